@@ -1,0 +1,3 @@
+module example.com/termrast
+
+go 1.26

@@ -1,0 +1,71 @@
+package rasterizer
+
+import (
+	"image/color"
+
+	"example.com/termrast/geom"
+)
+
+// Mode is what is drawn of a triangle.
+type Mode uint8
+
+// The modes.
+const (
+	Fill Mode = iota
+	Wire
+	Points
+)
+
+// Shading is how a surface gets its colour.
+type Shading uint8
+
+// The shadings.
+const (
+	Smooth  Shading = iota // lit, with the mesh's normals
+	Flat                   // lit, with each triangle's own normal
+	Unlit                  // the base colour
+	Normals                // the world normal × 0.5 + 0.5, with no gamma and no flip on back faces
+)
+
+// MaxSamples is the largest Options.Samples.
+const MaxSamples = 8
+
+// Line is a segment in the world, drawn over the model: a grid, a marker, a faulty edge.
+type Line struct {
+	From, To geom.Vec3
+	Color    color.NRGBA
+	// Width is in pixels. Zero means 1.
+	Width float32
+	// Hidden is the share of Color's alpha that shows where the model is in front, from 0 to 1.
+	Hidden float32
+}
+
+// Options choose how a frame looks. The zero value is a lit fill of both
+// sides of every triangle, sampled at pixel centres, on a transparent background.
+type Options struct {
+	Mode    Mode
+	Shading Shading
+	// CullBack leaves out triangles that face away from the eye.
+	CullBack bool
+	// Samples takes Samples×Samples samples in each pixel. Zero means 1.
+	Samples int
+	// Background fills what the model does not cover.
+	Background color.RGBA
+	// LightBackdrop says that the picture will be seen against a light colour, so wires are dark.
+	LightBackdrop bool
+	// NoTextures draws materials without their maps.
+	NoTextures bool
+	// Edges draws creases and silhouettes over the fill.
+	Edges bool
+	// Occlusion darkens hollows and corners.
+	Occlusion bool
+	// Section, unless its Normal is zero, cuts away what lies on the side that
+	// the Normal points to, and caps the cut.
+	Section geom.Plane
+	// Lines are drawn last, in order.
+	Lines []Line
+	// Workers is the most goroutines to draw with. Zero means one for each CPU. The picture does not depend on it.
+	Workers int
+	// Interrupted, if set, is polled from several goroutines, and Draw gives up once it returns true.
+	Interrupted func() bool
+}

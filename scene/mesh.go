@@ -1,0 +1,50 @@
+package scene
+
+import (
+	"image/color"
+
+	"example.com/termrast/geom"
+)
+
+// Kind is what a mesh's indices describe.
+type Kind uint8
+
+// The kinds of mesh.
+const (
+	Triangles Kind = iota // three indices each, counter-clockwise seen from outside
+	Lines                 // two indices each
+	Points                // no indices: every position is a point
+)
+
+// UV is a texture coordinate. (0, 0) is the picture's top left corner and (1, 1) its bottom right.
+type UV struct{ U, V float32 }
+
+// Mesh is geometry of one kind with one material. Each slice of vertex
+// attributes is empty or as long as Positions, and meshes may share them.
+type Mesh struct {
+	Kind      Kind
+	Indices   []uint32
+	Positions []geom.Vec3f
+	// Normals need not have length 1. Without them, triangles are shaded flat.
+	Normals []geom.Vec3f
+	// UVs holds the sets of texture coordinates that Map.UVSet chooses from.
+	UVs [2][]UV
+	// Colors are sRGB and multiply the material's base colour.
+	Colors []color.NRGBA
+	// Material is nil for a plain mesh, which is drawn in a neutral one.
+	Material *Material
+	// Influences holds sets of four joints for each vertex.
+	Influences [][]Influence
+	Targets    []MorphTarget
+}
+
+// Influence is how much four of a Skin's joints move one vertex.
+type Influence struct {
+	Joints  [4]uint16
+	Weights [4]float32
+}
+
+// MorphTarget holds offsets that are added to a mesh's vertices by weight. Either slice may be empty.
+type MorphTarget struct {
+	Positions, Normals []geom.Vec3f
+}
