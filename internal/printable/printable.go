@@ -1,0 +1,22 @@
+// Package printable makes text from files safe to show on a terminal.
+package printable
+
+import (
+	"strconv"
+	"strings"
+	"unicode"
+)
+
+// Text returns s with each character that a terminal or a text layout could
+// act on written as a Go escape, and bytes that are not UTF-8 as U+FFFD.
+func Text(s string) string {
+	var out strings.Builder
+	for _, r := range s {
+		if unicode.IsGraphic(r) {
+			out.WriteRune(r)
+		} else {
+			out.WriteString(strings.Trim(strconv.QuoteRune(r), "'"))
+		}
+	}
+	return out.String()
+}
