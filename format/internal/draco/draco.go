@@ -1,0 +1,68 @@
+// Package draco decodes meshes and point clouds in the Draco bitstream, as glTF's
+// KHR_draco_mesh_compression stores them. It follows the Draco Bitstream
+// Specification, https://google.github.io/draco/spec/.
+package draco
+
+import "errors"
+
+// Limits bounds what a stream may claim. A few bytes can rightly describe
+// millions of triangles, so pass the counts that the caller expects.
+type Limits struct {
+	Triangles, Points int
+}
+
+// Mesh is a decoded mesh or point cloud.
+type Mesh struct {
+	// Indices holds three points for each triangle. It is empty for a point cloud.
+	Indices []uint32
+	// Points is the number of vertices. Every index is below it.
+	Points     int
+	Attributes []Attribute
+}
+
+// Attribute returns the attribute with the unique id, or nil.
+func (m *Mesh) Attribute(id uint32) *Attribute {
+	for i := range m.Attributes {
+		if m.Attributes[i].ID == id {
+			return &m.Attributes[i]
+		}
+	}
+	return nil
+}
+
+// Attribute is one value for each point of a mesh.
+type Attribute struct {
+	// ID is the unique id, by which glTF names the attribute.
+	ID uint32
+	// Type is what each component was before it was encoded.
+	Type Type
+	// Normalized says that an integer type stands for the range 0 to 1, or −1 to 1.
+	// Values holds the integers all the same.
+	Normalized bool
+	Components int
+	// Values holds Components numbers for each point.
+	Values []float32
+}
+
+// Type is the type of a component.
+type Type uint8
+
+// The types, by their numbers in the bitstream.
+const (
+	Int8 Type = iota + 1
+	Uint8
+	Int16
+	Uint16
+	Int32
+	Uint32
+	Int64
+	Uint64
+	Float32
+	Float64
+	Bool
+)
+
+// Decode decodes a whole stream. An error names the byte and the cause.
+func Decode(data []byte, limits Limits) (*Mesh, error) {
+	return nil, errors.New("no Draco decoder yet")
+}
