@@ -1,3 +1,7 @@
 module example.com/termrast
 
-go 1.26
+go 1.26.0
+
+require golang.org/x/image v0.49.0
+
+require golang.org/x/sys v0.51.0 // indirect
