@@ -1,0 +1,126 @@
+package export
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"math/rand/v2"
+	"os"
+	"path/filepath"
+)
+
+// CheckOutput reports what would keep [Replace] from writing path, so that it
+// is known before the work is done, and refuses a path that leads to one of the inputs.
+func CheckOutput(path string, inputs ...string) error {
+	old, err := os.Stat(path)
+	switch {
+	case errors.Is(err, fs.ErrNotExist):
+		folder, _ := filepath.Split(path)
+		_, err = os.Stat(folder + ".")
+		return cannotWrite(path, err)
+	case err != nil:
+		return cannotWrite(path, err)
+	case old.IsDir():
+		return cannotWrite(path, errors.New("it is a folder"))
+	}
+	for _, input := range inputs {
+		if info, err := os.Stat(input); err == nil && os.SameFile(old, info) {
+			return cannotWrite(path, fmt.Errorf("it is one of the inputs (%s)", input))
+		}
+	}
+	return nil
+}
+
+// Replace writes data to path. A file that is there keeps its mode, and stays
+// whole unless the new one is complete. Links are followed, and a device or a pipe is simply written to.
+func Replace(ctx context.Context, path string, data []byte) error {
+	return cannotWrite(path, replace(ctx, path, data))
+}
+
+func replace(ctx context.Context, path string, data []byte) error {
+	var old fs.FileInfo
+	// Opening asks the system whether the file may be written, which a rename would not.
+	switch f, err := os.OpenFile(path, os.O_WRONLY, 0); {
+	case err == nil:
+		if old, err = f.Stat(); err == nil && !old.Mode().IsRegular() {
+			return writeAndClose(f, data)
+		}
+		if err = errors.Join(err, f.Close()); err != nil {
+			return err
+		}
+	case !errors.Is(err, fs.ErrNotExist):
+		return err
+	}
+
+	path = followLinks(path)
+	folder, _ := filepath.Split(path)
+	draft, mode := fmt.Sprintf("%s.termrast-%016x", folder, rand.Uint64()), fs.FileMode(0o666)
+	if old != nil {
+		mode = old.Mode().Perm()
+	}
+	f, err := os.OpenFile(draft, os.O_WRONLY|os.O_CREATE|os.O_EXCL, mode)
+	if err != nil {
+		return err
+	}
+	defer os.Remove(draft)
+	defer context.AfterFunc(ctx, func() { os.Remove(draft) })() // the program may end before a slow write does
+	if old != nil {
+		_ = f.Chmod(mode) // undoes the umask, on file systems that have modes
+	}
+	if err := errors.Join(writeAndClose(f, data), ctx.Err()); err != nil {
+		return err
+	}
+	return os.Rename(draft, path)
+}
+
+// followLinks returns the name that path's last element finally stands for, which
+// need not exist. It cleans no path, as ".." after a link is not lexical.
+func followLinks(path string) string {
+	for range 255 {
+		target, err := os.Readlink(path)
+		if err != nil {
+			break
+		}
+		if folder, _ := filepath.Split(path); !filepath.IsAbs(target) {
+			target = folder + target
+		}
+		path = target
+	}
+	return path
+}
+
+// SaveNew writes data to the first of stem-1.png, stem-2.png and so on that does not exist, and returns its name.
+func SaveNew(stem string, data []byte) (string, error) {
+	for n := 1; ; n++ {
+		path := fmt.Sprintf("%s-%d.png", stem, n)
+		f, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
+		if errors.Is(err, fs.ErrExist) {
+			continue
+		}
+		if err == nil {
+			if err = writeAndClose(f, data); err != nil {
+				os.Remove(path)
+			}
+		}
+		return path, cannotWrite(path, err)
+	}
+}
+
+func writeAndClose(f *os.File, data []byte) error {
+	_, err := f.Write(data)
+	return errors.Join(err, f.Close())
+}
+
+// cannotWrite names the user's file in place of the one that the system call was given.
+func cannotWrite(path string, err error) error {
+	if err == nil {
+		return nil
+	}
+	if failed, ok := errors.AsType[*fs.PathError](err); ok {
+		err = failed.Err
+	} else if failed, ok := errors.AsType[*os.LinkError](err); ok {
+		err = failed.Err
+	}
+	return fmt.Errorf("cannot write %s: %w", path, err)
+}
