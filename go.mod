@@ -5,6 +5,7 @@ go 1.26.0
 require (
 	github.com/klauspost/compress v1.21.0
 	golang.org/x/image v0.49.0
+	golang.org/x/text v0.45.0
 )
 
 require golang.org/x/sys v0.51.0 // indirect

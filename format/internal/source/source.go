@@ -1,0 +1,141 @@
+// Package source gives a reader all that it takes from outside: the model's
+// bytes, the files and textures that the model names, and a way to report
+// progress and warnings. It holds the limits that guard them.
+//
+// A reader's errors and warnings say where and what, and may quote the file's
+// bytes. Package format adds the file's name and makes them printable.
+package source
+
+import (
+	"bytes"
+	"context"
+	"fmt"
+	"io"
+	"slices"
+	"sync"
+
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+)
+
+const maxWarnings = 20
+
+// Input is what a Source is made from.
+type Input struct {
+	// Name is the file's name without its folder.
+	Name string
+	Data *io.SectionReader
+	// Folder holds the companion files. Its zero value has none.
+	Folder Folder
+	// Progress may be nil. Its calls never overlap.
+	Progress func(fraction float64)
+}
+
+// Source is one model being read. Its methods may be called from several goroutines.
+type Source struct {
+	in       Input
+	ctx      context.Context
+	textures textures
+
+	mutex            sync.Mutex
+	fraction         float64
+	warnings         []string
+	paths            map[string]bool
+	listings         map[string]map[string]string
+	stored, unpacked int64
+}
+
+// New returns a source whose reading stops when ctx ends.
+func New(ctx context.Context, in Input) *Source {
+	return &Source{
+		in: in, ctx: ctx, textures: newTextures(), stored: in.Data.Size(),
+		paths: map[string]bool{}, listings: map[string]map[string]string{},
+	}
+}
+
+// FromBytes returns a source for data in memory, with companion files in folder.
+func FromBytes(name string, data []byte, folder Folder) *Source {
+	return New(context.Background(), Input{Name: name, Data: InMemory(data), Folder: folder})
+}
+
+// InMemory returns data in the form that Input takes.
+func InMemory(data []byte) *io.SectionReader {
+	return io.NewSectionReader(bytes.NewReader(data), 0, int64(len(data)))
+}
+
+// Name returns the file's name without its folder.
+func (s *Source) Name() string { return s.in.Name }
+
+// Size returns the input's length in bytes.
+func (s *Source) Size() int64 { return s.in.Data.Size() }
+
+// ReadAt implements [io.ReaderAt]. It fails once the context has ended.
+func (s *Source) ReadAt(p []byte, offset int64) (int, error) {
+	if err := s.ctx.Err(); err != nil {
+		return 0, err
+	}
+	return s.in.Data.ReadAt(p, offset)
+}
+
+// Head returns the first n bytes, or as many as can be read.
+func (s *Source) Head(n int) []byte {
+	head := make([]byte, min(int64(n), s.Size()))
+	n, _ = s.ReadAt(head, 0) // the reader meets the error again
+	return head[:n]
+}
+
+// Bytes returns the whole input.
+func (s *Source) Bytes() ([]byte, error) {
+	data := make([]byte, s.Size())
+	_, err := io.ReadFull(io.NewSectionReader(s, 0, s.Size()), data)
+	return data, err
+}
+
+// Text returns the whole input as [UTF8] gives it.
+func (s *Source) Text() ([]byte, error) {
+	data, err := s.Bytes()
+	return UTF8(data), err
+}
+
+// UTF8 returns data without a byte-order mark, converted if the mark says UTF-16.
+func UTF8(data []byte) []byte {
+	text, _, _ := transform.Bytes(unicode.BOMOverride(transform.Nop), data) // bad sequences become U+FFFD
+	return text
+}
+
+// Context returns the context that cancels the reading.
+func (s *Source) Context() context.Context { return s.ctx }
+
+// Progress reports that done parts of total are read. It returns the
+// context's error, upon which the reader stops.
+func (s *Source) Progress(done, total int64) error {
+	s.mutex.Lock()
+	defer s.mutex.Unlock()
+	if fraction := min(float64(done)/float64(max(total, 1)), 1); fraction > s.fraction && s.in.Progress != nil {
+		s.fraction = fraction
+		s.in.Progress(fraction)
+	}
+	return s.ctx.Err()
+}
+
+// Warnf records a fault that does not stop the model from showing. Repeats are
+// dropped, and so is all that follows the first maxWarnings.
+func (s *Source) Warnf(format string, args ...any) {
+	warning := fmt.Sprintf(format, args...)
+	s.mutex.Lock()
+	defer s.mutex.Unlock()
+	if len(s.warnings) > maxWarnings || slices.Contains(s.warnings, warning) {
+		return
+	}
+	if len(s.warnings) == maxWarnings {
+		warning = "further warnings are left out"
+	}
+	s.warnings = append(s.warnings, warning)
+}
+
+// Warnings returns the warnings so far, in order.
+func (s *Source) Warnings() []string {
+	s.mutex.Lock()
+	defer s.mutex.Unlock()
+	return slices.Clone(s.warnings)
+}
