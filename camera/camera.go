@@ -1,4 +1,5 @@
 // Package camera places a viewer in the world: orbit, framing and projection.
+// A Camera is a value, and its methods return a moved copy. Angles are in degrees.
 package camera
 
 import (
@@ -13,7 +14,7 @@ const DefaultFOV = 30
 // Camera looks from Eye at Target.
 type Camera struct {
 	Eye, Target geom.Vec3
-	// Up is the direction that points to the top of the picture, as nearly as it can. Zero means +Y.
+	// Up is the axis of orbits, and points to the top of the picture as nearly as it can. Zero means +Y.
 	Up geom.Vec3
 	// FOV is the vertical field of view in degrees. Zero means DefaultFOV.
 	FOV float64
@@ -33,18 +34,35 @@ func (c Camera) Slope() float64 {
 }
 
 // Basis returns the unit vectors to the picture's right, to its top and back
-// towards the eye. It gives a valid frame for any camera, even one that looks along Up.
+// towards the eye. It gives a valid frame for any camera: one that looks along
+// Up has the right of the front view.
 func (c Camera) Basis() (right, up, back geom.Vec3) {
 	if back = c.Eye.Sub(c.Target).Unit(); back == (geom.Vec3{}) {
 		back = geom.Z.Vec()
 	}
-	for _, hint := range [...]geom.Vec3{c.Up.Unit(), geom.Y.Vec(), geom.V(0, 0, -back.Y)} {
-		if right = hint.Cross(back); right.Len() > 1e-9 {
-			break
-		}
+	if right = c.axis().Cross(back); right.Len() < 1e-9 {
+		right = frontRight(back)
 	}
 	right = right.Unit()
 	return right, back.Cross(right), back
+}
+
+// axis returns the unit vector that the camera orbits about.
+func (c Camera) axis() geom.Vec3 {
+	if c.Up == (geom.Vec3{}) {
+		return geom.Y.Vec()
+	}
+	return c.Up.Unit()
+}
+
+// frontRight returns what points right in the front view of a world with
+// this unit axis: +X as nearly as it can, or +Y where X is the axis.
+func frontRight(axis geom.Vec3) geom.Vec3 {
+	right := geom.X.Vec()
+	if math.Abs(axis.X) > 0.9 {
+		right = geom.Y.Vec()
+	}
+	return right.Sub(axis.Scale(right.Dot(axis))).Unit()
 }
 
 // View returns the transform from the world to view space, where the eye is
@@ -52,4 +70,33 @@ func (c Camera) Basis() (right, up, back geom.Vec3) {
 func (c Camera) View() geom.Matrix {
 	right, up, back := c.Basis()
 	return geom.FromColumns(right, up, back, c.Eye).Inverse()
+}
+
+// Project returns where p appears in a picture whose width is aspect times its
+// height. (0, 0) is the top left corner and (1, 1) the bottom right. It returns
+// false for a point that is not in front of a perspective eye.
+func (c Camera) Project(p geom.Vec3, aspect float64) (x, y float64, ok bool) {
+	right, up, back := c.Basis()
+	p = p.Sub(c.Eye)
+	depth := -p.Dot(back)
+	if c.Ortho {
+		depth = c.Distance()
+	}
+	height := 2 * depth * c.Slope()
+	return 0.5 + p.Dot(right)/(height*aspect), 0.5 - p.Dot(up)/height, depth > 0
+}
+
+// rayRadius is half a ray's thickness, as a share of the picture's height.
+const rayRadius = 0.015
+
+// Ray returns the line of sight through (x, y), which are as [Camera.Project]
+// gives them. It looks 3% of the picture's height thick at any distance.
+func (c Camera) Ray(x, y, aspect float64) geom.Ray {
+	right, up, back := c.Basis()
+	height := 2 * c.Slope()
+	across := right.Scale((x - 0.5) * aspect * height).Add(up.Scale((0.5 - y) * height))
+	if c.Ortho {
+		return geom.Ray{Origin: c.Eye.Add(across.Scale(c.Distance())), Direction: back.Scale(-1), Radius: rayRadius * height * c.Distance()}
+	}
+	return geom.Ray{Origin: c.Eye, Direction: across.Sub(back).Unit(), Spread: rayRadius * height}
 }

@@ -14,6 +14,11 @@ func EmptyBox() Box {
 // Empty reports whether b holds no point.
 func (b Box) Empty() bool { return !(b.Min.X <= b.Max.X) }
 
+// Contains reports whether b holds p.
+func (b Box) Contains(p Vec3) bool {
+	return p.X >= b.Min.X && p.Y >= b.Min.Y && p.Z >= b.Min.Z && p.X <= b.Max.X && p.Y <= b.Max.Y && p.Z <= b.Max.Z
+}
+
 // With returns the smallest box that holds b and p.
 func (b Box) With(p Vec3) Box { return b.Union(Box{p, p}) }
 

@@ -64,6 +64,13 @@ func (m Matrix) Normals() Matrix {
 	return FromColumns(y.Cross(z).Scale(sign), z.Cross(x).Scale(sign), x.Cross(y).Scale(sign), Vec3{})
 }
 
+// Normal transforms one normal as [Matrix.Normals] does.
+func (m *Matrix) Normal(n Vec3) Vec3 {
+	x, y, z := Vec3{m[0][0], m[0][1], m[0][2]}, Vec3{m[1][0], m[1][1], m[1][2]}, Vec3{m[2][0], m[2][1], m[2][2]}
+	yz := y.Cross(z)
+	return Vec3{yz.Dot(n), z.Cross(x).Dot(n), x.Cross(y).Dot(n)}.Scale(math.Copysign(1, x.Dot(yz)))
+}
+
 // Inverse returns the transform that undoes m. It is not finite if Det is 0.
 func (m Matrix) Inverse() Matrix {
 	x, y, z, s := m.Row(0), m.Row(1), m.Row(2), 1/m.Det()

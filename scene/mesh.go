@@ -16,6 +16,12 @@ const (
 	Points                // no indices: every position is a point
 )
 
+// corners returns the number of vertices in one primitive.
+func (k Kind) corners() int { return 3 - int(k) }
+
+// spanSize is the number of vertices or faces that are worth handing to another CPU.
+const spanSize = 1 << 15
+
 // UV is a texture coordinate. (0, 0) is the picture's top left corner and (1, 1) its bottom right.
 type UV struct{ U, V float32 }
 
@@ -38,7 +44,16 @@ type Mesh struct {
 	Targets    []MorphTarget
 }
 
-// Influence is how much four of a Skin's joints move one vertex.
+// Count returns the number of triangles, lines or points.
+func (m *Mesh) Count() int {
+	if m.Kind == Points {
+		return len(m.Positions)
+	}
+	return len(m.Indices) / m.Kind.corners()
+}
+
+// Influence is how much four of a Skin's joints move one vertex. A vertex's
+// weights count as shares of their sum, and a joint without a positive weight is ignored.
 type Influence struct {
 	Joints  [4]uint16
 	Weights [4]float32

@@ -1,6 +1,10 @@
 package scene
 
-import "example.com/termrast/geom"
+import (
+	"slices"
+
+	"example.com/termrast/geom"
+)
 
 // Stored is the animation index that stands for the pose that the file stores.
 const Stored = -1
@@ -16,26 +20,182 @@ type Instance struct {
 	Deformed bool
 }
 
-// Pose is a scene at one moment, flattened to what is drawn.
+// Pose is a scene at one moment, flattened to what is drawn. Its methods other
+// than Set may run at the same time.
 type Pose struct {
 	Scene *Scene
 	// Instances keeps its length, order, meshes and Deformed flags from one Set to the next.
+	// The order is by node, then copy, then mesh.
 	Instances []Instance
 	// Version changes whenever Set moves anything.
 	Version uint64
+
+	animation int
+	seconds   float64
+	nodes     []posedNode
+	skins     []*posedSkin
+	crew      crew
+	shapes    map[*Mesh]*shape
+}
+
+// posedNode is the state of one of Scene.Nodes.
+type posedNode struct {
+	world geom.Matrix
+	// moved reports whether the last update changed world.
+	moved bool
+	// driven reports whether the clip sets any of parts.
+	driven bool
+	parts  Parts
+	// weights is nil unless the node ever morphs.
+	weights []float64
+	// instances is the node's part of Pose.Instances.
+	instances []Instance
+	// deformers is nil, or has an entry for each mesh, which is nil if the mesh is rigid.
+	deformers []*deformer
 }
 
 // NewPose returns the stored pose of a valid scene.
 func NewPose(s *Scene) *Pose {
-	p := &Pose{Scene: s}
-	world := make([]geom.Matrix, len(s.Nodes))
-	for i, node := range s.Nodes {
-		if world[i] = node.Transform; node.Parent != Root {
-			world[i] = world[node.Parent].Mul(node.Transform)
+	p := &Pose{Scene: s, animation: Stored, nodes: make([]posedNode, len(s.Nodes)), shapes: map[*Mesh]*shape{}}
+	count := 0
+	for i := range s.Nodes {
+		count += max(len(s.Nodes[i].Copies), 1) * len(s.Nodes[i].Meshes)
+	}
+	p.Instances = make([]Instance, 0, count)
+	skins := map[*Skin]*posedSkin{}
+	for i, weighted := range s.weightedNodes() {
+		node, posed := &s.Nodes[i], &p.nodes[i]
+		if weighted {
+			posed.weights = make([]float64, len(node.Weights))
 		}
-		for _, mesh := range node.Meshes {
-			p.Instances = append(p.Instances, Instance{Mesh: mesh, World: world[i], Positions: mesh.Positions, Normals: mesh.Normals})
+		if node.Skin != nil && skins[node.Skin] == nil {
+			skins[node.Skin] = &posedSkin{Skin: node.Skin, joints: make([]geom.Matrix, len(node.Skin.Joints))}
+			p.skins = append(p.skins, skins[node.Skin])
+		}
+		p.addInstances(node, posed, skins[node.Skin])
+	}
+	p.update(nil, true)
+	return p
+}
+
+func (p *Pose) addInstances(node *Node, posed *posedNode, skin *posedSkin) {
+	first := len(p.Instances)
+	for i, m := range node.Meshes {
+		in := Instance{Mesh: m, Positions: m.Positions, Normals: m.Normals}
+		if d := newDeformer(node, m, skin, posed.weights); d != nil {
+			if posed.deformers == nil {
+				posed.deformers = make([]*deformer, len(node.Meshes))
+			}
+			posed.deformers[i] = d
+			in.Positions, in.Normals, in.Deformed = d.positions, d.normals, true
+		}
+		if p.shapes[m] == nil {
+			p.shapes[m] = &shape{mesh: m}
+		}
+		p.Instances = append(p.Instances, in)
+	}
+	for range len(node.Copies) - 1 {
+		p.Instances = append(p.Instances, p.Instances[first:first+len(node.Meshes)]...)
+	}
+	posed.instances = slices.Clip(p.Instances[first:])
+}
+
+// Set moves the pose to a time in one of Scene.Animations. Any other index gives
+// the [Stored] pose. Before its first key and after its last, a channel holds still.
+// Set allocates nothing.
+func (p *Pose) Set(animation int, seconds float64) {
+	var channels []Channel
+	if animation >= 0 && animation < len(p.Scene.Animations) {
+		channels = p.Scene.Animations[animation].Channels
+	} else {
+		animation, seconds = Stored, 0
+	}
+	if animation == p.animation && seconds == p.seconds {
+		return
+	}
+	p.animation, p.seconds = animation, seconds
+	if p.update(channels, false) {
+		p.Version++
+	}
+}
+
+// update brings every instance to p.seconds of the channels, and reports
+// whether any moved. Unless all is set it leaves alone what has not changed.
+func (p *Pose) update(channels []Channel, all bool) (moved bool) {
+	p.animate(channels)
+	for i := range p.nodes {
+		node, posed := &p.Scene.Nodes[i], &p.nodes[i]
+		world := node.Transform
+		if posed.driven {
+			world = posed.parts.matrix()
+		}
+		if node.Parent != Root {
+			world = p.nodes[node.Parent].world.Mul(world)
+		}
+		posed.moved, posed.world = all || world != posed.world, world
+	}
+	for _, skin := range p.skins {
+		skin.update(p.nodes)
+	}
+	for i := range p.nodes {
+		moved = p.place(&p.Scene.Nodes[i], &p.nodes[i], all) || moved
+	}
+	return moved
+}
+
+// animate gives each node its stored parts and weights, and then what the channels say.
+func (p *Pose) animate(channels []Channel) {
+	for i := range p.nodes {
+		posed := &p.nodes[i]
+		posed.driven = false
+		for k := range posed.weights {
+			posed.weights[k] = float64(p.Scene.Nodes[i].Weights[k])
 		}
 	}
-	return p
+	for i := range channels {
+		c := &channels[i]
+		node, posed := &p.Scene.Nodes[c.Node], &p.nodes[c.Node]
+		if c.Property == Weights {
+			c.sample(p.seconds, posed.weights)
+			continue
+		}
+		if !posed.driven {
+			posed.driven, posed.parts = true, *node.Rest
+		}
+		var v [4]float64
+		c.sample(p.seconds, v[:c.width(node)])
+		switch c.Property {
+		case Translation:
+			posed.parts.Translation = geom.V(v[0], v[1], v[2])
+		case Rotation:
+			posed.parts.Rotation = quatOf(v[:]).Unit()
+		default:
+			posed.parts.Scale = geom.V(v[0], v[1], v[2])
+		}
+	}
+}
+
+// place updates a node's instances and reports whether any moved.
+func (p *Pose) place(node *Node, posed *posedNode, all bool) (moved bool) {
+	for i := range node.Meshes {
+		outer, inner, stale := posed.world, (*geom.Matrix)(nil), posed.moved
+		if posed.deformers != nil && posed.deformers[i] != nil {
+			d := posed.deformers[i]
+			changed := d.update(&p.crew, all)
+			if moved = moved || changed; d.skin != nil {
+				outer, inner, stale = geom.Identity(), &d.frame, changed
+			}
+		}
+		for c := 0; stale && c < max(len(node.Copies), 1); c++ {
+			world := outer
+			if len(node.Copies) > 0 {
+				world = world.Mul(node.Copies[c])
+			}
+			if inner != nil {
+				world = world.Mul(*inner)
+			}
+			posed.instances[c*len(node.Meshes)+i].World, moved = world, true
+		}
+	}
+	return moved
 }

@@ -2,7 +2,11 @@
 // draws: meshes, materials, a tree of nodes and its animations.
 package scene
 
-import "example.com/termrast/geom"
+import (
+	"slices"
+
+	"example.com/termrast/geom"
+)
 
 // Scene is a model in its file's own axes and units. Names in it are the
 // file's bytes and may hold control characters: escape them before showing them.
@@ -32,10 +36,27 @@ type Node struct {
 	Meshes []*Mesh
 	// Copies, if not empty, draws the meshes once for each of these transforms into the node's space.
 	Copies []geom.Matrix
-	// Skin, if set, places the vertices of meshes that have Joints, and the node's own transform does not.
+	// Skin, if set, places the vertices of meshes that have Influences, and the node's own transform does not.
 	Skin *Skin
 	// Weights are the stored weights of the meshes' morph targets.
 	Weights []float32
+}
+
+// skins reports whether the node's skin places m.
+func (n *Node) skins(m *Mesh) bool { return n.Skin != nil && len(m.Influences) > 0 }
+
+// weightedNodes reports, for each node, whether it ever has a morph weight other than 0.
+func (s *Scene) weightedNodes() []bool {
+	weighted := make([]bool, len(s.Nodes))
+	for i := range s.Nodes {
+		weighted[i] = slices.ContainsFunc(s.Nodes[i].Weights, func(weight float32) bool { return weight != 0 })
+	}
+	for _, animation := range s.Animations {
+		for _, c := range animation.Channels {
+			weighted[c.Node] = weighted[c.Node] || c.Property == Weights
+		}
+	}
+	return weighted
 }
 
 // Parts is a transform that scales, then rotates, then translates.
@@ -44,6 +65,8 @@ type Parts struct {
 	Rotation    geom.Quat
 	Scale       geom.Vec3
 }
+
+func (p *Parts) matrix() geom.Matrix { return geom.Compose(p.Translation, p.Rotation, p.Scale) }
 
 // Skin binds vertices to nodes.
 type Skin struct {

@@ -1,0 +1,86 @@
+package camera
+
+import (
+	"math"
+
+	"example.com/termrast/geom"
+)
+
+const (
+	degree = math.Pi / 180
+	// maxPitch stops an orbit a hair short of the pole, so that Eye alone still tells the yaw.
+	maxPitch = 89.995
+)
+
+// Angles returns where the eye stands about the Target: yaw to the right of
+// the front view, from −180 to 180, and pitch above the horizon, from −90 to 90.
+func (c Camera) Angles() (yaw, pitch float64) {
+	right, up, back := c.Basis()
+	axis := c.axis()
+	front := frontRight(axis)
+	return math.Atan2(right.Dot(axis.Cross(front)), right.Dot(front)) / degree, math.Atan2(back.Dot(axis), up.Dot(axis)) / degree
+}
+
+// Orbit moves the eye about the Target: to its right by yaw, round the Up
+// axis, and upwards by pitch. It stops at the poles, where yaw spins the picture.
+func (c Camera) Orbit(yaw, pitch float64) Camera {
+	fromYaw, fromPitch := c.Angles()
+	return c.placed(fromYaw+yaw, fromPitch+pitch, c.Distance())
+}
+
+// placed puts the eye at angles and a distance from the Target.
+func (c Camera) placed(yaw, pitch, distance float64) Camera {
+	axis := c.axis()
+	level := geom.AxisAngle(axis, yaw*degree).Rotate(frontRight(axis).Cross(axis))
+	sin, cos := math.Sincos(min(max(pitch, -maxPitch), maxPitch) * degree)
+	return c.backed(level.Scale(cos).Add(axis.Scale(sin)), distance)
+}
+
+// backed puts the eye at a distance from the Target along the unit vector
+// back. It keeps the distance where float64 still holds the direction.
+func (c Camera) backed(back geom.Vec3, distance float64) Camera {
+	c.Eye = c.Target.Add(back.Scale(min(max(distance, c.Target.Len()*1e-11, 1e-60), 1e60)))
+	return c
+}
+
+// Pan slides the camera to its right and upwards, in heights of the picture at the Target.
+func (c Camera) Pan(right, up float64) Camera {
+	x, y, _ := c.Basis()
+	step := x.Scale(right).Add(y.Scale(up)).Scale(2 * c.Distance() * c.Slope())
+	c.Eye, c.Target = c.Eye.Add(step), c.Target.Add(step)
+	return c
+}
+
+// Zoom makes what is at the Target look factor times as large, by moving the
+// eye towards it, through any surface on the way.
+func (c Camera) Zoom(factor float64) Camera {
+	_, _, back := c.Basis()
+	return c.backed(back, c.Distance()/factor)
+}
+
+// Lerp returns the camera at t on the way from c (0) to end (1). It orbits the
+// shorter way and zooms at a steady rate. Past 0 it has the projection of end.
+func (c Camera) Lerp(end Camera, t float64) Camera {
+	switch {
+	case t <= 0:
+		return c
+	case t >= 1:
+		return end
+	}
+	between := Camera{
+		Target: c.Target.Lerp(end.Target, t),
+		Up:     c.axis().Lerp(end.axis(), t),
+		FOV:    end.FOV,
+		Ortho:  end.Ortho,
+	}
+	if c.FOV != end.FOV {
+		between.FOV = 2 * math.Atan(c.Slope()+(end.Slope()-c.Slope())*t) / degree
+	}
+	distance := math.Pow(c.Distance(), 1-t) * math.Pow(end.Distance(), t)
+
+	// Both ends are measured about the axis of the moment, so a change of Up is smooth too.
+	c.Up, end.Up = between.Up, between.Up
+	yaw, pitch := c.Angles()
+	endYaw, endPitch := end.Angles()
+	return between.placed(yaw+math.Remainder(endYaw-yaw, 360)*t, pitch+(endPitch-pitch)*t, distance)
+}

@@ -1,0 +1,193 @@
+package scene
+
+import (
+	"math"
+	"runtime"
+	"slices"
+	"sync"
+	"sync/atomic"
+
+	"example.com/termrast/geom"
+)
+
+// posedSkin holds a skin's transforms from its meshes' space to the world.
+type posedSkin struct {
+	*Skin
+	joints []geom.Matrix
+	moved  bool
+}
+
+func (s *posedSkin) update(nodes []posedNode) {
+	s.moved = false
+	for i, joint := range s.Joints {
+		if nodes[joint].moved {
+			s.joints[i], s.moved = nodes[joint].world.Mul(s.InverseBind[i]), true
+		}
+	}
+}
+
+// deformer morphs and then skins one mesh of one node.
+type deformer struct {
+	mesh *Mesh
+	// skin is nil if the mesh only morphs.
+	skin *posedSkin
+	// weights are the node's, and applied are those that positions was made with.
+	weights, applied   []float64
+	positions, normals []geom.Vec3f
+	// frame takes skinned positions to the world. Its origin is on the mesh, so
+	// that float32 keeps the detail, and it mirrors if the skin does.
+	frame geom.Matrix
+}
+
+// newDeformer returns nil for a mesh that is rigid in this node.
+func newDeformer(node *Node, m *Mesh, skin *posedSkin, weights []float64) *deformer {
+	if !node.skins(m) {
+		skin = nil
+	}
+	weights = weights[:min(len(weights), len(m.Targets))]
+	if skin == nil && len(weights) == 0 || m.Count() == 0 {
+		return nil
+	}
+	return &deformer{
+		mesh: m, skin: skin, weights: weights, applied: slices.Clone(weights),
+		positions: slices.Clone(m.Positions), normals: slices.Clone(m.Normals),
+	}
+}
+
+// update deforms the mesh if its joints or weights have changed, and reports whether it did.
+func (d *deformer) update(c *crew, always bool) bool {
+	if !always && (d.skin == nil || !d.skin.moved) && slices.Equal(d.weights, d.applied) {
+		return false
+	}
+	copy(d.applied, d.weights)
+	if d.skin != nil {
+		anchor := 0
+		if len(d.mesh.Indices) > 0 {
+			anchor = int(d.mesh.Indices[0])
+		}
+		var blend geom.Matrix
+		d.blend(anchor, &blend)
+		d.frame = geom.Translation(blend.Point(d.mesh.Positions[anchor].Wide()))
+		d.frame[0][0] = math.Copysign(1, blend.Det())
+	}
+	c.deform(d)
+	return true
+}
+
+// blend sets out to the mean of a vertex's joints, by weight. A vertex with no weight follows joint 0.
+func (d *deformer) blend(vertex int, out *geom.Matrix) {
+	*out = geom.Matrix{}
+	var sum float64
+	for _, set := range d.mesh.Influences {
+		if len(set) > 0 {
+			w := &set[vertex].Weights
+			for k := range w {
+				if w[k] > 0 {
+					sum += float64(w[k])
+				}
+			}
+		}
+	}
+	if sum == 0 {
+		*out = d.skin.joints[0]
+		return
+	}
+	scale := 1 / sum
+	for _, set := range d.mesh.Influences {
+		for k := 0; k < 4 && len(set) > 0; k++ {
+			if in := &set[vertex]; in.Weights[k] > 0 {
+				joint, share := &d.skin.joints[in.Joints[k]], float64(in.Weights[k])*scale
+				for r := range out {
+					to, from := &out[r], &joint[r]
+					to[0] += from[0] * share
+					to[1] += from[1] * share
+					to[2] += from[2] * share
+					to[3] += from[3] * share
+				}
+			}
+		}
+	}
+}
+
+// span deforms the vertices from one index up to another.
+func (d *deformer) span(from, to int) {
+	positions, normals := d.mesh.Positions, d.mesh.Normals
+	if len(d.weights) > 0 {
+		d.morph(from, to)
+		positions, normals = d.positions, d.normals
+	}
+	if d.skin == nil {
+		return
+	}
+	origin, mirror := d.frame.Column(3), d.frame[0][0]
+	var m geom.Matrix
+	for i := from; i < to; i++ {
+		d.blend(i, &m)
+		p := m.Point(positions[i].Wide()).Sub(origin)
+		p.X *= mirror
+		d.positions[i] = p.Narrow()
+		if len(normals) > 0 {
+			n := m.Normal(normals[i].Wide()).Unit()
+			n.X *= mirror
+			d.normals[i] = n.Narrow()
+		}
+	}
+}
+
+func (d *deformer) morph(from, to int) {
+	add := func(sums, offsets []geom.Vec3f, weight float64) {
+		if len(sums) > 0 && len(offsets) > 0 && weight != 0 {
+			sums = sums[from:to]
+			for i, offset := range offsets[from:to] {
+				sums[i] = sums[i].Add(offset.Scale(float32(weight)))
+			}
+		}
+	}
+	copy(d.positions[from:to], d.mesh.Positions[from:to])
+	if len(d.normals) > 0 {
+		copy(d.normals[from:to], d.mesh.Normals[from:to])
+	}
+	for i, weight := range d.weights {
+		add(d.positions, d.mesh.Targets[i].Positions, weight)
+		add(d.normals, d.mesh.Targets[i].Normals, weight)
+	}
+}
+
+// crew deforms a mesh on all CPUs without allocating.
+type crew struct {
+	job   *deformer
+	next  atomic.Int64
+	group sync.WaitGroup
+	// help is made once, since a go statement allocates for any other kind of call.
+	help func()
+}
+
+// deformSpan is the number of vertices deformed at a time. Morphing passes over them once a target, in the cache.
+const deformSpan = 2048
+
+func (c *crew) deform(d *deformer) {
+	if c.help == nil {
+		c.help = func() {
+			c.work()
+			c.group.Done()
+		}
+	}
+	c.job = d
+	c.next.Store(0)
+	for range min(runtime.GOMAXPROCS(0)-1, len(d.positions)/(2*deformSpan)) {
+		c.group.Add(1)
+		go c.help()
+	}
+	c.work()
+	c.group.Wait()
+}
+
+func (c *crew) work() {
+	for count := len(c.job.positions); ; {
+		from := int(c.next.Add(deformSpan)) - deformSpan
+		if from >= count {
+			return
+		}
+		c.job.span(from, min(from+deformSpan, count))
+	}
+}

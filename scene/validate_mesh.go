@@ -1,0 +1,143 @@
+package scene
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"sync/atomic"
+
+	"example.com/termrast/geom"
+	"example.com/termrast/internal/parallel"
+)
+
+// mesh checks m and returns how many joints its skin must have.
+func (v *validator) mesh(m *Mesh) (joints int, err error) {
+	switch {
+	case m == nil:
+		return 0, errors.New("it is nil")
+	case m.Kind > Points:
+		return 0, fmt.Errorf("unknown kind %d", m.Kind)
+	case m.Kind == Points && len(m.Indices) > 0:
+		return 0, errors.New("points have indices")
+	case len(m.Indices)%m.Kind.corners() != 0:
+		return 0, fmt.Errorf("%d indices are not a multiple of %d", len(m.Indices), m.Kind.corners())
+	case !allBelow(m.Indices, len(m.Positions)):
+		return 0, fmt.Errorf("index %d is past its %d vertices", slices.Max(m.Indices), len(m.Positions))
+	case !v.finitePositions(m.Positions):
+		return 0, errors.New("a position is not finite")
+	}
+	fit := func(what string, length int) {
+		if err == nil && length != 0 && length != len(m.Positions) {
+			err = fmt.Errorf("%d %s for %d vertices", length, what, len(m.Positions))
+		}
+	}
+	fit("normals", len(m.Normals))
+	fit("colours", len(m.Colors))
+	for _, uvs := range m.UVs {
+		fit("texture coordinates", len(uvs))
+	}
+	for _, set := range m.Influences {
+		fit("joint weights", len(set))
+	}
+	for i, target := range m.Targets {
+		fit("morph positions", len(target.Positions))
+		fit("morph normals", len(target.Normals))
+		if !v.finitePositions(target.Positions) {
+			return 0, fmt.Errorf("morph target %d: an offset is not finite", i)
+		}
+	}
+	if err != nil {
+		return 0, err
+	}
+	if m.Material != nil {
+		if err := checkMaterial(m.Material, m); err != nil {
+			return 0, fmt.Errorf("material: %w", err)
+		}
+	}
+	return jointsNeeded(m.Influences)
+}
+
+func jointsNeeded(sets [][]Influence) (int, error) {
+	joints := min(len(sets), 1)
+	for _, set := range sets {
+		for i := range set {
+			for k, weight := range set[i].Weights {
+				if !allFinite(weight) {
+					return 0, errors.New("a joint weight is not finite")
+				}
+				if weight > 0 {
+					joints = max(joints, int(set[i].Joints[k])+1)
+				}
+			}
+		}
+	}
+	return joints, nil
+}
+
+func checkMaterial(material *Material, m *Mesh) error {
+	switch {
+	case material.AlphaMode > Blend:
+		return fmt.Errorf("unknown alpha mode %d", material.AlphaMode)
+	case !allFinite(material.BaseColor[:]...) || !allFinite(material.Emissive[:]...) ||
+		!allFinite(material.Metallic, material.Roughness, material.AlphaCutoff, material.NormalScale, material.OcclusionStrength):
+		return errors.New("a factor is not finite")
+	}
+	for _, tex := range material.Maps() {
+		switch {
+		case tex == nil:
+		case tex.Texture == nil || tex.Texture.Image == nil || tex.Texture.Image.Rect.Empty():
+			return errors.New("a map has no picture")
+		case !tex.Texture.whole():
+			return errors.New("a picture has fewer pixels than its size needs")
+		case tex.UVSet < 0 || tex.UVSet >= len(m.UVs) || len(m.UVs[tex.UVSet]) != len(m.Positions):
+			return fmt.Errorf("a map needs texture coordinate set %d, which the mesh lacks", tex.UVSet)
+		case tex.WrapU > Mirror || tex.WrapV > Mirror:
+			return errors.New("a map has an unknown way to wrap")
+		case tex.Transform != nil && (!allFinite(tex.Transform[0][:]...) || !allFinite(tex.Transform[1][:]...)):
+			return errors.New("a map's transform is not finite")
+		}
+	}
+	return nil
+}
+
+func (t *Texture) whole() bool {
+	size, stride := t.Image.Rect.Size(), t.Image.Stride
+	return stride >= 4*size.X && len(t.Image.Pix) >= (size.Y-1)*stride+4*size.X
+}
+
+func (v *validator) finitePositions(positions []geom.Vec3f) bool {
+	return !firstVisit(v.positions, idOf(positions)) || finiteVectors(positions)
+}
+
+func finiteVectors(vectors []geom.Vec3f) bool {
+	return allSpans(vectors, func(span []geom.Vec3f) bool {
+		for _, p := range span {
+			if !p.Finite() {
+				return false
+			}
+		}
+		return true
+	})
+}
+
+func allBelow(indices []uint32, limit int) bool {
+	return allSpans(indices, func(span []uint32) bool {
+		for _, index := range span {
+			if int(index) >= limit {
+				return false
+			}
+		}
+		return true
+	})
+}
+
+// allSpans reports whether every span of items passes the test, which runs on all CPUs.
+func allSpans[T any](items []T, test func(span []T) bool) bool {
+	var failed atomic.Bool
+	parallel.Spans(len(items), 4*spanSize, func(from, to int) {
+		if !test(items[from:to]) {
+			failed.Store(true)
+		}
+	})
+	return !failed.Load()
+}
