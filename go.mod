@@ -8,4 +8,7 @@ require (
 	golang.org/x/text v0.45.0
 )
 
-require golang.org/x/sys v0.51.0 // indirect
+require (
+	golang.org/x/sys v0.51.0 // indirect
+	golang.org/x/term v0.37.0 // indirect
+)

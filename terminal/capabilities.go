@@ -1,0 +1,63 @@
+package terminal
+
+import (
+	"image"
+	"image/color"
+	"slices"
+)
+
+// Capabilities is what a terminal can do.
+type Capabilities struct {
+	// Columns and Rows are its size, and Cell is a cell's size in pixels, or zero if unknown.
+	Columns, Rows int
+	Cell          image.Point
+	Colors        Colors
+	// Unicode, Sixel and Kitty tell which formats it can show.
+	Unicode, Sixel, Kitty bool
+	// Background is transparent if unknown. Light tells whether it is taken to be light.
+	Background color.RGBA
+	Light      bool
+	// Findings gives all of the above with reasons, for people to read.
+	Findings []Finding
+
+	synchronized bool
+	registers    int         // sixel colours, or 0 if unknown
+	sixelLimit   image.Point // the largest sixel picture, or zero if unknown
+	passthrough  bool        // pictures go through tmux to the terminal around it
+	paneCorner   image.Point // of the tmux pane, in the cells of that terminal
+}
+
+// Finding is one fact about a terminal and how it was learnt. All three are printable.
+type Finding struct{ Name, Value, Reason string }
+
+// Formats returns the formats that work here, best first.
+func (c Capabilities) Formats() []Format { return c.formats(AutoColors) }
+
+// formats is Formats for a user who may have asked for a range of colours.
+func (c Capabilities) formats(asked Colors) []Format {
+	plain := asked == NoColor || asked == AutoColors && c.Colors == NoColor
+	var formats []Format
+	// Pixel formats cannot honour a narrower range.
+	if !plain && asked <= FullColor {
+		if c.Kitty {
+			formats = append(formats, Kitty)
+		}
+		if c.Sixel {
+			formats = append(formats, Sixel)
+		}
+	}
+	if c.Unicode {
+		formats = append(formats, HalfBlock, Quadrant, Sextant, Braille)
+	}
+	if plain {
+		return append([]Format{ASCII}, formats...)
+	}
+	return append(formats, ASCII)
+}
+
+func (c Capabilities) best(asked Colors) Format { return c.formats(asked)[0] }
+
+func (c Capabilities) after(format Format, asked Colors) Format {
+	formats := c.formats(asked)
+	return formats[(slices.Index(formats, format)+1)%len(formats)]
+}

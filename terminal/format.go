@@ -1,0 +1,86 @@
+package terminal
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"example.com/termrast/terminal/cells"
+)
+
+// Format is a way to show pixels. A *Format is a [flag.Value].
+type Format uint8
+
+// The formats. AutoFormat is the best one that the terminal has.
+const (
+	AutoFormat Format = iota
+	HalfBlock
+	Quadrant
+	Sextant
+	Braille
+	ASCII
+	Sixel
+	Kitty
+)
+
+// FormatNames returns the names that [Format.Set] takes.
+func FormatNames() []string {
+	return []string{"auto", "halfblock", "quadrant", "sextant", "braille", "ascii", "sixel", "kitty"}
+}
+
+// String returns the format's name.
+func (f Format) String() string { return FormatNames()[f] }
+
+// Set chooses the format by name.
+func (f *Format) Set(name string) error { return setByName(f, name, FormatNames()) }
+
+// Type names the kind of value in a command's help.
+func (Format) Type() string { return "format" }
+
+// Pixels reports whether the format shows real pixels rather than glyphs.
+func (f Format) Pixels() bool { return f == Sixel || f == Kitty }
+
+func (f Format) glyphs() cells.Glyphs {
+	return [...]cells.Glyphs{
+		Quadrant: cells.Quadrant, Sextant: cells.Sextant, Braille: cells.Braille, ASCII: cells.ASCII, Kitty: cells.HalfBlock,
+	}[f]
+}
+
+// Colors is a range of colours. A *Colors is a [flag.Value].
+type Colors uint8
+
+// The ranges. AutoColors is the widest one that the terminal has.
+const (
+	AutoColors Colors = iota
+	FullColor
+	Colors256
+	Colors16
+	NoColor
+)
+
+// ColorsNames returns the names that [Colors.Set] takes.
+func ColorsNames() []string { return []string{"auto", "full", "256", "16", "none"} }
+
+// String returns the range's name.
+func (c Colors) String() string { return ColorsNames()[c] }
+
+// Set chooses the range by name.
+func (c *Colors) Set(name string) error { return setByName(c, name, ColorsNames()) }
+
+// Type names the kind of value in a command's help.
+func (Colors) Type() string { return "colors" }
+
+func (c Colors) depth() cells.Colors {
+	return [...]cells.Colors{
+		FullColor: cells.FullColor, Colors256: cells.Colors256, Colors16: cells.Colors16, NoColor: cells.NoColor,
+	}[c]
+}
+
+func setByName[T ~uint8](value *T, name string, names []string) error {
+	i := slices.Index(names, name)
+	if i < 0 {
+		return fmt.Errorf("want one of %s", strings.Join(names, ", "))
+	}
+	*value = T(i)
+	return nil
+}
