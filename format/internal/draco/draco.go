@@ -1,9 +1,8 @@
 // Package draco decodes meshes and point clouds in the Draco bitstream, as glTF's
 // KHR_draco_mesh_compression stores them. It follows the Draco Bitstream
-// Specification, https://google.github.io/draco/spec/.
+// Specification, version 2.2, and numbers the points as Google's decoder does,
+// so that accessors outside the stream still fit them.
 package draco
-
-import "errors"
 
 // Limits bounds what a stream may claim. A few bytes can rightly describe
 // millions of triangles, so pass the counts that the caller expects.
@@ -61,8 +60,3 @@ const (
 	Float64
 	Bool
 )
-
-// Decode decodes a whole stream. An error names the byte and the cause.
-func Decode(data []byte, limits Limits) (*Mesh, error) {
-	return nil, errors.New("no Draco decoder yet")
-}
