@@ -9,6 +9,8 @@ require (
 )
 
 require (
+	github.com/fsnotify/fsnotify v1.10.1 // indirect
+	github.com/spf13/pflag v1.0.10 // indirect
 	golang.org/x/sys v0.51.0 // indirect
 	golang.org/x/term v0.37.0 // indirect
 )

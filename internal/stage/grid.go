@@ -1,0 +1,60 @@
+package stage
+
+import (
+	"image/color"
+	"math"
+
+	"example.com/termrast/geom"
+	"example.com/termrast/rasterizer"
+)
+
+// Grid is the square of lines on which a model stands.
+type Grid struct {
+	// Step is the distance between lines, and Size that between the outer ones.
+	Step, Size float64
+	// middle is a crossing of two lines.
+	middle geom.Vec3
+	up     geom.Axis
+}
+
+// Grid returns a grid somewhat wider than the model, with lines at round coordinates.
+func (s *Stage) Grid() Grid {
+	box, up := s.Bounds(), s.Up()
+	size, middle := box.Size(), box.Center()
+	a, b := up.Next().Vec(), up.Next().Next().Vec()
+	width := max(size.Dot(a), size.Dot(b), size.Dot(up.Vec())/2)
+	if !(width > 0) {
+		width = max(1, middle.Len())
+	}
+	step := RoundStep(width / 8)
+	snap := func(axis geom.Vec3) geom.Vec3 { return axis.Scale(step * math.Round(middle.Dot(axis)/step)) }
+	floor := up.Vec().Scale(box.Min.Dot(up.Vec()) - 1e-3*width) // just below, so that a flat model covers it
+	return Grid{step, 2 * step * (math.Ceil(width/2/step) + 1), snap(a).Add(snap(b)).Add(floor), up}
+}
+
+// RoundStep returns the least of 1, 2 and 5 times a power of ten that is not below length.
+func RoundStep(length float64) float64 {
+	power := math.Pow10(int(math.Floor(math.Log10(length))))
+	for _, factor := range [...]float64{1, 2, 5} {
+		if factor*power >= length {
+			return factor * power
+		}
+	}
+	return 10 * power
+}
+
+func (g Grid) draw(p *pen, light bool) {
+	ink := color.NRGBA{170, 175, 185, 90}
+	if light {
+		ink = color.NRGBA{70, 75, 85, 90}
+	}
+	half := int(math.Round(g.Size / g.Step / 2))
+	a, b := g.up.Next().Vec(), g.up.Next().Next().Vec()
+	for range 2 {
+		for i := -half; i <= half; i++ {
+			middle, arm := g.middle.Add(a.Scale(float64(i)*g.Step)), b.Scale(g.Size/2)
+			p.lines = append(p.lines, rasterizer.Line{From: middle.Sub(arm), To: middle.Add(arm), Color: ink, Width: p.width})
+		}
+		a, b = b, a
+	}
+}

@@ -1,0 +1,108 @@
+// Package stage joins a model to the view flags and draws it, in the same way
+// for the viewer, for stills and for exports:
+//
+//	s, err := stage.Open(ctx, path, settings, nil)
+//	s.Frame(picture.Aspect())
+//	s.Draw(picture, stage.Final)
+package stage
+
+import (
+	"context"
+	"fmt"
+	"os"
+
+	"example.com/termrast/camera"
+	"example.com/termrast/format"
+	"example.com/termrast/geom"
+	"example.com/termrast/internal/parallel"
+	"example.com/termrast/internal/printable"
+	"example.com/termrast/rasterizer"
+	"example.com/termrast/scene"
+)
+
+// Stdin is the path that stands for standard input.
+const Stdin = "-"
+
+// Stage is everything that a picture of a model depends on. One goroutine at a time may use it.
+type Stage struct {
+	// Name is the file's path or the scene's name, safe to print.
+	Name  string
+	File  *format.File
+	Model *rasterizer.Model
+	// Settings may change between frames, except for Animation and Time, which [Stage.Seek] sets.
+	// Those that place the camera take effect at the next [Stage.Frame].
+	Settings Settings
+	Camera   camera.Camera
+	// LightBackdrop says that a picture without a background will be seen against a light colour.
+	LightBackdrop bool
+	Ruler         Ruler
+	// Inspection holds the faults to paint. Draw renews it as needed, unless Impatient.
+	Inspection *Inspection
+	Impatient  bool
+	// Interrupted is as in [rasterizer.Options].
+	Interrupted func() bool
+
+	clip     int
+	time     float64
+	extent   *extent
+	renderer rasterizer.Renderer
+	lines    []rasterizer.Line
+}
+
+// Name returns what messages call the file at path.
+func Name(path string) string {
+	if path == Stdin {
+		return "standard input"
+	}
+	return printable.Text(path)
+}
+
+// Read reads the model at path, or from standard input. Progress may be nil.
+func Read(ctx context.Context, path string, progress func(fraction float64)) (*format.File, error) {
+	if path == Stdin {
+		return format.Read(ctx, os.Stdin, Name(path), format.Options{Progress: progress})
+	}
+	return format.Open(ctx, path, format.Options{Progress: progress})
+}
+
+// Open is [Read] and then [FromFile].
+func Open(ctx context.Context, path string, settings Settings, progress func(fraction float64)) (*Stage, error) {
+	file, err := Read(ctx, path, progress)
+	if err != nil {
+		return nil, err
+	}
+	return FromFile(Name(path), file, settings)
+}
+
+// New stages a valid scene that came from no file.
+func New(name string, s *scene.Scene, settings Settings) (*Stage, error) {
+	return FromFile(name, &format.File{Scene: s}, settings)
+}
+
+// FromFile makes a file ready to draw, once [Stage.Frame] has placed the camera.
+// It leaves the file unchanged, so that several stages may share one.
+func FromFile(name string, file *format.File, settings Settings) (*Stage, error) {
+	s := &Stage{Name: name, File: file, Settings: settings, extent: &extent{scene: file.Scene}}
+	var err error
+	if s.clip, err = findClip(file.Scene.Animations, settings.Animation); err != nil {
+		return nil, fmt.Errorf("%s: %w", name, err)
+	}
+	moment := s.Moment()
+	jobs := []func(){func() {
+		s.Model = rasterizer.NewModel(file.Scene)
+		s.Model.Pose.Set(moment.Clip, moment.Time)
+	}}
+	if settings.Eye == nil {
+		jobs = append(jobs, func() { s.extent.of(moment.Clip).outline() })
+	}
+	parallel.Each(len(jobs), func(i int) { jobs[i]() })
+	return s, nil
+}
+
+// Up returns the axis that points up.
+func (s *Stage) Up() geom.Axis {
+	if s.Settings.Up != nil {
+		return *s.Settings.Up
+	}
+	return s.File.Scene.Up
+}
