@@ -1,0 +1,159 @@
+package gltf
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"slices"
+
+	"example.com/termrast/format/internal/source"
+	"example.com/termrast/internal/parallel"
+)
+
+// The widths of the element types in use. No part of glTF takes MAT2 or MAT3, whose columns are padded.
+const (
+	scalar, vec2, vec3, vec4, mat4 = 1, 2, 3, 4, 16
+)
+
+func widthOf(elementType string) int {
+	switch elementType {
+	case "SCALAR":
+		return scalar
+	case "VEC2":
+		return vec2
+	case "VEC3":
+		return vec3
+	case "VEC4":
+		return vec4
+	case "MAT4":
+		return mat4
+	}
+	return 0
+}
+
+// An origin is where a vertex attribute comes from: an accessor, or an attribute of the Draco stream that stands in for it.
+type origin struct {
+	accessor ref
+	stream   ref
+	id       integer
+}
+
+// array returns the elements of an origin, which must have one of the widths.
+func (r *reader) array(from origin, widths ...int) (*array, error) {
+	spec, err := lookUp(r.doc.Accessors, "accessor", from.accessor)
+	if err != nil {
+		return nil, err
+	}
+	a := &array{count: int(spec.Count), width: widthOf(spec.Type), componentType: spec.ComponentType, normalized: spec.Normalized}
+	switch size, _ := componentOf(a.componentType); {
+	case size == 0:
+		err = fmt.Errorf("unknown componentType %d", a.componentType)
+	case !slices.Contains(widths, a.width):
+		err = fmt.Errorf("type %s does not suit its use", source.Quote(spec.Type))
+	case from.stream != none:
+		err = r.attachDraco(a, from)
+	case spec.BufferView != none:
+		err = r.attach(a, spec.storage)
+	default:
+		a.data = make([]byte, a.elementSize()) // zeros, with a stride of 0
+	}
+	if err == nil && spec.Sparse != nil && from.stream == none {
+		err = r.applySparse(a, spec)
+	}
+	return a, within("accessor", from.accessor, err)
+}
+
+func (a *array) elementSize() int {
+	size, _ := componentOf(a.componentType)
+	return size * a.width
+}
+
+// attach points an array at its bytes in a buffer view.
+func (r *reader) attach(a *array, at storage) error {
+	data, err := r.view(at.BufferView)
+	if err != nil {
+		return err
+	}
+	size := a.elementSize()
+	a.stride = cmp.Or(int(r.doc.BufferViews[at.BufferView.index()].ByteStride), size)
+	if a.stride < size || a.stride > maxStride {
+		return fmt.Errorf("the byteStride %d of buffer view %v does not suit elements of %d bytes", a.stride, at.BufferView, size)
+	}
+	if a.count == 0 {
+		return nil
+	}
+	if end := int(at.ByteOffset) + (a.count-1)*a.stride + size; end > len(data) {
+		return fmt.Errorf("its %d elements run to byte %d, past the end of buffer view %v, which has only %d", a.count, end, at.BufferView, len(data))
+	}
+	a.data = data[at.ByteOffset:]
+	return nil
+}
+
+// applySparse gives the array a copy of its elements with the accessor's replacements.
+func (r *reader) applySparse(a *array, spec *accessor) error {
+	count := int(spec.Sparse.Count)
+	places := &array{count: count, width: scalar, componentType: spec.Sparse.Indices.ComponentType}
+	values := &array{count: count, width: a.width, componentType: a.componentType}
+	if err := cmp.Or(r.attach(places, spec.Sparse.Indices), r.attach(values, spec.Sparse.Values)); err != nil {
+		return fmt.Errorf("sparse: %w", err)
+	}
+	indices, err := r.indicesOf(places)
+	if err != nil {
+		return fmt.Errorf("sparse: %w", err)
+	}
+	size := a.elementSize()
+	dense, err := allocate[byte](r, a.count*size)
+	if err != nil {
+		return err
+	}
+	for i := 0; i < a.count && a.stride != 0; i++ {
+		copy(dense[i*size:][:size], a.data[i*a.stride:])
+	}
+	for i, index := range indices {
+		if int(index) >= a.count {
+			return fmt.Errorf("sparse index %d is out of range for %d elements", index, a.count)
+		}
+		copy(dense[int(index)*size:][:size], values.data[i*values.stride:])
+	}
+	a.data, a.stride = dense, size
+	return nil
+}
+
+func (r *reader) indicesOf(a *array) ([]uint32, error) {
+	if a.componentType == float || a.elementSize() == 0 {
+		return nil, errors.New("the componentType of indices must be an integer type")
+	}
+	indices, err := allocate[uint32](r, a.count)
+	parallel.Spans(len(indices), spanElements, func(from, to int) { a.integers(indices[from:to], from) })
+	return indices, err
+}
+
+func (r *reader) readIndices(at ref) ([]uint32, error) {
+	return r.indices.get(at, func() ([]uint32, error) {
+		a, err := r.array(origin{accessor: at}, scalar)
+		if err != nil {
+			return nil, err
+		}
+		indices, err := r.indicesOf(a)
+		return indices, within("accessor", at, err)
+	})
+}
+
+// A shape is an accessor and the width that its user expects.
+type shape struct {
+	accessor ref
+	width    int
+}
+
+// readNumbers returns an accessor's components in one row.
+func (r *reader) readNumbers(at ref, width int) ([]float32, error) {
+	return r.numbers.get(shape{at, width}, func() ([]float32, error) {
+		a, err := r.array(origin{accessor: at}, width)
+		if err != nil {
+			return nil, err
+		}
+		numbers, err := allocate[float32](r, a.count*width)
+		a.floats(numbers, 0)
+		return numbers, within("accessor", at, err)
+	})
+}

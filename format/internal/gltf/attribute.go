@@ -1,0 +1,96 @@
+package gltf
+
+import (
+	"cmp"
+	"image/color"
+	"sync"
+
+	"example.com/termrast/format/internal/source"
+	"example.com/termrast/geom"
+	"example.com/termrast/scene"
+)
+
+func (r *reader) readVectors(from origin) ([]geom.Vec3f, error) {
+	return r.vectors.get(from, func() ([]geom.Vec3f, error) {
+		a, err := r.array(from, vec3)
+		if err != nil {
+			return nil, err
+		}
+		return convert(r, a, func(vectors []geom.Vec3f, c []float32) {
+			for i := range vectors {
+				vectors[i] = geom.Vec3f{X: c[3*i], Y: c[3*i+1], Z: c[3*i+2]}
+			}
+		})
+	})
+}
+
+func (r *reader) readUVs(from origin) ([]scene.UV, error) {
+	return r.uvs.get(from, func() ([]scene.UV, error) {
+		a, err := r.array(from, vec2, vec3)
+		if err != nil {
+			return nil, err
+		}
+		return convert(r, a, func(uvs []scene.UV, c []float32) {
+			for i := range uvs {
+				uvs[i] = scene.UV{U: c[a.width*i], V: c[a.width*i+1]}
+			}
+		})
+	})
+}
+
+// linearSteps hits every 8-bit value exactly, and no step is as large as one of sRGB.
+const linearSteps = 255 * 16
+
+var srgbTable = sync.OnceValue(func() *[linearSteps + 1]uint8 {
+	var table [linearSteps + 1]uint8
+	for i := range table {
+		table[i] = source.SRGB(float64(i) / linearSteps)
+	}
+	return &table
+})
+
+// readColors turns the file's linear light into sRGB.
+func (r *reader) readColors(from origin) ([]color.NRGBA, error) {
+	return r.colors.get(from, func() ([]color.NRGBA, error) {
+		a, err := r.array(from, vec3, vec4)
+		if err != nil {
+			return nil, err
+		}
+		a.normalized = true // as glTF demands, and some exporters forget to say
+		table := srgbTable()
+		srgb := func(linear float32) uint8 { return table[int(source.Unit(float64(linear))*linearSteps+0.5)] }
+		return convert(r, a, func(colors []color.NRGBA, components []float32) {
+			for i := range colors {
+				c := components[a.width*i:]
+				colors[i] = color.NRGBA{R: srgb(c[0]), G: srgb(c[1]), B: srgb(c[2]), A: 255}
+				if a.width == vec4 {
+					colors[i].A = source.Byte(float64(c[3]))
+				}
+			}
+		})
+	})
+}
+
+func (r *reader) readInfluences(joints, weights origin) ([]scene.Influence, error) {
+	return r.influences.get([2]origin{joints, weights}, func() ([]scene.Influence, error) {
+		j, jointsErr := r.array(joints, vec4)
+		w, weightsErr := r.array(weights, vec4)
+		if err := cmp.Or(jointsErr, weightsErr); err != nil {
+			return nil, err
+		}
+		j.normalized, w.normalized = false, true
+		influences, err := allocate[scene.Influence](r, min(j.count, w.count))
+		var numbers, shares [batchElements * vec4]float32
+		for first := 0; first < len(influences); first += batchElements {
+			batch := influences[first:min(first+batchElements, len(influences))]
+			j.floats(numbers[:vec4*len(batch)], first)
+			w.floats(shares[:vec4*len(batch)], first)
+			for i, share := range shares[:vec4*len(batch)] {
+				if share > 0 { // an unused slot may hold any joint
+					batch[i/vec4].Joints[i%vec4], batch[i/vec4].Weights[i%vec4] = uint16(numbers[i]), share
+				}
+			}
+		}
+		return influences, err
+	})
+}

@@ -1,0 +1,153 @@
+package gltf
+
+import (
+	"bytes"
+	"cmp"
+	"encoding/base64"
+	"errors"
+	"fmt"
+	"net/url"
+	"path"
+	"strings"
+
+	"example.com/termrast/format/internal/meshopt"
+	"example.com/termrast/format/internal/source"
+	"example.com/termrast/internal/parallel"
+)
+
+var errRemote = errors.New("nothing is fetched from a network")
+
+func hasScheme(uri, scheme string) bool {
+	return len(uri) >= len(scheme) && strings.EqualFold(uri[:len(scheme)], scheme)
+}
+
+func isRemote(uri string) bool { return strings.Contains(uri, "://") && !hasScheme(uri, "file:") }
+
+// unescape undoes percent-encoding. Many exporters apply none, so a stray % stands for itself.
+func unescape(uri string) string {
+	if name, err := url.PathUnescape(uri); err == nil {
+		return name
+	}
+	return uri
+}
+
+// decodeDataURI returns the content of a data: URI of any media type.
+func decodeDataURI(uri string) ([]byte, error) {
+	header, content, ok := strings.Cut(uri, ",")
+	if !ok {
+		return nil, errors.New("its data URI has no comma")
+	}
+	if strings.Contains(content, "%") {
+		content = unescape(content)
+	}
+	if !strings.HasSuffix(strings.ToLower(header), ";base64") {
+		return []byte(content), nil
+	}
+	data, err := base64.RawStdEncoding.DecodeString(strings.TrimRight(content, "=\r\n"))
+	if err != nil {
+		return nil, fmt.Errorf("its data URI: %w", err)
+	}
+	return data, nil
+}
+
+// buffer returns all that a buffer's storage holds, whatever its byteLength says.
+func (r *reader) buffer(at ref) ([]byte, error) {
+	b, err := lookUp(r.doc.Buffers, "buffer", at)
+	if err != nil {
+		return nil, err
+	}
+	return r.buffers.get(at, func() (data []byte, err error) {
+		switch {
+		case hasScheme(b.URI, "data:"):
+			data, err = decodeDataURI(b.URI)
+		case b.URI != "":
+			if data, err = r.file(b.URI); err != nil {
+				err = fmt.Errorf("%s: %w", source.Quote(b.URI), err)
+			}
+		case at.index() == 0 && r.binary != nil:
+			data = r.binary
+		default:
+			err = errors.New("it has no uri, and no GLB chunk holds it")
+		}
+		return data, within("buffer", at, err)
+	})
+}
+
+// file returns a raw buffer from the model's folder.
+func (r *reader) file(uri string) ([]byte, error) {
+	if isRemote(uri) {
+		return nil, errRemote
+	}
+	return r.files.get(path.Clean(unescape(uri)), func() ([]byte, error) {
+		data, err := r.src.ReadBuffer(unescape(uri))
+		if err != nil && unescape(uri) != uri {
+			if literal, err := r.src.ReadBuffer(uri); err == nil {
+				return literal, r.spend(len(literal), 1)
+			}
+		}
+		if bytes.HasPrefix(data, []byte("version https://git-lfs.")) {
+			return nil, errors.New("it is a Git LFS pointer: run git lfs pull")
+		}
+		return data, cmp.Or(err, r.spend(len(data), 1))
+	})
+}
+
+func (r *reader) bufferRange(at ref, offset, length integer) ([]byte, error) {
+	data, err := r.buffer(at)
+	if err != nil {
+		return nil, err
+	}
+	if int(offset+length) > len(data) {
+		return nil, fmt.Errorf("it runs to byte %d, past the end of buffer %v, which has only %d", offset+length, at, len(data))
+	}
+	return data[offset : offset+length], nil
+}
+
+func (v *bufferView) compressed() *compressedView { return cmp.Or(v.Extensions.KHR, v.Extensions.EXT) }
+
+// view returns a buffer view's bytes, decompressed.
+func (r *reader) view(at ref) ([]byte, error) {
+	v, err := lookUp(r.doc.BufferViews, "buffer view", at)
+	if err != nil {
+		return nil, err
+	}
+	return r.views.get(at, func() (data []byte, err error) {
+		if v.compressed() != nil {
+			data, err = r.decompress(v.compressed())
+		} else {
+			data, err = r.bufferRange(v.Buffer, v.ByteOffset, v.ByteLength)
+		}
+		return data, within("buffer view", at, err)
+	})
+}
+
+// maxStride is the widest element that is read. glTF allows 252 bytes, and meshopt 256.
+const maxStride = 1024
+
+func (r *reader) decompress(v *compressedView) ([]byte, error) {
+	data, err := r.bufferRange(v.Buffer, v.ByteOffset, v.ByteLength)
+	if err != nil {
+		return nil, err
+	}
+	if err := r.spend(int(v.Count), min(int(v.ByteStride), maxStride)); err != nil {
+		return nil, err
+	}
+	data, err = meshopt.Decode(data, meshopt.Layout{Mode: v.Mode, Filter: v.Filter, Count: int(v.Count), ByteStride: int(v.ByteStride)})
+	if err != nil {
+		return nil, fmt.Errorf("meshopt: %w", err)
+	}
+	return data, nil
+}
+
+// decompressViews decodes the compressed views side by side. Primitives share them, and would wait for each other.
+func (r *reader) decompressViews() {
+	var compressed []ref
+	for i := range r.doc.BufferViews {
+		if r.doc.BufferViews[i].compressed() != nil {
+			compressed = append(compressed, refTo(i))
+		}
+	}
+	parallel.Each(len(compressed), func(i int) {
+		_, _ = r.view(compressed[i]) // whatever uses the view meets the error
+	})
+}

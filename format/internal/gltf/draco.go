@@ -1,0 +1,74 @@
+package gltf
+
+import (
+	"errors"
+	"fmt"
+
+	"example.com/termrast/format/internal/draco"
+)
+
+// origin returns where a primitive's attribute comes from, and whether it has it.
+func (p *primitive) origin(attribute string) (origin, bool) {
+	from := origin{accessor: p.Attributes[attribute]}
+	if compressed := p.Extensions.Draco; compressed != nil {
+		if id, ok := compressed.Attributes[attribute]; ok {
+			from.stream, from.id = compressed.BufferView, id
+		}
+	}
+	return from, from.accessor != none
+}
+
+// decodeDraco decodes a primitive's stream. Encoders split vertices without
+// telling the accessors, so their counts are only a guide to how much it may hold.
+func (r *reader) decodeDraco(p *primitive) (*draco.Mesh, error) {
+	at := p.Extensions.Draco.BufferView
+	data, err := r.view(at)
+	if err != nil {
+		return nil, err
+	}
+	positions, err := lookUp(r.doc.Accessors, "accessor", p.Attributes["POSITION"])
+	if err != nil {
+		return nil, err
+	}
+	points, corners := int(positions.Count), 6*int(positions.Count)
+	if indices, err := lookUp(r.doc.Accessors, "accessor", p.Indices); err == nil {
+		corners = int(indices.Count)
+	}
+	return r.streams.get(at, func() (*draco.Mesh, error) {
+		const cornerBytes, pointBytes = 16, 48 // about what the decoder needs
+		if err := r.spend(corners*cornerBytes+points*pointBytes+len(data), 1); err != nil {
+			return nil, within("Draco data in buffer view", at, err)
+		}
+		decoded, err := draco.Decode(data, draco.Limits{Triangles: corners, Points: max(2*points, corners)})
+		if err == nil {
+			err = r.spend(max(len(decoded.Indices)-corners, 0)*cornerBytes+max(decoded.Points-points, 0)*pointBytes, 1)
+		}
+		return decoded, within("Draco data in buffer view", at, err)
+	})
+}
+
+// attachDraco points an array at an attribute of a stream that decodeDraco has decoded.
+func (r *reader) attachDraco(a *array, from origin) error {
+	decoded, err := r.streams.get(from.stream, func() (*draco.Mesh, error) { return nil, errors.New("no primitive holds its Draco data") })
+	if err != nil {
+		return err
+	}
+	attribute := decoded.Attribute(uint32(from.id))
+	switch {
+	case attribute == nil:
+		return fmt.Errorf("the Draco data has no attribute %d", from.id)
+	case attribute.Components != a.width:
+		return fmt.Errorf("it has %d components, and Draco attribute %d has %d", a.width, from.id, attribute.Components)
+	}
+	a.count, a.values = decoded.Points, attribute.Values
+	// The stream's own type says what the values mean, should the accessor disagree.
+	switch attribute.Type {
+	case draco.Float32, draco.Float64:
+		a.componentType = float
+	case draco.Uint8:
+		a.componentType = unsignedByte
+	case draco.Uint16:
+		a.componentType = unsignedShort
+	}
+	return nil
+}

@@ -1,0 +1,103 @@
+// Package gltf reads glTF 2.0, as JSON or in a GLB container.
+//
+// Only what the default scene uses is decoded, and only once. Since a few bytes
+// of JSON can use the same data again, each use counts against the source's
+// limit on unpacked bytes, and so does all that is allocated on a count's word.
+//
+// A fault in geometry or in the node tree is an error. A fault that costs only
+// a texture, a vertex attribute or an animation channel is a warning.
+package gltf
+
+import (
+	"image/color"
+	"sync"
+
+	"example.com/termrast/format/internal/draco"
+	"example.com/termrast/format/internal/source"
+	"example.com/termrast/geom"
+	"example.com/termrast/scene"
+)
+
+// A reader holds a document and all that has been decoded from it.
+type reader struct {
+	src *source.Source
+	doc *document
+	// binary is the GLB's BIN chunk, or nil.
+	binary []byte
+
+	files          cache[string, []byte]
+	buffers, views cache[ref, []byte]
+	streams        cache[ref, *draco.Mesh]
+
+	indices    cache[ref, []uint32]
+	numbers    cache[shape, []float32]
+	vectors    cache[origin, []geom.Vec3f]
+	uvs        cache[origin, []scene.UV]
+	colors     cache[origin, []color.NRGBA]
+	influences cache[[2]origin, []scene.Influence]
+	copies     cache[instanceAttributes, []geom.Matrix]
+
+	skins     cache[ref, *scene.Skin]
+	materials cache[ref, surface]
+	images    cache[ref, *scene.Texture]
+}
+
+// Read returns the default scene of a .gltf or .glb file.
+func Read(src *source.Source) (*scene.Scene, error) {
+	r := &reader{src: src}
+	if err := r.parse(); err != nil {
+		return nil, err
+	}
+	if err := r.checkExtensions(); err != nil {
+		return nil, err
+	}
+	tree, err := r.doc.tree()
+	if err != nil {
+		return nil, err
+	}
+	meshes, err := r.meshes(tree.drawn)
+	if err != nil {
+		return nil, err
+	}
+	nodes, err := r.nodes(tree, meshes)
+	if err != nil {
+		return nil, err
+	}
+	model := &scene.Scene{Nodes: nodes, Animations: r.animations(tree, nodes), Up: geom.Y, Unit: "m"}
+	return model, src.Context().Err()
+}
+
+// spend counts items of size bytes against the limit. It also fails once the reading is cancelled.
+func (r *reader) spend(items, size int) error {
+	if err := r.src.Context().Err(); err != nil {
+		return err
+	}
+	return r.src.Unpack(int64(items) * int64(size))
+}
+
+// A cache computes each value once, however many goroutines ask for it.
+type cache[K comparable, V any] struct {
+	mutex   sync.Mutex
+	entries map[K]*entry[V]
+}
+
+type entry[V any] struct {
+	once  sync.Once
+	value V
+	err   error
+}
+
+func (c *cache[K, V]) get(key K, compute func() (V, error)) (V, error) {
+	c.mutex.Lock()
+	e := c.entries[key]
+	if e == nil {
+		if c.entries == nil {
+			c.entries = map[K]*entry[V]{}
+		}
+		e = new(entry[V])
+		c.entries[key] = e
+	}
+	c.mutex.Unlock()
+	e.once.Do(func() { e.value, e.err = compute() })
+	return e.value, e.err
+}

@@ -1,0 +1,162 @@
+package gltf
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"math"
+	"slices"
+
+	"example.com/termrast/format/internal/source"
+	"example.com/termrast/scene"
+)
+
+// textureInfo is also the schema's normalTextureInfo and occlusionTextureInfo.
+type textureInfo struct {
+	Index      ref      `json:"index"`
+	TexCoord   integer  `json:"texCoord"`
+	Scale      *float32 `json:"scale"`
+	Strength   *float32 `json:"strength"`
+	Extensions struct {
+		Transform *textureTransform `json:"KHR_texture_transform"`
+	} `json:"extensions"`
+}
+
+type textureTransform struct {
+	Offset   [2]float32  `json:"offset"`
+	Rotation float64     `json:"rotation"`
+	Scale    *[2]float32 `json:"scale"`
+	TexCoord *integer    `json:"texCoord"`
+}
+
+type texture struct {
+	Source     ref `json:"source"`
+	Sampler    ref `json:"sampler"`
+	Extensions map[string]struct {
+		Source ref `json:"source"`
+	} `json:"extensions"`
+}
+
+type sampler struct {
+	MagFilter integer `json:"magFilter"`
+	WrapS     integer `json:"wrapS"`
+	WrapT     integer `json:"wrapT"`
+}
+
+type picture struct {
+	Name       string `json:"name"`
+	URI        string `json:"uri"`
+	BufferView ref    `json:"bufferView"`
+}
+
+// The codes of a sampler that differ from its defaults.
+const (
+	nearest        = 9728
+	clampToEdge    = 33071
+	mirroredRepeat = 33648
+)
+
+// textureMap returns nil for no info, and with a warning for a texture that cannot be shown.
+func (b *materialBuilder) textureMap(info *textureInfo) *scene.Map {
+	if info == nil || info.Index == none {
+		return nil
+	}
+	t, err := lookUp(b.doc.Textures, "texture", info.Index)
+	if err != nil {
+		b.src.Warnf("material %v: %v", b.at, err)
+		return nil
+	}
+	m, set := new(scene.Map), info.TexCoord
+	if transform := info.Extensions.Transform; transform != nil {
+		m.Transform, set = transform.rows(), or(transform.TexCoord, set)
+	}
+	if !slices.Contains(b.uvSets, set) && len(b.uvSets) == len(scene.Mesh{}.UVs) {
+		b.src.Warnf("material %v: texture %v is left out: it needs a third set of texture coordinates", b.at, info.Index)
+		return nil
+	}
+	if m.Texture, err = b.texture(t); err != nil {
+		b.src.Warnf("texture %v is left out: %v", info.Index, err)
+	}
+	if m.Texture == nil {
+		return nil
+	}
+	if m.UVSet = slices.Index(b.uvSets, set); m.UVSet < 0 {
+		m.UVSet, b.uvSets = len(b.uvSets), append(b.uvSets, set)
+	}
+	if s, err := lookUp(b.doc.Samplers, "sampler", t.Sampler); err == nil {
+		m.WrapU, m.WrapV, m.Nearest = wrap(s.WrapS), wrap(s.WrapT), s.MagFilter == nearest
+	}
+	return m
+}
+
+func wrap(code integer) scene.Wrap {
+	switch code {
+	case clampToEdge:
+		return scene.Clamp
+	case mirroredRepeat:
+		return scene.Mirror
+	}
+	return scene.Repeat
+}
+
+// rows scales, turns counter-clockwise as seen in the picture, where V runs down, and then offsets.
+func (t *textureTransform) rows() *[2][3]float32 {
+	scale := or(t.Scale, [2]float32{1, 1})
+	sin, cos := float32(math.Sin(t.Rotation)), float32(math.Cos(t.Rotation))
+	return &[2][3]float32{{cos * scale[0], sin * scale[1], t.Offset[0]}, {-sin * scale[0], cos * scale[1], t.Offset[1]}}
+}
+
+// texture returns the first of a texture's pictures that can be read. It returns nil with no error if the source has warned.
+func (r *reader) texture(t *texture) (*scene.Texture, error) {
+	err := errors.New("it has no picture in a format that is read")
+	if _, ok := t.Extensions["KHR_texture_basisu"]; ok {
+		err = errors.New("KTX2 (KHR_texture_basisu) is not read, and it has no fallback picture")
+	}
+	var found *scene.Texture
+	for _, at := range [...]ref{t.Source, t.Extensions["EXT_texture_webp"].Source} {
+		if at != none && found == nil {
+			found, err = r.image(at)
+		}
+	}
+	return found, err
+}
+
+func (r *reader) image(at ref) (*scene.Texture, error) {
+	p, err := lookUp(r.doc.Images, "image", at)
+	if err != nil {
+		return nil, err
+	}
+	return r.images.get(at, func() (*scene.Texture, error) {
+		var data []byte
+		switch {
+		case p.BufferView != none:
+			data, err = r.view(p.BufferView)
+		case hasScheme(p.URI, "data:"):
+			data, err = decodeDataURI(p.URI)
+		case p.URI == "":
+			err = errors.New("it has neither a uri nor a buffer view")
+		default:
+			return r.imageFile(p.URI)
+		}
+		if err == nil {
+			err = r.spend(len(data), 1)
+		}
+		if err != nil {
+			return nil, within("image", at, err)
+		}
+		return r.src.DecodeTexture(cmp.Or(p.Name, "image "+at.String()), data), nil
+	})
+}
+
+// imageFile looks near the model, even for a picture named by a URL.
+func (r *reader) imageFile(uri string) (*scene.Texture, error) {
+	for _, name := range [...]string{unescape(uri), uri} {
+		if _, err := r.src.Find(".", name); err == nil {
+			return r.src.Texture(".", name), nil
+		}
+	}
+	if isRemote(uri) {
+		return nil, fmt.Errorf("%s: %w", source.Quote(uri), errRemote)
+	}
+	return r.src.Texture(".", unescape(uri)), nil
+}

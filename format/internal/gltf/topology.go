@@ -1,0 +1,138 @@
+package gltf
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"example.com/termrast/scene"
+)
+
+// The modes of a primitive.
+const (
+	points integer = iota
+	lines
+	lineLoop
+	lineStrip
+	triangles
+	triangleStrip
+	triangleFan
+)
+
+// connect sets the mesh's kind and indices from the order in which the mode visits its vertices. A nil order visits each once.
+func (r *reader) connect(m *scene.Mesh, mode integer, order []uint32) error {
+	visits := len(order)
+	if order == nil {
+		visits = len(m.Positions)
+	}
+	// A mesh costs its later users as much as if it shared nothing.
+	vertices := min(2*visits, len(m.Positions))
+	if mode == points {
+		vertices = visits
+	}
+	if err := cmp.Or(r.spend(visits, 4), r.spend(vertices, vertexBytes(m))); err != nil {
+		return err
+	}
+	switch {
+	case order != nil && int(slices.Max(order)) >= len(m.Positions):
+		return fmt.Errorf("index %d is out of range for %d vertices", slices.Max(order), len(m.Positions))
+	case mode == points:
+		if m.Kind = scene.Points; order != nil {
+			keepVertices(m, order)
+		}
+		return nil
+	case order == nil:
+		order = make([]uint32, visits)
+		for i := range order {
+			order[i] = uint32(i)
+		}
+	case 2*visits < len(m.Positions):
+		order = compact(m, order)
+	}
+	if mode != lines && mode != triangles {
+		if err := r.spend(visits, 3*4); err != nil {
+			return err
+		}
+	}
+	switch mode {
+	case lines:
+		m.Kind, m.Indices = scene.Lines, slices.Clip(order[:visits-visits%2])
+	case lineLoop, lineStrip:
+		m.Kind, m.Indices = scene.Lines, segments(order, mode == lineLoop)
+	case triangles:
+		m.Indices = slices.Clip(order[:visits-visits%3])
+	case triangleStrip, triangleFan:
+		m.Indices = unfold(order, mode == triangleFan)
+	default:
+		return fmt.Errorf("unknown mode %d", mode)
+	}
+	return nil
+}
+
+// vertexBytes is what one vertex weighs for those who pose and draw it.
+func vertexBytes(m *scene.Mesh) int { return 12 * (1 + len(m.Influences) + len(m.Targets)) }
+
+func segments(order []uint32, closed bool) []uint32 {
+	indices := make([]uint32, 0, 2*len(order))
+	for i := range len(order) - 1 {
+		indices = append(indices, order[i], order[i+1])
+	}
+	if closed && len(order) > 2 {
+		indices = append(indices, order[len(order)-1], order[0])
+	}
+	return indices
+}
+
+// unfold lists the triangles of a strip or fan, all wound as the first.
+func unfold(order []uint32, fan bool) []uint32 {
+	indices := make([]uint32, 0, 3*len(order))
+	for i := range len(order) - 2 {
+		if fan {
+			indices = append(indices, order[i+1], order[i+2], order[0])
+		} else {
+			indices = append(indices, order[i], order[i+1+i%2], order[i+2-i%2])
+		}
+	}
+	return indices
+}
+
+// compact drops the vertices that order does not visit, and returns it renumbered.
+// Exporters often give thousands of small primitives one large list of vertices.
+func compact(m *scene.Mesh, order []uint32) []uint32 {
+	var kept []uint32
+	numbers, renumbered := make(map[uint32]uint32, len(order)/4), make([]uint32, len(order))
+	for i, vertex := range order {
+		number, seen := numbers[vertex]
+		if !seen {
+			number = uint32(len(kept))
+			numbers[vertex], kept = number, append(kept, vertex)
+		}
+		renumbered[i] = number
+	}
+	keepVertices(m, kept)
+	return renumbered
+}
+
+func keepVertices(m *scene.Mesh, kept []uint32) {
+	m.Positions, m.Normals, m.Colors = gather(m.Positions, kept), gather(m.Normals, kept), gather(m.Colors, kept)
+	for i, uvs := range m.UVs {
+		m.UVs[i] = gather(uvs, kept)
+	}
+	for i, influences := range m.Influences {
+		m.Influences[i] = gather(influences, kept)
+	}
+	for i, target := range m.Targets {
+		m.Targets[i] = scene.MorphTarget{Positions: gather(target.Positions, kept), Normals: gather(target.Normals, kept)}
+	}
+}
+
+func gather[T any](values []T, indices []uint32) []T {
+	if values == nil {
+		return nil
+	}
+	gathered := make([]T, len(indices))
+	for i, index := range indices {
+		gathered[i] = values[index]
+	}
+	return gathered
+}
