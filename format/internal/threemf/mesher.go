@@ -1,0 +1,122 @@
+package threemf
+
+import (
+	"cmp"
+	"fmt"
+	"image/color"
+	"iter"
+	"slices"
+	"strconv"
+
+	"example.com/termrast/format/internal/source"
+	"example.com/termrast/scene"
+)
+
+// mesher turns objects into meshes, one for each surface.
+type mesher struct {
+	palette *palette
+	// filamentColors is empty if filaments are not shown.
+	filamentColors []color.NRGBA
+	built          map[*mesh]bool
+}
+
+// meshes returns what an object looks like without the helpers among its runs.
+func (m *mesher) meshes(u use, runs []*settings) (meshes []*scene.Mesh, err error) {
+	stored := u.object.mesh
+	if m.built[stored] { // in another filament
+		if err := m.palette.archive.src.Unpack(int64(12 * (len(stored.triangles) + len(stored.positions)))); err != nil {
+			return nil, fmt.Errorf("%s: object %d: %w", u.object.model.name, u.object.id, err)
+		}
+	}
+	m.built[stored] = true
+	if len(stored.beams) > 0 {
+		meshes = append(meshes, &scene.Mesh{Kind: scene.Lines, Positions: stored.positions, Indices: stored.beams})
+	}
+	if len(stored.triangles) == 0 {
+		return meshes, nil
+	}
+	looks := m.looks(u, runs)
+	if len(stored.properties) == 0 && len(stored.paint) == 0 && len(runs) <= 1 && !slices.ContainsFunc(runs, func(run *settings) bool { return run.isHelper }) {
+		for _, l := range looks {
+			if l.mapping == nil { // all triangles look like the first
+				return append(meshes, &scene.Mesh{Positions: stored.positions, Indices: stored.triangles, Material: material(l.surface, l.name, l.corners[0].color)}), nil
+			}
+			break
+		}
+	}
+	s := newSplitter(stored)
+	for triangle, l := range looks {
+		s.add(triangle, l)
+	}
+	return append(meshes, s.finish()...), m.palette.archive.src.Context().Err()
+}
+
+// looks yields the triangles that are printed. A look is valid until the next.
+func (m *mesher) looks(u use, runs []*settings) iter.Seq2[int, *look] {
+	return func(yield func(int, *look) bool) {
+		type choice struct {
+			properties
+			filament
+		}
+		var (
+			stored, runs = u.object.mesh, runs
+			last         choice
+			l            look
+			warned       bool
+		)
+		for triangle := range len(stored.triangles) / 3 {
+			for len(runs) > 0 && int(runs[0].last) < triangle {
+				runs = runs[1:]
+			}
+			run := &noSettings
+			if len(runs) > 0 && int(runs[0].first) <= triangle {
+				run = runs[0]
+			}
+			if run.isHelper {
+				continue
+			}
+			if c := (choice{at(stored.properties, triangle), cmp.Or(at(stored.paint, triangle), run.filament, u.filament)}); c != last {
+				var ok bool
+				if l, ok = m.lookOf(u.object, c.properties, c.filament); !ok && !warned {
+					u.object.model.warnf("triangle %d of object %d has a colour or texture that is not defined", triangle, u.object.id)
+					warned = true
+				}
+				last = c
+			}
+			if !yield(triangle, &l) {
+				return
+			}
+		}
+	}
+}
+
+func (m *mesher) lookOf(o *object, p properties, f filament) (l look, ok bool) {
+	if !p.given || p.group == none {
+		p.group = o.group
+	}
+	if !p.given || p.corners[0] == none {
+		p.corners = [3]int32{}
+		if p.group == o.group {
+			p.corners = [3]int32{o.property, o.property, o.property}
+		}
+	}
+	switch {
+	case p.group != none:
+		return m.palette.lookOf(o.model.groups[p.group], p.corners)
+	case int(f) <= len(m.filamentColors):
+		return solid(filamentName(f), m.filamentColors[f-1]), true
+	}
+	return l, true
+}
+
+func filamentName(f filament) string { return "Filament " + strconv.Itoa(int(f)) }
+
+// material returns nil for a plain surface.
+func material(s surface, name string, c color.NRGBA) *scene.Material {
+	if !s.colored {
+		return nil
+	}
+	m := scene.NewMaterial()
+	m.Name, m.BaseColor, m.BaseColorMap = name, source.BaseColor(c), s.mapping
+	return m
+}
