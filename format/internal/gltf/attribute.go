@@ -3,7 +3,8 @@ package gltf
 import (
 	"cmp"
 	"image/color"
-	"sync"
+	"math"
+	"slices"
 
 	"example.com/termrast/format/internal/source"
 	"example.com/termrast/geom"
@@ -24,6 +25,23 @@ func (r *reader) readVectors(from origin) ([]geom.Vec3f, error) {
 	})
 }
 
+// readOffsets returns a morph target's vectors. One that is not finite moves nothing.
+func (r *reader) readOffsets(at ref) ([]geom.Vec3f, error) {
+	return r.offsets.get(at, func() ([]geom.Vec3f, error) {
+		offsets, err := r.readVectors(origin{accessor: at})
+		if !slices.ContainsFunc(offsets, func(v geom.Vec3f) bool { return !v.Finite() }) {
+			return offsets, err
+		}
+		offsets = slices.Clone(offsets)
+		for i, v := range offsets {
+			if !v.Finite() {
+				offsets[i] = geom.Vec3f{}
+			}
+		}
+		return offsets, nil
+	})
+}
+
 func (r *reader) readUVs(from origin) ([]scene.UV, error) {
 	return r.uvs.get(from, func() ([]scene.UV, error) {
 		a, err := r.array(from, vec2, vec3)
@@ -38,17 +56,6 @@ func (r *reader) readUVs(from origin) ([]scene.UV, error) {
 	})
 }
 
-// linearSteps hits every 8-bit value exactly, and no step is as large as one of sRGB.
-const linearSteps = 255 * 16
-
-var srgbTable = sync.OnceValue(func() *[linearSteps + 1]uint8 {
-	var table [linearSteps + 1]uint8
-	for i := range table {
-		table[i] = source.SRGB(float64(i) / linearSteps)
-	}
-	return &table
-})
-
 // readColors turns the file's linear light into sRGB.
 func (r *reader) readColors(from origin) ([]color.NRGBA, error) {
 	return r.colors.get(from, func() ([]color.NRGBA, error) {
@@ -57,12 +64,10 @@ func (r *reader) readColors(from origin) ([]color.NRGBA, error) {
 			return nil, err
 		}
 		a.normalized = true // as glTF demands, and some exporters forget to say
-		table := srgbTable()
-		srgb := func(linear float32) uint8 { return table[int(source.Unit(float64(linear))*linearSteps+0.5)] }
 		return convert(r, a, func(colors []color.NRGBA, components []float32) {
 			for i := range colors {
 				c := components[a.width*i:]
-				colors[i] = color.NRGBA{R: srgb(c[0]), G: srgb(c[1]), B: srgb(c[2]), A: 255}
+				colors[i] = color.NRGBA{R: scene.SRGB(c[0]), G: scene.SRGB(c[1]), B: scene.SRGB(c[2]), A: 255}
 				if a.width == vec4 {
 					colors[i].A = source.Byte(float64(c[3]))
 				}
@@ -86,7 +91,7 @@ func (r *reader) readInfluences(joints, weights origin) ([]scene.Influence, erro
 			j.floats(numbers[:vec4*len(batch)], first)
 			w.floats(shares[:vec4*len(batch)], first)
 			for i, share := range shares[:vec4*len(batch)] {
-				if share > 0 { // an unused slot may hold any joint
+				if share > 0 && share <= math.MaxFloat32 { // an unused slot may hold any joint
 					batch[i/vec4].Joints[i%vec4], batch[i/vec4].Weights[i%vec4] = uint16(numbers[i]), share
 				}
 			}

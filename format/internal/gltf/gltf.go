@@ -32,6 +32,7 @@ type reader struct {
 	indices    cache[ref, []uint32]
 	numbers    cache[shape, []float32]
 	vectors    cache[origin, []geom.Vec3f]
+	offsets    cache[ref, []geom.Vec3f]
 	uvs        cache[origin, []scene.UV]
 	colors     cache[origin, []color.NRGBA]
 	influences cache[[2]origin, []scene.Influence]
@@ -39,6 +40,7 @@ type reader struct {
 
 	skins     cache[ref, *scene.Skin]
 	materials cache[ref, surface]
+	reduced   cache[reduction, *scene.Material]
 	images    cache[ref, *scene.Texture]
 }
 

@@ -107,8 +107,7 @@ func (b *materialBuilder) setLighting(from *material) {
 	m := b.material
 	if info := from.PBR.MetallicRoughnessTexture; info != nil && from.Extensions.Glossy == nil {
 		if m.MetallicRoughnessMap = b.textureMap(info); m.MetallicRoughnessMap == nil {
-			// The factors were meant for the lost map, and would make everything metal.
-			m.Metallic, m.Roughness = 0, 0.6*m.Roughness
+			loseMetalMap(m)
 		}
 	}
 	if m.NormalMap = b.textureMap(from.NormalTexture); m.NormalMap != nil {
@@ -120,12 +119,44 @@ func (b *materialBuilder) setLighting(from *material) {
 	}
 	if m.Emissive != [3]float32{} && from.EmissiveTexture != nil {
 		if m.EmissiveMap = b.textureMap(from.EmissiveTexture); m.EmissiveMap == nil {
-			m.Emissive = [3]float32{} // or all of the surface would glow
+			loseEmissiveMap(m)
 		}
 	}
 	if m.OcclusionMap = b.textureMap(from.OcclusionTexture); m.OcclusionMap != nil {
 		m.OcclusionStrength = unit(or(from.OcclusionTexture.Strength, 1))
 	}
+}
+
+// A lost map takes its factors with it, or all of the surface would be metal, or glow.
+func loseMetalMap(m *scene.Material) {
+	m.MetallicRoughnessMap, m.Metallic, m.Roughness = nil, 0, 0.6*m.Roughness
+}
+func loseEmissiveMap(m *scene.Material) { m.EmissiveMap, m.Emissive = nil, [3]float32{} }
+
+// A reduction is a material for meshes that lack one set of UVs.
+type reduction struct {
+	material *scene.Material
+	uvSet    int
+}
+
+func (r *reader) withoutUVSet(material *scene.Material, uvSet int) *scene.Material {
+	reduced, _ := r.reduced.get(reduction{material, uvSet}, func() (*scene.Material, error) {
+		m := new(*material)
+		lost := func(slot *scene.Map) bool { return slot != nil && slot.UVSet == uvSet }
+		if lost(m.MetallicRoughnessMap) {
+			loseMetalMap(m)
+		}
+		if lost(m.EmissiveMap) {
+			loseEmissiveMap(m)
+		}
+		for _, slot := range [...]**scene.Map{&m.BaseColorMap, &m.NormalMap, &m.OcclusionMap} {
+			if lost(*slot) {
+				*slot = nil
+			}
+		}
+		return m, nil
+	})
+	return reduced
 }
 
 // setSpecularGlossiness keeps the diffuse colour, unless it is black beneath a bright reflection, which is how that model says metal.

@@ -118,6 +118,10 @@ func (j *job) addAttributes(m *scene.Mesh) {
 	m.Colors = attribute(j, m, "COLOR_0", j.readColors)
 	for slot, set := range j.surface.uvSets {
 		m.UVs[slot] = attribute(j, m, "TEXCOORD_"+strconv.Itoa(int(set)), j.readUVs)
+		if m.UVs[slot] == nil {
+			j.warnings = append(j.warnings, fmt.Errorf("it has no TEXCOORD_%d for the textures of material %v", set, j.Material))
+			m.Material = j.withoutUVSet(m.Material, slot)
+		}
 	}
 }
 
@@ -136,7 +140,7 @@ func (j *job) addDeformation(m *scene.Mesh) {
 		if at == none {
 			return nil
 		}
-		values, err := j.readVectors(origin{accessor: at})
+		values, err := j.readOffsets(at)
 		return fit(j, m, "a morph target", values, err)
 	}
 	for _, target := range j.Targets {

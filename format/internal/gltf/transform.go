@@ -13,12 +13,7 @@ func vector[T float32 | float64](n []T) geom.Vec3 {
 
 // rotation returns a quaternion at length 1, which rounding in the file may have cost it.
 func rotation[T float32 | float64](n []T) geom.Quat {
-	axis, w := vector(n), float64(n[3])
-	length := math.Sqrt(axis.Dot(axis) + w*w)
-	if !(length > 0) {
-		return geom.Quat{W: 1}
-	}
-	return geom.Quat{X: axis.X / length, Y: axis.Y / length, Z: axis.Z / length, W: w / length}
+	return geom.Quat{X: float64(n[0]), Y: float64(n[1]), Z: float64(n[2]), W: float64(n[3])}.Unit()
 }
 
 // matrix reads four columns of four numbers.

@@ -1,0 +1,100 @@
+package gltf
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+	"testing"
+
+	"example.com/termrast/format/internal/source"
+	"example.com/termrast/scene"
+)
+
+func repeated(item string, count int) string { return strings.Repeat(item+",", count-1) + item }
+
+func TestSmallFilesDoNotMultiply(t *testing.T) {
+	f := quad()
+	zeros := func(elementType string, componentType, count int, more string) int {
+		return f.accessor(`"type":%q,"componentType":%d,"count":%d%s`, elementType, componentType, count, more)
+	}
+	const sparse = `,"sparse":{"count":1,"indices":{"bufferView":1,"componentType":5123},"values":{"bufferView":0}}`
+	billions, many := zeros("VEC3", float, 4e9, ""), zeros("VEC3", float, 1e5, "")
+	for name, file := range map[string][]byte{
+		"positions":     f.text(only(`"attributes":{"POSITION":%d}`, billions)),
+		"indices":       f.text(only(`"attributes":{"POSITION":0},"indices":%d`, zeros("SCALAR", unsignedInt, 4e9, ""))),
+		"sparse":        f.text(only(`"attributes":{"POSITION":%d}`, zeros("VEC3", float, 1<<40, sparse))),
+		"instances":     f.text(quadMeshes + `,"nodes":[` + instanced(fmt.Sprint(`"SCALE":`, billions)) + `]`),
+		"shared copies": f.text(quadMeshes + `,"nodes":[` + repeated(instanced(fmt.Sprint(`"SCALE":`, many)), 100) + `]`),
+		"primitives":    f.text(`"meshes":[{"primitives":[` + repeated(fmt.Sprintf(`{"attributes":{"POSITION":%d},"mode":0}`, many), 1000) + `]}]`),
+		"targets":       f.text(only(`"attributes":{"POSITION":%d},"targets":[%s]`, many, repeated(fmt.Sprintf(`{"POSITION":%d}`, many), 1000))),
+		"morphed nodes": f.text(only(`"attributes":{"POSITION":%d},"targets":[{}]`, many) + `,"nodes":[` + repeated(`{"mesh":0}`, 1000) + `]`),
+		"meshopt":       meshoptQuad(4e9),
+		"Draco":         dracoQuad(4e9, dracoIDs),
+	} {
+		t.Run(name, func(t *testing.T) { refuses(t, file, nil, "limit") })
+	}
+}
+
+func TestPrimitivesShareAnAccessor(t *testing.T) {
+	meshes := open(t, quad().text(`"meshes":[{"primitives":[`+repeated(quadPrimitive, 2)+`]}]`), nil).Nodes[0].Meshes
+	if &meshes[0].Positions[0] != &meshes[1].Positions[0] || &meshes[0].Indices[0] != &meshes[1].Indices[0] {
+		t.Error("each primitive has its own copy")
+	}
+}
+
+func TestCancellingStopsTheReading(t *testing.T) {
+	ctx, cancel := context.WithCancel(t.Context())
+	defer cancel()
+	file := quad().text(`"meshes":[{"primitives":[` + repeated(quadPrimitive, 100) + `]}]`)
+	_, err := Read(source.New(ctx, source.Input{Data: source.InMemory(file), Progress: func(float64) { cancel() }}))
+	if !errors.Is(err, context.Canceled) {
+		t.Errorf("got %v", err)
+	}
+}
+
+// samples returns files that between them use most of the reader.
+func samples() [][]byte {
+	f := quad()
+	times := add(f, "SCALAR", "", floats(0, 1, 2, 3))
+	rigged := rig(f, clip(`"node":1,"path":"scale"`, "LINEAR", times, 0)+","+clip(`"node":0,"path":"weights"`, "STEP", times, times))
+	g := quad()
+	sparse := add(g, "VEC3", `,"sparse":{"count":1,"indices":{"bufferView":1,"componentType":5123},"values":{"bufferView":0}}`, make([]int16, 12))
+	return [][]byte{
+		f.text(rigged), f.glb(rigged), meshoptQuad(4), dracoQuad(4, dracoIDs), painted(everyMap, `"source":0,"sampler":0`, ""),
+		g.text(only(`"attributes":{"POSITION":%d,"COLOR_0":0},"mode":5`, sparse) + `,"nodes":[` + instanced(`"SCALE":0`) + `]`),
+	}
+}
+
+func TestEveryTruncationIsRefused(t *testing.T) {
+	for i, file := range samples() {
+		open(t, file, nil)
+		for n := range file {
+			if _, _, err := load(file[:n], nil); err == nil {
+				t.Errorf("sample %d opens with %d of %d bytes", i, n, len(file))
+			}
+		}
+	}
+}
+
+func FuzzRead(f *testing.F) {
+	for _, file := range samples() {
+		f.Add(file)
+	}
+	f.Fuzz(func(t *testing.T, file []byte) {
+		model, _, err := load(file, nil)
+		if err != nil {
+			return
+		}
+		for _, n := range model.Nodes {
+			for _, m := range n.Meshes {
+				m.DropBroken()
+			}
+		}
+		// The reader leaves limits, transforms that are not finite and missing joints to Validate. All else is its own to catch.
+		err = model.Validate()
+		if err != nil && !errors.Is(err, scene.ErrLimit) && !strings.Contains(err.Error(), "transform") && !strings.Contains(err.Error(), "joints, but") {
+			t.Error(err)
+		}
+	})
+}

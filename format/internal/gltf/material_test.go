@@ -1,0 +1,110 @@
+package gltf
+
+import (
+	"fmt"
+	"image/color"
+	"math"
+	"testing"
+	"testing/fstest"
+
+	"example.com/termrast/scene"
+)
+
+var red, blue = color.NRGBA{255, 0, 0, 255}, color.NRGBA{0, 0, 255, 255}
+
+const blueWebP = "data:image/webp;base64,UklGRhwAAABXRUJQVlA4TA8AAAAvAUAAAAcQ0f/+ByKi/wEA"
+
+// painted returns a square with TEXCOORD_0 and TEXCOORD_2 and the material. Image 0 is red, and image 1 is as given.
+func painted(material, texture, image string) []byte {
+	f := quad()
+	return f.glb(only(`"attributes":{"POSITION":0,"TEXCOORD_0":2,"TEXCOORD_2":%d},"indices":1,"material":0`, add(f, "VEC2", "", make([]float32, 8))) +
+		fmt.Sprintf(`,"materials":[{%s}],"textures":[{%s}],"images":[{"bufferView":%d},{%s}],"samplers":[{"magFilter":9728,"wrapS":33071,"wrapT":33648}]`,
+			material, texture, f.view(onePixel(red), ""), image))
+}
+
+func TestMaterialFactors(t *testing.T) {
+	const plastic = `"pbrMetallicRoughness":{"metallicFactor":0,"roughnessFactor":0},`
+	for text, change := range map[string]func(m *scene.Material){
+		`"name":"metal"`: func(m *scene.Material) { m.Name, m.Metallic, m.Roughness = "metal", 1, 1 },
+		`"pbrMetallicRoughness":{"baseColorFactor":[0.5,2,-1,0.25],"metallicFactor":0.5,"roughnessFactor":0.75},"alphaMode":"BLEND"`: func(m *scene.Material) {
+			m.BaseColor, m.Metallic, m.Roughness, m.AlphaMode = [4]float32{0.5, 1, 0, 0.25}, 0.5, 0.75, scene.Blend
+		},
+		plastic + `"alphaMode":"MASK","alphaCutoff":0.25`:   func(m *scene.Material) { m.AlphaMode, m.AlphaCutoff = scene.Mask, 0.25 },
+		plastic + `"extensions":{"KHR_materials_unlit":{}}`: func(m *scene.Material) { m.Unlit = true },
+		plastic + `"emissiveFactor":[1,0.5,0],"extensions":{"KHR_materials_emissive_strength":{"emissiveStrength":4}}`: func(m *scene.Material) {
+			m.Emissive = [3]float32{4, 2, 0}
+		},
+		plastic + `"extensions":{"KHR_materials_transmission":{"transmissionFactor":1}}`: func(m *scene.Material) {
+			m.AlphaMode, m.BaseColor[3] = scene.Blend, 0.25
+		},
+		`"extensions":{"KHR_materials_pbrSpecularGlossiness":{"diffuseFactor":[1,0,0,1],"glossinessFactor":0.75}}`: func(m *scene.Material) {
+			m.BaseColor, m.Roughness = [4]float32{1, 0, 0, 1}, 0.25
+		},
+		`"extensions":{"KHR_materials_pbrSpecularGlossiness":{"diffuseFactor":[0,0,0,1],"specularFactor":[1,0.75,0.25]}}`: func(m *scene.Material) {
+			m.BaseColor, m.Metallic = [4]float32{1, 0.75, 0.25, 1}, 1
+		},
+	} {
+		want := scene.NewMaterial()
+		want.Roughness = 0
+		change(want)
+		equal(t, text, firstMesh(t, painted(text, "", "")).Material, want)
+	}
+}
+
+const everyMap = `"pbrMetallicRoughness":{"baseColorTexture":{"index":0,"texCoord":2},"metallicRoughnessTexture":{"index":0}},
+	"normalTexture":{"index":0,"scale":2},"occlusionTexture":{"index":0,"strength":0.5},"emissiveFactor":[1,1,1],
+	"emissiveTexture":{"index":0,"extensions":{"KHR_texture_transform":{"offset":[5,6],"rotation":1.5707963267948966,"scale":[2,3],"texCoord":2}}}`
+
+func TestMaps(t *testing.T) {
+	mesh := firstMesh(t, painted(everyMap, `"source":0,"sampler":0`, `"uri":"unused.png"`))
+	m := mesh.Material
+	equal(t, "strengths", floats(m.NormalScale, m.OcclusionStrength), floats(2, 0.5))
+	for i, u := range floats(0, 1, 1, 1, 0) { // tells the two sets apart
+		got := m.Maps()[i]
+		equal(t, "U of the last vertex", mesh.UVs[got.UVSet][3].U, u)
+		if got.Texture != m.BaseColorMap.Texture || got.WrapU != scene.Clamp || got.WrapV != scene.Mirror || !got.Nearest {
+			t.Errorf("map %d is %+v", i, got)
+		}
+	}
+	// A quarter turn counter-clockwise takes right (+U) to up (−V).
+	for r, row := range [2][3]float64{{0, 3, 5}, {-2, 0, 6}} {
+		for c, want := range row {
+			if math.Abs(float64(m.EmissiveMap.Transform[r][c])-want) > 1e-6 {
+				t.Fatalf("transform is %v", m.EmissiveMap.Transform)
+			}
+		}
+	}
+}
+
+func TestPictureSources(t *testing.T) {
+	files := fstest.MapFS{"model/sky blue.png": {Data: onePixel(blue)}}
+	for _, c := range []struct {
+		texture, uri string
+		want         color.NRGBA
+	}{
+		{`"source":1`, dataURI(onePixel(blue)), blue},
+		{`"source":1`, "sky%20blue.png", blue},
+		{`"source":1`, `C:\Users\me\Sky Blue.png`, blue},
+		{`"extensions":{"EXT_texture_webp":{"source":1}}`, blueWebP, blue},
+		{`"source":0,"extensions":{"KHR_texture_basisu":{"source":1}}`, "a.ktx2", red},
+	} {
+		model := open(t, painted(everyMap, c.texture, fmt.Sprintf(`"uri":%q`, c.uri)), files)
+		equal(t, c.uri, model.Nodes[0].Meshes[0].Material.BaseColorMap.Texture.Image.NRGBAAt(0, 0), c.want)
+	}
+}
+
+func TestLostMapsLeaveNeitherMetalNorGlow(t *testing.T) {
+	want := scene.NewMaterial()
+	want.Roughness = 0.6
+	for warning, file := range map[string][]byte{
+		"KTX2":                  painted(everyMap, `"extensions":{"KHR_texture_basisu":{"source":1}}`, ""),
+		`"gone.png": not found`: painted(everyMap, `"source":1`, `"uri":"gone.png"`),
+		"nothing is fetched":    painted(everyMap, `"source":1`, `"uri":"https://example.invalid/a.png"`),
+		"not a PNG":             painted(everyMap, `"source":1`, `"bufferView":0`),
+		"there is no image 5":   painted(everyMap, `"source":5`, ""),
+		"it has no TEXCOORD_1": painted(`"pbrMetallicRoughness":{"baseColorTexture":{"index":0,"texCoord":1},"metallicRoughnessTexture":{"index":0,"texCoord":1}},
+			"emissiveFactor":[1,1,1],"emissiveTexture":{"index":0,"texCoord":1}`, `"source":0`, ""),
+	} {
+		equal(t, warning, firstMesh(t, file, warning).Material, want)
+	}
+}
