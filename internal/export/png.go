@@ -10,6 +10,7 @@ import (
 	"github.com/klauspost/compress/flate"
 
 	"example.com/termrast/framebuffer"
+	"example.com/termrast/internal/palette"
 	"example.com/termrast/internal/parallel"
 )
 
@@ -90,18 +91,12 @@ func (b *band) compress(picture *framebuffer.Buffer, channels, from, to int) {
 	b.sum, b.size = sum.Sum32(), (to-from)*(1+channels*width)
 }
 
-// straight undoes the premultiplication by alpha.
+// straight spares opaque pixels the division.
 func straight(pixel uint32) uint32 {
-	if alpha := pixel >> 24; alpha == 0xff || alpha == 0 {
+	if pixel>>24 == 0xff {
 		return pixel
 	}
-	return divideByAlpha(pixel)
-}
-
-func divideByAlpha(pixel uint32) uint32 {
-	alpha := pixel >> 24
-	channel := func(shift int) uint32 { return min((pixel>>shift&0xff*0xff+alpha/2)/alpha, 0xff) << shift }
-	return channel(0) | channel(8) | channel(16) | alpha<<24
+	return palette.Straight(pixel)
 }
 
 // subtractBytes subtracts each byte of b from that of a, with no borrow between them.

@@ -1,0 +1,123 @@
+package export
+
+import (
+	"bytes"
+	"fmt"
+	"image"
+	"image/color"
+	"image/gif"
+	"math"
+
+	"example.com/termrast/framebuffer"
+	"example.com/termrast/internal/palette"
+)
+
+// The limits of a GIF. Browsers slow down frames that come faster than MaxFPS.
+const (
+	MaxFPS       = 50
+	MaxSeconds   = 600
+	MaxGIFPixels = 1_000_000_000 // in all frames together
+)
+
+// paletteFrames is how many frames, spread over the loop, the palette is fitted to.
+const paletteFrames = 12
+
+// Loop is a moving picture that ends where it began.
+type Loop struct {
+	Seconds float64
+	// Opaque promises that no frame has a transparent pixel, which makes the file smaller.
+	Opaque bool
+	// Draw replaces every pixel of dst with the picture at a phase from 0 up to 1.
+	Draw func(dst *framebuffer.Buffer, phase float64)
+}
+
+// GIF returns the loop as a file that repeats for ever. All frames share one
+// palette and one dither pattern, so that what stands still does not flicker.
+func (l Loop) GIF(size image.Point, fps float64, progress func(fraction float64)) ([]byte, error) {
+	count := max(int(math.Round(l.Seconds*fps)), 1)
+	switch {
+	case l.Seconds > MaxSeconds:
+		return nil, fmt.Errorf("a GIF of %.0f seconds is past the limit of %d: set --duration", l.Seconds, MaxSeconds)
+	case count*size.X*size.Y > MaxGIFPixels:
+		return nil, fmt.Errorf("a GIF of %d frames of %dx%d is past the limit of %d pixels", count, size.X, size.Y, MaxGIFPixels)
+	}
+	var (
+		picture, flat = framebuffer.New(size.X, size.Y), new(framebuffer.Buffer)
+		samples, done = min(count, paletteFrames), 0
+		fitted        palette.Palette
+	)
+	draw := func(frame int) {
+		progress(float64(done) / float64(samples+count))
+		done++
+		l.Draw(picture, float64(frame)/float64(count))
+		palette.Flatten(flat, picture, color.RGBA{})
+	}
+	for i := range samples {
+		draw(i * count / samples)
+		fitted.Add(flat, flat.Rect)
+	}
+	var colors color.Palette
+	for _, c := range fitted.Choose(256) {
+		colors = append(colors, c)
+	}
+
+	reel := reel{GIF: gif.GIF{Config: image.Config{ColorModel: colors, Width: size.X, Height: size.Y}}}
+	hundredths := func(frame int) int { return int(math.Round(100 * l.Seconds * float64(frame) / float64(count))) }
+	for i := range count {
+		draw(i)
+		frame := image.NewPaletted(flat.Rect, colors)
+		fitted.Map(frame, flat)
+		reel.add(frame, max(hundredths(i+1)-hundredths(i), 100/MaxFPS), l.Opaque)
+	}
+	var file bytes.Buffer
+	err := gif.EncodeAll(&file, &reel.GIF)
+	return file.Bytes(), err
+}
+
+// reel collects frames, and keeps of each only what a player needs.
+type reel struct {
+	gif.GIF
+	shown *image.Paletted
+}
+
+// add appends a whole frame. A frame cannot erase what an earlier one left, so
+// unless all are opaque, each is wiped after its time.
+func (r *reel) add(frame *image.Paletted, delay int, opaque bool) {
+	if r.shown != nil && bytes.Equal(frame.Pix, r.shown.Pix) && r.Delay[len(r.Delay)-1]+delay <= math.MaxUint16 {
+		r.Delay[len(r.Delay)-1] += delay
+		return
+	}
+	under, disposal := make([]uint8, len(frame.Pix)), byte(gif.DisposalBackground)
+	if opaque && r.shown != nil {
+		under = r.shown.Pix
+	}
+	if opaque {
+		disposal = gif.DisposalNone
+	}
+	r.Image, r.Delay, r.Disposal = append(r.Image, cropToChanges(frame, under)), append(r.Delay, delay), append(r.Disposal, disposal)
+	r.shown = frame
+}
+
+// cropToChanges returns a copy of the smallest part of frame, a pixel at least, outside which it equals under.
+func cropToChanges(frame *image.Paletted, under []uint8) *image.Paletted {
+	var box image.Rectangle
+	for y := range frame.Rect.Dy() {
+		row, old := frame.Pix[y*frame.Stride:][:frame.Stride], under[y*frame.Stride:]
+		left, right := 0, len(row)
+		for left < right && row[left] == old[left] {
+			left++
+		}
+		for left < right && row[right-1] == old[right-1] {
+			right--
+		}
+		box = box.Union(image.Rect(left, y, right, y+1))
+	}
+	if box.Empty() {
+		box = image.Rect(0, 0, 1, 1)
+	}
+	part := image.NewPaletted(box, frame.Palette)
+	for y := box.Min.Y; y < box.Max.Y; y++ {
+		copy(part.Pix[part.PixOffset(box.Min.X, y):][:box.Dx()], frame.Pix[frame.PixOffset(box.Min.X, y):])
+	}
+	return part
+}

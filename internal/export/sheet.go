@@ -1,0 +1,153 @@
+package export
+
+import (
+	"cmp"
+	"image"
+	"image/color"
+	"image/draw"
+	"io"
+	"math"
+
+	"example.com/termrast/camera"
+	"example.com/termrast/framebuffer"
+	"example.com/termrast/internal/stage"
+	"example.com/termrast/terminal"
+	"example.com/termrast/terminal/cells"
+)
+
+// Tile is one picture of a sheet, or the reason why there is none.
+type Tile struct {
+	// Label and Problem are printable.
+	Label, Problem string
+	// Draw replaces every pixel of dst. It is nil if there is a Problem.
+	Draw func(dst *framebuffer.Buffer, lightBackdrop bool)
+}
+
+// Sheet is a grid of labelled pictures.
+type Sheet struct {
+	Count int
+	// Tile is called once for each tile, in order, and its result is soon dropped.
+	Tile func(i int) Tile
+	// Background fills what the tiles do not.
+	Background color.RGBA
+}
+
+// SixViews returns a sheet of the model from each side, all at one scale. The
+// projection is parallel unless the settings give a field of view.
+func SixViews(s *stage.Stage) Sheet {
+	views := [...]camera.View{camera.Front, camera.Right, camera.Top, camera.Back, camera.Left, camera.Bottom}
+	s.Settings.Eye, s.Settings.Ortho = nil, s.Settings.Ortho || s.Settings.FOV == 0
+	frame := func(view camera.View, aspect float64) camera.Camera {
+		s.Settings.View = view
+		s.Frame(aspect)
+		return s.Camera
+	}
+	return Sheet{len(views), func(i int) Tile {
+		return Tile{Label: views[i].String(), Draw: func(dst *framebuffer.Buffer, light bool) {
+			farthest := 0.0
+			for _, view := range views {
+				farthest = max(farthest, frame(view, dst.Aspect()).Distance())
+			}
+			own := frame(views[i], dst.Aspect())
+			s.Camera, s.LightBackdrop = own.Zoom(own.Distance()/farthest), light
+			s.Draw(dst, stage.Final)
+		}}
+	}, s.Settings.Background}
+}
+
+// Size returns a size in pixels that suits the sheet.
+func (s Sheet) Size() image.Point {
+	const wide, widest, smallTile, largeTile = 1600, 8192, 256, 512
+	columns := int(math.Ceil(math.Sqrt(float64(s.Count))))
+	tile := min(max(wide/columns, smallTile), largeTile, widest/columns)
+	return image.Pt(columns, s.rows(columns)).Mul(tile)
+}
+
+func (s Sheet) rows(columns int) int { return (s.Count + columns - 1) / columns }
+
+// columns returns how many tiles in a row leave the most room for a square in each.
+func (s Sheet) columns(width, height int) int {
+	best, room := 1, 0
+	for columns := 1; columns <= s.Count; columns++ {
+		if side := min(width/columns, height/s.rows(columns)); side > room {
+			best, room = columns, side
+		}
+	}
+	return best
+}
+
+// Draw replaces every pixel of dst with the sheet.
+func (s Sheet) Draw(dst *framebuffer.Buffer, progress func(fraction float64)) {
+	dst.Clear(s.Background)
+	columns := s.columns(dst.Width(), dst.Height())
+	size := image.Pt(dst.Width()/columns, dst.Height()/s.rows(columns))
+	pen, scratch := newLettering(size), new(framebuffer.Buffer)
+	for i := range s.Count {
+		progress(float64(i) / float64(s.Count))
+		tile, area := s.Tile(i), image.Rectangle{Max: size}.Add(image.Pt(i%columns*size.X, i/columns*size.Y))
+		picture, caption := area, area
+		picture.Max.Y = max(area.Max.Y-2*pen.line, area.Min.Y)
+		caption.Min.Y = picture.Max.Y
+		tile.drawInto(dst, picture, scratch, false)
+		pen.plate(dst, caption, labelInk, shorten(tile.Label, pen.room(area), pen.width))
+		pen.plate(dst, picture, problemInk, wrap(tile.Problem, pen.room(area), picture.Dy()/pen.line-1, pen.width)...)
+	}
+}
+
+func (t Tile) drawInto(dst *framebuffer.Buffer, area image.Rectangle, scratch *framebuffer.Buffer, light bool) {
+	if t.Draw != nil && !area.Empty() {
+		scratch.Resize(area.Dx(), area.Dy())
+		scratch.PixelAspect = dst.PixelAspect
+		t.Draw(scratch, light)
+		draw.Draw(&dst.RGBA, area, &scratch.RGBA, image.Point{}, draw.Src)
+	}
+}
+
+// Print writes the sheet as text, a row of tiles at a time. It keeps within
+// the still's size if the tiles are then large enough to read, and otherwise grows downwards.
+func (s Sheet) Print(w io.Writer, still terminal.Still) error {
+	const narrowest, promptRows = 20, 2
+	if still.Columns == 0 {
+		found := terminal.Detect(w)
+		still.Columns, still.Rows = found.Columns, max(found.Rows-promptRows, 1)
+	}
+	columns := s.columns(still.Columns, 2*still.Rows)
+	height := still.Rows / s.rows(columns)
+	if s.Count > 6 && min(still.Columns/columns, 2*height) < narrowest*3/4 {
+		columns = max(still.Columns/narrowest, 1)
+		height = narrowest / 2
+	}
+	still.Rows, still.StatusRows = max(height, 2), 1
+	for first := 0; first < s.Count; first += columns {
+		tiles := make([]Tile, min(columns, s.Count-first))
+		for i := range tiles {
+			tiles[i] = s.Tile(first + i)
+		}
+		err := still.Print(w, func(f *terminal.Frame) error {
+			s.drawRow(f, tiles, cmp.Or(f.Columns/columns, 1))
+			return nil
+		})
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// drawRow gives each tile width cells.
+func (s Sheet) drawRow(f *terminal.Frame, tiles []Tile, width int) {
+	f.Picture.Clear(s.Background)
+	var scratch framebuffer.Buffer
+	for i, tile := range tiles {
+		pixel := func(column int) int { return column * f.Picture.Width() / f.Columns }
+		tile.drawInto(f.Picture, image.Rect(pixel(i*width), 0, pixel((i+1)*width), f.Picture.Height()), &scratch, f.Light)
+		centre := func(row int, text string, style cells.Style) {
+			f.Text(i*width+(width-cells.TextWidth(text))/2, row, text, style)
+		}
+		centre(f.PictureRows, shorten(tile.Label, width-1, cells.TextWidth), cells.Style{})
+		lines := wrap(tile.Problem, width-2, f.PictureRows, cells.TextWidth)
+		for n, line := range lines {
+			centre((f.PictureRows-len(lines))/2+n, line, cells.Style{Foreground: cells.Indexed(1)})
+		}
+	}
+}
