@@ -1,0 +1,67 @@
+// Package demo holds what termrast can show with no file: a built-in scene and small programs.
+package demo
+
+import (
+	"image/color"
+	"math"
+
+	"example.com/termrast/geom"
+	"example.com/termrast/scene"
+)
+
+// Showpiece returns the built-in scene: a lacquered knot around a silver ball, inside a gold ring with three moons.
+func Showpiece() *scene.Scene {
+	const orbit = 4.6
+	knot := tube(0.58, func(t float64) geom.Vec3 {
+		return geom.V(math.Sin(t)+1.7*math.Sin(2*t), math.Cos(t)-1.7*math.Cos(2*t), -1.15*math.Sin(3*t))
+	})
+	knot.Material = finish("lacquer", 1, 1, 1, 0, 0.22)
+	for _, uv := range knot.UVs[0] {
+		knot.Colors = append(knot.Colors, rainbow(float64(uv.V)))
+	}
+	ring := tube(0.17, func(t float64) geom.Vec3 { return geom.V(orbit*math.Cos(t), 0, orbit*math.Sin(t)) })
+	ring.Material = finish("gold", 1, 0.7, 0.25, 1, 0.25)
+	moon := scene.Sphere(1, 48)
+	moon.Material = finish("silver", 0.95, 0.95, 0.97, 1, 0.15)
+
+	s := &scene.Scene{}
+	add := func(name string, parent int, at geom.Vec3, turn geom.Quat, size float64, mesh *scene.Mesh) int {
+		s.Nodes = append(s.Nodes, scene.Node{
+			Name: name, Parent: parent, Transform: geom.Compose(at, turn, geom.V(size, size, size)), Meshes: []*scene.Mesh{mesh},
+		})
+		return len(s.Nodes) - 1
+	}
+	add("knot", scene.Root, geom.Vec3{}, geom.AxisAngle(geom.V(-0.4, 1, 0.1), 0.5), 1, knot)
+	track := add("ring", scene.Root, geom.Vec3{}, geom.AxisAngle(geom.V(0.3, 0, 1), 0.25), 1, ring)
+	for i, size := range []float64{0.75, 0.5, 0.6} {
+		sin, cos := math.Sincos(2*math.Pi*float64(i)/3 - 0.2)
+		add("moon", track, geom.V(orbit*cos, 0, orbit*sin), geom.Quat{}, size, moon)
+	}
+	return s
+}
+
+func finish(name string, r, g, b, metallic, roughness float32) *scene.Material {
+	m := scene.NewMaterial()
+	m.Name, m.BaseColor, m.Metallic, m.Roughness = name, [4]float32{r, g, b, 1}, metallic, roughness
+	return m
+}
+
+// rainbow returns a bright colour that goes once round the hues as turn goes from 0 to 1.
+func rainbow(turn float64) color.NRGBA {
+	wave := func(phase float64) uint8 { return uint8(140 + 115*math.Cos(2*math.Pi*(turn-phase))) }
+	return color.NRGBA{wave(0), wave(1.0 / 3), wave(2.0 / 3), 0xff}
+}
+
+// tube returns a closed tube along a curve that repeats every 2π and is nowhere straight.
+func tube(radius float64, curve func(t float64) geom.Vec3) *scene.Mesh {
+	const sides, rings, step = 28, 200, 0.01
+	return scene.Surface(sides, rings, func(u, v float64) (position, normal geom.Vec3) {
+		t := 2 * math.Pi * math.Mod(v, 1)
+		before, centre, after := curve(t-step), curve(t), curve(t+step)
+		forward := after.Sub(before).Unit()
+		aside := forward.Cross(before.Lerp(after, 0.5).Sub(centre)).Unit()
+		sin, cos := math.Sincos(2 * math.Pi * math.Mod(u, 1))
+		normal = aside.Scale(cos).Add(aside.Cross(forward).Scale(sin))
+		return centre.Add(normal.Scale(radius)), normal
+	})
+}
