@@ -5,10 +5,14 @@ go 1.26.0
 require (
 	github.com/go-json-experiment/json v1.27.2
 	github.com/klauspost/compress v1.21.0
+	github.com/spf13/cobra v1.10.2
 	github.com/spf13/pflag v1.0.10
 	golang.org/x/image v0.49.0
 	golang.org/x/term v0.37.0
 	golang.org/x/text v0.45.0
 )
 
-require golang.org/x/sys v0.51.0 // indirect
+require (
+	github.com/inconshreveable/mousetrap v1.1.0 // indirect
+	golang.org/x/sys v0.51.0 // indirect
+)

@@ -1,0 +1,92 @@
+package main
+
+import (
+	"cmp"
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
+
+	"example.com/termrast/internal/stage"
+	"example.com/termrast/terminal"
+)
+
+const headingKey = "heading"
+
+// addFlags gives cmd the flags that bind defines, under a heading of its help, with completion of their words.
+func addFlags(cmd *cobra.Command, heading string, bind func(*pflag.FlagSet)) {
+	flags := pflag.NewFlagSet(heading, pflag.ContinueOnError)
+	flags.SortFlags = false
+	bind(flags)
+	cmd.Flags().SortFlags = false
+	flags.VisitAll(func(flag *pflag.Flag) {
+		flag.Annotations = map[string][]string{headingKey: {heading}}
+		cmd.Flags().AddFlag(flag)
+		if words := choices(flag.Name); words != nil {
+			_ = cmd.RegisterFlagCompletionFunc(flag.Name, cobra.FixedCompletions(words, cobra.ShellCompDirectiveNoFileComp))
+		}
+	})
+}
+
+func choices(flag string) []string {
+	switch flag {
+	case "format":
+		return terminal.FormatNames()
+	case "colors":
+		return terminal.ColorsNames()
+	}
+	return stage.Choices(flag)
+}
+
+// printUsage differs from cobra's own in grouping the flags and keeping to 80 columns.
+func printUsage(cmd *cobra.Command) error {
+	w := cmd.OutOrStderr()
+	fmt.Fprintf(w, "Usage:\n  %s\n", cmd.UseLine())
+	if cmd.HasAvailableSubCommands() {
+		fmt.Fprint(w, "\nCommands:\n")
+		for _, sub := range cmd.Commands() {
+			if sub.IsAvailableCommand() {
+				printEntry(w, sub.Name(), sub.Short)
+			}
+		}
+	}
+	if cmd.HasExample() {
+		fmt.Fprintf(w, "\nExamples:\n%s\n", cmd.Example)
+	}
+	last := ""
+	cmd.Flags().VisitAll(func(flag *pflag.Flag) {
+		if heading := cmp.Or(strings.Join(flag.Annotations[headingKey], ""), "Other"); heading != last {
+			last = heading
+			fmt.Fprintf(w, "\n%s flags:\n", heading)
+		}
+		value, usage := pflag.UnquoteUsage(flag)
+		if words := choices(flag.Name); words != nil {
+			value, usage = "NAME", usage+": "+strings.Join(words, ", ")
+		}
+		name := strings.TrimSpace("--" + flag.Name + " " + value)
+		if flag.Shorthand != "" {
+			name = "-" + flag.Shorthand + ", " + name
+		}
+		if !slices.Contains([]string{"", "0", "false", "auto"}, flag.DefValue) {
+			usage += " (default " + flag.DefValue + ")"
+		}
+		printEntry(w, name, usage)
+	})
+	return nil
+}
+
+func printEntry(w io.Writer, name, text string) {
+	const indent, width = 25, 80
+	line := fmt.Sprintf("  %-*s", indent-2, name)
+	for word := range strings.FieldsSeq(text) {
+		if len(line)+len(word) >= width {
+			fmt.Fprintln(w, line)
+			line = strings.Repeat(" ", indent)
+		}
+		line += " " + word
+	}
+	fmt.Fprintln(w, line)
+}

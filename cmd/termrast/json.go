@@ -1,0 +1,31 @@
+package main
+
+import (
+	"encoding/json"
+	"fmt"
+	"os"
+	"unicode"
+	"unicode/utf16"
+	"unicode/utf8"
+)
+
+// printJSON prints a report as one line. It also escapes the control characters that
+// JSON allows raw, such as DEL, C1 and the bidirectional overrides.
+func printJSON[T timings | summary | refusal](report T) error {
+	text, err := json.Marshal(report)
+	if err != nil {
+		return err
+	}
+	var line []byte
+	for _, r := range string(text) {
+		if unicode.IsGraphic(r) {
+			line = utf8.AppendRune(line, r)
+			continue
+		}
+		for _, unit := range utf16.AppendRune(nil, r) {
+			line = fmt.Appendf(line, `\u%04x`, unit)
+		}
+	}
+	_, err = os.Stdout.Write(append(line, '\n'))
+	return err
+}

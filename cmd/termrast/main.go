@@ -1,0 +1,59 @@
+// Termrast shows, inspects and exports 3D models in a terminal.
+// See docs/usage.md, or run termrast --help.
+package main
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"syscall"
+
+	"example.com/termrast/internal/printable"
+)
+
+// status is an exit status. As an error it says that the reasons have been printed already.
+type status int
+
+const (
+	success status = iota
+	failure
+	wrongCall
+	notWatertight
+)
+
+func (s status) Error() string { return fmt.Sprint("exit status ", int(s)) }
+
+// usageError is a fault in the command line.
+type usageError struct{ error }
+
+func usagef(format string, args ...any) error { return usageError{fmt.Errorf(format, args...)} }
+
+func main() { os.Exit(int(run())) }
+
+func run() status {
+	cmd, err := newRootCommand().ExecuteC()
+	if s, ok := errors.AsType[status](err); ok {
+		return s
+	}
+	if err == nil || errors.Is(err, syscall.EPIPE) {
+		return success
+	}
+	complain(err.Error())
+	if _, ok := errors.AsType[usageError](err); ok {
+		fmt.Fprintf(os.Stderr, "Run '%s --help' for usage.\n", cmd.CommandPath())
+		return wrongCall
+	}
+	return failure
+}
+
+// complain prints one line on standard error.
+func complain(message string) {
+	meter.clear()
+	fmt.Fprintln(os.Stderr, "termrast:", printable.Text(message))
+}
+
+func warn(warnings []string) {
+	for _, warning := range warnings {
+		complain("warning: " + warning)
+	}
+}

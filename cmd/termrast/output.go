@@ -1,0 +1,80 @@
+package main
+
+import (
+	"context"
+	"image"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/spf13/pflag"
+	"golang.org/x/term"
+
+	"example.com/termrast/framebuffer"
+	"example.com/termrast/internal/export"
+)
+
+const (
+	stdout     = "-"
+	defaultFPS = 25
+)
+
+// output is the picture file that --output names.
+type output struct {
+	path string
+	// inputs are the files read so far, which must not be replaced.
+	inputs []string
+}
+
+func (o *output) bind(flags *pflag.FlagSet, usage string) {
+	flags.StringVarP(&o.path, "output", "o", "", usage)
+}
+
+func (o *output) isGIF() bool { return strings.EqualFold(filepath.Ext(o.path), ".gif") }
+
+// check finds what is wrong with the output before any work is done.
+func (o *output) check(flags *pflag.FlagSet, inputs ...string) error {
+	o.inputs = append(o.inputs, inputs...)
+	switch {
+	case !flags.Changed("output"):
+		return nil
+	case o.path == stdout && term.IsTerminal(int(os.Stdout.Fd())):
+		return usagef("--output - writes a PNG file: send it to a file or a pipe")
+	case o.path == stdout:
+		return nil
+	}
+	if err := export.CheckOutput(o.path, o.inputs...); err != nil {
+		return err
+	}
+	info, err := os.Stat(o.path)
+	if stream := err == nil && !info.Mode().IsRegular(); !stream && !o.isGIF() && !strings.EqualFold(filepath.Ext(o.path), ".png") {
+		return usagef("--output takes a .png or .gif file, or - for PNG on standard output, not %q", o.path)
+	}
+	return nil
+}
+
+func (o *output) savePNG(ctx context.Context, size image.Point, draw func(*framebuffer.Buffer)) error {
+	picture := framebuffer.New(size.X, size.Y)
+	draw(picture)
+	return o.save(ctx, export.PNG(picture))
+}
+
+func (o *output) saveGIF(ctx context.Context, loop export.Loop, size image.Point, fps float64) error {
+	data, err := loop.GIF(size, fps, meter.track("drawing"))
+	if err != nil {
+		return err
+	}
+	return o.save(ctx, data)
+}
+
+func (o *output) save(ctx context.Context, data []byte) error {
+	meter.clear()
+	if o.path == stdout {
+		_, err := os.Stdout.Write(data)
+		return err
+	}
+	if err := export.CheckOutput(o.path, o.inputs...); err != nil {
+		return err
+	}
+	return export.Replace(ctx, o.path, data)
+}

@@ -1,0 +1,174 @@
+package main
+
+import (
+	"context"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
+
+	"example.com/termrast/framebuffer"
+	"example.com/termrast/internal/export"
+	"example.com/termrast/internal/stage"
+	"example.com/termrast/terminal"
+)
+
+func newRenderCommand() *cobra.Command {
+	var r renderer
+	cmd := &cobra.Command{
+		Use:   "render FILE|FOLDER...",
+		Short: "Draw one picture, to the terminal or to a PNG or GIF file",
+		Long: `Draw one picture, to the terminal or to --output. A GIF loops over the model's
+animation or a turntable. Several files, or a folder, give a contact sheet.`,
+		Example: `  termrast render model.glb
+  termrast render model.glb -o model.png --size 1920x1080
+  termrast render model.glb -o turntable.gif
+  termrast render part.stl --sheet --edges -o views.png
+  termrast render downloads/ -o contacts.png`,
+		Args: takes("a file, several, or a folder", 1, -1),
+		RunE: func(cmd *cobra.Command, args []string) error { return r.run(cmd.Flags(), args) },
+	}
+	r.bind(cmd)
+	return cmd
+}
+
+// renderer holds the flags of render, which the root command has too.
+type renderer struct {
+	settings         stage.Settings
+	display          display
+	output           output
+	size             size
+	sheet, turntable bool
+	seconds, fps     float64
+}
+
+func (r *renderer) bind(cmd *cobra.Command) {
+	addFlags(cmd, "Picture", func(flags *pflag.FlagSet) {
+		r.output.bind(flags, "a .png or .gif `FILE`; - is PNG on standard output")
+		flags.Var(&r.size, "size", "pixels of a file (default 1280x960; GIF 480x360), or cells of a still in the terminal")
+		flags.BoolVar(&r.sheet, "sheet", false, "six labelled views of the model")
+		flags.BoolVar(&r.turntable, "turntable", false, "turn the model in a GIF even if it has an animation")
+		flags.Float64Var(&r.seconds, "duration", 0, "a GIF's length in `seconds` (default: the animation's, or 4)")
+		flags.Float64Var(&r.fps, "fps", defaultFPS, "`N` frames a second in a GIF")
+	})
+	addFlags(cmd, "View", r.settings.Bind)
+	addFlags(cmd, "Terminal", r.display.bind)
+}
+
+func (r *renderer) check(flags *pflag.FlagSet, models int) error {
+	for _, name := range []string{"turntable", "duration", "fps"} {
+		if flags.Changed(name) && !r.output.isGIF() {
+			return usagef("--%s needs a .gif file as --output", name)
+		}
+	}
+	switch {
+	case !(r.fps >= 1 && r.fps <= export.MaxFPS):
+		return usagef("--fps must be from 1 to %d", export.MaxFPS)
+	case flags.Changed("duration") && !(r.seconds > 0 && r.seconds <= export.MaxSeconds):
+		return usagef("--duration must be above 0 and at most %d", export.MaxSeconds)
+	case r.sheet && models > 1:
+		return usagef("--sheet shows one model, and there are %d", models)
+	case r.output.isGIF() && (r.sheet || models > 1):
+		return usagef("a GIF shows one model from one side: a sheet needs a .png file")
+	}
+	return nil
+}
+
+// run draws the models that args name, or the built-in scene if there are none.
+func (r *renderer) run(flags *pflag.FlagSet, args []string) error {
+	paths, err := listModels(args)
+	if err != nil {
+		return err
+	}
+	if err := r.check(flags, len(paths)); err != nil {
+		return err
+	}
+	if err := r.output.check(flags, paths...); err != nil {
+		return err
+	}
+	var still terminal.Still
+	if r.output.path == "" {
+		if still, err = r.display.still(r.size); err != nil {
+			return err
+		}
+	}
+	return interruptible(func(ctx context.Context) error {
+		var s *stage.Stage
+		switch len(paths) {
+		case 0:
+			s, err = openShowpiece(r.settings)
+		case 1:
+			s, err = openModel(ctx, paths[0], r.settings, &r.output, meter.track("reading"))
+		default:
+			return r.drawContacts(ctx, paths, still)
+		}
+		if err != nil {
+			return err
+		}
+		return r.drawModel(ctx, s, still)
+	})
+}
+
+func (r *renderer) drawModel(ctx context.Context, s *stage.Stage, still terminal.Still) error {
+	meter.clear()
+	switch {
+	case r.sheet:
+		return r.drawSheet(ctx, export.SixViews(s), still)
+	case r.output.isGIF():
+		size := r.size.or(loopSize)
+		return r.output.saveGIF(ctx, export.Motion(s, float64(size.X)/float64(size.Y), r.turntable, r.seconds), size, r.fps)
+	case r.output.path != "":
+		return r.output.savePNG(ctx, r.size.or(stillSize), func(dst *framebuffer.Buffer) { export.Still(dst, s) })
+	}
+	return still.Print(os.Stdout, func(f *terminal.Frame) error {
+		s.LightBackdrop = f.Light
+		export.Still(f.Picture, s)
+		return nil
+	})
+}
+
+func (r *renderer) drawSheet(ctx context.Context, sheet export.Sheet, still terminal.Still) error {
+	if r.output.path == "" {
+		return sheet.Print(os.Stdout, still)
+	}
+	return r.output.savePNG(ctx, r.size.or(sheet.Size()), func(dst *framebuffer.Buffer) { sheet.Draw(dst, meter.track("drawing")) })
+}
+
+// drawContacts fails if any model does, but only once the sheet is complete.
+func (r *renderer) drawContacts(ctx context.Context, paths []string, still terminal.Still) error {
+	var outcome error
+	folder := sharedFolder(paths)
+	err := r.drawSheet(ctx, export.Sheet{Count: len(paths), Background: r.settings.Background, Tile: func(i int) export.Tile {
+		tile := export.Tile{Label: stage.Name(strings.TrimPrefix(paths[i], folder))}
+		s, err := openModel(ctx, paths[i], r.settings, &r.output, nil)
+		if err != nil {
+			if ctx.Err() == nil {
+				complain(err.Error())
+			}
+			tile.Problem, outcome = strings.TrimPrefix(err.Error(), stage.Name(paths[i])+": "), failure
+			return tile
+		}
+		tile.Draw = func(dst *framebuffer.Buffer, light bool) {
+			s.LightBackdrop = light
+			export.Still(dst, s)
+		}
+		return tile
+	}}, still)
+	if err != nil {
+		return err
+	}
+	return outcome
+}
+
+// sharedFolder returns the folders with which all paths begin, up to and including a separator.
+func sharedFolder(paths []string) string {
+	folder, _ := filepath.Split(paths[0])
+	for _, path := range paths {
+		for !strings.HasPrefix(path, folder) {
+			folder, _ = filepath.Split(folder[:len(folder)-1])
+		}
+	}
+	return folder
+}

@@ -1,0 +1,94 @@
+package main
+
+import (
+	"example.com/termrast/format"
+	"example.com/termrast/geom"
+	"example.com/termrast/scene"
+)
+
+// summary is what info reports of a model. Names in it are the file's own.
+type summary struct {
+	File      string `json:"file"`
+	Format    string `json:"format"`
+	Unit      string `json:"unit"`
+	Up        string `json:"up"`
+	Triangles int    `json:"triangles"`
+	Lines     int    `json:"lines"`
+	Points    int    `json:"points"`
+	Meshes    int    `json:"meshes"`
+	Instances int    `json:"instances"`
+	Bounds    struct {
+		Min [3]float64 `json:"min"`
+		Max [3]float64 `json:"max"`
+	} `json:"bounds"`
+	Size             [3]float64  `json:"size"`
+	Area             float64     `json:"area"`
+	Volume           *float64    `json:"volume"`
+	Watertight       bool        `json:"watertight"`
+	Shells           int         `json:"shells"`
+	OpenEdges        int         `json:"open_edges"`
+	NonManifoldEdges int         `json:"non_manifold_edges"`
+	FlippedFaces     int         `json:"flipped_faces"`
+	DegenerateFaces  int         `json:"degenerate_faces"`
+	Materials        []string    `json:"materials"`
+	Textures         []texture   `json:"textures"`
+	Animations       []animation `json:"animations"`
+	Warnings         []string    `json:"warnings"`
+}
+
+type texture struct {
+	Name   string `json:"name"`
+	Width  int    `json:"width"`
+	Height int    `json:"height"`
+}
+
+type animation struct {
+	Name    string  `json:"name"`
+	Seconds float64 `json:"seconds"`
+}
+
+func summarize(path string, file *format.File) summary {
+	pose := scene.NewPose(file.Scene)
+	r := pose.Inspect()
+	s := summary{
+		File: path, Format: file.Format, Unit: file.Scene.Unit, Up: file.Scene.Up.String(),
+		Triangles: r.Triangles, Lines: r.Lines, Points: r.Points, Instances: len(pose.Instances),
+		Area: r.Area, Volume: r.Volume, Watertight: r.Watertight, Shells: r.Shells,
+		OpenEdges: r.OpenEdges, NonManifoldEdges: r.NonManifoldEdges, FlippedFaces: r.FlippedFaces, DegenerateFaces: r.DegenerateFaces,
+		// Empty lists are [] in JSON, never null.
+		Materials: []string{}, Textures: []texture{}, Animations: []animation{}, Warnings: append([]string{}, file.Warnings...),
+	}
+	if !r.Bounds.Empty() {
+		triple := func(v geom.Vec3) [3]float64 { return [3]float64{v.X, v.Y, v.Z} }
+		s.Bounds.Min, s.Bounds.Max, s.Size = triple(r.Bounds.Min), triple(r.Bounds.Max), triple(r.Bounds.Size())
+	}
+	meshes, materials, textures := seen[scene.Mesh]{}, seen[scene.Material]{}, seen[scene.Texture]{}
+	for i := range pose.Instances {
+		mesh := pose.Instances[i].Mesh
+		if !meshes.add(mesh) || !materials.add(mesh.Material) {
+			continue
+		}
+		s.Materials = append(s.Materials, mesh.Material.Name)
+		for _, m := range mesh.Material.Maps() {
+			if m != nil && textures.add(m.Texture) {
+				s.Textures = append(s.Textures, texture{m.Texture.Name, m.Texture.Image.Rect.Dx(), m.Texture.Image.Rect.Dy()})
+			}
+		}
+	}
+	s.Meshes = len(meshes)
+	for _, clip := range file.Scene.Animations {
+		s.Animations = append(s.Animations, animation{clip.Name, clip.Duration()})
+	}
+	return s
+}
+
+type seen[T any] map[*T]bool
+
+// add reports whether p is new, and not nil.
+func (s seen[T]) add(p *T) bool {
+	if p == nil || s[p] {
+		return false
+	}
+	s[p] = true
+	return true
+}
