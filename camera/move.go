@@ -17,8 +17,13 @@ const (
 func (c Camera) Angles() (yaw, pitch float64) {
 	right, up, back := c.Basis()
 	axis := c.axis()
+	return yawOf(right, axis), math.Atan2(back.Dot(axis), up.Dot(axis)) / degree
+}
+
+// yawOf returns the yaw about axis of a picture with this right.
+func yawOf(right, axis geom.Vec3) float64 {
 	front := frontRight(axis)
-	return math.Atan2(right.Dot(axis.Cross(front)), right.Dot(front)) / degree, math.Atan2(back.Dot(axis), up.Dot(axis)) / degree
+	return math.Atan2(right.Dot(axis.Cross(front)), right.Dot(front)) / degree
 }
 
 // Orbit moves the eye about the Target: to its right by yaw, round the Up
@@ -67,20 +72,24 @@ func (c Camera) Lerp(end Camera, t float64) Camera {
 	case t >= 1:
 		return end
 	}
-	between := Camera{
-		Target: c.Target.Lerp(end.Target, t),
-		Up:     c.axis().Lerp(end.axis(), t),
-		FOV:    end.FOV,
-		Ortho:  end.Ortho,
-	}
+	between := Camera{Target: c.Target.Lerp(end.Target, t), Up: c.Up, FOV: end.FOV, Ortho: end.Ortho}
 	if c.FOV != end.FOV {
 		between.FOV = 2 * math.Atan(c.Slope()+(end.Slope()-c.Slope())*t) / degree
 	}
-	distance := math.Pow(c.Distance(), 1-t) * math.Pow(end.Distance(), t)
 
-	// Both ends are measured about the axis of the moment, so a change of Up is smooth too.
-	c.Up, end.Up = between.Up, between.Up
+	// A change of Up tilts the whole orbit about a hinge, and the angles are those of the orbit before it tilts.
+	axis, endAxis := c.axis(), end.axis()
+	hinge := axis.Cross(endAxis)
+	tilt := math.Atan2(hinge.Len(), axis.Dot(endAxis))
+	if hinge.Len() < 1e-9 {
+		hinge = frontRight(axis)
+	}
 	yaw, pitch := c.Angles()
 	endYaw, endPitch := end.Angles()
-	return between.placed(yaw+math.Remainder(endYaw-yaw, 360)*t, pitch+(endPitch-pitch)*t, distance)
+	endYaw += yawOf(geom.AxisAngle(hinge, -tilt).Rotate(frontRight(endAxis)), axis)
+	between = between.placed(yaw+math.Remainder(endYaw-yaw, 360)*t, pitch+(endPitch-pitch)*t, math.Pow(c.Distance(), 1-t)*math.Pow(end.Distance(), t))
+
+	tilted := geom.AxisAngle(hinge, tilt*t)
+	between.Eye, between.Up = between.Target.Add(tilted.Rotate(between.Eye.Sub(between.Target))), tilted.Rotate(axis)
+	return between
 }

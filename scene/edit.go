@@ -19,7 +19,7 @@ func (m *Mesh) DropBroken() int {
 	before := m.Count()
 	broken := func(v uint32) bool { return !m.Positions[v].Finite() }
 	if m.Kind == Points {
-		m.keepVertices(slices.DeleteFunc(sequence(len(m.Positions)), broken))
+		m.selectVertices(0, slices.DeleteFunc(sequence(len(m.Positions)), broken))
 		return before - m.Count()
 	}
 	indices := make([]uint32, 0, len(m.Indices))
@@ -60,35 +60,46 @@ func (m *Mesh) dropUnused() {
 		gatherInto(indices, places, m.Indices)
 	}
 	m.Indices = indices
-	m.keepVertices(used)
+	m.selectVertices(0, used)
 }
 
-// keepVertices replaces every attribute with its values at these vertices.
-func (m *Mesh) keepVertices(vertices []uint32) {
-	m.Positions, m.Normals, m.Colors = gather(m.Positions, vertices), gather(m.Normals, vertices), gather(m.Colors, vertices)
+// shrink drops unused vertices if they would dominate the cost of working on m,
+// as they do where many meshes share one slice of positions.
+func (m *Mesh) shrink() {
+	if len(m.Indices) < len(m.Positions) {
+		m.dropUnused()
+	}
+}
+
+// selectVertices keeps the first vertices, and follows them with copies of the listed ones.
+func (m *Mesh) selectVertices(first int, listed []uint32) {
+	m.Positions, m.Normals, m.Colors = selection(m.Positions, first, listed), selection(m.Normals, first, listed), selection(m.Colors, first, listed)
 	for i, uvs := range m.UVs {
-		m.UVs[i] = gather(uvs, vertices)
+		m.UVs[i] = selection(uvs, first, listed)
 	}
 	m.Influences, m.Targets = slices.Clone(m.Influences), slices.Clone(m.Targets)
 	for i, set := range m.Influences {
-		m.Influences[i] = gather(set, vertices)
+		m.Influences[i] = selection(set, first, listed)
 	}
 	for i, target := range m.Targets {
-		m.Targets[i] = MorphTarget{gather(target.Positions, vertices), gather(target.Normals, vertices)}
+		m.Targets[i] = MorphTarget{selection(target.Positions, first, listed), selection(target.Normals, first, listed)}
 	}
 }
 
-// gather returns the values at the indices, or nil if there are no values.
-func gather[T any](values []T, indices []uint32) []T {
+// selection returns the first values and then the listed ones, or nil if there are no values.
+func selection[T any](values []T, first int, listed []uint32) []T {
 	if len(values) == 0 {
 		return nil
 	}
-	out := make([]T, len(indices))
-	gatherInto(out, values, indices)
+	out := make([]T, first+len(listed))
+	copy(out, values[:first])
+	gatherInto(out[first:], values, listed)
 	return out
 }
 
-// gatherInto is gather into out, which may be the indices themselves.
+// gather returns the values at the indices.
+func gather[T any](values []T, indices []uint32) []T { return selection(values, 0, indices) }
+
 func gatherInto[T any](out, values []T, indices []uint32) {
 	parallel.Spans(len(indices), spanSize, func(from, to int) {
 		out := out[from:to]

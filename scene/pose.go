@@ -90,7 +90,7 @@ func (p *Pose) addInstances(node *Node, posed *posedNode, skin *posedSkin) {
 			in.Positions, in.Normals, in.Deformed = d.positions, d.normals, true
 		}
 		if p.shapes[m] == nil {
-			p.shapes[m] = &shape{mesh: m}
+			p.shapes[m] = &shape{mesh: m, number: len(p.shapes)}
 		}
 		p.Instances = append(p.Instances, in)
 	}

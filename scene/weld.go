@@ -1,10 +1,8 @@
 package scene
 
 import (
-	"math"
-	"math/bits"
-
 	"example.com/termrast/geom"
+	"example.com/termrast/internal/parallel"
 )
 
 // Weld merges vertices that are equal in every attribute. Triangles or lines
@@ -14,12 +12,32 @@ func (m *Mesh) Weld() {
 		return
 	}
 	m.indexSoup()
-	firsts := firstEqual(len(m.Positions), m.hashVertex, m.sameVertex)
-	m.Indices = gather(firsts, m.Indices)
 	m.dropUnused()
+	hashes := make([]uint32, len(m.Positions))
+	parallel.Spans(len(hashes), spanSize, func(from, to int) {
+		for v := from; v < to; v++ {
+			hashes[v] = m.hashVertex(v)
+		}
+	})
+	if firsts := firstEqual(hashes, m.sameVertex); firsts != nil {
+		m.Indices = gather(firsts, m.Indices)
+		m.dropUnused()
+	}
 }
 
-func (m *Mesh) hashVertex(v uint32) uint32 {
+// positionIndices returns the indices with each vertex replaced by the first that
+// has its position, and that vertex for each. Where no two vertices have one
+// position it returns the indices themselves and nil.
+func positionIndices(positions []geom.Vec3f, indices []uint32) (welded, firsts []uint32) {
+	hashes := make([]uint32, len(positions))
+	parallel.Spans(len(hashes), spanSize, func(from, to int) { hashPositions(hashes[from:to], positions[from:to]) })
+	if firsts = firstEqual(hashes, func(a, b uint32) bool { return positions[a] == positions[b] }); firsts == nil {
+		return indices, nil
+	}
+	return gather(firsts, indices), firsts
+}
+
+func (m *Mesh) hashVertex(v int) uint32 {
 	hash := uint64(hashPosition(m.Positions[v]))
 	vector := func(values []geom.Vec3f) {
 		if len(values) > 0 {
@@ -61,42 +79,4 @@ func (m *Mesh) sameVertex(a, b uint32) bool {
 
 func sameAt[T comparable](values []T, a, b uint32) bool {
 	return len(values) == 0 || values[a] == values[b]
-}
-
-func hashPosition(p geom.Vec3f) uint32 { return uint32(mix(pack(p.X, p.Y), pack(p.Z, 1))) }
-
-// pack joins the bits of two numbers. Adding 0 makes −0 equal to 0.
-func pack(a, b float32) uint64 {
-	return uint64(math.Float32bits(a+0))<<32 | uint64(math.Float32bits(b+0))
-}
-
-func mix(a, b uint64) uint64 {
-	high, low := bits.Mul64(a^0x9e3779b97f4a7c15, b^0xd6e8feb86659fd93)
-	return high ^ low
-}
-
-// firstAtPosition returns, for each vertex, the first that has its position.
-func firstAtPosition(positions []geom.Vec3f) []uint32 {
-	return firstEqual(len(positions), func(v uint32) uint32 { return hashPosition(positions[v]) }, func(a, b uint32) bool { return positions[a] == positions[b] })
-}
-
-func firstEqual(n int, hash func(uint32) uint32, same func(a, b uint32) bool) []uint32 {
-	firsts := make([]uint32, n)
-	table := make([]uint32, 2<<bits.Len(uint(n)))
-	mask := uint32(len(table) - 1)
-	for v := range uint32(n) {
-		firsts[v] = v
-		if !same(v, v) {
-			continue
-		}
-		slot := hash(v) & mask
-		for table[slot] != 0 && !same(table[slot]-1, v) {
-			slot = (slot + 1) & mask
-		}
-		if table[slot] == 0 {
-			table[slot] = v + 1
-		}
-		firsts[v] = table[slot] - 1
-	}
-	return firsts
 }

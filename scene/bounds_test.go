@@ -1,0 +1,94 @@
+package scene
+
+import (
+	"math"
+	"math/rand/v2"
+	"testing"
+
+	"example.com/termrast/geom"
+)
+
+func boxAround(points []geom.Vec3) geom.Box {
+	box := geom.EmptyBox()
+	for _, p := range points {
+		box = box.With(p)
+	}
+	return box
+}
+
+func scattered(random *rand.Rand, m *Mesh, count int, reach float64) *Scene {
+	s := New(m)
+	for range count {
+		s.Nodes[0].Copies = append(s.Nodes[0].Copies, randomTransform(random, reach))
+	}
+	return s
+}
+
+func TestBoundsAreExactOverDrawnVertices(t *testing.T) {
+	random := rand.New(rand.NewPCG(7, 8))
+	torus := Torus(2, 1, 20)
+	for name, s := range map[string]*Scene{
+		"large":      scattered(random, scan(100_000), 1, 5),
+		"instances":  scattered(random, torus, 300, 20),
+		"mirrored":   placed(torus, scaling(-1, 2, 3)),
+		"half used":  scattered(random, withoutFaces(torus, 200), 2, 1),
+		"few used":   New(withoutFaces(torus, 398)),
+		"points":     scattered(random, &Mesh{Kind: Points, Positions: torus.Positions}, 9, 3),
+		"deformed":   bentArm(withoutFaces(Torus(2, 1, 20), 100)),
+		"no indices": New(&Mesh{Positions: torus.Positions}),
+	} {
+		p := NewPose(mustValidate(t, s))
+		p.Set(0, 0.7)
+		if got, want := p.Bounds(), boxAround(worldPoints(p)); got != want {
+			t.Errorf("%s: got %v, want %v", name, got, want)
+		}
+	}
+}
+
+// checkOutline compares how far the outline and the points reach in many directions.
+func checkOutline(t *testing.T, name string, outline, points []geom.Vec3) {
+	t.Helper()
+	reach := func(points []geom.Vec3, direction geom.Vec3) float64 {
+		most := math.Inf(-1)
+		for _, p := range points {
+			most = max(most, p.Dot(direction))
+		}
+		return most
+	}
+	random, size := rand.New(rand.NewPCG(9, 10)), boxAround(points).Size().Len()
+	for range 20 {
+		direction := randomVector(random).Unit()
+		if off := math.Abs(reach(outline, direction)-reach(points, direction)) / size; !(off < 0.015) || len(outline) > maxOutline {
+			t.Fatalf("%s: an outline of %d points is off by %.3f of the size", name, len(outline), off)
+		}
+	}
+}
+
+func TestOutlineIsTight(t *testing.T) {
+	random := rand.New(rand.NewPCG(11, 12))
+	sheet := Surface(150, 150, func(u, v float64) (geom.Vec3, geom.Vec3) { return geom.V(u, 7, v*u), geom.Vec3{} })
+	for name, s := range map[string]*Scene{
+		"small":     New(Sphere(1, 12)),
+		"large":     scattered(random, &Mesh{Kind: Points, Positions: Torus(1, 0.3, 800).Positions}, 1, 1e6),
+		"flat":      New(sheet),
+		"tiny":      New(Sphere(1e-9, 200)),
+		"instances": scattered(random, Cube(1), 15_000, 30),
+	} {
+		p := NewPose(s)
+		checkOutline(t, name, p.Outline(Stored), worldPoints(p))
+	}
+}
+
+func TestOutlineHoldsTheWholeClip(t *testing.T) {
+	p := NewPose(bentArm(moved(Sphere(1, 30), geom.Translation(geom.V(9, 0, 0)))))
+	outline := p.Outline(0)
+	if p.Version != 0 {
+		t.Error("Outline moved the pose")
+	}
+	var points []geom.Vec3
+	for step := range 31 {
+		p.Set(0, float64(step)/30)
+		points = append(points, worldPoints(p)...)
+	}
+	checkOutline(t, "clip", outline, points)
+}
