@@ -18,7 +18,7 @@ func (r *reader) animations(t *tree, nodes []scene.Node) []scene.Animation {
 	var clips []scene.Animation
 	for i := range r.doc.Animations {
 		a := &r.doc.Animations[i]
-		clip := scene.Animation{Name: a.Name, Channels: make([]scene.Channel, 0, len(a.Channels))}
+		clip := scene.Animation{Name: string(a.Name), Channels: make([]scene.Channel, 0, len(a.Channels))}
 		for k := range a.Channels {
 			c, err := r.channel(a, &a.Channels[k], t, nodes)
 			if err != nil {

@@ -111,14 +111,13 @@ func (r *reader) view(at ref) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	return r.views.get(at, func() (data []byte, err error) {
-		if v.compressed() != nil {
-			data, err = r.decompress(v.compressed())
-		} else {
-			data, err = r.bufferRange(v.Buffer, v.ByteOffset, v.ByteLength)
-		}
-		return data, within("buffer view", at, err)
-	})
+	var data []byte
+	if v.compressed() != nil {
+		data, err = r.views.get(at, func() ([]byte, error) { return r.decompress(v.compressed()) })
+	} else {
+		data, err = r.bufferRange(v.Buffer, v.ByteOffset, v.ByteLength)
+	}
+	return data, within("buffer view", at, err)
 }
 
 // maxStride is the widest element that is read. glTF allows 252 bytes, and meshopt 256.

@@ -7,9 +7,9 @@ import (
 )
 
 type material struct {
-	Name string `json:"name"`
+	Name label `json:"name"`
 	PBR  struct {
-		BaseColorFactor          *[4]float32  `json:"baseColorFactor"`
+		BaseColorFactor          []float32    `json:"baseColorFactor"`
 		BaseColorTexture         *textureInfo `json:"baseColorTexture"`
 		MetallicFactor           *float32     `json:"metallicFactor"`
 		RoughnessFactor          *float32     `json:"roughnessFactor"`
@@ -32,9 +32,9 @@ type material struct {
 }
 
 type specularGlossiness struct {
-	DiffuseFactor    *[4]float32  `json:"diffuseFactor"`
+	DiffuseFactor    []float32    `json:"diffuseFactor"`
 	DiffuseTexture   *textureInfo `json:"diffuseTexture"`
-	SpecularFactor   *[3]float32  `json:"specularFactor"`
+	SpecularFactor   []float32    `json:"specularFactor"`
 	GlossinessFactor *float32     `json:"glossinessFactor"`
 	Texture          *textureInfo `json:"specularGlossinessTexture"`
 }
@@ -79,7 +79,7 @@ type materialBuilder struct {
 func (b *materialBuilder) build(from *material) {
 	m := scene.NewMaterial()
 	b.material = m
-	m.Name, m.Unlit = from.Name, from.Extensions.Unlit != nil
+	m.Name, m.Unlit = string(from.Name), from.Extensions.Unlit != nil
 	switch from.AlphaMode {
 	case "MASK":
 		m.AlphaMode, m.AlphaCutoff = scene.Mask, or(from.AlphaCutoff, m.AlphaCutoff)
@@ -89,11 +89,8 @@ func (b *materialBuilder) build(from *material) {
 	if glossy := from.Extensions.Glossy; glossy != nil {
 		b.setSpecularGlossiness(glossy)
 	} else {
-		m.BaseColor, m.BaseColorMap = or(from.PBR.BaseColorFactor, m.BaseColor), b.textureMap(from.PBR.BaseColorTexture)
+		b.setColor(from.PBR.BaseColorFactor, from.PBR.BaseColorTexture)
 		m.Metallic, m.Roughness = unit(or(from.PBR.MetallicFactor, 1)), unit(or(from.PBR.RoughnessFactor, 1))
-	}
-	for i, v := range m.BaseColor {
-		m.BaseColor[i] = unit(v)
 	}
 	if !m.Unlit {
 		b.setLighting(from)
@@ -102,6 +99,15 @@ func (b *materialBuilder) build(from *material) {
 }
 
 func unit(v float32) float32 { return min(max(v, 0), 1) }
+
+// setColor takes a factor of any length, as some exporters leave out alpha.
+func (b *materialBuilder) setColor(factor []float32, texture *textureInfo) {
+	m := b.material
+	for i := range min(len(factor), len(m.BaseColor)) {
+		m.BaseColor[i] = unit(factor[i])
+	}
+	m.BaseColorMap = b.textureMap(texture)
+}
 
 func (b *materialBuilder) setLighting(from *material) {
 	m := b.material
@@ -162,13 +168,14 @@ func (r *reader) withoutUVSet(material *scene.Material, uvSet int) *scene.Materi
 // setSpecularGlossiness keeps the diffuse colour, unless it is black beneath a bright reflection, which is how that model says metal.
 func (b *materialBuilder) setSpecularGlossiness(from *specularGlossiness) {
 	m := b.material
-	m.BaseColor, m.BaseColorMap = or(from.DiffuseFactor, m.BaseColor), b.textureMap(from.DiffuseTexture)
-	glossiness, specular := unit(or(from.GlossinessFactor, 1)), or(from.SpecularFactor, [3]float32{1, 1, 1})
+	b.setColor(from.DiffuseFactor, from.DiffuseTexture)
+	glossiness, specular := unit(or(from.GlossinessFactor, 1)), []float32{1, 1, 1}
+	copy(specular, from.SpecularFactor)
 	if from.Texture != nil {
 		glossiness /= 2 // for the map's average
-	} else if slices.Max(m.BaseColor[:3]) < 0.02 && slices.Max(specular[:]) > 0.3 {
-		m.Metallic, m.BaseColorMap = 1, nil
-		copy(m.BaseColor[:], specular[:])
+	} else if slices.Max(m.BaseColor[:3]) < 0.02 && slices.Max(specular) > 0.3 {
+		m.Metallic = 1
+		b.setColor(specular, nil)
 	}
 	m.Roughness = 1 - glossiness
 }

@@ -37,7 +37,7 @@ func TestMaterialFactors(t *testing.T) {
 		plastic + `"extensions":{"KHR_materials_transmission":{"transmissionFactor":1}}`: func(m *scene.Material) {
 			m.AlphaMode, m.BaseColor[3] = scene.Blend, 0.25
 		},
-		`"extensions":{"KHR_materials_pbrSpecularGlossiness":{"diffuseFactor":[1,0,0,1],"glossinessFactor":0.75}}`: func(m *scene.Material) {
+		`"extensions":{"KHR_materials_pbrSpecularGlossiness":{"diffuseFactor":[1,0,0],"glossinessFactor":0.75}}`: func(m *scene.Material) {
 			m.BaseColor, m.Roughness = [4]float32{1, 0, 0, 1}, 0.25
 		},
 		`"extensions":{"KHR_materials_pbrSpecularGlossiness":{"diffuseFactor":[0,0,0,1],"specularFactor":[1,0.75,0.25]}}`: func(m *scene.Material) {

@@ -2,6 +2,7 @@ package gltf
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"slices"
 	"strconv"
@@ -100,6 +101,9 @@ func (j *job) build() (*scene.Mesh, error) {
 	}
 	if len(positions) == 0 || indexed && len(order) == 0 {
 		return nil, nil
+	}
+	if a := j.doc.Accessors[position.accessor.index()]; a.BufferView == none && a.Sparse == nil && position.stream == none && j.Targets == nil {
+		j.warnings = append(j.warnings, errors.New("its positions have no data and are all zero: they may be in an extension that is not read"))
 	}
 	m := &scene.Mesh{Positions: positions, Material: j.surface.material}
 	j.addAttributes(m)

@@ -123,6 +123,11 @@ func TestBrokenAttributesCostOnlyThemselves(t *testing.T) {
 	equal(t, "mesh", m, &scene.Mesh{Indices: quadIndices, Positions: quadPositions, Targets: []scene.MorphTarget{{Positions: quadPositions}}})
 }
 
+func TestPositionsWithoutDataAreNotSilent(t *testing.T) {
+	f := quad()
+	open(t, f.text(only(`"attributes":{"POSITION":%d}`, f.accessor(`"componentType":5126,"type":"VEC3","count":3`))), nil, "no data")
+}
+
 func (f *fixture) base64View(text string) (offset, length int) {
 	data, _ := base64.StdEncoding.DecodeString(text) // a fault shows in the test
 	offset = len(f.bin)

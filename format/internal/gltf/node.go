@@ -14,7 +14,7 @@ func (r *reader) nodes(t *tree, meshes [][]*scene.Mesh) ([]scene.Node, error) {
 	nodes := make([]scene.Node, len(t.order))
 	for i, at := range t.order {
 		n := &r.doc.Nodes[at.index()]
-		nodes[i] = scene.Node{Name: n.Name, Parent: scene.Root, Transform: n.transform()}
+		nodes[i] = scene.Node{Name: string(n.Name), Parent: scene.Root, Transform: n.transform()}
 		if parent := t.parents[at.index()]; parent != none {
 			nodes[i].Parent = t.position[parent.index()]
 		}

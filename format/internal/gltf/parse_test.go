@@ -40,21 +40,27 @@ func TestSpellingsOfOneFileAgree(t *testing.T) {
 	}
 }
 
+func TestNamesOfAnyType(t *testing.T) {
+	for text, want := range map[string]string{`"\u00e9"`: "é", `12`: "12", `null`: "", `[1]`: ""} {
+		equal(t, text, open(t, quad().text(`"nodes":[{"name":`+text+`}]`), nil).Nodes[0].Name, want)
+	}
+}
+
 func TestBrokenContainersNameThePlaceAndCause(t *testing.T) {
 	glb := quad().glb(quadMeshes)
 	for want, data := range map[string]string{
-		"needs glTF version 1.0":                     `{"asset":{"version":"1.0"},"nodes":{"a":{}}}`,
-		"needs glTF version 1,":                      `{"scene":"main","asset":{"version":1}}`,
-		"needs glTF version 2.3":                     `{"asset":{"version":"2.3","minVersion":"2.3"}}`,
-		"version 1.0":                                "glTF\x01" + string(glb[5:]),
-		"truncated GLB: it ends at byte 100":         string(glb[:100]),
-		"first chunk":                                string(glb[:16]) + "XML " + string(glb[20:]),
-		"not glTF":                                   `{"name":"package"}`,
-		"line 2, column 10: the JSON ends":           "{\n\"nodes\":[",
-		"line 2, column 10: bad JSON":                "{\n\"nodes\":[NaN]}",
-		`column 19: "/nodes/0/mesh": should be a wh`: `{"nodes":[{"mesh":1.5}]}`,
-		`"/nodes/0/name": a value of the wrong type`: `{"nodes":[{"name":[]}]}`,
-		`"/nodes/0/scale": too few`:                  `{"nodes":[{"scale":[1]}]}`,
+		"needs glTF version 1.0":                      `{"asset":{"version":"1.0"},"nodes":{"a":{}}}`,
+		"needs glTF version 1,":                       `{"scene":"main","asset":{"version":1}}`,
+		"needs glTF version 2.3":                      `{"asset":{"version":"2.3","minVersion":"2.3"}}`,
+		"version 1.0":                                 "glTF\x01" + string(glb[5:]),
+		"truncated GLB: it ends at byte 100":          string(glb[:100]),
+		"first chunk":                                 string(glb[:16]) + "XML " + string(glb[20:]),
+		"not glTF":                                    `{"name":"package"}`,
+		"line 2, column 10: the JSON ends":            "{\n\"nodes\":[",
+		"line 2, column 10: bad JSON":                 "{\n\"nodes\":[NaN]}",
+		`column 19: "/nodes/0/mesh": should be a wh`:  `{"nodes":[{"mesh":1.5}]}`,
+		`"/nodes/0/scale": a value of the wrong type`: `{"nodes":[{"scale":1}]}`,
+		`"/nodes/0/scale": too few`:                   `{"nodes":[{"scale":[1]}]}`,
 	} {
 		refuses(t, []byte(data), nil, want)
 	}

@@ -32,19 +32,23 @@ type textureTransform struct {
 type texture struct {
 	Source     ref `json:"source"`
 	Sampler    ref `json:"sampler"`
-	Extensions map[string]struct {
-		Source ref `json:"source"`
+	Extensions struct {
+		WebP struct {
+			Source ref `json:"source"`
+		} `json:"EXT_texture_webp"`
+		KTX2 *struct{} `json:"KHR_texture_basisu"`
 	} `json:"extensions"`
 }
 
+// sampler takes any number for a code, as some exporters write −1 for the default.
 type sampler struct {
-	MagFilter integer `json:"magFilter"`
-	WrapS     integer `json:"wrapS"`
-	WrapT     integer `json:"wrapT"`
+	MagFilter float64 `json:"magFilter"`
+	WrapS     float64 `json:"wrapS"`
+	WrapT     float64 `json:"wrapT"`
 }
 
 type picture struct {
-	Name       string `json:"name"`
+	Name       label  `json:"name"`
 	URI        string `json:"uri"`
 	BufferView ref    `json:"bufferView"`
 }
@@ -89,7 +93,7 @@ func (b *materialBuilder) textureMap(info *textureInfo) *scene.Map {
 	return m
 }
 
-func wrap(code integer) scene.Wrap {
+func wrap(code float64) scene.Wrap {
 	switch code {
 	case clampToEdge:
 		return scene.Clamp
@@ -109,11 +113,11 @@ func (t *textureTransform) rows() *[2][3]float32 {
 // texture returns the first of a texture's pictures that can be read. It returns nil with no error if the source has warned.
 func (r *reader) texture(t *texture) (*scene.Texture, error) {
 	err := errors.New("it has no picture in a format that is read")
-	if _, ok := t.Extensions["KHR_texture_basisu"]; ok {
+	if t.Extensions.KTX2 != nil {
 		err = errors.New("KTX2 (KHR_texture_basisu) is not read, and it has no fallback picture")
 	}
 	var found *scene.Texture
-	for _, at := range [...]ref{t.Source, t.Extensions["EXT_texture_webp"].Source} {
+	for _, at := range [...]ref{t.Source, t.Extensions.WebP.Source} {
 		if at != none && found == nil {
 			found, err = r.image(at)
 		}
@@ -144,7 +148,7 @@ func (r *reader) image(at ref) (*scene.Texture, error) {
 		if err != nil {
 			return nil, within("image", at, err)
 		}
-		return r.src.DecodeTexture(cmp.Or(p.Name, "image "+at.String()), data), nil
+		return r.src.DecodeTexture(cmp.Or(string(p.Name), "image "+at.String()), data), nil
 	})
 }
 
