@@ -60,7 +60,7 @@ func (d *decoder) attributes(s *surface) {
 		return
 	}
 	// The traversals need nothing more from the stream, so they run while it is read.
-	parallel.Each(1+len(distinct), func(i int) {
+	d.each(1+len(distinct), func(i int) {
 		if i > 0 {
 			distinct[i-1].run()
 			return
@@ -197,7 +197,7 @@ func (d *decoder) finish(all []*attribute, s *surface) {
 		positions.restore(nil)
 	}
 	d.mesh.Attributes = make([]Attribute, len(all))
-	parallel.Each(len(all), func(i int) {
+	d.each(len(all), func(i int) {
 		a := all[len(all)-1-i] // positions come first and have the least left to do
 		if a != positions {
 			a.restore(positions)
@@ -212,5 +212,16 @@ func (d *decoder) finish(all []*attribute, s *surface) {
 		if d.mesh.Attributes[i] = a.Attribute; a.starved {
 			d.failf("attribute %d has too few prediction flags", a.ID)
 		}
+	}
+}
+
+// each calls do(0) to do(n−1), on all CPUs if the mesh is large enough to pay for waking them.
+func (d *decoder) each(n int, do func(i int)) {
+	if d.mesh.Points > 2000 {
+		parallel.Each(n, do)
+		return
+	}
+	for i := range n {
+		do(i)
 	}
 }

@@ -19,11 +19,11 @@ type cornerTable struct {
 func triangleOf(corner int32) uint32 { return uint32(corner) / 3 }
 
 // around returns the next and the previous corner of the same triangle.
-func around(corner int32) (next, previous int32) {
-	place := uint32(corner) % 3
-	return corner + 1 - 3*int32(place>>1), corner - 1 + 3*int32((place-1)>>31)
+func around(corner int32) (after, before int32) {
+	return next(corner), previous(corner)
 }
 
+// next and previous have no branch, as a corner's place in its triangle is hard to foresee.
 func next(corner int32) int32 {
 	return corner + 1 - 3*int32(uint32(corner)%3>>1)
 }

@@ -56,41 +56,43 @@ type share struct {
 	first, slots uint32
 }
 
-// shares reads the symbols' probabilities and returns those that occur, with each slot's owner.
-func (r *reader) shares(precision int) (shares []share, owners []uint32) {
+// indexBits keeps the index of shares within the nearest cache, though there may be a million slots.
+const indexBits = 12
+
+// shares reads the symbols' probabilities and returns those that occur.
+func (r *reader) shares(precision int) []share {
 	count, total := r.varint(), 0
-	shares = make([]share, 0, min(count, len(r.data)-r.at))
-	for symbol := 0; symbol < count && r.err == nil; symbol++ {
+	shares := make([]share, 0, min(count, len(r.data)-r.at, 1<<precision))
+	for symbol := 0; symbol < count && total <= 1<<precision && r.err == nil; symbol++ {
 		head := r.uint8()
 		if head&3 == 3 { // a run of symbols that never occur
 			symbol += head >> 2
-			continue
+		} else if slots := head>>2 | int(littleEndian(r.bytes(head&3)))<<6; slots > 0 {
+			shares = append(shares, share{int32(symbol), uint32(total), uint32(slots)})
+			total += slots
 		}
-		slots := head>>2 | int(littleEndian(r.bytes(head&3)))<<6
-		shares = append(shares, share{int32(symbol), uint32(total), uint32(slots)})
-		total += slots
 	}
-	if total != 1<<precision || r.err != nil {
+	if total != 1<<precision {
 		r.failf("the symbols' probabilities add up to %d, not %d", total, 1<<precision)
-		return nil, nil
 	}
-	owners = make([]uint32, total)
-	for owner, s := range shares {
-		run := owners[s.first : s.first+s.slots]
-		for i := range run {
-			run[i] = uint32(owner)
-		}
-	}
-	return shares, owners
+	return shares
 }
 
 // codedSymbols reads a table of probabilities and then count symbols, to every stride'th place of its result.
 func (r *reader) codedSymbols(count, stride, precision int) []int32 {
-	shares, owners := r.shares(precision)
+	shares := r.shares(precision)
 	floor, mask := uint32(4)<<precision, uint32(1)<<precision-1
 	coded := r.ans(floor)
 	if r.err != nil {
 		return nil
+	}
+	// The index holds the owner of every 1<<coarse'th slot.
+	var index [1 << indexBits]uint32
+	coarse, filled := uint(precision-indexBits)&31, uint32(0)
+	for owner, s := range shares {
+		for end := (s.first+s.slots-1)>>coarse + 1; filled < end; filled++ {
+			index[filled%(1<<indexBits)] = uint32(owner)
+		}
 	}
 	symbols := make([]int32, count*stride)
 	data, state, shift := coded.data, coded.state, uint(precision)&31
@@ -98,8 +100,13 @@ func (r *reader) codedSymbols(count, stride, precision int) []int32 {
 		for state < floor && len(data) > 0 {
 			state, data = state<<8|uint32(data[len(data)-1]), data[:len(data)-1]
 		}
-		s := &shares[owners[state&mask]]
-		state = state>>shift*s.slots + state&mask - s.first
+		slot := state & mask
+		owner := index[slot>>coarse%(1<<indexBits)]
+		for slot-shares[owner].first >= shares[owner].slots {
+			owner++
+		}
+		s := &shares[owner]
+		state = state>>shift*s.slots + slot - s.first
 		symbols[i] = s.symbol
 	}
 	return symbols

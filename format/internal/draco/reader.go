@@ -47,15 +47,15 @@ func (r *reader) float32() float32 { return math.Float32frombits(r.uint32()) }
 // varint reads a number of up to 32 bits.
 func (r *reader) varint() int {
 	value, size := binary.Uvarint(r.data[r.at:])
-	if size < 0 || value > math.MaxUint32 {
+	if size == 0 {
+		r.holds(len(r.data) + 1)
+	} else if size < 0 || value > math.MaxUint32 {
 		r.failf("a count has more than 32 bits")
-	}
-	if r.bytes(max(size, 1)); size == 0 {
-		r.holds(len(r.data))
 	}
 	if r.err != nil {
 		return 0
 	}
+	r.at += size
 	return int(value)
 }
 

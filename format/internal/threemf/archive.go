@@ -166,7 +166,7 @@ func (a *archive) scan(key string, read func(*scanner)) error {
 	}
 	defer packed.Close()
 	var text io.Reader = transform.NewReader(packed, unicode.BOMOverride(transform.Nop))
-	if a.size(key) > chunkSize {
+	if a.size(key) > 2*chunksAhead*chunkSize {
 		ahead := readAhead(text)
 		defer ahead.stop()
 		text = ahead

@@ -20,7 +20,9 @@ const none = -1
 // value returns an attribute of the present tag as it is written, or nil. A name such as ":path" matches under any prefix.
 func (s *scanner) value(name string) []byte {
 	for _, a := range s.attributes {
-		if string(a.name) == name || name[0] == ':' && bytes.HasSuffix(a.name, []byte(name)) {
+		// Most names differ in their last letter, which is quicker to compare.
+		extra := len(a.name) - len(name)
+		if (extra == 0 || extra > 0 && name[0] == ':') && a.name[len(a.name)-1] == name[len(name)-1] && string(a.name[extra:]) == name {
 			return a.value
 		}
 	}

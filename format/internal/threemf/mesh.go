@@ -3,6 +3,7 @@ package threemf
 import (
 	"slices"
 
+	"example.com/termrast/format/internal/text"
 	"example.com/termrast/geom"
 	"example.com/termrast/scene"
 )
@@ -50,11 +51,13 @@ func (m *mesh) readVertices(s *scanner) {
 		if string(name) != "vertex" {
 			continue
 		}
-		p := geom.V(s.float("x"), s.float("y"), s.float("z"))
-		if len(m.positions) == 0 && p.Len() > farAway && p.Narrow().Finite() {
-			m.origin = p
+		for xyz, more := [3]float64{s.float("x"), s.float("y"), s.float("z")}, true; more; xyz, more = nextPlain(s, &plainVertex, text.Float) {
+			p := geom.V(xyz[0], xyz[1], xyz[2])
+			if len(m.positions) == 0 && p.Len() > farAway && p.Narrow().Finite() {
+				m.origin = p
+			}
+			m.positions = append(withRoom(m.positions, 1), p.Sub(m.origin).Narrow())
 		}
-		m.positions = append(withRoom(m.positions, 1), p.Sub(m.origin).Narrow())
 	}
 }
 
@@ -63,23 +66,28 @@ func (m *mesh) readTriangles(s *scanner) {
 		if string(name) != "triangle" {
 			continue
 		}
-		index := len(m.triangles) / 3
-		if index == scene.MaxTriangles {
-			s.failf("%w of %d triangles", scene.ErrLimit, scene.MaxTriangles)
-		}
-		m.triangles = append(withRoom(m.triangles, 3), m.vertex(s, "v1"), m.vertex(s, "v2"), m.vertex(s, "v3"))
 		if len(s.attributes) > 3 {
-			m.readAppearance(s, index)
+			m.readAppearance(s, len(m.triangles)/3)
+		}
+		for v, more := [3]int{int(s.index("v1")), int(s.index("v2")), int(s.index("v3"))}, true; more; v, more = nextPlain(s, &plainTriangle, text.Int) {
+			if len(m.triangles) == 3*scene.MaxTriangles {
+				s.failf("%w of %d triangles", scene.ErrLimit, scene.MaxTriangles)
+			}
+			m.triangles = append(withRoom(m.triangles, 3), m.vertex(s, v[0]), m.vertex(s, v[1]), m.vertex(s, v[2]))
 		}
 	}
 }
 
-func (m *mesh) vertex(s *scanner, name string) uint32 {
-	v := s.index(name)
-	if int(v) >= len(m.positions) {
-		s.failf("<%s> uses vertex %d, but its mesh has only %d", s.name, v, len(m.positions))
+// vertex makes s fail unless v is one of the mesh's vertices.
+func (m *mesh) vertex(s *scanner, v int) uint32 {
+	if uint(v) >= uint(len(m.positions)) {
+		m.failVertex(s, v)
 	}
 	return uint32(v)
+}
+
+func (m *mesh) failVertex(s *scanner, v int) {
+	s.failf("<%s> uses vertex %d, but its mesh has only %d", s.name, v, len(m.positions))
 }
 
 func (m *mesh) readAppearance(s *scanner, triangle int) {
@@ -102,7 +110,7 @@ func (m *mesh) readBeams(s *scanner) {
 	for range s.children() {
 		for name := range s.children() {
 			if string(name) == "beam" {
-				m.beams = append(m.beams, m.vertex(s, "v1"), m.vertex(s, "v2"))
+				m.beams = append(m.beams, m.vertex(s, int(s.index("v1"))), m.vertex(s, int(s.index("v2"))))
 			}
 		}
 	}

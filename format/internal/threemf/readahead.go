@@ -3,8 +3,8 @@ package threemf
 import "io"
 
 const (
-	chunkSize   = 256 << 10
-	chunksAhead = 4
+	chunkSize   = 64 << 10
+	chunksAhead = 8
 )
 
 // aheadReader unpacks on a goroutine of its own while its user parses. The two take about as long.
