@@ -3,6 +3,7 @@ module example.com/termrast
 go 1.26.0
 
 require (
+	github.com/fsnotify/fsnotify v1.10.1
 	github.com/go-json-experiment/json v1.27.2
 	github.com/klauspost/compress v1.21.0
 	github.com/spf13/cobra v1.10.2
