@@ -1,12 +1,9 @@
 package cells
 
-import (
-	"fmt"
-	"image"
-)
+import "image"
 
-// Encoder writes the bytes that take a screen from one grid to the next. The grid's
-// corner is the screen's. The zero value knows nothing of the screen, and clears it first.
+// Encoder writes the bytes that take a screen from one grid to the next. The grid covers
+// the screen. The zero value knows nothing of the screen and clears it first, as does a change of size.
 //
 // Between frames the caller may move the cursor, but must leave the text style plain,
 // as each frame does. The screen never scrolls, whether autowrap is on or off.
@@ -14,39 +11,147 @@ type Encoder struct {
 	// Tolerance is how far, in levels of 255, a truecolor channel may be off if that saves bytes.
 	// 0 is exact, and an exact frame repairs whatever earlier frames left.
 	Tolerance int
+
+	shown  Grid
+	pen    pen
+	cursor cursor
 }
 
-// Reset forgets what the screen shows: the next frame clears it and draws everything.
-func (e *Encoder) Reset() {}
+// overdrawn is the Rune of a shown cell that holds a picture in place of text. It passes
+// for blank, but must not be erased along with its neighbours.
+const overdrawn rune = -2
 
-// Damage says that something else drew over these cells: the next frame writes again those that are not [Blank].
-func (e *Encoder) Damage(area image.Rectangle) {}
+// Reset forgets what the screen shows: the next frame clears it and draws everything.
+func (e *Encoder) Reset() { e.shown.Resize(0, 0) }
+
+// Damage says that a picture, such as a sixel, replaced these cells. Later frames write
+// there the cells that are not [Blank], and leave the picture in the others.
+func (e *Encoder) Damage(area image.Rectangle) {
+	area = area.Intersect(e.shown.Bounds())
+	for y := area.Min.Y; y < area.Max.Y; y++ {
+		row := e.shown.Row(y)
+		fill(row[area.Min.X:area.Max.X], Cell{Rune: overdrawn})
+		if area.Max.X < len(row) && row[area.Max.X].Rune == Covered {
+			row[area.Max.X].Rune = overdrawn
+		}
+		if area.Min.X > 0 && runeWidth(row[area.Min.X-1].Rune) == 2 {
+			row[area.Min.X-1].Rune = Covered // matches no character, so it is written again
+		}
+	}
+}
 
 // Append appends one frame to dst. It appends nothing if the screen already shows the grid.
 func (e *Encoder) Append(dst []byte, grid *Grid) []byte {
-	for y := range grid.height {
-		dst = appendRow(fmt.Appendf(dst, "\x1b[%dH", y+1), grid.Row(y))
+	if e.shown.Bounds() != grid.Bounds() {
+		e.shown.Resize(grid.Size())
+		dst = append(dst, "\x1b[m\x1b[2J"...)
 	}
-	return dst
+	e.pen, e.cursor, e.shown.Colors = pen{tolerance: e.Tolerance}, cursor{}, grid.Colors
+	for y := range grid.height {
+		dst = e.appendRow(dst, grid.Row(y), y)
+	}
+	return e.pen.set(dst, Style{})
 }
 
-// AppendInline appends the grid as lines of text: only glyphs, colours and a newline after each row.
-func AppendInline(dst []byte, grid *Grid) []byte {
-	for y := range grid.height {
-		dst = append(appendRow(dst, grid.Row(y)), '\n')
-	}
-	return dst
-}
-
-func appendRow(dst []byte, row []Cell) []byte {
-	for _, cell := range row {
-		dst = append(dst, "\x1b[0"...)
-		for i, c := range [2]Color{cell.Foreground, cell.Background} {
-			if c != Default {
-				dst = fmt.Appendf(dst, ";%d8;2;%d;%d;%d", 3+i, uint8(c), uint8(c>>8), uint8(c>>16))
+func (e *Encoder) appendRow(dst []byte, row []Cell, y int) []byte {
+	shown := e.shown.Row(y)[:len(row)]
+	spacesTo := 0 // erasing is no cheaper than spaces before this column
+	for x := range row {
+		want := &row[x]
+		if shown[x].equal(want) || e.passes(&shown[x], want) {
+			continue
+		}
+		if want.Rune == Covered {
+			shown[x] = *want
+			continue
+		}
+		if e.cursor != (cursor{x, y, true}) {
+			dst = e.reach(dst, x, y)
+		}
+		if x >= spacesTo && want.blank() {
+			if dst, spacesTo = e.erase(dst, row, x, y); spacesTo == x {
+				continue
 			}
 		}
-		dst = fmt.Appendf(dst, "m%c", cell.Rune)
+		shown[x] = *want
+		dst = e.pen.put(dst, &shown[x])
+		// After the last column the cursor's place depends on autowrap, and after
+		// a wide character on the terminal's idea of its width.
+		e.cursor.x, e.cursor.known = x+1, x+1 < len(row) && row[x+1].Rune != Covered
 	}
-	return append(dst, "\x1b[m"...)
+	return dst
+}
+
+// passes says whether a cell on the screen will do for one that is not equal to it.
+func (e *Encoder) passes(shown, want *Cell) bool {
+	if shown.Rune == overdrawn {
+		return want.blank()
+	}
+	return e.Tolerance > 0 && resembles(shown, want, e.Tolerance)
+}
+
+func resembles(a, b *Cell, tolerance int) bool {
+	if !a.Background.near(b.Background, tolerance) {
+		return false
+	}
+	if a.sameText(b) {
+		return a.Foreground.near(b.Foreground, tolerance)
+	}
+	// Different blocks look alike if all their colours do.
+	first, second := a.blockColor(), b.blockColor()
+	return first&second&direct != 0 &&
+		first.near(second, tolerance) && first.near(b.Background, tolerance) && second.near(a.Background, tolerance)
+}
+
+// blockColor returns the colour that a space or a block has besides its background, or Default for other cells.
+func (c *Cell) blockColor() Color {
+	switch {
+	case !c.bare():
+	case c.Rune == ' ':
+		return c.Background
+	case complement(c.Rune) != 0:
+		return c.Foreground
+	}
+	return Default
+}
+
+// reach moves the cursor, or writes again the few cells on the way if they take fewer bytes.
+func (e *Encoder) reach(dst []byte, x, y int) []byte {
+	if !e.cursor.known || e.cursor.y != y || x-e.cursor.x > 3 {
+		return e.cursor.move(dst, x, y)
+	}
+	start := len(dst)
+	for _, cell := range e.shown.Row(y)[e.cursor.x:x] {
+		if cell.Rune == ' ' && cell.Attributes == 0 {
+			cell.Foreground = e.pen.Foreground
+		}
+		if cell.Rune < ' ' || cell.Rune > '~' || cell.Marks[0] != 0 || cell.Style != e.pen.Style {
+			return e.cursor.move(dst[:start], x, y)
+		}
+		dst = append(dst, byte(cell.Rune))
+	}
+	e.cursor.x = x
+	return dst
+}
+
+// erase clears the run of blank cells at the cursor, and returns x. If spaces
+// would be as cheap, it does nothing and returns the end of the run.
+func (e *Encoder) erase(dst []byte, row []Cell, x, y int) ([]byte, int) {
+	shown := e.shown.Row(y)
+	end, stale := x, 0
+	for ; end < len(row) && row[end].blank() && shown[end].Rune != overdrawn; end++ {
+		if !shown[end].blank() {
+			stale = end + 1 - x
+		}
+	}
+	switch {
+	case end == len(row) && stale > len("\x1b[K"):
+		dst = append(e.pen.set(dst, Style{}), "\x1b[K"...)
+	case stale > len("\x1b[10X\x1b[10C") && e.shown.Colors != NoColor: // a VT100 lacks this command
+		dst = appendCommand(e.pen.set(dst, Style{}), stale, 'X')
+	default:
+		return dst, max(end, x+1)
+	}
+	copy(shown[x:end], row[x:end])
+	return dst, x
 }

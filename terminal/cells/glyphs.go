@@ -34,3 +34,49 @@ func (g Glyphs) PixelAspect(cellAspect float64) float64 {
 	width, height := g.CellSize()
 	return cellAspect * float64(height) / float64(width)
 }
+
+// A mask has a bit for each pixel of a cell that is two pixels wide, in reading order from bit 0.
+
+var quadrants = [16]rune{' ', '▘', '▝', '▀', '▖', '▌', '▞', '▛', '▗', '▚', '▐', '▜', '▄', '▙', '▟', '█'}
+
+const firstSextant, lastSextant = 0x1fb00, 0x1fb3b
+
+// block returns the quadrant or sextant character that fills the pixels of a mask.
+func (g Glyphs) block(mask uint) rune {
+	const left, right, all = 0b010101, 0b101010, 0b111111
+	switch {
+	case g == Quadrant, mask == 0:
+		return quadrants[mask]
+	case mask == left:
+		return '▌'
+	case mask == right:
+		return '▐'
+	case mask == all:
+		return '█'
+	}
+	// Unicode lists the sextants by mask, without those four.
+	return firstSextant + rune(mask-1-mask/left)
+}
+
+var blockComplements = [0x20]rune{
+	'▀' - '▀': '▄', '▄' - '▀': '▀', '▌' - '▀': '▐', '▐' - '▀': '▌', '▚' - '▀': '▞', '▞' - '▀': '▚',
+	'▘' - '▀': '▟', '▟' - '▀': '▘', '▝' - '▀': '▙', '▙' - '▀': '▝',
+	'▖' - '▀': '▜', '▜' - '▀': '▖', '▗' - '▀': '▛', '▛' - '▀': '▗',
+}
+
+// complement returns the block that looks the same as r when its two colours are swapped, or 0.
+func complement(r rune) rune {
+	if i := uint32(r - '▀'); i < uint32(len(blockComplements)) {
+		return blockComplements[i]
+	}
+	if r >= firstSextant && r <= lastSextant {
+		return firstSextant + lastSextant - r
+	}
+	return 0
+}
+
+// braille returns the character with the dots of a mask. Unicode numbers
+// them down the columns, and the bottom row last.
+func braille(mask uint) rune {
+	return 0x2800 + rune(mask&0b11100001|mask>>1&0b10|mask>>2&0b100|mask&0b10<<2|mask&0b1000<<1)
+}

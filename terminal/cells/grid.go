@@ -4,9 +4,6 @@ import (
 	"image"
 	"image/color"
 	"slices"
-
-	"example.com/termrast/framebuffer"
-	"example.com/termrast/internal/printable"
 )
 
 // Attributes is a set of text effects.
@@ -30,7 +27,7 @@ type Cell struct {
 	// Rune is the character, or [Covered].
 	Rune rune
 	// Marks are the combining characters that follow it, or 0.
-	Marks [2]rune
+	Marks [3]rune
 	Style
 }
 
@@ -39,6 +36,21 @@ const Covered rune = -1
 
 // Blank is a cell that shows nothing.
 var Blank = Cell{Rune: ' '}
+
+// equal is ==, in a form that the compiler keeps inline.
+func (c *Cell) equal(d *Cell) bool {
+	return c.Background == d.Background && c.Foreground == d.Foreground && c.sameText(d)
+}
+
+func (c *Cell) sameText(d *Cell) bool {
+	return c.Rune == d.Rune && c.Attributes == d.Attributes && c.Marks == d.Marks
+}
+
+// bare says whether the cell has neither marks nor effects.
+func (c *Cell) bare() bool { return c.Attributes == 0 && c.Marks[0] == 0 }
+
+// blank says whether the cell looks like [Blank].
+func (c *Cell) blank() bool { return c.Rune == ' ' && c.Background == Default && c.bare() }
 
 // Grid is a rectangle of cells. The zero value is empty, and draws in truecolor half blocks.
 type Grid struct {
@@ -49,12 +61,14 @@ type Grid struct {
 
 	width, height int
 	cells         []Cell
+	band          band
+	drawing       drawing
 }
 
 // Resize sets the size in cells and blanks them all, reusing memory where it can.
 func (g *Grid) Resize(width, height int) {
 	g.width, g.height = max(width, 0), max(height, 0)
-	g.cells = slices.Grow(g.cells[:0], g.width*g.height)[:g.width*g.height]
+	g.cells = resized(g.cells, g.width*g.height)
 	g.Clear()
 }
 
@@ -68,43 +82,16 @@ func (g *Grid) Bounds() image.Rectangle { return image.Rect(0, 0, g.width, g.hei
 func (g *Grid) Row(y int) []Cell { return g.cells[y*g.width : (y+1)*g.width] }
 
 // Clear blanks every cell.
-func (g *Grid) Clear() {
-	for i := range g.cells {
-		g.cells[i] = Blank
+func (g *Grid) Clear() { fill(g.cells, Blank) }
+
+func fill(cells []Cell, with Cell) {
+	if len(cells) > 0 {
+		cells[0] = with
+	}
+	for n := 1; n < len(cells); n *= 2 {
+		copy(cells[n:], cells[:n])
 	}
 }
 
-// Draw replaces cells with the picture, whose top left corner goes to column x of row y.
-// Each cell takes [Glyphs.CellSize] pixels. What lies outside the grid is left out.
-func (g *Grid) Draw(x, y int, picture *framebuffer.Buffer) {
-	w, h := g.Glyphs.CellSize()
-	area := image.Rect(x, y, x+picture.Width()/w, y+picture.Height()/h).Intersect(g.Bounds())
-	for row := area.Min.Y; row < area.Max.Y; row++ {
-		for column := area.Min.X; column < area.Max.X; column++ {
-			top, bottom := picture.RGBAAt((column-x)*w, (row-y)*h), picture.RGBAAt((column-x)*w, (row-y)*h+h-1)
-			cell := Blank
-			if bottom.A > 127 {
-				cell.Rune, cell.Foreground = '▄', RGB(bottom.R, bottom.G, bottom.B)
-			}
-			if top.A > 127 {
-				cell.Rune, cell.Background, cell.Foreground = '▀', cell.Foreground, RGB(top.R, top.G, top.B)
-			}
-			g.Row(row)[column] = cell
-		}
-	}
-}
-
-// Text writes one line of text from column x of row y, and returns the column after it.
-// Control characters are shown as escapes, and colours are fitted to the grid's Colors.
-func (g *Grid) Text(x, y int, text string, style Style) int {
-	for _, r := range printable.Text(text) {
-		if image.Pt(x, y).In(g.Bounds()) {
-			g.Row(y)[x] = Cell{Rune: r, Style: style}
-		}
-		x++
-	}
-	return x
-}
-
-// TextWidth returns the number of columns that [Grid.Text] takes for the text.
-func TextWidth(text string) int { return new(Grid).Text(0, 0, text, Style{}) }
+// resized returns a slice of n items with any content, in the memory of s if that is enough.
+func resized[T any](s []T, n int) []T { return slices.Grow(s[:0], n)[:n] }

@@ -3,8 +3,10 @@ package kitty
 
 import (
 	"image"
+	"math/rand/v2"
 
 	"example.com/termrast/framebuffer"
+	"example.com/termrast/internal/palette"
 	"example.com/termrast/terminal/cells"
 )
 
@@ -12,20 +14,107 @@ import (
 type Encoder struct {
 	// Tmux wraps commands for tmux's passthrough, and shows pictures through Unicode placeholders.
 	Tmux bool
+
+	// id is that of the last frame, or 0 before the first. Frames alternate between it and id^1,
+	// since sending an id again removes its picture at once.
+	id      uint32
+	pixels  pixels
+	control []byte
 }
+
+// belowText is a z-index under the text, and under the cells that have a background colour.
+const belowText = -1<<30 - 1
+
+// newID returns an id that other programs in the same window are unlikely to use. It has only the
+// bits that a placeholder can carry through tmux: the high byte, and a palette entry past the theme's.
+func newID() uint32 { return (1+rand.Uint32N(127))<<24 | (16 + rand.Uint32N(240)) }
 
 // AppendFrame appends the picture, stretched over an area of the screen and below its text, and
 // removes the last frame. It moves the cursor. Under tmux it fills that area of the grid with
 // placeholders, so call it before writing text to the grid, and send the grid after it.
 func (e *Encoder) AppendFrame(dst []byte, picture *framebuffer.Buffer, area image.Rectangle, grid *cells.Grid) []byte {
-	return dst
+	if e.Tmux {
+		blank(grid, area)
+	}
+	part, area := crop(picture, area)
+	if area.Empty() {
+		return e.AppendDelete(dst)
+	}
+	if e.id == 0 {
+		e.id = newID()
+	}
+	e.id ^= 1
+	e.begin(area.Dx(), area.Dy())
+	e.set('i', int(e.id))
+	if e.Tmux {
+		// The last frame stays until its id is sent again, as its placeholders are still on the screen.
+		e.set('U', 1)
+		place(grid, area, e.id)
+		return e.appendPicture(dst, picture, part)
+	}
+	e.set('C', 1)
+	e.set('z', belowText)
+	dst = e.appendPicture(cells.AppendMove(dst, area.Min.X, area.Min.Y), picture, part)
+	return e.appendDelete(dst, e.id^1)
+}
+
+// crop returns the part of the picture that is not transparent, and its cells, widened to where
+// the edges of pixels and of cells meet so that the part is stretched just as the whole would be.
+func crop(picture *framebuffer.Buffer, area image.Rectangle) (part, partArea image.Rectangle) {
+	covered := palette.Covered(picture)
+	if covered.Empty() || area.Empty() {
+		return part, partArea
+	}
+	width, height := picture.Width(), picture.Height()
+	across, down := gcd(width, area.Dx()), gcd(height, area.Dy())
+	steps := image.Rect(
+		covered.Min.X*across/width, covered.Min.Y*down/height,
+		(covered.Max.X*across+width-1)/width, (covered.Max.Y*down+height-1)/height,
+	)
+	scaled := func(x, y int) image.Rectangle {
+		return image.Rect(steps.Min.X*x, steps.Min.Y*y, steps.Max.X*x, steps.Max.Y*y)
+	}
+	return scaled(width/across, height/down), scaled(area.Dx()/across, area.Dy()/down).Add(area.Min)
+}
+
+func gcd(a, b int) int {
+	for b != 0 {
+		a, b = b, a%b
+	}
+	return a
 }
 
 // AppendDelete appends what removes the frames from the screen and the terminal's memory.
-func (e *Encoder) AppendDelete(dst []byte) []byte { return dst }
+func (e *Encoder) AppendDelete(dst []byte) []byte {
+	if e.id == 0 {
+		return dst
+	}
+	return e.appendDelete(e.appendDelete(dst, e.id), e.id^1)
+}
+
+func (e *Encoder) appendDelete(dst []byte, id uint32) []byte {
+	e.control = append(e.control[:0], "a=d,d=I,q=2"...)
+	e.set('i', int(id))
+	return e.appendCommand(dst, nil)
+}
 
 // AppendStill appends the picture, stretched over columns×rows cells from the start of the cursor's
 // line, and leaves the cursor below it. The picture scrolls with the text and outlives the program.
 func (e *Encoder) AppendStill(dst []byte, picture *framebuffer.Buffer, columns, rows int) []byte {
-	return dst
+	if picture.Rect.Empty() || columns <= 0 || rows <= 0 {
+		return dst
+	}
+	dst = append(dst, '\r')
+	e.begin(columns, rows)
+	if !e.Tmux {
+		// With no id, nothing can replace the picture. The terminal moves the cursor to its last row.
+		return append(e.appendPicture(dst, picture, picture.Rect), "\r\n"...)
+	}
+	id := newID()
+	e.set('i', int(id))
+	e.set('U', 1)
+	var grid cells.Grid
+	grid.Resize(columns, rows)
+	place(&grid, grid.Bounds(), id)
+	return cells.AppendInline(e.appendPicture(dst, picture, picture.Rect), &grid)
 }

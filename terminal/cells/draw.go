@@ -1,0 +1,84 @@
+package cells
+
+import (
+	"image"
+	"image/color"
+
+	"example.com/termrast/framebuffer"
+	"example.com/termrast/internal/palette"
+)
+
+// Draw replaces cells with the picture, whose top left corner goes to column x of row y.
+// Each cell takes [Glyphs.CellSize] pixels. What lies outside the grid is left out.
+// Transparent pixels show the terminal's own background.
+func (g *Grid) Draw(x, y int, picture *framebuffer.Buffer) {
+	width, height := g.Glyphs.CellSize()
+	columns, rows := (picture.Width()+width-1)/width, (picture.Height()+height-1)/height
+	area := image.Rect(x, y, x+columns, y+rows).Intersect(g.Bounds())
+	if area.Empty() {
+		return
+	}
+	inked := g.Colors == NoColor || g.Glyphs == Braille || g.Glyphs == ASCII
+	if inked {
+		g.drawing.trace(picture, g.Colors, g.Backdrop)
+	}
+	for row := area.Min.Y; row < area.Max.Y; row++ {
+		cells, from := g.Row(row)[area.Min.X:area.Max.X], image.Pt(area.Min.X-x, row-y)
+		switch {
+		case g.Glyphs == ASCII:
+			g.drawing.letters(cells, from)
+		case inked:
+			g.drawing.dots(cells, from, g.Glyphs)
+		case g.Glyphs == HalfBlock:
+			g.band.load(g, picture, from)
+			g.band.halfBlocks(cells)
+		default:
+			g.band.load(g, picture, from)
+			g.band.blocks(cells)
+		}
+		mend(g.Row(row), area.Min.X, area.Min.X)
+		mend(g.Row(row), area.Max.X, area.Max.X)
+	}
+}
+
+// band is the pixels behind one row of cells, each opaque or 0.
+type band struct {
+	glyphs  Glyphs
+	colors  Colors
+	picture *framebuffer.Buffer
+	from    image.Point // the first cell, counted from the picture's corner
+	rows    [3][]uint32 // from that cell on
+	memory  []uint32
+}
+
+func (b *band) load(grid *Grid, picture *framebuffer.Buffer, from image.Point) {
+	b.glyphs, b.colors, b.picture, b.from = grid.Glyphs, grid.Colors, picture, from
+	backdrop := grid.Backdrop
+	if b.colors == Colors16 {
+		backdrop = color.RGBA{} // a blend would come out as some other colour
+	}
+	width, height := b.glyphs.CellSize()
+	stride := picture.Width() + 1 // the last cell may be half empty
+	b.memory = resized(b.memory, stride*height)
+	for i := range height {
+		row, y := b.memory[i*stride:][:stride], from.Y*height+i
+		b.rows[i], row[stride-1] = row[from.X*width:], 0
+		if y >= picture.Height() {
+			clear(row)
+			continue
+		}
+		palette.FlattenRow(row, picture, y, backdrop)
+		if b.colors == Colors256 && backdrop.A != 0 {
+			dropFaint(row, picture.Words()[y*picture.Width():][:picture.Width()])
+		}
+	}
+}
+
+// dropFaint clears pixels that look more like the backdrop than any palette entry would.
+func dropFaint(row, original []uint32) {
+	for x, pixel := range original {
+		if pixel>>24 < 40 {
+			row[x] = 0
+		}
+	}
+}

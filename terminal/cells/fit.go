@@ -1,0 +1,129 @@
+package cells
+
+import (
+	"math"
+	"sync/atomic"
+
+	"example.com/termrast/internal/palette"
+)
+
+// Fit returns the colour at this depth that looks most like the given one.
+func (c Colors) Fit(color Color) Color {
+	switch {
+	case c == NoColor:
+		return Default
+	case c == FullColor, color == Default, color&indexed != 0 && (c == Colors256 || uint8(color) < 16):
+		return color
+	case color&indexed != 0:
+		color = paletteColor(uint8(color))
+	}
+	return Indexed(c.mix(color).Pick(255))
+}
+
+// dither is Fit for the pixel at x, y of a picture, where colours between two entries alternate between them.
+func (c Colors) dither(color Color, x, y int) Color {
+	if c == FullColor || color == Default {
+		return color
+	}
+	return Indexed(c.mix(color).Pick(palette.Threshold(x, y)))
+}
+
+// mixes remembers the mix for each colour of 6 bits a channel, at the two indexed depths. It fills as colours are met.
+var mixes [2][1 << 18]atomic.Uint32
+
+// mix returns the nearest entry to an RGB colour and what to dither it with.
+func (c Colors) mix(color Color) palette.Mix {
+	slot := &mixes[c-Colors256][color>>2&0x3f|color>>4&0xfc0|color>>6&0x3f000]
+	mix := slot.Load()
+	if mix == 0 {
+		mix = uint32(c.findMix(color&^0x030303 | color>>6&0x030303))
+		slot.Store(mix)
+	}
+	return palette.Mix(mix)
+}
+
+// findMix tries each pair of nearby entries in quarter steps, since finer patterns look like dirt at the size of a cell.
+func (c Colors) findMix(color Color) palette.Mix {
+	const unnoticed = 0.024 * 0.024
+	var (
+		want    = oklabOf(color)
+		entries = c.candidates(color, want, make([]uint8, 0, 16))
+		labs    = paletteLabs()
+		best    palette.Mix
+		least   = float32(math.MaxFloat32)
+	)
+	for _, entry := range entries {
+		if miss := want.distance(labs[entry]); miss < least {
+			best, least = palette.NewMix(entry, entry, 0), miss
+		}
+	}
+	if least < unnoticed {
+		return best
+	}
+	for i, first := range entries {
+		for _, second := range entries[:i] {
+			a, b := labs[first], labs[second]
+			// A pattern costs more the more its two colours differ.
+			noise := 0.02 * a.distance(b)
+			for quarters := uint8(1); quarters < 4 && noise < least; quarters++ {
+				if miss := want.distance(a.toward(b, float32(quarters)/4)) + noise; miss < least {
+					best, least = orderedMix(first, second, quarters), miss
+				}
+			}
+		}
+	}
+	return best
+}
+
+// orderedMix puts the entry that most pixels show first, where Fit finds it.
+func orderedMix(first, second, quarters uint8) palette.Mix {
+	if quarters > 2 {
+		first, second, quarters = second, first, 4-quarters
+	}
+	return palette.NewMix(first, second, 64*quarters)
+}
+
+// candidates appends the entries worth trying for a colour. A grey gets only greys.
+func (c Colors) candidates(color Color, lab oklab, entries []uint8) []uint8 {
+	const greyChroma = 0.025
+	grey := lab.a*lab.a+lab.b*lab.b < greyChroma*greyChroma
+	switch {
+	case c == Colors16 && grey:
+		return append(entries, 0, 8, 7, 15)
+	case c == Colors16:
+		return append(entries, 0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15)
+	}
+	// The first 16 of the 256 change with the theme, so they are not used.
+	brightness := uint8(luma(uint32(color)))
+	step, level := uint8(min(max(int(brightness)-8, 0)/10, 22)), cubeBelow(brightness)
+	entries = append(entries, 232+step, 233+step, 16+43*level, 16+43*(level+1))
+	if grey {
+		return entries
+	}
+	corner := 16 + 36*cubeBelow(uint8(color)) + 6*cubeBelow(uint8(color>>8)) + cubeBelow(uint8(color>>16))
+	return append(entries, corner, corner+1, corner+6, corner+7, corner+36, corner+37, corner+42, corner+43)
+}
+
+var cubeLevels = [6]uint8{0, 95, 135, 175, 215, 255}
+
+// cubeBelow returns the first of the two neighbouring cube levels that enclose v.
+func cubeBelow(v uint8) uint8 { return uint8(min(max(int(v)-55, 0)/40, 4)) }
+
+// themeColors stands for the first 16 entries, which each theme sets as it likes: these lie among the common ones.
+var themeColors = [16][3]uint8{
+	{0, 0, 0}, {190, 10, 10}, {20, 180, 10}, {195, 170, 0}, {20, 60, 200}, {180, 25, 190}, {10, 180, 185}, {205, 205, 205},
+	{112, 112, 112}, {250, 55, 55}, {65, 250, 55}, {255, 250, 45}, {85, 125, 255}, {245, 65, 250}, {50, 250, 250}, {255, 255, 255},
+}
+
+// paletteColor returns the RGB colour of an entry of the 256-colour palette.
+func paletteColor(n uint8) Color {
+	switch {
+	case n < 16:
+		return RGB(themeColors[n][0], themeColors[n][1], themeColors[n][2])
+	case n < 232:
+		n -= 16
+		return RGB(cubeLevels[n/36], cubeLevels[n/6%6], cubeLevels[n%6])
+	}
+	level := 8 + 10*(n-232)
+	return RGB(level, level, level)
+}
