@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"runtime"
@@ -54,7 +55,7 @@ up axis that ends where it began. Each is drawn whole, as render would draw it.`
 			case out.isGIF() || out.path == stdout:
 				return usagef("bench saves its last frame to a .png file")
 			}
-			if err := out.check(cmd.Flags(), args...); err != nil {
+			if err := cmp.Or(asUsage(settings.Check()), out.check(cmd.Flags(), args...)); err != nil {
 				return err
 			}
 			return interruptible(func(ctx context.Context) error {

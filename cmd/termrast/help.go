@@ -11,6 +11,7 @@ import (
 	"github.com/spf13/pflag"
 
 	"example.com/termrast/internal/stage"
+	"example.com/termrast/internal/viewer"
 	"example.com/termrast/terminal"
 )
 
@@ -64,7 +65,7 @@ func printUsage(cmd *cobra.Command) error {
 		}
 		value, usage := pflag.UnquoteUsage(flag)
 		if words := choices(flag.Name); words != nil {
-			value, usage = "NAME", usage+": "+strings.Join(words, ", ")
+			value, usage = "NAME", strings.Join(words, "|")+": "+usage
 		}
 		name := strings.TrimSpace("--" + flag.Name + " " + value)
 		if flag.Shorthand != "" {
@@ -75,6 +76,9 @@ func printUsage(cmd *cobra.Command) error {
 		}
 		printEntry(w, name, usage)
 	})
+	if !cmd.HasParent() {
+		fmt.Fprintf(w, "\nIn the viewer:\n%s", viewer.KeysText())
+	}
 	return nil
 }
 

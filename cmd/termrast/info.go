@@ -9,6 +9,7 @@ import (
 	"github.com/spf13/pflag"
 
 	"example.com/termrast/internal/stage"
+	"example.com/termrast/internal/viewer"
 	"example.com/termrast/terminal"
 )
 
@@ -24,7 +25,7 @@ textures and animations. To see where the faults are, use termrast --faults.`,
   termrast info --json model.glb | jq .triangles`,
 		Args: takes("a file, several, or a folder", 1, -1),
 		RunE: func(_ *cobra.Command, args []string) error {
-			paths, err := listModels(args)
+			paths, err := viewer.Files(args)
 			if err != nil {
 				return err
 			}

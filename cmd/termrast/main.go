@@ -28,6 +28,14 @@ type usageError struct{ error }
 
 func usagef(format string, args ...any) error { return usageError{fmt.Errorf(format, args...)} }
 
+// asUsage marks an error, if there is one, as a fault in the command line.
+func asUsage(err error) error {
+	if err == nil {
+		return nil
+	}
+	return usageError{err}
+}
+
 func main() { os.Exit(int(run())) }
 
 func run() status {

@@ -12,6 +12,7 @@ import (
 
 	"example.com/termrast/framebuffer"
 	"example.com/termrast/internal/export"
+	"example.com/termrast/internal/stage"
 )
 
 const (
@@ -77,4 +78,15 @@ func (o *output) save(ctx context.Context, data []byte) error {
 		return err
 	}
 	return export.Replace(ctx, o.path, data)
+}
+
+// openModel reads a model to draw, prints its warnings, and keeps out from replacing its files.
+func openModel(ctx context.Context, path string, settings stage.Settings, out *output, progress func(float64)) (*stage.Stage, error) {
+	s, err := stage.Open(ctx, path, settings, progress)
+	if err != nil {
+		return nil, err
+	}
+	warn(s.File.Warnings)
+	out.inputs = append(out.inputs, s.File.Paths...)
+	return s, nil
 }

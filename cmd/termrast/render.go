@@ -10,8 +10,10 @@ import (
 	"github.com/spf13/pflag"
 
 	"example.com/termrast/framebuffer"
+	"example.com/termrast/internal/demo"
 	"example.com/termrast/internal/export"
 	"example.com/termrast/internal/stage"
+	"example.com/termrast/internal/viewer"
 	"example.com/termrast/terminal"
 )
 
@@ -73,14 +75,16 @@ func (r *renderer) check(flags *pflag.FlagSet, models int) error {
 	case r.output.isGIF() && (r.sheet || models > 1):
 		return usagef("a GIF shows one model from one side: a sheet needs a .png file")
 	}
-	return nil
+	return asUsage(r.settings.Check())
 }
 
-// run draws the models that args name, or the built-in scene if there are none.
-func (r *renderer) run(flags *pflag.FlagSet, args []string) error {
-	paths, err := listModels(args)
-	if err != nil {
-		return err
+// run draws the files and folders, or the built-in scene if there are none.
+func (r *renderer) run(flags *pflag.FlagSet, paths []string) error {
+	var err error
+	if len(paths) > 0 {
+		if paths, err = viewer.Files(paths); err != nil {
+			return err
+		}
 	}
 	if err := r.check(flags, len(paths)); err != nil {
 		return err
@@ -98,7 +102,7 @@ func (r *renderer) run(flags *pflag.FlagSet, args []string) error {
 		var s *stage.Stage
 		switch len(paths) {
 		case 0:
-			s, err = openShowpiece(r.settings)
+			s, err = stage.New(demo.ShowpieceName, demo.Showpiece(), r.settings)
 		case 1:
 			s, err = openModel(ctx, paths[0], r.settings, &r.output, meter.track("reading"))
 		default:

@@ -1,32 +1,30 @@
 package main
 
 import (
+	"cmp"
 	"errors"
 	"io/fs"
 	"os"
 	"slices"
 
 	"github.com/spf13/cobra"
-	"github.com/spf13/pflag"
 
+	"example.com/termrast/internal/demo"
+	"example.com/termrast/internal/viewer"
 	"example.com/termrast/terminal"
 )
 
 func newRootCommand() *cobra.Command {
 	var (
-		r                renderer
-		watch, printView bool
+		r       renderer
+		options viewer.Options
 	)
 	root := &cobra.Command{
 		Use:   "termrast [FILE|FOLDER...]",
 		Short: "Look at 3D models in a terminal",
 		Long: `Look at 3D models in a terminal: OBJ, STL, PLY, OFF, glTF and 3MF, and more
 through assimp. With no file it shows a built-in scene, and - is standard input.
-Into a pipe, or with --output, it does what render does.
-
-In the viewer the arrows turn the model, c cuts it open, d measures, i tells
-whether it is printable, n and p browse, s saves a picture, ? lists every key,
-and q quits.`,
+Into a pipe, or with --output, it does what render does.`,
 		Example: `  termrast model.glb
   termrast --watch part.stl
   termrast downloads/`,
@@ -35,17 +33,11 @@ and q quits.`,
 		SilenceUsage:  true,
 		Args:          notMistyped,
 		RunE: func(cmd *cobra.Command, args []string) error {
-			if r.output.path != "" || r.sheet || !terminal.Interactive(os.Stdout) {
-				return r.run(cmd.Flags(), args)
-			}
-			return errors.ErrUnsupported
+			return view(cmd, args, &r, options)
 		},
 		SuggestionsMinimumDistance: 2,
 	}
-	addFlags(root, "Viewer", func(flags *pflag.FlagSet) {
-		flags.BoolVar(&watch, "watch", false, "reload when the file or its textures change")
-		flags.BoolVar(&printView, "print-view", false, "on quit, print the flags that give the last view")
-	})
+	addFlags(root, "Viewer", options.Bind)
 	r.bind(root)
 	root.Flags().Bool("version", false, "print the version")
 	root.PersistentFlags().BoolP("help", "h", false, "print this help")
@@ -54,6 +46,26 @@ and q quits.`,
 	root.SetUsageFunc(printUsage)
 	cobra.MousetrapHelpText = "" // on Windows a model may be dropped on the program
 	return root
+}
+
+// view runs the viewer, unless a still picture is what is asked for or all that can be shown.
+func view(cmd *cobra.Command, args []string, r *renderer, options viewer.Options) error {
+	asked := cmd.Flags().Changed("output") || r.sheet || r.size.X > 0
+	// With --print-view the viewer runs on the controlling terminal, so that a shell can capture the flags.
+	if asked || !options.PrintView && !terminal.Interactive(os.Stdout) {
+		if options.Watch || options.PrintView {
+			return usagef("--watch and --print-view need the viewer: a terminal, and no --output, --size or --sheet")
+		}
+		return r.run(cmd.Flags(), args)
+	}
+	options.Settings, options.Format, options.Colors = r.settings, r.display.format, r.display.colors
+	if err := cmp.Or(r.check(cmd.Flags(), len(args)), asUsage(options.Check(args))); err != nil {
+		return err
+	}
+	if len(args) == 0 {
+		return viewer.Show(cmd.Context(), demo.ShowpieceName, demo.Showpiece(), options)
+	}
+	return viewer.Run(cmd.Context(), args, options)
 }
 
 // notMistyped refuses a first argument that is no file and looks like a command.

@@ -9,6 +9,9 @@ import (
 	"example.com/termrast/scene"
 )
 
+// ShowpieceName stands where a file's name would.
+const ShowpieceName = "built-in scene"
+
 // Showpiece returns the built-in scene: a lacquered knot around a silver ball, inside a gold ring with three moons.
 func Showpiece() *scene.Scene {
 	const orbit = 4.6
