@@ -92,12 +92,13 @@ func dataURI(data []byte) string {
 
 func (f *fixture) text(body string) []byte { return f.withBuffer(dataURI(f.bin), body) }
 
-func (f *fixture) glb(body string) []byte {
-	text := f.withBuffer("", body)
+func (f *fixture) glb(body string) []byte { return joinGLB(f.withBuffer("", body), f.bin) }
+
+func joinGLB(text, bin []byte) []byte {
 	text = append(text, "   "[:-len(text)&3]...)
 	word := func(n int) []byte { return pack([]uint32{uint32(n)}) }
-	return slices.Concat([]byte("glTF"), word(2), word(28+len(text)+len(f.bin)),
-		word(len(text)), []byte("JSON"), text, word(len(f.bin)), []byte("BIN\x00"), f.bin)
+	return slices.Concat([]byte("glTF"), word(2), word(28+len(text)+len(bin)),
+		word(len(text)), []byte("JSON"), text, word(len(bin)), []byte("BIN\x00"), bin)
 }
 
 func onePixel(c color.NRGBA) []byte {

@@ -4,6 +4,8 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
@@ -77,24 +79,47 @@ func TestEveryTruncationIsRefused(t *testing.T) {
 	}
 }
 
+// Changing single bytes seldom keeps JSON whole, so this changes each number and drops each property in turn.
+func TestEveryChangedValueIsSurvived(t *testing.T) {
+	numbers := []string{"-1", "0", "1", "2", "3", "7", "5120", "5125", "1099511627776", "1e38"}
+	for _, file := range samples() {
+		text, bin, err := splitGLB(file)
+		if err != nil {
+			text = file
+		}
+		for _, at := range regexp.MustCompile(`[:,[]\d+|"\w+":`).FindAllIndex(text, -1) {
+			changes := numbers
+			if text[at[0]] == '"' {
+				changes = []string{`unknown":`}
+			}
+			for _, change := range changes {
+				survive(t, joinGLB(slices.Concat(text[:at[0]+1], []byte(change), text[at[1]:]), bin))
+			}
+		}
+	}
+}
+
 func FuzzRead(f *testing.F) {
 	for _, file := range samples() {
 		f.Add(file)
 	}
-	f.Fuzz(func(t *testing.T, file []byte) {
-		model, _, err := load(file, nil)
-		if err != nil {
-			return
+	f.Fuzz(survive)
+}
+
+// survive checks that a file gives an error or a valid scene. The reader leaves
+// only limits, transforms that are not finite and missing joints to Validate.
+func survive(t *testing.T, file []byte) {
+	model, _, err := load(file, nil)
+	if err != nil {
+		return
+	}
+	for _, n := range model.Nodes {
+		for _, m := range n.Meshes {
+			m.DropBroken()
 		}
-		for _, n := range model.Nodes {
-			for _, m := range n.Meshes {
-				m.DropBroken()
-			}
-		}
-		// The reader leaves limits, transforms that are not finite and missing joints to Validate. All else is its own to catch.
-		err = model.Validate()
-		if err != nil && !errors.Is(err, scene.ErrLimit) && !strings.Contains(err.Error(), "transform") && !strings.Contains(err.Error(), "joints, but") {
-			t.Error(err)
-		}
-	})
+	}
+	err = model.Validate()
+	if err != nil && !errors.Is(err, scene.ErrLimit) && !strings.Contains(err.Error(), "a transform") && !strings.Contains(err.Error(), "joints, but") {
+		t.Errorf("%v in %q", err, file)
+	}
 }

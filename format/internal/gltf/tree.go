@@ -59,10 +59,11 @@ func (t *tree) sort(nodes []node) error {
 			add(refTo(i))
 		}
 	}
-	for i := 0; i < len(t.order); i++ {
-		for _, child := range nodes[t.order[i].index()].Children {
+	for visited := 0; visited < len(t.order); {
+		for _, child := range nodes[t.order[visited].index()].Children {
 			add(child)
 		}
+		visited++
 	}
 	// A node that no root leads to lies on or below a cycle.
 	at := refTo(slices.Index(t.position, -1))
