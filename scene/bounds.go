@@ -6,7 +6,6 @@ import (
 	"sync"
 
 	"example.com/termrast/geom"
-	"example.com/termrast/internal/parallel"
 )
 
 // shape holds what a pose has worked out about a mesh, each part on first use.
@@ -136,11 +135,4 @@ func unionOfSpans(points []geom.Vec3f, bound func(span []geom.Vec3f) geom.Box) g
 		union = union.Union(box)
 	}
 	return union
-}
-
-// mapSpans returns, in order, what do gives for each span of the range 0 to n. It runs on all CPUs.
-func mapSpans[T any](n int, do func(from, to int) T) []T {
-	results := make([]T, (n+spanSize-1)/spanSize)
-	parallel.Spans(n, spanSize, func(from, to int) { results[from/spanSize] = do(from, to) })
-	return results
 }

@@ -4,7 +4,6 @@ import (
 	"slices"
 
 	"example.com/termrast/geom"
-	"example.com/termrast/internal/parallel"
 )
 
 // DropBroken removes the triangles, lines or points that have a vertex whose position
@@ -84,38 +83,6 @@ func (m *Mesh) selectVertices(first int, listed []uint32) {
 	for i, target := range m.Targets {
 		m.Targets[i] = MorphTarget{selection(target.Positions, first, listed), selection(target.Normals, first, listed)}
 	}
-}
-
-// selection returns the first values and then the listed ones, or nil if there are no values.
-func selection[T any](values []T, first int, listed []uint32) []T {
-	if len(values) == 0 {
-		return nil
-	}
-	out := make([]T, first+len(listed))
-	copy(out, values[:first])
-	gatherInto(out[first:], values, listed)
-	return out
-}
-
-// gather returns the values at the indices.
-func gather[T any](values []T, indices []uint32) []T { return selection(values, 0, indices) }
-
-func gatherInto[T any](out, values []T, indices []uint32) {
-	parallel.Spans(len(indices), spanSize, func(from, to int) {
-		out := out[from:to]
-		for i, index := range indices[from:to] {
-			out[i] = values[index]
-		}
-	})
-}
-
-// sequence returns the numbers from 0 up to n.
-func sequence(n int) []uint32 {
-	numbers := make([]uint32, n)
-	for i := range numbers {
-		numbers[i] = uint32(i)
-	}
-	return numbers
 }
 
 // triangle returns the corners of the triangle whose first index is at first.

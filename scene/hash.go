@@ -4,7 +4,6 @@ import (
 	"math"
 	"math/bits"
 	"math/rand/v2"
-	"runtime"
 	"sync"
 
 	"example.com/termrast/geom"
@@ -24,13 +23,10 @@ func pack(a, b float32) uint64 {
 	return uint64(math.Float32bits(a+0))<<32 | uint64(math.Float32bits(b+0))
 }
 
-func hashPosition(p geom.Vec3f) uint32 {
-	return uint32(mix(pack(p.X, p.Y), pack(p.Z, 0)) * 0x9e3779b97f4a7c15 >> 32)
-}
-
 func hashPositions(hashes []uint32, positions []geom.Vec3f) {
-	for i, p := range positions[:len(hashes)] {
-		hashes[i] = hashPosition(p)
+	for i := range hashes {
+		p := &positions[i]
+		hashes[i] = uint32(mix(pack(p.X, p.Y), uint64(math.Float32bits(p.Z+0))) * 0x9e3779b97f4a7c15 >> 32)
 	}
 }
 
@@ -41,12 +37,7 @@ func firstEqual(hashes []uint32, same func(a, b uint32) bool) (firsts []uint32) 
 	owners := uint64(ownerCount(len(hashes)))
 	parallel.Each(int(owners), func(owner int) {
 		// A hash times owners holds the owner in its high half, and picks the slot with its low half.
-		mine := func(hash uint32) (n int) {
-			if uint64(hash)*owners>>32 == uint64(owner) {
-				n = 1
-			}
-			return n
-		}
+		mine := func(hash uint32) int { return int(bit(uint64(hash)*owners>>32 == uint64(owner))) }
 		count := 0
 		for _, hash := range hashes {
 			count += mine(hash)
@@ -84,13 +75,4 @@ func firstEqual(hashes []uint32, same func(a, b uint32) bool) (firsts []uint32) 
 		}
 	})
 	return firsts
-}
-
-// ownerCount returns how many CPUs should share n items where each must scan all
-// the input for those that it owns. That needs no locks and keeps results in order.
-func ownerCount(n int) int { return min(runtime.GOMAXPROCS(0), 8, n/spanSize+1) }
-
-// byOwner calls do for each CPU's range of the numbers from 0 to n.
-func byOwner(n int, do func(from, count uint32)) {
-	parallel.Spans(n, n/ownerCount(n)+1, func(from, to int) { do(uint32(from), uint32(to-from)) })
 }

@@ -19,9 +19,6 @@ const (
 // corners returns the number of vertices in one primitive.
 func (k Kind) corners() int { return 3 - int(k) }
 
-// spanSize is the number of vertices or faces that are worth handing to another CPU.
-const spanSize = 1 << 15
-
 // UV is a texture coordinate. (0, 0) is the picture's top left corner and (1, 1) its bottom right.
 type UV struct{ U, V float32 }
 

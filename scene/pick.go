@@ -120,13 +120,6 @@ func (k *picker) findQuadrants(in *Instance) {
 	})
 }
 
-func bit(set bool) uint8 {
-	if set {
-		return 1
-	}
-	return 0
-}
-
 func (k *picker) triangles(in *Instance, from, to int, best *strike) {
 	quadrants := k.quadrants
 	for rest := in.Mesh.Indices[3*from : 3*to]; len(rest) >= 3; rest = rest[3:] {

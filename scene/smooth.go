@@ -31,51 +31,37 @@ func (m *Mesh) Smooth(creaseDegrees float64) {
 		normals = gather(normals, firsts)
 	}
 
-	stars := groupBy(welded, len(m.Positions), sharp)
-	splitters := mapSpans(len(m.Positions), func(from, to int) *splitter {
-		s := &splitter{mesh: m, welded: welded, normals: normals, leastCos: math.Cos(crease) - 1e-6}
-		for v := from; v < to; v++ {
-			if corners := stars.of(v); len(corners) > 0 {
-				s.joinFans(corners)
-				s.assign(corners)
-			}
-		}
-		return s
-	})
-	m.addSplits(normals, splitters)
+	m.splitFans(welded, groupBy(welded, len(m.Positions), sharp), normals, math.Cos(crease)-1e-6)
 }
 
-// cornerWeights returns a face's normal at a length in step with its area, and
-// each corner's share of it: the part of the face that is nearest to the corner,
-// bounded as in Meyer et al., "Discrete Differential-Geometry Operators". By area,
-// a wide flat outweighs the narrow fillet beside it; by these shares, it makes no
-// difference which diagonal cuts a rectangle, so cylinders stay round.
-func cornerWeights(a, b, c geom.Vec3) (normal geom.Vec3, atA, atB, atC float64) {
-	ab, bc, ca := b.Sub(a), c.Sub(b), a.Sub(c)
-	normal = ab.Cross(bc)
-	dotA, dotB, dotC := ca.Dot(ab), ab.Dot(bc), bc.Dot(ca)
-	scale := 1 / (normal.Dot(normal) + 1e-300)
-	share := func(cotangents float64) float64 { // 1 + min(max(cotangents, 0), 1), without branches
-		return (3 + math.Abs(cotangents) - math.Abs(cotangents-1)) / 2
-	}
-	return normal, share(dotB * dotC * scale), share(dotC * dotA * scale), share(dotA * dotB * scale)
+// cornerShares returns, up to a constant factor, the share of a face that is nearest to each corner,
+// bounded as in Meyer et al., "Discrete Differential-Geometry Operators". It takes the dot products
+// of the sides at each corner. Normals are weighted by area times share: by area, a wide flat outweighs
+// the narrow fillet beside it; by share, the diagonal that cuts a rectangle has no say, so cylinders stay round.
+func cornerShares[T float32 | float64](a, b, c T) (atA, atB, atC T) {
+	atA, atB, atC = max(b*c, 0), max(c*a, 0), max(a*b, 0)
+	scale := 1 / (atA + atB + atC + 1e-37)
+	return 1 + atA*scale, 1 + atB*scale, 1 + atC*scale
 }
 
+// meanNormals works in float32 for speed. Where that fails, sharpVertices notices.
 func meanNormals(positions []geom.Vec3f, indices []uint32) []geom.Vec3f {
 	sums := make([]geom.Vec3f, len(positions), len(positions)+len(positions)/8) // with room for splits
 	byOwner(len(positions), func(from, count uint32) {
 		mine := sums[from : from+count]
-		add := func(v uint32, normal geom.Vec3, weight float64) {
-			if v < uint32(len(mine)) {
-				mine[v] = mine[v].Add(normal.Scale(weight).Narrow())
+		add := func(v uint32, normal geom.Vec3f) {
+			if v < count {
+				mine[v] = mine[v].Add(normal)
 			}
 		}
 		for rest := indices; len(rest) >= 3; rest = rest[3:] {
 			if a, b, c := rest[0], rest[1], rest[2]; min(a-from, b-from, c-from) < count {
-				normal, atA, atB, atC := cornerWeights(positions[a].Wide(), positions[b].Wide(), positions[c].Wide())
-				add(a-from, normal, atA)
-				add(b-from, normal, atB)
-				add(c-from, normal, atC)
+				ab, bc, ca := positions[b].Sub(positions[a]), positions[c].Sub(positions[b]), positions[a].Sub(positions[c])
+				normal := ab.Cross(bc)
+				atA, atB, atC := cornerShares(ca.Dot(ab), ab.Dot(bc), bc.Dot(ca))
+				add(a-from, normal.Scale(atA))
+				add(b-from, normal.Scale(atB))
+				add(c-from, normal.Scale(atC))
 			}
 		}
 		for v, sum := range mine {
@@ -85,19 +71,22 @@ func meanNormals(positions []geom.Vec3f, indices []uint32) []geom.Vec3f {
 	return sums
 }
 
-// sharpVertices returns those where the cosine between the normal and some face is below leastCos.
+// sharpVertices returns those where the cosine between the normal and some face is not above leastCos, or is unknown.
 func sharpVertices(positions []geom.Vec3f, indices []uint32, normals []geom.Vec3f, leastCos float64) bitSet {
 	sharp := newBitSet(len(positions))
 	parallel.Spans(len(indices), 3*spanSize, func(from, to int) {
 		for rest := indices[from:to]; len(rest) >= 3; rest = rest[3:] {
-			a := positions[rest[0]].Wide()
-			normal := positions[rest[1]].Wide().Sub(a).Cross(positions[rest[2]].Wide().Sub(a))
-			least := leastCos * normal.Len()
-			for _, v := range rest[:3] {
-				if !(normals[v].Wide().Dot(normal) >= least) {
+			a, b, c := rest[0], rest[1], rest[2]
+			normal := positions[b].Sub(positions[a]).Cross(positions[c].Sub(positions[a]))
+			least := float32(leastCos * normal.Len())
+			check := func(v uint32) {
+				if !(normals[v].Dot(normal) > least) {
 					sharp.add(v)
 				}
 			}
+			check(a)
+			check(b)
+			check(c)
 		}
 	})
 	return sharp

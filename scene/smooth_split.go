@@ -4,22 +4,61 @@ import (
 	"cmp"
 	"math"
 	"slices"
+	"sync"
 
 	"example.com/termrast/geom"
 	"example.com/termrast/internal/parallel"
 )
 
-// splitter gives normals to the corners at sharp vertices.
+// splitFans gives normals to the corners that stars lists for each position, adds
+// the vertices that this takes, and installs the normals.
+func (m *Mesh) splitFans(welded []uint32, stars groups, normals []geom.Vec3f, leastCos float64) {
+	count := len(m.Positions)
+	indices := sync.OnceValue(func() []uint32 { return selection(m.Indices, len(m.Indices), nil) })
+	splitters := mapSpans(count, func(from, to int) *splitter {
+		s := &splitter{mesh: m, welded: welded, normals: normals, leastCos: leastCos, indices: indices}
+		s.corners = stars.places[stars.starts[from]:stars.starts[to]]
+		for v := from; v < to && len(s.corners) > 0; v++ {
+			if corners := stars.of(v); len(corners) > 0 {
+				s.joinFans(corners)
+				s.assign(corners)
+			}
+		}
+		return s
+	})
+	offsets := make([]int, len(splitters)+1)
+	for i, s := range splitters {
+		offsets[i+1] = offsets[i] + len(s.added)
+	}
+	if added := offsets[len(splitters)]; added > 0 {
+		sources := make([]uint32, added)
+		m.Indices, normals = indices(), slices.Grow(normals, added)[:count+added]
+		parallel.Each(len(splitters), func(i int) {
+			for k, v := range splitters[i].added {
+				sources[offsets[i]+k], normals[count+offsets[i]+k] = v.source, v.normal
+			}
+			for _, corner := range splitters[i].corners {
+				if m.Indices[corner] >= uint32(count) {
+					m.Indices[corner] += uint32(offsets[i])
+				}
+			}
+		})
+		m.selectVertices(count, sources)
+	}
+	m.Normals = normals
+}
+
+// splitter does the work of splitFans for a span of positions.
 type splitter struct {
 	mesh     *Mesh
 	welded   []uint32
 	normals  []geom.Vec3f
 	leastCos float64
 
-	// The vertices to add are copies of sources, with newNormals.
-	sources    []uint32
-	newNormals []geom.Vec3f
-	moves      []cornerMove
+	// indices returns the new indices, in which the splitter numbers its added vertices as if no other added any.
+	indices func() []uint32
+	corners []uint32
+	added   []addedVertex
 
 	// The rest describes the present vertex, and is kept for its memory.
 	faces  []fanFace
@@ -27,8 +66,11 @@ type splitter struct {
 	spokes []spoke
 }
 
-// cornerMove points a corner at one of a splitter's new vertices.
-type cornerMove struct{ corner, to uint32 }
+// addedVertex is a copy of a vertex with another normal.
+type addedVertex struct {
+	source uint32
+	normal geom.Vec3f
+}
 
 // fanFace is one face at a vertex. A fan is a set of them that smooth edges join.
 type fanFace struct {
@@ -40,8 +82,11 @@ type fanFace struct {
 	made [2]madeVertex
 }
 
-// madeVertex is a source vertex plus 1, and which new vertex plus 1 stands for it, or 0 if it serves itself.
-type madeVertex struct{ source, added uint32 }
+// madeVertex is the vertex that stands for a source in one fan.
+type madeVertex struct {
+	source, vertex uint32
+	valid          bool
+}
 
 // joinFans finds the fans among the corners of one position, and their normals.
 func (s *splitter) joinFans(corners []uint32) {
@@ -53,9 +98,14 @@ func (s *splitter) joinFans(corners []uint32) {
 	s.faces, s.fans = slices.Grow(s.faces[:0], len(corners))[:len(corners)], s.fans.reset(len(corners))
 	for i, corner := range corners {
 		p := s.mesh.Positions
-		normal, share, _, _ := cornerWeights(p[s.welded[corner]].Wide(), p[s.welded[nextCorner(corner)]].Wide(), p[s.welded[previousCorner(corner)]].Wide())
-		length := normal.Len()
-		s.faces[i] = fanFace{normal: normal.Scale(1 / (length + 1e-300)), weight: share * length}
+		a, b, c := p[s.welded[corner]].Wide(), p[s.welded[nextCorner(corner)]].Wide(), p[s.welded[previousCorner(corner)]].Wide()
+		ab, bc, ca := b.Sub(a), c.Sub(b), a.Sub(c)
+		normal := ab.Cross(bc)
+		if s.faces[i] = (fanFace{}); normal != (geom.Vec3{}) {
+			share, _, _ := cornerShares(ca.Dot(ab), ab.Dot(bc), bc.Dot(ca))
+			length := normal.Len()
+			s.faces[i].normal, s.faces[i].weight = normal.Scale(1/length), share*length
+		}
 	}
 	s.spokes = spokesOf(s.spokes, s.welded, corners, 0)
 	for i, a := range s.spokes {
@@ -85,7 +135,10 @@ func (s *splitter) assign(corners []uint32) {
 	served := uint32(math.MaxUint32)
 	for i, corner := range corners {
 		face := &s.faces[i]
-		if face.weight == 0 {
+		if source := s.mesh.Indices[corner]; face.weight == 0 {
+			if source != served {
+				s.normals[source] = geom.Vec3f{} // until a face with an area comes
+			}
 			continue
 		}
 		root, flipped := s.fans.find(uint32(i))
@@ -95,34 +148,13 @@ func (s *splitter) assign(corners []uint32) {
 		}
 		switch source := s.mesh.Indices[corner]; {
 		case source != served:
-			served, s.normals[source], *made = source, normal.Narrow(), madeVertex{source + 1, 0}
-		case made.source != source+1:
-			s.sources, s.newNormals = append(s.sources, source), append(s.newNormals, normal.Narrow())
-			*made = madeVertex{source + 1, uint32(len(s.sources))}
+			served, s.normals[source], *made = source, normal.Narrow(), madeVertex{source, source, true}
+		case !made.valid || made.source != source:
+			*made = madeVertex{source, uint32(len(s.mesh.Positions) + len(s.added)), true}
+			s.added = append(doubled(s.added, 1), addedVertex{source, normal.Narrow()})
 		}
-		if made.added != 0 {
-			s.moves = append(s.moves, cornerMove{corner, made.added - 1})
+		if made.vertex != served {
+			s.indices()[corner] = made.vertex
 		}
 	}
-}
-
-// addSplits appends the splitters' vertices and installs the normals.
-func (m *Mesh) addSplits(normals []geom.Vec3f, splitters []*splitter) {
-	var sources []uint32
-	starts := make([]uint32, len(splitters))
-	for i, s := range splitters {
-		starts[i], sources = uint32(len(m.Positions)+len(sources)), append(sources, s.sources...)
-	}
-	if len(sources) > 0 {
-		m.Indices = slices.Clone(m.Indices)
-		m.selectVertices(len(m.Positions), sources)
-		normals = slices.Grow(normals, len(sources))[:len(m.Positions)]
-		parallel.Each(len(splitters), func(i int) {
-			copy(normals[starts[i]:], splitters[i].newNormals)
-			for _, move := range splitters[i].moves {
-				m.Indices[move.corner] = starts[i] + move.to
-			}
-		})
-	}
-	m.Normals = normals
 }

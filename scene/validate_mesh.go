@@ -4,10 +4,8 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"sync/atomic"
 
 	"example.com/termrast/geom"
-	"example.com/termrast/internal/parallel"
 )
 
 // mesh checks m and returns how many joints its skin must have.
@@ -129,15 +127,4 @@ func allBelow(indices []uint32, limit int) bool {
 		}
 		return true
 	})
-}
-
-// allSpans reports whether every span of items passes the test, which runs on all CPUs.
-func allSpans[T any](items []T, test func(span []T) bool) bool {
-	var failed atomic.Bool
-	parallel.Spans(len(items), 4*spanSize, func(from, to int) {
-		if !test(items[from:to]) {
-			failed.Store(true)
-		}
-	})
-	return !failed.Load()
 }

@@ -15,8 +15,9 @@ func (m *Mesh) Weld() {
 	m.dropUnused()
 	hashes := make([]uint32, len(m.Positions))
 	parallel.Spans(len(hashes), spanSize, func(from, to int) {
+		hashPositions(hashes[from:to], m.Positions[from:to])
 		for v := from; v < to; v++ {
-			hashes[v] = m.hashVertex(v)
+			hashes[v] = m.hashVertex(v, hashes[v])
 		}
 	})
 	if firsts := firstEqual(hashes, m.sameVertex); firsts != nil {
@@ -37,11 +38,12 @@ func positionIndices(positions []geom.Vec3f, indices []uint32) (welded, firsts [
 	return gather(firsts, indices), firsts
 }
 
-func (m *Mesh) hashVertex(v int) uint32 {
-	hash := uint64(hashPosition(m.Positions[v]))
+// hashVertex adds the other attributes to the hash of a position.
+func (m *Mesh) hashVertex(v int, position uint32) uint32 {
+	hash := uint64(position)
 	vector := func(values []geom.Vec3f) {
 		if len(values) > 0 {
-			hash = mix(hash, uint64(hashPosition(values[v])))
+			hash = mix(mix(hash, pack(values[v].X, values[v].Y)), pack(values[v].Z, 0))
 		}
 	}
 	vector(m.Normals)

@@ -1,7 +1,9 @@
 package scene
 
 import (
+	"math"
 	"math/bits"
+	"runtime"
 	"slices"
 
 	"example.com/termrast/geom"
@@ -13,9 +15,10 @@ import (
 type Welder struct {
 	indices   []uint32
 	positions []geom.Vec3f
-	// table is an open hash table of a power of two slots, at most half full. A slot is 0, or holds
+	// table is an open hash table of a power of two slots, at most two thirds full. A slot is 0, or holds
 	// a vertex plus 1 in the bits that pick a slot and the rest of the vertex's hash above them.
 	table []uint32
+	batch *weldBatch
 }
 
 // Grow makes room for this many more triangles. It is only a hint.
@@ -28,41 +31,75 @@ func (w *Welder) Grow(triangles int) {
 // Add appends corners, three for each triangle. It keeps no reference to them,
 // and is quickest with thousands at a time.
 func (w *Welder) Add(corners ...geom.Vec3f) {
-	for batch := range slices.Chunk(corners, 1024) {
-		w.reserve(len(batch))
-		w.indices, w.positions = doubled(w.indices, len(batch)), doubled(w.positions, len(batch))
+	if w.batch == nil {
+		w.batch = &weldBatch{}
+	}
+	for corners := range slices.Chunk(corners, weldBatchSize) {
 		first := len(w.indices)
-		w.indices = w.indices[:first+len(batch)]
-		w.add(batch, w.indices[first:])
+		w.indices = doubled(w.indices, len(corners))[:first+len(corners)]
+		indices := w.indices[first:]
+
+		hashPositions(indices, corners)
+		w.lookUp(corners, indices, w.batch.findRepeats(corners, indices))
+		for i, earlier := range w.batch.earlier[:len(indices)] {
+			indices[i] = indices[earlier]
+		}
 	}
 }
 
-// doubled makes room for n more items with less copying, and less garbage, than append.
-func doubled[T any](items []T, n int) []T {
-	if len(items)+n <= cap(items) {
-		return items
-	}
-	return append(make([]T, 0, 2*len(items)+n), items...)
+const weldBatchSize = 4096
+
+// weldBatch finds most corners that repeat one shortly before them, within the
+// nearest cache and with no branch to mispredict. That is four in five of a usual mesh.
+type weldBatch struct {
+	latest  [2 * weldBatchSize]uint16 // by hash
+	earlier [weldBatchSize]uint16     // an equal corner, or the corner itself
+	fresh   [weldBatchSize]uint16
 }
 
-// add sets each of indices to the vertex of its corner.
-func (w *Welder) add(corners []geom.Vec3f, indices []uint32) {
-	table, positions := w.table, w.positions
+// findRepeats fills b.earlier, and returns the corners for which it found none.
+func (b *weldBatch) findRepeats(corners []geom.Vec3f, hashes []uint32) (fresh []uint16) {
+	count, table := 0, b.latest[:2<<bits.Len(uint(len(hashes)-1))]
+	clear(table)
+	for i, hash := range hashes {
+		latest := &table[int(hash)&(len(table)-1)]
+		earlier := int(*latest)
+		p, q := &corners[i], &corners[earlier]
+		if bitsApart(p.X, q.X)|bitsApart(p.Y, q.Y)|bitsApart(p.Z, q.Z) != 0 {
+			earlier = i
+		}
+		*latest, b.earlier[i], b.fresh[count] = uint16(i), uint16(earlier), uint16(i)
+		count += int(bit(earlier == i))
+	}
+	return b.fresh[:count]
+}
+
+func bitsApart(a, b float32) uint32 { return math.Float32bits(a) ^ math.Float32bits(b) }
+
+// lookUp replaces the hash of each fresh corner with its vertex.
+func (w *Welder) lookUp(corners []geom.Vec3f, hashes []uint32, fresh []uint16) {
+	w.reserve(len(fresh))
+	table, positions := w.table, doubled(w.positions, len(fresh))
 	mask := uint32(len(table) - 1)
-	hashPositions(indices, corners)
-	for i, hash := range indices {
-		p := corners[i]
+	// Touching the slots in a loop with no branch lets their cache misses overlap.
+	var touched uint32
+	for _, i := range fresh {
+		touched |= table[hashes[i]&mask]
+	}
+	runtime.KeepAlive(touched)
+	for _, i := range fresh {
+		p, hash := corners[i], hashes[i]
 		for slot := hash & mask; ; slot = (slot + 1) & mask {
 			entry := table[slot]
-			if entry != 0 && (entry^hash) <= mask && positions[entry&mask-1] == p {
-				indices[i] = entry&mask - 1
-				break
-			}
 			if entry == 0 {
-				indices[i] = uint32(len(positions))
+				hashes[i] = uint32(len(positions))
 				if positions = append(positions, p); p.Finite() { // NaNs would pile up in one place
 					table[slot] = hash&^mask | uint32(len(positions))
 				}
+				break
+			}
+			if entry^hash <= mask && positions[entry&mask-1] == p {
+				hashes[i] = entry&mask - 1
 				break
 			}
 		}
@@ -72,15 +109,16 @@ func (w *Welder) add(corners []geom.Vec3f, indices []uint32) {
 
 // reserve makes the table large enough for this many more vertices.
 func (w *Welder) reserve(vertices int) {
-	slots := 2 * (len(w.positions) + vertices)
+	slots := (len(w.positions) + vertices) * 3 / 2
 	if slots <= len(w.table) {
 		return
 	}
 	w.table = make([]uint32, max(1<<bits.Len(uint(slots)), min(4*len(w.table), 1<<21)))
 	mask := uint32(len(w.table) - 1)
-	for v, p := range w.positions {
-		if p.Finite() {
-			hash := hashPosition(p)
+	hashes := make([]uint32, len(w.positions))
+	hashPositions(hashes, w.positions)
+	for v, hash := range hashes {
+		if w.positions[v].Finite() {
 			slot := hash & mask
 			for w.table[slot] != 0 {
 				slot = (slot + 1) & mask
