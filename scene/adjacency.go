@@ -12,37 +12,6 @@ func nextCorner(corner uint32) uint32 { return corner - corner%3 + (corner+1)%3 
 
 func previousCorner(corner uint32) uint32 { return corner - corner%3 + (corner+2)%3 }
 
-// groups lists, for each key, the places in a slice that hold it.
-type groups struct{ starts, places []uint32 }
-
-// groupBy groups the places of keys, which are below count. If wanted is not nil, other keys get empty groups.
-func groupBy(keys []uint32, count int, wanted bitSet) groups {
-	starts := make([]uint32, count+1)
-	byOwner(count, func(from, count uint32) {
-		for _, key := range keys {
-			if (wanted == nil || wanted.has(key)) && key-from < count {
-				starts[key]++
-			}
-		}
-	})
-	for key := range count {
-		starts[key+1] += starts[key]
-	}
-	places := make([]uint32, starts[count])
-	byOwner(count, func(from, count uint32) {
-		for place := len(keys) - 1; place >= 0; place-- {
-			if key := keys[place]; (wanted == nil || wanted.has(key)) && key-from < count {
-				starts[key]--
-				places[starts[key]] = uint32(place)
-			}
-		}
-	})
-	return groups{starts, places}
-}
-
-// of returns the places of a key, in order.
-func (g *groups) of(key int) []uint32 { return g.places[g.starts[key]:g.starts[key+1]] }
-
 // spoke is a side that touches a vertex. Spokes sort by their far end, so those of one edge come together.
 type spoke uint64
 

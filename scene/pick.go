@@ -15,8 +15,7 @@ type Hit struct {
 	Point geom.Vec3
 	// Distance is how far along the ray Point lies.
 	Distance float64
-	// Corners are the vertices of what was struck, in the world. A line or a point
-	// repeats its last, and the cap of a section repeats Point.
+	// Corners are the vertices of what was struck, in the world. A line or a point repeats its last.
 	Corners [3]geom.Vec3
 	// Instance is an index into Pose.Instances.
 	Instance int
@@ -24,8 +23,7 @@ type Hit struct {
 
 // Pick returns what the ray strikes first: either side of a triangle, or a line
 // or point within its thickness. Unless the section's Normal is zero, what lies
-// on the side that it points to is ignored, and a ray that passes through the
-// plane into the inside of a solid strikes the cap.
+// on the side that it points to is ignored.
 func (p *Pose) Pick(ray geom.Ray, section geom.Plane) (Hit, bool) {
 	across := ray.Direction.Cross(geom.X.Vec())
 	if across.Len() < 0.5 {
@@ -49,11 +47,6 @@ func (p *Pose) Pick(ray geom.Ray, section geom.Plane) (Hit, bool) {
 		return Hit{}, false
 	}
 	in := &p.Instances[instance]
-	if k.section.Height(geom.Vec3{}) > 0 && best.behind != (in.World.Det() < 0) && in.Mesh.Kind == Triangles {
-		distance := k.section.Offset / k.section.Normal.Z
-		point := ray.At(distance)
-		return Hit{point, distance, [3]geom.Vec3{point, point, point}, instance}, true
-	}
 	hit := Hit{Point: toWorld.Point(best.at), Distance: best.at.Z, Instance: instance}
 	for i, v := range best.vertices {
 		hit.Corners[i] = in.World.Point(in.Positions[v].Wide())
@@ -79,7 +72,6 @@ type strike struct {
 	rank     float64
 	at       geom.Vec3
 	vertices [3]uint32
-	behind   bool
 }
 
 var noStrike = strike{rank: math.Inf(1)}
@@ -129,7 +121,7 @@ func (k *picker) triangles(in *Instance, from, to int, best *strike) {
 		a, b, c := triangle(in.Positions, rest, 0)
 		a, b, c = k.toRay.Point(a), k.toRay.Point(b), k.toRay.Point(c)
 		if u, v, w := edgeFunctions(a, b, c); min(u, v, w) >= 0 || max(u, v, w) <= 0 {
-			k.offer(best, geom.V(0, 0, (u*a.Z+v*b.Z+w*c.Z)/(u+v+w)), [3]uint32(rest), u+v+w > 0)
+			k.offer(best, geom.V(0, 0, (u*a.Z+v*b.Z+w*c.Z)/(u+v+w)), [3]uint32(rest))
 		}
 	}
 }
@@ -139,14 +131,14 @@ func (k *picker) lines(in *Instance, from, to int, best *strike) {
 		a, b := k.toRay.Point(in.Positions[ends[0]].Wide()), k.toRay.Point(in.Positions[ends[1]].Wide())
 		across := geom.V(b.X-a.X, b.Y-a.Y, 0)
 		nearest := min(max(-a.Dot(across)/(across.Dot(across)+1e-300), 0), 1)
-		k.offer(best, a.Lerp(b, nearest), [3]uint32{ends[0], ends[1], ends[1]}, false)
+		k.offer(best, a.Lerp(b, nearest), [3]uint32{ends[0], ends[1], ends[1]})
 	}
 }
 
 func (k *picker) points(in *Instance, from, to int, best *strike) {
 	for v := uint32(from); v < uint32(to); v++ {
 		if p := k.toRay.Point(in.Positions[v].Wide()); k.within(p) {
-			k.offer(best, p, [3]uint32{v, v, v}, false)
+			k.offer(best, p, [3]uint32{v, v, v})
 		}
 	}
 }
@@ -161,11 +153,11 @@ func (k *picker) within(p geom.Vec3) bool {
 // offset, so that on a sloping surface the point under the cursor wins, not the nearest at the ray's rim.
 const offAxisCost = 4
 
-func (k *picker) offer(best *strike, at geom.Vec3, vertices [3]uint32, behind bool) {
+func (k *picker) offer(best *strike, at geom.Vec3, vertices [3]uint32) {
 	if !k.within(at) || k.section.Height(at) > 0 {
 		return
 	}
 	if rank := at.Z + offAxisCost*math.Hypot(at.X, at.Y); rank < best.rank {
-		*best = strike{rank, at, vertices, behind}
+		*best = strike{rank, at, vertices}
 	}
 }
