@@ -1,6 +1,7 @@
 package terminal
 
 import (
+	"cmp"
 	"errors"
 	"time"
 )
@@ -52,6 +53,7 @@ func (a *App) Run() error {
 		return err
 	}
 	a.loop = l
+	defer a.inbox.take()
 	return l.run()
 }
 
@@ -90,7 +92,7 @@ func (a *App) Capabilities() Capabilities { return a.loop.capabilities }
 
 // NextFormat switches to the next format that works here, and returns it.
 func (a *App) NextFormat() Format {
-	a.Format = a.loop.capabilities.after(a.Screen().Format, a.Colors)
+	a.Format = a.loop.capabilities.after(cmp.Or(a.Format, a.Screen().Format), a.Colors)
 	return a.Format
 }
 

@@ -20,11 +20,17 @@ type Capabilities struct {
 	// Findings gives all of the above with reasons, for people to read.
 	Findings []Finding
 
-	synchronized bool
-	registers    int         // sixel colours, or 0 if unknown
-	sixelLimit   image.Point // the largest sixel picture, or zero if unknown
-	passthrough  bool        // pictures go through tmux to the terminal around it
-	paneCorner   image.Point // of the tmux pane, in the cells of that terminal
+	graphics
+	sixelLimit image.Point // the largest sixel picture, or zero if unknown
+}
+
+// graphics is how real pixels reach the terminal.
+type graphics struct {
+	registers     int // sixel colours, or 0 if unknown
+	tmux          bool
+	sixelPastTmux bool        // tmux has no sixel of its own, so pictures go round it
+	paneCorner    image.Point // where they go, in cells of the outer terminal
+
 }
 
 // Finding is one fact about a terminal and how it was learnt. All three are printable.

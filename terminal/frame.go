@@ -27,7 +27,8 @@ type Frame struct {
 	labels                []label
 	delay                 time.Duration
 	resting, again, keeps bool
-	abandoned, canKeep    bool
+	abandoned             bool
+	kept                  image.Point // the size of the picture that Keep would show
 }
 
 type label struct {
@@ -51,10 +52,10 @@ func (f *Frame) Again(delay time.Duration) {
 	}
 }
 
-// Keep shows the last picture again under this frame's text, and ignores Picture. It reports
-// false if the screen has changed since, and then the picture must be drawn.
+// Keep shows the last picture again under this frame's text, and ignores Picture. It reports false if the
+// screen has changed since, or if a frame at rest would keep a reduced picture: then draw it.
 func (f *Frame) Keep() bool {
-	f.keeps = f.canKeep
+	f.keeps = f.kept == f.Picture.Rect.Max || !f.resting && f.kept != image.Point{}
 	return f.keeps
 }
 

@@ -1,10 +1,206 @@
 package terminal
 
-type loop struct{ capabilities Capabilities }
+import (
+	"fmt"
+	"image"
+	"math"
+	"os"
+	"time"
+)
 
-func newLoop(*App) (*loop, error) { return nil, ErrNoTerminal }
-func (*loop) run() error          { return nil }
-func (*loop) quit(error)          {}
-func (*loop) wantFrame()          {}
-func (*loop) layout() Screen      { return Screen{} }
-func restoreOnPanic()             {}
+// forever is a wait that only an event ends.
+const forever time.Duration = math.MaxInt64
+
+// sentBlind is how many bytes may go out before anything is known of the link.
+const sentBlind = 200_000
+
+// loop is a running App. It belongs to the goroutine that called Run.
+type loop struct {
+	app *App
+	*session
+	probe        probe
+	capabilities Capabilities
+	presenter    presenter
+	frame        Frame
+	pointer      image.Point // the cell of the last mouse action
+
+	sent int // bytes
+
+	wanted    bool      // a frame is to be drawn,
+	due       time.Time // but not before this
+	nextTick  time.Time // nor before the frame rate allows
+	lastFrame time.Time // zero after idling
+
+	done bool
+	err  error
+}
+
+func newLoop(app *App) (*loop, error) {
+	l := &loop{app: app, probe: probe{env: readEnvironment(os.Getenv)}}
+	if l.probe.env.dumb() {
+		return nil, ErrNoTerminal
+	}
+	if err := l.enter(); err != nil {
+		return nil, fmt.Errorf("%w: %w", ErrNoTerminal, err)
+	}
+	return l, nil
+}
+
+func (l *loop) run() error {
+	defer l.leave()
+	l.askNext()
+	l.nextTick = time.Now().Add(silence)
+	l.reconsider()
+	if l.app.Init != nil {
+		if err := l.app.Init(); err != nil {
+			return err
+		}
+	}
+	alarm := time.NewTimer(forever)
+	defer alarm.Stop()
+	for {
+		for range 2 { // again for what the callbacks posted, such as a call to Quit
+			for _, work := range l.app.inbox.take() {
+				if work(); l.done {
+					return l.err
+				}
+			}
+		}
+		wait := l.step(time.Now())
+		if l.done {
+			return l.err
+		}
+		if wait > 0 {
+			alarm.Reset(wait)
+			select {
+			case <-l.app.inbox.rung():
+			case <-alarm.C:
+			}
+		}
+	}
+}
+
+func (l *loop) quit(err error) { l.done, l.err = true, err }
+
+func (l *loop) wantFrame() { l.wanted, l.due = true, time.Time{} }
+
+// step draws or sends what is due, and returns how long until there may be more.
+func (l *loop) step(now time.Time) time.Duration {
+	if wait := l.presenter.link.wait(now); wait > 0 {
+		return wait
+	}
+	// Frames are not acknowledged while the first answers are on their way, and the link may be slow.
+	if wait := l.device.debt.due(); wait > 0 && !l.probe.done && l.sent > sentBlind {
+		return wait
+	}
+	wait := forever
+	if l.wanted {
+		wait = max(l.due.Sub(now), l.nextTick.Sub(now))
+	}
+	switch {
+	case wait <= 0:
+		l.draw(now)
+	case wait > l.app.period() && l.presenter.rough():
+		l.send(l.presenter.refine())
+	default:
+		return wait
+	}
+	return 0
+}
+
+func (l *loop) layout() Screen {
+	a, c := l.app, l.capabilities
+	c.Sixel = c.Sixel && !l.presenter.sixelTooSlow
+	return newScreen(&c, screenRequest{
+		format: a.Format, colors: a.Colors, size: image.Pt(c.Columns, c.Rows),
+		statusRows: a.StatusRows, fixed: image.Pt(a.Width, a.Height), full: true,
+	})
+}
+
+func (l *loop) draw(now time.Time) {
+	f, period := &l.frame, l.app.period()
+	screen := l.layout()
+	if screen != f.Screen && l.app.Resize != nil {
+		l.app.Resize(screen)
+	}
+	l.presenter.begin(f, screen)
+	f.Elapsed = period
+	if !l.lastFrame.IsZero() {
+		f.Elapsed = now.Sub(l.lastFrame)
+	}
+	f.Time += f.Elapsed
+	l.lastFrame = now
+	if err := l.app.Update(f); err != nil {
+		l.quit(err)
+		return
+	}
+	if f.abandoned {
+		return
+	}
+	if l.nextTick = l.nextTick.Add(period); l.nextTick.Before(now) {
+		l.nextTick = now.Add(period)
+	}
+	l.wanted, l.due = f.again || !f.resting, time.Time{}
+	if f.again {
+		l.due = time.Now().Add(f.delay)
+	}
+	if !l.wanted {
+		l.lastFrame = time.Time{}
+	}
+	l.send(l.presenter.present(f, l.app.Title, now, period))
+}
+
+// send writes a frame's bytes, and asks the terminal to tell when it has read them.
+func (l *loop) send(data []byte) {
+	if len(data) == 0 {
+		return
+	}
+	device, start := l.device, time.Now()
+	l.sent += len(data)
+	device.onClose(l.presenter.farewell() + l.leaveModes)
+	if l.presenter.link.send(len(data), start) {
+		device.debt.add(false)
+		data = append(data, askAttributes...)
+	}
+	device.write(data, func(err error) {
+		took := time.Since(start)
+		l.app.inbox.push(false, func() {
+			if device != l.device {
+				return
+			}
+			if l.presenter.link.written(len(data), took); err != nil {
+				l.quit(errGone)
+			}
+		})
+	})
+}
+
+func (l *loop) onKey(key Key) {
+	l.wantFrame()
+	if l.app.Key != nil && l.app.Key(key) {
+		return
+	}
+	switch key {
+	case "q", KeyEsc, KeyCtrlC:
+		l.quit(nil)
+	case "ctrl+z":
+		l.reenter(suspend)
+	case "ctrl+l":
+		l.presenter.forget()
+	}
+}
+
+func (l *loop) onMouse(m Mouse) {
+	if l.app.Mouse == nil {
+		return
+	}
+	screen := l.layout()
+	m.X, m.Y = screen.pixelAt(m.Column, m.Row)
+	if m.Action == Drag {
+		x, y := screen.pixelAt(l.pointer.X, l.pointer.Y)
+		m.DX, m.DY = m.X-x, m.Y-y
+	}
+	l.pointer = image.Pt(m.Column, m.Row)
+	l.app.Mouse(m)
+	l.wantFrame()
+}

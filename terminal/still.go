@@ -1,14 +1,17 @@
 package terminal
 
 import (
+	"bytes"
 	"cmp"
+	"fmt"
 	"image"
 	"io"
-	"os"
+	"strings"
 
-	"golang.org/x/term"
-
+	"example.com/termrast/framebuffer"
 	"example.com/termrast/terminal/cells"
+	"example.com/termrast/terminal/internal/kitty"
+	"example.com/termrast/terminal/internal/sixel"
 )
 
 // Still prints one picture among other text. The zero value picks everything itself.
@@ -31,27 +34,89 @@ type Still struct {
 // When w is not a terminal, nothing is asked, and only glyphs, colours and newlines are written unless
 // Format says otherwise. A pipe that closes early is no error.
 func (s Still) Print(w io.Writer, draw func(*Frame) error) error {
-	c := Detect(w)
-	var f Frame
-	screen := newScreen(&c, screenRequest{colors: s.Colors, columns: cmp.Or(s.Columns, 80), rows: cmp.Or(s.Rows, 24)})
-	f.begin(screen, image.Pt(screen.Width, screen.Height))
-	if err := draw(&f); err != nil {
+	in := inquire(w)
+	defer in.close()
+	screen := s.layout(in.conclude(silence), in.terminal)
+	if err := printStill(w, "", screen, in, draw); err != nil {
 		return err
 	}
+	// A picture that has scrolled off the top cannot be replaced.
+	better := s.layout(in.conclude(lateness), in.terminal)
+	if better != screen && screen.Rows < in.size.cells.Y {
+		return printStill(w, fmt.Sprintf("\x1b[%dA\x1b[J", screen.Rows), better, in, draw)
+	}
+	return in.err()
+}
+
+func (s Still) layout(c Capabilities, terminal bool) Screen {
+	const promptRows = 2
+	size := image.Pt(c.Columns, c.Rows)
+	if terminal {
+		size.Y = max(size.Y-promptRows, 1)
+	}
+	if s.Columns > 0 {
+		size.X = s.Columns
+	}
+	if s.Rows > 0 {
+		size.Y = s.Rows
+	}
+	// Sixel that went round tmux would vanish with the next scroll.
+	c.Sixel = c.Sixel && !c.sixelPastTmux
+	return newScreen(&c, screenRequest{
+		format: s.Format, colors: s.Colors, size: size, statusRows: s.StatusRows, fixed: image.Pt(s.Width, s.Height),
+	})
+}
+
+func printStill(w io.Writer, prefix string, screen Screen, in *inquiry, draw func(*Frame) error) error {
+	var f Frame
+	f.begin(screen, image.Pt(screen.Width, screen.Height))
+	if err := cmp.Or(draw(&f), in.err()); err != nil {
+		return err
+	}
+	out := appendStill([]byte(prefix), &f, in.terminal && screen.Rows < in.size.cells.Y)
+	if in.raw() {
+		out = bytes.ReplaceAll(out, []byte("\n"), []byte("\r\n"))
+	}
+	return writeOut(w, out)
+}
+
+// appendStill appends the frame as lines. fits says that the cursor can reach all of them afterwards.
+func appendStill(dst []byte, f *Frame, fits bool) []byte {
+	picture := new(scaler).fit(f.Picture, &f.Screen, quality{})
 	var grid cells.Grid
-	grid.Resize(screen.Columns, screen.Rows)
-	grid.Draw(0, 0, f.Picture)
-	_, err := w.Write(cells.AppendInline(nil, &grid))
-	return err
+	f.prepare(&grid)
+	if !f.Format.Pixels() {
+		grid.Draw(0, 0, picture)
+		writeLabels(&grid, f.labels, &f.Screen, image.Point{})
+		return cells.AppendInline(dst, &grid)
+	}
+
+	if f.Format == Kitty {
+		dst = (&kitty.Encoder{Tmux: f.tmux}).AppendStill(dst, picture, f.Columns, f.PictureRows)
+	} else {
+		dst = appendSixelStill(dst, picture, &f.Screen, fits)
+	}
+	for _, l := range f.labels {
+		if area := l.area().Intersect(image.Rect(0, 0, f.Columns, f.PictureRows)); fits && !area.Empty() {
+			grid.Resize(area.Dx(), 1)
+			writeLabels(&grid, []label{l}, &f.Screen, area.Min)
+			dst = fmt.Appendf(dst, "%s\x1b[%dA\x1b[%dG", saveCursor, f.PictureRows-l.row, area.Min.X+1)
+			dst = append(bytes.TrimSuffix(cells.AppendInline(dst, &grid), []byte("\n")), restoreCursor...)
+		}
+	}
+	grid.Resize(f.Columns, f.Rows-f.PictureRows)
+	writeLabels(&grid, f.labels, &f.Screen, image.Pt(0, f.PictureRows))
+	return cells.AppendInline(dst, &grid)
 }
 
-// Detect asks the terminal behind w what it can do. If w is no terminal, the environment alone decides.
-func Detect(w io.Writer) Capabilities {
-	return Capabilities{Columns: 80, Rows: 24, Colors: FullColor, Unicode: true}
-}
-
-// Interactive reports whether w is a terminal on which an [App] can run: not a pipe, and not TERM=dumb.
-func Interactive(w io.Writer) bool {
-	file, ok := w.(*os.File)
-	return ok && term.IsTerminal(int(file.Fd())) && os.Getenv("TERM") != "dumb"
+// appendSixelStill makes room first and steps over it afterwards, as terminals differ in where a picture leaves the cursor.
+func appendSixelStill(dst []byte, picture *framebuffer.Buffer, s *Screen, fits bool) []byte {
+	encoder := sixel.Encoder{Backdrop: s.background, Colors: s.registers}
+	if !fits {
+		return append(encoder.AppendStill(dst, picture), '\n')
+	}
+	lines := strings.Repeat("\n", s.PictureRows)
+	dst = fmt.Appendf(dst, "%s\x1b[%dA%s\x1b[%dG", lines, s.PictureRows, saveCursor, s.area.Min.X+1)
+	dst = append(dst, strings.Repeat("\x1b[B", s.area.Min.Y)...)
+	return append(encoder.AppendStill(dst, picture), restoreCursor+lines...)
 }

@@ -1,0 +1,185 @@
+package terminal
+
+import (
+	"errors"
+	"image"
+	"slices"
+	"sync"
+	"time"
+
+	"github.com/gdamore/tcell/v2"
+)
+
+// errGone ends a program whose terminal can no longer be read or written.
+var errGone = errors.New("the terminal has gone away")
+
+// device is the controlling terminal in raw mode, from openDevice to close.
+// Reading and writing have goroutines of their own, so a stalled terminal stalls nobody.
+type device struct {
+	tty     tcell.Tty
+	output  chan chunk
+	closing chan struct{} // tells the reader to stop
+	deaf    chan struct{} // closed when it has
+	closed  sync.Once
+	debt    debt
+
+	mutex    sync.Mutex
+	farewell string // undoes what has been done to the screen
+	ended    bool
+}
+
+type chunk struct {
+	data    []byte
+	written func(error)
+}
+
+// rawDevices holds every open device, for a panicking goroutine to restore.
+var rawDevices sync.Map
+
+func openDevice() (*device, error) {
+	tty, err := tcell.NewDevTty()
+	if err != nil {
+		return nil, err
+	}
+	if err := tty.Start(); err != nil {
+		return nil, err
+	}
+	d := &device{tty: tty, output: make(chan chunk, 64), closing: make(chan struct{})}
+	d.debt.paid = make(chan struct{}, 1)
+	rawDevices.Store(d, nil)
+	go func() {
+		for c := range d.output {
+			if _, err := tty.Write(c.data); c.written != nil {
+				c.written(err)
+			}
+		}
+	}()
+	return d, nil
+}
+
+func restoreOnPanic() {
+	if cause := recover(); cause != nil {
+		for d := range rawDevices.Range {
+			d.(*device).close()
+		}
+		panic(cause)
+	}
+}
+
+func (d *device) size() window {
+	size, err := d.tty.WindowSize()
+	if err != nil || size.Width <= 0 || size.Height <= 0 {
+		return window{cells: usualSize}
+	}
+	return window{image.Pt(size.Width, size.Height), image.Pt(size.PixelWidth, size.PixelHeight)}
+}
+
+// listen decodes input on another goroutine until the device closes, or calls gone.
+func (d *device) listen(to listener, gone func()) {
+	hear := to.reply
+	to.reply = func(reply string) {
+		if isAttributes(reply) {
+			d.debt.pay()
+		}
+		hear(reply)
+	}
+	d.deaf = make(chan struct{})
+	input := make(chan []byte)
+	go d.read(input)
+	go func() {
+		defer restoreOnPanic()
+		d.decode(input, newDecoder(to))
+		select {
+		case <-d.closing:
+		default:
+			gone()
+		}
+	}()
+}
+
+func (d *device) read(input chan<- []byte) {
+	defer close(input)
+	defer close(d.deaf)
+	buffer := make([]byte, 1024)
+	for {
+		n, err := d.tty.Read(buffer)
+		if err != nil {
+			return
+		}
+		select {
+		case input <- slices.Clone(buffer[:n]):
+		case <-d.closing:
+			return
+		}
+	}
+}
+
+func (d *device) decode(input <-chan []byte, decoder *decoder) {
+	var timeout <-chan time.Time
+	for {
+		select {
+		case data, open := <-input:
+			if !open {
+				return
+			}
+			decoder.feed(data)
+		case <-timeout:
+			decoder.giveUp()
+		}
+		switch {
+		case len(decoder.held) == 0:
+			timeout = nil
+		case len(decoder.held) > 1:
+			timeout = time.After(time.Second)
+		case d.debt.due() > 0: // the escape may start a reply that was cut in two
+			timeout = time.After(300 * time.Millisecond)
+		default:
+			timeout = time.After(50 * time.Millisecond)
+		}
+	}
+}
+
+// write queues data, which must stay untouched until written is called. written may be nil.
+func (d *device) write(data []byte, written func(error)) {
+	d.mutex.Lock()
+	defer d.mutex.Unlock()
+	if !d.ended {
+		d.output <- chunk{data, written}
+	}
+}
+
+func (d *device) ask(q question) {
+	d.debt.add(q.optional)
+	d.write([]byte(q.text), nil)
+}
+
+// onClose sets the bytes that close sends.
+func (d *device) onClose(farewell string) {
+	d.mutex.Lock()
+	defer d.mutex.Unlock()
+	d.farewell = farewell
+}
+
+// close restores the terminal, once the replies that it owes are in: they would
+// land on the shell's prompt. Any goroutine may call it, any number of times.
+func (d *device) close() {
+	d.closed.Do(func() {
+		flushed := make(chan struct{})
+		d.mutex.Lock()
+		d.ended = true
+		d.output <- chunk{[]byte(d.farewell), func(error) { close(flushed) }}
+		close(d.output)
+		d.mutex.Unlock()
+		select {
+		case <-flushed:
+			d.debt.settle(d.deaf)
+		case <-time.After(patience):
+		}
+		close(d.closing)
+		// These fail only on a terminal that has gone, and needs no restoring.
+		_ = d.tty.Drain()
+		_ = d.tty.Stop()
+		_ = d.tty.Close()
+		rawDevices.Delete(d)
+	})
+}

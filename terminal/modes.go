@@ -1,0 +1,35 @@
+package terminal
+
+import "example.com/termrast/internal/printable"
+
+const (
+	plainStyle    = "\x1b[m"
+	clearScreen   = "\x1b[H\x1b[2J"
+	saveCursor    = "\x1b7"
+	restoreCursor = "\x1b8"
+	beginUpdate   = "\x1b[?2026h"
+	endUpdate     = "\x1b[?2026l"
+)
+
+// modes returns the bytes that take the screen over, and those that give it back.
+// Like the encoders it takes ECMA-48 for granted, so an unknown TERM is no obstacle.
+func modes(env environment, mouse bool) (enter, leave string) {
+	set := func(on, off string) { enter, leave = enter+on, off+leave }
+	if !env.hardware() {
+		set("\x1b[?1049h", "\x1b[?1049l") // the alternate screen
+		set("\x1b[?25l", "\x1b[?25h")     // no cursor
+	}
+	set(plainStyle+clearScreen, plainStyle+clearScreen)
+	set("\x1b[?7l", "\x1b[?7h") // no wrapping, should the window shrink under a frame
+	if env.primitive() {
+		return enter, leave
+	}
+	set("\x1b[22;2t", "\x1b[23;2t")   // the title is saved
+	set("\x1b[?2004h", "\x1b[?2004l") // pastes are marked
+	if mouse {
+		set("\x1b[?1000h\x1b[?1002h\x1b[?1006h", "\x1b[?1006l\x1b[?1002l\x1b[?1000l")
+	}
+	return enter, leave
+}
+
+func setTitle(title string) string { return "\x1b]2;" + printable.Text(title) + "\a" }

@@ -1,0 +1,98 @@
+package terminal
+
+import "time"
+
+const (
+	testColor    = "1;2;3"
+	kittyQueryID = "31"
+
+	askAttributes = "\x1b[c"
+	askModel      = "\x1b[>c"
+	askName       = "\x1b[>q"
+	askCell       = "\x1b[16t\x1b[14t"
+	askBackground = "\x1b]11;?\x1b\\"
+	askColor      = "\x1b[48;2;" + testColor + "m\x1bP$qm\x1b\\\x1b[m"
+	askKitty      = "\x1b_Gi=" + kittyQueryID + ",s=1,v=1,a=q,t=d,f=24;AAAA\x1b\\"
+	askSixel      = "\x1b[?1;1;0S\x1b[?2;1;0S"
+)
+
+const (
+	// silence is how long the first picture waits for answers.
+	silence = 75 * time.Millisecond
+	// lateness is how long a terminal that has never answered may still do so.
+	lateness = 600 * time.Millisecond
+	// outerLateness is the same for the terminal around tmux.
+	outerLateness = 250 * time.Millisecond
+	// patience is how long a terminal that has answered before may take.
+	patience = 3 * time.Second
+)
+
+// probe questions the terminal in rounds. The first round is harmless everywhere;
+// its answers show which further questions would not be printed as garbage.
+type probe struct {
+	env     environment
+	answers answers
+	tmux    *tmuxFacts // nil unless the tmux server could be asked
+	round   int
+	done    bool
+}
+
+// question is a round's bytes. They end in DA1, whose reply ends the round.
+type question struct {
+	text string
+	// optional means that tmux may swallow the round, so its reply is not worth a long wait.
+	optional bool
+}
+
+// next returns the next round, or sets done.
+func (p *probe) next() question {
+	p.round++
+	a := &p.answers
+	switch {
+	case p.round == 1 && p.env.primitive():
+		return question{text: askAttributes}
+	case p.round == 1:
+		return question{text: askName + askModel + askCell + askBackground + askAttributes}
+	case p.round == 2 && a.inTmux():
+		p.tmux = askTmux(p.env)
+		// The outer terminal's replies are typed into whichever pane has the focus.
+		if p.tmux == nil || p.tmux.passthrough && p.tmux.focused {
+			return question{throughTmux(askName + askAttributes), true}
+		}
+	case p.round == 2 && p.readsStrings():
+		return question{text: askColor + askKitty + sixelQuestions(a.identity) + askAttributes}
+	case p.round == 3 && a.outer.name != "":
+		return question{throughTmux(askBackground + sixelQuestions(a.outer) + askAttributes), true}
+	}
+	p.done = true
+	return question{}
+}
+
+// readsStrings reports whether DCS and APC strings are safe to send. Terminal.app prints
+// them and GNU screen takes them for a title; both are nameless and claim to be a VT100.
+func (p *probe) readsStrings() bool {
+	const vt220 = 62
+	a := &p.answers
+	if !a.heard() || p.env.primitive() || p.env.program == "Apple_Terminal" || a.model == modelScreen {
+		return false
+	}
+	return a.name != "" || a.attributes[0] >= vt220-1 // VTE and Windows Terminal say 61
+}
+
+func sixelQuestions(id identity) string {
+	if id.hasSixel() {
+		return askSixel
+	}
+	return ""
+}
+
+// afterResize refreshes what depends on the window, and returns the questions that do the rest.
+func (p *probe) afterResize() string {
+	switch {
+	case p.tmux != nil:
+		p.tmux = askTmux(p.env)
+	case p.done && p.readsStrings() && !p.answers.inTmux():
+		return askCell + sixelQuestions(p.answers.identity)
+	}
+	return ""
+}

@@ -1,0 +1,44 @@
+package terminal
+
+import (
+	"image"
+
+	"golang.org/x/image/draw"
+
+	"example.com/termrast/framebuffer"
+)
+
+// scaler fits pictures to a screen. It keeps its memory between calls.
+type scaler struct {
+	canvas   framebuffer.Buffer
+	shrinker draw.Scaler
+	from, to image.Point // the sizes that shrinker was made for
+}
+
+// fit returns the picture as the screen's format takes it. Glyphs need the surface pixel for
+// pixel; the other formats stretch what they get, and get no more pixels than q allows.
+func (s *scaler) fit(picture *framebuffer.Buffer, screen *Screen, q quality) *framebuffer.Buffer {
+	size := screen.surface
+	if screen.Format.Pixels() {
+		size = q.reduce(size)
+	}
+	place := image.Rectangle{rescale(screen.place.Min, screen.surface, size), rescale(screen.place.Max, screen.surface, size)}
+	from := picture.Rect.Max
+	if place.Size() == size && (from == size || screen.Format.Pixels() && from.X <= size.X) {
+		return picture
+	}
+	s.canvas.Resize(size.X, size.Y)
+	clear(s.canvas.Pix)
+	var method draw.Scaler = draw.NearestNeighbor
+	if to := place.Size(); q.coarseness == 0 && (to.X < from.X || to.Y < from.Y) {
+		// Averaging keeps lines that are thinner than a pixel of the screen.
+		if s.from != from || s.to != to {
+			s.shrinker, s.from, s.to = draw.BiLinear.NewScaler(to.X, to.Y, from.X, from.Y), from, to
+		}
+		method = s.shrinker
+	}
+	method.Scale(&s.canvas.RGBA, place, &picture.RGBA, picture.Rect, draw.Src, nil)
+	return &s.canvas
+}
+
+func rescale(p, from, to image.Point) image.Point { return image.Pt(p.X*to.X/from.X, p.Y*to.Y/from.Y) }

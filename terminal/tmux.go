@@ -1,0 +1,76 @@
+package terminal
+
+import (
+	"context"
+	"image"
+	"os/exec"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+)
+
+// tmuxFacts is what the tmux server knows about our pane and the terminal around it.
+type tmuxFacts struct {
+	passthrough, focused bool
+	rgb, sixel           bool // features of the outer terminal
+	outerName            string
+	corner               image.Point
+}
+
+const tmuxFormat = "#{allow-passthrough}\n#{&&:#{session_attached},#{&&:#{window_active},#{pane_active}}}\n" +
+	"#{client_termfeatures}\n#{client_termtype}\n#{pane_left}\n#{pane_top}\n#{status-position}\n#{status}"
+
+// askTmux returns nil if the server is out of reach, as it is at the far end of an SSH session.
+func askTmux(env environment) *tmuxFacts {
+	if env.tmuxPane == "" {
+		return nil
+	}
+	ctx, cancel := context.WithTimeout(context.Background(), time.Second)
+	defer cancel()
+	command := exec.CommandContext(ctx, "tmux", "display-message", "-p", "-t", env.tmuxPane, tmuxFormat)
+	command.WaitDelay = time.Second
+	out, err := command.Output()
+	if err != nil {
+		return nil
+	}
+	return parseTmux(string(out))
+}
+
+func parseTmux(out string) *tmuxFacts {
+	fields := strings.Split(out, "\n")
+	if len(fields) < 8 {
+		return nil
+	}
+	features := strings.Split(fields[2], ",")
+	facts := &tmuxFacts{
+		passthrough: fields[0] != "0" && fields[0] != "off", // before 3.3 there is no option, and it is on
+		focused:     fields[1] == "1",
+		rgb:         slices.Contains(features, "RGB"),
+		sixel:       slices.Contains(features, "sixel"),
+		outerName:   fields[3],
+	}
+	facts.corner.X, _ = strconv.Atoi(fields[4])
+	facts.corner.Y, _ = strconv.Atoi(fields[5])
+	if fields[6] == "top" {
+		statusRows, _ := strconv.Atoi(strings.Replace(fields[7], "on", "1", 1))
+		facts.corner.Y += statusRows
+	}
+	return facts
+}
+
+// throughTmux wraps bytes that are meant for the terminal around tmux.
+func throughTmux(text string) string {
+	return "\x1bPtmux;" + strings.ReplaceAll(text, "\x1b", "\x1b\x1b") + "\x1b\\"
+}
+
+// hasPlaceholders reports whether a terminal shows kitty graphics through Unicode
+// placeholders, the only kind that tmux can move and hide. No query tells.
+func hasPlaceholders(name string) bool {
+	if version, ok := strings.CutPrefix(name, "kitty(0."); ok {
+		minor, _, _ := strings.Cut(version, ".")
+		n, _ := strconv.Atoi(minor)
+		return n >= 28
+	}
+	return strings.HasPrefix(name, "kitty(") || strings.HasPrefix(name, "ghostty")
+}
