@@ -1,6 +1,11 @@
 package terminal
 
-import "bytes"
+import (
+	"bytes"
+	"unicode"
+
+	"example.com/termrast/terminal/cells"
+)
 
 // polish is the exact picture on its way over a slow link. The screen already shows a rough
 // one, and the exact one goes in slices, so that a key need not wait for all of it.
@@ -24,11 +29,16 @@ func (d *display) polish() polish {
 	return p
 }
 
-// unpolish tells the display that its exact picture did not arrive whole. The rough one
-// has blanks in the same cells, so writing all others again puts the screen right.
+// unpolish tells the display that its exact picture did not arrive whole. The text encoder is
+// shown a screen that matches nothing, so the next frame writes every cell without a flash of clearing.
 func (d *display) unpolish() {
 	d.exact, d.newPicture = false, true
-	d.text.Damage(d.grid.Bounds())
+	for y := range d.screen.Rows {
+		for x := range d.screen.Columns {
+			d.grid.Row(y)[x] = cells.Cell{Rune: unicode.MaxRune}
+		}
+	}
+	d.text.Append(nil, &d.grid)
 }
 
 // slice removes and returns about size bytes.

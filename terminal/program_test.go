@@ -61,14 +61,14 @@ func shell(t testing.TB, program string, options ptytest.Options, arguments ...s
 	return ptytest.Start(t, options, "sh", arguments...)
 }
 
-// paint draws a disc of smooth colours that depend on turn.
+// paint draws a disc whose size and smooth colours depend on turn.
 func paint(picture *framebuffer.Buffer, turn int) {
 	w, h := picture.Width(), picture.Height()
 	for y := range h {
 		for x := range w {
 			u, v := (float64(x)+0.5)/float64(w)-0.5, (float64(y)+0.5)/float64(h)-0.5
 			var c color.RGBA
-			if u*u+v*v < 0.25 {
+			if u*u+v*v < 0.25-0.02*float64(turn%5) {
 				c = color.RGBA{uint8(int(u*700) + 9*turn), uint8(int(v*500) + 5*turn), uint8(128 + int(u*v*900)), 255}
 			}
 			picture.SetRGBA(x, y, c)

@@ -1,0 +1,109 @@
+package terminal
+
+import (
+	"fmt"
+	"image"
+	"image/color"
+	"slices"
+	"strings"
+	"testing"
+	"unicode"
+)
+
+// decode feeds input in pieces of the given size, and returns the keys and mouse actions, and the replies.
+func decode(input string, piece int) (events, replies []string) {
+	d := newDecoder(listener{
+		key: func(key Key) { events = append(events, string(key)) },
+		mouse: func(m Mouse) {
+			events = append(events, fmt.Sprintf("%d/%d@%d,%d", m.Action, m.Button, m.Column, m.Row))
+		},
+		reply: func(reply string) { replies = append(replies, reply) },
+	})
+	for chunk := range slices.Chunk([]byte(input), piece) {
+		d.feed(chunk)
+	}
+	d.giveUp()
+	return events, replies
+}
+
+var keystrokes = map[string]string{
+	"aH? é":                          "a H ? space é",
+	"\r\t\x7f\x03\x1a\x1b[Z":         "enter tab backspace ctrl+c ctrl+z shift+tab",
+	"\x1b[A\x1bOB\x1b[1;2C\x1b[1;5D": "up down shift+right ctrl+left",
+	"\x1b[5~\x1b[6~\x1b[H\x1b[[A":    "pgup pgdn home f1",
+	"\x1b":                           "esc",
+	"\x1b\x1b":                       "esc esc",
+	"\x1bx\x1bXa\x1b^b\x1bP":         "alt+x alt+X a alt+^ b alt+P",
+	"\x1b]1\x03":                     "ctrl+c",
+	"a\xffb":                         "a b",
+	"\x1b[200~/some/quux\x1b[201~w":  "w",
+	"\x1b[<2;3;4M\x1b[<2;3;4m":       "0/3@2,3 2/3@2,3 3/3@2,3",
+	"\x1b[M q!\x1b[M#q!":             "0/1@80,0 2/1@80,0 3/1@80,0",
+	"\x1b[<64;400;150M":              "4/0@399,149",
+}
+
+func TestKeystrokes(t *testing.T) {
+	for input, want := range keystrokes {
+		for _, piece := range []int{1, 100} {
+			if events, replies := decode(input, piece); strings.Join(events, " ") != want || replies != nil {
+				t.Errorf("%q gives %q and replies %q, want %s", input, events, replies, want)
+			}
+		}
+	}
+}
+
+var sampleReplies = []string{
+	"\x1bP>|XTerm(379)\x1b\\", "\x1b[>41;379;0c", "\x1b[6;17;9t", "\x1b[4;408;720t", "\x1b]11;rgb:ffff/8/e0\a", "\x1b[?63;1;4;22c",
+	"\x1bP1$r0;48:2::1:2:3m\x1b\\", "\x1b_Gi=31;OK\x1b\\", "\x1b[?1;0;1024S", "\x1b[?2;0;1000;900S", "\x1b[?2026;2$y", "\x1b[0n",
+}
+
+func TestRepliesAreLearntAndNeverKeys(t *testing.T) {
+	for piece := 1; piece < 30; piece++ {
+		events, replies := decode(strings.Join(sampleReplies, "k"), piece)
+		if !slices.Equal(replies, sampleReplies) || strings.Join(events, "") != strings.Repeat("k", len(sampleReplies)-1) {
+			t.Fatalf("in pieces of %d: %q, %q", piece, events, replies)
+		}
+	}
+	var a answers
+	for _, reply := range sampleReplies {
+		a.learn(reply)
+	}
+	if a.name != "XTerm(379)" || !a.hasSixel() || a.model != 41 || a.cell != image.Pt(9, 17) || a.window != image.Pt(720, 408) ||
+		a.background != (color.RGBA{255, 136, 224, 255}) || !a.keptColor || !a.kitty || a.registers != 256 || a.sixelLimit != image.Pt(1000, 900) {
+		t.Errorf("learnt %+v", a)
+	}
+}
+
+func FuzzInput(f *testing.F) {
+	for input := range keystrokes {
+		f.Add(input, uint8(0))
+	}
+	f.Add(strings.Join(sampleReplies, ""), uint8(6))
+	f.Add("\x1bP>|tmux 3.4\x1b\\\x1b[?1;2;4c\x1bP>|kitty(0.35.2)\x1b\\\x1b[?62;c", uint8(2))
+	f.Fuzz(func(t *testing.T, input string, piece uint8) {
+		events, replies := decode(input, len(input)+1)
+		if inPieces, repliesInPieces := decode(input, int(piece)+1); !slices.Equal(events, inPieces) || !slices.Equal(replies, repliesInPieces) {
+			t.Fatalf("whole: %q %q; in pieces: %q %q", events, replies, inPieces, repliesInPieces)
+		}
+		// No input may leave tcell's parser in a state that swallows keys.
+		if after, _ := decode(input+"\x03\x03\x03\x03z", len(input)+5); len(after) == 0 || after[len(after)-1] != "z" {
+			t.Fatalf("keys no longer arrive: %q", after)
+		}
+		var p probe
+		for _, reply := range replies {
+			p.answers.learn(reply)
+		}
+		for !p.done {
+			p.next()
+		}
+		c := p.conclude(window{cells: usualSize}, noAnswer)
+		for _, finding := range c.Findings {
+			if strings.ContainsFunc(finding.Value+finding.Reason, unicode.IsControl) {
+				t.Fatalf("not printable: %q", finding)
+			}
+		}
+		if s := newScreen(&c, screenRequest{size: usualSize, full: true}); s.Width < 1 || s.Height < 1 || s.Width*s.Height > 80*24*128*128 {
+			t.Fatalf("a picture of %d×%d", s.Width, s.Height)
+		}
+	})
+}
