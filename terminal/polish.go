@@ -24,7 +24,7 @@ func (d *display) polish() polish {
 	case !d.screen.Format.Pixels():
 		p.seam, p.abort = "\x1b[", plainStyle
 	case d.screen.Format == Kitty && !d.screen.tmux:
-		p.seam, p.abort = "\x1b_Gm=", "\x1b_Gm=0,q=2;\x1b\\"
+		p.seam, p.abort = "\x1b_Gq=2,m=", "\x1b_Gq=2,m=0\x1b\\"
 	}
 	return p
 }
