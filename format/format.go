@@ -6,11 +6,16 @@
 package format
 
 import (
+	"cmp"
 	"context"
-	"errors"
 	"io"
 	"io/fs"
+	"os"
+	"path"
+	"path/filepath"
 
+	"example.com/termrast/format/internal/source"
+	"example.com/termrast/internal/printable"
 	"example.com/termrast/scene"
 )
 
@@ -33,20 +38,64 @@ type File struct {
 	Paths []string
 }
 
-// Open reads the model at path.
+// Open reads the model at path, with the materials, textures and buffers that it names.
 func Open(ctx context.Context, path string, opts Options) (*File, error) {
-	return nil, errors.ErrUnsupported
+	dir, base := filepath.Split(path)
+	j := job{ctx: ctx, name: base, path: path, folder: source.DiskFolder(cmp.Or(dir, ".")), opts: opts}
+	info, err := os.Stat(path)
+	if err != nil {
+		return nil, failure(path, source.Cause(err))
+	}
+	file, err := j.open(info, func() (fs.File, error) { return os.Open(path) })
+	return labelled(file, err, path, func(companion string) string { return filepath.Join(dir, companion) })
 }
 
-// OpenFS reads the model called name in fsys.
+// OpenFS is [Open] for the model called name in fsys. It reads nothing outside fsys.
 func OpenFS(ctx context.Context, fsys fs.FS, name string, opts Options) (*File, error) {
-	return nil, errors.ErrUnsupported
+	dir := path.Dir(name)
+	j := job{ctx: ctx, name: path.Base(name), folder: source.FSFolder(fsys, dir), opts: opts}
+	info, err := fs.Stat(fsys, name)
+	if err != nil {
+		return nil, failure(name, source.Cause(err))
+	}
+	file, err := j.open(info, func() (fs.File, error) { return fsys.Open(name) })
+	return labelled(file, err, name, func(companion string) string { return path.Join(dir, companion) })
 }
 
-// Read reads a model from a stream. The name is for messages and may hint at the format.
+// Read reads a model from a stream, which has no companion files and no Paths.
+// The name is for messages, and its extension hints at the format. If ctx ends
+// while r blocks, Read returns and leaves that call behind.
 func Read(ctx context.Context, r io.Reader, name string, opts Options) (*File, error) {
-	return nil, errors.ErrUnsupported
+	j := job{ctx: ctx, name: filepath.Base(name), opts: opts}
+	file, err := j.stream(func() (io.ReadCloser, error) { return io.NopCloser(r), nil })
+	return labelled(file, err, name, nil)
 }
 
-// Known reports whether a file of this name is likely to be a model that Open can read.
-func Known(name string) bool { return false }
+// labelled puts the model's name into what a job returned.
+func labelled(file *File, err error, name string, locate func(companion string) string) (*File, error) {
+	if err != nil {
+		return nil, failure(name, err)
+	}
+	for i, warning := range file.Warnings {
+		file.Warnings[i] = printable.Text(name + ": " + warning)
+	}
+	if locate != nil {
+		paths := []string{name}
+		for _, companion := range file.Paths {
+			paths = append(paths, locate(companion))
+		}
+		file.Paths = paths
+	}
+	return file, nil
+}
+
+func failure(name string, cause error) error { return &fileError{name, cause} }
+
+// fileError is a cause that [errors.Is] still finds, made safe to print.
+type fileError struct {
+	name  string
+	cause error
+}
+
+func (e *fileError) Error() string { return printable.Text(e.name + ": " + e.cause.Error()) }
+func (e *fileError) Unwrap() error { return e.cause }

@@ -2,28 +2,13 @@ package source
 
 import (
 	"image/color"
-	"math"
+
+	"example.com/termrast/scene"
 )
-
-// Linear returns the linear light of an sRGB value. Both run from 0 to 1.
-func Linear(srgb float64) float32 {
-	if srgb = Unit(srgb); srgb <= 0.04045 {
-		return float32(srgb / 12.92)
-	}
-	return float32(math.Pow((srgb+0.055)/1.055, 2.4))
-}
-
-// SRGB returns the sRGB byte for linear light from 0 to 1.
-func SRGB(linear float64) uint8 {
-	if linear <= 0.0031308 {
-		return Byte(linear * 12.92)
-	}
-	return Byte(1.055*math.Pow(linear, 1/2.4) - 0.055)
-}
 
 // BaseColor returns an sRGB colour in the form of a material's BaseColor.
 func BaseColor(c color.NRGBA) [4]float32 {
-	return [4]float32{Linear(float64(c.R) / 255), Linear(float64(c.G) / 255), Linear(float64(c.B) / 255), float32(c.A) / 255}
+	return [4]float32{scene.LinearLight(c.R), scene.LinearLight(c.G), scene.LinearLight(c.B), float32(c.A) / 255}
 }
 
 // Byte returns the nearest of 0 to 255 for a value from 0 to 1.

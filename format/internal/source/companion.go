@@ -62,7 +62,7 @@ func (s *Source) readRegular(fsys fs.FS, name string) ([]byte, error) {
 	if err != nil {
 		return nil, Cause(err)
 	}
-	defer file.Close() //nolint:errcheck // nothing was written
+	defer file.Close()
 	data := make([]byte, info.Size())
 	if _, err := io.ReadFull(file, data); err != nil {
 		return nil, Cause(err)

@@ -69,6 +69,6 @@ func (dir confined) Stat(name string) (fs.FileInfo, error) {
 	if err != nil {
 		return nil, err
 	}
-	defer root.Close() //nolint:errcheck // nothing was written
+	defer root.Close()
 	return root.Stat(name)
 }

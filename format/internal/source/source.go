@@ -103,6 +103,14 @@ func UTF8(data []byte) []byte {
 	return text
 }
 
+// NewUTF8Reader is [UTF8] for a stream.
+func NewUTF8Reader(r io.Reader) io.Reader {
+	return transform.NewReader(r, unicode.BOMOverride(transform.Nop))
+}
+
+// Close drops the textures that still wait to be decoded.
+func (s *Source) Close() { s.textures.closed.Store(true) }
+
 // Context returns the context that cancels the reading.
 func (s *Source) Context() context.Context { return s.ctx }
 

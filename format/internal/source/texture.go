@@ -2,9 +2,11 @@ package source
 
 import (
 	"fmt"
+	"image"
 	"path"
 	"runtime"
 	"sync"
+	"sync/atomic"
 
 	"example.com/termrast/scene"
 )
@@ -16,6 +18,7 @@ type textures struct {
 	pixels  int64
 	jobs    []*decoding
 	workers chan struct{}
+	closed  atomic.Bool
 }
 
 type decoding struct {
@@ -72,21 +75,39 @@ func (s *Source) startDecoding(name string, data []byte) (*scene.Texture, error)
 		return nil, err
 	}
 	t := &s.textures
-	if t.pixels+picture.pixels > MaxModelPixels {
-		return nil, fmt.Errorf("past the limit of %d pixels for all textures", MaxModelPixels)
+	if err := t.count(picture.pixels); err != nil {
+		return nil, err
 	}
-	t.pixels += picture.pixels
 	job := &decoding{texture: &scene.Texture{Name: name}, done: make(chan struct{})}
 	t.jobs = append(t.jobs, job)
 	go func() {
 		defer close(job.done)
 		t.workers <- struct{}{}
 		defer func() { <-t.workers }()
-		if job.err = s.ctx.Err(); job.err == nil {
+		if job.err = s.ctx.Err(); job.err == nil && !t.closed.Load() {
 			job.texture.Image, job.err = picture.decode()
 		}
 	}()
 	return job.texture, nil
+}
+
+// NewTexture returns a blank texture for a reader to fill. It warns and returns nil past the limit.
+func (s *Source) NewTexture(name string, size image.Point) *scene.Texture {
+	s.textures.mutex.Lock()
+	defer s.textures.mutex.Unlock()
+	if err := s.textures.count(int64(size.X) * int64(size.Y)); err != nil {
+		s.warnTexture(name, err)
+		return nil
+	}
+	return &scene.Texture{Name: name, Image: image.NewNRGBA(image.Rectangle{Max: size})}
+}
+
+func (t *textures) count(pixels int64) error {
+	if t.pixels+pixels > MaxModelPixels {
+		return fmt.Errorf("past the limit of %d pixels for all textures", MaxModelPixels)
+	}
+	t.pixels += pixels
+	return nil
 }
 
 func (s *Source) warnTexture(name string, cause error) {
@@ -110,24 +131,4 @@ func (s *Source) AwaitTextures() error {
 	}
 	s.textures.jobs = nil
 	return s.ctx.Err()
-}
-
-// FinishTextures awaits the textures and takes the damaged ones off the
-// scene's materials. Package format calls it after every reader.
-func (s *Source) FinishTextures(model *scene.Scene) error {
-	if err := s.AwaitTextures(); err != nil {
-		return err
-	}
-	for _, node := range model.Nodes {
-		for _, mesh := range node.Meshes {
-			if m := mesh.Material; m != nil {
-				for _, slot := range [...]**scene.Map{&m.BaseColorMap, &m.MetallicRoughnessMap, &m.NormalMap, &m.OcclusionMap, &m.EmissiveMap} {
-					if *slot != nil && ((*slot).Texture == nil || (*slot).Texture.Image == nil) {
-						*slot = nil
-					}
-				}
-			}
-		}
-	}
-	return nil
 }

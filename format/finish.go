@@ -1,0 +1,39 @@
+package format
+
+import (
+	"errors"
+	"slices"
+
+	"example.com/termrast/format/internal/assemble"
+	"example.com/termrast/format/internal/source"
+	"example.com/termrast/scene"
+)
+
+// finish makes what any reader returned fit to draw.
+func finish(src *source.Source, s *scene.Scene, ownShading bool) error {
+	if err := src.Context().Err(); err != nil {
+		return err
+	}
+	meshes := source.Meshes(s)
+	var dropped [scene.Points + 1]int
+	for _, m := range meshes {
+		if dropped[m.Kind] += m.DropBroken(); !ownShading && m.Count() > 0 {
+			assemble.Shade(m)
+		}
+	}
+	for kind, noun := range [...]string{scene.Triangles: "triangle", scene.Lines: "line", scene.Points: "point"} {
+		if dropped[kind] > 0 {
+			src.Warnf("left out %s with coordinates that are not finite", assemble.Count(dropped[kind], noun))
+		}
+	}
+	if !slices.ContainsFunc(meshes, func(m *scene.Mesh) bool { return m.Count() > 0 }) {
+		if dropped != [len(dropped)]int{} {
+			return errors.New("nothing to draw: its coordinates are not finite")
+		}
+		return errors.New("nothing to draw: it has no faces, lines or points")
+	}
+	if err := src.FinishTextures(s); err != nil {
+		return err
+	}
+	return s.Validate()
+}

@@ -1,0 +1,78 @@
+package assemble
+
+import (
+	"image/color"
+	"slices"
+
+	"example.com/termrast/format/internal/source"
+	"example.com/termrast/geom"
+	"example.com/termrast/scene"
+)
+
+// Unpainted is the colour of what has none, in a mesh whose other parts do.
+var Unpainted = color.NRGBA{204, 204, 204, 255}
+
+// Colors collects sRGB colours whose scale the file leaves open: 0 to 1, 255 or 65535.
+type Colors struct {
+	List []color.NRGBA
+	// Full is the value of full brightness. It steps up when a value lies far above it.
+	Full float64
+}
+
+// Add appends a colour given as red, green and blue, count times.
+func (c *Colors) Add(rgb geom.Vec3, count int) {
+	if c.Full == 0 {
+		c.Full = 1
+	}
+	if far := 4 * c.Full; (rgb.X > far || rgb.Y > far || rgb.Z > far) && c.Full < 65535 && rgb.Finite() {
+		c.widen()
+		c.Add(rgb, count)
+		return
+	}
+	rgb = rgb.Scale(1 / c.Full)
+	c.List = Pad(c.List, len(c.List)+count, color.NRGBA{source.Byte(rgb.X), source.Byte(rgb.Y), source.Byte(rgb.Z), 255})
+}
+
+func (c *Colors) widen() {
+	if c.Full < 255 {
+		c.Full = 255
+	} else {
+		c.Full = 65535
+	}
+	for i, old := range c.List {
+		if old != Unpainted {
+			c.List[i] = color.NRGBA{old.R >> 7, old.G >> 7, old.B >> 7, 255}
+		}
+	}
+}
+
+// Pad lengthens the list to n with [Unpainted].
+func (c *Colors) Pad(n int) { c.List = Pad(c.List, n, Unpainted) }
+
+// Paint gives a mesh that has its vertices' colours, if any, the better of those
+// and a colour for each triangle, and a white material to show them on. Exporters
+// fill the kind that is not in use with one colour, and both with black.
+func Paint(m *scene.Mesh, triangles []color.NRGBA) {
+	if isBlank(m.Colors) {
+		m.Colors = nil
+	}
+	if !isBlank(triangles) && isUniform(m.Colors) && (len(m.Colors) == 0 || !isUniform(triangles)) {
+		var vertices Splitter[color.NRGBA]
+		for i, v := range m.Indices {
+			m.Indices[i] = vertices.Vertex(v, triangles[i/3])
+		}
+		*m = *Select(m, vertices.Sources)
+		m.Colors = vertices.Keys
+	}
+	if len(m.Colors) > 0 && m.Material == nil {
+		m.Material = scene.NewMaterial()
+	}
+}
+
+func isUniform(colors []color.NRGBA) bool {
+	return !slices.ContainsFunc(colors, func(c color.NRGBA) bool { return c != colors[0] })
+}
+
+func isBlank(colors []color.NRGBA) bool {
+	return len(colors) == 0 || colors[0] == color.NRGBA{A: 255} && isUniform(colors)
+}

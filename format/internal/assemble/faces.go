@@ -1,0 +1,95 @@
+// Package assemble builds meshes from the lists of vertices and faces that OBJ,
+// STL, PLY and OFF have in common.
+package assemble
+
+import (
+	"fmt"
+
+	"example.com/termrast/format/internal/polygon"
+	"example.com/termrast/format/internal/source"
+	"example.com/termrast/geom"
+	"example.com/termrast/scene"
+)
+
+// Faces collects polygons as triangles, n−2 for n corners, in the order in which they are added.
+type Faces struct {
+	indices []uint32
+	fans    []polygon.Fan
+	// short counts the faces with fewer than three corners.
+	short int
+}
+
+// Len returns the number of triangles.
+func (f *Faces) Len() int { return len(f.indices) / 3 }
+
+// Grow makes room for this many more triangles.
+func (f *Faces) Grow(triangles int) { f.indices = Grow(f.indices, 3*triangles) }
+
+// Add adds one face.
+func (f *Faces) Add(corners []uint32) {
+	switch {
+	case len(corners) < 3:
+		f.short++
+		return
+	case len(corners) > 3:
+		f.fans = append(Grow(f.fans, 1), polygon.Fan{First: uint32(f.Len()), Corners: uint32(len(corners))})
+	}
+	f.Grow(len(corners) - 2)
+	for i := 2; i < len(corners); i++ {
+		f.indices = append(f.indices, corners[0], corners[i-1], corners[i])
+	}
+}
+
+// AddTriangles adds a face for every three corners.
+func (f *Faces) AddTriangles(corners []uint32) { f.indices = Append(f.indices, corners) }
+
+// Indices returns the triangles, once the positions that shape them are known.
+func (f *Faces) Indices(src *source.Source, positions []geom.Vec3f) ([]uint32, error) {
+	if f.short > 0 {
+		src.Warnf("left out %s with fewer than three corners", Count(f.short, "face"))
+	}
+	tangled, err := polygon.Triangulate(src.Context(), positions, f.indices, f.fans)
+	if tangled > 0 {
+		src.Warnf("%s too tangled to cut into triangles exactly", Count(tangled, "polygon"))
+	}
+	return f.indices, err
+}
+
+// CheckLimits refuses a file as soon as it is known to pass the scene's limits.
+func CheckLimits(triangles, vertices int) error {
+	switch {
+	case triangles > scene.MaxTriangles:
+		return fmt.Errorf("%w of %d triangles and lines", scene.ErrLimit, scene.MaxTriangles)
+	case vertices > scene.MaxPoints:
+		return fmt.Errorf("%w of %d vertices or points", scene.ErrLimit, scene.MaxPoints)
+	}
+	return nil
+}
+
+// Count returns "1 face" or "2 faces".
+func Count(n int, noun string) string {
+	if n != 1 {
+		noun += "s"
+	}
+	return fmt.Sprint(n, " ", noun)
+}
+
+// Grow makes room for n more items. It doubles, where append would copy a
+// large list five times over, and leaves the spare memory untouched.
+func Grow[T any](list []T, n int) []T {
+	if len(list)+n <= cap(list) {
+		return list
+	}
+	return append(make([]T, 0, max(len(list)+n, 2*cap(list))), list...)
+}
+
+// Append is append that grows as [Grow] does.
+func Append[T any](list, more []T) []T { return append(Grow(list, len(more)), more...) }
+
+// Pad lengthens list to n items with copies of value.
+func Pad[T any](list []T, n int, value T) []T {
+	for list = Grow(list, n-len(list)); len(list) < n; {
+		list = append(list, value)
+	}
+	return list
+}

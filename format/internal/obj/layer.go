@@ -1,0 +1,117 @@
+package obj
+
+import (
+	"slices"
+
+	"example.com/termrast/format/internal/assemble"
+	"example.com/termrast/scene"
+)
+
+// A layer holds the elements that get their normals in one way. It is shaded
+// whole and only then split by material, so that no seam shows between materials.
+type layer struct {
+	vertices assemble.Splitter[attributes]
+	faces    assemble.Faces
+	// indices holds lines or points.
+	indices   []uint32
+	materials assemble.Runs
+}
+
+type layerID int
+
+const (
+	ownNormals layerID = iota
+	creased            // before any s statement
+	grouped            // s 1
+	flat               // s off
+	lineLayer
+	pointLayer
+	layerCount
+)
+
+// attributes holds a vertex's indices from 1. In the grouped layer, normal is the smoothing group.
+type attributes struct{ uv, normal int32 }
+
+func (l *layer) add(k keyword, vertices []uint32, material int) {
+	switch k {
+	case face:
+		l.faces.Add(vertices)
+	case polyline:
+		for i := 1; i < len(vertices); i++ {
+			l.indices = append(l.indices, vertices[i-1], vertices[i])
+		}
+	default:
+		l.indices = append(l.indices, vertices...)
+	}
+	l.materials.Extend(material, 3*l.faces.Len()+len(l.indices))
+}
+
+// meshes returns a layer's meshes, with vertices from all.
+func (m *model) meshes(id layerID, all *scene.Mesh) ([]*scene.Mesh, error) {
+	l := m.layers[id]
+	m.layers[id] = layer{}
+	keys := l.vertices.Keys
+	mesh := assemble.Select(all, l.vertices.Sources)
+	mesh.UVs[0] = lookUp(m.uvs, keys, func(a attributes) int32 { return a.uv })
+	if id != grouped {
+		mesh.Normals = lookUp(m.normals, keys, func(a attributes) int32 { return a.normal })
+	}
+	if slices.ContainsFunc(keys, func(a attributes) bool {
+		return int(a.uv) > len(m.uvs) || id != grouped && int(a.normal) > len(m.normals)
+	}) {
+		m.src.Warnf("faces refer to texture coordinates or normals that the file lacks")
+	}
+
+	var err error
+	switch id {
+	case lineLayer:
+		mesh.Kind, mesh.Indices = scene.Lines, l.indices
+	case pointLayer:
+		mesh.Kind, mesh.Indices = scene.Points, l.indices
+	default:
+		mesh.Kind = scene.Triangles
+		mesh.Indices, err = l.faces.Indices(m.src, mesh.Positions)
+	}
+	if err != nil || len(mesh.Indices) == 0 {
+		return nil, err
+	}
+
+	switch id {
+	case grouped:
+		smoothGroups(mesh, &l.vertices)
+	case flat:
+		mesh.Normals = nil
+	default:
+		assemble.Shade(mesh)
+	}
+	parts := l.materials.Split(mesh, m.library.material)
+	for _, part := range parts {
+		if id == pointLayer {
+			part.Indices = nil
+		}
+	}
+	return parts, nil
+}
+
+// lookUp returns the value that each vertex refers to, or nil if none does.
+func lookUp[T any](values []T, keys []attributes, index func(attributes) int32) (found []T) {
+	for v, key := range keys {
+		if i := uint(index(key) - 1); i < uint(len(values)) {
+			if found == nil {
+				found = make([]T, len(keys))
+			}
+			found[v] = values[i]
+		}
+	}
+	return found
+}
+
+// smoothGroups gives one normal to the faces of a group that meet at a vertex, at whatever angle.
+func smoothGroups(mesh *scene.Mesh, vertices *assemble.Splitter[attributes]) {
+	var classes assemble.Splitter[int32]
+	class := make([]uint32, len(vertices.Keys))
+	for v, key := range vertices.Keys {
+		class[v] = classes.Vertex(vertices.Sources[v], key.normal)
+	}
+	mesh.Normals = assemble.MeanNormals(mesh, len(classes.Keys), func(v uint32) uint32 { return class[v] })
+}

@@ -1,0 +1,94 @@
+package obj
+
+import (
+	"math"
+
+	"example.com/termrast/format/internal/source"
+	"example.com/termrast/geom"
+	"example.com/termrast/scene"
+)
+
+// convert maps Phong's model, and the PBR extension of it, onto a scene's material.
+func (l *library) convert(d *definition) *scene.Material {
+	m := scene.NewMaterial()
+	m.Name = d.name
+	m.BaseColorMap, m.EmissiveMap = l.newMap(d, "map_kd"), l.newMap(d, "map_ke")
+
+	// Beside a texture, black or no Kd means that the texture alone gives the colour.
+	diffuse, stated := d.values["kd"]
+	if _, textured := d.maps["map_kd"]; !stated || textured && diffuse == (geom.Vec3{}) {
+		if diffuse = geom.V(0.8, 0.8, 0.8); m.BaseColorMap != nil || l.plain != nil {
+			diffuse = geom.V(1, 1, 1)
+		}
+	}
+	*(*[3]float32)(m.BaseColor[:]) = linear(diffuse)
+	// Ke multiplies its map, so without the map it would make the whole surface glow.
+	if _, mapped := d.maps["map_ke"]; !mapped || m.EmissiveMap != nil {
+		if m.Emissive = linear(d.values["ke"]); mapped && m.Emissive == [3]float32{} {
+			m.Emissive = [3]float32{1, 1, 1}
+		}
+	}
+	m.Roughness, m.Metallic = d.roughness(), float32(source.Unit(d.values["pm"].X))
+	if m.BaseColor[3] = d.opacity(); m.BaseColor[3] < 1 {
+		m.AlphaMode = scene.Blend
+	}
+	l.addNormalMap(m, d)
+	l.addOpacityMap(m, d)
+	l.addSurfaceMaps(m, d)
+	return m
+}
+
+func linear(srgb geom.Vec3) [3]float32 {
+	light := func(v float64) float32 { return scene.LinearLight(source.Byte(v)) }
+	return [3]float32{light(srgb.X), light(srgb.Y), light(srgb.Z)}
+}
+
+// roughness matches the width of Phong's highlight (Walter et al., "Microfacet
+// Models for Refraction through Rough Surfaces", 2007), and dulls a weak one.
+func (d *definition) roughness() float32 {
+	if pr, ok := d.values["pr"]; ok {
+		return float32(source.Unit(pr.X))
+	}
+	roughness := 0.5
+	if ns, ok := d.values["ns"]; ok {
+		roughness = math.Pow(2/(max(ns.X, 0)+2), 0.25)
+	}
+	if ks, ok := d.values["ks"]; ok {
+		gloss := source.Unit(2 * max(ks.X, ks.Y, ks.Z))
+		roughness += (1 - roughness) * (1 - gloss)
+	}
+	return float32(roughness)
+}
+
+// opacity prefers d to Tr. No one exports an invisible material: d 0 and Tr 1
+// come from writers that have the two the wrong way round.
+func (d *definition) opacity() float32 {
+	opacity := 1 - d.values["tr"].X
+	if dissolve, ok := d.values["d"]; ok {
+		opacity = dissolve.X
+	}
+	if opacity <= 0 {
+		return 1
+	}
+	return float32(source.Unit(opacity))
+}
+
+// newMap returns the map of a statement, or nil if there is no such statement or no picture.
+func (l *library) newMap(d *definition, keyword string) *scene.Map {
+	statement, ok := d.maps[keyword]
+	if !ok {
+		return nil
+	}
+	m := &scene.Map{Texture: l.src.Texture(d.dir, statement.file)}
+	if m.Texture == nil {
+		return nil
+	}
+	if statement.clamp {
+		m.WrapU, m.WrapV = scene.Clamp, scene.Clamp
+	}
+	if s, o := statement.scale, statement.offset; s != [2]float64{1, 1} || o != [2]float64{} {
+		// The file's v runs upwards and the scene's downwards.
+		m.Transform = &[2][3]float32{{float32(s[0]), 0, float32(o[0])}, {0, float32(s[1]), float32(1 - s[1] - o[1])}}
+	}
+	return m
+}

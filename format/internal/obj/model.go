@@ -1,0 +1,180 @@
+package obj
+
+import (
+	"bytes"
+	"fmt"
+
+	"example.com/termrast/format/internal/assemble"
+	"example.com/termrast/format/internal/source"
+	"example.com/termrast/format/internal/text"
+	"example.com/termrast/geom"
+	"example.com/termrast/scene"
+)
+
+// shortestVertex is the length of "v 0 0 0\n", which bounds how many a file can hold.
+const shortestVertex = 8
+
+// model is what the blocks merged so far add up to.
+type model struct {
+	src       *source.Source
+	origin    assemble.Origin
+	positions []geom.Vec3f
+	colors    assemble.Colors
+	uvs       []scene.UV
+	normals   []geom.Vec3f
+
+	layers  [layerCount]layer
+	library library
+	// material, shading and group apply to the elements that follow.
+	material int
+	shading  layerID
+	group    int32
+
+	// highest is the highest vertex index met, which may come before its vertex.
+	highest struct {
+		index  int
+		offset int64
+	}
+	warned   [unknown + 1]bool
+	vertices []uint32
+}
+
+func newModel(src *source.Source) *model {
+	return &model{src: src, shading: creased, library: newLibrary(src)}
+}
+
+func (p *parser) Merge() error {
+	m := p.model
+	before := [3]int32{int32(len(m.positions)), int32(len(m.uvs)), int32(len(m.normals))}
+	for _, c := range p.colors {
+		m.colors.Pad(len(m.positions) + c.vertex)
+		m.colors.Add(c.rgb, 1)
+	}
+	m.positions = m.origin.Narrow(m.positions, p.positions)
+	m.uvs, m.normals = assemble.Append(m.uvs, p.uvs), assemble.Append(m.normals, p.normals)
+
+	corners := p.corners
+	for i := range p.statements {
+		s := &p.statements[i]
+		if p.Pos = s.at; s.keyword > points {
+			p.apply(s.keyword)
+			continue
+		}
+		seen := [3]int32{before[0] + s.seen[0], before[1] + s.seen[1], before[2] + s.seen[2]}
+		if err := p.resolve(corners[:s.corners], &seen); err != nil {
+			return err
+		}
+		m.add(s.keyword, corners[:s.corners])
+		corners = corners[s.corners:]
+	}
+	primitives := 0
+	for i := range m.layers {
+		primitives += m.layers[i].faces.Len() + len(m.layers[i].indices)/2
+	}
+	return assemble.CheckLimits(primitives, max(len(m.positions), len(m.uvs), len(m.normals)))
+}
+
+// resolve makes all the numbers of the corners count from 1.
+func (p *parser) resolve(corners []corner, seen *[3]int32) error {
+	m := p.model
+	for i := range corners {
+		c := &corners[i]
+		written := c[position]
+		for list, number := range c {
+			if number < 0 {
+				c[list] = max(seen[list]+number+1, 0)
+			}
+		}
+		index := int(c[position])
+		if index == 0 || int64(index) > m.src.Size()/shortestVertex {
+			return p.Errorf("%w", outOfRange(int(written), int(seen[position])))
+		}
+		if index > m.highest.index {
+			m.highest.index, m.highest.offset = index, p.Offset()
+		}
+	}
+	return nil
+}
+
+func outOfRange(index, vertices int) error {
+	if index == 0 {
+		return fmt.Errorf("vertex index %d is out of range: OBJ counts from 1", index)
+	}
+	return fmt.Errorf("vertex index %d is out of range: there are only %d vertices", index, vertices)
+}
+
+func (m *model) add(k keyword, corners []corner) {
+	id := m.shading
+	switch {
+	case k == polyline:
+		id = lineLayer
+	case k == points:
+		id = pointLayer
+	case len(corners) > 0 && corners[0][normal] != 0:
+		id = ownNormals
+	}
+	l := &m.layers[id]
+	m.vertices = m.vertices[:0]
+	for _, c := range corners {
+		key := attributes{c[uv], c[normal]}
+		if id == grouped {
+			key.normal = m.group
+		}
+		m.vertices = append(m.vertices, l.vertices.Vertex(uint32(c[position]-1), key))
+	}
+	l.add(k, m.vertices, m.material)
+}
+
+// apply carries out the statement whose arguments the cursor stands before.
+func (p *parser) apply(k keyword) {
+	m := p.model
+	switch k {
+	case useMaterial:
+		m.material = m.library.use(p.Rest())
+	case materialLibrary:
+		m.library.include(p.Rest())
+	case smoothingGroup:
+		word := p.Word()
+		group, isNumber := text.ParseInt(word)
+		if m.shading, m.group = grouped, int32(group); isNumber && group == 0 || bytes.EqualFold(word, []byte("off")) {
+			m.shading = flat
+		}
+	case freeForm:
+		if !m.warned[k] {
+			m.src.Warnf("%v", p.Errorf("free-form curves and surfaces are not shown; export them as polygons"))
+		}
+	case unknown:
+		if !m.warned[k] {
+			m.src.Warnf("%v", p.Errorf("left out lines that are not OBJ, the first beginning with %s", source.Quote(p.Word())))
+		}
+	}
+	m.warned[k] = true
+}
+
+func (m *model) scene() (*scene.Scene, error) {
+	if m.highest.index > len(m.positions) {
+		return nil, text.ErrorAt(m.src, m.highest.offset, "%w", outOfRange(m.highest.index, len(m.positions)))
+	}
+	if len(m.colors.List) > 0 {
+		m.colors.Pad(len(m.positions))
+	}
+	all := &scene.Mesh{Kind: scene.Points, Positions: m.positions, Colors: m.colors.List}
+	assemble.Paint(all, nil)
+	if m.highest.index == 0 { // bare vertices are a point cloud
+		if len(m.normals) == len(m.positions) {
+			all.Normals = m.normals
+		}
+		assemble.Shade(all)
+		return m.origin.Scene(all), nil
+	}
+	m.library.plain = all.Material
+	var meshes []*scene.Mesh
+	for id := range layerCount {
+		parts, err := m.meshes(id, all)
+		if err != nil {
+			return nil, err
+		}
+		meshes = append(meshes, parts...)
+	}
+	return m.origin.Scene(meshes...), nil
+}

@@ -1,0 +1,171 @@
+package obj
+
+import (
+	"bytes"
+
+	"example.com/termrast/format/internal/source"
+	"example.com/termrast/format/internal/text"
+	"example.com/termrast/geom"
+	"example.com/termrast/scene"
+)
+
+// The lists that a corner's numbers refer to.
+const (
+	position = iota
+	uv
+	normal
+)
+
+// corner holds a number for each list as the file has it: from 1, back from −1, or 0 for none.
+type corner [3]int32
+
+type keyword uint8
+
+const (
+	face keyword = iota
+	polyline
+	points
+	useMaterial
+	materialLibrary
+	smoothingGroup
+	freeForm
+	unknown
+)
+
+// statement is a line whose meaning depends on the lines before it.
+type statement struct {
+	keyword keyword
+	// at is the place in the block of what follows the keyword.
+	at int
+	// corners is the number of its corners, and seen the length of each list in the block so far.
+	corners int
+	seen    [3]int32
+}
+
+// parser reads a block's vertices, and leaves its statements for Merge.
+type parser struct {
+	text.Cursor
+	model *model
+
+	positions  []geom.Vec3
+	colors     []vertexColor
+	uvs        []scene.UV
+	normals    []geom.Vec3f
+	corners    []corner
+	statements []statement
+}
+
+type vertexColor struct {
+	vertex int
+	rgb    geom.Vec3
+}
+
+func (p *parser) Parse(block source.Block) error {
+	p.Start(block)
+	p.positions, p.colors, p.uvs, p.normals = p.positions[:0], p.colors[:0], p.uvs[:0], p.normals[:0]
+	p.corners, p.statements = p.corners[:0], p.statements[:0]
+	for more := p.NextWord(); more; more = p.NextLine() {
+		if err := p.line(); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (p *parser) line() error {
+	start := p.Pos
+	switch word := p.Word(); string(word) {
+	case "v":
+		return p.vertex()
+	case "vt":
+		var v [2]float64
+		if n := p.Floats(v[:]); n == 0 || n == 1 && p.More() {
+			return p.Expected("a texture coordinate")
+		}
+		p.uvs = append(p.uvs, scene.UV{U: float32(v[0]), V: float32(1 - v[1])})
+	case "vn":
+		var v [3]float64
+		if p.Floats(v[:]) < 3 {
+			return p.Expected("a coordinate")
+		}
+		p.normals = append(p.normals, geom.V(v[0], v[1], v[2]).Narrow())
+	case "f", "fo":
+		return p.element(face)
+	case "l":
+		return p.element(polyline)
+	case "p":
+		return p.element(points)
+	case "usemtl":
+		p.keep(useMaterial)
+	case "mtllib":
+		p.keep(materialLibrary)
+	case "s":
+		p.keep(smoothingGroup)
+	case "curv", "surf":
+		p.keep(freeForm)
+	case "g", "o", "mg", "vp", "cstype", "deg", "bmat", "step", "curv2", "parm", "trim", "hole", "scrv", "sp", "end", "con",
+		"bevel", "c_interp", "d_interp", "lod", "maplib", "usemap", "shadow_obj", "trace_obj", "ctech", "stech", "call", "csh":
+		p.Rest()
+	default:
+		p.Pos = start
+		if lower := bytes.ToLower(word); len(lower) == len(word) && !bytes.Equal(lower, word) {
+			copy(word, lower)
+			return p.line()
+		}
+		p.keep(unknown)
+	}
+	return nil
+}
+
+func (p *parser) keep(k keyword) {
+	p.statements = append(p.statements, statement{keyword: k, at: p.Pos})
+	p.Rest()
+}
+
+// vertex reads x y z, which w, r g b or r g b a may follow.
+func (p *parser) vertex() error {
+	var v [6]float64
+	if p.Floats(v[:3]) < 3 {
+		return p.Expected("a coordinate")
+	}
+	if p.More() && p.Floats(v[3:]) == 3 {
+		p.colors = append(p.colors, vertexColor{len(p.positions), geom.V(v[3], v[4], v[5])})
+	}
+	p.positions = append(p.positions, geom.V(v[0], v[1], v[2]))
+	return nil
+}
+
+func (p *parser) element(k keyword) error {
+	s := statement{keyword: k, at: p.Pos, seen: [3]int32{int32(len(p.positions)), int32(len(p.uvs)), int32(len(p.normals))}}
+	for ; p.More(); s.corners++ {
+		start := p.Pos
+		c, ok := p.corner()
+		if !ok {
+			p.Pos = start
+			return p.Expected("a vertex index")
+		}
+		p.corners = append(p.corners, c)
+	}
+	if k == face && s.corners < 3 && p.Block.Last && p.Pos == len(p.Data) {
+		return p.Expected("a vertex index")
+	}
+	p.statements = append(p.statements, s)
+	return nil
+}
+
+// corner reads v, v/vt, v//vn or v/vt/vn.
+func (p *parser) corner() (c corner, ok bool) {
+	data, i := p.Data, p.Pos
+	for list := range c {
+		number, length := text.Int(data[i:])
+		if c[list] = int32(number); int(c[list]) != number || list == position && length == 0 {
+			return c, false
+		}
+		if i += length; i == len(data) || data[i] != '/' {
+			break
+		}
+		i++
+	}
+	p.Pos = i
+	return c, p.AtBreak()
+}

@@ -1,0 +1,131 @@
+// Package off reads Geomview's OFF files, with the prefixes ST, C, N and 4.
+package off
+
+import (
+	"bytes"
+
+	"example.com/termrast/format/internal/assemble"
+	"example.com/termrast/format/internal/source"
+	"example.com/termrast/format/internal/text"
+	"example.com/termrast/scene"
+)
+
+// maxHeader bounds the comments before the counts.
+const maxHeader = 1 << 16
+
+type header struct {
+	hasUVs, hasColors, hasNormals, hasW bool
+	vertices, faces                     int
+}
+
+// model is what the rows read so far add up to.
+type model struct {
+	header
+	origin             assemble.Origin
+	mesh               scene.Mesh
+	faces              assemble.Faces
+	edges              []uint32
+	colors, faceColors assemble.Colors
+}
+
+// Read reads an OFF file.
+func Read(src *source.Source) (*scene.Scene, error) {
+	h, offset, err := readHeader(src)
+	if err != nil {
+		return nil, err
+	}
+	m := &model{header: h}
+	readRows := func(count int, what string, newParser func() source.Parser) (err error) {
+		rows := text.Rows{Left: count}
+		if offset, err = src.Stream(offset, rows.Cut, newParser); err == nil && rows.Left > 0 {
+			err = text.ErrorAt(src, offset, "the file is truncated: it ends after %d of %d %s", count-rows.Left, count, what)
+		}
+		return err
+	}
+	cursor := text.Cursor{Src: src}
+	if err := readRows(h.vertices, "vertices", func() source.Parser { return &vertexParser{Cursor: cursor, model: m} }); err != nil {
+		return nil, err
+	}
+	if err := readRows(h.faces, "faces", func() source.Parser { return &faceParser{Cursor: cursor, model: m} }); err != nil {
+		return nil, err
+	}
+	return m.scene(src)
+}
+
+// Is reports whether a file that begins with head is an OFF file.
+func Is(head []byte) bool {
+	s := text.Scanner{Data: head}
+	s.NextWord()
+	_, found := readKeyword(&s)
+	return found
+}
+
+// readKeyword reads [ST][C][N][4]OFF, which the first count may follow without a space.
+func readKeyword(s *text.Scanner) (h header, found bool) {
+	start := s.Pos
+	word := bytes.ToUpper(s.Word())
+	rest := word
+	rest, h.hasUVs = bytes.CutPrefix(rest, []byte("ST"))
+	rest, h.hasNormals = bytes.CutPrefix(rest, []byte("N"))
+	rest, h.hasColors = bytes.CutPrefix(rest, []byte("C"))
+	if !h.hasNormals {
+		rest, h.hasNormals = bytes.CutPrefix(rest, []byte("N"))
+	}
+	rest, h.hasW = bytes.CutPrefix(rest, []byte("4"))
+	rest, found = bytes.CutPrefix(rest, []byte("OFF"))
+	if _, isCount := text.ParseInt(rest); !found || len(rest) > 0 && !isCount && rest[0] != '#' {
+		s.Pos = start
+		return header{}, false
+	}
+	s.Pos = start + len(word) - len(rest)
+	return h, true
+}
+
+func readHeader(src *source.Source) (h header, size int64, err error) {
+	c := text.Cursor{Src: src}
+	c.Start(source.Block{Data: src.Head(maxHeader), Last: src.Size() <= maxHeader})
+	c.NextWord()
+	h, _ = readKeyword(&c.Scanner) // it is optional
+	if c.NextWord(); bytes.HasPrefix(c.Data[c.Pos:], []byte("BINARY")) {
+		return h, 0, c.Errorf("binary OFF is not supported")
+	}
+	for _, count := range [...]*int{&h.vertices, &h.faces} {
+		c.NextWord()
+		start, ok := c.Pos, false
+		if *count, ok = c.Int(); !ok || *count < 0 {
+			c.Pos = start
+			return h, 0, c.Expected("the counts of vertices and faces")
+		}
+	}
+	if least := int64(h.vertices) + int64(h.faces); least > src.Size() {
+		return h, 0, c.Errorf("the file is truncated: its header claims %d vertices and %d faces, but it has only %d bytes", h.vertices, h.faces, src.Size())
+	}
+	c.EndLine()
+	return h, c.Offset(), assemble.CheckLimits(h.faces, h.vertices)
+}
+
+func (m *model) scene(src *source.Source) (_ *scene.Scene, err error) {
+	mesh := &m.mesh
+	if mesh.Colors = m.colors.List; len(mesh.Colors) > 0 {
+		mesh.Colors = assemble.Pad(mesh.Colors, len(mesh.Positions), assemble.Unpainted)
+	}
+	var meshes []*scene.Mesh
+	if len(m.edges) > 0 {
+		lines := *mesh
+		lines.Kind, lines.Indices = scene.Lines, m.edges
+		assemble.Paint(&lines, nil)
+		meshes = append(meshes, &lines)
+	}
+	if m.faces.Len() > 0 {
+		if mesh.Indices, err = m.faces.Indices(src, mesh.Positions); err != nil {
+			return nil, err
+		}
+		if len(m.faceColors.List) > 0 {
+			m.faceColors.Pad(m.faces.Len())
+		}
+	} else if mesh.Kind = scene.Points; len(meshes) > 0 {
+		return m.origin.Scene(meshes...), nil
+	}
+	assemble.Paint(mesh, m.faceColors.List)
+	return m.origin.Scene(append(meshes, mesh)...), nil
+}

@@ -1,0 +1,71 @@
+package ply
+
+import (
+	"example.com/termrast/format/internal/source"
+	"example.com/termrast/format/internal/text"
+)
+
+// asciiParser reads a row from each line.
+type asciiParser struct {
+	text.Cursor
+	element  *element
+	table    table
+	consumer consumer
+}
+
+func newASCIIParser(src *source.Source, e *element, c consumer) *asciiParser {
+	p := &asciiParser{Cursor: text.Cursor{Src: src}, element: e, consumer: c}
+	p.table.errorAt = func(row int, err error) error {
+		p.Pos = 0
+		for p.NextWord(); row > 0; row-- {
+			p.NextLine()
+		}
+		return p.Errorf("%w", err)
+	}
+	return p
+}
+
+func (p *asciiParser) Parse(block source.Block) error {
+	p.Start(block)
+	p.table.reset(p.element)
+	spare := false
+	for more := p.NextWord(); more; more = p.NextLine() {
+		if err := p.row(); err != nil {
+			return err
+		}
+		for p.More() {
+			spare = true
+			p.Word()
+		}
+		p.table.rows++
+	}
+	if spare {
+		p.Src.Warnf("rows of %s hold more values than the header names", source.Quote(p.element.name))
+	}
+	return p.consumer.prepare(&p.table)
+}
+
+func (p *asciiParser) row() error {
+	for i := range p.element.properties {
+		property, c := &p.element.properties[i], &p.table.columns[i]
+		length := 1
+		if property.length != 0 {
+			start, ok := p.Pos, false
+			if length, ok = p.Int(); !ok || length < 0 {
+				p.Pos = start
+				return p.Expected("the length of " + source.Quote(property.name))
+			}
+			c.lengths = append(c.lengths, int32(length))
+		}
+		for range length {
+			value, ok := p.Float()
+			if !ok {
+				return p.Expected("a value of " + source.Quote(property.name))
+			}
+			c.values = append(c.values, value)
+		}
+	}
+	return nil
+}
+
+func (p *asciiParser) Merge() error { return p.consumer.merge(&p.table) }

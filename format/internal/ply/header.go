@@ -1,0 +1,161 @@
+package ply
+
+import (
+	"bytes"
+	"slices"
+	"strings"
+
+	"example.com/termrast/format/internal/source"
+	"example.com/termrast/format/internal/text"
+)
+
+const maxHeader = 1 << 20
+
+type header struct {
+	encoding encoding
+	elements []*element
+	// textures holds the names in MeshLab's TextureFile comments.
+	textures []string
+	// size is the offset of the first row.
+	size int64
+}
+
+type encoding uint8
+
+const (
+	ascii encoding = iota + 1
+	littleEndian
+	bigEndian
+)
+
+type element struct {
+	name       string
+	count      int
+	properties []property
+}
+
+type property struct {
+	name string
+	kind kind
+	// length is the kind of a list's length, and 0 for a single value.
+	length kind
+	// wanted tells the decoders to fill its column.
+	wanted bool
+}
+
+// want returns the place of the first single value or list that has one of the names, or −1.
+func (e *element) want(list bool, names ...string) int {
+	for _, name := range names {
+		if i := slices.IndexFunc(e.properties, func(p property) bool { return p.name == name && (p.length != 0) == list }); i >= 0 {
+			e.properties[i].wanted = true
+			return i
+		}
+	}
+	return -1
+}
+
+// Is reports whether a file that begins with head is a PLY file.
+func Is(head []byte) bool {
+	s := text.Scanner{Data: head}
+	s.NextWord()
+	return bytes.EqualFold(s.Word(), []byte("ply"))
+}
+
+func readHeader(src *source.Source) (*header, error) {
+	head := src.Head(4096)
+	if !bytes.Contains(head[:max(len(head)-64, 0)], []byte("end_header")) {
+		head = src.Head(maxHeader)
+	}
+	c := text.Cursor{Src: src}
+	c.Start(source.Block{Data: head, Last: int64(len(head)) == src.Size()})
+	if c.NextWord(); !Is(head) {
+		return nil, c.Expected(`"ply"`)
+	}
+	h := &header{}
+	for c.NextLine() {
+		start := c.Pos
+		keyword := lowerWord(&c)
+		if _, isNumber := text.ParseFloat([]byte(keyword)); isNumber {
+			c.Pos = start
+			break
+		}
+		if keyword == "end_header" {
+			return h, h.end(&c)
+		}
+		if err := h.parse(&c, keyword); err != nil {
+			return nil, err
+		}
+	}
+	return nil, c.Expected("end_header")
+}
+
+// end passes exactly one line ending. After a CR, an LF is part of it only if
+// the header has others: otherwise it is the first byte of the data.
+func (h *header) end(c *text.Cursor) error {
+	if h.encoding == 0 {
+		return c.Errorf("the header has no format line")
+	}
+	c.EndLine()
+	if bytes.HasPrefix(c.Data[c.Pos:], []byte("\r\n")) && bytes.IndexByte(c.Data[:c.Pos], '\n') >= 0 {
+		c.Pos++
+	}
+	h.size = int64(min(c.Pos+1, len(c.Data)))
+	return nil
+}
+
+func (h *header) parse(c *text.Cursor, keyword string) error {
+	switch keyword {
+	case "format":
+		start := c.Pos
+		h.encoding = encoding(1 + slices.Index([]string{"ascii", "binary_little_endian", "binary_big_endian"}, lowerWord(c)))
+		if h.encoding == 0 {
+			c.Pos = start
+			return c.Expected("ascii, binary_little_endian or binary_big_endian")
+		}
+	case "element":
+		name := lowerWord(c)
+		start := c.Pos
+		count, ok := c.Int()
+		if !ok || count < 0 {
+			c.Pos = start
+			return c.Expected("a count")
+		}
+		h.elements = append(h.elements, &element{name: name, count: count})
+	case "property":
+		if len(h.elements) == 0 {
+			return c.Errorf("a property comes before any element")
+		}
+		p, err := parseProperty(c)
+		e := h.elements[len(h.elements)-1]
+		e.properties = append(e.properties, p)
+		return err
+	case "comment":
+		if lowerWord(c) == "texturefile" {
+			h.textures = append(h.textures, string(c.Rest()))
+		}
+	}
+	return nil
+}
+
+func parseProperty(c *text.Cursor) (p property, err error) {
+	start := c.Pos
+	if lowerWord(c) != "list" {
+		c.Pos = start
+	} else if p.length, err = parseKind(c); err != nil {
+		return p, err
+	}
+	p.kind, err = parseKind(c)
+	p.name = lowerWord(c)
+	return p, err
+}
+
+func parseKind(c *text.Cursor) (kind, error) {
+	start := c.Pos
+	if k := kindNamed(lowerWord(c)); k != 0 {
+		return k, nil
+	}
+	c.Pos = start
+	return 0, c.Expected("a type such as float")
+}
+
+func lowerWord(c *text.Cursor) string { return strings.ToLower(string(c.Word())) }

@@ -1,0 +1,98 @@
+package ply
+
+import (
+	"fmt"
+	"slices"
+
+	"example.com/termrast/format/internal/source"
+	"example.com/termrast/format/internal/text"
+)
+
+// table is a block of an element's rows, in whatever encoding, as a column for each property.
+type table struct {
+	rows    int
+	columns []column
+	// errorAt returns an error that names a row's place in the file.
+	errorAt func(row int, err error) error
+}
+
+type column struct {
+	values []float64
+	// lengths holds the length of each row's list.
+	lengths []int32
+}
+
+func (t *table) reset(e *element) {
+	if t.rows = 0; t.columns == nil {
+		t.columns = make([]column, len(e.properties))
+	}
+	for i, c := range t.columns {
+		t.columns[i] = column{c.values[:0], c.lengths[:0]}
+	}
+}
+
+// consumer turns tables into a part of the model. Like a [source.Parser], it
+// prepares beside the others and merges in turn.
+type consumer interface {
+	prepare(*table) error
+	merge(*table) error
+}
+
+type skipper struct{}
+
+func (skipper) prepare(*table) error { return nil }
+func (skipper) merge(*table) error   { return nil }
+
+// readElement reads the rows that begin at offset, and returns where they end.
+func (h *header) readElement(src *source.Source, e *element, offset int64, newConsumer func() consumer) (int64, error) {
+	var (
+		end  int64
+		left int
+		err  error
+	)
+	if h.encoding == ascii {
+		rows := text.Rows{Left: e.count}
+		end, err = src.Stream(offset, rows.Cut, func() source.Parser { return newASCIIParser(src, e, newConsumer()) })
+		left = rows.Left
+	} else {
+		rows := binaryRows{layout: layout{element: e, order: h.encoding}, left: e.count}
+		end, err = src.Stream(offset, rows.cut, func() source.Parser { return newBinaryParser(e, h.encoding, newConsumer()) })
+		left = rows.left
+	}
+	if err == nil && left > 0 {
+		err = h.errorAt(src, end, fmt.Errorf("the file is truncated: it ends after %d of %d rows of %s", e.count-left, e.count, source.Quote(e.name)))
+	}
+	return end, err
+}
+
+// checkRoom refuses an element whose count cannot fit in the file, so that the count may size a list.
+func (h *header) checkRoom(src *source.Source, e *element) error {
+	least := 0
+	for _, p := range e.properties {
+		switch {
+		case h.encoding == ascii:
+			least += len("0 ")
+		case p.length != 0:
+			least += p.length.size()
+		default:
+			least += p.kind.size()
+		}
+	}
+	if room := src.Size() - h.size; least > 0 && int64(e.count) > (room+1)/int64(least) {
+		return h.errorAt(src, src.Size(), fmt.Errorf("the file is truncated: its header claims %d rows of %s, but only %d bytes follow", e.count, source.Quote(e.name), room))
+	}
+	return nil
+}
+
+func (h *header) errorAt(src *source.Source, offset int64, err error) error {
+	if h.encoding == ascii {
+		return text.ErrorAt(src, offset, "%w", err)
+	}
+	return fmt.Errorf("byte %d: %w", offset, err)
+}
+
+// extend lengthens list by n items, and returns them as well.
+func extend[T any](list []T, n int) (all, added []T) {
+	all = slices.Grow(list, n)[:len(list)+n]
+	return all, all[len(list):]
+}

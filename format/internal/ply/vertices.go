@@ -1,0 +1,114 @@
+package ply
+
+import (
+	"errors"
+
+	"example.com/termrast/format/internal/assemble"
+	"example.com/termrast/geom"
+	"example.com/termrast/scene"
+)
+
+// harmonicDC is the first spherical harmonic, which gives a Gaussian splat's colour from all sides.
+const harmonicDC = 0.28209479177387814
+
+// triple is the places of three properties. The first is −1 if the element lacks any of them.
+type triple [3]int
+
+// wantTriple finds the first of several sets of three names.
+func (e *element) wantTriple(sets ...[3]string) triple {
+	for _, names := range sets {
+		if t := (triple{e.want(false, names[0]), e.want(false, names[1]), e.want(false, names[2])}); min(t[0], t[1], t[2]) >= 0 {
+			return t
+		}
+	}
+	return triple{-1}
+}
+
+func (t triple) found() bool { return t[0] >= 0 }
+
+// vectors returns the three columns as vectors in the memory of list, or none if they were not found.
+func vectors[T float32 | float64](list []geom.Vector[T], from *table, t triple) []geom.Vector[T] {
+	if !t.found() {
+		return nil
+	}
+	list, _ = extend(list[:0], from.rows)
+	x, y, z := from.columns[t[0]].values[:len(list)], from.columns[t[1]].values[:len(list)], from.columns[t[2]].values[:len(list)]
+	for i := range list {
+		list[i] = geom.Vector[T]{X: T(x[i]), Y: T(y[i]), Z: T(z[i])}
+	}
+	return list
+}
+
+// wantColor finds a colour's properties, and starts colors on the scale that their type suggests.
+func (e *element) wantColor(colors *assemble.Colors) triple {
+	t := e.wantTriple([3]string{"red", "green", "blue"}, [3]string{"diffuse_red", "diffuse_green", "diffuse_blue"}, [3]string{"r", "g", "b"})
+	if t.found() && e.properties[t[0]].kind < float32Kind {
+		colors.Full = 255
+	}
+	return t
+}
+
+type vertexReader struct {
+	model                   *model
+	position, normal, color triple
+	u, v                    int
+	splats                  bool
+
+	positions, colors []geom.Vec3
+	normals           []geom.Vec3f
+}
+
+func (m *model) planVertices(e *element) (func() consumer, error) {
+	r := vertexReader{
+		model:    m,
+		position: e.wantTriple([3]string{"x", "y", "z"}),
+		normal:   e.wantTriple([3]string{"nx", "ny", "nz"}, [3]string{"normal_x", "normal_y", "normal_z"}),
+		color:    e.wantColor(&m.colors),
+		u:        e.want(false, "s", "u", "texture_u", "texture_s"),
+		v:        e.want(false, "t", "v", "texture_v", "texture_t"),
+	}
+	if !r.position.found() {
+		return nil, errors.New("the header gives its vertices no x, y and z")
+	}
+	if err := assemble.CheckLimits(0, e.count); err != nil {
+		return nil, err
+	}
+	if !r.color.found() {
+		r.color, r.splats = e.wantTriple([3]string{"f_dc_0", "f_dc_1", "f_dc_2"}), true
+	}
+	m.vertices.Positions = make([]geom.Vec3f, 0, e.count)
+	if r.normal.found() {
+		m.vertices.Normals = make([]geom.Vec3f, 0, e.count)
+	}
+	if r.color.found() {
+		m.colors.List = assemble.Grow(m.colors.List, e.count)
+	}
+	return func() consumer { return new(r) }, nil
+}
+
+func (r *vertexReader) prepare(t *table) error {
+	r.positions, r.normals, r.colors = vectors(r.positions, t, r.position), vectors(r.normals, t, r.normal), vectors(r.colors, t, r.color)
+	for i := 0; r.splats && i < len(r.colors); i++ {
+		c := r.colors[i].Scale(harmonicDC).Add(geom.V(0.5, 0.5, 0.5))
+		r.colors[i] = geom.V(min(c.X, 1), min(c.Y, 1), min(c.Z, 1))
+	}
+	return nil
+}
+
+func (r *vertexReader) merge(t *table) error {
+	m := r.model
+	all := &m.vertices
+	all.Positions, all.Normals = m.origin.Narrow(all.Positions, r.positions), append(all.Normals, r.normals...)
+	for _, rgb := range r.colors {
+		m.colors.Add(rgb, 1)
+	}
+	if min(r.u, r.v) >= 0 {
+		all.UVs[0] = assemble.Grow(all.UVs[0], m.vertexCount-len(all.UVs[0]))
+		for i, u := range t.columns[r.u].values {
+			all.UVs[0] = append(all.UVs[0], uvOf(u, t.columns[r.v].values[i]))
+		}
+	}
+	return nil
+}
+
+func uvOf(u, v float64) scene.UV { return scene.UV{U: float32(u), V: float32(1 - v)} }

@@ -1,0 +1,104 @@
+package polygon
+
+import "context"
+
+// stepsPerCorner bounds the search for ears, so that no polygon takes quadratic time.
+const stepsPerCorner = 600
+
+// clipper cuts ears off a polygon (Meisters, "Polygons Have Ears", 1975). An ear
+// is a convex corner whose triangle holds no corner that is not convex. Cutting
+// one changes only its neighbours, so only they are tried again.
+type clipper struct {
+	ctx     context.Context
+	corners []corner
+	finite  bool
+	left    int
+	queue   []int32
+	dents   tree
+}
+
+type corner struct {
+	point
+	vertex         uint32
+	previous, next int32
+	// queued counts its places in the queue. Only the last is tried, which spreads the cuts round the polygon.
+	queued int32
+	cut    bool
+}
+
+// clip appends the triangles to out. It reports false if it ran out of steps and made a fan of the rest.
+func (c *clipper) clip(out []uint32) bool {
+	n := int32(len(c.corners))
+	for i := range n {
+		c.corners[i].previous, c.corners[i].next = (i+n-1)%n, (i+1)%n
+	}
+	c.left, c.queue = int(n), c.queue[:0]
+	c.dents.build(c.corners, func(i int32) bool { return c.turnAt(i) <= 0 })
+
+	at, budget, leftAtRefill := int32(0), stepsPerCorner*int(n), 0
+	for tries := 0; c.left > 3 && c.dents.steps < budget && (tries%4096 != 0 || c.ctx.Err() == nil); tries++ {
+		switch {
+		case len(c.queue) > 0:
+			i := c.queue[0]
+			c.queue = c.queue[1:]
+			if c.corners[i].queued--; c.corners[i].queued == 0 && !c.corners[i].cut && c.isEar(i) {
+				out, at = c.cut(out, i)
+			}
+		case c.left != leftAtRefill:
+			leftAtRefill = c.left
+			for range c.left {
+				c.enqueue(at)
+				at = c.corners[at].next
+			}
+			c.dents.steps += 4 * c.left
+		default: // a polygon that crosses itself may have no ear
+			for i := 0; i < c.left && c.turnAt(at) <= 0; i++ {
+				at = c.corners[at].next
+			}
+			out, at = c.cut(out, at)
+		}
+	}
+	finished := c.left == 3 || n <= maxFan
+	for c.left > 2 {
+		out, at = c.cut(out, at)
+	}
+	return finished
+}
+
+func (c *clipper) enqueue(i int32) {
+	c.corners[i].queued++
+	c.queue = append(c.queue, i)
+}
+
+func (c *clipper) triangleAt(i int32) triangle {
+	k := &c.corners[i]
+	return triangle{c.corners[k.previous].point, k.point, c.corners[k.next].point}
+}
+
+func (c *clipper) turnAt(i int32) float64 {
+	t := c.triangleAt(i)
+	return turn(t.a, t.b, t.c)
+}
+
+func (c *clipper) isEar(i int32) bool {
+	t := c.triangleAt(i)
+	if area := turn(t.a, t.b, t.c); area != 0 {
+		return area > 0 && !c.dents.touches(t)
+	}
+	// A repeated corner or a spike covers nothing. A corner on a straight edge waits for a real triangle.
+	return (t.b.x-t.a.x)*(t.c.x-t.b.x)+(t.b.y-t.a.y)*(t.c.y-t.b.y) <= 0
+}
+
+// cut appends corner i's triangle, takes the corner out and returns the one after it.
+func (c *clipper) cut(out []uint32, i int32) ([]uint32, int32) {
+	k := &c.corners[i]
+	previous, next := &c.corners[k.previous], &c.corners[k.next]
+	previous.next, next.previous, k.cut = k.next, k.previous, true
+	c.left--
+	c.dents.set(i, false)
+	for _, neighbour := range [...]int32{k.previous, k.next} {
+		c.dents.set(neighbour, c.turnAt(neighbour) <= 0)
+		c.enqueue(neighbour)
+	}
+	return append(out, previous.vertex, k.vertex, next.vertex), k.next
+}

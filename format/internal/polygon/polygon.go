@@ -1,0 +1,89 @@
+// Package polygon cuts faces with any number of corners into triangles.
+package polygon
+
+import (
+	"context"
+	"math"
+	"sync/atomic"
+
+	"example.com/termrast/geom"
+	"example.com/termrast/internal/parallel"
+)
+
+// maxFan is the most corners for which a fan is tried. A larger fan is all slivers.
+const maxFan = 16
+
+// Fan is a polygon stored as the fan of triangles around its first corner.
+// Readers store faces so, as they may meet a face before its vertices.
+type Fan struct {
+	// First is the number of its first triangle.
+	First   uint32
+	Corners uint32
+}
+
+// Triangulate rewrites the triangles of each fan so that they cover its polygon
+// once, and keep its winding. A polygon may be concave, bent, or reach its holes
+// along doubled edges. It returns how many were too tangled to finish.
+func Triangulate(ctx context.Context, positions []geom.Vec3f, indices []uint32, fans []Fan) (tangled int, err error) {
+	var count atomic.Int64
+	parallel.Spans(len(fans), 4096, func(from, to int) {
+		c := clipper{ctx: ctx}
+		for _, fan := range fans[from:to] {
+			triangles := indices[3*int(fan.First):][:3*int(fan.Corners-2)]
+			if fan.Corners == 4 && isGoodQuad(positions, triangles) {
+				continue
+			}
+			c.load(positions, triangles)
+			if !c.isGoodFan() && !c.clip(triangles[:0]) {
+				count.Add(1)
+			}
+		}
+	})
+	return int(count.Load()), ctx.Err()
+}
+
+// isGoodQuad reports whether two triangles face the same way.
+func isGoodQuad(positions []geom.Vec3f, triangles []uint32) bool {
+	a := positions[triangles[0]].Wide()
+	b, c, d := positions[triangles[1]].Wide().Sub(a), positions[triangles[2]].Wide().Sub(a), positions[triangles[5]].Wide().Sub(a)
+	return b.Cross(c).Dot(c.Cross(d)) > 0
+}
+
+// load lays the fan's polygon counter-clockwise in the axis plane that shows most of it.
+func (c *clipper) load(positions []geom.Vec3f, triangles []uint32) {
+	c.corners = append(c.corners[:0], corner{vertex: triangles[0]}, corner{vertex: triangles[1]})
+	var normal geom.Vec3
+	first := positions[triangles[0]].Wide()
+	for i := 2; i < len(triangles); i += 3 {
+		c.corners = append(c.corners, corner{vertex: triangles[i]})
+		normal = normal.Add(positions[triangles[i-1]].Wide().Sub(first).Cross(positions[triangles[i]].Wide().Sub(first)))
+	}
+	c.finite = normal.Finite()
+	x, y, z := math.Abs(normal.X), math.Abs(normal.Y), math.Abs(normal.Z)
+	for i := range c.corners {
+		k := &c.corners[i]
+		switch p := positions[k.vertex].Wide(); {
+		case x > y && x > z:
+			k.point = point{p.Y * math.Copysign(1, normal.X), p.Z}
+		case y > z:
+			k.point = point{p.Z * math.Copysign(1, normal.Y), p.X}
+		default:
+			k.point = point{p.X * math.Copysign(1, normal.Z), p.Y}
+		}
+	}
+}
+
+// isGoodFan reports whether the fan may stay. With a corner that is not finite, nothing is better.
+func (c *clipper) isGoodFan() bool {
+	good := len(c.corners) <= maxFan
+	for i := 2; good && i < len(c.corners); i++ {
+		good = turn(c.corners[0].point, c.corners[i-1].point, c.corners[i].point) > 0
+	}
+	return good || !c.finite
+}
+
+type point struct{ x, y float64 }
+
+// turn is positive if a, b and c run counter-clockwise. The conversions stop
+// a fused multiply-add from finding an area between equal points.
+func turn(a, b, c point) float64 { return float64((b.x-a.x)*(c.y-a.y)) - float64((b.y-a.y)*(c.x-a.x)) }

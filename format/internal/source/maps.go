@@ -1,0 +1,61 @@
+package source
+
+import "example.com/termrast/scene"
+
+// FinishTextures awaits the textures, and takes off the scene's materials the
+// maps that cannot be drawn. Package format calls it after every reader.
+func (s *Source) FinishTextures(model *scene.Scene) error {
+	if err := s.AwaitTextures(); err != nil {
+		return err
+	}
+	trimmed := map[trim]*scene.Material{}
+	for _, m := range Meshes(model) {
+		m.Material = withUsableMaps(m, trimmed)
+	}
+	return nil
+}
+
+// Meshes returns each of a scene's meshes once.
+func Meshes(s *scene.Scene) (meshes []*scene.Mesh) {
+	seen := map[*scene.Mesh]bool{}
+	lists := map[**scene.Mesh]int{} // nodes share whole lists, which may be long
+	for _, node := range s.Nodes {
+		if len(node.Meshes) == 0 || lists[&node.Meshes[0]] >= len(node.Meshes) {
+			continue
+		}
+		lists[&node.Meshes[0]] = len(node.Meshes)
+		for _, m := range node.Meshes {
+			if !seen[m] {
+				seen[m], meshes = true, append(meshes, m)
+			}
+		}
+	}
+	return meshes
+}
+
+// trim is a material on meshes that have, or lack, each set of texture coordinates.
+type trim struct {
+	material *scene.Material
+	hasUVs   [2]bool
+}
+
+// withUsableMaps returns a mesh's material without the maps whose picture is damaged, or whose coordinates it lacks.
+func withUsableMaps(m *scene.Mesh, trimmed map[trim]*scene.Material) *scene.Material {
+	key := trim{m.Material, [2]bool{len(m.UVs[0]) > 0, len(m.UVs[1]) > 0}}
+	if m.Material == nil || trimmed[key] != nil {
+		return trimmed[key]
+	}
+	c := *m.Material
+	for _, slot := range [...]**scene.Map{&c.BaseColorMap, &c.MetallicRoughnessMap, &c.NormalMap, &c.OcclusionMap, &c.EmissiveMap} {
+		if t := *slot; t != nil && (t.Texture == nil || t.Texture.Image == nil || t.UVSet >= len(key.hasUVs) || !key.hasUVs[t.UVSet]) {
+			*slot = nil
+		}
+	}
+	if c.EmissiveMap != m.Material.EmissiveMap {
+		c.Emissive = [3]float32{} // the factor alone would make the whole surface glow
+	}
+	if trimmed[key] = m.Material; c != *m.Material {
+		trimmed[key] = &c
+	}
+	return trimmed[key]
+}

@@ -1,0 +1,120 @@
+package stl
+
+import (
+	"encoding/binary"
+	"fmt"
+	"math"
+
+	"example.com/termrast/format/internal/assemble"
+	"example.com/termrast/format/internal/source"
+	"example.com/termrast/geom"
+	"example.com/termrast/scene"
+)
+
+// A binary file is 80 free bytes, a count, and that many facets: a normal, three corners and two spare bytes.
+const (
+	titleSize  = 80
+	headerSize = titleSize + 4
+	facetSize  = 50
+)
+
+// IsBinary reports whether src has just the length that a binary STL header
+// gives it. There is no surer sign: many such files begin with "solid".
+func IsBinary(src *source.Source) bool {
+	head := src.Head(headerSize)
+	return len(head) == headerSize && headerSize+facetSize*claimed(head) == src.Size()
+}
+
+// MayBeBinary reports whether src has a binary STL file's first facet, whatever its count says.
+func MayBeBinary(src *source.Source) bool { return isFacetAt(src, 0) }
+
+func claimed(head []byte) int64 { return int64(binary.LittleEndian.Uint32(head[titleSize:])) }
+
+func readBinary(src *source.Source) (*scene.Scene, error) {
+	head := src.Head(headerSize)
+	count, err := countFacets(src, head)
+	if err != nil {
+		return nil, err
+	}
+	if err := assemble.CheckLimits(count, 0); err != nil {
+		return nil, err
+	}
+	solid := binarySolid{spares: make([]uint16, 0, count)}
+	solid.welder.Grow(count)
+	left := count
+	cut := func(data []byte, _ bool) (int, bool) {
+		facets := min(len(data)/facetSize, left)
+		left -= facets
+		return facets * facetSize, left == 0
+	}
+	if _, err := src.Stream(headerSize, cut, func() source.Parser { return &binaryParser{solid: &solid} }); err != nil {
+		return nil, err
+	}
+	mesh := solid.welder.Mesh()
+	assemble.Paint(mesh, facetColors(head[:titleSize], solid.spares))
+	return scene.New(mesh), nil
+}
+
+// countFacets trusts the header, unless it is 0 or more facets plainly follow: writers that stream cannot go back to it.
+func countFacets(src *source.Source, head []byte) (int, error) {
+	if len(head) < headerSize {
+		return 0, fmt.Errorf("byte %d: the file is truncated: it ends inside the header", len(head))
+	}
+	count, present := claimed(head), (src.Size()-headerSize)/facetSize
+	spare := src.Size() - headerSize - count*facetSize
+	switch {
+	case count > present:
+		return 0, fmt.Errorf("byte %d: the file is truncated: it ends after %d of the %d triangles that its header claims", src.Size(), present, count)
+	case count < present && (spare%facetSize == 0 && count == 0 || isFacetAt(src, count)):
+		src.Warnf("the header counts %d triangles, but the file holds %d", count, present)
+		return int(present), nil
+	}
+	return int(count), nil
+}
+
+// isFacetAt reports whether facet i has a normal of length 0 or 1 and corners that differ.
+func isFacetAt(src *source.Source, i int64) bool {
+	var facet [facetSize]byte
+	if n, _ := src.ReadAt(facet[:], headerSize+i*facetSize); n < facetSize {
+		return false
+	}
+	length, a, b := vectorAt(facet[:]).Len(), vectorAt(facet[12:]), vectorAt(facet[24:])
+	return (length == 0 || math.Abs(length-1) < 0.01) && a != b && a.Finite() && b.Finite()
+}
+
+func vectorAt(b []byte) geom.Vec3f {
+	_ = b[11]
+	return geom.Vec3f{
+		X: math.Float32frombits(binary.LittleEndian.Uint32(b)),
+		Y: math.Float32frombits(binary.LittleEndian.Uint32(b[4:])),
+		Z: math.Float32frombits(binary.LittleEndian.Uint32(b[8:])),
+	}
+}
+
+type binarySolid struct {
+	welder scene.Welder
+	spares []uint16
+}
+
+type binaryParser struct {
+	solid   *binarySolid
+	corners []geom.Vec3f
+	spares  []uint16
+}
+
+func (p *binaryParser) Parse(block source.Block) error {
+	count := len(block.Data) / facetSize
+	p.corners, p.spares = assemble.Grow(p.corners[:0], 3*count)[:3*count], assemble.Grow(p.spares[:0], count)[:count]
+	for i := range count {
+		facet, corners := (*[facetSize]byte)(block.Data[i*facetSize:]), (*[3]geom.Vec3f)(p.corners[3*i:])
+		corners[0], corners[1], corners[2] = vectorAt(facet[12:]), vectorAt(facet[24:]), vectorAt(facet[36:])
+		p.spares[i] = binary.LittleEndian.Uint16(facet[48:])
+	}
+	return nil
+}
+
+func (p *binaryParser) Merge() error {
+	p.solid.welder.Add(p.corners...)
+	p.solid.spares = append(p.solid.spares, p.spares...)
+	return nil
+}
