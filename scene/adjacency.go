@@ -60,12 +60,16 @@ type adjacency struct {
 	crowds [][]uint32
 }
 
-// newAdjacency works on a mesh of triangles that has few unused vertices, if any.
-func newAdjacency(m *Mesh) adjacency {
+// adjacency works on a mesh of triangles that has few unused vertices, if any.
+func (m *Mesh) adjacency() adjacency {
 	indices, _ := positionIndices(m.Positions, m.Indices)
+	return newAdjacency(indices, len(m.Positions))
+}
+
+func newAdjacency(indices []uint32, vertices int) adjacency {
 	twins := slices.Repeat([]uint32{collapsed}, len(indices))
-	stars := groupBy(indices, len(m.Positions), nil)
-	crowds := mapSpans(len(m.Positions), func(from, to int) (crowds [][]uint32) {
+	stars := groupBy(indices, vertices, nil)
+	crowds := mapSpans(vertices, func(from, to int) (crowds [][]uint32) {
 		var spokes []spoke
 		var sides []uint32
 		for v := from; v < to; v++ { // each edge belongs to the lower of its vertices

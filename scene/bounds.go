@@ -11,8 +11,8 @@ import (
 // shape holds what a pose has worked out about a mesh, each part on first use.
 type shape struct {
 	mesh *Mesh
-	// number tells the mesh from the others of its pose.
-	number int
+	// number tells the mesh from the others of its pose, and instances is how many it has there.
+	number, instances int
 
 	measure sync.Once
 	// used lists the vertices that are drawn, unless all are.

@@ -67,7 +67,10 @@ func checkOutline(t *testing.T, name string, outline, points []geom.Vec3) {
 func TestOutlineIsTight(t *testing.T) {
 	random := rand.New(rand.NewPCG(11, 12))
 	sheet := Surface(150, 150, func(u, v float64) (geom.Vec3, geom.Vec3) { return geom.V(u, 7, v*u), geom.Vec3{} })
+	forest := scattered(random, Cube(0.1), 20_000, 1)
+	forest.Nodes = append(forest.Nodes, New(Sphere(10, 200)).Nodes...)
 	for name, s := range map[string]*Scene{
+		"mixed":     forest,
 		"small":     New(Sphere(1, 12)),
 		"large":     scattered(random, &Mesh{Kind: Points, Positions: Torus(1, 0.3, 800).Positions}, 1, 1e6),
 		"flat":      New(sheet),

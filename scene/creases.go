@@ -16,14 +16,14 @@ func (m *Mesh) Creases(degrees float64) []uint8 {
 	}
 	m = &Mesh{Positions: m.Positions, Indices: m.Indices}
 	m.shrink()
-	edges := newAdjacency(m)
+	edges := m.adjacency()
 	normals := make([]geom.Vec3f, m.Count())
 	parallel.Spans(len(normals), spanSize, func(from, to int) {
 		for face := from; face < to; face++ {
 			normals[face] = trustedNormal(triangle(m.Positions, m.Indices, 3*face))
 		}
 	})
-	leastCos := float32(math.Cos(degrees*math.Pi/180) - 1e-6)
+	leastCos := float32(leastCosine(degrees))
 	isCrease := func(side uint32) bool {
 		normal := normals[side/3]
 		if normal == (geom.Vec3f{}) {
@@ -55,6 +55,9 @@ func (m *Mesh) Creases(degrees float64) []uint8 {
 	})
 	return creases
 }
+
+// leastCosine returns the least cosine between normals that are within an angle, with room for rounding.
+func leastCosine(degrees float64) float64 { return math.Cos(min(degrees, 180)*math.Pi/180) - 1e-6 }
 
 // trustedNormal returns a face's unit normal, or zero for a needle so thin that rounding its corners could turn it.
 func trustedNormal(a, b, c geom.Vec3) geom.Vec3f {

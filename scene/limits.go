@@ -1,6 +1,7 @@
 package scene
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 )
@@ -19,6 +20,8 @@ const (
 	MaxDeformedVertices = 30_000_000
 	// MaxDeformTerms bounds those vertices times their morph targets and sets of joints.
 	MaxDeformTerms = 1_000_000_000
+	// MaxMorphWeights bounds the morph weights of nodes, counted for each mesh and each channel.
+	MaxMorphWeights = 30_000_000
 	// MaxTransform bounds each number in a transform to the world.
 	MaxTransform = 1e30
 )
@@ -26,39 +29,53 @@ const (
 // ErrLimit is wrapped by the errors of a scene that is past a limit.
 var ErrLimit = errors.New("past the limit")
 
-// totals counts what a scene draws, in float64 so that no product overflows.
-type totals struct{ triangles, points, instances, deformed, terms float64 }
-
-func (t *totals) add(node *Node, weighted bool) {
-	copies := float64(max(len(node.Copies), 1))
-	for _, m := range node.Meshes {
-		t.instances += copies
-		if m.Kind == Points {
-			t.points += copies * float64(m.Count())
-		} else {
-			t.triangles += copies * float64(m.Count())
-		}
-		if node.skins(m) || weighted && len(m.Targets) > 0 {
-			t.deformed += copies * float64(len(m.Positions))
-			t.terms += float64(max(len(m.Positions), 1)) * float64(len(m.Targets)+len(m.Influences))
+// checkLimits comes before any check that walks through vertices, which would take too long
+// in a scene that is past them. It counts in float64 so that no product overflows.
+func (s *Scene) checkLimits() error {
+	var triangles, points, instances, deformed, terms, weights float64
+	for i := range s.Nodes {
+		weights += float64(len(s.Nodes[i].Weights)) * float64(max(len(s.Nodes[i].Meshes), 1))
+		instances += float64(len(s.Nodes[i].Meshes)) * float64(max(len(s.Nodes[i].Copies), 1))
+	}
+	for _, animation := range s.Animations {
+		for _, c := range animation.Channels {
+			if c.Property == Weights {
+				weights += float64(len(s.Nodes[c.Node].Weights))
+			}
 		}
 	}
+	if err := cmp.Or(within(instances, MaxInstances, "instances"), within(weights, MaxMorphWeights, "morph weights")); err != nil {
+		return err
+	}
+	for i, weighted := range s.weightedNodes() {
+		node := &s.Nodes[i]
+		copies := float64(max(len(node.Copies), 1))
+		for _, m := range node.Meshes {
+			switch {
+			case m == nil || m.Kind > Points:
+				continue
+			case m.Kind == Points:
+				points += copies * float64(m.Count())
+			default:
+				triangles += copies * float64(m.Count())
+			}
+			if node.skins(m) || weighted && len(m.Targets) > 0 {
+				deformed += copies * float64(len(m.Positions))
+				terms += float64(max(len(m.Positions), 1)) * float64(len(m.Targets)+len(m.Influences))
+			}
+		}
+	}
+	return cmp.Or(
+		within(triangles, MaxTriangles, "triangles and lines"),
+		within(points, MaxPoints, "points"),
+		within(deformed, MaxDeformedVertices, "skinned or morphed vertices"),
+		within(terms, MaxDeformTerms, "morph offsets and joint sets"),
+	)
 }
 
-func (t *totals) check() error {
-	for _, total := range [...]struct {
-		count, limit float64
-		what         string
-	}{
-		{t.instances, MaxInstances, "instances"},
-		{t.triangles, MaxTriangles, "triangles and lines"},
-		{t.points, MaxPoints, "points"},
-		{t.deformed, MaxDeformedVertices, "skinned or morphed vertices"},
-		{t.terms, MaxDeformTerms, "morph offsets and joint sets"},
-	} {
-		if total.count > total.limit {
-			return fmt.Errorf("%w of %.0f %s", ErrLimit, total.limit, total.what)
-		}
+func within(count, limit float64, what string) error {
+	if count > limit {
+		return fmt.Errorf("%.0f %s are %w of %.0f", count, what, ErrLimit, limit)
 	}
 	return nil
 }

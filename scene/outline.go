@@ -29,13 +29,13 @@ func (p *Pose) Outline(animation int) []geom.Vec3 {
 	}
 	clip := NewPose(p.Scene)
 	clip.shapes = p.shapes
-	cost := 1 + 8*len(clip.Instances) + len(clip.nodes)
+	cost := 1 + 64*len(clip.Instances) + len(clip.nodes)
 	for i := range clip.Instances {
 		if in := &clip.Instances[i]; in.Deformed {
 			cost += len(in.Positions)
 		}
 	}
-	steps, duration := min(max(outlineWork/2/cost, 8), 240), p.Scene.Animations[animation].Duration()
+	steps, duration := min(max(outlineWork/2/cost, 16), 128), p.Scene.Animations[animation].Duration()
 	for step := range steps + 1 {
 		before := clip.Version
 		if clip.Set(animation, duration*float64(step)/float64(steps)); step == 0 || clip.Version != before {
@@ -54,9 +54,10 @@ type outliner struct {
 
 // add places about budget points. An instance whose share is too small for its hull gives its box.
 func (o *outliner) add(p *Pose, budget int) {
-	share := max(budget/max(len(p.Instances), 1), 8)
 	for i := range p.Instances {
 		in := &p.Instances[i]
+		// Half of the budget goes by mesh, so that a landscape does not share alike with its trees.
+		share := 8 + budget/2/len(p.Instances) + budget/2/len(p.shapes)/p.shapes[in.Mesh].instances
 		points, box := p.drawn(in)
 		hull, known := o.hulls[in.Mesh]
 		switch {

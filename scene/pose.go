@@ -92,6 +92,7 @@ func (p *Pose) addInstances(node *Node, posed *posedNode, skin *posedSkin) {
 		if p.shapes[m] == nil {
 			p.shapes[m] = &shape{mesh: m, number: len(p.shapes)}
 		}
+		p.shapes[m].instances += max(len(node.Copies), 1)
 		p.Instances = append(p.Instances, in)
 	}
 	for range len(node.Copies) - 1 {

@@ -1,37 +1,46 @@
 package scene
 
 import (
-	"math"
-
 	"example.com/termrast/geom"
 	"example.com/termrast/internal/parallel"
 )
 
 // CreaseDegrees is the usual angle between faces above which their edge is a crease.
-// It lies between the bends of a ten-sided cylinder and of a chamfer.
+// It lies below the bend of a 45° chamfer.
 const CreaseDegrees = 40
 
 // Smooth replaces the normals of a triangle mesh. Faces that meet at one position
-// share a normal there, even across a texture seam, unless an edge that bends by
-// more than creaseDegrees parts them. Vertices are split where they need two normals.
-// Each normal points to the front of its face, however the neighbours are wound.
+// share a normal there, even across a texture seam, unless a crease parts them.
+// Vertices are split where they need two normals. Each normal points to the front
+// of its face, however the neighbours are wound.
+//
+// An edge is a crease if it bends by more than creaseDegrees. Between the flat polygons
+// of a machined part, 0.7 of that is enough; in a fine, noisy scan it takes 1.5 times as much.
 func (m *Mesh) Smooth(creaseDegrees float64) {
 	if m.Kind != Triangles {
 		return
 	}
 	m.Normals = nil
 	m.shrink()
-	crease := min(max(creaseDegrees, 0), 180) * math.Pi / 180
+	makeup := m.makeup()
+	if makeup == scanned {
+		creaseDegrees *= 1.5
+	}
 	welded, firsts := positionIndices(m.Positions, m.Indices)
-
-	// Where all faces lie within half the angle of their mean, no edge is a crease. That is most of most meshes.
-	normals := meanNormals(m.Positions, welded)
-	sharp := sharpVertices(m.Positions, welded, normals, math.Cos(crease/2))
-	if firsts != nil {
-		normals = gather(normals, firsts)
+	job := &smoothing{mesh: m, welded: welded, leastCos: leastCosine(creaseDegrees), leastFacetCos: leastCosine(0.7 * creaseDegrees)}
+	if makeup == machined && m.Count() <= maxFaceted {
+		job.facets, job.normals = m.facets(welded), make([]geom.Vec3f, len(m.Positions))
+		job.splitFans(groupBy(welded, len(m.Positions), nil))
+		return
 	}
 
-	m.splitFans(welded, groupBy(welded, len(m.Positions), sharp), normals, math.Cos(crease)-1e-6)
+	// Where all faces lie within half the angle of their mean, no edge is a crease. That is most of most meshes.
+	job.normals = meanNormals(m.Positions, welded)
+	sharp := sharpVertices(m.Positions, welded, job.normals, leastCosine(creaseDegrees/2))
+	if firsts != nil {
+		job.normals = gather(job.normals, firsts)
+	}
+	job.splitFans(groupBy(welded, len(m.Positions), sharp))
 }
 
 // cornerShares returns, up to a constant factor, the share of a face that is nearest to each corner,

@@ -10,17 +10,30 @@ import (
 	"example.com/termrast/internal/parallel"
 )
 
+// smoothing is one call of Smooth.
+type smoothing struct {
+	mesh    *Mesh
+	welded  []uint32
+	normals []geom.Vec3f
+	// facets is nil, or holds the facet of each face.
+	facets []facet
+	// An edge is smooth down to leastCos, or to leastFacetCos between polygons.
+	leastCos, leastFacetCos float64
+}
+
 // splitFans gives normals to the corners that stars lists for each position, adds
 // the vertices that this takes, and installs the normals.
-func (m *Mesh) splitFans(welded []uint32, stars groups, normals []geom.Vec3f, leastCos float64) {
-	count := len(m.Positions)
+func (job *smoothing) splitFans(stars groups) {
+	m, normals, count := job.mesh, job.normals, len(job.mesh.Positions)
 	indices := sync.OnceValue(func() []uint32 { return selection(m.Indices, len(m.Indices), nil) })
 	splitters := mapSpans(count, func(from, to int) *splitter {
-		s := &splitter{mesh: m, welded: welded, normals: normals, leastCos: leastCos, indices: indices}
+		s := &splitter{smoothing: job, indices: indices}
 		s.corners = stars.places[stars.starts[from]:stars.starts[to]]
 		for v := from; v < to && len(s.corners) > 0; v++ {
 			if corners := stars.of(v); len(corners) > 0 {
+				s.measureFaces(corners)
 				s.joinFans(corners)
+				s.sumFans()
 				s.assign(corners)
 			}
 		}
@@ -50,11 +63,7 @@ func (m *Mesh) splitFans(welded []uint32, stars groups, normals []geom.Vec3f, le
 
 // splitter does the work of splitFans for a span of positions.
 type splitter struct {
-	mesh     *Mesh
-	welded   []uint32
-	normals  []geom.Vec3f
-	leastCos float64
-
+	*smoothing
 	// indices returns the new indices, in which the splitter numbers its added vertices as if no other added any.
 	indices func() []uint32
 	corners []uint32
@@ -76,8 +85,10 @@ type addedVertex struct {
 type fanFace struct {
 	normal geom.Vec3
 	weight float64
-	// fanNormal is set for the root of a fan.
-	fanNormal geom.Vec3
+	facet  facet
+	// fanNormal and largestFacet are set for the root of a fan.
+	fanNormal    geom.Vec3
+	largestFacet float64
 	// made holds the vertex that last got fanNormal, and its opposite.
 	made [2]madeVertex
 }
@@ -88,8 +99,8 @@ type madeVertex struct {
 	valid          bool
 }
 
-// joinFans finds the fans among the corners of one position, and their normals.
-func (s *splitter) joinFans(corners []uint32) {
+// measureFaces starts on the corners of one position.
+func (s *splitter) measureFaces(corners []uint32) {
 	if &s.welded[0] != &s.mesh.Indices[0] { // assign needs the corners of each vertex together
 		slices.SortFunc(corners, func(a, b uint32) int {
 			return cmp.Or(cmp.Compare(s.mesh.Indices[a], s.mesh.Indices[b]), cmp.Compare(a, b))
@@ -101,30 +112,50 @@ func (s *splitter) joinFans(corners []uint32) {
 		a, b, c := p[s.welded[corner]].Wide(), p[s.welded[nextCorner(corner)]].Wide(), p[s.welded[previousCorner(corner)]].Wide()
 		ab, bc, ca := b.Sub(a), c.Sub(b), a.Sub(c)
 		normal := ab.Cross(bc)
-		if s.faces[i] = (fanFace{}); normal != (geom.Vec3{}) {
+		length := normal.Len()
+		face := &s.faces[i]
+		switch *face = (fanFace{normal: normal.Scale(1 / (length + 1e-300))}); {
+		case length == 0:
+		case s.facets != nil:
+			face.facet, face.weight = s.facets[corner/3], math.Atan2(length, -ca.Dot(ab))
+		default:
 			share, _, _ := cornerShares(ca.Dot(ab), ab.Dot(bc), bc.Dot(ca))
-			length := normal.Len()
-			s.faces[i].normal, s.faces[i].weight = normal.Scale(1/length), share*length
+			face.weight = share * length
 		}
 	}
+}
+
+func (s *splitter) joinFans(corners []uint32) {
 	s.spokes = spokesOf(s.spokes, s.welded, corners, 0)
 	for i, a := range s.spokes {
 		// Looking back over three finds all pairs where each face is there twice, once for each side.
 		for j := i - 1; j >= max(i-3, 0) && s.spokes[j].farEnd() == a.farEnd(); j-- {
 			b := s.spokes[j]
-			cos, against := s.faces[a.corner()].normal.Dot(s.faces[b.corner()].normal), a.inward() == b.inward()
+			faceA, faceB := &s.faces[a.corner()], &s.faces[b.corner()]
+			cos, against := faceA.normal.Dot(faceB.normal), a.inward() == b.inward()
 			if against {
 				cos = -cos
 			}
-			if cos >= s.leastCos {
+			if cos >= s.leastFacetCos || cos >= s.leastCos && min(faceA.facet.faces, faceB.facet.faces) < 2 {
 				s.fans.join(a.corner(), b.corner(), against)
 			}
 		}
 	}
+}
+
+func (s *splitter) sumFans() {
+	for i := 0; i < len(s.faces) && s.facets != nil; i++ {
+		root, _ := s.fans.find(uint32(i))
+		s.faces[root].largestFacet = max(s.faces[root].largestFacet, s.faces[i].facet.area)
+	}
 	for i := range s.faces {
 		root, flipped := s.fans.find(uint32(i))
-		face := &s.faces[i]
-		s.faces[root].fanNormal = s.faces[root].fanNormal.Add(face.normal.Scale(face.weight * signOf(flipped)))
+		face, fan := &s.faces[i], &s.faces[root]
+		weight := face.weight * signOf(flipped)
+		if fan.largestFacet > 0 {
+			weight *= face.facet.say(fan.largestFacet)
+		}
+		fan.fanNormal = fan.fanNormal.Add(face.normal.Scale(weight))
 	}
 }
 

@@ -45,12 +45,14 @@ func TestSmoothKeepsACubeFlatAtAnyScale(t *testing.T) {
 }
 
 func TestSmoothKeepsASliveredCylinderRound(t *testing.T) {
-	checkNormals(t, cylinder(12, 1, 100), 1e-4, func(p, face geom.Vec3) geom.Vec3 {
-		if math.Abs(face.Y) > 0.5 {
-			return face
-		}
-		return geom.V(p.X, 0, p.Z)
-	})
+	for _, m := range []*Mesh{cylinder(16, 1, 100), shuffled(cylinder(64, 1, 100)), cylinder(maxFaceted/2, 100, 1)} {
+		checkNormals(t, m, 1e-3, func(p, face geom.Vec3) geom.Vec3 {
+			if math.Abs(face.Y) > 0.5 {
+				return face
+			}
+			return geom.V(p.X, 0, p.Z).Unit()
+		})
+	}
 }
 
 func TestSmoothKeepsAFlatBesideAFillet(t *testing.T) {
@@ -62,9 +64,29 @@ func TestSmoothKeepsAFlatBesideAFillet(t *testing.T) {
 	m := lathe(64, profile...)
 	m.Smooth(CreaseDegrees)
 	for corner, v := range m.Indices {
-		if faceNormal(m, corner/3).Y > 0.9999 && !near(m.Normals[v].Wide(), geom.Y.Vec(), 0.01) {
+		if faceNormal(m, corner/3).Y > 0.9999 && !near(m.Normals[v].Wide(), geom.Y.Vec(), 0.004) {
 			t.Fatalf("the top has the normal %v", m.Normals[v])
 		}
+	}
+}
+
+func TestSmoothKeepsAShallowBendBetweenFlats(t *testing.T) {
+	roof := Surface(2, 1, func(u, v float64) (geom.Vec3, geom.Vec3) {
+		return geom.V(u, math.Abs(u-0.5)*math.Tan(15*math.Pi/180), v), geom.Vec3{}
+	})
+	checkNormals(t, roof, 1e-6, func(_, face geom.Vec3) geom.Vec3 { return face })
+}
+
+func TestSmoothFindsNoCreaseInNoise(t *testing.T) {
+	random := rand.New(rand.NewPCG(3, 4))
+	ground := Surface(100, 100, func(u, v float64) (geom.Vec3, geom.Vec3) {
+		return geom.V(u, 0.0035*random.Float64(), v), geom.Vec3{}
+	})
+	if slices.Equal(ground.Creases(CreaseDegrees), ground.Creases(180)) {
+		t.Fatal("the noise is too slight to test anything")
+	}
+	if ground.Smooth(CreaseDegrees); len(ground.Positions) != 101*101 {
+		t.Errorf("%d vertices were split", len(ground.Positions)-101*101)
 	}
 }
 

@@ -21,7 +21,7 @@ type solid struct {
 
 // newSolid inspects a mesh that is made of parts whose indices end at ends, with its vertices moved to positions.
 func newSolid(m *Mesh, ends []uint32, positions []geom.Vec3f) *solid {
-	edges := newAdjacency(m)
+	edges := m.adjacency()
 	edges.crowds = slices.DeleteFunc(edges.crowds, func(sides []uint32) bool { return edges.pairWithinParts(sides, ends) })
 	s := &solid{positions: positions, indices: edges.indices}
 	s.area = s.measureArea(new(geom.Identity()))

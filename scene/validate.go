@@ -17,12 +17,13 @@ func (s *Scene) Validate() error {
 		return fmt.Errorf("unknown up axis %d", uint8(s.Up))
 	}
 	v := validator{
-		scene:     s,
-		meshes:    map[*Mesh]int{},
-		skins:     map[*Skin]bool{},
-		positions: map[sliceID[geom.Vec3f]]bool{},
-		numbers:   map[sliceID[float32]]bool{},
-		times:     map[sliceID[float32]]bool{},
+		scene:      s,
+		meshes:     map[*Mesh]int{},
+		influences: map[sliceID[Influence]]int{},
+		skins:      map[*Skin]bool{},
+		positions:  map[sliceID[geom.Vec3f]]bool{},
+		numbers:    map[sliceID[float32]]bool{},
+		times:      map[sliceID[float32]]bool{},
 	}
 	for a, animation := range s.Animations {
 		for c := range animation.Channels {
@@ -31,8 +32,10 @@ func (s *Scene) Validate() error {
 			}
 		}
 	}
-	var drawn totals
-	weighted, depths, world := s.weightedNodes(), make([]int, len(s.Nodes)), make([]geom.Matrix, len(s.Nodes))
+	if err := s.checkLimits(); err != nil {
+		return err
+	}
+	depths, world := make([]int, len(s.Nodes)), make([]geom.Matrix, len(s.Nodes))
 	for i := range s.Nodes {
 		node := &s.Nodes[i]
 		if node.Parent < Root || node.Parent >= i {
@@ -42,14 +45,10 @@ func (s *Scene) Validate() error {
 			depths[i], world[i] = depths[node.Parent]+1, world[node.Parent].Mul(node.Transform)
 		}
 		if depths[i] > MaxNodeDepth {
-			return fmt.Errorf("%w of %d nested nodes", ErrLimit, MaxNodeDepth)
+			return fmt.Errorf("the depth of nested nodes is %w of %d", ErrLimit, MaxNodeDepth)
 		}
 		if err := v.node(node, world[i]); err != nil {
 			return fmt.Errorf("node %d: %w", i, err)
-		}
-		drawn.add(node, weighted[i])
-		if err := drawn.check(); err != nil {
-			return err
 		}
 	}
 	return nil
@@ -58,7 +57,8 @@ func (s *Scene) Validate() error {
 // validator remembers what it has checked, since a small file can share one part a million times.
 type validator struct {
 	scene          *Scene
-	meshes         map[*Mesh]int // the number of joints that each needs
+	meshes         map[*Mesh]int              // the number of joints that each needs
+	influences     map[sliceID[Influence]]int // likewise
 	skins          map[*Skin]bool
 	positions      map[sliceID[geom.Vec3f]]bool
 	numbers, times map[sliceID[float32]]bool

@@ -52,20 +52,26 @@ func (v *validator) mesh(m *Mesh) (joints int, err error) {
 			return 0, fmt.Errorf("material: %w", err)
 		}
 	}
-	return jointsNeeded(m.Influences)
+	for _, set := range m.Influences {
+		if v.influences[idOf(set)] == 0 {
+			if v.influences[idOf(set)], err = jointsNeeded(set); err != nil {
+				return 0, err
+			}
+		}
+		joints = max(joints, v.influences[idOf(set)])
+	}
+	return joints, nil
 }
 
-func jointsNeeded(sets [][]Influence) (int, error) {
-	joints := min(len(sets), 1)
-	for _, set := range sets {
-		for i := range set {
-			for k, weight := range set[i].Weights {
-				if !allFinite(weight) {
-					return 0, errors.New("a joint weight is not finite")
-				}
-				if weight > 0 {
-					joints = max(joints, int(set[i].Joints[k])+1)
-				}
+func jointsNeeded(set []Influence) (int, error) {
+	joints := 1
+	for i := range set {
+		for k, weight := range set[i].Weights {
+			if !allFinite(weight) {
+				return 0, errors.New("a joint weight is not finite")
+			}
+			if weight > 0 {
+				joints = max(joints, int(set[i].Joints[k])+1)
 			}
 		}
 	}

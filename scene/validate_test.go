@@ -29,49 +29,53 @@ func TestValidateNamesEachFault(t *testing.T) {
 	channel := func() *Channel { return &s.Animations[0].Channels[0] }
 	copies := func(n int) { s.Nodes[0].Copies = slices.Repeat([]geom.Matrix{geom.Identity()}, n) }
 	for want, spoil := range map[string]func(){
-		"up axis":                   func() { s.Up = 3 },
-		"does not come before":      func() { s.Nodes[1].Parent = 1 },
-		"node 1: a transform is":    func() { s.Nodes[1].Transform[0][3] = math.NaN() },
-		"node 2: a transform is":    func() { s.Nodes[2].Rest.Scale.X = math.Inf(1) },
-		"copy 1":                    func() { copies(2); s.Nodes[0].Copies[1][1][1] = math.NaN() },
-		"morph weight":              func() { s.Nodes[0].Weights[0] = nan },
-		"inverse bind":              func() { s.Nodes[0].Skin.InverseBind = nil },
-		"joint 1 is node 3":         func() { s.Nodes[0].Skin.Joints[1] = 3 },
-		"needs 3 joints":            func() { m.Influences[0][0].Joints[0] = 2 },
-		"joint weight is not":       func() { m.Influences[0][0].Weights[3] = nan },
-		"nil":                       func() { s.Nodes[0].Meshes[0] = nil },
-		"unknown kind":              func() { m.Kind = 3 },
-		"points have indices":       func() { m.Kind = Points },
-		"multiple of 3":             func() { m.Indices = m.Indices[1:] },
-		"index 24":                  func() { m.Indices[7] = 24 },
-		"position is not finite":    func() { m.Positions[3].Y = nan },
-		"offset is not finite":      func() { m.Targets[0].Positions[3].Y = nan },
-		"23 normals":                func() { m.Normals = m.Normals[1:] },
-		"1 colours":                 func() { m.Colors = make([]color.NRGBA, 1) },
-		"1 texture coordinates":     func() { m.UVs[1] = make([]UV, 1) },
-		"23 joint weights":          func() { m.Influences[0] = m.Influences[0][1:] },
-		"1 morph normals":           func() { m.Targets[0].Normals = m.Normals[:1] },
-		"alpha mode":                func() { m.Material.AlphaMode = 3 },
-		"factor":                    func() { m.Material.Roughness = nan },
-		"no picture":                func() { m.Material.NormalMap.Texture.Image = &image.NRGBA{} },
-		"fewer pixels":              func() { m.Material.NormalMap.Texture.Image.Pix = nil },
-		"set 1":                     func() { m.Material.NormalMap.UVSet = 1 },
-		"wrap":                      func() { m.Material.NormalMap.WrapV = 3 },
-		"map's transform":           func() { m.Material.NormalMap.Transform = &[2][3]float32{{nan}} },
-		"node -1 does not exist":    func() { channel().Node = -1 },
-		"unknown property":          func() { channel().Property = 4 },
-		"no translation":            func() { channel().Node = 0 },
-		"no keys":                   func() { channel().Times = nil },
-		"8 numbers for 2 keys":      func() { channel().Interpolation = Cubic },
-		"key is not finite":         func() { channel().Values[0] = nan },
-		"earlier":                   func() { channel().Times[0] = 2 },
-		"limit of 1e+30":            func() { s.Nodes[1].Transform, s.Nodes[2].Transform = scaling(1e20, 1, 1), scaling(1e20, 1, 1) },
-		"limit of 2000000 instance": func() { copies(2001); s.Nodes[0].Meshes = slices.Repeat([]*Mesh{m}, 1000) },
-		"limit of 200000000 triang": func() { copies(2001); s.Nodes[0].Meshes[0] = Torus(2, 1, 320) },
-		"limit of 200000000 points": func() { copies(2001); *m = Mesh{Kind: Points, Positions: make([]geom.Vec3f, 1e5)} },
-		"limit of 30000000 skinned": func() { copies(1251); s.Nodes[0].Meshes = slices.Repeat([]*Mesh{m}, 1000) },
-		"limit of 1000000000 morph": func() { m.Targets = make([]MorphTarget, 50_000); s.Nodes[0].Meshes = slices.Repeat([]*Mesh{m}, 1000) },
-		"limit of 4096 nested": func() {
+		"up axis":                      func() { s.Up = 3 },
+		"does not come before":         func() { s.Nodes[1].Parent = 1 },
+		"node 1: a transform is":       func() { s.Nodes[1].Transform[0][3] = math.NaN() },
+		"node 2: a transform is":       func() { s.Nodes[2].Rest.Scale.X = math.Inf(1) },
+		"copy 1":                       func() { copies(2); s.Nodes[0].Copies[1][1][1] = math.NaN() },
+		"morph weight":                 func() { s.Nodes[0].Weights[0] = nan },
+		"inverse bind":                 func() { s.Nodes[0].Skin.InverseBind = nil },
+		"joint 1 is node 3":            func() { s.Nodes[0].Skin.Joints[1] = 3 },
+		"needs 3 joints":               func() { m.Influences[0][0].Joints[0] = 2 },
+		"joint weight is not":          func() { m.Influences[0][0].Weights[3] = nan },
+		"nil":                          func() { s.Nodes[0].Meshes[0] = nil },
+		"unknown kind":                 func() { m.Kind = 3 },
+		"points have indices":          func() { m.Kind = Points },
+		"multiple of 3":                func() { m.Indices = m.Indices[1:] },
+		"index 24":                     func() { m.Indices[7] = 24 },
+		"position is not finite":       func() { m.Positions[3].Y = nan },
+		"offset is not finite":         func() { m.Targets[0].Positions[3].Y = nan },
+		"23 normals":                   func() { m.Normals = m.Normals[1:] },
+		"1 colours":                    func() { m.Colors = make([]color.NRGBA, 1) },
+		"1 texture coordinates":        func() { m.UVs[1] = make([]UV, 1) },
+		"23 joint weights":             func() { m.Influences[0] = m.Influences[0][1:] },
+		"1 morph normals":              func() { m.Targets[0].Normals = m.Normals[:1] },
+		"alpha mode":                   func() { m.Material.AlphaMode = 3 },
+		"factor":                       func() { m.Material.Roughness = nan },
+		"no picture":                   func() { m.Material.NormalMap.Texture.Image = &image.NRGBA{} },
+		"fewer pixels":                 func() { m.Material.NormalMap.Texture.Image.Pix = nil },
+		"set 1":                        func() { m.Material.NormalMap.UVSet = 1 },
+		"wrap":                         func() { m.Material.NormalMap.WrapV = 3 },
+		"map's transform":              func() { m.Material.NormalMap.Transform = &[2][3]float32{{nan}} },
+		"node -1 does not exist":       func() { channel().Node = -1 },
+		"unknown property":             func() { channel().Property = 4 },
+		"no translation":               func() { channel().Node = 0 },
+		"no keys":                      func() { channel().Times = nil },
+		"8 numbers for 2 keys":         func() { channel().Interpolation = Cubic },
+		"key is not finite":            func() { channel().Values[0] = nan },
+		"earlier":                      func() { channel().Times[0] = 2 },
+		"past the limit of 1e+30":      func() { s.Nodes[1].Transform, s.Nodes[2].Transform = scaling(1e20, 1, 1), scaling(1e20, 1, 1) },
+		"instances are past the limit": func() { copies(2001); s.Nodes[0].Meshes = slices.Repeat([]*Mesh{m}, 1000) },
+		"lines are past the limit":     func() { copies(2001); s.Nodes[0].Meshes[0] = Torus(2, 1, 320) },
+		"points are past the limit":    func() { copies(2001); *m = Mesh{Kind: Points, Positions: make([]geom.Vec3f, 1e5)} },
+		"vertices are past the limit":  func() { copies(1251); s.Nodes[0].Meshes = slices.Repeat([]*Mesh{m}, 1000) },
+		"sets are past the limit":      func() { m.Targets = make([]MorphTarget, 50_000); s.Nodes[0].Meshes = slices.Repeat([]*Mesh{m}, 1000) },
+		"weights are past the limit": func() {
+			s.Nodes[0].Weights = make([]float32, 30_001)
+			s.Nodes[0].Meshes = slices.Repeat([]*Mesh{m}, 1000)
+		},
+		"nodes is past the limit of 4096": func() {
 			for range MaxNodeDepth - 1 {
 				s.Nodes = append(s.Nodes, restNode(len(s.Nodes)-1))
 			}
@@ -80,7 +84,7 @@ func TestValidateNamesEachFault(t *testing.T) {
 		s, m = everything()
 		spoil()
 		err := s.Validate()
-		if err == nil || !strings.Contains(err.Error(), want) || errors.Is(err, ErrLimit) != strings.HasPrefix(want, "limit") {
+		if err == nil || !strings.Contains(err.Error(), want) || errors.Is(err, ErrLimit) != strings.Contains(want, "limit") {
 			t.Errorf("got %v, want %q", err, want)
 		}
 	}

@@ -1,0 +1,86 @@
+package scene
+
+import (
+	"math"
+
+	"example.com/termrast/geom"
+)
+
+// makeup is what kind of surface a mesh seems to be.
+type makeup uint8
+
+const (
+	ordinary makeup = iota
+	machined        // it has flat polygons, cut into triangles
+	scanned         // it has only small triangles, each in a plane of its own
+)
+
+// coplanarCos is the least cosine between faces that lie in one plane, about 0.1°.
+const coplanarCos = 1 - 1.5e-6
+
+// makeup judges by a sample of faces. Exporters write the triangles of a polygon one after another.
+func (m *Mesh) makeup() makeup {
+	const most = 512
+	samples, flat, longest, box := min(m.Count()-1, most), 0, 0.0, geom.EmptyBox()
+	for i := range samples {
+		face := i
+		if samples == most { // golden steps fall in with no pattern of the mesh
+			face = int(math.Mod(float64(i)*math.Phi, 1) * float64(m.Count()-1))
+		}
+		a, b, c := triangle(m.Positions, m.Indices, 3*face)
+		if trustedNormal(a, b, c).Wide().Dot(trustedNormal(triangle(m.Positions, m.Indices, 3*face+3)).Wide()) > coplanarCos {
+			flat++
+		}
+		longest, box = max(longest, b.Sub(a).Len(), c.Sub(a).Len()), box.With(a)
+	}
+	switch {
+	case 10*flat > samples && samples > 0:
+		return machined
+	case samples == most && 16*longest < box.Size().Len():
+		return scanned
+	}
+	return ordinary
+}
+
+// maxFaceted is the most faces in which Smooth looks for facets. More are too small on screen to repay the time.
+const maxFaceted = 1 << 17
+
+// facet describes the flat polygon that a face is part of.
+type facet struct {
+	area  float64
+	faces int
+}
+
+// facets returns the facet of each face.
+func (m *Mesh) facets(welded []uint32) []facet {
+	edges := newAdjacency(welded, len(m.Positions))
+	facets, normals := make([]facet, m.Count()), make([]geom.Vec3, m.Count())
+	sets := forest{}.reset(len(facets))
+	for face := range facets {
+		a, b, c := triangle(m.Positions, m.Indices, 3*face)
+		normal := b.Sub(a).Cross(c.Sub(a))
+		facets[face], normals[face] = facet{normal.Len() / 2, 1}, normal.Unit()
+		for _, twin := range edges.twins[3*face : 3*face+3] {
+			if twin < uint32(3*face) && math.Abs(normals[face].Dot(normals[twin/3])) > coplanarCos {
+				sets.join(uint32(face), twin/3, false)
+			}
+		}
+	}
+	for face, part := range facets {
+		if root, _ := sets.find(uint32(face)); root != uint32(face) {
+			facets[root] = facet{facets[root].area + part.area, facets[root].faces + 1}
+		}
+	}
+	for face := range facets {
+		root, _ := sets.find(uint32(face))
+		facets[face] = facets[root]
+	}
+	return facets
+}
+
+// say returns the weight of a facet beside the largest of its fan. Those of about one
+// size have an equal say, as on a cylinder; a fillet has next to none beside a broad flat.
+func (f facet) say(largest float64) float64 {
+	share := min(3*f.area/largest, 1)
+	return share * share
+}
