@@ -1,20 +1,16 @@
 package threemf
 
 import (
-	"slices"
-
+	"example.com/termrast/format/internal/assemble"
 	"example.com/termrast/format/internal/text"
 	"example.com/termrast/geom"
 	"example.com/termrast/scene"
 )
 
-// farAway is the distance from the origin beyond which float32 would cost a mesh its detail.
-const farAway = 1 << 14
-
 // mesh is an object's geometry as it is stored.
 type mesh struct {
 	// The positions are measured from origin.
-	origin    geom.Vec3
+	origin    assemble.Origin
 	positions []geom.Vec3f
 	// triangles holds three vertices each, and beams two.
 	triangles, beams []uint32
@@ -47,18 +43,18 @@ func (m *model) readMesh(s *scanner) *mesh {
 }
 
 func (m *mesh) readVertices(s *scanner) {
+	batch := make([]geom.Vec3, 0, 256)
 	for name := range s.children() {
 		if string(name) != "vertex" {
 			continue
 		}
 		for xyz, more := [3]float64{s.float("x"), s.float("y"), s.float("z")}, true; more; xyz, more = nextPlain(s, &plainVertex, text.Float) {
-			p := geom.V(xyz[0], xyz[1], xyz[2])
-			if len(m.positions) == 0 && p.Len() > farAway && p.Narrow().Finite() {
-				m.origin = p
+			if batch = append(batch, geom.V(xyz[0], xyz[1], xyz[2])); len(batch) == cap(batch) {
+				m.positions, batch = m.origin.Narrow(m.positions, batch), batch[:0]
 			}
-			m.positions = append(withRoom(m.positions, 1), p.Sub(m.origin).Narrow())
 		}
 	}
+	m.positions = m.origin.Narrow(m.positions, batch)
 }
 
 func (m *mesh) readTriangles(s *scanner) {
@@ -73,7 +69,7 @@ func (m *mesh) readTriangles(s *scanner) {
 			if len(m.triangles) == 3*scene.MaxTriangles {
 				s.failf("%w of %d triangles", scene.ErrLimit, scene.MaxTriangles)
 			}
-			m.triangles = append(withRoom(m.triangles, 3), m.vertex(s, v[0]), m.vertex(s, v[1]), m.vertex(s, v[2]))
+			m.triangles = append(assemble.Grow(m.triangles, 3), m.vertex(s, v[0]), m.vertex(s, v[1]), m.vertex(s, v[2]))
 		}
 	}
 }
@@ -96,11 +92,11 @@ func (m *mesh) readAppearance(s *scanner, triangle int) {
 		if corners[1] == none || corners[2] == none {
 			corners[1], corners[2] = first, first
 		}
-		m.properties = appendAt(m.properties, triangle, properties{true, group, corners})
+		m.properties = append(assemble.Grow(assemble.Pad(m.properties, triangle, properties{}), 1), properties{true, group, corners})
 	}
 	for _, name := range [...]string{"paint_color", ":mmu_segmentation"} {
 		if code := s.value(name); len(code) > 0 {
-			m.paint = appendAt(m.paint, triangle, mainFilament(code))
+			m.paint = append(assemble.Pad(m.paint, triangle, 0), mainFilament(code))
 			break
 		}
 	}
@@ -114,21 +110,6 @@ func (m *mesh) readBeams(s *scanner) {
 			}
 		}
 	}
-}
-
-// withRoom returns list with room for n more. It doubles, where append would copy a long list five times over.
-func withRoom[T any](list []T, n int) []T {
-	if cap(list)-len(list) >= n {
-		return list
-	}
-	return slices.Grow(list, max(n, len(list)))
-}
-
-// appendAt pads list with zero values so that value lands at index.
-func appendAt[T any](list []T, index int, value T) []T {
-	list = withRoom(list, index+1-len(list))[:index+1]
-	list[index] = value
-	return list
 }
 
 // at returns an element of a list that is zero beyond its end.

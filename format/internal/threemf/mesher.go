@@ -18,6 +18,14 @@ type mesher struct {
 	// filamentColors is empty if filaments are not shown.
 	filamentColors []color.NRGBA
 	built          map[*mesh]bool
+	materials      map[finish]*scene.Material
+}
+
+// finish is all that tells materials apart.
+type finish struct {
+	surface
+	name  string
+	color color.NRGBA
 }
 
 // meshes returns what an object looks like without the helpers among its runs.
@@ -39,16 +47,16 @@ func (m *mesher) meshes(u use, runs []*settings) (meshes []*scene.Mesh, err erro
 	if len(stored.properties) == 0 && len(stored.paint) == 0 && len(runs) <= 1 && !slices.ContainsFunc(runs, func(run *settings) bool { return run.isHelper }) {
 		for _, l := range looks {
 			if l.mapping == nil { // all triangles look like the first
-				return append(meshes, &scene.Mesh{Positions: stored.positions, Indices: stored.triangles, Material: material(l.surface, l.name, l.corners[0].color)}), nil
+				return append(meshes, &scene.Mesh{Positions: stored.positions, Indices: stored.triangles, Material: m.material(finish{l.surface, l.name, l.corners[0].color})}), nil
 			}
 			break
 		}
 	}
-	s := newSplitter(stored)
-	for triangle, l := range looks {
-		s.add(triangle, l)
+	for _, p := range split(stored, looks) {
+		p.Material = m.material(finish{p.surface, p.name, p.takeBaseColor()})
+		meshes = append(meshes, &p.Mesh)
 	}
-	return append(meshes, s.finish()...), m.palette.archive.src.Context().Err()
+	return meshes, m.palette.archive.src.Context().Err()
 }
 
 // looks yields the triangles that are printed. A look is valid until the next.
@@ -112,11 +120,11 @@ func (m *mesher) lookOf(o *object, p properties, f filament) (l look, ok bool) {
 func filamentName(f filament) string { return "Filament " + strconv.Itoa(int(f)) }
 
 // material returns nil for a plain surface.
-func material(s surface, name string, c color.NRGBA) *scene.Material {
-	if !s.colored {
-		return nil
+func (m *mesher) material(f finish) *scene.Material {
+	if f.colored && m.materials[f] == nil {
+		material := scene.NewMaterial()
+		material.Name, material.BaseColor, material.BaseColorMap = f.name, source.BaseColor(f.color), f.mapping
+		m.materials[f] = material
 	}
-	m := scene.NewMaterial()
-	m.Name, m.BaseColor, m.BaseColorMap = name, source.BaseColor(c), s.mapping
-	return m
+	return m.materials[f]
 }

@@ -28,7 +28,7 @@ func Read(src *source.Source) (*scene.Scene, error) {
 	if err != nil {
 		return nil, err
 	}
-	nodes, err := assemble(a, root, parts, project)
+	nodes, err := buildNodes(a, root, parts, project)
 	switch {
 	case err != nil:
 		return nil, err

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 
+	"example.com/termrast/format/internal/assemble"
 	"example.com/termrast/geom"
 	"example.com/termrast/scene"
 )
@@ -12,7 +13,9 @@ import (
 // shape is a mesh object as the build uses it, with all its places.
 type shape struct {
 	use
-	name   string
+	name string
+	// origin takes the mesh's positions back to where the file has them.
+	origin geom.Matrix
 	places []geom.Matrix
 }
 
@@ -40,7 +43,7 @@ type assembler struct {
 	byUse   map[use]*shape
 }
 
-func assemble(a *archive, root *model, parts map[string]*model, project *project) (nodes []scene.Node, err error) {
+func buildNodes(a *archive, root *model, parts map[string]*model, project *project) (nodes []scene.Node, err error) {
 	as := &assembler{root: root, parts: parts, project: project, extents: map[*object]extent{}, byUse: map[use]*shape{}}
 	build := &object{model: root, id: none, components: root.build}
 	if len(build.components) == 0 {
@@ -50,7 +53,7 @@ func assemble(a *archive, root *model, parts map[string]*model, project *project
 		return nil, err
 	}
 	as.place(use{build, 1}, "", geom.Identity())
-	m := mesher{palette: newPalette(a), built: map[*mesh]bool{}}
+	m := mesher{palette: newPalette(a), built: map[*mesh]bool{}, materials: map[finish]*scene.Material{}}
 	if as.usesSeveralFilaments() { // one filament tells what was in the printer, and nothing about the model
 		m.filamentColors = project.colors
 	}
@@ -143,7 +146,7 @@ func (as *assembler) place(u use, name string, transform geom.Matrix) {
 	o, set := u.object, as.settingsOf(u.object)
 	u.filament, name = cmp.Or(set.filament, u.filament), cmp.Or(set.name, o.name, name)
 	if own := cmp.Or(set.byID[o.id], &noSettings); o.mesh != nil && !o.isHelper && !own.isHelper {
-		as.addPlace(use{o, cmp.Or(own.filament, u.filament)}, name, transform.Mul(geom.Translation(o.mesh.origin)))
+		as.addPlace(use{o, cmp.Or(own.filament, u.filament)}, name, transform)
 	}
 	for i, c := range o.components {
 		if part := cmp.Or(set.part(i, c.id), &noSettings); !part.isHelper {
@@ -159,10 +162,10 @@ func (as *assembler) addPlace(u use, name string, transform geom.Matrix) {
 	}
 	s := as.byUse[u]
 	if s == nil {
-		s = &shape{use: u, name: name}
+		s = &shape{use: u, name: name, origin: u.object.mesh.origin.Scene().Nodes[0].Transform}
 		as.byUse[u], as.shapes = s, append(as.shapes, s)
 	}
-	s.places = append(withRoom(s.places, 1), transform)
+	s.places = append(assemble.Grow(s.places, 1), transform.Mul(s.origin))
 }
 
 func (as *assembler) usesSeveralFilaments() bool {
