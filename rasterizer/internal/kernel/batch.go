@@ -1,0 +1,47 @@
+package kernel
+
+import "unsafe"
+
+// MaxBlocks is the most blocks that are shaded in one call.
+const MaxBlocks = 32
+
+// Row holds one value for each sample of a batch.
+type Row = [MaxBlocks * Lanes]float32
+
+// Words holds one word for each sample of a batch.
+type Words = [MaxBlocks * Lanes]uint32
+
+// Blocks lists the blocks of a window that are shaded together.
+type Blocks struct {
+	// ID is 0 for a sample that is to be left alone.
+	ID Words
+	// Color holds what the samples show so far.
+	Color Words
+	// X and Y place each block's first sample.
+	X, Y [MaxBlocks]float32
+}
+
+// interpolate evaluates the first four or, if all is set, all eight planes of each sample
+// of the first n blocks. Each ID must be the offset of one of the records.
+//
+//kernel:twin
+func interpolate(out *[Lanes]Row, records []Record, blocks *Blocks, all bool, n int) {
+	base := unsafe.Pointer(unsafe.SliceData(records))
+	for block := range n {
+		x, y := blocks.X[block], blocks.Y[block]
+		for i := block * Lanes; i < (block+1)*Lanes; i++ {
+			r := (*Record)(unsafe.Add(base, blocks.ID[i]))
+			out[0][i] = r[0][0] + x*r[1][0] + y*r[2][0]
+			out[1][i] = r[0][1] + x*r[1][1] + y*r[2][1]
+			out[2][i] = r[0][2] + x*r[1][2] + y*r[2][2]
+			out[3][i] = r[0][3] + x*r[1][3] + y*r[2][3]
+			if all {
+				out[4][i] = r[0][4] + x*r[1][4] + y*r[2][4]
+				out[5][i] = r[0][5] + x*r[1][5] + y*r[2][5]
+				out[6][i] = r[0][6] + x*r[1][6] + y*r[2][6]
+				out[7][i] = r[0][7] + x*r[1][7] + y*r[2][7]
+			}
+			x++
+		}
+	}
+}

@@ -1,0 +1,79 @@
+package kernel
+
+// Relief turns differences of depth into slopes. One step across the picture is as
+// long as a change of Step×(Taper×depth + Flat) in depth.
+type Relief struct{ Step, Taper, Flat float32 }
+
+// Unit returns the change in depth that is as long as one step across the picture.
+func (r *Relief) Unit(depth float32) float32 { return r.Step * (r.Taper*depth + r.Flat) }
+
+// Contour draws silhouettes.
+type Contour struct {
+	// Relief.Step is how far the surface must fall away.
+	Relief Relief
+	// Ink is premultiplied, and Keep/256 of what it covers shows through.
+	Ink, Keep uint32
+}
+
+// outline inks each of the first n samples that stands far in front of its
+// neighbours. Depth is linear across a plane, so no slope alone counts.
+//
+//kernel:lanes
+func outline(color []uint32, depth, left, right, above, below []float32, c *Contour, n int) {
+	for i := range n {
+		z, shown := depth[i], color[i]
+		if z > 0 && 2*z-lesser(left[i]+right[i], above[i]+below[i]) > c.Relief.Unit(z) {
+			shown = Fade(shown, c.Keep) + c.Ink
+		}
+		color[i] = shown
+	}
+}
+
+// Probe looks at two pixels on opposite sides of another.
+type Probe struct {
+	// Relief.Step is the distance to them.
+	Relief Relief
+	// Reach is the slope from which what rises there stands too far off to cast shade.
+	Reach float32
+	// Weight scales the probe's share.
+	Weight float32
+}
+
+// hollow adds to the shade of the first n pixels how far the surface folds up around them.
+//
+//kernel:lanes
+func hollow(shade, depth, before, after []float32, p *Probe, n int) {
+	for i := range n {
+		z := depth[i]
+		perDepth := 1 / p.Relief.Unit(z)
+		a, b := (before[i]-z)*perDepth, (after[i]-z)*perDepth
+		// x/(1+|x|) stands in for the sine of each slope.
+		fold := (a*(1+abs(b)) + b*(1+abs(a))) / ((1 + abs(a)) * (1 + abs(b)))
+		shade[i] += saturate(fold-0.06) * saturate(2-2*greater(a, b)/p.Reach) * p.Weight
+	}
+}
+
+// dome adds to the shade of the first n pixels how far their neighbours rise
+// above them: Boucheny's eye-dome lighting.
+//
+//kernel:lanes
+func dome(shade, depth, before, after []float32, p *Probe, n int) {
+	for i := range n {
+		z := depth[i]
+		rise := (greater(before[i]-z, 0) + greater(after[i]-z, 0)) / p.Relief.Unit(z)
+		shade[i] += rise / (rise + p.Reach) * p.Weight
+	}
+}
+
+// darken dims by their shade those of the first n pixels that have a depth.
+//
+//kernel:lanes
+func darken(color []uint32, shade, depth []float32, n int) {
+	for i := range n {
+		shown := color[i]
+		if depth[i] > 0 {
+			shown = dim(shown, uint32(int32(256.5-256*saturate(shade[i])))) | shown&opaque
+		}
+		color[i] = shown
+	}
+}

@@ -1,0 +1,94 @@
+package kernel
+
+import "unsafe"
+
+// MaxBoxes is the most that are culled in one call.
+const MaxBoxes = 32
+
+// Boxes holds axis-aligned boxes, by axis.
+type Boxes struct {
+	Center, Half [3][MaxBoxes]float32
+}
+
+// Extents is what boxes can cover of a window.
+type Extents struct {
+	// Left, Top, Right and Bottom bound the samples. Right and Bottom are past the last.
+	Left, Top, Right, Bottom [MaxBoxes]int32
+	// Depth is no less than any in the box.
+	Depth [MaxBoxes]float32
+	// Clip is 0 if no vertex in the box has a bit of Clipping.
+	Clip [MaxBoxes]uint32
+}
+
+// spread returns how far f − s×g strays from its value at the centre of a box.
+func spread(f, g *Linear, s float32, half Vec) float32 {
+	return float32(abs(f.X-float32(s*g.X))*half.X) + float32(abs(f.Y-float32(s*g.Y))*half.Y) + float32(abs(f.Z-float32(s*g.Z))*half.Z)
+}
+
+// box is one of Boxes, with the weights of its centre and its nearest corner.
+type box struct {
+	center, half  Vec
+	weight, least float32
+	crossesNear   bool
+}
+
+// span returns the samples that b can cover along one axis of a window, and how far it reaches from the first.
+func (b *box) span(axis *Linear, view *View, origin float32, size int32) (from, to int32, reach float32) {
+	at, taper := axis.At(b.center.X, b.center.Y, b.center.Z), view.Lens.Taper
+	middle := at / b.weight
+	radius := spread(axis, &view.Distance, middle*taper, b.half)/b.least + view.Margin
+	low, high, end := middle-origin-radius, middle-origin+radius, float32(size<<SubpixelBits)
+	if b.crossesNear {
+		// The box has no outline, but may still lie wholly beyond a side of the window.
+		first, last := origin-view.Margin, origin+end+view.Margin
+		low, high, radius = 0, end, Guard
+		if at-float32(first*b.weight)+spread(axis, &view.Distance, first*taper, b.half) < 0 ||
+			at-float32(last*b.weight)-spread(axis, &view.Distance, last*taper, b.half) > 0 {
+			high = 0
+		}
+	}
+	from = SamplesBefore(int32(lesser(greater(low, 0), end)), size)
+	to = SamplesBefore(int32(greater(lesser(high, end), 0)), size)
+	return from, to, 2 * radius
+}
+
+// cull finds the extents of the first n boxes. An extent is empty if nothing in its box can show.
+//
+//kernel:lanes
+func cull(out *Extents, boxes *Boxes, view *View, window *Window, n int) {
+	for i := range n {
+		c := Vec{boxes.Center[0][i], boxes.Center[1][i], boxes.Center[2][i]}
+		half := Vec{boxes.Half[0][i], boxes.Half[1][i], boxes.Half[2][i]}
+		lens := &view.Lens
+		d, deep := view.Distance.At(c.X, c.Y, c.Z), spread(&view.Distance, &view.Distance, 0, half)
+		nearest := greater(d-deep, lens.Near)
+		b := box{c, half, lens.Weight(d), lens.Weight(nearest), d-deep < lens.Near}
+		left, right, wide := b.span(&view.X, view, window.Left, window.Width)
+		top, bottom, high := b.span(&view.Y, view, window.Top, window.Height)
+		cut, thick := view.Cut.At(c.X, c.Y, c.Z), spread(&view.Cut, &view.Cut, 0, half)
+		if d+deep < lens.Near || cut > thick {
+			right = 0
+		}
+		out.Left[i], out.Top[i], out.Right[i], out.Bottom[i] = left, top, right, bottom
+		out.Depth[i] = lens.Depth(nearest) / b.least * (1 + 1e-6)
+		out.Clip[i] = bitIf(!(wide+high < Guard/2) || cut+thick > 0, 1)
+	}
+}
+
+// shows reports whether any depth in a rectangle is at most limit. depth starts
+// at the rectangle's first sample. Its width is rounded up to whole vectors,
+// which depth must have room for.
+//
+//kernel:twin
+func shows(depth *float32, stride, width, height int, limit float32) bool {
+	width = (width + Lanes - 1) &^ (Lanes - 1)
+	samples := unsafe.Slice(depth, (height-1)*stride+width)
+	for row := range height {
+		for _, z := range samples[row*stride:][:width] {
+			if z <= limit {
+				return true
+			}
+		}
+	}
+	return false
+}

@@ -1,0 +1,67 @@
+package kernel
+
+// maxStretch bounds how much a texture that is seen at a slant is blurred.
+const maxStretch = 6
+
+func setConstant(c *Column, i int, value float32) { c[0][i], c[1][i], c[2][i] = value, 0, 0 }
+
+// footprint sets the third column from the U and V at the corners in the first
+// two. Times w³, it gives the area of texture that a sample needs: the area
+// that it covers, times how stretched that is at the triangle's middle.
+//
+//kernel:lanes
+func footprint(uv *[3]Column, c *Corners, n int) {
+	for i := range n {
+		u1, u2 := uv[0][1][i]-uv[0][0][i], uv[0][2][i]-uv[0][0][i]
+		v1, v2 := uv[1][1][i]-uv[1][0][i], uv[1][2][i]-uv[1][0][i]
+		thirdX, thirdY := c.Sum[1][i]*(1.0/3), c.Sum[2][i]*(1.0/3)
+		x1, x2 := c.Second[1][i]-thirdX, c.Third[1][i]-thirdX
+		y1, y2 := c.Second[2][i]-thirdY, c.Third[2][i]-thirdY
+		ux, vx, uy, vy := u1*x1+u2*x2, v1*x1+v2*x2, u1*y1+u2*y2, v1*y1+v2*y2
+		stretch := lesser(greater(ux*ux+vx*vx, uy*uy+vy*vy)/abs(ux*vy-uy*vx), maxStretch)
+		setConstant(&uv[2], i, abs((u1*v2-u2*v1)*c.Density[i])*stretch)
+	}
+}
+
+// tangents sets six columns to the directions, in view space, of a texture's right and its top.
+//
+//kernel:lanes
+func tangents(out *[6]Column, uv *[3]Column, c *Corners, n int) {
+	for i := range n {
+		p := c.corner(0, i)
+		e1, e2 := c.corner(1, i).sub(p), c.corner(2, i).sub(p)
+		u1, u2 := uv[0][1][i]-uv[0][0][i], uv[0][2][i]-uv[0][0][i]
+		v1, v2 := uv[1][1][i]-uv[1][0][i], uv[1][2][i]-uv[1][0][i]
+		handed := float32(1)
+		if u1*v2 < u2*v1 {
+			handed = -1
+		}
+		right := e1.scale(v2).sub(e2.scale(v1)).unit().scale(handed)
+		top := e1.scale(u2).sub(e2.scale(u1)).unit().scale(handed)
+		setConstant(&out[0], i, right.X)
+		setConstant(&out[1], i, right.Y)
+		setConstant(&out[2], i, right.Z)
+		setConstant(&out[3], i, top.X)
+		setConstant(&out[4], i, top.Y)
+		setConstant(&out[5], i, top.Z)
+	}
+}
+
+// edgeDistances sets three columns to the planes of the distance, in samples,
+// from each edge, and a fourth to the radius of the triangle's inner circle.
+//
+//kernel:lanes
+func edgeDistances(out *[4]Column, c *Corners, view *View, n int) {
+	for i := range n {
+		second := Vec{c.Second[1][i], c.Second[2][i], c.Second[0][i]}
+		third := Vec{c.Third[1][i], c.Third[2][i], c.Third[0][i]}
+		weights := [3]Vec{Vec{c.Sum[1][i], c.Sum[2][i], c.Sum[0][i]}.sub(second).sub(third), second, third}
+		var curvature float32
+		for k := range 3 {
+			slope := sqrt(weights[k].X*weights[k].X + weights[k].Y*weights[k].Y)
+			setPlane(&out[k], i, weights[k].scale(1/slope))
+			curvature += slope * abs(view.Lens.Weight(-c.Position[2][k][i]))
+		}
+		setConstant(&out[3], i, 1/curvature)
+	}
+}

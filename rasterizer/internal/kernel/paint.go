@@ -1,0 +1,153 @@
+package kernel
+
+// Pigment is a colour in linear light, with alpha.
+type Pigment struct {
+	Color Vec
+	Alpha float32
+}
+
+// Colors holds the red, green and blue of each sample in linear light, and its alpha.
+type Colors = [4]Row
+
+func (a Vec) times(b Vec) Vec { return Vec{a.X * b.X, a.Y * b.Y, a.Z * b.Z} }
+
+func (l *Lighting) on(base Vec, i int) Vec {
+	tinted, white := l.Tinted[i], l.White[i]
+	return Vec{base.X*tinted + white, base.Y*tinted + white, base.Z*tinted + white}
+}
+
+func colorAt(c *Colors, i int) Vec { return Vec{c[0][i], c[1][i], c[2][i]} }
+
+func setColor(c *Colors, i int, v Vec) { c[0][i], c[1][i], c[2][i] = v.X, v.Y, v.Z }
+
+// put gives sample i a colour, unless it is to be left alone.
+func (b *Blocks) put(i int, color uint32) {
+	if b.ID[i] == 0 {
+		color = b.Color[i]
+	}
+	b.Color[i] = color
+}
+
+// paintPlain is Dye, Reflect and Paint in one, for the commonest surface.
+//
+//kernel:lanes
+func paintPlain(b *Blocks, l *Lighting, base *Pigment, n int) {
+	for i := range n {
+		b.put(i, encodeRGB(l.on(base.Color, i))|opaque)
+	}
+}
+
+// paintTextured is Dye, Tint, Reflect and Paint in one, for the next commonest.
+//
+//kernel:lanes
+func paintTextured(b *Blocks, l *Lighting, texels *Words, base *Pigment, n int) {
+	for i := range n {
+		b.put(i, encodeRGB(l.on(base.Color.times(decodeRGB(texels[i])), i))|opaque)
+	}
+}
+
+// dye gives the first n samples one colour.
+//
+//kernel:lanes
+func dye(c *Colors, base *Pigment, n int) {
+	for i := range n {
+		setColor(c, i, base.Color)
+		c[3][i] = base.Alpha
+	}
+}
+
+// tint multiplies the first n samples by sRGB texels.
+//
+//kernel:lanes
+func tint(c *Colors, texels *Words, n int) {
+	for i := range n {
+		setColor(c, i, colorAt(c, i).times(decodeRGB(texels[i])))
+		c[3][i] *= fraction(texels[i] >> 24)
+	}
+}
+
+// tintByVertex multiplies the first n samples by interpolated colours/w. q holds 1/w.
+//
+//kernel:lanes
+func tintByVertex(c, by *Colors, q *Row, n int) {
+	for i := range n {
+		w := 1 / q[i]
+		for k := range 4 {
+			c[k][i] *= greater(by[k][i]*w, 0)
+		}
+	}
+}
+
+// reflect turns the base colours of the first n samples into the light that they send.
+//
+//kernel:lanes
+func reflect(c *Colors, l *Lighting, n int) {
+	for i := range n {
+		setColor(c, i, l.on(colorAt(c, i), i))
+	}
+}
+
+// glow adds light, multiplied by sRGB texels, to the first n samples.
+//
+//kernel:lanes
+func glow(c *Colors, texels *Words, emissive *Vec, n int) {
+	for i := range n {
+		setColor(c, i, colorAt(c, i).add(emissive.times(decodeRGB(texels[i]))))
+	}
+}
+
+// mask makes the alpha of the first n samples 1 where it reaches the cutoff, and 0 elsewhere.
+//
+//kernel:lanes
+func mask(c *Colors, cutoff *float32, n int) {
+	for i := range n {
+		var alpha float32
+		// The margin keeps the rounding of texels and vertex colours from cutting an alpha that equals the cutoff.
+		if c[3][i] >= *cutoff-1e-4 {
+			alpha = 1
+		}
+		c[3][i] = alpha
+	}
+}
+
+// paint shows the colours of the first n samples as opaque.
+//
+//kernel:lanes
+func paint(b *Blocks, c *Colors, n int) {
+	for i := range n {
+		b.put(i, encodeRGB(colorAt(c, i))|opaque)
+	}
+}
+
+// over blends the colours of the first n samples over what they show, in linear light.
+//
+//kernel:lanes
+func over(b *Blocks, c *Colors, n int) {
+	for i := range n {
+		under, alpha := b.Color[i], saturate(c[3][i])
+		behind := fraction(under >> 24)
+		straight := 1 / (255*behind + 1e-9)
+		shown := Vec{
+			decode(level(float32(int32(under&255)) * straight)),
+			decode(level(float32(int32(under>>8&255)) * straight)),
+			decode(level(float32(int32(under>>16&255)) * straight)),
+		}
+		cover := alpha + behind*(1-alpha)
+		shown = shown.add(colorAt(c, i).sub(shown).scale(alpha / cover))
+		result := dim(encodeRGB(shown), uint32(int32(cover*256+0.5))) | level(cover)<<24
+		if alpha < 0.5/255 {
+			result = under
+		}
+		b.put(i, result)
+	}
+}
+
+// paintNormals shows the first n normals, turned by toWorld, as colours.
+//
+//kernel:lanes
+func paintNormals(b *Blocks, normals *[3]Row, toWorld *Basis, n int) {
+	for i := range n {
+		v := toWorld.apply(Vec{normals[0][i], normals[1][i], normals[2][i]}).unit()
+		b.put(i, level(v.X*0.5+0.5)|level(v.Y*0.5+0.5)<<8|level(v.Z*0.5+0.5)<<16|opaque)
+	}
+}

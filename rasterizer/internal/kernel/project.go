@@ -1,0 +1,132 @@
+package kernel
+
+import "math"
+
+const (
+	// SubpixelBits is the precision that vertices snap to: 1/256 of a sample.
+	SubpixelBits = 8
+	// Subpixels is the distance between samples.
+	Subpixels = 1 << SubpixelBits
+	// Guard is how far from a window, in subpixels, an unclipped vertex may lie.
+	Guard = 1<<22 - 1<<16
+	// MaxVertices is the most that a cluster holds, so that an index fits a byte.
+	MaxVertices = 256
+
+	// snapper is added to a float32 so that its last bit counts ones.
+	snapper     = 3 << 22
+	snapperBits = 0x4b400000
+)
+
+// Lens is the part of a projection that all meshes share. A point at distance
+// d has the homogeneous weight w = Taper×d + Flat and the depth
+// (DepthOffset + DepthSlope×d) / w, which is positive and greater when nearer.
+type Lens struct {
+	Taper, Flat             float32
+	DepthOffset, DepthSlope float32
+	// Near is the least distance that is drawn.
+	Near float32
+}
+
+// Weight returns w at distance d.
+func (l *Lens) Weight(d float32) float32 { return float32(l.Taper*d) + l.Flat }
+
+// Depth returns the depth times w at distance d.
+func (l *Lens) Depth(d float32) float32 { return l.DepthOffset + float32(l.DepthSlope*d) }
+
+// View takes one mesh's positions to the picture.
+type View struct {
+	// X and Y give subpixels right and down from the picture's centre, times w.
+	X, Y Linear
+	// Distance is along the line of sight.
+	Distance Linear
+	// Cut is positive where a section removes the mesh.
+	Cut  Linear
+	Lens Lens
+	// Margin is how far, in subpixels, what is drawn reaches past its vertices.
+	Margin float32
+}
+
+// Window is a rectangle of samples.
+type Window struct {
+	// Left and Top place its first sample, in subpixels from the picture's centre.
+	Left, Top     float32
+	Width, Height int32
+}
+
+// snap returns the subpixel nearest to x, counted from origin. It is meaningless beyond Guard.
+func snap(x, origin float32) int32 {
+	return int32(math.Float32bits(x+(snapper-origin))) - snapperBits
+}
+
+// SamplesBefore returns how many of size samples lie before the subpixel x.
+func SamplesBefore(x, size int32) int32 { return min(max((x+Subpixels-1)>>SubpixelBits, 0), size) }
+
+// Vertices is a cluster's vertices in a window.
+type Vertices struct {
+	// X and Y are subpixels from the window's first sample.
+	X, Y  [MaxVertices]int32
+	Depth [MaxVertices]float32
+	// Cell holds, in its two halves, the columns to the left of the vertex and the rows
+	// above it. A triangle whose corners agree in either half covers no sample.
+	Cell [MaxVertices]uint32
+	// Outside holds a bit for each limit that the vertex is beyond.
+	Outside [MaxVertices]uint32
+}
+
+// project sets the first n vertices but for Outside.
+//
+//kernel:lanes
+func project(out *Vertices, xs, ys, zs []float32, view *View, window *Window, n int) {
+	for i := range n {
+		x, y, z := xs[i], ys[i], zs[i]
+		d := view.Distance.At(x, y, z)
+		q := 1 / view.Lens.Weight(d)
+		sx := snap(float32(view.X.At(x, y, z)*q), window.Left)
+		sy := snap(float32(view.Y.At(x, y, z)*q), window.Top)
+		out.X[i], out.Y[i], out.Depth[i] = sx, sy, view.Lens.Depth(d)*q
+		out.Cell[i] = uint32(SamplesBefore(sx, window.Width) | SamplesBefore(sy, window.Height)<<16)
+	}
+}
+
+// The bits of Vertices.Outside. A triangle is invisible if its corners share a
+// bit of Hiding, and must be clipped if any has a bit of Clipping.
+const (
+	outsideLeft = 1 << iota
+	outsideRight
+	outsideTop
+	outsideBottom
+	outsideNear
+	outsideCut
+	outsideGuard
+
+	Hiding   = outsideGuard - 1
+	Clipping = outsideNear | outsideCut | outsideGuard
+)
+
+func bitIf(set bool, bit uint32) uint32 {
+	if set {
+		return bit
+	}
+	return 0
+}
+
+// classify sets Outside for the first n vertices.
+//
+//kernel:lanes
+func classify(out *Vertices, xs, ys, zs []float32, view *View, window *Window, n int) {
+	for i := range n {
+		x, y, z := xs[i], ys[i], zs[i]
+		d := view.Distance.At(x, y, z)
+		w := view.Lens.Weight(d)
+		u := view.X.At(x, y, z) - float32(window.Left*w)
+		v := view.Y.At(x, y, z) - float32(window.Top*w)
+		before := -view.Margin * w
+		out.Outside[i] = bitIf(u < before, outsideLeft) |
+			bitIf(v < before, outsideTop) |
+			bitIf(u > (float32(window.Width<<SubpixelBits)+view.Margin)*w, outsideRight) |
+			bitIf(v > (float32(window.Height<<SubpixelBits)+view.Margin)*w, outsideBottom) |
+			bitIf(!(d >= view.Lens.Near), outsideNear) |
+			bitIf(view.Cut.At(x, y, z) > 0, outsideCut) |
+			bitIf(!(abs(u)+abs(v) < Guard*w), outsideGuard)
+	}
+}

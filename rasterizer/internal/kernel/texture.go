@@ -1,0 +1,100 @@
+package kernel
+
+import "math"
+
+// Mipmap describes the levels of a texture. Each has a border of one texel
+// that repeats it, so that the four texels around any place lie in two pairs.
+type Mipmap struct {
+	// Start is the index of each level's first texel, border included.
+	Start         [16]int32
+	Width, Height int32
+	LastLevel     int32
+	// LastIndex is the greatest index whose pair, and the pair below it in any level, lie within the texels.
+	LastIndex uint32
+	// Area is how many texels cover the unit square of the mesh's coordinates.
+	Area float32
+}
+
+// Taps holds where each sample reads a texture.
+type Taps struct {
+	// Upper and Lower are the indices of two pairs of texels.
+	Upper, Lower Words
+	// Across and Down run from 0 to 128.
+	Across, Down Words
+}
+
+// locate finds the taps of the first n samples in the nearest level. uv holds U/w, V/w and
+// the footprint, and q holds 1/w. The texture repeats, and no tap lies outside it.
+//
+//kernel:lanes
+func locate(out *Taps, uv *[3]Row, q *Row, m *Mipmap, n int) {
+	for i := range n {
+		w := 1 / q[i]
+		u, v := uv[0][i]*w, uv[1][i]*w
+		// A float's exponent is its logarithm, and a level is a factor of four in area.
+		level := (int32(math.Float32bits(uv[2][i]*m.Area*w*(w*w))) - 126<<23) >> 24
+		shift := uint32(min(max(level, 0), m.LastLevel)) & 15
+		width, height := max(m.Width>>shift, 1), max(m.Height>>shift, 1)
+		x := int32((u-floor(u))*float32(width<<7) + 64.5)
+		y := int32((v-floor(v))*float32(height<<7) + 64.5)
+		upper := min(uint32(m.Start[shift]+y>>7*(width+2)+x>>7), m.LastIndex)
+		out.Upper[i], out.Lower[i] = upper, upper+uint32(width+2)
+		out.Across[i], out.Down[i] = uint32(x&127), uint32(y&127)
+	}
+}
+
+// Warp is how a map departs from plain repetition.
+type Warp struct {
+	U, V WarpAxis
+	// Nearest is 1 to show magnified texels as squares, and otherwise 0.
+	Nearest float32
+}
+
+// WarpAxis makes one coordinate of a map.
+type WarpAxis struct {
+	// From multiplies (u, v, 1).
+	From Vec
+	// Mirror is 1 to mirror, and otherwise 0. The result is kept from Low to High.
+	Mirror, Low, High float32
+	// Texels is the texture's size.
+	Texels float32
+}
+
+func (a *WarpAxis) at(uv Vec, square bool) float32 {
+	t := a.From.dot(uv)
+	if a.Mirror > 0 {
+		t = 1 - abs(t-2*floor(t*0.5)-1)
+	}
+	t = lesser(greater(t, a.Low), a.High)
+	if square {
+		t = (floor(t*a.Texels) + 0.5) / a.Texels
+	}
+	return t
+}
+
+// rewrap turns the first n samples' coordinates into ones for Locate.
+//
+//kernel:lanes
+func rewrap(out, uv *[3]Row, q *Row, by *Warp, m *Mipmap, n int) {
+	for i := range n {
+		w := 1 / q[i]
+		at := Vec{uv[0][i] * w, uv[1][i] * w, 1}
+		square := uv[2][i]*m.Area*w*w*w < by.Nearest
+		out[0][i], out[1][i], out[2][i] = by.U.at(at, square)*q[i], by.V.at(at, square)*q[i], uv[2][i]
+	}
+}
+
+// filter blends the four texels of each of the first n taps, which Locate found for these texels.
+//
+//kernel:twin
+func filter(out *Words, texels []uint32, taps *Taps, n int) {
+	const low, half = 0x00ff_00ff_00ff_00ff, 0x0040_0040_0040_0040
+	apart := func(texel uint32) uint64 { return (uint64(texel) | uint64(texel)<<24) & low }
+	blend := func(a, b, t uint64) uint64 { return (a<<7 + (b-a)*t + half) >> 7 & low }
+	for i := range n {
+		upper, lower := (*[2]uint32)(texels[taps.Upper[i]:]), (*[2]uint32)(texels[taps.Lower[i]:])
+		across := uint64(taps.Across[i])
+		color := blend(blend(apart(upper[0]), apart(upper[1]), across), blend(apart(lower[0]), apart(lower[1]), across), uint64(taps.Down[i]))
+		out[i] = uint32(color | color>>24)
+	}
+}
