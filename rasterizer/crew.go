@@ -1,0 +1,111 @@
+package rasterizer
+
+import (
+	"fmt"
+	"runtime"
+	"runtime/debug"
+	"sync/atomic"
+	"time"
+)
+
+const (
+	maxWorkers = 64
+	// linger is how long a helper waits for another frame before it ends. Waking a
+	// thread takes as long as a small frame, so frames in a row keep theirs awake.
+	linger = 200 * time.Microsecond
+)
+
+// job is work in numbered parts. A worker does one part at a time.
+type job interface{ do(worker, part int) }
+
+// crew shares jobs between their caller, which is worker 0, and helper
+// goroutines. The caller never waits for a helper to start.
+type crew struct {
+	job     job
+	parts   int
+	helpers []*helper
+	workers atomic.Int32
+	onDuty  atomic.Bool
+	failure atomic.Pointer[string]
+	// unclaimed and unfinished count down a job's parts.
+	_          [64]byte
+	unclaimed  atomic.Int64
+	_          [64]byte
+	unfinished atomic.Int64
+	_          [64]byte
+}
+
+type helper struct {
+	running atomic.Bool
+	// serve is kept so that starting it allocates nothing.
+	serve func()
+}
+
+// muster starts helpers, which wait for jobs until dismiss.
+func (c *crew) muster(workers int) {
+	c.workers.Store(int32(workers))
+	c.onDuty.Store(true)
+	for len(c.helpers) < workers-1 {
+		h, worker := new(helper), len(c.helpers)+1
+		h.serve = func() { c.serve(h, worker) }
+		c.helpers = append(c.helpers, h)
+	}
+	for _, h := range c.helpers[:workers-1] {
+		if h.running.CompareAndSwap(false, true) {
+			go h.serve()
+		}
+	}
+}
+
+func (c *crew) dismiss() { c.onDuty.Store(false) }
+
+func (c *crew) serve(h *helper, worker int) {
+	defer h.running.Store(false)
+	for since := time.Now(); worker < int(c.workers.Load()); runtime.Gosched() {
+		if c.work(worker) || c.onDuty.Load() {
+			since = time.Now()
+		} else if time.Since(since) > linger {
+			return
+		}
+	}
+}
+
+// run does all parts of j. A panic in any is raised again here.
+func (c *crew) run(parts int, j job) {
+	c.job, c.parts = j, parts
+	c.unfinished.Store(int64(parts))
+	c.unclaimed.Store(int64(parts))
+	c.work(0)
+	for spins := 0; c.unfinished.Load() > 0; spins++ {
+		if spins > 1<<14 {
+			runtime.Gosched()
+		}
+	}
+	if cause := c.failure.Swap(nil); cause != nil {
+		panic(*cause)
+	}
+}
+
+// work does parts until none is left, and reports whether it did any.
+func (c *crew) work(worker int) (worked bool) {
+	for {
+		left := c.unclaimed.Load()
+		if left == 0 {
+			return worked
+		}
+		if c.unclaimed.CompareAndSwap(left, left-1) {
+			c.doPart(worker, c.parts-int(left))
+			worked = true
+		}
+	}
+}
+
+func (c *crew) doPart(worker, part int) {
+	defer func() {
+		if cause := recover(); cause != nil {
+			c.failure.Store(new(fmt.Sprintf("%v\n\n%s", cause, debug.Stack())))
+		}
+		c.unfinished.Add(-1)
+	}()
+	c.job.do(worker, part)
+}

@@ -1,0 +1,127 @@
+package rasterizer
+
+import (
+	"image"
+	"math"
+	"slices"
+
+	"example.com/termrast/rasterizer/internal/kernel"
+)
+
+// depthCues darkens the finished picture by its depths: ambient occlusion for
+// surfaces, and eye-dome lighting for points.
+type depthCues struct {
+	frame  *frame
+	probes []probe
+	// depths holds one for each pixel, inside a margin of background as wide as any probe reaches.
+	depths         []float32
+	margin, stride int
+	// covered bounds the pixels that can have a depth.
+	covered image.Rectangle
+}
+
+type probe struct {
+	kernel.Probe
+	offset image.Point
+	shade  func(shade, depth, before, after []float32, p *kernel.Probe, n int)
+}
+
+const bandRows = 8
+
+func (c *depthCues) active() bool { return len(c.probes) > 0 }
+
+func (c *depthCues) begin(f *frame) {
+	c.frame, c.probes, c.margin = f, c.probes[:0], 0
+	if f.opt.Shading == Smooth || f.opt.Shading == Flat {
+		if f.model.hasPoints || f.opt.Mode == Points {
+			c.addEyeDome()
+		} else if f.opt.Occlusion && f.opt.Mode == Fill && f.model.hasLit {
+			c.addOcclusion()
+		}
+	}
+	if !c.active() {
+		return
+	}
+	size := f.grid.size
+	c.covered = image.Rectangle{f.covered.Min.Div(f.grid.samples), f.covered.Max.Div(f.grid.samples).Add(image.Pt(1, 1))}.Intersect(f.dst.Rect)
+	c.stride = size.X + 2*c.margin
+	total := c.stride*(size.Y+2*c.margin) + kernel.Lanes
+	c.depths = slices.Grow(c.depths[:0], total)[:total]
+	clear(c.depths[:c.margin*c.stride+c.margin])
+	for y := range size.Y {
+		clear(c.row(size.X, y)[:2*c.margin])
+	}
+	clear(c.row(0, size.Y))
+}
+
+// addProbe adds p for the pixels nearest to a radius and an angle, whose distance it returns.
+func (c *depthCues) addProbe(p probe, radius, angle float64) float64 {
+	f := c.frame
+	sin, cos := math.Sincos(angle)
+	narrowness := f.focalX / f.focalY
+	p.offset = image.Pt(int(math.Round(radius*cos*narrowness)), int(math.Round(radius*sin)))
+	if p.offset == (image.Point{}) {
+		p.offset.X = 1
+	}
+	distance := math.Hypot(float64(p.offset.X)/narrowness, float64(p.offset.Y))
+	p.Relief = f.relief(distance * float64(f.grid.samples))
+	c.margin = max(c.margin, p.offset.X, -p.offset.X, p.offset.Y, -p.offset.Y)
+	c.probes = append(c.probes, p)
+	return distance
+}
+
+// addOcclusion spreads probes on a spiral, over a radius that follows the model's size in the picture.
+func (c *depthCues) addOcclusion() {
+	const count, strength, goldenAngle = 32, 0.9, 2.399963229728653
+	f := c.frame
+	radius := f.samplesAcross(0.07*f.model.bounds.Size().Len()*f.scale, 1) / float64(f.grid.samples)
+	radius = max(min(radius, float64(f.grid.size.Y)/8, 256), 2)
+	for i := range count {
+		along := (float64(i) + 0.5) / count
+		distance := c.addProbe(probe{Probe: kernel.Probe{Weight: strength / count}, shade: kernel.Hollow}, 1+(radius-1)*along*math.Sqrt(along), float64(i)*goldenAngle/2)
+		c.probes[i].Reach = float32(2.5 * radius / distance)
+	}
+}
+
+func (c *depthCues) addEyeDome() {
+	const count, strength = 4, 0.7
+	radius := max(float64(c.frame.grid.size.Y)/500, 1)
+	for i := range count {
+		c.addProbe(probe{Probe: kernel.Probe{Reach: 5, Weight: strength / count}, shade: kernel.Dome}, radius, float64(i)*math.Pi/count)
+	}
+}
+
+// row returns the depths from a pixel on.
+func (c *depthCues) row(x, y int) []float32 { return c.depths[(y+c.margin)*c.stride+x+c.margin:] }
+
+func (c *depthCues) bands() int {
+	if !c.active() {
+		return 0
+	}
+	return (c.covered.Dy() + bandRows - 1) / bandRows
+}
+
+// apply darkens one band of rows. scratch is the worker's own.
+func (c *depthCues) apply(band int, scratch *[]float32) {
+	top := c.covered.Min.Y + band*bandRows
+	for y := top; y < min(top+bandRows, c.covered.Max.Y); y++ {
+		left, right, depths := c.covered.Min.X, c.covered.Max.X, c.row(0, y)
+		for left < right && depths[left] == 0 {
+			left++
+		}
+		for left < right && depths[right-1] == 0 {
+			right--
+		}
+		n := right - left
+		shade := append((*scratch)[:0], make([]float32, n+kernel.Lanes)...)
+		*scratch = shade
+		for i := range c.probes {
+			p := &c.probes[i]
+			p.shade(shade, depths[left:], c.row(left-p.offset.X, y-p.offset.Y), c.row(left+p.offset.X, y+p.offset.Y), &p.Probe, n)
+		}
+		// The row ends where the next worker's may begin, so the last vector must not pass it.
+		colors, whole := c.frame.dst.Words()[y*c.frame.grid.size.X:][left:right], n&^(kernel.Lanes-1)
+		kernel.Darken(colors, shade, depths[left:], whole)
+		kernel.Darken(colors[whole:], shade[whole:], depths[left+whole:], n-whole)
+	}
+}

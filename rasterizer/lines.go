@@ -1,0 +1,91 @@
+package rasterizer
+
+import (
+	"math"
+
+	"example.com/termrast/rasterizer/internal/kernel"
+)
+
+// creaseDegrees is the least fold between two faces that Options.Edges draws.
+const creaseDegrees = 35
+
+// strokeBetween draws s between two vertices of a cluster.
+func (t *tile) strokeBetween(s *stroke, v *visit, from, to uint8) {
+	x0, y0, z0 := v.position(from)
+	x1, y1, z1 := v.position(to)
+	if s.place(&t.frame.projection, spotOf(&t.view, x0, y0, z0), spotOf(&t.view, x1, y1, z1)) {
+		t.drawStroke(s)
+	}
+}
+
+// drawLines draws a cluster of a mesh of lines.
+func (t *tile) drawLines(v visit) {
+	s, l := stroke{width: t.frame.lineWidth, color: solid(t.frame.ink), shown: 256}, v.actor.shape.look
+	// Lines that are plain white would vanish on a light backdrop.
+	inked := !l.colored && (l.plain || t.frame.opt.LightBackdrop && l.base.Color == kernel.Vec{X: 1, Y: 1, Z: 1})
+	for _, tag := range v.tags() {
+		from, to := corner(tag, 0), corner(tag, 1)
+		if !inked {
+			s.color = blend(solid(vertexColor(&v, from)), solid(vertexColor(&v, to)), 128)
+		}
+		t.strokeBetween(&s, &v, from, to)
+	}
+}
+
+// drawEdges draws silhouettes and, over a fill, creases.
+func (t *tile) drawEdges() {
+	f, ink := t.frame, t.frame.ink
+	if f.opt.Mode == Fill {
+		ink = edgeColor
+		t.sweep(trianglePasses, true, (*tile).drawCreases)
+	}
+	// The surface must fall away this many times as far as the outline is wide.
+	const cliff = 9
+	share := uint32(ink.A) * 220 / 255
+	contour := kernel.Contour{Relief: f.relief(float64(cliff * f.grid.apron)), Ink: kernel.Fade(solid(ink), share), Keep: 256 - share}
+	across, down := f.grid.apron, f.grid.apron*int(t.window.Width)
+	depth := t.target.Opaque.Depth[:]
+	kernel.Outline(t.color[down:], depth[down:], depth[down-across:], depth[down+across:], depth, depth[2*down:], &contour, t.size()-2*down)
+}
+
+func (t *tile) drawCreases(v visit) {
+	s := stroke{width: t.frame.lineWidth, color: solid(edgeColor), shown: float64(edgeColor.A)}
+	creases, primitives := v.actor.shape.creases(), v.group.primitives[v.cluster().firstPrimitive:]
+	for i, tag := range v.tags() {
+		for k, sharp := 0, creases[primitives[i]]; sharp != 0; k, sharp = k+1, sharp>>1 {
+			if sharp&1 != 0 {
+				t.strokeBetween(&s, &v, corner(tag, k), corner(tag, (k+1)%3))
+			}
+		}
+	}
+}
+
+// drawHiddenWires draws all edges faintly, as the visible ones are drawn again
+// with the surface. They fade out as triangles get too small to see through.
+func (t *tile) drawHiddenWires(v visit) {
+	const faintest, clearest, opacity = 7, 20, 64 // a triangle's size in line widths, and its ink
+	f := t.frame
+	fade := func(size float64) float64 { return min((size/f.lineWidth-faintest)/(clearest-faintest), 1) }
+	if fade(2*f.samplesAcross(v.group.spacing(v.index)*v.actor.size, t.extents.Depth[v.index])) <= 0 {
+		return
+	}
+	tags, p := v.tags(), &t.vertices
+	if t.project(&v); !v.clip {
+		tags = t.candidates(tags)
+	}
+	s := stroke{width: f.lineWidth, color: solid(f.ink)}
+	for _, tag := range tags {
+		a, b, c := corner(tag, 0), corner(tag, 1), corner(tag, 2)
+		area := float64(p.X[b]-p.X[a])*float64(p.Y[c]-p.Y[a]) - float64(p.X[c]-p.X[a])*float64(p.Y[b]-p.Y[a])
+		if s.shown = opacity * fade(math.Sqrt(math.Abs(area))/kernel.Subpixels); s.shown <= 0 {
+			continue
+		}
+		s.hidden = s.shown
+		for k := range 3 {
+			// The two triangles at an edge run along it in opposite directions, so one draws it.
+			if from, to := corner(tag, k), corner(tag, (k+1)%3); p.X[from] < p.X[to] || p.X[from] == p.X[to] && p.Y[from] < p.Y[to] {
+				t.strokeBetween(&s, &v, from, to)
+			}
+		}
+	}
+}

@@ -1,0 +1,195 @@
+package rasterizer
+
+import (
+	"slices"
+
+	"example.com/termrast/geom"
+	"example.com/termrast/rasterizer/internal/kernel"
+	"example.com/termrast/scene"
+)
+
+// A triangle's attributes lie in up to three sets of eight.
+const (
+	// mainSet holds the normal and 1/w, and then the first texture coordinates or, for wires, the edges.
+	mainSet = iota
+	// extraSet holds the vertex colour and the second texture coordinates.
+	extraSet
+	// axisSet holds a normal map's axes.
+	axisSet
+	sets
+
+	// The places in a set.
+	inverseW = 3
+	uvLanes  = 4
+)
+
+// records holds the planes of each of a tile's winners.
+type records struct {
+	sets [sets][]kernel.Record
+	// only is the look of all of them, or nil if looks holds each one's.
+	only  *look
+	looks []*look
+}
+
+// staging holds triangles of one actor on their way to records.
+type staging struct {
+	corners kernel.Corners
+	sets    [sets][kernel.Lanes]kernel.Column
+}
+
+// needs says which attributes shading a look takes in this frame.
+type needs struct {
+	maps                *maps
+	lit, normals, wires bool
+	colors              bool
+}
+
+var noMaps maps
+
+func (f *frame) needsOf(l *look) needs {
+	switch {
+	case f.opt.Mode == Wire:
+		return needs{maps: &noMaps, lit: true, normals: true, wires: true}
+	case f.opt.Shading == Normals:
+		return needs{maps: &noMaps, normals: true}
+	}
+	lit := f.opt.Shading != Unlit && !l.unlit
+	if f.opt.NoTextures {
+		return needs{maps: &noMaps, lit: lit, normals: lit, colors: l.colored}
+	}
+	return needs{maps: &l.maps, lit: lit, normals: lit, colors: l.colored}
+}
+
+func (n *needs) uses(set int) bool {
+	return set == mainSet || set == extraSet && (n.colors || n.maps.reads[1]) || set == axisSet && n.lit && n.maps.normal != nil
+}
+
+// prepare makes the winners' records, and reports whether there are any.
+func (t *tile) prepare() bool {
+	if len(t.visits) == 0 {
+		return false
+	}
+	r := &t.records
+	r.only, r.looks = t.visits[0].actor.shape.look, append(r.looks[:0], nil)
+	if slices.ContainsFunc(t.visits, func(v visit) bool { return v.actor.shape.look != r.only }) {
+		r.only = nil
+		for _, v := range t.visits {
+			for len(r.looks) < v.end {
+				r.looks = append(r.looks, v.actor.shape.look)
+			}
+		}
+	}
+	first := 1
+	for visits := t.visits; len(visits) > 0; {
+		same := 1
+		for same < len(visits) && visits[same].actor == visits[0].actor {
+			same++
+		}
+		t.prepareActor(visits[:same], first)
+		first, visits = visits[same-1].end, visits[same:]
+	}
+	return true
+}
+
+// prepareActor makes the records of one actor's visits, from the given one on.
+func (t *tile) prepareActor(visits []visit, record int) {
+	a, f := visits[0].actor, t.frame
+	need := f.needsOf(a.shape.look)
+	normals := f.view.Mul(a.instance.World).Normals()
+	normals = scaling(1 / stretch(normals)).Mul(normals)
+	orientation := kernel.Orientation{Normals: basis(normals), UnitX: float32(1 / f.focalX), UnitY: float32(-1 / f.focalY), Outward: float32(a.facing.Back)}
+	if need.lit {
+		orientation.Lit = 1
+	}
+	staged, next := 0, record
+	for i := range visits {
+		for v := &visits[i]; next < v.end; {
+			tags := t.winners[next:min(v.end, next+kernel.MaxPrepared-staged)]
+			t.stage(v, tags, staged, &need)
+			staged, next = staged+len(tags), next+len(tags)
+			if staged == kernel.MaxPrepared || next == visits[len(visits)-1].end {
+				t.record(next-staged, staged, a, &orientation, &need)
+				staged = 0
+			}
+		}
+	}
+}
+
+// stage copies the attributes at the corners of triangles, from the given lane on.
+func (t *tile) stage(v *visit, tags []uint32, lane int, need *needs) {
+	const lanes = kernel.MaxPrepared
+	c, g, instance := v.cluster(), v.group, v.actor.instance
+	vertices := g.vertices[c.firstVertex:][:c.vertexCount]
+	xs, ys, zs := g.x[c.firstVertex:][:len(vertices)], g.y[c.firstVertex:][:len(vertices)], g.z[c.firstVertex:][:len(vertices)]
+	normals := instance.Normals
+	if !need.normals || t.frame.opt.Shading == Flat {
+		normals = nil
+	}
+	position, main, extra := &t.staging.corners.Position, &t.staging.sets[mainSet], &t.staging.sets[extraSet]
+	for k := range 3 {
+		var indices [lanes]uint32
+		for j, tag := range tags {
+			at, i := corner(tag, k), uint(lane+j)%lanes
+			index := vertices[at]
+			position[0][k][i], position[1][k][i], position[2][k][i], indices[i] = xs[at], ys[at], zs[at], index
+			var n geom.Vec3f
+			if int(index) < len(normals) {
+				n = normals[index]
+			}
+			main[0][k][i], main[1][k][i], main[2][k][i] = n.X, n.Y, n.Z
+		}
+		staged := indices[lane:][:len(tags)]
+		for set, uvs := range &instance.Mesh.UVs {
+			if need.maps.reads[set] {
+				us, vs := t.staging.sets[set][uvLanes][k][lane:][:len(staged)], t.staging.sets[set][uvLanes+1][k][lane:][:len(staged)]
+				for j, index := range staged {
+					us[j], vs[j] = uvs[index].U, uvs[index].V
+				}
+			}
+		}
+		for j := 0; need.colors && j < len(staged); j++ {
+			c, i := instance.Mesh.Colors[staged[j]], lane+j
+			extra[0][k][i], extra[1][k][i], extra[2][k][i] = scene.LinearLight(c.R), scene.LinearLight(c.G), scene.LinearLight(c.B)
+			extra[3][k][i] = float32(c.A) / 255
+		}
+	}
+}
+
+// record turns n staged triangles into records, from the given one on.
+func (t *tile) record(first, n int, a *actor, orientation *kernel.Orientation, need *needs) {
+	corners, columns := &t.staging.corners, &t.staging.sets
+	spread := func(columns []kernel.Column) {
+		for i := range columns {
+			kernel.SpreadOut(&columns[i], corners, n)
+		}
+	}
+	kernel.Weigh(corners, &a.view, &t.window, orientation, n)
+	columns[mainSet][inverseW] = corners.Sum
+	if need.normals {
+		kernel.Orient((*[3]kernel.Column)(columns[mainSet][:]), corners, &a.view, orientation, n)
+		spread(columns[mainSet][:3])
+	}
+	if need.wires {
+		kernel.EdgeDistances((*[4]kernel.Column)(columns[mainSet][uvLanes:]), corners, &a.view, n)
+	}
+	if need.colors {
+		spread(columns[extraSet][:4])
+	}
+	if need.uses(axisSet) {
+		kernel.Tangents((*[6]kernel.Column)(columns[axisSet][:]), (*[3]kernel.Column)(columns[need.maps.normal.uvSet][uvLanes:]), corners, n)
+	}
+	for set, read := range need.maps.reads {
+		if uv := columns[set][uvLanes:]; read {
+			kernel.Footprint((*[3]kernel.Column)(uv), corners, n)
+			spread(uv[:2])
+		}
+	}
+	for set := range sets {
+		if records := &t.records.sets[set]; need.uses(set) {
+			if short := len(t.winners) + kernel.Lanes - len(*records); short > 0 {
+				*records = append(*records, make([]kernel.Record, short)...)
+			}
+			kernel.Pack((*records)[first:], &columns[set], n)
+		}
+	}
+}

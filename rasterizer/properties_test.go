@@ -1,0 +1,163 @@
+package rasterizer
+
+import (
+	"image"
+	"image/color"
+	"math"
+	"math/rand/v2"
+	"slices"
+	"sync/atomic"
+	"testing"
+
+	"example.com/termrast/camera"
+	"example.com/termrast/framebuffer"
+	"example.com/termrast/geom"
+	"example.com/termrast/rasterizer/internal/kernel"
+	"example.com/termrast/scene"
+)
+
+func TestAssemblyEqualsGo(t *testing.T) {
+	if !kernel.Vector {
+		t.Skip("this machine or build has no assembly")
+	}
+	for _, f := range features {
+		for _, cam := range []camera.Camera{atAnAngle, {Eye: geom.V(0.1, 0.1, 0.3), FOV: 100}} {
+			s := f.scene(4000)
+			f.opt.Background = black
+			vector := draw(t, s, 301, 203, cam, f.opt)
+			withGo(func() {
+				// A sample on the boundary of two mipmaps may read either.
+				if wrong := differing(vector, draw(t, s, 301, 203, cam, f.opt), 3); wrong > 5 {
+					t.Errorf("%s: %d pixels differ", f.name, wrong)
+				}
+			})
+		}
+	}
+}
+
+func TestPictureDependsOnNeitherWorkersNorEarlierFrames(t *testing.T) {
+	var used Renderer
+	got := framebuffer.New(203, 151)
+	for _, f := range features {
+		s := f.scene(4000)
+		f.opt.Workers = 1
+		want, model := draw(t, s, 203, 151, atAnAngle, f.opt), NewModel(s)
+		if covered(want) < 500 {
+			t.Errorf("%s draws only %d pixels", f.name, covered(want))
+		}
+		for _, f.opt.Workers = range []int{2, 3, 8} {
+			used.Draw(framebuffer.New(90, 200), model, headOn, f.opt)
+			if used.Draw(got, model, atAnAngle, f.opt); !slices.Equal(got.Pix, want.Pix) {
+				t.Errorf("%s: %d workers change %d pixels", f.name, f.opt.Workers, differing(got, want, 0))
+			}
+		}
+	}
+}
+
+func TestClosedMeshShowsNoCrack(t *testing.T) {
+	onBothPaths(t, func(t *testing.T) {
+		random := rand.New(rand.NewPCG(3, 3))
+		var r Renderer
+		picture := framebuffer.New(320, 200)
+		for _, mesh := range []*scene.Mesh{scene.Cube(2), scene.Sphere(1, 8), scene.Sphere(1, 64), scene.Sphere(1, 600)} {
+			model := NewModel(scene.New(mesh))
+			for round := range 20 {
+				// From inside, and from close to a wall, every sample must be covered.
+				cam := camera.Camera{Eye: randomVec(random).Unit().Scale(0.8 * random.Float64()), Target: randomVec(random), FOV: 2 + 140*random.Float64()}
+				if r.Draw(picture, model, cam, Options{}); covered(picture) != len(picture.Words()) {
+					t.Fatalf("%d triangles, round %d: %d pixels are empty", mesh.Count(), round, len(picture.Words())-covered(picture))
+				}
+			}
+		}
+	})
+}
+
+func TestSharedEdgesAreDrawnOnce(t *testing.T) {
+	mesh := scene.Surface(32, 16, func(u, v float64) (position, normal geom.Vec3) { return geom.V(2*u-1, 2*v-1, 0), geom.Z.Vec() })
+	mesh.Material = material(1, 1, 1, 0.5)
+	onBothPaths(t, func(t *testing.T) {
+		// At this size, edges run through samples.
+		picture := draw(t, scene.New(mesh), 80, 80, headOn, Options{Shading: Unlit})
+		if wrong := count(picture, func(_ image.Point, c color.RGBA) bool { return c.A != 128 }); wrong > 0 {
+			t.Errorf("%d pixels are not covered exactly once", wrong)
+		}
+	})
+}
+
+func TestSteadyFrameAllocatesNothing(t *testing.T) {
+	for _, f := range features {
+		var r Renderer
+		picture, model := framebuffer.New(200, 100), NewModel(f.scene(4000))
+		if allocations := testing.AllocsPerRun(3, func() { r.Draw(picture, model, atAnAngle, f.opt) }); allocations > 0 {
+			t.Errorf("%s: %v allocations", f.name, allocations)
+		}
+	}
+}
+
+func TestScaleAndPlaceDoNotChangeThePicture(t *testing.T) {
+	for _, ortho := range []bool{false, true} {
+		cam := atAnAngle
+		cam.Ortho = ortho
+		opt := Options{Occlusion: true, Shading: Flat}
+		want := draw(t, scene.New(scene.Cube(1)), 120, 90, cam, opt)
+		for _, c := range []struct{ scale, offset float64 }{{1e-9, 0}, {1e9, 0}, {1e-20, 0}, {1e20, 0}, {1, 1e6}} {
+			move := func(p geom.Vec3) geom.Vec3 { return p.Scale(c.scale).Add(geom.V(c.offset, 0, -c.offset)) }
+			cube, moved := scene.Cube(1), cam
+			for i, p := range cube.Positions {
+				cube.Positions[i] = move(p.Wide()).Narrow()
+			}
+			moved.Eye, moved.Target = move(cam.Eye), move(cam.Target)
+			if wrong := differing(draw(t, scene.New(cube), 120, 90, moved, opt), want, 3); wrong > 5 {
+				t.Errorf("ortho %v, %+v: %d pixels differ", ortho, c, wrong)
+			}
+		}
+	}
+}
+
+func TestExtremeCamerasReplaceEveryPixel(t *testing.T) {
+	const stale = 0x00123456 // no premultiplied colour
+	random := rand.New(rand.NewPCG(4, 4))
+	extremes := []float64{0, 0, 1, -1, 0.26, 1e-9, 1e9, 1e-40, 1e38, 1e300, math.Inf(1), math.NaN()}
+	pick := func() float64 { return extremes[random.IntN(len(extremes))] }
+	onBothPaths(t, func(t *testing.T) {
+		var r Renderer
+		for _, f := range features {
+			model := NewModel(f.scene(500))
+			for round := range 60 {
+				cam := camera.Camera{Eye: geom.V(pick(), 0, pick()), Target: geom.V(0, pick(), 0), FOV: []float64{0, 1e-6, 90, 179.999}[round%4], Ortho: round%3 == 0}
+				picture := framebuffer.New(1+random.IntN(70), 1+random.IntN(40))
+				fillWords(picture.Words(), stale)
+				f.opt.Samples = 1 + round%MaxSamples
+				if r.Draw(picture, model, cam, f.opt); slices.Contains(picture.Words(), stale) {
+					t.Fatalf("%s, %+v: a pixel was left", f.name, cam)
+				}
+			}
+		}
+	})
+}
+
+func TestInterruptedDrawStopsEarly(t *testing.T) {
+	var (
+		r     Renderer
+		polls atomic.Int32
+	)
+	picture, model := framebuffer.New(640, 480), NewModel(scene.New(knot(500)))
+	if r.Draw(picture, model, atAnAngle, Options{Background: black, Workers: 1, Interrupted: func() bool { return polls.Add(1) > 2 }}) {
+		t.Error("Draw reports a whole picture")
+	}
+	if drawn := covered(picture); drawn == 0 || drawn > 2*kernel.TileSamples {
+		t.Errorf("%d pixels were drawn in two tiles", drawn)
+	}
+	if !r.Draw(picture, model, atAnAngle, Options{Background: black}) || covered(picture) != 640*480 {
+		t.Error("the next frame is not whole")
+	}
+}
+
+func TestWorkerPanicReachesTheCaller(t *testing.T) {
+	defer func() {
+		if recover() == nil {
+			t.Error("Draw returned")
+		}
+	}()
+	draw(t, scene.New(knot(500)), 640, 480, atAnAngle, Options{Workers: 4, Interrupted: func() bool { panic("in a tile") }})
+}

@@ -1,0 +1,121 @@
+package rasterizer
+
+import (
+	"math"
+	"slices"
+
+	"example.com/termrast/geom"
+	"example.com/termrast/rasterizer/internal/kernel"
+	"example.com/termrast/scene"
+)
+
+// shape is a mesh cut into clusters of primitives that lie close together,
+// and those into groups. Both are culled by their boxes.
+type shape struct {
+	mesh *scene.Mesh
+	look *look
+	// anchor is subtracted from positions, so that float32 still resolves a mesh far from its origin.
+	anchor geom.Vec3f
+	groups []group
+	boxes  []kernel.Boxes // of the groups
+	bounds geom.Box
+	// spacing is the usual distance between neighbouring vertices.
+	spacing float64
+	creases func() []uint8
+}
+
+type group struct {
+	boxes    kernel.Boxes // of the clusters
+	bounds   geom.Box
+	clusters []cluster
+	// x, y and z hold each cluster's own copy of its vertices, and a spare vector.
+	x, y, z []float32
+	// vertices and primitives hold indices into the mesh.
+	vertices, primitives []uint32
+	// tags holds each primitive's corners, as indices into its cluster, in
+	// the low three bytes, and its own index there in the high one. Points have none.
+	tags []uint32
+}
+
+// cluster is a range of a group's vertices and of its primitives.
+type cluster struct {
+	firstVertex, vertexCount, firstPrimitive, primitiveCount int32
+}
+
+// corner returns the index in its cluster of corner k of a tagged primitive.
+func corner(tag uint32, k int) uint8 { return uint8(tag >> (8 * k)) }
+
+// placed returns the transform from the shape's coordinates, given the one from its mesh's.
+func (s *shape) placed(world geom.Matrix) geom.Matrix {
+	origin := world.Point(s.anchor.Wide())
+	world[0][3], world[1][3], world[2][3] = origin.X, origin.Y, origin.Z
+	return world
+}
+
+// movingCopy returns a shape with positions and boxes of its own, which are yet to be fitted.
+func (s *shape) movingCopy() *shape {
+	moving := *s
+	moving.anchor, moving.groups, moving.boxes = geom.Vec3f{}, slices.Clone(s.groups), slices.Clone(s.boxes)
+	for i := range moving.groups {
+		moving.groups[i].allocatePositions()
+	}
+	return &moving
+}
+
+func (g *group) allocatePositions() {
+	n := len(g.vertices) + kernel.Lanes
+	all := make([]float32, 3*n)
+	g.x, g.y, g.z = all[:n], all[n:2*n], all[2*n:]
+}
+
+// fit copies the group's vertices from its mesh's, and bounds them.
+func (g *group) fit(positions []geom.Vec3f, anchor geom.Vec3f) {
+	xs, ys, zs := g.x[:len(g.vertices)], g.y[:len(g.vertices)], g.z[:len(g.vertices)]
+	for i, index := range g.vertices {
+		p := positions[index].Sub(anchor)
+		xs[i], ys[i], zs[i] = p.X, p.Y, p.Z
+	}
+	g.bounds = geom.EmptyBox()
+	for i, c := range g.clusters {
+		var box geom.Box
+		box.Min.X, box.Max.X = extremes(xs[c.firstVertex:][:c.vertexCount])
+		box.Min.Y, box.Max.Y = extremes(ys[c.firstVertex:][:c.vertexCount])
+		box.Min.Z, box.Max.Z = extremes(zs[c.firstVertex:][:c.vertexCount])
+		setBox(&g.boxes, i, box)
+		g.bounds = g.bounds.Union(box)
+	}
+}
+
+// extremes compares floats as integers, which needs no branches.
+func extremes(values []float32) (least, most float64) {
+	ordered := func(bits int32) int32 { return bits ^ bits>>31&math.MaxInt32 }
+	low, high := int32(math.MaxInt32), int32(math.MinInt32)
+	for _, v := range values {
+		key := ordered(int32(math.Float32bits(v)))
+		low, high = min(low, key), max(high, key)
+	}
+	return float64(math.Float32frombits(uint32(ordered(low)))), float64(math.Float32frombits(uint32(ordered(high))))
+}
+
+// fit bounds the shape's groups.
+func (s *shape) fit() {
+	s.bounds = geom.EmptyBox()
+	for i := range s.groups {
+		setBox(&s.boxes[i/kernel.MaxBoxes], i%kernel.MaxBoxes, s.groups[i].bounds)
+		s.bounds = s.bounds.Union(s.groups[i].bounds)
+	}
+}
+
+// setBox stores a box, grown by more than rounding can move a vertex in it.
+func setBox(boxes *kernel.Boxes, i int, box geom.Box) {
+	center, half := box.Center(), box.Size().Scale(0.5)
+	slack := 1e-6 * (center.Len() + half.Len())
+	boxes.Center[0][i], boxes.Center[1][i], boxes.Center[2][i] = float32(center.X), float32(center.Y), float32(center.Z)
+	boxes.Half[0][i], boxes.Half[1][i], boxes.Half[2][i] = float32(half.X+slack), float32(half.Y+slack), float32(half.Z+slack)
+}
+
+// spacing returns the distance between the vertices of cluster i, were they spread evenly over its box's broadest side.
+func (g *group) spacing(i int) float64 {
+	x, y, z := float64(g.boxes.Half[0][i]), float64(g.boxes.Half[1][i]), float64(g.boxes.Half[2][i])
+	return 2 * math.Sqrt(max(x*y, y*z, z*x)/float64(g.clusters[i].vertexCount))
+}

@@ -1,0 +1,129 @@
+package rasterizer
+
+import (
+	"math"
+
+	"example.com/termrast/geom"
+	"example.com/termrast/rasterizer/internal/kernel"
+)
+
+// stroke is an antialiased line. Its ends are in samples from the picture's first, with their depths as Z.
+type stroke struct {
+	from, to geom.Vec3
+	width    float64
+	color    uint32
+	// shown and hidden are its opacity, from 0 to 256, in front of the model and behind it.
+	shown, hidden float64
+}
+
+// place sets the stroke's ends to the part of a segment that exists, and reports whether any does.
+func (s *stroke) place(p *projection, a, b spot) bool {
+	for limit := range depthLimits {
+		switch inA, inB := p.insideBy(a, limit, &p.picture), p.insideBy(b, limit, &p.picture); {
+		case inA >= 0 && inB >= 0:
+		case inA >= 0:
+			b = a.toward(b, inA, inB)
+		case inB >= 0:
+			a = b.toward(a, inB, inA)
+		default:
+			return false
+		}
+	}
+	s.from, s.to = p.divide(a, &p.picture), p.divide(b, &p.picture)
+	s.from.X, s.from.Y, s.to.X, s.to.Y = s.from.X/kernel.Subpixels, s.from.Y/kernel.Subpixels, s.to.X/kernel.Subpixels, s.to.Y/kernel.Subpixels
+	return s.from.Finite() && s.to.Finite()
+}
+
+// listStrokes projects and bins Options.Lines.
+func (f *frame) listStrokes() {
+	f.strokes = f.strokes[:0]
+	f.strokesIn.reset(&f.grid)
+	for _, line := range f.opt.Lines {
+		s := stroke{width: float64(f.grid.samples), color: solid(line.Color), shown: float64(line.Color.A) * 256 / 255}
+		if s.hidden = s.shown * float64(min(max(line.Hidden, 0), 1)); line.Width > 0 {
+			s.width *= float64(line.Width)
+		}
+		if !s.place(&f.projection, f.spotInWorld(line.From), f.spotInWorld(line.To)) {
+			continue
+		}
+		// Square caps join lines at their corners, and make a dot of one that has no length.
+		span := s.to.Sub(s.from)
+		length := math.Hypot(span.X, span.Y)
+		reach := geom.V(s.width/2, 0, 0)
+		if length > 1e-6 {
+			reach = geom.V(span.X, span.Y, 0).Scale(s.width / 2 / length)
+		}
+		s.from, s.to = s.from.Sub(reach), s.to.Add(reach)
+		top, bottom := max(min(s.from.Y, s.to.Y)-s.width, 0), min(max(s.from.Y, s.to.Y)+s.width+1, float64(f.picture.Height))
+		if top < bottom {
+			f.strokesIn.add(&f.grid, int32(len(f.strokes)), int(top), int(bottom)+1)
+			f.strokes = append(f.strokes, s)
+		}
+	}
+}
+
+// overlap returns how much of the sample at i lies between from and to.
+func overlap(i int, from, to float64) float64 {
+	low, high := float64(i)-0.5, float64(i)+0.5
+	if from > low {
+		low = from
+	}
+	if to < high {
+		high = to
+	}
+	return high - low
+}
+
+// samplesBetween returns the first and the last of size samples that overlap a range.
+func samplesBetween(from, to float64, size int) (first, last int) {
+	if !(from < float64(size) && to > -0.5) {
+		return 0, -1
+	}
+	first, last = 0, size-1
+	if from > 0 {
+		first = int(from + 0.5)
+	}
+	if to < float64(last) {
+		last = int(to + 0.5)
+	}
+	return first, last
+}
+
+// drawStroke steps along the stroke's longer axis, here called X, and covers each sample by the area that it overlaps.
+func (t *tile) drawStroke(s *stroke) {
+	origin := geom.V(float64(t.samples.Min.X), float64(t.samples.Min.Y), 0)
+	a, b := s.from.Sub(origin), s.to.Sub(origin)
+	columns, rows, stepX, stepY := t.samples.Dx(), t.samples.Dy(), 1, t.samples.Dx()
+	if math.Abs(b.Y-a.Y) > math.Abs(b.X-a.X) {
+		a.X, a.Y, b.X, b.Y, columns, rows, stepX, stepY = a.Y, a.X, b.Y, b.X, rows, columns, stepY, stepX
+	}
+	if a.X > b.X {
+		a, b = b, a
+	}
+	if a.X == b.X || a.X > float64(columns) || b.X < -1 {
+		return
+	}
+	step := b.Sub(a).Scale(1 / (b.X - a.X))
+	half := s.width / 2 * math.Sqrt(1+step.Y*step.Y)
+	enters, leaves := a.X+(-1-half-a.Y)/step.Y, a.X+(float64(rows)+half-a.Y)/step.Y
+	first, last := samplesBetween(max(a.X, min(enters, leaves)), min(b.X, max(enters, leaves)), columns)
+	slack := t.frame.relief(1.5)
+	for x := first; x <= last; x++ {
+		y, opacity := a.Y+step.Y*(float64(x)-a.X), s.shown
+		top, bottom := samplesBetween(y-half, y+half, rows)
+		if s.hidden != s.shown && top <= bottom {
+			// A line on a surface is in front of the farthest of the samples around it.
+			z, row := float32(a.Z+step.Z*(float64(x)-a.X)), min(max(int(y), 0), rows-1)
+			depth, beside := &t.target.Opaque.Depth, min(row+1, rows-1)
+			around := min(depth[x*stepX+row*stepY], depth[x*stepX+beside*stepY])
+			if around > 0 && around > z+slack.Unit(z) {
+				opacity = s.hidden
+			}
+		}
+		opacity *= overlap(x, a.X, b.X)
+		for row := top; row <= bottom && opacity > 0; row++ {
+			at := &t.color[x*stepX+row*stepY]
+			*at = blend(*at, s.color, uint32(int(opacity*overlap(row, y-half, y+half)+0.5)))
+		}
+	}
+}

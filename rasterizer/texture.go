@@ -1,0 +1,107 @@
+package rasterizer
+
+import (
+	"encoding/binary"
+	"math"
+	"sync/atomic"
+
+	"example.com/termrast/internal/parallel"
+	"example.com/termrast/rasterizer/internal/kernel"
+	"example.com/termrast/scene"
+)
+
+// textureKey is what a texture's texels depend on.
+type textureKey struct {
+	source *scene.Texture
+	// repeatU and repeatV fill the border from the opposite side, and not the nearest.
+	repeatU, repeatV bool
+	srgb             bool
+}
+
+// texture is a picture with its mipmaps, laid out as kernel.Mipmap says.
+type texture struct {
+	textureKey
+	levels kernel.Mipmap
+	texels []uint32
+	// translucent is whether any texel's alpha is below 1.
+	translucent atomic.Bool
+}
+
+// level is one of a texture's mipmaps.
+type level struct {
+	texels        []uint32
+	width, height int
+}
+
+// row returns row y with its border. Rows −1 and height are border.
+func (l level) row(y int) []uint32 { return l.texels[(y+1)*(l.width+2):][:l.width+2] }
+
+func (t *texture) level(i int32) level {
+	return level{t.texels[t.levels.Start[i]:], int(max(t.levels.Width>>i, 1)), int(max(t.levels.Height>>i, 1))}
+}
+
+func (t *texture) build() {
+	picture, m := t.source.Image, &t.levels
+	m.Width, m.Height = int32(picture.Rect.Dx()), int32(picture.Rect.Dy())
+	total := 0
+	for i := range int32(len(m.Start)) {
+		width, height := max(m.Width>>i, 1), max(m.Height>>i, 1)
+		m.Start[i], m.LastLevel = int32(total), i
+		if total += int(width+2) * int(height+2); width*height == 1 {
+			break
+		}
+	}
+	m.LastIndex = uint32(total - 1)
+	t.texels = make([]uint32, total+int(m.Width)+4)
+
+	t.fillLevel(0, func(row []uint32, y int) {
+		bytes, common := picture.Pix[y*picture.Stride:][:4*len(row)], uint32(math.MaxUint32)
+		for x := range row {
+			row[x] = binary.LittleEndian.Uint32(bytes[4*x:])
+			common &= row[x]
+		}
+		if common>>24 != 255 {
+			t.translucent.Store(true)
+		}
+	})
+	for i := range m.LastLevel {
+		finer := t.level(i)
+		t.fillLevel(i+1, func(row []uint32, y int) {
+			halve(row, finer.row(2 * y)[1:], finer.row(2*y + 1)[1:], t.srgb)
+		})
+	}
+}
+
+// fillLevel has fill set each row of a level, and gives it its border.
+func (t *texture) fillLevel(i int32, fill func(row []uint32, y int)) {
+	l := t.level(i)
+	left, right, top, bottom := 1, l.width, 0, l.height-1
+	if t.repeatU {
+		left, right = right, left
+	}
+	if t.repeatV {
+		top, bottom = bottom, top
+	}
+	parallel.Spans(l.height, 1<<17/l.width+1, func(from, to int) {
+		for y := from; y < to; y++ {
+			row := l.row(y)
+			fill(row[1:l.width+1], y)
+			row[0], row[l.width+1] = row[left], row[right]
+		}
+	})
+	copy(l.row(-1), l.row(top))
+	copy(l.row(l.height), l.row(bottom))
+}
+
+// halve sets each texel of out to the mean of four, in linear light.
+func halve(out, upper, lower []uint32, srgb bool) {
+	for x := range out {
+		a, b, c, d := upper[2*x], upper[2*x+1], lower[2*x], lower[2*x+1]
+		mean := meanOf(spreadBytes(a)+spreadBytes(b)+spreadBytes(c)+spreadBytes(d), 4)
+		if differing := (a ^ b) | (a ^ c) | (a ^ d); srgb && differing&0xf0f0f0 != 0 {
+			// Texels within 16 levels of each other have the same mean in either space.
+			mean = mean&0xff000000 | kernel.MeanLight(a, b, c, d)
+		}
+		out[x] = mean
+	}
+}

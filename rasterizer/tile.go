@@ -1,0 +1,184 @@
+package rasterizer
+
+import (
+	"image"
+	"slices"
+
+	"example.com/termrast/rasterizer/internal/kernel"
+)
+
+// tile is one worker's memory, and the part of the picture that it is drawing.
+// The kernels' arrays come first, which aligns them for vectors.
+type tile struct {
+	color    [kernel.TileSamples + kernel.Lanes]uint32
+	vertices kernel.Vertices
+	staged   kernel.Triangles
+	patches  kernel.Patches
+	strips   kernel.Patches
+	extents  kernel.Extents
+	batch    batch
+	staging  staging
+	target   kernel.Target
+
+	frame *frame
+	cues  *depthCues
+	// pixels is the tile in the picture. samples is what it draws for them, in the picture's samples.
+	pixels, samples image.Rectangle
+	window          kernel.Window
+	items           []*item // nearest first
+	passes          pass    // that the items need
+
+	// view and fill are for the cluster in hand.
+	view kernel.View
+	fill func(*kernel.Target, *kernel.Patches, int)
+	// winners holds the tag of each triangle that gained a sample, by its record, and visits their clusters.
+	winners []uint32
+	visits  []visit
+	records records
+	queues  queues
+	shade   []float32
+}
+
+// visit is a cluster of an actor.
+type visit struct {
+	actor *actor
+	group *group
+	index int
+	// clip is whether any of its vertices may need clipping.
+	clip bool
+	// end is the index in tile.winners after its last triangle.
+	end int
+}
+
+func (v *visit) cluster() *cluster { return &v.group.clusters[v.index] }
+
+func (v *visit) tags() []uint32 {
+	c := v.cluster()
+	return v.group.tags[c.firstPrimitive:][:c.primitiveCount]
+}
+
+// position returns the place of one of the cluster's vertices in its shape.
+func (v *visit) position(vertex uint8) (x, y, z float32) {
+	at := v.cluster().firstVertex + int32(vertex)
+	return v.group.x[at], v.group.y[at], v.group.z[at]
+}
+
+// vertex returns the index of one of the cluster's vertices in its mesh.
+func (v *visit) vertex(vertex uint8) uint32 {
+	return v.group.vertices[v.cluster().firstVertex+int32(vertex)]
+}
+
+func (t *tile) draw(index int) {
+	f := t.frame
+	t.moveTo(index)
+	strokes := f.strokesIn[index/f.grid.columns]
+	capped := f.cap.within.Overlaps(t.samples)
+	if len(t.items) == 0 && len(strokes) == 0 {
+		t.showBackground()
+		return
+	}
+	t.clear()
+	if capped {
+		t.drawCap()
+	}
+	t.drawSolids()
+	if t.passes&seeThroughPass != 0 {
+		t.drawSeeThrough()
+	}
+	if f.grid.apron > 0 {
+		t.drawEdges()
+	}
+	t.sweep(linePass, false, (*tile).drawLines)
+	for _, i := range strokes {
+		t.drawStroke(&f.strokes[i])
+	}
+	t.resolve()
+}
+
+// moveTo places the tile and lists what reaches into it.
+func (t *tile) moveTo(index int) {
+	f := t.frame
+	t.pixels = f.grid.pixels(index)
+	t.samples = image.Rectangle{t.pixels.Min.Mul(f.grid.samples), t.pixels.Max.Mul(f.grid.samples)}.Inset(-f.grid.apron)
+	t.samples.Max.X += -t.samples.Dx() & (kernel.Lanes - 1)
+	t.window = kernel.Window{
+		Left: f.picture.Left + float32(t.samples.Min.X*kernel.Subpixels), Top: f.picture.Top + float32(t.samples.Min.Y*kernel.Subpixels),
+		Width: int32(t.samples.Dx()), Height: int32(t.samples.Dy()),
+	}
+	t.items, t.passes = t.items[:0], 0
+	for _, i := range f.itemsIn[index/f.grid.columns] {
+		if it := &f.items[i]; it.extent.Min.X < t.samples.Max.X && it.extent.Max.X > t.samples.Min.X {
+			t.items = append(t.items, it)
+			t.passes |= f.actors[it.actor].pass
+		}
+	}
+}
+
+func (t *tile) size() int { return int(t.window.Width * t.window.Height) }
+
+func (t *tile) clear() {
+	t.clearLayer(&t.target.Opaque)
+	fillWords(t.color[:t.size()], word(t.frame.opt.Background))
+	t.target.Stride = t.window.Width
+}
+
+func (t *tile) clearLayer(layer *kernel.Layer) {
+	clear(layer.Depth[:t.size()])
+	clear(layer.ID[:t.size()])
+}
+
+// hidden reports whether nothing in an extent of the tile can show.
+func (t *tile) hidden(e extent) bool {
+	stride := int(t.window.Width)
+	return !kernel.Shows(&t.target.Opaque.Depth[e.Min.Y*stride+e.Min.X], stride, e.Dx(), e.Dy(), e.depth)
+}
+
+// sweep calls draw for each cluster of the passes that reaches into the tile,
+// roughly nearest first. With occlude, it leaves out what the opaque layer hides by then.
+func (t *tile) sweep(passes pass, occlude bool, draw func(*tile, visit)) {
+	t.sweepWith(passes, occlude, true, draw)
+}
+
+func (t *tile) sweepWith(passes pass, occlude, cut bool, draw func(*tile, visit)) {
+	if t.passes&passes == 0 {
+		return
+	}
+	for _, it := range t.items {
+		a := &t.frame.actors[it.actor]
+		if a.pass&passes == 0 {
+			continue
+		}
+		inTile := extent{it.extent.Intersect(t.samples).Sub(t.samples.Min), it.extent.depth}
+		if inTile.Empty() || occlude && t.hidden(inTile) {
+			continue
+		}
+		if t.view = a.view; !cut {
+			t.view.Cut = kernel.Linear{}
+		}
+		e, count := &t.extents, 0
+		kernel.Cull(e, &it.group.boxes, &t.view, &t.window, len(it.group.clusters))
+		var order [kernel.MaxBoxes]uint64
+		for i := range it.group.clusters {
+			if e.Left[i] < e.Right[i] && e.Top[i] < e.Bottom[i] {
+				order[count] = nearestFirst(e.Depth[i], i)
+				count++
+			}
+		}
+		slices.Sort(order[:count])
+		for _, key := range order[:count] {
+			if i := int(uint32(key)); !occlude || !t.hidden(extentAt(e, i)) {
+				draw(t, visit{actor: a, group: it.group, index: i, clip: e.Clip[i] != 0})
+			}
+		}
+	}
+}
+
+// project sets the tile's vertices to a cluster's.
+func (t *tile) project(v *visit) {
+	c, g := v.cluster(), v.group
+	xs, ys, zs := g.x[c.firstVertex:], g.y[c.firstVertex:], g.z[c.firstVertex:]
+	kernel.Project(&t.vertices, xs, ys, zs, &t.view, &t.window, int(c.vertexCount))
+	if v.clip {
+		kernel.Classify(&t.vertices, xs, ys, zs, &t.view, &t.window, int(c.vertexCount))
+	}
+}
