@@ -1,0 +1,60 @@
+package main
+
+import (
+	"reflect"
+	"regexp"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/spf13/pflag"
+)
+
+const manual = "../../docs/usage.md"
+
+func TestManualListsEachCommandsFlags(t *testing.T) {
+	documented := map[string][]string{} // the flags in the tables under each heading
+	for section := range strings.SplitSeq(read(t, manual), "\n#") {
+		heading, _, _ := strings.Cut(section, "\n")
+		for _, row := range regexp.MustCompile("(?m)^\\| `--([a-z-]+)").FindAllStringSubmatch(section, -1) {
+			name := strings.Trim(heading, "# \r")
+			documented[name] = append(documented[name], row[1])
+		}
+	}
+	const view, terminal = "View flags", "Terminal flags"
+	headings := map[string][]string{
+		"termrast": {"The viewer", "render", view, terminal},
+		"render":   {"render", view, terminal},
+		"info":     {"info"},
+		"bench":    {"bench", view},
+		"demo":     {"demo", terminal},
+		"doctor":   {terminal},
+	}
+	root := newRootCommand()
+	for _, cmd := range append(root.Commands(), root) {
+		var got, want []string
+		for _, heading := range headings[cmd.Name()] {
+			got = append(got, documented[heading]...)
+		}
+		cmd.Flags().VisitAll(func(flag *pflag.Flag) {
+			if flag.Name != "version" {
+				want = append(want, flag.Name)
+			}
+		})
+		slices.Sort(got)
+		if slices.Sort(want); !slices.Equal(got, want) {
+			t.Errorf("%s has the flags\n%v\nand the manual lists\n%v", cmd.Name(), want, got)
+		}
+	}
+}
+
+func TestManualNamesEveryJSONField(t *testing.T) {
+	text := read(t, manual)
+	for _, report := range []reflect.Type{reflect.TypeFor[summary](), reflect.TypeFor[refusal](), reflect.TypeFor[timings]()} {
+		for field := range report.Fields() {
+			if name := field.Tag.Get("json"); !strings.Contains(text, "`"+name+"`") {
+				t.Errorf("the manual does not name %s", name)
+			}
+		}
+	}
+}

@@ -1,0 +1,63 @@
+package main
+
+import (
+	"go/parser"
+	"go/token"
+	"io/fs"
+	"os"
+	"path"
+	"slices"
+	"strings"
+	"testing"
+)
+
+// layers lists the packages from the top. Each imports only from the rows below its own.
+var layers = [][]string{
+	{"cmd/termrast"},
+	{"internal/viewer"},
+	{"internal/demo", "internal/export"},
+	{"internal/stage"},
+	{"terminal"},
+	{"terminal/cells", "rasterizer", "format"},
+	{"camera", "scene", "internal/palette"},
+	{"framebuffer", "geom"},
+	{"internal/parallel", "internal/printable"},
+}
+
+// owner returns the package of which a folder is a private part, or the folder itself.
+func owner(folder string) string {
+	folder, _, _ = strings.Cut(folder, "/internal/")
+	return folder
+}
+
+func layer(folder string) int {
+	return slices.IndexFunc(layers, func(row []string) bool { return slices.Contains(row, owner(folder)) })
+}
+
+// The sources are read directly, so that the files of every platform count.
+func TestImportsGoDownTheLayers(t *testing.T) {
+	err := fs.WalkDir(os.DirFS("../.."), ".", func(name string, _ fs.DirEntry, err error) error {
+		from := path.Dir(name)
+		// Packages such as internal/ptytest serve tests alone, and no layer may import them.
+		if err != nil || path.Ext(name) != ".go" || strings.HasSuffix(name, "_test.go") || strings.HasSuffix(from, "test") {
+			return err
+		}
+		if layer(from) < 0 {
+			t.Errorf("%s is in no layer", name)
+		}
+		file, err := parser.ParseFile(token.NewFileSet(), "../../"+name, nil, parser.ImportsOnly)
+		if err != nil {
+			return err
+		}
+		for _, spec := range file.Imports {
+			to, ours := strings.CutPrefix(strings.Trim(spec.Path.Value, `"`), "example.com/termrast/")
+			if ours && owner(to) != owner(from) && layer(to) <= layer(from) || strings.Contains(to, "/tcell") && owner(from) != "terminal" {
+				t.Errorf("%s must not import %s", name, to)
+			}
+		}
+		return nil
+	})
+	if err != nil {
+		t.Fatal(err)
+	}
+}

@@ -1,0 +1,111 @@
+package main
+
+import (
+	"image"
+	"image/color"
+	"image/gif"
+	"image/png"
+	"regexp"
+	"strings"
+	"testing"
+)
+
+func decode(t *testing.T, data string) image.Image {
+	t.Helper()
+	picture, err := png.Decode(strings.NewReader(data))
+	if err != nil {
+		t.Fatal(err)
+	}
+	return picture
+}
+
+// drawn counts the pixels of an area that differ from the picture's corner.
+func drawn(picture image.Image, area image.Rectangle) (n int) {
+	for y := area.Min.Y; y < area.Max.Y; y++ {
+		for x := area.Min.X; x < area.Max.X; x++ {
+			if picture.At(x, y) != picture.At(0, 0) {
+				n++
+			}
+		}
+	}
+	return n
+}
+
+func TestEveryWayToAPNGGivesOnePicture(t *testing.T) {
+	workshop(t)
+	const view = " --size 64x48 --eye 5,4,9"
+	want := succeed(t, "render solid.obj -o -"+view)
+	if picture := decode(t, want); picture.Bounds().Max != image.Pt(64, 48) || picture.At(0, 0) != (color.NRGBA{}) || drawn(picture, picture.Bounds()) < 100 {
+		t.Errorf("the picture is %v, with the corner %v, or it is blank", picture.Bounds(), picture.At(0, 0))
+	}
+	for _, line := range []string{"render solid.obj", "solid.obj", "render -", "bench solid.obj --frames 3"} {
+		write(t, "out.PNG", "old")
+		if succeed(t, line+view+" -o out.PNG"); read(t, "out.PNG") != want {
+			t.Errorf("termrast %s gives another picture", line)
+		}
+	}
+	if got := decode(t, succeed(t, "solid.obj -o - --background #102030"+view)).At(0, 0); got != (color.RGBA{16, 32, 48, 255}) {
+		t.Errorf("the background is %v", got)
+	}
+}
+
+func TestBenchReportsItsFrames(t *testing.T) {
+	workshop(t)
+	got := parse[timings](t, succeed(t, "bench solid.obj --json --frames 4 --size 400x300 --aa 2"))
+	if got.Frames != 4 || got.Width != 400 || got.Mean <= 0 || got.Mean > got.Slowest || got.Mean < got.Fastest {
+		t.Errorf("got %+v", got)
+	}
+}
+
+func TestAPipeGetsGlyphsColoursAndNewlines(t *testing.T) {
+	workshop(t)
+	colours := regexp.MustCompile("\x1b\\[[0-9;]*m")
+	for line, rows := range map[string]int{
+		"": 24, "solid.obj --size 30x9": 9, "render solid.obj --size 60x20 --sheet": 20, "parts --size 40x8": 8, "demo cube": 24, "demo lines --size 720x405": 24,
+	} {
+		got := succeed(t, line)
+		if plain := colours.ReplaceAllString(got, ""); plain == got || strings.ContainsAny(plain, "\x1b\r") || strings.Count(plain, "\n") != rows {
+			t.Errorf("termrast %s: want %d coloured rows, got %q", line, rows, plain)
+		}
+	}
+}
+
+func TestGIFIsATurntable(t *testing.T) {
+	workshop(t)
+	succeed(t, "render solid.obj -o out.gif --size 48x36 --duration 1 --fps 10")
+	g, err := gif.DecodeAll(strings.NewReader(read(t, "out.gif")))
+	if err != nil {
+		t.Fatal(err)
+	}
+	if len(g.Image) != 10 || g.Delay[0] != 10 || g.LoopCount != 0 || g.Config.Width != 48 {
+		t.Errorf("%d frames, %d wide, with delays %v and loop count %d", len(g.Image), g.Config.Width, g.Delay, g.LoopCount)
+	}
+}
+
+func TestContactSheetGoesOnAfterABadFile(t *testing.T) {
+	workshop(t)
+	r := termrast(t, "render broken.obj parts --size 450x150 -o out.png")
+	if r.status != failure || strings.Count(r.stderr, "\n") != 1 {
+		t.Error(r)
+	}
+	sheet := decode(t, read(t, "out.png"))
+	for x := 0; x < 450; x += 150 {
+		if picture, label := drawn(sheet, image.Rect(x, 0, x+150, 120)), drawn(sheet, image.Rect(x, 125, x+150, 150)); picture < 500 || label < 200 {
+			t.Errorf("the tile at %d has %d pixels of picture and %d of label", x, picture, label)
+		}
+	}
+	text := termrast(t, "render parts/a.obj parts/b.obj parts/c.obj --colors none --size 120x20").stdout
+	if !regexp.MustCompile(`\n +a\.obj +b\.obj +c\.obj *\n$`).MatchString(text) {
+		t.Errorf("the labels are wrong in\n%s", text)
+	}
+}
+
+func TestDemosSavePictures(t *testing.T) {
+	for _, name := range []string{"lines", "triangles", "cube"} {
+		line := "demo " + name + " --size 72x40 -o - --seed"
+		first := succeed(t, line, "1")
+		if picture := decode(t, first); picture.Bounds().Dx() != 72 || drawn(picture, picture.Bounds()) < 200 || first == succeed(t, line, "2") {
+			t.Errorf("%s is blank, has the wrong size or ignores its seed", name)
+		}
+	}
+}

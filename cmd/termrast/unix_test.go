@@ -1,0 +1,69 @@
+//go:build unix
+
+package main
+
+import (
+	"os"
+	"path/filepath"
+	"strings"
+	"syscall"
+	"testing"
+)
+
+func wantOldOutput(t *testing.T) {
+	t.Helper()
+	if drafts, _ := filepath.Glob(".termrast*"); drafts != nil || read(t, "out.gif") != "old" {
+		t.Errorf("the output changed, or drafts are left: %v", drafts)
+	}
+}
+
+// A limit on the size of files fails a write halfway, as a full disk does.
+func TestFailedWriteLeavesTheOldOutput(t *testing.T) {
+	workshop(t)
+	write(t, "out.gif", "old")
+	r := finish(t, command("/bin/sh", "-c", `ulimit -f 1; exec "$0" render solid.obj --size 96x72 --fps 5 -o out.gif`, binary))
+	if r.status != failure || !strings.Contains(r.stderr, "cannot write out.gif") {
+		t.Error(r)
+	}
+	wantOldOutput(t)
+}
+
+func TestSignalsEndAnExport(t *testing.T) {
+	workshop(t)
+	write(t, "out.gif", "old")
+	for _, sig := range []syscall.Signal{syscall.SIGINT, syscall.SIGTERM} {
+		cmd := command(binary, "render", "bare.obj", "--duration=200", "-o", "out.gif")
+		warnings, err := cmd.StderrPipe()
+		if err != nil || cmd.Start() != nil {
+			t.Fatal("cannot start")
+		}
+		if _, err := warnings.Read(make([]byte, 1)); err != nil { // the model has been read
+			t.Fatal(err)
+		}
+		if err := cmd.Process.Signal(sig); err != nil {
+			t.Fatal(err)
+		}
+		if err := cmd.Wait(); cmd.ProcessState.Sys().(syscall.WaitStatus).Signal() != sig {
+			t.Errorf("after %v it ended with %v", sig, err)
+		}
+		wantOldOutput(t)
+	}
+}
+
+func TestClosedPipeEndsQuietly(t *testing.T) {
+	workshop(t)
+	for _, line := range []string{"solid.obj", "solid.obj -o - --size 8x8", "render parts", "info parts", "info --json parts", "doctor"} {
+		reader, writer, err := os.Pipe()
+		if err != nil {
+			t.Fatal(err)
+		}
+		reader.Close()
+		var stderr strings.Builder
+		cmd := command(binary, strings.Fields(line)...)
+		cmd.Stdout, cmd.Stderr = writer, &stderr
+		if err := cmd.Run(); cmd.ProcessState == nil || cmd.ProcessState.ExitCode() > 0 || stderr.Len() > 0 {
+			t.Errorf("termrast %s: %v, %q", line, err, &stderr)
+		}
+		writer.Close()
+	}
+}
