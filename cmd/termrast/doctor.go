@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"os"
 	"os/exec"
-	"strings"
 	"text/tabwriter"
 
 	"github.com/spf13/cobra"
@@ -35,11 +34,7 @@ func doctor(show display) error {
 	for _, finding := range append(found.Findings, findAssimp()) {
 		fmt.Fprintf(table, "%s\t%s\t%s\n", finding.Name, finding.Value, finding.Reason)
 	}
-	var formats []string
-	for _, format := range found.Formats() {
-		formats = append(formats, format.String())
-	}
-	fmt.Fprintf(table, "\nFormats, best first: %s\n\n", strings.Join(formats, ", "))
+	fmt.Fprintln(table)
 	if err := table.Flush(); err != nil {
 		return err
 	}

@@ -26,7 +26,7 @@ func interruptible(work func(ctx context.Context) error) error {
 	var sig os.Signal
 	select {
 	case err := <-done:
-		meter.clear()
+		meter.end()
 		return err
 	case sig = <-signals:
 	}
@@ -35,7 +35,7 @@ func interruptible(work func(ctx context.Context) error) error {
 	case <-done:
 	case <-time.After(moment):
 	}
-	meter.clear()
+	meter.end()
 	signal.Reset(sig)
 	if self, err := os.FindProcess(os.Getpid()); err == nil && self.Signal(sig) == nil {
 		time.Sleep(moment)

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"runtime"
 	"syscall"
 
 	"example.com/termrast/internal/printable"
@@ -43,7 +44,7 @@ func run() status {
 	if s, ok := errors.AsType[status](err); ok {
 		return s
 	}
-	if err == nil || errors.Is(err, syscall.EPIPE) {
+	if err == nil || pipeClosed(err) {
 		return success
 	}
 	complain(err.Error())
@@ -52,6 +53,13 @@ func run() status {
 		return wrongCall
 	}
 	return failure
+}
+
+// pipeClosed reports a reader that has seen enough. On Unix, SIGPIPE has usually ended the program before.
+func pipeClosed(err error) bool {
+	const brokenPipe, noData = 109, 232 // Windows's
+	errno, _ := errors.AsType[syscall.Errno](err)
+	return errno == syscall.EPIPE || runtime.GOOS == "windows" && (errno == brokenPipe || errno == noData)
 }
 
 // complain prints one line on standard error.

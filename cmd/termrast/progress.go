@@ -18,6 +18,7 @@ type progressLine struct {
 	mu      sync.Mutex
 	started time.Time
 	shown   string
+	ended   bool
 }
 
 // track returns a function to call with the share of the work that is done.
@@ -33,11 +34,19 @@ func (p *progressLine) track(work string) func(fraction float64) {
 			p.started = time.Now()
 		}
 		line := fmt.Sprintf("%-8s [%-*s] %3.0f%%", work, cells, strings.Repeat("#", int(fraction*cells)), 100*fraction)
-		if line != p.shown && time.Since(p.started) > patience {
+		if line != p.shown && !p.ended && time.Since(p.started) > patience {
 			p.shown = line
 			fmt.Fprint(os.Stderr, "\r", line)
 		}
 	}
+}
+
+// end is clear for good, though the work may still be running.
+func (p *progressLine) end() {
+	p.mu.Lock()
+	p.ended = true
+	p.mu.Unlock()
+	p.clear()
 }
 
 // clear takes the line away, so that something else can be printed.

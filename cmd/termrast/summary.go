@@ -26,6 +26,7 @@ type summary struct {
 	Volume           *float64    `json:"volume"`
 	Watertight       bool        `json:"watertight"`
 	Shells           int         `json:"shells"`
+	InsideOutShells  int         `json:"inside_out_shells"`
 	OpenEdges        int         `json:"open_edges"`
 	NonManifoldEdges int         `json:"non_manifold_edges"`
 	FlippedFaces     int         `json:"flipped_faces"`
@@ -53,7 +54,7 @@ func summarize(path string, file *format.File) summary {
 	s := summary{
 		File: path, Format: file.Format, Unit: file.Scene.Unit, Up: file.Scene.Up.String(),
 		Triangles: r.Triangles, Lines: r.Lines, Points: r.Points, Instances: len(pose.Instances),
-		Area: r.Area, Volume: r.Volume, Watertight: r.Watertight, Shells: r.Shells,
+		Area: r.Area, Volume: r.Volume, Watertight: r.Watertight, Shells: r.Shells, InsideOutShells: r.InsideOutShells,
 		OpenEdges: r.OpenEdges, NonManifoldEdges: r.NonManifoldEdges, FlippedFaces: r.FlippedFaces, DegenerateFaces: r.DegenerateFaces,
 		// Empty lists are [] in JSON, never null.
 		Materials: []string{}, Textures: []texture{}, Animations: []animation{}, Warnings: append([]string{}, file.Warnings...),

@@ -55,10 +55,13 @@ func (s *summary) text() string {
 			row("Watertight", "no: "+s.faults())
 		}
 	}
+	if s.InsideOutShells > 0 {
+		row("Inside out", counts(tally{s.InsideOutShells, "shell"}))
+	}
 	if s.DegenerateFaces > 0 {
 		row("Degenerate", counts(tally{s.DegenerateFaces, "face"}))
 	}
-	row("Materials", describe(s.Materials, func(_ int, name string) string { return orUnnamed(name) })...)
+	row("Materials", distinct(s.Materials)...)
 	row("Textures", describe(s.Textures, func(_ int, t texture) string { return fmt.Sprintf("%s, %dx%d", orUnnamed(t.Name), t.Width, t.Height) })...)
 	row("Animations", describe(s.Animations, func(i int, a animation) string { return fmt.Sprintf("%d: %s, %.2f s", i, orUnnamed(a.Name), a.Seconds) })...)
 	row("Warnings", describe(s.Warnings, func(_ int, text string) string { return strings.TrimPrefix(text, stage.Name(s.File)+": ") })...)
@@ -77,6 +80,23 @@ func describe[T any](items []T, text func(i int, item T) string) []string {
 		lines[i] = text(i, item)
 	}
 	return lines
+}
+
+// distinct lists each name once, with how many bear it.
+func distinct(names []string) []string {
+	bearers := map[string]int{}
+	var firsts []string
+	for _, name := range names {
+		if bearers[name]++; bearers[name] == 1 {
+			firsts = append(firsts, name)
+		}
+	}
+	return describe(firsts, func(_ int, name string) string {
+		if n := bearers[name]; n > 1 {
+			return fmt.Sprintf("%s, %d of them", orUnnamed(name), n)
+		}
+		return orUnnamed(name)
+	})
 }
 
 func orUnnamed(name string) string { return cmp.Or(name, "(unnamed)") }

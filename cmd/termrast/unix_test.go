@@ -52,7 +52,8 @@ func TestSignalsEndAnExport(t *testing.T) {
 
 func TestClosedPipeEndsQuietly(t *testing.T) {
 	workshop(t)
-	for _, line := range []string{"solid.obj", "solid.obj -o - --size 8x8", "render parts", "info parts", "info --json parts", "doctor"} {
+	// The sheet has a row for each file, and must stop before the broken one.
+	for _, line := range []string{"solid.obj", "solid.obj -o - --size 8x8", "render parts broken.obj --size 20x40", "info parts", "info --json parts", "doctor"} {
 		reader, writer, err := os.Pipe()
 		if err != nil {
 			t.Fatal(err)
