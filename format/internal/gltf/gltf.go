@@ -41,7 +41,7 @@ type reader struct {
 	skins     cache[ref, *scene.Skin]
 	materials cache[ref, surface]
 	reduced   cache[reduction, *scene.Material]
-	images    cache[ref, *scene.Texture]
+	images    cache[pictureKey, *scene.Texture]
 }
 
 // Read returns the default scene of a .gltf or .glb file.

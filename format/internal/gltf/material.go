@@ -181,7 +181,7 @@ func (b *materialBuilder) setSpecularGlossiness(from *specularGlossiness) {
 }
 
 // setTransmission stands in for refraction with blending. Even clear glass
-// covers a quarter, to carry its reflections; frost and tint cover more.
+// covers an eighth on each side, to carry its reflections; frost and tint cover more.
 func (b *materialBuilder) setTransmission(from transmission) {
 	m := b.material
 	passed := unit(from.Factor)
@@ -199,5 +199,5 @@ func (b *materialBuilder) setTransmission(from transmission) {
 	}
 	brightness := (m.BaseColor[0] + m.BaseColor[1] + m.BaseColor[2]) / 3
 	m.AlphaMode = scene.Blend
-	m.BaseColor[3] *= 1 - passed*(0.5+0.25*brightness)
+	m.BaseColor[3] *= 1 - passed*(0.5+0.375*brightness)
 }

@@ -35,7 +35,7 @@ func TestMaterialFactors(t *testing.T) {
 			m.Emissive = [3]float32{4, 2, 0}
 		},
 		plastic + `"extensions":{"KHR_materials_transmission":{"transmissionFactor":1}}`: func(m *scene.Material) {
-			m.AlphaMode, m.BaseColor[3] = scene.Blend, 0.25
+			m.AlphaMode, m.BaseColor[3] = scene.Blend, 0.125
 		},
 		`"extensions":{"KHR_materials_pbrSpecularGlossiness":{"diffuseFactor":[1,0,0],"glossinessFactor":0.75}}`: func(m *scene.Material) {
 			m.BaseColor, m.Roughness = [4]float32{1, 0, 0, 1}, 0.25
@@ -90,6 +90,16 @@ func TestPictureSources(t *testing.T) {
 	} {
 		model := open(t, painted(everyMap, c.texture, fmt.Sprintf(`"uri":%q`, c.uri)), files)
 		equal(t, c.uri, model.Nodes[0].Meshes[0].Material.BaseColorMap.Texture.Image.NRGBAAt(0, 0), c.want)
+	}
+}
+
+func TestImagesOfOneViewAreDecodedOnce(t *testing.T) {
+	f := quad()
+	image := fmt.Sprintf(`{"bufferView":%d}`, f.view(onePixel(red), ""))
+	m := firstMesh(t, f.glb(only(`"attributes":{"POSITION":0,"TEXCOORD_0":2},"material":0`)+`,"images":[`+repeated(image, 2)+`],
+		"textures":[{"source":0},{"source":1}],"materials":[{"normalTexture":{"index":0},"occlusionTexture":{"index":1}}]`)).Material
+	if m.NormalMap.Texture != m.OcclusionMap.Texture {
+		t.Error("each image has its own texture")
 	}
 }
 

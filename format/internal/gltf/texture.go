@@ -125,12 +125,19 @@ func (r *reader) texture(t *texture) (*scene.Texture, error) {
 	return found, err
 }
 
+// A pictureKey makes one picture of the images that name the same buffer view.
+type pictureKey struct{ view, image ref }
+
 func (r *reader) image(at ref) (*scene.Texture, error) {
 	p, err := lookUp(r.doc.Images, "image", at)
 	if err != nil {
 		return nil, err
 	}
-	return r.images.get(at, func() (*scene.Texture, error) {
+	key := pictureKey{view: p.BufferView}
+	if key.view == none {
+		key.image = at
+	}
+	return r.images.get(key, func() (*scene.Texture, error) {
 		var data []byte
 		switch {
 		case p.BufferView != none:
