@@ -35,11 +35,15 @@ func Covered(picture *framebuffer.Buffer) image.Rectangle {
 
 // widen adds to found the pixels of row y that match, of which there is at least one.
 func widen(found image.Rectangle, y, width int, matches func(x int) bool) image.Rectangle {
-	from, to := 0, width
-	for !matches(from) {
+	// Only what lies outside the columns already found can widen them.
+	from, to, left, right := 0, width, found.Min.X, found.Max.X
+	if found.Empty() {
+		left = width
+	}
+	for from < left && !matches(from) {
 		from++
 	}
-	for !matches(to - 1) {
+	for to > right && !matches(to-1) {
 		to--
 	}
 	return found.Union(image.Rect(from, y, to, y+1))

@@ -3,19 +3,25 @@ package palette
 import "image/color"
 
 // vector is red, green and blue, each scaled by how much the eye minds an error in it.
-type vector [3]float32
+type vector struct{ r, g, b float32 }
 
-var channelWeights = vector{0.875, 1, 0.625}
+const redWeight, blueWeight = 0.875, 0.625
 
 func vectorOf(c color.RGBA) vector {
-	return vector{float32(c.R) * channelWeights[0], float32(c.G) * channelWeights[1], float32(c.B) * channelWeights[2]}
+	return vector{float32(c.R) * redWeight, float32(c.G), float32(c.B) * blueWeight}
+}
+
+func (v vector) color() color.RGBA {
+	return color.RGBA{uint8(v.r/redWeight + 0.5), uint8(v.g + 0.5), uint8(v.b/blueWeight + 0.5), 255}
 }
 
 func (v vector) plus(w vector, times float32) vector {
-	return vector{v[0] + w[0]*times, v[1] + w[1]*times, v[2] + w[2]*times}
+	return vector{v.r + w.r*times, v.g + w.g*times, v.b + w.b*times}
 }
 
-func (v vector) dot(w vector) float32 { return v[0]*w[0] + v[1]*w[1] + v[2]*w[2] }
+func (v vector) dot(w vector) float32 { return v.r*w.r + v.g*w.g + v.b*w.b }
+
+func (v vector) channel(axis uint8) float32 { return [4]float32{v.r, v.g, v.b}[axis&3] }
 
 // A box is a run of bins that will share one colour.
 type box struct {
@@ -38,36 +44,35 @@ type node struct {
 func (p *Palette) cut(n int) {
 	for i := range p.bins {
 		b := &p.bins[i]
-		for c, sum := range b.sum {
-			b.mean[c] = float32(float64(sum)/float64(b.count)) * channelWeights[c]
-		}
+		share := 1 / float32(int64(b.count))
+		mean := func(c int) float32 { return float32(int64(b.sum[c])) * share }
+		b.mean = vector{mean(0) * redWeight, mean(1), mean(2) * blueWeight}
 	}
 	p.tree = append(p.tree[:0], node{})
-	p.boxes = append(p.boxes[:0], newBox(p.bins, 0))
+	p.boxes = append(p.boxes[:0], p.newBox(p.bins, 0))
 	for len(p.boxes) < n {
-		widest := &p.boxes[0]
+		widest, most := 0, 0.0
 		for i := range p.boxes {
-			if p.boxes[i].spread > widest.spread {
-				widest = &p.boxes[i]
+			if spread := p.boxes[i].spread; spread > most {
+				widest, most = i, spread
 			}
 		}
-		if widest.spread <= 0 {
+		if most == 0 {
 			break
 		}
-		p.split(widest)
+		p.split(&p.boxes[widest])
 	}
 	p.colors = append(p.colors[:0], color.RGBA{})
 	for _, b := range p.boxes {
 		p.tree[b.node].index = uint8(len(p.colors))
-		level := func(c int) uint8 { return uint8(b.mean[c]/channelWeights[c] + 0.5) }
-		p.colors = append(p.colors, color.RGBA{level(0), level(1), level(2), 255})
+		p.colors = append(p.colors, b.mean.color())
 	}
 }
 
 func (p *Palette) split(b *box) {
-	bins, limit, low := b.bins, b.mean[b.axis], 0
+	bins, limit, low := b.bins, b.mean.channel(b.axis), 0
 	for i := range bins {
-		if bins[i].mean[b.axis] <= limit {
+		if bins[i].mean.channel(b.axis) <= limit {
 			bins[i], bins[low] = bins[low], bins[i]
 			low++
 		}
@@ -79,15 +84,15 @@ func (p *Palette) split(b *box) {
 	next := len(p.tree)
 	p.tree[b.node] = node{limit: limit, next: uint16(next), axis: b.axis}
 	p.tree = append(p.tree, node{}, node{})
-	*b = newBox(bins[:low], next)
-	p.boxes = append(p.boxes, newBox(bins[low:], next+1))
+	*b = p.newBox(bins[:low], next)
+	p.boxes = append(p.boxes, p.newBox(bins[low:], next+1))
 }
 
-func newBox(bins []bin, node int) box {
+func (p *Palette) newBox(bins []bin, node int) box {
 	var count, red, green, blue, red2, green2, blue2 float64
 	for i := range bins {
 		n, mean := float64(int64(bins[i].count)), &bins[i].mean
-		r, g, b := float64(mean[0]), float64(mean[1]), float64(mean[2])
+		r, g, b := float64(mean.r), float64(mean.g), float64(mean.b)
 		count += n
 		red, green, blue = red+n*r, green+n*g, blue+n*b
 		red2, green2, blue2 = red2+n*r*r, green2+n*g*g, blue2+n*b*b
@@ -95,7 +100,7 @@ func newBox(bins []bin, node int) box {
 	count = max(count, 1)
 	b := box{bins: bins, node: node, mean: vector{float32(red / count), float32(green / count), float32(blue / count)}}
 	for axis, spread := range [3]float64{red2 - red*red/count, green2 - green*green/count, blue2 - blue*blue/count} {
-		if spread > b.spread {
+		if spread > b.spread && spread > p.Slack*p.Slack*count {
 			b.axis, b.spread = uint8(axis), spread
 		}
 	}
@@ -104,10 +109,10 @@ func newBox(bins []bin, node int) box {
 
 // find returns the index of the box that holds the colour.
 func (p *Palette) find(v vector) uint8 {
-	at := &p.tree[0]
+	at, channels := &p.tree[0], [4]float32{v.r, v.g, v.b}
 	for at.next != 0 {
 		var above uint16
-		if v[at.axis] > at.limit {
+		if channels[at.axis&3] > at.limit {
 			above = 1
 		}
 		at = &p.tree[at.next+above]

@@ -26,9 +26,8 @@ func NewMix(first, second, share uint8) Mix {
 
 // Pick returns the entry to show at a pixel with the given [Threshold].
 func (m Mix) Pick(threshold uint8) uint8 {
-	var shift uint
 	if uint8(m>>16) > threshold {
-		shift = 8
+		m >>= 8
 	}
-	return uint8(m >> shift)
+	return uint8(m)
 }

@@ -21,18 +21,20 @@ func Flatten(dst, src *framebuffer.Buffer, backdrop color.RGBA) {
 
 // FlattenRow is [Flatten] for row y alone.
 func FlattenRow(dst []uint32, src *framebuffer.Buffer, y int, backdrop color.RGBA) {
-	copy(dst, row(src, y))
-	for x, pixel := range dst[:src.Width()] {
-		switch {
-		case pixel-1 >= opaque-1: // 0 or opaque
-		case pixel>>24 == 0:
-			dst[x] = 0
-		case backdrop.A != 0:
-			dst[x] = over(pixel, backdrop)
-		case pixel>>24 >= 128 || stippled(src, x, y):
-			dst[x] = Straight(pixel) | opaque
-		default:
-			dst[x] = 0
+	dst = dst[:copy(dst, row(src, y))]
+	for x := solidRun(dst); x < len(dst); x += solidRun(dst[x:]) {
+		for end := min(x+block, len(dst)); x < end; x++ {
+			switch pixel := dst[x]; {
+			case pixel-1 >= opaque-1: // 0 or opaque
+			case pixel>>24 == 0:
+				dst[x] = 0
+			case backdrop.A != 0:
+				dst[x] = over(pixel, backdrop)
+			case pixel>>24 >= 128 || stippled(src, x, y):
+				dst[x] = Straight(pixel) | opaque
+			default:
+				dst[x] = 0
+			}
 		}
 	}
 }

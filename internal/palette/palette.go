@@ -16,75 +16,35 @@ const Transparent = 0
 // the colours, then [Palette.Map] them. Every pixel must be opaque or transparent, as
 // [Flatten] leaves it. The zero value is ready for use.
 type Palette struct {
+	// Slack is how many levels of 255 a colour may typically be off before it is worth another entry.
+	Slack float64
+
 	// slots holds, for each key, 0 if no pixel had it; otherwise the number of its bin
 	// counted from 1 or, once the colours are chosen, its [Mix].
-	slots  *[1 << keyBits]uint32
-	bins   []bin
-	boxes  []box
-	tree   []node
-	colors []color.RGBA
+	slots   *[1 << keyBits]uint32
+	bins    []bin
+	dropped uint32 // the low bits of a pixel that keys leave out besides
+	boxes   []box
+	tree    []node
+	colors  []color.RGBA
 }
-
-// A bin sums the pixels that share a key.
-type bin struct {
-	key   uint32
-	count uint64
-	sum   [3]uint64
-	mean  vector
-}
-
-const keyBits = 19
-
-// key keeps 7 bits of green and 6 each of red and blue.
-func key(pixel uint32) uint32 { return pixel>>2&0x3f | pixel>>3&0x1fc0 | pixel>>5&0x7e000 }
 
 // Reset forgets the pictures and colours, and keeps the memory.
 func (p *Palette) Reset() {
 	for i := range p.bins {
-		p.slots[p.bins[i].key] = 0
+		p.slots[key(p.bins[i].pixel)] = 0
 	}
-	p.bins, p.colors = p.bins[:0], p.colors[:0]
-}
-
-// Add counts the pixels in an area of the picture. After Choose it starts a new palette.
-func (p *Palette) Add(picture *framebuffer.Buffer, area image.Rectangle) {
-	if p.slots == nil {
-		p.slots = new([1 << keyBits]uint32)
-	}
-	if len(p.colors) > 0 {
-		p.Reset()
-	}
-	area = area.Intersect(picture.Rect)
-	for y := area.Min.Y; y < area.Max.Y; y++ {
-		p.addRow(row(picture, y)[area.Min.X:area.Max.X])
-	}
-}
-
-func (p *Palette) addRow(pixels []uint32) {
-	slots := p.slots
-	for _, pixel := range pixels {
-		if pixel == 0 {
-			continue
-		}
-		k := key(pixel)
-		if slots[k] == 0 {
-			p.bins = append(p.bins, bin{key: k})
-			slots[k] = uint32(len(p.bins))
-		}
-		b := &p.bins[slots[k]-1]
-		b.count++
-		b.sum[0] += uint64(pixel & 0xff)
-		b.sum[1] += uint64(pixel >> 8 & 0xff)
-		b.sum[2] += uint64(pixel >> 16 & 0xff)
-	}
+	p.bins, p.colors, p.dropped = p.bins[:0], p.colors[:0], 0
 }
 
 // Choose fixes the palette and returns it: the transparent entry, then opaque ones,
 // at most n in all (2 to 256). The slice is valid until the next Add or Reset.
 func (p *Palette) Choose(n int) []color.RGBA {
 	p.cut(min(max(n, 2), 256) - 1)
-	for i := range p.bins {
-		p.slots[p.bins[i].key] = uint32(p.mix(p.bins[i].mean))
+	for i, box := range p.boxes {
+		for k := range box.bins {
+			p.slots[key(box.bins[k].pixel)] = uint32(p.mix(box.bins[k].mean, uint8(i+1)))
+		}
 	}
 	return p.colors
 }
@@ -93,29 +53,53 @@ func (p *Palette) Choose(n int) []color.RGBA {
 // so dst must lie within the picture. The dither is fixed to the picture's corner, and
 // colours that the palette has are not dithered. Map may be called from many goroutines.
 func (p *Palette) Map(dst *image.Paletted, picture *framebuffer.Buffer) {
-	area, slots := dst.Rect, p.slots
+	area := dst.Rect
 	for y := area.Min.Y; y < area.Max.Y; y++ {
-		pixels := row(picture, y)[area.Min.X:area.Max.X]
-		indices := dst.Pix[(y-area.Min.Y)*dst.Stride:][:len(pixels)]
-		thresholds := &bayer[y&7]
-		for i, pixel := range pixels {
-			if pixel == 0 {
-				indices[i] = Transparent
-				continue
-			}
-			mix := Mix(slots[key(pixel)])
-			if mix == 0 {
-				mix = p.mix(vectorOf(color.RGBA{R: uint8(pixel), G: uint8(pixel >> 8), B: uint8(pixel >> 16)}))
-			}
-			indices[i] = mix.Pick(thresholds[(area.Min.X+i)&7])
+		var thresholds [block]uint8
+		for i := range thresholds {
+			thresholds[i] = Threshold(area.Min.X+i, y)
 		}
+		p.mapRow(dst.Pix[(y-area.Min.Y)*dst.Stride:][:area.Dx()], row(picture, y)[area.Min.X:area.Max.X], &thresholds)
 	}
 }
 
-// mix finds the entry for a colour and, if that is visibly off, one on the other side to dither with.
-func (p *Palette) mix(want vector) Mix {
+func (p *Palette) mapRow(indices []uint8, pixels []uint32, thresholds *[block]uint8) {
+	for len(pixels) > 0 {
+		n := min(len(pixels), block)
+		if n < block || !p.mapBlock((*[block]uint8)(indices), pairs(pixels), thresholds) {
+			for i, pixel := range pixels[:n] {
+				indices[i] = p.mixOf(pixel).Pick(thresholds[i])
+			}
+		}
+		for run := flatRun(pixels); n < run; {
+			n += copy(indices[n:run], indices[:n])
+		}
+		indices, pixels = indices[n:], pixels[n:]
+	}
+}
+
+// mapBlock reports false if it met a colour that was not added.
+func (p *Palette) mapBlock(indices *[block]uint8, pairs *[block / 2]uint64, thresholds *[block]uint8) bool {
+	slots, kept, all := p.slots, p.kept(), ^Mix(0)
+	for i := 0; i < block-1; i += 2 {
+		first, second := keys(pairs[i/2] & kept)
+		a, b := Mix(slots[first]), Mix(slots[second])
+		indices[i], indices[i+1], all = a.Pick(thresholds[i]), b.Pick(thresholds[i+1]), all&a&b
+	}
+	return all != 0
+}
+
+func (p *Palette) mixOf(pixel uint32) Mix {
+	if mix := p.slots[key(pixel&^p.dropped)]; mix != 0 {
+		return Mix(mix)
+	}
+	want := vectorOf(color.RGBA{R: uint8(pixel), G: uint8(pixel >> 8), B: uint8(pixel >> 16)})
+	return p.mix(want, p.find(want))
+}
+
+// mix returns the first entry for a colour and, if that is visibly off, one on the other side to dither with.
+func (p *Palette) mix(want vector, first uint8) Mix {
 	const visibleError, leastShare = 9, 0.125
-	first := p.find(want)
 	origin := vectorOf(p.colors[first])
 	miss := want.plus(origin, -1)
 	if miss.dot(miss) > visibleError {
@@ -126,8 +110,4 @@ func (p *Palette) mix(want vector) Mix {
 		}
 	}
 	return NewMix(first, first, 0)
-}
-
-func row(picture *framebuffer.Buffer, y int) []uint32 {
-	return picture.Words()[y*picture.Width():][:picture.Width()]
 }

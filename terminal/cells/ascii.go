@@ -38,7 +38,7 @@ func (d *drawing) letters(cells []Cell, from image.Point) {
 		default:
 			covered = 0
 		}
-		cells[i] = Cell{Rune: r, Style: d.style(at, area, covered)}
+		cells[i] = Cell{Rune: r, Style: d.style(area, covered)}
 	}
 }
 

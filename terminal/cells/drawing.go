@@ -15,6 +15,8 @@ type drawing struct {
 	colors  Colors
 	// paper is the picture's own background if that is opaque, or 0.
 	paper uint32
+	// dimmest and brightest bound the ink's greatest channel, to keep thin marks legible on the background.
+	dimmest, brightest int
 	// spots has one for each pixel, and a margin that repeats the outermost ones.
 	spots  []spot
 	stride int
@@ -28,9 +30,17 @@ func (d *drawing) trace(picture *framebuffer.Buffer, colors Colors, backdrop col
 	d.picture, d.colors, d.paper, d.stride = picture, colors, paperOf(picture), width+2
 	d.spots = resized(d.spots, d.stride*(height+2))
 	// Ink is light unless it is known to go on something light.
-	onLight := backdrop.A != 0 && luma(uint32(RGB(backdrop.R, backdrop.G, backdrop.B))) > 127
 	if d.paper != 0 && colors != NoColor {
-		onLight = luma(d.paper) > 127
+		backdrop = color.RGBA{uint8(d.paper), uint8(d.paper >> 8), uint8(d.paper >> 16), 255}
+	}
+	onLight := backdrop.A != 0 && luma(uint32(RGB(backdrop.R, backdrop.G, backdrop.B))) > 127
+	switch {
+	case backdrop.A == 0:
+		d.dimmest, d.brightest = 90, 210
+	case onLight:
+		d.dimmest, d.brightest = 0, 160
+	default:
+		d.dimmest, d.brightest = 100, 255
 	}
 	for y := range height {
 		spots := d.spots[d.index(0, y):][:width+1]
@@ -40,7 +50,9 @@ func (d *drawing) trace(picture *framebuffer.Buffer, colors Colors, backdrop col
 				continue
 			}
 			cover := d.cover(pixel)
+			// Dots mix as light does, so the brightness is squared to undo its gamma.
 			ink := min(luma(pixel), cover)
+			ink = int(uint32(ink*ink) / uint32(max(cover, 1)))
 			if onLight {
 				ink = cover - ink
 			}
@@ -129,12 +141,16 @@ func (d *drawing) dots(cells []Cell, from image.Point, glyphs Glyphs) {
 		default:
 			r = glyphs.block(mask)
 		}
-		cells[i] = Cell{Rune: r, Style: d.style(at, area, mask)}
+		cells[i] = Cell{Rune: r, Style: d.style(area, mask)}
 	}
 }
 
 func (d *drawing) dotted(i int, threshold uint8) bool {
-	return d.outlined(i) || d.density(d.spots[i])+2*d.relief(i) > int(threshold)
+	density := d.density(d.spots[i])
+	if cover := int(d.spots[i].cover); d.colors != NoColor {
+		density = cover * cover / 200 // colour does the shading, which a pattern would blur
+	}
+	return density+2*d.relief(i) > int(threshold) || d.outlined(i)
 }
 
 // density returns the share of 255 that ink should take up at a spot. It is never 0 inside
@@ -144,11 +160,11 @@ func (d *drawing) density(s spot) int {
 	if d.colors == NoColor {
 		return (cover + 7*ink) / 8
 	}
-	return (cover + ink) * cover / 400
+	return (3*cover + 5*ink) / 8
 }
 
 // style returns the colours for a cell that shows the pixels of a mask.
-func (d *drawing) style(cell image.Point, area image.Rectangle, mask uint) Style {
+func (d *drawing) style(area image.Rectangle, mask uint) Style {
 	if d.colors == NoColor || mask == 0 && d.paper == 0 {
 		return Style{}
 	}
@@ -167,7 +183,11 @@ func (d *drawing) style(cell image.Point, area image.Rectangle, mask uint) Style
 		sum, alpha = sum+spread(pixel), alpha+int(pixel>>24)
 	}
 	r, g, b := sum.split()
-	straight := func(sum int) uint8 { return uint8(min((255*sum+alpha/2)/alpha, 255)) }
-	style.Foreground = d.colors.dither(RGB(straight(r), straight(g), straight(b)), cell.X, cell.Y)
+	most := max(r, g, b)
+	level := d.dimmest + (d.brightest-d.dimmest)*min(most, alpha)/max(alpha, 1)
+	// A little white keeps black ink from turning into a strong hue as it is brightened.
+	white := alpha/32 + 1
+	scaled := func(sum int) uint8 { return uint8(level * (sum + white) / (most + white)) }
+	style.Foreground = d.colors.Fit(RGB(scaled(r), scaled(g), scaled(b)))
 	return style
 }

@@ -44,29 +44,28 @@ func (c Colors) mix(color Color) palette.Mix {
 
 // findMix tries each pair of nearby entries in quarter steps, since finer patterns look like dirt at the size of a cell.
 func (c Colors) findMix(color Color) palette.Mix {
-	const unnoticed = 0.024 * 0.024
 	var (
-		want    = oklabOf(color)
-		entries = c.candidates(color, want, make([]uint8, 0, 16))
-		labs    = paletteLabs()
-		best    palette.Mix
-		least   = float32(math.MaxFloat32)
+		want, labs = oklabOf(color), paletteLabs()
+		entries    = c.candidates(color, want, make([]uint8, 0, 16))
+		best       palette.Mix
+		least      = float32(math.MaxFloat32)
 	)
 	for _, entry := range entries {
-		if miss := want.distance(labs[entry]); miss < least {
+		if miss := want.miss(labs[entry]); miss < least {
 			best, least = palette.NewMix(entry, entry, 0), miss
 		}
 	}
-	if least < unnoticed {
-		return best
+	// A pattern costs something, and more the more its two colours differ.
+	patternCost, contrastCost := float32(0.03*0.03), float32(0.1)
+	if c == Colors16 {
+		contrastCost = 0.02
 	}
 	for i, first := range entries {
 		for _, second := range entries[:i] {
 			a, b := labs[first], labs[second]
-			// A pattern costs more the more its two colours differ.
-			noise := 0.02 * a.distance(b)
-			for quarters := uint8(1); quarters < 4 && noise < least; quarters++ {
-				if miss := want.distance(a.toward(b, float32(quarters)/4)) + noise; miss < least {
+			cost := patternCost + contrastCost*a.miss(b)
+			for quarters := uint8(1); quarters < 4 && cost < least; quarters++ {
+				if miss := want.miss(a.toward(b, float32(quarters)/4)) + cost; miss < least {
 					best, least = orderedMix(first, second, quarters), miss
 				}
 			}
@@ -83,25 +82,26 @@ func orderedMix(first, second, quarters uint8) palette.Mix {
 	return palette.NewMix(first, second, 64*quarters)
 }
 
-// candidates appends the entries worth trying for a colour. A grey gets only greys.
+// candidates appends the entries worth trying for a colour: greys and, unless it is grey, those of its own hue.
 func (c Colors) candidates(color Color, lab oklab, entries []uint8) []uint8 {
-	const greyChroma = 0.025
-	grey := lab.a*lab.a+lab.b*lab.b < greyChroma*greyChroma
-	switch {
-	case c == Colors16 && grey:
-		return append(entries, 0, 8, 7, 15)
-	case c == Colors16:
-		return append(entries, 0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15)
+	var hues []uint8
+	if c == Colors16 {
+		entries, hues = append(entries, 0, 8, 7, 15), []uint8{1, 2, 3, 4, 5, 6, 9, 10, 11, 12, 13, 14}
+	} else {
+		// The first 16 of the 256 change with the theme, so they are not used.
+		brightness := uint8(luma(uint32(color)))
+		step, level := uint8(min(max(int(brightness)-8, 0)/10, 22)), cubeBelow(brightness)
+		entries = append(entries, 232+step, 233+step, 16+43*level, 16+43*(level+1))
+		corner := 16 + 36*cubeBelow(uint8(color)) + 6*cubeBelow(uint8(color>>8)) + cubeBelow(uint8(color>>16))
+		hues = []uint8{corner, corner + 1, corner + 6, corner + 7, corner + 36, corner + 37, corner + 42, corner + 43}
 	}
-	// The first 16 of the 256 change with the theme, so they are not used.
-	brightness := uint8(luma(uint32(color)))
-	step, level := uint8(min(max(int(brightness)-8, 0)/10, 22)), cubeBelow(brightness)
-	entries = append(entries, 232+step, 233+step, 16+43*level, 16+43*(level+1))
-	if grey {
-		return entries
+	const greyChroma, sameHue = 0.025, 0.75
+	for _, entry := range hues {
+		if other := paletteLabs()[entry]; lab.chroma() > greyChroma && lab.a*other.a+lab.b*other.b > sameHue*lab.chroma()*other.chroma() {
+			entries = append(entries, entry)
+		}
 	}
-	corner := 16 + 36*cubeBelow(uint8(color)) + 6*cubeBelow(uint8(color>>8)) + cubeBelow(uint8(color>>16))
-	return append(entries, corner, corner+1, corner+6, corner+7, corner+36, corner+37, corner+42, corner+43)
+	return entries
 }
 
 var cubeLevels = [6]uint8{0, 95, 135, 175, 215, 255}

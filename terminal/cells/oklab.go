@@ -17,8 +17,10 @@ var paletteLabs = sync.OnceValue(func() *[256]oklab {
 })
 
 func oklabOf(c Color) oklab {
-	// A gamma of 2.2 is close to sRGB's curve.
-	linear := func(v Color) float64 { return math.Pow(float64(v&0xff)/255, 2.2) }
+	linear := func(level Color) float64 { // within 0.002 of sRGB's curve
+		v := float64(level&0xff) / 255
+		return v * (0.0125 + v*(0.6822+v*0.3053))
+	}
 	r, g, b := linear(c), linear(c>>8), linear(c>>16)
 	long := math.Cbrt(0.4122215*r + 0.5363325*g + 0.0514460*b)
 	medium := math.Cbrt(0.2119035*r + 0.6806995*g + 0.1073970*b)
@@ -30,10 +32,12 @@ func oklabOf(c Color) oklab {
 	}
 }
 
-// distance returns the square of the distance.
-func (c oklab) distance(d oklab) float32 {
+func (c oklab) chroma() float32 { return float32(math.Sqrt(float64(c.a*c.a + c.b*c.b))) }
+
+// miss returns the squared distance, with extra weight on colour: a dull yellow is better shown as yellow than as grey.
+func (c oklab) miss(d oklab) float32 {
 	l, a, b := c.l-d.l, c.a-d.a, c.b-d.b
-	return l*l + a*a + b*b
+	return l*l + 2*(a*a+b*b)
 }
 
 func (c oklab) toward(d oklab, t float32) oklab {

@@ -1,6 +1,7 @@
 package sixel
 
 import (
+	"encoding/binary"
 	"math/bits"
 	"slices"
 	"strconv"
@@ -21,9 +22,9 @@ type band struct {
 
 // A pass is coded as the columns arrive, but for its last run, which may yet grow.
 type pass struct {
-	text     []byte
-	from, to int32 // the columns of the last run
-	pixels   uint8
+	start, end int   // of its text in the band's memory
+	from, to   int32 // the columns of the last run
+	pixels     uint8
 }
 
 func (b *band) resize(width int) {
@@ -35,26 +36,14 @@ func (b *band) resize(width int) {
 		b.rows[i] = b.memory[i*stride:][:width]
 	}
 	for i := range b.passes {
-		b.passes[i] = pass{text: b.memory[(bandHeight+i)*stride:][:0:stride]}
+		start := (bandHeight + i) * stride
+		b.passes[i] = pass{start: start, end: start}
 	}
 }
 
 // append appends the band, with its transparent pixels only if it is opaque.
 func (b *band) append(dst []byte, opaque bool) []byte {
-	r0 := b.rows[0]
-	r1, r2, r3, r4, r5 := b.rows[1][:len(r0)], b.rows[2][:len(r0)], b.rows[3][:len(r0)], b.rows[4][:len(r0)], b.rows[5][:len(r0)]
-	last, from := ^uint64(0), 0
-	for x := range r0 {
-		column := uint64(r0[x]) | uint64(r1[x])<<8 | uint64(r2[x])<<16 | uint64(r3[x])<<24 | uint64(r4[x])<<32 | uint64(r5[x])<<40
-		if column != last {
-			if x > 0 {
-				b.add(last, int32(from), int32(x))
-			}
-			last, from = column, x
-		}
-	}
-	b.add(last, int32(from), int32(len(r0)))
-
+	b.scan()
 	start := len(dst)
 	for _, index := range b.used {
 		p := &b.passes[index]
@@ -63,23 +52,51 @@ func (b *band) append(dst []byte, opaque bool) []byte {
 				dst = append(dst, '$')
 			}
 			dst = strconv.AppendInt(append(dst, '#'), int64(index), 10)
-			dst = append(dst, appendRun(p.text, p.pixels, p.to-p.from)...)
+			dst = append(dst, b.memory[p.start:putRun(b.memory, p.end, p.pixels, p.to-p.from)]...)
 		}
-		*p = pass{text: p.text[:0]}
+		*p = pass{start: p.start, end: p.start}
 	}
 	b.used = b.used[:0]
 	return dst
 }
 
+// scan finds the runs of equal columns, comparing eight at a time with their neighbours.
+func (b *band) scan() {
+	width, from := len(b.rows[0]), 0
+	for x := 0; x < width; x += 8 {
+		var differing uint64
+		var window [bandHeight][8]byte
+		for i := range b.rows {
+			nine := b.rows[i][x : x+9] // rows have room past their ends
+			window[i] = [8]byte(nine)
+			differing |= binary.LittleEndian.Uint64(nine) ^ binary.LittleEndian.Uint64(nine[1:])
+		}
+		ends := ^zeroBytes(differing)
+		if last := width - 1 - x; last < 8 {
+			ends = ends&(1<<last-1) | 1<<last
+		}
+		for ; ends != 0; ends &= ends - 1 {
+			k := bits.TrailingZeros8(ends) & 7
+			column := uint64(window[0][k]) | uint64(window[1][k])<<8 | uint64(window[2][k])<<16 |
+				uint64(window[3][k])<<24 | uint64(window[4][k])<<32 | uint64(window[5][k])<<40
+			b.add(column, int32(from), int32(x+k+1))
+			from = x + k + 1
+		}
+	}
+}
+
+// zeroBytes returns a bit for each byte of the word that is 0.
+func zeroBytes(word uint64) uint8 {
+	const low7, gather = 0x7f7f7f7f7f7f7f7f, 0x0002040810204081
+	return uint8(^(word&low7 + low7 | word | low7) * gather >> 56)
+}
+
 // add hands a run of equal columns, one index a byte, to the passes of their colours.
 func (b *band) add(column uint64, from, to int32) {
-	const ones, low7, all = 0x010101010101, 0x7f7f7f7f7f7f, 1<<bandHeight - 1
+	const ones, all = 0x010101010101, 1<<bandHeight - 1
 	for left := uint8(all); left != 0; {
 		index := uint8(column >> (8 * bits.TrailingZeros8(left) & 63))
-		// Find the bytes that equal index, and gather one bit from each.
-		differing := column ^ uint64(index)*ones
-		equal := ^(differing&low7 + low7 | differing) >> 7 & ones
-		pixels := uint8(equal * 0x0102040810204080 >> 56)
+		pixels := zeroBytes(column^uint64(index)*ones) & all
 		left &^= pixels
 
 		p := &b.passes[index]
@@ -90,30 +107,11 @@ func (b *band) add(column uint64, from, to int32) {
 		if p.to == 0 {
 			b.used = append(b.used, index)
 		}
-		p.text = appendRun(appendRun(p.text, p.pixels, p.to-p.from), 0, from-p.to)
+		if run, gap := p.to-p.from, from-p.to; max(run, gap) < int32(len(shortRuns)) {
+			p.end = putShortRun(b.memory, putShortRun(b.memory, p.end, p.pixels, run), 0, gap)
+		} else {
+			p.end = putRun(b.memory, putRun(b.memory, p.end, p.pixels, run), 0, gap)
+		}
 		p.from, p.to, p.pixels = from, to, pixels
 	}
-}
-
-// longestRun is the most bytes that appendRun writes.
-const longestRun = len("!2147483647?")
-
-// appendRun appends n columns of the same pixels to text, which has room for them.
-func appendRun(text []byte, pixels uint8, n int32) []byte {
-	if n > 3 {
-		return appendRepeat(text, '?'+pixels, n)
-	}
-	end := len(text)
-	*(*[3]byte)(text[end : end+3]) = [3]byte{'?' + pixels, '?' + pixels, '?' + pixels}
-	return text[:end+int(n)]
-}
-
-func appendRepeat(text []byte, character byte, n int32) []byte {
-	switch {
-	case n < 10:
-		return append(text, '!', '0'+byte(n), character)
-	case n < 100:
-		return append(text, '!', '0'+byte(n/10), '0'+byte(n%10), character)
-	}
-	return append(strconv.AppendInt(append(text, '!'), int64(n), 10), character)
 }

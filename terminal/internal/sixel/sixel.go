@@ -61,6 +61,7 @@ func (e *Encoder) appendImage(dst []byte, v view) []byte {
 		source(v.part.Max.X-1, v.size.X, width)+1, source(v.part.Max.Y-1, v.size.Y, height)+1,
 	)
 	e.palette.Reset()
+	e.palette.Slack = 1.3 // half the step between two percentages
 	e.palette.Add(&e.flat, used)
 	colors := e.palette.Choose(min(cmp.Or(e.Colors, unpainted), unpainted))
 	e.indices.Pix = slices.Grow(e.indices.Pix[:0], used.Dx()*used.Dy())[:used.Dx()*used.Dy()]
