@@ -14,25 +14,23 @@ func (s *Stage) Pick(at Spot, aspect, reach float64) (geom.Vec3, bool) {
 	p := picker{s, s.Plane(), at, aspect, reach}
 	ray := s.Camera.Ray(at.X, at.Y, aspect)
 	hit, struck := s.Model.Pose.Pick(ray, p.plane)
-
-	// The vertex that is meant may belong to a face beside the spot, as at a corner of the silhouette.
-	var corners []geom.Vec3
-	if struck {
-		corners = hit.Corners[:]
-	}
-	for i := range probes {
-		sin, cos := math.Sincos(2 * math.Pi * float64(i) / probes)
-		if near, ok := s.Model.Pose.Pick(s.Camera.Ray(at.X+0.8*reach*cos/aspect, at.Y+0.8*reach*sin, aspect), p.plane); ok {
-			corners = append(corners, near.Corners[:]...)
-		}
-	}
-	if onPlane, crosses := p.crossing(ray); crosses && (!struck || hit.Distance >= onPlane.Sub(ray.Origin).Len()) {
+	if onPlane, crosses := p.crossing(ray); crosses {
 		if point, ok := p.onOutline(onPlane); ok {
 			return point, true
 		}
-		if struck && p.fromInside(hit, ray) {
-			return onPlane, true
+	}
+
+	var corners []geom.Vec3
+	gather := func(hit scene.Hit, struck bool) {
+		if onCap := hit.Corners[0] == hit.Corners[1] && s.Model.Pose.Instances[hit.Instance].Mesh.Kind == scene.Triangles; struck && !onCap {
+			corners = append(corners, hit.Corners[:]...)
 		}
+	}
+	gather(hit, struck)
+	// The vertex that is meant may belong to a face beside the spot, as at a corner of the silhouette.
+	for i := range probes {
+		sin, cos := math.Sincos(2 * math.Pi * float64(i) / probes)
+		gather(s.Model.Pose.Pick(s.Camera.Ray(at.X+0.8*reach*cos/aspect, at.Y+0.8*reach*sin, aspect), p.plane))
 	}
 	if corner, ok := p.nearest(corners, func(corner geom.Vec3) bool { return p.plane.Height(corner) <= 0 }); ok {
 		return corner, true
@@ -66,12 +64,6 @@ func (p *picker) nearest(points []geom.Vec3, allowed func(geom.Vec3) bool) (best
 func (p *picker) crossing(ray geom.Ray) (geom.Vec3, bool) {
 	height, descent := p.plane.Height(ray.Origin), -p.plane.Normal.Dot(ray.Direction)
 	return ray.At(height / descent), height > 0 && descent > 0
-}
-
-// fromInside reports whether the ray struck the back of a face, and so has passed through a cap.
-func (p *picker) fromInside(hit scene.Hit, ray geom.Ray) bool {
-	a, b, c := hit.Corners[0], hit.Corners[1], hit.Corners[2]
-	return b.Sub(a).Cross(c.Sub(a)).Dot(ray.Direction)*p.Model.Pose.Instances[hit.Instance].World.Det() > 0
 }
 
 // onOutline returns a corner of the cut's outline within reach of a point of the plane, or else its nearest point.

@@ -1,0 +1,93 @@
+package stage
+
+import (
+	"io"
+	"os/exec"
+	"reflect"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/spf13/pflag"
+)
+
+func parse(args ...string) (Settings, error) {
+	var s Settings
+	flags := pflag.NewFlagSet("", pflag.ContinueOnError)
+	flags.SetOutput(io.Discard)
+	s.Bind(flags)
+	if err := flags.Parse(args); err != nil {
+		return s, err
+	}
+	return s, s.Check()
+}
+
+var everyFlag = []string{
+	"--eye=1,-2.5,3e+30", "--target=0,0,0", "--view=left", "--ortho", "--fov=40", "--up=y", "--mode=wire", "--shading=normals",
+	"--cull=back", "--aa=3", "--background=#000000", "--no-textures", "--animation=it's $(a) \"walk\"", "--time=0",
+	"--section=-x=30%", "--edges", "--grid", "--axes", "--faults",
+}
+
+func TestEverySettingHasAFlagThatPrintsAsGiven(t *testing.T) {
+	s, err := parse(everyFlag...)
+	if err != nil || !slices.Equal(s.Args(), everyFlag) {
+		t.Errorf("got %q, %v", s.Args(), err)
+	}
+	for field, value := range reflect.ValueOf(s).Fields() {
+		if value.IsZero() {
+			t.Errorf("no flag sets %s", field.Name)
+		}
+	}
+	if args := (Settings{}).Args(); args != nil {
+		t.Errorf("the defaults print as %q", args)
+	}
+}
+
+func TestAShellReadsThePrintedFlagsBack(t *testing.T) {
+	if _, err := exec.LookPath("sh"); err != nil {
+		t.Skip(err)
+	}
+	s, _ := parse(everyFlag...)
+	out, err := exec.Command("sh", "-c", `printf '%s\n' `+s.String()).Output()
+	if want := strings.Join(everyFlag, "\n") + "\n"; err != nil || string(out) != want {
+		t.Errorf("got %s, %v", out, err)
+	}
+}
+
+func TestWrongValuesSayWhatIsWanted(t *testing.T) {
+	for args, want := range map[string]string{
+		"--eye=1,2":                  "three numbers",
+		"--eye=1,2,nan":              `"nan" is not a number`,
+		"--target=1,1e300,0":         `"1e300" is not a number`,
+		"--eye=1,2,3 --target=1,2,3": "same point",
+		"--view=side":                "front, back, left",
+		"--fov=0":                    "from 0.01 to 179",
+		"--fov=180":                  "from 0.01 to 179",
+		"--up=w":                     "x, y, z",
+		"--aa=0":                     "from 1 to 8",
+		"--aa=9":                     "from 1 to 8",
+		"--background=red":           "#1e1e2e",
+		"--background=#+12345":       "#1e1e2e",
+		"--time=-1":                  "from 0",
+		"--section=":                 "z=12.5",
+		"--section=z=":               "not a number",
+		"--section=z=101%":           "from 0 to 100",
+	} {
+		if _, err := parse(strings.Fields(args)...); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("%s: got %v, want %q in it", args, err, want)
+		}
+	}
+}
+
+func FuzzFlags(f *testing.F) {
+	for _, arg := range everyFlag {
+		f.Add(arg)
+	}
+	f.Fuzz(func(t *testing.T, arg string) {
+		if s, err := parse(arg); err == nil {
+			if again, err := parse(s.Args()...); err != nil || !reflect.DeepEqual(s, again) {
+				t.Errorf("%q prints as %q, which reads as %q, %v", arg, s, again, err)
+			}
+		}
+	})
+}

@@ -1,0 +1,238 @@
+package stage
+
+import (
+	"bytes"
+	"fmt"
+	"image"
+	"math"
+	"strings"
+	"testing"
+
+	"example.com/termrast/framebuffer"
+	"example.com/termrast/geom"
+	"example.com/termrast/scene"
+)
+
+// staged returns a scene with these flags, framed for a square picture.
+func staged(t testing.TB, s *scene.Scene, args ...string) *Stage {
+	t.Helper()
+	settings, err := parse(args...)
+	if err != nil {
+		t.Fatal(err)
+	}
+	st, err := New("test", s, settings)
+	if err != nil {
+		t.Fatal(err)
+	}
+	st.Frame(1)
+	return st
+}
+
+func cube() *scene.Scene { return scene.New(scene.Cube(20)) }
+
+// openCube lacks one triangle.
+func openCube() *scene.Scene {
+	mesh := scene.Cube(20)
+	mesh.Indices = mesh.Indices[3:]
+	return scene.New(mesh)
+}
+
+// slidingCube has a clip that takes it 100 along X in two seconds, and another along Y.
+func slidingCube() *scene.Scene {
+	s := cube()
+	s.Nodes[0].Rest = &scene.Parts{Scale: geom.V(1, 1, 1)}
+	slide := func(x, y float32) []scene.Channel {
+		return []scene.Channel{{Times: []float32{0, 2}, Values: []float32{0, 0, 0, x, y, 0}}}
+	}
+	s.Animations = []scene.Animation{{Name: "1", Channels: slide(100, 0)}, {Name: "Rise\x1b", Channels: slide(0, 100)}}
+	return s
+}
+
+func drawn(s *Stage, width, height int, q Quality) *framebuffer.Buffer {
+	picture := framebuffer.New(width, height)
+	s.Draw(picture, q)
+	return picture
+}
+
+// covered returns the box about the pixels that are not transparent.
+func covered(picture *framebuffer.Buffer) (box image.Rectangle) {
+	for i, pixel := range picture.Words() {
+		if x, y := i%picture.Width(), i/picture.Width(); pixel != 0 {
+			box = box.Union(image.Rect(x, y, x+1, y+1))
+		}
+	}
+	return box
+}
+
+func TestModelFillsAnyShapeAtAnyScale(t *testing.T) {
+	for _, size := range []image.Point{{100, 100}, {400, 60}, {60, 400}} {
+		for _, scale := range []float64{1e-9, 1, 1e9} {
+			for _, flag := range []string{"--view=three-quarter", "--ortho", "--view=top", "--up=z", "--fov=100"} {
+				s := staged(t, scene.New(scene.Cube(scale)), flag)
+				s.Frame(float64(size.X) / float64(size.Y))
+				box := covered(drawn(s, size.X, size.Y, Moving))
+				fill := max(float64(box.Dx())/float64(size.X), float64(box.Dy())/float64(size.Y))
+				if fill < 0.8 || !box.In(image.Rectangle{Max: size}.Inset(1)) {
+					t.Errorf("%v, scale %g, %s: it covers %v", size, scale, flag, box)
+				}
+			}
+		}
+	}
+}
+
+func TestFramingHoldsTheWholeClipAndTurn(t *testing.T) {
+	s := staged(t, slidingCube(), "--time=0")
+	s.FrameTurn(1)
+	for step := range 24 {
+		s.Seek(0, float64(step%3))
+		s.Camera = s.Camera.Orbit(15, 0)
+		if box := covered(drawn(s, 80, 80, Moving)); box.Empty() || !box.In(image.Rect(1, 1, 79, 79)) {
+			t.Errorf("step %d covers %v", step, box)
+		}
+	}
+}
+
+func TestGivenCameraIsKeptAndCostsNoFraming(t *testing.T) {
+	s := staged(t, cube(), "--eye=1,2,90", "--target=4,5,6")
+	drawn(s, 8, 8, Final)
+	if s.Camera.Eye != geom.V(1, 2, 90) || s.Camera.Target != geom.V(4, 5, 6) || s.extent.pose != nil {
+		t.Errorf("camera %+v, measured %v", s.Camera, s.extent.pose != nil)
+	}
+	if c := staged(t, cube(), "--target=4,5,6").Camera; c.Target != geom.V(4, 5, 6) || c.Distance() < 20 {
+		t.Errorf("with a target alone: %+v", c)
+	}
+	if c := staged(t, cube(), "--eye=0,0,0").Camera; c.Eye != (geom.Vec3{}) || c.Distance() == 0 {
+		t.Errorf("with the eye in the middle: %+v", c)
+	}
+}
+
+func TestSnapshotGivesTheSameView(t *testing.T) {
+	for _, pitch := range []float64{0, 31, 200} {
+		s := staged(t, slidingCube(), "--up=z", "--section=y", "--ortho", "--grid")
+		s.Seek(1, 1.0/3)
+		s.Camera = s.Camera.Orbit(77, pitch).Pan(0.1, 0.2).Zoom(1.3)
+		twin := staged(t, slidingCube(), s.Snapshot().Args()...)
+		for _, corner := range s.Bounds().Corners() {
+			x, y, _ := s.Camera.Project(corner, 1)
+			u, v, _ := twin.Camera.Project(corner, 1)
+			if math.Hypot(x-u, y-v) > 1e-3 || twin.Plane() != s.Plane() || twin.Moment() != (Moment{1, 0.3333}) {
+				t.Fatalf("%s shows %v at %g,%g, not %g,%g", s.Snapshot(), corner, u, v, x, y)
+			}
+		}
+	}
+}
+
+func TestChoosingAClip(t *testing.T) {
+	for name, want := range map[string]int{"": 0, "0": 0, "1": 1, "rise\x1b": 1} {
+		if s := staged(t, slidingCube(), "--animation="+name); s.Clip() != want || s.Moment().Clip != scene.Stored {
+			t.Errorf("%q chose clip %d at %v", name, s.Clip(), s.Moment())
+		}
+	}
+	_, err := New("a.glb", slidingCube(), Settings{Animation: "2"})
+	if want := `a.glb: no animation "2": it has 0 "1", 1 "Rise\x1b"`; fmt.Sprint(err) != want {
+		t.Errorf("got %v, want %s", err, want)
+	}
+	if _, err := New("a.stl", cube(), Settings{Animation: "0"}); err == nil {
+		t.Error("a still model has clip 0")
+	}
+}
+
+func TestSectionRemovesTheHalfFacingTheCamera(t *testing.T) {
+	for args, want := range map[string]geom.Plane{
+		"--section=z":                 {Normal: geom.V(0, 0, 1)},
+		"--section=z=2 --view=back":   {Normal: geom.V(0, 0, -1), Offset: -2},
+		"--section=-x=75%":            {Normal: geom.V(-1, 0, 0), Offset: -5},
+		"--section=+Y=3 --eye=0,-9,1": {Normal: geom.V(0, 1, 0), Offset: 3},
+	} {
+		if got := staged(t, cube(), strings.Fields(args)...).Plane(); got != want {
+			t.Errorf("%s: got %v, want %v", args, got, want)
+		}
+	}
+}
+
+func TestRefinementSteps(t *testing.T) {
+	for _, c := range []struct {
+		aa, width, height int
+		want              string
+	}{
+		{0, 200, 100, "[{2 false} {4 true}]"},
+		{0, 1920, 1080, "[{1 false} {2 false} {3 true}]"},
+		{3, 200, 100, "[{3 false} {3 true}]"},
+		{1, 1920, 1080, "[{1 false}]"},
+	} {
+		s, picture := Stage{Settings: Settings{AA: c.aa}}, framebuffer.New(c.width, c.height)
+		var steps []effort
+		for q, more := Moving, true; more; q, more = s.Refine(picture, q) {
+			steps = append(steps, s.effort(picture, q))
+		}
+		if got := fmt.Sprint(steps); got != c.want || steps[len(steps)-1] != s.effort(picture, Final) {
+			t.Errorf("%+v: got %s", c, got)
+		}
+	}
+}
+
+func TestGridHasARoundStepAndLiesUnderTheModel(t *testing.T) {
+	for edge, step := range map[float64]float64{20: 5, 7: 1, 0.013: 0.002, 9e8: 2e8} {
+		g := staged(t, scene.New(scene.Cube(edge)), "--up=z").Grid()
+		if g.Step != step || g.Size <= edge || g.Size > 2.5*edge || g.middle.Z > -edge/2 || g.middle.Z < -0.51*edge {
+			t.Errorf("a cube of %g has %+v", edge, g)
+		}
+	}
+}
+
+func TestEachOverlayShows(t *testing.T) {
+	plain := drawn(staged(t, openCube()), 120, 120, Moving)
+	for _, flag := range []string{"--grid", "--axes", "--faults"} {
+		if bytes.Equal(drawn(staged(t, openCube(), flag), 120, 120, Moving).Pix, plain.Pix) {
+			t.Errorf("%s changes nothing", flag)
+		}
+	}
+}
+
+func TestFaultsFollowTheSection(t *testing.T) {
+	s := staged(t, openCube(), "--faults", "--section=x")
+	lines := s.overlays(framebuffer.New(9, 9))
+	for _, line := range lines {
+		if max(line.From.X, line.To.X) > 0 {
+			t.Errorf("%v is in the half that was cut away", line)
+		}
+	}
+	if len(lines) == 0 {
+		t.Error("no fault is painted")
+	}
+}
+
+func TestSteadyFrameAllocatesNothing(t *testing.T) {
+	s, picture := staged(t, slidingCube(), "--grid", "--axes", "--section=x"), framebuffer.New(80, 48)
+	s.Ruler = Ruler{Ends: 2, Aiming: true}
+	frame := func() {
+		s.Seek(0, math.Mod(s.Moment().Time+0.1, 2))
+		s.Camera = s.Camera.Orbit(18, 0)
+		s.Draw(picture, Moving)
+	}
+	for range 40 {
+		frame()
+	}
+	if n := testing.AllocsPerRun(20, frame); n > 0 {
+		t.Errorf("%v allocations a frame", n)
+	}
+}
+
+func TestRound(t *testing.T) {
+	for _, c := range [][3]float64{{1.23456, 0.01, 1.23}, {0.1 + 0.2, 1e-5, 0.3}, {-1e-9, 1e-3, 0}, {123456, 200, 123500}, {0, 0, 0}, {1.5, 0, 1.5}} {
+		if got := Round(c[0], c[1]); got != c[2] {
+			t.Errorf("Round(%g, %g) = %g, want %g", c[0], c[1], got, c[2])
+		}
+	}
+}
+
+func BenchmarkFirstPicture(b *testing.B) {
+	for name, segments := range map[string]int{"small": 64, "large": 1024} {
+		b.Run(name, func(b *testing.B) {
+			torus := scene.New(scene.Torus(2, 1, segments))
+			for b.Loop() {
+				drawn(staged(b, torus), 200, 100, Moving)
+			}
+		})
+	}
+}
