@@ -94,6 +94,9 @@ func (s *Stage) Snapshot() Settings {
 	}
 	set.Eye, set.Target, set.View = short(c.Eye), short(c.Target), camera.ThreeQuarter
 	set.Ortho, set.FOV = c.Ortho, c.FOV
+	if set.Animation != "" {
+		set.Animation = strconv.Itoa(s.clip) // a name may hold anything
+	}
 	if set.Time != nil {
 		set.Time = new(Round(*set.Time, 1e-4))
 	}

@@ -24,6 +24,8 @@ type subject struct {
 
 // painter decides what each frame is worth: a quick picture, a better one, or none.
 type painter struct {
+	// moving reports that the last frame was in motion.
+	moving bool
 	// resting is the subject of the picture on screen, if it was drawn at rest, and quality its quality.
 	resting subject
 	quality stage.Quality
@@ -41,7 +43,7 @@ func (p *painter) blank(f *terminal.Frame) {
 
 func (p *painter) paint(f *terminal.Frame, s *stage.Stage, moving bool, interrupted func() bool) {
 	stirred := p.stirred
-	p.stirred, s.Interrupted = false, nil
+	p.stirred, p.moving, s.Interrupted = false, moving, nil
 	if moving {
 		p.resting = subject{}
 		s.Draw(f.Picture, stage.Moving)

@@ -13,8 +13,8 @@ import (
 	"example.com/termrast/internal/stage"
 )
 
-// screenshotSide is the longer side of a screenshot, in pixels.
-const screenshotSide = 2560
+// screenshotSide is the longer side of a screenshot, in pixels. The soak test lowers it.
+var screenshotSide = 2560.0
 
 // screenshots tracks the one screenshot that may be under way.
 type screenshots struct {

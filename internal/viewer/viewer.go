@@ -1,6 +1,8 @@
 package viewer
 
 import (
+	"time"
+
 	"example.com/termrast/internal/stage"
 	"example.com/termrast/terminal"
 )
@@ -74,7 +76,11 @@ func (v *viewer) update(f *terminal.Frame) error {
 		v.painter.blank(f)
 	} else {
 		v.stage.LightBackdrop = f.Light
-		turned, played := v.rig.advance(v.stage, f.Elapsed), v.play(f.Elapsed)
+		elapsed := f.Elapsed
+		if !v.painter.moving { // time spent at rest is no part of a move
+			elapsed = min(elapsed, time.Second/60)
+		}
+		turned, played := v.rig.advance(v.stage, elapsed), v.play(elapsed)
 		v.inspect()
 		v.painter.paint(f, v.stage, turned || played, v.app.InputWaiting)
 		v.labelAxes(f)
