@@ -52,6 +52,7 @@ func (s *Stage) AxisLabel(dst *framebuffer.Buffer, axis geom.Axis) (Spot, bool) 
 
 func drawAxes(p *pen) {
 	m := newMarker(p.camera, p.aspect, p.height)
+	m.origin = p.crisp(m.origin)
 	for axis := range geom.Axis(3) {
 		p.strokes(m.origin, m.arm, AxisColor(axis), [4]float64{0, 0, m.right.Dot(axis.Vec()), m.up.Dot(axis.Vec())})
 		if at, ok := m.label(axis); ok && m.lettered {

@@ -53,7 +53,7 @@ func (g Grid) draw(p *pen, light bool) {
 	for range 2 {
 		for i := -half; i <= half; i++ {
 			middle, arm := g.middle.Add(a.Scale(float64(i)*g.Step)), b.Scale(g.Size/2)
-			p.lines = append(p.lines, rasterizer.Line{From: middle.Sub(arm), To: middle.Add(arm), Color: ink, Width: p.width})
+			p.lines = append(p.lines, rasterizer.Line{From: middle.Sub(arm), To: middle.Add(arm), Color: ink, Width: p.thin})
 		}
 		a, b = b, a
 	}

@@ -2,6 +2,7 @@ package stage
 
 import (
 	"image/color"
+	"math"
 
 	"example.com/termrast/camera"
 	"example.com/termrast/framebuffer"
@@ -17,18 +18,23 @@ type pen struct {
 	lines  []rasterizer.Line
 	camera camera.Camera
 	aspect float64
-	// height is the picture's, in pixels.
-	height float64
-	// width is that of a thin line, in pixels: it grows with the picture.
-	width float32
+	// width and height are the picture's, in pixels.
+	width, height float64
+	// thin is the width of a thin line, in pixels: it grows with the picture.
+	thin float32
 }
 
 func newPen(lines []rasterizer.Line, c camera.Camera, dst *framebuffer.Buffer) pen {
-	return pen{lines, c, dst.Aspect(), float64(dst.Height()), max(1, float32(min(dst.Width(), dst.Height()))/700)}
+	return pen{lines, c, dst.Aspect(), float64(dst.Width()), float64(dst.Height()), max(1, float32(min(dst.Width(), dst.Height()))/700)}
 }
 
 // bold returns the width of a line that must stand out.
-func (p *pen) bold() float32 { return min(max(float32(p.height)/150, 1), 2*p.width) }
+func (p *pen) bold() float32 { return min(max(float32(p.height)/150, 1), 2*p.thin) }
+
+// crisp returns the centre of the pixel at a spot, where thin lines do not blur.
+func (p *pen) crisp(at Spot) Spot {
+	return Spot{(math.Floor(at.X*p.width) + 0.5) / p.width, (math.Floor(at.Y*p.height) + 0.5) / p.height}
+}
 
 // world returns a point that shows at a spot, moved right and up by heights of the picture.
 func (p *pen) world(at Spot, right, up float64) geom.Vec3 {

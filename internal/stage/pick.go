@@ -1,6 +1,7 @@
 package stage
 
 import (
+	"cmp"
 	"math"
 
 	"example.com/termrast/geom"
@@ -13,16 +14,19 @@ import (
 func (s *Stage) Pick(at Spot, aspect, reach float64) (geom.Vec3, bool) {
 	p := picker{s, s.Plane(), at, aspect, reach}
 	ray := s.Camera.Ray(at.X, at.Y, aspect)
-	hit, struck := s.Model.Pose.Pick(ray, p.plane)
 	if onPlane, crosses := p.crossing(ray); crosses {
 		if point, ok := p.onOutline(onPlane); ok {
 			return point, true
 		}
+		if p.winding(onPlane, ray.Direction) != 0 && p.winding(onPlane, ray.Direction.Scale(-1)) != 0 {
+			return onPlane, true
+		}
 	}
+	hit, struck := s.Model.Pose.Pick(ray, p.plane)
 
 	var corners []geom.Vec3
 	gather := func(hit scene.Hit, struck bool) {
-		if onCap := hit.Corners[0] == hit.Corners[1] && s.Model.Pose.Instances[hit.Instance].Mesh.Kind == scene.Triangles; struck && !onCap {
+		if struck {
 			corners = append(corners, hit.Corners[:]...)
 		}
 	}
@@ -64,6 +68,23 @@ func (p *picker) nearest(points []geom.Vec3, allowed func(geom.Vec3) bool) (best
 func (p *picker) crossing(ray geom.Ray) (geom.Vec3, bool) {
 	height, descent := p.plane.Height(ray.Origin), -p.plane.Normal.Dot(ray.Direction)
 	return ray.At(height / descent), height > 0 && descent > 0
+}
+
+// winding returns how many more times a ray leaves the model than it enters it.
+// A point is on the cap, as the rasterizer draws it, where that is not 0 both ways.
+func (p *picker) winding(from, way geom.Vec3) (count int) {
+	const maxSurfaces = 64
+	pose, past := p.Model.Pose, 1e-9*(p.Bounds().Size().Len()+from.Len())
+	for range maxSurfaces {
+		hit, ok := pose.Pick(geom.Ray{Origin: from, Direction: way}, geom.Plane{})
+		if !ok {
+			break
+		}
+		a, b, c := hit.Corners[0], hit.Corners[1], hit.Corners[2]
+		count += cmp.Compare(b.Sub(a).Cross(c.Sub(a)).Dot(way)*pose.Instances[hit.Instance].World.Det(), 0)
+		from = hit.Point.Add(way.Scale(past))
+	}
+	return count
 }
 
 // onOutline returns a corner of the cut's outline within reach of a point of the plane, or else its nearest point.

@@ -18,17 +18,17 @@ type Ruler struct {
 }
 
 func (r *Ruler) draw(p *pen) {
-	orange, cyan := color.NRGBA{255, 130, 0, 255}, color.NRGBA{0, 190, 240, 255}
+	green, cyan := color.NRGBA{0, 200, 70, 255}, color.NRGBA{0, 190, 240, 255}
 	size := max(0.008, 1.5/p.height)
 	if r.Ends == 2 {
-		p.lines = append(p.lines, rasterizer.Line{From: r.Points[0], To: r.Points[1], Color: orange, Width: p.bold(), Hidden: 0.6})
+		p.lines = append(p.lines, rasterizer.Line{From: r.Points[0], To: r.Points[1], Color: green, Width: p.bold(), Hidden: 0.6})
 	}
 	for _, point := range r.Points[:r.Ends] {
 		if x, y, ok := p.camera.Project(point, p.aspect); ok {
-			p.strokes(Spot{x, y}, size, orange, [4]float64{-1, -1, 1, 1}, [4]float64{-1, 1, 1, -1})
+			p.strokes(p.crisp(Spot{x, y}), size, green, [4]float64{-1, -1, 1, 1}, [4]float64{-1, 1, 1, -1})
 		}
 	}
 	if r.Aiming {
-		p.strokes(r.Aim, size, cyan, [4]float64{1, 0, 3, 0}, [4]float64{-1, 0, -3, 0}, [4]float64{0, 1, 0, 3}, [4]float64{0, -1, 0, -3})
+		p.strokes(p.crisp(r.Aim), size, cyan, [4]float64{1, 0, 3, 0}, [4]float64{-1, 0, -3, 0}, [4]float64{0, 1, 0, 3}, [4]float64{0, -1, 0, -3})
 	}
 }

@@ -124,10 +124,10 @@ func (v *viewer) show(l *load, again bool) {
 		s.Seek(s.Clip(), s.Moment().Time)
 	}
 	if v.everShown && (again || v.keepCamera) {
-		v.rig.jump(s, v.rig.goal)
+		v.rig.arrive(s)
 	} else {
 		v.rig.reset(s)
-		v.rig.jump(s, v.rig.goal)
+		v.rig.arrive(s)
 		v.settleSection()
 	}
 	if again {

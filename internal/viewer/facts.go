@@ -7,6 +7,7 @@ import (
 
 	"example.com/termrast/internal/stage"
 	"example.com/termrast/scene"
+	"example.com/termrast/terminal"
 )
 
 // inspect starts measuring the pose on screen, if something shows the result. One runs at a time.
@@ -21,6 +22,16 @@ func (v *viewer) inspect() {
 		inspection := stage.Inspect(s.File.Scene, at)
 		v.post(func() { v.inspecting, s.Inspection = false, inspection })
 	})
+}
+
+// factsShare returns the share of the picture's width that the model should leave to the facts.
+// On a large screen they fit in a corner, and on a small one there is no room to leave.
+func (v *viewer) factsShare(screen terminal.Screen) float64 {
+	const usualColumns = 40
+	if !v.facts || screen.Columns < 70 || screen.Columns > 4*usualColumns {
+		return 0
+	}
+	return usualColumns / float64(screen.Columns)
 }
 
 // factRows returns the rows of the facts panel, for a panel that may be width wide.

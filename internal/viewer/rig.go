@@ -24,7 +24,7 @@ const (
 
 // rig moves a stage's camera smoothly. Input changes only the goal, so no amount of it builds a backlog.
 type rig struct {
-	goal camera.Camera
+	now, goal camera.Camera
 	// left is the time until the camera is at the goal.
 	left     time.Duration
 	spinning bool
@@ -35,21 +35,31 @@ type rig struct {
 
 func (r *rig) ease(to camera.Camera, within time.Duration) { r.goal, r.left = to, within }
 
-func (r *rig) jump(s *stage.Stage, to camera.Camera) { r.goal, r.left, s.Camera = to, 0, to }
+// arrive puts the camera at its goal at once.
+func (r *rig) arrive(s *stage.Stage) { r.now, r.left, s.Camera = r.goal, 0, r.goal }
+
+// beside returns the camera with its picture moved clear of a panel that covers a share of the width, at the left.
+func (r *rig) beside(share float64) camera.Camera {
+	if share == 0 {
+		return r.now
+	}
+	const usualShape = 1.25
+	return r.now.Zoom(min((1-share)*r.aspect/min(r.aspect, usualShape), 1)).Pan(-share/2*r.aspect, 0)
+}
 
 // advance moves the camera on, and reports whether it will move again.
-func (r *rig) advance(s *stage.Stage, elapsed time.Duration) bool {
+func (r *rig) advance(elapsed time.Duration) bool {
 	if r.spinning {
 		turn := -spinRate * elapsed.Seconds()
-		r.goal, s.Camera = r.goal.Orbit(turn, 0), s.Camera.Orbit(turn, 0)
+		r.goal, r.now = r.goal.Orbit(turn, 0), r.now.Orbit(turn, 0)
 	}
 	if r.left <= elapsed {
-		r.jump(s, r.goal)
+		r.now, r.left = r.goal, 0
 		return r.spinning
 	}
 	// The way still to go shrinks as the square of the time left: a quick start and a soft stop.
 	share := float64(r.left-elapsed) / float64(r.left)
-	s.Camera, r.left = s.Camera.Lerp(r.goal, 1-share*share), r.left-elapsed
+	r.now, r.left = r.now.Lerp(r.goal, 1-share*share), r.left-elapsed
 	return true
 }
 
@@ -60,7 +70,7 @@ func (r *rig) reshape(s *stage.Stage, aspect float64) {
 	}
 	if r.aspect = aspect; s != nil {
 		r.refit(s)
-		r.jump(s, r.goal)
+		r.arrive(s)
 	}
 }
 

@@ -40,7 +40,7 @@ func (v *viewer) toggleSection() {
 			facing = axis
 		}
 	}
-	v.rig.jump(v.stage, v.rig.goal)
+	v.rig.arrive(v.stage)
 	v.cutAcross(facing)
 }
 

@@ -80,7 +80,8 @@ func (v *viewer) update(f *terminal.Frame) error {
 		if !v.painter.moving { // time spent at rest is no part of a move
 			elapsed = min(elapsed, time.Second/60)
 		}
-		turned, played := v.rig.advance(v.stage, elapsed), v.play(elapsed)
+		turned, played := v.rig.advance(elapsed), v.play(elapsed)
+		v.stage.Camera = v.rig.beside(v.factsShare(f.Screen))
 		v.inspect()
 		v.painter.paint(f, v.stage, turned || played, v.app.InputWaiting)
 		v.labelAxes(f)
