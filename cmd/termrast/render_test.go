@@ -90,7 +90,7 @@ func TestContactSheetGoesOnAfterABadFile(t *testing.T) {
 	}
 	sheet := decode(t, read(t, "out.png"))
 	for x := 0; x < 450; x += 150 {
-		if picture, label := drawn(sheet, image.Rect(x, 0, x+150, 120)), drawn(sheet, image.Rect(x, 125, x+150, 150)); picture < 500 || label < 200 {
+		if picture, label := drawn(sheet, image.Rect(x, 0, x+150, 110)), drawn(sheet, image.Rect(x, 115, x+150, 150)); picture < 500 || label < 200 {
 			t.Errorf("the tile at %d has %d pixels of picture and %d of label", x, picture, label)
 		}
 	}

@@ -11,7 +11,7 @@ import (
 func spinningCube() *terminal.App {
 	cube := scene.Cube(2)
 	cube.Material = scene.NewMaterial()
-	cube.Material.BaseColor = [4]float32{0.9, 0.25, 0.05, 1}
+	cube.Material.BaseColor = [4]float32{0.05, 0.4, 0.9, 1}
 	model := rasterizer.NewModel(scene.New(cube))
 	outline := model.Pose.Outline(scene.Stored)
 

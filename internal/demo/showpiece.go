@@ -12,10 +12,10 @@ import (
 // ShowpieceName stands where a file's name would.
 const ShowpieceName = "built-in scene"
 
-// Showpiece returns the built-in scene: a lacquered knot around a silver ball, inside a gold ring with three moons.
+// Showpiece returns the built-in scene: a lacquered knot inside a gold ring with three silver moons.
 func Showpiece() *scene.Scene {
-	const orbit = 4.6
-	knot := tube(0.58, func(t float64) geom.Vec3 {
+	const orbit = 4.2
+	knot := tube(0.54, func(t float64) geom.Vec3 {
 		return geom.V(math.Sin(t)+1.7*math.Sin(2*t), math.Cos(t)-1.7*math.Cos(2*t), -1.15*math.Sin(3*t))
 	})
 	knot.Material = finish("lacquer", 1, 1, 1, 0, 0.22)
@@ -23,7 +23,7 @@ func Showpiece() *scene.Scene {
 		knot.Colors = append(knot.Colors, rainbow(float64(uv.V)))
 	}
 	ring := tube(0.17, func(t float64) geom.Vec3 { return geom.V(orbit*math.Cos(t), 0, orbit*math.Sin(t)) })
-	ring.Material = finish("gold", 1, 0.7, 0.25, 1, 0.25)
+	ring.Material = finish("gold", 1, 0.6, 0.14, 1, 0.22)
 	moon := scene.Sphere(1, 48)
 	moon.Material = finish("silver", 0.95, 0.95, 0.97, 1, 0.15)
 
@@ -34,10 +34,10 @@ func Showpiece() *scene.Scene {
 		})
 		return len(s.Nodes) - 1
 	}
-	add("knot", scene.Root, geom.Vec3{}, geom.AxisAngle(geom.V(-0.4, 1, 0.1), 0.5), 1, knot)
-	track := add("ring", scene.Root, geom.Vec3{}, geom.AxisAngle(geom.V(0.3, 0, 1), 0.25), 1, ring)
-	for i, size := range []float64{0.75, 0.5, 0.6} {
-		sin, cos := math.Sincos(2*math.Pi*float64(i)/3 - 0.2)
+	add("knot", scene.Root, geom.Vec3{}, geom.AxisAngle(geom.V(-0.55, 1, 0.1), 0.62), 1, knot)
+	track := add("ring", scene.Root, geom.Vec3{}, geom.AxisAngle(geom.V(0.55, 0, 1), 0.3), 1, ring)
+	for i, size := range []float64{0.7, 0.55, 0.6} {
+		sin, cos := math.Sincos(2*math.Pi*float64(i)/3 - 0.25)
 		add("moon", track, geom.V(orbit*cos, 0, orbit*sin), geom.Quat{}, size, moon)
 	}
 	return s
@@ -51,8 +51,10 @@ func finish(name string, r, g, b, metallic, roughness float32) *scene.Material {
 
 // rainbow returns a bright colour that goes once round the hues as turn goes from 0 to 1.
 func rainbow(turn float64) color.NRGBA {
-	wave := func(phase float64) uint8 { return uint8(140 + 115*math.Cos(2*math.Pi*(turn-phase))) }
-	return color.NRGBA{wave(0), wave(1.0 / 3), wave(2.0 / 3), 0xff}
+	wave := func(phase float64) float64 { return 1.15 + math.Cos(2*math.Pi*(turn-phase)) }
+	r, g, b := wave(0), wave(1.0/3), wave(2.0/3)
+	scale := 245 / max(r, g, b)
+	return color.NRGBA{uint8(r * scale), uint8(0.9 * g * scale), uint8(b * scale), 0xff}
 }
 
 // tube returns a closed tube along a curve that repeats every 2π and is nowhere straight.

@@ -82,8 +82,8 @@ func (s Sheet) Draw(dst *framebuffer.Buffer, progress func(fraction float64)) {
 		progress(float64(i) / float64(s.Count))
 		tile, area := s.Tile(i), image.Rectangle{Max: size}.Add(image.Pt(i%columns*size.X, i/columns*size.Y))
 		picture, caption := area, area
-		picture.Max.Y = max(area.Max.Y-2*pen.line, area.Min.Y)
-		caption.Min.Y = picture.Max.Y
+		picture.Max.Y = max(area.Max.Y-5*pen.line/2, area.Min.Y)
+		caption.Min.Y, caption.Max.Y = picture.Max.Y, area.Max.Y-pen.line // nearer to its own picture than to the next
 		tile.drawInto(dst, picture, scratch, false)
 		pen.plate(dst, caption, labelInk, shorten(tile.Label, pen.room(area), pen.width))
 		pen.plate(dst, picture, problemInk, wrap(tile.Problem, pen.room(area), picture.Dy()/pen.line-1, pen.width)...)
