@@ -52,14 +52,15 @@ func (l Loop) GIF(size image.Point, fps float64, progress func(fraction float64)
 		l.Draw(picture, float64(frame)/float64(count))
 		palette.Flatten(flat, picture, color.RGBA{})
 	}
+	var fullest *framebuffer.Buffer
 	for i := range samples {
 		draw(i * count / samples)
 		fitted.Add(flat, flat.Rect)
+		if fullest == nil || coverage(flat) > coverage(fullest) {
+			fullest, flat = flat, new(framebuffer.Buffer)
+		}
 	}
-	var colors color.Palette
-	for _, c := range fitted.Choose(256) {
-		colors = append(colors, c)
-	}
+	colors := fewestColors(&fitted, fullest)
 
 	reel := reel{GIF: gif.GIF{Config: image.Config{ColorModel: colors, Width: size.X, Height: size.Y}}}
 	hundredths := func(frame int) int { return int(math.Round(100 * l.Seconds * float64(frame) / float64(count))) }
@@ -72,6 +73,40 @@ func (l Loop) GIF(size image.Point, fps float64, progress func(fraction float64)
 	var file bytes.Buffer
 	err := gif.EncodeAll(&file, &reel.GIF)
 	return file.Bytes(), err
+}
+
+// coverage counts the pixels that differ from the background, as the corner shows it.
+func coverage(flat *framebuffer.Buffer) (pixels int) {
+	words := flat.Words()
+	for _, pixel := range words {
+		if pixel != words[0] {
+			pixels++
+		}
+	}
+	return pixels
+}
+
+// fewestColors chooses the smallest palette that keeps close to a sample frame. A grey part needs
+// few colours, and the file then shrinks by about a quarter.
+func fewestColors(fitted *palette.Palette, sample *framebuffer.Buffer) color.Palette {
+	const tolerance = 1.6 // the root mean square, in levels of 255
+	mapped := image.NewPaletted(sample.Rect, nil)
+	for size := 32; ; size *= 2 {
+		chosen, squares := fitted.Choose(size), 0
+		fitted.Map(mapped, sample)
+		for i, index := range mapped.Pix {
+			c, want := chosen[index], sample.Pix[4*i:]
+			r, g, b := int(c.R)-int(want[0]), int(c.G)-int(want[1]), int(c.B)-int(want[2])
+			squares += r*r + g*g + b*b
+		}
+		if size == 256 || float64(squares) <= 3*tolerance*tolerance*float64(coverage(sample)) {
+			colors := make(color.Palette, len(chosen))
+			for i, c := range chosen {
+				colors[i] = c
+			}
+			return colors
+		}
+	}
 }
 
 // reel collects frames, and keeps of each only what a player needs.

@@ -17,7 +17,7 @@ import (
 const (
 	// bandPixels is the size of the bands that are compressed side by side.
 	bandPixels = 1 << 18
-	pngLevel   = 2
+	pngLevel   = 4
 )
 
 // PNG returns a picture that is not empty as a PNG file. Unlike image/png it
