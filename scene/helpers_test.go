@@ -35,11 +35,7 @@ func merged(meshes ...*Mesh) *Mesh {
 }
 
 func moved(m *Mesh, by geom.Matrix) *Mesh {
-	out := &Mesh{Indices: m.Indices}
-	for _, p := range m.Positions {
-		out.Positions = append(out.Positions, by.Point(p.Wide()).Narrow())
-	}
-	return out
+	return &Mesh{Indices: m.Indices, Positions: transformed(m.Positions, by)}
 }
 
 func cubeAt(edge, x, y, z float64) *Mesh { return moved(Cube(edge), geom.Translation(geom.V(x, y, z))) }

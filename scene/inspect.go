@@ -1,7 +1,6 @@
 package scene
 
 import (
-	"encoding/binary"
 	"math"
 
 	"example.com/termrast/geom"
@@ -52,7 +51,8 @@ type Fault struct {
 }
 
 // Inspect measures the pose. The meshes of one node make one object, in which
-// vertices at one position count as one. Objects that touch stay apart.
+// vertices at one position count as one. Objects that touch stay apart, unless they
+// are open and close each other, as when a CAD program gives each face a node.
 func (p *Pose) Inspect() Report {
 	r := Report{Bounds: p.Bounds()}
 	for i := range p.Instances {
@@ -60,24 +60,16 @@ func (p *Pose) Inspect() Report {
 		*[...]*int{Triangles: &r.Triangles, Lines: &r.Lines, Points: &r.Points}[m.Kind] += m.Count()
 	}
 	tally := tally{Report: &r, enclosed: true}
-	rigid := map[string]*solid{}
-	for n := range p.nodes {
-		meshes, posed := p.Scene.Nodes[n].Meshes, &p.nodes[n]
-		var key []byte
-		for _, m := range meshes {
-			key = binary.AppendUvarint(key, uint64(p.shapes[m].number))
+	var open []object
+	for o := range p.objects {
+		if len(o.faults[OpenEdge]) > 0 {
+			open = append(doubled(open, 1), o)
+		} else {
+			tally.add(o.solid, o.world)
 		}
-		for rest := posed.instances; len(rest) > 0; rest = rest[len(meshes):] {
-			object := rest[:len(meshes)]
-			if posed.deformers != nil {
-				tally.add(deformedSolid(object))
-				continue
-			}
-			if rigid[string(key)] == nil {
-				rigid[string(key)] = rigidSolid(meshes)
-			}
-			tally.add(rigid[string(key)], object[0].World)
-		}
+	}
+	for _, o := range sewn(open) {
+		tally.add(o.solid, o.world)
 	}
 	if r.Shells > 0 && tally.enclosed {
 		r.Volume = &tally.volume
@@ -112,50 +104,4 @@ func (t *tally) add(s *solid, world geom.Matrix) {
 			t.Faults = append(t.Faults, Fault{FaultKind(kind), world.Point(from.Wide()), world.Point(to.Wide())})
 		}
 	}
-}
-
-func rigidSolid(meshes []*Mesh) *solid {
-	m, ends := joined(meshes, func(i int) []geom.Vec3f { return meshes[i].Positions })
-	return newSolid(m, ends, m.Positions)
-}
-
-// deformedSolid joins faces by their stored positions, which no rounding has parted, and measures
-// them where they are now. It also returns the transform from the solid to the world.
-func deformedSolid(object []Instance) (*solid, geom.Matrix) {
-	meshes := make([]*Mesh, len(object))
-	for i := range object {
-		meshes[i] = object[i].Mesh
-	}
-	stored, ends := joined(meshes, func(i int) []geom.Vec3f { return meshes[i].Positions })
-	world := geom.Translation(object[0].World.Column(3))
-	world[0][0] = math.Copysign(1, object[0].World.Det())
-	posed, _ := joined(meshes, func(i int) []geom.Vec3f {
-		toSolid, positions := world.Inverse().Mul(object[i].World), make([]geom.Vec3f, len(object[i].Positions))
-		for v, p := range object[i].Positions {
-			positions[v] = toSolid.Point(p.Wide()).Narrow()
-		}
-		return positions
-	})
-	return newSolid(stored, ends, posed.Positions), world
-}
-
-// joined returns the triangles of the meshes as one mesh, and where the indices of each end.
-func joined(meshes []*Mesh, positions func(i int) []geom.Vec3f) (whole *Mesh, ends []uint32) {
-	whole = &Mesh{}
-	for i, m := range meshes {
-		if m.Kind != Triangles {
-			continue
-		}
-		part := &Mesh{Indices: m.Indices, Positions: positions(i)}
-		if part.shrink(); len(meshes) == 1 {
-			return part, nil
-		}
-		whole.Indices = doubled(whole.Indices, len(part.Indices))
-		for _, v := range part.Indices {
-			whole.Indices = append(whole.Indices, v+uint32(len(whole.Positions)))
-		}
-		whole.Positions = append(doubled(whole.Positions, len(part.Positions)), part.Positions...)
-		ends = append(ends, uint32(len(whole.Indices)))
-	}
-	return whole, ends
 }

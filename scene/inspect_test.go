@@ -39,6 +39,11 @@ func TestInspect(t *testing.T) {
 	fin := &Mesh{Positions: []geom.Vec3f{{X: 1, Y: 1, Z: 1}, {X: 1, Y: -1, Z: 1}, {X: 2, Z: 1}}, Indices: []uint32{0, 1, 2}}
 	hollow := merged(Cube(4), flipped(cube))
 	ring := lathe(4, [2]float64{3, 1}, [2]float64{4, 1}, [2]float64{4, -1}, [2]float64{3, -1}, [2]float64{3, 1})
+	cup := moved(withoutFaces(cube, 2), geom.Translation(geom.V(0, 0, -1))) // open at z = 0
+	noisy := cubeAt(2, 1, 1, 1)
+	for v := range noisy.Positions {
+		noisy.Positions[v].X += float32(v) * 1e-17
+	}
 	copies := New(cube)
 	copies.Nodes[0].Copies = []geom.Matrix{geom.Identity(), scaling(2, 2, 2)}
 
@@ -68,6 +73,9 @@ func TestInspect(t *testing.T) {
 		"sharing a face":        {New(merged(cube, cubeAt(2, 2, 0, 0))), 48, 16, false, counts{shells: 4, nonManifold: 4}},
 		"first face flipped":    {New(flipped(cube, 0)), 24, 8, false, counts{shells: 1, flipped: 1}},
 		"half of faces flipped": {New(flipped(cube, 0, 1, 2, 3, 4, 5)), 24, 8, false, counts{shells: 1, flipped: 6}},
+		"noise about zero":      {New(noisy), 24, 8, true, counts{shells: 1}},
+		"halves in two nodes":   {placed(cup, geom.Identity(), scaling(1, 1, -1)), 40, 16, true, counts{shells: 1}},
+		"open, twice in place":  {placed(cup, geom.Identity(), geom.Identity()), 40, none, false, counts{shells: 2, open: 8}},
 		"hole":                  {New(withoutFaces(cube, 2)), 20, none, false, counts{shells: 1, open: 4}},
 		"fin":                   {New(merged(cube, fin)), 25, none, false, counts{shells: 2, open: 2, nonManifold: 1}},
 		"one of two open":       {New(cube, withoutFaces(cubeAt(2, 9, 0, 0), 1)), 46, none, false, counts{shells: 2, open: 3}},

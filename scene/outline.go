@@ -35,11 +35,11 @@ func (p *Pose) Outline(animation int) []geom.Vec3 {
 			cost += len(in.Positions)
 		}
 	}
-	steps, duration := min(max(outlineWork/2/cost, 16), 128), p.Scene.Animations[animation].Duration()
+	steps, duration := min(max(outlineWork/2/cost, 16), 64), p.Scene.Animations[animation].Duration()
 	for step := range steps + 1 {
 		before := clip.Version
 		if clip.Set(animation, duration*float64(step)/float64(steps)); step == 0 || clip.Version != before {
-			o.add(clip, outlineWork/steps)
+			o.add(clip, outlineWork/4/steps)
 		}
 	}
 	return sifted(o.points)
@@ -70,12 +70,13 @@ func (o *outliner) add(p *Pose, budget int) {
 				o.hulls[in.Mesh] = hull
 			}
 		}
+		o.points = doubled(o.points, len(hull))
 		for _, point := range hull {
 			if point = in.World.Point(point); point.Finite() {
 				o.points = append(o.points, point)
 			}
 		}
-		if len(o.points) > 32*maxOutline {
+		if len(o.points) > 8*maxOutline {
 			o.points = append(o.points[:0], sifted(o.points)...)
 		}
 	}
@@ -155,7 +156,7 @@ func pour[T float32 | float64](s *sieve, points []geom.Vector[T]) {
 }
 
 func (s *sieve) kept() []geom.Vec3 {
-	var kept []geom.Vec3
+	kept := make([]geom.Vec3, 0, 2*len(s.ends))
 	for i, ends := range s.ends {
 		if ends[0] <= ends[1] {
 			kept = append(kept, s.points[i][:]...)
