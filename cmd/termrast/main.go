@@ -37,7 +37,10 @@ func asUsage(err error) error {
 	return usageError{err}
 }
 
-func main() { os.Exit(int(run())) }
+func main() {
+	delayFirstCollection()
+	os.Exit(int(run()))
+}
 
 func run() status {
 	cmd, err := newRootCommand().ExecuteC()
