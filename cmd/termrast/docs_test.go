@@ -1,6 +1,8 @@
 package main
 
 import (
+	"os/exec"
+	"path/filepath"
 	"reflect"
 	"regexp"
 	"slices"
@@ -56,5 +58,22 @@ func TestManualNamesEveryJSONField(t *testing.T) {
 				t.Errorf("the manual does not name %s", name)
 			}
 		}
+	}
+}
+
+func TestLibraryPageCompiles(t *testing.T) {
+	source := `package page
+import ("context"; "fmt"; "image"; "image/color"; "image/png"; "io")
+`
+	for _, name := range []string{"camera", "format", "framebuffer", "rasterizer", "scene", "terminal"} {
+		source += `import "example.com/termrast/` + name + "\"\n"
+	}
+	for _, block := range regexp.MustCompile("(?s)```go(.*?)```").FindAllStringSubmatch(read(t, "../../docs/library.md"), -1) {
+		source += "func _(ctx context.Context, w io.Writer) error {" + block[1] + "}\n"
+	}
+	path := filepath.Join(t.TempDir(), "page.go")
+	write(t, path, source)
+	if out, err := exec.Command("go", "build", path).CombinedOutput(); err != nil {
+		t.Errorf("%v\n%s", err, out)
 	}
 }
