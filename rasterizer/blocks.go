@@ -1,24 +1,15 @@
 package rasterizer
 
-import (
-	"unsafe"
-
-	"example.com/termrast/rasterizer/internal/kernel"
-)
-
-// block is a vector of samples in a row of a tile.
-type block = [kernel.Lanes]uint32
-
-// blockAt places a block in its tile.
-type blockAt struct{ x, y uint16 }
+import "example.com/termrast/rasterizer/internal/kernel"
 
 // queues lists a layer's blocks by the looks that they show.
 type queues struct {
-	byLook [][]blockAt
+	all    [kernel.TileSamples / kernel.Lanes]kernel.BlockAt
+	byLook [][]kernel.BlockAt
 	looks  []*look // that have blocks
 }
 
-func (q *queues) add(l *look, at blockAt) {
+func (q *queues) add(l *look, at kernel.BlockAt) {
 	queue := &q.byLook[l.index]
 	if len(*queue) == 0 {
 		q.looks = append(q.looks, l)
@@ -36,26 +27,14 @@ func (t *tile) queueBlocks(layer *kernel.Layer) {
 	for len(q.byLook) < t.frame.model.looks {
 		q.byLook = append(q.byLook, nil)
 	}
-	var all [kernel.TileSamples / kernel.Lanes]blockAt
-	count, width := uint(0), uint16(t.window.Width)
-	pairs := unsafe.Slice((*[kernel.Lanes / 2]uint64)(unsafe.Pointer(&layer.ID)), t.size()/kernel.Lanes)
-	var at blockAt
-	for i := range pairs {
-		p := &pairs[i]
-		ids := p[0] | p[1] | p[2] | p[3]
-		all[count%uint(len(all))] = at
-		count += uint((ids | -ids) >> 63)
-		if at.x += kernel.Lanes; at.x == width {
-			at = blockAt{0, at.y + 1}
-		}
-	}
+	all := q.all[:kernel.Occupied(&q.all, layer, int(t.window.Width), int(t.window.Height))]
 	if only != nil {
-		q.looks, q.byLook[only.index] = append(q.looks, only), append(q.byLook[only.index], all[:count]...)
+		q.looks, q.byLook[only.index] = append(q.looks, only), append(q.byLook[only.index], all...)
 		return
 	}
-	for _, at := range all[:count] {
+	for _, at := range all {
 		var last *look
-		for _, id := range (*block)(layer.ID[t.indexOf(at):]) {
+		for _, id := range layer.ID[at.Index:][:kernel.Lanes] {
 			if l := t.lookAt(id); l != last && l != nil {
 				q.add(l, at)
 				last = l
@@ -64,8 +43,6 @@ func (t *tile) queueBlocks(layer *kernel.Layer) {
 	}
 }
 
-func (t *tile) indexOf(at blockAt) int { return int(at.y)*int(t.window.Width) + int(at.x) }
-
 // shadeLayer colours each sample of a layer once, a batch of blocks at a time.
 func (t *tile) shadeLayer(layer *kernel.Layer, seeThrough bool) {
 	t.queueBlocks(layer)
@@ -73,9 +50,12 @@ func (t *tile) shadeLayer(layer *kernel.Layer, seeThrough bool) {
 	for _, l := range q.looks {
 		for queue := q.byLook[l.index]; len(queue) > 0; {
 			n := min(len(queue), kernel.MaxBlocks)
-			t.gather(layer, queue[:n], l)
+			kernel.Pick(&t.batch.blocks, queue[:n], layer, &t.color)
+			if t.records.only == nil {
+				t.keepOnly(l, n*kernel.Lanes)
+			}
 			t.shadeBatch(l, n, seeThrough)
-			t.scatter(queue[:n])
+			kernel.PutBack(&t.batch.blocks, queue[:n], &t.color)
 			if seeThrough {
 				t.keepSolidDepths(layer, queue[:n])
 			}
@@ -86,37 +66,22 @@ func (t *tile) shadeLayer(layer *kernel.Layer, seeThrough bool) {
 	q.looks = q.looks[:0]
 }
 
-// gather fills the batch with the samples of blocks that show a look.
-func (t *tile) gather(layer *kernel.Layer, blocks []blockAt, l *look) {
-	b := &t.batch.blocks
-	for i, at := range blocks {
-		from, i := t.indexOf(at), uint(i)%kernel.MaxBlocks
-		ids, colors := *(*block)(layer.ID[from:]), *(*block)(t.color[from:])
-		*(*block)(b.ID[i*kernel.Lanes:]), *(*block)(b.Color[i*kernel.Lanes:]) = ids, colors
-		b.X[i], b.Y[i] = float32(at.x), float32(at.y)
-	}
-	if t.records.only == nil {
-		for i, id := range b.ID[:len(blocks)*kernel.Lanes] {
-			if t.lookAt(id) != l {
-				id = 0
-			}
-			b.ID[i] = id
+// keepOnly leaves in the batch's first n samples only those that show a look.
+func (t *tile) keepOnly(l *look, n int) {
+	ids := t.batch.blocks.ID[:n]
+	for i, id := range ids {
+		if t.lookAt(id) != l {
+			id = 0
 		}
-	}
-}
-
-func (t *tile) scatter(blocks []blockAt) {
-	for i, at := range blocks {
-		colors := *(*block)(t.batch.blocks.Color[uint(i)%kernel.MaxBlocks*kernel.Lanes:])
-		*(*block)(t.color[t.indexOf(at):]) = colors
+		ids[i] = id
 	}
 }
 
 // keepSolidDepths lets the batch's more solid samples hide lines and cast shade.
-func (t *tile) keepSolidDepths(layer *kernel.Layer, blocks []blockAt) {
+func (t *tile) keepSolidDepths(layer *kernel.Layer, blocks []kernel.BlockAt) {
 	for i, at := range blocks {
 		for lane := range kernel.Lanes {
-			if sample, to := i*kernel.Lanes+lane, t.indexOf(at)+lane; t.batch.colors[3][sample] > 0.9 && t.batch.blocks.ID[sample] != 0 {
+			if sample, to := i*kernel.Lanes+lane, int(at.Index)+lane; t.batch.colors[3][sample] > 0.9 && t.batch.blocks.ID[sample] != 0 {
 				t.target.Opaque.Depth[to] = layer.Depth[to]
 			}
 		}

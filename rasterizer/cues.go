@@ -45,7 +45,7 @@ func (c *depthCues) begin(f *frame) {
 	size := f.grid.size
 	c.covered = image.Rectangle{f.covered.Min.Div(f.grid.samples), f.covered.Max.Div(f.grid.samples).Add(image.Pt(1, 1))}.Intersect(f.dst.Rect)
 	c.stride = size.X + 2*c.margin
-	total := c.stride*(size.Y+2*c.margin) + kernel.Lanes
+	total := c.stride*(size.Y+2*c.margin) + kernel.Widest
 	c.depths = slices.Grow(c.depths[:0], total)[:total]
 	clear(c.depths[:c.margin*c.stride+c.margin])
 	for y := range size.Y {
@@ -113,7 +113,7 @@ func (c *depthCues) apply(band int, scratch *[]float32) {
 			right--
 		}
 		n := right - left
-		shade := append((*scratch)[:0], make([]float32, n+kernel.Lanes)...)
+		shade := append((*scratch)[:0], make([]float32, n+kernel.Widest)...)
 		*scratch = shade
 		for i := range c.probes {
 			p := &c.probes[i]

@@ -31,19 +31,13 @@ func draw(tb testing.TB, s *scene.Scene, width, height int, cam camera.Camera, o
 	return picture
 }
 
-// withGo runs f on the kernels' Go.
-func withGo(f func()) {
-	defer func(vector bool) { kernel.Vector = vector }(kernel.Vector)
-	kernel.Vector = false
-	f()
-}
-
-// onBothPaths runs a test on the assembly, where there is any, and on the Go.
-func onBothPaths(t *testing.T, test func(t *testing.T)) {
-	if kernel.Vector {
-		t.Run("avx2", test)
+// onEachLevel runs a test on the kernels' Go, and then on each assembly that this machine runs.
+func onEachLevel(t *testing.T, test func(t *testing.T)) {
+	best := kernel.Using
+	defer func() { kernel.Using = best }()
+	for kernel.Using = kernel.Go; kernel.Using <= best; kernel.Using++ {
+		t.Run([...]string{"go", "avx2", "avx512"}[kernel.Using], test)
 	}
-	withGo(func() { t.Run("go", test) })
 }
 
 func apart(a, b color.RGBA) int {
@@ -77,7 +71,9 @@ func differing(a, b *framebuffer.Buffer, levels int) int {
 }
 
 // srgb returns the colour of linear light.
-func srgb(r, g, b float32) color.RGBA { return color.RGBA{scene.SRGB(r), scene.SRGB(g), scene.SRGB(b), 255} }
+func srgb(r, g, b float32) color.RGBA {
+	return color.RGBA{scene.SRGB(r), scene.SRGB(g), scene.SRGB(b), 255}
+}
 
 func material(r, g, b, a float32) *scene.Material {
 	m := scene.NewMaterial()

@@ -3,7 +3,6 @@ package rasterizer
 import (
 	"slices"
 
-	"example.com/termrast/geom"
 	"example.com/termrast/rasterizer/internal/kernel"
 	"example.com/termrast/scene"
 )
@@ -35,6 +34,8 @@ type records struct {
 type staging struct {
 	corners kernel.Corners
 	sets    [sets][kernel.Lanes]kernel.Column
+	// vertices holds the index in the mesh of each corner.
+	vertices [3][kernel.MaxPrepared]uint32
 }
 
 // needs says which attributes shading a look takes in this frame.
@@ -105,9 +106,10 @@ func (t *tile) prepareActor(visits []visit, record int) {
 	for i := range visits {
 		for v := &visits[i]; next < v.end; {
 			tags := t.winners[next:min(v.end, next+kernel.MaxPrepared-staged)]
-			t.stage(v, tags, staged, &need)
+			t.staging.addCorners(v, tags, staged)
 			staged, next = staged+len(tags), next+len(tags)
 			if staged == kernel.MaxPrepared || next == visits[len(visits)-1].end {
+				t.staging.fetch(a.instance, &need, f.opt.Shading == Flat, staged)
 				t.record(next-staged, staged, a, &orientation, &need)
 				staged = 0
 			}
@@ -115,40 +117,46 @@ func (t *tile) prepareActor(visits []visit, record int) {
 	}
 }
 
-// stage copies the attributes at the corners of triangles, from the given lane on.
-func (t *tile) stage(v *visit, tags []uint32, lane int, need *needs) {
-	const lanes = kernel.MaxPrepared
-	c, g, instance := v.cluster(), v.group, v.actor.instance
-	vertices := g.vertices[c.firstVertex:][:c.vertexCount]
-	xs, ys, zs := g.x[c.firstVertex:][:len(vertices)], g.y[c.firstVertex:][:len(vertices)], g.z[c.firstVertex:][:len(vertices)]
-	normals := instance.Normals
-	if !need.normals || t.frame.opt.Shading == Flat {
+// addCorners stages the corners of a cluster's triangles, from the given lane on.
+func (s *staging) addCorners(v *visit, tags []uint32, lane int) {
+	c := v.cluster()
+	vertices := v.group.vertices[c.firstVertex:][:c.vertexCount]
+	xs, ys, zs := v.group.coordinates(c)
+	xs, ys, zs = xs[:len(vertices)], ys[:len(vertices)], zs[:len(vertices)]
+	p := &s.corners.Position
+	for j, tag := range tags {
+		a, b, c, i := int(corner(tag, 0)), int(corner(tag, 1)), int(corner(tag, 2)), uint(lane+j)%kernel.MaxPrepared
+		s.vertices[0][i], s.vertices[1][i], s.vertices[2][i] = vertices[a], vertices[b], vertices[c]
+		p[0][0][i], p[0][1][i], p[0][2][i] = xs[a], xs[b], xs[c]
+		p[1][0][i], p[1][1][i], p[1][2][i] = ys[a], ys[b], ys[c]
+		p[2][0][i], p[2][1][i], p[2][2][i] = zs[a], zs[b], zs[c]
+	}
+}
+
+// fetch copies the attributes at the corners of the first n triangles. Its tight loops let cache misses overlap.
+func (s *staging) fetch(instance *scene.Instance, need *needs, flat bool, n int) {
+	main, extra, normals := &s.sets[mainSet], &s.sets[extraSet], instance.Normals
+	if flat || len(normals) == 0 {
+		clear(main[:3])
 		normals = nil
 	}
-	position, main, extra := &t.staging.corners.Position, &t.staging.sets[mainSet], &t.staging.sets[extraSet]
 	for k := range 3 {
-		var indices [lanes]uint32
-		for j, tag := range tags {
-			at, i := corner(tag, k), uint(lane+j)%lanes
-			index := vertices[at]
-			position[0][k][i], position[1][k][i], position[2][k][i], indices[i] = xs[at], ys[at], zs[at], index
-			var n geom.Vec3f
-			if int(index) < len(normals) {
-				n = normals[index]
+		vertices := s.vertices[k][:n]
+		if xs, ys, zs := &main[0][k], &main[1][k], &main[2][k]; need.normals && normals != nil {
+			for i, index := range vertices {
+				normal := &normals[index]
+				xs[i], ys[i], zs[i] = normal.X, normal.Y, normal.Z
 			}
-			main[0][k][i], main[1][k][i], main[2][k][i] = n.X, n.Y, n.Z
 		}
-		staged := indices[lane:][:len(tags)]
 		for set, uvs := range &instance.Mesh.UVs {
-			if need.maps.reads[set] {
-				us, vs := t.staging.sets[set][uvLanes][k][lane:][:len(staged)], t.staging.sets[set][uvLanes+1][k][lane:][:len(staged)]
-				for j, index := range staged {
-					us[j], vs[j] = uvs[index].U, uvs[index].V
+			if us, vs := &s.sets[set][uvLanes][k], &s.sets[set][uvLanes+1][k]; need.maps.reads[set] {
+				for i, index := range vertices {
+					us[i], vs[i] = uvs[index].U, uvs[index].V
 				}
 			}
 		}
-		for j := 0; need.colors && j < len(staged); j++ {
-			c, i := instance.Mesh.Colors[staged[j]], lane+j
+		for i := 0; need.colors && i < n; i++ {
+			c := instance.Mesh.Colors[vertices[i]]
 			extra[0][k][i], extra[1][k][i], extra[2][k][i] = scene.LinearLight(c.R), scene.LinearLight(c.G), scene.LinearLight(c.B)
 			extra[3][k][i] = float32(c.A) / 255
 		}

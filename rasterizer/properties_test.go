@@ -17,22 +17,22 @@ import (
 )
 
 func TestAssemblyEqualsGo(t *testing.T) {
-	if !kernel.Vector {
+	if kernel.Using == kernel.Go {
 		t.Skip("this machine or build has no assembly")
 	}
-	for _, f := range features {
-		for _, cam := range []camera.Camera{atAnAngle, {Eye: geom.V(0.1, 0.1, 0.3), FOV: 100}} {
-			s := f.scene(4000)
+	var fromGo []*framebuffer.Buffer
+	onEachLevel(t, func(t *testing.T) {
+		for i := range 2 * len(features) {
+			f, cam := features[i/2], []camera.Camera{atAnAngle, {Eye: geom.V(0.1, 0.1, 0.3), FOV: 100}}[i%2]
 			f.opt.Background = black
-			vector := draw(t, s, 301, 203, cam, f.opt)
-			withGo(func() {
-				// A sample on the boundary of two mipmaps may read either.
-				if wrong := differing(vector, draw(t, s, 301, 203, cam, f.opt), 3); wrong > 5 {
-					t.Errorf("%s: %d pixels differ", f.name, wrong)
-				}
-			})
+			// A sample on the boundary of two mipmaps may read either.
+			if got := draw(t, f.scene(4000), 301, 203, cam, f.opt); kernel.Using == kernel.Go {
+				fromGo = append(fromGo, got)
+			} else if wrong := differing(got, fromGo[i], 3); wrong > 5 {
+				t.Errorf("%s: %d pixels differ", f.name, wrong)
+			}
 		}
-	}
+	})
 }
 
 func TestPictureDependsOnNeitherWorkersNorEarlierFrames(t *testing.T) {
@@ -55,7 +55,7 @@ func TestPictureDependsOnNeitherWorkersNorEarlierFrames(t *testing.T) {
 }
 
 func TestClosedMeshShowsNoCrack(t *testing.T) {
-	onBothPaths(t, func(t *testing.T) {
+	onEachLevel(t, func(t *testing.T) {
 		random := rand.New(rand.NewPCG(3, 3))
 		var r Renderer
 		picture := framebuffer.New(320, 200)
@@ -75,7 +75,7 @@ func TestClosedMeshShowsNoCrack(t *testing.T) {
 func TestSharedEdgesAreDrawnOnce(t *testing.T) {
 	mesh := scene.Surface(32, 16, func(u, v float64) (position, normal geom.Vec3) { return geom.V(2*u-1, 2*v-1, 0), geom.Z.Vec() })
 	mesh.Material = material(1, 1, 1, 0.5)
-	onBothPaths(t, func(t *testing.T) {
+	onEachLevel(t, func(t *testing.T) {
 		// At this size, edges run through samples.
 		picture := draw(t, scene.New(mesh), 80, 80, headOn, Options{Shading: Unlit})
 		if wrong := count(picture, func(_ image.Point, c color.RGBA) bool { return c.A != 128 }); wrong > 0 {
@@ -119,7 +119,7 @@ func TestExtremeCamerasReplaceEveryPixel(t *testing.T) {
 	random := rand.New(rand.NewPCG(4, 4))
 	extremes := []float64{0, 0, 1, -1, 0.26, 1e-9, 1e9, 1e-40, 1e38, 1e300, math.Inf(1), math.NaN()}
 	pick := func() float64 { return extremes[random.IntN(len(extremes))] }
-	onBothPaths(t, func(t *testing.T) {
+	onEachLevel(t, func(t *testing.T) {
 		var r Renderer
 		for _, f := range features {
 			model := NewModel(f.scene(500))

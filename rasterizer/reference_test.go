@@ -34,7 +34,7 @@ func referenceFill(picture *framebuffer.Buffer, p [3]image.Point, c color.RGBA) 
 
 func TestCoverageEqualsTheReference(t *testing.T) {
 	const side = 256
-	onBothPaths(t, func(t *testing.T) {
+	onEachLevel(t, func(t *testing.T) {
 		random := rand.New(rand.NewPCG(1, 1))
 		for round := range 24 {
 			// Every other round puts corners on half pixels, so that edges run through samples.
@@ -117,7 +117,7 @@ func TestPerspectiveAndClippingEqualTheReference(t *testing.T) {
 			x, y := i%width, i/width
 			want.SetRGBA(x, y, referenceTrace(pose, cam.Ray((float64(x)+0.5)/width, (float64(y)+0.5)/height, want.Aspect()), opt))
 		}
-		onBothPaths(t, func(t *testing.T) {
+		onEachLevel(t, func(t *testing.T) {
 			// Snapping moves an edge across a few samples.
 			if wrong := differing(draw(t, s, width, height, cam, opt), want, 3); wrong > width*height/200 || covered(want) < 300 {
 				t.Errorf("round %d: %d of %d pixels differ", round, wrong, covered(want))

@@ -86,6 +86,7 @@ func (b *batch) light(l *look, m *maps, n int) {
 	if m.normal != nil {
 		kernel.Bump(b.normals(), (*[6]kernel.Row)(b.sets[axisSet][:]), b.sample(m.normal, n), &l.material.NormalScale, n)
 	}
+	kernel.Normalize(b.normals(), n)
 	if m.finish != nil {
 		kernel.LightMapped(&b.lighting, b.normals(), b.sample(m.finish, n), &studio, &l.finish, n)
 	} else {

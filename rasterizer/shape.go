@@ -28,8 +28,8 @@ type group struct {
 	boxes    kernel.Boxes // of the clusters
 	bounds   geom.Box
 	clusters []cluster
-	// x, y and z hold each cluster's own copy of its vertices, and a spare vector.
-	x, y, z []float32
+	// positions holds each cluster's own copy of its vertices, as all X, all Y and all Z, and then a spare vector.
+	positions []float32
 	// vertices and primitives hold indices into the mesh.
 	vertices, primitives []uint32
 	// tags holds each primitive's corners, as indices into its cluster, in
@@ -62,25 +62,36 @@ func (s *shape) movingCopy() *shape {
 	return &moving
 }
 
-func (g *group) allocatePositions() {
-	n := len(g.vertices) + kernel.Lanes
-	all := make([]float32, 3*n)
-	g.x, g.y, g.z = all[:n], all[n:2*n], all[2*n:]
+func (g *group) allocatePositions() { g.positions = make([]float32, 3*len(g.vertices)+kernel.Widest) }
+
+// coordinates returns a cluster's positions. The slices run on past its last vertex.
+func (g *group) coordinates(c *cluster) (xs, ys, zs []float32) {
+	xs = g.positions[3*c.firstVertex:]
+	return xs, xs[c.vertexCount:], xs[2*c.vertexCount:]
+}
+
+// prefetch starts loading what drawing a cluster reads.
+func (g *group) prefetch(i int) {
+	c := &g.clusters[i]
+	kernel.Prefetch(g.positions[3*c.firstVertex:][:3*c.vertexCount], g.tags[c.firstPrimitive:][:c.primitiveCount])
 }
 
 // fit copies the group's vertices from its mesh's, and bounds them.
 func (g *group) fit(positions []geom.Vec3f, anchor geom.Vec3f) {
-	xs, ys, zs := g.x[:len(g.vertices)], g.y[:len(g.vertices)], g.z[:len(g.vertices)]
-	for i, index := range g.vertices {
-		p := positions[index].Sub(anchor)
-		xs[i], ys[i], zs[i] = p.X, p.Y, p.Z
-	}
 	g.bounds = geom.EmptyBox()
-	for i, c := range g.clusters {
+	for i := range g.clusters {
+		c := &g.clusters[i]
+		vertices := g.vertices[c.firstVertex:][:c.vertexCount]
+		xs, ys, zs := g.coordinates(c)
+		xs, ys, zs = xs[:len(vertices)], ys[:len(vertices)], zs[:len(vertices)]
+		for k, index := range vertices {
+			p := positions[index].Sub(anchor)
+			xs[k], ys[k], zs[k] = p.X, p.Y, p.Z
+		}
 		var box geom.Box
-		box.Min.X, box.Max.X = extremes(xs[c.firstVertex:][:c.vertexCount])
-		box.Min.Y, box.Max.Y = extremes(ys[c.firstVertex:][:c.vertexCount])
-		box.Min.Z, box.Max.Z = extremes(zs[c.firstVertex:][:c.vertexCount])
+		box.Min.X, box.Max.X = extremes(xs)
+		box.Min.Y, box.Max.Y = extremes(ys)
+		box.Min.Z, box.Max.Z = extremes(zs)
 		setBox(&g.boxes, i, box)
 		g.bounds = g.bounds.Union(box)
 	}

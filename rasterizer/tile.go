@@ -10,7 +10,7 @@ import (
 // tile is one worker's memory, and the part of the picture that it is drawing.
 // The kernels' arrays come first, which aligns them for vectors.
 type tile struct {
-	color    [kernel.TileSamples + kernel.Lanes]uint32
+	color    kernel.Canvas
 	vertices kernel.Vertices
 	staged   kernel.Triangles
 	patches  kernel.Patches
@@ -59,8 +59,8 @@ func (v *visit) tags() []uint32 {
 
 // position returns the place of one of the cluster's vertices in its shape.
 func (v *visit) position(vertex uint8) (x, y, z float32) {
-	at := v.cluster().firstVertex + int32(vertex)
-	return v.group.x[at], v.group.y[at], v.group.z[at]
+	xs, ys, zs := v.group.coordinates(v.cluster())
+	return xs[vertex], ys[vertex], zs[vertex]
 }
 
 // vertex returns the index of one of the cluster's vertices in its mesh.
@@ -165,7 +165,10 @@ func (t *tile) sweepWith(passes pass, occlude, cut bool, draw func(*tile, visit)
 			}
 		}
 		slices.Sort(order[:count])
-		for _, key := range order[:count] {
+		for k, key := range order[:count] {
+			if k+1 < count {
+				it.group.prefetch(int(uint32(order[k+1])))
+			}
 			if i := int(uint32(key)); !occlude || !t.hidden(extentAt(e, i)) {
 				draw(t, visit{actor: a, group: it.group, index: i, clip: e.Clip[i] != 0})
 			}
@@ -176,7 +179,7 @@ func (t *tile) sweepWith(passes pass, occlude, cut bool, draw func(*tile, visit)
 // project sets the tile's vertices to a cluster's.
 func (t *tile) project(v *visit) {
 	c, g := v.cluster(), v.group
-	xs, ys, zs := g.x[c.firstVertex:], g.y[c.firstVertex:], g.z[c.firstVertex:]
+	xs, ys, zs := g.coordinates(c)
 	kernel.Project(&t.vertices, xs, ys, zs, &t.view, &t.window, int(c.vertexCount))
 	if v.clip {
 		kernel.Classify(&t.vertices, xs, ys, zs, &t.view, &t.window, int(c.vertexCount))

@@ -21,6 +21,54 @@ type Blocks struct {
 	X, Y [MaxBlocks]float32
 }
 
+// BlockAt places a block in a window: its first sample's column, row and index.
+type BlockAt struct {
+	X, Y  uint8
+	Index uint16
+}
+
+// Canvas holds the colours of a window's samples.
+type Canvas = [TileSamples + Widest]uint32
+
+type block = [Lanes]uint32
+
+// occupied lists the blocks of a layer in which any sample has an ID, and returns how many there are.
+//
+//kernel:twin
+func occupied(out *[TileSamples / Lanes]BlockAt, layer *Layer, width, height int) int {
+	count := 0
+	for y := range height {
+		for x := 0; x < width; x += Lanes {
+			if *(*block)(layer.ID[y*width+x:]) != (block{}) {
+				out[count] = BlockAt{uint8(x), uint8(y), uint16(y*width + x)}
+				count++
+			}
+		}
+	}
+	return count
+}
+
+// pick fills b with 1 to MaxBlocks blocks that Occupied listed.
+//
+//kernel:twin
+func pick(b *Blocks, list []BlockAt, layer *Layer, colors *Canvas) {
+	for i, at := range list {
+		ids, shown := *(*block)(layer.ID[at.Index:]), *(*block)(colors[at.Index:])
+		*(*block)(b.ID[i*Lanes:]), *(*block)(b.Color[i*Lanes:]) = ids, shown
+		b.X[i], b.Y[i] = float32(at.X), float32(at.Y)
+	}
+}
+
+// putBack returns the colours that Pick took.
+//
+//kernel:twin
+func putBack(b *Blocks, list []BlockAt, colors *Canvas) {
+	for i, at := range list {
+		shown := *(*block)(b.Color[i*Lanes:])
+		*(*block)(colors[at.Index:]) = shown
+	}
+}
+
 // interpolate evaluates the first four or, if all is set, all eight planes of each sample
 // of the first n blocks. Each ID must be the offset of one of the records.
 //

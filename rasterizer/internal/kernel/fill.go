@@ -12,9 +12,9 @@ const (
 // Layer holds what each sample of a window shows. Both are 0 where it shows nothing.
 type Layer struct {
 	// Depth has a spare vector for Shows to read.
-	Depth [TileSamples + Lanes]float32
+	Depth [TileSamples + Widest]float32
 	// ID is the offset of the triangle's Record.
-	ID [TileSamples + Lanes]uint32
+	ID [TileSamples + Widest]uint32
 }
 
 // Target is what patches are filled into.

@@ -6,13 +6,56 @@ package kernel
 
 import "golang.org/x/sys/cpu"
 
-// Vector is whether the kernels run as AVX2. Tests clear it to run their Go.
-var Vector = cpu.X86.HasAVX2 && cpu.X86.HasFMA
+func bestLevel() Level {
+	switch x := cpu.X86; {
+	case !x.HasAVX2 || !x.HasFMA:
+		return Go
+	case x.HasAVX512F && x.HasAVX512DQ && x.HasAVX512VBMI2:
+		// VBMI2 rules out the first CPUs with AVX-512, which slow down to run it.
+		return AVX512
+	}
+	return AVX2
+}
+
+// Occupied lists the blocks of a layer in which any sample has an ID, and returns how many there are.
+func Occupied(out *[TileSamples / Lanes]BlockAt, layer *Layer, width, height int) int {
+	if Using >= AVX2 {
+		return occupiedAVX2(out, layer, width, height)
+	}
+	return occupied(out, layer, width, height)
+}
+
+//go:noescape
+func occupiedAVX2(out *[TileSamples / Lanes]BlockAt, layer *Layer, width, height int) int
+
+// Pick fills b with 1 to MaxBlocks blocks that Occupied listed.
+func Pick(b *Blocks, list []BlockAt, layer *Layer, colors *Canvas) {
+	if Using >= AVX2 {
+		pickAVX2(b, list, layer, colors)
+		return
+	}
+	pick(b, list, layer, colors)
+}
+
+//go:noescape
+func pickAVX2(b *Blocks, list []BlockAt, layer *Layer, colors *Canvas)
+
+// PutBack returns the colours that Pick took.
+func PutBack(b *Blocks, list []BlockAt, colors *Canvas) {
+	if Using >= AVX2 {
+		putBackAVX2(b, list, colors)
+		return
+	}
+	putBack(b, list, colors)
+}
+
+//go:noescape
+func putBackAVX2(b *Blocks, list []BlockAt, colors *Canvas)
 
 // Interpolate evaluates the first four or, if all is set, all eight planes of each sample
 // of the first n blocks. Each ID must be the offset of one of the records.
 func Interpolate(out *[Lanes]Row, records []Record, blocks *Blocks, all bool, n int) {
-	if Vector {
+	if Using >= AVX2 {
 		interpolateAVX2(out, records, blocks, all, n)
 		return
 	}
@@ -25,7 +68,11 @@ func interpolateAVX2(out *[Lanes]Row, records []Record, blocks *Blocks, all bool
 // Outline inks each of the first n samples that stands far in front of its
 // neighbours. Depth is linear across a plane, so no slope alone counts.
 func Outline(color []uint32, depth, left, right, above, below []float32, c *Contour, n int) {
-	if Vector && n <= len(depth)&^7 && n <= len(color)&^7 && n <= len(left)&^7 && n <= len(right)&^7 && n <= len(above)&^7 && n <= len(below)&^7 {
+	if Using >= AVX512 && n <= len(depth)&^15 && n <= len(color)&^15 && n <= len(left)&^15 && n <= len(right)&^15 && n <= len(above)&^15 && n <= len(below)&^15 {
+		outlineAVX512(color, depth, left, right, above, below, c, n)
+		return
+	}
+	if Using >= AVX2 && n <= len(depth)&^7 && n <= len(color)&^7 && n <= len(left)&^7 && n <= len(right)&^7 && n <= len(above)&^7 && n <= len(below)&^7 {
 		outlineAVX2(color, depth, left, right, above, below, c, n)
 		return
 	}
@@ -33,11 +80,18 @@ func Outline(color []uint32, depth, left, right, above, below []float32, c *Cont
 }
 
 //go:noescape
+func outlineAVX512(color []uint32, depth, left, right, above, below []float32, c *Contour, n int)
+
+//go:noescape
 func outlineAVX2(color []uint32, depth, left, right, above, below []float32, c *Contour, n int)
 
 // Hollow adds to the shade of the first n pixels how far the surface folds up around them.
 func Hollow(shade, depth, before, after []float32, p *Probe, n int) {
-	if Vector && n <= len(depth)&^7 && n <= len(before)&^7 && n <= len(after)&^7 && n <= len(shade)&^7 {
+	if Using >= AVX512 && n <= len(depth)&^15 && n <= len(before)&^15 && n <= len(after)&^15 && n <= len(shade)&^15 {
+		hollowAVX512(shade, depth, before, after, p, n)
+		return
+	}
+	if Using >= AVX2 && n <= len(depth)&^7 && n <= len(before)&^7 && n <= len(after)&^7 && n <= len(shade)&^7 {
 		hollowAVX2(shade, depth, before, after, p, n)
 		return
 	}
@@ -45,12 +99,19 @@ func Hollow(shade, depth, before, after []float32, p *Probe, n int) {
 }
 
 //go:noescape
+func hollowAVX512(shade, depth, before, after []float32, p *Probe, n int)
+
+//go:noescape
 func hollowAVX2(shade, depth, before, after []float32, p *Probe, n int)
 
 // Dome adds to the shade of the first n pixels how far their neighbours rise
 // above them: Boucheny's eye-dome lighting.
 func Dome(shade, depth, before, after []float32, p *Probe, n int) {
-	if Vector && n <= len(depth)&^7 && n <= len(before)&^7 && n <= len(after)&^7 && n <= len(shade)&^7 {
+	if Using >= AVX512 && n <= len(depth)&^15 && n <= len(before)&^15 && n <= len(after)&^15 && n <= len(shade)&^15 {
+		domeAVX512(shade, depth, before, after, p, n)
+		return
+	}
+	if Using >= AVX2 && n <= len(depth)&^7 && n <= len(before)&^7 && n <= len(after)&^7 && n <= len(shade)&^7 {
 		domeAVX2(shade, depth, before, after, p, n)
 		return
 	}
@@ -58,11 +119,18 @@ func Dome(shade, depth, before, after []float32, p *Probe, n int) {
 }
 
 //go:noescape
+func domeAVX512(shade, depth, before, after []float32, p *Probe, n int)
+
+//go:noescape
 func domeAVX2(shade, depth, before, after []float32, p *Probe, n int)
 
 // Darken dims by their shade those of the first n pixels that have a depth.
 func Darken(color []uint32, shade, depth []float32, n int) {
-	if Vector && n <= len(color)&^7 && n <= len(depth)&^7 && n <= len(shade)&^7 {
+	if Using >= AVX512 && n <= len(color)&^15 && n <= len(depth)&^15 && n <= len(shade)&^15 {
+		darkenAVX512(color, shade, depth, n)
+		return
+	}
+	if Using >= AVX2 && n <= len(color)&^7 && n <= len(depth)&^7 && n <= len(shade)&^7 {
 		darkenAVX2(color, shade, depth, n)
 		return
 	}
@@ -70,16 +138,26 @@ func Darken(color []uint32, shade, depth []float32, n int) {
 }
 
 //go:noescape
+func darkenAVX512(color []uint32, shade, depth []float32, n int)
+
+//go:noescape
 func darkenAVX2(color []uint32, shade, depth []float32, n int)
 
 // Cull finds the extents of the first n boxes. An extent is empty if nothing in its box can show.
 func Cull(out *Extents, boxes *Boxes, view *View, window *Window, n int) {
-	if Vector && n <= 32 {
+	if Using >= AVX512 && n <= 32 {
+		cullAVX512(out, boxes, view, window, n)
+		return
+	}
+	if Using >= AVX2 && n <= 32 {
 		cullAVX2(out, boxes, view, window, n)
 		return
 	}
 	cull(out, boxes, view, window, n)
 }
+
+//go:noescape
+func cullAVX512(out *Extents, boxes *Boxes, view *View, window *Window, n int)
 
 //go:noescape
 func cullAVX2(out *Extents, boxes *Boxes, view *View, window *Window, n int)
@@ -88,7 +166,7 @@ func cullAVX2(out *Extents, boxes *Boxes, view *View, window *Window, n int)
 // at the rectangle's first sample. Its width is rounded up to whole vectors,
 // which depth must have room for.
 func Shows(depth *float32, stride, width, height int, limit float32) bool {
-	if Vector {
+	if Using >= AVX2 {
 		return showsAVX2(depth, stride, width, height, limit)
 	}
 	return shows(depth, stride, width, height, limit)
@@ -101,7 +179,11 @@ func showsAVX2(depth *float32, stride, width, height int, limit float32) bool
 // two. Times w³, it gives the area of texture that a sample needs: the area
 // that it covers, times how stretched that is at the triangle's middle.
 func Footprint(uv *[3]Column, c *Corners, n int) {
-	if Vector && n <= 64 {
+	if Using >= AVX512 && n <= 64 {
+		footprintAVX512(uv, c, n)
+		return
+	}
+	if Using >= AVX2 && n <= 64 {
 		footprintAVX2(uv, c, n)
 		return
 	}
@@ -109,11 +191,18 @@ func Footprint(uv *[3]Column, c *Corners, n int) {
 }
 
 //go:noescape
+func footprintAVX512(uv *[3]Column, c *Corners, n int)
+
+//go:noescape
 func footprintAVX2(uv *[3]Column, c *Corners, n int)
 
 // Tangents sets six columns to the directions, in view space, of a texture's right and its top.
 func Tangents(out *[6]Column, uv *[3]Column, c *Corners, n int) {
-	if Vector && n <= 64 {
+	if Using >= AVX512 && n <= 64 {
+		tangentsAVX512(out, uv, c, n)
+		return
+	}
+	if Using >= AVX2 && n <= 64 {
 		tangentsAVX2(out, uv, c, n)
 		return
 	}
@@ -121,12 +210,19 @@ func Tangents(out *[6]Column, uv *[3]Column, c *Corners, n int) {
 }
 
 //go:noescape
+func tangentsAVX512(out *[6]Column, uv *[3]Column, c *Corners, n int)
+
+//go:noescape
 func tangentsAVX2(out *[6]Column, uv *[3]Column, c *Corners, n int)
 
 // EdgeDistances sets three columns to the planes of the distance, in samples,
 // from each edge, and a fourth to the radius of the triangle's inner circle.
 func EdgeDistances(out *[4]Column, c *Corners, view *View, n int) {
-	if Vector && n <= 64 {
+	if Using >= AVX512 && n <= 64 {
+		edgeDistancesAVX512(out, c, view, n)
+		return
+	}
+	if Using >= AVX2 && n <= 64 {
 		edgeDistancesAVX2(out, c, view, n)
 		return
 	}
@@ -134,11 +230,14 @@ func EdgeDistances(out *[4]Column, c *Corners, view *View, n int) {
 }
 
 //go:noescape
+func edgeDistancesAVX512(out *[4]Column, c *Corners, view *View, n int)
+
+//go:noescape
 func edgeDistancesAVX2(out *[4]Column, c *Corners, view *View, n int)
 
 // Fill keeps the nearest of the first n patches at each sample of the opaque layer.
 func Fill(t *Target, p *Patches, n int) {
-	if Vector {
+	if Using >= AVX2 {
 		fillAVX2(t, p, n)
 		return
 	}
@@ -150,7 +249,7 @@ func fillAVX2(t *Target, p *Patches, n int)
 
 // Stack sorts into Layers each sample of the first n patches that the opaque layer does not hide.
 func Stack(t *Target, p *Patches, n int) {
-	if Vector {
+	if Using >= AVX2 {
 		stackAVX2(t, p, n)
 		return
 	}
@@ -163,7 +262,7 @@ func stackAVX2(t *Target, p *Patches, n int)
 // Wind adds each patch's Winding to the opaque layer's IDs: to their high
 // halves where the patch is nearer than its depth, and otherwise to their low ones.
 func Wind(t *Target, p *Patches, n int) {
-	if Vector {
+	if Using >= AVX2 {
 		windAVX2(t, p, n)
 		return
 	}
@@ -173,9 +272,33 @@ func Wind(t *Target, p *Patches, n int) {
 //go:noescape
 func windAVX2(t *Target, p *Patches, n int)
 
+// Normalize brings the first n normals to length 1. Lighting would stall on its
+// square root and division, were they in the same loop.
+func Normalize(normals *[3]Row, n int) {
+	if Using >= AVX512 && n <= 256 {
+		normalizeAVX512(normals, n)
+		return
+	}
+	if Using >= AVX2 && n <= 256 {
+		normalizeAVX2(normals, n)
+		return
+	}
+	normalize(normals, n)
+}
+
+//go:noescape
+func normalizeAVX512(normals *[3]Row, n int)
+
+//go:noescape
+func normalizeAVX2(normals *[3]Row, n int)
+
 // Light lights the first n samples of a surface that has one finish.
 func Light(out *Lighting, normals *[3]Row, rig *Rig, finish *Finish, n int) {
-	if Vector && n <= 256 {
+	if Using >= AVX512 && n <= 256 {
+		lightAVX512(out, normals, rig, finish, n)
+		return
+	}
+	if Using >= AVX2 && n <= 256 {
 		lightAVX2(out, normals, rig, finish, n)
 		return
 	}
@@ -183,11 +306,18 @@ func Light(out *Lighting, normals *[3]Row, rig *Rig, finish *Finish, n int) {
 }
 
 //go:noescape
+func lightAVX512(out *Lighting, normals *[3]Row, rig *Rig, finish *Finish, n int)
+
+//go:noescape
 func lightAVX2(out *Lighting, normals *[3]Row, rig *Rig, finish *Finish, n int)
 
 // LightMapped is Light for a finish that texels of a metallic-roughness map multiply.
 func LightMapped(out *Lighting, normals *[3]Row, texels *Words, rig *Rig, finish *Finish, n int) {
-	if Vector && n <= 256 {
+	if Using >= AVX512 && n <= 256 {
+		lightMappedAVX512(out, normals, texels, rig, finish, n)
+		return
+	}
+	if Using >= AVX2 && n <= 256 {
 		lightMappedAVX2(out, normals, texels, rig, finish, n)
 		return
 	}
@@ -195,11 +325,18 @@ func LightMapped(out *Lighting, normals *[3]Row, texels *Words, rig *Rig, finish
 }
 
 //go:noescape
+func lightMappedAVX512(out *Lighting, normals *[3]Row, texels *Words, rig *Rig, finish *Finish, n int)
+
+//go:noescape
 func lightMappedAVX2(out *Lighting, normals *[3]Row, texels *Words, rig *Rig, finish *Finish, n int)
 
 // Occlude dims the first n samples by the texels of an occlusion map.
 func Occlude(l *Lighting, texels *Words, strength *float32, n int) {
-	if Vector && n <= 256 {
+	if Using >= AVX512 && n <= 256 {
+		occludeAVX512(l, texels, strength, n)
+		return
+	}
+	if Using >= AVX2 && n <= 256 {
 		occludeAVX2(l, texels, strength, n)
 		return
 	}
@@ -207,11 +344,18 @@ func Occlude(l *Lighting, texels *Words, strength *float32, n int) {
 }
 
 //go:noescape
+func occludeAVX512(l *Lighting, texels *Words, strength *float32, n int)
+
+//go:noescape
 func occludeAVX2(l *Lighting, texels *Words, strength *float32, n int)
 
 // Bump tilts the first n normals by the texels of a normal map. axes holds what Tangents found.
 func Bump(normals *[3]Row, axes *[6]Row, texels *Words, scale *float32, n int) {
-	if Vector && n <= 256 {
+	if Using >= AVX512 && n <= 256 {
+		bumpAVX512(normals, axes, texels, scale, n)
+		return
+	}
+	if Using >= AVX2 && n <= 256 {
 		bumpAVX2(normals, axes, texels, scale, n)
 		return
 	}
@@ -219,11 +363,18 @@ func Bump(normals *[3]Row, axes *[6]Row, texels *Words, scale *float32, n int) {
 }
 
 //go:noescape
+func bumpAVX512(normals *[3]Row, axes *[6]Row, texels *Words, scale *float32, n int)
+
+//go:noescape
 func bumpAVX2(normals *[3]Row, axes *[6]Row, texels *Words, scale *float32, n int)
 
 // PaintPlain is Dye, Reflect and Paint in one, for the commonest surface.
 func PaintPlain(b *Blocks, l *Lighting, base *Pigment, n int) {
-	if Vector && n <= 256 {
+	if Using >= AVX512 && n <= 256 {
+		paintPlainAVX512(b, l, base, n)
+		return
+	}
+	if Using >= AVX2 && n <= 256 {
 		paintPlainAVX2(b, l, base, n)
 		return
 	}
@@ -231,11 +382,18 @@ func PaintPlain(b *Blocks, l *Lighting, base *Pigment, n int) {
 }
 
 //go:noescape
+func paintPlainAVX512(b *Blocks, l *Lighting, base *Pigment, n int)
+
+//go:noescape
 func paintPlainAVX2(b *Blocks, l *Lighting, base *Pigment, n int)
 
 // PaintTextured is Dye, Tint, Reflect and Paint in one, for the next commonest.
 func PaintTextured(b *Blocks, l *Lighting, texels *Words, base *Pigment, n int) {
-	if Vector && n <= 256 {
+	if Using >= AVX512 && n <= 256 {
+		paintTexturedAVX512(b, l, texels, base, n)
+		return
+	}
+	if Using >= AVX2 && n <= 256 {
 		paintTexturedAVX2(b, l, texels, base, n)
 		return
 	}
@@ -243,11 +401,18 @@ func PaintTextured(b *Blocks, l *Lighting, texels *Words, base *Pigment, n int) 
 }
 
 //go:noescape
+func paintTexturedAVX512(b *Blocks, l *Lighting, texels *Words, base *Pigment, n int)
+
+//go:noescape
 func paintTexturedAVX2(b *Blocks, l *Lighting, texels *Words, base *Pigment, n int)
 
 // Dye gives the first n samples one colour.
 func Dye(c *Colors, base *Pigment, n int) {
-	if Vector && n <= 256 {
+	if Using >= AVX512 && n <= 256 {
+		dyeAVX512(c, base, n)
+		return
+	}
+	if Using >= AVX2 && n <= 256 {
 		dyeAVX2(c, base, n)
 		return
 	}
@@ -255,11 +420,18 @@ func Dye(c *Colors, base *Pigment, n int) {
 }
 
 //go:noescape
+func dyeAVX512(c *Colors, base *Pigment, n int)
+
+//go:noescape
 func dyeAVX2(c *Colors, base *Pigment, n int)
 
 // Tint multiplies the first n samples by sRGB texels.
 func Tint(c *Colors, texels *Words, n int) {
-	if Vector && n <= 256 {
+	if Using >= AVX512 && n <= 256 {
+		tintAVX512(c, texels, n)
+		return
+	}
+	if Using >= AVX2 && n <= 256 {
 		tintAVX2(c, texels, n)
 		return
 	}
@@ -267,11 +439,18 @@ func Tint(c *Colors, texels *Words, n int) {
 }
 
 //go:noescape
+func tintAVX512(c *Colors, texels *Words, n int)
+
+//go:noescape
 func tintAVX2(c *Colors, texels *Words, n int)
 
 // TintByVertex multiplies the first n samples by interpolated colours/w. q holds 1/w.
 func TintByVertex(c, by *Colors, q *Row, n int) {
-	if Vector && n <= 256 {
+	if Using >= AVX512 && n <= 256 {
+		tintByVertexAVX512(c, by, q, n)
+		return
+	}
+	if Using >= AVX2 && n <= 256 {
 		tintByVertexAVX2(c, by, q, n)
 		return
 	}
@@ -279,11 +458,18 @@ func TintByVertex(c, by *Colors, q *Row, n int) {
 }
 
 //go:noescape
+func tintByVertexAVX512(c, by *Colors, q *Row, n int)
+
+//go:noescape
 func tintByVertexAVX2(c, by *Colors, q *Row, n int)
 
 // Reflect turns the base colours of the first n samples into the light that they send.
 func Reflect(c *Colors, l *Lighting, n int) {
-	if Vector && n <= 256 {
+	if Using >= AVX512 && n <= 256 {
+		reflectAVX512(c, l, n)
+		return
+	}
+	if Using >= AVX2 && n <= 256 {
 		reflectAVX2(c, l, n)
 		return
 	}
@@ -291,11 +477,18 @@ func Reflect(c *Colors, l *Lighting, n int) {
 }
 
 //go:noescape
+func reflectAVX512(c *Colors, l *Lighting, n int)
+
+//go:noescape
 func reflectAVX2(c *Colors, l *Lighting, n int)
 
 // Glow adds light, multiplied by sRGB texels, to the first n samples.
 func Glow(c *Colors, texels *Words, emissive *Vec, n int) {
-	if Vector && n <= 256 {
+	if Using >= AVX512 && n <= 256 {
+		glowAVX512(c, texels, emissive, n)
+		return
+	}
+	if Using >= AVX2 && n <= 256 {
 		glowAVX2(c, texels, emissive, n)
 		return
 	}
@@ -303,11 +496,18 @@ func Glow(c *Colors, texels *Words, emissive *Vec, n int) {
 }
 
 //go:noescape
+func glowAVX512(c *Colors, texels *Words, emissive *Vec, n int)
+
+//go:noescape
 func glowAVX2(c *Colors, texels *Words, emissive *Vec, n int)
 
 // Mask makes the alpha of the first n samples 1 where it reaches the cutoff, and 0 elsewhere.
 func Mask(c *Colors, cutoff *float32, n int) {
-	if Vector && n <= 256 {
+	if Using >= AVX512 && n <= 256 {
+		maskAVX512(c, cutoff, n)
+		return
+	}
+	if Using >= AVX2 && n <= 256 {
 		maskAVX2(c, cutoff, n)
 		return
 	}
@@ -315,11 +515,18 @@ func Mask(c *Colors, cutoff *float32, n int) {
 }
 
 //go:noescape
+func maskAVX512(c *Colors, cutoff *float32, n int)
+
+//go:noescape
 func maskAVX2(c *Colors, cutoff *float32, n int)
 
 // Paint shows the colours of the first n samples as opaque.
 func Paint(b *Blocks, c *Colors, n int) {
-	if Vector && n <= 256 {
+	if Using >= AVX512 && n <= 256 {
+		paintAVX512(b, c, n)
+		return
+	}
+	if Using >= AVX2 && n <= 256 {
 		paintAVX2(b, c, n)
 		return
 	}
@@ -327,11 +534,18 @@ func Paint(b *Blocks, c *Colors, n int) {
 }
 
 //go:noescape
+func paintAVX512(b *Blocks, c *Colors, n int)
+
+//go:noescape
 func paintAVX2(b *Blocks, c *Colors, n int)
 
 // Over blends the colours of the first n samples over what they show, in linear light.
 func Over(b *Blocks, c *Colors, n int) {
-	if Vector && n <= 256 {
+	if Using >= AVX512 && n <= 256 {
+		overAVX512(b, c, n)
+		return
+	}
+	if Using >= AVX2 && n <= 256 {
 		overAVX2(b, c, n)
 		return
 	}
@@ -339,11 +553,18 @@ func Over(b *Blocks, c *Colors, n int) {
 }
 
 //go:noescape
+func overAVX512(b *Blocks, c *Colors, n int)
+
+//go:noescape
 func overAVX2(b *Blocks, c *Colors, n int)
 
 // PaintNormals shows the first n normals, turned by toWorld, as colours.
 func PaintNormals(b *Blocks, normals *[3]Row, toWorld *Basis, n int) {
-	if Vector && n <= 256 {
+	if Using >= AVX512 && n <= 256 {
+		paintNormalsAVX512(b, normals, toWorld, n)
+		return
+	}
+	if Using >= AVX2 && n <= 256 {
 		paintNormalsAVX2(b, normals, toWorld, n)
 		return
 	}
@@ -351,12 +572,19 @@ func PaintNormals(b *Blocks, normals *[3]Row, toWorld *Basis, n int) {
 }
 
 //go:noescape
+func paintNormalsAVX512(b *Blocks, normals *[3]Row, toWorld *Basis, n int)
+
+//go:noescape
 func paintNormalsAVX2(b *Blocks, normals *[3]Row, toWorld *Basis, n int)
 
 // Weigh finds the barycentric planes of the first n triangles. Working with
 // homogeneous corners, as Olano and Greer do, it needs no clipping.
 func Weigh(c *Corners, view *View, window *Window, o *Orientation, n int) {
-	if Vector && n <= 64 {
+	if Using >= AVX512 && n <= 64 {
+		weighAVX512(c, view, window, o, n)
+		return
+	}
+	if Using >= AVX2 && n <= 64 {
 		weighAVX2(c, view, window, o, n)
 		return
 	}
@@ -364,16 +592,26 @@ func Weigh(c *Corners, view *View, window *Window, o *Orientation, n int) {
 }
 
 //go:noescape
+func weighAVX512(c *Corners, view *View, window *Window, o *Orientation, n int)
+
+//go:noescape
 func weighAVX2(c *Corners, view *View, window *Window, o *Orientation, n int)
 
 // SpreadOut turns an attribute's values at the corners of the first n triangles into planes.
 func SpreadOut(a *Column, c *Corners, n int) {
-	if Vector && n <= 64 {
+	if Using >= AVX512 && n <= 64 {
+		spreadOutAVX512(a, c, n)
+		return
+	}
+	if Using >= AVX2 && n <= 64 {
 		spreadOutAVX2(a, c, n)
 		return
 	}
 	spreadOut(a, c, n)
 }
+
+//go:noescape
+func spreadOutAVX512(a *Column, c *Corners, n int)
 
 //go:noescape
 func spreadOutAVX2(a *Column, c *Corners, n int)
@@ -385,7 +623,11 @@ func spreadOutAVX2(a *Column, c *Corners, n int)
 // picture's centre. Lighting then needs no view vector, and the lights act as
 // lamps near the eye, which draw gradients across flat faces.
 func Orient(normals *[3]Column, c *Corners, view *View, o *Orientation, n int) {
-	if Vector && n <= 64 {
+	if Using >= AVX512 && n <= 64 {
+		orientAVX512(normals, c, view, o, n)
+		return
+	}
+	if Using >= AVX2 && n <= 64 {
 		orientAVX2(normals, c, view, o, n)
 		return
 	}
@@ -393,12 +635,15 @@ func Orient(normals *[3]Column, c *Corners, view *View, o *Orientation, n int) {
 }
 
 //go:noescape
+func orientAVX512(normals *[3]Column, c *Corners, view *View, o *Orientation, n int)
+
+//go:noescape
 func orientAVX2(normals *[3]Column, c *Corners, view *View, o *Orientation, n int)
 
 // Pack copies eight columns into the records of the first n triangles.
 // records must have room for n rounded up to whole vectors.
 func Pack(records []Record, columns *[Lanes]Column, n int) {
-	if Vector {
+	if Using >= AVX2 {
 		packAVX2(records, columns, n)
 		return
 	}
@@ -410,7 +655,11 @@ func packAVX2(records []Record, columns *[Lanes]Column, n int)
 
 // Project sets the first n vertices but for Outside.
 func Project(out *Vertices, xs, ys, zs []float32, view *View, window *Window, n int) {
-	if Vector && n <= len(xs)&^7 && n <= len(ys)&^7 && n <= len(zs)&^7 && n <= 256 {
+	if Using >= AVX512 && n <= len(xs)&^15 && n <= len(ys)&^15 && n <= len(zs)&^15 && n <= 256 {
+		projectAVX512(out, xs, ys, zs, view, window, n)
+		return
+	}
+	if Using >= AVX2 && n <= len(xs)&^7 && n <= len(ys)&^7 && n <= len(zs)&^7 && n <= 256 {
 		projectAVX2(out, xs, ys, zs, view, window, n)
 		return
 	}
@@ -418,11 +667,18 @@ func Project(out *Vertices, xs, ys, zs []float32, view *View, window *Window, n 
 }
 
 //go:noescape
+func projectAVX512(out *Vertices, xs, ys, zs []float32, view *View, window *Window, n int)
+
+//go:noescape
 func projectAVX2(out *Vertices, xs, ys, zs []float32, view *View, window *Window, n int)
 
 // Classify sets Outside for the first n vertices.
 func Classify(out *Vertices, xs, ys, zs []float32, view *View, window *Window, n int) {
-	if Vector && n <= len(xs)&^7 && n <= len(ys)&^7 && n <= len(zs)&^7 && n <= 256 {
+	if Using >= AVX512 && n <= len(xs)&^15 && n <= len(ys)&^15 && n <= len(zs)&^15 && n <= 256 {
+		classifyAVX512(out, xs, ys, zs, view, window, n)
+		return
+	}
+	if Using >= AVX2 && n <= len(xs)&^7 && n <= len(ys)&^7 && n <= len(zs)&^7 && n <= 256 {
 		classifyAVX2(out, xs, ys, zs, view, window, n)
 		return
 	}
@@ -430,11 +686,30 @@ func Classify(out *Vertices, xs, ys, zs []float32, view *View, window *Window, n
 }
 
 //go:noescape
+func classifyAVX512(out *Vertices, xs, ys, zs []float32, view *View, window *Window, n int)
+
+//go:noescape
 func classifyAVX2(out *Vertices, xs, ys, zs []float32, view *View, window *Window, n int)
+
+// Prefetch starts loading a cluster into the cache, which Go has no way to do.
+func Prefetch(positions []float32, tags []uint32) {
+	if Using >= AVX2 {
+		prefetchAVX2(positions, tags)
+		return
+	}
+	prefetch(positions, tags)
+}
+
+//go:noescape
+func prefetchAVX2(positions []float32, tags []uint32)
 
 // Setup makes a patch of each of the first n triangles.
 func Setup(out *Patches, in *Triangles, window *Window, facing *Facing, n int) {
-	if Vector && n <= 128 {
+	if Using >= AVX512 && n <= 128 {
+		setupAVX512(out, in, window, facing, n)
+		return
+	}
+	if Using >= AVX2 && n <= 128 {
 		setupAVX2(out, in, window, facing, n)
 		return
 	}
@@ -442,11 +717,18 @@ func Setup(out *Patches, in *Triangles, window *Window, facing *Facing, n int) {
 }
 
 //go:noescape
+func setupAVX512(out *Patches, in *Triangles, window *Window, facing *Facing, n int)
+
+//go:noescape
 func setupAVX2(out *Patches, in *Triangles, window *Window, facing *Facing, n int)
 
 // StartSums replaces the first n words of two rows with their sums, 16 bits to a channel.
 func StartSums(redBlue, greenAlpha []uint32, n int) {
-	if Vector && n <= len(redBlue)&^7 && n <= len(greenAlpha)&^7 {
+	if Using >= AVX512 && n <= len(redBlue)&^15 && n <= len(greenAlpha)&^15 {
+		startSumsAVX512(redBlue, greenAlpha, n)
+		return
+	}
+	if Using >= AVX2 && n <= len(redBlue)&^7 && n <= len(greenAlpha)&^7 {
 		startSumsAVX2(redBlue, greenAlpha, n)
 		return
 	}
@@ -454,11 +736,18 @@ func StartSums(redBlue, greenAlpha []uint32, n int) {
 }
 
 //go:noescape
+func startSumsAVX512(redBlue, greenAlpha []uint32, n int)
+
+//go:noescape
 func startSumsAVX2(redBlue, greenAlpha []uint32, n int)
 
 // AddToSums adds the first n words of another row to the sums.
 func AddToSums(redBlue, greenAlpha, row []uint32, n int) {
-	if Vector && n <= len(redBlue)&^7 && n <= len(row)&^7 && n <= len(greenAlpha)&^7 {
+	if Using >= AVX512 && n <= len(redBlue)&^15 && n <= len(row)&^15 && n <= len(greenAlpha)&^15 {
+		addToSumsAVX512(redBlue, greenAlpha, row, n)
+		return
+	}
+	if Using >= AVX2 && n <= len(redBlue)&^7 && n <= len(row)&^7 && n <= len(greenAlpha)&^7 {
 		addToSumsAVX2(redBlue, greenAlpha, row, n)
 		return
 	}
@@ -466,12 +755,19 @@ func AddToSums(redBlue, greenAlpha, row []uint32, n int) {
 }
 
 //go:noescape
+func addToSumsAVX512(redBlue, greenAlpha, row []uint32, n int)
+
+//go:noescape
 func addToSumsAVX2(redBlue, greenAlpha, row []uint32, n int)
 
 // Locate finds the taps of the first n samples in the nearest level. uv holds U/w, V/w and
 // the footprint, and q holds 1/w. The texture repeats, and no tap lies outside it.
 func Locate(out *Taps, uv *[3]Row, q *Row, m *Mipmap, n int) {
-	if Vector && n <= 256 {
+	if Using >= AVX512 && n <= 256 {
+		locateAVX512(out, uv, q, m, n)
+		return
+	}
+	if Using >= AVX2 && n <= 256 {
 		locateAVX2(out, uv, q, m, n)
 		return
 	}
@@ -479,11 +775,18 @@ func Locate(out *Taps, uv *[3]Row, q *Row, m *Mipmap, n int) {
 }
 
 //go:noescape
+func locateAVX512(out *Taps, uv *[3]Row, q *Row, m *Mipmap, n int)
+
+//go:noescape
 func locateAVX2(out *Taps, uv *[3]Row, q *Row, m *Mipmap, n int)
 
 // Rewrap turns the first n samples' coordinates into ones for Locate.
 func Rewrap(out, uv *[3]Row, q *Row, by *Warp, m *Mipmap, n int) {
-	if Vector && n <= 256 {
+	if Using >= AVX512 && n <= 256 {
+		rewrapAVX512(out, uv, q, by, m, n)
+		return
+	}
+	if Using >= AVX2 && n <= 256 {
 		rewrapAVX2(out, uv, q, by, m, n)
 		return
 	}
@@ -491,11 +794,14 @@ func Rewrap(out, uv *[3]Row, q *Row, by *Warp, m *Mipmap, n int) {
 }
 
 //go:noescape
+func rewrapAVX512(out, uv *[3]Row, q *Row, by *Warp, m *Mipmap, n int)
+
+//go:noescape
 func rewrapAVX2(out, uv *[3]Row, q *Row, by *Warp, m *Mipmap, n int)
 
 // Filter blends the four texels of each of the first n taps, which Locate found for these texels.
 func Filter(out *Words, texels []uint32, taps *Taps, n int) {
-	if Vector {
+	if Using >= AVX2 {
 		filterAVX2(out, texels, taps, n)
 		return
 	}
@@ -510,12 +816,19 @@ func filterAVX2(out *Words, texels []uint32, taps *Taps, n int)
 // Where triangles are too small for wires to stand apart, full ink would fill
 // the shape. There it thins with the slant and the lighting, which keeps the form.
 func Wire(c *Colors, normals *[3]Row, edges *[4]Row, pen *Pen, n int) {
-	if Vector && n <= 256 {
+	if Using >= AVX512 && n <= 256 {
+		wireAVX512(c, normals, edges, pen, n)
+		return
+	}
+	if Using >= AVX2 && n <= 256 {
 		wireAVX2(c, normals, edges, pen, n)
 		return
 	}
 	wire(c, normals, edges, pen, n)
 }
+
+//go:noescape
+func wireAVX512(c *Colors, normals *[3]Row, edges *[4]Row, pen *Pen, n int)
 
 //go:noescape
 func wireAVX2(c *Colors, normals *[3]Row, edges *[4]Row, pen *Pen, n int)

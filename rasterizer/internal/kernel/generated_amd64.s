@@ -4,77 +4,159 @@
 
 #include "textflag.h"
 
+// func occupiedAVX2(out *[1024]BlockAt, layer *Layer, width int, height int) int
+// Requires: AVX
+TEXT ·occupiedAVX2(SB), $0-40
+	MOVQ out+0(FP), AX
+	MOVQ layer+8(FP), CX
+	MOVQ width+16(FP), DX
+	MOVQ height+24(FP), BX
+	ADDQ $0x00008040, CX
+	XORQ SI, SI
+	XORQ R8, R8
+
+row:
+	MOVQ DX, DI
+
+block:
+	VMOVUPS (CX), Y0
+	XORL    R9, R9
+	VPTEST  Y0, Y0
+	SETNE   R9
+	MOVL    R8, (AX)(SI*4)
+	ADDQ    R9, SI
+	ADDQ    $0x20, CX
+	ADDQ    $0x00080008, R8
+	SUBQ    $0x08, DI
+	JG      block
+	XORB    R8, R8
+	ADDQ    $0x00000100, R8
+	DECQ    BX
+	JG      row
+	MOVQ    SI, ret+32(FP)
+	VZEROUPPER
+	RET
+
+// func pickAVX2(b *Blocks, list []BlockAt, layer *Layer, colors *Canvas)
+// Requires: AVX
+TEXT ·pickAVX2(SB), $0-48
+	MOVQ layer+32(FP), AX
+	MOVQ colors+40(FP), CX
+	MOVQ b+0(FP), DX
+	MOVQ list_base+8(FP), BX
+	MOVQ list_len+16(FP), SI
+	MOVQ DX, R9
+	XORQ DI, DI
+
+block:
+	MOVWQZX    2(BX)(DI*4), R8
+	VMOVUPS    32832(AX)(R8*4), Y0
+	VMOVUPS    Y0, (R9)
+	VMOVUPS    (CX)(R8*4), Y0
+	VMOVUPS    Y0, 1024(R9)
+	VPMOVZXBD  (BX)(DI*4), X0
+	VCVTDQ2PS  X0, X0
+	VMOVSS     X0, 2048(DX)(DI*4)
+	VEXTRACTPS $0x01, X0, 2176(DX)(DI*4)
+	ADDQ       $0x20, R9
+	INCQ       DI
+	CMPQ       DI, SI
+	JL         block
+	VZEROUPPER
+	RET
+
+// func putBackAVX2(b *Blocks, list []BlockAt, colors *Canvas)
+// Requires: AVX
+TEXT ·putBackAVX2(SB), $0-40
+	MOVQ colors+32(FP), AX
+	MOVQ b+0(FP), CX
+	MOVQ list_base+8(FP), DX
+	MOVQ list_len+16(FP), BX
+	MOVQ CX, DI
+	XORQ CX, CX
+
+block:
+	MOVWQZX 2(DX)(CX*4), SI
+	VMOVUPS 1024(DI), Y0
+	VMOVUPS Y0, (AX)(SI*4)
+	ADDQ    $0x20, DI
+	INCQ    CX
+	CMPQ    CX, BX
+	JL      block
+	VZEROUPPER
+	RET
+
 // func interpolateAVX2(out *[8]Row, records []Record, blocks *Blocks, all bool, n int)
 // Requires: AVX, FMA3
 TEXT ·interpolateAVX2(SB), $0-56
-	MOVQ  out+0(FP), AX
-	MOVQ  records_base+8(FP), CX
-	MOVQ  blocks+32(FP), DX
-	MOVQ  n+48(FP), BX
-	MOVB  all+40(FP), DI
-	LEAQ  (DX), SI
-	TESTB DI, DI
-	JNZ   eight
+	MOVQ    out+0(FP), AX
+	MOVQ    records_base+8(FP), CX
+	MOVQ    blocks+32(FP), DX
+	MOVQ    n+48(FP), BX
+	MOVB    all+40(FP), DI
+	LEAQ    (DX), SI
+	VMOVUPS words0<>+0(SB), Y0
+	TESTB   DI, DI
+	JNZ     eight
 
 four:
-	VBROADCASTSS 2048(DX), Y0
-	VBROADCASTSS 2176(DX), Y1
+	VBROADCASTSS 2048(DX), Y1
+	VBROADCASTSS 2176(DX), Y3
+	VADDPS       words1<>+0(SB), Y1, Y2
 	MOVL         (SI), DI
-	VMOVUPS      (CX)(DI*1), Y3
-	VFMADD231PS  64(CX)(DI*1), Y1, Y3
-	VADDPS       words0<>+0(SB), Y0, Y2
-	VFMADD231PS  32(CX)(DI*1), Y2, Y3
+	VMOVUPS      (CX)(DI*1), Y4
+	VFMADD231PS  64(CX)(DI*1), Y3, Y4
+	VFMADD231PS  32(CX)(DI*1), Y1, Y4
+	VADDPS       Y0, Y1, Y1
 	MOVL         16(SI), DI
-	VMOVUPS      (CX)(DI*1), Y4
-	VFMADD231PS  64(CX)(DI*1), Y1, Y4
-	VADDPS       words1<>+0(SB), Y0, Y2
-	VFMADD231PS  32(CX)(DI*1), Y2, Y4
-	VPERM2F128   $0x20, Y4, Y3, Y2
+	VMOVUPS      (CX)(DI*1), Y5
+	VFMADD231PS  64(CX)(DI*1), Y3, Y5
+	VFMADD231PS  32(CX)(DI*1), Y2, Y5
+	VADDPS       Y0, Y2, Y2
+	VPERM2F128   $0x20, Y5, Y4, Y4
 	MOVL         4(SI), DI
-	VMOVUPS      (CX)(DI*1), Y4
-	VFMADD231PS  64(CX)(DI*1), Y1, Y4
-	VADDPS       words2<>+0(SB), Y0, Y3
-	VFMADD231PS  32(CX)(DI*1), Y3, Y4
+	VMOVUPS      (CX)(DI*1), Y5
+	VFMADD231PS  64(CX)(DI*1), Y3, Y5
+	VFMADD231PS  32(CX)(DI*1), Y1, Y5
+	VADDPS       Y0, Y1, Y1
 	MOVL         20(SI), DI
-	VMOVUPS      (CX)(DI*1), Y5
-	VFMADD231PS  64(CX)(DI*1), Y1, Y5
-	VADDPS       words3<>+0(SB), Y0, Y3
-	VFMADD231PS  32(CX)(DI*1), Y3, Y5
-	VPERM2F128   $0x20, Y5, Y4, Y3
+	VMOVUPS      (CX)(DI*1), Y6
+	VFMADD231PS  64(CX)(DI*1), Y3, Y6
+	VFMADD231PS  32(CX)(DI*1), Y2, Y6
+	VADDPS       Y0, Y2, Y2
+	VPERM2F128   $0x20, Y6, Y5, Y5
 	MOVL         8(SI), DI
-	VMOVUPS      (CX)(DI*1), Y5
-	VFMADD231PS  64(CX)(DI*1), Y1, Y5
-	VADDPS       words4<>+0(SB), Y0, Y4
-	VFMADD231PS  32(CX)(DI*1), Y4, Y5
+	VMOVUPS      (CX)(DI*1), Y6
+	VFMADD231PS  64(CX)(DI*1), Y3, Y6
+	VFMADD231PS  32(CX)(DI*1), Y1, Y6
+	VADDPS       Y0, Y1, Y1
 	MOVL         24(SI), DI
-	VMOVUPS      (CX)(DI*1), Y6
-	VFMADD231PS  64(CX)(DI*1), Y1, Y6
-	VADDPS       words5<>+0(SB), Y0, Y4
-	VFMADD231PS  32(CX)(DI*1), Y4, Y6
-	VPERM2F128   $0x20, Y6, Y5, Y4
+	VMOVUPS      (CX)(DI*1), Y7
+	VFMADD231PS  64(CX)(DI*1), Y3, Y7
+	VFMADD231PS  32(CX)(DI*1), Y2, Y7
+	VADDPS       Y0, Y2, Y2
+	VPERM2F128   $0x20, Y7, Y6, Y6
 	MOVL         12(SI), DI
-	VMOVUPS      (CX)(DI*1), Y6
-	VFMADD231PS  64(CX)(DI*1), Y1, Y6
-	VADDPS       words6<>+0(SB), Y0, Y5
-	VFMADD231PS  32(CX)(DI*1), Y5, Y6
+	VMOVUPS      (CX)(DI*1), Y7
+	VFMADD231PS  64(CX)(DI*1), Y3, Y7
+	VFMADD231PS  32(CX)(DI*1), Y1, Y7
 	MOVL         28(SI), DI
-	VMOVUPS      (CX)(DI*1), Y5
-	VFMADD231PS  64(CX)(DI*1), Y1, Y5
-	VADDPS       words7<>+0(SB), Y0, Y0
-	VFMADD231PS  32(CX)(DI*1), Y0, Y5
-	VPERM2F128   $0x20, Y5, Y6, Y0
-	VUNPCKLPS    Y3, Y2, Y1
-	VUNPCKHPS    Y3, Y2, Y2
-	VUNPCKLPS    Y0, Y4, Y3
-	VUNPCKHPS    Y0, Y4, Y0
-	VUNPCKLPD    Y3, Y1, Y4
-	VUNPCKHPD    Y3, Y1, Y1
-	VUNPCKLPD    Y0, Y2, Y3
-	VUNPCKHPD    Y0, Y2, Y0
-	VMOVUPS      Y4, (AX)
-	VMOVUPS      Y1, 1024(AX)
-	VMOVUPS      Y3, 2048(AX)
-	VMOVUPS      Y0, 3072(AX)
+	VMOVUPS      (CX)(DI*1), Y1
+	VFMADD231PS  64(CX)(DI*1), Y3, Y1
+	VFMADD231PS  32(CX)(DI*1), Y2, Y1
+	VPERM2F128   $0x20, Y1, Y7, Y1
+	VUNPCKLPS    Y5, Y4, Y2
+	VUNPCKHPS    Y5, Y4, Y3
+	VUNPCKLPS    Y1, Y6, Y4
+	VUNPCKHPS    Y1, Y6, Y1
+	VUNPCKLPD    Y4, Y2, Y5
+	VUNPCKHPD    Y4, Y2, Y2
+	VUNPCKLPD    Y1, Y3, Y4
+	VUNPCKHPD    Y1, Y3, Y1
+	VMOVUPS      Y5, (AX)
+	VMOVUPS      Y2, 1024(AX)
+	VMOVUPS      Y4, 2048(AX)
+	VMOVUPS      Y1, 3072(AX)
 	ADDQ         $0x20, AX
 	ADDQ         $0x20, SI
 	ADDQ         $0x04, DX
@@ -84,79 +166,78 @@ four:
 	RET
 
 eight:
-	VBROADCASTSS 2048(DX), Y0
-	VBROADCASTSS 2176(DX), Y1
+	VBROADCASTSS 2048(DX), Y1
+	VBROADCASTSS 2176(DX), Y3
+	VADDPS       words1<>+0(SB), Y1, Y2
 	MOVL         (SI), DI
-	VMOVUPS      (CX)(DI*1), Y3
-	VFMADD231PS  64(CX)(DI*1), Y1, Y3
-	VADDPS       words0<>+0(SB), Y0, Y2
-	VFMADD231PS  32(CX)(DI*1), Y2, Y3
-	MOVL         16(SI), DI
 	VMOVUPS      (CX)(DI*1), Y4
-	VFMADD231PS  64(CX)(DI*1), Y1, Y4
-	VADDPS       words1<>+0(SB), Y0, Y2
-	VFMADD231PS  32(CX)(DI*1), Y2, Y4
-	VPERM2F128   $0x20, Y4, Y3, Y2
-	VPERM2F128   $0x31, Y4, Y3, Y3
+	VFMADD231PS  64(CX)(DI*1), Y3, Y4
+	VFMADD231PS  32(CX)(DI*1), Y1, Y4
+	VADDPS       Y0, Y1, Y1
+	MOVL         16(SI), DI
+	VMOVUPS      (CX)(DI*1), Y5
+	VFMADD231PS  64(CX)(DI*1), Y3, Y5
+	VFMADD231PS  32(CX)(DI*1), Y2, Y5
+	VADDPS       Y0, Y2, Y2
+	VPERM2F128   $0x20, Y5, Y4, Y6
+	VPERM2F128   $0x31, Y5, Y4, Y4
 	MOVL         4(SI), DI
 	VMOVUPS      (CX)(DI*1), Y5
-	VFMADD231PS  64(CX)(DI*1), Y1, Y5
-	VADDPS       words2<>+0(SB), Y0, Y4
-	VFMADD231PS  32(CX)(DI*1), Y4, Y5
+	VFMADD231PS  64(CX)(DI*1), Y3, Y5
+	VFMADD231PS  32(CX)(DI*1), Y1, Y5
+	VADDPS       Y0, Y1, Y1
 	MOVL         20(SI), DI
-	VMOVUPS      (CX)(DI*1), Y6
-	VFMADD231PS  64(CX)(DI*1), Y1, Y6
-	VADDPS       words3<>+0(SB), Y0, Y4
-	VFMADD231PS  32(CX)(DI*1), Y4, Y6
-	VPERM2F128   $0x20, Y6, Y5, Y4
-	VPERM2F128   $0x31, Y6, Y5, Y5
+	VMOVUPS      (CX)(DI*1), Y7
+	VFMADD231PS  64(CX)(DI*1), Y3, Y7
+	VFMADD231PS  32(CX)(DI*1), Y2, Y7
+	VADDPS       Y0, Y2, Y2
+	VPERM2F128   $0x20, Y7, Y5, Y8
+	VPERM2F128   $0x31, Y7, Y5, Y5
 	MOVL         8(SI), DI
 	VMOVUPS      (CX)(DI*1), Y7
-	VFMADD231PS  64(CX)(DI*1), Y1, Y7
-	VADDPS       words4<>+0(SB), Y0, Y6
-	VFMADD231PS  32(CX)(DI*1), Y6, Y7
+	VFMADD231PS  64(CX)(DI*1), Y3, Y7
+	VFMADD231PS  32(CX)(DI*1), Y1, Y7
+	VADDPS       Y0, Y1, Y1
 	MOVL         24(SI), DI
-	VMOVUPS      (CX)(DI*1), Y8
-	VFMADD231PS  64(CX)(DI*1), Y1, Y8
-	VADDPS       words5<>+0(SB), Y0, Y6
-	VFMADD231PS  32(CX)(DI*1), Y6, Y8
-	VPERM2F128   $0x20, Y8, Y7, Y6
-	VPERM2F128   $0x31, Y8, Y7, Y7
+	VMOVUPS      (CX)(DI*1), Y9
+	VFMADD231PS  64(CX)(DI*1), Y3, Y9
+	VFMADD231PS  32(CX)(DI*1), Y2, Y9
+	VADDPS       Y0, Y2, Y2
+	VPERM2F128   $0x20, Y9, Y7, Y10
+	VPERM2F128   $0x31, Y9, Y7, Y7
 	MOVL         12(SI), DI
 	VMOVUPS      (CX)(DI*1), Y9
-	VFMADD231PS  64(CX)(DI*1), Y1, Y9
-	VADDPS       words6<>+0(SB), Y0, Y8
-	VFMADD231PS  32(CX)(DI*1), Y8, Y9
+	VFMADD231PS  64(CX)(DI*1), Y3, Y9
+	VFMADD231PS  32(CX)(DI*1), Y1, Y9
 	MOVL         28(SI), DI
-	VMOVUPS      (CX)(DI*1), Y8
-	VFMADD231PS  64(CX)(DI*1), Y1, Y8
-	VADDPS       words7<>+0(SB), Y0, Y0
-	VFMADD231PS  32(CX)(DI*1), Y0, Y8
-	VPERM2F128   $0x20, Y8, Y9, Y0
-	VPERM2F128   $0x31, Y8, Y9, Y1
-	VUNPCKLPS    Y4, Y2, Y8
-	VUNPCKHPS    Y4, Y2, Y2
-	VUNPCKLPS    Y0, Y6, Y4
-	VUNPCKHPS    Y0, Y6, Y0
-	VUNPCKLPD    Y4, Y8, Y6
-	VUNPCKHPD    Y4, Y8, Y4
-	VUNPCKLPD    Y0, Y2, Y8
-	VUNPCKHPD    Y0, Y2, Y0
-	VMOVUPS      Y6, (AX)
-	VMOVUPS      Y4, 1024(AX)
+	VMOVUPS      (CX)(DI*1), Y1
+	VFMADD231PS  64(CX)(DI*1), Y3, Y1
+	VFMADD231PS  32(CX)(DI*1), Y2, Y1
+	VPERM2F128   $0x20, Y1, Y9, Y2
+	VPERM2F128   $0x31, Y1, Y9, Y1
+	VUNPCKLPS    Y8, Y6, Y3
+	VUNPCKHPS    Y8, Y6, Y6
+	VUNPCKLPS    Y2, Y10, Y8
+	VUNPCKHPS    Y2, Y10, Y2
+	VUNPCKLPD    Y8, Y3, Y9
+	VUNPCKHPD    Y8, Y3, Y3
+	VUNPCKLPD    Y2, Y6, Y8
+	VUNPCKHPD    Y2, Y6, Y2
+	VMOVUPS      Y9, (AX)
+	VMOVUPS      Y3, 1024(AX)
 	VMOVUPS      Y8, 2048(AX)
-	VMOVUPS      Y0, 3072(AX)
-	VUNPCKLPS    Y5, Y3, Y0
-	VUNPCKHPS    Y5, Y3, Y2
-	VUNPCKLPS    Y1, Y7, Y3
+	VMOVUPS      Y2, 3072(AX)
+	VUNPCKLPS    Y5, Y4, Y2
+	VUNPCKHPS    Y5, Y4, Y3
+	VUNPCKLPS    Y1, Y7, Y4
 	VUNPCKHPS    Y1, Y7, Y1
-	VUNPCKLPD    Y3, Y0, Y4
-	VUNPCKHPD    Y3, Y0, Y0
-	VUNPCKLPD    Y1, Y2, Y3
-	VUNPCKHPD    Y1, Y2, Y1
-	VMOVUPS      Y4, 4096(AX)
-	VMOVUPS      Y0, 5120(AX)
-	VMOVUPS      Y3, 6144(AX)
+	VUNPCKLPD    Y4, Y2, Y5
+	VUNPCKHPD    Y4, Y2, Y2
+	VUNPCKLPD    Y1, Y3, Y4
+	VUNPCKHPD    Y1, Y3, Y1
+	VMOVUPS      Y5, 4096(AX)
+	VMOVUPS      Y2, 5120(AX)
+	VMOVUPS      Y4, 6144(AX)
 	VMOVUPS      Y1, 7168(AX)
 	ADDQ         $0x20, AX
 	ADDQ         $0x20, SI
@@ -166,10 +247,10 @@ eight:
 	VZEROUPPER
 	RET
 
-DATA words0<>+0(SB)/8, $0x0000000000000000
-DATA words0<>+8(SB)/8, $0x0000000000000000
-DATA words0<>+16(SB)/8, $0x0000000000000000
-DATA words0<>+24(SB)/8, $0x0000000000000000
+DATA words0<>+0(SB)/8, $0x3f8000003f800000
+DATA words0<>+8(SB)/8, $0x3f8000003f800000
+DATA words0<>+16(SB)/8, $0x3f8000003f800000
+DATA words0<>+24(SB)/8, $0x3f8000003f800000
 GLOBL words0<>(SB), RODATA|NOPTR, $32
 
 DATA words1<>+0(SB)/8, $0x4080000040800000
@@ -178,45 +259,106 @@ DATA words1<>+16(SB)/8, $0x4080000040800000
 DATA words1<>+24(SB)/8, $0x4080000040800000
 GLOBL words1<>(SB), RODATA|NOPTR, $32
 
-DATA words2<>+0(SB)/8, $0x3f8000003f800000
-DATA words2<>+8(SB)/8, $0x3f8000003f800000
-DATA words2<>+16(SB)/8, $0x3f8000003f800000
-DATA words2<>+24(SB)/8, $0x3f8000003f800000
+// func outlineAVX512(color []uint32, depth []float32, left []float32, right []float32, above []float32, below []float32, c *Contour, n int)
+// Requires: AVX, AVX512DQ, AVX512F
+TEXT ·outlineAVX512(SB), $64-160
+	MOVQ         color_base+0(FP), CX
+	MOVQ         depth_base+24(FP), DX
+	MOVQ         left_base+48(FP), BX
+	MOVQ         right_base+72(FP), SI
+	MOVQ         above_base+96(FP), DI
+	MOVQ         below_base+120(FP), R8
+	MOVQ         c+144(FP), R9
+	MOVQ         n+152(FP), R10
+	LEAQ         63(SP), AX
+	ANDQ         $-64, AX
+	XORQ         AX, AX
+	VBROADCASTSS words2<>+0(SB), Z0
+	VMOVUPS      Z0, Z16
+	VBROADCASTSS words3<>+0(SB), Z1
+	VMOVUPS      Z1, Z17
+	VBROADCASTSS (R9), Z2
+	VMOVUPS      Z2, Z18
+	VBROADCASTSS 4(R9), Z3
+	VMOVUPS      Z3, Z19
+	VBROADCASTSS 8(R9), Z4
+	VMOVUPS      Z4, Z20
+	VBROADCASTSS 16(R9), Z5
+	VMOVUPS      Z5, Z21
+	VBROADCASTSS words4<>+0(SB), Z6
+	VMOVUPS      Z6, Z22
+	VBROADCASTSS words5<>+0(SB), Z7
+	VMOVUPS      Z7, Z23
+	VBROADCASTSS 12(R9), Z8
+	VMOVUPS      Z8, Z24
+	JMP          test
+
+loop:
+	VMOVUPS     (DX)(AX*4), Z0
+	VMOVUPS     (CX)(AX*4), Z1
+	VCMPPS      $0x01, Z0, Z16, K1
+	VPMOVM2D    K1, Z2
+	VMOVUPS     (BX)(AX*4), Z3
+	VMOVUPS     (SI)(AX*4), Z4
+	VADDPS      Z3, Z4, Z3
+	VMOVUPS     (DI)(AX*4), Z4
+	VMOVUPS     (R8)(AX*4), Z5
+	VADDPS      Z4, Z5, Z4
+	VMINPS      Z4, Z3, Z3
+	VFMSUB231PS Z17, Z0, Z3
+	VFMADD213PS Z20, Z19, Z0
+	VMULPS      Z18, Z0, Z0
+	VCMPPS      $0x01, Z3, Z0, K1
+	VPMOVM2D    K1, Z0
+	VPANDD      Z2, Z0, Z0
+	VPANDD      Z22, Z1, Z2
+	VPMULLD     Z21, Z2, Z2
+	VPSRLD      $0x08, Z2, Z2
+	VPANDD      Z22, Z2, Z2
+	VPSRLD      $0x08, Z1, Z3
+	VPANDD      Z22, Z3, Z3
+	VPMULLD     Z21, Z3, Z3
+	VPANDD      Z23, Z3, Z3
+	VPORD       Z2, Z3, Z2
+	VPADDD      Z24, Z2, Z2
+	VPMOVD2M    Z0, K1
+	VBLENDMPS   Z2, Z1, K1, Z0
+	VMOVUPS     Z0, (CX)(AX*4)
+	ADDQ        $0x10, AX
+
+test:
+	CMPQ AX, R10
+	JL   loop
+	VZEROUPPER
+	RET
+
+DATA words2<>+0(SB)/8, $0x0000000000000000
+DATA words2<>+8(SB)/8, $0x0000000000000000
+DATA words2<>+16(SB)/8, $0x0000000000000000
+DATA words2<>+24(SB)/8, $0x0000000000000000
 GLOBL words2<>(SB), RODATA|NOPTR, $32
 
-DATA words3<>+0(SB)/8, $0x40a0000040a00000
-DATA words3<>+8(SB)/8, $0x40a0000040a00000
-DATA words3<>+16(SB)/8, $0x40a0000040a00000
-DATA words3<>+24(SB)/8, $0x40a0000040a00000
+DATA words3<>+0(SB)/8, $0x4000000040000000
+DATA words3<>+8(SB)/8, $0x4000000040000000
+DATA words3<>+16(SB)/8, $0x4000000040000000
+DATA words3<>+24(SB)/8, $0x4000000040000000
 GLOBL words3<>(SB), RODATA|NOPTR, $32
 
-DATA words4<>+0(SB)/8, $0x4000000040000000
-DATA words4<>+8(SB)/8, $0x4000000040000000
-DATA words4<>+16(SB)/8, $0x4000000040000000
-DATA words4<>+24(SB)/8, $0x4000000040000000
+DATA words4<>+0(SB)/8, $0x00ff00ff00ff00ff
+DATA words4<>+8(SB)/8, $0x00ff00ff00ff00ff
+DATA words4<>+16(SB)/8, $0x00ff00ff00ff00ff
+DATA words4<>+24(SB)/8, $0x00ff00ff00ff00ff
 GLOBL words4<>(SB), RODATA|NOPTR, $32
 
-DATA words5<>+0(SB)/8, $0x40c0000040c00000
-DATA words5<>+8(SB)/8, $0x40c0000040c00000
-DATA words5<>+16(SB)/8, $0x40c0000040c00000
-DATA words5<>+24(SB)/8, $0x40c0000040c00000
+DATA words5<>+0(SB)/8, $0xff00ff00ff00ff00
+DATA words5<>+8(SB)/8, $0xff00ff00ff00ff00
+DATA words5<>+16(SB)/8, $0xff00ff00ff00ff00
+DATA words5<>+24(SB)/8, $0xff00ff00ff00ff00
 GLOBL words5<>(SB), RODATA|NOPTR, $32
-
-DATA words6<>+0(SB)/8, $0x4040000040400000
-DATA words6<>+8(SB)/8, $0x4040000040400000
-DATA words6<>+16(SB)/8, $0x4040000040400000
-DATA words6<>+24(SB)/8, $0x4040000040400000
-GLOBL words6<>(SB), RODATA|NOPTR, $32
-
-DATA words7<>+0(SB)/8, $0x40e0000040e00000
-DATA words7<>+8(SB)/8, $0x40e0000040e00000
-DATA words7<>+16(SB)/8, $0x40e0000040e00000
-DATA words7<>+24(SB)/8, $0x40e0000040e00000
-GLOBL words7<>(SB), RODATA|NOPTR, $32
 
 // func outlineAVX2(color []uint32, depth []float32, left []float32, right []float32, above []float32, below []float32, c *Contour, n int)
 // Requires: AVX, AVX2, FMA3
-TEXT ·outlineAVX2(SB), $192-160
+TEXT ·outlineAVX2(SB), $224-160
 	MOVQ         color_base+0(FP), DX
 	MOVQ         depth_base+24(FP), BX
 	MOVQ         left_base+48(FP), SI
@@ -225,8 +367,8 @@ TEXT ·outlineAVX2(SB), $192-160
 	MOVQ         below_base+120(FP), R9
 	MOVQ         c+144(FP), R10
 	MOVQ         n+152(FP), R11
-	LEAQ         31(SP), CX
-	ANDQ         $-32, CX
+	LEAQ         63(SP), CX
+	ANDQ         $-64, CX
 	XORQ         AX, AX
 	VBROADCASTSS (R10), Y0
 	VBROADCASTSS 4(R10), Y1
@@ -243,7 +385,7 @@ TEXT ·outlineAVX2(SB), $192-160
 loop:
 	VMOVUPS     (BX)(AX*4), Y0
 	VMOVUPS     (DX)(AX*4), Y1
-	VMOVUPS     words0<>+0(SB), Y2
+	VMOVUPS     words2<>+0(SB), Y2
 	VCMPPS      $0x01, Y0, Y2, Y2
 	VMOVUPS     (SI)(AX*4), Y3
 	VMOVUPS     (DI)(AX*4), Y4
@@ -252,20 +394,20 @@ loop:
 	VMOVUPS     (R9)(AX*4), Y5
 	VADDPS      Y4, Y5, Y4
 	VMINPS      Y4, Y3, Y3
-	VFMSUB231PS words4<>+0(SB), Y0, Y3
+	VFMSUB231PS words3<>+0(SB), Y0, Y3
 	VMOVUPS     32(CX), Y4
 	VFMADD213PS 64(CX), Y4, Y0
 	VMULPS      (CX), Y0, Y0
 	VCMPPS      $0x01, Y3, Y0, Y0
 	VPAND       Y2, Y0, Y0
-	VPAND       words8<>+0(SB), Y1, Y2
+	VPAND       words4<>+0(SB), Y1, Y2
 	VPMULLD     96(CX), Y2, Y2
 	VPSRLD      $0x08, Y2, Y2
-	VPAND       words8<>+0(SB), Y2, Y2
+	VPAND       words4<>+0(SB), Y2, Y2
 	VPSRLD      $0x08, Y1, Y3
-	VPAND       words8<>+0(SB), Y3, Y3
+	VPAND       words4<>+0(SB), Y3, Y3
 	VPMULLD     96(CX), Y3, Y3
-	VPAND       words9<>+0(SB), Y3, Y3
+	VPAND       words5<>+0(SB), Y3, Y3
 	VPOR        Y2, Y3, Y2
 	VPADDD      128(CX), Y2, Y2
 	VBLENDVPS   Y0, Y2, Y1, Y0
@@ -278,29 +420,104 @@ test:
 	VZEROUPPER
 	RET
 
-DATA words8<>+0(SB)/8, $0x00ff00ff00ff00ff
-DATA words8<>+8(SB)/8, $0x00ff00ff00ff00ff
-DATA words8<>+16(SB)/8, $0x00ff00ff00ff00ff
-DATA words8<>+24(SB)/8, $0x00ff00ff00ff00ff
-GLOBL words8<>(SB), RODATA|NOPTR, $32
+// func hollowAVX512(shade []float32, depth []float32, before []float32, after []float32, p *Probe, n int)
+// Requires: AVX, AVX512F
+TEXT ·hollowAVX512(SB), $64-112
+	MOVQ         shade_base+0(FP), CX
+	MOVQ         depth_base+24(FP), DX
+	MOVQ         before_base+48(FP), BX
+	MOVQ         after_base+72(FP), SI
+	MOVQ         p+96(FP), DI
+	MOVQ         n+104(FP), R8
+	LEAQ         63(SP), AX
+	ANDQ         $-64, AX
+	XORQ         AX, AX
+	VBROADCASTSS words0<>+0(SB), Z0
+	VMOVUPS      Z0, Z16
+	VBROADCASTSS (DI), Z1
+	VMOVUPS      Z1, Z17
+	VBROADCASTSS 4(DI), Z2
+	VMOVUPS      Z2, Z18
+	VBROADCASTSS 8(DI), Z3
+	VMOVUPS      Z3, Z19
+	VBROADCASTSS words6<>+0(SB), Z4
+	VMOVUPS      Z4, Z20
+	VBROADCASTSS words7<>+0(SB), Z5
+	VMOVUPS      Z5, Z21
+	VBROADCASTSS words2<>+0(SB), Z6
+	VMOVUPS      Z6, Z22
+	VBROADCASTSS words3<>+0(SB), Z7
+	VMOVUPS      Z7, Z23
+	VBROADCASTSS 12(DI), Z8
+	VMOVUPS      Z8, Z24
+	VBROADCASTSS 16(DI), Z9
+	VMOVUPS      Z9, Z25
+	JMP          test
 
-DATA words9<>+0(SB)/8, $0xff00ff00ff00ff00
-DATA words9<>+8(SB)/8, $0xff00ff00ff00ff00
-DATA words9<>+16(SB)/8, $0xff00ff00ff00ff00
-DATA words9<>+24(SB)/8, $0xff00ff00ff00ff00
-GLOBL words9<>(SB), RODATA|NOPTR, $32
+loop:
+	VMOVUPS     (DX)(AX*4), Z0
+	VMOVUPS     Z19, Z1
+	VFMADD231PS Z18, Z0, Z1
+	VMULPS      Z17, Z1, Z1
+	VDIVPS      Z1, Z16, Z1
+	VMOVUPS     (BX)(AX*4), Z2
+	VSUBPS      Z0, Z2, Z2
+	VMULPS      Z2, Z1, Z2
+	VMOVUPS     (SI)(AX*4), Z3
+	VSUBPS      Z0, Z3, Z0
+	VMULPS      Z0, Z1, Z0
+	VPANDND     Z0, Z20, Z1
+	VADDPS      Z16, Z1, Z1
+	VMULPS      Z2, Z1, Z3
+	VPANDND     Z2, Z20, Z4
+	VADDPS      Z16, Z4, Z4
+	VFMADD231PS Z4, Z0, Z3
+	VMULPS      Z4, Z1, Z1
+	VDIVPS      Z1, Z3, Z1
+	VMOVUPS     (CX)(AX*4), Z3
+	VSUBPS      Z21, Z1, Z1
+	VMAXPS      Z22, Z1, Z1
+	VMINPS      Z16, Z1, Z1
+	VMAXPS      Z0, Z2, Z0
+	VMULPS      Z23, Z0, Z0
+	VDIVPS      Z24, Z0, Z0
+	VSUBPS      Z0, Z23, Z0
+	VMAXPS      Z22, Z0, Z0
+	VMINPS      Z16, Z0, Z0
+	VMULPS      Z1, Z0, Z0
+	VFMADD231PS Z0, Z25, Z3
+	VMOVUPS     Z3, (CX)(AX*4)
+	ADDQ        $0x10, AX
+
+test:
+	CMPQ AX, R8
+	JL   loop
+	VZEROUPPER
+	RET
+
+DATA words6<>+0(SB)/8, $0x8000000080000000
+DATA words6<>+8(SB)/8, $0x8000000080000000
+DATA words6<>+16(SB)/8, $0x8000000080000000
+DATA words6<>+24(SB)/8, $0x8000000080000000
+GLOBL words6<>(SB), RODATA|NOPTR, $32
+
+DATA words7<>+0(SB)/8, $0x3d75c28f3d75c28f
+DATA words7<>+8(SB)/8, $0x3d75c28f3d75c28f
+DATA words7<>+16(SB)/8, $0x3d75c28f3d75c28f
+DATA words7<>+24(SB)/8, $0x3d75c28f3d75c28f
+GLOBL words7<>(SB), RODATA|NOPTR, $32
 
 // func hollowAVX2(shade []float32, depth []float32, before []float32, after []float32, p *Probe, n int)
 // Requires: AVX, AVX2, FMA3
-TEXT ·hollowAVX2(SB), $192-112
+TEXT ·hollowAVX2(SB), $224-112
 	MOVQ         shade_base+0(FP), DX
 	MOVQ         depth_base+24(FP), BX
 	MOVQ         before_base+48(FP), SI
 	MOVQ         after_base+72(FP), DI
 	MOVQ         p+96(FP), R8
 	MOVQ         n+104(FP), R9
-	LEAQ         31(SP), CX
-	ANDQ         $-32, CX
+	LEAQ         63(SP), CX
+	ANDQ         $-64, CX
 	XORQ         AX, AX
 	VBROADCASTSS (R8), Y0
 	VBROADCASTSS 4(R8), Y1
@@ -319,7 +536,7 @@ loop:
 	VMOVUPS     64(CX), Y1
 	VFMADD231PS 32(CX), Y0, Y1
 	VMULPS      (CX), Y1, Y1
-	VMOVUPS     words2<>+0(SB), Y2
+	VMOVUPS     words0<>+0(SB), Y2
 	VDIVPS      Y1, Y2, Y1
 	VMOVUPS     (SI)(AX*4), Y3
 	VSUBPS      Y0, Y3, Y3
@@ -327,7 +544,7 @@ loop:
 	VMOVUPS     (DI)(AX*4), Y4
 	VSUBPS      Y0, Y4, Y0
 	VMULPS      Y0, Y1, Y0
-	VMOVUPS     words10<>+0(SB), Y1
+	VMOVUPS     words6<>+0(SB), Y1
 	VPANDN      Y0, Y1, Y4
 	VADDPS      Y2, Y4, Y4
 	VMULPS      Y3, Y4, Y5
@@ -337,15 +554,15 @@ loop:
 	VMULPS      Y1, Y4, Y1
 	VDIVPS      Y1, Y5, Y1
 	VMOVUPS     (DX)(AX*4), Y4
-	VSUBPS      words11<>+0(SB), Y1, Y1
-	VMAXPS      words0<>+0(SB), Y1, Y1
+	VSUBPS      words7<>+0(SB), Y1, Y1
+	VMAXPS      words2<>+0(SB), Y1, Y1
 	VMINPS      Y2, Y1, Y1
 	VMAXPS      Y0, Y3, Y0
-	VMULPS      words4<>+0(SB), Y0, Y0
+	VMULPS      words3<>+0(SB), Y0, Y0
 	VDIVPS      96(CX), Y0, Y0
-	VMOVUPS     words4<>+0(SB), Y3
+	VMOVUPS     words3<>+0(SB), Y3
 	VSUBPS      Y0, Y3, Y0
-	VMAXPS      words0<>+0(SB), Y0, Y0
+	VMAXPS      words2<>+0(SB), Y0, Y0
 	VMINPS      Y2, Y0, Y0
 	VMULPS      Y1, Y0, Y0
 	VMOVUPS     128(CX), Y1
@@ -359,29 +576,68 @@ test:
 	VZEROUPPER
 	RET
 
-DATA words10<>+0(SB)/8, $0x8000000080000000
-DATA words10<>+8(SB)/8, $0x8000000080000000
-DATA words10<>+16(SB)/8, $0x8000000080000000
-DATA words10<>+24(SB)/8, $0x8000000080000000
-GLOBL words10<>(SB), RODATA|NOPTR, $32
+// func domeAVX512(shade []float32, depth []float32, before []float32, after []float32, p *Probe, n int)
+// Requires: AVX, AVX512F
+TEXT ·domeAVX512(SB), $64-112
+	MOVQ         shade_base+0(FP), CX
+	MOVQ         depth_base+24(FP), DX
+	MOVQ         before_base+48(FP), BX
+	MOVQ         after_base+72(FP), SI
+	MOVQ         p+96(FP), DI
+	MOVQ         n+104(FP), R8
+	LEAQ         63(SP), AX
+	ANDQ         $-64, AX
+	XORQ         AX, AX
+	VBROADCASTSS words2<>+0(SB), Z0
+	VMOVUPS      Z0, Z16
+	VBROADCASTSS (DI), Z1
+	VMOVUPS      Z1, Z17
+	VBROADCASTSS 4(DI), Z2
+	VMOVUPS      Z2, Z18
+	VBROADCASTSS 8(DI), Z3
+	VMOVUPS      Z3, Z19
+	VBROADCASTSS 12(DI), Z4
+	VMOVUPS      Z4, Z20
+	VBROADCASTSS 16(DI), Z5
+	VMOVUPS      Z5, Z21
+	JMP          test
 
-DATA words11<>+0(SB)/8, $0x3d75c28f3d75c28f
-DATA words11<>+8(SB)/8, $0x3d75c28f3d75c28f
-DATA words11<>+16(SB)/8, $0x3d75c28f3d75c28f
-DATA words11<>+24(SB)/8, $0x3d75c28f3d75c28f
-GLOBL words11<>(SB), RODATA|NOPTR, $32
+loop:
+	VMOVUPS     (DX)(AX*4), Z0
+	VMOVUPS     (BX)(AX*4), Z1
+	VSUBPS      Z0, Z1, Z1
+	VMAXPS      Z16, Z1, Z1
+	VMOVUPS     (SI)(AX*4), Z2
+	VSUBPS      Z0, Z2, Z2
+	VMAXPS      Z16, Z2, Z2
+	VADDPS      Z1, Z2, Z1
+	VFMADD213PS Z19, Z18, Z0
+	VMULPS      Z17, Z0, Z0
+	VDIVPS      Z0, Z1, Z0
+	VMOVUPS     (CX)(AX*4), Z1
+	VADDPS      Z20, Z0, Z2
+	VDIVPS      Z2, Z0, Z0
+	VFMADD231PS Z0, Z21, Z1
+	VMOVUPS     Z1, (CX)(AX*4)
+	ADDQ        $0x10, AX
+
+test:
+	CMPQ AX, R8
+	JL   loop
+	VZEROUPPER
+	RET
 
 // func domeAVX2(shade []float32, depth []float32, before []float32, after []float32, p *Probe, n int)
 // Requires: AVX, FMA3
-TEXT ·domeAVX2(SB), $192-112
+TEXT ·domeAVX2(SB), $224-112
 	MOVQ         shade_base+0(FP), DX
 	MOVQ         depth_base+24(FP), BX
 	MOVQ         before_base+48(FP), SI
 	MOVQ         after_base+72(FP), DI
 	MOVQ         p+96(FP), R8
 	MOVQ         n+104(FP), R9
-	LEAQ         31(SP), CX
-	ANDQ         $-32, CX
+	LEAQ         63(SP), CX
+	ANDQ         $-64, CX
 	XORQ         AX, AX
 	VBROADCASTSS (R8), Y0
 	VBROADCASTSS 4(R8), Y1
@@ -399,10 +655,10 @@ loop:
 	VMOVUPS     (BX)(AX*4), Y0
 	VMOVUPS     (SI)(AX*4), Y1
 	VSUBPS      Y0, Y1, Y1
-	VMAXPS      words0<>+0(SB), Y1, Y1
+	VMAXPS      words2<>+0(SB), Y1, Y1
 	VMOVUPS     (DI)(AX*4), Y2
 	VSUBPS      Y0, Y2, Y2
-	VMAXPS      words0<>+0(SB), Y2, Y2
+	VMAXPS      words2<>+0(SB), Y2, Y2
 	VADDPS      Y1, Y2, Y1
 	VMOVUPS     32(CX), Y2
 	VFMADD213PS 64(CX), Y2, Y0
@@ -422,41 +678,141 @@ test:
 	VZEROUPPER
 	RET
 
+// func darkenAVX512(color []uint32, shade []float32, depth []float32, n int)
+// Requires: AVX, AVX512DQ, AVX512F
+TEXT ·darkenAVX512(SB), $64-80
+	MOVQ         color_base+0(FP), CX
+	MOVQ         shade_base+24(FP), DX
+	MOVQ         depth_base+48(FP), BX
+	MOVQ         n+72(FP), SI
+	LEAQ         63(SP), AX
+	ANDQ         $-64, AX
+	XORQ         AX, AX
+	VBROADCASTSS words2<>+0(SB), Z0
+	VMOVUPS      Z0, Z16
+	VBROADCASTSS words8<>+0(SB), Z1
+	VMOVUPS      Z1, Z17
+	VBROADCASTSS words9<>+0(SB), Z2
+	VMOVUPS      Z2, Z18
+	VBROADCASTSS words0<>+0(SB), Z3
+	VMOVUPS      Z3, Z19
+	VBROADCASTSS words4<>+0(SB), Z4
+	VMOVUPS      Z4, Z20
+	VBROADCASTSS words10<>+0(SB), Z5
+	VMOVUPS      Z5, Z21
+	VBROADCASTSS words11<>+0(SB), Z6
+	VMOVUPS      Z6, Z22
+	VBROADCASTSS words12<>+0(SB), Z7
+	VMOVUPS      Z7, Z23
+	VBROADCASTSS words13<>+0(SB), Z8
+	VMOVUPS      Z8, Z24
+	JMP          test
+
+loop:
+	VMOVUPS      (CX)(AX*4), Z0
+	VMOVUPS      (BX)(AX*4), Z1
+	VCMPPS       $0x01, Z1, Z16, K1
+	VPMOVM2D     K1, Z1
+	VMOVUPS      (DX)(AX*4), Z2
+	VMAXPS       Z16, Z2, Z2
+	VMINPS       Z19, Z2, Z2
+	VFNMADD213PS Z17, Z18, Z2
+	VCVTTPS2DQ   Z2, Z2
+	VPANDD       Z20, Z0, Z3
+	VPMULLD      Z3, Z2, Z3
+	VPADDD       Z21, Z3, Z3
+	VPSRLD       $0x08, Z3, Z3
+	VPANDD       Z20, Z3, Z3
+	VPANDD       Z22, Z0, Z4
+	VPMULLD      Z4, Z2, Z2
+	VPADDD       Z23, Z2, Z2
+	VPSRLD       $0x08, Z2, Z2
+	VPANDD       Z22, Z2, Z2
+	VPORD        Z3, Z2, Z2
+	VPANDD       Z24, Z0, Z3
+	VPORD        Z2, Z3, Z2
+	VPMOVD2M     Z1, K1
+	VBLENDMPS    Z2, Z0, K1, Z0
+	VMOVUPS      Z0, (CX)(AX*4)
+	ADDQ         $0x10, AX
+
+test:
+	CMPQ AX, SI
+	JL   loop
+	VZEROUPPER
+	RET
+
+DATA words8<>+0(SB)/8, $0x4380400043804000
+DATA words8<>+8(SB)/8, $0x4380400043804000
+DATA words8<>+16(SB)/8, $0x4380400043804000
+DATA words8<>+24(SB)/8, $0x4380400043804000
+GLOBL words8<>(SB), RODATA|NOPTR, $32
+
+DATA words9<>+0(SB)/8, $0x4380000043800000
+DATA words9<>+8(SB)/8, $0x4380000043800000
+DATA words9<>+16(SB)/8, $0x4380000043800000
+DATA words9<>+24(SB)/8, $0x4380000043800000
+GLOBL words9<>(SB), RODATA|NOPTR, $32
+
+DATA words10<>+0(SB)/8, $0x0080008000800080
+DATA words10<>+8(SB)/8, $0x0080008000800080
+DATA words10<>+16(SB)/8, $0x0080008000800080
+DATA words10<>+24(SB)/8, $0x0080008000800080
+GLOBL words10<>(SB), RODATA|NOPTR, $32
+
+DATA words11<>+0(SB)/8, $0x0000ff000000ff00
+DATA words11<>+8(SB)/8, $0x0000ff000000ff00
+DATA words11<>+16(SB)/8, $0x0000ff000000ff00
+DATA words11<>+24(SB)/8, $0x0000ff000000ff00
+GLOBL words11<>(SB), RODATA|NOPTR, $32
+
+DATA words12<>+0(SB)/8, $0x0000800000008000
+DATA words12<>+8(SB)/8, $0x0000800000008000
+DATA words12<>+16(SB)/8, $0x0000800000008000
+DATA words12<>+24(SB)/8, $0x0000800000008000
+GLOBL words12<>(SB), RODATA|NOPTR, $32
+
+DATA words13<>+0(SB)/8, $0xff000000ff000000
+DATA words13<>+8(SB)/8, $0xff000000ff000000
+DATA words13<>+16(SB)/8, $0xff000000ff000000
+DATA words13<>+24(SB)/8, $0xff000000ff000000
+GLOBL words13<>(SB), RODATA|NOPTR, $32
+
 // func darkenAVX2(color []uint32, shade []float32, depth []float32, n int)
 // Requires: AVX, AVX2, FMA3
-TEXT ·darkenAVX2(SB), $32-80
+TEXT ·darkenAVX2(SB), $64-80
 	MOVQ color_base+0(FP), CX
 	MOVQ shade_base+24(FP), DX
 	MOVQ depth_base+48(FP), BX
 	MOVQ n+72(FP), SI
-	LEAQ 31(SP), AX
-	ANDQ $-32, AX
+	LEAQ 63(SP), AX
+	ANDQ $-64, AX
 	XORQ AX, AX
 	JMP  test
 
 loop:
 	VMOVUPS      (CX)(AX*4), Y0
 	VMOVUPS      (BX)(AX*4), Y1
-	VMOVUPS      words0<>+0(SB), Y2
+	VMOVUPS      words2<>+0(SB), Y2
 	VCMPPS       $0x01, Y1, Y2, Y1
 	VMOVUPS      (DX)(AX*4), Y3
 	VMAXPS       Y2, Y3, Y2
-	VMINPS       words2<>+0(SB), Y2, Y2
-	VMOVUPS      words13<>+0(SB), Y3
-	VFNMADD213PS words12<>+0(SB), Y3, Y2
+	VMINPS       words0<>+0(SB), Y2, Y2
+	VMOVUPS      words9<>+0(SB), Y3
+	VFNMADD213PS words8<>+0(SB), Y3, Y2
 	VCVTTPS2DQ   Y2, Y2
-	VPAND        words8<>+0(SB), Y0, Y3
+	VPAND        words4<>+0(SB), Y0, Y3
 	VPMULLD      Y3, Y2, Y3
-	VPADDD       words14<>+0(SB), Y3, Y3
+	VPADDD       words10<>+0(SB), Y3, Y3
 	VPSRLD       $0x08, Y3, Y3
-	VPAND        words8<>+0(SB), Y3, Y3
-	VPAND        words15<>+0(SB), Y0, Y4
+	VPAND        words4<>+0(SB), Y3, Y3
+	VPAND        words11<>+0(SB), Y0, Y4
 	VPMULLD      Y4, Y2, Y2
-	VPADDD       words16<>+0(SB), Y2, Y2
+	VPADDD       words12<>+0(SB), Y2, Y2
 	VPSRLD       $0x08, Y2, Y2
-	VPAND        words15<>+0(SB), Y2, Y2
+	VPAND        words11<>+0(SB), Y2, Y2
 	VPOR         Y3, Y2, Y2
-	VPAND        words17<>+0(SB), Y0, Y3
+	VPAND        words13<>+0(SB), Y0, Y3
 	VPOR         Y2, Y3, Y2
 	VBLENDVPS    Y1, Y2, Y0, Y0
 	VMOVUPS      Y0, (CX)(AX*4)
@@ -468,65 +824,474 @@ test:
 	VZEROUPPER
 	RET
 
-DATA words12<>+0(SB)/8, $0x4380400043804000
-DATA words12<>+8(SB)/8, $0x4380400043804000
-DATA words12<>+16(SB)/8, $0x4380400043804000
-DATA words12<>+24(SB)/8, $0x4380400043804000
-GLOBL words12<>(SB), RODATA|NOPTR, $32
-
-DATA words13<>+0(SB)/8, $0x4380000043800000
-DATA words13<>+8(SB)/8, $0x4380000043800000
-DATA words13<>+16(SB)/8, $0x4380000043800000
-DATA words13<>+24(SB)/8, $0x4380000043800000
-GLOBL words13<>(SB), RODATA|NOPTR, $32
-
-DATA words14<>+0(SB)/8, $0x0080008000800080
-DATA words14<>+8(SB)/8, $0x0080008000800080
-DATA words14<>+16(SB)/8, $0x0080008000800080
-DATA words14<>+24(SB)/8, $0x0080008000800080
-GLOBL words14<>(SB), RODATA|NOPTR, $32
-
-DATA words15<>+0(SB)/8, $0x0000ff000000ff00
-DATA words15<>+8(SB)/8, $0x0000ff000000ff00
-DATA words15<>+16(SB)/8, $0x0000ff000000ff00
-DATA words15<>+24(SB)/8, $0x0000ff000000ff00
-GLOBL words15<>(SB), RODATA|NOPTR, $32
-
-DATA words16<>+0(SB)/8, $0x0000800000008000
-DATA words16<>+8(SB)/8, $0x0000800000008000
-DATA words16<>+16(SB)/8, $0x0000800000008000
-DATA words16<>+24(SB)/8, $0x0000800000008000
-GLOBL words16<>(SB), RODATA|NOPTR, $32
-
-DATA words17<>+0(SB)/8, $0xff000000ff000000
-DATA words17<>+8(SB)/8, $0xff000000ff000000
-DATA words17<>+16(SB)/8, $0xff000000ff000000
-DATA words17<>+24(SB)/8, $0xff000000ff000000
-GLOBL words17<>(SB), RODATA|NOPTR, $32
-
-// func cullAVX2(out *Extents, boxes *Boxes, view *View, window *Window, n int)
-// Requires: AVX, AVX2, FMA3
-TEXT ·cullAVX2(SB), $1856-40
+// func cullAVX512(out *Extents, boxes *Boxes, view *View, window *Window, n int)
+// Requires: AVX, AVX512DQ, AVX512F
+TEXT ·cullAVX512(SB), $3200-40
 	MOVQ         out+0(FP), DX
 	MOVQ         boxes+8(FP), BX
 	MOVQ         view+16(FP), SI
 	MOVQ         window+24(FP), DI
 	MOVQ         n+32(FP), R8
-	LEAQ         31(SP), CX
-	ANDQ         $-32, CX
+	LEAQ         63(SP), CX
+	ANDQ         $-64, CX
+	XORQ         AX, AX
+	VBROADCASTSS 32(SI), Z0
+	VMOVUPS      Z0, Z16
+	VBROADCASTSS 36(SI), Z1
+	VMOVUPS      Z1, Z17
+	VBROADCASTSS 40(SI), Z2
+	VMOVUPS      Z2, Z18
+	VBROADCASTSS 44(SI), Z3
+	VMOVUPS      Z3, Z19
+	VBROADCASTSS words2<>+0(SB), Z4
+	VMOVUPS      Z4, Z20
+	VMULPS       Z4, Z0, Z5
+	VSUBPS       Z5, Z0, Z5
+	VBROADCASTSS words6<>+0(SB), Z6
+	VMOVUPS      Z6, Z21
+	VPANDND      Z5, Z6, Z5
+	VMOVUPS      Z5, Z22
+	VMULPS       Z4, Z1, Z7
+	VSUBPS       Z7, Z1, Z7
+	VPANDND      Z7, Z6, Z7
+	VMOVUPS      Z7, Z23
+	VMULPS       Z4, Z2, Z8
+	VSUBPS       Z8, Z2, Z8
+	VPANDND      Z8, Z6, Z8
+	VMOVUPS      Z8, Z24
+	VBROADCASTSS 80(SI), Z9
+	VMOVUPS      Z9, Z25
+	VBROADCASTSS 64(SI), Z10
+	VMOVUPS      Z10, Z26
+	VBROADCASTSS 68(SI), Z11
+	VMOVUPS      Z11, Z27
+	VBROADCASTSS (DI), Z12
+	VMOVUPS      Z12, Z28
+	VBROADCASTSS 8(DI), Z13
+	VMOVUPS      Z13, Z29
+	VBROADCASTSS (SI), Z14
+	VMOVUPS      Z14, Z30
+	VBROADCASTSS 4(SI), Z15
+	VMOVUPS      Z15, Z31
+	VBROADCASTSS 8(SI), Z11
+	VBROADCASTSS 12(SI), Z9
+	VMOVUPS      Z9, (CX)
+	VBROADCASTSS 84(SI), Z9
+	VPSLLD       $0x08, Z13, Z13
+	VCVTDQ2PS    Z13, Z13
+	VSUBPS       Z9, Z12, Z8
+	VMOVUPS      Z13, 64(CX)
+	VADDPS       Z12, Z13, Z13
+	VADDPS       Z13, Z9, Z13
+	VBROADCASTSS words14<>+0(SB), Z12
+	VMOVUPS      Z12, 128(CX)
+	VMULPS       Z8, Z10, Z12
+	VMOVUPS      Z8, 192(CX)
+	VMULPS       Z12, Z0, Z8
+	VSUBPS       Z8, Z14, Z8
+	VPANDND      Z8, Z6, Z8
+	VMOVUPS      Z8, 256(CX)
+	VMULPS       Z12, Z1, Z8
+	VSUBPS       Z8, Z15, Z8
+	VPANDND      Z8, Z6, Z8
+	VMULPS       Z12, Z2, Z12
+	VSUBPS       Z12, Z11, Z12
+	VPANDND      Z12, Z6, Z12
+	VMOVUPS      Z13, 320(CX)
+	VMULPS       Z13, Z10, Z13
+	VMOVUPS      Z12, 384(CX)
+	VMULPS       Z13, Z0, Z12
+	VSUBPS       Z12, Z14, Z12
+	VPANDND      Z12, Z6, Z12
+	VMOVUPS      Z12, 448(CX)
+	VMULPS       Z13, Z1, Z12
+	VSUBPS       Z12, Z15, Z12
+	VPANDND      Z12, Z6, Z12
+	VMULPS       Z13, Z2, Z13
+	VSUBPS       Z13, Z11, Z13
+	VPANDND      Z13, Z6, Z13
+	VMOVUPS      Z13, 512(CX)
+	VBROADCASTSS words15<>+0(SB), Z13
+	VMOVUPS      Z13, 576(CX)
+	VBROADCASTSS words16<>+0(SB), Z13
+	VMOVUPS      Z13, 640(CX)
+	VBROADCASTSS words3<>+0(SB), Z13
+	VMOVUPS      Z13, 704(CX)
+	VBROADCASTSS 4(DI), Z13
+	VMOVUPS      Z12, 768(CX)
+	VBROADCASTSS 12(DI), Z12
+	VMOVUPS      Z8, 832(CX)
+	VBROADCASTSS 16(SI), Z8
+	VMOVUPS      Z11, 896(CX)
+	VBROADCASTSS 20(SI), Z11
+	VBROADCASTSS 24(SI), Z15
+	VBROADCASTSS 28(SI), Z14
+	VMOVUPS      Z12, 960(CX)
+	VPSLLD       $0x08, Z12, Z12
+	VCVTDQ2PS    Z12, Z12
+	VMOVUPS      Z14, 1024(CX)
+	VSUBPS       Z9, Z13, Z14
+	VMOVUPS      Z12, 1088(CX)
+	VADDPS       Z13, Z12, Z12
+	VADDPS       Z12, Z9, Z12
+	VMOVUPS      Z14, 1152(CX)
+	VMULPS       Z14, Z10, Z14
+	VMOVUPS      Z13, 1216(CX)
+	VMULPS       Z14, Z0, Z13
+	VSUBPS       Z13, Z8, Z13
+	VPANDND      Z13, Z6, Z13
+	VMOVUPS      Z13, 1280(CX)
+	VMULPS       Z14, Z1, Z13
+	VSUBPS       Z13, Z11, Z13
+	VPANDND      Z13, Z6, Z13
+	VMULPS       Z14, Z2, Z14
+	VSUBPS       Z14, Z15, Z14
+	VPANDND      Z14, Z6, Z14
+	VMOVUPS      Z12, 1344(CX)
+	VMULPS       Z12, Z10, Z12
+	VMOVUPS      Z14, 1408(CX)
+	VMULPS       Z12, Z0, Z14
+	VSUBPS       Z14, Z8, Z14
+	VPANDND      Z14, Z6, Z14
+	VMOVUPS      Z14, 1472(CX)
+	VMULPS       Z12, Z1, Z14
+	VSUBPS       Z14, Z11, Z14
+	VPANDND      Z14, Z6, Z14
+	VMULPS       Z12, Z2, Z12
+	VSUBPS       Z12, Z15, Z12
+	VPANDND      Z12, Z6, Z12
+	VMOVUPS      Z12, 1536(CX)
+	VBROADCASTSS 48(SI), Z12
+	VMOVUPS      Z14, 1600(CX)
+	VBROADCASTSS 52(SI), Z14
+	VMOVUPS      Z13, 1664(CX)
+	VBROADCASTSS 56(SI), Z13
+	VMOVUPS      Z15, 1728(CX)
+	VBROADCASTSS 60(SI), Z15
+	VMOVUPS      Z15, 1792(CX)
+	VMULPS       Z4, Z12, Z15
+	VSUBPS       Z15, Z12, Z15
+	VPANDND      Z15, Z6, Z15
+	VMOVUPS      Z15, 1856(CX)
+	VMULPS       Z4, Z14, Z15
+	VSUBPS       Z15, Z14, Z15
+	VPANDND      Z15, Z6, Z15
+	VMOVUPS      Z15, 1920(CX)
+	VMULPS       Z4, Z13, Z15
+	VSUBPS       Z15, Z13, Z15
+	VPANDND      Z15, Z6, Z15
+	VMOVUPS      Z15, 1984(CX)
+	VBROADCASTSS 72(SI), Z15
+	VMOVUPS      Z15, 2048(CX)
+	VBROADCASTSS 76(SI), Z15
+	VMOVUPS      Z15, 2112(CX)
+	VBROADCASTSS words17<>+0(SB), Z15
+	VMOVUPS      Z15, 2176(CX)
+	VBROADCASTSS words18<>+0(SB), Z15
+	VMOVUPS      Z15, 2240(CX)
+	VBROADCASTSS words19<>+0(SB), Z15
+	VMOVUPS      Z8, 2304(CX)
+	VMOVUPS      Z9, 2368(CX)
+	VMOVUPS      Z11, 2432(CX)
+	VMOVUPS      Z12, 2496(CX)
+	VMOVUPS      Z13, 2560(CX)
+	VMOVUPS      Z14, 2624(CX)
+	VMOVUPS      Z15, 2688(CX)
+	JMP          test
+
+loop:
+	VMOVUPS     (BX)(AX*4), Z0
+	VMOVUPS     128(BX)(AX*4), Z1
+	VMOVUPS     256(BX)(AX*4), Z2
+	VMOVUPS     384(BX)(AX*4), Z3
+	VMOVUPS     512(BX)(AX*4), Z4
+	VMOVUPS     640(BX)(AX*4), Z5
+	VMULPS      Z16, Z0, Z6
+	VMULPS      Z17, Z1, Z7
+	VADDPS      Z6, Z7, Z6
+	VMULPS      Z18, Z2, Z7
+	VADDPS      Z19, Z7, Z7
+	VADDPS      Z6, Z7, Z6
+	VMULPS      Z22, Z3, Z7
+	VMULPS      Z23, Z4, Z8
+	VADDPS      Z7, Z8, Z7
+	VMULPS      Z24, Z5, Z8
+	VADDPS      Z7, Z8, Z7
+	VSUBPS      Z7, Z6, Z8
+	VMAXPS      Z25, Z8, Z9
+	VMULPS      Z26, Z6, Z10
+	VADDPS      Z27, Z10, Z10
+	VMULPS      Z26, Z9, Z11
+	VADDPS      Z27, Z11, Z11
+	VCMPPS      $0x01, Z25, Z8, K1
+	VPMOVM2D    K1, Z8
+	VMULPS      Z30, Z0, Z12
+	VMULPS      Z31, Z1, Z13
+	VADDPS      Z12, Z13, Z12
+	VMULPS      896(CX), Z2, Z13
+	VADDPS      (CX), Z13, Z13
+	VADDPS      Z12, Z13, Z12
+	VDIVPS      Z10, Z12, Z13
+	VMULPS      Z26, Z13, Z14
+	VMULPS      Z16, Z14, Z15
+	VSUBPS      Z15, Z30, Z15
+	VPANDND     Z15, Z21, Z15
+	VMULPS      Z15, Z3, Z15
+	VMOVUPS     Z9, 2752(CX)
+	VMULPS      Z17, Z14, Z9
+	VSUBPS      Z9, Z31, Z9
+	VPANDND     Z9, Z21, Z9
+	VMULPS      Z9, Z4, Z9
+	VADDPS      Z15, Z9, Z9
+	VMULPS      Z18, Z14, Z14
+	VMOVUPS     896(CX), Z15
+	VSUBPS      Z14, Z15, Z14
+	VPANDND     Z14, Z21, Z14
+	VMULPS      Z14, Z5, Z14
+	VADDPS      Z9, Z14, Z9
+	VDIVPS      Z11, Z9, Z9
+	VADDPS      2368(CX), Z9, Z9
+	VSUBPS      Z28, Z13, Z13
+	VSUBPS      Z9, Z13, Z14
+	VADDPS      Z13, Z9, Z13
+	VMULPS      192(CX), Z10, Z15
+	VSUBPS      Z15, Z12, Z15
+	VMOVUPS     Z6, 2816(CX)
+	VMULPS      256(CX), Z3, Z6
+	VMOVUPS     Z7, 2880(CX)
+	VMULPS      832(CX), Z4, Z7
+	VADDPS      Z6, Z7, Z6
+	VMULPS      384(CX), Z5, Z7
+	VADDPS      Z6, Z7, Z6
+	VADDPS      Z15, Z6, Z6
+	VCMPPS      $0x01, Z20, Z6, K1
+	VPMOVM2D    K1, Z6
+	VMULPS      320(CX), Z10, Z7
+	VSUBPS      Z7, Z12, Z7
+	VMULPS      448(CX), Z3, Z12
+	VMULPS      768(CX), Z4, Z15
+	VADDPS      Z12, Z15, Z12
+	VMULPS      512(CX), Z5, Z15
+	VADDPS      Z12, Z15, Z12
+	VSUBPS      Z12, Z7, Z7
+	VCMPPS      $0x01, Z7, Z20, K1
+	VPMOVM2D    K1, Z7
+	VPORD       Z6, Z7, Z6
+	VMOVUPS     64(CX), Z7
+	VPMOVD2M    Z6, K1
+	VBLENDMPS   Z20, Z7, K1, Z6
+	VPMOVD2M    Z8, K1
+	VBLENDMPS   128(CX), Z9, K1, Z9
+	VPMOVD2M    Z8, K1
+	VBLENDMPS   Z20, Z14, K1, Z12
+	VPMOVD2M    Z8, K1
+	VBLENDMPS   Z6, Z13, K1, Z6
+	VMAXPS      Z20, Z12, Z12
+	VMINPS      Z7, Z12, Z12
+	VCVTTPS2DQ  Z12, Z12
+	VPADDD      576(CX), Z12, Z12
+	VPSUBD      640(CX), Z12, Z12
+	VPSRAD      $0x08, Z12, Z12
+	VPMAXSD     Z20, Z12, Z12
+	VPMINSD     Z29, Z12, Z12
+	VMINPS      Z7, Z6, Z6
+	VMAXPS      Z20, Z6, Z6
+	VCVTTPS2DQ  Z6, Z6
+	VPADDD      576(CX), Z6, Z6
+	VPSUBD      640(CX), Z6, Z6
+	VPSRAD      $0x08, Z6, Z6
+	VPMAXSD     Z20, Z6, Z6
+	VPMINSD     Z29, Z6, Z6
+	VMULPS      704(CX), Z9, Z7
+	VMULPS      2304(CX), Z0, Z9
+	VMULPS      2432(CX), Z1, Z13
+	VADDPS      Z9, Z13, Z9
+	VMULPS      1728(CX), Z2, Z13
+	VADDPS      1024(CX), Z13, Z13
+	VADDPS      Z9, Z13, Z9
+	VDIVPS      Z10, Z9, Z13
+	VMULPS      Z26, Z13, Z14
+	VMULPS      Z16, Z14, Z15
+	VMOVUPS     Z7, 2944(CX)
+	VMOVUPS     2304(CX), Z7
+	VSUBPS      Z15, Z7, Z7
+	VPANDND     Z7, Z21, Z7
+	VMULPS      Z7, Z3, Z7
+	VMULPS      Z17, Z14, Z15
+	VMOVUPS     Z12, 3008(CX)
+	VMOVUPS     2432(CX), Z12
+	VSUBPS      Z15, Z12, Z12
+	VPANDND     Z12, Z21, Z12
+	VMULPS      Z12, Z4, Z12
+	VADDPS      Z7, Z12, Z7
+	VMULPS      Z18, Z14, Z12
+	VMOVUPS     1728(CX), Z14
+	VSUBPS      Z12, Z14, Z12
+	VPANDND     Z12, Z21, Z12
+	VMULPS      Z12, Z5, Z12
+	VADDPS      Z7, Z12, Z7
+	VDIVPS      Z11, Z7, Z7
+	VADDPS      2368(CX), Z7, Z7
+	VSUBPS      1216(CX), Z13, Z12
+	VSUBPS      Z7, Z12, Z13
+	VADDPS      Z12, Z7, Z12
+	VMULPS      1152(CX), Z10, Z14
+	VSUBPS      Z14, Z9, Z14
+	VMULPS      1280(CX), Z3, Z15
+	VMOVUPS     Z11, 3072(CX)
+	VMULPS      1664(CX), Z4, Z11
+	VADDPS      Z15, Z11, Z11
+	VMULPS      1408(CX), Z5, Z15
+	VADDPS      Z11, Z15, Z11
+	VADDPS      Z14, Z11, Z11
+	VCMPPS      $0x01, Z20, Z11, K1
+	VPMOVM2D    K1, Z11
+	VMULPS      1344(CX), Z10, Z10
+	VSUBPS      Z10, Z9, Z9
+	VMULPS      1472(CX), Z3, Z10
+	VMULPS      1600(CX), Z4, Z14
+	VADDPS      Z10, Z14, Z10
+	VMULPS      1536(CX), Z5, Z14
+	VADDPS      Z10, Z14, Z10
+	VSUBPS      Z10, Z9, Z9
+	VCMPPS      $0x01, Z9, Z20, K1
+	VPMOVM2D    K1, Z9
+	VPORD       Z11, Z9, Z9
+	VMOVUPS     1088(CX), Z10
+	VPMOVD2M    Z9, K1
+	VBLENDMPS   Z20, Z10, K1, Z9
+	VPMOVD2M    Z8, K1
+	VBLENDMPS   128(CX), Z7, K1, Z7
+	VPMOVD2M    Z8, K1
+	VBLENDMPS   Z20, Z13, K1, Z11
+	VPMOVD2M    Z8, K1
+	VBLENDMPS   Z9, Z12, K1, Z8
+	VMAXPS      Z20, Z11, Z9
+	VMINPS      Z10, Z9, Z9
+	VCVTTPS2DQ  Z9, Z9
+	VPADDD      576(CX), Z9, Z9
+	VPSUBD      640(CX), Z9, Z9
+	VPSRAD      $0x08, Z9, Z9
+	VPMAXSD     Z20, Z9, Z9
+	VPMINSD     960(CX), Z9, Z9
+	VMINPS      Z10, Z8, Z8
+	VMAXPS      Z20, Z8, Z8
+	VCVTTPS2DQ  Z8, Z8
+	VPADDD      576(CX), Z8, Z8
+	VPSUBD      640(CX), Z8, Z8
+	VPSRAD      $0x08, Z8, Z8
+	VPMAXSD     Z20, Z8, Z8
+	VPMINSD     960(CX), Z8, Z8
+	VMULPS      2496(CX), Z0, Z0
+	VMULPS      2624(CX), Z1, Z1
+	VADDPS      Z0, Z1, Z0
+	VMULPS      2560(CX), Z2, Z1
+	VADDPS      1792(CX), Z1, Z1
+	VADDPS      Z0, Z1, Z0
+	VMULPS      1856(CX), Z3, Z1
+	VMULPS      1920(CX), Z4, Z2
+	VADDPS      Z1, Z2, Z1
+	VMULPS      1984(CX), Z5, Z2
+	VADDPS      Z1, Z2, Z1
+	VMOVUPS     2816(CX), Z2
+	VADDPS      2880(CX), Z2, Z2
+	VCMPPS      $0x01, Z25, Z2, K1
+	VPMOVM2D    K1, Z2
+	VCMPPS      $0x01, Z0, Z1, K1
+	VPMOVM2D    K1, Z3
+	VPORD       Z2, Z3, Z2
+	VPMOVD2M    Z2, K1
+	VBLENDMPS   Z20, Z6, K1, Z2
+	VMOVUPS     3008(CX), Z3
+	VMOVUPS     Z3, (DX)(AX*4)
+	VMOVUPS     Z9, 128(DX)(AX*4)
+	VMOVUPS     Z2, 256(DX)(AX*4)
+	VMOVUPS     Z8, 384(DX)(AX*4)
+	VMOVUPS     2112(CX), Z2
+	VMULPS      2752(CX), Z2, Z2
+	VADDPS      2048(CX), Z2, Z2
+	VDIVPS      3072(CX), Z2, Z2
+	VMULPS      2176(CX), Z2, Z2
+	VMOVUPS     Z2, 512(DX)(AX*4)
+	VMOVUPS     704(CX), Z2
+	VFMADD213PS 2944(CX), Z2, Z7
+	VCMPPS      $0x01, 2240(CX), Z7, K1
+	VPMOVM2D    K1, Z2
+	VPXORD      2688(CX), Z2, Z2
+	VADDPS      Z0, Z1, Z0
+	VCMPPS      $0x01, Z0, Z20, K1
+	VPMOVM2D    K1, Z0
+	VPORD       Z2, Z0, Z0
+	VPMOVD2M    Z0, K1
+	VBLENDMPS   640(CX), Z20, K1, Z0
+	VMOVUPS     Z0, 640(DX)(AX*4)
+	ADDQ        $0x10, AX
+
+test:
+	CMPQ AX, R8
+	JL   loop
+	VZEROUPPER
+	RET
+
+DATA words14<>+0(SB)/8, $0x4a7c00004a7c0000
+DATA words14<>+8(SB)/8, $0x4a7c00004a7c0000
+DATA words14<>+16(SB)/8, $0x4a7c00004a7c0000
+DATA words14<>+24(SB)/8, $0x4a7c00004a7c0000
+GLOBL words14<>(SB), RODATA|NOPTR, $32
+
+DATA words15<>+0(SB)/8, $0x0000010000000100
+DATA words15<>+8(SB)/8, $0x0000010000000100
+DATA words15<>+16(SB)/8, $0x0000010000000100
+DATA words15<>+24(SB)/8, $0x0000010000000100
+GLOBL words15<>(SB), RODATA|NOPTR, $32
+
+DATA words16<>+0(SB)/8, $0x0000000100000001
+DATA words16<>+8(SB)/8, $0x0000000100000001
+DATA words16<>+16(SB)/8, $0x0000000100000001
+DATA words16<>+24(SB)/8, $0x0000000100000001
+GLOBL words16<>(SB), RODATA|NOPTR, $32
+
+DATA words17<>+0(SB)/8, $0x3f8000083f800008
+DATA words17<>+8(SB)/8, $0x3f8000083f800008
+DATA words17<>+16(SB)/8, $0x3f8000083f800008
+DATA words17<>+24(SB)/8, $0x3f8000083f800008
+GLOBL words17<>(SB), RODATA|NOPTR, $32
+
+DATA words18<>+0(SB)/8, $0x49fc000049fc0000
+DATA words18<>+8(SB)/8, $0x49fc000049fc0000
+DATA words18<>+16(SB)/8, $0x49fc000049fc0000
+DATA words18<>+24(SB)/8, $0x49fc000049fc0000
+GLOBL words18<>(SB), RODATA|NOPTR, $32
+
+DATA words19<>+0(SB)/8, $0xffffffffffffffff
+DATA words19<>+8(SB)/8, $0xffffffffffffffff
+DATA words19<>+16(SB)/8, $0xffffffffffffffff
+DATA words19<>+24(SB)/8, $0xffffffffffffffff
+GLOBL words19<>(SB), RODATA|NOPTR, $32
+
+// func cullAVX2(out *Extents, boxes *Boxes, view *View, window *Window, n int)
+// Requires: AVX, AVX2, FMA3
+TEXT ·cullAVX2(SB), $1888-40
+	MOVQ         out+0(FP), DX
+	MOVQ         boxes+8(FP), BX
+	MOVQ         view+16(FP), SI
+	MOVQ         window+24(FP), DI
+	MOVQ         n+32(FP), R8
+	LEAQ         63(SP), CX
+	ANDQ         $-64, CX
 	XORQ         AX, AX
 	VBROADCASTSS 32(SI), Y0
 	VBROADCASTSS 36(SI), Y1
 	VBROADCASTSS 40(SI), Y2
 	VBROADCASTSS 44(SI), Y3
-	VMULPS       words0<>+0(SB), Y0, Y4
+	VMULPS       words2<>+0(SB), Y0, Y4
 	VSUBPS       Y4, Y0, Y4
-	VMOVUPS      words10<>+0(SB), Y5
+	VMOVUPS      words6<>+0(SB), Y5
 	VPANDN       Y4, Y5, Y4
-	VMULPS       words0<>+0(SB), Y1, Y6
+	VMULPS       words2<>+0(SB), Y1, Y6
 	VSUBPS       Y6, Y1, Y6
 	VPANDN       Y6, Y5, Y6
-	VMULPS       words0<>+0(SB), Y2, Y7
+	VMULPS       words2<>+0(SB), Y2, Y7
 	VSUBPS       Y7, Y2, Y7
 	VPANDN       Y7, Y5, Y7
 	VBROADCASTSS 80(SI), Y8
@@ -630,15 +1395,15 @@ TEXT ·cullAVX2(SB), $1856-40
 	VMOVUPS      Y14, 928(CX)
 	VBROADCASTSS 60(SI), Y14
 	VMOVUPS      Y14, 960(CX)
-	VMULPS       words0<>+0(SB), Y8, Y14
+	VMULPS       words2<>+0(SB), Y8, Y14
 	VSUBPS       Y14, Y8, Y14
 	VPANDN       Y14, Y5, Y14
 	VMOVUPS      Y14, 992(CX)
-	VMULPS       words0<>+0(SB), Y13, Y14
+	VMULPS       words2<>+0(SB), Y13, Y14
 	VSUBPS       Y14, Y13, Y14
 	VPANDN       Y14, Y5, Y14
 	VMOVUPS      Y14, 1024(CX)
-	VMULPS       words0<>+0(SB), Y12, Y14
+	VMULPS       words2<>+0(SB), Y12, Y14
 	VSUBPS       Y14, Y12, Y14
 	VPANDN       Y14, Y5, Y14
 	VMOVUPS      Y14, 1056(CX)
@@ -699,7 +1464,7 @@ loop:
 	VMOVUPS     Y9, 1600(CX)
 	VMOVUPS     512(CX), Y9
 	VSUBPS      Y15, Y9, Y9
-	VMOVUPS     words10<>+0(SB), Y15
+	VMOVUPS     words6<>+0(SB), Y15
 	VPANDN      Y9, Y15, Y9
 	VMULPS      Y9, Y3, Y9
 	VMOVUPS     Y6, 1632(CX)
@@ -730,7 +1495,7 @@ loop:
 	VMULPS      288(CX), Y5, Y14
 	VADDPS      Y11, Y14, Y11
 	VADDPS      Y13, Y11, Y11
-	VCMPPS      $0x01, words0<>+0(SB), Y11, Y11
+	VCMPPS      $0x01, words2<>+0(SB), Y11, Y11
 	VMULPS      256(CX), Y10, Y13
 	VSUBPS      Y13, Y12, Y12
 	VMULPS      320(CX), Y3, Y13
@@ -739,31 +1504,31 @@ loop:
 	VMULPS      352(CX), Y5, Y14
 	VADDPS      Y13, Y14, Y13
 	VSUBPS      Y13, Y12, Y12
-	VMOVUPS     words0<>+0(SB), Y13
+	VMOVUPS     words2<>+0(SB), Y13
 	VCMPPS      $0x01, Y12, Y13, Y12
 	VPOR        Y11, Y12, Y11
 	VMOVUPS     128(CX), Y12
 	VBLENDVPS   Y11, Y13, Y12, Y11
-	VBLENDVPS   Y8, words18<>+0(SB), Y6, Y6
+	VBLENDVPS   Y8, words14<>+0(SB), Y6, Y6
 	VBLENDVPS   Y8, Y13, Y9, Y9
 	VBLENDVPS   Y8, Y11, Y7, Y7
 	VMAXPS      Y13, Y9, Y9
 	VMINPS      Y12, Y9, Y9
 	VCVTTPS2DQ  Y9, Y9
-	VPADDD      words19<>+0(SB), Y9, Y9
-	VPSUBD      words20<>+0(SB), Y9, Y9
+	VPADDD      words15<>+0(SB), Y9, Y9
+	VPSUBD      words16<>+0(SB), Y9, Y9
 	VPSRAD      $0x08, Y9, Y9
 	VPMAXSD     Y13, Y9, Y9
 	VPMINSD     64(CX), Y9, Y9
 	VMINPS      Y12, Y7, Y7
 	VMAXPS      Y13, Y7, Y7
 	VCVTTPS2DQ  Y7, Y7
-	VPADDD      words19<>+0(SB), Y7, Y7
-	VPSUBD      words20<>+0(SB), Y7, Y7
+	VPADDD      words15<>+0(SB), Y7, Y7
+	VPSUBD      words16<>+0(SB), Y7, Y7
 	VPSRAD      $0x08, Y7, Y7
 	VPMAXSD     Y13, Y7, Y7
 	VPMINSD     64(CX), Y7, Y7
-	VMULPS      words4<>+0(SB), Y6, Y6
+	VMULPS      words3<>+0(SB), Y6, Y6
 	VMULPS      1440(CX), Y0, Y11
 	VMULPS      1568(CX), Y1, Y12
 	VADDPS      Y11, Y12, Y11
@@ -818,22 +1583,22 @@ loop:
 	VPOR        Y12, Y10, Y10
 	VMOVUPS     608(CX), Y11
 	VBLENDVPS   Y10, Y13, Y11, Y10
-	VBLENDVPS   Y8, words18<>+0(SB), Y6, Y6
+	VBLENDVPS   Y8, words14<>+0(SB), Y6, Y6
 	VBLENDVPS   Y8, Y13, Y9, Y9
 	VBLENDVPS   Y8, Y10, Y7, Y7
 	VMAXPS      Y13, Y9, Y8
 	VMINPS      Y11, Y8, Y8
 	VCVTTPS2DQ  Y8, Y8
-	VPADDD      words19<>+0(SB), Y8, Y8
-	VPSUBD      words20<>+0(SB), Y8, Y8
+	VPADDD      words15<>+0(SB), Y8, Y8
+	VPSUBD      words16<>+0(SB), Y8, Y8
 	VPSRAD      $0x08, Y8, Y8
 	VPMAXSD     Y13, Y8, Y8
 	VPMINSD     544(CX), Y8, Y8
 	VMINPS      Y11, Y7, Y7
 	VMAXPS      Y13, Y7, Y7
 	VCVTTPS2DQ  Y7, Y7
-	VPADDD      words19<>+0(SB), Y7, Y7
-	VPSUBD      words20<>+0(SB), Y7, Y7
+	VPADDD      words15<>+0(SB), Y7, Y7
+	VPSUBD      words16<>+0(SB), Y7, Y7
 	VPSRAD      $0x08, Y7, Y7
 	VPMAXSD     Y13, Y7, Y7
 	VPMINSD     544(CX), Y7, Y7
@@ -864,16 +1629,16 @@ loop:
 	VMULPS      1600(CX), Y2, Y2
 	VADDPS      1088(CX), Y2, Y2
 	VDIVPS      1696(CX), Y2, Y2
-	VMULPS      words21<>+0(SB), Y2, Y2
+	VMULPS      words17<>+0(SB), Y2, Y2
 	VMOVUPS     Y2, 512(DX)(AX*4)
-	VMOVUPS     words4<>+0(SB), Y2
+	VMOVUPS     words3<>+0(SB), Y2
 	VFMADD213PS 1728(CX), Y2, Y6
-	VCMPPS      $0x01, words22<>+0(SB), Y6, Y2
-	VPXOR       words23<>+0(SB), Y2, Y2
+	VCMPPS      $0x01, words18<>+0(SB), Y6, Y2
+	VPXOR       words19<>+0(SB), Y2, Y2
 	VADDPS      Y0, Y1, Y0
 	VCMPPS      $0x01, Y0, Y13, Y0
 	VPOR        Y2, Y0, Y0
-	VBLENDVPS   Y0, words20<>+0(SB), Y13, Y0
+	VBLENDVPS   Y0, words16<>+0(SB), Y13, Y0
 	VMOVUPS     Y0, 640(DX)(AX*4)
 	ADDQ        $0x08, AX
 
@@ -882,42 +1647,6 @@ test:
 	JL   loop
 	VZEROUPPER
 	RET
-
-DATA words18<>+0(SB)/8, $0x4a7c00004a7c0000
-DATA words18<>+8(SB)/8, $0x4a7c00004a7c0000
-DATA words18<>+16(SB)/8, $0x4a7c00004a7c0000
-DATA words18<>+24(SB)/8, $0x4a7c00004a7c0000
-GLOBL words18<>(SB), RODATA|NOPTR, $32
-
-DATA words19<>+0(SB)/8, $0x0000010000000100
-DATA words19<>+8(SB)/8, $0x0000010000000100
-DATA words19<>+16(SB)/8, $0x0000010000000100
-DATA words19<>+24(SB)/8, $0x0000010000000100
-GLOBL words19<>(SB), RODATA|NOPTR, $32
-
-DATA words20<>+0(SB)/8, $0x0000000100000001
-DATA words20<>+8(SB)/8, $0x0000000100000001
-DATA words20<>+16(SB)/8, $0x0000000100000001
-DATA words20<>+24(SB)/8, $0x0000000100000001
-GLOBL words20<>(SB), RODATA|NOPTR, $32
-
-DATA words21<>+0(SB)/8, $0x3f8000083f800008
-DATA words21<>+8(SB)/8, $0x3f8000083f800008
-DATA words21<>+16(SB)/8, $0x3f8000083f800008
-DATA words21<>+24(SB)/8, $0x3f8000083f800008
-GLOBL words21<>(SB), RODATA|NOPTR, $32
-
-DATA words22<>+0(SB)/8, $0x49fc000049fc0000
-DATA words22<>+8(SB)/8, $0x49fc000049fc0000
-DATA words22<>+16(SB)/8, $0x49fc000049fc0000
-DATA words22<>+24(SB)/8, $0x49fc000049fc0000
-GLOBL words22<>(SB), RODATA|NOPTR, $32
-
-DATA words23<>+0(SB)/8, $0xffffffffffffffff
-DATA words23<>+8(SB)/8, $0xffffffffffffffff
-DATA words23<>+16(SB)/8, $0xffffffffffffffff
-DATA words23<>+24(SB)/8, $0xffffffffffffffff
-GLOBL words23<>(SB), RODATA|NOPTR, $32
 
 // func showsAVX2(depth *float32, stride int, width int, height int, limit float32) bool
 // Requires: AVX, AVX2, SSE
@@ -950,14 +1679,101 @@ done:
 	VZEROUPPER
 	RET
 
+// func footprintAVX512(uv *[3]Column, c *Corners, n int)
+// Requires: AVX, AVX512F
+TEXT ·footprintAVX512(SB), $64-24
+	MOVQ         uv+0(FP), CX
+	MOVQ         c+8(FP), DX
+	MOVQ         n+16(FP), BX
+	LEAQ         63(SP), AX
+	ANDQ         $-64, AX
+	XORQ         AX, AX
+	VBROADCASTSS words20<>+0(SB), Z0
+	VMOVUPS      Z0, Z16
+	VBROADCASTSS words6<>+0(SB), Z1
+	VMOVUPS      Z1, Z17
+	VBROADCASTSS words21<>+0(SB), Z2
+	VMOVUPS      Z2, Z18
+	VBROADCASTSS words2<>+0(SB), Z3
+	VMOVUPS      Z3, Z19
+	JMP          test
+
+loop:
+	VMOVUPS      256(CX)(AX*4), Z0
+	VMOVUPS      (CX)(AX*4), Z1
+	VSUBPS       Z1, Z0, Z0
+	VMOVUPS      512(CX)(AX*4), Z2
+	VSUBPS       Z1, Z2, Z1
+	VMOVUPS      1024(CX)(AX*4), Z2
+	VMOVUPS      768(CX)(AX*4), Z3
+	VSUBPS       Z3, Z2, Z2
+	VMOVUPS      1280(CX)(AX*4), Z4
+	VSUBPS       Z3, Z4, Z3
+	VMOVUPS      4096(DX)(AX*4), Z4
+	VMOVUPS      4352(DX)(AX*4), Z5
+	VMOVUPS      2560(DX)(AX*4), Z6
+	VFNMADD231PS Z16, Z4, Z6
+	VMOVUPS      3328(DX)(AX*4), Z7
+	VFNMADD231PS Z4, Z16, Z7
+	VMOVUPS      2816(DX)(AX*4), Z4
+	VFNMADD231PS Z16, Z5, Z4
+	VMOVUPS      3584(DX)(AX*4), Z8
+	VFNMADD231PS Z5, Z16, Z8
+	VMULPS       Z0, Z6, Z5
+	VFMADD231PS  Z7, Z1, Z5
+	VMULPS       Z2, Z6, Z6
+	VFMADD231PS  Z7, Z3, Z6
+	VMULPS       Z0, Z4, Z7
+	VFMADD231PS  Z8, Z1, Z7
+	VMULPS       Z2, Z4, Z4
+	VFMADD231PS  Z8, Z3, Z4
+	VMULPS       Z5, Z5, Z8
+	VFMADD231PS  Z6, Z6, Z8
+	VMULPS       Z7, Z7, Z9
+	VFMADD231PS  Z4, Z4, Z9
+	VMAXPS       Z9, Z8, Z8
+	VMULPS       Z5, Z4, Z4
+	VFNMADD231PS Z7, Z6, Z4
+	VPANDND      Z4, Z17, Z4
+	VDIVPS       Z4, Z8, Z4
+	VMINPS       Z18, Z4, Z4
+	VMULPS       Z0, Z3, Z0
+	VFNMADD231PS Z1, Z2, Z0
+	VMOVUPS      4608(DX)(AX*4), Z1
+	VMULPS       Z0, Z1, Z0
+	VPANDND      Z0, Z17, Z0
+	VMULPS       Z0, Z4, Z0
+	VMOVUPS      Z0, 1536(CX)(AX*4)
+	VMOVUPS      Z19, 1792(CX)(AX*4)
+	VMOVUPS      Z19, 2048(CX)(AX*4)
+	ADDQ         $0x10, AX
+
+test:
+	CMPQ AX, BX
+	JL   loop
+	VZEROUPPER
+	RET
+
+DATA words20<>+0(SB)/8, $0x3eaaaaab3eaaaaab
+DATA words20<>+8(SB)/8, $0x3eaaaaab3eaaaaab
+DATA words20<>+16(SB)/8, $0x3eaaaaab3eaaaaab
+DATA words20<>+24(SB)/8, $0x3eaaaaab3eaaaaab
+GLOBL words20<>(SB), RODATA|NOPTR, $32
+
+DATA words21<>+0(SB)/8, $0x40c0000040c00000
+DATA words21<>+8(SB)/8, $0x40c0000040c00000
+DATA words21<>+16(SB)/8, $0x40c0000040c00000
+DATA words21<>+24(SB)/8, $0x40c0000040c00000
+GLOBL words21<>(SB), RODATA|NOPTR, $32
+
 // func footprintAVX2(uv *[3]Column, c *Corners, n int)
 // Requires: AVX, AVX2, FMA3
-TEXT ·footprintAVX2(SB), $32-24
+TEXT ·footprintAVX2(SB), $64-24
 	MOVQ uv+0(FP), CX
 	MOVQ c+8(FP), DX
 	MOVQ n+16(FP), BX
-	LEAQ 31(SP), AX
-	ANDQ $-32, AX
+	LEAQ 63(SP), AX
+	ANDQ $-64, AX
 	XORQ AX, AX
 	JMP  test
 
@@ -975,9 +1791,9 @@ loop:
 	VMOVUPS      4096(DX)(AX*4), Y4
 	VMOVUPS      4352(DX)(AX*4), Y5
 	VMOVUPS      2560(DX)(AX*4), Y6
-	VFNMADD231PS words24<>+0(SB), Y4, Y6
+	VFNMADD231PS words20<>+0(SB), Y4, Y6
 	VMOVUPS      3328(DX)(AX*4), Y7
-	VMOVUPS      words24<>+0(SB), Y8
+	VMOVUPS      words20<>+0(SB), Y8
 	VFNMADD231PS Y4, Y8, Y7
 	VMOVUPS      2816(DX)(AX*4), Y4
 	VFNMADD231PS Y8, Y5, Y4
@@ -998,10 +1814,10 @@ loop:
 	VMAXPS       Y9, Y8, Y8
 	VMULPS       Y5, Y4, Y4
 	VFNMADD231PS Y7, Y6, Y4
-	VMOVUPS      words10<>+0(SB), Y5
+	VMOVUPS      words6<>+0(SB), Y5
 	VPANDN       Y4, Y5, Y4
 	VDIVPS       Y4, Y8, Y4
-	VMINPS       words5<>+0(SB), Y4, Y4
+	VMINPS       words21<>+0(SB), Y4, Y4
 	VMULPS       Y0, Y3, Y0
 	VFNMADD231PS Y1, Y2, Y0
 	VMOVUPS      4608(DX)(AX*4), Y1
@@ -1009,7 +1825,7 @@ loop:
 	VPANDN       Y0, Y5, Y0
 	VMULPS       Y0, Y4, Y0
 	VMOVUPS      Y0, 1536(CX)(AX*4)
-	VMOVUPS      words0<>+0(SB), Y0
+	VMOVUPS      words2<>+0(SB), Y0
 	VMOVUPS      Y0, 1792(CX)(AX*4)
 	VMOVUPS      Y0, 2048(CX)(AX*4)
 	ADDQ         $0x08, AX
@@ -1020,21 +1836,141 @@ test:
 	VZEROUPPER
 	RET
 
-DATA words24<>+0(SB)/8, $0x3eaaaaab3eaaaaab
-DATA words24<>+8(SB)/8, $0x3eaaaaab3eaaaaab
-DATA words24<>+16(SB)/8, $0x3eaaaaab3eaaaaab
-DATA words24<>+24(SB)/8, $0x3eaaaaab3eaaaaab
-GLOBL words24<>(SB), RODATA|NOPTR, $32
+// func tangentsAVX512(out *[6]Column, uv *[3]Column, c *Corners, n int)
+// Requires: AVX, AVX512DQ, AVX512F
+TEXT ·tangentsAVX512(SB), $64-32
+	MOVQ         out+0(FP), CX
+	MOVQ         uv+8(FP), DX
+	MOVQ         c+16(FP), BX
+	MOVQ         n+24(FP), SI
+	LEAQ         63(SP), AX
+	ANDQ         $-64, AX
+	XORQ         AX, AX
+	VBROADCASTSS words0<>+0(SB), Z0
+	VMOVUPS      Z0, Z16
+	VBROADCASTSS words22<>+0(SB), Z1
+	VMOVUPS      Z1, Z17
+	VBROADCASTSS words23<>+0(SB), Z2
+	VMOVUPS      Z2, Z18
+	VBROADCASTSS words2<>+0(SB), Z3
+	VMOVUPS      Z3, Z19
+	JMP          test
+
+loop:
+	VMOVUPS      (BX)(AX*4), Z0
+	VMOVUPS      768(BX)(AX*4), Z1
+	VMOVUPS      1536(BX)(AX*4), Z2
+	VMOVUPS      256(BX)(AX*4), Z3
+	VMOVUPS      1024(BX)(AX*4), Z4
+	VMOVUPS      1792(BX)(AX*4), Z5
+	VSUBPS       Z0, Z3, Z3
+	VSUBPS       Z1, Z4, Z4
+	VSUBPS       Z2, Z5, Z5
+	VMOVUPS      512(BX)(AX*4), Z6
+	VMOVUPS      1280(BX)(AX*4), Z7
+	VMOVUPS      2048(BX)(AX*4), Z8
+	VSUBPS       Z0, Z6, Z0
+	VSUBPS       Z1, Z7, Z1
+	VSUBPS       Z2, Z8, Z2
+	VMOVUPS      256(DX)(AX*4), Z6
+	VMOVUPS      (DX)(AX*4), Z7
+	VSUBPS       Z7, Z6, Z6
+	VMOVUPS      512(DX)(AX*4), Z8
+	VSUBPS       Z7, Z8, Z7
+	VMOVUPS      1024(DX)(AX*4), Z8
+	VMOVUPS      768(DX)(AX*4), Z9
+	VSUBPS       Z9, Z8, Z8
+	VMOVUPS      1280(DX)(AX*4), Z10
+	VSUBPS       Z9, Z10, Z9
+	VMULPS       Z6, Z9, Z10
+	VMULPS       Z7, Z8, Z11
+	VCMPPS       $0x01, Z11, Z10, K1
+	VPMOVM2D     K1, Z10
+	VPMOVD2M     Z10, K1
+	VBLENDMPS    Z17, Z16, K1, Z10
+	VMULPS       Z3, Z9, Z11
+	VMULPS       Z4, Z9, Z12
+	VMULPS       Z5, Z9, Z9
+	VFNMADD231PS Z8, Z0, Z11
+	VFNMADD231PS Z8, Z1, Z12
+	VFNMADD231PS Z8, Z2, Z9
+	VMULPS       Z11, Z11, Z8
+	VFMADD231PS  Z12, Z12, Z8
+	VFMADD231PS  Z9, Z9, Z8
+	VADDPS       Z18, Z8, Z8
+	VSQRTPS      Z8, Z8
+	VDIVPS       Z8, Z16, Z8
+	VMULPS       Z11, Z8, Z11
+	VMULPS       Z12, Z8, Z12
+	VMULPS       Z9, Z8, Z8
+	VMULPS       Z11, Z10, Z9
+	VMULPS       Z12, Z10, Z11
+	VMULPS       Z8, Z10, Z8
+	VMULPS       Z3, Z7, Z3
+	VMULPS       Z4, Z7, Z4
+	VMULPS       Z5, Z7, Z5
+	VFNMADD231PS Z0, Z6, Z3
+	VFNMADD231PS Z1, Z6, Z4
+	VFNMADD231PS Z2, Z6, Z5
+	VMULPS       Z3, Z3, Z0
+	VFMADD231PS  Z4, Z4, Z0
+	VFMADD231PS  Z5, Z5, Z0
+	VADDPS       Z18, Z0, Z0
+	VSQRTPS      Z0, Z0
+	VDIVPS       Z0, Z16, Z0
+	VMULPS       Z3, Z0, Z1
+	VMULPS       Z4, Z0, Z2
+	VMULPS       Z5, Z0, Z0
+	VMULPS       Z1, Z10, Z1
+	VMULPS       Z2, Z10, Z2
+	VMULPS       Z0, Z10, Z0
+	VMOVUPS      Z9, (CX)(AX*4)
+	VMOVUPS      Z19, 256(CX)(AX*4)
+	VMOVUPS      Z19, 512(CX)(AX*4)
+	VMOVUPS      Z11, 768(CX)(AX*4)
+	VMOVUPS      Z19, 1024(CX)(AX*4)
+	VMOVUPS      Z19, 1280(CX)(AX*4)
+	VMOVUPS      Z8, 1536(CX)(AX*4)
+	VMOVUPS      Z19, 1792(CX)(AX*4)
+	VMOVUPS      Z19, 2048(CX)(AX*4)
+	VMOVUPS      Z1, 2304(CX)(AX*4)
+	VMOVUPS      Z19, 2560(CX)(AX*4)
+	VMOVUPS      Z19, 2816(CX)(AX*4)
+	VMOVUPS      Z2, 3072(CX)(AX*4)
+	VMOVUPS      Z19, 3328(CX)(AX*4)
+	VMOVUPS      Z19, 3584(CX)(AX*4)
+	VMOVUPS      Z0, 3840(CX)(AX*4)
+	VMOVUPS      Z19, 4096(CX)(AX*4)
+	VMOVUPS      Z19, 4352(CX)(AX*4)
+	ADDQ         $0x10, AX
+
+test:
+	CMPQ AX, SI
+	JL   loop
+	VZEROUPPER
+	RET
+
+DATA words22<>+0(SB)/8, $0xbf800000bf800000
+DATA words22<>+8(SB)/8, $0xbf800000bf800000
+DATA words22<>+16(SB)/8, $0xbf800000bf800000
+DATA words22<>+24(SB)/8, $0xbf800000bf800000
+GLOBL words22<>(SB), RODATA|NOPTR, $32
+
+DATA words23<>+0(SB)/8, $0x03aa242503aa2425
+DATA words23<>+8(SB)/8, $0x03aa242503aa2425
+DATA words23<>+16(SB)/8, $0x03aa242503aa2425
+DATA words23<>+24(SB)/8, $0x03aa242503aa2425
+GLOBL words23<>(SB), RODATA|NOPTR, $32
 
 // func tangentsAVX2(out *[6]Column, uv *[3]Column, c *Corners, n int)
 // Requires: AVX, FMA3
-TEXT ·tangentsAVX2(SB), $32-32
+TEXT ·tangentsAVX2(SB), $64-32
 	MOVQ out+0(FP), CX
 	MOVQ uv+8(FP), DX
 	MOVQ c+16(FP), BX
 	MOVQ n+24(FP), SI
-	LEAQ 31(SP), AX
-	ANDQ $-32, AX
+	LEAQ 63(SP), AX
+	ANDQ $-64, AX
 	XORQ AX, AX
 	JMP  test
 
@@ -1067,8 +2003,8 @@ loop:
 	VMULPS       Y6, Y9, Y10
 	VMULPS       Y7, Y8, Y11
 	VCMPPS       $0x01, Y11, Y10, Y10
-	VMOVUPS      words2<>+0(SB), Y11
-	VBLENDVPS    Y10, words25<>+0(SB), Y11, Y10
+	VMOVUPS      words0<>+0(SB), Y11
+	VBLENDVPS    Y10, words22<>+0(SB), Y11, Y10
 	VMULPS       Y3, Y9, Y12
 	VMULPS       Y4, Y9, Y13
 	VMULPS       Y5, Y9, Y9
@@ -1078,7 +2014,7 @@ loop:
 	VMULPS       Y12, Y12, Y8
 	VFMADD231PS  Y13, Y13, Y8
 	VFMADD231PS  Y9, Y9, Y8
-	VADDPS       words26<>+0(SB), Y8, Y8
+	VADDPS       words23<>+0(SB), Y8, Y8
 	VSQRTPS      Y8, Y8
 	VDIVPS       Y8, Y11, Y8
 	VMULPS       Y12, Y8, Y12
@@ -1096,7 +2032,7 @@ loop:
 	VMULPS       Y3, Y3, Y0
 	VFMADD231PS  Y4, Y4, Y0
 	VFMADD231PS  Y5, Y5, Y0
-	VADDPS       words26<>+0(SB), Y0, Y0
+	VADDPS       words23<>+0(SB), Y0, Y0
 	VSQRTPS      Y0, Y0
 	VDIVPS       Y0, Y11, Y0
 	VMULPS       Y3, Y0, Y1
@@ -1106,7 +2042,7 @@ loop:
 	VMULPS       Y2, Y10, Y2
 	VMULPS       Y0, Y10, Y0
 	VMOVUPS      Y9, (CX)(AX*4)
-	VMOVUPS      words0<>+0(SB), Y3
+	VMOVUPS      words2<>+0(SB), Y3
 	VMOVUPS      Y3, 256(CX)(AX*4)
 	VMOVUPS      Y3, 512(CX)(AX*4)
 	VMOVUPS      Y12, 768(CX)(AX*4)
@@ -1132,27 +2068,113 @@ test:
 	VZEROUPPER
 	RET
 
-DATA words25<>+0(SB)/8, $0xbf800000bf800000
-DATA words25<>+8(SB)/8, $0xbf800000bf800000
-DATA words25<>+16(SB)/8, $0xbf800000bf800000
-DATA words25<>+24(SB)/8, $0xbf800000bf800000
-GLOBL words25<>(SB), RODATA|NOPTR, $32
+// func edgeDistancesAVX512(out *[4]Column, c *Corners, view *View, n int)
+// Requires: AVX, AVX512F
+TEXT ·edgeDistancesAVX512(SB), $64-32
+	MOVQ         out+0(FP), CX
+	MOVQ         c+8(FP), DX
+	MOVQ         view+16(FP), BX
+	MOVQ         n+24(FP), SI
+	LEAQ         63(SP), AX
+	ANDQ         $-64, AX
+	XORQ         AX, AX
+	VBROADCASTSS words2<>+0(SB), Z0
+	VMOVUPS      Z0, Z16
+	VBROADCASTSS words0<>+0(SB), Z1
+	VMOVUPS      Z1, Z17
+	VBROADCASTSS words6<>+0(SB), Z2
+	VMOVUPS      Z2, Z18
+	VBROADCASTSS 64(BX), Z3
+	VMOVUPS      Z3, Z19
+	VBROADCASTSS 68(BX), Z4
+	VMOVUPS      Z4, Z20
+	JMP          test
 
-DATA words26<>+0(SB)/8, $0x03aa242503aa2425
-DATA words26<>+8(SB)/8, $0x03aa242503aa2425
-DATA words26<>+16(SB)/8, $0x03aa242503aa2425
-DATA words26<>+24(SB)/8, $0x03aa242503aa2425
-GLOBL words26<>(SB), RODATA|NOPTR, $32
+loop:
+	VMOVUPS     2560(DX)(AX*4), Z0
+	VMOVUPS     2816(DX)(AX*4), Z1
+	VMOVUPS     2304(DX)(AX*4), Z2
+	VMOVUPS     3328(DX)(AX*4), Z3
+	VMOVUPS     3584(DX)(AX*4), Z4
+	VMOVUPS     3072(DX)(AX*4), Z5
+	VMOVUPS     4096(DX)(AX*4), Z6
+	VMOVUPS     4352(DX)(AX*4), Z7
+	VMOVUPS     3840(DX)(AX*4), Z8
+	VSUBPS      Z0, Z6, Z6
+	VSUBPS      Z1, Z7, Z7
+	VSUBPS      Z2, Z8, Z8
+	VSUBPS      Z3, Z6, Z6
+	VSUBPS      Z4, Z7, Z7
+	VSUBPS      Z5, Z8, Z8
+	VMULPS      Z6, Z6, Z9
+	VFMADD231PS Z7, Z7, Z9
+	VSQRTPS     Z9, Z9
+	VDIVPS      Z9, Z17, Z10
+	VMULPS      Z6, Z10, Z6
+	VMULPS      Z7, Z10, Z7
+	VMULPS      Z8, Z10, Z8
+	VMOVUPS     Z8, (CX)(AX*4)
+	VMOVUPS     Z6, 256(CX)(AX*4)
+	VMOVUPS     Z7, 512(CX)(AX*4)
+	VMOVUPS     1536(DX)(AX*4), Z6
+	VPXORD      Z18, Z6, Z6
+	VMULPS      Z19, Z6, Z6
+	VADDPS      Z20, Z6, Z6
+	VPANDND     Z6, Z18, Z6
+	VFMADD213PS Z16, Z6, Z9
+	VMULPS      Z0, Z0, Z6
+	VFMADD231PS Z1, Z1, Z6
+	VSQRTPS     Z6, Z6
+	VDIVPS      Z6, Z17, Z7
+	VMULPS      Z0, Z7, Z0
+	VMULPS      Z1, Z7, Z1
+	VMULPS      Z2, Z7, Z2
+	VMOVUPS     Z2, 768(CX)(AX*4)
+	VMOVUPS     Z0, 1024(CX)(AX*4)
+	VMOVUPS     Z1, 1280(CX)(AX*4)
+	VMOVUPS     1792(DX)(AX*4), Z0
+	VPXORD      Z18, Z0, Z0
+	VMULPS      Z19, Z0, Z0
+	VADDPS      Z20, Z0, Z0
+	VPANDND     Z0, Z18, Z0
+	VFMADD231PS Z6, Z0, Z9
+	VMULPS      Z3, Z3, Z0
+	VFMADD231PS Z4, Z4, Z0
+	VSQRTPS     Z0, Z0
+	VDIVPS      Z0, Z17, Z1
+	VMULPS      Z3, Z1, Z2
+	VMULPS      Z4, Z1, Z3
+	VMULPS      Z5, Z1, Z1
+	VMOVUPS     Z1, 1536(CX)(AX*4)
+	VMOVUPS     Z2, 1792(CX)(AX*4)
+	VMOVUPS     Z3, 2048(CX)(AX*4)
+	VMOVUPS     2048(DX)(AX*4), Z1
+	VPXORD      Z18, Z1, Z1
+	VMULPS      Z19, Z1, Z1
+	VADDPS      Z20, Z1, Z1
+	VPANDND     Z1, Z18, Z1
+	VFMADD231PS Z0, Z1, Z9
+	VDIVPS      Z9, Z17, Z0
+	VMOVUPS     Z0, 2304(CX)(AX*4)
+	VMOVUPS     Z16, 2560(CX)(AX*4)
+	VMOVUPS     Z16, 2816(CX)(AX*4)
+	ADDQ        $0x10, AX
+
+test:
+	CMPQ AX, SI
+	JL   loop
+	VZEROUPPER
+	RET
 
 // func edgeDistancesAVX2(out *[4]Column, c *Corners, view *View, n int)
 // Requires: AVX, AVX2, FMA3
-TEXT ·edgeDistancesAVX2(SB), $96-32
+TEXT ·edgeDistancesAVX2(SB), $128-32
 	MOVQ         out+0(FP), DX
 	MOVQ         c+8(FP), BX
 	MOVQ         view+16(FP), SI
 	MOVQ         n+24(FP), DI
-	LEAQ         31(SP), CX
-	ANDQ         $-32, CX
+	LEAQ         63(SP), CX
+	ANDQ         $-64, CX
 	XORQ         AX, AX
 	VBROADCASTSS 64(SI), Y0
 	VBROADCASTSS 68(SI), Y1
@@ -1179,7 +2201,7 @@ loop:
 	VMULPS      Y6, Y6, Y9
 	VFMADD231PS Y7, Y7, Y9
 	VSQRTPS     Y9, Y9
-	VMOVUPS     words2<>+0(SB), Y10
+	VMOVUPS     words0<>+0(SB), Y10
 	VDIVPS      Y9, Y10, Y11
 	VMULPS      Y6, Y11, Y6
 	VMULPS      Y7, Y11, Y7
@@ -1188,12 +2210,12 @@ loop:
 	VMOVUPS     Y6, 256(DX)(AX*4)
 	VMOVUPS     Y7, 512(DX)(AX*4)
 	VMOVUPS     1536(BX)(AX*4), Y6
-	VPXOR       words10<>+0(SB), Y6, Y6
+	VPXOR       words6<>+0(SB), Y6, Y6
 	VMULPS      (CX), Y6, Y6
 	VADDPS      32(CX), Y6, Y6
-	VMOVUPS     words10<>+0(SB), Y7
+	VMOVUPS     words6<>+0(SB), Y7
 	VPANDN      Y6, Y7, Y6
-	VFMADD213PS words0<>+0(SB), Y6, Y9
+	VFMADD213PS words2<>+0(SB), Y6, Y9
 	VMULPS      Y0, Y0, Y6
 	VFMADD231PS Y1, Y1, Y6
 	VSQRTPS     Y6, Y6
@@ -1228,7 +2250,7 @@ loop:
 	VFMADD231PS Y0, Y1, Y9
 	VDIVPS      Y9, Y10, Y0
 	VMOVUPS     Y0, 2304(DX)(AX*4)
-	VMOVUPS     words0<>+0(SB), Y0
+	VMOVUPS     words2<>+0(SB), Y0
 	VMOVUPS     Y0, 2560(DX)(AX*4)
 	VMOVUPS     Y0, 2816(DX)(AX*4)
 	ADDQ        $0x08, AX
@@ -1245,8 +2267,8 @@ TEXT ·fillAVX2(SB), $0-24
 	MOVQ    t+0(FP), AX
 	MOVQ    p+8(FP), CX
 	MOVQ    n+16(FP), DX
-	MOVLQSX 66128(AX), SI
-	MOVL    66120(AX), R8
+	MOVLQSX 66192(AX), SI
+	MOVL    66184(AX), R8
 	XORL    R9, R9
 	XORQ    DI, DI
 	MOVQ    $-1, BX
@@ -1261,7 +2283,7 @@ patch:
 	MOVLQSX      7168(CX)(BX*4), R10
 	LEAQ         (AX)(R10*4), R10
 	MOVL         7680(CX)(BX*4), R11
-	VMOVDQU      words27<>+0(SB), Y0
+	VMOVDQU      words24<>+0(SB), Y0
 	VPXOR        Y1, Y1, Y1
 	VBROADCASTSS 3072(CX)(BX*4), Y2
 	VBROADCASTSS 3584(CX)(BX*4), Y3
@@ -1305,48 +2327,48 @@ row:
 	VORPS        Y11, Y1, Y1
 	VBLENDVPS    Y11, Y10, Y12, Y12
 	VMOVUPS      Y12, (R13)
-	VMOVUPS      32800(R13), Y10
-	VBROADCASTSS 66120(AX), Y12
+	VMOVUPS      32832(R13), Y10
+	VBROADCASTSS 66184(AX), Y12
 	VBLENDVPS    Y11, Y12, Y10, Y10
-	VMOVUPS      Y10, 32800(R13)
+	VMOVUPS      Y10, 32832(R13)
 	VPADDD       Y2, Y5, Y5
 	VPADDD       Y3, Y6, Y6
 	VPADDD       Y4, Y7, Y7
-	VADDPS       words2<>+0(SB), Y9, Y9
+	VADDPS       words0<>+0(SB), Y9, Y9
 	LEAQ         (R13)(SI*4), R13
 	DECL         R12
 	JNZ          row
-	VPADDD       words28<>+0(SB), Y0, Y0
+	VPADDD       words25<>+0(SB), Y0, Y0
 	ADDQ         $0x20, R10
 	DECL         R11
 	JNZ          strip
-	MOVL         BX, 65600(AX)(DI*4)
+	MOVL         BX, 65664(AX)(DI*4)
 	VMOVMSKPS    Y1, R10
 	NEGQ         R10
 	SBBQ         R10, R10
 	SUBQ         R10, DI
-	ANDL         66124(AX), R10
+	ANDL         66188(AX), R10
 	ADDL         R10, R8
-	MOVL         R8, 66120(AX)
+	MOVL         R8, 66184(AX)
 	JMP          patch
 
 done:
-	MOVL DI, 66116(AX)
-	MOVL R9, 66132(AX)
+	MOVL DI, 66180(AX)
+	MOVL R9, 66196(AX)
 	VZEROUPPER
 	RET
 
-DATA words27<>+0(SB)/8, $0x0000000100000000
-DATA words27<>+8(SB)/8, $0x0000000300000002
-DATA words27<>+16(SB)/8, $0x0000000500000004
-DATA words27<>+24(SB)/8, $0x0000000700000006
-GLOBL words27<>(SB), RODATA|NOPTR, $32
+DATA words24<>+0(SB)/8, $0x0000000100000000
+DATA words24<>+8(SB)/8, $0x0000000300000002
+DATA words24<>+16(SB)/8, $0x0000000500000004
+DATA words24<>+24(SB)/8, $0x0000000700000006
+GLOBL words24<>(SB), RODATA|NOPTR, $32
 
-DATA words28<>+0(SB)/8, $0x0000000800000008
-DATA words28<>+8(SB)/8, $0x0000000800000008
-DATA words28<>+16(SB)/8, $0x0000000800000008
-DATA words28<>+24(SB)/8, $0x0000000800000008
-GLOBL words28<>(SB), RODATA|NOPTR, $32
+DATA words25<>+0(SB)/8, $0x0000000800000008
+DATA words25<>+8(SB)/8, $0x0000000800000008
+DATA words25<>+16(SB)/8, $0x0000000800000008
+DATA words25<>+24(SB)/8, $0x0000000800000008
+GLOBL words25<>(SB), RODATA|NOPTR, $32
 
 // func stackAVX2(t *Target, p *Patches, n int)
 // Requires: AVX, AVX2, CMOV
@@ -1354,8 +2376,8 @@ TEXT ·stackAVX2(SB), $0-24
 	MOVQ    t+0(FP), AX
 	MOVQ    p+8(FP), CX
 	MOVQ    n+16(FP), DX
-	MOVLQSX 66128(AX), SI
-	MOVL    66120(AX), R8
+	MOVLQSX 66192(AX), SI
+	MOVL    66184(AX), R8
 	XORL    R9, R9
 	XORQ    DI, DI
 	MOVQ    $-1, BX
@@ -1370,7 +2392,7 @@ patch:
 	MOVLQSX      7168(CX)(BX*4), R10
 	LEAQ         (AX)(R10*4), R10
 	MOVL         7680(CX)(BX*4), R11
-	VMOVDQU      words27<>+0(SB), Y0
+	VMOVDQU      words24<>+0(SB), Y0
 	VPXOR        Y1, Y1, Y1
 	VBROADCASTSS 3072(CX)(BX*4), Y2
 	VBROADCASTSS 3584(CX)(BX*4), Y3
@@ -1415,10 +2437,10 @@ row:
 	JZ           inserted
 	VPSRAD       $0x1f, Y11, Y11
 	VANDPS       Y11, Y10, Y10
-	VBROADCASTSS 66120(AX), Y11
+	VBROADCASTSS 66184(AX), Y11
 	MOVQ         R13, R14
 	SUBQ         AX, R14
-	ADDQ         66144(AX), R14
+	ADDQ         66208(AX), R14
 	XORL         R15, R15
 
 layer:
@@ -1428,12 +2450,12 @@ layer:
 	VPXOR   Y13, Y10, Y10
 	VPXOR   (R14), Y13, Y13
 	VMOVUPS Y13, (R14)
-	VPXOR   32800(R14), Y11, Y13
+	VPXOR   32832(R14), Y11, Y13
 	VPAND   Y12, Y13, Y13
 	VPXOR   Y13, Y11, Y11
-	VPXOR   32800(R14), Y13, Y13
-	VMOVUPS Y13, 32800(R14)
-	ADDQ    $0x00010040, R14
+	VPXOR   32832(R14), Y13, Y13
+	VMOVUPS Y13, 32832(R14)
+	ADDQ    $0x00010080, R14
 	INCL    R15
 	CMPL    R15, $0x40
 	JGE     placed
@@ -1441,35 +2463,35 @@ layer:
 	JNZ     layer
 
 placed:
-	CMPL    R15, 66136(AX)
-	CMOVLLT 66136(AX), R15
-	MOVL    R15, 66136(AX)
+	CMPL    R15, 66200(AX)
+	CMOVLLT 66200(AX), R15
+	MOVL    R15, 66200(AX)
 
 inserted:
 	VPADDD    Y2, Y5, Y5
 	VPADDD    Y3, Y6, Y6
 	VPADDD    Y4, Y7, Y7
-	VADDPS    words2<>+0(SB), Y9, Y9
+	VADDPS    words0<>+0(SB), Y9, Y9
 	LEAQ      (R13)(SI*4), R13
 	DECL      R12
 	JNZ       row
-	VPADDD    words28<>+0(SB), Y0, Y0
+	VPADDD    words25<>+0(SB), Y0, Y0
 	ADDQ      $0x20, R10
 	DECL      R11
 	JNZ       strip
-	MOVL      BX, 65600(AX)(DI*4)
+	MOVL      BX, 65664(AX)(DI*4)
 	VMOVMSKPS Y1, R10
 	NEGQ      R10
 	SBBQ      R10, R10
 	SUBQ      R10, DI
-	ANDL      66124(AX), R10
+	ANDL      66188(AX), R10
 	ADDL      R10, R8
-	MOVL      R8, 66120(AX)
+	MOVL      R8, 66184(AX)
 	JMP       patch
 
 done:
-	MOVL DI, 66116(AX)
-	MOVL R9, 66132(AX)
+	MOVL DI, 66180(AX)
+	MOVL R9, 66196(AX)
 	VZEROUPPER
 	RET
 
@@ -1479,8 +2501,8 @@ TEXT ·windAVX2(SB), $0-24
 	MOVQ    t+0(FP), AX
 	MOVQ    p+8(FP), CX
 	MOVQ    n+16(FP), DX
-	MOVLQSX 66128(AX), SI
-	MOVL    66120(AX), R8
+	MOVLQSX 66192(AX), SI
+	MOVL    66184(AX), R8
 	XORL    R9, R9
 	XORQ    DI, DI
 	MOVQ    $-1, BX
@@ -1495,7 +2517,7 @@ patch:
 	MOVLQSX      7168(CX)(BX*4), R10
 	LEAQ         (AX)(R10*4), R10
 	MOVL         7680(CX)(BX*4), R11
-	VMOVDQU      words27<>+0(SB), Y0
+	VMOVDQU      words24<>+0(SB), Y0
 	VPXOR        Y1, Y1, Y1
 	VBROADCASTSS 3072(CX)(BX*4), Y2
 	VBROADCASTSS 3584(CX)(BX*4), Y3
@@ -1535,55 +2557,407 @@ row:
 	VPOR         Y7, Y11, Y11
 	VBROADCASTSS 8704(CX)(BX*4), Y12
 	VCMPPS       $0x0e, (R13), Y10, Y10
-	VPAND        words29<>+0(SB), Y10, Y10
+	VPAND        words26<>+0(SB), Y10, Y10
 	VPSLLVD      Y10, Y12, Y12
 	VPSRAD       $0x1f, Y11, Y11
 	VPANDN       Y12, Y11, Y12
-	VPADDD       32800(R13), Y12, Y12
-	VMOVUPS      Y12, 32800(R13)
+	VPADDD       32832(R13), Y12, Y12
+	VMOVUPS      Y12, 32832(R13)
 	VPADDD       Y2, Y5, Y5
 	VPADDD       Y3, Y6, Y6
 	VPADDD       Y4, Y7, Y7
-	VADDPS       words2<>+0(SB), Y9, Y9
+	VADDPS       words0<>+0(SB), Y9, Y9
 	LEAQ         (R13)(SI*4), R13
 	DECL         R12
 	JNZ          row
-	VPADDD       words28<>+0(SB), Y0, Y0
+	VPADDD       words25<>+0(SB), Y0, Y0
 	ADDQ         $0x20, R10
 	DECL         R11
 	JNZ          strip
-	MOVL         BX, 65600(AX)(DI*4)
+	MOVL         BX, 65664(AX)(DI*4)
 	VMOVMSKPS    Y1, R10
 	NEGQ         R10
 	SBBQ         R10, R10
 	SUBQ         R10, DI
-	ANDL         66124(AX), R10
+	ANDL         66188(AX), R10
 	ADDL         R10, R8
-	MOVL         R8, 66120(AX)
+	MOVL         R8, 66184(AX)
 	JMP          patch
 
 done:
-	MOVL DI, 66116(AX)
-	MOVL R9, 66132(AX)
+	MOVL DI, 66180(AX)
+	MOVL R9, 66196(AX)
 	VZEROUPPER
 	RET
 
-DATA words29<>+0(SB)/8, $0x0000001000000010
-DATA words29<>+8(SB)/8, $0x0000001000000010
-DATA words29<>+16(SB)/8, $0x0000001000000010
-DATA words29<>+24(SB)/8, $0x0000001000000010
-GLOBL words29<>(SB), RODATA|NOPTR, $32
+DATA words26<>+0(SB)/8, $0x0000001000000010
+DATA words26<>+8(SB)/8, $0x0000001000000010
+DATA words26<>+16(SB)/8, $0x0000001000000010
+DATA words26<>+24(SB)/8, $0x0000001000000010
+GLOBL words26<>(SB), RODATA|NOPTR, $32
 
-// func lightAVX2(out *Lighting, normals *[3]Row, rig *Rig, finish *Finish, n int)
+// func normalizeAVX512(normals *[3]Row, n int)
+// Requires: AVX, AVX512F
+TEXT ·normalizeAVX512(SB), $64-16
+	MOVQ         normals+0(FP), CX
+	MOVQ         n+8(FP), DX
+	LEAQ         63(SP), AX
+	ANDQ         $-64, AX
+	XORQ         AX, AX
+	VBROADCASTSS words0<>+0(SB), Z0
+	VMOVUPS      Z0, Z16
+	VBROADCASTSS words23<>+0(SB), Z1
+	VMOVUPS      Z1, Z17
+	JMP          test
+
+loop:
+	VMOVUPS     (CX)(AX*4), Z0
+	VMOVUPS     1024(CX)(AX*4), Z1
+	VMOVUPS     2048(CX)(AX*4), Z2
+	VMULPS      Z0, Z0, Z3
+	VFMADD231PS Z1, Z1, Z3
+	VFMADD231PS Z2, Z2, Z3
+	VADDPS      Z17, Z3, Z3
+	VSQRTPS     Z3, Z3
+	VDIVPS      Z3, Z16, Z3
+	VMULPS      Z0, Z3, Z0
+	VMULPS      Z1, Z3, Z1
+	VMULPS      Z2, Z3, Z2
+	VMOVUPS     Z0, (CX)(AX*4)
+	VMOVUPS     Z1, 1024(CX)(AX*4)
+	VMOVUPS     Z2, 2048(CX)(AX*4)
+	ADDQ        $0x10, AX
+
+test:
+	CMPQ AX, DX
+	JL   loop
+	VZEROUPPER
+	RET
+
+// func normalizeAVX2(normals *[3]Row, n int)
 // Requires: AVX, FMA3
-TEXT ·lightAVX2(SB), $1056-40
+TEXT ·normalizeAVX2(SB), $64-16
+	MOVQ normals+0(FP), CX
+	MOVQ n+8(FP), DX
+	LEAQ 63(SP), AX
+	ANDQ $-64, AX
+	XORQ AX, AX
+	JMP  test
+
+loop:
+	VMOVUPS     (CX)(AX*4), Y0
+	VMOVUPS     1024(CX)(AX*4), Y1
+	VMOVUPS     2048(CX)(AX*4), Y2
+	VMULPS      Y0, Y0, Y3
+	VFMADD231PS Y1, Y1, Y3
+	VFMADD231PS Y2, Y2, Y3
+	VADDPS      words23<>+0(SB), Y3, Y3
+	VSQRTPS     Y3, Y3
+	VMOVUPS     words0<>+0(SB), Y4
+	VDIVPS      Y3, Y4, Y3
+	VMULPS      Y0, Y3, Y0
+	VMULPS      Y1, Y3, Y1
+	VMULPS      Y2, Y3, Y2
+	VMOVUPS     Y0, (CX)(AX*4)
+	VMOVUPS     Y1, 1024(CX)(AX*4)
+	VMOVUPS     Y2, 2048(CX)(AX*4)
+	ADDQ        $0x08, AX
+
+test:
+	CMPQ AX, DX
+	JL   loop
+	VZEROUPPER
+	RET
+
+// func lightAVX512(out *Lighting, normals *[3]Row, rig *Rig, finish *Finish, n int)
+// Requires: AVX, AVX512F
+TEXT ·lightAVX512(SB), $1536-40
 	MOVQ         out+0(FP), DX
 	MOVQ         normals+8(FP), BX
 	MOVQ         rig+16(FP), SI
 	MOVQ         finish+24(FP), DI
 	MOVQ         n+32(FP), R8
-	LEAQ         31(SP), CX
-	ANDQ         $-32, CX
+	LEAQ         63(SP), CX
+	ANDQ         $-64, CX
+	XORQ         AX, AX
+	VBROADCASTSS (DI), Z0
+	VMOVUPS      Z0, Z16
+	VBROADCASTSS 4(DI), Z1
+	VBROADCASTSS (SI), Z2
+	VMOVUPS      Z2, Z17
+	VBROADCASTSS 4(SI), Z3
+	VMOVUPS      Z3, Z18
+	VBROADCASTSS 8(SI), Z4
+	VMOVUPS      Z4, Z19
+	VBROADCASTSS 16(SI), Z5
+	VMOVUPS      Z5, Z20
+	VBROADCASTSS 20(SI), Z6
+	VMOVUPS      Z6, Z21
+	VBROADCASTSS 24(SI), Z7
+	VMOVUPS      Z7, Z22
+	VBROADCASTSS words27<>+0(SB), Z8
+	VMOVUPS      Z8, Z23
+	VBROADCASTSS words2<>+0(SB), Z9
+	VMOVUPS      Z9, Z24
+	VBROADCASTSS 60(SI), Z10
+	VMOVUPS      Z10, Z25
+	VBROADCASTSS 64(SI), Z11
+	VMOVUPS      Z11, Z26
+	VBROADCASTSS 12(SI), Z12
+	VMOVUPS      Z12, Z27
+	VBROADCASTSS 28(SI), Z13
+	VMOVUPS      Z13, Z28
+	VBROADCASTSS 32(SI), Z14
+	VMOVUPS      Z14, Z29
+	VBROADCASTSS 36(SI), Z15
+	VMOVUPS      Z15, Z30
+	VBROADCASTSS 40(SI), Z15
+	VMOVUPS      Z15, Z31
+	VBROADCASTSS 44(SI), Z15
+	VMOVUPS      Z15, (CX)
+	VMULPS       Z1, Z1, Z15
+	VBROADCASTSS words28<>+0(SB), Z14
+	VMAXPS       Z14, Z15, Z14
+	VBROADCASTSS 48(SI), Z15
+	VMOVUPS      Z15, 64(CX)
+	VBROADCASTSS 52(SI), Z15
+	VMOVUPS      Z15, 128(CX)
+	VBROADCASTSS 56(SI), Z15
+	VMOVUPS      Z15, 192(CX)
+	VBROADCASTSS words0<>+0(SB), Z15
+	VMOVUPS      Z15, Z13
+	VFMSUB231PS  Z14, Z14, Z13
+	VMOVUPS      Z13, 256(CX)
+	VBROADCASTSS words29<>+0(SB), Z13
+	VMULPS       Z13, Z12, Z12
+	VMULPS       Z12, Z14, Z12
+	VMULPS       Z12, Z14, Z12
+	VMOVUPS      Z12, 320(CX)
+	VBROADCASTSS words3<>+0(SB), Z12
+	VMOVUPS      Z12, Z10
+	VFNMADD231PS Z14, Z12, Z10
+	VMOVUPS      Z10, 384(CX)
+	VBROADCASTSS words7<>+0(SB), Z10
+	VBROADCASTSS words30<>+0(SB), Z11
+	VFMADD231PS  Z11, Z14, Z10
+	VDIVPS       Z10, Z15, Z10
+	VMULPS       Z12, Z10, Z11
+	VBROADCASTSS words31<>+0(SB), Z12
+	VMOVUPS      Z12, 448(CX)
+	VBROADCASTSS words32<>+0(SB), Z12
+	VMOVUPS      Z12, 512(CX)
+	VBROADCASTSS words33<>+0(SB), Z12
+	VFMADD132PS  Z10, Z13, Z12
+	VMOVUPS      Z12, 576(CX)
+	VBROADCASTSS words34<>+0(SB), Z12
+	VMOVUPS      Z12, 640(CX)
+	VBROADCASTSS words35<>+0(SB), Z12
+	VADDPS       Z4, Z12, Z12
+	VFNMADD132PS Z10, Z13, Z12
+	VMOVUPS      Z12, 704(CX)
+	VBROADCASTSS words36<>+0(SB), Z12
+	VMOVUPS      Z12, 768(CX)
+	VBROADCASTSS words37<>+0(SB), Z12
+	VADDPS       Z7, Z12, Z12
+	VFNMADD231PS Z12, Z10, Z13
+	VSUBPS       Z14, Z15, Z10
+	VBROADCASTSS words38<>+0(SB), Z12
+	VMULPS       Z12, Z14, Z12
+	VMOVUPS      Z12, 832(CX)
+	VBROADCASTSS 68(SI), Z12
+	VSUBPS       Z1, Z15, Z1
+	VSUBPS       Z0, Z15, Z0
+	VMOVUPS      Z1, 896(CX)
+	VBROADCASTSS words39<>+0(SB), Z1
+	VMULPS       Z0, Z1, Z1
+	VMOVUPS      Z1, 960(CX)
+	VBROADCASTSS words40<>+0(SB), Z1
+	VMULPS       Z0, Z1, Z0
+	VMOVUPS      Z0, 1024(CX)
+	VMOVUPS      Z10, 1088(CX)
+	VMOVUPS      Z11, 1152(CX)
+	VMOVUPS      Z12, 1216(CX)
+	VMOVUPS      Z13, 1280(CX)
+	VMOVUPS      Z14, 1344(CX)
+	VMOVUPS      Z15, 1408(CX)
+	JMP          test
+
+loop:
+	VMOVUPS      (BX)(AX*4), Z0
+	VMOVUPS      1024(BX)(AX*4), Z1
+	VMOVUPS      2048(BX)(AX*4), Z2
+	VMULPS       Z17, Z0, Z3
+	VFMADD231PS  Z18, Z1, Z3
+	VFMADD231PS  Z19, Z2, Z3
+	VMULPS       Z20, Z0, Z4
+	VFMADD231PS  Z21, Z1, Z4
+	VFMADD231PS  Z22, Z2, Z4
+	VMAXPS       Z23, Z2, Z5
+	VMAXPS       Z24, Z3, Z6
+	VMOVUPS      Z25, Z7
+	VFMADD231PS  Z26, Z1, Z7
+	VFMADD231PS  Z27, Z6, Z7
+	VMAXPS       Z24, Z4, Z8
+	VFMADD231PS  Z8, Z28, Z7
+	VMULPS       Z29, Z0, Z8
+	VFMADD231PS  Z30, Z1, Z8
+	VFMADD231PS  Z31, Z2, Z8
+	VMAXPS       Z24, Z8, Z8
+	VMOVUPS      (CX), Z9
+	VFMADD231PS  Z8, Z9, Z7
+	VMULPS       64(CX), Z0, Z0
+	VFMADD231PS  128(CX), Z1, Z0
+	VMOVUPS      192(CX), Z8
+	VFMADD231PS  Z2, Z8, Z0
+	VMULPS       Z0, Z0, Z0
+	VMOVUPS      256(CX), Z2
+	VFMADD213PS  1408(CX), Z2, Z0
+	VMULPS       320(CX), Z6, Z2
+	VMULPS       Z0, Z0, Z0
+	VMULPS       Z6, Z5, Z8
+	VMULPS       384(CX), Z8, Z8
+	VADDPS       Z6, Z5, Z6
+	VMOVUPS      1344(CX), Z9
+	VFMADD231PS  Z6, Z9, Z8
+	VMULPS       Z0, Z8, Z0
+	VDIVPS       Z0, Z2, Z0
+	VMULPS       1152(CX), Z5, Z2
+	VFMADD213PS  576(CX), Z2, Z1
+	VMAXPS       Z24, Z1, Z1
+	VMINPS       1408(CX), Z1, Z1
+	VMOVUPS      512(CX), Z6
+	VFMADD213PS  448(CX), Z6, Z1
+	VFMADD213PS  704(CX), Z2, Z3
+	VMAXPS       Z24, Z3, Z3
+	VMINPS       1408(CX), Z3, Z3
+	VMOVUPS      640(CX), Z6
+	VFMADD231PS  Z3, Z6, Z1
+	VFMADD213PS  1280(CX), Z4, Z2
+	VMAXPS       Z24, Z2, Z2
+	VMINPS       1408(CX), Z2, Z2
+	VMOVUPS      768(CX), Z3
+	VFMADD231PS  Z2, Z3, Z1
+	VMULPS       1088(CX), Z1, Z1
+	VFMADD231PS  832(CX), Z7, Z1
+	VMULPS       1216(CX), Z1, Z1
+	VMOVUPS      1408(CX), Z2
+	VSUBPS       Z5, Z2, Z3
+	VMULPS       Z3, Z3, Z4
+	VMULPS       Z4, Z4, Z4
+	VMULPS       Z4, Z3, Z3
+	VMULPS       896(CX), Z3, Z4
+	VMOVUPS      896(CX), Z5
+	VFNMADD231PS Z3, Z5, Z2
+	VFMADD231PS  Z2, Z1, Z0
+	VMULPS       Z7, Z2, Z2
+	VMULPS       960(CX), Z2, Z2
+	VFMADD231PS  Z16, Z0, Z2
+	VMULPS       1024(CX), Z0, Z0
+	VFMADD231PS  Z1, Z4, Z0
+	VMOVUPS      Z2, (DX)(AX*4)
+	VMOVUPS      Z0, 1024(DX)(AX*4)
+	ADDQ         $0x10, AX
+
+test:
+	CMPQ AX, R8
+	JL   loop
+	VZEROUPPER
+	RET
+
+DATA words27<>+0(SB)/8, $0x3ca3d70a3ca3d70a
+DATA words27<>+8(SB)/8, $0x3ca3d70a3ca3d70a
+DATA words27<>+16(SB)/8, $0x3ca3d70a3ca3d70a
+DATA words27<>+24(SB)/8, $0x3ca3d70a3ca3d70a
+GLOBL words27<>(SB), RODATA|NOPTR, $32
+
+DATA words28<>+0(SB)/8, $0x3ccccccd3ccccccd
+DATA words28<>+8(SB)/8, $0x3ccccccd3ccccccd
+DATA words28<>+16(SB)/8, $0x3ccccccd3ccccccd
+DATA words28<>+24(SB)/8, $0x3ccccccd3ccccccd
+GLOBL words28<>(SB), RODATA|NOPTR, $32
+
+DATA words29<>+0(SB)/8, $0x3f0000003f000000
+DATA words29<>+8(SB)/8, $0x3f0000003f000000
+DATA words29<>+16(SB)/8, $0x3f0000003f000000
+DATA words29<>+24(SB)/8, $0x3f0000003f000000
+GLOBL words29<>(SB), RODATA|NOPTR, $32
+
+DATA words30<>+0(SB)/8, $0x3fc000003fc00000
+DATA words30<>+8(SB)/8, $0x3fc000003fc00000
+DATA words30<>+16(SB)/8, $0x3fc000003fc00000
+DATA words30<>+24(SB)/8, $0x3fc000003fc00000
+GLOBL words30<>(SB), RODATA|NOPTR, $32
+
+DATA words31<>+0(SB)/8, $0x3df5c28f3df5c28f
+DATA words31<>+8(SB)/8, $0x3df5c28f3df5c28f
+DATA words31<>+16(SB)/8, $0x3df5c28f3df5c28f
+DATA words31<>+24(SB)/8, $0x3df5c28f3df5c28f
+GLOBL words31<>(SB), RODATA|NOPTR, $32
+
+DATA words32<>+0(SB)/8, $0x3eb851ec3eb851ec
+DATA words32<>+8(SB)/8, $0x3eb851ec3eb851ec
+DATA words32<>+16(SB)/8, $0x3eb851ec3eb851ec
+DATA words32<>+24(SB)/8, $0x3eb851ec3eb851ec
+GLOBL words32<>(SB), RODATA|NOPTR, $32
+
+DATA words33<>+0(SB)/8, $0x3e19999a3e19999a
+DATA words33<>+8(SB)/8, $0x3e19999a3e19999a
+DATA words33<>+16(SB)/8, $0x3e19999a3e19999a
+DATA words33<>+24(SB)/8, $0x3e19999a3e19999a
+GLOBL words33<>(SB), RODATA|NOPTR, $32
+
+DATA words34<>+0(SB)/8, $0x3f8ccccd3f8ccccd
+DATA words34<>+8(SB)/8, $0x3f8ccccd3f8ccccd
+DATA words34<>+16(SB)/8, $0x3f8ccccd3f8ccccd
+DATA words34<>+24(SB)/8, $0x3f8ccccd3f8ccccd
+GLOBL words34<>(SB), RODATA|NOPTR, $32
+
+DATA words35<>+0(SB)/8, $0x3f51eb853f51eb85
+DATA words35<>+8(SB)/8, $0x3f51eb853f51eb85
+DATA words35<>+16(SB)/8, $0x3f51eb853f51eb85
+DATA words35<>+24(SB)/8, $0x3f51eb853f51eb85
+GLOBL words35<>(SB), RODATA|NOPTR, $32
+
+DATA words36<>+0(SB)/8, $0x3f3333333f333333
+DATA words36<>+8(SB)/8, $0x3f3333333f333333
+DATA words36<>+16(SB)/8, $0x3f3333333f333333
+DATA words36<>+24(SB)/8, $0x3f3333333f333333
+GLOBL words36<>(SB), RODATA|NOPTR, $32
+
+DATA words37<>+0(SB)/8, $0x3f6147ae3f6147ae
+DATA words37<>+8(SB)/8, $0x3f6147ae3f6147ae
+DATA words37<>+16(SB)/8, $0x3f6147ae3f6147ae
+DATA words37<>+24(SB)/8, $0x3f6147ae3f6147ae
+GLOBL words37<>(SB), RODATA|NOPTR, $32
+
+DATA words38<>+0(SB)/8, $0x3f19999a3f19999a
+DATA words38<>+8(SB)/8, $0x3f19999a3f19999a
+DATA words38<>+16(SB)/8, $0x3f19999a3f19999a
+DATA words38<>+24(SB)/8, $0x3f19999a3f19999a
+GLOBL words38<>(SB), RODATA|NOPTR, $32
+
+DATA words39<>+0(SB)/8, $0x3f75c28f3f75c28f
+DATA words39<>+8(SB)/8, $0x3f75c28f3f75c28f
+DATA words39<>+16(SB)/8, $0x3f75c28f3f75c28f
+DATA words39<>+24(SB)/8, $0x3f75c28f3f75c28f
+GLOBL words39<>(SB), RODATA|NOPTR, $32
+
+DATA words40<>+0(SB)/8, $0x3d23d70a3d23d70a
+DATA words40<>+8(SB)/8, $0x3d23d70a3d23d70a
+DATA words40<>+16(SB)/8, $0x3d23d70a3d23d70a
+DATA words40<>+24(SB)/8, $0x3d23d70a3d23d70a
+GLOBL words40<>(SB), RODATA|NOPTR, $32
+
+// func lightAVX2(out *Lighting, normals *[3]Row, rig *Rig, finish *Finish, n int)
+// Requires: AVX, FMA3
+TEXT ·lightAVX2(SB), $1088-40
+	MOVQ         out+0(FP), DX
+	MOVQ         normals+8(FP), BX
+	MOVQ         rig+16(FP), SI
+	MOVQ         finish+24(FP), DI
+	MOVQ         n+32(FP), R8
+	LEAQ         63(SP), CX
+	ANDQ         $-64, CX
 	XORQ         AX, AX
 	VBROADCASTSS (DI), Y0
 	VBROADCASTSS 4(DI), Y1
@@ -1603,7 +2977,7 @@ TEXT ·lightAVX2(SB), $1056-40
 	VBROADCASTSS 44(SI), Y15
 	VMOVUPS      Y15, (CX)
 	VMULPS       Y1, Y1, Y15
-	VMAXPS       words31<>+0(SB), Y15, Y15
+	VMAXPS       words28<>+0(SB), Y15, Y15
 	VMOVUPS      Y14, 32(CX)
 	VBROADCASTSS 48(SI), Y14
 	VMOVUPS      Y14, 64(CX)
@@ -1611,43 +2985,43 @@ TEXT ·lightAVX2(SB), $1056-40
 	VMOVUPS      Y14, 96(CX)
 	VBROADCASTSS 56(SI), Y14
 	VMOVUPS      Y14, 128(CX)
-	VMOVUPS      words2<>+0(SB), Y14
+	VMOVUPS      words0<>+0(SB), Y14
 	VFMSUB231PS  Y15, Y15, Y14
 	VMOVUPS      Y14, 160(CX)
-	VMULPS       words32<>+0(SB), Y10, Y14
+	VMULPS       words29<>+0(SB), Y10, Y14
 	VMULPS       Y14, Y15, Y14
 	VMULPS       Y14, Y15, Y14
 	VMOVUPS      Y14, 192(CX)
-	VMOVUPS      words4<>+0(SB), Y14
-	VFNMADD231PS words4<>+0(SB), Y15, Y14
+	VMOVUPS      words3<>+0(SB), Y14
+	VFNMADD231PS words3<>+0(SB), Y15, Y14
 	VMOVUPS      Y14, 224(CX)
-	VMOVUPS      words11<>+0(SB), Y14
-	VFMADD231PS  words33<>+0(SB), Y15, Y14
+	VMOVUPS      words7<>+0(SB), Y14
+	VFMADD231PS  words30<>+0(SB), Y15, Y14
 	VMOVUPS      Y13, 256(CX)
-	VMOVUPS      words2<>+0(SB), Y13
+	VMOVUPS      words0<>+0(SB), Y13
 	VDIVPS       Y14, Y13, Y14
 	VMOVUPS      Y12, 288(CX)
-	VMULPS       words4<>+0(SB), Y14, Y12
+	VMULPS       words3<>+0(SB), Y14, Y12
 	VMOVUPS      Y12, 320(CX)
-	VMOVUPS      words32<>+0(SB), Y12
-	VFMADD231PS  words36<>+0(SB), Y14, Y12
+	VMOVUPS      words29<>+0(SB), Y12
+	VFMADD231PS  words33<>+0(SB), Y14, Y12
 	VMOVUPS      Y12, 352(CX)
-	VADDPS       words38<>+0(SB), Y4, Y12
-	VFNMADD213PS words32<>+0(SB), Y14, Y12
+	VADDPS       words35<>+0(SB), Y4, Y12
+	VFNMADD213PS words29<>+0(SB), Y14, Y12
 	VMOVUPS      Y12, 384(CX)
-	VADDPS       words40<>+0(SB), Y7, Y12
-	VFNMADD213PS words32<>+0(SB), Y14, Y12
+	VADDPS       words37<>+0(SB), Y7, Y12
+	VFNMADD213PS words29<>+0(SB), Y14, Y12
 	VSUBPS       Y15, Y13, Y14
 	VMOVUPS      Y14, 416(CX)
-	VMULPS       words41<>+0(SB), Y15, Y14
+	VMULPS       words38<>+0(SB), Y15, Y14
 	VMOVUPS      Y14, 448(CX)
 	VBROADCASTSS 68(SI), Y14
 	VSUBPS       Y1, Y13, Y1
 	VMOVUPS      Y0, 480(CX)
 	VSUBPS       Y0, Y13, Y0
 	VMOVUPS      Y1, 512(CX)
-	VMULPS       words42<>+0(SB), Y0, Y1
-	VMULPS       words43<>+0(SB), Y0, Y0
+	VMULPS       words39<>+0(SB), Y0, Y1
+	VMULPS       words40<>+0(SB), Y0, Y0
 	VMOVUPS      Y0, 544(CX)
 	VMOVUPS      Y1, 576(CX)
 	VMOVUPS      Y2, 608(CX)
@@ -1669,83 +3043,75 @@ loop:
 	VMOVUPS      (BX)(AX*4), Y0
 	VMOVUPS      1024(BX)(AX*4), Y1
 	VMOVUPS      2048(BX)(AX*4), Y2
-	VMULPS       Y0, Y0, Y3
-	VFMADD231PS  Y1, Y1, Y3
-	VFMADD231PS  Y2, Y2, Y3
-	VADDPS       words26<>+0(SB), Y3, Y3
-	VSQRTPS      Y3, Y3
-	VMOVUPS      words2<>+0(SB), Y4
-	VDIVPS       Y3, Y4, Y3
-	VMULPS       Y0, Y3, Y0
-	VMULPS       Y1, Y3, Y1
-	VMULPS       Y2, Y3, Y2
 	VMULPS       608(CX), Y0, Y3
 	VFMADD231PS  640(CX), Y1, Y3
 	VFMADD231PS  672(CX), Y2, Y3
-	VMULPS       704(CX), Y0, Y5
-	VFMADD231PS  736(CX), Y1, Y5
-	VFMADD231PS  768(CX), Y2, Y5
-	VMAXPS       words30<>+0(SB), Y2, Y6
-	VMAXPS       words0<>+0(SB), Y3, Y7
-	VMOVUPS      800(CX), Y8
-	VFMADD231PS  832(CX), Y1, Y8
-	VFMADD231PS  864(CX), Y7, Y8
-	VMAXPS       words0<>+0(SB), Y5, Y9
-	VMOVUPS      896(CX), Y10
-	VFMADD231PS  Y9, Y10, Y8
-	VMULPS       288(CX), Y0, Y9
-	VFMADD231PS  256(CX), Y1, Y9
-	VFMADD231PS  32(CX), Y2, Y9
-	VMAXPS       words0<>+0(SB), Y9, Y9
-	VMOVUPS      (CX), Y10
-	VFMADD231PS  Y9, Y10, Y8
+	VMULPS       704(CX), Y0, Y4
+	VFMADD231PS  736(CX), Y1, Y4
+	VFMADD231PS  768(CX), Y2, Y4
+	VMAXPS       words27<>+0(SB), Y2, Y5
+	VMAXPS       words2<>+0(SB), Y3, Y6
+	VMOVUPS      800(CX), Y7
+	VFMADD231PS  832(CX), Y1, Y7
+	VFMADD231PS  864(CX), Y6, Y7
+	VMAXPS       words2<>+0(SB), Y4, Y8
+	VMOVUPS      896(CX), Y9
+	VFMADD231PS  Y8, Y9, Y7
+	VMULPS       288(CX), Y0, Y8
+	VFMADD231PS  256(CX), Y1, Y8
+	VFMADD231PS  32(CX), Y2, Y8
+	VMAXPS       words2<>+0(SB), Y8, Y8
+	VMOVUPS      (CX), Y9
+	VFMADD231PS  Y8, Y9, Y7
 	VMULPS       64(CX), Y0, Y0
 	VFMADD231PS  96(CX), Y1, Y0
-	VMOVUPS      128(CX), Y9
-	VFMADD231PS  Y2, Y9, Y0
+	VMOVUPS      128(CX), Y8
+	VFMADD231PS  Y2, Y8, Y0
 	VMULPS       Y0, Y0, Y0
-	VFMADD132PS  160(CX), Y4, Y0
-	VMULPS       192(CX), Y7, Y2
+	VMOVUPS      160(CX), Y2
+	VFMADD213PS  words0<>+0(SB), Y2, Y0
+	VMULPS       192(CX), Y6, Y2
 	VMULPS       Y0, Y0, Y0
-	VMULPS       Y7, Y6, Y9
-	VMULPS       224(CX), Y9, Y9
-	VADDPS       Y7, Y6, Y7
-	VMOVUPS      992(CX), Y10
-	VFMADD231PS  Y7, Y10, Y9
-	VMULPS       Y0, Y9, Y0
+	VMULPS       Y6, Y5, Y8
+	VMULPS       224(CX), Y8, Y8
+	VADDPS       Y6, Y5, Y6
+	VMOVUPS      992(CX), Y9
+	VFMADD231PS  Y6, Y9, Y8
+	VMULPS       Y0, Y8, Y0
 	VDIVPS       Y0, Y2, Y0
-	VMULPS       320(CX), Y6, Y2
+	VMULPS       320(CX), Y5, Y2
 	VFMADD213PS  352(CX), Y2, Y1
-	VMAXPS       words0<>+0(SB), Y1, Y1
-	VMINPS       Y4, Y1, Y1
-	VMOVUPS      words35<>+0(SB), Y7
-	VFMADD213PS  words34<>+0(SB), Y7, Y1
+	VMAXPS       words2<>+0(SB), Y1, Y1
+	VMINPS       words0<>+0(SB), Y1, Y1
+	VMOVUPS      words32<>+0(SB), Y6
+	VFMADD213PS  words31<>+0(SB), Y6, Y1
 	VFMADD213PS  384(CX), Y2, Y3
-	VMAXPS       words0<>+0(SB), Y3, Y3
-	VMINPS       Y4, Y3, Y3
-	VMOVUPS      words37<>+0(SB), Y7
-	VFMADD231PS  Y3, Y7, Y1
-	VFMADD213PS  928(CX), Y5, Y2
-	VMAXPS       words0<>+0(SB), Y2, Y2
-	VMINPS       Y4, Y2, Y2
-	VMOVUPS      words39<>+0(SB), Y3
+	VMAXPS       words2<>+0(SB), Y3, Y3
+	VMINPS       words0<>+0(SB), Y3, Y3
+	VMOVUPS      words34<>+0(SB), Y6
+	VFMADD231PS  Y3, Y6, Y1
+	VFMADD213PS  928(CX), Y4, Y2
+	VMAXPS       words2<>+0(SB), Y2, Y2
+	VMINPS       words0<>+0(SB), Y2, Y2
+	VMOVUPS      words36<>+0(SB), Y3
 	VFMADD231PS  Y2, Y3, Y1
 	VMULPS       416(CX), Y1, Y1
-	VFMADD231PS  448(CX), Y8, Y1
+	VFMADD231PS  448(CX), Y7, Y1
 	VMULPS       960(CX), Y1, Y1
-	VSUBPS       Y6, Y4, Y2
-	VMULPS       Y2, Y2, Y3
-	VMULPS       Y3, Y3, Y3
-	VMULPS       Y3, Y2, Y2
-	VMULPS       512(CX), Y2, Y3
+	VMOVUPS      words0<>+0(SB), Y2
+	VSUBPS       Y5, Y2, Y3
+	VMULPS       Y3, Y3, Y4
+	VMULPS       Y4, Y4, Y4
+	VMULPS       Y4, Y3, Y3
+	VMULPS       512(CX), Y3, Y4
 	VMOVUPS      512(CX), Y5
-	VFNMADD231PS Y2, Y5, Y4
-	VFMADD231PS  Y4, Y1, Y0
-	VMULPS       Y8, Y4, Y2
+	VFNMADD231PS Y3, Y5, Y2
+	VFMADD231PS  Y2, Y1, Y0
+	VMULPS       Y7, Y2, Y2
 	VMULPS       576(CX), Y2, Y2
 	VFMADD231PS  480(CX), Y0, Y2
 	VMULPS       544(CX), Y0, Y0
-	VFMADD231PS  Y1, Y3, Y0
+	VFMADD231PS  Y1, Y4, Y0
 	VMOVUPS      Y2, (DX)(AX*4)
 	VMOVUPS      Y0, 1024(DX)(AX*4)
 	ADDQ         $0x08, AX
@@ -1756,101 +3122,241 @@ test:
 	VZEROUPPER
 	RET
 
-DATA words30<>+0(SB)/8, $0x3ca3d70a3ca3d70a
-DATA words30<>+8(SB)/8, $0x3ca3d70a3ca3d70a
-DATA words30<>+16(SB)/8, $0x3ca3d70a3ca3d70a
-DATA words30<>+24(SB)/8, $0x3ca3d70a3ca3d70a
-GLOBL words30<>(SB), RODATA|NOPTR, $32
-
-DATA words31<>+0(SB)/8, $0x3ccccccd3ccccccd
-DATA words31<>+8(SB)/8, $0x3ccccccd3ccccccd
-DATA words31<>+16(SB)/8, $0x3ccccccd3ccccccd
-DATA words31<>+24(SB)/8, $0x3ccccccd3ccccccd
-GLOBL words31<>(SB), RODATA|NOPTR, $32
-
-DATA words32<>+0(SB)/8, $0x3f0000003f000000
-DATA words32<>+8(SB)/8, $0x3f0000003f000000
-DATA words32<>+16(SB)/8, $0x3f0000003f000000
-DATA words32<>+24(SB)/8, $0x3f0000003f000000
-GLOBL words32<>(SB), RODATA|NOPTR, $32
-
-DATA words33<>+0(SB)/8, $0x3fc000003fc00000
-DATA words33<>+8(SB)/8, $0x3fc000003fc00000
-DATA words33<>+16(SB)/8, $0x3fc000003fc00000
-DATA words33<>+24(SB)/8, $0x3fc000003fc00000
-GLOBL words33<>(SB), RODATA|NOPTR, $32
-
-DATA words34<>+0(SB)/8, $0x3df5c28f3df5c28f
-DATA words34<>+8(SB)/8, $0x3df5c28f3df5c28f
-DATA words34<>+16(SB)/8, $0x3df5c28f3df5c28f
-DATA words34<>+24(SB)/8, $0x3df5c28f3df5c28f
-GLOBL words34<>(SB), RODATA|NOPTR, $32
-
-DATA words35<>+0(SB)/8, $0x3eb851ec3eb851ec
-DATA words35<>+8(SB)/8, $0x3eb851ec3eb851ec
-DATA words35<>+16(SB)/8, $0x3eb851ec3eb851ec
-DATA words35<>+24(SB)/8, $0x3eb851ec3eb851ec
-GLOBL words35<>(SB), RODATA|NOPTR, $32
-
-DATA words36<>+0(SB)/8, $0x3e19999a3e19999a
-DATA words36<>+8(SB)/8, $0x3e19999a3e19999a
-DATA words36<>+16(SB)/8, $0x3e19999a3e19999a
-DATA words36<>+24(SB)/8, $0x3e19999a3e19999a
-GLOBL words36<>(SB), RODATA|NOPTR, $32
-
-DATA words37<>+0(SB)/8, $0x3f8ccccd3f8ccccd
-DATA words37<>+8(SB)/8, $0x3f8ccccd3f8ccccd
-DATA words37<>+16(SB)/8, $0x3f8ccccd3f8ccccd
-DATA words37<>+24(SB)/8, $0x3f8ccccd3f8ccccd
-GLOBL words37<>(SB), RODATA|NOPTR, $32
-
-DATA words38<>+0(SB)/8, $0x3f51eb853f51eb85
-DATA words38<>+8(SB)/8, $0x3f51eb853f51eb85
-DATA words38<>+16(SB)/8, $0x3f51eb853f51eb85
-DATA words38<>+24(SB)/8, $0x3f51eb853f51eb85
-GLOBL words38<>(SB), RODATA|NOPTR, $32
-
-DATA words39<>+0(SB)/8, $0x3f3333333f333333
-DATA words39<>+8(SB)/8, $0x3f3333333f333333
-DATA words39<>+16(SB)/8, $0x3f3333333f333333
-DATA words39<>+24(SB)/8, $0x3f3333333f333333
-GLOBL words39<>(SB), RODATA|NOPTR, $32
-
-DATA words40<>+0(SB)/8, $0x3f6147ae3f6147ae
-DATA words40<>+8(SB)/8, $0x3f6147ae3f6147ae
-DATA words40<>+16(SB)/8, $0x3f6147ae3f6147ae
-DATA words40<>+24(SB)/8, $0x3f6147ae3f6147ae
-GLOBL words40<>(SB), RODATA|NOPTR, $32
-
-DATA words41<>+0(SB)/8, $0x3f19999a3f19999a
-DATA words41<>+8(SB)/8, $0x3f19999a3f19999a
-DATA words41<>+16(SB)/8, $0x3f19999a3f19999a
-DATA words41<>+24(SB)/8, $0x3f19999a3f19999a
-GLOBL words41<>(SB), RODATA|NOPTR, $32
-
-DATA words42<>+0(SB)/8, $0x3f75c28f3f75c28f
-DATA words42<>+8(SB)/8, $0x3f75c28f3f75c28f
-DATA words42<>+16(SB)/8, $0x3f75c28f3f75c28f
-DATA words42<>+24(SB)/8, $0x3f75c28f3f75c28f
-GLOBL words42<>(SB), RODATA|NOPTR, $32
-
-DATA words43<>+0(SB)/8, $0x3d23d70a3d23d70a
-DATA words43<>+8(SB)/8, $0x3d23d70a3d23d70a
-DATA words43<>+16(SB)/8, $0x3d23d70a3d23d70a
-DATA words43<>+24(SB)/8, $0x3d23d70a3d23d70a
-GLOBL words43<>(SB), RODATA|NOPTR, $32
-
-// func lightMappedAVX2(out *Lighting, normals *[3]Row, texels *Words, rig *Rig, finish *Finish, n int)
-// Requires: AVX, AVX2, FMA3
-TEXT ·lightMappedAVX2(SB), $768-48
+// func lightMappedAVX512(out *Lighting, normals *[3]Row, texels *Words, rig *Rig, finish *Finish, n int)
+// Requires: AVX, AVX512F
+TEXT ·lightMappedAVX512(SB), $1664-48
 	MOVQ         out+0(FP), DX
 	MOVQ         normals+8(FP), BX
 	MOVQ         texels+16(FP), SI
 	MOVQ         rig+24(FP), DI
 	MOVQ         finish+32(FP), R8
 	MOVQ         n+40(FP), R9
-	LEAQ         31(SP), CX
-	ANDQ         $-32, CX
+	LEAQ         63(SP), CX
+	ANDQ         $-64, CX
+	XORQ         AX, AX
+	VBROADCASTSS (R8), Z0
+	VMOVUPS      Z0, Z16
+	VBROADCASTSS words41<>+0(SB), Z1
+	VMOVUPS      Z1, Z17
+	VBROADCASTSS words42<>+0(SB), Z2
+	VMOVUPS      Z2, Z18
+	VBROADCASTSS 4(R8), Z3
+	VMOVUPS      Z3, Z19
+	VBROADCASTSS (DI), Z4
+	VMOVUPS      Z4, Z20
+	VBROADCASTSS 4(DI), Z5
+	VMOVUPS      Z5, Z21
+	VBROADCASTSS 8(DI), Z6
+	VMOVUPS      Z6, Z22
+	VBROADCASTSS 16(DI), Z7
+	VMOVUPS      Z7, Z23
+	VBROADCASTSS 20(DI), Z8
+	VMOVUPS      Z8, Z24
+	VBROADCASTSS 24(DI), Z9
+	VMOVUPS      Z9, Z25
+	VBROADCASTSS words27<>+0(SB), Z10
+	VMOVUPS      Z10, Z26
+	VBROADCASTSS words2<>+0(SB), Z11
+	VMOVUPS      Z11, Z27
+	VBROADCASTSS 60(DI), Z12
+	VMOVUPS      Z12, Z28
+	VBROADCASTSS 64(DI), Z13
+	VMOVUPS      Z13, Z29
+	VBROADCASTSS 12(DI), Z14
+	VMOVUPS      Z14, Z30
+	VBROADCASTSS 28(DI), Z15
+	VMOVUPS      Z15, Z31
+	VBROADCASTSS 32(DI), Z15
+	VMOVUPS      Z15, (CX)
+	VBROADCASTSS 36(DI), Z15
+	VMOVUPS      Z15, 64(CX)
+	VBROADCASTSS 40(DI), Z15
+	VMOVUPS      Z15, 128(CX)
+	VBROADCASTSS 44(DI), Z15
+	VMOVUPS      Z15, 192(CX)
+	VBROADCASTSS words28<>+0(SB), Z15
+	VMOVUPS      Z15, 256(CX)
+	VBROADCASTSS 48(DI), Z15
+	VMOVUPS      Z15, 320(CX)
+	VBROADCASTSS 52(DI), Z15
+	VMOVUPS      Z15, 384(CX)
+	VBROADCASTSS 56(DI), Z15
+	VMOVUPS      Z15, 448(CX)
+	VBROADCASTSS words0<>+0(SB), Z15
+	VMOVUPS      Z15, 512(CX)
+	VBROADCASTSS words29<>+0(SB), Z15
+	VMOVUPS      Z15, 576(CX)
+	VMULPS       Z15, Z14, Z15
+	VMOVUPS      Z15, 640(CX)
+	VBROADCASTSS words3<>+0(SB), Z15
+	VMOVUPS      Z15, 704(CX)
+	VBROADCASTSS words7<>+0(SB), Z15
+	VMOVUPS      Z15, 768(CX)
+	VBROADCASTSS words30<>+0(SB), Z15
+	VMOVUPS      Z15, 832(CX)
+	VBROADCASTSS words31<>+0(SB), Z15
+	VMOVUPS      Z15, 896(CX)
+	VBROADCASTSS words32<>+0(SB), Z15
+	VMOVUPS      Z15, 960(CX)
+	VBROADCASTSS words33<>+0(SB), Z15
+	VMOVUPS      Z15, 1024(CX)
+	VBROADCASTSS words34<>+0(SB), Z15
+	VMOVUPS      Z15, 1088(CX)
+	VBROADCASTSS words35<>+0(SB), Z15
+	VADDPS       Z6, Z15, Z15
+	VMOVUPS      Z15, 1152(CX)
+	VBROADCASTSS words36<>+0(SB), Z15
+	VMOVUPS      Z15, 1216(CX)
+	VBROADCASTSS words37<>+0(SB), Z15
+	VADDPS       Z9, Z15, Z15
+	VMOVUPS      Z15, 1280(CX)
+	VBROADCASTSS words38<>+0(SB), Z15
+	VMOVUPS      Z15, 1344(CX)
+	VBROADCASTSS 68(DI), Z15
+	VMOVUPS      Z15, 1408(CX)
+	VBROADCASTSS words39<>+0(SB), Z15
+	VMOVUPS      Z15, 1472(CX)
+	VBROADCASTSS words40<>+0(SB), Z15
+	VMOVUPS      Z15, 1536(CX)
+	JMP          test
+
+loop:
+	VMOVUPS      (SI)(AX*4), Z0
+	VPSRLD       $0x10, Z0, Z1
+	VPANDD       Z17, Z1, Z1
+	VCVTDQ2PS    Z1, Z1
+	VMULPS       Z18, Z1, Z1
+	VMULPS       Z16, Z1, Z2
+	VPSRLD       $0x08, Z0, Z0
+	VPANDD       Z17, Z0, Z0
+	VCVTDQ2PS    Z0, Z0
+	VMULPS       Z18, Z0, Z0
+	VMULPS       Z19, Z0, Z3
+	VMOVUPS      (BX)(AX*4), Z4
+	VMOVUPS      1024(BX)(AX*4), Z5
+	VMOVUPS      2048(BX)(AX*4), Z6
+	VMULPS       Z20, Z4, Z7
+	VFMADD231PS  Z21, Z5, Z7
+	VFMADD231PS  Z22, Z6, Z7
+	VMULPS       Z23, Z4, Z8
+	VFMADD231PS  Z24, Z5, Z8
+	VFMADD231PS  Z25, Z6, Z8
+	VMAXPS       Z26, Z6, Z9
+	VMAXPS       Z27, Z7, Z10
+	VMOVUPS      Z28, Z11
+	VFMADD231PS  Z29, Z5, Z11
+	VFMADD231PS  Z30, Z10, Z11
+	VMAXPS       Z27, Z8, Z12
+	VFMADD231PS  Z12, Z31, Z11
+	VMULPS       (CX), Z4, Z12
+	VFMADD231PS  64(CX), Z5, Z12
+	VFMADD231PS  128(CX), Z6, Z12
+	VMAXPS       Z27, Z12, Z12
+	VMOVUPS      192(CX), Z13
+	VFMADD231PS  Z12, Z13, Z11
+	VMULPS       Z3, Z3, Z3
+	VMAXPS       256(CX), Z3, Z3
+	VMULPS       320(CX), Z4, Z4
+	VFMADD231PS  384(CX), Z5, Z4
+	VMOVUPS      448(CX), Z12
+	VFMADD231PS  Z6, Z12, Z4
+	VMULPS       Z4, Z4, Z4
+	VMOVUPS      512(CX), Z6
+	VFMSUB231PS  Z3, Z3, Z6
+	VFMADD213PS  512(CX), Z6, Z4
+	VMULPS       640(CX), Z3, Z6
+	VMULPS       Z6, Z3, Z6
+	VMULPS       Z6, Z10, Z6
+	VMULPS       Z4, Z4, Z4
+	VMULPS       Z10, Z9, Z12
+	VMOVUPS      704(CX), Z13
+	VFNMADD231PS 704(CX), Z3, Z13
+	VMULPS       Z12, Z13, Z12
+	VADDPS       Z10, Z9, Z10
+	VFMADD231PS  Z10, Z3, Z12
+	VMULPS       Z4, Z12, Z4
+	VDIVPS       Z4, Z6, Z4
+	VMOVUPS      768(CX), Z6
+	VFMADD231PS  832(CX), Z3, Z6
+	VMOVUPS      512(CX), Z10
+	VDIVPS       Z6, Z10, Z6
+	VMULPS       704(CX), Z6, Z12
+	VMULPS       Z9, Z12, Z12
+	VMOVUPS      576(CX), Z13
+	VFMADD231PS  1024(CX), Z6, Z13
+	VFMADD231PS  Z5, Z12, Z13
+	VMAXPS       Z27, Z13, Z5
+	VMINPS       Z10, Z5, Z5
+	VMOVUPS      960(CX), Z13
+	VFMADD213PS  896(CX), Z13, Z5
+	VMOVUPS      576(CX), Z13
+	VFNMADD231PS 1152(CX), Z6, Z13
+	VFMADD231PS  Z7, Z12, Z13
+	VMAXPS       Z27, Z13, Z7
+	VMINPS       Z10, Z7, Z7
+	VMOVUPS      1088(CX), Z13
+	VFMADD231PS  Z7, Z13, Z5
+	VMOVUPS      1280(CX), Z7
+	VFNMADD213PS 576(CX), Z7, Z6
+	VFMADD231PS  Z12, Z8, Z6
+	VMAXPS       Z27, Z6, Z6
+	VMINPS       Z10, Z6, Z6
+	VMOVUPS      1216(CX), Z7
+	VFMADD231PS  Z6, Z7, Z5
+	VSUBPS       Z3, Z10, Z6
+	VMULPS       Z5, Z6, Z5
+	VMULPS       1344(CX), Z3, Z3
+	VFMADD231PS  Z3, Z11, Z5
+	VMULPS       1408(CX), Z5, Z3
+	VSUBPS       Z9, Z10, Z5
+	VMULPS       Z5, Z5, Z6
+	VMULPS       Z6, Z6, Z6
+	VMULPS       Z6, Z5, Z5
+	VFNMADD132PS Z19, Z10, Z0
+	VMULPS       Z5, Z0, Z6
+	VFNMADD132PS Z0, Z10, Z5
+	VFMADD231PS  Z5, Z3, Z4
+	VMULPS       Z11, Z5, Z0
+	VFNMADD231PS Z1, Z16, Z10
+	VMULPS       1472(CX), Z10, Z1
+	VMULPS       Z0, Z1, Z0
+	VFMADD231PS  Z2, Z4, Z0
+	VMULPS       1536(CX), Z10, Z1
+	VMULPS       Z4, Z1, Z1
+	VFMADD231PS  Z3, Z6, Z1
+	VMOVUPS      Z0, (DX)(AX*4)
+	VMOVUPS      Z1, 1024(DX)(AX*4)
+	ADDQ         $0x10, AX
+
+test:
+	CMPQ AX, R9
+	JL   loop
+	VZEROUPPER
+	RET
+
+DATA words41<>+0(SB)/8, $0x000000ff000000ff
+DATA words41<>+8(SB)/8, $0x000000ff000000ff
+DATA words41<>+16(SB)/8, $0x000000ff000000ff
+DATA words41<>+24(SB)/8, $0x000000ff000000ff
+GLOBL words41<>(SB), RODATA|NOPTR, $32
+
+DATA words42<>+0(SB)/8, $0x3b8080813b808081
+DATA words42<>+8(SB)/8, $0x3b8080813b808081
+DATA words42<>+16(SB)/8, $0x3b8080813b808081
+DATA words42<>+24(SB)/8, $0x3b8080813b808081
+GLOBL words42<>(SB), RODATA|NOPTR, $32
+
+// func lightMappedAVX2(out *Lighting, normals *[3]Row, texels *Words, rig *Rig, finish *Finish, n int)
+// Requires: AVX, AVX2, FMA3
+TEXT ·lightMappedAVX2(SB), $800-48
+	MOVQ         out+0(FP), DX
+	MOVQ         normals+8(FP), BX
+	MOVQ         texels+16(FP), SI
+	MOVQ         rig+24(FP), DI
+	MOVQ         finish+32(FP), R8
+	MOVQ         n+40(FP), R9
+	LEAQ         63(SP), CX
+	ANDQ         $-64, CX
 	XORQ         AX, AX
 	VBROADCASTSS (R8), Y0
 	VBROADCASTSS 4(R8), Y1
@@ -1875,11 +3381,11 @@ TEXT ·lightMappedAVX2(SB), $768-48
 	VMOVUPS      Y15, 64(CX)
 	VBROADCASTSS 56(DI), Y15
 	VMOVUPS      Y15, 96(CX)
-	VMULPS       words32<>+0(SB), Y10, Y15
+	VMULPS       words29<>+0(SB), Y10, Y15
 	VMOVUPS      Y15, 128(CX)
-	VADDPS       words38<>+0(SB), Y4, Y15
+	VADDPS       words35<>+0(SB), Y4, Y15
 	VMOVUPS      Y15, 160(CX)
-	VADDPS       words40<>+0(SB), Y7, Y15
+	VADDPS       words37<>+0(SB), Y7, Y15
 	VMOVUPS      Y15, 192(CX)
 	VBROADCASTSS 68(DI), Y15
 	VMOVUPS      Y0, 224(CX)
@@ -1903,116 +3409,107 @@ TEXT ·lightMappedAVX2(SB), $768-48
 loop:
 	VMOVUPS      (SI)(AX*4), Y0
 	VPSRLD       $0x10, Y0, Y1
-	VPAND        words44<>+0(SB), Y1, Y1
+	VPAND        words41<>+0(SB), Y1, Y1
 	VCVTDQ2PS    Y1, Y1
-	VMULPS       words45<>+0(SB), Y1, Y1
+	VMULPS       words42<>+0(SB), Y1, Y1
 	VMULPS       224(CX), Y1, Y2
 	VPSRLD       $0x08, Y0, Y0
-	VPAND        words44<>+0(SB), Y0, Y0
+	VPAND        words41<>+0(SB), Y0, Y0
 	VCVTDQ2PS    Y0, Y0
-	VMULPS       words45<>+0(SB), Y0, Y0
+	VMULPS       words42<>+0(SB), Y0, Y0
 	VMULPS       256(CX), Y0, Y3
 	VMOVUPS      (BX)(AX*4), Y4
 	VMOVUPS      1024(BX)(AX*4), Y5
 	VMOVUPS      2048(BX)(AX*4), Y6
-	VMULPS       Y4, Y4, Y7
-	VFMADD231PS  Y5, Y5, Y7
-	VFMADD231PS  Y6, Y6, Y7
-	VADDPS       words26<>+0(SB), Y7, Y7
-	VSQRTPS      Y7, Y7
-	VMOVUPS      words2<>+0(SB), Y8
-	VDIVPS       Y7, Y8, Y7
-	VMULPS       Y4, Y7, Y4
-	VMULPS       Y5, Y7, Y5
-	VMULPS       Y6, Y7, Y6
 	VMULPS       288(CX), Y4, Y7
 	VFMADD231PS  320(CX), Y5, Y7
 	VFMADD231PS  352(CX), Y6, Y7
-	VMULPS       384(CX), Y4, Y9
-	VFMADD231PS  416(CX), Y5, Y9
-	VFMADD231PS  448(CX), Y6, Y9
-	VMAXPS       words30<>+0(SB), Y6, Y10
-	VMAXPS       words0<>+0(SB), Y7, Y11
-	VMOVUPS      480(CX), Y12
-	VFMADD231PS  512(CX), Y5, Y12
-	VFMADD231PS  544(CX), Y11, Y12
-	VMAXPS       words0<>+0(SB), Y9, Y13
-	VMOVUPS      576(CX), Y14
-	VFMADD231PS  Y13, Y14, Y12
-	VMULPS       608(CX), Y4, Y13
-	VFMADD231PS  640(CX), Y5, Y13
-	VFMADD231PS  672(CX), Y6, Y13
-	VMAXPS       words0<>+0(SB), Y13, Y13
-	VMOVUPS      (CX), Y14
-	VFMADD231PS  Y13, Y14, Y12
+	VMULPS       384(CX), Y4, Y8
+	VFMADD231PS  416(CX), Y5, Y8
+	VFMADD231PS  448(CX), Y6, Y8
+	VMAXPS       words27<>+0(SB), Y6, Y9
+	VMAXPS       words2<>+0(SB), Y7, Y10
+	VMOVUPS      480(CX), Y11
+	VFMADD231PS  512(CX), Y5, Y11
+	VFMADD231PS  544(CX), Y10, Y11
+	VMAXPS       words2<>+0(SB), Y8, Y12
+	VMOVUPS      576(CX), Y13
+	VFMADD231PS  Y12, Y13, Y11
+	VMULPS       608(CX), Y4, Y12
+	VFMADD231PS  640(CX), Y5, Y12
+	VFMADD231PS  672(CX), Y6, Y12
+	VMAXPS       words2<>+0(SB), Y12, Y12
+	VMOVUPS      (CX), Y13
+	VFMADD231PS  Y12, Y13, Y11
 	VMULPS       Y3, Y3, Y3
-	VMAXPS       words31<>+0(SB), Y3, Y3
+	VMAXPS       words28<>+0(SB), Y3, Y3
 	VMULPS       32(CX), Y4, Y4
 	VFMADD231PS  64(CX), Y5, Y4
-	VMOVUPS      96(CX), Y13
-	VFMADD231PS  Y6, Y13, Y4
+	VMOVUPS      96(CX), Y12
+	VFMADD231PS  Y6, Y12, Y4
 	VMULPS       Y4, Y4, Y4
-	VMOVUPS      Y8, Y6
+	VMOVUPS      words0<>+0(SB), Y6
 	VFMSUB231PS  Y3, Y3, Y6
-	VFMADD132PS  Y6, Y8, Y4
+	VFMADD213PS  words0<>+0(SB), Y6, Y4
 	VMULPS       128(CX), Y3, Y6
 	VMULPS       Y6, Y3, Y6
-	VMULPS       Y6, Y11, Y6
+	VMULPS       Y6, Y10, Y6
 	VMULPS       Y4, Y4, Y4
-	VMULPS       Y11, Y10, Y13
-	VMOVUPS      words4<>+0(SB), Y14
-	VFNMADD231PS words4<>+0(SB), Y3, Y14
-	VMULPS       Y13, Y14, Y13
-	VADDPS       Y11, Y10, Y11
-	VFMADD231PS  Y11, Y3, Y13
-	VMULPS       Y4, Y13, Y4
+	VMULPS       Y10, Y9, Y12
+	VMOVUPS      words3<>+0(SB), Y13
+	VFNMADD231PS words3<>+0(SB), Y3, Y13
+	VMULPS       Y12, Y13, Y12
+	VADDPS       Y10, Y9, Y10
+	VFMADD231PS  Y10, Y3, Y12
+	VMULPS       Y4, Y12, Y4
 	VDIVPS       Y4, Y6, Y4
-	VMOVUPS      words11<>+0(SB), Y6
-	VFMADD231PS  words33<>+0(SB), Y3, Y6
-	VDIVPS       Y6, Y8, Y6
-	VMULPS       words4<>+0(SB), Y6, Y11
-	VMULPS       Y10, Y11, Y11
+	VMOVUPS      words7<>+0(SB), Y6
+	VFMADD231PS  words30<>+0(SB), Y3, Y6
+	VMOVUPS      words0<>+0(SB), Y10
+	VDIVPS       Y6, Y10, Y6
+	VMULPS       words3<>+0(SB), Y6, Y12
+	VMULPS       Y9, Y12, Y12
+	VMOVUPS      words29<>+0(SB), Y13
+	VFMADD231PS  words33<>+0(SB), Y6, Y13
+	VFMADD231PS  Y5, Y12, Y13
+	VMAXPS       words2<>+0(SB), Y13, Y5
+	VMINPS       Y10, Y5, Y5
 	VMOVUPS      words32<>+0(SB), Y13
-	VFMADD231PS  words36<>+0(SB), Y6, Y13
-	VFMADD231PS  Y5, Y11, Y13
-	VMAXPS       words0<>+0(SB), Y13, Y5
-	VMINPS       Y8, Y5, Y5
-	VMOVUPS      words35<>+0(SB), Y13
-	VFMADD213PS  words34<>+0(SB), Y13, Y5
-	VMOVUPS      words32<>+0(SB), Y13
+	VFMADD213PS  words31<>+0(SB), Y13, Y5
+	VMOVUPS      words29<>+0(SB), Y13
 	VFNMADD231PS 160(CX), Y6, Y13
-	VFMADD231PS  Y7, Y11, Y13
-	VMAXPS       words0<>+0(SB), Y13, Y7
-	VMINPS       Y8, Y7, Y7
-	VMOVUPS      words37<>+0(SB), Y13
+	VFMADD231PS  Y7, Y12, Y13
+	VMAXPS       words2<>+0(SB), Y13, Y7
+	VMINPS       Y10, Y7, Y7
+	VMOVUPS      words34<>+0(SB), Y13
 	VFMADD231PS  Y7, Y13, Y5
 	VMOVUPS      192(CX), Y7
-	VFNMADD213PS words32<>+0(SB), Y7, Y6
-	VFMADD231PS  Y11, Y9, Y6
-	VMAXPS       words0<>+0(SB), Y6, Y6
-	VMINPS       Y8, Y6, Y6
-	VMOVUPS      words39<>+0(SB), Y7
+	VFNMADD213PS words29<>+0(SB), Y7, Y6
+	VFMADD231PS  Y12, Y8, Y6
+	VMAXPS       words2<>+0(SB), Y6, Y6
+	VMINPS       Y10, Y6, Y6
+	VMOVUPS      words36<>+0(SB), Y7
 	VFMADD231PS  Y6, Y7, Y5
-	VSUBPS       Y3, Y8, Y6
+	VSUBPS       Y3, Y10, Y6
 	VMULPS       Y5, Y6, Y5
-	VMULPS       words41<>+0(SB), Y3, Y3
-	VFMADD231PS  Y3, Y12, Y5
+	VMULPS       words38<>+0(SB), Y3, Y3
+	VFMADD231PS  Y3, Y11, Y5
 	VMULPS       704(CX), Y5, Y3
-	VSUBPS       Y10, Y8, Y5
+	VSUBPS       Y9, Y10, Y5
 	VMULPS       Y5, Y5, Y6
 	VMULPS       Y6, Y6, Y6
 	VMULPS       Y6, Y5, Y5
-	VFNMADD132PS 256(CX), Y8, Y0
+	VFNMADD132PS 256(CX), Y10, Y0
 	VMULPS       Y5, Y0, Y6
-	VFNMADD132PS Y0, Y8, Y5
+	VFNMADD132PS Y0, Y10, Y5
 	VFMADD231PS  Y5, Y3, Y4
-	VMULPS       Y12, Y5, Y0
+	VMULPS       Y11, Y5, Y0
 	VMOVUPS      224(CX), Y5
-	VFNMADD231PS Y1, Y5, Y8
-	VMULPS       words42<>+0(SB), Y8, Y1
+	VFNMADD231PS Y1, Y5, Y10
+	VMULPS       words39<>+0(SB), Y10, Y1
 	VMULPS       Y0, Y1, Y0
 	VFMADD231PS  Y2, Y4, Y0
-	VMULPS       words43<>+0(SB), Y8, Y1
+	VMULPS       words40<>+0(SB), Y10, Y1
 	VMULPS       Y4, Y1, Y1
 	VFMADD231PS  Y3, Y6, Y1
 	VMOVUPS      Y0, (DX)(AX*4)
@@ -2025,27 +3522,55 @@ test:
 	VZEROUPPER
 	RET
 
-DATA words44<>+0(SB)/8, $0x000000ff000000ff
-DATA words44<>+8(SB)/8, $0x000000ff000000ff
-DATA words44<>+16(SB)/8, $0x000000ff000000ff
-DATA words44<>+24(SB)/8, $0x000000ff000000ff
-GLOBL words44<>(SB), RODATA|NOPTR, $32
+// func occludeAVX512(l *Lighting, texels *Words, strength *float32, n int)
+// Requires: AVX, AVX512F
+TEXT ·occludeAVX512(SB), $64-32
+	MOVQ         l+0(FP), CX
+	MOVQ         texels+8(FP), DX
+	MOVQ         strength+16(FP), BX
+	MOVQ         n+24(FP), SI
+	LEAQ         63(SP), AX
+	ANDQ         $-64, AX
+	XORQ         AX, AX
+	VBROADCASTSS words0<>+0(SB), Z0
+	VMOVUPS      Z0, Z16
+	VBROADCASTSS words41<>+0(SB), Z1
+	VMOVUPS      Z1, Z17
+	VBROADCASTSS words42<>+0(SB), Z2
+	VMOVUPS      Z2, Z18
+	VBROADCASTSS (BX), Z3
+	VMOVUPS      Z3, Z19
+	JMP          test
 
-DATA words45<>+0(SB)/8, $0x3b8080813b808081
-DATA words45<>+8(SB)/8, $0x3b8080813b808081
-DATA words45<>+16(SB)/8, $0x3b8080813b808081
-DATA words45<>+24(SB)/8, $0x3b8080813b808081
-GLOBL words45<>(SB), RODATA|NOPTR, $32
+loop:
+	VMOVUPS     (DX)(AX*4), Z0
+	VPANDD      Z17, Z0, Z0
+	VCVTDQ2PS   Z0, Z0
+	VFMSUB213PS Z16, Z18, Z0
+	VFMADD213PS Z16, Z19, Z0
+	VMOVUPS     (CX)(AX*4), Z1
+	VMULPS      Z1, Z0, Z1
+	VMOVUPS     Z1, (CX)(AX*4)
+	VMOVUPS     1024(CX)(AX*4), Z1
+	VMULPS      Z1, Z0, Z0
+	VMOVUPS     Z0, 1024(CX)(AX*4)
+	ADDQ        $0x10, AX
+
+test:
+	CMPQ AX, SI
+	JL   loop
+	VZEROUPPER
+	RET
 
 // func occludeAVX2(l *Lighting, texels *Words, strength *float32, n int)
 // Requires: AVX, AVX2, FMA3
-TEXT ·occludeAVX2(SB), $64-32
+TEXT ·occludeAVX2(SB), $96-32
 	MOVQ         l+0(FP), DX
 	MOVQ         texels+8(FP), BX
 	MOVQ         strength+16(FP), SI
 	MOVQ         n+24(FP), DI
-	LEAQ         31(SP), CX
-	ANDQ         $-32, CX
+	LEAQ         63(SP), CX
+	ANDQ         $-64, CX
 	XORQ         AX, AX
 	VBROADCASTSS (SI), Y0
 	VMOVUPS      Y0, (CX)
@@ -2053,12 +3578,12 @@ TEXT ·occludeAVX2(SB), $64-32
 
 loop:
 	VMOVUPS     (BX)(AX*4), Y0
-	VPAND       words44<>+0(SB), Y0, Y0
+	VPAND       words41<>+0(SB), Y0, Y0
 	VCVTDQ2PS   Y0, Y0
-	VMOVUPS     words45<>+0(SB), Y1
-	VFMSUB213PS words2<>+0(SB), Y1, Y0
+	VMOVUPS     words42<>+0(SB), Y1
+	VFMSUB213PS words0<>+0(SB), Y1, Y0
 	VMOVUPS     (CX), Y1
-	VFMADD213PS words2<>+0(SB), Y1, Y0
+	VFMADD213PS words0<>+0(SB), Y1, Y0
 	VMOVUPS     (DX)(AX*4), Y1
 	VMULPS      Y1, Y0, Y1
 	VMOVUPS     Y1, (DX)(AX*4)
@@ -2073,16 +3598,127 @@ test:
 	VZEROUPPER
 	RET
 
+// func bumpAVX512(normals *[3]Row, axes *[6]Row, texels *Words, scale *float32, n int)
+// Requires: AVX, AVX512F
+TEXT ·bumpAVX512(SB), $64-40
+	MOVQ         normals+0(FP), CX
+	MOVQ         axes+8(FP), DX
+	MOVQ         texels+16(FP), BX
+	MOVQ         scale+24(FP), SI
+	MOVQ         n+32(FP), DI
+	LEAQ         63(SP), AX
+	ANDQ         $-64, AX
+	XORQ         AX, AX
+	VBROADCASTSS words0<>+0(SB), Z0
+	VMOVUPS      Z0, Z16
+	VBROADCASTSS words23<>+0(SB), Z1
+	VMOVUPS      Z1, Z17
+	VBROADCASTSS words3<>+0(SB), Z2
+	VMOVUPS      Z2, Z18
+	VBROADCASTSS words41<>+0(SB), Z3
+	VMOVUPS      Z3, Z19
+	VBROADCASTSS words42<>+0(SB), Z4
+	VMOVUPS      Z4, Z20
+	VBROADCASTSS (SI), Z5
+	VMOVUPS      Z5, Z21
+	JMP          test
+
+loop:
+	VMOVUPS      (CX)(AX*4), Z0
+	VMOVUPS      1024(CX)(AX*4), Z1
+	VMOVUPS      2048(CX)(AX*4), Z2
+	VMULPS       Z0, Z0, Z3
+	VFMADD231PS  Z1, Z1, Z3
+	VFMADD231PS  Z2, Z2, Z3
+	VADDPS       Z17, Z3, Z3
+	VSQRTPS      Z3, Z3
+	VDIVPS       Z3, Z16, Z3
+	VMULPS       Z0, Z3, Z0
+	VMULPS       Z1, Z3, Z1
+	VMULPS       Z2, Z3, Z2
+	VMOVUPS      (DX)(AX*4), Z3
+	VMOVUPS      1024(DX)(AX*4), Z4
+	VMOVUPS      2048(DX)(AX*4), Z5
+	VMOVUPS      3072(DX)(AX*4), Z6
+	VMOVUPS      4096(DX)(AX*4), Z7
+	VMOVUPS      5120(DX)(AX*4), Z8
+	VMULPS       Z0, Z3, Z9
+	VFMADD231PS  Z4, Z1, Z9
+	VFMADD231PS  Z5, Z2, Z9
+	VFNMADD231PS Z9, Z0, Z3
+	VFNMADD231PS Z9, Z1, Z4
+	VFNMADD231PS Z9, Z2, Z5
+	VMULPS       Z3, Z3, Z9
+	VFMADD231PS  Z4, Z4, Z9
+	VFMADD231PS  Z5, Z5, Z9
+	VADDPS       Z17, Z9, Z9
+	VSQRTPS      Z9, Z9
+	VDIVPS       Z9, Z16, Z9
+	VMULPS       Z3, Z9, Z3
+	VMULPS       Z4, Z9, Z4
+	VMULPS       Z5, Z9, Z5
+	VMOVUPS      (BX)(AX*4), Z9
+	VPANDD       Z19, Z9, Z10
+	VCVTDQ2PS    Z10, Z10
+	VMULPS       Z20, Z10, Z10
+	VFMSUB213PS  Z16, Z18, Z10
+	VMULPS       Z21, Z10, Z10
+	VMULPS       Z0, Z6, Z11
+	VFMADD231PS  Z7, Z1, Z11
+	VFMADD231PS  Z8, Z2, Z11
+	VFNMADD231PS Z11, Z0, Z6
+	VFNMADD231PS Z11, Z1, Z7
+	VFNMADD231PS Z11, Z2, Z8
+	VMULPS       Z6, Z6, Z11
+	VFMADD231PS  Z7, Z7, Z11
+	VFMADD231PS  Z8, Z8, Z11
+	VADDPS       Z17, Z11, Z11
+	VSQRTPS      Z11, Z11
+	VDIVPS       Z11, Z16, Z11
+	VMULPS       Z6, Z11, Z6
+	VMULPS       Z7, Z11, Z7
+	VMULPS       Z8, Z11, Z8
+	VPSRLD       $0x08, Z9, Z11
+	VPANDD       Z19, Z11, Z11
+	VCVTDQ2PS    Z11, Z11
+	VMULPS       Z20, Z11, Z11
+	VFMSUB213PS  Z16, Z18, Z11
+	VMULPS       Z21, Z11, Z11
+	VPSRLD       $0x10, Z9, Z9
+	VPANDD       Z19, Z9, Z9
+	VCVTDQ2PS    Z9, Z9
+	VMULPS       Z20, Z9, Z9
+	VFMSUB213PS  Z16, Z18, Z9
+	VMULPS       Z0, Z9, Z0
+	VMULPS       Z1, Z9, Z1
+	VMULPS       Z2, Z9, Z2
+	VFMADD231PS  Z3, Z10, Z0
+	VFMADD231PS  Z4, Z10, Z1
+	VFMADD231PS  Z5, Z10, Z2
+	VFMADD231PS  Z6, Z11, Z0
+	VFMADD231PS  Z7, Z11, Z1
+	VFMADD231PS  Z8, Z11, Z2
+	VMOVUPS      Z0, (CX)(AX*4)
+	VMOVUPS      Z1, 1024(CX)(AX*4)
+	VMOVUPS      Z2, 2048(CX)(AX*4)
+	ADDQ         $0x10, AX
+
+test:
+	CMPQ AX, DI
+	JL   loop
+	VZEROUPPER
+	RET
+
 // func bumpAVX2(normals *[3]Row, axes *[6]Row, texels *Words, scale *float32, n int)
 // Requires: AVX, AVX2, FMA3
-TEXT ·bumpAVX2(SB), $64-40
+TEXT ·bumpAVX2(SB), $96-40
 	MOVQ         normals+0(FP), DX
 	MOVQ         axes+8(FP), BX
 	MOVQ         texels+16(FP), SI
 	MOVQ         scale+24(FP), DI
 	MOVQ         n+32(FP), R8
-	LEAQ         31(SP), CX
-	ANDQ         $-32, CX
+	LEAQ         63(SP), CX
+	ANDQ         $-64, CX
 	XORQ         AX, AX
 	VBROADCASTSS (DI), Y0
 	VMOVUPS      Y0, (CX)
@@ -2095,9 +3731,9 @@ loop:
 	VMULPS       Y0, Y0, Y3
 	VFMADD231PS  Y1, Y1, Y3
 	VFMADD231PS  Y2, Y2, Y3
-	VADDPS       words26<>+0(SB), Y3, Y3
+	VADDPS       words23<>+0(SB), Y3, Y3
 	VSQRTPS      Y3, Y3
-	VMOVUPS      words2<>+0(SB), Y4
+	VMOVUPS      words0<>+0(SB), Y4
 	VDIVPS       Y3, Y4, Y3
 	VMULPS       Y0, Y3, Y0
 	VMULPS       Y1, Y3, Y1
@@ -2117,17 +3753,17 @@ loop:
 	VMULPS       Y3, Y3, Y10
 	VFMADD231PS  Y5, Y5, Y10
 	VFMADD231PS  Y6, Y6, Y10
-	VADDPS       words26<>+0(SB), Y10, Y10
+	VADDPS       words23<>+0(SB), Y10, Y10
 	VSQRTPS      Y10, Y10
 	VDIVPS       Y10, Y4, Y10
 	VMULPS       Y3, Y10, Y3
 	VMULPS       Y5, Y10, Y5
 	VMULPS       Y6, Y10, Y6
 	VMOVUPS      (SI)(AX*4), Y10
-	VPAND        words44<>+0(SB), Y10, Y11
+	VPAND        words41<>+0(SB), Y10, Y11
 	VCVTDQ2PS    Y11, Y11
-	VMULPS       words45<>+0(SB), Y11, Y11
-	VFMSUB132PS  words4<>+0(SB), Y4, Y11
+	VMULPS       words42<>+0(SB), Y11, Y11
+	VFMSUB132PS  words3<>+0(SB), Y4, Y11
 	VMULPS       (CX), Y11, Y11
 	VMULPS       Y0, Y7, Y12
 	VFMADD231PS  Y8, Y1, Y12
@@ -2138,23 +3774,23 @@ loop:
 	VMULPS       Y7, Y7, Y12
 	VFMADD231PS  Y8, Y8, Y12
 	VFMADD231PS  Y9, Y9, Y12
-	VADDPS       words26<>+0(SB), Y12, Y12
+	VADDPS       words23<>+0(SB), Y12, Y12
 	VSQRTPS      Y12, Y12
 	VDIVPS       Y12, Y4, Y12
 	VMULPS       Y7, Y12, Y7
 	VMULPS       Y8, Y12, Y8
 	VMULPS       Y9, Y12, Y9
 	VPSRLD       $0x08, Y10, Y12
-	VPAND        words44<>+0(SB), Y12, Y12
+	VPAND        words41<>+0(SB), Y12, Y12
 	VCVTDQ2PS    Y12, Y12
-	VMULPS       words45<>+0(SB), Y12, Y12
-	VFMSUB132PS  words4<>+0(SB), Y4, Y12
+	VMULPS       words42<>+0(SB), Y12, Y12
+	VFMSUB132PS  words3<>+0(SB), Y4, Y12
 	VMULPS       (CX), Y12, Y12
 	VPSRLD       $0x10, Y10, Y10
-	VPAND        words44<>+0(SB), Y10, Y10
+	VPAND        words41<>+0(SB), Y10, Y10
 	VCVTDQ2PS    Y10, Y10
-	VMULPS       words45<>+0(SB), Y10, Y10
-	VMOVUPS      words4<>+0(SB), Y13
+	VMULPS       words42<>+0(SB), Y10, Y10
+	VMOVUPS      words3<>+0(SB), Y13
 	VFMSUB231PS  Y10, Y13, Y4
 	VMULPS       Y0, Y4, Y0
 	VMULPS       Y1, Y4, Y1
@@ -2176,15 +3812,158 @@ test:
 	VZEROUPPER
 	RET
 
+// func paintPlainAVX512(b *Blocks, l *Lighting, base *Pigment, n int)
+// Requires: AVX, AVX512DQ, AVX512F
+TEXT ·paintPlainAVX512(SB), $64-32
+	MOVQ         b+0(FP), CX
+	MOVQ         l+8(FP), DX
+	MOVQ         base+16(FP), BX
+	MOVQ         n+24(FP), SI
+	LEAQ         63(SP), AX
+	ANDQ         $-64, AX
+	XORQ         AX, AX
+	VBROADCASTSS (BX), Z0
+	VMOVUPS      Z0, Z16
+	VBROADCASTSS 4(BX), Z1
+	VMOVUPS      Z1, Z17
+	VBROADCASTSS 8(BX), Z2
+	VMOVUPS      Z2, Z18
+	VBROADCASTSS words0<>+0(SB), Z3
+	VMOVUPS      Z3, Z19
+	VBROADCASTSS words43<>+0(SB), Z4
+	VMOVUPS      Z4, Z20
+	VBROADCASTSS words44<>+0(SB), Z5
+	VMOVUPS      Z5, Z21
+	VBROADCASTSS words45<>+0(SB), Z6
+	VMOVUPS      Z6, Z22
+	VBROADCASTSS words46<>+0(SB), Z7
+	VMOVUPS      Z7, Z23
+	VBROADCASTSS words47<>+0(SB), Z8
+	VMOVUPS      Z8, Z24
+	VBROADCASTSS words48<>+0(SB), Z9
+	VMOVUPS      Z9, Z25
+	VBROADCASTSS words29<>+0(SB), Z10
+	VMOVUPS      Z10, Z26
+	VBROADCASTSS words49<>+0(SB), Z11
+	VMOVUPS      Z11, Z27
+	VBROADCASTSS words13<>+0(SB), Z12
+	VMOVUPS      Z12, Z28
+	VBROADCASTSS words2<>+0(SB), Z13
+	VMOVUPS      Z13, Z29
+	JMP          test
+
+loop:
+	VMOVUPS      (DX)(AX*4), Z0
+	VMOVUPS      1024(DX)(AX*4), Z1
+	VMOVUPS      Z1, Z2
+	VFMADD231PS  Z16, Z0, Z2
+	VMOVUPS      Z1, Z3
+	VFMADD231PS  Z17, Z0, Z3
+	VFMADD231PS  Z0, Z18, Z1
+	VMINPS       Z19, Z2, Z0
+	VSQRTPS      Z0, Z2
+	VMOVUPS      Z23, Z4
+	VFNMADD231PS Z24, Z2, Z4
+	VFMADD213PS  Z22, Z2, Z4
+	VFMADD213PS  Z21, Z2, Z4
+	VFMADD213PS  Z20, Z4, Z2
+	VFMADD213PS  Z26, Z25, Z0
+	VMINPS       Z27, Z0, Z0
+	VMAXPS       Z0, Z2, Z0
+	VCVTTPS2DQ   Z0, Z0
+	VMINPS       Z19, Z3, Z2
+	VSQRTPS      Z2, Z3
+	VMOVUPS      Z23, Z4
+	VFNMADD231PS Z24, Z3, Z4
+	VFMADD213PS  Z22, Z3, Z4
+	VFMADD213PS  Z21, Z3, Z4
+	VFMADD213PS  Z20, Z4, Z3
+	VFMADD213PS  Z26, Z25, Z2
+	VMINPS       Z27, Z2, Z2
+	VMAXPS       Z2, Z3, Z2
+	VCVTTPS2DQ   Z2, Z2
+	VPSLLD       $0x08, Z2, Z2
+	VPORD        Z0, Z2, Z0
+	VMINPS       Z19, Z1, Z1
+	VSQRTPS      Z1, Z2
+	VMOVUPS      Z23, Z3
+	VFNMADD231PS Z24, Z2, Z3
+	VFMADD213PS  Z22, Z2, Z3
+	VFMADD213PS  Z21, Z2, Z3
+	VFMADD213PS  Z20, Z3, Z2
+	VFMADD213PS  Z26, Z25, Z1
+	VMINPS       Z27, Z1, Z1
+	VMAXPS       Z1, Z2, Z1
+	VCVTTPS2DQ   Z1, Z1
+	VPSLLD       $0x10, Z1, Z1
+	VPORD        Z0, Z1, Z0
+	VPORD        Z28, Z0, Z0
+	VMOVUPS      (CX)(AX*4), Z1
+	VPCMPEQD     Z29, Z1, K1
+	VPMOVM2D     K1, Z1
+	VMOVUPS      1024(CX)(AX*4), Z2
+	VPMOVD2M     Z1, K1
+	VBLENDMPS    Z2, Z0, K1, Z0
+	VMOVUPS      Z0, 1024(CX)(AX*4)
+	ADDQ         $0x10, AX
+
+test:
+	CMPQ AX, SI
+	JL   loop
+	VZEROUPPER
+	RET
+
+DATA words43<>+0(SB)/8, $0xc1095904c1095904
+DATA words43<>+8(SB)/8, $0xc1095904c1095904
+DATA words43<>+16(SB)/8, $0xc1095904c1095904
+DATA words43<>+24(SB)/8, $0xc1095904c1095904
+GLOBL words43<>(SB), RODATA|NOPTR, $32
+
+DATA words44<>+0(SB)/8, $0x43b4e58543b4e585
+DATA words44<>+8(SB)/8, $0x43b4e58543b4e585
+DATA words44<>+16(SB)/8, $0x43b4e58543b4e585
+DATA words44<>+24(SB)/8, $0x43b4e58543b4e585
+GLOBL words44<>(SB), RODATA|NOPTR, $32
+
+DATA words45<>+0(SB)/8, $0xc34bb6dfc34bb6df
+DATA words45<>+8(SB)/8, $0xc34bb6dfc34bb6df
+DATA words45<>+16(SB)/8, $0xc34bb6dfc34bb6df
+DATA words45<>+24(SB)/8, $0xc34bb6dfc34bb6df
+GLOBL words45<>(SB), RODATA|NOPTR, $32
+
+DATA words46<>+0(SB)/8, $0x43184baa43184baa
+DATA words46<>+8(SB)/8, $0x43184baa43184baa
+DATA words46<>+16(SB)/8, $0x43184baa43184baa
+DATA words46<>+24(SB)/8, $0x43184baa43184baa
+GLOBL words46<>(SB), RODATA|NOPTR, $32
+
+DATA words47<>+0(SB)/8, $0x4237ffe84237ffe8
+DATA words47<>+8(SB)/8, $0x4237ffe84237ffe8
+DATA words47<>+16(SB)/8, $0x4237ffe84237ffe8
+DATA words47<>+24(SB)/8, $0x4237ffe84237ffe8
+GLOBL words47<>(SB), RODATA|NOPTR, $32
+
+DATA words48<>+0(SB)/8, $0x454de99a454de99a
+DATA words48<>+8(SB)/8, $0x454de99a454de99a
+DATA words48<>+16(SB)/8, $0x454de99a454de99a
+DATA words48<>+24(SB)/8, $0x454de99a454de99a
+GLOBL words48<>(SB), RODATA|NOPTR, $32
+
+DATA words49<>+0(SB)/8, $0x412ccccd412ccccd
+DATA words49<>+8(SB)/8, $0x412ccccd412ccccd
+DATA words49<>+16(SB)/8, $0x412ccccd412ccccd
+DATA words49<>+24(SB)/8, $0x412ccccd412ccccd
+GLOBL words49<>(SB), RODATA|NOPTR, $32
+
 // func paintPlainAVX2(b *Blocks, l *Lighting, base *Pigment, n int)
 // Requires: AVX, AVX2, FMA3
-TEXT ·paintPlainAVX2(SB), $128-32
+TEXT ·paintPlainAVX2(SB), $160-32
 	MOVQ         b+0(FP), DX
 	MOVQ         l+8(FP), BX
 	MOVQ         base+16(FP), SI
 	MOVQ         n+24(FP), DI
-	LEAQ         31(SP), CX
-	ANDQ         $-32, CX
+	LEAQ         63(SP), CX
+	ANDQ         $-64, CX
 	XORQ         AX, AX
 	VBROADCASTSS (SI), Y0
 	VBROADCASTSS 4(SI), Y1
@@ -2203,47 +3982,47 @@ loop:
 	VFMADD231PS  32(CX), Y0, Y3
 	VMOVUPS      64(CX), Y4
 	VFMADD231PS  Y0, Y4, Y1
-	VMINPS       words2<>+0(SB), Y2, Y0
+	VMINPS       words0<>+0(SB), Y2, Y0
 	VSQRTPS      Y0, Y2
-	VMOVUPS      words49<>+0(SB), Y4
-	VFNMADD231PS words50<>+0(SB), Y2, Y4
-	VFMADD213PS  words48<>+0(SB), Y2, Y4
-	VFMADD213PS  words47<>+0(SB), Y2, Y4
-	VFMADD213PS  words46<>+0(SB), Y4, Y2
-	VMOVUPS      words51<>+0(SB), Y4
-	VFMADD213PS  words32<>+0(SB), Y4, Y0
-	VMINPS       words52<>+0(SB), Y0, Y0
+	VMOVUPS      words46<>+0(SB), Y4
+	VFNMADD231PS words47<>+0(SB), Y2, Y4
+	VFMADD213PS  words45<>+0(SB), Y2, Y4
+	VFMADD213PS  words44<>+0(SB), Y2, Y4
+	VFMADD213PS  words43<>+0(SB), Y4, Y2
+	VMOVUPS      words48<>+0(SB), Y4
+	VFMADD213PS  words29<>+0(SB), Y4, Y0
+	VMINPS       words49<>+0(SB), Y0, Y0
 	VMAXPS       Y0, Y2, Y0
 	VCVTTPS2DQ   Y0, Y0
-	VMINPS       words2<>+0(SB), Y3, Y2
+	VMINPS       words0<>+0(SB), Y3, Y2
 	VSQRTPS      Y2, Y3
-	VMOVUPS      words49<>+0(SB), Y5
-	VFNMADD231PS words50<>+0(SB), Y3, Y5
-	VFMADD213PS  words48<>+0(SB), Y3, Y5
-	VFMADD213PS  words47<>+0(SB), Y3, Y5
-	VFMADD213PS  words46<>+0(SB), Y5, Y3
-	VFMADD213PS  words32<>+0(SB), Y4, Y2
-	VMINPS       words52<>+0(SB), Y2, Y2
+	VMOVUPS      words46<>+0(SB), Y5
+	VFNMADD231PS words47<>+0(SB), Y3, Y5
+	VFMADD213PS  words45<>+0(SB), Y3, Y5
+	VFMADD213PS  words44<>+0(SB), Y3, Y5
+	VFMADD213PS  words43<>+0(SB), Y5, Y3
+	VFMADD213PS  words29<>+0(SB), Y4, Y2
+	VMINPS       words49<>+0(SB), Y2, Y2
 	VMAXPS       Y2, Y3, Y2
 	VCVTTPS2DQ   Y2, Y2
 	VPSLLD       $0x08, Y2, Y2
 	VPOR         Y0, Y2, Y0
-	VMINPS       words2<>+0(SB), Y1, Y1
+	VMINPS       words0<>+0(SB), Y1, Y1
 	VSQRTPS      Y1, Y2
-	VMOVUPS      words49<>+0(SB), Y3
-	VFNMADD231PS words50<>+0(SB), Y2, Y3
-	VFMADD213PS  words48<>+0(SB), Y2, Y3
-	VFMADD213PS  words47<>+0(SB), Y2, Y3
-	VFMADD213PS  words46<>+0(SB), Y3, Y2
-	VFMADD213PS  words32<>+0(SB), Y4, Y1
-	VMINPS       words52<>+0(SB), Y1, Y1
+	VMOVUPS      words46<>+0(SB), Y3
+	VFNMADD231PS words47<>+0(SB), Y2, Y3
+	VFMADD213PS  words45<>+0(SB), Y2, Y3
+	VFMADD213PS  words44<>+0(SB), Y2, Y3
+	VFMADD213PS  words43<>+0(SB), Y3, Y2
+	VFMADD213PS  words29<>+0(SB), Y4, Y1
+	VMINPS       words49<>+0(SB), Y1, Y1
 	VMAXPS       Y1, Y2, Y1
 	VCVTTPS2DQ   Y1, Y1
 	VPSLLD       $0x10, Y1, Y1
 	VPOR         Y0, Y1, Y0
-	VPOR         words17<>+0(SB), Y0, Y0
+	VPOR         words13<>+0(SB), Y0, Y0
 	VMOVUPS      (DX)(AX*4), Y1
-	VPCMPEQD     words0<>+0(SB), Y1, Y1
+	VPCMPEQD     words2<>+0(SB), Y1, Y1
 	VMOVUPS      1024(DX)(AX*4), Y2
 	VBLENDVPS    Y1, Y2, Y0, Y0
 	VMOVUPS      Y0, 1024(DX)(AX*4)
@@ -2255,58 +4034,177 @@ test:
 	VZEROUPPER
 	RET
 
-DATA words46<>+0(SB)/8, $0xc1095904c1095904
-DATA words46<>+8(SB)/8, $0xc1095904c1095904
-DATA words46<>+16(SB)/8, $0xc1095904c1095904
-DATA words46<>+24(SB)/8, $0xc1095904c1095904
-GLOBL words46<>(SB), RODATA|NOPTR, $32
-
-DATA words47<>+0(SB)/8, $0x43b4e58543b4e585
-DATA words47<>+8(SB)/8, $0x43b4e58543b4e585
-DATA words47<>+16(SB)/8, $0x43b4e58543b4e585
-DATA words47<>+24(SB)/8, $0x43b4e58543b4e585
-GLOBL words47<>(SB), RODATA|NOPTR, $32
-
-DATA words48<>+0(SB)/8, $0xc34bb6dfc34bb6df
-DATA words48<>+8(SB)/8, $0xc34bb6dfc34bb6df
-DATA words48<>+16(SB)/8, $0xc34bb6dfc34bb6df
-DATA words48<>+24(SB)/8, $0xc34bb6dfc34bb6df
-GLOBL words48<>(SB), RODATA|NOPTR, $32
-
-DATA words49<>+0(SB)/8, $0x43184baa43184baa
-DATA words49<>+8(SB)/8, $0x43184baa43184baa
-DATA words49<>+16(SB)/8, $0x43184baa43184baa
-DATA words49<>+24(SB)/8, $0x43184baa43184baa
-GLOBL words49<>(SB), RODATA|NOPTR, $32
-
-DATA words50<>+0(SB)/8, $0x4237ffe84237ffe8
-DATA words50<>+8(SB)/8, $0x4237ffe84237ffe8
-DATA words50<>+16(SB)/8, $0x4237ffe84237ffe8
-DATA words50<>+24(SB)/8, $0x4237ffe84237ffe8
-GLOBL words50<>(SB), RODATA|NOPTR, $32
-
-DATA words51<>+0(SB)/8, $0x454de99a454de99a
-DATA words51<>+8(SB)/8, $0x454de99a454de99a
-DATA words51<>+16(SB)/8, $0x454de99a454de99a
-DATA words51<>+24(SB)/8, $0x454de99a454de99a
-GLOBL words51<>(SB), RODATA|NOPTR, $32
-
-DATA words52<>+0(SB)/8, $0x412ccccd412ccccd
-DATA words52<>+8(SB)/8, $0x412ccccd412ccccd
-DATA words52<>+16(SB)/8, $0x412ccccd412ccccd
-DATA words52<>+24(SB)/8, $0x412ccccd412ccccd
-GLOBL words52<>(SB), RODATA|NOPTR, $32
-
-// func paintTexturedAVX2(b *Blocks, l *Lighting, texels *Words, base *Pigment, n int)
-// Requires: AVX, AVX2, FMA3
-TEXT ·paintTexturedAVX2(SB), $128-40
+// func paintTexturedAVX512(b *Blocks, l *Lighting, texels *Words, base *Pigment, n int)
+// Requires: AVX, AVX512DQ, AVX512F
+TEXT ·paintTexturedAVX512(SB), $256-40
 	MOVQ         b+0(FP), DX
 	MOVQ         l+8(FP), BX
 	MOVQ         texels+16(FP), SI
 	MOVQ         base+24(FP), DI
 	MOVQ         n+32(FP), R8
-	LEAQ         31(SP), CX
-	ANDQ         $-32, CX
+	LEAQ         63(SP), CX
+	ANDQ         $-64, CX
+	XORQ         AX, AX
+	VBROADCASTSS (DI), Z0
+	VMOVUPS      Z0, Z16
+	VBROADCASTSS 4(DI), Z1
+	VMOVUPS      Z1, Z17
+	VBROADCASTSS 8(DI), Z2
+	VMOVUPS      Z2, Z18
+	VBROADCASTSS words41<>+0(SB), Z3
+	VMOVUPS      Z3, Z19
+	VBROADCASTSS words50<>+0(SB), Z4
+	VMOVUPS      Z4, Z20
+	VBROADCASTSS words51<>+0(SB), Z5
+	VMOVUPS      Z5, Z21
+	VBROADCASTSS words52<>+0(SB), Z6
+	VMOVUPS      Z6, Z22
+	VBROADCASTSS words53<>+0(SB), Z7
+	VMOVUPS      Z7, Z23
+	VBROADCASTSS words0<>+0(SB), Z8
+	VMOVUPS      Z8, Z24
+	VBROADCASTSS words43<>+0(SB), Z9
+	VMOVUPS      Z9, Z25
+	VBROADCASTSS words44<>+0(SB), Z10
+	VMOVUPS      Z10, Z26
+	VBROADCASTSS words45<>+0(SB), Z11
+	VMOVUPS      Z11, Z27
+	VBROADCASTSS words46<>+0(SB), Z12
+	VMOVUPS      Z12, Z28
+	VBROADCASTSS words47<>+0(SB), Z13
+	VMOVUPS      Z13, Z29
+	VBROADCASTSS words48<>+0(SB), Z14
+	VMOVUPS      Z14, Z30
+	VBROADCASTSS words29<>+0(SB), Z15
+	VMOVUPS      Z15, Z31
+	VBROADCASTSS words49<>+0(SB), Z14
+	VMOVUPS      Z14, (CX)
+	VBROADCASTSS words13<>+0(SB), Z14
+	VMOVUPS      Z14, 64(CX)
+	VBROADCASTSS words2<>+0(SB), Z14
+	VMOVUPS      Z14, 128(CX)
+	JMP          test
+
+loop:
+	VMOVUPS      (SI)(AX*4), Z0
+	VPANDD       Z19, Z0, Z1
+	VCVTDQ2PS    Z1, Z1
+	VMOVUPS      Z22, Z2
+	VFNMADD231PS Z23, Z1, Z2
+	VFMADD213PS  Z21, Z1, Z2
+	VFMADD213PS  Z20, Z1, Z2
+	VMULPS       Z1, Z2, Z1
+	VPSRLD       $0x08, Z0, Z2
+	VPANDD       Z19, Z2, Z2
+	VCVTDQ2PS    Z2, Z2
+	VMOVUPS      Z22, Z3
+	VFNMADD231PS Z23, Z2, Z3
+	VFMADD213PS  Z21, Z2, Z3
+	VFMADD213PS  Z20, Z2, Z3
+	VMULPS       Z2, Z3, Z2
+	VPSRLD       $0x10, Z0, Z0
+	VPANDD       Z19, Z0, Z0
+	VCVTDQ2PS    Z0, Z0
+	VMOVUPS      Z22, Z3
+	VFNMADD231PS Z23, Z0, Z3
+	VFMADD213PS  Z21, Z0, Z3
+	VFMADD213PS  Z20, Z0, Z3
+	VMULPS       Z0, Z3, Z0
+	VMULPS       Z16, Z1, Z1
+	VMULPS       Z17, Z2, Z2
+	VMULPS       Z18, Z0, Z0
+	VMOVUPS      (BX)(AX*4), Z3
+	VMOVUPS      1024(BX)(AX*4), Z4
+	VFMADD132PS  Z3, Z4, Z1
+	VFMADD132PS  Z3, Z4, Z2
+	VFMADD231PS  Z0, Z3, Z4
+	VMINPS       Z24, Z1, Z0
+	VSQRTPS      Z0, Z1
+	VMOVUPS      Z28, Z3
+	VFNMADD231PS Z29, Z1, Z3
+	VFMADD213PS  Z27, Z1, Z3
+	VFMADD213PS  Z26, Z1, Z3
+	VFMADD213PS  Z25, Z3, Z1
+	VFMADD213PS  Z31, Z30, Z0
+	VMINPS       (CX), Z0, Z0
+	VMAXPS       Z0, Z1, Z0
+	VCVTTPS2DQ   Z0, Z0
+	VMINPS       Z24, Z2, Z1
+	VSQRTPS      Z1, Z2
+	VMOVUPS      Z28, Z3
+	VFNMADD231PS Z29, Z2, Z3
+	VFMADD213PS  Z27, Z2, Z3
+	VFMADD213PS  Z26, Z2, Z3
+	VFMADD213PS  Z25, Z3, Z2
+	VFMADD213PS  Z31, Z30, Z1
+	VMINPS       (CX), Z1, Z1
+	VMAXPS       Z1, Z2, Z1
+	VCVTTPS2DQ   Z1, Z1
+	VPSLLD       $0x08, Z1, Z1
+	VPORD        Z0, Z1, Z0
+	VMINPS       Z24, Z4, Z1
+	VSQRTPS      Z1, Z2
+	VMOVUPS      Z28, Z3
+	VFNMADD231PS Z29, Z2, Z3
+	VFMADD213PS  Z27, Z2, Z3
+	VFMADD213PS  Z26, Z2, Z3
+	VFMADD213PS  Z25, Z3, Z2
+	VFMADD213PS  Z31, Z30, Z1
+	VMINPS       (CX), Z1, Z1
+	VMAXPS       Z1, Z2, Z1
+	VCVTTPS2DQ   Z1, Z1
+	VPSLLD       $0x10, Z1, Z1
+	VPORD        Z0, Z1, Z0
+	VPORD        64(CX), Z0, Z0
+	VMOVUPS      (DX)(AX*4), Z1
+	VPCMPEQD     128(CX), Z1, K1
+	VPMOVM2D     K1, Z1
+	VMOVUPS      1024(DX)(AX*4), Z2
+	VPMOVD2M     Z1, K1
+	VBLENDMPS    Z2, Z0, K1, Z0
+	VMOVUPS      Z0, 1024(DX)(AX*4)
+	ADDQ         $0x10, AX
+
+test:
+	CMPQ AX, R8
+	JL   loop
+	VZEROUPPER
+	RET
+
+DATA words50<>+0(SB)/8, $0x3977a9df3977a9df
+DATA words50<>+8(SB)/8, $0x3977a9df3977a9df
+DATA words50<>+16(SB)/8, $0x3977a9df3977a9df
+DATA words50<>+24(SB)/8, $0x3977a9df3977a9df
+GLOBL words50<>(SB), RODATA|NOPTR, $32
+
+DATA words51<>+0(SB)/8, $0x36b35c1e36b35c1e
+DATA words51<>+8(SB)/8, $0x36b35c1e36b35c1e
+DATA words51<>+16(SB)/8, $0x36b35c1e36b35c1e
+DATA words51<>+24(SB)/8, $0x36b35c1e36b35c1e
+GLOBL words51<>(SB), RODATA|NOPTR, $32
+
+DATA words52<>+0(SB)/8, $0x3376327633763276
+DATA words52<>+8(SB)/8, $0x3376327633763276
+DATA words52<>+16(SB)/8, $0x3376327633763276
+DATA words52<>+24(SB)/8, $0x3376327633763276
+GLOBL words52<>(SB), RODATA|NOPTR, $32
+
+DATA words53<>+0(SB)/8, $0x2ebd62bf2ebd62bf
+DATA words53<>+8(SB)/8, $0x2ebd62bf2ebd62bf
+DATA words53<>+16(SB)/8, $0x2ebd62bf2ebd62bf
+DATA words53<>+24(SB)/8, $0x2ebd62bf2ebd62bf
+GLOBL words53<>(SB), RODATA|NOPTR, $32
+
+// func paintTexturedAVX2(b *Blocks, l *Lighting, texels *Words, base *Pigment, n int)
+// Requires: AVX, AVX2, FMA3
+TEXT ·paintTexturedAVX2(SB), $160-40
+	MOVQ         b+0(FP), DX
+	MOVQ         l+8(FP), BX
+	MOVQ         texels+16(FP), SI
+	MOVQ         base+24(FP), DI
+	MOVQ         n+32(FP), R8
+	LEAQ         63(SP), CX
+	ANDQ         $-64, CX
 	XORQ         AX, AX
 	VBROADCASTSS (DI), Y0
 	VBROADCASTSS 4(DI), Y1
@@ -2318,28 +4216,28 @@ TEXT ·paintTexturedAVX2(SB), $128-40
 
 loop:
 	VMOVUPS      (SI)(AX*4), Y0
-	VPAND        words44<>+0(SB), Y0, Y1
+	VPAND        words41<>+0(SB), Y0, Y1
 	VCVTDQ2PS    Y1, Y1
-	VMOVUPS      words55<>+0(SB), Y2
-	VFNMADD231PS words56<>+0(SB), Y1, Y2
-	VFMADD213PS  words54<>+0(SB), Y1, Y2
-	VFMADD213PS  words53<>+0(SB), Y1, Y2
+	VMOVUPS      words52<>+0(SB), Y2
+	VFNMADD231PS words53<>+0(SB), Y1, Y2
+	VFMADD213PS  words51<>+0(SB), Y1, Y2
+	VFMADD213PS  words50<>+0(SB), Y1, Y2
 	VMULPS       Y1, Y2, Y1
 	VPSRLD       $0x08, Y0, Y2
-	VPAND        words44<>+0(SB), Y2, Y2
+	VPAND        words41<>+0(SB), Y2, Y2
 	VCVTDQ2PS    Y2, Y2
-	VMOVUPS      words55<>+0(SB), Y3
-	VFNMADD231PS words56<>+0(SB), Y2, Y3
-	VFMADD213PS  words54<>+0(SB), Y2, Y3
-	VFMADD213PS  words53<>+0(SB), Y2, Y3
+	VMOVUPS      words52<>+0(SB), Y3
+	VFNMADD231PS words53<>+0(SB), Y2, Y3
+	VFMADD213PS  words51<>+0(SB), Y2, Y3
+	VFMADD213PS  words50<>+0(SB), Y2, Y3
 	VMULPS       Y2, Y3, Y2
 	VPSRLD       $0x10, Y0, Y0
-	VPAND        words44<>+0(SB), Y0, Y0
+	VPAND        words41<>+0(SB), Y0, Y0
 	VCVTDQ2PS    Y0, Y0
-	VMOVUPS      words55<>+0(SB), Y3
-	VFNMADD231PS words56<>+0(SB), Y0, Y3
-	VFMADD213PS  words54<>+0(SB), Y0, Y3
-	VFMADD213PS  words53<>+0(SB), Y0, Y3
+	VMOVUPS      words52<>+0(SB), Y3
+	VFNMADD231PS words53<>+0(SB), Y0, Y3
+	VFMADD213PS  words51<>+0(SB), Y0, Y3
+	VFMADD213PS  words50<>+0(SB), Y0, Y3
 	VMULPS       Y0, Y3, Y0
 	VMULPS       (CX), Y1, Y1
 	VMULPS       32(CX), Y2, Y2
@@ -2349,47 +4247,47 @@ loop:
 	VFMADD132PS  Y3, Y4, Y1
 	VFMADD132PS  Y3, Y4, Y2
 	VFMADD231PS  Y0, Y3, Y4
-	VMINPS       words2<>+0(SB), Y1, Y0
+	VMINPS       words0<>+0(SB), Y1, Y0
 	VSQRTPS      Y0, Y1
-	VMOVUPS      words49<>+0(SB), Y3
-	VFNMADD231PS words50<>+0(SB), Y1, Y3
-	VFMADD213PS  words48<>+0(SB), Y1, Y3
-	VFMADD213PS  words47<>+0(SB), Y1, Y3
-	VFMADD213PS  words46<>+0(SB), Y3, Y1
-	VMOVUPS      words51<>+0(SB), Y3
-	VFMADD213PS  words32<>+0(SB), Y3, Y0
-	VMINPS       words52<>+0(SB), Y0, Y0
+	VMOVUPS      words46<>+0(SB), Y3
+	VFNMADD231PS words47<>+0(SB), Y1, Y3
+	VFMADD213PS  words45<>+0(SB), Y1, Y3
+	VFMADD213PS  words44<>+0(SB), Y1, Y3
+	VFMADD213PS  words43<>+0(SB), Y3, Y1
+	VMOVUPS      words48<>+0(SB), Y3
+	VFMADD213PS  words29<>+0(SB), Y3, Y0
+	VMINPS       words49<>+0(SB), Y0, Y0
 	VMAXPS       Y0, Y1, Y0
 	VCVTTPS2DQ   Y0, Y0
-	VMINPS       words2<>+0(SB), Y2, Y1
+	VMINPS       words0<>+0(SB), Y2, Y1
 	VSQRTPS      Y1, Y2
-	VMOVUPS      words49<>+0(SB), Y5
-	VFNMADD231PS words50<>+0(SB), Y2, Y5
-	VFMADD213PS  words48<>+0(SB), Y2, Y5
-	VFMADD213PS  words47<>+0(SB), Y2, Y5
-	VFMADD213PS  words46<>+0(SB), Y5, Y2
-	VFMADD213PS  words32<>+0(SB), Y3, Y1
-	VMINPS       words52<>+0(SB), Y1, Y1
+	VMOVUPS      words46<>+0(SB), Y5
+	VFNMADD231PS words47<>+0(SB), Y2, Y5
+	VFMADD213PS  words45<>+0(SB), Y2, Y5
+	VFMADD213PS  words44<>+0(SB), Y2, Y5
+	VFMADD213PS  words43<>+0(SB), Y5, Y2
+	VFMADD213PS  words29<>+0(SB), Y3, Y1
+	VMINPS       words49<>+0(SB), Y1, Y1
 	VMAXPS       Y1, Y2, Y1
 	VCVTTPS2DQ   Y1, Y1
 	VPSLLD       $0x08, Y1, Y1
 	VPOR         Y0, Y1, Y0
-	VMINPS       words2<>+0(SB), Y4, Y1
+	VMINPS       words0<>+0(SB), Y4, Y1
 	VSQRTPS      Y1, Y2
-	VMOVUPS      words49<>+0(SB), Y4
-	VFNMADD231PS words50<>+0(SB), Y2, Y4
-	VFMADD213PS  words48<>+0(SB), Y2, Y4
-	VFMADD213PS  words47<>+0(SB), Y2, Y4
-	VFMADD213PS  words46<>+0(SB), Y4, Y2
-	VFMADD213PS  words32<>+0(SB), Y3, Y1
-	VMINPS       words52<>+0(SB), Y1, Y1
+	VMOVUPS      words46<>+0(SB), Y4
+	VFNMADD231PS words47<>+0(SB), Y2, Y4
+	VFMADD213PS  words45<>+0(SB), Y2, Y4
+	VFMADD213PS  words44<>+0(SB), Y2, Y4
+	VFMADD213PS  words43<>+0(SB), Y4, Y2
+	VFMADD213PS  words29<>+0(SB), Y3, Y1
+	VMINPS       words49<>+0(SB), Y1, Y1
 	VMAXPS       Y1, Y2, Y1
 	VCVTTPS2DQ   Y1, Y1
 	VPSLLD       $0x10, Y1, Y1
 	VPOR         Y0, Y1, Y0
-	VPOR         words17<>+0(SB), Y0, Y0
+	VPOR         words13<>+0(SB), Y0, Y0
 	VMOVUPS      (DX)(AX*4), Y1
-	VPCMPEQD     words0<>+0(SB), Y1, Y1
+	VPCMPEQD     words2<>+0(SB), Y1, Y1
 	VMOVUPS      1024(DX)(AX*4), Y2
 	VBLENDVPS    Y1, Y2, Y0, Y0
 	VMOVUPS      Y0, 1024(DX)(AX*4)
@@ -2401,38 +4299,46 @@ test:
 	VZEROUPPER
 	RET
 
-DATA words53<>+0(SB)/8, $0x3977a9df3977a9df
-DATA words53<>+8(SB)/8, $0x3977a9df3977a9df
-DATA words53<>+16(SB)/8, $0x3977a9df3977a9df
-DATA words53<>+24(SB)/8, $0x3977a9df3977a9df
-GLOBL words53<>(SB), RODATA|NOPTR, $32
+// func dyeAVX512(c *Colors, base *Pigment, n int)
+// Requires: AVX, AVX512F
+TEXT ·dyeAVX512(SB), $64-24
+	MOVQ         c+0(FP), CX
+	MOVQ         base+8(FP), DX
+	MOVQ         n+16(FP), BX
+	LEAQ         63(SP), AX
+	ANDQ         $-64, AX
+	XORQ         AX, AX
+	VBROADCASTSS (DX), Z0
+	VMOVUPS      Z0, Z16
+	VBROADCASTSS 4(DX), Z1
+	VMOVUPS      Z1, Z17
+	VBROADCASTSS 8(DX), Z2
+	VMOVUPS      Z2, Z18
+	VBROADCASTSS 12(DX), Z3
+	VMOVUPS      Z3, Z19
+	JMP          test
 
-DATA words54<>+0(SB)/8, $0x36b35c1e36b35c1e
-DATA words54<>+8(SB)/8, $0x36b35c1e36b35c1e
-DATA words54<>+16(SB)/8, $0x36b35c1e36b35c1e
-DATA words54<>+24(SB)/8, $0x36b35c1e36b35c1e
-GLOBL words54<>(SB), RODATA|NOPTR, $32
+loop:
+	VMOVUPS Z16, (CX)(AX*4)
+	VMOVUPS Z17, 1024(CX)(AX*4)
+	VMOVUPS Z18, 2048(CX)(AX*4)
+	VMOVUPS Z19, 3072(CX)(AX*4)
+	ADDQ    $0x10, AX
 
-DATA words55<>+0(SB)/8, $0x3376327633763276
-DATA words55<>+8(SB)/8, $0x3376327633763276
-DATA words55<>+16(SB)/8, $0x3376327633763276
-DATA words55<>+24(SB)/8, $0x3376327633763276
-GLOBL words55<>(SB), RODATA|NOPTR, $32
-
-DATA words56<>+0(SB)/8, $0x2ebd62bf2ebd62bf
-DATA words56<>+8(SB)/8, $0x2ebd62bf2ebd62bf
-DATA words56<>+16(SB)/8, $0x2ebd62bf2ebd62bf
-DATA words56<>+24(SB)/8, $0x2ebd62bf2ebd62bf
-GLOBL words56<>(SB), RODATA|NOPTR, $32
+test:
+	CMPQ AX, BX
+	JL   loop
+	VZEROUPPER
+	RET
 
 // func dyeAVX2(c *Colors, base *Pigment, n int)
 // Requires: AVX
-TEXT ·dyeAVX2(SB), $160-24
+TEXT ·dyeAVX2(SB), $192-24
 	MOVQ         c+0(FP), DX
 	MOVQ         base+8(FP), BX
 	MOVQ         n+16(FP), SI
-	LEAQ         31(SP), CX
-	ANDQ         $-32, CX
+	LEAQ         63(SP), CX
+	ANDQ         $-64, CX
 	XORQ         AX, AX
 	VBROADCASTSS (BX), Y0
 	VBROADCASTSS 4(BX), Y1
@@ -2461,14 +4367,86 @@ test:
 	VZEROUPPER
 	RET
 
+// func tintAVX512(c *Colors, texels *Words, n int)
+// Requires: AVX, AVX512F
+TEXT ·tintAVX512(SB), $64-24
+	MOVQ         c+0(FP), CX
+	MOVQ         texels+8(FP), DX
+	MOVQ         n+16(FP), BX
+	LEAQ         63(SP), AX
+	ANDQ         $-64, AX
+	XORQ         AX, AX
+	VBROADCASTSS words41<>+0(SB), Z0
+	VMOVUPS      Z0, Z16
+	VBROADCASTSS words50<>+0(SB), Z1
+	VMOVUPS      Z1, Z17
+	VBROADCASTSS words51<>+0(SB), Z2
+	VMOVUPS      Z2, Z18
+	VBROADCASTSS words52<>+0(SB), Z3
+	VMOVUPS      Z3, Z19
+	VBROADCASTSS words53<>+0(SB), Z4
+	VMOVUPS      Z4, Z20
+	VBROADCASTSS words42<>+0(SB), Z5
+	VMOVUPS      Z5, Z21
+	JMP          test
+
+loop:
+	VMOVUPS      (CX)(AX*4), Z0
+	VMOVUPS      1024(CX)(AX*4), Z1
+	VMOVUPS      2048(CX)(AX*4), Z2
+	VMOVUPS      (DX)(AX*4), Z3
+	VPANDD       Z16, Z3, Z4
+	VCVTDQ2PS    Z4, Z4
+	VMOVUPS      Z19, Z5
+	VFNMADD231PS Z20, Z4, Z5
+	VFMADD213PS  Z18, Z4, Z5
+	VFMADD213PS  Z17, Z4, Z5
+	VMULPS       Z4, Z5, Z4
+	VPSRLD       $0x08, Z3, Z5
+	VPANDD       Z16, Z5, Z5
+	VCVTDQ2PS    Z5, Z5
+	VMOVUPS      Z19, Z6
+	VFNMADD231PS Z20, Z5, Z6
+	VFMADD213PS  Z18, Z5, Z6
+	VFMADD213PS  Z17, Z5, Z6
+	VMULPS       Z5, Z6, Z5
+	VPSRLD       $0x10, Z3, Z6
+	VPANDD       Z16, Z6, Z6
+	VCVTDQ2PS    Z6, Z6
+	VMOVUPS      Z19, Z7
+	VFNMADD231PS Z20, Z6, Z7
+	VFMADD213PS  Z18, Z6, Z7
+	VFMADD213PS  Z17, Z6, Z7
+	VMULPS       Z6, Z7, Z6
+	VMULPS       Z0, Z4, Z0
+	VMULPS       Z1, Z5, Z1
+	VMULPS       Z2, Z6, Z2
+	VMOVUPS      Z0, (CX)(AX*4)
+	VMOVUPS      Z1, 1024(CX)(AX*4)
+	VMOVUPS      Z2, 2048(CX)(AX*4)
+	VMOVUPS      3072(CX)(AX*4), Z0
+	VPSRLD       $0x18, Z3, Z1
+	VPANDD       Z16, Z1, Z1
+	VCVTDQ2PS    Z1, Z1
+	VMULPS       Z21, Z1, Z1
+	VMULPS       Z0, Z1, Z0
+	VMOVUPS      Z0, 3072(CX)(AX*4)
+	ADDQ         $0x10, AX
+
+test:
+	CMPQ AX, BX
+	JL   loop
+	VZEROUPPER
+	RET
+
 // func tintAVX2(c *Colors, texels *Words, n int)
 // Requires: AVX, AVX2, FMA3
-TEXT ·tintAVX2(SB), $32-24
+TEXT ·tintAVX2(SB), $64-24
 	MOVQ c+0(FP), CX
 	MOVQ texels+8(FP), DX
 	MOVQ n+16(FP), BX
-	LEAQ 31(SP), AX
-	ANDQ $-32, AX
+	LEAQ 63(SP), AX
+	ANDQ $-64, AX
 	XORQ AX, AX
 	JMP  test
 
@@ -2477,28 +4455,28 @@ loop:
 	VMOVUPS      1024(CX)(AX*4), Y1
 	VMOVUPS      2048(CX)(AX*4), Y2
 	VMOVUPS      (DX)(AX*4), Y3
-	VPAND        words44<>+0(SB), Y3, Y4
+	VPAND        words41<>+0(SB), Y3, Y4
 	VCVTDQ2PS    Y4, Y4
-	VMOVUPS      words55<>+0(SB), Y5
-	VFNMADD231PS words56<>+0(SB), Y4, Y5
-	VFMADD213PS  words54<>+0(SB), Y4, Y5
-	VFMADD213PS  words53<>+0(SB), Y4, Y5
+	VMOVUPS      words52<>+0(SB), Y5
+	VFNMADD231PS words53<>+0(SB), Y4, Y5
+	VFMADD213PS  words51<>+0(SB), Y4, Y5
+	VFMADD213PS  words50<>+0(SB), Y4, Y5
 	VMULPS       Y4, Y5, Y4
 	VPSRLD       $0x08, Y3, Y5
-	VPAND        words44<>+0(SB), Y5, Y5
+	VPAND        words41<>+0(SB), Y5, Y5
 	VCVTDQ2PS    Y5, Y5
-	VMOVUPS      words55<>+0(SB), Y6
-	VFNMADD231PS words56<>+0(SB), Y5, Y6
-	VFMADD213PS  words54<>+0(SB), Y5, Y6
-	VFMADD213PS  words53<>+0(SB), Y5, Y6
+	VMOVUPS      words52<>+0(SB), Y6
+	VFNMADD231PS words53<>+0(SB), Y5, Y6
+	VFMADD213PS  words51<>+0(SB), Y5, Y6
+	VFMADD213PS  words50<>+0(SB), Y5, Y6
 	VMULPS       Y5, Y6, Y5
 	VPSRLD       $0x10, Y3, Y6
-	VPAND        words44<>+0(SB), Y6, Y6
+	VPAND        words41<>+0(SB), Y6, Y6
 	VCVTDQ2PS    Y6, Y6
-	VMOVUPS      words55<>+0(SB), Y7
-	VFNMADD231PS words56<>+0(SB), Y6, Y7
-	VFMADD213PS  words54<>+0(SB), Y6, Y7
-	VFMADD213PS  words53<>+0(SB), Y6, Y7
+	VMOVUPS      words52<>+0(SB), Y7
+	VFNMADD231PS words53<>+0(SB), Y6, Y7
+	VFMADD213PS  words51<>+0(SB), Y6, Y7
+	VFMADD213PS  words50<>+0(SB), Y6, Y7
 	VMULPS       Y6, Y7, Y6
 	VMULPS       Y0, Y4, Y0
 	VMULPS       Y1, Y5, Y1
@@ -2508,9 +4486,9 @@ loop:
 	VMOVUPS      Y2, 2048(CX)(AX*4)
 	VMOVUPS      3072(CX)(AX*4), Y0
 	VPSRLD       $0x18, Y3, Y1
-	VPAND        words44<>+0(SB), Y1, Y1
+	VPAND        words41<>+0(SB), Y1, Y1
 	VCVTDQ2PS    Y1, Y1
-	VMULPS       words45<>+0(SB), Y1, Y1
+	VMULPS       words42<>+0(SB), Y1, Y1
 	VMULPS       Y0, Y1, Y0
 	VMOVUPS      Y0, 3072(CX)(AX*4)
 	ADDQ         $0x08, AX
@@ -2521,44 +4499,95 @@ test:
 	VZEROUPPER
 	RET
 
+// func tintByVertexAVX512(c *Colors, by *Colors, q *Row, n int)
+// Requires: AVX, AVX512F
+TEXT ·tintByVertexAVX512(SB), $64-32
+	MOVQ         c+0(FP), CX
+	MOVQ         by+8(FP), DX
+	MOVQ         q+16(FP), BX
+	MOVQ         n+24(FP), SI
+	LEAQ         63(SP), AX
+	ANDQ         $-64, AX
+	XORQ         AX, AX
+	VBROADCASTSS words0<>+0(SB), Z0
+	VMOVUPS      Z0, Z16
+	VBROADCASTSS words2<>+0(SB), Z1
+	VMOVUPS      Z1, Z17
+	JMP          test
+
+loop:
+	VMOVUPS (BX)(AX*4), Z0
+	VDIVPS  Z0, Z16, Z0
+	VMOVUPS (CX)(AX*4), Z1
+	VMOVUPS (DX)(AX*4), Z2
+	VMULPS  Z2, Z0, Z2
+	VMAXPS  Z17, Z2, Z2
+	VMULPS  Z1, Z2, Z1
+	VMOVUPS Z1, (CX)(AX*4)
+	VMOVUPS 1024(CX)(AX*4), Z1
+	VMOVUPS 1024(DX)(AX*4), Z2
+	VMULPS  Z2, Z0, Z2
+	VMAXPS  Z17, Z2, Z2
+	VMULPS  Z1, Z2, Z1
+	VMOVUPS Z1, 1024(CX)(AX*4)
+	VMOVUPS 2048(CX)(AX*4), Z1
+	VMOVUPS 2048(DX)(AX*4), Z2
+	VMULPS  Z2, Z0, Z2
+	VMAXPS  Z17, Z2, Z2
+	VMULPS  Z1, Z2, Z1
+	VMOVUPS Z1, 2048(CX)(AX*4)
+	VMOVUPS 3072(CX)(AX*4), Z1
+	VMOVUPS 3072(DX)(AX*4), Z2
+	VMULPS  Z2, Z0, Z0
+	VMAXPS  Z17, Z0, Z0
+	VMULPS  Z1, Z0, Z0
+	VMOVUPS Z0, 3072(CX)(AX*4)
+	ADDQ    $0x10, AX
+
+test:
+	CMPQ AX, SI
+	JL   loop
+	VZEROUPPER
+	RET
+
 // func tintByVertexAVX2(c *Colors, by *Colors, q *Row, n int)
 // Requires: AVX
-TEXT ·tintByVertexAVX2(SB), $32-32
+TEXT ·tintByVertexAVX2(SB), $64-32
 	MOVQ c+0(FP), CX
 	MOVQ by+8(FP), DX
 	MOVQ q+16(FP), BX
 	MOVQ n+24(FP), SI
-	LEAQ 31(SP), AX
-	ANDQ $-32, AX
+	LEAQ 63(SP), AX
+	ANDQ $-64, AX
 	XORQ AX, AX
 	JMP  test
 
 loop:
 	VMOVUPS (BX)(AX*4), Y0
-	VMOVUPS words2<>+0(SB), Y1
+	VMOVUPS words0<>+0(SB), Y1
 	VDIVPS  Y0, Y1, Y0
 	VMOVUPS (CX)(AX*4), Y1
 	VMOVUPS (DX)(AX*4), Y2
 	VMULPS  Y2, Y0, Y2
-	VMAXPS  words0<>+0(SB), Y2, Y2
+	VMAXPS  words2<>+0(SB), Y2, Y2
 	VMULPS  Y1, Y2, Y1
 	VMOVUPS Y1, (CX)(AX*4)
 	VMOVUPS 1024(CX)(AX*4), Y1
 	VMOVUPS 1024(DX)(AX*4), Y2
 	VMULPS  Y2, Y0, Y2
-	VMAXPS  words0<>+0(SB), Y2, Y2
+	VMAXPS  words2<>+0(SB), Y2, Y2
 	VMULPS  Y1, Y2, Y1
 	VMOVUPS Y1, 1024(CX)(AX*4)
 	VMOVUPS 2048(CX)(AX*4), Y1
 	VMOVUPS 2048(DX)(AX*4), Y2
 	VMULPS  Y2, Y0, Y2
-	VMAXPS  words0<>+0(SB), Y2, Y2
+	VMAXPS  words2<>+0(SB), Y2, Y2
 	VMULPS  Y1, Y2, Y1
 	VMOVUPS Y1, 2048(CX)(AX*4)
 	VMOVUPS 3072(CX)(AX*4), Y1
 	VMOVUPS 3072(DX)(AX*4), Y2
 	VMULPS  Y2, Y0, Y0
-	VMAXPS  words0<>+0(SB), Y0, Y0
+	VMAXPS  words2<>+0(SB), Y0, Y0
 	VMULPS  Y1, Y0, Y0
 	VMOVUPS Y0, 3072(CX)(AX*4)
 	ADDQ    $0x08, AX
@@ -2569,14 +4598,45 @@ test:
 	VZEROUPPER
 	RET
 
-// func reflectAVX2(c *Colors, l *Lighting, n int)
-// Requires: AVX, FMA3
-TEXT ·reflectAVX2(SB), $32-24
+// func reflectAVX512(c *Colors, l *Lighting, n int)
+// Requires: AVX, AVX512F
+TEXT ·reflectAVX512(SB), $64-24
 	MOVQ c+0(FP), CX
 	MOVQ l+8(FP), DX
 	MOVQ n+16(FP), BX
-	LEAQ 31(SP), AX
-	ANDQ $-32, AX
+	LEAQ 63(SP), AX
+	ANDQ $-64, AX
+	XORQ AX, AX
+	JMP  test
+
+loop:
+	VMOVUPS     (CX)(AX*4), Z0
+	VMOVUPS     1024(CX)(AX*4), Z1
+	VMOVUPS     2048(CX)(AX*4), Z2
+	VMOVUPS     (DX)(AX*4), Z3
+	VMOVUPS     1024(DX)(AX*4), Z4
+	VFMADD132PS Z3, Z4, Z0
+	VFMADD132PS Z3, Z4, Z1
+	VFMADD231PS Z2, Z3, Z4
+	VMOVUPS     Z0, (CX)(AX*4)
+	VMOVUPS     Z1, 1024(CX)(AX*4)
+	VMOVUPS     Z4, 2048(CX)(AX*4)
+	ADDQ        $0x10, AX
+
+test:
+	CMPQ AX, BX
+	JL   loop
+	VZEROUPPER
+	RET
+
+// func reflectAVX2(c *Colors, l *Lighting, n int)
+// Requires: AVX, FMA3
+TEXT ·reflectAVX2(SB), $64-24
+	MOVQ c+0(FP), CX
+	MOVQ l+8(FP), DX
+	MOVQ n+16(FP), BX
+	LEAQ 63(SP), AX
+	ANDQ $-64, AX
 	XORQ AX, AX
 	JMP  test
 
@@ -2600,15 +4660,85 @@ test:
 	VZEROUPPER
 	RET
 
+// func glowAVX512(c *Colors, texels *Words, emissive *Vec, n int)
+// Requires: AVX, AVX512F
+TEXT ·glowAVX512(SB), $64-32
+	MOVQ         c+0(FP), CX
+	MOVQ         texels+8(FP), DX
+	MOVQ         emissive+16(FP), BX
+	MOVQ         n+24(FP), SI
+	LEAQ         63(SP), AX
+	ANDQ         $-64, AX
+	XORQ         AX, AX
+	VBROADCASTSS (BX), Z0
+	VMOVUPS      Z0, Z16
+	VBROADCASTSS 4(BX), Z1
+	VMOVUPS      Z1, Z17
+	VBROADCASTSS 8(BX), Z2
+	VMOVUPS      Z2, Z18
+	VBROADCASTSS words41<>+0(SB), Z3
+	VMOVUPS      Z3, Z19
+	VBROADCASTSS words50<>+0(SB), Z4
+	VMOVUPS      Z4, Z20
+	VBROADCASTSS words51<>+0(SB), Z5
+	VMOVUPS      Z5, Z21
+	VBROADCASTSS words52<>+0(SB), Z6
+	VMOVUPS      Z6, Z22
+	VBROADCASTSS words53<>+0(SB), Z7
+	VMOVUPS      Z7, Z23
+	JMP          test
+
+loop:
+	VMOVUPS      (CX)(AX*4), Z0
+	VMOVUPS      1024(CX)(AX*4), Z1
+	VMOVUPS      2048(CX)(AX*4), Z2
+	VMOVUPS      (DX)(AX*4), Z3
+	VPANDD       Z19, Z3, Z4
+	VCVTDQ2PS    Z4, Z4
+	VMOVUPS      Z22, Z5
+	VFNMADD231PS Z23, Z4, Z5
+	VFMADD213PS  Z21, Z4, Z5
+	VFMADD213PS  Z20, Z4, Z5
+	VMULPS       Z4, Z5, Z4
+	VPSRLD       $0x08, Z3, Z5
+	VPANDD       Z19, Z5, Z5
+	VCVTDQ2PS    Z5, Z5
+	VMOVUPS      Z22, Z6
+	VFNMADD231PS Z23, Z5, Z6
+	VFMADD213PS  Z21, Z5, Z6
+	VFMADD213PS  Z20, Z5, Z6
+	VMULPS       Z5, Z6, Z5
+	VPSRLD       $0x10, Z3, Z3
+	VPANDD       Z19, Z3, Z3
+	VCVTDQ2PS    Z3, Z3
+	VMOVUPS      Z22, Z6
+	VFNMADD231PS Z23, Z3, Z6
+	VFMADD213PS  Z21, Z3, Z6
+	VFMADD213PS  Z20, Z3, Z6
+	VMULPS       Z3, Z6, Z3
+	VFMADD231PS  Z4, Z16, Z0
+	VFMADD231PS  Z5, Z17, Z1
+	VFMADD231PS  Z3, Z18, Z2
+	VMOVUPS      Z0, (CX)(AX*4)
+	VMOVUPS      Z1, 1024(CX)(AX*4)
+	VMOVUPS      Z2, 2048(CX)(AX*4)
+	ADDQ         $0x10, AX
+
+test:
+	CMPQ AX, SI
+	JL   loop
+	VZEROUPPER
+	RET
+
 // func glowAVX2(c *Colors, texels *Words, emissive *Vec, n int)
 // Requires: AVX, AVX2, FMA3
-TEXT ·glowAVX2(SB), $128-32
+TEXT ·glowAVX2(SB), $160-32
 	MOVQ         c+0(FP), DX
 	MOVQ         texels+8(FP), BX
 	MOVQ         emissive+16(FP), SI
 	MOVQ         n+24(FP), DI
-	LEAQ         31(SP), CX
-	ANDQ         $-32, CX
+	LEAQ         63(SP), CX
+	ANDQ         $-64, CX
 	XORQ         AX, AX
 	VBROADCASTSS (SI), Y0
 	VBROADCASTSS 4(SI), Y1
@@ -2623,28 +4753,28 @@ loop:
 	VMOVUPS      1024(DX)(AX*4), Y1
 	VMOVUPS      2048(DX)(AX*4), Y2
 	VMOVUPS      (BX)(AX*4), Y3
-	VPAND        words44<>+0(SB), Y3, Y4
+	VPAND        words41<>+0(SB), Y3, Y4
 	VCVTDQ2PS    Y4, Y4
-	VMOVUPS      words55<>+0(SB), Y5
-	VFNMADD231PS words56<>+0(SB), Y4, Y5
-	VFMADD213PS  words54<>+0(SB), Y4, Y5
-	VFMADD213PS  words53<>+0(SB), Y4, Y5
+	VMOVUPS      words52<>+0(SB), Y5
+	VFNMADD231PS words53<>+0(SB), Y4, Y5
+	VFMADD213PS  words51<>+0(SB), Y4, Y5
+	VFMADD213PS  words50<>+0(SB), Y4, Y5
 	VMULPS       Y4, Y5, Y4
 	VPSRLD       $0x08, Y3, Y5
-	VPAND        words44<>+0(SB), Y5, Y5
+	VPAND        words41<>+0(SB), Y5, Y5
 	VCVTDQ2PS    Y5, Y5
-	VMOVUPS      words55<>+0(SB), Y6
-	VFNMADD231PS words56<>+0(SB), Y5, Y6
-	VFMADD213PS  words54<>+0(SB), Y5, Y6
-	VFMADD213PS  words53<>+0(SB), Y5, Y6
+	VMOVUPS      words52<>+0(SB), Y6
+	VFNMADD231PS words53<>+0(SB), Y5, Y6
+	VFMADD213PS  words51<>+0(SB), Y5, Y6
+	VFMADD213PS  words50<>+0(SB), Y5, Y6
 	VMULPS       Y5, Y6, Y5
 	VPSRLD       $0x10, Y3, Y3
-	VPAND        words44<>+0(SB), Y3, Y3
+	VPAND        words41<>+0(SB), Y3, Y3
 	VCVTDQ2PS    Y3, Y3
-	VMOVUPS      words55<>+0(SB), Y6
-	VFNMADD231PS words56<>+0(SB), Y3, Y6
-	VFMADD213PS  words54<>+0(SB), Y3, Y6
-	VFMADD213PS  words53<>+0(SB), Y3, Y6
+	VMOVUPS      words52<>+0(SB), Y6
+	VFNMADD231PS words53<>+0(SB), Y3, Y6
+	VFMADD213PS  words51<>+0(SB), Y3, Y6
+	VFMADD213PS  words50<>+0(SB), Y3, Y6
 	VMULPS       Y3, Y6, Y3
 	VMOVUPS      (CX), Y6
 	VFMADD231PS  Y4, Y6, Y0
@@ -2663,17 +4793,57 @@ test:
 	VZEROUPPER
 	RET
 
+// func maskAVX512(c *Colors, cutoff *float32, n int)
+// Requires: AVX, AVX512DQ, AVX512F
+TEXT ·maskAVX512(SB), $64-24
+	MOVQ         c+0(FP), CX
+	MOVQ         cutoff+8(FP), DX
+	MOVQ         n+16(FP), BX
+	LEAQ         63(SP), AX
+	ANDQ         $-64, AX
+	XORQ         AX, AX
+	VBROADCASTSS words2<>+0(SB), Z0
+	VMOVUPS      Z0, Z16
+	VBROADCASTSS (DX), Z1
+	VBROADCASTSS words54<>+0(SB), Z2
+	VSUBPS       Z2, Z1, Z1
+	VMOVUPS      Z1, Z17
+	VBROADCASTSS words0<>+0(SB), Z2
+	VMOVUPS      Z2, Z18
+	JMP          test
+
+loop:
+	VMOVUPS   3072(CX)(AX*4), Z0
+	VCMPPS    $0x02, Z0, Z17, K1
+	VPMOVM2D  K1, Z0
+	VPMOVD2M  Z0, K1
+	VBLENDMPS Z18, Z16, K1, Z0
+	VMOVUPS   Z0, 3072(CX)(AX*4)
+	ADDQ      $0x10, AX
+
+test:
+	CMPQ AX, BX
+	JL   loop
+	VZEROUPPER
+	RET
+
+DATA words54<>+0(SB)/8, $0x38d1b71738d1b717
+DATA words54<>+8(SB)/8, $0x38d1b71738d1b717
+DATA words54<>+16(SB)/8, $0x38d1b71738d1b717
+DATA words54<>+24(SB)/8, $0x38d1b71738d1b717
+GLOBL words54<>(SB), RODATA|NOPTR, $32
+
 // func maskAVX2(c *Colors, cutoff *float32, n int)
 // Requires: AVX
-TEXT ·maskAVX2(SB), $64-24
+TEXT ·maskAVX2(SB), $96-24
 	MOVQ         c+0(FP), DX
 	MOVQ         cutoff+8(FP), BX
 	MOVQ         n+16(FP), SI
-	LEAQ         31(SP), CX
-	ANDQ         $-32, CX
+	LEAQ         63(SP), CX
+	ANDQ         $-64, CX
 	XORQ         AX, AX
 	VBROADCASTSS (BX), Y0
-	VSUBPS       words57<>+0(SB), Y0, Y0
+	VSUBPS       words54<>+0(SB), Y0, Y0
 	VMOVUPS      Y0, (CX)
 	JMP          test
 
@@ -2681,8 +4851,8 @@ loop:
 	VMOVUPS   3072(DX)(AX*4), Y0
 	VMOVUPS   (CX), Y1
 	VCMPPS    $0x02, Y0, Y1, Y0
-	VMOVUPS   words0<>+0(SB), Y1
-	VBLENDVPS Y0, words2<>+0(SB), Y1, Y0
+	VMOVUPS   words2<>+0(SB), Y1
+	VBLENDVPS Y0, words0<>+0(SB), Y1, Y0
 	VMOVUPS   Y0, 3072(DX)(AX*4)
 	ADDQ      $0x08, AX
 
@@ -2692,20 +4862,104 @@ test:
 	VZEROUPPER
 	RET
 
-DATA words57<>+0(SB)/8, $0x38d1b71738d1b717
-DATA words57<>+8(SB)/8, $0x38d1b71738d1b717
-DATA words57<>+16(SB)/8, $0x38d1b71738d1b717
-DATA words57<>+24(SB)/8, $0x38d1b71738d1b717
-GLOBL words57<>(SB), RODATA|NOPTR, $32
+// func paintAVX512(b *Blocks, c *Colors, n int)
+// Requires: AVX, AVX512DQ, AVX512F
+TEXT ·paintAVX512(SB), $64-24
+	MOVQ         b+0(FP), CX
+	MOVQ         c+8(FP), DX
+	MOVQ         n+16(FP), BX
+	LEAQ         63(SP), AX
+	ANDQ         $-64, AX
+	XORQ         AX, AX
+	VBROADCASTSS words0<>+0(SB), Z0
+	VMOVUPS      Z0, Z16
+	VBROADCASTSS words43<>+0(SB), Z1
+	VMOVUPS      Z1, Z17
+	VBROADCASTSS words44<>+0(SB), Z2
+	VMOVUPS      Z2, Z18
+	VBROADCASTSS words45<>+0(SB), Z3
+	VMOVUPS      Z3, Z19
+	VBROADCASTSS words46<>+0(SB), Z4
+	VMOVUPS      Z4, Z20
+	VBROADCASTSS words47<>+0(SB), Z5
+	VMOVUPS      Z5, Z21
+	VBROADCASTSS words48<>+0(SB), Z6
+	VMOVUPS      Z6, Z22
+	VBROADCASTSS words29<>+0(SB), Z7
+	VMOVUPS      Z7, Z23
+	VBROADCASTSS words49<>+0(SB), Z8
+	VMOVUPS      Z8, Z24
+	VBROADCASTSS words13<>+0(SB), Z9
+	VMOVUPS      Z9, Z25
+	VBROADCASTSS words2<>+0(SB), Z10
+	VMOVUPS      Z10, Z26
+	JMP          test
+
+loop:
+	VMOVUPS      (DX)(AX*4), Z0
+	VMOVUPS      1024(DX)(AX*4), Z1
+	VMOVUPS      2048(DX)(AX*4), Z2
+	VMINPS       Z16, Z0, Z0
+	VSQRTPS      Z0, Z3
+	VMOVUPS      Z20, Z4
+	VFNMADD231PS Z21, Z3, Z4
+	VFMADD213PS  Z19, Z3, Z4
+	VFMADD213PS  Z18, Z3, Z4
+	VFMADD213PS  Z17, Z4, Z3
+	VFMADD213PS  Z23, Z22, Z0
+	VMINPS       Z24, Z0, Z0
+	VMAXPS       Z0, Z3, Z0
+	VCVTTPS2DQ   Z0, Z0
+	VMINPS       Z16, Z1, Z1
+	VSQRTPS      Z1, Z3
+	VMOVUPS      Z20, Z4
+	VFNMADD231PS Z21, Z3, Z4
+	VFMADD213PS  Z19, Z3, Z4
+	VFMADD213PS  Z18, Z3, Z4
+	VFMADD213PS  Z17, Z4, Z3
+	VFMADD213PS  Z23, Z22, Z1
+	VMINPS       Z24, Z1, Z1
+	VMAXPS       Z1, Z3, Z1
+	VCVTTPS2DQ   Z1, Z1
+	VPSLLD       $0x08, Z1, Z1
+	VPORD        Z0, Z1, Z0
+	VMINPS       Z16, Z2, Z1
+	VSQRTPS      Z1, Z2
+	VMOVUPS      Z20, Z3
+	VFNMADD231PS Z21, Z2, Z3
+	VFMADD213PS  Z19, Z2, Z3
+	VFMADD213PS  Z18, Z2, Z3
+	VFMADD213PS  Z17, Z3, Z2
+	VFMADD213PS  Z23, Z22, Z1
+	VMINPS       Z24, Z1, Z1
+	VMAXPS       Z1, Z2, Z1
+	VCVTTPS2DQ   Z1, Z1
+	VPSLLD       $0x10, Z1, Z1
+	VPORD        Z0, Z1, Z0
+	VPORD        Z25, Z0, Z0
+	VMOVUPS      (CX)(AX*4), Z1
+	VPCMPEQD     Z26, Z1, K1
+	VPMOVM2D     K1, Z1
+	VMOVUPS      1024(CX)(AX*4), Z2
+	VPMOVD2M     Z1, K1
+	VBLENDMPS    Z2, Z0, K1, Z0
+	VMOVUPS      Z0, 1024(CX)(AX*4)
+	ADDQ         $0x10, AX
+
+test:
+	CMPQ AX, BX
+	JL   loop
+	VZEROUPPER
+	RET
 
 // func paintAVX2(b *Blocks, c *Colors, n int)
 // Requires: AVX, AVX2, FMA3
-TEXT ·paintAVX2(SB), $32-24
+TEXT ·paintAVX2(SB), $64-24
 	MOVQ b+0(FP), CX
 	MOVQ c+8(FP), DX
 	MOVQ n+16(FP), BX
-	LEAQ 31(SP), AX
-	ANDQ $-32, AX
+	LEAQ 63(SP), AX
+	ANDQ $-64, AX
 	XORQ AX, AX
 	JMP  test
 
@@ -2713,47 +4967,47 @@ loop:
 	VMOVUPS      (DX)(AX*4), Y0
 	VMOVUPS      1024(DX)(AX*4), Y1
 	VMOVUPS      2048(DX)(AX*4), Y2
-	VMINPS       words2<>+0(SB), Y0, Y0
+	VMINPS       words0<>+0(SB), Y0, Y0
 	VSQRTPS      Y0, Y3
-	VMOVUPS      words49<>+0(SB), Y4
-	VFNMADD231PS words50<>+0(SB), Y3, Y4
-	VFMADD213PS  words48<>+0(SB), Y3, Y4
-	VFMADD213PS  words47<>+0(SB), Y3, Y4
-	VFMADD213PS  words46<>+0(SB), Y4, Y3
-	VMOVUPS      words51<>+0(SB), Y4
-	VFMADD213PS  words32<>+0(SB), Y4, Y0
-	VMINPS       words52<>+0(SB), Y0, Y0
+	VMOVUPS      words46<>+0(SB), Y4
+	VFNMADD231PS words47<>+0(SB), Y3, Y4
+	VFMADD213PS  words45<>+0(SB), Y3, Y4
+	VFMADD213PS  words44<>+0(SB), Y3, Y4
+	VFMADD213PS  words43<>+0(SB), Y4, Y3
+	VMOVUPS      words48<>+0(SB), Y4
+	VFMADD213PS  words29<>+0(SB), Y4, Y0
+	VMINPS       words49<>+0(SB), Y0, Y0
 	VMAXPS       Y0, Y3, Y0
 	VCVTTPS2DQ   Y0, Y0
-	VMINPS       words2<>+0(SB), Y1, Y1
+	VMINPS       words0<>+0(SB), Y1, Y1
 	VSQRTPS      Y1, Y3
-	VMOVUPS      words49<>+0(SB), Y5
-	VFNMADD231PS words50<>+0(SB), Y3, Y5
-	VFMADD213PS  words48<>+0(SB), Y3, Y5
-	VFMADD213PS  words47<>+0(SB), Y3, Y5
-	VFMADD213PS  words46<>+0(SB), Y5, Y3
-	VFMADD213PS  words32<>+0(SB), Y4, Y1
-	VMINPS       words52<>+0(SB), Y1, Y1
+	VMOVUPS      words46<>+0(SB), Y5
+	VFNMADD231PS words47<>+0(SB), Y3, Y5
+	VFMADD213PS  words45<>+0(SB), Y3, Y5
+	VFMADD213PS  words44<>+0(SB), Y3, Y5
+	VFMADD213PS  words43<>+0(SB), Y5, Y3
+	VFMADD213PS  words29<>+0(SB), Y4, Y1
+	VMINPS       words49<>+0(SB), Y1, Y1
 	VMAXPS       Y1, Y3, Y1
 	VCVTTPS2DQ   Y1, Y1
 	VPSLLD       $0x08, Y1, Y1
 	VPOR         Y0, Y1, Y0
-	VMINPS       words2<>+0(SB), Y2, Y1
+	VMINPS       words0<>+0(SB), Y2, Y1
 	VSQRTPS      Y1, Y2
-	VMOVUPS      words49<>+0(SB), Y3
-	VFNMADD231PS words50<>+0(SB), Y2, Y3
-	VFMADD213PS  words48<>+0(SB), Y2, Y3
-	VFMADD213PS  words47<>+0(SB), Y2, Y3
-	VFMADD213PS  words46<>+0(SB), Y3, Y2
-	VFMADD213PS  words32<>+0(SB), Y4, Y1
-	VMINPS       words52<>+0(SB), Y1, Y1
+	VMOVUPS      words46<>+0(SB), Y3
+	VFNMADD231PS words47<>+0(SB), Y2, Y3
+	VFMADD213PS  words45<>+0(SB), Y2, Y3
+	VFMADD213PS  words44<>+0(SB), Y2, Y3
+	VFMADD213PS  words43<>+0(SB), Y3, Y2
+	VFMADD213PS  words29<>+0(SB), Y4, Y1
+	VMINPS       words49<>+0(SB), Y1, Y1
 	VMAXPS       Y1, Y2, Y1
 	VCVTTPS2DQ   Y1, Y1
 	VPSLLD       $0x10, Y1, Y1
 	VPOR         Y0, Y1, Y0
-	VPOR         words17<>+0(SB), Y0, Y0
+	VPOR         words13<>+0(SB), Y0, Y0
 	VMOVUPS      (CX)(AX*4), Y1
-	VPCMPEQD     words0<>+0(SB), Y1, Y1
+	VPCMPEQD     words2<>+0(SB), Y1, Y1
 	VMOVUPS      1024(CX)(AX*4), Y2
 	VBLENDVPS    Y1, Y2, Y0, Y0
 	VMOVUPS      Y0, 1024(CX)(AX*4)
@@ -2765,74 +5019,295 @@ test:
 	VZEROUPPER
 	RET
 
+// func overAVX512(b *Blocks, c *Colors, n int)
+// Requires: AVX, AVX512DQ, AVX512F
+TEXT ·overAVX512(SB), $576-24
+	MOVQ         b+0(FP), DX
+	MOVQ         c+8(FP), BX
+	MOVQ         n+16(FP), SI
+	LEAQ         63(SP), CX
+	ANDQ         $-64, CX
+	XORQ         AX, AX
+	VBROADCASTSS words2<>+0(SB), Z0
+	VMOVUPS      Z0, Z16
+	VBROADCASTSS words0<>+0(SB), Z1
+	VMOVUPS      Z1, Z17
+	VBROADCASTSS words41<>+0(SB), Z2
+	VMOVUPS      Z2, Z18
+	VBROADCASTSS words42<>+0(SB), Z3
+	VMOVUPS      Z3, Z19
+	VBROADCASTSS words55<>+0(SB), Z4
+	VMOVUPS      Z4, Z20
+	VBROADCASTSS words56<>+0(SB), Z5
+	VMOVUPS      Z5, Z21
+	VBROADCASTSS words29<>+0(SB), Z6
+	VMOVUPS      Z6, Z22
+	VBROADCASTSS words50<>+0(SB), Z7
+	VMOVUPS      Z7, Z23
+	VBROADCASTSS words51<>+0(SB), Z8
+	VMOVUPS      Z8, Z24
+	VBROADCASTSS words52<>+0(SB), Z9
+	VMOVUPS      Z9, Z25
+	VBROADCASTSS words53<>+0(SB), Z10
+	VMOVUPS      Z10, Z26
+	VBROADCASTSS words43<>+0(SB), Z11
+	VMOVUPS      Z11, Z27
+	VBROADCASTSS words44<>+0(SB), Z12
+	VMOVUPS      Z12, Z28
+	VBROADCASTSS words45<>+0(SB), Z13
+	VMOVUPS      Z13, Z29
+	VBROADCASTSS words46<>+0(SB), Z14
+	VMOVUPS      Z14, Z30
+	VBROADCASTSS words47<>+0(SB), Z15
+	VMOVUPS      Z15, Z31
+	VBROADCASTSS words48<>+0(SB), Z11
+	VMOVUPS      Z11, (CX)
+	VBROADCASTSS words49<>+0(SB), Z11
+	VMOVUPS      Z11, 64(CX)
+	VBROADCASTSS words9<>+0(SB), Z11
+	VMOVUPS      Z11, 128(CX)
+	VBROADCASTSS words4<>+0(SB), Z11
+	VMOVUPS      Z11, 192(CX)
+	VBROADCASTSS words10<>+0(SB), Z11
+	VMOVUPS      Z11, 256(CX)
+	VBROADCASTSS words11<>+0(SB), Z11
+	VMOVUPS      Z11, 320(CX)
+	VBROADCASTSS words12<>+0(SB), Z11
+	VMOVUPS      Z11, 384(CX)
+	VBROADCASTSS words57<>+0(SB), Z11
+	VMOVUPS      Z11, 448(CX)
+	JMP          test
+
+loop:
+	VMOVUPS      1024(DX)(AX*4), Z0
+	VMOVUPS      3072(BX)(AX*4), Z1
+	VMAXPS       Z16, Z1, Z1
+	VMINPS       Z17, Z1, Z1
+	VPSRLD       $0x18, Z0, Z2
+	VPANDD       Z18, Z2, Z2
+	VCVTDQ2PS    Z2, Z2
+	VMULPS       Z19, Z2, Z2
+	VMOVUPS      Z21, Z3
+	VFMADD231PS  Z20, Z2, Z3
+	VDIVPS       Z3, Z17, Z3
+	VPANDD       Z18, Z0, Z4
+	VCVTDQ2PS    Z4, Z4
+	VMULPS       Z4, Z3, Z4
+	VMAXPS       Z16, Z4, Z4
+	VMINPS       Z17, Z4, Z4
+	VFMADD213PS  Z22, Z20, Z4
+	VCVTTPS2DQ   Z4, Z4
+	VPANDD       Z18, Z4, Z4
+	VCVTDQ2PS    Z4, Z4
+	VMOVUPS      Z25, Z5
+	VFNMADD231PS Z26, Z4, Z5
+	VFMADD213PS  Z24, Z4, Z5
+	VFMADD213PS  Z23, Z4, Z5
+	VMULPS       Z4, Z5, Z6
+	VPSRLD       $0x08, Z0, Z7
+	VPANDD       Z18, Z7, Z7
+	VCVTDQ2PS    Z7, Z7
+	VMULPS       Z7, Z3, Z7
+	VMAXPS       Z16, Z7, Z7
+	VMINPS       Z17, Z7, Z7
+	VFMADD213PS  Z22, Z20, Z7
+	VCVTTPS2DQ   Z7, Z7
+	VPANDD       Z18, Z7, Z7
+	VCVTDQ2PS    Z7, Z7
+	VMOVUPS      Z25, Z8
+	VFNMADD231PS Z26, Z7, Z8
+	VFMADD213PS  Z24, Z7, Z8
+	VFMADD213PS  Z23, Z7, Z8
+	VMULPS       Z7, Z8, Z9
+	VPSRLD       $0x10, Z0, Z10
+	VPANDD       Z18, Z10, Z10
+	VCVTDQ2PS    Z10, Z10
+	VMULPS       Z10, Z3, Z3
+	VMAXPS       Z16, Z3, Z3
+	VMINPS       Z17, Z3, Z3
+	VFMADD213PS  Z22, Z20, Z3
+	VCVTTPS2DQ   Z3, Z3
+	VPANDD       Z18, Z3, Z3
+	VCVTDQ2PS    Z3, Z3
+	VMOVUPS      Z25, Z10
+	VFNMADD231PS Z26, Z3, Z10
+	VFMADD213PS  Z24, Z3, Z10
+	VFMADD213PS  Z23, Z3, Z10
+	VMULPS       Z3, Z10, Z11
+	VSUBPS       Z1, Z17, Z12
+	VFMADD132PS  Z12, Z1, Z2
+	VMOVUPS      (BX)(AX*4), Z12
+	VMOVUPS      1024(BX)(AX*4), Z13
+	VMOVUPS      2048(BX)(AX*4), Z14
+	VFNMADD231PS Z4, Z5, Z12
+	VFNMADD231PS Z7, Z8, Z13
+	VFNMADD231PS Z3, Z10, Z14
+	VDIVPS       Z2, Z1, Z3
+	VFMADD231PS  Z12, Z3, Z6
+	VFMADD231PS  Z13, Z3, Z9
+	VFMADD231PS  Z14, Z3, Z11
+	VMINPS       Z17, Z6, Z3
+	VSQRTPS      Z3, Z4
+	VMOVUPS      Z30, Z5
+	VFNMADD231PS Z31, Z4, Z5
+	VFMADD213PS  Z29, Z4, Z5
+	VFMADD213PS  Z28, Z4, Z5
+	VFMADD213PS  Z27, Z5, Z4
+	VMOVUPS      (CX), Z5
+	VFMADD213PS  Z22, Z5, Z3
+	VMINPS       64(CX), Z3, Z3
+	VMAXPS       Z3, Z4, Z3
+	VCVTTPS2DQ   Z3, Z3
+	VMINPS       Z17, Z9, Z4
+	VSQRTPS      Z4, Z6
+	VMOVUPS      Z30, Z7
+	VFNMADD231PS Z31, Z6, Z7
+	VFMADD213PS  Z29, Z6, Z7
+	VFMADD213PS  Z28, Z6, Z7
+	VFMADD213PS  Z27, Z7, Z6
+	VFMADD213PS  Z22, Z5, Z4
+	VMINPS       64(CX), Z4, Z4
+	VMAXPS       Z4, Z6, Z4
+	VCVTTPS2DQ   Z4, Z4
+	VPSLLD       $0x08, Z4, Z4
+	VPORD        Z3, Z4, Z3
+	VMINPS       Z17, Z11, Z4
+	VSQRTPS      Z4, Z6
+	VMOVUPS      Z30, Z7
+	VFNMADD231PS Z31, Z6, Z7
+	VFMADD213PS  Z29, Z6, Z7
+	VFMADD213PS  Z28, Z6, Z7
+	VFMADD213PS  Z27, Z7, Z6
+	VFMADD213PS  Z22, Z5, Z4
+	VMINPS       64(CX), Z4, Z4
+	VMAXPS       Z4, Z6, Z4
+	VCVTTPS2DQ   Z4, Z4
+	VPSLLD       $0x10, Z4, Z4
+	VPORD        Z3, Z4, Z3
+	VMOVUPS      Z22, Z4
+	VFMADD231PS  128(CX), Z2, Z4
+	VCVTTPS2DQ   Z4, Z4
+	VPANDD       192(CX), Z3, Z5
+	VPMULLD      Z5, Z4, Z5
+	VPADDD       256(CX), Z5, Z5
+	VPSRLD       $0x08, Z5, Z5
+	VPANDD       192(CX), Z5, Z5
+	VPANDD       320(CX), Z3, Z3
+	VPMULLD      Z3, Z4, Z3
+	VPADDD       384(CX), Z3, Z3
+	VPSRLD       $0x08, Z3, Z3
+	VPANDD       320(CX), Z3, Z3
+	VPORD        Z5, Z3, Z3
+	VMAXPS       Z16, Z2, Z2
+	VMINPS       Z17, Z2, Z2
+	VFMADD213PS  Z22, Z20, Z2
+	VCVTTPS2DQ   Z2, Z2
+	VPSLLD       $0x18, Z2, Z2
+	VPORD        Z3, Z2, Z2
+	VCMPPS       $0x01, 448(CX), Z1, K1
+	VPMOVM2D     K1, Z1
+	VPMOVD2M     Z1, K1
+	VBLENDMPS    Z0, Z2, K1, Z1
+	VMOVUPS      (DX)(AX*4), Z2
+	VPCMPEQD     Z16, Z2, K1
+	VPMOVM2D     K1, Z2
+	VPMOVD2M     Z2, K1
+	VBLENDMPS    Z0, Z1, K1, Z0
+	VMOVUPS      Z0, 1024(DX)(AX*4)
+	ADDQ         $0x10, AX
+
+test:
+	CMPQ AX, SI
+	JL   loop
+	VZEROUPPER
+	RET
+
+DATA words55<>+0(SB)/8, $0x437f0000437f0000
+DATA words55<>+8(SB)/8, $0x437f0000437f0000
+DATA words55<>+16(SB)/8, $0x437f0000437f0000
+DATA words55<>+24(SB)/8, $0x437f0000437f0000
+GLOBL words55<>(SB), RODATA|NOPTR, $32
+
+DATA words56<>+0(SB)/8, $0x3089705f3089705f
+DATA words56<>+8(SB)/8, $0x3089705f3089705f
+DATA words56<>+16(SB)/8, $0x3089705f3089705f
+DATA words56<>+24(SB)/8, $0x3089705f3089705f
+GLOBL words56<>(SB), RODATA|NOPTR, $32
+
+DATA words57<>+0(SB)/8, $0x3b0080813b008081
+DATA words57<>+8(SB)/8, $0x3b0080813b008081
+DATA words57<>+16(SB)/8, $0x3b0080813b008081
+DATA words57<>+24(SB)/8, $0x3b0080813b008081
+GLOBL words57<>(SB), RODATA|NOPTR, $32
+
 // func overAVX2(b *Blocks, c *Colors, n int)
 // Requires: AVX, AVX2, FMA3
-TEXT ·overAVX2(SB), $64-24
+TEXT ·overAVX2(SB), $96-24
 	MOVQ b+0(FP), DX
 	MOVQ c+8(FP), BX
 	MOVQ n+16(FP), SI
-	LEAQ 31(SP), CX
-	ANDQ $-32, CX
+	LEAQ 63(SP), CX
+	ANDQ $-64, CX
 	XORQ AX, AX
 	JMP  test
 
 loop:
 	VMOVUPS      1024(DX)(AX*4), Y0
 	VMOVUPS      3072(BX)(AX*4), Y1
-	VMAXPS       words0<>+0(SB), Y1, Y1
-	VMINPS       words2<>+0(SB), Y1, Y1
+	VMAXPS       words2<>+0(SB), Y1, Y1
+	VMINPS       words0<>+0(SB), Y1, Y1
 	VPSRLD       $0x18, Y0, Y2
-	VPAND        words44<>+0(SB), Y2, Y2
+	VPAND        words41<>+0(SB), Y2, Y2
 	VCVTDQ2PS    Y2, Y2
-	VMULPS       words45<>+0(SB), Y2, Y2
-	VMOVUPS      words59<>+0(SB), Y3
-	VFMADD231PS  words58<>+0(SB), Y2, Y3
-	VMOVUPS      words2<>+0(SB), Y4
+	VMULPS       words42<>+0(SB), Y2, Y2
+	VMOVUPS      words56<>+0(SB), Y3
+	VFMADD231PS  words55<>+0(SB), Y2, Y3
+	VMOVUPS      words0<>+0(SB), Y4
 	VDIVPS       Y3, Y4, Y3
-	VPAND        words44<>+0(SB), Y0, Y5
+	VPAND        words41<>+0(SB), Y0, Y5
 	VCVTDQ2PS    Y5, Y5
 	VMULPS       Y5, Y3, Y5
-	VMAXPS       words0<>+0(SB), Y5, Y5
+	VMAXPS       words2<>+0(SB), Y5, Y5
 	VMINPS       Y4, Y5, Y5
-	VMOVUPS      words58<>+0(SB), Y6
-	VFMADD213PS  words32<>+0(SB), Y6, Y5
+	VMOVUPS      words55<>+0(SB), Y6
+	VFMADD213PS  words29<>+0(SB), Y6, Y5
 	VCVTTPS2DQ   Y5, Y5
-	VPAND        words44<>+0(SB), Y5, Y5
+	VPAND        words41<>+0(SB), Y5, Y5
 	VCVTDQ2PS    Y5, Y5
-	VMOVUPS      words55<>+0(SB), Y7
-	VFNMADD231PS words56<>+0(SB), Y5, Y7
-	VFMADD213PS  words54<>+0(SB), Y5, Y7
-	VFMADD213PS  words53<>+0(SB), Y5, Y7
+	VMOVUPS      words52<>+0(SB), Y7
+	VFNMADD231PS words53<>+0(SB), Y5, Y7
+	VFMADD213PS  words51<>+0(SB), Y5, Y7
+	VFMADD213PS  words50<>+0(SB), Y5, Y7
 	VMULPS       Y5, Y7, Y8
 	VPSRLD       $0x08, Y0, Y9
-	VPAND        words44<>+0(SB), Y9, Y9
+	VPAND        words41<>+0(SB), Y9, Y9
 	VCVTDQ2PS    Y9, Y9
 	VMULPS       Y9, Y3, Y9
-	VMAXPS       words0<>+0(SB), Y9, Y9
+	VMAXPS       words2<>+0(SB), Y9, Y9
 	VMINPS       Y4, Y9, Y9
-	VFMADD213PS  words32<>+0(SB), Y6, Y9
+	VFMADD213PS  words29<>+0(SB), Y6, Y9
 	VCVTTPS2DQ   Y9, Y9
-	VPAND        words44<>+0(SB), Y9, Y9
+	VPAND        words41<>+0(SB), Y9, Y9
 	VCVTDQ2PS    Y9, Y9
-	VMOVUPS      words55<>+0(SB), Y10
-	VFNMADD231PS words56<>+0(SB), Y9, Y10
-	VFMADD213PS  words54<>+0(SB), Y9, Y10
-	VFMADD213PS  words53<>+0(SB), Y9, Y10
+	VMOVUPS      words52<>+0(SB), Y10
+	VFNMADD231PS words53<>+0(SB), Y9, Y10
+	VFMADD213PS  words51<>+0(SB), Y9, Y10
+	VFMADD213PS  words50<>+0(SB), Y9, Y10
 	VMULPS       Y9, Y10, Y11
 	VPSRLD       $0x10, Y0, Y12
-	VPAND        words44<>+0(SB), Y12, Y12
+	VPAND        words41<>+0(SB), Y12, Y12
 	VCVTDQ2PS    Y12, Y12
 	VMULPS       Y12, Y3, Y3
-	VMAXPS       words0<>+0(SB), Y3, Y3
+	VMAXPS       words2<>+0(SB), Y3, Y3
 	VMINPS       Y4, Y3, Y3
-	VFMADD213PS  words32<>+0(SB), Y6, Y3
+	VFMADD213PS  words29<>+0(SB), Y6, Y3
 	VCVTTPS2DQ   Y3, Y3
-	VPAND        words44<>+0(SB), Y3, Y3
+	VPAND        words41<>+0(SB), Y3, Y3
 	VCVTDQ2PS    Y3, Y3
-	VMOVUPS      words55<>+0(SB), Y12
-	VFNMADD231PS words56<>+0(SB), Y3, Y12
-	VFMADD213PS  words54<>+0(SB), Y3, Y12
-	VFMADD213PS  words53<>+0(SB), Y3, Y12
+	VMOVUPS      words52<>+0(SB), Y12
+	VFNMADD231PS words53<>+0(SB), Y3, Y12
+	VFMADD213PS  words51<>+0(SB), Y3, Y12
+	VFMADD213PS  words50<>+0(SB), Y3, Y12
 	VMULPS       Y3, Y12, Y13
 	VSUBPS       Y1, Y4, Y14
 	VFMADD132PS  Y14, Y1, Y2
@@ -2849,66 +5324,66 @@ loop:
 	VFMADD231PS  Y0, Y3, Y13
 	VMINPS       Y4, Y8, Y0
 	VSQRTPS      Y0, Y3
-	VMOVUPS      words49<>+0(SB), Y5
-	VFNMADD231PS words50<>+0(SB), Y3, Y5
-	VFMADD213PS  words48<>+0(SB), Y3, Y5
-	VFMADD213PS  words47<>+0(SB), Y3, Y5
-	VFMADD213PS  words46<>+0(SB), Y5, Y3
-	VMOVUPS      words51<>+0(SB), Y5
-	VFMADD213PS  words32<>+0(SB), Y5, Y0
-	VMINPS       words52<>+0(SB), Y0, Y0
+	VMOVUPS      words46<>+0(SB), Y5
+	VFNMADD231PS words47<>+0(SB), Y3, Y5
+	VFMADD213PS  words45<>+0(SB), Y3, Y5
+	VFMADD213PS  words44<>+0(SB), Y3, Y5
+	VFMADD213PS  words43<>+0(SB), Y5, Y3
+	VMOVUPS      words48<>+0(SB), Y5
+	VFMADD213PS  words29<>+0(SB), Y5, Y0
+	VMINPS       words49<>+0(SB), Y0, Y0
 	VMAXPS       Y0, Y3, Y0
 	VCVTTPS2DQ   Y0, Y0
 	VMINPS       Y4, Y11, Y3
 	VSQRTPS      Y3, Y7
-	VMOVUPS      words49<>+0(SB), Y8
-	VFNMADD231PS words50<>+0(SB), Y7, Y8
-	VFMADD213PS  words48<>+0(SB), Y7, Y8
-	VFMADD213PS  words47<>+0(SB), Y7, Y8
-	VFMADD213PS  words46<>+0(SB), Y8, Y7
-	VFMADD213PS  words32<>+0(SB), Y5, Y3
-	VMINPS       words52<>+0(SB), Y3, Y3
+	VMOVUPS      words46<>+0(SB), Y8
+	VFNMADD231PS words47<>+0(SB), Y7, Y8
+	VFMADD213PS  words45<>+0(SB), Y7, Y8
+	VFMADD213PS  words44<>+0(SB), Y7, Y8
+	VFMADD213PS  words43<>+0(SB), Y8, Y7
+	VFMADD213PS  words29<>+0(SB), Y5, Y3
+	VMINPS       words49<>+0(SB), Y3, Y3
 	VMAXPS       Y3, Y7, Y3
 	VCVTTPS2DQ   Y3, Y3
 	VPSLLD       $0x08, Y3, Y3
 	VPOR         Y0, Y3, Y0
 	VMINPS       Y4, Y13, Y3
 	VSQRTPS      Y3, Y7
-	VMOVUPS      words49<>+0(SB), Y8
-	VFNMADD231PS words50<>+0(SB), Y7, Y8
-	VFMADD213PS  words48<>+0(SB), Y7, Y8
-	VFMADD213PS  words47<>+0(SB), Y7, Y8
-	VFMADD213PS  words46<>+0(SB), Y8, Y7
-	VFMADD213PS  words32<>+0(SB), Y5, Y3
-	VMINPS       words52<>+0(SB), Y3, Y3
+	VMOVUPS      words46<>+0(SB), Y8
+	VFNMADD231PS words47<>+0(SB), Y7, Y8
+	VFMADD213PS  words45<>+0(SB), Y7, Y8
+	VFMADD213PS  words44<>+0(SB), Y7, Y8
+	VFMADD213PS  words43<>+0(SB), Y8, Y7
+	VFMADD213PS  words29<>+0(SB), Y5, Y3
+	VMINPS       words49<>+0(SB), Y3, Y3
 	VMAXPS       Y3, Y7, Y3
 	VCVTTPS2DQ   Y3, Y3
 	VPSLLD       $0x10, Y3, Y3
 	VPOR         Y0, Y3, Y0
-	VMOVUPS      words32<>+0(SB), Y3
-	VFMADD231PS  words13<>+0(SB), Y2, Y3
+	VMOVUPS      words29<>+0(SB), Y3
+	VFMADD231PS  words9<>+0(SB), Y2, Y3
 	VCVTTPS2DQ   Y3, Y3
-	VPAND        words8<>+0(SB), Y0, Y5
+	VPAND        words4<>+0(SB), Y0, Y5
 	VPMULLD      Y5, Y3, Y5
-	VPADDD       words14<>+0(SB), Y5, Y5
+	VPADDD       words10<>+0(SB), Y5, Y5
 	VPSRLD       $0x08, Y5, Y5
-	VPAND        words8<>+0(SB), Y5, Y5
-	VPAND        words15<>+0(SB), Y0, Y0
+	VPAND        words4<>+0(SB), Y5, Y5
+	VPAND        words11<>+0(SB), Y0, Y0
 	VPMULLD      Y0, Y3, Y0
-	VPADDD       words16<>+0(SB), Y0, Y0
+	VPADDD       words12<>+0(SB), Y0, Y0
 	VPSRLD       $0x08, Y0, Y0
-	VPAND        words15<>+0(SB), Y0, Y0
+	VPAND        words11<>+0(SB), Y0, Y0
 	VPOR         Y5, Y0, Y0
-	VMAXPS       words0<>+0(SB), Y2, Y2
+	VMAXPS       words2<>+0(SB), Y2, Y2
 	VMINPS       Y4, Y2, Y2
-	VFMADD213PS  words32<>+0(SB), Y6, Y2
+	VFMADD213PS  words29<>+0(SB), Y6, Y2
 	VCVTTPS2DQ   Y2, Y2
 	VPSLLD       $0x18, Y2, Y2
 	VPOR         Y0, Y2, Y0
-	VCMPPS       $0x01, words60<>+0(SB), Y1, Y1
+	VCMPPS       $0x01, words57<>+0(SB), Y1, Y1
 	VBLENDVPS    Y1, (CX), Y0, Y0
 	VMOVUPS      (DX)(AX*4), Y1
-	VPCMPEQD     words0<>+0(SB), Y1, Y1
+	VPCMPEQD     words2<>+0(SB), Y1, Y1
 	VBLENDVPS    Y1, (CX), Y0, Y0
 	VMOVUPS      Y0, 1024(DX)(AX*4)
 	ADDQ         $0x08, AX
@@ -2919,33 +5394,114 @@ test:
 	VZEROUPPER
 	RET
 
-DATA words58<>+0(SB)/8, $0x437f0000437f0000
-DATA words58<>+8(SB)/8, $0x437f0000437f0000
-DATA words58<>+16(SB)/8, $0x437f0000437f0000
-DATA words58<>+24(SB)/8, $0x437f0000437f0000
-GLOBL words58<>(SB), RODATA|NOPTR, $32
+// func paintNormalsAVX512(b *Blocks, normals *[3]Row, toWorld *Basis, n int)
+// Requires: AVX, AVX512DQ, AVX512F
+TEXT ·paintNormalsAVX512(SB), $64-32
+	MOVQ         b+0(FP), CX
+	MOVQ         normals+8(FP), DX
+	MOVQ         toWorld+16(FP), BX
+	MOVQ         n+24(FP), SI
+	LEAQ         63(SP), AX
+	ANDQ         $-64, AX
+	XORQ         AX, AX
+	VBROADCASTSS (BX), Z0
+	VMOVUPS      Z0, Z16
+	VBROADCASTSS 4(BX), Z1
+	VMOVUPS      Z1, Z17
+	VBROADCASTSS 8(BX), Z2
+	VMOVUPS      Z2, Z18
+	VBROADCASTSS 12(BX), Z3
+	VMOVUPS      Z3, Z19
+	VBROADCASTSS 16(BX), Z4
+	VMOVUPS      Z4, Z20
+	VBROADCASTSS 20(BX), Z5
+	VMOVUPS      Z5, Z21
+	VBROADCASTSS 24(BX), Z6
+	VMOVUPS      Z6, Z22
+	VBROADCASTSS 28(BX), Z7
+	VMOVUPS      Z7, Z23
+	VBROADCASTSS 32(BX), Z8
+	VMOVUPS      Z8, Z24
+	VBROADCASTSS words0<>+0(SB), Z9
+	VMOVUPS      Z9, Z25
+	VBROADCASTSS words23<>+0(SB), Z10
+	VMOVUPS      Z10, Z26
+	VBROADCASTSS words29<>+0(SB), Z11
+	VMOVUPS      Z11, Z27
+	VBROADCASTSS words2<>+0(SB), Z12
+	VMOVUPS      Z12, Z28
+	VBROADCASTSS words55<>+0(SB), Z13
+	VMOVUPS      Z13, Z29
+	VBROADCASTSS words13<>+0(SB), Z14
+	VMOVUPS      Z14, Z30
+	JMP          test
 
-DATA words59<>+0(SB)/8, $0x3089705f3089705f
-DATA words59<>+8(SB)/8, $0x3089705f3089705f
-DATA words59<>+16(SB)/8, $0x3089705f3089705f
-DATA words59<>+24(SB)/8, $0x3089705f3089705f
-GLOBL words59<>(SB), RODATA|NOPTR, $32
+loop:
+	VMOVUPS     (DX)(AX*4), Z0
+	VMOVUPS     1024(DX)(AX*4), Z1
+	VMOVUPS     2048(DX)(AX*4), Z2
+	VMULPS      Z16, Z0, Z3
+	VFMADD231PS Z17, Z1, Z3
+	VFMADD231PS Z18, Z2, Z3
+	VMULPS      Z19, Z0, Z4
+	VFMADD231PS Z20, Z1, Z4
+	VFMADD231PS Z21, Z2, Z4
+	VMULPS      Z22, Z0, Z0
+	VFMADD231PS Z1, Z23, Z0
+	VFMADD231PS Z2, Z24, Z0
+	VMULPS      Z3, Z3, Z1
+	VFMADD231PS Z4, Z4, Z1
+	VFMADD231PS Z0, Z0, Z1
+	VADDPS      Z26, Z1, Z1
+	VSQRTPS     Z1, Z1
+	VDIVPS      Z1, Z25, Z1
+	VMULPS      Z3, Z1, Z2
+	VMULPS      Z4, Z1, Z3
+	VMULPS      Z0, Z1, Z0
+	VFMADD213PS Z27, Z27, Z2
+	VMAXPS      Z28, Z2, Z1
+	VMINPS      Z25, Z1, Z1
+	VFMADD213PS Z27, Z29, Z1
+	VCVTTPS2DQ  Z1, Z1
+	VFMADD213PS Z27, Z27, Z3
+	VMAXPS      Z28, Z3, Z2
+	VMINPS      Z25, Z2, Z2
+	VFMADD213PS Z27, Z29, Z2
+	VCVTTPS2DQ  Z2, Z2
+	VPSLLD      $0x08, Z2, Z2
+	VPORD       Z1, Z2, Z1
+	VFMADD213PS Z27, Z27, Z0
+	VMAXPS      Z28, Z0, Z0
+	VMINPS      Z25, Z0, Z0
+	VFMADD213PS Z27, Z29, Z0
+	VCVTTPS2DQ  Z0, Z0
+	VPSLLD      $0x10, Z0, Z0
+	VPORD       Z1, Z0, Z0
+	VPORD       Z30, Z0, Z0
+	VMOVUPS     (CX)(AX*4), Z1
+	VPCMPEQD    Z28, Z1, K1
+	VPMOVM2D    K1, Z1
+	VMOVUPS     1024(CX)(AX*4), Z2
+	VPMOVD2M    Z1, K1
+	VBLENDMPS   Z2, Z0, K1, Z0
+	VMOVUPS     Z0, 1024(CX)(AX*4)
+	ADDQ        $0x10, AX
 
-DATA words60<>+0(SB)/8, $0x3b0080813b008081
-DATA words60<>+8(SB)/8, $0x3b0080813b008081
-DATA words60<>+16(SB)/8, $0x3b0080813b008081
-DATA words60<>+24(SB)/8, $0x3b0080813b008081
-GLOBL words60<>(SB), RODATA|NOPTR, $32
+test:
+	CMPQ AX, SI
+	JL   loop
+	VZEROUPPER
+	RET
 
 // func paintNormalsAVX2(b *Blocks, normals *[3]Row, toWorld *Basis, n int)
 // Requires: AVX, AVX2, FMA3
-TEXT ·paintNormalsAVX2(SB), $320-32
+TEXT ·paintNormalsAVX2(SB), $352-32
 	MOVQ         b+0(FP), DX
 	MOVQ         normals+8(FP), BX
 	MOVQ         toWorld+16(FP), SI
 	MOVQ         n+24(FP), DI
-	LEAQ         31(SP), CX
-	ANDQ         $-32, CX
+	LEAQ         63(SP), CX
+	ANDQ         $-64, CX
 	XORQ         AX, AX
 	VBROADCASTSS (SI), Y0
 	VBROADCASTSS 4(SI), Y1
@@ -2985,37 +5541,37 @@ loop:
 	VMULPS      Y3, Y3, Y1
 	VFMADD231PS Y4, Y4, Y1
 	VFMADD231PS Y0, Y0, Y1
-	VADDPS      words26<>+0(SB), Y1, Y1
+	VADDPS      words23<>+0(SB), Y1, Y1
 	VSQRTPS     Y1, Y1
-	VMOVUPS     words2<>+0(SB), Y2
+	VMOVUPS     words0<>+0(SB), Y2
 	VDIVPS      Y1, Y2, Y1
 	VMULPS      Y3, Y1, Y3
 	VMULPS      Y4, Y1, Y4
 	VMULPS      Y0, Y1, Y0
-	VMOVUPS     words32<>+0(SB), Y1
+	VMOVUPS     words29<>+0(SB), Y1
 	VFMADD213PS Y1, Y1, Y3
-	VMAXPS      words0<>+0(SB), Y3, Y3
+	VMAXPS      words2<>+0(SB), Y3, Y3
 	VMINPS      Y2, Y3, Y3
-	VFMADD132PS words58<>+0(SB), Y1, Y3
+	VFMADD132PS words55<>+0(SB), Y1, Y3
 	VCVTTPS2DQ  Y3, Y3
 	VFMADD132PS Y1, Y1, Y4
-	VMAXPS      words0<>+0(SB), Y4, Y4
+	VMAXPS      words2<>+0(SB), Y4, Y4
 	VMINPS      Y2, Y4, Y4
-	VFMADD132PS words58<>+0(SB), Y1, Y4
+	VFMADD132PS words55<>+0(SB), Y1, Y4
 	VCVTTPS2DQ  Y4, Y4
 	VPSLLD      $0x08, Y4, Y4
 	VPOR        Y3, Y4, Y3
 	VFMADD132PS Y1, Y1, Y0
-	VMAXPS      words0<>+0(SB), Y0, Y0
+	VMAXPS      words2<>+0(SB), Y0, Y0
 	VMINPS      Y2, Y0, Y0
-	VMOVUPS     words58<>+0(SB), Y2
+	VMOVUPS     words55<>+0(SB), Y2
 	VFMADD231PS Y0, Y2, Y1
 	VCVTTPS2DQ  Y1, Y0
 	VPSLLD      $0x10, Y0, Y0
 	VPOR        Y3, Y0, Y0
-	VPOR        words17<>+0(SB), Y0, Y0
+	VPOR        words13<>+0(SB), Y0, Y0
 	VMOVUPS     (DX)(AX*4), Y1
-	VPCMPEQD    words0<>+0(SB), Y1, Y1
+	VPCMPEQD    words2<>+0(SB), Y1, Y1
 	VMOVUPS     1024(DX)(AX*4), Y2
 	VBLENDVPS   Y1, Y2, Y0, Y0
 	VMOVUPS     Y0, 1024(DX)(AX*4)
@@ -3027,16 +5583,318 @@ test:
 	VZEROUPPER
 	RET
 
-// func weighAVX2(c *Corners, view *View, window *Window, o *Orientation, n int)
-// Requires: AVX, AVX2, FMA3
-TEXT ·weighAVX2(SB), $672-40
+// func weighAVX512(c *Corners, view *View, window *Window, o *Orientation, n int)
+// Requires: AVX, AVX512DQ, AVX512F
+TEXT ·weighAVX512(SB), $640-40
 	MOVQ         c+0(FP), DX
 	MOVQ         view+8(FP), BX
 	MOVQ         window+16(FP), SI
 	MOVQ         o+24(FP), DI
 	MOVQ         n+32(FP), R8
-	LEAQ         31(SP), CX
-	ANDQ         $-32, CX
+	LEAQ         63(SP), CX
+	ANDQ         $-64, CX
+	XORQ         AX, AX
+	VBROADCASTSS (BX), Z0
+	VMOVUPS      Z0, Z16
+	VBROADCASTSS 4(BX), Z1
+	VMOVUPS      Z1, Z17
+	VBROADCASTSS 8(BX), Z2
+	VMOVUPS      Z2, Z18
+	VBROADCASTSS 12(BX), Z3
+	VMOVUPS      Z3, Z19
+	VBROADCASTSS 16(BX), Z4
+	VMOVUPS      Z4, Z20
+	VBROADCASTSS 20(BX), Z5
+	VMOVUPS      Z5, Z21
+	VBROADCASTSS 24(BX), Z6
+	VMOVUPS      Z6, Z22
+	VBROADCASTSS 28(BX), Z7
+	VMOVUPS      Z7, Z23
+	VBROADCASTSS 32(BX), Z8
+	VMOVUPS      Z8, Z24
+	VBROADCASTSS 36(BX), Z9
+	VMOVUPS      Z9, Z25
+	VBROADCASTSS 40(BX), Z10
+	VMOVUPS      Z10, Z26
+	VBROADCASTSS 44(BX), Z11
+	VMOVUPS      Z11, Z27
+	VBROADCASTSS 36(DI), Z12
+	VMOVUPS      Z12, Z28
+	VBROADCASTSS 40(DI), Z13
+	VMOVUPS      Z13, Z29
+	VBROADCASTSS words6<>+0(SB), Z14
+	VMOVUPS      Z14, Z30
+	VBROADCASTSS 64(BX), Z15
+	VMOVUPS      Z15, Z31
+	VBROADCASTSS 68(BX), Z15
+	VMOVUPS      Z15, (CX)
+	VBROADCASTSS words0<>+0(SB), Z15
+	VMOVUPS      Z15, 64(CX)
+	VBROADCASTSS (SI), Z15
+	VBROADCASTSS 4(SI), Z14
+	VBROADCASTSS words14<>+0(SB), Z13
+	VMOVUPS      Z13, 128(CX)
+	VBROADCASTSS words58<>+0(SB), Z13
+	VMOVUPS      Z15, 192(CX)
+	VSUBPS       Z15, Z13, Z15
+	VMOVUPS      Z13, 256(CX)
+	VSUBPS       Z14, Z13, Z13
+	VMOVUPS      Z13, 320(CX)
+	VBROADCASTSS words59<>+0(SB), Z13
+	VMOVUPS      Z13, 384(CX)
+	VMOVUPS      Z14, 448(CX)
+	VMOVUPS      Z15, 512(CX)
+	JMP          test
+
+loop:
+	VMOVUPS      (DX)(AX*4), Z0
+	VMOVUPS      768(DX)(AX*4), Z1
+	VMOVUPS      1536(DX)(AX*4), Z2
+	VMULPS       Z16, Z0, Z3
+	VMULPS       Z17, Z1, Z4
+	VADDPS       Z3, Z4, Z3
+	VMULPS       Z18, Z2, Z4
+	VADDPS       Z19, Z4, Z4
+	VADDPS       Z3, Z4, Z3
+	VMULPS       Z20, Z0, Z4
+	VMULPS       Z21, Z1, Z5
+	VADDPS       Z4, Z5, Z4
+	VMULPS       Z22, Z2, Z5
+	VADDPS       Z23, Z5, Z5
+	VADDPS       Z4, Z5, Z4
+	VMULPS       Z24, Z0, Z0
+	VMULPS       Z25, Z1, Z1
+	VADDPS       Z0, Z1, Z0
+	VMULPS       Z26, Z2, Z1
+	VADDPS       Z27, Z1, Z1
+	VADDPS       Z0, Z1, Z0
+	VMULPS       Z28, Z3, Z1
+	VMULPS       Z29, Z4, Z2
+	VPXORD       Z30, Z0, Z5
+	VMOVUPS      Z1, (DX)(AX*4)
+	VMOVUPS      Z2, 768(DX)(AX*4)
+	VMOVUPS      Z5, 1536(DX)(AX*4)
+	VMULPS       Z31, Z0, Z0
+	VADDPS       (CX), Z0, Z0
+	VMOVUPS      64(CX), Z1
+	VDIVPS       Z0, Z1, Z2
+	VMOVUPS      Z3, Z5
+	VFNMADD231PS 192(CX), Z0, Z5
+	VMOVUPS      Z4, Z6
+	VFNMADD231PS 448(CX), Z0, Z6
+	VPANDND      Z5, Z30, Z7
+	VPANDND      Z6, Z30, Z8
+	VADDPS       Z7, Z8, Z7
+	VMULPS       128(CX), Z0, Z8
+	VCMPPS       $0x01, Z8, Z7, K1
+	VPMOVM2D     K1, Z7
+	VMULPS       Z3, Z2, Z3
+	VADDPS       512(CX), Z3, Z3
+	VPSUBD       256(CX), Z3, Z3
+	VCVTDQ2PS    Z3, Z3
+	VMULPS       Z3, Z0, Z3
+	VMULPS       Z4, Z2, Z2
+	VADDPS       320(CX), Z2, Z2
+	VPSUBD       256(CX), Z2, Z2
+	VCVTDQ2PS    Z2, Z2
+	VMULPS       Z2, Z0, Z2
+	VPMOVD2M     Z7, K1
+	VBLENDMPS    Z3, Z5, K1, Z3
+	VPMOVD2M     Z7, K1
+	VBLENDMPS    Z2, Z6, K1, Z2
+	VMULPS       384(CX), Z3, Z4
+	VMULPS       384(CX), Z2, Z5
+	VMOVUPS      256(DX)(AX*4), Z6
+	VMOVUPS      1024(DX)(AX*4), Z7
+	VMOVUPS      1792(DX)(AX*4), Z8
+	VMULPS       Z16, Z6, Z9
+	VMULPS       Z17, Z7, Z10
+	VADDPS       Z9, Z10, Z9
+	VMULPS       Z18, Z8, Z10
+	VADDPS       Z19, Z10, Z10
+	VADDPS       Z9, Z10, Z9
+	VMULPS       Z20, Z6, Z10
+	VMULPS       Z21, Z7, Z11
+	VADDPS       Z10, Z11, Z10
+	VMULPS       Z22, Z8, Z11
+	VADDPS       Z23, Z11, Z11
+	VADDPS       Z10, Z11, Z10
+	VMULPS       Z24, Z6, Z6
+	VMULPS       Z25, Z7, Z7
+	VADDPS       Z6, Z7, Z6
+	VMULPS       Z26, Z8, Z7
+	VADDPS       Z27, Z7, Z7
+	VADDPS       Z6, Z7, Z6
+	VMULPS       Z28, Z9, Z7
+	VMULPS       Z29, Z10, Z8
+	VPXORD       Z30, Z6, Z11
+	VMOVUPS      Z7, 256(DX)(AX*4)
+	VMOVUPS      Z8, 1024(DX)(AX*4)
+	VMOVUPS      Z11, 1792(DX)(AX*4)
+	VMULPS       Z31, Z6, Z6
+	VADDPS       (CX), Z6, Z6
+	VDIVPS       Z6, Z1, Z7
+	VMOVUPS      Z9, Z8
+	VFNMADD231PS 192(CX), Z6, Z8
+	VMOVUPS      Z10, Z11
+	VFNMADD231PS 448(CX), Z6, Z11
+	VPANDND      Z8, Z30, Z12
+	VPANDND      Z11, Z30, Z13
+	VADDPS       Z12, Z13, Z12
+	VMULPS       128(CX), Z6, Z13
+	VCMPPS       $0x01, Z13, Z12, K1
+	VPMOVM2D     K1, Z12
+	VMULPS       Z9, Z7, Z9
+	VADDPS       512(CX), Z9, Z9
+	VPSUBD       256(CX), Z9, Z9
+	VCVTDQ2PS    Z9, Z9
+	VMULPS       Z9, Z6, Z9
+	VMULPS       Z10, Z7, Z7
+	VADDPS       320(CX), Z7, Z7
+	VPSUBD       256(CX), Z7, Z7
+	VCVTDQ2PS    Z7, Z7
+	VMULPS       Z7, Z6, Z7
+	VPMOVD2M     Z12, K1
+	VBLENDMPS    Z9, Z8, K1, Z8
+	VPMOVD2M     Z12, K1
+	VBLENDMPS    Z7, Z11, K1, Z7
+	VMULPS       384(CX), Z8, Z8
+	VMULPS       384(CX), Z7, Z7
+	VFNMADD231PS 384(CX), Z3, Z8
+	VFNMADD231PS 384(CX), Z2, Z7
+	VSUBPS       Z0, Z6, Z6
+	VMOVUPS      512(DX)(AX*4), Z9
+	VMOVUPS      1280(DX)(AX*4), Z10
+	VMOVUPS      2048(DX)(AX*4), Z11
+	VMULPS       Z16, Z9, Z12
+	VMULPS       Z17, Z10, Z13
+	VADDPS       Z12, Z13, Z12
+	VMULPS       Z18, Z11, Z13
+	VADDPS       Z19, Z13, Z13
+	VADDPS       Z12, Z13, Z12
+	VMULPS       Z20, Z9, Z13
+	VMULPS       Z21, Z10, Z14
+	VADDPS       Z13, Z14, Z13
+	VMULPS       Z22, Z11, Z14
+	VADDPS       Z23, Z14, Z14
+	VADDPS       Z13, Z14, Z13
+	VMULPS       Z24, Z9, Z9
+	VMULPS       Z25, Z10, Z10
+	VADDPS       Z9, Z10, Z9
+	VMULPS       Z26, Z11, Z10
+	VADDPS       Z27, Z10, Z10
+	VADDPS       Z9, Z10, Z9
+	VMULPS       Z28, Z12, Z10
+	VMULPS       Z29, Z13, Z11
+	VPXORD       Z30, Z9, Z14
+	VMOVUPS      Z10, 512(DX)(AX*4)
+	VMOVUPS      Z11, 1280(DX)(AX*4)
+	VMOVUPS      Z14, 2048(DX)(AX*4)
+	VMULPS       Z31, Z9, Z9
+	VADDPS       (CX), Z9, Z9
+	VDIVPS       Z9, Z1, Z10
+	VMOVUPS      Z12, Z11
+	VFNMADD231PS 192(CX), Z9, Z11
+	VMOVUPS      Z13, Z14
+	VFNMADD231PS 448(CX), Z9, Z14
+	VPANDND      Z11, Z30, Z15
+	VPANDND      Z14, Z30, Z1
+	VADDPS       Z15, Z1, Z1
+	VMULPS       128(CX), Z9, Z15
+	VCMPPS       $0x01, Z15, Z1, K1
+	VPMOVM2D     K1, Z1
+	VMULPS       Z12, Z10, Z12
+	VADDPS       512(CX), Z12, Z12
+	VPSUBD       256(CX), Z12, Z12
+	VCVTDQ2PS    Z12, Z12
+	VMULPS       Z12, Z9, Z12
+	VMULPS       Z13, Z10, Z10
+	VADDPS       320(CX), Z10, Z10
+	VPSUBD       256(CX), Z10, Z10
+	VCVTDQ2PS    Z10, Z10
+	VMULPS       Z10, Z9, Z10
+	VPMOVD2M     Z1, K1
+	VBLENDMPS    Z12, Z11, K1, Z11
+	VPMOVD2M     Z1, K1
+	VBLENDMPS    Z10, Z14, K1, Z1
+	VMULPS       384(CX), Z11, Z10
+	VMULPS       384(CX), Z1, Z1
+	VMOVUPS      384(CX), Z11
+	VFNMADD231PS Z3, Z11, Z10
+	VFNMADD231PS Z2, Z11, Z1
+	VSUBPS       Z0, Z9, Z2
+	VMULPS       Z7, Z2, Z3
+	VFNMADD231PS Z1, Z6, Z3
+	VMULPS       Z6, Z10, Z9
+	VFNMADD231PS Z2, Z8, Z9
+	VMULPS       Z8, Z1, Z11
+	VFNMADD231PS Z10, Z7, Z11
+	VMULPS       Z4, Z3, Z12
+	VFMADD231PS  Z9, Z5, Z12
+	VFMADD231PS  Z11, Z0, Z12
+	VMOVUPS      64(CX), Z13
+	VDIVPS       Z12, Z13, Z12
+	VMULPS       Z3, Z12, Z3
+	VMULPS       Z9, Z12, Z9
+	VMULPS       Z11, Z12, Z11
+	VMOVUPS      Z11, 3840(DX)(AX*4)
+	VMOVUPS      Z3, 4096(DX)(AX*4)
+	VMOVUPS      Z9, 4352(DX)(AX*4)
+	VMULPS       Z1, Z0, Z3
+	VFNMADD231PS Z5, Z2, Z3
+	VMULPS       Z2, Z4, Z2
+	VFNMADD231PS Z0, Z10, Z2
+	VMULPS       Z10, Z5, Z9
+	VFNMADD231PS Z1, Z4, Z9
+	VMULPS       Z3, Z12, Z1
+	VMULPS       Z2, Z12, Z2
+	VMULPS       Z9, Z12, Z3
+	VMOVUPS      Z3, 2304(DX)(AX*4)
+	VMOVUPS      Z1, 2560(DX)(AX*4)
+	VMOVUPS      Z2, 2816(DX)(AX*4)
+	VMULPS       Z5, Z6, Z1
+	VFNMADD231PS Z7, Z0, Z1
+	VMULPS       Z0, Z8, Z0
+	VFNMADD231PS Z6, Z4, Z0
+	VMULPS       Z4, Z7, Z2
+	VFNMADD231PS Z5, Z8, Z2
+	VMULPS       Z1, Z12, Z1
+	VMULPS       Z0, Z12, Z0
+	VMULPS       Z2, Z12, Z2
+	VMOVUPS      Z2, 3072(DX)(AX*4)
+	VMOVUPS      Z1, 3328(DX)(AX*4)
+	VMOVUPS      Z0, 3584(DX)(AX*4)
+	VMOVUPS      Z12, 4608(DX)(AX*4)
+	ADDQ         $0x10, AX
+
+test:
+	CMPQ AX, R8
+	JL   loop
+	VZEROUPPER
+	RET
+
+DATA words58<>+0(SB)/8, $0x4b4000004b400000
+DATA words58<>+8(SB)/8, $0x4b4000004b400000
+DATA words58<>+16(SB)/8, $0x4b4000004b400000
+DATA words58<>+24(SB)/8, $0x4b4000004b400000
+GLOBL words58<>(SB), RODATA|NOPTR, $32
+
+DATA words59<>+0(SB)/8, $0x3b8000003b800000
+DATA words59<>+8(SB)/8, $0x3b8000003b800000
+DATA words59<>+16(SB)/8, $0x3b8000003b800000
+DATA words59<>+24(SB)/8, $0x3b8000003b800000
+GLOBL words59<>(SB), RODATA|NOPTR, $32
+
+// func weighAVX2(c *Corners, view *View, window *Window, o *Orientation, n int)
+// Requires: AVX, AVX2, FMA3
+TEXT ·weighAVX2(SB), $704-40
+	MOVQ         c+0(FP), DX
+	MOVQ         view+8(FP), BX
+	MOVQ         window+16(FP), SI
+	MOVQ         o+24(FP), DI
+	MOVQ         n+32(FP), R8
+	LEAQ         63(SP), CX
+	ANDQ         $-64, CX
 	XORQ         AX, AX
 	VBROADCASTSS (BX), Y0
 	VBROADCASTSS 4(BX), Y1
@@ -3059,7 +5917,7 @@ TEXT ·weighAVX2(SB), $672-40
 	VMOVUPS      Y14, 32(CX)
 	VBROADCASTSS 4(SI), Y14
 	VMOVUPS      Y13, 64(CX)
-	VMOVUPS      words61<>+0(SB), Y13
+	VMOVUPS      words58<>+0(SB), Y13
 	VMOVUPS      Y15, 96(CX)
 	VSUBPS       Y15, Y13, Y15
 	VSUBPS       Y14, Y13, Y13
@@ -3105,38 +5963,38 @@ loop:
 	VADDPS       Y0, Y1, Y0
 	VMULPS       512(CX), Y3, Y1
 	VMULPS       64(CX), Y4, Y2
-	VPXOR        words10<>+0(SB), Y0, Y5
+	VPXOR        words6<>+0(SB), Y0, Y5
 	VMOVUPS      Y1, (DX)(AX*4)
 	VMOVUPS      Y2, 768(DX)(AX*4)
 	VMOVUPS      Y5, 1536(DX)(AX*4)
 	VMULPS       32(CX), Y0, Y0
 	VADDPS       (CX), Y0, Y0
-	VMOVUPS      words2<>+0(SB), Y1
+	VMOVUPS      words0<>+0(SB), Y1
 	VDIVPS       Y0, Y1, Y2
 	VMOVUPS      Y3, Y5
 	VFNMADD231PS 96(CX), Y0, Y5
 	VMOVUPS      Y4, Y6
 	VFNMADD231PS 576(CX), Y0, Y6
-	VMOVUPS      words10<>+0(SB), Y7
+	VMOVUPS      words6<>+0(SB), Y7
 	VPANDN       Y5, Y7, Y8
 	VPANDN       Y6, Y7, Y9
 	VADDPS       Y8, Y9, Y8
-	VMULPS       words18<>+0(SB), Y0, Y9
+	VMULPS       words14<>+0(SB), Y0, Y9
 	VCMPPS       $0x01, Y9, Y8, Y8
 	VMULPS       Y3, Y2, Y3
 	VADDPS       608(CX), Y3, Y3
-	VPSUBD       words61<>+0(SB), Y3, Y3
+	VPSUBD       words58<>+0(SB), Y3, Y3
 	VCVTDQ2PS    Y3, Y3
 	VMULPS       Y3, Y0, Y3
 	VMULPS       Y4, Y2, Y2
 	VADDPS       544(CX), Y2, Y2
-	VPSUBD       words61<>+0(SB), Y2, Y2
+	VPSUBD       words58<>+0(SB), Y2, Y2
 	VCVTDQ2PS    Y2, Y2
 	VMULPS       Y2, Y0, Y2
 	VBLENDVPS    Y8, Y3, Y5, Y3
 	VBLENDVPS    Y8, Y2, Y6, Y2
-	VMULPS       words62<>+0(SB), Y3, Y4
-	VMULPS       words62<>+0(SB), Y2, Y5
+	VMULPS       words59<>+0(SB), Y3, Y4
+	VMULPS       words59<>+0(SB), Y2, Y5
 	VMOVUPS      256(DX)(AX*4), Y6
 	VMOVUPS      1024(DX)(AX*4), Y8
 	VMOVUPS      1792(DX)(AX*4), Y9
@@ -3174,24 +6032,24 @@ loop:
 	VPANDN       Y9, Y7, Y13
 	VPANDN       Y12, Y7, Y14
 	VADDPS       Y13, Y14, Y13
-	VMULPS       words18<>+0(SB), Y6, Y14
+	VMULPS       words14<>+0(SB), Y6, Y14
 	VCMPPS       $0x01, Y14, Y13, Y13
 	VMULPS       Y10, Y8, Y10
 	VADDPS       608(CX), Y10, Y10
-	VPSUBD       words61<>+0(SB), Y10, Y10
+	VPSUBD       words58<>+0(SB), Y10, Y10
 	VCVTDQ2PS    Y10, Y10
 	VMULPS       Y10, Y6, Y10
 	VMULPS       Y11, Y8, Y8
 	VADDPS       544(CX), Y8, Y8
-	VPSUBD       words61<>+0(SB), Y8, Y8
+	VPSUBD       words58<>+0(SB), Y8, Y8
 	VCVTDQ2PS    Y8, Y8
 	VMULPS       Y8, Y6, Y8
 	VBLENDVPS    Y13, Y10, Y9, Y9
 	VBLENDVPS    Y13, Y8, Y12, Y8
-	VMULPS       words62<>+0(SB), Y9, Y9
-	VMULPS       words62<>+0(SB), Y8, Y8
-	VFNMADD231PS words62<>+0(SB), Y3, Y9
-	VFNMADD231PS words62<>+0(SB), Y2, Y8
+	VMULPS       words59<>+0(SB), Y9, Y9
+	VMULPS       words59<>+0(SB), Y8, Y8
+	VFNMADD231PS words59<>+0(SB), Y3, Y9
+	VFNMADD231PS words59<>+0(SB), Y2, Y8
 	VSUBPS       Y0, Y6, Y6
 	VMOVUPS      512(DX)(AX*4), Y10
 	VMOVUPS      1280(DX)(AX*4), Y11
@@ -3230,23 +6088,23 @@ loop:
 	VPANDN       Y12, Y7, Y1
 	VPANDN       Y15, Y7, Y7
 	VADDPS       Y1, Y7, Y1
-	VMULPS       words18<>+0(SB), Y10, Y7
+	VMULPS       words14<>+0(SB), Y10, Y7
 	VCMPPS       $0x01, Y7, Y1, Y1
 	VMULPS       Y13, Y11, Y7
 	VADDPS       608(CX), Y7, Y7
-	VPSUBD       words61<>+0(SB), Y7, Y7
+	VPSUBD       words58<>+0(SB), Y7, Y7
 	VCVTDQ2PS    Y7, Y7
 	VMULPS       Y7, Y10, Y7
 	VMULPS       Y14, Y11, Y11
 	VADDPS       544(CX), Y11, Y11
-	VPSUBD       words61<>+0(SB), Y11, Y11
+	VPSUBD       words58<>+0(SB), Y11, Y11
 	VCVTDQ2PS    Y11, Y11
 	VMULPS       Y11, Y10, Y11
 	VBLENDVPS    Y1, Y7, Y12, Y7
 	VBLENDVPS    Y1, Y11, Y15, Y1
-	VMULPS       words62<>+0(SB), Y7, Y7
-	VMULPS       words62<>+0(SB), Y1, Y1
-	VMOVUPS      words62<>+0(SB), Y11
+	VMULPS       words59<>+0(SB), Y7, Y7
+	VMULPS       words59<>+0(SB), Y1, Y1
+	VMOVUPS      words59<>+0(SB), Y11
 	VFNMADD231PS Y3, Y11, Y7
 	VFNMADD231PS Y2, Y11, Y1
 	VSUBPS       Y0, Y10, Y2
@@ -3259,7 +6117,7 @@ loop:
 	VMULPS       Y4, Y3, Y12
 	VFMADD231PS  Y10, Y5, Y12
 	VFMADD231PS  Y11, Y0, Y12
-	VMOVUPS      words2<>+0(SB), Y13
+	VMOVUPS      words0<>+0(SB), Y13
 	VDIVPS       Y12, Y13, Y12
 	VMULPS       Y3, Y12, Y3
 	VMULPS       Y10, Y12, Y10
@@ -3300,26 +6158,60 @@ test:
 	VZEROUPPER
 	RET
 
-DATA words61<>+0(SB)/8, $0x4b4000004b400000
-DATA words61<>+8(SB)/8, $0x4b4000004b400000
-DATA words61<>+16(SB)/8, $0x4b4000004b400000
-DATA words61<>+24(SB)/8, $0x4b4000004b400000
-GLOBL words61<>(SB), RODATA|NOPTR, $32
-
-DATA words62<>+0(SB)/8, $0x3b8000003b800000
-DATA words62<>+8(SB)/8, $0x3b8000003b800000
-DATA words62<>+16(SB)/8, $0x3b8000003b800000
-DATA words62<>+24(SB)/8, $0x3b8000003b800000
-GLOBL words62<>(SB), RODATA|NOPTR, $32
-
-// func spreadOutAVX2(a *Column, c *Corners, n int)
-// Requires: AVX, FMA3
-TEXT ·spreadOutAVX2(SB), $32-24
+// func spreadOutAVX512(a *Column, c *Corners, n int)
+// Requires: AVX, AVX512F
+TEXT ·spreadOutAVX512(SB), $64-24
 	MOVQ a+0(FP), CX
 	MOVQ c+8(FP), DX
 	MOVQ n+16(FP), BX
-	LEAQ 31(SP), AX
-	ANDQ $-32, AX
+	LEAQ 63(SP), AX
+	ANDQ $-64, AX
+	XORQ AX, AX
+	JMP  test
+
+loop:
+	VMOVUPS     (CX)(AX*4), Z0
+	VMOVUPS     256(CX)(AX*4), Z1
+	VSUBPS      Z0, Z1, Z1
+	VMOVUPS     512(CX)(AX*4), Z2
+	VSUBPS      Z0, Z2, Z2
+	VMOVUPS     3840(DX)(AX*4), Z3
+	VMULPS      Z0, Z3, Z3
+	VMOVUPS     2304(DX)(AX*4), Z4
+	VFMADD231PS Z4, Z1, Z3
+	VMOVUPS     3072(DX)(AX*4), Z4
+	VFMADD231PS Z4, Z2, Z3
+	VMOVUPS     Z3, (CX)(AX*4)
+	VMOVUPS     4096(DX)(AX*4), Z3
+	VMULPS      Z0, Z3, Z3
+	VMOVUPS     2560(DX)(AX*4), Z4
+	VFMADD231PS Z4, Z1, Z3
+	VMOVUPS     3328(DX)(AX*4), Z4
+	VFMADD231PS Z4, Z2, Z3
+	VMOVUPS     Z3, 256(CX)(AX*4)
+	VMOVUPS     4352(DX)(AX*4), Z3
+	VMULPS      Z0, Z3, Z0
+	VMOVUPS     2816(DX)(AX*4), Z3
+	VFMADD231PS Z1, Z3, Z0
+	VMOVUPS     3584(DX)(AX*4), Z1
+	VFMADD231PS Z2, Z1, Z0
+	VMOVUPS     Z0, 512(CX)(AX*4)
+	ADDQ        $0x10, AX
+
+test:
+	CMPQ AX, BX
+	JL   loop
+	VZEROUPPER
+	RET
+
+// func spreadOutAVX2(a *Column, c *Corners, n int)
+// Requires: AVX, FMA3
+TEXT ·spreadOutAVX2(SB), $64-24
+	MOVQ a+0(FP), CX
+	MOVQ c+8(FP), DX
+	MOVQ n+16(FP), BX
+	LEAQ 63(SP), AX
+	ANDQ $-64, AX
 	XORQ AX, AX
 	JMP  test
 
@@ -3358,16 +6250,270 @@ test:
 	VZEROUPPER
 	RET
 
-// func orientAVX2(normals *[3]Column, c *Corners, view *View, o *Orientation, n int)
-// Requires: AVX, AVX2, FMA3
-TEXT ·orientAVX2(SB), $896-40
+// func orientAVX512(normals *[3]Column, c *Corners, view *View, o *Orientation, n int)
+// Requires: AVX, AVX512DQ, AVX512F
+TEXT ·orientAVX512(SB), $1024-40
 	MOVQ         normals+0(FP), DX
 	MOVQ         c+8(FP), BX
 	MOVQ         view+16(FP), SI
 	MOVQ         o+24(FP), DI
 	MOVQ         n+32(FP), R8
-	LEAQ         31(SP), CX
-	ANDQ         $-32, CX
+	LEAQ         63(SP), CX
+	ANDQ         $-64, CX
+	XORQ         AX, AX
+	VBROADCASTSS 64(SI), Z0
+	VMOVUPS      Z0, Z16
+	VBROADCASTSS words0<>+0(SB), Z1
+	VMOVUPS      Z1, Z17
+	VBROADCASTSS words23<>+0(SB), Z2
+	VMOVUPS      Z2, Z18
+	VBROADCASTSS 44(DI), Z3
+	VMOVUPS      Z3, Z19
+	VBROADCASTSS (DI), Z4
+	VMOVUPS      Z4, Z20
+	VBROADCASTSS 4(DI), Z5
+	VMOVUPS      Z5, Z21
+	VBROADCASTSS 8(DI), Z6
+	VMOVUPS      Z6, Z22
+	VBROADCASTSS 12(DI), Z7
+	VMOVUPS      Z7, Z23
+	VBROADCASTSS 16(DI), Z8
+	VMOVUPS      Z8, Z24
+	VBROADCASTSS 20(DI), Z9
+	VMOVUPS      Z9, Z25
+	VBROADCASTSS 24(DI), Z10
+	VMOVUPS      Z10, Z26
+	VBROADCASTSS 28(DI), Z11
+	VMOVUPS      Z11, Z27
+	VBROADCASTSS 32(DI), Z12
+	VMOVUPS      Z12, Z28
+	VBROADCASTSS words60<>+0(SB), Z13
+	VMOVUPS      Z13, Z29
+	VBROADCASTSS words19<>+0(SB), Z14
+	VMOVUPS      Z14, Z30
+	VBROADCASTSS 68(SI), Z15
+	VMOVUPS      Z15, Z31
+	VBROADCASTSS 48(DI), Z15
+	VBROADCASTSS words2<>+0(SB), Z14
+	VMOVUPS      Z14, (CX)
+	VBROADCASTSS words22<>+0(SB), Z14
+	VMOVUPS      Z14, 64(CX)
+	VMULPS       Z0, Z15, Z14
+	VMOVUPS      Z14, 128(CX)
+	VMOVUPS      Z1, Z14
+	VFNMADD231PS Z15, Z0, Z14
+	VMOVUPS      Z14, 192(CX)
+	VMOVUPS      Z15, 256(CX)
+	JMP          test
+
+loop:
+	VMOVUPS      (BX)(AX*4), Z0
+	VMOVUPS      768(BX)(AX*4), Z1
+	VMOVUPS      1536(BX)(AX*4), Z2
+	VMOVUPS      256(BX)(AX*4), Z3
+	VMOVUPS      1024(BX)(AX*4), Z4
+	VMOVUPS      1792(BX)(AX*4), Z5
+	VSUBPS       Z0, Z3, Z6
+	VSUBPS       Z1, Z4, Z7
+	VSUBPS       Z2, Z5, Z8
+	VMOVUPS      512(BX)(AX*4), Z9
+	VMOVUPS      1280(BX)(AX*4), Z10
+	VMOVUPS      2048(BX)(AX*4), Z11
+	VSUBPS       Z0, Z9, Z12
+	VSUBPS       Z1, Z10, Z13
+	VSUBPS       Z2, Z11, Z14
+	VMULPS       Z7, Z14, Z15
+	VFNMADD231PS Z13, Z8, Z15
+	VMULPS       Z8, Z12, Z8
+	VFNMADD231PS Z14, Z6, Z8
+	VMULPS       Z6, Z13, Z6
+	VFNMADD231PS Z7, Z12, Z6
+	VMULPS       Z15, Z15, Z7
+	VFMADD231PS  Z8, Z8, Z7
+	VFMADD231PS  Z6, Z6, Z7
+	VADDPS       Z18, Z7, Z7
+	VSQRTPS      Z7, Z7
+	VDIVPS       Z7, Z17, Z7
+	VMULPS       Z15, Z7, Z12
+	VMULPS       Z8, Z7, Z8
+	VMULPS       Z6, Z7, Z6
+	VMULPS       Z19, Z12, Z7
+	VMULPS       Z19, Z8, Z8
+	VMULPS       Z19, Z6, Z6
+	VMOVUPS      (DX)(AX*4), Z12
+	VMOVUPS      768(DX)(AX*4), Z13
+	VMOVUPS      1536(DX)(AX*4), Z14
+	VMULPS       Z20, Z12, Z15
+	VFMADD231PS  Z21, Z13, Z15
+	VFMADD231PS  Z22, Z14, Z15
+	VMOVUPS      Z11, 320(CX)
+	VMULPS       Z23, Z12, Z11
+	VFMADD231PS  Z24, Z13, Z11
+	VFMADD231PS  Z25, Z14, Z11
+	VMULPS       Z26, Z12, Z12
+	VFMADD231PS  Z13, Z27, Z12
+	VFMADD231PS  Z14, Z28, Z12
+	VMOVUPS      256(DX)(AX*4), Z13
+	VMOVUPS      1024(DX)(AX*4), Z14
+	VMOVUPS      Z10, 384(CX)
+	VMOVUPS      1792(DX)(AX*4), Z10
+	VMOVUPS      Z9, 448(CX)
+	VMULPS       Z20, Z13, Z9
+	VFMADD231PS  Z21, Z14, Z9
+	VFMADD231PS  Z22, Z10, Z9
+	VMOVUPS      Z5, 512(CX)
+	VMULPS       Z23, Z13, Z5
+	VFMADD231PS  Z24, Z14, Z5
+	VFMADD231PS  Z25, Z10, Z5
+	VMULPS       Z26, Z13, Z13
+	VFMADD231PS  Z14, Z27, Z13
+	VFMADD231PS  Z10, Z28, Z13
+	VMOVUPS      512(DX)(AX*4), Z10
+	VMOVUPS      1280(DX)(AX*4), Z14
+	VMOVUPS      Z4, 576(CX)
+	VMOVUPS      2048(DX)(AX*4), Z4
+	VMOVUPS      Z3, 640(CX)
+	VMULPS       Z20, Z10, Z3
+	VFMADD231PS  Z21, Z14, Z3
+	VFMADD231PS  Z22, Z4, Z3
+	VMOVUPS      Z2, 704(CX)
+	VMULPS       Z23, Z10, Z2
+	VFMADD231PS  Z24, Z14, Z2
+	VFMADD231PS  Z25, Z4, Z2
+	VMULPS       Z26, Z10, Z10
+	VFMADD231PS  Z14, Z27, Z10
+	VFMADD231PS  Z4, Z28, Z10
+	VADDPS       Z15, Z9, Z4
+	VADDPS       Z11, Z5, Z14
+	VMOVUPS      Z1, 768(CX)
+	VADDPS       Z12, Z13, Z1
+	VADDPS       Z4, Z3, Z4
+	VADDPS       Z14, Z2, Z14
+	VADDPS       Z1, Z10, Z1
+	VMOVUPS      Z0, 832(CX)
+	VMULPS       Z4, Z4, Z0
+	VFMADD231PS  Z14, Z14, Z0
+	VFMADD231PS  Z1, Z1, Z0
+	VCMPPS       $0x01, Z0, Z29, K1
+	VPMOVM2D     K1, Z0
+	VPXORD       Z30, Z0, Z0
+	VPMOVD2M     Z0, K1
+	VBLENDMPS    Z7, Z15, K1, Z15
+	VPMOVD2M     Z0, K1
+	VBLENDMPS    Z8, Z11, K1, Z11
+	VPMOVD2M     Z0, K1
+	VBLENDMPS    Z6, Z12, K1, Z12
+	VPMOVD2M     Z0, K1
+	VBLENDMPS    Z7, Z9, K1, Z9
+	VPMOVD2M     Z0, K1
+	VBLENDMPS    Z8, Z5, K1, Z5
+	VPMOVD2M     Z0, K1
+	VBLENDMPS    Z6, Z13, K1, Z13
+	VPMOVD2M     Z0, K1
+	VBLENDMPS    Z7, Z3, K1, Z3
+	VPMOVD2M     Z0, K1
+	VBLENDMPS    Z8, Z2, K1, Z2
+	VPMOVD2M     Z0, K1
+	VBLENDMPS    Z6, Z10, K1, Z10
+	VPMOVD2M     Z0, K1
+	VBLENDMPS    Z7, Z4, K1, Z4
+	VPMOVD2M     Z0, K1
+	VBLENDMPS    Z8, Z14, K1, Z14
+	VPMOVD2M     Z0, K1
+	VBLENDMPS    Z6, Z1, K1, Z0
+	VMULPS       Z31, Z6, Z1
+	VMOVUPS      Z10, 896(CX)
+	VMULPS       832(CX), Z7, Z10
+	VFMADD231PS  768(CX), Z8, Z10
+	VFMADD231PS  704(CX), Z6, Z10
+	VFNMADD231PS Z10, Z16, Z1
+	VMULPS       Z7, Z4, Z4
+	VFMADD231PS  Z8, Z14, Z4
+	VFMADD231PS  Z6, Z0, Z4
+	VMULPS       Z1, Z4, Z0
+	VMULPS       256(CX), Z0, Z0
+	VCMPPS       $0x01, (CX), Z0, K1
+	VPMOVM2D     K1, Z0
+	VPMOVD2M     Z0, K1
+	VBLENDMPS    64(CX), Z17, K1, Z0
+	VMULPS       Z15, Z0, Z1
+	VMULPS       Z11, Z0, Z4
+	VMULPS       Z12, Z0, Z6
+	VMOVUPS      832(CX), Z7
+	VMULPS       128(CX), Z7, Z7
+	VMOVUPS      768(CX), Z8
+	VMULPS       128(CX), Z8, Z8
+	VMOVUPS      128(CX), Z10
+	VMOVUPS      192(CX), Z11
+	VFNMADD231PS 704(CX), Z10, Z11
+	VMULPS       Z1, Z11, Z12
+	VFMADD231PS  Z6, Z7, Z12
+	VMULPS       Z4, Z11, Z14
+	VFMADD231PS  Z6, Z8, Z14
+	VMULPS       Z6, Z11, Z6
+	VFNMADD231PS Z7, Z1, Z6
+	VFNMADD231PS Z8, Z4, Z6
+	VMOVUPS      Z12, (DX)(AX*4)
+	VMOVUPS      Z14, 768(DX)(AX*4)
+	VMOVUPS      Z6, 1536(DX)(AX*4)
+	VMULPS       Z9, Z0, Z1
+	VMULPS       Z5, Z0, Z4
+	VMULPS       Z13, Z0, Z5
+	VMULPS       640(CX), Z10, Z6
+	VMULPS       576(CX), Z10, Z7
+	VMOVUPS      192(CX), Z8
+	VFNMADD231PS 512(CX), Z10, Z8
+	VMULPS       Z1, Z8, Z9
+	VFMADD231PS  Z5, Z6, Z9
+	VMULPS       Z4, Z8, Z11
+	VFMADD231PS  Z5, Z7, Z11
+	VMULPS       Z5, Z8, Z5
+	VFNMADD231PS Z6, Z1, Z5
+	VFNMADD231PS Z7, Z4, Z5
+	VMOVUPS      Z9, 256(DX)(AX*4)
+	VMOVUPS      Z11, 1024(DX)(AX*4)
+	VMOVUPS      Z5, 1792(DX)(AX*4)
+	VMULPS       Z3, Z0, Z1
+	VMULPS       Z2, Z0, Z2
+	VMULPS       896(CX), Z0, Z0
+	VMULPS       448(CX), Z10, Z3
+	VMULPS       384(CX), Z10, Z4
+	VMOVUPS      320(CX), Z5
+	VFNMADD213PS 192(CX), Z5, Z10
+	VMULPS       Z1, Z10, Z5
+	VFMADD231PS  Z0, Z3, Z5
+	VMULPS       Z2, Z10, Z6
+	VFMADD231PS  Z0, Z4, Z6
+	VMULPS       Z0, Z10, Z0
+	VFNMADD231PS Z3, Z1, Z0
+	VFNMADD231PS Z4, Z2, Z0
+	VMOVUPS      Z5, 512(DX)(AX*4)
+	VMOVUPS      Z6, 1280(DX)(AX*4)
+	VMOVUPS      Z0, 2048(DX)(AX*4)
+	ADDQ         $0x10, AX
+
+test:
+	CMPQ AX, R8
+	JL   loop
+	VZEROUPPER
+	RET
+
+DATA words60<>+0(SB)/8, $0x1e3ce5081e3ce508
+DATA words60<>+8(SB)/8, $0x1e3ce5081e3ce508
+DATA words60<>+16(SB)/8, $0x1e3ce5081e3ce508
+DATA words60<>+24(SB)/8, $0x1e3ce5081e3ce508
+GLOBL words60<>(SB), RODATA|NOPTR, $32
+
+// func orientAVX2(normals *[3]Column, c *Corners, view *View, o *Orientation, n int)
+// Requires: AVX, AVX2, FMA3
+TEXT ·orientAVX2(SB), $928-40
+	MOVQ         normals+0(FP), DX
+	MOVQ         c+8(FP), BX
+	MOVQ         view+16(FP), SI
+	MOVQ         o+24(FP), DI
+	MOVQ         n+32(FP), R8
+	LEAQ         63(SP), CX
+	ANDQ         $-64, CX
 	XORQ         AX, AX
 	VBROADCASTSS 64(SI), Y0
 	VBROADCASTSS 44(DI), Y1
@@ -3383,7 +6529,7 @@ TEXT ·orientAVX2(SB), $896-40
 	VBROADCASTSS 68(SI), Y11
 	VBROADCASTSS 48(DI), Y12
 	VMULPS       Y0, Y12, Y13
-	VMOVUPS      words2<>+0(SB), Y14
+	VMOVUPS      words0<>+0(SB), Y14
 	VFNMADD231PS Y12, Y0, Y14
 	VMOVUPS      Y0, (CX)
 	VMOVUPS      Y1, 32(CX)
@@ -3427,9 +6573,9 @@ loop:
 	VMULPS       Y15, Y15, Y7
 	VFMADD231PS  Y8, Y8, Y7
 	VFMADD231PS  Y6, Y6, Y7
-	VADDPS       words26<>+0(SB), Y7, Y7
+	VADDPS       words23<>+0(SB), Y7, Y7
 	VSQRTPS      Y7, Y7
-	VMOVUPS      words2<>+0(SB), Y12
+	VMOVUPS      words0<>+0(SB), Y12
 	VDIVPS       Y7, Y12, Y7
 	VMULPS       Y15, Y7, Y13
 	VMULPS       Y8, Y7, Y8
@@ -3494,9 +6640,9 @@ loop:
 	VFMADD231PS  Y5, Y5, Y14
 	VFMADD231PS  Y9, Y9, Y14
 	VMOVUPS      Y9, 768(CX)
-	VMOVUPS      words63<>+0(SB), Y9
+	VMOVUPS      words60<>+0(SB), Y9
 	VCMPPS       $0x01, Y14, Y9, Y9
-	VPXOR        words23<>+0(SB), Y9, Y9
+	VPXOR        words19<>+0(SB), Y9, Y9
 	VBLENDVPS    Y9, Y7, Y11, Y11
 	VBLENDVPS    Y9, Y8, Y10, Y10
 	VBLENDVPS    Y9, Y6, Y13, Y13
@@ -3523,9 +6669,9 @@ loop:
 	VFMADD231PS  Y6, Y9, Y0
 	VMULPS       Y15, Y0, Y0
 	VMULPS       384(CX), Y0, Y0
-	VCMPPS       $0x01, words0<>+0(SB), Y0, Y0
-	VMOVUPS      words2<>+0(SB), Y2
-	VBLENDVPS    Y0, words25<>+0(SB), Y2, Y0
+	VCMPPS       $0x01, words2<>+0(SB), Y0, Y0
+	VMOVUPS      words0<>+0(SB), Y2
+	VBLENDVPS    Y0, words22<>+0(SB), Y2, Y0
 	VMULPS       Y11, Y0, Y2
 	VMULPS       Y10, Y0, Y4
 	VMULPS       Y13, Y0, Y5
@@ -3587,12 +6733,6 @@ test:
 	JL   loop
 	VZEROUPPER
 	RET
-
-DATA words63<>+0(SB)/8, $0x1e3ce5081e3ce508
-DATA words63<>+8(SB)/8, $0x1e3ce5081e3ce508
-DATA words63<>+16(SB)/8, $0x1e3ce5081e3ce508
-DATA words63<>+24(SB)/8, $0x1e3ce5081e3ce508
-GLOBL words63<>(SB), RODATA|NOPTR, $32
 
 // func packAVX2(records []Record, columns *[8]Column, n int)
 // Requires: AVX
@@ -3729,9 +6869,9 @@ loop:
 	VZEROUPPER
 	RET
 
-// func projectAVX2(out *Vertices, xs []float32, ys []float32, zs []float32, view *View, window *Window, n int)
-// Requires: AVX, AVX2
-TEXT ·projectAVX2(SB), $672-104
+// func projectAVX512(out *Vertices, xs []float32, ys []float32, zs []float32, view *View, window *Window, n int)
+// Requires: AVX, AVX512F
+TEXT ·projectAVX512(SB), $640-104
 	MOVQ         out+0(FP), DX
 	MOVQ         xs_base+8(FP), BX
 	MOVQ         ys_base+32(FP), SI
@@ -3739,8 +6879,133 @@ TEXT ·projectAVX2(SB), $672-104
 	MOVQ         view+80(FP), R8
 	MOVQ         window+88(FP), R9
 	MOVQ         n+96(FP), R10
-	LEAQ         31(SP), CX
-	ANDQ         $-32, CX
+	LEAQ         63(SP), CX
+	ANDQ         $-64, CX
+	XORQ         AX, AX
+	VBROADCASTSS 32(R8), Z0
+	VMOVUPS      Z0, Z16
+	VBROADCASTSS 36(R8), Z1
+	VMOVUPS      Z1, Z17
+	VBROADCASTSS 40(R8), Z2
+	VMOVUPS      Z2, Z18
+	VBROADCASTSS 44(R8), Z3
+	VMOVUPS      Z3, Z19
+	VBROADCASTSS words0<>+0(SB), Z4
+	VMOVUPS      Z4, Z20
+	VBROADCASTSS 64(R8), Z5
+	VMOVUPS      Z5, Z21
+	VBROADCASTSS 68(R8), Z6
+	VMOVUPS      Z6, Z22
+	VBROADCASTSS (R8), Z7
+	VMOVUPS      Z7, Z23
+	VBROADCASTSS 4(R8), Z8
+	VMOVUPS      Z8, Z24
+	VBROADCASTSS 8(R8), Z9
+	VMOVUPS      Z9, Z25
+	VBROADCASTSS 12(R8), Z10
+	VMOVUPS      Z10, Z26
+	VBROADCASTSS (R9), Z11
+	VBROADCASTSS words58<>+0(SB), Z12
+	VMOVUPS      Z12, Z27
+	VSUBPS       Z11, Z12, Z11
+	VMOVUPS      Z11, Z28
+	VBROADCASTSS 16(R8), Z13
+	VMOVUPS      Z13, Z29
+	VBROADCASTSS 20(R8), Z14
+	VMOVUPS      Z14, Z30
+	VBROADCASTSS 24(R8), Z15
+	VMOVUPS      Z15, Z31
+	VBROADCASTSS 28(R8), Z15
+	VMOVUPS      Z15, (CX)
+	VBROADCASTSS 4(R9), Z15
+	VSUBPS       Z15, Z12, Z15
+	VMOVUPS      Z15, 64(CX)
+	VBROADCASTSS 72(R8), Z15
+	VMOVUPS      Z15, 128(CX)
+	VBROADCASTSS 76(R8), Z15
+	VMOVUPS      Z15, 192(CX)
+	VBROADCASTSS 8(R9), Z15
+	VMOVUPS      Z15, 256(CX)
+	VBROADCASTSS words15<>+0(SB), Z15
+	VMOVUPS      Z15, 320(CX)
+	VBROADCASTSS words16<>+0(SB), Z15
+	VMOVUPS      Z15, 384(CX)
+	VBROADCASTSS words2<>+0(SB), Z15
+	VMOVUPS      Z15, 448(CX)
+	VBROADCASTSS 12(R9), Z15
+	VMOVUPS      Z15, 512(CX)
+	JMP          test
+
+loop:
+	VMOVUPS (BX)(AX*4), Z0
+	VMOVUPS (SI)(AX*4), Z1
+	VMOVUPS (DI)(AX*4), Z2
+	VMULPS  Z16, Z0, Z3
+	VMULPS  Z17, Z1, Z4
+	VADDPS  Z3, Z4, Z3
+	VMULPS  Z18, Z2, Z4
+	VADDPS  Z19, Z4, Z4
+	VADDPS  Z3, Z4, Z3
+	VMULPS  Z21, Z3, Z4
+	VADDPS  Z22, Z4, Z4
+	VDIVPS  Z4, Z20, Z4
+	VMULPS  Z23, Z0, Z5
+	VMULPS  Z24, Z1, Z6
+	VADDPS  Z5, Z6, Z5
+	VMULPS  Z25, Z2, Z6
+	VADDPS  Z26, Z6, Z6
+	VADDPS  Z5, Z6, Z5
+	VMULPS  Z5, Z4, Z5
+	VADDPS  Z28, Z5, Z5
+	VPSUBD  Z27, Z5, Z5
+	VMULPS  Z29, Z0, Z0
+	VMULPS  Z30, Z1, Z1
+	VADDPS  Z0, Z1, Z0
+	VMULPS  Z31, Z2, Z1
+	VADDPS  (CX), Z1, Z1
+	VADDPS  Z0, Z1, Z0
+	VMULPS  Z0, Z4, Z0
+	VADDPS  64(CX), Z0, Z0
+	VPSUBD  Z27, Z0, Z0
+	VMULPS  192(CX), Z3, Z1
+	VADDPS  128(CX), Z1, Z1
+	VMULPS  Z1, Z4, Z1
+	VMOVUPS Z5, (DX)(AX*4)
+	VMOVUPS Z0, 1024(DX)(AX*4)
+	VMOVUPS Z1, 2048(DX)(AX*4)
+	VPADDD  320(CX), Z5, Z1
+	VPSUBD  384(CX), Z1, Z1
+	VPSRAD  $0x08, Z1, Z1
+	VPMAXSD 448(CX), Z1, Z1
+	VPMINSD 256(CX), Z1, Z1
+	VPADDD  320(CX), Z0, Z0
+	VPSUBD  384(CX), Z0, Z0
+	VPSRAD  $0x08, Z0, Z0
+	VPMAXSD 448(CX), Z0, Z0
+	VPMINSD 512(CX), Z0, Z0
+	VPSLLD  $0x10, Z0, Z0
+	VPORD   Z1, Z0, Z0
+	VMOVUPS Z0, 3072(DX)(AX*4)
+	ADDQ    $0x10, AX
+
+test:
+	CMPQ AX, R10
+	JL   loop
+	VZEROUPPER
+	RET
+
+// func projectAVX2(out *Vertices, xs []float32, ys []float32, zs []float32, view *View, window *Window, n int)
+// Requires: AVX, AVX2
+TEXT ·projectAVX2(SB), $704-104
+	MOVQ         out+0(FP), DX
+	MOVQ         xs_base+8(FP), BX
+	MOVQ         ys_base+32(FP), SI
+	MOVQ         zs_base+56(FP), DI
+	MOVQ         view+80(FP), R8
+	MOVQ         window+88(FP), R9
+	MOVQ         n+96(FP), R10
+	LEAQ         63(SP), CX
+	ANDQ         $-64, CX
 	XORQ         AX, AX
 	VBROADCASTSS 32(R8), Y0
 	VBROADCASTSS 36(R8), Y1
@@ -3753,7 +7018,7 @@ TEXT ·projectAVX2(SB), $672-104
 	VBROADCASTSS 8(R8), Y8
 	VBROADCASTSS 12(R8), Y9
 	VBROADCASTSS (R9), Y10
-	VMOVUPS      words61<>+0(SB), Y11
+	VMOVUPS      words58<>+0(SB), Y11
 	VSUBPS       Y10, Y11, Y10
 	VBROADCASTSS 16(R8), Y12
 	VBROADCASTSS 20(R8), Y13
@@ -3799,7 +7064,7 @@ loop:
 	VADDPS  Y3, Y4, Y3
 	VMULPS  288(CX), Y3, Y4
 	VADDPS  320(CX), Y4, Y4
-	VMOVUPS words2<>+0(SB), Y5
+	VMOVUPS words0<>+0(SB), Y5
 	VDIVPS  Y4, Y5, Y4
 	VMULPS  352(CX), Y0, Y5
 	VMULPS  384(CX), Y1, Y6
@@ -3809,7 +7074,7 @@ loop:
 	VADDPS  Y5, Y6, Y5
 	VMULPS  Y5, Y4, Y5
 	VADDPS  480(CX), Y5, Y5
-	VPSUBD  words61<>+0(SB), Y5, Y5
+	VPSUBD  words58<>+0(SB), Y5, Y5
 	VMULPS  512(CX), Y0, Y0
 	VMULPS  544(CX), Y1, Y1
 	VADDPS  Y0, Y1, Y0
@@ -3818,22 +7083,22 @@ loop:
 	VADDPS  Y0, Y1, Y0
 	VMULPS  Y0, Y4, Y0
 	VADDPS  32(CX), Y0, Y0
-	VPSUBD  words61<>+0(SB), Y0, Y0
+	VPSUBD  words58<>+0(SB), Y0, Y0
 	VMULPS  96(CX), Y3, Y1
 	VADDPS  64(CX), Y1, Y1
 	VMULPS  Y1, Y4, Y1
 	VMOVUPS Y5, (DX)(AX*4)
 	VMOVUPS Y0, 1024(DX)(AX*4)
 	VMOVUPS Y1, 2048(DX)(AX*4)
-	VPADDD  words19<>+0(SB), Y5, Y1
-	VPSUBD  words20<>+0(SB), Y1, Y1
+	VPADDD  words15<>+0(SB), Y5, Y1
+	VPSUBD  words16<>+0(SB), Y1, Y1
 	VPSRAD  $0x08, Y1, Y1
-	VPMAXSD words0<>+0(SB), Y1, Y1
+	VPMAXSD words2<>+0(SB), Y1, Y1
 	VPMINSD 128(CX), Y1, Y1
-	VPADDD  words19<>+0(SB), Y0, Y0
-	VPSUBD  words20<>+0(SB), Y0, Y0
+	VPADDD  words15<>+0(SB), Y0, Y0
+	VPSUBD  words16<>+0(SB), Y0, Y0
 	VPSRAD  $0x08, Y0, Y0
-	VPMAXSD words0<>+0(SB), Y0, Y0
+	VPMAXSD words2<>+0(SB), Y0, Y0
 	VPMINSD 608(CX), Y0, Y0
 	VPSLLD  $0x10, Y0, Y0
 	VPOR    Y1, Y0, Y0
@@ -3846,9 +7111,9 @@ test:
 	VZEROUPPER
 	RET
 
-// func classifyAVX2(out *Vertices, xs []float32, ys []float32, zs []float32, view *View, window *Window, n int)
-// Requires: AVX, AVX2
-TEXT ·classifyAVX2(SB), $800-104
+// func classifyAVX512(out *Vertices, xs []float32, ys []float32, zs []float32, view *View, window *Window, n int)
+// Requires: AVX, AVX512DQ, AVX512F
+TEXT ·classifyAVX512(SB), $1280-104
 	MOVQ         out+0(FP), DX
 	MOVQ         xs_base+8(FP), BX
 	MOVQ         ys_base+32(FP), SI
@@ -3856,8 +7121,213 @@ TEXT ·classifyAVX2(SB), $800-104
 	MOVQ         view+80(FP), R8
 	MOVQ         window+88(FP), R9
 	MOVQ         n+96(FP), R10
-	LEAQ         31(SP), CX
-	ANDQ         $-32, CX
+	LEAQ         63(SP), CX
+	ANDQ         $-64, CX
+	XORQ         AX, AX
+	VBROADCASTSS 32(R8), Z0
+	VMOVUPS      Z0, Z16
+	VBROADCASTSS 36(R8), Z1
+	VMOVUPS      Z1, Z17
+	VBROADCASTSS 40(R8), Z2
+	VMOVUPS      Z2, Z18
+	VBROADCASTSS 44(R8), Z3
+	VMOVUPS      Z3, Z19
+	VBROADCASTSS 64(R8), Z4
+	VMOVUPS      Z4, Z20
+	VBROADCASTSS 68(R8), Z5
+	VMOVUPS      Z5, Z21
+	VBROADCASTSS (R8), Z6
+	VMOVUPS      Z6, Z22
+	VBROADCASTSS 4(R8), Z7
+	VMOVUPS      Z7, Z23
+	VBROADCASTSS 8(R8), Z8
+	VMOVUPS      Z8, Z24
+	VBROADCASTSS 12(R8), Z9
+	VMOVUPS      Z9, Z25
+	VBROADCASTSS (R9), Z10
+	VMOVUPS      Z10, Z26
+	VBROADCASTSS 16(R8), Z11
+	VMOVUPS      Z11, Z27
+	VBROADCASTSS 20(R8), Z12
+	VMOVUPS      Z12, Z28
+	VBROADCASTSS 24(R8), Z13
+	VMOVUPS      Z13, Z29
+	VBROADCASTSS 28(R8), Z14
+	VMOVUPS      Z14, Z30
+	VBROADCASTSS 4(R9), Z15
+	VMOVUPS      Z15, Z31
+	VBROADCASTSS 84(R8), Z15
+	VBROADCASTSS words6<>+0(SB), Z14
+	VMOVUPS      Z14, (CX)
+	VPXORD       Z15, Z14, Z14
+	VMOVUPS      Z14, 64(CX)
+	VBROADCASTSS words16<>+0(SB), Z14
+	VMOVUPS      Z14, 128(CX)
+	VBROADCASTSS words2<>+0(SB), Z14
+	VMOVUPS      Z14, 192(CX)
+	VBROADCASTSS words61<>+0(SB), Z14
+	VMOVUPS      Z14, 256(CX)
+	VBROADCASTSS 8(R9), Z14
+	VBROADCASTSS words25<>+0(SB), Z13
+	VPSLLD       $0x08, Z14, Z14
+	VCVTDQ2PS    Z14, Z14
+	VADDPS       Z14, Z15, Z14
+	VMOVUPS      Z13, 320(CX)
+	VBROADCASTSS words62<>+0(SB), Z13
+	VMOVUPS      Z13, 384(CX)
+	VBROADCASTSS 12(R9), Z13
+	VPSLLD       $0x08, Z13, Z13
+	VCVTDQ2PS    Z13, Z13
+	VADDPS       Z13, Z15, Z13
+	VBROADCASTSS 80(R8), Z15
+	VMOVUPS      Z15, 448(CX)
+	VBROADCASTSS words19<>+0(SB), Z15
+	VMOVUPS      Z15, 512(CX)
+	VBROADCASTSS words26<>+0(SB), Z15
+	VMOVUPS      Z15, 576(CX)
+	VBROADCASTSS 48(R8), Z15
+	VMOVUPS      Z15, 640(CX)
+	VBROADCASTSS 52(R8), Z15
+	VMOVUPS      Z15, 704(CX)
+	VBROADCASTSS 56(R8), Z15
+	VMOVUPS      Z15, 768(CX)
+	VBROADCASTSS 60(R8), Z15
+	VMOVUPS      Z15, 832(CX)
+	VBROADCASTSS words63<>+0(SB), Z15
+	VMOVUPS      Z15, 896(CX)
+	VBROADCASTSS words14<>+0(SB), Z15
+	VMOVUPS      Z15, 960(CX)
+	VBROADCASTSS words64<>+0(SB), Z15
+	VMOVUPS      Z13, 1024(CX)
+	VMOVUPS      Z14, 1088(CX)
+	VMOVUPS      Z15, 1152(CX)
+	JMP          test
+
+loop:
+	VMOVUPS   (BX)(AX*4), Z0
+	VMOVUPS   (SI)(AX*4), Z1
+	VMOVUPS   (DI)(AX*4), Z2
+	VMULPS    Z16, Z0, Z3
+	VMULPS    Z17, Z1, Z4
+	VADDPS    Z3, Z4, Z3
+	VMULPS    Z18, Z2, Z4
+	VADDPS    Z19, Z4, Z4
+	VADDPS    Z3, Z4, Z3
+	VMULPS    Z20, Z3, Z4
+	VADDPS    Z21, Z4, Z4
+	VMULPS    Z22, Z0, Z5
+	VMULPS    Z23, Z1, Z6
+	VADDPS    Z5, Z6, Z5
+	VMULPS    Z24, Z2, Z6
+	VADDPS    Z25, Z6, Z6
+	VADDPS    Z5, Z6, Z5
+	VMULPS    Z26, Z4, Z6
+	VSUBPS    Z6, Z5, Z5
+	VMULPS    Z27, Z0, Z6
+	VMULPS    Z28, Z1, Z7
+	VADDPS    Z6, Z7, Z6
+	VMULPS    Z29, Z2, Z7
+	VADDPS    Z30, Z7, Z7
+	VADDPS    Z6, Z7, Z6
+	VMULPS    Z31, Z4, Z7
+	VSUBPS    Z7, Z6, Z6
+	VMULPS    64(CX), Z4, Z7
+	VCMPPS    $0x01, Z7, Z5, K1
+	VPMOVM2D  K1, Z8
+	VMOVUPS   192(CX), Z9
+	VPMOVD2M  Z8, K1
+	VBLENDMPS 128(CX), Z9, K1, Z8
+	VCMPPS    $0x01, Z7, Z6, K1
+	VPMOVM2D  K1, Z7
+	VPMOVD2M  Z7, K1
+	VBLENDMPS 256(CX), Z9, K1, Z7
+	VPORD     Z8, Z7, Z7
+	VMULPS    1088(CX), Z4, Z8
+	VCMPPS    $0x01, Z5, Z8, K1
+	VPMOVM2D  K1, Z8
+	VPMOVD2M  Z8, K1
+	VBLENDMPS 384(CX), Z9, K1, Z8
+	VPORD     Z7, Z8, Z7
+	VMULPS    1024(CX), Z4, Z8
+	VCMPPS    $0x01, Z6, Z8, K1
+	VPMOVM2D  K1, Z8
+	VPMOVD2M  Z8, K1
+	VBLENDMPS 320(CX), Z9, K1, Z8
+	VPORD     Z7, Z8, Z7
+	VMOVUPS   448(CX), Z8
+	VCMPPS    $0x02, Z3, Z8, K1
+	VPMOVM2D  K1, Z3
+	VPXORD    512(CX), Z3, Z3
+	VPMOVD2M  Z3, K1
+	VBLENDMPS 576(CX), Z9, K1, Z3
+	VPORD     Z7, Z3, Z3
+	VMULPS    640(CX), Z0, Z0
+	VMULPS    704(CX), Z1, Z1
+	VADDPS    Z0, Z1, Z0
+	VMULPS    768(CX), Z2, Z1
+	VADDPS    832(CX), Z1, Z1
+	VADDPS    Z0, Z1, Z0
+	VCMPPS    $0x01, Z0, Z9, K1
+	VPMOVM2D  K1, Z0
+	VPMOVD2M  Z0, K1
+	VBLENDMPS 896(CX), Z9, K1, Z0
+	VPORD     Z3, Z0, Z0
+	VMOVUPS   (CX), Z1
+	VPANDND   Z5, Z1, Z2
+	VPANDND   Z6, Z1, Z1
+	VADDPS    Z2, Z1, Z1
+	VMULPS    960(CX), Z4, Z2
+	VCMPPS    $0x01, Z2, Z1, K1
+	VPMOVM2D  K1, Z1
+	VPXORD    512(CX), Z1, Z1
+	VPMOVD2M  Z1, K1
+	VBLENDMPS 1152(CX), Z9, K1, Z1
+	VPORD     Z0, Z1, Z0
+	VMOVUPS   Z0, 4096(DX)(AX*4)
+	ADDQ      $0x10, AX
+
+test:
+	CMPQ AX, R10
+	JL   loop
+	VZEROUPPER
+	RET
+
+DATA words61<>+0(SB)/8, $0x0000000400000004
+DATA words61<>+8(SB)/8, $0x0000000400000004
+DATA words61<>+16(SB)/8, $0x0000000400000004
+DATA words61<>+24(SB)/8, $0x0000000400000004
+GLOBL words61<>(SB), RODATA|NOPTR, $32
+
+DATA words62<>+0(SB)/8, $0x0000000200000002
+DATA words62<>+8(SB)/8, $0x0000000200000002
+DATA words62<>+16(SB)/8, $0x0000000200000002
+DATA words62<>+24(SB)/8, $0x0000000200000002
+GLOBL words62<>(SB), RODATA|NOPTR, $32
+
+DATA words63<>+0(SB)/8, $0x0000002000000020
+DATA words63<>+8(SB)/8, $0x0000002000000020
+DATA words63<>+16(SB)/8, $0x0000002000000020
+DATA words63<>+24(SB)/8, $0x0000002000000020
+GLOBL words63<>(SB), RODATA|NOPTR, $32
+
+DATA words64<>+0(SB)/8, $0x0000004000000040
+DATA words64<>+8(SB)/8, $0x0000004000000040
+DATA words64<>+16(SB)/8, $0x0000004000000040
+DATA words64<>+24(SB)/8, $0x0000004000000040
+GLOBL words64<>(SB), RODATA|NOPTR, $32
+
+// func classifyAVX2(out *Vertices, xs []float32, ys []float32, zs []float32, view *View, window *Window, n int)
+// Requires: AVX, AVX2
+TEXT ·classifyAVX2(SB), $832-104
+	MOVQ         out+0(FP), DX
+	MOVQ         xs_base+8(FP), BX
+	MOVQ         ys_base+32(FP), SI
+	MOVQ         zs_base+56(FP), DI
+	MOVQ         view+80(FP), R8
+	MOVQ         window+88(FP), R9
+	MOVQ         n+96(FP), R10
+	LEAQ         63(SP), CX
+	ANDQ         $-64, CX
 	XORQ         AX, AX
 	VBROADCASTSS 32(R8), Y0
 	VBROADCASTSS 36(R8), Y1
@@ -3878,7 +7348,7 @@ TEXT ·classifyAVX2(SB), $800-104
 	VMOVUPS      Y15, (CX)
 	VBROADCASTSS 84(R8), Y15
 	VMOVUPS      Y14, 32(CX)
-	VPXOR        words10<>+0(SB), Y15, Y14
+	VPXOR        words6<>+0(SB), Y15, Y14
 	VMOVUPS      Y14, 64(CX)
 	VBROADCASTSS 8(R9), Y14
 	VPSLLD       $0x08, Y14, Y14
@@ -3946,23 +7416,23 @@ loop:
 	VSUBPS    Y7, Y6, Y6
 	VMULPS    64(CX), Y4, Y7
 	VCMPPS    $0x01, Y7, Y5, Y8
-	VMOVUPS   words0<>+0(SB), Y9
-	VBLENDVPS Y8, words20<>+0(SB), Y9, Y8
+	VMOVUPS   words2<>+0(SB), Y9
+	VBLENDVPS Y8, words16<>+0(SB), Y9, Y8
 	VCMPPS    $0x01, Y7, Y6, Y7
-	VBLENDVPS Y7, words64<>+0(SB), Y9, Y7
+	VBLENDVPS Y7, words61<>+0(SB), Y9, Y7
 	VPOR      Y8, Y7, Y7
 	VMULPS    96(CX), Y4, Y8
 	VCMPPS    $0x01, Y5, Y8, Y8
-	VBLENDVPS Y8, words65<>+0(SB), Y9, Y8
+	VBLENDVPS Y8, words62<>+0(SB), Y9, Y8
 	VPOR      Y7, Y8, Y7
 	VMULPS    704(CX), Y4, Y8
 	VCMPPS    $0x01, Y6, Y8, Y8
-	VBLENDVPS Y8, words28<>+0(SB), Y9, Y8
+	VBLENDVPS Y8, words25<>+0(SB), Y9, Y8
 	VPOR      Y7, Y8, Y7
 	VMOVUPS   128(CX), Y8
 	VCMPPS    $0x02, Y3, Y8, Y3
-	VPXOR     words23<>+0(SB), Y3, Y3
-	VBLENDVPS Y3, words29<>+0(SB), Y9, Y3
+	VPXOR     words19<>+0(SB), Y3, Y3
+	VBLENDVPS Y3, words26<>+0(SB), Y9, Y3
 	VPOR      Y7, Y3, Y3
 	VMULPS    160(CX), Y0, Y0
 	VMULPS    192(CX), Y1, Y1
@@ -3971,16 +7441,16 @@ loop:
 	VADDPS    736(CX), Y1, Y1
 	VADDPS    Y0, Y1, Y0
 	VCMPPS    $0x01, Y0, Y9, Y0
-	VBLENDVPS Y0, words66<>+0(SB), Y9, Y0
+	VBLENDVPS Y0, words63<>+0(SB), Y9, Y0
 	VPOR      Y3, Y0, Y0
-	VMOVUPS   words10<>+0(SB), Y1
+	VMOVUPS   words6<>+0(SB), Y1
 	VPANDN    Y5, Y1, Y2
 	VPANDN    Y6, Y1, Y1
 	VADDPS    Y2, Y1, Y1
-	VMULPS    words18<>+0(SB), Y4, Y2
+	VMULPS    words14<>+0(SB), Y4, Y2
 	VCMPPS    $0x01, Y2, Y1, Y1
-	VPXOR     words23<>+0(SB), Y1, Y1
-	VBLENDVPS Y1, words67<>+0(SB), Y9, Y1
+	VPXOR     words19<>+0(SB), Y1, Y1
+	VBLENDVPS Y1, words64<>+0(SB), Y9, Y1
 	VPOR      Y0, Y1, Y0
 	VMOVUPS   Y0, 4096(DX)(AX*4)
 	ADDQ      $0x08, AX
@@ -3991,40 +7461,300 @@ test:
 	VZEROUPPER
 	RET
 
-DATA words64<>+0(SB)/8, $0x0000000400000004
-DATA words64<>+8(SB)/8, $0x0000000400000004
-DATA words64<>+16(SB)/8, $0x0000000400000004
-DATA words64<>+24(SB)/8, $0x0000000400000004
-GLOBL words64<>(SB), RODATA|NOPTR, $32
+// func prefetchAVX2(positions []float32, tags []uint32)
+// Requires: MMX+
+TEXT ·prefetchAVX2(SB), $0-48
+	MOVQ positions_base+0(FP), AX
+	MOVQ positions_len+8(FP), CX
 
-DATA words65<>+0(SB)/8, $0x0000000200000002
-DATA words65<>+8(SB)/8, $0x0000000200000002
-DATA words65<>+16(SB)/8, $0x0000000200000002
-DATA words65<>+24(SB)/8, $0x0000000200000002
-GLOBL words65<>(SB), RODATA|NOPTR, $32
+positions:
+	PREFETCHT0 (AX)
+	ADDQ       $0x40, AX
+	SUBQ       $0x10, CX
+	JGE        positions
+	MOVQ       tags_base+24(FP), AX
+	MOVQ       tags_len+32(FP), CX
 
-DATA words66<>+0(SB)/8, $0x0000002000000020
-DATA words66<>+8(SB)/8, $0x0000002000000020
-DATA words66<>+16(SB)/8, $0x0000002000000020
-DATA words66<>+24(SB)/8, $0x0000002000000020
-GLOBL words66<>(SB), RODATA|NOPTR, $32
+tags:
+	PREFETCHT0 (AX)
+	ADDQ       $0x40, AX
+	SUBQ       $0x10, CX
+	JGE        tags
+	RET
 
-DATA words67<>+0(SB)/8, $0x0000004000000040
-DATA words67<>+8(SB)/8, $0x0000004000000040
-DATA words67<>+16(SB)/8, $0x0000004000000040
-DATA words67<>+24(SB)/8, $0x0000004000000040
-GLOBL words67<>(SB), RODATA|NOPTR, $32
-
-// func setupAVX2(out *Patches, in *Triangles, window *Window, facing *Facing, n int)
-// Requires: AVX, AVX2
-TEXT ·setupAVX2(SB), $224-40
+// func setupAVX512(out *Patches, in *Triangles, window *Window, facing *Facing, n int)
+// Requires: AVX, AVX512DQ, AVX512F
+TEXT ·setupAVX512(SB), $192-40
 	MOVQ         out+0(FP), DX
 	MOVQ         in+8(FP), BX
 	MOVQ         window+16(FP), SI
 	MOVQ         facing+24(FP), DI
 	MOVQ         n+32(FP), R8
-	LEAQ         31(SP), CX
-	ANDQ         $-32, CX
+	LEAQ         63(SP), CX
+	ANDQ         $-64, CX
+	XORQ         AX, AX
+	VBROADCASTSS 8(SI), Z0
+	VMOVUPS      Z0, Z16
+	VBROADCASTSS words15<>+0(SB), Z1
+	VMOVUPS      Z1, Z17
+	VBROADCASTSS words16<>+0(SB), Z2
+	VMOVUPS      Z2, Z18
+	VBROADCASTSS words25<>+0(SB), Z3
+	VMOVUPS      Z3, Z19
+	VBROADCASTSS words2<>+0(SB), Z4
+	VMOVUPS      Z4, Z20
+	VBROADCASTSS words65<>+0(SB), Z5
+	VMOVUPS      Z5, Z21
+	VBROADCASTSS 12(SI), Z6
+	VMOVUPS      Z6, Z22
+	VBROADCASTSS 4(DI), Z7
+	VMOVUPS      Z7, Z23
+	VBROADCASTSS words66<>+0(SB), Z8
+	VMOVUPS      Z8, Z24
+	VBROADCASTSS words67<>+0(SB), Z9
+	VMOVUPS      Z9, Z25
+	VBROADCASTSS words19<>+0(SB), Z10
+	VMOVUPS      Z10, Z26
+	VBROADCASTSS words0<>+0(SB), Z11
+	VMOVUPS      Z11, Z27
+	VBROADCASTSS (DI), Z12
+	VMOVUPS      Z12, Z28
+	VBROADCASTSS words68<>+0(SB), Z13
+	VMOVUPS      Z13, Z29
+	VBROADCASTSS words9<>+0(SB), Z14
+	VMOVUPS      Z14, Z30
+	JMP          test
+
+loop:
+	VMOVUPS   (BX)(AX*4), Z0
+	VMOVUPS   512(BX)(AX*4), Z1
+	VMOVUPS   1024(BX)(AX*4), Z2
+	VMOVUPS   1536(BX)(AX*4), Z3
+	VMOVUPS   2048(BX)(AX*4), Z4
+	VMOVUPS   2560(BX)(AX*4), Z5
+	VPMINSD   Z1, Z0, Z6
+	VPMINSD   Z2, Z6, Z6
+	VPMAXSD   Z1, Z0, Z7
+	VPMAXSD   Z2, Z7, Z7
+	VPMINSD   Z4, Z3, Z8
+	VPMINSD   Z5, Z8, Z8
+	VPMAXSD   Z4, Z3, Z9
+	VPMAXSD   Z5, Z9, Z9
+	VPADDD    Z17, Z6, Z10
+	VPSUBD    Z18, Z10, Z10
+	VPSRAD    $0x08, Z10, Z10
+	VPMAXSD   Z20, Z10, Z10
+	VPMINSD   Z16, Z10, Z10
+	VPANDND   Z10, Z21, Z10
+	VPADDD    Z17, Z8, Z11
+	VPSUBD    Z18, Z11, Z11
+	VPSRAD    $0x08, Z11, Z11
+	VPMAXSD   Z20, Z11, Z11
+	VPMINSD   Z22, Z11, Z11
+	VPADDD    Z17, Z7, Z12
+	VPSUBD    Z18, Z12, Z12
+	VPSRAD    $0x08, Z12, Z12
+	VPMAXSD   Z20, Z12, Z12
+	VPMINSD   Z16, Z12, Z12
+	VPSUBD    Z10, Z12, Z12
+	VPADDD    Z19, Z12, Z12
+	VPSUBD    Z18, Z12, Z12
+	VPSRAD    $0x03, Z12, Z12
+	VPADDD    Z17, Z9, Z13
+	VPSUBD    Z18, Z13, Z13
+	VPSRAD    $0x08, Z13, Z13
+	VPMAXSD   Z20, Z13, Z13
+	VPMINSD   Z22, Z13, Z13
+	VPSUBD    Z11, Z13, Z13
+	VPSUBD    Z0, Z1, Z14
+	VPSUBD    Z3, Z5, Z15
+	VPMULLD   Z14, Z15, Z14
+	VPSUBD    Z0, Z2, Z15
+	VMOVUPS   Z5, (CX)
+	VPSUBD    Z3, Z4, Z5
+	VPMULLD   Z15, Z5, Z5
+	VPSUBD    Z5, Z14, Z5
+	VPSRAD    $0x1f, Z5, Z14
+	VPORD     Z18, Z14, Z14
+	VPCMPEQD  Z20, Z5, K1
+	VPMOVM2D  K1, Z15
+	VMOVUPS   Z4, 64(CX)
+	VPCMPEQD  Z23, Z14, K1
+	VPMOVM2D  K1, Z4
+	VPORD     Z15, Z4, Z4
+	VPCMPEQD  Z20, Z12, K1
+	VPMOVM2D  K1, Z15
+	VPORD     Z4, Z15, Z4
+	VPMOVD2M  Z4, K1
+	VBLENDMPS Z20, Z13, K1, Z4
+	VPSUBD    Z6, Z7, Z6
+	VPSUBD    Z8, Z9, Z7
+	VPMAXSD   Z7, Z6, Z6
+	VPCMPGTD  Z24, Z6, K1
+	VPMOVM2D  K1, Z6
+	VPMULLD   Z12, Z4, Z7
+	VPMULLD   Z5, Z14, Z8
+	VPSRAD    $0x11, Z8, Z8
+	VPADDD    Z25, Z8, Z8
+	VPCMPGTD  Z8, Z7, K1
+	VPMOVM2D  K1, Z7
+	VPORD     Z6, Z7, Z6
+	VPMOVD2M  Z6, K1
+	VBLENDMPS Z26, Z4, K1, Z4
+	VPMULLD   Z16, Z11, Z6
+	VPADDD    Z6, Z10, Z6
+	VMOVUPS   Z6, 7168(DX)(AX*4)
+	VMOVUPS   Z12, 7680(DX)(AX*4)
+	VMOVUPS   Z4, 8192(DX)(AX*4)
+	VMOVUPS   Z14, 8704(DX)(AX*4)
+	VPSLLD    $0x08, Z10, Z4
+	VPSLLD    $0x08, Z11, Z6
+	VPSUBD    Z4, Z0, Z0
+	VPSUBD    Z4, Z1, Z1
+	VPSUBD    Z4, Z2, Z2
+	VPSUBD    Z6, Z3, Z3
+	VMOVUPS   64(CX), Z4
+	VPSUBD    Z6, Z4, Z4
+	VMOVUPS   (CX), Z7
+	VPSUBD    Z6, Z7, Z6
+	VPSUBD    Z4, Z3, Z7
+	VPMULLD   Z7, Z14, Z7
+	VPSUBD    Z0, Z1, Z8
+	VPMULLD   Z8, Z14, Z9
+	VPSUBD    Z9, Z20, Z10
+	VPSRLD    $0x1f, Z10, Z10
+	VPADDD    Z7, Z10, Z10
+	VPSUBD    Z18, Z10, Z10
+	VPSRAD    $0x1f, Z10, Z10
+	VPMULLD   Z7, Z0, Z11
+	VPSUBD    Z11, Z10, Z10
+	VPMULLD   Z9, Z3, Z11
+	VPSUBD    Z11, Z10, Z10
+	VPSRAD    $0x08, Z10, Z10
+	VMOVUPS   Z10, (DX)(AX*4)
+	VMOVUPS   Z7, 1536(DX)(AX*4)
+	VMOVUPS   Z9, 3072(DX)(AX*4)
+	VPSUBD    Z6, Z4, Z7
+	VPMULLD   Z7, Z14, Z7
+	VPSUBD    Z1, Z2, Z9
+	VPMULLD   Z9, Z14, Z9
+	VPSUBD    Z9, Z20, Z10
+	VPSRLD    $0x1f, Z10, Z10
+	VPADDD    Z7, Z10, Z10
+	VPSUBD    Z18, Z10, Z10
+	VPSRAD    $0x1f, Z10, Z10
+	VPMULLD   Z7, Z1, Z1
+	VPSUBD    Z1, Z10, Z1
+	VPMULLD   Z9, Z4, Z10
+	VPSUBD    Z10, Z1, Z1
+	VPSRAD    $0x08, Z1, Z1
+	VMOVUPS   Z1, 512(DX)(AX*4)
+	VMOVUPS   Z7, 2048(DX)(AX*4)
+	VMOVUPS   Z9, 3584(DX)(AX*4)
+	VPSUBD    Z3, Z6, Z1
+	VPMULLD   Z1, Z14, Z7
+	VPSUBD    Z2, Z0, Z9
+	VPMULLD   Z9, Z14, Z9
+	VPSUBD    Z9, Z20, Z10
+	VPSRLD    $0x1f, Z10, Z10
+	VPADDD    Z7, Z10, Z10
+	VPSUBD    Z18, Z10, Z10
+	VPSRAD    $0x1f, Z10, Z10
+	VPMULLD   Z7, Z2, Z11
+	VPSUBD    Z11, Z10, Z10
+	VPMULLD   Z9, Z6, Z6
+	VPSUBD    Z6, Z10, Z6
+	VPSRAD    $0x08, Z6, Z6
+	VMOVUPS   Z6, 1024(DX)(AX*4)
+	VMOVUPS   Z7, 2560(DX)(AX*4)
+	VMOVUPS   Z9, 4096(DX)(AX*4)
+	VPCMPEQD  Z28, Z14, K1
+	VPMOVM2D  K1, Z6
+	VPMOVD2M  Z6, K1
+	VBLENDMPS Z29, Z27, K1, Z6
+	VMOVUPS   3072(BX)(AX*4), Z7
+	VMULPS    Z7, Z6, Z7
+	VMOVUPS   3584(BX)(AX*4), Z9
+	VMULPS    Z9, Z6, Z9
+	VMOVUPS   4096(BX)(AX*4), Z10
+	VMULPS    Z10, Z6, Z6
+	VCVTDQ2PS Z5, Z5
+	VDIVPS    Z5, Z27, Z5
+	VSUBPS    Z7, Z9, Z10
+	VCVTDQ2PS Z1, Z1
+	VMULPS    Z10, Z1, Z1
+	VSUBPS    Z7, Z6, Z11
+	VPSUBD    Z3, Z4, Z4
+	VCVTDQ2PS Z4, Z4
+	VMULPS    Z11, Z4, Z4
+	VSUBPS    Z4, Z1, Z1
+	VMULPS    Z1, Z5, Z1
+	VCVTDQ2PS Z8, Z4
+	VMULPS    Z11, Z4, Z4
+	VPSUBD    Z0, Z2, Z2
+	VCVTDQ2PS Z2, Z2
+	VMULPS    Z10, Z2, Z2
+	VSUBPS    Z2, Z4, Z2
+	VMULPS    Z2, Z5, Z2
+	VCVTDQ2PS Z0, Z0
+	VMULPS    Z1, Z0, Z0
+	VCVTDQ2PS Z3, Z3
+	VMULPS    Z2, Z3, Z3
+	VADDPS    Z0, Z3, Z0
+	VSUBPS    Z0, Z7, Z0
+	VMOVUPS   Z0, 4608(DX)(AX*4)
+	VMULPS    Z30, Z1, Z0
+	VMULPS    Z30, Z2, Z1
+	VMOVUPS   Z0, 5120(DX)(AX*4)
+	VMOVUPS   Z1, 5632(DX)(AX*4)
+	VMINPS    Z6, Z9, Z0
+	VMINPS    Z0, Z7, Z0
+	VMAXPS    Z6, Z9, Z1
+	VMAXPS    Z1, Z7, Z1
+	VMOVUPS   Z0, 6144(DX)(AX*4)
+	VMOVUPS   Z1, 6656(DX)(AX*4)
+	ADDQ      $0x10, AX
+
+test:
+	CMPQ AX, R8
+	JL   loop
+	VZEROUPPER
+	RET
+
+DATA words65<>+0(SB)/8, $0x0000000700000007
+DATA words65<>+8(SB)/8, $0x0000000700000007
+DATA words65<>+16(SB)/8, $0x0000000700000007
+DATA words65<>+24(SB)/8, $0x0000000700000007
+GLOBL words65<>(SB), RODATA|NOPTR, $32
+
+DATA words66<>+0(SB)/8, $0x0000780000007800
+DATA words66<>+8(SB)/8, $0x0000780000007800
+DATA words66<>+16(SB)/8, $0x0000780000007800
+DATA words66<>+24(SB)/8, $0x0000780000007800
+GLOBL words66<>(SB), RODATA|NOPTR, $32
+
+DATA words67<>+0(SB)/8, $0x0000003000000030
+DATA words67<>+8(SB)/8, $0x0000003000000030
+DATA words67<>+16(SB)/8, $0x0000003000000030
+DATA words67<>+24(SB)/8, $0x0000003000000030
+GLOBL words67<>(SB), RODATA|NOPTR, $32
+
+DATA words68<>+0(SB)/8, $0x3f7fffc03f7fffc0
+DATA words68<>+8(SB)/8, $0x3f7fffc03f7fffc0
+DATA words68<>+16(SB)/8, $0x3f7fffc03f7fffc0
+DATA words68<>+24(SB)/8, $0x3f7fffc03f7fffc0
+GLOBL words68<>(SB), RODATA|NOPTR, $32
+
+// func setupAVX2(out *Patches, in *Triangles, window *Window, facing *Facing, n int)
+// Requires: AVX, AVX2
+TEXT ·setupAVX2(SB), $256-40
+	MOVQ         out+0(FP), DX
+	MOVQ         in+8(FP), BX
+	MOVQ         window+16(FP), SI
+	MOVQ         facing+24(FP), DI
+	MOVQ         n+32(FP), R8
+	LEAQ         63(SP), CX
+	ANDQ         $-64, CX
 	XORQ         AX, AX
 	VBROADCASTSS 8(SI), Y0
 	VBROADCASTSS 12(SI), Y1
@@ -4051,31 +7781,31 @@ loop:
 	VPMINSD   Y5, Y8, Y8
 	VPMAXSD   Y4, Y3, Y9
 	VPMAXSD   Y5, Y9, Y9
-	VPADDD    words19<>+0(SB), Y6, Y10
-	VPSUBD    words20<>+0(SB), Y10, Y10
+	VPADDD    words15<>+0(SB), Y6, Y10
+	VPSUBD    words16<>+0(SB), Y10, Y10
 	VPSRAD    $0x08, Y10, Y10
-	VPMAXSD   words0<>+0(SB), Y10, Y10
+	VPMAXSD   words2<>+0(SB), Y10, Y10
 	VPMINSD   (CX), Y10, Y10
-	VMOVUPS   words68<>+0(SB), Y11
+	VMOVUPS   words65<>+0(SB), Y11
 	VPANDN    Y10, Y11, Y10
-	VPADDD    words19<>+0(SB), Y8, Y11
-	VPSUBD    words20<>+0(SB), Y11, Y11
+	VPADDD    words15<>+0(SB), Y8, Y11
+	VPSUBD    words16<>+0(SB), Y11, Y11
 	VPSRAD    $0x08, Y11, Y11
-	VPMAXSD   words0<>+0(SB), Y11, Y11
+	VPMAXSD   words2<>+0(SB), Y11, Y11
 	VPMINSD   32(CX), Y11, Y11
-	VPADDD    words19<>+0(SB), Y7, Y12
-	VPSUBD    words20<>+0(SB), Y12, Y12
+	VPADDD    words15<>+0(SB), Y7, Y12
+	VPSUBD    words16<>+0(SB), Y12, Y12
 	VPSRAD    $0x08, Y12, Y12
-	VPMAXSD   words0<>+0(SB), Y12, Y12
+	VPMAXSD   words2<>+0(SB), Y12, Y12
 	VPMINSD   (CX), Y12, Y12
 	VPSUBD    Y10, Y12, Y12
-	VPADDD    words28<>+0(SB), Y12, Y12
-	VPSUBD    words20<>+0(SB), Y12, Y12
+	VPADDD    words25<>+0(SB), Y12, Y12
+	VPSUBD    words16<>+0(SB), Y12, Y12
 	VPSRAD    $0x03, Y12, Y12
-	VPADDD    words19<>+0(SB), Y9, Y13
-	VPSUBD    words20<>+0(SB), Y13, Y13
+	VPADDD    words15<>+0(SB), Y9, Y13
+	VPSUBD    words16<>+0(SB), Y13, Y13
 	VPSRAD    $0x08, Y13, Y13
-	VPMAXSD   words0<>+0(SB), Y13, Y13
+	VPMAXSD   words2<>+0(SB), Y13, Y13
 	VPMINSD   32(CX), Y13, Y13
 	VPSUBD    Y11, Y13, Y13
 	VPSUBD    Y0, Y1, Y14
@@ -4087,25 +7817,25 @@ loop:
 	VPMULLD   Y15, Y5, Y5
 	VPSUBD    Y5, Y14, Y5
 	VPSRAD    $0x1f, Y5, Y14
-	VPOR      words20<>+0(SB), Y14, Y14
-	VPCMPEQD  words0<>+0(SB), Y5, Y15
+	VPOR      words16<>+0(SB), Y14, Y14
+	VPCMPEQD  words2<>+0(SB), Y5, Y15
 	VMOVUPS   Y4, 160(CX)
 	VPCMPEQD  64(CX), Y14, Y4
 	VPOR      Y15, Y4, Y4
-	VPCMPEQD  words0<>+0(SB), Y12, Y15
+	VPCMPEQD  words2<>+0(SB), Y12, Y15
 	VPOR      Y4, Y15, Y4
-	VBLENDVPS Y4, words0<>+0(SB), Y13, Y4
+	VBLENDVPS Y4, words2<>+0(SB), Y13, Y4
 	VPSUBD    Y6, Y7, Y6
 	VPSUBD    Y8, Y9, Y7
 	VPMAXSD   Y7, Y6, Y6
-	VPCMPGTD  words69<>+0(SB), Y6, Y6
+	VPCMPGTD  words66<>+0(SB), Y6, Y6
 	VPMULLD   Y12, Y4, Y7
 	VPMULLD   Y5, Y14, Y8
 	VPSRAD    $0x11, Y8, Y8
-	VPADDD    words70<>+0(SB), Y8, Y8
+	VPADDD    words67<>+0(SB), Y8, Y8
 	VPCMPGTD  Y8, Y7, Y7
 	VPOR      Y6, Y7, Y6
-	VBLENDVPS Y6, words23<>+0(SB), Y4, Y4
+	VBLENDVPS Y6, words19<>+0(SB), Y4, Y4
 	VPMULLD   (CX), Y11, Y6
 	VPADDD    Y6, Y10, Y6
 	VMOVUPS   Y6, 7168(DX)(AX*4)
@@ -4126,11 +7856,11 @@ loop:
 	VPMULLD   Y7, Y14, Y7
 	VPSUBD    Y0, Y1, Y8
 	VPMULLD   Y8, Y14, Y9
-	VMOVUPS   words0<>+0(SB), Y10
+	VMOVUPS   words2<>+0(SB), Y10
 	VPSUBD    Y9, Y10, Y11
 	VPSRLD    $0x1f, Y11, Y11
 	VPADDD    Y7, Y11, Y11
-	VPSUBD    words20<>+0(SB), Y11, Y11
+	VPSUBD    words16<>+0(SB), Y11, Y11
 	VPSRAD    $0x1f, Y11, Y11
 	VPMULLD   Y7, Y0, Y12
 	VPSUBD    Y12, Y11, Y11
@@ -4147,7 +7877,7 @@ loop:
 	VPSUBD    Y9, Y10, Y11
 	VPSRLD    $0x1f, Y11, Y11
 	VPADDD    Y7, Y11, Y11
-	VPSUBD    words20<>+0(SB), Y11, Y11
+	VPSUBD    words16<>+0(SB), Y11, Y11
 	VPSRAD    $0x1f, Y11, Y11
 	VPMULLD   Y7, Y1, Y1
 	VPSUBD    Y1, Y11, Y1
@@ -4164,7 +7894,7 @@ loop:
 	VPSUBD    Y9, Y10, Y10
 	VPSRLD    $0x1f, Y10, Y10
 	VPADDD    Y7, Y10, Y10
-	VPSUBD    words20<>+0(SB), Y10, Y10
+	VPSUBD    words16<>+0(SB), Y10, Y10
 	VPSRAD    $0x1f, Y10, Y10
 	VPMULLD   Y7, Y2, Y11
 	VPSUBD    Y11, Y10, Y10
@@ -4175,8 +7905,8 @@ loop:
 	VMOVUPS   Y7, 2560(DX)(AX*4)
 	VMOVUPS   Y9, 4096(DX)(AX*4)
 	VPCMPEQD  96(CX), Y14, Y6
-	VMOVUPS   words2<>+0(SB), Y7
-	VBLENDVPS Y6, words71<>+0(SB), Y7, Y6
+	VMOVUPS   words0<>+0(SB), Y7
+	VBLENDVPS Y6, words68<>+0(SB), Y7, Y6
 	VMOVUPS   3072(BX)(AX*4), Y9
 	VMULPS    Y9, Y6, Y9
 	VMOVUPS   3584(BX)(AX*4), Y10
@@ -4208,8 +7938,8 @@ loop:
 	VADDPS    Y0, Y3, Y0
 	VSUBPS    Y0, Y9, Y0
 	VMOVUPS   Y0, 4608(DX)(AX*4)
-	VMULPS    words13<>+0(SB), Y1, Y0
-	VMULPS    words13<>+0(SB), Y2, Y1
+	VMULPS    words9<>+0(SB), Y1, Y0
+	VMULPS    words9<>+0(SB), Y2, Y1
 	VMOVUPS   Y0, 5120(DX)(AX*4)
 	VMOVUPS   Y1, 5632(DX)(AX*4)
 	VMINPS    Y6, Y10, Y0
@@ -4226,51 +7956,61 @@ test:
 	VZEROUPPER
 	RET
 
-DATA words68<>+0(SB)/8, $0x0000000700000007
-DATA words68<>+8(SB)/8, $0x0000000700000007
-DATA words68<>+16(SB)/8, $0x0000000700000007
-DATA words68<>+24(SB)/8, $0x0000000700000007
-GLOBL words68<>(SB), RODATA|NOPTR, $32
+// func startSumsAVX512(redBlue []uint32, greenAlpha []uint32, n int)
+// Requires: AVX, AVX512F
+TEXT ·startSumsAVX512(SB), $64-56
+	MOVQ         redBlue_base+0(FP), CX
+	MOVQ         greenAlpha_base+24(FP), DX
+	MOVQ         n+48(FP), BX
+	LEAQ         63(SP), AX
+	ANDQ         $-64, AX
+	XORQ         AX, AX
+	VBROADCASTSS words4<>+0(SB), Z0
+	VMOVUPS      Z0, Z16
+	JMP          test
 
-DATA words69<>+0(SB)/8, $0x0000780000007800
-DATA words69<>+8(SB)/8, $0x0000780000007800
-DATA words69<>+16(SB)/8, $0x0000780000007800
-DATA words69<>+24(SB)/8, $0x0000780000007800
-GLOBL words69<>(SB), RODATA|NOPTR, $32
+loop:
+	VMOVUPS (CX)(AX*4), Z0
+	VMOVUPS (DX)(AX*4), Z1
+	VPANDD  Z16, Z0, Z2
+	VPANDD  Z16, Z1, Z3
+	VPADDD  Z2, Z3, Z2
+	VPSRLD  $0x08, Z0, Z0
+	VPANDD  Z16, Z0, Z0
+	VPSRLD  $0x08, Z1, Z1
+	VPANDD  Z16, Z1, Z1
+	VPADDD  Z0, Z1, Z0
+	VMOVUPS Z2, (CX)(AX*4)
+	VMOVUPS Z0, (DX)(AX*4)
+	ADDQ    $0x10, AX
 
-DATA words70<>+0(SB)/8, $0x0000003000000030
-DATA words70<>+8(SB)/8, $0x0000003000000030
-DATA words70<>+16(SB)/8, $0x0000003000000030
-DATA words70<>+24(SB)/8, $0x0000003000000030
-GLOBL words70<>(SB), RODATA|NOPTR, $32
-
-DATA words71<>+0(SB)/8, $0x3f7fffc03f7fffc0
-DATA words71<>+8(SB)/8, $0x3f7fffc03f7fffc0
-DATA words71<>+16(SB)/8, $0x3f7fffc03f7fffc0
-DATA words71<>+24(SB)/8, $0x3f7fffc03f7fffc0
-GLOBL words71<>(SB), RODATA|NOPTR, $32
+test:
+	CMPQ AX, BX
+	JL   loop
+	VZEROUPPER
+	RET
 
 // func startSumsAVX2(redBlue []uint32, greenAlpha []uint32, n int)
 // Requires: AVX, AVX2
-TEXT ·startSumsAVX2(SB), $32-56
+TEXT ·startSumsAVX2(SB), $64-56
 	MOVQ redBlue_base+0(FP), CX
 	MOVQ greenAlpha_base+24(FP), DX
 	MOVQ n+48(FP), BX
-	LEAQ 31(SP), AX
-	ANDQ $-32, AX
+	LEAQ 63(SP), AX
+	ANDQ $-64, AX
 	XORQ AX, AX
 	JMP  test
 
 loop:
 	VMOVUPS (CX)(AX*4), Y0
 	VMOVUPS (DX)(AX*4), Y1
-	VPAND   words8<>+0(SB), Y0, Y2
-	VPAND   words8<>+0(SB), Y1, Y3
+	VPAND   words4<>+0(SB), Y0, Y2
+	VPAND   words4<>+0(SB), Y1, Y3
 	VPADDD  Y2, Y3, Y2
 	VPSRLD  $0x08, Y0, Y0
-	VPAND   words8<>+0(SB), Y0, Y0
+	VPAND   words4<>+0(SB), Y0, Y0
 	VPSRLD  $0x08, Y1, Y1
-	VPAND   words8<>+0(SB), Y1, Y1
+	VPAND   words4<>+0(SB), Y1, Y1
 	VPADDD  Y0, Y1, Y0
 	VMOVUPS Y2, (CX)(AX*4)
 	VMOVUPS Y0, (DX)(AX*4)
@@ -4282,27 +8022,60 @@ test:
 	VZEROUPPER
 	RET
 
+// func addToSumsAVX512(redBlue []uint32, greenAlpha []uint32, row []uint32, n int)
+// Requires: AVX, AVX512F
+TEXT ·addToSumsAVX512(SB), $64-80
+	MOVQ         redBlue_base+0(FP), CX
+	MOVQ         greenAlpha_base+24(FP), DX
+	MOVQ         row_base+48(FP), BX
+	MOVQ         n+72(FP), SI
+	LEAQ         63(SP), AX
+	ANDQ         $-64, AX
+	XORQ         AX, AX
+	VBROADCASTSS words4<>+0(SB), Z0
+	VMOVUPS      Z0, Z16
+	JMP          test
+
+loop:
+	VMOVUPS (CX)(AX*4), Z0
+	VMOVUPS (BX)(AX*4), Z1
+	VPANDD  Z16, Z1, Z2
+	VPADDD  Z0, Z2, Z0
+	VMOVUPS Z0, (CX)(AX*4)
+	VMOVUPS (DX)(AX*4), Z0
+	VPSRLD  $0x08, Z1, Z1
+	VPANDD  Z16, Z1, Z1
+	VPADDD  Z0, Z1, Z0
+	VMOVUPS Z0, (DX)(AX*4)
+	ADDQ    $0x10, AX
+
+test:
+	CMPQ AX, SI
+	JL   loop
+	VZEROUPPER
+	RET
+
 // func addToSumsAVX2(redBlue []uint32, greenAlpha []uint32, row []uint32, n int)
 // Requires: AVX, AVX2
-TEXT ·addToSumsAVX2(SB), $32-80
+TEXT ·addToSumsAVX2(SB), $64-80
 	MOVQ redBlue_base+0(FP), CX
 	MOVQ greenAlpha_base+24(FP), DX
 	MOVQ row_base+48(FP), BX
 	MOVQ n+72(FP), SI
-	LEAQ 31(SP), AX
-	ANDQ $-32, AX
+	LEAQ 63(SP), AX
+	ANDQ $-64, AX
 	XORQ AX, AX
 	JMP  test
 
 loop:
 	VMOVUPS (CX)(AX*4), Y0
 	VMOVUPS (BX)(AX*4), Y1
-	VPAND   words8<>+0(SB), Y1, Y2
+	VPAND   words4<>+0(SB), Y1, Y2
 	VPADDD  Y0, Y2, Y0
 	VMOVUPS Y0, (CX)(AX*4)
 	VMOVUPS (DX)(AX*4), Y0
 	VPSRLD  $0x08, Y1, Y1
-	VPAND   words8<>+0(SB), Y1, Y1
+	VPAND   words4<>+0(SB), Y1, Y1
 	VPADDD  Y0, Y1, Y0
 	VMOVUPS Y0, (DX)(AX*4)
 	ADDQ    $0x08, AX
@@ -4313,16 +8086,130 @@ test:
 	VZEROUPPER
 	RET
 
+// func locateAVX512(out *Taps, uv *[3]Row, q *Row, m *Mipmap, n int)
+// Requires: AVX, AVX512F
+TEXT ·locateAVX512(SB), $64-40
+	MOVQ         out+0(FP), CX
+	MOVQ         uv+8(FP), DX
+	MOVQ         q+16(FP), BX
+	MOVQ         m+24(FP), SI
+	MOVQ         n+32(FP), DI
+	LEAQ         63(SP), AX
+	ANDQ         $-64, AX
+	XORQ         AX, AX
+	VBROADCASTSS words0<>+0(SB), Z0
+	VMOVUPS      Z0, Z16
+	VBROADCASTSS 80(SI), Z1
+	VMOVUPS      Z1, Z17
+	VBROADCASTSS words29<>+0(SB), Z2
+	VMOVUPS      Z2, Z18
+	VBROADCASTSS words2<>+0(SB), Z3
+	VMOVUPS      Z3, Z19
+	VBROADCASTSS 72(SI), Z4
+	VMOVUPS      Z4, Z20
+	VBROADCASTSS words69<>+0(SB), Z5
+	VMOVUPS      Z5, Z21
+	VBROADCASTSS 64(SI), Z6
+	VMOVUPS      Z6, Z22
+	VBROADCASTSS words16<>+0(SB), Z7
+	VMOVUPS      Z7, Z23
+	VBROADCASTSS 68(SI), Z8
+	VMOVUPS      Z8, Z24
+	VBROADCASTSS words70<>+0(SB), Z9
+	VMOVUPS      Z9, Z25
+	VMOVUPS      (SI), Z26
+	VBROADCASTSS words62<>+0(SB), Z10
+	VMOVUPS      Z10, Z27
+	VBROADCASTSS 76(SI), Z11
+	VMOVUPS      Z11, Z28
+	VBROADCASTSS words71<>+0(SB), Z12
+	VMOVUPS      Z12, Z29
+	JMP          test
+
+loop:
+	VMOVUPS     (BX)(AX*4), Z0
+	VDIVPS      Z0, Z16, Z0
+	VMOVUPS     (DX)(AX*4), Z1
+	VMULPS      Z1, Z0, Z2
+	VMOVUPS     1024(DX)(AX*4), Z3
+	VMULPS      Z3, Z0, Z4
+	VMOVUPS     2048(DX)(AX*4), Z5
+	VMULPS      Z17, Z5, Z5
+	VMULPS      Z5, Z0, Z5
+	VMULPS      Z0, Z0, Z6
+	VMULPS      Z5, Z6, Z5
+	VPSUBD      Z18, Z5, Z5
+	VPSRAD      $0x18, Z5, Z5
+	VPMAXSD     Z19, Z5, Z5
+	VPMINSD     Z20, Z5, Z5
+	VPANDD      Z21, Z5, Z5
+	VPSRAVD     Z5, Z22, Z6
+	VPMAXSD     Z23, Z6, Z6
+	VPSRAVD     Z5, Z24, Z7
+	VPMAXSD     Z23, Z7, Z7
+	VRNDSCALEPS $0x09, Z2, Z2
+	VFMSUB231PS Z1, Z0, Z2
+	VPSLLD      $0x07, Z6, Z1
+	VCVTDQ2PS   Z1, Z1
+	VFMADD213PS Z25, Z1, Z2
+	VCVTTPS2DQ  Z2, Z1
+	VRNDSCALEPS $0x09, Z4, Z2
+	VFMSUB231PS Z3, Z0, Z2
+	VPSLLD      $0x07, Z7, Z0
+	VCVTDQ2PS   Z0, Z0
+	VFMADD213PS Z25, Z0, Z2
+	VCVTTPS2DQ  Z2, Z0
+	VPERMD      Z26, Z5, Z2
+	VPSRAD      $0x07, Z0, Z3
+	VPADDD      Z27, Z6, Z4
+	VPMULLD     Z3, Z4, Z3
+	VPADDD      Z2, Z3, Z2
+	VPSRAD      $0x07, Z1, Z3
+	VPADDD      Z2, Z3, Z2
+	VPMINUD     Z28, Z2, Z2
+	VPADDD      Z2, Z4, Z3
+	VMOVUPS     Z2, (CX)(AX*4)
+	VMOVUPS     Z3, 1024(CX)(AX*4)
+	VPANDD      Z29, Z1, Z1
+	VPANDD      Z29, Z0, Z0
+	VMOVUPS     Z1, 2048(CX)(AX*4)
+	VMOVUPS     Z0, 3072(CX)(AX*4)
+	ADDQ        $0x10, AX
+
+test:
+	CMPQ AX, DI
+	JL   loop
+	VZEROUPPER
+	RET
+
+DATA words69<>+0(SB)/8, $0x0000000f0000000f
+DATA words69<>+8(SB)/8, $0x0000000f0000000f
+DATA words69<>+16(SB)/8, $0x0000000f0000000f
+DATA words69<>+24(SB)/8, $0x0000000f0000000f
+GLOBL words69<>(SB), RODATA|NOPTR, $32
+
+DATA words70<>+0(SB)/8, $0x4281000042810000
+DATA words70<>+8(SB)/8, $0x4281000042810000
+DATA words70<>+16(SB)/8, $0x4281000042810000
+DATA words70<>+24(SB)/8, $0x4281000042810000
+GLOBL words70<>(SB), RODATA|NOPTR, $32
+
+DATA words71<>+0(SB)/8, $0x0000007f0000007f
+DATA words71<>+8(SB)/8, $0x0000007f0000007f
+DATA words71<>+16(SB)/8, $0x0000007f0000007f
+DATA words71<>+24(SB)/8, $0x0000007f0000007f
+GLOBL words71<>(SB), RODATA|NOPTR, $32
+
 // func locateAVX2(out *Taps, uv *[3]Row, q *Row, m *Mipmap, n int)
 // Requires: AVX, AVX2, FMA3
-TEXT ·locateAVX2(SB), $192-40
+TEXT ·locateAVX2(SB), $224-40
 	MOVQ         out+0(FP), DX
 	MOVQ         uv+8(FP), BX
 	MOVQ         q+16(FP), SI
 	MOVQ         m+24(FP), DI
 	MOVQ         n+32(FP), R8
-	LEAQ         31(SP), CX
-	ANDQ         $-32, CX
+	LEAQ         63(SP), CX
+	ANDQ         $-64, CX
 	XORQ         AX, AX
 	VBROADCASTSS 80(DI), Y0
 	VBROADCASTSS 72(DI), Y1
@@ -4338,7 +8225,7 @@ TEXT ·locateAVX2(SB), $192-40
 
 loop:
 	VMOVUPS     (SI)(AX*4), Y0
-	VMOVUPS     words2<>+0(SB), Y1
+	VMOVUPS     words0<>+0(SB), Y1
 	VDIVPS      Y0, Y1, Y0
 	VMOVUPS     (BX)(AX*4), Y1
 	VMULPS      Y1, Y0, Y2
@@ -4349,35 +8236,35 @@ loop:
 	VMULPS      Y5, Y0, Y5
 	VMULPS      Y0, Y0, Y6
 	VMULPS      Y5, Y6, Y5
-	VPSUBD      words32<>+0(SB), Y5, Y5
+	VPSUBD      words29<>+0(SB), Y5, Y5
 	VPSRAD      $0x18, Y5, Y5
-	VPMAXSD     words0<>+0(SB), Y5, Y5
+	VPMAXSD     words2<>+0(SB), Y5, Y5
 	VPMINSD     32(CX), Y5, Y5
-	VPAND       words72<>+0(SB), Y5, Y5
+	VPAND       words69<>+0(SB), Y5, Y5
 	VMOVUPS     64(CX), Y6
 	VPSRAVD     Y5, Y6, Y6
-	VPMAXSD     words20<>+0(SB), Y6, Y6
+	VPMAXSD     words16<>+0(SB), Y6, Y6
 	VMOVUPS     96(CX), Y7
 	VPSRAVD     Y5, Y7, Y7
-	VPMAXSD     words20<>+0(SB), Y7, Y7
+	VPMAXSD     words16<>+0(SB), Y7, Y7
 	VROUNDPS    $0x09, Y2, Y2
 	VFMSUB231PS Y1, Y0, Y2
 	VPSLLD      $0x07, Y6, Y1
 	VCVTDQ2PS   Y1, Y1
-	VFMADD213PS words73<>+0(SB), Y1, Y2
+	VFMADD213PS words70<>+0(SB), Y1, Y2
 	VCVTTPS2DQ  Y2, Y1
 	VROUNDPS    $0x09, Y4, Y2
 	VFMSUB231PS Y3, Y0, Y2
 	VPSLLD      $0x07, Y7, Y0
 	VCVTDQ2PS   Y0, Y0
-	VFMADD213PS words73<>+0(SB), Y0, Y2
+	VFMADD213PS words70<>+0(SB), Y0, Y2
 	VCVTTPS2DQ  Y2, Y0
 	VPSLLD      $0x1c, Y5, Y2
 	VPERMD      32(DI), Y5, Y3
 	VPERMD      (DI), Y5, Y4
 	VBLENDVPS   Y2, Y3, Y4, Y2
 	VPSRAD      $0x07, Y0, Y3
-	VPADDD      words65<>+0(SB), Y6, Y4
+	VPADDD      words62<>+0(SB), Y6, Y4
 	VPMULLD     Y3, Y4, Y3
 	VPADDD      Y2, Y3, Y2
 	VPSRAD      $0x07, Y1, Y3
@@ -4386,8 +8273,8 @@ loop:
 	VPADDD      Y2, Y4, Y3
 	VMOVUPS     Y2, (DX)(AX*4)
 	VMOVUPS     Y3, 1024(DX)(AX*4)
-	VPAND       words74<>+0(SB), Y1, Y1
-	VPAND       words74<>+0(SB), Y0, Y0
+	VPAND       words71<>+0(SB), Y1, Y1
+	VPAND       words71<>+0(SB), Y0, Y0
 	VMOVUPS     Y1, 2048(DX)(AX*4)
 	VMOVUPS     Y0, 3072(DX)(AX*4)
 	ADDQ        $0x08, AX
@@ -4398,44 +8285,153 @@ test:
 	VZEROUPPER
 	RET
 
-DATA words72<>+0(SB)/8, $0x0000000f0000000f
-DATA words72<>+8(SB)/8, $0x0000000f0000000f
-DATA words72<>+16(SB)/8, $0x0000000f0000000f
-DATA words72<>+24(SB)/8, $0x0000000f0000000f
-GLOBL words72<>(SB), RODATA|NOPTR, $32
-
-DATA words73<>+0(SB)/8, $0x4281000042810000
-DATA words73<>+8(SB)/8, $0x4281000042810000
-DATA words73<>+16(SB)/8, $0x4281000042810000
-DATA words73<>+24(SB)/8, $0x4281000042810000
-GLOBL words73<>(SB), RODATA|NOPTR, $32
-
-DATA words74<>+0(SB)/8, $0x0000007f0000007f
-DATA words74<>+8(SB)/8, $0x0000007f0000007f
-DATA words74<>+16(SB)/8, $0x0000007f0000007f
-DATA words74<>+24(SB)/8, $0x0000007f0000007f
-GLOBL words74<>(SB), RODATA|NOPTR, $32
-
-// func rewrapAVX2(out *[3]Row, uv *[3]Row, q *Row, by *Warp, m *Mipmap, n int)
-// Requires: AVX, AVX2, FMA3
-TEXT ·rewrapAVX2(SB), $544-48
+// func rewrapAVX512(out *[3]Row, uv *[3]Row, q *Row, by *Warp, m *Mipmap, n int)
+// Requires: AVX, AVX512DQ, AVX512F
+TEXT ·rewrapAVX512(SB), $320-48
 	MOVQ         out+0(FP), DX
 	MOVQ         uv+8(FP), BX
 	MOVQ         q+16(FP), SI
 	MOVQ         by+24(FP), DI
 	MOVQ         m+32(FP), R8
 	MOVQ         n+40(FP), R9
-	LEAQ         31(SP), CX
-	ANDQ         $-32, CX
+	LEAQ         63(SP), CX
+	ANDQ         $-64, CX
+	XORQ         AX, AX
+	VBROADCASTSS words0<>+0(SB), Z0
+	VMOVUPS      Z0, Z16
+	VBROADCASTSS 80(R8), Z1
+	VMOVUPS      Z1, Z17
+	VBROADCASTSS 56(DI), Z2
+	VMOVUPS      Z2, Z18
+	VBROADCASTSS (DI), Z3
+	VMOVUPS      Z3, Z19
+	VBROADCASTSS 4(DI), Z4
+	VMOVUPS      Z4, Z20
+	VBROADCASTSS 8(DI), Z5
+	VMULPS       Z5, Z0, Z5
+	VMOVUPS      Z5, Z21
+	VBROADCASTSS 12(DI), Z6
+	VBROADCASTSS words2<>+0(SB), Z7
+	VCMPPS       $0x01, Z6, Z7, K1
+	VPMOVM2D     K1, Z6
+	VMOVUPS      Z6, Z22
+	VBROADCASTSS words3<>+0(SB), Z8
+	VMOVUPS      Z8, Z23
+	VBROADCASTSS words29<>+0(SB), Z9
+	VMOVUPS      Z9, Z24
+	VBROADCASTSS words6<>+0(SB), Z10
+	VMOVUPS      Z10, Z25
+	VBROADCASTSS 16(DI), Z11
+	VMOVUPS      Z11, Z26
+	VBROADCASTSS 20(DI), Z12
+	VMOVUPS      Z12, Z27
+	VBROADCASTSS 24(DI), Z13
+	VMOVUPS      Z13, Z28
+	VBROADCASTSS 28(DI), Z14
+	VMOVUPS      Z14, Z29
+	VBROADCASTSS 32(DI), Z15
+	VMOVUPS      Z15, Z30
+	VBROADCASTSS 36(DI), Z15
+	VMULPS       Z15, Z0, Z15
+	VMOVUPS      Z15, Z31
+	VBROADCASTSS 40(DI), Z15
+	VCMPPS       $0x01, Z15, Z7, K1
+	VPMOVM2D     K1, Z7
+	VBROADCASTSS 44(DI), Z15
+	VMOVUPS      Z15, (CX)
+	VBROADCASTSS 48(DI), Z15
+	VMOVUPS      Z15, 64(CX)
+	VBROADCASTSS 52(DI), Z15
+	VMOVUPS      Z7, 128(CX)
+	VMOVUPS      Z15, 192(CX)
+	JMP          test
+
+loop:
+	VMOVUPS      (SI)(AX*4), Z0
+	VDIVPS       Z0, Z16, Z1
+	VMOVUPS      (BX)(AX*4), Z2
+	VMULPS       Z2, Z1, Z2
+	VMOVUPS      1024(BX)(AX*4), Z3
+	VMULPS       Z3, Z1, Z3
+	VMOVUPS      2048(BX)(AX*4), Z4
+	VMULPS       Z17, Z4, Z5
+	VMULPS       Z5, Z1, Z5
+	VMULPS       Z5, Z1, Z5
+	VMULPS       Z5, Z1, Z1
+	VCMPPS       $0x01, Z18, Z1, K1
+	VPMOVM2D     K1, Z1
+	VMULPS       Z19, Z2, Z5
+	VFMADD231PS  Z20, Z3, Z5
+	VADDPS       Z21, Z5, Z5
+	VMULPS       Z24, Z5, Z6
+	VRNDSCALEPS  $0x09, Z6, Z6
+	VFNMADD132PS Z23, Z5, Z6
+	VSUBPS       Z16, Z6, Z6
+	VPANDND      Z6, Z25, Z6
+	VSUBPS       Z6, Z16, Z6
+	VPMOVD2M     Z22, K1
+	VBLENDMPS    Z6, Z5, K1, Z5
+	VMAXPS       Z26, Z5, Z5
+	VMINPS       Z27, Z5, Z5
+	VMULPS       Z28, Z5, Z6
+	VRNDSCALEPS  $0x09, Z6, Z6
+	VADDPS       Z24, Z6, Z6
+	VDIVPS       Z28, Z6, Z6
+	VPMOVD2M     Z1, K1
+	VBLENDMPS    Z6, Z5, K1, Z5
+	VMULPS       Z5, Z0, Z5
+	VMULPS       Z29, Z2, Z2
+	VFMADD231PS  Z3, Z30, Z2
+	VADDPS       Z31, Z2, Z2
+	VMULPS       Z24, Z2, Z3
+	VRNDSCALEPS  $0x09, Z3, Z3
+	VFNMADD132PS Z23, Z2, Z3
+	VSUBPS       Z16, Z3, Z3
+	VPANDND      Z3, Z25, Z3
+	VSUBPS       Z3, Z16, Z3
+	VMOVUPS      128(CX), Z6
+	VPMOVD2M     Z6, K1
+	VBLENDMPS    Z3, Z2, K1, Z2
+	VMAXPS       (CX), Z2, Z2
+	VMINPS       64(CX), Z2, Z2
+	VMULPS       192(CX), Z2, Z3
+	VRNDSCALEPS  $0x09, Z3, Z3
+	VADDPS       Z24, Z3, Z3
+	VDIVPS       192(CX), Z3, Z3
+	VPMOVD2M     Z1, K1
+	VBLENDMPS    Z3, Z2, K1, Z1
+	VMULPS       Z1, Z0, Z0
+	VMOVUPS      Z5, (DX)(AX*4)
+	VMOVUPS      Z0, 1024(DX)(AX*4)
+	VMOVUPS      Z4, 2048(DX)(AX*4)
+	ADDQ         $0x10, AX
+
+test:
+	CMPQ AX, R9
+	JL   loop
+	VZEROUPPER
+	RET
+
+// func rewrapAVX2(out *[3]Row, uv *[3]Row, q *Row, by *Warp, m *Mipmap, n int)
+// Requires: AVX, AVX2, FMA3
+TEXT ·rewrapAVX2(SB), $576-48
+	MOVQ         out+0(FP), DX
+	MOVQ         uv+8(FP), BX
+	MOVQ         q+16(FP), SI
+	MOVQ         by+24(FP), DI
+	MOVQ         m+32(FP), R8
+	MOVQ         n+40(FP), R9
+	LEAQ         63(SP), CX
+	ANDQ         $-64, CX
 	XORQ         AX, AX
 	VBROADCASTSS 80(R8), Y0
 	VBROADCASTSS 56(DI), Y1
 	VBROADCASTSS (DI), Y2
 	VBROADCASTSS 4(DI), Y3
 	VBROADCASTSS 8(DI), Y4
-	VMULPS       words2<>+0(SB), Y4, Y4
+	VMULPS       words0<>+0(SB), Y4, Y4
 	VBROADCASTSS 12(DI), Y5
-	VMOVUPS      words0<>+0(SB), Y6
+	VMOVUPS      words2<>+0(SB), Y6
 	VCMPPS       $0x01, Y5, Y6, Y5
 	VBROADCASTSS 16(DI), Y7
 	VBROADCASTSS 20(DI), Y8
@@ -4443,7 +8439,7 @@ TEXT ·rewrapAVX2(SB), $544-48
 	VBROADCASTSS 28(DI), Y10
 	VBROADCASTSS 32(DI), Y11
 	VBROADCASTSS 36(DI), Y12
-	VMULPS       words2<>+0(SB), Y12, Y12
+	VMULPS       words0<>+0(SB), Y12, Y12
 	VBROADCASTSS 40(DI), Y13
 	VCMPPS       $0x01, Y13, Y6, Y6
 	VBROADCASTSS 44(DI), Y13
@@ -4469,7 +8465,7 @@ TEXT ·rewrapAVX2(SB), $544-48
 
 loop:
 	VMOVUPS      (SI)(AX*4), Y0
-	VMOVUPS      words2<>+0(SB), Y1
+	VMOVUPS      words0<>+0(SB), Y1
 	VDIVPS       Y0, Y1, Y2
 	VMOVUPS      (BX)(AX*4), Y3
 	VMULPS       Y3, Y2, Y3
@@ -4484,11 +8480,11 @@ loop:
 	VMULPS       64(CX), Y3, Y6
 	VFMADD231PS  96(CX), Y4, Y6
 	VADDPS       128(CX), Y6, Y6
-	VMULPS       words32<>+0(SB), Y6, Y7
+	VMULPS       words29<>+0(SB), Y6, Y7
 	VROUNDPS     $0x09, Y7, Y7
-	VFNMADD132PS words4<>+0(SB), Y6, Y7
+	VFNMADD132PS words3<>+0(SB), Y6, Y7
 	VSUBPS       Y1, Y7, Y7
-	VMOVUPS      words10<>+0(SB), Y8
+	VMOVUPS      words6<>+0(SB), Y8
 	VPANDN       Y7, Y8, Y7
 	VSUBPS       Y7, Y1, Y7
 	VMOVUPS      160(CX), Y9
@@ -4497,7 +8493,7 @@ loop:
 	VMINPS       256(CX), Y6, Y6
 	VMULPS       288(CX), Y6, Y7
 	VROUNDPS     $0x09, Y7, Y7
-	VADDPS       words32<>+0(SB), Y7, Y7
+	VADDPS       words29<>+0(SB), Y7, Y7
 	VDIVPS       288(CX), Y7, Y7
 	VBLENDVPS    Y2, Y7, Y6, Y6
 	VMULPS       Y6, Y0, Y6
@@ -4505,9 +8501,9 @@ loop:
 	VMOVUPS      352(CX), Y7
 	VFMADD231PS  Y4, Y7, Y3
 	VADDPS       384(CX), Y3, Y3
-	VMULPS       words32<>+0(SB), Y3, Y4
+	VMULPS       words29<>+0(SB), Y3, Y4
 	VROUNDPS     $0x09, Y4, Y4
-	VFNMADD132PS words4<>+0(SB), Y3, Y4
+	VFNMADD132PS words3<>+0(SB), Y3, Y4
 	VSUBPS       Y1, Y4, Y4
 	VPANDN       Y4, Y8, Y4
 	VSUBPS       Y4, Y1, Y1
@@ -4517,7 +8513,7 @@ loop:
 	VMINPS       448(CX), Y1, Y1
 	VMULPS       480(CX), Y1, Y3
 	VROUNDPS     $0x09, Y3, Y3
-	VADDPS       words32<>+0(SB), Y3, Y3
+	VADDPS       words29<>+0(SB), Y3, Y3
 	VDIVPS       480(CX), Y3, Y3
 	VBLENDVPS    Y2, Y3, Y1, Y1
 	VMULPS       Y1, Y0, Y0
@@ -4535,88 +8531,93 @@ test:
 // func filterAVX2(out *Words, texels []uint32, taps *Taps, n int)
 // Requires: AVX, AVX2
 TEXT ·filterAVX2(SB), $0-48
-	MOVQ out+0(FP), AX
-	MOVQ texels_base+8(FP), CX
-	MOVQ taps+32(FP), DX
-	MOVQ n+40(FP), BX
+	MOVQ    out+0(FP), AX
+	MOVQ    texels_base+8(FP), CX
+	MOVQ    taps+32(FP), DX
+	MOVQ    n+40(FP), BX
+	VMOVUPS words72<>+0(SB), Y0
+	VMOVUPS words73<>+0(SB), Y1
+	VMOVUPS words74<>+0(SB), Y2
+	VMOVUPS words75<>+0(SB), Y3
+	VMOVUPS words76<>+0(SB), Y4
 
 loop:
-	VMOVUPS      words44<>+0(SB), Y0
-	VMOVUPS      3072(DX), Y1
-	VPMULLW      2048(DX), Y0, Y0
-	VPADDD       words75<>+0(SB), Y0, Y0
-	VPSLLD       $0x08, Y1, Y1
+	VMOVUPS      words41<>+0(SB), Y5
+	VMOVUPS      3072(DX), Y6
+	VPMULLW      2048(DX), Y5, Y5
+	VPADDD       words77<>+0(SB), Y5, Y5
+	VPSLLD       $0x08, Y6, Y6
 	MOVL         (DX), SI
-	VPBROADCASTQ (CX)(SI*4), Y2
+	VPBROADCASTQ (CX)(SI*4), Y7
 	MOVL         4(DX), SI
-	VPBROADCASTQ (CX)(SI*4), Y3
-	VPBLENDD     $0x0c, Y3, Y2, Y2
+	VPBROADCASTQ (CX)(SI*4), Y8
+	VPBLENDD     $0x0c, Y8, Y7, Y7
 	MOVL         16(DX), SI
-	VPBROADCASTQ (CX)(SI*4), Y3
-	VPBLENDD     $0x30, Y3, Y2, Y2
+	VPBROADCASTQ (CX)(SI*4), Y8
+	VPBLENDD     $0x30, Y8, Y7, Y7
 	MOVL         20(DX), SI
-	VPBROADCASTQ (CX)(SI*4), Y3
-	VPBLENDD     $0xc0, Y3, Y2, Y2
-	VPSHUFB      words76<>+0(SB), Y2, Y2
-	VPXOR        words77<>+0(SB), Y2, Y2
+	VPBROADCASTQ (CX)(SI*4), Y8
+	VPBLENDD     $0xc0, Y8, Y7, Y7
+	VPSHUFB      Y0, Y7, Y7
+	VPXOR        Y1, Y7, Y7
 	MOVL         1024(DX), SI
-	VPBROADCASTQ (CX)(SI*4), Y3
+	VPBROADCASTQ (CX)(SI*4), Y8
 	MOVL         1028(DX), SI
-	VPBROADCASTQ (CX)(SI*4), Y4
-	VPBLENDD     $0x0c, Y4, Y3, Y3
+	VPBROADCASTQ (CX)(SI*4), Y9
+	VPBLENDD     $0x0c, Y9, Y8, Y8
 	MOVL         1040(DX), SI
-	VPBROADCASTQ (CX)(SI*4), Y4
-	VPBLENDD     $0x30, Y4, Y3, Y3
+	VPBROADCASTQ (CX)(SI*4), Y9
+	VPBLENDD     $0x30, Y9, Y8, Y8
 	MOVL         1044(DX), SI
-	VPBROADCASTQ (CX)(SI*4), Y4
-	VPBLENDD     $0xc0, Y4, Y3, Y3
-	VPSHUFB      words76<>+0(SB), Y3, Y3
-	VPXOR        words77<>+0(SB), Y3, Y3
-	VPSHUFB      words78<>+0(SB), Y0, Y4
-	VPMADDUBSW   Y2, Y4, Y2
-	VPMADDUBSW   Y3, Y4, Y3
-	VPSUBW       Y2, Y3, Y3
-	VPSHUFB      words78<>+0(SB), Y1, Y4
-	VPMULHRSW    Y4, Y3, Y3
-	VPADDW       Y2, Y3, Y3
-	VPMULHRSW    words79<>+0(SB), Y3, Y3
+	VPBROADCASTQ (CX)(SI*4), Y9
+	VPBLENDD     $0xc0, Y9, Y8, Y8
+	VPSHUFB      Y0, Y8, Y8
+	VPXOR        Y1, Y8, Y8
+	VPSHUFB      Y3, Y5, Y9
+	VPMADDUBSW   Y7, Y9, Y7
+	VPMADDUBSW   Y8, Y9, Y8
+	VPSUBW       Y7, Y8, Y8
+	VPSHUFB      Y3, Y6, Y9
+	VPMULHRSW    Y9, Y8, Y8
+	VPADDW       Y7, Y8, Y8
+	VPMULHRSW    Y2, Y8, Y8
 	MOVL         8(DX), SI
-	VPBROADCASTQ (CX)(SI*4), Y2
+	VPBROADCASTQ (CX)(SI*4), Y7
 	MOVL         12(DX), SI
-	VPBROADCASTQ (CX)(SI*4), Y4
-	VPBLENDD     $0x0c, Y4, Y2, Y2
+	VPBROADCASTQ (CX)(SI*4), Y9
+	VPBLENDD     $0x0c, Y9, Y7, Y7
 	MOVL         24(DX), SI
-	VPBROADCASTQ (CX)(SI*4), Y4
-	VPBLENDD     $0x30, Y4, Y2, Y2
+	VPBROADCASTQ (CX)(SI*4), Y9
+	VPBLENDD     $0x30, Y9, Y7, Y7
 	MOVL         28(DX), SI
-	VPBROADCASTQ (CX)(SI*4), Y4
-	VPBLENDD     $0xc0, Y4, Y2, Y2
-	VPSHUFB      words76<>+0(SB), Y2, Y2
-	VPXOR        words77<>+0(SB), Y2, Y2
+	VPBROADCASTQ (CX)(SI*4), Y9
+	VPBLENDD     $0xc0, Y9, Y7, Y7
+	VPSHUFB      Y0, Y7, Y7
+	VPXOR        Y1, Y7, Y7
 	MOVL         1032(DX), SI
-	VPBROADCASTQ (CX)(SI*4), Y4
+	VPBROADCASTQ (CX)(SI*4), Y9
 	MOVL         1036(DX), SI
-	VPBROADCASTQ (CX)(SI*4), Y5
-	VPBLENDD     $0x0c, Y5, Y4, Y4
+	VPBROADCASTQ (CX)(SI*4), Y10
+	VPBLENDD     $0x0c, Y10, Y9, Y9
 	MOVL         1048(DX), SI
-	VPBROADCASTQ (CX)(SI*4), Y5
-	VPBLENDD     $0x30, Y5, Y4, Y4
+	VPBROADCASTQ (CX)(SI*4), Y10
+	VPBLENDD     $0x30, Y10, Y9, Y9
 	MOVL         1052(DX), SI
-	VPBROADCASTQ (CX)(SI*4), Y5
-	VPBLENDD     $0xc0, Y5, Y4, Y4
-	VPSHUFB      words76<>+0(SB), Y4, Y4
-	VPXOR        words77<>+0(SB), Y4, Y4
-	VPSHUFB      words80<>+0(SB), Y0, Y0
-	VPMADDUBSW   Y2, Y0, Y2
-	VPMADDUBSW   Y4, Y0, Y4
-	VPSUBW       Y2, Y4, Y4
-	VPSHUFB      words80<>+0(SB), Y1, Y0
-	VPMULHRSW    Y0, Y4, Y4
-	VPADDW       Y2, Y4, Y4
-	VPMULHRSW    words79<>+0(SB), Y4, Y4
-	VPACKSSWB    Y4, Y3, Y3
-	VPXOR        words77<>+0(SB), Y3, Y3
-	VMOVUPS      Y3, (AX)
+	VPBROADCASTQ (CX)(SI*4), Y10
+	VPBLENDD     $0xc0, Y10, Y9, Y9
+	VPSHUFB      Y0, Y9, Y9
+	VPXOR        Y1, Y9, Y9
+	VPSHUFB      Y4, Y5, Y5
+	VPMADDUBSW   Y7, Y5, Y7
+	VPMADDUBSW   Y9, Y5, Y9
+	VPSUBW       Y7, Y9, Y9
+	VPSHUFB      Y4, Y6, Y5
+	VPMULHRSW    Y5, Y9, Y9
+	VPADDW       Y7, Y9, Y9
+	VPMULHRSW    Y2, Y9, Y9
+	VPACKSSWB    Y9, Y8, Y8
+	VPXOR        Y1, Y8, Y8
+	VMOVUPS      Y8, (AX)
 	ADDQ         $0x20, AX
 	ADDQ         $0x20, DX
 	SUBQ         $0x08, BX
@@ -4624,55 +8625,219 @@ loop:
 	VZEROUPPER
 	RET
 
-DATA words75<>+0(SB)/8, $0x0000008000000080
-DATA words75<>+8(SB)/8, $0x0000008000000080
-DATA words75<>+16(SB)/8, $0x0000008000000080
-DATA words75<>+24(SB)/8, $0x0000008000000080
+DATA words72<>+0(SB)/8, $0x0703060205010400
+DATA words72<>+8(SB)/8, $0x0f0b0e0a0d090c08
+DATA words72<>+16(SB)/8, $0x0703060205010400
+DATA words72<>+24(SB)/8, $0x0f0b0e0a0d090c08
+GLOBL words72<>(SB), RODATA|NOPTR, $32
+
+DATA words73<>+0(SB)/8, $0x8080808080808080
+DATA words73<>+8(SB)/8, $0x8080808080808080
+DATA words73<>+16(SB)/8, $0x8080808080808080
+DATA words73<>+24(SB)/8, $0x8080808080808080
+GLOBL words73<>(SB), RODATA|NOPTR, $32
+
+DATA words74<>+0(SB)/8, $0x0100010001000100
+DATA words74<>+8(SB)/8, $0x0100010001000100
+DATA words74<>+16(SB)/8, $0x0100010001000100
+DATA words74<>+24(SB)/8, $0x0100010001000100
+GLOBL words74<>(SB), RODATA|NOPTR, $32
+
+DATA words75<>+0(SB)/8, $0x0100010001000100
+DATA words75<>+8(SB)/8, $0x0504050405040504
+DATA words75<>+16(SB)/8, $0x0100010001000100
+DATA words75<>+24(SB)/8, $0x0504050405040504
 GLOBL words75<>(SB), RODATA|NOPTR, $32
 
-DATA words76<>+0(SB)/8, $0x0703060205010400
-DATA words76<>+8(SB)/8, $0x0f0b0e0a0d090c08
-DATA words76<>+16(SB)/8, $0x0703060205010400
-DATA words76<>+24(SB)/8, $0x0f0b0e0a0d090c08
+DATA words76<>+0(SB)/8, $0x0908090809080908
+DATA words76<>+8(SB)/8, $0x0d0c0d0c0d0c0d0c
+DATA words76<>+16(SB)/8, $0x0908090809080908
+DATA words76<>+24(SB)/8, $0x0d0c0d0c0d0c0d0c
 GLOBL words76<>(SB), RODATA|NOPTR, $32
 
-DATA words77<>+0(SB)/8, $0x8080808080808080
-DATA words77<>+8(SB)/8, $0x8080808080808080
-DATA words77<>+16(SB)/8, $0x8080808080808080
-DATA words77<>+24(SB)/8, $0x8080808080808080
+DATA words77<>+0(SB)/8, $0x0000008000000080
+DATA words77<>+8(SB)/8, $0x0000008000000080
+DATA words77<>+16(SB)/8, $0x0000008000000080
+DATA words77<>+24(SB)/8, $0x0000008000000080
 GLOBL words77<>(SB), RODATA|NOPTR, $32
 
-DATA words78<>+0(SB)/8, $0x0100010001000100
-DATA words78<>+8(SB)/8, $0x0504050405040504
-DATA words78<>+16(SB)/8, $0x0100010001000100
-DATA words78<>+24(SB)/8, $0x0504050405040504
-GLOBL words78<>(SB), RODATA|NOPTR, $32
-
-DATA words79<>+0(SB)/8, $0x0100010001000100
-DATA words79<>+8(SB)/8, $0x0100010001000100
-DATA words79<>+16(SB)/8, $0x0100010001000100
-DATA words79<>+24(SB)/8, $0x0100010001000100
-GLOBL words79<>(SB), RODATA|NOPTR, $32
-
-DATA words80<>+0(SB)/8, $0x0908090809080908
-DATA words80<>+8(SB)/8, $0x0d0c0d0c0d0c0d0c
-DATA words80<>+16(SB)/8, $0x0908090809080908
-DATA words80<>+24(SB)/8, $0x0d0c0d0c0d0c0d0c
-GLOBL words80<>(SB), RODATA|NOPTR, $32
-
-// func wireAVX2(c *Colors, normals *[3]Row, edges *[4]Row, pen *Pen, n int)
-// Requires: AVX, FMA3
-TEXT ·wireAVX2(SB), $320-40
+// func wireAVX512(c *Colors, normals *[3]Row, edges *[4]Row, pen *Pen, n int)
+// Requires: AVX, AVX512F
+TEXT ·wireAVX512(SB), $448-40
 	MOVQ         c+0(FP), DX
 	MOVQ         normals+8(FP), BX
 	MOVQ         edges+16(FP), SI
 	MOVQ         pen+24(FP), DI
 	MOVQ         n+32(FP), R8
-	LEAQ         31(SP), CX
-	ANDQ         $-32, CX
+	LEAQ         63(SP), CX
+	ANDQ         $-64, CX
+	XORQ         AX, AX
+	VBROADCASTSS words0<>+0(SB), Z0
+	VMOVUPS      Z0, Z16
+	VBROADCASTSS words23<>+0(SB), Z1
+	VMOVUPS      Z1, Z17
+	VBROADCASTSS 24(DI), Z2
+	VMOVUPS      Z2, Z18
+	VBROADCASTSS words29<>+0(SB), Z3
+	VMOVUPS      Z3, Z19
+	VADDPS       Z2, Z3, Z4
+	VMOVUPS      Z4, Z20
+	VBROADCASTSS words2<>+0(SB), Z5
+	VMOVUPS      Z5, Z21
+	VBROADCASTSS 28(DI), Z6
+	VMOVUPS      Z6, Z22
+	VBROADCASTSS 12(DI), Z7
+	VMOVUPS      Z7, Z23
+	VBROADCASTSS 16(DI), Z8
+	VMOVUPS      Z8, Z24
+	VBROADCASTSS 20(DI), Z9
+	VMOVUPS      Z9, Z25
+	VBROADCASTSS words38<>+0(SB), Z10
+	VMOVUPS      Z10, Z26
+	VBROADCASTSS words78<>+0(SB), Z11
+	VMOVUPS      Z11, Z27
+	VBROADCASTSS words79<>+0(SB), Z12
+	VMOVUPS      Z12, Z28
+	VBROADCASTSS words80<>+0(SB), Z13
+	VMOVUPS      Z13, Z29
+	VBROADCASTSS words81<>+0(SB), Z14
+	VMOVUPS      Z14, Z30
+	VBROADCASTSS words82<>+0(SB), Z15
+	VMOVUPS      Z15, Z31
+	VBROADCASTSS words3<>+0(SB), Z15
+	VMOVUPS      Z15, (CX)
+	VBROADCASTSS (DI), Z15
+	VMOVUPS      Z15, 64(CX)
+	VBROADCASTSS 4(DI), Z15
+	VMOVUPS      Z15, 128(CX)
+	VBROADCASTSS 8(DI), Z15
+	VMOVUPS      Z15, 192(CX)
+	VBROADCASTSS words83<>+0(SB), Z15
+	VMOVUPS      Z15, 256(CX)
+	VBROADCASTSS words84<>+0(SB), Z15
+	VMOVUPS      Z15, 320(CX)
+	JMP          test
+
+loop:
+	VMOVUPS      (BX)(AX*4), Z0
+	VMOVUPS      1024(BX)(AX*4), Z1
+	VMOVUPS      2048(BX)(AX*4), Z2
+	VMULPS       Z0, Z0, Z3
+	VFMADD231PS  Z1, Z1, Z3
+	VFMADD231PS  Z2, Z2, Z3
+	VADDPS       Z17, Z3, Z3
+	VSQRTPS      Z3, Z3
+	VDIVPS       Z3, Z16, Z3
+	VMULPS       Z0, Z3, Z0
+	VMULPS       Z1, Z3, Z1
+	VMULPS       Z2, Z3, Z2
+	VMOVUPS      (SI)(AX*4), Z3
+	VMOVUPS      1024(SI)(AX*4), Z4
+	VMOVUPS      2048(SI)(AX*4), Z5
+	VMINPS       Z5, Z4, Z4
+	VMINPS       Z4, Z3, Z3
+	VSUBPS       Z3, Z20, Z3
+	VMAXPS       Z21, Z3, Z3
+	VMINPS       Z16, Z3, Z3
+	VMAXPS       Z21, Z2, Z4
+	VMINPS       Z16, Z4, Z4
+	VSUBPS       Z4, Z16, Z4
+	VMULPS       Z23, Z0, Z0
+	VFMADD231PS  Z1, Z24, Z0
+	VFMADD231PS  Z2, Z25, Z0
+	VSUBPS       Z26, Z0, Z0
+	VFMADD213PS  Z19, Z22, Z0
+	VMAXPS       Z21, Z0, Z0
+	VMINPS       Z16, Z0, Z0
+	VMULPS       Z28, Z0, Z1
+	VFMADD213PS  Z27, Z0, Z1
+	VMULPS       Z29, Z4, Z2
+	VFMADD231PS  Z2, Z4, Z1
+	VMOVUPS      3072(SI)(AX*4), Z2
+	VDIVPS       Z18, Z2, Z2
+	VSUBPS       Z16, Z2, Z2
+	VMULPS       Z30, Z2, Z2
+	VMAXPS       Z21, Z2, Z2
+	VMINPS       Z16, Z2, Z2
+	VMULPS       Z2, Z2, Z4
+	VMOVUPS      (CX), Z5
+	VFNMADD213PS Z31, Z5, Z2
+	VMULPS       Z4, Z2, Z2
+	VMOVUPS      64(CX), Z4
+	VMOVUPS      Z4, (DX)(AX*4)
+	VMOVUPS      128(CX), Z4
+	VMOVUPS      Z4, 1024(DX)(AX*4)
+	VMOVUPS      192(CX), Z4
+	VMOVUPS      Z4, 2048(DX)(AX*4)
+	VMOVUPS      320(CX), Z4
+	VFMADD213PS  256(CX), Z4, Z0
+	VSUBPS       Z1, Z0, Z0
+	VFMADD231PS  Z0, Z2, Z1
+	VMULPS       Z3, Z1, Z0
+	VMOVUPS      Z0, 3072(DX)(AX*4)
+	ADDQ         $0x10, AX
+
+test:
+	CMPQ AX, R8
+	JL   loop
+	VZEROUPPER
+	RET
+
+DATA words78<>+0(SB)/8, $0x3da3d70a3da3d70a
+DATA words78<>+8(SB)/8, $0x3da3d70a3da3d70a
+DATA words78<>+16(SB)/8, $0x3da3d70a3da3d70a
+DATA words78<>+24(SB)/8, $0x3da3d70a3da3d70a
+GLOBL words78<>(SB), RODATA|NOPTR, $32
+
+DATA words79<>+0(SB)/8, $0x3ed70a3d3ed70a3d
+DATA words79<>+8(SB)/8, $0x3ed70a3d3ed70a3d
+DATA words79<>+16(SB)/8, $0x3ed70a3d3ed70a3d
+DATA words79<>+24(SB)/8, $0x3ed70a3d3ed70a3d
+GLOBL words79<>(SB), RODATA|NOPTR, $32
+
+DATA words80<>+0(SB)/8, $0x3f6666663f666666
+DATA words80<>+8(SB)/8, $0x3f6666663f666666
+DATA words80<>+16(SB)/8, $0x3f6666663f666666
+DATA words80<>+24(SB)/8, $0x3f6666663f666666
+GLOBL words80<>(SB), RODATA|NOPTR, $32
+
+DATA words81<>+0(SB)/8, $0x3e8000003e800000
+DATA words81<>+8(SB)/8, $0x3e8000003e800000
+DATA words81<>+16(SB)/8, $0x3e8000003e800000
+DATA words81<>+24(SB)/8, $0x3e8000003e800000
+GLOBL words81<>(SB), RODATA|NOPTR, $32
+
+DATA words82<>+0(SB)/8, $0x4040000040400000
+DATA words82<>+8(SB)/8, $0x4040000040400000
+DATA words82<>+16(SB)/8, $0x4040000040400000
+DATA words82<>+24(SB)/8, $0x4040000040400000
+GLOBL words82<>(SB), RODATA|NOPTR, $32
+
+DATA words83<>+0(SB)/8, $0x3f2666663f266666
+DATA words83<>+8(SB)/8, $0x3f2666663f266666
+DATA words83<>+16(SB)/8, $0x3f2666663f266666
+DATA words83<>+24(SB)/8, $0x3f2666663f266666
+GLOBL words83<>(SB), RODATA|NOPTR, $32
+
+DATA words84<>+0(SB)/8, $0x3eb333333eb33333
+DATA words84<>+8(SB)/8, $0x3eb333333eb33333
+DATA words84<>+16(SB)/8, $0x3eb333333eb33333
+DATA words84<>+24(SB)/8, $0x3eb333333eb33333
+GLOBL words84<>(SB), RODATA|NOPTR, $32
+
+// func wireAVX2(c *Colors, normals *[3]Row, edges *[4]Row, pen *Pen, n int)
+// Requires: AVX, FMA3
+TEXT ·wireAVX2(SB), $352-40
+	MOVQ         c+0(FP), DX
+	MOVQ         normals+8(FP), BX
+	MOVQ         edges+16(FP), SI
+	MOVQ         pen+24(FP), DI
+	MOVQ         n+32(FP), R8
+	LEAQ         63(SP), CX
+	ANDQ         $-64, CX
 	XORQ         AX, AX
 	VBROADCASTSS 24(DI), Y0
-	VADDPS       words32<>+0(SB), Y0, Y1
+	VADDPS       words29<>+0(SB), Y0, Y1
 	VBROADCASTSS 28(DI), Y2
 	VBROADCASTSS 12(DI), Y3
 	VBROADCASTSS 16(DI), Y4
@@ -4698,9 +8863,9 @@ loop:
 	VMULPS       Y0, Y0, Y3
 	VFMADD231PS  Y1, Y1, Y3
 	VFMADD231PS  Y2, Y2, Y3
-	VADDPS       words26<>+0(SB), Y3, Y3
+	VADDPS       words23<>+0(SB), Y3, Y3
 	VSQRTPS      Y3, Y3
-	VMOVUPS      words2<>+0(SB), Y4
+	VMOVUPS      words0<>+0(SB), Y4
 	VDIVPS       Y3, Y4, Y3
 	VMULPS       Y0, Y3, Y0
 	VMULPS       Y1, Y3, Y1
@@ -4712,9 +8877,9 @@ loop:
 	VMINPS       Y5, Y3, Y3
 	VMOVUPS      32(CX), Y5
 	VSUBPS       Y3, Y5, Y3
-	VMAXPS       words0<>+0(SB), Y3, Y3
+	VMAXPS       words2<>+0(SB), Y3, Y3
 	VMINPS       Y4, Y3, Y3
-	VMAXPS       words0<>+0(SB), Y2, Y5
+	VMAXPS       words2<>+0(SB), Y2, Y5
 	VMINPS       Y4, Y5, Y5
 	VSUBPS       Y5, Y4, Y5
 	VMULPS       96(CX), Y0, Y0
@@ -4722,24 +8887,24 @@ loop:
 	VFMADD231PS  Y1, Y6, Y0
 	VMOVUPS      160(CX), Y1
 	VFMADD231PS  Y2, Y1, Y0
-	VSUBPS       words41<>+0(SB), Y0, Y0
+	VSUBPS       words38<>+0(SB), Y0, Y0
 	VMOVUPS      64(CX), Y1
-	VFMADD213PS  words32<>+0(SB), Y1, Y0
-	VMAXPS       words0<>+0(SB), Y0, Y0
+	VFMADD213PS  words29<>+0(SB), Y1, Y0
+	VMAXPS       words2<>+0(SB), Y0, Y0
 	VMINPS       Y4, Y0, Y0
-	VMULPS       words82<>+0(SB), Y0, Y1
-	VFMADD213PS  words81<>+0(SB), Y0, Y1
-	VMULPS       words83<>+0(SB), Y5, Y2
+	VMULPS       words79<>+0(SB), Y0, Y1
+	VFMADD213PS  words78<>+0(SB), Y0, Y1
+	VMULPS       words80<>+0(SB), Y5, Y2
 	VFMADD231PS  Y2, Y5, Y1
 	VMOVUPS      3072(SI)(AX*4), Y2
 	VDIVPS       (CX), Y2, Y2
 	VSUBPS       Y4, Y2, Y2
-	VMULPS       words84<>+0(SB), Y2, Y2
-	VMAXPS       words0<>+0(SB), Y2, Y2
+	VMULPS       words81<>+0(SB), Y2, Y2
+	VMAXPS       words2<>+0(SB), Y2, Y2
 	VMINPS       Y4, Y2, Y2
 	VMULPS       Y2, Y2, Y4
-	VMOVUPS      words4<>+0(SB), Y5
-	VFNMADD213PS words6<>+0(SB), Y5, Y2
+	VMOVUPS      words3<>+0(SB), Y5
+	VFNMADD213PS words82<>+0(SB), Y5, Y2
 	VMULPS       Y4, Y2, Y2
 	VMOVUPS      192(CX), Y4
 	VMOVUPS      Y4, (DX)(AX*4)
@@ -4747,8 +8912,8 @@ loop:
 	VMOVUPS      Y4, 1024(DX)(AX*4)
 	VMOVUPS      256(CX), Y4
 	VMOVUPS      Y4, 2048(DX)(AX*4)
-	VMOVUPS      words86<>+0(SB), Y4
-	VFMADD213PS  words85<>+0(SB), Y4, Y0
+	VMOVUPS      words84<>+0(SB), Y4
+	VFMADD213PS  words83<>+0(SB), Y4, Y0
 	VSUBPS       Y1, Y0, Y0
 	VFMADD231PS  Y0, Y2, Y1
 	VMULPS       Y3, Y1, Y0
@@ -4760,39 +8925,3 @@ test:
 	JL   loop
 	VZEROUPPER
 	RET
-
-DATA words81<>+0(SB)/8, $0x3da3d70a3da3d70a
-DATA words81<>+8(SB)/8, $0x3da3d70a3da3d70a
-DATA words81<>+16(SB)/8, $0x3da3d70a3da3d70a
-DATA words81<>+24(SB)/8, $0x3da3d70a3da3d70a
-GLOBL words81<>(SB), RODATA|NOPTR, $32
-
-DATA words82<>+0(SB)/8, $0x3ed70a3d3ed70a3d
-DATA words82<>+8(SB)/8, $0x3ed70a3d3ed70a3d
-DATA words82<>+16(SB)/8, $0x3ed70a3d3ed70a3d
-DATA words82<>+24(SB)/8, $0x3ed70a3d3ed70a3d
-GLOBL words82<>(SB), RODATA|NOPTR, $32
-
-DATA words83<>+0(SB)/8, $0x3f6666663f666666
-DATA words83<>+8(SB)/8, $0x3f6666663f666666
-DATA words83<>+16(SB)/8, $0x3f6666663f666666
-DATA words83<>+24(SB)/8, $0x3f6666663f666666
-GLOBL words83<>(SB), RODATA|NOPTR, $32
-
-DATA words84<>+0(SB)/8, $0x3e8000003e800000
-DATA words84<>+8(SB)/8, $0x3e8000003e800000
-DATA words84<>+16(SB)/8, $0x3e8000003e800000
-DATA words84<>+24(SB)/8, $0x3e8000003e800000
-GLOBL words84<>(SB), RODATA|NOPTR, $32
-
-DATA words85<>+0(SB)/8, $0x3f2666663f266666
-DATA words85<>+8(SB)/8, $0x3f2666663f266666
-DATA words85<>+16(SB)/8, $0x3f2666663f266666
-DATA words85<>+24(SB)/8, $0x3f2666663f266666
-GLOBL words85<>(SB), RODATA|NOPTR, $32
-
-DATA words86<>+0(SB)/8, $0x3eb333333eb33333
-DATA words86<>+8(SB)/8, $0x3eb333333eb33333
-DATA words86<>+16(SB)/8, $0x3eb333333eb33333
-DATA words86<>+24(SB)/8, $0x3eb333333eb33333
-GLOBL words86<>(SB), RODATA|NOPTR, $32

@@ -4,8 +4,22 @@
 
 package kernel
 
-// Vector is whether the kernels run as AVX2, which this build lacks.
-var Vector = false
+func bestLevel() Level { return Go }
+
+// Occupied lists the blocks of a layer in which any sample has an ID, and returns how many there are.
+func Occupied(out *[TileSamples / Lanes]BlockAt, layer *Layer, width, height int) int {
+	return occupied(out, layer, width, height)
+}
+
+// Pick fills b with 1 to MaxBlocks blocks that Occupied listed.
+func Pick(b *Blocks, list []BlockAt, layer *Layer, colors *Canvas) {
+	pick(b, list, layer, colors)
+}
+
+// PutBack returns the colours that Pick took.
+func PutBack(b *Blocks, list []BlockAt, colors *Canvas) {
+	putBack(b, list, colors)
+}
 
 // Interpolate evaluates the first four or, if all is set, all eight planes of each sample
 // of the first n blocks. Each ID must be the offset of one of the records.
@@ -79,6 +93,12 @@ func Stack(t *Target, p *Patches, n int) {
 // halves where the patch is nearer than its depth, and otherwise to their low ones.
 func Wind(t *Target, p *Patches, n int) {
 	wind(t, p, n)
+}
+
+// Normalize brings the first n normals to length 1. Lighting would stall on its
+// square root and division, were they in the same loop.
+func Normalize(normals *[3]Row, n int) {
+	normalize(normals, n)
 }
 
 // Light lights the first n samples of a surface that has one finish.
@@ -191,6 +211,11 @@ func Project(out *Vertices, xs, ys, zs []float32, view *View, window *Window, n 
 // Classify sets Outside for the first n vertices.
 func Classify(out *Vertices, xs, ys, zs []float32, view *View, window *Window, n int) {
 	classify(out, xs, ys, zs, view, window, n)
+}
+
+// Prefetch starts loading a cluster into the cache, which Go has no way to do.
+func Prefetch(positions []float32, tags []uint32) {
+	prefetch(positions, tags)
 }
 
 // Setup makes a patch of each of the first n triangles.

@@ -1,10 +1,10 @@
-// Package kernel holds the rasterizer's inner loops, as Go and as AVX2.
+// Package kernel holds the rasterizer's inner loops, as Go and as vector assembly.
 //
 // Each kernel is written here as an unexported Go function, and called through
 // the exported one that gen writes for it. Most are marked //kernel:lanes, and
 // gen compiles their assembly from this same source; see its compiler for the
 // Go that they may use. Their assembly works on whole vectors, so lanes from n
-// up to the next multiple of [Lanes] get unspecified values.
+// up to the next multiple of [Widest] get unspecified values.
 //
 // Kernels that decide which triangle a sample shows give the same bits on
 // every CPU: float32() around each product keeps it from being fused into a
@@ -15,8 +15,25 @@ import "math"
 
 //go:generate go run -C gen .
 
-// Lanes is the number of values in a vector, and of samples in a block.
-const Lanes = 8
+const (
+	// Lanes is the number of samples in a block, and of values in an AVX2 vector.
+	Lanes = 8
+	// Widest is the number of values in an AVX-512 vector.
+	Widest = 16
+)
+
+// Level is an instruction set that kernels run in.
+type Level uint8
+
+// The levels. Each CPU that has one has those before it.
+const (
+	Go Level = iota
+	AVX2
+	AVX512
+)
+
+// Using is the best level that the CPU and the build have. Tests lower it.
+var Using = bestLevel()
 
 // lesser and greater return b where either is NaN, as the instructions do.
 func lesser(a, b float32) float32 {

@@ -31,7 +31,6 @@ const dielectric = 0.04
 // form of the Smith term. The room stands in for an environment map: it is mirrored
 // sharply by a smooth surface, and fades to the diffuse light on a rough one.
 func (rig *Rig) shine(n Vec, metallic, roughness float32) (tinted, white float32) {
-	n = n.unit()
 	toKey, toFill, facing := n.dot(rig.Key.Toward), n.dot(rig.Fill.Toward), greater(n.Z, 0.02)
 	key := greater(toKey, 0)
 	diffuse := rig.Ambient + rig.Sky*n.Y + key*rig.Key.Power +
@@ -55,6 +54,17 @@ func (rig *Rig) shine(n Vec, metallic, roughness float32) (tinted, white float32
 	mirrored := highlight + room*(1-fresnel)
 	return diffuse*(1-fresnel)*((1-metallic)*(1-dielectric)) + mirrored*metallic,
 		mirrored*((1-metallic)*dielectric) + room*fresnel
+}
+
+// normalize brings the first n normals to length 1. Lighting would stall on its
+// square root and division, were they in the same loop.
+//
+//kernel:lanes
+func normalize(normals *[3]Row, n int) {
+	for i := range n {
+		v := Vec{normals[0][i], normals[1][i], normals[2][i]}.unit()
+		normals[0][i], normals[1][i], normals[2][i] = v.X, v.Y, v.Z
+	}
 }
 
 // light lights the first n samples of a surface that has one finish.

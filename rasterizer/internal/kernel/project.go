@@ -130,3 +130,8 @@ func classify(out *Vertices, xs, ys, zs []float32, view *View, window *Window, n
 			bitIf(!(abs(u)+abs(v) < Guard*w), outsideGuard)
 	}
 }
+
+// prefetch starts loading a cluster into the cache, which Go has no way to do.
+//
+//kernel:twin
+func prefetch(positions []float32, tags []uint32) { _, _ = positions, tags }

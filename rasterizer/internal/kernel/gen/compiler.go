@@ -46,8 +46,8 @@ func (counter) isValue()   {}
 func (laneIndex) isValue() {}
 func (place) isValue()     {}
 
-func compile(src *source, fn *ast.FuncDecl) *graph {
-	g := &graph{known: map[string]*node{}, memory: map[address]*node{}}
+func compile(src *source, fn *ast.FuncDecl, to *target) *graph {
+	g := &graph{target: to, known: map[string]*node{}, memory: map[address]*node{}}
 	c := &compiler{source: src, graph: g, vars: map[types.Object]value{}}
 	for param := range src.signature(fn).Params().Variables() {
 		switch typ := param.Type().(type) {

@@ -10,9 +10,14 @@ import (
 
 // entry is a kernel as its callers see it.
 type entry struct {
-	decl *ast.FuncDecl
-	// checks holds lengths that the lane count, rounded up to whole vectors, must not exceed.
-	checks []string
+	decl     *ast.FuncDecl
+	versions []version // the widest first
+}
+
+type version struct {
+	*target
+	// limits holds what n must not exceed for whole vectors to fit the kernel's arrays and slices.
+	limits []string
 }
 
 // dispatchers returns the Go file that exports each kernel, for builds with or without assembly.
@@ -20,11 +25,19 @@ func dispatchers(entries []entry, vector bool) []byte {
 	var out strings.Builder
 	if vector {
 		fmt.Fprintf(&out, "%s//go:build %s\n\npackage kernel\n\nimport \"golang.org/x/sys/cpu\"\n\n", banner, vectorTag)
-		out.WriteString("// Vector is whether the kernels run as AVX2. Tests clear it to run their Go.\n")
-		out.WriteString("var Vector = cpu.X86.HasAVX2 && cpu.X86.HasFMA\n")
+		out.WriteString(`func bestLevel() Level {
+			switch x := cpu.X86; {
+			case !x.HasAVX2 || !x.HasFMA:
+				return Go
+			case x.HasAVX512F && x.HasAVX512DQ && x.HasAVX512VBMI2:
+				// VBMI2 rules out the first CPUs with AVX-512, which slow down to run it.
+				return AVX512
+			}
+			return AVX2
+		}
+		`)
 	} else {
-		fmt.Fprintf(&out, "%s//go:build !(%s)\n\npackage kernel\n\n", banner, vectorTag)
-		out.WriteString("// Vector is whether the kernels run as AVX2, which this build lacks.\nvar Vector = false\n")
+		fmt.Fprintf(&out, "%s//go:build !(%s)\n\npackage kernel\n\nfunc bestLevel() Level { return Go }\n", banner, vectorTag)
 	}
 	for _, e := range entries {
 		e.print(&out, vector)
@@ -54,16 +67,19 @@ func (e entry) print(out *strings.Builder, vector bool) {
 
 	doc := exported + strings.TrimPrefix(strings.TrimSpace(e.decl.Doc.Text()), name)
 	fmt.Fprintf(out, "\n// %s\nfunc %s%s {\n", strings.ReplaceAll(doc, "\n", "\n// "), exported, signature)
-	if vector {
-		// Go's own bounds checks take over where the assembly would overrun.
-		fits := "Vector"
-		for _, limit := range e.checks {
-			fits += fmt.Sprintf(" && n <= %s", limit)
+	if !vector {
+		e.versions = nil
+	}
+	for _, v := range e.versions {
+		// Go and its bounds checks take over where assembly would overrun.
+		fits := "Using >= " + v.name
+		for _, limit := range v.limits {
+			fits += " && n <= " + limit
 		}
-		fmt.Fprintf(out, "if %s {\n%s\n}\n", fits, call(name+"AVX2"))
+		fmt.Fprintf(out, "if %s {\n%s\n}\n", fits, call(name+v.name))
 	}
 	fmt.Fprintf(out, "%s\n}\n", strings.TrimSuffix(call(name), "\nreturn"))
-	if vector {
-		fmt.Fprintf(out, "\n//go:noescape\nfunc %sAVX2%s\n", name, signature)
+	for _, v := range e.versions {
+		fmt.Fprintf(out, "\n//go:noescape\nfunc %s%s%s\n", name, v.name, signature)
 	}
 }

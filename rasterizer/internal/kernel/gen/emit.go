@@ -1,35 +1,27 @@
 package main
 
 import (
-	"fmt"
 	"go/types"
-	"log"
-	"reflect"
 	"slices"
 
-	"github.com/mmcloughlin/avo/attr"
 	"github.com/mmcloughlin/avo/operand"
 	"github.com/mmcloughlin/avo/reg"
 )
 
-var vectors = [...]reg.VecPhysical{
-	reg.Y0, reg.Y1, reg.Y2, reg.Y3, reg.Y4, reg.Y5, reg.Y6, reg.Y7,
-	reg.Y8, reg.Y9, reg.Y10, reg.Y11, reg.Y12, reg.Y13, reg.Y14, reg.Y15,
-}
-
 // emitter gives registers to a graph, since avo does not spill. When it runs
 // out, the value that is needed last goes to the stack.
 type emitter struct {
+	*target
 	params      map[string]reg.Register
 	index, area reg.Register
 	slots       int
 	code        []*node // what is still to be emitted
-	held        [len(vectors)]*node
-	home        map[*node]operand.Mem // for values that are in memory
+	held        [16]*node
+	home        map[*node]operand.Op // for values that are in memory or pinned
 }
 
 func emitLanes(g *graph, signature *types.Signature) {
-	e := &emitter{params: map[string]reg.Register{}, index: avo.GP64(), area: avo.GP64(), home: map[*node]operand.Mem{}}
+	e := &emitter{target: g.target, params: map[string]reg.Register{}, index: avo.GP64(), area: avo.GP64(), home: map[*node]operand.Op{}}
 	for param := range signature.Params().Variables() {
 		component := avo.Param(param.Name())
 		if _, ok := param.Type().(*types.Slice); ok {
@@ -37,8 +29,8 @@ func emitLanes(g *graph, signature *types.Signature) {
 		}
 		e.params[param.Name()] = avo.Load(component, avo.GP64())
 	}
-	avo.LEAQ(avo.AllocLocal(32).Offset(31), e.area)
-	avo.ANDQ(operand.I8(-32), e.area)
+	avo.LEAQ(avo.AllocLocal(64).Offset(63), e.area)
+	avo.ANDQ(operand.I8(-64), e.area)
 	avo.XORQ(e.index, e.index)
 
 	var fixed, varying []*node
@@ -50,8 +42,13 @@ func emitLanes(g *graph, signature *types.Signature) {
 		}
 	}
 	e.code = slices.Concat(fixed, varying)
-	for range fixed {
+	pins := e.pinned
+	for _, n := range fixed {
 		e.step()
+		if inLoop := func(user *node) bool { return slices.Contains(user.args, n) }; len(pins) > 0 && slices.ContainsFunc(varying, inLoop) {
+			avo.VMOVUPS(e.source(n, true, nil), pins[0])
+			e.home[n], pins = pins[0], pins[1:]
+		}
 	}
 	for r := range e.held {
 		e.spill(r)
@@ -61,17 +58,12 @@ func emitLanes(g *graph, signature *types.Signature) {
 	for range varying {
 		e.step()
 	}
-	avo.ADDQ(operand.U8(8), e.index)
+	avo.ADDQ(operand.U8(e.lanes), e.index)
 	avo.Label("test")
 	avo.CMPQ(e.index, e.params["n"])
 	avo.JL(operand.LabelRef("loop"))
-	avo.AllocLocal(32 * e.slots)
+	avo.AllocLocal(4 * e.lanes * e.slots)
 	leave()
-}
-
-func leave() {
-	avo.VZEROUPPER()
-	avo.RET()
 }
 
 // live returns the nodes that a store depends on, in order.
@@ -88,22 +80,6 @@ func live(nodes []*node) []*node {
 	return slices.DeleteFunc(nodes, func(n *node) bool { return !needed[n] })
 }
 
-var constants = map[[8]uint32]operand.Mem{}
-
-// words returns eight words in read-only memory.
-func words(values [8]uint32) operand.Mem {
-	if _, ok := constants[values]; !ok {
-		constants[values] = avo.StaticGlobal(fmt.Sprint("words", len(constants)))
-		avo.DataAttributes(attr.RODATA | attr.NOPTR)
-		for i := 0; i < len(values); i += 2 {
-			avo.AppendDatum(operand.U64(uint64(values[i]) | uint64(values[i+1])<<32))
-		}
-	}
-	return constants[values]
-}
-
-func splat(bits uint32) operand.Mem { return words([8]uint32(slices.Repeat([]uint32{bits}, 8))) }
-
 // nextUse returns how far ahead n is needed, or −1 if it is not.
 func (e *emitter) nextUse(n *node) int {
 	return slices.IndexFunc(e.code, func(user *node) bool { return slices.Contains(user.args, n) })
@@ -113,9 +89,9 @@ func (e *emitter) spill(r int) {
 	n := e.held[r]
 	e.held[r] = nil
 	if _, saved := e.home[n]; n != nil && !saved && e.nextUse(n) >= 0 {
-		e.home[n] = operand.Mem{Base: e.area, Disp: 32 * e.slots}
+		e.home[n] = operand.Mem{Base: e.area, Disp: 4 * e.lanes * e.slots}
 		e.slots++
-		avo.VMOVUPS(vectors[r], e.home[n])
+		avo.VMOVUPS(e.scratch[r], e.home[n])
 	}
 }
 
@@ -133,7 +109,7 @@ func (e *emitter) claim(n *node, keep []*node) reg.Register {
 	}
 	e.spill(best)
 	e.held[best] = n
-	return vectors[best]
+	return e.scratch[best]
 }
 
 func (e *emitter) inRegister(n *node) bool { return slices.Contains(e.held[:], n) }
@@ -141,9 +117,9 @@ func (e *emitter) inRegister(n *node) bool { return slices.Contains(e.held[:], n
 // source returns the operand that holds n, loading it unless memory will do.
 func (e *emitter) source(n *node, memory bool, keep []*node) operand.Op {
 	if r := slices.Index(e.held[:], n); r >= 0 {
-		return vectors[r]
+		return e.scratch[r]
 	}
-	if memory {
+	if memory || operand.IsRegister(e.home[n]) {
 		return e.home[n]
 	}
 	r := e.claim(n, keep)
@@ -157,7 +133,11 @@ func (e *emitter) step() {
 	memory := operand.Mem{Base: e.params[n.at.param], Disp: n.at.offset}
 	switch n.op {
 	case "constant":
-		e.home[n] = splat(n.imm)
+		if e.target == &avx2 {
+			e.home[n] = splat(n.imm)
+		} else {
+			avo.VBROADCASTSS(splat(n.imm), e.claim(n, nil))
+		}
 	case "table":
 		e.home[n] = memory
 	case "uniform":
@@ -191,7 +171,7 @@ func (e *emitter) plain(n *node) {
 	for i, arg := range args {
 		operands = append(operands, e.source(arg, i == mayBeMemory, args))
 	}
-	instruction(n.op, append(operands, e.claim(n, nil))...)
+	e.emit(n.op, append(operands, e.claim(n, nil))...)
 }
 
 // fused emits a×b±c, which overwrites one of the three: one that is not needed again, or else a copy.
@@ -217,18 +197,5 @@ func (e *emitter) fused(n *node) {
 		avo.VMOVUPS(operands[2], result)
 		operands[0], operands[2] = e.source(first, true, n.args), result
 	}
-	instruction(n.op+form, operands...)
-}
-
-// instruction emits an instruction by its name.
-func instruction(name string, operands ...operand.Op) {
-	method := reflect.ValueOf(avo).MethodByName(name)
-	if !method.IsValid() {
-		log.Fatalf("no instruction %q", name)
-	}
-	args := make([]reflect.Value, len(operands))
-	for i, op := range operands {
-		args[i] = reflect.ValueOf(op)
-	}
-	method.Call(args)
+	e.emit(n.op+form, operands...)
 }

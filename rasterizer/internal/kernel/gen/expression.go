@@ -142,9 +142,9 @@ func (c *compiler) locate(expr ast.Expr) value {
 		case laneIndex:
 			at := c.locate(e.X).(place)
 			if array, ok := at.typ.Underlying().(*types.Array); ok {
-				c.require(fmt.Sprint(array.Len() &^ 7))
+				c.require(fmt.Sprint(int(array.Len()) &^ (c.target.lanes - 1)))
 			} else {
-				c.require("len(" + at.param + ")&^7")
+				c.require(fmt.Sprintf("len(%s)&^%d", at.param, c.target.lanes-1))
 			}
 			return place{address: at.address, perLane: true}
 		case lanes:

@@ -56,17 +56,21 @@ func emitInterpolate(s *source) {
 	ids, all := avo.GP64(), avo.Load(avo.Param("all"), avo.GP8())
 	field := s.fields("Blocks", blocks)
 	avo.LEAQ(field("ID"), ids)
+	one := load(splat(math.Float32bits(1)))
 	loop := func(name string, halves int) {
 		avo.Label(name)
-		first, y := broadcast(field("X")), broadcast(field("Y"))
+		xs, y := [2]reg.VecVirtual{broadcast(field("X")), avo.YMM()}, broadcast(field("Y"))
+		avo.VADDPS(splat(math.Float32bits(4)), xs[0], xs[1])
 		evaluate := func(lane int) reg.VecVirtual {
-			id, x := avo.GP64(), avo.YMM()
+			id, x := avo.GP64(), xs[lane/4]
 			avo.MOVL(operand.Mem{Base: ids, Disp: 4 * lane}, id.As32())
 			record := operand.Mem{Base: records, Index: id, Scale: 1}
 			planes := load(record)
 			avo.VFMADD231PS(record.Offset(64), y, planes)
-			avo.VADDPS(splat(math.Float32bits(float32(lane))), first, x)
 			avo.VFMADD231PS(record.Offset(32), x, planes)
+			if lane%4 < 3 {
+				avo.VADDPS(one, x, x)
+			}
 			return planes
 		}
 		var sorted [2][4]reg.VecVirtual
@@ -98,6 +102,13 @@ func emitInterpolate(s *source) {
 func emitFilter(s *source) {
 	out, texels, taps, n := argument("out"), sliceArgument("texels"), argument("taps"), argument("n")
 	field := s.fields("Taps", taps)
+	byChannel := load(words([8]uint32{0x05010400, 0x07030602, 0x0d090c08, 0x0f0b0e0a, 0x05010400, 0x07030602, 0x0d090c08, 0x0f0b0e0a}))
+	signs, rounder := load(splat(0x80808080)), load(splat(0x01000100))
+	var spreaders [2]reg.VecVirtual
+	for half := range spreaders {
+		a, b := uint32(0x01000100+0x08080808*half), uint32(0x05040504+0x08080808*half)
+		spreaders[half] = load(words([8]uint32{a, a, b, b, a, a, b, b}))
+	}
 	// Each 64 bits hold one sample's pair of texels. Taking the samples as 0 1 4 5
 	// and 2 3 6 7 lets unpacking spread their weights and packing restore their order.
 	pairs := func(row string, first int) reg.VecVirtual {
@@ -114,13 +125,13 @@ func emitFilter(s *source) {
 			}
 		}
 		// VPMADDUBSW wants each channel's two values side by side, and signed.
-		avo.VPSHUFB(words([8]uint32{0x05010400, 0x07030602, 0x0d090c08, 0x0f0b0e0a, 0x05010400, 0x07030602, 0x0d090c08, 0x0f0b0e0a}), v, v)
-		avo.VPXOR(splat(0x80808080), v, v)
+		avo.VPSHUFB(byChannel, v, v)
+		avo.VPXOR(signs, v, v)
 		return v
 	}
 	spread := func(weights reg.VecVirtual, half int) reg.VecVirtual {
-		a, b, v := uint32(0x01000100+0x08080808*half), uint32(0x05040504+0x08080808*half), avo.YMM()
-		avo.VPSHUFB(words([8]uint32{a, a, b, b, a, a, b, b}), weights, v)
+		v := avo.YMM()
+		avo.VPSHUFB(spreaders[half], weights, v)
 		return v
 	}
 
@@ -137,11 +148,11 @@ func emitFilter(s *source) {
 		avo.VPSUBW(upper, lower, lower)
 		avo.VPMULHRSW(spread(down, half), lower, lower)
 		avo.VPADDW(upper, lower, lower)
-		avo.VPMULHRSW(splat(0x01000100), lower, lower)
+		avo.VPMULHRSW(rounder, lower, lower)
 		colors[half] = lower
 	}
 	avo.VPACKSSWB(colors[1], colors[0], colors[0])
-	avo.VPXOR(splat(0x80808080), colors[0], colors[0])
+	avo.VPXOR(signs, colors[0], colors[0])
 	avo.VMOVUPS(colors[0], operand.Mem{Base: out})
 	avo.ADDQ(operand.U8(32), out)
 	avo.ADDQ(operand.U8(32), taps)

@@ -27,8 +27,9 @@ type node struct {
 	varying bool
 }
 
-// graph is the straight-line code for eight lanes, in the order of its source.
+// graph is the straight-line code for one vector of lanes, in the order of its source.
 type graph struct {
+	target *target
 	nodes  []*node
 	known  map[string]*node
 	memory map[address]*node // what each varying address holds
@@ -85,10 +86,13 @@ func (g *graph) require(limit string) {
 
 // lookup indexes a table of sixteen words.
 func (g *graph) lookup(table address, index *node) *node {
-	half := func(offset int) *node {
+	part := func(offset int) *node {
 		return g.op("VPERMD", g.add(node{op: "table", at: address{table.param, table.offset + offset}}), index)
 	}
-	return g.choose(g.withImm("VPSLLD", 28, index), half(32), half(0))
+	if g.target.lanes == 16 {
+		return part(0)
+	}
+	return g.choose(g.withImm("VPSLLD", 28, index), part(32), part(0))
 }
 
 // lanes is a value of a basic type.

@@ -1,4 +1,4 @@
-// Gen writes package kernel's AVX2 assembly and the functions that choose
+// Gen writes package kernel's assembly and the functions that choose
 // between it and Go.
 //
 // A function marked //kernel:lanes is a loop over independent lanes, and is
@@ -35,6 +35,10 @@ var twins = map[string]func(*source){
 	"stack":       func(s *source) { emitFill(s, insertLayer) },
 	"wind":        func(s *source) { emitFill(s, countWinding) },
 	"shows":       emitShows,
+	"occupied":    emitOccupied,
+	"pick":        emitPick,
+	"putBack":     emitPutBack,
+	"prefetch":    emitPrefetch,
 	"pack":        emitPack,
 	"interpolate": emitInterpolate,
 	"filter":      emitFilter,
@@ -54,7 +58,7 @@ func main() {
 	text, err := printer.NewGoAsm(printer.Config{Name: "gen"}).Print(file)
 	check(err)
 	if high := regexp.MustCompile(`\b[XY](1[6-9]|[23]\d)\b`).Find(text); high != nil {
-		log.Fatalf("a kernel needs %s, which only AVX-512 has", high)
+		log.Fatalf("an AVX2 kernel needs %s, which only AVX-512 has", high)
 	}
 	write("generated_amd64.s", bytes.TrimSpace(text))
 	write("generated_amd64.go", dispatchers(entries, true))
@@ -62,16 +66,23 @@ func main() {
 }
 
 func emitKernel(src *source, decl *ast.FuncDecl) entry {
-	e := entry{decl: decl}
-	avo.Function(decl.Name.Name + "AVX2")
-	avo.Signature(gotypes.NewSignature(src.pkg, src.signature(decl)))
+	e, signature := entry{decl: decl}, src.signature(decl)
+	begin := func(to *target) {
+		avo.Function(decl.Name.Name + to.name)
+		avo.Signature(gotypes.NewSignature(src.pkg, signature))
+	}
 	if directive(decl) == "twin" {
+		begin(&avx2)
 		twins[decl.Name.Name](src)
+		e.versions = []version{{target: &avx2}}
 		return e
 	}
-	g := compile(src, decl)
-	emitLanes(g, src.signature(decl))
-	e.checks = g.checks
+	for _, to := range []*target{&avx512, &avx2} {
+		begin(to)
+		g := compile(src, decl, to)
+		emitLanes(g, signature)
+		e.versions = append(e.versions, version{to, g.checks})
+	}
 	return e
 }
 

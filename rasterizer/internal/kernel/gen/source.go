@@ -35,7 +35,9 @@ func loadSource(folder string) *source {
 	}
 	paths, err := filepath.Glob(filepath.Join(folder, "*.go"))
 	check(err)
-	var files []*ast.File
+	stub, err := parser.ParseFile(s.files, "", "package kernel; func bestLevel() Level { return Go }", 0)
+	check(err)
+	files := []*ast.File{stub}
 	for _, path := range paths {
 		if strings.HasSuffix(path, "_test.go") || strings.HasPrefix(filepath.Base(path), "generated_") {
 			continue
