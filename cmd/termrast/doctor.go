@@ -27,7 +27,7 @@ func newDoctorCommand() *cobra.Command {
 }
 
 func doctor(show display) error {
-	const columns, rows = 72, 11
+	const columns, rows = 72, 9
 	found := terminal.Detect(os.Stdout)
 	fmt.Printf("termrast %s\n\n", version())
 	table := tabwriter.NewWriter(os.Stdout, 0, 0, 2, ' ', 0)
@@ -45,7 +45,7 @@ func doctor(show display) error {
 		return nil
 	})
 	if err == nil {
-		_, err = fmt.Println("You should see a round ball beside four smooth ramps: red, green, blue and grey.\nIf not, try another --format or --colors.")
+		_, err = fmt.Println("Expect a round ball and four smooth ramps, or try other --format and --colors.")
 	}
 	return err
 }

@@ -20,12 +20,16 @@ func interruptible(work func(ctx context.Context) error) error {
 	}
 	ctx, cancel := context.WithCancel(context.Background())
 	defer cancel()
-	done := make(chan error, 1)
-	go func() { done <- work(ctx) }()
+	var err error
+	done := make(chan struct{})
+	go func() {
+		err = work(ctx)
+		close(done)
+	}()
 
 	var sig os.Signal
 	select {
-	case err := <-done:
+	case <-done:
 		meter.end()
 		return err
 	case sig = <-signals:

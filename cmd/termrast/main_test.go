@@ -152,6 +152,7 @@ func TestFailuresHaveAStatusAndACause(t *testing.T) {
 			"bench solid.obj open.obj":                       "one file",
 			"bench solid.obj --frames 0":                     "--frames",
 			"demo teapot":                                    "lines, triangles, cube",
+			"completion csh":                                 "bash, zsh",
 			"doctor now":                                     "no arguments",
 		},
 		notWatertight: {"info --check parts": "b.obj: not watertight: 3 open edges"},

@@ -5,6 +5,7 @@ import (
 	"image"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/spf13/pflag"
@@ -35,7 +36,9 @@ func (o *output) isGIF() bool { return strings.EqualFold(filepath.Ext(o.path), "
 
 // check finds what is wrong with the output before any work is done.
 func (o *output) check(flags *pflag.FlagSet, inputs ...string) error {
-	o.inputs = append(o.inputs, inputs...)
+	if o.inputs = append(o.inputs, inputs...); slices.Contains(inputs, stage.Stdin) {
+		o.inputs = append(o.inputs, os.Stdin.Name()) // a shell may have opened the output for it
+	}
 	switch {
 	case !flags.Changed("output"):
 		return nil

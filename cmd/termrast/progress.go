@@ -13,31 +13,46 @@ import (
 // meter is the one progress line of standard error.
 var meter progressLine
 
+var launch = time.Now()
+
 // progressLine shows how far slow work has come, if standard error is a terminal.
 type progressLine struct {
-	mu      sync.Mutex
-	started time.Time
-	shown   string
-	ended   bool
+	mu    sync.Mutex
+	shown string
+	ended bool
 }
+
+// patience is how long the program may work before it says so.
+const patience = 400 * time.Millisecond
 
 // track returns a function to call with the share of the work that is done.
 func (p *progressLine) track(work string) func(fraction float64) {
-	const patience, cells = 400 * time.Millisecond, 20
+	const cells = 20
 	if !terminal.Interactive(os.Stderr) {
 		return func(float64) {}
 	}
 	return func(fraction float64) {
-		p.mu.Lock()
-		defer p.mu.Unlock()
-		if p.started.IsZero() {
-			p.started = time.Now()
+		if time.Since(launch) > patience {
+			p.show(fmt.Sprintf("%s [%-*s] %3.0f%%", work, cells, strings.Repeat("#", int(fraction*cells)), 100*fraction))
 		}
-		line := fmt.Sprintf("%-8s [%-*s] %3.0f%%", work, cells, strings.Repeat("#", int(fraction*cells)), 100*fraction)
-		if line != p.shown && !p.ended && time.Since(p.started) > patience {
-			p.shown = line
-			fmt.Fprint(os.Stderr, "\r", line)
+	}
+}
+
+// announce names work that cannot tell how far it has come, unless it is soon done.
+func (p *progressLine) announce(work string) (done func() bool) {
+	return time.AfterFunc(patience, func() {
+		if terminal.Interactive(os.Stderr) {
+			p.show(work + "...")
 		}
+	}).Stop
+}
+
+func (p *progressLine) show(line string) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if line != p.shown && !p.ended {
+		p.shown = line
+		fmt.Fprint(os.Stderr, "\r", line, "\x1b[K")
 	}
 }
 

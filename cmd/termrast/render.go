@@ -124,6 +124,7 @@ func (r *renderer) drawModel(ctx context.Context, s *stage.Stage, still terminal
 		size := r.size.or(loopSize)
 		return r.output.saveGIF(ctx, export.Motion(s, float64(size.X)/float64(size.Y), r.turntable, r.seconds), size, r.fps)
 	case r.output.path != "":
+		defer meter.announce("drawing")()
 		return r.output.savePNG(ctx, r.size.or(stillSize), func(dst *framebuffer.Buffer) { export.Still(dst, s) })
 	}
 	return still.Print(os.Stdout, func(f *terminal.Frame) error {

@@ -42,6 +42,11 @@ Into a pipe, or with --output, it does what render does.`,
 	root.Flags().Bool("version", false, "print the version")
 	root.PersistentFlags().BoolP("help", "h", false, "print this help")
 	root.AddCommand(newRenderCommand(), newInfoCommand(), newBenchCommand(), newDemoCommand(), newDoctorCommand())
+	root.InitDefaultCompletionCmd()
+	if completion, _, err := root.Find([]string{"completion"}); err == nil { // cobra's own takes an unknown shell for a success
+		completion.Args = cobra.ArbitraryArgs
+		completion.RunE = func(*cobra.Command, []string) error { return usagef("completion takes bash, zsh, fish or powershell") }
+	}
 	root.SetFlagErrorFunc(func(_ *cobra.Command, err error) error { return usageError{err} })
 	root.SetUsageFunc(printUsage)
 	cobra.MousetrapHelpText = "" // on Windows a model may be dropped on the program

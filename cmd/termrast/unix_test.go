@@ -5,6 +5,7 @@ package main
 import (
 	"os"
 	"path/filepath"
+	"runtime"
 	"strings"
 	"syscall"
 	"testing"
@@ -26,6 +27,18 @@ func TestFailedWriteLeavesTheOldOutput(t *testing.T) {
 		t.Error(r)
 	}
 	wantOldOutput(t)
+}
+
+func TestStandardInputIsAnInputToo(t *testing.T) {
+	if runtime.GOOS != "linux" {
+		t.Skip("/dev/stdin may not be the file itself")
+	}
+	workshop(t)
+	write(t, "model.png", solidOBJ)
+	r := finish(t, command("/bin/sh", "-c", `exec "$0" render - -o model.png <model.png`, binary))
+	if r.status != failure || read(t, "model.png") != solidOBJ {
+		t.Error(r)
+	}
 }
 
 func TestSignalsEndAnExport(t *testing.T) {
