@@ -117,7 +117,7 @@ func BenchmarkBesideChafa(b *testing.B) {
 	}
 	for _, scene := range picturetest.Scenes {
 		for glyphs := cells.HalfBlock; glyphs <= cells.ASCII; glyphs++ {
-			for colors := cells.FullColor; colors <= cells.NoColor; colors++ {
+			for _, colors := range []cells.Colors{cells.FullColor, cells.Colors256, cells.Colors16, cells.NoColor} {
 				b.Run(fmt.Sprint(scene.Name, "/", glyphs, "/", colors), func(b *testing.B) {
 					across, down := glyphs.CellSize()
 					picture := scene.Frames(1, 200*across, 50*down)[0]

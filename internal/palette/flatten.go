@@ -43,7 +43,10 @@ func FlattenRow(dst []uint32, src *framebuffer.Buffer, y int, backdrop color.RGB
 // elsewhere it is part of a thin line or of glass, which a stipple keeps in sight.
 func stippled(src *framebuffer.Buffer, x, y int) bool {
 	alpha := func(x, y int) int { return int(src.RGBAAt(x, y).A) }
-	return 2*alpha(x, y) > int(Threshold(x, y)) && max(alpha(x-1, y), alpha(x+1, y), alpha(x, y-1), alpha(x, y+1)) < 128
+	const solid = 224
+	left, right, up, down := alpha(x-1, y), alpha(x+1, y), alpha(x, y-1), alpha(x, y+1)
+	// Standing out from the neighbours counts too, which keeps lines unbroken and thin.
+	return 6*alpha(x, y)-(left+right+up+down) > int(Threshold(x, y)) && max(left, right, up, down) < solid
 }
 
 func over(pixel uint32, backdrop color.RGBA) uint32 {

@@ -99,7 +99,7 @@ func (p *Palette) mixOf(pixel uint32) Mix {
 
 // mix returns the first entry for a colour and, if that is visibly off, one on the other side to dither with.
 func (p *Palette) mix(want vector, first uint8) Mix {
-	const visibleError, leastShare = 9, 0.125
+	const visibleError, leastShare = 9, 0.2
 	origin := vectorOf(p.colors[first])
 	miss := want.plus(origin, -1)
 	if miss.dot(miss) > visibleError {

@@ -43,7 +43,10 @@ func (d *drawing) letters(cells []Cell, from image.Point) {
 }
 
 // creased says whether a spot lies on the inky side of a sharp step inside a shape.
-func (d *drawing) creased(i int) bool { return d.spots[i].cover == 255 && d.relief(i) > 14 }
+func (d *drawing) creased(i int) bool {
+	s := d.spots
+	return d.relief(i) > 9 && s[i-1].cover&s[i+1].cover&s[i-d.stride].cover&s[i+d.stride].cover == 255
+}
 
 // A stroke sums the edge pixels of a cell: their rows, and the structure tensor of the slopes around them.
 type stroke struct{ pixels, rows, xx, xy, yy int }

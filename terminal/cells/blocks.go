@@ -86,7 +86,7 @@ func (b *band) split(cell *Cell, i int, pixels []uint32) {
 	switch {
 	case b.colors == FullColor && foreground.near(background, 1):
 		cell.setBlock(' ', background, background)
-	case b.colors == Colors256 && foreground.near(background, 12), b.colors == Colors16 && foreground.near(background, 32):
+	case b.colors == Colors256 && foreground.near(background, 12), b.colors >= Colors16 && foreground.near(background, 32):
 		// The palette cannot show so small a step, and would turn its shape into noise.
 		last := len(pixels) - 1
 		b.shade(cell, i, (spread(pixels[0]) + spread(pixels[1])).mean(2), (spread(pixels[last-1]) + spread(pixels[last])).mean(2))

@@ -3,16 +3,17 @@ package cells
 // Colors is the range of colours that a terminal can show.
 type Colors uint8
 
-// The colour depths.
+// The colour depths, from most to least.
 const (
 	FullColor Colors = iota
 	Colors256
 	Colors16
+	Colors8 // for the Linux console, which has no bright backgrounds
 	NoColor
 )
 
-// String returns "full", "256", "16" or "none".
-func (c Colors) String() string { return [...]string{"full", "256", "16", "none"}[c] }
+// String returns "full", "256", "16", "8" or "none".
+func (c Colors) String() string { return [...]string{"full", "256", "16", "8", "none"}[c] }
 
 // Color is a colour as a terminal takes it: [Default], [RGB] or [Indexed].
 type Color uint32

@@ -54,7 +54,7 @@ type band struct {
 func (b *band) load(grid *Grid, picture *framebuffer.Buffer, from image.Point) {
 	b.glyphs, b.colors, b.picture, b.from = grid.Glyphs, grid.Colors, picture, from
 	backdrop := grid.Backdrop
-	if b.colors == Colors16 {
+	if b.colors >= Colors16 {
 		backdrop = color.RGBA{} // a blend would come out as some other colour
 	}
 	width, height := b.glyphs.CellSize()

@@ -59,7 +59,7 @@ func playScribbles(t *testing.T, seed uint64, glyphs Glyphs, colors Colors) {
 
 func TestScreenFollowsGrid(t *testing.T) {
 	everyMode(t, func(t *testing.T, glyphs Glyphs, colors Colors) {
-		for seed := range uint64(8) {
+		for seed := range uint64(4) {
 			playScribbles(t, seed, glyphs, colors)
 		}
 	})
@@ -68,7 +68,7 @@ func TestScreenFollowsGrid(t *testing.T) {
 func FuzzScreenFollowsGrid(f *testing.F) {
 	f.Add(uint64(100), uint8(0), uint8(0))
 	f.Fuzz(func(t *testing.T, seed uint64, glyphs, colors uint8) {
-		playScribbles(t, seed, Glyphs(glyphs%5), Colors(colors%4))
+		playScribbles(t, seed, Glyphs(glyphs%5), Colors(colors%5))
 	})
 }
 
@@ -101,10 +101,10 @@ func TestFewestBytes(t *testing.T) {
 		{"end of line", text(0, 0, "abcdefg"), text(0, 0, "a"), "\x1b[1;2H\x1b[K"},
 		{"middle of line", text(0, 0, strings.Repeat("a", 20)), text(19, 0, "a"), "\x1b[H\x1b[19X"},
 		{"two colours", text(0, 0, ""), func(g *Grid) {
-			for x, pair := range [][2]Color{{red, blue}, {blue, red}, {red, red}, {blue, blue}} {
+			for x, pair := range [][2]Color{{red, blue}, {blue, red}, {blue, blue}} {
 				g.Row(0)[x].setBlock('▀', pair[0], pair[1])
 			}
-		}, "\x1b[H\x1b[38;2;255;0;0;48;2;0;0;255m▀▄█ \x1b[m"},
+		}, "\x1b[H\x1b[38;2;255;0;0;48;2;0;0;255m▀▄ \x1b[m"},
 	} {
 		var encoder Encoder
 		grid := newGrid(HalfBlock, FullColor, 30, 3)

@@ -12,13 +12,16 @@ func (c Colors) Fit(color Color) Color {
 	switch {
 	case c == NoColor:
 		return Default
-	case c == FullColor, color == Default, color&indexed != 0 && (c == Colors256 || uint8(color) < 16):
+	case c == FullColor, color == Default, color&indexed != 0 && int(uint8(color)) < c.entries():
 		return color
 	case color&indexed != 0:
 		color = paletteColor(uint8(color))
 	}
 	return Indexed(c.mix(color).Pick(255))
 }
+
+// entries returns the size of the palette at an indexed depth.
+func (c Colors) entries() int { return [...]int{Colors256: 256, Colors16: 16, Colors8: 8}[c] }
 
 // dither is Fit for the pixel at x, y of a picture, where colours between two entries alternate between them.
 func (c Colors) dither(color Color, x, y int) Color {
@@ -28,8 +31,8 @@ func (c Colors) dither(color Color, x, y int) Color {
 	return Indexed(c.mix(color).Pick(palette.Threshold(x, y)))
 }
 
-// mixes remembers the mix for each colour of 6 bits a channel, at the two indexed depths. It fills as colours are met.
-var mixes [2][1 << 18]atomic.Uint32
+// mixes remembers the mix for each colour of 6 bits a channel, at each indexed depth. It fills as colours are met.
+var mixes [3][1 << 18]atomic.Uint32
 
 // mix returns the nearest entry to an RGB colour and what to dither it with.
 func (c Colors) mix(color Color) palette.Mix {
@@ -57,7 +60,7 @@ func (c Colors) findMix(color Color) palette.Mix {
 	}
 	// A pattern costs something, and more the more its two colours differ.
 	patternCost, contrastCost := float32(0.03*0.03), float32(0.1)
-	if c == Colors16 {
+	if c != Colors256 {
 		contrastCost = 0.02
 	}
 	for i, first := range entries {
@@ -85,9 +88,12 @@ func orderedMix(first, second, quarters uint8) palette.Mix {
 // candidates appends the entries worth trying for a colour: greys and, unless it is grey, those of its own hue.
 func (c Colors) candidates(color Color, lab oklab, entries []uint8) []uint8 {
 	var hues []uint8
-	if c == Colors16 {
+	switch c {
+	case Colors8:
+		entries, hues = append(entries, 0, 7), []uint8{1, 2, 3, 4, 5, 6}
+	case Colors16:
 		entries, hues = append(entries, 0, 8, 7, 15), []uint8{1, 2, 3, 4, 5, 6, 9, 10, 11, 12, 13, 14}
-	} else {
+	default:
 		// The first 16 of the 256 change with the theme, so they are not used.
 		brightness := uint8(luma(uint32(color)))
 		step, level := uint8(min(max(int(brightness)-8, 0)/10, 22)), cubeBelow(brightness)
@@ -95,7 +101,7 @@ func (c Colors) candidates(color Color, lab oklab, entries []uint8) []uint8 {
 		corner := 16 + 36*cubeBelow(uint8(color)) + 6*cubeBelow(uint8(color>>8)) + cubeBelow(uint8(color>>16))
 		hues = []uint8{corner, corner + 1, corner + 6, corner + 7, corner + 36, corner + 37, corner + 42, corner + 43}
 	}
-	const greyChroma, sameHue = 0.025, 0.75
+	const greyChroma, sameHue = 0.025, 0.65
 	for _, entry := range hues {
 		if other := paletteLabs()[entry]; lab.chroma() > greyChroma && lab.a*other.a+lab.b*other.b > sameHue*lab.chroma()*other.chroma() {
 			entries = append(entries, entry)

@@ -44,20 +44,17 @@ func (p *pen) reuse(have, want Color) Color {
 	return want
 }
 
-// solid fills a cell with one colour that will do for both a and b, and returns it.
+// solid fills a cell with one colour that will do for both a and b, and returns it. A full
+// block would often be cheaper than a space, but in many fonts it leaves seams.
 func (p *pen) solid(dst []byte, a, b Color) ([]byte, Color) {
-	serves := func(c Color) bool { return p.Attributes == 0 && c.near(a, p.tolerance) && c.near(b, p.tolerance) }
 	switch {
-	case serves(p.Background):
-		return append(dst, ' '), p.Background
+	case p.Attributes == 0 && p.Background.near(a, p.tolerance) && p.Background.near(b, p.tolerance):
 	case b == Default:
 		dst = p.set(dst, Style{})
-	case p.Background != Default && serves(p.Foreground): // in some fonts the background shows around a full block
-		return append(dst, "█"...), p.Foreground
 	default:
 		dst = p.set(dst, Style{Foreground: p.Foreground, Background: b})
 	}
-	return append(dst, ' '), b
+	return append(dst, ' '), p.Background
 }
 
 // block draws a cell of two colours, as it is or as its complement with the colours swapped.

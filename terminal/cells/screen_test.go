@@ -16,7 +16,7 @@ import (
 
 var (
 	allGlyphs = []Glyphs{HalfBlock, Quadrant, Sextant, Braille, ASCII}
-	allColors = []Colors{FullColor, Colors256, Colors16, NoColor}
+	allColors = []Colors{FullColor, Colors256, Colors16, Colors8, NoColor}
 )
 
 // defaultInk tells the terminal's own foreground from its own background in a look.

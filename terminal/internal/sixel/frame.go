@@ -36,7 +36,7 @@ func (e *Encoder) Reset() {
 
 // AppendFrame appends what takes the screen from the last frame to this one, cursor moves included,
 // and nothing if they are the same. It returns the cells that it painted, for [cells.Encoder.Damage].
-// Send the frame's text after it.
+// Send the frame's text after it, and anything that clears the screen before it.
 func (e *Encoder) AppendFrame(dst []byte, picture *framebuffer.Buffer, layout Layout) ([]byte, image.Rectangle) {
 	shown := &e.shown
 	if layout.Area != shown.Area || layout.Cell != shown.Cell {
