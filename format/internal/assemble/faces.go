@@ -25,6 +25,11 @@ func (f *Faces) Len() int { return len(f.indices) / 3 }
 // Grow makes room for this many more triangles.
 func (f *Faces) Grow(triangles int) { f.indices = Grow(f.indices, 3*triangles) }
 
+// Reserve is the function of that name for the triangles that a block has added.
+func (f *Faces) Reserve(added int, forecast Forecast) {
+	f.indices = Reserve(f.indices, 3*added, forecast)
+}
+
 // Add adds one face.
 func (f *Faces) Add(corners []uint32) {
 	switch {
@@ -72,24 +77,4 @@ func Count(n int, noun string) string {
 		noun += "s"
 	}
 	return fmt.Sprint(n, " ", noun)
-}
-
-// Grow makes room for n more items. It doubles, where append would copy a
-// large list five times over, and leaves the spare memory untouched.
-func Grow[T any](list []T, n int) []T {
-	if len(list)+n <= cap(list) {
-		return list
-	}
-	return append(make([]T, 0, max(len(list)+n, 2*cap(list))), list...)
-}
-
-// Append is append that grows as [Grow] does.
-func Append[T any](list, more []T) []T { return append(Grow(list, len(more)), more...) }
-
-// Pad lengthens list to n items with copies of value.
-func Pad[T any](list []T, n int, value T) []T {
-	for list = Grow(list, n-len(list)); len(list) < n; {
-		list = append(list, value)
-	}
-	return list
 }

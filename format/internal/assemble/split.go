@@ -37,6 +37,11 @@ func (s *Splitter[Key]) Vertex(source uint32, key Key) uint32 {
 	return s.newest[source] - 1
 }
 
+// Reserve is the function of that name for the vertices that a block has added.
+func (s *Splitter[Key]) Reserve(added int, f Forecast) {
+	s.Sources, s.Keys, s.older = Reserve(s.Sources, added, f), Reserve(s.Keys, added, f), Reserve(s.older, added, f)
+}
+
 // Select returns a copy of m that has only these of its vertices. The indices are left as they are.
 func Select(m *scene.Mesh, vertices []uint32) *scene.Mesh {
 	part := *m

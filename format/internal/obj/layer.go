@@ -15,6 +15,8 @@ type layer struct {
 	// indices holds lines or points.
 	indices   []uint32
 	materials assemble.Runs
+	// reserved holds the counts at the last call of reserve.
+	reserved struct{ vertices, triangles int }
 }
 
 type layerID int
@@ -44,6 +46,12 @@ func (l *layer) add(k keyword, vertices []uint32, material int) {
 		l.indices = append(l.indices, vertices...)
 	}
 	l.materials.Extend(material, 3*l.faces.Len()+len(l.indices))
+}
+
+func (l *layer) reserve(f assemble.Forecast) {
+	l.vertices.Reserve(len(l.vertices.Keys)-l.reserved.vertices, f)
+	l.faces.Reserve(l.faces.Len()-l.reserved.triangles, f)
+	l.reserved.vertices, l.reserved.triangles = len(l.vertices.Keys), l.faces.Len()
 }
 
 // meshes returns a layer's meshes, with vertices from all.

@@ -67,10 +67,18 @@ func (p *parser) Merge() error {
 		m.add(s.keyword, corners[:s.corners])
 		corners = corners[s.corners:]
 	}
-	primitives := 0
+	return p.reserve()
+}
+
+// reserve makes room for the rest of the file, and checks the limits.
+func (p *parser) reserve() error {
+	m, f, primitives := p.model, assemble.ForecastAfter(p.Src, p.Block), 0
 	for i := range m.layers {
+		m.layers[i].reserve(f)
 		primitives += m.layers[i].faces.Len() + len(m.layers[i].indices)/2
 	}
+	m.positions, m.colors.List = assemble.Reserve(m.positions, len(p.positions), f), assemble.Reserve(m.colors.List, len(p.colors), f)
+	m.uvs, m.normals = assemble.Reserve(m.uvs, len(p.uvs), f), assemble.Reserve(m.normals, len(p.normals), f)
 	return assemble.CheckLimits(primitives, max(len(m.positions), len(m.uvs), len(m.normals)))
 }
 

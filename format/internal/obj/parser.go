@@ -139,12 +139,10 @@ func (p *parser) element(k keyword) error {
 	s := statement{keyword: k, at: p.Pos, seen: [3]int32{int32(len(p.positions)), int32(len(p.uvs)), int32(len(p.normals))}}
 	for ; p.More(); s.corners++ {
 		start := p.Pos
-		c, ok := p.corner()
-		if !ok {
+		if p.corners = append(p.corners, corner{}); !p.corner(&p.corners[len(p.corners)-1]) {
 			p.Pos = start
 			return p.Expected("a vertex index")
 		}
-		p.corners = append(p.corners, c)
 	}
 	if k == face && s.corners < 3 && p.Block.Last && p.Pos == len(p.Data) {
 		return p.Expected("a vertex index")
@@ -154,12 +152,12 @@ func (p *parser) element(k keyword) error {
 }
 
 // corner reads v, v/vt, v//vn or v/vt/vn.
-func (p *parser) corner() (c corner, ok bool) {
+func (p *parser) corner(c *corner) bool {
 	data, i := p.Data, p.Pos
 	for list := range c {
 		number, length := text.Int(data[i:])
 		if c[list] = int32(number); int(c[list]) != number || list == position && length == 0 {
-			return c, false
+			return false
 		}
 		if i += length; i == len(data) || data[i] != '/' {
 			break
@@ -167,5 +165,5 @@ func (p *parser) corner() (c corner, ok bool) {
 		i++
 	}
 	p.Pos = i
-	return c, p.AtBreak()
+	return p.AtBreak()
 }

@@ -7,6 +7,7 @@ import (
 	"example.com/termrast/format/internal/assemble"
 	"example.com/termrast/format/internal/source"
 	"example.com/termrast/format/internal/text"
+	"example.com/termrast/geom"
 	"example.com/termrast/scene"
 )
 
@@ -35,6 +36,8 @@ func Read(src *source.Source) (*scene.Scene, error) {
 		return nil, err
 	}
 	m := &model{header: h}
+	m.mesh.Positions = make([]geom.Vec3f, 0, min(int64(h.vertices), src.Size()/int64(len("0 0 0\n"))))
+	m.faces.Grow(min(h.faces, int(src.Size())/len("3 0 1 2\n")))
 	readRows := func(count int, what string, newParser func() source.Parser) (err error) {
 		rows := text.Rows{Left: count}
 		if offset, err = src.Stream(offset, rows.Cut, newParser); err == nil && rows.Left > 0 {

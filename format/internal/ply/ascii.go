@@ -57,12 +57,10 @@ func (p *asciiParser) row() error {
 			}
 			c.lengths = append(c.lengths, int32(length))
 		}
-		for range length {
-			value, ok := p.Float()
-			if !ok {
-				return p.Expected("a value of " + source.Quote(property.name))
-			}
-			c.values = append(c.values, value)
+		var values []float64
+		c.values, values = extend(c.values, min(length, (len(p.Data)-p.Pos)/len(" 0")+1))
+		if p.Floats(values) < length {
+			return p.Expected("a value of " + source.Quote(property.name))
 		}
 	}
 	return nil

@@ -129,6 +129,9 @@ func (t *tree) search(tri *triangle, bounds *box, id, from, to int) bool {
 	if n.marked == 0 || !n.overlaps(bounds) || n.rightOf(tri.c, tri.a) || n.rightOf(tri.a, tri.b) || n.rightOf(tri.b, tri.c) {
 		return false
 	}
+	if n.low == n.high { // however often a polygon repeats a corner
+		return tri.holds(n.low)
+	}
 	if to-from > leafSize {
 		middle := from + (to-from)/2
 		return t.search(tri, bounds, 2*id, from, middle) || t.search(tri, bounds, 2*id+1, middle, to)

@@ -2,6 +2,7 @@ package stl
 
 import (
 	"bytes"
+	"slices"
 
 	"example.com/termrast/format/internal/assemble"
 	"example.com/termrast/format/internal/source"
@@ -38,8 +39,8 @@ type asciiSolid struct {
 	triangles int
 }
 
-// asciiParser leaps from vertex to vertex. Only names stand in its way: no
-// other keyword has a v, and only solid and endsolid have an s.
+// asciiParser leaps from vertex to vertex. Only names and comments stand in its
+// way: no other keyword has a v, and only solid and endsolid have an s.
 type asciiParser struct {
 	text.Cursor
 	solid     *asciiSolid
@@ -53,41 +54,43 @@ func (p *asciiParser) Parse(block source.Block) error {
 	lowerCase(block.Data)
 	p.Start(block)
 	p.positions, p.loops = p.positions[:0], p.loops[:0]
-	tail, nextName := 0, p.find('s')
+	tail, vertex, name, comment := 0, -1, -1, -1
 	for {
-		next := p.find('v')
-		switch {
-		case nextName < next:
-			p.skipName(nextName)
-			nextName = p.find('s')
-		case next == len(p.Data):
+		vertex, name, comment = p.find('v', vertex), p.find('s', name), p.find('#', comment)
+		switch p.Pos = min(vertex, name, comment); p.Pos {
+		case len(p.Data):
 			return p.checkEnd(tail)
+		case comment:
+			p.EndLine()
+		case name:
+			p.skipName()
 		default:
-			p.Pos = next
 			if err := p.loop(); err != nil {
 				return err
 			}
-			if tail = p.Pos; nextName < p.Pos {
-				nextName = p.find('s')
-			}
+			tail = p.Pos
 		}
 	}
 }
 
-// lowerCase folds the letters that the parser looks for, if a block has any in upper case.
+// lowerCase folds a block that has a vertex, solid or loop in upper case.
 func lowerCase(data []byte) {
-	if bytes.IndexByte(data, 'V') < 0 && bytes.IndexByte(data, 'S') < 0 && bytes.IndexByte(data, 'X') < 0 && bytes.IndexByte(data, 'L') < 0 {
+	if bytes.IndexByte(data, 'V') < 0 && bytes.IndexByte(data, 'S') < 0 && bytes.IndexByte(data, 'L') < 0 {
 		return
 	}
 	for i, c := range data {
 		if c-'A' < 26 {
-			data[i] = c | 0x20
+			c |= 0x20
 		}
+		data[i] = c
 	}
 }
 
-// find returns the next place of c, or the end of the block.
-func (p *asciiParser) find(c byte) int {
+// find returns the next place of c, or the end of the block. The last answer holds until it is passed.
+func (p *asciiParser) find(c byte, last int) int {
+	if last >= p.Pos {
+		return last
+	}
 	if i := bytes.IndexByte(p.Data[p.Pos:], c); i >= 0 {
 		return p.Pos + i
 	}
@@ -95,8 +98,7 @@ func (p *asciiParser) find(c byte) int {
 }
 
 // skipName skips from an s to the end of its line, or to the next facet in a file that is all one line.
-func (p *asciiParser) skipName(from int) {
-	p.Pos = from
+func (p *asciiParser) skipName() {
 	for previous, word := []byte(nil), p.Word(); len(word) > 0; previous, word = word, p.Word() {
 		if string(previous) == "outer" && string(word) == "loop" {
 			return
@@ -133,11 +135,13 @@ func (p *asciiParser) checkEnd(from int) error {
 	if !p.Block.Last {
 		return nil
 	}
-	tail := bytes.ToLower(bytes.Join(bytes.Fields(p.Data[from:]), nil))
+	has := func(words ...string) bool {
+		return slices.ContainsFunc(words, func(word string) bool { return bytes.Contains(p.Data[from:], []byte(word)) })
+	}
 	p.Pos = len(bytes.TrimRight(p.Data, " \t\r\n"))
 	switch {
-	case bytes.Contains(tail, []byte("endsolid")):
-	case bytes.Contains(tail, []byte("endfacet")) && !bytes.Contains(tail, []byte("normal")):
+	case has("endsolid", "end solid"):
+	case has("endfacet", "end facet") && !has("normal"):
 		p.Src.Warnf("the file ends without endsolid, so it may be truncated")
 	case p.Block.Offset == 0 && !IsASCII(p.Data):
 		return p.Errorf("this is text, but not STL: it has no solid and no facet")
@@ -154,6 +158,9 @@ func (p *asciiParser) Merge() error {
 		if err := p.triangulate(); err != nil {
 			return err
 		}
+	}
+	if p.Block.Offset == 0 {
+		s.welder.Grow(int(float64(len(p.narrow)/3) * (1 + 1.02*float64(assemble.ForecastAfter(p.Src, p.Block)))))
 	}
 	s.welder.Add(p.narrow...)
 	s.triangles += len(p.narrow) / 3

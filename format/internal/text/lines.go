@@ -14,7 +14,7 @@ func Looks(head []byte) bool {
 	head = bytes.TrimRight(head, "\x00\x1a") // padding
 	controls := 0
 	for _, c := range head {
-		if c < '\t' || c > '\r' && c < ' ' {
+		if c < '\t' || c > '\r' && c < ' ' && c != '\x1b' {
 			controls++
 		}
 	}

@@ -16,6 +16,11 @@ var exactPowers = [...]float64{1, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1
 // what exporters write: a plus sign, a decimal comma, a Fortran exponent, and
 // the C libraries' words for infinity and NaN.
 func Float(b []byte) (value float64, length int) {
+	if len(b) >= len(window{}) {
+		if value, length = plainFloat((*window)(b)); length > 0 {
+			return value, length
+		}
+	}
 	i, negative := sign(b)
 	start := i
 	var mantissa uint64
@@ -32,7 +37,7 @@ func Float(b []byte) (value float64, length int) {
 		exponent = point - i
 		digits -= exponent
 	}
-	if digits == 0 || i < len(b) && b[i] == '#' {
+	if digits == 0 || i < len(b) && b[i] == '#' && string(b[start:i]) == "1." {
 		return notFinite(b)
 	}
 	if i < len(b) && b[i]|0x21 == 'e' { // e, E, d or D

@@ -11,21 +11,21 @@ type Scanner struct {
 
 // SkipSpace moves to the next word or to the end of the line.
 func (s *Scanner) SkipSpace() {
+	if s.Pos < len(s.Data) && kinds[s.Data[s.Pos]] >= blank {
+		s.skipSpace()
+	}
+}
+
+func (s *Scanner) skipSpace() {
 	data, i := s.Data, s.Pos
-	for i < len(data) {
-		c := data[i]
-		if c == ' ' {
+	for i < len(data) && kinds[data[i]] >= blank {
+		if data[i] == ' ' {
 			i++
-			continue
-		}
-		if kinds[c] == plain {
+		} else if n := spaceLength(data[i:]); n > 0 {
+			i += n
+		} else {
 			break
 		}
-		n := spaceLength(data[i:])
-		if n == 0 {
-			break
-		}
-		i += n
 	}
 	s.Pos = i
 }
@@ -33,8 +33,8 @@ func (s *Scanner) SkipSpace() {
 // The kinds of byte. A byte that is unsure may begin a space of several bytes.
 const (
 	plain = iota
-	blank
 	lineEnd
+	blank
 	unsure
 )
 
@@ -100,25 +100,25 @@ func (s *Scanner) Rest() []byte {
 	return s.Data[start:end]
 }
 
-// Float reads the next word if it is a number, and otherwise stops before it.
-func (s *Scanner) Float() (value float64, ok bool) {
-	s.SkipSpace()
-	value, length := Float(s.Data[s.Pos:])
-	if length == 0 || !s.breaksAt(s.Pos+length) {
-		return 0, false
-	}
-	s.Pos += length
-	return value, true
-}
-
 // Floats fills values with as many numbers as follow, and returns how many.
+// It stops before a word that is not a number.
 func (s *Scanner) Floats(values []float64) int {
 	for i := range values {
-		value, ok := s.Float()
-		if !ok {
+		if rest := s.Data[s.Pos:]; len(rest) > len(window{}) {
+			skip := bit(rest[0] == ' ')
+			if value, length := plainFloat((*window)(rest[skip:])); length > 0 && rest[skip+length] <= ' ' {
+				values[i] = value
+				s.Pos += skip + length
+				continue
+			}
+		}
+		s.SkipSpace()
+		value, length := Float(s.Data[s.Pos:])
+		if length == 0 || !s.breaksAt(s.Pos+length) {
 			return i
 		}
 		values[i] = value
+		s.Pos += length
 	}
 	return len(values)
 }
@@ -146,6 +146,13 @@ func (s *Scanner) EndLine() {
 // NextWord moves to the next word on this line or a later one, passing over
 // comments, and reports whether there is one.
 func (s *Scanner) NextWord() bool {
+	i := s.Pos
+	for i < len(s.Data) && (s.Data[i] == ' ' || kinds[s.Data[i]] == lineEnd) {
+		i++
+	}
+	if s.Pos = i; i < len(s.Data) && kinds[s.Data[i]] == plain && s.Data[i] != '#' {
+		return true
+	}
 	for !s.More() {
 		if s.EndLine(); s.Pos == len(s.Data) {
 			return false

@@ -1,0 +1,111 @@
+package source
+
+import (
+	"bytes"
+	"encoding/binary"
+	"image"
+	"image/color"
+	"image/gif"
+	"image/jpeg"
+	"image/png"
+	"io"
+	"slices"
+	"strings"
+	"testing"
+
+	"golang.org/x/image/bmp"
+	"golang.org/x/image/tiff"
+)
+
+var red, blue = color.NRGBA{255, 0, 0, 255}, color.NRGBA{0, 0, 255, 255}
+
+func tga(h tgaHeader, body ...byte) []byte {
+	data, _ := binary.Append(nil, binary.LittleEndian, h)
+	return append(data, body...)
+}
+
+// tgaSamples holds pictures one pixel wide that are red above blue.
+var tgaSamples = map[string][]byte{
+	"bottom up":  tga(tgaHeader{Type: tgaColor, Width: 1, Height: 2, Bits: 24, IDLength: 1}, 'x', 255, 0, 0, 0, 0, 255),
+	"zero alpha": tga(tgaHeader{Type: tgaColor, Width: 1, Height: 2, Bits: 32, Descriptor: tgaTopDown}, 0, 0, 255, 0, 255, 0, 0, 0),
+	"runs":       tga(tgaHeader{Type: tgaColor + tgaRunLength, Width: 1, Height: 2, Bits: 16}, 0, 0x1f, 0, 0x85, 0, 0x7c),
+	"palette": tga(tgaHeader{Type: tgaIndexed, HasPalette: 1, PaletteFirst: 4, PaletteLength: 2, PaletteBits: 24, Width: 1, Height: 2, Bits: 8},
+		0, 0, 255, 255, 0, 0, 5, 4),
+}
+
+func decode(t testing.TB, name string, data []byte) (*image.NRGBA, string) {
+	src := FromBytes("m", nil, Folder{})
+	texture := src.DecodeTexture(name, data)
+	if err := src.AwaitTextures(); err != nil {
+		t.Fatal(err)
+	}
+	if warnings := strings.Join(src.Warnings(), "\n"); texture == nil || warnings != "" {
+		return nil, warnings
+	}
+	return texture.Image, ""
+}
+
+func TestPictureFormats(t *testing.T) {
+	want := image.NewNRGBA(image.Rect(0, 0, 8, 8))
+	for i := range 64 {
+		want.SetNRGBA(i%8, i/8, red)
+	}
+	for name, encode := range map[string]func(io.Writer, image.Image) error{
+		"png": png.Encode, "bmp": bmp.Encode,
+		"jpeg": func(w io.Writer, m image.Image) error { return jpeg.Encode(w, m, nil) },
+		"gif":  func(w io.Writer, m image.Image) error { return gif.Encode(w, m, nil) },
+		"tiff": func(w io.Writer, m image.Image) error { return tiff.Encode(w, m, nil) },
+	} {
+		var file bytes.Buffer
+		if err := encode(&file, want); err != nil {
+			t.Fatal(err)
+		}
+		got, warning := decode(t, "misnamed.tga", file.Bytes())
+		if warning != "" || !slices.EqualFunc(got.Pix, want.Pix, func(a, b byte) bool { return max(a, b)-min(a, b) < 3 }) {
+			t.Errorf("%s gives %v %s", name, got, warning)
+		}
+	}
+}
+
+func TestTGA(t *testing.T) {
+	for name, data := range tgaSamples {
+		if got, warning := decode(t, "x.TGA", data); warning != "" || got.NRGBAAt(0, 0) != red || got.NRGBAAt(0, 1) != blue {
+			t.Errorf("%s gives %v %s", name, got, warning)
+		}
+		for length := range data {
+			if _, warning := decode(t, "x.tga", data[:length]); !strings.Contains(warning, "EOF") {
+				t.Errorf("%d bytes of %s give %q", length, name, warning)
+			}
+		}
+		if _, warning := decode(t, "private", data); warning == "" {
+			t.Errorf("%s passes for a picture under any name", name)
+		}
+	}
+}
+
+func TestPictureLimits(t *testing.T) {
+	for side, want := range map[uint16]string{65535: "past the limit", 16000: "claims 16000×16000 pixels in only 18 bytes", 0: "no pixels"} {
+		if _, warning := decode(t, "x.tga", tga(tgaHeader{Type: tgaGrey, Width: side, Height: side, Bits: 8})); !strings.Contains(warning, want) {
+			t.Errorf("side %d gives %q", side, warning)
+		}
+	}
+	src, claim := FromBytes("m", nil, Folder{}), tga(tgaHeader{Type: tgaGrey, Width: 4096, Height: 4096, Bits: 8})
+	accepted := 0
+	for accepted < 100 && src.DecodeTexture("x.tga", claim) != nil {
+		accepted++
+	}
+	if accepted != MaxModelPixels/(4096*4096) {
+		t.Errorf("%d textures were accepted", accepted)
+	}
+}
+
+func FuzzTGA(f *testing.F) {
+	for _, data := range tgaSamples {
+		f.Add(data)
+	}
+	f.Fuzz(func(t *testing.T, data []byte) {
+		if picture, err := decodeTGA(data); err == nil && len(picture.Pix) > 4*128*len(data) {
+			t.Fatalf("%d bytes give %v", len(data), picture.Rect)
+		}
+	})
+}

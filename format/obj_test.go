@@ -1,0 +1,173 @@
+package format
+
+import (
+	"image/color"
+	"math"
+	"slices"
+	"strings"
+	"testing"
+
+	"example.com/termrast/geom"
+	"example.com/termrast/scene"
+)
+
+const (
+	corners     = "v 0 0 0\nv 2 0 0\nv 0 2 0\n"
+	triangleOBJ = corners + "f 1 2 3\n"
+	// foldOBJ has two faces at a right angle along the edge from vertex 1 to 2.
+	foldOBJ = corners + "v 0 0 2\n"
+
+	everyOBJStatement = "mtllib m.mtl\nv 0 0 0 1 0 0\nv 2 0 0\nv 1 1 0\nv 2 2 0\nv 0 2 0\nvt 0 1\nvn 0 0 1\ng g\nusemtl a\nf 1/1/1 2/1/1 3/1/1 4/1/1 5/1/1\n" +
+		"s 1\nusemtl b\nf -1/1 -2/1 \\\n-3/1\ns off\nf 1 2 3\nl 1 2 3\np 1 2\n"
+	everyMTLStatement = "newmtl a\nKd 1 0 0\nKs 1\nNs 10\nKe 0 1 0\nd 0.5\nmap_Kd -s 2 2 -o 1 -clamp on a.png\nmap_d b.png\nnorm -bm 2 b.png\n" +
+		"newmtl b\nTr 0.5\nPr 0.1\nPm 1\nmap_Pr a.png\nmap_Pm b.png\nmap_Ke a.png\n"
+)
+
+func TestOBJSpellings(t *testing.T) {
+	for name, data := range map[string]string{
+		"faces first":     "f 1 2 3\n" + corners,
+		"upper case":      strings.ToUpper(triangleOBJ),
+		"tabs":            strings.ReplaceAll(triangleOBJ, " ", " \t"),
+		"no-break spaces": strings.ReplaceAll(triangleOBJ, " ", "\u00a0"),
+		"comments":        "# C:\\models\\\n" + strings.ReplaceAll(triangleOBJ, "\n", "# note\n"),
+		"continued":       corners + "f 1 \\ \r\n 2\\\n3",
+		"empty slots":     corners + "f 1// 2// 3//\n",
+		"padding":         triangleOBJ + "\x1a\x00\x00\x00",
+		"joined files":    "# one\n\ufeff" + triangleOBJ,
+	} {
+		t.Run(name, func(t *testing.T) { wantShape(t, mustRead(t, "m.obj", data), 1, 2) })
+	}
+}
+
+func TestOBJFaultsCostOnlyThemselves(t *testing.T) {
+	for extra, warning := range map[string]string{
+		"v nan 1.#INF -inf\nf 1 2 4\n": "left out 1 triangle with coordinates that are not finite",
+		"f 1 2\n":                      "left out 1 face with fewer than three corners",
+		"surf 0 1 0 1 1 2 3\n":         "line 5: free-form",
+		"what 1\never\n":               `line 5: left out lines that are not OBJ, the first beginning with "what"`,
+	} {
+		wantShape(t, mustRead(t, "m.obj", triangleOBJ+extra, warning), 1, 2)
+	}
+	file := mustRead(t, "m.obj", corners+"f 1/1/1 2/2/2 3/3/3\n", "that the file lacks")
+	wantDirection(t, file.meshes()[0].Normals[0], geom.V(0, 0, 1))
+}
+
+func TestOBJErrors(t *testing.T) {
+	wantErrors(t, "m.obj", map[string]string{
+		corners + "f 1 2 4\n":               "line 4: vertex index 4 is out of range: there are only 3 vertices",
+		corners + "f 1 2 -4\n":              "line 4: vertex index -4 is out of range",
+		corners + "f 0 1 2\n":               "line 4: vertex index 0 is out of range: OBJ counts from 1",
+		corners + "f 1 2 2000000000\n":      "line 4: vertex index 2000000000 is out of range",
+		corners + "f 1 2 4294967299\n":      `line 4: found "4294967299" where a vertex index should be`,
+		corners + "f 1 2":                   "line 4: the file is truncated",
+		"\r\n\rv 1 x 3\n":                   `line 3: found "x" where a coordinate should be`,
+		"v 1,2,3\n":                         `line 1: found "1,2,3"`,
+		"v 1 2\nv 1 2 3\n":                  "line 1: the line ends where a coordinate should be",
+		"# nothing\n":                       "nothing to draw",
+		"v nan 0 0\n":                       "nothing to draw: its coordinates are not finite",
+		"\x64\x86\x03\x00\x00\x00\x00\x01a": "not a Wavefront OBJ file",
+	})
+}
+
+func TestOBJShading(t *testing.T) {
+	for faces, want := range map[string]geom.Vec3{
+		"f 1 2 3\nf 2 1 4\n":                       {Z: 1},
+		"s 1\nf 1 2 3\nf 2 1 4\n":                  {Y: 1, Z: 1},
+		"s 1\nf 1 2 3\nusemtl other\nf 2 1 4\n":    {Y: 1, Z: 1},
+		"vt 0 0\ns 1\nf 1/1 2/1 3/1\nf 2 1 4\n":    {Y: 1, Z: 1},
+		"s 1\nf 1 2 3\ns 2\nf 2 1 4\n":             {Z: 1},
+		"vn 1 2 3\ns off\nf 1//1 2//1 3//1\n":      {X: 1, Y: 2, Z: 3},
+		"vn 0 0 0\nvn 1 0 0\nf 1//1 2//2 3//2\n":   {Z: 1},
+		"vn 1 0 0\nf 2 1 4\nf 1//-1 2//-1 3//-1\n": {X: 1},
+	} {
+		m := mustRead(t, "m.obj", foldOBJ+faces).meshes()[0]
+		wantDirection(t, m.Normals[m.Indices[0]], want)
+	}
+	if m := mustRead(t, "m.obj", foldOBJ+"s off\nf 1 2 3\n").meshes()[0]; m.Normals != nil || m.Material != nil {
+		t.Errorf("a plain flat mesh has normals %v and material %v", m.Normals, m.Material)
+	}
+}
+
+func TestOBJLinesAndPoints(t *testing.T) {
+	if r := mustRead(t, "m.obj", triangleOBJ+"l 1 2 3\np 2\n").report(); r.Triangles != 1 || r.Lines != 2 || r.Points != 1 {
+		t.Errorf("%d triangles, %d lines and %d points", r.Triangles, r.Lines, r.Points)
+	}
+	cloud := mustRead(t, "m.obj", "v 0 0 0 0 0 1\nv 1 0 0 255 0 0\n").meshes()[0]
+	if cloud.Kind != scene.Points || !slices.Equal(cloud.Colors, []color.NRGBA{{0, 0, 1, 255}, red}) {
+		t.Errorf("bare vertices give kind %v with colours %v", cloud.Kind, cloud.Colors)
+	}
+}
+
+func TestOBJKeepsDetailFarFromTheOrigin(t *testing.T) {
+	file := mustRead(t, "m.obj", "v 0 0 0\nv 1e30 0 0\nv 5e6 5e6 0\nv 5000000.002 5e6 0\nv 5e6 5000000.002 0\nv 5e6 5e6 1\nf 3 4 5\n")
+	wantShape(t, file, 1, 2e-6)
+}
+
+func TestOBJGroupsFacesByMaterial(t *testing.T) {
+	file := folder{
+		"m.obj":   foldOBJ + "usemtl A\nf 1 2 3\nusemtl b # note\nf 1 2 4\nusemtl A\nf 1 3 4\nusemtl c\nf 2 3 4\nmtllib one.mtl two.mtl\n",
+		"one.mtl": "newmtl A\nKd 1 0 0\n", "two.mtl": "\xff\xfen\x00e\x00w\x00m\x00t\x00l\x00 \x00b\x00",
+	}.mustOpen(t, "m.obj", `material "c" is not defined`)
+	m := file.meshes()
+	if len(m) != 3 || m[0].Material.Name != "A" || m[0].Count() != 2 || m[1].Material.Name != "b" || len(m[1].Positions) != 3 || m[2].Material != nil {
+		t.Errorf("meshes are %+v", m)
+	}
+	if want := []string{"m.obj", "one.mtl", "one.mtl two.mtl", "two.mtl"}; !slices.Equal(file.Paths, want) {
+		t.Errorf("paths are %q, want %q", file.Paths, want)
+	}
+}
+
+func TestOBJFindsARenamedMTL(t *testing.T) {
+	file := folder{"new.obj": "mtllib old.mtl\nusemtl a\n" + triangleOBJ, "new.mtl": "newmtl a\n"}.mustOpen(t, "new.obj")
+	if file.meshes()[0].Material == nil {
+		t.Error("no material")
+	}
+}
+
+func materialOf(t *testing.T, mtl string, warnings ...string) *scene.Material {
+	t.Helper()
+	grey, lilac := color.NRGBA{64, 64, 64, 255}, color.NRGBA{128, 128, 255, 255}
+	return folder{
+		"m.obj": "mtllib mats/m.mtl\nusemtl a\nvt 0 0\n" + corners + "f 1/1 2/1 3/1\n", "mats/m.mtl": "newmtl a\n" + mtl,
+		"mats/red one.png": pngOf(red, red), "mats/grey.png": pngOf(grey), "mats/lilac.png": pngOf(lilac), "mats/cut.png": pngOf(red)[:45],
+	}.mustOpen(t, "m.obj", warnings...).meshes()[0].Material
+}
+
+func TestMTLFactors(t *testing.T) {
+	near := func(got, want float32) bool { return math.Abs(float64(got-want)) < 0.005 }
+	for mtl, holds := range map[string]func(*scene.Material) bool{
+		"Kd 0.5 1 0":                   func(m *scene.Material) bool { return near(m.BaseColor[0], 0.214) && m.BaseColor[1] == 1 },
+		"Kd 0 0 0\nmap_Kd red one.png": func(m *scene.Material) bool { return m.BaseColor == [4]float32{1, 1, 1, 1} },
+		"d 0.25\nTr 0.25":              func(m *scene.Material) bool { return m.BaseColor[3] == 0.25 && m.AlphaMode == scene.Blend },
+		"Tr 0.25":                      func(m *scene.Material) bool { return m.BaseColor[3] == 0.75 },
+		"Tr 1":                         func(m *scene.Material) bool { return m.BaseColor[3] == 1 && m.AlphaMode == scene.Opaque },
+		"Ns 30\nKs 0.5 0.5 0.5":        func(m *scene.Material) bool { return near(m.Roughness, 0.5) },
+		"Ns 900\nKs 0 0 0":             func(m *scene.Material) bool { return m.Roughness == 1 },
+		"Ns 900\nPr 0.75\nPm 1":        func(m *scene.Material) bool { return m.Roughness == 0.75 && m.Metallic == 1 },
+		"Ke 0 1 0":                     func(m *scene.Material) bool { return m.Emissive == [3]float32{0, 1, 0} },
+		"map_Ke grey.png":              func(m *scene.Material) bool { return m.Emissive == [3]float32{1, 1, 1} && m.EmissiveMap != nil },
+		"map_Bump -bm 0.5 lilac.png":   func(m *scene.Material) bool { return m.NormalMap != nil && m.NormalScale == 0.5 },
+		"bump grey.png":                func(m *scene.Material) bool { return m.NormalMap == nil },
+	} {
+		if m := materialOf(t, mtl); !holds(m) {
+			t.Errorf("%q gives %+v", mtl, m)
+		}
+	}
+}
+
+func TestMTLMaps(t *testing.T) {
+	m := materialOf(t, "map_Kd -clamp on -s 2 4 1 -o 0.5 0.25 \"red one.png\"\nmap_d grey.png\nmap_Pr grey.png\n")
+	base := m.BaseColorMap
+	if got := base.Texture.Image.NRGBAAt(1, 0); got != (color.NRGBA{255, 0, 0, 64}) || m.AlphaMode != scene.Blend {
+		t.Errorf("base colour is %v in mode %v", got, m.AlphaMode)
+	}
+	if want := [2][3]float32{{2, 0, 0.5}, {0, 4, -3.25}}; *base.Transform != want || base.WrapV != scene.Clamp {
+		t.Errorf("transform is %v and wrap %v", *base.Transform, base.WrapV)
+	}
+	if got := m.MetallicRoughnessMap.Texture.Image.NRGBAAt(0, 0); got.G != 64 || m.Roughness != 1 || m.Metallic != 0 {
+		t.Errorf("surface is %v times %v and %v", got, m.Roughness, m.Metallic)
+	}
+	if m := materialOf(t, "map_Kd cut.png\nmap_Ke cut.png\nnewmtl unused\nmap_Kd none.png", `texture "cut.png"`); m.BaseColorMap != nil || m.Emissive != [3]float32{} {
+		t.Errorf("a damaged picture gives %+v", m)
+	}
+}

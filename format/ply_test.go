@@ -1,0 +1,127 @@
+package format
+
+import (
+	"encoding/binary"
+	"fmt"
+	"image/color"
+	"slices"
+	"strings"
+	"testing"
+
+	"example.com/termrast/geom"
+	"example.com/termrast/scene"
+)
+
+const (
+	xyz         = "property float x\nproperty float y\nproperty float z\n"
+	indexList   = "property list uchar int vertex_indices\n"
+	rgb         = "property uchar red\nproperty uchar green\nproperty uchar blue\n"
+	triangleTop = "ply\nformat ascii 1.0\nelement vertex 3\n" + xyz + "element face 1\n" + indexList + "end_header\n"
+	texturedPLY = "ply\nformat ascii 1.0\ncomment TextureFile a.png\ncomment TextureFile b.png\nelement vertex 3\n" + xyz + "element face 2\n" + indexList +
+		"property list uchar float texcoord\nproperty int texnumber\nend_header\n0 0 0\n1 0 0\n0 1 0\n3 0 1 2 6 0 0 1 0 0 1 1\n3 0 2 1 6 0.5 0.25 0 0 0 0 0\n"
+
+	// mixedHeader has faces first, every type, and lists to pass over.
+	mixedHeader = "element face 2\nproperty list ushort char junk\nproperty list int uint vertex_indices\n" + rgb +
+		"element vertex 5\nproperty double z\nproperty list uint8 float junk\nproperty short y\nproperty int64 x\n"
+)
+
+// mixedRows holds values of the types in mixedHeader: a red square of area 4 and a blue triangle of area 1.
+var mixedRows = [][]any{
+	{uint16(1), int8(-1), int32(4), uint32(0), uint32(1), uint32(2), uint32(3), uint8(255), uint8(0), uint8(0)},
+	{uint16(0), int32(3), uint32(1), uint32(4), uint32(2), uint8(0), uint8(0), uint8(255)},
+	{0.5, uint8(0), int16(-1), int64(-1)}, {0.5, uint8(1), float32(9), int16(-1), int64(1)},
+	{0.5, uint8(0), int16(1), int64(1)}, {0.5, uint8(0), int16(1), int64(-1)}, {0.5, uint8(0), int16(0), int64(2)},
+}
+
+func encodePLY(header string, rows [][]any, encoding string) string {
+	data := []byte("ply\nformat " + encoding + " 1.0\n" + header + "end_header\n")
+	order := map[string]binary.ByteOrder{"binary_little_endian": binary.LittleEndian, "binary_big_endian": binary.BigEndian}[encoding]
+	for _, row := range rows {
+		if order == nil {
+			data = fmt.Appendln(data, row...)
+			continue
+		}
+		for _, value := range row {
+			data, _ = binary.Append(data, order, value)
+		}
+	}
+	return string(data)
+}
+
+func TestPLYEncodings(t *testing.T) {
+	for _, encoding := range []string{"ascii", "binary_little_endian", "binary_big_endian"} {
+		file := mustRead(t, "m.ply", encodePLY(mixedHeader, mixedRows, encoding))
+		wantShape(t, file, 3, 5)
+		wantFaceColors(t, file.meshes()[0], red, red, blue)
+		if got, want := file.report().Bounds, (geom.Box{Min: geom.V(-1, -1, 0.5), Max: geom.V(2, 1, 0.5)}); got != want {
+			t.Errorf("%s: bounds are %v, want %v", encoding, got, want)
+		}
+	}
+}
+
+func TestPLYHeaderEndsInOneLineEnding(t *testing.T) {
+	for _, ending := range []string{"\n", "\r\n", "\r", " \n"} {
+		for _, first := range []string{"\n", "\r", " "} {
+			header := "ply\nformat binary_little_endian 1.0\nelement vertex 1\nproperty uchar x\nproperty uchar y\nproperty uchar z\nend_header\n"
+			got := mustRead(t, "m.ply", strings.ReplaceAll(header, "\n", ending)+first+"\x01\x02").meshes()[0].Positions[0]
+			if want := (geom.Vec3f{X: float32(first[0]), Y: 1, Z: 2}); got != want {
+				t.Errorf("after %q the point is %v, want %v", ending, got, want)
+			}
+		}
+	}
+}
+
+func TestPLYColorScales(t *testing.T) {
+	half := color.NRGBA{128, 0, 255, 255}
+	for _, c := range []struct{ kind, names, values string }{
+		{"uchar", "red green blue", "128 0 255"}, {"float", "r g b", "0.5 0 1"}, {"float", "red green blue", "128 0 255"},
+		{"ushort", "diffuse_red diffuse_green diffuse_blue", "32896 0 65535"}, {"float", "f_dc_0 f_dc_1 f_dc_2", "0 -9 99"},
+	} {
+		header := "ply\nformat ascii 1.0\nelement vertex 1\n" + xyz
+		for name := range strings.FieldsSeq(c.names) {
+			header += "property " + c.kind + " " + name + "\n"
+		}
+		if m := mustRead(t, "m.ply", header+"end_header\n0 0 0 "+c.values).meshes()[0]; m.Kind != scene.Points || m.Colors[0] != half {
+			t.Errorf("%v gives %v", c, m.Colors)
+		}
+	}
+}
+
+func TestPLYTextures(t *testing.T) {
+	m := folder{"m.ply": texturedPLY, "a.png": pngOf(red), "b.png": pngOf(blue)}.mustOpen(t, "m.ply").meshes()
+	if len(m) != 2 || m[0].Material.Name != "a.png" || m[0].UVs[0][m[0].Indices[0]] != (scene.UV{U: 0.5, V: 0.75}) || m[1].Material.Name != "b.png" {
+		t.Errorf("meshes are %+v", m)
+	}
+	wantShape(t, mustRead(t, "m.ply", texturedPLY, `"a.png": not found`, `"b.png": not found`), 2, 1)
+}
+
+func TestPLYStripsAndEdges(t *testing.T) {
+	top := "ply\nformat ascii 1.0\nelement vertex 4\n" + xyz
+	points := "end_header\n0 0 0\n1 0 0\n0 1 0\n1 1 0\n"
+	m := mustRead(t, "m.ply", top+"element tristrips 1\nproperty list int int vertex_indices\n"+points+"9 0 1 2 3 -1 0 0 2 1\n").meshes()[0]
+	if m.Count() != 3 || slices.ContainsFunc(m.Normals, func(n geom.Vec3f) bool { return n.Z <= 0 }) {
+		t.Errorf("strips give indices %v and normals %v", m.Indices, m.Normals)
+	}
+	if r := mustRead(t, "m.ply", top+"element edge 2\nproperty int vertex1\nproperty int vertex2\n"+points+"0 1\n1 3\n").report(); r.Lines != 2 || r.Points != 0 {
+		t.Errorf("edges give %d lines and %d points", r.Lines, r.Points)
+	}
+}
+
+func TestPLYErrors(t *testing.T) {
+	body := "0 0 0\n1 0 0\n0 1 0\n"
+	badIndex := slices.Clone(mixedRows)
+	badIndex[1] = []any{uint16(0), int32(3), uint32(1), uint32(5), uint32(2), uint8(0), uint8(0), uint8(0)}
+	badFile := encodePLY(mixedHeader, badIndex, "binary_big_endian")
+	wantErrors(t, "m.ply", map[string]string{
+		triangleTop + body + "3 0 1 3\n":          "line 13: vertex index 3 is out of range",
+		triangleTop + body + "2000000000 0 1 2\n": "line 13: the line ends",
+		triangleTop + body:                        `line 13: the file is truncated: it ends after 0 of 1 rows of "face"`,
+		triangleTop + "0 0\n" + body:              `line 10: the line ends where a value of "z" should be`,
+		triangleTop[:50]:                          "line 4: the file is truncated",
+		"ply\nformat binary 1.0\n":                `line 2: found "binary" where ascii`,
+		"ply\nelement vertex -1\n":                `line 2: found "-1" where a count should be`,
+		"ply\nelement v 1\nproperty real x\n":     `line 3: found "real" where a type`,
+		"ply\nformat ascii 1.0\nend_header\n":     "nothing to draw",
+		badFile:                                   fmt.Sprintf("byte %d: vertex index 5 is out of range", strings.Index(badFile, "end_header\n")+11+26),
+	})
+}
