@@ -44,9 +44,10 @@ func RoundStep(length float64) float64 {
 }
 
 func (g Grid) draw(p *pen, light bool) {
-	ink := color.NRGBA{170, 175, 185, 90}
+	// The ink is opaque, as a terminal whose background is not known cannot show a faint line.
+	ink := color.NRGBA{72, 75, 83, 255}
 	if light {
-		ink = color.NRGBA{70, 75, 85, 90}
+		ink = color.NRGBA{185, 188, 195, 255}
 	}
 	half := int(math.Round(g.Size / g.Step / 2))
 	a, b := g.up.Next().Vec(), g.up.Next().Next().Vec()

@@ -58,9 +58,7 @@ func (v *viewer) watch() {
 	if v.shown != nil && v.shown.index == v.index {
 		paths = append(paths, v.stage.File.Paths...)
 	}
-	if err := v.watcher.follow(paths); err != nil {
-		v.notice = err.Error()
-	}
+	v.unwatched = v.watcher.follow(paths)
 }
 
 // fatal reports whether a load's failure leaves nothing to stay for: no model,
@@ -90,7 +88,7 @@ func (v *viewer) takeUp() {
 			v.reload()
 		}
 	case again: // the last good model stays
-		v.remarks[l.index] = []string{l.err.Error()}
+		v.remarks[l.index], v.notice = []string{l.err.Error()}, ""
 	default:
 		v.remarks[l.index] = []string{l.err.Error()}
 		v.stage, v.shown, v.settings = nil, nil, new(*v.settings)

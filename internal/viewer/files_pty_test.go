@@ -24,7 +24,7 @@ func TestWatchFollowsEveryKindOfSave(t *testing.T) {
 	s.Resize(200, 24)
 	s.WaitFor("the new size", func(now ptytest.Screen) bool { return len(status(now)) > 190 })
 	s.Send("hh+g")
-	s.waitStatus("grid on")
+	s.waitStatus("grid 2")
 	f.write(name, fan(3))
 	s.waitStatus("3 triangles")
 

@@ -52,7 +52,7 @@ func keyTable() []keyGroup {
 			{"m", "m", "next shading", plain((*viewer).nextShading)},
 			{"e", "e", "edges over the fill", func(v *viewer, _ int) { v.toggle("edges", &v.settings.Edges) }},
 			{"t", "t", "textures", plain((*viewer).toggleTextures)},
-			{"g", "g", "ground grid", func(v *viewer, _ int) { v.toggle("grid", &v.settings.Grid) }},
+			{"g", "g", "ground grid", func(v *viewer, _ int) { v.settings.Grid = !v.settings.Grid }},
 			{"x", "x", "axes", func(v *viewer, _ int) { v.toggle("axes", &v.settings.Axes) }},
 			{"v", "v", "next output format", func(v *viewer, _ int) { v.notice = v.app.NextFormat().String() }},
 		}},

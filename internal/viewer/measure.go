@@ -60,7 +60,7 @@ func (v *viewer) measureStatus() []segment {
 	if !ruler.Aiming {
 		return nil
 	}
-	hint := segment{rank: toolHint, text: "click, or arrows and Enter; hjkl orbit", short: "click, or arrows and Enter", style: quiet}
+	hint := segment{rank: detail, text: "click, or arrows and Enter; hjkl orbit", short: "click, or arrows and Enter", style: quiet}
 	switch a, b := ruler.Points[0], ruler.Points[1]; ruler.Ends {
 	case 0:
 		return []segment{{rank: tool, text: "measure: first point", short: "measure"}, hint}

@@ -39,12 +39,14 @@ func (r *rig) ease(to camera.Camera, within time.Duration) { r.goal, r.left = to
 func (r *rig) arrive(s *stage.Stage) { r.now, r.left, s.Camera = r.goal, 0, r.goal }
 
 // beside returns the camera with its picture moved clear of a panel that covers a share of the width, at the left.
-func (r *rig) beside(share float64) camera.Camera {
+func (r *rig) beside(s *stage.Stage, share float64) camera.Camera {
 	if share == 0 {
 		return r.now
 	}
-	const usualShape = 1.25
-	return r.now.Zoom(min((1-share)*r.aspect/min(r.aspect, usualShape), 1)).Pan(-share/2*r.aspect, 0)
+	// One direction of view serves for all, so that the size holds during an orbit.
+	corners, usual := s.Bounds().Corners(), r.now.From(camera.ThreeQuarter, s.Up())
+	shrink := usual.Frame(corners[:], r.aspect).Distance() / usual.Frame(corners[:], (1-share)*r.aspect).Distance()
+	return r.now.Zoom(0.9*shrink).Pan(-share/2*r.aspect, 0)
 }
 
 // advance moves the camera on, and reports whether it will move again.

@@ -83,6 +83,6 @@ func (v *viewer) sectionStatus() []segment {
 	cut.At = v.rounded(cut.At)
 	return []segment{
 		{rank: tool, text: "section " + v.withUnit(cut.String(), ""), short: cut.String()},
-		{rank: toolHint, text: "[ ] move  C axis  / flip", short: "[ ] move", style: quiet},
+		{rank: detail, text: "[ ] move  C axis  / flip", short: "[ ] move", style: quiet},
 	}
 }

@@ -1,6 +1,7 @@
 package viewer
 
 import (
+	"cmp"
 	"context"
 	"io/fs"
 	"os"
@@ -74,7 +75,7 @@ func (s *shelf) get(index int) *load {
 	s.spawn(func() {
 		defer s.running.Done()
 		file, err := s.read(ctx, path, func(fraction float64) { l.percent.Store(int32(100 * fraction)) })
-		if l.err = err; err == nil {
+		if l.err = cmp.Or(err, ctx.Err()); l.err == nil {
 			l.stage, l.err = stage.FromFile(stage.Name(path), file, s.settings)
 		}
 		if l.err == nil {

@@ -9,6 +9,7 @@ import (
 	"image/color"
 	"math/rand/v2"
 	"os"
+	"path/filepath"
 	"runtime"
 	"slices"
 	"strconv"
@@ -111,6 +112,8 @@ func TestSoak(t *testing.T) {
 	}
 	s.CheckRestored()
 
+	shots, _ := filepath.Glob(f.path("*-[0-9]*.png")) // the pattern is valid
+	t.Logf("%d events, %d bytes of output, %d screenshots", events, len(s.Output()), len(shots))
 	log, err := os.ReadFile(f.path("memory.log"))
 	f.must(err)
 	var heap, goroutines []int
@@ -130,7 +133,7 @@ func TestSoak(t *testing.T) {
 			t.Skip("too few samples of memory")
 		}
 		early, late := slices.Min(c.series[third:2*third]), slices.Min(c.series[2*third:])
-		t.Logf("%d events; %s: %d, then %d, at most %d", events, c.name, early, late, slices.Max(c.series))
+		t.Logf("%s: %d, then %d, at most %d", c.name, early, late, slices.Max(c.series))
 		if late > early+c.slack {
 			t.Errorf("%s grew from %d to %d", c.name, early, late)
 		}

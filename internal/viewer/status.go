@@ -7,6 +7,7 @@ import (
 	"strings"
 	"time"
 
+	"example.com/termrast/internal/printable"
 	"example.com/termrast/internal/stage"
 	"example.com/termrast/rasterizer"
 	"example.com/termrast/terminal"
@@ -20,7 +21,7 @@ const (
 	urgent   rank = iota // errors, progress and answers
 	tool                 // what the tool in use shows
 	identity             // the file, and the way to the help
-	toolHint
+	state                // warnings, and how the picture differs from the usual
 	detail
 	extra
 )
@@ -63,7 +64,7 @@ func fitSegments(segments []segment, width int) []string {
 	}
 	// What matters gets its short form and then its full one, before the rest get theirs.
 	vital := len(order)
-	if i := slices.IndexFunc(order, func(i int) bool { return segments[i].rank > toolHint }); i >= 0 {
+	if i := slices.IndexFunc(order, func(i int) bool { return segments[i].rank > state }); i >= 0 {
 		vital = i
 	}
 	for _, part := range [][]int{order[:vital], order[vital:]} {
@@ -126,7 +127,10 @@ func (v *viewer) status() []segment {
 	if v.stage != nil && v.shown.index == v.index {
 		segments = append(segments, v.modelStatus()...)
 	}
-	add(detail, v.watcher != nil, "watching", quiet)
+	if v.unwatched != nil {
+		segments = append(segments, elastic(urgent, printable.Text(v.unwatched.Error()), 20, alarm))
+	}
+	add(detail, v.watcher != nil && v.unwatched == nil, "watching", quiet)
 	add(detail, v.keepCamera && count > 1 && v.notice == "", "same camera", quiet)
 	return append(segments, v.hints()...)
 }
@@ -139,7 +143,7 @@ func (v *viewer) modelStatus() []segment {
 		step := "grid " + v.withUnit(number(grid.Step), "")
 		segments = append(segments, segment{rank: tool, text: step + ", " + v.withUnit(number(grid.Size), "") + " across", short: step})
 	}
-	for _, state := range [...]struct {
+	for _, look := range [...]struct {
 		on   bool
 		name string
 	}{
@@ -147,8 +151,8 @@ func (v *viewer) modelStatus() []segment {
 		{s.Settings.Shading != rasterizer.Smooth, stage.ShadingName(s.Settings.Shading)},
 		{s.Settings.Ortho, "ortho"},
 	} {
-		if state.on {
-			segments = append(segments, segment{rank: toolHint, text: state.name})
+		if look.on {
+			segments = append(segments, segment{rank: state, text: look.name})
 		}
 	}
 	if warnings := s.File.Warnings; len(warnings) > 0 && v.failure == nil {
@@ -156,7 +160,7 @@ func (v *viewer) modelStatus() []segment {
 		if len(warnings) > 1 {
 			text = fmt.Sprintf("%d warnings (i): %s", len(warnings), v.cause(warnings[0]))
 		}
-		segments = append(segments, elastic(toolHint, text, 16, caution))
+		segments = append(segments, elastic(state, text, 16, caution))
 	}
 	return append(segments, segment{rank: extra, text: v.shown.contents, style: quiet})
 }

@@ -23,8 +23,8 @@ type viewer struct {
 	stage     *stage.Stage
 	shown     *load
 	everShown bool
-	// failure is why the file's latest load failed.
-	failure error
+	// failure is why the file's latest load failed, and unwatched why its changes would be missed.
+	failure, unwatched error
 	// remarks holds each file's latest error or warnings.
 	remarks [][]string
 
@@ -81,7 +81,7 @@ func (v *viewer) update(f *terminal.Frame) error {
 			elapsed = min(elapsed, time.Second/60)
 		}
 		turned, played := v.rig.advance(elapsed), v.play(elapsed)
-		v.stage.Camera = v.rig.beside(v.factsShare(f.Screen))
+		v.stage.Camera = v.rig.beside(v.stage, v.factsShare(f.Screen))
 		v.inspect()
 		v.painter.paint(f, v.stage, turned || played, v.app.InputWaiting)
 		v.labelAxes(f)

@@ -1,6 +1,7 @@
 package viewer
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -11,8 +12,6 @@ import (
 	"time"
 
 	"github.com/fsnotify/fsnotify"
-
-	"example.com/termrast/internal/stage"
 )
 
 // settle is how long files must be left alone before a save counts as finished.
@@ -57,7 +56,16 @@ func newWatcher(spawn func(func()), changed func()) (*watcher, error) {
 func (w *watcher) close() { w.notify.Close() }
 
 // follow watches these paths and no others. Call it again after a change, which may have moved a link or a folder.
-func (w *watcher) follow(paths []string) error {
+func (w *watcher) follow(paths []string) (err error) {
+	for range 5 { // a folder may go between being found and being watched
+		if err = w.watchFolders(paths); !errors.Is(err, fs.ErrNotExist) {
+			break
+		}
+	}
+	return err
+}
+
+func (w *watcher) watchFolders(paths []string) error {
 	names, folders := map[string]bool{}, map[string]bool{}
 	for _, path := range paths {
 		for _, turn := range turns(path) {
@@ -73,11 +81,8 @@ func (w *watcher) follow(paths []string) error {
 	}
 	var failure error
 	for folder := range folders {
-		switch err := w.notify.Add(folder); {
-		case errors.Is(err, fs.ErrNotExist): // it has gone since turns saw it
-			return w.follow(paths)
-		case err != nil:
-			failure = fmt.Errorf("cannot watch %s: %s", stage.Name(folder), stage.Name(err.Error()))
+		if err := w.notify.Add(folder); err != nil {
+			failure = fmt.Errorf("cannot watch %s: %w", folder, err)
 		}
 	}
 	return failure
@@ -93,10 +98,11 @@ func turns(path string) []string {
 	var ahead []string
 	enter := func(path string) {
 		volume := filepath.VolumeName(path)
-		if filepath.IsAbs(path) {
-			here = volume + string(filepath.Separator)
+		rest := filepath.ToSlash(path[len(volume):])
+		if strings.HasPrefix(rest, "/") {
+			here = cmp.Or(volume, filepath.VolumeName(here)) + string(filepath.Separator)
 		}
-		ahead = append(strings.Split(filepath.ToSlash(path[len(volume):]), "/"), ahead...)
+		ahead = append(strings.Split(rest, "/"), ahead...)
 	}
 	for enter(path); len(ahead) > 0 && len(found) < maxLinks; {
 		next := filepath.Join(here, ahead[0])
