@@ -99,6 +99,25 @@ func FromFile(name string, file *format.File, settings Settings) (*Stage, error)
 	return s, nil
 }
 
+// Twin returns a function that makes a stage with the picture that s has now, for
+// another goroutine to call and to draw with. It shares the Model unless that can move.
+func (s *Stage) Twin() func() *Stage {
+	twin := &Stage{
+		Name: s.Name, File: s.File, Model: s.Model, Settings: s.Settings, Camera: s.Camera, LightBackdrop: s.LightBackdrop,
+		Ruler: s.Ruler, Inspection: s.Inspection, clip: s.clip, extent: &extent{scene: s.File.Scene},
+	}
+	at := s.Moment()
+	return func() *Stage {
+		if twin.clip != scene.Stored {
+			twin.Model = rasterizer.NewModel(twin.File.Scene)
+		}
+		if at.Clip != scene.Stored {
+			twin.Seek(at.Clip, at.Time)
+		}
+		return twin
+	}
+}
+
 // Up returns the axis that points up.
 func (s *Stage) Up() geom.Axis {
 	if s.Settings.Up != nil {

@@ -122,6 +122,16 @@ func TestSnapshotGivesTheSameView(t *testing.T) {
 	}
 }
 
+func TestTwinKeepsItsPictureWhileTheStageMovesOn(t *testing.T) {
+	s := staged(t, slidingCube(), "--time=0", "--grid")
+	s.Seek(0, 1)
+	want, twin := drawn(s, 40, 40, Final), s.Twin()
+	s.Seek(0, 2)
+	if !bytes.Equal(drawn(twin(), 40, 40, Final).Pix, want.Pix) || bytes.Equal(drawn(s, 40, 40, Final).Pix, want.Pix) {
+		t.Error("the two stages share a pose")
+	}
+}
+
 func TestChoosingAClip(t *testing.T) {
 	for name, want := range map[string]int{"": 0, "0": 0, "1": 1, "rise\x1b": 1} {
 		if s := staged(t, slidingCube(), "--animation="+name); s.Clip() != want || s.Moment().Clip != scene.Stored {

@@ -39,23 +39,17 @@ func (v *viewer) screenshot() {
 	if v.notice = "saving..."; v.shots.busy {
 		return
 	}
-	s, aspect := v.stage, v.rig.aspect
-	name, file, settings, ruler, light := s.Name, s.File, s.Snapshot(), s.Ruler, s.LightBackdrop
-	stem, view, inspection := screenshotStem(v.shelf.paths[v.shown.index]), v.rig.goal, s.Inspection
-	ruler.Aiming = false
-
+	twin, view, aspect := v.stage.Twin(), v.rig.goal, v.rig.aspect
+	stem := screenshotStem(v.shelf.paths[v.shown.index])
 	v.shots.busy = true
 	v.shots.running.Add(1)
 	v.app.Go(func() {
 		defer v.shots.running.Done()
-		var path string
-		twin, err := stage.FromFile(name, file, settings)
-		if err == nil {
-			twin.Camera, twin.Ruler, twin.LightBackdrop, twin.Inspection = view, ruler, light, inspection
-			picture := framebuffer.New(int(math.Ceil(screenshotSide*min(aspect, 1))), int(math.Ceil(screenshotSide/max(aspect, 1))))
-			twin.Draw(picture, stage.Final)
-			path, err = export.SaveNew(stem, export.PNG(picture))
-		}
+		s := twin()
+		s.Camera, s.Ruler.Aiming = view, false
+		picture := framebuffer.New(int(math.Ceil(screenshotSide*min(aspect, 1))), int(math.Ceil(screenshotSide/max(aspect, 1))))
+		s.Draw(picture, stage.Final)
+		path, err := export.SaveNew(stem, export.PNG(picture))
 		result := "saved " + path
 		if err != nil {
 			result = printable.Text(err.Error())

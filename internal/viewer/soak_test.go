@@ -86,6 +86,8 @@ func TestSoak(t *testing.T) {
 		case events%500 == 499:
 			s.Resize(60, 20)
 			answers()
+		case n < 3:
+			s.Send("r") // or the model would be out of sight for most of the time
 		case n < 70:
 			s.Send(strings.Repeat(keys[rng.IntN(len(keys))], 1+rng.IntN(3)*rng.IntN(2)))
 		case n < 78:
@@ -106,6 +108,8 @@ func TestSoak(t *testing.T) {
 		}
 		time.Sleep(time.Duration(rng.IntN(6)) * time.Millisecond)
 	}
+	log, err := os.ReadFile(f.path("memory.log")) // now, as quitting frees everything
+	f.must(err)
 	if s.Send("q"); s.Wait() != 0 {
 		output := s.Output()
 		t.Fatalf("status %d after %d events:\n%s", s.Wait(), events, output[max(len(output)-8000, 0):])
@@ -114,10 +118,12 @@ func TestSoak(t *testing.T) {
 
 	shots, _ := filepath.Glob(f.path("*-[0-9]*.png")) // the pattern is valid
 	t.Logf("%d events, %d bytes of output, %d screenshots", events, len(s.Output()), len(shots))
-	log, err := os.ReadFile(f.path("memory.log"))
-	f.must(err)
+	checkGrowth(t, string(log))
+}
+
+func checkGrowth(t *testing.T, log string) {
 	var heap, goroutines []int
-	for i, field := range strings.Fields(string(log)) {
+	for i, field := range strings.Fields(log) {
 		n, _ := strconv.Atoi(field)
 		series := [...]*[]int{&heap, &goroutines}[i%2]
 		*series = append(*series, n)
@@ -127,7 +133,7 @@ func TestSoak(t *testing.T) {
 		name   string
 		series []int
 		slack  int
-	}{{"bytes of heap", heap, 8 << 20}, {"goroutines", goroutines, 12}} {
+	}{{"bytes of heap", heap, 4 << 20}, {"goroutines", goroutines, 12}} {
 		third := len(c.series) / 3
 		if third == 0 {
 			t.Skip("too few samples of memory")
