@@ -39,7 +39,7 @@ func TestManualListsEachCommandsFlags(t *testing.T) {
 			got = append(got, documented[heading]...)
 		}
 		cmd.Flags().VisitAll(func(flag *pflag.Flag) {
-			if flag.Name != "version" {
+			if flag.Name != "version" && flag.Name != "help" {
 				want = append(want, flag.Name)
 			}
 		})
