@@ -62,6 +62,7 @@ func TestWhatIsNotAModel(t *testing.T) {
 		"\n<!DOCTYPE HTML>":         "this is an HTML web page",
 		"<Error><Code>AccessDenied": "this is a server's error",
 		"Rar!\x1a\x07":              "this is a compressed archive",
+		"ISO-10303-21;":             "this is a STEP file",
 		"dear reader":               "not a model in a known format",
 		gzipped(triangleOBJ)[:20]:   "byte 20: the gzip data is truncated",
 		string(damaged):             "before byte",

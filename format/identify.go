@@ -153,6 +153,8 @@ func refuse(src *source.Source, head []byte) error {
 		return errors.New("this is an HTML web page, not a model; the download may have failed")
 	case bytes.HasPrefix(start, []byte("<")) && mentions("<error><code>"):
 		return errors.New("this is a server's error message, not a model; the download may have failed")
+	case has("ISO-10303-21") && !mentions("'ifc"):
+		return errors.New("this is a STEP file, which holds CAD surfaces and no mesh; export it as STL or 3MF")
 	case has("\x00\x05\x16\x07"):
 		return errors.New("this is the metadata that macOS keeps beside a file, not a model")
 	case has("Rar!\x1a"), has("7z\xbc\xaf"), has("\xfd7zXZ"), has("BZh91AY"), has("\x28\xb5\x2f\xfd") && extensionOf(src.Name()) != "blend":

@@ -107,21 +107,27 @@ func TestPLYStripsAndEdges(t *testing.T) {
 	}
 }
 
+func TestPLYWarnsOfWhatItPassesOver(t *testing.T) {
+	data := strings.Replace(triangleTop, "element", "Created by hand\nelement", 1) + "0 0 0 7\n2 0 0\n0 2 0\n3 0 1 2\n"
+	wantShape(t, mustRead(t, "m.ply", data, "line 3: left out header lines", "more values than the header names"), 1, 2)
+}
+
 func TestPLYErrors(t *testing.T) {
 	body := "0 0 0\n1 0 0\n0 1 0\n"
 	badIndex := slices.Clone(mixedRows)
 	badIndex[1] = []any{uint16(0), int32(3), uint32(1), uint32(5), uint32(2), uint8(0), uint8(0), uint8(0)}
 	badFile := encodePLY(mixedHeader, badIndex, "binary_big_endian")
 	wantErrors(t, "m.ply", map[string]string{
-		triangleTop + body + "3 0 1 3\n":          "line 13: vertex index 3 is out of range",
-		triangleTop + body + "2000000000 0 1 2\n": "line 13: the line ends",
-		triangleTop + body:                        `line 13: the file is truncated: it ends after 0 of 1 rows of "face"`,
-		triangleTop + "0 0\n" + body:              `line 10: the line ends where a value of "z" should be`,
-		triangleTop[:50]:                          "line 4: the file is truncated",
-		"ply\nformat binary 1.0\n":                `line 2: found "binary" where ascii`,
-		"ply\nelement vertex -1\n":                `line 2: found "-1" where a count should be`,
-		"ply\nelement v 1\nproperty real x\n":     `line 3: found "real" where a type`,
-		"ply\nformat ascii 1.0\nend_header\n":     "nothing to draw",
-		badFile:                                   fmt.Sprintf("byte %d: vertex index 5 is out of range", strings.Index(badFile, "end_header\n")+11+26),
+		triangleTop + body + "3 0 1 3\n":               "line 13: vertex index 3 is out of range",
+		triangleTop + body + "2000000000 0 1 2\n":      "line 13: the line ends",
+		triangleTop + body:                             `line 13: the file is truncated: it ends after 0 of 1 rows of "face"`,
+		triangleTop + "0 0\n" + body:                   `line 10: the line ends where a value of "z" should be`,
+		"ply\n" + strings.Repeat("element e 1\n", 300): "line 258: past the limit",
+		triangleTop[:50]:                               "line 4: the file is truncated",
+		"ply\nformat binary 1.0\n":                     `line 2: found "binary" where ascii`,
+		"ply\nelement vertex -1\n":                     `line 2: found "-1" where a count should be`,
+		"ply\nelement v 1\nproperty real x\n":          `line 3: found "real" where a type`,
+		"ply\nformat ascii 1.0\nend_header\n":          "nothing to draw",
+		badFile:                                        fmt.Sprintf("byte %d: vertex index 5 is out of range", strings.Index(badFile, "end_header\n")+11+26),
 	})
 }

@@ -66,6 +66,7 @@ func Paint(m *scene.Mesh, triangles []color.NRGBA) {
 	}
 	if len(m.Colors) > 0 && m.Material == nil {
 		m.Material = scene.NewMaterial()
+		m.Material.Name = "vertex colours"
 	}
 }
 

@@ -94,9 +94,8 @@ func readHeader(src *source.Source) (h header, size int64, err error) {
 	}
 	for _, count := range [...]*int{&h.vertices, &h.faces} {
 		c.NextWord()
-		start, ok := c.Pos, false
-		if *count, ok = c.Int(); !ok || *count < 0 {
-			c.Pos = start
+		var ok bool
+		if *count, ok = c.Count(); !ok {
 			return h, 0, c.Expected("the counts of vertices and faces")
 		}
 	}

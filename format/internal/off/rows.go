@@ -91,10 +91,8 @@ func (p *faceParser) Parse(block source.Block) error {
 }
 
 func (p *faceParser) face() error {
-	start := p.Pos
-	length, ok := p.Int()
-	if !ok || length < 0 {
-		p.Pos = start
+	length, ok := p.Count()
+	if !ok {
 		return p.Expected("a face's number of corners")
 	}
 	for range length {

@@ -50,9 +50,8 @@ func (p *asciiParser) row() error {
 		property, c := &p.element.properties[i], &p.table.columns[i]
 		length := 1
 		if property.length != 0 {
-			start, ok := p.Pos, false
-			if length, ok = p.Int(); !ok || length < 0 {
-				p.Pos = start
+			var ok bool
+			if length, ok = p.Count(); !ok {
 				return p.Expected("the length of " + source.Quote(property.name))
 			}
 			c.lengths = append(c.lengths, int32(length))

@@ -9,7 +9,10 @@ import (
 	"example.com/termrast/format/internal/text"
 )
 
-const maxHeader = 1 << 20
+const (
+	maxHeader   = 1 << 20
+	maxElements = 256
+)
 
 type header struct {
 	encoding encoding
@@ -17,7 +20,8 @@ type header struct {
 	// textures holds the names in MeshLab's TextureFile comments.
 	textures []string
 	// size is the offset of the first row.
-	size int64
+	size   int64
+	warned bool
 }
 
 type encoding uint8
@@ -114,11 +118,12 @@ func (h *header) parse(c *text.Cursor, keyword string) error {
 		}
 	case "element":
 		name := lowerWord(c)
-		start := c.Pos
-		count, ok := c.Int()
-		if !ok || count < 0 {
-			c.Pos = start
+		count, ok := c.Count()
+		if !ok {
 			return c.Expected("a count")
+		}
+		if len(h.elements) == maxElements {
+			return c.Errorf("past the limit of %d elements", maxElements)
 		}
 		h.elements = append(h.elements, &element{name: name, count: count})
 	case "property":
@@ -133,6 +138,12 @@ func (h *header) parse(c *text.Cursor, keyword string) error {
 		if lowerWord(c) == "texturefile" {
 			h.textures = append(h.textures, string(c.Rest()))
 		}
+	case "obj_info":
+	default:
+		if !h.warned {
+			c.Src.Warnf("%v", c.Errorf("left out header lines that are not PLY, the first beginning with %s", source.Quote(keyword)))
+		}
+		h.warned = true
 	}
 	return nil
 }

@@ -3,7 +3,9 @@ package polygon
 
 import (
 	"context"
+	"fmt"
 	"math"
+	"slices"
 	"sync/atomic"
 
 	"example.com/termrast/geom"
@@ -12,6 +14,9 @@ import (
 
 // maxFan is the most corners for which a fan is tried. A larger fan is all slivers.
 const maxFan = 16
+
+// maxCorners bounds a polygon, each corner of which takes a hundred bytes to cut.
+const maxCorners = 1 << 22
 
 // Fan is a polygon stored as the fan of triangles around its first corner.
 // Readers store faces so, as they may meet a face before its vertices.
@@ -25,8 +30,14 @@ type Fan struct {
 // once, and keep its winding. A polygon may be concave, bent, or reach its holes
 // along doubled edges. It returns how many were too tangled to finish.
 func Triangulate(ctx context.Context, positions []geom.Vec3f, indices []uint32, fans []Fan) (tangled int, err error) {
+	if slices.ContainsFunc(fans, func(fan Fan) bool { return fan.Corners > maxCorners }) {
+		return 0, fmt.Errorf("a polygon is past the limit of %d corners", maxCorners)
+	}
 	var count atomic.Int64
 	parallel.Spans(len(fans), 4096, func(from, to int) {
+		if ctx.Err() != nil {
+			return
+		}
 		c := clipper{ctx: ctx}
 		for _, fan := range fans[from:to] {
 			triangles := indices[3*int(fan.First):][:3*int(fan.Corners-2)]

@@ -123,6 +123,12 @@ func TestConcaveQuad(t *testing.T) {
 	}
 }
 
+func TestCornerLimit(t *testing.T) {
+	if _, err := Triangulate(t.Context(), nil, nil, []Fan{{Corners: maxCorners + 1}}); err == nil {
+		t.Error("no refusal")
+	}
+}
+
 // FuzzTriangulate wants any outline, however it crosses itself, to keep its directed area.
 func FuzzTriangulate(f *testing.F) {
 	f.Add([]byte{0x00, 0x44, 0x40, 0x04})

@@ -134,6 +134,14 @@ func (s *Scanner) Int() (value int, ok bool) {
 	return value, true
 }
 
+// Count is [Scanner.Int] for a number that may not be negative.
+func (s *Scanner) Count() (count int, ok bool) {
+	if s.More() && s.Data[s.Pos] == '-' {
+		return 0, false
+	}
+	return s.Int()
+}
+
 // EndLine moves to the end of the line, taking no backslash to continue it.
 func (s *Scanner) EndLine() {
 	i := s.Pos
