@@ -86,17 +86,23 @@ func (c Camera) Project(p geom.Vec3, aspect float64) (x, y float64, ok bool) {
 	return 0.5 + p.Dot(right)/(height*aspect), 0.5 - p.Dot(up)/height, depth > 0
 }
 
-// rayRadius is half a ray's thickness, as a share of the picture's height.
-const rayRadius = 0.015
+const (
+	// rayRadius is half a ray's thickness, as a share of the picture's height.
+	rayRadius = 0.015
+	// orthoRetreat is how many Distances behind the eye a parallel ray starts.
+	orthoRetreat = 1e5
+)
 
 // Ray returns the line of sight through (x, y), which are as [Camera.Project]
-// gives them. It looks 3% of the picture's height thick at any distance.
+// gives them. It looks 3% of the picture's height thick at any distance. A parallel
+// ray starts far behind the eye, since that projection shows what lies there too.
 func (c Camera) Ray(x, y, aspect float64) geom.Ray {
 	right, up, back := c.Basis()
 	height := 2 * c.Slope()
 	across := right.Scale((x - 0.5) * aspect * height).Add(up.Scale((0.5 - y) * height))
 	if c.Ortho {
-		return geom.Ray{Origin: c.Eye.Add(across.Scale(c.Distance())), Direction: back.Scale(-1), Radius: rayRadius * height * c.Distance()}
+		origin := c.Eye.Add(across.Add(back.Scale(orthoRetreat)).Scale(c.Distance()))
+		return geom.Ray{Origin: origin, Direction: back.Scale(-1), Radius: rayRadius * height * c.Distance()}
 	}
 	return geom.Ray{Origin: c.Eye, Direction: across.Sub(back).Unit(), Spread: rayRadius * height}
 }

@@ -93,6 +93,9 @@ func TestProjectRayPanAndZoomAgree(t *testing.T) {
 		if _, _, ok := c.Project(c.Eye.Add(back), aspect); ok != c.Ortho {
 			t.Fatalf("behind the eye: %t", ok)
 		}
+		if ray := c.Ray(0.5, 0.5, aspect); (c.Eye.Add(back.Scale(100)).Sub(ray.Origin).Dot(ray.Direction) > 0) != c.Ortho {
+			t.Fatalf("%+v does not cover what %+v shows", ray, c)
+		}
 	}
 }
 

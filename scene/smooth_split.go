@@ -29,6 +29,7 @@ func (job *smoothing) splitFans(stars groups) {
 	splitters := mapSpans(count, func(from, to int) *splitter {
 		s := &splitter{smoothing: job, indices: indices}
 		s.corners = stars.places[stars.starts[from]:stars.starts[to]]
+		s.added = make([]addedVertex, 0, len(s.corners)/5) // a vertex on a crease has about six corners, and needs one copy
 		for v := from; v < to && len(s.corners) > 0; v++ {
 			if corners := stars.of(v); len(corners) > 0 {
 				s.measureFaces(corners)
