@@ -38,7 +38,8 @@ func (p *Palette) Reset() {
 }
 
 // Choose fixes the palette and returns it: the transparent entry, then opaque ones,
-// at most n in all (2 to 256). The slice is valid until the next Add or Reset.
+// at most n in all (2 to 256). It may be called again with another n.
+// The slice is valid until the next Add, Choose or Reset.
 func (p *Palette) Choose(n int) []color.RGBA {
 	p.cut(min(max(n, 2), 256) - 1)
 	for i, box := range p.boxes {
@@ -94,7 +95,25 @@ func (p *Palette) mixOf(pixel uint32) Mix {
 		return Mix(mix)
 	}
 	want := vectorOf(color.RGBA{R: uint8(pixel), G: uint8(pixel >> 8), B: uint8(pixel >> 16)})
-	return p.mix(want, p.find(want))
+	return p.mix(want, p.nearest(want))
+}
+
+// nearest returns a close entry for a colour that was not added. Its box will do unless it lies far out in it.
+func (p *Palette) nearest(want vector) uint8 {
+	const far = 24 * 24
+	distance := func(index int) float32 {
+		miss := want.plus(p.boxes[index-1].mean, -1)
+		return miss.dot(miss)
+	}
+	best := int(p.find(want))
+	if least := distance(best); least > far {
+		for index := 1; index <= len(p.boxes); index++ {
+			if d := distance(index); d < least {
+				best, least = index, d
+			}
+		}
+	}
+	return uint8(best)
 }
 
 // mix returns the first entry for a colour and, if that is visibly off, one on the other side to dither with.

@@ -64,12 +64,18 @@ func TestOnePaletteServesOtherFramesAndParts(t *testing.T) {
 	p.Add(frames[2], frames[2].Rect)
 	colors, part := p.Choose(256), image.Rect(13, 5, 70, 61)
 	whole, partial := reduce(&p, colors, frames[1], frames[1].Rect), reduce(&p, colors, frames[1], part)
+	gaps := 0
 	for y := part.Min.Y; y < part.Max.Y; y++ {
 		for x := part.Min.X; x < part.Max.X; x++ {
-			if got, want := partial.RGBAAt(x, y), frames[1].RGBAAt(x, y); got != whole.RGBAAt(x, y) || picturetest.Gap(got, want) > 110 {
-				t.Fatalf("pixel %d,%d is %v in a part and %v in the whole, want %v", x, y, got, whole.RGBAAt(x, y), want)
+			if got, want := partial.RGBAAt(x, y), whole.RGBAAt(x, y); got != want {
+				t.Fatalf("pixel %d,%d is %v in a part and %v in the whole", x, y, got, want)
 			}
+			gaps += picturetest.Gap(whole.RGBAAt(x, y), frames[1].RGBAAt(x, y))
 		}
+	}
+	// 256 colours spread evenly over the cube lie 40 levels apart.
+	if mean := gaps / (part.Dx() * part.Dy()); mean > 30 {
+		t.Errorf("pixels are off by %d on average", mean)
 	}
 }
 

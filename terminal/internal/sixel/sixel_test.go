@@ -147,6 +147,18 @@ func TestSteadyFrameAllocatesNothing(t *testing.T) {
 	}
 }
 
+func BenchmarkStill(b *testing.B) {
+	for _, scene := range picturetest.Scenes {
+		b.Run(scene.Name+"/800x600", func(b *testing.B) {
+			picture, encoder := scene.Frames(1, 800, 600)[0], Encoder{Backdrop: slate}
+			out := encoder.AppendStill(nil, picture)
+			for b.Loop() {
+				out = encoder.AppendStill(out[:0], picture)
+			}
+		})
+	}
+}
+
 // BenchmarkFrame times moving pictures at full resolution, and stretched from half of it.
 func BenchmarkFrame(b *testing.B) {
 	for _, scene := range picturetest.Scenes {
