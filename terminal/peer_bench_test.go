@@ -98,9 +98,10 @@ func showThroughTcell(screen tcell.Screen, picture *framebuffer.Buffer) {
 	for y := range 50 {
 		for x := range 200 {
 			r, front, back := '▀', colorAt(x, 2*y), colorAt(x, 2*y+1)
-			if front == back {
+			switch front {
+			case back:
 				r = ' '
-			} else if front == tcell.ColorDefault {
+			case tcell.ColorDefault:
 				r, front, back = '▄', back, front
 			}
 			screen.SetContent(x, y, r, nil, tcell.StyleDefault.Foreground(front).Background(back))
@@ -157,6 +158,7 @@ func BenchmarkBesideLibsixel(b *testing.B) {
 					out, reference []byte
 					ours, theirs   time.Duration
 				)
+				out = encoder.AppendStill(out, picture) // our start-up is left out too
 				for b.Loop() {
 					ours += timeOf(func() { out = encoder.AppendStill(out[:0], picture) })
 					theirs += timeOf(func() { reference = run(b, "img2sixel", "--diffusion="+dither, file) })

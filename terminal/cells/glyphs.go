@@ -58,15 +58,18 @@ func (g Glyphs) block(mask uint) rune {
 	return firstSextant + rune(mask-1-mask/left)
 }
 
-var blockComplements = [0x20]rune{
-	'▀' - '▀': '▄', '▄' - '▀': '▀', '▌' - '▀': '▐', '▐' - '▀': '▌', '▚' - '▀': '▞', '▞' - '▀': '▚',
-	'▘' - '▀': '▟', '▟' - '▀': '▘', '▝' - '▀': '▙', '▙' - '▀': '▝',
-	'▖' - '▀': '▜', '▜' - '▀': '▖', '▗' - '▀': '▛', '▛' - '▀': '▗',
-}
+const firstBlock = 0x2580
+
+var blockComplements = func() (table [0x20]rune) {
+	for mask := 1; mask < 15; mask++ {
+		table[quadrants[mask]-firstBlock] = quadrants[15-mask]
+	}
+	return table
+}()
 
 // complement returns the block that looks the same as r when its two colours are swapped, or 0.
 func complement(r rune) rune {
-	if i := uint32(r - '▀'); i < uint32(len(blockComplements)) {
+	if i := uint32(r - firstBlock); i < uint32(len(blockComplements)) {
 		return blockComplements[i]
 	}
 	if r >= firstSextant && r <= lastSextant {

@@ -22,16 +22,16 @@ type Encoder struct {
 	control []byte
 }
 
-// belowText is a z-index under the text, and under the cells that have a background colour.
-const belowText = -1<<30 - 1
-
 // newID returns an id that other programs in the same window are unlikely to use. It has only the
 // bits that a placeholder can carry through tmux: the high byte, and a palette entry past the theme's.
 func newID() uint32 { return (1+rand.Uint32N(127))<<24 | (16 + rand.Uint32N(240)) }
 
-// AppendFrame appends the picture, stretched over an area of the screen and below its text, and
-// removes the last frame. It moves the cursor. Under tmux it fills that area of the grid with
-// placeholders, so call it before writing text to the grid, and send the grid after it.
+// AppendFrame appends the picture, stretched over an area of the screen, and removes the last frame.
+// It moves the cursor. Under tmux it fills that area of the grid with placeholders, so call it
+// before writing text to the grid, and send the grid after it.
+//
+// Text shows only through transparent pixels. A negative z-index would put the picture
+// below it, but then kitty 0.26 on Mesa's llvmpipe paints the whole window in wrong colours.
 func (e *Encoder) AppendFrame(dst []byte, picture *framebuffer.Buffer, area image.Rectangle, grid *cells.Grid) []byte {
 	if e.Tmux {
 		blank(grid, area)
@@ -53,7 +53,6 @@ func (e *Encoder) AppendFrame(dst []byte, picture *framebuffer.Buffer, area imag
 		return e.appendPicture(dst, picture, part)
 	}
 	e.set('C', 1)
-	e.set('z', belowText)
 	dst = e.appendPicture(cells.AppendMove(dst, area.Min.X, area.Min.Y), picture, part)
 	return e.appendDelete(dst, e.id^1)
 }

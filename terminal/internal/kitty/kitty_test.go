@@ -52,7 +52,7 @@ func TestFramesReplaceEachOther(t *testing.T) {
 			t.Fatalf("%d pictures are on the screen", len(s.placements))
 		}
 		for id, p := range s.placements {
-			if id == lastID || p.keys["C"] != "1" || p.number("z") >= -1<<30 {
+			if id == lastID || p.keys["C"] != "1" || p.number("z") < 0 {
 				t.Fatalf("got %v after id %d", p.keys, lastID)
 			}
 			p.check(t, p.cursor, picture, area)

@@ -4,7 +4,6 @@ import (
 	"encoding/binary"
 	"math/bits"
 	"slices"
-	"strconv"
 
 	"example.com/termrast/internal/palette"
 )
@@ -51,7 +50,7 @@ func (b *band) append(dst []byte, opaque bool) []byte {
 			if len(dst) > start {
 				dst = append(dst, '$')
 			}
-			dst = strconv.AppendInt(append(dst, '#'), int64(index), 10)
+			dst = appendNumber(append(dst, '#'), int(index))
 			dst = append(dst, b.memory[p.start:putRun(b.memory, p.end, p.pixels, p.to-p.from)]...)
 		}
 		*p = pass{start: p.start, end: p.start}

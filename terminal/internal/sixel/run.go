@@ -13,7 +13,15 @@ func putRun(text []byte, at int, pixels uint8, n int32) int {
 	if n < int32(len(shortRuns)) {
 		return putShortRun(text, at, pixels, n)
 	}
-	return len(append(strconv.AppendInt(append(text[:at], '!'), int64(n), 10), '?'+pixels))
+	return len(append(appendNumber(append(text[:at], '!'), int(n)), '?'+pixels))
+}
+
+// appendNumber is [strconv.AppendInt], made quick for the three digits of most registers and long runs.
+func appendNumber(dst []byte, n int) []byte {
+	if n >= 100 && n < 1000 {
+		return append(dst, '0'+byte(n/100), '0'+byte(n/10%10), '0'+byte(n%10))
+	}
+	return strconv.AppendInt(dst, int64(n), 10)
 }
 
 // putShortRun is putRun for the lengths in shortRuns, with no branch to mispredict.

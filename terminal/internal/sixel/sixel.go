@@ -6,7 +6,6 @@ import (
 	"image"
 	"image/color"
 	"slices"
-	"strconv"
 
 	"example.com/termrast/framebuffer"
 	"example.com/termrast/internal/palette"
@@ -132,7 +131,7 @@ func percent(level uint8) int { return (int(level)*100 + 127) / 255 }
 // appendNumbers appends numbers with semicolons between them.
 func appendNumbers(dst []byte, numbers ...int) []byte {
 	for _, n := range numbers {
-		dst = append(strconv.AppendInt(dst, int64(n), 10), ';')
+		dst = append(appendNumber(dst, n), ';')
 	}
 	return dst[:len(dst)-1]
 }
