@@ -96,7 +96,7 @@ func (f *frame) begin(dst *framebuffer.Buffer, model *Model, cam camera.Camera, 
 	if f.ink = inkOnDark; opt.LightBackdrop {
 		f.ink = inkOnLight
 	}
-	f.lineWidth = max(float64(opt.Samples)*max(math.Sqrt(float64(dst.Height())/600), 0.5), 1)
+	f.lineWidth = max(float64(opt.Samples)*max(math.Sqrt(float64(dst.Height())/500), 0.55), 1)
 	apron := 0
 	if opt.Mode == Wire || opt.Mode == Fill && opt.Edges {
 		apron = min(int(f.lineWidth+0.5), maxApron)

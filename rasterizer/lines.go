@@ -26,7 +26,7 @@ func (t *tile) drawLines(v visit) {
 	for _, tag := range v.tags() {
 		from, to := corner(tag, 0), corner(tag, 1)
 		if !inked {
-			s.color = blend(solid(vertexColor(&v, from)), solid(vertexColor(&v, to)), 128)
+			s.color = kernel.Blend(solid(vertexColor(&v, from)), solid(vertexColor(&v, to)), 128)
 		}
 		t.strokeBetween(&s, &v, from, to)
 	}
@@ -41,8 +41,7 @@ func (t *tile) drawEdges() {
 	}
 	// The surface must fall away this many times as far as the outline is wide.
 	const cliff = 9
-	share := uint32(ink.A) * 220 / 255
-	contour := kernel.Contour{Relief: f.relief(float64(cliff * f.grid.apron)), Ink: kernel.Fade(solid(ink), share), Keep: 256 - share}
+	contour := kernel.Contour{Relief: f.relief(float64(cliff * f.grid.apron)), Ink: solid(ink), Share: uint32(ink.A) * 220 / 255}
 	across, down := f.grid.apron, f.grid.apron*int(t.window.Width)
 	depth := t.target.Opaque.Depth[:]
 	kernel.Outline(t.color[down:], depth[down:], depth[down-across:], depth[down+across:], depth, depth[2*down:], &contour, t.size()-2*down)

@@ -19,14 +19,6 @@ func lightOf(c color.NRGBA) kernel.Vec {
 	return kernel.Vec{X: scene.LinearLight(c.R), Y: scene.LinearLight(c.G), Z: scene.LinearLight(c.B)}
 }
 
-// blend covers a share of a word, from 0 to 256, with another.
-func blend(under, over, share uint32) uint32 {
-	const even = 0x00ff00ff
-	redBlue := under&even*(256-share) + over&even*share + 0x00800080
-	greenAlpha := under>>8&even*(256-share) + over>>8&even*share + 0x00800080
-	return redBlue>>8&even | greenAlpha&^even
-}
-
 // spreadBytes gives each byte of a word 16 bits, so that words can be summed.
 func spreadBytes(w uint32) uint64 { return (uint64(w) | uint64(w)<<24) & 0x00ff_00ff_00ff_00ff }
 

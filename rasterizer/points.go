@@ -80,7 +80,7 @@ func pointColor(v *visit, vertex uint8, heights *kernel.Linear) uint32 {
 	}
 	const steps = len(heightRamp) - 1
 	at := min(max(int(heights.At(v.position(vertex))*float32(steps<<8)), 0), steps<<8-1)
-	return blend(solid(heightRamp[at>>8]), solid(heightRamp[at>>8+1]), uint32(at&255))
+	return kernel.Blend(solid(heightRamp[at>>8]), solid(heightRamp[at>>8+1]), uint32(at&255))
 }
 
 // vertexColor returns the base colour at a vertex, without textures.

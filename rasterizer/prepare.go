@@ -65,6 +65,17 @@ func (n *needs) uses(set int) bool {
 	return set == mainSet || set == extraSet && (n.colors || n.maps.reads[1]) || set == axisSet && n.lit && n.maps.normal != nil
 }
 
+// planes returns how many of a set's are in use.
+func (n *needs) planes(set int) int {
+	switch {
+	case n.wires:
+		return kernel.Lanes
+	case set == axisSet || n.maps.reads[set]:
+		return uvLanes + 3
+	}
+	return uvLanes
+}
+
 // prepare makes the winners' records, and reports whether there are any.
 func (t *tile) prepare() bool {
 	if len(t.visits) == 0 {

@@ -27,8 +27,7 @@ func (t *tile) shadeBatch(l *look, blocks int, seeThrough bool) {
 	need := f.needsOf(l)
 	for set := range sets {
 		if need.uses(set) {
-			all := set == axisSet || need.wires || need.maps.reads[set]
-			kernel.Interpolate(&b.sets[set], t.records.sets[set], &b.blocks, all, blocks)
+			kernel.Interpolate(&b.sets[set], t.records.sets[set], &b.blocks, need.planes(set), blocks)
 		}
 	}
 	switch {
@@ -87,10 +86,13 @@ func (b *batch) light(l *look, m *maps, n int) {
 		kernel.Bump(b.normals(), (*[6]kernel.Row)(b.sets[axisSet][:]), b.sample(m.normal, n), &l.material.NormalScale, n)
 	}
 	kernel.Normalize(b.normals(), n)
-	if m.finish != nil {
+	switch {
+	case m.finish != nil:
 		kernel.LightMapped(&b.lighting, b.normals(), b.sample(m.finish, n), &studio, &l.finish, n)
-	} else {
-		kernel.Light(&b.lighting, b.normals(), &studio, &l.finish, n)
+	case l.finish.ShowsRoom():
+		kernel.LightGlossy(&b.lighting, b.normals(), &studio, &l.finish, n)
+	default:
+		kernel.LightMatte(&b.lighting, b.normals(), &studio, &l.finish, n)
 	}
 	if m.occlusion != nil {
 		kernel.Occlude(&b.lighting, b.sample(m.occlusion, n), &l.material.OcclusionStrength, n)
@@ -104,7 +106,7 @@ func (b *batch) sample(s *sampler, n int) *kernel.Words {
 		return &b.texels
 	}
 	uv, levels := (*[3]kernel.Row)(b.sets[s.uvSet][uvLanes:]), s.texture.levels
-	levels.Area = float32(levels.Width) * float32(levels.Height) * s.stretch
+	levels.Area = float32(levels.Width[0]) * float32(levels.Height[0]) * s.stretch
 	if s.warp != nil {
 		kernel.Rewrap(&b.warped, uv, b.inverseW(), s.warp, &levels, n)
 		uv = &b.warped
@@ -115,10 +117,9 @@ func (b *batch) sample(s *sampler, n int) *kernel.Words {
 }
 
 func (b *batch) drawWires(f *frame, n int) {
-	pen := kernel.Pen{Color: lightOf(f.ink), Key: studio.Key.Toward, HalfWidth: float32(f.lineWidth / 2), Shade: 1}
+	pen := kernel.Pen{Ink: solid(f.ink), Key: studio.Key.Toward, HalfWidth: float32(f.lineWidth / 2), Shade: 1}
 	if f.opt.LightBackdrop {
 		pen.Shade = -1
 	}
-	kernel.Wire(&b.colors, b.normals(), (*[4]kernel.Row)(b.sets[mainSet][uvLanes:]), &pen, n)
-	kernel.Over(&b.blocks, &b.colors, n)
+	kernel.Wire(&b.blocks, b.normals(), (*[4]kernel.Row)(b.sets[mainSet][uvLanes:]), &pen, n)
 }

@@ -123,7 +123,7 @@ func (t *tile) drawStroke(s *stroke) {
 		opacity *= overlap(x, a.X, b.X)
 		for row := top; row <= bottom && opacity > 0; row++ {
 			at := &t.color[x*stepX+row*stepY]
-			*at = blend(*at, s.color, uint32(int(opacity*overlap(row, y-half, y+half)+0.5)))
+			*at = kernel.Blend(*at, s.color, uint32(int(opacity*overlap(row, y-half, y+half)+0.5)))
 		}
 	}
 }

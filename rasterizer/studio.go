@@ -9,16 +9,12 @@ import (
 
 // studio is the light rig, which follows the camera: a key light above and to
 // the left, a fill from the right, and a rim light behind.
-var studio = func() kernel.Rig {
-	key := geom.V(-0.46, 0.62, 0.64).Unit()
-	return kernel.Rig{
-		Key:     kernel.Lamp{Toward: vec(key), Power: 0.8},
-		Fill:    kernel.Lamp{Toward: vec(geom.V(0.8, -0.05, 0.6).Unit()), Power: 0.2},
-		Rim:     kernel.Lamp{Toward: vec(geom.V(0.55, 0.45, -0.7).Unit()), Power: 0.4},
-		Halfway: vec(key.Add(geom.Z.Vec()).Unit()),
-		Ambient: 0.13, Sky: 0.06, Room: 1,
-	}
-}()
+var studio = kernel.Rig{
+	Key:     kernel.Lamp{Toward: vec(geom.V(-0.46, 0.62, 0.64).Unit()), Power: 0.85},
+	Fill:    kernel.Lamp{Toward: vec(geom.V(0.8, -0.05, 0.6).Unit()), Power: 0.22},
+	Rim:     kernel.Lamp{Toward: vec(geom.V(0.55, 0.45, -0.7).Unit()), Power: 0.4},
+	Ambient: 0.14, Sky: 0.06, Room: 1,
+}
 
 // The colours that no file chooses.
 var (

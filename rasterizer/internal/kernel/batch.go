@@ -69,24 +69,27 @@ func putBack(b *Blocks, list []BlockAt, colors *Canvas) {
 	}
 }
 
-// interpolate evaluates the first four or, if all is set, all eight planes of each sample
+// interpolate evaluates at least the given number of planes for each sample
 // of the first n blocks. Each ID must be the offset of one of the records.
 //
 //kernel:twin
-func interpolate(out *[Lanes]Row, records []Record, blocks *Blocks, all bool, n int) {
+func interpolate(out *[Lanes]Row, records []Record, blocks *Blocks, planes, n int) {
 	base := unsafe.Pointer(unsafe.SliceData(records))
 	for block := range n {
 		x, y := blocks.X[block], blocks.Y[block]
-		for i := block * Lanes; i < (block+1)*Lanes; i++ {
+		for lane := range Lanes {
+			i := uint(block*Lanes+lane) % uint(len(out[0]))
 			r := (*Record)(unsafe.Add(base, blocks.ID[i]))
 			out[0][i] = r[0][0] + x*r[1][0] + y*r[2][0]
 			out[1][i] = r[0][1] + x*r[1][1] + y*r[2][1]
 			out[2][i] = r[0][2] + x*r[1][2] + y*r[2][2]
 			out[3][i] = r[0][3] + x*r[1][3] + y*r[2][3]
-			if all {
+			if planes > 4 {
 				out[4][i] = r[0][4] + x*r[1][4] + y*r[2][4]
 				out[5][i] = r[0][5] + x*r[1][5] + y*r[2][5]
 				out[6][i] = r[0][6] + x*r[1][6] + y*r[2][6]
+			}
+			if planes > 7 {
 				out[7][i] = r[0][7] + x*r[1][7] + y*r[2][7]
 			}
 			x++

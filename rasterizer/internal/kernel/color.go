@@ -26,7 +26,7 @@ func decodeWide(word uint32) float32 {
 }
 
 // encode returns the sRGB level of light, or 255 for more than white.
-func encode(light float32) uint32 { return uint32(levelOf[int32(lesser(light, 1)*4095+0.5)&4095]) }
+func encode(light float32) uint32 { return uint32(levelOf[min(uint64(int64(light*4095+0.5)), 4095)]) }
 
 func encodeWide(light float32) uint32 {
 	light = lesser(light, 1)
@@ -51,9 +51,12 @@ func dim(word, factor uint32) uint32 {
 
 const opaque = 0xff << 24
 
-// Fade scales all four bytes of word by factor/256, rounding down.
-func Fade(word, factor uint32) uint32 {
-	return word&0xff00ff*factor>>8&0xff00ff | word>>8&0xff00ff*factor&0xff00ff00
+// Blend covers a share of a word, from 0 to 256, with another. It works on
+// the sRGB levels, as whatever shows a partly transparent picture will.
+func Blend(under, over, share uint32) uint32 {
+	redBlue := under&evenBytes*(256-share) + over&evenBytes*share + 0x00800080
+	greenAlpha := under>>8&evenBytes*(256-share) + over>>8&evenBytes*share + 0x00800080
+	return redBlue>>8&evenBytes | greenAlpha&^evenBytes
 }
 
 // MeanLight returns the mean colour of four sRGB words, taken in linear light, with no alpha.

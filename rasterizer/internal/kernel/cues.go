@@ -11,8 +11,8 @@ func (r *Relief) Unit(depth float32) float32 { return r.Step * (r.Taper*depth + 
 type Contour struct {
 	// Relief.Step is how far the surface must fall away.
 	Relief Relief
-	// Ink is premultiplied, and Keep/256 of what it covers shows through.
-	Ink, Keep uint32
+	// Ink and Share are as for Blend.
+	Ink, Share uint32
 }
 
 // outline inks each of the first n samples that stands far in front of its
@@ -23,7 +23,7 @@ func outline(color []uint32, depth, left, right, above, below []float32, c *Cont
 	for i := range n {
 		z, shown := depth[i], color[i]
 		if z > 0 && 2*z-lesser(left[i]+right[i], above[i]+below[i]) > c.Relief.Unit(z) {
-			shown = Fade(shown, c.Keep) + c.Ink
+			shown = Blend(shown, c.Ink, c.Share)
 		}
 		color[i] = shown
 	}

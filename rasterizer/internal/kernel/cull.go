@@ -20,9 +20,14 @@ type Extents struct {
 	Clip [MaxBoxes]uint32
 }
 
-// spread returns how far f − s×g strays from its value at the centre of a box.
-func spread(f, g *Linear, s float32, half Vec) float32 {
-	return float32(abs(f.X-float32(s*g.X))*half.X) + float32(abs(f.Y-float32(s*g.Y))*half.Y) + float32(abs(f.Z-float32(s*g.Z))*half.Z)
+// reach returns how far f strays from its value at the centre of a box.
+func (f Linear) reach(half Vec) float32 {
+	return float32(abs(f.X)*half.X) + float32(abs(f.Y)*half.Y) + float32(abs(f.Z)*half.Z)
+}
+
+// minus returns f − s×g, but for its offset.
+func (f *Linear) minus(s float32, g *Linear) Linear {
+	return Linear{f.X - float32(s*g.X), f.Y - float32(s*g.Y), f.Z - float32(s*g.Z), 0}
 }
 
 // box is one of Boxes, with the weights of its centre and its nearest corner.
@@ -36,14 +41,14 @@ type box struct {
 func (b *box) span(axis *Linear, view *View, origin float32, size int32) (from, to int32, reach float32) {
 	at, taper := axis.At(b.center.X, b.center.Y, b.center.Z), view.Lens.Taper
 	middle := at / b.weight
-	radius := spread(axis, &view.Distance, middle*taper, b.half)/b.least + view.Margin
+	radius := axis.minus(middle*taper, &view.Distance).reach(b.half)/b.least + view.Margin
 	low, high, end := middle-origin-radius, middle-origin+radius, float32(size<<SubpixelBits)
 	if b.crossesNear {
 		// The box has no outline, but may still lie wholly beyond a side of the window.
 		first, last := origin-view.Margin, origin+end+view.Margin
 		low, high, radius = 0, end, Guard
-		if at-float32(first*b.weight)+spread(axis, &view.Distance, first*taper, b.half) < 0 ||
-			at-float32(last*b.weight)-spread(axis, &view.Distance, last*taper, b.half) > 0 {
+		if at-float32(first*b.weight)+axis.minus(first*taper, &view.Distance).reach(b.half) < 0 ||
+			at-float32(last*b.weight)-axis.minus(last*taper, &view.Distance).reach(b.half) > 0 {
 			high = 0
 		}
 	}
@@ -60,14 +65,14 @@ func cull(out *Extents, boxes *Boxes, view *View, window *Window, n int) {
 		c := Vec{boxes.Center[0][i], boxes.Center[1][i], boxes.Center[2][i]}
 		half := Vec{boxes.Half[0][i], boxes.Half[1][i], boxes.Half[2][i]}
 		lens := &view.Lens
-		d, deep := view.Distance.At(c.X, c.Y, c.Z), spread(&view.Distance, &view.Distance, 0, half)
+		d, deep := view.Distance.At(c.X, c.Y, c.Z), view.Distance.reach(half)
 		nearest := greater(d-deep, lens.Near)
 		b := box{c, half, lens.Weight(d), lens.Weight(nearest), d-deep < lens.Near}
 		left, right, wide := b.span(&view.X, view, window.Left, window.Width)
-		top, bottom, high := b.span(&view.Y, view, window.Top, window.Height)
-		cut, thick := view.Cut.At(c.X, c.Y, c.Z), spread(&view.Cut, &view.Cut, 0, half)
-		if d+deep < lens.Near || cut > thick {
-			right = 0
+		top, bottom, high := int32(0), int32(0), float32(0)
+		cut, thick := view.Cut.At(c.X, c.Y, c.Z), view.Cut.reach(half)
+		if left < right && d+deep >= lens.Near && cut <= thick {
+			top, bottom, high = b.span(&view.Y, view, window.Top, window.Height)
 		}
 		out.Left[i], out.Top[i], out.Right[i], out.Bottom[i] = left, top, right, bottom
 		out.Depth[i] = lens.Depth(nearest) / b.least * (1 + 1e-6)

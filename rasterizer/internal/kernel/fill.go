@@ -72,49 +72,63 @@ func cover(t *Target, p *Patches, n int, do action) {
 	}
 }
 
+// coverPatch finds each row's samples by where the edges cross it. Adding a half to an
+// edge function keeps its zero off the samples, so no rounding can move it across one.
 func coverPatch(t *Target, p *Patches, i int, do action) (won bool) {
-	a0, a1, a2 := p.EdgeX[0][i], p.EdgeX[1][i], p.EdgeX[2][i]
-	width := p.Blocks[i] * Lanes
-	for y := range p.Rows[i] {
-		e0, e1, e2 := p.Edge[0][i]+y*p.EdgeY[0][i], p.Edge[1][i]+y*p.EdgeY[1][i], p.Edge[2][i]+y*p.EdgeY[2][i]
-		x := int32(0)
-		for ; x < width && e0|e1|e2 < 0; x++ {
-			e0, e1, e2 = e0+a0, e1+a1, e2+a2
+	var e [3]crossing
+	for k := range e {
+		across := float64(p.EdgeX[k][i])
+		if across == 0 {
+			across = 1.0 / 1024 // a level edge then crosses each row far to one side
 		}
-		first := x
-		for ; x < width && e0|e1|e2 >= 0; x++ {
-			e0, e1, e2 = e0+a0, e1+a1, e2+a2
-		}
-		if first < x {
-			won = coverSpan(t, p, i, y, first, x, do) || won
-		}
+		slope := 1 / across
+		e[k] = crossing{1 - (float64(p.Edge[k][i])+0.5)*slope, -float64(p.EdgeY[k][i]) * slope, int64(p.EdgeX[k][i] >> 31)}
 	}
-	return won
-}
-
-func coverSpan(t *Target, p *Patches, i int, y, from, to int32, do action) (won bool) {
-	rowDepth, start := float32(float32(y)*p.DepthY[i]), p.Start[i]+y*t.Stride
+	width, start, id := int64(p.Blocks[i]*Lanes), int64(p.Start[i]), t.ID
 	depth, slope, far, near := p.Depth[i], p.DepthX[i], p.Far[i], p.Near[i]
-	for x := from; x < to; x++ {
-		at := start + x
-		z := lesser(greater(depth+float32(float32(x)*slope)+rowDepth, far), near)
-		nearer := z > t.Opaque.Depth[at]
-		switch {
-		case do == keepNearest:
-			if nearer {
-				t.Opaque.Depth[at], t.Opaque.ID[at], won = z, t.ID, true
+	for y := range p.Rows[i] {
+		from, to := e[0].narrow(y, 0, width)
+		from, to = e[1].narrow(y, from, to)
+		from, to = e[2].narrow(y, from, to)
+		rowDepth := float32(float32(y) * p.DepthY[i])
+		for x := from; x < to; x++ {
+			at := uint64(start+x) % TileSamples
+			z := lesser(greater(depth+float32(float32(x)*slope)+rowDepth, far), near)
+			if nearer := z > t.Opaque.Depth[at]; do != keepNearest {
+				won = t.coverOther(at, z, nearer, p.Winding[i], do) || won
+			} else if nearer {
+				t.Opaque.Depth[at], t.Opaque.ID[at], won = z, id, true
 			}
-		case do == countWinding:
-			t.Opaque.ID[at] += uint32(p.Winding[i]) << bitIf(nearer, 16)
-		case nearer:
-			t.insert(at, z)
-			won = true
 		}
+		start += int64(t.Stride)
 	}
 	return won
 }
 
-func (t *Target) insert(at int32, z float32) {
+// crossing gives the first column past an edge, in each row.
+type crossing struct {
+	first, step float64
+	// ends is −1 if the triangle lies before that column, and 0 if it starts there.
+	ends int64
+}
+
+func (c *crossing) narrow(row int32, from, to int64) (int64, int64) {
+	x := int64(c.first + c.step*float64(row))
+	return max(from, x&^c.ends), min(to, x&c.ends|math.MaxInt32&^c.ends)
+}
+
+func (t *Target) coverOther(at uint64, z float32, nearer bool, winding int32, do action) (won bool) {
+	if do == countWinding {
+		t.Opaque.ID[at] += uint32(winding) << bitIf(nearer, 16)
+		return false
+	}
+	if nearer {
+		t.insert(at, z)
+	}
+	return nearer
+}
+
+func (t *Target) insert(at uint64, z float32) {
 	id := t.ID
 	for l := int32(0); l < MaxLayers && math.Float32bits(z) != 0; l++ {
 		if layer := &t.Layers[l]; z > layer.Depth[at] {

@@ -52,18 +52,18 @@ func PutBack(b *Blocks, list []BlockAt, colors *Canvas) {
 //go:noescape
 func putBackAVX2(b *Blocks, list []BlockAt, colors *Canvas)
 
-// Interpolate evaluates the first four or, if all is set, all eight planes of each sample
+// Interpolate evaluates at least the given number of planes for each sample
 // of the first n blocks. Each ID must be the offset of one of the records.
-func Interpolate(out *[Lanes]Row, records []Record, blocks *Blocks, all bool, n int) {
+func Interpolate(out *[Lanes]Row, records []Record, blocks *Blocks, planes, n int) {
 	if Using >= AVX2 {
-		interpolateAVX2(out, records, blocks, all, n)
+		interpolateAVX2(out, records, blocks, planes, n)
 		return
 	}
-	interpolate(out, records, blocks, all, n)
+	interpolate(out, records, blocks, planes, n)
 }
 
 //go:noescape
-func interpolateAVX2(out *[Lanes]Row, records []Record, blocks *Blocks, all bool, n int)
+func interpolateAVX2(out *[Lanes]Row, records []Record, blocks *Blocks, planes, n int)
 
 // Outline inks each of the first n samples that stands far in front of its
 // neighbours. Depth is linear across a plane, so no slope alone counts.
@@ -292,26 +292,45 @@ func normalizeAVX512(normals *[3]Row, n int)
 //go:noescape
 func normalizeAVX2(normals *[3]Row, n int)
 
-// Light lights the first n samples of a surface that has one finish.
-func Light(out *Lighting, normals *[3]Row, rig *Rig, finish *Finish, n int) {
+// LightMatte lights the first n samples of a finish that does not show the room.
+func LightMatte(out *Lighting, normals *[3]Row, rig *Rig, finish *Finish, n int) {
 	if Using >= AVX512 && n <= 256 {
-		lightAVX512(out, normals, rig, finish, n)
+		lightMatteAVX512(out, normals, rig, finish, n)
 		return
 	}
 	if Using >= AVX2 && n <= 256 {
-		lightAVX2(out, normals, rig, finish, n)
+		lightMatteAVX2(out, normals, rig, finish, n)
 		return
 	}
-	light(out, normals, rig, finish, n)
+	lightMatte(out, normals, rig, finish, n)
 }
 
 //go:noescape
-func lightAVX512(out *Lighting, normals *[3]Row, rig *Rig, finish *Finish, n int)
+func lightMatteAVX512(out *Lighting, normals *[3]Row, rig *Rig, finish *Finish, n int)
 
 //go:noescape
-func lightAVX2(out *Lighting, normals *[3]Row, rig *Rig, finish *Finish, n int)
+func lightMatteAVX2(out *Lighting, normals *[3]Row, rig *Rig, finish *Finish, n int)
 
-// LightMapped is Light for a finish that texels of a metallic-roughness map multiply.
+// LightGlossy lights the first n samples of any one finish.
+func LightGlossy(out *Lighting, normals *[3]Row, rig *Rig, finish *Finish, n int) {
+	if Using >= AVX512 && n <= 256 {
+		lightGlossyAVX512(out, normals, rig, finish, n)
+		return
+	}
+	if Using >= AVX2 && n <= 256 {
+		lightGlossyAVX2(out, normals, rig, finish, n)
+		return
+	}
+	lightGlossy(out, normals, rig, finish, n)
+}
+
+//go:noescape
+func lightGlossyAVX512(out *Lighting, normals *[3]Row, rig *Rig, finish *Finish, n int)
+
+//go:noescape
+func lightGlossyAVX2(out *Lighting, normals *[3]Row, rig *Rig, finish *Finish, n int)
+
+// LightMapped lights the first n samples of a finish that the texels of a metallic-roughness map multiply.
 func LightMapped(out *Lighting, normals *[3]Row, texels *Words, rig *Rig, finish *Finish, n int) {
 	if Using >= AVX512 && n <= 256 {
 		lightMappedAVX512(out, normals, texels, rig, finish, n)
@@ -815,20 +834,20 @@ func filterAVX2(out *Words, texels []uint32, taps *Taps, n int)
 //
 // Where triangles are too small for wires to stand apart, full ink would fill
 // the shape. There it thins with the slant and the lighting, which keeps the form.
-func Wire(c *Colors, normals *[3]Row, edges *[4]Row, pen *Pen, n int) {
+func Wire(b *Blocks, normals *[3]Row, edges *[4]Row, pen *Pen, n int) {
 	if Using >= AVX512 && n <= 256 {
-		wireAVX512(c, normals, edges, pen, n)
+		wireAVX512(b, normals, edges, pen, n)
 		return
 	}
 	if Using >= AVX2 && n <= 256 {
-		wireAVX2(c, normals, edges, pen, n)
+		wireAVX2(b, normals, edges, pen, n)
 		return
 	}
-	wire(c, normals, edges, pen, n)
+	wire(b, normals, edges, pen, n)
 }
 
 //go:noescape
-func wireAVX512(c *Colors, normals *[3]Row, edges *[4]Row, pen *Pen, n int)
+func wireAVX512(b *Blocks, normals *[3]Row, edges *[4]Row, pen *Pen, n int)
 
 //go:noescape
-func wireAVX2(c *Colors, normals *[3]Row, edges *[4]Row, pen *Pen, n int)
+func wireAVX2(b *Blocks, normals *[3]Row, edges *[4]Row, pen *Pen, n int)

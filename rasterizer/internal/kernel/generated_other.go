@@ -21,10 +21,10 @@ func PutBack(b *Blocks, list []BlockAt, colors *Canvas) {
 	putBack(b, list, colors)
 }
 
-// Interpolate evaluates the first four or, if all is set, all eight planes of each sample
+// Interpolate evaluates at least the given number of planes for each sample
 // of the first n blocks. Each ID must be the offset of one of the records.
-func Interpolate(out *[Lanes]Row, records []Record, blocks *Blocks, all bool, n int) {
-	interpolate(out, records, blocks, all, n)
+func Interpolate(out *[Lanes]Row, records []Record, blocks *Blocks, planes, n int) {
+	interpolate(out, records, blocks, planes, n)
 }
 
 // Outline inks each of the first n samples that stands far in front of its
@@ -101,12 +101,17 @@ func Normalize(normals *[3]Row, n int) {
 	normalize(normals, n)
 }
 
-// Light lights the first n samples of a surface that has one finish.
-func Light(out *Lighting, normals *[3]Row, rig *Rig, finish *Finish, n int) {
-	light(out, normals, rig, finish, n)
+// LightMatte lights the first n samples of a finish that does not show the room.
+func LightMatte(out *Lighting, normals *[3]Row, rig *Rig, finish *Finish, n int) {
+	lightMatte(out, normals, rig, finish, n)
 }
 
-// LightMapped is Light for a finish that texels of a metallic-roughness map multiply.
+// LightGlossy lights the first n samples of any one finish.
+func LightGlossy(out *Lighting, normals *[3]Row, rig *Rig, finish *Finish, n int) {
+	lightGlossy(out, normals, rig, finish, n)
+}
+
+// LightMapped lights the first n samples of a finish that the texels of a metallic-roughness map multiply.
 func LightMapped(out *Lighting, normals *[3]Row, texels *Words, rig *Rig, finish *Finish, n int) {
 	lightMapped(out, normals, texels, rig, finish, n)
 }
@@ -253,6 +258,6 @@ func Filter(out *Words, texels []uint32, taps *Taps, n int) {
 //
 // Where triangles are too small for wires to stand apart, full ink would fill
 // the shape. There it thins with the slant and the lighting, which keeps the form.
-func Wire(c *Colors, normals *[3]Row, edges *[4]Row, pen *Pen, n int) {
-	wire(c, normals, edges, pen, n)
+func Wire(b *Blocks, normals *[3]Row, edges *[4]Row, pen *Pen, n int) {
+	wire(b, normals, edges, pen, n)
 }

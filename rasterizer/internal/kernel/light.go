@@ -3,9 +3,8 @@ package kernel
 // Rig is the studio's lights, in view space. A light's Power is the
 // brightness that it gives a white matte surface that faces it.
 type Rig struct {
-	// Key alone casts a highlight. Halfway lies between it and the eye.
+	// Key alone casts a highlight.
 	Key, Fill, Rim Lamp
-	Halfway        Vec
 	// Ambient is the brightness of a wall that no lamp lights. Sky is what a floor gains and a ceiling loses.
 	Ambient, Sky float32
 	// Room scales the walls and soft boxes that smooth surfaces mirror.
@@ -27,34 +26,65 @@ type Lighting struct{ Tinted, White Row }
 // dielectric is the share of light that a non-metal mirrors head on.
 const dielectric = 0.04
 
-// shine evaluates glTF's metallic-roughness model for an eye along +Z, with Hammon's
-// form of the Smith term. The room stands in for an environment map: it is mirrored
-// sharply by a smooth surface, and fades to the diffuse light on a rough one.
-func (rig *Rig) shine(n Vec, metallic, roughness float32) (tinted, white float32) {
-	toKey, toFill, facing := n.dot(rig.Key.Toward), n.dot(rig.Fill.Toward), greater(n.Z, 0.02)
-	key := greater(toKey, 0)
-	diffuse := rig.Ambient + rig.Sky*n.Y + key*rig.Key.Power +
-		greater(toFill, 0)*rig.Fill.Power + greater(n.dot(rig.Rim.Toward), 0)*rig.Rim.Power
-
-	alpha := greater(roughness*roughness, 0.025)
-	half := n.dot(rig.Halfway)
-	lobe := half*half*(alpha*alpha-1) + 1
-	highlight := 0.5 * rig.Key.Power * alpha * alpha * key / (lobe * lobe * (key*facing*(2-2*alpha) + (key+facing)*alpha))
-
-	// The mirrored ray is 2 n.Z n − Z, so its product with a direction d is 2 n.Z (n·d) − d.Z.
-	sharp := 1 / (0.06 + 1.5*alpha)
-	mirror := facing * (2 * sharp)
-	room := 0.12 + 0.36*saturate(mirror*n.Y+(0.5+0.15*sharp)) +
-		1.1*saturate(mirror*toKey+(0.5-(rig.Key.Toward.Z+0.82)*sharp)) +
-		0.7*saturate(mirror*toFill+(0.5-(rig.Fill.Toward.Z+0.88)*sharp))
-	room = (room*(1-alpha) + diffuse*(0.6*alpha)) * rig.Room
-
-	grazing := (1 - facing) * (1 - facing)
-	fresnel := grazing * grazing * (1 - facing) * (1 - roughness)
-	mirrored := highlight + room*(1-fresnel)
-	return diffuse*(1-fresnel)*((1-metallic)*(1-dielectric)) + mirrored*metallic,
-		mirrored*((1-metallic)*dielectric) + room*fresnel
+// gloss is what lighting needs of a finish.
+type gloss struct {
+	// alpha is GGX's, and the next three are terms of its highlight.
+	alpha, lobe, peak, product float32
+	// sharp is how crisp the room's mirror image is. image and blur weigh that image and the diffuse light that stands in for it.
+	sharp, image, blur     float32
+	grazing                float32
+	metal, matte, specular float32
 }
+
+// ShowsRoom reports whether a finish mirrors enough to show an image. A rough non-metal does not.
+func (f Finish) ShowsRoom() bool { return f.clarity() > 0 }
+
+func (f Finish) clarity() float32 { return saturate(f.Metallic + greater(2-5*f.Roughness, 0)) }
+
+func (rig *Rig) glossOf(f Finish) gloss {
+	alpha := greater(f.Roughness*f.Roughness, 0.025)
+	image := (1 - alpha) * f.clarity()
+	// The halfway vector is (Key + Z) / √(2 + 2 Key.Z).
+	return gloss{
+		alpha, (alpha*alpha - 1) / (2 + 2*rig.Key.Toward.Z), 0.5 * rig.Key.Power * alpha * alpha, 2 - 2*alpha,
+		1 / (0.06 + 1.5*alpha), image * rig.Room, 0.65 * (1 - image) * rig.Room,
+		1 - f.Roughness,
+		f.Metallic, (1 - f.Metallic) * (1 - dielectric), (1 - f.Metallic) * dielectric,
+	}
+}
+
+// room returns the brightness that a unit normal mirrors: a floor, a ceiling, and a soft box at the key and the fill light.
+func (rig *Rig) room(n Vec, sharp float32) float32 {
+	// The mirrored ray is 2 n.Z n − Z, so its product with a direction d is 2 n.Z (n·d) − d.Z.
+	mirror := greater(n.Z, 0) * (2 * sharp)
+	return 0.12 + 0.36*saturate(mirror*n.Y+(0.5+0.15*sharp)) +
+		1.1*saturate(mirror*n.dot(rig.Key.Toward)+(0.5-(rig.Key.Toward.Z+0.82)*sharp)) +
+		0.7*saturate(mirror*n.dot(rig.Fill.Toward)+(0.5-(rig.Fill.Toward.Z+0.88)*sharp))
+}
+
+// shine evaluates glTF's metallic-roughness model for a unit normal and an eye along +Z,
+// with Hammon's form of the Smith term. image is the room's share of what is mirrored.
+func (rig *Rig) shine(n Vec, g *gloss, image float32) (tinted, white float32) {
+	facing, diffuse, highlight := greater(n.Z, 0.02), rig.Ambient+rig.Sky*n.Y, float32(0)
+	if fill := n.dot(rig.Fill.Toward); fill > 0 {
+		diffuse += fill * rig.Fill.Power
+	}
+	if rim := n.dot(rig.Rim.Toward); rim > 0 {
+		diffuse += rim * rig.Rim.Power
+	}
+	if key := n.dot(rig.Key.Toward); key > 0 {
+		diffuse += key * rig.Key.Power
+		lobe := (key+n.Z)*(key+n.Z)*g.lobe + 1
+		highlight = g.peak * key / (lobe * lobe * (key*facing*g.product + (key+facing)*g.alpha))
+	}
+	slant := 1 - facing
+	fresnel := (slant * slant) * (slant * slant) * (slant * g.grazing)
+	room := image + diffuse*g.blur
+	mirrored := highlight + room - room*fresnel
+	return diffuse*(1-fresnel)*g.matte + mirrored*g.metal, mirrored*g.specular + room*fresnel
+}
+
+func normalAt(normals *[3]Row, i int) Vec { return Vec{normals[0][i], normals[1][i], normals[2][i]} }
 
 // normalize brings the first n normals to length 1. Lighting would stall on its
 // square root and division, were they in the same loop.
@@ -62,27 +92,40 @@ func (rig *Rig) shine(n Vec, metallic, roughness float32) (tinted, white float32
 //kernel:lanes
 func normalize(normals *[3]Row, n int) {
 	for i := range n {
-		v := Vec{normals[0][i], normals[1][i], normals[2][i]}.unit()
+		v := normalAt(normals, i).unit()
 		normals[0][i], normals[1][i], normals[2][i] = v.X, v.Y, v.Z
 	}
 }
 
-// light lights the first n samples of a surface that has one finish.
+// lightMatte lights the first n samples of a finish that does not show the room.
 //
 //kernel:lanes
-func light(out *Lighting, normals *[3]Row, rig *Rig, finish *Finish, n int) {
+func lightMatte(out *Lighting, normals *[3]Row, rig *Rig, finish *Finish, n int) {
+	g := rig.glossOf(*finish)
 	for i := range n {
-		out.Tinted[i], out.White[i] = rig.shine(Vec{normals[0][i], normals[1][i], normals[2][i]}, finish.Metallic, finish.Roughness)
+		out.Tinted[i], out.White[i] = rig.shine(normalAt(normals, i), &g, 0)
 	}
 }
 
-// lightMapped is Light for a finish that texels of a metallic-roughness map multiply.
+// lightGlossy lights the first n samples of any one finish.
+//
+//kernel:lanes
+func lightGlossy(out *Lighting, normals *[3]Row, rig *Rig, finish *Finish, n int) {
+	g := rig.glossOf(*finish)
+	for i := range n {
+		normal := normalAt(normals, i)
+		out.Tinted[i], out.White[i] = rig.shine(normal, &g, rig.room(normal, g.sharp)*g.image)
+	}
+}
+
+// lightMapped lights the first n samples of a finish that the texels of a metallic-roughness map multiply.
 //
 //kernel:lanes
 func lightMapped(out *Lighting, normals *[3]Row, texels *Words, rig *Rig, finish *Finish, n int) {
 	for i := range n {
-		metallic, roughness := finish.Metallic*fraction(texels[i]>>16), finish.Roughness*fraction(texels[i]>>8)
-		out.Tinted[i], out.White[i] = rig.shine(Vec{normals[0][i], normals[1][i], normals[2][i]}, metallic, roughness)
+		normal := normalAt(normals, i)
+		g := rig.glossOf(Finish{finish.Metallic * fraction(texels[i]>>16), finish.Roughness * fraction(texels[i]>>8)})
+		out.Tinted[i], out.White[i] = rig.shine(normal, &g, rig.room(normal, g.sharp)*g.image)
 	}
 }
 
@@ -102,7 +145,7 @@ func occlude(l *Lighting, texels *Words, strength *float32, n int) {
 //kernel:lanes
 func bump(normals *[3]Row, axes *[6]Row, texels *Words, scale *float32, n int) {
 	for i := range n {
-		up := Vec{normals[0][i], normals[1][i], normals[2][i]}.unit()
+		up := normalAt(normals, i).unit()
 		right, top := Vec{axes[0][i], axes[1][i], axes[2][i]}, Vec{axes[3][i], axes[4][i], axes[5][i]}
 		right = right.sub(up.scale(up.dot(right))).unit().scale((2*fraction(texels[i]) - 1) * *scale)
 		top = top.sub(up.scale(up.dot(top))).unit().scale((2*fraction(texels[i]>>8) - 1) * *scale)

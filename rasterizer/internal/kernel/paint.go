@@ -147,7 +147,7 @@ func over(b *Blocks, c *Colors, n int) {
 //kernel:lanes
 func paintNormals(b *Blocks, normals *[3]Row, toWorld *Basis, n int) {
 	for i := range n {
-		v := toWorld.apply(Vec{normals[0][i], normals[1][i], normals[2][i]}).unit()
+		v := toWorld.apply(normalAt(normals, i)).unit()
 		b.put(i, level(v.X*0.5+0.5)|level(v.Y*0.5+0.5)<<8|level(v.Z*0.5+0.5)<<16|opaque)
 	}
 }

@@ -1,13 +1,17 @@
 package kernel
 
-import "math"
+import (
+	"encoding/binary"
+	"math"
+	"unsafe"
+)
 
 // Mipmap describes the levels of a texture. Each has a border of one texel
 // that repeats it, so that the four texels around any place lie in two pairs.
 type Mipmap struct {
 	// Start is the index of each level's first texel, border included.
 	Start         [16]int32
-	Width, Height int32
+	Width, Height [16]int32
 	LastLevel     int32
 	// LastIndex is the greatest index whose pair, and the pair below it in any level, lie within the texels.
 	LastIndex uint32
@@ -23,6 +27,13 @@ type Taps struct {
 	Across, Down Words
 }
 
+// texelAt returns where a repeating coordinate lies among size texels, in 1/128 from the centre of their border.
+func texelAt(t float32, size int32) int32 {
+	return int32((int64(t*(1<<24))&(1<<24-1)*int64(size) + 129<<16) >> 17)
+}
+
+func texelAtWide(t float32, size int32) int32 { return int32((t-floor(t))*float32(size<<7) + 64.5) }
+
 // locate finds the taps of the first n samples in the nearest level. uv holds U/w, V/w and
 // the footprint, and q holds 1/w. The texture repeats, and no tap lies outside it.
 //
@@ -33,11 +44,10 @@ func locate(out *Taps, uv *[3]Row, q *Row, m *Mipmap, n int) {
 		u, v := uv[0][i]*w, uv[1][i]*w
 		// A float's exponent is its logarithm, and a level is a factor of four in area.
 		level := (int32(math.Float32bits(uv[2][i]*m.Area*w*(w*w))) - 126<<23) >> 24
-		shift := uint32(min(max(level, 0), m.LastLevel)) & 15
-		width, height := max(m.Width>>shift, 1), max(m.Height>>shift, 1)
-		x := int32((u-floor(u))*float32(width<<7) + 64.5)
-		y := int32((v-floor(v))*float32(height<<7) + 64.5)
-		upper := min(uint32(m.Start[shift]+y>>7*(width+2)+x>>7), m.LastIndex)
+		level = min(max(level, 0), m.LastLevel) & 15
+		width, height := m.Width[level], m.Height[level]
+		x, y := texelAt(u, width), texelAt(v, height)
+		upper := min(uint32(m.Start[level]+y>>7*(width+2)+x>>7), m.LastIndex)
 		out.Upper[i], out.Lower[i] = upper, upper+uint32(width+2)
 		out.Across[i], out.Down[i] = uint32(x&127), uint32(y&127)
 	}
@@ -88,13 +98,15 @@ func rewrap(out, uv *[3]Row, q *Row, by *Warp, m *Mipmap, n int) {
 //
 //kernel:twin
 func filter(out *Words, texels []uint32, taps *Taps, n int) {
-	const low, half = 0x00ff_00ff_00ff_00ff, 0x0040_0040_0040_0040
-	apart := func(texel uint32) uint64 { return (uint64(texel) | uint64(texel)<<24) & low }
-	blend := func(a, b, t uint64) uint64 { return (a<<7 + (b-a)*t + half) >> 7 & low }
-	for i := range n {
-		upper, lower := (*[2]uint32)(texels[taps.Upper[i]:]), (*[2]uint32)(texels[taps.Lower[i]:])
-		across := uint64(taps.Across[i])
-		color := blend(blend(apart(upper[0]), apart(upper[1]), across), blend(apart(lower[0]), apart(lower[1]), across), uint64(taps.Down[i]))
+	const even, half, left = 0x00ff_00ff_00ff_00ff, 0x0040_0040_0040_0040, 1<<32 - 1
+	blend := func(a, b, t uint64) uint64 { return (a<<7 + (b-a)*t + half) >> 7 & even }
+	first := unsafe.Pointer(unsafe.SliceData(texels))
+	for i := range out[:n] {
+		upper := binary.LittleEndian.Uint64((*[8]byte)(unsafe.Add(first, 4*uintptr(taps.Upper[i])))[:])
+		lower := binary.LittleEndian.Uint64((*[8]byte)(unsafe.Add(first, 4*uintptr(taps.Lower[i])))[:])
+		down := uint64(taps.Down[i])
+		redBlue, greenAlpha := blend(upper&even, lower&even, down), blend(upper>>8&even, lower>>8&even, down)
+		color := blend(redBlue&left|greenAlpha<<32, redBlue>>32|greenAlpha&^left, uint64(taps.Across[i]))
 		out[i] = uint32(color | color>>24)
 	}
 }

@@ -2,8 +2,7 @@ package kernel
 
 // Pen draws wires.
 type Pen struct {
-	// Color is in linear light.
-	Color Vec
+	Ink uint32
 	// Key is the direction of the light.
 	Key Vec
 	// HalfWidth is in samples.
@@ -18,16 +17,15 @@ type Pen struct {
 // the shape. There it thins with the slant and the lighting, which keeps the form.
 //
 //kernel:lanes
-func wire(c *Colors, normals *[3]Row, edges *[4]Row, pen *Pen, n int) {
+func wire(b *Blocks, normals *[3]Row, edges *[4]Row, pen *Pen, n int) {
 	for i := range n {
-		normal := Vec{normals[0][i], normals[1][i], normals[2][i]}.unit()
+		normal := normalAt(normals, i).unit()
 		distance := lesser(edges[0][i], lesser(edges[1][i], edges[2][i]))
 		cover := saturate(pen.HalfWidth + 0.5 - distance)
 		slant := 1 - saturate(normal.Z)
 		lit := saturate(0.5 + pen.Shade*(normal.dot(pen.Key)-0.6))
-		haze := 0.08 + 0.42*lit*lit + 0.9*slant*slant
+		haze := 0.07 + 0.45*lit*lit + 1.1*slant*slant
 		apart := ease((edges[3][i]/pen.HalfWidth - 1) * 0.25)
-		setColor(c, i, pen.Color)
-		c[3][i] = cover * mix(haze, 0.65+0.35*lit, apart)
+		b.put(i, Blend(b.Color[i], pen.Ink, uint32(int32(256*saturate(cover*mix(haze, 0.7+0.3*lit, apart))))))
 	}
 }

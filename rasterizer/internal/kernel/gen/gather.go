@@ -53,7 +53,7 @@ func emitPack(s *source) {
 
 func emitInterpolate(s *source) {
 	out, records, blocks, n := argument("out"), sliceArgument("records"), argument("blocks"), argument("n")
-	ids, all := avo.GP64(), avo.Load(avo.Param("all"), avo.GP8())
+	ids, planes := avo.GP64(), argument("planes")
 	field := s.fields("Blocks", blocks)
 	avo.LEAQ(field("ID"), ids)
 	one := load(splat(math.Float32bits(1)))
@@ -93,8 +93,8 @@ func emitInterpolate(s *source) {
 		avo.JG(label(name))
 		leave()
 	}
-	avo.TESTB(all, all)
-	avo.JNZ(label("eight"))
+	avo.CMPQ(planes, operand.U8(4))
+	avo.JG(label("eight"))
 	loop("four", 1)
 	loop("eight", 2)
 }

@@ -1,0 +1,172 @@
+package kernel
+
+import (
+	"math"
+	"math/rand/v2"
+	"testing"
+)
+
+func onEachLevel(t *testing.T, test func(t *testing.T)) {
+	best := Using
+	defer func() { Using = best }()
+	for Using = Go; Using <= best; Using++ {
+		t.Run([...]string{"go", "avx2", "avx512"}[Using], test)
+	}
+}
+
+// specBRDF is Appendix B of the glTF specification for one channel, times N·L, with the eye along +Z.
+func specBRDF(n, l Vec, base, metallic, roughness float64) float64 {
+	v := Vec{0, 0, 1}
+	h := l.add(v).unit()
+	nl, nv, nh, vh := float64(n.dot(l)), float64(n.dot(v)), float64(n.dot(h)), float64(v.dot(h))
+	a2 := math.Pow(roughness, 4)
+	lobe := nh*nh*(a2-1) + 1
+	distribution := a2 / (math.Pi * lobe * lobe)
+	visibility := 0.5 / (nv*math.Sqrt(a2+(1-a2)*nl*nl) + nl*math.Sqrt(a2+(1-a2)*nv*nv))
+	fresnel := func(f0 float64) float64 { return f0 + (1-f0)*math.Pow(1-vh, 5) }
+	plastic := (1-fresnel(0.04))*base/math.Pi + fresnel(0.04)*distribution*visibility
+	metal := fresnel(base) * distribution * visibility
+	return (plastic*(1-metallic) + metal*metallic) * max(nl, 0)
+}
+
+func TestKeyLightFollowsTheGLTFModel(t *testing.T) {
+	// A lamp of power 1 has an irradiance of π.
+	rig := Rig{Key: Lamp{Vec{-0.46, 0.62, 0.64}.unit(), 1}}
+	onEachLevel(t, func(t *testing.T) {
+		random := rand.New(rand.NewPCG(1, 1))
+		var (
+			normals  [3]Row
+			lighting Lighting
+		)
+		for range 50 {
+			finish, base := Finish{float32(random.IntN(3)) / 2, 0.2 + 0.8*random.Float32()}, random.Float64()
+			for i := range normals[0] {
+				normals[0][i], normals[1][i], normals[2][i] = -0.6*random.Float32(), 0.7*random.Float32(), 1
+			}
+			Normalize(&normals, len(normals[0]))
+			LightGlossy(&lighting, &normals, &rig, &finish, len(normals[0]))
+			for i := range normals[0] {
+				got := base*float64(lighting.Tinted[i]) + float64(lighting.White[i])
+				want := math.Pi * specBRDF(normalAt(&normals, i), rig.Key.Toward, base, float64(finish.Metallic), float64(finish.Roughness))
+				// Hammon's visibility term is the only approximation.
+				if math.Abs(got-want) > 0.07*want {
+					t.Fatalf("%+v, base %.2f, normal %v: %.4f, want %.4f", finish, base, normalAt(&normals, i), got, want)
+				}
+			}
+		}
+	})
+}
+
+func TestSRGBCurves(t *testing.T) {
+	exact := func(level float64) float64 {
+		if x := level / 255; x > 0.04045 {
+			return math.Pow((x+0.055)/1.055, 2.4)
+		}
+		return level / 255 / 12.92
+	}
+	for level := range uint32(256) {
+		if got := float64(decode(level)); got < exact(float64(level)-0.7) || got > exact(float64(level)+0.7) {
+			t.Errorf("level %d decodes to %v", level, got)
+		}
+		light := float32(exact(float64(level)))
+		if table, polynomial := encode(light), encodeWide(light); table != level || polynomial != level {
+			t.Errorf("level %d encodes to %d and %d", level, table, polynomial)
+		}
+	}
+	for _, light := range []float32{1.001, 50, float32(math.Inf(1))} {
+		if table, polynomial := encode(light), encodeWide(light); table != 255 || polynomial != 255 {
+			t.Errorf("%v encodes to %d and %d", light, table, polynomial)
+		}
+	}
+}
+
+func TestTexelAtEqualsItsVectorForm(t *testing.T) {
+	random := rand.New(rand.NewPCG(4, 4))
+	for range 10000 {
+		at, size := float32(random.NormFloat64()*3), 1+random.Int32N(8192)
+		if gap := texelAt(at, size) - texelAtWide(at, size); gap < -1 || gap > 1 {
+			t.Fatalf("%v among %d texels: %d, and %d in vector code", at, size, texelAt(at, size), texelAtWide(at, size))
+		}
+	}
+}
+
+// Filter reads memory unchecked, so it rests on this.
+func TestTapsStayInsideTheTexture(t *testing.T) {
+	m := Mipmap{Start: [16]int32{0, 35, 47}, Width: [16]int32{5, 2, 1}, Height: [16]int32{3, 1, 1}, LastLevel: 2, LastIndex: 55, Area: 15}
+	onEachLevel(t, func(t *testing.T) {
+		random := rand.New(rand.NewPCG(2, 2))
+		var (
+			rows [4]Row
+			taps Taps
+		)
+		for range 200 {
+			for i := range 4 * len(rows[0]) {
+				rows[i%4][i/4] = math.Float32frombits(random.Uint32() | 0x7f800000*uint32(random.IntN(8)/7))
+			}
+			Locate(&taps, (*[3]Row)(rows[:]), &rows[3], &m, len(rows[0]))
+			for i, upper := range taps.Upper {
+				if upper > m.LastIndex || taps.Lower[i] > m.LastIndex+7 || taps.Across[i] > 127 || taps.Down[i] > 127 {
+					t.Fatalf("tap %d, %d at %d, %d", upper, taps.Lower[i], taps.Across[i], taps.Down[i])
+				}
+			}
+		}
+	})
+}
+
+// geometry is all that the kernels that decide coverage produce.
+type geometry struct {
+	vertices Vertices
+	extents  Extents
+	patches  Patches
+	opaque   Layer
+	won      int32
+}
+
+func runGeometry(seed uint64) *geometry {
+	random := rand.New(rand.NewPCG(seed, 3))
+	number := func(scale float32) float32 { return float32(random.NormFloat64()) * scale }
+	row := func(scale, offset float32) Linear { return Linear{number(scale), number(scale), number(scale), offset} }
+	view := View{X: row(2e4, 0), Y: row(1e4, 0), Distance: row(0.1, 2), Cut: row(1, -2), Lens: Lens{Taper: 1, DepthOffset: 1, Near: 0.01}, Margin: 2}
+	window, out := Window{Left: -64 * Subpixels, Top: -32 * Subpixels, Width: 128, Height: 64}, new(geometry)
+	var (
+		xyz       [3][MaxVertices]float32
+		boxes     Boxes
+		triangles Triangles
+		target    = &Target{ID: 1, Step: 1, Stride: window.Width}
+	)
+	for k := range 3 {
+		for i := range MaxVertices {
+			xyz[k][i], boxes.Center[k][i%MaxBoxes], boxes.Half[k][i%MaxBoxes] = number(1), number(4), abs(number(3))
+		}
+	}
+	Project(&out.vertices, xyz[0][:], xyz[1][:], xyz[2][:], &view, &window, MaxVertices)
+	Classify(&out.vertices, xyz[0][:], xyz[1][:], xyz[2][:], &view, &window, MaxVertices)
+	Cull(&out.extents, &boxes, &view, &window, MaxBoxes)
+	for i := range MaxTriangles {
+		for k := range 3 {
+			triangles.X[k][i], triangles.Y[k][i] = out.vertices.X[i]+int32(number(2e3)), out.vertices.Y[i]+int32(number(2e3))
+			triangles.Depth[k][i] = out.vertices.Depth[i+k]
+		}
+	}
+	Setup(&out.patches, &triangles, &window, &Facing{Back: 1}, MaxTriangles)
+	Fill(target, &out.patches, MaxTriangles)
+	out.opaque, out.won = target.Opaque, target.Count
+	return out
+}
+
+func TestCoverageHasTheSameBitsOnEachLevel(t *testing.T) {
+	var fromGo []*geometry
+	onEachLevel(t, func(t *testing.T) {
+		for seed := range uint64(40) {
+			got := runGeometry(seed)
+			if got.won == 0 {
+				t.Fatalf("seed %d fills nothing", seed)
+			}
+			if Using == Go {
+				fromGo = append(fromGo, got)
+			} else if *got != *fromGo[seed] {
+				t.Fatalf("seed %d differs from Go", seed)
+			}
+		}
+	})
+}

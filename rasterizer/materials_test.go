@@ -1,0 +1,158 @@
+package rasterizer
+
+import (
+	"image"
+	"image/color"
+	"math"
+	"testing"
+
+	"example.com/termrast/camera"
+	"example.com/termrast/geom"
+	"example.com/termrast/scene"
+)
+
+var (
+	unlit = Options{Shading: Unlit, Background: black}
+	red   = color.NRGBA{255, 0, 0, 255}
+	blue  = color.NRGBA{0, 0, 255, 255}
+)
+
+// middleOf returns the colour at the middle of a sheet of a material.
+func middleOf(t *testing.T, m *scene.Material, opt Options) color.RGBA {
+	return draw(t, scene.New(sheet(0, 0, m)), 9, 9, headOn, opt).RGBAAt(4, 4)
+}
+
+func TestCrossingSurfacesBlendInDepthOrder(t *testing.T) {
+	onEachLevel(t, func(t *testing.T) {
+		rising, falling := sheet(-1, 1, material(1, 0, 0, 0.5)), sheet(1, -1, material(0, 0, 1, 0.25))
+		wall, hidden := sheet(-2, -2, material(0, 1, 0, 1)), sheet(-3, -3, material(1, 1, 1, 0.9))
+		for _, s := range []*scene.Scene{scene.New(rising, falling, wall, hidden), scene.New(hidden, wall, falling, rising)} {
+			picture := draw(t, s, 32, 32, headOn, unlit)
+			wantColor(t, "blue over red over green", picture.RGBAAt(4, 16), srgb(0.75*0.5, 0.75*0.5, 0.25), 1)
+			wantColor(t, "red over blue over green", picture.RGBAAt(28, 16), srgb(0.5, 0.5*0.75, 0.5*0.25), 1)
+		}
+	})
+}
+
+func TestManyLayersOverATransparentBackground(t *testing.T) {
+	onEachLevel(t, func(t *testing.T) {
+		for _, layers := range []int{1, 10, 100} {
+			s := scene.New()
+			for i := range layers {
+				z := float32(i*37%layers) / 100
+				s.Nodes[0].Meshes = append(s.Nodes[0].Meshes, sheet(z, z, material(1, 0, 0, 0.2)))
+			}
+			alpha := uint8(255*(1-math.Pow(0.8, float64(layers))) + 0.5)
+			// Each layer rounds to 8 bits, so a deep stack stops just short of opaque.
+			wantColor(t, "the stack", draw(t, s, 8, 8, headOn, Options{Shading: Unlit}).RGBAAt(3, 3), color.RGBA{R: alpha, A: alpha}, 2+layers/50)
+		}
+	})
+}
+
+func TestAlphaModes(t *testing.T) {
+	for _, c := range []struct {
+		mode        scene.AlphaMode
+		texel, want uint8
+	}{{scene.Opaque, 0, 255}, {scene.Mask, 127, 0}, {scene.Mask, 128, 255}, {scene.Blend, 100, 100}} {
+		m := material(1, 1, 1, 1)
+		m.AlphaMode, m.BaseColorMap = c.mode, solidMap(color.NRGBA{255, 255, 255, c.texel})
+		if got := middleOf(t, m, Options{}).A; got != c.want {
+			t.Errorf("mode %d shows alpha %d as %d, want %d", c.mode, c.texel, got, c.want)
+		}
+	}
+}
+
+func TestWrapsAndTransforms(t *testing.T) {
+	onEachLevel(t, func(t *testing.T) {
+		// Across the sheet, u runs from −1 to 2 over a red and a blue texel.
+		for wrap, want := range map[scene.Wrap]string{scene.Repeat: "rbrbrb", scene.Clamp: "rrrbbb", scene.Mirror: "brrbbr"} {
+			m := material(1, 1, 1, 1)
+			m.BaseColorMap = mapOf(2, 1, func(x, _ int) color.NRGBA { return [2]color.NRGBA{red, blue}[x] })
+			m.BaseColorMap.WrapU, m.BaseColorMap.Nearest, m.BaseColorMap.Transform = wrap, true, &[2][3]float32{{3, 0, -1}, {0, 1, 0}}
+			picture := draw(t, scene.New(sheet(0, 0, m)), 24, 24, headOn, unlit)
+			for x := range 24 {
+				wantColor(t, want, picture.RGBAAt(x, 9), color.RGBA(map[byte]color.NRGBA{'r': red, 'b': blue}[want[x/4]]), 0)
+			}
+		}
+	})
+}
+
+func TestTexturesAreBilinearAndMipmapped(t *testing.T) {
+	checkers := func(side int) *scene.Material {
+		m := material(1, 1, 1, 1)
+		m.BaseColorMap = mapOf(side, side, func(x, y int) color.NRGBA { return [2]color.NRGBA{red, blue}[(x+y)%2] })
+		return m
+	}
+	onEachLevel(t, func(t *testing.T) {
+		magnified := draw(t, scene.New(sheet(0, 0, checkers(2))), 10, 10, headOn, unlit)
+		wantColor(t, "a texel's centre", magnified.RGBAAt(2, 2), color.RGBA(red), 0)
+		wantColor(t, "a fifth of the way to the next", magnified.RGBAAt(3, 2), color.RGBA{204, 0, 51, 255}, 2)
+		wantColor(t, "two fifths of the way around", magnified.RGBAAt(0, 2), color.RGBA{153, 0, 102, 255}, 2)
+		minified := draw(t, scene.New(sheet(0, 0, checkers(256))), 37, 37, headOn, unlit)
+		if wrong := count(minified, func(_ image.Point, c color.RGBA) bool { return apart(c, srgb(0.5, 0, 0.5)) > 1 }); wrong > 0 {
+			t.Errorf("%d pixels are not the mean in linear light", wrong)
+		}
+	})
+}
+
+func TestMapsEqualTheirFactors(t *testing.T) {
+	opt := Options{Background: black}
+	onEachLevel(t, func(t *testing.T) {
+		mapped, plain := material(1, 1, 1, 1), material(scene.LinearLight(200), scene.LinearLight(100), scene.LinearLight(50), 1)
+		mapped.BaseColorMap = solidMap(color.NRGBA{200, 100, 50, 255})
+		mapped.Metallic, mapped.Roughness, mapped.MetallicRoughnessMap = 1, 1, solidMap(color.NRGBA{0, 102, 204, 255})
+		mapped.Emissive, mapped.EmissiveMap = [3]float32{0, 0, 0.5}, solidMap(color.NRGBA{255, 255, 188, 255})
+		plain.Metallic, plain.Roughness, plain.Emissive = 0.8, 0.4, [3]float32{0, 0, 0.5 * scene.LinearLight(188)}
+		wantColor(t, "the mapped surface", middleOf(t, mapped, opt), middleOf(t, plain, opt), 2)
+
+		// Occlusion takes half of the reflected light, and none of what glows.
+		open, closed := material(1, 0, 0, 1), material(1, 0, 0, 1)
+		closed.OcclusionMap, closed.OcclusionStrength, closed.Emissive = solidMap(color.NRGBA{A: 255}), 0.5, [3]float32{0, 0, 1}
+		lit := middleOf(t, open, opt)
+		wantColor(t, "the occluded surface", middleOf(t, closed, opt), srgb(scene.LinearLight(lit.R)/2, scene.LinearLight(lit.G)/2, 1), 2)
+	})
+}
+
+func TestNormalMapTiltsAsNormalsDo(t *testing.T) {
+	onEachLevel(t, func(t *testing.T) {
+		for _, texel := range []color.NRGBA{{204, 128, 230, 255}, {128, 204, 230, 255}, {60, 70, 220, 255}} {
+			bumped := material(0.5, 0.5, 0.5, 1)
+			bumped.NormalMap = solidMap(texel)
+			tilted, n := sheet(0, 0, material(0.5, 0.5, 0.5, 1)), geom.Vec3f{X: float32(texel.R) - 127.5, Y: float32(texel.G) - 127.5, Z: float32(texel.B) - 127.5}
+			tilted.Normals = []geom.Vec3f{n, n, n, n}
+			wantColor(t, "the bumped surface", middleOf(t, bumped, Options{}), draw(t, scene.New(tilted), 9, 9, headOn, Options{}).RGBAAt(4, 4), 1)
+		}
+	})
+}
+
+func TestBothSidesAreLitAndNormalsAreNotFlipped(t *testing.T) {
+	s, behind := scene.New(sheet(0, 0, nil)), camera.Camera{Eye: geom.V(0, 0, -1), FOV: 90}
+	wantColor(t, "the back", draw(t, s, 9, 9, behind, Options{}).RGBAAt(4, 4), middleOf(t, nil, Options{}), 1)
+	wantColor(t, "the back's normal", draw(t, s, 9, 9, behind, Options{Shading: Normals}).RGBAAt(4, 4), color.RGBA{128, 128, 255, 255}, 1)
+	if shown := covered(draw(t, s, 9, 9, behind, Options{CullBack: true})); shown > 0 {
+		t.Errorf("%d pixels of a culled back show", shown)
+	}
+}
+
+func TestFrontWinsOverABackInTheSamePlane(t *testing.T) {
+	front, back := sheet(-0.3, 0.3, material(1, 0, 0, 1)), sheet(-0.3, 0.3, material(0, 0, 1, 1))
+	back.Indices = []uint32{2, 1, 0, 3, 2, 0}
+	picture := draw(t, scene.New(back, front), 64, 64, atAnAngle, unlit)
+	if shown := count(picture, func(_ image.Point, c color.RGBA) bool { return c.B > 0 }); shown > 0 {
+		t.Errorf("%d pixels show the back", shown)
+	}
+}
+
+func TestNoSideIsBlack(t *testing.T) {
+	for _, metallic := range []float32{0, 1} {
+		for _, roughness := range []float32{0, 0.5, 1} {
+			ball := scene.Sphere(0.9, 32)
+			ball.Material = material(1, 1, 1, 1)
+			ball.Material.Metallic, ball.Material.Roughness = metallic, roughness
+			picture := draw(t, scene.New(ball), 64, 64, headOn, Options{})
+			if dark := count(picture, func(_ image.Point, c color.RGBA) bool { return c.A > 0 && c.G < 55 }); dark > 0 {
+				t.Errorf("metallic %v, roughness %v: %d pixels are dark", metallic, roughness, dark)
+			}
+		}
+	}
+}
