@@ -109,9 +109,9 @@ func (s Settings) Args() []string {
 
 // String returns [Settings.Args] as a POSIX shell reads them.
 func (s Settings) String() string {
-	args := s.Args()
+	args, plain := s.Args(), regexp.MustCompile(`^[\w%+,./:=@#-]*$`)
 	for i, arg := range args {
-		if plain, _ := regexp.MatchString(`^[\w%+,./:=@#-]*$`, arg); !plain {
+		if !plain.MatchString(arg) {
 			name, value, _ := strings.Cut(arg, "=")
 			args[i] = name + "='" + strings.ReplaceAll(value, "'", `'\''`) + "'"
 		}
