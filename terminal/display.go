@@ -3,7 +3,6 @@ package terminal
 import (
 	"bytes"
 	"image"
-	"image/color"
 	"slices"
 
 	"example.com/termrast/framebuffer"
@@ -56,6 +55,9 @@ func (d *display) take(f *Frame) bool {
 		d.newPicture = true
 	}
 	if !slices.Equal(f.labels, d.labels) {
+		if d.screen.Format == Kitty && !slices.Equal(d.screen.holes(f.labels), d.screen.holes(d.labels)) {
+			d.newPicture = true
+		}
 		d.labels, d.newText = append(d.labels[:0], f.labels...), true
 	}
 	return d.newPicture || d.newText
@@ -77,7 +79,8 @@ func (d *display) encode(dst []byte, q quality) []byte {
 		if !d.hasKitty {
 			dst = d.text.Append(dst, &d.base) // clearing the screen later would take the picture along
 		}
-		dst, d.hasKitty = d.kitty.AppendFrame(dst, d.scaler.fit(&d.picture, &d.screen, q), area, &d.base), true
+		picture := d.scaler.pierce(d.scaler.fit(&d.picture, &d.screen, q), &d.screen, d.labels)
+		dst, d.hasKitty = d.kitty.AppendFrame(dst, picture, area, &d.base), true
 	case repaint:
 		d.base.Draw(area.Min.X, area.Min.Y, d.scaler.fit(&d.picture, &d.screen, q))
 	}
@@ -88,7 +91,7 @@ func (d *display) appendText(dst []byte) []byte {
 	for y := range d.screen.Rows {
 		copy(d.grid.Row(y), d.base.Row(y))
 	}
-	writeLabels(&d.grid, d.labels, &d.screen, image.Point{})
+	writeLabels(&d.grid, d.labels, image.Point{})
 	return d.text.Append(dst, &d.grid)
 }
 
@@ -96,10 +99,8 @@ func (d *display) appendSixel(dst []byte, picture *framebuffer.Buffer) []byte {
 	dst = d.appendText(dst) // erasing old text erases pixels too, so it goes first
 	corner := d.screen.paneCorner
 	layout := sixel.Layout{Area: d.screen.area.Add(corner), Cell: d.screen.cell}
-	for _, l := range d.labels {
-		if hole := l.area().Intersect(d.screen.area); !hole.Empty() {
-			layout.Holes = append(layout.Holes, hole.Add(corner))
-		}
+	for _, hole := range d.screen.holes(d.labels) {
+		layout.Holes = append(layout.Holes, hole.Add(corner))
 	}
 	start := len(dst)
 	dst, painted := d.sixel.AppendFrame(dst, picture, layout)
@@ -117,23 +118,18 @@ func (s *Screen) prepare(grid *cells.Grid) {
 }
 
 // writeLabels writes text into a grid whose corner lies at the given cell of the screen.
-func writeLabels(grid *cells.Grid, labels []label, screen *Screen, corner image.Point) {
+func writeLabels(grid *cells.Grid, labels []label, corner image.Point) {
 	for _, l := range labels {
-		grid.Text(l.column-corner.X, l.row-corner.Y, l.text, screen.legible(l))
+		grid.Text(l.column-corner.X, l.row-corner.Y, l.text, l.style)
 	}
 }
 
-// legible returns a label's style. Over real pixels text needs a background of its own.
-func (s *Screen) legible(l label) cells.Style {
-	style := l.style
-	if !s.Format.Pixels() || !l.area().Overlaps(s.area) || style.Background != cells.Default || style.Attributes&cells.Reverse != 0 {
-		return style
+// holes returns the cells of the picture that hold text. Real pixels are kept out of them, so that it stays legible.
+func (s *Screen) holes(labels []label) (holes []image.Rectangle) {
+	for _, l := range labels {
+		if hole := l.area().Intersect(s.area); !hole.Empty() {
+			holes = append(holes, hole)
+		}
 	}
-	back := s.background
-	if back.A == 0 && s.Light {
-		back = color.RGBA{255, 255, 255, 255}
-	}
-	// kitty shows pictures through any cell that has exactly the default background.
-	style.Background = cells.RGB(back.R, back.G, back.B^1)
-	return style
+	return holes
 }

@@ -100,7 +100,7 @@ func (l *loop) step(now time.Time) time.Duration {
 	switch {
 	case wait <= 0:
 		l.draw(now)
-	case wait > l.app.period() && l.presenter.rough():
+	case wait > 3*linkBudget && l.presenter.rough():
 		l.send(l.presenter.refine())
 	default:
 		return wait

@@ -41,4 +41,19 @@ func (s *scaler) fit(picture *framebuffer.Buffer, screen *Screen, q quality) *fr
 	return &s.canvas
 }
 
+// pierce returns a fitted picture that is transparent under the labels.
+func (s *scaler) pierce(picture *framebuffer.Buffer, screen *Screen, labels []label) *framebuffer.Buffer {
+	for _, hole := range screen.holes(labels) {
+		if picture != &s.canvas {
+			s.canvas.Resize(picture.Width(), picture.Height())
+			copy(s.canvas.Pix, picture.Pix)
+			picture = &s.canvas
+		}
+		hole = hole.Sub(screen.area.Min)
+		from, to := screen.area.Size(), picture.Rect.Max
+		draw.Draw(&picture.RGBA, image.Rectangle{rescale(hole.Min, from, to), rescale(hole.Max, from, to)}, image.Transparent, image.Point{}, draw.Src)
+	}
+	return picture
+}
+
 func rescale(p, from, to image.Point) image.Point { return image.Pt(p.X*to.X/from.X, p.Y*to.Y/from.Y) }

@@ -82,15 +82,19 @@ func printStill(w io.Writer, prefix string, screen Screen, in *inquiry, draw fun
 
 // appendStill appends the frame as lines. fits says that the cursor can reach all of them afterwards.
 func appendStill(dst []byte, f *Frame, fits bool) []byte {
-	picture := new(scaler).fit(f.Picture, &f.Screen, quality{})
+	var scaler scaler
+	picture := scaler.fit(f.Picture, &f.Screen, quality{})
 	var grid cells.Grid
 	f.prepare(&grid)
 	if !f.Format.Pixels() {
 		grid.Draw(0, 0, picture)
-		writeLabels(&grid, f.labels, &f.Screen, image.Point{})
+		writeLabels(&grid, f.labels, image.Point{})
 		return cells.AppendInline(dst, &grid)
 	}
 
+	if fits {
+		picture = scaler.pierce(picture, &f.Screen, f.labels)
+	}
 	if f.Format == Kitty {
 		dst = (&kitty.Encoder{Tmux: f.tmux}).AppendStill(dst, picture, f.Columns, f.PictureRows)
 	} else {
@@ -99,13 +103,13 @@ func appendStill(dst []byte, f *Frame, fits bool) []byte {
 	for _, l := range f.labels {
 		if area := l.area().Intersect(image.Rect(0, 0, f.Columns, f.PictureRows)); fits && !area.Empty() {
 			grid.Resize(area.Dx(), 1)
-			writeLabels(&grid, []label{l}, &f.Screen, area.Min)
+			writeLabels(&grid, []label{l}, area.Min)
 			dst = fmt.Appendf(dst, "%s\x1b[%dA\x1b[%dG", saveCursor, f.PictureRows-l.row, area.Min.X+1)
 			dst = append(bytes.TrimSuffix(cells.AppendInline(dst, &grid), []byte("\n")), restoreCursor...)
 		}
 	}
 	grid.Resize(f.Columns, f.Rows-f.PictureRows)
-	writeLabels(&grid, f.labels, &f.Screen, image.Pt(0, f.PictureRows))
+	writeLabels(&grid, f.labels, image.Pt(0, f.PictureRows))
 	return cells.AppendInline(dst, &grid)
 }
 
