@@ -28,8 +28,9 @@ type Capabilities struct {
 type graphics struct {
 	registers     int // sixel colours, or 0 if unknown
 	tmux          bool
-	sixelPastTmux bool        // tmux has no sixel of its own, so pictures go round it
-	paneCorner    image.Point // where they go, in cells of the outer terminal
+	sixelInTmux   bool        // tmux shows sixel itself
+	sixelPastTmux bool        // sixel can go round tmux
+	paneCorner    image.Point // where it goes then, in cells of the outer terminal
 
 }
 
@@ -66,4 +67,16 @@ func (c Capabilities) best(asked Colors) Format { return c.formats(asked)[0] }
 func (c Capabilities) after(format Format, asked Colors) Format {
 	formats := c.formats(asked)
 	return formats[(slices.Index(formats, format)+1)%len(formats)]
+}
+
+// forStills leaves out sixel that must go round tmux: it would vanish with the next scroll.
+func (c Capabilities) forStills() Capabilities {
+	c.Sixel = c.Sixel && (!c.tmux || c.sixelInTmux)
+	return c
+}
+
+// forApps leaves out tmux's own sixel: it drops a picture that text or another picture touches.
+func (c Capabilities) forApps() Capabilities {
+	c.Sixel = c.Sixel && (!c.tmux || c.sixelPastTmux)
+	return c
 }

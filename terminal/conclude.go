@@ -43,8 +43,11 @@ func (p *probe) conclude(size window, unanswered string) Capabilities {
 
 	c.registers = a.registers
 	c.tmux = a.inTmux() || !a.heard() && p.env.tmuxPane != ""
-	if p.tmux != nil && p.tmux.passthrough && !a.hasSixel() {
-		c.sixelPastTmux, c.paneCorner = true, p.tmux.corner
+	c.sixelInTmux = c.tmux && a.hasSixel()
+	if p.tmux != nil && p.tmux.passthrough {
+		// tmux drops strings of more than a megabyte.
+		limit := cmp.Or(a.sixelLimit, image.Pt(1280, 1024))
+		c.sixelPastTmux, c.paneCorner, c.sixelLimit = true, p.tmux.corner, image.Pt(min(limit.X, 1280), min(limit.Y, 1024))
 	}
 	return c
 }
@@ -162,13 +165,13 @@ func (p *probe) sixel(unanswered string) (bool, string) {
 	case !a.inTmux():
 		return a.hasSixel(), "the terminal " + either(a.hasSixel(), "lists", "does not list") + " it among its features"
 	case outer && a.hasSixel():
-		return true, "tmux and the terminal around it both have it"
+		return true, "tmux and its terminal have it" + either(p.tmux != nil && p.tmux.passthrough, "", "; only for stills without passthrough")
 	case !p.passthrough():
 		return false, noPassthrough
 	case !outer:
-		return false, "the terminal around tmux has not listed it among its features"
+		return false, "the terminal around tmux has not listed it"
 	case p.tmux == nil:
-		return false, "tmux lacks it, and cannot be asked from here where the pane lies"
+		return false, "tmux lacks it, and cannot be asked where the pane lies"
 	}
-	return true, "tmux lets pictures through to a terminal that has it; stills use glyphs, which tmux can keep"
+	return true, "through tmux's passthrough, so not for stills"
 }

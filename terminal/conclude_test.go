@@ -15,15 +15,15 @@ func TestTmux(t *testing.T) {
 		xterm     = "\x1bP>|XTerm(379)\x1b\\\x1b[?63;4c"
 	)
 	for name, c := range map[string]struct{ replies, server, want string }{
-		"passthrough off":          {plain, "0\n1\ntitle\nkitty(0.35.2)\n0\n0\nbottom\non\n", "halfblock full"},
-		"passthrough on":           {plain, "on\n0\ntitle\nkitty(0.35.2)\n0\n0\nbottom\non\n", "kitty full"},
-		"kitty too old":            {plain, "1\n1\nRGB\nkitty(0.26.5)\n0\n0\nbottom\non\n", "halfblock full"},
-		"sixel round tmux":         {plain + xterm, "1\n1\ntitle\nXTerm(379)\n41\n5\ntop\non\n", "sixel 256 at (41,6)"},
-		"sixel in tmux":            {withSixel, "off\n1\nsixel,RGB\nfoot(1.16.2)\n0\n0\nbottom\non\n", "sixel full"},
-		"sixel in tmux only":       {withSixel, "off\n1\nRGB\n\n0\n0\nbottom\non\n", "halfblock full"},
-		"kitty, beyond SSH":        {plain + kitty, "", "kitty full"},
-		"sixel, beyond SSH":        {plain + xterm, "", "halfblock full"},
-		"sixel in tmux beyond SSH": {withSixel + xterm, "", "sixel full"},
+		"passthrough off":          {plain, "0\n1\ntitle\nkitty(0.35.2)\n0\n0\nbottom\non\n", "halfblock halfblock full"},
+		"passthrough on":           {plain, "on\n0\ntitle\nkitty(0.35.2)\n0\n0\nbottom\non\n", "kitty kitty full"},
+		"kitty too old":            {plain, "1\n1\nRGB\nkitty(0.26.5)\n0\n0\nbottom\non\n", "halfblock halfblock full"},
+		"sixel round tmux":         {plain + xterm, "1\n1\ntitle\nXTerm(379)\n41\n5\ntop\non\n", "sixel halfblock 256 at (41,6)"},
+		"sixel in tmux":            {withSixel, "off\n1\nsixel,RGB\nfoot(1.16.2)\n0\n0\nbottom\non\n", "halfblock sixel full"},
+		"sixel in tmux only":       {withSixel, "off\n1\nRGB\n\n0\n0\nbottom\non\n", "halfblock halfblock full"},
+		"kitty, beyond SSH":        {plain + kitty, "", "kitty kitty full"},
+		"sixel, beyond SSH":        {plain + xterm, "", "halfblock halfblock full"},
+		"sixel in tmux beyond SSH": {withSixel + xterm, "", "halfblock sixel full"},
 	} {
 		p := probe{tmux: parseTmux(c.server)}
 		_, replies := decode(c.replies, 100)
@@ -31,7 +31,7 @@ func TestTmux(t *testing.T) {
 			p.answers.learn(reply)
 		}
 		found := p.conclude(window{cells: usualSize}, noAnswer)
-		got := fmt.Sprint(found.Formats()[0], found.Colors)
+		got := fmt.Sprint(found.forApps().Formats()[0], found.forStills().Formats()[0], found.Colors)
 		if found.Sixel && found.sixelPastTmux {
 			got += fmt.Sprint(" at ", found.paneCorner)
 		}

@@ -2,6 +2,7 @@ package terminal
 
 import (
 	"bytes"
+	"fmt"
 	"image"
 	"slices"
 
@@ -106,6 +107,12 @@ func (d *display) appendSixel(dst []byte, picture *framebuffer.Buffer) []byte {
 	dst, painted := d.sixel.AppendFrame(dst, picture, layout)
 	if d.screen.sixelPastTmux && len(dst) > start {
 		dst = append(dst[:start], throughTmux(saveCursor+string(dst[start:])+restoreCursor)...)
+		// tmux has not seen the text being erased, and would not pass the same text on again.
+		for _, hole := range layout.Holes {
+			if hole = hole.Intersect(painted).Sub(corner); !hole.Empty() {
+				dst = fmt.Appendf(cells.AppendMove(dst, hole.Min.X, hole.Min.Y), "\x1b[%dX", hole.Dx())
+			}
+		}
 	}
 	d.text.Damage(painted.Sub(corner))
 	return d.text.Append(dst, &d.grid)

@@ -51,7 +51,8 @@ func (s *scaler) pierce(picture *framebuffer.Buffer, screen *Screen, labels []la
 		}
 		hole = hole.Sub(screen.area.Min)
 		from, to := screen.area.Size(), picture.Rect.Max
-		draw.Draw(&picture.RGBA, image.Rectangle{rescale(hole.Min, from, to), rescale(hole.Max, from, to)}, image.Transparent, image.Point{}, draw.Src)
+		pixels := image.Rectangle{rescale(hole.Min, from, to), to.Sub(rescale(from.Sub(hole.Max), from, to))} // rounded outwards
+		draw.Draw(&picture.RGBA, pixels, image.Transparent, image.Point{}, draw.Src)
 	}
 	return picture
 }

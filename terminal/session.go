@@ -109,7 +109,7 @@ func (l *loop) onResize() {
 
 // reconsider brings the capabilities up to date, and the picture with them.
 func (l *loop) reconsider() {
-	l.capabilities = l.probe.conclude(l.device.size(), noAnswer)
+	l.capabilities = l.probe.conclude(l.device.size(), noAnswer).forApps()
 	if l.layout() != l.frame.Screen {
 		l.wantFrame()
 	}

@@ -60,8 +60,7 @@ func (s Still) layout(c Capabilities, terminal bool) Screen {
 	if s.Rows > 0 {
 		size.Y = s.Rows
 	}
-	// Sixel that went round tmux would vanish with the next scroll.
-	c.Sixel = c.Sixel && !c.sixelPastTmux
+	c = c.forStills()
 	return newScreen(&c, screenRequest{
 		format: s.Format, colors: s.Colors, size: size, statusRows: s.StatusRows, fixed: image.Pt(s.Width, s.Height),
 	})
