@@ -31,8 +31,9 @@ func (p *presenter) forget() { p.stale = true }
 // begin readies a frame for the screen.
 func (p *presenter) begin(f *Frame, screen Screen) {
 	if screen != f.Screen {
-		p.governor, p.link.ceiling = newGovernor(screen), p.ceiling(screen)
+		p.governor = newGovernor(screen)
 	}
+	p.link.ceiling = p.ceiling(screen)
 	size := image.Pt(screen.Width, screen.Height)
 	if !screen.fixed {
 		size = p.governor.quality().reduce(size)
@@ -44,16 +45,19 @@ func (p *presenter) begin(f *Frame, screen Screen) {
 	}
 }
 
-// ceiling guesses the bytes a second that tmux can pass on. It acknowledges pictures
-// at once, and then queues them without limit.
+// ceiling guesses the bytes a second that are safe where a backlog cannot be seen: behind sshd
+// with a silent terminal, and behind tmux, which acknowledges pictures at once and then queues them.
 func (p *presenter) ceiling(screen Screen) float64 {
+	pastTmux := screen.tmux && screen.Format.Pixels()
 	switch {
-	case !screen.tmux || !screen.Format.Pixels():
-		return 0
-	case p.env.remote:
+	case p.env.remote && !p.link.answering:
+		return 110e3
+	case p.env.remote && pastTmux:
 		return 500e3
+	case pastTmux:
+		return 4e6
 	}
-	return 4e6
+	return 0
 }
 
 // present returns the bytes for a frame whose drawing began at start. They last until the next call.
