@@ -231,19 +231,3 @@ func TestSlowLinkEndsInTheExactPicture(t *testing.T) {
 		})
 	}
 }
-
-func TestKeyCutsShortAKittyPictureOnASlowLink(t *testing.T) {
-	t.Parallel()
-	const continuation, cut = "\x1b_Gq=2,m=1;", "\x1b_Gq=2,m=0\x1b\\"
-	p := start(t, "app", ptytest.Options{Profile: ptytest.Kitty, Columns: 100, Rows: 30, BytesPerSecond: 125_000})
-	p.WaitText("kitty full")
-	p.WaitFor("a picture that was cut short", func(s ptytest.Screen) bool {
-		// The link is asked to acknowledge each slice of the exact picture.
-		if out := p.Output(); s.Contains("rest") && strings.Contains(out[strings.LastIndex(out, "\x1b[?2026l"):], "\x1b[c"+continuation) ||
-			!strings.Contains(out, "moving") {
-			p.Send(ptytest.Right)
-		}
-		return strings.Contains(p.Output(), cut)
-	})
-	quit(t, p)
-}

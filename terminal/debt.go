@@ -11,29 +11,24 @@ type debt struct {
 
 	mutex    sync.Mutex
 	count    int
-	heard    bool
 	deadline time.Time
 }
 
-func (d *debt) add(optional bool) {
+// add notes a question whose reply is worth the given wait.
+func (d *debt) add(wait time.Duration) {
 	d.mutex.Lock()
 	defer d.mutex.Unlock()
-	wait := patience
-	if optional {
-		wait = outerLateness
-	} else if !d.heard {
-		wait = lateness
-	}
-	if time.Now().After(d.deadline) {
-		d.count = 0
+	left := time.Until(d.deadline)
+	if left < 0 || d.count == 0 {
+		d.count, left = 0, 0
 	}
 	d.count++
-	d.deadline = time.Now().Add(wait)
+	d.deadline = time.Now().Add(max(wait, left))
 }
 
 func (d *debt) pay() {
 	d.mutex.Lock()
-	d.count, d.heard = max(d.count-1, 0), true
+	d.count = max(d.count-1, 0)
 	d.mutex.Unlock()
 	select {
 	case d.paid <- struct{}{}:

@@ -149,7 +149,7 @@ func (d *device) write(data []byte, written func(error)) {
 }
 
 func (d *device) ask(q question) {
-	d.debt.add(q.optional)
+	d.debt.add(q.wait)
 	d.write([]byte(q.text), nil)
 }
 
@@ -173,7 +173,7 @@ func (d *device) close() {
 		select {
 		case <-flushed:
 			d.debt.settle(d.deaf)
-		case <-time.After(patience):
+		case <-time.After(max(patience, d.debt.due())):
 		}
 		close(d.closing)
 		// These fail only on a terminal that has gone, and needs no restoring.

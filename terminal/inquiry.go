@@ -131,7 +131,7 @@ func (in *inquiry) conclude(silent time.Duration) Capabilities {
 			in.close()
 		} else {
 			in.device.ask(q)
-			deadline = time.Now().Add(in.device.debt.due())
+			deadline = time.Now().Add(q.wait)
 		}
 	}
 	return in.probe.conclude(in.size, in.unanswered)

@@ -34,13 +34,24 @@ const (
 // timeFor returns how long the link takes for so many bytes, or 0 if that is not known yet.
 func (l *link) timeFor(size int) time.Duration {
 	var seconds float64
-	if l.bytes > 0 {
+	if l.measured() {
 		seconds = float64(size) * l.seconds / l.bytes
 	}
 	if l.ceiling > 0 {
 		seconds = max(seconds, float64(size)/l.ceiling)
 	}
 	return time.Duration(seconds * float64(time.Second))
+}
+
+func (l *link) measured() bool { return l.bytes > 0 }
+
+// patienceFor returns how long after so many bytes a reply may still come.
+func (l *link) patienceFor(size int) time.Duration {
+	const poorRate = 30_000 // bytes a second
+	if !l.measured() {
+		return patience + time.Duration(size)*time.Second/poorRate
+	}
+	return patience + 4*l.timeFor(size)
 }
 
 // bytesIn returns how many bytes the link takes in the given time.
@@ -81,8 +92,15 @@ func (l *link) written(size int, took time.Duration) {
 	}
 }
 
+// trustReplies notes that the terminal answers, and forgets what buffered writes suggested.
+func (l *link) trustReplies() {
+	if !l.answering {
+		l.answering, l.bytes, l.seconds = true, 0, 0
+	}
+}
+
 func (l *link) acknowledged(now time.Time) {
-	l.answering = true
+	l.trustReplies()
 	if len(l.flights) == 0 {
 		return
 	}
@@ -98,19 +116,23 @@ func (l *link) wait(now time.Time) time.Duration {
 	if l.writing {
 		return forever
 	}
-	if len(l.flights) > 0 {
-		queued := 0
-		for _, f := range l.flights {
-			queued += f.size
-		}
-		unknown := l.bytes == 0 && queued >= tellingSize
-		if unknown || len(l.flights) >= maxFlights || l.timeFor(queued) > l.roundTrip+backlog {
-			lost := l.flights[len(l.flights)-1].sent.Add(patience + 4*l.timeFor(queued))
-			if now.Before(lost) {
-				return lost.Sub(now)
-			}
-			l.flights, l.answering = nil, false
-		}
+	wait := max(l.restAt.Sub(now), 0)
+	if len(l.flights) == 0 {
+		return wait
 	}
-	return max(l.restAt.Sub(now), 0)
+	queued := 0
+	for _, f := range l.flights {
+		queued += f.size
+	}
+	newest := l.flights[len(l.flights)-1]
+	// The clock may let one frame follow another, but no more than a round trip can account for.
+	if (l.measured() || queued < tellingSize) && len(l.flights) < maxFlights && l.timeFor(queued-newest.size) <= l.roundTrip+backlog {
+		began := max(l.flights[0].sent.Sub(now), l.lastArrival.Add(-l.roundTrip).Sub(now))
+		return max(wait, began+l.timeFor(queued)-backlog)
+	}
+	if untilLost := newest.sent.Add(l.patienceFor(queued)).Sub(now); untilLost > 0 {
+		return untilLost
+	}
+	l.flights, l.answering = nil, false
+	return wait
 }

@@ -73,3 +73,25 @@ func TestGovernorSettlesWithinBudgetAndRecovers(t *testing.T) {
 		}
 	}
 }
+
+func TestLinkIsMeasuredByAFirstFrameThatTakesSeconds(t *testing.T) {
+	var start time.Time
+	l := link{answering: true, roundTrip: 1}
+	l.send(500_000, start)
+	l.written(500_000, 0)
+	arrival := start.Add(4 * time.Second)
+	if l.wait(arrival) == 0 {
+		t.Error("the reply was given up for lost")
+	}
+	if l.acknowledged(arrival); l.timeFor(125_000).Round(time.Millisecond) != time.Second {
+		t.Errorf("%d bytes a second", l.bytesIn(time.Second))
+	}
+}
+
+func TestRepliesOverruleWhatWritesSuggested(t *testing.T) {
+	var l link
+	l.written(100_000, time.Microsecond)
+	if l.trustReplies(); l.measured() {
+		t.Errorf("%+v", l)
+	}
+}

@@ -100,7 +100,7 @@ func (l *loop) step(now time.Time) time.Duration {
 	switch {
 	case wait <= 0:
 		l.draw(now)
-	case wait > 3*linkBudget && l.presenter.rough():
+	case wait > noticeable && l.presenter.rough():
 		l.send(l.presenter.refine())
 	default:
 		return wait
@@ -159,7 +159,7 @@ func (l *loop) send(data []byte) {
 	l.sent += len(data)
 	device.onClose(l.presenter.farewell() + l.leaveModes)
 	if l.presenter.link.send(len(data), start) {
-		device.debt.add(false)
+		device.debt.add(l.presenter.link.patienceFor(len(data)))
 		data = append(data, askAttributes...)
 	}
 	device.write(data, func(err error) {

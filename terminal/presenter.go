@@ -30,10 +30,10 @@ func (p *presenter) forget() { p.stale = true }
 
 // begin readies a frame for the screen.
 func (p *presenter) begin(f *Frame, screen Screen) {
-	if screen != f.Screen {
-		p.governor = newGovernor(screen)
-	}
 	p.link.ceiling = p.ceiling(screen)
+	if screen != f.Screen {
+		p.governor = newGovernor(screen, p.share(screen.likelyBytes()))
+	}
 	size := image.Pt(screen.Width, screen.Height)
 	if !screen.fixed {
 		size = p.governor.quality().reduce(size)
@@ -45,12 +45,12 @@ func (p *presenter) begin(f *Frame, screen Screen) {
 	}
 }
 
-// ceiling guesses the bytes a second that are safe where a backlog cannot be seen: behind sshd
-// with a silent terminal, and behind tmux, which acknowledges pictures at once and then queues them.
+// ceiling guesses the bytes a second that are safe where a backlog cannot be seen: behind sshd until
+// the terminal's replies tell, and behind tmux, which acknowledges pictures at once and then queues them.
 func (p *presenter) ceiling(screen Screen) float64 {
 	pastTmux := screen.tmux && screen.Format.Pixels()
 	switch {
-	case p.env.remote && !p.link.answering:
+	case p.env.remote && (!p.link.answering || !p.link.measured()):
 		return 110e3
 	case p.env.remote && pastTmux:
 		return 500e3
@@ -68,7 +68,12 @@ func (p *presenter) present(f *Frame, title string, start time.Time, period time
 		out = p.display.reset(p.dropPolish(out), f.Screen)
 		p.stale = false
 	}
-	if p.display.take(f) {
+	switch {
+	case !p.display.take(f):
+	case !p.display.newPicture && f.Format == Kitty && len(p.polish.unsent) > 0:
+		// Text may go between the chunks of a picture, which lands at the cursor after the last.
+		out = append(p.whole(append(out, saveCursor...), quality{}), restoreCursor...)
+	default:
 		out = p.dropPolish(out)
 		q, newPicture := p.governor.quality(), p.display.newPicture
 		if f.resting && !p.slow() {
@@ -102,19 +107,20 @@ func (p *presenter) govern(f *Frame, draw float64, size int) {
 	if f.resting {
 		draw = 1 // it was drawn at another size, and says nothing either way
 	}
-	p.governor.observe(draw, float64(p.link.timeFor(size))/float64(linkBudget))
+	p.governor.observe(draw, p.share(size))
 	// Coarse sixel is hardly smaller than fine sixel, so glyphs take over.
 	p.sixelTooSlow = p.sixelTooSlow || f.Format == Sixel && p.governor.hopeless >= 3
 }
 
-// slow reports whether an exact picture would hold the link long enough to delay the answer to a key.
+// share returns the time for so many bytes as a share of linkBudget.
+func (p *presenter) share(size int) float64 {
+	return float64(p.link.timeFor(size)) / float64(linkBudget)
+}
+
+// slow reports whether an exact picture may hold the link long enough to delay the answer to a key.
 func (p *presenter) slow() bool {
-	s := &p.display.screen
-	size := 12 * s.Columns * s.Rows
-	if s.Format.Pixels() {
-		size = s.surface.X * s.surface.Y / 3
-	}
-	return p.link.timeFor(size) > 3*linkBudget
+	screen := &p.display.screen
+	return p.link.timeFor(screen.likelyBytes()) > noticeable || screen.Format.Pixels() && !p.link.measured()
 }
 
 // rough reports whether the screen is at rest, but does not show the exact picture yet.

@@ -21,7 +21,7 @@ const (
 	silence = 75 * time.Millisecond
 	// lateness is how long a terminal that has never answered may still do so.
 	lateness = 600 * time.Millisecond
-	// outerLateness is the same for the terminal around tmux.
+	// outerLateness is the same for the terminal around tmux, which may never get the question.
 	outerLateness = 250 * time.Millisecond
 	// patience is how long a terminal that has answered before may take.
 	patience = 3 * time.Second
@@ -40,8 +40,7 @@ type probe struct {
 // question is a round's bytes. They end in DA1, whose reply ends the round.
 type question struct {
 	text string
-	// optional means that tmux may swallow the round, so its reply is not worth a long wait.
-	optional bool
+	wait time.Duration // how long the reply may take
 }
 
 // next returns the next round, or sets done.
@@ -50,19 +49,19 @@ func (p *probe) next() question {
 	a := &p.answers
 	switch {
 	case p.round == 1 && p.env.primitive():
-		return question{text: askAttributes}
+		return question{askAttributes, lateness}
 	case p.round == 1:
-		return question{text: askName + askModel + askCell + askBackground + askAttributes}
+		return question{askName + askModel + askCell + askBackground + askAttributes, lateness}
 	case p.round == 2 && a.inTmux():
 		p.tmux = askTmux(p.env)
 		// The outer terminal's replies are typed into whichever pane has the focus.
 		if p.tmux == nil || p.tmux.passthrough && p.tmux.focused {
-			return question{throughTmux(askName + askAttributes), true}
+			return question{throughTmux(askName + askAttributes), outerLateness}
 		}
 	case p.round == 2 && p.readsStrings():
-		return question{text: askColor + askKitty + sixelQuestions(a.identity) + askAttributes}
+		return question{askColor + askKitty + sixelQuestions(a.identity) + askAttributes, patience}
 	case p.round == 3 && a.outer.name != "":
-		return question{throughTmux(askBackground + sixelQuestions(a.outer) + askAttributes), true}
+		return question{throughTmux(askBackground + sixelQuestions(a.outer) + askAttributes), outerLateness}
 	}
 	p.done = true
 	return question{}

@@ -23,6 +23,8 @@ var (
 const (
 	// linkBudget is how long a frame in motion should take to reach the screen.
 	linkBudget = 70 * time.Millisecond
+	// noticeable is a delay that makes a key feel slow.
+	noticeable = 150 * time.Millisecond
 	// drawBudget is how long it should take to draw, unless the frame rate allows more.
 	drawBudget = 33 * time.Millisecond
 	// coarsestForDrawing is the last step of pixelLadder that is worth taking to draw faster.
@@ -38,8 +40,17 @@ type governor struct {
 	hopeless int
 }
 
-// newGovernor starts real pixels at a size that most machines draw in time.
-func newGovernor(screen Screen) governor {
+// likelyBytes guesses the size of an exact frame.
+func (s *Screen) likelyBytes() int {
+	if s.Format.Pixels() {
+		return s.surface.X * s.surface.Y / 4
+	}
+	return 6 * s.Columns * s.Rows
+}
+
+// newGovernor starts at a size that most machines draw in time, and that suits
+// a link on which an exact frame takes the given share of its budget.
+func newGovernor(screen Screen, send float64) governor {
 	const comfortable = 600_000
 	g := governor{pixels: screen.Format.Pixels()}
 	for g.pixels && g.step < coarsestForDrawing {
@@ -47,7 +58,9 @@ func newGovernor(screen Screen) governor {
 			break
 		}
 		g.step++
+		send /= g.growth(g.step)
 	}
+	g.observe(1, send)
 	return g
 }
 

@@ -64,15 +64,15 @@ func (l *loop) askNext() {
 	l.asked = time.Time{}
 	q := l.probe.next()
 	if l.probe.done {
-		l.presenter.link.answering = true
+		l.presenter.link.trustReplies()
 		l.nextTick = time.Time{}
 		return
 	}
 	l.asked = time.Now()
 	l.device.ask(q)
-	if q.optional {
+	if l.probe.answers.inTmux() {
 		round := l.probe.round
-		time.AfterFunc(outerLateness, func() {
+		time.AfterFunc(q.wait, func() {
 			l.app.inbox.push(false, func() {
 				if l.probe.round == round {
 					l.askNext()
