@@ -64,13 +64,13 @@ func NewModel(s *scene.Scene) *Model {
 }
 
 // follow brings the bounds and the deformed shapes up to the Pose.
-func (m *Model) follow(c *crew) {
+func (m *Model) follow(c *parallel.Crew) {
 	m.following.Lock()
 	defer m.following.Unlock()
 	if m.fitted && m.version == m.Pose.Version {
 		return
 	}
-	c.run(len(m.moving), &m.moving)
+	c.Run(len(m.moving), &m.moving)
 	m.fitted, m.version, m.bounds = true, m.Pose.Version, geom.EmptyBox()
 	for i, sh := range m.shapes {
 		instance := &m.Pose.Instances[i]
@@ -89,6 +89,6 @@ type movingGroup struct {
 // refitJob copies deformed vertices into their groups.
 type refitJob []movingGroup
 
-func (j *refitJob) do(_, part int) {
+func (j *refitJob) Do(_, part int) {
 	(*j)[part].group.fit((*j)[part].instance.Positions, geom.Vec3f{})
 }

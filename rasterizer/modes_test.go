@@ -52,9 +52,9 @@ func TestHiddenWiresRecede(t *testing.T) {
 		}
 		return most
 	}
-	front, back, face := inkNear(geom.V(0.5, 0.1, 0.5)), inkNear(geom.V(-0.5, -0.2, -0.5)), inkNear(geom.V(0.2, 0.5, -0.4))
-	if front < 100 || back < 15 || back > front/2 || face > 0 {
-		t.Errorf("ink is %d at a front edge, %d at a hidden one and %d on a face", front, back, face)
+	front, back := inkNear(geom.V(0.5, 0.1, 0.5)), inkNear(geom.V(-0.5, -0.2, -0.5))
+	if front < 100 || back < 15 || back > front/2 || covered(picture) > 300*300/10 {
+		t.Errorf("ink is %d at a front edge and %d at a hidden one, and covers %d pixels", front, back, covered(picture))
 	}
 }
 

@@ -10,14 +10,18 @@ import (
 
 	"example.com/termrast/camera"
 	"example.com/termrast/framebuffer"
+	"example.com/termrast/internal/parallel"
 )
+
+// maxWorkers bounds the memory for tiles. More would seldom find one to draw.
+const maxWorkers = 64
 
 // Renderer holds the memory that frames reuse. The zero value is ready. It
 // draws one frame at a time, must not be copied, and needs no closing.
 type Renderer struct {
 	frame   frame
 	cues    depthCues
-	crew    crew
+	crew    parallel.Crew
 	tiles   []*tile // one for each worker
 	stopped atomic.Bool
 }
@@ -36,15 +40,15 @@ func (r *Renderer) Draw(dst *framebuffer.Buffer, model *Model, cam camera.Camera
 	for len(r.tiles) < workers {
 		r.tiles = append(r.tiles, nil)
 	}
-	r.crew.muster(workers)
-	defer r.crew.dismiss()
+	r.crew.Muster(workers)
+	defer r.crew.Dismiss()
 	r.stopped.Store(false)
 
 	model.follow(&r.crew)
 	r.frame.begin(dst, model, cam, opt)
 	r.cues.begin(&r.frame)
-	r.crew.run(r.frame.grid.count(), (*tileJob)(r))
-	r.crew.run(r.cues.bands(), (*cueJob)(r))
+	r.crew.Run(r.frame.grid.count(), (*tileJob)(r))
+	r.crew.Run(r.cues.bands(), (*cueJob)(r))
 	return !r.stopped.Load()
 }
 
@@ -68,13 +72,13 @@ type (
 	cueJob  Renderer
 )
 
-func (j *tileJob) do(worker, index int) {
+func (j *tileJob) Do(worker, index int) {
 	if r := (*Renderer)(j); !r.interrupted() {
 		r.tileOf(worker).draw(index)
 	}
 }
 
-func (j *cueJob) do(worker, band int) {
+func (j *cueJob) Do(worker, band int) {
 	if r := (*Renderer)(j); !r.interrupted() {
 		r.cues.apply(band, &r.tileOf(worker).shade)
 	}

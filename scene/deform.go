@@ -4,10 +4,9 @@ import (
 	"math"
 	"runtime"
 	"slices"
-	"sync"
-	"sync/atomic"
 
 	"example.com/termrast/geom"
+	"example.com/termrast/internal/parallel"
 )
 
 // posedSkin holds a skin's transforms from its meshes' space to the world.
@@ -55,7 +54,7 @@ func newDeformer(node *Node, m *Mesh, skin *posedSkin, weights []float64) *defor
 }
 
 // update deforms the mesh if its joints or weights have changed, and reports whether it did.
-func (d *deformer) update(c *crew, always bool) bool {
+func (d *deformer) update(crew *parallel.Crew, always bool) bool {
 	if !always && (d.skin == nil || !d.skin.moved) && slices.Equal(d.weights, d.applied) {
 		return false
 	}
@@ -70,7 +69,10 @@ func (d *deformer) update(c *crew, always bool) bool {
 		d.frame = geom.Translation(blend.Point(d.mesh.Positions[anchor].Wide()))
 		d.frame[0][0] = math.Copysign(1, blend.Det())
 	}
-	c.deform(d)
+	spans := (len(d.positions) + deformSpan - 1) / deformSpan
+	crew.Muster(min(runtime.GOMAXPROCS(0), spans/2+1))
+	defer crew.Dismiss()
+	crew.Run(spans, d)
 	return true
 }
 
@@ -153,41 +155,10 @@ func (d *deformer) morph(from, to int) {
 	}
 }
 
-// crew deforms a mesh on all CPUs without allocating.
-type crew struct {
-	job   *deformer
-	next  atomic.Int64
-	group sync.WaitGroup
-	// help is made once, since a go statement allocates for any other kind of call.
-	help func()
-}
-
 // deformSpan is the number of vertices deformed at a time. Morphing passes over them once a target, in the cache.
 const deformSpan = 2048
 
-func (c *crew) deform(d *deformer) {
-	if c.help == nil {
-		c.help = func() {
-			c.work()
-			c.group.Done()
-		}
-	}
-	c.job = d
-	c.next.Store(0)
-	for range min(runtime.GOMAXPROCS(0)-1, len(d.positions)/(2*deformSpan)) {
-		c.group.Add(1)
-		go c.help()
-	}
-	c.work()
-	c.group.Wait()
-}
-
-func (c *crew) work() {
-	for count := len(c.job.positions); ; {
-		from := int(c.next.Add(deformSpan)) - deformSpan
-		if from >= count {
-			return
-		}
-		c.job.span(from, min(from+deformSpan, count))
-	}
+// Do deforms one span of vertices.
+func (d *deformer) Do(_, part int) {
+	d.span(part*deformSpan, min((part+1)*deformSpan, len(d.positions)))
 }

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"example.com/termrast/geom"
+	"example.com/termrast/internal/parallel"
 )
 
 // Stored is the animation index that stands for the pose that the file stores.
@@ -34,7 +35,7 @@ type Pose struct {
 	seconds   float64
 	nodes     []posedNode
 	skins     []*posedSkin
-	crew      crew
+	crew      parallel.Crew
 	shapes    map[*Mesh]*shape
 }
 

@@ -1,4 +1,4 @@
-// Package parallel spreads load-time work over the CPUs.
+// Package parallel spreads work over the CPUs.
 package parallel
 
 import (
@@ -18,28 +18,38 @@ func Each(n int, do func(i int)) {
 	}
 	var (
 		next    atomic.Int64
-		failure atomic.Pointer[string]
+		failure failure
 		group   sync.WaitGroup
 	)
 	for range min(n, runtime.GOMAXPROCS(0)) {
 		group.Go(func() {
-			defer func() {
-				if cause := recover(); cause != nil {
-					failure.Store(new(fmt.Sprintf("%v\n\n%s", cause, debug.Stack())))
-				}
-			}()
+			defer failure.catch()
 			for i := int(next.Add(1)) - 1; i < n; i = int(next.Add(1)) - 1 {
 				do(i)
 			}
 		})
 	}
 	group.Wait()
-	if cause := failure.Load(); cause != nil {
-		panic(*cause)
-	}
+	failure.raise()
 }
 
 // Spans is [Each] over the range 0 to n, cut into spans of size items.
 func Spans(n, size int, do func(from, to int)) {
 	Each((n+size-1)/size, func(i int) { do(i*size, min((i+1)*size, n)) })
+}
+
+// failure carries a panic from one goroutine to another.
+type failure struct{ cause atomic.Pointer[string] }
+
+// catch must be deferred.
+func (f *failure) catch() {
+	if cause := recover(); cause != nil {
+		f.cause.Store(new(fmt.Sprintf("%v\n\n%s", cause, debug.Stack())))
+	}
+}
+
+func (f *failure) raise() {
+	if cause := f.cause.Swap(nil); cause != nil {
+		panic(*cause)
+	}
 }

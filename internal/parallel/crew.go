@@ -1,32 +1,28 @@
-package rasterizer
+package parallel
 
 import (
-	"fmt"
 	"runtime"
-	"runtime/debug"
 	"sync/atomic"
 	"time"
 )
 
-const (
-	maxWorkers = 64
-	// linger is how long a helper waits for another frame before it ends. Waking a
-	// thread takes as long as a small frame, so frames in a row keep theirs awake.
-	linger = 200 * time.Microsecond
-)
+// linger is how long a helper waits for more work before it ends. Waking a
+// thread takes as long as a small frame, so frames in a row keep theirs awake.
+const linger = 200 * time.Microsecond
 
-// job is work in numbered parts. A worker does one part at a time.
-type job interface{ do(worker, part int) }
+// Job is work in numbered parts. A worker does one part at a time.
+type Job interface{ Do(worker, part int) }
 
-// crew shares jobs between their caller, which is worker 0, and helper
-// goroutines. The caller never waits for a helper to start.
-type crew struct {
-	job     job
+// Crew shares jobs between their caller, which is worker 0, and helper goroutines.
+// The caller never waits for a helper to start, and a crew that is used again allocates
+// nothing. The zero value is ready.
+type Crew struct {
+	job     Job
 	parts   int
 	helpers []*helper
 	workers atomic.Int32
 	onDuty  atomic.Bool
-	failure atomic.Pointer[string]
+	failure failure
 	// unclaimed and unfinished count down a job's parts.
 	_          [64]byte
 	unclaimed  atomic.Int64
@@ -41,8 +37,8 @@ type helper struct {
 	serve func()
 }
 
-// muster starts helpers, which wait for jobs until dismiss.
-func (c *crew) muster(workers int) {
+// Muster starts helpers, which wait for jobs until Dismiss.
+func (c *Crew) Muster(workers int) {
 	c.workers.Store(int32(workers))
 	c.onDuty.Store(true)
 	for len(c.helpers) < workers-1 {
@@ -57,9 +53,10 @@ func (c *crew) muster(workers int) {
 	}
 }
 
-func (c *crew) dismiss() { c.onDuty.Store(false) }
+// Dismiss lets the helpers end.
+func (c *Crew) Dismiss() { c.onDuty.Store(false) }
 
-func (c *crew) serve(h *helper, worker int) {
+func (c *Crew) serve(h *helper, worker int) {
 	defer h.running.Store(false)
 	for since := time.Now(); worker < int(c.workers.Load()); runtime.Gosched() {
 		if c.work(worker) || c.onDuty.Load() {
@@ -70,8 +67,8 @@ func (c *crew) serve(h *helper, worker int) {
 	}
 }
 
-// run does all parts of j. A panic in any is raised again here.
-func (c *crew) run(parts int, j job) {
+// Run does all parts of j. A panic in any is raised again here.
+func (c *Crew) Run(parts int, j Job) {
 	c.job, c.parts = j, parts
 	c.unfinished.Store(int64(parts))
 	c.unclaimed.Store(int64(parts))
@@ -81,13 +78,11 @@ func (c *crew) run(parts int, j job) {
 			runtime.Gosched()
 		}
 	}
-	if cause := c.failure.Swap(nil); cause != nil {
-		panic(*cause)
-	}
+	c.failure.raise()
 }
 
 // work does parts until none is left, and reports whether it did any.
-func (c *crew) work(worker int) (worked bool) {
+func (c *Crew) work(worker int) (worked bool) {
 	for {
 		left := c.unclaimed.Load()
 		if left == 0 {
@@ -100,12 +95,8 @@ func (c *crew) work(worker int) (worked bool) {
 	}
 }
 
-func (c *crew) doPart(worker, part int) {
-	defer func() {
-		if cause := recover(); cause != nil {
-			c.failure.Store(new(fmt.Sprintf("%v\n\n%s", cause, debug.Stack())))
-		}
-		c.unfinished.Add(-1)
-	}()
-	c.job.do(worker, part)
+func (c *Crew) doPart(worker, part int) {
+	defer c.unfinished.Add(-1)
+	defer c.failure.catch()
+	c.job.Do(worker, part)
 }
