@@ -1,6 +1,9 @@
 package palette
 
-import "image/color"
+import (
+	"image/color"
+	"slices"
+)
 
 // vector is red, green and blue, each scaled by how much the eye minds an error in it.
 type vector struct{ r, g, b float32 }
@@ -100,11 +103,19 @@ func (p *Palette) newBox(bins []bin, node int) box {
 	count = max(count, 1)
 	b := box{bins: bins, node: node, mean: vector{float32(red / count), float32(green / count), float32(blue / count)}}
 	for axis, spread := range [3]float64{red2 - red*red/count, green2 - green*green/count, blue2 - blue*blue/count} {
-		if spread > b.spread && spread > p.Slack*p.Slack*count {
+		if spread > b.spread && (spread > p.Slack*p.Slack*count || b.strays(uint8(axis), float32(2*p.Slack))) {
 			b.axis, b.spread = uint8(axis), spread
 		}
 	}
 	return b
+}
+
+// strays says whether any colour in the box, however rare, lies further than reach from its mean.
+func (b *box) strays(axis uint8, reach float32) bool {
+	return slices.ContainsFunc(b.bins, func(one bin) bool {
+		miss := one.mean.channel(axis) - b.mean.channel(axis)
+		return miss*miss > reach*reach
+	})
 }
 
 // find returns the index of the box that holds the colour.

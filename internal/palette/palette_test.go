@@ -37,6 +37,14 @@ func TestFewColorsAreKeptExactly(t *testing.T) {
 	}
 }
 
+func TestSlackKeepsARareColor(t *testing.T) {
+	picture := picturetest.Paint(200, 200, func(_, _ int) color.RGBA { return color.RGBA{90, 90, 90, 255} })
+	picture.SetRGBA(7, 7, color.RGBA{90, 110, 90, 255})
+	if area := Difference(fit(&Palette{Slack: 2}, 256, picture), picture); !area.Empty() {
+		t.Errorf("%v differs", area)
+	}
+}
+
 func TestDitherKeepsLocalAverages(t *testing.T) {
 	picture := picturetest.Waves.Frames(1, 400, 400)[0]
 	for n, limit := range map[int]float64{16: 24, 256: 5} {

@@ -34,9 +34,10 @@ func (d *drawing) dots(cells []Cell, from image.Point, glyphs Glyphs) {
 }
 
 func (d *drawing) dotted(i int, threshold uint8) bool {
-	density := d.density(d.spots[i])
-	if cover := int(d.spots[i].cover); d.colors != NoColor {
-		density = cover*5/4 - 32 // colour does the shading, which a pattern would blur
+	s := d.spots[i]
+	density := d.density(s)
+	if d.colors <= Colors256 { // colour does the shading, which a pattern would blur, but for the darkest parts
+		density = min(int(s.cover)*5/4-32, int(s.cover)/3+3*int(s.ink))
 	}
 	return density+2*d.relief(i) > int(threshold) || d.outlined(i)
 }

@@ -180,6 +180,17 @@ func TestBrailleShowsEachDot(t *testing.T) {
 	}
 }
 
+func TestInkStandsOutFromTheBackground(t *testing.T) {
+	for _, colors := range allColors[:NoColor] {
+		for _, same := range []color.RGBA{black, white} {
+			cell := drawn(Grid{Glyphs: ASCII, Colors: colors, Backdrop: same}, plain(2, 4, same)).Row(0)[0]
+			if cell.Rune == ' ' || picturetest.Gap(rgba(cell.Foreground), same) < 90 {
+				t.Errorf("%v on itself in %v colours is %x", same, colors, cell)
+			}
+		}
+	}
+}
+
 func TestLinesOnOpaquePaper(t *testing.T) {
 	for _, paper := range []color.RGBA{black, white} {
 		picture := picturetest.Paint(6, 12, func(_, y int) color.RGBA { return []color.RGBA{paper, orange}[1<<5>>y&1] })

@@ -17,7 +17,12 @@ func (c Colors) Fit(color Color) Color {
 	case color&indexed != 0:
 		color = paletteColor(uint8(color))
 	}
-	return Indexed(c.mix(color).Pick(255))
+	mix := c.mix(color)
+	first, second := mix.Pick(255), mix.Pick(0)
+	if first != second && color.distance(paletteColor(second)) < color.distance(paletteColor(first)) {
+		return Indexed(second)
+	}
+	return Indexed(first)
 }
 
 // entries returns the size of the palette at an indexed depth.
@@ -34,7 +39,7 @@ func (c Colors) dither(color Color, x, y int) Color {
 // mixes remembers the mix for each colour of 6 bits a channel, at each indexed depth. It fills as colours are met.
 var mixes [3][1 << 18]atomic.Uint32
 
-// mix returns the nearest entry to an RGB colour and what to dither it with.
+// mix returns the entry for an RGB colour, or the two to dither it with.
 func (c Colors) mix(color Color) palette.Mix {
 	slot := &mixes[c-Colors256][color>>2&0x3f|color>>4&0xfc0|color>>6&0x3f000]
 	mix := slot.Load()
@@ -69,7 +74,7 @@ func (c Colors) findMix(color Color) palette.Mix {
 			cost := patternCost + contrastCost*a.miss(b)
 			for quarters := uint8(1); quarters < 4 && cost < least; quarters++ {
 				if miss := want.miss(a.toward(b, float32(quarters)/4)) + cost; miss < least {
-					best, least = orderedMix(first, second, quarters), miss
+					best, least = palette.NewMix(first, second, 64*quarters), miss
 				}
 			}
 		}
@@ -77,17 +82,10 @@ func (c Colors) findMix(color Color) palette.Mix {
 	return best
 }
 
-// orderedMix puts the entry that most pixels show first, where Fit finds it.
-func orderedMix(first, second, quarters uint8) palette.Mix {
-	if quarters > 2 {
-		first, second, quarters = second, first, 4-quarters
-	}
-	return palette.NewMix(first, second, 64*quarters)
-}
-
 // candidates appends the entries worth trying for a colour: greys and, unless it is grey, those of its own hue.
 func (c Colors) candidates(color Color, lab oklab, entries []uint8) []uint8 {
-	var hues []uint8
+	// Among few colours, a pastel is better grey than speckled.
+	greyChroma, hues := float32(0.06), []uint8(nil)
 	switch c {
 	case Colors8:
 		entries, hues = append(entries, 0, 7), []uint8{1, 2, 3, 4, 5, 6}
@@ -99,9 +97,10 @@ func (c Colors) candidates(color Color, lab oklab, entries []uint8) []uint8 {
 		step, level := uint8(min(max(int(brightness)-8, 0)/10, 22)), cubeBelow(brightness)
 		entries = append(entries, 232+step, 233+step, 16+43*level, 16+43*(level+1))
 		corner := 16 + 36*cubeBelow(uint8(color)) + 6*cubeBelow(uint8(color>>8)) + cubeBelow(uint8(color>>16))
+		greyChroma = 0.025
 		hues = []uint8{corner, corner + 1, corner + 6, corner + 7, corner + 36, corner + 37, corner + 42, corner + 43}
 	}
-	const greyChroma, sameHue = 0.025, 0.65
+	const sameHue = 0.65 // the cosine of the angle between them
 	for _, entry := range hues {
 		if other := paletteLabs()[entry]; lab.chroma() > greyChroma && lab.a*other.a+lab.b*other.b > sameHue*lab.chroma()*other.chroma() {
 			entries = append(entries, entry)

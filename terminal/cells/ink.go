@@ -76,11 +76,14 @@ func (d *drawing) style(area image.Rectangle, mask uint) Style {
 
 // legible returns the colour of a sum of premultiplied pixels, moved away from the background's so that thin marks show.
 func (d *drawing) legible(sum channels, alpha int) Color {
-	dimmest, brightest := 100, 255
-	if d.backdrop == Default {
-		dimmest, brightest = 90, 210
-	} else if d.onLight() {
-		dimmest, brightest = 0, 170
+	dimmest, brightest := 108, 255
+	switch {
+	case d.backdrop == Default:
+		dimmest, brightest = 108, 210
+	case d.onLight() && d.colors == Colors8: // any paler grey would come out as white
+		dimmest, brightest = 0, 75
+	case d.onLight():
+		dimmest, brightest = 0, 145
 	}
 	r, g, b := sum.split()
 	most := max(r, g, b)
