@@ -8,6 +8,7 @@ import (
 	"io"
 	"io/fs"
 	"path"
+	"runtime"
 	"strings"
 
 	"github.com/klauspost/compress/gzip"
@@ -164,7 +165,9 @@ func (j job) readAs(src *source.Source, r reader) (*File, error) {
 	defer src.Close()
 	s, err := r.read(src)
 	if err == nil {
+		collectAfter(src)
 		err = finish(src, s, r.ownShading)
+		collectAfter(src)
 	}
 	switch {
 	case j.ctx.Err() != nil:
@@ -175,4 +178,12 @@ func (j job) readAs(src *source.Source, r reader) (*File, error) {
 		j.opts.Progress(1)
 	}
 	return &File{Scene: s, Format: r.name, Warnings: src.Warnings(), Paths: src.Paths()}, nil
+}
+
+// collectAfter frees a large file's working lists for the next step to use.
+// Left to itself, the collector would wait until the heap had doubled.
+func collectAfter(src *source.Source) {
+	if src.Size() > 16<<20 {
+		runtime.GC()
+	}
 }
