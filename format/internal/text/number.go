@@ -60,6 +60,12 @@ func Float(b []byte) (value float64, length int) {
 // Int returns the whole number that b begins with and its length in bytes,
 // which is 0 if there is none. A number of more than 18 digits counts as none.
 func Int(b []byte) (value, length int) {
+	if len(b) >= 8 {
+		v := eight(b)
+		if length = v.count(); uint(length-1) < 7 {
+			return int(v.value(length)), length
+		}
+	}
 	i, negative := sign(b)
 	start := i
 	for ; i < len(b) && b[i]-'0' < 10; i++ {

@@ -16,22 +16,23 @@ var wholePowers = [16]uint64{1, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e1
 // time, as their number varies and a loop over them would mispredict its end.
 func plainFloat(w *window) (value float64, length int) {
 	negative := bit(w[0] == '-')
-	mantissa, whole := digits(w[negative:])
-	if uint(whole-1) > 6 {
-		return 0, 0
-	}
-	i, decimals := negative+whole, 0
-	if w[i] == '.' {
-		var part uint64
-		part, decimals = digits(w[i+1:])
-		mantissa = mantissa*wholePowers[decimals&15] + part
-		if decimals == 8 {
-			part, more := digits(w[i+9:])
-			if decimals += more; more == 8 || whole+decimals > 19 {
-				return 0, 0
-			}
-			mantissa = mantissa*wholePowers[more&15] + part
+	mantissa, whole := uint64(w[negative]-'0'), 1
+	if mantissa > 9 || w[negative+1] != '.' {
+		v := eight(w[negative:])
+		if whole = v.count(); uint(whole-1) > 6 {
+			return 0, 0
 		}
+		mantissa = v.value(whole)
+	}
+	i, decimals := (negative+whole)&15, 0
+	if w[i] == '.' {
+		first, second := eight(w[i+1:]), eight(w[i+9:])
+		count := first.count()
+		more := second.count() & -(count >> 3)
+		if decimals = count + more; decimals == 16 || whole+decimals > 19 {
+			return 0, 0
+		}
+		mantissa = (mantissa*wholePowers[count&15]+first.value(count))*wholePowers[more&15] + second.value(more)
 		i += 1 + decimals
 	}
 	if c := w[i]; c > '"' {
@@ -49,14 +50,22 @@ func plainFloat(w *window) (value float64, length int) {
 	return math.Float64frombits(math.Float64bits(value) | uint64(negative)<<63), i
 }
 
-// digits returns the value and the count of the digits, up to eight, that b begins with.
-func digits(b []byte) (value uint64, count int) {
-	v := binary.LittleEndian.Uint64(b) ^ 0x3030303030303030
-	count = bits.TrailingZeros64((v+0x7676767676767676|v)&0x8080808080808080) >> 3
+// lanes is eight bytes, in which digits stand for themselves.
+type lanes uint64
+
+func eight(b []byte) lanes { return lanes(binary.LittleEndian.Uint64(b) ^ 0x3030303030303030) }
+
+// count returns how many digits v begins with.
+func (v lanes) count() int {
+	return bits.TrailingZeros64(uint64((v+0x7676767676767676)|v)&0x8080808080808080) >> 3
+}
+
+// value returns the number that the first count digits make.
+func (v lanes) value(count int) uint64 {
 	v <<= 64 - 8*uint(count)
 	v = (v * (1 + 10<<8)) >> 8 & 0x00ff00ff00ff00ff    // pairs
 	v = (v * (1 + 100<<16)) >> 16 & 0x0000ffff0000ffff // fours
-	return (v * (1 + 10000<<32)) >> 32, count
+	return uint64(v*(1+10000<<32)) >> 32
 }
 
 func bit(b bool) int {
