@@ -103,7 +103,7 @@ func (p *Palette) newBox(bins []bin, node int) box {
 	count = max(count, 1)
 	b := box{bins: bins, node: node, mean: vector{float32(red / count), float32(green / count), float32(blue / count)}}
 	for axis, spread := range [3]float64{red2 - red*red/count, green2 - green*green/count, blue2 - blue*blue/count} {
-		if spread > b.spread && (spread > p.Slack*p.Slack*count || b.strays(uint8(axis), float32(2*p.Slack))) {
+		if spread > b.spread && (spread > p.Slack*p.Slack*count || b.strays(uint8(axis), float32(3*p.Slack))) {
 			b.axis, b.spread = uint8(axis), spread
 		}
 	}

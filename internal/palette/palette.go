@@ -16,7 +16,7 @@ const Transparent = 0
 // the colours, then [Palette.Map] them. Every pixel must be opaque or transparent, as
 // [Flatten] leaves it. The zero value is ready for use.
 type Palette struct {
-	// Slack is how many levels of 255 colours may be off on average, and twice that at worst, before they are worth another entry.
+	// Slack is how many levels of 255 colours may be off on average, or thrice that at worst, before they are worth another entry.
 	Slack float64
 
 	// slots holds, for each key, 0 if no pixel had it; otherwise the number of its bin

@@ -85,7 +85,8 @@ func (c Colors) findMix(color Color) palette.Mix {
 // candidates appends the entries worth trying for a colour: greys and, unless it is grey, those of its own hue.
 func (c Colors) candidates(color Color, lab oklab, entries []uint8) []uint8 {
 	// Among few colours, a pastel is better grey than speckled.
-	greyChroma, hues := float32(0.06), []uint8(nil)
+	greyChroma := float32(0.06)
+	var hues []uint8
 	switch c {
 	case Colors8:
 		entries, hues = append(entries, 0, 7), []uint8{1, 2, 3, 4, 5, 6}

@@ -18,7 +18,7 @@ import (
 var slate = color.RGBA{30, 40, 50, 255}
 
 // rounding is how far a colour can be off when it is sent in percent, or shares a register with one very like it.
-const rounding = 9
+const rounding = 11
 
 func flattened(picture *framebuffer.Buffer, backdrop color.RGBA) *framebuffer.Buffer {
 	flat := new(framebuffer.Buffer)
