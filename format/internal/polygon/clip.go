@@ -5,6 +5,9 @@ import "context"
 // stepsPerCorner bounds the search for ears, so that no polygon takes quadratic time.
 const stepsPerCorner = 600
 
+// stepsPerRefill is charged for each corner when all are tried again, which a simple polygon needs once.
+const stepsPerRefill = 20
+
 // clipper cuts ears off a polygon (Meisters, "Polygons Have Ears", 1975). An ear
 // is a convex corner whose triangle holds no corner that is not convex. Cutting
 // one changes only its neighbours, so only they are tried again.
@@ -50,7 +53,7 @@ func (c *clipper) clip(out []uint32) bool {
 				c.enqueue(at)
 				at = c.corners[at].next
 			}
-			c.dents.steps += 4 * c.left
+			c.dents.steps += stepsPerRefill * c.left
 		default: // a polygon that crosses itself may have no ear
 			for i := 0; i < c.left && c.turnAt(at) <= 0; i++ {
 				at = c.corners[at].next
