@@ -178,6 +178,12 @@ func (d *device) close() {
 		close(d.closing)
 		// These fail only on a terminal that has gone, and needs no restoring.
 		_ = d.tty.Drain()
+		if d.deaf != nil {
+			select { // where reads block, one left behind would take the shell's input
+			case <-d.deaf:
+			case <-time.After(time.Second):
+			}
+		}
 		_ = d.tty.Stop()
 		_ = d.tty.Close()
 		rawDevices.Delete(d)

@@ -148,6 +148,9 @@ func (l *loop) draw(now time.Time) {
 		l.lastFrame = time.Time{}
 	}
 	l.send(l.presenter.present(f, l.app.Title, now, period))
+	if l.layout() != screen {
+		l.wantFrame()
+	}
 }
 
 // send writes a frame's bytes, and asks the terminal to tell when it has read them.
