@@ -14,7 +14,6 @@ type tile struct {
 	vertices kernel.Vertices
 	staged   kernel.Triangles
 	patches  kernel.Patches
-	strips   kernel.Patches
 	extents  kernel.Extents
 	batch    batch
 	staging  staging

@@ -101,21 +101,9 @@ func (t *tile) fillStaged(n int, facing kernel.Facing) {
 		return
 	}
 	kernel.Setup(&t.patches, &t.staged, &t.window, &facing, n)
-	t.target.ID, t.target.Step = uint32(len(t.winners)*kernel.RecordSize), kernel.RecordSize
+	t.target.ID = uint32(len(t.winners) * kernel.RecordSize)
 	t.fill(&t.target, &t.patches, n)
 	for _, i := range t.target.Won[:t.target.Count] {
 		t.winners = append(t.winners, t.staged.Tag[i])
-	}
-	if t.target.Rows >= 0 {
-		return
-	}
-	for i, rows := range t.patches.Rows[:n] {
-		if rows != kernel.Unwieldy {
-			continue
-		}
-		t.target.ID, t.target.Step = uint32(len(t.winners)*kernel.RecordSize), 0
-		if t.fill(&t.target, &t.strips, t.cutIntoStrips(i, facing)); t.target.Count > 0 {
-			t.winners = append(t.winners, t.staged.Tag[i])
-		}
 	}
 }

@@ -52,8 +52,8 @@ func (b *box) span(axis *Linear, view *View, origin float32, size int32) (from, 
 			high = 0
 		}
 	}
-	from = SamplesBefore(int32(lesser(greater(low, 0), end)), size)
-	to = SamplesBefore(int32(greater(lesser(high, end), 0)), size)
+	from = samplesBefore(int32(lesser(greater(low, 0), end)), size)
+	to = samplesBefore(int32(greater(lesser(high, end), 0)), size)
 	return from, to, 2 * radius
 }
 

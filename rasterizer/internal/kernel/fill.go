@@ -23,12 +23,10 @@ type Target struct {
 	// Won is set to the indices of the patches that gained a sample. Count is how many there are.
 	Won   [MaxTriangles + 1]int32
 	Count int32
-	// ID is written for the first patch that gains a sample, and grows by Step for each.
-	ID, Step uint32
+	// ID is written for the first patch that gains a sample, and grows by RecordSize for each.
+	ID uint32
 	// Stride is the window's width.
 	Stride int32
-	// Rows is set to the bitwise OR of the patches' Rows.
-	Rows int32
 	// Layers holds see-through surfaces, nearest first, in the first Used layers. The rest are zero.
 	Used   int32
 	Layers *[MaxLayers]Layer
@@ -61,13 +59,12 @@ const (
 
 // cover is the raster loop.
 func cover(t *Target, p *Patches, n int, do action) {
-	t.Count, t.Rows = 0, 0
+	t.Count = 0
 	for i := range n {
-		t.Rows |= p.Rows[i]
 		if p.Rows[i] > 0 && coverPatch(t, p, i, do) {
 			t.Won[t.Count] = int32(i)
 			t.Count++
-			t.ID += t.Step
+			t.ID += RecordSize
 		}
 	}
 }

@@ -132,7 +132,7 @@ func runGeometry(seed uint64) *geometry {
 		xyz       [3][MaxVertices]float32
 		boxes     Boxes
 		triangles Triangles
-		target    = &Target{ID: 1, Step: 1, Stride: window.Width}
+		target    = &Target{ID: RecordSize, Stride: window.Width}
 	)
 	for k := range 3 {
 		for i := range MaxVertices {

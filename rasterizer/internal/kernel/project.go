@@ -7,8 +7,9 @@ const (
 	SubpixelBits = 8
 	// Subpixels is the distance between samples.
 	Subpixels = 1 << SubpixelBits
-	// Guard is how far from a window, in subpixels, an unclipped vertex may lie.
-	Guard = 1<<22 - 1<<16
+	// Guard is how far from a window, in subpixels, an unclipped vertex may lie. It
+	// keeps the change in an edge function across a tile below 2³⁰.
+	Guard = 1<<21 - 1<<16
 	// MaxVertices is the most that a cluster holds, so that an index fits a byte.
 	MaxVertices = 256
 
@@ -58,8 +59,8 @@ func snap(x, origin float32) int32 {
 	return int32(math.Float32bits(x+(snapper-origin))) - snapperBits
 }
 
-// SamplesBefore returns how many of size samples lie before the subpixel x.
-func SamplesBefore(x, size int32) int32 { return min(max((x+Subpixels-1)>>SubpixelBits, 0), size) }
+// samplesBefore returns how many of size samples lie before the subpixel x.
+func samplesBefore(x, size int32) int32 { return min(max((x+Subpixels-1)>>SubpixelBits, 0), size) }
 
 // Vertices is a cluster's vertices in a window.
 type Vertices struct {
@@ -84,7 +85,7 @@ func project(out *Vertices, xs, ys, zs []float32, view *View, window *Window, n 
 		sx := snap(float32(view.X.At(x, y, z)*q), window.Left)
 		sy := snap(float32(view.Y.At(x, y, z)*q), window.Top)
 		out.X[i], out.Y[i], out.Depth[i] = sx, sy, view.Lens.Depth(d)*q
-		out.Cell[i] = uint32(SamplesBefore(sx, window.Width) | SamplesBefore(sy, window.Height)<<16)
+		out.Cell[i] = uint32(samplesBefore(sx, window.Width) | samplesBefore(sy, window.Height)<<16)
 	}
 }
 

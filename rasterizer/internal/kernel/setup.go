@@ -1,5 +1,7 @@
 package kernel
 
+import "math"
+
 // MaxTriangles is the most that a cluster holds and that are set up in one call.
 const MaxTriangles = 128
 
@@ -20,20 +22,17 @@ type Patches struct {
 	Depth, DepthX, DepthY, Far, Near [MaxTriangles]float32
 	// Start is the index of the first sample.
 	Start, Blocks [MaxTriangles]int32
-	// Rows is 0 if there is nothing to fill, and Unwieldy if the triangle must be cut into strips.
+	// Rows is 0 if there is nothing to fill.
 	Rows [MaxTriangles]int32
+	// In the first column of blocks, the triangle lies within the rows from ⌊Top⌋ up to
+	// ⌊Bottom⌋. That band moves by Slant with each column, which keeps slivers cheap.
+	Top, Bottom, Slant [MaxTriangles]float32
 	// Winding is 1 if the corners run clockwise in the picture, and otherwise −1.
 	Winding [MaxTriangles]int32
 }
 
-const (
-	// Unwieldy marks a triangle that overflows 32 bits or covers little of its rectangle.
-	Unwieldy = -1
-	// widest is the largest extent, in subpixels, whose edge functions fit 32 bits.
-	widest = 120 * Subpixels
-	// BackBias pushes back faces behind front faces that lie in the same plane.
-	BackBias = 1 - 1.0/(1<<18)
-)
+// backBias pushes back faces behind front faces that lie in the same plane.
+const backBias = 1 - 1.0/(1<<18)
 
 // Facing says which triangles show their backs, and whether those are left out.
 type Facing struct {
@@ -43,52 +42,94 @@ type Facing struct {
 	Culled int32
 }
 
-// EdgeBias is added to an edge function whose gradient is (dx, dy). By the
-// top-left rule, a sample on the edge is covered only if that is a left or a top edge.
-func EdgeBias(dx, dy int32) int32 { return (dx + int32(uint32(-dy)>>31) - 1) >> 31 }
+// point is a snapped corner, in subpixels.
+type point struct{ x, y int32 }
+
+func (a point) minus(b point) point { return point{a.x - b.x, a.y - b.y} }
 
 // setup makes a patch of each of the first n triangles.
 //
 //kernel:lanes
 func setup(out *Patches, in *Triangles, window *Window, facing *Facing, n int) {
 	for i := range n {
-		x0, x1, x2, y0, y1, y2 := in.X[0][i], in.X[1][i], in.X[2][i], in.Y[0][i], in.Y[1][i], in.Y[2][i]
-		minX, maxX, minY, maxY := min(x0, x1, x2), max(x0, x1, x2), min(y0, y1, y2), max(y0, y1, y2)
-		left, top := SamplesBefore(minX, window.Width)&^(Lanes-1), SamplesBefore(minY, window.Height)
-		blocks := (SamplesBefore(maxX, window.Width) - left + Lanes - 1) >> 3
-		rows := SamplesBefore(maxY, window.Height) - top
-		area := (x1-x0)*(y2-y0) - (x2-x0)*(y1-y0)
-		winding := area>>31 | 1
-		if area == 0 || winding == facing.Culled || blocks == 0 {
+		a, b, c := point{in.X[0][i], in.Y[0][i]}, point{in.X[1][i], in.Y[1][i]}, point{in.X[2][i], in.Y[2][i]}
+		left, top := samplesBefore(min(a.x, b.x, c.x), window.Width)&^(Lanes-1), samplesBefore(min(a.y, b.y, c.y), window.Height)
+		blocks := (samplesBefore(max(a.x, b.x, c.x), window.Width) - left + Lanes - 1) >> 3
+		rows := samplesBefore(max(a.y, b.y, c.y), window.Height) - top
+		origin := point{left << SubpixelBits, top << SubpixelBits}
+		a, b, c = a.minus(origin), b.minus(origin), c.minus(origin)
+
+		ab, bc, ac := b.minus(a), c.minus(b), c.minus(a)
+		area := cross(ab, ac)
+		winding := int32(math.Float32bits(area))>>31 | 1
+		out.Edge[0][i], out.EdgeX[0][i], out.EdgeY[0][i] = edge(a, -ab.y*winding, ab.x*winding)
+		out.Edge[1][i], out.EdgeX[1][i], out.EdgeY[1][i] = edge(b, -bc.y*winding, bc.x*winding)
+		out.Edge[2][i], out.EdgeX[2][i], out.EdgeY[2][i] = edge(c, ac.y*winding, -ac.x*winding)
+
+		first, last, slant := band(a, b, c)
+		drift := float32(slant * float32(blocks-1))
+		if area == 0 || winding == facing.Culled || blocks == 0 || first+lesser(drift, 0) >= float32(rows) || last+greater(drift, 0) < 1 {
 			rows = 0
 		}
-		if max(maxX-minX, maxY-minY) > widest || blocks*rows > (area*winding)>>17+48 {
-			rows = Unwieldy
-		}
 		out.Start[i], out.Blocks[i], out.Rows[i], out.Winding[i] = top*window.Width+left, blocks, rows, winding
-
-		left, top = left<<SubpixelBits, top<<SubpixelBits
-		x0, x1, x2, y0, y1, y2 = x0-left, x1-left, x2-left, y0-top, y1-top, y2-top
-		out.Edge[0][i], out.EdgeX[0][i], out.EdgeY[0][i] = edge(x0, y0, (y0-y1)*winding, (x1-x0)*winding)
-		out.Edge[1][i], out.EdgeX[1][i], out.EdgeY[1][i] = edge(x1, y1, (y1-y2)*winding, (x2-x1)*winding)
-		out.Edge[2][i], out.EdgeX[2][i], out.EdgeY[2][i] = edge(x2, y2, (y2-y0)*winding, (x0-x2)*winding)
+		out.Top[i], out.Bottom[i], out.Slant[i] = first, last, slant
 
 		bias := float32(1)
 		if winding == facing.Back {
-			bias = BackBias
+			bias = backBias
 		}
-		z0, z1, z2 := float32(in.Depth[0][i]*bias), float32(in.Depth[1][i]*bias), float32(in.Depth[2][i]*bias)
-		inverse := 1 / float32(area)
-		dx := (float32((z1-z0)*float32(y2-y0)) - float32((z2-z0)*float32(y1-y0))) * inverse
-		dy := (float32((z2-z0)*float32(x1-x0)) - float32((z1-z0)*float32(x2-x0))) * inverse
-		out.Depth[i] = z0 - (float32(dx*float32(x0)) + float32(dy*float32(y0)))
+		za, zb, zc := float32(in.Depth[0][i]*bias), float32(in.Depth[1][i]*bias), float32(in.Depth[2][i]*bias)
+		inverse := 1 / area
+		dx := (float32((zb-za)*float32(ac.y)) - float32((zc-za)*float32(ab.y))) * inverse
+		dy := (float32((zc-za)*float32(ab.x)) - float32((zb-za)*float32(ac.x))) * inverse
+		out.Depth[i] = za - (float32(dx*float32(a.x)) + float32(dy*float32(a.y)))
 		out.DepthX[i], out.DepthY[i] = dx*Subpixels, dy*Subpixels
-		out.Far[i], out.Near[i] = lesser(z0, lesser(z1, z2)), greater(z0, greater(z1, z2))
+		out.Far[i], out.Near[i] = lesser(za, lesser(zb, zc)), greater(za, greater(zb, zc))
 	}
 }
 
-// edge returns, at the origin, the function with gradient (dx, dy) that is zero at (x, y).
-// Samples lie whole Subpixels apart, so dropping the bits below that keeps its sign at each.
-func edge(x, y, dx, dy int32) (at, stepX, stepY int32) {
-	return (EdgeBias(dx, dy) - dx*x - dy*y) >> SubpixelBits, dx, dy
+// The products below overflow 32 bits. Wrapped integers give their sum exactly
+// where it is small, and floats tell where it is not, which is all that then matters.
+const small = 1 << 30
+
+// cross returns twice the signed area between two vectors. Its sign is exact.
+func cross(u, v point) float32 {
+	rough := float32(float32(u.x)*float32(v.y)) - float32(float32(v.x)*float32(u.y))
+	if abs(rough) < small {
+		return float32(u.x*v.y - v.x*u.y)
+	}
+	return rough
+}
+
+// edge returns, at the origin, the function with gradient (dx, dy) that is zero at p, in units of
+// Subpixels: samples lie that far apart, so the bits below cannot change its sign at any. By the
+// top-left rule, a sample on the edge counts as inside only if that is a left or a top edge.
+func edge(p point, dx, dy int32) (at, stepX, stepY int32) {
+	const fraction = Subpixels - 1
+	excluded := (dx + int32(uint32(-dy)>>31) - 1) >> 31
+	x, y := p.x>>SubpixelBits, p.y>>SubpixelBits
+	at = (excluded-dx*(p.x&fraction)-dy*(p.y&fraction))>>SubpixelBits - dx*x - dy*y
+	if rough := float32(float32(dx)*float32(x)) + float32(float32(dy)*float32(y)); abs(rough) > small {
+		at = (int32(math.Float32bits(rough))>>31 | 1) * -small
+	}
+	return at, dx, dy
+}
+
+// band returns Patches.Top, Bottom and Slant: it runs along the triangle's widest edge.
+func band(a, b, c point) (top, bottom, slant float32) {
+	widest := b.minus(a)
+	if bc := c.minus(b); max(bc.x, -bc.x) > max(widest.x, -widest.x) {
+		widest = bc
+	}
+	if ca := a.minus(c); max(ca.x, -ca.x) > max(widest.x, -widest.x) {
+		widest = ca
+	}
+	slope := float32(widest.y) / float32(widest.x)
+	ya := float32(a.y) - float32(slope*float32(a.x))
+	yb := float32(b.y) - float32(slope*float32(b.x))
+	yc := float32(c.y) - float32(slope*float32(c.x))
+	across, rounding := float32(slope*(Lanes-1)), 0.01+float32(abs(slope)*0.01)
+	top = float32(lesser(ya, lesser(yb, yc))*(1.0/Subpixels)) + lesser(across, 0) + (1 - rounding)
+	bottom = float32(greater(ya, greater(yb, yc))*(1.0/Subpixels)) + greater(across, 0) + (1 + rounding)
+	return top, bottom, slope * Lanes
 }

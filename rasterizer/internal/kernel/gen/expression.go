@@ -203,9 +203,10 @@ func (c *compiler) call(e *ast.CallExpr) value {
 	if c.info.Types[e.Fun].IsType() {
 		return c.convert(e.Args[0], c.kind(e))
 	}
-	name, args := types.ExprString(e.Fun), []value{}
+	var args []value
+	name, _ := e.Fun.(*ast.Ident)
 	if method, ok := e.Fun.(*ast.SelectorExpr); ok {
-		name = method.Sel.Name
+		name = method.Sel
 		if receiver := c.info.Uses[method.Sel].Type().(*types.Signature).Recv(); receiver != nil {
 			args = append(args, c.locate(method.X))
 			if _, pointer := receiver.Type().(*types.Pointer); !pointer {
@@ -221,16 +222,17 @@ func (c *compiler) call(e *ast.CallExpr) value {
 			nodes = append(nodes, basic.node)
 		}
 	}
-	if result := c.intrinsic(name, c.kind(e), nodes); result != nil {
+	if result := c.intrinsic(name.Name, c.kind(e), nodes); result != nil {
 		return lanes{result, true}
 	}
-	if c.funcs[name+"Wide"] != nil {
-		name += "Wide"
+	callee := c.info.Uses[name]
+	if wide := c.pkg.Scope().Lookup(name.Name + "Wide"); wide != nil {
+		callee = wide
 	}
-	if c.funcs[name] == nil {
+	if c.funcs[callee.Pos()] == nil {
 		c.unsupported(e)
 	}
-	return c.inline(c.funcs[name], args)
+	return c.inline(c.funcs[callee.Pos()], args)
 }
 
 func (c *compiler) inline(fn *ast.FuncDecl, args []value) value {

@@ -19,14 +19,14 @@ type source struct {
 	files   *token.FileSet
 	pkg     *types.Package
 	info    *types.Info
-	funcs   map[string]*ast.FuncDecl // methods too, by their bare names
+	funcs   map[token.Pos]*ast.FuncDecl // by where their names stand
 	kernels []*ast.FuncDecl
 }
 
 func loadSource(folder string) *source {
 	s := &source{
 		files: token.NewFileSet(),
-		funcs: map[string]*ast.FuncDecl{},
+		funcs: map[token.Pos]*ast.FuncDecl{},
 		info: &types.Info{
 			Types: map[ast.Expr]types.TypeAndValue{},
 			Defs:  map[*ast.Ident]types.Object{},
@@ -47,7 +47,7 @@ func loadSource(folder string) *source {
 		files = append(files, file)
 		for _, decl := range file.Decls {
 			if fn, ok := decl.(*ast.FuncDecl); ok {
-				s.funcs[fn.Name.Name] = fn
+				s.funcs[fn.Name.Pos()] = fn
 				if directive(fn) != "" {
 					s.kernels = append(s.kernels, fn)
 				}
