@@ -56,7 +56,7 @@ func (t *tile) shadeLayer(layer *kernel.Layer, seeThrough bool) {
 			}
 			t.shadeBatch(l, n, seeThrough)
 			kernel.PutBack(&t.batch.blocks, queue[:n], &t.color)
-			if seeThrough {
+			if seeThrough && t.needsDepths() {
 				t.keepSolidDepths(layer, queue[:n])
 			}
 			queue = queue[n:]
@@ -75,6 +75,11 @@ func (t *tile) keepOnly(l *look, n int) {
 		}
 		ids[i] = id
 	}
+}
+
+// needsDepths reports whether anything reads the depths once all surfaces are drawn.
+func (t *tile) needsDepths() bool {
+	return t.cues.active() || t.frame.opt.Edges || len(t.frame.strokes) > 0 || t.passes&linePass != 0
 }
 
 // keepSolidDepths lets the batch's more solid samples hide lines and cast shade.

@@ -94,7 +94,7 @@ func (p *packer) share(stops []stop) (taken int) {
 		count    uint32
 		indices  = p.shape.mesh.Indices
 	)
-	for ; taken < len(stops) && count < kernel.MaxVertices-3; taken++ {
+	for ; taken < len(stops) && count <= kernel.MaxShared-3; taken++ {
 		primitive, tag := stops[taken].primitive(), uint32(taken)<<24
 		for k, index := range indices[int(primitive)*p.arity:][:p.arity] {
 			slot := &p.seen[index*0x9e3779b1>>20]

@@ -25,7 +25,9 @@ type frame struct {
 	// ink draws wires and lines that have no colour, lineWidth samples wide.
 	ink       color.NRGBA
 	lineWidth float64
-	cap       sectionCap
+	// slack is how far behind a surface a line still counts as on it.
+	slack kernel.Relief
+	cap   sectionCap
 
 	actors  []actor
 	items   []item
@@ -97,6 +99,7 @@ func (f *frame) begin(dst *framebuffer.Buffer, model *Model, cam camera.Camera, 
 		f.ink = inkOnLight
 	}
 	f.lineWidth = max(float64(opt.Samples)*max(math.Sqrt(float64(dst.Height())/500), 0.55), 1)
+	f.slack = f.relief(1.5)
 	apron := 0
 	if opt.Mode == Wire || opt.Mode == Fill && opt.Edges {
 		apron = min(int(f.lineWidth+0.5), maxApron)

@@ -3,19 +3,28 @@ package rasterizer
 import (
 	"math"
 
+	"example.com/termrast/geom"
 	"example.com/termrast/rasterizer/internal/kernel"
 )
 
 // creaseDegrees is the least fold between two faces that Options.Edges draws.
 const creaseDegrees = 35
 
-// strokeBetween draws s between two vertices of a cluster.
+// strokeBetween draws s between two vertices of a cluster that is projected.
 func (t *tile) strokeBetween(s *stroke, v *visit, from, to uint8) {
-	x0, y0, z0 := v.position(from)
-	x1, y1, z1 := v.position(to)
-	if s.place(&t.frame.projection, spotOf(&t.view, x0, y0, z0), spotOf(&t.view, x1, y1, z1)) {
-		t.drawStroke(s)
+	p := &t.vertices
+	if v.clip && (p.Outside[from]|p.Outside[to])&kernel.Clipping != 0 {
+		x0, y0, z0 := v.position(from)
+		x1, y1, z1 := v.position(to)
+		if s.place(&t.frame.projection, spotOf(&t.view, x0, y0, z0), spotOf(&t.view, x1, y1, z1)) {
+			t.drawStroke(s)
+		}
+		return
 	}
+	end := func(i uint8) geom.Vec3 {
+		return geom.V(float64(p.X[i])/kernel.Subpixels, float64(p.Y[i])/kernel.Subpixels, float64(p.Depth[i]))
+	}
+	t.drawSegment(s, end(from), end(to))
 }
 
 // drawLines draws a cluster of a mesh of lines.
@@ -23,6 +32,7 @@ func (t *tile) drawLines(v visit) {
 	s, l := stroke{width: t.frame.lineWidth, color: solid(t.frame.ink), shown: 256}, v.actor.shape.look
 	// Lines that are plain white would vanish on a light backdrop.
 	inked := !l.colored && (l.plain || t.frame.opt.LightBackdrop && l.base.Color == kernel.Vec{X: 1, Y: 1, Z: 1})
+	t.project(&v)
 	for _, tag := range v.tags() {
 		from, to := corner(tag, 0), corner(tag, 1)
 		if !inked {
@@ -50,6 +60,7 @@ func (t *tile) drawEdges() {
 func (t *tile) drawCreases(v visit) {
 	s := stroke{width: t.frame.lineWidth, color: solid(edgeColor), shown: float64(edgeColor.A)}
 	creases, primitives := v.actor.shape.creases(), v.group.primitives[v.cluster().firstPrimitive:]
+	t.project(&v)
 	for i, tag := range v.tags() {
 		for k, sharp := 0, creases[primitives[i]]; sharp != 0; k, sharp = k+1, sharp>>1 {
 			if sharp&1 != 0 {

@@ -89,10 +89,14 @@ func samplesBetween(from, to float64, size int) (first, last int) {
 	return first, last
 }
 
-// drawStroke steps along the stroke's longer axis, here called X, and covers each sample by the area that it overlaps.
 func (t *tile) drawStroke(s *stroke) {
 	origin := geom.V(float64(t.samples.Min.X), float64(t.samples.Min.Y), 0)
-	a, b := s.from.Sub(origin), s.to.Sub(origin)
+	t.drawSegment(s, s.from.Sub(origin), s.to.Sub(origin))
+}
+
+// drawSegment draws s with other ends, in samples from the tile's first. It steps along
+// the longer axis, here called X, and covers each sample by the area that it overlaps.
+func (t *tile) drawSegment(s *stroke, a, b geom.Vec3) {
 	columns, rows, stepX, stepY := t.samples.Dx(), t.samples.Dy(), 1, t.samples.Dx()
 	if math.Abs(b.Y-a.Y) > math.Abs(b.X-a.X) {
 		a.X, a.Y, b.X, b.Y, columns, rows, stepX, stepY = a.Y, a.X, b.Y, b.X, rows, columns, stepY, stepX
@@ -100,23 +104,27 @@ func (t *tile) drawStroke(s *stroke) {
 	if a.X > b.X {
 		a, b = b, a
 	}
-	if a.X == b.X || a.X > float64(columns) || b.X < -1 {
+	above, below := -1-s.width, float64(rows)+s.width
+	if a.X == b.X || a.X > float64(columns) || b.X < -1 || a.Y < above && b.Y < above || a.Y > below && b.Y > below {
 		return
 	}
 	step := b.Sub(a).Scale(1 / (b.X - a.X))
 	half := s.width / 2 * math.Sqrt(1+step.Y*step.Y)
-	enters, leaves := a.X+(-1-half-a.Y)/step.Y, a.X+(float64(rows)+half-a.Y)/step.Y
-	first, last := samplesBetween(max(a.X, min(enters, leaves)), min(b.X, max(enters, leaves)), columns)
-	slack := t.frame.relief(1.5)
+	first, last := samplesBetween(a.X, b.X, columns)
+	if last-first > kernel.Lanes {
+		enters, leaves := a.X+(above-a.Y)/step.Y, a.X+(below-a.Y)/step.Y
+		first, last = samplesBetween(max(a.X, min(enters, leaves)), min(b.X, max(enters, leaves)), columns)
+	}
+	slack := &t.frame.slack
 	for x := first; x <= last; x++ {
 		y, opacity := a.Y+step.Y*(float64(x)-a.X), s.shown
 		top, bottom := samplesBetween(y-half, y+half, rows)
 		if s.hidden != s.shown && top <= bottom {
-			// A line on a surface is in front of the farthest of the samples around it.
+			// A line on a surface is in front of one of the two samples beside it, give or take the slack.
 			z, row := float32(a.Z+step.Z*(float64(x)-a.X)), min(max(int(y), 0), rows-1)
 			depth, beside := &t.target.Opaque.Depth, min(row+1, rows-1)
-			around := min(depth[x*stepX+row*stepY], depth[x*stepX+beside*stepY])
-			if around > 0 && around > z+slack.Unit(z) {
+			limit := z + slack.Unit(z)
+			if one, other := depth[x*stepX+row*stepY], depth[x*stepX+beside*stepY]; one > limit && other > limit && one*other > 0 {
 				opacity = s.hidden
 			}
 		}

@@ -72,14 +72,7 @@ func (t *tile) rasterize(v *visit, facing kernel.Facing) {
 
 // candidates returns the triangles whose bounds hold a sample of the tile. It is valid until others are staged.
 func (t *tile) candidates(tags []uint32) []uint32 {
-	cells, kept, n := &t.vertices.Cell, &t.staged.Tag, uint32(0)
-	for _, tag := range tags {
-		first := cells[corner(tag, 0)]
-		apart := (first ^ cells[corner(tag, 1)]) | (first ^ cells[corner(tag, 2)])
-		kept[n%kernel.MaxTriangles] = tag
-		n += -(apart & 0xffff * (apart >> 16)) >> 31
-	}
-	return kept[:n]
+	return t.staged.Tag[:kernel.Candidates(&t.staged.Tag, tags, &t.vertices)]
 }
 
 // fillWhole fills triangles that need no clipping.

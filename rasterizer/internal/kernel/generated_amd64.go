@@ -10,8 +10,8 @@ func bestLevel() Level {
 	switch x := cpu.X86; {
 	case !x.HasAVX2 || !x.HasFMA:
 		return Go
-	case x.HasAVX512F && x.HasAVX512DQ && x.HasAVX512VBMI2:
-		// VBMI2 rules out the first CPUs with AVX-512, which slow down to run it.
+	case x.HasAVX512F && x.HasAVX512DQ && x.HasAVX512VBMI && x.HasBMI2:
+		// VBMI also rules out the first CPUs with AVX-512, which slow down to run it.
 		return AVX512
 	}
 	return AVX2
@@ -64,6 +64,18 @@ func Interpolate(out *[Lanes]Row, records []Record, blocks *Blocks, planes, n in
 
 //go:noescape
 func interpolateAVX2(out *[Lanes]Row, records []Record, blocks *Blocks, planes, n int)
+
+// Candidates keeps the triangles whose bounds hold a sample, and returns how many they are. The low
+// three bytes of a tag are its corners. There must be at most MaxTriangles, in a window that is filled.
+func Candidates(kept *[MaxTriangles]uint32, tags []uint32, vertices *Vertices) int {
+	if Using >= AVX512 {
+		return candidatesAVX512(kept, tags, vertices)
+	}
+	return candidates(kept, tags, vertices)
+}
+
+//go:noescape
+func candidatesAVX512(kept *[MaxTriangles]uint32, tags []uint32, vertices *Vertices) int
 
 // Outline inks each of the first n samples that stands far in front of its
 // neighbours. Depth is linear across a plane, so no slope alone counts.

@@ -259,6 +259,75 @@ DATA words1<>+16(SB)/8, $0x4080000040800000
 DATA words1<>+24(SB)/8, $0x4080000040800000
 GLOBL words1<>(SB), RODATA|NOPTR, $32
 
+// func candidatesAVX512(kept *[128]uint32, tags []uint32, vertices *Vertices) int
+// Requires: AVX, AVX512F, AVX512VBMI, BMI2, POPCNT
+TEXT ·candidatesAVX512(SB), $0-48
+	MOVQ            kept+0(FP), AX
+	MOVQ            tags_base+8(FP), CX
+	MOVQ            vertices+32(FP), DX
+	MOVQ            tags_len+16(FP), BX
+	VBROADCASTI64X4 words2<>+0(SB), Z0
+	VINSERTI64X4    $0x01, words3<>+0(SB), Z0, Z0
+	VMOVUPS         3072(DX), Z1
+	VPERMT2B        3136(DX), Z0, Z1
+	VMOVUPS         3200(DX), Z2
+	VPERMT2B        3264(DX), Z0, Z2
+	VSHUFI64X2      $0x44, Z2, Z1, Z3
+	VSHUFI64X2      $0xee, Z2, Z1, Z1
+	VMOVUPS         3328(DX), Z2
+	VPERMT2B        3392(DX), Z0, Z2
+	VMOVUPS         3456(DX), Z4
+	VPERMT2B        3520(DX), Z0, Z4
+	VSHUFI64X2      $0x44, Z4, Z2, Z0
+	VSHUFI64X2      $0xee, Z4, Z2, Z2
+	VPBROADCASTD    words4<>+0(SB), Z4
+	XORQ            DX, DX
+
+loop:
+	MOVQ        $-1, SI
+	BZHIQ       BX, SI, SI
+	KMOVW       SI, K1
+	VMOVDQU32.Z (CX), K1, Z5
+	VMOVUPS     Z5, Z6
+	VPERMI2B    Z0, Z3, Z6
+	VPSRLD      $0x08, Z6, Z7
+	VPXORD      Z6, Z7, Z6
+	VPTESTMD    Z4, Z6, K1, K1
+	VMOVUPS     Z5, Z6
+	VPERMI2B    Z2, Z1, Z6
+	VPSRLD      $0x08, Z6, Z7
+	VPXORD      Z6, Z7, Z6
+	VPTESTMD    Z4, Z6, K1, K1
+	VPCOMPRESSD Z5, K1, Z5
+	VMOVUPS     Z5, (AX)(DX*4)
+	KMOVW       K1, SI
+	POPCNTQ     SI, SI
+	ADDQ        SI, DX
+	ADDQ        $0x40, CX
+	SUBQ        $0x10, BX
+	JG          loop
+	MOVQ        DX, ret+40(FP)
+	VZEROUPPER
+	RET
+
+DATA words2<>+0(SB)/8, $0x1c1814100c080400
+DATA words2<>+8(SB)/8, $0x3c3834302c282420
+DATA words2<>+16(SB)/8, $0x5c5854504c484440
+DATA words2<>+24(SB)/8, $0x7c7874706c686460
+GLOBL words2<>(SB), RODATA|NOPTR, $32
+
+DATA words3<>+0(SB)/8, $0x1e1a16120e0a0602
+DATA words3<>+8(SB)/8, $0x3e3a36322e2a2622
+DATA words3<>+16(SB)/8, $0x5e5a56524e4a4642
+DATA words3<>+24(SB)/8, $0x7e7a76726e6a6662
+GLOBL words3<>(SB), RODATA|NOPTR, $32
+
+DATA words4<>+0(SB)/8, $0x0000ffff0000ffff
+DATA words4<>+8(SB)/8, $0x0000ffff0000ffff
+DATA words4<>+16(SB)/8, $0x0000ffff0000ffff
+DATA words4<>+24(SB)/8, $0x0000ffff0000ffff
+GLOBL words4<>(SB), RODATA|NOPTR, $32
+
 // func outlineAVX512(color []uint32, depth []float32, left []float32, right []float32, above []float32, below []float32, c *Contour, n int)
 // Requires: AVX, AVX512DQ, AVX512F
 TEXT ·outlineAVX512(SB), $64-160
@@ -273,9 +342,9 @@ TEXT ·outlineAVX512(SB), $64-160
 	LEAQ         63(SP), AX
 	ANDQ         $-64, AX
 	XORQ         AX, AX
-	VBROADCASTSS words2<>+0(SB), Z0
+	VBROADCASTSS words5<>+0(SB), Z0
 	VMOVUPS      Z0, Z16
-	VBROADCASTSS words3<>+0(SB), Z1
+	VBROADCASTSS words6<>+0(SB), Z1
 	VMOVUPS      Z1, Z17
 	VBROADCASTSS (R9), Z2
 	VMOVUPS      Z2, Z18
@@ -285,15 +354,15 @@ TEXT ·outlineAVX512(SB), $64-160
 	VMOVUPS      Z4, Z20
 	VBROADCASTSS 12(R9), Z5
 	VBROADCASTSS 16(R9), Z6
-	VBROADCASTSS words4<>+0(SB), Z7
+	VBROADCASTSS words7<>+0(SB), Z7
 	VMOVUPS      Z7, Z21
-	VBROADCASTSS words5<>+0(SB), Z8
+	VBROADCASTSS words8<>+0(SB), Z8
 	VPSUBD       Z6, Z8, Z8
 	VMOVUPS      Z8, Z22
 	VPANDD       Z5, Z7, Z9
 	VPMULLD      Z9, Z6, Z9
 	VMOVUPS      Z9, Z23
-	VBROADCASTSS words6<>+0(SB), Z10
+	VBROADCASTSS words9<>+0(SB), Z10
 	VMOVUPS      Z10, Z24
 	VPSRLD       $0x08, Z5, Z5
 	VPANDD       Z5, Z7, Z5
@@ -343,35 +412,35 @@ test:
 	VZEROUPPER
 	RET
 
-DATA words2<>+0(SB)/8, $0x0000000000000000
-DATA words2<>+8(SB)/8, $0x0000000000000000
-DATA words2<>+16(SB)/8, $0x0000000000000000
-DATA words2<>+24(SB)/8, $0x0000000000000000
-GLOBL words2<>(SB), RODATA|NOPTR, $32
-
-DATA words3<>+0(SB)/8, $0x4000000040000000
-DATA words3<>+8(SB)/8, $0x4000000040000000
-DATA words3<>+16(SB)/8, $0x4000000040000000
-DATA words3<>+24(SB)/8, $0x4000000040000000
-GLOBL words3<>(SB), RODATA|NOPTR, $32
-
-DATA words4<>+0(SB)/8, $0x00ff00ff00ff00ff
-DATA words4<>+8(SB)/8, $0x00ff00ff00ff00ff
-DATA words4<>+16(SB)/8, $0x00ff00ff00ff00ff
-DATA words4<>+24(SB)/8, $0x00ff00ff00ff00ff
-GLOBL words4<>(SB), RODATA|NOPTR, $32
-
-DATA words5<>+0(SB)/8, $0x0000010000000100
-DATA words5<>+8(SB)/8, $0x0000010000000100
-DATA words5<>+16(SB)/8, $0x0000010000000100
-DATA words5<>+24(SB)/8, $0x0000010000000100
+DATA words5<>+0(SB)/8, $0x0000000000000000
+DATA words5<>+8(SB)/8, $0x0000000000000000
+DATA words5<>+16(SB)/8, $0x0000000000000000
+DATA words5<>+24(SB)/8, $0x0000000000000000
 GLOBL words5<>(SB), RODATA|NOPTR, $32
 
-DATA words6<>+0(SB)/8, $0x0080008000800080
-DATA words6<>+8(SB)/8, $0x0080008000800080
-DATA words6<>+16(SB)/8, $0x0080008000800080
-DATA words6<>+24(SB)/8, $0x0080008000800080
+DATA words6<>+0(SB)/8, $0x4000000040000000
+DATA words6<>+8(SB)/8, $0x4000000040000000
+DATA words6<>+16(SB)/8, $0x4000000040000000
+DATA words6<>+24(SB)/8, $0x4000000040000000
 GLOBL words6<>(SB), RODATA|NOPTR, $32
+
+DATA words7<>+0(SB)/8, $0x00ff00ff00ff00ff
+DATA words7<>+8(SB)/8, $0x00ff00ff00ff00ff
+DATA words7<>+16(SB)/8, $0x00ff00ff00ff00ff
+DATA words7<>+24(SB)/8, $0x00ff00ff00ff00ff
+GLOBL words7<>(SB), RODATA|NOPTR, $32
+
+DATA words8<>+0(SB)/8, $0x0000010000000100
+DATA words8<>+8(SB)/8, $0x0000010000000100
+DATA words8<>+16(SB)/8, $0x0000010000000100
+DATA words8<>+24(SB)/8, $0x0000010000000100
+GLOBL words8<>(SB), RODATA|NOPTR, $32
+
+DATA words9<>+0(SB)/8, $0x0080008000800080
+DATA words9<>+8(SB)/8, $0x0080008000800080
+DATA words9<>+16(SB)/8, $0x0080008000800080
+DATA words9<>+24(SB)/8, $0x0080008000800080
+GLOBL words9<>(SB), RODATA|NOPTR, $32
 
 // func outlineAVX2(color []uint32, depth []float32, left []float32, right []float32, above []float32, below []float32, c *Contour, n int)
 // Requires: AVX, AVX2, FMA3
@@ -392,12 +461,12 @@ TEXT ·outlineAVX2(SB), $256-160
 	VBROADCASTSS 8(R10), Y2
 	VBROADCASTSS 12(R10), Y3
 	VBROADCASTSS 16(R10), Y4
-	VMOVUPS      words5<>+0(SB), Y5
+	VMOVUPS      words8<>+0(SB), Y5
 	VPSUBD       Y4, Y5, Y5
-	VPAND        words4<>+0(SB), Y3, Y6
+	VPAND        words7<>+0(SB), Y3, Y6
 	VPMULLD      Y6, Y4, Y6
 	VPSRLD       $0x08, Y3, Y3
-	VPAND        words4<>+0(SB), Y3, Y3
+	VPAND        words7<>+0(SB), Y3, Y3
 	VPMULLD      Y3, Y4, Y3
 	VMOVUPS      Y0, (CX)
 	VMOVUPS      Y1, 32(CX)
@@ -410,7 +479,7 @@ TEXT ·outlineAVX2(SB), $256-160
 loop:
 	VMOVUPS     (BX)(AX*4), Y0
 	VMOVUPS     (DX)(AX*4), Y1
-	VMOVUPS     words2<>+0(SB), Y2
+	VMOVUPS     words5<>+0(SB), Y2
 	VCMPPS      $0x01, Y0, Y2, Y2
 	VMOVUPS     (SI)(AX*4), Y3
 	VMOVUPS     (DI)(AX*4), Y4
@@ -419,24 +488,24 @@ loop:
 	VMOVUPS     (R9)(AX*4), Y5
 	VADDPS      Y4, Y5, Y4
 	VMINPS      Y4, Y3, Y3
-	VFMSUB231PS words3<>+0(SB), Y0, Y3
+	VFMSUB231PS words6<>+0(SB), Y0, Y3
 	VMOVUPS     32(CX), Y4
 	VFMADD213PS 64(CX), Y4, Y0
 	VMULPS      (CX), Y0, Y0
 	VCMPPS      $0x01, Y3, Y0, Y0
 	VPAND       Y2, Y0, Y0
-	VPAND       words4<>+0(SB), Y1, Y2
+	VPAND       words7<>+0(SB), Y1, Y2
 	VPMULLD     128(CX), Y2, Y2
 	VPADDD      160(CX), Y2, Y2
-	VPADDD      words6<>+0(SB), Y2, Y2
+	VPADDD      words9<>+0(SB), Y2, Y2
 	VPSRLD      $0x08, Y1, Y3
-	VPAND       words4<>+0(SB), Y3, Y3
+	VPAND       words7<>+0(SB), Y3, Y3
 	VPMULLD     128(CX), Y3, Y3
 	VPADDD      96(CX), Y3, Y3
-	VPADDD      words6<>+0(SB), Y3, Y3
+	VPADDD      words9<>+0(SB), Y3, Y3
 	VPSRLD      $0x08, Y2, Y2
-	VPAND       words4<>+0(SB), Y2, Y2
-	VMOVUPS     words4<>+0(SB), Y4
+	VPAND       words7<>+0(SB), Y2, Y2
+	VMOVUPS     words7<>+0(SB), Y4
 	VPANDN      Y3, Y4, Y3
 	VPOR        Y2, Y3, Y2
 	VBLENDVPS   Y0, Y2, Y1, Y0
@@ -469,13 +538,13 @@ TEXT ·hollowAVX512(SB), $64-112
 	VMOVUPS      Z2, Z18
 	VBROADCASTSS 8(DI), Z3
 	VMOVUPS      Z3, Z19
-	VBROADCASTSS words7<>+0(SB), Z4
+	VBROADCASTSS words10<>+0(SB), Z4
 	VMOVUPS      Z4, Z20
-	VBROADCASTSS words8<>+0(SB), Z5
+	VBROADCASTSS words11<>+0(SB), Z5
 	VMOVUPS      Z5, Z21
-	VBROADCASTSS words2<>+0(SB), Z6
+	VBROADCASTSS words5<>+0(SB), Z6
 	VMOVUPS      Z6, Z22
-	VBROADCASTSS words3<>+0(SB), Z7
+	VBROADCASTSS words6<>+0(SB), Z7
 	VMOVUPS      Z7, Z23
 	VBROADCASTSS 12(DI), Z8
 	VMOVUPS      Z8, Z24
@@ -524,17 +593,17 @@ test:
 	VZEROUPPER
 	RET
 
-DATA words7<>+0(SB)/8, $0x8000000080000000
-DATA words7<>+8(SB)/8, $0x8000000080000000
-DATA words7<>+16(SB)/8, $0x8000000080000000
-DATA words7<>+24(SB)/8, $0x8000000080000000
-GLOBL words7<>(SB), RODATA|NOPTR, $32
+DATA words10<>+0(SB)/8, $0x8000000080000000
+DATA words10<>+8(SB)/8, $0x8000000080000000
+DATA words10<>+16(SB)/8, $0x8000000080000000
+DATA words10<>+24(SB)/8, $0x8000000080000000
+GLOBL words10<>(SB), RODATA|NOPTR, $32
 
-DATA words8<>+0(SB)/8, $0x3d75c28f3d75c28f
-DATA words8<>+8(SB)/8, $0x3d75c28f3d75c28f
-DATA words8<>+16(SB)/8, $0x3d75c28f3d75c28f
-DATA words8<>+24(SB)/8, $0x3d75c28f3d75c28f
-GLOBL words8<>(SB), RODATA|NOPTR, $32
+DATA words11<>+0(SB)/8, $0x3d75c28f3d75c28f
+DATA words11<>+8(SB)/8, $0x3d75c28f3d75c28f
+DATA words11<>+16(SB)/8, $0x3d75c28f3d75c28f
+DATA words11<>+24(SB)/8, $0x3d75c28f3d75c28f
+GLOBL words11<>(SB), RODATA|NOPTR, $32
 
 // func hollowAVX2(shade []float32, depth []float32, before []float32, after []float32, p *Probe, n int)
 // Requires: AVX, AVX2, FMA3
@@ -573,7 +642,7 @@ loop:
 	VMOVUPS     (DI)(AX*4), Y4
 	VSUBPS      Y0, Y4, Y0
 	VMULPS      Y0, Y1, Y0
-	VMOVUPS     words7<>+0(SB), Y1
+	VMOVUPS     words10<>+0(SB), Y1
 	VPANDN      Y0, Y1, Y4
 	VADDPS      Y2, Y4, Y4
 	VMULPS      Y3, Y4, Y5
@@ -583,15 +652,15 @@ loop:
 	VMULPS      Y1, Y4, Y1
 	VDIVPS      Y1, Y5, Y1
 	VMOVUPS     (DX)(AX*4), Y4
-	VSUBPS      words8<>+0(SB), Y1, Y1
-	VMAXPS      words2<>+0(SB), Y1, Y1
+	VSUBPS      words11<>+0(SB), Y1, Y1
+	VMAXPS      words5<>+0(SB), Y1, Y1
 	VMINPS      Y2, Y1, Y1
 	VMAXPS      Y0, Y3, Y0
-	VMULPS      words3<>+0(SB), Y0, Y0
+	VMULPS      words6<>+0(SB), Y0, Y0
 	VDIVPS      96(CX), Y0, Y0
-	VMOVUPS     words3<>+0(SB), Y3
+	VMOVUPS     words6<>+0(SB), Y3
 	VSUBPS      Y0, Y3, Y0
-	VMAXPS      words2<>+0(SB), Y0, Y0
+	VMAXPS      words5<>+0(SB), Y0, Y0
 	VMINPS      Y2, Y0, Y0
 	VMULPS      Y1, Y0, Y0
 	VMOVUPS     128(CX), Y1
@@ -617,7 +686,7 @@ TEXT ·domeAVX512(SB), $64-112
 	LEAQ         63(SP), AX
 	ANDQ         $-64, AX
 	XORQ         AX, AX
-	VBROADCASTSS words2<>+0(SB), Z0
+	VBROADCASTSS words5<>+0(SB), Z0
 	VMOVUPS      Z0, Z16
 	VBROADCASTSS (DI), Z1
 	VMOVUPS      Z1, Z17
@@ -684,10 +753,10 @@ loop:
 	VMOVUPS     (BX)(AX*4), Y0
 	VMOVUPS     (SI)(AX*4), Y1
 	VSUBPS      Y0, Y1, Y1
-	VMAXPS      words2<>+0(SB), Y1, Y1
+	VMAXPS      words5<>+0(SB), Y1, Y1
 	VMOVUPS     (DI)(AX*4), Y2
 	VSUBPS      Y0, Y2, Y2
-	VMAXPS      words2<>+0(SB), Y2, Y2
+	VMAXPS      words5<>+0(SB), Y2, Y2
 	VADDPS      Y1, Y2, Y1
 	VMOVUPS     32(CX), Y2
 	VFMADD213PS 64(CX), Y2, Y0
@@ -717,23 +786,23 @@ TEXT ·darkenAVX512(SB), $64-80
 	LEAQ         63(SP), AX
 	ANDQ         $-64, AX
 	XORQ         AX, AX
-	VBROADCASTSS words2<>+0(SB), Z0
+	VBROADCASTSS words5<>+0(SB), Z0
 	VMOVUPS      Z0, Z16
-	VBROADCASTSS words9<>+0(SB), Z1
+	VBROADCASTSS words12<>+0(SB), Z1
 	VMOVUPS      Z1, Z17
-	VBROADCASTSS words10<>+0(SB), Z2
+	VBROADCASTSS words13<>+0(SB), Z2
 	VMOVUPS      Z2, Z18
 	VBROADCASTSS words0<>+0(SB), Z3
 	VMOVUPS      Z3, Z19
-	VBROADCASTSS words4<>+0(SB), Z4
+	VBROADCASTSS words7<>+0(SB), Z4
 	VMOVUPS      Z4, Z20
-	VBROADCASTSS words6<>+0(SB), Z5
+	VBROADCASTSS words9<>+0(SB), Z5
 	VMOVUPS      Z5, Z21
-	VBROADCASTSS words11<>+0(SB), Z6
+	VBROADCASTSS words14<>+0(SB), Z6
 	VMOVUPS      Z6, Z22
-	VBROADCASTSS words12<>+0(SB), Z7
+	VBROADCASTSS words15<>+0(SB), Z7
 	VMOVUPS      Z7, Z23
-	VBROADCASTSS words13<>+0(SB), Z8
+	VBROADCASTSS words16<>+0(SB), Z8
 	VMOVUPS      Z8, Z24
 	JMP          test
 
@@ -771,35 +840,35 @@ test:
 	VZEROUPPER
 	RET
 
-DATA words9<>+0(SB)/8, $0x4380400043804000
-DATA words9<>+8(SB)/8, $0x4380400043804000
-DATA words9<>+16(SB)/8, $0x4380400043804000
-DATA words9<>+24(SB)/8, $0x4380400043804000
-GLOBL words9<>(SB), RODATA|NOPTR, $32
-
-DATA words10<>+0(SB)/8, $0x4380000043800000
-DATA words10<>+8(SB)/8, $0x4380000043800000
-DATA words10<>+16(SB)/8, $0x4380000043800000
-DATA words10<>+24(SB)/8, $0x4380000043800000
-GLOBL words10<>(SB), RODATA|NOPTR, $32
-
-DATA words11<>+0(SB)/8, $0x0000ff000000ff00
-DATA words11<>+8(SB)/8, $0x0000ff000000ff00
-DATA words11<>+16(SB)/8, $0x0000ff000000ff00
-DATA words11<>+24(SB)/8, $0x0000ff000000ff00
-GLOBL words11<>(SB), RODATA|NOPTR, $32
-
-DATA words12<>+0(SB)/8, $0x0000800000008000
-DATA words12<>+8(SB)/8, $0x0000800000008000
-DATA words12<>+16(SB)/8, $0x0000800000008000
-DATA words12<>+24(SB)/8, $0x0000800000008000
+DATA words12<>+0(SB)/8, $0x4380400043804000
+DATA words12<>+8(SB)/8, $0x4380400043804000
+DATA words12<>+16(SB)/8, $0x4380400043804000
+DATA words12<>+24(SB)/8, $0x4380400043804000
 GLOBL words12<>(SB), RODATA|NOPTR, $32
 
-DATA words13<>+0(SB)/8, $0xff000000ff000000
-DATA words13<>+8(SB)/8, $0xff000000ff000000
-DATA words13<>+16(SB)/8, $0xff000000ff000000
-DATA words13<>+24(SB)/8, $0xff000000ff000000
+DATA words13<>+0(SB)/8, $0x4380000043800000
+DATA words13<>+8(SB)/8, $0x4380000043800000
+DATA words13<>+16(SB)/8, $0x4380000043800000
+DATA words13<>+24(SB)/8, $0x4380000043800000
 GLOBL words13<>(SB), RODATA|NOPTR, $32
+
+DATA words14<>+0(SB)/8, $0x0000ff000000ff00
+DATA words14<>+8(SB)/8, $0x0000ff000000ff00
+DATA words14<>+16(SB)/8, $0x0000ff000000ff00
+DATA words14<>+24(SB)/8, $0x0000ff000000ff00
+GLOBL words14<>(SB), RODATA|NOPTR, $32
+
+DATA words15<>+0(SB)/8, $0x0000800000008000
+DATA words15<>+8(SB)/8, $0x0000800000008000
+DATA words15<>+16(SB)/8, $0x0000800000008000
+DATA words15<>+24(SB)/8, $0x0000800000008000
+GLOBL words15<>(SB), RODATA|NOPTR, $32
+
+DATA words16<>+0(SB)/8, $0xff000000ff000000
+DATA words16<>+8(SB)/8, $0xff000000ff000000
+DATA words16<>+16(SB)/8, $0xff000000ff000000
+DATA words16<>+24(SB)/8, $0xff000000ff000000
+GLOBL words16<>(SB), RODATA|NOPTR, $32
 
 // func darkenAVX2(color []uint32, shade []float32, depth []float32, n int)
 // Requires: AVX, AVX2, FMA3
@@ -816,26 +885,26 @@ TEXT ·darkenAVX2(SB), $64-80
 loop:
 	VMOVUPS      (CX)(AX*4), Y0
 	VMOVUPS      (BX)(AX*4), Y1
-	VMOVUPS      words2<>+0(SB), Y2
+	VMOVUPS      words5<>+0(SB), Y2
 	VCMPPS       $0x01, Y1, Y2, Y1
 	VMOVUPS      (DX)(AX*4), Y3
 	VMAXPS       Y2, Y3, Y2
 	VMINPS       words0<>+0(SB), Y2, Y2
-	VMOVUPS      words10<>+0(SB), Y3
-	VFNMADD213PS words9<>+0(SB), Y3, Y2
+	VMOVUPS      words13<>+0(SB), Y3
+	VFNMADD213PS words12<>+0(SB), Y3, Y2
 	VCVTTPS2DQ   Y2, Y2
-	VPAND        words4<>+0(SB), Y0, Y3
+	VPAND        words7<>+0(SB), Y0, Y3
 	VPMULLD      Y3, Y2, Y3
-	VPADDD       words6<>+0(SB), Y3, Y3
+	VPADDD       words9<>+0(SB), Y3, Y3
 	VPSRLD       $0x08, Y3, Y3
-	VPAND        words4<>+0(SB), Y3, Y3
-	VPAND        words11<>+0(SB), Y0, Y4
+	VPAND        words7<>+0(SB), Y3, Y3
+	VPAND        words14<>+0(SB), Y0, Y4
 	VPMULLD      Y4, Y2, Y2
-	VPADDD       words12<>+0(SB), Y2, Y2
+	VPADDD       words15<>+0(SB), Y2, Y2
 	VPSRLD       $0x08, Y2, Y2
-	VPAND        words11<>+0(SB), Y2, Y2
+	VPAND        words14<>+0(SB), Y2, Y2
 	VPOR         Y3, Y2, Y2
-	VPAND        words13<>+0(SB), Y0, Y3
+	VPAND        words16<>+0(SB), Y0, Y3
 	VPOR         Y2, Y3, Y2
 	VBLENDVPS    Y1, Y2, Y0, Y0
 	VMOVUPS      Y0, (CX)(AX*4)
@@ -866,7 +935,7 @@ TEXT ·cullAVX512(SB), $3200-40
 	VMOVUPS      Z2, Z18
 	VBROADCASTSS 44(SI), Z3
 	VMOVUPS      Z3, Z19
-	VBROADCASTSS words7<>+0(SB), Z4
+	VBROADCASTSS words10<>+0(SB), Z4
 	VMOVUPS      Z4, Z20
 	VPANDND      Z0, Z4, Z5
 	VMOVUPS      Z5, Z21
@@ -892,7 +961,7 @@ TEXT ·cullAVX512(SB), $3200-40
 	VMOVUPS      Z15, Z31
 	VBROADCASTSS 12(SI), Z10
 	VMOVUPS      Z10, (CX)
-	VBROADCASTSS words2<>+0(SB), Z10
+	VBROADCASTSS words5<>+0(SB), Z10
 	VMOVUPS      Z10, 64(CX)
 	VBROADCASTSS 84(SI), Z10
 	VPSLLD       $0x08, Z12, Z12
@@ -901,7 +970,7 @@ TEXT ·cullAVX512(SB), $3200-40
 	VMOVUPS      Z12, 128(CX)
 	VADDPS       Z11, Z12, Z12
 	VADDPS       Z12, Z10, Z12
-	VBROADCASTSS words14<>+0(SB), Z11
+	VBROADCASTSS words17<>+0(SB), Z11
 	VMOVUPS      Z11, 192(CX)
 	VMULPS       Z8, Z9, Z11
 	VMOVUPS      Z8, 256(CX)
@@ -928,11 +997,11 @@ TEXT ·cullAVX512(SB), $3200-40
 	VPANDND      Z7, Z4, Z7
 	VPANDND      Z12, Z4, Z12
 	VMOVUPS      Z12, 512(CX)
-	VBROADCASTSS words5<>+0(SB), Z12
+	VBROADCASTSS words8<>+0(SB), Z12
 	VMOVUPS      Z12, 576(CX)
-	VBROADCASTSS words15<>+0(SB), Z12
+	VBROADCASTSS words18<>+0(SB), Z12
 	VMOVUPS      Z12, 640(CX)
-	VBROADCASTSS words3<>+0(SB), Z12
+	VBROADCASTSS words6<>+0(SB), Z12
 	VMOVUPS      Z12, 704(CX)
 	VBROADCASTSS 48(SI), Z12
 	VMOVUPS      Z7, 768(CX)
@@ -996,11 +1065,11 @@ TEXT ·cullAVX512(SB), $3200-40
 	VMOVUPS      Z11, 2048(CX)
 	VBROADCASTSS 76(SI), Z11
 	VMOVUPS      Z11, 2112(CX)
-	VBROADCASTSS words16<>+0(SB), Z11
+	VBROADCASTSS words19<>+0(SB), Z11
 	VMOVUPS      Z11, 2176(CX)
-	VBROADCASTSS words17<>+0(SB), Z11
+	VBROADCASTSS words20<>+0(SB), Z11
 	VMOVUPS      Z11, 2240(CX)
-	VBROADCASTSS words18<>+0(SB), Z11
+	VBROADCASTSS words21<>+0(SB), Z11
 	VMOVUPS      Z7, 2304(CX)
 	VMOVUPS      Z8, 2368(CX)
 	VMOVUPS      Z10, 2432(CX)
@@ -1250,35 +1319,35 @@ test:
 	VZEROUPPER
 	RET
 
-DATA words14<>+0(SB)/8, $0x49f8000049f80000
-DATA words14<>+8(SB)/8, $0x49f8000049f80000
-DATA words14<>+16(SB)/8, $0x49f8000049f80000
-DATA words14<>+24(SB)/8, $0x49f8000049f80000
-GLOBL words14<>(SB), RODATA|NOPTR, $32
-
-DATA words15<>+0(SB)/8, $0x0000000100000001
-DATA words15<>+8(SB)/8, $0x0000000100000001
-DATA words15<>+16(SB)/8, $0x0000000100000001
-DATA words15<>+24(SB)/8, $0x0000000100000001
-GLOBL words15<>(SB), RODATA|NOPTR, $32
-
-DATA words16<>+0(SB)/8, $0x3f8000083f800008
-DATA words16<>+8(SB)/8, $0x3f8000083f800008
-DATA words16<>+16(SB)/8, $0x3f8000083f800008
-DATA words16<>+24(SB)/8, $0x3f8000083f800008
-GLOBL words16<>(SB), RODATA|NOPTR, $32
-
-DATA words17<>+0(SB)/8, $0x4978000049780000
-DATA words17<>+8(SB)/8, $0x4978000049780000
-DATA words17<>+16(SB)/8, $0x4978000049780000
-DATA words17<>+24(SB)/8, $0x4978000049780000
+DATA words17<>+0(SB)/8, $0x49f8000049f80000
+DATA words17<>+8(SB)/8, $0x49f8000049f80000
+DATA words17<>+16(SB)/8, $0x49f8000049f80000
+DATA words17<>+24(SB)/8, $0x49f8000049f80000
 GLOBL words17<>(SB), RODATA|NOPTR, $32
 
-DATA words18<>+0(SB)/8, $0xffffffffffffffff
-DATA words18<>+8(SB)/8, $0xffffffffffffffff
-DATA words18<>+16(SB)/8, $0xffffffffffffffff
-DATA words18<>+24(SB)/8, $0xffffffffffffffff
+DATA words18<>+0(SB)/8, $0x0000000100000001
+DATA words18<>+8(SB)/8, $0x0000000100000001
+DATA words18<>+16(SB)/8, $0x0000000100000001
+DATA words18<>+24(SB)/8, $0x0000000100000001
 GLOBL words18<>(SB), RODATA|NOPTR, $32
+
+DATA words19<>+0(SB)/8, $0x3f8000083f800008
+DATA words19<>+8(SB)/8, $0x3f8000083f800008
+DATA words19<>+16(SB)/8, $0x3f8000083f800008
+DATA words19<>+24(SB)/8, $0x3f8000083f800008
+GLOBL words19<>(SB), RODATA|NOPTR, $32
+
+DATA words20<>+0(SB)/8, $0x4978000049780000
+DATA words20<>+8(SB)/8, $0x4978000049780000
+DATA words20<>+16(SB)/8, $0x4978000049780000
+DATA words20<>+24(SB)/8, $0x4978000049780000
+GLOBL words20<>(SB), RODATA|NOPTR, $32
+
+DATA words21<>+0(SB)/8, $0xffffffffffffffff
+DATA words21<>+8(SB)/8, $0xffffffffffffffff
+DATA words21<>+16(SB)/8, $0xffffffffffffffff
+DATA words21<>+24(SB)/8, $0xffffffffffffffff
+GLOBL words21<>(SB), RODATA|NOPTR, $32
 
 // func cullAVX2(out *Extents, boxes *Boxes, view *View, window *Window, n int)
 // Requires: AVX, AVX2, FMA3
@@ -1295,7 +1364,7 @@ TEXT ·cullAVX2(SB), $1856-40
 	VBROADCASTSS 36(SI), Y1
 	VBROADCASTSS 40(SI), Y2
 	VBROADCASTSS 44(SI), Y3
-	VMOVUPS      words7<>+0(SB), Y4
+	VMOVUPS      words10<>+0(SB), Y4
 	VPANDN       Y0, Y4, Y5
 	VPANDN       Y1, Y4, Y6
 	VPANDN       Y2, Y4, Y7
@@ -1470,7 +1539,7 @@ loop:
 	VMULPS      1184(CX), Y14, Y14
 	VMOVUPS     704(CX), Y15
 	VSUBPS      Y14, Y15, Y14
-	VMOVUPS     words7<>+0(SB), Y15
+	VMOVUPS     words10<>+0(SB), Y15
 	VPANDN      Y9, Y15, Y9
 	VMULPS      Y9, Y3, Y9
 	VPANDN      Y6, Y15, Y6
@@ -1493,7 +1562,7 @@ loop:
 	VMULPS      288(CX), Y5, Y15
 	VADDPS      Y11, Y15, Y11
 	VADDPS      Y14, Y11, Y11
-	VCMPPS      $0x01, words2<>+0(SB), Y11, Y11
+	VCMPPS      $0x01, words5<>+0(SB), Y11, Y11
 	VMULPS      256(CX), Y10, Y14
 	VSUBPS      Y14, Y12, Y12
 	VMULPS      416(CX), Y3, Y14
@@ -1502,27 +1571,27 @@ loop:
 	VMULPS      352(CX), Y5, Y15
 	VADDPS      Y14, Y15, Y14
 	VSUBPS      Y14, Y12, Y12
-	VMOVUPS     words2<>+0(SB), Y14
+	VMOVUPS     words5<>+0(SB), Y14
 	VCMPPS      $0x01, Y12, Y14, Y12
 	VPOR        Y11, Y12, Y11
 	VMOVUPS     128(CX), Y12
 	VBLENDVPS   Y11, Y14, Y12, Y11
-	VBLENDVPS   Y8, words14<>+0(SB), Y6, Y6
+	VBLENDVPS   Y8, words17<>+0(SB), Y6, Y6
 	VBLENDVPS   Y8, Y14, Y13, Y13
 	VBLENDVPS   Y8, Y11, Y9, Y9
 	VMAXPS      Y14, Y13, Y11
 	VMINPS      Y12, Y11, Y11
 	VCVTTPS2DQ  Y11, Y11
-	VPADDD      words5<>+0(SB), Y11, Y11
-	VPSUBD      words15<>+0(SB), Y11, Y11
+	VPADDD      words8<>+0(SB), Y11, Y11
+	VPSUBD      words18<>+0(SB), Y11, Y11
 	VPSRAD      $0x08, Y11, Y11
 	VPMAXSD     Y14, Y11, Y11
 	VPMINSD     64(CX), Y11, Y11
 	VMINPS      Y12, Y9, Y9
 	VMAXPS      Y14, Y9, Y9
 	VCVTTPS2DQ  Y9, Y9
-	VPADDD      words5<>+0(SB), Y9, Y9
-	VPSUBD      words15<>+0(SB), Y9, Y9
+	VPADDD      words8<>+0(SB), Y9, Y9
+	VPSUBD      words18<>+0(SB), Y9, Y9
 	VPSRAD      $0x08, Y9, Y9
 	VPMAXSD     Y14, Y9, Y9
 	VPMINSD     64(CX), Y9, Y9
@@ -1563,7 +1632,7 @@ loop:
 	VMULPS      1184(CX), Y2, Y2
 	VMOVUPS     1568(CX), Y15
 	VSUBPS      Y2, Y15, Y2
-	VMOVUPS     words7<>+0(SB), Y15
+	VMOVUPS     words10<>+0(SB), Y15
 	VPANDN      Y7, Y15, Y7
 	VMULPS      Y7, Y3, Y7
 	VPANDN      Y12, Y15, Y12
@@ -1599,26 +1668,26 @@ loop:
 	VPOR        Y12, Y0, Y0
 	VMOVUPS     832(CX), Y3
 	VBLENDVPS   Y0, Y14, Y3, Y0
-	VBLENDVPS   Y8, words14<>+0(SB), Y2, Y2
+	VBLENDVPS   Y8, words17<>+0(SB), Y2, Y2
 	VBLENDVPS   Y8, Y14, Y7, Y4
 	VBLENDVPS   Y8, Y0, Y1, Y0
 	VMAXPS      Y14, Y4, Y1
 	VMINPS      Y3, Y1, Y1
 	VCVTTPS2DQ  Y1, Y1
-	VPADDD      words5<>+0(SB), Y1, Y1
-	VPSUBD      words15<>+0(SB), Y1, Y1
+	VPADDD      words8<>+0(SB), Y1, Y1
+	VPSUBD      words18<>+0(SB), Y1, Y1
 	VPSRAD      $0x08, Y1, Y1
 	VPMAXSD     Y14, Y1, Y1
 	VPMINSD     768(CX), Y1, Y1
 	VMINPS      Y3, Y0, Y0
 	VMAXPS      Y14, Y0, Y0
 	VCVTTPS2DQ  Y0, Y0
-	VPADDD      words5<>+0(SB), Y0, Y0
-	VPSUBD      words15<>+0(SB), Y0, Y0
+	VPADDD      words8<>+0(SB), Y0, Y0
+	VPSUBD      words18<>+0(SB), Y0, Y0
 	VPSRAD      $0x08, Y0, Y0
 	VPMAXSD     Y14, Y0, Y0
 	VPMINSD     768(CX), Y0, Y0
-	VMULPS      words3<>+0(SB), Y2, Y2
+	VMULPS      words6<>+0(SB), Y2, Y2
 	VBLENDVPS   Y6, Y1, Y14, Y1
 	VBLENDVPS   Y6, Y0, Y14, Y0
 	VBLENDVPS   Y6, Y2, Y14, Y2
@@ -1630,17 +1699,17 @@ loop:
 	VMULPS      1600(CX), Y0, Y0
 	VADDPS      1088(CX), Y0, Y0
 	VDIVPS      1664(CX), Y0, Y0
-	VMULPS      words16<>+0(SB), Y0, Y0
+	VMULPS      words19<>+0(SB), Y0, Y0
 	VMOVUPS     Y0, 512(DX)(AX*4)
 	VMOVUPS     1696(CX), Y0
-	VFMADD231PS words3<>+0(SB), Y0, Y2
-	VCMPPS      $0x01, words17<>+0(SB), Y2, Y0
-	VPXOR       words18<>+0(SB), Y0, Y0
+	VFMADD231PS words6<>+0(SB), Y0, Y2
+	VCMPPS      $0x01, words20<>+0(SB), Y2, Y0
+	VPXOR       words21<>+0(SB), Y0, Y0
 	VMOVUPS     1728(CX), Y1
 	VADDPS      1760(CX), Y1, Y1
 	VCMPPS      $0x01, Y1, Y14, Y1
 	VPOR        Y0, Y1, Y0
-	VBLENDVPS   Y0, words15<>+0(SB), Y14, Y0
+	VBLENDVPS   Y0, words18<>+0(SB), Y14, Y0
 	VMOVUPS     Y0, 640(DX)(AX*4)
 	ADDQ        $0x08, AX
 
@@ -1690,13 +1759,13 @@ TEXT ·footprintAVX512(SB), $64-24
 	LEAQ         63(SP), AX
 	ANDQ         $-64, AX
 	XORQ         AX, AX
-	VBROADCASTSS words19<>+0(SB), Z0
+	VBROADCASTSS words22<>+0(SB), Z0
 	VMOVUPS      Z0, Z16
-	VBROADCASTSS words7<>+0(SB), Z1
+	VBROADCASTSS words10<>+0(SB), Z1
 	VMOVUPS      Z1, Z17
-	VBROADCASTSS words20<>+0(SB), Z2
+	VBROADCASTSS words23<>+0(SB), Z2
 	VMOVUPS      Z2, Z18
-	VBROADCASTSS words2<>+0(SB), Z3
+	VBROADCASTSS words5<>+0(SB), Z3
 	VMOVUPS      Z3, Z19
 	JMP          test
 
@@ -1756,17 +1825,17 @@ test:
 	VZEROUPPER
 	RET
 
-DATA words19<>+0(SB)/8, $0x3eaaaaab3eaaaaab
-DATA words19<>+8(SB)/8, $0x3eaaaaab3eaaaaab
-DATA words19<>+16(SB)/8, $0x3eaaaaab3eaaaaab
-DATA words19<>+24(SB)/8, $0x3eaaaaab3eaaaaab
-GLOBL words19<>(SB), RODATA|NOPTR, $32
+DATA words22<>+0(SB)/8, $0x3eaaaaab3eaaaaab
+DATA words22<>+8(SB)/8, $0x3eaaaaab3eaaaaab
+DATA words22<>+16(SB)/8, $0x3eaaaaab3eaaaaab
+DATA words22<>+24(SB)/8, $0x3eaaaaab3eaaaaab
+GLOBL words22<>(SB), RODATA|NOPTR, $32
 
-DATA words20<>+0(SB)/8, $0x40c0000040c00000
-DATA words20<>+8(SB)/8, $0x40c0000040c00000
-DATA words20<>+16(SB)/8, $0x40c0000040c00000
-DATA words20<>+24(SB)/8, $0x40c0000040c00000
-GLOBL words20<>(SB), RODATA|NOPTR, $32
+DATA words23<>+0(SB)/8, $0x40c0000040c00000
+DATA words23<>+8(SB)/8, $0x40c0000040c00000
+DATA words23<>+16(SB)/8, $0x40c0000040c00000
+DATA words23<>+24(SB)/8, $0x40c0000040c00000
+GLOBL words23<>(SB), RODATA|NOPTR, $32
 
 // func footprintAVX2(uv *[3]Column, c *Corners, n int)
 // Requires: AVX, AVX2, FMA3
@@ -1793,9 +1862,9 @@ loop:
 	VMOVUPS      4096(DX)(AX*4), Y4
 	VMOVUPS      4352(DX)(AX*4), Y5
 	VMOVUPS      2560(DX)(AX*4), Y6
-	VFNMADD231PS words19<>+0(SB), Y4, Y6
+	VFNMADD231PS words22<>+0(SB), Y4, Y6
 	VMOVUPS      3328(DX)(AX*4), Y7
-	VMOVUPS      words19<>+0(SB), Y8
+	VMOVUPS      words22<>+0(SB), Y8
 	VFNMADD231PS Y4, Y8, Y7
 	VMOVUPS      2816(DX)(AX*4), Y4
 	VFNMADD231PS Y8, Y5, Y4
@@ -1816,10 +1885,10 @@ loop:
 	VMAXPS       Y9, Y8, Y8
 	VMULPS       Y5, Y4, Y4
 	VFNMADD231PS Y7, Y6, Y4
-	VMOVUPS      words7<>+0(SB), Y5
+	VMOVUPS      words10<>+0(SB), Y5
 	VPANDN       Y4, Y5, Y4
 	VDIVPS       Y4, Y8, Y4
-	VMINPS       words20<>+0(SB), Y4, Y4
+	VMINPS       words23<>+0(SB), Y4, Y4
 	VMULPS       Y0, Y3, Y0
 	VFNMADD231PS Y1, Y2, Y0
 	VMOVUPS      4608(DX)(AX*4), Y1
@@ -1827,7 +1896,7 @@ loop:
 	VPANDN       Y0, Y5, Y0
 	VMULPS       Y0, Y4, Y0
 	VMOVUPS      Y0, 1536(CX)(AX*4)
-	VMOVUPS      words2<>+0(SB), Y0
+	VMOVUPS      words5<>+0(SB), Y0
 	VMOVUPS      Y0, 1792(CX)(AX*4)
 	VMOVUPS      Y0, 2048(CX)(AX*4)
 	ADDQ         $0x08, AX
@@ -1850,11 +1919,11 @@ TEXT ·tangentsAVX512(SB), $64-32
 	XORQ         AX, AX
 	VBROADCASTSS words0<>+0(SB), Z0
 	VMOVUPS      Z0, Z16
-	VBROADCASTSS words21<>+0(SB), Z1
+	VBROADCASTSS words24<>+0(SB), Z1
 	VMOVUPS      Z1, Z17
-	VBROADCASTSS words22<>+0(SB), Z2
+	VBROADCASTSS words25<>+0(SB), Z2
 	VMOVUPS      Z2, Z18
-	VBROADCASTSS words2<>+0(SB), Z3
+	VBROADCASTSS words5<>+0(SB), Z3
 	VMOVUPS      Z3, Z19
 	JMP          test
 
@@ -1952,17 +2021,17 @@ test:
 	VZEROUPPER
 	RET
 
-DATA words21<>+0(SB)/8, $0xbf800000bf800000
-DATA words21<>+8(SB)/8, $0xbf800000bf800000
-DATA words21<>+16(SB)/8, $0xbf800000bf800000
-DATA words21<>+24(SB)/8, $0xbf800000bf800000
-GLOBL words21<>(SB), RODATA|NOPTR, $32
+DATA words24<>+0(SB)/8, $0xbf800000bf800000
+DATA words24<>+8(SB)/8, $0xbf800000bf800000
+DATA words24<>+16(SB)/8, $0xbf800000bf800000
+DATA words24<>+24(SB)/8, $0xbf800000bf800000
+GLOBL words24<>(SB), RODATA|NOPTR, $32
 
-DATA words22<>+0(SB)/8, $0x03aa242503aa2425
-DATA words22<>+8(SB)/8, $0x03aa242503aa2425
-DATA words22<>+16(SB)/8, $0x03aa242503aa2425
-DATA words22<>+24(SB)/8, $0x03aa242503aa2425
-GLOBL words22<>(SB), RODATA|NOPTR, $32
+DATA words25<>+0(SB)/8, $0x03aa242503aa2425
+DATA words25<>+8(SB)/8, $0x03aa242503aa2425
+DATA words25<>+16(SB)/8, $0x03aa242503aa2425
+DATA words25<>+24(SB)/8, $0x03aa242503aa2425
+GLOBL words25<>(SB), RODATA|NOPTR, $32
 
 // func tangentsAVX2(out *[6]Column, uv *[3]Column, c *Corners, n int)
 // Requires: AVX, FMA3
@@ -2006,7 +2075,7 @@ loop:
 	VMULPS       Y7, Y8, Y11
 	VCMPPS       $0x01, Y11, Y10, Y10
 	VMOVUPS      words0<>+0(SB), Y11
-	VBLENDVPS    Y10, words21<>+0(SB), Y11, Y10
+	VBLENDVPS    Y10, words24<>+0(SB), Y11, Y10
 	VMULPS       Y3, Y9, Y12
 	VMULPS       Y4, Y9, Y13
 	VMULPS       Y5, Y9, Y9
@@ -2016,7 +2085,7 @@ loop:
 	VMULPS       Y12, Y12, Y8
 	VFMADD231PS  Y13, Y13, Y8
 	VFMADD231PS  Y9, Y9, Y8
-	VADDPS       words22<>+0(SB), Y8, Y8
+	VADDPS       words25<>+0(SB), Y8, Y8
 	VSQRTPS      Y8, Y8
 	VDIVPS       Y8, Y11, Y8
 	VMULPS       Y12, Y8, Y12
@@ -2034,7 +2103,7 @@ loop:
 	VMULPS       Y3, Y3, Y0
 	VFMADD231PS  Y4, Y4, Y0
 	VFMADD231PS  Y5, Y5, Y0
-	VADDPS       words22<>+0(SB), Y0, Y0
+	VADDPS       words25<>+0(SB), Y0, Y0
 	VSQRTPS      Y0, Y0
 	VDIVPS       Y0, Y11, Y0
 	VMULPS       Y3, Y0, Y1
@@ -2044,7 +2113,7 @@ loop:
 	VMULPS       Y2, Y10, Y2
 	VMULPS       Y0, Y10, Y0
 	VMOVUPS      Y9, (CX)(AX*4)
-	VMOVUPS      words2<>+0(SB), Y3
+	VMOVUPS      words5<>+0(SB), Y3
 	VMOVUPS      Y3, 256(CX)(AX*4)
 	VMOVUPS      Y3, 512(CX)(AX*4)
 	VMOVUPS      Y12, 768(CX)(AX*4)
@@ -2080,11 +2149,11 @@ TEXT ·edgeDistancesAVX512(SB), $64-32
 	LEAQ         63(SP), AX
 	ANDQ         $-64, AX
 	XORQ         AX, AX
-	VBROADCASTSS words2<>+0(SB), Z0
+	VBROADCASTSS words5<>+0(SB), Z0
 	VMOVUPS      Z0, Z16
 	VBROADCASTSS words0<>+0(SB), Z1
 	VMOVUPS      Z1, Z17
-	VBROADCASTSS words7<>+0(SB), Z2
+	VBROADCASTSS words10<>+0(SB), Z2
 	VMOVUPS      Z2, Z18
 	VBROADCASTSS 64(BX), Z3
 	VMOVUPS      Z3, Z19
@@ -2212,12 +2281,12 @@ loop:
 	VMOVUPS     Y6, 256(DX)(AX*4)
 	VMOVUPS     Y7, 512(DX)(AX*4)
 	VMOVUPS     1536(BX)(AX*4), Y6
-	VPXOR       words7<>+0(SB), Y6, Y6
+	VPXOR       words10<>+0(SB), Y6, Y6
 	VMULPS      (CX), Y6, Y6
 	VADDPS      32(CX), Y6, Y6
-	VMOVUPS     words7<>+0(SB), Y7
+	VMOVUPS     words10<>+0(SB), Y7
 	VPANDN      Y6, Y7, Y6
-	VFMADD213PS words2<>+0(SB), Y6, Y9
+	VFMADD213PS words5<>+0(SB), Y6, Y9
 	VMULPS      Y0, Y0, Y6
 	VFMADD231PS Y1, Y1, Y6
 	VSQRTPS     Y6, Y6
@@ -2252,7 +2321,7 @@ loop:
 	VFMADD231PS Y0, Y1, Y9
 	VDIVPS      Y9, Y10, Y0
 	VMOVUPS     Y0, 2304(DX)(AX*4)
-	VMOVUPS     words2<>+0(SB), Y0
+	VMOVUPS     words5<>+0(SB), Y0
 	VMOVUPS     Y0, 2560(DX)(AX*4)
 	VMOVUPS     Y0, 2816(DX)(AX*4)
 	ADDQ        $0x08, AX
@@ -2282,7 +2351,7 @@ patch:
 	MOVLQSX      7168(CX)(BX*4), R8
 	LEAQ         (AX)(R8*4), R8
 	MOVL         7680(CX)(BX*4), R9
-	VMOVUPS      words23<>+0(SB), Y0
+	VMOVUPS      words26<>+0(SB), Y0
 	VPXOR        Y1, Y1, Y1
 	VMOVSS       8704(CX)(BX*4), X2
 	VINSERTPS    $0x10, 9216(CX)(BX*4), X2, X2
@@ -2294,7 +2363,7 @@ strip:
 	VBROADCASTSS 8192(CX)(BX*4), Y6
 	VCVTDQ2PS    X6, X6
 	VMINPS       X6, X2, X6
-	VMAXPS       words2<>+0(SB), X6, X6
+	VMAXPS       words5<>+0(SB), X6, X6
 	VCVTTPS2DQ   X6, X6
 	VMOVD        X6, R11
 	VPEXTRD      $0x01, X6, R10
@@ -2359,7 +2428,7 @@ row:
 next:
 	VBROADCASTSS 9728(CX)(BX*4), Y6
 	VADDPS       X6, X2, X2
-	VPADDD       words24<>+0(SB), Y0, Y0
+	VPADDD       words27<>+0(SB), Y0, Y0
 	ADDQ         $0x20, R8
 	DECL         R9
 	JNZ          strip
@@ -2377,17 +2446,17 @@ done:
 	VZEROUPPER
 	RET
 
-DATA words23<>+0(SB)/8, $0x0000000100000000
-DATA words23<>+8(SB)/8, $0x0000000300000002
-DATA words23<>+16(SB)/8, $0x0000000500000004
-DATA words23<>+24(SB)/8, $0x0000000700000006
-GLOBL words23<>(SB), RODATA|NOPTR, $32
+DATA words26<>+0(SB)/8, $0x0000000100000000
+DATA words26<>+8(SB)/8, $0x0000000300000002
+DATA words26<>+16(SB)/8, $0x0000000500000004
+DATA words26<>+24(SB)/8, $0x0000000700000006
+GLOBL words26<>(SB), RODATA|NOPTR, $32
 
-DATA words24<>+0(SB)/8, $0x0000000800000008
-DATA words24<>+8(SB)/8, $0x0000000800000008
-DATA words24<>+16(SB)/8, $0x0000000800000008
-DATA words24<>+24(SB)/8, $0x0000000800000008
-GLOBL words24<>(SB), RODATA|NOPTR, $32
+DATA words27<>+0(SB)/8, $0x0000000800000008
+DATA words27<>+8(SB)/8, $0x0000000800000008
+DATA words27<>+16(SB)/8, $0x0000000800000008
+DATA words27<>+24(SB)/8, $0x0000000800000008
+GLOBL words27<>(SB), RODATA|NOPTR, $32
 
 // func stackAVX2(t *Target, p *Patches, n int)
 // Requires: AVX, AVX2, CMOV
@@ -2408,7 +2477,7 @@ patch:
 	MOVLQSX      7168(CX)(BX*4), R8
 	LEAQ         (AX)(R8*4), R8
 	MOVL         7680(CX)(BX*4), R9
-	VMOVUPS      words23<>+0(SB), Y0
+	VMOVUPS      words26<>+0(SB), Y0
 	VPXOR        Y1, Y1, Y1
 	VMOVSS       8704(CX)(BX*4), X2
 	VINSERTPS    $0x10, 9216(CX)(BX*4), X2, X2
@@ -2420,7 +2489,7 @@ strip:
 	VBROADCASTSS 8192(CX)(BX*4), Y6
 	VCVTDQ2PS    X6, X6
 	VMINPS       X6, X2, X6
-	VMAXPS       words2<>+0(SB), X6, X6
+	VMAXPS       words5<>+0(SB), X6, X6
 	VCVTTPS2DQ   X6, X6
 	VMOVD        X6, R11
 	VPEXTRD      $0x01, X6, R10
@@ -2513,7 +2582,7 @@ inserted:
 next:
 	VBROADCASTSS 9728(CX)(BX*4), Y6
 	VADDPS       X6, X2, X2
-	VPADDD       words24<>+0(SB), Y0, Y0
+	VPADDD       words27<>+0(SB), Y0, Y0
 	ADDQ         $0x20, R8
 	DECL         R9
 	JNZ          strip
@@ -2550,7 +2619,7 @@ patch:
 	MOVLQSX      7168(CX)(BX*4), R8
 	LEAQ         (AX)(R8*4), R8
 	MOVL         7680(CX)(BX*4), R9
-	VMOVUPS      words23<>+0(SB), Y0
+	VMOVUPS      words26<>+0(SB), Y0
 	VPXOR        Y1, Y1, Y1
 	VMOVSS       8704(CX)(BX*4), X2
 	VINSERTPS    $0x10, 9216(CX)(BX*4), X2, X2
@@ -2562,7 +2631,7 @@ strip:
 	VBROADCASTSS 8192(CX)(BX*4), Y6
 	VCVTDQ2PS    X6, X6
 	VMINPS       X6, X2, X6
-	VMAXPS       words2<>+0(SB), X6, X6
+	VMAXPS       words5<>+0(SB), X6, X6
 	VCVTTPS2DQ   X6, X6
 	VMOVD        X6, R11
 	VPEXTRD      $0x01, X6, R10
@@ -2608,7 +2677,7 @@ row:
 	VPOR         Y10, Y12, Y12
 	VBROADCASTSS 10240(CX)(BX*4), Y13
 	VCMPPS       $0x0e, (R11), Y11, Y11
-	VPAND        words25<>+0(SB), Y11, Y11
+	VPAND        words28<>+0(SB), Y11, Y11
 	VPSLLVD      Y11, Y13, Y13
 	VPSRAD       $0x1f, Y12, Y12
 	VPANDN       Y13, Y12, Y13
@@ -2625,7 +2694,7 @@ row:
 next:
 	VBROADCASTSS 9728(CX)(BX*4), Y6
 	VADDPS       X6, X2, X2
-	VPADDD       words24<>+0(SB), Y0, Y0
+	VPADDD       words27<>+0(SB), Y0, Y0
 	ADDQ         $0x20, R8
 	DECL         R9
 	JNZ          strip
@@ -2643,11 +2712,11 @@ done:
 	VZEROUPPER
 	RET
 
-DATA words25<>+0(SB)/8, $0x0000001000000010
-DATA words25<>+8(SB)/8, $0x0000001000000010
-DATA words25<>+16(SB)/8, $0x0000001000000010
-DATA words25<>+24(SB)/8, $0x0000001000000010
-GLOBL words25<>(SB), RODATA|NOPTR, $32
+DATA words28<>+0(SB)/8, $0x0000001000000010
+DATA words28<>+8(SB)/8, $0x0000001000000010
+DATA words28<>+16(SB)/8, $0x0000001000000010
+DATA words28<>+24(SB)/8, $0x0000001000000010
+GLOBL words28<>(SB), RODATA|NOPTR, $32
 
 // func normalizeAVX512(normals *[3]Row, n int)
 // Requires: AVX, AVX512F
@@ -2659,7 +2728,7 @@ TEXT ·normalizeAVX512(SB), $64-16
 	XORQ         AX, AX
 	VBROADCASTSS words0<>+0(SB), Z0
 	VMOVUPS      Z0, Z16
-	VBROADCASTSS words22<>+0(SB), Z1
+	VBROADCASTSS words25<>+0(SB), Z1
 	VMOVUPS      Z1, Z17
 	JMP          test
 
@@ -2704,7 +2773,7 @@ loop:
 	VMULPS      Y0, Y0, Y3
 	VFMADD231PS Y1, Y1, Y3
 	VFMADD231PS Y2, Y2, Y3
-	VADDPS      words22<>+0(SB), Y3, Y3
+	VADDPS      words25<>+0(SB), Y3, Y3
 	VSQRTPS     Y3, Y3
 	VMOVUPS     words0<>+0(SB), Y4
 	VDIVPS      Y3, Y4, Y3
@@ -2737,16 +2806,16 @@ TEXT ·lightMatteAVX512(SB), $704-40
 	VMOVUPS      Z0, Z16
 	VBROADCASTSS 4(DI), Z1
 	VMULPS       Z1, Z1, Z2
-	VBROADCASTSS words26<>+0(SB), Z3
+	VBROADCASTSS words29<>+0(SB), Z3
 	VMAXPS       Z3, Z2, Z2
 	VMOVUPS      Z2, Z17
 	VBROADCASTSS words0<>+0(SB), Z3
 	VMOVUPS      Z3, Z18
 	VSUBPS       Z2, Z3, Z4
-	VBROADCASTSS words3<>+0(SB), Z5
-	VBROADCASTSS words27<>+0(SB), Z6
+	VBROADCASTSS words6<>+0(SB), Z5
+	VBROADCASTSS words30<>+0(SB), Z6
 	VFNMADD132PS Z1, Z5, Z6
-	VBROADCASTSS words2<>+0(SB), Z7
+	VBROADCASTSS words5<>+0(SB), Z7
 	VMOVUPS      Z7, Z19
 	VMAXPS       Z7, Z6, Z6
 	VADDPS       Z0, Z6, Z6
@@ -2760,7 +2829,7 @@ TEXT ·lightMatteAVX512(SB), $704-40
 	VFMADD231PS  Z9, Z5, Z10
 	VDIVPS       Z10, Z8, Z8
 	VMOVUPS      Z8, Z21
-	VBROADCASTSS words28<>+0(SB), Z10
+	VBROADCASTSS words31<>+0(SB), Z10
 	VBROADCASTSS 12(SI), Z11
 	VMOVUPS      Z11, Z22
 	VMULPS       Z10, Z11, Z10
@@ -2770,7 +2839,7 @@ TEXT ·lightMatteAVX512(SB), $704-40
 	VFNMADD231PS Z5, Z2, Z5
 	VMOVUPS      Z5, Z24
 	VBROADCASTSS 56(SI), Z12
-	VBROADCASTSS words29<>+0(SB), Z13
+	VBROADCASTSS words32<>+0(SB), Z13
 	VFNMADD132PS Z6, Z3, Z4
 	VMULPS       Z13, Z4, Z4
 	VMULPS       Z4, Z12, Z4
@@ -2778,13 +2847,13 @@ TEXT ·lightMatteAVX512(SB), $704-40
 	VSUBPS       Z1, Z3, Z1
 	VMOVUPS      Z1, Z26
 	VSUBPS       Z0, Z3, Z6
-	VBROADCASTSS words30<>+0(SB), Z12
+	VBROADCASTSS words33<>+0(SB), Z12
 	VMULPS       Z6, Z12, Z12
 	VMOVUPS      Z12, Z27
-	VBROADCASTSS words31<>+0(SB), Z13
+	VBROADCASTSS words34<>+0(SB), Z13
 	VMULPS       Z6, Z13, Z6
 	VMOVUPS      Z6, Z28
-	VBROADCASTSS words32<>+0(SB), Z13
+	VBROADCASTSS words35<>+0(SB), Z13
 	VMOVUPS      Z13, Z29
 	VBROADCASTSS 48(SI), Z14
 	VMOVUPS      Z14, Z30
@@ -2883,47 +2952,47 @@ test:
 	VZEROUPPER
 	RET
 
-DATA words26<>+0(SB)/8, $0x3ccccccd3ccccccd
-DATA words26<>+8(SB)/8, $0x3ccccccd3ccccccd
-DATA words26<>+16(SB)/8, $0x3ccccccd3ccccccd
-DATA words26<>+24(SB)/8, $0x3ccccccd3ccccccd
-GLOBL words26<>(SB), RODATA|NOPTR, $32
-
-DATA words27<>+0(SB)/8, $0x40a0000040a00000
-DATA words27<>+8(SB)/8, $0x40a0000040a00000
-DATA words27<>+16(SB)/8, $0x40a0000040a00000
-DATA words27<>+24(SB)/8, $0x40a0000040a00000
-GLOBL words27<>(SB), RODATA|NOPTR, $32
-
-DATA words28<>+0(SB)/8, $0x3f0000003f000000
-DATA words28<>+8(SB)/8, $0x3f0000003f000000
-DATA words28<>+16(SB)/8, $0x3f0000003f000000
-DATA words28<>+24(SB)/8, $0x3f0000003f000000
-GLOBL words28<>(SB), RODATA|NOPTR, $32
-
-DATA words29<>+0(SB)/8, $0x3f2666663f266666
-DATA words29<>+8(SB)/8, $0x3f2666663f266666
-DATA words29<>+16(SB)/8, $0x3f2666663f266666
-DATA words29<>+24(SB)/8, $0x3f2666663f266666
+DATA words29<>+0(SB)/8, $0x3ccccccd3ccccccd
+DATA words29<>+8(SB)/8, $0x3ccccccd3ccccccd
+DATA words29<>+16(SB)/8, $0x3ccccccd3ccccccd
+DATA words29<>+24(SB)/8, $0x3ccccccd3ccccccd
 GLOBL words29<>(SB), RODATA|NOPTR, $32
 
-DATA words30<>+0(SB)/8, $0x3f75c28f3f75c28f
-DATA words30<>+8(SB)/8, $0x3f75c28f3f75c28f
-DATA words30<>+16(SB)/8, $0x3f75c28f3f75c28f
-DATA words30<>+24(SB)/8, $0x3f75c28f3f75c28f
+DATA words30<>+0(SB)/8, $0x40a0000040a00000
+DATA words30<>+8(SB)/8, $0x40a0000040a00000
+DATA words30<>+16(SB)/8, $0x40a0000040a00000
+DATA words30<>+24(SB)/8, $0x40a0000040a00000
 GLOBL words30<>(SB), RODATA|NOPTR, $32
 
-DATA words31<>+0(SB)/8, $0x3d23d70a3d23d70a
-DATA words31<>+8(SB)/8, $0x3d23d70a3d23d70a
-DATA words31<>+16(SB)/8, $0x3d23d70a3d23d70a
-DATA words31<>+24(SB)/8, $0x3d23d70a3d23d70a
+DATA words31<>+0(SB)/8, $0x3f0000003f000000
+DATA words31<>+8(SB)/8, $0x3f0000003f000000
+DATA words31<>+16(SB)/8, $0x3f0000003f000000
+DATA words31<>+24(SB)/8, $0x3f0000003f000000
 GLOBL words31<>(SB), RODATA|NOPTR, $32
 
-DATA words32<>+0(SB)/8, $0x3ca3d70a3ca3d70a
-DATA words32<>+8(SB)/8, $0x3ca3d70a3ca3d70a
-DATA words32<>+16(SB)/8, $0x3ca3d70a3ca3d70a
-DATA words32<>+24(SB)/8, $0x3ca3d70a3ca3d70a
+DATA words32<>+0(SB)/8, $0x3f2666663f266666
+DATA words32<>+8(SB)/8, $0x3f2666663f266666
+DATA words32<>+16(SB)/8, $0x3f2666663f266666
+DATA words32<>+24(SB)/8, $0x3f2666663f266666
 GLOBL words32<>(SB), RODATA|NOPTR, $32
+
+DATA words33<>+0(SB)/8, $0x3f75c28f3f75c28f
+DATA words33<>+8(SB)/8, $0x3f75c28f3f75c28f
+DATA words33<>+16(SB)/8, $0x3f75c28f3f75c28f
+DATA words33<>+24(SB)/8, $0x3f75c28f3f75c28f
+GLOBL words33<>(SB), RODATA|NOPTR, $32
+
+DATA words34<>+0(SB)/8, $0x3d23d70a3d23d70a
+DATA words34<>+8(SB)/8, $0x3d23d70a3d23d70a
+DATA words34<>+16(SB)/8, $0x3d23d70a3d23d70a
+DATA words34<>+24(SB)/8, $0x3d23d70a3d23d70a
+GLOBL words34<>(SB), RODATA|NOPTR, $32
+
+DATA words35<>+0(SB)/8, $0x3ca3d70a3ca3d70a
+DATA words35<>+8(SB)/8, $0x3ca3d70a3ca3d70a
+DATA words35<>+16(SB)/8, $0x3ca3d70a3ca3d70a
+DATA words35<>+24(SB)/8, $0x3ca3d70a3ca3d70a
+GLOBL words35<>(SB), RODATA|NOPTR, $32
 
 // func lightMatteAVX2(out *Lighting, normals *[3]Row, rig *Rig, finish *Finish, n int)
 // Requires: AVX, FMA3
@@ -2939,35 +3008,35 @@ TEXT ·lightMatteAVX2(SB), $800-40
 	VBROADCASTSS (DI), Y0
 	VBROADCASTSS 4(DI), Y1
 	VMULPS       Y1, Y1, Y2
-	VMAXPS       words26<>+0(SB), Y2, Y2
+	VMAXPS       words29<>+0(SB), Y2, Y2
 	VMOVUPS      words0<>+0(SB), Y3
 	VSUBPS       Y2, Y3, Y4
-	VMOVUPS      words3<>+0(SB), Y5
-	VFNMADD231PS words27<>+0(SB), Y1, Y5
-	VMAXPS       words2<>+0(SB), Y5, Y5
+	VMOVUPS      words6<>+0(SB), Y5
+	VFNMADD231PS words30<>+0(SB), Y1, Y5
+	VMAXPS       words5<>+0(SB), Y5, Y5
 	VADDPS       Y0, Y5, Y5
-	VMAXPS       words2<>+0(SB), Y5, Y5
+	VMAXPS       words5<>+0(SB), Y5, Y5
 	VMINPS       Y3, Y5, Y5
 	VMOVUPS      Y3, Y6
 	VFMSUB231PS  Y2, Y2, Y6
 	VBROADCASTSS 8(SI), Y7
-	VMOVUPS      words3<>+0(SB), Y8
-	VFMADD231PS  words3<>+0(SB), Y7, Y8
+	VMOVUPS      words6<>+0(SB), Y8
+	VFMADD231PS  words6<>+0(SB), Y7, Y8
 	VDIVPS       Y8, Y6, Y6
 	VBROADCASTSS 12(SI), Y8
-	VMULPS       words28<>+0(SB), Y8, Y9
+	VMULPS       words31<>+0(SB), Y8, Y9
 	VMULPS       Y9, Y2, Y9
 	VMULPS       Y9, Y2, Y9
-	VMOVUPS      words3<>+0(SB), Y10
-	VFNMADD231PS words3<>+0(SB), Y2, Y10
+	VMOVUPS      words6<>+0(SB), Y10
+	VFNMADD231PS words6<>+0(SB), Y2, Y10
 	VBROADCASTSS 56(SI), Y11
 	VFNMADD132PS Y5, Y3, Y4
-	VMULPS       words29<>+0(SB), Y4, Y4
+	VMULPS       words32<>+0(SB), Y4, Y4
 	VMULPS       Y4, Y11, Y4
 	VSUBPS       Y1, Y3, Y1
 	VSUBPS       Y0, Y3, Y5
-	VMULPS       words30<>+0(SB), Y5, Y11
-	VMULPS       words31<>+0(SB), Y5, Y5
+	VMULPS       words33<>+0(SB), Y5, Y11
+	VMULPS       words34<>+0(SB), Y5, Y5
 	VBROADCASTSS 48(SI), Y12
 	VBROADCASTSS 52(SI), Y13
 	VBROADCASTSS 16(SI), Y14
@@ -3009,13 +3078,13 @@ loop:
 	VMOVUPS      (BX)(AX*4), Y0
 	VMOVUPS      1024(BX)(AX*4), Y1
 	VMOVUPS      2048(BX)(AX*4), Y2
-	VMAXPS       words32<>+0(SB), Y2, Y3
+	VMAXPS       words35<>+0(SB), Y2, Y3
 	VMOVUPS      608(CX), Y4
 	VFMADD231PS  640(CX), Y1, Y4
 	VMULPS       672(CX), Y0, Y5
 	VFMADD231PS  704(CX), Y1, Y5
 	VFMADD231PS  384(CX), Y2, Y5
-	VMOVUPS      words2<>+0(SB), Y6
+	VMOVUPS      words5<>+0(SB), Y6
 	VCMPPS       $0x01, Y5, Y6, Y7
 	VFMADD132PS  256(CX), Y4, Y5
 	VBLENDVPS    Y7, Y5, Y4, Y4
@@ -3087,16 +3156,16 @@ TEXT ·lightGlossyAVX512(SB), $1280-40
 	VMOVUPS      Z0, Z16
 	VBROADCASTSS 4(DI), Z1
 	VMULPS       Z1, Z1, Z2
-	VBROADCASTSS words26<>+0(SB), Z3
+	VBROADCASTSS words29<>+0(SB), Z3
 	VMAXPS       Z3, Z2, Z2
 	VMOVUPS      Z2, Z17
 	VBROADCASTSS words0<>+0(SB), Z3
 	VMOVUPS      Z3, Z18
 	VSUBPS       Z2, Z3, Z4
-	VBROADCASTSS words3<>+0(SB), Z5
-	VBROADCASTSS words27<>+0(SB), Z6
+	VBROADCASTSS words6<>+0(SB), Z5
+	VBROADCASTSS words30<>+0(SB), Z6
 	VFNMADD132PS Z1, Z5, Z6
-	VBROADCASTSS words2<>+0(SB), Z7
+	VBROADCASTSS words5<>+0(SB), Z7
 	VMOVUPS      Z7, Z19
 	VMAXPS       Z7, Z6, Z6
 	VADDPS       Z0, Z6, Z6
@@ -3111,7 +3180,7 @@ TEXT ·lightGlossyAVX512(SB), $1280-40
 	VFMADD231PS  Z10, Z5, Z11
 	VDIVPS       Z11, Z9, Z9
 	VMOVUPS      Z9, Z21
-	VBROADCASTSS words28<>+0(SB), Z11
+	VBROADCASTSS words31<>+0(SB), Z11
 	VBROADCASTSS 12(SI), Z12
 	VMOVUPS      Z12, Z22
 	VMULPS       Z11, Z12, Z13
@@ -3121,14 +3190,14 @@ TEXT ·lightGlossyAVX512(SB), $1280-40
 	VMOVUPS      Z5, Z14
 	VFNMADD231PS Z2, Z5, Z14
 	VMOVUPS      Z14, Z24
-	VBROADCASTSS words8<>+0(SB), Z15
-	VBROADCASTSS words33<>+0(SB), Z14
+	VBROADCASTSS words11<>+0(SB), Z15
+	VBROADCASTSS words36<>+0(SB), Z14
 	VFMADD231PS  Z14, Z2, Z15
 	VDIVPS       Z15, Z3, Z14
 	VBROADCASTSS 56(SI), Z15
 	VMULPS       Z8, Z15, Z8
 	VMOVUPS      Z8, Z25
-	VBROADCASTSS words29<>+0(SB), Z2
+	VBROADCASTSS words32<>+0(SB), Z2
 	VFNMADD132PS Z6, Z3, Z4
 	VMULPS       Z2, Z4, Z2
 	VMULPS       Z2, Z15, Z2
@@ -3136,35 +3205,35 @@ TEXT ·lightGlossyAVX512(SB), $1280-40
 	VSUBPS       Z1, Z3, Z1
 	VMOVUPS      Z1, Z27
 	VSUBPS       Z0, Z3, Z4
-	VBROADCASTSS words30<>+0(SB), Z6
+	VBROADCASTSS words33<>+0(SB), Z6
 	VMULPS       Z4, Z6, Z6
 	VMOVUPS      Z6, Z28
-	VBROADCASTSS words31<>+0(SB), Z15
+	VBROADCASTSS words34<>+0(SB), Z15
 	VMULPS       Z4, Z15, Z4
 	VMOVUPS      Z4, Z29
 	VMULPS       Z5, Z14, Z5
 	VMOVUPS      Z5, Z30
-	VBROADCASTSS words34<>+0(SB), Z15
+	VBROADCASTSS words37<>+0(SB), Z15
 	VMOVUPS      Z15, Z31
-	VBROADCASTSS words35<>+0(SB), Z4
-	VBROADCASTSS words36<>+0(SB), Z0
+	VBROADCASTSS words38<>+0(SB), Z4
+	VBROADCASTSS words39<>+0(SB), Z0
 	VFMADD132PS  Z14, Z11, Z0
-	VBROADCASTSS words37<>+0(SB), Z6
+	VBROADCASTSS words40<>+0(SB), Z6
 	VBROADCASTSS (SI), Z2
 	VBROADCASTSS 4(SI), Z1
-	VBROADCASTSS words38<>+0(SB), Z13
+	VBROADCASTSS words41<>+0(SB), Z13
 	VADDPS       Z10, Z13, Z13
 	VFNMADD132PS Z14, Z11, Z13
-	VBROADCASTSS words39<>+0(SB), Z9
+	VBROADCASTSS words42<>+0(SB), Z9
 	VBROADCASTSS 16(SI), Z12
 	VBROADCASTSS 20(SI), Z8
 	VMOVUPS      Z9, (CX)
 	VBROADCASTSS 24(SI), Z9
 	VMOVUPS      Z8, 64(CX)
-	VBROADCASTSS words40<>+0(SB), Z8
+	VBROADCASTSS words43<>+0(SB), Z8
 	VADDPS       Z9, Z8, Z8
 	VFNMADD231PS Z8, Z14, Z11
-	VBROADCASTSS words32<>+0(SB), Z8
+	VBROADCASTSS words35<>+0(SB), Z8
 	VBROADCASTSS 48(SI), Z14
 	VMOVUPS      Z14, 128(CX)
 	VBROADCASTSS 52(SI), Z14
@@ -3281,53 +3350,53 @@ test:
 	VZEROUPPER
 	RET
 
-DATA words33<>+0(SB)/8, $0x3fc000003fc00000
-DATA words33<>+8(SB)/8, $0x3fc000003fc00000
-DATA words33<>+16(SB)/8, $0x3fc000003fc00000
-DATA words33<>+24(SB)/8, $0x3fc000003fc00000
-GLOBL words33<>(SB), RODATA|NOPTR, $32
-
-DATA words34<>+0(SB)/8, $0x3df5c28f3df5c28f
-DATA words34<>+8(SB)/8, $0x3df5c28f3df5c28f
-DATA words34<>+16(SB)/8, $0x3df5c28f3df5c28f
-DATA words34<>+24(SB)/8, $0x3df5c28f3df5c28f
-GLOBL words34<>(SB), RODATA|NOPTR, $32
-
-DATA words35<>+0(SB)/8, $0x3eb851ec3eb851ec
-DATA words35<>+8(SB)/8, $0x3eb851ec3eb851ec
-DATA words35<>+16(SB)/8, $0x3eb851ec3eb851ec
-DATA words35<>+24(SB)/8, $0x3eb851ec3eb851ec
-GLOBL words35<>(SB), RODATA|NOPTR, $32
-
-DATA words36<>+0(SB)/8, $0x3e19999a3e19999a
-DATA words36<>+8(SB)/8, $0x3e19999a3e19999a
-DATA words36<>+16(SB)/8, $0x3e19999a3e19999a
-DATA words36<>+24(SB)/8, $0x3e19999a3e19999a
+DATA words36<>+0(SB)/8, $0x3fc000003fc00000
+DATA words36<>+8(SB)/8, $0x3fc000003fc00000
+DATA words36<>+16(SB)/8, $0x3fc000003fc00000
+DATA words36<>+24(SB)/8, $0x3fc000003fc00000
 GLOBL words36<>(SB), RODATA|NOPTR, $32
 
-DATA words37<>+0(SB)/8, $0x3f8ccccd3f8ccccd
-DATA words37<>+8(SB)/8, $0x3f8ccccd3f8ccccd
-DATA words37<>+16(SB)/8, $0x3f8ccccd3f8ccccd
-DATA words37<>+24(SB)/8, $0x3f8ccccd3f8ccccd
+DATA words37<>+0(SB)/8, $0x3df5c28f3df5c28f
+DATA words37<>+8(SB)/8, $0x3df5c28f3df5c28f
+DATA words37<>+16(SB)/8, $0x3df5c28f3df5c28f
+DATA words37<>+24(SB)/8, $0x3df5c28f3df5c28f
 GLOBL words37<>(SB), RODATA|NOPTR, $32
 
-DATA words38<>+0(SB)/8, $0x3f51eb853f51eb85
-DATA words38<>+8(SB)/8, $0x3f51eb853f51eb85
-DATA words38<>+16(SB)/8, $0x3f51eb853f51eb85
-DATA words38<>+24(SB)/8, $0x3f51eb853f51eb85
+DATA words38<>+0(SB)/8, $0x3eb851ec3eb851ec
+DATA words38<>+8(SB)/8, $0x3eb851ec3eb851ec
+DATA words38<>+16(SB)/8, $0x3eb851ec3eb851ec
+DATA words38<>+24(SB)/8, $0x3eb851ec3eb851ec
 GLOBL words38<>(SB), RODATA|NOPTR, $32
 
-DATA words39<>+0(SB)/8, $0x3f3333333f333333
-DATA words39<>+8(SB)/8, $0x3f3333333f333333
-DATA words39<>+16(SB)/8, $0x3f3333333f333333
-DATA words39<>+24(SB)/8, $0x3f3333333f333333
+DATA words39<>+0(SB)/8, $0x3e19999a3e19999a
+DATA words39<>+8(SB)/8, $0x3e19999a3e19999a
+DATA words39<>+16(SB)/8, $0x3e19999a3e19999a
+DATA words39<>+24(SB)/8, $0x3e19999a3e19999a
 GLOBL words39<>(SB), RODATA|NOPTR, $32
 
-DATA words40<>+0(SB)/8, $0x3f6147ae3f6147ae
-DATA words40<>+8(SB)/8, $0x3f6147ae3f6147ae
-DATA words40<>+16(SB)/8, $0x3f6147ae3f6147ae
-DATA words40<>+24(SB)/8, $0x3f6147ae3f6147ae
+DATA words40<>+0(SB)/8, $0x3f8ccccd3f8ccccd
+DATA words40<>+8(SB)/8, $0x3f8ccccd3f8ccccd
+DATA words40<>+16(SB)/8, $0x3f8ccccd3f8ccccd
+DATA words40<>+24(SB)/8, $0x3f8ccccd3f8ccccd
 GLOBL words40<>(SB), RODATA|NOPTR, $32
+
+DATA words41<>+0(SB)/8, $0x3f51eb853f51eb85
+DATA words41<>+8(SB)/8, $0x3f51eb853f51eb85
+DATA words41<>+16(SB)/8, $0x3f51eb853f51eb85
+DATA words41<>+24(SB)/8, $0x3f51eb853f51eb85
+GLOBL words41<>(SB), RODATA|NOPTR, $32
+
+DATA words42<>+0(SB)/8, $0x3f3333333f333333
+DATA words42<>+8(SB)/8, $0x3f3333333f333333
+DATA words42<>+16(SB)/8, $0x3f3333333f333333
+DATA words42<>+24(SB)/8, $0x3f3333333f333333
+GLOBL words42<>(SB), RODATA|NOPTR, $32
+
+DATA words43<>+0(SB)/8, $0x3f6147ae3f6147ae
+DATA words43<>+8(SB)/8, $0x3f6147ae3f6147ae
+DATA words43<>+16(SB)/8, $0x3f6147ae3f6147ae
+DATA words43<>+24(SB)/8, $0x3f6147ae3f6147ae
+GLOBL words43<>(SB), RODATA|NOPTR, $32
 
 // func lightGlossyAVX2(out *Lighting, normals *[3]Row, rig *Rig, finish *Finish, n int)
 // Requires: AVX, FMA3
@@ -3343,50 +3412,50 @@ TEXT ·lightGlossyAVX2(SB), $960-40
 	VBROADCASTSS (DI), Y0
 	VBROADCASTSS 4(DI), Y1
 	VMULPS       Y1, Y1, Y2
-	VMAXPS       words26<>+0(SB), Y2, Y2
+	VMAXPS       words29<>+0(SB), Y2, Y2
 	VMOVUPS      words0<>+0(SB), Y3
 	VSUBPS       Y2, Y3, Y4
-	VMOVUPS      words3<>+0(SB), Y5
-	VFNMADD231PS words27<>+0(SB), Y1, Y5
-	VMAXPS       words2<>+0(SB), Y5, Y5
+	VMOVUPS      words6<>+0(SB), Y5
+	VFNMADD231PS words30<>+0(SB), Y1, Y5
+	VMAXPS       words5<>+0(SB), Y5, Y5
 	VADDPS       Y0, Y5, Y5
-	VMAXPS       words2<>+0(SB), Y5, Y5
+	VMAXPS       words5<>+0(SB), Y5, Y5
 	VMINPS       Y3, Y5, Y5
 	VMULPS       Y4, Y5, Y6
 	VMOVUPS      Y3, Y7
 	VFMSUB231PS  Y2, Y2, Y7
 	VBROADCASTSS 8(SI), Y8
-	VMOVUPS      words3<>+0(SB), Y9
-	VFMADD231PS  words3<>+0(SB), Y8, Y9
+	VMOVUPS      words6<>+0(SB), Y9
+	VFMADD231PS  words6<>+0(SB), Y8, Y9
 	VDIVPS       Y9, Y7, Y7
 	VBROADCASTSS 12(SI), Y9
-	VMULPS       words28<>+0(SB), Y9, Y10
+	VMULPS       words31<>+0(SB), Y9, Y10
 	VMULPS       Y10, Y2, Y10
 	VMULPS       Y10, Y2, Y10
-	VMOVUPS      words3<>+0(SB), Y11
-	VFNMADD231PS words3<>+0(SB), Y2, Y11
-	VMOVUPS      words8<>+0(SB), Y12
-	VFMADD231PS  words33<>+0(SB), Y2, Y12
+	VMOVUPS      words6<>+0(SB), Y11
+	VFNMADD231PS words6<>+0(SB), Y2, Y11
+	VMOVUPS      words11<>+0(SB), Y12
+	VFMADD231PS  words36<>+0(SB), Y2, Y12
 	VDIVPS       Y12, Y3, Y12
 	VBROADCASTSS 56(SI), Y13
 	VMULPS       Y6, Y13, Y6
 	VFNMADD132PS Y5, Y3, Y4
-	VMULPS       words29<>+0(SB), Y4, Y4
+	VMULPS       words32<>+0(SB), Y4, Y4
 	VMULPS       Y4, Y13, Y4
 	VSUBPS       Y1, Y3, Y1
 	VSUBPS       Y0, Y3, Y5
-	VMULPS       words30<>+0(SB), Y5, Y13
-	VMULPS       words31<>+0(SB), Y5, Y5
-	VMULPS       words3<>+0(SB), Y12, Y14
-	VMOVUPS      words28<>+0(SB), Y15
-	VFMADD231PS  words36<>+0(SB), Y12, Y15
+	VMULPS       words33<>+0(SB), Y5, Y13
+	VMULPS       words34<>+0(SB), Y5, Y5
+	VMULPS       words6<>+0(SB), Y12, Y14
+	VMOVUPS      words31<>+0(SB), Y15
+	VFMADD231PS  words39<>+0(SB), Y12, Y15
 	VMOVUPS      Y5, (CX)
 	VBROADCASTSS (SI), Y5
 	VMOVUPS      Y0, 32(CX)
 	VBROADCASTSS 4(SI), Y0
 	VMOVUPS      Y13, 64(CX)
-	VADDPS       words38<>+0(SB), Y8, Y13
-	VFNMADD213PS words28<>+0(SB), Y12, Y13
+	VADDPS       words41<>+0(SB), Y8, Y13
+	VFNMADD213PS words31<>+0(SB), Y12, Y13
 	VMOVUPS      Y4, 96(CX)
 	VBROADCASTSS 16(SI), Y4
 	VMOVUPS      Y1, 128(CX)
@@ -3394,8 +3463,8 @@ TEXT ·lightGlossyAVX2(SB), $960-40
 	VMOVUPS      Y2, 160(CX)
 	VBROADCASTSS 24(SI), Y2
 	VMOVUPS      Y11, 192(CX)
-	VADDPS       words40<>+0(SB), Y2, Y11
-	VFNMADD213PS words28<>+0(SB), Y12, Y11
+	VADDPS       words43<>+0(SB), Y2, Y11
+	VFNMADD213PS words31<>+0(SB), Y12, Y11
 	VBROADCASTSS 48(SI), Y12
 	VMOVUPS      Y10, 224(CX)
 	VBROADCASTSS 52(SI), Y10
@@ -3430,36 +3499,36 @@ loop:
 	VMOVUPS      (BX)(AX*4), Y0
 	VMOVUPS      1024(BX)(AX*4), Y1
 	VMOVUPS      2048(BX)(AX*4), Y2
-	VMAXPS       words2<>+0(SB), Y2, Y3
+	VMAXPS       words5<>+0(SB), Y2, Y3
 	VMULPS       832(CX), Y3, Y3
 	VMOVUPS      864(CX), Y4
 	VFMADD231PS  Y1, Y3, Y4
-	VMAXPS       words2<>+0(SB), Y4, Y4
+	VMAXPS       words5<>+0(SB), Y4, Y4
 	VMINPS       words0<>+0(SB), Y4, Y4
-	VMOVUPS      words35<>+0(SB), Y5
-	VFMADD213PS  words34<>+0(SB), Y5, Y4
+	VMOVUPS      words38<>+0(SB), Y5
+	VFMADD213PS  words37<>+0(SB), Y5, Y4
 	VMULPS       544(CX), Y0, Y5
 	VFMADD231PS  416(CX), Y1, Y5
 	VFMADD231PS  640(CX), Y2, Y5
 	VMOVUPS      800(CX), Y6
 	VFMADD231PS  Y5, Y3, Y6
-	VMAXPS       words2<>+0(SB), Y6, Y6
+	VMAXPS       words5<>+0(SB), Y6, Y6
 	VMINPS       words0<>+0(SB), Y6, Y6
-	VMOVUPS      words37<>+0(SB), Y7
+	VMOVUPS      words40<>+0(SB), Y7
 	VFMADD231PS  Y6, Y7, Y4
 	VMULPS       512(CX), Y0, Y6
 	VFMADD231PS  448(CX), Y1, Y6
 	VFMADD231PS  480(CX), Y2, Y6
 	VFMADD213PS  736(CX), Y6, Y3
-	VMAXPS       words2<>+0(SB), Y3, Y3
+	VMAXPS       words5<>+0(SB), Y3, Y3
 	VMINPS       words0<>+0(SB), Y3, Y3
-	VMOVUPS      words39<>+0(SB), Y7
+	VMOVUPS      words42<>+0(SB), Y7
 	VFMADD231PS  Y3, Y7, Y4
 	VMULPS       576(CX), Y4, Y3
-	VMAXPS       words32<>+0(SB), Y2, Y4
+	VMAXPS       words35<>+0(SB), Y2, Y4
 	VMOVUPS      768(CX), Y7
 	VFMADD231PS  704(CX), Y1, Y7
-	VMOVUPS      words2<>+0(SB), Y8
+	VMOVUPS      words5<>+0(SB), Y8
 	VCMPPS       $0x01, Y6, Y8, Y9
 	VFMADD132PS  608(CX), Y7, Y6
 	VBLENDVPS    Y9, Y6, Y7, Y6
@@ -3527,70 +3596,70 @@ TEXT ·lightMappedAVX512(SB), $1792-48
 	XORQ         AX, AX
 	VBROADCASTSS (R8), Z0
 	VMOVUPS      Z0, Z16
-	VBROADCASTSS words41<>+0(SB), Z1
+	VBROADCASTSS words44<>+0(SB), Z1
 	VMOVUPS      Z1, Z17
-	VBROADCASTSS words42<>+0(SB), Z2
+	VBROADCASTSS words45<>+0(SB), Z2
 	VMOVUPS      Z2, Z18
 	VBROADCASTSS 4(R8), Z3
 	VMOVUPS      Z3, Z19
-	VBROADCASTSS words26<>+0(SB), Z4
+	VBROADCASTSS words29<>+0(SB), Z4
 	VMOVUPS      Z4, Z20
 	VBROADCASTSS words0<>+0(SB), Z5
 	VMOVUPS      Z5, Z21
-	VBROADCASTSS words3<>+0(SB), Z6
+	VBROADCASTSS words6<>+0(SB), Z6
 	VMOVUPS      Z6, Z22
-	VBROADCASTSS words27<>+0(SB), Z7
+	VBROADCASTSS words30<>+0(SB), Z7
 	VMOVUPS      Z7, Z23
-	VBROADCASTSS words2<>+0(SB), Z8
+	VBROADCASTSS words5<>+0(SB), Z8
 	VMOVUPS      Z8, Z24
 	VBROADCASTSS 8(DI), Z9
 	VMOVUPS      Z9, Z25
 	VMOVUPS      Z6, Z10
 	VFMADD231PS  Z9, Z6, Z10
 	VMOVUPS      Z10, Z26
-	VBROADCASTSS words28<>+0(SB), Z11
+	VBROADCASTSS words31<>+0(SB), Z11
 	VMOVUPS      Z11, Z27
 	VBROADCASTSS 12(DI), Z12
 	VMOVUPS      Z12, Z28
 	VMULPS       Z11, Z12, Z13
 	VMOVUPS      Z13, Z29
-	VBROADCASTSS words8<>+0(SB), Z14
+	VBROADCASTSS words11<>+0(SB), Z14
 	VMOVUPS      Z14, Z30
-	VBROADCASTSS words33<>+0(SB), Z15
+	VBROADCASTSS words36<>+0(SB), Z15
 	VMOVUPS      Z15, Z31
 	VBROADCASTSS 56(DI), Z12
-	VBROADCASTSS words29<>+0(SB), Z11
+	VBROADCASTSS words32<>+0(SB), Z11
 	VMOVUPS      Z11, (CX)
-	VBROADCASTSS words30<>+0(SB), Z11
+	VBROADCASTSS words33<>+0(SB), Z11
 	VMOVUPS      Z11, 64(CX)
-	VBROADCASTSS words31<>+0(SB), Z11
-	VMOVUPS      Z11, 128(CX)
 	VBROADCASTSS words34<>+0(SB), Z11
-	VMOVUPS      Z11, 192(CX)
-	VBROADCASTSS words35<>+0(SB), Z11
-	VMOVUPS      Z11, 256(CX)
-	VBROADCASTSS words36<>+0(SB), Z11
-	VMOVUPS      Z11, 320(CX)
+	VMOVUPS      Z11, 128(CX)
 	VBROADCASTSS words37<>+0(SB), Z11
+	VMOVUPS      Z11, 192(CX)
+	VBROADCASTSS words38<>+0(SB), Z11
+	VMOVUPS      Z11, 256(CX)
+	VBROADCASTSS words39<>+0(SB), Z11
+	VMOVUPS      Z11, 320(CX)
+	VBROADCASTSS words40<>+0(SB), Z11
 	VMOVUPS      Z11, 384(CX)
 	VBROADCASTSS (DI), Z11
 	VMOVUPS      Z11, 448(CX)
 	VBROADCASTSS 4(DI), Z11
 	VMOVUPS      Z11, 512(CX)
-	VBROADCASTSS words38<>+0(SB), Z11
+	VBROADCASTSS words41<>+0(SB), Z11
 	VADDPS       Z9, Z11, Z11
 	VMOVUPS      Z11, 576(CX)
-	VBROADCASTSS words39<>+0(SB), Z11
+	VBROADCASTSS words42<>+0(SB), Z11
 	VMOVUPS      Z11, 640(CX)
 	VBROADCASTSS 16(DI), Z11
 	VMOVUPS      Z11, 704(CX)
 	VBROADCASTSS 20(DI), Z11
 	VMOVUPS      Z11, 768(CX)
 	VBROADCASTSS 24(DI), Z11
-	VBROADCASTSS words40<>+0(SB), Z9
+	VBROADCASTSS words43<>+0(SB), Z9
 	VADDPS       Z11, Z9, Z9
 	VMOVUPS      Z9, 832(CX)
-	VBROADCASTSS words32<>+0(SB), Z9
+	VBROADCASTSS words35<>+0(SB), Z9
 	VMOVUPS      Z9, 896(CX)
 	VBROADCASTSS 48(DI), Z9
 	VMOVUPS      Z9, 960(CX)
@@ -3746,17 +3815,17 @@ test:
 	VZEROUPPER
 	RET
 
-DATA words41<>+0(SB)/8, $0x000000ff000000ff
-DATA words41<>+8(SB)/8, $0x000000ff000000ff
-DATA words41<>+16(SB)/8, $0x000000ff000000ff
-DATA words41<>+24(SB)/8, $0x000000ff000000ff
-GLOBL words41<>(SB), RODATA|NOPTR, $32
+DATA words44<>+0(SB)/8, $0x000000ff000000ff
+DATA words44<>+8(SB)/8, $0x000000ff000000ff
+DATA words44<>+16(SB)/8, $0x000000ff000000ff
+DATA words44<>+24(SB)/8, $0x000000ff000000ff
+GLOBL words44<>(SB), RODATA|NOPTR, $32
 
-DATA words42<>+0(SB)/8, $0x3b8080813b808081
-DATA words42<>+8(SB)/8, $0x3b8080813b808081
-DATA words42<>+16(SB)/8, $0x3b8080813b808081
-DATA words42<>+24(SB)/8, $0x3b8080813b808081
-GLOBL words42<>(SB), RODATA|NOPTR, $32
+DATA words45<>+0(SB)/8, $0x3b8080813b808081
+DATA words45<>+8(SB)/8, $0x3b8080813b808081
+DATA words45<>+16(SB)/8, $0x3b8080813b808081
+DATA words45<>+24(SB)/8, $0x3b8080813b808081
+GLOBL words45<>(SB), RODATA|NOPTR, $32
 
 // func lightMappedAVX2(out *Lighting, normals *[3]Row, texels *Words, rig *Rig, finish *Finish, n int)
 // Requires: AVX, AVX2, FMA3
@@ -3773,18 +3842,18 @@ TEXT ·lightMappedAVX2(SB), $864-48
 	VBROADCASTSS (R8), Y0
 	VBROADCASTSS 4(R8), Y1
 	VBROADCASTSS 8(DI), Y2
-	VMOVUPS      words3<>+0(SB), Y3
-	VFMADD231PS  words3<>+0(SB), Y2, Y3
+	VMOVUPS      words6<>+0(SB), Y3
+	VFMADD231PS  words6<>+0(SB), Y2, Y3
 	VBROADCASTSS 12(DI), Y4
-	VMULPS       words28<>+0(SB), Y4, Y5
+	VMULPS       words31<>+0(SB), Y4, Y5
 	VBROADCASTSS 56(DI), Y6
 	VBROADCASTSS (DI), Y7
 	VBROADCASTSS 4(DI), Y8
-	VADDPS       words38<>+0(SB), Y2, Y9
+	VADDPS       words41<>+0(SB), Y2, Y9
 	VBROADCASTSS 16(DI), Y10
 	VBROADCASTSS 20(DI), Y11
 	VBROADCASTSS 24(DI), Y12
-	VADDPS       words40<>+0(SB), Y12, Y13
+	VADDPS       words43<>+0(SB), Y12, Y13
 	VBROADCASTSS 48(DI), Y14
 	VBROADCASTSS 52(DI), Y15
 	VMOVUPS      Y4, (CX)
@@ -3821,24 +3890,24 @@ loop:
 	VMOVUPS      2048(BX)(AX*4), Y2
 	VMOVUPS      (SI)(AX*4), Y3
 	VPSRLD       $0x10, Y3, Y4
-	VPAND        words41<>+0(SB), Y4, Y4
+	VPAND        words44<>+0(SB), Y4, Y4
 	VCVTDQ2PS    Y4, Y4
-	VMULPS       words42<>+0(SB), Y4, Y4
+	VMULPS       words45<>+0(SB), Y4, Y4
 	VMULPS       160(CX), Y4, Y5
 	VPSRLD       $0x08, Y3, Y3
-	VPAND        words41<>+0(SB), Y3, Y3
+	VPAND        words44<>+0(SB), Y3, Y3
 	VCVTDQ2PS    Y3, Y3
-	VMULPS       words42<>+0(SB), Y3, Y3
+	VMULPS       words45<>+0(SB), Y3, Y3
 	VMULPS       192(CX), Y3, Y6
 	VMULPS       Y6, Y6, Y7
-	VMAXPS       words26<>+0(SB), Y7, Y7
+	VMAXPS       words29<>+0(SB), Y7, Y7
 	VMOVUPS      words0<>+0(SB), Y8
 	VSUBPS       Y7, Y8, Y9
-	VMOVUPS      words27<>+0(SB), Y10
-	VFNMADD213PS words3<>+0(SB), Y10, Y6
-	VMAXPS       words2<>+0(SB), Y6, Y6
+	VMOVUPS      words30<>+0(SB), Y10
+	VFNMADD213PS words6<>+0(SB), Y10, Y6
+	VMAXPS       words5<>+0(SB), Y6, Y6
 	VFMADD231PS  160(CX), Y4, Y6
-	VMAXPS       words2<>+0(SB), Y6, Y6
+	VMAXPS       words5<>+0(SB), Y6, Y6
 	VMINPS       Y8, Y6, Y6
 	VMULPS       Y9, Y6, Y10
 	VMOVUPS      Y8, Y11
@@ -3846,58 +3915,58 @@ loop:
 	VDIVPS       256(CX), Y11, Y11
 	VMULPS       320(CX), Y7, Y12
 	VMULPS       Y12, Y7, Y12
-	VMOVUPS      words3<>+0(SB), Y13
-	VFNMADD231PS words3<>+0(SB), Y7, Y13
-	VMOVUPS      words8<>+0(SB), Y14
-	VFMADD231PS  words33<>+0(SB), Y7, Y14
+	VMOVUPS      words6<>+0(SB), Y13
+	VFNMADD231PS words6<>+0(SB), Y7, Y13
+	VMOVUPS      words11<>+0(SB), Y14
+	VFMADD231PS  words36<>+0(SB), Y7, Y14
 	VDIVPS       Y14, Y8, Y14
 	VMULPS       352(CX), Y10, Y10
 	VFNMADD132PS Y6, Y8, Y9
-	VMULPS       words29<>+0(SB), Y9, Y6
+	VMULPS       words32<>+0(SB), Y9, Y6
 	VMULPS       352(CX), Y6, Y6
 	VFNMADD132PS 192(CX), Y8, Y3
 	VFNMADD132PS 160(CX), Y8, Y4
-	VMULPS       words30<>+0(SB), Y4, Y9
-	VMULPS       words31<>+0(SB), Y4, Y4
-	VMAXPS       words2<>+0(SB), Y2, Y15
+	VMULPS       words33<>+0(SB), Y4, Y9
+	VMULPS       words34<>+0(SB), Y4, Y4
+	VMAXPS       words5<>+0(SB), Y2, Y15
 	VMOVUPS      Y4, 672(CX)
-	VMULPS       words3<>+0(SB), Y14, Y4
+	VMULPS       words6<>+0(SB), Y14, Y4
 	VMULPS       Y15, Y4, Y4
-	VMOVUPS      words28<>+0(SB), Y15
-	VFMADD231PS  words36<>+0(SB), Y14, Y15
+	VMOVUPS      words31<>+0(SB), Y15
+	VFMADD231PS  words39<>+0(SB), Y14, Y15
 	VFMADD231PS  Y1, Y4, Y15
-	VMAXPS       words2<>+0(SB), Y15, Y15
+	VMAXPS       words5<>+0(SB), Y15, Y15
 	VMINPS       Y8, Y15, Y15
 	VMOVUPS      Y5, 704(CX)
-	VMOVUPS      words35<>+0(SB), Y5
-	VFMADD213PS  words34<>+0(SB), Y5, Y15
+	VMOVUPS      words38<>+0(SB), Y5
+	VFMADD213PS  words37<>+0(SB), Y5, Y15
 	VMULPS       384(CX), Y0, Y5
 	VFMADD231PS  416(CX), Y1, Y5
 	VFMADD231PS  224(CX), Y2, Y5
 	VMOVUPS      Y9, 736(CX)
-	VMOVUPS      words28<>+0(SB), Y9
+	VMOVUPS      words31<>+0(SB), Y9
 	VFNMADD231PS 448(CX), Y14, Y9
 	VFMADD231PS  Y5, Y4, Y9
-	VMAXPS       words2<>+0(SB), Y9, Y9
+	VMAXPS       words5<>+0(SB), Y9, Y9
 	VMINPS       Y8, Y9, Y9
 	VMOVUPS      Y6, 768(CX)
-	VMOVUPS      words37<>+0(SB), Y6
+	VMOVUPS      words40<>+0(SB), Y6
 	VFMADD231PS  Y9, Y6, Y15
 	VMULPS       480(CX), Y0, Y6
 	VFMADD231PS  512(CX), Y1, Y6
 	VFMADD231PS  544(CX), Y2, Y6
 	VMOVUPS      576(CX), Y9
-	VFNMADD213PS words28<>+0(SB), Y9, Y14
+	VFNMADD213PS words31<>+0(SB), Y9, Y14
 	VFMADD231PS  Y4, Y6, Y14
-	VMAXPS       words2<>+0(SB), Y14, Y4
+	VMAXPS       words5<>+0(SB), Y14, Y4
 	VMINPS       Y8, Y4, Y4
-	VMOVUPS      words39<>+0(SB), Y9
+	VMOVUPS      words42<>+0(SB), Y9
 	VFMADD231PS  Y4, Y9, Y15
 	VMULPS       Y15, Y10, Y4
-	VMAXPS       words32<>+0(SB), Y2, Y9
+	VMAXPS       words35<>+0(SB), Y2, Y9
 	VMOVUPS      608(CX), Y10
 	VFMADD231PS  640(CX), Y1, Y10
-	VMOVUPS      words2<>+0(SB), Y14
+	VMOVUPS      words5<>+0(SB), Y14
 	VCMPPS       $0x01, Y6, Y14, Y15
 	VFMADD132PS  32(CX), Y10, Y6
 	VBLENDVPS    Y15, Y6, Y10, Y6
@@ -3960,9 +4029,9 @@ TEXT ·occludeAVX512(SB), $64-32
 	XORQ         AX, AX
 	VBROADCASTSS words0<>+0(SB), Z0
 	VMOVUPS      Z0, Z16
-	VBROADCASTSS words41<>+0(SB), Z1
+	VBROADCASTSS words44<>+0(SB), Z1
 	VMOVUPS      Z1, Z17
-	VBROADCASTSS words42<>+0(SB), Z2
+	VBROADCASTSS words45<>+0(SB), Z2
 	VMOVUPS      Z2, Z18
 	VBROADCASTSS (BX), Z3
 	VMOVUPS      Z3, Z19
@@ -4004,9 +4073,9 @@ TEXT ·occludeAVX2(SB), $96-32
 
 loop:
 	VMOVUPS     (BX)(AX*4), Y0
-	VPAND       words41<>+0(SB), Y0, Y0
+	VPAND       words44<>+0(SB), Y0, Y0
 	VCVTDQ2PS   Y0, Y0
-	VMOVUPS     words42<>+0(SB), Y1
+	VMOVUPS     words45<>+0(SB), Y1
 	VFMSUB213PS words0<>+0(SB), Y1, Y0
 	VMOVUPS     (CX), Y1
 	VFMADD213PS words0<>+0(SB), Y1, Y0
@@ -4037,13 +4106,13 @@ TEXT ·bumpAVX512(SB), $64-40
 	XORQ         AX, AX
 	VBROADCASTSS words0<>+0(SB), Z0
 	VMOVUPS      Z0, Z16
-	VBROADCASTSS words22<>+0(SB), Z1
+	VBROADCASTSS words25<>+0(SB), Z1
 	VMOVUPS      Z1, Z17
-	VBROADCASTSS words3<>+0(SB), Z2
+	VBROADCASTSS words6<>+0(SB), Z2
 	VMOVUPS      Z2, Z18
-	VBROADCASTSS words41<>+0(SB), Z3
+	VBROADCASTSS words44<>+0(SB), Z3
 	VMOVUPS      Z3, Z19
-	VBROADCASTSS words42<>+0(SB), Z4
+	VBROADCASTSS words45<>+0(SB), Z4
 	VMOVUPS      Z4, Z20
 	VBROADCASTSS (SI), Z5
 	VMOVUPS      Z5, Z21
@@ -4157,7 +4226,7 @@ loop:
 	VMULPS       Y0, Y0, Y3
 	VFMADD231PS  Y1, Y1, Y3
 	VFMADD231PS  Y2, Y2, Y3
-	VADDPS       words22<>+0(SB), Y3, Y3
+	VADDPS       words25<>+0(SB), Y3, Y3
 	VSQRTPS      Y3, Y3
 	VMOVUPS      words0<>+0(SB), Y4
 	VDIVPS       Y3, Y4, Y3
@@ -4179,17 +4248,17 @@ loop:
 	VMULPS       Y3, Y3, Y10
 	VFMADD231PS  Y5, Y5, Y10
 	VFMADD231PS  Y6, Y6, Y10
-	VADDPS       words22<>+0(SB), Y10, Y10
+	VADDPS       words25<>+0(SB), Y10, Y10
 	VSQRTPS      Y10, Y10
 	VDIVPS       Y10, Y4, Y10
 	VMULPS       Y3, Y10, Y3
 	VMULPS       Y5, Y10, Y5
 	VMULPS       Y6, Y10, Y6
 	VMOVUPS      (SI)(AX*4), Y10
-	VPAND        words41<>+0(SB), Y10, Y11
+	VPAND        words44<>+0(SB), Y10, Y11
 	VCVTDQ2PS    Y11, Y11
-	VMULPS       words42<>+0(SB), Y11, Y11
-	VFMSUB132PS  words3<>+0(SB), Y4, Y11
+	VMULPS       words45<>+0(SB), Y11, Y11
+	VFMSUB132PS  words6<>+0(SB), Y4, Y11
 	VMULPS       (CX), Y11, Y11
 	VMULPS       Y0, Y7, Y12
 	VFMADD231PS  Y8, Y1, Y12
@@ -4200,23 +4269,23 @@ loop:
 	VMULPS       Y7, Y7, Y12
 	VFMADD231PS  Y8, Y8, Y12
 	VFMADD231PS  Y9, Y9, Y12
-	VADDPS       words22<>+0(SB), Y12, Y12
+	VADDPS       words25<>+0(SB), Y12, Y12
 	VSQRTPS      Y12, Y12
 	VDIVPS       Y12, Y4, Y12
 	VMULPS       Y7, Y12, Y7
 	VMULPS       Y8, Y12, Y8
 	VMULPS       Y9, Y12, Y9
 	VPSRLD       $0x08, Y10, Y12
-	VPAND        words41<>+0(SB), Y12, Y12
+	VPAND        words44<>+0(SB), Y12, Y12
 	VCVTDQ2PS    Y12, Y12
-	VMULPS       words42<>+0(SB), Y12, Y12
-	VFMSUB132PS  words3<>+0(SB), Y4, Y12
+	VMULPS       words45<>+0(SB), Y12, Y12
+	VFMSUB132PS  words6<>+0(SB), Y4, Y12
 	VMULPS       (CX), Y12, Y12
 	VPSRLD       $0x10, Y10, Y10
-	VPAND        words41<>+0(SB), Y10, Y10
+	VPAND        words44<>+0(SB), Y10, Y10
 	VCVTDQ2PS    Y10, Y10
-	VMULPS       words42<>+0(SB), Y10, Y10
-	VMOVUPS      words3<>+0(SB), Y13
+	VMULPS       words45<>+0(SB), Y10, Y10
+	VMOVUPS      words6<>+0(SB), Y13
 	VFMSUB231PS  Y10, Y13, Y4
 	VMULPS       Y0, Y4, Y0
 	VMULPS       Y1, Y4, Y1
@@ -4256,25 +4325,25 @@ TEXT ·paintPlainAVX512(SB), $64-32
 	VMOVUPS      Z2, Z18
 	VBROADCASTSS words0<>+0(SB), Z3
 	VMOVUPS      Z3, Z19
-	VBROADCASTSS words43<>+0(SB), Z4
+	VBROADCASTSS words46<>+0(SB), Z4
 	VMOVUPS      Z4, Z20
-	VBROADCASTSS words44<>+0(SB), Z5
+	VBROADCASTSS words47<>+0(SB), Z5
 	VMOVUPS      Z5, Z21
-	VBROADCASTSS words45<>+0(SB), Z6
+	VBROADCASTSS words48<>+0(SB), Z6
 	VMOVUPS      Z6, Z22
-	VBROADCASTSS words46<>+0(SB), Z7
+	VBROADCASTSS words49<>+0(SB), Z7
 	VMOVUPS      Z7, Z23
-	VBROADCASTSS words47<>+0(SB), Z8
+	VBROADCASTSS words50<>+0(SB), Z8
 	VMOVUPS      Z8, Z24
-	VBROADCASTSS words48<>+0(SB), Z9
+	VBROADCASTSS words51<>+0(SB), Z9
 	VMOVUPS      Z9, Z25
-	VBROADCASTSS words28<>+0(SB), Z10
+	VBROADCASTSS words31<>+0(SB), Z10
 	VMOVUPS      Z10, Z26
-	VBROADCASTSS words49<>+0(SB), Z11
+	VBROADCASTSS words52<>+0(SB), Z11
 	VMOVUPS      Z11, Z27
-	VBROADCASTSS words13<>+0(SB), Z12
+	VBROADCASTSS words16<>+0(SB), Z12
 	VMOVUPS      Z12, Z28
-	VBROADCASTSS words2<>+0(SB), Z13
+	VBROADCASTSS words5<>+0(SB), Z13
 	VMOVUPS      Z13, Z29
 	JMP          test
 
@@ -4339,47 +4408,47 @@ test:
 	VZEROUPPER
 	RET
 
-DATA words43<>+0(SB)/8, $0xc1095904c1095904
-DATA words43<>+8(SB)/8, $0xc1095904c1095904
-DATA words43<>+16(SB)/8, $0xc1095904c1095904
-DATA words43<>+24(SB)/8, $0xc1095904c1095904
-GLOBL words43<>(SB), RODATA|NOPTR, $32
-
-DATA words44<>+0(SB)/8, $0x43b4e58543b4e585
-DATA words44<>+8(SB)/8, $0x43b4e58543b4e585
-DATA words44<>+16(SB)/8, $0x43b4e58543b4e585
-DATA words44<>+24(SB)/8, $0x43b4e58543b4e585
-GLOBL words44<>(SB), RODATA|NOPTR, $32
-
-DATA words45<>+0(SB)/8, $0xc34bb6dfc34bb6df
-DATA words45<>+8(SB)/8, $0xc34bb6dfc34bb6df
-DATA words45<>+16(SB)/8, $0xc34bb6dfc34bb6df
-DATA words45<>+24(SB)/8, $0xc34bb6dfc34bb6df
-GLOBL words45<>(SB), RODATA|NOPTR, $32
-
-DATA words46<>+0(SB)/8, $0x43184baa43184baa
-DATA words46<>+8(SB)/8, $0x43184baa43184baa
-DATA words46<>+16(SB)/8, $0x43184baa43184baa
-DATA words46<>+24(SB)/8, $0x43184baa43184baa
+DATA words46<>+0(SB)/8, $0xc1095904c1095904
+DATA words46<>+8(SB)/8, $0xc1095904c1095904
+DATA words46<>+16(SB)/8, $0xc1095904c1095904
+DATA words46<>+24(SB)/8, $0xc1095904c1095904
 GLOBL words46<>(SB), RODATA|NOPTR, $32
 
-DATA words47<>+0(SB)/8, $0x4237ffe84237ffe8
-DATA words47<>+8(SB)/8, $0x4237ffe84237ffe8
-DATA words47<>+16(SB)/8, $0x4237ffe84237ffe8
-DATA words47<>+24(SB)/8, $0x4237ffe84237ffe8
+DATA words47<>+0(SB)/8, $0x43b4e58543b4e585
+DATA words47<>+8(SB)/8, $0x43b4e58543b4e585
+DATA words47<>+16(SB)/8, $0x43b4e58543b4e585
+DATA words47<>+24(SB)/8, $0x43b4e58543b4e585
 GLOBL words47<>(SB), RODATA|NOPTR, $32
 
-DATA words48<>+0(SB)/8, $0x454de99a454de99a
-DATA words48<>+8(SB)/8, $0x454de99a454de99a
-DATA words48<>+16(SB)/8, $0x454de99a454de99a
-DATA words48<>+24(SB)/8, $0x454de99a454de99a
+DATA words48<>+0(SB)/8, $0xc34bb6dfc34bb6df
+DATA words48<>+8(SB)/8, $0xc34bb6dfc34bb6df
+DATA words48<>+16(SB)/8, $0xc34bb6dfc34bb6df
+DATA words48<>+24(SB)/8, $0xc34bb6dfc34bb6df
 GLOBL words48<>(SB), RODATA|NOPTR, $32
 
-DATA words49<>+0(SB)/8, $0x412ccccd412ccccd
-DATA words49<>+8(SB)/8, $0x412ccccd412ccccd
-DATA words49<>+16(SB)/8, $0x412ccccd412ccccd
-DATA words49<>+24(SB)/8, $0x412ccccd412ccccd
+DATA words49<>+0(SB)/8, $0x43184baa43184baa
+DATA words49<>+8(SB)/8, $0x43184baa43184baa
+DATA words49<>+16(SB)/8, $0x43184baa43184baa
+DATA words49<>+24(SB)/8, $0x43184baa43184baa
 GLOBL words49<>(SB), RODATA|NOPTR, $32
+
+DATA words50<>+0(SB)/8, $0x4237ffe84237ffe8
+DATA words50<>+8(SB)/8, $0x4237ffe84237ffe8
+DATA words50<>+16(SB)/8, $0x4237ffe84237ffe8
+DATA words50<>+24(SB)/8, $0x4237ffe84237ffe8
+GLOBL words50<>(SB), RODATA|NOPTR, $32
+
+DATA words51<>+0(SB)/8, $0x454de99a454de99a
+DATA words51<>+8(SB)/8, $0x454de99a454de99a
+DATA words51<>+16(SB)/8, $0x454de99a454de99a
+DATA words51<>+24(SB)/8, $0x454de99a454de99a
+GLOBL words51<>(SB), RODATA|NOPTR, $32
+
+DATA words52<>+0(SB)/8, $0x412ccccd412ccccd
+DATA words52<>+8(SB)/8, $0x412ccccd412ccccd
+DATA words52<>+16(SB)/8, $0x412ccccd412ccccd
+DATA words52<>+24(SB)/8, $0x412ccccd412ccccd
+GLOBL words52<>(SB), RODATA|NOPTR, $32
 
 // func paintPlainAVX2(b *Blocks, l *Lighting, base *Pigment, n int)
 // Requires: AVX, AVX2, FMA3
@@ -4410,45 +4479,45 @@ loop:
 	VFMADD231PS  Y0, Y4, Y1
 	VMINPS       words0<>+0(SB), Y2, Y0
 	VSQRTPS      Y0, Y2
-	VMOVUPS      words46<>+0(SB), Y4
-	VFNMADD231PS words47<>+0(SB), Y2, Y4
-	VFMADD213PS  words45<>+0(SB), Y2, Y4
-	VFMADD213PS  words44<>+0(SB), Y2, Y4
-	VFMADD213PS  words43<>+0(SB), Y4, Y2
-	VMOVUPS      words48<>+0(SB), Y4
-	VFMADD213PS  words28<>+0(SB), Y4, Y0
-	VMINPS       words49<>+0(SB), Y0, Y0
+	VMOVUPS      words49<>+0(SB), Y4
+	VFNMADD231PS words50<>+0(SB), Y2, Y4
+	VFMADD213PS  words48<>+0(SB), Y2, Y4
+	VFMADD213PS  words47<>+0(SB), Y2, Y4
+	VFMADD213PS  words46<>+0(SB), Y4, Y2
+	VMOVUPS      words51<>+0(SB), Y4
+	VFMADD213PS  words31<>+0(SB), Y4, Y0
+	VMINPS       words52<>+0(SB), Y0, Y0
 	VMAXPS       Y0, Y2, Y0
 	VCVTTPS2DQ   Y0, Y0
 	VMINPS       words0<>+0(SB), Y3, Y2
 	VSQRTPS      Y2, Y3
-	VMOVUPS      words46<>+0(SB), Y5
-	VFNMADD231PS words47<>+0(SB), Y3, Y5
-	VFMADD213PS  words45<>+0(SB), Y3, Y5
-	VFMADD213PS  words44<>+0(SB), Y3, Y5
-	VFMADD213PS  words43<>+0(SB), Y5, Y3
-	VFMADD213PS  words28<>+0(SB), Y4, Y2
-	VMINPS       words49<>+0(SB), Y2, Y2
+	VMOVUPS      words49<>+0(SB), Y5
+	VFNMADD231PS words50<>+0(SB), Y3, Y5
+	VFMADD213PS  words48<>+0(SB), Y3, Y5
+	VFMADD213PS  words47<>+0(SB), Y3, Y5
+	VFMADD213PS  words46<>+0(SB), Y5, Y3
+	VFMADD213PS  words31<>+0(SB), Y4, Y2
+	VMINPS       words52<>+0(SB), Y2, Y2
 	VMAXPS       Y2, Y3, Y2
 	VCVTTPS2DQ   Y2, Y2
 	VPSLLD       $0x08, Y2, Y2
 	VPOR         Y0, Y2, Y0
 	VMINPS       words0<>+0(SB), Y1, Y1
 	VSQRTPS      Y1, Y2
-	VMOVUPS      words46<>+0(SB), Y3
-	VFNMADD231PS words47<>+0(SB), Y2, Y3
-	VFMADD213PS  words45<>+0(SB), Y2, Y3
-	VFMADD213PS  words44<>+0(SB), Y2, Y3
-	VFMADD213PS  words43<>+0(SB), Y3, Y2
-	VFMADD213PS  words28<>+0(SB), Y4, Y1
-	VMINPS       words49<>+0(SB), Y1, Y1
+	VMOVUPS      words49<>+0(SB), Y3
+	VFNMADD231PS words50<>+0(SB), Y2, Y3
+	VFMADD213PS  words48<>+0(SB), Y2, Y3
+	VFMADD213PS  words47<>+0(SB), Y2, Y3
+	VFMADD213PS  words46<>+0(SB), Y3, Y2
+	VFMADD213PS  words31<>+0(SB), Y4, Y1
+	VMINPS       words52<>+0(SB), Y1, Y1
 	VMAXPS       Y1, Y2, Y1
 	VCVTTPS2DQ   Y1, Y1
 	VPSLLD       $0x10, Y1, Y1
 	VPOR         Y0, Y1, Y0
-	VPOR         words13<>+0(SB), Y0, Y0
+	VPOR         words16<>+0(SB), Y0, Y0
 	VMOVUPS      (DX)(AX*4), Y1
-	VPCMPEQD     words2<>+0(SB), Y1, Y1
+	VPCMPEQD     words5<>+0(SB), Y1, Y1
 	VMOVUPS      1024(DX)(AX*4), Y2
 	VBLENDVPS    Y1, Y2, Y0, Y0
 	VMOVUPS      Y0, 1024(DX)(AX*4)
@@ -4477,37 +4546,37 @@ TEXT ·paintTexturedAVX512(SB), $256-40
 	VMOVUPS      Z1, Z17
 	VBROADCASTSS 8(DI), Z2
 	VMOVUPS      Z2, Z18
-	VBROADCASTSS words41<>+0(SB), Z3
+	VBROADCASTSS words44<>+0(SB), Z3
 	VMOVUPS      Z3, Z19
-	VBROADCASTSS words50<>+0(SB), Z4
+	VBROADCASTSS words53<>+0(SB), Z4
 	VMOVUPS      Z4, Z20
-	VBROADCASTSS words51<>+0(SB), Z5
+	VBROADCASTSS words54<>+0(SB), Z5
 	VMOVUPS      Z5, Z21
-	VBROADCASTSS words52<>+0(SB), Z6
+	VBROADCASTSS words55<>+0(SB), Z6
 	VMOVUPS      Z6, Z22
-	VBROADCASTSS words53<>+0(SB), Z7
+	VBROADCASTSS words56<>+0(SB), Z7
 	VMOVUPS      Z7, Z23
 	VBROADCASTSS words0<>+0(SB), Z8
 	VMOVUPS      Z8, Z24
-	VBROADCASTSS words43<>+0(SB), Z9
+	VBROADCASTSS words46<>+0(SB), Z9
 	VMOVUPS      Z9, Z25
-	VBROADCASTSS words44<>+0(SB), Z10
+	VBROADCASTSS words47<>+0(SB), Z10
 	VMOVUPS      Z10, Z26
-	VBROADCASTSS words45<>+0(SB), Z11
+	VBROADCASTSS words48<>+0(SB), Z11
 	VMOVUPS      Z11, Z27
-	VBROADCASTSS words46<>+0(SB), Z12
+	VBROADCASTSS words49<>+0(SB), Z12
 	VMOVUPS      Z12, Z28
-	VBROADCASTSS words47<>+0(SB), Z13
+	VBROADCASTSS words50<>+0(SB), Z13
 	VMOVUPS      Z13, Z29
-	VBROADCASTSS words48<>+0(SB), Z14
+	VBROADCASTSS words51<>+0(SB), Z14
 	VMOVUPS      Z14, Z30
-	VBROADCASTSS words28<>+0(SB), Z15
+	VBROADCASTSS words31<>+0(SB), Z15
 	VMOVUPS      Z15, Z31
-	VBROADCASTSS words49<>+0(SB), Z14
+	VBROADCASTSS words52<>+0(SB), Z14
 	VMOVUPS      Z14, (CX)
-	VBROADCASTSS words13<>+0(SB), Z14
+	VBROADCASTSS words16<>+0(SB), Z14
 	VMOVUPS      Z14, 64(CX)
-	VBROADCASTSS words2<>+0(SB), Z14
+	VBROADCASTSS words5<>+0(SB), Z14
 	VMOVUPS      Z14, 128(CX)
 	JMP          test
 
@@ -4597,29 +4666,29 @@ test:
 	VZEROUPPER
 	RET
 
-DATA words50<>+0(SB)/8, $0x3977a9df3977a9df
-DATA words50<>+8(SB)/8, $0x3977a9df3977a9df
-DATA words50<>+16(SB)/8, $0x3977a9df3977a9df
-DATA words50<>+24(SB)/8, $0x3977a9df3977a9df
-GLOBL words50<>(SB), RODATA|NOPTR, $32
-
-DATA words51<>+0(SB)/8, $0x36b35c1e36b35c1e
-DATA words51<>+8(SB)/8, $0x36b35c1e36b35c1e
-DATA words51<>+16(SB)/8, $0x36b35c1e36b35c1e
-DATA words51<>+24(SB)/8, $0x36b35c1e36b35c1e
-GLOBL words51<>(SB), RODATA|NOPTR, $32
-
-DATA words52<>+0(SB)/8, $0x3376327633763276
-DATA words52<>+8(SB)/8, $0x3376327633763276
-DATA words52<>+16(SB)/8, $0x3376327633763276
-DATA words52<>+24(SB)/8, $0x3376327633763276
-GLOBL words52<>(SB), RODATA|NOPTR, $32
-
-DATA words53<>+0(SB)/8, $0x2ebd62bf2ebd62bf
-DATA words53<>+8(SB)/8, $0x2ebd62bf2ebd62bf
-DATA words53<>+16(SB)/8, $0x2ebd62bf2ebd62bf
-DATA words53<>+24(SB)/8, $0x2ebd62bf2ebd62bf
+DATA words53<>+0(SB)/8, $0x3977a9df3977a9df
+DATA words53<>+8(SB)/8, $0x3977a9df3977a9df
+DATA words53<>+16(SB)/8, $0x3977a9df3977a9df
+DATA words53<>+24(SB)/8, $0x3977a9df3977a9df
 GLOBL words53<>(SB), RODATA|NOPTR, $32
+
+DATA words54<>+0(SB)/8, $0x36b35c1e36b35c1e
+DATA words54<>+8(SB)/8, $0x36b35c1e36b35c1e
+DATA words54<>+16(SB)/8, $0x36b35c1e36b35c1e
+DATA words54<>+24(SB)/8, $0x36b35c1e36b35c1e
+GLOBL words54<>(SB), RODATA|NOPTR, $32
+
+DATA words55<>+0(SB)/8, $0x3376327633763276
+DATA words55<>+8(SB)/8, $0x3376327633763276
+DATA words55<>+16(SB)/8, $0x3376327633763276
+DATA words55<>+24(SB)/8, $0x3376327633763276
+GLOBL words55<>(SB), RODATA|NOPTR, $32
+
+DATA words56<>+0(SB)/8, $0x2ebd62bf2ebd62bf
+DATA words56<>+8(SB)/8, $0x2ebd62bf2ebd62bf
+DATA words56<>+16(SB)/8, $0x2ebd62bf2ebd62bf
+DATA words56<>+24(SB)/8, $0x2ebd62bf2ebd62bf
+GLOBL words56<>(SB), RODATA|NOPTR, $32
 
 // func paintTexturedAVX2(b *Blocks, l *Lighting, texels *Words, base *Pigment, n int)
 // Requires: AVX, AVX2, FMA3
@@ -4642,28 +4711,28 @@ TEXT ·paintTexturedAVX2(SB), $160-40
 
 loop:
 	VMOVUPS      (SI)(AX*4), Y0
-	VPAND        words41<>+0(SB), Y0, Y1
+	VPAND        words44<>+0(SB), Y0, Y1
 	VCVTDQ2PS    Y1, Y1
-	VMOVUPS      words52<>+0(SB), Y2
-	VFNMADD231PS words53<>+0(SB), Y1, Y2
-	VFMADD213PS  words51<>+0(SB), Y1, Y2
-	VFMADD213PS  words50<>+0(SB), Y1, Y2
+	VMOVUPS      words55<>+0(SB), Y2
+	VFNMADD231PS words56<>+0(SB), Y1, Y2
+	VFMADD213PS  words54<>+0(SB), Y1, Y2
+	VFMADD213PS  words53<>+0(SB), Y1, Y2
 	VMULPS       Y1, Y2, Y1
 	VPSRLD       $0x08, Y0, Y2
-	VPAND        words41<>+0(SB), Y2, Y2
+	VPAND        words44<>+0(SB), Y2, Y2
 	VCVTDQ2PS    Y2, Y2
-	VMOVUPS      words52<>+0(SB), Y3
-	VFNMADD231PS words53<>+0(SB), Y2, Y3
-	VFMADD213PS  words51<>+0(SB), Y2, Y3
-	VFMADD213PS  words50<>+0(SB), Y2, Y3
+	VMOVUPS      words55<>+0(SB), Y3
+	VFNMADD231PS words56<>+0(SB), Y2, Y3
+	VFMADD213PS  words54<>+0(SB), Y2, Y3
+	VFMADD213PS  words53<>+0(SB), Y2, Y3
 	VMULPS       Y2, Y3, Y2
 	VPSRLD       $0x10, Y0, Y0
-	VPAND        words41<>+0(SB), Y0, Y0
+	VPAND        words44<>+0(SB), Y0, Y0
 	VCVTDQ2PS    Y0, Y0
-	VMOVUPS      words52<>+0(SB), Y3
-	VFNMADD231PS words53<>+0(SB), Y0, Y3
-	VFMADD213PS  words51<>+0(SB), Y0, Y3
-	VFMADD213PS  words50<>+0(SB), Y0, Y3
+	VMOVUPS      words55<>+0(SB), Y3
+	VFNMADD231PS words56<>+0(SB), Y0, Y3
+	VFMADD213PS  words54<>+0(SB), Y0, Y3
+	VFMADD213PS  words53<>+0(SB), Y0, Y3
 	VMULPS       Y0, Y3, Y0
 	VMULPS       (CX), Y1, Y1
 	VMULPS       32(CX), Y2, Y2
@@ -4675,45 +4744,45 @@ loop:
 	VFMADD231PS  Y0, Y3, Y4
 	VMINPS       words0<>+0(SB), Y1, Y0
 	VSQRTPS      Y0, Y1
-	VMOVUPS      words46<>+0(SB), Y3
-	VFNMADD231PS words47<>+0(SB), Y1, Y3
-	VFMADD213PS  words45<>+0(SB), Y1, Y3
-	VFMADD213PS  words44<>+0(SB), Y1, Y3
-	VFMADD213PS  words43<>+0(SB), Y3, Y1
-	VMOVUPS      words48<>+0(SB), Y3
-	VFMADD213PS  words28<>+0(SB), Y3, Y0
-	VMINPS       words49<>+0(SB), Y0, Y0
+	VMOVUPS      words49<>+0(SB), Y3
+	VFNMADD231PS words50<>+0(SB), Y1, Y3
+	VFMADD213PS  words48<>+0(SB), Y1, Y3
+	VFMADD213PS  words47<>+0(SB), Y1, Y3
+	VFMADD213PS  words46<>+0(SB), Y3, Y1
+	VMOVUPS      words51<>+0(SB), Y3
+	VFMADD213PS  words31<>+0(SB), Y3, Y0
+	VMINPS       words52<>+0(SB), Y0, Y0
 	VMAXPS       Y0, Y1, Y0
 	VCVTTPS2DQ   Y0, Y0
 	VMINPS       words0<>+0(SB), Y2, Y1
 	VSQRTPS      Y1, Y2
-	VMOVUPS      words46<>+0(SB), Y5
-	VFNMADD231PS words47<>+0(SB), Y2, Y5
-	VFMADD213PS  words45<>+0(SB), Y2, Y5
-	VFMADD213PS  words44<>+0(SB), Y2, Y5
-	VFMADD213PS  words43<>+0(SB), Y5, Y2
-	VFMADD213PS  words28<>+0(SB), Y3, Y1
-	VMINPS       words49<>+0(SB), Y1, Y1
+	VMOVUPS      words49<>+0(SB), Y5
+	VFNMADD231PS words50<>+0(SB), Y2, Y5
+	VFMADD213PS  words48<>+0(SB), Y2, Y5
+	VFMADD213PS  words47<>+0(SB), Y2, Y5
+	VFMADD213PS  words46<>+0(SB), Y5, Y2
+	VFMADD213PS  words31<>+0(SB), Y3, Y1
+	VMINPS       words52<>+0(SB), Y1, Y1
 	VMAXPS       Y1, Y2, Y1
 	VCVTTPS2DQ   Y1, Y1
 	VPSLLD       $0x08, Y1, Y1
 	VPOR         Y0, Y1, Y0
 	VMINPS       words0<>+0(SB), Y4, Y1
 	VSQRTPS      Y1, Y2
-	VMOVUPS      words46<>+0(SB), Y4
-	VFNMADD231PS words47<>+0(SB), Y2, Y4
-	VFMADD213PS  words45<>+0(SB), Y2, Y4
-	VFMADD213PS  words44<>+0(SB), Y2, Y4
-	VFMADD213PS  words43<>+0(SB), Y4, Y2
-	VFMADD213PS  words28<>+0(SB), Y3, Y1
-	VMINPS       words49<>+0(SB), Y1, Y1
+	VMOVUPS      words49<>+0(SB), Y4
+	VFNMADD231PS words50<>+0(SB), Y2, Y4
+	VFMADD213PS  words48<>+0(SB), Y2, Y4
+	VFMADD213PS  words47<>+0(SB), Y2, Y4
+	VFMADD213PS  words46<>+0(SB), Y4, Y2
+	VFMADD213PS  words31<>+0(SB), Y3, Y1
+	VMINPS       words52<>+0(SB), Y1, Y1
 	VMAXPS       Y1, Y2, Y1
 	VCVTTPS2DQ   Y1, Y1
 	VPSLLD       $0x10, Y1, Y1
 	VPOR         Y0, Y1, Y0
-	VPOR         words13<>+0(SB), Y0, Y0
+	VPOR         words16<>+0(SB), Y0, Y0
 	VMOVUPS      (DX)(AX*4), Y1
-	VPCMPEQD     words2<>+0(SB), Y1, Y1
+	VPCMPEQD     words5<>+0(SB), Y1, Y1
 	VMOVUPS      1024(DX)(AX*4), Y2
 	VBLENDVPS    Y1, Y2, Y0, Y0
 	VMOVUPS      Y0, 1024(DX)(AX*4)
@@ -4802,17 +4871,17 @@ TEXT ·tintAVX512(SB), $64-24
 	LEAQ         63(SP), AX
 	ANDQ         $-64, AX
 	XORQ         AX, AX
-	VBROADCASTSS words41<>+0(SB), Z0
+	VBROADCASTSS words44<>+0(SB), Z0
 	VMOVUPS      Z0, Z16
-	VBROADCASTSS words50<>+0(SB), Z1
+	VBROADCASTSS words53<>+0(SB), Z1
 	VMOVUPS      Z1, Z17
-	VBROADCASTSS words51<>+0(SB), Z2
+	VBROADCASTSS words54<>+0(SB), Z2
 	VMOVUPS      Z2, Z18
-	VBROADCASTSS words52<>+0(SB), Z3
+	VBROADCASTSS words55<>+0(SB), Z3
 	VMOVUPS      Z3, Z19
-	VBROADCASTSS words53<>+0(SB), Z4
+	VBROADCASTSS words56<>+0(SB), Z4
 	VMOVUPS      Z4, Z20
-	VBROADCASTSS words42<>+0(SB), Z5
+	VBROADCASTSS words45<>+0(SB), Z5
 	VMOVUPS      Z5, Z21
 	JMP          test
 
@@ -4881,28 +4950,28 @@ loop:
 	VMOVUPS      1024(CX)(AX*4), Y1
 	VMOVUPS      2048(CX)(AX*4), Y2
 	VMOVUPS      (DX)(AX*4), Y3
-	VPAND        words41<>+0(SB), Y3, Y4
+	VPAND        words44<>+0(SB), Y3, Y4
 	VCVTDQ2PS    Y4, Y4
-	VMOVUPS      words52<>+0(SB), Y5
-	VFNMADD231PS words53<>+0(SB), Y4, Y5
-	VFMADD213PS  words51<>+0(SB), Y4, Y5
-	VFMADD213PS  words50<>+0(SB), Y4, Y5
+	VMOVUPS      words55<>+0(SB), Y5
+	VFNMADD231PS words56<>+0(SB), Y4, Y5
+	VFMADD213PS  words54<>+0(SB), Y4, Y5
+	VFMADD213PS  words53<>+0(SB), Y4, Y5
 	VMULPS       Y4, Y5, Y4
 	VPSRLD       $0x08, Y3, Y5
-	VPAND        words41<>+0(SB), Y5, Y5
+	VPAND        words44<>+0(SB), Y5, Y5
 	VCVTDQ2PS    Y5, Y5
-	VMOVUPS      words52<>+0(SB), Y6
-	VFNMADD231PS words53<>+0(SB), Y5, Y6
-	VFMADD213PS  words51<>+0(SB), Y5, Y6
-	VFMADD213PS  words50<>+0(SB), Y5, Y6
+	VMOVUPS      words55<>+0(SB), Y6
+	VFNMADD231PS words56<>+0(SB), Y5, Y6
+	VFMADD213PS  words54<>+0(SB), Y5, Y6
+	VFMADD213PS  words53<>+0(SB), Y5, Y6
 	VMULPS       Y5, Y6, Y5
 	VPSRLD       $0x10, Y3, Y6
-	VPAND        words41<>+0(SB), Y6, Y6
+	VPAND        words44<>+0(SB), Y6, Y6
 	VCVTDQ2PS    Y6, Y6
-	VMOVUPS      words52<>+0(SB), Y7
-	VFNMADD231PS words53<>+0(SB), Y6, Y7
-	VFMADD213PS  words51<>+0(SB), Y6, Y7
-	VFMADD213PS  words50<>+0(SB), Y6, Y7
+	VMOVUPS      words55<>+0(SB), Y7
+	VFNMADD231PS words56<>+0(SB), Y6, Y7
+	VFMADD213PS  words54<>+0(SB), Y6, Y7
+	VFMADD213PS  words53<>+0(SB), Y6, Y7
 	VMULPS       Y6, Y7, Y6
 	VMULPS       Y0, Y4, Y0
 	VMULPS       Y1, Y5, Y1
@@ -4912,9 +4981,9 @@ loop:
 	VMOVUPS      Y2, 2048(CX)(AX*4)
 	VMOVUPS      3072(CX)(AX*4), Y0
 	VPSRLD       $0x18, Y3, Y1
-	VPAND        words41<>+0(SB), Y1, Y1
+	VPAND        words44<>+0(SB), Y1, Y1
 	VCVTDQ2PS    Y1, Y1
-	VMULPS       words42<>+0(SB), Y1, Y1
+	VMULPS       words45<>+0(SB), Y1, Y1
 	VMULPS       Y0, Y1, Y0
 	VMOVUPS      Y0, 3072(CX)(AX*4)
 	ADDQ         $0x08, AX
@@ -4937,7 +5006,7 @@ TEXT ·tintByVertexAVX512(SB), $64-32
 	XORQ         AX, AX
 	VBROADCASTSS words0<>+0(SB), Z0
 	VMOVUPS      Z0, Z16
-	VBROADCASTSS words2<>+0(SB), Z1
+	VBROADCASTSS words5<>+0(SB), Z1
 	VMOVUPS      Z1, Z17
 	JMP          test
 
@@ -4995,25 +5064,25 @@ loop:
 	VMOVUPS (CX)(AX*4), Y1
 	VMOVUPS (DX)(AX*4), Y2
 	VMULPS  Y2, Y0, Y2
-	VMAXPS  words2<>+0(SB), Y2, Y2
+	VMAXPS  words5<>+0(SB), Y2, Y2
 	VMULPS  Y1, Y2, Y1
 	VMOVUPS Y1, (CX)(AX*4)
 	VMOVUPS 1024(CX)(AX*4), Y1
 	VMOVUPS 1024(DX)(AX*4), Y2
 	VMULPS  Y2, Y0, Y2
-	VMAXPS  words2<>+0(SB), Y2, Y2
+	VMAXPS  words5<>+0(SB), Y2, Y2
 	VMULPS  Y1, Y2, Y1
 	VMOVUPS Y1, 1024(CX)(AX*4)
 	VMOVUPS 2048(CX)(AX*4), Y1
 	VMOVUPS 2048(DX)(AX*4), Y2
 	VMULPS  Y2, Y0, Y2
-	VMAXPS  words2<>+0(SB), Y2, Y2
+	VMAXPS  words5<>+0(SB), Y2, Y2
 	VMULPS  Y1, Y2, Y1
 	VMOVUPS Y1, 2048(CX)(AX*4)
 	VMOVUPS 3072(CX)(AX*4), Y1
 	VMOVUPS 3072(DX)(AX*4), Y2
 	VMULPS  Y2, Y0, Y0
-	VMAXPS  words2<>+0(SB), Y0, Y0
+	VMAXPS  words5<>+0(SB), Y0, Y0
 	VMULPS  Y1, Y0, Y0
 	VMOVUPS Y0, 3072(CX)(AX*4)
 	ADDQ    $0x08, AX
@@ -5102,15 +5171,15 @@ TEXT ·glowAVX512(SB), $64-32
 	VMOVUPS      Z1, Z17
 	VBROADCASTSS 8(BX), Z2
 	VMOVUPS      Z2, Z18
-	VBROADCASTSS words41<>+0(SB), Z3
+	VBROADCASTSS words44<>+0(SB), Z3
 	VMOVUPS      Z3, Z19
-	VBROADCASTSS words50<>+0(SB), Z4
+	VBROADCASTSS words53<>+0(SB), Z4
 	VMOVUPS      Z4, Z20
-	VBROADCASTSS words51<>+0(SB), Z5
+	VBROADCASTSS words54<>+0(SB), Z5
 	VMOVUPS      Z5, Z21
-	VBROADCASTSS words52<>+0(SB), Z6
+	VBROADCASTSS words55<>+0(SB), Z6
 	VMOVUPS      Z6, Z22
-	VBROADCASTSS words53<>+0(SB), Z7
+	VBROADCASTSS words56<>+0(SB), Z7
 	VMOVUPS      Z7, Z23
 	JMP          test
 
@@ -5179,28 +5248,28 @@ loop:
 	VMOVUPS      1024(DX)(AX*4), Y1
 	VMOVUPS      2048(DX)(AX*4), Y2
 	VMOVUPS      (BX)(AX*4), Y3
-	VPAND        words41<>+0(SB), Y3, Y4
+	VPAND        words44<>+0(SB), Y3, Y4
 	VCVTDQ2PS    Y4, Y4
-	VMOVUPS      words52<>+0(SB), Y5
-	VFNMADD231PS words53<>+0(SB), Y4, Y5
-	VFMADD213PS  words51<>+0(SB), Y4, Y5
-	VFMADD213PS  words50<>+0(SB), Y4, Y5
+	VMOVUPS      words55<>+0(SB), Y5
+	VFNMADD231PS words56<>+0(SB), Y4, Y5
+	VFMADD213PS  words54<>+0(SB), Y4, Y5
+	VFMADD213PS  words53<>+0(SB), Y4, Y5
 	VMULPS       Y4, Y5, Y4
 	VPSRLD       $0x08, Y3, Y5
-	VPAND        words41<>+0(SB), Y5, Y5
+	VPAND        words44<>+0(SB), Y5, Y5
 	VCVTDQ2PS    Y5, Y5
-	VMOVUPS      words52<>+0(SB), Y6
-	VFNMADD231PS words53<>+0(SB), Y5, Y6
-	VFMADD213PS  words51<>+0(SB), Y5, Y6
-	VFMADD213PS  words50<>+0(SB), Y5, Y6
+	VMOVUPS      words55<>+0(SB), Y6
+	VFNMADD231PS words56<>+0(SB), Y5, Y6
+	VFMADD213PS  words54<>+0(SB), Y5, Y6
+	VFMADD213PS  words53<>+0(SB), Y5, Y6
 	VMULPS       Y5, Y6, Y5
 	VPSRLD       $0x10, Y3, Y3
-	VPAND        words41<>+0(SB), Y3, Y3
+	VPAND        words44<>+0(SB), Y3, Y3
 	VCVTDQ2PS    Y3, Y3
-	VMOVUPS      words52<>+0(SB), Y6
-	VFNMADD231PS words53<>+0(SB), Y3, Y6
-	VFMADD213PS  words51<>+0(SB), Y3, Y6
-	VFMADD213PS  words50<>+0(SB), Y3, Y6
+	VMOVUPS      words55<>+0(SB), Y6
+	VFNMADD231PS words56<>+0(SB), Y3, Y6
+	VFMADD213PS  words54<>+0(SB), Y3, Y6
+	VFMADD213PS  words53<>+0(SB), Y3, Y6
 	VMULPS       Y3, Y6, Y3
 	VMOVUPS      (CX), Y6
 	VFMADD231PS  Y4, Y6, Y0
@@ -5228,10 +5297,10 @@ TEXT ·maskAVX512(SB), $64-24
 	LEAQ         63(SP), AX
 	ANDQ         $-64, AX
 	XORQ         AX, AX
-	VBROADCASTSS words2<>+0(SB), Z0
+	VBROADCASTSS words5<>+0(SB), Z0
 	VMOVUPS      Z0, Z16
 	VBROADCASTSS (DX), Z1
-	VBROADCASTSS words54<>+0(SB), Z2
+	VBROADCASTSS words57<>+0(SB), Z2
 	VSUBPS       Z2, Z1, Z1
 	VMOVUPS      Z1, Z17
 	VBROADCASTSS words0<>+0(SB), Z2
@@ -5253,11 +5322,11 @@ test:
 	VZEROUPPER
 	RET
 
-DATA words54<>+0(SB)/8, $0x38d1b71738d1b717
-DATA words54<>+8(SB)/8, $0x38d1b71738d1b717
-DATA words54<>+16(SB)/8, $0x38d1b71738d1b717
-DATA words54<>+24(SB)/8, $0x38d1b71738d1b717
-GLOBL words54<>(SB), RODATA|NOPTR, $32
+DATA words57<>+0(SB)/8, $0x38d1b71738d1b717
+DATA words57<>+8(SB)/8, $0x38d1b71738d1b717
+DATA words57<>+16(SB)/8, $0x38d1b71738d1b717
+DATA words57<>+24(SB)/8, $0x38d1b71738d1b717
+GLOBL words57<>(SB), RODATA|NOPTR, $32
 
 // func maskAVX2(c *Colors, cutoff *float32, n int)
 // Requires: AVX
@@ -5269,7 +5338,7 @@ TEXT ·maskAVX2(SB), $96-24
 	ANDQ         $-64, CX
 	XORQ         AX, AX
 	VBROADCASTSS (BX), Y0
-	VSUBPS       words54<>+0(SB), Y0, Y0
+	VSUBPS       words57<>+0(SB), Y0, Y0
 	VMOVUPS      Y0, (CX)
 	JMP          test
 
@@ -5277,7 +5346,7 @@ loop:
 	VMOVUPS   3072(DX)(AX*4), Y0
 	VMOVUPS   (CX), Y1
 	VCMPPS    $0x02, Y0, Y1, Y0
-	VMOVUPS   words2<>+0(SB), Y1
+	VMOVUPS   words5<>+0(SB), Y1
 	VBLENDVPS Y0, words0<>+0(SB), Y1, Y0
 	VMOVUPS   Y0, 3072(DX)(AX*4)
 	ADDQ      $0x08, AX
@@ -5299,25 +5368,25 @@ TEXT ·paintAVX512(SB), $64-24
 	XORQ         AX, AX
 	VBROADCASTSS words0<>+0(SB), Z0
 	VMOVUPS      Z0, Z16
-	VBROADCASTSS words43<>+0(SB), Z1
+	VBROADCASTSS words46<>+0(SB), Z1
 	VMOVUPS      Z1, Z17
-	VBROADCASTSS words44<>+0(SB), Z2
+	VBROADCASTSS words47<>+0(SB), Z2
 	VMOVUPS      Z2, Z18
-	VBROADCASTSS words45<>+0(SB), Z3
+	VBROADCASTSS words48<>+0(SB), Z3
 	VMOVUPS      Z3, Z19
-	VBROADCASTSS words46<>+0(SB), Z4
+	VBROADCASTSS words49<>+0(SB), Z4
 	VMOVUPS      Z4, Z20
-	VBROADCASTSS words47<>+0(SB), Z5
+	VBROADCASTSS words50<>+0(SB), Z5
 	VMOVUPS      Z5, Z21
-	VBROADCASTSS words48<>+0(SB), Z6
+	VBROADCASTSS words51<>+0(SB), Z6
 	VMOVUPS      Z6, Z22
-	VBROADCASTSS words28<>+0(SB), Z7
+	VBROADCASTSS words31<>+0(SB), Z7
 	VMOVUPS      Z7, Z23
-	VBROADCASTSS words49<>+0(SB), Z8
+	VBROADCASTSS words52<>+0(SB), Z8
 	VMOVUPS      Z8, Z24
-	VBROADCASTSS words13<>+0(SB), Z9
+	VBROADCASTSS words16<>+0(SB), Z9
 	VMOVUPS      Z9, Z25
-	VBROADCASTSS words2<>+0(SB), Z10
+	VBROADCASTSS words5<>+0(SB), Z10
 	VMOVUPS      Z10, Z26
 	JMP          test
 
@@ -5395,45 +5464,45 @@ loop:
 	VMOVUPS      2048(DX)(AX*4), Y2
 	VMINPS       words0<>+0(SB), Y0, Y0
 	VSQRTPS      Y0, Y3
-	VMOVUPS      words46<>+0(SB), Y4
-	VFNMADD231PS words47<>+0(SB), Y3, Y4
-	VFMADD213PS  words45<>+0(SB), Y3, Y4
-	VFMADD213PS  words44<>+0(SB), Y3, Y4
-	VFMADD213PS  words43<>+0(SB), Y4, Y3
-	VMOVUPS      words48<>+0(SB), Y4
-	VFMADD213PS  words28<>+0(SB), Y4, Y0
-	VMINPS       words49<>+0(SB), Y0, Y0
+	VMOVUPS      words49<>+0(SB), Y4
+	VFNMADD231PS words50<>+0(SB), Y3, Y4
+	VFMADD213PS  words48<>+0(SB), Y3, Y4
+	VFMADD213PS  words47<>+0(SB), Y3, Y4
+	VFMADD213PS  words46<>+0(SB), Y4, Y3
+	VMOVUPS      words51<>+0(SB), Y4
+	VFMADD213PS  words31<>+0(SB), Y4, Y0
+	VMINPS       words52<>+0(SB), Y0, Y0
 	VMAXPS       Y0, Y3, Y0
 	VCVTTPS2DQ   Y0, Y0
 	VMINPS       words0<>+0(SB), Y1, Y1
 	VSQRTPS      Y1, Y3
-	VMOVUPS      words46<>+0(SB), Y5
-	VFNMADD231PS words47<>+0(SB), Y3, Y5
-	VFMADD213PS  words45<>+0(SB), Y3, Y5
-	VFMADD213PS  words44<>+0(SB), Y3, Y5
-	VFMADD213PS  words43<>+0(SB), Y5, Y3
-	VFMADD213PS  words28<>+0(SB), Y4, Y1
-	VMINPS       words49<>+0(SB), Y1, Y1
+	VMOVUPS      words49<>+0(SB), Y5
+	VFNMADD231PS words50<>+0(SB), Y3, Y5
+	VFMADD213PS  words48<>+0(SB), Y3, Y5
+	VFMADD213PS  words47<>+0(SB), Y3, Y5
+	VFMADD213PS  words46<>+0(SB), Y5, Y3
+	VFMADD213PS  words31<>+0(SB), Y4, Y1
+	VMINPS       words52<>+0(SB), Y1, Y1
 	VMAXPS       Y1, Y3, Y1
 	VCVTTPS2DQ   Y1, Y1
 	VPSLLD       $0x08, Y1, Y1
 	VPOR         Y0, Y1, Y0
 	VMINPS       words0<>+0(SB), Y2, Y1
 	VSQRTPS      Y1, Y2
-	VMOVUPS      words46<>+0(SB), Y3
-	VFNMADD231PS words47<>+0(SB), Y2, Y3
-	VFMADD213PS  words45<>+0(SB), Y2, Y3
-	VFMADD213PS  words44<>+0(SB), Y2, Y3
-	VFMADD213PS  words43<>+0(SB), Y3, Y2
-	VFMADD213PS  words28<>+0(SB), Y4, Y1
-	VMINPS       words49<>+0(SB), Y1, Y1
+	VMOVUPS      words49<>+0(SB), Y3
+	VFNMADD231PS words50<>+0(SB), Y2, Y3
+	VFMADD213PS  words48<>+0(SB), Y2, Y3
+	VFMADD213PS  words47<>+0(SB), Y2, Y3
+	VFMADD213PS  words46<>+0(SB), Y3, Y2
+	VFMADD213PS  words31<>+0(SB), Y4, Y1
+	VMINPS       words52<>+0(SB), Y1, Y1
 	VMAXPS       Y1, Y2, Y1
 	VCVTTPS2DQ   Y1, Y1
 	VPSLLD       $0x10, Y1, Y1
 	VPOR         Y0, Y1, Y0
-	VPOR         words13<>+0(SB), Y0, Y0
+	VPOR         words16<>+0(SB), Y0, Y0
 	VMOVUPS      (CX)(AX*4), Y1
-	VPCMPEQD     words2<>+0(SB), Y1, Y1
+	VPCMPEQD     words5<>+0(SB), Y1, Y1
 	VMOVUPS      1024(CX)(AX*4), Y2
 	VBLENDVPS    Y1, Y2, Y0, Y0
 	VMOVUPS      Y0, 1024(CX)(AX*4)
@@ -5454,53 +5523,53 @@ TEXT ·overAVX512(SB), $576-24
 	LEAQ         63(SP), CX
 	ANDQ         $-64, CX
 	XORQ         AX, AX
-	VBROADCASTSS words2<>+0(SB), Z0
+	VBROADCASTSS words5<>+0(SB), Z0
 	VMOVUPS      Z0, Z16
 	VBROADCASTSS words0<>+0(SB), Z1
 	VMOVUPS      Z1, Z17
-	VBROADCASTSS words41<>+0(SB), Z2
+	VBROADCASTSS words44<>+0(SB), Z2
 	VMOVUPS      Z2, Z18
-	VBROADCASTSS words42<>+0(SB), Z3
+	VBROADCASTSS words45<>+0(SB), Z3
 	VMOVUPS      Z3, Z19
-	VBROADCASTSS words55<>+0(SB), Z4
+	VBROADCASTSS words58<>+0(SB), Z4
 	VMOVUPS      Z4, Z20
-	VBROADCASTSS words56<>+0(SB), Z5
+	VBROADCASTSS words59<>+0(SB), Z5
 	VMOVUPS      Z5, Z21
-	VBROADCASTSS words28<>+0(SB), Z6
+	VBROADCASTSS words31<>+0(SB), Z6
 	VMOVUPS      Z6, Z22
-	VBROADCASTSS words50<>+0(SB), Z7
+	VBROADCASTSS words53<>+0(SB), Z7
 	VMOVUPS      Z7, Z23
-	VBROADCASTSS words51<>+0(SB), Z8
+	VBROADCASTSS words54<>+0(SB), Z8
 	VMOVUPS      Z8, Z24
-	VBROADCASTSS words52<>+0(SB), Z9
+	VBROADCASTSS words55<>+0(SB), Z9
 	VMOVUPS      Z9, Z25
-	VBROADCASTSS words53<>+0(SB), Z10
+	VBROADCASTSS words56<>+0(SB), Z10
 	VMOVUPS      Z10, Z26
-	VBROADCASTSS words43<>+0(SB), Z11
+	VBROADCASTSS words46<>+0(SB), Z11
 	VMOVUPS      Z11, Z27
-	VBROADCASTSS words44<>+0(SB), Z12
+	VBROADCASTSS words47<>+0(SB), Z12
 	VMOVUPS      Z12, Z28
-	VBROADCASTSS words45<>+0(SB), Z13
+	VBROADCASTSS words48<>+0(SB), Z13
 	VMOVUPS      Z13, Z29
-	VBROADCASTSS words46<>+0(SB), Z14
+	VBROADCASTSS words49<>+0(SB), Z14
 	VMOVUPS      Z14, Z30
-	VBROADCASTSS words47<>+0(SB), Z15
+	VBROADCASTSS words50<>+0(SB), Z15
 	VMOVUPS      Z15, Z31
-	VBROADCASTSS words48<>+0(SB), Z11
+	VBROADCASTSS words51<>+0(SB), Z11
 	VMOVUPS      Z11, (CX)
-	VBROADCASTSS words49<>+0(SB), Z11
+	VBROADCASTSS words52<>+0(SB), Z11
 	VMOVUPS      Z11, 64(CX)
-	VBROADCASTSS words10<>+0(SB), Z11
+	VBROADCASTSS words13<>+0(SB), Z11
 	VMOVUPS      Z11, 128(CX)
-	VBROADCASTSS words4<>+0(SB), Z11
+	VBROADCASTSS words7<>+0(SB), Z11
 	VMOVUPS      Z11, 192(CX)
-	VBROADCASTSS words6<>+0(SB), Z11
+	VBROADCASTSS words9<>+0(SB), Z11
 	VMOVUPS      Z11, 256(CX)
-	VBROADCASTSS words11<>+0(SB), Z11
+	VBROADCASTSS words14<>+0(SB), Z11
 	VMOVUPS      Z11, 320(CX)
-	VBROADCASTSS words12<>+0(SB), Z11
+	VBROADCASTSS words15<>+0(SB), Z11
 	VMOVUPS      Z11, 384(CX)
-	VBROADCASTSS words57<>+0(SB), Z11
+	VBROADCASTSS words60<>+0(SB), Z11
 	VMOVUPS      Z11, 448(CX)
 	JMP          test
 
@@ -5648,23 +5717,23 @@ test:
 	VZEROUPPER
 	RET
 
-DATA words55<>+0(SB)/8, $0x437f0000437f0000
-DATA words55<>+8(SB)/8, $0x437f0000437f0000
-DATA words55<>+16(SB)/8, $0x437f0000437f0000
-DATA words55<>+24(SB)/8, $0x437f0000437f0000
-GLOBL words55<>(SB), RODATA|NOPTR, $32
+DATA words58<>+0(SB)/8, $0x437f0000437f0000
+DATA words58<>+8(SB)/8, $0x437f0000437f0000
+DATA words58<>+16(SB)/8, $0x437f0000437f0000
+DATA words58<>+24(SB)/8, $0x437f0000437f0000
+GLOBL words58<>(SB), RODATA|NOPTR, $32
 
-DATA words56<>+0(SB)/8, $0x3089705f3089705f
-DATA words56<>+8(SB)/8, $0x3089705f3089705f
-DATA words56<>+16(SB)/8, $0x3089705f3089705f
-DATA words56<>+24(SB)/8, $0x3089705f3089705f
-GLOBL words56<>(SB), RODATA|NOPTR, $32
+DATA words59<>+0(SB)/8, $0x3089705f3089705f
+DATA words59<>+8(SB)/8, $0x3089705f3089705f
+DATA words59<>+16(SB)/8, $0x3089705f3089705f
+DATA words59<>+24(SB)/8, $0x3089705f3089705f
+GLOBL words59<>(SB), RODATA|NOPTR, $32
 
-DATA words57<>+0(SB)/8, $0x3b0080813b008081
-DATA words57<>+8(SB)/8, $0x3b0080813b008081
-DATA words57<>+16(SB)/8, $0x3b0080813b008081
-DATA words57<>+24(SB)/8, $0x3b0080813b008081
-GLOBL words57<>(SB), RODATA|NOPTR, $32
+DATA words60<>+0(SB)/8, $0x3b0080813b008081
+DATA words60<>+8(SB)/8, $0x3b0080813b008081
+DATA words60<>+16(SB)/8, $0x3b0080813b008081
+DATA words60<>+24(SB)/8, $0x3b0080813b008081
+GLOBL words60<>(SB), RODATA|NOPTR, $32
 
 // func overAVX2(b *Blocks, c *Colors, n int)
 // Requires: AVX, AVX2, FMA3
@@ -5680,60 +5749,60 @@ TEXT ·overAVX2(SB), $96-24
 loop:
 	VMOVUPS      1024(DX)(AX*4), Y0
 	VMOVUPS      3072(BX)(AX*4), Y1
-	VMAXPS       words2<>+0(SB), Y1, Y1
+	VMAXPS       words5<>+0(SB), Y1, Y1
 	VMINPS       words0<>+0(SB), Y1, Y1
 	VPSRLD       $0x18, Y0, Y2
-	VPAND        words41<>+0(SB), Y2, Y2
+	VPAND        words44<>+0(SB), Y2, Y2
 	VCVTDQ2PS    Y2, Y2
-	VMULPS       words42<>+0(SB), Y2, Y2
-	VMOVUPS      words56<>+0(SB), Y3
-	VFMADD231PS  words55<>+0(SB), Y2, Y3
+	VMULPS       words45<>+0(SB), Y2, Y2
+	VMOVUPS      words59<>+0(SB), Y3
+	VFMADD231PS  words58<>+0(SB), Y2, Y3
 	VMOVUPS      words0<>+0(SB), Y4
 	VDIVPS       Y3, Y4, Y3
-	VPAND        words41<>+0(SB), Y0, Y5
+	VPAND        words44<>+0(SB), Y0, Y5
 	VCVTDQ2PS    Y5, Y5
 	VMULPS       Y5, Y3, Y5
-	VMAXPS       words2<>+0(SB), Y5, Y5
+	VMAXPS       words5<>+0(SB), Y5, Y5
 	VMINPS       Y4, Y5, Y5
-	VMOVUPS      words55<>+0(SB), Y6
-	VFMADD213PS  words28<>+0(SB), Y6, Y5
+	VMOVUPS      words58<>+0(SB), Y6
+	VFMADD213PS  words31<>+0(SB), Y6, Y5
 	VCVTTPS2DQ   Y5, Y5
-	VPAND        words41<>+0(SB), Y5, Y5
+	VPAND        words44<>+0(SB), Y5, Y5
 	VCVTDQ2PS    Y5, Y5
-	VMOVUPS      words52<>+0(SB), Y7
-	VFNMADD231PS words53<>+0(SB), Y5, Y7
-	VFMADD213PS  words51<>+0(SB), Y5, Y7
-	VFMADD213PS  words50<>+0(SB), Y5, Y7
+	VMOVUPS      words55<>+0(SB), Y7
+	VFNMADD231PS words56<>+0(SB), Y5, Y7
+	VFMADD213PS  words54<>+0(SB), Y5, Y7
+	VFMADD213PS  words53<>+0(SB), Y5, Y7
 	VMULPS       Y5, Y7, Y8
 	VPSRLD       $0x08, Y0, Y9
-	VPAND        words41<>+0(SB), Y9, Y9
+	VPAND        words44<>+0(SB), Y9, Y9
 	VCVTDQ2PS    Y9, Y9
 	VMULPS       Y9, Y3, Y9
-	VMAXPS       words2<>+0(SB), Y9, Y9
+	VMAXPS       words5<>+0(SB), Y9, Y9
 	VMINPS       Y4, Y9, Y9
-	VFMADD213PS  words28<>+0(SB), Y6, Y9
+	VFMADD213PS  words31<>+0(SB), Y6, Y9
 	VCVTTPS2DQ   Y9, Y9
-	VPAND        words41<>+0(SB), Y9, Y9
+	VPAND        words44<>+0(SB), Y9, Y9
 	VCVTDQ2PS    Y9, Y9
-	VMOVUPS      words52<>+0(SB), Y10
-	VFNMADD231PS words53<>+0(SB), Y9, Y10
-	VFMADD213PS  words51<>+0(SB), Y9, Y10
-	VFMADD213PS  words50<>+0(SB), Y9, Y10
+	VMOVUPS      words55<>+0(SB), Y10
+	VFNMADD231PS words56<>+0(SB), Y9, Y10
+	VFMADD213PS  words54<>+0(SB), Y9, Y10
+	VFMADD213PS  words53<>+0(SB), Y9, Y10
 	VMULPS       Y9, Y10, Y11
 	VPSRLD       $0x10, Y0, Y12
-	VPAND        words41<>+0(SB), Y12, Y12
+	VPAND        words44<>+0(SB), Y12, Y12
 	VCVTDQ2PS    Y12, Y12
 	VMULPS       Y12, Y3, Y3
-	VMAXPS       words2<>+0(SB), Y3, Y3
+	VMAXPS       words5<>+0(SB), Y3, Y3
 	VMINPS       Y4, Y3, Y3
-	VFMADD213PS  words28<>+0(SB), Y6, Y3
+	VFMADD213PS  words31<>+0(SB), Y6, Y3
 	VCVTTPS2DQ   Y3, Y3
-	VPAND        words41<>+0(SB), Y3, Y3
+	VPAND        words44<>+0(SB), Y3, Y3
 	VCVTDQ2PS    Y3, Y3
-	VMOVUPS      words52<>+0(SB), Y12
-	VFNMADD231PS words53<>+0(SB), Y3, Y12
-	VFMADD213PS  words51<>+0(SB), Y3, Y12
-	VFMADD213PS  words50<>+0(SB), Y3, Y12
+	VMOVUPS      words55<>+0(SB), Y12
+	VFNMADD231PS words56<>+0(SB), Y3, Y12
+	VFMADD213PS  words54<>+0(SB), Y3, Y12
+	VFMADD213PS  words53<>+0(SB), Y3, Y12
 	VMULPS       Y3, Y12, Y13
 	VSUBPS       Y1, Y4, Y14
 	VFMADD132PS  Y14, Y1, Y2
@@ -5750,66 +5819,66 @@ loop:
 	VFMADD231PS  Y0, Y3, Y13
 	VMINPS       Y4, Y8, Y0
 	VSQRTPS      Y0, Y3
-	VMOVUPS      words46<>+0(SB), Y5
-	VFNMADD231PS words47<>+0(SB), Y3, Y5
-	VFMADD213PS  words45<>+0(SB), Y3, Y5
-	VFMADD213PS  words44<>+0(SB), Y3, Y5
-	VFMADD213PS  words43<>+0(SB), Y5, Y3
-	VMOVUPS      words48<>+0(SB), Y5
-	VFMADD213PS  words28<>+0(SB), Y5, Y0
-	VMINPS       words49<>+0(SB), Y0, Y0
+	VMOVUPS      words49<>+0(SB), Y5
+	VFNMADD231PS words50<>+0(SB), Y3, Y5
+	VFMADD213PS  words48<>+0(SB), Y3, Y5
+	VFMADD213PS  words47<>+0(SB), Y3, Y5
+	VFMADD213PS  words46<>+0(SB), Y5, Y3
+	VMOVUPS      words51<>+0(SB), Y5
+	VFMADD213PS  words31<>+0(SB), Y5, Y0
+	VMINPS       words52<>+0(SB), Y0, Y0
 	VMAXPS       Y0, Y3, Y0
 	VCVTTPS2DQ   Y0, Y0
 	VMINPS       Y4, Y11, Y3
 	VSQRTPS      Y3, Y7
-	VMOVUPS      words46<>+0(SB), Y8
-	VFNMADD231PS words47<>+0(SB), Y7, Y8
-	VFMADD213PS  words45<>+0(SB), Y7, Y8
-	VFMADD213PS  words44<>+0(SB), Y7, Y8
-	VFMADD213PS  words43<>+0(SB), Y8, Y7
-	VFMADD213PS  words28<>+0(SB), Y5, Y3
-	VMINPS       words49<>+0(SB), Y3, Y3
+	VMOVUPS      words49<>+0(SB), Y8
+	VFNMADD231PS words50<>+0(SB), Y7, Y8
+	VFMADD213PS  words48<>+0(SB), Y7, Y8
+	VFMADD213PS  words47<>+0(SB), Y7, Y8
+	VFMADD213PS  words46<>+0(SB), Y8, Y7
+	VFMADD213PS  words31<>+0(SB), Y5, Y3
+	VMINPS       words52<>+0(SB), Y3, Y3
 	VMAXPS       Y3, Y7, Y3
 	VCVTTPS2DQ   Y3, Y3
 	VPSLLD       $0x08, Y3, Y3
 	VPOR         Y0, Y3, Y0
 	VMINPS       Y4, Y13, Y3
 	VSQRTPS      Y3, Y7
-	VMOVUPS      words46<>+0(SB), Y8
-	VFNMADD231PS words47<>+0(SB), Y7, Y8
-	VFMADD213PS  words45<>+0(SB), Y7, Y8
-	VFMADD213PS  words44<>+0(SB), Y7, Y8
-	VFMADD213PS  words43<>+0(SB), Y8, Y7
-	VFMADD213PS  words28<>+0(SB), Y5, Y3
-	VMINPS       words49<>+0(SB), Y3, Y3
+	VMOVUPS      words49<>+0(SB), Y8
+	VFNMADD231PS words50<>+0(SB), Y7, Y8
+	VFMADD213PS  words48<>+0(SB), Y7, Y8
+	VFMADD213PS  words47<>+0(SB), Y7, Y8
+	VFMADD213PS  words46<>+0(SB), Y8, Y7
+	VFMADD213PS  words31<>+0(SB), Y5, Y3
+	VMINPS       words52<>+0(SB), Y3, Y3
 	VMAXPS       Y3, Y7, Y3
 	VCVTTPS2DQ   Y3, Y3
 	VPSLLD       $0x10, Y3, Y3
 	VPOR         Y0, Y3, Y0
-	VMOVUPS      words28<>+0(SB), Y3
-	VFMADD231PS  words10<>+0(SB), Y2, Y3
+	VMOVUPS      words31<>+0(SB), Y3
+	VFMADD231PS  words13<>+0(SB), Y2, Y3
 	VCVTTPS2DQ   Y3, Y3
-	VPAND        words4<>+0(SB), Y0, Y5
+	VPAND        words7<>+0(SB), Y0, Y5
 	VPMULLD      Y5, Y3, Y5
-	VPADDD       words6<>+0(SB), Y5, Y5
+	VPADDD       words9<>+0(SB), Y5, Y5
 	VPSRLD       $0x08, Y5, Y5
-	VPAND        words4<>+0(SB), Y5, Y5
-	VPAND        words11<>+0(SB), Y0, Y0
+	VPAND        words7<>+0(SB), Y5, Y5
+	VPAND        words14<>+0(SB), Y0, Y0
 	VPMULLD      Y0, Y3, Y0
-	VPADDD       words12<>+0(SB), Y0, Y0
+	VPADDD       words15<>+0(SB), Y0, Y0
 	VPSRLD       $0x08, Y0, Y0
-	VPAND        words11<>+0(SB), Y0, Y0
+	VPAND        words14<>+0(SB), Y0, Y0
 	VPOR         Y5, Y0, Y0
-	VMAXPS       words2<>+0(SB), Y2, Y2
+	VMAXPS       words5<>+0(SB), Y2, Y2
 	VMINPS       Y4, Y2, Y2
-	VFMADD213PS  words28<>+0(SB), Y6, Y2
+	VFMADD213PS  words31<>+0(SB), Y6, Y2
 	VCVTTPS2DQ   Y2, Y2
 	VPSLLD       $0x18, Y2, Y2
 	VPOR         Y0, Y2, Y0
-	VCMPPS       $0x01, words57<>+0(SB), Y1, Y1
+	VCMPPS       $0x01, words60<>+0(SB), Y1, Y1
 	VBLENDVPS    Y1, (CX), Y0, Y0
 	VMOVUPS      (DX)(AX*4), Y1
-	VPCMPEQD     words2<>+0(SB), Y1, Y1
+	VPCMPEQD     words5<>+0(SB), Y1, Y1
 	VBLENDVPS    Y1, (CX), Y0, Y0
 	VMOVUPS      Y0, 1024(DX)(AX*4)
 	ADDQ         $0x08, AX
@@ -5850,15 +5919,15 @@ TEXT ·paintNormalsAVX512(SB), $64-32
 	VMOVUPS      Z8, Z24
 	VBROADCASTSS words0<>+0(SB), Z9
 	VMOVUPS      Z9, Z25
-	VBROADCASTSS words22<>+0(SB), Z10
+	VBROADCASTSS words25<>+0(SB), Z10
 	VMOVUPS      Z10, Z26
-	VBROADCASTSS words28<>+0(SB), Z11
+	VBROADCASTSS words31<>+0(SB), Z11
 	VMOVUPS      Z11, Z27
-	VBROADCASTSS words2<>+0(SB), Z12
+	VBROADCASTSS words5<>+0(SB), Z12
 	VMOVUPS      Z12, Z28
-	VBROADCASTSS words55<>+0(SB), Z13
+	VBROADCASTSS words58<>+0(SB), Z13
 	VMOVUPS      Z13, Z29
-	VBROADCASTSS words13<>+0(SB), Z14
+	VBROADCASTSS words16<>+0(SB), Z14
 	VMOVUPS      Z14, Z30
 	JMP          test
 
@@ -5967,37 +6036,37 @@ loop:
 	VMULPS      Y3, Y3, Y1
 	VFMADD231PS Y4, Y4, Y1
 	VFMADD231PS Y0, Y0, Y1
-	VADDPS      words22<>+0(SB), Y1, Y1
+	VADDPS      words25<>+0(SB), Y1, Y1
 	VSQRTPS     Y1, Y1
 	VMOVUPS     words0<>+0(SB), Y2
 	VDIVPS      Y1, Y2, Y1
 	VMULPS      Y3, Y1, Y3
 	VMULPS      Y4, Y1, Y4
 	VMULPS      Y0, Y1, Y0
-	VMOVUPS     words28<>+0(SB), Y1
+	VMOVUPS     words31<>+0(SB), Y1
 	VFMADD213PS Y1, Y1, Y3
-	VMAXPS      words2<>+0(SB), Y3, Y3
+	VMAXPS      words5<>+0(SB), Y3, Y3
 	VMINPS      Y2, Y3, Y3
-	VFMADD132PS words55<>+0(SB), Y1, Y3
+	VFMADD132PS words58<>+0(SB), Y1, Y3
 	VCVTTPS2DQ  Y3, Y3
 	VFMADD132PS Y1, Y1, Y4
-	VMAXPS      words2<>+0(SB), Y4, Y4
+	VMAXPS      words5<>+0(SB), Y4, Y4
 	VMINPS      Y2, Y4, Y4
-	VFMADD132PS words55<>+0(SB), Y1, Y4
+	VFMADD132PS words58<>+0(SB), Y1, Y4
 	VCVTTPS2DQ  Y4, Y4
 	VPSLLD      $0x08, Y4, Y4
 	VPOR        Y3, Y4, Y3
 	VFMADD132PS Y1, Y1, Y0
-	VMAXPS      words2<>+0(SB), Y0, Y0
+	VMAXPS      words5<>+0(SB), Y0, Y0
 	VMINPS      Y2, Y0, Y0
-	VMOVUPS     words55<>+0(SB), Y2
+	VMOVUPS     words58<>+0(SB), Y2
 	VFMADD231PS Y0, Y2, Y1
 	VCVTTPS2DQ  Y1, Y0
 	VPSLLD      $0x10, Y0, Y0
 	VPOR        Y3, Y0, Y0
-	VPOR        words13<>+0(SB), Y0, Y0
+	VPOR        words16<>+0(SB), Y0, Y0
 	VMOVUPS     (DX)(AX*4), Y1
-	VPCMPEQD    words2<>+0(SB), Y1, Y1
+	VPCMPEQD    words5<>+0(SB), Y1, Y1
 	VMOVUPS     1024(DX)(AX*4), Y2
 	VBLENDVPS   Y1, Y2, Y0, Y0
 	VMOVUPS     Y0, 1024(DX)(AX*4)
@@ -6048,7 +6117,7 @@ TEXT ·weighAVX512(SB), $640-40
 	VMOVUPS      Z12, Z28
 	VBROADCASTSS 40(DI), Z13
 	VMOVUPS      Z13, Z29
-	VBROADCASTSS words7<>+0(SB), Z14
+	VBROADCASTSS words10<>+0(SB), Z14
 	VMOVUPS      Z14, Z30
 	VBROADCASTSS 64(BX), Z15
 	VMOVUPS      Z15, Z31
@@ -6058,15 +6127,15 @@ TEXT ·weighAVX512(SB), $640-40
 	VMOVUPS      Z15, 64(CX)
 	VBROADCASTSS (SI), Z15
 	VBROADCASTSS 4(SI), Z14
-	VBROADCASTSS words14<>+0(SB), Z13
+	VBROADCASTSS words17<>+0(SB), Z13
 	VMOVUPS      Z13, 128(CX)
-	VBROADCASTSS words58<>+0(SB), Z13
+	VBROADCASTSS words61<>+0(SB), Z13
 	VMOVUPS      Z15, 192(CX)
 	VSUBPS       Z15, Z13, Z15
 	VMOVUPS      Z13, 256(CX)
 	VSUBPS       Z14, Z13, Z13
 	VMOVUPS      Z13, 320(CX)
-	VBROADCASTSS words59<>+0(SB), Z13
+	VBROADCASTSS words62<>+0(SB), Z13
 	VMOVUPS      Z13, 384(CX)
 	VMOVUPS      Z14, 448(CX)
 	VMOVUPS      Z15, 512(CX)
@@ -6299,17 +6368,17 @@ test:
 	VZEROUPPER
 	RET
 
-DATA words58<>+0(SB)/8, $0x4b4000004b400000
-DATA words58<>+8(SB)/8, $0x4b4000004b400000
-DATA words58<>+16(SB)/8, $0x4b4000004b400000
-DATA words58<>+24(SB)/8, $0x4b4000004b400000
-GLOBL words58<>(SB), RODATA|NOPTR, $32
+DATA words61<>+0(SB)/8, $0x4b4000004b400000
+DATA words61<>+8(SB)/8, $0x4b4000004b400000
+DATA words61<>+16(SB)/8, $0x4b4000004b400000
+DATA words61<>+24(SB)/8, $0x4b4000004b400000
+GLOBL words61<>(SB), RODATA|NOPTR, $32
 
-DATA words59<>+0(SB)/8, $0x3b8000003b800000
-DATA words59<>+8(SB)/8, $0x3b8000003b800000
-DATA words59<>+16(SB)/8, $0x3b8000003b800000
-DATA words59<>+24(SB)/8, $0x3b8000003b800000
-GLOBL words59<>(SB), RODATA|NOPTR, $32
+DATA words62<>+0(SB)/8, $0x3b8000003b800000
+DATA words62<>+8(SB)/8, $0x3b8000003b800000
+DATA words62<>+16(SB)/8, $0x3b8000003b800000
+DATA words62<>+24(SB)/8, $0x3b8000003b800000
+GLOBL words62<>(SB), RODATA|NOPTR, $32
 
 // func weighAVX2(c *Corners, view *View, window *Window, o *Orientation, n int)
 // Requires: AVX, AVX2, FMA3
@@ -6343,7 +6412,7 @@ TEXT ·weighAVX2(SB), $704-40
 	VMOVUPS      Y14, 32(CX)
 	VBROADCASTSS 4(SI), Y14
 	VMOVUPS      Y13, 64(CX)
-	VMOVUPS      words58<>+0(SB), Y13
+	VMOVUPS      words61<>+0(SB), Y13
 	VMOVUPS      Y15, 96(CX)
 	VSUBPS       Y15, Y13, Y15
 	VSUBPS       Y14, Y13, Y13
@@ -6389,7 +6458,7 @@ loop:
 	VADDPS       Y0, Y1, Y0
 	VMULPS       512(CX), Y3, Y1
 	VMULPS       64(CX), Y4, Y2
-	VPXOR        words7<>+0(SB), Y0, Y5
+	VPXOR        words10<>+0(SB), Y0, Y5
 	VMOVUPS      Y1, (DX)(AX*4)
 	VMOVUPS      Y2, 768(DX)(AX*4)
 	VMOVUPS      Y5, 1536(DX)(AX*4)
@@ -6401,26 +6470,26 @@ loop:
 	VFNMADD231PS 96(CX), Y0, Y5
 	VMOVUPS      Y4, Y6
 	VFNMADD231PS 576(CX), Y0, Y6
-	VMOVUPS      words7<>+0(SB), Y7
+	VMOVUPS      words10<>+0(SB), Y7
 	VPANDN       Y5, Y7, Y8
 	VPANDN       Y6, Y7, Y9
 	VADDPS       Y8, Y9, Y8
-	VMULPS       words14<>+0(SB), Y0, Y9
+	VMULPS       words17<>+0(SB), Y0, Y9
 	VCMPPS       $0x01, Y9, Y8, Y8
 	VMULPS       Y3, Y2, Y3
 	VADDPS       608(CX), Y3, Y3
-	VPSUBD       words58<>+0(SB), Y3, Y3
+	VPSUBD       words61<>+0(SB), Y3, Y3
 	VCVTDQ2PS    Y3, Y3
 	VMULPS       Y3, Y0, Y3
 	VMULPS       Y4, Y2, Y2
 	VADDPS       544(CX), Y2, Y2
-	VPSUBD       words58<>+0(SB), Y2, Y2
+	VPSUBD       words61<>+0(SB), Y2, Y2
 	VCVTDQ2PS    Y2, Y2
 	VMULPS       Y2, Y0, Y2
 	VBLENDVPS    Y8, Y3, Y5, Y3
 	VBLENDVPS    Y8, Y2, Y6, Y2
-	VMULPS       words59<>+0(SB), Y3, Y4
-	VMULPS       words59<>+0(SB), Y2, Y5
+	VMULPS       words62<>+0(SB), Y3, Y4
+	VMULPS       words62<>+0(SB), Y2, Y5
 	VMOVUPS      256(DX)(AX*4), Y6
 	VMOVUPS      1024(DX)(AX*4), Y8
 	VMOVUPS      1792(DX)(AX*4), Y9
@@ -6458,24 +6527,24 @@ loop:
 	VPANDN       Y9, Y7, Y13
 	VPANDN       Y12, Y7, Y14
 	VADDPS       Y13, Y14, Y13
-	VMULPS       words14<>+0(SB), Y6, Y14
+	VMULPS       words17<>+0(SB), Y6, Y14
 	VCMPPS       $0x01, Y14, Y13, Y13
 	VMULPS       Y10, Y8, Y10
 	VADDPS       608(CX), Y10, Y10
-	VPSUBD       words58<>+0(SB), Y10, Y10
+	VPSUBD       words61<>+0(SB), Y10, Y10
 	VCVTDQ2PS    Y10, Y10
 	VMULPS       Y10, Y6, Y10
 	VMULPS       Y11, Y8, Y8
 	VADDPS       544(CX), Y8, Y8
-	VPSUBD       words58<>+0(SB), Y8, Y8
+	VPSUBD       words61<>+0(SB), Y8, Y8
 	VCVTDQ2PS    Y8, Y8
 	VMULPS       Y8, Y6, Y8
 	VBLENDVPS    Y13, Y10, Y9, Y9
 	VBLENDVPS    Y13, Y8, Y12, Y8
-	VMULPS       words59<>+0(SB), Y9, Y9
-	VMULPS       words59<>+0(SB), Y8, Y8
-	VFNMADD231PS words59<>+0(SB), Y3, Y9
-	VFNMADD231PS words59<>+0(SB), Y2, Y8
+	VMULPS       words62<>+0(SB), Y9, Y9
+	VMULPS       words62<>+0(SB), Y8, Y8
+	VFNMADD231PS words62<>+0(SB), Y3, Y9
+	VFNMADD231PS words62<>+0(SB), Y2, Y8
 	VSUBPS       Y0, Y6, Y6
 	VMOVUPS      512(DX)(AX*4), Y10
 	VMOVUPS      1280(DX)(AX*4), Y11
@@ -6514,23 +6583,23 @@ loop:
 	VPANDN       Y12, Y7, Y1
 	VPANDN       Y15, Y7, Y7
 	VADDPS       Y1, Y7, Y1
-	VMULPS       words14<>+0(SB), Y10, Y7
+	VMULPS       words17<>+0(SB), Y10, Y7
 	VCMPPS       $0x01, Y7, Y1, Y1
 	VMULPS       Y13, Y11, Y7
 	VADDPS       608(CX), Y7, Y7
-	VPSUBD       words58<>+0(SB), Y7, Y7
+	VPSUBD       words61<>+0(SB), Y7, Y7
 	VCVTDQ2PS    Y7, Y7
 	VMULPS       Y7, Y10, Y7
 	VMULPS       Y14, Y11, Y11
 	VADDPS       544(CX), Y11, Y11
-	VPSUBD       words58<>+0(SB), Y11, Y11
+	VPSUBD       words61<>+0(SB), Y11, Y11
 	VCVTDQ2PS    Y11, Y11
 	VMULPS       Y11, Y10, Y11
 	VBLENDVPS    Y1, Y7, Y12, Y7
 	VBLENDVPS    Y1, Y11, Y15, Y1
-	VMULPS       words59<>+0(SB), Y7, Y7
-	VMULPS       words59<>+0(SB), Y1, Y1
-	VMOVUPS      words59<>+0(SB), Y11
+	VMULPS       words62<>+0(SB), Y7, Y7
+	VMULPS       words62<>+0(SB), Y1, Y1
+	VMOVUPS      words62<>+0(SB), Y11
 	VFNMADD231PS Y3, Y11, Y7
 	VFNMADD231PS Y2, Y11, Y1
 	VSUBPS       Y0, Y10, Y2
@@ -6691,7 +6760,7 @@ TEXT ·orientAVX512(SB), $1024-40
 	VMOVUPS      Z0, Z16
 	VBROADCASTSS words0<>+0(SB), Z1
 	VMOVUPS      Z1, Z17
-	VBROADCASTSS words22<>+0(SB), Z2
+	VBROADCASTSS words25<>+0(SB), Z2
 	VMOVUPS      Z2, Z18
 	VBROADCASTSS 44(DI), Z3
 	VMOVUPS      Z3, Z19
@@ -6713,16 +6782,16 @@ TEXT ·orientAVX512(SB), $1024-40
 	VMOVUPS      Z11, Z27
 	VBROADCASTSS 32(DI), Z12
 	VMOVUPS      Z12, Z28
-	VBROADCASTSS words60<>+0(SB), Z13
+	VBROADCASTSS words63<>+0(SB), Z13
 	VMOVUPS      Z13, Z29
-	VBROADCASTSS words18<>+0(SB), Z14
+	VBROADCASTSS words21<>+0(SB), Z14
 	VMOVUPS      Z14, Z30
 	VBROADCASTSS 68(SI), Z15
 	VMOVUPS      Z15, Z31
 	VBROADCASTSS 48(DI), Z15
-	VBROADCASTSS words2<>+0(SB), Z14
+	VBROADCASTSS words5<>+0(SB), Z14
 	VMOVUPS      Z14, (CX)
-	VBROADCASTSS words21<>+0(SB), Z14
+	VBROADCASTSS words24<>+0(SB), Z14
 	VMOVUPS      Z14, 64(CX)
 	VMULPS       Z0, Z15, Z14
 	VMOVUPS      Z14, 128(CX)
@@ -6924,11 +6993,11 @@ test:
 	VZEROUPPER
 	RET
 
-DATA words60<>+0(SB)/8, $0x1e3ce5081e3ce508
-DATA words60<>+8(SB)/8, $0x1e3ce5081e3ce508
-DATA words60<>+16(SB)/8, $0x1e3ce5081e3ce508
-DATA words60<>+24(SB)/8, $0x1e3ce5081e3ce508
-GLOBL words60<>(SB), RODATA|NOPTR, $32
+DATA words63<>+0(SB)/8, $0x1e3ce5081e3ce508
+DATA words63<>+8(SB)/8, $0x1e3ce5081e3ce508
+DATA words63<>+16(SB)/8, $0x1e3ce5081e3ce508
+DATA words63<>+24(SB)/8, $0x1e3ce5081e3ce508
+GLOBL words63<>(SB), RODATA|NOPTR, $32
 
 // func orientAVX2(normals *[3]Column, c *Corners, view *View, o *Orientation, n int)
 // Requires: AVX, AVX2, FMA3
@@ -6999,7 +7068,7 @@ loop:
 	VMULPS       Y15, Y15, Y7
 	VFMADD231PS  Y8, Y8, Y7
 	VFMADD231PS  Y6, Y6, Y7
-	VADDPS       words22<>+0(SB), Y7, Y7
+	VADDPS       words25<>+0(SB), Y7, Y7
 	VSQRTPS      Y7, Y7
 	VMOVUPS      words0<>+0(SB), Y12
 	VDIVPS       Y7, Y12, Y7
@@ -7066,9 +7135,9 @@ loop:
 	VFMADD231PS  Y5, Y5, Y14
 	VFMADD231PS  Y9, Y9, Y14
 	VMOVUPS      Y9, 768(CX)
-	VMOVUPS      words60<>+0(SB), Y9
+	VMOVUPS      words63<>+0(SB), Y9
 	VCMPPS       $0x01, Y14, Y9, Y9
-	VPXOR        words18<>+0(SB), Y9, Y9
+	VPXOR        words21<>+0(SB), Y9, Y9
 	VBLENDVPS    Y9, Y7, Y11, Y11
 	VBLENDVPS    Y9, Y8, Y10, Y10
 	VBLENDVPS    Y9, Y6, Y13, Y13
@@ -7095,9 +7164,9 @@ loop:
 	VFMADD231PS  Y6, Y9, Y0
 	VMULPS       Y15, Y0, Y0
 	VMULPS       384(CX), Y0, Y0
-	VCMPPS       $0x01, words2<>+0(SB), Y0, Y0
+	VCMPPS       $0x01, words5<>+0(SB), Y0, Y0
 	VMOVUPS      words0<>+0(SB), Y2
-	VBLENDVPS    Y0, words21<>+0(SB), Y2, Y0
+	VBLENDVPS    Y0, words24<>+0(SB), Y2, Y0
 	VMULPS       Y11, Y0, Y2
 	VMULPS       Y10, Y0, Y4
 	VMULPS       Y13, Y0, Y5
@@ -7331,7 +7400,7 @@ TEXT ·projectAVX512(SB), $640-104
 	VBROADCASTSS 12(R8), Z10
 	VMOVUPS      Z10, Z26
 	VBROADCASTSS (R9), Z11
-	VBROADCASTSS words58<>+0(SB), Z12
+	VBROADCASTSS words61<>+0(SB), Z12
 	VMOVUPS      Z12, Z27
 	VSUBPS       Z11, Z12, Z11
 	VMOVUPS      Z11, Z28
@@ -7352,11 +7421,11 @@ TEXT ·projectAVX512(SB), $640-104
 	VMOVUPS      Z15, 192(CX)
 	VBROADCASTSS 8(R9), Z15
 	VMOVUPS      Z15, 256(CX)
-	VBROADCASTSS words5<>+0(SB), Z15
+	VBROADCASTSS words8<>+0(SB), Z15
 	VMOVUPS      Z15, 320(CX)
-	VBROADCASTSS words15<>+0(SB), Z15
+	VBROADCASTSS words18<>+0(SB), Z15
 	VMOVUPS      Z15, 384(CX)
-	VBROADCASTSS words2<>+0(SB), Z15
+	VBROADCASTSS words5<>+0(SB), Z15
 	VMOVUPS      Z15, 448(CX)
 	VBROADCASTSS 12(R9), Z15
 	VMOVUPS      Z15, 512(CX)
@@ -7444,7 +7513,7 @@ TEXT ·projectAVX2(SB), $704-104
 	VBROADCASTSS 8(R8), Y8
 	VBROADCASTSS 12(R8), Y9
 	VBROADCASTSS (R9), Y10
-	VMOVUPS      words58<>+0(SB), Y11
+	VMOVUPS      words61<>+0(SB), Y11
 	VSUBPS       Y10, Y11, Y10
 	VBROADCASTSS 16(R8), Y12
 	VBROADCASTSS 20(R8), Y13
@@ -7500,7 +7569,7 @@ loop:
 	VADDPS  Y5, Y6, Y5
 	VMULPS  Y5, Y4, Y5
 	VADDPS  480(CX), Y5, Y5
-	VPSUBD  words58<>+0(SB), Y5, Y5
+	VPSUBD  words61<>+0(SB), Y5, Y5
 	VMULPS  512(CX), Y0, Y0
 	VMULPS  544(CX), Y1, Y1
 	VADDPS  Y0, Y1, Y0
@@ -7509,22 +7578,22 @@ loop:
 	VADDPS  Y0, Y1, Y0
 	VMULPS  Y0, Y4, Y0
 	VADDPS  32(CX), Y0, Y0
-	VPSUBD  words58<>+0(SB), Y0, Y0
+	VPSUBD  words61<>+0(SB), Y0, Y0
 	VMULPS  96(CX), Y3, Y1
 	VADDPS  64(CX), Y1, Y1
 	VMULPS  Y1, Y4, Y1
 	VMOVUPS Y5, (DX)(AX*4)
 	VMOVUPS Y0, 1024(DX)(AX*4)
 	VMOVUPS Y1, 2048(DX)(AX*4)
-	VPADDD  words5<>+0(SB), Y5, Y1
-	VPSUBD  words15<>+0(SB), Y1, Y1
+	VPADDD  words8<>+0(SB), Y5, Y1
+	VPSUBD  words18<>+0(SB), Y1, Y1
 	VPSRAD  $0x08, Y1, Y1
-	VPMAXSD words2<>+0(SB), Y1, Y1
+	VPMAXSD words5<>+0(SB), Y1, Y1
 	VPMINSD 128(CX), Y1, Y1
-	VPADDD  words5<>+0(SB), Y0, Y0
-	VPSUBD  words15<>+0(SB), Y0, Y0
+	VPADDD  words8<>+0(SB), Y0, Y0
+	VPSUBD  words18<>+0(SB), Y0, Y0
 	VPSRAD  $0x08, Y0, Y0
-	VPMAXSD words2<>+0(SB), Y0, Y0
+	VPMAXSD words5<>+0(SB), Y0, Y0
 	VPMINSD 608(CX), Y0, Y0
 	VPSLLD  $0x10, Y0, Y0
 	VPOR    Y1, Y0, Y0
@@ -7583,23 +7652,23 @@ TEXT ·classifyAVX512(SB), $1280-104
 	VBROADCASTSS 4(R9), Z15
 	VMOVUPS      Z15, Z31
 	VBROADCASTSS 84(R8), Z15
-	VBROADCASTSS words7<>+0(SB), Z14
+	VBROADCASTSS words10<>+0(SB), Z14
 	VMOVUPS      Z14, (CX)
 	VPXORD       Z15, Z14, Z14
 	VMOVUPS      Z14, 64(CX)
-	VBROADCASTSS words15<>+0(SB), Z14
+	VBROADCASTSS words18<>+0(SB), Z14
 	VMOVUPS      Z14, 128(CX)
-	VBROADCASTSS words2<>+0(SB), Z14
+	VBROADCASTSS words5<>+0(SB), Z14
 	VMOVUPS      Z14, 192(CX)
-	VBROADCASTSS words61<>+0(SB), Z14
+	VBROADCASTSS words64<>+0(SB), Z14
 	VMOVUPS      Z14, 256(CX)
 	VBROADCASTSS 8(R9), Z14
-	VBROADCASTSS words24<>+0(SB), Z13
+	VBROADCASTSS words27<>+0(SB), Z13
 	VPSLLD       $0x08, Z14, Z14
 	VCVTDQ2PS    Z14, Z14
 	VADDPS       Z14, Z15, Z14
 	VMOVUPS      Z13, 320(CX)
-	VBROADCASTSS words62<>+0(SB), Z13
+	VBROADCASTSS words65<>+0(SB), Z13
 	VMOVUPS      Z13, 384(CX)
 	VBROADCASTSS 12(R9), Z13
 	VPSLLD       $0x08, Z13, Z13
@@ -7607,9 +7676,9 @@ TEXT ·classifyAVX512(SB), $1280-104
 	VADDPS       Z13, Z15, Z13
 	VBROADCASTSS 80(R8), Z15
 	VMOVUPS      Z15, 448(CX)
-	VBROADCASTSS words18<>+0(SB), Z15
+	VBROADCASTSS words21<>+0(SB), Z15
 	VMOVUPS      Z15, 512(CX)
-	VBROADCASTSS words25<>+0(SB), Z15
+	VBROADCASTSS words28<>+0(SB), Z15
 	VMOVUPS      Z15, 576(CX)
 	VBROADCASTSS 48(R8), Z15
 	VMOVUPS      Z15, 640(CX)
@@ -7619,11 +7688,11 @@ TEXT ·classifyAVX512(SB), $1280-104
 	VMOVUPS      Z15, 768(CX)
 	VBROADCASTSS 60(R8), Z15
 	VMOVUPS      Z15, 832(CX)
-	VBROADCASTSS words63<>+0(SB), Z15
+	VBROADCASTSS words66<>+0(SB), Z15
 	VMOVUPS      Z15, 896(CX)
-	VBROADCASTSS words14<>+0(SB), Z15
+	VBROADCASTSS words17<>+0(SB), Z15
 	VMOVUPS      Z15, 960(CX)
-	VBROADCASTSS words64<>+0(SB), Z15
+	VBROADCASTSS words67<>+0(SB), Z15
 	VMOVUPS      Z13, 1024(CX)
 	VMOVUPS      Z14, 1088(CX)
 	VMOVUPS      Z15, 1152(CX)
@@ -7718,29 +7787,29 @@ test:
 	VZEROUPPER
 	RET
 
-DATA words61<>+0(SB)/8, $0x0000000400000004
-DATA words61<>+8(SB)/8, $0x0000000400000004
-DATA words61<>+16(SB)/8, $0x0000000400000004
-DATA words61<>+24(SB)/8, $0x0000000400000004
-GLOBL words61<>(SB), RODATA|NOPTR, $32
-
-DATA words62<>+0(SB)/8, $0x0000000200000002
-DATA words62<>+8(SB)/8, $0x0000000200000002
-DATA words62<>+16(SB)/8, $0x0000000200000002
-DATA words62<>+24(SB)/8, $0x0000000200000002
-GLOBL words62<>(SB), RODATA|NOPTR, $32
-
-DATA words63<>+0(SB)/8, $0x0000002000000020
-DATA words63<>+8(SB)/8, $0x0000002000000020
-DATA words63<>+16(SB)/8, $0x0000002000000020
-DATA words63<>+24(SB)/8, $0x0000002000000020
-GLOBL words63<>(SB), RODATA|NOPTR, $32
-
-DATA words64<>+0(SB)/8, $0x0000004000000040
-DATA words64<>+8(SB)/8, $0x0000004000000040
-DATA words64<>+16(SB)/8, $0x0000004000000040
-DATA words64<>+24(SB)/8, $0x0000004000000040
+DATA words64<>+0(SB)/8, $0x0000000400000004
+DATA words64<>+8(SB)/8, $0x0000000400000004
+DATA words64<>+16(SB)/8, $0x0000000400000004
+DATA words64<>+24(SB)/8, $0x0000000400000004
 GLOBL words64<>(SB), RODATA|NOPTR, $32
+
+DATA words65<>+0(SB)/8, $0x0000000200000002
+DATA words65<>+8(SB)/8, $0x0000000200000002
+DATA words65<>+16(SB)/8, $0x0000000200000002
+DATA words65<>+24(SB)/8, $0x0000000200000002
+GLOBL words65<>(SB), RODATA|NOPTR, $32
+
+DATA words66<>+0(SB)/8, $0x0000002000000020
+DATA words66<>+8(SB)/8, $0x0000002000000020
+DATA words66<>+16(SB)/8, $0x0000002000000020
+DATA words66<>+24(SB)/8, $0x0000002000000020
+GLOBL words66<>(SB), RODATA|NOPTR, $32
+
+DATA words67<>+0(SB)/8, $0x0000004000000040
+DATA words67<>+8(SB)/8, $0x0000004000000040
+DATA words67<>+16(SB)/8, $0x0000004000000040
+DATA words67<>+24(SB)/8, $0x0000004000000040
+GLOBL words67<>(SB), RODATA|NOPTR, $32
 
 // func classifyAVX2(out *Vertices, xs []float32, ys []float32, zs []float32, view *View, window *Window, n int)
 // Requires: AVX, AVX2
@@ -7774,7 +7843,7 @@ TEXT ·classifyAVX2(SB), $832-104
 	VMOVUPS      Y15, (CX)
 	VBROADCASTSS 84(R8), Y15
 	VMOVUPS      Y14, 32(CX)
-	VPXOR        words7<>+0(SB), Y15, Y14
+	VPXOR        words10<>+0(SB), Y15, Y14
 	VMOVUPS      Y14, 64(CX)
 	VBROADCASTSS 8(R9), Y14
 	VPSLLD       $0x08, Y14, Y14
@@ -7842,23 +7911,23 @@ loop:
 	VSUBPS    Y7, Y6, Y6
 	VMULPS    64(CX), Y4, Y7
 	VCMPPS    $0x01, Y7, Y5, Y8
-	VMOVUPS   words2<>+0(SB), Y9
-	VBLENDVPS Y8, words15<>+0(SB), Y9, Y8
+	VMOVUPS   words5<>+0(SB), Y9
+	VBLENDVPS Y8, words18<>+0(SB), Y9, Y8
 	VCMPPS    $0x01, Y7, Y6, Y7
-	VBLENDVPS Y7, words61<>+0(SB), Y9, Y7
+	VBLENDVPS Y7, words64<>+0(SB), Y9, Y7
 	VPOR      Y8, Y7, Y7
 	VMULPS    96(CX), Y4, Y8
 	VCMPPS    $0x01, Y5, Y8, Y8
-	VBLENDVPS Y8, words62<>+0(SB), Y9, Y8
+	VBLENDVPS Y8, words65<>+0(SB), Y9, Y8
 	VPOR      Y7, Y8, Y7
 	VMULPS    704(CX), Y4, Y8
 	VCMPPS    $0x01, Y6, Y8, Y8
-	VBLENDVPS Y8, words24<>+0(SB), Y9, Y8
+	VBLENDVPS Y8, words27<>+0(SB), Y9, Y8
 	VPOR      Y7, Y8, Y7
 	VMOVUPS   128(CX), Y8
 	VCMPPS    $0x02, Y3, Y8, Y3
-	VPXOR     words18<>+0(SB), Y3, Y3
-	VBLENDVPS Y3, words25<>+0(SB), Y9, Y3
+	VPXOR     words21<>+0(SB), Y3, Y3
+	VBLENDVPS Y3, words28<>+0(SB), Y9, Y3
 	VPOR      Y7, Y3, Y3
 	VMULPS    160(CX), Y0, Y0
 	VMULPS    192(CX), Y1, Y1
@@ -7867,16 +7936,16 @@ loop:
 	VADDPS    736(CX), Y1, Y1
 	VADDPS    Y0, Y1, Y0
 	VCMPPS    $0x01, Y0, Y9, Y0
-	VBLENDVPS Y0, words63<>+0(SB), Y9, Y0
+	VBLENDVPS Y0, words66<>+0(SB), Y9, Y0
 	VPOR      Y3, Y0, Y0
-	VMOVUPS   words7<>+0(SB), Y1
+	VMOVUPS   words10<>+0(SB), Y1
 	VPANDN    Y5, Y1, Y2
 	VPANDN    Y6, Y1, Y1
 	VADDPS    Y2, Y1, Y1
-	VMULPS    words14<>+0(SB), Y4, Y2
+	VMULPS    words17<>+0(SB), Y4, Y2
 	VCMPPS    $0x01, Y2, Y1, Y1
-	VPXOR     words18<>+0(SB), Y1, Y1
-	VBLENDVPS Y1, words64<>+0(SB), Y9, Y1
+	VPXOR     words21<>+0(SB), Y1, Y1
+	VBLENDVPS Y1, words67<>+0(SB), Y9, Y1
 	VPOR      Y0, Y1, Y0
 	VMOVUPS   Y0, 4096(DX)(AX*4)
 	ADDQ      $0x08, AX
@@ -7921,43 +7990,43 @@ TEXT ·setupAVX512(SB), $1088-40
 	XORQ         AX, AX
 	VBROADCASTSS 8(SI), Z0
 	VMOVUPS      Z0, Z16
-	VBROADCASTSS words5<>+0(SB), Z1
+	VBROADCASTSS words8<>+0(SB), Z1
 	VMOVUPS      Z1, Z17
-	VBROADCASTSS words15<>+0(SB), Z2
+	VBROADCASTSS words18<>+0(SB), Z2
 	VMOVUPS      Z2, Z18
-	VBROADCASTSS words24<>+0(SB), Z3
+	VBROADCASTSS words27<>+0(SB), Z3
 	VMOVUPS      Z3, Z19
-	VBROADCASTSS words2<>+0(SB), Z4
+	VBROADCASTSS words5<>+0(SB), Z4
 	VMOVUPS      Z4, Z20
-	VBROADCASTSS words65<>+0(SB), Z5
+	VBROADCASTSS words68<>+0(SB), Z5
 	VMOVUPS      Z5, Z21
 	VBROADCASTSS 12(SI), Z6
 	VMOVUPS      Z6, Z22
-	VBROADCASTSS words7<>+0(SB), Z7
+	VBROADCASTSS words10<>+0(SB), Z7
 	VMOVUPS      Z7, Z23
-	VBROADCASTSS words66<>+0(SB), Z8
+	VBROADCASTSS words69<>+0(SB), Z8
 	VMOVUPS      Z8, Z24
-	VBROADCASTSS words41<>+0(SB), Z9
+	VBROADCASTSS words44<>+0(SB), Z9
 	VMOVUPS      Z9, Z25
-	VBROADCASTSS words67<>+0(SB), Z10
+	VBROADCASTSS words70<>+0(SB), Z10
 	VMOVUPS      Z10, Z26
-	VBROADCASTSS words68<>+0(SB), Z11
+	VBROADCASTSS words71<>+0(SB), Z11
 	VMOVUPS      Z11, Z27
-	VBROADCASTSS words69<>+0(SB), Z12
+	VBROADCASTSS words72<>+0(SB), Z12
 	VMOVUPS      Z12, Z28
-	VBROADCASTSS words59<>+0(SB), Z13
+	VBROADCASTSS words62<>+0(SB), Z13
 	VMOVUPS      Z13, Z29
 	VBROADCASTSS words0<>+0(SB), Z14
 	VMOVUPS      Z14, Z30
-	VBROADCASTSS words70<>+0(SB), Z15
+	VBROADCASTSS words73<>+0(SB), Z15
 	VMOVUPS      Z15, Z31
 	VBROADCASTSS 4(DI), Z15
 	VMOVUPS      Z15, (CX)
 	VBROADCASTSS (DI), Z15
 	VMOVUPS      Z15, 64(CX)
-	VBROADCASTSS words71<>+0(SB), Z15
+	VBROADCASTSS words74<>+0(SB), Z15
 	VMOVUPS      Z15, 128(CX)
-	VBROADCASTSS words10<>+0(SB), Z15
+	VBROADCASTSS words13<>+0(SB), Z15
 	VMOVUPS      Z15, 192(CX)
 	JMP          test
 
@@ -8303,47 +8372,47 @@ test:
 	VZEROUPPER
 	RET
 
-DATA words65<>+0(SB)/8, $0x0000000700000007
-DATA words65<>+8(SB)/8, $0x0000000700000007
-DATA words65<>+16(SB)/8, $0x0000000700000007
-DATA words65<>+24(SB)/8, $0x0000000700000007
-GLOBL words65<>(SB), RODATA|NOPTR, $32
-
-DATA words66<>+0(SB)/8, $0x4e8000004e800000
-DATA words66<>+8(SB)/8, $0x4e8000004e800000
-DATA words66<>+16(SB)/8, $0x4e8000004e800000
-DATA words66<>+24(SB)/8, $0x4e8000004e800000
-GLOBL words66<>(SB), RODATA|NOPTR, $32
-
-DATA words67<>+0(SB)/8, $0xc0000000c0000000
-DATA words67<>+8(SB)/8, $0xc0000000c0000000
-DATA words67<>+16(SB)/8, $0xc0000000c0000000
-DATA words67<>+24(SB)/8, $0xc0000000c0000000
-GLOBL words67<>(SB), RODATA|NOPTR, $32
-
-DATA words68<>+0(SB)/8, $0x40e0000040e00000
-DATA words68<>+8(SB)/8, $0x40e0000040e00000
-DATA words68<>+16(SB)/8, $0x40e0000040e00000
-DATA words68<>+24(SB)/8, $0x40e0000040e00000
+DATA words68<>+0(SB)/8, $0x0000000700000007
+DATA words68<>+8(SB)/8, $0x0000000700000007
+DATA words68<>+16(SB)/8, $0x0000000700000007
+DATA words68<>+24(SB)/8, $0x0000000700000007
 GLOBL words68<>(SB), RODATA|NOPTR, $32
 
-DATA words69<>+0(SB)/8, $0x3c23d70a3c23d70a
-DATA words69<>+8(SB)/8, $0x3c23d70a3c23d70a
-DATA words69<>+16(SB)/8, $0x3c23d70a3c23d70a
-DATA words69<>+24(SB)/8, $0x3c23d70a3c23d70a
+DATA words69<>+0(SB)/8, $0x4e8000004e800000
+DATA words69<>+8(SB)/8, $0x4e8000004e800000
+DATA words69<>+16(SB)/8, $0x4e8000004e800000
+DATA words69<>+24(SB)/8, $0x4e8000004e800000
 GLOBL words69<>(SB), RODATA|NOPTR, $32
 
-DATA words70<>+0(SB)/8, $0x4100000041000000
-DATA words70<>+8(SB)/8, $0x4100000041000000
-DATA words70<>+16(SB)/8, $0x4100000041000000
-DATA words70<>+24(SB)/8, $0x4100000041000000
+DATA words70<>+0(SB)/8, $0xc0000000c0000000
+DATA words70<>+8(SB)/8, $0xc0000000c0000000
+DATA words70<>+16(SB)/8, $0xc0000000c0000000
+DATA words70<>+24(SB)/8, $0xc0000000c0000000
 GLOBL words70<>(SB), RODATA|NOPTR, $32
 
-DATA words71<>+0(SB)/8, $0x3f7fffc03f7fffc0
-DATA words71<>+8(SB)/8, $0x3f7fffc03f7fffc0
-DATA words71<>+16(SB)/8, $0x3f7fffc03f7fffc0
-DATA words71<>+24(SB)/8, $0x3f7fffc03f7fffc0
+DATA words71<>+0(SB)/8, $0x40e0000040e00000
+DATA words71<>+8(SB)/8, $0x40e0000040e00000
+DATA words71<>+16(SB)/8, $0x40e0000040e00000
+DATA words71<>+24(SB)/8, $0x40e0000040e00000
 GLOBL words71<>(SB), RODATA|NOPTR, $32
+
+DATA words72<>+0(SB)/8, $0x3c23d70a3c23d70a
+DATA words72<>+8(SB)/8, $0x3c23d70a3c23d70a
+DATA words72<>+16(SB)/8, $0x3c23d70a3c23d70a
+DATA words72<>+24(SB)/8, $0x3c23d70a3c23d70a
+GLOBL words72<>(SB), RODATA|NOPTR, $32
+
+DATA words73<>+0(SB)/8, $0x4100000041000000
+DATA words73<>+8(SB)/8, $0x4100000041000000
+DATA words73<>+16(SB)/8, $0x4100000041000000
+DATA words73<>+24(SB)/8, $0x4100000041000000
+GLOBL words73<>(SB), RODATA|NOPTR, $32
+
+DATA words74<>+0(SB)/8, $0x3f7fffc03f7fffc0
+DATA words74<>+8(SB)/8, $0x3f7fffc03f7fffc0
+DATA words74<>+16(SB)/8, $0x3f7fffc03f7fffc0
+DATA words74<>+24(SB)/8, $0x3f7fffc03f7fffc0
+GLOBL words74<>(SB), RODATA|NOPTR, $32
 
 // func setupAVX2(out *Patches, in *Triangles, window *Window, facing *Facing, n int)
 // Requires: AVX, AVX2
@@ -8375,37 +8444,37 @@ loop:
 	VMOVUPS   2560(BX)(AX*4), Y5
 	VPMINSD   Y2, Y0, Y6
 	VPMINSD   Y4, Y6, Y6
-	VPADDD    words5<>+0(SB), Y6, Y6
-	VPSUBD    words15<>+0(SB), Y6, Y6
+	VPADDD    words8<>+0(SB), Y6, Y6
+	VPSUBD    words18<>+0(SB), Y6, Y6
 	VPSRAD    $0x08, Y6, Y6
-	VPMAXSD   words2<>+0(SB), Y6, Y6
+	VPMAXSD   words5<>+0(SB), Y6, Y6
 	VPMINSD   (CX), Y6, Y6
-	VMOVUPS   words65<>+0(SB), Y7
+	VMOVUPS   words68<>+0(SB), Y7
 	VPANDN    Y6, Y7, Y6
 	VPMINSD   Y3, Y1, Y7
 	VPMINSD   Y5, Y7, Y7
-	VPADDD    words5<>+0(SB), Y7, Y7
-	VPSUBD    words15<>+0(SB), Y7, Y7
+	VPADDD    words8<>+0(SB), Y7, Y7
+	VPSUBD    words18<>+0(SB), Y7, Y7
 	VPSRAD    $0x08, Y7, Y7
-	VPMAXSD   words2<>+0(SB), Y7, Y7
+	VPMAXSD   words5<>+0(SB), Y7, Y7
 	VPMINSD   32(CX), Y7, Y7
 	VPMAXSD   Y2, Y0, Y8
 	VPMAXSD   Y4, Y8, Y8
-	VPADDD    words5<>+0(SB), Y8, Y8
-	VPSUBD    words15<>+0(SB), Y8, Y8
+	VPADDD    words8<>+0(SB), Y8, Y8
+	VPSUBD    words18<>+0(SB), Y8, Y8
 	VPSRAD    $0x08, Y8, Y8
-	VPMAXSD   words2<>+0(SB), Y8, Y8
+	VPMAXSD   words5<>+0(SB), Y8, Y8
 	VPMINSD   (CX), Y8, Y8
 	VPSUBD    Y6, Y8, Y8
-	VPADDD    words24<>+0(SB), Y8, Y8
-	VPSUBD    words15<>+0(SB), Y8, Y8
+	VPADDD    words27<>+0(SB), Y8, Y8
+	VPSUBD    words18<>+0(SB), Y8, Y8
 	VPSRAD    $0x03, Y8, Y8
 	VPMAXSD   Y3, Y1, Y9
 	VPMAXSD   Y5, Y9, Y9
-	VPADDD    words5<>+0(SB), Y9, Y9
-	VPSUBD    words15<>+0(SB), Y9, Y9
+	VPADDD    words8<>+0(SB), Y9, Y9
+	VPSUBD    words18<>+0(SB), Y9, Y9
 	VPSRAD    $0x08, Y9, Y9
-	VPMAXSD   words2<>+0(SB), Y9, Y9
+	VPMAXSD   words5<>+0(SB), Y9, Y9
 	VPMINSD   32(CX), Y9, Y9
 	VPSUBD    Y7, Y9, Y9
 	VPSLLD    $0x08, Y6, Y10
@@ -8435,10 +8504,10 @@ loop:
 	VMOVUPS   Y7, 288(CX)
 	VMULPS    Y7, Y9, Y7
 	VSUBPS    Y7, Y6, Y6
-	VMOVUPS   words7<>+0(SB), Y7
+	VMOVUPS   words10<>+0(SB), Y7
 	VMOVUPS   Y9, 320(CX)
 	VPANDN    Y6, Y7, Y9
-	VCMPPS    $0x01, words66<>+0(SB), Y9, Y9
+	VCMPPS    $0x01, words69<>+0(SB), Y9, Y9
 	VMOVUPS   Y8, 352(CX)
 	VPMULLD   Y10, Y15, Y8
 	VMOVUPS   Y5, 384(CX)
@@ -8447,8 +8516,8 @@ loop:
 	VCVTDQ2PS Y5, Y5
 	VBLENDVPS Y9, Y5, Y6, Y5
 	VPSRAD    $0x1f, Y5, Y6
-	VPOR      words15<>+0(SB), Y6, Y6
-	VMOVUPS   words2<>+0(SB), Y8
+	VPOR      words18<>+0(SB), Y6, Y6
+	VMOVUPS   words5<>+0(SB), Y8
 	VPSUBD    Y11, Y8, Y9
 	VPMULLD   Y9, Y6, Y9
 	VMOVUPS   Y5, 416(CX)
@@ -8457,17 +8526,17 @@ loop:
 	VPSUBD    Y5, Y8, Y11
 	VPSRLD    $0x1f, Y11, Y11
 	VPADDD    Y9, Y11, Y11
-	VPSUBD    words15<>+0(SB), Y11, Y11
+	VPSUBD    words18<>+0(SB), Y11, Y11
 	VPSRAD    $0x1f, Y11, Y11
 	VMOVUPS   Y10, 480(CX)
 	VPSRAD    $0x08, Y0, Y10
 	VMOVUPS   Y4, 512(CX)
 	VPSRAD    $0x08, Y1, Y4
 	VMOVUPS   Y0, 544(CX)
-	VPAND     words41<>+0(SB), Y0, Y0
+	VPAND     words44<>+0(SB), Y0, Y0
 	VPMULLD   Y9, Y0, Y0
 	VPSUBD    Y0, Y11, Y0
-	VPAND     words41<>+0(SB), Y1, Y11
+	VPAND     words44<>+0(SB), Y1, Y11
 	VPMULLD   Y5, Y11, Y11
 	VPSUBD    Y11, Y0, Y0
 	VPSRAD    $0x08, Y0, Y0
@@ -8483,11 +8552,11 @@ loop:
 	VMULPS    Y11, Y4, Y4
 	VADDPS    Y10, Y4, Y4
 	VPANDN    Y4, Y7, Y10
-	VMOVUPS   words66<>+0(SB), Y11
+	VMOVUPS   words69<>+0(SB), Y11
 	VCMPPS    $0x01, Y10, Y11, Y10
 	VPSRAD    $0x1f, Y4, Y4
-	VPOR      words15<>+0(SB), Y4, Y4
-	VPMULLD   words67<>+0(SB), Y4, Y4
+	VPOR      words18<>+0(SB), Y4, Y4
+	VPMULLD   words70<>+0(SB), Y4, Y4
 	VBLENDVPS Y10, Y4, Y0, Y0
 	VMOVUPS   Y0, (DX)(AX*4)
 	VMOVUPS   Y9, 1536(DX)(AX*4)
@@ -8498,15 +8567,15 @@ loop:
 	VPSUBD    Y4, Y8, Y5
 	VPSRLD    $0x1f, Y5, Y5
 	VPADDD    Y0, Y5, Y5
-	VPSUBD    words15<>+0(SB), Y5, Y5
+	VPSUBD    words18<>+0(SB), Y5, Y5
 	VPSRAD    $0x1f, Y5, Y5
 	VPSRAD    $0x08, Y2, Y9
 	VPSRAD    $0x08, Y3, Y10
 	VMOVUPS   Y2, 576(CX)
-	VPAND     words41<>+0(SB), Y2, Y2
+	VPAND     words44<>+0(SB), Y2, Y2
 	VPMULLD   Y0, Y2, Y2
 	VPSUBD    Y2, Y5, Y2
-	VPAND     words41<>+0(SB), Y3, Y5
+	VPAND     words44<>+0(SB), Y3, Y5
 	VPMULLD   Y4, Y5, Y5
 	VPSUBD    Y5, Y2, Y2
 	VPSRAD    $0x08, Y2, Y2
@@ -8524,8 +8593,8 @@ loop:
 	VPANDN    Y5, Y7, Y9
 	VCMPPS    $0x01, Y9, Y11, Y9
 	VPSRAD    $0x1f, Y5, Y5
-	VPOR      words15<>+0(SB), Y5, Y5
-	VPMULLD   words67<>+0(SB), Y5, Y5
+	VPOR      words18<>+0(SB), Y5, Y5
+	VPMULLD   words70<>+0(SB), Y5, Y5
 	VBLENDVPS Y9, Y5, Y2, Y2
 	VMOVUPS   Y2, 512(DX)(AX*4)
 	VMOVUPS   Y0, 2048(DX)(AX*4)
@@ -8536,16 +8605,16 @@ loop:
 	VPSUBD    Y2, Y8, Y4
 	VPSRLD    $0x1f, Y4, Y4
 	VPADDD    Y0, Y4, Y4
-	VPSUBD    words15<>+0(SB), Y4, Y4
+	VPSUBD    words18<>+0(SB), Y4, Y4
 	VPSRAD    $0x1f, Y4, Y4
 	VMOVUPS   512(CX), Y5
 	VPSRAD    $0x08, Y5, Y9
 	VMOVUPS   384(CX), Y10
 	VPSRAD    $0x08, Y10, Y14
-	VPAND     words41<>+0(SB), Y5, Y15
+	VPAND     words44<>+0(SB), Y5, Y15
 	VPMULLD   Y0, Y15, Y15
 	VPSUBD    Y15, Y4, Y4
-	VPAND     words41<>+0(SB), Y10, Y15
+	VPAND     words44<>+0(SB), Y10, Y15
 	VPMULLD   Y2, Y15, Y15
 	VPSUBD    Y15, Y4, Y4
 	VPSRAD    $0x08, Y4, Y4
@@ -8563,8 +8632,8 @@ loop:
 	VPANDN    Y9, Y7, Y14
 	VCMPPS    $0x01, Y14, Y11, Y11
 	VPSRAD    $0x1f, Y9, Y9
-	VPOR      words15<>+0(SB), Y9, Y9
-	VPMULLD   words67<>+0(SB), Y9, Y9
+	VPOR      words18<>+0(SB), Y9, Y9
+	VPMULLD   words70<>+0(SB), Y9, Y9
 	VBLENDVPS Y11, Y9, Y4, Y4
 	VMOVUPS   Y4, 1024(DX)(AX*4)
 	VMOVUPS   Y0, 2560(DX)(AX*4)
@@ -8603,13 +8672,13 @@ loop:
 	VCVTDQ2PS Y5, Y5
 	VMULPS    Y0, Y5, Y5
 	VSUBPS    Y5, Y9, Y5
-	VMULPS    words68<>+0(SB), Y0, Y9
+	VMULPS    words71<>+0(SB), Y0, Y9
 	VPANDN    Y0, Y7, Y7
-	VMULPS    words69<>+0(SB), Y7, Y7
-	VADDPS    words69<>+0(SB), Y7, Y7
+	VMULPS    words72<>+0(SB), Y7, Y7
+	VADDPS    words72<>+0(SB), Y7, Y7
 	VMINPS    Y5, Y3, Y10
 	VMINPS    Y10, Y4, Y10
-	VMULPS    words59<>+0(SB), Y10, Y10
+	VMULPS    words62<>+0(SB), Y10, Y10
 	VMINPS    Y8, Y9, Y11
 	VADDPS    Y10, Y11, Y10
 	VMOVUPS   words0<>+0(SB), Y11
@@ -8617,14 +8686,14 @@ loop:
 	VADDPS    Y10, Y12, Y10
 	VMAXPS    Y5, Y3, Y3
 	VMAXPS    Y3, Y4, Y3
-	VMULPS    words59<>+0(SB), Y3, Y3
+	VMULPS    words62<>+0(SB), Y3, Y3
 	VMAXPS    Y8, Y9, Y4
 	VADDPS    Y3, Y4, Y3
 	VADDPS    Y11, Y7, Y4
 	VADDPS    Y3, Y4, Y3
-	VMULPS    words70<>+0(SB), Y0, Y0
+	VMULPS    words73<>+0(SB), Y0, Y0
 	VMOVUPS   352(CX), Y4
-	VPSUBD    words15<>+0(SB), Y4, Y5
+	VPSUBD    words18<>+0(SB), Y4, Y5
 	VCVTDQ2PS Y5, Y5
 	VMULPS    Y0, Y5, Y5
 	VMOVUPS   416(CX), Y7
@@ -8655,7 +8724,7 @@ loop:
 	VMOVUPS   Y3, 9216(DX)(AX*4)
 	VMOVUPS   Y0, 9728(DX)(AX*4)
 	VPCMPEQD  96(CX), Y6, Y0
-	VBLENDVPS Y0, words71<>+0(SB), Y11, Y0
+	VBLENDVPS Y0, words74<>+0(SB), Y11, Y0
 	VMOVUPS   3072(BX)(AX*4), Y3
 	VMULPS    Y3, Y0, Y3
 	VMOVUPS   3584(BX)(AX*4), Y4
@@ -8678,8 +8747,8 @@ loop:
 	VADDPS    Y2, Y1, Y1
 	VSUBPS    Y1, Y3, Y1
 	VMOVUPS   Y1, 4608(DX)(AX*4)
-	VMULPS    words10<>+0(SB), Y7, Y1
-	VMULPS    words10<>+0(SB), Y5, Y2
+	VMULPS    words13<>+0(SB), Y7, Y1
+	VMULPS    words13<>+0(SB), Y5, Y2
 	VMOVUPS   Y1, 5120(DX)(AX*4)
 	VMOVUPS   Y2, 5632(DX)(AX*4)
 	VMINPS    Y0, Y4, Y1
@@ -8705,7 +8774,7 @@ TEXT ·startSumsAVX512(SB), $64-56
 	LEAQ         63(SP), AX
 	ANDQ         $-64, AX
 	XORQ         AX, AX
-	VBROADCASTSS words4<>+0(SB), Z0
+	VBROADCASTSS words7<>+0(SB), Z0
 	VMOVUPS      Z0, Z16
 	JMP          test
 
@@ -8744,13 +8813,13 @@ TEXT ·startSumsAVX2(SB), $64-56
 loop:
 	VMOVUPS (CX)(AX*4), Y0
 	VMOVUPS (DX)(AX*4), Y1
-	VPAND   words4<>+0(SB), Y0, Y2
-	VPAND   words4<>+0(SB), Y1, Y3
+	VPAND   words7<>+0(SB), Y0, Y2
+	VPAND   words7<>+0(SB), Y1, Y3
 	VPADDD  Y2, Y3, Y2
 	VPSRLD  $0x08, Y0, Y0
-	VPAND   words4<>+0(SB), Y0, Y0
+	VPAND   words7<>+0(SB), Y0, Y0
 	VPSRLD  $0x08, Y1, Y1
-	VPAND   words4<>+0(SB), Y1, Y1
+	VPAND   words7<>+0(SB), Y1, Y1
 	VPADDD  Y0, Y1, Y0
 	VMOVUPS Y2, (CX)(AX*4)
 	VMOVUPS Y0, (DX)(AX*4)
@@ -8772,7 +8841,7 @@ TEXT ·addToSumsAVX512(SB), $64-80
 	LEAQ         63(SP), AX
 	ANDQ         $-64, AX
 	XORQ         AX, AX
-	VBROADCASTSS words4<>+0(SB), Z0
+	VBROADCASTSS words7<>+0(SB), Z0
 	VMOVUPS      Z0, Z16
 	JMP          test
 
@@ -8810,12 +8879,12 @@ TEXT ·addToSumsAVX2(SB), $64-80
 loop:
 	VMOVUPS (CX)(AX*4), Y0
 	VMOVUPS (BX)(AX*4), Y1
-	VPAND   words4<>+0(SB), Y1, Y2
+	VPAND   words7<>+0(SB), Y1, Y2
 	VPADDD  Y0, Y2, Y0
 	VMOVUPS Y0, (CX)(AX*4)
 	VMOVUPS (DX)(AX*4), Y0
 	VPSRLD  $0x08, Y1, Y1
-	VPAND   words4<>+0(SB), Y1, Y1
+	VPAND   words7<>+0(SB), Y1, Y1
 	VPADDD  Y0, Y1, Y0
 	VMOVUPS Y0, (DX)(AX*4)
 	ADDQ    $0x08, AX
@@ -8841,24 +8910,24 @@ TEXT ·locateAVX512(SB), $64-40
 	VMOVUPS      Z0, Z16
 	VBROADCASTSS 200(SI), Z1
 	VMOVUPS      Z1, Z17
-	VBROADCASTSS words28<>+0(SB), Z2
+	VBROADCASTSS words31<>+0(SB), Z2
 	VMOVUPS      Z2, Z18
-	VBROADCASTSS words2<>+0(SB), Z3
+	VBROADCASTSS words5<>+0(SB), Z3
 	VMOVUPS      Z3, Z19
 	VBROADCASTSS 192(SI), Z4
 	VMOVUPS      Z4, Z20
-	VBROADCASTSS words72<>+0(SB), Z5
+	VBROADCASTSS words75<>+0(SB), Z5
 	VMOVUPS      Z5, Z21
 	VMOVUPS      64(SI), Z22
 	VMOVUPS      128(SI), Z23
-	VBROADCASTSS words73<>+0(SB), Z6
+	VBROADCASTSS words76<>+0(SB), Z6
 	VMOVUPS      Z6, Z24
 	VMOVUPS      (SI), Z25
-	VBROADCASTSS words62<>+0(SB), Z7
+	VBROADCASTSS words65<>+0(SB), Z7
 	VMOVUPS      Z7, Z26
 	VBROADCASTSS 196(SI), Z8
 	VMOVUPS      Z8, Z27
-	VBROADCASTSS words74<>+0(SB), Z9
+	VBROADCASTSS words77<>+0(SB), Z9
 	VMOVUPS      Z9, Z28
 	JMP          test
 
@@ -8916,23 +8985,23 @@ test:
 	VZEROUPPER
 	RET
 
-DATA words72<>+0(SB)/8, $0x0000000f0000000f
-DATA words72<>+8(SB)/8, $0x0000000f0000000f
-DATA words72<>+16(SB)/8, $0x0000000f0000000f
-DATA words72<>+24(SB)/8, $0x0000000f0000000f
-GLOBL words72<>(SB), RODATA|NOPTR, $32
+DATA words75<>+0(SB)/8, $0x0000000f0000000f
+DATA words75<>+8(SB)/8, $0x0000000f0000000f
+DATA words75<>+16(SB)/8, $0x0000000f0000000f
+DATA words75<>+24(SB)/8, $0x0000000f0000000f
+GLOBL words75<>(SB), RODATA|NOPTR, $32
 
-DATA words73<>+0(SB)/8, $0x4281000042810000
-DATA words73<>+8(SB)/8, $0x4281000042810000
-DATA words73<>+16(SB)/8, $0x4281000042810000
-DATA words73<>+24(SB)/8, $0x4281000042810000
-GLOBL words73<>(SB), RODATA|NOPTR, $32
+DATA words76<>+0(SB)/8, $0x4281000042810000
+DATA words76<>+8(SB)/8, $0x4281000042810000
+DATA words76<>+16(SB)/8, $0x4281000042810000
+DATA words76<>+24(SB)/8, $0x4281000042810000
+GLOBL words76<>(SB), RODATA|NOPTR, $32
 
-DATA words74<>+0(SB)/8, $0x0000007f0000007f
-DATA words74<>+8(SB)/8, $0x0000007f0000007f
-DATA words74<>+16(SB)/8, $0x0000007f0000007f
-DATA words74<>+24(SB)/8, $0x0000007f0000007f
-GLOBL words74<>(SB), RODATA|NOPTR, $32
+DATA words77<>+0(SB)/8, $0x0000007f0000007f
+DATA words77<>+8(SB)/8, $0x0000007f0000007f
+DATA words77<>+16(SB)/8, $0x0000007f0000007f
+DATA words77<>+24(SB)/8, $0x0000007f0000007f
+GLOBL words77<>(SB), RODATA|NOPTR, $32
 
 // func locateAVX2(out *Taps, uv *[3]Row, q *Row, m *Mipmap, n int)
 // Requires: AVX, AVX2, FMA3
@@ -8966,11 +9035,11 @@ loop:
 	VMULPS      Y5, Y0, Y5
 	VMULPS      Y0, Y0, Y6
 	VMULPS      Y5, Y6, Y5
-	VPSUBD      words28<>+0(SB), Y5, Y5
+	VPSUBD      words31<>+0(SB), Y5, Y5
 	VPSRAD      $0x18, Y5, Y5
-	VPMAXSD     words2<>+0(SB), Y5, Y5
+	VPMAXSD     words5<>+0(SB), Y5, Y5
 	VPMINSD     32(CX), Y5, Y5
-	VPAND       words72<>+0(SB), Y5, Y5
+	VPAND       words75<>+0(SB), Y5, Y5
 	VPSLLD      $0x1c, Y5, Y6
 	VPERMD      96(DI), Y5, Y7
 	VPERMD      64(DI), Y5, Y8
@@ -8982,19 +9051,19 @@ loop:
 	VFMSUB231PS Y1, Y0, Y2
 	VPSLLD      $0x07, Y7, Y1
 	VCVTDQ2PS   Y1, Y1
-	VFMADD213PS words73<>+0(SB), Y1, Y2
+	VFMADD213PS words76<>+0(SB), Y1, Y2
 	VCVTTPS2DQ  Y2, Y1
 	VROUNDPS    $0x09, Y4, Y2
 	VFMSUB231PS Y3, Y0, Y2
 	VPSLLD      $0x07, Y8, Y0
 	VCVTDQ2PS   Y0, Y0
-	VFMADD213PS words73<>+0(SB), Y0, Y2
+	VFMADD213PS words76<>+0(SB), Y0, Y2
 	VCVTTPS2DQ  Y2, Y0
 	VPERMD      32(DI), Y5, Y2
 	VPERMD      (DI), Y5, Y3
 	VBLENDVPS   Y6, Y2, Y3, Y2
 	VPSRAD      $0x07, Y0, Y3
-	VPADDD      words62<>+0(SB), Y7, Y4
+	VPADDD      words65<>+0(SB), Y7, Y4
 	VPMULLD     Y3, Y4, Y3
 	VPADDD      Y2, Y3, Y2
 	VPSRAD      $0x07, Y1, Y3
@@ -9003,8 +9072,8 @@ loop:
 	VPADDD      Y2, Y4, Y3
 	VMOVUPS     Y2, (DX)(AX*4)
 	VMOVUPS     Y3, 1024(DX)(AX*4)
-	VPAND       words74<>+0(SB), Y1, Y1
-	VPAND       words74<>+0(SB), Y0, Y0
+	VPAND       words77<>+0(SB), Y1, Y1
+	VPAND       words77<>+0(SB), Y0, Y0
 	VMOVUPS     Y1, 2048(DX)(AX*4)
 	VMOVUPS     Y0, 3072(DX)(AX*4)
 	ADDQ        $0x08, AX
@@ -9041,15 +9110,15 @@ TEXT ·rewrapAVX512(SB), $320-48
 	VMULPS       Z5, Z0, Z5
 	VMOVUPS      Z5, Z21
 	VBROADCASTSS 12(DI), Z6
-	VBROADCASTSS words2<>+0(SB), Z7
+	VBROADCASTSS words5<>+0(SB), Z7
 	VCMPPS       $0x01, Z6, Z7, K1
 	VPMOVM2D     K1, Z6
 	VMOVUPS      Z6, Z22
-	VBROADCASTSS words3<>+0(SB), Z8
+	VBROADCASTSS words6<>+0(SB), Z8
 	VMOVUPS      Z8, Z23
-	VBROADCASTSS words28<>+0(SB), Z9
+	VBROADCASTSS words31<>+0(SB), Z9
 	VMOVUPS      Z9, Z24
-	VBROADCASTSS words7<>+0(SB), Z10
+	VBROADCASTSS words10<>+0(SB), Z10
 	VMOVUPS      Z10, Z25
 	VBROADCASTSS 16(DI), Z11
 	VMOVUPS      Z11, Z26
@@ -9161,7 +9230,7 @@ TEXT ·rewrapAVX2(SB), $576-48
 	VBROADCASTSS 8(DI), Y4
 	VMULPS       words0<>+0(SB), Y4, Y4
 	VBROADCASTSS 12(DI), Y5
-	VMOVUPS      words2<>+0(SB), Y6
+	VMOVUPS      words5<>+0(SB), Y6
 	VCMPPS       $0x01, Y5, Y6, Y5
 	VBROADCASTSS 16(DI), Y7
 	VBROADCASTSS 20(DI), Y8
@@ -9210,11 +9279,11 @@ loop:
 	VMULPS       64(CX), Y3, Y6
 	VFMADD231PS  96(CX), Y4, Y6
 	VADDPS       128(CX), Y6, Y6
-	VMULPS       words28<>+0(SB), Y6, Y7
+	VMULPS       words31<>+0(SB), Y6, Y7
 	VROUNDPS     $0x09, Y7, Y7
-	VFNMADD132PS words3<>+0(SB), Y6, Y7
+	VFNMADD132PS words6<>+0(SB), Y6, Y7
 	VSUBPS       Y1, Y7, Y7
-	VMOVUPS      words7<>+0(SB), Y8
+	VMOVUPS      words10<>+0(SB), Y8
 	VPANDN       Y7, Y8, Y7
 	VSUBPS       Y7, Y1, Y7
 	VMOVUPS      160(CX), Y9
@@ -9223,7 +9292,7 @@ loop:
 	VMINPS       256(CX), Y6, Y6
 	VMULPS       288(CX), Y6, Y7
 	VROUNDPS     $0x09, Y7, Y7
-	VADDPS       words28<>+0(SB), Y7, Y7
+	VADDPS       words31<>+0(SB), Y7, Y7
 	VDIVPS       288(CX), Y7, Y7
 	VBLENDVPS    Y2, Y7, Y6, Y6
 	VMULPS       Y6, Y0, Y6
@@ -9231,9 +9300,9 @@ loop:
 	VMOVUPS      352(CX), Y7
 	VFMADD231PS  Y4, Y7, Y3
 	VADDPS       384(CX), Y3, Y3
-	VMULPS       words28<>+0(SB), Y3, Y4
+	VMULPS       words31<>+0(SB), Y3, Y4
 	VROUNDPS     $0x09, Y4, Y4
-	VFNMADD132PS words3<>+0(SB), Y3, Y4
+	VFNMADD132PS words6<>+0(SB), Y3, Y4
 	VSUBPS       Y1, Y4, Y4
 	VPANDN       Y4, Y8, Y4
 	VSUBPS       Y4, Y1, Y1
@@ -9243,7 +9312,7 @@ loop:
 	VMINPS       448(CX), Y1, Y1
 	VMULPS       480(CX), Y1, Y3
 	VROUNDPS     $0x09, Y3, Y3
-	VADDPS       words28<>+0(SB), Y3, Y3
+	VADDPS       words31<>+0(SB), Y3, Y3
 	VDIVPS       480(CX), Y3, Y3
 	VBLENDVPS    Y2, Y3, Y1, Y1
 	VMULPS       Y1, Y0, Y0
@@ -9265,17 +9334,17 @@ TEXT ·filterAVX2(SB), $0-48
 	MOVQ    texels_base+8(FP), CX
 	MOVQ    taps+32(FP), DX
 	MOVQ    n+40(FP), BX
-	VMOVUPS words75<>+0(SB), Y0
-	VMOVUPS words76<>+0(SB), Y1
-	VMOVUPS words77<>+0(SB), Y2
-	VMOVUPS words78<>+0(SB), Y3
-	VMOVUPS words79<>+0(SB), Y4
+	VMOVUPS words78<>+0(SB), Y0
+	VMOVUPS words79<>+0(SB), Y1
+	VMOVUPS words80<>+0(SB), Y2
+	VMOVUPS words81<>+0(SB), Y3
+	VMOVUPS words82<>+0(SB), Y4
 
 loop:
-	VMOVUPS      words41<>+0(SB), Y5
+	VMOVUPS      words44<>+0(SB), Y5
 	VMOVUPS      3072(DX), Y6
 	VPMULLW      2048(DX), Y5, Y5
-	VPADDD       words80<>+0(SB), Y5, Y5
+	VPADDD       words83<>+0(SB), Y5, Y5
 	VPSLLD       $0x08, Y6, Y6
 	MOVL         (DX), SI
 	VPBROADCASTQ (CX)(SI*4), Y7
@@ -9355,41 +9424,41 @@ loop:
 	VZEROUPPER
 	RET
 
-DATA words75<>+0(SB)/8, $0x0703060205010400
-DATA words75<>+8(SB)/8, $0x0f0b0e0a0d090c08
-DATA words75<>+16(SB)/8, $0x0703060205010400
-DATA words75<>+24(SB)/8, $0x0f0b0e0a0d090c08
-GLOBL words75<>(SB), RODATA|NOPTR, $32
-
-DATA words76<>+0(SB)/8, $0x8080808080808080
-DATA words76<>+8(SB)/8, $0x8080808080808080
-DATA words76<>+16(SB)/8, $0x8080808080808080
-DATA words76<>+24(SB)/8, $0x8080808080808080
-GLOBL words76<>(SB), RODATA|NOPTR, $32
-
-DATA words77<>+0(SB)/8, $0x0100010001000100
-DATA words77<>+8(SB)/8, $0x0100010001000100
-DATA words77<>+16(SB)/8, $0x0100010001000100
-DATA words77<>+24(SB)/8, $0x0100010001000100
-GLOBL words77<>(SB), RODATA|NOPTR, $32
-
-DATA words78<>+0(SB)/8, $0x0100010001000100
-DATA words78<>+8(SB)/8, $0x0504050405040504
-DATA words78<>+16(SB)/8, $0x0100010001000100
-DATA words78<>+24(SB)/8, $0x0504050405040504
+DATA words78<>+0(SB)/8, $0x0703060205010400
+DATA words78<>+8(SB)/8, $0x0f0b0e0a0d090c08
+DATA words78<>+16(SB)/8, $0x0703060205010400
+DATA words78<>+24(SB)/8, $0x0f0b0e0a0d090c08
 GLOBL words78<>(SB), RODATA|NOPTR, $32
 
-DATA words79<>+0(SB)/8, $0x0908090809080908
-DATA words79<>+8(SB)/8, $0x0d0c0d0c0d0c0d0c
-DATA words79<>+16(SB)/8, $0x0908090809080908
-DATA words79<>+24(SB)/8, $0x0d0c0d0c0d0c0d0c
+DATA words79<>+0(SB)/8, $0x8080808080808080
+DATA words79<>+8(SB)/8, $0x8080808080808080
+DATA words79<>+16(SB)/8, $0x8080808080808080
+DATA words79<>+24(SB)/8, $0x8080808080808080
 GLOBL words79<>(SB), RODATA|NOPTR, $32
 
-DATA words80<>+0(SB)/8, $0x0000008000000080
-DATA words80<>+8(SB)/8, $0x0000008000000080
-DATA words80<>+16(SB)/8, $0x0000008000000080
-DATA words80<>+24(SB)/8, $0x0000008000000080
+DATA words80<>+0(SB)/8, $0x0100010001000100
+DATA words80<>+8(SB)/8, $0x0100010001000100
+DATA words80<>+16(SB)/8, $0x0100010001000100
+DATA words80<>+24(SB)/8, $0x0100010001000100
 GLOBL words80<>(SB), RODATA|NOPTR, $32
+
+DATA words81<>+0(SB)/8, $0x0100010001000100
+DATA words81<>+8(SB)/8, $0x0504050405040504
+DATA words81<>+16(SB)/8, $0x0100010001000100
+DATA words81<>+24(SB)/8, $0x0504050405040504
+GLOBL words81<>(SB), RODATA|NOPTR, $32
+
+DATA words82<>+0(SB)/8, $0x0908090809080908
+DATA words82<>+8(SB)/8, $0x0d0c0d0c0d0c0d0c
+DATA words82<>+16(SB)/8, $0x0908090809080908
+DATA words82<>+24(SB)/8, $0x0d0c0d0c0d0c0d0c
+GLOBL words82<>(SB), RODATA|NOPTR, $32
+
+DATA words83<>+0(SB)/8, $0x0000008000000080
+DATA words83<>+8(SB)/8, $0x0000008000000080
+DATA words83<>+16(SB)/8, $0x0000008000000080
+DATA words83<>+24(SB)/8, $0x0000008000000080
+GLOBL words83<>(SB), RODATA|NOPTR, $32
 
 // func wireAVX512(b *Blocks, normals *[3]Row, edges *[4]Row, pen *Pen, n int)
 // Requires: AVX, AVX512DQ, AVX512F
@@ -9404,15 +9473,15 @@ TEXT ·wireAVX512(SB), $640-40
 	XORQ         AX, AX
 	VBROADCASTSS words0<>+0(SB), Z0
 	VMOVUPS      Z0, Z16
-	VBROADCASTSS words22<>+0(SB), Z1
+	VBROADCASTSS words25<>+0(SB), Z1
 	VMOVUPS      Z1, Z17
 	VBROADCASTSS 16(DI), Z2
 	VMOVUPS      Z2, Z18
-	VBROADCASTSS words28<>+0(SB), Z3
+	VBROADCASTSS words31<>+0(SB), Z3
 	VMOVUPS      Z3, Z19
 	VADDPS       Z2, Z3, Z4
 	VMOVUPS      Z4, Z20
-	VBROADCASTSS words2<>+0(SB), Z5
+	VBROADCASTSS words5<>+0(SB), Z5
 	VMOVUPS      Z5, Z21
 	VBROADCASTSS 20(DI), Z6
 	VMOVUPS      Z6, Z22
@@ -9422,33 +9491,33 @@ TEXT ·wireAVX512(SB), $640-40
 	VMOVUPS      Z8, Z24
 	VBROADCASTSS 12(DI), Z9
 	VMOVUPS      Z9, Z25
-	VBROADCASTSS words81<>+0(SB), Z10
+	VBROADCASTSS words84<>+0(SB), Z10
 	VMOVUPS      Z10, Z26
-	VBROADCASTSS words82<>+0(SB), Z11
+	VBROADCASTSS words85<>+0(SB), Z11
 	VMOVUPS      Z11, Z27
-	VBROADCASTSS words83<>+0(SB), Z12
+	VBROADCASTSS words86<>+0(SB), Z12
 	VMOVUPS      Z12, Z28
-	VBROADCASTSS words37<>+0(SB), Z13
+	VBROADCASTSS words40<>+0(SB), Z13
 	VMOVUPS      Z13, Z29
-	VBROADCASTSS words84<>+0(SB), Z14
+	VBROADCASTSS words87<>+0(SB), Z14
 	VMOVUPS      Z14, Z30
-	VBROADCASTSS words85<>+0(SB), Z15
+	VBROADCASTSS words88<>+0(SB), Z15
 	VMOVUPS      Z15, Z31
-	VBROADCASTSS words3<>+0(SB), Z15
+	VBROADCASTSS words6<>+0(SB), Z15
 	VMOVUPS      Z15, (CX)
 	VBROADCASTSS (DI), Z15
-	VBROADCASTSS words10<>+0(SB), Z14
+	VBROADCASTSS words13<>+0(SB), Z14
 	VMOVUPS      Z14, 64(CX)
-	VBROADCASTSS words39<>+0(SB), Z14
+	VBROADCASTSS words42<>+0(SB), Z14
 	VMOVUPS      Z14, 128(CX)
-	VBROADCASTSS words86<>+0(SB), Z14
+	VBROADCASTSS words89<>+0(SB), Z14
 	VMOVUPS      Z14, 192(CX)
-	VBROADCASTSS words4<>+0(SB), Z14
-	VBROADCASTSS words5<>+0(SB), Z2
+	VBROADCASTSS words7<>+0(SB), Z14
+	VBROADCASTSS words8<>+0(SB), Z2
 	VMOVUPS      Z2, 256(CX)
 	VPANDD       Z15, Z14, Z2
 	VMOVUPS      Z2, 320(CX)
-	VBROADCASTSS words6<>+0(SB), Z2
+	VBROADCASTSS words9<>+0(SB), Z2
 	VPSRLD       $0x08, Z15, Z15
 	VPANDD       Z15, Z14, Z15
 	VMOVUPS      Z2, 384(CX)
@@ -9543,41 +9612,41 @@ test:
 	VZEROUPPER
 	RET
 
-DATA words81<>+0(SB)/8, $0x3f19999a3f19999a
-DATA words81<>+8(SB)/8, $0x3f19999a3f19999a
-DATA words81<>+16(SB)/8, $0x3f19999a3f19999a
-DATA words81<>+24(SB)/8, $0x3f19999a3f19999a
-GLOBL words81<>(SB), RODATA|NOPTR, $32
-
-DATA words82<>+0(SB)/8, $0x3d8f5c293d8f5c29
-DATA words82<>+8(SB)/8, $0x3d8f5c293d8f5c29
-DATA words82<>+16(SB)/8, $0x3d8f5c293d8f5c29
-DATA words82<>+24(SB)/8, $0x3d8f5c293d8f5c29
-GLOBL words82<>(SB), RODATA|NOPTR, $32
-
-DATA words83<>+0(SB)/8, $0x3ee666663ee66666
-DATA words83<>+8(SB)/8, $0x3ee666663ee66666
-DATA words83<>+16(SB)/8, $0x3ee666663ee66666
-DATA words83<>+24(SB)/8, $0x3ee666663ee66666
-GLOBL words83<>(SB), RODATA|NOPTR, $32
-
-DATA words84<>+0(SB)/8, $0x3e8000003e800000
-DATA words84<>+8(SB)/8, $0x3e8000003e800000
-DATA words84<>+16(SB)/8, $0x3e8000003e800000
-DATA words84<>+24(SB)/8, $0x3e8000003e800000
+DATA words84<>+0(SB)/8, $0x3f19999a3f19999a
+DATA words84<>+8(SB)/8, $0x3f19999a3f19999a
+DATA words84<>+16(SB)/8, $0x3f19999a3f19999a
+DATA words84<>+24(SB)/8, $0x3f19999a3f19999a
 GLOBL words84<>(SB), RODATA|NOPTR, $32
 
-DATA words85<>+0(SB)/8, $0x4040000040400000
-DATA words85<>+8(SB)/8, $0x4040000040400000
-DATA words85<>+16(SB)/8, $0x4040000040400000
-DATA words85<>+24(SB)/8, $0x4040000040400000
+DATA words85<>+0(SB)/8, $0x3d8f5c293d8f5c29
+DATA words85<>+8(SB)/8, $0x3d8f5c293d8f5c29
+DATA words85<>+16(SB)/8, $0x3d8f5c293d8f5c29
+DATA words85<>+24(SB)/8, $0x3d8f5c293d8f5c29
 GLOBL words85<>(SB), RODATA|NOPTR, $32
 
-DATA words86<>+0(SB)/8, $0x3e99999a3e99999a
-DATA words86<>+8(SB)/8, $0x3e99999a3e99999a
-DATA words86<>+16(SB)/8, $0x3e99999a3e99999a
-DATA words86<>+24(SB)/8, $0x3e99999a3e99999a
+DATA words86<>+0(SB)/8, $0x3ee666663ee66666
+DATA words86<>+8(SB)/8, $0x3ee666663ee66666
+DATA words86<>+16(SB)/8, $0x3ee666663ee66666
+DATA words86<>+24(SB)/8, $0x3ee666663ee66666
 GLOBL words86<>(SB), RODATA|NOPTR, $32
+
+DATA words87<>+0(SB)/8, $0x3e8000003e800000
+DATA words87<>+8(SB)/8, $0x3e8000003e800000
+DATA words87<>+16(SB)/8, $0x3e8000003e800000
+DATA words87<>+24(SB)/8, $0x3e8000003e800000
+GLOBL words87<>(SB), RODATA|NOPTR, $32
+
+DATA words88<>+0(SB)/8, $0x4040000040400000
+DATA words88<>+8(SB)/8, $0x4040000040400000
+DATA words88<>+16(SB)/8, $0x4040000040400000
+DATA words88<>+24(SB)/8, $0x4040000040400000
+GLOBL words88<>(SB), RODATA|NOPTR, $32
+
+DATA words89<>+0(SB)/8, $0x3e99999a3e99999a
+DATA words89<>+8(SB)/8, $0x3e99999a3e99999a
+DATA words89<>+16(SB)/8, $0x3e99999a3e99999a
+DATA words89<>+24(SB)/8, $0x3e99999a3e99999a
+GLOBL words89<>(SB), RODATA|NOPTR, $32
 
 // func wireAVX2(b *Blocks, normals *[3]Row, edges *[4]Row, pen *Pen, n int)
 // Requires: AVX, AVX2, FMA3
@@ -9591,15 +9660,15 @@ TEXT ·wireAVX2(SB), $320-40
 	ANDQ         $-64, CX
 	XORQ         AX, AX
 	VBROADCASTSS 16(DI), Y0
-	VADDPS       words28<>+0(SB), Y0, Y1
+	VADDPS       words31<>+0(SB), Y0, Y1
 	VBROADCASTSS 20(DI), Y2
 	VBROADCASTSS 4(DI), Y3
 	VBROADCASTSS 8(DI), Y4
 	VBROADCASTSS 12(DI), Y5
 	VBROADCASTSS (DI), Y6
-	VPAND        words4<>+0(SB), Y6, Y7
+	VPAND        words7<>+0(SB), Y6, Y7
 	VPSRLD       $0x08, Y6, Y6
-	VPAND        words4<>+0(SB), Y6, Y6
+	VPAND        words7<>+0(SB), Y6, Y6
 	VMOVUPS      Y0, (CX)
 	VMOVUPS      Y1, 32(CX)
 	VMOVUPS      Y2, 64(CX)
@@ -9617,7 +9686,7 @@ loop:
 	VMULPS       Y0, Y0, Y3
 	VFMADD231PS  Y1, Y1, Y3
 	VFMADD231PS  Y2, Y2, Y3
-	VADDPS       words22<>+0(SB), Y3, Y3
+	VADDPS       words25<>+0(SB), Y3, Y3
 	VSQRTPS      Y3, Y3
 	VMOVUPS      words0<>+0(SB), Y4
 	VDIVPS       Y3, Y4, Y3
@@ -9631,9 +9700,9 @@ loop:
 	VMINPS       Y5, Y3, Y3
 	VMOVUPS      32(CX), Y5
 	VSUBPS       Y3, Y5, Y3
-	VMAXPS       words2<>+0(SB), Y3, Y3
+	VMAXPS       words5<>+0(SB), Y3, Y3
 	VMINPS       Y4, Y3, Y3
-	VMAXPS       words2<>+0(SB), Y2, Y5
+	VMAXPS       words5<>+0(SB), Y2, Y5
 	VMINPS       Y4, Y5, Y5
 	VSUBPS       Y5, Y4, Y5
 	VMULPS       96(CX), Y0, Y0
@@ -9641,55 +9710,55 @@ loop:
 	VFMADD231PS  Y1, Y6, Y0
 	VMOVUPS      160(CX), Y1
 	VFMADD231PS  Y2, Y1, Y0
-	VSUBPS       words81<>+0(SB), Y0, Y0
+	VSUBPS       words84<>+0(SB), Y0, Y0
 	VMOVUPS      64(CX), Y1
-	VFMADD213PS  words28<>+0(SB), Y1, Y0
-	VMAXPS       words2<>+0(SB), Y0, Y0
+	VFMADD213PS  words31<>+0(SB), Y1, Y0
+	VMAXPS       words5<>+0(SB), Y0, Y0
 	VMINPS       Y4, Y0, Y0
-	VMULPS       words83<>+0(SB), Y0, Y1
-	VFMADD213PS  words82<>+0(SB), Y0, Y1
-	VMULPS       words37<>+0(SB), Y5, Y2
+	VMULPS       words86<>+0(SB), Y0, Y1
+	VFMADD213PS  words85<>+0(SB), Y0, Y1
+	VMULPS       words40<>+0(SB), Y5, Y2
 	VFMADD231PS  Y2, Y5, Y1
 	VMOVUPS      3072(SI)(AX*4), Y2
 	VDIVPS       (CX), Y2, Y2
 	VSUBPS       Y4, Y2, Y2
-	VMULPS       words84<>+0(SB), Y2, Y2
-	VMAXPS       words2<>+0(SB), Y2, Y2
+	VMULPS       words87<>+0(SB), Y2, Y2
+	VMAXPS       words5<>+0(SB), Y2, Y2
 	VMINPS       Y4, Y2, Y2
 	VMULPS       Y2, Y2, Y5
-	VMOVUPS      words3<>+0(SB), Y6
-	VFNMADD213PS words85<>+0(SB), Y6, Y2
+	VMOVUPS      words6<>+0(SB), Y6
+	VFNMADD213PS words88<>+0(SB), Y6, Y2
 	VMULPS       Y5, Y2, Y2
 	VMOVUPS      1024(DX)(AX*4), Y5
-	VMOVUPS      words86<>+0(SB), Y6
-	VFMADD213PS  words39<>+0(SB), Y6, Y0
+	VMOVUPS      words89<>+0(SB), Y6
+	VFMADD213PS  words42<>+0(SB), Y6, Y0
 	VSUBPS       Y1, Y0, Y0
 	VFMADD231PS  Y0, Y2, Y1
 	VMULPS       Y3, Y1, Y0
-	VMAXPS       words2<>+0(SB), Y0, Y0
+	VMAXPS       words5<>+0(SB), Y0, Y0
 	VMINPS       Y4, Y0, Y0
-	VMULPS       words10<>+0(SB), Y0, Y0
+	VMULPS       words13<>+0(SB), Y0, Y0
 	VCVTTPS2DQ   Y0, Y0
-	VPAND        words4<>+0(SB), Y5, Y1
-	VMOVUPS      words5<>+0(SB), Y2
+	VPAND        words7<>+0(SB), Y5, Y1
+	VMOVUPS      words8<>+0(SB), Y2
 	VPSUBD       Y0, Y2, Y2
 	VPMULLD      Y1, Y2, Y1
 	VPMULLD      224(CX), Y0, Y3
 	VPADDD       Y1, Y3, Y1
-	VPADDD       words6<>+0(SB), Y1, Y1
+	VPADDD       words9<>+0(SB), Y1, Y1
 	VPSRLD       $0x08, Y5, Y3
-	VPAND        words4<>+0(SB), Y3, Y3
+	VPAND        words7<>+0(SB), Y3, Y3
 	VPMULLD      Y3, Y2, Y2
 	VPMULLD      192(CX), Y0, Y0
 	VPADDD       Y2, Y0, Y0
-	VPADDD       words6<>+0(SB), Y0, Y0
+	VPADDD       words9<>+0(SB), Y0, Y0
 	VPSRLD       $0x08, Y1, Y1
-	VPAND        words4<>+0(SB), Y1, Y1
-	VMOVUPS      words4<>+0(SB), Y2
+	VPAND        words7<>+0(SB), Y1, Y1
+	VMOVUPS      words7<>+0(SB), Y2
 	VPANDN       Y0, Y2, Y0
 	VPOR         Y1, Y0, Y0
 	VMOVUPS      (DX)(AX*4), Y1
-	VPCMPEQD     words2<>+0(SB), Y1, Y1
+	VPCMPEQD     words5<>+0(SB), Y1, Y1
 	VBLENDVPS    Y1, Y5, Y0, Y0
 	VMOVUPS      Y0, 1024(DX)(AX*4)
 	ADDQ         $0x08, AX

@@ -27,6 +27,12 @@ func Interpolate(out *[Lanes]Row, records []Record, blocks *Blocks, planes, n in
 	interpolate(out, records, blocks, planes, n)
 }
 
+// Candidates keeps the triangles whose bounds hold a sample, and returns how many they are. The low
+// three bytes of a tag are its corners. There must be at most MaxTriangles, in a window that is filled.
+func Candidates(kept *[MaxTriangles]uint32, tags []uint32, vertices *Vertices) int {
+	return candidates(kept, tags, vertices)
+}
+
 // Outline inks each of the first n samples that stands far in front of its
 // neighbours. Depth is linear across a plane, so no slope alone counts.
 func Outline(color []uint32, depth, left, right, above, below []float32, c *Contour, n int) {

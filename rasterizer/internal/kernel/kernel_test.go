@@ -120,6 +120,7 @@ type geometry struct {
 	patches  Patches
 	opaque   Layer
 	won      int32
+	kept     [MaxTriangles]uint32
 }
 
 func runGeometry(seed uint64) *geometry {
@@ -141,6 +142,11 @@ func runGeometry(seed uint64) *geometry {
 	}
 	Project(&out.vertices, xyz[0][:], xyz[1][:], xyz[2][:], &view, &window, MaxVertices)
 	Classify(&out.vertices, xyz[0][:], xyz[1][:], xyz[2][:], &view, &window, MaxVertices)
+	tags := make([]uint32, random.IntN(MaxTriangles+1))
+	for i := range tags {
+		tags[i] = random.Uint32() & 0x7f7f7f7f
+	}
+	clear(out.kept[Candidates(&out.kept, tags, &out.vertices):])
 	Cull(&out.extents, &boxes, &view, &window, MaxBoxes)
 	for i := range MaxTriangles {
 		for k := range 3 {

@@ -29,8 +29,8 @@ func dispatchers(entries []entry, vector bool) []byte {
 			switch x := cpu.X86; {
 			case !x.HasAVX2 || !x.HasFMA:
 				return Go
-			case x.HasAVX512F && x.HasAVX512DQ && x.HasAVX512VBMI2:
-				// VBMI2 rules out the first CPUs with AVX-512, which slow down to run it.
+			case x.HasAVX512F && x.HasAVX512DQ && x.HasAVX512VBMI && x.HasBMI2:
+				// VBMI also rules out the first CPUs with AVX-512, which slow down to run it.
 				return AVX512
 			}
 			return AVX2

@@ -30,18 +30,22 @@ const (
 var avo = build.NewContext()
 
 // twins holds the hand-written assembly, by the name of its Go twin.
-var twins = map[string]func(*source){
-	"fill":        func(s *source) { emitFill(s, keepNearest) },
-	"stack":       func(s *source) { emitFill(s, insertLayer) },
-	"wind":        func(s *source) { emitFill(s, countWinding) },
-	"shows":       emitShows,
-	"occupied":    emitOccupied,
-	"pick":        emitPick,
-	"putBack":     emitPutBack,
-	"prefetch":    emitPrefetch,
-	"pack":        emitPack,
-	"interpolate": emitInterpolate,
-	"filter":      emitFilter,
+var twins = map[string]struct {
+	*target
+	emit func(*source)
+}{
+	"candidates":  {&avx512, emitCandidates},
+	"fill":        {&avx2, func(s *source) { emitFill(s, keepNearest) }},
+	"filter":      {&avx2, emitFilter},
+	"interpolate": {&avx2, emitInterpolate},
+	"occupied":    {&avx2, emitOccupied},
+	"pack":        {&avx2, emitPack},
+	"pick":        {&avx2, emitPick},
+	"prefetch":    {&avx2, emitPrefetch},
+	"putBack":     {&avx2, emitPutBack},
+	"shows":       {&avx2, emitShows},
+	"stack":       {&avx2, func(s *source) { emitFill(s, insertLayer) }},
+	"wind":        {&avx2, func(s *source) { emitFill(s, countWinding) }},
 }
 
 func main() {
@@ -72,9 +76,10 @@ func emitKernel(src *source, decl *ast.FuncDecl) entry {
 		avo.Signature(gotypes.NewSignature(src.pkg, signature))
 	}
 	if directive(decl) == "twin" {
-		begin(&avx2)
-		twins[decl.Name.Name](src)
-		e.versions = []version{{target: &avx2}}
+		twin := twins[decl.Name.Name]
+		begin(twin.target)
+		twin.emit(src)
+		e.versions = []version{{target: twin.target}}
 		return e
 	}
 	for _, to := range []*target{&avx512, &avx2} {
