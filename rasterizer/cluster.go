@@ -59,9 +59,10 @@ type packer struct {
 	arity  int
 	groups []group
 	open   group
-	// seen maps a hash of a vertex's index to its place in the open cluster.
-	// A collision or a stale entry at worst stores the vertex twice.
-	seen [1 << 12]uint8
+	// seen maps a hash of a vertex's index to that index, the cluster's serial number and
+	// the vertex's place in it, in 32, 24 and 8 bits. A collision stores the vertex twice.
+	seen   [1 << 11]uint64
+	serial uint64
 }
 
 var packers = sync.Pool{New: func() any { return new(packer) }}
@@ -90,27 +91,39 @@ func (p *packer) addCluster(stops []stop) {
 // share adds as many primitives as a cluster has vertices for, and returns how many that is.
 func (p *packer) share(stops []stop) (taken int) {
 	var (
+		corners  [kernel.MaxTriangles][3]uint32
+		tags     [kernel.MaxTriangles]uint32
 		vertices [kernel.MaxVertices]uint32
-		count    uint32
-		indices  = p.shape.mesh.Indices
+		count    uint64
 	)
-	for ; taken < len(stops) && count <= kernel.MaxShared-3; taken++ {
-		primitive, tag := stops[taken].primitive(), uint32(taken)<<24
-		for k, index := range indices[int(primitive)*p.arity:][:p.arity] {
-			slot := &p.seen[index*0x9e3779b1>>20]
-			// Writing first makes a slot that points at the end a hit, and keeps the loop free of branches.
-			vertices[uint8(count)] = index
-			at := min(uint32(*slot), count)
-			if vertices[uint8(at)] != index {
-				at = count
-			}
-			count = max(count, at+1)
-			*slot = uint8(at)
-			tag |= at << (8 * k & 31)
-		}
-		p.open.tags, p.open.primitives = append(p.open.tags, tag), append(p.open.primitives, primitive)
+	// Reading the indices first lets their cache misses overlap. A line repeats its end.
+	indices, arity := p.shape.mesh.Indices, p.arity
+	for i, s := range stops {
+		own := indices[int(s.primitive())*arity:][:arity]
+		corners[i] = [3]uint32{own[0], own[1], own[arity-1]}
 	}
-	p.open.vertices = append(p.open.vertices, vertices[:count]...)
+	if p.serial = (p.serial + 1) % (1 << 24); p.serial == 0 {
+		p.seen, p.serial = [len(p.seen)]uint64{}, 1
+	}
+	seen, serial := &p.seen, p.serial
+	place := func(index uint32) uint32 {
+		slot, key := &seen[index*0x9e3779b1>>21], uint64(index)<<32|serial<<8
+		at := *slot ^ key
+		known := (at>>8 - 1) >> 63
+		at = count ^ (at^count)&-known
+		vertices[uint8(count)], *slot = index, key|at
+		count += 1 - known
+		return uint32(at)
+	}
+	for ; taken < len(stops) && count <= kernel.MaxShared-3; taken++ {
+		c := &corners[taken]
+		tags[taken] = place(c[0]) | place(c[1])<<8 | place(c[2])<<16
+	}
+	g := &p.open
+	g.tags, g.vertices = append(g.tags, tags[:taken]...), append(g.vertices, vertices[:count]...)
+	for _, s := range stops[:taken] {
+		g.primitives = append(g.primitives, s.primitive())
+	}
 	return taken
 }
 

@@ -32,8 +32,7 @@ type group struct {
 	positions []float32
 	// vertices and primitives hold indices into the mesh.
 	vertices, primitives []uint32
-	// tags holds each primitive's corners, as indices into its cluster, in
-	// the low three bytes, and its own index there in the high one. Points have none.
+	// tags holds each primitive's corners, as indices into its cluster, in its low three bytes. Points have none.
 	tags []uint32
 }
 
