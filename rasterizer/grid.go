@@ -17,13 +17,13 @@ type grid struct {
 
 const (
 	// enoughTiles keeps workers busy on a small picture, of which the model covers a part.
-	enoughTiles = 24
+	enoughTiles = 16
 	maxApron    = 8
 )
 
 func newGrid(size image.Point, samples, apron int) grid {
 	g := grid{size: size, samples: samples, apron: apron}
-	for _, room := range [...]image.Point{{128, kernel.TileSamples / 128}, {64, 64}, {64, 32}, {32, 32}} {
+	for _, room := range [...]image.Point{{kernel.TileWidth, kernel.TileHeight}, {64, 64}, {64, 32}, {32, 32}} {
 		g.tile = room.Sub(image.Pt(2*apron, 2*apron)).Div(samples)
 		g.columns, g.rows = (size.X+g.tile.X-1)/g.tile.X, (size.Y+g.tile.Y-1)/g.tile.Y
 		if g.count() >= enoughTiles {

@@ -39,7 +39,7 @@ func occupied(out *[TileSamples / Lanes]BlockAt, layer *Layer, width, height int
 	count := 0
 	for y := range height {
 		for x := 0; x < width; x += Lanes {
-			if *(*block)(layer.ID[y*width+x:]) != (block{}) {
+			if b := (*block)(layer.ID[y*width+x:]); b[0]|b[1]|b[2]|b[3]|b[4]|b[5]|b[6]|b[7] != 0 {
 				out[count] = BlockAt{uint8(x), uint8(y), uint16(y*width + x)}
 				count++
 			}

@@ -81,12 +81,11 @@ func cull(out *Extents, boxes *Boxes, view *View, window *Window, n int) {
 }
 
 // shows reports whether any depth in a rectangle is at most limit. depth starts
-// at the rectangle's first sample. Its width is rounded up to whole vectors,
-// which depth must have room for.
+// at the rectangle's first sample. Assembly rounds its width up to whole
+// vectors, which depth must have room for.
 //
 //kernel:twin
 func shows(depth *float32, stride, width, height int, limit float32) bool {
-	width = (width + Lanes - 1) &^ (Lanes - 1)
 	samples := unsafe.Slice(depth, (height-1)*stride+width)
 	for row := range height {
 		for _, z := range samples[row*stride:][:width] {

@@ -3,8 +3,10 @@ package kernel
 import "math"
 
 const (
-	// TileSamples is the most samples in a window that is filled.
-	TileSamples = 128 * 64
+	// TileWidth and TileHeight bound a window that is filled.
+	TileWidth, TileHeight = 128, 64
+	// TileSamples is the most samples in such a window.
+	TileSamples = TileWidth * TileHeight
 	// MaxLayers is the most see-through surfaces that are kept at one sample.
 	MaxLayers = 64
 )
@@ -69,52 +71,57 @@ func cover(t *Target, p *Patches, n int, do action) {
 	}
 }
 
-// coverPatch finds each row's samples by where the edges cross it. Adding a half to an
-// edge function keeps its zero off the samples, so no rounding can move it across one.
 func coverPatch(t *Target, p *Patches, i int, do action) (won bool) {
-	var e [3]crossing
-	for k := range e {
-		across := float64(p.EdgeX[k][i])
-		if across == 0 {
-			across = 1.0 / 1024 // a level edge then crosses each row far to one side
-		}
-		slope := 1 / across
-		e[k] = crossing{1 - (float64(p.Edge[k][i])+0.5)*slope, -float64(p.EdgeY[k][i]) * slope, int64(p.EdgeX[k][i] >> 31)}
-	}
-	width, start, id := int64(p.Blocks[i]*Lanes), int64(p.Start[i]), t.ID
+	var spans [TileHeight]span
+	rows := spans[:p.Rows[i]]
+	findSpans(rows, p, i)
+	start, id := int(p.Start[i]), t.ID
 	depth, slope, far, near := p.Depth[i], p.DepthX[i], p.Far[i], p.Near[i]
-	for y := range p.Rows[i] {
-		from, to := e[0].narrow(y, 0, width)
-		from, to = e[1].narrow(y, from, to)
-		from, to = e[2].narrow(y, from, to)
+	for y, row := range rows {
 		rowDepth := float32(float32(y) * p.DepthY[i])
-		for x := from; x < to; x++ {
-			at := uint64(start+x) % TileSamples
+		for x := int(row.from); x < int(row.to); x++ {
+			at := uint(start+x) % TileSamples
 			z := lesser(greater(depth+float32(float32(x)*slope)+rowDepth, far), near)
-			if nearer := z > t.Opaque.Depth[at]; do != keepNearest {
-				won = t.coverOther(at, z, nearer, p.Winding[i], do) || won
-			} else if nearer {
+			if do != keepNearest {
+				won = t.coverOther(at, z, p.Winding[i], do) || won
+			} else if z > t.Opaque.Depth[at] {
 				t.Opaque.Depth[at], t.Opaque.ID[at], won = z, id, true
 			}
 		}
-		start += int64(t.Stride)
+		start += int(t.Stride)
 	}
 	return won
 }
 
-// crossing gives the first column past an edge, in each row.
-type crossing struct {
-	first, step float64
-	// ends is −1 if the triangle lies before that column, and 0 if it starts there.
-	ends int64
+// span is the samples of a row that a triangle covers.
+type span struct{ from, to uint8 }
+
+// findSpans finds where the edges of patch i cross each row. Adding a half to an edge
+// function keeps its zero off the samples, so no rounding can move it across one.
+func findSpans(rows []span, p *Patches, i int) {
+	const away = 1 << 50
+	// An edge gives the first column past it. Adding skip makes that harmless as an end, and skip − away as a start.
+	crossing := func(k int) (first, step float64, skip int64) {
+		across := float64(p.EdgeX[k][i])
+		if across == 0 {
+			across = 1.0 / 1024 // a level edge then crosses each row far to one side
+		}
+		slope := -1 / across
+		return 1 + (float64(p.Edge[k][i])+0.5)*slope, float64(p.EdgeY[k][i]) * slope, away &^ int64(p.EdgeX[k][i]>>31)
+	}
+	a, stepA, skipA := crossing(0)
+	b, stepB, skipB := crossing(1)
+	c, stepC, skipC := crossing(2)
+	width, y := int64(p.Blocks[i]*Lanes), 0.0
+	for row := range rows {
+		xa, xb, xc := int64(a+stepA*y)+skipA, int64(b+stepB*y)+skipB, int64(c+stepC*y)+skipC
+		rows[row] = span{uint8(min(max(xa, xb, xc, away)-away, width)), uint8(max(min(xa, xb, xc, width), 0))}
+		y++
+	}
 }
 
-func (c *crossing) narrow(row int32, from, to int64) (int64, int64) {
-	x := int64(c.first + c.step*float64(row))
-	return max(from, x&^c.ends), min(to, x&c.ends|math.MaxInt32&^c.ends)
-}
-
-func (t *Target) coverOther(at uint64, z float32, nearer bool, winding int32, do action) (won bool) {
+func (t *Target) coverOther(at uint, z float32, winding int32, do action) (won bool) {
+	nearer := z > t.Opaque.Depth[at]
 	if do == countWinding {
 		t.Opaque.ID[at] += uint32(winding) << bitIf(nearer, 16)
 		return false
@@ -125,7 +132,7 @@ func (t *Target) coverOther(at uint64, z float32, nearer bool, winding int32, do
 	return nearer
 }
 
-func (t *Target) insert(at uint64, z float32) {
+func (t *Target) insert(at uint, z float32) {
 	id := t.ID
 	for l := int32(0); l < MaxLayers && math.Float32bits(z) != 0; l++ {
 		if layer := &t.Layers[l]; z > layer.Depth[at] {

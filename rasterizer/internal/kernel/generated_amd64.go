@@ -175,8 +175,8 @@ func cullAVX512(out *Extents, boxes *Boxes, view *View, window *Window, n int)
 func cullAVX2(out *Extents, boxes *Boxes, view *View, window *Window, n int)
 
 // Shows reports whether any depth in a rectangle is at most limit. depth starts
-// at the rectangle's first sample. Its width is rounded up to whole vectors,
-// which depth must have room for.
+// at the rectangle's first sample. Assembly rounds its width up to whole
+// vectors, which depth must have room for.
 func Shows(depth *float32, stride, width, height int, limit float32) bool {
 	if Using >= AVX2 {
 		return showsAVX2(depth, stride, width, height, limit)

@@ -117,7 +117,7 @@ func TestTapsStayInsideTheTexture(t *testing.T) {
 type geometry struct {
 	vertices Vertices
 	extents  Extents
-	patches  Patches
+	rows     [MaxTriangles]int32
 	opaque   Layer
 	won      int32
 	kept     [MaxTriangles]uint32
@@ -132,6 +132,7 @@ func runGeometry(seed uint64) *geometry {
 	var (
 		xyz       [3][MaxVertices]float32
 		boxes     Boxes
+		patches   Patches
 		triangles Triangles
 		target    = &Target{ID: RecordSize, Stride: window.Width}
 	)
@@ -154,9 +155,9 @@ func runGeometry(seed uint64) *geometry {
 			triangles.Depth[k][i] = out.vertices.Depth[i+k]
 		}
 	}
-	Setup(&out.patches, &triangles, &window, &Facing{Back: 1}, MaxTriangles)
-	Fill(target, &out.patches, MaxTriangles)
-	out.opaque, out.won = target.Opaque, target.Count
+	Setup(&patches, &triangles, &window, &Facing{Back: 1}, MaxTriangles)
+	Fill(target, &patches, MaxTriangles)
+	out.rows, out.opaque, out.won = patches.Rows, target.Opaque, target.Count
 	return out
 }
 

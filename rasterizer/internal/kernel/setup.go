@@ -22,7 +22,7 @@ type Patches struct {
 	Depth, DepthX, DepthY, Far, Near [MaxTriangles]float32
 	// Start is the index of the first sample.
 	Start, Blocks [MaxTriangles]int32
-	// Rows is 0 if there is nothing to fill.
+	// Rows is 0 if there is nothing to fill, and the other fields are then unspecified.
 	Rows [MaxTriangles]int32
 	// In the first column of blocks, the triangle lies within the rows from ⌊Top⌋ up to
 	// ⌊Bottom⌋. That band moves by Slant with each column, which keeps slivers cheap.
@@ -62,17 +62,22 @@ func setup(out *Patches, in *Triangles, window *Window, facing *Facing, n int) {
 		ab, bc, ac := b.minus(a), c.minus(b), c.minus(a)
 		area := cross(ab, ac)
 		winding := int32(math.Float32bits(area))>>31 | 1
-		out.Edge[0][i], out.EdgeX[0][i], out.EdgeY[0][i] = edge(a, -ab.y*winding, ab.x*winding)
-		out.Edge[1][i], out.EdgeX[1][i], out.EdgeY[1][i] = edge(b, -bc.y*winding, bc.x*winding)
-		out.Edge[2][i], out.EdgeX[2][i], out.EdgeY[2][i] = edge(c, ac.y*winding, -ac.x*winding)
-
+		if area == 0 || winding == facing.Culled || blocks == 0 {
+			rows = 0
+		}
+		out.Rows[i] = rows
+		if rows == 0 {
+			continue
+		}
 		first, last, slant := band(a, b, c)
-		drift := float32(slant * float32(blocks-1))
-		if area == 0 || winding == facing.Culled || blocks == 0 || first+lesser(drift, 0) >= float32(rows) || last+greater(drift, 0) < 1 {
+		if drift := float32(slant * float32(blocks-1)); first+lesser(drift, 0) >= float32(rows) || last+greater(drift, 0) < 1 {
 			rows = 0
 		}
 		out.Start[i], out.Blocks[i], out.Rows[i], out.Winding[i] = top*window.Width+left, blocks, rows, winding
 		out.Top[i], out.Bottom[i], out.Slant[i] = first, last, slant
+		out.Edge[0][i], out.EdgeX[0][i], out.EdgeY[0][i] = edge(a, -ab.y*winding, ab.x*winding)
+		out.Edge[1][i], out.EdgeX[1][i], out.EdgeY[1][i] = edge(b, -bc.y*winding, bc.x*winding)
+		out.Edge[2][i], out.EdgeX[2][i], out.EdgeY[2][i] = edge(c, ac.y*winding, -ac.x*winding)
 
 		bias := float32(1)
 		if winding == facing.Back {

@@ -104,6 +104,10 @@ func filter(out *Words, texels []uint32, taps *Taps, n int) {
 	for i := range out[:n] {
 		upper := binary.LittleEndian.Uint64((*[8]byte)(unsafe.Add(first, 4*uintptr(taps.Upper[i])))[:])
 		lower := binary.LittleEndian.Uint64((*[8]byte)(unsafe.Add(first, 4*uintptr(taps.Lower[i])))[:])
+		if upper == lower && upper>>32 == upper&left {
+			out[i] = uint32(upper)
+			continue
+		}
 		down := uint64(taps.Down[i])
 		redBlue, greenAlpha := blend(upper&even, lower&even, down), blend(upper>>8&even, lower>>8&even, down)
 		color := blend(redBlue&left|greenAlpha<<32, redBlue>>32|greenAlpha&^left, uint64(taps.Across[i]))

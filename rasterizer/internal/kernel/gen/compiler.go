@@ -14,7 +14,8 @@ import (
 // at index i, apart from reading what is the same for all i. It may use
 // float32, int32, uint32 and bool, structs and arrays of them, loops of a
 // constant length, calls, and "if", whose branches both run and must not store.
-// Where a function f has a sibling fWide, vector code calls that instead.
+// "if … { continue }" spares Go the lanes whose other results nobody reads, and vector
+// code ignores it. Where a function f has a sibling fWide, vector code calls that instead.
 type compiler struct {
 	*source
 	*graph
@@ -80,6 +81,9 @@ func (c *compiler) run(list []ast.Stmt) value {
 		case *ast.RangeStmt:
 			c.loop(s)
 		case *ast.IfStmt:
+			if _, skips := s.Body.List[0].(*ast.BranchStmt); skips {
+				continue
+			}
 			if result := c.branch(s, list[i+1:]); result != nil {
 				return result
 			}
