@@ -43,7 +43,7 @@ func TestEveryTerminalGetsItsBestPictureAndNoGarbage(t *testing.T) {
 		"unknown":            {"TERM=no-such-terminal", ptytest.Silent, "halfblock 256", ""},
 		"empty":              {"TERM=", ptytest.Silent, "halfblock 256", ""},
 		"screen":             {"TERM=screen COLORTERM=truecolor", &ptytest.Profile{Attributes: "1;2", Model: "83;40900;0"}, "halfblock 16", controlStrings},
-		"linux":              {"TERM=linux", &ptytest.Profile{Attributes: "6"}, "halfblock 16", xtermAdditions},
+		"linux":              {"TERM=linux", &ptytest.Profile{Attributes: "6"}, "halfblock 8", xtermAdditions + `|[\[;](9|10)[0-7][;m]`},
 		"vt100":              {"TERM=vt100", vt100, "ascii none", xtermAdditions + `|\[\?1|[^\x00-\x7f]`},
 		"LANG=C":             {"LANG=C", ptytest.Text, "ascii full", `[^\x00-\x7f]`},
 		"Latin-1":            {"LC_ALL=de_DE.ISO-8859-1", ptytest.Text, "ascii full", `[^\x00-\x7f]`},

@@ -15,12 +15,12 @@ func TestTmux(t *testing.T) {
 		xterm     = "\x1bP>|XTerm(379)\x1b\\\x1b[?63;4c"
 	)
 	for name, c := range map[string]struct{ replies, server, want string }{
-		"passthrough off":          {plain, "0\n1\ntitle\nkitty(0.35.2)\n0\n0\nbottom\non\n", "halfblock halfblock full"},
-		"passthrough on":           {plain, "on\n0\ntitle\nkitty(0.35.2)\n0\n0\nbottom\non\n", "kitty kitty full"},
-		"kitty too old":            {plain, "1\n1\nRGB\nkitty(0.26.5)\n0\n0\nbottom\non\n", "halfblock halfblock full"},
-		"sixel round tmux":         {plain + xterm, "1\n1\ntitle\nXTerm(379)\n41\n5\ntop\non\n", "sixel halfblock 256 at (41,6)"},
-		"sixel in tmux":            {withSixel, "off\n1\nsixel,RGB\nfoot(1.16.2)\n0\n0\nbottom\non\n", "halfblock sixel full"},
-		"sixel in tmux only":       {withSixel, "off\n1\nRGB\n\n0\n0\nbottom\non\n", "halfblock halfblock full"},
+		"passthrough off":          {plain, "0\n1\ntitle\nkitty(0.35.2)\n0\n0\nbottom\non\nxterm\n/dev/pts/9\n", "halfblock halfblock full"},
+		"passthrough on":           {plain, "on\n0\ntitle\nkitty(0.35.2)\n0\n0\nbottom\non\nxterm\n/dev/pts/9\n", "kitty kitty full"},
+		"kitty too old":            {plain, "1\n1\nRGB\nkitty(0.26.5)\n0\n0\nbottom\non\nxterm\n/dev/pts/9\n", "halfblock halfblock full"},
+		"sixel round tmux":         {plain + xterm, "1\n1\ntitle\nXTerm(379)\n41\n5\ntop\non\nxterm\n/dev/pts/9\n", "sixel halfblock 256 at (41,6)"},
+		"sixel in tmux":            {withSixel, "off\n1\nsixel,RGB\nfoot(1.16.2)\n0\n0\nbottom\non\nxterm\n/dev/pts/9\n", "halfblock sixel full"},
+		"sixel in tmux only":       {withSixel, "off\n1\nRGB\n\n0\n0\nbottom\non\nxterm\n/dev/pts/9\n", "halfblock halfblock full"},
 		"kitty, beyond SSH":        {plain + kitty, "", "kitty kitty full"},
 		"sixel, beyond SSH":        {plain + xterm, "", "halfblock halfblock full"},
 		"sixel in tmux beyond SSH": {withSixel + xterm, "", "halfblock sixel full"},
@@ -48,6 +48,38 @@ func TestTmuxIsNeverSentABareKittyQuery(t *testing.T) {
 	p.answers.learn("\x1b[?1;2c")
 	if q := p.next(); !strings.HasPrefix(q.text, "\x1bPtmux;") || strings.Contains(q.text, "_G") || q.wait != outerLateness {
 		t.Errorf("asks %+v", q)
+	}
+}
+
+func TestBackgroundIsAskedOfTheTerminalAroundTmuxOnlyWhereThatIsSafe(t *testing.T) {
+	const rest = "\nRGB\n\n0\n0\nbottom\non\n"
+	for name, c := range map[string]struct{ server, device, text string }{
+		"no passthrough":     {"off\n111 0000" + rest + "xterm\n/dev/pts/9", "/dev/pts/9", askBackground + askAttributes},
+		"passthrough":        {"on\n111 0000" + rest + "xterm\n/dev/pts/9", "", throughTmux(askName + askBackground + askAttributes)},
+		"another pane":       {"off\n110 0000" + rest + "xterm\n/dev/pts/9", "", ""},
+		"copy mode":          {"on\n111 1000" + rest + "xterm\n/dev/pts/9", "", ""},
+		"synchronized panes": {"on\n111 0100" + rest + "xterm\n/dev/pts/9", "", ""},
+		"the Linux console":  {"off\n111 0000" + rest + "linux\n/dev/tty1", "", ""},
+	} {
+		p := probe{tmux: parseTmux(c.server)}
+		if q := p.outerQuestion(); q.device != c.device || q.text != c.text {
+			t.Errorf("%s: asks %q of %q", name, q.text, q.device)
+		}
+		p.answers.learn("\x1b]11;rgb:00/00/00\a")
+		if q := p.outerQuestion(); strings.Contains(q.text, "]11") {
+			t.Errorf("%s: asks for a background that tmux has told", name)
+		}
+	}
+}
+
+func TestColorsThatTermPromises(t *testing.T) {
+	for term, want := range map[string]Colors{
+		"linux": Colors8, "ansi": Colors8, "dtterm": Colors8, "xterm": Colors16, "screen": Colors16,
+		"screen.xterm-256color": Colors256, "unheard-of": Colors256, "foot": FullColor, "vt220": NoColor,
+	} {
+		if got, _ := (environment{term: term}).colors(); got != want {
+			t.Errorf("%s has %v colours, want %v", term, got, want)
+		}
 	}
 }
 

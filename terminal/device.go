@@ -3,8 +3,10 @@ package terminal
 import (
 	"errors"
 	"image"
+	"os"
 	"slices"
 	"sync"
+	"syscall"
 	"time"
 
 	"github.com/gdamore/tcell/v2"
@@ -33,14 +35,16 @@ type chunk struct {
 	written func(error)
 }
 
-// rawDevices holds every open device, for a panicking goroutine to restore.
+// rawDevices holds every open device, for a panic or a stop signal to restore.
 var rawDevices sync.Map
 
-func openDevice() (*device, error) {
+// openDevice calls resized, which may be nil, on another goroutine.
+func openDevice(resized func()) (*device, error) {
 	tty, err := tcell.NewDevTty()
 	if err != nil {
 		return nil, err
 	}
+	tty.NotifyResize(resized) // on Windows this is only safe before Start
 	if err := tty.Start(); err != nil {
 		return nil, err
 	}
@@ -57,17 +61,21 @@ func openDevice() (*device, error) {
 	return d, nil
 }
 
+func closeDevices() {
+	for d := range rawDevices.Range {
+		d.(*device).close()
+	}
+}
+
 func restoreOnPanic() {
 	if cause := recover(); cause != nil {
-		for d := range rawDevices.Range {
-			d.(*device).close()
-		}
+		closeDevices()
 		panic(cause)
 	}
 }
 
 func (d *device) size() window {
-	size, err := d.tty.WindowSize()
+	size, err := windowSize(d.tty)
 	if err != nil || size.Width <= 0 || size.Height <= 0 {
 		return window{cells: usualSize}
 	}
@@ -75,7 +83,8 @@ func (d *device) size() window {
 }
 
 // listen decodes input on another goroutine until the device closes, or calls gone.
-func (d *device) listen(to listener, gone func()) {
+// Given the terminal as spared, it reads nothing before a reply has come.
+func (d *device) listen(to listener, spared *os.File, gone func()) {
 	hear := to.reply
 	to.reply = func(reply string) {
 		if isAttributes(reply) {
@@ -85,23 +94,33 @@ func (d *device) listen(to listener, gone func()) {
 	}
 	d.deaf = make(chan struct{})
 	input := make(chan []byte)
-	go d.read(input)
+	go d.read(input, spared)
 	go func() {
 		defer restoreOnPanic()
 		d.decode(input, newDecoder(to))
-		select {
-		case <-d.closing:
-		default:
+		if !d.isClosing() {
 			gone()
 		}
 	}()
 }
 
-func (d *device) read(input chan<- []byte) {
+func (d *device) isClosing() bool {
+	select {
+	case <-d.closing:
+		return true
+	default:
+		return false
+	}
+}
+
+func (d *device) read(input chan<- []byte, spared *os.File) {
 	defer close(input)
 	defer close(d.deaf)
-	buffer := make([]byte, 1024)
-	for {
+	if spared != nil {
+		awaitReply(spared, d.closing)
+	}
+	buffer := make([]byte, 128) // on Windows, a read lasts until this is full or the input pauses
+	for !d.isClosing() {
 		n, err := d.tty.Read(buffer)
 		if err != nil {
 			return
@@ -150,7 +169,12 @@ func (d *device) write(data []byte, written func(error)) {
 
 func (d *device) ask(q question) {
 	d.debt.add(q.wait)
-	d.write([]byte(q.text), nil)
+	if q.device == "" {
+		d.write([]byte(q.text), nil)
+	} else if other, err := os.OpenFile(q.device, os.O_WRONLY|syscall.O_NOCTTY|syscall.O_NONBLOCK, 0); err == nil {
+		defer other.Close()
+		_, _ = other.WriteString(q.text) // a question that is lost goes unanswered
+	}
 }
 
 // onClose sets the bytes that close sends.

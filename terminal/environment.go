@@ -68,11 +68,18 @@ func (e environment) colors() (Colors, string) {
 		return FullColor, reason
 	case strings.Contains(e.term, "256color"):
 		return Colors256, reason
+	case e.primitive():
+		// The Linux console shows bright backgrounds as plain ones, and stays bold after a bright foreground.
+		return Colors8, reason
 	}
-	if entry, err := terminfo.LookupTerminfo(e.term); e.primitive() || err == nil && entry.Colors < 256 {
+	entry, err := terminfo.LookupTerminfo(e.term)
+	switch {
+	case err != nil || entry.Colors >= 256:
+		return Colors256, reason + ", and nearly every terminal has 256"
+	case entry.Colors >= 16 || slices.Contains([]string{"xterm", "screen", "tmux", "rxvt"}, e.family()): // terminfo undersells these
 		return Colors16, reason
 	}
-	return Colors256, reason + ", and nearly every terminal has 256"
+	return Colors8, reason
 }
 
 func (e environment) unicode() (bool, string) {

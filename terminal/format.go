@@ -55,11 +55,12 @@ const (
 	FullColor
 	Colors256
 	Colors16
+	Colors8
 	NoColor
 )
 
 // ColorsNames returns the names that [Colors.Set] takes.
-func ColorsNames() []string { return []string{"auto", "full", "256", "16", "none"} }
+func ColorsNames() []string { return []string{"auto", "full", "256", "16", "8", "none"} }
 
 // String returns the range's name.
 func (c Colors) String() string { return ColorsNames()[c] }
@@ -72,7 +73,7 @@ func (Colors) Type() string { return "colors" }
 
 func (c Colors) depth() cells.Colors {
 	return [...]cells.Colors{
-		FullColor: cells.FullColor, Colors256: cells.Colors256, Colors16: cells.Colors16, NoColor: cells.NoColor,
+		FullColor: cells.FullColor, Colors256: cells.Colors256, Colors16: cells.Colors16, Colors8: cells.Colors8, NoColor: cells.NoColor,
 	}[c]
 }
 

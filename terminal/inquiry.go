@@ -77,12 +77,12 @@ func sizeFrom(variable string, usual int) int {
 }
 
 func (in *inquiry) ask(file *os.File) {
-	d, err := openDevice()
+	d, err := openDevice(nil)
 	if err != nil {
 		return
 	}
 	in.size.pixels = d.size().pixels
-	if typedAhead(file) {
+	if unread(file) > 0 {
 		in.unanswered = userIsAhead
 		d.close()
 		return
@@ -103,7 +103,7 @@ func (in *inquiry) ask(file *os.File) {
 			default:
 			}
 		},
-	}, func() { cancel(errGone) })
+	}, file, func() { cancel(errGone) })
 	in.release = guard(d, cancel)
 	d.ask(in.probe.next())
 }

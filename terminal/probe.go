@@ -41,6 +41,8 @@ type probe struct {
 type question struct {
 	text string
 	wait time.Duration // how long the reply may take
+	// device is the path of the terminal to ask, if it is not ours. The reply comes to ours.
+	device string
 }
 
 // next returns the next round, or sets done.
@@ -49,21 +51,33 @@ func (p *probe) next() question {
 	a := &p.answers
 	switch {
 	case p.round == 1 && p.env.primitive():
-		return question{askAttributes, lateness}
+		return question{text: askAttributes, wait: lateness}
 	case p.round == 1:
-		return question{askName + askModel + askCell + askBackground + askAttributes, lateness}
+		return question{text: askName + askModel + askCell + askBackground + askAttributes, wait: lateness}
 	case p.round == 2 && a.inTmux():
 		p.tmux = askTmux(p.env)
-		// The outer terminal's replies are typed into whichever pane has the focus.
-		if p.tmux == nil || p.tmux.passthrough && p.tmux.focused {
-			return question{throughTmux(askName + askAttributes), outerLateness}
+		if q := p.outerQuestion(); q.text != "" {
+			return q
 		}
 	case p.round == 2 && p.readsStrings():
-		return question{askColor + askKitty + sixelQuestions(a.identity) + askAttributes, patience}
-	case p.round == 3 && a.outer.name != "":
-		return question{throughTmux(askBackground + sixelQuestions(a.outer) + askAttributes), outerLateness}
+		return question{text: askColor + askKitty + p.sixelQuestions() + askAttributes, wait: patience}
+	case p.round == 3 && a.outer.name != "" && a.outer.hasSixel():
+		return question{text: throughTmux(askSixel + askAttributes), wait: outerLateness}
 	}
 	p.done = true
+	return question{}
+}
+
+// outerQuestion returns what to ask the terminal around tmux, if anything. tmux takes its replies for typing.
+func (p *probe) outerQuestion() question {
+	// tmux tells the background itself from 3.4 on, or for a pane that has its own.
+	background := either(p.answers.background.A == 0, askBackground, "")
+	switch {
+	case p.tmux == nil || p.tmux.hearing && p.tmux.passthrough:
+		return question{text: throughTmux(askName + background + askAttributes), wait: outerLateness}
+	case p.tmux.hearing && p.tmux.outerDevice != "" && background != "":
+		return question{text: background + askAttributes, wait: outerLateness, device: p.tmux.outerDevice}
+	}
 	return question{}
 }
 
@@ -78,12 +92,7 @@ func (p *probe) readsStrings() bool {
 	return a.name != "" || a.attributes[0] >= vt220-1 // VTE and Windows Terminal say 61
 }
 
-func sixelQuestions(id identity) string {
-	if id.hasSixel() {
-		return askSixel
-	}
-	return ""
-}
+func (p *probe) sixelQuestions() string { return either(p.answers.hasSixel(), askSixel, "") }
 
 // afterResize refreshes what depends on the window, and returns the questions that do the rest.
 func (p *probe) afterResize() string {
@@ -91,7 +100,7 @@ func (p *probe) afterResize() string {
 	case p.tmux != nil:
 		p.tmux = askTmux(p.env)
 	case p.done && p.readsStrings() && !p.answers.inTmux():
-		return askCell + sixelQuestions(p.answers.identity)
+		return askCell + p.sixelQuestions()
 	}
 	return ""
 }

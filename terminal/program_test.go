@@ -6,6 +6,7 @@ import (
 	"image/color"
 	"io"
 	"os"
+	"os/exec"
 	"strings"
 	"testing"
 	"time"
@@ -114,6 +115,8 @@ func runApp(variant string) error {
 			app.Quit(errors.New("asked to fail"))
 		case "B":
 			time.Sleep(time.Hour)
+		case "T": // as if from outside
+			_ = exec.Command("sh", "-c", "kill -TSTP $PPID").Start()
 		case "I":
 			spinner = true
 		default:

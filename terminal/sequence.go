@@ -2,6 +2,7 @@ package terminal
 
 import (
 	"bytes"
+	"runtime"
 	"unicode/utf8"
 )
 
@@ -50,10 +51,10 @@ func character(data []byte, at int) (sequenceKind, int) {
 		return incomplete, 0
 	}
 	r, size := utf8.DecodeRune(data[at:])
-	switch r {
-	case esc:
+	switch {
+	case r == esc:
 		return noise, at
-	case utf8.RuneError:
+	case r == utf8.RuneError, r == 0 && runtime.GOOS == "windows": // there tcell sends 0 for keys such as Shift
 		return noise, at + size
 	}
 	return keystroke, at + size

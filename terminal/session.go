@@ -13,15 +13,14 @@ type session struct {
 // enter takes the terminal over.
 func (l *loop) enter() error {
 	awaitForeground()
-	d, err := openDevice()
+	inbox := &l.app.inbox
+	d, err := openDevice(func() { inbox.push(true, l.onResize) })
 	if err != nil {
 		return err
 	}
 	enter, leave := modes(l.probe.env, l.app.Mouse != nil)
 	l.session = &session{device: d, leaveModes: leave}
 	l.presenter.restart(l.probe.env, l.probe.answers.heard())
-	inbox := &l.app.inbox
-	d.tty.NotifyResize(func() { inbox.push(true, l.onResize) })
 	d.listen(listener{
 		key:   func(key Key) { inbox.push(true, func() { l.onKey(key) }) },
 		mouse: func(m Mouse) { inbox.push(true, func() { l.onMouse(m) }) },
@@ -29,7 +28,7 @@ func (l *loop) enter() error {
 			arrived := time.Now()
 			inbox.push(false, func() { l.onReply(reply, arrived) })
 		},
-	}, func() { l.app.Quit(errGone) })
+	}, nil, func() { l.app.Quit(errGone) })
 	l.releases = []func(){
 		watchContinue(func() { l.app.Post(func() { l.reenter(func() {}) }) }),
 		guard(d, l.app.Quit),

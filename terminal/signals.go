@@ -33,20 +33,3 @@ func guard(d *device, interrupted func(error)) (release func()) {
 		<-done
 	}
 }
-
-// watchContinue calls continued whenever the program runs again after being stopped, until release is called.
-func watchContinue(continued func()) (release func()) {
-	signals := make(chan os.Signal, 1)
-	for _, s := range continueSignals {
-		signal.Notify(signals, s)
-	}
-	go func() {
-		for range signals {
-			continued()
-		}
-	}()
-	return func() {
-		signal.Stop(signals)
-		close(signals)
-	}
-}

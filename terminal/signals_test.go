@@ -67,8 +67,9 @@ func TestSuspendAndContinue(t *testing.T) {
 	p := shell(t, "app", ptytest.Options{}, "-i")
 	p.Send("\"$PROGRAM\"\n")
 	p.WaitText("halfblock full 80x44")
-	for _, resume := range []string{"fg\n", "bg; sleep 0.3; fg\n"} {
-		p.Send(ptytest.CtrlZ)
+	for _, step := range [][2]string{{ptytest.CtrlZ, "fg\n"}, {"T", "fg\n"}, {ptytest.CtrlZ, "bg; sleep 0.3; fg\n"}} {
+		stop, resume := step[0], step[1]
+		p.Send(stop)
 		p.WaitFor("the shell", func(s ptytest.Screen) bool { return !s.Alternate && s.Line(s.Cursor.Y) == "prompt>" })
 		p.CheckRestored()
 		p.Resize(70, 20)

@@ -59,6 +59,16 @@ func TestStillLeavesKeysTypedAheadToTheShell(t *testing.T) {
 	p.WaitText("<next command>")
 }
 
+func TestStillLeavesKeysTypedAtASilentTerminalToTheShell(t *testing.T) {
+	t.Parallel()
+	p := shell(t, "still", ptytest.Options{Profile: ptytest.Silent}, "-c", `"$PROGRAM"; echo ready; read a; read b; echo "<$a$b>"`)
+	p.WaitFor("the question", func(ptytest.Screen) bool { return strings.Contains(p.Output(), "\x1b[c") })
+	p.Send("ls")
+	p.WaitText("ready")
+	p.Send("\n\n")
+	p.WaitText("<ls>")
+}
+
 func TestPipeGetsOnlyGlyphsColoursAndNewlines(t *testing.T) {
 	t.Parallel()
 	var pipe bytes.Buffer
@@ -123,7 +133,7 @@ func TestFormatsAndColorsParseTheirOwnNames(t *testing.T) {
 	if err := colors.Set("16"); err != nil || colors != terminal.Colors16 || terminal.NoColor.String() != "none" {
 		t.Errorf("16 is %v, %v", colors, err)
 	}
-	if err := colors.Set("many"); err == nil || !strings.Contains(err.Error(), "auto, full, 256, 16, none") {
+	if err := colors.Set("many"); err == nil || !strings.Contains(err.Error(), "auto, full, 256, 16, 8, none") {
 		t.Errorf("many gives %v", err)
 	}
 }

@@ -9,14 +9,11 @@ import (
 	"os/signal"
 	"time"
 
+	"github.com/gdamore/tcell/v2"
 	"golang.org/x/sys/unix"
 )
 
-var (
-	fatalSignals = []os.Signal{unix.SIGINT, unix.SIGTERM, unix.SIGHUP, unix.SIGQUIT}
-	// continueSignals arrive after something outside has stopped the program.
-	continueSignals = []os.Signal{unix.SIGCONT}
-)
+var fatalSignals = []os.Signal{unix.SIGINT, unix.SIGTERM, unix.SIGHUP, unix.SIGQUIT}
 
 // raise sends the program a signal, and gives it time to act.
 func raise(s os.Signal) {
@@ -24,44 +21,31 @@ func raise(s os.Signal) {
 	time.Sleep(100 * time.Millisecond)
 }
 
-// stopJob stops the job as the terminal driver would, and returns when it runs again.
-// Without a shell to continue it, the system discards the signal.
-func stopJob(s unix.Signal) {
-	continued := make(chan os.Signal, 1)
-	signal.Notify(continued, unix.SIGCONT)
-	defer signal.Stop(continued)
-	_ = unix.Kill(0, s)
-	select {
-	case <-continued:
-	case <-time.After(200 * time.Millisecond):
-	}
+func windowSize(tty tcell.Tty) (tcell.WindowSize, error) { return tty.WindowSize() }
+
+// unread returns how many bytes of input wait in a terminal that is in raw mode.
+func unread(file *os.File) int {
+	n, _ := unix.IoctlGetInt(int(file.Fd()), countInput)
+	return n
 }
 
-func suspend() { stopJob(unix.SIGTSTP) }
-
-// awaitForeground keeps a background job from taking the shell's settings for those to restore.
-func awaitForeground() {
-	if tty, err := os.Open("/dev/tty"); err == nil {
-		defer tty.Close()
-		if !inForeground(tty) {
-			stopJob(unix.SIGTTOU)
+// awaitReply returns once input has come faster than anyone types, or on cancel. What is read cannot
+// be put back, so this is how keys typed at a silent terminal are left for the shell.
+func awaitReply(file *os.File, cancel <-chan struct{}) {
+	const shortestReply = len("\x1b[?6c")
+	var earlier [16]int // the counts of the last so many milliseconds
+	for i := 0; ; i = (i + 1) % len(earlier) {
+		now := unread(file)
+		if now-earlier[i] >= shortestReply {
+			return
+		}
+		earlier[i] = now
+		select {
+		case <-cancel:
+			return
+		case <-time.After(time.Millisecond):
 		}
 	}
-}
-
-// inForeground reports whether the file is the controlling terminal, and this job has it.
-func inForeground(file *os.File) bool {
-	group, err := unix.IoctlGetInt(int(file.Fd()), unix.TIOCGPGRP)
-	own, _ := unix.Getpgid(0)
-	return err == nil && group == own
-}
-
-// typedAhead reports whether a terminal in raw mode has input waiting.
-func typedAhead(file *os.File) bool {
-	var readable unix.FdSet
-	readable.Set(int(file.Fd()))
-	n, _ := unix.Select(int(file.Fd())+1, &readable, nil, nil, &unix.Timeval{})
-	return n > 0
 }
 
 // writeOut writes data, and takes a closed pipe for a reader that has seen enough.

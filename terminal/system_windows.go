@@ -6,20 +6,34 @@ import (
 	"os"
 	"syscall"
 
+	"github.com/gdamore/tcell/v2"
 	"golang.org/x/sys/windows"
+	"golang.org/x/term"
 )
+
+var fatalSignals = []os.Signal{os.Interrupt, syscall.SIGTERM}
 
 // Windows has no job control, and no signal that a program can send itself.
-var (
-	fatalSignals    = []os.Signal{os.Interrupt, syscall.SIGTERM}
-	continueSignals []os.Signal
-)
+func raise(os.Signal)                       {}
+func suspend()                              {}
+func awaitForeground()                      {}
+func watchContinue(func()) (release func()) { return func() {} }
+func inForeground(*os.File) bool            { return true }
 
-func raise(os.Signal)            {}
-func suspend()                   {}
-func awaitForeground()           {}
-func inForeground(*os.File) bool { return true }
-func typedAhead(*os.File) bool   { return false }
+// tcell empties the console's input as it starts and stops, so there are no keys to spare.
+func unread(*os.File) int                  { return 0 }
+func awaitReply(*os.File, <-chan struct{}) {}
+
+// windowSize asks the console itself. tcell has the size of its buffer, which counts thousands of rows of scrollback.
+func windowSize(tcell.Tty) (size tcell.WindowSize, err error) {
+	console, err := os.OpenFile("CONOUT$", os.O_RDWR, 0)
+	if err != nil {
+		return size, err
+	}
+	defer console.Close()
+	size.Width, size.Height, err = term.GetSize(int(console.Fd()))
+	return size, err
+}
 
 // writeOut writes data, and takes a closed pipe for a reader that has seen enough.
 func writeOut(w io.Writer, data []byte) error {

@@ -71,9 +71,7 @@ func (e *Encoder) appendImage(dst []byte, v view) []byte {
 	dst = appendNumbers(append(dst, "\x1bP0;1q\""...), 1, 1, v.part.Dx(), v.part.Dy())
 	for register, c := range colors {
 		if register == palette.Transparent {
-			if c = e.Backdrop; !v.opaque {
-				continue
-			}
+			c = e.Backdrop // defined even if unused, or tmux shows nothing
 		}
 		dst = appendNumbers(append(dst, '#'), register, 2, percent(c.R), percent(c.G), percent(c.B))
 	}
