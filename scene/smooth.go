@@ -14,7 +14,7 @@ const CreaseDegrees = 40
 // Vertices are split where they need two normals. Each normal points to the front
 // of its face, however the neighbours are wound.
 //
-// An edge is a crease if it bends by more than creaseDegrees. Between the flat polygons
+// An edge is a crease if it bends by more than creaseDegrees. Beside the flat polygons
 // of a machined part, 0.7 of that is enough; in a fine, noisy scan it takes 1.5 times as much.
 func (m *Mesh) Smooth(creaseDegrees float64) {
 	if m.Kind != Triangles {

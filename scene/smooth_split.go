@@ -17,7 +17,7 @@ type smoothing struct {
 	normals []geom.Vec3f
 	// facets is nil, or holds the facet of each face.
 	facets []facet
-	// An edge is smooth down to leastCos, or to leastFacetCos between polygons.
+	// An edge is smooth down to leastCos, or to leastFacetCos beside a polygon.
 	leastCos, leastFacetCos float64
 }
 
@@ -137,7 +137,7 @@ func (s *splitter) joinFans(corners []uint32) {
 			if against {
 				cos = -cos
 			}
-			if cos >= s.leastFacetCos || cos >= s.leastCos && min(faceA.facet.faces, faceB.facet.faces) < 2 {
+			if cos >= s.leastFacetCos || cos >= s.leastCos && max(faceA.facet.faces, faceB.facet.faces) < 2 {
 				s.fans.join(a.corner(), b.corner(), against)
 			}
 		}

@@ -170,3 +170,17 @@ func TestCreases(t *testing.T) {
 		}
 	}
 }
+
+func TestSmoothKeepsAShallowBendBetweenAFlatAndALoneTriangle(t *testing.T) {
+	// The corner of a chamfered cube bends by 35°.
+	m := &Mesh{
+		Positions: []geom.Vec3f{{}, {X: 1}, {X: 1, Y: 1}, {Y: 1}, {X: 2, Y: 0.5, Z: -0.7}},
+		Indices:   []uint32{0, 1, 2, 0, 2, 3, 1, 4, 2},
+	}
+	m.Smooth(CreaseDegrees)
+	for corner, vertex := range m.Indices {
+		if got, want := m.Normals[vertex].Wide().Unit(), faceNormal(m, corner/3); got.Sub(want).Len() > 1e-5 {
+			t.Errorf("corner %d has the normal %v, want %v", corner, got, want)
+		}
+	}
+}
