@@ -11,8 +11,10 @@ import (
 // depthCues darkens the finished picture by its depths: ambient occlusion for
 // surfaces, and eye-dome lighting for points.
 type depthCues struct {
-	frame  *frame
+	frame *frame
+	// Rows take turns with the sets of probes. Where there are three, a 3×3 blur joins what they found.
 	probes []probe
+	sets   int
 	// depths holds one for each pixel, inside a margin of background as wide as any probe reaches.
 	depths         []float32
 	margin, stride int
@@ -26,12 +28,12 @@ type probe struct {
 	shade  func(shade, depth, before, after []float32, p *kernel.Probe, n int)
 }
 
-const bandRows = 8
+const bandRows = 24
 
 func (c *depthCues) active() bool { return len(c.probes) > 0 }
 
 func (c *depthCues) begin(f *frame) {
-	c.frame, c.probes, c.margin = f, c.probes[:0], 0
+	c.frame, c.probes, c.sets, c.margin = f, c.probes[:0], 1, 0
 	if f.opt.Shading == Smooth || f.opt.Shading == Flat {
 		if f.model.hasPoints || f.opt.Mode == Points {
 			c.addEyeDome()
@@ -72,13 +74,14 @@ func (c *depthCues) addProbe(p probe, radius, angle float64) float64 {
 
 // addOcclusion spreads probes on a spiral, over a radius that follows the model's size in the picture.
 func (c *depthCues) addOcclusion() {
-	const count, strength, goldenAngle = 32, 0.9, 2.399963229728653
+	const sets, count, strength, goldenAngle = 3, 3 * 24, 0.9, 2.399963229728653
 	f := c.frame
+	c.sets = sets
 	radius := f.samplesAcross(0.07*f.model.bounds.Size().Len()*f.scale, 1) / float64(f.grid.samples)
 	radius = max(min(radius, float64(f.grid.size.Y)/8, 256), 2)
 	for i := range count {
 		along := (float64(i) + 0.5) / count
-		distance := c.addProbe(probe{Probe: kernel.Probe{Weight: strength / count}, shade: kernel.Hollow}, 1+(radius-1)*along*math.Sqrt(along), float64(i)*goldenAngle/2)
+		distance := c.addProbe(probe{Probe: kernel.Probe{Weight: strength * sets / count}, shade: kernel.Hollow}, 1+(radius-1)*along*math.Sqrt(along), float64(i)*goldenAngle/2)
 		c.probes[i].Reach = float32(2.5 * radius / distance)
 	}
 }
@@ -103,25 +106,59 @@ func (c *depthCues) bands() int {
 
 // apply darkens one band of rows. scratch is the worker's own.
 func (c *depthCues) apply(band int, scratch *[]float32) {
-	top := c.covered.Min.Y + band*bandRows
-	for y := top; y < min(top+bandRows, c.covered.Max.Y); y++ {
-		left, right, depths := c.covered.Min.X, c.covered.Max.X, c.row(0, y)
-		for left < right && depths[left] == 0 {
-			left++
-		}
-		for left < right && depths[right-1] == 0 {
-			right--
-		}
-		n := right - left
-		shade := append((*scratch)[:0], make([]float32, n+kernel.Widest)...)
-		*scratch = shade
-		for i := range c.probes {
-			p := &c.probes[i]
-			p.shade(shade, depths[left:], c.row(left-p.offset.X, y-p.offset.Y), c.row(left+p.offset.X, y+p.offset.Y), &p.Probe, n)
-		}
-		// The row ends where the next worker's may begin, so the last vector must not pass it.
-		colors, whole := c.frame.dst.Words()[y*c.frame.grid.size.X:][left:right], n&^(kernel.Lanes-1)
-		kernel.Darken(colors, shade, depths[left:], whole)
-		kernel.Darken(colors[whole:], shade[whole:], depths[left+whole:], n-whole)
+	const margin = 1 // for the blur
+	width := c.frame.grid.size.X
+	stride := width + 2*margin + kernel.Widest
+	*scratch = slices.Grow((*scratch)[:0], 5*stride)[:5*stride]
+	clear(*scratch)
+	line := func(i int) []float32 { return (*scratch)[i*stride:][:stride] }
+	shadeOf := func(y int) []float32 { return line((y + 3) % 3) }
+
+	top, blurs := c.covered.Min.Y+band*bandRows, c.sets > 1
+	if blurs {
+		c.probeRow(shadeOf(top - 1)[margin:], top-1)
+		c.probeRow(shadeOf(top)[margin:], top)
 	}
+	for y := top; y < min(top+bandRows, c.covered.Max.Y); y++ {
+		left, right := c.span(y)
+		shade, n := line(3), right-left
+		if blurs {
+			c.probeRow(shadeOf(y + 1)[margin:], y+1)
+			column := line(4)
+			kernel.MeanOfThree(column[left:], line(0)[left:], line(1)[left:], line(2)[left:], n+2*margin)
+			kernel.MeanOfThree(shade[left:], column[left:], column[left+1:], column[left+2:], n)
+		} else {
+			c.probeRow(shade, y)
+		}
+		// The row ends where another worker's may begin, so the last vector must not pass it.
+		colors, depths, whole := c.frame.dst.Words()[y*width:][left:right], c.row(left, y), n&^(kernel.Lanes-1)
+		kernel.Darken(colors, shade[left:], depths, whole)
+		kernel.Darken(colors[whole:], shade[left+whole:], depths[whole:], n-whole)
+	}
+}
+
+// span returns the columns of a row that lie between its first and its last depth.
+func (c *depthCues) span(y int) (left, right int) {
+	if y < c.covered.Min.Y || y >= c.covered.Max.Y {
+		return 0, 0
+	}
+	left, right, depths := c.covered.Min.X, c.covered.Max.X, c.row(0, y)
+	for left < right && depths[left] == 0 {
+		left++
+	}
+	for left < right && depths[right-1] == 0 {
+		right--
+	}
+	return left, right
+}
+
+// probeRow sets the shade of each pixel of a row.
+func (c *depthCues) probeRow(shade []float32, y int) {
+	clear(shade)
+	left, right := c.span(y)
+	for i := y % c.sets; left < right && i < len(c.probes); i += c.sets {
+		p := &c.probes[i]
+		p.shade(shade[left:], c.row(left, y), c.row(left-p.offset.X, y-p.offset.Y), c.row(left+p.offset.X, y+p.offset.Y), &p.Probe, right-left)
+	}
+	clear(shade[right:])
 }

@@ -11,7 +11,7 @@ import (
 // pointSizes returns the range of widths, in samples, that a point is drawn at.
 func (f *frame) pointSizes() (least, most float64) {
 	samples := float64(f.grid.samples)
-	return samples, samples * max(float64(f.grid.size.Y)/120, 1.5)
+	return samples, samples * max(float64(f.grid.size.Y)/80, 1.5)
 }
 
 // pointLength returns how wide an actor's points are in view space: a cloud's

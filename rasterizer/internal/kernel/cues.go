@@ -65,6 +65,15 @@ func dome(shade, depth, before, after []float32, p *Probe, n int) {
 	}
 }
 
+// meanOfThree averages the first n values of three rows.
+//
+//kernel:lanes
+func meanOfThree(mean, a, b, c []float32, n int) {
+	for i := range n {
+		mean[i] = (a[i] + b[i] + c[i]) * (1.0 / 3)
+	}
+}
+
 // darken dims by their shade those of the first n pixels that have a depth.
 //
 //kernel:lanes

@@ -136,6 +136,25 @@ func domeAVX512(shade, depth, before, after []float32, p *Probe, n int)
 //go:noescape
 func domeAVX2(shade, depth, before, after []float32, p *Probe, n int)
 
+// MeanOfThree averages the first n values of three rows.
+func MeanOfThree(mean, a, b, c []float32, n int) {
+	if Using >= AVX512 && n <= len(a)&^15 && n <= len(b)&^15 && n <= len(c)&^15 && n <= len(mean)&^15 {
+		meanOfThreeAVX512(mean, a, b, c, n)
+		return
+	}
+	if Using >= AVX2 && n <= len(a)&^7 && n <= len(b)&^7 && n <= len(c)&^7 && n <= len(mean)&^7 {
+		meanOfThreeAVX2(mean, a, b, c, n)
+		return
+	}
+	meanOfThree(mean, a, b, c, n)
+}
+
+//go:noescape
+func meanOfThreeAVX512(mean, a, b, c []float32, n int)
+
+//go:noescape
+func meanOfThreeAVX2(mean, a, b, c []float32, n int)
+
 // Darken dims by their shade those of the first n pixels that have a depth.
 func Darken(color []uint32, shade, depth []float32, n int) {
 	if Using >= AVX512 && n <= len(color)&^15 && n <= len(depth)&^15 && n <= len(shade)&^15 {

@@ -776,6 +776,72 @@ test:
 	VZEROUPPER
 	RET
 
+// func meanOfThreeAVX512(mean []float32, a []float32, b []float32, c []float32, n int)
+// Requires: AVX, AVX512F
+TEXT ·meanOfThreeAVX512(SB), $64-104
+	MOVQ         mean_base+0(FP), CX
+	MOVQ         a_base+24(FP), DX
+	MOVQ         b_base+48(FP), BX
+	MOVQ         c_base+72(FP), SI
+	MOVQ         n+96(FP), DI
+	LEAQ         63(SP), AX
+	ANDQ         $-64, AX
+	XORQ         AX, AX
+	VBROADCASTSS words12<>+0(SB), Z0
+	VMOVUPS      Z0, Z16
+	JMP          test
+
+loop:
+	VMOVUPS (DX)(AX*4), Z0
+	VMOVUPS (BX)(AX*4), Z1
+	VADDPS  Z0, Z1, Z0
+	VMOVUPS (SI)(AX*4), Z1
+	VADDPS  Z0, Z1, Z0
+	VMULPS  Z16, Z0, Z0
+	VMOVUPS Z0, (CX)(AX*4)
+	ADDQ    $0x10, AX
+
+test:
+	CMPQ AX, DI
+	JL   loop
+	VZEROUPPER
+	RET
+
+DATA words12<>+0(SB)/8, $0x3eaaaaab3eaaaaab
+DATA words12<>+8(SB)/8, $0x3eaaaaab3eaaaaab
+DATA words12<>+16(SB)/8, $0x3eaaaaab3eaaaaab
+DATA words12<>+24(SB)/8, $0x3eaaaaab3eaaaaab
+GLOBL words12<>(SB), RODATA|NOPTR, $32
+
+// func meanOfThreeAVX2(mean []float32, a []float32, b []float32, c []float32, n int)
+// Requires: AVX
+TEXT ·meanOfThreeAVX2(SB), $64-104
+	MOVQ mean_base+0(FP), CX
+	MOVQ a_base+24(FP), DX
+	MOVQ b_base+48(FP), BX
+	MOVQ c_base+72(FP), SI
+	MOVQ n+96(FP), DI
+	LEAQ 63(SP), AX
+	ANDQ $-64, AX
+	XORQ AX, AX
+	JMP  test
+
+loop:
+	VMOVUPS (DX)(AX*4), Y0
+	VMOVUPS (BX)(AX*4), Y1
+	VADDPS  Y0, Y1, Y0
+	VMOVUPS (SI)(AX*4), Y1
+	VADDPS  Y0, Y1, Y0
+	VMULPS  words12<>+0(SB), Y0, Y0
+	VMOVUPS Y0, (CX)(AX*4)
+	ADDQ    $0x08, AX
+
+test:
+	CMPQ AX, DI
+	JL   loop
+	VZEROUPPER
+	RET
+
 // func darkenAVX512(color []uint32, shade []float32, depth []float32, n int)
 // Requires: AVX, AVX512DQ, AVX512F
 TEXT ·darkenAVX512(SB), $64-80
@@ -788,9 +854,9 @@ TEXT ·darkenAVX512(SB), $64-80
 	XORQ         AX, AX
 	VBROADCASTSS words5<>+0(SB), Z0
 	VMOVUPS      Z0, Z16
-	VBROADCASTSS words12<>+0(SB), Z1
+	VBROADCASTSS words13<>+0(SB), Z1
 	VMOVUPS      Z1, Z17
-	VBROADCASTSS words13<>+0(SB), Z2
+	VBROADCASTSS words14<>+0(SB), Z2
 	VMOVUPS      Z2, Z18
 	VBROADCASTSS words0<>+0(SB), Z3
 	VMOVUPS      Z3, Z19
@@ -798,11 +864,11 @@ TEXT ·darkenAVX512(SB), $64-80
 	VMOVUPS      Z4, Z20
 	VBROADCASTSS words9<>+0(SB), Z5
 	VMOVUPS      Z5, Z21
-	VBROADCASTSS words14<>+0(SB), Z6
+	VBROADCASTSS words15<>+0(SB), Z6
 	VMOVUPS      Z6, Z22
-	VBROADCASTSS words15<>+0(SB), Z7
+	VBROADCASTSS words16<>+0(SB), Z7
 	VMOVUPS      Z7, Z23
-	VBROADCASTSS words16<>+0(SB), Z8
+	VBROADCASTSS words17<>+0(SB), Z8
 	VMOVUPS      Z8, Z24
 	JMP          test
 
@@ -840,35 +906,35 @@ test:
 	VZEROUPPER
 	RET
 
-DATA words12<>+0(SB)/8, $0x4380400043804000
-DATA words12<>+8(SB)/8, $0x4380400043804000
-DATA words12<>+16(SB)/8, $0x4380400043804000
-DATA words12<>+24(SB)/8, $0x4380400043804000
-GLOBL words12<>(SB), RODATA|NOPTR, $32
-
-DATA words13<>+0(SB)/8, $0x4380000043800000
-DATA words13<>+8(SB)/8, $0x4380000043800000
-DATA words13<>+16(SB)/8, $0x4380000043800000
-DATA words13<>+24(SB)/8, $0x4380000043800000
+DATA words13<>+0(SB)/8, $0x4380400043804000
+DATA words13<>+8(SB)/8, $0x4380400043804000
+DATA words13<>+16(SB)/8, $0x4380400043804000
+DATA words13<>+24(SB)/8, $0x4380400043804000
 GLOBL words13<>(SB), RODATA|NOPTR, $32
 
-DATA words14<>+0(SB)/8, $0x0000ff000000ff00
-DATA words14<>+8(SB)/8, $0x0000ff000000ff00
-DATA words14<>+16(SB)/8, $0x0000ff000000ff00
-DATA words14<>+24(SB)/8, $0x0000ff000000ff00
+DATA words14<>+0(SB)/8, $0x4380000043800000
+DATA words14<>+8(SB)/8, $0x4380000043800000
+DATA words14<>+16(SB)/8, $0x4380000043800000
+DATA words14<>+24(SB)/8, $0x4380000043800000
 GLOBL words14<>(SB), RODATA|NOPTR, $32
 
-DATA words15<>+0(SB)/8, $0x0000800000008000
-DATA words15<>+8(SB)/8, $0x0000800000008000
-DATA words15<>+16(SB)/8, $0x0000800000008000
-DATA words15<>+24(SB)/8, $0x0000800000008000
+DATA words15<>+0(SB)/8, $0x0000ff000000ff00
+DATA words15<>+8(SB)/8, $0x0000ff000000ff00
+DATA words15<>+16(SB)/8, $0x0000ff000000ff00
+DATA words15<>+24(SB)/8, $0x0000ff000000ff00
 GLOBL words15<>(SB), RODATA|NOPTR, $32
 
-DATA words16<>+0(SB)/8, $0xff000000ff000000
-DATA words16<>+8(SB)/8, $0xff000000ff000000
-DATA words16<>+16(SB)/8, $0xff000000ff000000
-DATA words16<>+24(SB)/8, $0xff000000ff000000
+DATA words16<>+0(SB)/8, $0x0000800000008000
+DATA words16<>+8(SB)/8, $0x0000800000008000
+DATA words16<>+16(SB)/8, $0x0000800000008000
+DATA words16<>+24(SB)/8, $0x0000800000008000
 GLOBL words16<>(SB), RODATA|NOPTR, $32
+
+DATA words17<>+0(SB)/8, $0xff000000ff000000
+DATA words17<>+8(SB)/8, $0xff000000ff000000
+DATA words17<>+16(SB)/8, $0xff000000ff000000
+DATA words17<>+24(SB)/8, $0xff000000ff000000
+GLOBL words17<>(SB), RODATA|NOPTR, $32
 
 // func darkenAVX2(color []uint32, shade []float32, depth []float32, n int)
 // Requires: AVX, AVX2, FMA3
@@ -890,21 +956,21 @@ loop:
 	VMOVUPS      (DX)(AX*4), Y3
 	VMAXPS       Y2, Y3, Y2
 	VMINPS       words0<>+0(SB), Y2, Y2
-	VMOVUPS      words13<>+0(SB), Y3
-	VFNMADD213PS words12<>+0(SB), Y3, Y2
+	VMOVUPS      words14<>+0(SB), Y3
+	VFNMADD213PS words13<>+0(SB), Y3, Y2
 	VCVTTPS2DQ   Y2, Y2
 	VPAND        words7<>+0(SB), Y0, Y3
 	VPMULLD      Y3, Y2, Y3
 	VPADDD       words9<>+0(SB), Y3, Y3
 	VPSRLD       $0x08, Y3, Y3
 	VPAND        words7<>+0(SB), Y3, Y3
-	VPAND        words14<>+0(SB), Y0, Y4
+	VPAND        words15<>+0(SB), Y0, Y4
 	VPMULLD      Y4, Y2, Y2
-	VPADDD       words15<>+0(SB), Y2, Y2
+	VPADDD       words16<>+0(SB), Y2, Y2
 	VPSRLD       $0x08, Y2, Y2
-	VPAND        words14<>+0(SB), Y2, Y2
+	VPAND        words15<>+0(SB), Y2, Y2
 	VPOR         Y3, Y2, Y2
-	VPAND        words16<>+0(SB), Y0, Y3
+	VPAND        words17<>+0(SB), Y0, Y3
 	VPOR         Y2, Y3, Y2
 	VBLENDVPS    Y1, Y2, Y0, Y0
 	VMOVUPS      Y0, (CX)(AX*4)
@@ -970,7 +1036,7 @@ TEXT ·cullAVX512(SB), $3200-40
 	VMOVUPS      Z12, 128(CX)
 	VADDPS       Z11, Z12, Z12
 	VADDPS       Z12, Z10, Z12
-	VBROADCASTSS words17<>+0(SB), Z11
+	VBROADCASTSS words18<>+0(SB), Z11
 	VMOVUPS      Z11, 192(CX)
 	VMULPS       Z8, Z9, Z11
 	VMOVUPS      Z8, 256(CX)
@@ -999,7 +1065,7 @@ TEXT ·cullAVX512(SB), $3200-40
 	VMOVUPS      Z12, 512(CX)
 	VBROADCASTSS words8<>+0(SB), Z12
 	VMOVUPS      Z12, 576(CX)
-	VBROADCASTSS words18<>+0(SB), Z12
+	VBROADCASTSS words19<>+0(SB), Z12
 	VMOVUPS      Z12, 640(CX)
 	VBROADCASTSS words6<>+0(SB), Z12
 	VMOVUPS      Z12, 704(CX)
@@ -1065,11 +1131,11 @@ TEXT ·cullAVX512(SB), $3200-40
 	VMOVUPS      Z11, 2048(CX)
 	VBROADCASTSS 76(SI), Z11
 	VMOVUPS      Z11, 2112(CX)
-	VBROADCASTSS words19<>+0(SB), Z11
-	VMOVUPS      Z11, 2176(CX)
 	VBROADCASTSS words20<>+0(SB), Z11
-	VMOVUPS      Z11, 2240(CX)
+	VMOVUPS      Z11, 2176(CX)
 	VBROADCASTSS words21<>+0(SB), Z11
+	VMOVUPS      Z11, 2240(CX)
+	VBROADCASTSS words22<>+0(SB), Z11
 	VMOVUPS      Z7, 2304(CX)
 	VMOVUPS      Z8, 2368(CX)
 	VMOVUPS      Z10, 2432(CX)
@@ -1319,35 +1385,35 @@ test:
 	VZEROUPPER
 	RET
 
-DATA words17<>+0(SB)/8, $0x49f8000049f80000
-DATA words17<>+8(SB)/8, $0x49f8000049f80000
-DATA words17<>+16(SB)/8, $0x49f8000049f80000
-DATA words17<>+24(SB)/8, $0x49f8000049f80000
-GLOBL words17<>(SB), RODATA|NOPTR, $32
-
-DATA words18<>+0(SB)/8, $0x0000000100000001
-DATA words18<>+8(SB)/8, $0x0000000100000001
-DATA words18<>+16(SB)/8, $0x0000000100000001
-DATA words18<>+24(SB)/8, $0x0000000100000001
+DATA words18<>+0(SB)/8, $0x49f8000049f80000
+DATA words18<>+8(SB)/8, $0x49f8000049f80000
+DATA words18<>+16(SB)/8, $0x49f8000049f80000
+DATA words18<>+24(SB)/8, $0x49f8000049f80000
 GLOBL words18<>(SB), RODATA|NOPTR, $32
 
-DATA words19<>+0(SB)/8, $0x3f8000083f800008
-DATA words19<>+8(SB)/8, $0x3f8000083f800008
-DATA words19<>+16(SB)/8, $0x3f8000083f800008
-DATA words19<>+24(SB)/8, $0x3f8000083f800008
+DATA words19<>+0(SB)/8, $0x0000000100000001
+DATA words19<>+8(SB)/8, $0x0000000100000001
+DATA words19<>+16(SB)/8, $0x0000000100000001
+DATA words19<>+24(SB)/8, $0x0000000100000001
 GLOBL words19<>(SB), RODATA|NOPTR, $32
 
-DATA words20<>+0(SB)/8, $0x4978000049780000
-DATA words20<>+8(SB)/8, $0x4978000049780000
-DATA words20<>+16(SB)/8, $0x4978000049780000
-DATA words20<>+24(SB)/8, $0x4978000049780000
+DATA words20<>+0(SB)/8, $0x3f8000083f800008
+DATA words20<>+8(SB)/8, $0x3f8000083f800008
+DATA words20<>+16(SB)/8, $0x3f8000083f800008
+DATA words20<>+24(SB)/8, $0x3f8000083f800008
 GLOBL words20<>(SB), RODATA|NOPTR, $32
 
-DATA words21<>+0(SB)/8, $0xffffffffffffffff
-DATA words21<>+8(SB)/8, $0xffffffffffffffff
-DATA words21<>+16(SB)/8, $0xffffffffffffffff
-DATA words21<>+24(SB)/8, $0xffffffffffffffff
+DATA words21<>+0(SB)/8, $0x4978000049780000
+DATA words21<>+8(SB)/8, $0x4978000049780000
+DATA words21<>+16(SB)/8, $0x4978000049780000
+DATA words21<>+24(SB)/8, $0x4978000049780000
 GLOBL words21<>(SB), RODATA|NOPTR, $32
+
+DATA words22<>+0(SB)/8, $0xffffffffffffffff
+DATA words22<>+8(SB)/8, $0xffffffffffffffff
+DATA words22<>+16(SB)/8, $0xffffffffffffffff
+DATA words22<>+24(SB)/8, $0xffffffffffffffff
+GLOBL words22<>(SB), RODATA|NOPTR, $32
 
 // func cullAVX2(out *Extents, boxes *Boxes, view *View, window *Window, n int)
 // Requires: AVX, AVX2, FMA3
@@ -1576,14 +1642,14 @@ loop:
 	VPOR        Y11, Y12, Y11
 	VMOVUPS     128(CX), Y12
 	VBLENDVPS   Y11, Y14, Y12, Y11
-	VBLENDVPS   Y8, words17<>+0(SB), Y6, Y6
+	VBLENDVPS   Y8, words18<>+0(SB), Y6, Y6
 	VBLENDVPS   Y8, Y14, Y13, Y13
 	VBLENDVPS   Y8, Y11, Y9, Y9
 	VMAXPS      Y14, Y13, Y11
 	VMINPS      Y12, Y11, Y11
 	VCVTTPS2DQ  Y11, Y11
 	VPADDD      words8<>+0(SB), Y11, Y11
-	VPSUBD      words18<>+0(SB), Y11, Y11
+	VPSUBD      words19<>+0(SB), Y11, Y11
 	VPSRAD      $0x08, Y11, Y11
 	VPMAXSD     Y14, Y11, Y11
 	VPMINSD     64(CX), Y11, Y11
@@ -1591,7 +1657,7 @@ loop:
 	VMAXPS      Y14, Y9, Y9
 	VCVTTPS2DQ  Y9, Y9
 	VPADDD      words8<>+0(SB), Y9, Y9
-	VPSUBD      words18<>+0(SB), Y9, Y9
+	VPSUBD      words19<>+0(SB), Y9, Y9
 	VPSRAD      $0x08, Y9, Y9
 	VPMAXSD     Y14, Y9, Y9
 	VPMINSD     64(CX), Y9, Y9
@@ -1668,14 +1734,14 @@ loop:
 	VPOR        Y12, Y0, Y0
 	VMOVUPS     832(CX), Y3
 	VBLENDVPS   Y0, Y14, Y3, Y0
-	VBLENDVPS   Y8, words17<>+0(SB), Y2, Y2
+	VBLENDVPS   Y8, words18<>+0(SB), Y2, Y2
 	VBLENDVPS   Y8, Y14, Y7, Y4
 	VBLENDVPS   Y8, Y0, Y1, Y0
 	VMAXPS      Y14, Y4, Y1
 	VMINPS      Y3, Y1, Y1
 	VCVTTPS2DQ  Y1, Y1
 	VPADDD      words8<>+0(SB), Y1, Y1
-	VPSUBD      words18<>+0(SB), Y1, Y1
+	VPSUBD      words19<>+0(SB), Y1, Y1
 	VPSRAD      $0x08, Y1, Y1
 	VPMAXSD     Y14, Y1, Y1
 	VPMINSD     768(CX), Y1, Y1
@@ -1683,7 +1749,7 @@ loop:
 	VMAXPS      Y14, Y0, Y0
 	VCVTTPS2DQ  Y0, Y0
 	VPADDD      words8<>+0(SB), Y0, Y0
-	VPSUBD      words18<>+0(SB), Y0, Y0
+	VPSUBD      words19<>+0(SB), Y0, Y0
 	VPSRAD      $0x08, Y0, Y0
 	VPMAXSD     Y14, Y0, Y0
 	VPMINSD     768(CX), Y0, Y0
@@ -1699,17 +1765,17 @@ loop:
 	VMULPS      1600(CX), Y0, Y0
 	VADDPS      1088(CX), Y0, Y0
 	VDIVPS      1664(CX), Y0, Y0
-	VMULPS      words19<>+0(SB), Y0, Y0
+	VMULPS      words20<>+0(SB), Y0, Y0
 	VMOVUPS     Y0, 512(DX)(AX*4)
 	VMOVUPS     1696(CX), Y0
 	VFMADD231PS words6<>+0(SB), Y0, Y2
-	VCMPPS      $0x01, words20<>+0(SB), Y2, Y0
-	VPXOR       words21<>+0(SB), Y0, Y0
+	VCMPPS      $0x01, words21<>+0(SB), Y2, Y0
+	VPXOR       words22<>+0(SB), Y0, Y0
 	VMOVUPS     1728(CX), Y1
 	VADDPS      1760(CX), Y1, Y1
 	VCMPPS      $0x01, Y1, Y14, Y1
 	VPOR        Y0, Y1, Y0
-	VBLENDVPS   Y0, words18<>+0(SB), Y14, Y0
+	VBLENDVPS   Y0, words19<>+0(SB), Y14, Y0
 	VMOVUPS     Y0, 640(DX)(AX*4)
 	ADDQ        $0x08, AX
 
@@ -1759,7 +1825,7 @@ TEXT ·footprintAVX512(SB), $64-24
 	LEAQ         63(SP), AX
 	ANDQ         $-64, AX
 	XORQ         AX, AX
-	VBROADCASTSS words22<>+0(SB), Z0
+	VBROADCASTSS words12<>+0(SB), Z0
 	VMOVUPS      Z0, Z16
 	VBROADCASTSS words10<>+0(SB), Z1
 	VMOVUPS      Z1, Z17
@@ -1825,12 +1891,6 @@ test:
 	VZEROUPPER
 	RET
 
-DATA words22<>+0(SB)/8, $0x3eaaaaab3eaaaaab
-DATA words22<>+8(SB)/8, $0x3eaaaaab3eaaaaab
-DATA words22<>+16(SB)/8, $0x3eaaaaab3eaaaaab
-DATA words22<>+24(SB)/8, $0x3eaaaaab3eaaaaab
-GLOBL words22<>(SB), RODATA|NOPTR, $32
-
 DATA words23<>+0(SB)/8, $0x40c0000040c00000
 DATA words23<>+8(SB)/8, $0x40c0000040c00000
 DATA words23<>+16(SB)/8, $0x40c0000040c00000
@@ -1862,9 +1922,9 @@ loop:
 	VMOVUPS      4096(DX)(AX*4), Y4
 	VMOVUPS      4352(DX)(AX*4), Y5
 	VMOVUPS      2560(DX)(AX*4), Y6
-	VFNMADD231PS words22<>+0(SB), Y4, Y6
+	VFNMADD231PS words12<>+0(SB), Y4, Y6
 	VMOVUPS      3328(DX)(AX*4), Y7
-	VMOVUPS      words22<>+0(SB), Y8
+	VMOVUPS      words12<>+0(SB), Y8
 	VFNMADD231PS Y4, Y8, Y7
 	VMOVUPS      2816(DX)(AX*4), Y4
 	VFNMADD231PS Y8, Y5, Y4
@@ -4341,7 +4401,7 @@ TEXT ·paintPlainAVX512(SB), $64-32
 	VMOVUPS      Z10, Z26
 	VBROADCASTSS words52<>+0(SB), Z11
 	VMOVUPS      Z11, Z27
-	VBROADCASTSS words16<>+0(SB), Z12
+	VBROADCASTSS words17<>+0(SB), Z12
 	VMOVUPS      Z12, Z28
 	VBROADCASTSS words5<>+0(SB), Z13
 	VMOVUPS      Z13, Z29
@@ -4515,7 +4575,7 @@ loop:
 	VCVTTPS2DQ   Y1, Y1
 	VPSLLD       $0x10, Y1, Y1
 	VPOR         Y0, Y1, Y0
-	VPOR         words16<>+0(SB), Y0, Y0
+	VPOR         words17<>+0(SB), Y0, Y0
 	VMOVUPS      (DX)(AX*4), Y1
 	VPCMPEQD     words5<>+0(SB), Y1, Y1
 	VMOVUPS      1024(DX)(AX*4), Y2
@@ -4574,7 +4634,7 @@ TEXT ·paintTexturedAVX512(SB), $256-40
 	VMOVUPS      Z15, Z31
 	VBROADCASTSS words52<>+0(SB), Z14
 	VMOVUPS      Z14, (CX)
-	VBROADCASTSS words16<>+0(SB), Z14
+	VBROADCASTSS words17<>+0(SB), Z14
 	VMOVUPS      Z14, 64(CX)
 	VBROADCASTSS words5<>+0(SB), Z14
 	VMOVUPS      Z14, 128(CX)
@@ -4780,7 +4840,7 @@ loop:
 	VCVTTPS2DQ   Y1, Y1
 	VPSLLD       $0x10, Y1, Y1
 	VPOR         Y0, Y1, Y0
-	VPOR         words16<>+0(SB), Y0, Y0
+	VPOR         words17<>+0(SB), Y0, Y0
 	VMOVUPS      (DX)(AX*4), Y1
 	VPCMPEQD     words5<>+0(SB), Y1, Y1
 	VMOVUPS      1024(DX)(AX*4), Y2
@@ -5384,7 +5444,7 @@ TEXT ·paintAVX512(SB), $64-24
 	VMOVUPS      Z7, Z23
 	VBROADCASTSS words52<>+0(SB), Z8
 	VMOVUPS      Z8, Z24
-	VBROADCASTSS words16<>+0(SB), Z9
+	VBROADCASTSS words17<>+0(SB), Z9
 	VMOVUPS      Z9, Z25
 	VBROADCASTSS words5<>+0(SB), Z10
 	VMOVUPS      Z10, Z26
@@ -5500,7 +5560,7 @@ loop:
 	VCVTTPS2DQ   Y1, Y1
 	VPSLLD       $0x10, Y1, Y1
 	VPOR         Y0, Y1, Y0
-	VPOR         words16<>+0(SB), Y0, Y0
+	VPOR         words17<>+0(SB), Y0, Y0
 	VMOVUPS      (CX)(AX*4), Y1
 	VPCMPEQD     words5<>+0(SB), Y1, Y1
 	VMOVUPS      1024(CX)(AX*4), Y2
@@ -5559,15 +5619,15 @@ TEXT ·overAVX512(SB), $576-24
 	VMOVUPS      Z11, (CX)
 	VBROADCASTSS words52<>+0(SB), Z11
 	VMOVUPS      Z11, 64(CX)
-	VBROADCASTSS words13<>+0(SB), Z11
+	VBROADCASTSS words14<>+0(SB), Z11
 	VMOVUPS      Z11, 128(CX)
 	VBROADCASTSS words7<>+0(SB), Z11
 	VMOVUPS      Z11, 192(CX)
 	VBROADCASTSS words9<>+0(SB), Z11
 	VMOVUPS      Z11, 256(CX)
-	VBROADCASTSS words14<>+0(SB), Z11
-	VMOVUPS      Z11, 320(CX)
 	VBROADCASTSS words15<>+0(SB), Z11
+	VMOVUPS      Z11, 320(CX)
+	VBROADCASTSS words16<>+0(SB), Z11
 	VMOVUPS      Z11, 384(CX)
 	VBROADCASTSS words60<>+0(SB), Z11
 	VMOVUPS      Z11, 448(CX)
@@ -5856,18 +5916,18 @@ loop:
 	VPSLLD       $0x10, Y3, Y3
 	VPOR         Y0, Y3, Y0
 	VMOVUPS      words31<>+0(SB), Y3
-	VFMADD231PS  words13<>+0(SB), Y2, Y3
+	VFMADD231PS  words14<>+0(SB), Y2, Y3
 	VCVTTPS2DQ   Y3, Y3
 	VPAND        words7<>+0(SB), Y0, Y5
 	VPMULLD      Y5, Y3, Y5
 	VPADDD       words9<>+0(SB), Y5, Y5
 	VPSRLD       $0x08, Y5, Y5
 	VPAND        words7<>+0(SB), Y5, Y5
-	VPAND        words14<>+0(SB), Y0, Y0
+	VPAND        words15<>+0(SB), Y0, Y0
 	VPMULLD      Y0, Y3, Y0
-	VPADDD       words15<>+0(SB), Y0, Y0
+	VPADDD       words16<>+0(SB), Y0, Y0
 	VPSRLD       $0x08, Y0, Y0
-	VPAND        words14<>+0(SB), Y0, Y0
+	VPAND        words15<>+0(SB), Y0, Y0
 	VPOR         Y5, Y0, Y0
 	VMAXPS       words5<>+0(SB), Y2, Y2
 	VMINPS       Y4, Y2, Y2
@@ -5927,7 +5987,7 @@ TEXT ·paintNormalsAVX512(SB), $64-32
 	VMOVUPS      Z12, Z28
 	VBROADCASTSS words58<>+0(SB), Z13
 	VMOVUPS      Z13, Z29
-	VBROADCASTSS words16<>+0(SB), Z14
+	VBROADCASTSS words17<>+0(SB), Z14
 	VMOVUPS      Z14, Z30
 	JMP          test
 
@@ -6064,7 +6124,7 @@ loop:
 	VCVTTPS2DQ  Y1, Y0
 	VPSLLD      $0x10, Y0, Y0
 	VPOR        Y3, Y0, Y0
-	VPOR        words16<>+0(SB), Y0, Y0
+	VPOR        words17<>+0(SB), Y0, Y0
 	VMOVUPS     (DX)(AX*4), Y1
 	VPCMPEQD    words5<>+0(SB), Y1, Y1
 	VMOVUPS     1024(DX)(AX*4), Y2
@@ -6127,7 +6187,7 @@ TEXT ·weighAVX512(SB), $640-40
 	VMOVUPS      Z15, 64(CX)
 	VBROADCASTSS (SI), Z15
 	VBROADCASTSS 4(SI), Z14
-	VBROADCASTSS words17<>+0(SB), Z13
+	VBROADCASTSS words18<>+0(SB), Z13
 	VMOVUPS      Z13, 128(CX)
 	VBROADCASTSS words61<>+0(SB), Z13
 	VMOVUPS      Z15, 192(CX)
@@ -6474,7 +6534,7 @@ loop:
 	VPANDN       Y5, Y7, Y8
 	VPANDN       Y6, Y7, Y9
 	VADDPS       Y8, Y9, Y8
-	VMULPS       words17<>+0(SB), Y0, Y9
+	VMULPS       words18<>+0(SB), Y0, Y9
 	VCMPPS       $0x01, Y9, Y8, Y8
 	VMULPS       Y3, Y2, Y3
 	VADDPS       608(CX), Y3, Y3
@@ -6527,7 +6587,7 @@ loop:
 	VPANDN       Y9, Y7, Y13
 	VPANDN       Y12, Y7, Y14
 	VADDPS       Y13, Y14, Y13
-	VMULPS       words17<>+0(SB), Y6, Y14
+	VMULPS       words18<>+0(SB), Y6, Y14
 	VCMPPS       $0x01, Y14, Y13, Y13
 	VMULPS       Y10, Y8, Y10
 	VADDPS       608(CX), Y10, Y10
@@ -6583,7 +6643,7 @@ loop:
 	VPANDN       Y12, Y7, Y1
 	VPANDN       Y15, Y7, Y7
 	VADDPS       Y1, Y7, Y1
-	VMULPS       words17<>+0(SB), Y10, Y7
+	VMULPS       words18<>+0(SB), Y10, Y7
 	VCMPPS       $0x01, Y7, Y1, Y1
 	VMULPS       Y13, Y11, Y7
 	VADDPS       608(CX), Y7, Y7
@@ -6784,7 +6844,7 @@ TEXT ·orientAVX512(SB), $1024-40
 	VMOVUPS      Z12, Z28
 	VBROADCASTSS words63<>+0(SB), Z13
 	VMOVUPS      Z13, Z29
-	VBROADCASTSS words21<>+0(SB), Z14
+	VBROADCASTSS words22<>+0(SB), Z14
 	VMOVUPS      Z14, Z30
 	VBROADCASTSS 68(SI), Z15
 	VMOVUPS      Z15, Z31
@@ -7137,7 +7197,7 @@ loop:
 	VMOVUPS      Y9, 768(CX)
 	VMOVUPS      words63<>+0(SB), Y9
 	VCMPPS       $0x01, Y14, Y9, Y9
-	VPXOR        words21<>+0(SB), Y9, Y9
+	VPXOR        words22<>+0(SB), Y9, Y9
 	VBLENDVPS    Y9, Y7, Y11, Y11
 	VBLENDVPS    Y9, Y8, Y10, Y10
 	VBLENDVPS    Y9, Y6, Y13, Y13
@@ -7423,7 +7483,7 @@ TEXT ·projectAVX512(SB), $640-104
 	VMOVUPS      Z15, 256(CX)
 	VBROADCASTSS words8<>+0(SB), Z15
 	VMOVUPS      Z15, 320(CX)
-	VBROADCASTSS words18<>+0(SB), Z15
+	VBROADCASTSS words19<>+0(SB), Z15
 	VMOVUPS      Z15, 384(CX)
 	VBROADCASTSS words5<>+0(SB), Z15
 	VMOVUPS      Z15, 448(CX)
@@ -7586,12 +7646,12 @@ loop:
 	VMOVUPS Y0, 1024(DX)(AX*4)
 	VMOVUPS Y1, 2048(DX)(AX*4)
 	VPADDD  words8<>+0(SB), Y5, Y1
-	VPSUBD  words18<>+0(SB), Y1, Y1
+	VPSUBD  words19<>+0(SB), Y1, Y1
 	VPSRAD  $0x08, Y1, Y1
 	VPMAXSD words5<>+0(SB), Y1, Y1
 	VPMINSD 128(CX), Y1, Y1
 	VPADDD  words8<>+0(SB), Y0, Y0
-	VPSUBD  words18<>+0(SB), Y0, Y0
+	VPSUBD  words19<>+0(SB), Y0, Y0
 	VPSRAD  $0x08, Y0, Y0
 	VPMAXSD words5<>+0(SB), Y0, Y0
 	VPMINSD 608(CX), Y0, Y0
@@ -7656,7 +7716,7 @@ TEXT ·classifyAVX512(SB), $1280-104
 	VMOVUPS      Z14, (CX)
 	VPXORD       Z15, Z14, Z14
 	VMOVUPS      Z14, 64(CX)
-	VBROADCASTSS words18<>+0(SB), Z14
+	VBROADCASTSS words19<>+0(SB), Z14
 	VMOVUPS      Z14, 128(CX)
 	VBROADCASTSS words5<>+0(SB), Z14
 	VMOVUPS      Z14, 192(CX)
@@ -7676,7 +7736,7 @@ TEXT ·classifyAVX512(SB), $1280-104
 	VADDPS       Z13, Z15, Z13
 	VBROADCASTSS 80(R8), Z15
 	VMOVUPS      Z15, 448(CX)
-	VBROADCASTSS words21<>+0(SB), Z15
+	VBROADCASTSS words22<>+0(SB), Z15
 	VMOVUPS      Z15, 512(CX)
 	VBROADCASTSS words28<>+0(SB), Z15
 	VMOVUPS      Z15, 576(CX)
@@ -7690,7 +7750,7 @@ TEXT ·classifyAVX512(SB), $1280-104
 	VMOVUPS      Z15, 832(CX)
 	VBROADCASTSS words66<>+0(SB), Z15
 	VMOVUPS      Z15, 896(CX)
-	VBROADCASTSS words17<>+0(SB), Z15
+	VBROADCASTSS words18<>+0(SB), Z15
 	VMOVUPS      Z15, 960(CX)
 	VBROADCASTSS words67<>+0(SB), Z15
 	VMOVUPS      Z13, 1024(CX)
@@ -7912,7 +7972,7 @@ loop:
 	VMULPS    64(CX), Y4, Y7
 	VCMPPS    $0x01, Y7, Y5, Y8
 	VMOVUPS   words5<>+0(SB), Y9
-	VBLENDVPS Y8, words18<>+0(SB), Y9, Y8
+	VBLENDVPS Y8, words19<>+0(SB), Y9, Y8
 	VCMPPS    $0x01, Y7, Y6, Y7
 	VBLENDVPS Y7, words64<>+0(SB), Y9, Y7
 	VPOR      Y8, Y7, Y7
@@ -7926,7 +7986,7 @@ loop:
 	VPOR      Y7, Y8, Y7
 	VMOVUPS   128(CX), Y8
 	VCMPPS    $0x02, Y3, Y8, Y3
-	VPXOR     words21<>+0(SB), Y3, Y3
+	VPXOR     words22<>+0(SB), Y3, Y3
 	VBLENDVPS Y3, words28<>+0(SB), Y9, Y3
 	VPOR      Y7, Y3, Y3
 	VMULPS    160(CX), Y0, Y0
@@ -7942,9 +8002,9 @@ loop:
 	VPANDN    Y5, Y1, Y2
 	VPANDN    Y6, Y1, Y1
 	VADDPS    Y2, Y1, Y1
-	VMULPS    words17<>+0(SB), Y4, Y2
+	VMULPS    words18<>+0(SB), Y4, Y2
 	VCMPPS    $0x01, Y2, Y1, Y1
-	VPXOR     words21<>+0(SB), Y1, Y1
+	VPXOR     words22<>+0(SB), Y1, Y1
 	VBLENDVPS Y1, words67<>+0(SB), Y9, Y1
 	VPOR      Y0, Y1, Y0
 	VMOVUPS   Y0, 4096(DX)(AX*4)
@@ -7992,7 +8052,7 @@ TEXT ·setupAVX512(SB), $1344-40
 	VMOVUPS      Z0, Z16
 	VBROADCASTSS words8<>+0(SB), Z1
 	VMOVUPS      Z1, Z17
-	VBROADCASTSS words18<>+0(SB), Z2
+	VBROADCASTSS words19<>+0(SB), Z2
 	VMOVUPS      Z2, Z18
 	VBROADCASTSS words27<>+0(SB), Z3
 	VMOVUPS      Z3, Z19
@@ -8026,7 +8086,7 @@ TEXT ·setupAVX512(SB), $1344-40
 	VMOVUPS      Z15, 64(CX)
 	VBROADCASTSS words74<>+0(SB), Z15
 	VMOVUPS      Z15, 128(CX)
-	VBROADCASTSS words13<>+0(SB), Z15
+	VBROADCASTSS words14<>+0(SB), Z15
 	VMOVUPS      Z15, 192(CX)
 	JMP          test
 
@@ -8448,7 +8508,7 @@ loop:
 	VPMINSD   Y2, Y0, Y6
 	VPMINSD   Y4, Y6, Y6
 	VPADDD    words8<>+0(SB), Y6, Y6
-	VPSUBD    words18<>+0(SB), Y6, Y6
+	VPSUBD    words19<>+0(SB), Y6, Y6
 	VPSRAD    $0x08, Y6, Y6
 	VPMAXSD   words5<>+0(SB), Y6, Y6
 	VPMINSD   (CX), Y6, Y6
@@ -8457,25 +8517,25 @@ loop:
 	VPMINSD   Y3, Y1, Y7
 	VPMINSD   Y5, Y7, Y7
 	VPADDD    words8<>+0(SB), Y7, Y7
-	VPSUBD    words18<>+0(SB), Y7, Y7
+	VPSUBD    words19<>+0(SB), Y7, Y7
 	VPSRAD    $0x08, Y7, Y7
 	VPMAXSD   words5<>+0(SB), Y7, Y7
 	VPMINSD   32(CX), Y7, Y7
 	VPMAXSD   Y2, Y0, Y8
 	VPMAXSD   Y4, Y8, Y8
 	VPADDD    words8<>+0(SB), Y8, Y8
-	VPSUBD    words18<>+0(SB), Y8, Y8
+	VPSUBD    words19<>+0(SB), Y8, Y8
 	VPSRAD    $0x08, Y8, Y8
 	VPMAXSD   words5<>+0(SB), Y8, Y8
 	VPMINSD   (CX), Y8, Y8
 	VPSUBD    Y6, Y8, Y8
 	VPADDD    words27<>+0(SB), Y8, Y8
-	VPSUBD    words18<>+0(SB), Y8, Y8
+	VPSUBD    words19<>+0(SB), Y8, Y8
 	VPSRAD    $0x03, Y8, Y8
 	VPMAXSD   Y3, Y1, Y9
 	VPMAXSD   Y5, Y9, Y9
 	VPADDD    words8<>+0(SB), Y9, Y9
-	VPSUBD    words18<>+0(SB), Y9, Y9
+	VPSUBD    words19<>+0(SB), Y9, Y9
 	VPSRAD    $0x08, Y9, Y9
 	VPMAXSD   words5<>+0(SB), Y9, Y9
 	VPMINSD   32(CX), Y9, Y9
@@ -8519,7 +8579,7 @@ loop:
 	VCVTDQ2PS Y14, Y14
 	VBLENDVPS Y2, Y14, Y6, Y2
 	VPSRAD    $0x1f, Y2, Y6
-	VPOR      words18<>+0(SB), Y6, Y6
+	VPOR      words19<>+0(SB), Y6, Y6
 	VCMPPS    $0x00, words5<>+0(SB), Y2, Y14
 	VPCMPEQD  64(CX), Y6, Y15
 	VPOR      Y14, Y15, Y14
@@ -8589,7 +8649,7 @@ loop:
 	VADDPS    Y5, Y11, Y10
 	VADDPS    Y4, Y10, Y4
 	VMULPS    words72<>+0(SB), Y2, Y2
-	VPSUBD    words18<>+0(SB), Y8, Y10
+	VPSUBD    words19<>+0(SB), Y8, Y10
 	VCVTDQ2PS Y10, Y10
 	VMULPS    Y2, Y10, Y10
 	VMINPS    Y14, Y10, Y11
@@ -8617,7 +8677,7 @@ loop:
 	VPSUBD    Y3, Y14, Y4
 	VPSRLD    $0x1f, Y4, Y4
 	VPADDD    Y2, Y4, Y4
-	VPSUBD    words18<>+0(SB), Y4, Y4
+	VPSUBD    words19<>+0(SB), Y4, Y4
 	VPSRAD    $0x1f, Y4, Y4
 	VPSRAD    $0x08, Y0, Y8
 	VPSRAD    $0x08, Y1, Y9
@@ -8643,7 +8703,7 @@ loop:
 	VMOVUPS   words69<>+0(SB), Y8
 	VCMPPS    $0x01, Y4, Y8, Y4
 	VPSRAD    $0x1f, Y1, Y1
-	VPOR      words18<>+0(SB), Y1, Y1
+	VPOR      words19<>+0(SB), Y1, Y1
 	VPMULLD   words73<>+0(SB), Y1, Y1
 	VBLENDVPS Y4, Y1, Y0, Y0
 	VMOVUPS   Y0, (DX)(AX*4)
@@ -8655,7 +8715,7 @@ loop:
 	VPSUBD    Y1, Y14, Y2
 	VPSRLD    $0x1f, Y2, Y2
 	VPADDD    Y0, Y2, Y2
-	VPSUBD    words18<>+0(SB), Y2, Y2
+	VPSUBD    words19<>+0(SB), Y2, Y2
 	VPSRAD    $0x1f, Y2, Y2
 	VMOVUPS   256(CX), Y3
 	VPSRAD    $0x08, Y3, Y4
@@ -8682,7 +8742,7 @@ loop:
 	VPANDN    Y3, Y7, Y4
 	VCMPPS    $0x01, Y4, Y8, Y4
 	VPSRAD    $0x1f, Y3, Y3
-	VPOR      words18<>+0(SB), Y3, Y3
+	VPOR      words19<>+0(SB), Y3, Y3
 	VPMULLD   words73<>+0(SB), Y3, Y3
 	VBLENDVPS Y4, Y3, Y2, Y2
 	VMOVUPS   Y2, 512(DX)(AX*4)
@@ -8694,7 +8754,7 @@ loop:
 	VPSUBD    Y1, Y14, Y2
 	VPSRLD    $0x1f, Y2, Y2
 	VPADDD    Y0, Y2, Y2
-	VPSUBD    words18<>+0(SB), Y2, Y2
+	VPSUBD    words19<>+0(SB), Y2, Y2
 	VPSRAD    $0x1f, Y2, Y2
 	VMOVUPS   672(CX), Y3
 	VPSRAD    $0x08, Y3, Y4
@@ -8721,7 +8781,7 @@ loop:
 	VPANDN    Y3, Y7, Y4
 	VCMPPS    $0x01, Y4, Y8, Y4
 	VPSRAD    $0x1f, Y3, Y3
-	VPOR      words18<>+0(SB), Y3, Y3
+	VPOR      words19<>+0(SB), Y3, Y3
 	VPMULLD   words73<>+0(SB), Y3, Y3
 	VBLENDVPS Y4, Y3, Y2, Y2
 	VMOVUPS   Y2, 1024(DX)(AX*4)
@@ -8751,8 +8811,8 @@ loop:
 	VADDPS    Y4, Y6, Y4
 	VSUBPS    Y4, Y1, Y4
 	VMOVUPS   Y4, 4608(DX)(AX*4)
-	VMULPS    words13<>+0(SB), Y5, Y4
-	VMULPS    words13<>+0(SB), Y3, Y3
+	VMULPS    words14<>+0(SB), Y5, Y4
+	VMULPS    words14<>+0(SB), Y3, Y3
 	VMOVUPS   Y4, 5120(DX)(AX*4)
 	VMOVUPS   Y3, 5632(DX)(AX*4)
 	VMINPS    Y0, Y2, Y3
@@ -9510,7 +9570,7 @@ TEXT ·wireAVX512(SB), $640-40
 	VBROADCASTSS words6<>+0(SB), Z15
 	VMOVUPS      Z15, (CX)
 	VBROADCASTSS (DI), Z15
-	VBROADCASTSS words13<>+0(SB), Z14
+	VBROADCASTSS words14<>+0(SB), Z14
 	VMOVUPS      Z14, 64(CX)
 	VBROADCASTSS words42<>+0(SB), Z14
 	VMOVUPS      Z14, 128(CX)
@@ -9741,7 +9801,7 @@ loop:
 	VMULPS       Y3, Y1, Y0
 	VMAXPS       words5<>+0(SB), Y0, Y0
 	VMINPS       Y4, Y0, Y0
-	VMULPS       words13<>+0(SB), Y0, Y0
+	VMULPS       words14<>+0(SB), Y0, Y0
 	VCVTTPS2DQ   Y0, Y0
 	VPAND        words7<>+0(SB), Y5, Y1
 	VMOVUPS      words8<>+0(SB), Y2

@@ -50,6 +50,11 @@ func Dome(shade, depth, before, after []float32, p *Probe, n int) {
 	dome(shade, depth, before, after, p, n)
 }
 
+// MeanOfThree averages the first n values of three rows.
+func MeanOfThree(mean, a, b, c []float32, n int) {
+	meanOfThree(mean, a, b, c, n)
+}
+
 // Darken dims by their shade those of the first n pixels that have a depth.
 func Darken(color []uint32, shade, depth []float32, n int) {
 	darken(color, shade, depth, n)
