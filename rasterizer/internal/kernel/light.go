@@ -48,18 +48,21 @@ func (rig *Rig) glossOf(f Finish) gloss {
 	return gloss{
 		alpha, (alpha*alpha - 1) / (2 + 2*rig.Key.Toward.Z), 0.5 * rig.Key.Power * alpha * alpha, 2 - 2*alpha,
 		1 / (0.06 + 1.5*alpha), image * rig.Room, 0.65 * (1 - image) * rig.Room,
-		1 - f.Roughness,
+		0.6 * (1 - f.Roughness),
 		f.Metallic, (1 - f.Metallic) * (1 - dielectric), (1 - f.Metallic) * dielectric,
 	}
 }
 
-// room returns the brightness that a unit normal mirrors: a floor, a ceiling, and a soft box at the key and the fill light.
+// room returns the brightness that a unit normal mirrors: a floor that darkens towards
+// the horizon, walls that brighten there, and a soft box at the key and the fill light.
 func (rig *Rig) room(n Vec, sharp float32) float32 {
 	// The mirrored ray is 2 n.Z n − Z, so its product with a direction d is 2 n.Z (n·d) − d.Z.
-	mirror := greater(n.Z, 0) * (2 * sharp)
-	return 0.12 + 0.36*saturate(mirror*n.Y+(0.5+0.15*sharp)) +
-		1.1*saturate(mirror*n.dot(rig.Key.Toward)+(0.5-(rig.Key.Toward.Z+0.82)*sharp)) +
-		0.7*saturate(mirror*n.dot(rig.Fill.Toward)+(0.5-(rig.Fill.Toward.Z+0.88)*sharp))
+	twice := 2 * greater(n.Z, 0)
+	rise, mirror := twice*n.Y, twice*sharp
+	ground, walls := 0.1+0.2*rise*rise, 0.82-0.45*rise-0.2*twice*n.Z
+	return mix(ground, greater(walls, 0.12), saturate(rise*sharp+(0.5+0.15*sharp))) +
+		1.3*saturate(mirror*n.dot(rig.Key.Toward)+(0.5-(rig.Key.Toward.Z+0.85)*sharp)) +
+		0.7*saturate(mirror*n.dot(rig.Fill.Toward)+(0.5-(rig.Fill.Toward.Z+0.93)*sharp))
 }
 
 // shine evaluates glTF's metallic-roughness model for a unit normal and an eye along +Z,
