@@ -40,7 +40,7 @@ func TestContentDecidesTheFormat(t *testing.T) {
 }
 
 func TestTextSavedAnotherWay(t *testing.T) {
-	for _, data := range []string{triangleOBJ, asciiSquare, encodePLY(mixedHeader, mixedRows, "ascii"), everyOFFField} {
+	for _, data := range []string{triangleOBJ, asciiSquare, encodePLY(mixedHeader, mixedRows, "ascii"), everyOFFField, string(samples(t, "gltf")[4])} {
 		want := mustRead(t, "m", data).report()
 		utf16, _ := unicode.UTF16(unicode.BigEndian, unicode.UseBOM).NewEncoder().String(data)
 		for _, variant := range []string{
@@ -78,7 +78,12 @@ func TestWhatIsNotAModel(t *testing.T) {
 func TestGzipBombIsRefused(t *testing.T) {
 	t.Setenv("TMPDIR", t.TempDir())
 	bomb := strings.Repeat(gzipped(strings.Repeat("\x00", 4<<20)), 2000)
-	wantErrors(t, "m.stl.gz", map[string]string{bomb: "it unpacks to more than"})
+	wantErrors(t, "m.stl.gz", map[string]string{bomb: "it unpacks past the limit"})
+}
+
+func TestGzipDoesNotRaiseTheLimits(t *testing.T) {
+	const large = `{"meshes":[{"primitives":[{"attributes":{"POSITION":0}}]}],"accessors":[{"componentType":5126,"count":3e7,"type":"VEC3"}]}`
+	wantErrors(t, "m.gltf.gz", map[string]string{gzipped(large + strings.Repeat(" ", 12<<20)): "mesh 0, primitive 0: POSITION: it unpacks past the limit"})
 }
 
 func TestMessagesHoldNoControlCharacters(t *testing.T) {

@@ -145,8 +145,8 @@ func refuse(src *source.Source, head []byte) error {
 	switch {
 	case len(start) == 0 && src.Size() <= sniffSize:
 		return errors.New("the file is empty")
-	case has("version https://git-lfs"):
-		return errors.New("this is a Git LFS pointer, not the model; fetch the model with: git lfs pull")
+	case has(source.LFSSignature):
+		return source.ErrLFSPointer
 	case has("/annex/objects/"):
 		return errors.New("this is a git-annex pointer, not the model; fetch the model with: git annex get")
 	case bytes.HasPrefix(start, []byte("<")) && (mentions("<html") || mentions("<!doctype html") || mentions("<body")):

@@ -1,20 +1,15 @@
 package format
 
 import (
-	"bytes"
 	"context"
 	"errors"
 	"fmt"
 	"io"
 	"io/fs"
-	"path"
 	"runtime"
-	"strings"
-
-	"github.com/klauspost/compress/gzip"
 
 	"example.com/termrast/format/internal/source"
-	"example.com/termrast/format/internal/stl"
+	"example.com/termrast/scene"
 )
 
 // readShare is the part of the progress that the reader reports. Finishing takes the rest.
@@ -25,7 +20,9 @@ type job struct {
 	ctx  context.Context
 	name string
 	// path is where another program finds these very bytes, or empty.
-	path   string
+	path string
+	// packed is the size of the gzip file that they came from, or 0.
+	packed int64
 	folder source.Folder
 	opts   Options
 }
@@ -56,7 +53,7 @@ func (j job) open(info fs.FileInfo, open func() (fs.File, error)) (*File, error)
 func (j job) stream(open func() (io.ReadCloser, error)) (*File, error) {
 	return j.through(open, func(size int64) error {
 		if size > source.MaxUnpackedBytes {
-			return fmt.Errorf("past the limit of %d MiB for a stream; save it as a file", source.MaxUnpackedBytes>>20)
+			return fmt.Errorf("%w of %d MiB for a stream; save it as a file", scene.ErrLimit, source.MaxUnpackedBytes>>20)
 		}
 		return nil
 	}, job.unpack)
@@ -71,71 +68,6 @@ func (j job) through(open func() (io.ReadCloser, error), check func(size int64) 
 	defer s.close()
 	j.path = ""
 	return next(j, s.contents())
-}
-
-// unpack undoes gzip.
-func (j job) unpack(data *io.SectionReader) (*File, error) {
-	if !j.beginsWith(data, "\x1f\x8b\x08") {
-		return j.transcode(data)
-	}
-	if ext := path.Ext(j.name); strings.EqualFold(ext, ".gz") {
-		j.name = strings.TrimSuffix(j.name, ext)
-	}
-	packed := io.NewSectionReader(data, 0, data.Size())
-	consumed := func() int64 {
-		offset, _ := packed.Seek(0, io.SeekCurrent) // cannot fail
-		return offset
-	}
-	return j.through(func() (io.ReadCloser, error) {
-		r, err := gzip.NewReader(packed)
-		return gzipErrors{r, consumed}, describeGzip(err, consumed())
-	}, func(size int64) error { return source.CheckUnpacked(consumed(), size) }, job.transcode)
-}
-
-// gzipErrors adds the place to a gzip stream's errors.
-type gzipErrors struct {
-	io.ReadCloser
-	offset func() int64
-}
-
-func (g gzipErrors) Read(p []byte) (int, error) {
-	n, err := g.ReadCloser.Read(p)
-	if errors.Is(err, gzip.ErrHeader) { // padding after the last member, which gzip itself lets pass
-		err = io.EOF
-	}
-	return n, describeGzip(err, g.offset())
-}
-
-func describeGzip(err error, offset int64) error {
-	switch {
-	case err == nil || errors.Is(err, io.EOF):
-		return err
-	case errors.Is(err, io.ErrUnexpectedEOF):
-		return fmt.Errorf("byte %d: the gzip data is truncated", offset)
-	}
-	return fmt.Errorf("before byte %d: the gzip data is damaged: %w", offset, err)
-}
-
-// transcode turns text with a byte-order mark into plain UTF-8.
-func (j job) transcode(data *io.SectionReader) (*File, error) {
-	if !j.beginsWith(data, "\xef\xbb\xbf", "\xff\xfe", "\xfe\xff") {
-		return j.read(data)
-	}
-	return j.through(func() (io.ReadCloser, error) {
-		return io.NopCloser(source.NewUTF8Reader(io.NewSectionReader(data, 0, data.Size()))), nil
-	}, func(int64) error { return nil }, job.read)
-}
-
-// beginsWith looks for signatures, which a binary STL's free header may have by chance.
-func (j job) beginsWith(data *io.SectionReader, signatures ...string) bool {
-	src := source.New(j.ctx, source.Input{Data: data})
-	head := src.Head(4)
-	for _, signature := range signatures {
-		if bytes.HasPrefix(head, []byte(signature)) {
-			return !stl.IsBinary(src)
-		}
-	}
-	return false
 }
 
 func (j job) read(data *io.SectionReader) (*File, error) {
@@ -154,7 +86,7 @@ func (j job) read(data *io.SectionReader) (*File, error) {
 }
 
 func (j job) source(data *io.SectionReader) *source.Source {
-	in := source.Input{Name: j.name, Data: data, Folder: j.folder}
+	in := source.Input{Name: j.name, Data: data, Packed: j.packed, Folder: j.folder}
 	if j.opts.Progress != nil {
 		in.Progress = func(fraction float64) { j.opts.Progress(readShare * fraction) }
 	}

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"testing"
 
+	"example.com/termrast/format/internal/source"
 	"example.com/termrast/geom"
 	"example.com/termrast/scene"
 )
@@ -170,4 +171,20 @@ func TestMTLMaps(t *testing.T) {
 	if m := materialOf(t, "map_Kd cut.png\nmap_Ke cut.png\nnewmtl unused\nmap_Kd none.png", `texture "cut.png"`); m.BaseColorMap != nil || m.Emissive != [3]float32{} {
 		t.Errorf("a damaged picture gives %+v", m)
 	}
+}
+
+func TestOBJAndMTLInDifferentEncodings(t *testing.T) {
+	for _, names := range [][2]string{{"caf\xe9", "café"}, {"CAFÉ", "caf\xe9"}, {"caf\xe9", "caf\xe9"}, {"cafe\u0301", "café"}} {
+		m := folder{
+			"m.obj": "mtllib m.mtl\nusemtl " + names[0] + "\nvt 0 0\n" + corners + "f 1/1 2/1 3/1\n",
+			"m.mtl": "newmtl caf\xe8\nnewmtl " + names[1] + "\nmap_Kd " + names[1] + ".png\n", "café.png": pngOf(red),
+		}.mustOpen(t, "m.obj").meshes()[0]
+		if m.Material.BaseColorMap == nil {
+			t.Errorf("%q finds %+v", names, m.Material)
+		}
+	}
+}
+
+func TestCompanionsThatAreLFSPointers(t *testing.T) {
+	folder{"m.obj": "mtllib m.mtl\nusemtl a\n" + triangleOBJ, "m.mtl": "newmtl a\nmap_Kd a.png", "a.png": source.LFSSignature}.mustOpen(t, "m.obj", "git lfs pull")
 }

@@ -61,7 +61,7 @@ func Paint(m *scene.Mesh, triangles []color.NRGBA) {
 		for i, v := range m.Indices {
 			m.Indices[i] = vertices.Vertex(v, triangles[i/3])
 		}
-		*m = *Select(m, vertices.Sources)
+		*m = *m.Select(vertices.Sources)
 		m.Colors = vertices.Keys
 	}
 	if len(m.Colors) > 0 && m.Material == nil {

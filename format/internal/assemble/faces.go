@@ -1,5 +1,4 @@
-// Package assemble builds meshes from the lists of vertices and faces that OBJ,
-// STL, PLY and OFF have in common.
+// Package assemble builds meshes from the lists of vertices and faces that the formats have in common.
 package assemble
 
 import (
@@ -69,6 +68,11 @@ func CheckLimits(triangles, vertices int) error {
 		return fmt.Errorf("%w of %d vertices or points", scene.ErrLimit, scene.MaxPoints)
 	}
 	return nil
+}
+
+// OutOfRange returns the error for an index, as the file has it, that names none of the vertices.
+func OutOfRange[T int | uint32](index T, vertices int) error {
+	return fmt.Errorf("vertex index %d is out of range: there are only %d vertices", index, vertices)
 }
 
 // Count returns "1 face" or "2 faces".

@@ -59,9 +59,12 @@ func (o *Origin) choose(positions []geom.Vec3) {
 	o.at, o.chosen = geom.V(shift(axes[0]), shift(axes[1]), shift(axes[2])), true
 }
 
+// Transform takes narrowed positions back to where the file has them.
+func (o *Origin) Transform() geom.Matrix { return geom.Translation(o.at) }
+
 // Scene returns a scene that puts the meshes back where the file has them.
 func (o *Origin) Scene(meshes ...*scene.Mesh) *scene.Scene {
 	s := scene.New(meshes...)
-	s.Nodes[0].Transform = geom.Translation(o.at)
+	s.Nodes[0].Transform = o.Transform()
 	return s
 }

@@ -42,24 +42,8 @@ func (s *Splitter[Key]) Reserve(added int, f Forecast) {
 	s.Sources, s.Keys, s.older = Reserve(s.Sources, added, f), Reserve(s.Keys, added, f), Reserve(s.older, added, f)
 }
 
-// Select returns a copy of m that has only these of its vertices. The indices are left as they are.
-func Select(m *scene.Mesh, vertices []uint32) *scene.Mesh {
-	part := *m
-	part.Positions, part.Normals = gather(m.Positions, vertices), gather(m.Normals, vertices)
-	part.UVs[0], part.Colors = gather(m.UVs[0], vertices), gather(m.Colors, vertices)
-	return &part
-}
-
-func gather[T any](values []T, indices []uint32) []T {
-	if len(values) == 0 {
-		return nil
-	}
-	picked := make([]T, len(indices))
-	for i, index := range indices {
-		picked[i] = values[index]
-	}
-	return picked
-}
+// Select is [scene.Mesh.Select].
+func Select(m *scene.Mesh, vertices []uint32) *scene.Mesh { return m.Select(vertices) }
 
 // Runs says which group, such as a material, each index of a mesh belongs to.
 type Runs []run
@@ -106,7 +90,7 @@ func (r Runs) Split(m *scene.Mesh, material func(group int) *scene.Material) (pa
 				indices = append(indices, places[v]-1)
 			}
 		}
-		part := Select(m, used)
+		part := m.Select(used)
 		part.Indices, part.Material = indices, material(group)
 		for _, v := range used {
 			places[v] = 0

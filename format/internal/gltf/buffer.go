@@ -1,7 +1,6 @@
 package gltf
 
 import (
-	"bytes"
 	"cmp"
 	"encoding/base64"
 	"errors"
@@ -82,13 +81,10 @@ func (r *reader) file(uri string) ([]byte, error) {
 		data, err := r.src.ReadBuffer(unescape(uri))
 		if err != nil && unescape(uri) != uri {
 			if literal, err := r.src.ReadBuffer(uri); err == nil {
-				return literal, r.spend(len(literal), 1)
+				return literal, nil
 			}
 		}
-		if bytes.HasPrefix(data, []byte("version https://git-lfs.")) {
-			return nil, errors.New("it is a Git LFS pointer: run git lfs pull")
-		}
-		return data, cmp.Or(err, r.spend(len(data), 1))
+		return data, err
 	})
 }
 

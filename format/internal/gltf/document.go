@@ -1,8 +1,9 @@
 package gltf
 
 import (
-	"example.com/termrast/format/internal/meshopt"
 	"github.com/go-json-experiment/json/jsontext"
+
+	"example.com/termrast/format/internal/meshopt"
 )
 
 // document is the part of the glTF schema that bears on the picture.

@@ -40,7 +40,6 @@ type reader struct {
 
 	skins     cache[ref, *scene.Skin]
 	materials cache[ref, surface]
-	reduced   cache[reduction, *scene.Material]
 	images    cache[pictureKey, *scene.Texture]
 }
 

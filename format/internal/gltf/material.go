@@ -3,6 +3,7 @@ package gltf
 import (
 	"slices"
 
+	"example.com/termrast/format/internal/source"
 	"example.com/termrast/scene"
 )
 
@@ -90,7 +91,7 @@ func (b *materialBuilder) build(from *material) {
 		b.setSpecularGlossiness(glossy)
 	} else {
 		b.setColor(from.PBR.BaseColorFactor, from.PBR.BaseColorTexture)
-		m.Metallic, m.Roughness = unit(or(from.PBR.MetallicFactor, 1)), unit(or(from.PBR.RoughnessFactor, 1))
+		m.Metallic, m.Roughness = source.Unit(or(from.PBR.MetallicFactor, 1)), source.Unit(or(from.PBR.RoughnessFactor, 1))
 	}
 	if !m.Unlit {
 		b.setLighting(from)
@@ -98,78 +99,40 @@ func (b *materialBuilder) build(from *material) {
 	}
 }
 
-func unit(v float32) float32 { return min(max(v, 0), 1) }
-
 // setColor takes a factor of any length, as some exporters leave out alpha.
 func (b *materialBuilder) setColor(factor []float32, texture *textureInfo) {
 	m := b.material
 	for i := range min(len(factor), len(m.BaseColor)) {
-		m.BaseColor[i] = unit(factor[i])
+		m.BaseColor[i] = source.Unit(factor[i])
 	}
 	m.BaseColorMap = b.textureMap(texture)
 }
 
 func (b *materialBuilder) setLighting(from *material) {
 	m := b.material
-	if info := from.PBR.MetallicRoughnessTexture; info != nil && from.Extensions.Glossy == nil {
-		if m.MetallicRoughnessMap = b.textureMap(info); m.MetallicRoughnessMap == nil {
-			loseMetalMap(m)
-		}
+	if from.Extensions.Glossy == nil {
+		m.MetallicRoughnessMap = b.textureMap(from.PBR.MetallicRoughnessTexture)
 	}
 	if m.NormalMap = b.textureMap(from.NormalTexture); m.NormalMap != nil {
 		m.NormalScale = or(from.NormalTexture.Scale, 1)
 	}
 	copy(m.Emissive[:], from.EmissiveFactor)
 	for i, v := range m.Emissive {
-		m.Emissive[i] = unit(v) * max(or(from.Extensions.Emission.Strength, 1), 0)
+		m.Emissive[i] = source.Unit(v) * max(or(from.Extensions.Emission.Strength, 1), 0)
 	}
-	if m.Emissive != [3]float32{} && from.EmissiveTexture != nil {
-		if m.EmissiveMap = b.textureMap(from.EmissiveTexture); m.EmissiveMap == nil {
-			loseEmissiveMap(m)
-		}
+	if m.Emissive != [3]float32{} {
+		m.EmissiveMap = b.textureMap(from.EmissiveTexture)
 	}
 	if m.OcclusionMap = b.textureMap(from.OcclusionTexture); m.OcclusionMap != nil {
-		m.OcclusionStrength = unit(or(from.OcclusionTexture.Strength, 1))
+		m.OcclusionStrength = source.Unit(or(from.OcclusionTexture.Strength, 1))
 	}
-}
-
-// A lost map takes its factors with it, or all of the surface would be metal, or glow.
-func loseMetalMap(m *scene.Material) {
-	m.MetallicRoughnessMap, m.Metallic, m.Roughness = nil, 0, 0.6*m.Roughness
-}
-func loseEmissiveMap(m *scene.Material) { m.EmissiveMap, m.Emissive = nil, [3]float32{} }
-
-// A reduction is a material for meshes that lack one set of UVs.
-type reduction struct {
-	material *scene.Material
-	uvSet    int
-}
-
-func (r *reader) withoutUVSet(material *scene.Material, uvSet int) *scene.Material {
-	reduced, _ := r.reduced.get(reduction{material, uvSet}, func() (*scene.Material, error) {
-		m := new(*material)
-		lost := func(slot *scene.Map) bool { return slot != nil && slot.UVSet == uvSet }
-		if lost(m.MetallicRoughnessMap) {
-			loseMetalMap(m)
-		}
-		if lost(m.EmissiveMap) {
-			loseEmissiveMap(m)
-		}
-		for _, slot := range [...]**scene.Map{&m.BaseColorMap, &m.NormalMap, &m.OcclusionMap} {
-			if lost(*slot) {
-				*slot = nil
-			}
-		}
-		return m, nil
-	})
-	return reduced
 }
 
 // setSpecularGlossiness keeps the diffuse colour, unless it is black beneath a bright reflection, which is how that model says metal.
 func (b *materialBuilder) setSpecularGlossiness(from *specularGlossiness) {
 	m := b.material
 	b.setColor(from.DiffuseFactor, from.DiffuseTexture)
-	glossiness, specular := unit(or(from.GlossinessFactor, 1)), []float32{1, 1, 1}
+	glossiness, specular := source.Unit(or(from.GlossinessFactor, 1)), []float32{1, 1, 1}
 	copy(specular, from.SpecularFactor)
 	if from.Texture != nil {
 		glossiness /= 2 // for the map's average
@@ -184,7 +147,7 @@ func (b *materialBuilder) setSpecularGlossiness(from *specularGlossiness) {
 // covers an eighth on each side, to carry its reflections; frost and tint cover more.
 func (b *materialBuilder) setTransmission(from transmission) {
 	m := b.material
-	passed := unit(from.Factor)
+	passed := source.Unit(from.Factor)
 	if from.Texture != nil {
 		passed /= 2 // for the map's average
 	}

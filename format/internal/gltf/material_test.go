@@ -111,10 +111,13 @@ func TestLostMapsLeaveNeitherMetalNorGlow(t *testing.T) {
 		`"gone.png": not found`: painted(everyMap, `"source":1`, `"uri":"gone.png"`),
 		"nothing is fetched":    painted(everyMap, `"source":1`, `"uri":"https://example.invalid/a.png"`),
 		"not a PNG":             painted(everyMap, `"source":1`, `"bufferView":0`),
+		"not enough pixel data": painted(everyMap, `"source":1`, fmt.Sprintf(`"uri":%q`, dataURI(onePixel(red)[:45]))),
 		"there is no image 5":   painted(everyMap, `"source":5`, ""),
 		"it has no TEXCOORD_1": painted(`"pbrMetallicRoughness":{"baseColorTexture":{"index":0,"texCoord":1},"metallicRoughnessTexture":{"index":0,"texCoord":1}},
 			"emissiveFactor":[1,1,1],"emissiveTexture":{"index":0,"texCoord":1}`, `"source":0`, ""),
 	} {
-		equal(t, warning, firstMesh(t, file, warning).Material, want)
+		got := firstMesh(t, file, warning).Material
+		got.NormalScale, got.OcclusionStrength = 1, 1 // without their maps they do nothing
+		equal(t, warning, got, want)
 	}
 }

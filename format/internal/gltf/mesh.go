@@ -124,7 +124,6 @@ func (j *job) addAttributes(m *scene.Mesh) {
 		m.UVs[slot] = attribute(j, m, "TEXCOORD_"+strconv.Itoa(int(set)), j.readUVs)
 		if m.UVs[slot] == nil {
 			j.warnings = append(j.warnings, fmt.Errorf("it has no TEXCOORD_%d for the textures of material %v", set, j.Material))
-			m.Material = j.withoutUVSet(m.Material, slot)
 		}
 	}
 }

@@ -8,12 +8,13 @@ import (
 	"io"
 	"strings"
 
-	"example.com/termrast/format/internal/source"
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
+
+	"example.com/termrast/format/internal/source"
 )
 
-// objectBytes is about the most that one JSON object becomes in the document and the scene.
+// objectBytes is about the most that one JSON object, or a null in its place, becomes in the document and the scene.
 const objectBytes = 512
 
 // parse fills in the reader's document and binary chunk.
@@ -27,8 +28,8 @@ func (r *reader) parse() error {
 			return err
 		}
 	}
-	text = bytes.TrimRight(source.UTF8(text), "\x00") // some exporters pad with zeros
-	if err := r.spend(bytes.Count(text, []byte("{")), objectBytes); err != nil {
+	text = bytes.TrimRight(text, "\x00") // some exporters pad with zeros
+	if err := r.spend(bytes.Count(text, []byte("{"))+bytes.Count(text, []byte("null")), objectBytes); err != nil {
 		return err
 	}
 	r.doc = new(document)

@@ -6,7 +6,6 @@ import (
 	"slices"
 	"testing"
 	"testing/fstest"
-	"unicode/utf16"
 )
 
 func TestSpellingsOfOneFileAgree(t *testing.T) {
@@ -19,8 +18,6 @@ func TestSpellingsOfOneFileAgree(t *testing.T) {
 	for name, data := range map[string][]byte{
 		"GLB":                    f.glb(body),
 		"GLB and trailing bytes": append(f.glb(body), "junk"...),
-		"byte-order mark":        slices.Concat([]byte("\ufeff"), clean),
-		"UTF-16":                 pack(utf16.Encode([]rune("\ufeff" + string(clean)))),
 		"CRLF":                   with("\n", "\r\n"),
 		"padded with zeros":      slices.Concat(clean, []byte{0, 0}),
 		"integers as decimals":   with(`"count":4`, `"count":0.4e1`),

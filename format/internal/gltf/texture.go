@@ -60,7 +60,8 @@ const (
 	mirroredRepeat = 33648
 )
 
-// textureMap returns nil for no info, and with a warning for a texture that cannot be shown.
+// textureMap returns nil for no info. For a texture that cannot be shown it warns, and
+// returns a map without one, which [source.Source.FinishTextures] takes off.
 func (b *materialBuilder) textureMap(info *textureInfo) *scene.Map {
 	if info == nil || info.Index == none {
 		return nil
@@ -68,7 +69,7 @@ func (b *materialBuilder) textureMap(info *textureInfo) *scene.Map {
 	t, err := lookUp(b.doc.Textures, "texture", info.Index)
 	if err != nil {
 		b.src.Warnf("material %v: %v", b.at, err)
-		return nil
+		return new(scene.Map)
 	}
 	m, set := new(scene.Map), info.TexCoord
 	if transform := info.Extensions.Transform; transform != nil {
@@ -76,13 +77,13 @@ func (b *materialBuilder) textureMap(info *textureInfo) *scene.Map {
 	}
 	if !slices.Contains(b.uvSets, set) && len(b.uvSets) == len(scene.Mesh{}.UVs) {
 		b.src.Warnf("material %v: texture %v is left out: it needs a third set of texture coordinates", b.at, info.Index)
-		return nil
+		return new(scene.Map)
 	}
 	if m.Texture, err = b.texture(t); err != nil {
 		b.src.Warnf("texture %v is left out: %v", info.Index, err)
 	}
 	if m.Texture == nil {
-		return nil
+		return new(scene.Map)
 	}
 	if m.UVSet = slices.Index(b.uvSets, set); m.UVSet < 0 {
 		m.UVSet, b.uvSets = len(b.uvSets), append(b.uvSets, set)

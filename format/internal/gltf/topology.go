@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 
+	"example.com/termrast/format/internal/assemble"
 	"example.com/termrast/scene"
 )
 
@@ -35,10 +36,10 @@ func (r *reader) connect(m *scene.Mesh, mode integer, order []uint32) error {
 	}
 	switch {
 	case order != nil && int(slices.Max(order)) >= len(m.Positions):
-		return fmt.Errorf("index %d is out of range for %d vertices", slices.Max(order), len(m.Positions))
+		return assemble.OutOfRange(slices.Max(order), len(m.Positions))
 	case mode == points:
 		if m.Kind = scene.Points; order != nil {
-			keepVertices(m, order)
+			*m = *m.Select(order)
 		}
 		return nil
 	case order == nil:
@@ -109,30 +110,6 @@ func compact(m *scene.Mesh, order []uint32) []uint32 {
 		}
 		renumbered[i] = number
 	}
-	keepVertices(m, kept)
+	*m = *m.Select(kept)
 	return renumbered
-}
-
-func keepVertices(m *scene.Mesh, kept []uint32) {
-	m.Positions, m.Normals, m.Colors = gather(m.Positions, kept), gather(m.Normals, kept), gather(m.Colors, kept)
-	for i, uvs := range m.UVs {
-		m.UVs[i] = gather(uvs, kept)
-	}
-	for i, influences := range m.Influences {
-		m.Influences[i] = gather(influences, kept)
-	}
-	for i, target := range m.Targets {
-		m.Targets[i] = scene.MorphTarget{Positions: gather(target.Positions, kept), Normals: gather(target.Normals, kept)}
-	}
-}
-
-func gather[T any](values []T, indices []uint32) []T {
-	if values == nil {
-		return nil
-	}
-	gathered := make([]T, len(indices))
-	for i, index := range indices {
-		gathered[i] = values[index]
-	}
-	return gathered
 }

@@ -59,7 +59,7 @@ func (m *model) meshes(id layerID, all *scene.Mesh) ([]*scene.Mesh, error) {
 	l := m.layers[id]
 	m.layers[id] = layer{}
 	keys := l.vertices.Keys
-	mesh := assemble.Select(all, l.vertices.Sources)
+	mesh := all.Select(l.vertices.Sources)
 	mesh.UVs[0] = lookUp(m.uvs, keys, func(a attributes) int32 { return a.uv })
 	if id != grouped {
 		mesh.Normals = lookUp(m.normals, keys, func(a attributes) int32 { return a.normal })
@@ -116,10 +116,15 @@ func lookUp[T any](values []T, keys []attributes, index func(attributes) int32) 
 
 // smoothGroups gives one normal to the faces of a group that meet at a vertex, at whatever angle.
 func smoothGroups(mesh *scene.Mesh, vertices *assemble.Splitter[attributes]) {
-	var classes assemble.Splitter[int32]
-	class := make([]uint32, len(vertices.Keys))
+	var (
+		classes assemble.Splitter[int32]
+		firsts  []uint32
+	)
+	leaders := make([]uint32, len(vertices.Keys))
 	for v, key := range vertices.Keys {
-		class[v] = classes.Vertex(vertices.Sources[v], key.normal)
+		class := classes.Vertex(vertices.Sources[v], key.normal)
+		firsts = assemble.Pad(firsts, len(classes.Keys), uint32(v))
+		leaders[v] = firsts[class]
 	}
-	mesh.Normals = assemble.MeanNormals(mesh, len(classes.Keys), func(v uint32) uint32 { return class[v] })
+	mesh.Normals = mesh.MeanNormals(leaders)
 }

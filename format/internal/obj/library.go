@@ -1,8 +1,12 @@
 package obj
 
 import (
+	"bytes"
+	"cmp"
+	"io"
 	"path"
 	"strings"
+	"unicode/utf8"
 
 	"example.com/termrast/format/internal/source"
 	"example.com/termrast/scene"
@@ -17,7 +21,7 @@ type library struct {
 	// named holds the arguments of mtllib, and loaded the files read for them.
 	named, loaded map[string]bool
 	missing       bool
-	// definitions has each under its name, and under its name in lower case.
+	// definitions has each under the keys of its name.
 	definitions map[string]*definition
 	// joined and translucent keep what was worked out from pixels, as many materials share a picture.
 	joined      map[pair]*scene.Texture
@@ -86,13 +90,25 @@ func (l *library) load(name string) error {
 		return err
 	}
 	l.loaded[found] = true
-	for _, d := range parseMTL(source.UTF8(data), path.Dir(found)) {
+	data, _ = io.ReadAll(source.UTF8(bytes.NewReader(data))) // memory does not fail
+	for _, d := range parseMTL(data, path.Dir(found)) {
 		l.definitions[d.name] = d
-		if lower := strings.ToLower(d.name); l.definitions[lower] == nil {
-			l.definitions[lower] = d
+		for _, key := range keysOf(d.name) {
+			l.definitions[key] = cmp.Or(l.definitions[key], d)
 		}
 	}
 	return nil
+}
+
+// keysOf returns the forms under which a material's name is found, the surest first.
+func keysOf(name string) []string {
+	keys := []string{name}
+	for _, spelling := range source.Spellings(name) {
+		if utf8.ValidString(spelling) {
+			keys = append(keys, source.Fold(spelling))
+		}
+	}
+	return keys
 }
 
 // material returns the material for a number that use gave.
@@ -106,8 +122,8 @@ func (l *library) material(use int) *scene.Material {
 	}
 	name := l.names[use]
 	beforeComment, _, _ := strings.Cut(name, " #")
-	for _, spelling := range [...]string{name, strings.ToLower(name), strings.TrimSpace(beforeComment), unquote(name)} {
-		if d := l.definitions[spelling]; d != nil {
+	for _, key := range append(keysOf(name), strings.TrimSpace(beforeComment), unquote(name)) {
+		if d := l.definitions[key]; d != nil {
 			if d.material == nil {
 				d.material = l.convert(d)
 			}

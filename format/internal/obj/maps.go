@@ -4,6 +4,7 @@ import (
 	"image"
 	"image/color"
 
+	"example.com/termrast/format/internal/source"
 	"example.com/termrast/scene"
 )
 
@@ -13,7 +14,7 @@ func (l *library) picture(d *definition, keyword string) *scene.Map {
 }
 
 func (l *library) decoded(m *scene.Map) *scene.Map {
-	if m == nil || l.src.AwaitTextures() != nil || m.Texture.Image == nil {
+	if m == nil || m.Texture == nil || l.src.AwaitTextures() != nil || m.Texture.Image == nil {
 		return nil
 	}
 	return m
@@ -126,12 +127,11 @@ func (l *library) join(why purpose, first, second *scene.Map, mix func(first, se
 	}
 	texture, made := l.joined[key]
 	if !made {
-		texture = l.src.NewTexture(joined.Texture.Name, size)
-		for y := 0; texture != nil && y < size.Y; y++ {
+		texture = l.src.PaintTexture(joined.Texture.Name, size, func(canvas *image.NRGBA, y int) {
 			for x := range size.X {
-				texture.Image.SetNRGBA(x, y, mix(sample(pictures[0], x, y, size), sample(pictures[1], x, y, size)))
+				canvas.SetNRGBA(x, y, mix(sample(pictures[0], x, y, size), sample(pictures[1], x, y, size)))
 			}
-		}
+		})
 		l.joined[key] = texture
 	}
 	if joined.Texture = texture; texture == nil {
@@ -140,13 +140,10 @@ func (l *library) join(why purpose, first, second *scene.Map, mix func(first, se
 	return &joined
 }
 
-// sample returns the pixel at (x, y) of a picture stretched to size. A nil picture is white.
+// sample is [source.Stretched] for a picture that is white if it is nil.
 func sample(picture *image.NRGBA, x, y int, size image.Point) color.NRGBA {
 	if picture == nil {
 		return color.NRGBA{255, 255, 255, 255}
 	}
-	if own := picture.Rect.Size(); own != size {
-		x, y = x*own.X/size.X, y*own.Y/size.Y
-	}
-	return picture.NRGBAAt(x, y)
+	return source.Stretched(picture, x, y, size)
 }

@@ -17,16 +17,13 @@ func (l *library) convert(d *definition) *scene.Material {
 	// Beside a texture, black or no Kd means that the texture alone gives the colour.
 	diffuse, stated := d.values["kd"]
 	if _, textured := d.maps["map_kd"]; !stated || textured && diffuse == (geom.Vec3{}) {
-		if diffuse = geom.V(0.8, 0.8, 0.8); m.BaseColorMap != nil || l.plain != nil {
+		if diffuse = geom.V(0.8, 0.8, 0.8); textured && m.BaseColorMap.Texture != nil || l.plain != nil {
 			diffuse = geom.V(1, 1, 1)
 		}
 	}
 	*(*[3]float32)(m.BaseColor[:]) = linear(diffuse)
-	// Ke multiplies its map, so without the map it would make the whole surface glow.
-	if _, mapped := d.maps["map_ke"]; !mapped || m.EmissiveMap != nil {
-		if m.Emissive = linear(d.values["ke"]); mapped && m.Emissive == [3]float32{} {
-			m.Emissive = [3]float32{1, 1, 1}
-		}
+	if m.Emissive = linear(d.values["ke"]); m.EmissiveMap != nil && m.Emissive == [3]float32{} {
+		m.Emissive = [3]float32{1, 1, 1}
 	}
 	m.Roughness, m.Metallic = d.roughness(), float32(source.Unit(d.values["pm"].X))
 	if m.BaseColor[3] = d.opacity(); m.BaseColor[3] < 1 {
@@ -73,16 +70,13 @@ func (d *definition) opacity() float32 {
 	return float32(source.Unit(opacity))
 }
 
-// newMap returns the map of a statement, or nil if there is no such statement or no picture.
+// newMap returns the map of a statement, or nil if there is no such statement. Its texture is nil if the picture is missing.
 func (l *library) newMap(d *definition, keyword string) *scene.Map {
 	statement, ok := d.maps[keyword]
 	if !ok {
 		return nil
 	}
 	m := &scene.Map{Texture: l.src.Texture(d.dir, statement.file)}
-	if m.Texture == nil {
-		return nil
-	}
 	if statement.clamp {
 		m.WrapU, m.WrapV = scene.Clamp, scene.Clamp
 	}

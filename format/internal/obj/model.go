@@ -108,7 +108,7 @@ func outOfRange(index, vertices int) error {
 	if index == 0 {
 		return fmt.Errorf("vertex index %d is out of range: OBJ counts from 1", index)
 	}
-	return fmt.Errorf("vertex index %d is out of range: there are only %d vertices", index, vertices)
+	return assemble.OutOfRange(index, vertices)
 }
 
 func (m *model) add(k keyword, corners []corner) {

@@ -101,7 +101,7 @@ func (p *faceParser) face() error {
 			return p.Expected("a vertex index")
 		}
 		if index < 0 || index >= p.model.vertices {
-			return p.Errorf("vertex index %d is out of range: there are only %d vertices", index, p.model.vertices)
+			return p.Errorf("%w", assemble.OutOfRange(index, p.model.vertices))
 		}
 		p.corners = append(p.corners, uint32(index))
 	}

@@ -15,7 +15,7 @@ func BaseColor(c color.NRGBA) [4]float32 {
 func Byte(v float64) uint8 { return uint8(Unit(v)*255 + 0.5) }
 
 // Unit returns v held between 0 and 1, and 0 for NaN.
-func Unit(v float64) float64 {
+func Unit[T float32 | float64](v T) T {
 	switch {
 	case v > 1:
 		return 1

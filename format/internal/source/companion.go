@@ -1,22 +1,31 @@
 package source
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
 	"io"
 	"io/fs"
 	"maps"
+	"os"
 	"path"
 	"slices"
 	"strings"
+
+	"example.com/termrast/scene"
 )
 
 const maxPaths = 4096
 
+// LFSSignature begins what Git leaves in place of a large file that it has not fetched.
+const LFSSignature = "version https://git-lfs"
+
 var (
-	errNotFound   = errors.New("not found")
-	errNoFolder   = errors.New("not found, as the model was not read from a folder")
-	errOutside    = errors.New("it lies outside the model's folder")
+	errNotFound = errors.New("not found")
+	errNoFolder = errors.New("not found, as the model was not read from a folder")
+	errOutside  = errors.New("it lies outside the model's folder")
+	// ErrLFSPointer is the error for a file that begins with [LFSSignature].
+	ErrLFSPointer = errors.New("this is a Git LFS pointer; fetch the real file with: git lfs pull")
 	errNotRegular = errors.New("not a regular file")
 )
 
@@ -35,7 +44,7 @@ func (s *Source) ReadBuffer(name string) ([]byte, error) {
 		name = found
 	}
 	s.record(name)
-	return s.readRegular(s.in.Folder.own, name)
+	return s.readRegular(s.in.Folder.own, name, name)
 }
 
 // ReadFile returns a file that [Source.Find] has found.
@@ -44,11 +53,11 @@ func (s *Source) ReadFile(found string) ([]byte, error) {
 	if !ok {
 		return nil, errOutside
 	}
-	return s.readRegular(fsys, name)
+	return s.readRegular(fsys, name, found)
 }
 
 // readRegular looks before it opens, as opening a FIFO or a device may block.
-func (s *Source) readRegular(fsys fs.FS, name string) ([]byte, error) {
+func (s *Source) readRegular(fsys fs.FS, name, found string) ([]byte, error) {
 	info, err := fs.Stat(fsys, name)
 	switch {
 	case err != nil:
@@ -56,7 +65,11 @@ func (s *Source) readRegular(fsys fs.FS, name string) ([]byte, error) {
 	case !info.Mode().IsRegular():
 		return nil, errNotRegular
 	case info.Size() > MaxUnpackedBytes:
-		return nil, fmt.Errorf("larger than the limit of %d MiB", MaxUnpackedBytes>>20)
+		return nil, fmt.Errorf("%w of %d MiB for a companion file", scene.ErrLimit, MaxUnpackedBytes>>20)
+	case !s.countFirst(companion{found, info}):
+		if err := s.Unpack(info.Size()); err != nil {
+			return nil, err
+		}
 	}
 	file, err := fsys.Open(name)
 	if err != nil {
@@ -67,10 +80,31 @@ func (s *Source) readRegular(fsys fs.FS, name string) ([]byte, error) {
 	if _, err := io.ReadFull(file, data); err != nil {
 		return nil, Cause(err)
 	}
+	if bytes.HasPrefix(data, []byte(LFSSignature)) {
+		return nil, ErrLFSPointer
+	}
+	return data, nil
+}
+
+// companion is a file that has been read, and stamp is what all its names have in common.
+type (
+	companion struct {
+		found string
+		info  fs.FileInfo
+	}
+	stamp struct{ size, modified int64 }
+)
+
+// countFirst adds a file to the model's size and reports true, unless it has been read before under any name.
+func (s *Source) countFirst(c companion) bool {
 	s.mutex.Lock()
 	defer s.mutex.Unlock()
-	s.stored += info.Size()
-	return data, nil
+	key := stamp{c.info.Size(), c.info.ModTime().UnixNano()}
+	if slices.ContainsFunc(s.companions[key], func(old companion) bool { return old.found == c.found || os.SameFile(old.info, c.info) }) {
+		return false
+	}
+	s.companions[key], s.stored = append(s.companions[key], c), s.stored+key.size
+	return true
 }
 
 // Cause returns a file system's error without the operation and the path.

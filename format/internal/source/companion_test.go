@@ -85,3 +85,19 @@ func TestUnpackedBytesAddUp(t *testing.T) {
 		t.Error("the limit is not where it is stated")
 	}
 }
+
+func TestAFileRaisesTheLimitsOnce(t *testing.T) {
+	const name = "a/b/c/model/x.bin"
+	src, root := onDisk(t, name)
+	if err := os.Link(filepath.Join(root, name), filepath.Join(root, name+"2")); err != nil {
+		t.Skip(err)
+	}
+	for _, spelling := range []string{"x.bin", "X.bin", "x.BIN", "x.bin2"} {
+		if _, err := src.ReadBuffer(spelling); err != nil {
+			t.Fatal(err)
+		}
+	}
+	if size := int64(len(name)); src.stored != size || src.unpacked != 3*size {
+		t.Errorf("%d bytes count as stored and %d as unpacked", src.stored, src.unpacked)
+	}
+}

@@ -4,10 +4,6 @@ import (
 	"io/fs"
 	"path"
 	"strings"
-	"unicode/utf8"
-
-	"golang.org/x/text/encoding/charmap"
-	"golang.org/x/text/unicode/norm"
 )
 
 // maxTail is how many of a foreign path's last elements are tried near the model.
@@ -22,11 +18,11 @@ func (s *Source) Find(dir, name string) (string, error) {
 	if s.in.Folder.own == nil {
 		return "", errNoFolder
 	}
-	if !utf8.ValidString(name) {
-		name, _ = charmap.Windows1252.NewDecoder().String(name) // every byte has a value
-	}
 	name = path.Clean(strings.ReplaceAll(name, `\`, "/"))
-	places := candidates(dir, name)
+	var places []string
+	for _, spelling := range Spellings(name) {
+		places = append(places, candidates(dir, spelling)...)
+	}
 	for _, place := range places {
 		if found, ok := s.match(place); ok {
 			s.record(found)
@@ -73,7 +69,7 @@ func (s *Source) match(name string) (string, bool) {
 	found := "."
 	for element := range strings.SplitSeq(name, "/") {
 		if exists, _ := s.stat(path.Join(found, element)); !exists {
-			if element = s.listing(found)[fold(element)]; element == "" {
+			if element = s.listing(found)[Fold(element)]; element == "" {
 				return "", false
 			}
 		}
@@ -105,11 +101,9 @@ func (s *Source) listing(dir string) map[string]string {
 		fsys, rest, _ := s.in.Folder.locate(dir)
 		entries, _ := fs.ReadDir(fsys, rest) // an unreadable folder holds no match
 		for _, entry := range entries {
-			names[fold(entry.Name())] = entry.Name()
+			names[Fold(entry.Name())] = entry.Name()
 		}
 	}
 	s.listings[dir] = names
 	return names
 }
-
-func fold(name string) string { return strings.ToLower(norm.NFC.String(name)) }

@@ -8,6 +8,9 @@ func (s *Source) FinishTextures(model *scene.Scene) error {
 	if err := s.AwaitTextures(); err != nil {
 		return err
 	}
+	if shelf := &s.textures.shelf; shelf.largest < shelf.room {
+		s.Warnf("the textures are %v of %d pixels in all, so the largest are shown with less detail", scene.ErrLimit, shelf.room)
+	}
 	trimmed := map[trim]*scene.Material{}
 	for _, m := range Meshes(model) {
 		m.Material = withUsableMaps(m, trimmed)
@@ -39,7 +42,7 @@ type trim struct {
 	hasUVs   [2]bool
 }
 
-// withUsableMaps returns a mesh's material without the maps whose picture is damaged, or whose coordinates it lacks.
+// withUsableMaps returns a mesh's material without the maps whose picture is missing or damaged, or whose coordinates it lacks.
 func withUsableMaps(m *scene.Mesh, trimmed map[trim]*scene.Material) *scene.Material {
 	key := trim{m.Material, [2]bool{len(m.UVs[0]) > 0, len(m.UVs[1]) > 0}}
 	if m.Material == nil || trimmed[key] != nil {
@@ -51,8 +54,12 @@ func withUsableMaps(m *scene.Mesh, trimmed map[trim]*scene.Material) *scene.Mate
 			*slot = nil
 		}
 	}
+	// A lost map takes its factors with it, or all of the surface would glow, or be metal.
 	if c.EmissiveMap != m.Material.EmissiveMap {
-		c.Emissive = [3]float32{} // the factor alone would make the whole surface glow
+		c.Emissive = [3]float32{}
+	}
+	if c.MetallicRoughnessMap != m.Material.MetallicRoughnessMap {
+		c.Metallic, c.Roughness = 0, 0.6*c.Roughness
 	}
 	if trimmed[key] = m.Material; c != *m.Material {
 		trimmed[key] = &c

@@ -17,18 +17,11 @@ import (
 	_ "golang.org/x/image/webp"
 )
 
-// A large picture needs a byte for every maxPixelsPerByte pixels, which is
-// more than a blank one-bit PNG achieves. Decoders allocate on the header's word.
-const (
-	smallPicture     = 4096 * 4096
-	maxPixelsPerByte = 10_000
-)
-
-// picture is an encoded picture whose header is within the limits.
+// picture is an encoded picture whose header has been read.
 type picture struct {
-	data   []byte
-	pixels int64
-	isTGA  bool
+	data  []byte
+	size  image.Point
+	isTGA bool
 }
 
 func openPicture(name string, data []byte) (picture, error) {
@@ -44,15 +37,8 @@ func openPicture(name string, data []byte) (picture, error) {
 	if err != nil {
 		return p, err
 	}
-	width, height := config.Width, config.Height
-	p.pixels = int64(width) * int64(height)
-	switch {
-	case width <= 0 || height <= 0:
+	if p.size = image.Pt(config.Width, config.Height); min(p.size.X, p.size.Y) <= 0 {
 		return p, errors.New("it has no pixels")
-	case max(width, height) > MaxTexturePixels || p.pixels > MaxTexturePixels:
-		return p, fmt.Errorf("%d×%d is past the limit of %d pixels for a texture", width, height, MaxTexturePixels)
-	case p.pixels > smallPicture && p.pixels > maxPixelsPerByte*int64(len(data)):
-		return p, fmt.Errorf("it claims %d×%d pixels in only %d bytes", width, height, len(data))
 	}
 	return p, nil
 }
@@ -66,14 +52,40 @@ func (p picture) decode() (pixels *image.NRGBA, err error) {
 	if p.isTGA {
 		return decodeTGA(p.data)
 	}
-	decoded, _, err := image.Decode(bytes.NewReader(p.data))
+	decoded, format, err := image.Decode(bytes.NewReader(p.data))
 	if err != nil {
 		return nil, err
 	}
 	if decoded.Bounds().Empty() {
 		return nil, errors.New("it has no pixels")
 	}
+	if format == "webp" {
+		switch lossy := decoded.(type) {
+		case *image.YCbCr:
+			return fromVP8(&image.NYCbCrA{YCbCr: *lossy}), nil
+		case *image.NYCbCrA:
+			return fromVP8(lossy), nil
+		}
+	}
 	return toNRGBA(decoded), nil
+}
+
+// fromVP8 converts lossy WebP, whose luma runs from 16 to 235 (BT.601), where image/color
+// assumes JPEG's full range. It keeps the colour of transparent pixels, which filtering mixes in.
+func fromVP8(from *image.NYCbCrA) *image.NRGBA {
+	to := image.NewNRGBA(from.Rect)
+	clip := func(v int) uint8 { return uint8(min(max((v+128)>>8, 0), 255)) }
+	for y := range from.Rect.Dy() {
+		for x := range from.Rect.Dx() {
+			chroma, pixel := from.COffset(x, y), to.Pix[to.PixOffset(x, y):][:4]
+			luma, blue, red := 298*(int(from.Y[from.YOffset(x, y)])-16), int(from.Cb[chroma])-128, int(from.Cr[chroma])-128
+			pixel[0], pixel[1], pixel[2], pixel[3] = clip(luma+409*red), clip(luma-100*blue-208*red), clip(luma+516*blue), 255
+			if from.A != nil {
+				pixel[3] = from.A[from.AOffset(x, y)]
+			}
+		}
+	}
+	return to
 }
 
 func toNRGBA(from image.Image) *image.NRGBA {

@@ -2,6 +2,7 @@ package source
 
 import (
 	"bytes"
+	"encoding/base64"
 	"encoding/binary"
 	"image"
 	"image/color"
@@ -15,6 +16,8 @@ import (
 
 	"golang.org/x/image/bmp"
 	"golang.org/x/image/tiff"
+
+	"example.com/termrast/scene"
 )
 
 var red, blue = color.NRGBA{255, 0, 0, 255}, color.NRGBA{0, 0, 255, 255}
@@ -61,7 +64,7 @@ func TestPictureFormats(t *testing.T) {
 			t.Fatal(err)
 		}
 		got, warning := decode(t, "misnamed.tga", file.Bytes())
-		if warning != "" || !slices.EqualFunc(got.Pix, want.Pix, func(a, b byte) bool { return max(a, b)-min(a, b) < 3 }) {
+		if warning != "" || !slices.EqualFunc(got.Pix, want.Pix, nearByte) {
 			t.Errorf("%s gives %v %s", name, got, warning)
 		}
 	}
@@ -83,19 +86,55 @@ func TestTGA(t *testing.T) {
 	}
 }
 
+func TestLossyWebP(t *testing.T) {
+	const clearRed = "UklGRmQAAABXRUJQVlA4WAoAAAAQAAAADwAADwAAQUxQSAkAAAABBxAREYiI/gcAVlA4IDQAAADwAQCdASoQABAAAMASJaACdLoB+AAETAAA/vgEP/9nd+nd+nd/gY//b4f7jy/b4f/t2QAA"
+	data, _ := base64.StdEncoding.DecodeString(clearRed)
+	if got, warning := decode(t, "x", data); warning != "" || !slices.EqualFunc(got.Pix[:4], []byte{200, 40, 20, 0}, nearByte) {
+		t.Errorf("got %v %s", got, warning)
+	}
+}
+
+func nearByte(a, b byte) bool { return max(a, b)-min(a, b) < 3 }
+
 func TestPictureLimits(t *testing.T) {
-	for side, want := range map[uint16]string{65535: "past the limit", 16000: "claims 16000×16000 pixels in only 18 bytes", 0: "no pixels"} {
+	for side, want := range map[uint16]string{65535: "pixels for a texture", 8192: "pixels for files of this size", 0: "no pixels"} {
 		if _, warning := decode(t, "x.tga", tga(tgaHeader{Type: tgaGrey, Width: side, Height: side, Bits: 8})); !strings.Contains(warning, want) {
 			t.Errorf("side %d gives %q", side, warning)
 		}
 	}
-	src, claim := FromBytes("m", nil, Folder{}), tga(tgaHeader{Type: tgaGrey, Width: 4096, Height: 4096, Bits: 8})
-	accepted := 0
-	for accepted < 100 && src.DecodeTexture("x.tga", claim) != nil {
-		accepted++
+	claim := tga(tgaHeader{Type: tgaGrey, Width: 4096, Height: 4096, Bits: 8})
+	for size, want := range map[int]int{6 << 10: 2, 1 << 20: 18} {
+		src, accepted := FromBytes("m", make([]byte, size), Folder{}), 0
+		for accepted < 100 && src.DecodeTexture("x.tga", claim) != nil {
+			accepted++
+		}
+		if accepted != want {
+			t.Errorf("a file of %d bytes gets %d large textures, want %d", size, accepted, want)
+		}
 	}
-	if accepted != MaxModelPixels/(4096*4096) {
-		t.Errorf("%d textures were accepted", accepted)
+}
+
+func TestTexturesShrinkToFit(t *testing.T) {
+	for _, widths := range [][]int{{16, 15, 4}, {4, 15, 16}} {
+		src := FromBytes("m", nil, Folder{})
+		src.textures.shelf = shelf{room: 256, largest: 256}
+		textures := map[int]*scene.Texture{}
+		for _, width := range widths {
+			textures[width] = src.PaintTexture("t", image.Pt(width, width), func(canvas *image.NRGBA, y int) {
+				for x := range width {
+					canvas.SetNRGBA(x, y, color.NRGBA{R: uint8(10 * x), G: uint8(10 * y), B: 200})
+				}
+			})
+		}
+		for width, want := range map[int]color.NRGBA{16: {145, 145, 200, 0}, 15: {140, 140, 200, 0}, 4: {30, 30, 200, 0}} {
+			picture, last := textures[width].Image, min(width, 8)-1
+			if picture.Rect.Dx() != last+1 || picture.NRGBAAt(last, last) != want {
+				t.Errorf("width %d becomes %v, ending in %v", width, picture.Rect, picture.NRGBAAt(last, last))
+			}
+		}
+		if err := src.FinishTextures(scene.New()); err != nil || len(src.Warnings()) != 1 {
+			t.Errorf("warnings are %q, %v", src.Warnings(), err)
+		}
 	}
 }
 

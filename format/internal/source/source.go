@@ -8,6 +8,7 @@ package source
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"fmt"
 	"io"
@@ -25,6 +26,8 @@ type Input struct {
 	// Name is the file's name without its folder.
 	Name string
 	Data *io.SectionReader
+	// Packed is the size of the file that Data was unpacked from, or 0.
+	Packed int64
 	// Folder holds the companion files. Its zero value has none.
 	Folder Folder
 	// Progress may be nil. Its calls never overlap.
@@ -37,19 +40,21 @@ type Source struct {
 	ctx      context.Context
 	textures textures
 
-	mutex            sync.Mutex
-	fraction         float64
-	warnings         []string
-	paths            map[string]bool
-	listings         map[string]map[string]string
-	stored, unpacked int64
+	mutex      sync.Mutex
+	fraction   float64
+	warnings   []string
+	paths      map[string]bool
+	listings   map[string]map[string]string
+	companions map[stamp][]companion
+	// stored is the size of the model's files, which sets the limits on the other two.
+	stored, unpacked, pixels int64
 }
 
 // New returns a source whose reading stops when ctx ends.
 func New(ctx context.Context, in Input) *Source {
 	return &Source{
-		in: in, ctx: ctx, textures: newTextures(), stored: in.Data.Size(),
-		paths: map[string]bool{}, listings: map[string]map[string]string{},
+		in: in, ctx: ctx, textures: newTextures(), stored: cmp.Or(in.Packed, in.Data.Size()),
+		paths: map[string]bool{}, listings: map[string]map[string]string{}, companions: map[stamp][]companion{},
 	}
 }
 
@@ -91,20 +96,8 @@ func (s *Source) Bytes() ([]byte, error) {
 	return data, err
 }
 
-// Text returns the whole input as [UTF8] gives it.
-func (s *Source) Text() ([]byte, error) {
-	data, err := s.Bytes()
-	return UTF8(data), err
-}
-
-// UTF8 returns data without a byte-order mark, converted if the mark says UTF-16.
-func UTF8(data []byte) []byte {
-	text, _, _ := transform.Bytes(unicode.BOMOverride(transform.Nop), data) // bad sequences become U+FFFD
-	return text
-}
-
-// NewUTF8Reader is [UTF8] for a stream.
-func NewUTF8Reader(r io.Reader) io.Reader {
+// UTF8 returns r's text without a byte-order mark, converted if the mark says UTF-16.
+func UTF8(r io.Reader) io.Reader {
 	return transform.NewReader(r, unicode.BOMOverride(transform.Nop))
 }
 

@@ -1,24 +1,30 @@
 package source
 
 import (
-	"fmt"
 	"image"
+	"image/color"
 	"path"
 	"runtime"
 	"sync"
 	"sync/atomic"
 
+	"golang.org/x/sync/semaphore"
+
+	"example.com/termrast/internal/parallel"
 	"example.com/termrast/scene"
 )
 
+// maxDecodingPixels bounds the pictures that are decoded at one time, unless one alone is larger.
+const maxDecodingPixels = 1 << 27
+
 // textures decodes pictures while the reader goes on with the geometry.
 type textures struct {
-	mutex   sync.Mutex
-	byPath  map[string]*scene.Texture
-	pixels  int64
-	jobs    []*decoding
-	workers chan struct{}
-	closed  atomic.Bool
+	mutex    sync.Mutex
+	byPath   map[string]*scene.Texture
+	jobs     []*decoding
+	decoders *semaphore.Weighted
+	shelf    shelf
+	closed   atomic.Bool
 }
 
 type decoding struct {
@@ -28,7 +34,11 @@ type decoding struct {
 }
 
 func newTextures() textures {
-	return textures{byPath: map[string]*scene.Texture{}, workers: make(chan struct{}, runtime.GOMAXPROCS(0))}
+	return textures{
+		byPath:   map[string]*scene.Texture{},
+		decoders: semaphore.NewWeighted(maxDecodingPixels),
+		shelf:    shelf{room: maxKeptPixels, largest: maxKeptPixels},
+	}
 }
 
 // Texture returns the picture that [Source.Find] finds, the same one each
@@ -57,8 +67,8 @@ func (s *Source) Texture(dir, name string) *scene.Texture {
 }
 
 // DecodeTexture starts to decode a picture, keeping data until that is done.
-// It warns and returns nil if the header is bad or past a limit. The texture's
-// Image is not to be touched before [Source.AwaitTextures].
+// It warns and returns nil if the header is bad or past a limit. No texture's
+// Image is to be touched from then until [Source.AwaitTextures].
 func (s *Source) DecodeTexture(name string, data []byte) *scene.Texture {
 	s.textures.mutex.Lock()
 	defer s.textures.mutex.Unlock()
@@ -74,40 +84,47 @@ func (s *Source) startDecoding(name string, data []byte) (*scene.Texture, error)
 	if err != nil {
 		return nil, err
 	}
-	t := &s.textures
-	if err := t.count(picture.pixels); err != nil {
+	if err := s.countPixels(picture.size); err != nil {
 		return nil, err
 	}
-	job := &decoding{texture: &scene.Texture{Name: name}, done: make(chan struct{})}
+	t, job := &s.textures, &decoding{texture: &scene.Texture{Name: name}, done: make(chan struct{})}
 	t.jobs = append(t.jobs, job)
+	share := min(max(area(picture.size), maxDecodingPixels/int64(runtime.GOMAXPROCS(0))), maxDecodingPixels)
 	go func() {
 		defer close(job.done)
-		t.workers <- struct{}{}
-		defer func() { <-t.workers }()
-		if job.err = s.ctx.Err(); job.err == nil && !t.closed.Load() {
-			job.texture.Image, job.err = picture.decode()
+		if t.decoders.Acquire(s.ctx, share) != nil {
+			return
+		}
+		defer t.decoders.Release(share)
+		if t.closed.Load() {
+			return
+		}
+		var pixels *image.NRGBA
+		if pixels, job.err = picture.decode(); job.err == nil {
+			t.shelf.put(job.texture, pixels)
 		}
 	}()
 	return job.texture, nil
 }
 
-// NewTexture returns a blank texture for a reader to fill. It warns and returns nil past the limit.
-func (s *Source) NewTexture(name string, size image.Point) *scene.Texture {
-	s.textures.mutex.Lock()
-	defer s.textures.mutex.Unlock()
-	if err := s.textures.count(int64(size.X) * int64(size.Y)); err != nil {
+// PaintTexture returns a texture whose rows paint fills, on all CPUs. It warns and returns nil past a limit.
+func (s *Source) PaintTexture(name string, size image.Point, paint func(canvas *image.NRGBA, y int)) *scene.Texture {
+	if err := s.countPixels(size); err != nil {
 		s.warnTexture(name, err)
 		return nil
 	}
-	return &scene.Texture{Name: name, Image: image.NewNRGBA(image.Rectangle{Max: size})}
+	texture, canvas := &scene.Texture{Name: name}, image.NewNRGBA(image.Rectangle{Max: size})
+	parallel.Each(size.Y, func(y int) { paint(canvas, y) })
+	s.textures.shelf.put(texture, canvas)
+	return texture
 }
 
-func (t *textures) count(pixels int64) error {
-	if t.pixels+pixels > MaxModelPixels {
-		return fmt.Errorf("past the limit of %d pixels for all textures", MaxModelPixels)
+// Stretched returns the pixel at (x, y) of a picture stretched to size.
+func Stretched(picture *image.NRGBA, x, y int, size image.Point) color.NRGBA {
+	if own := picture.Rect.Size(); own != size {
+		x, y = x*own.X/size.X, y*own.Y/size.Y
 	}
-	t.pixels += pixels
-	return nil
+	return picture.NRGBAAt(x, y)
 }
 
 func (s *Source) warnTexture(name string, cause error) {

@@ -14,9 +14,6 @@ import (
 	"sync/atomic"
 
 	"github.com/klauspost/compress/flate"
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
-	"golang.org/x/text/unicode/norm"
 
 	"example.com/termrast/format/internal/source"
 	"example.com/termrast/scene"
@@ -60,7 +57,7 @@ func keyOf(name string) string {
 	if plain, err := url.PathUnescape(name); err == nil {
 		name = plain
 	}
-	return path.Join("/", strings.ToLower(norm.NFC.String(strings.ReplaceAll(name, `\`, "/"))))
+	return path.Join("/", source.Fold(strings.ReplaceAll(name, `\`, "/")))
 }
 
 // resolve returns the key of a part that is named, from the root or from its own folder, in the part with the key from.
@@ -165,7 +162,7 @@ func (a *archive) scan(key string, read func(*scanner)) error {
 		return fmt.Errorf("%s: %w", name, err)
 	}
 	defer packed.Close()
-	var text io.Reader = transform.NewReader(packed, unicode.BOMOverride(transform.Nop))
+	text := source.UTF8(packed)
 	if a.size(key) > 2*chunksAhead*chunkSize {
 		ahead := readAhead(text)
 		defer ahead.stop()

@@ -162,7 +162,7 @@ func (as *assembler) addPlace(u use, name string, transform geom.Matrix) {
 	}
 	s := as.byUse[u]
 	if s == nil {
-		s = &shape{use: u, name: name, origin: u.object.mesh.origin.Scene().Nodes[0].Transform}
+		s = &shape{use: u, name: name, origin: u.object.mesh.origin.Transform()}
 		as.byUse[u], as.shapes = s, append(as.shapes, s)
 	}
 	s.places = append(assemble.Grow(s.places, 1), transform.Mul(s.origin))

@@ -3,14 +3,10 @@ package threemf
 import (
 	"image"
 	"image/color"
-	"slices"
 
-	"example.com/termrast/internal/parallel"
+	"example.com/termrast/format/internal/source"
 	"example.com/termrast/scene"
 )
-
-// maxBakedPixels bounds the textures that are made from layers.
-const maxBakedPixels = 1 << 26
 
 // light is a colour in linear light, in which layers are blended.
 type light [3]float32
@@ -89,8 +85,9 @@ func (p *palette) layered(g *group, properties [3]int32) (l look, ok bool) {
 		case layer.picture.mapping.Texture == nil:
 		case layer.uvs[picks[i][0]] == l.corners[0].uv && layer.uvs[picks[i][1]] == l.corners[1].uv && layer.uvs[picks[i][2]] == l.corners[2].uv:
 			baked.add(coat{picture: layer.picture, multiplies: layer.multiplies})
-		default:
-			p.warnOnce("texture layers that do not line up with the top one are left out")
+		case !p.warned:
+			p.warned = true
+			p.archive.src.Warnf("texture layers that do not line up with the top one are left out")
 		}
 	}
 	l.colored = top != nil || tints[0].count > 0
@@ -105,27 +102,19 @@ func (p *palette) layered(g *group, properties [3]int32) (l look, ok bool) {
 	return l, true
 }
 
-// bake returns a map that shows the recipe, and wraps as its top picture does.
+// bake returns a map that shows the recipe, and wraps as its top picture does. Failing that, it shows the top picture alone.
 func (p *palette) bake(r recipe, top *picture) *scene.Map {
-	if r.count <= 1 {
-		return &top.mapping
-	}
 	if mapping, ok := p.baked[r]; ok {
 		return mapping
 	}
-	var size image.Point
-	if p.bakedPixels < maxBakedPixels && p.archive.src.AwaitTextures() == nil {
-		size = r.size()
-	}
-	// Each texture is charged for the mesh and material that it brings, too.
-	if p.bakedPixels += max(size.X*size.Y, 1<<12); p.bakedPixels > maxBakedPixels {
-		p.warnOnce("past the limit on blended texture pixels, only the top layer of multi-properties is shown")
+	src := p.archive.src
+	if r.count <= 1 || p.full || src.AwaitTextures() != nil || r.size() == (image.Point{}) {
 		return &top.mapping
 	}
-	mapping := &top.mapping
-	if size != (image.Point{}) {
-		mapping = new(top.mapping)
-		mapping.Texture = &scene.Texture{Name: top.name, Image: r.paint(size)}
+	mapping := new(top.mapping)
+	if mapping.Texture = src.PaintTexture(top.name, r.size(), r.paint); mapping.Texture == nil {
+		p.full = true
+		return &top.mapping
 	}
 	p.baked[r] = mapping
 	return mapping
@@ -145,36 +134,23 @@ func (r *recipe) size() (size image.Point) {
 	return size
 }
 
-func (r *recipe) paint(size image.Point) *image.NRGBA {
-	canvas := image.NewNRGBA(image.Rectangle{Max: size})
-	parallel.Each(size.Y, func(y int) {
-		here := *r
-		for x := range size.X {
-			for i := range here.count {
-				if coat := &here.coats[i]; coat.picture != nil {
-					coat.color = coat.picture.texel(x, y, size)
-				}
+func (r *recipe) paint(canvas *image.NRGBA, y int) {
+	here, size := *r, canvas.Rect.Size()
+	for x := range size.X {
+		for i := range here.count {
+			if coat := &here.coats[i]; coat.picture != nil {
+				coat.color = coat.picture.texel(x, y, size)
 			}
-			canvas.SetNRGBA(x, y, here.blend())
 		}
-	})
-	return canvas
+		canvas.SetNRGBA(x, y, here.blend())
+	}
 }
 
 // texel returns the picture's colour when it is stretched to size. An edge beyond which it is clear is clear itself, as clamping repeats the edge.
 func (p *picture) texel(x, y int, size image.Point) color.NRGBA {
-	pixels := p.mapping.Texture.Image
-	c := pixels.NRGBAAt(pixels.Rect.Min.X+x*pixels.Rect.Dx()/size.X, pixels.Rect.Min.Y+y*pixels.Rect.Dy()/size.Y)
+	c := source.Stretched(p.mapping.Texture.Image, x, y, size)
 	if p.clearU && size.X > 2 && (x == 0 || x == size.X-1) || p.clearV && size.Y > 2 && (y == 0 || y == size.Y-1) {
 		c.A = 0
 	}
 	return c
-}
-
-// warnOnce spares the source a warning for each triangle.
-func (p *palette) warnOnce(warning string) {
-	if !slices.Contains(p.warned, warning) {
-		p.warned = append(p.warned, warning)
-		p.archive.src.Warnf("%s", warning)
-	}
 }

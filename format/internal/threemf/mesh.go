@@ -83,7 +83,7 @@ func (m *mesh) vertex(s *scanner, v int) uint32 {
 }
 
 func (m *mesh) failVertex(s *scanner, v int) {
-	s.failf("<%s> uses vertex %d, but its mesh has only %d", s.name, v, len(m.positions))
+	s.failf("%w", assemble.OutOfRange(v, len(m.positions)))
 }
 
 func (m *mesh) readAppearance(s *scanner, triangle int) {

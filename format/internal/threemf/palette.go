@@ -35,10 +35,10 @@ func solid(name string, c color.NRGBA) look {
 type palette struct {
 	archive *archive
 	// textures holds nil for those that are missing.
-	textures    map[string]*scene.Texture
-	baked       map[recipe]*scene.Map
-	bakedPixels int
-	warned      []string
+	textures map[string]*scene.Texture
+	baked    map[recipe]*scene.Map
+	// full says that textures have reached their limit, and warned that layers have been left out.
+	full, warned bool
 }
 
 func newPalette(a *archive) *palette {

@@ -2,10 +2,12 @@ package threemf
 
 import (
 	"cmp"
-	"encoding/json"
 	"image/color"
 	"slices"
 	"strings"
+
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
 )
 
 // maxSettingsBytes is the size beyond which a slicer's print settings are not searched for colours.
@@ -114,7 +116,7 @@ func (a *archive) filamentColors() (colors []color.NRGBA) {
 	var bambu struct {
 		Colors []string `json:"filament_colour"`
 	}
-	if json.Unmarshal(read("/metadata/project_settings.config"), &bambu) != nil {
+	if json.Unmarshal(read("/metadata/project_settings.config"), &bambu, jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true)) != nil {
 		bambu.Colors = nil
 	}
 	prusa := string(read("/metadata/slic3r_pe.config"))

@@ -1,0 +1,27 @@
+package source
+
+import (
+	"slices"
+	"strings"
+
+	"golang.org/x/text/encoding/charmap"
+	"golang.org/x/text/unicode/norm"
+)
+
+// Quote returns a piece of a file in quotes for a message, without its middle if it is long.
+func Quote[T string | []byte](text T) string {
+	const keep = 60
+	if len(text) > 2*keep {
+		return `"` + string(text[:keep]) + "…" + string(text[len(text)-keep:]) + `"`
+	}
+	return `"` + string(text) + `"`
+}
+
+// Fold returns one form for names that differ only in case and in how accents are composed.
+func Fold(name string) string { return strings.ToLower(norm.NFC.String(name)) }
+
+// Spellings returns what a name's bytes say in UTF-8 and in Windows-1252. Neither OBJ nor PLY tells which it is in.
+func Spellings(name string) []string {
+	western, _ := charmap.Windows1252.NewDecoder().String(name) // every byte has a value
+	return slices.Compact([]string{name, western})
+}
