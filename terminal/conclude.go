@@ -99,7 +99,7 @@ func (p *probe) cell(size window, unanswered string) (image.Point, string) {
 }
 
 func (p *probe) colors() (Colors, string) {
-	const firstTruecolorVTE = 3600
+	const firstTruecolorVTE, firstColorfulScreen = 3600, 40200
 	a, env := &p.answers, p.env
 	promised, reason := env.colors()
 	switch {
@@ -107,6 +107,8 @@ func (p *probe) colors() (Colors, string) {
 		return NoColor, "NO_COLOR is set"
 	case env.primitive() || promised == NoColor:
 		return promised, reason
+	case a.model == modelScreen && a.version >= firstColorfulScreen:
+		return Colors256, "GNU screen takes 256 colours, and garbles more"
 	case env.gnuScreen || a.model == modelScreen:
 		return max(promised, Colors256), reason + ", and GNU screen garbles 24-bit colour"
 	case a.keptColor:

@@ -2,6 +2,7 @@ package terminal_test
 
 import (
 	"bytes"
+	"flag"
 	"fmt"
 	"image"
 	"image/png"
@@ -9,16 +10,46 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"strings"
 	"testing"
 	"time"
 
 	"github.com/gdamore/tcell/v2"
+	"golang.org/x/image/draw"
 
 	"example.com/termrast/framebuffer"
 	"example.com/termrast/internal/picturetest"
+	"example.com/termrast/internal/ptytest"
 	"example.com/termrast/terminal/cells"
 	"example.com/termrast/terminal/internal/sixel"
 )
+
+var models = flag.String("models", "", "model files, with commas between, whose pictures are compared besides the generated ones")
+
+// A subject is a picture that can be had at any size.
+type subject struct {
+	name string
+	at   func(width, height int) *framebuffer.Buffer
+}
+
+// subjects returns the generated scenes, and the models as rendered at the given size.
+func subjects(b *testing.B, size string) (all []subject) {
+	for _, scene := range picturetest.Scenes {
+		all = append(all, subject{scene.Name, func(width, height int) *framebuffer.Buffer { return scene.Frames(1, width, height)[0] }})
+	}
+	for path := range strings.FieldsFuncSeq(*models, func(r rune) bool { return r == ',' }) {
+		rendered, err := png.Decode(bytes.NewReader(run(b, ptytest.Termrast(b), "render", "--size", size, "--output", "-", "--", path)))
+		if err != nil {
+			b.Fatal(err)
+		}
+		all = append(all, subject{filepath.Base(path), func(width, height int) *framebuffer.Buffer {
+			picture := framebuffer.New(width, height)
+			draw.BiLinear.Scale(&picture.RGBA, picture.Rect, rendered, rendered.Bounds(), draw.Src, nil)
+			return picture
+		}})
+	}
+	return all
+}
 
 // sinkTty is a 200×50 terminal that swallows output and sends no input.
 type sinkTty struct {
@@ -116,12 +147,12 @@ func BenchmarkBesideChafa(b *testing.B) {
 	symbols := map[cells.Glyphs]string{
 		cells.HalfBlock: "vhalf", cells.Quadrant: "quad+half", cells.Sextant: "sextant+half", cells.Braille: "braille", cells.ASCII: "ascii",
 	}
-	for _, scene := range picturetest.Scenes {
+	for _, scene := range subjects(b, "1600x800") {
 		for glyphs := cells.HalfBlock; glyphs <= cells.ASCII; glyphs++ {
 			for _, colors := range []cells.Colors{cells.FullColor, cells.Colors256, cells.Colors16, cells.NoColor} {
-				b.Run(fmt.Sprint(scene.Name, "/", glyphs, "/", colors), func(b *testing.B) {
+				b.Run(fmt.Sprint(scene.name, "/", glyphs, "/", colors), func(b *testing.B) {
 					across, down := glyphs.CellSize()
-					picture := scene.Frames(1, 200*across, 50*down)[0]
+					picture := scene.at(200*across, 50*down)
 					grid := cells.Grid{Glyphs: glyphs, Colors: colors}
 					grid.Resize(200, 50)
 					var out []byte
@@ -145,10 +176,10 @@ func BenchmarkBesideChafa(b *testing.B) {
 // BenchmarkBesideLibsixel encodes 800×600 stills with 256 colours. The time that img2sixel takes to start and to
 // decode the file is taken off its own, by timing it once more with the picture cropped to one pixel.
 func BenchmarkBesideLibsixel(b *testing.B) {
-	for _, scene := range picturetest.Scenes {
+	for _, scene := range subjects(b, "800x600") {
 		for _, dither := range []string{"auto", "none"} {
-			b.Run(scene.Name+"/dither-"+dither, func(b *testing.B) {
-				picture := scene.Frames(1, 800, 600)[0]
+			b.Run(scene.name+"/dither-"+dither, func(b *testing.B) {
+				picture := scene.at(800, 600)
 				for i := range picture.Words() {
 					picture.Words()[i] |= 0xff << 24 // libsixel paints transparent pixels too
 				}

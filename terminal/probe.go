@@ -21,7 +21,7 @@ const (
 	silence = 75 * time.Millisecond
 	// lateness is how long a terminal that has never answered may still do so.
 	lateness = 600 * time.Millisecond
-	// outerLateness is the same for the terminal around tmux, which may never get the question.
+	// outerLateness is the same for the terminal around tmux or GNU screen, which may never get the question.
 	outerLateness = 250 * time.Millisecond
 	// patience is how long a terminal that has answered before may take.
 	patience = 3 * time.Second
@@ -59,6 +59,9 @@ func (p *probe) next() question {
 		if q := p.outerQuestion(); q.text != "" {
 			return q
 		}
+	case p.round == 2 && a.model == modelScreen && a.background.A == 0:
+		// GNU screen hands a DCS string to its terminal, up to the first string terminator.
+		return question{text: "\x1bP\x1b]11;?\a" + askAttributes + "\x1b\\", wait: outerLateness}
 	case p.round == 2 && p.readsStrings():
 		return question{text: askColor + askKitty + p.sixelQuestions() + askAttributes, wait: patience}
 	case p.round == 3 && a.outer.name != "" && a.outer.hasSixel():
