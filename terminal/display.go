@@ -71,7 +71,7 @@ func (d *display) encode(dst []byte, q quality) []byte {
 	}
 	repaint := d.newPicture || !d.exact && q == quality{}
 	d.newPicture, d.newText, d.exact = false, false, q == quality{}
-	d.text.Tolerance = q.tolerance
+	d.text.Tolerance, d.sixel.Tolerance = q.tolerance, q.tolerance
 	area := d.screen.area
 	switch {
 	case d.screen.Format == Sixel:

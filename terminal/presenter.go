@@ -108,7 +108,7 @@ func (p *presenter) govern(f *Frame, draw float64, size int) {
 		draw = 1 // it was drawn at another size, and says nothing either way
 	}
 	p.governor.observe(draw, p.share(size))
-	// Coarse sixel is hardly smaller than fine sixel, so glyphs take over.
+	// Sixel is stretched before it is sent, so even the coarsest can be too large. Glyphs then take over.
 	p.sixelTooSlow = p.sixelTooSlow || f.Format == Sixel && p.governor.hopeless >= 3
 }
 

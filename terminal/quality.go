@@ -8,7 +8,7 @@ import (
 // quality is how much of a picture is given up for speed. The zero value is exact.
 type quality struct {
 	coarseness int // a pixel is 1+coarseness times as wide and high
-	tolerance  int // see [cells.Encoder]
+	tolerance  int // in levels of 255; see [cells.Encoder] and [sixel.Encoder]
 }
 
 func (q quality) reduce(size image.Point) image.Point {
@@ -17,7 +17,7 @@ func (q quality) reduce(size image.Point) image.Point {
 
 var (
 	glyphLadder = []quality{{0, 0}, {0, 2}, {0, 4}, {0, 7}, {0, 11}, {0, 16}, {0, 24}, {0, 34}, {1, 24}, {1, 34}, {2, 34}, {3, 34}}
-	pixelLadder = []quality{{0, 0}, {1, 0}, {2, 0}, {3, 0}, {5, 0}, {7, 0}}
+	pixelLadder = []quality{{0, 0}, {1, 1}, {2, 1}, {3, 2}, {5, 4}, {7, 6}}
 )
 
 const (

@@ -7,15 +7,11 @@ func (b *band) halfBlocks(cells []Cell) {
 	for i := range cells {
 		top, bottom := colorOf(upper[i]), colorOf(lower[i])
 		if b.colors != FullColor && top|bottom != Default {
-			top, bottom = b.dither(top, i, 0), b.dither(bottom, i, 1)
+			b.shade(&cells[i], i, top, bottom)
+		} else {
+			cells[i].setBlock('▀', top, bottom)
 		}
-		cells[i].setBlock('▀', top, bottom)
 	}
-}
-
-// dither fits a colour for the upper (0) or lower (1) half of a cell.
-func (b *band) dither(c Color, cell, half int) Color {
-	return b.colors.dither(c, b.from.X+cell, 2*b.from.Y+half)
 }
 
 // setBlock gives the cell a block, in the one form that it has for each look.
@@ -46,7 +42,7 @@ func (b *band) blocks(cells []Cell) {
 			cells[i] = Blank
 		case all == 0:
 			mask, color := b.rim(pixels, i)
-			cells[i].setBlock(b.glyphs.block(mask), b.dither(color, i, 0), Default)
+			cells[i].setBlock(b.glyphs.block(mask), b.colors.Fit(color), Default)
 		case all == some:
 			b.shade(&cells[i], i, colorOf(all), colorOf(all))
 		default:
@@ -91,13 +87,33 @@ func (b *band) split(cell *Cell, i int, pixels []uint32) {
 		last := len(pixels) - 1
 		b.shade(cell, i, (spread(pixels[0]) + spread(pixels[1])).mean(2), (spread(pixels[last-1]) + spread(pixels[last])).mean(2))
 	default:
-		cell.setBlock(b.glyphs.block(mask), b.dither(foreground, i, 0), b.dither(background, i, 0))
+		cell.setBlock(b.glyphs.block(mask), b.colors.Fit(foreground), b.colors.Fit(background))
 	}
 }
 
 // shade draws a cell with no edge in it as half blocks, which keep a dither regular.
 func (b *band) shade(cell *Cell, i int, top, bottom Color) {
-	cell.setBlock('▀', b.dither(top, i, 0), b.dither(bottom, i, 1))
+	switch x, y := b.from.X+i, 2*b.from.Y; {
+	case b.colors == FullColor:
+	case b.gentle(i, top, bottom):
+		top, bottom = b.colors.dither(top, x, y), b.colors.dither(bottom, x, y+1)
+	default:
+		top, bottom = b.colors.Fit(top), b.colors.Fit(bottom)
+	}
+	cell.setBlock('▀', top, bottom)
+}
+
+// gentle says whether colour changes so slowly around a cell that bands would show. Elsewhere
+// a dither has no room to form a pattern: it looks like dirt, and takes many bytes.
+func (b *band) gentle(i int, top, bottom Color) bool {
+	across, _ := b.glyphs.CellSize()
+	row := b.rows[0][:len(b.rows[0])-1] // without its padding
+	left, right := colorOf(row[max(i-1, 0)*across]), colorOf(row[min((i+1)*across, len(row)-1)])
+	steepest := 6
+	if b.colors == Colors256 {
+		steepest = 12
+	}
+	return top.near(bottom, steepest) && left.near(right, steepest)
 }
 
 // bestSplit tries every way to part the pixels in two, and returns the mask that leaves

@@ -44,12 +44,6 @@ func within(c, d Color, tolerance int) bool {
 	return (a+slack-b)&(b+slack-a)&guards == guards
 }
 
-// distance returns the sum of the squared differences between two RGB colours.
-func (c Color) distance(d Color) int {
-	r, g, b := int(uint8(c))-int(uint8(d)), int(uint8(c>>8))-int(uint8(d>>8)), int(uint8(c>>16))-int(uint8(d>>16))
-	return r*r + g*g + b*b
-}
-
 // channels holds red, green and blue in 16 bits each, so that one addition sums them all.
 type channels uint64
 

@@ -225,3 +225,27 @@ func TestASCIIFollowsEdgesAndLines(t *testing.T) {
 		}
 	}
 }
+
+func TestOnlyGentleSlopesAreDithered(t *testing.T) {
+	for slope, want := range map[int]bool{1: true, 16: false} {
+		grid := drawn(Grid{Colors: Colors16}, picturetest.Paint(256/slope, 2, func(x, _ int) color.RGBA {
+			return color.RGBA{uint8(x * slope), uint8(x * slope), uint8(x * slope), 255}
+		}))
+		if got := slices.ContainsFunc(grid.Row(0), func(c Cell) bool { return c.Rune != ' ' }); got != want {
+			t.Errorf("at %d levels a cell, dithered is %v", slope, got)
+		}
+	}
+}
+
+func TestColorsShareSequences(t *testing.T) {
+	var grid Grid
+	grid.Resize(4, 1)
+	red := Style{Background: Indexed(1)}
+	copy(grid.Row(0), []Cell{
+		{Rune: ' ', Style: red}, {Rune: ' ', Style: red},
+		{Rune: '▀', Style: Style{Foreground: Indexed(2), Background: Indexed(1)}}, {Rune: '▀', Style: Style{Foreground: Indexed(3)}},
+	})
+	if got, want := string(AppendInline(nil, &grid)), "\x1b[41;32m  ▀\x1b[0;33m▀\x1b[m\n"; got != want {
+		t.Errorf("got %q, want %q", got, want)
+	}
+}

@@ -17,12 +17,7 @@ func (c Colors) Fit(color Color) Color {
 	case color&indexed != 0:
 		color = paletteColor(uint8(color))
 	}
-	mix := c.mix(color)
-	first, second := mix.Pick(255), mix.Pick(0)
-	if first != second && color.distance(paletteColor(second)) < color.distance(paletteColor(first)) {
-		return Indexed(second)
-	}
-	return Indexed(first)
+	return Indexed(c.match(color).nearest())
 }
 
 // entries returns the size of the palette at an indexed depth.
@@ -33,25 +28,29 @@ func (c Colors) dither(color Color, x, y int) Color {
 	if c == FullColor || color == Default {
 		return color
 	}
-	return Indexed(c.mix(color).Pick(palette.Threshold(x, y)))
+	return Indexed(palette.Mix(c.match(color)).Pick(palette.Threshold(x, y)))
 }
 
-// mixes remembers the mix for each colour of 6 bits a channel, at each indexed depth. It fills as colours are met.
-var mixes [3][1 << 18]atomic.Uint32
+// A match is a [palette.Mix] with the one nearest entry in its spare high byte.
+type match uint32
 
-// mix returns the entry for an RGB colour, or the two to dither it with.
-func (c Colors) mix(color Color) palette.Mix {
-	slot := &mixes[c-Colors256][color>>2&0x3f|color>>4&0xfc0|color>>6&0x3f000]
-	mix := slot.Load()
-	if mix == 0 {
-		mix = uint32(c.findMix(color&^0x030303 | color>>6&0x030303))
-		slot.Store(mix)
+func (m match) nearest() uint8 { return uint8(m >> 24) }
+
+// matches remembers the match for each colour of 6 bits a channel, at each indexed depth. It fills as colours are met.
+var matches [3][1 << 18]atomic.Uint32
+
+func (c Colors) match(color Color) match {
+	slot := &matches[c-Colors256][color>>2&0x3f|color>>4&0xfc0|color>>6&0x3f000]
+	found := ^match(slot.Load()) // inverted, as black may be all zeros
+	if found == ^match(0) {
+		found = c.findMatch(color&^0x030303 | color>>6&0x030303)
+		slot.Store(uint32(^found))
 	}
-	return palette.Mix(mix)
+	return found
 }
 
-// findMix tries each pair of nearby entries in quarter steps, since finer patterns look like dirt at the size of a cell.
-func (c Colors) findMix(color Color) palette.Mix {
+// findMatch tries each pair of nearby entries in quarter steps, since finer patterns look like dirt at the size of a cell.
+func (c Colors) findMatch(color Color) match {
 	var (
 		want, labs = oklabOf(color), paletteLabs()
 		entries    = c.candidates(color, want, make([]uint8, 0, 16))
@@ -63,10 +62,11 @@ func (c Colors) findMix(color Color) palette.Mix {
 			best, least = palette.NewMix(entry, entry, 0), miss
 		}
 	}
+	nearest := best.Pick(0)
 	// A pattern costs something, and more the more its two colours differ.
 	patternCost, contrastCost := float32(0.03*0.03), float32(0.1)
 	if c != Colors256 {
-		contrastCost = 0.02
+		patternCost, contrastCost = 0.05*0.05, 0.025
 	}
 	for i, first := range entries {
 		for _, second := range entries[:i] {
@@ -79,7 +79,7 @@ func (c Colors) findMix(color Color) palette.Mix {
 			}
 		}
 	}
-	return best
+	return match(nearest)<<24 | match(best)&0xffffff
 }
 
 // candidates appends the entries worth trying for a colour: greys and, unless it is grey, those of its own hue.

@@ -11,6 +11,8 @@ import (
 type pen struct {
 	Style
 	tolerance int
+	// The output from spacesFrom to spacesTo is spaces that follow a change of background.
+	spacesFrom, spacesTo int
 }
 
 // put appends the cheapest characters that look like the cell, and changes the
@@ -53,6 +55,10 @@ func (p *pen) solid(dst []byte, a, b Color) ([]byte, Color) {
 		dst = p.set(dst, Style{})
 	default:
 		dst = p.set(dst, Style{Foreground: p.Foreground, Background: b})
+		p.spacesFrom, p.spacesTo = len(dst), len(dst)
+	}
+	if p.spacesTo == len(dst) {
+		p.spacesTo++
 	}
 	return append(dst, ' '), p.Background
 }
@@ -97,11 +103,15 @@ func (p *pen) set(dst []byte, to Style) []byte {
 	if to == (Style{}) {
 		return append(dst, "\x1b[m"...)
 	}
-	dst = append(slices.Grow(dst, 64), "\x1b["...)
+	dst = slices.Grow(dst, 64)
+	if p.spacesTo == len(dst) && p.spacesFrom > 0 && to.Background == from.Background && to.Attributes == from.Attributes {
+		return p.amend(dst)
+	}
+	dst = append(dst, "\x1b["...)
+	if from.Attributes&^to.Attributes != 0 || to.Background == Default && from.Background != Default && to.Foreground != from.Foreground {
+		dst, from = append(dst, "0;"...), Style{}
+	}
 	if to.Attributes != from.Attributes {
-		if from.Attributes&^to.Attributes != 0 {
-			dst, from = append(dst, "0;"...), Style{}
-		}
 		for i, code := range [...]byte{'1', '2', '7'} {
 			if (to.Attributes&^from.Attributes)>>i&1 != 0 {
 				dst = append(dst, code, ';')
@@ -115,6 +125,16 @@ func (p *pen) set(dst []byte, to Style) []byte {
 		dst = appendColor(dst, to.Background, 40)
 	}
 	dst[len(dst)-1] = 'm'
+	return dst
+}
+
+// amend adds the foreground to the sequence before the last spaces, which do not show it. That saves a sequence.
+func (p *pen) amend(dst []byte) []byte {
+	dst = appendColor(append(dst[:p.spacesFrom-1], ';'), p.Foreground, 30)
+	dst[len(dst)-1] = 'm'
+	for range p.spacesTo - p.spacesFrom {
+		dst = append(dst, ' ')
+	}
 	return dst
 }
 

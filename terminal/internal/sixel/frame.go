@@ -20,13 +20,26 @@ type Layout struct {
 	Holes []image.Rectangle
 }
 
+// pixelsOf returns where cells lie, in pixels from the corner of the area.
+func (l Layout) pixelsOf(cells image.Rectangle) image.Rectangle {
+	cells = cells.Sub(l.Area.Min)
+	return image.Rect(cells.Min.X*l.Cell.X, cells.Min.Y*l.Cell.Y, cells.Max.X*l.Cell.X, cells.Max.Y*l.Cell.Y)
+}
+
 // frame is what the screen shows. The zero value is nothing.
 type frame struct {
 	Layout
 	flat     framebuffer.Buffer
-	backdrop color.RGBA
-	colors   int
+	settings settings
 }
+
+// settings is what changes the look of every pixel.
+type settings struct {
+	backdrop          color.RGBA
+	colors, tolerance int
+}
+
+func (e *Encoder) settings() settings { return settings{e.Backdrop, e.Colors, e.Tolerance} }
 
 // Reset says that the screen was cleared: the next frame is drawn whole.
 func (e *Encoder) Reset() {
@@ -64,9 +77,12 @@ func (e *Encoder) AppendFrame(dst []byte, picture *framebuffer.Buffer, layout La
 		}
 	}
 	if !changed.Empty() && !picture.Rect.Empty() {
+		e.holes = e.holes[:0]
+		for _, hole := range layout.Holes {
+			e.holes = append(e.holes, layout.pixelsOf(hole))
+		}
 		dst = e.appendImage(cells.AppendMove(dst, changed.Min.X, changed.Min.Y), view{
-			size: pixelsOf(layout.Area, layout.Cell).Size(), part: pixelsOf(changed.Sub(layout.Area.Min), layout.Cell),
-			cell: layout.Cell, corner: layout.Area.Min, holes: layout.Holes, opaque: opaque,
+			picture: &e.flat, size: layout.pixelsOf(layout.Area).Max, part: layout.pixelsOf(changed), holes: e.holes, opaque: opaque,
 		})
 	}
 	// Holes are emptied last, just before their text comes again, so that it does not flicker.
@@ -74,14 +90,14 @@ func (e *Encoder) AppendFrame(dst []byte, picture *framebuffer.Buffer, layout La
 		dst = appendErase(dst, hole.Intersect(changed))
 	}
 	e.flat, shown.flat = shown.flat, e.flat
-	shown.Holes, shown.backdrop, shown.colors = append(shown.Holes[:0], layout.Holes...), e.Backdrop, e.Colors
+	shown.Holes, shown.settings = append(shown.Holes[:0], layout.Holes...), e.settings()
 	return dst, changed
 }
 
 // changedCells returns the cells in which e.flat looks different from the frame shown.
 func (e *Encoder) changedCells() image.Rectangle {
 	shown := &e.shown
-	if e.flat.Rect == shown.flat.Rect && e.Backdrop == shown.backdrop && e.Colors == shown.colors {
+	if e.flat.Rect == shown.flat.Rect && e.settings() == shown.settings {
 		return shown.cellsOf(palette.Difference(&e.flat, &shown.flat))
 	}
 	next := frame{Layout: shown.Layout, flat: e.flat}

@@ -7,6 +7,7 @@ import (
 	"image/color"
 	"image/draw"
 	"math/rand/v2"
+	"runtime"
 	"slices"
 	"testing"
 
@@ -51,6 +52,37 @@ func TestFewColorsAreExactAtAnySize(t *testing.T) {
 			t.Fatalf("a pixel of %v is off by %d", picture.Rect, worst)
 		}
 	}
+}
+
+func TestStillDefinesRegisterZero(t *testing.T) {
+	if out := new(Encoder).AppendStill(nil, picturetest.Balls.Frames(1, 20, 20)[0]); !bytes.Contains(out, []byte("#0;2;0;0;0#")) {
+		t.Errorf("tmux shows nothing of %.60q", out)
+	}
+}
+
+func TestAnyNumberOfCPUsWritesTheSameBytes(t *testing.T) {
+	picture := picturetest.Waves.Frames(1, 500, 400)[0]
+	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(1))
+	alone := new(Encoder).AppendStill(nil, picture)
+	runtime.GOMAXPROCS(4)
+	if !bytes.Equal(new(Encoder).AppendStill(nil, picture), alone) {
+		t.Error("four differ from one")
+	}
+}
+
+func TestToleranceSavesBytesAndAnExactFrameRepairsIt(t *testing.T) {
+	picture, encoder := picturetest.Balls.Frames(1, 320, 320)[0], Encoder{Backdrop: slate, Tolerance: 3}
+	layout := Layout{Area: image.Rect(0, 0, 40, 20), Cell: image.Pt(8, 16)}
+	rough, _ := encoder.AppendFrame(nil, picture, layout)
+	encoder.Tolerance = 0
+	exact, _ := encoder.AppendFrame(nil, picture, layout)
+	if fresh, _ := (&Encoder{Backdrop: slate}).AppendFrame(nil, picture, layout); !bytes.Equal(exact, fresh) || len(rough) > len(exact)*2/3 {
+		t.Errorf("%d rough bytes, then %d; a fresh start takes %d", len(rough), len(exact), len(fresh))
+	}
+}
+
+func pixelsOf(cells image.Rectangle, cell image.Point) image.Rectangle {
+	return Layout{Cell: cell}.pixelsOf(cells)
 }
 
 func randomRectangle(random *rand.Rand, width, height int) image.Rectangle {
