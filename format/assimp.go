@@ -12,11 +12,19 @@ import (
 	"strings"
 	"time"
 
+	"example.com/termrast/format/internal/assemble"
 	"example.com/termrast/format/internal/source"
+	"example.com/termrast/geom"
+	"example.com/termrast/scene"
 )
 
-// maxConversion ends an assimp that a damaged file has sent into a loop.
-const maxConversion = 5 * time.Minute
+// assimp trusts the counts in a file, and copies nodes as often as they multiply. These limits end it.
+const (
+	maxConversion = 5 * time.Minute
+	// It gets freeConversionBytes of memory, and maxConversionRatio times the file's size more.
+	freeConversionBytes = 1 << 30
+	maxConversionRatio  = 200
+)
 
 // The extensions that assimp reads. Those in convertedOthers mostly belong to files that it does not.
 var (
@@ -49,7 +57,7 @@ func (j job) convert(src *source.Source, r reader) (*File, error) {
 			return nil, err
 		}
 	}
-	if err := runAssimp(j.ctx, program, from, to); err != nil {
+	if err := runAssimp(j.ctx, program, from, to, freeConversionBytes+maxConversionRatio*uint64(src.Size())); err != nil {
 		return nil, fmt.Errorf("assimp cannot convert it from %s: %w", r.name, err)
 	}
 	glb, err := os.Open(to)
@@ -65,8 +73,19 @@ func (j job) convert(src *source.Source, r reader) (*File, error) {
 	if err != nil {
 		return nil, fmt.Errorf("as assimp converted it: %w", err)
 	}
-	file.Scene.Unit = "" // glTF's metres are not the original's
+	mend(file.Scene, extension)
 	return file, nil
+}
+
+// mend undoes what a scene has from its way through assimp and glTF.
+func mend(s *scene.Scene, extension string) {
+	s.Unit = ""
+	if extension == "amf" || extension == "blend" { // it turns the other formats upright
+		s.Up = geom.Z
+	}
+	for _, m := range source.Meshes(s) {
+		assemble.Paint(m, nil) // it fills unused vertex colours with black
+	}
 }
 
 func save(path string, r io.Reader) error {
@@ -78,15 +97,22 @@ func save(path string, r io.Reader) error {
 	return errors.Join(err, file.Close())
 }
 
-func runAssimp(ctx context.Context, program, from, to string) error {
+func runAssimp(ctx context.Context, program, from, to string, memory uint64) error {
 	ctx, cancel := context.WithTimeoutCause(ctx, maxConversion, fmt.Errorf("it ran past the limit of %v", maxConversion))
 	defer cancel()
 	command := exec.CommandContext(ctx, program, "export", operand(from), operand(to), "-fglb2")
 	var output lastBytes
 	command.Stdout, command.Stderr, command.WaitDelay = &output, &output, time.Second
-	err := command.Run()
+	if err := command.Start(); err != nil {
+		return err
+	}
+	limitMemory(command.Process.Pid, memory)
+	err := command.Wait()
 	if ctx.Err() != nil {
 		return context.Cause(ctx)
+	}
+	if bytes.Contains(output, []byte("bad_alloc")) && err != nil {
+		return fmt.Errorf("it ran out of memory, with a limit of %d MiB for a file of this size", memory>>20)
 	}
 	if _, cause, found := bytes.Cut(output, []byte("ERROR: ")); found && err != nil {
 		cause, _, _ = bytes.Cut(cause, []byte("\n"))

@@ -7,11 +7,13 @@ import (
 	"errors"
 	"os"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strings"
 	"syscall"
 	"testing"
 
+	"example.com/termrast/geom"
 	"example.com/termrast/scene"
 )
 
@@ -73,6 +75,15 @@ func TestAssimpConverts(t *testing.T) {
 	}
 }
 
+func TestAMFStandsUpAndIsNotBlack(t *testing.T) {
+	fakeAssimp(t, `cp converted "$3"`)
+	must(t, write("converted", `{"meshes":[{"primitives":[{"attributes":{"POSITION":0,"COLOR_0":1}}]}],
+		"accessors":[{"componentType":5126,"count":3,"type":"VEC3"},{"componentType":5126,"count":3,"type":"VEC4"}]}`))
+	if file := mustRead(t, "m.amf", "x", "all zero"); file.Scene.Up != geom.Z || file.meshes()[0].Colors != nil {
+		t.Errorf("up is %v and colours are %v", file.Scene.Up, file.meshes()[0].Colors)
+	}
+}
+
 func TestAssimpFails(t *testing.T) {
 	fakeAssimp(t, "echo 'ERROR: Failed to load file: bad chunk'; exit 2")
 	wantErrors(t, "m.3ds", map[string]string{"x": "assimp cannot convert it from 3DS: bad chunk"})
@@ -90,5 +101,24 @@ func TestAssimpIsCancelled(t *testing.T) {
 	}()
 	if _, err := Read(ctx, strings.NewReader("x"), "m.fbx", Options{}); !errors.Is(err, context.Canceled) {
 		t.Errorf("error is %v", err)
+	}
+}
+
+func TestAssimpHasALimitOnMemory(t *testing.T) {
+	if runtime.GOOS != "linux" {
+		t.Skip("only Linux has the limit")
+	}
+	fakeAssimp(t, `until [ "$(ulimit -d)" -le 1048576 ] 2>&-; do :; done; echo 'ERROR: std::bad_alloc'; exit 1`)
+	wantErrors(t, "m.3ds", map[string]string{"x": "assimp cannot convert it from 3DS: it ran out of memory, with a limit of 1024 MiB"})
+}
+
+func TestFileNamesThatAreNotUTF8(t *testing.T) {
+	t.Chdir(t.TempDir())
+	if err := write("\xe4\xf3\xe1.png", pngOf(red)); err != nil {
+		t.Skip(err)
+	}
+	must(t, write("m.mtl", "newmtl a\nmap_Kd C:\\maps\\\xe4\xf3\xe1.png"), write("m.obj", "usemtl a\n"+triangleOBJ))
+	if file, err := Open(t.Context(), "m.obj", Options{}); err != nil || len(file.Warnings) > 0 || len(file.Paths) != 3 {
+		t.Errorf("got %+v, %v", file, err)
 	}
 }

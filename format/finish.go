@@ -2,6 +2,7 @@ package format
 
 import (
 	"errors"
+	"fmt"
 	"slices"
 
 	"example.com/termrast/format/internal/assemble"
@@ -35,5 +36,18 @@ func finish(src *source.Source, s *scene.Scene, ownShading bool) error {
 	if err := src.FinishTextures(s); err != nil {
 		return err
 	}
-	return s.Validate()
+	return validate(s)
+}
+
+// validate names a faulty node as the file does, since its place in the scene means nothing there.
+func validate(s *scene.Scene) error {
+	err := s.Validate()
+	fault, inNode := errors.AsType[*scene.NodeError](err)
+	switch {
+	case !inNode:
+		return err
+	case s.Nodes[fault.Node].Name == "":
+		return fault.Err
+	}
+	return fmt.Errorf("node %s: %w", source.Quote(s.Nodes[fault.Node].Name), fault.Err)
 }

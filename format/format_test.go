@@ -25,7 +25,7 @@ func gzipped(data string) string {
 
 func TestContentDecidesTheFormat(t *testing.T) {
 	for data, format := range map[string]string{
-		triangleOBJ: "OBJ", asciiSquare: "STL", binarySTL("", 1, 0): "STL", everyOFFField: "OFF",
+		triangleOBJ: "OBJ", strings.ToUpper(triangleOBJ): "OBJ", asciiSquare: "STL", binarySTL("", 1, 0): "STL", everyOFFField: "OFF",
 		encodePLY(mixedHeader, mixedRows, "binary_big_endian"): "PLY",
 		string(samples(t, "gltf")[4]):                          "glTF", string(samples(t, "3mf")[0]): "3MF",
 	} {
@@ -56,16 +56,19 @@ func TestWhatIsNotAModel(t *testing.T) {
 	damaged := []byte(gzipped(triangleOBJ))
 	damaged[len(damaged)-6]++
 	wantErrors(t, "m", map[string]string{
-		" \n":                       "the file is empty",
-		"\ufeff":                    "the file is empty",
-		gzipped(""):                 "the file is empty",
-		"\n<!DOCTYPE HTML>":         "this is an HTML web page",
-		"<Error><Code>AccessDenied": "this is a server's error",
-		"Rar!\x1a\x07":              "this is a compressed archive",
-		"ISO-10303-21;":             "this is a STEP file",
-		"dear reader":               "not a model in a known format",
-		gzipped(triangleOBJ)[:20]:   "byte 20: the gzip data is truncated",
-		string(damaged):             "before byte",
+		" \n":                         "the file is empty",
+		"\ufeff":                      "the file is empty",
+		gzipped(""):                   "the file is empty",
+		"\n<!DOCTYPE HTML>":           "this is an HTML web page",
+		"<Error><Code>AccessDenied":   "this is a server's error",
+		"Rar!\x1a\x07":                "this is a compressed archive",
+		gzipped(gzipped(triangleOBJ)): "this is a compressed archive",
+		strings.Repeat("\x00", 257) + "ustar\x00\n" + triangleOBJ: "this is a tar archive",
+		strings.Repeat("v\x00 \x00", 30):                          "this is UTF-16 text without",
+		"ISO-10303-21;":                                           "this is a STEP file",
+		"dear reader":                                             "not a model in a known format",
+		gzipped(triangleOBJ)[:20]:                                 "byte 20: the gzip data is truncated",
+		string(damaged):                                           "before byte",
 	})
 	if _, err := Open(t.Context(), filepath.Join(t.TempDir(), "none"), Options{}); !errors.Is(err, fs.ErrNotExist) {
 		t.Errorf("a missing file gives %v", err)
@@ -83,7 +86,7 @@ func TestGzipBombIsRefused(t *testing.T) {
 
 func TestGzipDoesNotRaiseTheLimits(t *testing.T) {
 	const large = `{"meshes":[{"primitives":[{"attributes":{"POSITION":0}}]}],"accessors":[{"componentType":5126,"count":3e7,"type":"VEC3"}]}`
-	wantErrors(t, "m.gltf.gz", map[string]string{gzipped(large + strings.Repeat(" ", 12<<20)): "mesh 0, primitive 0: POSITION: it unpacks past the limit"})
+	wantErrors(t, "m.gltf.gz", map[string]string{gzipped(large + strings.Repeat(" ", 6<<20)): "mesh 0, primitive 0: POSITION: it unpacks past the limit"})
 }
 
 func TestMessagesHoldNoControlCharacters(t *testing.T) {
@@ -164,4 +167,12 @@ func TestLongStreamsGoThroughAFile(t *testing.T) {
 		t.Fatal(err)
 	}
 	wantShape(t, file, 1, 2)
+}
+
+func TestFaultyNodesAreNamedAsInTheFile(t *testing.T) {
+	const mesh = `{"meshes":[{"primitives":[{"attributes":{"POSITION":0}}]}],"accessors":[{"componentType":5126,"count":3,"type":"VEC3"}],`
+	wantErrors(t, "m.gltf", map[string]string{
+		mesh + `"nodes":[{"mesh":0,"scale":[1e99,1,1]},{"children":[0]}]}`: `node "0": a transform`,
+		mesh + `"nodes":[{"mesh":0,"scale":[1e99,1,1],"name":"Wheel"}]}`:   `node "Wheel": a transform`,
+	})
 }

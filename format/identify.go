@@ -91,14 +91,14 @@ func identify(src *source.Source) (reader, error) {
 	named, isNamed := readerFor(extensionOf(src.Name()))
 	isText, start := text.Looks(head), bytes.TrimSpace(head)
 	switch {
+	case obj.Is(head):
+		return objReader, nil
 	case isNamed && named.read == nil:
 		return named, nil
 	case bytes.HasPrefix(head, []byte("PK\x03\x04")):
 		return threeMFReader, nil
 	case isText && bytes.HasPrefix(start, []byte("{")):
 		return gltfReader, nil
-	case obj.Is(head):
-		return objReader, nil
 	case !isText && stl.MayBeBinary(src) && (isNamed || path.Ext(src.Name()) == ""):
 		return stlReader, nil
 	case named.name == objReader.name && !isText:
@@ -135,30 +135,4 @@ func bySignature(head []byte) (reader, bool) {
 		return readerFor("amf")
 	}
 	return reader{}, false
-}
-
-// refuse names what people get in place of the model that they meant to download.
-func refuse(src *source.Source, head []byte) error {
-	start := bytes.ToLower(bytes.TrimSpace(head))
-	has := func(signature string) bool { return bytes.HasPrefix(head, []byte(signature)) }
-	mentions := func(word string) bool { return bytes.Contains(start, []byte(word)) }
-	switch {
-	case len(start) == 0 && src.Size() <= sniffSize:
-		return errors.New("the file is empty")
-	case has(source.LFSSignature):
-		return source.ErrLFSPointer
-	case has("/annex/objects/"):
-		return errors.New("this is a git-annex pointer, not the model; fetch the model with: git annex get")
-	case bytes.HasPrefix(start, []byte("<")) && (mentions("<html") || mentions("<!doctype html") || mentions("<body")):
-		return errors.New("this is an HTML web page, not a model; the download may have failed")
-	case bytes.HasPrefix(start, []byte("<")) && mentions("<error><code>"):
-		return errors.New("this is a server's error message, not a model; the download may have failed")
-	case has("ISO-10303-21") && !mentions("'ifc"):
-		return errors.New("this is a STEP file, which holds CAD surfaces and no mesh; export it as STL or 3MF")
-	case has("\x00\x05\x16\x07"):
-		return errors.New("this is the metadata that macOS keeps beside a file, not a model")
-	case has("Rar!\x1a"), has("7z\xbc\xaf"), has("\xfd7zXZ"), has("BZh91AY"), has("\x28\xb5\x2f\xfd") && extensionOf(src.Name()) != "blend":
-		return errors.New("this is a compressed archive; unpack it first")
-	}
-	return nil
 }

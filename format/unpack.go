@@ -14,9 +14,11 @@ import (
 	"example.com/termrast/format/internal/stl"
 )
 
+const gzipSignature = "\x1f\x8b\x08"
+
 // unpack undoes gzip.
 func (j job) unpack(data *io.SectionReader) (*File, error) {
-	if !j.beginsWith(data, "\x1f\x8b\x08") {
+	if !j.beginsWith(data, gzipSignature) {
 		return j.transcode(data)
 	}
 	if ext := path.Ext(j.name); strings.EqualFold(ext, ".gz") {

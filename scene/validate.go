@@ -48,7 +48,7 @@ func (s *Scene) Validate() error {
 			return fmt.Errorf("the depth of nested nodes is %w of %d", ErrLimit, MaxNodeDepth)
 		}
 		if err := v.node(node, world[i]); err != nil {
-			return fmt.Errorf("node %d: %w", i, err)
+			return &NodeError{i, err}
 		}
 	}
 	return nil

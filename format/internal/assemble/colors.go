@@ -75,5 +75,5 @@ func isUniform(colors []color.NRGBA) bool {
 }
 
 func isBlank(colors []color.NRGBA) bool {
-	return len(colors) == 0 || colors[0] == color.NRGBA{A: 255} && isUniform(colors)
+	return len(colors) == 0 || colors[0].R|colors[0].G|colors[0].B == 0 && isUniform(colors)
 }

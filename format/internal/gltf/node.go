@@ -1,20 +1,23 @@
 package gltf
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 
+	"example.com/termrast/format/internal/source"
 	"example.com/termrast/geom"
 	"example.com/termrast/scene"
 )
 
 const matrixBytes = 96
 
+// nodes gives a node without a name its number in the file.
 func (r *reader) nodes(t *tree, meshes [][]*scene.Mesh) ([]scene.Node, error) {
 	nodes := make([]scene.Node, len(t.order))
 	for i, at := range t.order {
 		n := &r.doc.Nodes[at.index()]
-		nodes[i] = scene.Node{Name: string(n.Name), Parent: scene.Root, Transform: n.transform()}
+		nodes[i] = scene.Node{Name: cmp.Or(string(n.Name), at.String()), Parent: scene.Root, Transform: n.transform()}
 		if parent := t.parents[at.index()]; parent != none {
 			nodes[i].Parent = t.position[parent.index()]
 		}
@@ -39,7 +42,7 @@ func (r *reader) dress(to *scene.Node, n *node, t *tree, meshes []*scene.Mesh) (
 	}
 	to.Meshes = meshes
 	instances := max(len(to.Copies), 1) * len(meshes)
-	if err := r.spend(instances, matrixBytes); err != nil {
+	if err := r.spend(instances, source.InstanceBytes); err != nil {
 		return err
 	}
 	var targets, deformedBytes int

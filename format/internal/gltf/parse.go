@@ -28,7 +28,7 @@ func (r *reader) parse() error {
 			return err
 		}
 	}
-	text = bytes.TrimRight(text, "\x00") // some exporters pad with zeros
+	text = bytes.TrimRight(text, "\x00\x1a") // padding
 	if err := r.spend(bytes.Count(text, []byte("{"))+bytes.Count(text, []byte("null")), objectBytes); err != nil {
 		return err
 	}

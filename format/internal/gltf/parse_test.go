@@ -38,7 +38,7 @@ func TestSpellingsOfOneFileAgree(t *testing.T) {
 }
 
 func TestNamesOfAnyType(t *testing.T) {
-	for text, want := range map[string]string{`"\u00e9"`: "é", `12`: "12", `null`: "", `[1]`: ""} {
+	for text, want := range map[string]string{`"\u00e9"`: "é", `12`: "12", `null`: "0", `[1]`: "0"} {
 		equal(t, text, open(t, quad().text(`"nodes":[{"name":`+text+`}]`), nil).Nodes[0].Name, want)
 	}
 }

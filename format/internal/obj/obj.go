@@ -2,6 +2,8 @@
 package obj
 
 import (
+	"strings"
+
 	"example.com/termrast/format/internal/source"
 	"example.com/termrast/format/internal/text"
 	"example.com/termrast/scene"
@@ -20,7 +22,7 @@ func Read(src *source.Source) (*scene.Scene, error) {
 func Is(head []byte) bool {
 	s := text.Scanner{Data: head}
 	for more := text.Looks(head) && s.NextWord(); more; more = s.NextLine() {
-		switch string(s.Word()) {
+		switch strings.ToLower(string(s.Word())) {
 		case "mtllib":
 			return true
 		case "v", "vn":

@@ -10,6 +10,7 @@ import (
 
 	"example.com/termrast/geom"
 	"example.com/termrast/internal/parallel"
+	"example.com/termrast/scene"
 )
 
 // maxFan is the most corners for which a fan is tried. A larger fan is all slivers.
@@ -31,7 +32,7 @@ type Fan struct {
 // along doubled edges. It returns how many were too tangled to finish.
 func Triangulate(ctx context.Context, positions []geom.Vec3f, indices []uint32, fans []Fan) (tangled int, err error) {
 	if slices.ContainsFunc(fans, func(fan Fan) bool { return fan.Corners > maxCorners }) {
-		return 0, fmt.Errorf("a polygon is past the limit of %d corners", maxCorners)
+		return 0, fmt.Errorf("a polygon is %w of %d corners", scene.ErrLimit, maxCorners)
 	}
 	var count atomic.Int64
 	parallel.Spans(len(fans), 4096, func(from, to int) {

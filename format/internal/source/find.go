@@ -45,7 +45,7 @@ func candidates(dir, name string) []string {
 	}
 	elements := strings.FieldsFunc(name, func(r rune) bool { return r == '/' || r == ':' })
 	for n := min(len(elements), maxTail); n > 0; n-- {
-		if tail := path.Join(elements[len(elements)-n:]...); fs.ValidPath(tail) {
+		if tail := path.Join(elements[len(elements)-n:]...); isLocal(tail) {
 			places = append(places, path.Join(dir, tail), tail)
 		}
 	}

@@ -1,11 +1,13 @@
 package source
 
 import (
+	"errors"
 	"io/fs"
 	"os"
 	"path"
 	"path/filepath"
 	"strings"
+	"syscall"
 )
 
 // maxClimb is how many folders above a model's own a texture or MTL may lie.
@@ -23,7 +25,7 @@ type Folder struct {
 func DiskFolder(dir string) Folder {
 	folder := Folder{own: confined(dir)}
 	for range maxClimb + 1 {
-		folder.levels = append(folder.levels, os.DirFS(dir))
+		folder.levels = append(folder.levels, disk(dir))
 		dir += string(filepath.Separator) + ".." // not Join: dir may end in a link
 	}
 	return folder
@@ -59,6 +61,26 @@ func (f Folder) locate(name string) (fsys fs.FS, rest string, ok bool) {
 	return f.levels[climb], path.Clean(rest), true
 }
 
+// disk is [os.DirFS], but takes names that are not UTF-8, as unzip leaves them.
+type disk string
+
+func (dir disk) Open(name string) (fs.File, error) {
+	if !isLocal(name) {
+		return nil, fs.ErrInvalid
+	}
+	return os.Open(string(dir) + "/" + name)
+}
+
+func (dir disk) Stat(name string) (fs.FileInfo, error) {
+	if !isLocal(name) {
+		return nil, fs.ErrInvalid
+	}
+	return os.Stat(string(dir) + "/" + name)
+}
+
+// isLocal reports whether a clean path stays below its folder, and is no device's name on Windows.
+func isLocal(name string) bool { return filepath.IsLocal(filepath.FromSlash(name)) }
+
 // confined is a folder on disk that no path or link leads out of.
 type confined string
 
@@ -70,5 +92,9 @@ func (dir confined) Stat(name string) (fs.FileInfo, error) {
 		return nil, err
 	}
 	defer root.Close()
-	return root.Stat(name)
+	info, err := root.Stat(name)
+	if _, isSystem := errors.AsType[syscall.Errno](err); err != nil && !isSystem {
+		return nil, errOutside // package os has no name for this
+	}
+	return info, err
 }

@@ -15,10 +15,13 @@ const (
 	maxUnpackRatio   = 100
 	// freeUnpackedBytes is for meshes. Text that gzip unpacks gets less, since it grows again as it is read.
 	freeUnpackedBytes = 256 << 20
-	freeGzipBytes     = 32 << 20
+	freeGzipBytes     = 8 << 20
+	// InstanceBytes is what each place of a mesh counts as, for those who pose and draw it.
+	InstanceBytes = 512
 
-	// maxTexturePixels is the limit for one texture: 16384×16384.
+	// The limits for one texture: 16384×16384, and no side longer than JPEG allows.
 	maxTexturePixels = 1 << 28
+	maxTextureSide   = 1 << 16
 	// Decoded pictures get two of 4096×4096, and about as much more as a blank RGB PNG achieves.
 	freePixels       = 1 << 25
 	maxPixelsPerByte = 256
@@ -53,8 +56,8 @@ func (s *Source) Unpack(n int64) error {
 
 // countPixels counts a texture against the limits, unless it is past one. Decoders allocate on a header's word.
 func (s *Source) countPixels(size image.Point) error {
-	if max(size.X, size.Y) > maxTexturePixels || area(size) > maxTexturePixels {
-		return fmt.Errorf("%d×%d is %w of %d pixels for a texture", size.X, size.Y, scene.ErrLimit, maxTexturePixels)
+	if max(size.X, size.Y) > maxTextureSide || area(size) > maxTexturePixels {
+		return fmt.Errorf("%d×%d is %w of %d pixels for a texture, or %d for a side", size.X, size.Y, scene.ErrLimit, maxTexturePixels, maxTextureSide)
 	}
 	s.mutex.Lock()
 	defer s.mutex.Unlock()

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"example.com/termrast/format/internal/assemble"
+	"example.com/termrast/format/internal/source"
 	"example.com/termrast/geom"
 	"example.com/termrast/scene"
 )
@@ -49,8 +50,12 @@ func buildNodes(a *archive, root *model, parts map[string]*model, project *proje
 	if len(build.components) == 0 {
 		build.components = root.unusedObjects()
 	}
-	if _, err := as.measure(build, 0); err != nil {
+	whole, err := as.measure(build, 0)
+	if err != nil {
 		return nil, err
+	}
+	if err := a.src.Unpack(int64(whole.placements) * source.InstanceBytes); err != nil {
+		return nil, fmt.Errorf("%s: the build has %.0f instances: %w", root.name, whole.placements, err)
 	}
 	as.place(use{build, 1}, "", geom.Identity())
 	m := mesher{palette: newPalette(a), built: map[*mesh]bool{}, materials: map[finish]*scene.Material{}}

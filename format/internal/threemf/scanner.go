@@ -9,6 +9,7 @@ import (
 	"slices"
 
 	"example.com/termrast/format/internal/source"
+	"example.com/termrast/scene"
 )
 
 const (
@@ -136,7 +137,7 @@ func (s *scanner) refill() bool {
 	kept := copy(s.window, s.window[s.start:])
 	s.window, s.start, s.at = s.window[:kept], 0, s.at-s.start
 	if kept > maxMarkupBytes {
-		s.failf("a tag or comment is longer than the limit of %d MiB", maxMarkupBytes>>20)
+		s.failf("a tag or comment is %w of %d MiB", scene.ErrLimit, maxMarkupBytes>>20)
 		return false
 	}
 	s.window = slices.Grow(s.window, kept)

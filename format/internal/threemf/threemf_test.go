@@ -141,6 +141,7 @@ func TestRefusalsNamePlaceAndCause(t *testing.T) {
 		"sliced plate":                              oneModel("", "").with("Metadata/plate_1.gcode", "G28").zip(zip.Store),
 		"model_settings.config, line 1":             nested.with("Metadata/model_settings.config", "<config><object").zip(zip.Store),
 		"limit of 2000000 instances":                tower(60, 10).zip(zip.Store),
+		"instances: it unpacks past the limit":      tower(7, 10).zip(zip.Store),
 		"limit of 4096 nested components":           tower(5000, 1).zip(zip.Store),
 		"limit of 200000000 triangles":              tower(7, 10).with(rootPart, strings.Replace(tower(7, 10)[rootPart], "<triangles>", "<triangles>"+strings.Repeat(`<triangle v1="0" v2="1" v3="2"/>`, 200), 1)).zip(zip.Store),
 		"unpacks past the limit":                    rawArchive(zip.FileHeader{UncompressedSize64: 3 << 30}, good),

@@ -1,0 +1,49 @@
+package format
+
+import (
+	"bytes"
+	"errors"
+
+	"example.com/termrast/format/internal/source"
+)
+
+// refuse names what people get in place of the model that they meant to download.
+func refuse(src *source.Source, head []byte) error {
+	start := bytes.ToLower(bytes.TrimSpace(head))
+	has := func(signature string) bool { return bytes.HasPrefix(head, []byte(signature)) }
+	mentions := func(word string) bool { return bytes.Contains(start, []byte(word)) }
+	switch {
+	case len(start) == 0 && src.Size() <= sniffSize:
+		return errors.New("the file is empty")
+	case has(source.LFSSignature):
+		return source.ErrLFSPointer
+	case has("/annex/objects/"):
+		return errors.New("this is a git-annex pointer, not the model; fetch the model with: git annex get")
+	case bytes.HasPrefix(start, []byte("<")) && (mentions("<html") || mentions("<!doctype html") || mentions("<body")):
+		return errors.New("this is an HTML web page, not a model; the download may have failed")
+	case bytes.HasPrefix(start, []byte("<")) && mentions("<error><code>"):
+		return errors.New("this is a server's error message, not a model; the download may have failed")
+	case has("ISO-10303-21") && !mentions("'ifc"):
+		return errors.New("this is a STEP file, which holds CAD surfaces and no mesh; export it as STL or 3MF")
+	case has("\x00\x05\x16\x07"):
+		return errors.New("this is the metadata that macOS keeps beside a file, not a model")
+	case isWide(head):
+		return errors.New("this is UTF-16 text without a byte-order mark; save it as UTF-8")
+	case len(head) > 262 && string(head[257:262]) == "ustar":
+		return errors.New("this is a tar archive; unpack it first")
+	case has(gzipSignature), has("Rar!\x1a"), has("7z\xbc\xaf"), has("\xfd7zXZ"), has("BZh91AY"), has("\x28\xb5\x2f\xfd") && extensionOf(src.Name()) != "blend":
+		return errors.New("this is a compressed archive; unpack it first")
+	}
+	return nil
+}
+
+// isWide reports whether just every other byte is zero, for longer than a binary STL's title.
+func isWide(head []byte) bool {
+	const length = 96
+	for i := 1; i < min(len(head), length); i++ {
+		if (head[i] == 0) == (head[i-1] == 0) {
+			return false
+		}
+	}
+	return len(head) >= length
+}
