@@ -44,7 +44,7 @@ func (t *tile) queueBlocks(layer *kernel.Layer) {
 }
 
 // shadeLayer colours each sample of a layer once, a batch of blocks at a time.
-func (t *tile) shadeLayer(layer *kernel.Layer, seeThrough bool) {
+func (t *tile) shadeLayer(layer *kernel.Layer, of pass) {
 	t.queueBlocks(layer)
 	q := &t.queues
 	for _, l := range q.looks {
@@ -54,10 +54,13 @@ func (t *tile) shadeLayer(layer *kernel.Layer, seeThrough bool) {
 			if t.records.only == nil {
 				t.keepOnly(l, n*kernel.Lanes)
 			}
-			t.shadeBatch(l, n, seeThrough)
+			t.shadeBatch(l, n, of)
 			kernel.PutBack(&t.batch.blocks, queue[:n], &t.color)
-			if seeThrough && t.needsDepths() {
-				t.keepSolidDepths(layer, queue[:n])
+			if of == maskPass {
+				t.keepDepths(layer, queue[:n])
+			} else if of == blendPass && t.needsDepths() {
+				kernel.DropFaint(&t.batch.blocks, &t.batch.colors, &nearlySolid, n*kernel.Lanes)
+				t.keepDepths(layer, queue[:n])
 			}
 			queue = queue[n:]
 		}
@@ -74,21 +77,5 @@ func (t *tile) keepOnly(l *look, n int) {
 			id = 0
 		}
 		ids[i] = id
-	}
-}
-
-// needsDepths reports whether anything reads the depths once all surfaces are drawn.
-func (t *tile) needsDepths() bool {
-	return t.cues.active() || t.frame.opt.Edges || len(t.frame.strokes) > 0 || t.passes&linePass != 0
-}
-
-// keepSolidDepths lets the batch's more solid samples hide lines and cast shade.
-func (t *tile) keepSolidDepths(layer *kernel.Layer, blocks []kernel.BlockAt) {
-	for i, at := range blocks {
-		for lane := range kernel.Lanes {
-			if sample, to := i*kernel.Lanes+lane, int(at.Index)+lane; t.batch.colors[3][sample] > 0.9 && t.batch.blocks.ID[sample] != 0 {
-				t.target.Opaque.Depth[to] = layer.Depth[to]
-			}
-		}
 	}
 }

@@ -32,8 +32,8 @@ func (s *shape) build() {
 	parallel.Each(len(regions), func(i int) {
 		p := packers.Get().(*packer)
 		p.shape, p.arity = s, c.arity
-		bisect(regions[i], groupClusters*limit, func(stops []stop) {
-			bisect(stops, limit, p.addCluster)
+		c.bisect(regions[i], groupClusters*limit, func(stops []stop) {
+			c.bisect(stops, limit, p.addCluster)
 			p.closeGroup()
 		})
 		groups[i], p.groups, p.shape = p.groups, nil, nil

@@ -16,6 +16,7 @@ type depthCues struct {
 	probes []probe
 	sets   int
 	// depths holds one for each pixel, inside a margin of background as wide as any probe reaches.
+	// It is negated where one of Options.Lines covers the pixel, which then takes no shade.
 	depths         []float32
 	margin, stride int
 	// covered bounds the pixels that can have a depth.
@@ -35,7 +36,7 @@ func (c *depthCues) active() bool { return len(c.probes) > 0 }
 func (c *depthCues) begin(f *frame) {
 	c.frame, c.probes, c.sets, c.margin = f, c.probes[:0], 1, 0
 	if f.opt.Shading == Smooth || f.opt.Shading == Flat {
-		if f.model.hasPoints || f.opt.Mode == Points {
+		if f.model.mostlyPoints || f.opt.Mode == Points {
 			c.addEyeDome()
 		} else if f.opt.Occlusion && f.opt.Mode == Fill && f.model.hasLit {
 			c.addOcclusion()
@@ -60,7 +61,10 @@ func (c *depthCues) begin(f *frame) {
 func (c *depthCues) addProbe(p probe, radius, angle float64) float64 {
 	f := c.frame
 	sin, cos := math.Sincos(angle)
-	narrowness := f.focalX / f.focalY
+	narrowness := 1.0
+	if f.dst.PixelAspect > 0 {
+		narrowness = min(1/f.dst.PixelAspect, 4)
+	}
 	p.offset = image.Pt(int(math.Round(radius*cos*narrowness)), int(math.Round(radius*sin)))
 	if p.offset == (image.Point{}) {
 		p.offset.X = 1
@@ -78,7 +82,9 @@ func (c *depthCues) addOcclusion() {
 	f := c.frame
 	c.sets = sets
 	radius := f.samplesAcross(0.07*f.model.bounds.Size().Len()*f.scale, 1) / float64(f.grid.samples)
-	radius = max(min(radius, float64(f.grid.size.Y)/8, 256), 2)
+	if radius = min(radius, float64(f.grid.size.Y)/8, 256); !(radius > 2) {
+		radius = 2
+	}
 	for i := range count {
 		along := (float64(i) + 0.5) / count
 		distance := c.addProbe(probe{Probe: kernel.Probe{Weight: strength * sets / count}, shade: kernel.Hollow}, 1+(radius-1)*along*math.Sqrt(along), float64(i)*goldenAngle/2)

@@ -2,6 +2,7 @@ package rasterizer
 
 import (
 	"math/bits"
+	"slices"
 
 	"example.com/termrast/geom"
 	"example.com/termrast/internal/parallel"
@@ -13,7 +14,7 @@ import (
 type curve struct {
 	mesh         *scene.Mesh
 	arity, count int
-	// bounds holds a sample of the primitives. The few outside it count as on its faces.
+	// bounds holds most of the primitives. Strays count as on its faces, and so cannot coarsen the curve.
 	bounds geom.Box
 }
 
@@ -36,8 +37,18 @@ func newCurve(mesh *scene.Mesh) curve {
 		}
 		c.count = len(mesh.Indices) / c.arity
 	}
-	for i := 0; i < c.count; i += c.count>>12 | 1 {
-		c.bounds = c.bounds.With(c.middle(i).Wide())
+	var samples [3][]float64
+	for i := 0; i < c.count; i += c.count>>8 | 1 {
+		p := c.middle(i).Wide()
+		samples = [3][]float64{append(samples[0], p.X), append(samples[1], p.Y), append(samples[2], p.Z)}
+	}
+	for _, axis := range samples {
+		slices.Sort(axis)
+	}
+	if n := len(samples[0]); n > 0 {
+		at := func(i int) geom.Vec3 { return geom.V(samples[0][i], samples[1][i], samples[2][i]) }
+		low, high := at(n/64), at(n-1-n/64)
+		c.bounds = geom.Box{Min: low.Lerp(high, -0.125), Max: low.Lerp(high, 1.125)}
 	}
 	return c
 }
@@ -62,14 +73,31 @@ var spaced = func() (table [1 << axisBits]uint32) {
 	return table
 }()
 
-// places sets the place on the curve of each primitive from the first on.
-func (c *curve) places(out []uint32, first int) {
-	size, origin := c.bounds.Size(), c.bounds.Min.Narrow()
+// placer returns the function that gives a point's place on a curve through a box.
+func placer(box geom.Box) func(geom.Vec3f) uint32 {
+	size, origin := box.Size(), box.Min.Narrow()
 	scale := float32((1<<axisBits - 1) / max(size.X, size.Y, size.Z, 1e-30))
 	cell := func(x float32) uint32 { return spaced[min(max(int(x*scale), 0), len(spaced)-1)] }
+	return func(p geom.Vec3f) uint32 { return cell(p.X-origin.X)<<2 | cell(p.Y-origin.Y)<<1 | cell(p.Z-origin.Z) }
+}
+
+// places sets the place on the curve of each primitive from the first on.
+func (c *curve) places(out []uint32, first int) {
+	place := placer(c.bounds)
 	for i := range out {
-		p := c.middle(first + i).Sub(origin)
-		out[i] = cell(p.X)<<2 | cell(p.Y)<<1 | cell(p.Z)
+		out[i] = place(c.middle(first + i))
+	}
+}
+
+// refine puts stops on a curve through their own bounds.
+func (c *curve) refine(stops []stop) {
+	box := geom.EmptyBox()
+	for _, s := range stops {
+		box = box.With(c.middle(int(s.primitive())).Wide())
+	}
+	place := placer(box)
+	for i, s := range stops {
+		stops[i] = stop(place(c.middle(int(s.primitive()))))<<32 | stop(s.primitive())
 	}
 }
 
@@ -126,21 +154,30 @@ func joinBuckets(regions [][]stop, stops []stop, starts []int32, size int) [][]s
 }
 
 // bisect halves the cell that holds stops until each part holds at most size, and yields the parts.
-func bisect(stops []stop, size int, yield func([]stop)) {
+func (c *curve) bisect(stops []stop, size int, yield func([]stop)) {
 	if len(stops) <= size {
 		yield(stops)
 		return
 	}
-	var differing stop
-	for _, s := range stops {
-		differing |= s ^ stops[0]
+	apart := differingBits(stops)
+	if apart>>32 == 0 {
+		c.refine(stops)
+		apart = differingBits(stops)
 	}
-	// Stops at one place differ in their indices, and so stay in the file's order.
-	bit, low := bits.Len64(uint64(differing))-1, 0
+	// Stops that are still at one place differ in their indices, and so stay in the file's order.
+	bit, low := bits.Len64(uint64(apart))-1, 0
 	for i, s := range stops {
 		stops[i], stops[low] = stops[low], s
 		low += int(^s >> (bit & 63) & 1)
 	}
-	bisect(stops[:low], size, yield)
-	bisect(stops[low:], size, yield)
+	c.bisect(stops[:low], size, yield)
+	c.bisect(stops[low:], size, yield)
+}
+
+// differingBits returns the bits that are not the same in all stops.
+func differingBits(stops []stop) (apart stop) {
+	for _, s := range stops {
+		apart |= s ^ stops[0]
+	}
+	return apart
 }

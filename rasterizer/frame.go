@@ -5,6 +5,7 @@ import (
 	"image/color"
 	"math"
 	"slices"
+	"sync/atomic"
 
 	"example.com/termrast/camera"
 	"example.com/termrast/framebuffer"
@@ -16,10 +17,11 @@ import (
 // frame is what all tiles of one picture read.
 type frame struct {
 	projection
-	dst   *framebuffer.Buffer
-	model *Model
-	opt   Options
-	grid  grid
+	dst     *framebuffer.Buffer
+	model   *Model
+	opt     Options
+	stopped atomic.Bool
+	grid    grid
 	// up is the height in the model, from 0 to 1.
 	up geom.Plane
 	// ink draws wires and lines that have no colour, lineWidth samples wide.
@@ -47,10 +49,11 @@ type pass uint8
 const (
 	solidPass pass = 1 << iota
 	pointPass
-	seeThroughPass
+	maskPass
+	blendPass
 	linePass
 
-	trianglePasses = solidPass | seeThroughPass
+	trianglePasses = solidPass | maskPass | blendPass
 )
 
 // actor is an instance that may be in the picture.
@@ -89,6 +92,7 @@ func nearestFirst(depth float32, index int) uint64 {
 func (f *frame) begin(dst *framebuffer.Buffer, model *Model, cam camera.Camera, opt Options) {
 	opt.Samples = min(max(opt.Samples, 1), MaxSamples)
 	f.dst, f.model, f.opt = dst, model, opt
+	f.stopped.Store(false)
 	f.projection = newProjection(cam, model.bounds, dst.Width()*opt.Samples, dst.Height()*opt.Samples, dst.Aspect())
 	f.section = geom.Plane{}
 	if length := opt.Section.Normal.Len(); length > 0 {
@@ -110,6 +114,13 @@ func (f *frame) begin(dst *framebuffer.Buffer, model *Model, cam camera.Camera, 
 	f.listStrokes()
 }
 
+func (f *frame) interrupted() bool {
+	if stop := f.opt.Interrupted; stop != nil && !f.stopped.Load() && stop() {
+		f.stopped.Store(true)
+	}
+	return f.stopped.Load()
+}
+
 // heightIn returns the plane whose Height runs from 0 to 1 over a box, along up.
 func heightIn(bounds geom.Box, up geom.Vec3) geom.Plane {
 	if up == (geom.Vec3{}) {
@@ -124,6 +135,10 @@ func heightIn(bounds geom.Box, up geom.Vec3) geom.Plane {
 func (f *frame) listItems() {
 	f.actors, f.items, f.order, f.covered = f.actors[:0], f.items[:0], f.order[:0], image.Rectangle{}
 	for i, sh := range f.model.shapes {
+		if i%4096 == 4095 && f.interrupted() {
+			f.order = f.order[:0]
+			break
+		}
 		a, before := f.newActor(&f.model.Pose.Instances[i], sh), len(f.items)
 		for first := 0; first < len(sh.groups); first += kernel.MaxBoxes {
 			f.listGroups(&a, &sh.boxes[first/kernel.MaxBoxes], sh.groups[first:min(first+kernel.MaxBoxes, len(sh.groups))])
@@ -142,20 +157,15 @@ func (f *frame) listItems() {
 }
 
 func (f *frame) listGroups(a *actor, boxes *kernel.Boxes, groups []group) {
-	kernel.Cull(&f.extents, boxes, &a.view, &f.picture, len(groups))
-	if f.cap.shows && a.pass&trianglePasses != 0 {
-		// The cap lies among the groups that the plane cuts, and finding it takes those that it removes too.
-		for i := range groups {
-			if f.extents.Clip[i] != 0 {
-				f.cap.within = f.cap.within.Union(extentAt(&f.extents, i).Rectangle)
-			}
-		}
-		whole := a.view
-		whole.Cut = kernel.Linear{}
-		kernel.Cull(&f.extents, boxes, &whole, &f.picture, len(groups))
+	view, apron := a.view, f.grid.apron
+	if f.cap.shows {
+		view.Cut = kernel.Linear{} // finding the cap takes what the section removes too
 	}
+	window := f.windowOf(image.Rect(0, 0, int(f.picture.Width), int(f.picture.Height)).Inset(-apron))
+	kernel.Cull(&f.extents, boxes, &view, &window, len(groups))
 	for i := range groups {
 		if e := extentAt(&f.extents, i); !e.Empty() {
+			e.Rectangle = e.Sub(image.Pt(apron, apron))
 			f.order = append(f.order, nearestFirst(e.depth, len(f.items)))
 			f.items = append(f.items, item{&groups[i], e, int32(len(f.actors))})
 		}
@@ -164,7 +174,9 @@ func (f *frame) listGroups(a *actor, boxes *kernel.Boxes, groups []group) {
 
 func (f *frame) newActor(instance *scene.Instance, sh *shape) actor {
 	a := actor{instance: instance, shape: sh, view: f.viewOf(sh.placed(instance.World)), pass: solidPass, size: stretch(instance.World) * f.scale}
-	if a.facing.Back = 1; instance.World.Det() < 0 {
+	// In one plane, a see-through surface beats a solid one, and a front beats a back.
+	a.facing = kernel.Facing{Back: 1, FrontBias: 1, BackBias: 1 - 2*f.tieBreak}
+	if instance.World.Det() < 0 {
 		a.facing.Back = -1
 	}
 	if f.opt.CullBack {
@@ -178,7 +190,11 @@ func (f *frame) newActor(instance *scene.Instance, sh *shape) actor {
 		a.pass = linePass
 		a.view.Margin += float32(f.lineWidth+1) * kernel.Subpixels
 	case f.opt.Mode == Fill && f.opt.Shading != Normals && sh.look.seeThrough():
-		a.pass = seeThroughPass
+		if a.pass = blendPass; sh.look.material.AlphaMode == scene.Mask {
+			a.pass = maskPass
+		}
+		a.facing.FrontBias += f.tieBreak
+		a.facing.BackBias += f.tieBreak
 	}
 	return a
 }

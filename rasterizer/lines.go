@@ -7,7 +7,7 @@ import (
 	"example.com/termrast/rasterizer/internal/kernel"
 )
 
-// creaseDegrees is the least fold between two faces that Options.Edges draws.
+// creaseDegrees is the least fold between two faces that Options.Edges draws. It takes in the corners of a chamfer.
 const creaseDegrees = 35
 
 // strokeBetween draws s between two vertices of a cluster that is projected.
@@ -47,7 +47,7 @@ func (t *tile) drawEdges() {
 	f, ink := t.frame, t.frame.ink
 	if f.opt.Mode == Fill {
 		ink = edgeColor
-		t.sweep(trianglePasses, true, (*tile).drawCreases)
+		t.sweep(trianglePasses, unhidden, (*tile).drawCreases)
 	}
 	// The surface must fall away this many times as far as the outline is wide.
 	const cliff = 9

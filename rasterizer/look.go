@@ -85,9 +85,9 @@ func (w *wardrobe) newLook(key lookKey) *look {
 		finish:   kernel.Finish{Metallic: m.Metallic, Roughness: m.Roughness},
 		emissive: kernel.Vec{X: m.Emissive[0], Y: m.Emissive[1], Z: m.Emissive[2]},
 		maps: maps{
-			base: w.samplerOf(m.BaseColorMap, true), emissive: w.samplerOf(m.EmissiveMap, true),
-			finish: w.samplerOf(m.MetallicRoughnessMap, false), normal: w.samplerOf(m.NormalMap, false),
-			occlusion: w.samplerOf(m.OcclusionMap, false),
+			base: w.samplerOf(m.BaseColorMap, baseKey(m)), emissive: w.samplerOf(m.EmissiveMap, textureKey{srgb: true}),
+			finish: w.samplerOf(m.MetallicRoughnessMap, textureKey{}), normal: w.samplerOf(m.NormalMap, textureKey{}),
+			occlusion: w.samplerOf(m.OcclusionMap, textureKey{}),
 		},
 	}
 	for _, source := range m.Maps() {
@@ -111,11 +111,22 @@ func (l *look) seeThrough() bool {
 	return l.base.Alpha < solid || l.fadingColors || l.maps.base != nil && l.maps.base.texture.translucent.Load()
 }
 
-func (w *wardrobe) samplerOf(m *scene.Map, srgb bool) *sampler {
+// baseKey says how a material reads its base colour map.
+func baseKey(m *scene.Material) textureKey {
+	key := textureKey{srgb: true, cutout: m.AlphaMode != scene.Opaque}
+	if m.AlphaMode == scene.Mask && m.AlphaCutoff > 0 && m.AlphaCutoff <= m.BaseColor[3] {
+		// Rounding to quarters bounds how many copies of a texture its materials can ask for.
+		key.cutoff = uint8(min(64*math.Ceil(float64(4*m.AlphaCutoff/m.BaseColor[3])), 255))
+	}
+	return key
+}
+
+// samplerOf completes the key from the map.
+func (w *wardrobe) samplerOf(m *scene.Map, key textureKey) *sampler {
 	if m == nil {
 		return nil
 	}
-	key := textureKey{m.Texture, m.WrapU == scene.Repeat, m.WrapV == scene.Repeat, srgb}
+	key.source, key.repeatU, key.repeatV = m.Texture, m.WrapU == scene.Repeat, m.WrapV == scene.Repeat
 	if w.byKey[key] == nil {
 		w.byKey[key] = &texture{textureKey: key}
 		w.textures = append(w.textures, w.byKey[key])

@@ -156,3 +156,60 @@ func TestNoSideIsBlack(t *testing.T) {
 		}
 	}
 }
+
+func masked(m *scene.Map) *scene.Material {
+	material := scene.NewMaterial()
+	material.AlphaMode, material.BaseColorMap = scene.Mask, m
+	return material
+}
+
+func TestMaskShowsBehindAnyNumberOfClearOnes(t *testing.T) {
+	s, clear := scene.New(sheet(0, 0, masked(mapOf(2, 1, func(x, _ int) color.NRGBA { return color.NRGBA{R: 255, A: uint8(255 - x)} })))), masked(solidMap(color.NRGBA{}))
+	for i := range 200 {
+		s.Nodes[0].Meshes = append(s.Nodes[0].Meshes, sheet(float32(i+1), float32(i+1), clear))
+	}
+	s.Nodes[0].Meshes = append(s.Nodes[0].Meshes, sheet(-1, -1, masked(solidMap(color.NRGBA{B: 255, A: 200}))))
+	wantColor(t, "the nearest solid mask", draw(t, s, 8, 8, headOn, unlit).RGBAAt(3, 3), color.RGBA(red), 0)
+}
+
+func TestDistantMaskKeepsItsCoverageAndColour(t *testing.T) {
+	fence := masked(mapOf(256, 256, func(x, _ int) color.NRGBA { return [4]color.NRGBA{red}[x%4] }))
+	picture := draw(t, scene.New(sheet(0, 0, fence)), 16, 16, headOn, Options{Shading: Unlit})
+	if shown := count(picture, func(_ image.Point, c color.RGBA) bool { return apart(c, color.RGBA(red)) <= 2 }); shown < 16*16/4 {
+		t.Errorf("%d pixels show the fence", shown)
+	}
+}
+
+func TestSamplesBlendNeighbouringMipmaps(t *testing.T) {
+	// Stripes one texel wide have full contrast in the picture, and none in any mipmap.
+	stripes := material(1, 1, 1, 1)
+	stripes.BaseColorMap = mapOf(256, 256, func(_, y int) color.NRGBA { return [2]color.NRGBA{red, blue}[y%2] })
+	stripes.BaseColorMap.Transform = &[2][3]float32{{math.Sqrt2, 0, 0}, {0, math.Sqrt2, 0}}
+	picture := draw(t, scene.New(sheet(0, 0, stripes)), 128, 128, headOn, Options{Shading: Unlit, Samples: 2})
+	// The mipmap is 188 in linear light, and the stripes average to 128 in levels.
+	if got := picture.RGBAAt(60, 60); int(got.R)+int(got.B) < 2*150 || int(got.R)+int(got.B) > 2*166 {
+		t.Errorf("halfway between two mipmaps, the colour is %v", got)
+	}
+}
+
+func TestNormalMapFollowsTheBackOfASurface(t *testing.T) {
+	bumped := material(0.5, 0.5, 0.5, 1)
+	bumped.NormalMap = solidMap(color.NRGBA{204, 128, 230, 255})
+	tilted, n := sheet(0, 0, material(0.5, 0.5, 0.5, 1)), geom.Vec3f{X: 76.5, Z: 102.5}
+	tilted.Normals = []geom.Vec3f{n, n, n, n}
+	back := func(m *scene.Mesh) color.RGBA {
+		return draw(t, scene.New(m), 9, 9, camera.Camera{Eye: geom.V(0, 0, -1), Ortho: true}, Options{}).RGBAAt(4, 4)
+	}
+	wantColor(t, "the bumped back", back(sheet(0, 0, bumped)), back(tilted), 1)
+}
+
+func TestBlendedCoatShowsOnItsOwnSurface(t *testing.T) {
+	for _, ortho := range []bool{false, true} {
+		cam := atAnAngle
+		cam.Ortho = ortho
+		picture := draw(t, scene.New(sheet(-0.3, 0.3, material(0, 0, 1, 1)), sheet(-0.3, 0.3, material(1, 0, 0, 0.5))), 64, 64, cam, unlit)
+		if bare := count(picture, func(_ image.Point, c color.RGBA) bool { return c.B > 0 && c.R == 0 }); bare > 0 {
+			t.Errorf("ortho %v: %d pixels lack the coat", ortho, bare)
+		}
+	}
+}

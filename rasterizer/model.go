@@ -11,16 +11,17 @@ import (
 // Model is a scene made ready to draw. Several renderers may draw it at once
 // while its Pose stays as it is.
 type Model struct {
-	// Pose is what Draw shows. Set it to animate the model.
+	// Pose is what Draw shows. Call its Set method to animate the model.
 	Pose *scene.Pose
 
 	shapes []*shape // for each of Pose.Instances
 	looks  int
-	// hasPoints and hasLit say whether anything needs eye-dome lighting or can take ambient occlusion.
-	hasPoints, hasLit bool
+	// mostlyPoints calls for eye-dome lighting, and hasLit says whether anything can take ambient occlusion.
+	mostlyPoints, hasLit bool
 
 	following sync.Mutex
-	moving    refitJob
+	moving    []*shape
+	refit     refitJob
 	fitted    bool
 	version   uint64 // of the Pose that bounds and the moving groups show
 	bounds    geom.Box
@@ -32,6 +33,7 @@ func NewModel(s *scene.Scene) *Model {
 	var (
 		wardrobe wardrobe
 		distinct []*shape
+		counts   [scene.Points + 1]int
 		byMesh   = map[*scene.Mesh]*shape{}
 	)
 	for i := range m.Pose.Instances {
@@ -39,11 +41,12 @@ func NewModel(s *scene.Scene) *Model {
 		if byMesh[mesh] == nil {
 			sh := &shape{mesh: mesh, look: wardrobe.lookOf(mesh), creases: sync.OnceValue(func() []uint8 { return mesh.Creases(creaseDegrees) })}
 			byMesh[mesh], distinct = sh, append(distinct, sh)
-			m.hasPoints = m.hasPoints || mesh.Kind == scene.Points
 			m.hasLit = m.hasLit || mesh.Kind == scene.Triangles && !sh.look.unlit
 		}
 		m.shapes = append(m.shapes, byMesh[mesh])
+		counts[mesh.Kind] += mesh.Count()
 	}
+	m.mostlyPoints = counts[scene.Points] > counts[scene.Triangles]
 	parallel.Each(len(wardrobe.textures)+len(distinct), func(i int) {
 		if i < len(wardrobe.textures) {
 			wardrobe.textures[i].build()
@@ -52,15 +55,32 @@ func NewModel(s *scene.Scene) *Model {
 		}
 	})
 	m.looks = len(wardrobe.looks)
+	m.addMovingShapes()
+	return m
+}
+
+// addMovingShapes gives deformed instances shapes of their own. Copies of a node share their vertices, and so a shape.
+func (m *Model) addMovingShapes() {
+	type key struct {
+		rest      *shape
+		positions *geom.Vec3f
+	}
+	made := map[key]*shape{}
 	for i := range m.Pose.Instances {
-		if instance := &m.Pose.Instances[i]; instance.Deformed {
-			m.shapes[i] = m.shapes[i].movingCopy()
-			for g := range m.shapes[i].groups {
-				m.moving = append(m.moving, movingGroup{instance, &m.shapes[i].groups[g]})
+		instance := &m.Pose.Instances[i]
+		if !instance.Deformed || len(instance.Positions) == 0 {
+			continue
+		}
+		k := key{m.shapes[i], &instance.Positions[0]}
+		if made[k] == nil {
+			made[k] = k.rest.movingCopy()
+			m.moving = append(m.moving, made[k])
+			for g := range made[k].groups {
+				m.refit = append(m.refit, movingGroup{instance, &made[k].groups[g]})
 			}
 		}
+		m.shapes[i] = made[k]
 	}
-	return m
 }
 
 // follow brings the bounds and the deformed shapes up to the Pose.
@@ -70,14 +90,13 @@ func (m *Model) follow(c *parallel.Crew) {
 	if m.fitted && m.version == m.Pose.Version {
 		return
 	}
-	c.Run(len(m.moving), &m.moving)
+	c.Run(len(m.refit), &m.refit)
+	for _, sh := range m.moving {
+		sh.fit()
+	}
 	m.fitted, m.version, m.bounds = true, m.Pose.Version, geom.EmptyBox()
 	for i, sh := range m.shapes {
-		instance := &m.Pose.Instances[i]
-		if instance.Deformed {
-			sh.fit()
-		}
-		m.bounds = m.bounds.Union(sh.bounds.Transformed(sh.placed(instance.World)))
+		m.bounds = unionIfFinite(m.bounds, sh.bounds.Transformed(sh.placed(m.Pose.Instances[i].World)))
 	}
 }
 

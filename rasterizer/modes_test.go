@@ -153,3 +153,30 @@ func TestDrawFollowsThePose(t *testing.T) {
 		}
 	}
 }
+
+func TestCapFillsAPictureThatItsRimHasLeft(t *testing.T) {
+	cam := camera.Camera{Eye: geom.V(0, 0, 0.3), FOV: 30}
+	picture := draw(t, scene.New(scene.Sphere(1, 200)), 300, 200, cam, Options{Section: geom.Plane{Normal: geom.Z.Vec()}})
+	if open := count(picture, func(_ image.Point, c color.RGBA) bool { return c != color.RGBA(capColor) }); open > 0 {
+		t.Errorf("%d pixels are not capped", open)
+	}
+}
+
+func TestPictureBorderIsNoSilhouette(t *testing.T) {
+	wall := scene.New(scene.Surface(128, 128, func(u, v float64) (position, normal geom.Vec3) { return geom.V(8*u-4, 8*v-4, 0), geom.Z.Vec() }))
+	for _, shift := range []float64{0, 0.004, 0.01} {
+		cam := headOn
+		cam.Eye.Y, cam.Target.Y = shift, shift
+		if inked := differing(draw(t, wall, 64, 64, cam, Options{Edges: true}), draw(t, wall, 64, 64, cam, Options{}), 1); inked > 0 {
+			t.Errorf("shifted by %v, %d pixels are inked", shift, inked)
+		}
+	}
+}
+
+func TestLinesTakeNoShade(t *testing.T) {
+	opt := Options{Mode: Points, Lines: []Line{{From: geom.V(-1, 0, 0), To: geom.V(1, 0, 0), Color: red, Width: 4, Hidden: 1}}}
+	picture := draw(t, scene.New(scene.Sphere(0.9, 100)), 100, 100, headOn, opt)
+	for x := range 100 {
+		wantColor(t, "the line", picture.RGBAAt(x, 50), color.RGBA(red), 0)
+	}
+}

@@ -47,7 +47,7 @@ type Options struct {
 	Shading Shading
 	// CullBack leaves out triangles that face away from the eye.
 	CullBack bool
-	// Samples takes Samples×Samples samples in each pixel. Zero means 1.
+	// Samples takes Samples×Samples samples in each pixel. It is kept from 1 to MaxSamples.
 	Samples int
 	// Background fills what the model does not cover.
 	Background color.RGBA
@@ -57,10 +57,10 @@ type Options struct {
 	NoTextures bool
 	// Edges draws creases and silhouettes over the fill.
 	Edges bool
-	// Occlusion darkens hollows and corners.
+	// Occlusion darkens the hollows and corners of a lit fill. Points get eye-dome lighting instead, with or without it.
 	Occlusion bool
 	// Section, unless its Normal is zero, cuts away what lies on the side that
-	// the Normal points to, and caps the cut.
+	// the Normal points to, and caps the cut in a fill.
 	Section geom.Plane
 	// Lines are drawn last, in order.
 	Lines []Line

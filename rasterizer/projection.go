@@ -1,6 +1,7 @@
 package rasterizer
 
 import (
+	"image"
 	"math"
 
 	"example.com/termrast/camera"
@@ -20,6 +21,8 @@ type projection struct {
 	// picture is the whole of it, as one window.
 	picture kernel.Window
 	section geom.Plane
+	// tieBreak is the share of a depth that outweighs its rounding.
+	tieBreak float32
 }
 
 func newProjection(cam camera.Camera, bounds geom.Box, width, height int, aspect float64) projection {
@@ -29,7 +32,7 @@ func newProjection(cam camera.Camera, bounds geom.Box, width, height int, aspect
 	}
 	const half = kernel.Subpixels / 2
 	p := projection{
-		scale: 1 / distance, lens: kernel.Lens{Taper: 1, DepthOffset: 1},
+		scale: 1 / distance, lens: kernel.Lens{Taper: 1, DepthOffset: 1}, tieBreak: 1.0 / (1 << 19),
 		focalX: float64(width) * half / (cam.Slope() * aspect), focalY: float64(height) * half / cam.Slope(),
 		picture: kernel.Window{Left: float32((1 - width) * half), Top: float32((1 - height) * half), Width: int32(width), Height: int32(height)},
 	}
@@ -44,9 +47,18 @@ func newProjection(cam camera.Camera, bounds geom.Box, width, height int, aspect
 		// A parallel view shows what lies behind the eye too.
 		span := max(seen.Size().Len(), 1e-6)
 		p.view[2][3] -= seen.Max.Z
-		p.lens = kernel.Lens{Flat: 1, DepthOffset: 2, DepthSlope: float32(-1 / span), Near: float32(-1e3 * max(span, 1))}
+		p.tieBreak = 1.0 / (1 << 21) // these depths span the whole model, and not the way to the eye
+		p.lens = kernel.Lens{Flat: 1, DepthOffset: 1.125, DepthSlope: float32(-1 / span), Near: float32(-1e3 * max(span, 1))}
 	}
 	return p
+}
+
+// windowOf returns the window of a rectangle of the picture's samples.
+func (p *projection) windowOf(samples image.Rectangle) kernel.Window {
+	return kernel.Window{
+		Left: p.picture.Left + float32(samples.Min.X*kernel.Subpixels), Top: p.picture.Top + float32(samples.Min.Y*kernel.Subpixels),
+		Width: int32(samples.Dx()), Height: int32(samples.Dy()),
+	}
 }
 
 func linear(direction geom.Vec3, offset, scale float64) kernel.Linear {

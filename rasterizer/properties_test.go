@@ -161,3 +161,31 @@ func TestWorkerPanicReachesTheCaller(t *testing.T) {
 	}()
 	draw(t, scene.New(knot(500)), 640, 480, atAnAngle, Options{Workers: 4, Interrupted: func() bool { panic("in a tile") }})
 }
+
+func TestOverflowingMorphCostsOnlyItsMesh(t *testing.T) {
+	broken := scene.Cube(1)
+	broken.Targets = []scene.MorphTarget{{Positions: slices.Repeat([]geom.Vec3f{{X: 3e38}}, len(broken.Positions))}}
+	both := scene.New(scene.Cube(1))
+	both.Nodes = append(both.Nodes, scene.Node{Transform: geom.Identity(), Meshes: []*scene.Mesh{broken}, Weights: []float32{10}})
+	for _, cam := range []camera.Camera{atAnAngle, headOn} {
+		opt := Options{Occlusion: true}
+		if wrong := differing(draw(t, both, 64, 64, cam, opt), draw(t, scene.New(scene.Cube(1)), 64, 64, cam, opt), 0); wrong > 0 {
+			t.Errorf("%d pixels differ from the sound mesh alone", wrong)
+		}
+	}
+}
+
+func TestStraysDoNotLoosenClusters(t *testing.T) {
+	random := rand.New(rand.NewPCG(5, 5))
+	ball := cloud(scene.Sphere(1, 300))
+	random.Shuffle(len(ball.Positions), func(i, j int) { ball.Positions[i], ball.Positions[j] = ball.Positions[j], ball.Positions[i] })
+	want := NewModel(scene.New(ball)).shapes[0].spacing
+	for _, every := range []int{len(ball.Positions), 10} {
+		for i := 0; i < len(ball.Positions); i += every {
+			ball.Positions[i] = randomVec(random).Scale(1e5).Narrow()
+		}
+		if got := NewModel(scene.New(ball)).shapes[0].spacing; got > 1.5*want {
+			t.Errorf("with one stray in %d, the usual spacing grows from %.4f to %.4f", every, want, got)
+		}
+	}
+}

@@ -6,7 +6,6 @@ package rasterizer
 
 import (
 	"runtime"
-	"sync/atomic"
 
 	"example.com/termrast/camera"
 	"example.com/termrast/framebuffer"
@@ -19,11 +18,10 @@ const maxWorkers = 64
 // Renderer holds the memory that frames reuse. The zero value is ready. It
 // draws one frame at a time, must not be copied, and needs no closing.
 type Renderer struct {
-	frame   frame
-	cues    depthCues
-	crew    parallel.Crew
-	tiles   []*tile // one for each worker
-	stopped atomic.Bool
+	frame frame
+	cues  depthCues
+	crew  parallel.Crew
+	tiles []*tile // one for each worker
 }
 
 // Draw replaces every pixel of dst with the model as cam sees it. It returns
@@ -42,22 +40,34 @@ func (r *Renderer) Draw(dst *framebuffer.Buffer, model *Model, cam camera.Camera
 	}
 	r.crew.Muster(workers)
 	defer r.crew.Dismiss()
-	r.stopped.Store(false)
+	if model != r.frame.model {
+		r.forgetModel()
+	}
 
 	model.follow(&r.crew)
 	r.frame.begin(dst, model, cam, opt)
 	r.cues.begin(&r.frame)
 	r.crew.Run(r.frame.grid.count(), (*tileJob)(r))
 	r.crew.Run(r.cues.bands(), (*cueJob)(r))
-	return !r.stopped.Load()
+	return !r.frame.stopped.Load()
 }
 
-func (r *Renderer) interrupted() bool {
-	if stop := r.frame.opt.Interrupted; stop != nil && !r.stopped.Load() && stop() {
-		r.stopped.Store(true)
+// forgetModel drops the pointers that linger in reused memory, which would keep the last model alive.
+func (r *Renderer) forgetModel() {
+	wipe(r.frame.actors)
+	wipe(r.frame.items)
+	for _, t := range r.tiles {
+		if t != nil {
+			wipe(t.items)
+			wipe(t.visits)
+			wipe(t.queues.looks)
+			wipe(t.records.looks)
+			t.records.only = nil
+		}
 	}
-	return r.stopped.Load()
 }
+
+func wipe[T any](items []T) { clear(items[:cap(items)]) }
 
 // tileOf returns a worker's tile, which it makes when it first needs one.
 func (r *Renderer) tileOf(worker int) *tile {
@@ -73,13 +83,13 @@ type (
 )
 
 func (j *tileJob) Do(worker, index int) {
-	if r := (*Renderer)(j); !r.interrupted() {
+	if r := (*Renderer)(j); !r.frame.interrupted() {
 		r.tileOf(worker).draw(index)
 	}
 }
 
 func (j *cueJob) Do(worker, band int) {
-	if r := (*Renderer)(j); !r.interrupted() {
-		r.cues.apply(band, &r.tileOf(worker).shade)
+	if r := (*Renderer)(j); !r.frame.interrupted() {
+		r.cues.apply(band, &r.tileOf(worker).cueRows)
 	}
 }

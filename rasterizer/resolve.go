@@ -29,10 +29,13 @@ func (t *tile) resolve() {
 			average(out, t.color[first:], stride, g.samples)
 		}
 		if t.cues.active() {
-			middles := t.target.Opaque.Depth[first+g.samples/2*(stride+1):]
+			middle, opaque := first+g.samples/2*(stride+1), &t.target.Opaque
 			depths := t.cues.row(t.pixels.Min.X, y)[:len(out)]
 			for x := range depths {
-				depths[x] = middles[x*g.samples]
+				at := middle + x*g.samples
+				if depths[x] = opaque.Depth[at]; opaque.ID[at] == overlaid {
+					depths[x] = -depths[x]
+				}
 			}
 		}
 	}

@@ -1,8 +1,6 @@
 package rasterizer
 
 import (
-	"image"
-
 	"example.com/termrast/camera"
 	"example.com/termrast/geom"
 	"example.com/termrast/rasterizer/internal/kernel"
@@ -10,9 +8,8 @@ import (
 
 // sectionCap is the face that a section cuts through a solid.
 type sectionCap struct {
-	// shows is whether the plane faces the eye, and within bounds the samples where it can meet the model.
-	shows  bool
-	within image.Rectangle
+	// shows is whether the plane faces the eye.
+	shows bool
 	// depth gives the plane's depth from subpixels X and Y off the picture's centre, as Height.
 	depth geom.Plane
 	// eyeInside is whether the eye may be inside the solid.
@@ -51,7 +48,7 @@ func (t *tile) drawCap() {
 		}
 	}
 	t.beginFill(kernel.Wind)
-	t.sweepWith(trianglePasses, false, false, (*tile).windCluster)
+	t.sweep(trianglePasses, uncut, (*tile).windCluster)
 	for i, windings := range opaque.ID[:t.size()] {
 		beyond := int16(windings)
 		if before := windings - uint32(beyond); beyond != 0 && (before != 0 || c.eyeInside) && opaque.Depth[i] > 0 {
@@ -67,7 +64,7 @@ func (t *tile) windCluster(v visit) {
 	if t.fill = kernel.Wind; v.actor.facing.Back < 0 {
 		t.fill = windMirrored
 	}
-	t.rasterize(&v, kernel.Facing{})
+	t.rasterize(&v, kernel.Facing{FrontBias: 1})
 }
 
 func windMirrored(target *kernel.Target, p *kernel.Patches, n int) {

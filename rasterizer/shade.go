@@ -4,7 +4,6 @@ import (
 	"math"
 
 	"example.com/termrast/rasterizer/internal/kernel"
-	"example.com/termrast/scene"
 )
 
 // batch holds samples of one look while they pass from kernel to kernel.
@@ -16,13 +15,21 @@ type batch struct {
 	warped   [3]kernel.Row
 	taps     kernel.Taps
 	texels   kernel.Words
+	dither   kernel.Words
+}
+
+// ditherFor spreads the samples across a pixel over neighbouring mipmaps, so that their mean blends the two.
+func (b *batch) ditherFor(samples int) {
+	for i := range b.dither {
+		b.dither[i] = uint32((2*(i%kernel.Lanes%samples) + 1 - samples) << 23 / samples)
+	}
 }
 
 func (b *batch) normals() *[3]kernel.Row { return (*[3]kernel.Row)(b.sets[mainSet][:]) }
 func (b *batch) inverseW() *kernel.Row   { return &b.sets[mainSet][inverseW] }
 
 // shadeBatch colours the batch's blocks. Each feature is a kernel that only looks that have it run.
-func (t *tile) shadeBatch(l *look, blocks int, seeThrough bool) {
+func (t *tile) shadeBatch(l *look, blocks int, of pass) {
 	b, f, n := &t.batch, t.frame, blocks*kernel.Lanes
 	need := f.needsOf(l)
 	for set := range sets {
@@ -37,11 +44,11 @@ func (t *tile) shadeBatch(l *look, blocks int, seeThrough bool) {
 		toWorld := basis(scaling(f.scale).Mul(f.view.Inverse()))
 		kernel.PaintNormals(&b.blocks, b.normals(), &toWorld, n)
 	default:
-		b.paint(l, &need, seeThrough, n)
+		b.paint(l, &need, of, n)
 	}
 }
 
-func (b *batch) paint(l *look, need *needs, seeThrough bool, n int) {
+func (b *batch) paint(l *look, need *needs, of pass, n int) {
 	base, glows := need.maps.base, l.emissive != kernel.Vec{}
 	if need.maps.emissive == nil && l.maps.emissive != nil {
 		glows = false // without its map, all of the surface would
@@ -49,7 +56,7 @@ func (b *batch) paint(l *look, need *needs, seeThrough bool, n int) {
 	if need.lit {
 		b.light(l, need.maps, n)
 	}
-	if need.lit && !need.colors && !glows && !seeThrough {
+	if need.lit && !need.colors && !glows && of == solidPass {
 		if base == nil {
 			kernel.PaintPlain(&b.blocks, &b.lighting, &l.base, n)
 		} else {
@@ -71,14 +78,14 @@ func (b *batch) paint(l *look, need *needs, seeThrough bool, n int) {
 			kernel.Glow(&b.colors, b.sample(need.maps.emissive, n), &l.emissive, n)
 		}
 	}
-	if !seeThrough {
+	if of == maskPass {
+		kernel.DropFaint(&b.blocks, &b.colors, &l.material.AlphaCutoff, n)
+	}
+	if of == blendPass {
+		kernel.Over(&b.blocks, &b.colors, n)
+	} else {
 		kernel.Paint(&b.blocks, &b.colors, n)
-		return
 	}
-	if l.material.AlphaMode == scene.Mask {
-		kernel.Mask(&b.colors, &l.material.AlphaCutoff, n)
-	}
-	kernel.Over(&b.blocks, &b.colors, n)
 }
 
 func (b *batch) light(l *look, m *maps, n int) {
@@ -111,7 +118,7 @@ func (b *batch) sample(s *sampler, n int) *kernel.Words {
 		kernel.Rewrap(&b.warped, uv, b.inverseW(), s.warp, &levels, n)
 		uv = &b.warped
 	}
-	kernel.Locate(&b.taps, uv, b.inverseW(), &levels, n)
+	kernel.Locate(&b.taps, uv, b.inverseW(), &b.dither, &levels, n)
 	kernel.Filter(&b.texels, s.texture.texels, &b.taps, n)
 	return &b.texels
 }

@@ -92,8 +92,16 @@ func (g *group) fit(positions []geom.Vec3f, anchor geom.Vec3f) {
 		box.Min.Y, box.Max.Y = extremes(ys)
 		box.Min.Z, box.Max.Z = extremes(zs)
 		setBox(&g.boxes, i, box)
-		g.bounds = g.bounds.Union(box)
+		g.bounds = unionIfFinite(g.bounds, box)
 	}
+}
+
+// unionIfFinite leaves out a box that has overflowed, as a morph's or a skin's can. Culling drops it.
+func unionIfFinite(bounds, box geom.Box) geom.Box {
+	if !box.Size().Finite() {
+		return bounds
+	}
+	return bounds.Union(box)
 }
 
 // extremes compares floats as integers, which needs no branches.

@@ -14,7 +14,12 @@ type stroke struct {
 	color    uint32
 	// shown and hidden are its opacity, from 0 to 256, in front of the model and behind it.
 	shown, hidden float64
+	// overlay marks one of Options.Lines.
+	overlay bool
 }
+
+// overlaid is the ID of a sample that an overlay covers. No record has it.
+const overlaid = 1
 
 // place sets the stroke's ends to the part of a segment that exists, and reports whether any does.
 func (s *stroke) place(p *projection, a, b spot) bool {
@@ -39,7 +44,7 @@ func (f *frame) listStrokes() {
 	f.strokes = f.strokes[:0]
 	f.strokesIn.reset(&f.grid)
 	for _, line := range f.opt.Lines {
-		s := stroke{width: float64(f.grid.samples), color: solid(line.Color), shown: float64(line.Color.A) * 256 / 255}
+		s := stroke{width: float64(f.grid.samples), color: solid(line.Color), shown: float64(line.Color.A) * 256 / 255, overlay: true}
 		if s.hidden = s.shown * float64(min(max(line.Hidden, 0), 1)); line.Width > 0 {
 			s.width *= float64(line.Width)
 		}
@@ -130,8 +135,10 @@ func (t *tile) drawSegment(s *stroke, a, b geom.Vec3) {
 		}
 		opacity *= overlap(x, a.X, b.X)
 		for row := top; row <= bottom && opacity > 0; row++ {
-			at := &t.color[x*stepX+row*stepY]
-			*at = kernel.Blend(*at, s.color, uint32(int(opacity*overlap(row, y-half, y+half)+0.5)))
+			at, share := x*stepX+row*stepY, uint32(int(opacity*overlap(row, y-half, y+half)+0.5))
+			if t.color[at] = kernel.Blend(t.color[at], s.color, share); s.overlay && share >= 100 {
+				t.target.Opaque.ID[at] = overlaid
+			}
 		}
 	}
 }

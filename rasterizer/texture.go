@@ -16,6 +16,9 @@ type textureKey struct {
 	// repeatU and repeatV fill the border from the opposite side, and not the nearest.
 	repeatU, repeatV bool
 	srgb             bool
+	// cutout is set where alpha is coverage. cutoff is then 0, or the least alpha that a mask keeps.
+	cutout bool
+	cutoff uint8
 }
 
 // texture is a picture with its mipmaps, laid out as kernel.Mipmap says.
@@ -66,8 +69,11 @@ func (t *texture) build() {
 	for i := range m.LastLevel {
 		finer := t.level(i)
 		t.fillLevel(i+1, func(row []uint32, y int) {
-			halve(row, finer.row(2 * y)[1:], finer.row(2*y + 1)[1:], t.srgb)
+			halve(row, finer.row(2 * y)[1:], finer.row(2*y + 1)[1:], t.srgb, t.cutout)
 		})
+	}
+	if t.cutoff > 0 && t.translucent.Load() {
+		t.keepCoverage()
 	}
 }
 
@@ -93,14 +99,42 @@ func (t *texture) fillLevel(i int32, fill func(row []uint32, y int)) {
 }
 
 // halve sets each texel of out to the mean of four, in linear light.
-func halve(out, upper, lower []uint32, srgb bool) {
+func halve(out, upper, lower []uint32, srgb, cutout bool) {
 	for x := range out {
 		a, b, c, d := upper[2*x], upper[2*x+1], lower[2*x], lower[2*x+1]
 		mean := meanOf(spreadBytes(a)+spreadBytes(b)+spreadBytes(c)+spreadBytes(d), 4)
+		// Texels within 16 levels of each other have the same mean however it is taken.
 		if differing := (a ^ b) | (a ^ c) | (a ^ d); srgb && differing&0xf0f0f0 != 0 {
-			// Texels within 16 levels of each other have the same mean in either space.
-			mean = mean&0xff000000 | kernel.MeanLight(a, b, c, d)
+			mean = mean&0xff000000 | kernel.MeanLight([4]uint32{a, b, c, d}, cutout)
 		}
 		out[x] = mean
+	}
+}
+
+// keepCoverage scales the alpha of each mipmap so that the mask keeps as much of
+// it as of the picture. Leaves and fences would otherwise fade out with distance.
+func (t *texture) keepCoverage() {
+	// shares returns, for each alpha, the share of a level's texels that reach it.
+	shares := func(texels []uint32) (reach [257]float64) {
+		for _, texel := range texels {
+			reach[texel>>24] += 1 / float64(len(texels))
+		}
+		for alpha := 255; alpha >= 0; alpha-- {
+			reach[alpha] += reach[alpha+1]
+		}
+		return reach
+	}
+	texelsOf := func(i int32) []uint32 { l := t.level(i); return l.texels[:(l.width+2)*(l.height+2)] }
+	want := shares(texelsOf(0))[t.cutoff]
+	for i := int32(1); i <= t.levels.LastLevel; i++ {
+		texels, threshold := texelsOf(i), uint32(t.cutoff)
+		reach := shares(texels)
+		// Too much is the lesser fault, so the threshold falls until enough is kept.
+		for threshold > 1 && reach[threshold] < 0.9*want {
+			threshold--
+		}
+		for k, texel := range texels {
+			texels[k] = texel&0xffffff | min((texel>>24*uint32(t.cutoff)+threshold-1)/threshold, 255)<<24
+		}
 	}
 }

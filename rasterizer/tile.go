@@ -35,7 +35,9 @@ type tile struct {
 	visits  []visit
 	records records
 	queues  queues
-	shade   []float32
+	// dithered is the number of samples that the batch is set up for.
+	dithered int
+	cueRows  []float32
 }
 
 // visit is a cluster of an actor.
@@ -71,23 +73,20 @@ func (t *tile) draw(index int) {
 	f := t.frame
 	t.moveTo(index)
 	strokes := f.strokesIn[index/f.grid.columns]
-	capped := f.cap.within.Overlaps(t.samples)
 	if len(t.items) == 0 && len(strokes) == 0 {
 		t.showBackground()
 		return
 	}
 	t.clear()
-	if capped {
+	if f.cap.shows && t.passes&trianglePasses != 0 {
 		t.drawCap()
 	}
 	t.drawSolids()
-	if t.passes&seeThroughPass != 0 {
-		t.drawSeeThrough()
-	}
+	t.drawSeeThrough()
 	if f.grid.apron > 0 {
 		t.drawEdges()
 	}
-	t.sweep(linePass, false, (*tile).drawLines)
+	t.sweep(linePass, hiddenToo, (*tile).drawLines)
 	for _, i := range strokes {
 		t.drawStroke(&f.strokes[i])
 	}
@@ -100,10 +99,7 @@ func (t *tile) moveTo(index int) {
 	t.pixels = f.grid.pixels(index)
 	t.samples = image.Rectangle{t.pixels.Min.Mul(f.grid.samples), t.pixels.Max.Mul(f.grid.samples)}.Inset(-f.grid.apron)
 	t.samples.Max.X += -t.samples.Dx() & (kernel.Lanes - 1)
-	t.window = kernel.Window{
-		Left: f.picture.Left + float32(t.samples.Min.X*kernel.Subpixels), Top: f.picture.Top + float32(t.samples.Min.Y*kernel.Subpixels),
-		Width: int32(t.samples.Dx()), Height: int32(t.samples.Dy()),
-	}
+	t.window = f.windowOf(t.samples)
 	t.items, t.passes = t.items[:0], 0
 	for _, i := range f.itemsIn[index/f.grid.columns] {
 		if it := &f.items[i]; it.extent.Min.X < t.samples.Max.X && it.extent.Max.X > t.samples.Min.X {
@@ -119,6 +115,10 @@ func (t *tile) clear() {
 	t.clearLayer(&t.target.Opaque)
 	fillWords(t.color[:t.size()], word(t.frame.opt.Background))
 	t.target.Stride = t.window.Width
+	if samples := t.frame.grid.samples; samples != t.dithered {
+		t.batch.ditherFor(samples)
+		t.dithered = samples
+	}
 }
 
 func (t *tile) clearLayer(layer *kernel.Layer) {
@@ -132,13 +132,17 @@ func (t *tile) hidden(e extent) bool {
 	return !kernel.Shows(&t.target.Opaque.Depth[e.Min.Y*stride+e.Min.X], stride, e.Dx(), e.Dy(), e.depth)
 }
 
-// sweep calls draw for each cluster of the passes that reaches into the tile,
-// roughly nearest first. With occlude, it leaves out what the opaque layer hides by then.
-func (t *tile) sweep(passes pass, occlude bool, draw func(*tile, visit)) {
-	t.sweepWith(passes, occlude, true, draw)
-}
+// reach is how much of the model a sweep takes in.
+type reach uint8
 
-func (t *tile) sweepWith(passes pass, occlude, cut bool, draw func(*tile, visit)) {
+const (
+	unhidden reach = iota // what the opaque layer does not hide by then
+	hiddenToo
+	uncut // and what the section removes
+)
+
+// sweep calls draw for each cluster of the passes that lies in the tile, roughly nearest first.
+func (t *tile) sweep(passes pass, wanted reach, draw func(*tile, visit)) {
 	if t.passes&passes == 0 {
 		return
 	}
@@ -148,10 +152,10 @@ func (t *tile) sweepWith(passes pass, occlude, cut bool, draw func(*tile, visit)
 			continue
 		}
 		inTile := extent{it.extent.Intersect(t.samples).Sub(t.samples.Min), it.extent.depth}
-		if inTile.Empty() || occlude && t.hidden(inTile) {
+		if inTile.Empty() || wanted == unhidden && t.hidden(inTile) {
 			continue
 		}
-		if t.view = a.view; !cut {
+		if t.view = a.view; wanted == uncut {
 			t.view.Cut = kernel.Linear{}
 		}
 		e, count := &t.extents, 0
@@ -168,7 +172,7 @@ func (t *tile) sweepWith(passes pass, occlude, cut bool, draw func(*tile, visit)
 			if k+1 < count {
 				it.group.prefetch(int(uint32(order[k+1])))
 			}
-			if i := int(uint32(key)); !occlude || !t.hidden(extentAt(e, i)) {
+			if i := int(uint32(key)); wanted != unhidden || !t.hidden(extentAt(e, i)) {
 				draw(t, visit{actor: a, group: it.group, index: i, clip: e.Clip[i] != 0})
 			}
 		}

@@ -5,7 +5,7 @@ import "example.com/termrast/rasterizer/internal/kernel"
 // drawSolids draws all that hides what is behind it.
 func (t *tile) drawSolids() {
 	t.beginFill(kernel.Fill)
-	t.sweep(solidPass|pointPass, true, func(t *tile, v visit) {
+	t.sweep(solidPass|pointPass, unhidden, func(t *tile, v visit) {
 		if v.actor.pass == pointPass {
 			t.drawPoints(&v)
 		} else {
@@ -13,25 +13,10 @@ func (t *tile) drawSolids() {
 		}
 	})
 	if t.frame.opt.Mode == Wire {
-		t.sweep(solidPass, false, (*tile).drawHiddenWires)
+		t.sweep(solidPass, hiddenToo, (*tile).drawHiddenWires)
 	}
 	if t.prepare() {
-		t.shadeLayer(&t.target.Opaque, false)
-	}
-}
-
-// drawSeeThrough sorts such surfaces at each sample, and blends them from the back.
-func (t *tile) drawSeeThrough() {
-	if t.target.Layers == nil {
-		t.target.Layers = new([kernel.MaxLayers]kernel.Layer)
-	}
-	t.beginFill(kernel.Stack)
-	t.sweep(seeThroughPass, true, (*tile).fillCluster)
-	t.prepare()
-	for ; t.target.Used > 0; t.target.Used-- {
-		layer := &t.target.Layers[t.target.Used-1]
-		t.shadeLayer(layer, true)
-		t.clearLayer(layer)
+		t.shadeLayer(&t.target.Opaque, solidPass)
 	}
 }
 

@@ -46,7 +46,7 @@ func (c *Crew) Muster(workers int) {
 		h.serve = func() { c.serve(h, worker) }
 		c.helpers = append(c.helpers, h)
 	}
-	for _, h := range c.helpers[:workers-1] {
+	for _, h := range c.helpers[:max(workers-1, 0)] {
 		if h.running.CompareAndSwap(false, true) {
 			go h.serve()
 		}

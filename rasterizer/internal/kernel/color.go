@@ -59,7 +59,19 @@ func Blend(under, over, share uint32) uint32 {
 	return redBlue>>8&evenBytes | greenAlpha&^evenBytes
 }
 
-// MeanLight returns the mean colour of four sRGB words, taken in linear light, with no alpha.
-func MeanLight(a, b, c, d uint32) uint32 {
-	return encodeRGB(decodeRGB(a).add(decodeRGB(b)).add(decodeRGB(c)).add(decodeRGB(d)).scale(0.25))
+// MeanLight returns the mean colour of four sRGB words, taken in linear light, with
+// no alpha. With byAlpha, each counts by its alpha, so hidden colours do not bleed in.
+func MeanLight(words [4]uint32, byAlpha bool) uint32 {
+	var (
+		sum   Vec
+		total float32
+	)
+	for _, word := range words {
+		weight := float32(1)
+		if byAlpha {
+			weight = fraction(word>>24) + 1e-3
+		}
+		sum, total = sum.add(decodeRGB(word).scale(weight)), total+weight
+	}
+	return encodeRGB(sum.scale(1 / total))
 }

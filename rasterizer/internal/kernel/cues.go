@@ -44,9 +44,9 @@ type Probe struct {
 //kernel:lanes
 func hollow(shade, depth, before, after []float32, p *Probe, n int) {
 	for i := range n {
-		z := depth[i]
+		z := abs(depth[i])
 		perDepth := 1 / p.Relief.Unit(z)
-		a, b := (before[i]-z)*perDepth, (after[i]-z)*perDepth
+		a, b := (abs(before[i])-z)*perDepth, (abs(after[i])-z)*perDepth
 		// x/(1+|x|) stands in for the sine of each slope.
 		fold := (a*(1+abs(b)) + b*(1+abs(a))) / ((1 + abs(a)) * (1 + abs(b)))
 		shade[i] += saturate(fold-0.06) * saturate(2-2*greater(a, b)/p.Reach) * p.Weight
@@ -59,8 +59,8 @@ func hollow(shade, depth, before, after []float32, p *Probe, n int) {
 //kernel:lanes
 func dome(shade, depth, before, after []float32, p *Probe, n int) {
 	for i := range n {
-		z := depth[i]
-		rise := (greater(before[i]-z, 0) + greater(after[i]-z, 0)) / p.Relief.Unit(z)
+		z := abs(depth[i])
+		rise := (greater(abs(before[i])-z, 0) + greater(abs(after[i])-z, 0)) / p.Relief.Unit(z)
 		shade[i] += rise / (rise + p.Reach) * p.Weight
 	}
 }
@@ -74,7 +74,7 @@ func meanOfThree(mean, a, b, c []float32, n int) {
 	}
 }
 
-// darken dims by their shade those of the first n pixels that have a depth.
+// darken dims by their shade those of the first n pixels whose depth is positive.
 //
 //kernel:lanes
 func darken(color []uint32, shade, depth []float32, n int) {

@@ -14,7 +14,7 @@ type Boxes struct {
 type Extents struct {
 	// Left, Top, Right and Bottom bound the samples. Right and Bottom are past the last.
 	Left, Top, Right, Bottom [MaxBoxes]int32
-	// Depth is no less than any in the box.
+	// Depth is no less than any in the box, even with a bias.
 	Depth [MaxBoxes]float32
 	// Clip is 0 if no vertex in the box has a bit of Clipping.
 	Clip [MaxBoxes]uint32
@@ -75,7 +75,7 @@ func cull(out *Extents, boxes *Boxes, view *View, window *Window, n int) {
 			top, bottom, high = b.span(&view.Y, view, window.Top, window.Height)
 		}
 		out.Left[i], out.Top[i], out.Right[i], out.Bottom[i] = left, top, right, bottom
-		out.Depth[i] = lens.Depth(nearest) / b.least * (1 + 1e-6)
+		out.Depth[i] = lens.Depth(nearest) / b.least * (1 + 4e-6)
 		out.Clip[i] = bitIf(!(wide+high < Guard/2) || cut+thick > 0, 1)
 	}
 }

@@ -32,9 +32,9 @@ func tangents(out *[6]Column, uv *[3]Column, c *Corners, n int) {
 		e1, e2 := c.corner(1, i).sub(p), c.corner(2, i).sub(p)
 		u1, u2 := uv[0][1][i]-uv[0][0][i], uv[0][2][i]-uv[0][0][i]
 		v1, v2 := uv[1][1][i]-uv[1][0][i], uv[1][2][i]-uv[1][0][i]
-		handed := float32(1)
+		handed := c.Side[i]
 		if u1*v2 < u2*v1 {
-			handed = -1
+			handed = -handed
 		}
 		right := e1.scale(v2).sub(e2.scale(v1)).unit().scale(handed)
 		top := e1.scale(u2).sub(e2.scale(u1)).unit().scale(handed)

@@ -50,6 +50,15 @@ func stack(t *Target, p *Patches, n int) { cover(t, p, n, insertLayer) }
 //kernel:twin
 func wind(t *Target, p *Patches, n int) { cover(t, p, n, countWinding) }
 
+// dropHidden clears the IDs of those of a layer's first n samples that the opaque layer hides.
+//
+//kernel:lanes
+func dropHidden(layer, opaque *Layer, n int) {
+	for i := range n {
+		layer.ID[i] = bitIf(layer.Depth[i] > opaque.Depth[i], layer.ID[i])
+	}
+}
+
 // action is what is done at a covered sample.
 type action uint8
 

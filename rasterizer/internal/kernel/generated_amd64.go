@@ -155,7 +155,7 @@ func meanOfThreeAVX512(mean, a, b, c []float32, n int)
 //go:noescape
 func meanOfThreeAVX2(mean, a, b, c []float32, n int)
 
-// Darken dims by their shade those of the first n pixels that have a depth.
+// Darken dims by their shade those of the first n pixels whose depth is positive.
 func Darken(color []uint32, shade, depth []float32, n int) {
 	if Using >= AVX512 && n <= len(color)&^15 && n <= len(depth)&^15 && n <= len(shade)&^15 {
 		darkenAVX512(color, shade, depth, n)
@@ -302,6 +302,25 @@ func Wind(t *Target, p *Patches, n int) {
 
 //go:noescape
 func windAVX2(t *Target, p *Patches, n int)
+
+// DropHidden clears the IDs of those of a layer's first n samples that the opaque layer hides.
+func DropHidden(layer, opaque *Layer, n int) {
+	if Using >= AVX512 && n <= 8208 {
+		dropHiddenAVX512(layer, opaque, n)
+		return
+	}
+	if Using >= AVX2 && n <= 8208 {
+		dropHiddenAVX2(layer, opaque, n)
+		return
+	}
+	dropHidden(layer, opaque, n)
+}
+
+//go:noescape
+func dropHiddenAVX512(layer, opaque *Layer, n int)
+
+//go:noescape
+func dropHiddenAVX2(layer, opaque *Layer, n int)
 
 // Normalize brings the first n normals to length 1. Lighting would stall on its
 // square root and division, were they in the same loop.
@@ -551,24 +570,24 @@ func glowAVX512(c *Colors, texels *Words, emissive *Vec, n int)
 //go:noescape
 func glowAVX2(c *Colors, texels *Words, emissive *Vec, n int)
 
-// Mask makes the alpha of the first n samples 1 where it reaches the cutoff, and 0 elsewhere.
-func Mask(c *Colors, cutoff *float32, n int) {
+// DropFaint leaves alone, from here on, those of the first n samples whose alpha is below the cutoff.
+func DropFaint(b *Blocks, c *Colors, cutoff *float32, n int) {
 	if Using >= AVX512 && n <= 256 {
-		maskAVX512(c, cutoff, n)
+		dropFaintAVX512(b, c, cutoff, n)
 		return
 	}
 	if Using >= AVX2 && n <= 256 {
-		maskAVX2(c, cutoff, n)
+		dropFaintAVX2(b, c, cutoff, n)
 		return
 	}
-	mask(c, cutoff, n)
+	dropFaint(b, c, cutoff, n)
 }
 
 //go:noescape
-func maskAVX512(c *Colors, cutoff *float32, n int)
+func dropFaintAVX512(b *Blocks, c *Colors, cutoff *float32, n int)
 
 //go:noescape
-func maskAVX2(c *Colors, cutoff *float32, n int)
+func dropFaintAVX2(b *Blocks, c *Colors, cutoff *float32, n int)
 
 // Paint shows the colours of the first n samples as opaque.
 func Paint(b *Blocks, c *Colors, n int) {
@@ -812,23 +831,24 @@ func addToSumsAVX2(redBlue, greenAlpha, row []uint32, n int)
 
 // Locate finds the taps of the first n samples in the nearest level. uv holds U/w, V/w and
 // the footprint, and q holds 1/w. The texture repeats, and no tap lies outside it.
-func Locate(out *Taps, uv *[3]Row, q *Row, m *Mipmap, n int) {
+// dither is added to the level first, in units of 2⁻²⁴.
+func Locate(out *Taps, uv *[3]Row, q *Row, dither *Words, m *Mipmap, n int) {
 	if Using >= AVX512 && n <= 256 {
-		locateAVX512(out, uv, q, m, n)
+		locateAVX512(out, uv, q, dither, m, n)
 		return
 	}
 	if Using >= AVX2 && n <= 256 {
-		locateAVX2(out, uv, q, m, n)
+		locateAVX2(out, uv, q, dither, m, n)
 		return
 	}
-	locate(out, uv, q, m, n)
+	locate(out, uv, q, dither, m, n)
 }
 
 //go:noescape
-func locateAVX512(out *Taps, uv *[3]Row, q *Row, m *Mipmap, n int)
+func locateAVX512(out *Taps, uv *[3]Row, q *Row, dither *Words, m *Mipmap, n int)
 
 //go:noescape
-func locateAVX2(out *Taps, uv *[3]Row, q *Row, m *Mipmap, n int)
+func locateAVX2(out *Taps, uv *[3]Row, q *Row, dither *Words, m *Mipmap, n int)
 
 // Rewrap turns the first n samples' coordinates into ones for Locate.
 func Rewrap(out, uv *[3]Row, q *Row, by *Warp, m *Mipmap, n int) {

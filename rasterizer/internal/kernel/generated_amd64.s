@@ -530,15 +530,15 @@ TEXT ·hollowAVX512(SB), $64-112
 	LEAQ         63(SP), AX
 	ANDQ         $-64, AX
 	XORQ         AX, AX
-	VBROADCASTSS words0<>+0(SB), Z0
+	VBROADCASTSS words10<>+0(SB), Z0
 	VMOVUPS      Z0, Z16
-	VBROADCASTSS (DI), Z1
+	VBROADCASTSS words0<>+0(SB), Z1
 	VMOVUPS      Z1, Z17
-	VBROADCASTSS 4(DI), Z2
+	VBROADCASTSS (DI), Z2
 	VMOVUPS      Z2, Z18
-	VBROADCASTSS 8(DI), Z3
+	VBROADCASTSS 4(DI), Z3
 	VMOVUPS      Z3, Z19
-	VBROADCASTSS words10<>+0(SB), Z4
+	VBROADCASTSS 8(DI), Z4
 	VMOVUPS      Z4, Z20
 	VBROADCASTSS words11<>+0(SB), Z5
 	VMOVUPS      Z5, Z21
@@ -554,34 +554,37 @@ TEXT ·hollowAVX512(SB), $64-112
 
 loop:
 	VMOVUPS     (DX)(AX*4), Z0
-	VMOVUPS     Z19, Z1
-	VFMADD231PS Z18, Z0, Z1
-	VMULPS      Z17, Z1, Z1
-	VDIVPS      Z1, Z16, Z1
+	VPANDND     Z0, Z16, Z0
+	VMOVUPS     Z20, Z1
+	VFMADD231PS Z19, Z0, Z1
+	VMULPS      Z18, Z1, Z1
+	VDIVPS      Z1, Z17, Z1
 	VMOVUPS     (BX)(AX*4), Z2
+	VPANDND     Z2, Z16, Z2
 	VSUBPS      Z0, Z2, Z2
 	VMULPS      Z2, Z1, Z2
 	VMOVUPS     (SI)(AX*4), Z3
+	VPANDND     Z3, Z16, Z3
 	VSUBPS      Z0, Z3, Z0
 	VMULPS      Z0, Z1, Z0
-	VPANDND     Z0, Z20, Z1
-	VADDPS      Z16, Z1, Z1
+	VPANDND     Z0, Z16, Z1
+	VADDPS      Z17, Z1, Z1
 	VMULPS      Z2, Z1, Z3
-	VPANDND     Z2, Z20, Z4
-	VADDPS      Z16, Z4, Z4
+	VPANDND     Z2, Z16, Z4
+	VADDPS      Z17, Z4, Z4
 	VFMADD231PS Z4, Z0, Z3
 	VMULPS      Z4, Z1, Z1
 	VDIVPS      Z1, Z3, Z1
 	VMOVUPS     (CX)(AX*4), Z3
 	VSUBPS      Z21, Z1, Z1
 	VMAXPS      Z22, Z1, Z1
-	VMINPS      Z16, Z1, Z1
+	VMINPS      Z17, Z1, Z1
 	VMAXPS      Z0, Z2, Z0
 	VMULPS      Z23, Z0, Z0
 	VDIVPS      Z24, Z0, Z0
 	VSUBPS      Z0, Z23, Z0
 	VMAXPS      Z22, Z0, Z0
-	VMINPS      Z16, Z0, Z0
+	VMINPS      Z17, Z0, Z0
 	VMULPS      Z1, Z0, Z0
 	VFMADD231PS Z0, Z25, Z3
 	VMOVUPS     Z3, (CX)(AX*4)
@@ -631,41 +634,44 @@ TEXT ·hollowAVX2(SB), $224-112
 
 loop:
 	VMOVUPS     (BX)(AX*4), Y0
-	VMOVUPS     64(CX), Y1
-	VFMADD231PS 32(CX), Y0, Y1
-	VMULPS      (CX), Y1, Y1
-	VMOVUPS     words0<>+0(SB), Y2
-	VDIVPS      Y1, Y2, Y1
-	VMOVUPS     (SI)(AX*4), Y3
-	VSUBPS      Y0, Y3, Y3
-	VMULPS      Y3, Y1, Y3
-	VMOVUPS     (DI)(AX*4), Y4
-	VSUBPS      Y0, Y4, Y0
-	VMULPS      Y0, Y1, Y0
 	VMOVUPS     words10<>+0(SB), Y1
-	VPANDN      Y0, Y1, Y4
-	VADDPS      Y2, Y4, Y4
-	VMULPS      Y3, Y4, Y5
-	VPANDN      Y3, Y1, Y1
-	VADDPS      Y2, Y1, Y1
+	VPANDN      Y0, Y1, Y0
+	VMOVUPS     64(CX), Y2
+	VFMADD231PS 32(CX), Y0, Y2
+	VMULPS      (CX), Y2, Y2
+	VMOVUPS     words0<>+0(SB), Y3
+	VDIVPS      Y2, Y3, Y2
+	VMOVUPS     (SI)(AX*4), Y4
+	VPANDN      Y4, Y1, Y4
+	VSUBPS      Y0, Y4, Y4
+	VMULPS      Y4, Y2, Y4
+	VMOVUPS     (DI)(AX*4), Y5
+	VPANDN      Y5, Y1, Y5
+	VSUBPS      Y0, Y5, Y0
+	VMULPS      Y0, Y2, Y0
+	VPANDN      Y0, Y1, Y2
+	VADDPS      Y3, Y2, Y2
+	VMULPS      Y4, Y2, Y5
+	VPANDN      Y4, Y1, Y1
+	VADDPS      Y3, Y1, Y1
 	VFMADD231PS Y1, Y0, Y5
-	VMULPS      Y1, Y4, Y1
+	VMULPS      Y1, Y2, Y1
 	VDIVPS      Y1, Y5, Y1
-	VMOVUPS     (DX)(AX*4), Y4
+	VMOVUPS     (DX)(AX*4), Y2
 	VSUBPS      words11<>+0(SB), Y1, Y1
 	VMAXPS      words5<>+0(SB), Y1, Y1
-	VMINPS      Y2, Y1, Y1
-	VMAXPS      Y0, Y3, Y0
+	VMINPS      Y3, Y1, Y1
+	VMAXPS      Y0, Y4, Y0
 	VMULPS      words6<>+0(SB), Y0, Y0
 	VDIVPS      96(CX), Y0, Y0
-	VMOVUPS     words6<>+0(SB), Y3
-	VSUBPS      Y0, Y3, Y0
+	VMOVUPS     words6<>+0(SB), Y4
+	VSUBPS      Y0, Y4, Y0
 	VMAXPS      words5<>+0(SB), Y0, Y0
-	VMINPS      Y2, Y0, Y0
+	VMINPS      Y3, Y0, Y0
 	VMULPS      Y1, Y0, Y0
 	VMOVUPS     128(CX), Y1
-	VFMADD231PS Y0, Y1, Y4
-	VMOVUPS     Y4, (DX)(AX*4)
+	VFMADD231PS Y0, Y1, Y2
+	VMOVUPS     Y2, (DX)(AX*4)
 	ADDQ        $0x08, AX
 
 test:
@@ -686,36 +692,41 @@ TEXT ·domeAVX512(SB), $64-112
 	LEAQ         63(SP), AX
 	ANDQ         $-64, AX
 	XORQ         AX, AX
-	VBROADCASTSS words5<>+0(SB), Z0
+	VBROADCASTSS words10<>+0(SB), Z0
 	VMOVUPS      Z0, Z16
-	VBROADCASTSS (DI), Z1
+	VBROADCASTSS words5<>+0(SB), Z1
 	VMOVUPS      Z1, Z17
-	VBROADCASTSS 4(DI), Z2
+	VBROADCASTSS (DI), Z2
 	VMOVUPS      Z2, Z18
-	VBROADCASTSS 8(DI), Z3
+	VBROADCASTSS 4(DI), Z3
 	VMOVUPS      Z3, Z19
-	VBROADCASTSS 12(DI), Z4
+	VBROADCASTSS 8(DI), Z4
 	VMOVUPS      Z4, Z20
-	VBROADCASTSS 16(DI), Z5
+	VBROADCASTSS 12(DI), Z5
 	VMOVUPS      Z5, Z21
+	VBROADCASTSS 16(DI), Z6
+	VMOVUPS      Z6, Z22
 	JMP          test
 
 loop:
 	VMOVUPS     (DX)(AX*4), Z0
+	VPANDND     Z0, Z16, Z0
 	VMOVUPS     (BX)(AX*4), Z1
+	VPANDND     Z1, Z16, Z1
 	VSUBPS      Z0, Z1, Z1
-	VMAXPS      Z16, Z1, Z1
+	VMAXPS      Z17, Z1, Z1
 	VMOVUPS     (SI)(AX*4), Z2
+	VPANDND     Z2, Z16, Z2
 	VSUBPS      Z0, Z2, Z2
-	VMAXPS      Z16, Z2, Z2
+	VMAXPS      Z17, Z2, Z2
 	VADDPS      Z1, Z2, Z1
-	VFMADD213PS Z19, Z18, Z0
-	VMULPS      Z17, Z0, Z0
+	VFMADD213PS Z20, Z19, Z0
+	VMULPS      Z18, Z0, Z0
 	VDIVPS      Z0, Z1, Z0
 	VMOVUPS     (CX)(AX*4), Z1
-	VADDPS      Z20, Z0, Z2
+	VADDPS      Z21, Z0, Z2
 	VDIVPS      Z2, Z0, Z0
-	VFMADD231PS Z0, Z21, Z1
+	VFMADD231PS Z0, Z22, Z1
 	VMOVUPS     Z1, (CX)(AX*4)
 	ADDQ        $0x10, AX
 
@@ -726,7 +737,7 @@ test:
 	RET
 
 // func domeAVX2(shade []float32, depth []float32, before []float32, after []float32, p *Probe, n int)
-// Requires: AVX, FMA3
+// Requires: AVX, AVX2, FMA3
 TEXT ·domeAVX2(SB), $224-112
 	MOVQ         shade_base+0(FP), DX
 	MOVQ         depth_base+24(FP), BX
@@ -751,13 +762,17 @@ TEXT ·domeAVX2(SB), $224-112
 
 loop:
 	VMOVUPS     (BX)(AX*4), Y0
-	VMOVUPS     (SI)(AX*4), Y1
-	VSUBPS      Y0, Y1, Y1
-	VMAXPS      words5<>+0(SB), Y1, Y1
-	VMOVUPS     (DI)(AX*4), Y2
+	VMOVUPS     words10<>+0(SB), Y1
+	VPANDN      Y0, Y1, Y0
+	VMOVUPS     (SI)(AX*4), Y2
+	VPANDN      Y2, Y1, Y2
 	VSUBPS      Y0, Y2, Y2
 	VMAXPS      words5<>+0(SB), Y2, Y2
-	VADDPS      Y1, Y2, Y1
+	VMOVUPS     (DI)(AX*4), Y3
+	VPANDN      Y3, Y1, Y1
+	VSUBPS      Y0, Y1, Y1
+	VMAXPS      words5<>+0(SB), Y1, Y1
+	VADDPS      Y2, Y1, Y1
 	VMOVUPS     32(CX), Y2
 	VFMADD213PS 64(CX), Y2, Y0
 	VMULPS      (CX), Y0, Y0
@@ -1397,10 +1412,10 @@ DATA words19<>+16(SB)/8, $0x0000000100000001
 DATA words19<>+24(SB)/8, $0x0000000100000001
 GLOBL words19<>(SB), RODATA|NOPTR, $32
 
-DATA words20<>+0(SB)/8, $0x3f8000083f800008
-DATA words20<>+8(SB)/8, $0x3f8000083f800008
-DATA words20<>+16(SB)/8, $0x3f8000083f800008
-DATA words20<>+24(SB)/8, $0x3f8000083f800008
+DATA words20<>+0(SB)/8, $0x3f8000223f800022
+DATA words20<>+8(SB)/8, $0x3f8000223f800022
+DATA words20<>+16(SB)/8, $0x3f8000223f800022
+DATA words20<>+24(SB)/8, $0x3f8000223f800022
 GLOBL words20<>(SB), RODATA|NOPTR, $32
 
 DATA words21<>+0(SB)/8, $0x4978000049780000
@@ -1977,11 +1992,11 @@ TEXT ·tangentsAVX512(SB), $64-32
 	LEAQ         63(SP), AX
 	ANDQ         $-64, AX
 	XORQ         AX, AX
-	VBROADCASTSS words0<>+0(SB), Z0
+	VBROADCASTSS words10<>+0(SB), Z0
 	VMOVUPS      Z0, Z16
-	VBROADCASTSS words24<>+0(SB), Z1
+	VBROADCASTSS words0<>+0(SB), Z1
 	VMOVUPS      Z1, Z17
-	VBROADCASTSS words25<>+0(SB), Z2
+	VBROADCASTSS words24<>+0(SB), Z2
 	VMOVUPS      Z2, Z18
 	VBROADCASTSS words5<>+0(SB), Z3
 	VMOVUPS      Z3, Z19
@@ -2013,12 +2028,14 @@ loop:
 	VSUBPS       Z9, Z8, Z8
 	VMOVUPS      1280(DX)(AX*4), Z10
 	VSUBPS       Z9, Z10, Z9
-	VMULPS       Z6, Z9, Z10
-	VMULPS       Z7, Z8, Z11
-	VCMPPS       $0x01, Z11, Z10, K1
-	VPMOVM2D     K1, Z10
-	VPMOVD2M     Z10, K1
-	VBLENDMPS    Z17, Z16, K1, Z10
+	VMOVUPS      4864(BX)(AX*4), Z10
+	VMULPS       Z6, Z9, Z11
+	VMULPS       Z7, Z8, Z12
+	VCMPPS       $0x01, Z12, Z11, K1
+	VPMOVM2D     K1, Z11
+	VPXORD       Z16, Z10, Z12
+	VPMOVD2M     Z11, K1
+	VBLENDMPS    Z12, Z10, K1, Z10
 	VMULPS       Z3, Z9, Z11
 	VMULPS       Z4, Z9, Z12
 	VMULPS       Z5, Z9, Z9
@@ -2030,7 +2047,7 @@ loop:
 	VFMADD231PS  Z9, Z9, Z8
 	VADDPS       Z18, Z8, Z8
 	VSQRTPS      Z8, Z8
-	VDIVPS       Z8, Z16, Z8
+	VDIVPS       Z8, Z17, Z8
 	VMULPS       Z11, Z8, Z11
 	VMULPS       Z12, Z8, Z12
 	VMULPS       Z9, Z8, Z8
@@ -2048,7 +2065,7 @@ loop:
 	VFMADD231PS  Z5, Z5, Z0
 	VADDPS       Z18, Z0, Z0
 	VSQRTPS      Z0, Z0
-	VDIVPS       Z0, Z16, Z0
+	VDIVPS       Z0, Z17, Z0
 	VMULPS       Z3, Z0, Z1
 	VMULPS       Z4, Z0, Z2
 	VMULPS       Z5, Z0, Z0
@@ -2081,20 +2098,14 @@ test:
 	VZEROUPPER
 	RET
 
-DATA words24<>+0(SB)/8, $0xbf800000bf800000
-DATA words24<>+8(SB)/8, $0xbf800000bf800000
-DATA words24<>+16(SB)/8, $0xbf800000bf800000
-DATA words24<>+24(SB)/8, $0xbf800000bf800000
+DATA words24<>+0(SB)/8, $0x03aa242503aa2425
+DATA words24<>+8(SB)/8, $0x03aa242503aa2425
+DATA words24<>+16(SB)/8, $0x03aa242503aa2425
+DATA words24<>+24(SB)/8, $0x03aa242503aa2425
 GLOBL words24<>(SB), RODATA|NOPTR, $32
 
-DATA words25<>+0(SB)/8, $0x03aa242503aa2425
-DATA words25<>+8(SB)/8, $0x03aa242503aa2425
-DATA words25<>+16(SB)/8, $0x03aa242503aa2425
-DATA words25<>+24(SB)/8, $0x03aa242503aa2425
-GLOBL words25<>(SB), RODATA|NOPTR, $32
-
 // func tangentsAVX2(out *[6]Column, uv *[3]Column, c *Corners, n int)
-// Requires: AVX, FMA3
+// Requires: AVX, AVX2, FMA3
 TEXT ·tangentsAVX2(SB), $64-32
 	MOVQ out+0(FP), CX
 	MOVQ uv+8(FP), DX
@@ -2131,28 +2142,30 @@ loop:
 	VSUBPS       Y9, Y8, Y8
 	VMOVUPS      1280(DX)(AX*4), Y10
 	VSUBPS       Y9, Y10, Y9
-	VMULPS       Y6, Y9, Y10
-	VMULPS       Y7, Y8, Y11
-	VCMPPS       $0x01, Y11, Y10, Y10
-	VMOVUPS      words0<>+0(SB), Y11
-	VBLENDVPS    Y10, words24<>+0(SB), Y11, Y10
-	VMULPS       Y3, Y9, Y12
-	VMULPS       Y4, Y9, Y13
+	VMOVUPS      4864(BX)(AX*4), Y10
+	VMULPS       Y6, Y9, Y11
+	VMULPS       Y7, Y8, Y12
+	VCMPPS       $0x01, Y12, Y11, Y11
+	VPXOR        words10<>+0(SB), Y10, Y12
+	VBLENDVPS    Y11, Y12, Y10, Y10
+	VMULPS       Y3, Y9, Y11
+	VMULPS       Y4, Y9, Y12
 	VMULPS       Y5, Y9, Y9
-	VFNMADD231PS Y8, Y0, Y12
-	VFNMADD231PS Y8, Y1, Y13
+	VFNMADD231PS Y8, Y0, Y11
+	VFNMADD231PS Y8, Y1, Y12
 	VFNMADD231PS Y8, Y2, Y9
-	VMULPS       Y12, Y12, Y8
-	VFMADD231PS  Y13, Y13, Y8
+	VMULPS       Y11, Y11, Y8
+	VFMADD231PS  Y12, Y12, Y8
 	VFMADD231PS  Y9, Y9, Y8
-	VADDPS       words25<>+0(SB), Y8, Y8
+	VADDPS       words24<>+0(SB), Y8, Y8
 	VSQRTPS      Y8, Y8
-	VDIVPS       Y8, Y11, Y8
+	VMOVUPS      words0<>+0(SB), Y13
+	VDIVPS       Y8, Y13, Y8
+	VMULPS       Y11, Y8, Y11
 	VMULPS       Y12, Y8, Y12
-	VMULPS       Y13, Y8, Y13
 	VMULPS       Y9, Y8, Y8
-	VMULPS       Y12, Y10, Y9
-	VMULPS       Y13, Y10, Y12
+	VMULPS       Y11, Y10, Y9
+	VMULPS       Y12, Y10, Y11
 	VMULPS       Y8, Y10, Y8
 	VMULPS       Y3, Y7, Y3
 	VMULPS       Y4, Y7, Y4
@@ -2163,9 +2176,9 @@ loop:
 	VMULPS       Y3, Y3, Y0
 	VFMADD231PS  Y4, Y4, Y0
 	VFMADD231PS  Y5, Y5, Y0
-	VADDPS       words25<>+0(SB), Y0, Y0
+	VADDPS       words24<>+0(SB), Y0, Y0
 	VSQRTPS      Y0, Y0
-	VDIVPS       Y0, Y11, Y0
+	VDIVPS       Y0, Y13, Y0
 	VMULPS       Y3, Y0, Y1
 	VMULPS       Y4, Y0, Y2
 	VMULPS       Y5, Y0, Y0
@@ -2176,7 +2189,7 @@ loop:
 	VMOVUPS      words5<>+0(SB), Y3
 	VMOVUPS      Y3, 256(CX)(AX*4)
 	VMOVUPS      Y3, 512(CX)(AX*4)
-	VMOVUPS      Y12, 768(CX)(AX*4)
+	VMOVUPS      Y11, 768(CX)(AX*4)
 	VMOVUPS      Y3, 1024(CX)(AX*4)
 	VMOVUPS      Y3, 1280(CX)(AX*4)
 	VMOVUPS      Y8, 1536(CX)(AX*4)
@@ -2411,7 +2424,7 @@ patch:
 	MOVLQSX      7168(CX)(BX*4), R8
 	LEAQ         (AX)(R8*4), R8
 	MOVL         7680(CX)(BX*4), R9
-	VMOVUPS      words26<>+0(SB), Y0
+	VMOVUPS      words25<>+0(SB), Y0
 	VPXOR        Y1, Y1, Y1
 	VMOVSS       8704(CX)(BX*4), X2
 	VINSERTPS    $0x10, 9216(CX)(BX*4), X2, X2
@@ -2488,7 +2501,7 @@ row:
 next:
 	VBROADCASTSS 9728(CX)(BX*4), Y6
 	VADDPS       X6, X2, X2
-	VPADDD       words27<>+0(SB), Y0, Y0
+	VPADDD       words26<>+0(SB), Y0, Y0
 	ADDQ         $0x20, R8
 	DECL         R9
 	JNZ          strip
@@ -2506,17 +2519,17 @@ done:
 	VZEROUPPER
 	RET
 
-DATA words26<>+0(SB)/8, $0x0000000100000000
-DATA words26<>+8(SB)/8, $0x0000000300000002
-DATA words26<>+16(SB)/8, $0x0000000500000004
-DATA words26<>+24(SB)/8, $0x0000000700000006
-GLOBL words26<>(SB), RODATA|NOPTR, $32
+DATA words25<>+0(SB)/8, $0x0000000100000000
+DATA words25<>+8(SB)/8, $0x0000000300000002
+DATA words25<>+16(SB)/8, $0x0000000500000004
+DATA words25<>+24(SB)/8, $0x0000000700000006
+GLOBL words25<>(SB), RODATA|NOPTR, $32
 
-DATA words27<>+0(SB)/8, $0x0000000800000008
-DATA words27<>+8(SB)/8, $0x0000000800000008
-DATA words27<>+16(SB)/8, $0x0000000800000008
-DATA words27<>+24(SB)/8, $0x0000000800000008
-GLOBL words27<>(SB), RODATA|NOPTR, $32
+DATA words26<>+0(SB)/8, $0x0000000800000008
+DATA words26<>+8(SB)/8, $0x0000000800000008
+DATA words26<>+16(SB)/8, $0x0000000800000008
+DATA words26<>+24(SB)/8, $0x0000000800000008
+GLOBL words26<>(SB), RODATA|NOPTR, $32
 
 // func stackAVX2(t *Target, p *Patches, n int)
 // Requires: AVX, AVX2, CMOV
@@ -2537,7 +2550,7 @@ patch:
 	MOVLQSX      7168(CX)(BX*4), R8
 	LEAQ         (AX)(R8*4), R8
 	MOVL         7680(CX)(BX*4), R9
-	VMOVUPS      words26<>+0(SB), Y0
+	VMOVUPS      words25<>+0(SB), Y0
 	VPXOR        Y1, Y1, Y1
 	VMOVSS       8704(CX)(BX*4), X2
 	VINSERTPS    $0x10, 9216(CX)(BX*4), X2, X2
@@ -2642,7 +2655,7 @@ inserted:
 next:
 	VBROADCASTSS 9728(CX)(BX*4), Y6
 	VADDPS       X6, X2, X2
-	VPADDD       words27<>+0(SB), Y0, Y0
+	VPADDD       words26<>+0(SB), Y0, Y0
 	ADDQ         $0x20, R8
 	DECL         R9
 	JNZ          strip
@@ -2679,7 +2692,7 @@ patch:
 	MOVLQSX      7168(CX)(BX*4), R8
 	LEAQ         (AX)(R8*4), R8
 	MOVL         7680(CX)(BX*4), R9
-	VMOVUPS      words26<>+0(SB), Y0
+	VMOVUPS      words25<>+0(SB), Y0
 	VPXOR        Y1, Y1, Y1
 	VMOVSS       8704(CX)(BX*4), X2
 	VINSERTPS    $0x10, 9216(CX)(BX*4), X2, X2
@@ -2737,7 +2750,7 @@ row:
 	VPOR         Y10, Y12, Y12
 	VBROADCASTSS 10240(CX)(BX*4), Y13
 	VCMPPS       $0x0e, (R11), Y11, Y11
-	VPAND        words28<>+0(SB), Y11, Y11
+	VPAND        words27<>+0(SB), Y11, Y11
 	VPSLLVD      Y11, Y13, Y13
 	VPSRAD       $0x1f, Y12, Y12
 	VPANDN       Y13, Y12, Y13
@@ -2754,7 +2767,7 @@ row:
 next:
 	VBROADCASTSS 9728(CX)(BX*4), Y6
 	VADDPS       X6, X2, X2
-	VPADDD       words27<>+0(SB), Y0, Y0
+	VPADDD       words26<>+0(SB), Y0, Y0
 	ADDQ         $0x20, R8
 	DECL         R9
 	JNZ          strip
@@ -2772,11 +2785,68 @@ done:
 	VZEROUPPER
 	RET
 
-DATA words28<>+0(SB)/8, $0x0000001000000010
-DATA words28<>+8(SB)/8, $0x0000001000000010
-DATA words28<>+16(SB)/8, $0x0000001000000010
-DATA words28<>+24(SB)/8, $0x0000001000000010
-GLOBL words28<>(SB), RODATA|NOPTR, $32
+DATA words27<>+0(SB)/8, $0x0000001000000010
+DATA words27<>+8(SB)/8, $0x0000001000000010
+DATA words27<>+16(SB)/8, $0x0000001000000010
+DATA words27<>+24(SB)/8, $0x0000001000000010
+GLOBL words27<>(SB), RODATA|NOPTR, $32
+
+// func dropHiddenAVX512(layer *Layer, opaque *Layer, n int)
+// Requires: AVX, AVX512DQ, AVX512F
+TEXT ·dropHiddenAVX512(SB), $64-24
+	MOVQ         layer+0(FP), CX
+	MOVQ         opaque+8(FP), DX
+	MOVQ         n+16(FP), BX
+	LEAQ         63(SP), AX
+	ANDQ         $-64, AX
+	XORQ         AX, AX
+	VBROADCASTSS words5<>+0(SB), Z0
+	VMOVUPS      Z0, Z16
+	JMP          test
+
+loop:
+	VMOVUPS   (CX)(AX*4), Z0
+	VMOVUPS   (DX)(AX*4), Z1
+	VCMPPS    $0x01, Z0, Z1, K1
+	VPMOVM2D  K1, Z0
+	VMOVUPS   32832(CX)(AX*4), Z1
+	VPMOVD2M  Z0, K1
+	VBLENDMPS Z1, Z16, K1, Z0
+	VMOVUPS   Z0, 32832(CX)(AX*4)
+	ADDQ      $0x10, AX
+
+test:
+	CMPQ AX, BX
+	JL   loop
+	VZEROUPPER
+	RET
+
+// func dropHiddenAVX2(layer *Layer, opaque *Layer, n int)
+// Requires: AVX
+TEXT ·dropHiddenAVX2(SB), $64-24
+	MOVQ layer+0(FP), CX
+	MOVQ opaque+8(FP), DX
+	MOVQ n+16(FP), BX
+	LEAQ 63(SP), AX
+	ANDQ $-64, AX
+	XORQ AX, AX
+	JMP  test
+
+loop:
+	VMOVUPS   (CX)(AX*4), Y0
+	VMOVUPS   (DX)(AX*4), Y1
+	VCMPPS    $0x01, Y0, Y1, Y0
+	VMOVUPS   32832(CX)(AX*4), Y1
+	VMOVUPS   words5<>+0(SB), Y2
+	VBLENDVPS Y0, Y1, Y2, Y0
+	VMOVUPS   Y0, 32832(CX)(AX*4)
+	ADDQ      $0x08, AX
+
+test:
+	CMPQ AX, BX
+	JL   loop
+	VZEROUPPER
+	RET
 
 // func normalizeAVX512(normals *[3]Row, n int)
 // Requires: AVX, AVX512F
@@ -2788,7 +2858,7 @@ TEXT ·normalizeAVX512(SB), $64-16
 	XORQ         AX, AX
 	VBROADCASTSS words0<>+0(SB), Z0
 	VMOVUPS      Z0, Z16
-	VBROADCASTSS words25<>+0(SB), Z1
+	VBROADCASTSS words24<>+0(SB), Z1
 	VMOVUPS      Z1, Z17
 	JMP          test
 
@@ -2833,7 +2903,7 @@ loop:
 	VMULPS      Y0, Y0, Y3
 	VFMADD231PS Y1, Y1, Y3
 	VFMADD231PS Y2, Y2, Y3
-	VADDPS      words25<>+0(SB), Y3, Y3
+	VADDPS      words24<>+0(SB), Y3, Y3
 	VSQRTPS     Y3, Y3
 	VMOVUPS     words0<>+0(SB), Y4
 	VDIVPS      Y3, Y4, Y3
@@ -2866,14 +2936,14 @@ TEXT ·lightMatteAVX512(SB), $704-40
 	VMOVUPS      Z0, Z16
 	VBROADCASTSS 4(DI), Z1
 	VMULPS       Z1, Z1, Z2
-	VBROADCASTSS words29<>+0(SB), Z3
+	VBROADCASTSS words28<>+0(SB), Z3
 	VMAXPS       Z3, Z2, Z2
 	VMOVUPS      Z2, Z17
 	VBROADCASTSS words0<>+0(SB), Z3
 	VMOVUPS      Z3, Z18
 	VSUBPS       Z2, Z3, Z4
 	VBROADCASTSS words6<>+0(SB), Z5
-	VBROADCASTSS words30<>+0(SB), Z6
+	VBROADCASTSS words29<>+0(SB), Z6
 	VFNMADD132PS Z1, Z5, Z6
 	VBROADCASTSS words5<>+0(SB), Z7
 	VMOVUPS      Z7, Z19
@@ -2889,7 +2959,7 @@ TEXT ·lightMatteAVX512(SB), $704-40
 	VFMADD231PS  Z9, Z5, Z10
 	VDIVPS       Z10, Z8, Z8
 	VMOVUPS      Z8, Z21
-	VBROADCASTSS words31<>+0(SB), Z10
+	VBROADCASTSS words30<>+0(SB), Z10
 	VBROADCASTSS 12(SI), Z11
 	VMOVUPS      Z11, Z22
 	VMULPS       Z10, Z11, Z10
@@ -2899,23 +2969,23 @@ TEXT ·lightMatteAVX512(SB), $704-40
 	VFNMADD231PS Z5, Z2, Z5
 	VMOVUPS      Z5, Z24
 	VBROADCASTSS 56(SI), Z12
-	VBROADCASTSS words32<>+0(SB), Z13
+	VBROADCASTSS words31<>+0(SB), Z13
 	VFNMADD132PS Z6, Z3, Z4
 	VMULPS       Z13, Z4, Z4
 	VMULPS       Z4, Z12, Z4
 	VMOVUPS      Z4, Z25
-	VBROADCASTSS words33<>+0(SB), Z6
+	VBROADCASTSS words32<>+0(SB), Z6
 	VSUBPS       Z1, Z3, Z1
 	VMULPS       Z6, Z1, Z1
 	VMOVUPS      Z1, Z26
 	VSUBPS       Z0, Z3, Z6
-	VBROADCASTSS words34<>+0(SB), Z12
+	VBROADCASTSS words33<>+0(SB), Z12
 	VMULPS       Z6, Z12, Z12
 	VMOVUPS      Z12, Z27
-	VBROADCASTSS words35<>+0(SB), Z13
+	VBROADCASTSS words34<>+0(SB), Z13
 	VMULPS       Z6, Z13, Z6
 	VMOVUPS      Z6, Z28
-	VBROADCASTSS words36<>+0(SB), Z13
+	VBROADCASTSS words35<>+0(SB), Z13
 	VMOVUPS      Z13, Z29
 	VBROADCASTSS 48(SI), Z14
 	VMOVUPS      Z14, Z30
@@ -3014,53 +3084,53 @@ test:
 	VZEROUPPER
 	RET
 
-DATA words29<>+0(SB)/8, $0x3ccccccd3ccccccd
-DATA words29<>+8(SB)/8, $0x3ccccccd3ccccccd
-DATA words29<>+16(SB)/8, $0x3ccccccd3ccccccd
-DATA words29<>+24(SB)/8, $0x3ccccccd3ccccccd
+DATA words28<>+0(SB)/8, $0x3ccccccd3ccccccd
+DATA words28<>+8(SB)/8, $0x3ccccccd3ccccccd
+DATA words28<>+16(SB)/8, $0x3ccccccd3ccccccd
+DATA words28<>+24(SB)/8, $0x3ccccccd3ccccccd
+GLOBL words28<>(SB), RODATA|NOPTR, $32
+
+DATA words29<>+0(SB)/8, $0x40a0000040a00000
+DATA words29<>+8(SB)/8, $0x40a0000040a00000
+DATA words29<>+16(SB)/8, $0x40a0000040a00000
+DATA words29<>+24(SB)/8, $0x40a0000040a00000
 GLOBL words29<>(SB), RODATA|NOPTR, $32
 
-DATA words30<>+0(SB)/8, $0x40a0000040a00000
-DATA words30<>+8(SB)/8, $0x40a0000040a00000
-DATA words30<>+16(SB)/8, $0x40a0000040a00000
-DATA words30<>+24(SB)/8, $0x40a0000040a00000
+DATA words30<>+0(SB)/8, $0x3f0000003f000000
+DATA words30<>+8(SB)/8, $0x3f0000003f000000
+DATA words30<>+16(SB)/8, $0x3f0000003f000000
+DATA words30<>+24(SB)/8, $0x3f0000003f000000
 GLOBL words30<>(SB), RODATA|NOPTR, $32
 
-DATA words31<>+0(SB)/8, $0x3f0000003f000000
-DATA words31<>+8(SB)/8, $0x3f0000003f000000
-DATA words31<>+16(SB)/8, $0x3f0000003f000000
-DATA words31<>+24(SB)/8, $0x3f0000003f000000
+DATA words31<>+0(SB)/8, $0x3f2666663f266666
+DATA words31<>+8(SB)/8, $0x3f2666663f266666
+DATA words31<>+16(SB)/8, $0x3f2666663f266666
+DATA words31<>+24(SB)/8, $0x3f2666663f266666
 GLOBL words31<>(SB), RODATA|NOPTR, $32
 
-DATA words32<>+0(SB)/8, $0x3f2666663f266666
-DATA words32<>+8(SB)/8, $0x3f2666663f266666
-DATA words32<>+16(SB)/8, $0x3f2666663f266666
-DATA words32<>+24(SB)/8, $0x3f2666663f266666
+DATA words32<>+0(SB)/8, $0x3f19999a3f19999a
+DATA words32<>+8(SB)/8, $0x3f19999a3f19999a
+DATA words32<>+16(SB)/8, $0x3f19999a3f19999a
+DATA words32<>+24(SB)/8, $0x3f19999a3f19999a
 GLOBL words32<>(SB), RODATA|NOPTR, $32
 
-DATA words33<>+0(SB)/8, $0x3f19999a3f19999a
-DATA words33<>+8(SB)/8, $0x3f19999a3f19999a
-DATA words33<>+16(SB)/8, $0x3f19999a3f19999a
-DATA words33<>+24(SB)/8, $0x3f19999a3f19999a
+DATA words33<>+0(SB)/8, $0x3f75c28f3f75c28f
+DATA words33<>+8(SB)/8, $0x3f75c28f3f75c28f
+DATA words33<>+16(SB)/8, $0x3f75c28f3f75c28f
+DATA words33<>+24(SB)/8, $0x3f75c28f3f75c28f
 GLOBL words33<>(SB), RODATA|NOPTR, $32
 
-DATA words34<>+0(SB)/8, $0x3f75c28f3f75c28f
-DATA words34<>+8(SB)/8, $0x3f75c28f3f75c28f
-DATA words34<>+16(SB)/8, $0x3f75c28f3f75c28f
-DATA words34<>+24(SB)/8, $0x3f75c28f3f75c28f
+DATA words34<>+0(SB)/8, $0x3d23d70a3d23d70a
+DATA words34<>+8(SB)/8, $0x3d23d70a3d23d70a
+DATA words34<>+16(SB)/8, $0x3d23d70a3d23d70a
+DATA words34<>+24(SB)/8, $0x3d23d70a3d23d70a
 GLOBL words34<>(SB), RODATA|NOPTR, $32
 
-DATA words35<>+0(SB)/8, $0x3d23d70a3d23d70a
-DATA words35<>+8(SB)/8, $0x3d23d70a3d23d70a
-DATA words35<>+16(SB)/8, $0x3d23d70a3d23d70a
-DATA words35<>+24(SB)/8, $0x3d23d70a3d23d70a
+DATA words35<>+0(SB)/8, $0x3ca3d70a3ca3d70a
+DATA words35<>+8(SB)/8, $0x3ca3d70a3ca3d70a
+DATA words35<>+16(SB)/8, $0x3ca3d70a3ca3d70a
+DATA words35<>+24(SB)/8, $0x3ca3d70a3ca3d70a
 GLOBL words35<>(SB), RODATA|NOPTR, $32
-
-DATA words36<>+0(SB)/8, $0x3ca3d70a3ca3d70a
-DATA words36<>+8(SB)/8, $0x3ca3d70a3ca3d70a
-DATA words36<>+16(SB)/8, $0x3ca3d70a3ca3d70a
-DATA words36<>+24(SB)/8, $0x3ca3d70a3ca3d70a
-GLOBL words36<>(SB), RODATA|NOPTR, $32
 
 // func lightMatteAVX2(out *Lighting, normals *[3]Row, rig *Rig, finish *Finish, n int)
 // Requires: AVX, FMA3
@@ -3076,11 +3146,11 @@ TEXT ·lightMatteAVX2(SB), $800-40
 	VBROADCASTSS (DI), Y0
 	VBROADCASTSS 4(DI), Y1
 	VMULPS       Y1, Y1, Y2
-	VMAXPS       words29<>+0(SB), Y2, Y2
+	VMAXPS       words28<>+0(SB), Y2, Y2
 	VMOVUPS      words0<>+0(SB), Y3
 	VSUBPS       Y2, Y3, Y4
 	VMOVUPS      words6<>+0(SB), Y5
-	VFNMADD231PS words30<>+0(SB), Y1, Y5
+	VFNMADD231PS words29<>+0(SB), Y1, Y5
 	VMAXPS       words5<>+0(SB), Y5, Y5
 	VADDPS       Y0, Y5, Y5
 	VMAXPS       words5<>+0(SB), Y5, Y5
@@ -3092,20 +3162,20 @@ TEXT ·lightMatteAVX2(SB), $800-40
 	VFMADD231PS  words6<>+0(SB), Y7, Y8
 	VDIVPS       Y8, Y6, Y6
 	VBROADCASTSS 12(SI), Y8
-	VMULPS       words31<>+0(SB), Y8, Y9
+	VMULPS       words30<>+0(SB), Y8, Y9
 	VMULPS       Y9, Y2, Y9
 	VMULPS       Y9, Y2, Y9
 	VMOVUPS      words6<>+0(SB), Y10
 	VFNMADD231PS words6<>+0(SB), Y2, Y10
 	VBROADCASTSS 56(SI), Y11
 	VFNMADD132PS Y5, Y3, Y4
-	VMULPS       words32<>+0(SB), Y4, Y4
+	VMULPS       words31<>+0(SB), Y4, Y4
 	VMULPS       Y4, Y11, Y4
 	VSUBPS       Y1, Y3, Y1
-	VMULPS       words33<>+0(SB), Y1, Y1
+	VMULPS       words32<>+0(SB), Y1, Y1
 	VSUBPS       Y0, Y3, Y5
-	VMULPS       words34<>+0(SB), Y5, Y11
-	VMULPS       words35<>+0(SB), Y5, Y5
+	VMULPS       words33<>+0(SB), Y5, Y11
+	VMULPS       words34<>+0(SB), Y5, Y5
 	VBROADCASTSS 48(SI), Y12
 	VBROADCASTSS 52(SI), Y13
 	VBROADCASTSS 16(SI), Y14
@@ -3147,7 +3217,7 @@ loop:
 	VMOVUPS      (BX)(AX*4), Y0
 	VMOVUPS      1024(BX)(AX*4), Y1
 	VMOVUPS      2048(BX)(AX*4), Y2
-	VMAXPS       words36<>+0(SB), Y2, Y3
+	VMAXPS       words35<>+0(SB), Y2, Y3
 	VMOVUPS      608(CX), Y4
 	VFMADD231PS  640(CX), Y1, Y4
 	VMULPS       672(CX), Y0, Y5
@@ -3225,7 +3295,7 @@ TEXT ·lightGlossyAVX512(SB), $1536-40
 	VMOVUPS      Z0, Z16
 	VBROADCASTSS 4(DI), Z1
 	VMULPS       Z1, Z1, Z2
-	VBROADCASTSS words29<>+0(SB), Z3
+	VBROADCASTSS words28<>+0(SB), Z3
 	VMAXPS       Z3, Z2, Z2
 	VMOVUPS      Z2, Z17
 	VBROADCASTSS words0<>+0(SB), Z3
@@ -3233,7 +3303,7 @@ TEXT ·lightGlossyAVX512(SB), $1536-40
 	VSUBPS       Z2, Z3, Z4
 	VBROADCASTSS words6<>+0(SB), Z5
 	VMOVUPS      Z5, Z19
-	VBROADCASTSS words30<>+0(SB), Z6
+	VBROADCASTSS words29<>+0(SB), Z6
 	VFNMADD132PS Z1, Z5, Z6
 	VBROADCASTSS words5<>+0(SB), Z7
 	VMOVUPS      Z7, Z20
@@ -3250,7 +3320,7 @@ TEXT ·lightGlossyAVX512(SB), $1536-40
 	VFMADD231PS  Z10, Z5, Z11
 	VDIVPS       Z11, Z9, Z9
 	VMOVUPS      Z9, Z22
-	VBROADCASTSS words31<>+0(SB), Z11
+	VBROADCASTSS words30<>+0(SB), Z11
 	VBROADCASTSS 12(SI), Z12
 	VMOVUPS      Z12, Z23
 	VMULPS       Z11, Z12, Z13
@@ -3261,44 +3331,44 @@ TEXT ·lightGlossyAVX512(SB), $1536-40
 	VFNMADD231PS Z2, Z5, Z14
 	VMOVUPS      Z14, Z25
 	VBROADCASTSS words11<>+0(SB), Z15
-	VBROADCASTSS words37<>+0(SB), Z14
+	VBROADCASTSS words36<>+0(SB), Z14
 	VFMADD231PS  Z14, Z2, Z15
 	VDIVPS       Z15, Z3, Z14
 	VMOVUPS      Z14, Z26
 	VBROADCASTSS 56(SI), Z15
 	VMULPS       Z8, Z15, Z8
 	VMOVUPS      Z8, Z27
-	VBROADCASTSS words32<>+0(SB), Z2
+	VBROADCASTSS words31<>+0(SB), Z2
 	VFNMADD132PS Z6, Z3, Z4
 	VMULPS       Z2, Z4, Z2
 	VMULPS       Z2, Z15, Z2
 	VMOVUPS      Z2, Z28
-	VBROADCASTSS words33<>+0(SB), Z4
+	VBROADCASTSS words32<>+0(SB), Z4
 	VSUBPS       Z1, Z3, Z1
 	VMULPS       Z4, Z1, Z1
 	VMOVUPS      Z1, Z29
 	VSUBPS       Z0, Z3, Z4
-	VBROADCASTSS words34<>+0(SB), Z6
+	VBROADCASTSS words33<>+0(SB), Z6
 	VMULPS       Z4, Z6, Z6
 	VMOVUPS      Z6, Z30
-	VBROADCASTSS words35<>+0(SB), Z15
+	VBROADCASTSS words34<>+0(SB), Z15
 	VMULPS       Z4, Z15, Z4
 	VMOVUPS      Z4, Z31
-	VBROADCASTSS words38<>+0(SB), Z15
-	VBROADCASTSS words39<>+0(SB), Z4
-	VBROADCASTSS words40<>+0(SB), Z0
-	VBROADCASTSS words41<>+0(SB), Z6
-	VBROADCASTSS words42<>+0(SB), Z2
-	VBROADCASTSS words43<>+0(SB), Z1
+	VBROADCASTSS words37<>+0(SB), Z15
+	VBROADCASTSS words38<>+0(SB), Z4
+	VBROADCASTSS words39<>+0(SB), Z0
+	VBROADCASTSS words40<>+0(SB), Z6
+	VBROADCASTSS words41<>+0(SB), Z2
+	VBROADCASTSS words42<>+0(SB), Z1
 	VFMADD132PS  Z14, Z11, Z1
-	VBROADCASTSS words44<>+0(SB), Z13
+	VBROADCASTSS words43<>+0(SB), Z13
 	VBROADCASTSS (SI), Z9
 	VBROADCASTSS 4(SI), Z12
-	VBROADCASTSS words45<>+0(SB), Z8
+	VBROADCASTSS words44<>+0(SB), Z8
 	VADDPS       Z10, Z8, Z8
 	VFNMADD132PS Z14, Z11, Z8
 	VMOVUPS      Z13, (CX)
-	VBROADCASTSS words46<>+0(SB), Z13
+	VBROADCASTSS words45<>+0(SB), Z13
 	VMOVUPS      Z13, 64(CX)
 	VBROADCASTSS 16(SI), Z13
 	VMOVUPS      Z13, 128(CX)
@@ -3306,10 +3376,10 @@ TEXT ·lightGlossyAVX512(SB), $1536-40
 	VMOVUPS      Z13, 192(CX)
 	VBROADCASTSS 24(SI), Z13
 	VMOVUPS      Z8, 256(CX)
-	VBROADCASTSS words47<>+0(SB), Z8
+	VBROADCASTSS words46<>+0(SB), Z8
 	VADDPS       Z13, Z8, Z8
 	VFNMADD231PS Z8, Z14, Z11
-	VBROADCASTSS words36<>+0(SB), Z8
+	VBROADCASTSS words35<>+0(SB), Z8
 	VMOVUPS      Z8, 320(CX)
 	VBROADCASTSS 48(SI), Z8
 	VMOVUPS      Z8, 384(CX)
@@ -3435,71 +3505,71 @@ test:
 	VZEROUPPER
 	RET
 
-DATA words37<>+0(SB)/8, $0x3fc000003fc00000
-DATA words37<>+8(SB)/8, $0x3fc000003fc00000
-DATA words37<>+16(SB)/8, $0x3fc000003fc00000
-DATA words37<>+24(SB)/8, $0x3fc000003fc00000
+DATA words36<>+0(SB)/8, $0x3fc000003fc00000
+DATA words36<>+8(SB)/8, $0x3fc000003fc00000
+DATA words36<>+16(SB)/8, $0x3fc000003fc00000
+DATA words36<>+24(SB)/8, $0x3fc000003fc00000
+GLOBL words36<>(SB), RODATA|NOPTR, $32
+
+DATA words37<>+0(SB)/8, $0x3dcccccd3dcccccd
+DATA words37<>+8(SB)/8, $0x3dcccccd3dcccccd
+DATA words37<>+16(SB)/8, $0x3dcccccd3dcccccd
+DATA words37<>+24(SB)/8, $0x3dcccccd3dcccccd
 GLOBL words37<>(SB), RODATA|NOPTR, $32
 
-DATA words38<>+0(SB)/8, $0x3dcccccd3dcccccd
-DATA words38<>+8(SB)/8, $0x3dcccccd3dcccccd
-DATA words38<>+16(SB)/8, $0x3dcccccd3dcccccd
-DATA words38<>+24(SB)/8, $0x3dcccccd3dcccccd
+DATA words38<>+0(SB)/8, $0x3e4ccccd3e4ccccd
+DATA words38<>+8(SB)/8, $0x3e4ccccd3e4ccccd
+DATA words38<>+16(SB)/8, $0x3e4ccccd3e4ccccd
+DATA words38<>+24(SB)/8, $0x3e4ccccd3e4ccccd
 GLOBL words38<>(SB), RODATA|NOPTR, $32
 
-DATA words39<>+0(SB)/8, $0x3e4ccccd3e4ccccd
-DATA words39<>+8(SB)/8, $0x3e4ccccd3e4ccccd
-DATA words39<>+16(SB)/8, $0x3e4ccccd3e4ccccd
-DATA words39<>+24(SB)/8, $0x3e4ccccd3e4ccccd
+DATA words39<>+0(SB)/8, $0x3f51eb853f51eb85
+DATA words39<>+8(SB)/8, $0x3f51eb853f51eb85
+DATA words39<>+16(SB)/8, $0x3f51eb853f51eb85
+DATA words39<>+24(SB)/8, $0x3f51eb853f51eb85
 GLOBL words39<>(SB), RODATA|NOPTR, $32
 
-DATA words40<>+0(SB)/8, $0x3f51eb853f51eb85
-DATA words40<>+8(SB)/8, $0x3f51eb853f51eb85
-DATA words40<>+16(SB)/8, $0x3f51eb853f51eb85
-DATA words40<>+24(SB)/8, $0x3f51eb853f51eb85
+DATA words40<>+0(SB)/8, $0x3ee666663ee66666
+DATA words40<>+8(SB)/8, $0x3ee666663ee66666
+DATA words40<>+16(SB)/8, $0x3ee666663ee66666
+DATA words40<>+24(SB)/8, $0x3ee666663ee66666
 GLOBL words40<>(SB), RODATA|NOPTR, $32
 
-DATA words41<>+0(SB)/8, $0x3ee666663ee66666
-DATA words41<>+8(SB)/8, $0x3ee666663ee66666
-DATA words41<>+16(SB)/8, $0x3ee666663ee66666
-DATA words41<>+24(SB)/8, $0x3ee666663ee66666
+DATA words41<>+0(SB)/8, $0x3df5c28f3df5c28f
+DATA words41<>+8(SB)/8, $0x3df5c28f3df5c28f
+DATA words41<>+16(SB)/8, $0x3df5c28f3df5c28f
+DATA words41<>+24(SB)/8, $0x3df5c28f3df5c28f
 GLOBL words41<>(SB), RODATA|NOPTR, $32
 
-DATA words42<>+0(SB)/8, $0x3df5c28f3df5c28f
-DATA words42<>+8(SB)/8, $0x3df5c28f3df5c28f
-DATA words42<>+16(SB)/8, $0x3df5c28f3df5c28f
-DATA words42<>+24(SB)/8, $0x3df5c28f3df5c28f
+DATA words42<>+0(SB)/8, $0x3e19999a3e19999a
+DATA words42<>+8(SB)/8, $0x3e19999a3e19999a
+DATA words42<>+16(SB)/8, $0x3e19999a3e19999a
+DATA words42<>+24(SB)/8, $0x3e19999a3e19999a
 GLOBL words42<>(SB), RODATA|NOPTR, $32
 
-DATA words43<>+0(SB)/8, $0x3e19999a3e19999a
-DATA words43<>+8(SB)/8, $0x3e19999a3e19999a
-DATA words43<>+16(SB)/8, $0x3e19999a3e19999a
-DATA words43<>+24(SB)/8, $0x3e19999a3e19999a
+DATA words43<>+0(SB)/8, $0x3fa666663fa66666
+DATA words43<>+8(SB)/8, $0x3fa666663fa66666
+DATA words43<>+16(SB)/8, $0x3fa666663fa66666
+DATA words43<>+24(SB)/8, $0x3fa666663fa66666
 GLOBL words43<>(SB), RODATA|NOPTR, $32
 
-DATA words44<>+0(SB)/8, $0x3fa666663fa66666
-DATA words44<>+8(SB)/8, $0x3fa666663fa66666
-DATA words44<>+16(SB)/8, $0x3fa666663fa66666
-DATA words44<>+24(SB)/8, $0x3fa666663fa66666
+DATA words44<>+0(SB)/8, $0x3f59999a3f59999a
+DATA words44<>+8(SB)/8, $0x3f59999a3f59999a
+DATA words44<>+16(SB)/8, $0x3f59999a3f59999a
+DATA words44<>+24(SB)/8, $0x3f59999a3f59999a
 GLOBL words44<>(SB), RODATA|NOPTR, $32
 
-DATA words45<>+0(SB)/8, $0x3f59999a3f59999a
-DATA words45<>+8(SB)/8, $0x3f59999a3f59999a
-DATA words45<>+16(SB)/8, $0x3f59999a3f59999a
-DATA words45<>+24(SB)/8, $0x3f59999a3f59999a
+DATA words45<>+0(SB)/8, $0x3f3333333f333333
+DATA words45<>+8(SB)/8, $0x3f3333333f333333
+DATA words45<>+16(SB)/8, $0x3f3333333f333333
+DATA words45<>+24(SB)/8, $0x3f3333333f333333
 GLOBL words45<>(SB), RODATA|NOPTR, $32
 
-DATA words46<>+0(SB)/8, $0x3f3333333f333333
-DATA words46<>+8(SB)/8, $0x3f3333333f333333
-DATA words46<>+16(SB)/8, $0x3f3333333f333333
-DATA words46<>+24(SB)/8, $0x3f3333333f333333
+DATA words46<>+0(SB)/8, $0x3f6e147b3f6e147b
+DATA words46<>+8(SB)/8, $0x3f6e147b3f6e147b
+DATA words46<>+16(SB)/8, $0x3f6e147b3f6e147b
+DATA words46<>+24(SB)/8, $0x3f6e147b3f6e147b
 GLOBL words46<>(SB), RODATA|NOPTR, $32
-
-DATA words47<>+0(SB)/8, $0x3f6e147b3f6e147b
-DATA words47<>+8(SB)/8, $0x3f6e147b3f6e147b
-DATA words47<>+16(SB)/8, $0x3f6e147b3f6e147b
-DATA words47<>+24(SB)/8, $0x3f6e147b3f6e147b
-GLOBL words47<>(SB), RODATA|NOPTR, $32
 
 // func lightGlossyAVX2(out *Lighting, normals *[3]Row, rig *Rig, finish *Finish, n int)
 // Requires: AVX, FMA3
@@ -3515,11 +3585,11 @@ TEXT ·lightGlossyAVX2(SB), $960-40
 	VBROADCASTSS (DI), Y0
 	VBROADCASTSS 4(DI), Y1
 	VMULPS       Y1, Y1, Y2
-	VMAXPS       words29<>+0(SB), Y2, Y2
+	VMAXPS       words28<>+0(SB), Y2, Y2
 	VMOVUPS      words0<>+0(SB), Y3
 	VSUBPS       Y2, Y3, Y4
 	VMOVUPS      words6<>+0(SB), Y5
-	VFNMADD231PS words30<>+0(SB), Y1, Y5
+	VFNMADD231PS words29<>+0(SB), Y1, Y5
 	VMAXPS       words5<>+0(SB), Y5, Y5
 	VADDPS       Y0, Y5, Y5
 	VMAXPS       words5<>+0(SB), Y5, Y5
@@ -3532,32 +3602,32 @@ TEXT ·lightGlossyAVX2(SB), $960-40
 	VFMADD231PS  words6<>+0(SB), Y8, Y9
 	VDIVPS       Y9, Y7, Y7
 	VBROADCASTSS 12(SI), Y9
-	VMULPS       words31<>+0(SB), Y9, Y10
+	VMULPS       words30<>+0(SB), Y9, Y10
 	VMULPS       Y10, Y2, Y10
 	VMULPS       Y10, Y2, Y10
 	VMOVUPS      words6<>+0(SB), Y11
 	VFNMADD231PS words6<>+0(SB), Y2, Y11
 	VMOVUPS      words11<>+0(SB), Y12
-	VFMADD231PS  words37<>+0(SB), Y2, Y12
+	VFMADD231PS  words36<>+0(SB), Y2, Y12
 	VDIVPS       Y12, Y3, Y12
 	VBROADCASTSS 56(SI), Y13
 	VMULPS       Y6, Y13, Y6
 	VFNMADD132PS Y5, Y3, Y4
-	VMULPS       words32<>+0(SB), Y4, Y4
+	VMULPS       words31<>+0(SB), Y4, Y4
 	VMULPS       Y4, Y13, Y4
 	VSUBPS       Y1, Y3, Y1
-	VMULPS       words33<>+0(SB), Y1, Y1
+	VMULPS       words32<>+0(SB), Y1, Y1
 	VSUBPS       Y0, Y3, Y5
-	VMULPS       words34<>+0(SB), Y5, Y13
-	VMULPS       words35<>+0(SB), Y5, Y5
-	VMOVUPS      words31<>+0(SB), Y14
-	VFMADD231PS  words43<>+0(SB), Y12, Y14
+	VMULPS       words33<>+0(SB), Y5, Y13
+	VMULPS       words34<>+0(SB), Y5, Y5
+	VMOVUPS      words30<>+0(SB), Y14
+	VFMADD231PS  words42<>+0(SB), Y12, Y14
 	VBROADCASTSS (SI), Y15
 	VMOVUPS      Y5, (CX)
 	VBROADCASTSS 4(SI), Y5
 	VMOVUPS      Y0, 32(CX)
-	VADDPS       words45<>+0(SB), Y8, Y0
-	VFNMADD213PS words31<>+0(SB), Y12, Y0
+	VADDPS       words44<>+0(SB), Y8, Y0
+	VFNMADD213PS words30<>+0(SB), Y12, Y0
 	VMOVUPS      Y13, 64(CX)
 	VBROADCASTSS 16(SI), Y13
 	VMOVUPS      Y4, 96(CX)
@@ -3565,8 +3635,8 @@ TEXT ·lightGlossyAVX2(SB), $960-40
 	VMOVUPS      Y1, 128(CX)
 	VBROADCASTSS 24(SI), Y1
 	VMOVUPS      Y2, 160(CX)
-	VADDPS       words47<>+0(SB), Y1, Y2
-	VFNMADD213PS words31<>+0(SB), Y12, Y2
+	VADDPS       words46<>+0(SB), Y1, Y2
+	VFNMADD213PS words30<>+0(SB), Y12, Y2
 	VMOVUPS      Y11, 192(CX)
 	VBROADCASTSS 48(SI), Y11
 	VMOVUPS      Y10, 224(CX)
@@ -3606,13 +3676,13 @@ loop:
 	VMULPS       words6<>+0(SB), Y3, Y3
 	VMULPS       Y3, Y1, Y4
 	VMULPS       768(CX), Y3, Y5
-	VMULPS       words39<>+0(SB), Y4, Y6
-	VFMADD213PS  words38<>+0(SB), Y4, Y6
-	VMOVUPS      words40<>+0(SB), Y7
-	VFNMADD231PS words41<>+0(SB), Y4, Y7
-	VMULPS       words39<>+0(SB), Y3, Y3
+	VMULPS       words38<>+0(SB), Y4, Y6
+	VFMADD213PS  words37<>+0(SB), Y4, Y6
+	VMOVUPS      words39<>+0(SB), Y7
+	VFNMADD231PS words40<>+0(SB), Y4, Y7
+	VMULPS       words38<>+0(SB), Y3, Y3
 	VFNMADD231PS Y3, Y2, Y7
-	VMAXPS       words42<>+0(SB), Y7, Y3
+	VMAXPS       words41<>+0(SB), Y7, Y3
 	VMOVUPS      768(CX), Y7
 	VFMADD213PS  832(CX), Y7, Y4
 	VMAXPS       words5<>+0(SB), Y4, Y4
@@ -3626,7 +3696,7 @@ loop:
 	VFMADD231PS  Y3, Y5, Y4
 	VMAXPS       words5<>+0(SB), Y4, Y4
 	VMINPS       words0<>+0(SB), Y4, Y4
-	VMOVUPS      words44<>+0(SB), Y7
+	VMOVUPS      words43<>+0(SB), Y7
 	VFMADD231PS  Y4, Y7, Y6
 	VMULPS       800(CX), Y0, Y4
 	VFMADD231PS  512(CX), Y1, Y4
@@ -3634,10 +3704,10 @@ loop:
 	VFMADD213PS  480(CX), Y4, Y5
 	VMAXPS       words5<>+0(SB), Y5, Y5
 	VMINPS       words0<>+0(SB), Y5, Y5
-	VMOVUPS      words46<>+0(SB), Y7
+	VMOVUPS      words45<>+0(SB), Y7
 	VFMADD231PS  Y5, Y7, Y6
 	VMULPS       576(CX), Y6, Y5
-	VMAXPS       words36<>+0(SB), Y2, Y6
+	VMAXPS       words35<>+0(SB), Y2, Y6
 	VMOVUPS      736(CX), Y7
 	VFMADD231PS  704(CX), Y1, Y7
 	VMOVUPS      words5<>+0(SB), Y8
@@ -3708,19 +3778,19 @@ TEXT ·lightMappedAVX512(SB), $2048-48
 	XORQ         AX, AX
 	VBROADCASTSS (R8), Z0
 	VMOVUPS      Z0, Z16
-	VBROADCASTSS words48<>+0(SB), Z1
+	VBROADCASTSS words47<>+0(SB), Z1
 	VMOVUPS      Z1, Z17
-	VBROADCASTSS words49<>+0(SB), Z2
+	VBROADCASTSS words48<>+0(SB), Z2
 	VMOVUPS      Z2, Z18
 	VBROADCASTSS 4(R8), Z3
 	VMOVUPS      Z3, Z19
-	VBROADCASTSS words29<>+0(SB), Z4
+	VBROADCASTSS words28<>+0(SB), Z4
 	VMOVUPS      Z4, Z20
 	VBROADCASTSS words0<>+0(SB), Z5
 	VMOVUPS      Z5, Z21
 	VBROADCASTSS words6<>+0(SB), Z6
 	VMOVUPS      Z6, Z22
-	VBROADCASTSS words30<>+0(SB), Z7
+	VBROADCASTSS words29<>+0(SB), Z7
 	VMOVUPS      Z7, Z23
 	VBROADCASTSS words5<>+0(SB), Z8
 	VMOVUPS      Z8, Z24
@@ -3729,7 +3799,7 @@ TEXT ·lightMappedAVX512(SB), $2048-48
 	VMOVUPS      Z6, Z10
 	VFMADD231PS  Z9, Z6, Z10
 	VMOVUPS      Z10, Z26
-	VBROADCASTSS words31<>+0(SB), Z11
+	VBROADCASTSS words30<>+0(SB), Z11
 	VMOVUPS      Z11, Z27
 	VBROADCASTSS 12(DI), Z12
 	VMOVUPS      Z12, Z28
@@ -3737,49 +3807,49 @@ TEXT ·lightMappedAVX512(SB), $2048-48
 	VMOVUPS      Z13, Z29
 	VBROADCASTSS words11<>+0(SB), Z14
 	VMOVUPS      Z14, Z30
-	VBROADCASTSS words37<>+0(SB), Z15
+	VBROADCASTSS words36<>+0(SB), Z15
 	VMOVUPS      Z15, Z31
 	VBROADCASTSS 56(DI), Z12
-	VBROADCASTSS words32<>+0(SB), Z11
+	VBROADCASTSS words31<>+0(SB), Z11
 	VMOVUPS      Z11, (CX)
-	VBROADCASTSS words33<>+0(SB), Z11
+	VBROADCASTSS words32<>+0(SB), Z11
 	VMOVUPS      Z11, 64(CX)
-	VBROADCASTSS words34<>+0(SB), Z11
+	VBROADCASTSS words33<>+0(SB), Z11
 	VMOVUPS      Z11, 128(CX)
-	VBROADCASTSS words35<>+0(SB), Z11
+	VBROADCASTSS words34<>+0(SB), Z11
 	VMOVUPS      Z11, 192(CX)
-	VBROADCASTSS words38<>+0(SB), Z11
+	VBROADCASTSS words37<>+0(SB), Z11
 	VMOVUPS      Z11, 256(CX)
-	VBROADCASTSS words39<>+0(SB), Z11
+	VBROADCASTSS words38<>+0(SB), Z11
 	VMOVUPS      Z11, 320(CX)
-	VBROADCASTSS words40<>+0(SB), Z11
+	VBROADCASTSS words39<>+0(SB), Z11
 	VMOVUPS      Z11, 384(CX)
-	VBROADCASTSS words41<>+0(SB), Z11
+	VBROADCASTSS words40<>+0(SB), Z11
 	VMOVUPS      Z11, 448(CX)
-	VBROADCASTSS words42<>+0(SB), Z11
+	VBROADCASTSS words41<>+0(SB), Z11
 	VMOVUPS      Z11, 512(CX)
-	VBROADCASTSS words43<>+0(SB), Z11
+	VBROADCASTSS words42<>+0(SB), Z11
 	VMOVUPS      Z11, 576(CX)
-	VBROADCASTSS words44<>+0(SB), Z11
+	VBROADCASTSS words43<>+0(SB), Z11
 	VMOVUPS      Z11, 640(CX)
 	VBROADCASTSS (DI), Z11
 	VMOVUPS      Z11, 704(CX)
 	VBROADCASTSS 4(DI), Z11
 	VMOVUPS      Z11, 768(CX)
-	VBROADCASTSS words45<>+0(SB), Z11
+	VBROADCASTSS words44<>+0(SB), Z11
 	VADDPS       Z9, Z11, Z11
 	VMOVUPS      Z11, 832(CX)
-	VBROADCASTSS words46<>+0(SB), Z11
+	VBROADCASTSS words45<>+0(SB), Z11
 	VMOVUPS      Z11, 896(CX)
 	VBROADCASTSS 16(DI), Z11
 	VMOVUPS      Z11, 960(CX)
 	VBROADCASTSS 20(DI), Z11
 	VMOVUPS      Z11, 1024(CX)
 	VBROADCASTSS 24(DI), Z11
-	VBROADCASTSS words47<>+0(SB), Z9
+	VBROADCASTSS words46<>+0(SB), Z9
 	VADDPS       Z11, Z9, Z9
 	VMOVUPS      Z9, 1088(CX)
-	VBROADCASTSS words36<>+0(SB), Z9
+	VBROADCASTSS words35<>+0(SB), Z9
 	VMOVUPS      Z9, 1152(CX)
 	VBROADCASTSS 48(DI), Z9
 	VMOVUPS      Z9, 1216(CX)
@@ -3944,17 +4014,17 @@ test:
 	VZEROUPPER
 	RET
 
-DATA words48<>+0(SB)/8, $0x000000ff000000ff
-DATA words48<>+8(SB)/8, $0x000000ff000000ff
-DATA words48<>+16(SB)/8, $0x000000ff000000ff
-DATA words48<>+24(SB)/8, $0x000000ff000000ff
-GLOBL words48<>(SB), RODATA|NOPTR, $32
+DATA words47<>+0(SB)/8, $0x000000ff000000ff
+DATA words47<>+8(SB)/8, $0x000000ff000000ff
+DATA words47<>+16(SB)/8, $0x000000ff000000ff
+DATA words47<>+24(SB)/8, $0x000000ff000000ff
+GLOBL words47<>(SB), RODATA|NOPTR, $32
 
-DATA words49<>+0(SB)/8, $0x3b8080813b808081
-DATA words49<>+8(SB)/8, $0x3b8080813b808081
-DATA words49<>+16(SB)/8, $0x3b8080813b808081
-DATA words49<>+24(SB)/8, $0x3b8080813b808081
-GLOBL words49<>(SB), RODATA|NOPTR, $32
+DATA words48<>+0(SB)/8, $0x3b8080813b808081
+DATA words48<>+8(SB)/8, $0x3b8080813b808081
+DATA words48<>+16(SB)/8, $0x3b8080813b808081
+DATA words48<>+24(SB)/8, $0x3b8080813b808081
+GLOBL words48<>(SB), RODATA|NOPTR, $32
 
 // func lightMappedAVX2(out *Lighting, normals *[3]Row, texels *Words, rig *Rig, finish *Finish, n int)
 // Requires: AVX, AVX2, FMA3
@@ -3974,15 +4044,15 @@ TEXT ·lightMappedAVX2(SB), $864-48
 	VMOVUPS      words6<>+0(SB), Y3
 	VFMADD231PS  words6<>+0(SB), Y2, Y3
 	VBROADCASTSS 12(DI), Y4
-	VMULPS       words31<>+0(SB), Y4, Y5
+	VMULPS       words30<>+0(SB), Y4, Y5
 	VBROADCASTSS 56(DI), Y6
 	VBROADCASTSS (DI), Y7
 	VBROADCASTSS 4(DI), Y8
-	VADDPS       words45<>+0(SB), Y2, Y9
+	VADDPS       words44<>+0(SB), Y2, Y9
 	VBROADCASTSS 16(DI), Y10
 	VBROADCASTSS 20(DI), Y11
 	VBROADCASTSS 24(DI), Y12
-	VADDPS       words47<>+0(SB), Y12, Y13
+	VADDPS       words46<>+0(SB), Y12, Y13
 	VBROADCASTSS 48(DI), Y14
 	VBROADCASTSS 52(DI), Y15
 	VMOVUPS      Y4, (CX)
@@ -4019,20 +4089,20 @@ loop:
 	VMOVUPS      2048(BX)(AX*4), Y2
 	VMOVUPS      (SI)(AX*4), Y3
 	VPSRLD       $0x10, Y3, Y4
-	VPAND        words48<>+0(SB), Y4, Y4
+	VPAND        words47<>+0(SB), Y4, Y4
 	VCVTDQ2PS    Y4, Y4
-	VMULPS       words49<>+0(SB), Y4, Y4
+	VMULPS       words48<>+0(SB), Y4, Y4
 	VMULPS       160(CX), Y4, Y5
 	VPSRLD       $0x08, Y3, Y3
-	VPAND        words48<>+0(SB), Y3, Y3
+	VPAND        words47<>+0(SB), Y3, Y3
 	VCVTDQ2PS    Y3, Y3
-	VMULPS       words49<>+0(SB), Y3, Y3
+	VMULPS       words48<>+0(SB), Y3, Y3
 	VMULPS       192(CX), Y3, Y6
 	VMULPS       Y6, Y6, Y7
-	VMAXPS       words29<>+0(SB), Y7, Y7
+	VMAXPS       words28<>+0(SB), Y7, Y7
 	VMOVUPS      words0<>+0(SB), Y8
 	VSUBPS       Y7, Y8, Y9
-	VMOVUPS      words30<>+0(SB), Y10
+	VMOVUPS      words29<>+0(SB), Y10
 	VFNMADD213PS words6<>+0(SB), Y10, Y6
 	VMAXPS       words5<>+0(SB), Y6, Y6
 	VFMADD231PS  160(CX), Y4, Y6
@@ -4047,17 +4117,17 @@ loop:
 	VMOVUPS      words6<>+0(SB), Y13
 	VFNMADD231PS words6<>+0(SB), Y7, Y13
 	VMOVUPS      words11<>+0(SB), Y14
-	VFMADD231PS  words37<>+0(SB), Y7, Y14
+	VFMADD231PS  words36<>+0(SB), Y7, Y14
 	VDIVPS       Y14, Y8, Y14
 	VMULPS       352(CX), Y10, Y10
 	VFNMADD132PS Y6, Y8, Y9
-	VMULPS       words32<>+0(SB), Y9, Y6
+	VMULPS       words31<>+0(SB), Y9, Y6
 	VMULPS       352(CX), Y6, Y6
 	VFNMADD132PS 192(CX), Y8, Y3
-	VMULPS       words33<>+0(SB), Y3, Y3
+	VMULPS       words32<>+0(SB), Y3, Y3
 	VFNMADD132PS 160(CX), Y8, Y4
-	VMULPS       words34<>+0(SB), Y4, Y9
-	VMULPS       words35<>+0(SB), Y4, Y4
+	VMULPS       words33<>+0(SB), Y4, Y9
+	VMULPS       words34<>+0(SB), Y4, Y4
 	VMAXPS       words5<>+0(SB), Y2, Y15
 	VMULPS       words6<>+0(SB), Y15, Y15
 	VMOVUPS      Y4, 672(CX)
@@ -4065,16 +4135,16 @@ loop:
 	VMOVUPS      Y5, 704(CX)
 	VMULPS       Y15, Y14, Y5
 	VMOVUPS      Y9, 736(CX)
-	VMULPS       words39<>+0(SB), Y4, Y9
-	VFMADD213PS  words38<>+0(SB), Y4, Y9
+	VMULPS       words38<>+0(SB), Y4, Y9
+	VFMADD213PS  words37<>+0(SB), Y4, Y9
 	VMOVUPS      Y6, 768(CX)
-	VMOVUPS      words40<>+0(SB), Y6
-	VFNMADD231PS words41<>+0(SB), Y4, Y6
-	VMULPS       words39<>+0(SB), Y15, Y15
+	VMOVUPS      words39<>+0(SB), Y6
+	VFNMADD231PS words40<>+0(SB), Y4, Y6
+	VMULPS       words38<>+0(SB), Y15, Y15
 	VFNMADD231PS Y15, Y2, Y6
-	VMAXPS       words42<>+0(SB), Y6, Y6
-	VMOVUPS      words31<>+0(SB), Y15
-	VFMADD231PS  words43<>+0(SB), Y14, Y15
+	VMAXPS       words41<>+0(SB), Y6, Y6
+	VMOVUPS      words30<>+0(SB), Y15
+	VFMADD231PS  words42<>+0(SB), Y14, Y15
 	VFMADD231PS  Y4, Y14, Y15
 	VMAXPS       words5<>+0(SB), Y15, Y4
 	VMINPS       Y8, Y4, Y4
@@ -4083,25 +4153,25 @@ loop:
 	VMULPS       384(CX), Y0, Y4
 	VFMADD231PS  416(CX), Y1, Y4
 	VFMADD231PS  224(CX), Y2, Y4
-	VMOVUPS      words31<>+0(SB), Y6
+	VMOVUPS      words30<>+0(SB), Y6
 	VFNMADD231PS 448(CX), Y14, Y6
 	VFMADD231PS  Y4, Y5, Y6
 	VMAXPS       words5<>+0(SB), Y6, Y6
 	VMINPS       Y8, Y6, Y6
-	VMOVUPS      words44<>+0(SB), Y15
+	VMOVUPS      words43<>+0(SB), Y15
 	VFMADD231PS  Y6, Y15, Y9
 	VMULPS       480(CX), Y0, Y6
 	VFMADD231PS  512(CX), Y1, Y6
 	VFMADD231PS  544(CX), Y2, Y6
 	VMOVUPS      576(CX), Y15
-	VFNMADD213PS words31<>+0(SB), Y15, Y14
+	VFNMADD213PS words30<>+0(SB), Y15, Y14
 	VFMADD231PS  Y5, Y6, Y14
 	VMAXPS       words5<>+0(SB), Y14, Y5
 	VMINPS       Y8, Y5, Y5
-	VMOVUPS      words46<>+0(SB), Y14
+	VMOVUPS      words45<>+0(SB), Y14
 	VFMADD231PS  Y5, Y14, Y9
 	VMULPS       Y9, Y10, Y5
-	VMAXPS       words36<>+0(SB), Y2, Y9
+	VMAXPS       words35<>+0(SB), Y2, Y9
 	VMOVUPS      608(CX), Y10
 	VFMADD231PS  640(CX), Y1, Y10
 	VMOVUPS      words5<>+0(SB), Y14
@@ -4167,9 +4237,9 @@ TEXT ·occludeAVX512(SB), $64-32
 	XORQ         AX, AX
 	VBROADCASTSS words0<>+0(SB), Z0
 	VMOVUPS      Z0, Z16
-	VBROADCASTSS words48<>+0(SB), Z1
+	VBROADCASTSS words47<>+0(SB), Z1
 	VMOVUPS      Z1, Z17
-	VBROADCASTSS words49<>+0(SB), Z2
+	VBROADCASTSS words48<>+0(SB), Z2
 	VMOVUPS      Z2, Z18
 	VBROADCASTSS (BX), Z3
 	VMOVUPS      Z3, Z19
@@ -4211,9 +4281,9 @@ TEXT ·occludeAVX2(SB), $96-32
 
 loop:
 	VMOVUPS     (BX)(AX*4), Y0
-	VPAND       words48<>+0(SB), Y0, Y0
+	VPAND       words47<>+0(SB), Y0, Y0
 	VCVTDQ2PS   Y0, Y0
-	VMOVUPS     words49<>+0(SB), Y1
+	VMOVUPS     words48<>+0(SB), Y1
 	VFMSUB213PS words0<>+0(SB), Y1, Y0
 	VMOVUPS     (CX), Y1
 	VFMADD213PS words0<>+0(SB), Y1, Y0
@@ -4244,13 +4314,13 @@ TEXT ·bumpAVX512(SB), $64-40
 	XORQ         AX, AX
 	VBROADCASTSS words0<>+0(SB), Z0
 	VMOVUPS      Z0, Z16
-	VBROADCASTSS words25<>+0(SB), Z1
+	VBROADCASTSS words24<>+0(SB), Z1
 	VMOVUPS      Z1, Z17
 	VBROADCASTSS words6<>+0(SB), Z2
 	VMOVUPS      Z2, Z18
-	VBROADCASTSS words48<>+0(SB), Z3
+	VBROADCASTSS words47<>+0(SB), Z3
 	VMOVUPS      Z3, Z19
-	VBROADCASTSS words49<>+0(SB), Z4
+	VBROADCASTSS words48<>+0(SB), Z4
 	VMOVUPS      Z4, Z20
 	VBROADCASTSS (SI), Z5
 	VMOVUPS      Z5, Z21
@@ -4364,7 +4434,7 @@ loop:
 	VMULPS       Y0, Y0, Y3
 	VFMADD231PS  Y1, Y1, Y3
 	VFMADD231PS  Y2, Y2, Y3
-	VADDPS       words25<>+0(SB), Y3, Y3
+	VADDPS       words24<>+0(SB), Y3, Y3
 	VSQRTPS      Y3, Y3
 	VMOVUPS      words0<>+0(SB), Y4
 	VDIVPS       Y3, Y4, Y3
@@ -4386,16 +4456,16 @@ loop:
 	VMULPS       Y3, Y3, Y10
 	VFMADD231PS  Y5, Y5, Y10
 	VFMADD231PS  Y6, Y6, Y10
-	VADDPS       words25<>+0(SB), Y10, Y10
+	VADDPS       words24<>+0(SB), Y10, Y10
 	VSQRTPS      Y10, Y10
 	VDIVPS       Y10, Y4, Y10
 	VMULPS       Y3, Y10, Y3
 	VMULPS       Y5, Y10, Y5
 	VMULPS       Y6, Y10, Y6
 	VMOVUPS      (SI)(AX*4), Y10
-	VPAND        words48<>+0(SB), Y10, Y11
+	VPAND        words47<>+0(SB), Y10, Y11
 	VCVTDQ2PS    Y11, Y11
-	VMULPS       words49<>+0(SB), Y11, Y11
+	VMULPS       words48<>+0(SB), Y11, Y11
 	VFMSUB132PS  words6<>+0(SB), Y4, Y11
 	VMULPS       (CX), Y11, Y11
 	VMULPS       Y0, Y7, Y12
@@ -4407,22 +4477,22 @@ loop:
 	VMULPS       Y7, Y7, Y12
 	VFMADD231PS  Y8, Y8, Y12
 	VFMADD231PS  Y9, Y9, Y12
-	VADDPS       words25<>+0(SB), Y12, Y12
+	VADDPS       words24<>+0(SB), Y12, Y12
 	VSQRTPS      Y12, Y12
 	VDIVPS       Y12, Y4, Y12
 	VMULPS       Y7, Y12, Y7
 	VMULPS       Y8, Y12, Y8
 	VMULPS       Y9, Y12, Y9
 	VPSRLD       $0x08, Y10, Y12
-	VPAND        words48<>+0(SB), Y12, Y12
+	VPAND        words47<>+0(SB), Y12, Y12
 	VCVTDQ2PS    Y12, Y12
-	VMULPS       words49<>+0(SB), Y12, Y12
+	VMULPS       words48<>+0(SB), Y12, Y12
 	VFMSUB132PS  words6<>+0(SB), Y4, Y12
 	VMULPS       (CX), Y12, Y12
 	VPSRLD       $0x10, Y10, Y10
-	VPAND        words48<>+0(SB), Y10, Y10
+	VPAND        words47<>+0(SB), Y10, Y10
 	VCVTDQ2PS    Y10, Y10
-	VMULPS       words49<>+0(SB), Y10, Y10
+	VMULPS       words48<>+0(SB), Y10, Y10
 	VMOVUPS      words6<>+0(SB), Y13
 	VFMSUB231PS  Y10, Y13, Y4
 	VMULPS       Y0, Y4, Y0
@@ -4463,21 +4533,21 @@ TEXT ·paintPlainAVX512(SB), $64-32
 	VMOVUPS      Z2, Z18
 	VBROADCASTSS words0<>+0(SB), Z3
 	VMOVUPS      Z3, Z19
-	VBROADCASTSS words50<>+0(SB), Z4
+	VBROADCASTSS words49<>+0(SB), Z4
 	VMOVUPS      Z4, Z20
-	VBROADCASTSS words51<>+0(SB), Z5
+	VBROADCASTSS words50<>+0(SB), Z5
 	VMOVUPS      Z5, Z21
-	VBROADCASTSS words52<>+0(SB), Z6
+	VBROADCASTSS words51<>+0(SB), Z6
 	VMOVUPS      Z6, Z22
-	VBROADCASTSS words53<>+0(SB), Z7
+	VBROADCASTSS words52<>+0(SB), Z7
 	VMOVUPS      Z7, Z23
-	VBROADCASTSS words54<>+0(SB), Z8
+	VBROADCASTSS words53<>+0(SB), Z8
 	VMOVUPS      Z8, Z24
-	VBROADCASTSS words55<>+0(SB), Z9
+	VBROADCASTSS words54<>+0(SB), Z9
 	VMOVUPS      Z9, Z25
-	VBROADCASTSS words31<>+0(SB), Z10
+	VBROADCASTSS words30<>+0(SB), Z10
 	VMOVUPS      Z10, Z26
-	VBROADCASTSS words56<>+0(SB), Z11
+	VBROADCASTSS words55<>+0(SB), Z11
 	VMOVUPS      Z11, Z27
 	VBROADCASTSS words17<>+0(SB), Z12
 	VMOVUPS      Z12, Z28
@@ -4546,47 +4616,47 @@ test:
 	VZEROUPPER
 	RET
 
-DATA words50<>+0(SB)/8, $0xc1095904c1095904
-DATA words50<>+8(SB)/8, $0xc1095904c1095904
-DATA words50<>+16(SB)/8, $0xc1095904c1095904
-DATA words50<>+24(SB)/8, $0xc1095904c1095904
+DATA words49<>+0(SB)/8, $0xc1095904c1095904
+DATA words49<>+8(SB)/8, $0xc1095904c1095904
+DATA words49<>+16(SB)/8, $0xc1095904c1095904
+DATA words49<>+24(SB)/8, $0xc1095904c1095904
+GLOBL words49<>(SB), RODATA|NOPTR, $32
+
+DATA words50<>+0(SB)/8, $0x43b4e58543b4e585
+DATA words50<>+8(SB)/8, $0x43b4e58543b4e585
+DATA words50<>+16(SB)/8, $0x43b4e58543b4e585
+DATA words50<>+24(SB)/8, $0x43b4e58543b4e585
 GLOBL words50<>(SB), RODATA|NOPTR, $32
 
-DATA words51<>+0(SB)/8, $0x43b4e58543b4e585
-DATA words51<>+8(SB)/8, $0x43b4e58543b4e585
-DATA words51<>+16(SB)/8, $0x43b4e58543b4e585
-DATA words51<>+24(SB)/8, $0x43b4e58543b4e585
+DATA words51<>+0(SB)/8, $0xc34bb6dfc34bb6df
+DATA words51<>+8(SB)/8, $0xc34bb6dfc34bb6df
+DATA words51<>+16(SB)/8, $0xc34bb6dfc34bb6df
+DATA words51<>+24(SB)/8, $0xc34bb6dfc34bb6df
 GLOBL words51<>(SB), RODATA|NOPTR, $32
 
-DATA words52<>+0(SB)/8, $0xc34bb6dfc34bb6df
-DATA words52<>+8(SB)/8, $0xc34bb6dfc34bb6df
-DATA words52<>+16(SB)/8, $0xc34bb6dfc34bb6df
-DATA words52<>+24(SB)/8, $0xc34bb6dfc34bb6df
+DATA words52<>+0(SB)/8, $0x43184baa43184baa
+DATA words52<>+8(SB)/8, $0x43184baa43184baa
+DATA words52<>+16(SB)/8, $0x43184baa43184baa
+DATA words52<>+24(SB)/8, $0x43184baa43184baa
 GLOBL words52<>(SB), RODATA|NOPTR, $32
 
-DATA words53<>+0(SB)/8, $0x43184baa43184baa
-DATA words53<>+8(SB)/8, $0x43184baa43184baa
-DATA words53<>+16(SB)/8, $0x43184baa43184baa
-DATA words53<>+24(SB)/8, $0x43184baa43184baa
+DATA words53<>+0(SB)/8, $0x4237ffe84237ffe8
+DATA words53<>+8(SB)/8, $0x4237ffe84237ffe8
+DATA words53<>+16(SB)/8, $0x4237ffe84237ffe8
+DATA words53<>+24(SB)/8, $0x4237ffe84237ffe8
 GLOBL words53<>(SB), RODATA|NOPTR, $32
 
-DATA words54<>+0(SB)/8, $0x4237ffe84237ffe8
-DATA words54<>+8(SB)/8, $0x4237ffe84237ffe8
-DATA words54<>+16(SB)/8, $0x4237ffe84237ffe8
-DATA words54<>+24(SB)/8, $0x4237ffe84237ffe8
+DATA words54<>+0(SB)/8, $0x454de99a454de99a
+DATA words54<>+8(SB)/8, $0x454de99a454de99a
+DATA words54<>+16(SB)/8, $0x454de99a454de99a
+DATA words54<>+24(SB)/8, $0x454de99a454de99a
 GLOBL words54<>(SB), RODATA|NOPTR, $32
 
-DATA words55<>+0(SB)/8, $0x454de99a454de99a
-DATA words55<>+8(SB)/8, $0x454de99a454de99a
-DATA words55<>+16(SB)/8, $0x454de99a454de99a
-DATA words55<>+24(SB)/8, $0x454de99a454de99a
+DATA words55<>+0(SB)/8, $0x412ccccd412ccccd
+DATA words55<>+8(SB)/8, $0x412ccccd412ccccd
+DATA words55<>+16(SB)/8, $0x412ccccd412ccccd
+DATA words55<>+24(SB)/8, $0x412ccccd412ccccd
 GLOBL words55<>(SB), RODATA|NOPTR, $32
-
-DATA words56<>+0(SB)/8, $0x412ccccd412ccccd
-DATA words56<>+8(SB)/8, $0x412ccccd412ccccd
-DATA words56<>+16(SB)/8, $0x412ccccd412ccccd
-DATA words56<>+24(SB)/8, $0x412ccccd412ccccd
-GLOBL words56<>(SB), RODATA|NOPTR, $32
 
 // func paintPlainAVX2(b *Blocks, l *Lighting, base *Pigment, n int)
 // Requires: AVX, AVX2, FMA3
@@ -4617,38 +4687,38 @@ loop:
 	VFMADD231PS  Y0, Y4, Y1
 	VMINPS       words0<>+0(SB), Y2, Y0
 	VSQRTPS      Y0, Y2
-	VMOVUPS      words53<>+0(SB), Y4
-	VFNMADD231PS words54<>+0(SB), Y2, Y4
-	VFMADD213PS  words52<>+0(SB), Y2, Y4
+	VMOVUPS      words52<>+0(SB), Y4
+	VFNMADD231PS words53<>+0(SB), Y2, Y4
 	VFMADD213PS  words51<>+0(SB), Y2, Y4
-	VFMADD213PS  words50<>+0(SB), Y4, Y2
-	VMOVUPS      words55<>+0(SB), Y4
-	VFMADD213PS  words31<>+0(SB), Y4, Y0
-	VMINPS       words56<>+0(SB), Y0, Y0
+	VFMADD213PS  words50<>+0(SB), Y2, Y4
+	VFMADD213PS  words49<>+0(SB), Y4, Y2
+	VMOVUPS      words54<>+0(SB), Y4
+	VFMADD213PS  words30<>+0(SB), Y4, Y0
+	VMINPS       words55<>+0(SB), Y0, Y0
 	VMAXPS       Y0, Y2, Y0
 	VCVTTPS2DQ   Y0, Y0
 	VMINPS       words0<>+0(SB), Y3, Y2
 	VSQRTPS      Y2, Y3
-	VMOVUPS      words53<>+0(SB), Y5
-	VFNMADD231PS words54<>+0(SB), Y3, Y5
-	VFMADD213PS  words52<>+0(SB), Y3, Y5
+	VMOVUPS      words52<>+0(SB), Y5
+	VFNMADD231PS words53<>+0(SB), Y3, Y5
 	VFMADD213PS  words51<>+0(SB), Y3, Y5
-	VFMADD213PS  words50<>+0(SB), Y5, Y3
-	VFMADD213PS  words31<>+0(SB), Y4, Y2
-	VMINPS       words56<>+0(SB), Y2, Y2
+	VFMADD213PS  words50<>+0(SB), Y3, Y5
+	VFMADD213PS  words49<>+0(SB), Y5, Y3
+	VFMADD213PS  words30<>+0(SB), Y4, Y2
+	VMINPS       words55<>+0(SB), Y2, Y2
 	VMAXPS       Y2, Y3, Y2
 	VCVTTPS2DQ   Y2, Y2
 	VPSLLD       $0x08, Y2, Y2
 	VPOR         Y0, Y2, Y0
 	VMINPS       words0<>+0(SB), Y1, Y1
 	VSQRTPS      Y1, Y2
-	VMOVUPS      words53<>+0(SB), Y3
-	VFNMADD231PS words54<>+0(SB), Y2, Y3
-	VFMADD213PS  words52<>+0(SB), Y2, Y3
+	VMOVUPS      words52<>+0(SB), Y3
+	VFNMADD231PS words53<>+0(SB), Y2, Y3
 	VFMADD213PS  words51<>+0(SB), Y2, Y3
-	VFMADD213PS  words50<>+0(SB), Y3, Y2
-	VFMADD213PS  words31<>+0(SB), Y4, Y1
-	VMINPS       words56<>+0(SB), Y1, Y1
+	VFMADD213PS  words50<>+0(SB), Y2, Y3
+	VFMADD213PS  words49<>+0(SB), Y3, Y2
+	VFMADD213PS  words30<>+0(SB), Y4, Y1
+	VMINPS       words55<>+0(SB), Y1, Y1
 	VMAXPS       Y1, Y2, Y1
 	VCVTTPS2DQ   Y1, Y1
 	VPSLLD       $0x10, Y1, Y1
@@ -4684,33 +4754,33 @@ TEXT ·paintTexturedAVX512(SB), $256-40
 	VMOVUPS      Z1, Z17
 	VBROADCASTSS 8(DI), Z2
 	VMOVUPS      Z2, Z18
-	VBROADCASTSS words48<>+0(SB), Z3
+	VBROADCASTSS words47<>+0(SB), Z3
 	VMOVUPS      Z3, Z19
-	VBROADCASTSS words57<>+0(SB), Z4
+	VBROADCASTSS words56<>+0(SB), Z4
 	VMOVUPS      Z4, Z20
-	VBROADCASTSS words58<>+0(SB), Z5
+	VBROADCASTSS words57<>+0(SB), Z5
 	VMOVUPS      Z5, Z21
-	VBROADCASTSS words59<>+0(SB), Z6
+	VBROADCASTSS words58<>+0(SB), Z6
 	VMOVUPS      Z6, Z22
-	VBROADCASTSS words60<>+0(SB), Z7
+	VBROADCASTSS words59<>+0(SB), Z7
 	VMOVUPS      Z7, Z23
 	VBROADCASTSS words0<>+0(SB), Z8
 	VMOVUPS      Z8, Z24
-	VBROADCASTSS words50<>+0(SB), Z9
+	VBROADCASTSS words49<>+0(SB), Z9
 	VMOVUPS      Z9, Z25
-	VBROADCASTSS words51<>+0(SB), Z10
+	VBROADCASTSS words50<>+0(SB), Z10
 	VMOVUPS      Z10, Z26
-	VBROADCASTSS words52<>+0(SB), Z11
+	VBROADCASTSS words51<>+0(SB), Z11
 	VMOVUPS      Z11, Z27
-	VBROADCASTSS words53<>+0(SB), Z12
+	VBROADCASTSS words52<>+0(SB), Z12
 	VMOVUPS      Z12, Z28
-	VBROADCASTSS words54<>+0(SB), Z13
+	VBROADCASTSS words53<>+0(SB), Z13
 	VMOVUPS      Z13, Z29
-	VBROADCASTSS words55<>+0(SB), Z14
+	VBROADCASTSS words54<>+0(SB), Z14
 	VMOVUPS      Z14, Z30
-	VBROADCASTSS words31<>+0(SB), Z15
+	VBROADCASTSS words30<>+0(SB), Z15
 	VMOVUPS      Z15, Z31
-	VBROADCASTSS words56<>+0(SB), Z14
+	VBROADCASTSS words55<>+0(SB), Z14
 	VMOVUPS      Z14, (CX)
 	VBROADCASTSS words17<>+0(SB), Z14
 	VMOVUPS      Z14, 64(CX)
@@ -4804,29 +4874,29 @@ test:
 	VZEROUPPER
 	RET
 
-DATA words57<>+0(SB)/8, $0x3977a9df3977a9df
-DATA words57<>+8(SB)/8, $0x3977a9df3977a9df
-DATA words57<>+16(SB)/8, $0x3977a9df3977a9df
-DATA words57<>+24(SB)/8, $0x3977a9df3977a9df
+DATA words56<>+0(SB)/8, $0x3977a9df3977a9df
+DATA words56<>+8(SB)/8, $0x3977a9df3977a9df
+DATA words56<>+16(SB)/8, $0x3977a9df3977a9df
+DATA words56<>+24(SB)/8, $0x3977a9df3977a9df
+GLOBL words56<>(SB), RODATA|NOPTR, $32
+
+DATA words57<>+0(SB)/8, $0x36b35c1e36b35c1e
+DATA words57<>+8(SB)/8, $0x36b35c1e36b35c1e
+DATA words57<>+16(SB)/8, $0x36b35c1e36b35c1e
+DATA words57<>+24(SB)/8, $0x36b35c1e36b35c1e
 GLOBL words57<>(SB), RODATA|NOPTR, $32
 
-DATA words58<>+0(SB)/8, $0x36b35c1e36b35c1e
-DATA words58<>+8(SB)/8, $0x36b35c1e36b35c1e
-DATA words58<>+16(SB)/8, $0x36b35c1e36b35c1e
-DATA words58<>+24(SB)/8, $0x36b35c1e36b35c1e
+DATA words58<>+0(SB)/8, $0x3376327633763276
+DATA words58<>+8(SB)/8, $0x3376327633763276
+DATA words58<>+16(SB)/8, $0x3376327633763276
+DATA words58<>+24(SB)/8, $0x3376327633763276
 GLOBL words58<>(SB), RODATA|NOPTR, $32
 
-DATA words59<>+0(SB)/8, $0x3376327633763276
-DATA words59<>+8(SB)/8, $0x3376327633763276
-DATA words59<>+16(SB)/8, $0x3376327633763276
-DATA words59<>+24(SB)/8, $0x3376327633763276
+DATA words59<>+0(SB)/8, $0x2ebd62bf2ebd62bf
+DATA words59<>+8(SB)/8, $0x2ebd62bf2ebd62bf
+DATA words59<>+16(SB)/8, $0x2ebd62bf2ebd62bf
+DATA words59<>+24(SB)/8, $0x2ebd62bf2ebd62bf
 GLOBL words59<>(SB), RODATA|NOPTR, $32
-
-DATA words60<>+0(SB)/8, $0x2ebd62bf2ebd62bf
-DATA words60<>+8(SB)/8, $0x2ebd62bf2ebd62bf
-DATA words60<>+16(SB)/8, $0x2ebd62bf2ebd62bf
-DATA words60<>+24(SB)/8, $0x2ebd62bf2ebd62bf
-GLOBL words60<>(SB), RODATA|NOPTR, $32
 
 // func paintTexturedAVX2(b *Blocks, l *Lighting, texels *Words, base *Pigment, n int)
 // Requires: AVX, AVX2, FMA3
@@ -4849,28 +4919,28 @@ TEXT ·paintTexturedAVX2(SB), $160-40
 
 loop:
 	VMOVUPS      (SI)(AX*4), Y0
-	VPAND        words48<>+0(SB), Y0, Y1
+	VPAND        words47<>+0(SB), Y0, Y1
 	VCVTDQ2PS    Y1, Y1
-	VMOVUPS      words59<>+0(SB), Y2
-	VFNMADD231PS words60<>+0(SB), Y1, Y2
-	VFMADD213PS  words58<>+0(SB), Y1, Y2
+	VMOVUPS      words58<>+0(SB), Y2
+	VFNMADD231PS words59<>+0(SB), Y1, Y2
 	VFMADD213PS  words57<>+0(SB), Y1, Y2
+	VFMADD213PS  words56<>+0(SB), Y1, Y2
 	VMULPS       Y1, Y2, Y1
 	VPSRLD       $0x08, Y0, Y2
-	VPAND        words48<>+0(SB), Y2, Y2
+	VPAND        words47<>+0(SB), Y2, Y2
 	VCVTDQ2PS    Y2, Y2
-	VMOVUPS      words59<>+0(SB), Y3
-	VFNMADD231PS words60<>+0(SB), Y2, Y3
-	VFMADD213PS  words58<>+0(SB), Y2, Y3
+	VMOVUPS      words58<>+0(SB), Y3
+	VFNMADD231PS words59<>+0(SB), Y2, Y3
 	VFMADD213PS  words57<>+0(SB), Y2, Y3
+	VFMADD213PS  words56<>+0(SB), Y2, Y3
 	VMULPS       Y2, Y3, Y2
 	VPSRLD       $0x10, Y0, Y0
-	VPAND        words48<>+0(SB), Y0, Y0
+	VPAND        words47<>+0(SB), Y0, Y0
 	VCVTDQ2PS    Y0, Y0
-	VMOVUPS      words59<>+0(SB), Y3
-	VFNMADD231PS words60<>+0(SB), Y0, Y3
-	VFMADD213PS  words58<>+0(SB), Y0, Y3
+	VMOVUPS      words58<>+0(SB), Y3
+	VFNMADD231PS words59<>+0(SB), Y0, Y3
 	VFMADD213PS  words57<>+0(SB), Y0, Y3
+	VFMADD213PS  words56<>+0(SB), Y0, Y3
 	VMULPS       Y0, Y3, Y0
 	VMULPS       (CX), Y1, Y1
 	VMULPS       32(CX), Y2, Y2
@@ -4882,38 +4952,38 @@ loop:
 	VFMADD231PS  Y0, Y3, Y4
 	VMINPS       words0<>+0(SB), Y1, Y0
 	VSQRTPS      Y0, Y1
-	VMOVUPS      words53<>+0(SB), Y3
-	VFNMADD231PS words54<>+0(SB), Y1, Y3
-	VFMADD213PS  words52<>+0(SB), Y1, Y3
+	VMOVUPS      words52<>+0(SB), Y3
+	VFNMADD231PS words53<>+0(SB), Y1, Y3
 	VFMADD213PS  words51<>+0(SB), Y1, Y3
-	VFMADD213PS  words50<>+0(SB), Y3, Y1
-	VMOVUPS      words55<>+0(SB), Y3
-	VFMADD213PS  words31<>+0(SB), Y3, Y0
-	VMINPS       words56<>+0(SB), Y0, Y0
+	VFMADD213PS  words50<>+0(SB), Y1, Y3
+	VFMADD213PS  words49<>+0(SB), Y3, Y1
+	VMOVUPS      words54<>+0(SB), Y3
+	VFMADD213PS  words30<>+0(SB), Y3, Y0
+	VMINPS       words55<>+0(SB), Y0, Y0
 	VMAXPS       Y0, Y1, Y0
 	VCVTTPS2DQ   Y0, Y0
 	VMINPS       words0<>+0(SB), Y2, Y1
 	VSQRTPS      Y1, Y2
-	VMOVUPS      words53<>+0(SB), Y5
-	VFNMADD231PS words54<>+0(SB), Y2, Y5
-	VFMADD213PS  words52<>+0(SB), Y2, Y5
+	VMOVUPS      words52<>+0(SB), Y5
+	VFNMADD231PS words53<>+0(SB), Y2, Y5
 	VFMADD213PS  words51<>+0(SB), Y2, Y5
-	VFMADD213PS  words50<>+0(SB), Y5, Y2
-	VFMADD213PS  words31<>+0(SB), Y3, Y1
-	VMINPS       words56<>+0(SB), Y1, Y1
+	VFMADD213PS  words50<>+0(SB), Y2, Y5
+	VFMADD213PS  words49<>+0(SB), Y5, Y2
+	VFMADD213PS  words30<>+0(SB), Y3, Y1
+	VMINPS       words55<>+0(SB), Y1, Y1
 	VMAXPS       Y1, Y2, Y1
 	VCVTTPS2DQ   Y1, Y1
 	VPSLLD       $0x08, Y1, Y1
 	VPOR         Y0, Y1, Y0
 	VMINPS       words0<>+0(SB), Y4, Y1
 	VSQRTPS      Y1, Y2
-	VMOVUPS      words53<>+0(SB), Y4
-	VFNMADD231PS words54<>+0(SB), Y2, Y4
-	VFMADD213PS  words52<>+0(SB), Y2, Y4
+	VMOVUPS      words52<>+0(SB), Y4
+	VFNMADD231PS words53<>+0(SB), Y2, Y4
 	VFMADD213PS  words51<>+0(SB), Y2, Y4
-	VFMADD213PS  words50<>+0(SB), Y4, Y2
-	VFMADD213PS  words31<>+0(SB), Y3, Y1
-	VMINPS       words56<>+0(SB), Y1, Y1
+	VFMADD213PS  words50<>+0(SB), Y2, Y4
+	VFMADD213PS  words49<>+0(SB), Y4, Y2
+	VFMADD213PS  words30<>+0(SB), Y3, Y1
+	VMINPS       words55<>+0(SB), Y1, Y1
 	VMAXPS       Y1, Y2, Y1
 	VCVTTPS2DQ   Y1, Y1
 	VPSLLD       $0x10, Y1, Y1
@@ -5009,17 +5079,17 @@ TEXT ·tintAVX512(SB), $64-24
 	LEAQ         63(SP), AX
 	ANDQ         $-64, AX
 	XORQ         AX, AX
-	VBROADCASTSS words48<>+0(SB), Z0
+	VBROADCASTSS words47<>+0(SB), Z0
 	VMOVUPS      Z0, Z16
-	VBROADCASTSS words57<>+0(SB), Z1
+	VBROADCASTSS words56<>+0(SB), Z1
 	VMOVUPS      Z1, Z17
-	VBROADCASTSS words58<>+0(SB), Z2
+	VBROADCASTSS words57<>+0(SB), Z2
 	VMOVUPS      Z2, Z18
-	VBROADCASTSS words59<>+0(SB), Z3
+	VBROADCASTSS words58<>+0(SB), Z3
 	VMOVUPS      Z3, Z19
-	VBROADCASTSS words60<>+0(SB), Z4
+	VBROADCASTSS words59<>+0(SB), Z4
 	VMOVUPS      Z4, Z20
-	VBROADCASTSS words49<>+0(SB), Z5
+	VBROADCASTSS words48<>+0(SB), Z5
 	VMOVUPS      Z5, Z21
 	JMP          test
 
@@ -5088,28 +5158,28 @@ loop:
 	VMOVUPS      1024(CX)(AX*4), Y1
 	VMOVUPS      2048(CX)(AX*4), Y2
 	VMOVUPS      (DX)(AX*4), Y3
-	VPAND        words48<>+0(SB), Y3, Y4
+	VPAND        words47<>+0(SB), Y3, Y4
 	VCVTDQ2PS    Y4, Y4
-	VMOVUPS      words59<>+0(SB), Y5
-	VFNMADD231PS words60<>+0(SB), Y4, Y5
-	VFMADD213PS  words58<>+0(SB), Y4, Y5
+	VMOVUPS      words58<>+0(SB), Y5
+	VFNMADD231PS words59<>+0(SB), Y4, Y5
 	VFMADD213PS  words57<>+0(SB), Y4, Y5
+	VFMADD213PS  words56<>+0(SB), Y4, Y5
 	VMULPS       Y4, Y5, Y4
 	VPSRLD       $0x08, Y3, Y5
-	VPAND        words48<>+0(SB), Y5, Y5
+	VPAND        words47<>+0(SB), Y5, Y5
 	VCVTDQ2PS    Y5, Y5
-	VMOVUPS      words59<>+0(SB), Y6
-	VFNMADD231PS words60<>+0(SB), Y5, Y6
-	VFMADD213PS  words58<>+0(SB), Y5, Y6
+	VMOVUPS      words58<>+0(SB), Y6
+	VFNMADD231PS words59<>+0(SB), Y5, Y6
 	VFMADD213PS  words57<>+0(SB), Y5, Y6
+	VFMADD213PS  words56<>+0(SB), Y5, Y6
 	VMULPS       Y5, Y6, Y5
 	VPSRLD       $0x10, Y3, Y6
-	VPAND        words48<>+0(SB), Y6, Y6
+	VPAND        words47<>+0(SB), Y6, Y6
 	VCVTDQ2PS    Y6, Y6
-	VMOVUPS      words59<>+0(SB), Y7
-	VFNMADD231PS words60<>+0(SB), Y6, Y7
-	VFMADD213PS  words58<>+0(SB), Y6, Y7
+	VMOVUPS      words58<>+0(SB), Y7
+	VFNMADD231PS words59<>+0(SB), Y6, Y7
 	VFMADD213PS  words57<>+0(SB), Y6, Y7
+	VFMADD213PS  words56<>+0(SB), Y6, Y7
 	VMULPS       Y6, Y7, Y6
 	VMULPS       Y0, Y4, Y0
 	VMULPS       Y1, Y5, Y1
@@ -5119,9 +5189,9 @@ loop:
 	VMOVUPS      Y2, 2048(CX)(AX*4)
 	VMOVUPS      3072(CX)(AX*4), Y0
 	VPSRLD       $0x18, Y3, Y1
-	VPAND        words48<>+0(SB), Y1, Y1
+	VPAND        words47<>+0(SB), Y1, Y1
 	VCVTDQ2PS    Y1, Y1
-	VMULPS       words49<>+0(SB), Y1, Y1
+	VMULPS       words48<>+0(SB), Y1, Y1
 	VMULPS       Y0, Y1, Y0
 	VMOVUPS      Y0, 3072(CX)(AX*4)
 	ADDQ         $0x08, AX
@@ -5309,15 +5379,15 @@ TEXT ·glowAVX512(SB), $64-32
 	VMOVUPS      Z1, Z17
 	VBROADCASTSS 8(BX), Z2
 	VMOVUPS      Z2, Z18
-	VBROADCASTSS words48<>+0(SB), Z3
+	VBROADCASTSS words47<>+0(SB), Z3
 	VMOVUPS      Z3, Z19
-	VBROADCASTSS words57<>+0(SB), Z4
+	VBROADCASTSS words56<>+0(SB), Z4
 	VMOVUPS      Z4, Z20
-	VBROADCASTSS words58<>+0(SB), Z5
+	VBROADCASTSS words57<>+0(SB), Z5
 	VMOVUPS      Z5, Z21
-	VBROADCASTSS words59<>+0(SB), Z6
+	VBROADCASTSS words58<>+0(SB), Z6
 	VMOVUPS      Z6, Z22
-	VBROADCASTSS words60<>+0(SB), Z7
+	VBROADCASTSS words59<>+0(SB), Z7
 	VMOVUPS      Z7, Z23
 	JMP          test
 
@@ -5386,28 +5456,28 @@ loop:
 	VMOVUPS      1024(DX)(AX*4), Y1
 	VMOVUPS      2048(DX)(AX*4), Y2
 	VMOVUPS      (BX)(AX*4), Y3
-	VPAND        words48<>+0(SB), Y3, Y4
+	VPAND        words47<>+0(SB), Y3, Y4
 	VCVTDQ2PS    Y4, Y4
-	VMOVUPS      words59<>+0(SB), Y5
-	VFNMADD231PS words60<>+0(SB), Y4, Y5
-	VFMADD213PS  words58<>+0(SB), Y4, Y5
+	VMOVUPS      words58<>+0(SB), Y5
+	VFNMADD231PS words59<>+0(SB), Y4, Y5
 	VFMADD213PS  words57<>+0(SB), Y4, Y5
+	VFMADD213PS  words56<>+0(SB), Y4, Y5
 	VMULPS       Y4, Y5, Y4
 	VPSRLD       $0x08, Y3, Y5
-	VPAND        words48<>+0(SB), Y5, Y5
+	VPAND        words47<>+0(SB), Y5, Y5
 	VCVTDQ2PS    Y5, Y5
-	VMOVUPS      words59<>+0(SB), Y6
-	VFNMADD231PS words60<>+0(SB), Y5, Y6
-	VFMADD213PS  words58<>+0(SB), Y5, Y6
+	VMOVUPS      words58<>+0(SB), Y6
+	VFNMADD231PS words59<>+0(SB), Y5, Y6
 	VFMADD213PS  words57<>+0(SB), Y5, Y6
+	VFMADD213PS  words56<>+0(SB), Y5, Y6
 	VMULPS       Y5, Y6, Y5
 	VPSRLD       $0x10, Y3, Y3
-	VPAND        words48<>+0(SB), Y3, Y3
+	VPAND        words47<>+0(SB), Y3, Y3
 	VCVTDQ2PS    Y3, Y3
-	VMOVUPS      words59<>+0(SB), Y6
-	VFNMADD231PS words60<>+0(SB), Y3, Y6
-	VFMADD213PS  words58<>+0(SB), Y3, Y6
+	VMOVUPS      words58<>+0(SB), Y6
+	VFNMADD231PS words59<>+0(SB), Y3, Y6
 	VFMADD213PS  words57<>+0(SB), Y3, Y6
+	VFMADD213PS  words56<>+0(SB), Y3, Y6
 	VMULPS       Y3, Y6, Y3
 	VMOVUPS      (CX), Y6
 	VFMADD231PS  Y4, Y6, Y0
@@ -5426,71 +5496,73 @@ test:
 	VZEROUPPER
 	RET
 
-// func maskAVX512(c *Colors, cutoff *float32, n int)
+// func dropFaintAVX512(b *Blocks, c *Colors, cutoff *float32, n int)
 // Requires: AVX, AVX512DQ, AVX512F
-TEXT ·maskAVX512(SB), $64-24
-	MOVQ         c+0(FP), CX
-	MOVQ         cutoff+8(FP), DX
-	MOVQ         n+16(FP), BX
+TEXT ·dropFaintAVX512(SB), $64-32
+	MOVQ         b+0(FP), CX
+	MOVQ         c+8(FP), DX
+	MOVQ         cutoff+16(FP), BX
+	MOVQ         n+24(FP), SI
 	LEAQ         63(SP), AX
 	ANDQ         $-64, AX
 	XORQ         AX, AX
-	VBROADCASTSS words5<>+0(SB), Z0
+	VBROADCASTSS (BX), Z0
+	VBROADCASTSS words60<>+0(SB), Z1
+	VSUBPS       Z1, Z0, Z0
 	VMOVUPS      Z0, Z16
-	VBROADCASTSS (DX), Z1
-	VBROADCASTSS words61<>+0(SB), Z2
-	VSUBPS       Z2, Z1, Z1
+	VBROADCASTSS words5<>+0(SB), Z1
 	VMOVUPS      Z1, Z17
-	VBROADCASTSS words0<>+0(SB), Z2
-	VMOVUPS      Z2, Z18
 	JMP          test
 
 loop:
-	VMOVUPS   3072(CX)(AX*4), Z0
-	VCMPPS    $0x02, Z0, Z17, K1
+	VMOVUPS   3072(DX)(AX*4), Z0
+	VCMPPS    $0x02, Z0, Z16, K1
 	VPMOVM2D  K1, Z0
+	VMOVUPS   (CX)(AX*4), Z1
 	VPMOVD2M  Z0, K1
-	VBLENDMPS Z18, Z16, K1, Z0
-	VMOVUPS   Z0, 3072(CX)(AX*4)
+	VBLENDMPS Z1, Z17, K1, Z0
+	VMOVUPS   Z0, (CX)(AX*4)
 	ADDQ      $0x10, AX
 
 test:
-	CMPQ AX, BX
+	CMPQ AX, SI
 	JL   loop
 	VZEROUPPER
 	RET
 
-DATA words61<>+0(SB)/8, $0x38d1b71738d1b717
-DATA words61<>+8(SB)/8, $0x38d1b71738d1b717
-DATA words61<>+16(SB)/8, $0x38d1b71738d1b717
-DATA words61<>+24(SB)/8, $0x38d1b71738d1b717
-GLOBL words61<>(SB), RODATA|NOPTR, $32
+DATA words60<>+0(SB)/8, $0x38d1b71738d1b717
+DATA words60<>+8(SB)/8, $0x38d1b71738d1b717
+DATA words60<>+16(SB)/8, $0x38d1b71738d1b717
+DATA words60<>+24(SB)/8, $0x38d1b71738d1b717
+GLOBL words60<>(SB), RODATA|NOPTR, $32
 
-// func maskAVX2(c *Colors, cutoff *float32, n int)
+// func dropFaintAVX2(b *Blocks, c *Colors, cutoff *float32, n int)
 // Requires: AVX
-TEXT ·maskAVX2(SB), $96-24
-	MOVQ         c+0(FP), DX
-	MOVQ         cutoff+8(FP), BX
-	MOVQ         n+16(FP), SI
+TEXT ·dropFaintAVX2(SB), $96-32
+	MOVQ         b+0(FP), DX
+	MOVQ         c+8(FP), BX
+	MOVQ         cutoff+16(FP), SI
+	MOVQ         n+24(FP), DI
 	LEAQ         63(SP), CX
 	ANDQ         $-64, CX
 	XORQ         AX, AX
-	VBROADCASTSS (BX), Y0
-	VSUBPS       words61<>+0(SB), Y0, Y0
+	VBROADCASTSS (SI), Y0
+	VSUBPS       words60<>+0(SB), Y0, Y0
 	VMOVUPS      Y0, (CX)
 	JMP          test
 
 loop:
-	VMOVUPS   3072(DX)(AX*4), Y0
+	VMOVUPS   3072(BX)(AX*4), Y0
 	VMOVUPS   (CX), Y1
 	VCMPPS    $0x02, Y0, Y1, Y0
-	VMOVUPS   words5<>+0(SB), Y1
-	VBLENDVPS Y0, words0<>+0(SB), Y1, Y0
-	VMOVUPS   Y0, 3072(DX)(AX*4)
+	VMOVUPS   (DX)(AX*4), Y1
+	VMOVUPS   words5<>+0(SB), Y2
+	VBLENDVPS Y0, Y1, Y2, Y0
+	VMOVUPS   Y0, (DX)(AX*4)
 	ADDQ      $0x08, AX
 
 test:
-	CMPQ AX, SI
+	CMPQ AX, DI
 	JL   loop
 	VZEROUPPER
 	RET
@@ -5506,21 +5578,21 @@ TEXT ·paintAVX512(SB), $64-24
 	XORQ         AX, AX
 	VBROADCASTSS words0<>+0(SB), Z0
 	VMOVUPS      Z0, Z16
-	VBROADCASTSS words50<>+0(SB), Z1
+	VBROADCASTSS words49<>+0(SB), Z1
 	VMOVUPS      Z1, Z17
-	VBROADCASTSS words51<>+0(SB), Z2
+	VBROADCASTSS words50<>+0(SB), Z2
 	VMOVUPS      Z2, Z18
-	VBROADCASTSS words52<>+0(SB), Z3
+	VBROADCASTSS words51<>+0(SB), Z3
 	VMOVUPS      Z3, Z19
-	VBROADCASTSS words53<>+0(SB), Z4
+	VBROADCASTSS words52<>+0(SB), Z4
 	VMOVUPS      Z4, Z20
-	VBROADCASTSS words54<>+0(SB), Z5
+	VBROADCASTSS words53<>+0(SB), Z5
 	VMOVUPS      Z5, Z21
-	VBROADCASTSS words55<>+0(SB), Z6
+	VBROADCASTSS words54<>+0(SB), Z6
 	VMOVUPS      Z6, Z22
-	VBROADCASTSS words31<>+0(SB), Z7
+	VBROADCASTSS words30<>+0(SB), Z7
 	VMOVUPS      Z7, Z23
-	VBROADCASTSS words56<>+0(SB), Z8
+	VBROADCASTSS words55<>+0(SB), Z8
 	VMOVUPS      Z8, Z24
 	VBROADCASTSS words17<>+0(SB), Z9
 	VMOVUPS      Z9, Z25
@@ -5602,38 +5674,38 @@ loop:
 	VMOVUPS      2048(DX)(AX*4), Y2
 	VMINPS       words0<>+0(SB), Y0, Y0
 	VSQRTPS      Y0, Y3
-	VMOVUPS      words53<>+0(SB), Y4
-	VFNMADD231PS words54<>+0(SB), Y3, Y4
-	VFMADD213PS  words52<>+0(SB), Y3, Y4
+	VMOVUPS      words52<>+0(SB), Y4
+	VFNMADD231PS words53<>+0(SB), Y3, Y4
 	VFMADD213PS  words51<>+0(SB), Y3, Y4
-	VFMADD213PS  words50<>+0(SB), Y4, Y3
-	VMOVUPS      words55<>+0(SB), Y4
-	VFMADD213PS  words31<>+0(SB), Y4, Y0
-	VMINPS       words56<>+0(SB), Y0, Y0
+	VFMADD213PS  words50<>+0(SB), Y3, Y4
+	VFMADD213PS  words49<>+0(SB), Y4, Y3
+	VMOVUPS      words54<>+0(SB), Y4
+	VFMADD213PS  words30<>+0(SB), Y4, Y0
+	VMINPS       words55<>+0(SB), Y0, Y0
 	VMAXPS       Y0, Y3, Y0
 	VCVTTPS2DQ   Y0, Y0
 	VMINPS       words0<>+0(SB), Y1, Y1
 	VSQRTPS      Y1, Y3
-	VMOVUPS      words53<>+0(SB), Y5
-	VFNMADD231PS words54<>+0(SB), Y3, Y5
-	VFMADD213PS  words52<>+0(SB), Y3, Y5
+	VMOVUPS      words52<>+0(SB), Y5
+	VFNMADD231PS words53<>+0(SB), Y3, Y5
 	VFMADD213PS  words51<>+0(SB), Y3, Y5
-	VFMADD213PS  words50<>+0(SB), Y5, Y3
-	VFMADD213PS  words31<>+0(SB), Y4, Y1
-	VMINPS       words56<>+0(SB), Y1, Y1
+	VFMADD213PS  words50<>+0(SB), Y3, Y5
+	VFMADD213PS  words49<>+0(SB), Y5, Y3
+	VFMADD213PS  words30<>+0(SB), Y4, Y1
+	VMINPS       words55<>+0(SB), Y1, Y1
 	VMAXPS       Y1, Y3, Y1
 	VCVTTPS2DQ   Y1, Y1
 	VPSLLD       $0x08, Y1, Y1
 	VPOR         Y0, Y1, Y0
 	VMINPS       words0<>+0(SB), Y2, Y1
 	VSQRTPS      Y1, Y2
-	VMOVUPS      words53<>+0(SB), Y3
-	VFNMADD231PS words54<>+0(SB), Y2, Y3
-	VFMADD213PS  words52<>+0(SB), Y2, Y3
+	VMOVUPS      words52<>+0(SB), Y3
+	VFNMADD231PS words53<>+0(SB), Y2, Y3
 	VFMADD213PS  words51<>+0(SB), Y2, Y3
-	VFMADD213PS  words50<>+0(SB), Y3, Y2
-	VFMADD213PS  words31<>+0(SB), Y4, Y1
-	VMINPS       words56<>+0(SB), Y1, Y1
+	VFMADD213PS  words50<>+0(SB), Y2, Y3
+	VFMADD213PS  words49<>+0(SB), Y3, Y2
+	VFMADD213PS  words30<>+0(SB), Y4, Y1
+	VMINPS       words55<>+0(SB), Y1, Y1
 	VMAXPS       Y1, Y2, Y1
 	VCVTTPS2DQ   Y1, Y1
 	VPSLLD       $0x10, Y1, Y1
@@ -5665,37 +5737,37 @@ TEXT ·overAVX512(SB), $576-24
 	VMOVUPS      Z0, Z16
 	VBROADCASTSS words0<>+0(SB), Z1
 	VMOVUPS      Z1, Z17
-	VBROADCASTSS words48<>+0(SB), Z2
+	VBROADCASTSS words47<>+0(SB), Z2
 	VMOVUPS      Z2, Z18
-	VBROADCASTSS words49<>+0(SB), Z3
+	VBROADCASTSS words48<>+0(SB), Z3
 	VMOVUPS      Z3, Z19
-	VBROADCASTSS words62<>+0(SB), Z4
+	VBROADCASTSS words61<>+0(SB), Z4
 	VMOVUPS      Z4, Z20
-	VBROADCASTSS words63<>+0(SB), Z5
+	VBROADCASTSS words62<>+0(SB), Z5
 	VMOVUPS      Z5, Z21
-	VBROADCASTSS words31<>+0(SB), Z6
+	VBROADCASTSS words30<>+0(SB), Z6
 	VMOVUPS      Z6, Z22
-	VBROADCASTSS words57<>+0(SB), Z7
+	VBROADCASTSS words56<>+0(SB), Z7
 	VMOVUPS      Z7, Z23
-	VBROADCASTSS words58<>+0(SB), Z8
+	VBROADCASTSS words57<>+0(SB), Z8
 	VMOVUPS      Z8, Z24
-	VBROADCASTSS words59<>+0(SB), Z9
+	VBROADCASTSS words58<>+0(SB), Z9
 	VMOVUPS      Z9, Z25
-	VBROADCASTSS words60<>+0(SB), Z10
+	VBROADCASTSS words59<>+0(SB), Z10
 	VMOVUPS      Z10, Z26
-	VBROADCASTSS words50<>+0(SB), Z11
+	VBROADCASTSS words49<>+0(SB), Z11
 	VMOVUPS      Z11, Z27
-	VBROADCASTSS words51<>+0(SB), Z12
+	VBROADCASTSS words50<>+0(SB), Z12
 	VMOVUPS      Z12, Z28
-	VBROADCASTSS words52<>+0(SB), Z13
+	VBROADCASTSS words51<>+0(SB), Z13
 	VMOVUPS      Z13, Z29
-	VBROADCASTSS words53<>+0(SB), Z14
+	VBROADCASTSS words52<>+0(SB), Z14
 	VMOVUPS      Z14, Z30
-	VBROADCASTSS words54<>+0(SB), Z15
+	VBROADCASTSS words53<>+0(SB), Z15
 	VMOVUPS      Z15, Z31
-	VBROADCASTSS words55<>+0(SB), Z11
+	VBROADCASTSS words54<>+0(SB), Z11
 	VMOVUPS      Z11, (CX)
-	VBROADCASTSS words56<>+0(SB), Z11
+	VBROADCASTSS words55<>+0(SB), Z11
 	VMOVUPS      Z11, 64(CX)
 	VBROADCASTSS words14<>+0(SB), Z11
 	VMOVUPS      Z11, 128(CX)
@@ -5707,7 +5779,7 @@ TEXT ·overAVX512(SB), $576-24
 	VMOVUPS      Z11, 320(CX)
 	VBROADCASTSS words16<>+0(SB), Z11
 	VMOVUPS      Z11, 384(CX)
-	VBROADCASTSS words64<>+0(SB), Z11
+	VBROADCASTSS words63<>+0(SB), Z11
 	VMOVUPS      Z11, 448(CX)
 	JMP          test
 
@@ -5855,23 +5927,23 @@ test:
 	VZEROUPPER
 	RET
 
-DATA words62<>+0(SB)/8, $0x437f0000437f0000
-DATA words62<>+8(SB)/8, $0x437f0000437f0000
-DATA words62<>+16(SB)/8, $0x437f0000437f0000
-DATA words62<>+24(SB)/8, $0x437f0000437f0000
+DATA words61<>+0(SB)/8, $0x437f0000437f0000
+DATA words61<>+8(SB)/8, $0x437f0000437f0000
+DATA words61<>+16(SB)/8, $0x437f0000437f0000
+DATA words61<>+24(SB)/8, $0x437f0000437f0000
+GLOBL words61<>(SB), RODATA|NOPTR, $32
+
+DATA words62<>+0(SB)/8, $0x3089705f3089705f
+DATA words62<>+8(SB)/8, $0x3089705f3089705f
+DATA words62<>+16(SB)/8, $0x3089705f3089705f
+DATA words62<>+24(SB)/8, $0x3089705f3089705f
 GLOBL words62<>(SB), RODATA|NOPTR, $32
 
-DATA words63<>+0(SB)/8, $0x3089705f3089705f
-DATA words63<>+8(SB)/8, $0x3089705f3089705f
-DATA words63<>+16(SB)/8, $0x3089705f3089705f
-DATA words63<>+24(SB)/8, $0x3089705f3089705f
+DATA words63<>+0(SB)/8, $0x3b0080813b008081
+DATA words63<>+8(SB)/8, $0x3b0080813b008081
+DATA words63<>+16(SB)/8, $0x3b0080813b008081
+DATA words63<>+24(SB)/8, $0x3b0080813b008081
 GLOBL words63<>(SB), RODATA|NOPTR, $32
-
-DATA words64<>+0(SB)/8, $0x3b0080813b008081
-DATA words64<>+8(SB)/8, $0x3b0080813b008081
-DATA words64<>+16(SB)/8, $0x3b0080813b008081
-DATA words64<>+24(SB)/8, $0x3b0080813b008081
-GLOBL words64<>(SB), RODATA|NOPTR, $32
 
 // func overAVX2(b *Blocks, c *Colors, n int)
 // Requires: AVX, AVX2, FMA3
@@ -5890,57 +5962,57 @@ loop:
 	VMAXPS       words5<>+0(SB), Y1, Y1
 	VMINPS       words0<>+0(SB), Y1, Y1
 	VPSRLD       $0x18, Y0, Y2
-	VPAND        words48<>+0(SB), Y2, Y2
+	VPAND        words47<>+0(SB), Y2, Y2
 	VCVTDQ2PS    Y2, Y2
-	VMULPS       words49<>+0(SB), Y2, Y2
-	VMOVUPS      words63<>+0(SB), Y3
-	VFMADD231PS  words62<>+0(SB), Y2, Y3
+	VMULPS       words48<>+0(SB), Y2, Y2
+	VMOVUPS      words62<>+0(SB), Y3
+	VFMADD231PS  words61<>+0(SB), Y2, Y3
 	VMOVUPS      words0<>+0(SB), Y4
 	VDIVPS       Y3, Y4, Y3
-	VPAND        words48<>+0(SB), Y0, Y5
+	VPAND        words47<>+0(SB), Y0, Y5
 	VCVTDQ2PS    Y5, Y5
 	VMULPS       Y5, Y3, Y5
 	VMAXPS       words5<>+0(SB), Y5, Y5
 	VMINPS       Y4, Y5, Y5
-	VMOVUPS      words62<>+0(SB), Y6
-	VFMADD213PS  words31<>+0(SB), Y6, Y5
+	VMOVUPS      words61<>+0(SB), Y6
+	VFMADD213PS  words30<>+0(SB), Y6, Y5
 	VCVTTPS2DQ   Y5, Y5
-	VPAND        words48<>+0(SB), Y5, Y5
+	VPAND        words47<>+0(SB), Y5, Y5
 	VCVTDQ2PS    Y5, Y5
-	VMOVUPS      words59<>+0(SB), Y7
-	VFNMADD231PS words60<>+0(SB), Y5, Y7
-	VFMADD213PS  words58<>+0(SB), Y5, Y7
+	VMOVUPS      words58<>+0(SB), Y7
+	VFNMADD231PS words59<>+0(SB), Y5, Y7
 	VFMADD213PS  words57<>+0(SB), Y5, Y7
+	VFMADD213PS  words56<>+0(SB), Y5, Y7
 	VMULPS       Y5, Y7, Y8
 	VPSRLD       $0x08, Y0, Y9
-	VPAND        words48<>+0(SB), Y9, Y9
+	VPAND        words47<>+0(SB), Y9, Y9
 	VCVTDQ2PS    Y9, Y9
 	VMULPS       Y9, Y3, Y9
 	VMAXPS       words5<>+0(SB), Y9, Y9
 	VMINPS       Y4, Y9, Y9
-	VFMADD213PS  words31<>+0(SB), Y6, Y9
+	VFMADD213PS  words30<>+0(SB), Y6, Y9
 	VCVTTPS2DQ   Y9, Y9
-	VPAND        words48<>+0(SB), Y9, Y9
+	VPAND        words47<>+0(SB), Y9, Y9
 	VCVTDQ2PS    Y9, Y9
-	VMOVUPS      words59<>+0(SB), Y10
-	VFNMADD231PS words60<>+0(SB), Y9, Y10
-	VFMADD213PS  words58<>+0(SB), Y9, Y10
+	VMOVUPS      words58<>+0(SB), Y10
+	VFNMADD231PS words59<>+0(SB), Y9, Y10
 	VFMADD213PS  words57<>+0(SB), Y9, Y10
+	VFMADD213PS  words56<>+0(SB), Y9, Y10
 	VMULPS       Y9, Y10, Y11
 	VPSRLD       $0x10, Y0, Y12
-	VPAND        words48<>+0(SB), Y12, Y12
+	VPAND        words47<>+0(SB), Y12, Y12
 	VCVTDQ2PS    Y12, Y12
 	VMULPS       Y12, Y3, Y3
 	VMAXPS       words5<>+0(SB), Y3, Y3
 	VMINPS       Y4, Y3, Y3
-	VFMADD213PS  words31<>+0(SB), Y6, Y3
+	VFMADD213PS  words30<>+0(SB), Y6, Y3
 	VCVTTPS2DQ   Y3, Y3
-	VPAND        words48<>+0(SB), Y3, Y3
+	VPAND        words47<>+0(SB), Y3, Y3
 	VCVTDQ2PS    Y3, Y3
-	VMOVUPS      words59<>+0(SB), Y12
-	VFNMADD231PS words60<>+0(SB), Y3, Y12
-	VFMADD213PS  words58<>+0(SB), Y3, Y12
+	VMOVUPS      words58<>+0(SB), Y12
+	VFNMADD231PS words59<>+0(SB), Y3, Y12
 	VFMADD213PS  words57<>+0(SB), Y3, Y12
+	VFMADD213PS  words56<>+0(SB), Y3, Y12
 	VMULPS       Y3, Y12, Y13
 	VSUBPS       Y1, Y4, Y14
 	VFMADD132PS  Y14, Y1, Y2
@@ -5957,43 +6029,43 @@ loop:
 	VFMADD231PS  Y0, Y3, Y13
 	VMINPS       Y4, Y8, Y0
 	VSQRTPS      Y0, Y3
-	VMOVUPS      words53<>+0(SB), Y5
-	VFNMADD231PS words54<>+0(SB), Y3, Y5
-	VFMADD213PS  words52<>+0(SB), Y3, Y5
+	VMOVUPS      words52<>+0(SB), Y5
+	VFNMADD231PS words53<>+0(SB), Y3, Y5
 	VFMADD213PS  words51<>+0(SB), Y3, Y5
-	VFMADD213PS  words50<>+0(SB), Y5, Y3
-	VMOVUPS      words55<>+0(SB), Y5
-	VFMADD213PS  words31<>+0(SB), Y5, Y0
-	VMINPS       words56<>+0(SB), Y0, Y0
+	VFMADD213PS  words50<>+0(SB), Y3, Y5
+	VFMADD213PS  words49<>+0(SB), Y5, Y3
+	VMOVUPS      words54<>+0(SB), Y5
+	VFMADD213PS  words30<>+0(SB), Y5, Y0
+	VMINPS       words55<>+0(SB), Y0, Y0
 	VMAXPS       Y0, Y3, Y0
 	VCVTTPS2DQ   Y0, Y0
 	VMINPS       Y4, Y11, Y3
 	VSQRTPS      Y3, Y7
-	VMOVUPS      words53<>+0(SB), Y8
-	VFNMADD231PS words54<>+0(SB), Y7, Y8
-	VFMADD213PS  words52<>+0(SB), Y7, Y8
+	VMOVUPS      words52<>+0(SB), Y8
+	VFNMADD231PS words53<>+0(SB), Y7, Y8
 	VFMADD213PS  words51<>+0(SB), Y7, Y8
-	VFMADD213PS  words50<>+0(SB), Y8, Y7
-	VFMADD213PS  words31<>+0(SB), Y5, Y3
-	VMINPS       words56<>+0(SB), Y3, Y3
+	VFMADD213PS  words50<>+0(SB), Y7, Y8
+	VFMADD213PS  words49<>+0(SB), Y8, Y7
+	VFMADD213PS  words30<>+0(SB), Y5, Y3
+	VMINPS       words55<>+0(SB), Y3, Y3
 	VMAXPS       Y3, Y7, Y3
 	VCVTTPS2DQ   Y3, Y3
 	VPSLLD       $0x08, Y3, Y3
 	VPOR         Y0, Y3, Y0
 	VMINPS       Y4, Y13, Y3
 	VSQRTPS      Y3, Y7
-	VMOVUPS      words53<>+0(SB), Y8
-	VFNMADD231PS words54<>+0(SB), Y7, Y8
-	VFMADD213PS  words52<>+0(SB), Y7, Y8
+	VMOVUPS      words52<>+0(SB), Y8
+	VFNMADD231PS words53<>+0(SB), Y7, Y8
 	VFMADD213PS  words51<>+0(SB), Y7, Y8
-	VFMADD213PS  words50<>+0(SB), Y8, Y7
-	VFMADD213PS  words31<>+0(SB), Y5, Y3
-	VMINPS       words56<>+0(SB), Y3, Y3
+	VFMADD213PS  words50<>+0(SB), Y7, Y8
+	VFMADD213PS  words49<>+0(SB), Y8, Y7
+	VFMADD213PS  words30<>+0(SB), Y5, Y3
+	VMINPS       words55<>+0(SB), Y3, Y3
 	VMAXPS       Y3, Y7, Y3
 	VCVTTPS2DQ   Y3, Y3
 	VPSLLD       $0x10, Y3, Y3
 	VPOR         Y0, Y3, Y0
-	VMOVUPS      words31<>+0(SB), Y3
+	VMOVUPS      words30<>+0(SB), Y3
 	VFMADD231PS  words14<>+0(SB), Y2, Y3
 	VCVTTPS2DQ   Y3, Y3
 	VPAND        words7<>+0(SB), Y0, Y5
@@ -6009,11 +6081,11 @@ loop:
 	VPOR         Y5, Y0, Y0
 	VMAXPS       words5<>+0(SB), Y2, Y2
 	VMINPS       Y4, Y2, Y2
-	VFMADD213PS  words31<>+0(SB), Y6, Y2
+	VFMADD213PS  words30<>+0(SB), Y6, Y2
 	VCVTTPS2DQ   Y2, Y2
 	VPSLLD       $0x18, Y2, Y2
 	VPOR         Y0, Y2, Y0
-	VCMPPS       $0x01, words64<>+0(SB), Y1, Y1
+	VCMPPS       $0x01, words63<>+0(SB), Y1, Y1
 	VBLENDVPS    Y1, (CX), Y0, Y0
 	VMOVUPS      (DX)(AX*4), Y1
 	VPCMPEQD     words5<>+0(SB), Y1, Y1
@@ -6057,13 +6129,13 @@ TEXT ·paintNormalsAVX512(SB), $64-32
 	VMOVUPS      Z8, Z24
 	VBROADCASTSS words0<>+0(SB), Z9
 	VMOVUPS      Z9, Z25
-	VBROADCASTSS words25<>+0(SB), Z10
+	VBROADCASTSS words24<>+0(SB), Z10
 	VMOVUPS      Z10, Z26
-	VBROADCASTSS words31<>+0(SB), Z11
+	VBROADCASTSS words30<>+0(SB), Z11
 	VMOVUPS      Z11, Z27
 	VBROADCASTSS words5<>+0(SB), Z12
 	VMOVUPS      Z12, Z28
-	VBROADCASTSS words62<>+0(SB), Z13
+	VBROADCASTSS words61<>+0(SB), Z13
 	VMOVUPS      Z13, Z29
 	VBROADCASTSS words17<>+0(SB), Z14
 	VMOVUPS      Z14, Z30
@@ -6174,30 +6246,30 @@ loop:
 	VMULPS      Y3, Y3, Y1
 	VFMADD231PS Y4, Y4, Y1
 	VFMADD231PS Y0, Y0, Y1
-	VADDPS      words25<>+0(SB), Y1, Y1
+	VADDPS      words24<>+0(SB), Y1, Y1
 	VSQRTPS     Y1, Y1
 	VMOVUPS     words0<>+0(SB), Y2
 	VDIVPS      Y1, Y2, Y1
 	VMULPS      Y3, Y1, Y3
 	VMULPS      Y4, Y1, Y4
 	VMULPS      Y0, Y1, Y0
-	VMOVUPS     words31<>+0(SB), Y1
+	VMOVUPS     words30<>+0(SB), Y1
 	VFMADD213PS Y1, Y1, Y3
 	VMAXPS      words5<>+0(SB), Y3, Y3
 	VMINPS      Y2, Y3, Y3
-	VFMADD132PS words62<>+0(SB), Y1, Y3
+	VFMADD132PS words61<>+0(SB), Y1, Y3
 	VCVTTPS2DQ  Y3, Y3
 	VFMADD132PS Y1, Y1, Y4
 	VMAXPS      words5<>+0(SB), Y4, Y4
 	VMINPS      Y2, Y4, Y4
-	VFMADD132PS words62<>+0(SB), Y1, Y4
+	VFMADD132PS words61<>+0(SB), Y1, Y4
 	VCVTTPS2DQ  Y4, Y4
 	VPSLLD      $0x08, Y4, Y4
 	VPOR        Y3, Y4, Y3
 	VFMADD132PS Y1, Y1, Y0
 	VMAXPS      words5<>+0(SB), Y0, Y0
 	VMINPS      Y2, Y0, Y0
-	VMOVUPS     words62<>+0(SB), Y2
+	VMOVUPS     words61<>+0(SB), Y2
 	VFMADD231PS Y0, Y2, Y1
 	VCVTTPS2DQ  Y1, Y0
 	VPSLLD      $0x10, Y0, Y0
@@ -6267,13 +6339,13 @@ TEXT ·weighAVX512(SB), $640-40
 	VBROADCASTSS 4(SI), Z14
 	VBROADCASTSS words18<>+0(SB), Z13
 	VMOVUPS      Z13, 128(CX)
-	VBROADCASTSS words65<>+0(SB), Z13
+	VBROADCASTSS words64<>+0(SB), Z13
 	VMOVUPS      Z15, 192(CX)
 	VSUBPS       Z15, Z13, Z15
 	VMOVUPS      Z13, 256(CX)
 	VSUBPS       Z14, Z13, Z13
 	VMOVUPS      Z13, 320(CX)
-	VBROADCASTSS words66<>+0(SB), Z13
+	VBROADCASTSS words65<>+0(SB), Z13
 	VMOVUPS      Z13, 384(CX)
 	VMOVUPS      Z14, 448(CX)
 	VMOVUPS      Z15, 512(CX)
@@ -6506,17 +6578,17 @@ test:
 	VZEROUPPER
 	RET
 
-DATA words65<>+0(SB)/8, $0x4b4000004b400000
-DATA words65<>+8(SB)/8, $0x4b4000004b400000
-DATA words65<>+16(SB)/8, $0x4b4000004b400000
-DATA words65<>+24(SB)/8, $0x4b4000004b400000
-GLOBL words65<>(SB), RODATA|NOPTR, $32
+DATA words64<>+0(SB)/8, $0x4b4000004b400000
+DATA words64<>+8(SB)/8, $0x4b4000004b400000
+DATA words64<>+16(SB)/8, $0x4b4000004b400000
+DATA words64<>+24(SB)/8, $0x4b4000004b400000
+GLOBL words64<>(SB), RODATA|NOPTR, $32
 
-DATA words66<>+0(SB)/8, $0x3b8000003b800000
-DATA words66<>+8(SB)/8, $0x3b8000003b800000
-DATA words66<>+16(SB)/8, $0x3b8000003b800000
-DATA words66<>+24(SB)/8, $0x3b8000003b800000
-GLOBL words66<>(SB), RODATA|NOPTR, $32
+DATA words65<>+0(SB)/8, $0x3b8000003b800000
+DATA words65<>+8(SB)/8, $0x3b8000003b800000
+DATA words65<>+16(SB)/8, $0x3b8000003b800000
+DATA words65<>+24(SB)/8, $0x3b8000003b800000
+GLOBL words65<>(SB), RODATA|NOPTR, $32
 
 // func weighAVX2(c *Corners, view *View, window *Window, o *Orientation, n int)
 // Requires: AVX, AVX2, FMA3
@@ -6550,7 +6622,7 @@ TEXT ·weighAVX2(SB), $704-40
 	VMOVUPS      Y14, 32(CX)
 	VBROADCASTSS 4(SI), Y14
 	VMOVUPS      Y13, 64(CX)
-	VMOVUPS      words65<>+0(SB), Y13
+	VMOVUPS      words64<>+0(SB), Y13
 	VMOVUPS      Y15, 96(CX)
 	VSUBPS       Y15, Y13, Y15
 	VSUBPS       Y14, Y13, Y13
@@ -6616,18 +6688,18 @@ loop:
 	VCMPPS       $0x01, Y9, Y8, Y8
 	VMULPS       Y3, Y2, Y3
 	VADDPS       608(CX), Y3, Y3
-	VPSUBD       words65<>+0(SB), Y3, Y3
+	VPSUBD       words64<>+0(SB), Y3, Y3
 	VCVTDQ2PS    Y3, Y3
 	VMULPS       Y3, Y0, Y3
 	VMULPS       Y4, Y2, Y2
 	VADDPS       544(CX), Y2, Y2
-	VPSUBD       words65<>+0(SB), Y2, Y2
+	VPSUBD       words64<>+0(SB), Y2, Y2
 	VCVTDQ2PS    Y2, Y2
 	VMULPS       Y2, Y0, Y2
 	VBLENDVPS    Y8, Y3, Y5, Y3
 	VBLENDVPS    Y8, Y2, Y6, Y2
-	VMULPS       words66<>+0(SB), Y3, Y4
-	VMULPS       words66<>+0(SB), Y2, Y5
+	VMULPS       words65<>+0(SB), Y3, Y4
+	VMULPS       words65<>+0(SB), Y2, Y5
 	VMOVUPS      256(DX)(AX*4), Y6
 	VMOVUPS      1024(DX)(AX*4), Y8
 	VMOVUPS      1792(DX)(AX*4), Y9
@@ -6669,20 +6741,20 @@ loop:
 	VCMPPS       $0x01, Y14, Y13, Y13
 	VMULPS       Y10, Y8, Y10
 	VADDPS       608(CX), Y10, Y10
-	VPSUBD       words65<>+0(SB), Y10, Y10
+	VPSUBD       words64<>+0(SB), Y10, Y10
 	VCVTDQ2PS    Y10, Y10
 	VMULPS       Y10, Y6, Y10
 	VMULPS       Y11, Y8, Y8
 	VADDPS       544(CX), Y8, Y8
-	VPSUBD       words65<>+0(SB), Y8, Y8
+	VPSUBD       words64<>+0(SB), Y8, Y8
 	VCVTDQ2PS    Y8, Y8
 	VMULPS       Y8, Y6, Y8
 	VBLENDVPS    Y13, Y10, Y9, Y9
 	VBLENDVPS    Y13, Y8, Y12, Y8
-	VMULPS       words66<>+0(SB), Y9, Y9
-	VMULPS       words66<>+0(SB), Y8, Y8
-	VFNMADD231PS words66<>+0(SB), Y3, Y9
-	VFNMADD231PS words66<>+0(SB), Y2, Y8
+	VMULPS       words65<>+0(SB), Y9, Y9
+	VMULPS       words65<>+0(SB), Y8, Y8
+	VFNMADD231PS words65<>+0(SB), Y3, Y9
+	VFNMADD231PS words65<>+0(SB), Y2, Y8
 	VSUBPS       Y0, Y6, Y6
 	VMOVUPS      512(DX)(AX*4), Y10
 	VMOVUPS      1280(DX)(AX*4), Y11
@@ -6725,19 +6797,19 @@ loop:
 	VCMPPS       $0x01, Y7, Y1, Y1
 	VMULPS       Y13, Y11, Y7
 	VADDPS       608(CX), Y7, Y7
-	VPSUBD       words65<>+0(SB), Y7, Y7
+	VPSUBD       words64<>+0(SB), Y7, Y7
 	VCVTDQ2PS    Y7, Y7
 	VMULPS       Y7, Y10, Y7
 	VMULPS       Y14, Y11, Y11
 	VADDPS       544(CX), Y11, Y11
-	VPSUBD       words65<>+0(SB), Y11, Y11
+	VPSUBD       words64<>+0(SB), Y11, Y11
 	VCVTDQ2PS    Y11, Y11
 	VMULPS       Y11, Y10, Y11
 	VBLENDVPS    Y1, Y7, Y12, Y7
 	VBLENDVPS    Y1, Y11, Y15, Y1
-	VMULPS       words66<>+0(SB), Y7, Y7
-	VMULPS       words66<>+0(SB), Y1, Y1
-	VMOVUPS      words66<>+0(SB), Y11
+	VMULPS       words65<>+0(SB), Y7, Y7
+	VMULPS       words65<>+0(SB), Y1, Y1
+	VMOVUPS      words65<>+0(SB), Y11
 	VFNMADD231PS Y3, Y11, Y7
 	VFNMADD231PS Y2, Y11, Y1
 	VSUBPS       Y0, Y10, Y2
@@ -6898,7 +6970,7 @@ TEXT ·orientAVX512(SB), $1024-40
 	VMOVUPS      Z0, Z16
 	VBROADCASTSS words0<>+0(SB), Z1
 	VMOVUPS      Z1, Z17
-	VBROADCASTSS words25<>+0(SB), Z2
+	VBROADCASTSS words24<>+0(SB), Z2
 	VMOVUPS      Z2, Z18
 	VBROADCASTSS 44(DI), Z3
 	VMOVUPS      Z3, Z19
@@ -6920,7 +6992,7 @@ TEXT ·orientAVX512(SB), $1024-40
 	VMOVUPS      Z11, Z27
 	VBROADCASTSS 32(DI), Z12
 	VMOVUPS      Z12, Z28
-	VBROADCASTSS words67<>+0(SB), Z13
+	VBROADCASTSS words66<>+0(SB), Z13
 	VMOVUPS      Z13, Z29
 	VBROADCASTSS words22<>+0(SB), Z14
 	VMOVUPS      Z14, Z30
@@ -6929,7 +7001,7 @@ TEXT ·orientAVX512(SB), $1024-40
 	VBROADCASTSS 48(DI), Z15
 	VBROADCASTSS words5<>+0(SB), Z14
 	VMOVUPS      Z14, (CX)
-	VBROADCASTSS words24<>+0(SB), Z14
+	VBROADCASTSS words67<>+0(SB), Z14
 	VMOVUPS      Z14, 64(CX)
 	VMULPS       Z0, Z15, Z14
 	VMOVUPS      Z14, 128(CX)
@@ -7069,6 +7141,7 @@ loop:
 	VPMOVM2D     K1, Z0
 	VPMOVD2M     Z0, K1
 	VBLENDMPS    64(CX), Z17, K1, Z0
+	VMOVUPS      Z0, 4864(BX)(AX*4)
 	VMULPS       Z15, Z0, Z1
 	VMULPS       Z11, Z0, Z4
 	VMULPS       Z12, Z0, Z6
@@ -7131,10 +7204,16 @@ test:
 	VZEROUPPER
 	RET
 
-DATA words67<>+0(SB)/8, $0x1e3ce5081e3ce508
-DATA words67<>+8(SB)/8, $0x1e3ce5081e3ce508
-DATA words67<>+16(SB)/8, $0x1e3ce5081e3ce508
-DATA words67<>+24(SB)/8, $0x1e3ce5081e3ce508
+DATA words66<>+0(SB)/8, $0x1e3ce5081e3ce508
+DATA words66<>+8(SB)/8, $0x1e3ce5081e3ce508
+DATA words66<>+16(SB)/8, $0x1e3ce5081e3ce508
+DATA words66<>+24(SB)/8, $0x1e3ce5081e3ce508
+GLOBL words66<>(SB), RODATA|NOPTR, $32
+
+DATA words67<>+0(SB)/8, $0xbf800000bf800000
+DATA words67<>+8(SB)/8, $0xbf800000bf800000
+DATA words67<>+16(SB)/8, $0xbf800000bf800000
+DATA words67<>+24(SB)/8, $0xbf800000bf800000
 GLOBL words67<>(SB), RODATA|NOPTR, $32
 
 // func orientAVX2(normals *[3]Column, c *Corners, view *View, o *Orientation, n int)
@@ -7206,7 +7285,7 @@ loop:
 	VMULPS       Y15, Y15, Y7
 	VFMADD231PS  Y8, Y8, Y7
 	VFMADD231PS  Y6, Y6, Y7
-	VADDPS       words25<>+0(SB), Y7, Y7
+	VADDPS       words24<>+0(SB), Y7, Y7
 	VSQRTPS      Y7, Y7
 	VMOVUPS      words0<>+0(SB), Y12
 	VDIVPS       Y7, Y12, Y7
@@ -7273,7 +7352,7 @@ loop:
 	VFMADD231PS  Y5, Y5, Y14
 	VFMADD231PS  Y9, Y9, Y14
 	VMOVUPS      Y9, 768(CX)
-	VMOVUPS      words67<>+0(SB), Y9
+	VMOVUPS      words66<>+0(SB), Y9
 	VCMPPS       $0x01, Y14, Y9, Y9
 	VPXOR        words22<>+0(SB), Y9, Y9
 	VBLENDVPS    Y9, Y7, Y11, Y11
@@ -7304,7 +7383,8 @@ loop:
 	VMULPS       384(CX), Y0, Y0
 	VCMPPS       $0x01, words5<>+0(SB), Y0, Y0
 	VMOVUPS      words0<>+0(SB), Y2
-	VBLENDVPS    Y0, words24<>+0(SB), Y2, Y0
+	VBLENDVPS    Y0, words67<>+0(SB), Y2, Y0
+	VMOVUPS      Y0, 4864(BX)(AX*4)
 	VMULPS       Y11, Y0, Y2
 	VMULPS       Y10, Y0, Y4
 	VMULPS       Y13, Y0, Y5
@@ -7538,7 +7618,7 @@ TEXT ·projectAVX512(SB), $640-104
 	VBROADCASTSS 12(R8), Z10
 	VMOVUPS      Z10, Z26
 	VBROADCASTSS (R9), Z11
-	VBROADCASTSS words65<>+0(SB), Z12
+	VBROADCASTSS words64<>+0(SB), Z12
 	VMOVUPS      Z12, Z27
 	VSUBPS       Z11, Z12, Z11
 	VMOVUPS      Z11, Z28
@@ -7651,7 +7731,7 @@ TEXT ·projectAVX2(SB), $704-104
 	VBROADCASTSS 8(R8), Y8
 	VBROADCASTSS 12(R8), Y9
 	VBROADCASTSS (R9), Y10
-	VMOVUPS      words65<>+0(SB), Y11
+	VMOVUPS      words64<>+0(SB), Y11
 	VSUBPS       Y10, Y11, Y10
 	VBROADCASTSS 16(R8), Y12
 	VBROADCASTSS 20(R8), Y13
@@ -7707,7 +7787,7 @@ loop:
 	VADDPS  Y5, Y6, Y5
 	VMULPS  Y5, Y4, Y5
 	VADDPS  480(CX), Y5, Y5
-	VPSUBD  words65<>+0(SB), Y5, Y5
+	VPSUBD  words64<>+0(SB), Y5, Y5
 	VMULPS  512(CX), Y0, Y0
 	VMULPS  544(CX), Y1, Y1
 	VADDPS  Y0, Y1, Y0
@@ -7716,7 +7796,7 @@ loop:
 	VADDPS  Y0, Y1, Y0
 	VMULPS  Y0, Y4, Y0
 	VADDPS  32(CX), Y0, Y0
-	VPSUBD  words65<>+0(SB), Y0, Y0
+	VPSUBD  words64<>+0(SB), Y0, Y0
 	VMULPS  96(CX), Y3, Y1
 	VADDPS  64(CX), Y1, Y1
 	VMULPS  Y1, Y4, Y1
@@ -7801,7 +7881,7 @@ TEXT ·classifyAVX512(SB), $1280-104
 	VBROADCASTSS words68<>+0(SB), Z14
 	VMOVUPS      Z14, 256(CX)
 	VBROADCASTSS 8(R9), Z14
-	VBROADCASTSS words27<>+0(SB), Z13
+	VBROADCASTSS words26<>+0(SB), Z13
 	VPSLLD       $0x08, Z14, Z14
 	VCVTDQ2PS    Z14, Z14
 	VADDPS       Z14, Z15, Z14
@@ -7816,7 +7896,7 @@ TEXT ·classifyAVX512(SB), $1280-104
 	VMOVUPS      Z15, 448(CX)
 	VBROADCASTSS words22<>+0(SB), Z15
 	VMOVUPS      Z15, 512(CX)
-	VBROADCASTSS words28<>+0(SB), Z15
+	VBROADCASTSS words27<>+0(SB), Z15
 	VMOVUPS      Z15, 576(CX)
 	VBROADCASTSS 48(R8), Z15
 	VMOVUPS      Z15, 640(CX)
@@ -8060,12 +8140,12 @@ loop:
 	VPOR      Y7, Y8, Y7
 	VMULPS    704(CX), Y4, Y8
 	VCMPPS    $0x01, Y6, Y8, Y8
-	VBLENDVPS Y8, words27<>+0(SB), Y9, Y8
+	VBLENDVPS Y8, words26<>+0(SB), Y9, Y8
 	VPOR      Y7, Y8, Y7
 	VMOVUPS   128(CX), Y8
 	VCMPPS    $0x02, Y3, Y8, Y3
 	VPXOR     words22<>+0(SB), Y3, Y3
-	VBLENDVPS Y3, words28<>+0(SB), Y9, Y3
+	VBLENDVPS Y3, words27<>+0(SB), Y9, Y3
 	VPOR      Y7, Y3, Y3
 	VMULPS    160(CX), Y0, Y0
 	VMULPS    192(CX), Y1, Y1
@@ -8117,7 +8197,7 @@ tags:
 
 // func setupAVX512(out *Patches, in *Triangles, window *Window, facing *Facing, n int)
 // Requires: AVX, AVX512DQ, AVX512F
-TEXT ·setupAVX512(SB), $1344-40
+TEXT ·setupAVX512(SB), $1408-40
 	MOVQ         out+0(FP), DX
 	MOVQ         in+8(FP), BX
 	MOVQ         window+16(FP), SI
@@ -8132,7 +8212,7 @@ TEXT ·setupAVX512(SB), $1344-40
 	VMOVUPS      Z1, Z17
 	VBROADCASTSS words19<>+0(SB), Z2
 	VMOVUPS      Z2, Z18
-	VBROADCASTSS words27<>+0(SB), Z3
+	VBROADCASTSS words26<>+0(SB), Z3
 	VMOVUPS      Z3, Z19
 	VBROADCASTSS words5<>+0(SB), Z4
 	VMOVUPS      Z4, Z20
@@ -8150,22 +8230,24 @@ TEXT ·setupAVX512(SB), $1344-40
 	VMOVUPS      Z10, Z26
 	VBROADCASTSS words75<>+0(SB), Z11
 	VMOVUPS      Z11, Z27
-	VBROADCASTSS words66<>+0(SB), Z12
+	VBROADCASTSS words65<>+0(SB), Z12
 	VMOVUPS      Z12, Z28
 	VBROADCASTSS words0<>+0(SB), Z13
 	VMOVUPS      Z13, Z29
 	VBROADCASTSS words76<>+0(SB), Z14
 	VMOVUPS      Z14, Z30
-	VBROADCASTSS words48<>+0(SB), Z15
+	VBROADCASTSS words47<>+0(SB), Z15
 	VMOVUPS      Z15, Z31
 	VBROADCASTSS words77<>+0(SB), Z15
 	VMOVUPS      Z15, (CX)
-	VBROADCASTSS (DI), Z15
+	VBROADCASTSS 8(DI), Z15
 	VMOVUPS      Z15, 64(CX)
-	VBROADCASTSS words78<>+0(SB), Z15
+	VBROADCASTSS (DI), Z15
 	VMOVUPS      Z15, 128(CX)
-	VBROADCASTSS words14<>+0(SB), Z15
+	VBROADCASTSS 12(DI), Z15
 	VMOVUPS      Z15, 192(CX)
+	VBROADCASTSS words14<>+0(SB), Z15
+	VMOVUPS      Z15, 256(CX)
 	JMP          test
 
 loop:
@@ -8223,25 +8305,25 @@ loop:
 	VPSUBD    Z3, Z5, Z13
 	VPSUBD    Z0, Z4, Z14
 	VPSUBD    Z1, Z5, Z15
-	VMOVUPS   Z6, 256(CX)
+	VMOVUPS   Z6, 320(CX)
 	VCVTDQ2PS Z10, Z6
-	VMOVUPS   Z7, 320(CX)
+	VMOVUPS   Z7, 384(CX)
 	VCVTDQ2PS Z15, Z7
-	VMOVUPS   Z6, 384(CX)
+	VMOVUPS   Z6, 448(CX)
 	VMULPS    Z6, Z7, Z6
-	VMOVUPS   Z7, 448(CX)
+	VMOVUPS   Z7, 512(CX)
 	VCVTDQ2PS Z14, Z7
-	VMOVUPS   Z2, 512(CX)
+	VMOVUPS   Z2, 576(CX)
 	VCVTDQ2PS Z11, Z2
-	VMOVUPS   Z7, 576(CX)
+	VMOVUPS   Z7, 640(CX)
 	VMULPS    Z7, Z2, Z7
 	VSUBPS    Z7, Z6, Z6
 	VPANDND   Z6, Z23, Z7
 	VCMPPS    $0x01, Z24, Z7, K1
 	VPMOVM2D  K1, Z7
-	VMOVUPS   Z2, 640(CX)
+	VMOVUPS   Z2, 704(CX)
 	VPMULLD   Z10, Z15, Z2
-	VMOVUPS   Z14, 704(CX)
+	VMOVUPS   Z14, 768(CX)
 	VPMULLD   Z14, Z11, Z14
 	VPSUBD    Z14, Z2, Z2
 	VCVTDQ2PS Z2, Z2
@@ -8270,14 +8352,14 @@ loop:
 	VBLENDMPS Z12, Z10, K1, Z14
 	VPMOVD2M  Z9, K1
 	VBLENDMPS Z13, Z11, K1, Z9
-	VMOVUPS   Z2, 768(CX)
+	VMOVUPS   Z2, 832(CX)
 	VPSUBD    Z4, Z0, Z2
-	VMOVUPS   Z15, 832(CX)
+	VMOVUPS   Z15, 896(CX)
 	VPSUBD    Z5, Z1, Z15
-	VMOVUPS   Z12, 896(CX)
+	VMOVUPS   Z12, 960(CX)
 	VPSUBD    Z2, Z20, Z12
 	VPMAXSD   Z12, Z2, Z12
-	VMOVUPS   Z13, 960(CX)
+	VMOVUPS   Z13, 1024(CX)
 	VPSUBD    Z14, Z20, Z13
 	VPMAXSD   Z13, Z14, Z13
 	VPCMPGTD  Z13, Z12, K1
@@ -8294,24 +8376,24 @@ loop:
 	VMULPS    Z2, Z12, Z13
 	VSUBPS    Z13, Z9, Z13
 	VCVTDQ2PS Z3, Z14
-	VCVTDQ2PS 512(CX), Z15
+	VCVTDQ2PS 576(CX), Z15
 	VMULPS    Z2, Z15, Z15
 	VSUBPS    Z15, Z14, Z14
 	VCVTDQ2PS Z5, Z15
-	VMOVUPS   Z9, 1024(CX)
+	VMOVUPS   Z9, 1088(CX)
 	VCVTDQ2PS Z4, Z9
 	VMULPS    Z2, Z9, Z9
 	VSUBPS    Z9, Z15, Z9
 	VMULPS    Z26, Z2, Z15
-	VMOVUPS   Z12, 1088(CX)
+	VMOVUPS   Z12, 1152(CX)
 	VPANDND   Z2, Z23, Z12
 	VMULPS    Z27, Z12, Z12
 	VADDPS    Z27, Z12, Z12
-	VMOVUPS   Z5, 1152(CX)
+	VMOVUPS   Z5, 1216(CX)
 	VMINPS    Z9, Z14, Z5
 	VMINPS    Z5, Z13, Z5
 	VMULPS    Z28, Z5, Z5
-	VMOVUPS   Z4, 1216(CX)
+	VMOVUPS   Z4, 1280(CX)
 	VMINPS    Z20, Z15, Z4
 	VADDPS    Z5, Z4, Z4
 	VSUBPS    Z12, Z29, Z5
@@ -8339,9 +8421,9 @@ loop:
 	VPORD     Z12, Z9, Z9
 	VPMOVD2M  Z9, K1
 	VBLENDMPS Z20, Z7, K1, Z7
-	VMOVUPS   320(CX), Z9
+	VMOVUPS   384(CX), Z9
 	VPMULLD   Z16, Z9, Z9
-	VPADDD    256(CX), Z9, Z9
+	VPADDD    320(CX), Z9, Z9
 	VMOVUPS   Z9, 7168(DX)(AX*4)
 	VMOVUPS   Z8, 7680(DX)(AX*4)
 	VMOVUPS   Z7, 8192(DX)(AX*4)
@@ -8388,15 +8470,15 @@ loop:
 	VMOVUPS   Z0, (DX)(AX*4)
 	VMOVUPS   Z2, 1536(DX)(AX*4)
 	VMOVUPS   Z4, 3072(DX)(AX*4)
-	VPSUBD    960(CX), Z20, Z0
+	VPSUBD    1024(CX), Z20, Z0
 	VPMULLD   Z0, Z6, Z0
-	VPMULLD   896(CX), Z6, Z1
+	VPMULLD   960(CX), Z6, Z1
 	VPSUBD    Z1, Z20, Z2
 	VPSRLD    $0x1f, Z2, Z2
 	VPADDD    Z0, Z2, Z2
 	VPSUBD    Z18, Z2, Z2
 	VPSRAD    $0x1f, Z2, Z2
-	VMOVUPS   512(CX), Z4
+	VMOVUPS   576(CX), Z4
 	VPSRAD    $0x08, Z4, Z5
 	VPSRAD    $0x08, Z3, Z7
 	VPANDD    Z31, Z4, Z4
@@ -8428,17 +8510,17 @@ loop:
 	VMOVUPS   Z2, 512(DX)(AX*4)
 	VMOVUPS   Z0, 2048(DX)(AX*4)
 	VMOVUPS   Z1, 3584(DX)(AX*4)
-	VPMULLD   832(CX), Z6, Z0
-	VPSUBD    704(CX), Z20, Z1
+	VPMULLD   896(CX), Z6, Z0
+	VPSUBD    768(CX), Z20, Z1
 	VPMULLD   Z1, Z6, Z1
 	VPSUBD    Z1, Z20, Z2
 	VPSRLD    $0x1f, Z2, Z2
 	VPADDD    Z0, Z2, Z2
 	VPSUBD    Z18, Z2, Z2
 	VPSRAD    $0x1f, Z2, Z2
-	VMOVUPS   1216(CX), Z3
+	VMOVUPS   1280(CX), Z3
 	VPSRAD    $0x08, Z3, Z4
-	VMOVUPS   1152(CX), Z5
+	VMOVUPS   1216(CX), Z5
 	VPSRAD    $0x08, Z5, Z7
 	VPANDD    Z31, Z3, Z3
 	VPMULLD   Z0, Z3, Z3
@@ -8469,34 +8551,35 @@ loop:
 	VMOVUPS   Z2, 1024(DX)(AX*4)
 	VMOVUPS   Z0, 2560(DX)(AX*4)
 	VMOVUPS   Z1, 4096(DX)(AX*4)
-	VPCMPEQD  64(CX), Z6, K1
+	VPCMPEQD  128(CX), Z6, K1
 	VPMOVM2D  K1, Z0
+	VMOVUPS   64(CX), Z1
 	VPMOVD2M  Z0, K1
-	VBLENDMPS 128(CX), Z29, K1, Z0
+	VBLENDMPS 192(CX), Z1, K1, Z0
 	VMOVUPS   3072(BX)(AX*4), Z1
 	VMULPS    Z1, Z0, Z1
 	VMOVUPS   3584(BX)(AX*4), Z2
 	VMULPS    Z2, Z0, Z2
 	VMOVUPS   4096(BX)(AX*4), Z3
 	VMULPS    Z3, Z0, Z0
-	VDIVPS    768(CX), Z29, Z3
+	VDIVPS    832(CX), Z29, Z3
 	VSUBPS    Z1, Z2, Z4
-	VMULPS    448(CX), Z4, Z5
+	VMULPS    512(CX), Z4, Z5
 	VSUBPS    Z1, Z0, Z6
-	VMULPS    640(CX), Z6, Z7
+	VMULPS    704(CX), Z6, Z7
 	VSUBPS    Z7, Z5, Z5
 	VMULPS    Z5, Z3, Z5
-	VMULPS    384(CX), Z6, Z6
-	VMULPS    576(CX), Z4, Z4
+	VMULPS    448(CX), Z6, Z6
+	VMULPS    640(CX), Z4, Z4
 	VSUBPS    Z4, Z6, Z4
 	VMULPS    Z4, Z3, Z3
-	VMULPS    1088(CX), Z5, Z4
-	VMULPS    1024(CX), Z3, Z6
+	VMULPS    1152(CX), Z5, Z4
+	VMULPS    1088(CX), Z3, Z6
 	VADDPS    Z4, Z6, Z4
 	VSUBPS    Z4, Z1, Z4
 	VMOVUPS   Z4, 4608(DX)(AX*4)
-	VMULPS    192(CX), Z5, Z4
-	VMULPS    192(CX), Z3, Z3
+	VMULPS    256(CX), Z5, Z4
+	VMULPS    256(CX), Z3, Z3
 	VMOVUPS   Z4, 5120(DX)(AX*4)
 	VMOVUPS   Z3, 5632(DX)(AX*4)
 	VMINPS    Z0, Z2, Z3
@@ -8549,15 +8632,9 @@ DATA words77<>+16(SB)/8, $0xc0000000c0000000
 DATA words77<>+24(SB)/8, $0xc0000000c0000000
 GLOBL words77<>(SB), RODATA|NOPTR, $32
 
-DATA words78<>+0(SB)/8, $0x3f7fffc03f7fffc0
-DATA words78<>+8(SB)/8, $0x3f7fffc03f7fffc0
-DATA words78<>+16(SB)/8, $0x3f7fffc03f7fffc0
-DATA words78<>+24(SB)/8, $0x3f7fffc03f7fffc0
-GLOBL words78<>(SB), RODATA|NOPTR, $32
-
 // func setupAVX2(out *Patches, in *Triangles, window *Window, facing *Facing, n int)
 // Requires: AVX, AVX2
-TEXT ·setupAVX2(SB), $800-40
+TEXT ·setupAVX2(SB), $864-40
 	MOVQ         out+0(FP), DX
 	MOVQ         in+8(FP), BX
 	MOVQ         window+16(FP), SI
@@ -8569,11 +8646,15 @@ TEXT ·setupAVX2(SB), $800-40
 	VBROADCASTSS 8(SI), Y0
 	VBROADCASTSS 12(SI), Y1
 	VBROADCASTSS 4(DI), Y2
-	VBROADCASTSS (DI), Y3
+	VBROADCASTSS 8(DI), Y3
+	VBROADCASTSS (DI), Y4
+	VBROADCASTSS 12(DI), Y5
 	VMOVUPS      Y0, (CX)
 	VMOVUPS      Y1, 32(CX)
 	VMOVUPS      Y2, 64(CX)
 	VMOVUPS      Y3, 96(CX)
+	VMOVUPS      Y4, 128(CX)
+	VMOVUPS      Y5, 160(CX)
 	JMP          test
 
 loop:
@@ -8607,7 +8688,7 @@ loop:
 	VPMAXSD   words5<>+0(SB), Y8, Y8
 	VPMINSD   (CX), Y8, Y8
 	VPSUBD    Y6, Y8, Y8
-	VPADDD    words27<>+0(SB), Y8, Y8
+	VPADDD    words26<>+0(SB), Y8, Y8
 	VPSUBD    words19<>+0(SB), Y8, Y8
 	VPSRAD    $0x03, Y8, Y8
 	VPMAXSD   Y3, Y1, Y9
@@ -8632,26 +8713,26 @@ loop:
 	VPSUBD    Y3, Y5, Y13
 	VPSUBD    Y0, Y4, Y14
 	VPSUBD    Y1, Y5, Y15
-	VMOVUPS   Y6, 128(CX)
-	VCVTDQ2PS Y10, Y6
-	VMOVUPS   Y7, 160(CX)
-	VCVTDQ2PS Y15, Y7
 	VMOVUPS   Y6, 192(CX)
-	VMULPS    Y6, Y7, Y6
+	VCVTDQ2PS Y10, Y6
 	VMOVUPS   Y7, 224(CX)
-	VCVTDQ2PS Y14, Y7
-	VMOVUPS   Y2, 256(CX)
-	VCVTDQ2PS Y11, Y2
+	VCVTDQ2PS Y15, Y7
+	VMOVUPS   Y6, 256(CX)
+	VMULPS    Y6, Y7, Y6
 	VMOVUPS   Y7, 288(CX)
+	VCVTDQ2PS Y14, Y7
+	VMOVUPS   Y2, 320(CX)
+	VCVTDQ2PS Y11, Y2
+	VMOVUPS   Y7, 352(CX)
 	VMULPS    Y7, Y2, Y7
 	VSUBPS    Y7, Y6, Y6
 	VMOVUPS   words10<>+0(SB), Y7
-	VMOVUPS   Y2, 320(CX)
+	VMOVUPS   Y2, 384(CX)
 	VPANDN    Y6, Y7, Y2
 	VCMPPS    $0x01, words73<>+0(SB), Y2, Y2
-	VMOVUPS   Y15, 352(CX)
+	VMOVUPS   Y15, 416(CX)
 	VPMULLD   Y10, Y15, Y15
-	VMOVUPS   Y14, 384(CX)
+	VMOVUPS   Y14, 448(CX)
 	VPMULLD   Y14, Y11, Y14
 	VPSUBD    Y14, Y15, Y14
 	VCVTDQ2PS Y14, Y14
@@ -8668,20 +8749,20 @@ loop:
 	VMOVUPS   words5<>+0(SB), Y14
 	VPSUBD    Y12, Y14, Y15
 	VPMAXSD   Y15, Y12, Y15
-	VMOVUPS   Y2, 416(CX)
+	VMOVUPS   Y2, 480(CX)
 	VPSUBD    Y10, Y14, Y2
 	VPMAXSD   Y2, Y10, Y2
 	VPCMPGTD  Y2, Y15, Y2
 	VBLENDVPS Y2, Y12, Y10, Y15
 	VBLENDVPS Y2, Y13, Y11, Y2
-	VMOVUPS   Y12, 448(CX)
+	VMOVUPS   Y12, 512(CX)
 	VPSUBD    Y4, Y0, Y12
-	VMOVUPS   Y13, 480(CX)
+	VMOVUPS   Y13, 544(CX)
 	VPSUBD    Y5, Y1, Y13
-	VMOVUPS   Y10, 512(CX)
+	VMOVUPS   Y10, 576(CX)
 	VPSUBD    Y12, Y14, Y10
 	VPMAXSD   Y10, Y12, Y10
-	VMOVUPS   Y11, 544(CX)
+	VMOVUPS   Y11, 608(CX)
 	VPSUBD    Y15, Y14, Y11
 	VPMAXSD   Y11, Y15, Y11
 	VPCMPGTD  Y11, Y10, Y10
@@ -8695,33 +8776,33 @@ loop:
 	VMULPS    Y2, Y11, Y12
 	VSUBPS    Y12, Y10, Y12
 	VCVTDQ2PS Y3, Y13
-	VCVTDQ2PS 256(CX), Y15
+	VCVTDQ2PS 320(CX), Y15
 	VMULPS    Y2, Y15, Y15
 	VSUBPS    Y15, Y13, Y13
 	VCVTDQ2PS Y5, Y15
-	VMOVUPS   Y10, 576(CX)
+	VMOVUPS   Y10, 640(CX)
 	VCVTDQ2PS Y4, Y10
 	VMULPS    Y2, Y10, Y10
 	VSUBPS    Y10, Y15, Y10
 	VMULPS    words74<>+0(SB), Y2, Y15
-	VMOVUPS   Y11, 608(CX)
+	VMOVUPS   Y11, 672(CX)
 	VPANDN    Y2, Y7, Y11
 	VMULPS    words75<>+0(SB), Y11, Y11
 	VADDPS    words75<>+0(SB), Y11, Y11
-	VMOVUPS   Y5, 640(CX)
+	VMOVUPS   Y5, 704(CX)
 	VMINPS    Y10, Y13, Y5
 	VMINPS    Y5, Y12, Y5
-	VMULPS    words66<>+0(SB), Y5, Y5
-	VMOVUPS   Y4, 672(CX)
+	VMULPS    words65<>+0(SB), Y5, Y5
+	VMOVUPS   Y4, 736(CX)
 	VMINPS    Y14, Y15, Y4
 	VADDPS    Y5, Y4, Y4
 	VMOVUPS   words0<>+0(SB), Y5
-	VMOVUPS   Y3, 704(CX)
+	VMOVUPS   Y3, 768(CX)
 	VSUBPS    Y11, Y5, Y3
 	VADDPS    Y4, Y3, Y3
 	VMAXPS    Y10, Y13, Y4
 	VMAXPS    Y4, Y12, Y4
-	VMULPS    words66<>+0(SB), Y4, Y4
+	VMULPS    words65<>+0(SB), Y4, Y4
 	VMAXPS    Y14, Y15, Y10
 	VADDPS    Y4, Y10, Y4
 	VADDPS    Y5, Y11, Y10
@@ -8739,9 +8820,9 @@ loop:
 	VCMPPS    $0x01, Y5, Y10, Y10
 	VPOR      Y11, Y10, Y10
 	VBLENDVPS Y10, Y14, Y9, Y9
-	VMOVUPS   160(CX), Y10
+	VMOVUPS   224(CX), Y10
 	VPMULLD   (CX), Y10, Y10
-	VPADDD    128(CX), Y10, Y10
+	VPADDD    192(CX), Y10, Y10
 	VMOVUPS   Y10, 7168(DX)(AX*4)
 	VMOVUPS   Y8, 7680(DX)(AX*4)
 	VMOVUPS   Y9, 8192(DX)(AX*4)
@@ -8749,9 +8830,9 @@ loop:
 	VMOVUPS   Y3, 8704(DX)(AX*4)
 	VMOVUPS   Y4, 9216(DX)(AX*4)
 	VMOVUPS   Y2, 9728(DX)(AX*4)
-	VPSUBD    544(CX), Y14, Y2
+	VPSUBD    608(CX), Y14, Y2
 	VPMULLD   Y2, Y6, Y2
-	VPMULLD   512(CX), Y6, Y3
+	VPMULLD   576(CX), Y6, Y3
 	VPSUBD    Y3, Y14, Y4
 	VPSRLD    $0x1f, Y4, Y4
 	VPADDD    Y2, Y4, Y4
@@ -8759,10 +8840,10 @@ loop:
 	VPSRAD    $0x1f, Y4, Y4
 	VPSRAD    $0x08, Y0, Y8
 	VPSRAD    $0x08, Y1, Y9
-	VPAND     words48<>+0(SB), Y0, Y0
+	VPAND     words47<>+0(SB), Y0, Y0
 	VPMULLD   Y2, Y0, Y0
 	VPSUBD    Y0, Y4, Y0
-	VPAND     words48<>+0(SB), Y1, Y1
+	VPAND     words47<>+0(SB), Y1, Y1
 	VPMULLD   Y3, Y1, Y1
 	VPSUBD    Y1, Y0, Y0
 	VPSRAD    $0x08, Y0, Y0
@@ -8787,22 +8868,22 @@ loop:
 	VMOVUPS   Y0, (DX)(AX*4)
 	VMOVUPS   Y2, 1536(DX)(AX*4)
 	VMOVUPS   Y3, 3072(DX)(AX*4)
-	VPSUBD    480(CX), Y14, Y0
+	VPSUBD    544(CX), Y14, Y0
 	VPMULLD   Y0, Y6, Y0
-	VPMULLD   448(CX), Y6, Y1
+	VPMULLD   512(CX), Y6, Y1
 	VPSUBD    Y1, Y14, Y2
 	VPSRLD    $0x1f, Y2, Y2
 	VPADDD    Y0, Y2, Y2
 	VPSUBD    words19<>+0(SB), Y2, Y2
 	VPSRAD    $0x1f, Y2, Y2
-	VMOVUPS   256(CX), Y3
+	VMOVUPS   320(CX), Y3
 	VPSRAD    $0x08, Y3, Y4
-	VMOVUPS   704(CX), Y9
+	VMOVUPS   768(CX), Y9
 	VPSRAD    $0x08, Y9, Y10
-	VPAND     words48<>+0(SB), Y3, Y3
+	VPAND     words47<>+0(SB), Y3, Y3
 	VPMULLD   Y0, Y3, Y3
 	VPSUBD    Y3, Y2, Y2
-	VPAND     words48<>+0(SB), Y9, Y3
+	VPAND     words47<>+0(SB), Y9, Y3
 	VPMULLD   Y1, Y3, Y3
 	VPSUBD    Y3, Y2, Y2
 	VPSRAD    $0x08, Y2, Y2
@@ -8826,22 +8907,22 @@ loop:
 	VMOVUPS   Y2, 512(DX)(AX*4)
 	VMOVUPS   Y0, 2048(DX)(AX*4)
 	VMOVUPS   Y1, 3584(DX)(AX*4)
-	VPMULLD   352(CX), Y6, Y0
-	VPSUBD    384(CX), Y14, Y1
+	VPMULLD   416(CX), Y6, Y0
+	VPSUBD    448(CX), Y14, Y1
 	VPMULLD   Y1, Y6, Y1
 	VPSUBD    Y1, Y14, Y2
 	VPSRLD    $0x1f, Y2, Y2
 	VPADDD    Y0, Y2, Y2
 	VPSUBD    words19<>+0(SB), Y2, Y2
 	VPSRAD    $0x1f, Y2, Y2
-	VMOVUPS   672(CX), Y3
+	VMOVUPS   736(CX), Y3
 	VPSRAD    $0x08, Y3, Y4
-	VMOVUPS   640(CX), Y9
+	VMOVUPS   704(CX), Y9
 	VPSRAD    $0x08, Y9, Y10
-	VPAND     words48<>+0(SB), Y3, Y3
+	VPAND     words47<>+0(SB), Y3, Y3
 	VPMULLD   Y0, Y3, Y3
 	VPSUBD    Y3, Y2, Y2
-	VPAND     words48<>+0(SB), Y9, Y3
+	VPAND     words47<>+0(SB), Y9, Y3
 	VPMULLD   Y1, Y3, Y3
 	VPSUBD    Y3, Y2, Y2
 	VPSRAD    $0x08, Y2, Y2
@@ -8865,27 +8946,28 @@ loop:
 	VMOVUPS   Y2, 1024(DX)(AX*4)
 	VMOVUPS   Y0, 2560(DX)(AX*4)
 	VMOVUPS   Y1, 4096(DX)(AX*4)
-	VPCMPEQD  96(CX), Y6, Y0
-	VBLENDVPS Y0, words78<>+0(SB), Y5, Y0
+	VPCMPEQD  128(CX), Y6, Y0
+	VMOVUPS   96(CX), Y1
+	VBLENDVPS Y0, 160(CX), Y1, Y0
 	VMOVUPS   3072(BX)(AX*4), Y1
 	VMULPS    Y1, Y0, Y1
 	VMOVUPS   3584(BX)(AX*4), Y2
 	VMULPS    Y2, Y0, Y2
 	VMOVUPS   4096(BX)(AX*4), Y3
 	VMULPS    Y3, Y0, Y0
-	VDIVPS    416(CX), Y5, Y3
+	VDIVPS    480(CX), Y5, Y3
 	VSUBPS    Y1, Y2, Y4
-	VMULPS    224(CX), Y4, Y5
+	VMULPS    288(CX), Y4, Y5
 	VSUBPS    Y1, Y0, Y6
-	VMULPS    320(CX), Y6, Y7
+	VMULPS    384(CX), Y6, Y7
 	VSUBPS    Y7, Y5, Y5
 	VMULPS    Y5, Y3, Y5
-	VMULPS    192(CX), Y6, Y6
-	VMULPS    288(CX), Y4, Y4
+	VMULPS    256(CX), Y6, Y6
+	VMULPS    352(CX), Y4, Y4
 	VSUBPS    Y4, Y6, Y4
 	VMULPS    Y4, Y3, Y3
-	VMULPS    608(CX), Y5, Y4
-	VMULPS    576(CX), Y3, Y6
+	VMULPS    672(CX), Y5, Y4
+	VMULPS    640(CX), Y3, Y6
 	VADDPS    Y4, Y6, Y4
 	VSUBPS    Y4, Y1, Y4
 	VMOVUPS   Y4, 4608(DX)(AX*4)
@@ -9037,39 +9119,40 @@ test:
 	VZEROUPPER
 	RET
 
-// func locateAVX512(out *Taps, uv *[3]Row, q *Row, m *Mipmap, n int)
+// func locateAVX512(out *Taps, uv *[3]Row, q *Row, dither *Words, m *Mipmap, n int)
 // Requires: AVX, AVX512F
-TEXT ·locateAVX512(SB), $64-40
+TEXT ·locateAVX512(SB), $64-48
 	MOVQ         out+0(FP), CX
 	MOVQ         uv+8(FP), DX
 	MOVQ         q+16(FP), BX
-	MOVQ         m+24(FP), SI
-	MOVQ         n+32(FP), DI
+	MOVQ         dither+24(FP), SI
+	MOVQ         m+32(FP), DI
+	MOVQ         n+40(FP), R8
 	LEAQ         63(SP), AX
 	ANDQ         $-64, AX
 	XORQ         AX, AX
 	VBROADCASTSS words0<>+0(SB), Z0
 	VMOVUPS      Z0, Z16
-	VBROADCASTSS 200(SI), Z1
+	VBROADCASTSS 200(DI), Z1
 	VMOVUPS      Z1, Z17
-	VBROADCASTSS words31<>+0(SB), Z2
+	VBROADCASTSS words30<>+0(SB), Z2
 	VMOVUPS      Z2, Z18
 	VBROADCASTSS words5<>+0(SB), Z3
 	VMOVUPS      Z3, Z19
-	VBROADCASTSS 192(SI), Z4
+	VBROADCASTSS 192(DI), Z4
 	VMOVUPS      Z4, Z20
-	VBROADCASTSS words79<>+0(SB), Z5
+	VBROADCASTSS words78<>+0(SB), Z5
 	VMOVUPS      Z5, Z21
-	VMOVUPS      64(SI), Z22
-	VMOVUPS      128(SI), Z23
-	VBROADCASTSS words80<>+0(SB), Z6
+	VMOVUPS      64(DI), Z22
+	VMOVUPS      128(DI), Z23
+	VBROADCASTSS words79<>+0(SB), Z6
 	VMOVUPS      Z6, Z24
-	VMOVUPS      (SI), Z25
+	VMOVUPS      (DI), Z25
 	VBROADCASTSS words69<>+0(SB), Z7
 	VMOVUPS      Z7, Z26
-	VBROADCASTSS 196(SI), Z8
+	VBROADCASTSS 196(DI), Z8
 	VMOVUPS      Z8, Z27
-	VBROADCASTSS words81<>+0(SB), Z9
+	VBROADCASTSS words80<>+0(SB), Z9
 	VMOVUPS      Z9, Z28
 	JMP          test
 
@@ -9085,6 +9168,8 @@ loop:
 	VMULPS      Z5, Z0, Z5
 	VMULPS      Z0, Z0, Z6
 	VMULPS      Z5, Z6, Z5
+	VMOVUPS     (SI)(AX*4), Z6
+	VPADDD      Z5, Z6, Z5
 	VPSUBD      Z18, Z5, Z5
 	VPSRAD      $0x18, Z5, Z5
 	VPMAXSD     Z19, Z5, Z5
@@ -9122,43 +9207,44 @@ loop:
 	ADDQ        $0x10, AX
 
 test:
-	CMPQ AX, DI
+	CMPQ AX, R8
 	JL   loop
 	VZEROUPPER
 	RET
 
-DATA words79<>+0(SB)/8, $0x0000000f0000000f
-DATA words79<>+8(SB)/8, $0x0000000f0000000f
-DATA words79<>+16(SB)/8, $0x0000000f0000000f
-DATA words79<>+24(SB)/8, $0x0000000f0000000f
+DATA words78<>+0(SB)/8, $0x0000000f0000000f
+DATA words78<>+8(SB)/8, $0x0000000f0000000f
+DATA words78<>+16(SB)/8, $0x0000000f0000000f
+DATA words78<>+24(SB)/8, $0x0000000f0000000f
+GLOBL words78<>(SB), RODATA|NOPTR, $32
+
+DATA words79<>+0(SB)/8, $0x4281000042810000
+DATA words79<>+8(SB)/8, $0x4281000042810000
+DATA words79<>+16(SB)/8, $0x4281000042810000
+DATA words79<>+24(SB)/8, $0x4281000042810000
 GLOBL words79<>(SB), RODATA|NOPTR, $32
 
-DATA words80<>+0(SB)/8, $0x4281000042810000
-DATA words80<>+8(SB)/8, $0x4281000042810000
-DATA words80<>+16(SB)/8, $0x4281000042810000
-DATA words80<>+24(SB)/8, $0x4281000042810000
+DATA words80<>+0(SB)/8, $0x0000007f0000007f
+DATA words80<>+8(SB)/8, $0x0000007f0000007f
+DATA words80<>+16(SB)/8, $0x0000007f0000007f
+DATA words80<>+24(SB)/8, $0x0000007f0000007f
 GLOBL words80<>(SB), RODATA|NOPTR, $32
 
-DATA words81<>+0(SB)/8, $0x0000007f0000007f
-DATA words81<>+8(SB)/8, $0x0000007f0000007f
-DATA words81<>+16(SB)/8, $0x0000007f0000007f
-DATA words81<>+24(SB)/8, $0x0000007f0000007f
-GLOBL words81<>(SB), RODATA|NOPTR, $32
-
-// func locateAVX2(out *Taps, uv *[3]Row, q *Row, m *Mipmap, n int)
+// func locateAVX2(out *Taps, uv *[3]Row, q *Row, dither *Words, m *Mipmap, n int)
 // Requires: AVX, AVX2, FMA3
-TEXT ·locateAVX2(SB), $160-40
+TEXT ·locateAVX2(SB), $160-48
 	MOVQ         out+0(FP), DX
 	MOVQ         uv+8(FP), BX
 	MOVQ         q+16(FP), SI
-	MOVQ         m+24(FP), DI
-	MOVQ         n+32(FP), R8
+	MOVQ         dither+24(FP), DI
+	MOVQ         m+32(FP), R8
+	MOVQ         n+40(FP), R9
 	LEAQ         63(SP), CX
 	ANDQ         $-64, CX
 	XORQ         AX, AX
-	VBROADCASTSS 200(DI), Y0
-	VBROADCASTSS 192(DI), Y1
-	VBROADCASTSS 196(DI), Y2
+	VBROADCASTSS 200(R8), Y0
+	VBROADCASTSS 192(R8), Y1
+	VBROADCASTSS 196(R8), Y2
 	VMOVUPS      Y0, (CX)
 	VMOVUPS      Y1, 32(CX)
 	VMOVUPS      Y2, 64(CX)
@@ -9177,32 +9263,34 @@ loop:
 	VMULPS      Y5, Y0, Y5
 	VMULPS      Y0, Y0, Y6
 	VMULPS      Y5, Y6, Y5
-	VPSUBD      words31<>+0(SB), Y5, Y5
+	VMOVUPS     (DI)(AX*4), Y6
+	VPADDD      Y5, Y6, Y5
+	VPSUBD      words30<>+0(SB), Y5, Y5
 	VPSRAD      $0x18, Y5, Y5
 	VPMAXSD     words5<>+0(SB), Y5, Y5
 	VPMINSD     32(CX), Y5, Y5
-	VPAND       words79<>+0(SB), Y5, Y5
+	VPAND       words78<>+0(SB), Y5, Y5
 	VPSLLD      $0x1c, Y5, Y6
-	VPERMD      96(DI), Y5, Y7
-	VPERMD      64(DI), Y5, Y8
+	VPERMD      96(R8), Y5, Y7
+	VPERMD      64(R8), Y5, Y8
 	VBLENDVPS   Y6, Y7, Y8, Y7
-	VPERMD      160(DI), Y5, Y8
-	VPERMD      128(DI), Y5, Y9
+	VPERMD      160(R8), Y5, Y8
+	VPERMD      128(R8), Y5, Y9
 	VBLENDVPS   Y6, Y8, Y9, Y8
 	VROUNDPS    $0x09, Y2, Y2
 	VFMSUB231PS Y1, Y0, Y2
 	VPSLLD      $0x07, Y7, Y1
 	VCVTDQ2PS   Y1, Y1
-	VFMADD213PS words80<>+0(SB), Y1, Y2
+	VFMADD213PS words79<>+0(SB), Y1, Y2
 	VCVTTPS2DQ  Y2, Y1
 	VROUNDPS    $0x09, Y4, Y2
 	VFMSUB231PS Y3, Y0, Y2
 	VPSLLD      $0x07, Y8, Y0
 	VCVTDQ2PS   Y0, Y0
-	VFMADD213PS words80<>+0(SB), Y0, Y2
+	VFMADD213PS words79<>+0(SB), Y0, Y2
 	VCVTTPS2DQ  Y2, Y0
-	VPERMD      32(DI), Y5, Y2
-	VPERMD      (DI), Y5, Y3
+	VPERMD      32(R8), Y5, Y2
+	VPERMD      (R8), Y5, Y3
 	VBLENDVPS   Y6, Y2, Y3, Y2
 	VPSRAD      $0x07, Y0, Y3
 	VPADDD      words69<>+0(SB), Y7, Y4
@@ -9214,14 +9302,14 @@ loop:
 	VPADDD      Y2, Y4, Y3
 	VMOVUPS     Y2, (DX)(AX*4)
 	VMOVUPS     Y3, 1024(DX)(AX*4)
-	VPAND       words81<>+0(SB), Y1, Y1
-	VPAND       words81<>+0(SB), Y0, Y0
+	VPAND       words80<>+0(SB), Y1, Y1
+	VPAND       words80<>+0(SB), Y0, Y0
 	VMOVUPS     Y1, 2048(DX)(AX*4)
 	VMOVUPS     Y0, 3072(DX)(AX*4)
 	ADDQ        $0x08, AX
 
 test:
-	CMPQ AX, R8
+	CMPQ AX, R9
 	JL   loop
 	VZEROUPPER
 	RET
@@ -9258,7 +9346,7 @@ TEXT ·rewrapAVX512(SB), $320-48
 	VMOVUPS      Z6, Z22
 	VBROADCASTSS words6<>+0(SB), Z8
 	VMOVUPS      Z8, Z23
-	VBROADCASTSS words31<>+0(SB), Z9
+	VBROADCASTSS words30<>+0(SB), Z9
 	VMOVUPS      Z9, Z24
 	VBROADCASTSS words10<>+0(SB), Z10
 	VMOVUPS      Z10, Z25
@@ -9421,7 +9509,7 @@ loop:
 	VMULPS       64(CX), Y3, Y6
 	VFMADD231PS  96(CX), Y4, Y6
 	VADDPS       128(CX), Y6, Y6
-	VMULPS       words31<>+0(SB), Y6, Y7
+	VMULPS       words30<>+0(SB), Y6, Y7
 	VROUNDPS     $0x09, Y7, Y7
 	VFNMADD132PS words6<>+0(SB), Y6, Y7
 	VSUBPS       Y1, Y7, Y7
@@ -9434,7 +9522,7 @@ loop:
 	VMINPS       256(CX), Y6, Y6
 	VMULPS       288(CX), Y6, Y7
 	VROUNDPS     $0x09, Y7, Y7
-	VADDPS       words31<>+0(SB), Y7, Y7
+	VADDPS       words30<>+0(SB), Y7, Y7
 	VDIVPS       288(CX), Y7, Y7
 	VBLENDVPS    Y2, Y7, Y6, Y6
 	VMULPS       Y6, Y0, Y6
@@ -9442,7 +9530,7 @@ loop:
 	VMOVUPS      352(CX), Y7
 	VFMADD231PS  Y4, Y7, Y3
 	VADDPS       384(CX), Y3, Y3
-	VMULPS       words31<>+0(SB), Y3, Y4
+	VMULPS       words30<>+0(SB), Y3, Y4
 	VROUNDPS     $0x09, Y4, Y4
 	VFNMADD132PS words6<>+0(SB), Y3, Y4
 	VSUBPS       Y1, Y4, Y4
@@ -9454,7 +9542,7 @@ loop:
 	VMINPS       448(CX), Y1, Y1
 	VMULPS       480(CX), Y1, Y3
 	VROUNDPS     $0x09, Y3, Y3
-	VADDPS       words31<>+0(SB), Y3, Y3
+	VADDPS       words30<>+0(SB), Y3, Y3
 	VDIVPS       480(CX), Y3, Y3
 	VBLENDVPS    Y2, Y3, Y1, Y1
 	VMULPS       Y1, Y0, Y0
@@ -9476,17 +9564,17 @@ TEXT ·filterAVX2(SB), $0-48
 	MOVQ    texels_base+8(FP), CX
 	MOVQ    taps+32(FP), DX
 	MOVQ    n+40(FP), BX
-	VMOVUPS words82<>+0(SB), Y0
-	VMOVUPS words83<>+0(SB), Y1
-	VMOVUPS words84<>+0(SB), Y2
-	VMOVUPS words85<>+0(SB), Y3
-	VMOVUPS words86<>+0(SB), Y4
+	VMOVUPS words81<>+0(SB), Y0
+	VMOVUPS words82<>+0(SB), Y1
+	VMOVUPS words83<>+0(SB), Y2
+	VMOVUPS words84<>+0(SB), Y3
+	VMOVUPS words85<>+0(SB), Y4
 
 loop:
-	VMOVUPS      words48<>+0(SB), Y5
+	VMOVUPS      words47<>+0(SB), Y5
 	VMOVUPS      3072(DX), Y6
 	VPMULLW      2048(DX), Y5, Y5
-	VPADDD       words87<>+0(SB), Y5, Y5
+	VPADDD       words86<>+0(SB), Y5, Y5
 	VPSLLD       $0x08, Y6, Y6
 	MOVL         (DX), SI
 	VPBROADCASTQ (CX)(SI*4), Y7
@@ -9566,41 +9654,41 @@ loop:
 	VZEROUPPER
 	RET
 
-DATA words82<>+0(SB)/8, $0x0703060205010400
-DATA words82<>+8(SB)/8, $0x0f0b0e0a0d090c08
-DATA words82<>+16(SB)/8, $0x0703060205010400
-DATA words82<>+24(SB)/8, $0x0f0b0e0a0d090c08
+DATA words81<>+0(SB)/8, $0x0703060205010400
+DATA words81<>+8(SB)/8, $0x0f0b0e0a0d090c08
+DATA words81<>+16(SB)/8, $0x0703060205010400
+DATA words81<>+24(SB)/8, $0x0f0b0e0a0d090c08
+GLOBL words81<>(SB), RODATA|NOPTR, $32
+
+DATA words82<>+0(SB)/8, $0x8080808080808080
+DATA words82<>+8(SB)/8, $0x8080808080808080
+DATA words82<>+16(SB)/8, $0x8080808080808080
+DATA words82<>+24(SB)/8, $0x8080808080808080
 GLOBL words82<>(SB), RODATA|NOPTR, $32
 
-DATA words83<>+0(SB)/8, $0x8080808080808080
-DATA words83<>+8(SB)/8, $0x8080808080808080
-DATA words83<>+16(SB)/8, $0x8080808080808080
-DATA words83<>+24(SB)/8, $0x8080808080808080
+DATA words83<>+0(SB)/8, $0x0100010001000100
+DATA words83<>+8(SB)/8, $0x0100010001000100
+DATA words83<>+16(SB)/8, $0x0100010001000100
+DATA words83<>+24(SB)/8, $0x0100010001000100
 GLOBL words83<>(SB), RODATA|NOPTR, $32
 
 DATA words84<>+0(SB)/8, $0x0100010001000100
-DATA words84<>+8(SB)/8, $0x0100010001000100
+DATA words84<>+8(SB)/8, $0x0504050405040504
 DATA words84<>+16(SB)/8, $0x0100010001000100
-DATA words84<>+24(SB)/8, $0x0100010001000100
+DATA words84<>+24(SB)/8, $0x0504050405040504
 GLOBL words84<>(SB), RODATA|NOPTR, $32
 
-DATA words85<>+0(SB)/8, $0x0100010001000100
-DATA words85<>+8(SB)/8, $0x0504050405040504
-DATA words85<>+16(SB)/8, $0x0100010001000100
-DATA words85<>+24(SB)/8, $0x0504050405040504
+DATA words85<>+0(SB)/8, $0x0908090809080908
+DATA words85<>+8(SB)/8, $0x0d0c0d0c0d0c0d0c
+DATA words85<>+16(SB)/8, $0x0908090809080908
+DATA words85<>+24(SB)/8, $0x0d0c0d0c0d0c0d0c
 GLOBL words85<>(SB), RODATA|NOPTR, $32
 
-DATA words86<>+0(SB)/8, $0x0908090809080908
-DATA words86<>+8(SB)/8, $0x0d0c0d0c0d0c0d0c
-DATA words86<>+16(SB)/8, $0x0908090809080908
-DATA words86<>+24(SB)/8, $0x0d0c0d0c0d0c0d0c
+DATA words86<>+0(SB)/8, $0x0000008000000080
+DATA words86<>+8(SB)/8, $0x0000008000000080
+DATA words86<>+16(SB)/8, $0x0000008000000080
+DATA words86<>+24(SB)/8, $0x0000008000000080
 GLOBL words86<>(SB), RODATA|NOPTR, $32
-
-DATA words87<>+0(SB)/8, $0x0000008000000080
-DATA words87<>+8(SB)/8, $0x0000008000000080
-DATA words87<>+16(SB)/8, $0x0000008000000080
-DATA words87<>+24(SB)/8, $0x0000008000000080
-GLOBL words87<>(SB), RODATA|NOPTR, $32
 
 // func wireAVX512(b *Blocks, normals *[3]Row, edges *[4]Row, pen *Pen, n int)
 // Requires: AVX, AVX512DQ, AVX512F
@@ -9615,11 +9703,11 @@ TEXT ·wireAVX512(SB), $640-40
 	XORQ         AX, AX
 	VBROADCASTSS words0<>+0(SB), Z0
 	VMOVUPS      Z0, Z16
-	VBROADCASTSS words25<>+0(SB), Z1
+	VBROADCASTSS words24<>+0(SB), Z1
 	VMOVUPS      Z1, Z17
 	VBROADCASTSS 16(DI), Z2
 	VMOVUPS      Z2, Z18
-	VBROADCASTSS words31<>+0(SB), Z3
+	VBROADCASTSS words30<>+0(SB), Z3
 	VMOVUPS      Z3, Z19
 	VADDPS       Z2, Z3, Z4
 	VMOVUPS      Z4, Z20
@@ -9633,26 +9721,26 @@ TEXT ·wireAVX512(SB), $640-40
 	VMOVUPS      Z8, Z24
 	VBROADCASTSS 12(DI), Z9
 	VMOVUPS      Z9, Z25
-	VBROADCASTSS words33<>+0(SB), Z10
+	VBROADCASTSS words32<>+0(SB), Z10
 	VMOVUPS      Z10, Z26
-	VBROADCASTSS words88<>+0(SB), Z11
+	VBROADCASTSS words87<>+0(SB), Z11
 	VMOVUPS      Z11, Z27
-	VBROADCASTSS words41<>+0(SB), Z12
+	VBROADCASTSS words40<>+0(SB), Z12
 	VMOVUPS      Z12, Z28
-	VBROADCASTSS words89<>+0(SB), Z13
+	VBROADCASTSS words88<>+0(SB), Z13
 	VMOVUPS      Z13, Z29
-	VBROADCASTSS words90<>+0(SB), Z14
+	VBROADCASTSS words89<>+0(SB), Z14
 	VMOVUPS      Z14, Z30
-	VBROADCASTSS words91<>+0(SB), Z15
+	VBROADCASTSS words90<>+0(SB), Z15
 	VMOVUPS      Z15, Z31
 	VBROADCASTSS words6<>+0(SB), Z15
 	VMOVUPS      Z15, (CX)
 	VBROADCASTSS (DI), Z15
 	VBROADCASTSS words14<>+0(SB), Z14
 	VMOVUPS      Z14, 64(CX)
-	VBROADCASTSS words46<>+0(SB), Z14
+	VBROADCASTSS words45<>+0(SB), Z14
 	VMOVUPS      Z14, 128(CX)
-	VBROADCASTSS words92<>+0(SB), Z14
+	VBROADCASTSS words91<>+0(SB), Z14
 	VMOVUPS      Z14, 192(CX)
 	VBROADCASTSS words7<>+0(SB), Z14
 	VBROADCASTSS words8<>+0(SB), Z2
@@ -9754,35 +9842,35 @@ test:
 	VZEROUPPER
 	RET
 
-DATA words88<>+0(SB)/8, $0x3d8f5c293d8f5c29
-DATA words88<>+8(SB)/8, $0x3d8f5c293d8f5c29
-DATA words88<>+16(SB)/8, $0x3d8f5c293d8f5c29
-DATA words88<>+24(SB)/8, $0x3d8f5c293d8f5c29
+DATA words87<>+0(SB)/8, $0x3d8f5c293d8f5c29
+DATA words87<>+8(SB)/8, $0x3d8f5c293d8f5c29
+DATA words87<>+16(SB)/8, $0x3d8f5c293d8f5c29
+DATA words87<>+24(SB)/8, $0x3d8f5c293d8f5c29
+GLOBL words87<>(SB), RODATA|NOPTR, $32
+
+DATA words88<>+0(SB)/8, $0x3f8ccccd3f8ccccd
+DATA words88<>+8(SB)/8, $0x3f8ccccd3f8ccccd
+DATA words88<>+16(SB)/8, $0x3f8ccccd3f8ccccd
+DATA words88<>+24(SB)/8, $0x3f8ccccd3f8ccccd
 GLOBL words88<>(SB), RODATA|NOPTR, $32
 
-DATA words89<>+0(SB)/8, $0x3f8ccccd3f8ccccd
-DATA words89<>+8(SB)/8, $0x3f8ccccd3f8ccccd
-DATA words89<>+16(SB)/8, $0x3f8ccccd3f8ccccd
-DATA words89<>+24(SB)/8, $0x3f8ccccd3f8ccccd
+DATA words89<>+0(SB)/8, $0x3e8000003e800000
+DATA words89<>+8(SB)/8, $0x3e8000003e800000
+DATA words89<>+16(SB)/8, $0x3e8000003e800000
+DATA words89<>+24(SB)/8, $0x3e8000003e800000
 GLOBL words89<>(SB), RODATA|NOPTR, $32
 
-DATA words90<>+0(SB)/8, $0x3e8000003e800000
-DATA words90<>+8(SB)/8, $0x3e8000003e800000
-DATA words90<>+16(SB)/8, $0x3e8000003e800000
-DATA words90<>+24(SB)/8, $0x3e8000003e800000
+DATA words90<>+0(SB)/8, $0x4040000040400000
+DATA words90<>+8(SB)/8, $0x4040000040400000
+DATA words90<>+16(SB)/8, $0x4040000040400000
+DATA words90<>+24(SB)/8, $0x4040000040400000
 GLOBL words90<>(SB), RODATA|NOPTR, $32
 
-DATA words91<>+0(SB)/8, $0x4040000040400000
-DATA words91<>+8(SB)/8, $0x4040000040400000
-DATA words91<>+16(SB)/8, $0x4040000040400000
-DATA words91<>+24(SB)/8, $0x4040000040400000
+DATA words91<>+0(SB)/8, $0x3e99999a3e99999a
+DATA words91<>+8(SB)/8, $0x3e99999a3e99999a
+DATA words91<>+16(SB)/8, $0x3e99999a3e99999a
+DATA words91<>+24(SB)/8, $0x3e99999a3e99999a
 GLOBL words91<>(SB), RODATA|NOPTR, $32
-
-DATA words92<>+0(SB)/8, $0x3e99999a3e99999a
-DATA words92<>+8(SB)/8, $0x3e99999a3e99999a
-DATA words92<>+16(SB)/8, $0x3e99999a3e99999a
-DATA words92<>+24(SB)/8, $0x3e99999a3e99999a
-GLOBL words92<>(SB), RODATA|NOPTR, $32
 
 // func wireAVX2(b *Blocks, normals *[3]Row, edges *[4]Row, pen *Pen, n int)
 // Requires: AVX, AVX2, FMA3
@@ -9796,7 +9884,7 @@ TEXT ·wireAVX2(SB), $320-40
 	ANDQ         $-64, CX
 	XORQ         AX, AX
 	VBROADCASTSS 16(DI), Y0
-	VADDPS       words31<>+0(SB), Y0, Y1
+	VADDPS       words30<>+0(SB), Y0, Y1
 	VBROADCASTSS 20(DI), Y2
 	VBROADCASTSS 4(DI), Y3
 	VBROADCASTSS 8(DI), Y4
@@ -9822,7 +9910,7 @@ loop:
 	VMULPS       Y0, Y0, Y3
 	VFMADD231PS  Y1, Y1, Y3
 	VFMADD231PS  Y2, Y2, Y3
-	VADDPS       words25<>+0(SB), Y3, Y3
+	VADDPS       words24<>+0(SB), Y3, Y3
 	VSQRTPS      Y3, Y3
 	VMOVUPS      words0<>+0(SB), Y4
 	VDIVPS       Y3, Y4, Y3
@@ -9846,28 +9934,28 @@ loop:
 	VFMADD231PS  Y1, Y6, Y0
 	VMOVUPS      160(CX), Y1
 	VFMADD231PS  Y2, Y1, Y0
-	VSUBPS       words33<>+0(SB), Y0, Y0
+	VSUBPS       words32<>+0(SB), Y0, Y0
 	VMOVUPS      64(CX), Y1
-	VFMADD213PS  words31<>+0(SB), Y1, Y0
+	VFMADD213PS  words30<>+0(SB), Y1, Y0
 	VMAXPS       words5<>+0(SB), Y0, Y0
 	VMINPS       Y4, Y0, Y0
-	VMULPS       words41<>+0(SB), Y0, Y1
-	VFMADD213PS  words88<>+0(SB), Y0, Y1
-	VMULPS       words89<>+0(SB), Y5, Y2
+	VMULPS       words40<>+0(SB), Y0, Y1
+	VFMADD213PS  words87<>+0(SB), Y0, Y1
+	VMULPS       words88<>+0(SB), Y5, Y2
 	VFMADD231PS  Y2, Y5, Y1
 	VMOVUPS      3072(SI)(AX*4), Y2
 	VDIVPS       (CX), Y2, Y2
 	VSUBPS       Y4, Y2, Y2
-	VMULPS       words90<>+0(SB), Y2, Y2
+	VMULPS       words89<>+0(SB), Y2, Y2
 	VMAXPS       words5<>+0(SB), Y2, Y2
 	VMINPS       Y4, Y2, Y2
 	VMULPS       Y2, Y2, Y5
 	VMOVUPS      words6<>+0(SB), Y6
-	VFNMADD213PS words91<>+0(SB), Y6, Y2
+	VFNMADD213PS words90<>+0(SB), Y6, Y2
 	VMULPS       Y5, Y2, Y2
 	VMOVUPS      1024(DX)(AX*4), Y5
-	VMOVUPS      words92<>+0(SB), Y6
-	VFMADD213PS  words46<>+0(SB), Y6, Y0
+	VMOVUPS      words91<>+0(SB), Y6
+	VFMADD213PS  words45<>+0(SB), Y6, Y0
 	VSUBPS       Y1, Y0, Y0
 	VFMADD231PS  Y0, Y2, Y1
 	VMULPS       Y3, Y1, Y0

@@ -55,7 +55,7 @@ func MeanOfThree(mean, a, b, c []float32, n int) {
 	meanOfThree(mean, a, b, c, n)
 }
 
-// Darken dims by their shade those of the first n pixels that have a depth.
+// Darken dims by their shade those of the first n pixels whose depth is positive.
 func Darken(color []uint32, shade, depth []float32, n int) {
 	darken(color, shade, depth, n)
 }
@@ -104,6 +104,11 @@ func Stack(t *Target, p *Patches, n int) {
 // halves where the patch is nearer than its depth, and otherwise to their low ones.
 func Wind(t *Target, p *Patches, n int) {
 	wind(t, p, n)
+}
+
+// DropHidden clears the IDs of those of a layer's first n samples that the opaque layer hides.
+func DropHidden(layer, opaque *Layer, n int) {
+	dropHidden(layer, opaque, n)
 }
 
 // Normalize brings the first n normals to length 1. Lighting would stall on its
@@ -172,9 +177,9 @@ func Glow(c *Colors, texels *Words, emissive *Vec, n int) {
 	glow(c, texels, emissive, n)
 }
 
-// Mask makes the alpha of the first n samples 1 where it reaches the cutoff, and 0 elsewhere.
-func Mask(c *Colors, cutoff *float32, n int) {
-	mask(c, cutoff, n)
+// DropFaint leaves alone, from here on, those of the first n samples whose alpha is below the cutoff.
+func DropFaint(b *Blocks, c *Colors, cutoff *float32, n int) {
+	dropFaint(b, c, cutoff, n)
 }
 
 // Paint shows the colours of the first n samples as opaque.
@@ -251,8 +256,9 @@ func AddToSums(redBlue, greenAlpha, row []uint32, n int) {
 
 // Locate finds the taps of the first n samples in the nearest level. uv holds U/w, V/w and
 // the footprint, and q holds 1/w. The texture repeats, and no tap lies outside it.
-func Locate(out *Taps, uv *[3]Row, q *Row, m *Mipmap, n int) {
-	locate(out, uv, q, m, n)
+// dither is added to the level first, in units of 2⁻²⁴.
+func Locate(out *Taps, uv *[3]Row, q *Row, dither *Words, m *Mipmap, n int) {
+	locate(out, uv, q, dither, m, n)
 }
 
 // Rewrap turns the first n samples' coordinates into ones for Locate.

@@ -103,7 +103,7 @@ func TestTapsStayInsideTheTexture(t *testing.T) {
 			for i := range 4 * len(rows[0]) {
 				rows[i%4][i/4] = math.Float32frombits(random.Uint32() | 0x7f800000*uint32(random.IntN(8)/7))
 			}
-			Locate(&taps, (*[3]Row)(rows[:]), &rows[3], &m, len(rows[0]))
+			Locate(&taps, (*[3]Row)(rows[:]), &rows[3], new(Words), &m, len(rows[0]))
 			for i, upper := range taps.Upper {
 				if upper > m.LastIndex || taps.Lower[i] > m.LastIndex+7 || taps.Across[i] > 127 || taps.Down[i] > 127 {
 					t.Fatalf("tap %d, %d at %d, %d", upper, taps.Lower[i], taps.Across[i], taps.Down[i])
@@ -155,7 +155,7 @@ func runGeometry(seed uint64) *geometry {
 			triangles.Depth[k][i] = out.vertices.Depth[i+k]
 		}
 	}
-	Setup(&patches, &triangles, &window, &Facing{Back: 1}, MaxTriangles)
+	Setup(&patches, &triangles, &window, &Facing{Back: 1, FrontBias: 1, BackBias: 0.99}, MaxTriangles)
 	Fill(target, &patches, MaxTriangles)
 	out.rows, out.opaque, out.won = patches.Rows, target.Opaque, target.Count
 	return out

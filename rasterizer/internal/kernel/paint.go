@@ -96,17 +96,13 @@ func glow(c *Colors, texels *Words, emissive *Vec, n int) {
 	}
 }
 
-// mask makes the alpha of the first n samples 1 where it reaches the cutoff, and 0 elsewhere.
+// dropFaint leaves alone, from here on, those of the first n samples whose alpha is below the cutoff.
 //
 //kernel:lanes
-func mask(c *Colors, cutoff *float32, n int) {
+func dropFaint(b *Blocks, c *Colors, cutoff *float32, n int) {
 	for i := range n {
-		var alpha float32
 		// The margin keeps the rounding of texels and vertex colours from cutting an alpha that equals the cutoff.
-		if c[3][i] >= *cutoff-1e-4 {
-			alpha = 1
-		}
-		c[3][i] = alpha
+		b.ID[i] = bitIf(c[3][i] >= *cutoff-1e-4, b.ID[i])
 	}
 }
 

@@ -22,6 +22,8 @@ type Corners struct {
 	Second, Third, Sum Column
 	// Density is the barycentric area of a sample, over w³.
 	Density [MaxPrepared]float32
+	// Side is −1 where Orient turned the normals round, and otherwise 1.
+	Side [MaxPrepared]float32
 }
 
 // Orientation is what takes one mesh's normals to the frame that they are shaded in.
@@ -111,6 +113,7 @@ func orient(normals *[3]Column, c *Corners, view *View, o *Orientation, n int) {
 		if (face.Z*view.Lens.Flat-face.dot(p)*taper)*face.dot(sum)*o.Lit < 0 {
 			side = -1
 		}
+		c.Side[i] = side
 		lean := taper * o.Lit
 		normals[0][0][i], normals[1][0][i], normals[2][0][i] = turned(n0.scale(side), p, lean)
 		normals[0][1][i], normals[1][1][i], normals[2][1][i] = turned(n1.scale(side), c.corner(1, i), lean)

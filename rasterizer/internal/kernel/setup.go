@@ -31,15 +31,14 @@ type Patches struct {
 	Winding [MaxTriangles]int32
 }
 
-// backBias pushes back faces behind front faces that lie in the same plane.
-const backBias = 1 - 1.0/(1<<18)
-
 // Facing says which triangles show their backs, and whether those are left out.
 type Facing struct {
 	// Back is the Winding of a back face.
 	Back int32
 	// Culled is Back, or 0 to keep all.
 	Culled int32
+	// FrontBias and BackBias multiply the depths, which settles ties between surfaces in one plane.
+	FrontBias, BackBias float32
 }
 
 // point is a snapped corner, in subpixels.
@@ -79,9 +78,9 @@ func setup(out *Patches, in *Triangles, window *Window, facing *Facing, n int) {
 		out.Edge[1][i], out.EdgeX[1][i], out.EdgeY[1][i] = edge(b, -bc.y*winding, bc.x*winding)
 		out.Edge[2][i], out.EdgeX[2][i], out.EdgeY[2][i] = edge(c, ac.y*winding, -ac.x*winding)
 
-		bias := float32(1)
+		bias := facing.FrontBias
 		if winding == facing.Back {
-			bias = backBias
+			bias = facing.BackBias
 		}
 		za, zb, zc := float32(in.Depth[0][i]*bias), float32(in.Depth[1][i]*bias), float32(in.Depth[2][i]*bias)
 		inverse := 1 / area

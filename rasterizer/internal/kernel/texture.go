@@ -36,14 +36,15 @@ func texelAtWide(t float32, size int32) int32 { return int32((t-floor(t))*float3
 
 // locate finds the taps of the first n samples in the nearest level. uv holds U/w, V/w and
 // the footprint, and q holds 1/w. The texture repeats, and no tap lies outside it.
+// dither is added to the level first, in units of 2⁻²⁴.
 //
 //kernel:lanes
-func locate(out *Taps, uv *[3]Row, q *Row, m *Mipmap, n int) {
+func locate(out *Taps, uv *[3]Row, q *Row, dither *Words, m *Mipmap, n int) {
 	for i := range n {
 		w := 1 / q[i]
 		u, v := uv[0][i]*w, uv[1][i]*w
 		// A float's exponent is its logarithm, and a level is a factor of four in area.
-		level := (int32(math.Float32bits(uv[2][i]*m.Area*w*(w*w))) - 126<<23) >> 24
+		level := (int32(math.Float32bits(uv[2][i]*m.Area*w*(w*w))+dither[i]) - 126<<23) >> 24
 		level = min(max(level, 0), m.LastLevel) & 15
 		width, height := m.Width[level], m.Height[level]
 		x, y := texelAt(u, width), texelAt(v, height)
