@@ -2,12 +2,8 @@ package draco
 
 import "math"
 
-// A regular mesh packs into almost no bytes, so a stream's length cannot vouch
-// for its counts exactly. These bound how many numbers it may unpack to.
-const (
-	freeNumbers    = 1 << 25
-	numbersPerByte = 1 << 10
-)
+// numberBytes is about what the decoder needs for each index or component.
+const numberBytes = 8
 
 // The header's geometry types, methods and flags.
 const (
@@ -22,16 +18,15 @@ const (
 
 type decoder struct {
 	reader
-	limits Limits
-	// budget is how many more numbers may be unpacked.
-	budget int
-	mesh   Mesh
+	spend func(bytes int64) error
+	mesh  Mesh
 }
 
-// Decode decodes a whole stream. An error names the byte and the cause.
-func Decode(data []byte, limits Limits) (*Mesh, error) {
-	d := &decoder{reader: reader{data: data}, budget: freeNumbers + numbersPerByte*len(data)}
-	d.limits = Limits{min(limits.Triangles, math.MaxInt32/4), min(limits.Points, math.MaxInt32)}
+// Decode decodes a whole stream. An error names the byte and the cause. A regular mesh packs
+// into almost no bytes, so a stream's length cannot vouch for its counts: Decode calls
+// spend before it allocates on their word, and stops if that fails.
+func Decode(data []byte, spend func(bytes int64) error) (*Mesh, error) {
+	d := &decoder{reader: reader{data: data}, spend: spend}
 	switch geometry, method := d.header(); {
 	case d.err != nil:
 	case geometry == triangleMesh && method == edgebreaker:
@@ -97,27 +92,26 @@ func (d *decoder) skipMetadata() {
 	}
 }
 
-// afford takes count numbers from the budget. It reports false, as it does
-// after any failure, if they must not be allocated.
+// afford spends what count numbers take. It reports false, as it does after any failure, if they must not be allocated.
 func (d *decoder) afford(count int) bool {
-	if d.budget -= count; d.budget < 0 {
-		d.failf("%d bytes claim to unpack to more than the limit of %d numbers", len(d.data), freeNumbers+numbersPerByte*len(d.data))
+	if d.err != nil {
+		return false
+	}
+	if err := d.spend(numberBytes * int64(count)); err != nil {
+		d.failf("%w", err)
+	} else if count > math.MaxInt32 {
+		d.failf("%d numbers are too many to index", count)
 	}
 	return d.err == nil
 }
 
 func (d *decoder) setPoints(count int) {
-	if count > d.limits.Points {
-		d.failf("%d points are more than the limit of %d", count, d.limits.Points)
-	}
+	d.afford(count)
 	d.mesh.Points = count
 }
 
 func (d *decoder) triangleCount() int {
 	count := d.varint()
-	if count > d.limits.Triangles {
-		d.failf("%d triangles are more than the limit of %d", count, d.limits.Triangles)
-	}
 	d.afford(3 * count)
 	return count
 }

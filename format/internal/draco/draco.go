@@ -4,12 +4,6 @@
 // so that accessors outside the stream still fit them.
 package draco
 
-// Limits bounds what a stream may claim. A few bytes can rightly describe
-// millions of triangles, so pass the counts that the caller expects.
-type Limits struct {
-	Triangles, Points int
-}
-
 // Mesh is a decoded mesh or point cloud.
 type Mesh struct {
 	// Indices holds three points for each triangle. It is empty for a point cloud.

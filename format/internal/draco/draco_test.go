@@ -2,6 +2,7 @@ package draco
 
 import (
 	"encoding/binary"
+	"errors"
 	"fmt"
 	"hash/crc32"
 	"maps"
@@ -18,10 +19,17 @@ import (
 // 0.7 round the z axis, packed by draco3d 1.5.9. For each, reference.tsv has
 // the triangles, the points and the checksum that its decoder found.
 
-var (
-	roomy = Limits{Triangles: 1 << 22, Points: 1 << 22}
-	tight = Limits{Triangles: 1 << 12, Points: 1 << 12}
-)
+const roomy, tight = 1 << 28, 1 << 19
+
+// budget returns a way to spend up to a number of bytes.
+func budget(left int64) func(int64) error {
+	return func(bytes int64) error {
+		if left -= bytes; left < 0 {
+			return errors.New("past the limit")
+		}
+		return nil
+	}
+}
 
 func stream(t testing.TB, name string) []byte {
 	t.Helper()
@@ -34,7 +42,7 @@ func stream(t testing.TB, name string) []byte {
 
 func decoded(t testing.TB, name string) *Mesh {
 	t.Helper()
-	mesh, err := Decode(stream(t, name), roomy)
+	mesh, err := Decode(stream(t, name), budget(roomy))
 	if err != nil {
 		t.Fatalf("%s: %v", name, err)
 	}
@@ -114,7 +122,7 @@ func TestCompressedIndicesAndPlainIntegers(t *testing.T) {
 		"\x00\x04\x0b\x01\x40\x01\x00"+ // tagged symbols, all three bits wide
 		"\x9c\x00"+ // steps of +2, −1, +1
 		"\x01\x01\x04\x03\x01\x01\x07\x01"+ // attribute 7: one normalized int16
-		"\xfe\x00\x01\x00\x01\x04"), tight) // not predicted, a byte each
+		"\xfe\x00\x01\x00\x01\x04"), budget(tight)) // not predicted, a byte each
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -130,14 +138,14 @@ func TestRefusalsNamePlaceAndCause(t *testing.T) {
 		{"DRACO\x01\x03\x01\x01\x00\x00", "version 1.3 is not supported"},
 		{mesh + "\x05\x00\x00", "encoding method 5"},
 		{mesh + "\x01\x00\x00\x01", "byte 12 of the Draco stream: the retired predictive"},
-		{mesh + "\x01\x00\x00\x00\x03\xff\xff\xff\xff\x0f", "4294967295 triangles are more than the limit of 100000000"},
-		{mesh + "\x01\x00\x00\x02\x03\x80\x80\x80\x10", "claim to unpack to more than the limit"},
+		{mesh + "\x01\x00\x00\x00\x03\xff\xff\xff\xff\x0f", "past the limit"},
+		{mesh + "\x01\x00\x00\x02\x03\x80\x80\x80\x10", "past the limit"},
 		{mesh + "\x00\x00\x00\x01\x03\x01\x00\x01\x03", "triangle 0 uses point 3 of 3"},
 		{mesh + "\x00\x00\x00\x80\x80\x40\x03\x01", "ends too soon"},
-		{cloud + "\xff\xff\xff\xff", "4294967295 points are more than the limit"},
-		{cloud + "\x00\x00\x00\x04\x01\x01\x00\x09\x03\x00\x00", "claim to unpack to more than the limit"},
+		{cloud + "\xff\xff\xff\xff", "past the limit"},
+		{cloud + "\x00\x00\x00\x04\x01\x01\x00\x09\x03\x00\x00", "past the limit"},
 	} {
-		if _, err := Decode([]byte(c.data), Limits{Triangles: 1e8, Points: 1e8}); err == nil || !strings.Contains(err.Error(), c.want) {
+		if _, err := Decode([]byte(c.data), budget(roomy)); err == nil || !strings.Contains(err.Error(), c.want) {
 			t.Errorf("%q: got %v, want %q", c.data, err, c.want)
 		}
 	}
@@ -146,7 +154,7 @@ func TestRefusalsNamePlaceAndCause(t *testing.T) {
 func TestEveryPrefixIsRefused(t *testing.T) {
 	for i, data := range smallStreams(t) {
 		for n := range data {
-			if _, err := Decode(data[:n], tight); err == nil {
+			if _, err := Decode(data[:n], budget(tight)); err == nil {
 				t.Fatalf("stream %d: the first %d of %d bytes decode", i, n, len(data))
 			}
 		}
@@ -155,11 +163,11 @@ func TestEveryPrefixIsRefused(t *testing.T) {
 
 // checkSound fails if data decodes to a mesh that breaks its type's promises.
 func checkSound(t *testing.T, data []byte) {
-	m, err := Decode(data, tight)
+	m, err := Decode(data, budget(tight))
 	if err != nil {
 		return
 	}
-	if m.Points > tight.Points || len(m.Indices) > 3*tight.Triangles || len(m.Indices) > 0 && int(slices.Max(m.Indices)) >= m.Points {
+	if numberBytes*(m.Points+len(m.Indices)) > tight || len(m.Indices) > 0 && int(slices.Max(m.Indices)) >= m.Points {
 		t.Fatalf("%d indices do not suit %d points: %q", len(m.Indices), m.Points, data)
 	}
 	for _, a := range m.Attributes {
@@ -193,7 +201,7 @@ func BenchmarkDecode(b *testing.B) {
 			data, triangles := stream(b, c.name), len(decoded(b, c.name).Indices)/3
 			b.ReportAllocs()
 			for b.Loop() {
-				if _, err := Decode(data, roomy); err != nil {
+				if _, err := Decode(data, budget(roomy)); err != nil {
 					b.Fatal(err)
 				}
 			}

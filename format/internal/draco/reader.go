@@ -16,7 +16,7 @@ type reader struct {
 
 func (r *reader) failf(format string, args ...any) {
 	if r.err == nil {
-		r.err = fmt.Errorf("byte %d of the Draco stream: %s", r.at, fmt.Sprintf(format, args...))
+		r.err = fmt.Errorf("byte %d of the Draco stream: %w", r.at, fmt.Errorf(format, args...))
 	}
 }
 

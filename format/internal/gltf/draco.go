@@ -18,32 +18,19 @@ func (p *primitive) origin(attribute string) (origin, bool) {
 	return from, from.accessor != none
 }
 
-// decodeDraco decodes a primitive's stream. Encoders split vertices without
-// telling the accessors, so their counts are only a guide to how much it may hold.
+// decodeDraco decodes a primitive's stream. Encoders split vertices without telling the accessors, whose counts it ignores.
 func (r *reader) decodeDraco(p *primitive) (*draco.Mesh, error) {
 	at := p.Extensions.Draco.BufferView
 	data, err := r.view(at)
 	if err != nil {
 		return nil, err
 	}
-	positions, err := lookUp(r.doc.Accessors, "accessor", p.Attributes["POSITION"])
-	if err != nil {
-		return nil, err
-	}
-	points, corners := int(positions.Count), 6*int(positions.Count)
-	if indices, err := lookUp(r.doc.Accessors, "accessor", p.Indices); err == nil {
-		corners = int(indices.Count)
-	}
 	return r.streams.get(at, func() (*draco.Mesh, error) {
-		const cornerBytes, pointBytes = 16, 48 // about what the decoder needs
-		if err := r.spend(corners*cornerBytes+points*pointBytes+len(data), 1); err != nil {
-			return nil, within("Draco data in buffer view", at, err)
+		if err := r.spend(len(data), 1); err != nil { // views may overlap
+			return nil, err
 		}
-		decoded, err := draco.Decode(data, draco.Limits{Triangles: corners, Points: max(2*points, corners)})
-		if err == nil {
-			err = r.spend(max(len(decoded.Indices)-corners, 0)*cornerBytes+max(decoded.Points-points, 0)*pointBytes, 1)
-		}
-		return decoded, within("Draco data in buffer view", at, err)
+		decoded, err := draco.Decode(data, r.src.Unpack)
+		return decoded, within("buffer view", at, err)
 	})
 }
 

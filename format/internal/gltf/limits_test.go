@@ -15,6 +15,24 @@ import (
 
 func repeated(item string, count int) string { return strings.Repeat(item+",", count-1) + item }
 
+// wideDraco returns 100,000 points of 255 components each, which its accessor does not let on, in two streams.
+func wideDraco() []byte {
+	const stream = "DRACO\x02\x03\x00\x00\x00\x00" + "\xa0\x86\x01\x00" + "\x01\x01\x00\x09\xff\x00\x00"
+	f := new(fixture)
+	f.accessor(`"componentType":5126,"type":"VEC3","count":1e5`)
+	primitive := func() string {
+		return fmt.Sprintf(`{"attributes":{"POSITION":0},"mode":0,"extensions":{"KHR_draco_mesh_compression":{"bufferView":%d}}}`, f.view([]byte(stream), ""))
+	}
+	return f.glb(`"meshes":[{"primitives":[` + primitive() + "," + primitive() + `]}]`)
+}
+
+func TestDracoStreamsShareTheLimit(t *testing.T) {
+	src := source.FromBytes("m", wideDraco(), source.Folder{})
+	if _, err := Read(src); err == nil || src.Unpack(0) == nil {
+		t.Errorf("the limit is not reached, and the error is %v", err)
+	}
+}
+
 func TestSmallFilesDoNotMultiply(t *testing.T) {
 	f := quad()
 	zeros := func(elementType string, componentType, count int, more string) int {
@@ -32,7 +50,6 @@ func TestSmallFilesDoNotMultiply(t *testing.T) {
 		"targets":       f.text(only(`"attributes":{"POSITION":%d},"targets":[%s]`, many, repeated(fmt.Sprintf(`{"POSITION":%d}`, many), 1000))),
 		"morphed nodes": f.text(only(`"attributes":{"POSITION":%d},"targets":[{}]`, many) + `,"nodes":[` + repeated(`{"mesh":0}`, 1000) + `]`),
 		"meshopt":       meshoptQuad(4e9),
-		"Draco":         dracoQuad(4e9, dracoIDs),
 	} {
 		t.Run(name, func(t *testing.T) { refuses(t, file, nil, "limit") })
 	}

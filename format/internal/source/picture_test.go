@@ -48,10 +48,11 @@ func decode(t testing.TB, name string, data []byte) (*image.NRGBA, string) {
 	return texture.Image, ""
 }
 
-func TestPictureFormats(t *testing.T) {
-	want := image.NewNRGBA(image.Rect(0, 0, 8, 8))
+// encodedSamples returns a red picture of 8×8 pixels in each format that Go can write.
+func encodedSamples(t testing.TB) map[string][]byte {
+	picture, samples := image.NewNRGBA(image.Rect(0, 0, 8, 8)), map[string][]byte{}
 	for i := range 64 {
-		want.SetNRGBA(i%8, i/8, red)
+		picture.SetNRGBA(i%8, i/8, red)
 	}
 	for name, encode := range map[string]func(io.Writer, image.Image) error{
 		"png": png.Encode, "bmp": bmp.Encode,
@@ -60,11 +61,18 @@ func TestPictureFormats(t *testing.T) {
 		"tiff": func(w io.Writer, m image.Image) error { return tiff.Encode(w, m, nil) },
 	} {
 		var file bytes.Buffer
-		if err := encode(&file, want); err != nil {
+		if err := encode(&file, picture); err != nil {
 			t.Fatal(err)
 		}
-		got, warning := decode(t, "misnamed.tga", file.Bytes())
-		if warning != "" || !slices.EqualFunc(got.Pix, want.Pix, nearByte) {
+		samples[name] = file.Bytes()
+	}
+	return samples
+}
+
+func TestPictureFormats(t *testing.T) {
+	for name, data := range encodedSamples(t) {
+		got, warning := decode(t, "misnamed.tga", data)
+		if warning != "" || !slices.EqualFunc(got.Pix, bytes.Repeat([]byte{255, 0, 0, 255}, 64), nearByte) {
 			t.Errorf("%s gives %v %s", name, got, warning)
 		}
 	}
@@ -86,10 +94,11 @@ func TestTGA(t *testing.T) {
 	}
 }
 
+// clearWebP is a lossy picture of the colour (200, 40, 20), fully transparent.
+var clearWebP, _ = base64.StdEncoding.DecodeString("UklGRmQAAABXRUJQVlA4WAoAAAAQAAAADwAADwAAQUxQSAkAAAABBxAREYiI/gcAVlA4IDQAAADwAQCdASoQABAAAMASJaACdLoB+AAETAAA/vgEP/9nd+nd+nd/gY//b4f7jy/b4f/t2QAA")
+
 func TestLossyWebP(t *testing.T) {
-	const clearRed = "UklGRmQAAABXRUJQVlA4WAoAAAAQAAAADwAADwAAQUxQSAkAAAABBxAREYiI/gcAVlA4IDQAAADwAQCdASoQABAAAMASJaACdLoB+AAETAAA/vgEP/9nd+nd+nd/gY//b4f7jy/b4f/t2QAA"
-	data, _ := base64.StdEncoding.DecodeString(clearRed)
-	if got, warning := decode(t, "x", data); warning != "" || !slices.EqualFunc(got.Pix[:4], []byte{200, 40, 20, 0}, nearByte) {
+	if got, warning := decode(t, "x", clearWebP); warning != "" || !slices.EqualFunc(got.Pix[:4], []byte{200, 40, 20, 0}, nearByte) {
 		t.Errorf("got %v %s", got, warning)
 	}
 }
@@ -145,6 +154,22 @@ func FuzzTGA(f *testing.F) {
 	f.Fuzz(func(t *testing.T, data []byte) {
 		if picture, err := decodeTGA(data); err == nil && len(picture.Pix) > 4*128*len(data) {
 			t.Fatalf("%d bytes give %v", len(data), picture.Rect)
+		}
+	})
+}
+
+func FuzzPicture(f *testing.F) {
+	f.Add(clearWebP)
+	for _, data := range encodedSamples(f) {
+		f.Add(data)
+	}
+	f.Fuzz(func(t *testing.T, data []byte) {
+		p, err := openPicture("x", data)
+		if err != nil || max(p.size.X, p.size.Y) > 1<<10 {
+			return
+		}
+		if got, err := p.decode(); err == nil && (area(got.Rect.Size()) > area(p.size) || got.Rect.Min != image.Point{} || halved(got).Rect.Empty()) {
+			t.Fatalf("a header of %v gives %v", p.size, got.Rect)
 		}
 	})
 }
