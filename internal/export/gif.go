@@ -89,7 +89,7 @@ func coverage(flat *framebuffer.Buffer) (pixels int) {
 // fewestColors chooses the smallest palette that keeps close to a sample frame. A grey part needs
 // few colours, and the file then shrinks by about a quarter.
 func fewestColors(fitted *palette.Palette, sample *framebuffer.Buffer) color.Palette {
-	const tolerance = 1.6 // the root mean square, in levels of 255
+	const tolerance = 2.5 // the root mean square, in levels of 255
 	mapped := image.NewPaletted(sample.Rect, nil)
 	for size := 32; ; size *= 2 {
 		chosen, squares := fitted.Choose(size), 0

@@ -17,8 +17,12 @@ import (
 const (
 	// bandPixels is the size of the bands that are compressed side by side.
 	bandPixels = 1 << 18
-	pngLevel   = 4
+	// pngLevel is the least that packs an empty row well.
+	pngLevel = 7
 )
+
+// signature is the text by which termrast knows its own PNG files.
+const signature = "Software\x00termrast"
 
 // PNG returns a picture that is not empty as a PNG file. Unlike image/png it
 // keeps to one filter and compresses on all CPUs.
@@ -35,6 +39,7 @@ func PNG(picture *framebuffer.Buffer) []byte {
 
 	header := binary.BigEndian.AppendUint64(nil, uint64(width)<<32|uint64(height))
 	file := appendChunk([]byte("\x89PNG\r\n\x1a\n"), "IHDR", header, []byte{8, colorType, 0, 0, 0})
+	file = appendChunk(file, "tEXt", []byte(signature))
 	stream, sum := [][]byte{{0x78, 0x5e}}, adler32.Checksum(nil) // zlib's header, the bands, and their checksum
 	for i := range bands {
 		stream, sum = append(stream, bands[i].packed.Bytes()), joinAdler(sum, bands[i].sum, bands[i].size)
@@ -63,23 +68,20 @@ type band struct {
 
 // compress cannot fail: the level is valid and it writes to memory.
 func (b *band) compress(picture *framebuffer.Buffer, channels, from, to int) {
-	const filterUp = 2
+	const filterSub = 1
 	width, words := picture.Width(), picture.Words()
 	packer, _ := flate.NewWriter(&b.packed, pngLevel)
-	sum, above, line := adler32.New(), make([]uint32, width), make([]byte, 1+4*width+1)
-	line[0] = filterUp
-	if from > 0 {
-		copy(above, words[(from-1)*width:])
-	}
+	sum, line := adler32.New(), make([]byte, 1+4*width+1)
+	line[0] = filterSub
 	for y := from; y < to; y++ {
-		row := words[y*width:][:width]
 		clear(line[1:])
-		for x, pixel := range row {
-			if pixel != above[x] {
-				binary.LittleEndian.PutUint32(line[1+channels*x:], subtractBytes(straight(pixel), straight(above[x])))
+		left := uint32(4-channels) * 0xff << 24 // without alpha, no difference in it may spill into the next pixel
+		for x, pixel := range words[y*width:][:width] {
+			if pixel != left {
+				binary.LittleEndian.PutUint32(line[1+channels*x:], subtractBytes(straight(pixel), straight(left)))
+				left = pixel
 			}
 		}
-		above = row
 		_, _ = packer.Write(line[:1+channels*width])
 		sum.Write(line[:1+channels*width])
 	}
