@@ -65,7 +65,7 @@ func newDemoCommand() *cobra.Command {
 	addFlags(cmd, "Demo", func(flags *pflag.FlagSet) {
 		out.bind(flags, "a .png or .gif `FILE`; - is PNG on standard output")
 		flags.Var(&pixels, "size", "pixels of the picture, which a terminal scales to fit")
-		flags.Uint64Var(&options.Seed, "seed", 1, "`N` chooses the shapes, or the cube's first angle")
+		flags.Int64Var(&options.Seed, "seed", 1, "`N` chooses the shapes, or the cube's first angle")
 		flags.BoolVar(&options.Smooth, "smooth", false, "start with Wu's antialiased lines")
 	})
 	addFlags(cmd, "Terminal", show.bind)

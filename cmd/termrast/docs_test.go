@@ -10,6 +10,8 @@ import (
 	"testing"
 
 	"github.com/spf13/pflag"
+
+	"example.com/termrast/internal/facts"
 )
 
 const manual = "../../docs/usage.md"
@@ -50,9 +52,31 @@ func TestManualListsEachCommandsFlags(t *testing.T) {
 	}
 }
 
+func TestManualNamesEveryChoice(t *testing.T) {
+	text := read(t, manual)
+	newRootCommand().Flags().VisitAll(func(flag *pflag.Flag) {
+		row := regexp.MustCompile("(?m)^\\| `--" + flag.Name + " .*").FindString(text)
+		for _, word := range choices(flag.Name) {
+			if !strings.Contains(row, "`"+word+"`") {
+				t.Errorf("the manual does not name --%s %s", flag.Name, word)
+			}
+		}
+	})
+}
+
+func TestHelpKeepsTo80Columns(t *testing.T) {
+	for _, name := range []string{"", "render", "info", "bench", "demo", "doctor"} {
+		for line := range strings.SplitSeq(succeed(t, name+" --help"), "\n") {
+			if len(line) > 80 || strings.HasSuffix(line, " ") {
+				t.Errorf("termrast %s --help: %q", name, line)
+			}
+		}
+	}
+}
+
 func TestManualNamesEveryJSONField(t *testing.T) {
 	text := read(t, manual)
-	for _, report := range []reflect.Type{reflect.TypeFor[summary](), reflect.TypeFor[refusal](), reflect.TypeFor[timings]()} {
+	for _, report := range []reflect.Type{reflect.TypeFor[facts.Summary](), reflect.TypeFor[refusal](), reflect.TypeFor[timings]()} {
 		for field := range report.Fields() {
 			if name := field.Tag.Get("json"); !strings.Contains(text, "`"+name+"`") {
 				t.Errorf("the manual does not name %s", name)

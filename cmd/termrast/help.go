@@ -6,10 +6,12 @@ import (
 	"io"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
+	"example.com/termrast/internal/printable"
 	"example.com/termrast/internal/stage"
 	"example.com/termrast/internal/viewer"
 	"example.com/termrast/terminal"
@@ -44,6 +46,7 @@ func choices(flag string) []string {
 
 // printUsage differs from cobra's own in grouping the flags and keeping to 80 columns.
 func printUsage(cmd *cobra.Command) error {
+	const longestValue = 10 // a longer list of words goes into the text
 	w := cmd.OutOrStderr()
 	fmt.Fprintf(w, "Usage:\n  %s\n", cmd.UseLine())
 	if cmd.HasAvailableSubCommands() {
@@ -64,8 +67,8 @@ func printUsage(cmd *cobra.Command) error {
 			fmt.Fprintf(w, "\n%s flags:\n", heading)
 		}
 		value, usage := pflag.UnquoteUsage(flag)
-		if words := choices(flag.Name); words != nil {
-			value, usage = "NAME", strings.Join(words, "|")+": "+usage
+		if words := choices(flag.Name); len(value) > longestValue && words != nil {
+			value, usage = "NAME", usage+": "+strings.Join(words, ", ")
 		}
 		name := strings.TrimSpace("--" + flag.Name + " " + value)
 		if flag.Shorthand != "" {
@@ -83,14 +86,9 @@ func printUsage(cmd *cobra.Command) error {
 }
 
 func printEntry(w io.Writer, name, text string) {
-	const indent, width = 25, 80
-	line := fmt.Sprintf("  %-*s", indent-2, name)
-	for word := range strings.FieldsSeq(text) {
-		if len(line)+len(word) >= width {
-			fmt.Fprintln(w, line)
-			line = strings.Repeat(" ", indent)
-		}
-		line += " " + word
+	const indent, width = 26, 80
+	for _, line := range printable.Wrap(text, width-indent, utf8.RuneCountInString) {
+		fmt.Fprintf(w, "  %-*s %s\n", indent-3, name, line)
+		name = ""
 	}
-	fmt.Fprintln(w, line)
 }

@@ -3,13 +3,14 @@ package main
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"os"
 
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
+	"example.com/termrast/internal/facts"
 	"example.com/termrast/internal/stage"
-	"example.com/termrast/internal/viewer"
 	"example.com/termrast/terminal"
 )
 
@@ -25,7 +26,7 @@ textures and animations. To see where the faults are, use termrast --faults.`,
   termrast info --json model.glb | jq .triangles`,
 		Args: takes("a file, several, or a folder", 1, -1),
 		RunE: func(_ *cobra.Command, args []string) error {
-			paths, err := viewer.Files(args)
+			paths, err := stage.Files(args)
 			if err != nil {
 				return err
 			}
@@ -66,23 +67,31 @@ func (in inspector) run(ctx context.Context, paths []string) error {
 			}
 			continue
 		}
-		s := summarize(path, file)
+		s := facts.Summarize(path, file)
 		meter.clear()
 		if in.json || !terminal.Interactive(os.Stdout) { // a terminal shows them in the summary
-			warn(file.Warnings)
+			warn(file.Warnings...)
 		}
 		if in.json {
 			err = printJSON(s)
 		} else {
-			_, err = os.Stdout.WriteString(gap + s.text())
+			_, err = os.Stdout.WriteString(gap + summaryText(&s))
 		}
 		if err != nil {
 			return err
 		}
 		if gap = "\n"; in.check && !s.Watertight {
-			complain(stage.Name(path) + ": not watertight: " + s.faults())
+			complain(stage.Name(path) + ": not watertight: " + s.Faults())
 			leaky = notWatertight
 		}
 	}
 	return cmp.Or(unreadable, leaky)
+}
+
+func summaryText(s *facts.Summary) string {
+	text := stage.Name(s.File) + "\n"
+	for _, row := range append(s.Measures(), s.Details()...) {
+		text += fmt.Sprintf("  %-14s %s\n", row.Name, row.Value)
+	}
+	return text
 }

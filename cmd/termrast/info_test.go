@@ -7,9 +7,11 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"example.com/termrast/internal/facts"
 )
 
-func parse[T timings | summary | refusal](t *testing.T, line string) (report T) {
+func parse[T timings | facts.Summary | refusal](t *testing.T, line string) (report T) {
 	t.Helper()
 	if err := json.Unmarshal([]byte(line), &report); err != nil {
 		t.Fatalf("%v in %q", err, line)
@@ -20,26 +22,32 @@ func parse[T timings | summary | refusal](t *testing.T, line string) (report T) 
 func TestInfoPrintsASummary(t *testing.T) {
 	workshop(t)
 	want := `solid.obj
-  Format      OBJ, y up
-  Geometry    4 triangles
-  Size        2 x 3 x 4 (no unit given)
-  Bounds      0,0,0 to 2,3,4
-  Area        20.8102
-  Volume      4
-  Shells      1
-  Watertight  yes
+  Format         OBJ, y up
+  Geometry       4 triangles
+  Size           2 x 3 x 4
+  Area           20.8102
+  Volume         4
+  Shells         1
+  Watertight     yes
+  Open edges     0
+  Non-manifold   0 edges
+  Wrongly wound  0 faces
+  Bounds         0,0,0 to 2,3,4
 
 painted.obj
-  Format      OBJ, y up
-  Geometry    1 triangle
-  Size        1 x 1 x 0 (no unit given)
-  Bounds      0,0,0 to 1,1,0
-  Area        0.5
-  Volume      none enclosed
-  Shells      1
-  Watertight  no: 3 open edges
-  Materials   skin
-  Textures    skin.png, 4x2
+  Format         OBJ, y up
+  Geometry       1 triangle
+  Size           1 x 1 x 0
+  Area           0.5
+  Volume         none enclosed
+  Shells         1
+  Watertight     no
+  Open edges     3
+  Non-manifold   0 edges
+  Wrongly wound  0 faces
+  Bounds         0,0,0 to 1,1,0
+  Materials      skin
+  Textures       skin.png, 4x2
 `
 	if got := succeed(t, "info solid.obj painted.obj"); got != want {
 		t.Errorf("got\n%s\nwant\n%s", got, want)
@@ -57,7 +65,7 @@ func TestInfoPrintsALineOfJSONForEachFile(t *testing.T) {
 	if got := parse[refusal](t, lines[0]); got.File != "broken.obj" || got.Error == "" {
 		t.Errorf("the broken file gives %s", lines[0])
 	}
-	solid := parse[summary](t, lines[1])
+	solid := parse[facts.Summary](t, lines[1])
 	if solid.File != filepath.Join("parts", "a.obj") || math.Abs(*solid.Volume-4) > 1e-9 || math.Abs(solid.Area-13-math.Sqrt(61)) > 1e-9 {
 		t.Errorf("the solid gives %s", lines[1])
 	}
@@ -66,18 +74,7 @@ func TestInfoPrintsALineOfJSONForEachFile(t *testing.T) {
 			t.Errorf("no %s in %s", want, lines[2])
 		}
 	}
-	if warnings := parse[summary](t, lines[3]).Warnings; len(warnings) == 0 || !strings.Contains(warnings[0], "lost.mtl") {
+	if warnings := parse[facts.Summary](t, lines[3]).Warnings; len(warnings) == 0 || !strings.Contains(warnings[0], "lost.mtl") {
 		t.Errorf("the warnings are %q", warnings)
-	}
-}
-
-func TestNumbersAreReadable(t *testing.T) {
-	for got, want := range map[string]string{
-		grouped(1_002_030): "1,002,030", number(20.000001, 20): "20", number(1234567.8, 1234567.8): "1234570",
-		number(5_400_000.125, 100): "5400000.125", number(-1e-17, 1): "0", number(2.5e-9, 2.5e-9): "2.5e-09",
-	} {
-		if got != want {
-			t.Errorf("got %s, want %s", got, want)
-		}
 	}
 }

@@ -7,11 +7,13 @@ import (
 	"unicode"
 	"unicode/utf16"
 	"unicode/utf8"
+
+	"example.com/termrast/internal/facts"
 )
 
 // printJSON prints a report as one line. It also escapes the control characters that
 // JSON allows raw, such as DEL, C1 and the bidirectional overrides.
-func printJSON[T timings | summary | refusal](report T) error {
+func printJSON[T timings | facts.Summary | refusal](report T) error {
 	text, err := json.Marshal(report)
 	if err != nil {
 		return err

@@ -15,7 +15,7 @@ import (
 var layers = [][]string{
 	{"cmd/termrast"},
 	{"internal/viewer"},
-	{"internal/demo", "internal/export"},
+	{"internal/demo", "internal/export", "internal/facts"},
 	{"internal/stage"},
 	{"terminal"},
 	{"terminal/cells", "rasterizer", "format"},

@@ -71,7 +71,7 @@ func complain(message string) {
 	fmt.Fprintln(os.Stderr, "termrast:", printable.Text(message))
 }
 
-func warn(warnings []string) {
+func warn(warnings ...string) {
 	for _, warning := range warnings {
 		complain("warning: " + warning)
 	}

@@ -12,6 +12,8 @@ import (
 	"strings"
 	"testing"
 	"unicode"
+
+	"example.com/termrast/internal/facts"
 )
 
 // binary is the program, built once for all tests.
@@ -141,6 +143,7 @@ func TestFailuresHaveAStatusAndACause(t *testing.T) {
 			"render solid.obj --size 16000x16000 -o o.png":   "limit",
 			"render solid.obj --size 99999999999999999999x1": "limit",
 			"render solid.obj -o out.jpg":                    ".png or .gif",
+			"render solid.obj out.png":                       "--output out.png",
 			"render solid.obj --output=":                     ".png or .gif",
 			"render solid.obj --fps 10 -o out.png":           "needs a .gif",
 			"render solid.obj --fps nan -o out.gif":          "from 1 to 50",
@@ -181,7 +184,7 @@ func TestNamesNeverReachTheTerminalAsControls(t *testing.T) {
 			}
 		}
 	}
-	if got := parse[summary](t, termrast(t, "info --json", hostile+".obj").stdout).File; got != hostile+".obj" {
+	if got := parse[facts.Summary](t, termrast(t, "info --json", hostile+".obj").stdout).File; got != hostile+".obj" {
 		t.Errorf("JSON gives the name as %q", got)
 	}
 }

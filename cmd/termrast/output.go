@@ -2,6 +2,7 @@ package main
 
 import (
 	"context"
+	"fmt"
 	"image"
 	"os"
 	"path/filepath"
@@ -26,6 +27,8 @@ type output struct {
 	path string
 	// inputs are the files read so far, which must not be replaced.
 	inputs []string
+	// unread is a model that failed, so that its textures are not known.
+	unread string
 }
 
 func (o *output) bind(flags *pflag.FlagSet, usage string) {
@@ -33,6 +36,11 @@ func (o *output) bind(flags *pflag.FlagSet, usage string) {
 }
 
 func (o *output) isGIF() bool { return strings.EqualFold(filepath.Ext(o.path), ".gif") }
+
+// namesPicture reports whether path ends as the files that --output writes do.
+func namesPicture(path string) bool {
+	return slices.Contains([]string{".png", ".gif"}, strings.ToLower(filepath.Ext(path)))
+}
 
 // check finds what is wrong with the output before any work is done.
 func (o *output) check(flags *pflag.FlagSet, inputs ...string) error {
@@ -51,7 +59,7 @@ func (o *output) check(flags *pflag.FlagSet, inputs ...string) error {
 		return err
 	}
 	info, err := os.Stat(o.path)
-	if stream := err == nil && !info.Mode().IsRegular(); !stream && !o.isGIF() && !strings.EqualFold(filepath.Ext(o.path), ".png") {
+	if stream := err == nil && !info.Mode().IsRegular(); !stream && !namesPicture(o.path) {
 		return usagef("--output takes a .png or .gif file, or - for PNG on standard output, not %q", o.path)
 	}
 	return nil
@@ -80,6 +88,9 @@ func (o *output) save(ctx context.Context, data []byte) error {
 	if err := export.CheckOutput(o.path, o.inputs...); err != nil {
 		return err
 	}
+	if o.unread != "" && export.CouldBeTexture(o.path) {
+		return fmt.Errorf("cannot write %s: it may be a texture of %s, which could not be read", o.path, o.unread)
+	}
 	return export.Replace(ctx, o.path, data)
 }
 
@@ -87,9 +98,14 @@ func (o *output) save(ctx context.Context, data []byte) error {
 func openModel(ctx context.Context, path string, settings stage.Settings, out *output, progress func(float64)) (*stage.Stage, error) {
 	s, err := stage.Open(ctx, path, settings, progress)
 	if err != nil {
+		out.unread = stage.Name(path)
 		return nil, err
 	}
-	warn(s.File.Warnings)
+	warn(s.File.Warnings...)
+	if s.SectionMisses() {
+		low, high := s.Span(settings.Section.Axis)
+		warn(fmt.Sprintf("%s: the section misses the model, which goes from %s=%.6g to %.6g", s.Name, settings.Section.Axis, low, high))
+	}
 	out.inputs = append(out.inputs, s.File.Paths...)
 	return s, nil
 }

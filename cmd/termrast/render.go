@@ -3,7 +3,6 @@ package main
 import (
 	"context"
 	"os"
-	"path/filepath"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -13,7 +12,6 @@ import (
 	"example.com/termrast/internal/demo"
 	"example.com/termrast/internal/export"
 	"example.com/termrast/internal/stage"
-	"example.com/termrast/internal/viewer"
 	"example.com/termrast/terminal"
 )
 
@@ -80,9 +78,12 @@ func (r *renderer) check(flags *pflag.FlagSet, models int) error {
 
 // run draws the files and folders, or the built-in scene if there are none.
 func (r *renderer) run(flags *pflag.FlagSet, paths []string) error {
+	if len(paths) == 2 && r.output.path == "" && namesPicture(paths[1]) {
+		return usagef("to save the picture, write --output %s", paths[1])
+	}
 	var err error
 	if len(paths) > 0 {
-		if paths, err = viewer.Files(paths); err != nil {
+		if paths, err = stage.Files(paths); err != nil {
 			return err
 		}
 	}
@@ -125,13 +126,27 @@ func (r *renderer) drawModel(ctx context.Context, s *stage.Stage, still terminal
 		return r.output.saveGIF(ctx, export.Motion(s, float64(size.X)/float64(size.Y), r.turntable, r.seconds), size, r.fps)
 	case r.output.path != "":
 		defer meter.announce("drawing")()
-		return r.output.savePNG(ctx, r.size.or(stillSize), func(dst *framebuffer.Buffer) { export.Still(dst, s) })
+		return r.output.savePNG(ctx, r.size.or(stillSize), func(dst *framebuffer.Buffer) { drawStill(dst, s) })
 	}
 	return still.Print(os.Stdout, func(f *terminal.Frame) error {
 		s.LightBackdrop = f.Light
-		export.Still(f.Picture, s)
+		drawStill(f.Picture, s)
 		return nil
 	})
+}
+
+// drawStill says so if the picture shows nothing, which would otherwise pass for a fault in the program.
+func drawStill(dst *framebuffer.Buffer, s *stage.Stage) {
+	export.Still(dst, s)
+	background := s.Settings.Background
+	for y := range dst.Height() {
+		for x := range dst.Width() {
+			if dst.RGBAAt(x, y) != background {
+				return
+			}
+		}
+	}
+	warn(s.Name + ": the picture is empty: the model is out of view, cut away or too thin to see")
 }
 
 func (r *renderer) drawSheet(ctx context.Context, sheet export.Sheet, still terminal.Still) error {
@@ -144,7 +159,7 @@ func (r *renderer) drawSheet(ctx context.Context, sheet export.Sheet, still term
 // drawContacts fails if any model does, but only once the sheet is complete.
 func (r *renderer) drawContacts(ctx context.Context, paths []string, still terminal.Still) error {
 	var outcome error
-	folder := sharedFolder(paths)
+	folder := stage.SharedFolder(paths)
 	err := r.drawSheet(ctx, export.Sheet{Count: len(paths), Background: r.settings.Background, Tile: func(i int) export.Tile {
 		tile := export.Tile{Label: stage.Name(strings.TrimPrefix(paths[i], folder))}
 		s, err := openModel(ctx, paths[i], r.settings, &r.output, nil)
@@ -152,7 +167,7 @@ func (r *renderer) drawContacts(ctx context.Context, paths []string, still termi
 			if ctx.Err() == nil {
 				complain(err.Error())
 			}
-			tile.Problem, outcome = strings.TrimPrefix(err.Error(), stage.Name(paths[i])+": "), failure
+			tile.Problem, outcome = stage.Cause(paths[i], err.Error()), failure
 			return tile
 		}
 		tile.Draw = func(dst *framebuffer.Buffer, light bool) {
@@ -165,15 +180,4 @@ func (r *renderer) drawContacts(ctx context.Context, paths []string, still termi
 		return err
 	}
 	return outcome
-}
-
-// sharedFolder returns the folders with which all paths begin, up to and including a separator.
-func sharedFolder(paths []string) string {
-	folder, _ := filepath.Split(paths[0])
-	for _, path := range paths {
-		for !strings.HasPrefix(path, folder) {
-			folder, _ = filepath.Split(folder[:len(folder)-1])
-		}
-	}
-	return folder
 }

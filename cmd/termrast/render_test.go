@@ -109,3 +109,33 @@ func TestDemosSavePictures(t *testing.T) {
 		}
 	}
 }
+
+func TestContactSheetSparesWhatMayBeAnUnreadModelsTexture(t *testing.T) {
+	workshop(t)
+	write(t, "painted.obj", "f 7 8 9\n"+read(t, "painted.obj"))
+	const sheet = "render painted.obj solid.obj --size 80x40 -o "
+	skin := read(t, "skin.png")
+	if r := termrast(t, sheet+"skin.png"); r.status != failure || !strings.Contains(r.stderr, "may be a texture of painted.obj") || read(t, "skin.png") != skin {
+		t.Errorf("the texture is not safe: %v", r)
+	}
+	// An earlier sheet can be replaced, and so can what is no picture.
+	for _, old := range []string{succeed(t, "solid.obj --size 8x8 -o -"), ""} {
+		write(t, "out.png", old)
+		if r := termrast(t, sheet+"out.png"); read(t, "out.png") == old {
+			t.Error(r)
+		}
+	}
+}
+
+func TestAnEmptyPictureIsExplained(t *testing.T) {
+	workshop(t)
+	for line, want := range map[string]string{
+		"--eye 9,9,9 --target 20,20,20 -o out.png --background white": "the picture is empty",
+		"--eye 1e9,1e9,1e9":  "the picture is empty",
+		"--section x=5 -o -": "misses the model, which goes from x=0 to 2",
+	} {
+		if r := termrast(t, "solid.obj --size 40x30 "+line); r.status != success || !strings.Contains(r.stderr, want) {
+			t.Errorf("%s: want %q, got %v", line, want, r)
+		}
+	}
+}

@@ -39,7 +39,7 @@ Into a pipe, or with --output, it does what render does.`,
 	}
 	addFlags(root, "Viewer", options.Bind)
 	r.bind(root)
-	root.Flags().Bool("version", false, "print the version")
+	root.Flags().BoolP("version", "v", false, "print the version")
 	root.PersistentFlags().BoolP("help", "h", false, "print this help")
 	root.AddCommand(newRenderCommand(), newInfoCommand(), newBenchCommand(), newDemoCommand(), newDoctorCommand())
 	root.InitDefaultCompletionCmd()

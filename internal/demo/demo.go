@@ -10,12 +10,12 @@ import (
 
 // Options vary a demo.
 type Options struct {
-	Seed uint64
+	Seed int64
 	// Smooth starts with antialiased lines.
 	Smooth bool
 }
 
-func (o Options) random() *rand.Rand { return rand.New(rand.NewPCG(o.Seed, 0)) }
+func (o Options) random() *rand.Rand { return rand.New(rand.NewPCG(uint64(o.Seed), 0)) }
 
 // Demo is a small program on the application loop.
 type Demo struct {

@@ -3,7 +3,6 @@ package export
 import (
 	"image"
 	"image/color"
-	"sort"
 	"strings"
 
 	"golang.org/x/image/font"
@@ -12,6 +11,7 @@ import (
 	"golang.org/x/image/math/fixed"
 
 	"example.com/termrast/framebuffer"
+	"example.com/termrast/internal/printable"
 )
 
 // Text stands on a dark plate, so that it reads on any page.
@@ -63,33 +63,11 @@ func (l lettering) plate(dst *framebuffer.Buffer, area image.Rectangle, ink colo
 	}
 }
 
-// shorten drops as much of the middle of text as it must to fit: names often differ only at their ends.
-func shorten(text string, room int, width func(string) int) string {
-	if width(text) <= room {
-		return text
-	}
-	runes := []rune(text)
-	keeping := func(n int) string { return string(runes[:n/2]) + ".." + string(runes[len(runes)-(n+1)/2:]) }
-	tooMany := sort.Search(len(runes), func(n int) bool { return width(keeping(n)) > room })
-	if tooMany == 0 {
-		return ""
-	}
-	return keeping(tooMany - 1)
-}
-
-// wrap breaks text at spaces into at most limit lines that fit.
+// wrap breaks text into at most limit lines that fit.
 func wrap(text string, room, limit int, width func(string) int) []string {
-	var lines []string
-	for word := range strings.FieldsSeq(text) {
-		last := len(lines) - 1
-		if last >= 0 && (len(lines) >= limit || width(lines[last]+" "+word) <= room) {
-			lines[last] += " " + word
-		} else {
-			lines = append(lines, word)
-		}
-	}
-	for i, line := range lines {
-		lines[i] = shorten(line, room, width)
+	lines := printable.Wrap(text, room, width)
+	if len(lines) > limit && limit > 0 {
+		lines[limit-1] = printable.Shorten(strings.Join(lines[limit-1:], " "), room, width)
 	}
 	return lines[:min(len(lines), max(limit, 0))]
 }

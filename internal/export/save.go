@@ -1,13 +1,17 @@
 package export
 
 import (
+	"bytes"
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
+	"image"
 	"io/fs"
 	"math/rand/v2"
 	"os"
 	"path/filepath"
+	"syscall"
 )
 
 // CheckOutput reports what would keep [Replace] from writing path, so that it
@@ -30,6 +34,19 @@ func CheckOutput(path string, inputs ...string) error {
 		}
 	}
 	return nil
+}
+
+// CouldBeTexture reports whether path is a picture that [PNG] did not write.
+func CouldBeTexture(path string) bool {
+	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() {
+		return false
+	}
+	data, err := os.ReadFile(path)
+	if err != nil {
+		return true
+	}
+	_, _, err = image.DecodeConfig(bytes.NewReader(data))
+	return !errors.Is(err, image.ErrFormat) && !bytes.Contains(data, []byte(signature))
 }
 
 // Replace writes data to path. A file that is there keeps its mode, and stays
@@ -68,10 +85,22 @@ func replace(ctx context.Context, path string, data []byte) error {
 	if old != nil {
 		_ = f.Chmod(mode) // undoes the umask, on file systems that have modes
 	}
-	if err := errors.Join(writeAndClose(f, data), ctx.Err()); err != nil {
+	_, err = f.Write(data)
+	if err == nil && old != nil { // or a power cut after the rename could leave neither file
+		err = flush(f)
+	}
+	if err := cmp.Or(err, f.Close(), ctx.Err()); err != nil {
 		return err
 	}
 	return os.Rename(draft, path)
+}
+
+// flush waits until the file is on its disk, where the file system can tell.
+func flush(f *os.File) error {
+	if err := f.Sync(); !errors.Is(err, errors.ErrUnsupported) && !errors.Is(err, syscall.EINVAL) {
+		return err
+	}
+	return nil
 }
 
 // followLinks returns the name that path's last element finally stands for, which

@@ -8,6 +8,7 @@ import (
 
 	"example.com/termrast/camera"
 	"example.com/termrast/framebuffer"
+	"example.com/termrast/internal/printable"
 	"example.com/termrast/internal/stage"
 )
 
@@ -85,7 +86,7 @@ func (s Sheet) Draw(dst *framebuffer.Buffer, progress func(fraction float64)) {
 		picture.Max.Y = max(area.Max.Y-5*pen.line/2, area.Min.Y)
 		caption.Min.Y, caption.Max.Y = picture.Max.Y, area.Max.Y-pen.line // nearer to its own picture than to the next
 		tile.drawInto(dst, picture, scratch, false)
-		pen.plate(dst, caption, labelInk, shorten(tile.Label, pen.room(area), pen.width))
+		pen.plate(dst, caption, labelInk, printable.Shorten(tile.Label, pen.room(area), pen.width))
 		pen.plate(dst, picture, problemInk, wrap(tile.Problem, pen.room(area), picture.Dy()/pen.line-1, pen.width)...)
 	}
 }

@@ -115,9 +115,6 @@ func TestSheetShowsEveryTile(t *testing.T) {
 }
 
 func TestTextFits(t *testing.T) {
-	if got := shorten("part_final_v12.stl", 12, utf8.RuneCountInString); got != "part_..2.stl" {
-		t.Errorf("shortened to %q", got)
-	}
 	for limit, want := range []string{"", "one ..four", "one two|three four", "one two|three four"} {
 		if got := strings.Join(wrap("one two three four", 10, limit, utf8.RuneCountInString), "|"); got != want {
 			t.Errorf("in %d lines: %q, want %q", limit, got, want)

@@ -6,6 +6,7 @@ import (
 	"io"
 
 	"example.com/termrast/framebuffer"
+	"example.com/termrast/internal/printable"
 	"example.com/termrast/terminal"
 	"example.com/termrast/terminal/cells"
 )
@@ -55,7 +56,7 @@ func (s Sheet) drawRow(f *terminal.Frame, tiles []Tile, width int) {
 		centre := func(row int, text string, style cells.Style) {
 			f.Text(i*width+(width-cells.TextWidth(text))/2, row, text, style)
 		}
-		centre(f.PictureRows, shorten(tile.Label, width-1, cells.TextWidth), cells.Style{})
+		centre(f.PictureRows, printable.Shorten(tile.Label, width-1, cells.TextWidth), cells.Style{})
 		lines := wrap(tile.Problem, width-2, f.PictureRows, cells.TextWidth)
 		for n, line := range lines {
 			centre((f.PictureRows-len(lines))/2+n, line, cells.Style{Foreground: cells.Indexed(1)})

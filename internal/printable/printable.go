@@ -1,4 +1,4 @@
-// Package printable makes text from files safe to show on a terminal.
+// Package printable makes text fit to show: safe on a terminal, wrapped, and with counts in words.
 package printable
 
 import (

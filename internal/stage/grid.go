@@ -28,7 +28,7 @@ func (s *Stage) Grid() Grid {
 	}
 	step := RoundStep(width / 8)
 	snap := func(axis geom.Vec3) geom.Vec3 { return axis.Scale(step * math.Round(middle.Dot(axis)/step)) }
-	floor := up.Vec().Scale(box.Min.Dot(up.Vec()) - 1e-3*width) // just below, so that a flat model covers it
+	floor := up.Vec().Scale(box.Min.Dot(up.Vec()))
 	return Grid{step, 2 * step * (math.Ceil(width/2/step) + 1), snap(a).Add(snap(b)).Add(floor), up}
 }
 
@@ -49,12 +49,23 @@ func (g Grid) draw(p *pen, light bool) {
 	if light {
 		ink = color.NRGBA{185, 188, 195, 255}
 	}
+	// Seen from above, the grid is pushed back along the lines of sight, or it would show through a face that lies on it.
+	place := func(point geom.Vec3) geom.Vec3 {
+		c, up := p.camera, g.up.Vec()
+		switch sight := c.Target.Sub(c.Eye); {
+		case c.Ortho && sight.Dot(up) < 0:
+			return point.Add(sight.Unit().Scale(g.Size))
+		case !c.Ortho && c.Eye.Sub(point).Dot(up) > 0:
+			return c.Eye.Lerp(point, 1.5)
+		}
+		return point
+	}
 	half := int(math.Round(g.Size / g.Step / 2))
 	a, b := g.up.Next().Vec(), g.up.Next().Next().Vec()
 	for range 2 {
 		for i := -half; i <= half; i++ {
 			middle, arm := g.middle.Add(a.Scale(float64(i)*g.Step)), b.Scale(g.Size/2)
-			p.lines = append(p.lines, rasterizer.Line{From: middle.Sub(arm), To: middle.Add(arm), Color: ink, Width: p.thin})
+			p.lines = append(p.lines, rasterizer.Line{From: place(middle.Sub(arm)), To: place(middle.Add(arm)), Color: ink, Width: p.thin})
 		}
 		a, b = b, a
 	}

@@ -68,6 +68,16 @@ func (s *Stage) Span(axis geom.Axis) (low, high float64) {
 	return box.Min.Dot(axis.Vec()), box.Max.Dot(axis.Vec())
 }
 
+// SectionMisses reports whether there is a section, and it lies beside the model.
+func (s *Stage) SectionMisses() bool {
+	c := s.Settings.Section
+	if !c.On || c.Percent {
+		return false
+	}
+	low, high := s.Span(c.Axis)
+	return c.At < low || c.At > high
+}
+
 // Cut returns the section as it is drawn now: at a coordinate, and with a side.
 func (s *Stage) Cut() Section {
 	c := s.Settings.Section

@@ -9,19 +9,14 @@ package stage
 import (
 	"context"
 	"fmt"
-	"os"
 
 	"example.com/termrast/camera"
 	"example.com/termrast/format"
 	"example.com/termrast/geom"
 	"example.com/termrast/internal/parallel"
-	"example.com/termrast/internal/printable"
 	"example.com/termrast/rasterizer"
 	"example.com/termrast/scene"
 )
-
-// Stdin is the path that stands for standard input.
-const Stdin = "-"
 
 // Stage is everything that a picture of a model depends on. One goroutine at a time may use it.
 type Stage struct {
@@ -47,22 +42,6 @@ type Stage struct {
 	extent   *extent
 	renderer rasterizer.Renderer
 	lines    []rasterizer.Line
-}
-
-// Name returns what messages call the file at path.
-func Name(path string) string {
-	if path == Stdin {
-		return "standard input"
-	}
-	return printable.Text(path)
-}
-
-// Read reads the model at path, or from standard input. Progress may be nil.
-func Read(ctx context.Context, path string, progress func(fraction float64)) (*format.File, error) {
-	if path == Stdin {
-		return format.Read(ctx, os.Stdin, Name(path), format.Options{Progress: progress})
-	}
-	return format.Open(ctx, path, format.Options{Progress: progress})
 }
 
 // Open is [Read] and then [FromFile].

@@ -184,8 +184,21 @@ func TestRefinementSteps(t *testing.T) {
 func TestGridHasARoundStepAndLiesUnderTheModel(t *testing.T) {
 	for edge, step := range map[float64]float64{20: 5, 7: 1, 0.013: 0.002, 9e8: 2e8} {
 		g := staged(t, scene.New(scene.Cube(edge)), "--up=z").Grid()
-		if g.Step != step || g.Size <= edge || g.Size > 2.5*edge || g.middle.Z > -edge/2 || g.middle.Z < -0.51*edge {
+		if g.Step != step || g.Size <= edge || g.Size > 2.5*edge || math.Abs(g.middle.Z/edge+0.5) > 1e-6 {
 			t.Errorf("a cube of %g has %+v", edge, g)
+		}
+	}
+}
+
+func TestGridHidesUnderAFlatModel(t *testing.T) {
+	floor := &scene.Mesh{Positions: []geom.Vec3f{{X: -9, Z: -9}, {X: 9, Z: -9}, {Z: 9}}, Indices: []uint32{0, 2, 1}}
+	for _, flag := range []string{"--ortho", "--view=top", "--view=iso"} {
+		plain, gridded := drawn(staged(t, scene.New(floor), flag), 90, 90, Moving), drawn(staged(t, scene.New(floor), flag, "--grid"), 90, 90, Moving)
+		for i, pixel := range plain.Words() {
+			x, y := i%90, i/90
+			if inner := plain.SubImage(image.Rect(x-2, y-2, x+3, y+3)).(*image.RGBA).Opaque(); inner && pixel != gridded.Words()[i] {
+				t.Fatalf("%s: the grid shows at %d,%d", flag, x, y)
+			}
 		}
 	}
 }

@@ -58,7 +58,7 @@ var (
 
 	point    = syntax[geom.Vec3]{"x,y,z", parsePoint, formatPoint}
 	degrees  = syntax[float64]{"degrees", within(0.01, 179), unlessZero(formatNumber)}
-	seconds  = syntax[float64]{"seconds", within(0, math.MaxFloat32), formatNumber}
+	seconds  = syntax[float64]{"seconds", within(0, 1e9), formatNumber}
 	samples  = syntax[int]{"N", parseSamples, unlessZero(strconv.Itoa)}
 	hexColor = syntax[color.RGBA]{"#rrggbb", parseColor, unlessZero(formatColor)}
 	sections = syntax[Section]{"axis[=place]", parseSection, Section.String}
@@ -89,7 +89,7 @@ func within(low, high float64) func(string) (float64, error) {
 	return func(text string) (float64, error) {
 		n, err := parseNumber(text)
 		if err != nil || n < low || n > high {
-			return 0, fmt.Errorf("want a number from %.3g to %.3g", low, high)
+			return 0, fmt.Errorf("want a number from %s to %s", strconv.FormatFloat(low, 'f', -1, 64), strconv.FormatFloat(high, 'f', -1, 64))
 		}
 		return n, nil
 	}
@@ -124,10 +124,13 @@ func parseSamples(text string) (int, error) {
 
 // parseColor also takes the digits alone, as a shell reads an unquoted # as a comment.
 func parseColor(text string) (color.RGBA, error) {
+	if c, ok := map[string]color.RGBA{"white": {255, 255, 255, 255}, "black": {A: 255}, "transparent": {}}[text]; ok {
+		return c, nil
+	}
 	digits := strings.TrimPrefix(text, "#")
 	n, err := strconv.ParseUint(digits, 16, 32)
 	if err != nil || len(digits) != 6 {
-		return color.RGBA{}, errors.New("want a colour such as #1e1e2e")
+		return color.RGBA{}, errors.New("want a colour such as #1e1e2e, or white, black or transparent")
 	}
 	return color.RGBA{uint8(n >> 16), uint8(n >> 8), uint8(n), 255}, nil
 }

@@ -103,8 +103,8 @@ func (v *viewer) quit(which int) {
 		v.help.open = false
 	case esc && v.stage != nil && v.stage.Ruler.Aiming:
 		v.toggleMeasure()
-	case esc && v.stage != nil && v.facts:
-		v.facts = false
+	case esc && v.stage != nil && v.factsOpen:
+		v.factsOpen = false
 	default:
 		v.app.Quit(nil)
 	}

@@ -2,9 +2,9 @@ package viewer
 
 import (
 	"fmt"
-	"strconv"
-	"strings"
 
+	"example.com/termrast/internal/facts"
+	"example.com/termrast/internal/printable"
 	"example.com/termrast/internal/stage"
 	"example.com/termrast/scene"
 	"example.com/termrast/terminal"
@@ -13,7 +13,7 @@ import (
 // inspect starts measuring the pose on screen, if something shows the result. One runs at a time.
 func (v *viewer) inspect() {
 	s := v.stage
-	if !v.facts && !s.Settings.Faults || v.inspecting || s.Inspected() || v.playing && s.Inspection != nil {
+	if !v.factsOpen && !s.Settings.Faults || v.inspecting || s.Inspected() || v.playing && s.Inspection != nil {
 		return
 	}
 	v.inspecting = true
@@ -28,7 +28,7 @@ func (v *viewer) inspect() {
 // On a large screen they fit in a corner, and on a small one there is no room to leave.
 func (v *viewer) factsShare(screen terminal.Screen) float64 {
 	const usualColumns = 40
-	if !v.facts || screen.Columns < 70 || screen.Columns > 4*usualColumns {
+	if !v.factsOpen || screen.Columns < 70 || screen.Columns > 4*usualColumns {
 		return 0
 	}
 	return usualColumns / float64(screen.Columns)
@@ -37,43 +37,21 @@ func (v *viewer) factsShare(screen terminal.Screen) float64 {
 // factRows returns the rows of the facts panel, for a panel that may be width wide.
 func (v *viewer) factRows(width int) []row {
 	s := v.stage
+	if s.Inspection == nil {
+		return []row{{{text: "measuring..."}}}
+	}
 	var rows []row
-	add := func(name, value string) { rows = append(rows, row{{fmt.Sprintf("%-15s", name), quiet}, {text: value}}) }
-	if s.File.Format != "" {
-		add("format", s.File.Format)
+	summary := facts.FromReport(s.File, &s.Inspection.Report)
+	for _, fact := range summary.Measures() {
+		rows = append(rows, row{{fmt.Sprintf("%-15s", fact.Name), quiet}, {text: fact.Value}})
 	}
-	add("contents", v.shown.contents)
-	if r := s.Inspection; r == nil {
-		add("size", "measuring...")
-	} else {
-		size := r.Bounds.Size()
-		add("size", v.withUnit(v.length(size.X)+" x "+v.length(size.Y)+" x "+v.length(size.Z), ""))
-		if r.Triangles > 0 {
-			volume := "none"
-			if r.Volume != nil {
-				volume = v.withUnit(number(stage.Round(*r.Volume, 1e-5**r.Volume)), "^3")
-			}
-			add("area", v.withUnit(number(stage.Round(r.Area, 1e-5*r.Area)), "^2"))
-			add("volume", volume)
-			add("shells", grouped(r.Shells))
-			add("watertight", map[bool]string{true: "yes", false: "no (f paints why)"}[r.Watertight])
-			for kind, count := range faultCounts(r) {
-				add([...]string{"open edges", "non-manifold", "wrongly wound"}[kind], grouped(count))
-			}
-		}
-	}
-	if clips := len(s.File.Scene.Animations); clips > 0 {
-		add("animations", grouped(clips))
+	if len(s.Inspection.Faults) > 0 && !s.Settings.Faults {
+		rows = append(rows, row{{"f paints the faulty edges", quiet}})
 	}
 	for _, warning := range s.File.Warnings {
 		rows = append(rows, wrap("warning: "+v.cause(warning), min(width, 44), caution)...)
 	}
 	return rows
-}
-
-// faultCounts returns the number of faults of each scene.FaultKind.
-func faultCounts(r *stage.Inspection) [3]int {
-	return [...]int{scene.OpenEdge: r.OpenEdges, scene.NonManifoldEdge: r.NonManifoldEdges, scene.FlippedEdge: r.FlippedFaces}
 }
 
 // faultStatus is the legend of the painted edges.
@@ -85,9 +63,10 @@ func (v *viewer) faultStatus() []segment {
 		return []segment{{rank: tool, text: "looking for faults..."}}
 	}
 	var legend []segment
-	for kind, count := range faultCounts(v.stage.Inspection) {
+	r := v.stage.Inspection
+	for kind, count := range [...]int{scene.OpenEdge: r.OpenEdges, scene.NonManifoldEdge: r.NonManifoldEdges, scene.FlippedEdge: r.FlippedFaces} {
 		if count > 0 {
-			text := grouped(count) + [...]string{" open", " non-manifold", " wrongly wound"}[kind]
+			text := printable.Grouped(count) + [...]string{" open", " non-manifold", " wrongly wound"}[kind]
 			legend = append(legend, segment{rank: tool, text: text, style: ink(stage.FaultColor(scene.FaultKind(kind)))})
 		}
 	}
@@ -104,23 +83,7 @@ func contents(pose *scene.Pose) string {
 		mesh := pose.Instances[i].Mesh
 		counts[mesh.Kind] += mesh.Count()
 	}
-	var parts []string
-	for kind, noun := range [...]string{scene.Triangles: "triangle", scene.Lines: "line", scene.Points: "point"} {
-		if count := counts[kind]; count == 1 {
-			parts = append(parts, "1 "+noun)
-		} else if count > 1 {
-			parts = append(parts, grouped(count)+" "+noun+"s")
-		}
-	}
-	return strings.Join(parts, ", ")
-}
-
-// grouped writes a count with commas between its thousands.
-func grouped(n int) string {
-	if n < 1000 {
-		return strconv.Itoa(n)
-	}
-	return fmt.Sprintf("%s,%03d", grouped(n/1000), n%1000)
+	return facts.Geometry(counts[scene.Triangles], counts[scene.Lines], counts[scene.Points])
 }
 
 func number(n float64) string { return fmt.Sprintf("%.10g", n) }
@@ -132,10 +95,6 @@ func (v *viewer) rounded(length float64) float64 {
 
 func (v *viewer) length(length float64) string { return number(v.rounded(length)) }
 
-// withUnit adds the file's unit, to a power, if it has one.
-func (v *viewer) withUnit(amount, power string) string {
-	if unit := v.stage.File.Scene.Unit; unit != "" {
-		return amount + " " + unit + power
-	}
-	return amount
+func (v *viewer) withUnit(length string) string {
+	return facts.WithUnit(length, v.stage.File.Scene.Unit, "")
 }

@@ -57,7 +57,7 @@ func keyTable() []keyGroup {
 			{"v", "v", "next output format", func(v *viewer, _ int) { v.notice = v.app.NextFormat().String() }},
 		}},
 		{"Inspect", false, []binding{
-			{"i", "i", "facts about the model", func(v *viewer, _ int) { v.facts = !v.facts }},
+			{"i", "i", "facts about the model", func(v *viewer, _ int) { v.factsOpen = !v.factsOpen }},
 			{"f", "f", "paint faulty edges", func(v *viewer, _ int) { v.settings.Faults = !v.settings.Faults }},
 			{"c", "c", "section plane", plain((*viewer).toggleSection)},
 			{"[ ] { }", "[ ] { }", "move it; finely", (*viewer).moveSection},
@@ -81,20 +81,6 @@ func keyTable() []keyGroup {
 			{"Q", "Q", "quit, print view flags", func(v *viewer, _ int) { v.printView = true; v.app.Quit(nil) }},
 		}},
 	}
-}
-
-// Key is one row of the list of keys.
-type Key struct{ Group, Keys, Action string }
-
-// Keys returns the viewer's keys, in groups, for a manual.
-func Keys() []Key {
-	var keys []Key
-	for _, group := range keyTable() {
-		for _, b := range group.bindings {
-			keys = append(keys, Key{group.title, b.label, b.help})
-		}
-	}
-	return keys
 }
 
 // KeysText returns the keys as lines of plain text that fit 80 columns, for --help.

@@ -80,19 +80,18 @@ func TestHelpShowsEveryKeyAtAnySize(t *testing.T) {
 	s := newFolder(t).view("cube.obj")
 	s.Send("?")
 	screen := s.waitStatus("? close")
-	for _, key := range Keys() {
-		if !screen.Contains(key.Action) {
-			t.Errorf("no %q in\n%s", key.Action, screen)
+	for _, group := range keyTable() {
+		for _, b := range group.bindings {
+			if !screen.Contains(b.help) {
+				t.Errorf("no %q in\n%s", b.help, screen)
+			}
 		}
 	}
 	s.Resize(34, 8)
 	s.waitStatus("arrows scroll")
-	for _, key := range Keys() {
-		s.WaitText(key.Action)
+	for _, line := range helpRows(false) {
+		s.WaitText(line[len(line)-1].text)
 		s.Send("j")
-		if key.Keys == "r" || key.Keys == "v" || key.Keys == "Enter" || key.Keys == "o" {
-			s.Send("j") // past a heading
-		}
 	}
 	s.Send(ptytest.Esc)
 	s.waitStatus("? help")

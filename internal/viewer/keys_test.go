@@ -11,10 +11,12 @@ import (
 )
 
 func TestManualListsTheKeys(t *testing.T) {
-	table, group := "|---|---|---|\n", ""
-	for _, key := range Keys() {
-		heading := strings.TrimPrefix(key.Group, group)
-		table, group = table+fmt.Sprintf("| %s | `%s` | %s |\n", heading, key.Keys, key.Action), key.Group
+	table := "|---|---|---|\n"
+	for _, group := range keyTable() {
+		for _, b := range group.bindings {
+			table += fmt.Sprintf("| %s | `%s` | %s |\n", group.title, b.label, b.help)
+			group.title = ""
+		}
 	}
 	manual, err := os.ReadFile("../../docs/viewer.md")
 	if err != nil || !strings.Contains(strings.ReplaceAll(string(manual), "\r", ""), table+"\n") {
@@ -64,17 +66,6 @@ func TestStatusLineFitsAndKeepsWhatMatters(t *testing.T) {
 	} {
 		if got := line(width); got != want {
 			t.Errorf("in %d columns: %q, want %q", width, got, want)
-		}
-	}
-}
-
-func TestNaturalOrder(t *testing.T) {
-	names := strings.Fields("1.stl 02.stl 10.stl 99999999999999999999999.stl part.stl part-final.stl part2.stl Part10.obj part10b.stl z.ply")
-	for i, a := range names {
-		for _, b := range names[i+1:] {
-			if compareNatural(a, b) >= 0 || compareNatural(b, a) <= 0 {
-				t.Errorf("%s is not before %s", a, b)
-			}
 		}
 	}
 }

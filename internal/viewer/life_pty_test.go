@@ -3,45 +3,15 @@
 package viewer
 
 import (
-	"context"
 	"os"
-	"path/filepath"
 	"strings"
 	"syscall"
 	"testing"
 	"time"
 
-	"example.com/termrast/format"
 	"example.com/termrast/internal/ptytest"
 	"example.com/termrast/internal/stage"
 )
-
-// childRole makes the test binary a viewer, so that it is built as the tests are: with -race, say.
-const childRole = "VIEWER_TEST_ROLE"
-
-func TestMain(m *testing.M) {
-	switch os.Getenv(childRole) {
-	case "":
-		os.Exit(m.Run())
-	case "soak":
-		soakedViewer()
-	case "panic":
-		loads := 0
-		_ = run(context.Background(), []string{"cube.obj"}, func(ctx context.Context, path string, progress func(float64)) (*format.File, error) {
-			if loads++; loads > 1 {
-				panic("in a reader")
-			}
-			return stage.Read(ctx, path, progress)
-		}, Options{})
-	}
-}
-
-func (f folder) startChild(role string) session {
-	self, err := filepath.Abs(os.Args[0])
-	f.must(err)
-	options := ptytest.Options{Dir: f.dir, Env: []string{childRole + "=" + role, "GORACE=halt_on_error=1"}}
-	return session{Terminal: ptytest.Start(f.t, options, self), t: f.t}
-}
 
 func TestEveryWayOutRestoresTheTerminal(t *testing.T) {
 	t.Parallel()
@@ -80,15 +50,17 @@ func TestBadFileGivesOneLineAndNoScreen(t *testing.T) {
 	f := newFolder(t)
 	f.write("bad.obj", broken)
 	f.write("empty/notes.txt", "")
-	for _, args := range []string{"bad.obj", "missing.stl", "missing.stl --watch", "empty", "cube.obj --animation=walk"} {
-		began := time.Now()
-		s := f.start(ptytest.Options{}, strings.Fields(args)...)
-		exit, screen := s.Wait(), s.Screen()
-		if exit != 1 || !strings.HasPrefix(screen.Line(0), "termrast: "+strings.Fields(args)[0]+": ") || strings.Count(s.Output(), "\n") != 1 {
-			t.Errorf("%s: status %d\n%s", args, exit, screen)
-		}
-		if strings.Contains(s.Output(), "\x1b") && time.Since(began) < patience {
-			t.Errorf("%s touched the screen: %q", args, s.Output())
+	for _, args := range []string{"bad.obj", "missing.stl", "missing.stl --watch", "empty", "cube.obj --animation=walk", "-"} {
+		var s session
+		// On a busy machine a load may outlast the viewer's patience, which then shows progress. One quick run is enough.
+		untouched := until(func() bool {
+			s = f.start(ptytest.Options{Columns: 200}, strings.Fields(args)...)
+			s.Wait()
+			return !strings.Contains(s.Output(), "\x1b")
+		})
+		name := stage.Name(strings.Fields(args)[0])
+		if !untouched || s.Wait() != 1 || !strings.HasPrefix(s.Output(), "termrast: "+name) || strings.Count(s.Output(), "\n") != 1 {
+			t.Errorf("%s: status %d, and it wrote %q", args, s.Wait(), s.Output())
 		}
 	}
 }
@@ -123,6 +95,42 @@ func TestSlowStandardInput(t *testing.T) {
 	}
 }
 
+func TestASlowLoadShowsProgressAndQuitCancelsIt(t *testing.T) {
+	t.Parallel()
+	f := newFolder(t)
+	s := f.startChild("slow load")
+	s.waitStatus("cube.obj  loading 25%")
+	f.write("further", "")
+	s.waitStatus("loading 75%")
+	if s.Send("q"); s.Wait() != 0 || s.Screen().Painted() > 0 {
+		t.Errorf("status %d, and it leaves\n%s", s.Wait(), s.Screen())
+	}
+	s.CheckRestored()
+}
+
+func TestAKeyInterruptsARefinementWhichThenStartsAgain(t *testing.T) {
+	t.Parallel()
+	f := newFolder(t)
+	s := f.startChild("slow refinement")
+	quick := s.waitStatus("12 triangles")
+	if !until(func() bool { return exists(f.path("refining")) }) {
+		t.Fatal("no refinement asks whether to give way")
+	}
+	s.Send("b") // it changes nothing in the picture
+	refined := f.still("cube.obj")
+	if now := picture(s.waitStatus("same camera")); !now.Equal(picture(quick)) && !now.Equal(picture(refined)) {
+		t.Errorf("a part of the refinement shows:\n%s", now)
+	}
+	s.waitPicture(true, refined)
+}
+
+// still returns what render shows in the place of the viewer's picture.
+func (f folder) still(name string) ptytest.Screen {
+	s := f.start(ptytest.Options{}, "render", name, "--size=80x23")
+	s.Wait()
+	return s.Screen()
+}
+
 func TestResizeKeepsTheFrameFilled(t *testing.T) {
 	t.Parallel()
 	s := newFolder(t).view("cube.obj")
@@ -142,9 +150,7 @@ func TestRefinesToWhatRenderGivesAndThenIdles(t *testing.T) {
 	t.Parallel()
 	f := newFolder(t)
 	s := f.start(ptytest.Options{}, "cube.obj", "--watch")
-	still := f.start(ptytest.Options{}, "render", "cube.obj", "--size=80x23")
-	still.Wait()
-	s.waitPicture(true, still.Screen())
+	s.waitPicture(true, f.still("cube.obj"))
 
 	s.WaitQuiet(time.Second)
 	written := len(s.Output())

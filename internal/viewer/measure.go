@@ -69,7 +69,7 @@ func (v *viewer) measureStatus() []segment {
 		return []segment{{rank: tool, text: from, short: "second point"}, hint}
 	default:
 		d := b.Sub(a)
-		distance := v.withUnit(v.length(d.Len()), "")
+		distance := v.withUnit(v.length(d.Len()))
 		parts := fmt.Sprintf("dx %s  dy %s  dz %s", v.length(math.Abs(d.X)), v.length(math.Abs(d.Y)), v.length(math.Abs(d.Z)))
 		return []segment{{rank: urgent, text: "distance " + distance, short: distance, style: bold}, {rank: tool, text: parts}}
 	}

@@ -31,6 +31,8 @@ type painter struct {
 	quality stage.Quality
 	// stirred reports that something has happened since the last frame, which the user should see before any refinement.
 	stirred bool
+	// interrupted reports that a refinement should give way.
+	interrupted func() bool
 }
 
 func (p *painter) blank(f *terminal.Frame) {
@@ -41,7 +43,7 @@ func (p *painter) blank(f *terminal.Frame) {
 	}
 }
 
-func (p *painter) paint(f *terminal.Frame, s *stage.Stage, moving bool, interrupted func() bool) {
+func (p *painter) paint(f *terminal.Frame, s *stage.Stage, moving bool) {
 	stirred := p.stirred
 	p.stirred, p.moving, s.Interrupted = false, moving, nil
 	if moving {
@@ -54,7 +56,7 @@ func (p *painter) paint(f *terminal.Frame, s *stage.Stage, moving bool, interrup
 	now := subject{s, f.Screen, s.Settings, s.Camera, s.Moment(), s.Ruler, s.Settings.Faults && s.Inspected()}
 	switch next, better := s.Refine(f.Picture, p.quality); {
 	case now == p.resting && better && !stirred:
-		if s.Interrupted = interrupted; !s.Draw(f.Picture, next) {
+		if s.Interrupted = p.interrupted; !s.Draw(f.Picture, next) {
 			f.Abandon()
 			return
 		}

@@ -62,7 +62,7 @@ func (v *viewer) drawPanels(f *terminal.Frame) {
 	switch {
 	case v.help.open:
 		v.help.draw(f)
-	case v.stage != nil && v.facts:
+	case v.stage != nil && v.factsOpen:
 		drawPanel(f, v.factRows(columns), false)
 	case v.stage == nil && v.failure != nil:
 		drawPanel(f, wrap(v.failure.Error(), min(columns, 72), alarm), true)

@@ -3,11 +3,9 @@
 package viewer
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
-	"io"
 	"os"
 	"slices"
 	"time"
@@ -27,9 +25,6 @@ type Options struct {
 	Colors   terminal.Colors
 
 	Watch, KeepCamera, PrintView bool
-
-	// Once the screen is restored, Stdout gets the view's flags and Stderr the warnings. Nil means the program's own.
-	Stdout, Stderr io.Writer
 }
 
 // Bind adds the flags that only the viewer has.
@@ -50,28 +45,26 @@ func (o *Options) Check(paths []string) error {
 // Run shows files, folders or standard input until the user quits. A single
 // file that fails at once gives its error and leaves the screen untouched.
 func Run(ctx context.Context, paths []string, opt Options) error {
-	files, err := Files(paths)
+	files, err := stage.Files(paths)
 	if err != nil {
 		return err
 	}
-	return run(ctx, files, stage.Read, opt)
+	return newViewer(files, stage.Read, opt).run(ctx)
 }
 
 // Show is [Run] for a valid scene that comes from no file.
 func Show(ctx context.Context, name string, s *scene.Scene, opt Options) error {
 	opt.Watch = false
-	return run(ctx, []string{name}, func(context.Context, string, func(float64)) (*format.File, error) {
-		return &format.File{Scene: s}, nil
-	}, opt)
+	read := func(context.Context, string, func(float64)) (*format.File, error) { return &format.File{Scene: s}, nil }
+	return newViewer([]string{name}, read, opt).run(ctx)
 }
 
 // patience is how long the first file may take before the screen is taken over to show progress.
 const patience = 400 * time.Millisecond
 
-func run(ctx context.Context, paths []string, read reader, opt Options) error {
-	v := newViewer(paths, read, opt)
+func (v *viewer) run(ctx context.Context) error {
 	defer v.shelf.close()
-	if opt.Watch {
+	if v.watching {
 		var err error
 		if v.watcher, err = newWatcher(v.app.Go, func() { v.post(v.reload) }); err != nil {
 			return err
@@ -79,7 +72,7 @@ func run(ctx context.Context, paths []string, read reader, opt Options) error {
 		defer v.watcher.close()
 	}
 	v.open(0)
-	if first := v.wanted; len(paths) == 1 {
+	if first := v.wanted; len(v.shelf.paths) == 1 {
 		select {
 		case <-first.done:
 			if v.fatal(first) {
@@ -95,21 +88,21 @@ func run(ctx context.Context, paths []string, read reader, opt Options) error {
 	if err := v.app.Run(); err != nil {
 		return err
 	}
-	return v.farewell(cmp.Or[io.Writer](opt.Stdout, os.Stdout), cmp.Or[io.Writer](opt.Stderr, os.Stderr))
+	return v.farewell()
 }
 
 // farewell tells what should outlast the screen. It fails if no model could be shown.
-func (v *viewer) farewell(stdout, stderr io.Writer) error {
+func (v *viewer) farewell() error {
 	var failure error
 	if !v.everShown {
 		failure, v.remarks[v.index] = v.failure, nil
 	}
 	for _, remark := range slices.Concat(slices.Concat(v.remarks...), v.shots.wait()) {
-		fmt.Fprintln(stderr, "termrast:", remark)
+		fmt.Fprintln(os.Stderr, "termrast:", remark)
 	}
 	if v.printView && v.stage != nil {
 		v.stage.Camera = v.rig.goal
-		_, failure = fmt.Fprintln(stdout, v.stage.Snapshot())
+		_, failure = fmt.Println(v.stage.Snapshot())
 	}
 	return failure
 }

@@ -20,9 +20,8 @@ func (v *viewer) settleSection() {
 	if !section.On {
 		return
 	}
-	cut := v.stage.Cut()
-	section.Side = cut.Side
-	if low, high := v.stage.Span(cut.Axis); v.everShown && (cut.At < low || cut.At > high) {
+	section.Side = v.stage.Cut().Side
+	if v.everShown && v.stage.SectionMisses() {
 		section.At, section.Percent = 50, true
 	}
 }
@@ -82,7 +81,7 @@ func (v *viewer) sectionStatus() []segment {
 	cut := v.stage.Cut()
 	cut.At = v.rounded(cut.At)
 	return []segment{
-		{rank: tool, text: "section " + v.withUnit(cut.String(), ""), short: cut.String()},
+		{rank: tool, text: "section " + v.withUnit(cut.String()), short: cut.String()},
 		{rank: detail, text: "[ ] move  C axis  / flip", short: "[ ] move", style: quiet},
 	}
 }

@@ -79,7 +79,7 @@ func TestSoak(t *testing.T) {
 	answers := func() {
 		columns, rows = 100+events%7, 31
 		s.Resize(columns, rows)
-		s.WaitFor("the viewer to catch up", func(now ptytest.Screen) bool { return now.At(columns-2, rows-1).Text != " " })
+		s.WaitFor("the viewer to catch up", func(now ptytest.Screen) bool { return now.Columns == columns && now.Rows == rows && now.At(columns-2, rows-1).Text != " " })
 	}
 	for end := time.Now().Add(*soakTime); time.Now().Before(end); events++ {
 		switch n := rng.IntN(100); {
@@ -118,7 +118,9 @@ func TestSoak(t *testing.T) {
 
 	shots, _ := filepath.Glob(f.path("*-[0-9]*.png")) // the pattern is valid
 	t.Logf("%d events, %d bytes of output, %d screenshots", events, len(s.Output()), len(shots))
-	checkGrowth(t, string(log))
+	if *soakTime >= time.Minute { // a short run may end before all has been used once
+		checkGrowth(t, string(log))
+	}
 }
 
 func checkGrowth(t *testing.T, log string) {
@@ -135,9 +137,6 @@ func checkGrowth(t *testing.T, log string) {
 		slack  int
 	}{{"bytes of heap", heap, 4 << 20}, {"goroutines", goroutines, 12}} {
 		third := len(c.series) / 3
-		if third == 0 {
-			t.Skip("too few samples of memory")
-		}
 		early, late := slices.Min(c.series[third:2*third]), slices.Min(c.series[2*third:])
 		t.Logf("%s: %d, then %d, at most %d", c.name, early, late, slices.Max(c.series))
 		if late > early+c.slack {

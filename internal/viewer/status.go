@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
-	"strings"
 	"time"
 
 	"example.com/termrast/internal/printable"
@@ -103,7 +102,8 @@ func (v *viewer) drawStatus(f *terminal.Frame) {
 }
 
 func (v *viewer) status() []segment {
-	segments := []segment{elastic(identity, v.name(), 20, cells.Style{})}
+	// Names often differ only at their ends.
+	segments := []segment{{rank: identity, text: v.name(), short: printable.Shorten(v.name(), 24, cells.TextWidth)}}
 	add := func(r rank, when bool, text string, style cells.Style) {
 		if when {
 			segments = append(segments, segment{rank: r, text: text, style: style})
@@ -140,8 +140,8 @@ func (v *viewer) modelStatus() []segment {
 	segments := slices.Concat(v.measureStatus(), v.sectionStatus(), v.faultStatus(), v.animationStatus())
 	if s.Settings.Grid {
 		grid := s.Grid()
-		step := "grid " + v.withUnit(number(grid.Step), "")
-		segments = append(segments, segment{rank: tool, text: step + ", " + v.withUnit(number(grid.Size), "") + " across", short: step})
+		step := "grid " + v.withUnit(number(grid.Step))
+		segments = append(segments, segment{rank: tool, text: step + ", " + v.withUnit(number(grid.Size)) + " across", short: step})
 	}
 	for _, look := range [...]struct {
 		on   bool
@@ -182,6 +182,4 @@ func (v *viewer) hints() []segment {
 }
 
 // cause returns a message without the file's name, which the status line has already.
-func (v *viewer) cause(message string) string {
-	return strings.TrimPrefix(message, stage.Name(v.path())+": ")
-}
+func (v *viewer) cause(message string) string { return stage.Cause(v.path(), message) }

@@ -4,6 +4,7 @@ import (
 	"image/color"
 	"strings"
 
+	"example.com/termrast/internal/printable"
 	"example.com/termrast/terminal"
 	"example.com/termrast/terminal/cells"
 )
@@ -46,34 +47,19 @@ func (r row) draw(f *terminal.Frame, column, line, width int) {
 	f.Text(column, line, strings.Repeat(" ", max(end-column, 0)), cells.Style{})
 }
 
-// fitting returns the length in bytes of the longest start of text that fits a width.
-func fitting(text string, width int) int {
-	for i, r := range text {
-		if width -= cells.TextWidth(string(r)); width < 0 {
-			return i
-		}
-	}
-	return len(text)
-}
-
 // clip cuts text to a width, and marks the cut if there is room.
 func clip(text string, width int) string {
-	if n := fitting(text, width); n == len(text) || width < 6 {
-		return text[:n]
+	if start := printable.Fitting(text, width, cells.TextWidth); start == text || width < 6 {
+		return start
 	}
-	return text[:fitting(text, width-2)] + ".."
+	return printable.Fitting(text, width-2, cells.TextWidth) + ".."
 }
 
-// wrap breaks text into a few rows, at spaces where it can.
+// wrap breaks text into rows.
 func wrap(text string, width int, style cells.Style) []row {
-	const maxRows = 12
 	var rows []row
-	for text != "" && len(rows) < maxRows {
-		n := fitting(text, max(width, 2))
-		if space := strings.LastIndexByte(text[:min(n+1, len(text))], ' '); n < len(text) && space > 0 {
-			n = space
-		}
-		rows, text = append(rows, row{{text[:n], style}}), strings.TrimLeft(text[n:], " ")
+	for _, line := range printable.Wrap(text, width, cells.TextWidth) {
+		rows = append(rows, row{{line, style}})
 	}
 	return rows
 }

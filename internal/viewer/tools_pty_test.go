@@ -17,7 +17,7 @@ func TestFactsAndFaults(t *testing.T) {
 	s := f.view("cube.obj")
 	s.Send("if")
 	facts := strings.Join(strings.Fields(s.waitStatus("no faulty edges").String()), " ")
-	for _, fact := range []string{"size 20 x 20 x 20", "area 2400", "volume 8000", "shells 1", "watertight yes"} {
+	for _, fact := range []string{"Size 20 x 20 x 20", "Area 2400", "Volume 8000", "Shells 1", "Watertight yes", "Open edges 0"} {
 		if !strings.Contains(facts, fact) {
 			t.Errorf("no %q in\n%s", fact, s.Screen())
 		}

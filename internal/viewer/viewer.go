@@ -14,6 +14,8 @@ type viewer struct {
 	watcher *watcher // nil without --watch
 	shots   screenshots
 
+	// folder is the start that all paths share.
+	folder string
 	// index is the file that the user is at, and wanted its load, until that has been taken up.
 	index  int
 	wanted *load
@@ -34,20 +36,21 @@ type viewer struct {
 	painter  painter
 	help     helpPanel
 
-	playing, facts, inspecting, keepCamera, printView bool
+	playing, factsOpen, inspecting, watching, keepCamera, printView bool
 	// notice answers the last key, and stays until the next: a timer would wake an idle viewer.
 	notice string
 }
 
 func newViewer(paths []string, read reader, opt Options) *viewer {
 	v := &viewer{
-		forward: true, remarks: make([][]string, len(paths)), settings: &opt.Settings,
-		keepCamera: opt.KeepCamera, printView: opt.PrintView,
+		folder: stage.SharedFolder(paths), forward: true, remarks: make([][]string, len(paths)), settings: &opt.Settings,
+		watching: opt.Watch, keepCamera: opt.KeepCamera, printView: opt.PrintView,
 	}
 	v.app = terminal.App{
 		StatusRows: 1, Format: opt.Format, Colors: opt.Colors,
 		Update: v.update, Key: v.key, Mouse: v.mouse,
 	}
+	v.painter.interrupted = v.app.InputWaiting
 	v.shelf = newShelf(paths, read, opt.Settings, v.app.Go, func(l *load) {
 		if l.awaited.Load() {
 			v.post(func() {})
@@ -83,7 +86,7 @@ func (v *viewer) update(f *terminal.Frame) error {
 		turned, played := v.rig.advance(elapsed), v.play(elapsed)
 		v.stage.Camera = v.rig.beside(v.stage, v.factsShare(f.Screen))
 		v.inspect()
-		v.painter.paint(f, v.stage, turned || played, v.app.InputWaiting)
+		v.painter.paint(f, v.stage, turned || played)
 		v.labelAxes(f)
 	}
 	if v.wanted != nil {

@@ -1,4 +1,5 @@
-package main
+// Package facts says what is in a model, for termrast info and for the viewer's panel.
+package facts
 
 import (
 	"example.com/termrast/format"
@@ -6,8 +7,8 @@ import (
 	"example.com/termrast/scene"
 )
 
-// summary is what info reports of a model. Names in it are the file's own.
-type summary struct {
+// Summary is what is known of a model, as info --json prints it. Names in it are the file's own.
+type Summary struct {
 	File      string `json:"file"`
 	Format    string `json:"format"`
 	Unit      string `json:"unit"`
@@ -48,21 +49,27 @@ type animation struct {
 	Seconds float64 `json:"seconds"`
 }
 
-func summarize(path string, file *format.File) summary {
-	pose := scene.NewPose(file.Scene)
-	r := pose.Inspect()
-	s := summary{
-		File: path, Format: file.Format, Unit: file.Scene.Unit, Up: file.Scene.Up.String(),
-		Triangles: r.Triangles, Lines: r.Lines, Points: r.Points, Instances: len(pose.Instances),
+// FromReport returns the part of a summary that [Summary.Measures] shows.
+func FromReport(file *format.File, r *scene.Report) Summary {
+	s := Summary{
+		Format: file.Format, Unit: file.Scene.Unit, Up: file.Scene.Up.String(), Triangles: r.Triangles, Lines: r.Lines, Points: r.Points,
 		Area: r.Area, Volume: r.Volume, Watertight: r.Watertight, Shells: r.Shells, InsideOutShells: r.InsideOutShells,
 		OpenEdges: r.OpenEdges, NonManifoldEdges: r.NonManifoldEdges, FlippedFaces: r.FlippedFaces, DegenerateFaces: r.DegenerateFaces,
-		// Empty lists are [] in JSON, never null.
-		Materials: []string{}, Textures: []texture{}, Animations: []animation{}, Warnings: append([]string{}, file.Warnings...),
 	}
 	if !r.Bounds.Empty() {
 		triple := func(v geom.Vec3) [3]float64 { return [3]float64{v.X, v.Y, v.Z} }
 		s.Bounds.Min, s.Bounds.Max, s.Size = triple(r.Bounds.Min), triple(r.Bounds.Max), triple(r.Bounds.Size())
 	}
+	return s
+}
+
+// Summarize inspects the stored pose of the file that was read from path.
+func Summarize(path string, file *format.File) Summary {
+	pose := scene.NewPose(file.Scene)
+	s := FromReport(file, new(pose.Inspect()))
+	s.File, s.Instances = path, len(pose.Instances)
+	// Empty lists are [] in JSON, never null.
+	s.Materials, s.Textures, s.Animations, s.Warnings = []string{}, []texture{}, []animation{}, append([]string{}, file.Warnings...)
 	meshes, materials, textures := seen[scene.Mesh]{}, seen[scene.Material]{}, seen[scene.Texture]{}
 	for i := range pose.Instances {
 		mesh := pose.Instances[i].Mesh
