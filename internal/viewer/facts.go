@@ -24,14 +24,14 @@ func (v *viewer) inspect() {
 	})
 }
 
-// factsShare returns the share of the picture's width that the model should leave to the facts.
-// On a large screen they fit in a corner, and on a small one there is no room to leave.
-func (v *viewer) factsShare(screen terminal.Screen) float64 {
-	const usualColumns = 40
+// factsCorner returns how far the facts usually reach into the picture, if the model should make way for them.
+// On a large screen they cover little, and on a small one there is no room to leave.
+func (v *viewer) factsCorner(screen terminal.Screen) stage.Spot {
+	const usualColumns, usualRows = 40, 12
 	if !v.factsOpen || screen.Columns < 70 || screen.Columns > 4*usualColumns {
-		return 0
+		return stage.Spot{}
 	}
-	return usualColumns / float64(screen.Columns)
+	return stage.Spot{X: usualColumns / float64(screen.Columns), Y: usualRows / float64(screen.PictureRows)}
 }
 
 // factRows returns the rows of the facts panel, for a panel that may be width wide.

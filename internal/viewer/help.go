@@ -26,6 +26,7 @@ func helpRows(twoColumns bool) []row {
 			*rows = append(*rows, row{{fmt.Sprintf(" %-*s  ", labels, b.label), bold}, {text: b.help}})
 		}
 	}
+	columns[0] = append(columns[0], row{{"GIFs and sheets: termrast render", quiet}})
 	if !twoColumns {
 		return slices.Concat(columns[:]...)
 	}

@@ -27,6 +27,7 @@ func TestKeysMoveTheCamera(t *testing.T) {
 		{"33", -90, 0, 1, 0, 0},
 		{"7", 0, 90, 1, 0, 0},
 		{"91", 0, 0, 1, 0, 0},
+		{"++HJ0", 0, 0, 1, 0, 0},
 		{"hj+Hr", 0, 0, 1, 0, 0},
 	} {
 		s := f.view("cube.obj", "--view=front")

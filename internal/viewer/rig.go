@@ -38,15 +38,21 @@ func (r *rig) ease(to camera.Camera, within time.Duration) { r.goal, r.left = to
 // arrive puts the camera at its goal at once.
 func (r *rig) arrive(s *stage.Stage) { r.now, r.left, s.Camera = r.goal, 0, r.goal }
 
-// beside returns the camera with its picture moved clear of a panel that covers a share of the width, at the left.
-func (r *rig) beside(s *stage.Stage, share float64) camera.Camera {
-	if share == 0 {
+// clearOf returns the camera with its picture moved beside or below a panel that reaches from the top left to a corner.
+func (r *rig) clearOf(s *stage.Stage, corner stage.Spot) camera.Camera {
+	if corner == (stage.Spot{}) {
 		return r.now
 	}
 	// One direction of view serves for all, so that the size holds during an orbit.
-	corners, usual := s.Bounds().Corners(), r.now.From(camera.ThreeQuarter, s.Up())
-	shrink := usual.Frame(corners[:], r.aspect).Distance() / usual.Frame(corners[:], (1-share)*r.aspect).Distance()
-	return r.now.Zoom(0.9*shrink).Pan(-share/2*r.aspect, 0)
+	box, usual := s.Bounds().Corners(), r.now.From(camera.ThreeQuarter, s.Up())
+	zoomFor := func(width, height float64) float64 {
+		return 0.9 * height * usual.Frame(box[:], r.aspect).Distance() / usual.Frame(box[:], r.aspect*width/height).Distance()
+	}
+	beside, below := zoomFor(1-corner.X, 1), zoomFor(1, max(1-corner.Y, 0.1))
+	if below > beside {
+		return r.now.Zoom(below).Pan(0, corner.Y/2)
+	}
+	return r.now.Zoom(beside).Pan(-corner.X/2*r.aspect, 0)
 }
 
 // advance moves the camera on, and reports whether it will move again.
@@ -108,15 +114,20 @@ func (r *rig) look(s *stage.Stage, view, other camera.View) camera.View {
 		view = other
 	}
 	r.spinning = false
-	r.goal, r.fit = r.goal.From(view, s.Up()), r.filling()
-	r.refit(s)
+	r.goal = r.goal.From(view, s.Up())
+	r.fill(s)
 	return view
+}
+
+// fill makes the model fill the picture, from the present side.
+func (r *rig) fill(s *stage.Stage) {
+	r.fit = r.filling()
+	r.refit(s)
 }
 
 func (r *rig) toggleSpin(s *stage.Stage) {
 	if r.spinning = !r.spinning; r.spinning && r.fit != nil && s.Settings.Target == nil {
-		r.fit = r.filling()
-		r.refit(s)
+		r.fill(s)
 	}
 }
 

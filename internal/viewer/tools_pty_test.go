@@ -1,6 +1,7 @@
 package viewer
 
 import (
+	"image"
 	"image/png"
 	"os"
 	"slices"
@@ -30,6 +31,24 @@ func TestFactsAndFaults(t *testing.T) {
 	s.waitStatus("3 open")
 	s.waitColor("red edges", red)
 	s.quit()
+}
+
+func TestTheModelMakesWayForTheFacts(t *testing.T) {
+	t.Parallel()
+	for size, room := range map[image.Point]image.Rectangle{{80, 24}: image.Rect(40, 0, 80, 23), {80, 50}: image.Rect(0, 12, 80, 49)} {
+		s := newFolder(t).start(ptytest.Options{Columns: size.X, Rows: size.Y}, "cube.obj")
+		s.waitStatus("12 triangles")
+		s.Send("i")
+		screen := s.WaitText("Watertight")
+		for i := range screen.Cells {
+			if i%size.X < 32 && i/size.X < 12 {
+				screen.Cells[i] = ptytest.Cell{Text: " "}
+			}
+		}
+		if box := covered(screen); !box.In(room) || max(10*box.Dx()/room.Dx(), 10*box.Dy()/room.Dy()) < 7 {
+			t.Errorf("in %v the model covers %v", size, box)
+		}
+	}
 }
 
 func TestSection(t *testing.T) {

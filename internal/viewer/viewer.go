@@ -84,7 +84,7 @@ func (v *viewer) update(f *terminal.Frame) error {
 			elapsed = min(elapsed, time.Second/60)
 		}
 		turned, played := v.rig.advance(elapsed), v.play(elapsed)
-		v.stage.Camera = v.rig.beside(v.stage, v.factsShare(f.Screen))
+		v.stage.Camera = v.rig.clearOf(v.stage, v.factsCorner(f.Screen))
 		v.inspect()
 		v.painter.paint(f, v.stage, turned || played)
 		v.labelAxes(f)
