@@ -129,7 +129,7 @@ func (r *renderer) drawModel(ctx context.Context, s *stage.Stage, still terminal
 		return r.output.savePNG(ctx, r.size.or(stillSize), func(dst *framebuffer.Buffer) { drawStill(dst, s) })
 	}
 	return still.Print(os.Stdout, func(f *terminal.Frame) error {
-		s.LightBackdrop = f.Light
+		s.Backdrop = stage.Known(f.Light)
 		drawStill(f.Picture, s)
 		return nil
 	})
@@ -170,8 +170,8 @@ func (r *renderer) drawContacts(ctx context.Context, paths []string, still termi
 			tile.Problem, outcome = stage.Cause(paths[i], err.Error()), failure
 			return tile
 		}
-		tile.Draw = func(dst *framebuffer.Buffer, light bool) {
-			s.LightBackdrop = light
+		tile.Draw = func(dst *framebuffer.Buffer, backdrop stage.Backdrop) {
+			s.Backdrop = backdrop
 			export.Still(dst, s)
 		}
 		return tile

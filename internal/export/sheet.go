@@ -17,7 +17,7 @@ type Tile struct {
 	// Label and Problem are printable.
 	Label, Problem string
 	// Draw replaces every pixel of dst. It is nil if there is a Problem.
-	Draw func(dst *framebuffer.Buffer, lightBackdrop bool)
+	Draw func(dst *framebuffer.Buffer, backdrop stage.Backdrop)
 }
 
 // Sheet is a grid of labelled pictures.
@@ -40,13 +40,13 @@ func SixViews(s *stage.Stage) Sheet {
 		return s.Camera
 	}
 	return Sheet{len(views), func(i int) Tile {
-		return Tile{Label: views[i].String(), Draw: func(dst *framebuffer.Buffer, light bool) {
+		return Tile{Label: views[i].String(), Draw: func(dst *framebuffer.Buffer, backdrop stage.Backdrop) {
 			farthest := 0.0
 			for _, view := range views {
 				farthest = max(farthest, frame(view, dst.Aspect()).Distance())
 			}
 			own := frame(views[i], dst.Aspect())
-			s.Camera, s.LightBackdrop = own.Zoom(own.Distance()/farthest), light
+			s.Camera, s.Backdrop = own.Zoom(own.Distance()/farthest), backdrop
 			s.Draw(dst, stage.Final)
 		}}
 	}, s.Settings.Background}
@@ -85,17 +85,17 @@ func (s Sheet) Draw(dst *framebuffer.Buffer, progress func(fraction float64)) {
 		picture, caption := area, area
 		picture.Max.Y = max(area.Max.Y-5*pen.line/2, area.Min.Y)
 		caption.Min.Y, caption.Max.Y = picture.Max.Y, area.Max.Y-pen.line // nearer to its own picture than to the next
-		tile.drawInto(dst, picture, scratch, false)
+		tile.drawInto(dst, picture, scratch, stage.AnyPage)
 		pen.plate(dst, caption, labelInk, printable.Shorten(tile.Label, pen.room(area), pen.width))
 		pen.plate(dst, picture, problemInk, wrap(tile.Problem, pen.room(area), picture.Dy()/pen.line-1, pen.width)...)
 	}
 }
 
-func (t Tile) drawInto(dst *framebuffer.Buffer, area image.Rectangle, scratch *framebuffer.Buffer, light bool) {
+func (t Tile) drawInto(dst *framebuffer.Buffer, area image.Rectangle, scratch *framebuffer.Buffer, backdrop stage.Backdrop) {
 	if t.Draw != nil && !area.Empty() {
 		scratch.Resize(area.Dx(), area.Dy())
 		scratch.PixelAspect = dst.PixelAspect
-		t.Draw(scratch, light)
+		t.Draw(scratch, backdrop)
 		draw.Draw(&dst.RGBA, area, &scratch.RGBA, image.Point{}, draw.Src)
 	}
 }

@@ -44,7 +44,7 @@ func TestSixViewsShareOneScale(t *testing.T) {
 	want := map[string]image.Point{"front": {72, 36}, "back": {72, 36}, "left": {18, 36}, "right": {18, 36}, "top": {72, 18}, "bottom": {72, 18}}
 	for i := range sheet.Count {
 		tile, picture := sheet.Tile(i), framebuffer.New(80, 80)
-		tile.Draw(picture, false)
+		tile.Draw(picture, stage.AnyPage)
 		if got := covered(picture).Size(); got != want[tile.Label] {
 			t.Errorf("the %s view covers %v, want %v", tile.Label, got, want[tile.Label])
 		}
@@ -87,7 +87,7 @@ func numbered(count int) Sheet {
 		if i == 1 {
 			return Tile{Label: "<1>", Problem: "it ends early"}
 		}
-		return Tile{Label: fmt.Sprintf("<%d>", i), Draw: func(dst *framebuffer.Buffer, _ bool) { dst.Clear(color.RGBA{0, 0, uint8(100 + i), 255}) }}
+		return Tile{Label: fmt.Sprintf("<%d>", i), Draw: func(dst *framebuffer.Buffer, _ stage.Backdrop) { dst.Clear(color.RGBA{0, 0, uint8(100 + i), 255}) }}
 	}}
 }
 

@@ -7,6 +7,7 @@ import (
 
 	"example.com/termrast/framebuffer"
 	"example.com/termrast/internal/printable"
+	"example.com/termrast/internal/stage"
 	"example.com/termrast/terminal"
 	"example.com/termrast/terminal/cells"
 )
@@ -52,7 +53,7 @@ func (s Sheet) drawRow(f *terminal.Frame, tiles []Tile, width int) {
 	var scratch framebuffer.Buffer
 	for i, tile := range tiles {
 		pixel := func(column int) int { return column * f.Picture.Width() / f.Columns }
-		tile.drawInto(f.Picture, image.Rect(pixel(i*width), 0, pixel((i+1)*width), f.Picture.Height()), &scratch, f.Light)
+		tile.drawInto(f.Picture, image.Rect(pixel(i*width), 0, pixel((i+1)*width), f.Picture.Height()), &scratch, stage.Known(f.Light))
 		centre := func(row int, text string, style cells.Style) {
 			f.Text(i*width+(width-cells.TextWidth(text))/2, row, text, style)
 		}

@@ -1,8 +1,6 @@
 package stage
 
 import (
-	"image/color"
-
 	"example.com/termrast/framebuffer"
 	"example.com/termrast/rasterizer"
 )
@@ -57,7 +55,7 @@ func (s *Stage) Draw(dst *framebuffer.Buffer, q Quality) bool {
 		CullBack:      set.CullBack,
 		Samples:       effort.samples,
 		Background:    set.Background,
-		LightBackdrop: s.light(),
+		LightBackdrop: s.backdrop() == light,
 		NoTextures:    set.NoTextures,
 		Edges:         set.Edges,
 		Occlusion:     effort.occlusion,
@@ -67,17 +65,6 @@ func (s *Stage) Draw(dst *framebuffer.Buffer, q Quality) bool {
 	})
 }
 
-// light reports whether the model is seen against a light colour.
-func (s *Stage) light() bool {
-	if c := s.Settings.Background; c != (color.RGBA{}) {
-		return Light(c)
-	}
-	return s.LightBackdrop
-}
-
-// Light reports whether dark marks read better on c than light ones.
-func Light(c color.RGBA) bool { return 299*int(c.R)+587*int(c.G)+114*int(c.B) > 128_000 }
-
 func (s *Stage) overlays(dst *framebuffer.Buffer) []rasterizer.Line {
 	set := &s.Settings
 	if !set.Grid && !set.Faults && !set.Axes && s.Ruler.Ends == 0 && !s.Ruler.Aiming {
@@ -85,7 +72,7 @@ func (s *Stage) overlays(dst *framebuffer.Buffer) []rasterizer.Line {
 	}
 	p := newPen(s.lines[:0], s.Camera, dst)
 	if set.Grid {
-		s.Grid().draw(&p, s.light())
+		s.Grid().draw(&p, s.backdrop())
 	}
 	if set.Faults {
 		s.drawFaults(&p)

@@ -43,12 +43,9 @@ func RoundStep(length float64) float64 {
 	return 10 * power
 }
 
-func (g Grid) draw(p *pen, light bool) {
+func (g Grid) draw(p *pen, backdrop Backdrop) {
 	// The ink is opaque, as a terminal whose background is not known cannot show a faint line.
-	ink := color.NRGBA{72, 75, 83, 255}
-	if light {
-		ink = color.NRGBA{185, 188, 195, 255}
-	}
+	ink := [...]color.NRGBA{AnyPage: {128, 131, 139, 255}, dark: {72, 75, 83, 255}, light: {185, 188, 195, 255}}[backdrop]
 	// Seen from above, the grid is pushed back along the lines of sight, or it would show through a face that lies on it.
 	place := func(point geom.Vec3) geom.Vec3 {
 		c, up := p.camera, g.up.Vec()

@@ -28,9 +28,8 @@ type Stage struct {
 	// Those that place the camera take effect at the next [Stage.Frame].
 	Settings Settings
 	Camera   camera.Camera
-	// LightBackdrop says that a picture without a background will be seen against a light colour.
-	LightBackdrop bool
-	Ruler         Ruler
+	Backdrop Backdrop
+	Ruler    Ruler
 	// Inspection holds the faults to paint. Draw renews it as needed, unless Impatient.
 	Inspection *Inspection
 	Impatient  bool
@@ -78,11 +77,11 @@ func FromFile(name string, file *format.File, settings Settings) (*Stage, error)
 	return s, nil
 }
 
-// Twin returns a function that makes a stage with the picture that s has now, for
-// another goroutine to call and to draw with. It shares the Model unless that can move.
+// Twin returns a function that makes a stage with the view that s has now, for
+// another goroutine to call and to draw a file with. It shares the Model unless that can move.
 func (s *Stage) Twin() func() *Stage {
 	twin := &Stage{
-		Name: s.Name, File: s.File, Model: s.Model, Settings: s.Settings, Camera: s.Camera, LightBackdrop: s.LightBackdrop,
+		Name: s.Name, File: s.File, Model: s.Model, Settings: s.Settings, Camera: s.Camera,
 		Ruler: s.Ruler, Inspection: s.Inspection, clip: s.clip, extent: &extent{scene: s.File.Scene},
 	}
 	at := s.Moment()

@@ -79,7 +79,9 @@ func TestSoak(t *testing.T) {
 	answers := func() {
 		columns, rows = 100+events%7, 31
 		s.Resize(columns, rows)
-		s.WaitFor("the viewer to catch up", func(now ptytest.Screen) bool { return now.Columns == columns && now.Rows == rows && now.At(columns-2, rows-1).Text != " " })
+		s.WaitFor("the viewer to catch up", func(now ptytest.Screen) bool {
+			return now.Columns == columns && now.Rows == rows && now.At(columns-2, rows-1).Text != " "
+		})
 	}
 	for end := time.Now().Add(*soakTime); time.Now().Before(end); events++ {
 		switch n := rng.IntN(100); {

@@ -78,7 +78,7 @@ func (v *viewer) update(f *terminal.Frame) error {
 	if v.stage == nil {
 		v.painter.blank(f)
 	} else {
-		v.stage.LightBackdrop = f.Light
+		v.stage.Backdrop = stage.Known(f.Light)
 		elapsed := f.Elapsed
 		if !v.painter.moving { // time spent at rest is no part of a move
 			elapsed = min(elapsed, time.Second/60)

@@ -1,0 +1,29 @@
+package stage
+
+import "image/color"
+
+// Backdrop is what shows through a picture's transparent pixels. Lines are drawn to read against it.
+type Backdrop uint8
+
+const (
+	// AnyPage is the backdrop of a file, which may be put on a light page or a dark one.
+	AnyPage Backdrop = iota
+	dark
+	light
+)
+
+// Known returns the backdrop of a terminal, which is light or else dark.
+func Known(isLight bool) Backdrop {
+	if isLight {
+		return light
+	}
+	return dark
+}
+
+// backdrop returns what the model is seen against.
+func (s *Stage) backdrop() Backdrop {
+	if c := s.Settings.Background; c != (color.RGBA{}) {
+		return Known(299*int(c.R)+587*int(c.G)+114*int(c.B) > 128_000)
+	}
+	return s.Backdrop
+}
