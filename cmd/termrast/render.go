@@ -3,7 +3,6 @@ package main
 import (
 	"context"
 	"os"
-	"strings"
 
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
@@ -159,9 +158,9 @@ func (r *renderer) drawSheet(ctx context.Context, sheet export.Sheet, still term
 // drawContacts fails if any model does, but only once the sheet is complete.
 func (r *renderer) drawContacts(ctx context.Context, paths []string, still terminal.Still) error {
 	var outcome error
-	folder := stage.SharedFolder(paths)
+	labels := stage.Labels(paths)
 	err := r.drawSheet(ctx, export.Sheet{Count: len(paths), Background: r.settings.Background, Tile: func(i int) export.Tile {
-		tile := export.Tile{Label: stage.Name(strings.TrimPrefix(paths[i], folder))}
+		tile := export.Tile{Label: labels[i]}
 		s, err := openModel(ctx, paths[i], r.settings, &r.output, nil)
 		if err != nil {
 			if ctx.Err() == nil {

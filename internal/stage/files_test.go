@@ -4,6 +4,7 @@ import (
 	"errors"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 )
@@ -33,5 +34,12 @@ func TestAFolderWithoutModelsStandsForItsSubfolders(t *testing.T) {
 	}
 	if files, err := Files([]string{"deep"}); err == nil {
 		t.Errorf("it went down to %s", files)
+	}
+}
+
+func TestLabelsTellFilesApart(t *testing.T) {
+	got := Labels(strings.Fields("all/v1/scene.gltf all/v2/scene.gltf all/v2/part\x1b.stl"))
+	if want := []string{"v1/scene.gltf", "v2/scene.gltf", `part\x1b.stl`}; !slices.Equal(got, want) {
+		t.Errorf("got %q, want %q", got, want)
 	}
 }

@@ -1,7 +1,6 @@
 package viewer
 
 import (
-	"strings"
 	"time"
 
 	"example.com/termrast/internal/stage"
@@ -12,8 +11,7 @@ const progressPeriod = 100 * time.Millisecond
 
 func (v *viewer) path() string { return v.shelf.paths[v.index] }
 
-// name returns the present file's path without the folders that all files share.
-func (v *viewer) name() string { return stage.Name(strings.TrimPrefix(v.path(), v.folder)) }
+func (v *viewer) name() string { return v.names[v.index] }
 
 // neighbour returns the index of the next file or the previous one. The list is a ring.
 func (v *viewer) neighbour(forward bool) int {

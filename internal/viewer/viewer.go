@@ -14,8 +14,8 @@ type viewer struct {
 	watcher *watcher // nil without --watch
 	shots   screenshots
 
-	// folder is the start that all paths share.
-	folder string
+	// names holds what the status line calls each file.
+	names []string
 	// index is the file that the user is at, and wanted its load, until that has been taken up.
 	index  int
 	wanted *load
@@ -43,7 +43,7 @@ type viewer struct {
 
 func newViewer(paths []string, read reader, opt Options) *viewer {
 	v := &viewer{
-		folder: stage.SharedFolder(paths), forward: true, remarks: make([][]string, len(paths)), settings: &opt.Settings,
+		names: stage.Labels(paths), forward: true, remarks: make([][]string, len(paths)), settings: &opt.Settings,
 		watching: opt.Watch, keepCamera: opt.KeepCamera, printView: opt.PrintView,
 	}
 	v.app = terminal.App{
