@@ -56,7 +56,7 @@ func TestManualNamesEveryChoice(t *testing.T) {
 	text := read(t, manual)
 	newRootCommand().Flags().VisitAll(func(flag *pflag.Flag) {
 		row := regexp.MustCompile("(?m)^\\| `--" + flag.Name + " .*").FindString(text)
-		for _, word := range choices(flag.Name) {
+		for _, word := range choices(flag) {
 			if !strings.Contains(row, "`"+word+"`") {
 				t.Errorf("the manual does not name --%s %s", flag.Name, word)
 			}

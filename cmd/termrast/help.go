@@ -12,7 +12,6 @@ import (
 	"github.com/spf13/pflag"
 
 	"example.com/termrast/internal/printable"
-	"example.com/termrast/internal/stage"
 	"example.com/termrast/internal/viewer"
 	"example.com/termrast/terminal"
 )
@@ -28,20 +27,24 @@ func addFlags(cmd *cobra.Command, heading string, bind func(*pflag.FlagSet)) {
 	flags.VisitAll(func(flag *pflag.Flag) {
 		flag.Annotations = map[string][]string{headingKey: {heading}}
 		cmd.Flags().AddFlag(flag)
-		if words := choices(flag.Name); words != nil {
+		if words := choices(flag); words != nil {
 			_ = cmd.RegisterFlagCompletionFunc(flag.Name, cobra.FixedCompletions(words, cobra.ShellCompDirectiveNoFileComp))
 		}
 	})
 }
 
-func choices(flag string) []string {
-	switch flag {
-	case "format":
+// choices returns the words that a flag takes, if it takes one of a few.
+func choices(flag *pflag.Flag) []string {
+	switch flag.Value.(type) {
+	case *terminal.Format:
 		return terminal.FormatNames()
-	case "colors":
+	case *terminal.Colors:
 		return terminal.ColorsNames()
 	}
-	return stage.Choices(flag)
+	if words := strings.Split(flag.Value.Type(), "|"); len(words) > 1 {
+		return words
+	}
+	return nil
 }
 
 // printUsage differs from cobra's own in grouping the flags and keeping to 80 columns.
@@ -67,7 +70,7 @@ func printUsage(cmd *cobra.Command) error {
 			fmt.Fprintf(w, "\n%s flags:\n", heading)
 		}
 		value, usage := pflag.UnquoteUsage(flag)
-		if words := choices(flag.Name); len(value) > longestValue && words != nil {
+		if words := choices(flag); len(strings.Join(words, "|")) > longestValue {
 			value, usage = "NAME", usage+": "+strings.Join(words, ", ")
 		}
 		name := strings.TrimSpace("--" + flag.Name + " " + value)

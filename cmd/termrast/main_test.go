@@ -203,3 +203,11 @@ func TestDoctorGivesFindingsAndAPicture(t *testing.T) {
 		}
 	}
 }
+
+func TestAShellCompletesAFlagsWords(t *testing.T) {
+	for flag, want := range map[string]string{"--mode": "fill\nwire\npoints\n", "--format": "\nsixel\n"} {
+		if got := termrast(t, "__complete render "+flag, "").stdout; !strings.Contains(got, want) {
+			t.Errorf("%s completes to %q", flag, got)
+		}
+	}
+}

@@ -16,7 +16,7 @@ import (
 const (
 	MaxFPS       = 50
 	MaxSeconds   = 600
-	MaxGIFPixels = 1_000_000_000 // in all frames together
+	maxGIFPixels = 1_000_000_000 // in all frames together
 )
 
 // paletteFrames is how many frames, spread over the loop, the palette is fitted to.
@@ -38,8 +38,8 @@ func (l Loop) GIF(size image.Point, fps float64, progress func(fraction float64)
 	switch {
 	case l.Seconds > MaxSeconds:
 		return nil, fmt.Errorf("a GIF of %.0f seconds is past the limit of %d: set --duration", l.Seconds, MaxSeconds)
-	case count*size.X*size.Y > MaxGIFPixels:
-		return nil, fmt.Errorf("a GIF of %d frames of %dx%d is past the limit of %d pixels", count, size.X, size.Y, MaxGIFPixels)
+	case count*size.X*size.Y > maxGIFPixels:
+		return nil, fmt.Errorf("a GIF of %d frames of %dx%d is past the limit of %d pixels", count, size.X, size.Y, maxGIFPixels)
 	}
 	var (
 		picture, flat = framebuffer.New(size.X, size.Y), new(framebuffer.Buffer)
@@ -107,52 +107,4 @@ func fewestColors(fitted *palette.Palette, sample *framebuffer.Buffer) color.Pal
 			return colors
 		}
 	}
-}
-
-// reel collects frames, and keeps of each only what a player needs.
-type reel struct {
-	gif.GIF
-	shown *image.Paletted
-}
-
-// add appends a whole frame. A frame cannot erase what an earlier one left, so
-// unless all are opaque, each is wiped after its time.
-func (r *reel) add(frame *image.Paletted, delay int, opaque bool) {
-	if r.shown != nil && bytes.Equal(frame.Pix, r.shown.Pix) && r.Delay[len(r.Delay)-1]+delay <= math.MaxUint16 {
-		r.Delay[len(r.Delay)-1] += delay
-		return
-	}
-	under, disposal := make([]uint8, len(frame.Pix)), byte(gif.DisposalBackground)
-	if opaque && r.shown != nil {
-		under = r.shown.Pix
-	}
-	if opaque {
-		disposal = gif.DisposalNone
-	}
-	r.Image, r.Delay, r.Disposal = append(r.Image, cropToChanges(frame, under)), append(r.Delay, delay), append(r.Disposal, disposal)
-	r.shown = frame
-}
-
-// cropToChanges returns a copy of the smallest part of frame, a pixel at least, outside which it equals under.
-func cropToChanges(frame *image.Paletted, under []uint8) *image.Paletted {
-	var box image.Rectangle
-	for y := range frame.Rect.Dy() {
-		row, old := frame.Pix[y*frame.Stride:][:frame.Stride], under[y*frame.Stride:]
-		left, right := 0, len(row)
-		for left < right && row[left] == old[left] {
-			left++
-		}
-		for left < right && row[right-1] == old[right-1] {
-			right--
-		}
-		box = box.Union(image.Rect(left, y, right, y+1))
-	}
-	if box.Empty() {
-		box = image.Rect(0, 0, 1, 1)
-	}
-	part := image.NewPaletted(box, frame.Palette)
-	for y := box.Min.Y; y < box.Max.Y; y++ {
-		copy(part.Pix[part.PixOffset(box.Min.X, y):][:box.Dx()], frame.Pix[frame.PixOffset(box.Min.X, y):])
-	}
-	return part
 }

@@ -70,23 +70,6 @@ func (s Settings) Check() error {
 	return nil
 }
 
-// Choices returns the words that the named flag takes, if it takes one of a few.
-func Choices(flag string) []string {
-	switch flag {
-	case "view":
-		return views.words()
-	case "up":
-		return axes.words()
-	case "mode":
-		return modes.words()
-	case "shading":
-		return shadings.words()
-	case "cull":
-		return culls.words()
-	}
-	return nil
-}
-
 // Args returns the flags that differ from the defaults, one argument each.
 func (s Settings) Args() []string {
 	var bound Settings

@@ -18,14 +18,11 @@ import (
 
 // syntax is how values of one type are written in a flag.
 type syntax[T any] struct {
-	// name stands for the value in --help.
+	// name stands for the value in --help. A few words between bars are also what a shell completes.
 	name   string
 	parse  func(string) (T, error)
 	format func(T) string
 }
-
-// words returns the choices of a syntax made by oneOf.
-func (x syntax[T]) words() []string { return strings.Split(x.name, "|") }
 
 // oneOf returns the syntax of a few values that each have a word.
 func oneOf[T comparable](word func(T) string, values ...T) syntax[T] {

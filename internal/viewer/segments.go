@@ -1,0 +1,74 @@
+package viewer
+
+import (
+	"cmp"
+	"slices"
+
+	"example.com/termrast/terminal/cells"
+)
+
+// rank is the order in which parts of the status line get room.
+type rank uint8
+
+const (
+	urgent   rank = iota // errors, progress and answers
+	tool                 // what the tool in use shows
+	identity             // the file, and the way to the help
+	state                // warnings, and how the picture differs from the usual
+	detail
+	extra
+)
+
+// segment is a part of the status line. Short, if set, stands in when there is no room for text.
+type segment struct {
+	rank        rank
+	text, short string
+	style       cells.Style
+	// elastic text may be cut anywhere.
+	elastic bool
+}
+
+// elastic returns a segment that keeps at least some columns of its text.
+func elastic(r rank, text string, columns int, style cells.Style) segment {
+	return segment{r, text, clip(text, columns), style, true}
+}
+
+const gap = "  "
+
+// fitSegments returns the texts that fit a width, with an empty one for each segment that is left out.
+func fitSegments(segments []segment, width int) []string {
+	order := make([]int, len(segments))
+	for i := range order {
+		order[i] = i
+	}
+	slices.SortStableFunc(order, func(a, b int) int { return cmp.Compare(segments[a].rank, segments[b].rank) })
+	texts, room := make([]string, len(segments)), width+len(gap)
+	try := func(i int, text string, cut bool) {
+		free := room - len(gap)
+		if texts[i] != "" {
+			free = room + cells.TextWidth(texts[i])
+		}
+		if cut {
+			text = clip(text, free)
+		}
+		if text != "" && cells.TextWidth(text) <= free {
+			texts[i], room = text, free-cells.TextWidth(text)
+		}
+	}
+	// What matters gets its short form and then its full one, before the rest get theirs.
+	vital := len(order)
+	if i := slices.IndexFunc(order, func(i int) bool { return segments[i].rank > state }); i >= 0 {
+		vital = i
+	}
+	for _, part := range [][]int{order[:vital], order[vital:]} {
+		for _, i := range part {
+			try(i, cmp.Or(segments[i].short, segments[i].text), i == order[0])
+		}
+		for _, i := range part {
+			if texts[i] != "" {
+				try(i, segments[i].text, segments[i].elastic)
+			}
+		}
+	}
+	return texts
+}
