@@ -2,7 +2,9 @@ package main
 
 import (
 	"context"
+	"image/color"
 	"os"
+	"slices"
 
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
@@ -123,60 +125,36 @@ func (r *renderer) drawModel(ctx context.Context, s *stage.Stage, still terminal
 	case r.output.isGIF():
 		size := r.size.or(loopSize)
 		return r.output.saveGIF(ctx, export.Motion(s, float64(size.X)/float64(size.Y), r.turntable, r.seconds), size, r.fps)
-	case r.output.path != "":
-		defer meter.announce("drawing")()
-		return r.output.savePNG(ctx, r.size.or(stillSize), func(dst *framebuffer.Buffer) { drawStill(dst, s) })
 	}
-	return still.Print(os.Stdout, func(f *terminal.Frame) error {
-		s.Backdrop = stage.Known(f.Light)
-		drawStill(f.Picture, s)
-		return nil
-	})
+	return r.drawStill(ctx, s, still)
 }
 
 // drawStill says so if the picture shows nothing, which would otherwise pass for a fault in the program.
-func drawStill(dst *framebuffer.Buffer, s *stage.Stage) {
-	export.Still(dst, s)
-	background := s.Settings.Background
-	for y := range dst.Height() {
-		for x := range dst.Width() {
-			if dst.RGBAAt(x, y) != background {
-				return
-			}
-		}
+func (r *renderer) drawStill(ctx context.Context, s *stage.Stage, still terminal.Still) error {
+	empty := false
+	draw := func(dst *framebuffer.Buffer) {
+		export.Still(dst, s)
+		empty = allOf(dst, s.Settings.Background)
 	}
-	warn(s.Name + ": the picture is empty: the model is out of view, cut away or too thin to see")
+	var err error
+	if r.output.path != "" {
+		defer meter.announce("drawing")()
+		err = r.output.savePNG(ctx, r.size.or(stillSize), draw)
+	} else {
+		err = still.Print(os.Stdout, func(f *terminal.Frame) error {
+			s.Backdrop = stage.Known(f.Light)
+			draw(f.Picture)
+			return nil
+		})
+	}
+	if empty {
+		warn(s.Name + ": the picture is empty: the model is out of view, cut away or too thin to see")
+	}
+	return err
 }
 
-func (r *renderer) drawSheet(ctx context.Context, sheet export.Sheet, still terminal.Still) error {
-	if r.output.path == "" {
-		return sheet.Print(os.Stdout, still)
-	}
-	return r.output.savePNG(ctx, r.size.or(sheet.Size()), func(dst *framebuffer.Buffer) { sheet.Draw(dst, meter.track("drawing")) })
-}
-
-// drawContacts fails if any model does, but only once the sheet is complete.
-func (r *renderer) drawContacts(ctx context.Context, paths []string, still terminal.Still) error {
-	var outcome error
-	labels := stage.Labels(paths)
-	err := r.drawSheet(ctx, export.Sheet{Count: len(paths), Background: r.settings.Background, Tile: func(i int) export.Tile {
-		tile := export.Tile{Label: labels[i]}
-		s, err := openModel(ctx, paths[i], r.settings, &r.output, nil)
-		if err != nil {
-			if ctx.Err() == nil {
-				complain(err.Error())
-			}
-			tile.Problem, outcome = stage.Cause(paths[i], err.Error()), failure
-			return tile
-		}
-		tile.Draw = func(dst *framebuffer.Buffer, backdrop stage.Backdrop) {
-			s.Backdrop = backdrop
-			export.Still(dst, s)
-		}
-		return tile
-	}}, still)
-	if err != nil {
-		return err
-	}
-	return outcome
+// allOf reports whether a picture has only the one colour.
+func allOf(picture *framebuffer.Buffer, c color.RGBA) bool {
+	words := picture.Words()
+	return picture.RGBAAt(0, 0) == c && !slices.ContainsFunc(words, func(pixel uint32) bool { return pixel != words[0] })
 }
