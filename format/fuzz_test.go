@@ -26,7 +26,7 @@ func samples(t testing.TB, extension string) (files [][]byte) {
 	}
 	for _, data := range map[string][]string{
 		"obj": {everyOBJStatement}, "mtl": {everyMTLStatement}, "stl": {asciiSquare}, "off": {everyOFFField},
-		"ply": {texturedPLY, encodePLY(mixedHeader, mixedRows, "binary_big_endian")},
+		"ply": {texturedPLY, triangleTop + "0 0\n0 1 0 0 0\n1 0 3 0\n1 2", encodePLY(mixedHeader, mixedRows, "binary_big_endian")},
 	}[extension] {
 		files = append(files, []byte(data))
 	}

@@ -59,6 +59,24 @@ func TestPLYEncodings(t *testing.T) {
 	}
 }
 
+func TestPLYRowsNeedNotBeLines(t *testing.T) {
+	terrain := newTerrain(120) // several blocks
+	large := string(writeText(terrain, plyHeader(terrain, "ascii", terrain.Count()), "%g %g %g\n", "3 %d %d %d\n", 0))
+	for _, data := range []string{encodePLY(mixedHeader, mixedRows, "ascii"), large} {
+		want := mustRead(t, "m.ply", data).report()
+		header, body, _ := strings.Cut(data, "end_header")
+		for _, perLine := range []int{1, 2, 7, len(body)} {
+			wrapped := []string{header + "end_header"}
+			for values := range slices.Chunk(strings.Fields(body), perLine) {
+				wrapped = append(wrapped, strings.Join(values, " "))
+			}
+			wantShape(t, mustRead(t, "m.ply", strings.Join(wrapped, "\r\n")), want.Triangles, want.Area)
+		}
+	}
+	const short = "ply\nformat ascii 1.0\nelement vertex 2\n" + xyz + "element camera 1\n" + xyz + "end_header\n0 0\n1 1 1\n2 2 2\n"
+	wantErrors(t, "m.ply", map[string]string{short: "line 12: the line ends"})
+}
+
 func TestPLYHeaderEndsInOneLineEnding(t *testing.T) {
 	for _, ending := range []string{"\n", "\r\n", "\r", " \n"} {
 		for _, first := range []string{"\n", "\r", " "} {

@@ -42,9 +42,6 @@ func (s *Splitter[Key]) Reserve(added int, f Forecast) {
 	s.Sources, s.Keys, s.older = Reserve(s.Sources, added, f), Reserve(s.Keys, added, f), Reserve(s.older, added, f)
 }
 
-// Select is [scene.Mesh.Select].
-func Select(m *scene.Mesh, vertices []uint32) *scene.Mesh { return m.Select(vertices) }
-
 // Runs says which group, such as a material, each index of a mesh belongs to.
 type Runs []run
 

@@ -8,13 +8,14 @@ import (
 // asciiParser reads a row from each line.
 type asciiParser struct {
 	text.Cursor
+	model    *model
 	element  *element
 	table    table
 	consumer consumer
 }
 
-func newASCIIParser(src *source.Source, e *element, c consumer) *asciiParser {
-	p := &asciiParser{Cursor: text.Cursor{Src: src}, element: e, consumer: c}
+func newASCIIParser(m *model, e *element, c consumer) *asciiParser {
+	p := &asciiParser{Cursor: text.Cursor{Src: m.src}, model: m, element: e, consumer: c}
 	p.table.errorAt = func(row int, err error) error {
 		p.Pos = 0
 		for p.NextWord(); row > 0; row-- {
@@ -40,7 +41,7 @@ func (p *asciiParser) Parse(block source.Block) error {
 		p.table.rows++
 	}
 	if spare {
-		p.Src.Warnf("rows of %s hold more values than the header names", source.Quote(p.element.name))
+		p.model.spare.Store(true)
 	}
 	return p.consumer.prepare(&p.table)
 }

@@ -2,7 +2,6 @@ package ply
 
 import (
 	"errors"
-	"fmt"
 	"slices"
 
 	"example.com/termrast/format/internal/assemble"
@@ -43,6 +42,9 @@ func (m *model) planFaces(e *element) (func() consumer, error) {
 
 func (r *faceReader) prepare(t *table) error {
 	list := &t.columns[r.indices]
+	if r.model.header.wrapped && slices.ContainsFunc(list.lengths, func(n int32) bool { return n < 3 }) {
+		return errors.New("the values are out of step")
+	}
 	r.corners, _ = extend(r.corners[:0], len(list.values))
 	r.colors = vectors(r.colors, t, r.color)
 	limit := float64(r.model.vertexCount)
@@ -64,7 +66,7 @@ func (r *faceReader) prepare(t *table) error {
 }
 
 func (m *model) outOfRange(index float64) error {
-	return fmt.Errorf("vertex index %.0f is out of range: there are only %d vertices", index, m.vertexCount)
+	return assemble.OutOfRange(int(index), m.vertexCount)
 }
 
 func (r *faceReader) merge(t *table) error {

@@ -7,6 +7,7 @@ import (
 
 	"example.com/termrast/format/internal/source"
 	"example.com/termrast/format/internal/text"
+	"example.com/termrast/scene"
 )
 
 const (
@@ -22,6 +23,8 @@ type header struct {
 	// size is the offset of the first row.
 	size   int64
 	warned bool
+	// wrapped says that ASCII rows are told apart by counting their values, and not by lines.
+	wrapped bool
 }
 
 type encoding uint8
@@ -123,7 +126,7 @@ func (h *header) parse(c *text.Cursor, keyword string) error {
 			return c.Expected("a count")
 		}
 		if len(h.elements) == maxElements {
-			return c.Errorf("past the limit of %d elements", maxElements)
+			return c.Errorf("%w of %d elements", scene.ErrLimit, maxElements)
 		}
 		h.elements = append(h.elements, &element{name: name, count: count})
 	case "property":

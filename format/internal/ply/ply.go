@@ -4,6 +4,7 @@ package ply
 import (
 	"errors"
 	"slices"
+	"sync/atomic"
 
 	"example.com/termrast/format/internal/assemble"
 	"example.com/termrast/format/internal/source"
@@ -17,6 +18,21 @@ func Read(src *source.Source) (*scene.Scene, error) {
 		return nil, err
 	}
 	h.elements = slices.DeleteFunc(h.elements, func(e *element) bool { return e.count == 0 || len(e.properties) == 0 })
+	m, err := h.readRows(src)
+	if err != nil && h.encoding == ascii {
+		// Nearly all writers give each row a line, which is quicker to read and places a fault exactly.
+		h.wrapped = true
+		if again, failed := h.readRows(src); failed == nil {
+			m, err = again, nil
+		}
+	}
+	if err != nil {
+		return nil, err
+	}
+	return m.scene()
+}
+
+func (h *header) readRows(src *source.Source) (*model, error) {
 	m := &model{src: src, header: h}
 	consumers, err := m.plan()
 	if err != nil {
@@ -24,17 +40,25 @@ func Read(src *source.Source) (*scene.Scene, error) {
 	}
 	offset := h.size
 	for i, newConsumer := range consumers {
-		if offset, err = h.readElement(src, h.elements[i], offset, newConsumer); err != nil {
+		if offset, err = m.readElement(h.elements[i], offset, newConsumer); err != nil {
 			return nil, err
 		}
 	}
-	return m.scene()
+	if m.spare.Load() {
+		src.Warnf("rows hold more values than the header names")
+	}
+	if h.wrapped && !endsAt(src, offset) {
+		return nil, errors.New("values are left over")
+	}
+	return m, nil
 }
 
 // model is what the elements read so far add up to.
 type model struct {
 	src    *source.Source
 	header *header
+	// spare says that a line has had more values than its row.
+	spare atomic.Bool
 
 	vertexCount int
 	origin      assemble.Origin
@@ -92,6 +116,9 @@ func (m *model) plan() ([]func() consumer, error) {
 		}
 		needed = i + 1
 	}
+	if m.header.wrapped { // only the sum of all values shows that none is missing
+		return consumers, nil
+	}
 	return consumers[:needed], nil
 }
 
@@ -119,7 +146,7 @@ func (m *model) scene() (*scene.Scene, error) {
 func (m *model) triangles(vertices scene.Mesh) ([]*scene.Mesh, error) {
 	mesh := &vertices
 	if len(m.corners.Keys) > 0 {
-		mesh = assemble.Select(mesh, m.corners.Sources)
+		mesh = mesh.Select(m.corners.Sources)
 		mesh.UVs[0] = m.corners.Keys
 	}
 	var err error

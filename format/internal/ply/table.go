@@ -44,15 +44,20 @@ func (skipper) prepare(*table) error { return nil }
 func (skipper) merge(*table) error   { return nil }
 
 // readElement reads the rows that begin at offset, and returns where they end.
-func (h *header) readElement(src *source.Source, e *element, offset int64, newConsumer func() consumer) (int64, error) {
+func (m *model) readElement(e *element, offset int64, newConsumer func() consumer) (int64, error) {
 	var (
-		end  int64
-		left int
-		err  error
+		src, h = m.src, m.header
+		end    int64
+		left   int
+		err    error
 	)
 	if h.encoding == ascii {
 		rows := text.Rows{Left: e.count}
-		end, err = src.Stream(offset, rows.Cut, func() source.Parser { return newASCIIParser(src, e, newConsumer()) })
+		cut := rows.Cut
+		if h.wrapped {
+			cut = unwrapRows(e, &rows.Left)
+		}
+		end, err = src.Stream(offset, cut, func() source.Parser { return newASCIIParser(m, e, newConsumer()) })
 		left = rows.Left
 	} else {
 		rows := binaryRows{layout: layout{element: e, order: h.encoding}, left: e.count}

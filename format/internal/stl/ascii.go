@@ -179,6 +179,6 @@ func (p *asciiParser) triangulate() error {
 		corners = corners[n:]
 	}
 	indices, err := faces.Indices(p.Src, p.narrow)
-	p.narrow = assemble.Select(&scene.Mesh{Positions: p.narrow}, indices).Positions
+	p.narrow = (&scene.Mesh{Positions: p.narrow}).Select(indices).Positions
 	return err
 }
