@@ -128,7 +128,7 @@ func TestLateRepliesUpgradeThePictureAndAreNoKeys(t *testing.T) {
 	p.WaitText("halfblock 256")
 	p.Send("\x1bP>|kitty(0.35.2)\x1b\\\x1b[>1;4000;35c\x1b[6;20;10t\x1b]11;rgb:ff/ff/ff\a\x1b[?62;c")
 	p.WaitText("halfblock full 80x44 light=true")
-	p.Send("\x1b_Gi=31;OK\x1b\\\x1bP1$r0;48:2:1:2:3m\x1b\\\x1b[?62;cz")
+	p.Send("\x1b_Gi=31;OK\x1b\\\x1bP1$r0;48:2:47:115:195m\x1b\\\x1b[?62;cz")
 	p.WaitText("kitty full 800x440")
 	p.WaitText("[z]")
 }

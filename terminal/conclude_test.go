@@ -107,3 +107,13 @@ func TestSixelStaysWithinTheTerminalsLimits(t *testing.T) {
 		t.Errorf("the picture covers %v", s.area)
 	}
 }
+
+func TestSixelStillUnderTmuxEndsWithinItsRows(t *testing.T) {
+	c := Capabilities{Sixel: true, Cell: image.Pt(8, 17), graphics: graphics{tmux: true}}
+	screen := newScreen(&c, screenRequest{size: image.Pt(10, 8)})
+	var f Frame
+	f.begin(screen, screen.surface)
+	if out := string(appendStill(nil, &f, true)); !strings.Contains(out, `"1;1;80;132#`) {
+		t.Errorf("got %q", out)
+	}
+}

@@ -64,7 +64,7 @@ func (e environment) colors() (Colors, string) {
 	case e.term == "" && runtime.GOOS == "windows":
 		return FullColor, "the Windows console has it"
 	case strings.HasSuffix(e.term, "-direct") || slices.Contains(
-		[]string{"xterm-kitty", "xterm-ghostty", "alacritty", "foot", "wezterm", "contour", "rio"}, e.term):
+		[]string{"xterm-kitty", "xterm-ghostty", "alacritty", "foot", "wezterm", "contour", "rio", "mlterm"}, e.term):
 		return FullColor, reason
 	case strings.Contains(e.term, "256color"):
 		return Colors256, reason

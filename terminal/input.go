@@ -29,7 +29,8 @@ type decoder struct {
 }
 
 func newDecoder(to listener) *decoder {
-	d := &decoder{listener: to, events: make(chan tcell.Event, 8)}
+	// tcell blocks when events is full, and makes at most one of each byte.
+	d := &decoder{listener: to, events: make(chan tcell.Event, longestSequence)}
 	d.parser = tcell.NewInputProcessor(d.events)
 	d.parser.SetSize(math.MaxInt16, math.MaxInt16) // tcell clips the mouse to this, and answers with an event
 	<-d.events

@@ -35,6 +35,7 @@ var keystrokes = map[string]string{
 	"\x1b\x1b":                       "esc esc",
 	"\x1bx\x1bXa\x1b^b\x1bP":         "alt+x alt+X a alt+^ b alt+P",
 	"\x1b]1\x03":                     "ctrl+c",
+	"\x1b[1[\x1b[1;2Aa":              "shift+up a",
 	"a\xffb":                         "a b",
 	"\x1b[200~/some/quux\x1b[201~w":  "w",
 	"\x1b[<2;3;4M\x1b[<2;3;4m":       "0/3@2,3 2/3@2,3 3/3@2,3",
@@ -54,7 +55,7 @@ func TestKeystrokes(t *testing.T) {
 
 var sampleReplies = []string{
 	"\x1bP>|XTerm(379)\x1b\\", "\x1b[>41;379;0c", "\x1b[6;17;9t", "\x1b[4;408;720t", "\x1b]11;rgb:ffff/8/e0\a", "\x1b[?63;1;4;22c",
-	"\x1bP1$r0;48:2::1:2:3m\x1b\\", "\x1b_Gi=31;OK\x1b\\", "\x1b[?1;0;1024S", "\x1b[?2;0;1000;900S", "\x1b[?2026;2$y", "\x1b[0n",
+	"\x1bP1$r0;48:2::47:115:195m\x1b\\", "\x1b_Gi=31;OK\x1b\\", "\x1b[?1;0;1024S", "\x1b[?2;0;1000;900S", "\x1b[?2026;2$y", "\x1b[0n", focusGained,
 }
 
 func TestRepliesAreLearntAndNeverKeys(t *testing.T) {

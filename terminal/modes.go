@@ -9,6 +9,7 @@ const (
 	restoreCursor = "\x1b8"
 	beginUpdate   = "\x1b[?2026h"
 	endUpdate     = "\x1b[?2026l"
+	focusGained   = "\x1b[I"
 )
 
 // modes returns the bytes that take the screen over, and those that give it back.
@@ -26,6 +27,9 @@ func modes(env environment, mouse bool) (enter, leave string) {
 	}
 	set("\x1b[22;2t", "\x1b[23;2t")   // the title is saved
 	set("\x1b[?2004h", "\x1b[?2004l") // pastes are marked
+	if env.tmuxPane != "" {
+		set("\x1b[?1004h", "\x1b[?1004l") // focus is reported
+	}
 	if mouse {
 		set("\x1b[?1000h\x1b[?1002h\x1b[?1006h", "\x1b[?1006l\x1b[?1002l\x1b[?1000l")
 	}

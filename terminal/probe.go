@@ -3,7 +3,7 @@ package terminal
 import "time"
 
 const (
-	testColor    = "1;2;3"
+	testColor    = "47;115;195" // far from any palette entry, as mlterm rounds those that are near
 	kittyQueryID = "31"
 
 	askAttributes = "\x1b[c"

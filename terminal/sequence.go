@@ -74,12 +74,14 @@ func controlSequence(data []byte) (sequenceKind, int) {
 		return noise, end
 	case end == 2 && data[end] == '[': // a function key of the Linux console
 		return character(data, 3)
+	case data[end] == '[': // tcell would wait for the rest of such a key
+		return noise, end + 1
 	case end == 2 && data[end] == 'M': // an X10 mouse report: three bytes follow
 		if len(data) < 6 {
 			return incomplete, 0
 		}
 		return keystroke, 6
-	case bytes.IndexByte([]byte("?>="), data[2]) >= 0 || bytes.IndexByte([]byte("tny_"), data[end]) >= 0:
+	case string(data[:end+1]) == focusGained, bytes.IndexByte([]byte("?>="), data[2]) >= 0 || bytes.IndexByte([]byte("tny_"), data[end]) >= 0:
 		return reply, end + 1
 	}
 	return keystroke, end + 1

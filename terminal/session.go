@@ -84,6 +84,10 @@ func (l *loop) askNext() {
 func (l *loop) onReply(reply string, arrived time.Time) {
 	l.probe.answers.learn(reply)
 	switch {
+	case reply == focusGained:
+		if screen := &l.frame.Screen; screen.Format == Sixel && screen.sixelPastTmux {
+			l.onResize() // tmux may have wiped the picture, or moved the pane
+		}
 	case !isAttributes(reply):
 		if l.probe.done {
 			l.reconsider()

@@ -115,6 +115,12 @@ func appendStill(dst []byte, f *Frame, fits bool) []byte {
 // appendSixelStill makes room first and steps over it afterwards, as terminals differ in where a picture leaves the cursor.
 func appendSixelStill(dst []byte, picture *framebuffer.Buffer, s *Screen, fits bool) []byte {
 	encoder := sixel.Encoder{Backdrop: s.background, Colors: s.registers}
+	if s.tmux {
+		// tmux counts whole bands of six rows, and drops a picture whose last one reaches into the next line of text.
+		whole := *picture
+		whole.Rect.Max.Y -= whole.Rect.Max.Y % 6
+		picture = &whole
+	}
 	if !fits {
 		return append(encoder.AppendStill(dst, picture), '\n')
 	}

@@ -50,7 +50,7 @@ func (p *Profile) install(e *vt.Emulator, reply func(string)) {
 	})
 	e.RegisterDcsHandler(ansi.Command(0, '$', 'q'), func(ansi.Params, []byte) bool {
 		if p.TrueColor {
-			reply("\x1bP1$r0;48:2::1:2:3m\x1b\\")
+			reply("\x1bP1$r0;48:2::47:115:195m\x1b\\")
 		}
 		return true
 	})

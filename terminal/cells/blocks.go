@@ -109,11 +109,7 @@ func (b *band) gentle(i int, top, bottom Color) bool {
 	across, _ := b.glyphs.CellSize()
 	row := b.rows[0][:len(b.rows[0])-1] // without its padding
 	left, right := colorOf(row[max(i-1, 0)*across]), colorOf(row[min((i+1)*across, len(row)-1)])
-	steepest := 6
-	if b.colors == Colors256 {
-		steepest = 12
-	}
-	return top.near(bottom, steepest) && left.near(right, steepest)
+	return top.near(bottom, b.steepest) && left.near(right, b.steepest)
 }
 
 // bestSplit tries every way to part the pixels in two, and returns the mask that leaves

@@ -36,8 +36,8 @@ func (d *drawing) dots(cells []Cell, from image.Point, glyphs Glyphs) {
 func (d *drawing) dotted(i int, threshold uint8) bool {
 	s := d.spots[i]
 	density := d.density(s)
-	if d.colors <= Colors256 { // colour does the shading, which a pattern would blur, but for the darkest parts
-		density = min(int(s.cover)*5/4-32, int(s.cover)/3+3*int(s.ink))
+	if d.colors <= Colors256 { // colour does the shading, which a pattern would blur, but for the faintest parts
+		density = min(int(s.cover)*5/4-32, int(s.cover)/4+2*int(s.ink))
 	}
 	return density+2*d.relief(i) > int(threshold) || d.outlined(i)
 }

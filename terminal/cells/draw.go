@@ -43,16 +43,20 @@ func (g *Grid) Draw(x, y int, picture *framebuffer.Buffer) {
 
 // band is the pixels behind one row of cells, each opaque or 0.
 type band struct {
-	glyphs  Glyphs
-	colors  Colors
-	picture *framebuffer.Buffer
-	from    image.Point // the first cell, counted from the picture's corner
-	rows    [3][]uint32 // from that cell on
-	memory  []uint32
+	glyphs   Glyphs
+	colors   Colors
+	picture  *framebuffer.Buffer
+	steepest int         // the greatest step between pixels, in levels, that is dithered
+	from     image.Point // the first cell, counted from the picture's corner
+	rows     [3][]uint32 // from that cell on
+	memory   []uint32
 }
 
 func (b *band) load(grid *Grid, picture *framebuffer.Buffer, from image.Point) {
 	b.glyphs, b.colors, b.picture, b.from = grid.Glyphs, grid.Colors, picture, from
+	// The same shape is steeper in fewer rows. With eight colours, a dither is all that shows shading.
+	steepest := min(max(300/grid.height, 6), 16)
+	b.steepest = [...]int{Colors256: 2 * steepest, Colors16: steepest, Colors8: 255}[b.colors]
 	backdrop := grid.Backdrop
 	if b.colors >= Colors16 {
 		backdrop = color.RGBA{} // a blend would come out as some other colour
@@ -68,8 +72,21 @@ func (b *band) load(grid *Grid, picture *framebuffer.Buffer, from image.Point) {
 			continue
 		}
 		palette.FlattenRow(row, picture, y, backdrop)
+		if b.colors == Colors16 && grid.Backdrop.G > 127 {
+			avoidWhite(row)
+		}
 		if b.colors == Colors256 && backdrop.A != 0 {
 			dropFaint(row, picture.Words()[y*picture.Width():][:picture.Width()])
+		}
+	}
+}
+
+// avoidWhite turns white into the palette's light grey, which shows on a light background.
+func avoidWhite(row []uint32) {
+	const grey = 205
+	for x, pixel := range row {
+		if min(uint8(pixel), uint8(pixel>>8), uint8(pixel>>16)) > grey {
+			row[x] = 0xff<<24 | grey*0x010101
 		}
 	}
 }

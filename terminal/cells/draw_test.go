@@ -227,7 +227,7 @@ func TestASCIIFollowsEdgesAndLines(t *testing.T) {
 }
 
 func TestOnlyGentleSlopesAreDithered(t *testing.T) {
-	for slope, want := range map[int]bool{1: true, 16: false} {
+	for slope, want := range map[int]bool{1: true, 32: false} {
 		grid := drawn(Grid{Colors: Colors16}, picturetest.Paint(256/slope, 2, func(x, _ int) color.RGBA {
 			return color.RGBA{uint8(x * slope), uint8(x * slope), uint8(x * slope), 255}
 		}))
@@ -247,5 +247,11 @@ func TestColorsShareSequences(t *testing.T) {
 	})
 	if got, want := string(AppendInline(nil, &grid)), "\x1b[41;32m  ▀\x1b[0;33m▀\x1b[m\n"; got != want {
 		t.Errorf("got %q, want %q", got, want)
+	}
+}
+
+func TestWhiteShowsOnWhiteInFewColors(t *testing.T) {
+	if got := pixelAt(drawn(Grid{Colors: Colors16, Backdrop: white}, plain(2, 2, white)), 1, 0); got != Indexed(7) {
+		t.Errorf("white is %x", got)
 	}
 }
