@@ -31,7 +31,6 @@ type graphics struct {
 	sixelInTmux   bool        // tmux shows sixel itself
 	sixelPastTmux bool        // sixel can go round tmux
 	paneCorner    image.Point // where it goes then, in cells of the outer terminal
-
 }
 
 // Finding is one fact about a terminal and how it was learnt. All three are printable.

@@ -4,7 +4,6 @@ import (
 	"errors"
 	"image"
 	"os"
-	"slices"
 	"sync"
 	"syscall"
 	"time"
@@ -82,82 +81,6 @@ func (d *device) size() window {
 	return window{image.Pt(size.Width, size.Height), image.Pt(size.PixelWidth, size.PixelHeight)}
 }
 
-// listen decodes input on another goroutine until the device closes, or calls gone.
-// Given the terminal as spared, it reads nothing before a reply has come.
-func (d *device) listen(to listener, spared *os.File, gone func()) {
-	hear := to.reply
-	to.reply = func(reply string) {
-		if isAttributes(reply) {
-			d.debt.pay()
-		}
-		hear(reply)
-	}
-	d.deaf = make(chan struct{})
-	input := make(chan []byte)
-	go d.read(input, spared)
-	go func() {
-		defer restoreOnPanic()
-		d.decode(input, newDecoder(to))
-		if !d.isClosing() {
-			gone()
-		}
-	}()
-}
-
-func (d *device) isClosing() bool {
-	select {
-	case <-d.closing:
-		return true
-	default:
-		return false
-	}
-}
-
-func (d *device) read(input chan<- []byte, spared *os.File) {
-	defer close(input)
-	defer close(d.deaf)
-	if spared != nil {
-		awaitReply(spared, d.closing)
-	}
-	buffer := make([]byte, 128) // on Windows, a read lasts until this is full or the input pauses
-	for !d.isClosing() {
-		n, err := d.tty.Read(buffer)
-		if err != nil {
-			return
-		}
-		select {
-		case input <- slices.Clone(buffer[:n]):
-		case <-d.closing:
-			return
-		}
-	}
-}
-
-func (d *device) decode(input <-chan []byte, decoder *decoder) {
-	var timeout <-chan time.Time
-	for {
-		select {
-		case data, open := <-input:
-			if !open {
-				return
-			}
-			decoder.feed(data)
-		case <-timeout:
-			decoder.giveUp()
-		}
-		switch {
-		case len(decoder.held) == 0:
-			timeout = nil
-		case len(decoder.held) > 1:
-			timeout = time.After(time.Second)
-		case d.debt.due() > 0: // the escape may start a reply that was cut in two
-			timeout = time.After(300 * time.Millisecond)
-		default:
-			timeout = time.After(50 * time.Millisecond)
-		}
-	}
-}
-
 // write queues data, which must stay untouched until written is called. written may be nil.
 func (d *device) write(data []byte, written func(error)) {
 	d.mutex.Lock()
@@ -173,7 +96,9 @@ func (d *device) ask(q question) {
 		d.write([]byte(q.text), nil)
 	} else if other, err := os.OpenFile(q.device, os.O_WRONLY|syscall.O_NOCTTY|syscall.O_NONBLOCK, 0); err == nil {
 		defer other.Close()
-		_, _ = other.WriteString(q.text) // a question that is lost goes unanswered
+		// A question that is lost goes unanswered.
+		_ = other.SetWriteDeadline(time.Now().Add(q.wait))
+		_, _ = other.WriteString(q.text)
 	}
 }
 

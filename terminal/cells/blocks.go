@@ -42,7 +42,7 @@ func (b *band) blocks(cells []Cell) {
 			cells[i] = Blank
 		case all == 0:
 			mask, color := b.rim(pixels, i)
-			cells[i].setBlock(b.glyphs.block(mask), b.colors.Fit(color), Default)
+			cells[i].setBlock(b.glyphs.block(mask), b.colors.fit(color), Default)
 		case all == some:
 			b.shade(&cells[i], i, colorOf(all), colorOf(all))
 		default:
@@ -87,7 +87,7 @@ func (b *band) split(cell *Cell, i int, pixels []uint32) {
 		last := len(pixels) - 1
 		b.shade(cell, i, (spread(pixels[0]) + spread(pixels[1])).mean(2), (spread(pixels[last-1]) + spread(pixels[last])).mean(2))
 	default:
-		cell.setBlock(b.glyphs.block(mask), b.colors.Fit(foreground), b.colors.Fit(background))
+		cell.setBlock(b.glyphs.block(mask), b.colors.fit(foreground), b.colors.fit(background))
 	}
 }
 
@@ -98,7 +98,7 @@ func (b *band) shade(cell *Cell, i int, top, bottom Color) {
 	case b.gentle(i, top, bottom):
 		top, bottom = b.colors.dither(top, x, y), b.colors.dither(bottom, x, y+1)
 	default:
-		top, bottom = b.colors.Fit(top), b.colors.Fit(bottom)
+		top, bottom = b.colors.fit(top), b.colors.fit(bottom)
 	}
 	cell.setBlock('▀', top, bottom)
 }

@@ -7,8 +7,8 @@ import (
 	"example.com/termrast/internal/palette"
 )
 
-// Fit returns the colour at this depth that looks most like the given one.
-func (c Colors) Fit(color Color) Color {
+// fit returns the colour at this depth that looks most like the given one.
+func (c Colors) fit(color Color) Color {
 	switch {
 	case c == NoColor:
 		return Default
@@ -23,7 +23,7 @@ func (c Colors) Fit(color Color) Color {
 // entries returns the size of the palette at an indexed depth.
 func (c Colors) entries() int { return [...]int{Colors256: 256, Colors16: 16, Colors8: 8}[c] }
 
-// dither is Fit for the pixel at x, y of a picture, where colours between two entries alternate between them.
+// dither is fit for the pixel at x, y of a picture, where colours between two entries alternate between them.
 func (c Colors) dither(color Color, x, y int) Color {
 	if c == FullColor || color == Default {
 		return color

@@ -49,7 +49,7 @@ func (d *drawing) style(area image.Rectangle, mask uint) Style {
 	if d.colors == NoColor || mask == 0 && d.paper == 0 {
 		return Style{}
 	}
-	style := Style{Background: d.colors.Fit(colorOf(d.paper))}
+	style := Style{Background: d.colors.fit(colorOf(d.paper))}
 	if mask == 0 {
 		return style
 	}
@@ -70,7 +70,7 @@ func (d *drawing) style(area image.Rectangle, mask uint) Style {
 		strength := min(steps/4+steps*alpha/(200*bits.OnesCount(mask)), steps)
 		ink = (spread(uint32(ink))*channels(strength) + spread(uint32(d.backdrop))*channels(steps-strength)).mean(steps)
 	}
-	style.Foreground = d.colors.Fit(ink)
+	style.Foreground = d.colors.fit(ink)
 	return style
 }
 
