@@ -46,7 +46,7 @@ func TestTmuxIsNeverSentABareKittyQuery(t *testing.T) {
 	p.next()
 	p.answers.learn("\x1bP>|tmux 3.3a\x1b\\")
 	p.answers.learn("\x1b[?1;2c")
-	if q := p.next(); !strings.HasPrefix(q.text, "\x1bPtmux;") || strings.Contains(q.text, "_G") || q.wait != outerLateness {
+	if q := p.next(); !strings.HasPrefix(q.text, "\x1bPtmux;") || strings.Contains(q.text, "_G") || q.wait != doubtfulLateness {
 		t.Errorf("asks %+v", q)
 	}
 }

@@ -21,8 +21,8 @@ const (
 	silence = 75 * time.Millisecond
 	// lateness is how long a terminal that has never answered may still do so.
 	lateness = 600 * time.Millisecond
-	// outerLateness is the same for the terminal around tmux or GNU screen, which may never get the question.
-	outerLateness = 250 * time.Millisecond
+	// doubtfulLateness is the same for a question that tmux most likely drops.
+	doubtfulLateness = 250 * time.Millisecond
 	// patience is how long a terminal that has answered before may take.
 	patience = 3 * time.Second
 )
@@ -41,6 +41,8 @@ type probe struct {
 type question struct {
 	text string
 	wait time.Duration // how long the reply may take
+	// outer says that it is for the terminal around tmux or GNU screen, and that the probe goes on without a reply.
+	outer bool
 	// device is the path of the terminal to ask, if it is not ours. The reply comes to ours.
 	device string
 }
@@ -61,11 +63,11 @@ func (p *probe) next() question {
 		}
 	case p.round == 2 && a.model == modelScreen && a.background.A == 0:
 		// GNU screen hands a DCS string to its terminal, up to the first string terminator.
-		return question{text: "\x1bP\x1b]11;?\a" + askAttributes + "\x1b\\", wait: outerLateness}
+		return question{text: "\x1bP\x1b]11;?\a" + askAttributes + "\x1b\\", wait: lateness, outer: true}
 	case p.round == 2 && p.readsStrings():
 		return question{text: askColor + askKitty + p.sixelQuestions() + askAttributes, wait: patience}
 	case p.round == 3 && a.outer.name != "" && a.outer.hasSixel():
-		return question{text: throughTmux(askSixel + askAttributes), wait: outerLateness}
+		return question{text: throughTmux(askSixel + askAttributes), wait: lateness, outer: true}
 	}
 	p.done = true
 	return question{}
@@ -75,11 +77,14 @@ func (p *probe) next() question {
 func (p *probe) outerQuestion() question {
 	// tmux tells the background itself from 3.4 on, or for a pane that has its own.
 	background := either(p.answers.background.A == 0, askBackground, "")
+	passed := throughTmux(askName + background + askAttributes)
 	switch {
-	case p.tmux == nil || p.tmux.hearing && p.tmux.passthrough:
-		return question{text: throughTmux(askName + background + askAttributes), wait: outerLateness}
+	case p.tmux == nil:
+		return question{text: passed, wait: doubtfulLateness, outer: true}
+	case p.tmux.hearing && p.tmux.passthrough:
+		return question{text: passed, wait: lateness, outer: true}
 	case p.tmux.hearing && p.tmux.outerDevice != "" && background != "":
-		return question{text: background + askAttributes, wait: outerLateness, device: p.tmux.outerDevice}
+		return question{text: background + askAttributes, wait: lateness, outer: true, device: p.tmux.outerDevice}
 	}
 	return question{}
 }

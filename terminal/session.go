@@ -69,7 +69,7 @@ func (l *loop) askNext() {
 	}
 	l.asked = time.Now()
 	l.device.ask(q)
-	if q.wait == outerLateness {
+	if q.outer {
 		round := l.probe.round
 		time.AfterFunc(q.wait, func() {
 			l.app.inbox.push(false, func() {
