@@ -1,6 +1,7 @@
 package rasterizer
 
 import (
+	"cmp"
 	"image"
 	"image/color"
 	"math"
@@ -102,6 +103,7 @@ func (f *frame) begin(dst *framebuffer.Buffer, model *Model, cam camera.Camera, 
 	if f.ink = inkOnDark; opt.LightBackdrop {
 		f.ink = inkOnLight
 	}
+	f.ink = cmp.Or(opt.Ink, f.ink)
 	f.lineWidth = max(float64(opt.Samples)*max(math.Sqrt(float64(dst.Height())/500), 0.55), 1)
 	f.slack = f.relief(1.5)
 	apron := 0

@@ -31,7 +31,7 @@ func (t *tile) strokeBetween(s *stroke, v *visit, from, to uint8) {
 func (t *tile) drawLines(v visit) {
 	s, l := stroke{width: t.frame.lineWidth, color: solid(t.frame.ink), shown: 256}, v.actor.shape.look
 	// Lines that are plain white would vanish on a light backdrop.
-	inked := !l.colored && (l.plain || t.frame.opt.LightBackdrop && l.base.Color == kernel.Vec{X: 1, Y: 1, Z: 1})
+	inked := !l.colored && (l.plain || t.frame.ink != inkOnDark && l.base.Color == kernel.Vec{X: 1, Y: 1, Z: 1})
 	t.project(&v)
 	for _, tag := range v.tags() {
 		from, to := corner(tag, 0), corner(tag, 1)

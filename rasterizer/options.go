@@ -53,6 +53,8 @@ type Options struct {
 	Background color.RGBA
 	// LightBackdrop says that the picture will be seen against a light colour, so wires are dark.
 	LightBackdrop bool
+	// Ink, unless zero, is the colour of wires and of lines that have none, in place of one that suits the backdrop.
+	Ink color.NRGBA
 	// NoTextures draws materials without their maps.
 	NoTextures bool
 	// Edges draws creases and silhouettes over the fill.

@@ -27,3 +27,11 @@ func (s *Stage) backdrop() Backdrop {
 	}
 	return s.Backdrop
 }
+
+// ink returns the colour of wires, or zero where the rasterizer knows best.
+func (b Backdrop) ink() color.NRGBA {
+	if b == AnyPage {
+		return color.NRGBA{0x2f, 0x81, 0xd8, 0xff}
+	}
+	return color.NRGBA{}
+}

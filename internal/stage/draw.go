@@ -56,6 +56,7 @@ func (s *Stage) Draw(dst *framebuffer.Buffer, q Quality) bool {
 		Samples:       effort.samples,
 		Background:    set.Background,
 		LightBackdrop: s.backdrop() == light,
+		Ink:           s.backdrop().ink(),
 		NoTextures:    set.NoTextures,
 		Edges:         set.Edges,
 		Occlusion:     effort.occlusion,

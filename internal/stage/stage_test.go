@@ -203,6 +203,20 @@ func TestGridHidesUnderAFlatModel(t *testing.T) {
 	}
 }
 
+func TestWiresInAFileReadOnWhiteAndOnBlack(t *testing.T) {
+	picture, solid := drawn(staged(t, cube(), "--mode=wire"), 600, 600, Final), 0
+	for i := range picture.Words() {
+		if c := picture.RGBAAt(i%600, i/600); c.A > 240 {
+			if solid++; c.G < 90 || c.G > 160 {
+				t.Fatalf("a wire is %v", c)
+			}
+		}
+	}
+	if solid == 0 {
+		t.Error("no wire is solid")
+	}
+}
+
 func TestEachOverlayShows(t *testing.T) {
 	plain := drawn(staged(t, openCube()), 120, 120, Moving)
 	for _, flag := range []string{"--grid", "--axes", "--faults"} {
