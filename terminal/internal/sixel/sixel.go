@@ -5,12 +5,9 @@ import (
 	"cmp"
 	"image"
 	"image/color"
-	"runtime"
-	"slices"
 
 	"example.com/termrast/framebuffer"
 	"example.com/termrast/internal/palette"
-	"example.com/termrast/internal/parallel"
 )
 
 // Encoder writes stills, or the frames of a moving picture. It keeps its memory between calls.
@@ -26,7 +23,6 @@ type Encoder struct {
 	shown   frame
 	holes   []image.Rectangle
 	palette palette.Palette
-	crew    parallel.Crew
 	bands   bands
 }
 
@@ -42,11 +38,6 @@ func (e *Encoder) AppendStill(dst []byte, picture *framebuffer.Buffer) []byte {
 
 // appendImage appends one sixel image.
 func (e *Encoder) appendImage(dst []byte, v view) []byte {
-	const pixelsForAWorker, mostWorkers = 50_000, 8
-	workers := min(1+v.part.Dx()*v.part.Dy()/pixelsForAWorker, runtime.GOMAXPROCS(0), mostWorkers)
-	e.crew.Muster(workers)
-	defer e.crew.Dismiss()
-
 	e.palette.Reset()
 	e.palette.Slack = 1.3 + float64(e.Tolerance) // 1.3 is half the step between two percentages
 	e.palette.Add(v.picture, v.used())
@@ -61,31 +52,10 @@ func (e *Encoder) appendImage(dst []byte, v view) []byte {
 		dst = appendNumbers(append(dst, '#'), register, 2, percent(c.R), percent(c.G), percent(c.B))
 	}
 
-	e.bands.begin(v, &e.palette, workers)
-	e.crew.Run(len(e.bands.texts), &e.bands)
-	for _, text := range e.bands.texts {
+	for _, text := range e.bands.code(v, &e.palette) {
 		dst = append(append(dst, text...), '-')
 	}
 	return append(dst[:len(dst)-1], "\x1b\\"...)
-}
-
-// bands is the job of coding each band of a view.
-type bands struct {
-	view     view
-	painters []painter
-	texts    [][]byte
-}
-
-func (b *bands) begin(v view, colors *palette.Palette, workers int) {
-	count := (v.part.Dy() + bandHeight - 1) / bandHeight
-	b.view, b.painters, b.texts = v, slices.Grow(b.painters[:0], workers)[:workers], slices.Grow(b.texts[:0], count)[:count]
-	for i := range b.painters {
-		b.painters[i].begin(&b.view, colors)
-	}
-}
-
-func (b *bands) Do(worker, i int) {
-	b.texts[i] = b.painters[worker].appendBand(b.texts[i][:0], b.view.part.Min.Y+i*bandHeight)
 }
 
 func percent(level uint8) int { return (int(level)*100 + 127) / 255 }
