@@ -44,7 +44,7 @@ func Open(ctx context.Context, path string, opts Options) (*File, error) {
 	j := job{ctx: ctx, name: base, path: path, folder: source.DiskFolder(cmp.Or(dir, ".")), opts: opts}
 	info, err := os.Stat(path)
 	if err != nil {
-		return nil, failure(path, source.Cause(err))
+		return nil, &Error{name: path, cause: source.Cause(err)}
 	}
 	file, err := j.open(info, func() (fs.File, error) { return os.Open(path) })
 	return labelled(file, err, path, func(companion string) string { return filepath.Join(dir, companion) })
@@ -56,7 +56,7 @@ func OpenFS(ctx context.Context, fsys fs.FS, name string, opts Options) (*File, 
 	j := job{ctx: ctx, name: path.Base(name), folder: source.FSFolder(fsys, dir), opts: opts}
 	info, err := fs.Stat(fsys, name)
 	if err != nil {
-		return nil, failure(name, source.Cause(err))
+		return nil, &Error{name: name, cause: source.Cause(err)}
 	}
 	file, err := j.open(info, func() (fs.File, error) { return fsys.Open(name) })
 	return labelled(file, err, name, func(companion string) string { return path.Join(dir, companion) })
@@ -71,31 +71,32 @@ func Read(ctx context.Context, r io.Reader, name string, opts Options) (*File, e
 	return labelled(file, err, name, nil)
 }
 
-// labelled puts the model's name into what a job returned.
+// labelled puts the model's name into what a job returned. A job that fails may still return its Paths.
 func labelled(file *File, err error, name string, locate func(companion string) string) (*File, error) {
+	var paths []string
+	if locate != nil && file != nil {
+		paths = []string{name}
+		for _, companion := range file.Paths {
+			paths = append(paths, locate(companion))
+		}
+	}
 	if err != nil {
-		return nil, failure(name, err)
+		return nil, &Error{name, err, paths}
 	}
 	for i, warning := range file.Warnings {
 		file.Warnings[i] = printable.Text(name + ": " + warning)
 	}
-	if locate != nil {
-		paths := []string{name}
-		for _, companion := range file.Paths {
-			paths = append(paths, locate(companion))
-		}
-		file.Paths = paths
-	}
+	file.Paths = paths
 	return file, nil
 }
 
-func failure(name string, cause error) error { return &fileError{name, cause} }
-
-// fileError is a cause that [errors.Is] still finds, made safe to print.
-type fileError struct {
+// Error is why a model could not be read. [errors.Is] finds its cause.
+type Error struct {
 	name  string
 	cause error
+	// Paths is [File.Paths] as far as the reading got, which may be nowhere.
+	Paths []string
 }
 
-func (e *fileError) Error() string { return printable.Text(e.name + ": " + e.cause.Error()) }
-func (e *fileError) Unwrap() error { return e.cause }
+func (e *Error) Error() string { return printable.Text(e.name + ": " + e.cause.Error()) }
+func (e *Error) Unwrap() error { return e.cause }

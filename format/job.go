@@ -105,7 +105,7 @@ func (j job) readAs(src *source.Source, r reader) (*File, error) {
 	case j.ctx.Err() != nil:
 		return nil, j.ctx.Err()
 	case err != nil:
-		return nil, err
+		return &File{Paths: src.Paths()}, err
 	case j.opts.Progress != nil:
 		j.opts.Progress(1)
 	}

@@ -1,8 +1,11 @@
 package viewer
 
 import (
+	"errors"
+	"slices"
 	"time"
 
+	"example.com/termrast/format"
 	"example.com/termrast/internal/stage"
 )
 
@@ -47,7 +50,7 @@ func (v *viewer) reload() {
 	v.open(v.index)
 }
 
-// watch follows the present file and the companions that it had when it last loaded.
+// watch follows the present file and the companions that it had when it last loaded, or that it failed on.
 func (v *viewer) watch() {
 	if v.watcher == nil {
 		return
@@ -56,7 +59,25 @@ func (v *viewer) watch() {
 	if v.shown != nil && v.shown.index == v.index {
 		paths = append(paths, v.stage.File.Paths...)
 	}
-	v.unwatched = v.watcher.follow(paths)
+	v.unwatched = v.watcher.follow(append(paths, v.failedOn...))
+}
+
+// watchFailure follows the companions that a load failed on. If any is new it tries again, as that may have come meanwhile.
+func (v *viewer) watchFailure(err error) {
+	failure, failed := errors.AsType[*format.Error](err)
+	if !failed || v.watcher == nil {
+		v.failedOn = nil
+		return
+	}
+	known := len(v.failedOn)
+	for _, path := range failure.Paths {
+		if path != v.path() && !slices.Contains(v.failedOn, path) {
+			v.failedOn = append(v.failedOn, path)
+		}
+	}
+	if len(v.failedOn) > known {
+		v.reload()
+	}
 }
 
 // fatal reports whether a load's failure leaves nothing to stay for: no model,
@@ -91,6 +112,7 @@ func (v *viewer) takeUp() {
 		v.remarks[l.index] = []string{l.err.Error()}
 		v.stage, v.shown, v.settings = nil, nil, new(*v.settings)
 	}
+	v.watchFailure(l.err)
 	if len(v.shelf.paths) > 1 && !again {
 		v.shelf.get(v.neighbour(v.forward))
 	}

@@ -12,7 +12,9 @@ type viewer struct {
 	app     terminal.App
 	shelf   shelf
 	watcher *watcher // nil without --watch
-	shots   screenshots
+	// failedOn lists the companions that loads have looked at and failed since the last good one.
+	failedOn []string
+	shots    screenshots
 
 	// names holds what the status line calls each file.
 	names []string
