@@ -17,6 +17,9 @@ func (f *frame) pointSizes() (least, most float64) {
 // pointLength returns how wide an actor's points are in view space: a cloud's
 // close up into a surface, and a mesh's vertices stay apart.
 func pointLength(a *actor) float64 {
+	if a.shape.bounds.Min == a.shape.bounds.Max {
+		return 1 // a lone point has no spacing, and is drawn at the largest size
+	}
 	if a.shape.mesh.Kind == scene.Points {
 		return 1.3 * a.shape.spacing * a.size
 	}
