@@ -31,3 +31,6 @@ func (m Mix) Pick(threshold uint8) uint8 {
 	}
 	return uint8(m)
 }
+
+// plain says whether the mix is its first entry alone.
+func (m Mix) plain() bool { return uint8(m>>16) == 0 }

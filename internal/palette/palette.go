@@ -82,10 +82,16 @@ func (p *Palette) mapRow(indices []uint8, pixels []uint32, thresholds *[block]ui
 // mapBlock reports false if it met a colour that was not added.
 func (p *Palette) mapBlock(indices *[block]uint8, pairs *[block / 2]uint64, thresholds *[block]uint8) bool {
 	slots, kept, all := p.slots, p.kept(), ^Mix(0)
-	for i := 0; i < block-1; i += 2 {
+	for i := 0; i < block-3; i += 4 {
 		first, second := keys(pairs[i/2] & kept)
-		a, b := Mix(slots[first]), Mix(slots[second])
-		indices[i], indices[i+1], all = a.Pick(thresholds[i]), b.Pick(thresholds[i+1]), all&a&b
+		third, fourth := keys(pairs[i/2+1] & kept)
+		a, b, c, d := Mix(slots[first]), Mix(slots[second]), Mix(slots[third]), Mix(slots[fourth])
+		if all &= a & b & c & d; (a | b | c | d).plain() {
+			indices[i], indices[i+1], indices[i+2], indices[i+3] = uint8(a), uint8(b), uint8(c), uint8(d)
+			continue
+		}
+		indices[i], indices[i+1] = a.Pick(thresholds[i]), b.Pick(thresholds[i+1])
+		indices[i+2], indices[i+3] = c.Pick(thresholds[i+2]), d.Pick(thresholds[i+3])
 	}
 	return all != 0
 }

@@ -21,6 +21,13 @@ func pairs(pixels []uint32) *[block / 2]uint64 {
 
 // flatRun returns how many pixels at the start are equal, in whole blocks.
 func flatRun(pixels []uint32) (n int) {
+	if len(pixels) < block || pixels[0] != pixels[block-1] {
+		return 0
+	}
+	return equalBlocks(pixels)
+}
+
+func equalBlocks(pixels []uint32) (n int) {
 	pair := uint64(pixels[0]) * (1<<32 + 1)
 	for ; n+block <= len(pixels); n += block {
 		if w := pairs(pixels[n:]); (w[0]^pair)|(w[1]^pair)|(w[2]^pair)|(w[3]^pair)|(w[4]^pair)|(w[5]^pair)|(w[6]^pair)|(w[7]^pair) != 0 {
