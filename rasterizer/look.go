@@ -40,8 +40,10 @@ type sampler struct {
 
 // wardrobe makes each look and each texture once.
 type wardrobe struct {
-	looks    map[lookKey]*look
-	byKey    map[textureKey]*texture
+	looks map[lookKey]*look
+	byKey map[textureKey]*texture
+	// copies lists the textures made of each source, as sRGB or not.
+	copies   map[textureKey][]*texture
 	textures []*texture
 }
 
@@ -61,7 +63,7 @@ func neutral(colored bool) *scene.Material {
 
 func (w *wardrobe) lookOf(mesh *scene.Mesh) *look {
 	if w.looks == nil {
-		w.looks, w.byKey = map[lookKey]*look{}, map[textureKey]*texture{}
+		w.looks, w.byKey, w.copies = map[lookKey]*look{}, map[textureKey]*texture{}, map[textureKey][]*texture{}
 	}
 	key := lookKey{mesh.Material, len(mesh.Colors) > 0}
 	if w.looks[key] == nil {
@@ -115,8 +117,7 @@ func (l *look) seeThrough() bool {
 func baseKey(m *scene.Material) textureKey {
 	key := textureKey{srgb: true, cutout: m.AlphaMode != scene.Opaque}
 	if m.AlphaMode == scene.Mask && m.AlphaCutoff > 0 && m.AlphaCutoff <= m.BaseColor[3] {
-		// Rounding to quarters bounds how many copies of a texture its materials can ask for.
-		key.cutoff = uint8(min(64*math.Ceil(float64(4*m.AlphaCutoff/m.BaseColor[3])), 255))
+		key.cutoff = uint8(math.Ceil(float64(m.AlphaCutoff/m.BaseColor[3]) * 255))
 	}
 	return key
 }
@@ -128,8 +129,7 @@ func (w *wardrobe) samplerOf(m *scene.Map, key textureKey) *sampler {
 	}
 	key.source, key.repeatU, key.repeatV = m.Texture, m.WrapU == scene.Repeat, m.WrapV == scene.Repeat
 	if w.byKey[key] == nil {
-		w.byKey[key] = &texture{textureKey: key}
-		w.textures = append(w.textures, w.byKey[key])
+		w.byKey[key] = w.newTexture(key)
 	}
 	s := &sampler{texture: w.byKey[key], uvSet: m.UVSet, stretch: 1}
 	if key.repeatU && key.repeatV && !m.Nearest && m.Transform == nil {
@@ -145,6 +145,18 @@ func (w *wardrobe) samplerOf(m *scene.Map, key textureKey) *sampler {
 		s.warp.Nearest = 1
 	}
 	return s
+}
+
+// newTexture makes at most two copies of a picture in one colour space, so that materials cannot multiply
+// its memory. Further ways to read it take the first, which differs only in its borders and its mipmaps' alpha.
+func (w *wardrobe) newTexture(key textureKey) *texture {
+	kind := textureKey{source: key.source, srgb: key.srgb}
+	if len(w.copies[kind]) == 2 {
+		return w.copies[kind][0]
+	}
+	t := &texture{textureKey: key}
+	w.copies[kind], w.textures = append(w.copies[kind], t), append(w.textures, t)
+	return t
 }
 
 func warpAxis(row [3]float32, wrap scene.Wrap, texels int) kernel.WarpAxis {

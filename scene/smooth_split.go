@@ -21,6 +21,10 @@ type smoothing struct {
 	leastCos, leastFacetCos float64
 }
 
+// maxFan is the most corners at one position that are told apart, at some 200 bytes each. More
+// keep the mean of their normals. It exceeds all the corners of a mesh that has facets, and so no means.
+const maxFan = 4 * maxFaceted
+
 // splitFans gives normals to the corners that stars lists for each position, adds
 // the vertices that this takes, and installs the normals.
 func (job *smoothing) splitFans(stars groups) {
@@ -31,7 +35,7 @@ func (job *smoothing) splitFans(stars groups) {
 		s.corners = stars.places[stars.starts[from]:stars.starts[to]]
 		s.added = make([]addedVertex, 0, len(s.corners)/5) // a vertex on a crease has about six corners, and needs one copy
 		for v := from; v < to && len(s.corners) > 0; v++ {
-			if corners := stars.of(v); len(corners) > 0 {
+			if corners := stars.of(v); len(corners) > 0 && len(corners) <= maxFan {
 				s.measureFaces(corners)
 				s.joinFans(corners)
 				s.sumFans()

@@ -184,3 +184,12 @@ func TestSmoothKeepsAShallowBendBetweenAFlatAndALoneTriangle(t *testing.T) {
 		}
 	}
 }
+
+func TestSmoothTakesTheMeanAtAnOvercrowdedVertex(t *testing.T) {
+	// Two faces at right angles, each there far too often, share an edge.
+	m := &Mesh{Positions: []geom.Vec3f{{}, {X: 1}, {Y: 1}, {Z: 1}}, Indices: slices.Repeat([]uint32{0, 1, 2, 1, 0, 3}, maxFan/2+1)}
+	m.Smooth(CreaseDegrees)
+	if got := m.Normals[0].Wide().Unit(); len(m.Positions) != 4 || got.Sub(geom.V(0, 1, 1).Unit()).Len() > 1e-2 {
+		t.Errorf("%d vertices, and the shared one has the normal %v", len(m.Positions), got)
+	}
+}
