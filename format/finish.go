@@ -7,6 +7,7 @@ import (
 
 	"example.com/termrast/format/internal/assemble"
 	"example.com/termrast/format/internal/source"
+	"example.com/termrast/internal/printable"
 	"example.com/termrast/scene"
 )
 
@@ -24,7 +25,7 @@ func finish(src *source.Source, s *scene.Scene, ownShading bool) error {
 	}
 	for kind, noun := range [...]string{scene.Triangles: "triangle", scene.Lines: "line", scene.Points: "point"} {
 		if dropped[kind] > 0 {
-			src.Warnf("left out %s with coordinates that are not finite", assemble.Count(dropped[kind], noun))
+			src.Warnf("left out %s with coordinates that are not finite", printable.Count(dropped[kind], noun))
 		}
 	}
 	if !slices.ContainsFunc(meshes, func(m *scene.Mesh) bool { return m.Count() > 0 }) {

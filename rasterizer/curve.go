@@ -53,16 +53,24 @@ func newCurve(mesh *scene.Mesh) curve {
 	return c
 }
 
-func (c *curve) middle(i int) geom.Vec3f {
-	positions, indices := c.mesh.Positions, c.mesh.Indices
-	switch c.arity {
-	case 3:
-		corners := indices[3*i:][:3]
-		return positions[corners[0]].Add(positions[corners[1]]).Add(positions[corners[2]]).Scale(1.0 / 3)
-	case 2:
-		return positions[indices[2*i]]
+// middles sets out to the middles of the primitives from the first on.
+func (c *curve) middles(out []geom.Vec3f, first int) {
+	positions, arity := c.mesh.Positions, c.arity
+	if arity == 1 {
+		copy(out, positions[first:])
+		return
 	}
-	return positions[i]
+	indices := c.mesh.Indices[first*arity:]
+	for i := range out {
+		corners := indices[i*arity:][:arity]
+		out[i] = positions[corners[0]].Add(positions[corners[1]]).Add(positions[corners[arity-1]]).Scale(1.0 / 3)
+	}
+}
+
+func (c *curve) middle(i int) geom.Vec3f {
+	var one [1]geom.Vec3f
+	c.middles(one[:], i)
+	return one[0]
 }
 
 // spaced puts two zeros after each of the low axisBits bits of an index.
@@ -73,19 +81,33 @@ var spaced = func() (table [1 << axisBits]uint32) {
 	return table
 }()
 
-// placer returns the function that gives a point's place on a curve through a box.
-func placer(box geom.Box) func(geom.Vec3f) uint32 {
-	size, origin := box.Size(), box.Min.Narrow()
-	scale := float32((1<<axisBits - 1) / max(size.X, size.Y, size.Z, 1e-30))
-	cell := func(x float32) uint32 { return spaced[min(max(int(x*scale), 0), len(spaced)-1)] }
-	return func(p geom.Vec3f) uint32 { return cell(p.X-origin.X)<<2 | cell(p.Y-origin.Y)<<1 | cell(p.Z-origin.Z) }
+// lattice places points on a curve through a box.
+type lattice struct {
+	origin geom.Vec3f
+	scale  float32
+}
+
+func newLattice(box geom.Box) lattice {
+	size := box.Size()
+	return lattice{box.Min.Narrow(), float32((1<<axisBits - 1) / max(size.X, size.Y, size.Z, 1e-30))}
+}
+
+func (l *lattice) place(p geom.Vec3f) uint32 {
+	cell := func(x float32) uint32 { return spaced[min(max(int(x*l.scale), 0), len(spaced)-1)] }
+	return cell(p.X-l.origin.X)<<2 | cell(p.Y-l.origin.Y)<<1 | cell(p.Z-l.origin.Z)
 }
 
 // places sets the place on the curve of each primitive from the first on.
 func (c *curve) places(out []uint32, first int) {
-	place := placer(c.bounds)
-	for i := range out {
-		out[i] = place(c.middle(first + i))
+	l := newLattice(c.bounds)
+	// Reading positions in a loop of its own lets their cache misses overlap.
+	var middles [256]geom.Vec3f
+	for chunk := range slices.Chunk(out, len(middles)) {
+		c.middles(middles[:len(chunk)], first)
+		for i := range chunk {
+			chunk[i] = l.place(middles[i])
+		}
+		first += len(chunk)
 	}
 }
 
@@ -95,9 +117,9 @@ func (c *curve) refine(stops []stop) {
 	for _, s := range stops {
 		box = box.With(c.middle(int(s.primitive())).Wide())
 	}
-	place := placer(box)
+	l := newLattice(box)
 	for i, s := range stops {
-		stops[i] = stop(place(c.middle(int(s.primitive()))))<<32 | stop(s.primitive())
+		stops[i] = stop(l.place(c.middle(int(s.primitive()))))<<32 | stop(s.primitive())
 	}
 }
 

@@ -25,6 +25,7 @@ func groupBy(keys []uint32, count int, wanted bitSet) groups {
 	}
 	// Each start is kept one place along, where filling its group turns it into the start of the next.
 	starts := make([]uint32, count+2)
+	touch(starts)
 	eachOwned(func(key, _ uint32) { starts[key+2]++ })
 	for key := range count {
 		starts[key+2] += starts[key+1]

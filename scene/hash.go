@@ -43,6 +43,7 @@ func firstEqual(hashes []uint32, same func(a, b uint32) bool) (firsts []uint32) 
 			count += mine(hash)
 		}
 		table := make([]uint32, 2*count+1) // an item plus 1, or 0 for none
+		clear(table)                       // a new page that is read before it is written faults twice
 		var batch [256]uint32
 		for from := 0; from < len(hashes); from += len(batch) {
 			size := 0

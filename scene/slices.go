@@ -49,3 +49,8 @@ func bit(set bool) uint8 {
 	}
 	return 0
 }
+
+// touch clears new memory on all CPUs, so that one does not take all its page faults later.
+func touch[T any](items []T) {
+	parallel.Spans(len(items), 4*spanSize, func(from, to int) { clear(items[from:to]) })
+}

@@ -58,6 +58,7 @@ func meanNormals(positions []geom.Vec3f, indices []uint32) []geom.Vec3f {
 	sums := make([]geom.Vec3f, len(positions), len(positions)+len(positions)/8) // with room for splits
 	byOwner(len(positions), func(from, count uint32) {
 		mine := sums[from : from+count]
+		clear(mine) // a new page that is read before it is written faults twice
 		add := func(v uint32, normal geom.Vec3f) {
 			if v < count {
 				mine[v] = mine[v].Add(normal)

@@ -18,7 +18,7 @@ type Welder struct {
 	// table is an open hash table of a power of two slots, at most two thirds full. A slot is 0, or holds
 	// a vertex plus 1 in the bits that pick a slot and the rest of the vertex's hash above them.
 	table []uint32
-	batch *weldBatch
+	batch WeldBatch
 }
 
 // Grow makes room for this many more triangles. It is only a hint.
@@ -26,69 +26,71 @@ func (w *Welder) Grow(triangles int) {
 	vertices := triangles/2 + triangles/32 // a closed mesh has half as many vertices as triangles
 	w.indices, w.positions = slices.Grow(w.indices, 3*triangles), slices.Grow(w.positions, vertices)
 	w.reserve(vertices)
+	touch(w.indices[len(w.indices):cap(w.indices)])
+	touch(w.positions[len(w.positions):cap(w.positions)])
 }
 
 // Add appends corners, three for each triangle. It keeps no reference to them,
 // and is quickest with thousands at a time.
 func (w *Welder) Add(corners ...geom.Vec3f) {
-	if w.batch == nil {
-		w.batch = &weldBatch{}
-	}
-	for corners := range slices.Chunk(corners, weldBatchSize) {
-		first := len(w.indices)
-		w.indices = doubled(w.indices, len(corners))[:first+len(corners)]
-		indices := w.indices[first:]
-
-		hashPositions(indices, corners)
-		w.lookUp(corners, indices, w.batch.findRepeats(corners, indices))
-		for i, earlier := range w.batch.earlier[:len(indices)] {
-			indices[i] = indices[earlier]
-		}
+	for corners := range slices.Chunk(corners, 1<<14) {
+		w.batch.Set(corners)
+		w.AddBatch(&w.batch)
 	}
 }
 
-const weldBatchSize = 4096
-
-// weldBatch finds most corners that repeat one shortly before them, within the
-// nearest cache and with no branch to mispredict. That is four in five of a usual mesh.
-type weldBatch struct {
-	latest  [2 * weldBatchSize]uint16 // by hash
-	earlier [weldBatchSize]uint16     // an equal corner, or the corner itself
-	fresh   [weldBatchSize]uint16
+// AddBatch is Add for corners that a batch holds, which it uses up.
+func (w *Welder) AddBatch(b *WeldBatch) {
+	w.lookUp(b.positions, b.hashes)
+	first := len(w.indices)
+	w.indices = doubled(w.indices, len(b.indices))[:first+len(b.indices)]
+	indices, vertices := w.indices[first:], b.hashes
+	for i, local := range b.indices {
+		indices[i] = vertices[local]
+	}
 }
 
-// findRepeats fills b.earlier, and returns the corners for which it found none.
-func (b *weldBatch) findRepeats(corners []geom.Vec3f, hashes []uint32) (fresh []uint16) {
-	count, table := 0, b.latest[:2<<bits.Len(uint(len(hashes)-1))]
-	clear(table)
+// WeldBatch is the part of welding that needs no [Welder], and so can run on
+// several goroutines, each with a batch of its own. The zero value is ready.
+type WeldBatch struct {
+	positions       []geom.Vec3f
+	hashes, indices []uint32
+}
+
+// Set merges most corners that repeat one shortly before them, within the nearest
+// cache and with no branch to mispredict. That is four in five of a usual mesh.
+func (b *WeldBatch) Set(corners []geom.Vec3f) {
+	n := len(corners)
+	positions, hashes, indices := slices.Grow(b.positions[:0], n)[:n], slices.Grow(b.hashes[:0], n)[:n], slices.Grow(b.indices[:0], n)[:n]
+	hashPositions(hashes, corners)
+	var latest [1 << 12]uint32 // corners, by hash
+	count := uint32(0)
 	for i, hash := range hashes {
-		latest := &table[int(hash)&(len(table)-1)]
-		earlier := int(*latest)
-		p, q := &corners[i], &corners[earlier]
-		if bitsApart(p.X, q.X)|bitsApart(p.Y, q.Y)|bitsApart(p.Z, q.Z) != 0 {
-			earlier = i
-		}
-		*latest, b.earlier[i], b.fresh[count] = uint16(i), uint16(earlier), uint16(i)
-		count += int(bit(earlier == i))
+		slot := &latest[hash%uint32(len(latest))]
+		p, q := &corners[i], &corners[*slot]
+		fresh := uint32(bit(bitsApart(p.X, q.X)|bitsApart(p.Y, q.Y)|bitsApart(p.Z, q.Z) != 0) | bit(i == 0))
+		indices[i] = indices[*slot]&(fresh-1) | count&-fresh
+		*slot, positions[count], hashes[count] = uint32(i), *p, hash
+		count += fresh
 	}
-	return b.fresh[:count]
+	b.positions, b.hashes, b.indices = positions[:count], hashes[:count], indices
 }
 
 func bitsApart(a, b float32) uint32 { return math.Float32bits(a) ^ math.Float32bits(b) }
 
-// lookUp replaces the hash of each fresh corner with its vertex.
-func (w *Welder) lookUp(corners []geom.Vec3f, hashes []uint32, fresh []uint16) {
-	w.reserve(len(fresh))
-	table, positions := w.table, doubled(w.positions, len(fresh))
+// lookUp replaces the hash of each corner with its vertex.
+func (w *Welder) lookUp(corners []geom.Vec3f, hashes []uint32) {
+	w.reserve(len(corners))
+	table, positions := w.table, doubled(w.positions, len(corners))
 	mask := uint32(len(table) - 1)
 	// Touching the slots in a loop with no branch lets their cache misses overlap.
 	var touched uint32
-	for _, i := range fresh {
-		touched |= table[hashes[i]&mask]
+	for _, hash := range hashes {
+		touched |= table[hash&mask]
 	}
 	runtime.KeepAlive(touched)
-	for _, i := range fresh {
-		p, hash := corners[i], hashes[i]
+	for i, p := range corners {
+		hash := hashes[i]
 		for slot := hash & mask; ; slot = (slot + 1) & mask {
 			entry := table[slot]
 			if entry == 0 {
@@ -114,6 +116,7 @@ func (w *Welder) reserve(vertices int) {
 		return
 	}
 	w.table = make([]uint32, max(1<<bits.Len(uint(slots)), min(4*len(w.table), 1<<21)))
+	touch(w.table)
 	mask := uint32(len(w.table) - 1)
 	hashes := make([]uint32, len(w.positions))
 	hashPositions(hashes, w.positions)

@@ -7,6 +7,7 @@ import (
 	"example.com/termrast/format/internal/polygon"
 	"example.com/termrast/format/internal/source"
 	"example.com/termrast/geom"
+	"example.com/termrast/internal/printable"
 	"example.com/termrast/scene"
 )
 
@@ -50,11 +51,11 @@ func (f *Faces) AddTriangles(corners []uint32) { f.indices = Append(f.indices, c
 // Indices returns the triangles, once the positions that shape them are known.
 func (f *Faces) Indices(src *source.Source, positions []geom.Vec3f) ([]uint32, error) {
 	if f.short > 0 {
-		src.Warnf("left out %s with fewer than three corners", Count(f.short, "face"))
+		src.Warnf("left out %s with fewer than three corners", printable.Count(f.short, "face"))
 	}
 	tangled, err := polygon.Triangulate(src.Context(), positions, f.indices, f.fans)
 	if tangled > 0 {
-		src.Warnf("%s too tangled to cut into triangles exactly", Count(tangled, "polygon"))
+		src.Warnf("%s too tangled to cut into triangles exactly", printable.Count(tangled, "polygon"))
 	}
 	return f.indices, err
 }
@@ -73,12 +74,4 @@ func CheckLimits(triangles, vertices int) error {
 // OutOfRange returns the error for an index, as the file has it, that names none of the vertices.
 func OutOfRange[T int | uint32](index T, vertices int) error {
 	return fmt.Errorf("vertex index %d is out of range: there are only %d vertices", index, vertices)
-}
-
-// Count returns "1 face" or "2 faces".
-func Count(n int, noun string) string {
-	if n != 1 {
-		noun += "s"
-	}
-	return fmt.Sprint(n, " ", noun)
 }

@@ -5,6 +5,8 @@ import (
 	"io"
 	"runtime"
 	"sync"
+	"sync/atomic"
+	"time"
 
 	"example.com/termrast/internal/parallel"
 )
@@ -63,7 +65,7 @@ type stream struct {
 
 	merging sync.Mutex
 	turned  sync.Cond
-	merged  int
+	merged  atomic.Int64
 	err     error
 }
 
@@ -116,13 +118,17 @@ func (w *worker) read() (block Block, turn int, err error) {
 }
 
 func (w *worker) merge(block Block, turn int, parsed error) bool {
+	// Waking a thread takes about as long as merging a block, so a short wait is spent awake.
+	for start := time.Now(); w.merged.Load() != int64(turn) && time.Since(start) < time.Millisecond/2; {
+		runtime.Gosched()
+	}
 	w.merging.Lock()
 	defer w.merging.Unlock()
-	for w.merged != turn {
+	for w.merged.Load() != int64(turn) {
 		w.turned.Wait()
 	}
-	w.merged++
-	w.turned.Broadcast()
+	defer w.turned.Broadcast()
+	defer w.merged.Add(1)
 	if w.err != nil {
 		return false
 	}

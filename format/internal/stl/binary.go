@@ -99,6 +99,7 @@ type binarySolid struct {
 type binaryParser struct {
 	solid   *binarySolid
 	corners []geom.Vec3f
+	batch   scene.WeldBatch
 	spares  []uint16
 }
 
@@ -110,11 +111,12 @@ func (p *binaryParser) Parse(block source.Block) error {
 		corners[0], corners[1], corners[2] = vectorAt(facet[12:]), vectorAt(facet[24:]), vectorAt(facet[36:])
 		p.spares[i] = binary.LittleEndian.Uint16(facet[48:])
 	}
+	p.batch.Set(p.corners)
 	return nil
 }
 
 func (p *binaryParser) Merge() error {
-	p.solid.welder.Add(p.corners...)
+	p.solid.welder.AddBatch(&p.batch)
 	p.solid.spares = append(p.solid.spares, p.spares...)
 	return nil
 }
