@@ -188,3 +188,17 @@ func TestOBJAndMTLInDifferentEncodings(t *testing.T) {
 func TestCompanionsThatAreLFSPointers(t *testing.T) {
 	folder{"m.obj": "mtllib m.mtl\nusemtl a\n" + triangleOBJ, "m.mtl": "newmtl a\nmap_Kd a.png", "a.png": source.LFSSignature}.mustOpen(t, "m.obj", "git lfs pull")
 }
+
+func TestOBJFaceNormalsSplitNoVertices(t *testing.T) {
+	const normals = foldOBJ + "vn 0 0 1\nvn 0 1 0\nvn 0 0.6 0.8\n"
+	flat := mustRead(t, "m.obj", normals+"f 1//1 2//1 3//1\nf 2//2 1//2 4//2\n").Scene.Nodes[0].Meshes[0]
+	if len(flat.Positions) != 4 || flat.Normals != nil {
+		t.Errorf("a flat-shaded fold has %d vertices and the normals %v", len(flat.Positions), flat.Normals)
+	}
+	mixed := mustRead(t, "m.obj", normals+"f 1//1 2//1 3//1\nf 2//3 1//3 4//3\n").Scene.Nodes[0].Meshes[0]
+	for corner, vertex := range mixed.Indices {
+		if want := [2]geom.Vec3f{{}, {Y: 0.6, Z: 0.8}}[corner/3]; mixed.Normals[vertex] != want {
+			t.Errorf("corner %d has the normal %v, want %v", corner, mixed.Normals[vertex], want)
+		}
+	}
+}

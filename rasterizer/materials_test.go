@@ -213,3 +213,10 @@ func TestBlendedCoatShowsOnItsOwnSurface(t *testing.T) {
 		}
 	}
 }
+
+func TestZeroNormalsShadeFlat(t *testing.T) {
+	zeroed := sheet(-0.5, 0.5, nil)
+	zeroed.Normals = make([]geom.Vec3f, 4)
+	want := color.RGBA{70, 128, 242, 255} // (−1, 0, 2) / √5
+	wantColor(t, "the normal", draw(t, scene.New(zeroed), 9, 9, headOn, Options{Shading: Normals}).RGBAAt(4, 4), want, 1)
+}

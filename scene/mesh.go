@@ -28,7 +28,7 @@ type Mesh struct {
 	Kind      Kind
 	Indices   []uint32
 	Positions []geom.Vec3f
-	// Normals need not have length 1. Without them, triangles are shaded flat.
+	// Normals need not have length 1. Without them, or where all three of its own are zero, a triangle is shaded flat.
 	Normals []geom.Vec3f
 	// UVs holds the sets of texture coordinates that Map.UVSet chooses from.
 	UVs [2][]UV

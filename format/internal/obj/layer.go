@@ -90,7 +90,7 @@ func (m *model) meshes(id layerID, all *scene.Mesh) ([]*scene.Mesh, error) {
 	case flat:
 		mesh.Normals = nil
 	default:
-		assemble.Shade(mesh)
+		shade(mesh, keys)
 	}
 	parts := l.materials.Split(mesh, m.library.material)
 	for _, part := range parts {

@@ -123,10 +123,13 @@ func (m *model) add(k keyword, corners []corner) {
 	}
 	l := &m.layers[id]
 	m.vertices = m.vertices[:0]
+	isFlat := id == ownNormals && m.hasFaceNormal(corners)
 	for _, c := range corners {
 		key := attributes{c[uv], c[normal]}
 		if id == grouped {
 			key.normal = m.group
+		} else if isFlat {
+			key.normal = faceNormal
 		}
 		m.vertices = append(m.vertices, l.vertices.Vertex(uint32(c[position]-1), key))
 	}

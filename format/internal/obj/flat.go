@@ -1,0 +1,44 @@
+package obj
+
+import (
+	"slices"
+
+	"example.com/termrast/format/internal/assemble"
+	"example.com/termrast/geom"
+	"example.com/termrast/scene"
+)
+
+// faceNormal stands for a normal that is its face's own. A flat-shaded export gives each
+// face one, and keeping them would make six times the vertices for the same picture.
+const faceNormal = -1
+
+// hasFaceNormal reports whether all corners name one normal, and the face lies across it.
+func (m *model) hasFaceNormal(corners []corner) bool {
+	const leastCos = 0.9995 // under 2°
+	index := corners[0][normal]
+	if int(index) > len(m.normals) || slices.ContainsFunc(corners, func(c corner) bool { return c[normal] != index || int(c[position]) > len(m.positions) }) {
+		return false
+	}
+	at := func(i int) geom.Vec3 { return m.positions[corners[i][position]-1].Wide() }
+	given := m.normals[index-1].Wide()
+	for i := 2; i < len(corners); i++ {
+		own := at(i - 1).Sub(at(0)).Cross(at(i).Sub(at(0)))
+		if !(own.Dot(given) > leastCos*own.Len()*given.Len()) {
+			return false
+		}
+	}
+	return true
+}
+
+// shade is assemble.Shade, but leaves no normal at the vertices whose keys say faceNormal.
+func shade(mesh *scene.Mesh, keys []attributes) {
+	if !slices.ContainsFunc(keys, func(a attributes) bool { return a.normal != faceNormal }) {
+		return
+	}
+	assemble.Shade(mesh)
+	for v := 0; v < len(keys) && mesh.Normals != nil; v++ {
+		if keys[v].normal == faceNormal {
+			mesh.Normals[v] = geom.Vec3f{}
+		}
+	}
+}
