@@ -7,6 +7,8 @@ import (
 	"math/big"
 	"math/rand/v2"
 	"testing"
+
+	"example.com/termrast/internal/pixel"
 )
 
 // The naive shapes below ask of each pixel, in unbounded integers, how much of it they cover.
@@ -159,7 +161,8 @@ func TestFadedRoundsEveryChannelToNearest(t *testing.T) {
 	for i := range 1 << 16 {
 		v, alpha := uint8(i), uint32(i>>8)
 		scaled := func(c uint8) uint8 { return uint8(math.Round(float64(c) * float64(alpha) / 255)) }
-		if got, want := faded(word(v, ^v, v+77, v*3), alpha), word(scaled(v), scaled(^v), scaled(v+77), scaled(v*3)); got != want {
+		got := faded(pixel.Word(color.RGBA{v, ^v, v + 77, v * 3}), alpha)
+		if want := pixel.Word(color.RGBA{scaled(v), scaled(^v), scaled(v + 77), scaled(v * 3)}); got != want {
 			t.Fatalf("%d faded by %d is %08x, want %08x", v, alpha, got, want)
 		}
 	}

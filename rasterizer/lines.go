@@ -4,6 +4,7 @@ import (
 	"math"
 
 	"example.com/termrast/geom"
+	"example.com/termrast/internal/pixel"
 	"example.com/termrast/rasterizer/internal/kernel"
 )
 
@@ -29,14 +30,14 @@ func (t *tile) strokeBetween(s *stroke, v *visit, from, to uint8) {
 
 // drawLines draws a cluster of a mesh of lines.
 func (t *tile) drawLines(v visit) {
-	s, l := stroke{width: t.frame.lineWidth, color: solid(t.frame.ink), shown: 256}, v.actor.shape.look
+	s, l := stroke{width: t.frame.lineWidth, color: pixel.Solid(t.frame.ink), shown: 256}, v.actor.shape.look
 	// Lines that are plain white would vanish on a light backdrop.
 	inked := !l.colored && (l.plain || t.frame.ink != inkOnDark && l.base.Color == kernel.Vec{X: 1, Y: 1, Z: 1})
 	t.project(&v)
 	for _, tag := range v.tags() {
 		from, to := corner(tag, 0), corner(tag, 1)
 		if !inked {
-			s.color = kernel.Blend(solid(vertexColor(&v, from)), solid(vertexColor(&v, to)), 128)
+			s.color = kernel.Blend(pixel.Solid(vertexColor(&v, from)), pixel.Solid(vertexColor(&v, to)), 128)
 		}
 		t.strokeBetween(&s, &v, from, to)
 	}
@@ -51,14 +52,14 @@ func (t *tile) drawEdges() {
 	}
 	// The surface must fall away this many times as far as the outline is wide.
 	const cliff = 9
-	contour := kernel.Contour{Relief: f.relief(float64(cliff * f.grid.apron)), Ink: solid(ink), Share: uint32(ink.A) * 220 / 255}
+	contour := kernel.Contour{Relief: f.relief(float64(cliff * f.grid.apron)), Ink: pixel.Solid(ink), Share: uint32(ink.A) * 220 / 255}
 	across, down := f.grid.apron, f.grid.apron*int(t.window.Width)
 	depth := t.target.Opaque.Depth[:]
 	kernel.Outline(t.color[down:], depth[down:], depth[down-across:], depth[down+across:], depth, depth[2*down:], &contour, t.size()-2*down)
 }
 
 func (t *tile) drawCreases(v visit) {
-	s := stroke{width: t.frame.lineWidth, color: solid(edgeColor), shown: float64(edgeColor.A)}
+	s := stroke{width: t.frame.lineWidth, color: pixel.Solid(edgeColor), shown: float64(edgeColor.A)}
 	creases, primitives := v.actor.shape.creases(), v.group.primitives[v.cluster().firstPrimitive:]
 	t.project(&v)
 	for i, tag := range v.tags() {
@@ -83,7 +84,7 @@ func (t *tile) drawHiddenWires(v visit) {
 	if t.project(&v); !v.clip {
 		tags = t.candidates(tags)
 	}
-	s := stroke{width: f.lineWidth, color: solid(f.ink)}
+	s := stroke{width: f.lineWidth, color: pixel.Solid(f.ink)}
 	for _, tag := range tags {
 		a, b, c := corner(tag, 0), corner(tag, 1), corner(tag, 2)
 		area := float64(p.X[b]-p.X[a])*float64(p.Y[c]-p.Y[a]) - float64(p.X[c]-p.X[a])*float64(p.Y[b]-p.Y[a])

@@ -4,6 +4,7 @@ import (
 	"image/color"
 	"math"
 
+	"example.com/termrast/internal/pixel"
 	"example.com/termrast/rasterizer/internal/kernel"
 	"example.com/termrast/scene"
 )
@@ -79,11 +80,11 @@ func discInset(size, row int32) int32 {
 // pointColor returns a vertex's own colour, or one for its height if it has none.
 func pointColor(v *visit, vertex uint8, heights *kernel.Linear) uint32 {
 	if l := v.actor.shape.look; l.colored || !l.plain && l.maps.base == nil {
-		return solid(vertexColor(v, vertex))
+		return pixel.Solid(vertexColor(v, vertex))
 	}
 	const steps = len(heightRamp) - 1
 	at := min(max(int(heights.At(v.position(vertex))*float32(steps<<8)), 0), steps<<8-1)
-	return kernel.Blend(solid(heightRamp[at>>8]), solid(heightRamp[at>>8+1]), uint32(at&255))
+	return kernel.Blend(pixel.Solid(heightRamp[at>>8]), pixel.Solid(heightRamp[at>>8+1]), uint32(at&255))
 }
 
 // vertexColor returns the base colour at a vertex, without textures.

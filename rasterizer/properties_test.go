@@ -12,6 +12,7 @@ import (
 	"example.com/termrast/camera"
 	"example.com/termrast/framebuffer"
 	"example.com/termrast/geom"
+	"example.com/termrast/internal/pixel"
 	"example.com/termrast/rasterizer/internal/kernel"
 	"example.com/termrast/scene"
 )
@@ -126,7 +127,7 @@ func TestExtremeCamerasReplaceEveryPixel(t *testing.T) {
 			for round := range 60 {
 				cam := camera.Camera{Eye: geom.V(pick(), 0, pick()), Target: geom.V(0, pick(), 0), FOV: []float64{0, 1e-6, 90, 179.999}[round%4], Ortho: round%3 == 0}
 				picture := framebuffer.New(1+random.IntN(70), 1+random.IntN(40))
-				fillWords(picture.Words(), stale)
+				pixel.Fill(picture.Words(), stale)
 				f.opt.Samples = 1 + round%MaxSamples
 				if r.Draw(picture, model, cam, f.opt); slices.Contains(picture.Words(), stale) {
 					t.Fatalf("%s, %+v: a pixel was left", f.name, cam)

@@ -1,6 +1,9 @@
 package rasterizer
 
-import "example.com/termrast/rasterizer/internal/kernel"
+import (
+	"example.com/termrast/internal/pixel"
+	"example.com/termrast/rasterizer/internal/kernel"
+)
 
 // row returns the tile's part of a row of the picture.
 func (t *tile) row(y int) []uint32 {
@@ -9,7 +12,7 @@ func (t *tile) row(y int) []uint32 {
 
 func (t *tile) showBackground() {
 	background := t.color[:t.pixels.Dx()]
-	fillWords(background, word(t.frame.opt.Background))
+	pixel.Fill(background, pixel.Word(t.frame.opt.Background))
 	for y := t.pixels.Min.Y; y < t.pixels.Max.Y; y++ {
 		copy(t.row(y), background)
 		if t.cues.active() {

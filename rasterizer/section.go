@@ -3,6 +3,7 @@ package rasterizer
 import (
 	"example.com/termrast/camera"
 	"example.com/termrast/geom"
+	"example.com/termrast/internal/pixel"
 	"example.com/termrast/rasterizer/internal/kernel"
 )
 
@@ -31,7 +32,7 @@ func (c *sectionCap) begin(f *frame, cam camera.Camera) {
 		return
 	}
 	c.shows, c.depth = offset > 0, geom.Plane{Normal: across.Scale(-1 / offset), Offset: -n.Z / offset}
-	c.eyeInside = f.model.bounds.With(cam.Eye) == f.model.bounds
+	c.eyeInside = f.model.bounds.Contains(cam.Eye)
 }
 
 // drawCap paints the samples where the plane lies inside a solid, which is
@@ -52,7 +53,7 @@ func (t *tile) drawCap() {
 	for i, windings := range opaque.ID[:t.size()] {
 		beyond := int16(windings)
 		if before := windings - uint32(beyond); beyond != 0 && (before != 0 || c.eyeInside) && opaque.Depth[i] > 0 {
-			t.color[i] = solid(capColor)
+			t.color[i] = pixel.Solid(capColor)
 		} else {
 			opaque.Depth[i] = 0
 		}

@@ -3,6 +3,7 @@ package rasterizer
 import (
 	"math"
 
+	"example.com/termrast/internal/pixel"
 	"example.com/termrast/rasterizer/internal/kernel"
 )
 
@@ -109,7 +110,7 @@ func (b *batch) light(l *look, m *maps, n int) {
 // sample returns the filtered texels of the first n samples, or white ones if s is nil.
 func (b *batch) sample(s *sampler, n int) *kernel.Words {
 	if s == nil {
-		fillWords(b.texels[:n], math.MaxUint32)
+		pixel.Fill(b.texels[:n], math.MaxUint32)
 		return &b.texels
 	}
 	uv, levels := (*[3]kernel.Row)(b.sets[s.uvSet][uvLanes:]), s.texture.levels
@@ -124,7 +125,7 @@ func (b *batch) sample(s *sampler, n int) *kernel.Words {
 }
 
 func (b *batch) drawWires(f *frame, n int) {
-	pen := kernel.Pen{Ink: solid(f.ink), Key: studio.Key.Toward, HalfWidth: float32(f.lineWidth / 2), Shade: 1}
+	pen := kernel.Pen{Ink: pixel.Solid(f.ink), Key: studio.Key.Toward, HalfWidth: float32(f.lineWidth / 2), Shade: 1}
 	if f.opt.LightBackdrop {
 		pen.Shade = -1
 	}

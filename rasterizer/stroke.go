@@ -4,6 +4,7 @@ import (
 	"math"
 
 	"example.com/termrast/geom"
+	"example.com/termrast/internal/pixel"
 	"example.com/termrast/rasterizer/internal/kernel"
 )
 
@@ -44,7 +45,7 @@ func (f *frame) listStrokes() {
 	f.strokes = f.strokes[:0]
 	f.strokesIn.reset(&f.grid)
 	for _, line := range f.opt.Lines {
-		s := stroke{width: float64(f.grid.samples), color: solid(line.Color), shown: float64(line.Color.A) * 256 / 255, overlay: true}
+		s := stroke{width: float64(f.grid.samples), color: pixel.Solid(line.Color), shown: float64(line.Color.A) * 256 / 255, overlay: true}
 		if s.hidden = s.shown * float64(min(max(line.Hidden, 0), 1)); line.Width > 0 {
 			s.width *= float64(line.Width)
 		}

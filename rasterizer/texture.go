@@ -6,6 +6,7 @@ import (
 	"sync/atomic"
 
 	"example.com/termrast/internal/parallel"
+	"example.com/termrast/internal/pixel"
 	"example.com/termrast/rasterizer/internal/kernel"
 	"example.com/termrast/scene"
 )
@@ -102,7 +103,7 @@ func (t *texture) fillLevel(i int32, fill func(row []uint32, y int)) {
 func halve(out, upper, lower []uint32, srgb, cutout bool) {
 	for x := range out {
 		a, b, c, d := upper[2*x], upper[2*x+1], lower[2*x], lower[2*x+1]
-		mean := meanOf(spreadBytes(a)+spreadBytes(b)+spreadBytes(c)+spreadBytes(d), 4)
+		mean := meanOf(pixel.Spread(a)+pixel.Spread(b)+pixel.Spread(c)+pixel.Spread(d), 4)
 		// Texels within 16 levels of each other have the same mean however it is taken.
 		if differing := (a ^ b) | (a ^ c) | (a ^ d); srgb && differing&0xf0f0f0 != 0 {
 			mean = mean&0xff000000 | kernel.MeanLight([4]uint32{a, b, c, d}, cutout)
@@ -116,8 +117,9 @@ func halve(out, upper, lower []uint32, srgb, cutout bool) {
 func (t *texture) keepCoverage() {
 	// shares returns, for each alpha, the share of a level's texels that reach it.
 	shares := func(texels []uint32) (reach [257]float64) {
+		each := 1 / float64(len(texels))
 		for _, texel := range texels {
-			reach[texel>>24] += 1 / float64(len(texels))
+			reach[texel>>24] += each
 		}
 		for alpha := 255; alpha >= 0; alpha-- {
 			reach[alpha] += reach[alpha+1]

@@ -4,6 +4,7 @@ import (
 	"image"
 	"slices"
 
+	"example.com/termrast/internal/pixel"
 	"example.com/termrast/rasterizer/internal/kernel"
 )
 
@@ -113,7 +114,7 @@ func (t *tile) size() int { return int(t.window.Width * t.window.Height) }
 
 func (t *tile) clear() {
 	t.clearLayer(&t.target.Opaque)
-	fillWords(t.color[:t.size()], word(t.frame.opt.Background))
+	pixel.Fill(t.color[:t.size()], pixel.Word(t.frame.opt.Background))
 	t.target.Stride = t.window.Width
 	if samples := t.frame.grid.samples; samples != t.dithered {
 		t.batch.ditherFor(samples)

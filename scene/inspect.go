@@ -4,6 +4,7 @@ import (
 	"math"
 
 	"example.com/termrast/geom"
+	"example.com/termrast/internal/grow"
 )
 
 // Report says what a pose is made of and whether it is a solid. Each instance
@@ -63,7 +64,7 @@ func (p *Pose) Inspect() Report {
 	var open []object
 	for o := range p.objects {
 		if len(o.faults[OpenEdge]) > 0 {
-			open = append(doubled(open, 1), o)
+			open = append(grow.By(open, 1), o)
 		} else {
 			tally.add(o.solid, o.world)
 		}

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"example.com/termrast/geom"
+	"example.com/termrast/internal/grow"
 )
 
 // object is a solid at one place in the world.
@@ -101,11 +102,11 @@ func joined(meshes []*Mesh) (whole *Mesh, ends []uint32) {
 		if part.shrink(); len(meshes) == 1 {
 			return part, nil
 		}
-		whole.Indices = doubled(whole.Indices, len(part.Indices))
+		whole.Indices = grow.By(whole.Indices, len(part.Indices))
 		for _, v := range part.Indices {
 			whole.Indices = append(whole.Indices, v+uint32(len(whole.Positions)))
 		}
-		whole.Positions = append(doubled(whole.Positions, len(part.Positions)), part.Positions...)
+		whole.Positions = append(grow.By(whole.Positions, len(part.Positions)), part.Positions...)
 		ends = append(ends, uint32(len(whole.Indices)))
 	}
 	return whole, ends

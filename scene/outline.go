@@ -5,6 +5,7 @@ import (
 	"runtime"
 
 	"example.com/termrast/geom"
+	"example.com/termrast/internal/grow"
 	"example.com/termrast/internal/parallel"
 )
 
@@ -70,7 +71,7 @@ func (o *outliner) add(p *Pose, budget int) {
 				o.hulls[in.Mesh] = hull
 			}
 		}
-		o.points = doubled(o.points, len(hull))
+		o.points = grow.By(o.points, len(hull))
 		for _, point := range hull {
 			if point = in.World.Point(point); point.Finite() {
 				o.points = append(o.points, point)

@@ -34,14 +34,6 @@ func sequence(n int) []uint32 {
 	return numbers
 }
 
-// doubled makes room for n more items with less copying, and less garbage, than append.
-func doubled[T any](items []T, n int) []T {
-	if len(items)+n <= cap(items) {
-		return items
-	}
-	return append(make([]T, 0, 2*len(items)+n), items...)
-}
-
 // bit turns a condition into a number, which the compiler does without a branch.
 func bit(set bool) uint8 {
 	if set {

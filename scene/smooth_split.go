@@ -7,6 +7,7 @@ import (
 	"sync"
 
 	"example.com/termrast/geom"
+	"example.com/termrast/internal/grow"
 	"example.com/termrast/internal/parallel"
 )
 
@@ -187,7 +188,7 @@ func (s *splitter) assign(corners []uint32) {
 			served, s.normals[source], *made = source, normal.Narrow(), madeVertex{source, source, true}
 		case !made.valid || made.source != source:
 			*made = madeVertex{source, uint32(len(s.mesh.Positions) + len(s.added)), true}
-			s.added = append(doubled(s.added, 1), addedVertex{source, normal.Narrow()})
+			s.added = append(grow.By(s.added, 1), addedVertex{source, normal.Narrow()})
 		}
 		if made.vertex != served {
 			s.indices()[corner] = made.vertex

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"example.com/termrast/geom"
+	"example.com/termrast/internal/grow"
 )
 
 // Welder turns a stream of triangle corners into a mesh in which equal
@@ -24,7 +25,7 @@ type Welder struct {
 // Grow makes room for this many more triangles. It is only a hint.
 func (w *Welder) Grow(triangles int) {
 	vertices := triangles/2 + triangles/32 // a closed mesh has half as many vertices as triangles
-	w.indices, w.positions = slices.Grow(w.indices, 3*triangles), slices.Grow(w.positions, vertices)
+	w.indices, w.positions = grow.By(w.indices, 3*triangles), grow.By(w.positions, vertices)
 	w.reserve(vertices)
 	touch(w.indices[len(w.indices):cap(w.indices)])
 	touch(w.positions[len(w.positions):cap(w.positions)])
@@ -43,7 +44,7 @@ func (w *Welder) Add(corners ...geom.Vec3f) {
 func (w *Welder) AddBatch(b *WeldBatch) {
 	w.lookUp(b.positions, b.hashes)
 	first := len(w.indices)
-	w.indices = doubled(w.indices, len(b.indices))[:first+len(b.indices)]
+	w.indices = grow.By(w.indices, len(b.indices))[:first+len(b.indices)]
 	indices, vertices := w.indices[first:], b.hashes
 	for i, local := range b.indices {
 		indices[i] = vertices[local]
@@ -81,7 +82,7 @@ func bitsApart(a, b float32) uint32 { return math.Float32bits(a) ^ math.Float32b
 // lookUp replaces the hash of each corner with its vertex.
 func (w *Welder) lookUp(corners []geom.Vec3f, hashes []uint32) {
 	w.reserve(len(corners))
-	table, positions := w.table, doubled(w.positions, len(corners))
+	table, positions := w.table, grow.By(w.positions, len(corners))
 	mask := uint32(len(table) - 1)
 	// Touching the slots in a loop with no branch lets their cache misses overlap.
 	var touched uint32

@@ -87,9 +87,6 @@ func (a *App) InputWaiting() bool { return a.inbox.urgent.Load() }
 // Screen returns the screen as the next frame will have it.
 func (a *App) Screen() Screen { return a.loop.layout() }
 
-// Capabilities returns what is known of the terminal so far.
-func (a *App) Capabilities() Capabilities { return a.loop.capabilities }
-
 // NextFormat switches to the next format that works here, and returns it.
 func (a *App) NextFormat() Format {
 	a.Format = a.loop.capabilities.after(cmp.Or(a.Format, a.Screen().Format), a.Colors)

@@ -6,6 +6,7 @@ import (
 	"image"
 	"strconv"
 
+	"example.com/termrast/internal/pixel"
 	"example.com/termrast/internal/printable"
 )
 
@@ -134,8 +135,7 @@ func (p *probe) colors() (Colors, string) {
 func (p *probe) light(unanswered string) (bool, string) {
 	switch c := p.answers.background; {
 	case c.A != 0:
-		luma := 0.299*float64(c.R) + 0.587*float64(c.G) + 0.114*float64(c.B)
-		return luma > 128, fmt.Sprintf("the terminal reported #%02x%02x%02x", c.R, c.G, c.B)
+		return pixel.IsLight(c), fmt.Sprintf("the terminal reported #%02x%02x%02x", c.R, c.G, c.B)
 	case p.env.palette != "":
 		return p.env.lightPalette(), "COLORFGBG is " + p.env.palette
 	}

@@ -21,7 +21,7 @@ var layers = [][]string{
 	{"terminal/cells", "rasterizer", "format"},
 	{"camera", "scene", "internal/palette"},
 	{"framebuffer", "geom"},
-	{"internal/parallel", "internal/printable"},
+	{"internal/grow", "internal/parallel", "internal/pixel", "internal/printable"},
 }
 
 // owner returns the package of which a folder is a private part, or the folder itself.

@@ -191,9 +191,6 @@ func (p *Terminal) Wait() int {
 	return p.command.ProcessState.ExitCode()
 }
 
-// Pid returns the program's process number.
-func (p *Terminal) Pid() int { return p.command.Process.Pid }
-
 // Output returns every byte that the program has written to the terminal.
 func (p *Terminal) Output() string {
 	p.mutex.Lock()

@@ -1,6 +1,10 @@
 package stage
 
-import "image/color"
+import (
+	"image/color"
+
+	"example.com/termrast/internal/pixel"
+)
 
 // Backdrop is what shows through a picture's transparent pixels. Lines are drawn to read against it.
 type Backdrop uint8
@@ -23,7 +27,7 @@ func Known(isLight bool) Backdrop {
 // backdrop returns what the model is seen against.
 func (s *Stage) backdrop() Backdrop {
 	if c := s.Settings.Background; c != (color.RGBA{}) {
-		return Known(299*int(c.R)+587*int(c.G)+114*int(c.B) > 128_000)
+		return Known(pixel.IsLight(c))
 	}
 	return s.Backdrop
 }

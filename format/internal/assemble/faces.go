@@ -7,6 +7,7 @@ import (
 	"example.com/termrast/format/internal/polygon"
 	"example.com/termrast/format/internal/source"
 	"example.com/termrast/geom"
+	"example.com/termrast/internal/grow"
 	"example.com/termrast/internal/printable"
 	"example.com/termrast/scene"
 )
@@ -23,7 +24,7 @@ type Faces struct {
 func (f *Faces) Len() int { return len(f.indices) / 3 }
 
 // Grow makes room for this many more triangles.
-func (f *Faces) Grow(triangles int) { f.indices = Grow(f.indices, 3*triangles) }
+func (f *Faces) Grow(triangles int) { f.indices = grow.By(f.indices, 3*triangles) }
 
 // Reserve is the function of that name for the triangles that a block has added.
 func (f *Faces) Reserve(added int, forecast Forecast) {
@@ -37,7 +38,7 @@ func (f *Faces) Add(corners []uint32) {
 		f.short++
 		return
 	case len(corners) > 3:
-		f.fans = append(Grow(f.fans, 1), polygon.Fan{First: uint32(f.Len()), Corners: uint32(len(corners))})
+		f.fans = append(grow.By(f.fans, 1), polygon.Fan{First: uint32(f.Len()), Corners: uint32(len(corners))})
 	}
 	f.Grow(len(corners) - 2)
 	for i := 2; i < len(corners); i++ {

@@ -1,22 +1,16 @@
 package assemble
 
-import "example.com/termrast/format/internal/source"
+import (
+	"example.com/termrast/format/internal/source"
+	"example.com/termrast/internal/grow"
+)
 
-// Grow makes room for n more items. It doubles, where append would copy a
-// large list five times over, and leaves the spare memory untouched.
-func Grow[T any](list []T, n int) []T {
-	if len(list)+n <= cap(list) {
-		return list
-	}
-	return append(make([]T, 0, max(len(list)+n, 2*cap(list))), list...)
-}
-
-// Append is append that grows as [Grow] does.
-func Append[T any](list, more []T) []T { return append(Grow(list, len(more)), more...) }
+// Append is append that grows as [grow.By] does.
+func Append[T any](list, more []T) []T { return append(grow.By(list, len(more)), more...) }
 
 // Pad lengthens list to n items with copies of value.
 func Pad[T any](list []T, n int, value T) []T {
-	for list = Grow(list, n-len(list)); len(list) < n; {
+	for list = grow.By(list, n-len(list)); len(list) < n; {
 		list = append(list, value)
 	}
 	return list
@@ -43,5 +37,5 @@ func Reserve[T any](list []T, added int, f Forecast) []T {
 	for room > maxGrowth*float64(len(list)) {
 		room /= maxGrowth / 4
 	}
-	return Grow(list, int(room))
+	return grow.By(list, int(room))
 }

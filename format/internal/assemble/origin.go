@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"example.com/termrast/geom"
+	"example.com/termrast/internal/grow"
 	"example.com/termrast/scene"
 )
 
@@ -20,7 +21,7 @@ func (o *Origin) Narrow(list []geom.Vec3f, positions []geom.Vec3) []geom.Vec3f {
 	if !o.chosen {
 		o.choose(positions)
 	}
-	list = Grow(list, len(positions))
+	list = grow.By(list, len(positions))
 	for _, p := range positions {
 		list = append(list, p.Sub(o.at).Narrow())
 	}

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 
+	"example.com/termrast/internal/grow"
 	"example.com/termrast/scene"
 )
 
@@ -24,7 +25,7 @@ type Splitter[Key comparable] struct {
 // Vertex returns the vertex for the pair.
 func (s *Splitter[Key]) Vertex(source uint32, key Key) uint32 {
 	if int(source) >= len(s.newest) {
-		s.newest = Grow(s.newest, int(source)+1-len(s.newest))
+		s.newest = grow.By(s.newest, int(source)+1-len(s.newest))
 		s.newest = s.newest[:cap(s.newest)]
 	}
 	for v, tries := s.newest[source], 0; v != 0 && tries < maxVariants; v, tries = s.older[v-1], tries+1 {
@@ -32,7 +33,7 @@ func (s *Splitter[Key]) Vertex(source uint32, key Key) uint32 {
 			return v - 1
 		}
 	}
-	s.Sources, s.Keys, s.older = append(Grow(s.Sources, 1), source), append(Grow(s.Keys, 1), key), append(Grow(s.older, 1), s.newest[source])
+	s.Sources, s.Keys, s.older = append(grow.By(s.Sources, 1), source), append(grow.By(s.Keys, 1), key), append(grow.By(s.older, 1), s.newest[source])
 	s.newest[source] = uint32(len(s.Keys))
 	return s.newest[source] - 1
 }
@@ -58,7 +59,7 @@ func (r *Runs) Extend(group, end int) {
 	case group == last.group:
 		(*r)[len(*r)-1].to = end
 	default:
-		*r = append(Grow(*r, 1), run{group, last.to, end})
+		*r = append(grow.By(*r, 1), run{group, last.to, end})
 	}
 }
 
@@ -81,7 +82,7 @@ func (r Runs) Split(m *scene.Mesh, material func(group int) *scene.Material) (pa
 		for _, run := range r[:count] {
 			for _, v := range m.Indices[run.from:run.to] {
 				if places[v] == 0 {
-					used = append(Grow(used, 1), v)
+					used = append(grow.By(used, 1), v)
 					places[v] = uint32(len(used))
 				}
 				indices = append(indices, places[v]-1)

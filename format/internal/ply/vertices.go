@@ -5,6 +5,7 @@ import (
 
 	"example.com/termrast/format/internal/assemble"
 	"example.com/termrast/geom"
+	"example.com/termrast/internal/grow"
 	"example.com/termrast/scene"
 )
 
@@ -81,7 +82,7 @@ func (m *model) planVertices(e *element) (func() consumer, error) {
 		m.vertices.Normals = make([]geom.Vec3f, 0, e.count)
 	}
 	if r.color.found() {
-		m.colors.List = assemble.Grow(m.colors.List, e.count)
+		m.colors.List = grow.By(m.colors.List, e.count)
 	}
 	return func() consumer { return new(r) }, nil
 }
@@ -103,7 +104,7 @@ func (r *vertexReader) merge(t *table) error {
 		m.colors.Add(rgb, 1)
 	}
 	if min(r.u, r.v) >= 0 {
-		all.UVs[0] = assemble.Grow(all.UVs[0], m.vertexCount-len(all.UVs[0]))
+		all.UVs[0] = grow.By(all.UVs[0], m.vertexCount-len(all.UVs[0]))
 		for i, u := range t.columns[r.u].values {
 			all.UVs[0] = append(all.UVs[0], uvOf(u, t.columns[r.v].values[i]))
 		}

@@ -8,6 +8,7 @@ import (
 	"example.com/termrast/format/internal/assemble"
 	"example.com/termrast/format/internal/source"
 	"example.com/termrast/geom"
+	"example.com/termrast/internal/grow"
 	"example.com/termrast/scene"
 )
 
@@ -105,7 +106,7 @@ type binaryParser struct {
 
 func (p *binaryParser) Parse(block source.Block) error {
 	count := len(block.Data) / facetSize
-	p.corners, p.spares = assemble.Grow(p.corners[:0], 3*count)[:3*count], assemble.Grow(p.spares[:0], count)[:count]
+	p.corners, p.spares = grow.By(p.corners[:0], 3*count)[:3*count], grow.By(p.spares[:0], count)[:count]
 	for i := range count {
 		facet, corners := (*[facetSize]byte)(block.Data[i*facetSize:]), (*[3]geom.Vec3f)(p.corners[3*i:])
 		corners[0], corners[1], corners[2] = vectorAt(facet[12:]), vectorAt(facet[24:]), vectorAt(facet[36:])

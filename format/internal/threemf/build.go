@@ -5,9 +5,9 @@ import (
 	"fmt"
 	"slices"
 
-	"example.com/termrast/format/internal/assemble"
 	"example.com/termrast/format/internal/source"
 	"example.com/termrast/geom"
+	"example.com/termrast/internal/grow"
 	"example.com/termrast/scene"
 )
 
@@ -170,7 +170,7 @@ func (as *assembler) addPlace(u use, name string, transform geom.Matrix) {
 		s = &shape{use: u, name: name, origin: u.object.mesh.origin.Transform()}
 		as.byUse[u], as.shapes = s, append(as.shapes, s)
 	}
-	s.places = append(assemble.Grow(s.places, 1), transform.Mul(s.origin))
+	s.places = append(grow.By(s.places, 1), transform.Mul(s.origin))
 }
 
 func (as *assembler) usesSeveralFilaments() bool {

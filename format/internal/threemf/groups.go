@@ -6,8 +6,8 @@ import (
 	"path"
 	"strings"
 
-	"example.com/termrast/format/internal/assemble"
 	"example.com/termrast/format/internal/source"
+	"example.com/termrast/internal/grow"
 	"example.com/termrast/scene"
 )
 
@@ -130,7 +130,7 @@ func (m *model) readTexCoords(s *scanner) {
 	g.picture = picture
 	for name := range s.children() {
 		if string(name) == "tex2coord" {
-			g.uvs = append(assemble.Grow(g.uvs, 1), scene.UV{U: float32(s.float("u")), V: float32(1 - s.float("v"))})
+			g.uvs = append(grow.By(g.uvs, 1), scene.UV{U: float32(s.float("u")), V: float32(1 - s.float("v"))})
 		}
 	}
 }
@@ -156,7 +156,7 @@ func (m *model) readLayers(s *scanner) {
 		}
 		picks = s.floats(picks[:0], "pindices")
 		for i := range layers {
-			g.picks = append(assemble.Grow(g.picks, 1), int32(min(max(at(picks, i), none), math.MaxInt32)))
+			g.picks = append(grow.By(g.picks, 1), int32(min(max(at(picks, i), none), math.MaxInt32)))
 		}
 	}
 }

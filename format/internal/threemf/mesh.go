@@ -4,6 +4,7 @@ import (
 	"example.com/termrast/format/internal/assemble"
 	"example.com/termrast/format/internal/text"
 	"example.com/termrast/geom"
+	"example.com/termrast/internal/grow"
 	"example.com/termrast/scene"
 )
 
@@ -69,7 +70,7 @@ func (m *mesh) readTriangles(s *scanner) {
 			if len(m.triangles) == 3*scene.MaxTriangles {
 				s.failf("%w of %d triangles", scene.ErrLimit, scene.MaxTriangles)
 			}
-			m.triangles = append(assemble.Grow(m.triangles, 3), m.vertex(s, v[0]), m.vertex(s, v[1]), m.vertex(s, v[2]))
+			m.triangles = append(grow.By(m.triangles, 3), m.vertex(s, v[0]), m.vertex(s, v[1]), m.vertex(s, v[2]))
 		}
 	}
 }
@@ -92,7 +93,7 @@ func (m *mesh) readAppearance(s *scanner, triangle int) {
 		if corners[1] == none || corners[2] == none {
 			corners[1], corners[2] = first, first
 		}
-		m.properties = append(assemble.Grow(assemble.Pad(m.properties, triangle, properties{}), 1), properties{true, group, corners})
+		m.properties = append(grow.By(assemble.Pad(m.properties, triangle, properties{}), 1), properties{true, group, corners})
 	}
 	for _, name := range [...]string{"paint_color", ":mmu_segmentation"} {
 		if code := s.value(name); len(code) > 0 {

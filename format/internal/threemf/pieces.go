@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"example.com/termrast/format/internal/assemble"
+	"example.com/termrast/internal/grow"
 	"example.com/termrast/scene"
 )
 
@@ -40,7 +41,7 @@ func split(stored *mesh, looks iter.Seq2[int, *look]) (pieces []*piece) {
 		if p.name != l.name {
 			p.name = "Several colours"
 		}
-		p.Indices = assemble.Grow(p.Indices, 3)
+		p.Indices = grow.By(p.Indices, 3)
 		for corner, v := range stored.triangles[3*triangle:][:3] {
 			p.Indices = append(p.Indices, vertices.Vertex(v, variant{current, l.corners[corner]}))
 		}
@@ -49,12 +50,12 @@ func split(stored *mesh, looks iter.Seq2[int, *look]) (pieces []*piece) {
 	for v, key := range vertices.Keys {
 		p := pieces[key.piece]
 		places[v] = uint32(len(p.Positions))
-		p.Positions = append(assemble.Grow(p.Positions, 1), stored.positions[vertices.Sources[v]])
+		p.Positions = append(grow.By(p.Positions, 1), stored.positions[vertices.Sources[v]])
 		if p.colored {
-			p.Colors = append(assemble.Grow(p.Colors, 1), key.color)
+			p.Colors = append(grow.By(p.Colors, 1), key.color)
 		}
 		if p.mapping != nil {
-			p.UVs[0] = append(assemble.Grow(p.UVs[0], 1), key.uv)
+			p.UVs[0] = append(grow.By(p.UVs[0], 1), key.uv)
 		}
 	}
 	for _, p := range pieces {

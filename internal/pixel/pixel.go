@@ -1,0 +1,33 @@
+// Package pixel works on colours as framebuffer.Buffer.Words holds them: one word each, with red in the low byte.
+package pixel
+
+import "image/color"
+
+// Word returns the word of c.
+func Word(c color.RGBA) uint32 {
+	return uint32(c.R) | uint32(c.G)<<8 | uint32(c.B)<<16 | uint32(c.A)<<24
+}
+
+// Solid returns the word of c with its alpha left out.
+func Solid(c color.NRGBA) uint32 { return Word(color.RGBA{c.R, c.G, c.B, 255}) }
+
+// Spread gives each byte of a word 16 bits, so that all four can be summed or scaled at once.
+func Spread(word uint32) uint64 { return (uint64(word) | uint64(word)<<24) & 0x00ff_00ff_00ff_00ff }
+
+// Fill sets a few words one by one, and doubles them with the runtime's vector copy.
+func Fill(words []uint32, word uint32) {
+	if word == 0 {
+		clear(words)
+		return
+	}
+	const few = 16
+	for i := range words[:min(len(words), few)] {
+		words[i] = word
+	}
+	for done := few; done < len(words); done *= 2 {
+		copy(words[done:], words[:done])
+	}
+}
+
+// IsLight reports whether dark marks read better on c than light ones.
+func IsLight(c color.RGBA) bool { return 299*int(c.R)+587*int(c.G)+114*int(c.B) > 128_000 }
