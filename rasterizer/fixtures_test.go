@@ -10,6 +10,7 @@ import (
 	"example.com/termrast/camera"
 	"example.com/termrast/framebuffer"
 	"example.com/termrast/geom"
+	"example.com/termrast/internal/srgb"
 	"example.com/termrast/rasterizer/internal/kernel"
 	"example.com/termrast/scene"
 )
@@ -70,9 +71,9 @@ func differing(a, b *framebuffer.Buffer, levels int) int {
 	return count(a, func(at image.Point, c color.RGBA) bool { return apart(c, b.RGBAAt(at.X, at.Y)) > levels })
 }
 
-// srgb returns the colour of linear light.
-func srgb(r, g, b float32) color.RGBA {
-	return color.RGBA{scene.SRGB(r), scene.SRGB(g), scene.SRGB(b), 255}
+// encoded returns the colour of linear light.
+func encoded(r, g, b float32) color.RGBA {
+	return color.RGBA{srgb.Encode(r), srgb.Encode(g), srgb.Encode(b), 255}
 }
 
 func material(r, g, b, a float32) *scene.Material {

@@ -8,6 +8,7 @@ import (
 
 	"example.com/termrast/camera"
 	"example.com/termrast/geom"
+	"example.com/termrast/internal/srgb"
 	"example.com/termrast/scene"
 )
 
@@ -28,8 +29,8 @@ func TestCrossingSurfacesBlendInDepthOrder(t *testing.T) {
 		wall, hidden := sheet(-2, -2, material(0, 1, 0, 1)), sheet(-3, -3, material(1, 1, 1, 0.9))
 		for _, s := range []*scene.Scene{scene.New(rising, falling, wall, hidden), scene.New(hidden, wall, falling, rising)} {
 			picture := draw(t, s, 32, 32, headOn, unlit)
-			wantColor(t, "blue over red over green", picture.RGBAAt(4, 16), srgb(0.75*0.5, 0.75*0.5, 0.25), 1)
-			wantColor(t, "red over blue over green", picture.RGBAAt(28, 16), srgb(0.5, 0.5*0.75, 0.5*0.25), 1)
+			wantColor(t, "blue over red over green", picture.RGBAAt(4, 16), encoded(0.75*0.5, 0.75*0.5, 0.25), 1)
+			wantColor(t, "red over blue over green", picture.RGBAAt(28, 16), encoded(0.5, 0.5*0.75, 0.5*0.25), 1)
 		}
 	})
 }
@@ -89,7 +90,7 @@ func TestTexturesAreBilinearAndMipmapped(t *testing.T) {
 		wantColor(t, "a fifth of the way to the next", magnified.RGBAAt(3, 2), color.RGBA{204, 0, 51, 255}, 2)
 		wantColor(t, "two fifths of the way around", magnified.RGBAAt(0, 2), color.RGBA{153, 0, 102, 255}, 2)
 		minified := draw(t, scene.New(sheet(0, 0, checkers(256))), 37, 37, headOn, unlit)
-		if wrong := count(minified, func(_ image.Point, c color.RGBA) bool { return apart(c, srgb(0.5, 0, 0.5)) > 1 }); wrong > 0 {
+		if wrong := count(minified, func(_ image.Point, c color.RGBA) bool { return apart(c, encoded(0.5, 0, 0.5)) > 1 }); wrong > 0 {
 			t.Errorf("%d pixels are not the mean in linear light", wrong)
 		}
 	})
@@ -98,18 +99,18 @@ func TestTexturesAreBilinearAndMipmapped(t *testing.T) {
 func TestMapsEqualTheirFactors(t *testing.T) {
 	opt := Options{Background: black}
 	onEachLevel(t, func(t *testing.T) {
-		mapped, plain := material(1, 1, 1, 1), material(scene.LinearLight(200), scene.LinearLight(100), scene.LinearLight(50), 1)
+		mapped, plain := material(1, 1, 1, 1), material(srgb.Decode(200), srgb.Decode(100), srgb.Decode(50), 1)
 		mapped.BaseColorMap = solidMap(color.NRGBA{200, 100, 50, 255})
 		mapped.Metallic, mapped.Roughness, mapped.MetallicRoughnessMap = 1, 1, solidMap(color.NRGBA{0, 102, 204, 255})
 		mapped.Emissive, mapped.EmissiveMap = [3]float32{0, 0, 0.5}, solidMap(color.NRGBA{255, 255, 188, 255})
-		plain.Metallic, plain.Roughness, plain.Emissive = 0.8, 0.4, [3]float32{0, 0, 0.5 * scene.LinearLight(188)}
+		plain.Metallic, plain.Roughness, plain.Emissive = 0.8, 0.4, [3]float32{0, 0, 0.5 * srgb.Decode(188)}
 		wantColor(t, "the mapped surface", middleOf(t, mapped, opt), middleOf(t, plain, opt), 2)
 
 		// Occlusion takes half of the reflected light, and none of what glows.
 		open, closed := material(1, 0, 0, 1), material(1, 0, 0, 1)
 		closed.OcclusionMap, closed.OcclusionStrength, closed.Emissive = solidMap(color.NRGBA{A: 255}), 0.5, [3]float32{0, 0, 1}
 		lit := middleOf(t, open, opt)
-		wantColor(t, "the occluded surface", middleOf(t, closed, opt), srgb(scene.LinearLight(lit.R)/2, scene.LinearLight(lit.G)/2, 1), 2)
+		wantColor(t, "the occluded surface", middleOf(t, closed, opt), encoded(srgb.Decode(lit.R)/2, srgb.Decode(lit.G)/2, 1), 2)
 	})
 }
 

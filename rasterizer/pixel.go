@@ -3,12 +3,12 @@ package rasterizer
 import (
 	"image/color"
 
+	"example.com/termrast/internal/srgb"
 	"example.com/termrast/rasterizer/internal/kernel"
-	"example.com/termrast/scene"
 )
 
 func lightOf(c color.NRGBA) kernel.Vec {
-	return kernel.Vec{X: scene.LinearLight(c.R), Y: scene.LinearLight(c.G), Z: scene.LinearLight(c.B)}
+	return kernel.Vec{X: srgb.Decode(c.R), Y: srgb.Decode(c.G), Z: srgb.Decode(c.B)}
 }
 
 // meanOf returns the mean of up to 64 words from the sum of their pixel.Spread.

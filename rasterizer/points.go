@@ -5,6 +5,7 @@ import (
 	"math"
 
 	"example.com/termrast/internal/pixel"
+	"example.com/termrast/internal/srgb"
 	"example.com/termrast/rasterizer/internal/kernel"
 	"example.com/termrast/scene"
 )
@@ -95,7 +96,7 @@ func vertexColor(v *visit, vertex uint8) color.NRGBA {
 	}
 	if !l.plain {
 		own, base := lightOf(c), l.base.Color
-		c.R, c.G, c.B = scene.SRGB(own.X*base.X), scene.SRGB(own.Y*base.Y), scene.SRGB(own.Z*base.Z)
+		c.R, c.G, c.B = srgb.Encode(own.X*base.X), srgb.Encode(own.Y*base.Y), srgb.Encode(own.Z*base.Z)
 	}
 	return c
 }

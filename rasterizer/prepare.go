@@ -3,6 +3,7 @@ package rasterizer
 import (
 	"slices"
 
+	"example.com/termrast/internal/srgb"
 	"example.com/termrast/rasterizer/internal/kernel"
 	"example.com/termrast/scene"
 )
@@ -168,7 +169,7 @@ func (s *staging) fetch(instance *scene.Instance, need *needs, flat bool, n int)
 		}
 		for i := 0; need.colors && i < n; i++ {
 			c := instance.Mesh.Colors[vertices[i]]
-			extra[0][k][i], extra[1][k][i], extra[2][k][i] = scene.LinearLight(c.R), scene.LinearLight(c.G), scene.LinearLight(c.B)
+			extra[0][k][i], extra[1][k][i], extra[2][k][i] = srgb.Decode(c.R), srgb.Decode(c.G), srgb.Decode(c.B)
 			extra[3][k][i] = float32(c.A) / 255
 		}
 	}

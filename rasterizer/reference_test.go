@@ -10,6 +10,7 @@ import (
 	"example.com/termrast/camera"
 	"example.com/termrast/framebuffer"
 	"example.com/termrast/geom"
+	"example.com/termrast/internal/srgb"
 	"example.com/termrast/scene"
 )
 
@@ -69,7 +70,7 @@ func referenceTrace(pose *scene.Pose, ray geom.Ray, opt Options) (shown color.RG
 			for k, index := range in.Mesh.Indices[first:][:3] {
 				c := in.Mesh.Colors[index]
 				p[k] = in.World.Point(in.Positions[index].Wide()).Sub(ray.Origin)
-				light[k] = geom.Vec3f{X: scene.LinearLight(c.R), Y: scene.LinearLight(c.G), Z: scene.LinearLight(c.B)}.Wide()
+				light[k] = geom.Vec3f{X: srgb.Decode(c.R), Y: srgb.Decode(c.G), Z: srgb.Decode(c.B)}.Wide()
 			}
 			w := geom.V(p[1].Cross(p[2]).Dot(ray.Direction), p[2].Cross(p[0]).Dot(ray.Direction), p[0].Cross(p[1]).Dot(ray.Direction))
 			sum := w.X + w.Y + w.Z
@@ -78,7 +79,7 @@ func referenceTrace(pose *scene.Pose, ray geom.Ray, opt Options) (shown color.RG
 			distance, left := blend(p).Dot(ray.Direction), opt.CullBack && sum*in.World.Det() > 0
 			if min(w.X, w.Y, w.Z) >= 0 && distance > 0 && distance < nearest && !left && opt.Section.Height(ray.Origin.Add(blend(p))) <= 0 {
 				c := blend(light).Narrow()
-				nearest, shown = distance, srgb(c.X, c.Y, c.Z)
+				nearest, shown = distance, encoded(c.X, c.Y, c.Z)
 			}
 		}
 	}

@@ -17,9 +17,9 @@ import (
 	"github.com/gdamore/tcell/v2"
 	"golang.org/x/image/draw"
 
+	"example.com/termrast/e2e/ptytest"
 	"example.com/termrast/framebuffer"
 	"example.com/termrast/internal/picturetest"
-	"example.com/termrast/internal/ptytest"
 	"example.com/termrast/terminal/cells"
 	"example.com/termrast/terminal/internal/sixel"
 )

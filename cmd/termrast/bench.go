@@ -11,9 +11,9 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
+	"example.com/termrast/cmd/termrast/internal/export"
+	"example.com/termrast/cmd/termrast/internal/stage"
 	"example.com/termrast/framebuffer"
-	"example.com/termrast/internal/export"
-	"example.com/termrast/internal/stage"
 )
 
 const maxFrames = 1_000_000

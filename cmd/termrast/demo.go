@@ -10,9 +10,9 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
+	"example.com/termrast/cmd/termrast/internal/demo"
+	"example.com/termrast/cmd/termrast/internal/export"
 	"example.com/termrast/framebuffer"
-	"example.com/termrast/internal/demo"
-	"example.com/termrast/internal/export"
 	"example.com/termrast/terminal"
 )
 

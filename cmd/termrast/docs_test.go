@@ -11,7 +11,7 @@ import (
 
 	"github.com/spf13/pflag"
 
-	"example.com/termrast/internal/facts"
+	"example.com/termrast/cmd/termrast/internal/facts"
 )
 
 const manual = "../../docs/usage.md"

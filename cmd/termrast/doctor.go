@@ -8,7 +8,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"example.com/termrast/internal/demo"
+	"example.com/termrast/cmd/termrast/internal/demo"
 	"example.com/termrast/internal/printable"
 	"example.com/termrast/terminal"
 	"example.com/termrast/terminal/cells"

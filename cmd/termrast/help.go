@@ -11,8 +11,8 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
+	"example.com/termrast/cmd/termrast/internal/viewer"
 	"example.com/termrast/internal/printable"
-	"example.com/termrast/internal/viewer"
 	"example.com/termrast/terminal"
 )
 

@@ -9,8 +9,8 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
-	"example.com/termrast/internal/facts"
-	"example.com/termrast/internal/stage"
+	"example.com/termrast/cmd/termrast/internal/facts"
+	"example.com/termrast/cmd/termrast/internal/stage"
 	"example.com/termrast/terminal"
 )
 

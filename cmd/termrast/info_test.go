@@ -8,7 +8,7 @@ import (
 	"strings"
 	"testing"
 
-	"example.com/termrast/internal/facts"
+	"example.com/termrast/cmd/termrast/internal/facts"
 )
 
 func parse[T timings | facts.Summary | refusal](t *testing.T, line string) (report T) {

@@ -8,7 +8,7 @@ import (
 	"unicode/utf16"
 	"unicode/utf8"
 
-	"example.com/termrast/internal/facts"
+	"example.com/termrast/cmd/termrast/internal/facts"
 )
 
 // printJSON prints a report as one line. It also escapes the control characters that

@@ -14,14 +14,11 @@ import (
 // layers lists the packages from the top. Each imports only from the rows below its own.
 var layers = [][]string{
 	{"cmd/termrast"},
-	{"internal/viewer"},
-	{"internal/demo", "internal/export", "internal/facts"},
-	{"internal/stage"},
 	{"terminal"},
 	{"terminal/cells", "rasterizer", "format"},
 	{"camera", "scene", "internal/palette"},
 	{"framebuffer", "geom"},
-	{"internal/grow", "internal/parallel", "internal/pixel", "internal/printable"},
+	{"internal/grow", "internal/parallel", "internal/pixel", "internal/printable", "internal/srgb"},
 }
 
 // owner returns the package of which a folder is a private part, or the folder itself.
@@ -38,7 +35,10 @@ func layer(folder string) int {
 func TestImportsGoDownTheLayers(t *testing.T) {
 	err := fs.WalkDir(os.DirFS("../.."), ".", func(name string, _ fs.DirEntry, err error) error {
 		from := path.Dir(name)
-		// Packages such as internal/ptytest serve tests alone, and no layer may import them.
+		if name == "e2e" || name == "examples" {
+			return fs.SkipDir
+		}
+		// Packages such as internal/picturetest serve tests alone, and no layer may import them.
 		if err != nil || path.Ext(name) != ".go" || strings.HasSuffix(name, "_test.go") || strings.HasSuffix(from, "test") {
 			return err
 		}

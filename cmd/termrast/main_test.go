@@ -13,7 +13,7 @@ import (
 	"testing"
 	"unicode"
 
-	"example.com/termrast/internal/facts"
+	"example.com/termrast/cmd/termrast/internal/facts"
 )
 
 // binary is the program, built once for all tests.

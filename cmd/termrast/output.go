@@ -12,9 +12,9 @@ import (
 	"github.com/spf13/pflag"
 	"golang.org/x/term"
 
+	"example.com/termrast/cmd/termrast/internal/export"
+	"example.com/termrast/cmd/termrast/internal/stage"
 	"example.com/termrast/framebuffer"
-	"example.com/termrast/internal/export"
-	"example.com/termrast/internal/stage"
 )
 
 const (

@@ -9,8 +9,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"example.com/termrast/internal/demo"
-	"example.com/termrast/internal/viewer"
+	"example.com/termrast/cmd/termrast/internal/demo"
+	"example.com/termrast/cmd/termrast/internal/viewer"
 	"example.com/termrast/terminal"
 )
 

@@ -4,9 +4,9 @@ import (
 	"context"
 	"os"
 
+	"example.com/termrast/cmd/termrast/internal/export"
+	"example.com/termrast/cmd/termrast/internal/stage"
 	"example.com/termrast/framebuffer"
-	"example.com/termrast/internal/export"
-	"example.com/termrast/internal/stage"
 	"example.com/termrast/terminal"
 )
 

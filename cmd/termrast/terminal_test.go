@@ -6,7 +6,7 @@ import (
 	"strings"
 	"testing"
 
-	"example.com/termrast/internal/ptytest"
+	"example.com/termrast/e2e/ptytest"
 )
 
 func painted(s ptytest.Screen) bool { return s.Alternate && s.Painted() > 200 }

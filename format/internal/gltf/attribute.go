@@ -8,6 +8,7 @@ import (
 
 	"example.com/termrast/format/internal/source"
 	"example.com/termrast/geom"
+	"example.com/termrast/internal/srgb"
 	"example.com/termrast/scene"
 )
 
@@ -67,7 +68,7 @@ func (r *reader) readColors(from origin) ([]color.NRGBA, error) {
 		return convert(r, a, func(colors []color.NRGBA, components []float32) {
 			for i := range colors {
 				c := components[a.width*i:]
-				colors[i] = color.NRGBA{R: scene.SRGB(c[0]), G: scene.SRGB(c[1]), B: scene.SRGB(c[2]), A: 255}
+				colors[i] = color.NRGBA{R: srgb.Encode(c[0]), G: srgb.Encode(c[1]), B: srgb.Encode(c[2]), A: 255}
 				if a.width == vec4 {
 					colors[i].A = source.Byte(float64(c[3]))
 				}

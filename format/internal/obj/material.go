@@ -5,6 +5,7 @@ import (
 
 	"example.com/termrast/format/internal/source"
 	"example.com/termrast/geom"
+	"example.com/termrast/internal/srgb"
 	"example.com/termrast/scene"
 )
 
@@ -35,9 +36,9 @@ func (l *library) convert(d *definition) *scene.Material {
 	return m
 }
 
-func linear(srgb geom.Vec3) [3]float32 {
-	light := func(v float64) float32 { return scene.LinearLight(source.Byte(v)) }
-	return [3]float32{light(srgb.X), light(srgb.Y), light(srgb.Z)}
+func linear(c geom.Vec3) [3]float32 {
+	light := func(v float64) float32 { return srgb.Decode(source.Byte(v)) }
+	return [3]float32{light(c.X), light(c.Y), light(c.Z)}
 }
 
 // roughness matches the width of Phong's highlight (Walter et al., "Microfacet

@@ -5,6 +5,7 @@ import (
 	"image/color"
 
 	"example.com/termrast/format/internal/source"
+	"example.com/termrast/internal/srgb"
 	"example.com/termrast/scene"
 )
 
@@ -12,7 +13,7 @@ import (
 type light [3]float32
 
 func (l light) color() color.NRGBA {
-	return color.NRGBA{scene.SRGB(l[0]), scene.SRGB(l[1]), scene.SRGB(l[2]), 255}
+	return color.NRGBA{srgb.Encode(l[0]), srgb.Encode(l[1]), srgb.Encode(l[2]), 255}
 }
 
 // coat is one layer at one place: a colour, or else a picture.
@@ -35,8 +36,8 @@ func (r *recipe) blend() color.NRGBA {
 	var sum light
 	for i, coat := range r.coats[:r.count] {
 		alpha := float32(coat.color.A) / 255
-		for c, srgb := range [3]uint8{coat.color.R, coat.color.G, coat.color.B} {
-			switch value := scene.LinearLight(srgb); {
+		for c, encoded := range [3]uint8{coat.color.R, coat.color.G, coat.color.B} {
+			switch value := srgb.Decode(encoded); {
 			case i == 0:
 				sum[c] = value
 			case coat.multiplies:

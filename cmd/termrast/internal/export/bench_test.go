@@ -1,0 +1,61 @@
+package export
+
+import (
+	"bytes"
+	"fmt"
+	"image"
+	"image/png"
+	"testing"
+
+	"example.com/termrast/cmd/termrast/internal/stage"
+	"example.com/termrast/framebuffer"
+	"example.com/termrast/scene"
+)
+
+func torus(b *testing.B) *stage.Stage {
+	s, err := stage.New("torus", scene.New(scene.Torus(2, 0.8, 96)), stage.Settings{})
+	if err != nil {
+		b.Fatal(err)
+	}
+	return s
+}
+
+func BenchmarkPNG(b *testing.B) {
+	for _, size := range []image.Point{{200, 100}, {1920, 1080}} {
+		picture := framebuffer.New(size.X, size.Y)
+		Still(picture, torus(b))
+		run := func(name string, encode func() []byte) {
+			b.Run(fmt.Sprintf("%dx%d/%s", size.X, size.Y, name), func(b *testing.B) {
+				var file []byte
+				for b.Loop() {
+					file = encode()
+				}
+				b.ReportMetric(float64(len(file)), "bytes")
+			})
+		}
+		run("termrast", func() []byte { return PNG(picture) })
+		run("stdlib", func() []byte {
+			var file bytes.Buffer
+			if err := png.Encode(&file, &picture.RGBA); err != nil {
+				b.Fatal(err)
+			}
+			return file.Bytes()
+		})
+	}
+}
+
+// BenchmarkGIF draws and encodes a turntable of 25 frames.
+func BenchmarkGIF(b *testing.B) {
+	for _, size := range []image.Point{{160, 120}, {640, 480}} {
+		b.Run(fmt.Sprintf("%dx%d", size.X, size.Y), func(b *testing.B) {
+			loop := Motion(torus(b), 4.0/3, true, 1)
+			for b.Loop() {
+				file, err := loop.GIF(size, 25, quietly)
+				if err != nil {
+					b.Fatal(err)
+				}
+				b.ReportMetric(float64(len(file)), "bytes")
+			}
+		})
+	}
+}

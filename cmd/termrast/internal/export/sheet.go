@@ -1,0 +1,101 @@
+package export
+
+import (
+	"image"
+	"image/color"
+	"image/draw"
+	"math"
+
+	"example.com/termrast/camera"
+	"example.com/termrast/cmd/termrast/internal/stage"
+	"example.com/termrast/framebuffer"
+	"example.com/termrast/internal/printable"
+)
+
+// Tile is one picture of a sheet, or the reason why there is none.
+type Tile struct {
+	// Label and Problem are printable.
+	Label, Problem string
+	// Draw replaces every pixel of dst. It is nil if there is a Problem.
+	Draw func(dst *framebuffer.Buffer, backdrop stage.Backdrop)
+}
+
+// Sheet is a grid of labelled pictures.
+type Sheet struct {
+	Count int
+	// Tile is called once for each tile, in order, and its result is soon dropped.
+	Tile func(i int) Tile
+	// Background fills what the tiles do not.
+	Background color.RGBA
+}
+
+// SixViews returns a sheet of the model from each side, all at one scale. The
+// projection is parallel unless the settings give a field of view.
+func SixViews(s *stage.Stage) Sheet {
+	views := [...]camera.View{camera.Front, camera.Right, camera.Top, camera.Back, camera.Left, camera.Bottom}
+	s.Settings.Eye, s.Settings.Ortho = nil, s.Settings.Ortho || s.Settings.FOV == 0
+	frame := func(view camera.View, aspect float64) camera.Camera {
+		s.Settings.View = view
+		s.Frame(aspect)
+		return s.Camera
+	}
+	return Sheet{len(views), func(i int) Tile {
+		return Tile{Label: views[i].String(), Draw: func(dst *framebuffer.Buffer, backdrop stage.Backdrop) {
+			farthest := 0.0
+			for _, view := range views {
+				farthest = max(farthest, frame(view, dst.Aspect()).Distance())
+			}
+			own := frame(views[i], dst.Aspect())
+			s.Camera, s.Backdrop = own.Zoom(own.Distance()/farthest), backdrop
+			s.Draw(dst, stage.Final)
+		}}
+	}, s.Settings.Background}
+}
+
+// Size returns a size in pixels that suits the sheet.
+func (s Sheet) Size() image.Point {
+	const wide, widest, smallTile, largeTile = 1600, 8192, 256, 512
+	columns := int(math.Ceil(math.Sqrt(float64(s.Count))))
+	tile := min(max(wide/columns, smallTile), largeTile, widest/columns)
+	return image.Pt(columns, s.rows(columns)).Mul(tile)
+}
+
+func (s Sheet) rows(columns int) int { return (s.Count + columns - 1) / columns }
+
+// columns returns how many tiles in a row leave the most room for a square in each.
+func (s Sheet) columns(width, height int) int {
+	best, room := 1, 0
+	for columns := 1; columns <= s.Count; columns++ {
+		if side := min(width/columns, height/s.rows(columns)); side > room {
+			best, room = columns, side
+		}
+	}
+	return best
+}
+
+// Draw replaces every pixel of dst with the sheet.
+func (s Sheet) Draw(dst *framebuffer.Buffer, progress func(fraction float64)) {
+	dst.Clear(s.Background)
+	columns := s.columns(dst.Width(), dst.Height())
+	size := image.Pt(dst.Width()/columns, dst.Height()/s.rows(columns))
+	pen, scratch := newLettering(size), new(framebuffer.Buffer)
+	for i := range s.Count {
+		progress(float64(i) / float64(s.Count))
+		tile, area := s.Tile(i), image.Rectangle{Max: size}.Add(image.Pt(i%columns*size.X, i/columns*size.Y))
+		picture, caption := area, area
+		picture.Max.Y = max(area.Max.Y-5*pen.line/2, area.Min.Y)
+		caption.Min.Y, caption.Max.Y = picture.Max.Y, area.Max.Y-pen.line // nearer to its own picture than to the next
+		tile.drawInto(dst, picture, scratch, stage.AnyPage)
+		pen.plate(dst, caption, labelInk, printable.Shorten(tile.Label, pen.room(area), pen.width))
+		pen.plate(dst, picture, problemInk, wrap(tile.Problem, pen.room(area), picture.Dy()/pen.line-1, pen.width)...)
+	}
+}
+
+func (t Tile) drawInto(dst *framebuffer.Buffer, area image.Rectangle, scratch *framebuffer.Buffer, backdrop stage.Backdrop) {
+	if t.Draw != nil && !area.Empty() {
+		scratch.Resize(area.Dx(), area.Dy())
+		scratch.PixelAspect = dst.PixelAspect
+		t.Draw(scratch, backdrop)
+		draw.Draw(&dst.RGBA, area, &scratch.RGBA, image.Point{}, draw.Src)
+	}
+}

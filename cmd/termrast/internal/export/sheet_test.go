@@ -1,0 +1,123 @@
+package export
+
+import (
+	"fmt"
+	"image"
+	"image/color"
+	"strings"
+	"testing"
+	"unicode/utf8"
+
+	"example.com/termrast/cmd/termrast/internal/stage"
+	"example.com/termrast/framebuffer"
+	"example.com/termrast/geom"
+	"example.com/termrast/scene"
+	"example.com/termrast/terminal"
+)
+
+// covered returns the bounds of the pixels that are more than half opaque.
+func covered(picture *framebuffer.Buffer) (box image.Rectangle) {
+	for i, pixel := range picture.Words() {
+		if x, y := i%picture.Width(), i/picture.Width(); pixel>>24 > 127 {
+			box = box.Union(image.Rect(x, y, x+1, y+1))
+		}
+	}
+	return box
+}
+
+// brick is 4 wide, 2 high and 1 deep. With slide, an animation of 1.5 seconds moves it along X.
+func brick(t testing.TB, slide bool, settings stage.Settings) *stage.Stage {
+	model, size := scene.New(scene.Cube(1)), geom.V(4, 2, 1)
+	model.Nodes[0].Transform, model.Nodes[0].Rest = geom.Compose(geom.Vec3{}, geom.Quat{}, size), &scene.Parts{Scale: size}
+	if slide {
+		model.Animations = []scene.Animation{{Channels: []scene.Channel{{Times: []float32{0, 1.5}, Values: []float32{0, 0, 0, 8, 0, 0}}}}}
+	}
+	s, err := stage.New("brick", model, settings)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return s
+}
+
+func TestSixViewsShareOneScale(t *testing.T) {
+	sheet := SixViews(brick(t, false, stage.Settings{}))
+	want := map[string]image.Point{"front": {72, 36}, "back": {72, 36}, "left": {18, 36}, "right": {18, 36}, "top": {72, 18}, "bottom": {72, 18}}
+	for i := range sheet.Count {
+		tile, picture := sheet.Tile(i), framebuffer.New(80, 80)
+		tile.Draw(picture, stage.AnyPage)
+		if got := covered(picture).Size(); got != want[tile.Label] {
+			t.Errorf("the %s view covers %v, want %v", tile.Label, got, want[tile.Label])
+		}
+		delete(want, tile.Label)
+	}
+	if len(want) > 0 {
+		t.Errorf("missing views: %v", want)
+	}
+}
+
+func TestMotionChoosesAnimationOrTurn(t *testing.T) {
+	for name, c := range map[string]struct {
+		slide, turn  bool
+		settings     stage.Settings
+		seconds      float64
+		plays, turns bool
+	}{
+		"no animation": {seconds: 4, turns: true},
+		"animation":    {slide: true, seconds: 1.5, plays: true},
+		"fixed time":   {slide: true, settings: stage.Settings{Time: new(1.0)}, seconds: 4, turns: true},
+		"turntable":    {slide: true, turn: true, seconds: 4, turns: true},
+		"both":         {slide: true, turn: true, settings: stage.Settings{Animation: "0"}, seconds: 4.5, plays: true, turns: true},
+	} {
+		s, picture := brick(t, c.slide, c.settings), framebuffer.New(60, 40)
+		loop := Motion(s, picture.Aspect(), c.turn, 0)
+		eye, moment := s.Camera.Eye, s.Moment()
+		for i := range 8 {
+			if loop.Draw(picture, float64(i)/8); covered(picture).Empty() || !covered(picture).In(picture.Rect.Inset(1)) {
+				t.Errorf("%s: frame %d covers %v", name, i, covered(picture))
+			}
+		}
+		if plays, turns := s.Moment() != moment, s.Camera.Eye != eye; plays != c.plays || turns != c.turns || loop.Seconds != c.seconds {
+			t.Errorf("%s: plays %v, turns %v, in %v seconds", name, plays, turns, loop.Seconds)
+		}
+	}
+}
+
+func numbered(count int) Sheet {
+	return Sheet{Count: count, Tile: func(i int) Tile {
+		if i == 1 {
+			return Tile{Label: "<1>", Problem: "it ends early"}
+		}
+		return Tile{Label: fmt.Sprintf("<%d>", i), Draw: func(dst *framebuffer.Buffer, _ stage.Backdrop) { dst.Clear(color.RGBA{0, 0, uint8(100 + i), 255}) }}
+	}}
+}
+
+func TestSheetShowsEveryTile(t *testing.T) {
+	for _, count := range []int{2, 7, 50} {
+		sheet := numbered(count)
+		picture, seen := framebuffer.New(900, 600), map[color.RGBA]bool{}
+		sheet.Draw(picture, quietly)
+		for i := range picture.Words() {
+			seen[picture.RGBAAt(i%900, i/900)] = true
+		}
+		var text strings.Builder
+		if err := sheet.Print(&text, terminal.Still{Columns: 80, Rows: 24}); err != nil {
+			t.Fatal(err)
+		}
+		for i := range count {
+			if seen[color.RGBA{0, 0, uint8(100 + i), 255}] != (i != 1) || !strings.Contains(text.String(), fmt.Sprintf("<%d>", i)) {
+				t.Errorf("tile %d of %d is wrong or missing", i, count)
+			}
+		}
+		if !seen[color.RGBA(plateColor)] || !strings.Contains(text.String(), "it ends early") {
+			t.Errorf("the sheet of %d lacks its text", count)
+		}
+	}
+}
+
+func TestTextFits(t *testing.T) {
+	for limit, want := range []string{"", "one ..four", "one two|three four", "one two|three four"} {
+		if got := strings.Join(wrap("one two three four", 10, limit, utf8.RuneCountInString), "|"); got != want {
+			t.Errorf("in %d lines: %q, want %q", limit, got, want)
+		}
+	}
+}

@@ -1,0 +1,78 @@
+package export
+
+import (
+	"cmp"
+	"image"
+	"io"
+
+	"example.com/termrast/cmd/termrast/internal/stage"
+	"example.com/termrast/framebuffer"
+	"example.com/termrast/internal/printable"
+	"example.com/termrast/terminal"
+	"example.com/termrast/terminal/cells"
+)
+
+// Print writes the sheet as text, a row of tiles at a time. It keeps within
+// the still's size if the tiles are then large enough to read, and otherwise grows downwards.
+func (s Sheet) Print(w io.Writer, still terminal.Still) error {
+	const narrowest, promptRows = 20, 2
+	if still.Columns == 0 {
+		found := terminal.Detect(w)
+		still.Columns, still.Rows = found.Columns, max(found.Rows-promptRows, 1)
+	}
+	columns := s.columns(still.Columns, 2*still.Rows)
+	height := still.Rows / s.rows(columns)
+	if s.Count > 6 && min(still.Columns/columns, 2*height) < narrowest*3/4 {
+		columns = max(still.Columns/narrowest, 1)
+		height = narrowest / 2
+	}
+	still.Rows, still.StatusRows = max(height, 2), 1
+	out := &pipe{Writer: w}
+	if !terminal.Interactive(w) {
+		w = out
+	}
+	for first := 0; first < s.Count && !out.closed; first += columns {
+		tiles := make([]Tile, min(columns, s.Count-first))
+		for i := range tiles {
+			tiles[i] = s.Tile(first + i)
+		}
+		err := still.Print(w, func(f *terminal.Frame) error {
+			s.drawRow(f, tiles, cmp.Or(f.Columns/columns, 1))
+			return nil
+		})
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// drawRow gives each tile width cells.
+func (s Sheet) drawRow(f *terminal.Frame, tiles []Tile, width int) {
+	f.Picture.Clear(s.Background)
+	var scratch framebuffer.Buffer
+	for i, tile := range tiles {
+		pixel := func(column int) int { return column * f.Picture.Width() / f.Columns }
+		tile.drawInto(f.Picture, image.Rect(pixel(i*width), 0, pixel((i+1)*width), f.Picture.Height()), &scratch, stage.Known(f.Light))
+		centre := func(row int, text string, style cells.Style) {
+			f.Text(i*width+(width-cells.TextWidth(text))/2, row, text, style)
+		}
+		centre(f.PictureRows, printable.Shorten(tile.Label, width-1, cells.TextWidth), cells.Style{})
+		lines := wrap(tile.Problem, width-2, f.PictureRows, cells.TextWidth)
+		for n, line := range lines {
+			centre((f.PictureRows-len(lines))/2+n, line, cells.Style{Foreground: cells.Indexed(1)})
+		}
+	}
+}
+
+// pipe remembers a failed write, which a Still passes over, so that no more tiles are drawn for nobody.
+type pipe struct {
+	io.Writer
+	closed bool
+}
+
+func (p *pipe) Write(data []byte) (int, error) {
+	n, err := p.Writer.Write(data)
+	p.closed = err != nil
+	return n, err
+}
