@@ -40,7 +40,7 @@ func (m Matrix) Mul(n Matrix) Matrix {
 }
 
 // Point transforms a position.
-func (m *Matrix) Point(p Vec3) Vec3 {
+func (m Matrix) Point(p Vec3) Vec3 {
 	return Vec3{
 		m[0][0]*p.X + m[0][1]*p.Y + m[0][2]*p.Z + m[0][3],
 		m[1][0]*p.X + m[1][1]*p.Y + m[1][2]*p.Z + m[1][3],
@@ -49,7 +49,7 @@ func (m *Matrix) Point(p Vec3) Vec3 {
 }
 
 // Direction transforms a difference of positions, which no translation moves.
-func (m *Matrix) Direction(d Vec3) Vec3 {
+func (m Matrix) Direction(d Vec3) Vec3 {
 	return Vec3{m.Row(0).Dot(d), m.Row(1).Dot(d), m.Row(2).Dot(d)}
 }
 
@@ -65,7 +65,7 @@ func (m Matrix) Normals() Matrix {
 }
 
 // Normal transforms one normal as [Matrix.Normals] does.
-func (m *Matrix) Normal(n Vec3) Vec3 {
+func (m Matrix) Normal(n Vec3) Vec3 {
 	x, y, z := Vec3{m[0][0], m[0][1], m[0][2]}, Vec3{m[1][0], m[1][1], m[1][2]}, Vec3{m[2][0], m[2][1], m[2][2]}
 	yz := y.Cross(z)
 	return Vec3{yz.Dot(n), z.Cross(x).Dot(n), x.Cross(y).Dot(n)}.Scale(math.Copysign(1, x.Dot(yz)))

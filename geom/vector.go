@@ -61,22 +61,3 @@ func (a Vector[T]) Wide() Vec3 { return Vec3{float64(a.X), float64(a.Y), float64
 
 // Narrow returns a in float32.
 func (a Vector[T]) Narrow() Vec3f { return Vec3f{float32(a.X), float32(a.Y), float32(a.Z)} }
-
-// Axis names a coordinate axis. The zero value is Y, the usual up.
-type Axis uint8
-
-// The axes, in an order that keeps each the cross product of the next two.
-const (
-	Y Axis = iota
-	Z
-	X
-)
-
-// Next returns the axis after a, in the cycle Y, Z, X.
-func (a Axis) Next() Axis { return (a + 1) % 3 }
-
-// Vec returns the unit vector along a.
-func (a Axis) Vec() Vec3 { return [...]Vec3{Y: {Y: 1}, Z: {Z: 1}, X: {X: 1}}[a] }
-
-// String returns "x", "y" or "z".
-func (a Axis) String() string { return "yzx"[a : a+1] }
