@@ -9,13 +9,20 @@ import (
 
 // Clear sets every pixel to c, with no blending.
 func (b *Buffer) Clear(c color.Color) {
-	pixel.Fill(b.Words(), pixel.Word(color.RGBAModel.Convert(c).(color.RGBA)))
+	word := pixel.Word(color.RGBAModel.Convert(c).(color.RGBA))
+	if b.packed() {
+		pixel.Fill(b.Words(), word)
+		return
+	}
+	for y := range b.Height() {
+		pixel.Fill(b.Row(y), word)
+	}
 }
 
 // Blend lays c over the pixel at (x, y), if there is one.
 func (b *Buffer) Blend(x, y int, c color.NRGBA) {
 	if image.Pt(x, y).In(b.Rect) {
-		word := &b.Words()[y*b.Width()+x]
+		word := b.word(x, y)
 		*word = over(premultiplied(c), *word)
 	}
 }
@@ -32,7 +39,15 @@ func faded(word, alpha uint32) uint32 {
 	return uint32(v | v>>24)
 }
 
+// over is Porter and Duff's operator of that name, on premultiplied colours.
 func over(top, bottom uint32) uint32 { return top + faded(bottom, ^top>>24) }
+
+// blendCoverage lays ink over a pixel of which it covers a share. The share is clamped to the range 0 to 1.
+func blendCoverage(word *uint32, ink uint32, share float64) {
+	if share > 0 {
+		*word = over(faded(ink, uint32(0xff*min(share, 1)+0.5)), *word)
+	}
+}
 
 // paint lays ink over every pixel of row.
 func paint(row []uint32, ink uint32) {

@@ -15,7 +15,7 @@ type Line struct {
 
 // Draw implements [Shape].
 func (l Line) Draw(dst *Buffer) {
-	t := nearestTrack(dst, l.From, l.To)
+	t := bresenham(dst, l.From, l.To)
 	words, ink := dst.Words(), premultiplied(l.Color)
 	for index := range t.pixels {
 		if l.Color.A == 0xff {
@@ -35,15 +35,15 @@ type SmoothLine struct {
 
 // Draw implements [Shape].
 func (l SmoothLine) Draw(dst *Buffer) {
-	t := newTrack(dst, l.From, l.To)
+	t := newLineWalk(dst, l.From, l.To)
 	t.clip(1)
 	if t.first > t.last {
 		return
 	}
 	words, ink := dst.Words(), premultiplied(l.Color)
 	blend := func(along, across int, share uint32) {
-		if uint(across) < uint(t.breadth) {
-			pixel := &words[along*t.alongStride+across*t.acrossStride]
+		if across >= t.bounds.Min.Y && across < t.bounds.Max.Y {
+			pixel := &words[t.index(along, across)]
 			*pixel = over(faded(ink, share), *pixel)
 		}
 	}
@@ -59,53 +59,63 @@ func (l SmoothLine) Draw(dst *Buffer) {
 	}
 }
 
-// track is a line in the terms of its longer axis ("along") and its shorter one ("across").
-type track struct {
-	ramp                          // across, for each step along
-	start                     int // the lesser end, along
-	first, last               int // the steps to draw, as coordinates along
-	breadth                   int // the buffer's size across
+// lineWalk is a line in the terms of its longer axis ("along") and its shorter one ("across").
+type lineWalk struct {
+	dda                                       // across, for each step along
+	start, end                int             // the lesser and the greater end, along
+	first, last               int             // the steps to draw, as coordinates along
+	bounds                    image.Rectangle // the buffer's, with along as X and across as Y
 	alongStride, acrossStride int
 	steep                     bool // along is Y
 }
 
-func newTrack(dst *Buffer, from, to image.Point) track {
-	t, size := track{alongStride: 1, acrossStride: dst.Width()}, dst.Rect.Max
-	if t.steep = distance(from.Y, to.Y) > distance(from.X, to.X); t.steep {
-		from, to, size = image.Pt(from.Y, from.X), image.Pt(to.Y, to.X), image.Pt(size.Y, size.X)
+func newLineWalk(dst *Buffer, from, to image.Point) lineWalk {
+	t := lineWalk{bounds: dst.Rect, alongStride: 1, acrossStride: dst.Stride / 4}
+	t.steep = distance(from.Y, to.Y) > distance(from.X, to.X)
+	if t.steep {
+		from, to = transposed(from), transposed(to)
+		t.bounds = image.Rectangle{Min: transposed(t.bounds.Min), Max: transposed(t.bounds.Max)}
 		t.alongStride, t.acrossStride = t.acrossStride, t.alongStride
 	}
 	if to.X < from.X {
 		from, to = to, from
 	}
-	t.ramp = newRamp(from.Y, to.Y, distance(from.X, to.X))
-	t.start, t.first, t.last, t.breadth = from.X, max(from.X, 0), min(to.X, size.X-1), size.Y
+	t.dda = newDDA(from.Y, to.Y, distance(from.X, to.X))
+	t.start, t.end = from.X, to.X
+	t.first, t.last = max(t.start, t.bounds.Min.X), min(t.end, t.bounds.Max.X-1)
 	return t
 }
 
-// nearestTrack returns the visible part of Bresenham's line.
-func nearestTrack(dst *Buffer, from, to image.Point) track {
-	t := newTrack(dst, from, to)
+func transposed(p image.Point) image.Point { return image.Pt(p.Y, p.X) }
+
+// index returns the place of a pixel in [Buffer.Words].
+func (t *lineWalk) index(along, across int) int {
+	return (along-t.bounds.Min.X)*t.alongStride + (across-t.bounds.Min.Y)*t.acrossStride
+}
+
+// bresenham returns the visible part of Bresenham's line.
+func bresenham(dst *Buffer, from, to image.Point) lineWalk {
+	t := newLineWalk(dst, from, to)
 	t.bias = t.run / 2
 	t.clip(0)
 	return t
 }
 
-func (t *track) acrossAt(along int) (across int, rest uint64) {
+func (t *lineWalk) acrossAt(along int) (across int, rest uint64) {
 	return t.at(distance(t.start, along))
 }
 
 // clip drops the steps at either end that lie more than margin pixels beside the buffer.
-func (t *track) clip(margin int) {
+func (t *lineWalk) clip(margin int) {
 	if t.first > t.last {
 		return
 	}
 	// side is −1 before the line enters, 0 inside and 1 after it leaves.
 	side := func(along int) int {
 		switch across, _ := t.acrossAt(along); {
-		case across < -margin:
+		case across < t.bounds.Min.Y-margin:
 			return -t.sign
-		case across >= t.breadth+margin:
+		case across >= t.bounds.Max.Y+margin:
 			return t.sign
 		}
 		return 0
@@ -118,13 +128,13 @@ func (t *track) clip(margin int) {
 	}
 }
 
-// pixels yields the index of each pixel of a nearestTrack.
-func (t *track) pixels(yield func(index int) bool) {
+// pixels yields the index of each pixel of a walk from [bresenham].
+func (t *lineWalk) pixels(yield func(index int) bool) {
 	if t.first > t.last {
 		return
 	}
 	across, rest := t.acrossAt(t.first)
-	index, aside := t.first*t.alongStride+across*t.acrossStride, t.sign*t.acrossStride
+	index, aside := t.index(t.first, across), t.sign*t.acrossStride
 	for n := t.last - t.first; n >= 0 && yield(index); n-- {
 		var whole int
 		rest, whole = t.carry(rest, t.rise)

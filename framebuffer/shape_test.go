@@ -59,6 +59,39 @@ func inTriangle(a, b, c, p image.Point) bool {
 	return within(a, b) && within(b, c) && within(c, a)
 }
 
+func inPolygon(points []image.Point, p image.Point) bool {
+	winding := 0
+	for i, from := range points {
+		to := points[(i+1)%len(points)]
+		if upper, lower := byHeight(from, to); upper.Y <= p.Y && p.Y < lower.Y && cross(upper, lower, p).Sign() <= 0 {
+			winding += diff(to.Y, from.Y).Sign()
+		}
+	}
+	return winding != 0
+}
+
+func inRectangle(r Rectangle, p image.Point) bool {
+	border := big.NewInt(int64(r.Outline))
+	return p.In(r.Rect) && (r.Outline == 0 || diff(p.X, r.Rect.Min.X).Cmp(border) < 0 || diff(p.Y, r.Rect.Min.Y).Cmp(border) < 0 ||
+		diff(r.Rect.Max.X, p.X).Cmp(border) <= 0 || diff(r.Rect.Max.Y, p.Y).Cmp(border) <= 0)
+}
+
+// toSegment returns the distance from p to the nearest point between a and b.
+func toSegment(a, b, p image.Point) float64 {
+	dot := func(origin, u, v image.Point) *big.Int {
+		x, y := diff(u.X, origin.X), diff(u.Y, origin.Y)
+		return x.Add(x.Mul(x, diff(v.X, origin.X)), y.Mul(y, diff(v.Y, origin.Y)))
+	}
+	float := func(n *big.Int) float64 {
+		f, _ := n.Float64()
+		return f
+	}
+	if dot(a, b, p).Sign() <= 0 || dot(b, a, p).Sign() <= 0 {
+		return math.Sqrt(min(float(dot(a, p, p)), float(dot(b, p, p))))
+	}
+	return math.Abs(float(cross(a, b, p))) / math.Sqrt(float(dot(a, b, b)))
+}
+
 func coverage(shape Shape, p image.Point) float64 {
 	var covered bool
 	switch s := shape.(type) {
@@ -70,6 +103,18 @@ func coverage(shape Shape, p image.Point) float64 {
 		covered = onLine(s.A, s.B, p) || onLine(s.B, s.C, p) || onLine(s.C, s.A, p)
 	case Triangle:
 		covered = inTriangle(s.A, s.B, s.C, p)
+	case Polygon:
+		covered = inPolygon(s.Points, p)
+	case Rectangle:
+		covered = inRectangle(s, p)
+	case WideLine:
+		return discCoverage(s.Width/2, toSegment(s.From, s.To, p))
+	case Circle:
+		d := toSegment(s.Center, s.Center, p)
+		if s.Outline > 0 {
+			return discCoverage(s.Radius, d) - discCoverage(s.Radius-s.Outline, d)
+		}
+		return discCoverage(s.Radius, d)
 	case SmoothLine:
 		if off := offset(s.From, s.To, p); off != nil {
 			f, _ := off.Float64()
@@ -110,19 +155,30 @@ func corners(rng *rand.Rand) (a, b, c image.Point) {
 func TestShapesEqualNaiveOnes(t *testing.T) {
 	rng := rand.New(rand.NewPCG(1, 2))
 	ground := color.RGBA{10, 90, 40, 100}
-	for range 1500 {
+	for range 800 {
 		a, b, c := corners(rng)
 		ink := color.NRGBA{250, 20, 130, []uint8{255, 128}[rng.IntN(2)]}
-		dst := New(rng.IntN(13), rng.IntN(13))
+		d, e, _ := corners(rng)
+		// Half of the shapes go into a sub-image, and must leave the rest of the picture alone.
+		picture := New(rng.IntN(13), rng.IntN(13))
+		dst := picture
+		if rng.IntN(2) == 0 {
+			dst = &Buffer{RGBA: *picture.SubImage(image.Rect(rng.IntN(5), rng.IntN(5), 5+rng.IntN(8), 5+rng.IntN(8))).(*image.RGBA)}
+		}
+		size, outline := 12*rng.Float64()*rng.Float64(), rng.IntN(2)*rng.IntN(5)
 		for _, shape := range []Shape{
 			Span{c.Y, a.X, b.X, ink}, Line{a, b, ink}, SmoothLine{a, b, ink}, Triangle{a, b, c, ink}, WireTriangle{a, b, c, ink},
+			Rectangle{image.Rect(a.X, a.Y, b.X, b.Y), ink, outline}, Polygon{[]image.Point{a, b, c, d, e}, ink},
+			WideLine{a, b, size, ink}, Circle{c, size, ink, float64(outline) / 2},
 		} {
-			dst.Clear(ground)
+			picture.Clear(ground)
 			dst.Draw(shape)
-			for i := range dst.Words() {
-				p := image.Pt(i%dst.Width(), i/dst.Width())
-				alpha := coverage(shape, p) * float64(ink.A) / 255
-				got := dst.RGBAAt(p.X, p.Y)
+			for i := range picture.Words() {
+				p, alpha := image.Pt(i%picture.Width(), i/picture.Width()), 0.0
+				if p.In(dst.Rect) {
+					alpha = coverage(shape, p) * float64(ink.A) / 255
+				}
+				got := picture.RGBAAt(p.X, p.Y)
 				for _, ch := range [][3]uint8{{got.R, ink.R, ground.R}, {got.G, ink.G, ground.G}, {got.B, ink.B, ground.B}, {got.A, 255, ground.A}} {
 					if want := float64(ch[1])*alpha + float64(ch[2])*(1-alpha); math.Abs(float64(ch[0])-want) > 1.5 {
 						t.Fatalf("%T%v in %v: pixel %v is %v, want alpha %.3f over %v", shape, shape, dst.Rect, p, got, alpha, ground)
@@ -176,5 +232,44 @@ func TestBlendTouchesOnlyItsPixel(t *testing.T) {
 	}
 	if got, want := [4]uint32(dst.Words()), [4]uint32{0xffffffff, 0xffccccff, 0xffffffff, 0xffffffff}; got != want {
 		t.Errorf("got %08x, want %08x", got, want)
+	}
+}
+
+func TestRoundShapesHaveTheirArea(t *testing.T) {
+	ink := color.NRGBA{A: 255}
+	for shape, want := range map[Shape]float64{
+		Circle{image.Pt(30, 30), 20, ink, 0}:                   math.Pi * 400,
+		Circle{image.Pt(30, 30), 20, ink, 3}:                   math.Pi * (400 - 289),
+		WideLine{image.Pt(10, 10), image.Pt(40, 50), 6, ink}:   50*6 + math.Pi*9,
+		WideLine{image.Pt(5, 10), image.Pt(55, 10), 0.25, ink}: 51 * 0.25,
+	} {
+		dst, area := New(60, 60), 0.0
+		dst.Draw(shape)
+		for _, word := range dst.Words() {
+			area += float64(word>>24) / 255
+		}
+		if math.Abs(area/want-1) > 0.01 {
+			t.Errorf("%T%v covers %.1f pixels, want %.1f", shape, shape, area, want)
+		}
+	}
+}
+
+func TestSubStaysInsideItsParent(t *testing.T) {
+	for _, area := range []image.Rectangle{image.Rect(2, 1, 5, 3), image.Rect(0, 0, 6, 2), image.Rect(4, 3, 9, 9)} {
+		picture := New(6, 5)
+		picture.Sub(area).Clear(color.White)
+		picture.Sub(area).Blend(0, 0, color.NRGBA{R: 255, A: 255})
+		for _, sub := range []*Buffer{picture.Sub(area), {RGBA: *picture.SubImage(area).(*image.RGBA)}} {
+			if words := sub.Packed().Words(); len(words) != sub.Width()*sub.Height() || words[0] != 0xff0000ff || words[len(words)-1] != 0xffffffff {
+				t.Errorf("%v packs as %08x", area, words)
+			}
+			sub.Resize(5, 5)
+			sub.Clear(color.Black)
+		}
+		for i, word := range picture.Words() {
+			if p := image.Pt(i%6, i/6); (word&0xff == 0xff) != p.In(area) || (word != 0) != p.In(area) {
+				t.Errorf("with %v, pixel %v is %08x", area, p, word)
+			}
+		}
 	}
 }

@@ -20,7 +20,7 @@ func (t Triangle) Draw(dst *Buffer) {
 	top, middle = byHeight(top, middle)
 	ink := premultiplied(t.Color)
 	for _, half := range [...][2]image.Point{{top, middle}, {middle, bottom}} {
-		from, to := max(half[0].Y, 0), min(half[1].Y, dst.Height())
+		from, to := max(half[0].Y, dst.Rect.Min.Y), min(half[1].Y, dst.Rect.Max.Y)
 		if from >= to {
 			continue
 		}
@@ -40,15 +40,15 @@ func byHeight(a, b image.Point) (upper, lower image.Point) {
 	return a, b
 }
 
-// edge follows a side of a triangle down the rows. x is the first column that is not left of it.
+// edge follows a side of a polygon down the rows. x is the first column that is not left of it.
 type edge struct {
-	ramp
+	dda
 	x, whole   int
 	rest, part uint64
 }
 
 func newEdge(upper, lower image.Point, y int) edge {
-	e := edge{ramp: newRamp(upper.X, lower.X, distance(upper.Y, lower.Y))}
+	e := edge{dda: newDDA(upper.X, lower.X, distance(upper.Y, lower.Y))}
 	if e.sign > 0 {
 		e.bias = e.run - 1
 	}
@@ -72,25 +72,25 @@ type WireTriangle struct {
 // Draw implements [Shape].
 func (t WireTriangle) Draw(dst *Buffer) {
 	sides := [...]Line{{t.A, t.B, t.Color}, {t.B, t.C, t.Color}, {t.C, t.A, t.Color}}
-	words, ink := dst.Words(), premultiplied(t.Color)
-	var tracks [len(sides)]track
+	words, stride, ink := dst.Words(), dst.Stride/4, premultiplied(t.Color)
+	var walks [len(sides)]lineWalk
 	for i, side := range sides {
 		if t.Color.A == 0xff { // drawing twice does no harm
 			side.Draw(dst)
 			continue
 		}
-		tracks[i] = nearestTrack(dst, side.From, side.To)
-		for index := range tracks[i].pixels {
-			if p := image.Pt(index%dst.Width(), index/dst.Width()); !anyCovers(tracks[:i], p) {
+		walks[i] = bresenham(dst, side.From, side.To)
+		for index := range walks[i].pixels {
+			if p := dst.Rect.Min.Add(image.Pt(index%stride, index/stride)); !anyCovers(walks[:i], p) {
 				words[index] = over(ink, words[index])
 			}
 		}
 	}
 }
 
-func anyCovers(tracks []track, p image.Point) bool {
-	for i := range tracks {
-		t, p := &tracks[i], p
+func anyCovers(walks []lineWalk, p image.Point) bool {
+	for i := range walks {
+		t, p := &walks[i], p
 		if t.steep {
 			p.X, p.Y = p.Y, p.X
 		}
