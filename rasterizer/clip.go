@@ -7,24 +7,24 @@ import (
 )
 
 // maxClipped is the most corners that a triangle has after clipping.
-const maxClipped = 3 + limits
+const maxClipped = 3 + clipPlanes
 
-// clipCorner is a corner of a triangle that is being clipped.
-type clipCorner struct {
-	spot
+// polygonVertex is a corner of a triangle that is being clipped.
+type polygonVertex struct {
+	clipVertex
 	// vertex is its index in the cluster, or −1 if it has no valid place in tile.vertices.
 	vertex int
 }
 
 // fillClipped fills the parts of triangles that lie within the limits.
-func (t *tile) fillClipped(v *visit, tags []uint32, facing kernel.Facing) {
+func (t *tile) fillClipped(v *clusterRef, indices []uint32, facing kernel.Facing) {
 	staged := 0
-	for _, tag := range tags {
-		var polygon [maxClipped]clipCorner
+	for _, packed := range indices {
+		var polygon [maxClipped]polygonVertex
 		for k := range 3 {
-			x, y, z := v.position(corner(tag, k))
-			polygon[k] = clipCorner{spotOf(&t.view, x, y, z), int(corner(tag, k))}
-			if t.vertices.Outside[corner(tag, k)]&kernel.Clipping != 0 {
+			x, y, z := v.position(corner(packed, k))
+			polygon[k] = polygonVertex{toClipSpace(&t.view, x, y, z), int(corner(packed, k))}
+			if t.vertices.Outside[corner(packed, k)]&kernel.Clipping != 0 {
 				polygon[k].vertex = -1
 			}
 		}
@@ -37,7 +37,7 @@ func (t *tile) fillClipped(v *visit, tags []uint32, facing kernel.Facing) {
 			t.stageCorner(0, staged, &polygon[0])
 			t.stageCorner(1, staged, &polygon[k-1])
 			t.stageCorner(2, staged, &polygon[k])
-			t.staged.Tag[staged] = tag
+			t.staged.Indices[staged] = packed
 			staged++
 		}
 	}
@@ -45,13 +45,13 @@ func (t *tile) fillClipped(v *visit, tags []uint32, facing kernel.Facing) {
 }
 
 // clip cuts a triangle at each limit in turn, as Sutherland and Hodgman do, and returns how many corners are left.
-func (t *tile) clip(polygon *[maxClipped]clipCorner) int {
+func (t *tile) clip(polygon *[maxClipped]polygonVertex) int {
 	count := 3
-	for limit := range limits {
+	for limit := range clipPlanes {
 		var inside [maxClipped]float64
 		allInside := true
 		for k := range count {
-			inside[k] = t.frame.insideBy(polygon[k].spot, limit, &t.window)
+			inside[k] = t.frame.clipDistance(polygon[k].clipVertex, limit, &t.window)
 			allInside = allInside && inside[k] >= 0
 		}
 		if allInside {
@@ -66,7 +66,7 @@ func (t *tile) clip(polygon *[maxClipped]clipCorner) int {
 				in, out = out, in
 			}
 			if inside[in] >= 0 && inside[out] < 0 {
-				kept = append(kept, clipCorner{before[in].toward(before[out].spot, inside[in], inside[out]), -1})
+				kept = append(kept, polygonVertex{before[in].intersect(before[out].clipVertex, inside[in], inside[out]), -1})
 			}
 		}
 		count = copy(polygon[:], kept)
@@ -75,13 +75,15 @@ func (t *tile) clip(polygon *[maxClipped]clipCorner) int {
 }
 
 // stageCorner sets corner k of staged triangle i. A vertex that unclipped triangles share keeps their very bits.
-func (t *tile) stageCorner(k, i int, c *clipCorner) {
+func (t *tile) stageCorner(k, i int, c *polygonVertex) {
 	to, from := &t.staged, &t.vertices
 	if c.vertex >= 0 {
 		to.X[k][i], to.Y[k][i], to.Depth[k][i] = from.X[c.vertex], from.Y[c.vertex], from.Depth[c.vertex]
 		return
 	}
-	snap := func(x float64) int32 { return int32(min(max(int64(math.Round(x)), -kernel.Guard), kernel.Guard)) }
-	p := t.frame.divide(c.spot, &t.window)
+	snap := func(x float64) int32 {
+		return int32(min(max(int64(math.Round(x)), -kernel.GuardBand), kernel.GuardBand))
+	}
+	p := t.frame.divide(c.clipVertex, &t.window)
 	to.X[k][i], to.Y[k][i], to.Depth[k][i] = snap(p.X), snap(p.Y), float32(p.Z)
 }

@@ -14,34 +14,34 @@ import (
 const groupClusters = 20
 
 // build cuts the mesh into groups and clusters.
-func (s *shape) build() {
-	c := newCurve(s.mesh)
+func (s *clusteredMesh) build() {
+	c := newMortonOrder(s.source)
 	if c.count == 0 {
-		s.fit()
+		s.refit()
 		return
 	}
 	if center := c.bounds.Center(); center.Len() > 64*c.bounds.Size().Len() {
-		s.anchor = center.Narrow()
+		s.origin = center.Narrow()
 	}
 	limit := kernel.MaxTriangles
-	if s.mesh.Kind == scene.Points {
+	if s.source.Kind == scene.Points {
 		limit = kernel.MaxVertices
 	}
 	regions := c.regions(groupClusters * limit)
 	groups := make([][]group, len(regions))
 	parallel.Each(len(regions), func(i int) {
-		p := packers.Get().(*packer)
-		p.shape, p.arity = s, c.arity
-		c.bisect(regions[i], groupClusters*limit, func(stops []stop) {
-			c.bisect(stops, limit, p.addCluster)
+		p := clusterBuilders.Get().(*clusterBuilder)
+		p.mesh, p.arity = s, c.arity
+		c.bisect(regions[i], groupClusters*limit, func(keys []mortonKey) {
+			c.bisect(keys, limit, p.addCluster)
 			p.closeGroup()
 		})
-		groups[i], p.groups, p.shape = p.groups, nil, nil
-		packers.Put(p)
+		groups[i], p.groups, p.mesh = p.groups, nil, nil
+		clusterBuilders.Put(p)
 	})
 	s.groups = slices.Concat(groups...)
 	s.boxes = make([]kernel.Boxes, (len(s.groups)+kernel.MaxBoxes-1)/kernel.MaxBoxes)
-	s.fit()
+	s.refit()
 
 	var spacings []float64
 	for i := range s.groups {
@@ -53,9 +53,9 @@ func (s *shape) build() {
 	s.spacing = spacings[len(spacings)/2]
 }
 
-// packer fills groups with clusters.
-type packer struct {
-	shape  *shape
+// clusterBuilder fills groups with clusters.
+type clusterBuilder struct {
+	mesh   *clusteredMesh
 	arity  int
 	groups []group
 	open   group
@@ -65,41 +65,41 @@ type packer struct {
 	serial uint64
 }
 
-var packers = sync.Pool{New: func() any { return new(packer) }}
+var clusterBuilders = sync.Pool{New: func() any { return new(clusterBuilder) }}
 
 // addCluster adds primitives as one cluster, or as more if they have too many vertices.
-func (p *packer) addCluster(stops []stop) {
-	for g := &p.open; len(stops) > 0; {
+func (p *clusterBuilder) addCluster(keys []mortonKey) {
+	for g := &p.open; len(keys) > 0; {
 		if len(g.clusters) == kernel.MaxBoxes {
 			p.closeGroup()
 		}
-		firstVertex, firstPrimitive, taken := len(g.vertices), len(g.tags), len(stops)
+		firstVertex, firstPrimitive, taken := len(g.vertices), len(g.indices), len(keys)
 		if p.arity == 1 {
-			for _, s := range stops {
+			for _, s := range keys {
 				g.vertices = append(g.vertices, s.primitive())
 			}
 		} else {
-			taken = p.share(stops)
+			taken = p.addIndexed(keys)
 		}
 		g.clusters = append(g.clusters, cluster{
-			int32(firstVertex), int32(len(g.vertices) - firstVertex), int32(firstPrimitive), int32(len(g.tags) - firstPrimitive),
+			int32(firstVertex), int32(len(g.vertices) - firstVertex), int32(firstPrimitive), int32(len(g.indices) - firstPrimitive),
 		})
-		stops = stops[taken:]
+		keys = keys[taken:]
 	}
 }
 
-// share adds as many primitives as a cluster has vertices for, and returns how many that is.
-func (p *packer) share(stops []stop) (taken int) {
+// addIndexed adds as many primitives as a cluster has vertices for, and returns how many that is.
+func (p *clusterBuilder) addIndexed(keys []mortonKey) (taken int) {
 	var (
 		corners  [kernel.MaxTriangles][3]uint32
-		tags     [kernel.MaxTriangles]uint32
+		indices  [kernel.MaxTriangles]uint32
 		vertices [kernel.MaxVertices]uint32
 		count    uint64
 	)
 	// Reading the indices first lets their cache misses overlap. A line repeats its end.
-	indices, arity := p.shape.mesh.Indices, p.arity
-	for i, s := range stops {
-		own := indices[int(s.primitive())*arity:][:arity]
+	all, arity := p.mesh.source.Indices, p.arity
+	for i, s := range keys {
+		own := all[int(s.primitive())*arity:][:arity]
 		corners[i] = [3]uint32{own[0], own[1], own[arity-1]}
 	}
 	if p.serial = (p.serial + 1) % (1 << 24); p.serial == 0 {
@@ -115,26 +115,26 @@ func (p *packer) share(stops []stop) (taken int) {
 		count += 1 - known
 		return uint32(at)
 	}
-	for ; taken < len(stops) && count <= kernel.MaxShared-3; taken++ {
+	for ; taken < len(keys) && count <= kernel.MaxShared-3; taken++ {
 		c := &corners[taken]
-		tags[taken] = place(c[0]) | place(c[1])<<8 | place(c[2])<<16
+		indices[taken] = place(c[0]) | place(c[1])<<8 | place(c[2])<<16
 	}
 	g := &p.open
-	g.tags, g.vertices = append(g.tags, tags[:taken]...), append(g.vertices, vertices[:count]...)
-	for _, s := range stops[:taken] {
+	g.indices, g.vertices = append(g.indices, indices[:taken]...), append(g.vertices, vertices[:count]...)
+	for _, s := range keys[:taken] {
 		g.primitives = append(g.primitives, s.primitive())
 	}
 	return taken
 }
 
-func (p *packer) closeGroup() {
+func (p *clusterBuilder) closeGroup() {
 	open := &p.open
 	g := group{
 		clusters: slices.Clone(open.clusters), vertices: slices.Clone(open.vertices),
-		primitives: slices.Clone(open.primitives), tags: slices.Clone(open.tags),
+		primitives: slices.Clone(open.primitives), indices: slices.Clone(open.indices),
 	}
 	g.allocatePositions()
-	g.fit(p.shape.mesh.Positions, p.shape.anchor)
+	g.refit(p.mesh.source.Positions, p.mesh.origin)
 	p.groups = append(p.groups, g)
-	open.clusters, open.vertices, open.primitives, open.tags = open.clusters[:0], open.vertices[:0], open.primitives[:0], open.tags[:0]
+	open.clusters, open.vertices, open.primitives, open.indices = open.clusters[:0], open.vertices[:0], open.primitives[:0], open.indices[:0]
 }

@@ -76,7 +76,7 @@ func encoded(r, g, b float32) color.RGBA {
 	return color.RGBA{srgb.Encode(r), srgb.Encode(g), srgb.Encode(b), 255}
 }
 
-func material(r, g, b, a float32) *scene.Material {
+func testMaterial(r, g, b, a float32) *scene.Material {
 	m := scene.NewMaterial()
 	if m.BaseColor = [4]float32{r, g, b, a}; a < 1 {
 		m.AlphaMode = scene.Blend
@@ -128,7 +128,7 @@ func knot(triangles int) *scene.Mesh {
 
 // dressed gives a mesh a material with the first n of the five maps.
 func dressed(mesh *scene.Mesh, n int) *scene.Mesh {
-	m := material(1, 0.9, 0.8, 1)
+	m := testMaterial(1, 0.9, 0.8, 1)
 	for _, slot := range []**scene.Map{&m.BaseColorMap, &m.MetallicRoughnessMap, &m.NormalMap, &m.OcclusionMap, &m.EmissiveMap}[:n] {
 		*slot = mapOf(256, 128, func(x, y int) color.NRGBA {
 			return color.NRGBA{uint8(128 + 60*math.Sin(float64(x)*math.Pi/16)), uint8(150 + 60*math.Sin(float64(y)*math.Pi/16)), 230, 255}
@@ -172,7 +172,7 @@ var features = []feature{
 		}
 		return m
 	}},
-	{name: "transparent", dress: func(m *scene.Mesh) *scene.Mesh { m.Material = material(0.2, 0.7, 0.9, 0.4); return m }},
+	{name: "transparent", dress: func(m *scene.Mesh) *scene.Mesh { m.Material = testMaterial(0.2, 0.7, 0.9, 0.4); return m }},
 	{name: "wire", opt: Options{Mode: Wire}},
 	{name: "edges", opt: Options{Edges: true}},
 	{name: "vertices", opt: Options{Mode: Points}},

@@ -12,12 +12,12 @@ import (
 const creaseDegrees = 35
 
 // strokeBetween draws s between two vertices of a cluster that is projected.
-func (t *tile) strokeBetween(s *stroke, v *visit, from, to uint8) {
+func (t *tile) strokeBetween(s *stroke, v *clusterRef, from, to uint8) {
 	p := &t.vertices
 	if v.clip && (p.Outside[from]|p.Outside[to])&kernel.Clipping != 0 {
 		x0, y0, z0 := v.position(from)
 		x1, y1, z1 := v.position(to)
-		if s.place(&t.frame.projection, spotOf(&t.view, x0, y0, z0), spotOf(&t.view, x1, y1, z1)) {
+		if s.place(&t.frame.projection, toClipSpace(&t.view, x0, y0, z0), toClipSpace(&t.view, x1, y1, z1)) {
 			t.drawStroke(s)
 		}
 		return
@@ -29,13 +29,13 @@ func (t *tile) strokeBetween(s *stroke, v *visit, from, to uint8) {
 }
 
 // drawLines draws a cluster of a mesh of lines.
-func (t *tile) drawLines(v visit) {
-	s, l := stroke{width: t.frame.lineWidth, color: pixel.Solid(t.frame.ink), shown: 256}, v.actor.shape.look
+func (t *tile) drawLines(v clusterRef) {
+	s, l := stroke{width: t.frame.lineWidth, color: pixel.Solid(t.frame.ink), shown: 256}, v.instance.mesh.material
 	// Lines that are plain white would vanish on a light backdrop.
 	inked := !l.colored && (l.plain || t.frame.ink != inkOnDark && l.base.Color == kernel.Vec{X: 1, Y: 1, Z: 1})
 	t.project(&v)
-	for _, tag := range v.tags() {
-		from, to := corner(tag, 0), corner(tag, 1)
+	for _, packed := range v.indices() {
+		from, to := corner(packed, 0), corner(packed, 1)
 		if !inked {
 			s.color = kernel.Blend(pixel.Solid(vertexColor(&v, from)), pixel.Solid(vertexColor(&v, to)), 128)
 		}
@@ -48,24 +48,24 @@ func (t *tile) drawEdges() {
 	f, ink := t.frame, t.frame.ink
 	if f.opt.Mode == Fill {
 		ink = edgeColor
-		t.sweep(trianglePasses, unhidden, (*tile).drawCreases)
+		t.traverse(trianglePasses, unoccluded, (*tile).drawCreases)
 	}
 	// The surface must fall away this many times as far as the outline is wide.
 	const cliff = 9
-	contour := kernel.Contour{Relief: f.relief(float64(cliff * f.grid.apron)), Ink: pixel.Solid(ink), Share: uint32(ink.A) * 220 / 255}
+	contour := kernel.OutlineStyle{DepthScale: f.depthScale(float64(cliff * f.grid.apron)), Ink: pixel.Solid(ink), Share: uint32(ink.A) * 220 / 255}
 	across, down := f.grid.apron, f.grid.apron*int(t.window.Width)
 	depth := t.target.Opaque.Depth[:]
 	kernel.Outline(t.color[down:], depth[down:], depth[down-across:], depth[down+across:], depth, depth[2*down:], &contour, t.size()-2*down)
 }
 
-func (t *tile) drawCreases(v visit) {
+func (t *tile) drawCreases(v clusterRef) {
 	s := stroke{width: t.frame.lineWidth, color: pixel.Solid(edgeColor), shown: float64(edgeColor.A)}
-	creases, primitives := v.actor.shape.creases(), v.group.primitives[v.cluster().firstPrimitive:]
+	creases, primitives := v.instance.mesh.creases(), v.group.primitives[v.cluster().firstPrimitive:]
 	t.project(&v)
-	for i, tag := range v.tags() {
+	for i, packed := range v.indices() {
 		for k, sharp := 0, creases[primitives[i]]; sharp != 0; k, sharp = k+1, sharp>>1 {
 			if sharp&1 != 0 {
-				t.strokeBetween(&s, &v, corner(tag, k), corner(tag, (k+1)%3))
+				t.strokeBetween(&s, &v, corner(packed, k), corner(packed, (k+1)%3))
 			}
 		}
 	}
@@ -73,20 +73,20 @@ func (t *tile) drawCreases(v visit) {
 
 // drawHiddenWires draws all edges faintly, as the visible ones are drawn again
 // with the surface. They fade out as triangles get too small to see through.
-func (t *tile) drawHiddenWires(v visit) {
+func (t *tile) drawHiddenWires(v clusterRef) {
 	const faintest, clearest, opacity = 7, 20, 64 // a triangle's size in line widths, and its ink
 	f := t.frame
 	fade := func(size float64) float64 { return min((size/f.lineWidth-faintest)/(clearest-faintest), 1) }
-	if fade(2*f.samplesAcross(v.group.spacing(v.index)*v.actor.size, t.extents.Depth[v.index])) <= 0 {
+	if fade(2*f.samplesAcross(v.group.spacing(v.index)*v.instance.size, t.bounds.Depth[v.index])) <= 0 {
 		return
 	}
-	tags, p := v.tags(), &t.vertices
+	indices, p := v.indices(), &t.vertices
 	if t.project(&v); !v.clip {
-		tags = t.candidates(tags)
+		indices = t.cullSmall(indices)
 	}
 	s := stroke{width: f.lineWidth, color: pixel.Solid(f.ink)}
-	for _, tag := range tags {
-		a, b, c := corner(tag, 0), corner(tag, 1), corner(tag, 2)
+	for _, packed := range indices {
+		a, b, c := corner(packed, 0), corner(packed, 1), corner(packed, 2)
 		area := float64(p.X[b]-p.X[a])*float64(p.Y[c]-p.Y[a]) - float64(p.X[c]-p.X[a])*float64(p.Y[b]-p.Y[a])
 		if s.shown = opacity * fade(math.Sqrt(math.Abs(area))/kernel.Subpixels); s.shown <= 0 {
 			continue
@@ -94,7 +94,7 @@ func (t *tile) drawHiddenWires(v visit) {
 		s.hidden = s.shown
 		for k := range 3 {
 			// The two triangles at an edge run along it in opposite directions, so one draws it.
-			if from, to := corner(tag, k), corner(tag, (k+1)%3); p.X[from] < p.X[to] || p.X[from] == p.X[to] && p.Y[from] < p.Y[to] {
+			if from, to := corner(packed, k), corner(packed, (k+1)%3); p.X[from] < p.X[to] || p.X[from] == p.X[to] && p.Y[from] < p.Y[to] {
 				t.strokeBetween(&s, &v, from, to)
 			}
 		}

@@ -25,8 +25,8 @@ func middleOf(t *testing.T, m *scene.Material, opt Options) color.RGBA {
 
 func TestCrossingSurfacesBlendInDepthOrder(t *testing.T) {
 	onEachLevel(t, func(t *testing.T) {
-		rising, falling := sheet(-1, 1, material(1, 0, 0, 0.5)), sheet(1, -1, material(0, 0, 1, 0.25))
-		wall, hidden := sheet(-2, -2, material(0, 1, 0, 1)), sheet(-3, -3, material(1, 1, 1, 0.9))
+		rising, falling := sheet(-1, 1, testMaterial(1, 0, 0, 0.5)), sheet(1, -1, testMaterial(0, 0, 1, 0.25))
+		wall, hidden := sheet(-2, -2, testMaterial(0, 1, 0, 1)), sheet(-3, -3, testMaterial(1, 1, 1, 0.9))
 		for _, s := range []*scene.Scene{scene.New(rising, falling, wall, hidden), scene.New(hidden, wall, falling, rising)} {
 			picture := draw(t, s, 32, 32, headOn, unlit)
 			wantColor(t, "blue over red over green", picture.RGBAAt(4, 16), encoded(0.75*0.5, 0.75*0.5, 0.25), 1)
@@ -41,7 +41,7 @@ func TestManyLayersOverATransparentBackground(t *testing.T) {
 			s := scene.New()
 			for i := range layers {
 				z := float32(i*37%layers) / 100
-				s.Nodes[0].Meshes = append(s.Nodes[0].Meshes, sheet(z, z, material(1, 0, 0, 0.2)))
+				s.Nodes[0].Meshes = append(s.Nodes[0].Meshes, sheet(z, z, testMaterial(1, 0, 0, 0.2)))
 			}
 			alpha := uint8(255*(1-math.Pow(0.8, float64(layers))) + 0.5)
 			// Each layer rounds to 8 bits, so a deep stack stops just short of opaque.
@@ -55,7 +55,7 @@ func TestAlphaModes(t *testing.T) {
 		mode        scene.AlphaMode
 		texel, want uint8
 	}{{scene.Opaque, 0, 255}, {scene.Mask, 127, 0}, {scene.Mask, 128, 255}, {scene.Blend, 100, 100}} {
-		m := material(1, 1, 1, 1)
+		m := testMaterial(1, 1, 1, 1)
 		m.AlphaMode, m.BaseColorMap = c.mode, solidMap(color.NRGBA{255, 255, 255, c.texel})
 		if got := middleOf(t, m, Options{}).A; got != c.want {
 			t.Errorf("mode %d shows alpha %d as %d, want %d", c.mode, c.texel, got, c.want)
@@ -67,7 +67,7 @@ func TestWrapsAndTransforms(t *testing.T) {
 	onEachLevel(t, func(t *testing.T) {
 		// Across the sheet, u runs from −1 to 2 over a red and a blue texel.
 		for wrap, want := range map[scene.Wrap]string{scene.Repeat: "rbrbrb", scene.Clamp: "rrrbbb", scene.Mirror: "brrbbr"} {
-			m := material(1, 1, 1, 1)
+			m := testMaterial(1, 1, 1, 1)
 			m.BaseColorMap = mapOf(2, 1, func(x, _ int) color.NRGBA { return [2]color.NRGBA{red, blue}[x] })
 			m.BaseColorMap.WrapU, m.BaseColorMap.Nearest, m.BaseColorMap.Transform = wrap, true, &[2][3]float32{{3, 0, -1}, {0, 1, 0}}
 			picture := draw(t, scene.New(sheet(0, 0, m)), 24, 24, headOn, unlit)
@@ -80,7 +80,7 @@ func TestWrapsAndTransforms(t *testing.T) {
 
 func TestTexturesAreBilinearAndMipmapped(t *testing.T) {
 	checkers := func(side int) *scene.Material {
-		m := material(1, 1, 1, 1)
+		m := testMaterial(1, 1, 1, 1)
 		m.BaseColorMap = mapOf(side, side, func(x, y int) color.NRGBA { return [2]color.NRGBA{red, blue}[(x+y)%2] })
 		return m
 	}
@@ -99,7 +99,7 @@ func TestTexturesAreBilinearAndMipmapped(t *testing.T) {
 func TestMapsEqualTheirFactors(t *testing.T) {
 	opt := Options{Background: black}
 	onEachLevel(t, func(t *testing.T) {
-		mapped, plain := material(1, 1, 1, 1), material(srgb.Decode(200), srgb.Decode(100), srgb.Decode(50), 1)
+		mapped, plain := testMaterial(1, 1, 1, 1), testMaterial(srgb.Decode(200), srgb.Decode(100), srgb.Decode(50), 1)
 		mapped.BaseColorMap = solidMap(color.NRGBA{200, 100, 50, 255})
 		mapped.Metallic, mapped.Roughness, mapped.MetallicRoughnessMap = 1, 1, solidMap(color.NRGBA{0, 102, 204, 255})
 		mapped.Emissive, mapped.EmissiveMap = [3]float32{0, 0, 0.5}, solidMap(color.NRGBA{255, 255, 188, 255})
@@ -107,7 +107,7 @@ func TestMapsEqualTheirFactors(t *testing.T) {
 		wantColor(t, "the mapped surface", middleOf(t, mapped, opt), middleOf(t, plain, opt), 2)
 
 		// Occlusion takes half of the reflected light, and none of what glows.
-		open, closed := material(1, 0, 0, 1), material(1, 0, 0, 1)
+		open, closed := testMaterial(1, 0, 0, 1), testMaterial(1, 0, 0, 1)
 		closed.OcclusionMap, closed.OcclusionStrength, closed.Emissive = solidMap(color.NRGBA{A: 255}), 0.5, [3]float32{0, 0, 1}
 		lit := middleOf(t, open, opt)
 		wantColor(t, "the occluded surface", middleOf(t, closed, opt), encoded(srgb.Decode(lit.R)/2, srgb.Decode(lit.G)/2, 1), 2)
@@ -117,9 +117,9 @@ func TestMapsEqualTheirFactors(t *testing.T) {
 func TestNormalMapTiltsAsNormalsDo(t *testing.T) {
 	onEachLevel(t, func(t *testing.T) {
 		for _, texel := range []color.NRGBA{{204, 128, 230, 255}, {128, 204, 230, 255}, {60, 70, 220, 255}} {
-			bumped := material(0.5, 0.5, 0.5, 1)
+			bumped := testMaterial(0.5, 0.5, 0.5, 1)
 			bumped.NormalMap = solidMap(texel)
-			tilted, n := sheet(0, 0, material(0.5, 0.5, 0.5, 1)), geom.Vec3f{X: float32(texel.R) - 127.5, Y: float32(texel.G) - 127.5, Z: float32(texel.B) - 127.5}
+			tilted, n := sheet(0, 0, testMaterial(0.5, 0.5, 0.5, 1)), geom.Vec3f{X: float32(texel.R) - 127.5, Y: float32(texel.G) - 127.5, Z: float32(texel.B) - 127.5}
 			tilted.Normals = []geom.Vec3f{n, n, n, n}
 			wantColor(t, "the bumped surface", middleOf(t, bumped, Options{}), draw(t, scene.New(tilted), 9, 9, headOn, Options{}).RGBAAt(4, 4), 1)
 		}
@@ -136,7 +136,7 @@ func TestBothSidesAreLitAndNormalsAreNotFlipped(t *testing.T) {
 }
 
 func TestFrontWinsOverABackInTheSamePlane(t *testing.T) {
-	front, back := sheet(-0.3, 0.3, material(1, 0, 0, 1)), sheet(-0.3, 0.3, material(0, 0, 1, 1))
+	front, back := sheet(-0.3, 0.3, testMaterial(1, 0, 0, 1)), sheet(-0.3, 0.3, testMaterial(0, 0, 1, 1))
 	back.Indices = []uint32{2, 1, 0, 3, 2, 0}
 	picture := draw(t, scene.New(back, front), 64, 64, atAnAngle, unlit)
 	if shown := count(picture, func(_ image.Point, c color.RGBA) bool { return c.B > 0 }); shown > 0 {
@@ -148,7 +148,7 @@ func TestNoSideIsBlack(t *testing.T) {
 	for _, metallic := range []float32{0, 1} {
 		for _, roughness := range []float32{0, 0.5, 1} {
 			ball := scene.Sphere(0.9, 32)
-			ball.Material = material(1, 1, 1, 1)
+			ball.Material = testMaterial(1, 1, 1, 1)
 			ball.Material.Metallic, ball.Material.Roughness = metallic, roughness
 			picture := draw(t, scene.New(ball), 64, 64, headOn, Options{})
 			if dark := count(picture, func(_ image.Point, c color.RGBA) bool { return c.A > 0 && c.G < 55 }); dark > 0 {
@@ -183,7 +183,7 @@ func TestDistantMaskKeepsItsCoverageAndColour(t *testing.T) {
 
 func TestSamplesBlendNeighbouringMipmaps(t *testing.T) {
 	// Stripes one texel wide have full contrast in the picture, and none in any mipmap.
-	stripes := material(1, 1, 1, 1)
+	stripes := testMaterial(1, 1, 1, 1)
 	stripes.BaseColorMap = mapOf(256, 256, func(_, y int) color.NRGBA { return [2]color.NRGBA{red, blue}[y%2] })
 	stripes.BaseColorMap.Transform = &[2][3]float32{{math.Sqrt2, 0, 0}, {0, math.Sqrt2, 0}}
 	picture := draw(t, scene.New(sheet(0, 0, stripes)), 128, 128, headOn, Options{Shading: Unlit, Samples: 2})
@@ -194,9 +194,9 @@ func TestSamplesBlendNeighbouringMipmaps(t *testing.T) {
 }
 
 func TestNormalMapFollowsTheBackOfASurface(t *testing.T) {
-	bumped := material(0.5, 0.5, 0.5, 1)
+	bumped := testMaterial(0.5, 0.5, 0.5, 1)
 	bumped.NormalMap = solidMap(color.NRGBA{204, 128, 230, 255})
-	tilted, n := sheet(0, 0, material(0.5, 0.5, 0.5, 1)), geom.Vec3f{X: 76.5, Z: 102.5}
+	tilted, n := sheet(0, 0, testMaterial(0.5, 0.5, 0.5, 1)), geom.Vec3f{X: 76.5, Z: 102.5}
 	tilted.Normals = []geom.Vec3f{n, n, n, n}
 	back := func(m *scene.Mesh) color.RGBA {
 		return draw(t, scene.New(m), 9, 9, camera.Camera{Eye: geom.V(0, 0, -1), Ortho: true}, Options{}).RGBAAt(4, 4)
@@ -208,7 +208,7 @@ func TestBlendedCoatShowsOnItsOwnSurface(t *testing.T) {
 	for _, ortho := range []bool{false, true} {
 		cam := atAnAngle
 		cam.Ortho = ortho
-		picture := draw(t, scene.New(sheet(-0.3, 0.3, material(0, 0, 1, 1)), sheet(-0.3, 0.3, material(1, 0, 0, 0.5))), 64, 64, cam, unlit)
+		picture := draw(t, scene.New(sheet(-0.3, 0.3, testMaterial(0, 0, 1, 1)), sheet(-0.3, 0.3, testMaterial(1, 0, 0, 0.5))), 64, 64, cam, unlit)
 		if bare := count(picture, func(_ image.Point, c color.RGBA) bool { return c.B > 0 && c.R == 0 }); bare > 0 {
 			t.Errorf("ortho %v: %d pixels lack the coat", ortho, bare)
 		}

@@ -14,13 +14,13 @@ type Model struct {
 	// Pose is what Draw shows. Call its Set method to animate the model.
 	Pose *scene.Pose
 
-	shapes []*shape // for each of Pose.Instances
-	looks  int
+	meshes    []*clusteredMesh // for each of Pose.Instances
+	materials int
 	// mostlyPoints calls for eye-dome lighting, and hasLit says whether anything can take ambient occlusion.
 	mostlyPoints, hasLit bool
 
 	following sync.Mutex
-	moving    []*shape
+	deformed  []*clusteredMesh
 	refit     refitJob
 	fitted    bool
 	version   uint64 // of the Pose that bounds and the moving groups show
@@ -31,83 +31,83 @@ type Model struct {
 func NewModel(s *scene.Scene) *Model {
 	m := &Model{Pose: scene.NewPose(s)}
 	var (
-		wardrobe wardrobe
-		distinct []*shape
+		cache    materialCache
+		distinct []*clusteredMesh
 		counts   [scene.Points + 1]int
-		byMesh   = map[*scene.Mesh]*shape{}
+		byMesh   = map[*scene.Mesh]*clusteredMesh{}
 	)
 	for i := range m.Pose.Instances {
 		mesh := m.Pose.Instances[i].Mesh
 		if byMesh[mesh] == nil {
-			sh := &shape{mesh: mesh, look: wardrobe.lookOf(mesh), creases: sync.OnceValue(func() []uint8 { return mesh.Creases(creaseDegrees) })}
-			byMesh[mesh], distinct = sh, append(distinct, sh)
-			m.hasLit = m.hasLit || mesh.Kind == scene.Triangles && !sh.look.unlit
+			cm := &clusteredMesh{source: mesh, material: cache.materialOf(mesh), creases: sync.OnceValue(func() []uint8 { return mesh.Creases(creaseDegrees) })}
+			byMesh[mesh], distinct = cm, append(distinct, cm)
+			m.hasLit = m.hasLit || mesh.Kind == scene.Triangles && !cm.material.unlit
 		}
-		m.shapes = append(m.shapes, byMesh[mesh])
+		m.meshes = append(m.meshes, byMesh[mesh])
 		counts[mesh.Kind] += mesh.Count()
 	}
 	m.mostlyPoints = counts[scene.Points] > counts[scene.Triangles]
-	parallel.Each(len(wardrobe.textures)+len(distinct), func(i int) {
-		if i < len(wardrobe.textures) {
-			wardrobe.textures[i].build()
+	parallel.Each(len(cache.textures)+len(distinct), func(i int) {
+		if i < len(cache.textures) {
+			cache.textures[i].build()
 		} else {
-			distinct[i-len(wardrobe.textures)].build()
+			distinct[i-len(cache.textures)].build()
 		}
 	})
-	m.looks = len(wardrobe.looks)
-	m.addMovingShapes()
+	m.materials = len(cache.materials)
+	m.addDeformedMeshes()
 	return m
 }
 
-// addMovingShapes gives deformed instances shapes of their own. Copies of a node share their vertices, and so a shape.
-func (m *Model) addMovingShapes() {
+// addDeformedMeshes gives deformed instances shapes of their own. Copies of a node share their vertices, and so a shape.
+func (m *Model) addDeformedMeshes() {
 	type key struct {
-		rest      *shape
+		rest      *clusteredMesh
 		positions *geom.Vec3f
 	}
-	made := map[key]*shape{}
+	made := map[key]*clusteredMesh{}
 	for i := range m.Pose.Instances {
-		instance := &m.Pose.Instances[i]
-		if !instance.Deformed || len(instance.Positions) == 0 {
+		source := &m.Pose.Instances[i]
+		if !source.Deformed || len(source.Positions) == 0 {
 			continue
 		}
-		k := key{m.shapes[i], &instance.Positions[0]}
+		k := key{m.meshes[i], &source.Positions[0]}
 		if made[k] == nil {
-			made[k] = k.rest.movingCopy()
-			m.moving = append(m.moving, made[k])
+			made[k] = k.rest.deformableCopy()
+			m.deformed = append(m.deformed, made[k])
 			for g := range made[k].groups {
-				m.refit = append(m.refit, movingGroup{instance, &made[k].groups[g]})
+				m.refit = append(m.refit, deformedGroup{source, &made[k].groups[g]})
 			}
 		}
-		m.shapes[i] = made[k]
+		m.meshes[i] = made[k]
 	}
 }
 
-// follow brings the bounds and the deformed shapes up to the Pose.
-func (m *Model) follow(c *parallel.Crew) {
+// update brings the bounds and the deformed shapes up to the Pose.
+func (m *Model) update(c *parallel.Pool) {
 	m.following.Lock()
 	defer m.following.Unlock()
 	if m.fitted && m.version == m.Pose.Version {
 		return
 	}
 	c.Run(len(m.refit), &m.refit)
-	for _, sh := range m.moving {
-		sh.fit()
+	for _, cm := range m.deformed {
+		cm.refit()
 	}
 	m.fitted, m.version, m.bounds = true, m.Pose.Version, geom.EmptyBox()
-	for i, sh := range m.shapes {
-		m.bounds = unionIfFinite(m.bounds, sh.bounds.Transformed(sh.placed(m.Pose.Instances[i].World)))
+	for i, cm := range m.meshes {
+		m.bounds = unionIfFinite(m.bounds, cm.bounds.Transformed(cm.toWorld(m.Pose.Instances[i].World)))
 	}
 }
 
-type movingGroup struct {
-	instance *scene.Instance
-	group    *group
+type deformedGroup struct {
+	source *scene.Instance
+	group  *group
 }
 
 // refitJob copies deformed vertices into their groups.
-type refitJob []movingGroup
+type refitJob []deformedGroup
 
 func (j *refitJob) Do(_, part int) {
-	(*j)[part].group.fit((*j)[part].instance.Positions, geom.Vec3f{})
+	(*j)[part].group.refit((*j)[part].source.Positions, geom.Vec3f{})
 }

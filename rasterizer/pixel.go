@@ -7,7 +7,7 @@ import (
 	"example.com/termrast/rasterizer/internal/kernel"
 )
 
-func lightOf(c color.NRGBA) kernel.Vec {
+func linearOf(c color.NRGBA) kernel.Vec {
 	return kernel.Vec{X: srgb.Decode(c.R), Y: srgb.Decode(c.G), Z: srgb.Decode(c.B)}
 }
 

@@ -18,40 +18,40 @@ func (f *frame) pointSizes() (least, most float64) {
 
 // pointLength returns how wide an actor's points are in view space: a cloud's
 // close up into a surface, and a mesh's vertices stay apart.
-func pointLength(a *actor) float64 {
-	if a.shape.bounds.Min == a.shape.bounds.Max {
+func pointLength(a *instance) float64 {
+	if a.mesh.bounds.Min == a.mesh.bounds.Max {
 		return 1 // a lone point has no spacing, and is drawn at the largest size
 	}
-	if a.shape.mesh.Kind == scene.Points {
-		return 1.3 * a.shape.spacing * a.size
+	if a.mesh.source.Kind == scene.Points {
+		return 1.3 * a.mesh.spacing * a.size
 	}
-	return 0.35 * a.shape.spacing * a.size
+	return 0.35 * a.mesh.spacing * a.size
 }
 
 // widestPoint returns a width in samples that none of an actor's points exceeds.
-func (f *frame) widestPoint(a *actor) float64 {
-	center, bounds := a.shape.bounds.Center().Narrow(), a.shape.bounds
+func (f *frame) widestPoint(a *instance) float64 {
+	center, bounds := a.mesh.bounds.Center().Narrow(), a.mesh.bounds
 	nearest := float64(a.view.Distance.At(center.X, center.Y, center.Z)) - bounds.Size().Len()*a.size
 	least, most := f.pointSizes()
 	return min(max(f.samplesAcross(pointLength(a), 1/max(float32(nearest), 1e-9)), least), most)
 }
 
 // drawPoints draws a cluster's vertices as discs that face the eye.
-func (t *tile) drawPoints(v *visit) {
+func (t *tile) drawPoints(v *clusterRef) {
 	t.project(v)
 	f, from, opaque := t.frame, &t.vertices, &t.target.Opaque
 	least, most := f.pointSizes()
 	smallest, largest := int32(least), int32(most+0.5)
-	across := float32(f.samplesAcross(pointLength(v.actor), 1))
+	across := float32(f.samplesAcross(pointLength(v.instance), 1))
 	width, height := t.window.Width, t.window.Height
-	heights := along(f.up, v.actor.shape.placed(v.actor.instance.World), 1)
+	heights := along(f.up, v.instance.mesh.toWorld(v.instance.source.World), 1)
 	for i := range v.cluster().vertexCount {
 		i := uint8(i)
 		if v.clip && from.Outside[i]&kernel.Clipping != 0 {
 			continue
 		}
 		z := from.Depth[i]
-		size := max(int32(min(int64(across*(f.lens.Taper*z+f.lens.Flat)+0.5), int64(largest))), smallest)
+		size := max(int32(min(int64(across*(f.terms.Perspective*z+f.terms.Ortho)+0.5), int64(largest))), smallest)
 		left := (from.X[i] + (2-size)*kernel.Subpixels/2) >> kernel.SubpixelBits
 		top := (from.Y[i] + (2-size)*kernel.Subpixels/2) >> kernel.SubpixelBits
 		var shown uint32
@@ -79,8 +79,8 @@ func discInset(size, row int32) int32 {
 }
 
 // pointColor returns a vertex's own colour, or one for its height if it has none.
-func pointColor(v *visit, vertex uint8, heights *kernel.Linear) uint32 {
-	if l := v.actor.shape.look; l.colored || !l.plain && l.maps.base == nil {
+func pointColor(v *clusterRef, vertex uint8, heights *kernel.Linear) uint32 {
+	if l := v.instance.mesh.material; l.colored || !l.plain && l.maps.base == nil {
 		return pixel.Solid(vertexColor(v, vertex))
 	}
 	const steps = len(heightRamp) - 1
@@ -89,13 +89,13 @@ func pointColor(v *visit, vertex uint8, heights *kernel.Linear) uint32 {
 }
 
 // vertexColor returns the base colour at a vertex, without textures.
-func vertexColor(v *visit, vertex uint8) color.NRGBA {
-	l, c := v.actor.shape.look, color.NRGBA{255, 255, 255, 255}
+func vertexColor(v *clusterRef, vertex uint8) color.NRGBA {
+	l, c := v.instance.mesh.material, color.NRGBA{255, 255, 255, 255}
 	if l.colored {
-		c = v.actor.shape.mesh.Colors[v.vertex(vertex)]
+		c = v.instance.mesh.source.Colors[v.vertex(vertex)]
 	}
 	if !l.plain {
-		own, base := lightOf(c), l.base.Color
+		own, base := linearOf(c), l.base.Color
 		c.R, c.G, c.B = srgb.Encode(own.X*base.X), srgb.Encode(own.Y*base.Y), srgb.Encode(own.Z*base.Z)
 	}
 	return c

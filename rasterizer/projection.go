@@ -15,14 +15,14 @@ type projection struct {
 	view geom.Matrix
 	// scale is the length in view space of a unit of the world.
 	scale float64
-	lens  kernel.Lens
+	terms kernel.Projection
 	// focalX and focalY are the subpixels that a unit of view space spans where w is 1.
 	focalX, focalY float64
 	// picture is the whole of it, as one window.
 	picture kernel.Window
 	section geom.Plane
-	// tieBreak is the share of a depth that outweighs its rounding.
-	tieBreak float32
+	// depthBias is the share of a depth that outweighs its rounding.
+	depthBias float32
 }
 
 func newProjection(cam camera.Camera, bounds geom.Box, width, height int, aspect float64) projection {
@@ -32,7 +32,7 @@ func newProjection(cam camera.Camera, bounds geom.Box, width, height int, aspect
 	}
 	const half = kernel.Subpixels / 2
 	p := projection{
-		scale: 1 / distance, lens: kernel.Lens{Taper: 1, DepthOffset: 1}, tieBreak: 1.0 / (1 << 19),
+		scale: 1 / distance, terms: kernel.Projection{Perspective: 1, DepthOffset: 1}, depthBias: 1.0 / (1 << 19),
 		focalX: float64(width) * half / (cam.Slope() * aspect), focalY: float64(height) * half / cam.Slope(),
 		picture: kernel.Window{Left: float32((1 - width) * half), Top: float32((1 - height) * half), Width: int32(width), Height: int32(height)},
 	}
@@ -42,13 +42,13 @@ func newProjection(cam camera.Camera, bounds geom.Box, width, height int, aspect
 		seen = geom.Box{}
 	}
 	// Depth as 1/w keeps its precision however close the near plane is.
-	p.lens.Near = float32(1e-3 * min(1, max(seen.Size().Len(), 1e-3)))
+	p.terms.Near = float32(1e-3 * min(1, max(seen.Size().Len(), 1e-3)))
 	if cam.Ortho {
 		// A parallel view shows what lies behind the eye too.
 		span := max(seen.Size().Len(), 1e-6)
 		p.view[2][3] -= seen.Max.Z
-		p.tieBreak = 1.0 / (1 << 21) // these depths span the whole model, and not the way to the eye
-		p.lens = kernel.Lens{Flat: 1, DepthOffset: 1.125, DepthSlope: float32(-1 / span), Near: float32(-1e3 * max(span, 1))}
+		p.depthBias = 1.0 / (1 << 21) // these depths span the whole model, and not the way to the eye
+		p.terms = kernel.Projection{Ortho: 1, DepthOffset: 1.125, DepthSlope: float32(-1 / span), Near: float32(-1e3 * max(span, 1))}
 	}
 	return p
 }
@@ -76,18 +76,18 @@ func (p *projection) viewOf(toWorld geom.Matrix) kernel.View {
 	m := p.view.Mul(toWorld)
 	return kernel.View{
 		X: linear(m.Row(0), m[0][3], p.focalX), Y: linear(m.Row(1), m[1][3], -p.focalY), Distance: linear(m.Row(2), m[2][3], -1),
-		Cut: along(p.section, toWorld, p.scale), Lens: p.lens, Margin: 2,
+		Section: along(p.section, toWorld, p.scale), Projection: p.terms, Margin: 2,
 	}
 }
 
-// relief returns the kernel.Relief for steps of the given number of samples.
-func (p *projection) relief(samples float64) kernel.Relief {
-	return kernel.Relief{Step: float32(samples * kernel.Subpixels / p.focalY), Taper: p.lens.Taper, Flat: -p.lens.DepthSlope}
+// depthScale returns the kernel.DepthScale for steps of the given number of samples.
+func (p *projection) depthScale(samples float64) kernel.DepthScale {
+	return kernel.DepthScale{Step: float32(samples * kernel.Subpixels / p.focalY), Perspective: p.terms.Perspective, Ortho: -p.terms.DepthSlope}
 }
 
 // samplesAcross returns how many samples a length in view space spans at a depth.
 func (p *projection) samplesAcross(length float64, depth float32) float64 {
-	return length * p.focalY / kernel.Subpixels * float64(p.lens.Taper*depth+p.lens.Flat)
+	return length * p.focalY / kernel.Subpixels * float64(p.terms.Perspective*depth+p.terms.Ortho)
 }
 
 // stretch returns about how much m scales lengths.
@@ -96,40 +96,40 @@ func stretch(m geom.Matrix) float64 {
 	return math.Sqrt((x.Dot(x) + y.Dot(y) + z.Dot(z)) / 3)
 }
 
-// spot is a point before the division by w, which is where clipping happens.
+// clipVertex is a point before the division by w, which is where clipping happens.
 // Its fields are the values of a kernel.View's functions.
-type spot struct{ x, y, distance, cut float64 }
+type clipVertex struct{ x, y, distance, section float64 }
 
-func spotOf(view *kernel.View, x, y, z float32) spot {
-	return spot{float64(view.X.At(x, y, z)), float64(view.Y.At(x, y, z)), float64(view.Distance.At(x, y, z)), float64(view.Cut.At(x, y, z))}
+func toClipSpace(view *kernel.View, x, y, z float32) clipVertex {
+	return clipVertex{float64(view.X.At(x, y, z)), float64(view.Y.At(x, y, z)), float64(view.Distance.At(x, y, z)), float64(view.Section.At(x, y, z))}
 }
 
-func (p *projection) spotInWorld(at geom.Vec3) spot {
+func (p *projection) worldToClip(at geom.Vec3) clipVertex {
 	v := p.view.Point(at)
-	return spot{x: v.X * p.focalX, y: -v.Y * p.focalY, distance: -v.Z}
+	return clipVertex{x: v.X * p.focalX, y: -v.Y * p.focalY, distance: -v.Z}
 }
 
-// toward returns where a limit is crossed between s, which is inside it by
+// intersect returns where a limit is crossed between s, which is inside it by
 // inside, and t, which is outside by −outside. Neighbours that share the two get the same point.
-func (s spot) toward(t spot, inside, outside float64) spot {
+func (s clipVertex) intersect(t clipVertex, inside, outside float64) clipVertex {
 	k := inside / (inside - outside)
-	return spot{s.x + (t.x-s.x)*k, s.y + (t.y-s.y)*k, s.distance + (t.distance-s.distance)*k, s.cut + (t.cut-s.cut)*k}
+	return clipVertex{s.x + (t.x-s.x)*k, s.y + (t.y-s.y)*k, s.distance + (t.distance-s.distance)*k, s.section + (t.section-s.section)*k}
 }
 
-// limits is how many values insideBy tells apart. The first depthLimits bound what exists, and the rest what can be snapped.
-const limits, depthLimits = 6, 2
+// clipPlanes is how many values insideBy tells apart. The first depthLimits bound what exists, and the rest what can be snapped.
+const clipPlanes, depthClipPlanes = 6, 2
 
-// insideBy returns how far s lies inside one of the limits of a window.
-func (p *projection) insideBy(s spot, limit int, window *kernel.Window) float64 {
-	w := float64(p.lens.Taper)*s.distance + float64(p.lens.Flat)
+// clipDistance returns how far s lies inside one of the limits of a window.
+func (p *projection) clipDistance(s clipVertex, limit int, window *kernel.Window) float64 {
+	w := float64(p.terms.Perspective)*s.distance + float64(p.terms.Ortho)
 	x, y := s.x-float64(window.Left)*w, s.y-float64(window.Top)*w
-	return [limits]float64{s.distance - float64(p.lens.Near), -s.cut, kernel.Guard*w - x, kernel.Guard*w + x, kernel.Guard*w - y, kernel.Guard*w + y}[limit]
+	return [clipPlanes]float64{s.distance - float64(p.terms.Near), -s.section, kernel.GuardBand*w - x, kernel.GuardBand*w + x, kernel.GuardBand*w - y, kernel.GuardBand*w + y}[limit]
 }
 
 // divide returns s in subpixels from a window's first sample, with its depth as Z.
-func (p *projection) divide(s spot, window *kernel.Window) geom.Vec3 {
-	q := 1 / (float64(p.lens.Taper)*s.distance + float64(p.lens.Flat))
-	return geom.V(s.x*q-float64(window.Left), s.y*q-float64(window.Top), (float64(p.lens.DepthOffset)+float64(p.lens.DepthSlope)*s.distance)*q)
+func (p *projection) divide(s clipVertex, window *kernel.Window) geom.Vec3 {
+	q := 1 / (float64(p.terms.Perspective)*s.distance + float64(p.terms.Ortho))
+	return geom.V(s.x*q-float64(window.Left), s.y*q-float64(window.Top), (float64(p.terms.DepthOffset)+float64(p.terms.DepthSlope)*s.distance)*q)
 }
 
 func scaling(s float64) geom.Matrix { return geom.Matrix{{0: s}, {1: s}, {2: s}} }

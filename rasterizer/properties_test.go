@@ -75,7 +75,7 @@ func TestClosedMeshShowsNoCrack(t *testing.T) {
 
 func TestSharedEdgesAreDrawnOnce(t *testing.T) {
 	mesh := scene.Surface(32, 16, func(u, v float64) (position, normal geom.Vec3) { return geom.V(2*u-1, 2*v-1, 0), geom.Z.Vec() })
-	mesh.Material = material(1, 1, 1, 0.5)
+	mesh.Material = testMaterial(1, 1, 1, 0.5)
 	onEachLevel(t, func(t *testing.T) {
 		// At this size, edges run through samples.
 		picture := draw(t, scene.New(mesh), 80, 80, headOn, Options{Shading: Unlit})
@@ -180,12 +180,12 @@ func TestStraysDoNotLoosenClusters(t *testing.T) {
 	random := rand.New(rand.NewPCG(5, 5))
 	ball := cloud(scene.Sphere(1, 300))
 	random.Shuffle(len(ball.Positions), func(i, j int) { ball.Positions[i], ball.Positions[j] = ball.Positions[j], ball.Positions[i] })
-	want := NewModel(scene.New(ball)).shapes[0].spacing
+	want := NewModel(scene.New(ball)).meshes[0].spacing
 	for _, every := range []int{len(ball.Positions), 10} {
 		for i := 0; i < len(ball.Positions); i += every {
 			ball.Positions[i] = randomVec(random).Scale(1e5).Narrow()
 		}
-		if got := NewModel(scene.New(ball)).shapes[0].spacing; got > 1.5*want {
+		if got := NewModel(scene.New(ball)).meshes[0].spacing; got > 1.5*want {
 			t.Errorf("with one stray in %d, the usual spacing grows from %.4f to %.4f", every, want, got)
 		}
 	}

@@ -19,8 +19,8 @@ const maxWorkers = 64
 // draws one frame at a time, must not be copied, and needs no closing.
 type Renderer struct {
 	frame frame
-	cues  depthCues
-	crew  parallel.Crew
+	post  postProcess
+	pool  parallel.Pool
 	tiles []*tile // one for each worker
 }
 
@@ -38,31 +38,31 @@ func (r *Renderer) Draw(dst *framebuffer.Buffer, model *Model, cam camera.Camera
 	for len(r.tiles) < workers {
 		r.tiles = append(r.tiles, nil)
 	}
-	r.crew.Muster(workers)
-	defer r.crew.Dismiss()
+	r.pool.Start(workers)
+	defer r.pool.Stop()
 	if model != r.frame.model {
 		r.forgetModel()
 	}
 
-	model.follow(&r.crew)
+	model.update(&r.pool)
 	r.frame.begin(dst, model, cam, opt)
-	r.cues.begin(&r.frame)
-	r.crew.Run(r.frame.grid.count(), (*tileJob)(r))
-	r.crew.Run(r.cues.bands(), (*cueJob)(r))
+	r.post.begin(&r.frame)
+	r.pool.Run(r.frame.grid.count(), (*tileJob)(r))
+	r.pool.Run(r.post.bands(), (*postJob)(r))
 	return !r.frame.stopped.Load()
 }
 
 // forgetModel drops the pointers that linger in reused memory, which would keep the last model alive.
 func (r *Renderer) forgetModel() {
-	wipe(r.frame.actors)
-	wipe(r.frame.items)
+	wipe(r.frame.instances)
+	wipe(r.frame.groups)
 	for _, t := range r.tiles {
 		if t != nil {
-			wipe(t.items)
-			wipe(t.visits)
-			wipe(t.queues.looks)
-			wipe(t.records.looks)
-			t.records.only = nil
+			wipe(t.groups)
+			wipe(t.clusters)
+			wipe(t.queues.materials)
+			wipe(t.planes.materials)
+			t.planes.only = nil
 		}
 	}
 }
@@ -72,14 +72,14 @@ func wipe[T any](items []T) { clear(items[:cap(items)]) }
 // tileOf returns a worker's tile, which it makes when it first needs one.
 func (r *Renderer) tileOf(worker int) *tile {
 	if r.tiles[worker] == nil {
-		r.tiles[worker] = &tile{frame: &r.frame, cues: &r.cues}
+		r.tiles[worker] = &tile{frame: &r.frame, post: &r.post}
 	}
 	return r.tiles[worker]
 }
 
 type (
 	tileJob Renderer
-	cueJob  Renderer
+	postJob Renderer
 )
 
 func (j *tileJob) Do(worker, index int) {
@@ -88,8 +88,8 @@ func (j *tileJob) Do(worker, index int) {
 	}
 }
 
-func (j *cueJob) Do(worker, band int) {
+func (j *postJob) Do(worker, band int) {
 	if r := (*Renderer)(j); !r.frame.interrupted() {
-		r.cues.apply(band, &r.tileOf(worker).cueRows)
+		r.post.apply(band, &r.tileOf(worker).postRows)
 	}
 }

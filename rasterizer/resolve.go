@@ -15,8 +15,8 @@ func (t *tile) showBackground() {
 	pixel.Fill(background, pixel.Word(t.frame.opt.Background))
 	for y := t.pixels.Min.Y; y < t.pixels.Max.Y; y++ {
 		copy(t.row(y), background)
-		if t.cues.active() {
-			clear(t.cues.row(t.pixels.Min.X, y)[:len(background)])
+		if t.post.active() {
+			clear(t.post.row(t.pixels.Min.X, y)[:len(background)])
 		}
 	}
 }
@@ -31,9 +31,9 @@ func (t *tile) resolve() {
 		} else {
 			average(out, t.color[first:], stride, g.samples)
 		}
-		if t.cues.active() {
+		if t.post.active() {
 			middle, opaque := first+g.samples/2*(stride+1), &t.target.Opaque
-			depths := t.cues.row(t.pixels.Min.X, y)[:len(out)]
+			depths := t.post.row(t.pixels.Min.X, y)[:len(out)]
 			for x := range depths {
 				at := middle + x*g.samples
 				if depths[x] = opaque.Depth[at]; opaque.ID[at] == overlaid {

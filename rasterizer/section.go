@@ -27,8 +27,8 @@ func (c *sectionCap) begin(f *frame, cam camera.Camera) {
 	n, offset := f.view.Direction(f.section.Normal).Unit(), f.section.Height(toWorld.Column(3))*f.scale
 	across := geom.V(n.X/f.focalX, -n.Y/f.focalY, 0)
 	if cam.Ortho {
-		slope := float64(f.lens.DepthSlope) / n.Z
-		c.shows, c.depth = n.Z > 0, geom.Plane{Normal: across.Scale(slope), Offset: -float64(f.lens.DepthOffset) - slope*offset}
+		slope := float64(f.terms.DepthSlope) / n.Z
+		c.shows, c.depth = n.Z > 0, geom.Plane{Normal: across.Scale(slope), Offset: -float64(f.terms.DepthOffset) - slope*offset}
 		return
 	}
 	c.shows, c.depth = offset > 0, geom.Plane{Normal: across.Scale(-1 / offset), Offset: -n.Z / offset}
@@ -48,8 +48,8 @@ func (t *tile) drawCap() {
 			row[x] = float32(first + float64(c.depth.Normal.X*kernel.Subpixels*float64(x)))
 		}
 	}
-	t.beginFill(kernel.Wind)
-	t.sweep(trianglePasses, uncut, (*tile).windCluster)
+	t.beginFill(kernel.FillWinding)
+	t.traverse(trianglePasses, sectionedToo, (*tile).windCluster)
 	for i, windings := range opaque.ID[:t.size()] {
 		beyond := int16(windings)
 		if before := windings - uint32(beyond); beyond != 0 && (before != 0 || c.eyeInside) && opaque.Depth[i] > 0 {
@@ -61,16 +61,16 @@ func (t *tile) drawCap() {
 	clear(opaque.ID[:t.size()])
 }
 
-func (t *tile) windCluster(v visit) {
-	if t.fill = kernel.Wind; v.actor.facing.Back < 0 {
+func (t *tile) windCluster(v clusterRef) {
+	if t.fill = kernel.FillWinding; v.instance.facing.Back < 0 {
 		t.fill = windMirrored
 	}
 	t.rasterize(&v, kernel.Facing{FrontBias: 1})
 }
 
-func windMirrored(target *kernel.Target, p *kernel.Patches, n int) {
+func windMirrored(target *kernel.Target, p *kernel.TriangleSetup, n int) {
 	for i := range n {
 		p.Winding[i] = -p.Winding[i]
 	}
-	kernel.Wind(target, p, n)
+	kernel.FillWinding(target, p, n)
 }

@@ -9,14 +9,14 @@ import (
 
 // batch holds samples of one look while they pass from kernel to kernel.
 type batch struct {
-	blocks   kernel.Blocks
-	sets     [sets][kernel.Lanes]kernel.Row
-	lighting kernel.Lighting
-	colors   kernel.Colors
-	warped   [3]kernel.Row
-	taps     kernel.Taps
-	texels   kernel.Words
-	dither   kernel.Words
+	blocks      kernel.Blocks
+	sets        [sets][kernel.Lanes]kernel.Row
+	lighting    kernel.Lighting
+	colors      kernel.Colors
+	transformed [3]kernel.Row
+	taps        kernel.Taps
+	texels      kernel.Words
+	dither      kernel.Words
 }
 
 // ditherFor spreads the samples across a pixel over neighbouring mipmaps, so that their mean blends the two.
@@ -30,12 +30,12 @@ func (b *batch) normals() *[3]kernel.Row { return (*[3]kernel.Row)(b.sets[mainSe
 func (b *batch) inverseW() *kernel.Row   { return &b.sets[mainSet][inverseW] }
 
 // shadeBatch colours the batch's blocks. Each feature is a kernel that only looks that have it run.
-func (t *tile) shadeBatch(l *look, blocks int, of pass) {
+func (t *tile) shadeBatch(l *material, blocks int, of pass) {
 	b, f, n := &t.batch, t.frame, blocks*kernel.Lanes
-	need := f.needsOf(l)
+	need := f.attributesOf(l)
 	for set := range sets {
 		if need.uses(set) {
-			kernel.Interpolate(&b.sets[set], t.records.sets[set], &b.blocks, need.planes(set), blocks)
+			kernel.Interpolate(&b.sets[set], t.planes.sets[set], &b.blocks, need.planes(set), blocks)
 		}
 	}
 	switch {
@@ -43,13 +43,13 @@ func (t *tile) shadeBatch(l *look, blocks int, of pass) {
 		b.drawWires(f, n)
 	case f.opt.Shading == Normals:
 		toWorld := basis(scaling(f.scale).Mul(f.view.Inverse()))
-		kernel.PaintNormals(&b.blocks, b.normals(), &toWorld, n)
+		kernel.ShadeNormals(&b.blocks, b.normals(), &toWorld, n)
 	default:
-		b.paint(l, &need, of, n)
+		b.shadeMaterial(l, &need, of, n)
 	}
 }
 
-func (b *batch) paint(l *look, need *needs, of pass, n int) {
+func (b *batch) shadeMaterial(l *material, need *attributeSet, of pass, n int) {
 	base, glows := need.maps.base, l.emissive != kernel.Vec{}
 	if need.maps.emissive == nil && l.maps.emissive != nil {
 		glows = false // without its map, all of the surface would
@@ -57,53 +57,53 @@ func (b *batch) paint(l *look, need *needs, of pass, n int) {
 	if need.lit {
 		b.light(l, need.maps, n)
 	}
-	if need.lit && !need.colors && !glows && of == solidPass {
+	if need.lit && !need.colors && !glows && of == opaquePass {
 		if base == nil {
-			kernel.PaintPlain(&b.blocks, &b.lighting, &l.base, n)
+			kernel.ShadePlain(&b.blocks, &b.lighting, &l.base, n)
 		} else {
-			kernel.PaintTextured(&b.blocks, &b.lighting, b.sample(base, n), &l.base, n)
+			kernel.ShadeTextured(&b.blocks, &b.lighting, b.sample(base, n), &l.base, n)
 		}
 		return
 	}
 
-	kernel.Dye(&b.colors, &l.base, n)
+	kernel.BaseColor(&b.colors, &l.base, n)
 	if base != nil {
-		kernel.Tint(&b.colors, b.sample(base, n), n)
+		kernel.MultiplyTexels(&b.colors, b.sample(base, n), n)
 	}
 	if need.colors {
-		kernel.TintByVertex(&b.colors, (*kernel.Colors)(b.sets[extraSet][:]), b.inverseW(), n)
+		kernel.MultiplyVertexColors(&b.colors, (*kernel.Colors)(b.sets[extraSet][:]), b.inverseW(), n)
 	}
 	if need.lit {
-		kernel.Reflect(&b.colors, &b.lighting, n)
+		kernel.ApplyLighting(&b.colors, &b.lighting, n)
 		if glows {
-			kernel.Glow(&b.colors, b.sample(need.maps.emissive, n), &l.emissive, n)
+			kernel.AddEmission(&b.colors, b.sample(need.maps.emissive, n), &l.emissive, n)
 		}
 	}
 	if of == maskPass {
-		kernel.DropFaint(&b.blocks, &b.colors, &l.material.AlphaCutoff, n)
+		kernel.AlphaTest(&b.blocks, &b.colors, &l.source.AlphaCutoff, n)
 	}
 	if of == blendPass {
-		kernel.Over(&b.blocks, &b.colors, n)
+		kernel.BlendOver(&b.blocks, &b.colors, n)
 	} else {
-		kernel.Paint(&b.blocks, &b.colors, n)
+		kernel.WriteOpaque(&b.blocks, &b.colors, n)
 	}
 }
 
-func (b *batch) light(l *look, m *maps, n int) {
+func (b *batch) light(l *material, m *textureMaps, n int) {
 	if m.normal != nil {
-		kernel.Bump(b.normals(), (*[6]kernel.Row)(b.sets[axisSet][:]), b.sample(m.normal, n), &l.material.NormalScale, n)
+		kernel.ApplyNormalMap(b.normals(), (*[6]kernel.Row)(b.sets[axisSet][:]), b.sample(m.normal, n), &l.source.NormalScale, n)
 	}
 	kernel.Normalize(b.normals(), n)
 	switch {
-	case m.finish != nil:
-		kernel.LightMapped(&b.lighting, b.normals(), b.sample(m.finish, n), &studio, &l.finish, n)
-	case l.finish.ShowsRoom():
-		kernel.LightGlossy(&b.lighting, b.normals(), &studio, &l.finish, n)
+	case m.metallicRoughness != nil:
+		kernel.LightMapped(&b.lighting, b.normals(), b.sample(m.metallicRoughness, n), &defaultLights, &l.metallicRoughness, n)
+	case l.metallicRoughness.ReflectsEnvironment():
+		kernel.LightGlossy(&b.lighting, b.normals(), &defaultLights, &l.metallicRoughness, n)
 	default:
-		kernel.LightMatte(&b.lighting, b.normals(), &studio, &l.finish, n)
+		kernel.LightMatte(&b.lighting, b.normals(), &defaultLights, &l.metallicRoughness, n)
 	}
 	if m.occlusion != nil {
-		kernel.Occlude(&b.lighting, b.sample(m.occlusion, n), &l.material.OcclusionStrength, n)
+		kernel.ApplyOcclusionMap(&b.lighting, b.sample(m.occlusion, n), &l.source.OcclusionStrength, n)
 	}
 }
 
@@ -115,19 +115,19 @@ func (b *batch) sample(s *sampler, n int) *kernel.Words {
 	}
 	uv, levels := (*[3]kernel.Row)(b.sets[s.uvSet][uvLanes:]), s.texture.levels
 	levels.Area = float32(levels.Width[0]) * float32(levels.Height[0]) * s.stretch
-	if s.warp != nil {
-		kernel.Rewrap(&b.warped, uv, b.inverseW(), s.warp, &levels, n)
-		uv = &b.warped
+	if s.transform != nil {
+		kernel.TransformUVs(&b.transformed, uv, b.inverseW(), s.transform, &levels, n)
+		uv = &b.transformed
 	}
-	kernel.Locate(&b.taps, uv, b.inverseW(), &b.dither, &levels, n)
+	kernel.TextureTaps(&b.taps, uv, b.inverseW(), &b.dither, &levels, n)
 	kernel.Filter(&b.texels, s.texture.texels, &b.taps, n)
 	return &b.texels
 }
 
 func (b *batch) drawWires(f *frame, n int) {
-	pen := kernel.Pen{Ink: pixel.Solid(f.ink), Key: studio.Key.Toward, HalfWidth: float32(f.lineWidth / 2), Shade: 1}
+	pen := kernel.WireStyle{Ink: pixel.Solid(f.ink), Key: defaultLights.Key.Direction, HalfWidth: float32(f.lineWidth / 2), Shade: 1}
 	if f.opt.LightBackdrop {
 		pen.Shade = -1
 	}
-	kernel.Wire(&b.blocks, b.normals(), (*[4]kernel.Row)(b.sets[mainSet][uvLanes:]), &pen, n)
+	kernel.Wireframe(&b.blocks, b.normals(), (*[4]kernel.Row)(b.sets[mainSet][uvLanes:]), &pen, n)
 }

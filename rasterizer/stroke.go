@@ -23,14 +23,14 @@ type stroke struct {
 const overlaid = 1
 
 // place sets the stroke's ends to the part of a segment that exists, and reports whether any does.
-func (s *stroke) place(p *projection, a, b spot) bool {
-	for limit := range depthLimits {
-		switch inA, inB := p.insideBy(a, limit, &p.picture), p.insideBy(b, limit, &p.picture); {
+func (s *stroke) place(p *projection, a, b clipVertex) bool {
+	for limit := range depthClipPlanes {
+		switch inA, inB := p.clipDistance(a, limit, &p.picture), p.clipDistance(b, limit, &p.picture); {
 		case inA >= 0 && inB >= 0:
 		case inA >= 0:
-			b = a.toward(b, inA, inB)
+			b = a.intersect(b, inA, inB)
 		case inB >= 0:
-			a = b.toward(a, inB, inA)
+			a = b.intersect(a, inB, inA)
 		default:
 			return false
 		}
@@ -43,13 +43,13 @@ func (s *stroke) place(p *projection, a, b spot) bool {
 // listStrokes projects and bins Options.Lines.
 func (f *frame) listStrokes() {
 	f.strokes = f.strokes[:0]
-	f.strokesIn.reset(&f.grid)
+	f.strokeBins.reset(&f.grid)
 	for _, line := range f.opt.Lines {
 		s := stroke{width: float64(f.grid.samples), color: pixel.Solid(line.Color), shown: float64(line.Color.A) * 256 / 255, overlay: true}
 		if s.hidden = s.shown * float64(min(max(line.Hidden, 0), 1)); line.Width > 0 {
 			s.width *= float64(line.Width)
 		}
-		if !s.place(&f.projection, f.spotInWorld(line.From), f.spotInWorld(line.To)) {
+		if !s.place(&f.projection, f.worldToClip(line.From), f.worldToClip(line.To)) {
 			continue
 		}
 		// Square caps join lines at their corners, and make a dot of one that has no length.
@@ -62,7 +62,7 @@ func (f *frame) listStrokes() {
 		s.from, s.to = s.from.Sub(reach), s.to.Add(reach)
 		top, bottom := max(min(s.from.Y, s.to.Y)-s.width, 0), min(max(s.from.Y, s.to.Y)+s.width+1, float64(f.picture.Height))
 		if top < bottom {
-			f.strokesIn.add(&f.grid, int32(len(f.strokes)), int(top), int(bottom)+1)
+			f.strokeBins.add(&f.grid, int32(len(f.strokes)), int(top), int(bottom)+1)
 			f.strokes = append(f.strokes, s)
 		}
 	}
@@ -121,7 +121,7 @@ func (t *tile) drawSegment(s *stroke, a, b geom.Vec3) {
 		enters, leaves := a.X+(above-a.Y)/step.Y, a.X+(below-a.Y)/step.Y
 		first, last = samplesBetween(max(a.X, min(enters, leaves)), min(b.X, max(enters, leaves)), columns)
 	}
-	slack := &t.frame.slack
+	slack := &t.frame.lineBias
 	for x := first; x <= last; x++ {
 		y, opacity := a.Y+step.Y*(float64(x)-a.X), s.shown
 		top, bottom := samplesBetween(y-half, y+half, rows)

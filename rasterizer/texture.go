@@ -106,7 +106,7 @@ func halve(out, upper, lower []uint32, srgb, cutout bool) {
 		mean := meanOf(pixel.Spread(a)+pixel.Spread(b)+pixel.Spread(c)+pixel.Spread(d), 4)
 		// Texels within 16 levels of each other have the same mean however it is taken.
 		if differing := (a ^ b) | (a ^ c) | (a ^ d); srgb && differing&0xf0f0f0 != 0 {
-			mean = mean&0xff000000 | kernel.MeanLight([4]uint32{a, b, c, d}, cutout)
+			mean = mean&0xff000000 | kernel.MeanLinear([4]uint32{a, b, c, d}, cutout)
 		}
 		out[x] = mean
 	}

@@ -54,7 +54,7 @@ func newDeformer(node *Node, m *Mesh, skin *posedSkin, weights []float64) *defor
 }
 
 // update deforms the mesh if its joints or weights have changed, and reports whether it did.
-func (d *deformer) update(crew *parallel.Crew, always bool) bool {
+func (d *deformer) update(pool *parallel.Pool, always bool) bool {
 	if !always && (d.skin == nil || !d.skin.moved) && slices.Equal(d.weights, d.applied) {
 		return false
 	}
@@ -70,9 +70,9 @@ func (d *deformer) update(crew *parallel.Crew, always bool) bool {
 		d.frame[0][0] = math.Copysign(1, blend.Det())
 	}
 	spans := (len(d.positions) + deformSpan - 1) / deformSpan
-	crew.Muster(min(runtime.GOMAXPROCS(0), spans/2+1))
-	defer crew.Dismiss()
-	crew.Run(spans, d)
+	pool.Start(min(runtime.GOMAXPROCS(0), spans/2+1))
+	defer pool.Stop()
+	pool.Run(spans, d)
 	return true
 }
 

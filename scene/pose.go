@@ -35,7 +35,7 @@ type Pose struct {
 	seconds   float64
 	nodes     []posedNode
 	skins     []*posedSkin
-	crew      parallel.Crew
+	pool      parallel.Pool
 	shapes    map[*Mesh]*shape
 }
 
@@ -183,7 +183,7 @@ func (p *Pose) place(node *Node, posed *posedNode, all bool) (moved bool) {
 		outer, inner, stale := posed.world, (*geom.Matrix)(nil), posed.moved
 		if posed.deformers != nil && posed.deformers[i] != nil {
 			d := posed.deformers[i]
-			changed := d.update(&p.crew, all)
+			changed := d.update(&p.pool, all)
 			if moved = moved || changed; d.skin != nil {
 				outer, inner, stale = geom.Identity(), &d.frame, changed
 			}

@@ -3,21 +3,21 @@ package kernel
 // Vector code converts between sRGB and linear light with polynomials, fitted to
 // stay within 0.7 and 0.3 of a level. Go looks the same polynomials up in tables.
 var (
-	lightOf [256]float32
-	levelOf [4096]uint8
+	linearOf [256]float32
+	srgbOf   [4096]uint8
 )
 
 func init() {
-	for level := range lightOf {
-		lightOf[level] = decodeWide(uint32(level))
+	for level := range linearOf {
+		linearOf[level] = decodeWide(uint32(level))
 	}
-	for i := range levelOf {
-		levelOf[i] = uint8(encodeWide(float32(i) / 4095))
+	for i := range srgbOf {
+		srgbOf[i] = uint8(encodeWide(float32(i) / 4095))
 	}
 }
 
 // decode returns the light that the low byte of word stands for.
-func decode(word uint32) float32 { return lightOf[uint8(word)] }
+func decode(word uint32) float32 { return linearOf[uint8(word)] }
 
 func decodeWide(word uint32) float32 {
 	const k = 1.0 / 255
@@ -26,7 +26,7 @@ func decodeWide(word uint32) float32 {
 }
 
 // encode returns the sRGB level of light, or 255 for more than white.
-func encode(light float32) uint32 { return uint32(levelOf[min(uint64(int64(light*4095+0.5)), 4095)]) }
+func encode(light float32) uint32 { return uint32(srgbOf[min(uint64(int64(light*4095+0.5)), 4095)]) }
 
 func encodeWide(light float32) uint32 {
 	light = lesser(light, 1)
@@ -44,8 +44,8 @@ func fraction(word uint32) float32 { return float32(int32(word&255)) * (1.0 / 25
 // level is the inverse of fraction.
 func level(fraction float32) uint32 { return uint32(int32(saturate(fraction)*255 + 0.5)) }
 
-// dim scales the three colour bytes of word by factor/256.
-func dim(word, factor uint32) uint32 {
+// scaleRGB scales the three colour bytes of word by factor/256.
+func scaleRGB(word, factor uint32) uint32 {
 	return (word&0xff00ff*factor+0x800080)>>8&0xff00ff | (word&0xff00*factor+0x8000)>>8&0xff00
 }
 
@@ -59,9 +59,9 @@ func Blend(under, over, share uint32) uint32 {
 	return redBlue>>8&evenBytes | greenAlpha&^evenBytes
 }
 
-// MeanLight returns the mean colour of four sRGB words, taken in linear light, with
+// MeanLinear returns the mean colour of four sRGB words, taken in linear light, with
 // no alpha. With byAlpha, each counts by its alpha, so hidden colours do not bleed in.
-func MeanLight(words [4]uint32, byAlpha bool) uint32 {
+func MeanLinear(words [4]uint32, byAlpha bool) uint32 {
 	var (
 		sum   Vec
 		total float32

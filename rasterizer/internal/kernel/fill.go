@@ -13,19 +13,19 @@ const (
 
 // Layer holds what each sample of a window shows. Both are 0 where it shows nothing.
 type Layer struct {
-	// Depth has a spare vector for Shows to read.
+	// Depth has a spare vector for AnyVisible to read.
 	Depth [TileSamples + Widest]float32
-	// ID is the offset of the triangle's Record.
+	// ID is the offset of the triangle's Planes.
 	ID [TileSamples + Widest]uint32
 }
 
 // Target is what patches are filled into.
 type Target struct {
 	Opaque Layer
-	// Won is set to the indices of the patches that gained a sample. Count is how many there are.
-	Won   [MaxTriangles + 1]int32
-	Count int32
-	// ID is written for the first patch that gains a sample, and grows by RecordSize for each.
+	// Passed is set to the indices of the patches that gained a sample. Count is how many there are.
+	Passed [MaxTriangles + 1]int32
+	Count  int32
+	// ID is written for the first patch that gains a sample, and grows by PlanesSize for each.
 	ID uint32
 	// Stride is the window's width.
 	Stride int32
@@ -37,23 +37,23 @@ type Target struct {
 // fill keeps the nearest of the first n patches at each sample of the opaque layer.
 //
 //kernel:twin
-func fill(t *Target, p *Patches, n int) { cover(t, p, n, keepNearest) }
+func fill(t *Target, p *TriangleSetup, n int) { cover(t, p, n, keepNearest) }
 
-// stack sorts into Layers each sample of the first n patches that the opaque layer does not hide.
+// fillLayers sorts into Layers each sample of the first n patches that the opaque layer does not hide.
 //
 //kernel:twin
-func stack(t *Target, p *Patches, n int) { cover(t, p, n, insertLayer) }
+func fillLayers(t *Target, p *TriangleSetup, n int) { cover(t, p, n, insertLayer) }
 
-// wind adds each patch's Winding to the opaque layer's IDs: to their high
+// fillWinding adds each patch's Winding to the opaque layer's IDs: to their high
 // halves where the patch is nearer than its depth, and otherwise to their low ones.
 //
 //kernel:twin
-func wind(t *Target, p *Patches, n int) { cover(t, p, n, countWinding) }
+func fillWinding(t *Target, p *TriangleSetup, n int) { cover(t, p, n, countWinding) }
 
-// dropHidden clears the IDs of those of a layer's first n samples that the opaque layer hides.
+// depthTest clears the IDs of those of a layer's first n samples that the opaque layer hides.
 //
 //kernel:lanes
-func dropHidden(layer, opaque *Layer, n int) {
+func depthTest(layer, opaque *Layer, n int) {
 	for i := range n {
 		layer.ID[i] = bitIf(layer.Depth[i] > opaque.Depth[i], layer.ID[i])
 	}
@@ -69,18 +69,18 @@ const (
 )
 
 // cover is the raster loop.
-func cover(t *Target, p *Patches, n int, do action) {
+func cover(t *Target, p *TriangleSetup, n int, do action) {
 	t.Count = 0
 	for i := range n {
-		if p.Rows[i] > 0 && coverPatch(t, p, i, do) {
-			t.Won[t.Count] = int32(i)
+		if p.Rows[i] > 0 && coverTriangle(t, p, i, do) {
+			t.Passed[t.Count] = int32(i)
 			t.Count++
-			t.ID += RecordSize
+			t.ID += PlanesSize
 		}
 	}
 }
 
-func coverPatch(t *Target, p *Patches, i int, do action) (won bool) {
+func coverTriangle(t *Target, p *TriangleSetup, i int, do action) (passed bool) {
 	var spans [TileHeight]span
 	rows := spans[:p.Rows[i]]
 	findSpans(rows, p, i)
@@ -92,14 +92,14 @@ func coverPatch(t *Target, p *Patches, i int, do action) (won bool) {
 			at := uint(start+x) % TileSamples
 			z := lesser(greater(depth+float32(float32(x)*slope)+rowDepth, far), near)
 			if do != keepNearest {
-				won = t.coverOther(at, z, p.Winding[i], do) || won
+				passed = t.coverOther(at, z, p.Winding[i], do) || passed
 			} else if z > t.Opaque.Depth[at] {
-				t.Opaque.Depth[at], t.Opaque.ID[at], won = z, id, true
+				t.Opaque.Depth[at], t.Opaque.ID[at], passed = z, id, true
 			}
 		}
 		start += int(t.Stride)
 	}
-	return won
+	return passed
 }
 
 // span is the samples of a row that a triangle covers.
@@ -107,7 +107,7 @@ type span struct{ from, to uint8 }
 
 // findSpans finds where the edges of patch i cross each row. Adding a half to an edge
 // function keeps its zero off the samples, so no rounding can move it across one.
-func findSpans(rows []span, p *Patches, i int) {
+func findSpans(rows []span, p *TriangleSetup, i int) {
 	const away = 1 << 50
 	// An edge gives the first column past it. Adding skip makes that harmless as an end, and skip − away as a start.
 	crossing := func(k int) (first, step float64, skip int64) {
@@ -129,7 +129,7 @@ func findSpans(rows []span, p *Patches, i int) {
 	}
 }
 
-func (t *Target) coverOther(at uint, z float32, winding int32, do action) (won bool) {
+func (t *Target) coverOther(at uint, z float32, winding int32, do action) (passed bool) {
 	nearer := z > t.Opaque.Depth[at]
 	if do == countWinding {
 		t.Opaque.ID[at] += uint32(winding) << bitIf(nearer, 16)

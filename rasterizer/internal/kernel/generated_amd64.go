@@ -17,44 +17,44 @@ func bestLevel() Level {
 	return AVX2
 }
 
-// Occupied lists the blocks of a layer in which any sample has an ID, and returns how many there are.
-func Occupied(out *[TileSamples / Lanes]BlockAt, layer *Layer, width, height int) int {
+// CoveredBlocks lists the blocks of a layer in which any sample has an ID, and returns how many there are.
+func CoveredBlocks(out *[TileSamples / Lanes]BlockRef, layer *Layer, width, height int) int {
 	if Using >= AVX2 {
-		return occupiedAVX2(out, layer, width, height)
+		return coveredBlocksAVX2(out, layer, width, height)
 	}
-	return occupied(out, layer, width, height)
+	return coveredBlocks(out, layer, width, height)
 }
 
 //go:noescape
-func occupiedAVX2(out *[TileSamples / Lanes]BlockAt, layer *Layer, width, height int) int
+func coveredBlocksAVX2(out *[TileSamples / Lanes]BlockRef, layer *Layer, width, height int) int
 
-// Pick fills b with 1 to MaxBlocks blocks that Occupied listed.
-func Pick(b *Blocks, list []BlockAt, layer *Layer, colors *Canvas) {
+// LoadBlocks fills b with 1 to MaxBlocks blocks that CoveredBlocks listed.
+func LoadBlocks(b *Blocks, list []BlockRef, layer *Layer, colors *ColorBuffer) {
 	if Using >= AVX2 {
-		pickAVX2(b, list, layer, colors)
+		loadBlocksAVX2(b, list, layer, colors)
 		return
 	}
-	pick(b, list, layer, colors)
+	loadBlocks(b, list, layer, colors)
 }
 
 //go:noescape
-func pickAVX2(b *Blocks, list []BlockAt, layer *Layer, colors *Canvas)
+func loadBlocksAVX2(b *Blocks, list []BlockRef, layer *Layer, colors *ColorBuffer)
 
-// PutBack returns the colours that Pick took.
-func PutBack(b *Blocks, list []BlockAt, colors *Canvas) {
+// StoreBlocks returns the colours that LoadBlocks took.
+func StoreBlocks(b *Blocks, list []BlockRef, colors *ColorBuffer) {
 	if Using >= AVX2 {
-		putBackAVX2(b, list, colors)
+		storeBlocksAVX2(b, list, colors)
 		return
 	}
-	putBack(b, list, colors)
+	storeBlocks(b, list, colors)
 }
 
 //go:noescape
-func putBackAVX2(b *Blocks, list []BlockAt, colors *Canvas)
+func storeBlocksAVX2(b *Blocks, list []BlockRef, colors *ColorBuffer)
 
 // Interpolate evaluates at least the given number of planes for each sample
 // of the first n blocks. Each ID must be the offset of one of the records.
-func Interpolate(out *[Lanes]Row, records []Record, blocks *Blocks, planes, n int) {
+func Interpolate(out *[Lanes]Row, records []Planes, blocks *Blocks, planes, n int) {
 	if Using >= AVX2 {
 		interpolateAVX2(out, records, blocks, planes, n)
 		return
@@ -63,172 +63,31 @@ func Interpolate(out *[Lanes]Row, records []Record, blocks *Blocks, planes, n in
 }
 
 //go:noescape
-func interpolateAVX2(out *[Lanes]Row, records []Record, blocks *Blocks, planes, n int)
+func interpolateAVX2(out *[Lanes]Row, records []Planes, blocks *Blocks, planes, n int)
 
-// Candidates keeps the triangles whose bounds hold a sample, and returns how many they are. The low
-// three bytes of a tag are its corners. There must be at most MaxTriangles, in a window that is filled.
-func Candidates(kept *[MaxTriangles]uint32, tags []uint32, vertices *Vertices) int {
-	if Using >= AVX512 {
-		return candidatesAVX512(kept, tags, vertices)
-	}
-	return candidates(kept, tags, vertices)
-}
-
-//go:noescape
-func candidatesAVX512(kept *[MaxTriangles]uint32, tags []uint32, vertices *Vertices) int
-
-// Outline inks each of the first n samples that stands far in front of its
-// neighbours. Depth is linear across a plane, so no slope alone counts.
-func Outline(color []uint32, depth, left, right, above, below []float32, c *Contour, n int) {
-	if Using >= AVX512 && n <= len(depth)&^15 && n <= len(color)&^15 && n <= len(left)&^15 && n <= len(right)&^15 && n <= len(above)&^15 && n <= len(below)&^15 {
-		outlineAVX512(color, depth, left, right, above, below, c, n)
-		return
-	}
-	if Using >= AVX2 && n <= len(depth)&^7 && n <= len(color)&^7 && n <= len(left)&^7 && n <= len(right)&^7 && n <= len(above)&^7 && n <= len(below)&^7 {
-		outlineAVX2(color, depth, left, right, above, below, c, n)
-		return
-	}
-	outline(color, depth, left, right, above, below, c, n)
-}
-
-//go:noescape
-func outlineAVX512(color []uint32, depth, left, right, above, below []float32, c *Contour, n int)
-
-//go:noescape
-func outlineAVX2(color []uint32, depth, left, right, above, below []float32, c *Contour, n int)
-
-// Hollow adds to the shade of the first n pixels how far the surface folds up around them.
-func Hollow(shade, depth, before, after []float32, p *Probe, n int) {
-	if Using >= AVX512 && n <= len(depth)&^15 && n <= len(before)&^15 && n <= len(after)&^15 && n <= len(shade)&^15 {
-		hollowAVX512(shade, depth, before, after, p, n)
-		return
-	}
-	if Using >= AVX2 && n <= len(depth)&^7 && n <= len(before)&^7 && n <= len(after)&^7 && n <= len(shade)&^7 {
-		hollowAVX2(shade, depth, before, after, p, n)
-		return
-	}
-	hollow(shade, depth, before, after, p, n)
-}
-
-//go:noescape
-func hollowAVX512(shade, depth, before, after []float32, p *Probe, n int)
-
-//go:noescape
-func hollowAVX2(shade, depth, before, after []float32, p *Probe, n int)
-
-// Dome adds to the shade of the first n pixels how far their neighbours rise
-// above them: Boucheny's eye-dome lighting.
-func Dome(shade, depth, before, after []float32, p *Probe, n int) {
-	if Using >= AVX512 && n <= len(depth)&^15 && n <= len(before)&^15 && n <= len(after)&^15 && n <= len(shade)&^15 {
-		domeAVX512(shade, depth, before, after, p, n)
-		return
-	}
-	if Using >= AVX2 && n <= len(depth)&^7 && n <= len(before)&^7 && n <= len(after)&^7 && n <= len(shade)&^7 {
-		domeAVX2(shade, depth, before, after, p, n)
-		return
-	}
-	dome(shade, depth, before, after, p, n)
-}
-
-//go:noescape
-func domeAVX512(shade, depth, before, after []float32, p *Probe, n int)
-
-//go:noescape
-func domeAVX2(shade, depth, before, after []float32, p *Probe, n int)
-
-// MeanOfThree averages the first n values of three rows.
-func MeanOfThree(mean, a, b, c []float32, n int) {
-	if Using >= AVX512 && n <= len(a)&^15 && n <= len(b)&^15 && n <= len(c)&^15 && n <= len(mean)&^15 {
-		meanOfThreeAVX512(mean, a, b, c, n)
-		return
-	}
-	if Using >= AVX2 && n <= len(a)&^7 && n <= len(b)&^7 && n <= len(c)&^7 && n <= len(mean)&^7 {
-		meanOfThreeAVX2(mean, a, b, c, n)
-		return
-	}
-	meanOfThree(mean, a, b, c, n)
-}
-
-//go:noescape
-func meanOfThreeAVX512(mean, a, b, c []float32, n int)
-
-//go:noescape
-func meanOfThreeAVX2(mean, a, b, c []float32, n int)
-
-// Darken dims by their shade those of the first n pixels whose depth is positive.
-func Darken(color []uint32, shade, depth []float32, n int) {
-	if Using >= AVX512 && n <= len(color)&^15 && n <= len(depth)&^15 && n <= len(shade)&^15 {
-		darkenAVX512(color, shade, depth, n)
-		return
-	}
-	if Using >= AVX2 && n <= len(color)&^7 && n <= len(depth)&^7 && n <= len(shade)&^7 {
-		darkenAVX2(color, shade, depth, n)
-		return
-	}
-	darken(color, shade, depth, n)
-}
-
-//go:noescape
-func darkenAVX512(color []uint32, shade, depth []float32, n int)
-
-//go:noescape
-func darkenAVX2(color []uint32, shade, depth []float32, n int)
-
-// Cull finds the extents of the first n boxes. An extent is empty if nothing in its box can show.
-func Cull(out *Extents, boxes *Boxes, view *View, window *Window, n int) {
-	if Using >= AVX512 && n <= 32 {
-		cullAVX512(out, boxes, view, window, n)
-		return
-	}
-	if Using >= AVX2 && n <= 32 {
-		cullAVX2(out, boxes, view, window, n)
-		return
-	}
-	cull(out, boxes, view, window, n)
-}
-
-//go:noescape
-func cullAVX512(out *Extents, boxes *Boxes, view *View, window *Window, n int)
-
-//go:noescape
-func cullAVX2(out *Extents, boxes *Boxes, view *View, window *Window, n int)
-
-// Shows reports whether any depth in a rectangle is at most limit. depth starts
-// at the rectangle's first sample. Assembly rounds its width up to whole
-// vectors, which depth must have room for.
-func Shows(depth *float32, stride, width, height int, limit float32) bool {
-	if Using >= AVX2 {
-		return showsAVX2(depth, stride, width, height, limit)
-	}
-	return shows(depth, stride, width, height, limit)
-}
-
-//go:noescape
-func showsAVX2(depth *float32, stride, width, height int, limit float32) bool
-
-// Footprint sets the third column from the U and V at the corners in the first
+// TextureFootprint sets the third column from the U and V at the corners in the first
 // two. Times w³, it gives the area of texture that a sample needs: the area
 // that it covers, times how stretched that is at the triangle's middle.
-func Footprint(uv *[3]Column, c *Corners, n int) {
+func TextureFootprint(uv *[3]Attribute, c *Corners, n int) {
 	if Using >= AVX512 && n <= 64 {
-		footprintAVX512(uv, c, n)
+		textureFootprintAVX512(uv, c, n)
 		return
 	}
 	if Using >= AVX2 && n <= 64 {
-		footprintAVX2(uv, c, n)
+		textureFootprintAVX2(uv, c, n)
 		return
 	}
-	footprint(uv, c, n)
+	textureFootprint(uv, c, n)
 }
 
 //go:noescape
-func footprintAVX512(uv *[3]Column, c *Corners, n int)
+func textureFootprintAVX512(uv *[3]Attribute, c *Corners, n int)
 
 //go:noescape
-func footprintAVX2(uv *[3]Column, c *Corners, n int)
+func textureFootprintAVX2(uv *[3]Attribute, c *Corners, n int)
 
 // Tangents sets six columns to the directions, in view space, of a texture's right and its top.
-func Tangents(out *[6]Column, uv *[3]Column, c *Corners, n int) {
+func Tangents(out *[6]Attribute, uv *[3]Attribute, c *Corners, n int) {
 	if Using >= AVX512 && n <= 64 {
 		tangentsAVX512(out, uv, c, n)
 		return
@@ -241,14 +100,14 @@ func Tangents(out *[6]Column, uv *[3]Column, c *Corners, n int) {
 }
 
 //go:noescape
-func tangentsAVX512(out *[6]Column, uv *[3]Column, c *Corners, n int)
+func tangentsAVX512(out *[6]Attribute, uv *[3]Attribute, c *Corners, n int)
 
 //go:noescape
-func tangentsAVX2(out *[6]Column, uv *[3]Column, c *Corners, n int)
+func tangentsAVX2(out *[6]Attribute, uv *[3]Attribute, c *Corners, n int)
 
 // EdgeDistances sets three columns to the planes of the distance, in samples,
 // from each edge, and a fourth to the radius of the triangle's inner circle.
-func EdgeDistances(out *[4]Column, c *Corners, view *View, n int) {
+func EdgeDistances(out *[4]Attribute, c *Corners, view *View, n int) {
 	if Using >= AVX512 && n <= 64 {
 		edgeDistancesAVX512(out, c, view, n)
 		return
@@ -261,13 +120,13 @@ func EdgeDistances(out *[4]Column, c *Corners, view *View, n int) {
 }
 
 //go:noescape
-func edgeDistancesAVX512(out *[4]Column, c *Corners, view *View, n int)
+func edgeDistancesAVX512(out *[4]Attribute, c *Corners, view *View, n int)
 
 //go:noescape
-func edgeDistancesAVX2(out *[4]Column, c *Corners, view *View, n int)
+func edgeDistancesAVX2(out *[4]Attribute, c *Corners, view *View, n int)
 
 // Fill keeps the nearest of the first n patches at each sample of the opaque layer.
-func Fill(t *Target, p *Patches, n int) {
+func Fill(t *Target, p *TriangleSetup, n int) {
 	if Using >= AVX2 {
 		fillAVX2(t, p, n)
 		return
@@ -276,51 +135,83 @@ func Fill(t *Target, p *Patches, n int) {
 }
 
 //go:noescape
-func fillAVX2(t *Target, p *Patches, n int)
+func fillAVX2(t *Target, p *TriangleSetup, n int)
 
-// Stack sorts into Layers each sample of the first n patches that the opaque layer does not hide.
-func Stack(t *Target, p *Patches, n int) {
+// FillLayers sorts into Layers each sample of the first n patches that the opaque layer does not hide.
+func FillLayers(t *Target, p *TriangleSetup, n int) {
 	if Using >= AVX2 {
-		stackAVX2(t, p, n)
+		fillLayersAVX2(t, p, n)
 		return
 	}
-	stack(t, p, n)
+	fillLayers(t, p, n)
 }
 
 //go:noescape
-func stackAVX2(t *Target, p *Patches, n int)
+func fillLayersAVX2(t *Target, p *TriangleSetup, n int)
 
-// Wind adds each patch's Winding to the opaque layer's IDs: to their high
+// FillWinding adds each patch's Winding to the opaque layer's IDs: to their high
 // halves where the patch is nearer than its depth, and otherwise to their low ones.
-func Wind(t *Target, p *Patches, n int) {
+func FillWinding(t *Target, p *TriangleSetup, n int) {
 	if Using >= AVX2 {
-		windAVX2(t, p, n)
+		fillWindingAVX2(t, p, n)
 		return
 	}
-	wind(t, p, n)
+	fillWinding(t, p, n)
 }
 
 //go:noescape
-func windAVX2(t *Target, p *Patches, n int)
+func fillWindingAVX2(t *Target, p *TriangleSetup, n int)
 
-// DropHidden clears the IDs of those of a layer's first n samples that the opaque layer hides.
-func DropHidden(layer, opaque *Layer, n int) {
+// DepthTest clears the IDs of those of a layer's first n samples that the opaque layer hides.
+func DepthTest(layer, opaque *Layer, n int) {
 	if Using >= AVX512 && n <= 8208 {
-		dropHiddenAVX512(layer, opaque, n)
+		depthTestAVX512(layer, opaque, n)
 		return
 	}
 	if Using >= AVX2 && n <= 8208 {
-		dropHiddenAVX2(layer, opaque, n)
+		depthTestAVX2(layer, opaque, n)
 		return
 	}
-	dropHidden(layer, opaque, n)
+	depthTest(layer, opaque, n)
 }
 
 //go:noescape
-func dropHiddenAVX512(layer, opaque *Layer, n int)
+func depthTestAVX512(layer, opaque *Layer, n int)
 
 //go:noescape
-func dropHiddenAVX2(layer, opaque *Layer, n int)
+func depthTestAVX2(layer, opaque *Layer, n int)
+
+// FrustumCull finds the extents of the first n boxes. An extent is empty if nothing in its box can show.
+func FrustumCull(out *ScreenBounds, boxes *Boxes, view *View, window *Window, n int) {
+	if Using >= AVX512 && n <= 32 {
+		frustumCullAVX512(out, boxes, view, window, n)
+		return
+	}
+	if Using >= AVX2 && n <= 32 {
+		frustumCullAVX2(out, boxes, view, window, n)
+		return
+	}
+	frustumCull(out, boxes, view, window, n)
+}
+
+//go:noescape
+func frustumCullAVX512(out *ScreenBounds, boxes *Boxes, view *View, window *Window, n int)
+
+//go:noescape
+func frustumCullAVX2(out *ScreenBounds, boxes *Boxes, view *View, window *Window, n int)
+
+// AnyVisible reports whether any depth in a rectangle is at most limit. depth starts
+// at the rectangle's first sample. Assembly rounds its width up to whole
+// vectors, which depth must have room for.
+func AnyVisible(depth *float32, stride, width, height int, limit float32) bool {
+	if Using >= AVX2 {
+		return anyVisibleAVX2(depth, stride, width, height, limit)
+	}
+	return anyVisible(depth, stride, width, height, limit)
+}
+
+//go:noescape
+func anyVisibleAVX2(depth *float32, stride, width, height int, limit float32) bool
 
 // Normalize brings the first n normals to length 1. Lighting would stall on its
 // square root and division, were they in the same loop.
@@ -343,384 +234,272 @@ func normalizeAVX512(normals *[3]Row, n int)
 func normalizeAVX2(normals *[3]Row, n int)
 
 // LightMatte lights the first n samples of a finish that does not show the room.
-func LightMatte(out *Lighting, normals *[3]Row, rig *Rig, finish *Finish, n int) {
+func LightMatte(out *Lighting, normals *[3]Row, lights *Lights, surface *MetallicRoughness, n int) {
 	if Using >= AVX512 && n <= 256 {
-		lightMatteAVX512(out, normals, rig, finish, n)
+		lightMatteAVX512(out, normals, lights, surface, n)
 		return
 	}
 	if Using >= AVX2 && n <= 256 {
-		lightMatteAVX2(out, normals, rig, finish, n)
+		lightMatteAVX2(out, normals, lights, surface, n)
 		return
 	}
-	lightMatte(out, normals, rig, finish, n)
+	lightMatte(out, normals, lights, surface, n)
 }
 
 //go:noescape
-func lightMatteAVX512(out *Lighting, normals *[3]Row, rig *Rig, finish *Finish, n int)
+func lightMatteAVX512(out *Lighting, normals *[3]Row, lights *Lights, surface *MetallicRoughness, n int)
 
 //go:noescape
-func lightMatteAVX2(out *Lighting, normals *[3]Row, rig *Rig, finish *Finish, n int)
+func lightMatteAVX2(out *Lighting, normals *[3]Row, lights *Lights, surface *MetallicRoughness, n int)
 
 // LightGlossy lights the first n samples of any one finish.
-func LightGlossy(out *Lighting, normals *[3]Row, rig *Rig, finish *Finish, n int) {
+func LightGlossy(out *Lighting, normals *[3]Row, lights *Lights, surface *MetallicRoughness, n int) {
 	if Using >= AVX512 && n <= 256 {
-		lightGlossyAVX512(out, normals, rig, finish, n)
+		lightGlossyAVX512(out, normals, lights, surface, n)
 		return
 	}
 	if Using >= AVX2 && n <= 256 {
-		lightGlossyAVX2(out, normals, rig, finish, n)
+		lightGlossyAVX2(out, normals, lights, surface, n)
 		return
 	}
-	lightGlossy(out, normals, rig, finish, n)
+	lightGlossy(out, normals, lights, surface, n)
 }
 
 //go:noescape
-func lightGlossyAVX512(out *Lighting, normals *[3]Row, rig *Rig, finish *Finish, n int)
+func lightGlossyAVX512(out *Lighting, normals *[3]Row, lights *Lights, surface *MetallicRoughness, n int)
 
 //go:noescape
-func lightGlossyAVX2(out *Lighting, normals *[3]Row, rig *Rig, finish *Finish, n int)
+func lightGlossyAVX2(out *Lighting, normals *[3]Row, lights *Lights, surface *MetallicRoughness, n int)
 
 // LightMapped lights the first n samples of a finish that the texels of a metallic-roughness map multiply.
-func LightMapped(out *Lighting, normals *[3]Row, texels *Words, rig *Rig, finish *Finish, n int) {
+func LightMapped(out *Lighting, normals *[3]Row, texels *Words, lights *Lights, surface *MetallicRoughness, n int) {
 	if Using >= AVX512 && n <= 256 {
-		lightMappedAVX512(out, normals, texels, rig, finish, n)
+		lightMappedAVX512(out, normals, texels, lights, surface, n)
 		return
 	}
 	if Using >= AVX2 && n <= 256 {
-		lightMappedAVX2(out, normals, texels, rig, finish, n)
+		lightMappedAVX2(out, normals, texels, lights, surface, n)
 		return
 	}
-	lightMapped(out, normals, texels, rig, finish, n)
+	lightMapped(out, normals, texels, lights, surface, n)
 }
 
 //go:noescape
-func lightMappedAVX512(out *Lighting, normals *[3]Row, texels *Words, rig *Rig, finish *Finish, n int)
+func lightMappedAVX512(out *Lighting, normals *[3]Row, texels *Words, lights *Lights, surface *MetallicRoughness, n int)
 
 //go:noescape
-func lightMappedAVX2(out *Lighting, normals *[3]Row, texels *Words, rig *Rig, finish *Finish, n int)
+func lightMappedAVX2(out *Lighting, normals *[3]Row, texels *Words, lights *Lights, surface *MetallicRoughness, n int)
 
-// Occlude dims the first n samples by the texels of an occlusion map.
-func Occlude(l *Lighting, texels *Words, strength *float32, n int) {
+// ApplyOcclusionMap dims the first n samples by the texels of an occlusion map.
+func ApplyOcclusionMap(l *Lighting, texels *Words, strength *float32, n int) {
 	if Using >= AVX512 && n <= 256 {
-		occludeAVX512(l, texels, strength, n)
+		applyOcclusionMapAVX512(l, texels, strength, n)
 		return
 	}
 	if Using >= AVX2 && n <= 256 {
-		occludeAVX2(l, texels, strength, n)
+		applyOcclusionMapAVX2(l, texels, strength, n)
 		return
 	}
-	occlude(l, texels, strength, n)
+	applyOcclusionMap(l, texels, strength, n)
 }
 
 //go:noescape
-func occludeAVX512(l *Lighting, texels *Words, strength *float32, n int)
+func applyOcclusionMapAVX512(l *Lighting, texels *Words, strength *float32, n int)
 
 //go:noescape
-func occludeAVX2(l *Lighting, texels *Words, strength *float32, n int)
+func applyOcclusionMapAVX2(l *Lighting, texels *Words, strength *float32, n int)
 
-// Bump tilts the first n normals by the texels of a normal map. axes holds what Tangents found.
-func Bump(normals *[3]Row, axes *[6]Row, texels *Words, scale *float32, n int) {
+// ApplyNormalMap tilts the first n normals by the texels of a normal map. axes holds what Tangents found.
+func ApplyNormalMap(normals *[3]Row, axes *[6]Row, texels *Words, scale *float32, n int) {
 	if Using >= AVX512 && n <= 256 {
-		bumpAVX512(normals, axes, texels, scale, n)
+		applyNormalMapAVX512(normals, axes, texels, scale, n)
 		return
 	}
 	if Using >= AVX2 && n <= 256 {
-		bumpAVX2(normals, axes, texels, scale, n)
+		applyNormalMapAVX2(normals, axes, texels, scale, n)
 		return
 	}
-	bump(normals, axes, texels, scale, n)
+	applyNormalMap(normals, axes, texels, scale, n)
 }
 
 //go:noescape
-func bumpAVX512(normals *[3]Row, axes *[6]Row, texels *Words, scale *float32, n int)
+func applyNormalMapAVX512(normals *[3]Row, axes *[6]Row, texels *Words, scale *float32, n int)
 
 //go:noescape
-func bumpAVX2(normals *[3]Row, axes *[6]Row, texels *Words, scale *float32, n int)
+func applyNormalMapAVX2(normals *[3]Row, axes *[6]Row, texels *Words, scale *float32, n int)
 
-// PaintPlain is Dye, Reflect and Paint in one, for the commonest surface.
-func PaintPlain(b *Blocks, l *Lighting, base *Pigment, n int) {
-	if Using >= AVX512 && n <= 256 {
-		paintPlainAVX512(b, l, base, n)
-		return
-	}
-	if Using >= AVX2 && n <= 256 {
-		paintPlainAVX2(b, l, base, n)
-		return
-	}
-	paintPlain(b, l, base, n)
-}
-
-//go:noescape
-func paintPlainAVX512(b *Blocks, l *Lighting, base *Pigment, n int)
-
-//go:noescape
-func paintPlainAVX2(b *Blocks, l *Lighting, base *Pigment, n int)
-
-// PaintTextured is Dye, Tint, Reflect and Paint in one, for the next commonest.
-func PaintTextured(b *Blocks, l *Lighting, texels *Words, base *Pigment, n int) {
-	if Using >= AVX512 && n <= 256 {
-		paintTexturedAVX512(b, l, texels, base, n)
-		return
-	}
-	if Using >= AVX2 && n <= 256 {
-		paintTexturedAVX2(b, l, texels, base, n)
-		return
-	}
-	paintTextured(b, l, texels, base, n)
-}
-
-//go:noescape
-func paintTexturedAVX512(b *Blocks, l *Lighting, texels *Words, base *Pigment, n int)
-
-//go:noescape
-func paintTexturedAVX2(b *Blocks, l *Lighting, texels *Words, base *Pigment, n int)
-
-// Dye gives the first n samples one colour.
-func Dye(c *Colors, base *Pigment, n int) {
-	if Using >= AVX512 && n <= 256 {
-		dyeAVX512(c, base, n)
-		return
-	}
-	if Using >= AVX2 && n <= 256 {
-		dyeAVX2(c, base, n)
-		return
-	}
-	dye(c, base, n)
-}
-
-//go:noescape
-func dyeAVX512(c *Colors, base *Pigment, n int)
-
-//go:noescape
-func dyeAVX2(c *Colors, base *Pigment, n int)
-
-// Tint multiplies the first n samples by sRGB texels.
-func Tint(c *Colors, texels *Words, n int) {
-	if Using >= AVX512 && n <= 256 {
-		tintAVX512(c, texels, n)
-		return
-	}
-	if Using >= AVX2 && n <= 256 {
-		tintAVX2(c, texels, n)
-		return
-	}
-	tint(c, texels, n)
-}
-
-//go:noescape
-func tintAVX512(c *Colors, texels *Words, n int)
-
-//go:noescape
-func tintAVX2(c *Colors, texels *Words, n int)
-
-// TintByVertex multiplies the first n samples by interpolated colours/w. q holds 1/w.
-func TintByVertex(c, by *Colors, q *Row, n int) {
-	if Using >= AVX512 && n <= 256 {
-		tintByVertexAVX512(c, by, q, n)
-		return
-	}
-	if Using >= AVX2 && n <= 256 {
-		tintByVertexAVX2(c, by, q, n)
-		return
-	}
-	tintByVertex(c, by, q, n)
-}
-
-//go:noescape
-func tintByVertexAVX512(c, by *Colors, q *Row, n int)
-
-//go:noescape
-func tintByVertexAVX2(c, by *Colors, q *Row, n int)
-
-// Reflect turns the base colours of the first n samples into the light that they send.
-func Reflect(c *Colors, l *Lighting, n int) {
-	if Using >= AVX512 && n <= 256 {
-		reflectAVX512(c, l, n)
-		return
-	}
-	if Using >= AVX2 && n <= 256 {
-		reflectAVX2(c, l, n)
-		return
-	}
-	reflect(c, l, n)
-}
-
-//go:noescape
-func reflectAVX512(c *Colors, l *Lighting, n int)
-
-//go:noescape
-func reflectAVX2(c *Colors, l *Lighting, n int)
-
-// Glow adds light, multiplied by sRGB texels, to the first n samples.
-func Glow(c *Colors, texels *Words, emissive *Vec, n int) {
-	if Using >= AVX512 && n <= 256 {
-		glowAVX512(c, texels, emissive, n)
-		return
-	}
-	if Using >= AVX2 && n <= 256 {
-		glowAVX2(c, texels, emissive, n)
-		return
-	}
-	glow(c, texels, emissive, n)
-}
-
-//go:noescape
-func glowAVX512(c *Colors, texels *Words, emissive *Vec, n int)
-
-//go:noescape
-func glowAVX2(c *Colors, texels *Words, emissive *Vec, n int)
-
-// DropFaint leaves alone, from here on, those of the first n samples whose alpha is below the cutoff.
-func DropFaint(b *Blocks, c *Colors, cutoff *float32, n int) {
-	if Using >= AVX512 && n <= 256 {
-		dropFaintAVX512(b, c, cutoff, n)
-		return
-	}
-	if Using >= AVX2 && n <= 256 {
-		dropFaintAVX2(b, c, cutoff, n)
-		return
-	}
-	dropFaint(b, c, cutoff, n)
-}
-
-//go:noescape
-func dropFaintAVX512(b *Blocks, c *Colors, cutoff *float32, n int)
-
-//go:noescape
-func dropFaintAVX2(b *Blocks, c *Colors, cutoff *float32, n int)
-
-// Paint shows the colours of the first n samples as opaque.
-func Paint(b *Blocks, c *Colors, n int) {
-	if Using >= AVX512 && n <= 256 {
-		paintAVX512(b, c, n)
-		return
-	}
-	if Using >= AVX2 && n <= 256 {
-		paintAVX2(b, c, n)
-		return
-	}
-	paint(b, c, n)
-}
-
-//go:noescape
-func paintAVX512(b *Blocks, c *Colors, n int)
-
-//go:noescape
-func paintAVX2(b *Blocks, c *Colors, n int)
-
-// Over blends the colours of the first n samples over what they show, in linear light.
-func Over(b *Blocks, c *Colors, n int) {
-	if Using >= AVX512 && n <= 256 {
-		overAVX512(b, c, n)
-		return
-	}
-	if Using >= AVX2 && n <= 256 {
-		overAVX2(b, c, n)
-		return
-	}
-	over(b, c, n)
-}
-
-//go:noescape
-func overAVX512(b *Blocks, c *Colors, n int)
-
-//go:noescape
-func overAVX2(b *Blocks, c *Colors, n int)
-
-// PaintNormals shows the first n normals, turned by toWorld, as colours.
-func PaintNormals(b *Blocks, normals *[3]Row, toWorld *Basis, n int) {
-	if Using >= AVX512 && n <= 256 {
-		paintNormalsAVX512(b, normals, toWorld, n)
-		return
-	}
-	if Using >= AVX2 && n <= 256 {
-		paintNormalsAVX2(b, normals, toWorld, n)
-		return
-	}
-	paintNormals(b, normals, toWorld, n)
-}
-
-//go:noescape
-func paintNormalsAVX512(b *Blocks, normals *[3]Row, toWorld *Basis, n int)
-
-//go:noescape
-func paintNormalsAVX2(b *Blocks, normals *[3]Row, toWorld *Basis, n int)
-
-// Weigh finds the barycentric planes of the first n triangles. Working with
+// BarycentricPlanes finds the barycentric planes of the first n triangles. Working with
 // homogeneous corners, as Olano and Greer do, it needs no clipping.
-func Weigh(c *Corners, view *View, window *Window, o *Orientation, n int) {
+func BarycentricPlanes(c *Corners, view *View, window *Window, o *NormalTransform, n int) {
 	if Using >= AVX512 && n <= 64 {
-		weighAVX512(c, view, window, o, n)
+		barycentricPlanesAVX512(c, view, window, o, n)
 		return
 	}
 	if Using >= AVX2 && n <= 64 {
-		weighAVX2(c, view, window, o, n)
+		barycentricPlanesAVX2(c, view, window, o, n)
 		return
 	}
-	weigh(c, view, window, o, n)
+	barycentricPlanes(c, view, window, o, n)
 }
 
 //go:noescape
-func weighAVX512(c *Corners, view *View, window *Window, o *Orientation, n int)
+func barycentricPlanesAVX512(c *Corners, view *View, window *Window, o *NormalTransform, n int)
 
 //go:noescape
-func weighAVX2(c *Corners, view *View, window *Window, o *Orientation, n int)
+func barycentricPlanesAVX2(c *Corners, view *View, window *Window, o *NormalTransform, n int)
 
-// SpreadOut turns an attribute's values at the corners of the first n triangles into planes.
-func SpreadOut(a *Column, c *Corners, n int) {
+// AttributePlanes turns an attribute's values at the corners of the first n triangles into planes.
+func AttributePlanes(a *Attribute, c *Corners, n int) {
 	if Using >= AVX512 && n <= 64 {
-		spreadOutAVX512(a, c, n)
+		attributePlanesAVX512(a, c, n)
 		return
 	}
 	if Using >= AVX2 && n <= 64 {
-		spreadOutAVX2(a, c, n)
+		attributePlanesAVX2(a, c, n)
 		return
 	}
-	spreadOut(a, c, n)
+	attributePlanes(a, c, n)
 }
 
 //go:noescape
-func spreadOutAVX512(a *Column, c *Corners, n int)
+func attributePlanesAVX512(a *Attribute, c *Corners, n int)
 
 //go:noescape
-func spreadOutAVX2(a *Column, c *Corners, n int)
+func attributePlanesAVX2(a *Attribute, c *Corners, n int)
 
-// Orient takes the corner normals of the first n triangles to the frame that
+// TransformNormals takes the corner normals of the first n triangles to the frame that
 // they are shaded in. A triangle whose normals are zero gets its own.
 //
 // A lit normal is turned as the line of sight to its corner is turned from the
 // picture's centre. Lighting then needs no view vector, and the lights act as
 // lamps near the eye, which draw gradients across flat faces.
-func Orient(normals *[3]Column, c *Corners, view *View, o *Orientation, n int) {
+func TransformNormals(normals *[3]Attribute, c *Corners, view *View, o *NormalTransform, n int) {
 	if Using >= AVX512 && n <= 64 {
-		orientAVX512(normals, c, view, o, n)
+		transformNormalsAVX512(normals, c, view, o, n)
 		return
 	}
 	if Using >= AVX2 && n <= 64 {
-		orientAVX2(normals, c, view, o, n)
+		transformNormalsAVX2(normals, c, view, o, n)
 		return
 	}
-	orient(normals, c, view, o, n)
+	transformNormals(normals, c, view, o, n)
 }
 
 //go:noescape
-func orientAVX512(normals *[3]Column, c *Corners, view *View, o *Orientation, n int)
+func transformNormalsAVX512(normals *[3]Attribute, c *Corners, view *View, o *NormalTransform, n int)
 
 //go:noescape
-func orientAVX2(normals *[3]Column, c *Corners, view *View, o *Orientation, n int)
+func transformNormalsAVX2(normals *[3]Attribute, c *Corners, view *View, o *NormalTransform, n int)
 
-// Pack copies eight columns into the records of the first n triangles.
+// PackPlanes copies eight columns into the records of the first n triangles.
 // records must have room for n rounded up to whole vectors.
-func Pack(records []Record, columns *[Lanes]Column, n int) {
+func PackPlanes(records []Planes, columns *[Lanes]Attribute, n int) {
 	if Using >= AVX2 {
-		packAVX2(records, columns, n)
+		packPlanesAVX2(records, columns, n)
 		return
 	}
-	pack(records, columns, n)
+	packPlanes(records, columns, n)
 }
 
 //go:noescape
-func packAVX2(records []Record, columns *[Lanes]Column, n int)
+func packPlanesAVX2(records []Planes, columns *[Lanes]Attribute, n int)
+
+// Outline inks each of the first n samples that stands far in front of its
+// neighbours. Depth is linear across a plane, so no slope alone counts.
+func Outline(color []uint32, depth, left, right, above, below []float32, c *OutlineStyle, n int) {
+	if Using >= AVX512 && n <= len(depth)&^15 && n <= len(color)&^15 && n <= len(left)&^15 && n <= len(right)&^15 && n <= len(above)&^15 && n <= len(below)&^15 {
+		outlineAVX512(color, depth, left, right, above, below, c, n)
+		return
+	}
+	if Using >= AVX2 && n <= len(depth)&^7 && n <= len(color)&^7 && n <= len(left)&^7 && n <= len(right)&^7 && n <= len(above)&^7 && n <= len(below)&^7 {
+		outlineAVX2(color, depth, left, right, above, below, c, n)
+		return
+	}
+	outline(color, depth, left, right, above, below, c, n)
+}
+
+//go:noescape
+func outlineAVX512(color []uint32, depth, left, right, above, below []float32, c *OutlineStyle, n int)
+
+//go:noescape
+func outlineAVX2(color []uint32, depth, left, right, above, below []float32, c *OutlineStyle, n int)
+
+// AmbientOcclusion adds to the shade of the first n pixels how far the surface folds up around them.
+func AmbientOcclusion(shade, depth, before, after []float32, p *TapPair, n int) {
+	if Using >= AVX512 && n <= len(depth)&^15 && n <= len(before)&^15 && n <= len(after)&^15 && n <= len(shade)&^15 {
+		ambientOcclusionAVX512(shade, depth, before, after, p, n)
+		return
+	}
+	if Using >= AVX2 && n <= len(depth)&^7 && n <= len(before)&^7 && n <= len(after)&^7 && n <= len(shade)&^7 {
+		ambientOcclusionAVX2(shade, depth, before, after, p, n)
+		return
+	}
+	ambientOcclusion(shade, depth, before, after, p, n)
+}
+
+//go:noescape
+func ambientOcclusionAVX512(shade, depth, before, after []float32, p *TapPair, n int)
+
+//go:noescape
+func ambientOcclusionAVX2(shade, depth, before, after []float32, p *TapPair, n int)
+
+// EyeDome adds to the shade of the first n pixels how far their neighbours rise
+// above them: Boucheny's eye-dome lighting.
+func EyeDome(shade, depth, before, after []float32, p *TapPair, n int) {
+	if Using >= AVX512 && n <= len(depth)&^15 && n <= len(before)&^15 && n <= len(after)&^15 && n <= len(shade)&^15 {
+		eyeDomeAVX512(shade, depth, before, after, p, n)
+		return
+	}
+	if Using >= AVX2 && n <= len(depth)&^7 && n <= len(before)&^7 && n <= len(after)&^7 && n <= len(shade)&^7 {
+		eyeDomeAVX2(shade, depth, before, after, p, n)
+		return
+	}
+	eyeDome(shade, depth, before, after, p, n)
+}
+
+//go:noescape
+func eyeDomeAVX512(shade, depth, before, after []float32, p *TapPair, n int)
+
+//go:noescape
+func eyeDomeAVX2(shade, depth, before, after []float32, p *TapPair, n int)
+
+// BoxBlur averages the first n values of three rows.
+func BoxBlur(mean, a, b, c []float32, n int) {
+	if Using >= AVX512 && n <= len(a)&^15 && n <= len(b)&^15 && n <= len(c)&^15 && n <= len(mean)&^15 {
+		boxBlurAVX512(mean, a, b, c, n)
+		return
+	}
+	if Using >= AVX2 && n <= len(a)&^7 && n <= len(b)&^7 && n <= len(c)&^7 && n <= len(mean)&^7 {
+		boxBlurAVX2(mean, a, b, c, n)
+		return
+	}
+	boxBlur(mean, a, b, c, n)
+}
+
+//go:noescape
+func boxBlurAVX512(mean, a, b, c []float32, n int)
+
+//go:noescape
+func boxBlurAVX2(mean, a, b, c []float32, n int)
+
+// Darken dims by their shade those of the first n pixels whose depth is positive.
+func Darken(color []uint32, shade, depth []float32, n int) {
+	if Using >= AVX512 && n <= len(color)&^15 && n <= len(depth)&^15 && n <= len(shade)&^15 {
+		darkenAVX512(color, shade, depth, n)
+		return
+	}
+	if Using >= AVX2 && n <= len(color)&^7 && n <= len(depth)&^7 && n <= len(shade)&^7 {
+		darkenAVX2(color, shade, depth, n)
+		return
+	}
+	darken(color, shade, depth, n)
+}
+
+//go:noescape
+func darkenAVX512(color []uint32, shade, depth []float32, n int)
+
+//go:noescape
+func darkenAVX2(color []uint32, shade, depth []float32, n int)
 
 // Project sets the first n vertices but for Outside.
 func Project(out *Vertices, xs, ys, zs []float32, view *View, window *Window, n int) {
@@ -761,35 +540,16 @@ func classifyAVX512(out *Vertices, xs, ys, zs []float32, view *View, window *Win
 func classifyAVX2(out *Vertices, xs, ys, zs []float32, view *View, window *Window, n int)
 
 // Prefetch starts loading a cluster into the cache, which Go has no way to do.
-func Prefetch(positions []float32, tags []uint32) {
+func Prefetch(positions []float32, indices []uint32) {
 	if Using >= AVX2 {
-		prefetchAVX2(positions, tags)
+		prefetchAVX2(positions, indices)
 		return
 	}
-	prefetch(positions, tags)
+	prefetch(positions, indices)
 }
 
 //go:noescape
-func prefetchAVX2(positions []float32, tags []uint32)
-
-// Setup makes a patch of each of the first n triangles.
-func Setup(out *Patches, in *Triangles, window *Window, facing *Facing, n int) {
-	if Using >= AVX512 && n <= 128 {
-		setupAVX512(out, in, window, facing, n)
-		return
-	}
-	if Using >= AVX2 && n <= 128 {
-		setupAVX2(out, in, window, facing, n)
-		return
-	}
-	setup(out, in, window, facing, n)
-}
-
-//go:noescape
-func setupAVX512(out *Patches, in *Triangles, window *Window, facing *Facing, n int)
-
-//go:noescape
-func setupAVX2(out *Patches, in *Triangles, window *Window, facing *Facing, n int)
+func prefetchAVX2(positions []float32, indices []uint32)
 
 // StartSums replaces the first n words of two rows with their sums, 16 bits to a channel.
 func StartSums(redBlue, greenAlpha []uint32, n int) {
@@ -829,47 +589,287 @@ func addToSumsAVX512(redBlue, greenAlpha, row []uint32, n int)
 //go:noescape
 func addToSumsAVX2(redBlue, greenAlpha, row []uint32, n int)
 
-// Locate finds the taps of the first n samples in the nearest level. uv holds U/w, V/w and
+// Setup makes a patch of each of the first n triangles.
+func Setup(out *TriangleSetup, in *Triangles, window *Window, facing *Facing, n int) {
+	if Using >= AVX512 && n <= 128 {
+		setupAVX512(out, in, window, facing, n)
+		return
+	}
+	if Using >= AVX2 && n <= 128 {
+		setupAVX2(out, in, window, facing, n)
+		return
+	}
+	setup(out, in, window, facing, n)
+}
+
+//go:noescape
+func setupAVX512(out *TriangleSetup, in *Triangles, window *Window, facing *Facing, n int)
+
+//go:noescape
+func setupAVX2(out *TriangleSetup, in *Triangles, window *Window, facing *Facing, n int)
+
+// ShadePlain is BaseColor, ApplyLighting and WriteOpaque in one, for the commonest surface.
+func ShadePlain(b *Blocks, l *Lighting, base *LinearColor, n int) {
+	if Using >= AVX512 && n <= 256 {
+		shadePlainAVX512(b, l, base, n)
+		return
+	}
+	if Using >= AVX2 && n <= 256 {
+		shadePlainAVX2(b, l, base, n)
+		return
+	}
+	shadePlain(b, l, base, n)
+}
+
+//go:noescape
+func shadePlainAVX512(b *Blocks, l *Lighting, base *LinearColor, n int)
+
+//go:noescape
+func shadePlainAVX2(b *Blocks, l *Lighting, base *LinearColor, n int)
+
+// ShadeTextured is BaseColor, MultiplyTexels, ApplyLighting and WriteOpaque in one, for the next commonest.
+func ShadeTextured(b *Blocks, l *Lighting, texels *Words, base *LinearColor, n int) {
+	if Using >= AVX512 && n <= 256 {
+		shadeTexturedAVX512(b, l, texels, base, n)
+		return
+	}
+	if Using >= AVX2 && n <= 256 {
+		shadeTexturedAVX2(b, l, texels, base, n)
+		return
+	}
+	shadeTextured(b, l, texels, base, n)
+}
+
+//go:noescape
+func shadeTexturedAVX512(b *Blocks, l *Lighting, texels *Words, base *LinearColor, n int)
+
+//go:noescape
+func shadeTexturedAVX2(b *Blocks, l *Lighting, texels *Words, base *LinearColor, n int)
+
+// BaseColor gives the first n samples one colour.
+func BaseColor(c *Colors, base *LinearColor, n int) {
+	if Using >= AVX512 && n <= 256 {
+		baseColorAVX512(c, base, n)
+		return
+	}
+	if Using >= AVX2 && n <= 256 {
+		baseColorAVX2(c, base, n)
+		return
+	}
+	baseColor(c, base, n)
+}
+
+//go:noescape
+func baseColorAVX512(c *Colors, base *LinearColor, n int)
+
+//go:noescape
+func baseColorAVX2(c *Colors, base *LinearColor, n int)
+
+// MultiplyTexels multiplies the first n samples by sRGB texels.
+func MultiplyTexels(c *Colors, texels *Words, n int) {
+	if Using >= AVX512 && n <= 256 {
+		multiplyTexelsAVX512(c, texels, n)
+		return
+	}
+	if Using >= AVX2 && n <= 256 {
+		multiplyTexelsAVX2(c, texels, n)
+		return
+	}
+	multiplyTexels(c, texels, n)
+}
+
+//go:noescape
+func multiplyTexelsAVX512(c *Colors, texels *Words, n int)
+
+//go:noescape
+func multiplyTexelsAVX2(c *Colors, texels *Words, n int)
+
+// MultiplyVertexColors multiplies the first n samples by interpolated colours/w. q holds 1/w.
+func MultiplyVertexColors(c, by *Colors, q *Row, n int) {
+	if Using >= AVX512 && n <= 256 {
+		multiplyVertexColorsAVX512(c, by, q, n)
+		return
+	}
+	if Using >= AVX2 && n <= 256 {
+		multiplyVertexColorsAVX2(c, by, q, n)
+		return
+	}
+	multiplyVertexColors(c, by, q, n)
+}
+
+//go:noescape
+func multiplyVertexColorsAVX512(c, by *Colors, q *Row, n int)
+
+//go:noescape
+func multiplyVertexColorsAVX2(c, by *Colors, q *Row, n int)
+
+// ApplyLighting turns the base colours of the first n samples into the light that they send.
+func ApplyLighting(c *Colors, l *Lighting, n int) {
+	if Using >= AVX512 && n <= 256 {
+		applyLightingAVX512(c, l, n)
+		return
+	}
+	if Using >= AVX2 && n <= 256 {
+		applyLightingAVX2(c, l, n)
+		return
+	}
+	applyLighting(c, l, n)
+}
+
+//go:noescape
+func applyLightingAVX512(c *Colors, l *Lighting, n int)
+
+//go:noescape
+func applyLightingAVX2(c *Colors, l *Lighting, n int)
+
+// AddEmission adds light, multiplied by sRGB texels, to the first n samples.
+func AddEmission(c *Colors, texels *Words, emissive *Vec, n int) {
+	if Using >= AVX512 && n <= 256 {
+		addEmissionAVX512(c, texels, emissive, n)
+		return
+	}
+	if Using >= AVX2 && n <= 256 {
+		addEmissionAVX2(c, texels, emissive, n)
+		return
+	}
+	addEmission(c, texels, emissive, n)
+}
+
+//go:noescape
+func addEmissionAVX512(c *Colors, texels *Words, emissive *Vec, n int)
+
+//go:noescape
+func addEmissionAVX2(c *Colors, texels *Words, emissive *Vec, n int)
+
+// AlphaTest leaves alone, from here on, those of the first n samples whose alpha is below the cutoff.
+func AlphaTest(b *Blocks, c *Colors, cutoff *float32, n int) {
+	if Using >= AVX512 && n <= 256 {
+		alphaTestAVX512(b, c, cutoff, n)
+		return
+	}
+	if Using >= AVX2 && n <= 256 {
+		alphaTestAVX2(b, c, cutoff, n)
+		return
+	}
+	alphaTest(b, c, cutoff, n)
+}
+
+//go:noescape
+func alphaTestAVX512(b *Blocks, c *Colors, cutoff *float32, n int)
+
+//go:noescape
+func alphaTestAVX2(b *Blocks, c *Colors, cutoff *float32, n int)
+
+// WriteOpaque shows the colours of the first n samples as opaque.
+func WriteOpaque(b *Blocks, c *Colors, n int) {
+	if Using >= AVX512 && n <= 256 {
+		writeOpaqueAVX512(b, c, n)
+		return
+	}
+	if Using >= AVX2 && n <= 256 {
+		writeOpaqueAVX2(b, c, n)
+		return
+	}
+	writeOpaque(b, c, n)
+}
+
+//go:noescape
+func writeOpaqueAVX512(b *Blocks, c *Colors, n int)
+
+//go:noescape
+func writeOpaqueAVX2(b *Blocks, c *Colors, n int)
+
+// BlendOver blends the colours of the first n samples over what they show, in linear light.
+func BlendOver(b *Blocks, c *Colors, n int) {
+	if Using >= AVX512 && n <= 256 {
+		blendOverAVX512(b, c, n)
+		return
+	}
+	if Using >= AVX2 && n <= 256 {
+		blendOverAVX2(b, c, n)
+		return
+	}
+	blendOver(b, c, n)
+}
+
+//go:noescape
+func blendOverAVX512(b *Blocks, c *Colors, n int)
+
+//go:noescape
+func blendOverAVX2(b *Blocks, c *Colors, n int)
+
+// ShadeNormals shows the first n normals, turned by toWorld, as colours.
+func ShadeNormals(b *Blocks, normals *[3]Row, toWorld *Basis, n int) {
+	if Using >= AVX512 && n <= 256 {
+		shadeNormalsAVX512(b, normals, toWorld, n)
+		return
+	}
+	if Using >= AVX2 && n <= 256 {
+		shadeNormalsAVX2(b, normals, toWorld, n)
+		return
+	}
+	shadeNormals(b, normals, toWorld, n)
+}
+
+//go:noescape
+func shadeNormalsAVX512(b *Blocks, normals *[3]Row, toWorld *Basis, n int)
+
+//go:noescape
+func shadeNormalsAVX2(b *Blocks, normals *[3]Row, toWorld *Basis, n int)
+
+// CullSmall keeps the triangles whose bounds hold a sample, and returns how many they are. The low
+// three bytes of a tag are its corners. There must be at most MaxTriangles, in a window that is filled.
+func CullSmall(kept *[MaxTriangles]uint32, indices []uint32, vertices *Vertices) int {
+	if Using >= AVX512 {
+		return cullSmallAVX512(kept, indices, vertices)
+	}
+	return cullSmall(kept, indices, vertices)
+}
+
+//go:noescape
+func cullSmallAVX512(kept *[MaxTriangles]uint32, indices []uint32, vertices *Vertices) int
+
+// TextureTaps finds the taps of the first n samples in the nearest level. uv holds U/w, V/w and
 // the footprint, and q holds 1/w. The texture repeats, and no tap lies outside it.
 // dither is added to the level first, in units of 2⁻²⁴.
-func Locate(out *Taps, uv *[3]Row, q *Row, dither *Words, m *Mipmap, n int) {
+func TextureTaps(out *Taps, uv *[3]Row, q *Row, dither *Words, m *Mipmap, n int) {
 	if Using >= AVX512 && n <= 256 {
-		locateAVX512(out, uv, q, dither, m, n)
+		textureTapsAVX512(out, uv, q, dither, m, n)
 		return
 	}
 	if Using >= AVX2 && n <= 256 {
-		locateAVX2(out, uv, q, dither, m, n)
+		textureTapsAVX2(out, uv, q, dither, m, n)
 		return
 	}
-	locate(out, uv, q, dither, m, n)
+	textureTaps(out, uv, q, dither, m, n)
 }
 
 //go:noescape
-func locateAVX512(out *Taps, uv *[3]Row, q *Row, dither *Words, m *Mipmap, n int)
+func textureTapsAVX512(out *Taps, uv *[3]Row, q *Row, dither *Words, m *Mipmap, n int)
 
 //go:noescape
-func locateAVX2(out *Taps, uv *[3]Row, q *Row, dither *Words, m *Mipmap, n int)
+func textureTapsAVX2(out *Taps, uv *[3]Row, q *Row, dither *Words, m *Mipmap, n int)
 
-// Rewrap turns the first n samples' coordinates into ones for Locate.
-func Rewrap(out, uv *[3]Row, q *Row, by *Warp, m *Mipmap, n int) {
+// TransformUVs turns the first n samples' coordinates into ones for TextureTaps.
+func TransformUVs(out, uv *[3]Row, q *Row, by *UVTransform, m *Mipmap, n int) {
 	if Using >= AVX512 && n <= 256 {
-		rewrapAVX512(out, uv, q, by, m, n)
+		transformUVsAVX512(out, uv, q, by, m, n)
 		return
 	}
 	if Using >= AVX2 && n <= 256 {
-		rewrapAVX2(out, uv, q, by, m, n)
+		transformUVsAVX2(out, uv, q, by, m, n)
 		return
 	}
-	rewrap(out, uv, q, by, m, n)
+	transformUVs(out, uv, q, by, m, n)
 }
 
 //go:noescape
-func rewrapAVX512(out, uv *[3]Row, q *Row, by *Warp, m *Mipmap, n int)
+func transformUVsAVX512(out, uv *[3]Row, q *Row, by *UVTransform, m *Mipmap, n int)
 
 //go:noescape
-func rewrapAVX2(out, uv *[3]Row, q *Row, by *Warp, m *Mipmap, n int)
+func transformUVsAVX2(out, uv *[3]Row, q *Row, by *UVTransform, m *Mipmap, n int)
 
-// Filter blends the four texels of each of the first n taps, which Locate found for these texels.
+// Filter blends the four texels of each of the first n taps, which TextureTaps found for these texels.
 func Filter(out *Words, texels []uint32, taps *Taps, n int) {
 	if Using >= AVX2 {
 		filterAVX2(out, texels, taps, n)
@@ -881,24 +881,24 @@ func Filter(out *Words, texels []uint32, taps *Taps, n int) {
 //go:noescape
 func filterAVX2(out *Words, texels []uint32, taps *Taps, n int)
 
-// Wire inks the first n samples by their nearness to an edge. edges holds what EdgeDistances found.
+// Wireframe inks the first n samples by their nearness to an edge. edges holds what EdgeDistances found.
 //
 // Where triangles are too small for wires to stand apart, full ink would fill
 // the shape. There it thins with the slant and the lighting, which keeps the form.
-func Wire(b *Blocks, normals *[3]Row, edges *[4]Row, pen *Pen, n int) {
+func Wireframe(b *Blocks, normals *[3]Row, edges *[4]Row, style *WireStyle, n int) {
 	if Using >= AVX512 && n <= 256 {
-		wireAVX512(b, normals, edges, pen, n)
+		wireframeAVX512(b, normals, edges, style, n)
 		return
 	}
 	if Using >= AVX2 && n <= 256 {
-		wireAVX2(b, normals, edges, pen, n)
+		wireframeAVX2(b, normals, edges, style, n)
 		return
 	}
-	wire(b, normals, edges, pen, n)
+	wireframe(b, normals, edges, style, n)
 }
 
 //go:noescape
-func wireAVX512(b *Blocks, normals *[3]Row, edges *[4]Row, pen *Pen, n int)
+func wireframeAVX512(b *Blocks, normals *[3]Row, edges *[4]Row, style *WireStyle, n int)
 
 //go:noescape
-func wireAVX2(b *Blocks, normals *[3]Row, edges *[4]Row, pen *Pen, n int)
+func wireframeAVX2(b *Blocks, normals *[3]Row, edges *[4]Row, style *WireStyle, n int)

@@ -4,9 +4,9 @@
 
 #include "textflag.h"
 
-// func occupiedAVX2(out *[1024]BlockAt, layer *Layer, width int, height int) int
+// func coveredBlocksAVX2(out *[1024]BlockRef, layer *Layer, width int, height int) int
 // Requires: AVX
-TEXT ·occupiedAVX2(SB), $0-40
+TEXT ·coveredBlocksAVX2(SB), $0-40
 	MOVQ out+0(FP), AX
 	MOVQ layer+8(FP), CX
 	MOVQ width+16(FP), DX
@@ -37,9 +37,9 @@ block:
 	VZEROUPPER
 	RET
 
-// func pickAVX2(b *Blocks, list []BlockAt, layer *Layer, colors *Canvas)
+// func loadBlocksAVX2(b *Blocks, list []BlockRef, layer *Layer, colors *ColorBuffer)
 // Requires: AVX
-TEXT ·pickAVX2(SB), $0-48
+TEXT ·loadBlocksAVX2(SB), $0-48
 	MOVQ layer+32(FP), AX
 	MOVQ colors+40(FP), CX
 	MOVQ b+0(FP), DX
@@ -65,9 +65,9 @@ block:
 	VZEROUPPER
 	RET
 
-// func putBackAVX2(b *Blocks, list []BlockAt, colors *Canvas)
+// func storeBlocksAVX2(b *Blocks, list []BlockRef, colors *ColorBuffer)
 // Requires: AVX
-TEXT ·putBackAVX2(SB), $0-40
+TEXT ·storeBlocksAVX2(SB), $0-40
 	MOVQ colors+32(FP), AX
 	MOVQ b+0(FP), CX
 	MOVQ list_base+8(FP), DX
@@ -86,7 +86,7 @@ block:
 	VZEROUPPER
 	RET
 
-// func interpolateAVX2(out *[8]Row, records []Record, blocks *Blocks, planes int, n int)
+// func interpolateAVX2(out *[8]Row, records []Planes, blocks *Blocks, planes int, n int)
 // Requires: AVX, FMA3
 TEXT ·interpolateAVX2(SB), $0-56
 	MOVQ    out+0(FP), AX
@@ -259,158 +259,98 @@ DATA words1<>+16(SB)/8, $0x4080000040800000
 DATA words1<>+24(SB)/8, $0x4080000040800000
 GLOBL words1<>(SB), RODATA|NOPTR, $32
 
-// func candidatesAVX512(kept *[128]uint32, tags []uint32, vertices *Vertices) int
-// Requires: AVX, AVX512F, AVX512VBMI, BMI2, POPCNT
-TEXT ·candidatesAVX512(SB), $0-48
-	MOVQ            kept+0(FP), AX
-	MOVQ            tags_base+8(FP), CX
-	MOVQ            vertices+32(FP), DX
-	MOVQ            tags_len+16(FP), BX
-	VBROADCASTI64X4 words2<>+0(SB), Z0
-	VINSERTI64X4    $0x01, words3<>+0(SB), Z0, Z0
-	VMOVUPS         3072(DX), Z1
-	VPERMT2B        3136(DX), Z0, Z1
-	VMOVUPS         3200(DX), Z2
-	VPERMT2B        3264(DX), Z0, Z2
-	VSHUFI64X2      $0x44, Z2, Z1, Z3
-	VSHUFI64X2      $0xee, Z2, Z1, Z1
-	VMOVUPS         3328(DX), Z2
-	VPERMT2B        3392(DX), Z0, Z2
-	VMOVUPS         3456(DX), Z4
-	VPERMT2B        3520(DX), Z0, Z4
-	VSHUFI64X2      $0x44, Z4, Z2, Z0
-	VSHUFI64X2      $0xee, Z4, Z2, Z2
-	VPBROADCASTD    words4<>+0(SB), Z4
-	XORQ            DX, DX
-
-loop:
-	MOVQ        $-1, SI
-	BZHIQ       BX, SI, SI
-	KMOVW       SI, K1
-	VMOVDQU32.Z (CX), K1, Z5
-	VMOVUPS     Z5, Z6
-	VPERMI2B    Z0, Z3, Z6
-	VPSRLD      $0x08, Z6, Z7
-	VPXORD      Z6, Z7, Z6
-	VPTESTMD    Z4, Z6, K1, K1
-	VMOVUPS     Z5, Z6
-	VPERMI2B    Z2, Z1, Z6
-	VPSRLD      $0x08, Z6, Z7
-	VPXORD      Z6, Z7, Z6
-	VPTESTMD    Z4, Z6, K1, K1
-	VPCOMPRESSD Z5, K1, Z5
-	VMOVUPS     Z5, (AX)(DX*4)
-	KMOVW       K1, SI
-	POPCNTQ     SI, SI
-	ADDQ        SI, DX
-	ADDQ        $0x40, CX
-	SUBQ        $0x10, BX
-	JG          loop
-	MOVQ        DX, ret+40(FP)
-	VZEROUPPER
-	RET
-
-DATA words2<>+0(SB)/8, $0x1c1814100c080400
-DATA words2<>+8(SB)/8, $0x3c3834302c282420
-DATA words2<>+16(SB)/8, $0x5c5854504c484440
-DATA words2<>+24(SB)/8, $0x7c7874706c686460
-GLOBL words2<>(SB), RODATA|NOPTR, $32
-
-DATA words3<>+0(SB)/8, $0x1e1a16120e0a0602
-DATA words3<>+8(SB)/8, $0x3e3a36322e2a2622
-DATA words3<>+16(SB)/8, $0x5e5a56524e4a4642
-DATA words3<>+24(SB)/8, $0x7e7a76726e6a6662
-GLOBL words3<>(SB), RODATA|NOPTR, $32
-
-DATA words4<>+0(SB)/8, $0x0000ffff0000ffff
-DATA words4<>+8(SB)/8, $0x0000ffff0000ffff
-DATA words4<>+16(SB)/8, $0x0000ffff0000ffff
-DATA words4<>+24(SB)/8, $0x0000ffff0000ffff
-GLOBL words4<>(SB), RODATA|NOPTR, $32
-
-// func outlineAVX512(color []uint32, depth []float32, left []float32, right []float32, above []float32, below []float32, c *Contour, n int)
-// Requires: AVX, AVX512DQ, AVX512F
-TEXT ·outlineAVX512(SB), $64-160
-	MOVQ         color_base+0(FP), CX
-	MOVQ         depth_base+24(FP), DX
-	MOVQ         left_base+48(FP), BX
-	MOVQ         right_base+72(FP), SI
-	MOVQ         above_base+96(FP), DI
-	MOVQ         below_base+120(FP), R8
-	MOVQ         c+144(FP), R9
-	MOVQ         n+152(FP), R10
+// func textureFootprintAVX512(uv *[3]Attribute, c *Corners, n int)
+// Requires: AVX, AVX512F
+TEXT ·textureFootprintAVX512(SB), $64-24
+	MOVQ         uv+0(FP), CX
+	MOVQ         c+8(FP), DX
+	MOVQ         n+16(FP), BX
 	LEAQ         63(SP), AX
 	ANDQ         $-64, AX
 	XORQ         AX, AX
-	VBROADCASTSS words5<>+0(SB), Z0
+	VBROADCASTSS words2<>+0(SB), Z0
 	VMOVUPS      Z0, Z16
-	VBROADCASTSS words6<>+0(SB), Z1
+	VBROADCASTSS words3<>+0(SB), Z1
 	VMOVUPS      Z1, Z17
-	VBROADCASTSS (R9), Z2
+	VBROADCASTSS words4<>+0(SB), Z2
 	VMOVUPS      Z2, Z18
-	VBROADCASTSS 4(R9), Z3
+	VBROADCASTSS words5<>+0(SB), Z3
 	VMOVUPS      Z3, Z19
-	VBROADCASTSS 8(R9), Z4
-	VMOVUPS      Z4, Z20
-	VBROADCASTSS 12(R9), Z5
-	VBROADCASTSS 16(R9), Z6
-	VBROADCASTSS words7<>+0(SB), Z7
-	VMOVUPS      Z7, Z21
-	VBROADCASTSS words8<>+0(SB), Z8
-	VPSUBD       Z6, Z8, Z8
-	VMOVUPS      Z8, Z22
-	VPANDD       Z5, Z7, Z9
-	VPMULLD      Z9, Z6, Z9
-	VMOVUPS      Z9, Z23
-	VBROADCASTSS words9<>+0(SB), Z10
-	VMOVUPS      Z10, Z24
-	VPSRLD       $0x08, Z5, Z5
-	VPANDD       Z5, Z7, Z5
-	VPMULLD      Z5, Z6, Z5
-	VMOVUPS      Z5, Z25
 	JMP          test
 
 loop:
-	VMOVUPS     (DX)(AX*4), Z0
-	VMOVUPS     (CX)(AX*4), Z1
-	VCMPPS      $0x01, Z0, Z16, K1
-	VPMOVM2D    K1, Z2
-	VMOVUPS     (BX)(AX*4), Z3
-	VMOVUPS     (SI)(AX*4), Z4
-	VADDPS      Z3, Z4, Z3
-	VMOVUPS     (DI)(AX*4), Z4
-	VMOVUPS     (R8)(AX*4), Z5
-	VADDPS      Z4, Z5, Z4
-	VMINPS      Z4, Z3, Z3
-	VFMSUB231PS Z17, Z0, Z3
-	VFMADD213PS Z20, Z19, Z0
-	VMULPS      Z18, Z0, Z0
-	VCMPPS      $0x01, Z3, Z0, K1
-	VPMOVM2D    K1, Z0
-	VPANDD      Z2, Z0, Z0
-	VPANDD      Z21, Z1, Z2
-	VPMULLD     Z22, Z2, Z2
-	VPADDD      Z23, Z2, Z2
-	VPADDD      Z24, Z2, Z2
-	VPSRLD      $0x08, Z1, Z3
-	VPANDD      Z21, Z3, Z3
-	VPMULLD     Z22, Z3, Z3
-	VPADDD      Z25, Z3, Z3
-	VPADDD      Z24, Z3, Z3
-	VPSRLD      $0x08, Z2, Z2
-	VPANDD      Z21, Z2, Z2
-	VPANDND     Z3, Z21, Z3
-	VPORD       Z2, Z3, Z2
-	VPMOVD2M    Z0, K1
-	VBLENDMPS   Z2, Z1, K1, Z0
-	VMOVUPS     Z0, (CX)(AX*4)
-	ADDQ        $0x10, AX
+	VMOVUPS      256(CX)(AX*4), Z0
+	VMOVUPS      (CX)(AX*4), Z1
+	VSUBPS       Z1, Z0, Z0
+	VMOVUPS      512(CX)(AX*4), Z2
+	VSUBPS       Z1, Z2, Z1
+	VMOVUPS      1024(CX)(AX*4), Z2
+	VMOVUPS      768(CX)(AX*4), Z3
+	VSUBPS       Z3, Z2, Z2
+	VMOVUPS      1280(CX)(AX*4), Z4
+	VSUBPS       Z3, Z4, Z3
+	VMOVUPS      4096(DX)(AX*4), Z4
+	VMOVUPS      4352(DX)(AX*4), Z5
+	VMOVUPS      2560(DX)(AX*4), Z6
+	VFNMADD231PS Z16, Z4, Z6
+	VMOVUPS      3328(DX)(AX*4), Z7
+	VFNMADD231PS Z4, Z16, Z7
+	VMOVUPS      2816(DX)(AX*4), Z4
+	VFNMADD231PS Z16, Z5, Z4
+	VMOVUPS      3584(DX)(AX*4), Z8
+	VFNMADD231PS Z5, Z16, Z8
+	VMULPS       Z0, Z6, Z5
+	VFMADD231PS  Z7, Z1, Z5
+	VMULPS       Z2, Z6, Z6
+	VFMADD231PS  Z7, Z3, Z6
+	VMULPS       Z0, Z4, Z7
+	VFMADD231PS  Z8, Z1, Z7
+	VMULPS       Z2, Z4, Z4
+	VFMADD231PS  Z8, Z3, Z4
+	VMULPS       Z5, Z5, Z8
+	VFMADD231PS  Z6, Z6, Z8
+	VMULPS       Z7, Z7, Z9
+	VFMADD231PS  Z4, Z4, Z9
+	VMAXPS       Z9, Z8, Z8
+	VMULPS       Z5, Z4, Z4
+	VFNMADD231PS Z7, Z6, Z4
+	VPANDND      Z4, Z17, Z4
+	VDIVPS       Z4, Z8, Z4
+	VMINPS       Z18, Z4, Z4
+	VMULPS       Z0, Z3, Z0
+	VFNMADD231PS Z1, Z2, Z0
+	VMOVUPS      4608(DX)(AX*4), Z1
+	VMULPS       Z0, Z1, Z0
+	VPANDND      Z0, Z17, Z0
+	VMULPS       Z0, Z4, Z0
+	VMOVUPS      Z0, 1536(CX)(AX*4)
+	VMOVUPS      Z19, 1792(CX)(AX*4)
+	VMOVUPS      Z19, 2048(CX)(AX*4)
+	ADDQ         $0x10, AX
 
 test:
-	CMPQ AX, R10
+	CMPQ AX, BX
 	JL   loop
 	VZEROUPPER
 	RET
+
+DATA words2<>+0(SB)/8, $0x3eaaaaab3eaaaaab
+DATA words2<>+8(SB)/8, $0x3eaaaaab3eaaaaab
+DATA words2<>+16(SB)/8, $0x3eaaaaab3eaaaaab
+DATA words2<>+24(SB)/8, $0x3eaaaaab3eaaaaab
+GLOBL words2<>(SB), RODATA|NOPTR, $32
+
+DATA words3<>+0(SB)/8, $0x8000000080000000
+DATA words3<>+8(SB)/8, $0x8000000080000000
+DATA words3<>+16(SB)/8, $0x8000000080000000
+DATA words3<>+24(SB)/8, $0x8000000080000000
+GLOBL words3<>(SB), RODATA|NOPTR, $32
+
+DATA words4<>+0(SB)/8, $0x40c0000040c00000
+DATA words4<>+8(SB)/8, $0x40c0000040c00000
+DATA words4<>+16(SB)/8, $0x40c0000040c00000
+DATA words4<>+24(SB)/8, $0x40c0000040c00000
+GLOBL words4<>(SB), RODATA|NOPTR, $32
 
 DATA words5<>+0(SB)/8, $0x0000000000000000
 DATA words5<>+8(SB)/8, $0x0000000000000000
@@ -418,501 +358,184 @@ DATA words5<>+16(SB)/8, $0x0000000000000000
 DATA words5<>+24(SB)/8, $0x0000000000000000
 GLOBL words5<>(SB), RODATA|NOPTR, $32
 
-DATA words6<>+0(SB)/8, $0x4000000040000000
-DATA words6<>+8(SB)/8, $0x4000000040000000
-DATA words6<>+16(SB)/8, $0x4000000040000000
-DATA words6<>+24(SB)/8, $0x4000000040000000
-GLOBL words6<>(SB), RODATA|NOPTR, $32
-
-DATA words7<>+0(SB)/8, $0x00ff00ff00ff00ff
-DATA words7<>+8(SB)/8, $0x00ff00ff00ff00ff
-DATA words7<>+16(SB)/8, $0x00ff00ff00ff00ff
-DATA words7<>+24(SB)/8, $0x00ff00ff00ff00ff
-GLOBL words7<>(SB), RODATA|NOPTR, $32
-
-DATA words8<>+0(SB)/8, $0x0000010000000100
-DATA words8<>+8(SB)/8, $0x0000010000000100
-DATA words8<>+16(SB)/8, $0x0000010000000100
-DATA words8<>+24(SB)/8, $0x0000010000000100
-GLOBL words8<>(SB), RODATA|NOPTR, $32
-
-DATA words9<>+0(SB)/8, $0x0080008000800080
-DATA words9<>+8(SB)/8, $0x0080008000800080
-DATA words9<>+16(SB)/8, $0x0080008000800080
-DATA words9<>+24(SB)/8, $0x0080008000800080
-GLOBL words9<>(SB), RODATA|NOPTR, $32
-
-// func outlineAVX2(color []uint32, depth []float32, left []float32, right []float32, above []float32, below []float32, c *Contour, n int)
+// func textureFootprintAVX2(uv *[3]Attribute, c *Corners, n int)
 // Requires: AVX, AVX2, FMA3
-TEXT ·outlineAVX2(SB), $256-160
-	MOVQ         color_base+0(FP), DX
-	MOVQ         depth_base+24(FP), BX
-	MOVQ         left_base+48(FP), SI
-	MOVQ         right_base+72(FP), DI
-	MOVQ         above_base+96(FP), R8
-	MOVQ         below_base+120(FP), R9
-	MOVQ         c+144(FP), R10
-	MOVQ         n+152(FP), R11
-	LEAQ         63(SP), CX
-	ANDQ         $-64, CX
-	XORQ         AX, AX
-	VBROADCASTSS (R10), Y0
-	VBROADCASTSS 4(R10), Y1
-	VBROADCASTSS 8(R10), Y2
-	VBROADCASTSS 12(R10), Y3
-	VBROADCASTSS 16(R10), Y4
-	VMOVUPS      words8<>+0(SB), Y5
-	VPSUBD       Y4, Y5, Y5
-	VPAND        words7<>+0(SB), Y3, Y6
-	VPMULLD      Y6, Y4, Y6
-	VPSRLD       $0x08, Y3, Y3
-	VPAND        words7<>+0(SB), Y3, Y3
-	VPMULLD      Y3, Y4, Y3
-	VMOVUPS      Y0, (CX)
-	VMOVUPS      Y1, 32(CX)
-	VMOVUPS      Y2, 64(CX)
-	VMOVUPS      Y3, 96(CX)
-	VMOVUPS      Y5, 128(CX)
-	VMOVUPS      Y6, 160(CX)
-	JMP          test
-
-loop:
-	VMOVUPS     (BX)(AX*4), Y0
-	VMOVUPS     (DX)(AX*4), Y1
-	VMOVUPS     words5<>+0(SB), Y2
-	VCMPPS      $0x01, Y0, Y2, Y2
-	VMOVUPS     (SI)(AX*4), Y3
-	VMOVUPS     (DI)(AX*4), Y4
-	VADDPS      Y3, Y4, Y3
-	VMOVUPS     (R8)(AX*4), Y4
-	VMOVUPS     (R9)(AX*4), Y5
-	VADDPS      Y4, Y5, Y4
-	VMINPS      Y4, Y3, Y3
-	VFMSUB231PS words6<>+0(SB), Y0, Y3
-	VMOVUPS     32(CX), Y4
-	VFMADD213PS 64(CX), Y4, Y0
-	VMULPS      (CX), Y0, Y0
-	VCMPPS      $0x01, Y3, Y0, Y0
-	VPAND       Y2, Y0, Y0
-	VPAND       words7<>+0(SB), Y1, Y2
-	VPMULLD     128(CX), Y2, Y2
-	VPADDD      160(CX), Y2, Y2
-	VPADDD      words9<>+0(SB), Y2, Y2
-	VPSRLD      $0x08, Y1, Y3
-	VPAND       words7<>+0(SB), Y3, Y3
-	VPMULLD     128(CX), Y3, Y3
-	VPADDD      96(CX), Y3, Y3
-	VPADDD      words9<>+0(SB), Y3, Y3
-	VPSRLD      $0x08, Y2, Y2
-	VPAND       words7<>+0(SB), Y2, Y2
-	VMOVUPS     words7<>+0(SB), Y4
-	VPANDN      Y3, Y4, Y3
-	VPOR        Y2, Y3, Y2
-	VBLENDVPS   Y0, Y2, Y1, Y0
-	VMOVUPS     Y0, (DX)(AX*4)
-	ADDQ        $0x08, AX
-
-test:
-	CMPQ AX, R11
-	JL   loop
-	VZEROUPPER
-	RET
-
-// func hollowAVX512(shade []float32, depth []float32, before []float32, after []float32, p *Probe, n int)
-// Requires: AVX, AVX512F
-TEXT ·hollowAVX512(SB), $64-112
-	MOVQ         shade_base+0(FP), CX
-	MOVQ         depth_base+24(FP), DX
-	MOVQ         before_base+48(FP), BX
-	MOVQ         after_base+72(FP), SI
-	MOVQ         p+96(FP), DI
-	MOVQ         n+104(FP), R8
-	LEAQ         63(SP), AX
-	ANDQ         $-64, AX
-	XORQ         AX, AX
-	VBROADCASTSS words10<>+0(SB), Z0
-	VMOVUPS      Z0, Z16
-	VBROADCASTSS words0<>+0(SB), Z1
-	VMOVUPS      Z1, Z17
-	VBROADCASTSS (DI), Z2
-	VMOVUPS      Z2, Z18
-	VBROADCASTSS 4(DI), Z3
-	VMOVUPS      Z3, Z19
-	VBROADCASTSS 8(DI), Z4
-	VMOVUPS      Z4, Z20
-	VBROADCASTSS words11<>+0(SB), Z5
-	VMOVUPS      Z5, Z21
-	VBROADCASTSS words5<>+0(SB), Z6
-	VMOVUPS      Z6, Z22
-	VBROADCASTSS words6<>+0(SB), Z7
-	VMOVUPS      Z7, Z23
-	VBROADCASTSS 12(DI), Z8
-	VMOVUPS      Z8, Z24
-	VBROADCASTSS 16(DI), Z9
-	VMOVUPS      Z9, Z25
-	JMP          test
-
-loop:
-	VMOVUPS     (DX)(AX*4), Z0
-	VPANDND     Z0, Z16, Z0
-	VMOVUPS     Z20, Z1
-	VFMADD231PS Z19, Z0, Z1
-	VMULPS      Z18, Z1, Z1
-	VDIVPS      Z1, Z17, Z1
-	VMOVUPS     (BX)(AX*4), Z2
-	VPANDND     Z2, Z16, Z2
-	VSUBPS      Z0, Z2, Z2
-	VMULPS      Z2, Z1, Z2
-	VMOVUPS     (SI)(AX*4), Z3
-	VPANDND     Z3, Z16, Z3
-	VSUBPS      Z0, Z3, Z0
-	VMULPS      Z0, Z1, Z0
-	VPANDND     Z0, Z16, Z1
-	VADDPS      Z17, Z1, Z1
-	VMULPS      Z2, Z1, Z3
-	VPANDND     Z2, Z16, Z4
-	VADDPS      Z17, Z4, Z4
-	VFMADD231PS Z4, Z0, Z3
-	VMULPS      Z4, Z1, Z1
-	VDIVPS      Z1, Z3, Z1
-	VMOVUPS     (CX)(AX*4), Z3
-	VSUBPS      Z21, Z1, Z1
-	VMAXPS      Z22, Z1, Z1
-	VMINPS      Z17, Z1, Z1
-	VMAXPS      Z0, Z2, Z0
-	VMULPS      Z23, Z0, Z0
-	VDIVPS      Z24, Z0, Z0
-	VSUBPS      Z0, Z23, Z0
-	VMAXPS      Z22, Z0, Z0
-	VMINPS      Z17, Z0, Z0
-	VMULPS      Z1, Z0, Z0
-	VFMADD231PS Z0, Z25, Z3
-	VMOVUPS     Z3, (CX)(AX*4)
-	ADDQ        $0x10, AX
-
-test:
-	CMPQ AX, R8
-	JL   loop
-	VZEROUPPER
-	RET
-
-DATA words10<>+0(SB)/8, $0x8000000080000000
-DATA words10<>+8(SB)/8, $0x8000000080000000
-DATA words10<>+16(SB)/8, $0x8000000080000000
-DATA words10<>+24(SB)/8, $0x8000000080000000
-GLOBL words10<>(SB), RODATA|NOPTR, $32
-
-DATA words11<>+0(SB)/8, $0x3d75c28f3d75c28f
-DATA words11<>+8(SB)/8, $0x3d75c28f3d75c28f
-DATA words11<>+16(SB)/8, $0x3d75c28f3d75c28f
-DATA words11<>+24(SB)/8, $0x3d75c28f3d75c28f
-GLOBL words11<>(SB), RODATA|NOPTR, $32
-
-// func hollowAVX2(shade []float32, depth []float32, before []float32, after []float32, p *Probe, n int)
-// Requires: AVX, AVX2, FMA3
-TEXT ·hollowAVX2(SB), $224-112
-	MOVQ         shade_base+0(FP), DX
-	MOVQ         depth_base+24(FP), BX
-	MOVQ         before_base+48(FP), SI
-	MOVQ         after_base+72(FP), DI
-	MOVQ         p+96(FP), R8
-	MOVQ         n+104(FP), R9
-	LEAQ         63(SP), CX
-	ANDQ         $-64, CX
-	XORQ         AX, AX
-	VBROADCASTSS (R8), Y0
-	VBROADCASTSS 4(R8), Y1
-	VBROADCASTSS 8(R8), Y2
-	VBROADCASTSS 12(R8), Y3
-	VBROADCASTSS 16(R8), Y4
-	VMOVUPS      Y0, (CX)
-	VMOVUPS      Y1, 32(CX)
-	VMOVUPS      Y2, 64(CX)
-	VMOVUPS      Y3, 96(CX)
-	VMOVUPS      Y4, 128(CX)
-	JMP          test
-
-loop:
-	VMOVUPS     (BX)(AX*4), Y0
-	VMOVUPS     words10<>+0(SB), Y1
-	VPANDN      Y0, Y1, Y0
-	VMOVUPS     64(CX), Y2
-	VFMADD231PS 32(CX), Y0, Y2
-	VMULPS      (CX), Y2, Y2
-	VMOVUPS     words0<>+0(SB), Y3
-	VDIVPS      Y2, Y3, Y2
-	VMOVUPS     (SI)(AX*4), Y4
-	VPANDN      Y4, Y1, Y4
-	VSUBPS      Y0, Y4, Y4
-	VMULPS      Y4, Y2, Y4
-	VMOVUPS     (DI)(AX*4), Y5
-	VPANDN      Y5, Y1, Y5
-	VSUBPS      Y0, Y5, Y0
-	VMULPS      Y0, Y2, Y0
-	VPANDN      Y0, Y1, Y2
-	VADDPS      Y3, Y2, Y2
-	VMULPS      Y4, Y2, Y5
-	VPANDN      Y4, Y1, Y1
-	VADDPS      Y3, Y1, Y1
-	VFMADD231PS Y1, Y0, Y5
-	VMULPS      Y1, Y2, Y1
-	VDIVPS      Y1, Y5, Y1
-	VMOVUPS     (DX)(AX*4), Y2
-	VSUBPS      words11<>+0(SB), Y1, Y1
-	VMAXPS      words5<>+0(SB), Y1, Y1
-	VMINPS      Y3, Y1, Y1
-	VMAXPS      Y0, Y4, Y0
-	VMULPS      words6<>+0(SB), Y0, Y0
-	VDIVPS      96(CX), Y0, Y0
-	VMOVUPS     words6<>+0(SB), Y4
-	VSUBPS      Y0, Y4, Y0
-	VMAXPS      words5<>+0(SB), Y0, Y0
-	VMINPS      Y3, Y0, Y0
-	VMULPS      Y1, Y0, Y0
-	VMOVUPS     128(CX), Y1
-	VFMADD231PS Y0, Y1, Y2
-	VMOVUPS     Y2, (DX)(AX*4)
-	ADDQ        $0x08, AX
-
-test:
-	CMPQ AX, R9
-	JL   loop
-	VZEROUPPER
-	RET
-
-// func domeAVX512(shade []float32, depth []float32, before []float32, after []float32, p *Probe, n int)
-// Requires: AVX, AVX512F
-TEXT ·domeAVX512(SB), $64-112
-	MOVQ         shade_base+0(FP), CX
-	MOVQ         depth_base+24(FP), DX
-	MOVQ         before_base+48(FP), BX
-	MOVQ         after_base+72(FP), SI
-	MOVQ         p+96(FP), DI
-	MOVQ         n+104(FP), R8
-	LEAQ         63(SP), AX
-	ANDQ         $-64, AX
-	XORQ         AX, AX
-	VBROADCASTSS words10<>+0(SB), Z0
-	VMOVUPS      Z0, Z16
-	VBROADCASTSS words5<>+0(SB), Z1
-	VMOVUPS      Z1, Z17
-	VBROADCASTSS (DI), Z2
-	VMOVUPS      Z2, Z18
-	VBROADCASTSS 4(DI), Z3
-	VMOVUPS      Z3, Z19
-	VBROADCASTSS 8(DI), Z4
-	VMOVUPS      Z4, Z20
-	VBROADCASTSS 12(DI), Z5
-	VMOVUPS      Z5, Z21
-	VBROADCASTSS 16(DI), Z6
-	VMOVUPS      Z6, Z22
-	JMP          test
-
-loop:
-	VMOVUPS     (DX)(AX*4), Z0
-	VPANDND     Z0, Z16, Z0
-	VMOVUPS     (BX)(AX*4), Z1
-	VPANDND     Z1, Z16, Z1
-	VSUBPS      Z0, Z1, Z1
-	VMAXPS      Z17, Z1, Z1
-	VMOVUPS     (SI)(AX*4), Z2
-	VPANDND     Z2, Z16, Z2
-	VSUBPS      Z0, Z2, Z2
-	VMAXPS      Z17, Z2, Z2
-	VADDPS      Z1, Z2, Z1
-	VFMADD213PS Z20, Z19, Z0
-	VMULPS      Z18, Z0, Z0
-	VDIVPS      Z0, Z1, Z0
-	VMOVUPS     (CX)(AX*4), Z1
-	VADDPS      Z21, Z0, Z2
-	VDIVPS      Z2, Z0, Z0
-	VFMADD231PS Z0, Z22, Z1
-	VMOVUPS     Z1, (CX)(AX*4)
-	ADDQ        $0x10, AX
-
-test:
-	CMPQ AX, R8
-	JL   loop
-	VZEROUPPER
-	RET
-
-// func domeAVX2(shade []float32, depth []float32, before []float32, after []float32, p *Probe, n int)
-// Requires: AVX, AVX2, FMA3
-TEXT ·domeAVX2(SB), $224-112
-	MOVQ         shade_base+0(FP), DX
-	MOVQ         depth_base+24(FP), BX
-	MOVQ         before_base+48(FP), SI
-	MOVQ         after_base+72(FP), DI
-	MOVQ         p+96(FP), R8
-	MOVQ         n+104(FP), R9
-	LEAQ         63(SP), CX
-	ANDQ         $-64, CX
-	XORQ         AX, AX
-	VBROADCASTSS (R8), Y0
-	VBROADCASTSS 4(R8), Y1
-	VBROADCASTSS 8(R8), Y2
-	VBROADCASTSS 12(R8), Y3
-	VBROADCASTSS 16(R8), Y4
-	VMOVUPS      Y0, (CX)
-	VMOVUPS      Y1, 32(CX)
-	VMOVUPS      Y2, 64(CX)
-	VMOVUPS      Y3, 96(CX)
-	VMOVUPS      Y4, 128(CX)
-	JMP          test
-
-loop:
-	VMOVUPS     (BX)(AX*4), Y0
-	VMOVUPS     words10<>+0(SB), Y1
-	VPANDN      Y0, Y1, Y0
-	VMOVUPS     (SI)(AX*4), Y2
-	VPANDN      Y2, Y1, Y2
-	VSUBPS      Y0, Y2, Y2
-	VMAXPS      words5<>+0(SB), Y2, Y2
-	VMOVUPS     (DI)(AX*4), Y3
-	VPANDN      Y3, Y1, Y1
-	VSUBPS      Y0, Y1, Y1
-	VMAXPS      words5<>+0(SB), Y1, Y1
-	VADDPS      Y2, Y1, Y1
-	VMOVUPS     32(CX), Y2
-	VFMADD213PS 64(CX), Y2, Y0
-	VMULPS      (CX), Y0, Y0
-	VDIVPS      Y0, Y1, Y0
-	VMOVUPS     (DX)(AX*4), Y1
-	VADDPS      96(CX), Y0, Y2
-	VDIVPS      Y2, Y0, Y0
-	VMOVUPS     128(CX), Y2
-	VFMADD231PS Y0, Y2, Y1
-	VMOVUPS     Y1, (DX)(AX*4)
-	ADDQ        $0x08, AX
-
-test:
-	CMPQ AX, R9
-	JL   loop
-	VZEROUPPER
-	RET
-
-// func meanOfThreeAVX512(mean []float32, a []float32, b []float32, c []float32, n int)
-// Requires: AVX, AVX512F
-TEXT ·meanOfThreeAVX512(SB), $64-104
-	MOVQ         mean_base+0(FP), CX
-	MOVQ         a_base+24(FP), DX
-	MOVQ         b_base+48(FP), BX
-	MOVQ         c_base+72(FP), SI
-	MOVQ         n+96(FP), DI
-	LEAQ         63(SP), AX
-	ANDQ         $-64, AX
-	XORQ         AX, AX
-	VBROADCASTSS words12<>+0(SB), Z0
-	VMOVUPS      Z0, Z16
-	JMP          test
-
-loop:
-	VMOVUPS (DX)(AX*4), Z0
-	VMOVUPS (BX)(AX*4), Z1
-	VADDPS  Z0, Z1, Z0
-	VMOVUPS (SI)(AX*4), Z1
-	VADDPS  Z0, Z1, Z0
-	VMULPS  Z16, Z0, Z0
-	VMOVUPS Z0, (CX)(AX*4)
-	ADDQ    $0x10, AX
-
-test:
-	CMPQ AX, DI
-	JL   loop
-	VZEROUPPER
-	RET
-
-DATA words12<>+0(SB)/8, $0x3eaaaaab3eaaaaab
-DATA words12<>+8(SB)/8, $0x3eaaaaab3eaaaaab
-DATA words12<>+16(SB)/8, $0x3eaaaaab3eaaaaab
-DATA words12<>+24(SB)/8, $0x3eaaaaab3eaaaaab
-GLOBL words12<>(SB), RODATA|NOPTR, $32
-
-// func meanOfThreeAVX2(mean []float32, a []float32, b []float32, c []float32, n int)
-// Requires: AVX
-TEXT ·meanOfThreeAVX2(SB), $64-104
-	MOVQ mean_base+0(FP), CX
-	MOVQ a_base+24(FP), DX
-	MOVQ b_base+48(FP), BX
-	MOVQ c_base+72(FP), SI
-	MOVQ n+96(FP), DI
+TEXT ·textureFootprintAVX2(SB), $64-24
+	MOVQ uv+0(FP), CX
+	MOVQ c+8(FP), DX
+	MOVQ n+16(FP), BX
 	LEAQ 63(SP), AX
 	ANDQ $-64, AX
 	XORQ AX, AX
 	JMP  test
 
 loop:
-	VMOVUPS (DX)(AX*4), Y0
-	VMOVUPS (BX)(AX*4), Y1
-	VADDPS  Y0, Y1, Y0
-	VMOVUPS (SI)(AX*4), Y1
-	VADDPS  Y0, Y1, Y0
-	VMULPS  words12<>+0(SB), Y0, Y0
-	VMOVUPS Y0, (CX)(AX*4)
-	ADDQ    $0x08, AX
+	VMOVUPS      256(CX)(AX*4), Y0
+	VMOVUPS      (CX)(AX*4), Y1
+	VSUBPS       Y1, Y0, Y0
+	VMOVUPS      512(CX)(AX*4), Y2
+	VSUBPS       Y1, Y2, Y1
+	VMOVUPS      1024(CX)(AX*4), Y2
+	VMOVUPS      768(CX)(AX*4), Y3
+	VSUBPS       Y3, Y2, Y2
+	VMOVUPS      1280(CX)(AX*4), Y4
+	VSUBPS       Y3, Y4, Y3
+	VMOVUPS      4096(DX)(AX*4), Y4
+	VMOVUPS      4352(DX)(AX*4), Y5
+	VMOVUPS      2560(DX)(AX*4), Y6
+	VFNMADD231PS words2<>+0(SB), Y4, Y6
+	VMOVUPS      3328(DX)(AX*4), Y7
+	VMOVUPS      words2<>+0(SB), Y8
+	VFNMADD231PS Y4, Y8, Y7
+	VMOVUPS      2816(DX)(AX*4), Y4
+	VFNMADD231PS Y8, Y5, Y4
+	VMOVUPS      3584(DX)(AX*4), Y9
+	VFNMADD231PS Y5, Y8, Y9
+	VMULPS       Y0, Y6, Y5
+	VFMADD231PS  Y7, Y1, Y5
+	VMULPS       Y2, Y6, Y6
+	VFMADD231PS  Y7, Y3, Y6
+	VMULPS       Y0, Y4, Y7
+	VFMADD231PS  Y9, Y1, Y7
+	VMULPS       Y2, Y4, Y4
+	VFMADD231PS  Y9, Y3, Y4
+	VMULPS       Y5, Y5, Y8
+	VFMADD231PS  Y6, Y6, Y8
+	VMULPS       Y7, Y7, Y9
+	VFMADD231PS  Y4, Y4, Y9
+	VMAXPS       Y9, Y8, Y8
+	VMULPS       Y5, Y4, Y4
+	VFNMADD231PS Y7, Y6, Y4
+	VMOVUPS      words3<>+0(SB), Y5
+	VPANDN       Y4, Y5, Y4
+	VDIVPS       Y4, Y8, Y4
+	VMINPS       words4<>+0(SB), Y4, Y4
+	VMULPS       Y0, Y3, Y0
+	VFNMADD231PS Y1, Y2, Y0
+	VMOVUPS      4608(DX)(AX*4), Y1
+	VMULPS       Y0, Y1, Y0
+	VPANDN       Y0, Y5, Y0
+	VMULPS       Y0, Y4, Y0
+	VMOVUPS      Y0, 1536(CX)(AX*4)
+	VMOVUPS      words5<>+0(SB), Y0
+	VMOVUPS      Y0, 1792(CX)(AX*4)
+	VMOVUPS      Y0, 2048(CX)(AX*4)
+	ADDQ         $0x08, AX
 
 test:
-	CMPQ AX, DI
+	CMPQ AX, BX
 	JL   loop
 	VZEROUPPER
 	RET
 
-// func darkenAVX512(color []uint32, shade []float32, depth []float32, n int)
+// func tangentsAVX512(out *[6]Attribute, uv *[3]Attribute, c *Corners, n int)
 // Requires: AVX, AVX512DQ, AVX512F
-TEXT ·darkenAVX512(SB), $64-80
-	MOVQ         color_base+0(FP), CX
-	MOVQ         shade_base+24(FP), DX
-	MOVQ         depth_base+48(FP), BX
-	MOVQ         n+72(FP), SI
+TEXT ·tangentsAVX512(SB), $64-32
+	MOVQ         out+0(FP), CX
+	MOVQ         uv+8(FP), DX
+	MOVQ         c+16(FP), BX
+	MOVQ         n+24(FP), SI
 	LEAQ         63(SP), AX
 	ANDQ         $-64, AX
 	XORQ         AX, AX
-	VBROADCASTSS words5<>+0(SB), Z0
+	VBROADCASTSS words3<>+0(SB), Z0
 	VMOVUPS      Z0, Z16
-	VBROADCASTSS words13<>+0(SB), Z1
+	VBROADCASTSS words0<>+0(SB), Z1
 	VMOVUPS      Z1, Z17
-	VBROADCASTSS words14<>+0(SB), Z2
+	VBROADCASTSS words6<>+0(SB), Z2
 	VMOVUPS      Z2, Z18
-	VBROADCASTSS words0<>+0(SB), Z3
+	VBROADCASTSS words5<>+0(SB), Z3
 	VMOVUPS      Z3, Z19
-	VBROADCASTSS words7<>+0(SB), Z4
-	VMOVUPS      Z4, Z20
-	VBROADCASTSS words9<>+0(SB), Z5
-	VMOVUPS      Z5, Z21
-	VBROADCASTSS words15<>+0(SB), Z6
-	VMOVUPS      Z6, Z22
-	VBROADCASTSS words16<>+0(SB), Z7
-	VMOVUPS      Z7, Z23
-	VBROADCASTSS words17<>+0(SB), Z8
-	VMOVUPS      Z8, Z24
 	JMP          test
 
 loop:
-	VMOVUPS      (CX)(AX*4), Z0
-	VMOVUPS      (BX)(AX*4), Z1
-	VCMPPS       $0x01, Z1, Z16, K1
-	VPMOVM2D     K1, Z1
-	VMOVUPS      (DX)(AX*4), Z2
-	VMAXPS       Z16, Z2, Z2
-	VMINPS       Z19, Z2, Z2
-	VFNMADD213PS Z17, Z18, Z2
-	VCVTTPS2DQ   Z2, Z2
-	VPANDD       Z20, Z0, Z3
-	VPMULLD      Z3, Z2, Z3
-	VPADDD       Z21, Z3, Z3
-	VPSRLD       $0x08, Z3, Z3
-	VPANDD       Z20, Z3, Z3
-	VPANDD       Z22, Z0, Z4
-	VPMULLD      Z4, Z2, Z2
-	VPADDD       Z23, Z2, Z2
-	VPSRLD       $0x08, Z2, Z2
-	VPANDD       Z22, Z2, Z2
-	VPORD        Z3, Z2, Z2
-	VPANDD       Z24, Z0, Z3
-	VPORD        Z2, Z3, Z2
-	VPMOVD2M     Z1, K1
-	VBLENDMPS    Z2, Z0, K1, Z0
-	VMOVUPS      Z0, (CX)(AX*4)
+	VMOVUPS      (BX)(AX*4), Z0
+	VMOVUPS      768(BX)(AX*4), Z1
+	VMOVUPS      1536(BX)(AX*4), Z2
+	VMOVUPS      256(BX)(AX*4), Z3
+	VMOVUPS      1024(BX)(AX*4), Z4
+	VMOVUPS      1792(BX)(AX*4), Z5
+	VSUBPS       Z0, Z3, Z3
+	VSUBPS       Z1, Z4, Z4
+	VSUBPS       Z2, Z5, Z5
+	VMOVUPS      512(BX)(AX*4), Z6
+	VMOVUPS      1280(BX)(AX*4), Z7
+	VMOVUPS      2048(BX)(AX*4), Z8
+	VSUBPS       Z0, Z6, Z0
+	VSUBPS       Z1, Z7, Z1
+	VSUBPS       Z2, Z8, Z2
+	VMOVUPS      256(DX)(AX*4), Z6
+	VMOVUPS      (DX)(AX*4), Z7
+	VSUBPS       Z7, Z6, Z6
+	VMOVUPS      512(DX)(AX*4), Z8
+	VSUBPS       Z7, Z8, Z7
+	VMOVUPS      1024(DX)(AX*4), Z8
+	VMOVUPS      768(DX)(AX*4), Z9
+	VSUBPS       Z9, Z8, Z8
+	VMOVUPS      1280(DX)(AX*4), Z10
+	VSUBPS       Z9, Z10, Z9
+	VMOVUPS      4864(BX)(AX*4), Z10
+	VMULPS       Z6, Z9, Z11
+	VMULPS       Z7, Z8, Z12
+	VCMPPS       $0x01, Z12, Z11, K1
+	VPMOVM2D     K1, Z11
+	VPXORD       Z16, Z10, Z12
+	VPMOVD2M     Z11, K1
+	VBLENDMPS    Z12, Z10, K1, Z10
+	VMULPS       Z3, Z9, Z11
+	VMULPS       Z4, Z9, Z12
+	VMULPS       Z5, Z9, Z9
+	VFNMADD231PS Z8, Z0, Z11
+	VFNMADD231PS Z8, Z1, Z12
+	VFNMADD231PS Z8, Z2, Z9
+	VMULPS       Z11, Z11, Z8
+	VFMADD231PS  Z12, Z12, Z8
+	VFMADD231PS  Z9, Z9, Z8
+	VADDPS       Z18, Z8, Z8
+	VSQRTPS      Z8, Z8
+	VDIVPS       Z8, Z17, Z8
+	VMULPS       Z11, Z8, Z11
+	VMULPS       Z12, Z8, Z12
+	VMULPS       Z9, Z8, Z8
+	VMULPS       Z11, Z10, Z9
+	VMULPS       Z12, Z10, Z11
+	VMULPS       Z8, Z10, Z8
+	VMULPS       Z3, Z7, Z3
+	VMULPS       Z4, Z7, Z4
+	VMULPS       Z5, Z7, Z5
+	VFNMADD231PS Z0, Z6, Z3
+	VFNMADD231PS Z1, Z6, Z4
+	VFNMADD231PS Z2, Z6, Z5
+	VMULPS       Z3, Z3, Z0
+	VFMADD231PS  Z4, Z4, Z0
+	VFMADD231PS  Z5, Z5, Z0
+	VADDPS       Z18, Z0, Z0
+	VSQRTPS      Z0, Z0
+	VDIVPS       Z0, Z17, Z0
+	VMULPS       Z3, Z0, Z1
+	VMULPS       Z4, Z0, Z2
+	VMULPS       Z5, Z0, Z0
+	VMULPS       Z1, Z10, Z1
+	VMULPS       Z2, Z10, Z2
+	VMULPS       Z0, Z10, Z0
+	VMOVUPS      Z9, (CX)(AX*4)
+	VMOVUPS      Z19, 256(CX)(AX*4)
+	VMOVUPS      Z19, 512(CX)(AX*4)
+	VMOVUPS      Z11, 768(CX)(AX*4)
+	VMOVUPS      Z19, 1024(CX)(AX*4)
+	VMOVUPS      Z19, 1280(CX)(AX*4)
+	VMOVUPS      Z8, 1536(CX)(AX*4)
+	VMOVUPS      Z19, 1792(CX)(AX*4)
+	VMOVUPS      Z19, 2048(CX)(AX*4)
+	VMOVUPS      Z1, 2304(CX)(AX*4)
+	VMOVUPS      Z19, 2560(CX)(AX*4)
+	VMOVUPS      Z19, 2816(CX)(AX*4)
+	VMOVUPS      Z2, 3072(CX)(AX*4)
+	VMOVUPS      Z19, 3328(CX)(AX*4)
+	VMOVUPS      Z19, 3584(CX)(AX*4)
+	VMOVUPS      Z0, 3840(CX)(AX*4)
+	VMOVUPS      Z19, 4096(CX)(AX*4)
+	VMOVUPS      Z19, 4352(CX)(AX*4)
 	ADDQ         $0x10, AX
 
 test:
@@ -921,74 +544,112 @@ test:
 	VZEROUPPER
 	RET
 
-DATA words13<>+0(SB)/8, $0x4380400043804000
-DATA words13<>+8(SB)/8, $0x4380400043804000
-DATA words13<>+16(SB)/8, $0x4380400043804000
-DATA words13<>+24(SB)/8, $0x4380400043804000
-GLOBL words13<>(SB), RODATA|NOPTR, $32
+DATA words6<>+0(SB)/8, $0x03aa242503aa2425
+DATA words6<>+8(SB)/8, $0x03aa242503aa2425
+DATA words6<>+16(SB)/8, $0x03aa242503aa2425
+DATA words6<>+24(SB)/8, $0x03aa242503aa2425
+GLOBL words6<>(SB), RODATA|NOPTR, $32
 
-DATA words14<>+0(SB)/8, $0x4380000043800000
-DATA words14<>+8(SB)/8, $0x4380000043800000
-DATA words14<>+16(SB)/8, $0x4380000043800000
-DATA words14<>+24(SB)/8, $0x4380000043800000
-GLOBL words14<>(SB), RODATA|NOPTR, $32
-
-DATA words15<>+0(SB)/8, $0x0000ff000000ff00
-DATA words15<>+8(SB)/8, $0x0000ff000000ff00
-DATA words15<>+16(SB)/8, $0x0000ff000000ff00
-DATA words15<>+24(SB)/8, $0x0000ff000000ff00
-GLOBL words15<>(SB), RODATA|NOPTR, $32
-
-DATA words16<>+0(SB)/8, $0x0000800000008000
-DATA words16<>+8(SB)/8, $0x0000800000008000
-DATA words16<>+16(SB)/8, $0x0000800000008000
-DATA words16<>+24(SB)/8, $0x0000800000008000
-GLOBL words16<>(SB), RODATA|NOPTR, $32
-
-DATA words17<>+0(SB)/8, $0xff000000ff000000
-DATA words17<>+8(SB)/8, $0xff000000ff000000
-DATA words17<>+16(SB)/8, $0xff000000ff000000
-DATA words17<>+24(SB)/8, $0xff000000ff000000
-GLOBL words17<>(SB), RODATA|NOPTR, $32
-
-// func darkenAVX2(color []uint32, shade []float32, depth []float32, n int)
+// func tangentsAVX2(out *[6]Attribute, uv *[3]Attribute, c *Corners, n int)
 // Requires: AVX, AVX2, FMA3
-TEXT ·darkenAVX2(SB), $64-80
-	MOVQ color_base+0(FP), CX
-	MOVQ shade_base+24(FP), DX
-	MOVQ depth_base+48(FP), BX
-	MOVQ n+72(FP), SI
+TEXT ·tangentsAVX2(SB), $64-32
+	MOVQ out+0(FP), CX
+	MOVQ uv+8(FP), DX
+	MOVQ c+16(FP), BX
+	MOVQ n+24(FP), SI
 	LEAQ 63(SP), AX
 	ANDQ $-64, AX
 	XORQ AX, AX
 	JMP  test
 
 loop:
-	VMOVUPS      (CX)(AX*4), Y0
-	VMOVUPS      (BX)(AX*4), Y1
-	VMOVUPS      words5<>+0(SB), Y2
-	VCMPPS       $0x01, Y1, Y2, Y1
-	VMOVUPS      (DX)(AX*4), Y3
-	VMAXPS       Y2, Y3, Y2
-	VMINPS       words0<>+0(SB), Y2, Y2
-	VMOVUPS      words14<>+0(SB), Y3
-	VFNMADD213PS words13<>+0(SB), Y3, Y2
-	VCVTTPS2DQ   Y2, Y2
-	VPAND        words7<>+0(SB), Y0, Y3
-	VPMULLD      Y3, Y2, Y3
-	VPADDD       words9<>+0(SB), Y3, Y3
-	VPSRLD       $0x08, Y3, Y3
-	VPAND        words7<>+0(SB), Y3, Y3
-	VPAND        words15<>+0(SB), Y0, Y4
-	VPMULLD      Y4, Y2, Y2
-	VPADDD       words16<>+0(SB), Y2, Y2
-	VPSRLD       $0x08, Y2, Y2
-	VPAND        words15<>+0(SB), Y2, Y2
-	VPOR         Y3, Y2, Y2
-	VPAND        words17<>+0(SB), Y0, Y3
-	VPOR         Y2, Y3, Y2
-	VBLENDVPS    Y1, Y2, Y0, Y0
-	VMOVUPS      Y0, (CX)(AX*4)
+	VMOVUPS      (BX)(AX*4), Y0
+	VMOVUPS      768(BX)(AX*4), Y1
+	VMOVUPS      1536(BX)(AX*4), Y2
+	VMOVUPS      256(BX)(AX*4), Y3
+	VMOVUPS      1024(BX)(AX*4), Y4
+	VMOVUPS      1792(BX)(AX*4), Y5
+	VSUBPS       Y0, Y3, Y3
+	VSUBPS       Y1, Y4, Y4
+	VSUBPS       Y2, Y5, Y5
+	VMOVUPS      512(BX)(AX*4), Y6
+	VMOVUPS      1280(BX)(AX*4), Y7
+	VMOVUPS      2048(BX)(AX*4), Y8
+	VSUBPS       Y0, Y6, Y0
+	VSUBPS       Y1, Y7, Y1
+	VSUBPS       Y2, Y8, Y2
+	VMOVUPS      256(DX)(AX*4), Y6
+	VMOVUPS      (DX)(AX*4), Y7
+	VSUBPS       Y7, Y6, Y6
+	VMOVUPS      512(DX)(AX*4), Y8
+	VSUBPS       Y7, Y8, Y7
+	VMOVUPS      1024(DX)(AX*4), Y8
+	VMOVUPS      768(DX)(AX*4), Y9
+	VSUBPS       Y9, Y8, Y8
+	VMOVUPS      1280(DX)(AX*4), Y10
+	VSUBPS       Y9, Y10, Y9
+	VMOVUPS      4864(BX)(AX*4), Y10
+	VMULPS       Y6, Y9, Y11
+	VMULPS       Y7, Y8, Y12
+	VCMPPS       $0x01, Y12, Y11, Y11
+	VPXOR        words3<>+0(SB), Y10, Y12
+	VBLENDVPS    Y11, Y12, Y10, Y10
+	VMULPS       Y3, Y9, Y11
+	VMULPS       Y4, Y9, Y12
+	VMULPS       Y5, Y9, Y9
+	VFNMADD231PS Y8, Y0, Y11
+	VFNMADD231PS Y8, Y1, Y12
+	VFNMADD231PS Y8, Y2, Y9
+	VMULPS       Y11, Y11, Y8
+	VFMADD231PS  Y12, Y12, Y8
+	VFMADD231PS  Y9, Y9, Y8
+	VADDPS       words6<>+0(SB), Y8, Y8
+	VSQRTPS      Y8, Y8
+	VMOVUPS      words0<>+0(SB), Y13
+	VDIVPS       Y8, Y13, Y8
+	VMULPS       Y11, Y8, Y11
+	VMULPS       Y12, Y8, Y12
+	VMULPS       Y9, Y8, Y8
+	VMULPS       Y11, Y10, Y9
+	VMULPS       Y12, Y10, Y11
+	VMULPS       Y8, Y10, Y8
+	VMULPS       Y3, Y7, Y3
+	VMULPS       Y4, Y7, Y4
+	VMULPS       Y5, Y7, Y5
+	VFNMADD231PS Y0, Y6, Y3
+	VFNMADD231PS Y1, Y6, Y4
+	VFNMADD231PS Y2, Y6, Y5
+	VMULPS       Y3, Y3, Y0
+	VFMADD231PS  Y4, Y4, Y0
+	VFMADD231PS  Y5, Y5, Y0
+	VADDPS       words6<>+0(SB), Y0, Y0
+	VSQRTPS      Y0, Y0
+	VDIVPS       Y0, Y13, Y0
+	VMULPS       Y3, Y0, Y1
+	VMULPS       Y4, Y0, Y2
+	VMULPS       Y5, Y0, Y0
+	VMULPS       Y1, Y10, Y1
+	VMULPS       Y2, Y10, Y2
+	VMULPS       Y0, Y10, Y0
+	VMOVUPS      Y9, (CX)(AX*4)
+	VMOVUPS      words5<>+0(SB), Y3
+	VMOVUPS      Y3, 256(CX)(AX*4)
+	VMOVUPS      Y3, 512(CX)(AX*4)
+	VMOVUPS      Y11, 768(CX)(AX*4)
+	VMOVUPS      Y3, 1024(CX)(AX*4)
+	VMOVUPS      Y3, 1280(CX)(AX*4)
+	VMOVUPS      Y8, 1536(CX)(AX*4)
+	VMOVUPS      Y3, 1792(CX)(AX*4)
+	VMOVUPS      Y3, 2048(CX)(AX*4)
+	VMOVUPS      Y1, 2304(CX)(AX*4)
+	VMOVUPS      Y3, 2560(CX)(AX*4)
+	VMOVUPS      Y3, 2816(CX)(AX*4)
+	VMOVUPS      Y2, 3072(CX)(AX*4)
+	VMOVUPS      Y3, 3328(CX)(AX*4)
+	VMOVUPS      Y3, 3584(CX)(AX*4)
+	VMOVUPS      Y0, 3840(CX)(AX*4)
+	VMOVUPS      Y3, 4096(CX)(AX*4)
+	VMOVUPS      Y3, 4352(CX)(AX*4)
 	ADDQ         $0x08, AX
 
 test:
@@ -997,9 +658,645 @@ test:
 	VZEROUPPER
 	RET
 
-// func cullAVX512(out *Extents, boxes *Boxes, view *View, window *Window, n int)
+// func edgeDistancesAVX512(out *[4]Attribute, c *Corners, view *View, n int)
+// Requires: AVX, AVX512F
+TEXT ·edgeDistancesAVX512(SB), $64-32
+	MOVQ         out+0(FP), CX
+	MOVQ         c+8(FP), DX
+	MOVQ         view+16(FP), BX
+	MOVQ         n+24(FP), SI
+	LEAQ         63(SP), AX
+	ANDQ         $-64, AX
+	XORQ         AX, AX
+	VBROADCASTSS words5<>+0(SB), Z0
+	VMOVUPS      Z0, Z16
+	VBROADCASTSS words0<>+0(SB), Z1
+	VMOVUPS      Z1, Z17
+	VBROADCASTSS words3<>+0(SB), Z2
+	VMOVUPS      Z2, Z18
+	VBROADCASTSS 64(BX), Z3
+	VMOVUPS      Z3, Z19
+	VBROADCASTSS 68(BX), Z4
+	VMOVUPS      Z4, Z20
+	JMP          test
+
+loop:
+	VMOVUPS     2560(DX)(AX*4), Z0
+	VMOVUPS     2816(DX)(AX*4), Z1
+	VMOVUPS     2304(DX)(AX*4), Z2
+	VMOVUPS     3328(DX)(AX*4), Z3
+	VMOVUPS     3584(DX)(AX*4), Z4
+	VMOVUPS     3072(DX)(AX*4), Z5
+	VMOVUPS     4096(DX)(AX*4), Z6
+	VMOVUPS     4352(DX)(AX*4), Z7
+	VMOVUPS     3840(DX)(AX*4), Z8
+	VSUBPS      Z0, Z6, Z6
+	VSUBPS      Z1, Z7, Z7
+	VSUBPS      Z2, Z8, Z8
+	VSUBPS      Z3, Z6, Z6
+	VSUBPS      Z4, Z7, Z7
+	VSUBPS      Z5, Z8, Z8
+	VMULPS      Z6, Z6, Z9
+	VFMADD231PS Z7, Z7, Z9
+	VSQRTPS     Z9, Z9
+	VDIVPS      Z9, Z17, Z10
+	VMULPS      Z6, Z10, Z6
+	VMULPS      Z7, Z10, Z7
+	VMULPS      Z8, Z10, Z8
+	VMOVUPS     Z8, (CX)(AX*4)
+	VMOVUPS     Z6, 256(CX)(AX*4)
+	VMOVUPS     Z7, 512(CX)(AX*4)
+	VMOVUPS     1536(DX)(AX*4), Z6
+	VPXORD      Z18, Z6, Z6
+	VMULPS      Z19, Z6, Z6
+	VADDPS      Z20, Z6, Z6
+	VPANDND     Z6, Z18, Z6
+	VFMADD213PS Z16, Z6, Z9
+	VMULPS      Z0, Z0, Z6
+	VFMADD231PS Z1, Z1, Z6
+	VSQRTPS     Z6, Z6
+	VDIVPS      Z6, Z17, Z7
+	VMULPS      Z0, Z7, Z0
+	VMULPS      Z1, Z7, Z1
+	VMULPS      Z2, Z7, Z2
+	VMOVUPS     Z2, 768(CX)(AX*4)
+	VMOVUPS     Z0, 1024(CX)(AX*4)
+	VMOVUPS     Z1, 1280(CX)(AX*4)
+	VMOVUPS     1792(DX)(AX*4), Z0
+	VPXORD      Z18, Z0, Z0
+	VMULPS      Z19, Z0, Z0
+	VADDPS      Z20, Z0, Z0
+	VPANDND     Z0, Z18, Z0
+	VFMADD231PS Z6, Z0, Z9
+	VMULPS      Z3, Z3, Z0
+	VFMADD231PS Z4, Z4, Z0
+	VSQRTPS     Z0, Z0
+	VDIVPS      Z0, Z17, Z1
+	VMULPS      Z3, Z1, Z2
+	VMULPS      Z4, Z1, Z3
+	VMULPS      Z5, Z1, Z1
+	VMOVUPS     Z1, 1536(CX)(AX*4)
+	VMOVUPS     Z2, 1792(CX)(AX*4)
+	VMOVUPS     Z3, 2048(CX)(AX*4)
+	VMOVUPS     2048(DX)(AX*4), Z1
+	VPXORD      Z18, Z1, Z1
+	VMULPS      Z19, Z1, Z1
+	VADDPS      Z20, Z1, Z1
+	VPANDND     Z1, Z18, Z1
+	VFMADD231PS Z0, Z1, Z9
+	VDIVPS      Z9, Z17, Z0
+	VMOVUPS     Z0, 2304(CX)(AX*4)
+	VMOVUPS     Z16, 2560(CX)(AX*4)
+	VMOVUPS     Z16, 2816(CX)(AX*4)
+	ADDQ        $0x10, AX
+
+test:
+	CMPQ AX, SI
+	JL   loop
+	VZEROUPPER
+	RET
+
+// func edgeDistancesAVX2(out *[4]Attribute, c *Corners, view *View, n int)
+// Requires: AVX, AVX2, FMA3
+TEXT ·edgeDistancesAVX2(SB), $128-32
+	MOVQ         out+0(FP), DX
+	MOVQ         c+8(FP), BX
+	MOVQ         view+16(FP), SI
+	MOVQ         n+24(FP), DI
+	LEAQ         63(SP), CX
+	ANDQ         $-64, CX
+	XORQ         AX, AX
+	VBROADCASTSS 64(SI), Y0
+	VBROADCASTSS 68(SI), Y1
+	VMOVUPS      Y0, (CX)
+	VMOVUPS      Y1, 32(CX)
+	JMP          test
+
+loop:
+	VMOVUPS     2560(BX)(AX*4), Y0
+	VMOVUPS     2816(BX)(AX*4), Y1
+	VMOVUPS     2304(BX)(AX*4), Y2
+	VMOVUPS     3328(BX)(AX*4), Y3
+	VMOVUPS     3584(BX)(AX*4), Y4
+	VMOVUPS     3072(BX)(AX*4), Y5
+	VMOVUPS     4096(BX)(AX*4), Y6
+	VMOVUPS     4352(BX)(AX*4), Y7
+	VMOVUPS     3840(BX)(AX*4), Y8
+	VSUBPS      Y0, Y6, Y6
+	VSUBPS      Y1, Y7, Y7
+	VSUBPS      Y2, Y8, Y8
+	VSUBPS      Y3, Y6, Y6
+	VSUBPS      Y4, Y7, Y7
+	VSUBPS      Y5, Y8, Y8
+	VMULPS      Y6, Y6, Y9
+	VFMADD231PS Y7, Y7, Y9
+	VSQRTPS     Y9, Y9
+	VMOVUPS     words0<>+0(SB), Y10
+	VDIVPS      Y9, Y10, Y11
+	VMULPS      Y6, Y11, Y6
+	VMULPS      Y7, Y11, Y7
+	VMULPS      Y8, Y11, Y8
+	VMOVUPS     Y8, (DX)(AX*4)
+	VMOVUPS     Y6, 256(DX)(AX*4)
+	VMOVUPS     Y7, 512(DX)(AX*4)
+	VMOVUPS     1536(BX)(AX*4), Y6
+	VPXOR       words3<>+0(SB), Y6, Y6
+	VMULPS      (CX), Y6, Y6
+	VADDPS      32(CX), Y6, Y6
+	VMOVUPS     words3<>+0(SB), Y7
+	VPANDN      Y6, Y7, Y6
+	VFMADD213PS words5<>+0(SB), Y6, Y9
+	VMULPS      Y0, Y0, Y6
+	VFMADD231PS Y1, Y1, Y6
+	VSQRTPS     Y6, Y6
+	VDIVPS      Y6, Y10, Y8
+	VMULPS      Y0, Y8, Y0
+	VMULPS      Y1, Y8, Y1
+	VMULPS      Y2, Y8, Y2
+	VMOVUPS     Y2, 768(DX)(AX*4)
+	VMOVUPS     Y0, 1024(DX)(AX*4)
+	VMOVUPS     Y1, 1280(DX)(AX*4)
+	VMOVUPS     1792(BX)(AX*4), Y0
+	VPXOR       Y0, Y7, Y0
+	VMULPS      (CX), Y0, Y0
+	VADDPS      32(CX), Y0, Y0
+	VPANDN      Y0, Y7, Y0
+	VFMADD231PS Y6, Y0, Y9
+	VMULPS      Y3, Y3, Y0
+	VFMADD231PS Y4, Y4, Y0
+	VSQRTPS     Y0, Y0
+	VDIVPS      Y0, Y10, Y1
+	VMULPS      Y3, Y1, Y2
+	VMULPS      Y4, Y1, Y3
+	VMULPS      Y5, Y1, Y1
+	VMOVUPS     Y1, 1536(DX)(AX*4)
+	VMOVUPS     Y2, 1792(DX)(AX*4)
+	VMOVUPS     Y3, 2048(DX)(AX*4)
+	VMOVUPS     2048(BX)(AX*4), Y1
+	VPXOR       Y1, Y7, Y1
+	VMULPS      (CX), Y1, Y1
+	VADDPS      32(CX), Y1, Y1
+	VPANDN      Y1, Y7, Y1
+	VFMADD231PS Y0, Y1, Y9
+	VDIVPS      Y9, Y10, Y0
+	VMOVUPS     Y0, 2304(DX)(AX*4)
+	VMOVUPS     words5<>+0(SB), Y0
+	VMOVUPS     Y0, 2560(DX)(AX*4)
+	VMOVUPS     Y0, 2816(DX)(AX*4)
+	ADDQ        $0x08, AX
+
+test:
+	CMPQ AX, DI
+	JL   loop
+	VZEROUPPER
+	RET
+
+// func fillAVX2(t *Target, p *TriangleSetup, n int)
+// Requires: AVX, AVX2
+TEXT ·fillAVX2(SB), $0-24
+	MOVQ    t+0(FP), AX
+	MOVQ    p+8(FP), CX
+	MOVQ    n+16(FP), DX
+	MOVLQSX 66188(AX), SI
+	XORQ    DI, DI
+	MOVQ    $-1, BX
+
+patch:
+	INCQ         BX
+	CMPQ         BX, DX
+	JGE          done
+	CMPL         8192(CX)(BX*4), $0x00
+	JE           patch
+	MOVLQSX      7168(CX)(BX*4), R8
+	LEAQ         (AX)(R8*4), R8
+	MOVL         7680(CX)(BX*4), R9
+	VMOVUPS      words7<>+0(SB), Y0
+	VPXOR        Y1, Y1, Y1
+	VMOVSS       8704(CX)(BX*4), X2
+	VINSERTPS    $0x10, 9216(CX)(BX*4), X2, X2
+	VBROADCASTSS 3072(CX)(BX*4), Y3
+	VBROADCASTSS 3584(CX)(BX*4), Y4
+	VBROADCASTSS 4096(CX)(BX*4), Y5
+
+strip:
+	VBROADCASTSS 8192(CX)(BX*4), Y6
+	VCVTDQ2PS    X6, X6
+	VMINPS       X6, X2, X6
+	VMAXPS       words5<>+0(SB), X6, X6
+	VCVTTPS2DQ   X6, X6
+	VMOVD        X6, R11
+	VPEXTRD      $0x01, X6, R10
+	SUBL         R11, R10
+	JLE          next
+	IMULQ        SI, R11
+	LEAQ         (R8)(R11*4), R11
+	VPBROADCASTD X6, Y6
+	VBROADCASTSS 1536(CX)(BX*4), Y8
+	VPMULLD      Y0, Y8, Y8
+	VBROADCASTSS (CX)(BX*4), Y7
+	VPADDD       Y7, Y8, Y8
+	VPMULLD      Y6, Y3, Y7
+	VPADDD       Y7, Y8, Y8
+	VBROADCASTSS 2048(CX)(BX*4), Y9
+	VPMULLD      Y0, Y9, Y9
+	VBROADCASTSS 512(CX)(BX*4), Y7
+	VPADDD       Y7, Y9, Y9
+	VPMULLD      Y6, Y4, Y7
+	VPADDD       Y7, Y9, Y9
+	VBROADCASTSS 2560(CX)(BX*4), Y10
+	VPMULLD      Y0, Y10, Y10
+	VBROADCASTSS 1024(CX)(BX*4), Y7
+	VPADDD       Y7, Y10, Y10
+	VPMULLD      Y6, Y5, Y7
+	VPADDD       Y7, Y10, Y10
+	VCVTDQ2PS    Y6, Y6
+	VCVTDQ2PS    Y0, Y7
+	VBROADCASTSS 5120(CX)(BX*4), Y11
+	VMULPS       Y11, Y7, Y7
+	VBROADCASTSS 4608(CX)(BX*4), Y11
+	VADDPS       Y11, Y7, Y7
+
+row:
+	VBROADCASTSS 5632(CX)(BX*4), Y11
+	VMULPS       Y6, Y11, Y11
+	VADDPS       Y7, Y11, Y11
+	VBROADCASTSS 6144(CX)(BX*4), Y12
+	VMAXPS       Y12, Y11, Y11
+	VBROADCASTSS 6656(CX)(BX*4), Y12
+	VMINPS       Y12, Y11, Y11
+	VPOR         Y8, Y9, Y12
+	VPOR         Y10, Y12, Y12
+	VMOVUPS      (R11), Y13
+	VCMPPS       $0x0e, Y13, Y11, Y14
+	VANDNPS      Y14, Y12, Y12
+	VORPS        Y12, Y1, Y1
+	VBLENDVPS    Y12, Y11, Y13, Y13
+	VMOVUPS      Y13, (R11)
+	VMOVUPS      32832(R11), Y11
+	VBROADCASTSS 66184(AX), Y13
+	VBLENDVPS    Y12, Y13, Y11, Y11
+	VMOVUPS      Y11, 32832(R11)
+	VPADDD       Y3, Y8, Y8
+	VPADDD       Y4, Y9, Y9
+	VPADDD       Y5, Y10, Y10
+	VADDPS       words0<>+0(SB), Y6, Y6
+	LEAQ         (R11)(SI*4), R11
+	DECL         R10
+	JNZ          row
+
+next:
+	VBROADCASTSS 9728(CX)(BX*4), Y6
+	VADDPS       X6, X2, X2
+	VPADDD       words8<>+0(SB), Y0, Y0
+	ADDQ         $0x20, R8
+	DECL         R9
+	JNZ          strip
+	MOVL         BX, 65664(AX)(DI*4)
+	VMOVMSKPS    Y1, R8
+	NEGQ         R8
+	SBBQ         R8, R8
+	SUBQ         R8, DI
+	ANDL         $0x60, R8
+	ADDL         R8, 66184(AX)
+	JMP          patch
+
+done:
+	MOVL DI, 66180(AX)
+	VZEROUPPER
+	RET
+
+DATA words7<>+0(SB)/8, $0x0000000100000000
+DATA words7<>+8(SB)/8, $0x0000000300000002
+DATA words7<>+16(SB)/8, $0x0000000500000004
+DATA words7<>+24(SB)/8, $0x0000000700000006
+GLOBL words7<>(SB), RODATA|NOPTR, $32
+
+DATA words8<>+0(SB)/8, $0x0000000800000008
+DATA words8<>+8(SB)/8, $0x0000000800000008
+DATA words8<>+16(SB)/8, $0x0000000800000008
+DATA words8<>+24(SB)/8, $0x0000000800000008
+GLOBL words8<>(SB), RODATA|NOPTR, $32
+
+// func fillLayersAVX2(t *Target, p *TriangleSetup, n int)
+// Requires: AVX, AVX2, CMOV
+TEXT ·fillLayersAVX2(SB), $0-24
+	MOVQ    t+0(FP), AX
+	MOVQ    p+8(FP), CX
+	MOVQ    n+16(FP), DX
+	MOVLQSX 66188(AX), SI
+	XORQ    DI, DI
+	MOVQ    $-1, BX
+
+patch:
+	INCQ         BX
+	CMPQ         BX, DX
+	JGE          done
+	CMPL         8192(CX)(BX*4), $0x00
+	JE           patch
+	MOVLQSX      7168(CX)(BX*4), R8
+	LEAQ         (AX)(R8*4), R8
+	MOVL         7680(CX)(BX*4), R9
+	VMOVUPS      words7<>+0(SB), Y0
+	VPXOR        Y1, Y1, Y1
+	VMOVSS       8704(CX)(BX*4), X2
+	VINSERTPS    $0x10, 9216(CX)(BX*4), X2, X2
+	VBROADCASTSS 3072(CX)(BX*4), Y3
+	VBROADCASTSS 3584(CX)(BX*4), Y4
+	VBROADCASTSS 4096(CX)(BX*4), Y5
+
+strip:
+	VBROADCASTSS 8192(CX)(BX*4), Y6
+	VCVTDQ2PS    X6, X6
+	VMINPS       X6, X2, X6
+	VMAXPS       words5<>+0(SB), X6, X6
+	VCVTTPS2DQ   X6, X6
+	VMOVD        X6, R11
+	VPEXTRD      $0x01, X6, R10
+	SUBL         R11, R10
+	JLE          next
+	IMULQ        SI, R11
+	LEAQ         (R8)(R11*4), R11
+	VPBROADCASTD X6, Y6
+	VBROADCASTSS 1536(CX)(BX*4), Y8
+	VPMULLD      Y0, Y8, Y8
+	VBROADCASTSS (CX)(BX*4), Y7
+	VPADDD       Y7, Y8, Y8
+	VPMULLD      Y6, Y3, Y7
+	VPADDD       Y7, Y8, Y8
+	VBROADCASTSS 2048(CX)(BX*4), Y9
+	VPMULLD      Y0, Y9, Y9
+	VBROADCASTSS 512(CX)(BX*4), Y7
+	VPADDD       Y7, Y9, Y9
+	VPMULLD      Y6, Y4, Y7
+	VPADDD       Y7, Y9, Y9
+	VBROADCASTSS 2560(CX)(BX*4), Y10
+	VPMULLD      Y0, Y10, Y10
+	VBROADCASTSS 1024(CX)(BX*4), Y7
+	VPADDD       Y7, Y10, Y10
+	VPMULLD      Y6, Y5, Y7
+	VPADDD       Y7, Y10, Y10
+	VCVTDQ2PS    Y6, Y6
+	VCVTDQ2PS    Y0, Y7
+	VBROADCASTSS 5120(CX)(BX*4), Y11
+	VMULPS       Y11, Y7, Y7
+	VBROADCASTSS 4608(CX)(BX*4), Y11
+	VADDPS       Y11, Y7, Y7
+
+row:
+	VBROADCASTSS 5632(CX)(BX*4), Y11
+	VMULPS       Y6, Y11, Y11
+	VADDPS       Y7, Y11, Y11
+	VBROADCASTSS 6144(CX)(BX*4), Y12
+	VMAXPS       Y12, Y11, Y11
+	VBROADCASTSS 6656(CX)(BX*4), Y12
+	VMINPS       Y12, Y11, Y11
+	VPOR         Y8, Y9, Y12
+	VPOR         Y10, Y12, Y12
+	VCMPPS       $0x0e, (R11), Y11, Y13
+	VANDNPS      Y13, Y12, Y12
+	VORPS        Y12, Y1, Y1
+	VTESTPS      Y12, Y12
+	JZ           inserted
+	VPSRAD       $0x1f, Y12, Y12
+	VANDPS       Y12, Y11, Y11
+	VBROADCASTSS 66184(AX), Y12
+	MOVQ         R11, R12
+	SUBQ         AX, R12
+	ADDQ         66200(AX), R12
+	XORL         R13, R13
+
+layer:
+	VCMPPS  $0x0e, (R12), Y11, Y13
+	VPXOR   (R12), Y11, Y14
+	VPAND   Y13, Y14, Y14
+	VPXOR   Y14, Y11, Y11
+	VPXOR   (R12), Y14, Y14
+	VMOVUPS Y14, (R12)
+	VPXOR   32832(R12), Y12, Y14
+	VPAND   Y13, Y14, Y14
+	VPXOR   Y14, Y12, Y12
+	VPXOR   32832(R12), Y14, Y14
+	VMOVUPS Y14, 32832(R12)
+	ADDQ    $0x00010080, R12
+	INCL    R13
+	CMPL    R13, $0x40
+	JGE     placed
+	VPTEST  Y11, Y11
+	JNZ     layer
+
+placed:
+	CMPL    R13, 66192(AX)
+	CMOVLLT 66192(AX), R13
+	MOVL    R13, 66192(AX)
+
+inserted:
+	VPADDD Y3, Y8, Y8
+	VPADDD Y4, Y9, Y9
+	VPADDD Y5, Y10, Y10
+	VADDPS words0<>+0(SB), Y6, Y6
+	LEAQ   (R11)(SI*4), R11
+	DECL   R10
+	JNZ    row
+
+next:
+	VBROADCASTSS 9728(CX)(BX*4), Y6
+	VADDPS       X6, X2, X2
+	VPADDD       words8<>+0(SB), Y0, Y0
+	ADDQ         $0x20, R8
+	DECL         R9
+	JNZ          strip
+	MOVL         BX, 65664(AX)(DI*4)
+	VMOVMSKPS    Y1, R8
+	NEGQ         R8
+	SBBQ         R8, R8
+	SUBQ         R8, DI
+	ANDL         $0x60, R8
+	ADDL         R8, 66184(AX)
+	JMP          patch
+
+done:
+	MOVL DI, 66180(AX)
+	VZEROUPPER
+	RET
+
+// func fillWindingAVX2(t *Target, p *TriangleSetup, n int)
+// Requires: AVX, AVX2
+TEXT ·fillWindingAVX2(SB), $0-24
+	MOVQ    t+0(FP), AX
+	MOVQ    p+8(FP), CX
+	MOVQ    n+16(FP), DX
+	MOVLQSX 66188(AX), SI
+	XORQ    DI, DI
+	MOVQ    $-1, BX
+
+patch:
+	INCQ         BX
+	CMPQ         BX, DX
+	JGE          done
+	CMPL         8192(CX)(BX*4), $0x00
+	JE           patch
+	MOVLQSX      7168(CX)(BX*4), R8
+	LEAQ         (AX)(R8*4), R8
+	MOVL         7680(CX)(BX*4), R9
+	VMOVUPS      words7<>+0(SB), Y0
+	VPXOR        Y1, Y1, Y1
+	VMOVSS       8704(CX)(BX*4), X2
+	VINSERTPS    $0x10, 9216(CX)(BX*4), X2, X2
+	VBROADCASTSS 3072(CX)(BX*4), Y3
+	VBROADCASTSS 3584(CX)(BX*4), Y4
+	VBROADCASTSS 4096(CX)(BX*4), Y5
+
+strip:
+	VBROADCASTSS 8192(CX)(BX*4), Y6
+	VCVTDQ2PS    X6, X6
+	VMINPS       X6, X2, X6
+	VMAXPS       words5<>+0(SB), X6, X6
+	VCVTTPS2DQ   X6, X6
+	VMOVD        X6, R11
+	VPEXTRD      $0x01, X6, R10
+	SUBL         R11, R10
+	JLE          next
+	IMULQ        SI, R11
+	LEAQ         (R8)(R11*4), R11
+	VPBROADCASTD X6, Y6
+	VBROADCASTSS 1536(CX)(BX*4), Y8
+	VPMULLD      Y0, Y8, Y8
+	VBROADCASTSS (CX)(BX*4), Y7
+	VPADDD       Y7, Y8, Y8
+	VPMULLD      Y6, Y3, Y7
+	VPADDD       Y7, Y8, Y8
+	VBROADCASTSS 2048(CX)(BX*4), Y9
+	VPMULLD      Y0, Y9, Y9
+	VBROADCASTSS 512(CX)(BX*4), Y7
+	VPADDD       Y7, Y9, Y9
+	VPMULLD      Y6, Y4, Y7
+	VPADDD       Y7, Y9, Y9
+	VBROADCASTSS 2560(CX)(BX*4), Y10
+	VPMULLD      Y0, Y10, Y10
+	VBROADCASTSS 1024(CX)(BX*4), Y7
+	VPADDD       Y7, Y10, Y10
+	VPMULLD      Y6, Y5, Y7
+	VPADDD       Y7, Y10, Y10
+	VCVTDQ2PS    Y6, Y6
+	VCVTDQ2PS    Y0, Y7
+	VBROADCASTSS 5120(CX)(BX*4), Y11
+	VMULPS       Y11, Y7, Y7
+	VBROADCASTSS 4608(CX)(BX*4), Y11
+	VADDPS       Y11, Y7, Y7
+
+row:
+	VBROADCASTSS 5632(CX)(BX*4), Y11
+	VMULPS       Y6, Y11, Y11
+	VADDPS       Y7, Y11, Y11
+	VBROADCASTSS 6144(CX)(BX*4), Y12
+	VMAXPS       Y12, Y11, Y11
+	VBROADCASTSS 6656(CX)(BX*4), Y12
+	VMINPS       Y12, Y11, Y11
+	VPOR         Y8, Y9, Y12
+	VPOR         Y10, Y12, Y12
+	VBROADCASTSS 10240(CX)(BX*4), Y13
+	VCMPPS       $0x0e, (R11), Y11, Y11
+	VPAND        words9<>+0(SB), Y11, Y11
+	VPSLLVD      Y11, Y13, Y13
+	VPSRAD       $0x1f, Y12, Y12
+	VPANDN       Y13, Y12, Y13
+	VPADDD       32832(R11), Y13, Y13
+	VMOVUPS      Y13, 32832(R11)
+	VPADDD       Y3, Y8, Y8
+	VPADDD       Y4, Y9, Y9
+	VPADDD       Y5, Y10, Y10
+	VADDPS       words0<>+0(SB), Y6, Y6
+	LEAQ         (R11)(SI*4), R11
+	DECL         R10
+	JNZ          row
+
+next:
+	VBROADCASTSS 9728(CX)(BX*4), Y6
+	VADDPS       X6, X2, X2
+	VPADDD       words8<>+0(SB), Y0, Y0
+	ADDQ         $0x20, R8
+	DECL         R9
+	JNZ          strip
+	MOVL         BX, 65664(AX)(DI*4)
+	VMOVMSKPS    Y1, R8
+	NEGQ         R8
+	SBBQ         R8, R8
+	SUBQ         R8, DI
+	ANDL         $0x60, R8
+	ADDL         R8, 66184(AX)
+	JMP          patch
+
+done:
+	MOVL DI, 66180(AX)
+	VZEROUPPER
+	RET
+
+DATA words9<>+0(SB)/8, $0x0000001000000010
+DATA words9<>+8(SB)/8, $0x0000001000000010
+DATA words9<>+16(SB)/8, $0x0000001000000010
+DATA words9<>+24(SB)/8, $0x0000001000000010
+GLOBL words9<>(SB), RODATA|NOPTR, $32
+
+// func depthTestAVX512(layer *Layer, opaque *Layer, n int)
 // Requires: AVX, AVX512DQ, AVX512F
-TEXT ·cullAVX512(SB), $3200-40
+TEXT ·depthTestAVX512(SB), $64-24
+	MOVQ         layer+0(FP), CX
+	MOVQ         opaque+8(FP), DX
+	MOVQ         n+16(FP), BX
+	LEAQ         63(SP), AX
+	ANDQ         $-64, AX
+	XORQ         AX, AX
+	VBROADCASTSS words5<>+0(SB), Z0
+	VMOVUPS      Z0, Z16
+	JMP          test
+
+loop:
+	VMOVUPS   (CX)(AX*4), Z0
+	VMOVUPS   (DX)(AX*4), Z1
+	VCMPPS    $0x01, Z0, Z1, K1
+	VPMOVM2D  K1, Z0
+	VMOVUPS   32832(CX)(AX*4), Z1
+	VPMOVD2M  Z0, K1
+	VBLENDMPS Z1, Z16, K1, Z0
+	VMOVUPS   Z0, 32832(CX)(AX*4)
+	ADDQ      $0x10, AX
+
+test:
+	CMPQ AX, BX
+	JL   loop
+	VZEROUPPER
+	RET
+
+// func depthTestAVX2(layer *Layer, opaque *Layer, n int)
+// Requires: AVX
+TEXT ·depthTestAVX2(SB), $64-24
+	MOVQ layer+0(FP), CX
+	MOVQ opaque+8(FP), DX
+	MOVQ n+16(FP), BX
+	LEAQ 63(SP), AX
+	ANDQ $-64, AX
+	XORQ AX, AX
+	JMP  test
+
+loop:
+	VMOVUPS   (CX)(AX*4), Y0
+	VMOVUPS   (DX)(AX*4), Y1
+	VCMPPS    $0x01, Y0, Y1, Y0
+	VMOVUPS   32832(CX)(AX*4), Y1
+	VMOVUPS   words5<>+0(SB), Y2
+	VBLENDVPS Y0, Y1, Y2, Y0
+	VMOVUPS   Y0, 32832(CX)(AX*4)
+	ADDQ      $0x08, AX
+
+test:
+	CMPQ AX, BX
+	JL   loop
+	VZEROUPPER
+	RET
+
+// func frustumCullAVX512(out *ScreenBounds, boxes *Boxes, view *View, window *Window, n int)
+// Requires: AVX, AVX512DQ, AVX512F
+TEXT ·frustumCullAVX512(SB), $3200-40
 	MOVQ         out+0(FP), DX
 	MOVQ         boxes+8(FP), BX
 	MOVQ         view+16(FP), SI
@@ -1016,7 +1313,7 @@ TEXT ·cullAVX512(SB), $3200-40
 	VMOVUPS      Z2, Z18
 	VBROADCASTSS 44(SI), Z3
 	VMOVUPS      Z3, Z19
-	VBROADCASTSS words10<>+0(SB), Z4
+	VBROADCASTSS words3<>+0(SB), Z4
 	VMOVUPS      Z4, Z20
 	VPANDND      Z0, Z4, Z5
 	VMOVUPS      Z5, Z21
@@ -1051,7 +1348,7 @@ TEXT ·cullAVX512(SB), $3200-40
 	VMOVUPS      Z12, 128(CX)
 	VADDPS       Z11, Z12, Z12
 	VADDPS       Z12, Z10, Z12
-	VBROADCASTSS words18<>+0(SB), Z11
+	VBROADCASTSS words10<>+0(SB), Z11
 	VMOVUPS      Z11, 192(CX)
 	VMULPS       Z8, Z9, Z11
 	VMOVUPS      Z8, 256(CX)
@@ -1078,11 +1375,11 @@ TEXT ·cullAVX512(SB), $3200-40
 	VPANDND      Z7, Z4, Z7
 	VPANDND      Z12, Z4, Z12
 	VMOVUPS      Z12, 512(CX)
-	VBROADCASTSS words8<>+0(SB), Z12
+	VBROADCASTSS words11<>+0(SB), Z12
 	VMOVUPS      Z12, 576(CX)
-	VBROADCASTSS words19<>+0(SB), Z12
+	VBROADCASTSS words12<>+0(SB), Z12
 	VMOVUPS      Z12, 640(CX)
-	VBROADCASTSS words6<>+0(SB), Z12
+	VBROADCASTSS words13<>+0(SB), Z12
 	VMOVUPS      Z12, 704(CX)
 	VBROADCASTSS 48(SI), Z12
 	VMOVUPS      Z7, 768(CX)
@@ -1146,11 +1443,11 @@ TEXT ·cullAVX512(SB), $3200-40
 	VMOVUPS      Z11, 2048(CX)
 	VBROADCASTSS 76(SI), Z11
 	VMOVUPS      Z11, 2112(CX)
-	VBROADCASTSS words20<>+0(SB), Z11
+	VBROADCASTSS words14<>+0(SB), Z11
 	VMOVUPS      Z11, 2176(CX)
-	VBROADCASTSS words21<>+0(SB), Z11
+	VBROADCASTSS words15<>+0(SB), Z11
 	VMOVUPS      Z11, 2240(CX)
-	VBROADCASTSS words22<>+0(SB), Z11
+	VBROADCASTSS words16<>+0(SB), Z11
 	VMOVUPS      Z7, 2304(CX)
 	VMOVUPS      Z8, 2368(CX)
 	VMOVUPS      Z10, 2432(CX)
@@ -1400,39 +1697,51 @@ test:
 	VZEROUPPER
 	RET
 
-DATA words18<>+0(SB)/8, $0x49f8000049f80000
-DATA words18<>+8(SB)/8, $0x49f8000049f80000
-DATA words18<>+16(SB)/8, $0x49f8000049f80000
-DATA words18<>+24(SB)/8, $0x49f8000049f80000
-GLOBL words18<>(SB), RODATA|NOPTR, $32
+DATA words10<>+0(SB)/8, $0x49f8000049f80000
+DATA words10<>+8(SB)/8, $0x49f8000049f80000
+DATA words10<>+16(SB)/8, $0x49f8000049f80000
+DATA words10<>+24(SB)/8, $0x49f8000049f80000
+GLOBL words10<>(SB), RODATA|NOPTR, $32
 
-DATA words19<>+0(SB)/8, $0x0000000100000001
-DATA words19<>+8(SB)/8, $0x0000000100000001
-DATA words19<>+16(SB)/8, $0x0000000100000001
-DATA words19<>+24(SB)/8, $0x0000000100000001
-GLOBL words19<>(SB), RODATA|NOPTR, $32
+DATA words11<>+0(SB)/8, $0x0000010000000100
+DATA words11<>+8(SB)/8, $0x0000010000000100
+DATA words11<>+16(SB)/8, $0x0000010000000100
+DATA words11<>+24(SB)/8, $0x0000010000000100
+GLOBL words11<>(SB), RODATA|NOPTR, $32
 
-DATA words20<>+0(SB)/8, $0x3f8000223f800022
-DATA words20<>+8(SB)/8, $0x3f8000223f800022
-DATA words20<>+16(SB)/8, $0x3f8000223f800022
-DATA words20<>+24(SB)/8, $0x3f8000223f800022
-GLOBL words20<>(SB), RODATA|NOPTR, $32
+DATA words12<>+0(SB)/8, $0x0000000100000001
+DATA words12<>+8(SB)/8, $0x0000000100000001
+DATA words12<>+16(SB)/8, $0x0000000100000001
+DATA words12<>+24(SB)/8, $0x0000000100000001
+GLOBL words12<>(SB), RODATA|NOPTR, $32
 
-DATA words21<>+0(SB)/8, $0x4978000049780000
-DATA words21<>+8(SB)/8, $0x4978000049780000
-DATA words21<>+16(SB)/8, $0x4978000049780000
-DATA words21<>+24(SB)/8, $0x4978000049780000
-GLOBL words21<>(SB), RODATA|NOPTR, $32
+DATA words13<>+0(SB)/8, $0x4000000040000000
+DATA words13<>+8(SB)/8, $0x4000000040000000
+DATA words13<>+16(SB)/8, $0x4000000040000000
+DATA words13<>+24(SB)/8, $0x4000000040000000
+GLOBL words13<>(SB), RODATA|NOPTR, $32
 
-DATA words22<>+0(SB)/8, $0xffffffffffffffff
-DATA words22<>+8(SB)/8, $0xffffffffffffffff
-DATA words22<>+16(SB)/8, $0xffffffffffffffff
-DATA words22<>+24(SB)/8, $0xffffffffffffffff
-GLOBL words22<>(SB), RODATA|NOPTR, $32
+DATA words14<>+0(SB)/8, $0x3f8000223f800022
+DATA words14<>+8(SB)/8, $0x3f8000223f800022
+DATA words14<>+16(SB)/8, $0x3f8000223f800022
+DATA words14<>+24(SB)/8, $0x3f8000223f800022
+GLOBL words14<>(SB), RODATA|NOPTR, $32
 
-// func cullAVX2(out *Extents, boxes *Boxes, view *View, window *Window, n int)
+DATA words15<>+0(SB)/8, $0x4978000049780000
+DATA words15<>+8(SB)/8, $0x4978000049780000
+DATA words15<>+16(SB)/8, $0x4978000049780000
+DATA words15<>+24(SB)/8, $0x4978000049780000
+GLOBL words15<>(SB), RODATA|NOPTR, $32
+
+DATA words16<>+0(SB)/8, $0xffffffffffffffff
+DATA words16<>+8(SB)/8, $0xffffffffffffffff
+DATA words16<>+16(SB)/8, $0xffffffffffffffff
+DATA words16<>+24(SB)/8, $0xffffffffffffffff
+GLOBL words16<>(SB), RODATA|NOPTR, $32
+
+// func frustumCullAVX2(out *ScreenBounds, boxes *Boxes, view *View, window *Window, n int)
 // Requires: AVX, AVX2, FMA3
-TEXT ·cullAVX2(SB), $1856-40
+TEXT ·frustumCullAVX2(SB), $1856-40
 	MOVQ         out+0(FP), DX
 	MOVQ         boxes+8(FP), BX
 	MOVQ         view+16(FP), SI
@@ -1445,7 +1754,7 @@ TEXT ·cullAVX2(SB), $1856-40
 	VBROADCASTSS 36(SI), Y1
 	VBROADCASTSS 40(SI), Y2
 	VBROADCASTSS 44(SI), Y3
-	VMOVUPS      words10<>+0(SB), Y4
+	VMOVUPS      words3<>+0(SB), Y4
 	VPANDN       Y0, Y4, Y5
 	VPANDN       Y1, Y4, Y6
 	VPANDN       Y2, Y4, Y7
@@ -1620,7 +1929,7 @@ loop:
 	VMULPS      1184(CX), Y14, Y14
 	VMOVUPS     704(CX), Y15
 	VSUBPS      Y14, Y15, Y14
-	VMOVUPS     words10<>+0(SB), Y15
+	VMOVUPS     words3<>+0(SB), Y15
 	VPANDN      Y9, Y15, Y9
 	VMULPS      Y9, Y3, Y9
 	VPANDN      Y6, Y15, Y6
@@ -1657,22 +1966,22 @@ loop:
 	VPOR        Y11, Y12, Y11
 	VMOVUPS     128(CX), Y12
 	VBLENDVPS   Y11, Y14, Y12, Y11
-	VBLENDVPS   Y8, words18<>+0(SB), Y6, Y6
+	VBLENDVPS   Y8, words10<>+0(SB), Y6, Y6
 	VBLENDVPS   Y8, Y14, Y13, Y13
 	VBLENDVPS   Y8, Y11, Y9, Y9
 	VMAXPS      Y14, Y13, Y11
 	VMINPS      Y12, Y11, Y11
 	VCVTTPS2DQ  Y11, Y11
-	VPADDD      words8<>+0(SB), Y11, Y11
-	VPSUBD      words19<>+0(SB), Y11, Y11
+	VPADDD      words11<>+0(SB), Y11, Y11
+	VPSUBD      words12<>+0(SB), Y11, Y11
 	VPSRAD      $0x08, Y11, Y11
 	VPMAXSD     Y14, Y11, Y11
 	VPMINSD     64(CX), Y11, Y11
 	VMINPS      Y12, Y9, Y9
 	VMAXPS      Y14, Y9, Y9
 	VCVTTPS2DQ  Y9, Y9
-	VPADDD      words8<>+0(SB), Y9, Y9
-	VPSUBD      words19<>+0(SB), Y9, Y9
+	VPADDD      words11<>+0(SB), Y9, Y9
+	VPSUBD      words12<>+0(SB), Y9, Y9
 	VPSRAD      $0x08, Y9, Y9
 	VPMAXSD     Y14, Y9, Y9
 	VPMINSD     64(CX), Y9, Y9
@@ -1713,7 +2022,7 @@ loop:
 	VMULPS      1184(CX), Y2, Y2
 	VMOVUPS     1568(CX), Y15
 	VSUBPS      Y2, Y15, Y2
-	VMOVUPS     words10<>+0(SB), Y15
+	VMOVUPS     words3<>+0(SB), Y15
 	VPANDN      Y7, Y15, Y7
 	VMULPS      Y7, Y3, Y7
 	VPANDN      Y12, Y15, Y12
@@ -1749,26 +2058,26 @@ loop:
 	VPOR        Y12, Y0, Y0
 	VMOVUPS     832(CX), Y3
 	VBLENDVPS   Y0, Y14, Y3, Y0
-	VBLENDVPS   Y8, words18<>+0(SB), Y2, Y2
+	VBLENDVPS   Y8, words10<>+0(SB), Y2, Y2
 	VBLENDVPS   Y8, Y14, Y7, Y4
 	VBLENDVPS   Y8, Y0, Y1, Y0
 	VMAXPS      Y14, Y4, Y1
 	VMINPS      Y3, Y1, Y1
 	VCVTTPS2DQ  Y1, Y1
-	VPADDD      words8<>+0(SB), Y1, Y1
-	VPSUBD      words19<>+0(SB), Y1, Y1
+	VPADDD      words11<>+0(SB), Y1, Y1
+	VPSUBD      words12<>+0(SB), Y1, Y1
 	VPSRAD      $0x08, Y1, Y1
 	VPMAXSD     Y14, Y1, Y1
 	VPMINSD     768(CX), Y1, Y1
 	VMINPS      Y3, Y0, Y0
 	VMAXPS      Y14, Y0, Y0
 	VCVTTPS2DQ  Y0, Y0
-	VPADDD      words8<>+0(SB), Y0, Y0
-	VPSUBD      words19<>+0(SB), Y0, Y0
+	VPADDD      words11<>+0(SB), Y0, Y0
+	VPSUBD      words12<>+0(SB), Y0, Y0
 	VPSRAD      $0x08, Y0, Y0
 	VPMAXSD     Y14, Y0, Y0
 	VPMINSD     768(CX), Y0, Y0
-	VMULPS      words6<>+0(SB), Y2, Y2
+	VMULPS      words13<>+0(SB), Y2, Y2
 	VBLENDVPS   Y6, Y1, Y14, Y1
 	VBLENDVPS   Y6, Y0, Y14, Y0
 	VBLENDVPS   Y6, Y2, Y14, Y2
@@ -1780,17 +2089,17 @@ loop:
 	VMULPS      1600(CX), Y0, Y0
 	VADDPS      1088(CX), Y0, Y0
 	VDIVPS      1664(CX), Y0, Y0
-	VMULPS      words20<>+0(SB), Y0, Y0
+	VMULPS      words14<>+0(SB), Y0, Y0
 	VMOVUPS     Y0, 512(DX)(AX*4)
 	VMOVUPS     1696(CX), Y0
-	VFMADD231PS words6<>+0(SB), Y0, Y2
-	VCMPPS      $0x01, words21<>+0(SB), Y2, Y0
-	VPXOR       words22<>+0(SB), Y0, Y0
+	VFMADD231PS words13<>+0(SB), Y0, Y2
+	VCMPPS      $0x01, words15<>+0(SB), Y2, Y0
+	VPXOR       words16<>+0(SB), Y0, Y0
 	VMOVUPS     1728(CX), Y1
 	VADDPS      1760(CX), Y1, Y1
 	VCMPPS      $0x01, Y1, Y14, Y1
 	VPOR        Y0, Y1, Y0
-	VBLENDVPS   Y0, words19<>+0(SB), Y14, Y0
+	VBLENDVPS   Y0, words12<>+0(SB), Y14, Y0
 	VMOVUPS     Y0, 640(DX)(AX*4)
 	ADDQ        $0x08, AX
 
@@ -1800,9 +2109,9 @@ test:
 	VZEROUPPER
 	RET
 
-// func showsAVX2(depth *float32, stride int, width int, height int, limit float32) bool
+// func anyVisibleAVX2(depth *float32, stride int, width int, height int, limit float32) bool
 // Requires: AVX, AVX2, SSE
-TEXT ·showsAVX2(SB), $0-41
+TEXT ·anyVisibleAVX2(SB), $0-41
 	MOVQ         depth+0(FP), AX
 	MOVQ         stride+8(FP), CX
 	MOVQ         width+16(FP), DX
@@ -1831,1023 +2140,6 @@ done:
 	VZEROUPPER
 	RET
 
-// func footprintAVX512(uv *[3]Column, c *Corners, n int)
-// Requires: AVX, AVX512F
-TEXT ·footprintAVX512(SB), $64-24
-	MOVQ         uv+0(FP), CX
-	MOVQ         c+8(FP), DX
-	MOVQ         n+16(FP), BX
-	LEAQ         63(SP), AX
-	ANDQ         $-64, AX
-	XORQ         AX, AX
-	VBROADCASTSS words12<>+0(SB), Z0
-	VMOVUPS      Z0, Z16
-	VBROADCASTSS words10<>+0(SB), Z1
-	VMOVUPS      Z1, Z17
-	VBROADCASTSS words23<>+0(SB), Z2
-	VMOVUPS      Z2, Z18
-	VBROADCASTSS words5<>+0(SB), Z3
-	VMOVUPS      Z3, Z19
-	JMP          test
-
-loop:
-	VMOVUPS      256(CX)(AX*4), Z0
-	VMOVUPS      (CX)(AX*4), Z1
-	VSUBPS       Z1, Z0, Z0
-	VMOVUPS      512(CX)(AX*4), Z2
-	VSUBPS       Z1, Z2, Z1
-	VMOVUPS      1024(CX)(AX*4), Z2
-	VMOVUPS      768(CX)(AX*4), Z3
-	VSUBPS       Z3, Z2, Z2
-	VMOVUPS      1280(CX)(AX*4), Z4
-	VSUBPS       Z3, Z4, Z3
-	VMOVUPS      4096(DX)(AX*4), Z4
-	VMOVUPS      4352(DX)(AX*4), Z5
-	VMOVUPS      2560(DX)(AX*4), Z6
-	VFNMADD231PS Z16, Z4, Z6
-	VMOVUPS      3328(DX)(AX*4), Z7
-	VFNMADD231PS Z4, Z16, Z7
-	VMOVUPS      2816(DX)(AX*4), Z4
-	VFNMADD231PS Z16, Z5, Z4
-	VMOVUPS      3584(DX)(AX*4), Z8
-	VFNMADD231PS Z5, Z16, Z8
-	VMULPS       Z0, Z6, Z5
-	VFMADD231PS  Z7, Z1, Z5
-	VMULPS       Z2, Z6, Z6
-	VFMADD231PS  Z7, Z3, Z6
-	VMULPS       Z0, Z4, Z7
-	VFMADD231PS  Z8, Z1, Z7
-	VMULPS       Z2, Z4, Z4
-	VFMADD231PS  Z8, Z3, Z4
-	VMULPS       Z5, Z5, Z8
-	VFMADD231PS  Z6, Z6, Z8
-	VMULPS       Z7, Z7, Z9
-	VFMADD231PS  Z4, Z4, Z9
-	VMAXPS       Z9, Z8, Z8
-	VMULPS       Z5, Z4, Z4
-	VFNMADD231PS Z7, Z6, Z4
-	VPANDND      Z4, Z17, Z4
-	VDIVPS       Z4, Z8, Z4
-	VMINPS       Z18, Z4, Z4
-	VMULPS       Z0, Z3, Z0
-	VFNMADD231PS Z1, Z2, Z0
-	VMOVUPS      4608(DX)(AX*4), Z1
-	VMULPS       Z0, Z1, Z0
-	VPANDND      Z0, Z17, Z0
-	VMULPS       Z0, Z4, Z0
-	VMOVUPS      Z0, 1536(CX)(AX*4)
-	VMOVUPS      Z19, 1792(CX)(AX*4)
-	VMOVUPS      Z19, 2048(CX)(AX*4)
-	ADDQ         $0x10, AX
-
-test:
-	CMPQ AX, BX
-	JL   loop
-	VZEROUPPER
-	RET
-
-DATA words23<>+0(SB)/8, $0x40c0000040c00000
-DATA words23<>+8(SB)/8, $0x40c0000040c00000
-DATA words23<>+16(SB)/8, $0x40c0000040c00000
-DATA words23<>+24(SB)/8, $0x40c0000040c00000
-GLOBL words23<>(SB), RODATA|NOPTR, $32
-
-// func footprintAVX2(uv *[3]Column, c *Corners, n int)
-// Requires: AVX, AVX2, FMA3
-TEXT ·footprintAVX2(SB), $64-24
-	MOVQ uv+0(FP), CX
-	MOVQ c+8(FP), DX
-	MOVQ n+16(FP), BX
-	LEAQ 63(SP), AX
-	ANDQ $-64, AX
-	XORQ AX, AX
-	JMP  test
-
-loop:
-	VMOVUPS      256(CX)(AX*4), Y0
-	VMOVUPS      (CX)(AX*4), Y1
-	VSUBPS       Y1, Y0, Y0
-	VMOVUPS      512(CX)(AX*4), Y2
-	VSUBPS       Y1, Y2, Y1
-	VMOVUPS      1024(CX)(AX*4), Y2
-	VMOVUPS      768(CX)(AX*4), Y3
-	VSUBPS       Y3, Y2, Y2
-	VMOVUPS      1280(CX)(AX*4), Y4
-	VSUBPS       Y3, Y4, Y3
-	VMOVUPS      4096(DX)(AX*4), Y4
-	VMOVUPS      4352(DX)(AX*4), Y5
-	VMOVUPS      2560(DX)(AX*4), Y6
-	VFNMADD231PS words12<>+0(SB), Y4, Y6
-	VMOVUPS      3328(DX)(AX*4), Y7
-	VMOVUPS      words12<>+0(SB), Y8
-	VFNMADD231PS Y4, Y8, Y7
-	VMOVUPS      2816(DX)(AX*4), Y4
-	VFNMADD231PS Y8, Y5, Y4
-	VMOVUPS      3584(DX)(AX*4), Y9
-	VFNMADD231PS Y5, Y8, Y9
-	VMULPS       Y0, Y6, Y5
-	VFMADD231PS  Y7, Y1, Y5
-	VMULPS       Y2, Y6, Y6
-	VFMADD231PS  Y7, Y3, Y6
-	VMULPS       Y0, Y4, Y7
-	VFMADD231PS  Y9, Y1, Y7
-	VMULPS       Y2, Y4, Y4
-	VFMADD231PS  Y9, Y3, Y4
-	VMULPS       Y5, Y5, Y8
-	VFMADD231PS  Y6, Y6, Y8
-	VMULPS       Y7, Y7, Y9
-	VFMADD231PS  Y4, Y4, Y9
-	VMAXPS       Y9, Y8, Y8
-	VMULPS       Y5, Y4, Y4
-	VFNMADD231PS Y7, Y6, Y4
-	VMOVUPS      words10<>+0(SB), Y5
-	VPANDN       Y4, Y5, Y4
-	VDIVPS       Y4, Y8, Y4
-	VMINPS       words23<>+0(SB), Y4, Y4
-	VMULPS       Y0, Y3, Y0
-	VFNMADD231PS Y1, Y2, Y0
-	VMOVUPS      4608(DX)(AX*4), Y1
-	VMULPS       Y0, Y1, Y0
-	VPANDN       Y0, Y5, Y0
-	VMULPS       Y0, Y4, Y0
-	VMOVUPS      Y0, 1536(CX)(AX*4)
-	VMOVUPS      words5<>+0(SB), Y0
-	VMOVUPS      Y0, 1792(CX)(AX*4)
-	VMOVUPS      Y0, 2048(CX)(AX*4)
-	ADDQ         $0x08, AX
-
-test:
-	CMPQ AX, BX
-	JL   loop
-	VZEROUPPER
-	RET
-
-// func tangentsAVX512(out *[6]Column, uv *[3]Column, c *Corners, n int)
-// Requires: AVX, AVX512DQ, AVX512F
-TEXT ·tangentsAVX512(SB), $64-32
-	MOVQ         out+0(FP), CX
-	MOVQ         uv+8(FP), DX
-	MOVQ         c+16(FP), BX
-	MOVQ         n+24(FP), SI
-	LEAQ         63(SP), AX
-	ANDQ         $-64, AX
-	XORQ         AX, AX
-	VBROADCASTSS words10<>+0(SB), Z0
-	VMOVUPS      Z0, Z16
-	VBROADCASTSS words0<>+0(SB), Z1
-	VMOVUPS      Z1, Z17
-	VBROADCASTSS words24<>+0(SB), Z2
-	VMOVUPS      Z2, Z18
-	VBROADCASTSS words5<>+0(SB), Z3
-	VMOVUPS      Z3, Z19
-	JMP          test
-
-loop:
-	VMOVUPS      (BX)(AX*4), Z0
-	VMOVUPS      768(BX)(AX*4), Z1
-	VMOVUPS      1536(BX)(AX*4), Z2
-	VMOVUPS      256(BX)(AX*4), Z3
-	VMOVUPS      1024(BX)(AX*4), Z4
-	VMOVUPS      1792(BX)(AX*4), Z5
-	VSUBPS       Z0, Z3, Z3
-	VSUBPS       Z1, Z4, Z4
-	VSUBPS       Z2, Z5, Z5
-	VMOVUPS      512(BX)(AX*4), Z6
-	VMOVUPS      1280(BX)(AX*4), Z7
-	VMOVUPS      2048(BX)(AX*4), Z8
-	VSUBPS       Z0, Z6, Z0
-	VSUBPS       Z1, Z7, Z1
-	VSUBPS       Z2, Z8, Z2
-	VMOVUPS      256(DX)(AX*4), Z6
-	VMOVUPS      (DX)(AX*4), Z7
-	VSUBPS       Z7, Z6, Z6
-	VMOVUPS      512(DX)(AX*4), Z8
-	VSUBPS       Z7, Z8, Z7
-	VMOVUPS      1024(DX)(AX*4), Z8
-	VMOVUPS      768(DX)(AX*4), Z9
-	VSUBPS       Z9, Z8, Z8
-	VMOVUPS      1280(DX)(AX*4), Z10
-	VSUBPS       Z9, Z10, Z9
-	VMOVUPS      4864(BX)(AX*4), Z10
-	VMULPS       Z6, Z9, Z11
-	VMULPS       Z7, Z8, Z12
-	VCMPPS       $0x01, Z12, Z11, K1
-	VPMOVM2D     K1, Z11
-	VPXORD       Z16, Z10, Z12
-	VPMOVD2M     Z11, K1
-	VBLENDMPS    Z12, Z10, K1, Z10
-	VMULPS       Z3, Z9, Z11
-	VMULPS       Z4, Z9, Z12
-	VMULPS       Z5, Z9, Z9
-	VFNMADD231PS Z8, Z0, Z11
-	VFNMADD231PS Z8, Z1, Z12
-	VFNMADD231PS Z8, Z2, Z9
-	VMULPS       Z11, Z11, Z8
-	VFMADD231PS  Z12, Z12, Z8
-	VFMADD231PS  Z9, Z9, Z8
-	VADDPS       Z18, Z8, Z8
-	VSQRTPS      Z8, Z8
-	VDIVPS       Z8, Z17, Z8
-	VMULPS       Z11, Z8, Z11
-	VMULPS       Z12, Z8, Z12
-	VMULPS       Z9, Z8, Z8
-	VMULPS       Z11, Z10, Z9
-	VMULPS       Z12, Z10, Z11
-	VMULPS       Z8, Z10, Z8
-	VMULPS       Z3, Z7, Z3
-	VMULPS       Z4, Z7, Z4
-	VMULPS       Z5, Z7, Z5
-	VFNMADD231PS Z0, Z6, Z3
-	VFNMADD231PS Z1, Z6, Z4
-	VFNMADD231PS Z2, Z6, Z5
-	VMULPS       Z3, Z3, Z0
-	VFMADD231PS  Z4, Z4, Z0
-	VFMADD231PS  Z5, Z5, Z0
-	VADDPS       Z18, Z0, Z0
-	VSQRTPS      Z0, Z0
-	VDIVPS       Z0, Z17, Z0
-	VMULPS       Z3, Z0, Z1
-	VMULPS       Z4, Z0, Z2
-	VMULPS       Z5, Z0, Z0
-	VMULPS       Z1, Z10, Z1
-	VMULPS       Z2, Z10, Z2
-	VMULPS       Z0, Z10, Z0
-	VMOVUPS      Z9, (CX)(AX*4)
-	VMOVUPS      Z19, 256(CX)(AX*4)
-	VMOVUPS      Z19, 512(CX)(AX*4)
-	VMOVUPS      Z11, 768(CX)(AX*4)
-	VMOVUPS      Z19, 1024(CX)(AX*4)
-	VMOVUPS      Z19, 1280(CX)(AX*4)
-	VMOVUPS      Z8, 1536(CX)(AX*4)
-	VMOVUPS      Z19, 1792(CX)(AX*4)
-	VMOVUPS      Z19, 2048(CX)(AX*4)
-	VMOVUPS      Z1, 2304(CX)(AX*4)
-	VMOVUPS      Z19, 2560(CX)(AX*4)
-	VMOVUPS      Z19, 2816(CX)(AX*4)
-	VMOVUPS      Z2, 3072(CX)(AX*4)
-	VMOVUPS      Z19, 3328(CX)(AX*4)
-	VMOVUPS      Z19, 3584(CX)(AX*4)
-	VMOVUPS      Z0, 3840(CX)(AX*4)
-	VMOVUPS      Z19, 4096(CX)(AX*4)
-	VMOVUPS      Z19, 4352(CX)(AX*4)
-	ADDQ         $0x10, AX
-
-test:
-	CMPQ AX, SI
-	JL   loop
-	VZEROUPPER
-	RET
-
-DATA words24<>+0(SB)/8, $0x03aa242503aa2425
-DATA words24<>+8(SB)/8, $0x03aa242503aa2425
-DATA words24<>+16(SB)/8, $0x03aa242503aa2425
-DATA words24<>+24(SB)/8, $0x03aa242503aa2425
-GLOBL words24<>(SB), RODATA|NOPTR, $32
-
-// func tangentsAVX2(out *[6]Column, uv *[3]Column, c *Corners, n int)
-// Requires: AVX, AVX2, FMA3
-TEXT ·tangentsAVX2(SB), $64-32
-	MOVQ out+0(FP), CX
-	MOVQ uv+8(FP), DX
-	MOVQ c+16(FP), BX
-	MOVQ n+24(FP), SI
-	LEAQ 63(SP), AX
-	ANDQ $-64, AX
-	XORQ AX, AX
-	JMP  test
-
-loop:
-	VMOVUPS      (BX)(AX*4), Y0
-	VMOVUPS      768(BX)(AX*4), Y1
-	VMOVUPS      1536(BX)(AX*4), Y2
-	VMOVUPS      256(BX)(AX*4), Y3
-	VMOVUPS      1024(BX)(AX*4), Y4
-	VMOVUPS      1792(BX)(AX*4), Y5
-	VSUBPS       Y0, Y3, Y3
-	VSUBPS       Y1, Y4, Y4
-	VSUBPS       Y2, Y5, Y5
-	VMOVUPS      512(BX)(AX*4), Y6
-	VMOVUPS      1280(BX)(AX*4), Y7
-	VMOVUPS      2048(BX)(AX*4), Y8
-	VSUBPS       Y0, Y6, Y0
-	VSUBPS       Y1, Y7, Y1
-	VSUBPS       Y2, Y8, Y2
-	VMOVUPS      256(DX)(AX*4), Y6
-	VMOVUPS      (DX)(AX*4), Y7
-	VSUBPS       Y7, Y6, Y6
-	VMOVUPS      512(DX)(AX*4), Y8
-	VSUBPS       Y7, Y8, Y7
-	VMOVUPS      1024(DX)(AX*4), Y8
-	VMOVUPS      768(DX)(AX*4), Y9
-	VSUBPS       Y9, Y8, Y8
-	VMOVUPS      1280(DX)(AX*4), Y10
-	VSUBPS       Y9, Y10, Y9
-	VMOVUPS      4864(BX)(AX*4), Y10
-	VMULPS       Y6, Y9, Y11
-	VMULPS       Y7, Y8, Y12
-	VCMPPS       $0x01, Y12, Y11, Y11
-	VPXOR        words10<>+0(SB), Y10, Y12
-	VBLENDVPS    Y11, Y12, Y10, Y10
-	VMULPS       Y3, Y9, Y11
-	VMULPS       Y4, Y9, Y12
-	VMULPS       Y5, Y9, Y9
-	VFNMADD231PS Y8, Y0, Y11
-	VFNMADD231PS Y8, Y1, Y12
-	VFNMADD231PS Y8, Y2, Y9
-	VMULPS       Y11, Y11, Y8
-	VFMADD231PS  Y12, Y12, Y8
-	VFMADD231PS  Y9, Y9, Y8
-	VADDPS       words24<>+0(SB), Y8, Y8
-	VSQRTPS      Y8, Y8
-	VMOVUPS      words0<>+0(SB), Y13
-	VDIVPS       Y8, Y13, Y8
-	VMULPS       Y11, Y8, Y11
-	VMULPS       Y12, Y8, Y12
-	VMULPS       Y9, Y8, Y8
-	VMULPS       Y11, Y10, Y9
-	VMULPS       Y12, Y10, Y11
-	VMULPS       Y8, Y10, Y8
-	VMULPS       Y3, Y7, Y3
-	VMULPS       Y4, Y7, Y4
-	VMULPS       Y5, Y7, Y5
-	VFNMADD231PS Y0, Y6, Y3
-	VFNMADD231PS Y1, Y6, Y4
-	VFNMADD231PS Y2, Y6, Y5
-	VMULPS       Y3, Y3, Y0
-	VFMADD231PS  Y4, Y4, Y0
-	VFMADD231PS  Y5, Y5, Y0
-	VADDPS       words24<>+0(SB), Y0, Y0
-	VSQRTPS      Y0, Y0
-	VDIVPS       Y0, Y13, Y0
-	VMULPS       Y3, Y0, Y1
-	VMULPS       Y4, Y0, Y2
-	VMULPS       Y5, Y0, Y0
-	VMULPS       Y1, Y10, Y1
-	VMULPS       Y2, Y10, Y2
-	VMULPS       Y0, Y10, Y0
-	VMOVUPS      Y9, (CX)(AX*4)
-	VMOVUPS      words5<>+0(SB), Y3
-	VMOVUPS      Y3, 256(CX)(AX*4)
-	VMOVUPS      Y3, 512(CX)(AX*4)
-	VMOVUPS      Y11, 768(CX)(AX*4)
-	VMOVUPS      Y3, 1024(CX)(AX*4)
-	VMOVUPS      Y3, 1280(CX)(AX*4)
-	VMOVUPS      Y8, 1536(CX)(AX*4)
-	VMOVUPS      Y3, 1792(CX)(AX*4)
-	VMOVUPS      Y3, 2048(CX)(AX*4)
-	VMOVUPS      Y1, 2304(CX)(AX*4)
-	VMOVUPS      Y3, 2560(CX)(AX*4)
-	VMOVUPS      Y3, 2816(CX)(AX*4)
-	VMOVUPS      Y2, 3072(CX)(AX*4)
-	VMOVUPS      Y3, 3328(CX)(AX*4)
-	VMOVUPS      Y3, 3584(CX)(AX*4)
-	VMOVUPS      Y0, 3840(CX)(AX*4)
-	VMOVUPS      Y3, 4096(CX)(AX*4)
-	VMOVUPS      Y3, 4352(CX)(AX*4)
-	ADDQ         $0x08, AX
-
-test:
-	CMPQ AX, SI
-	JL   loop
-	VZEROUPPER
-	RET
-
-// func edgeDistancesAVX512(out *[4]Column, c *Corners, view *View, n int)
-// Requires: AVX, AVX512F
-TEXT ·edgeDistancesAVX512(SB), $64-32
-	MOVQ         out+0(FP), CX
-	MOVQ         c+8(FP), DX
-	MOVQ         view+16(FP), BX
-	MOVQ         n+24(FP), SI
-	LEAQ         63(SP), AX
-	ANDQ         $-64, AX
-	XORQ         AX, AX
-	VBROADCASTSS words5<>+0(SB), Z0
-	VMOVUPS      Z0, Z16
-	VBROADCASTSS words0<>+0(SB), Z1
-	VMOVUPS      Z1, Z17
-	VBROADCASTSS words10<>+0(SB), Z2
-	VMOVUPS      Z2, Z18
-	VBROADCASTSS 64(BX), Z3
-	VMOVUPS      Z3, Z19
-	VBROADCASTSS 68(BX), Z4
-	VMOVUPS      Z4, Z20
-	JMP          test
-
-loop:
-	VMOVUPS     2560(DX)(AX*4), Z0
-	VMOVUPS     2816(DX)(AX*4), Z1
-	VMOVUPS     2304(DX)(AX*4), Z2
-	VMOVUPS     3328(DX)(AX*4), Z3
-	VMOVUPS     3584(DX)(AX*4), Z4
-	VMOVUPS     3072(DX)(AX*4), Z5
-	VMOVUPS     4096(DX)(AX*4), Z6
-	VMOVUPS     4352(DX)(AX*4), Z7
-	VMOVUPS     3840(DX)(AX*4), Z8
-	VSUBPS      Z0, Z6, Z6
-	VSUBPS      Z1, Z7, Z7
-	VSUBPS      Z2, Z8, Z8
-	VSUBPS      Z3, Z6, Z6
-	VSUBPS      Z4, Z7, Z7
-	VSUBPS      Z5, Z8, Z8
-	VMULPS      Z6, Z6, Z9
-	VFMADD231PS Z7, Z7, Z9
-	VSQRTPS     Z9, Z9
-	VDIVPS      Z9, Z17, Z10
-	VMULPS      Z6, Z10, Z6
-	VMULPS      Z7, Z10, Z7
-	VMULPS      Z8, Z10, Z8
-	VMOVUPS     Z8, (CX)(AX*4)
-	VMOVUPS     Z6, 256(CX)(AX*4)
-	VMOVUPS     Z7, 512(CX)(AX*4)
-	VMOVUPS     1536(DX)(AX*4), Z6
-	VPXORD      Z18, Z6, Z6
-	VMULPS      Z19, Z6, Z6
-	VADDPS      Z20, Z6, Z6
-	VPANDND     Z6, Z18, Z6
-	VFMADD213PS Z16, Z6, Z9
-	VMULPS      Z0, Z0, Z6
-	VFMADD231PS Z1, Z1, Z6
-	VSQRTPS     Z6, Z6
-	VDIVPS      Z6, Z17, Z7
-	VMULPS      Z0, Z7, Z0
-	VMULPS      Z1, Z7, Z1
-	VMULPS      Z2, Z7, Z2
-	VMOVUPS     Z2, 768(CX)(AX*4)
-	VMOVUPS     Z0, 1024(CX)(AX*4)
-	VMOVUPS     Z1, 1280(CX)(AX*4)
-	VMOVUPS     1792(DX)(AX*4), Z0
-	VPXORD      Z18, Z0, Z0
-	VMULPS      Z19, Z0, Z0
-	VADDPS      Z20, Z0, Z0
-	VPANDND     Z0, Z18, Z0
-	VFMADD231PS Z6, Z0, Z9
-	VMULPS      Z3, Z3, Z0
-	VFMADD231PS Z4, Z4, Z0
-	VSQRTPS     Z0, Z0
-	VDIVPS      Z0, Z17, Z1
-	VMULPS      Z3, Z1, Z2
-	VMULPS      Z4, Z1, Z3
-	VMULPS      Z5, Z1, Z1
-	VMOVUPS     Z1, 1536(CX)(AX*4)
-	VMOVUPS     Z2, 1792(CX)(AX*4)
-	VMOVUPS     Z3, 2048(CX)(AX*4)
-	VMOVUPS     2048(DX)(AX*4), Z1
-	VPXORD      Z18, Z1, Z1
-	VMULPS      Z19, Z1, Z1
-	VADDPS      Z20, Z1, Z1
-	VPANDND     Z1, Z18, Z1
-	VFMADD231PS Z0, Z1, Z9
-	VDIVPS      Z9, Z17, Z0
-	VMOVUPS     Z0, 2304(CX)(AX*4)
-	VMOVUPS     Z16, 2560(CX)(AX*4)
-	VMOVUPS     Z16, 2816(CX)(AX*4)
-	ADDQ        $0x10, AX
-
-test:
-	CMPQ AX, SI
-	JL   loop
-	VZEROUPPER
-	RET
-
-// func edgeDistancesAVX2(out *[4]Column, c *Corners, view *View, n int)
-// Requires: AVX, AVX2, FMA3
-TEXT ·edgeDistancesAVX2(SB), $128-32
-	MOVQ         out+0(FP), DX
-	MOVQ         c+8(FP), BX
-	MOVQ         view+16(FP), SI
-	MOVQ         n+24(FP), DI
-	LEAQ         63(SP), CX
-	ANDQ         $-64, CX
-	XORQ         AX, AX
-	VBROADCASTSS 64(SI), Y0
-	VBROADCASTSS 68(SI), Y1
-	VMOVUPS      Y0, (CX)
-	VMOVUPS      Y1, 32(CX)
-	JMP          test
-
-loop:
-	VMOVUPS     2560(BX)(AX*4), Y0
-	VMOVUPS     2816(BX)(AX*4), Y1
-	VMOVUPS     2304(BX)(AX*4), Y2
-	VMOVUPS     3328(BX)(AX*4), Y3
-	VMOVUPS     3584(BX)(AX*4), Y4
-	VMOVUPS     3072(BX)(AX*4), Y5
-	VMOVUPS     4096(BX)(AX*4), Y6
-	VMOVUPS     4352(BX)(AX*4), Y7
-	VMOVUPS     3840(BX)(AX*4), Y8
-	VSUBPS      Y0, Y6, Y6
-	VSUBPS      Y1, Y7, Y7
-	VSUBPS      Y2, Y8, Y8
-	VSUBPS      Y3, Y6, Y6
-	VSUBPS      Y4, Y7, Y7
-	VSUBPS      Y5, Y8, Y8
-	VMULPS      Y6, Y6, Y9
-	VFMADD231PS Y7, Y7, Y9
-	VSQRTPS     Y9, Y9
-	VMOVUPS     words0<>+0(SB), Y10
-	VDIVPS      Y9, Y10, Y11
-	VMULPS      Y6, Y11, Y6
-	VMULPS      Y7, Y11, Y7
-	VMULPS      Y8, Y11, Y8
-	VMOVUPS     Y8, (DX)(AX*4)
-	VMOVUPS     Y6, 256(DX)(AX*4)
-	VMOVUPS     Y7, 512(DX)(AX*4)
-	VMOVUPS     1536(BX)(AX*4), Y6
-	VPXOR       words10<>+0(SB), Y6, Y6
-	VMULPS      (CX), Y6, Y6
-	VADDPS      32(CX), Y6, Y6
-	VMOVUPS     words10<>+0(SB), Y7
-	VPANDN      Y6, Y7, Y6
-	VFMADD213PS words5<>+0(SB), Y6, Y9
-	VMULPS      Y0, Y0, Y6
-	VFMADD231PS Y1, Y1, Y6
-	VSQRTPS     Y6, Y6
-	VDIVPS      Y6, Y10, Y8
-	VMULPS      Y0, Y8, Y0
-	VMULPS      Y1, Y8, Y1
-	VMULPS      Y2, Y8, Y2
-	VMOVUPS     Y2, 768(DX)(AX*4)
-	VMOVUPS     Y0, 1024(DX)(AX*4)
-	VMOVUPS     Y1, 1280(DX)(AX*4)
-	VMOVUPS     1792(BX)(AX*4), Y0
-	VPXOR       Y0, Y7, Y0
-	VMULPS      (CX), Y0, Y0
-	VADDPS      32(CX), Y0, Y0
-	VPANDN      Y0, Y7, Y0
-	VFMADD231PS Y6, Y0, Y9
-	VMULPS      Y3, Y3, Y0
-	VFMADD231PS Y4, Y4, Y0
-	VSQRTPS     Y0, Y0
-	VDIVPS      Y0, Y10, Y1
-	VMULPS      Y3, Y1, Y2
-	VMULPS      Y4, Y1, Y3
-	VMULPS      Y5, Y1, Y1
-	VMOVUPS     Y1, 1536(DX)(AX*4)
-	VMOVUPS     Y2, 1792(DX)(AX*4)
-	VMOVUPS     Y3, 2048(DX)(AX*4)
-	VMOVUPS     2048(BX)(AX*4), Y1
-	VPXOR       Y1, Y7, Y1
-	VMULPS      (CX), Y1, Y1
-	VADDPS      32(CX), Y1, Y1
-	VPANDN      Y1, Y7, Y1
-	VFMADD231PS Y0, Y1, Y9
-	VDIVPS      Y9, Y10, Y0
-	VMOVUPS     Y0, 2304(DX)(AX*4)
-	VMOVUPS     words5<>+0(SB), Y0
-	VMOVUPS     Y0, 2560(DX)(AX*4)
-	VMOVUPS     Y0, 2816(DX)(AX*4)
-	ADDQ        $0x08, AX
-
-test:
-	CMPQ AX, DI
-	JL   loop
-	VZEROUPPER
-	RET
-
-// func fillAVX2(t *Target, p *Patches, n int)
-// Requires: AVX, AVX2
-TEXT ·fillAVX2(SB), $0-24
-	MOVQ    t+0(FP), AX
-	MOVQ    p+8(FP), CX
-	MOVQ    n+16(FP), DX
-	MOVLQSX 66188(AX), SI
-	XORQ    DI, DI
-	MOVQ    $-1, BX
-
-patch:
-	INCQ         BX
-	CMPQ         BX, DX
-	JGE          done
-	CMPL         8192(CX)(BX*4), $0x00
-	JE           patch
-	MOVLQSX      7168(CX)(BX*4), R8
-	LEAQ         (AX)(R8*4), R8
-	MOVL         7680(CX)(BX*4), R9
-	VMOVUPS      words25<>+0(SB), Y0
-	VPXOR        Y1, Y1, Y1
-	VMOVSS       8704(CX)(BX*4), X2
-	VINSERTPS    $0x10, 9216(CX)(BX*4), X2, X2
-	VBROADCASTSS 3072(CX)(BX*4), Y3
-	VBROADCASTSS 3584(CX)(BX*4), Y4
-	VBROADCASTSS 4096(CX)(BX*4), Y5
-
-strip:
-	VBROADCASTSS 8192(CX)(BX*4), Y6
-	VCVTDQ2PS    X6, X6
-	VMINPS       X6, X2, X6
-	VMAXPS       words5<>+0(SB), X6, X6
-	VCVTTPS2DQ   X6, X6
-	VMOVD        X6, R11
-	VPEXTRD      $0x01, X6, R10
-	SUBL         R11, R10
-	JLE          next
-	IMULQ        SI, R11
-	LEAQ         (R8)(R11*4), R11
-	VPBROADCASTD X6, Y6
-	VBROADCASTSS 1536(CX)(BX*4), Y8
-	VPMULLD      Y0, Y8, Y8
-	VBROADCASTSS (CX)(BX*4), Y7
-	VPADDD       Y7, Y8, Y8
-	VPMULLD      Y6, Y3, Y7
-	VPADDD       Y7, Y8, Y8
-	VBROADCASTSS 2048(CX)(BX*4), Y9
-	VPMULLD      Y0, Y9, Y9
-	VBROADCASTSS 512(CX)(BX*4), Y7
-	VPADDD       Y7, Y9, Y9
-	VPMULLD      Y6, Y4, Y7
-	VPADDD       Y7, Y9, Y9
-	VBROADCASTSS 2560(CX)(BX*4), Y10
-	VPMULLD      Y0, Y10, Y10
-	VBROADCASTSS 1024(CX)(BX*4), Y7
-	VPADDD       Y7, Y10, Y10
-	VPMULLD      Y6, Y5, Y7
-	VPADDD       Y7, Y10, Y10
-	VCVTDQ2PS    Y6, Y6
-	VCVTDQ2PS    Y0, Y7
-	VBROADCASTSS 5120(CX)(BX*4), Y11
-	VMULPS       Y11, Y7, Y7
-	VBROADCASTSS 4608(CX)(BX*4), Y11
-	VADDPS       Y11, Y7, Y7
-
-row:
-	VBROADCASTSS 5632(CX)(BX*4), Y11
-	VMULPS       Y6, Y11, Y11
-	VADDPS       Y7, Y11, Y11
-	VBROADCASTSS 6144(CX)(BX*4), Y12
-	VMAXPS       Y12, Y11, Y11
-	VBROADCASTSS 6656(CX)(BX*4), Y12
-	VMINPS       Y12, Y11, Y11
-	VPOR         Y8, Y9, Y12
-	VPOR         Y10, Y12, Y12
-	VMOVUPS      (R11), Y13
-	VCMPPS       $0x0e, Y13, Y11, Y14
-	VANDNPS      Y14, Y12, Y12
-	VORPS        Y12, Y1, Y1
-	VBLENDVPS    Y12, Y11, Y13, Y13
-	VMOVUPS      Y13, (R11)
-	VMOVUPS      32832(R11), Y11
-	VBROADCASTSS 66184(AX), Y13
-	VBLENDVPS    Y12, Y13, Y11, Y11
-	VMOVUPS      Y11, 32832(R11)
-	VPADDD       Y3, Y8, Y8
-	VPADDD       Y4, Y9, Y9
-	VPADDD       Y5, Y10, Y10
-	VADDPS       words0<>+0(SB), Y6, Y6
-	LEAQ         (R11)(SI*4), R11
-	DECL         R10
-	JNZ          row
-
-next:
-	VBROADCASTSS 9728(CX)(BX*4), Y6
-	VADDPS       X6, X2, X2
-	VPADDD       words26<>+0(SB), Y0, Y0
-	ADDQ         $0x20, R8
-	DECL         R9
-	JNZ          strip
-	MOVL         BX, 65664(AX)(DI*4)
-	VMOVMSKPS    Y1, R8
-	NEGQ         R8
-	SBBQ         R8, R8
-	SUBQ         R8, DI
-	ANDL         $0x60, R8
-	ADDL         R8, 66184(AX)
-	JMP          patch
-
-done:
-	MOVL DI, 66180(AX)
-	VZEROUPPER
-	RET
-
-DATA words25<>+0(SB)/8, $0x0000000100000000
-DATA words25<>+8(SB)/8, $0x0000000300000002
-DATA words25<>+16(SB)/8, $0x0000000500000004
-DATA words25<>+24(SB)/8, $0x0000000700000006
-GLOBL words25<>(SB), RODATA|NOPTR, $32
-
-DATA words26<>+0(SB)/8, $0x0000000800000008
-DATA words26<>+8(SB)/8, $0x0000000800000008
-DATA words26<>+16(SB)/8, $0x0000000800000008
-DATA words26<>+24(SB)/8, $0x0000000800000008
-GLOBL words26<>(SB), RODATA|NOPTR, $32
-
-// func stackAVX2(t *Target, p *Patches, n int)
-// Requires: AVX, AVX2, CMOV
-TEXT ·stackAVX2(SB), $0-24
-	MOVQ    t+0(FP), AX
-	MOVQ    p+8(FP), CX
-	MOVQ    n+16(FP), DX
-	MOVLQSX 66188(AX), SI
-	XORQ    DI, DI
-	MOVQ    $-1, BX
-
-patch:
-	INCQ         BX
-	CMPQ         BX, DX
-	JGE          done
-	CMPL         8192(CX)(BX*4), $0x00
-	JE           patch
-	MOVLQSX      7168(CX)(BX*4), R8
-	LEAQ         (AX)(R8*4), R8
-	MOVL         7680(CX)(BX*4), R9
-	VMOVUPS      words25<>+0(SB), Y0
-	VPXOR        Y1, Y1, Y1
-	VMOVSS       8704(CX)(BX*4), X2
-	VINSERTPS    $0x10, 9216(CX)(BX*4), X2, X2
-	VBROADCASTSS 3072(CX)(BX*4), Y3
-	VBROADCASTSS 3584(CX)(BX*4), Y4
-	VBROADCASTSS 4096(CX)(BX*4), Y5
-
-strip:
-	VBROADCASTSS 8192(CX)(BX*4), Y6
-	VCVTDQ2PS    X6, X6
-	VMINPS       X6, X2, X6
-	VMAXPS       words5<>+0(SB), X6, X6
-	VCVTTPS2DQ   X6, X6
-	VMOVD        X6, R11
-	VPEXTRD      $0x01, X6, R10
-	SUBL         R11, R10
-	JLE          next
-	IMULQ        SI, R11
-	LEAQ         (R8)(R11*4), R11
-	VPBROADCASTD X6, Y6
-	VBROADCASTSS 1536(CX)(BX*4), Y8
-	VPMULLD      Y0, Y8, Y8
-	VBROADCASTSS (CX)(BX*4), Y7
-	VPADDD       Y7, Y8, Y8
-	VPMULLD      Y6, Y3, Y7
-	VPADDD       Y7, Y8, Y8
-	VBROADCASTSS 2048(CX)(BX*4), Y9
-	VPMULLD      Y0, Y9, Y9
-	VBROADCASTSS 512(CX)(BX*4), Y7
-	VPADDD       Y7, Y9, Y9
-	VPMULLD      Y6, Y4, Y7
-	VPADDD       Y7, Y9, Y9
-	VBROADCASTSS 2560(CX)(BX*4), Y10
-	VPMULLD      Y0, Y10, Y10
-	VBROADCASTSS 1024(CX)(BX*4), Y7
-	VPADDD       Y7, Y10, Y10
-	VPMULLD      Y6, Y5, Y7
-	VPADDD       Y7, Y10, Y10
-	VCVTDQ2PS    Y6, Y6
-	VCVTDQ2PS    Y0, Y7
-	VBROADCASTSS 5120(CX)(BX*4), Y11
-	VMULPS       Y11, Y7, Y7
-	VBROADCASTSS 4608(CX)(BX*4), Y11
-	VADDPS       Y11, Y7, Y7
-
-row:
-	VBROADCASTSS 5632(CX)(BX*4), Y11
-	VMULPS       Y6, Y11, Y11
-	VADDPS       Y7, Y11, Y11
-	VBROADCASTSS 6144(CX)(BX*4), Y12
-	VMAXPS       Y12, Y11, Y11
-	VBROADCASTSS 6656(CX)(BX*4), Y12
-	VMINPS       Y12, Y11, Y11
-	VPOR         Y8, Y9, Y12
-	VPOR         Y10, Y12, Y12
-	VCMPPS       $0x0e, (R11), Y11, Y13
-	VANDNPS      Y13, Y12, Y12
-	VORPS        Y12, Y1, Y1
-	VTESTPS      Y12, Y12
-	JZ           inserted
-	VPSRAD       $0x1f, Y12, Y12
-	VANDPS       Y12, Y11, Y11
-	VBROADCASTSS 66184(AX), Y12
-	MOVQ         R11, R12
-	SUBQ         AX, R12
-	ADDQ         66200(AX), R12
-	XORL         R13, R13
-
-layer:
-	VCMPPS  $0x0e, (R12), Y11, Y13
-	VPXOR   (R12), Y11, Y14
-	VPAND   Y13, Y14, Y14
-	VPXOR   Y14, Y11, Y11
-	VPXOR   (R12), Y14, Y14
-	VMOVUPS Y14, (R12)
-	VPXOR   32832(R12), Y12, Y14
-	VPAND   Y13, Y14, Y14
-	VPXOR   Y14, Y12, Y12
-	VPXOR   32832(R12), Y14, Y14
-	VMOVUPS Y14, 32832(R12)
-	ADDQ    $0x00010080, R12
-	INCL    R13
-	CMPL    R13, $0x40
-	JGE     placed
-	VPTEST  Y11, Y11
-	JNZ     layer
-
-placed:
-	CMPL    R13, 66192(AX)
-	CMOVLLT 66192(AX), R13
-	MOVL    R13, 66192(AX)
-
-inserted:
-	VPADDD Y3, Y8, Y8
-	VPADDD Y4, Y9, Y9
-	VPADDD Y5, Y10, Y10
-	VADDPS words0<>+0(SB), Y6, Y6
-	LEAQ   (R11)(SI*4), R11
-	DECL   R10
-	JNZ    row
-
-next:
-	VBROADCASTSS 9728(CX)(BX*4), Y6
-	VADDPS       X6, X2, X2
-	VPADDD       words26<>+0(SB), Y0, Y0
-	ADDQ         $0x20, R8
-	DECL         R9
-	JNZ          strip
-	MOVL         BX, 65664(AX)(DI*4)
-	VMOVMSKPS    Y1, R8
-	NEGQ         R8
-	SBBQ         R8, R8
-	SUBQ         R8, DI
-	ANDL         $0x60, R8
-	ADDL         R8, 66184(AX)
-	JMP          patch
-
-done:
-	MOVL DI, 66180(AX)
-	VZEROUPPER
-	RET
-
-// func windAVX2(t *Target, p *Patches, n int)
-// Requires: AVX, AVX2
-TEXT ·windAVX2(SB), $0-24
-	MOVQ    t+0(FP), AX
-	MOVQ    p+8(FP), CX
-	MOVQ    n+16(FP), DX
-	MOVLQSX 66188(AX), SI
-	XORQ    DI, DI
-	MOVQ    $-1, BX
-
-patch:
-	INCQ         BX
-	CMPQ         BX, DX
-	JGE          done
-	CMPL         8192(CX)(BX*4), $0x00
-	JE           patch
-	MOVLQSX      7168(CX)(BX*4), R8
-	LEAQ         (AX)(R8*4), R8
-	MOVL         7680(CX)(BX*4), R9
-	VMOVUPS      words25<>+0(SB), Y0
-	VPXOR        Y1, Y1, Y1
-	VMOVSS       8704(CX)(BX*4), X2
-	VINSERTPS    $0x10, 9216(CX)(BX*4), X2, X2
-	VBROADCASTSS 3072(CX)(BX*4), Y3
-	VBROADCASTSS 3584(CX)(BX*4), Y4
-	VBROADCASTSS 4096(CX)(BX*4), Y5
-
-strip:
-	VBROADCASTSS 8192(CX)(BX*4), Y6
-	VCVTDQ2PS    X6, X6
-	VMINPS       X6, X2, X6
-	VMAXPS       words5<>+0(SB), X6, X6
-	VCVTTPS2DQ   X6, X6
-	VMOVD        X6, R11
-	VPEXTRD      $0x01, X6, R10
-	SUBL         R11, R10
-	JLE          next
-	IMULQ        SI, R11
-	LEAQ         (R8)(R11*4), R11
-	VPBROADCASTD X6, Y6
-	VBROADCASTSS 1536(CX)(BX*4), Y8
-	VPMULLD      Y0, Y8, Y8
-	VBROADCASTSS (CX)(BX*4), Y7
-	VPADDD       Y7, Y8, Y8
-	VPMULLD      Y6, Y3, Y7
-	VPADDD       Y7, Y8, Y8
-	VBROADCASTSS 2048(CX)(BX*4), Y9
-	VPMULLD      Y0, Y9, Y9
-	VBROADCASTSS 512(CX)(BX*4), Y7
-	VPADDD       Y7, Y9, Y9
-	VPMULLD      Y6, Y4, Y7
-	VPADDD       Y7, Y9, Y9
-	VBROADCASTSS 2560(CX)(BX*4), Y10
-	VPMULLD      Y0, Y10, Y10
-	VBROADCASTSS 1024(CX)(BX*4), Y7
-	VPADDD       Y7, Y10, Y10
-	VPMULLD      Y6, Y5, Y7
-	VPADDD       Y7, Y10, Y10
-	VCVTDQ2PS    Y6, Y6
-	VCVTDQ2PS    Y0, Y7
-	VBROADCASTSS 5120(CX)(BX*4), Y11
-	VMULPS       Y11, Y7, Y7
-	VBROADCASTSS 4608(CX)(BX*4), Y11
-	VADDPS       Y11, Y7, Y7
-
-row:
-	VBROADCASTSS 5632(CX)(BX*4), Y11
-	VMULPS       Y6, Y11, Y11
-	VADDPS       Y7, Y11, Y11
-	VBROADCASTSS 6144(CX)(BX*4), Y12
-	VMAXPS       Y12, Y11, Y11
-	VBROADCASTSS 6656(CX)(BX*4), Y12
-	VMINPS       Y12, Y11, Y11
-	VPOR         Y8, Y9, Y12
-	VPOR         Y10, Y12, Y12
-	VBROADCASTSS 10240(CX)(BX*4), Y13
-	VCMPPS       $0x0e, (R11), Y11, Y11
-	VPAND        words27<>+0(SB), Y11, Y11
-	VPSLLVD      Y11, Y13, Y13
-	VPSRAD       $0x1f, Y12, Y12
-	VPANDN       Y13, Y12, Y13
-	VPADDD       32832(R11), Y13, Y13
-	VMOVUPS      Y13, 32832(R11)
-	VPADDD       Y3, Y8, Y8
-	VPADDD       Y4, Y9, Y9
-	VPADDD       Y5, Y10, Y10
-	VADDPS       words0<>+0(SB), Y6, Y6
-	LEAQ         (R11)(SI*4), R11
-	DECL         R10
-	JNZ          row
-
-next:
-	VBROADCASTSS 9728(CX)(BX*4), Y6
-	VADDPS       X6, X2, X2
-	VPADDD       words26<>+0(SB), Y0, Y0
-	ADDQ         $0x20, R8
-	DECL         R9
-	JNZ          strip
-	MOVL         BX, 65664(AX)(DI*4)
-	VMOVMSKPS    Y1, R8
-	NEGQ         R8
-	SBBQ         R8, R8
-	SUBQ         R8, DI
-	ANDL         $0x60, R8
-	ADDL         R8, 66184(AX)
-	JMP          patch
-
-done:
-	MOVL DI, 66180(AX)
-	VZEROUPPER
-	RET
-
-DATA words27<>+0(SB)/8, $0x0000001000000010
-DATA words27<>+8(SB)/8, $0x0000001000000010
-DATA words27<>+16(SB)/8, $0x0000001000000010
-DATA words27<>+24(SB)/8, $0x0000001000000010
-GLOBL words27<>(SB), RODATA|NOPTR, $32
-
-// func dropHiddenAVX512(layer *Layer, opaque *Layer, n int)
-// Requires: AVX, AVX512DQ, AVX512F
-TEXT ·dropHiddenAVX512(SB), $64-24
-	MOVQ         layer+0(FP), CX
-	MOVQ         opaque+8(FP), DX
-	MOVQ         n+16(FP), BX
-	LEAQ         63(SP), AX
-	ANDQ         $-64, AX
-	XORQ         AX, AX
-	VBROADCASTSS words5<>+0(SB), Z0
-	VMOVUPS      Z0, Z16
-	JMP          test
-
-loop:
-	VMOVUPS   (CX)(AX*4), Z0
-	VMOVUPS   (DX)(AX*4), Z1
-	VCMPPS    $0x01, Z0, Z1, K1
-	VPMOVM2D  K1, Z0
-	VMOVUPS   32832(CX)(AX*4), Z1
-	VPMOVD2M  Z0, K1
-	VBLENDMPS Z1, Z16, K1, Z0
-	VMOVUPS   Z0, 32832(CX)(AX*4)
-	ADDQ      $0x10, AX
-
-test:
-	CMPQ AX, BX
-	JL   loop
-	VZEROUPPER
-	RET
-
-// func dropHiddenAVX2(layer *Layer, opaque *Layer, n int)
-// Requires: AVX
-TEXT ·dropHiddenAVX2(SB), $64-24
-	MOVQ layer+0(FP), CX
-	MOVQ opaque+8(FP), DX
-	MOVQ n+16(FP), BX
-	LEAQ 63(SP), AX
-	ANDQ $-64, AX
-	XORQ AX, AX
-	JMP  test
-
-loop:
-	VMOVUPS   (CX)(AX*4), Y0
-	VMOVUPS   (DX)(AX*4), Y1
-	VCMPPS    $0x01, Y0, Y1, Y0
-	VMOVUPS   32832(CX)(AX*4), Y1
-	VMOVUPS   words5<>+0(SB), Y2
-	VBLENDVPS Y0, Y1, Y2, Y0
-	VMOVUPS   Y0, 32832(CX)(AX*4)
-	ADDQ      $0x08, AX
-
-test:
-	CMPQ AX, BX
-	JL   loop
-	VZEROUPPER
-	RET
-
 // func normalizeAVX512(normals *[3]Row, n int)
 // Requires: AVX, AVX512F
 TEXT ·normalizeAVX512(SB), $64-16
@@ -2858,7 +2150,7 @@ TEXT ·normalizeAVX512(SB), $64-16
 	XORQ         AX, AX
 	VBROADCASTSS words0<>+0(SB), Z0
 	VMOVUPS      Z0, Z16
-	VBROADCASTSS words24<>+0(SB), Z1
+	VBROADCASTSS words6<>+0(SB), Z1
 	VMOVUPS      Z1, Z17
 	JMP          test
 
@@ -2903,7 +2195,7 @@ loop:
 	VMULPS      Y0, Y0, Y3
 	VFMADD231PS Y1, Y1, Y3
 	VFMADD231PS Y2, Y2, Y3
-	VADDPS      words24<>+0(SB), Y3, Y3
+	VADDPS      words6<>+0(SB), Y3, Y3
 	VSQRTPS     Y3, Y3
 	VMOVUPS     words0<>+0(SB), Y4
 	VDIVPS      Y3, Y4, Y3
@@ -2921,13 +2213,13 @@ test:
 	VZEROUPPER
 	RET
 
-// func lightMatteAVX512(out *Lighting, normals *[3]Row, rig *Rig, finish *Finish, n int)
+// func lightMatteAVX512(out *Lighting, normals *[3]Row, lights *Lights, surface *MetallicRoughness, n int)
 // Requires: AVX, AVX512DQ, AVX512F
 TEXT ·lightMatteAVX512(SB), $704-40
 	MOVQ         out+0(FP), DX
 	MOVQ         normals+8(FP), BX
-	MOVQ         rig+16(FP), SI
-	MOVQ         finish+24(FP), DI
+	MOVQ         lights+16(FP), SI
+	MOVQ         surface+24(FP), DI
 	MOVQ         n+32(FP), R8
 	LEAQ         63(SP), CX
 	ANDQ         $-64, CX
@@ -2936,14 +2228,14 @@ TEXT ·lightMatteAVX512(SB), $704-40
 	VMOVUPS      Z0, Z16
 	VBROADCASTSS 4(DI), Z1
 	VMULPS       Z1, Z1, Z2
-	VBROADCASTSS words28<>+0(SB), Z3
+	VBROADCASTSS words17<>+0(SB), Z3
 	VMAXPS       Z3, Z2, Z2
 	VMOVUPS      Z2, Z17
 	VBROADCASTSS words0<>+0(SB), Z3
 	VMOVUPS      Z3, Z18
 	VSUBPS       Z2, Z3, Z4
-	VBROADCASTSS words6<>+0(SB), Z5
-	VBROADCASTSS words29<>+0(SB), Z6
+	VBROADCASTSS words13<>+0(SB), Z5
+	VBROADCASTSS words18<>+0(SB), Z6
 	VFNMADD132PS Z1, Z5, Z6
 	VBROADCASTSS words5<>+0(SB), Z7
 	VMOVUPS      Z7, Z19
@@ -2959,7 +2251,7 @@ TEXT ·lightMatteAVX512(SB), $704-40
 	VFMADD231PS  Z9, Z5, Z10
 	VDIVPS       Z10, Z8, Z8
 	VMOVUPS      Z8, Z21
-	VBROADCASTSS words30<>+0(SB), Z10
+	VBROADCASTSS words19<>+0(SB), Z10
 	VBROADCASTSS 12(SI), Z11
 	VMOVUPS      Z11, Z22
 	VMULPS       Z10, Z11, Z10
@@ -2969,23 +2261,23 @@ TEXT ·lightMatteAVX512(SB), $704-40
 	VFNMADD231PS Z5, Z2, Z5
 	VMOVUPS      Z5, Z24
 	VBROADCASTSS 56(SI), Z12
-	VBROADCASTSS words31<>+0(SB), Z13
+	VBROADCASTSS words20<>+0(SB), Z13
 	VFNMADD132PS Z6, Z3, Z4
 	VMULPS       Z13, Z4, Z4
 	VMULPS       Z4, Z12, Z4
 	VMOVUPS      Z4, Z25
-	VBROADCASTSS words32<>+0(SB), Z6
+	VBROADCASTSS words21<>+0(SB), Z6
 	VSUBPS       Z1, Z3, Z1
 	VMULPS       Z6, Z1, Z1
 	VMOVUPS      Z1, Z26
 	VSUBPS       Z0, Z3, Z6
-	VBROADCASTSS words33<>+0(SB), Z12
+	VBROADCASTSS words22<>+0(SB), Z12
 	VMULPS       Z6, Z12, Z12
 	VMOVUPS      Z12, Z27
-	VBROADCASTSS words34<>+0(SB), Z13
+	VBROADCASTSS words23<>+0(SB), Z13
 	VMULPS       Z6, Z13, Z6
 	VMOVUPS      Z6, Z28
-	VBROADCASTSS words35<>+0(SB), Z13
+	VBROADCASTSS words24<>+0(SB), Z13
 	VMOVUPS      Z13, Z29
 	VBROADCASTSS 48(SI), Z14
 	VMOVUPS      Z14, Z30
@@ -3084,61 +2376,61 @@ test:
 	VZEROUPPER
 	RET
 
-DATA words28<>+0(SB)/8, $0x3ccccccd3ccccccd
-DATA words28<>+8(SB)/8, $0x3ccccccd3ccccccd
-DATA words28<>+16(SB)/8, $0x3ccccccd3ccccccd
-DATA words28<>+24(SB)/8, $0x3ccccccd3ccccccd
-GLOBL words28<>(SB), RODATA|NOPTR, $32
+DATA words17<>+0(SB)/8, $0x3ccccccd3ccccccd
+DATA words17<>+8(SB)/8, $0x3ccccccd3ccccccd
+DATA words17<>+16(SB)/8, $0x3ccccccd3ccccccd
+DATA words17<>+24(SB)/8, $0x3ccccccd3ccccccd
+GLOBL words17<>(SB), RODATA|NOPTR, $32
 
-DATA words29<>+0(SB)/8, $0x40a0000040a00000
-DATA words29<>+8(SB)/8, $0x40a0000040a00000
-DATA words29<>+16(SB)/8, $0x40a0000040a00000
-DATA words29<>+24(SB)/8, $0x40a0000040a00000
-GLOBL words29<>(SB), RODATA|NOPTR, $32
+DATA words18<>+0(SB)/8, $0x40a0000040a00000
+DATA words18<>+8(SB)/8, $0x40a0000040a00000
+DATA words18<>+16(SB)/8, $0x40a0000040a00000
+DATA words18<>+24(SB)/8, $0x40a0000040a00000
+GLOBL words18<>(SB), RODATA|NOPTR, $32
 
-DATA words30<>+0(SB)/8, $0x3f0000003f000000
-DATA words30<>+8(SB)/8, $0x3f0000003f000000
-DATA words30<>+16(SB)/8, $0x3f0000003f000000
-DATA words30<>+24(SB)/8, $0x3f0000003f000000
-GLOBL words30<>(SB), RODATA|NOPTR, $32
+DATA words19<>+0(SB)/8, $0x3f0000003f000000
+DATA words19<>+8(SB)/8, $0x3f0000003f000000
+DATA words19<>+16(SB)/8, $0x3f0000003f000000
+DATA words19<>+24(SB)/8, $0x3f0000003f000000
+GLOBL words19<>(SB), RODATA|NOPTR, $32
 
-DATA words31<>+0(SB)/8, $0x3f2666663f266666
-DATA words31<>+8(SB)/8, $0x3f2666663f266666
-DATA words31<>+16(SB)/8, $0x3f2666663f266666
-DATA words31<>+24(SB)/8, $0x3f2666663f266666
-GLOBL words31<>(SB), RODATA|NOPTR, $32
+DATA words20<>+0(SB)/8, $0x3f2666663f266666
+DATA words20<>+8(SB)/8, $0x3f2666663f266666
+DATA words20<>+16(SB)/8, $0x3f2666663f266666
+DATA words20<>+24(SB)/8, $0x3f2666663f266666
+GLOBL words20<>(SB), RODATA|NOPTR, $32
 
-DATA words32<>+0(SB)/8, $0x3f19999a3f19999a
-DATA words32<>+8(SB)/8, $0x3f19999a3f19999a
-DATA words32<>+16(SB)/8, $0x3f19999a3f19999a
-DATA words32<>+24(SB)/8, $0x3f19999a3f19999a
-GLOBL words32<>(SB), RODATA|NOPTR, $32
+DATA words21<>+0(SB)/8, $0x3f19999a3f19999a
+DATA words21<>+8(SB)/8, $0x3f19999a3f19999a
+DATA words21<>+16(SB)/8, $0x3f19999a3f19999a
+DATA words21<>+24(SB)/8, $0x3f19999a3f19999a
+GLOBL words21<>(SB), RODATA|NOPTR, $32
 
-DATA words33<>+0(SB)/8, $0x3f75c28f3f75c28f
-DATA words33<>+8(SB)/8, $0x3f75c28f3f75c28f
-DATA words33<>+16(SB)/8, $0x3f75c28f3f75c28f
-DATA words33<>+24(SB)/8, $0x3f75c28f3f75c28f
-GLOBL words33<>(SB), RODATA|NOPTR, $32
+DATA words22<>+0(SB)/8, $0x3f75c28f3f75c28f
+DATA words22<>+8(SB)/8, $0x3f75c28f3f75c28f
+DATA words22<>+16(SB)/8, $0x3f75c28f3f75c28f
+DATA words22<>+24(SB)/8, $0x3f75c28f3f75c28f
+GLOBL words22<>(SB), RODATA|NOPTR, $32
 
-DATA words34<>+0(SB)/8, $0x3d23d70a3d23d70a
-DATA words34<>+8(SB)/8, $0x3d23d70a3d23d70a
-DATA words34<>+16(SB)/8, $0x3d23d70a3d23d70a
-DATA words34<>+24(SB)/8, $0x3d23d70a3d23d70a
-GLOBL words34<>(SB), RODATA|NOPTR, $32
+DATA words23<>+0(SB)/8, $0x3d23d70a3d23d70a
+DATA words23<>+8(SB)/8, $0x3d23d70a3d23d70a
+DATA words23<>+16(SB)/8, $0x3d23d70a3d23d70a
+DATA words23<>+24(SB)/8, $0x3d23d70a3d23d70a
+GLOBL words23<>(SB), RODATA|NOPTR, $32
 
-DATA words35<>+0(SB)/8, $0x3ca3d70a3ca3d70a
-DATA words35<>+8(SB)/8, $0x3ca3d70a3ca3d70a
-DATA words35<>+16(SB)/8, $0x3ca3d70a3ca3d70a
-DATA words35<>+24(SB)/8, $0x3ca3d70a3ca3d70a
-GLOBL words35<>(SB), RODATA|NOPTR, $32
+DATA words24<>+0(SB)/8, $0x3ca3d70a3ca3d70a
+DATA words24<>+8(SB)/8, $0x3ca3d70a3ca3d70a
+DATA words24<>+16(SB)/8, $0x3ca3d70a3ca3d70a
+DATA words24<>+24(SB)/8, $0x3ca3d70a3ca3d70a
+GLOBL words24<>(SB), RODATA|NOPTR, $32
 
-// func lightMatteAVX2(out *Lighting, normals *[3]Row, rig *Rig, finish *Finish, n int)
+// func lightMatteAVX2(out *Lighting, normals *[3]Row, lights *Lights, surface *MetallicRoughness, n int)
 // Requires: AVX, FMA3
 TEXT ·lightMatteAVX2(SB), $800-40
 	MOVQ         out+0(FP), DX
 	MOVQ         normals+8(FP), BX
-	MOVQ         rig+16(FP), SI
-	MOVQ         finish+24(FP), DI
+	MOVQ         lights+16(FP), SI
+	MOVQ         surface+24(FP), DI
 	MOVQ         n+32(FP), R8
 	LEAQ         63(SP), CX
 	ANDQ         $-64, CX
@@ -3146,11 +2438,11 @@ TEXT ·lightMatteAVX2(SB), $800-40
 	VBROADCASTSS (DI), Y0
 	VBROADCASTSS 4(DI), Y1
 	VMULPS       Y1, Y1, Y2
-	VMAXPS       words28<>+0(SB), Y2, Y2
+	VMAXPS       words17<>+0(SB), Y2, Y2
 	VMOVUPS      words0<>+0(SB), Y3
 	VSUBPS       Y2, Y3, Y4
-	VMOVUPS      words6<>+0(SB), Y5
-	VFNMADD231PS words29<>+0(SB), Y1, Y5
+	VMOVUPS      words13<>+0(SB), Y5
+	VFNMADD231PS words18<>+0(SB), Y1, Y5
 	VMAXPS       words5<>+0(SB), Y5, Y5
 	VADDPS       Y0, Y5, Y5
 	VMAXPS       words5<>+0(SB), Y5, Y5
@@ -3158,24 +2450,24 @@ TEXT ·lightMatteAVX2(SB), $800-40
 	VMOVUPS      Y3, Y6
 	VFMSUB231PS  Y2, Y2, Y6
 	VBROADCASTSS 8(SI), Y7
-	VMOVUPS      words6<>+0(SB), Y8
-	VFMADD231PS  words6<>+0(SB), Y7, Y8
+	VMOVUPS      words13<>+0(SB), Y8
+	VFMADD231PS  words13<>+0(SB), Y7, Y8
 	VDIVPS       Y8, Y6, Y6
 	VBROADCASTSS 12(SI), Y8
-	VMULPS       words30<>+0(SB), Y8, Y9
+	VMULPS       words19<>+0(SB), Y8, Y9
 	VMULPS       Y9, Y2, Y9
 	VMULPS       Y9, Y2, Y9
-	VMOVUPS      words6<>+0(SB), Y10
-	VFNMADD231PS words6<>+0(SB), Y2, Y10
+	VMOVUPS      words13<>+0(SB), Y10
+	VFNMADD231PS words13<>+0(SB), Y2, Y10
 	VBROADCASTSS 56(SI), Y11
 	VFNMADD132PS Y5, Y3, Y4
-	VMULPS       words31<>+0(SB), Y4, Y4
+	VMULPS       words20<>+0(SB), Y4, Y4
 	VMULPS       Y4, Y11, Y4
 	VSUBPS       Y1, Y3, Y1
-	VMULPS       words32<>+0(SB), Y1, Y1
+	VMULPS       words21<>+0(SB), Y1, Y1
 	VSUBPS       Y0, Y3, Y5
-	VMULPS       words33<>+0(SB), Y5, Y11
-	VMULPS       words34<>+0(SB), Y5, Y5
+	VMULPS       words22<>+0(SB), Y5, Y11
+	VMULPS       words23<>+0(SB), Y5, Y5
 	VBROADCASTSS 48(SI), Y12
 	VBROADCASTSS 52(SI), Y13
 	VBROADCASTSS 16(SI), Y14
@@ -3217,7 +2509,7 @@ loop:
 	VMOVUPS      (BX)(AX*4), Y0
 	VMOVUPS      1024(BX)(AX*4), Y1
 	VMOVUPS      2048(BX)(AX*4), Y2
-	VMAXPS       words35<>+0(SB), Y2, Y3
+	VMAXPS       words24<>+0(SB), Y2, Y3
 	VMOVUPS      608(CX), Y4
 	VFMADD231PS  640(CX), Y1, Y4
 	VMULPS       672(CX), Y0, Y5
@@ -3280,13 +2572,13 @@ test:
 	VZEROUPPER
 	RET
 
-// func lightGlossyAVX512(out *Lighting, normals *[3]Row, rig *Rig, finish *Finish, n int)
+// func lightGlossyAVX512(out *Lighting, normals *[3]Row, lights *Lights, surface *MetallicRoughness, n int)
 // Requires: AVX, AVX512DQ, AVX512F
 TEXT ·lightGlossyAVX512(SB), $1536-40
 	MOVQ         out+0(FP), DX
 	MOVQ         normals+8(FP), BX
-	MOVQ         rig+16(FP), SI
-	MOVQ         finish+24(FP), DI
+	MOVQ         lights+16(FP), SI
+	MOVQ         surface+24(FP), DI
 	MOVQ         n+32(FP), R8
 	LEAQ         63(SP), CX
 	ANDQ         $-64, CX
@@ -3295,15 +2587,15 @@ TEXT ·lightGlossyAVX512(SB), $1536-40
 	VMOVUPS      Z0, Z16
 	VBROADCASTSS 4(DI), Z1
 	VMULPS       Z1, Z1, Z2
-	VBROADCASTSS words28<>+0(SB), Z3
+	VBROADCASTSS words17<>+0(SB), Z3
 	VMAXPS       Z3, Z2, Z2
 	VMOVUPS      Z2, Z17
 	VBROADCASTSS words0<>+0(SB), Z3
 	VMOVUPS      Z3, Z18
 	VSUBPS       Z2, Z3, Z4
-	VBROADCASTSS words6<>+0(SB), Z5
+	VBROADCASTSS words13<>+0(SB), Z5
 	VMOVUPS      Z5, Z19
-	VBROADCASTSS words29<>+0(SB), Z6
+	VBROADCASTSS words18<>+0(SB), Z6
 	VFNMADD132PS Z1, Z5, Z6
 	VBROADCASTSS words5<>+0(SB), Z7
 	VMOVUPS      Z7, Z20
@@ -3320,7 +2612,7 @@ TEXT ·lightGlossyAVX512(SB), $1536-40
 	VFMADD231PS  Z10, Z5, Z11
 	VDIVPS       Z11, Z9, Z9
 	VMOVUPS      Z9, Z22
-	VBROADCASTSS words30<>+0(SB), Z11
+	VBROADCASTSS words19<>+0(SB), Z11
 	VBROADCASTSS 12(SI), Z12
 	VMOVUPS      Z12, Z23
 	VMULPS       Z11, Z12, Z13
@@ -3330,45 +2622,45 @@ TEXT ·lightGlossyAVX512(SB), $1536-40
 	VMOVUPS      Z5, Z14
 	VFNMADD231PS Z2, Z5, Z14
 	VMOVUPS      Z14, Z25
-	VBROADCASTSS words11<>+0(SB), Z15
-	VBROADCASTSS words36<>+0(SB), Z14
+	VBROADCASTSS words25<>+0(SB), Z15
+	VBROADCASTSS words26<>+0(SB), Z14
 	VFMADD231PS  Z14, Z2, Z15
 	VDIVPS       Z15, Z3, Z14
 	VMOVUPS      Z14, Z26
 	VBROADCASTSS 56(SI), Z15
 	VMULPS       Z8, Z15, Z8
 	VMOVUPS      Z8, Z27
-	VBROADCASTSS words31<>+0(SB), Z2
+	VBROADCASTSS words20<>+0(SB), Z2
 	VFNMADD132PS Z6, Z3, Z4
 	VMULPS       Z2, Z4, Z2
 	VMULPS       Z2, Z15, Z2
 	VMOVUPS      Z2, Z28
-	VBROADCASTSS words32<>+0(SB), Z4
+	VBROADCASTSS words21<>+0(SB), Z4
 	VSUBPS       Z1, Z3, Z1
 	VMULPS       Z4, Z1, Z1
 	VMOVUPS      Z1, Z29
 	VSUBPS       Z0, Z3, Z4
-	VBROADCASTSS words33<>+0(SB), Z6
+	VBROADCASTSS words22<>+0(SB), Z6
 	VMULPS       Z4, Z6, Z6
 	VMOVUPS      Z6, Z30
-	VBROADCASTSS words34<>+0(SB), Z15
+	VBROADCASTSS words23<>+0(SB), Z15
 	VMULPS       Z4, Z15, Z4
 	VMOVUPS      Z4, Z31
-	VBROADCASTSS words37<>+0(SB), Z15
-	VBROADCASTSS words38<>+0(SB), Z4
-	VBROADCASTSS words39<>+0(SB), Z0
-	VBROADCASTSS words40<>+0(SB), Z6
-	VBROADCASTSS words41<>+0(SB), Z2
-	VBROADCASTSS words42<>+0(SB), Z1
+	VBROADCASTSS words27<>+0(SB), Z15
+	VBROADCASTSS words28<>+0(SB), Z4
+	VBROADCASTSS words29<>+0(SB), Z0
+	VBROADCASTSS words30<>+0(SB), Z6
+	VBROADCASTSS words31<>+0(SB), Z2
+	VBROADCASTSS words32<>+0(SB), Z1
 	VFMADD132PS  Z14, Z11, Z1
-	VBROADCASTSS words43<>+0(SB), Z13
+	VBROADCASTSS words33<>+0(SB), Z13
 	VBROADCASTSS (SI), Z9
 	VBROADCASTSS 4(SI), Z12
-	VBROADCASTSS words44<>+0(SB), Z8
+	VBROADCASTSS words34<>+0(SB), Z8
 	VADDPS       Z10, Z8, Z8
 	VFNMADD132PS Z14, Z11, Z8
 	VMOVUPS      Z13, (CX)
-	VBROADCASTSS words45<>+0(SB), Z13
+	VBROADCASTSS words35<>+0(SB), Z13
 	VMOVUPS      Z13, 64(CX)
 	VBROADCASTSS 16(SI), Z13
 	VMOVUPS      Z13, 128(CX)
@@ -3376,10 +2668,10 @@ TEXT ·lightGlossyAVX512(SB), $1536-40
 	VMOVUPS      Z13, 192(CX)
 	VBROADCASTSS 24(SI), Z13
 	VMOVUPS      Z8, 256(CX)
-	VBROADCASTSS words46<>+0(SB), Z8
+	VBROADCASTSS words36<>+0(SB), Z8
 	VADDPS       Z13, Z8, Z8
 	VFNMADD231PS Z8, Z14, Z11
-	VBROADCASTSS words35<>+0(SB), Z8
+	VBROADCASTSS words24<>+0(SB), Z8
 	VMOVUPS      Z8, 320(CX)
 	VBROADCASTSS 48(SI), Z8
 	VMOVUPS      Z8, 384(CX)
@@ -3505,79 +2797,85 @@ test:
 	VZEROUPPER
 	RET
 
-DATA words36<>+0(SB)/8, $0x3fc000003fc00000
-DATA words36<>+8(SB)/8, $0x3fc000003fc00000
-DATA words36<>+16(SB)/8, $0x3fc000003fc00000
-DATA words36<>+24(SB)/8, $0x3fc000003fc00000
+DATA words25<>+0(SB)/8, $0x3d75c28f3d75c28f
+DATA words25<>+8(SB)/8, $0x3d75c28f3d75c28f
+DATA words25<>+16(SB)/8, $0x3d75c28f3d75c28f
+DATA words25<>+24(SB)/8, $0x3d75c28f3d75c28f
+GLOBL words25<>(SB), RODATA|NOPTR, $32
+
+DATA words26<>+0(SB)/8, $0x3fc000003fc00000
+DATA words26<>+8(SB)/8, $0x3fc000003fc00000
+DATA words26<>+16(SB)/8, $0x3fc000003fc00000
+DATA words26<>+24(SB)/8, $0x3fc000003fc00000
+GLOBL words26<>(SB), RODATA|NOPTR, $32
+
+DATA words27<>+0(SB)/8, $0x3dcccccd3dcccccd
+DATA words27<>+8(SB)/8, $0x3dcccccd3dcccccd
+DATA words27<>+16(SB)/8, $0x3dcccccd3dcccccd
+DATA words27<>+24(SB)/8, $0x3dcccccd3dcccccd
+GLOBL words27<>(SB), RODATA|NOPTR, $32
+
+DATA words28<>+0(SB)/8, $0x3e4ccccd3e4ccccd
+DATA words28<>+8(SB)/8, $0x3e4ccccd3e4ccccd
+DATA words28<>+16(SB)/8, $0x3e4ccccd3e4ccccd
+DATA words28<>+24(SB)/8, $0x3e4ccccd3e4ccccd
+GLOBL words28<>(SB), RODATA|NOPTR, $32
+
+DATA words29<>+0(SB)/8, $0x3f51eb853f51eb85
+DATA words29<>+8(SB)/8, $0x3f51eb853f51eb85
+DATA words29<>+16(SB)/8, $0x3f51eb853f51eb85
+DATA words29<>+24(SB)/8, $0x3f51eb853f51eb85
+GLOBL words29<>(SB), RODATA|NOPTR, $32
+
+DATA words30<>+0(SB)/8, $0x3ee666663ee66666
+DATA words30<>+8(SB)/8, $0x3ee666663ee66666
+DATA words30<>+16(SB)/8, $0x3ee666663ee66666
+DATA words30<>+24(SB)/8, $0x3ee666663ee66666
+GLOBL words30<>(SB), RODATA|NOPTR, $32
+
+DATA words31<>+0(SB)/8, $0x3df5c28f3df5c28f
+DATA words31<>+8(SB)/8, $0x3df5c28f3df5c28f
+DATA words31<>+16(SB)/8, $0x3df5c28f3df5c28f
+DATA words31<>+24(SB)/8, $0x3df5c28f3df5c28f
+GLOBL words31<>(SB), RODATA|NOPTR, $32
+
+DATA words32<>+0(SB)/8, $0x3e19999a3e19999a
+DATA words32<>+8(SB)/8, $0x3e19999a3e19999a
+DATA words32<>+16(SB)/8, $0x3e19999a3e19999a
+DATA words32<>+24(SB)/8, $0x3e19999a3e19999a
+GLOBL words32<>(SB), RODATA|NOPTR, $32
+
+DATA words33<>+0(SB)/8, $0x3fa666663fa66666
+DATA words33<>+8(SB)/8, $0x3fa666663fa66666
+DATA words33<>+16(SB)/8, $0x3fa666663fa66666
+DATA words33<>+24(SB)/8, $0x3fa666663fa66666
+GLOBL words33<>(SB), RODATA|NOPTR, $32
+
+DATA words34<>+0(SB)/8, $0x3f59999a3f59999a
+DATA words34<>+8(SB)/8, $0x3f59999a3f59999a
+DATA words34<>+16(SB)/8, $0x3f59999a3f59999a
+DATA words34<>+24(SB)/8, $0x3f59999a3f59999a
+GLOBL words34<>(SB), RODATA|NOPTR, $32
+
+DATA words35<>+0(SB)/8, $0x3f3333333f333333
+DATA words35<>+8(SB)/8, $0x3f3333333f333333
+DATA words35<>+16(SB)/8, $0x3f3333333f333333
+DATA words35<>+24(SB)/8, $0x3f3333333f333333
+GLOBL words35<>(SB), RODATA|NOPTR, $32
+
+DATA words36<>+0(SB)/8, $0x3f6e147b3f6e147b
+DATA words36<>+8(SB)/8, $0x3f6e147b3f6e147b
+DATA words36<>+16(SB)/8, $0x3f6e147b3f6e147b
+DATA words36<>+24(SB)/8, $0x3f6e147b3f6e147b
 GLOBL words36<>(SB), RODATA|NOPTR, $32
 
-DATA words37<>+0(SB)/8, $0x3dcccccd3dcccccd
-DATA words37<>+8(SB)/8, $0x3dcccccd3dcccccd
-DATA words37<>+16(SB)/8, $0x3dcccccd3dcccccd
-DATA words37<>+24(SB)/8, $0x3dcccccd3dcccccd
-GLOBL words37<>(SB), RODATA|NOPTR, $32
-
-DATA words38<>+0(SB)/8, $0x3e4ccccd3e4ccccd
-DATA words38<>+8(SB)/8, $0x3e4ccccd3e4ccccd
-DATA words38<>+16(SB)/8, $0x3e4ccccd3e4ccccd
-DATA words38<>+24(SB)/8, $0x3e4ccccd3e4ccccd
-GLOBL words38<>(SB), RODATA|NOPTR, $32
-
-DATA words39<>+0(SB)/8, $0x3f51eb853f51eb85
-DATA words39<>+8(SB)/8, $0x3f51eb853f51eb85
-DATA words39<>+16(SB)/8, $0x3f51eb853f51eb85
-DATA words39<>+24(SB)/8, $0x3f51eb853f51eb85
-GLOBL words39<>(SB), RODATA|NOPTR, $32
-
-DATA words40<>+0(SB)/8, $0x3ee666663ee66666
-DATA words40<>+8(SB)/8, $0x3ee666663ee66666
-DATA words40<>+16(SB)/8, $0x3ee666663ee66666
-DATA words40<>+24(SB)/8, $0x3ee666663ee66666
-GLOBL words40<>(SB), RODATA|NOPTR, $32
-
-DATA words41<>+0(SB)/8, $0x3df5c28f3df5c28f
-DATA words41<>+8(SB)/8, $0x3df5c28f3df5c28f
-DATA words41<>+16(SB)/8, $0x3df5c28f3df5c28f
-DATA words41<>+24(SB)/8, $0x3df5c28f3df5c28f
-GLOBL words41<>(SB), RODATA|NOPTR, $32
-
-DATA words42<>+0(SB)/8, $0x3e19999a3e19999a
-DATA words42<>+8(SB)/8, $0x3e19999a3e19999a
-DATA words42<>+16(SB)/8, $0x3e19999a3e19999a
-DATA words42<>+24(SB)/8, $0x3e19999a3e19999a
-GLOBL words42<>(SB), RODATA|NOPTR, $32
-
-DATA words43<>+0(SB)/8, $0x3fa666663fa66666
-DATA words43<>+8(SB)/8, $0x3fa666663fa66666
-DATA words43<>+16(SB)/8, $0x3fa666663fa66666
-DATA words43<>+24(SB)/8, $0x3fa666663fa66666
-GLOBL words43<>(SB), RODATA|NOPTR, $32
-
-DATA words44<>+0(SB)/8, $0x3f59999a3f59999a
-DATA words44<>+8(SB)/8, $0x3f59999a3f59999a
-DATA words44<>+16(SB)/8, $0x3f59999a3f59999a
-DATA words44<>+24(SB)/8, $0x3f59999a3f59999a
-GLOBL words44<>(SB), RODATA|NOPTR, $32
-
-DATA words45<>+0(SB)/8, $0x3f3333333f333333
-DATA words45<>+8(SB)/8, $0x3f3333333f333333
-DATA words45<>+16(SB)/8, $0x3f3333333f333333
-DATA words45<>+24(SB)/8, $0x3f3333333f333333
-GLOBL words45<>(SB), RODATA|NOPTR, $32
-
-DATA words46<>+0(SB)/8, $0x3f6e147b3f6e147b
-DATA words46<>+8(SB)/8, $0x3f6e147b3f6e147b
-DATA words46<>+16(SB)/8, $0x3f6e147b3f6e147b
-DATA words46<>+24(SB)/8, $0x3f6e147b3f6e147b
-GLOBL words46<>(SB), RODATA|NOPTR, $32
-
-// func lightGlossyAVX2(out *Lighting, normals *[3]Row, rig *Rig, finish *Finish, n int)
+// func lightGlossyAVX2(out *Lighting, normals *[3]Row, lights *Lights, surface *MetallicRoughness, n int)
 // Requires: AVX, FMA3
 TEXT ·lightGlossyAVX2(SB), $960-40
 	MOVQ         out+0(FP), DX
 	MOVQ         normals+8(FP), BX
-	MOVQ         rig+16(FP), SI
-	MOVQ         finish+24(FP), DI
+	MOVQ         lights+16(FP), SI
+	MOVQ         surface+24(FP), DI
 	MOVQ         n+32(FP), R8
 	LEAQ         63(SP), CX
 	ANDQ         $-64, CX
@@ -3585,11 +2883,11 @@ TEXT ·lightGlossyAVX2(SB), $960-40
 	VBROADCASTSS (DI), Y0
 	VBROADCASTSS 4(DI), Y1
 	VMULPS       Y1, Y1, Y2
-	VMAXPS       words28<>+0(SB), Y2, Y2
+	VMAXPS       words17<>+0(SB), Y2, Y2
 	VMOVUPS      words0<>+0(SB), Y3
 	VSUBPS       Y2, Y3, Y4
-	VMOVUPS      words6<>+0(SB), Y5
-	VFNMADD231PS words29<>+0(SB), Y1, Y5
+	VMOVUPS      words13<>+0(SB), Y5
+	VFNMADD231PS words18<>+0(SB), Y1, Y5
 	VMAXPS       words5<>+0(SB), Y5, Y5
 	VADDPS       Y0, Y5, Y5
 	VMAXPS       words5<>+0(SB), Y5, Y5
@@ -3598,36 +2896,36 @@ TEXT ·lightGlossyAVX2(SB), $960-40
 	VMOVUPS      Y3, Y7
 	VFMSUB231PS  Y2, Y2, Y7
 	VBROADCASTSS 8(SI), Y8
-	VMOVUPS      words6<>+0(SB), Y9
-	VFMADD231PS  words6<>+0(SB), Y8, Y9
+	VMOVUPS      words13<>+0(SB), Y9
+	VFMADD231PS  words13<>+0(SB), Y8, Y9
 	VDIVPS       Y9, Y7, Y7
 	VBROADCASTSS 12(SI), Y9
-	VMULPS       words30<>+0(SB), Y9, Y10
+	VMULPS       words19<>+0(SB), Y9, Y10
 	VMULPS       Y10, Y2, Y10
 	VMULPS       Y10, Y2, Y10
-	VMOVUPS      words6<>+0(SB), Y11
-	VFNMADD231PS words6<>+0(SB), Y2, Y11
-	VMOVUPS      words11<>+0(SB), Y12
-	VFMADD231PS  words36<>+0(SB), Y2, Y12
+	VMOVUPS      words13<>+0(SB), Y11
+	VFNMADD231PS words13<>+0(SB), Y2, Y11
+	VMOVUPS      words25<>+0(SB), Y12
+	VFMADD231PS  words26<>+0(SB), Y2, Y12
 	VDIVPS       Y12, Y3, Y12
 	VBROADCASTSS 56(SI), Y13
 	VMULPS       Y6, Y13, Y6
 	VFNMADD132PS Y5, Y3, Y4
-	VMULPS       words31<>+0(SB), Y4, Y4
+	VMULPS       words20<>+0(SB), Y4, Y4
 	VMULPS       Y4, Y13, Y4
 	VSUBPS       Y1, Y3, Y1
-	VMULPS       words32<>+0(SB), Y1, Y1
+	VMULPS       words21<>+0(SB), Y1, Y1
 	VSUBPS       Y0, Y3, Y5
-	VMULPS       words33<>+0(SB), Y5, Y13
-	VMULPS       words34<>+0(SB), Y5, Y5
-	VMOVUPS      words30<>+0(SB), Y14
-	VFMADD231PS  words42<>+0(SB), Y12, Y14
+	VMULPS       words22<>+0(SB), Y5, Y13
+	VMULPS       words23<>+0(SB), Y5, Y5
+	VMOVUPS      words19<>+0(SB), Y14
+	VFMADD231PS  words32<>+0(SB), Y12, Y14
 	VBROADCASTSS (SI), Y15
 	VMOVUPS      Y5, (CX)
 	VBROADCASTSS 4(SI), Y5
 	VMOVUPS      Y0, 32(CX)
-	VADDPS       words44<>+0(SB), Y8, Y0
-	VFNMADD213PS words30<>+0(SB), Y12, Y0
+	VADDPS       words34<>+0(SB), Y8, Y0
+	VFNMADD213PS words19<>+0(SB), Y12, Y0
 	VMOVUPS      Y13, 64(CX)
 	VBROADCASTSS 16(SI), Y13
 	VMOVUPS      Y4, 96(CX)
@@ -3635,8 +2933,8 @@ TEXT ·lightGlossyAVX2(SB), $960-40
 	VMOVUPS      Y1, 128(CX)
 	VBROADCASTSS 24(SI), Y1
 	VMOVUPS      Y2, 160(CX)
-	VADDPS       words46<>+0(SB), Y1, Y2
-	VFNMADD213PS words30<>+0(SB), Y12, Y2
+	VADDPS       words36<>+0(SB), Y1, Y2
+	VFNMADD213PS words19<>+0(SB), Y12, Y2
 	VMOVUPS      Y11, 192(CX)
 	VBROADCASTSS 48(SI), Y11
 	VMOVUPS      Y10, 224(CX)
@@ -3673,16 +2971,16 @@ loop:
 	VMOVUPS      1024(BX)(AX*4), Y1
 	VMOVUPS      2048(BX)(AX*4), Y2
 	VMAXPS       words5<>+0(SB), Y2, Y3
-	VMULPS       words6<>+0(SB), Y3, Y3
+	VMULPS       words13<>+0(SB), Y3, Y3
 	VMULPS       Y3, Y1, Y4
 	VMULPS       768(CX), Y3, Y5
-	VMULPS       words38<>+0(SB), Y4, Y6
-	VFMADD213PS  words37<>+0(SB), Y4, Y6
-	VMOVUPS      words39<>+0(SB), Y7
-	VFNMADD231PS words40<>+0(SB), Y4, Y7
-	VMULPS       words38<>+0(SB), Y3, Y3
+	VMULPS       words28<>+0(SB), Y4, Y6
+	VFMADD213PS  words27<>+0(SB), Y4, Y6
+	VMOVUPS      words29<>+0(SB), Y7
+	VFNMADD231PS words30<>+0(SB), Y4, Y7
+	VMULPS       words28<>+0(SB), Y3, Y3
 	VFNMADD231PS Y3, Y2, Y7
-	VMAXPS       words41<>+0(SB), Y7, Y3
+	VMAXPS       words31<>+0(SB), Y7, Y3
 	VMOVUPS      768(CX), Y7
 	VFMADD213PS  832(CX), Y7, Y4
 	VMAXPS       words5<>+0(SB), Y4, Y4
@@ -3696,7 +2994,7 @@ loop:
 	VFMADD231PS  Y3, Y5, Y4
 	VMAXPS       words5<>+0(SB), Y4, Y4
 	VMINPS       words0<>+0(SB), Y4, Y4
-	VMOVUPS      words43<>+0(SB), Y7
+	VMOVUPS      words33<>+0(SB), Y7
 	VFMADD231PS  Y4, Y7, Y6
 	VMULPS       800(CX), Y0, Y4
 	VFMADD231PS  512(CX), Y1, Y4
@@ -3704,10 +3002,10 @@ loop:
 	VFMADD213PS  480(CX), Y4, Y5
 	VMAXPS       words5<>+0(SB), Y5, Y5
 	VMINPS       words0<>+0(SB), Y5, Y5
-	VMOVUPS      words45<>+0(SB), Y7
+	VMOVUPS      words35<>+0(SB), Y7
 	VFMADD231PS  Y5, Y7, Y6
 	VMULPS       576(CX), Y6, Y5
-	VMAXPS       words35<>+0(SB), Y2, Y6
+	VMAXPS       words24<>+0(SB), Y2, Y6
 	VMOVUPS      736(CX), Y7
 	VFMADD231PS  704(CX), Y1, Y7
 	VMOVUPS      words5<>+0(SB), Y8
@@ -3764,33 +3062,33 @@ test:
 	VZEROUPPER
 	RET
 
-// func lightMappedAVX512(out *Lighting, normals *[3]Row, texels *Words, rig *Rig, finish *Finish, n int)
+// func lightMappedAVX512(out *Lighting, normals *[3]Row, texels *Words, lights *Lights, surface *MetallicRoughness, n int)
 // Requires: AVX, AVX512DQ, AVX512F
 TEXT ·lightMappedAVX512(SB), $2048-48
 	MOVQ         out+0(FP), DX
 	MOVQ         normals+8(FP), BX
 	MOVQ         texels+16(FP), SI
-	MOVQ         rig+24(FP), DI
-	MOVQ         finish+32(FP), R8
+	MOVQ         lights+24(FP), DI
+	MOVQ         surface+32(FP), R8
 	MOVQ         n+40(FP), R9
 	LEAQ         63(SP), CX
 	ANDQ         $-64, CX
 	XORQ         AX, AX
 	VBROADCASTSS (R8), Z0
 	VMOVUPS      Z0, Z16
-	VBROADCASTSS words47<>+0(SB), Z1
+	VBROADCASTSS words37<>+0(SB), Z1
 	VMOVUPS      Z1, Z17
-	VBROADCASTSS words48<>+0(SB), Z2
+	VBROADCASTSS words38<>+0(SB), Z2
 	VMOVUPS      Z2, Z18
 	VBROADCASTSS 4(R8), Z3
 	VMOVUPS      Z3, Z19
-	VBROADCASTSS words28<>+0(SB), Z4
+	VBROADCASTSS words17<>+0(SB), Z4
 	VMOVUPS      Z4, Z20
 	VBROADCASTSS words0<>+0(SB), Z5
 	VMOVUPS      Z5, Z21
-	VBROADCASTSS words6<>+0(SB), Z6
+	VBROADCASTSS words13<>+0(SB), Z6
 	VMOVUPS      Z6, Z22
-	VBROADCASTSS words29<>+0(SB), Z7
+	VBROADCASTSS words18<>+0(SB), Z7
 	VMOVUPS      Z7, Z23
 	VBROADCASTSS words5<>+0(SB), Z8
 	VMOVUPS      Z8, Z24
@@ -3799,57 +3097,57 @@ TEXT ·lightMappedAVX512(SB), $2048-48
 	VMOVUPS      Z6, Z10
 	VFMADD231PS  Z9, Z6, Z10
 	VMOVUPS      Z10, Z26
-	VBROADCASTSS words30<>+0(SB), Z11
+	VBROADCASTSS words19<>+0(SB), Z11
 	VMOVUPS      Z11, Z27
 	VBROADCASTSS 12(DI), Z12
 	VMOVUPS      Z12, Z28
 	VMULPS       Z11, Z12, Z13
 	VMOVUPS      Z13, Z29
-	VBROADCASTSS words11<>+0(SB), Z14
+	VBROADCASTSS words25<>+0(SB), Z14
 	VMOVUPS      Z14, Z30
-	VBROADCASTSS words36<>+0(SB), Z15
+	VBROADCASTSS words26<>+0(SB), Z15
 	VMOVUPS      Z15, Z31
 	VBROADCASTSS 56(DI), Z12
-	VBROADCASTSS words31<>+0(SB), Z11
+	VBROADCASTSS words20<>+0(SB), Z11
 	VMOVUPS      Z11, (CX)
-	VBROADCASTSS words32<>+0(SB), Z11
+	VBROADCASTSS words21<>+0(SB), Z11
 	VMOVUPS      Z11, 64(CX)
-	VBROADCASTSS words33<>+0(SB), Z11
+	VBROADCASTSS words22<>+0(SB), Z11
 	VMOVUPS      Z11, 128(CX)
-	VBROADCASTSS words34<>+0(SB), Z11
+	VBROADCASTSS words23<>+0(SB), Z11
 	VMOVUPS      Z11, 192(CX)
-	VBROADCASTSS words37<>+0(SB), Z11
+	VBROADCASTSS words27<>+0(SB), Z11
 	VMOVUPS      Z11, 256(CX)
-	VBROADCASTSS words38<>+0(SB), Z11
+	VBROADCASTSS words28<>+0(SB), Z11
 	VMOVUPS      Z11, 320(CX)
-	VBROADCASTSS words39<>+0(SB), Z11
+	VBROADCASTSS words29<>+0(SB), Z11
 	VMOVUPS      Z11, 384(CX)
-	VBROADCASTSS words40<>+0(SB), Z11
+	VBROADCASTSS words30<>+0(SB), Z11
 	VMOVUPS      Z11, 448(CX)
-	VBROADCASTSS words41<>+0(SB), Z11
+	VBROADCASTSS words31<>+0(SB), Z11
 	VMOVUPS      Z11, 512(CX)
-	VBROADCASTSS words42<>+0(SB), Z11
+	VBROADCASTSS words32<>+0(SB), Z11
 	VMOVUPS      Z11, 576(CX)
-	VBROADCASTSS words43<>+0(SB), Z11
+	VBROADCASTSS words33<>+0(SB), Z11
 	VMOVUPS      Z11, 640(CX)
 	VBROADCASTSS (DI), Z11
 	VMOVUPS      Z11, 704(CX)
 	VBROADCASTSS 4(DI), Z11
 	VMOVUPS      Z11, 768(CX)
-	VBROADCASTSS words44<>+0(SB), Z11
+	VBROADCASTSS words34<>+0(SB), Z11
 	VADDPS       Z9, Z11, Z11
 	VMOVUPS      Z11, 832(CX)
-	VBROADCASTSS words45<>+0(SB), Z11
+	VBROADCASTSS words35<>+0(SB), Z11
 	VMOVUPS      Z11, 896(CX)
 	VBROADCASTSS 16(DI), Z11
 	VMOVUPS      Z11, 960(CX)
 	VBROADCASTSS 20(DI), Z11
 	VMOVUPS      Z11, 1024(CX)
 	VBROADCASTSS 24(DI), Z11
-	VBROADCASTSS words46<>+0(SB), Z9
+	VBROADCASTSS words36<>+0(SB), Z9
 	VADDPS       Z11, Z9, Z9
 	VMOVUPS      Z9, 1088(CX)
-	VBROADCASTSS words35<>+0(SB), Z9
+	VBROADCASTSS words24<>+0(SB), Z9
 	VMOVUPS      Z9, 1152(CX)
 	VBROADCASTSS 48(DI), Z9
 	VMOVUPS      Z9, 1216(CX)
@@ -4014,26 +3312,26 @@ test:
 	VZEROUPPER
 	RET
 
-DATA words47<>+0(SB)/8, $0x000000ff000000ff
-DATA words47<>+8(SB)/8, $0x000000ff000000ff
-DATA words47<>+16(SB)/8, $0x000000ff000000ff
-DATA words47<>+24(SB)/8, $0x000000ff000000ff
-GLOBL words47<>(SB), RODATA|NOPTR, $32
+DATA words37<>+0(SB)/8, $0x000000ff000000ff
+DATA words37<>+8(SB)/8, $0x000000ff000000ff
+DATA words37<>+16(SB)/8, $0x000000ff000000ff
+DATA words37<>+24(SB)/8, $0x000000ff000000ff
+GLOBL words37<>(SB), RODATA|NOPTR, $32
 
-DATA words48<>+0(SB)/8, $0x3b8080813b808081
-DATA words48<>+8(SB)/8, $0x3b8080813b808081
-DATA words48<>+16(SB)/8, $0x3b8080813b808081
-DATA words48<>+24(SB)/8, $0x3b8080813b808081
-GLOBL words48<>(SB), RODATA|NOPTR, $32
+DATA words38<>+0(SB)/8, $0x3b8080813b808081
+DATA words38<>+8(SB)/8, $0x3b8080813b808081
+DATA words38<>+16(SB)/8, $0x3b8080813b808081
+DATA words38<>+24(SB)/8, $0x3b8080813b808081
+GLOBL words38<>(SB), RODATA|NOPTR, $32
 
-// func lightMappedAVX2(out *Lighting, normals *[3]Row, texels *Words, rig *Rig, finish *Finish, n int)
+// func lightMappedAVX2(out *Lighting, normals *[3]Row, texels *Words, lights *Lights, surface *MetallicRoughness, n int)
 // Requires: AVX, AVX2, FMA3
 TEXT ·lightMappedAVX2(SB), $864-48
 	MOVQ         out+0(FP), DX
 	MOVQ         normals+8(FP), BX
 	MOVQ         texels+16(FP), SI
-	MOVQ         rig+24(FP), DI
-	MOVQ         finish+32(FP), R8
+	MOVQ         lights+24(FP), DI
+	MOVQ         surface+32(FP), R8
 	MOVQ         n+40(FP), R9
 	LEAQ         63(SP), CX
 	ANDQ         $-64, CX
@@ -4041,18 +3339,18 @@ TEXT ·lightMappedAVX2(SB), $864-48
 	VBROADCASTSS (R8), Y0
 	VBROADCASTSS 4(R8), Y1
 	VBROADCASTSS 8(DI), Y2
-	VMOVUPS      words6<>+0(SB), Y3
-	VFMADD231PS  words6<>+0(SB), Y2, Y3
+	VMOVUPS      words13<>+0(SB), Y3
+	VFMADD231PS  words13<>+0(SB), Y2, Y3
 	VBROADCASTSS 12(DI), Y4
-	VMULPS       words30<>+0(SB), Y4, Y5
+	VMULPS       words19<>+0(SB), Y4, Y5
 	VBROADCASTSS 56(DI), Y6
 	VBROADCASTSS (DI), Y7
 	VBROADCASTSS 4(DI), Y8
-	VADDPS       words44<>+0(SB), Y2, Y9
+	VADDPS       words34<>+0(SB), Y2, Y9
 	VBROADCASTSS 16(DI), Y10
 	VBROADCASTSS 20(DI), Y11
 	VBROADCASTSS 24(DI), Y12
-	VADDPS       words46<>+0(SB), Y12, Y13
+	VADDPS       words36<>+0(SB), Y12, Y13
 	VBROADCASTSS 48(DI), Y14
 	VBROADCASTSS 52(DI), Y15
 	VMOVUPS      Y4, (CX)
@@ -4089,21 +3387,21 @@ loop:
 	VMOVUPS      2048(BX)(AX*4), Y2
 	VMOVUPS      (SI)(AX*4), Y3
 	VPSRLD       $0x10, Y3, Y4
-	VPAND        words47<>+0(SB), Y4, Y4
+	VPAND        words37<>+0(SB), Y4, Y4
 	VCVTDQ2PS    Y4, Y4
-	VMULPS       words48<>+0(SB), Y4, Y4
+	VMULPS       words38<>+0(SB), Y4, Y4
 	VMULPS       160(CX), Y4, Y5
 	VPSRLD       $0x08, Y3, Y3
-	VPAND        words47<>+0(SB), Y3, Y3
+	VPAND        words37<>+0(SB), Y3, Y3
 	VCVTDQ2PS    Y3, Y3
-	VMULPS       words48<>+0(SB), Y3, Y3
+	VMULPS       words38<>+0(SB), Y3, Y3
 	VMULPS       192(CX), Y3, Y6
 	VMULPS       Y6, Y6, Y7
-	VMAXPS       words28<>+0(SB), Y7, Y7
+	VMAXPS       words17<>+0(SB), Y7, Y7
 	VMOVUPS      words0<>+0(SB), Y8
 	VSUBPS       Y7, Y8, Y9
-	VMOVUPS      words29<>+0(SB), Y10
-	VFNMADD213PS words6<>+0(SB), Y10, Y6
+	VMOVUPS      words18<>+0(SB), Y10
+	VFNMADD213PS words13<>+0(SB), Y10, Y6
 	VMAXPS       words5<>+0(SB), Y6, Y6
 	VFMADD231PS  160(CX), Y4, Y6
 	VMAXPS       words5<>+0(SB), Y6, Y6
@@ -4114,37 +3412,37 @@ loop:
 	VDIVPS       256(CX), Y11, Y11
 	VMULPS       320(CX), Y7, Y12
 	VMULPS       Y12, Y7, Y12
-	VMOVUPS      words6<>+0(SB), Y13
-	VFNMADD231PS words6<>+0(SB), Y7, Y13
-	VMOVUPS      words11<>+0(SB), Y14
-	VFMADD231PS  words36<>+0(SB), Y7, Y14
+	VMOVUPS      words13<>+0(SB), Y13
+	VFNMADD231PS words13<>+0(SB), Y7, Y13
+	VMOVUPS      words25<>+0(SB), Y14
+	VFMADD231PS  words26<>+0(SB), Y7, Y14
 	VDIVPS       Y14, Y8, Y14
 	VMULPS       352(CX), Y10, Y10
 	VFNMADD132PS Y6, Y8, Y9
-	VMULPS       words31<>+0(SB), Y9, Y6
+	VMULPS       words20<>+0(SB), Y9, Y6
 	VMULPS       352(CX), Y6, Y6
 	VFNMADD132PS 192(CX), Y8, Y3
-	VMULPS       words32<>+0(SB), Y3, Y3
+	VMULPS       words21<>+0(SB), Y3, Y3
 	VFNMADD132PS 160(CX), Y8, Y4
-	VMULPS       words33<>+0(SB), Y4, Y9
-	VMULPS       words34<>+0(SB), Y4, Y4
+	VMULPS       words22<>+0(SB), Y4, Y9
+	VMULPS       words23<>+0(SB), Y4, Y4
 	VMAXPS       words5<>+0(SB), Y2, Y15
-	VMULPS       words6<>+0(SB), Y15, Y15
+	VMULPS       words13<>+0(SB), Y15, Y15
 	VMOVUPS      Y4, 672(CX)
 	VMULPS       Y15, Y1, Y4
 	VMOVUPS      Y5, 704(CX)
 	VMULPS       Y15, Y14, Y5
 	VMOVUPS      Y9, 736(CX)
-	VMULPS       words38<>+0(SB), Y4, Y9
-	VFMADD213PS  words37<>+0(SB), Y4, Y9
+	VMULPS       words28<>+0(SB), Y4, Y9
+	VFMADD213PS  words27<>+0(SB), Y4, Y9
 	VMOVUPS      Y6, 768(CX)
-	VMOVUPS      words39<>+0(SB), Y6
-	VFNMADD231PS words40<>+0(SB), Y4, Y6
-	VMULPS       words38<>+0(SB), Y15, Y15
+	VMOVUPS      words29<>+0(SB), Y6
+	VFNMADD231PS words30<>+0(SB), Y4, Y6
+	VMULPS       words28<>+0(SB), Y15, Y15
 	VFNMADD231PS Y15, Y2, Y6
-	VMAXPS       words41<>+0(SB), Y6, Y6
-	VMOVUPS      words30<>+0(SB), Y15
-	VFMADD231PS  words42<>+0(SB), Y14, Y15
+	VMAXPS       words31<>+0(SB), Y6, Y6
+	VMOVUPS      words19<>+0(SB), Y15
+	VFMADD231PS  words32<>+0(SB), Y14, Y15
 	VFMADD231PS  Y4, Y14, Y15
 	VMAXPS       words5<>+0(SB), Y15, Y4
 	VMINPS       Y8, Y4, Y4
@@ -4153,25 +3451,25 @@ loop:
 	VMULPS       384(CX), Y0, Y4
 	VFMADD231PS  416(CX), Y1, Y4
 	VFMADD231PS  224(CX), Y2, Y4
-	VMOVUPS      words30<>+0(SB), Y6
+	VMOVUPS      words19<>+0(SB), Y6
 	VFNMADD231PS 448(CX), Y14, Y6
 	VFMADD231PS  Y4, Y5, Y6
 	VMAXPS       words5<>+0(SB), Y6, Y6
 	VMINPS       Y8, Y6, Y6
-	VMOVUPS      words43<>+0(SB), Y15
+	VMOVUPS      words33<>+0(SB), Y15
 	VFMADD231PS  Y6, Y15, Y9
 	VMULPS       480(CX), Y0, Y6
 	VFMADD231PS  512(CX), Y1, Y6
 	VFMADD231PS  544(CX), Y2, Y6
 	VMOVUPS      576(CX), Y15
-	VFNMADD213PS words30<>+0(SB), Y15, Y14
+	VFNMADD213PS words19<>+0(SB), Y15, Y14
 	VFMADD231PS  Y5, Y6, Y14
 	VMAXPS       words5<>+0(SB), Y14, Y5
 	VMINPS       Y8, Y5, Y5
-	VMOVUPS      words45<>+0(SB), Y14
+	VMOVUPS      words35<>+0(SB), Y14
 	VFMADD231PS  Y5, Y14, Y9
 	VMULPS       Y9, Y10, Y5
-	VMAXPS       words35<>+0(SB), Y2, Y9
+	VMAXPS       words24<>+0(SB), Y2, Y9
 	VMOVUPS      608(CX), Y10
 	VFMADD231PS  640(CX), Y1, Y10
 	VMOVUPS      words5<>+0(SB), Y14
@@ -4225,9 +3523,9 @@ test:
 	VZEROUPPER
 	RET
 
-// func occludeAVX512(l *Lighting, texels *Words, strength *float32, n int)
+// func applyOcclusionMapAVX512(l *Lighting, texels *Words, strength *float32, n int)
 // Requires: AVX, AVX512F
-TEXT ·occludeAVX512(SB), $64-32
+TEXT ·applyOcclusionMapAVX512(SB), $64-32
 	MOVQ         l+0(FP), CX
 	MOVQ         texels+8(FP), DX
 	MOVQ         strength+16(FP), BX
@@ -4237,9 +3535,9 @@ TEXT ·occludeAVX512(SB), $64-32
 	XORQ         AX, AX
 	VBROADCASTSS words0<>+0(SB), Z0
 	VMOVUPS      Z0, Z16
-	VBROADCASTSS words47<>+0(SB), Z1
+	VBROADCASTSS words37<>+0(SB), Z1
 	VMOVUPS      Z1, Z17
-	VBROADCASTSS words48<>+0(SB), Z2
+	VBROADCASTSS words38<>+0(SB), Z2
 	VMOVUPS      Z2, Z18
 	VBROADCASTSS (BX), Z3
 	VMOVUPS      Z3, Z19
@@ -4265,9 +3563,9 @@ test:
 	VZEROUPPER
 	RET
 
-// func occludeAVX2(l *Lighting, texels *Words, strength *float32, n int)
+// func applyOcclusionMapAVX2(l *Lighting, texels *Words, strength *float32, n int)
 // Requires: AVX, AVX2, FMA3
-TEXT ·occludeAVX2(SB), $96-32
+TEXT ·applyOcclusionMapAVX2(SB), $96-32
 	MOVQ         l+0(FP), DX
 	MOVQ         texels+8(FP), BX
 	MOVQ         strength+16(FP), SI
@@ -4281,9 +3579,9 @@ TEXT ·occludeAVX2(SB), $96-32
 
 loop:
 	VMOVUPS     (BX)(AX*4), Y0
-	VPAND       words47<>+0(SB), Y0, Y0
+	VPAND       words37<>+0(SB), Y0, Y0
 	VCVTDQ2PS   Y0, Y0
-	VMOVUPS     words48<>+0(SB), Y1
+	VMOVUPS     words38<>+0(SB), Y1
 	VFMSUB213PS words0<>+0(SB), Y1, Y0
 	VMOVUPS     (CX), Y1
 	VFMADD213PS words0<>+0(SB), Y1, Y0
@@ -4301,9 +3599,9 @@ test:
 	VZEROUPPER
 	RET
 
-// func bumpAVX512(normals *[3]Row, axes *[6]Row, texels *Words, scale *float32, n int)
+// func applyNormalMapAVX512(normals *[3]Row, axes *[6]Row, texels *Words, scale *float32, n int)
 // Requires: AVX, AVX512F
-TEXT ·bumpAVX512(SB), $64-40
+TEXT ·applyNormalMapAVX512(SB), $64-40
 	MOVQ         normals+0(FP), CX
 	MOVQ         axes+8(FP), DX
 	MOVQ         texels+16(FP), BX
@@ -4314,13 +3612,13 @@ TEXT ·bumpAVX512(SB), $64-40
 	XORQ         AX, AX
 	VBROADCASTSS words0<>+0(SB), Z0
 	VMOVUPS      Z0, Z16
-	VBROADCASTSS words24<>+0(SB), Z1
+	VBROADCASTSS words6<>+0(SB), Z1
 	VMOVUPS      Z1, Z17
-	VBROADCASTSS words6<>+0(SB), Z2
+	VBROADCASTSS words13<>+0(SB), Z2
 	VMOVUPS      Z2, Z18
-	VBROADCASTSS words47<>+0(SB), Z3
+	VBROADCASTSS words37<>+0(SB), Z3
 	VMOVUPS      Z3, Z19
-	VBROADCASTSS words48<>+0(SB), Z4
+	VBROADCASTSS words38<>+0(SB), Z4
 	VMOVUPS      Z4, Z20
 	VBROADCASTSS (SI), Z5
 	VMOVUPS      Z5, Z21
@@ -4412,9 +3710,9 @@ test:
 	VZEROUPPER
 	RET
 
-// func bumpAVX2(normals *[3]Row, axes *[6]Row, texels *Words, scale *float32, n int)
+// func applyNormalMapAVX2(normals *[3]Row, axes *[6]Row, texels *Words, scale *float32, n int)
 // Requires: AVX, AVX2, FMA3
-TEXT ·bumpAVX2(SB), $96-40
+TEXT ·applyNormalMapAVX2(SB), $96-40
 	MOVQ         normals+0(FP), DX
 	MOVQ         axes+8(FP), BX
 	MOVQ         texels+16(FP), SI
@@ -4434,7 +3732,7 @@ loop:
 	VMULPS       Y0, Y0, Y3
 	VFMADD231PS  Y1, Y1, Y3
 	VFMADD231PS  Y2, Y2, Y3
-	VADDPS       words24<>+0(SB), Y3, Y3
+	VADDPS       words6<>+0(SB), Y3, Y3
 	VSQRTPS      Y3, Y3
 	VMOVUPS      words0<>+0(SB), Y4
 	VDIVPS       Y3, Y4, Y3
@@ -4456,17 +3754,17 @@ loop:
 	VMULPS       Y3, Y3, Y10
 	VFMADD231PS  Y5, Y5, Y10
 	VFMADD231PS  Y6, Y6, Y10
-	VADDPS       words24<>+0(SB), Y10, Y10
+	VADDPS       words6<>+0(SB), Y10, Y10
 	VSQRTPS      Y10, Y10
 	VDIVPS       Y10, Y4, Y10
 	VMULPS       Y3, Y10, Y3
 	VMULPS       Y5, Y10, Y5
 	VMULPS       Y6, Y10, Y6
 	VMOVUPS      (SI)(AX*4), Y10
-	VPAND        words47<>+0(SB), Y10, Y11
+	VPAND        words37<>+0(SB), Y10, Y11
 	VCVTDQ2PS    Y11, Y11
-	VMULPS       words48<>+0(SB), Y11, Y11
-	VFMSUB132PS  words6<>+0(SB), Y4, Y11
+	VMULPS       words38<>+0(SB), Y11, Y11
+	VFMSUB132PS  words13<>+0(SB), Y4, Y11
 	VMULPS       (CX), Y11, Y11
 	VMULPS       Y0, Y7, Y12
 	VFMADD231PS  Y8, Y1, Y12
@@ -4477,23 +3775,23 @@ loop:
 	VMULPS       Y7, Y7, Y12
 	VFMADD231PS  Y8, Y8, Y12
 	VFMADD231PS  Y9, Y9, Y12
-	VADDPS       words24<>+0(SB), Y12, Y12
+	VADDPS       words6<>+0(SB), Y12, Y12
 	VSQRTPS      Y12, Y12
 	VDIVPS       Y12, Y4, Y12
 	VMULPS       Y7, Y12, Y7
 	VMULPS       Y8, Y12, Y8
 	VMULPS       Y9, Y12, Y9
 	VPSRLD       $0x08, Y10, Y12
-	VPAND        words47<>+0(SB), Y12, Y12
+	VPAND        words37<>+0(SB), Y12, Y12
 	VCVTDQ2PS    Y12, Y12
-	VMULPS       words48<>+0(SB), Y12, Y12
-	VFMSUB132PS  words6<>+0(SB), Y4, Y12
+	VMULPS       words38<>+0(SB), Y12, Y12
+	VFMSUB132PS  words13<>+0(SB), Y4, Y12
 	VMULPS       (CX), Y12, Y12
 	VPSRLD       $0x10, Y10, Y10
-	VPAND        words47<>+0(SB), Y10, Y10
+	VPAND        words37<>+0(SB), Y10, Y10
 	VCVTDQ2PS    Y10, Y10
-	VMULPS       words48<>+0(SB), Y10, Y10
-	VMOVUPS      words6<>+0(SB), Y13
+	VMULPS       words38<>+0(SB), Y10, Y10
+	VMOVUPS      words13<>+0(SB), Y13
 	VFMSUB231PS  Y10, Y13, Y4
 	VMULPS       Y0, Y4, Y0
 	VMULPS       Y1, Y4, Y1
@@ -4515,1782 +3813,9 @@ test:
 	VZEROUPPER
 	RET
 
-// func paintPlainAVX512(b *Blocks, l *Lighting, base *Pigment, n int)
+// func barycentricPlanesAVX512(c *Corners, view *View, window *Window, o *NormalTransform, n int)
 // Requires: AVX, AVX512DQ, AVX512F
-TEXT ·paintPlainAVX512(SB), $64-32
-	MOVQ         b+0(FP), CX
-	MOVQ         l+8(FP), DX
-	MOVQ         base+16(FP), BX
-	MOVQ         n+24(FP), SI
-	LEAQ         63(SP), AX
-	ANDQ         $-64, AX
-	XORQ         AX, AX
-	VBROADCASTSS (BX), Z0
-	VMOVUPS      Z0, Z16
-	VBROADCASTSS 4(BX), Z1
-	VMOVUPS      Z1, Z17
-	VBROADCASTSS 8(BX), Z2
-	VMOVUPS      Z2, Z18
-	VBROADCASTSS words0<>+0(SB), Z3
-	VMOVUPS      Z3, Z19
-	VBROADCASTSS words49<>+0(SB), Z4
-	VMOVUPS      Z4, Z20
-	VBROADCASTSS words50<>+0(SB), Z5
-	VMOVUPS      Z5, Z21
-	VBROADCASTSS words51<>+0(SB), Z6
-	VMOVUPS      Z6, Z22
-	VBROADCASTSS words52<>+0(SB), Z7
-	VMOVUPS      Z7, Z23
-	VBROADCASTSS words53<>+0(SB), Z8
-	VMOVUPS      Z8, Z24
-	VBROADCASTSS words54<>+0(SB), Z9
-	VMOVUPS      Z9, Z25
-	VBROADCASTSS words30<>+0(SB), Z10
-	VMOVUPS      Z10, Z26
-	VBROADCASTSS words55<>+0(SB), Z11
-	VMOVUPS      Z11, Z27
-	VBROADCASTSS words17<>+0(SB), Z12
-	VMOVUPS      Z12, Z28
-	VBROADCASTSS words5<>+0(SB), Z13
-	VMOVUPS      Z13, Z29
-	JMP          test
-
-loop:
-	VMOVUPS      (DX)(AX*4), Z0
-	VMOVUPS      1024(DX)(AX*4), Z1
-	VMOVUPS      Z1, Z2
-	VFMADD231PS  Z16, Z0, Z2
-	VMOVUPS      Z1, Z3
-	VFMADD231PS  Z17, Z0, Z3
-	VFMADD231PS  Z0, Z18, Z1
-	VMINPS       Z19, Z2, Z0
-	VSQRTPS      Z0, Z2
-	VMOVUPS      Z23, Z4
-	VFNMADD231PS Z24, Z2, Z4
-	VFMADD213PS  Z22, Z2, Z4
-	VFMADD213PS  Z21, Z2, Z4
-	VFMADD213PS  Z20, Z4, Z2
-	VFMADD213PS  Z26, Z25, Z0
-	VMINPS       Z27, Z0, Z0
-	VMAXPS       Z0, Z2, Z0
-	VCVTTPS2DQ   Z0, Z0
-	VMINPS       Z19, Z3, Z2
-	VSQRTPS      Z2, Z3
-	VMOVUPS      Z23, Z4
-	VFNMADD231PS Z24, Z3, Z4
-	VFMADD213PS  Z22, Z3, Z4
-	VFMADD213PS  Z21, Z3, Z4
-	VFMADD213PS  Z20, Z4, Z3
-	VFMADD213PS  Z26, Z25, Z2
-	VMINPS       Z27, Z2, Z2
-	VMAXPS       Z2, Z3, Z2
-	VCVTTPS2DQ   Z2, Z2
-	VPSLLD       $0x08, Z2, Z2
-	VPORD        Z0, Z2, Z0
-	VMINPS       Z19, Z1, Z1
-	VSQRTPS      Z1, Z2
-	VMOVUPS      Z23, Z3
-	VFNMADD231PS Z24, Z2, Z3
-	VFMADD213PS  Z22, Z2, Z3
-	VFMADD213PS  Z21, Z2, Z3
-	VFMADD213PS  Z20, Z3, Z2
-	VFMADD213PS  Z26, Z25, Z1
-	VMINPS       Z27, Z1, Z1
-	VMAXPS       Z1, Z2, Z1
-	VCVTTPS2DQ   Z1, Z1
-	VPSLLD       $0x10, Z1, Z1
-	VPORD        Z0, Z1, Z0
-	VPORD        Z28, Z0, Z0
-	VMOVUPS      (CX)(AX*4), Z1
-	VPCMPEQD     Z29, Z1, K1
-	VPMOVM2D     K1, Z1
-	VMOVUPS      1024(CX)(AX*4), Z2
-	VPMOVD2M     Z1, K1
-	VBLENDMPS    Z2, Z0, K1, Z0
-	VMOVUPS      Z0, 1024(CX)(AX*4)
-	ADDQ         $0x10, AX
-
-test:
-	CMPQ AX, SI
-	JL   loop
-	VZEROUPPER
-	RET
-
-DATA words49<>+0(SB)/8, $0xc1095904c1095904
-DATA words49<>+8(SB)/8, $0xc1095904c1095904
-DATA words49<>+16(SB)/8, $0xc1095904c1095904
-DATA words49<>+24(SB)/8, $0xc1095904c1095904
-GLOBL words49<>(SB), RODATA|NOPTR, $32
-
-DATA words50<>+0(SB)/8, $0x43b4e58543b4e585
-DATA words50<>+8(SB)/8, $0x43b4e58543b4e585
-DATA words50<>+16(SB)/8, $0x43b4e58543b4e585
-DATA words50<>+24(SB)/8, $0x43b4e58543b4e585
-GLOBL words50<>(SB), RODATA|NOPTR, $32
-
-DATA words51<>+0(SB)/8, $0xc34bb6dfc34bb6df
-DATA words51<>+8(SB)/8, $0xc34bb6dfc34bb6df
-DATA words51<>+16(SB)/8, $0xc34bb6dfc34bb6df
-DATA words51<>+24(SB)/8, $0xc34bb6dfc34bb6df
-GLOBL words51<>(SB), RODATA|NOPTR, $32
-
-DATA words52<>+0(SB)/8, $0x43184baa43184baa
-DATA words52<>+8(SB)/8, $0x43184baa43184baa
-DATA words52<>+16(SB)/8, $0x43184baa43184baa
-DATA words52<>+24(SB)/8, $0x43184baa43184baa
-GLOBL words52<>(SB), RODATA|NOPTR, $32
-
-DATA words53<>+0(SB)/8, $0x4237ffe84237ffe8
-DATA words53<>+8(SB)/8, $0x4237ffe84237ffe8
-DATA words53<>+16(SB)/8, $0x4237ffe84237ffe8
-DATA words53<>+24(SB)/8, $0x4237ffe84237ffe8
-GLOBL words53<>(SB), RODATA|NOPTR, $32
-
-DATA words54<>+0(SB)/8, $0x454de99a454de99a
-DATA words54<>+8(SB)/8, $0x454de99a454de99a
-DATA words54<>+16(SB)/8, $0x454de99a454de99a
-DATA words54<>+24(SB)/8, $0x454de99a454de99a
-GLOBL words54<>(SB), RODATA|NOPTR, $32
-
-DATA words55<>+0(SB)/8, $0x412ccccd412ccccd
-DATA words55<>+8(SB)/8, $0x412ccccd412ccccd
-DATA words55<>+16(SB)/8, $0x412ccccd412ccccd
-DATA words55<>+24(SB)/8, $0x412ccccd412ccccd
-GLOBL words55<>(SB), RODATA|NOPTR, $32
-
-// func paintPlainAVX2(b *Blocks, l *Lighting, base *Pigment, n int)
-// Requires: AVX, AVX2, FMA3
-TEXT ·paintPlainAVX2(SB), $160-32
-	MOVQ         b+0(FP), DX
-	MOVQ         l+8(FP), BX
-	MOVQ         base+16(FP), SI
-	MOVQ         n+24(FP), DI
-	LEAQ         63(SP), CX
-	ANDQ         $-64, CX
-	XORQ         AX, AX
-	VBROADCASTSS (SI), Y0
-	VBROADCASTSS 4(SI), Y1
-	VBROADCASTSS 8(SI), Y2
-	VMOVUPS      Y0, (CX)
-	VMOVUPS      Y1, 32(CX)
-	VMOVUPS      Y2, 64(CX)
-	JMP          test
-
-loop:
-	VMOVUPS      (BX)(AX*4), Y0
-	VMOVUPS      1024(BX)(AX*4), Y1
-	VMOVUPS      Y1, Y2
-	VFMADD231PS  (CX), Y0, Y2
-	VMOVUPS      Y1, Y3
-	VFMADD231PS  32(CX), Y0, Y3
-	VMOVUPS      64(CX), Y4
-	VFMADD231PS  Y0, Y4, Y1
-	VMINPS       words0<>+0(SB), Y2, Y0
-	VSQRTPS      Y0, Y2
-	VMOVUPS      words52<>+0(SB), Y4
-	VFNMADD231PS words53<>+0(SB), Y2, Y4
-	VFMADD213PS  words51<>+0(SB), Y2, Y4
-	VFMADD213PS  words50<>+0(SB), Y2, Y4
-	VFMADD213PS  words49<>+0(SB), Y4, Y2
-	VMOVUPS      words54<>+0(SB), Y4
-	VFMADD213PS  words30<>+0(SB), Y4, Y0
-	VMINPS       words55<>+0(SB), Y0, Y0
-	VMAXPS       Y0, Y2, Y0
-	VCVTTPS2DQ   Y0, Y0
-	VMINPS       words0<>+0(SB), Y3, Y2
-	VSQRTPS      Y2, Y3
-	VMOVUPS      words52<>+0(SB), Y5
-	VFNMADD231PS words53<>+0(SB), Y3, Y5
-	VFMADD213PS  words51<>+0(SB), Y3, Y5
-	VFMADD213PS  words50<>+0(SB), Y3, Y5
-	VFMADD213PS  words49<>+0(SB), Y5, Y3
-	VFMADD213PS  words30<>+0(SB), Y4, Y2
-	VMINPS       words55<>+0(SB), Y2, Y2
-	VMAXPS       Y2, Y3, Y2
-	VCVTTPS2DQ   Y2, Y2
-	VPSLLD       $0x08, Y2, Y2
-	VPOR         Y0, Y2, Y0
-	VMINPS       words0<>+0(SB), Y1, Y1
-	VSQRTPS      Y1, Y2
-	VMOVUPS      words52<>+0(SB), Y3
-	VFNMADD231PS words53<>+0(SB), Y2, Y3
-	VFMADD213PS  words51<>+0(SB), Y2, Y3
-	VFMADD213PS  words50<>+0(SB), Y2, Y3
-	VFMADD213PS  words49<>+0(SB), Y3, Y2
-	VFMADD213PS  words30<>+0(SB), Y4, Y1
-	VMINPS       words55<>+0(SB), Y1, Y1
-	VMAXPS       Y1, Y2, Y1
-	VCVTTPS2DQ   Y1, Y1
-	VPSLLD       $0x10, Y1, Y1
-	VPOR         Y0, Y1, Y0
-	VPOR         words17<>+0(SB), Y0, Y0
-	VMOVUPS      (DX)(AX*4), Y1
-	VPCMPEQD     words5<>+0(SB), Y1, Y1
-	VMOVUPS      1024(DX)(AX*4), Y2
-	VBLENDVPS    Y1, Y2, Y0, Y0
-	VMOVUPS      Y0, 1024(DX)(AX*4)
-	ADDQ         $0x08, AX
-
-test:
-	CMPQ AX, DI
-	JL   loop
-	VZEROUPPER
-	RET
-
-// func paintTexturedAVX512(b *Blocks, l *Lighting, texels *Words, base *Pigment, n int)
-// Requires: AVX, AVX512DQ, AVX512F
-TEXT ·paintTexturedAVX512(SB), $256-40
-	MOVQ         b+0(FP), DX
-	MOVQ         l+8(FP), BX
-	MOVQ         texels+16(FP), SI
-	MOVQ         base+24(FP), DI
-	MOVQ         n+32(FP), R8
-	LEAQ         63(SP), CX
-	ANDQ         $-64, CX
-	XORQ         AX, AX
-	VBROADCASTSS (DI), Z0
-	VMOVUPS      Z0, Z16
-	VBROADCASTSS 4(DI), Z1
-	VMOVUPS      Z1, Z17
-	VBROADCASTSS 8(DI), Z2
-	VMOVUPS      Z2, Z18
-	VBROADCASTSS words47<>+0(SB), Z3
-	VMOVUPS      Z3, Z19
-	VBROADCASTSS words56<>+0(SB), Z4
-	VMOVUPS      Z4, Z20
-	VBROADCASTSS words57<>+0(SB), Z5
-	VMOVUPS      Z5, Z21
-	VBROADCASTSS words58<>+0(SB), Z6
-	VMOVUPS      Z6, Z22
-	VBROADCASTSS words59<>+0(SB), Z7
-	VMOVUPS      Z7, Z23
-	VBROADCASTSS words0<>+0(SB), Z8
-	VMOVUPS      Z8, Z24
-	VBROADCASTSS words49<>+0(SB), Z9
-	VMOVUPS      Z9, Z25
-	VBROADCASTSS words50<>+0(SB), Z10
-	VMOVUPS      Z10, Z26
-	VBROADCASTSS words51<>+0(SB), Z11
-	VMOVUPS      Z11, Z27
-	VBROADCASTSS words52<>+0(SB), Z12
-	VMOVUPS      Z12, Z28
-	VBROADCASTSS words53<>+0(SB), Z13
-	VMOVUPS      Z13, Z29
-	VBROADCASTSS words54<>+0(SB), Z14
-	VMOVUPS      Z14, Z30
-	VBROADCASTSS words30<>+0(SB), Z15
-	VMOVUPS      Z15, Z31
-	VBROADCASTSS words55<>+0(SB), Z14
-	VMOVUPS      Z14, (CX)
-	VBROADCASTSS words17<>+0(SB), Z14
-	VMOVUPS      Z14, 64(CX)
-	VBROADCASTSS words5<>+0(SB), Z14
-	VMOVUPS      Z14, 128(CX)
-	JMP          test
-
-loop:
-	VMOVUPS      (SI)(AX*4), Z0
-	VPANDD       Z19, Z0, Z1
-	VCVTDQ2PS    Z1, Z1
-	VMOVUPS      Z22, Z2
-	VFNMADD231PS Z23, Z1, Z2
-	VFMADD213PS  Z21, Z1, Z2
-	VFMADD213PS  Z20, Z1, Z2
-	VMULPS       Z1, Z2, Z1
-	VPSRLD       $0x08, Z0, Z2
-	VPANDD       Z19, Z2, Z2
-	VCVTDQ2PS    Z2, Z2
-	VMOVUPS      Z22, Z3
-	VFNMADD231PS Z23, Z2, Z3
-	VFMADD213PS  Z21, Z2, Z3
-	VFMADD213PS  Z20, Z2, Z3
-	VMULPS       Z2, Z3, Z2
-	VPSRLD       $0x10, Z0, Z0
-	VPANDD       Z19, Z0, Z0
-	VCVTDQ2PS    Z0, Z0
-	VMOVUPS      Z22, Z3
-	VFNMADD231PS Z23, Z0, Z3
-	VFMADD213PS  Z21, Z0, Z3
-	VFMADD213PS  Z20, Z0, Z3
-	VMULPS       Z0, Z3, Z0
-	VMULPS       Z16, Z1, Z1
-	VMULPS       Z17, Z2, Z2
-	VMULPS       Z18, Z0, Z0
-	VMOVUPS      (BX)(AX*4), Z3
-	VMOVUPS      1024(BX)(AX*4), Z4
-	VFMADD132PS  Z3, Z4, Z1
-	VFMADD132PS  Z3, Z4, Z2
-	VFMADD231PS  Z0, Z3, Z4
-	VMINPS       Z24, Z1, Z0
-	VSQRTPS      Z0, Z1
-	VMOVUPS      Z28, Z3
-	VFNMADD231PS Z29, Z1, Z3
-	VFMADD213PS  Z27, Z1, Z3
-	VFMADD213PS  Z26, Z1, Z3
-	VFMADD213PS  Z25, Z3, Z1
-	VFMADD213PS  Z31, Z30, Z0
-	VMINPS       (CX), Z0, Z0
-	VMAXPS       Z0, Z1, Z0
-	VCVTTPS2DQ   Z0, Z0
-	VMINPS       Z24, Z2, Z1
-	VSQRTPS      Z1, Z2
-	VMOVUPS      Z28, Z3
-	VFNMADD231PS Z29, Z2, Z3
-	VFMADD213PS  Z27, Z2, Z3
-	VFMADD213PS  Z26, Z2, Z3
-	VFMADD213PS  Z25, Z3, Z2
-	VFMADD213PS  Z31, Z30, Z1
-	VMINPS       (CX), Z1, Z1
-	VMAXPS       Z1, Z2, Z1
-	VCVTTPS2DQ   Z1, Z1
-	VPSLLD       $0x08, Z1, Z1
-	VPORD        Z0, Z1, Z0
-	VMINPS       Z24, Z4, Z1
-	VSQRTPS      Z1, Z2
-	VMOVUPS      Z28, Z3
-	VFNMADD231PS Z29, Z2, Z3
-	VFMADD213PS  Z27, Z2, Z3
-	VFMADD213PS  Z26, Z2, Z3
-	VFMADD213PS  Z25, Z3, Z2
-	VFMADD213PS  Z31, Z30, Z1
-	VMINPS       (CX), Z1, Z1
-	VMAXPS       Z1, Z2, Z1
-	VCVTTPS2DQ   Z1, Z1
-	VPSLLD       $0x10, Z1, Z1
-	VPORD        Z0, Z1, Z0
-	VPORD        64(CX), Z0, Z0
-	VMOVUPS      (DX)(AX*4), Z1
-	VPCMPEQD     128(CX), Z1, K1
-	VPMOVM2D     K1, Z1
-	VMOVUPS      1024(DX)(AX*4), Z2
-	VPMOVD2M     Z1, K1
-	VBLENDMPS    Z2, Z0, K1, Z0
-	VMOVUPS      Z0, 1024(DX)(AX*4)
-	ADDQ         $0x10, AX
-
-test:
-	CMPQ AX, R8
-	JL   loop
-	VZEROUPPER
-	RET
-
-DATA words56<>+0(SB)/8, $0x3977a9df3977a9df
-DATA words56<>+8(SB)/8, $0x3977a9df3977a9df
-DATA words56<>+16(SB)/8, $0x3977a9df3977a9df
-DATA words56<>+24(SB)/8, $0x3977a9df3977a9df
-GLOBL words56<>(SB), RODATA|NOPTR, $32
-
-DATA words57<>+0(SB)/8, $0x36b35c1e36b35c1e
-DATA words57<>+8(SB)/8, $0x36b35c1e36b35c1e
-DATA words57<>+16(SB)/8, $0x36b35c1e36b35c1e
-DATA words57<>+24(SB)/8, $0x36b35c1e36b35c1e
-GLOBL words57<>(SB), RODATA|NOPTR, $32
-
-DATA words58<>+0(SB)/8, $0x3376327633763276
-DATA words58<>+8(SB)/8, $0x3376327633763276
-DATA words58<>+16(SB)/8, $0x3376327633763276
-DATA words58<>+24(SB)/8, $0x3376327633763276
-GLOBL words58<>(SB), RODATA|NOPTR, $32
-
-DATA words59<>+0(SB)/8, $0x2ebd62bf2ebd62bf
-DATA words59<>+8(SB)/8, $0x2ebd62bf2ebd62bf
-DATA words59<>+16(SB)/8, $0x2ebd62bf2ebd62bf
-DATA words59<>+24(SB)/8, $0x2ebd62bf2ebd62bf
-GLOBL words59<>(SB), RODATA|NOPTR, $32
-
-// func paintTexturedAVX2(b *Blocks, l *Lighting, texels *Words, base *Pigment, n int)
-// Requires: AVX, AVX2, FMA3
-TEXT ·paintTexturedAVX2(SB), $160-40
-	MOVQ         b+0(FP), DX
-	MOVQ         l+8(FP), BX
-	MOVQ         texels+16(FP), SI
-	MOVQ         base+24(FP), DI
-	MOVQ         n+32(FP), R8
-	LEAQ         63(SP), CX
-	ANDQ         $-64, CX
-	XORQ         AX, AX
-	VBROADCASTSS (DI), Y0
-	VBROADCASTSS 4(DI), Y1
-	VBROADCASTSS 8(DI), Y2
-	VMOVUPS      Y0, (CX)
-	VMOVUPS      Y1, 32(CX)
-	VMOVUPS      Y2, 64(CX)
-	JMP          test
-
-loop:
-	VMOVUPS      (SI)(AX*4), Y0
-	VPAND        words47<>+0(SB), Y0, Y1
-	VCVTDQ2PS    Y1, Y1
-	VMOVUPS      words58<>+0(SB), Y2
-	VFNMADD231PS words59<>+0(SB), Y1, Y2
-	VFMADD213PS  words57<>+0(SB), Y1, Y2
-	VFMADD213PS  words56<>+0(SB), Y1, Y2
-	VMULPS       Y1, Y2, Y1
-	VPSRLD       $0x08, Y0, Y2
-	VPAND        words47<>+0(SB), Y2, Y2
-	VCVTDQ2PS    Y2, Y2
-	VMOVUPS      words58<>+0(SB), Y3
-	VFNMADD231PS words59<>+0(SB), Y2, Y3
-	VFMADD213PS  words57<>+0(SB), Y2, Y3
-	VFMADD213PS  words56<>+0(SB), Y2, Y3
-	VMULPS       Y2, Y3, Y2
-	VPSRLD       $0x10, Y0, Y0
-	VPAND        words47<>+0(SB), Y0, Y0
-	VCVTDQ2PS    Y0, Y0
-	VMOVUPS      words58<>+0(SB), Y3
-	VFNMADD231PS words59<>+0(SB), Y0, Y3
-	VFMADD213PS  words57<>+0(SB), Y0, Y3
-	VFMADD213PS  words56<>+0(SB), Y0, Y3
-	VMULPS       Y0, Y3, Y0
-	VMULPS       (CX), Y1, Y1
-	VMULPS       32(CX), Y2, Y2
-	VMULPS       64(CX), Y0, Y0
-	VMOVUPS      (BX)(AX*4), Y3
-	VMOVUPS      1024(BX)(AX*4), Y4
-	VFMADD132PS  Y3, Y4, Y1
-	VFMADD132PS  Y3, Y4, Y2
-	VFMADD231PS  Y0, Y3, Y4
-	VMINPS       words0<>+0(SB), Y1, Y0
-	VSQRTPS      Y0, Y1
-	VMOVUPS      words52<>+0(SB), Y3
-	VFNMADD231PS words53<>+0(SB), Y1, Y3
-	VFMADD213PS  words51<>+0(SB), Y1, Y3
-	VFMADD213PS  words50<>+0(SB), Y1, Y3
-	VFMADD213PS  words49<>+0(SB), Y3, Y1
-	VMOVUPS      words54<>+0(SB), Y3
-	VFMADD213PS  words30<>+0(SB), Y3, Y0
-	VMINPS       words55<>+0(SB), Y0, Y0
-	VMAXPS       Y0, Y1, Y0
-	VCVTTPS2DQ   Y0, Y0
-	VMINPS       words0<>+0(SB), Y2, Y1
-	VSQRTPS      Y1, Y2
-	VMOVUPS      words52<>+0(SB), Y5
-	VFNMADD231PS words53<>+0(SB), Y2, Y5
-	VFMADD213PS  words51<>+0(SB), Y2, Y5
-	VFMADD213PS  words50<>+0(SB), Y2, Y5
-	VFMADD213PS  words49<>+0(SB), Y5, Y2
-	VFMADD213PS  words30<>+0(SB), Y3, Y1
-	VMINPS       words55<>+0(SB), Y1, Y1
-	VMAXPS       Y1, Y2, Y1
-	VCVTTPS2DQ   Y1, Y1
-	VPSLLD       $0x08, Y1, Y1
-	VPOR         Y0, Y1, Y0
-	VMINPS       words0<>+0(SB), Y4, Y1
-	VSQRTPS      Y1, Y2
-	VMOVUPS      words52<>+0(SB), Y4
-	VFNMADD231PS words53<>+0(SB), Y2, Y4
-	VFMADD213PS  words51<>+0(SB), Y2, Y4
-	VFMADD213PS  words50<>+0(SB), Y2, Y4
-	VFMADD213PS  words49<>+0(SB), Y4, Y2
-	VFMADD213PS  words30<>+0(SB), Y3, Y1
-	VMINPS       words55<>+0(SB), Y1, Y1
-	VMAXPS       Y1, Y2, Y1
-	VCVTTPS2DQ   Y1, Y1
-	VPSLLD       $0x10, Y1, Y1
-	VPOR         Y0, Y1, Y0
-	VPOR         words17<>+0(SB), Y0, Y0
-	VMOVUPS      (DX)(AX*4), Y1
-	VPCMPEQD     words5<>+0(SB), Y1, Y1
-	VMOVUPS      1024(DX)(AX*4), Y2
-	VBLENDVPS    Y1, Y2, Y0, Y0
-	VMOVUPS      Y0, 1024(DX)(AX*4)
-	ADDQ         $0x08, AX
-
-test:
-	CMPQ AX, R8
-	JL   loop
-	VZEROUPPER
-	RET
-
-// func dyeAVX512(c *Colors, base *Pigment, n int)
-// Requires: AVX, AVX512F
-TEXT ·dyeAVX512(SB), $64-24
-	MOVQ         c+0(FP), CX
-	MOVQ         base+8(FP), DX
-	MOVQ         n+16(FP), BX
-	LEAQ         63(SP), AX
-	ANDQ         $-64, AX
-	XORQ         AX, AX
-	VBROADCASTSS (DX), Z0
-	VMOVUPS      Z0, Z16
-	VBROADCASTSS 4(DX), Z1
-	VMOVUPS      Z1, Z17
-	VBROADCASTSS 8(DX), Z2
-	VMOVUPS      Z2, Z18
-	VBROADCASTSS 12(DX), Z3
-	VMOVUPS      Z3, Z19
-	JMP          test
-
-loop:
-	VMOVUPS Z16, (CX)(AX*4)
-	VMOVUPS Z17, 1024(CX)(AX*4)
-	VMOVUPS Z18, 2048(CX)(AX*4)
-	VMOVUPS Z19, 3072(CX)(AX*4)
-	ADDQ    $0x10, AX
-
-test:
-	CMPQ AX, BX
-	JL   loop
-	VZEROUPPER
-	RET
-
-// func dyeAVX2(c *Colors, base *Pigment, n int)
-// Requires: AVX
-TEXT ·dyeAVX2(SB), $192-24
-	MOVQ         c+0(FP), DX
-	MOVQ         base+8(FP), BX
-	MOVQ         n+16(FP), SI
-	LEAQ         63(SP), CX
-	ANDQ         $-64, CX
-	XORQ         AX, AX
-	VBROADCASTSS (BX), Y0
-	VBROADCASTSS 4(BX), Y1
-	VBROADCASTSS 8(BX), Y2
-	VBROADCASTSS 12(BX), Y3
-	VMOVUPS      Y0, (CX)
-	VMOVUPS      Y1, 32(CX)
-	VMOVUPS      Y2, 64(CX)
-	VMOVUPS      Y3, 96(CX)
-	JMP          test
-
-loop:
-	VMOVUPS (CX), Y0
-	VMOVUPS Y0, (DX)(AX*4)
-	VMOVUPS 32(CX), Y0
-	VMOVUPS Y0, 1024(DX)(AX*4)
-	VMOVUPS 64(CX), Y0
-	VMOVUPS Y0, 2048(DX)(AX*4)
-	VMOVUPS 96(CX), Y0
-	VMOVUPS Y0, 3072(DX)(AX*4)
-	ADDQ    $0x08, AX
-
-test:
-	CMPQ AX, SI
-	JL   loop
-	VZEROUPPER
-	RET
-
-// func tintAVX512(c *Colors, texels *Words, n int)
-// Requires: AVX, AVX512F
-TEXT ·tintAVX512(SB), $64-24
-	MOVQ         c+0(FP), CX
-	MOVQ         texels+8(FP), DX
-	MOVQ         n+16(FP), BX
-	LEAQ         63(SP), AX
-	ANDQ         $-64, AX
-	XORQ         AX, AX
-	VBROADCASTSS words47<>+0(SB), Z0
-	VMOVUPS      Z0, Z16
-	VBROADCASTSS words56<>+0(SB), Z1
-	VMOVUPS      Z1, Z17
-	VBROADCASTSS words57<>+0(SB), Z2
-	VMOVUPS      Z2, Z18
-	VBROADCASTSS words58<>+0(SB), Z3
-	VMOVUPS      Z3, Z19
-	VBROADCASTSS words59<>+0(SB), Z4
-	VMOVUPS      Z4, Z20
-	VBROADCASTSS words48<>+0(SB), Z5
-	VMOVUPS      Z5, Z21
-	JMP          test
-
-loop:
-	VMOVUPS      (CX)(AX*4), Z0
-	VMOVUPS      1024(CX)(AX*4), Z1
-	VMOVUPS      2048(CX)(AX*4), Z2
-	VMOVUPS      (DX)(AX*4), Z3
-	VPANDD       Z16, Z3, Z4
-	VCVTDQ2PS    Z4, Z4
-	VMOVUPS      Z19, Z5
-	VFNMADD231PS Z20, Z4, Z5
-	VFMADD213PS  Z18, Z4, Z5
-	VFMADD213PS  Z17, Z4, Z5
-	VMULPS       Z4, Z5, Z4
-	VPSRLD       $0x08, Z3, Z5
-	VPANDD       Z16, Z5, Z5
-	VCVTDQ2PS    Z5, Z5
-	VMOVUPS      Z19, Z6
-	VFNMADD231PS Z20, Z5, Z6
-	VFMADD213PS  Z18, Z5, Z6
-	VFMADD213PS  Z17, Z5, Z6
-	VMULPS       Z5, Z6, Z5
-	VPSRLD       $0x10, Z3, Z6
-	VPANDD       Z16, Z6, Z6
-	VCVTDQ2PS    Z6, Z6
-	VMOVUPS      Z19, Z7
-	VFNMADD231PS Z20, Z6, Z7
-	VFMADD213PS  Z18, Z6, Z7
-	VFMADD213PS  Z17, Z6, Z7
-	VMULPS       Z6, Z7, Z6
-	VMULPS       Z0, Z4, Z0
-	VMULPS       Z1, Z5, Z1
-	VMULPS       Z2, Z6, Z2
-	VMOVUPS      Z0, (CX)(AX*4)
-	VMOVUPS      Z1, 1024(CX)(AX*4)
-	VMOVUPS      Z2, 2048(CX)(AX*4)
-	VMOVUPS      3072(CX)(AX*4), Z0
-	VPSRLD       $0x18, Z3, Z1
-	VPANDD       Z16, Z1, Z1
-	VCVTDQ2PS    Z1, Z1
-	VMULPS       Z21, Z1, Z1
-	VMULPS       Z0, Z1, Z0
-	VMOVUPS      Z0, 3072(CX)(AX*4)
-	ADDQ         $0x10, AX
-
-test:
-	CMPQ AX, BX
-	JL   loop
-	VZEROUPPER
-	RET
-
-// func tintAVX2(c *Colors, texels *Words, n int)
-// Requires: AVX, AVX2, FMA3
-TEXT ·tintAVX2(SB), $64-24
-	MOVQ c+0(FP), CX
-	MOVQ texels+8(FP), DX
-	MOVQ n+16(FP), BX
-	LEAQ 63(SP), AX
-	ANDQ $-64, AX
-	XORQ AX, AX
-	JMP  test
-
-loop:
-	VMOVUPS      (CX)(AX*4), Y0
-	VMOVUPS      1024(CX)(AX*4), Y1
-	VMOVUPS      2048(CX)(AX*4), Y2
-	VMOVUPS      (DX)(AX*4), Y3
-	VPAND        words47<>+0(SB), Y3, Y4
-	VCVTDQ2PS    Y4, Y4
-	VMOVUPS      words58<>+0(SB), Y5
-	VFNMADD231PS words59<>+0(SB), Y4, Y5
-	VFMADD213PS  words57<>+0(SB), Y4, Y5
-	VFMADD213PS  words56<>+0(SB), Y4, Y5
-	VMULPS       Y4, Y5, Y4
-	VPSRLD       $0x08, Y3, Y5
-	VPAND        words47<>+0(SB), Y5, Y5
-	VCVTDQ2PS    Y5, Y5
-	VMOVUPS      words58<>+0(SB), Y6
-	VFNMADD231PS words59<>+0(SB), Y5, Y6
-	VFMADD213PS  words57<>+0(SB), Y5, Y6
-	VFMADD213PS  words56<>+0(SB), Y5, Y6
-	VMULPS       Y5, Y6, Y5
-	VPSRLD       $0x10, Y3, Y6
-	VPAND        words47<>+0(SB), Y6, Y6
-	VCVTDQ2PS    Y6, Y6
-	VMOVUPS      words58<>+0(SB), Y7
-	VFNMADD231PS words59<>+0(SB), Y6, Y7
-	VFMADD213PS  words57<>+0(SB), Y6, Y7
-	VFMADD213PS  words56<>+0(SB), Y6, Y7
-	VMULPS       Y6, Y7, Y6
-	VMULPS       Y0, Y4, Y0
-	VMULPS       Y1, Y5, Y1
-	VMULPS       Y2, Y6, Y2
-	VMOVUPS      Y0, (CX)(AX*4)
-	VMOVUPS      Y1, 1024(CX)(AX*4)
-	VMOVUPS      Y2, 2048(CX)(AX*4)
-	VMOVUPS      3072(CX)(AX*4), Y0
-	VPSRLD       $0x18, Y3, Y1
-	VPAND        words47<>+0(SB), Y1, Y1
-	VCVTDQ2PS    Y1, Y1
-	VMULPS       words48<>+0(SB), Y1, Y1
-	VMULPS       Y0, Y1, Y0
-	VMOVUPS      Y0, 3072(CX)(AX*4)
-	ADDQ         $0x08, AX
-
-test:
-	CMPQ AX, BX
-	JL   loop
-	VZEROUPPER
-	RET
-
-// func tintByVertexAVX512(c *Colors, by *Colors, q *Row, n int)
-// Requires: AVX, AVX512F
-TEXT ·tintByVertexAVX512(SB), $64-32
-	MOVQ         c+0(FP), CX
-	MOVQ         by+8(FP), DX
-	MOVQ         q+16(FP), BX
-	MOVQ         n+24(FP), SI
-	LEAQ         63(SP), AX
-	ANDQ         $-64, AX
-	XORQ         AX, AX
-	VBROADCASTSS words0<>+0(SB), Z0
-	VMOVUPS      Z0, Z16
-	VBROADCASTSS words5<>+0(SB), Z1
-	VMOVUPS      Z1, Z17
-	JMP          test
-
-loop:
-	VMOVUPS (BX)(AX*4), Z0
-	VDIVPS  Z0, Z16, Z0
-	VMOVUPS (CX)(AX*4), Z1
-	VMOVUPS (DX)(AX*4), Z2
-	VMULPS  Z2, Z0, Z2
-	VMAXPS  Z17, Z2, Z2
-	VMULPS  Z1, Z2, Z1
-	VMOVUPS Z1, (CX)(AX*4)
-	VMOVUPS 1024(CX)(AX*4), Z1
-	VMOVUPS 1024(DX)(AX*4), Z2
-	VMULPS  Z2, Z0, Z2
-	VMAXPS  Z17, Z2, Z2
-	VMULPS  Z1, Z2, Z1
-	VMOVUPS Z1, 1024(CX)(AX*4)
-	VMOVUPS 2048(CX)(AX*4), Z1
-	VMOVUPS 2048(DX)(AX*4), Z2
-	VMULPS  Z2, Z0, Z2
-	VMAXPS  Z17, Z2, Z2
-	VMULPS  Z1, Z2, Z1
-	VMOVUPS Z1, 2048(CX)(AX*4)
-	VMOVUPS 3072(CX)(AX*4), Z1
-	VMOVUPS 3072(DX)(AX*4), Z2
-	VMULPS  Z2, Z0, Z0
-	VMAXPS  Z17, Z0, Z0
-	VMULPS  Z1, Z0, Z0
-	VMOVUPS Z0, 3072(CX)(AX*4)
-	ADDQ    $0x10, AX
-
-test:
-	CMPQ AX, SI
-	JL   loop
-	VZEROUPPER
-	RET
-
-// func tintByVertexAVX2(c *Colors, by *Colors, q *Row, n int)
-// Requires: AVX
-TEXT ·tintByVertexAVX2(SB), $64-32
-	MOVQ c+0(FP), CX
-	MOVQ by+8(FP), DX
-	MOVQ q+16(FP), BX
-	MOVQ n+24(FP), SI
-	LEAQ 63(SP), AX
-	ANDQ $-64, AX
-	XORQ AX, AX
-	JMP  test
-
-loop:
-	VMOVUPS (BX)(AX*4), Y0
-	VMOVUPS words0<>+0(SB), Y1
-	VDIVPS  Y0, Y1, Y0
-	VMOVUPS (CX)(AX*4), Y1
-	VMOVUPS (DX)(AX*4), Y2
-	VMULPS  Y2, Y0, Y2
-	VMAXPS  words5<>+0(SB), Y2, Y2
-	VMULPS  Y1, Y2, Y1
-	VMOVUPS Y1, (CX)(AX*4)
-	VMOVUPS 1024(CX)(AX*4), Y1
-	VMOVUPS 1024(DX)(AX*4), Y2
-	VMULPS  Y2, Y0, Y2
-	VMAXPS  words5<>+0(SB), Y2, Y2
-	VMULPS  Y1, Y2, Y1
-	VMOVUPS Y1, 1024(CX)(AX*4)
-	VMOVUPS 2048(CX)(AX*4), Y1
-	VMOVUPS 2048(DX)(AX*4), Y2
-	VMULPS  Y2, Y0, Y2
-	VMAXPS  words5<>+0(SB), Y2, Y2
-	VMULPS  Y1, Y2, Y1
-	VMOVUPS Y1, 2048(CX)(AX*4)
-	VMOVUPS 3072(CX)(AX*4), Y1
-	VMOVUPS 3072(DX)(AX*4), Y2
-	VMULPS  Y2, Y0, Y0
-	VMAXPS  words5<>+0(SB), Y0, Y0
-	VMULPS  Y1, Y0, Y0
-	VMOVUPS Y0, 3072(CX)(AX*4)
-	ADDQ    $0x08, AX
-
-test:
-	CMPQ AX, SI
-	JL   loop
-	VZEROUPPER
-	RET
-
-// func reflectAVX512(c *Colors, l *Lighting, n int)
-// Requires: AVX, AVX512F
-TEXT ·reflectAVX512(SB), $64-24
-	MOVQ c+0(FP), CX
-	MOVQ l+8(FP), DX
-	MOVQ n+16(FP), BX
-	LEAQ 63(SP), AX
-	ANDQ $-64, AX
-	XORQ AX, AX
-	JMP  test
-
-loop:
-	VMOVUPS     (CX)(AX*4), Z0
-	VMOVUPS     1024(CX)(AX*4), Z1
-	VMOVUPS     2048(CX)(AX*4), Z2
-	VMOVUPS     (DX)(AX*4), Z3
-	VMOVUPS     1024(DX)(AX*4), Z4
-	VFMADD132PS Z3, Z4, Z0
-	VFMADD132PS Z3, Z4, Z1
-	VFMADD231PS Z2, Z3, Z4
-	VMOVUPS     Z0, (CX)(AX*4)
-	VMOVUPS     Z1, 1024(CX)(AX*4)
-	VMOVUPS     Z4, 2048(CX)(AX*4)
-	ADDQ        $0x10, AX
-
-test:
-	CMPQ AX, BX
-	JL   loop
-	VZEROUPPER
-	RET
-
-// func reflectAVX2(c *Colors, l *Lighting, n int)
-// Requires: AVX, FMA3
-TEXT ·reflectAVX2(SB), $64-24
-	MOVQ c+0(FP), CX
-	MOVQ l+8(FP), DX
-	MOVQ n+16(FP), BX
-	LEAQ 63(SP), AX
-	ANDQ $-64, AX
-	XORQ AX, AX
-	JMP  test
-
-loop:
-	VMOVUPS     (CX)(AX*4), Y0
-	VMOVUPS     1024(CX)(AX*4), Y1
-	VMOVUPS     2048(CX)(AX*4), Y2
-	VMOVUPS     (DX)(AX*4), Y3
-	VMOVUPS     1024(DX)(AX*4), Y4
-	VFMADD132PS Y3, Y4, Y0
-	VFMADD132PS Y3, Y4, Y1
-	VFMADD231PS Y2, Y3, Y4
-	VMOVUPS     Y0, (CX)(AX*4)
-	VMOVUPS     Y1, 1024(CX)(AX*4)
-	VMOVUPS     Y4, 2048(CX)(AX*4)
-	ADDQ        $0x08, AX
-
-test:
-	CMPQ AX, BX
-	JL   loop
-	VZEROUPPER
-	RET
-
-// func glowAVX512(c *Colors, texels *Words, emissive *Vec, n int)
-// Requires: AVX, AVX512F
-TEXT ·glowAVX512(SB), $64-32
-	MOVQ         c+0(FP), CX
-	MOVQ         texels+8(FP), DX
-	MOVQ         emissive+16(FP), BX
-	MOVQ         n+24(FP), SI
-	LEAQ         63(SP), AX
-	ANDQ         $-64, AX
-	XORQ         AX, AX
-	VBROADCASTSS (BX), Z0
-	VMOVUPS      Z0, Z16
-	VBROADCASTSS 4(BX), Z1
-	VMOVUPS      Z1, Z17
-	VBROADCASTSS 8(BX), Z2
-	VMOVUPS      Z2, Z18
-	VBROADCASTSS words47<>+0(SB), Z3
-	VMOVUPS      Z3, Z19
-	VBROADCASTSS words56<>+0(SB), Z4
-	VMOVUPS      Z4, Z20
-	VBROADCASTSS words57<>+0(SB), Z5
-	VMOVUPS      Z5, Z21
-	VBROADCASTSS words58<>+0(SB), Z6
-	VMOVUPS      Z6, Z22
-	VBROADCASTSS words59<>+0(SB), Z7
-	VMOVUPS      Z7, Z23
-	JMP          test
-
-loop:
-	VMOVUPS      (CX)(AX*4), Z0
-	VMOVUPS      1024(CX)(AX*4), Z1
-	VMOVUPS      2048(CX)(AX*4), Z2
-	VMOVUPS      (DX)(AX*4), Z3
-	VPANDD       Z19, Z3, Z4
-	VCVTDQ2PS    Z4, Z4
-	VMOVUPS      Z22, Z5
-	VFNMADD231PS Z23, Z4, Z5
-	VFMADD213PS  Z21, Z4, Z5
-	VFMADD213PS  Z20, Z4, Z5
-	VMULPS       Z4, Z5, Z4
-	VPSRLD       $0x08, Z3, Z5
-	VPANDD       Z19, Z5, Z5
-	VCVTDQ2PS    Z5, Z5
-	VMOVUPS      Z22, Z6
-	VFNMADD231PS Z23, Z5, Z6
-	VFMADD213PS  Z21, Z5, Z6
-	VFMADD213PS  Z20, Z5, Z6
-	VMULPS       Z5, Z6, Z5
-	VPSRLD       $0x10, Z3, Z3
-	VPANDD       Z19, Z3, Z3
-	VCVTDQ2PS    Z3, Z3
-	VMOVUPS      Z22, Z6
-	VFNMADD231PS Z23, Z3, Z6
-	VFMADD213PS  Z21, Z3, Z6
-	VFMADD213PS  Z20, Z3, Z6
-	VMULPS       Z3, Z6, Z3
-	VFMADD231PS  Z4, Z16, Z0
-	VFMADD231PS  Z5, Z17, Z1
-	VFMADD231PS  Z3, Z18, Z2
-	VMOVUPS      Z0, (CX)(AX*4)
-	VMOVUPS      Z1, 1024(CX)(AX*4)
-	VMOVUPS      Z2, 2048(CX)(AX*4)
-	ADDQ         $0x10, AX
-
-test:
-	CMPQ AX, SI
-	JL   loop
-	VZEROUPPER
-	RET
-
-// func glowAVX2(c *Colors, texels *Words, emissive *Vec, n int)
-// Requires: AVX, AVX2, FMA3
-TEXT ·glowAVX2(SB), $160-32
-	MOVQ         c+0(FP), DX
-	MOVQ         texels+8(FP), BX
-	MOVQ         emissive+16(FP), SI
-	MOVQ         n+24(FP), DI
-	LEAQ         63(SP), CX
-	ANDQ         $-64, CX
-	XORQ         AX, AX
-	VBROADCASTSS (SI), Y0
-	VBROADCASTSS 4(SI), Y1
-	VBROADCASTSS 8(SI), Y2
-	VMOVUPS      Y0, (CX)
-	VMOVUPS      Y1, 32(CX)
-	VMOVUPS      Y2, 64(CX)
-	JMP          test
-
-loop:
-	VMOVUPS      (DX)(AX*4), Y0
-	VMOVUPS      1024(DX)(AX*4), Y1
-	VMOVUPS      2048(DX)(AX*4), Y2
-	VMOVUPS      (BX)(AX*4), Y3
-	VPAND        words47<>+0(SB), Y3, Y4
-	VCVTDQ2PS    Y4, Y4
-	VMOVUPS      words58<>+0(SB), Y5
-	VFNMADD231PS words59<>+0(SB), Y4, Y5
-	VFMADD213PS  words57<>+0(SB), Y4, Y5
-	VFMADD213PS  words56<>+0(SB), Y4, Y5
-	VMULPS       Y4, Y5, Y4
-	VPSRLD       $0x08, Y3, Y5
-	VPAND        words47<>+0(SB), Y5, Y5
-	VCVTDQ2PS    Y5, Y5
-	VMOVUPS      words58<>+0(SB), Y6
-	VFNMADD231PS words59<>+0(SB), Y5, Y6
-	VFMADD213PS  words57<>+0(SB), Y5, Y6
-	VFMADD213PS  words56<>+0(SB), Y5, Y6
-	VMULPS       Y5, Y6, Y5
-	VPSRLD       $0x10, Y3, Y3
-	VPAND        words47<>+0(SB), Y3, Y3
-	VCVTDQ2PS    Y3, Y3
-	VMOVUPS      words58<>+0(SB), Y6
-	VFNMADD231PS words59<>+0(SB), Y3, Y6
-	VFMADD213PS  words57<>+0(SB), Y3, Y6
-	VFMADD213PS  words56<>+0(SB), Y3, Y6
-	VMULPS       Y3, Y6, Y3
-	VMOVUPS      (CX), Y6
-	VFMADD231PS  Y4, Y6, Y0
-	VMOVUPS      32(CX), Y4
-	VFMADD231PS  Y5, Y4, Y1
-	VMOVUPS      64(CX), Y4
-	VFMADD231PS  Y3, Y4, Y2
-	VMOVUPS      Y0, (DX)(AX*4)
-	VMOVUPS      Y1, 1024(DX)(AX*4)
-	VMOVUPS      Y2, 2048(DX)(AX*4)
-	ADDQ         $0x08, AX
-
-test:
-	CMPQ AX, DI
-	JL   loop
-	VZEROUPPER
-	RET
-
-// func dropFaintAVX512(b *Blocks, c *Colors, cutoff *float32, n int)
-// Requires: AVX, AVX512DQ, AVX512F
-TEXT ·dropFaintAVX512(SB), $64-32
-	MOVQ         b+0(FP), CX
-	MOVQ         c+8(FP), DX
-	MOVQ         cutoff+16(FP), BX
-	MOVQ         n+24(FP), SI
-	LEAQ         63(SP), AX
-	ANDQ         $-64, AX
-	XORQ         AX, AX
-	VBROADCASTSS (BX), Z0
-	VBROADCASTSS words60<>+0(SB), Z1
-	VSUBPS       Z1, Z0, Z0
-	VMOVUPS      Z0, Z16
-	VBROADCASTSS words5<>+0(SB), Z1
-	VMOVUPS      Z1, Z17
-	JMP          test
-
-loop:
-	VMOVUPS   3072(DX)(AX*4), Z0
-	VCMPPS    $0x02, Z0, Z16, K1
-	VPMOVM2D  K1, Z0
-	VMOVUPS   (CX)(AX*4), Z1
-	VPMOVD2M  Z0, K1
-	VBLENDMPS Z1, Z17, K1, Z0
-	VMOVUPS   Z0, (CX)(AX*4)
-	ADDQ      $0x10, AX
-
-test:
-	CMPQ AX, SI
-	JL   loop
-	VZEROUPPER
-	RET
-
-DATA words60<>+0(SB)/8, $0x38d1b71738d1b717
-DATA words60<>+8(SB)/8, $0x38d1b71738d1b717
-DATA words60<>+16(SB)/8, $0x38d1b71738d1b717
-DATA words60<>+24(SB)/8, $0x38d1b71738d1b717
-GLOBL words60<>(SB), RODATA|NOPTR, $32
-
-// func dropFaintAVX2(b *Blocks, c *Colors, cutoff *float32, n int)
-// Requires: AVX
-TEXT ·dropFaintAVX2(SB), $96-32
-	MOVQ         b+0(FP), DX
-	MOVQ         c+8(FP), BX
-	MOVQ         cutoff+16(FP), SI
-	MOVQ         n+24(FP), DI
-	LEAQ         63(SP), CX
-	ANDQ         $-64, CX
-	XORQ         AX, AX
-	VBROADCASTSS (SI), Y0
-	VSUBPS       words60<>+0(SB), Y0, Y0
-	VMOVUPS      Y0, (CX)
-	JMP          test
-
-loop:
-	VMOVUPS   3072(BX)(AX*4), Y0
-	VMOVUPS   (CX), Y1
-	VCMPPS    $0x02, Y0, Y1, Y0
-	VMOVUPS   (DX)(AX*4), Y1
-	VMOVUPS   words5<>+0(SB), Y2
-	VBLENDVPS Y0, Y1, Y2, Y0
-	VMOVUPS   Y0, (DX)(AX*4)
-	ADDQ      $0x08, AX
-
-test:
-	CMPQ AX, DI
-	JL   loop
-	VZEROUPPER
-	RET
-
-// func paintAVX512(b *Blocks, c *Colors, n int)
-// Requires: AVX, AVX512DQ, AVX512F
-TEXT ·paintAVX512(SB), $64-24
-	MOVQ         b+0(FP), CX
-	MOVQ         c+8(FP), DX
-	MOVQ         n+16(FP), BX
-	LEAQ         63(SP), AX
-	ANDQ         $-64, AX
-	XORQ         AX, AX
-	VBROADCASTSS words0<>+0(SB), Z0
-	VMOVUPS      Z0, Z16
-	VBROADCASTSS words49<>+0(SB), Z1
-	VMOVUPS      Z1, Z17
-	VBROADCASTSS words50<>+0(SB), Z2
-	VMOVUPS      Z2, Z18
-	VBROADCASTSS words51<>+0(SB), Z3
-	VMOVUPS      Z3, Z19
-	VBROADCASTSS words52<>+0(SB), Z4
-	VMOVUPS      Z4, Z20
-	VBROADCASTSS words53<>+0(SB), Z5
-	VMOVUPS      Z5, Z21
-	VBROADCASTSS words54<>+0(SB), Z6
-	VMOVUPS      Z6, Z22
-	VBROADCASTSS words30<>+0(SB), Z7
-	VMOVUPS      Z7, Z23
-	VBROADCASTSS words55<>+0(SB), Z8
-	VMOVUPS      Z8, Z24
-	VBROADCASTSS words17<>+0(SB), Z9
-	VMOVUPS      Z9, Z25
-	VBROADCASTSS words5<>+0(SB), Z10
-	VMOVUPS      Z10, Z26
-	JMP          test
-
-loop:
-	VMOVUPS      (DX)(AX*4), Z0
-	VMOVUPS      1024(DX)(AX*4), Z1
-	VMOVUPS      2048(DX)(AX*4), Z2
-	VMINPS       Z16, Z0, Z0
-	VSQRTPS      Z0, Z3
-	VMOVUPS      Z20, Z4
-	VFNMADD231PS Z21, Z3, Z4
-	VFMADD213PS  Z19, Z3, Z4
-	VFMADD213PS  Z18, Z3, Z4
-	VFMADD213PS  Z17, Z4, Z3
-	VFMADD213PS  Z23, Z22, Z0
-	VMINPS       Z24, Z0, Z0
-	VMAXPS       Z0, Z3, Z0
-	VCVTTPS2DQ   Z0, Z0
-	VMINPS       Z16, Z1, Z1
-	VSQRTPS      Z1, Z3
-	VMOVUPS      Z20, Z4
-	VFNMADD231PS Z21, Z3, Z4
-	VFMADD213PS  Z19, Z3, Z4
-	VFMADD213PS  Z18, Z3, Z4
-	VFMADD213PS  Z17, Z4, Z3
-	VFMADD213PS  Z23, Z22, Z1
-	VMINPS       Z24, Z1, Z1
-	VMAXPS       Z1, Z3, Z1
-	VCVTTPS2DQ   Z1, Z1
-	VPSLLD       $0x08, Z1, Z1
-	VPORD        Z0, Z1, Z0
-	VMINPS       Z16, Z2, Z1
-	VSQRTPS      Z1, Z2
-	VMOVUPS      Z20, Z3
-	VFNMADD231PS Z21, Z2, Z3
-	VFMADD213PS  Z19, Z2, Z3
-	VFMADD213PS  Z18, Z2, Z3
-	VFMADD213PS  Z17, Z3, Z2
-	VFMADD213PS  Z23, Z22, Z1
-	VMINPS       Z24, Z1, Z1
-	VMAXPS       Z1, Z2, Z1
-	VCVTTPS2DQ   Z1, Z1
-	VPSLLD       $0x10, Z1, Z1
-	VPORD        Z0, Z1, Z0
-	VPORD        Z25, Z0, Z0
-	VMOVUPS      (CX)(AX*4), Z1
-	VPCMPEQD     Z26, Z1, K1
-	VPMOVM2D     K1, Z1
-	VMOVUPS      1024(CX)(AX*4), Z2
-	VPMOVD2M     Z1, K1
-	VBLENDMPS    Z2, Z0, K1, Z0
-	VMOVUPS      Z0, 1024(CX)(AX*4)
-	ADDQ         $0x10, AX
-
-test:
-	CMPQ AX, BX
-	JL   loop
-	VZEROUPPER
-	RET
-
-// func paintAVX2(b *Blocks, c *Colors, n int)
-// Requires: AVX, AVX2, FMA3
-TEXT ·paintAVX2(SB), $64-24
-	MOVQ b+0(FP), CX
-	MOVQ c+8(FP), DX
-	MOVQ n+16(FP), BX
-	LEAQ 63(SP), AX
-	ANDQ $-64, AX
-	XORQ AX, AX
-	JMP  test
-
-loop:
-	VMOVUPS      (DX)(AX*4), Y0
-	VMOVUPS      1024(DX)(AX*4), Y1
-	VMOVUPS      2048(DX)(AX*4), Y2
-	VMINPS       words0<>+0(SB), Y0, Y0
-	VSQRTPS      Y0, Y3
-	VMOVUPS      words52<>+0(SB), Y4
-	VFNMADD231PS words53<>+0(SB), Y3, Y4
-	VFMADD213PS  words51<>+0(SB), Y3, Y4
-	VFMADD213PS  words50<>+0(SB), Y3, Y4
-	VFMADD213PS  words49<>+0(SB), Y4, Y3
-	VMOVUPS      words54<>+0(SB), Y4
-	VFMADD213PS  words30<>+0(SB), Y4, Y0
-	VMINPS       words55<>+0(SB), Y0, Y0
-	VMAXPS       Y0, Y3, Y0
-	VCVTTPS2DQ   Y0, Y0
-	VMINPS       words0<>+0(SB), Y1, Y1
-	VSQRTPS      Y1, Y3
-	VMOVUPS      words52<>+0(SB), Y5
-	VFNMADD231PS words53<>+0(SB), Y3, Y5
-	VFMADD213PS  words51<>+0(SB), Y3, Y5
-	VFMADD213PS  words50<>+0(SB), Y3, Y5
-	VFMADD213PS  words49<>+0(SB), Y5, Y3
-	VFMADD213PS  words30<>+0(SB), Y4, Y1
-	VMINPS       words55<>+0(SB), Y1, Y1
-	VMAXPS       Y1, Y3, Y1
-	VCVTTPS2DQ   Y1, Y1
-	VPSLLD       $0x08, Y1, Y1
-	VPOR         Y0, Y1, Y0
-	VMINPS       words0<>+0(SB), Y2, Y1
-	VSQRTPS      Y1, Y2
-	VMOVUPS      words52<>+0(SB), Y3
-	VFNMADD231PS words53<>+0(SB), Y2, Y3
-	VFMADD213PS  words51<>+0(SB), Y2, Y3
-	VFMADD213PS  words50<>+0(SB), Y2, Y3
-	VFMADD213PS  words49<>+0(SB), Y3, Y2
-	VFMADD213PS  words30<>+0(SB), Y4, Y1
-	VMINPS       words55<>+0(SB), Y1, Y1
-	VMAXPS       Y1, Y2, Y1
-	VCVTTPS2DQ   Y1, Y1
-	VPSLLD       $0x10, Y1, Y1
-	VPOR         Y0, Y1, Y0
-	VPOR         words17<>+0(SB), Y0, Y0
-	VMOVUPS      (CX)(AX*4), Y1
-	VPCMPEQD     words5<>+0(SB), Y1, Y1
-	VMOVUPS      1024(CX)(AX*4), Y2
-	VBLENDVPS    Y1, Y2, Y0, Y0
-	VMOVUPS      Y0, 1024(CX)(AX*4)
-	ADDQ         $0x08, AX
-
-test:
-	CMPQ AX, BX
-	JL   loop
-	VZEROUPPER
-	RET
-
-// func overAVX512(b *Blocks, c *Colors, n int)
-// Requires: AVX, AVX512DQ, AVX512F
-TEXT ·overAVX512(SB), $576-24
-	MOVQ         b+0(FP), DX
-	MOVQ         c+8(FP), BX
-	MOVQ         n+16(FP), SI
-	LEAQ         63(SP), CX
-	ANDQ         $-64, CX
-	XORQ         AX, AX
-	VBROADCASTSS words5<>+0(SB), Z0
-	VMOVUPS      Z0, Z16
-	VBROADCASTSS words0<>+0(SB), Z1
-	VMOVUPS      Z1, Z17
-	VBROADCASTSS words47<>+0(SB), Z2
-	VMOVUPS      Z2, Z18
-	VBROADCASTSS words48<>+0(SB), Z3
-	VMOVUPS      Z3, Z19
-	VBROADCASTSS words61<>+0(SB), Z4
-	VMOVUPS      Z4, Z20
-	VBROADCASTSS words62<>+0(SB), Z5
-	VMOVUPS      Z5, Z21
-	VBROADCASTSS words30<>+0(SB), Z6
-	VMOVUPS      Z6, Z22
-	VBROADCASTSS words56<>+0(SB), Z7
-	VMOVUPS      Z7, Z23
-	VBROADCASTSS words57<>+0(SB), Z8
-	VMOVUPS      Z8, Z24
-	VBROADCASTSS words58<>+0(SB), Z9
-	VMOVUPS      Z9, Z25
-	VBROADCASTSS words59<>+0(SB), Z10
-	VMOVUPS      Z10, Z26
-	VBROADCASTSS words49<>+0(SB), Z11
-	VMOVUPS      Z11, Z27
-	VBROADCASTSS words50<>+0(SB), Z12
-	VMOVUPS      Z12, Z28
-	VBROADCASTSS words51<>+0(SB), Z13
-	VMOVUPS      Z13, Z29
-	VBROADCASTSS words52<>+0(SB), Z14
-	VMOVUPS      Z14, Z30
-	VBROADCASTSS words53<>+0(SB), Z15
-	VMOVUPS      Z15, Z31
-	VBROADCASTSS words54<>+0(SB), Z11
-	VMOVUPS      Z11, (CX)
-	VBROADCASTSS words55<>+0(SB), Z11
-	VMOVUPS      Z11, 64(CX)
-	VBROADCASTSS words14<>+0(SB), Z11
-	VMOVUPS      Z11, 128(CX)
-	VBROADCASTSS words7<>+0(SB), Z11
-	VMOVUPS      Z11, 192(CX)
-	VBROADCASTSS words9<>+0(SB), Z11
-	VMOVUPS      Z11, 256(CX)
-	VBROADCASTSS words15<>+0(SB), Z11
-	VMOVUPS      Z11, 320(CX)
-	VBROADCASTSS words16<>+0(SB), Z11
-	VMOVUPS      Z11, 384(CX)
-	VBROADCASTSS words63<>+0(SB), Z11
-	VMOVUPS      Z11, 448(CX)
-	JMP          test
-
-loop:
-	VMOVUPS      1024(DX)(AX*4), Z0
-	VMOVUPS      3072(BX)(AX*4), Z1
-	VMAXPS       Z16, Z1, Z1
-	VMINPS       Z17, Z1, Z1
-	VPSRLD       $0x18, Z0, Z2
-	VPANDD       Z18, Z2, Z2
-	VCVTDQ2PS    Z2, Z2
-	VMULPS       Z19, Z2, Z2
-	VMOVUPS      Z21, Z3
-	VFMADD231PS  Z20, Z2, Z3
-	VDIVPS       Z3, Z17, Z3
-	VPANDD       Z18, Z0, Z4
-	VCVTDQ2PS    Z4, Z4
-	VMULPS       Z4, Z3, Z4
-	VMAXPS       Z16, Z4, Z4
-	VMINPS       Z17, Z4, Z4
-	VFMADD213PS  Z22, Z20, Z4
-	VCVTTPS2DQ   Z4, Z4
-	VPANDD       Z18, Z4, Z4
-	VCVTDQ2PS    Z4, Z4
-	VMOVUPS      Z25, Z5
-	VFNMADD231PS Z26, Z4, Z5
-	VFMADD213PS  Z24, Z4, Z5
-	VFMADD213PS  Z23, Z4, Z5
-	VMULPS       Z4, Z5, Z6
-	VPSRLD       $0x08, Z0, Z7
-	VPANDD       Z18, Z7, Z7
-	VCVTDQ2PS    Z7, Z7
-	VMULPS       Z7, Z3, Z7
-	VMAXPS       Z16, Z7, Z7
-	VMINPS       Z17, Z7, Z7
-	VFMADD213PS  Z22, Z20, Z7
-	VCVTTPS2DQ   Z7, Z7
-	VPANDD       Z18, Z7, Z7
-	VCVTDQ2PS    Z7, Z7
-	VMOVUPS      Z25, Z8
-	VFNMADD231PS Z26, Z7, Z8
-	VFMADD213PS  Z24, Z7, Z8
-	VFMADD213PS  Z23, Z7, Z8
-	VMULPS       Z7, Z8, Z9
-	VPSRLD       $0x10, Z0, Z10
-	VPANDD       Z18, Z10, Z10
-	VCVTDQ2PS    Z10, Z10
-	VMULPS       Z10, Z3, Z3
-	VMAXPS       Z16, Z3, Z3
-	VMINPS       Z17, Z3, Z3
-	VFMADD213PS  Z22, Z20, Z3
-	VCVTTPS2DQ   Z3, Z3
-	VPANDD       Z18, Z3, Z3
-	VCVTDQ2PS    Z3, Z3
-	VMOVUPS      Z25, Z10
-	VFNMADD231PS Z26, Z3, Z10
-	VFMADD213PS  Z24, Z3, Z10
-	VFMADD213PS  Z23, Z3, Z10
-	VMULPS       Z3, Z10, Z11
-	VSUBPS       Z1, Z17, Z12
-	VFMADD132PS  Z12, Z1, Z2
-	VMOVUPS      (BX)(AX*4), Z12
-	VMOVUPS      1024(BX)(AX*4), Z13
-	VMOVUPS      2048(BX)(AX*4), Z14
-	VFNMADD231PS Z4, Z5, Z12
-	VFNMADD231PS Z7, Z8, Z13
-	VFNMADD231PS Z3, Z10, Z14
-	VDIVPS       Z2, Z1, Z3
-	VFMADD231PS  Z12, Z3, Z6
-	VFMADD231PS  Z13, Z3, Z9
-	VFMADD231PS  Z14, Z3, Z11
-	VMINPS       Z17, Z6, Z3
-	VSQRTPS      Z3, Z4
-	VMOVUPS      Z30, Z5
-	VFNMADD231PS Z31, Z4, Z5
-	VFMADD213PS  Z29, Z4, Z5
-	VFMADD213PS  Z28, Z4, Z5
-	VFMADD213PS  Z27, Z5, Z4
-	VMOVUPS      (CX), Z5
-	VFMADD213PS  Z22, Z5, Z3
-	VMINPS       64(CX), Z3, Z3
-	VMAXPS       Z3, Z4, Z3
-	VCVTTPS2DQ   Z3, Z3
-	VMINPS       Z17, Z9, Z4
-	VSQRTPS      Z4, Z6
-	VMOVUPS      Z30, Z7
-	VFNMADD231PS Z31, Z6, Z7
-	VFMADD213PS  Z29, Z6, Z7
-	VFMADD213PS  Z28, Z6, Z7
-	VFMADD213PS  Z27, Z7, Z6
-	VFMADD213PS  Z22, Z5, Z4
-	VMINPS       64(CX), Z4, Z4
-	VMAXPS       Z4, Z6, Z4
-	VCVTTPS2DQ   Z4, Z4
-	VPSLLD       $0x08, Z4, Z4
-	VPORD        Z3, Z4, Z3
-	VMINPS       Z17, Z11, Z4
-	VSQRTPS      Z4, Z6
-	VMOVUPS      Z30, Z7
-	VFNMADD231PS Z31, Z6, Z7
-	VFMADD213PS  Z29, Z6, Z7
-	VFMADD213PS  Z28, Z6, Z7
-	VFMADD213PS  Z27, Z7, Z6
-	VFMADD213PS  Z22, Z5, Z4
-	VMINPS       64(CX), Z4, Z4
-	VMAXPS       Z4, Z6, Z4
-	VCVTTPS2DQ   Z4, Z4
-	VPSLLD       $0x10, Z4, Z4
-	VPORD        Z3, Z4, Z3
-	VMOVUPS      Z22, Z4
-	VFMADD231PS  128(CX), Z2, Z4
-	VCVTTPS2DQ   Z4, Z4
-	VPANDD       192(CX), Z3, Z5
-	VPMULLD      Z5, Z4, Z5
-	VPADDD       256(CX), Z5, Z5
-	VPSRLD       $0x08, Z5, Z5
-	VPANDD       192(CX), Z5, Z5
-	VPANDD       320(CX), Z3, Z3
-	VPMULLD      Z3, Z4, Z3
-	VPADDD       384(CX), Z3, Z3
-	VPSRLD       $0x08, Z3, Z3
-	VPANDD       320(CX), Z3, Z3
-	VPORD        Z5, Z3, Z3
-	VMAXPS       Z16, Z2, Z2
-	VMINPS       Z17, Z2, Z2
-	VFMADD213PS  Z22, Z20, Z2
-	VCVTTPS2DQ   Z2, Z2
-	VPSLLD       $0x18, Z2, Z2
-	VPORD        Z3, Z2, Z2
-	VCMPPS       $0x01, 448(CX), Z1, K1
-	VPMOVM2D     K1, Z1
-	VPMOVD2M     Z1, K1
-	VBLENDMPS    Z0, Z2, K1, Z1
-	VMOVUPS      (DX)(AX*4), Z2
-	VPCMPEQD     Z16, Z2, K1
-	VPMOVM2D     K1, Z2
-	VPMOVD2M     Z2, K1
-	VBLENDMPS    Z0, Z1, K1, Z0
-	VMOVUPS      Z0, 1024(DX)(AX*4)
-	ADDQ         $0x10, AX
-
-test:
-	CMPQ AX, SI
-	JL   loop
-	VZEROUPPER
-	RET
-
-DATA words61<>+0(SB)/8, $0x437f0000437f0000
-DATA words61<>+8(SB)/8, $0x437f0000437f0000
-DATA words61<>+16(SB)/8, $0x437f0000437f0000
-DATA words61<>+24(SB)/8, $0x437f0000437f0000
-GLOBL words61<>(SB), RODATA|NOPTR, $32
-
-DATA words62<>+0(SB)/8, $0x3089705f3089705f
-DATA words62<>+8(SB)/8, $0x3089705f3089705f
-DATA words62<>+16(SB)/8, $0x3089705f3089705f
-DATA words62<>+24(SB)/8, $0x3089705f3089705f
-GLOBL words62<>(SB), RODATA|NOPTR, $32
-
-DATA words63<>+0(SB)/8, $0x3b0080813b008081
-DATA words63<>+8(SB)/8, $0x3b0080813b008081
-DATA words63<>+16(SB)/8, $0x3b0080813b008081
-DATA words63<>+24(SB)/8, $0x3b0080813b008081
-GLOBL words63<>(SB), RODATA|NOPTR, $32
-
-// func overAVX2(b *Blocks, c *Colors, n int)
-// Requires: AVX, AVX2, FMA3
-TEXT ·overAVX2(SB), $96-24
-	MOVQ b+0(FP), DX
-	MOVQ c+8(FP), BX
-	MOVQ n+16(FP), SI
-	LEAQ 63(SP), CX
-	ANDQ $-64, CX
-	XORQ AX, AX
-	JMP  test
-
-loop:
-	VMOVUPS      1024(DX)(AX*4), Y0
-	VMOVUPS      3072(BX)(AX*4), Y1
-	VMAXPS       words5<>+0(SB), Y1, Y1
-	VMINPS       words0<>+0(SB), Y1, Y1
-	VPSRLD       $0x18, Y0, Y2
-	VPAND        words47<>+0(SB), Y2, Y2
-	VCVTDQ2PS    Y2, Y2
-	VMULPS       words48<>+0(SB), Y2, Y2
-	VMOVUPS      words62<>+0(SB), Y3
-	VFMADD231PS  words61<>+0(SB), Y2, Y3
-	VMOVUPS      words0<>+0(SB), Y4
-	VDIVPS       Y3, Y4, Y3
-	VPAND        words47<>+0(SB), Y0, Y5
-	VCVTDQ2PS    Y5, Y5
-	VMULPS       Y5, Y3, Y5
-	VMAXPS       words5<>+0(SB), Y5, Y5
-	VMINPS       Y4, Y5, Y5
-	VMOVUPS      words61<>+0(SB), Y6
-	VFMADD213PS  words30<>+0(SB), Y6, Y5
-	VCVTTPS2DQ   Y5, Y5
-	VPAND        words47<>+0(SB), Y5, Y5
-	VCVTDQ2PS    Y5, Y5
-	VMOVUPS      words58<>+0(SB), Y7
-	VFNMADD231PS words59<>+0(SB), Y5, Y7
-	VFMADD213PS  words57<>+0(SB), Y5, Y7
-	VFMADD213PS  words56<>+0(SB), Y5, Y7
-	VMULPS       Y5, Y7, Y8
-	VPSRLD       $0x08, Y0, Y9
-	VPAND        words47<>+0(SB), Y9, Y9
-	VCVTDQ2PS    Y9, Y9
-	VMULPS       Y9, Y3, Y9
-	VMAXPS       words5<>+0(SB), Y9, Y9
-	VMINPS       Y4, Y9, Y9
-	VFMADD213PS  words30<>+0(SB), Y6, Y9
-	VCVTTPS2DQ   Y9, Y9
-	VPAND        words47<>+0(SB), Y9, Y9
-	VCVTDQ2PS    Y9, Y9
-	VMOVUPS      words58<>+0(SB), Y10
-	VFNMADD231PS words59<>+0(SB), Y9, Y10
-	VFMADD213PS  words57<>+0(SB), Y9, Y10
-	VFMADD213PS  words56<>+0(SB), Y9, Y10
-	VMULPS       Y9, Y10, Y11
-	VPSRLD       $0x10, Y0, Y12
-	VPAND        words47<>+0(SB), Y12, Y12
-	VCVTDQ2PS    Y12, Y12
-	VMULPS       Y12, Y3, Y3
-	VMAXPS       words5<>+0(SB), Y3, Y3
-	VMINPS       Y4, Y3, Y3
-	VFMADD213PS  words30<>+0(SB), Y6, Y3
-	VCVTTPS2DQ   Y3, Y3
-	VPAND        words47<>+0(SB), Y3, Y3
-	VCVTDQ2PS    Y3, Y3
-	VMOVUPS      words58<>+0(SB), Y12
-	VFNMADD231PS words59<>+0(SB), Y3, Y12
-	VFMADD213PS  words57<>+0(SB), Y3, Y12
-	VFMADD213PS  words56<>+0(SB), Y3, Y12
-	VMULPS       Y3, Y12, Y13
-	VSUBPS       Y1, Y4, Y14
-	VFMADD132PS  Y14, Y1, Y2
-	VMOVUPS      (BX)(AX*4), Y14
-	VMOVUPS      1024(BX)(AX*4), Y15
-	VMOVUPS      Y0, (CX)
-	VMOVUPS      2048(BX)(AX*4), Y0
-	VFNMADD231PS Y5, Y7, Y14
-	VFNMADD231PS Y9, Y10, Y15
-	VFNMADD231PS Y3, Y12, Y0
-	VDIVPS       Y2, Y1, Y3
-	VFMADD231PS  Y14, Y3, Y8
-	VFMADD231PS  Y15, Y3, Y11
-	VFMADD231PS  Y0, Y3, Y13
-	VMINPS       Y4, Y8, Y0
-	VSQRTPS      Y0, Y3
-	VMOVUPS      words52<>+0(SB), Y5
-	VFNMADD231PS words53<>+0(SB), Y3, Y5
-	VFMADD213PS  words51<>+0(SB), Y3, Y5
-	VFMADD213PS  words50<>+0(SB), Y3, Y5
-	VFMADD213PS  words49<>+0(SB), Y5, Y3
-	VMOVUPS      words54<>+0(SB), Y5
-	VFMADD213PS  words30<>+0(SB), Y5, Y0
-	VMINPS       words55<>+0(SB), Y0, Y0
-	VMAXPS       Y0, Y3, Y0
-	VCVTTPS2DQ   Y0, Y0
-	VMINPS       Y4, Y11, Y3
-	VSQRTPS      Y3, Y7
-	VMOVUPS      words52<>+0(SB), Y8
-	VFNMADD231PS words53<>+0(SB), Y7, Y8
-	VFMADD213PS  words51<>+0(SB), Y7, Y8
-	VFMADD213PS  words50<>+0(SB), Y7, Y8
-	VFMADD213PS  words49<>+0(SB), Y8, Y7
-	VFMADD213PS  words30<>+0(SB), Y5, Y3
-	VMINPS       words55<>+0(SB), Y3, Y3
-	VMAXPS       Y3, Y7, Y3
-	VCVTTPS2DQ   Y3, Y3
-	VPSLLD       $0x08, Y3, Y3
-	VPOR         Y0, Y3, Y0
-	VMINPS       Y4, Y13, Y3
-	VSQRTPS      Y3, Y7
-	VMOVUPS      words52<>+0(SB), Y8
-	VFNMADD231PS words53<>+0(SB), Y7, Y8
-	VFMADD213PS  words51<>+0(SB), Y7, Y8
-	VFMADD213PS  words50<>+0(SB), Y7, Y8
-	VFMADD213PS  words49<>+0(SB), Y8, Y7
-	VFMADD213PS  words30<>+0(SB), Y5, Y3
-	VMINPS       words55<>+0(SB), Y3, Y3
-	VMAXPS       Y3, Y7, Y3
-	VCVTTPS2DQ   Y3, Y3
-	VPSLLD       $0x10, Y3, Y3
-	VPOR         Y0, Y3, Y0
-	VMOVUPS      words30<>+0(SB), Y3
-	VFMADD231PS  words14<>+0(SB), Y2, Y3
-	VCVTTPS2DQ   Y3, Y3
-	VPAND        words7<>+0(SB), Y0, Y5
-	VPMULLD      Y5, Y3, Y5
-	VPADDD       words9<>+0(SB), Y5, Y5
-	VPSRLD       $0x08, Y5, Y5
-	VPAND        words7<>+0(SB), Y5, Y5
-	VPAND        words15<>+0(SB), Y0, Y0
-	VPMULLD      Y0, Y3, Y0
-	VPADDD       words16<>+0(SB), Y0, Y0
-	VPSRLD       $0x08, Y0, Y0
-	VPAND        words15<>+0(SB), Y0, Y0
-	VPOR         Y5, Y0, Y0
-	VMAXPS       words5<>+0(SB), Y2, Y2
-	VMINPS       Y4, Y2, Y2
-	VFMADD213PS  words30<>+0(SB), Y6, Y2
-	VCVTTPS2DQ   Y2, Y2
-	VPSLLD       $0x18, Y2, Y2
-	VPOR         Y0, Y2, Y0
-	VCMPPS       $0x01, words63<>+0(SB), Y1, Y1
-	VBLENDVPS    Y1, (CX), Y0, Y0
-	VMOVUPS      (DX)(AX*4), Y1
-	VPCMPEQD     words5<>+0(SB), Y1, Y1
-	VBLENDVPS    Y1, (CX), Y0, Y0
-	VMOVUPS      Y0, 1024(DX)(AX*4)
-	ADDQ         $0x08, AX
-
-test:
-	CMPQ AX, SI
-	JL   loop
-	VZEROUPPER
-	RET
-
-// func paintNormalsAVX512(b *Blocks, normals *[3]Row, toWorld *Basis, n int)
-// Requires: AVX, AVX512DQ, AVX512F
-TEXT ·paintNormalsAVX512(SB), $64-32
-	MOVQ         b+0(FP), CX
-	MOVQ         normals+8(FP), DX
-	MOVQ         toWorld+16(FP), BX
-	MOVQ         n+24(FP), SI
-	LEAQ         63(SP), AX
-	ANDQ         $-64, AX
-	XORQ         AX, AX
-	VBROADCASTSS (BX), Z0
-	VMOVUPS      Z0, Z16
-	VBROADCASTSS 4(BX), Z1
-	VMOVUPS      Z1, Z17
-	VBROADCASTSS 8(BX), Z2
-	VMOVUPS      Z2, Z18
-	VBROADCASTSS 12(BX), Z3
-	VMOVUPS      Z3, Z19
-	VBROADCASTSS 16(BX), Z4
-	VMOVUPS      Z4, Z20
-	VBROADCASTSS 20(BX), Z5
-	VMOVUPS      Z5, Z21
-	VBROADCASTSS 24(BX), Z6
-	VMOVUPS      Z6, Z22
-	VBROADCASTSS 28(BX), Z7
-	VMOVUPS      Z7, Z23
-	VBROADCASTSS 32(BX), Z8
-	VMOVUPS      Z8, Z24
-	VBROADCASTSS words0<>+0(SB), Z9
-	VMOVUPS      Z9, Z25
-	VBROADCASTSS words24<>+0(SB), Z10
-	VMOVUPS      Z10, Z26
-	VBROADCASTSS words30<>+0(SB), Z11
-	VMOVUPS      Z11, Z27
-	VBROADCASTSS words5<>+0(SB), Z12
-	VMOVUPS      Z12, Z28
-	VBROADCASTSS words61<>+0(SB), Z13
-	VMOVUPS      Z13, Z29
-	VBROADCASTSS words17<>+0(SB), Z14
-	VMOVUPS      Z14, Z30
-	JMP          test
-
-loop:
-	VMOVUPS     (DX)(AX*4), Z0
-	VMOVUPS     1024(DX)(AX*4), Z1
-	VMOVUPS     2048(DX)(AX*4), Z2
-	VMULPS      Z16, Z0, Z3
-	VFMADD231PS Z17, Z1, Z3
-	VFMADD231PS Z18, Z2, Z3
-	VMULPS      Z19, Z0, Z4
-	VFMADD231PS Z20, Z1, Z4
-	VFMADD231PS Z21, Z2, Z4
-	VMULPS      Z22, Z0, Z0
-	VFMADD231PS Z1, Z23, Z0
-	VFMADD231PS Z2, Z24, Z0
-	VMULPS      Z3, Z3, Z1
-	VFMADD231PS Z4, Z4, Z1
-	VFMADD231PS Z0, Z0, Z1
-	VADDPS      Z26, Z1, Z1
-	VSQRTPS     Z1, Z1
-	VDIVPS      Z1, Z25, Z1
-	VMULPS      Z3, Z1, Z2
-	VMULPS      Z4, Z1, Z3
-	VMULPS      Z0, Z1, Z0
-	VFMADD213PS Z27, Z27, Z2
-	VMAXPS      Z28, Z2, Z1
-	VMINPS      Z25, Z1, Z1
-	VFMADD213PS Z27, Z29, Z1
-	VCVTTPS2DQ  Z1, Z1
-	VFMADD213PS Z27, Z27, Z3
-	VMAXPS      Z28, Z3, Z2
-	VMINPS      Z25, Z2, Z2
-	VFMADD213PS Z27, Z29, Z2
-	VCVTTPS2DQ  Z2, Z2
-	VPSLLD      $0x08, Z2, Z2
-	VPORD       Z1, Z2, Z1
-	VFMADD213PS Z27, Z27, Z0
-	VMAXPS      Z28, Z0, Z0
-	VMINPS      Z25, Z0, Z0
-	VFMADD213PS Z27, Z29, Z0
-	VCVTTPS2DQ  Z0, Z0
-	VPSLLD      $0x10, Z0, Z0
-	VPORD       Z1, Z0, Z0
-	VPORD       Z30, Z0, Z0
-	VMOVUPS     (CX)(AX*4), Z1
-	VPCMPEQD    Z28, Z1, K1
-	VPMOVM2D    K1, Z1
-	VMOVUPS     1024(CX)(AX*4), Z2
-	VPMOVD2M    Z1, K1
-	VBLENDMPS   Z2, Z0, K1, Z0
-	VMOVUPS     Z0, 1024(CX)(AX*4)
-	ADDQ        $0x10, AX
-
-test:
-	CMPQ AX, SI
-	JL   loop
-	VZEROUPPER
-	RET
-
-// func paintNormalsAVX2(b *Blocks, normals *[3]Row, toWorld *Basis, n int)
-// Requires: AVX, AVX2, FMA3
-TEXT ·paintNormalsAVX2(SB), $352-32
-	MOVQ         b+0(FP), DX
-	MOVQ         normals+8(FP), BX
-	MOVQ         toWorld+16(FP), SI
-	MOVQ         n+24(FP), DI
-	LEAQ         63(SP), CX
-	ANDQ         $-64, CX
-	XORQ         AX, AX
-	VBROADCASTSS (SI), Y0
-	VBROADCASTSS 4(SI), Y1
-	VBROADCASTSS 8(SI), Y2
-	VBROADCASTSS 12(SI), Y3
-	VBROADCASTSS 16(SI), Y4
-	VBROADCASTSS 20(SI), Y5
-	VBROADCASTSS 24(SI), Y6
-	VBROADCASTSS 28(SI), Y7
-	VBROADCASTSS 32(SI), Y8
-	VMOVUPS      Y0, (CX)
-	VMOVUPS      Y1, 32(CX)
-	VMOVUPS      Y2, 64(CX)
-	VMOVUPS      Y3, 96(CX)
-	VMOVUPS      Y4, 128(CX)
-	VMOVUPS      Y5, 160(CX)
-	VMOVUPS      Y6, 192(CX)
-	VMOVUPS      Y7, 224(CX)
-	VMOVUPS      Y8, 256(CX)
-	JMP          test
-
-loop:
-	VMOVUPS     (BX)(AX*4), Y0
-	VMOVUPS     1024(BX)(AX*4), Y1
-	VMOVUPS     2048(BX)(AX*4), Y2
-	VMULPS      (CX), Y0, Y3
-	VFMADD231PS 32(CX), Y1, Y3
-	VFMADD231PS 64(CX), Y2, Y3
-	VMULPS      96(CX), Y0, Y4
-	VFMADD231PS 128(CX), Y1, Y4
-	VFMADD231PS 160(CX), Y2, Y4
-	VMULPS      192(CX), Y0, Y0
-	VMOVUPS     224(CX), Y5
-	VFMADD231PS Y1, Y5, Y0
-	VMOVUPS     256(CX), Y1
-	VFMADD231PS Y2, Y1, Y0
-	VMULPS      Y3, Y3, Y1
-	VFMADD231PS Y4, Y4, Y1
-	VFMADD231PS Y0, Y0, Y1
-	VADDPS      words24<>+0(SB), Y1, Y1
-	VSQRTPS     Y1, Y1
-	VMOVUPS     words0<>+0(SB), Y2
-	VDIVPS      Y1, Y2, Y1
-	VMULPS      Y3, Y1, Y3
-	VMULPS      Y4, Y1, Y4
-	VMULPS      Y0, Y1, Y0
-	VMOVUPS     words30<>+0(SB), Y1
-	VFMADD213PS Y1, Y1, Y3
-	VMAXPS      words5<>+0(SB), Y3, Y3
-	VMINPS      Y2, Y3, Y3
-	VFMADD132PS words61<>+0(SB), Y1, Y3
-	VCVTTPS2DQ  Y3, Y3
-	VFMADD132PS Y1, Y1, Y4
-	VMAXPS      words5<>+0(SB), Y4, Y4
-	VMINPS      Y2, Y4, Y4
-	VFMADD132PS words61<>+0(SB), Y1, Y4
-	VCVTTPS2DQ  Y4, Y4
-	VPSLLD      $0x08, Y4, Y4
-	VPOR        Y3, Y4, Y3
-	VFMADD132PS Y1, Y1, Y0
-	VMAXPS      words5<>+0(SB), Y0, Y0
-	VMINPS      Y2, Y0, Y0
-	VMOVUPS     words61<>+0(SB), Y2
-	VFMADD231PS Y0, Y2, Y1
-	VCVTTPS2DQ  Y1, Y0
-	VPSLLD      $0x10, Y0, Y0
-	VPOR        Y3, Y0, Y0
-	VPOR        words17<>+0(SB), Y0, Y0
-	VMOVUPS     (DX)(AX*4), Y1
-	VPCMPEQD    words5<>+0(SB), Y1, Y1
-	VMOVUPS     1024(DX)(AX*4), Y2
-	VBLENDVPS   Y1, Y2, Y0, Y0
-	VMOVUPS     Y0, 1024(DX)(AX*4)
-	ADDQ        $0x08, AX
-
-test:
-	CMPQ AX, DI
-	JL   loop
-	VZEROUPPER
-	RET
-
-// func weighAVX512(c *Corners, view *View, window *Window, o *Orientation, n int)
-// Requires: AVX, AVX512DQ, AVX512F
-TEXT ·weighAVX512(SB), $640-40
+TEXT ·barycentricPlanesAVX512(SB), $640-40
 	MOVQ         c+0(FP), DX
 	MOVQ         view+8(FP), BX
 	MOVQ         window+16(FP), SI
@@ -6327,7 +3852,7 @@ TEXT ·weighAVX512(SB), $640-40
 	VMOVUPS      Z12, Z28
 	VBROADCASTSS 40(DI), Z13
 	VMOVUPS      Z13, Z29
-	VBROADCASTSS words10<>+0(SB), Z14
+	VBROADCASTSS words3<>+0(SB), Z14
 	VMOVUPS      Z14, Z30
 	VBROADCASTSS 64(BX), Z15
 	VMOVUPS      Z15, Z31
@@ -6337,15 +3862,15 @@ TEXT ·weighAVX512(SB), $640-40
 	VMOVUPS      Z15, 64(CX)
 	VBROADCASTSS (SI), Z15
 	VBROADCASTSS 4(SI), Z14
-	VBROADCASTSS words18<>+0(SB), Z13
+	VBROADCASTSS words10<>+0(SB), Z13
 	VMOVUPS      Z13, 128(CX)
-	VBROADCASTSS words64<>+0(SB), Z13
+	VBROADCASTSS words39<>+0(SB), Z13
 	VMOVUPS      Z15, 192(CX)
 	VSUBPS       Z15, Z13, Z15
 	VMOVUPS      Z13, 256(CX)
 	VSUBPS       Z14, Z13, Z13
 	VMOVUPS      Z13, 320(CX)
-	VBROADCASTSS words65<>+0(SB), Z13
+	VBROADCASTSS words40<>+0(SB), Z13
 	VMOVUPS      Z13, 384(CX)
 	VMOVUPS      Z14, 448(CX)
 	VMOVUPS      Z15, 512(CX)
@@ -6578,21 +4103,21 @@ test:
 	VZEROUPPER
 	RET
 
-DATA words64<>+0(SB)/8, $0x4b4000004b400000
-DATA words64<>+8(SB)/8, $0x4b4000004b400000
-DATA words64<>+16(SB)/8, $0x4b4000004b400000
-DATA words64<>+24(SB)/8, $0x4b4000004b400000
-GLOBL words64<>(SB), RODATA|NOPTR, $32
+DATA words39<>+0(SB)/8, $0x4b4000004b400000
+DATA words39<>+8(SB)/8, $0x4b4000004b400000
+DATA words39<>+16(SB)/8, $0x4b4000004b400000
+DATA words39<>+24(SB)/8, $0x4b4000004b400000
+GLOBL words39<>(SB), RODATA|NOPTR, $32
 
-DATA words65<>+0(SB)/8, $0x3b8000003b800000
-DATA words65<>+8(SB)/8, $0x3b8000003b800000
-DATA words65<>+16(SB)/8, $0x3b8000003b800000
-DATA words65<>+24(SB)/8, $0x3b8000003b800000
-GLOBL words65<>(SB), RODATA|NOPTR, $32
+DATA words40<>+0(SB)/8, $0x3b8000003b800000
+DATA words40<>+8(SB)/8, $0x3b8000003b800000
+DATA words40<>+16(SB)/8, $0x3b8000003b800000
+DATA words40<>+24(SB)/8, $0x3b8000003b800000
+GLOBL words40<>(SB), RODATA|NOPTR, $32
 
-// func weighAVX2(c *Corners, view *View, window *Window, o *Orientation, n int)
+// func barycentricPlanesAVX2(c *Corners, view *View, window *Window, o *NormalTransform, n int)
 // Requires: AVX, AVX2, FMA3
-TEXT ·weighAVX2(SB), $704-40
+TEXT ·barycentricPlanesAVX2(SB), $704-40
 	MOVQ         c+0(FP), DX
 	MOVQ         view+8(FP), BX
 	MOVQ         window+16(FP), SI
@@ -6622,7 +4147,7 @@ TEXT ·weighAVX2(SB), $704-40
 	VMOVUPS      Y14, 32(CX)
 	VBROADCASTSS 4(SI), Y14
 	VMOVUPS      Y13, 64(CX)
-	VMOVUPS      words64<>+0(SB), Y13
+	VMOVUPS      words39<>+0(SB), Y13
 	VMOVUPS      Y15, 96(CX)
 	VSUBPS       Y15, Y13, Y15
 	VSUBPS       Y14, Y13, Y13
@@ -6668,7 +4193,7 @@ loop:
 	VADDPS       Y0, Y1, Y0
 	VMULPS       512(CX), Y3, Y1
 	VMULPS       64(CX), Y4, Y2
-	VPXOR        words10<>+0(SB), Y0, Y5
+	VPXOR        words3<>+0(SB), Y0, Y5
 	VMOVUPS      Y1, (DX)(AX*4)
 	VMOVUPS      Y2, 768(DX)(AX*4)
 	VMOVUPS      Y5, 1536(DX)(AX*4)
@@ -6680,26 +4205,26 @@ loop:
 	VFNMADD231PS 96(CX), Y0, Y5
 	VMOVUPS      Y4, Y6
 	VFNMADD231PS 576(CX), Y0, Y6
-	VMOVUPS      words10<>+0(SB), Y7
+	VMOVUPS      words3<>+0(SB), Y7
 	VPANDN       Y5, Y7, Y8
 	VPANDN       Y6, Y7, Y9
 	VADDPS       Y8, Y9, Y8
-	VMULPS       words18<>+0(SB), Y0, Y9
+	VMULPS       words10<>+0(SB), Y0, Y9
 	VCMPPS       $0x01, Y9, Y8, Y8
 	VMULPS       Y3, Y2, Y3
 	VADDPS       608(CX), Y3, Y3
-	VPSUBD       words64<>+0(SB), Y3, Y3
+	VPSUBD       words39<>+0(SB), Y3, Y3
 	VCVTDQ2PS    Y3, Y3
 	VMULPS       Y3, Y0, Y3
 	VMULPS       Y4, Y2, Y2
 	VADDPS       544(CX), Y2, Y2
-	VPSUBD       words64<>+0(SB), Y2, Y2
+	VPSUBD       words39<>+0(SB), Y2, Y2
 	VCVTDQ2PS    Y2, Y2
 	VMULPS       Y2, Y0, Y2
 	VBLENDVPS    Y8, Y3, Y5, Y3
 	VBLENDVPS    Y8, Y2, Y6, Y2
-	VMULPS       words65<>+0(SB), Y3, Y4
-	VMULPS       words65<>+0(SB), Y2, Y5
+	VMULPS       words40<>+0(SB), Y3, Y4
+	VMULPS       words40<>+0(SB), Y2, Y5
 	VMOVUPS      256(DX)(AX*4), Y6
 	VMOVUPS      1024(DX)(AX*4), Y8
 	VMOVUPS      1792(DX)(AX*4), Y9
@@ -6737,24 +4262,24 @@ loop:
 	VPANDN       Y9, Y7, Y13
 	VPANDN       Y12, Y7, Y14
 	VADDPS       Y13, Y14, Y13
-	VMULPS       words18<>+0(SB), Y6, Y14
+	VMULPS       words10<>+0(SB), Y6, Y14
 	VCMPPS       $0x01, Y14, Y13, Y13
 	VMULPS       Y10, Y8, Y10
 	VADDPS       608(CX), Y10, Y10
-	VPSUBD       words64<>+0(SB), Y10, Y10
+	VPSUBD       words39<>+0(SB), Y10, Y10
 	VCVTDQ2PS    Y10, Y10
 	VMULPS       Y10, Y6, Y10
 	VMULPS       Y11, Y8, Y8
 	VADDPS       544(CX), Y8, Y8
-	VPSUBD       words64<>+0(SB), Y8, Y8
+	VPSUBD       words39<>+0(SB), Y8, Y8
 	VCVTDQ2PS    Y8, Y8
 	VMULPS       Y8, Y6, Y8
 	VBLENDVPS    Y13, Y10, Y9, Y9
 	VBLENDVPS    Y13, Y8, Y12, Y8
-	VMULPS       words65<>+0(SB), Y9, Y9
-	VMULPS       words65<>+0(SB), Y8, Y8
-	VFNMADD231PS words65<>+0(SB), Y3, Y9
-	VFNMADD231PS words65<>+0(SB), Y2, Y8
+	VMULPS       words40<>+0(SB), Y9, Y9
+	VMULPS       words40<>+0(SB), Y8, Y8
+	VFNMADD231PS words40<>+0(SB), Y3, Y9
+	VFNMADD231PS words40<>+0(SB), Y2, Y8
 	VSUBPS       Y0, Y6, Y6
 	VMOVUPS      512(DX)(AX*4), Y10
 	VMOVUPS      1280(DX)(AX*4), Y11
@@ -6793,23 +4318,23 @@ loop:
 	VPANDN       Y12, Y7, Y1
 	VPANDN       Y15, Y7, Y7
 	VADDPS       Y1, Y7, Y1
-	VMULPS       words18<>+0(SB), Y10, Y7
+	VMULPS       words10<>+0(SB), Y10, Y7
 	VCMPPS       $0x01, Y7, Y1, Y1
 	VMULPS       Y13, Y11, Y7
 	VADDPS       608(CX), Y7, Y7
-	VPSUBD       words64<>+0(SB), Y7, Y7
+	VPSUBD       words39<>+0(SB), Y7, Y7
 	VCVTDQ2PS    Y7, Y7
 	VMULPS       Y7, Y10, Y7
 	VMULPS       Y14, Y11, Y11
 	VADDPS       544(CX), Y11, Y11
-	VPSUBD       words64<>+0(SB), Y11, Y11
+	VPSUBD       words39<>+0(SB), Y11, Y11
 	VCVTDQ2PS    Y11, Y11
 	VMULPS       Y11, Y10, Y11
 	VBLENDVPS    Y1, Y7, Y12, Y7
 	VBLENDVPS    Y1, Y11, Y15, Y1
-	VMULPS       words65<>+0(SB), Y7, Y7
-	VMULPS       words65<>+0(SB), Y1, Y1
-	VMOVUPS      words65<>+0(SB), Y11
+	VMULPS       words40<>+0(SB), Y7, Y7
+	VMULPS       words40<>+0(SB), Y1, Y1
+	VMOVUPS      words40<>+0(SB), Y11
 	VFNMADD231PS Y3, Y11, Y7
 	VFNMADD231PS Y2, Y11, Y1
 	VSUBPS       Y0, Y10, Y2
@@ -6863,9 +4388,9 @@ test:
 	VZEROUPPER
 	RET
 
-// func spreadOutAVX512(a *Column, c *Corners, n int)
+// func attributePlanesAVX512(a *Attribute, c *Corners, n int)
 // Requires: AVX, AVX512F
-TEXT ·spreadOutAVX512(SB), $64-24
+TEXT ·attributePlanesAVX512(SB), $64-24
 	MOVQ a+0(FP), CX
 	MOVQ c+8(FP), DX
 	MOVQ n+16(FP), BX
@@ -6909,9 +4434,9 @@ test:
 	VZEROUPPER
 	RET
 
-// func spreadOutAVX2(a *Column, c *Corners, n int)
+// func attributePlanesAVX2(a *Attribute, c *Corners, n int)
 // Requires: AVX, FMA3
-TEXT ·spreadOutAVX2(SB), $64-24
+TEXT ·attributePlanesAVX2(SB), $64-24
 	MOVQ a+0(FP), CX
 	MOVQ c+8(FP), DX
 	MOVQ n+16(FP), BX
@@ -6955,9 +4480,9 @@ test:
 	VZEROUPPER
 	RET
 
-// func orientAVX512(normals *[3]Column, c *Corners, view *View, o *Orientation, n int)
+// func transformNormalsAVX512(normals *[3]Attribute, c *Corners, view *View, o *NormalTransform, n int)
 // Requires: AVX, AVX512DQ, AVX512F
-TEXT ·orientAVX512(SB), $1024-40
+TEXT ·transformNormalsAVX512(SB), $1024-40
 	MOVQ         normals+0(FP), DX
 	MOVQ         c+8(FP), BX
 	MOVQ         view+16(FP), SI
@@ -6970,7 +4495,7 @@ TEXT ·orientAVX512(SB), $1024-40
 	VMOVUPS      Z0, Z16
 	VBROADCASTSS words0<>+0(SB), Z1
 	VMOVUPS      Z1, Z17
-	VBROADCASTSS words24<>+0(SB), Z2
+	VBROADCASTSS words6<>+0(SB), Z2
 	VMOVUPS      Z2, Z18
 	VBROADCASTSS 44(DI), Z3
 	VMOVUPS      Z3, Z19
@@ -6992,16 +4517,16 @@ TEXT ·orientAVX512(SB), $1024-40
 	VMOVUPS      Z11, Z27
 	VBROADCASTSS 32(DI), Z12
 	VMOVUPS      Z12, Z28
-	VBROADCASTSS words66<>+0(SB), Z13
+	VBROADCASTSS words41<>+0(SB), Z13
 	VMOVUPS      Z13, Z29
-	VBROADCASTSS words22<>+0(SB), Z14
+	VBROADCASTSS words16<>+0(SB), Z14
 	VMOVUPS      Z14, Z30
 	VBROADCASTSS 68(SI), Z15
 	VMOVUPS      Z15, Z31
 	VBROADCASTSS 48(DI), Z15
 	VBROADCASTSS words5<>+0(SB), Z14
 	VMOVUPS      Z14, (CX)
-	VBROADCASTSS words67<>+0(SB), Z14
+	VBROADCASTSS words42<>+0(SB), Z14
 	VMOVUPS      Z14, 64(CX)
 	VMULPS       Z0, Z15, Z14
 	VMOVUPS      Z14, 128(CX)
@@ -7204,21 +4729,21 @@ test:
 	VZEROUPPER
 	RET
 
-DATA words66<>+0(SB)/8, $0x1e3ce5081e3ce508
-DATA words66<>+8(SB)/8, $0x1e3ce5081e3ce508
-DATA words66<>+16(SB)/8, $0x1e3ce5081e3ce508
-DATA words66<>+24(SB)/8, $0x1e3ce5081e3ce508
-GLOBL words66<>(SB), RODATA|NOPTR, $32
+DATA words41<>+0(SB)/8, $0x1e3ce5081e3ce508
+DATA words41<>+8(SB)/8, $0x1e3ce5081e3ce508
+DATA words41<>+16(SB)/8, $0x1e3ce5081e3ce508
+DATA words41<>+24(SB)/8, $0x1e3ce5081e3ce508
+GLOBL words41<>(SB), RODATA|NOPTR, $32
 
-DATA words67<>+0(SB)/8, $0xbf800000bf800000
-DATA words67<>+8(SB)/8, $0xbf800000bf800000
-DATA words67<>+16(SB)/8, $0xbf800000bf800000
-DATA words67<>+24(SB)/8, $0xbf800000bf800000
-GLOBL words67<>(SB), RODATA|NOPTR, $32
+DATA words42<>+0(SB)/8, $0xbf800000bf800000
+DATA words42<>+8(SB)/8, $0xbf800000bf800000
+DATA words42<>+16(SB)/8, $0xbf800000bf800000
+DATA words42<>+24(SB)/8, $0xbf800000bf800000
+GLOBL words42<>(SB), RODATA|NOPTR, $32
 
-// func orientAVX2(normals *[3]Column, c *Corners, view *View, o *Orientation, n int)
+// func transformNormalsAVX2(normals *[3]Attribute, c *Corners, view *View, o *NormalTransform, n int)
 // Requires: AVX, AVX2, FMA3
-TEXT ·orientAVX2(SB), $928-40
+TEXT ·transformNormalsAVX2(SB), $928-40
 	MOVQ         normals+0(FP), DX
 	MOVQ         c+8(FP), BX
 	MOVQ         view+16(FP), SI
@@ -7285,7 +4810,7 @@ loop:
 	VMULPS       Y15, Y15, Y7
 	VFMADD231PS  Y8, Y8, Y7
 	VFMADD231PS  Y6, Y6, Y7
-	VADDPS       words24<>+0(SB), Y7, Y7
+	VADDPS       words6<>+0(SB), Y7, Y7
 	VSQRTPS      Y7, Y7
 	VMOVUPS      words0<>+0(SB), Y12
 	VDIVPS       Y7, Y12, Y7
@@ -7352,9 +4877,9 @@ loop:
 	VFMADD231PS  Y5, Y5, Y14
 	VFMADD231PS  Y9, Y9, Y14
 	VMOVUPS      Y9, 768(CX)
-	VMOVUPS      words66<>+0(SB), Y9
+	VMOVUPS      words41<>+0(SB), Y9
 	VCMPPS       $0x01, Y14, Y9, Y9
-	VPXOR        words22<>+0(SB), Y9, Y9
+	VPXOR        words16<>+0(SB), Y9, Y9
 	VBLENDVPS    Y9, Y7, Y11, Y11
 	VBLENDVPS    Y9, Y8, Y10, Y10
 	VBLENDVPS    Y9, Y6, Y13, Y13
@@ -7383,7 +4908,7 @@ loop:
 	VMULPS       384(CX), Y0, Y0
 	VCMPPS       $0x01, words5<>+0(SB), Y0, Y0
 	VMOVUPS      words0<>+0(SB), Y2
-	VBLENDVPS    Y0, words67<>+0(SB), Y2, Y0
+	VBLENDVPS    Y0, words42<>+0(SB), Y2, Y0
 	VMOVUPS      Y0, 4864(BX)(AX*4)
 	VMULPS       Y11, Y0, Y2
 	VMULPS       Y10, Y0, Y4
@@ -7447,9 +4972,9 @@ test:
 	VZEROUPPER
 	RET
 
-// func packAVX2(records []Record, columns *[8]Column, n int)
+// func packPlanesAVX2(records []Planes, columns *[8]Attribute, n int)
 // Requires: AVX
-TEXT ·packAVX2(SB), $0-40
+TEXT ·packPlanesAVX2(SB), $0-40
 	MOVQ records_base+0(FP), AX
 	MOVQ columns+24(FP), CX
 	MOVQ n+32(FP), DX
@@ -7582,6 +5107,639 @@ loop:
 	VZEROUPPER
 	RET
 
+// func outlineAVX512(color []uint32, depth []float32, left []float32, right []float32, above []float32, below []float32, c *OutlineStyle, n int)
+// Requires: AVX, AVX512DQ, AVX512F
+TEXT ·outlineAVX512(SB), $64-160
+	MOVQ         color_base+0(FP), CX
+	MOVQ         depth_base+24(FP), DX
+	MOVQ         left_base+48(FP), BX
+	MOVQ         right_base+72(FP), SI
+	MOVQ         above_base+96(FP), DI
+	MOVQ         below_base+120(FP), R8
+	MOVQ         c+144(FP), R9
+	MOVQ         n+152(FP), R10
+	LEAQ         63(SP), AX
+	ANDQ         $-64, AX
+	XORQ         AX, AX
+	VBROADCASTSS words5<>+0(SB), Z0
+	VMOVUPS      Z0, Z16
+	VBROADCASTSS words13<>+0(SB), Z1
+	VMOVUPS      Z1, Z17
+	VBROADCASTSS (R9), Z2
+	VMOVUPS      Z2, Z18
+	VBROADCASTSS 4(R9), Z3
+	VMOVUPS      Z3, Z19
+	VBROADCASTSS 8(R9), Z4
+	VMOVUPS      Z4, Z20
+	VBROADCASTSS 12(R9), Z5
+	VBROADCASTSS 16(R9), Z6
+	VBROADCASTSS words43<>+0(SB), Z7
+	VMOVUPS      Z7, Z21
+	VBROADCASTSS words11<>+0(SB), Z8
+	VPSUBD       Z6, Z8, Z8
+	VMOVUPS      Z8, Z22
+	VPANDD       Z5, Z7, Z9
+	VPMULLD      Z9, Z6, Z9
+	VMOVUPS      Z9, Z23
+	VBROADCASTSS words44<>+0(SB), Z10
+	VMOVUPS      Z10, Z24
+	VPSRLD       $0x08, Z5, Z5
+	VPANDD       Z5, Z7, Z5
+	VPMULLD      Z5, Z6, Z5
+	VMOVUPS      Z5, Z25
+	JMP          test
+
+loop:
+	VMOVUPS     (DX)(AX*4), Z0
+	VMOVUPS     (CX)(AX*4), Z1
+	VCMPPS      $0x01, Z0, Z16, K1
+	VPMOVM2D    K1, Z2
+	VMOVUPS     (BX)(AX*4), Z3
+	VMOVUPS     (SI)(AX*4), Z4
+	VADDPS      Z3, Z4, Z3
+	VMOVUPS     (DI)(AX*4), Z4
+	VMOVUPS     (R8)(AX*4), Z5
+	VADDPS      Z4, Z5, Z4
+	VMINPS      Z4, Z3, Z3
+	VFMSUB231PS Z17, Z0, Z3
+	VFMADD213PS Z20, Z19, Z0
+	VMULPS      Z18, Z0, Z0
+	VCMPPS      $0x01, Z3, Z0, K1
+	VPMOVM2D    K1, Z0
+	VPANDD      Z2, Z0, Z0
+	VPANDD      Z21, Z1, Z2
+	VPMULLD     Z22, Z2, Z2
+	VPADDD      Z23, Z2, Z2
+	VPADDD      Z24, Z2, Z2
+	VPSRLD      $0x08, Z1, Z3
+	VPANDD      Z21, Z3, Z3
+	VPMULLD     Z22, Z3, Z3
+	VPADDD      Z25, Z3, Z3
+	VPADDD      Z24, Z3, Z3
+	VPSRLD      $0x08, Z2, Z2
+	VPANDD      Z21, Z2, Z2
+	VPANDND     Z3, Z21, Z3
+	VPORD       Z2, Z3, Z2
+	VPMOVD2M    Z0, K1
+	VBLENDMPS   Z2, Z1, K1, Z0
+	VMOVUPS     Z0, (CX)(AX*4)
+	ADDQ        $0x10, AX
+
+test:
+	CMPQ AX, R10
+	JL   loop
+	VZEROUPPER
+	RET
+
+DATA words43<>+0(SB)/8, $0x00ff00ff00ff00ff
+DATA words43<>+8(SB)/8, $0x00ff00ff00ff00ff
+DATA words43<>+16(SB)/8, $0x00ff00ff00ff00ff
+DATA words43<>+24(SB)/8, $0x00ff00ff00ff00ff
+GLOBL words43<>(SB), RODATA|NOPTR, $32
+
+DATA words44<>+0(SB)/8, $0x0080008000800080
+DATA words44<>+8(SB)/8, $0x0080008000800080
+DATA words44<>+16(SB)/8, $0x0080008000800080
+DATA words44<>+24(SB)/8, $0x0080008000800080
+GLOBL words44<>(SB), RODATA|NOPTR, $32
+
+// func outlineAVX2(color []uint32, depth []float32, left []float32, right []float32, above []float32, below []float32, c *OutlineStyle, n int)
+// Requires: AVX, AVX2, FMA3
+TEXT ·outlineAVX2(SB), $256-160
+	MOVQ         color_base+0(FP), DX
+	MOVQ         depth_base+24(FP), BX
+	MOVQ         left_base+48(FP), SI
+	MOVQ         right_base+72(FP), DI
+	MOVQ         above_base+96(FP), R8
+	MOVQ         below_base+120(FP), R9
+	MOVQ         c+144(FP), R10
+	MOVQ         n+152(FP), R11
+	LEAQ         63(SP), CX
+	ANDQ         $-64, CX
+	XORQ         AX, AX
+	VBROADCASTSS (R10), Y0
+	VBROADCASTSS 4(R10), Y1
+	VBROADCASTSS 8(R10), Y2
+	VBROADCASTSS 12(R10), Y3
+	VBROADCASTSS 16(R10), Y4
+	VMOVUPS      words11<>+0(SB), Y5
+	VPSUBD       Y4, Y5, Y5
+	VPAND        words43<>+0(SB), Y3, Y6
+	VPMULLD      Y6, Y4, Y6
+	VPSRLD       $0x08, Y3, Y3
+	VPAND        words43<>+0(SB), Y3, Y3
+	VPMULLD      Y3, Y4, Y3
+	VMOVUPS      Y0, (CX)
+	VMOVUPS      Y1, 32(CX)
+	VMOVUPS      Y2, 64(CX)
+	VMOVUPS      Y3, 96(CX)
+	VMOVUPS      Y5, 128(CX)
+	VMOVUPS      Y6, 160(CX)
+	JMP          test
+
+loop:
+	VMOVUPS     (BX)(AX*4), Y0
+	VMOVUPS     (DX)(AX*4), Y1
+	VMOVUPS     words5<>+0(SB), Y2
+	VCMPPS      $0x01, Y0, Y2, Y2
+	VMOVUPS     (SI)(AX*4), Y3
+	VMOVUPS     (DI)(AX*4), Y4
+	VADDPS      Y3, Y4, Y3
+	VMOVUPS     (R8)(AX*4), Y4
+	VMOVUPS     (R9)(AX*4), Y5
+	VADDPS      Y4, Y5, Y4
+	VMINPS      Y4, Y3, Y3
+	VFMSUB231PS words13<>+0(SB), Y0, Y3
+	VMOVUPS     32(CX), Y4
+	VFMADD213PS 64(CX), Y4, Y0
+	VMULPS      (CX), Y0, Y0
+	VCMPPS      $0x01, Y3, Y0, Y0
+	VPAND       Y2, Y0, Y0
+	VPAND       words43<>+0(SB), Y1, Y2
+	VPMULLD     128(CX), Y2, Y2
+	VPADDD      160(CX), Y2, Y2
+	VPADDD      words44<>+0(SB), Y2, Y2
+	VPSRLD      $0x08, Y1, Y3
+	VPAND       words43<>+0(SB), Y3, Y3
+	VPMULLD     128(CX), Y3, Y3
+	VPADDD      96(CX), Y3, Y3
+	VPADDD      words44<>+0(SB), Y3, Y3
+	VPSRLD      $0x08, Y2, Y2
+	VPAND       words43<>+0(SB), Y2, Y2
+	VMOVUPS     words43<>+0(SB), Y4
+	VPANDN      Y3, Y4, Y3
+	VPOR        Y2, Y3, Y2
+	VBLENDVPS   Y0, Y2, Y1, Y0
+	VMOVUPS     Y0, (DX)(AX*4)
+	ADDQ        $0x08, AX
+
+test:
+	CMPQ AX, R11
+	JL   loop
+	VZEROUPPER
+	RET
+
+// func ambientOcclusionAVX512(shade []float32, depth []float32, before []float32, after []float32, p *TapPair, n int)
+// Requires: AVX, AVX512F
+TEXT ·ambientOcclusionAVX512(SB), $64-112
+	MOVQ         shade_base+0(FP), CX
+	MOVQ         depth_base+24(FP), DX
+	MOVQ         before_base+48(FP), BX
+	MOVQ         after_base+72(FP), SI
+	MOVQ         p+96(FP), DI
+	MOVQ         n+104(FP), R8
+	LEAQ         63(SP), AX
+	ANDQ         $-64, AX
+	XORQ         AX, AX
+	VBROADCASTSS words3<>+0(SB), Z0
+	VMOVUPS      Z0, Z16
+	VBROADCASTSS words0<>+0(SB), Z1
+	VMOVUPS      Z1, Z17
+	VBROADCASTSS (DI), Z2
+	VMOVUPS      Z2, Z18
+	VBROADCASTSS 4(DI), Z3
+	VMOVUPS      Z3, Z19
+	VBROADCASTSS 8(DI), Z4
+	VMOVUPS      Z4, Z20
+	VBROADCASTSS words25<>+0(SB), Z5
+	VMOVUPS      Z5, Z21
+	VBROADCASTSS words5<>+0(SB), Z6
+	VMOVUPS      Z6, Z22
+	VBROADCASTSS words13<>+0(SB), Z7
+	VMOVUPS      Z7, Z23
+	VBROADCASTSS 12(DI), Z8
+	VMOVUPS      Z8, Z24
+	VBROADCASTSS 16(DI), Z9
+	VMOVUPS      Z9, Z25
+	JMP          test
+
+loop:
+	VMOVUPS     (DX)(AX*4), Z0
+	VPANDND     Z0, Z16, Z0
+	VMOVUPS     Z20, Z1
+	VFMADD231PS Z19, Z0, Z1
+	VMULPS      Z18, Z1, Z1
+	VDIVPS      Z1, Z17, Z1
+	VMOVUPS     (BX)(AX*4), Z2
+	VPANDND     Z2, Z16, Z2
+	VSUBPS      Z0, Z2, Z2
+	VMULPS      Z2, Z1, Z2
+	VMOVUPS     (SI)(AX*4), Z3
+	VPANDND     Z3, Z16, Z3
+	VSUBPS      Z0, Z3, Z0
+	VMULPS      Z0, Z1, Z0
+	VPANDND     Z0, Z16, Z1
+	VADDPS      Z17, Z1, Z1
+	VMULPS      Z2, Z1, Z3
+	VPANDND     Z2, Z16, Z4
+	VADDPS      Z17, Z4, Z4
+	VFMADD231PS Z4, Z0, Z3
+	VMULPS      Z4, Z1, Z1
+	VDIVPS      Z1, Z3, Z1
+	VMOVUPS     (CX)(AX*4), Z3
+	VSUBPS      Z21, Z1, Z1
+	VMAXPS      Z22, Z1, Z1
+	VMINPS      Z17, Z1, Z1
+	VMAXPS      Z0, Z2, Z0
+	VMULPS      Z23, Z0, Z0
+	VDIVPS      Z24, Z0, Z0
+	VSUBPS      Z0, Z23, Z0
+	VMAXPS      Z22, Z0, Z0
+	VMINPS      Z17, Z0, Z0
+	VMULPS      Z1, Z0, Z0
+	VFMADD231PS Z0, Z25, Z3
+	VMOVUPS     Z3, (CX)(AX*4)
+	ADDQ        $0x10, AX
+
+test:
+	CMPQ AX, R8
+	JL   loop
+	VZEROUPPER
+	RET
+
+// func ambientOcclusionAVX2(shade []float32, depth []float32, before []float32, after []float32, p *TapPair, n int)
+// Requires: AVX, AVX2, FMA3
+TEXT ·ambientOcclusionAVX2(SB), $224-112
+	MOVQ         shade_base+0(FP), DX
+	MOVQ         depth_base+24(FP), BX
+	MOVQ         before_base+48(FP), SI
+	MOVQ         after_base+72(FP), DI
+	MOVQ         p+96(FP), R8
+	MOVQ         n+104(FP), R9
+	LEAQ         63(SP), CX
+	ANDQ         $-64, CX
+	XORQ         AX, AX
+	VBROADCASTSS (R8), Y0
+	VBROADCASTSS 4(R8), Y1
+	VBROADCASTSS 8(R8), Y2
+	VBROADCASTSS 12(R8), Y3
+	VBROADCASTSS 16(R8), Y4
+	VMOVUPS      Y0, (CX)
+	VMOVUPS      Y1, 32(CX)
+	VMOVUPS      Y2, 64(CX)
+	VMOVUPS      Y3, 96(CX)
+	VMOVUPS      Y4, 128(CX)
+	JMP          test
+
+loop:
+	VMOVUPS     (BX)(AX*4), Y0
+	VMOVUPS     words3<>+0(SB), Y1
+	VPANDN      Y0, Y1, Y0
+	VMOVUPS     64(CX), Y2
+	VFMADD231PS 32(CX), Y0, Y2
+	VMULPS      (CX), Y2, Y2
+	VMOVUPS     words0<>+0(SB), Y3
+	VDIVPS      Y2, Y3, Y2
+	VMOVUPS     (SI)(AX*4), Y4
+	VPANDN      Y4, Y1, Y4
+	VSUBPS      Y0, Y4, Y4
+	VMULPS      Y4, Y2, Y4
+	VMOVUPS     (DI)(AX*4), Y5
+	VPANDN      Y5, Y1, Y5
+	VSUBPS      Y0, Y5, Y0
+	VMULPS      Y0, Y2, Y0
+	VPANDN      Y0, Y1, Y2
+	VADDPS      Y3, Y2, Y2
+	VMULPS      Y4, Y2, Y5
+	VPANDN      Y4, Y1, Y1
+	VADDPS      Y3, Y1, Y1
+	VFMADD231PS Y1, Y0, Y5
+	VMULPS      Y1, Y2, Y1
+	VDIVPS      Y1, Y5, Y1
+	VMOVUPS     (DX)(AX*4), Y2
+	VSUBPS      words25<>+0(SB), Y1, Y1
+	VMAXPS      words5<>+0(SB), Y1, Y1
+	VMINPS      Y3, Y1, Y1
+	VMAXPS      Y0, Y4, Y0
+	VMULPS      words13<>+0(SB), Y0, Y0
+	VDIVPS      96(CX), Y0, Y0
+	VMOVUPS     words13<>+0(SB), Y4
+	VSUBPS      Y0, Y4, Y0
+	VMAXPS      words5<>+0(SB), Y0, Y0
+	VMINPS      Y3, Y0, Y0
+	VMULPS      Y1, Y0, Y0
+	VMOVUPS     128(CX), Y1
+	VFMADD231PS Y0, Y1, Y2
+	VMOVUPS     Y2, (DX)(AX*4)
+	ADDQ        $0x08, AX
+
+test:
+	CMPQ AX, R9
+	JL   loop
+	VZEROUPPER
+	RET
+
+// func eyeDomeAVX512(shade []float32, depth []float32, before []float32, after []float32, p *TapPair, n int)
+// Requires: AVX, AVX512F
+TEXT ·eyeDomeAVX512(SB), $64-112
+	MOVQ         shade_base+0(FP), CX
+	MOVQ         depth_base+24(FP), DX
+	MOVQ         before_base+48(FP), BX
+	MOVQ         after_base+72(FP), SI
+	MOVQ         p+96(FP), DI
+	MOVQ         n+104(FP), R8
+	LEAQ         63(SP), AX
+	ANDQ         $-64, AX
+	XORQ         AX, AX
+	VBROADCASTSS words3<>+0(SB), Z0
+	VMOVUPS      Z0, Z16
+	VBROADCASTSS words5<>+0(SB), Z1
+	VMOVUPS      Z1, Z17
+	VBROADCASTSS (DI), Z2
+	VMOVUPS      Z2, Z18
+	VBROADCASTSS 4(DI), Z3
+	VMOVUPS      Z3, Z19
+	VBROADCASTSS 8(DI), Z4
+	VMOVUPS      Z4, Z20
+	VBROADCASTSS 12(DI), Z5
+	VMOVUPS      Z5, Z21
+	VBROADCASTSS 16(DI), Z6
+	VMOVUPS      Z6, Z22
+	JMP          test
+
+loop:
+	VMOVUPS     (DX)(AX*4), Z0
+	VPANDND     Z0, Z16, Z0
+	VMOVUPS     (BX)(AX*4), Z1
+	VPANDND     Z1, Z16, Z1
+	VSUBPS      Z0, Z1, Z1
+	VMAXPS      Z17, Z1, Z1
+	VMOVUPS     (SI)(AX*4), Z2
+	VPANDND     Z2, Z16, Z2
+	VSUBPS      Z0, Z2, Z2
+	VMAXPS      Z17, Z2, Z2
+	VADDPS      Z1, Z2, Z1
+	VFMADD213PS Z20, Z19, Z0
+	VMULPS      Z18, Z0, Z0
+	VDIVPS      Z0, Z1, Z0
+	VMOVUPS     (CX)(AX*4), Z1
+	VADDPS      Z21, Z0, Z2
+	VDIVPS      Z2, Z0, Z0
+	VFMADD231PS Z0, Z22, Z1
+	VMOVUPS     Z1, (CX)(AX*4)
+	ADDQ        $0x10, AX
+
+test:
+	CMPQ AX, R8
+	JL   loop
+	VZEROUPPER
+	RET
+
+// func eyeDomeAVX2(shade []float32, depth []float32, before []float32, after []float32, p *TapPair, n int)
+// Requires: AVX, AVX2, FMA3
+TEXT ·eyeDomeAVX2(SB), $224-112
+	MOVQ         shade_base+0(FP), DX
+	MOVQ         depth_base+24(FP), BX
+	MOVQ         before_base+48(FP), SI
+	MOVQ         after_base+72(FP), DI
+	MOVQ         p+96(FP), R8
+	MOVQ         n+104(FP), R9
+	LEAQ         63(SP), CX
+	ANDQ         $-64, CX
+	XORQ         AX, AX
+	VBROADCASTSS (R8), Y0
+	VBROADCASTSS 4(R8), Y1
+	VBROADCASTSS 8(R8), Y2
+	VBROADCASTSS 12(R8), Y3
+	VBROADCASTSS 16(R8), Y4
+	VMOVUPS      Y0, (CX)
+	VMOVUPS      Y1, 32(CX)
+	VMOVUPS      Y2, 64(CX)
+	VMOVUPS      Y3, 96(CX)
+	VMOVUPS      Y4, 128(CX)
+	JMP          test
+
+loop:
+	VMOVUPS     (BX)(AX*4), Y0
+	VMOVUPS     words3<>+0(SB), Y1
+	VPANDN      Y0, Y1, Y0
+	VMOVUPS     (SI)(AX*4), Y2
+	VPANDN      Y2, Y1, Y2
+	VSUBPS      Y0, Y2, Y2
+	VMAXPS      words5<>+0(SB), Y2, Y2
+	VMOVUPS     (DI)(AX*4), Y3
+	VPANDN      Y3, Y1, Y1
+	VSUBPS      Y0, Y1, Y1
+	VMAXPS      words5<>+0(SB), Y1, Y1
+	VADDPS      Y2, Y1, Y1
+	VMOVUPS     32(CX), Y2
+	VFMADD213PS 64(CX), Y2, Y0
+	VMULPS      (CX), Y0, Y0
+	VDIVPS      Y0, Y1, Y0
+	VMOVUPS     (DX)(AX*4), Y1
+	VADDPS      96(CX), Y0, Y2
+	VDIVPS      Y2, Y0, Y0
+	VMOVUPS     128(CX), Y2
+	VFMADD231PS Y0, Y2, Y1
+	VMOVUPS     Y1, (DX)(AX*4)
+	ADDQ        $0x08, AX
+
+test:
+	CMPQ AX, R9
+	JL   loop
+	VZEROUPPER
+	RET
+
+// func boxBlurAVX512(mean []float32, a []float32, b []float32, c []float32, n int)
+// Requires: AVX, AVX512F
+TEXT ·boxBlurAVX512(SB), $64-104
+	MOVQ         mean_base+0(FP), CX
+	MOVQ         a_base+24(FP), DX
+	MOVQ         b_base+48(FP), BX
+	MOVQ         c_base+72(FP), SI
+	MOVQ         n+96(FP), DI
+	LEAQ         63(SP), AX
+	ANDQ         $-64, AX
+	XORQ         AX, AX
+	VBROADCASTSS words2<>+0(SB), Z0
+	VMOVUPS      Z0, Z16
+	JMP          test
+
+loop:
+	VMOVUPS (DX)(AX*4), Z0
+	VMOVUPS (BX)(AX*4), Z1
+	VADDPS  Z0, Z1, Z0
+	VMOVUPS (SI)(AX*4), Z1
+	VADDPS  Z0, Z1, Z0
+	VMULPS  Z16, Z0, Z0
+	VMOVUPS Z0, (CX)(AX*4)
+	ADDQ    $0x10, AX
+
+test:
+	CMPQ AX, DI
+	JL   loop
+	VZEROUPPER
+	RET
+
+// func boxBlurAVX2(mean []float32, a []float32, b []float32, c []float32, n int)
+// Requires: AVX
+TEXT ·boxBlurAVX2(SB), $64-104
+	MOVQ mean_base+0(FP), CX
+	MOVQ a_base+24(FP), DX
+	MOVQ b_base+48(FP), BX
+	MOVQ c_base+72(FP), SI
+	MOVQ n+96(FP), DI
+	LEAQ 63(SP), AX
+	ANDQ $-64, AX
+	XORQ AX, AX
+	JMP  test
+
+loop:
+	VMOVUPS (DX)(AX*4), Y0
+	VMOVUPS (BX)(AX*4), Y1
+	VADDPS  Y0, Y1, Y0
+	VMOVUPS (SI)(AX*4), Y1
+	VADDPS  Y0, Y1, Y0
+	VMULPS  words2<>+0(SB), Y0, Y0
+	VMOVUPS Y0, (CX)(AX*4)
+	ADDQ    $0x08, AX
+
+test:
+	CMPQ AX, DI
+	JL   loop
+	VZEROUPPER
+	RET
+
+// func darkenAVX512(color []uint32, shade []float32, depth []float32, n int)
+// Requires: AVX, AVX512DQ, AVX512F
+TEXT ·darkenAVX512(SB), $64-80
+	MOVQ         color_base+0(FP), CX
+	MOVQ         shade_base+24(FP), DX
+	MOVQ         depth_base+48(FP), BX
+	MOVQ         n+72(FP), SI
+	LEAQ         63(SP), AX
+	ANDQ         $-64, AX
+	XORQ         AX, AX
+	VBROADCASTSS words5<>+0(SB), Z0
+	VMOVUPS      Z0, Z16
+	VBROADCASTSS words45<>+0(SB), Z1
+	VMOVUPS      Z1, Z17
+	VBROADCASTSS words46<>+0(SB), Z2
+	VMOVUPS      Z2, Z18
+	VBROADCASTSS words0<>+0(SB), Z3
+	VMOVUPS      Z3, Z19
+	VBROADCASTSS words43<>+0(SB), Z4
+	VMOVUPS      Z4, Z20
+	VBROADCASTSS words44<>+0(SB), Z5
+	VMOVUPS      Z5, Z21
+	VBROADCASTSS words47<>+0(SB), Z6
+	VMOVUPS      Z6, Z22
+	VBROADCASTSS words48<>+0(SB), Z7
+	VMOVUPS      Z7, Z23
+	VBROADCASTSS words49<>+0(SB), Z8
+	VMOVUPS      Z8, Z24
+	JMP          test
+
+loop:
+	VMOVUPS      (CX)(AX*4), Z0
+	VMOVUPS      (BX)(AX*4), Z1
+	VCMPPS       $0x01, Z1, Z16, K1
+	VPMOVM2D     K1, Z1
+	VMOVUPS      (DX)(AX*4), Z2
+	VMAXPS       Z16, Z2, Z2
+	VMINPS       Z19, Z2, Z2
+	VFNMADD213PS Z17, Z18, Z2
+	VCVTTPS2DQ   Z2, Z2
+	VPANDD       Z20, Z0, Z3
+	VPMULLD      Z3, Z2, Z3
+	VPADDD       Z21, Z3, Z3
+	VPSRLD       $0x08, Z3, Z3
+	VPANDD       Z20, Z3, Z3
+	VPANDD       Z22, Z0, Z4
+	VPMULLD      Z4, Z2, Z2
+	VPADDD       Z23, Z2, Z2
+	VPSRLD       $0x08, Z2, Z2
+	VPANDD       Z22, Z2, Z2
+	VPORD        Z3, Z2, Z2
+	VPANDD       Z24, Z0, Z3
+	VPORD        Z2, Z3, Z2
+	VPMOVD2M     Z1, K1
+	VBLENDMPS    Z2, Z0, K1, Z0
+	VMOVUPS      Z0, (CX)(AX*4)
+	ADDQ         $0x10, AX
+
+test:
+	CMPQ AX, SI
+	JL   loop
+	VZEROUPPER
+	RET
+
+DATA words45<>+0(SB)/8, $0x4380400043804000
+DATA words45<>+8(SB)/8, $0x4380400043804000
+DATA words45<>+16(SB)/8, $0x4380400043804000
+DATA words45<>+24(SB)/8, $0x4380400043804000
+GLOBL words45<>(SB), RODATA|NOPTR, $32
+
+DATA words46<>+0(SB)/8, $0x4380000043800000
+DATA words46<>+8(SB)/8, $0x4380000043800000
+DATA words46<>+16(SB)/8, $0x4380000043800000
+DATA words46<>+24(SB)/8, $0x4380000043800000
+GLOBL words46<>(SB), RODATA|NOPTR, $32
+
+DATA words47<>+0(SB)/8, $0x0000ff000000ff00
+DATA words47<>+8(SB)/8, $0x0000ff000000ff00
+DATA words47<>+16(SB)/8, $0x0000ff000000ff00
+DATA words47<>+24(SB)/8, $0x0000ff000000ff00
+GLOBL words47<>(SB), RODATA|NOPTR, $32
+
+DATA words48<>+0(SB)/8, $0x0000800000008000
+DATA words48<>+8(SB)/8, $0x0000800000008000
+DATA words48<>+16(SB)/8, $0x0000800000008000
+DATA words48<>+24(SB)/8, $0x0000800000008000
+GLOBL words48<>(SB), RODATA|NOPTR, $32
+
+DATA words49<>+0(SB)/8, $0xff000000ff000000
+DATA words49<>+8(SB)/8, $0xff000000ff000000
+DATA words49<>+16(SB)/8, $0xff000000ff000000
+DATA words49<>+24(SB)/8, $0xff000000ff000000
+GLOBL words49<>(SB), RODATA|NOPTR, $32
+
+// func darkenAVX2(color []uint32, shade []float32, depth []float32, n int)
+// Requires: AVX, AVX2, FMA3
+TEXT ·darkenAVX2(SB), $64-80
+	MOVQ color_base+0(FP), CX
+	MOVQ shade_base+24(FP), DX
+	MOVQ depth_base+48(FP), BX
+	MOVQ n+72(FP), SI
+	LEAQ 63(SP), AX
+	ANDQ $-64, AX
+	XORQ AX, AX
+	JMP  test
+
+loop:
+	VMOVUPS      (CX)(AX*4), Y0
+	VMOVUPS      (BX)(AX*4), Y1
+	VMOVUPS      words5<>+0(SB), Y2
+	VCMPPS       $0x01, Y1, Y2, Y1
+	VMOVUPS      (DX)(AX*4), Y3
+	VMAXPS       Y2, Y3, Y2
+	VMINPS       words0<>+0(SB), Y2, Y2
+	VMOVUPS      words46<>+0(SB), Y3
+	VFNMADD213PS words45<>+0(SB), Y3, Y2
+	VCVTTPS2DQ   Y2, Y2
+	VPAND        words43<>+0(SB), Y0, Y3
+	VPMULLD      Y3, Y2, Y3
+	VPADDD       words44<>+0(SB), Y3, Y3
+	VPSRLD       $0x08, Y3, Y3
+	VPAND        words43<>+0(SB), Y3, Y3
+	VPAND        words47<>+0(SB), Y0, Y4
+	VPMULLD      Y4, Y2, Y2
+	VPADDD       words48<>+0(SB), Y2, Y2
+	VPSRLD       $0x08, Y2, Y2
+	VPAND        words47<>+0(SB), Y2, Y2
+	VPOR         Y3, Y2, Y2
+	VPAND        words49<>+0(SB), Y0, Y3
+	VPOR         Y2, Y3, Y2
+	VBLENDVPS    Y1, Y2, Y0, Y0
+	VMOVUPS      Y0, (CX)(AX*4)
+	ADDQ         $0x08, AX
+
+test:
+	CMPQ AX, SI
+	JL   loop
+	VZEROUPPER
+	RET
+
 // func projectAVX512(out *Vertices, xs []float32, ys []float32, zs []float32, view *View, window *Window, n int)
 // Requires: AVX, AVX512F
 TEXT ·projectAVX512(SB), $640-104
@@ -7618,7 +5776,7 @@ TEXT ·projectAVX512(SB), $640-104
 	VBROADCASTSS 12(R8), Z10
 	VMOVUPS      Z10, Z26
 	VBROADCASTSS (R9), Z11
-	VBROADCASTSS words64<>+0(SB), Z12
+	VBROADCASTSS words39<>+0(SB), Z12
 	VMOVUPS      Z12, Z27
 	VSUBPS       Z11, Z12, Z11
 	VMOVUPS      Z11, Z28
@@ -7639,9 +5797,9 @@ TEXT ·projectAVX512(SB), $640-104
 	VMOVUPS      Z15, 192(CX)
 	VBROADCASTSS 8(R9), Z15
 	VMOVUPS      Z15, 256(CX)
-	VBROADCASTSS words8<>+0(SB), Z15
+	VBROADCASTSS words11<>+0(SB), Z15
 	VMOVUPS      Z15, 320(CX)
-	VBROADCASTSS words19<>+0(SB), Z15
+	VBROADCASTSS words12<>+0(SB), Z15
 	VMOVUPS      Z15, 384(CX)
 	VBROADCASTSS words5<>+0(SB), Z15
 	VMOVUPS      Z15, 448(CX)
@@ -7731,7 +5889,7 @@ TEXT ·projectAVX2(SB), $704-104
 	VBROADCASTSS 8(R8), Y8
 	VBROADCASTSS 12(R8), Y9
 	VBROADCASTSS (R9), Y10
-	VMOVUPS      words64<>+0(SB), Y11
+	VMOVUPS      words39<>+0(SB), Y11
 	VSUBPS       Y10, Y11, Y10
 	VBROADCASTSS 16(R8), Y12
 	VBROADCASTSS 20(R8), Y13
@@ -7787,7 +5945,7 @@ loop:
 	VADDPS  Y5, Y6, Y5
 	VMULPS  Y5, Y4, Y5
 	VADDPS  480(CX), Y5, Y5
-	VPSUBD  words64<>+0(SB), Y5, Y5
+	VPSUBD  words39<>+0(SB), Y5, Y5
 	VMULPS  512(CX), Y0, Y0
 	VMULPS  544(CX), Y1, Y1
 	VADDPS  Y0, Y1, Y0
@@ -7796,20 +5954,20 @@ loop:
 	VADDPS  Y0, Y1, Y0
 	VMULPS  Y0, Y4, Y0
 	VADDPS  32(CX), Y0, Y0
-	VPSUBD  words64<>+0(SB), Y0, Y0
+	VPSUBD  words39<>+0(SB), Y0, Y0
 	VMULPS  96(CX), Y3, Y1
 	VADDPS  64(CX), Y1, Y1
 	VMULPS  Y1, Y4, Y1
 	VMOVUPS Y5, (DX)(AX*4)
 	VMOVUPS Y0, 1024(DX)(AX*4)
 	VMOVUPS Y1, 2048(DX)(AX*4)
-	VPADDD  words8<>+0(SB), Y5, Y1
-	VPSUBD  words19<>+0(SB), Y1, Y1
+	VPADDD  words11<>+0(SB), Y5, Y1
+	VPSUBD  words12<>+0(SB), Y1, Y1
 	VPSRAD  $0x08, Y1, Y1
 	VPMAXSD words5<>+0(SB), Y1, Y1
 	VPMINSD 128(CX), Y1, Y1
-	VPADDD  words8<>+0(SB), Y0, Y0
-	VPSUBD  words19<>+0(SB), Y0, Y0
+	VPADDD  words11<>+0(SB), Y0, Y0
+	VPSUBD  words12<>+0(SB), Y0, Y0
 	VPSRAD  $0x08, Y0, Y0
 	VPMAXSD words5<>+0(SB), Y0, Y0
 	VPMINSD 608(CX), Y0, Y0
@@ -7870,23 +6028,23 @@ TEXT ·classifyAVX512(SB), $1280-104
 	VBROADCASTSS 4(R9), Z15
 	VMOVUPS      Z15, Z31
 	VBROADCASTSS 84(R8), Z15
-	VBROADCASTSS words10<>+0(SB), Z14
+	VBROADCASTSS words3<>+0(SB), Z14
 	VMOVUPS      Z14, (CX)
 	VPXORD       Z15, Z14, Z14
 	VMOVUPS      Z14, 64(CX)
-	VBROADCASTSS words19<>+0(SB), Z14
+	VBROADCASTSS words12<>+0(SB), Z14
 	VMOVUPS      Z14, 128(CX)
 	VBROADCASTSS words5<>+0(SB), Z14
 	VMOVUPS      Z14, 192(CX)
-	VBROADCASTSS words68<>+0(SB), Z14
+	VBROADCASTSS words50<>+0(SB), Z14
 	VMOVUPS      Z14, 256(CX)
 	VBROADCASTSS 8(R9), Z14
-	VBROADCASTSS words26<>+0(SB), Z13
+	VBROADCASTSS words8<>+0(SB), Z13
 	VPSLLD       $0x08, Z14, Z14
 	VCVTDQ2PS    Z14, Z14
 	VADDPS       Z14, Z15, Z14
 	VMOVUPS      Z13, 320(CX)
-	VBROADCASTSS words69<>+0(SB), Z13
+	VBROADCASTSS words51<>+0(SB), Z13
 	VMOVUPS      Z13, 384(CX)
 	VBROADCASTSS 12(R9), Z13
 	VPSLLD       $0x08, Z13, Z13
@@ -7894,9 +6052,9 @@ TEXT ·classifyAVX512(SB), $1280-104
 	VADDPS       Z13, Z15, Z13
 	VBROADCASTSS 80(R8), Z15
 	VMOVUPS      Z15, 448(CX)
-	VBROADCASTSS words22<>+0(SB), Z15
+	VBROADCASTSS words16<>+0(SB), Z15
 	VMOVUPS      Z15, 512(CX)
-	VBROADCASTSS words27<>+0(SB), Z15
+	VBROADCASTSS words9<>+0(SB), Z15
 	VMOVUPS      Z15, 576(CX)
 	VBROADCASTSS 48(R8), Z15
 	VMOVUPS      Z15, 640(CX)
@@ -7906,11 +6064,11 @@ TEXT ·classifyAVX512(SB), $1280-104
 	VMOVUPS      Z15, 768(CX)
 	VBROADCASTSS 60(R8), Z15
 	VMOVUPS      Z15, 832(CX)
-	VBROADCASTSS words70<>+0(SB), Z15
+	VBROADCASTSS words52<>+0(SB), Z15
 	VMOVUPS      Z15, 896(CX)
-	VBROADCASTSS words18<>+0(SB), Z15
+	VBROADCASTSS words10<>+0(SB), Z15
 	VMOVUPS      Z15, 960(CX)
-	VBROADCASTSS words71<>+0(SB), Z15
+	VBROADCASTSS words53<>+0(SB), Z15
 	VMOVUPS      Z13, 1024(CX)
 	VMOVUPS      Z14, 1088(CX)
 	VMOVUPS      Z15, 1152(CX)
@@ -8005,29 +6163,29 @@ test:
 	VZEROUPPER
 	RET
 
-DATA words68<>+0(SB)/8, $0x0000000400000004
-DATA words68<>+8(SB)/8, $0x0000000400000004
-DATA words68<>+16(SB)/8, $0x0000000400000004
-DATA words68<>+24(SB)/8, $0x0000000400000004
-GLOBL words68<>(SB), RODATA|NOPTR, $32
+DATA words50<>+0(SB)/8, $0x0000000400000004
+DATA words50<>+8(SB)/8, $0x0000000400000004
+DATA words50<>+16(SB)/8, $0x0000000400000004
+DATA words50<>+24(SB)/8, $0x0000000400000004
+GLOBL words50<>(SB), RODATA|NOPTR, $32
 
-DATA words69<>+0(SB)/8, $0x0000000200000002
-DATA words69<>+8(SB)/8, $0x0000000200000002
-DATA words69<>+16(SB)/8, $0x0000000200000002
-DATA words69<>+24(SB)/8, $0x0000000200000002
-GLOBL words69<>(SB), RODATA|NOPTR, $32
+DATA words51<>+0(SB)/8, $0x0000000200000002
+DATA words51<>+8(SB)/8, $0x0000000200000002
+DATA words51<>+16(SB)/8, $0x0000000200000002
+DATA words51<>+24(SB)/8, $0x0000000200000002
+GLOBL words51<>(SB), RODATA|NOPTR, $32
 
-DATA words70<>+0(SB)/8, $0x0000002000000020
-DATA words70<>+8(SB)/8, $0x0000002000000020
-DATA words70<>+16(SB)/8, $0x0000002000000020
-DATA words70<>+24(SB)/8, $0x0000002000000020
-GLOBL words70<>(SB), RODATA|NOPTR, $32
+DATA words52<>+0(SB)/8, $0x0000002000000020
+DATA words52<>+8(SB)/8, $0x0000002000000020
+DATA words52<>+16(SB)/8, $0x0000002000000020
+DATA words52<>+24(SB)/8, $0x0000002000000020
+GLOBL words52<>(SB), RODATA|NOPTR, $32
 
-DATA words71<>+0(SB)/8, $0x0000004000000040
-DATA words71<>+8(SB)/8, $0x0000004000000040
-DATA words71<>+16(SB)/8, $0x0000004000000040
-DATA words71<>+24(SB)/8, $0x0000004000000040
-GLOBL words71<>(SB), RODATA|NOPTR, $32
+DATA words53<>+0(SB)/8, $0x0000004000000040
+DATA words53<>+8(SB)/8, $0x0000004000000040
+DATA words53<>+16(SB)/8, $0x0000004000000040
+DATA words53<>+24(SB)/8, $0x0000004000000040
+GLOBL words53<>(SB), RODATA|NOPTR, $32
 
 // func classifyAVX2(out *Vertices, xs []float32, ys []float32, zs []float32, view *View, window *Window, n int)
 // Requires: AVX, AVX2
@@ -8061,7 +6219,7 @@ TEXT ·classifyAVX2(SB), $832-104
 	VMOVUPS      Y15, (CX)
 	VBROADCASTSS 84(R8), Y15
 	VMOVUPS      Y14, 32(CX)
-	VPXOR        words10<>+0(SB), Y15, Y14
+	VPXOR        words3<>+0(SB), Y15, Y14
 	VMOVUPS      Y14, 64(CX)
 	VBROADCASTSS 8(R9), Y14
 	VPSLLD       $0x08, Y14, Y14
@@ -8130,22 +6288,22 @@ loop:
 	VMULPS    64(CX), Y4, Y7
 	VCMPPS    $0x01, Y7, Y5, Y8
 	VMOVUPS   words5<>+0(SB), Y9
-	VBLENDVPS Y8, words19<>+0(SB), Y9, Y8
+	VBLENDVPS Y8, words12<>+0(SB), Y9, Y8
 	VCMPPS    $0x01, Y7, Y6, Y7
-	VBLENDVPS Y7, words68<>+0(SB), Y9, Y7
+	VBLENDVPS Y7, words50<>+0(SB), Y9, Y7
 	VPOR      Y8, Y7, Y7
 	VMULPS    96(CX), Y4, Y8
 	VCMPPS    $0x01, Y5, Y8, Y8
-	VBLENDVPS Y8, words69<>+0(SB), Y9, Y8
+	VBLENDVPS Y8, words51<>+0(SB), Y9, Y8
 	VPOR      Y7, Y8, Y7
 	VMULPS    704(CX), Y4, Y8
 	VCMPPS    $0x01, Y6, Y8, Y8
-	VBLENDVPS Y8, words26<>+0(SB), Y9, Y8
+	VBLENDVPS Y8, words8<>+0(SB), Y9, Y8
 	VPOR      Y7, Y8, Y7
 	VMOVUPS   128(CX), Y8
 	VCMPPS    $0x02, Y3, Y8, Y3
-	VPXOR     words22<>+0(SB), Y3, Y3
-	VBLENDVPS Y3, words27<>+0(SB), Y9, Y3
+	VPXOR     words16<>+0(SB), Y3, Y3
+	VBLENDVPS Y3, words9<>+0(SB), Y9, Y3
 	VPOR      Y7, Y3, Y3
 	VMULPS    160(CX), Y0, Y0
 	VMULPS    192(CX), Y1, Y1
@@ -8154,16 +6312,16 @@ loop:
 	VADDPS    736(CX), Y1, Y1
 	VADDPS    Y0, Y1, Y0
 	VCMPPS    $0x01, Y0, Y9, Y0
-	VBLENDVPS Y0, words70<>+0(SB), Y9, Y0
+	VBLENDVPS Y0, words52<>+0(SB), Y9, Y0
 	VPOR      Y3, Y0, Y0
-	VMOVUPS   words10<>+0(SB), Y1
+	VMOVUPS   words3<>+0(SB), Y1
 	VPANDN    Y5, Y1, Y2
 	VPANDN    Y6, Y1, Y1
 	VADDPS    Y2, Y1, Y1
-	VMULPS    words18<>+0(SB), Y4, Y2
+	VMULPS    words10<>+0(SB), Y4, Y2
 	VCMPPS    $0x01, Y2, Y1, Y1
-	VPXOR     words22<>+0(SB), Y1, Y1
-	VBLENDVPS Y1, words71<>+0(SB), Y9, Y1
+	VPXOR     words16<>+0(SB), Y1, Y1
+	VBLENDVPS Y1, words53<>+0(SB), Y9, Y1
 	VPOR      Y0, Y1, Y0
 	VMOVUPS   Y0, 4096(DX)(AX*4)
 	ADDQ      $0x08, AX
@@ -8174,7 +6332,7 @@ test:
 	VZEROUPPER
 	RET
 
-// func prefetchAVX2(positions []float32, tags []uint32)
+// func prefetchAVX2(positions []float32, indices []uint32)
 // Requires: MMX+
 TEXT ·prefetchAVX2(SB), $0-48
 	MOVQ positions_base+0(FP), AX
@@ -8185,17 +6343,147 @@ positions:
 	ADDQ       $0x40, AX
 	SUBQ       $0x10, CX
 	JGE        positions
-	MOVQ       tags_base+24(FP), AX
-	MOVQ       tags_len+32(FP), CX
+	MOVQ       indices_base+24(FP), AX
+	MOVQ       indices_len+32(FP), CX
 
-tags:
+indices:
 	PREFETCHT0 (AX)
 	ADDQ       $0x40, AX
 	SUBQ       $0x10, CX
-	JGE        tags
+	JGE        indices
 	RET
 
-// func setupAVX512(out *Patches, in *Triangles, window *Window, facing *Facing, n int)
+// func startSumsAVX512(redBlue []uint32, greenAlpha []uint32, n int)
+// Requires: AVX, AVX512F
+TEXT ·startSumsAVX512(SB), $64-56
+	MOVQ         redBlue_base+0(FP), CX
+	MOVQ         greenAlpha_base+24(FP), DX
+	MOVQ         n+48(FP), BX
+	LEAQ         63(SP), AX
+	ANDQ         $-64, AX
+	XORQ         AX, AX
+	VBROADCASTSS words43<>+0(SB), Z0
+	VMOVUPS      Z0, Z16
+	JMP          test
+
+loop:
+	VMOVUPS (CX)(AX*4), Z0
+	VMOVUPS (DX)(AX*4), Z1
+	VPANDD  Z16, Z0, Z2
+	VPANDD  Z16, Z1, Z3
+	VPADDD  Z2, Z3, Z2
+	VPSRLD  $0x08, Z0, Z0
+	VPANDD  Z16, Z0, Z0
+	VPSRLD  $0x08, Z1, Z1
+	VPANDD  Z16, Z1, Z1
+	VPADDD  Z0, Z1, Z0
+	VMOVUPS Z2, (CX)(AX*4)
+	VMOVUPS Z0, (DX)(AX*4)
+	ADDQ    $0x10, AX
+
+test:
+	CMPQ AX, BX
+	JL   loop
+	VZEROUPPER
+	RET
+
+// func startSumsAVX2(redBlue []uint32, greenAlpha []uint32, n int)
+// Requires: AVX, AVX2
+TEXT ·startSumsAVX2(SB), $64-56
+	MOVQ redBlue_base+0(FP), CX
+	MOVQ greenAlpha_base+24(FP), DX
+	MOVQ n+48(FP), BX
+	LEAQ 63(SP), AX
+	ANDQ $-64, AX
+	XORQ AX, AX
+	JMP  test
+
+loop:
+	VMOVUPS (CX)(AX*4), Y0
+	VMOVUPS (DX)(AX*4), Y1
+	VPAND   words43<>+0(SB), Y0, Y2
+	VPAND   words43<>+0(SB), Y1, Y3
+	VPADDD  Y2, Y3, Y2
+	VPSRLD  $0x08, Y0, Y0
+	VPAND   words43<>+0(SB), Y0, Y0
+	VPSRLD  $0x08, Y1, Y1
+	VPAND   words43<>+0(SB), Y1, Y1
+	VPADDD  Y0, Y1, Y0
+	VMOVUPS Y2, (CX)(AX*4)
+	VMOVUPS Y0, (DX)(AX*4)
+	ADDQ    $0x08, AX
+
+test:
+	CMPQ AX, BX
+	JL   loop
+	VZEROUPPER
+	RET
+
+// func addToSumsAVX512(redBlue []uint32, greenAlpha []uint32, row []uint32, n int)
+// Requires: AVX, AVX512F
+TEXT ·addToSumsAVX512(SB), $64-80
+	MOVQ         redBlue_base+0(FP), CX
+	MOVQ         greenAlpha_base+24(FP), DX
+	MOVQ         row_base+48(FP), BX
+	MOVQ         n+72(FP), SI
+	LEAQ         63(SP), AX
+	ANDQ         $-64, AX
+	XORQ         AX, AX
+	VBROADCASTSS words43<>+0(SB), Z0
+	VMOVUPS      Z0, Z16
+	JMP          test
+
+loop:
+	VMOVUPS (CX)(AX*4), Z0
+	VMOVUPS (BX)(AX*4), Z1
+	VPANDD  Z16, Z1, Z2
+	VPADDD  Z0, Z2, Z0
+	VMOVUPS Z0, (CX)(AX*4)
+	VMOVUPS (DX)(AX*4), Z0
+	VPSRLD  $0x08, Z1, Z1
+	VPANDD  Z16, Z1, Z1
+	VPADDD  Z0, Z1, Z0
+	VMOVUPS Z0, (DX)(AX*4)
+	ADDQ    $0x10, AX
+
+test:
+	CMPQ AX, SI
+	JL   loop
+	VZEROUPPER
+	RET
+
+// func addToSumsAVX2(redBlue []uint32, greenAlpha []uint32, row []uint32, n int)
+// Requires: AVX, AVX2
+TEXT ·addToSumsAVX2(SB), $64-80
+	MOVQ redBlue_base+0(FP), CX
+	MOVQ greenAlpha_base+24(FP), DX
+	MOVQ row_base+48(FP), BX
+	MOVQ n+72(FP), SI
+	LEAQ 63(SP), AX
+	ANDQ $-64, AX
+	XORQ AX, AX
+	JMP  test
+
+loop:
+	VMOVUPS (CX)(AX*4), Y0
+	VMOVUPS (BX)(AX*4), Y1
+	VPAND   words43<>+0(SB), Y1, Y2
+	VPADDD  Y0, Y2, Y0
+	VMOVUPS Y0, (CX)(AX*4)
+	VMOVUPS (DX)(AX*4), Y0
+	VPSRLD  $0x08, Y1, Y1
+	VPAND   words43<>+0(SB), Y1, Y1
+	VPADDD  Y0, Y1, Y0
+	VMOVUPS Y0, (DX)(AX*4)
+	ADDQ    $0x08, AX
+
+test:
+	CMPQ AX, SI
+	JL   loop
+	VZEROUPPER
+	RET
+
+// func setupAVX512(out *TriangleSetup, in *Triangles, window *Window, facing *Facing, n int)
 // Requires: AVX, AVX512DQ, AVX512F
 TEXT ·setupAVX512(SB), $1408-40
 	MOVQ         out+0(FP), DX
@@ -8208,37 +6496,37 @@ TEXT ·setupAVX512(SB), $1408-40
 	XORQ         AX, AX
 	VBROADCASTSS 8(SI), Z0
 	VMOVUPS      Z0, Z16
-	VBROADCASTSS words8<>+0(SB), Z1
+	VBROADCASTSS words11<>+0(SB), Z1
 	VMOVUPS      Z1, Z17
-	VBROADCASTSS words19<>+0(SB), Z2
+	VBROADCASTSS words12<>+0(SB), Z2
 	VMOVUPS      Z2, Z18
-	VBROADCASTSS words26<>+0(SB), Z3
+	VBROADCASTSS words8<>+0(SB), Z3
 	VMOVUPS      Z3, Z19
 	VBROADCASTSS words5<>+0(SB), Z4
 	VMOVUPS      Z4, Z20
-	VBROADCASTSS words72<>+0(SB), Z5
+	VBROADCASTSS words54<>+0(SB), Z5
 	VMOVUPS      Z5, Z21
 	VBROADCASTSS 12(SI), Z6
 	VMOVUPS      Z6, Z22
-	VBROADCASTSS words10<>+0(SB), Z7
+	VBROADCASTSS words3<>+0(SB), Z7
 	VMOVUPS      Z7, Z23
-	VBROADCASTSS words73<>+0(SB), Z8
+	VBROADCASTSS words55<>+0(SB), Z8
 	VMOVUPS      Z8, Z24
 	VBROADCASTSS 4(DI), Z9
 	VMOVUPS      Z9, Z25
-	VBROADCASTSS words74<>+0(SB), Z10
+	VBROADCASTSS words56<>+0(SB), Z10
 	VMOVUPS      Z10, Z26
-	VBROADCASTSS words75<>+0(SB), Z11
+	VBROADCASTSS words57<>+0(SB), Z11
 	VMOVUPS      Z11, Z27
-	VBROADCASTSS words65<>+0(SB), Z12
+	VBROADCASTSS words40<>+0(SB), Z12
 	VMOVUPS      Z12, Z28
 	VBROADCASTSS words0<>+0(SB), Z13
 	VMOVUPS      Z13, Z29
-	VBROADCASTSS words76<>+0(SB), Z14
+	VBROADCASTSS words58<>+0(SB), Z14
 	VMOVUPS      Z14, Z30
-	VBROADCASTSS words47<>+0(SB), Z15
+	VBROADCASTSS words37<>+0(SB), Z15
 	VMOVUPS      Z15, Z31
-	VBROADCASTSS words77<>+0(SB), Z15
+	VBROADCASTSS words59<>+0(SB), Z15
 	VMOVUPS      Z15, (CX)
 	VBROADCASTSS 8(DI), Z15
 	VMOVUPS      Z15, 64(CX)
@@ -8246,7 +6534,7 @@ TEXT ·setupAVX512(SB), $1408-40
 	VMOVUPS      Z15, 128(CX)
 	VBROADCASTSS 12(DI), Z15
 	VMOVUPS      Z15, 192(CX)
-	VBROADCASTSS words14<>+0(SB), Z15
+	VBROADCASTSS words46<>+0(SB), Z15
 	VMOVUPS      Z15, 256(CX)
 	JMP          test
 
@@ -8596,43 +6884,43 @@ test:
 	VZEROUPPER
 	RET
 
-DATA words72<>+0(SB)/8, $0x0000000700000007
-DATA words72<>+8(SB)/8, $0x0000000700000007
-DATA words72<>+16(SB)/8, $0x0000000700000007
-DATA words72<>+24(SB)/8, $0x0000000700000007
-GLOBL words72<>(SB), RODATA|NOPTR, $32
+DATA words54<>+0(SB)/8, $0x0000000700000007
+DATA words54<>+8(SB)/8, $0x0000000700000007
+DATA words54<>+16(SB)/8, $0x0000000700000007
+DATA words54<>+24(SB)/8, $0x0000000700000007
+GLOBL words54<>(SB), RODATA|NOPTR, $32
 
-DATA words73<>+0(SB)/8, $0x4e8000004e800000
-DATA words73<>+8(SB)/8, $0x4e8000004e800000
-DATA words73<>+16(SB)/8, $0x4e8000004e800000
-DATA words73<>+24(SB)/8, $0x4e8000004e800000
-GLOBL words73<>(SB), RODATA|NOPTR, $32
+DATA words55<>+0(SB)/8, $0x4e8000004e800000
+DATA words55<>+8(SB)/8, $0x4e8000004e800000
+DATA words55<>+16(SB)/8, $0x4e8000004e800000
+DATA words55<>+24(SB)/8, $0x4e8000004e800000
+GLOBL words55<>(SB), RODATA|NOPTR, $32
 
-DATA words74<>+0(SB)/8, $0x40e0000040e00000
-DATA words74<>+8(SB)/8, $0x40e0000040e00000
-DATA words74<>+16(SB)/8, $0x40e0000040e00000
-DATA words74<>+24(SB)/8, $0x40e0000040e00000
-GLOBL words74<>(SB), RODATA|NOPTR, $32
+DATA words56<>+0(SB)/8, $0x40e0000040e00000
+DATA words56<>+8(SB)/8, $0x40e0000040e00000
+DATA words56<>+16(SB)/8, $0x40e0000040e00000
+DATA words56<>+24(SB)/8, $0x40e0000040e00000
+GLOBL words56<>(SB), RODATA|NOPTR, $32
 
-DATA words75<>+0(SB)/8, $0x3c23d70a3c23d70a
-DATA words75<>+8(SB)/8, $0x3c23d70a3c23d70a
-DATA words75<>+16(SB)/8, $0x3c23d70a3c23d70a
-DATA words75<>+24(SB)/8, $0x3c23d70a3c23d70a
-GLOBL words75<>(SB), RODATA|NOPTR, $32
+DATA words57<>+0(SB)/8, $0x3c23d70a3c23d70a
+DATA words57<>+8(SB)/8, $0x3c23d70a3c23d70a
+DATA words57<>+16(SB)/8, $0x3c23d70a3c23d70a
+DATA words57<>+24(SB)/8, $0x3c23d70a3c23d70a
+GLOBL words57<>(SB), RODATA|NOPTR, $32
 
-DATA words76<>+0(SB)/8, $0x4100000041000000
-DATA words76<>+8(SB)/8, $0x4100000041000000
-DATA words76<>+16(SB)/8, $0x4100000041000000
-DATA words76<>+24(SB)/8, $0x4100000041000000
-GLOBL words76<>(SB), RODATA|NOPTR, $32
+DATA words58<>+0(SB)/8, $0x4100000041000000
+DATA words58<>+8(SB)/8, $0x4100000041000000
+DATA words58<>+16(SB)/8, $0x4100000041000000
+DATA words58<>+24(SB)/8, $0x4100000041000000
+GLOBL words58<>(SB), RODATA|NOPTR, $32
 
-DATA words77<>+0(SB)/8, $0xc0000000c0000000
-DATA words77<>+8(SB)/8, $0xc0000000c0000000
-DATA words77<>+16(SB)/8, $0xc0000000c0000000
-DATA words77<>+24(SB)/8, $0xc0000000c0000000
-GLOBL words77<>(SB), RODATA|NOPTR, $32
+DATA words59<>+0(SB)/8, $0xc0000000c0000000
+DATA words59<>+8(SB)/8, $0xc0000000c0000000
+DATA words59<>+16(SB)/8, $0xc0000000c0000000
+DATA words59<>+24(SB)/8, $0xc0000000c0000000
+GLOBL words59<>(SB), RODATA|NOPTR, $32
 
-// func setupAVX2(out *Patches, in *Triangles, window *Window, facing *Facing, n int)
+// func setupAVX2(out *TriangleSetup, in *Triangles, window *Window, facing *Facing, n int)
 // Requires: AVX, AVX2
 TEXT ·setupAVX2(SB), $864-40
 	MOVQ         out+0(FP), DX
@@ -8666,35 +6954,35 @@ loop:
 	VMOVUPS   2560(BX)(AX*4), Y5
 	VPMINSD   Y2, Y0, Y6
 	VPMINSD   Y4, Y6, Y6
-	VPADDD    words8<>+0(SB), Y6, Y6
-	VPSUBD    words19<>+0(SB), Y6, Y6
+	VPADDD    words11<>+0(SB), Y6, Y6
+	VPSUBD    words12<>+0(SB), Y6, Y6
 	VPSRAD    $0x08, Y6, Y6
 	VPMAXSD   words5<>+0(SB), Y6, Y6
 	VPMINSD   (CX), Y6, Y6
-	VMOVUPS   words72<>+0(SB), Y7
+	VMOVUPS   words54<>+0(SB), Y7
 	VPANDN    Y6, Y7, Y6
 	VPMINSD   Y3, Y1, Y7
 	VPMINSD   Y5, Y7, Y7
-	VPADDD    words8<>+0(SB), Y7, Y7
-	VPSUBD    words19<>+0(SB), Y7, Y7
+	VPADDD    words11<>+0(SB), Y7, Y7
+	VPSUBD    words12<>+0(SB), Y7, Y7
 	VPSRAD    $0x08, Y7, Y7
 	VPMAXSD   words5<>+0(SB), Y7, Y7
 	VPMINSD   32(CX), Y7, Y7
 	VPMAXSD   Y2, Y0, Y8
 	VPMAXSD   Y4, Y8, Y8
-	VPADDD    words8<>+0(SB), Y8, Y8
-	VPSUBD    words19<>+0(SB), Y8, Y8
+	VPADDD    words11<>+0(SB), Y8, Y8
+	VPSUBD    words12<>+0(SB), Y8, Y8
 	VPSRAD    $0x08, Y8, Y8
 	VPMAXSD   words5<>+0(SB), Y8, Y8
 	VPMINSD   (CX), Y8, Y8
 	VPSUBD    Y6, Y8, Y8
-	VPADDD    words26<>+0(SB), Y8, Y8
-	VPSUBD    words19<>+0(SB), Y8, Y8
+	VPADDD    words8<>+0(SB), Y8, Y8
+	VPSUBD    words12<>+0(SB), Y8, Y8
 	VPSRAD    $0x03, Y8, Y8
 	VPMAXSD   Y3, Y1, Y9
 	VPMAXSD   Y5, Y9, Y9
-	VPADDD    words8<>+0(SB), Y9, Y9
-	VPSUBD    words19<>+0(SB), Y9, Y9
+	VPADDD    words11<>+0(SB), Y9, Y9
+	VPSUBD    words12<>+0(SB), Y9, Y9
 	VPSRAD    $0x08, Y9, Y9
 	VPMAXSD   words5<>+0(SB), Y9, Y9
 	VPMINSD   32(CX), Y9, Y9
@@ -8726,10 +7014,10 @@ loop:
 	VMOVUPS   Y7, 352(CX)
 	VMULPS    Y7, Y2, Y7
 	VSUBPS    Y7, Y6, Y6
-	VMOVUPS   words10<>+0(SB), Y7
+	VMOVUPS   words3<>+0(SB), Y7
 	VMOVUPS   Y2, 384(CX)
 	VPANDN    Y6, Y7, Y2
-	VCMPPS    $0x01, words73<>+0(SB), Y2, Y2
+	VCMPPS    $0x01, words55<>+0(SB), Y2, Y2
 	VMOVUPS   Y15, 416(CX)
 	VPMULLD   Y10, Y15, Y15
 	VMOVUPS   Y14, 448(CX)
@@ -8738,7 +7026,7 @@ loop:
 	VCVTDQ2PS Y14, Y14
 	VBLENDVPS Y2, Y14, Y6, Y2
 	VPSRAD    $0x1f, Y2, Y6
-	VPOR      words19<>+0(SB), Y6, Y6
+	VPOR      words12<>+0(SB), Y6, Y6
 	VCMPPS    $0x00, words5<>+0(SB), Y2, Y14
 	VPCMPEQD  64(CX), Y6, Y15
 	VPOR      Y14, Y15, Y14
@@ -8784,15 +7072,15 @@ loop:
 	VCVTDQ2PS Y4, Y10
 	VMULPS    Y2, Y10, Y10
 	VSUBPS    Y10, Y15, Y10
-	VMULPS    words74<>+0(SB), Y2, Y15
+	VMULPS    words56<>+0(SB), Y2, Y15
 	VMOVUPS   Y11, 672(CX)
 	VPANDN    Y2, Y7, Y11
-	VMULPS    words75<>+0(SB), Y11, Y11
-	VADDPS    words75<>+0(SB), Y11, Y11
+	VMULPS    words57<>+0(SB), Y11, Y11
+	VADDPS    words57<>+0(SB), Y11, Y11
 	VMOVUPS   Y5, 704(CX)
 	VMINPS    Y10, Y13, Y5
 	VMINPS    Y5, Y12, Y5
-	VMULPS    words65<>+0(SB), Y5, Y5
+	VMULPS    words40<>+0(SB), Y5, Y5
 	VMOVUPS   Y4, 736(CX)
 	VMINPS    Y14, Y15, Y4
 	VADDPS    Y5, Y4, Y4
@@ -8802,13 +7090,13 @@ loop:
 	VADDPS    Y4, Y3, Y3
 	VMAXPS    Y10, Y13, Y4
 	VMAXPS    Y4, Y12, Y4
-	VMULPS    words65<>+0(SB), Y4, Y4
+	VMULPS    words40<>+0(SB), Y4, Y4
 	VMAXPS    Y14, Y15, Y10
 	VADDPS    Y4, Y10, Y4
 	VADDPS    Y5, Y11, Y10
 	VADDPS    Y4, Y10, Y4
-	VMULPS    words76<>+0(SB), Y2, Y2
-	VPSUBD    words19<>+0(SB), Y8, Y10
+	VMULPS    words58<>+0(SB), Y2, Y2
+	VPSUBD    words12<>+0(SB), Y8, Y10
 	VCVTDQ2PS Y10, Y10
 	VMULPS    Y2, Y10, Y10
 	VMINPS    Y14, Y10, Y11
@@ -8836,14 +7124,14 @@ loop:
 	VPSUBD    Y3, Y14, Y4
 	VPSRLD    $0x1f, Y4, Y4
 	VPADDD    Y2, Y4, Y4
-	VPSUBD    words19<>+0(SB), Y4, Y4
+	VPSUBD    words12<>+0(SB), Y4, Y4
 	VPSRAD    $0x1f, Y4, Y4
 	VPSRAD    $0x08, Y0, Y8
 	VPSRAD    $0x08, Y1, Y9
-	VPAND     words47<>+0(SB), Y0, Y0
+	VPAND     words37<>+0(SB), Y0, Y0
 	VPMULLD   Y2, Y0, Y0
 	VPSUBD    Y0, Y4, Y0
-	VPAND     words47<>+0(SB), Y1, Y1
+	VPAND     words37<>+0(SB), Y1, Y1
 	VPMULLD   Y3, Y1, Y1
 	VPSUBD    Y1, Y0, Y0
 	VPSRAD    $0x08, Y0, Y0
@@ -8859,11 +7147,11 @@ loop:
 	VMULPS    Y4, Y8, Y4
 	VADDPS    Y1, Y4, Y1
 	VPANDN    Y1, Y7, Y4
-	VMOVUPS   words73<>+0(SB), Y8
+	VMOVUPS   words55<>+0(SB), Y8
 	VCMPPS    $0x01, Y4, Y8, Y4
 	VPSRAD    $0x1f, Y1, Y1
-	VPOR      words19<>+0(SB), Y1, Y1
-	VPMULLD   words77<>+0(SB), Y1, Y1
+	VPOR      words12<>+0(SB), Y1, Y1
+	VPMULLD   words59<>+0(SB), Y1, Y1
 	VBLENDVPS Y4, Y1, Y0, Y0
 	VMOVUPS   Y0, (DX)(AX*4)
 	VMOVUPS   Y2, 1536(DX)(AX*4)
@@ -8874,16 +7162,16 @@ loop:
 	VPSUBD    Y1, Y14, Y2
 	VPSRLD    $0x1f, Y2, Y2
 	VPADDD    Y0, Y2, Y2
-	VPSUBD    words19<>+0(SB), Y2, Y2
+	VPSUBD    words12<>+0(SB), Y2, Y2
 	VPSRAD    $0x1f, Y2, Y2
 	VMOVUPS   320(CX), Y3
 	VPSRAD    $0x08, Y3, Y4
 	VMOVUPS   768(CX), Y9
 	VPSRAD    $0x08, Y9, Y10
-	VPAND     words47<>+0(SB), Y3, Y3
+	VPAND     words37<>+0(SB), Y3, Y3
 	VPMULLD   Y0, Y3, Y3
 	VPSUBD    Y3, Y2, Y2
-	VPAND     words47<>+0(SB), Y9, Y3
+	VPAND     words37<>+0(SB), Y9, Y3
 	VPMULLD   Y1, Y3, Y3
 	VPSUBD    Y3, Y2, Y2
 	VPSRAD    $0x08, Y2, Y2
@@ -8901,8 +7189,8 @@ loop:
 	VPANDN    Y3, Y7, Y4
 	VCMPPS    $0x01, Y4, Y8, Y4
 	VPSRAD    $0x1f, Y3, Y3
-	VPOR      words19<>+0(SB), Y3, Y3
-	VPMULLD   words77<>+0(SB), Y3, Y3
+	VPOR      words12<>+0(SB), Y3, Y3
+	VPMULLD   words59<>+0(SB), Y3, Y3
 	VBLENDVPS Y4, Y3, Y2, Y2
 	VMOVUPS   Y2, 512(DX)(AX*4)
 	VMOVUPS   Y0, 2048(DX)(AX*4)
@@ -8913,16 +7201,16 @@ loop:
 	VPSUBD    Y1, Y14, Y2
 	VPSRLD    $0x1f, Y2, Y2
 	VPADDD    Y0, Y2, Y2
-	VPSUBD    words19<>+0(SB), Y2, Y2
+	VPSUBD    words12<>+0(SB), Y2, Y2
 	VPSRAD    $0x1f, Y2, Y2
 	VMOVUPS   736(CX), Y3
 	VPSRAD    $0x08, Y3, Y4
 	VMOVUPS   704(CX), Y9
 	VPSRAD    $0x08, Y9, Y10
-	VPAND     words47<>+0(SB), Y3, Y3
+	VPAND     words37<>+0(SB), Y3, Y3
 	VPMULLD   Y0, Y3, Y3
 	VPSUBD    Y3, Y2, Y2
-	VPAND     words47<>+0(SB), Y9, Y3
+	VPAND     words37<>+0(SB), Y9, Y3
 	VPMULLD   Y1, Y3, Y3
 	VPSUBD    Y3, Y2, Y2
 	VPSRAD    $0x08, Y2, Y2
@@ -8940,8 +7228,8 @@ loop:
 	VPANDN    Y3, Y7, Y4
 	VCMPPS    $0x01, Y4, Y8, Y4
 	VPSRAD    $0x1f, Y3, Y3
-	VPOR      words19<>+0(SB), Y3, Y3
-	VPMULLD   words77<>+0(SB), Y3, Y3
+	VPOR      words12<>+0(SB), Y3, Y3
+	VPMULLD   words59<>+0(SB), Y3, Y3
 	VBLENDVPS Y4, Y3, Y2, Y2
 	VMOVUPS   Y2, 1024(DX)(AX*4)
 	VMOVUPS   Y0, 2560(DX)(AX*4)
@@ -8971,8 +7259,8 @@ loop:
 	VADDPS    Y4, Y6, Y4
 	VSUBPS    Y4, Y1, Y4
 	VMOVUPS   Y4, 4608(DX)(AX*4)
-	VMULPS    words14<>+0(SB), Y5, Y4
-	VMULPS    words14<>+0(SB), Y3, Y3
+	VMULPS    words46<>+0(SB), Y5, Y4
+	VMULPS    words46<>+0(SB), Y3, Y3
 	VMOVUPS   Y4, 5120(DX)(AX*4)
 	VMOVUPS   Y3, 5632(DX)(AX*4)
 	VMINPS    Y0, Y2, Y3
@@ -8989,32 +7277,517 @@ test:
 	VZEROUPPER
 	RET
 
-// func startSumsAVX512(redBlue []uint32, greenAlpha []uint32, n int)
-// Requires: AVX, AVX512F
-TEXT ·startSumsAVX512(SB), $64-56
-	MOVQ         redBlue_base+0(FP), CX
-	MOVQ         greenAlpha_base+24(FP), DX
-	MOVQ         n+48(FP), BX
+// func shadePlainAVX512(b *Blocks, l *Lighting, base *LinearColor, n int)
+// Requires: AVX, AVX512DQ, AVX512F
+TEXT ·shadePlainAVX512(SB), $64-32
+	MOVQ         b+0(FP), CX
+	MOVQ         l+8(FP), DX
+	MOVQ         base+16(FP), BX
+	MOVQ         n+24(FP), SI
 	LEAQ         63(SP), AX
 	ANDQ         $-64, AX
 	XORQ         AX, AX
-	VBROADCASTSS words7<>+0(SB), Z0
+	VBROADCASTSS (BX), Z0
 	VMOVUPS      Z0, Z16
+	VBROADCASTSS 4(BX), Z1
+	VMOVUPS      Z1, Z17
+	VBROADCASTSS 8(BX), Z2
+	VMOVUPS      Z2, Z18
+	VBROADCASTSS words0<>+0(SB), Z3
+	VMOVUPS      Z3, Z19
+	VBROADCASTSS words60<>+0(SB), Z4
+	VMOVUPS      Z4, Z20
+	VBROADCASTSS words61<>+0(SB), Z5
+	VMOVUPS      Z5, Z21
+	VBROADCASTSS words62<>+0(SB), Z6
+	VMOVUPS      Z6, Z22
+	VBROADCASTSS words63<>+0(SB), Z7
+	VMOVUPS      Z7, Z23
+	VBROADCASTSS words64<>+0(SB), Z8
+	VMOVUPS      Z8, Z24
+	VBROADCASTSS words65<>+0(SB), Z9
+	VMOVUPS      Z9, Z25
+	VBROADCASTSS words19<>+0(SB), Z10
+	VMOVUPS      Z10, Z26
+	VBROADCASTSS words66<>+0(SB), Z11
+	VMOVUPS      Z11, Z27
+	VBROADCASTSS words49<>+0(SB), Z12
+	VMOVUPS      Z12, Z28
+	VBROADCASTSS words5<>+0(SB), Z13
+	VMOVUPS      Z13, Z29
 	JMP          test
 
 loop:
-	VMOVUPS (CX)(AX*4), Z0
-	VMOVUPS (DX)(AX*4), Z1
-	VPANDD  Z16, Z0, Z2
-	VPANDD  Z16, Z1, Z3
-	VPADDD  Z2, Z3, Z2
-	VPSRLD  $0x08, Z0, Z0
-	VPANDD  Z16, Z0, Z0
-	VPSRLD  $0x08, Z1, Z1
-	VPANDD  Z16, Z1, Z1
-	VPADDD  Z0, Z1, Z0
-	VMOVUPS Z2, (CX)(AX*4)
-	VMOVUPS Z0, (DX)(AX*4)
+	VMOVUPS      (DX)(AX*4), Z0
+	VMOVUPS      1024(DX)(AX*4), Z1
+	VMOVUPS      Z1, Z2
+	VFMADD231PS  Z16, Z0, Z2
+	VMOVUPS      Z1, Z3
+	VFMADD231PS  Z17, Z0, Z3
+	VFMADD231PS  Z0, Z18, Z1
+	VMINPS       Z19, Z2, Z0
+	VSQRTPS      Z0, Z2
+	VMOVUPS      Z23, Z4
+	VFNMADD231PS Z24, Z2, Z4
+	VFMADD213PS  Z22, Z2, Z4
+	VFMADD213PS  Z21, Z2, Z4
+	VFMADD213PS  Z20, Z4, Z2
+	VFMADD213PS  Z26, Z25, Z0
+	VMINPS       Z27, Z0, Z0
+	VMAXPS       Z0, Z2, Z0
+	VCVTTPS2DQ   Z0, Z0
+	VMINPS       Z19, Z3, Z2
+	VSQRTPS      Z2, Z3
+	VMOVUPS      Z23, Z4
+	VFNMADD231PS Z24, Z3, Z4
+	VFMADD213PS  Z22, Z3, Z4
+	VFMADD213PS  Z21, Z3, Z4
+	VFMADD213PS  Z20, Z4, Z3
+	VFMADD213PS  Z26, Z25, Z2
+	VMINPS       Z27, Z2, Z2
+	VMAXPS       Z2, Z3, Z2
+	VCVTTPS2DQ   Z2, Z2
+	VPSLLD       $0x08, Z2, Z2
+	VPORD        Z0, Z2, Z0
+	VMINPS       Z19, Z1, Z1
+	VSQRTPS      Z1, Z2
+	VMOVUPS      Z23, Z3
+	VFNMADD231PS Z24, Z2, Z3
+	VFMADD213PS  Z22, Z2, Z3
+	VFMADD213PS  Z21, Z2, Z3
+	VFMADD213PS  Z20, Z3, Z2
+	VFMADD213PS  Z26, Z25, Z1
+	VMINPS       Z27, Z1, Z1
+	VMAXPS       Z1, Z2, Z1
+	VCVTTPS2DQ   Z1, Z1
+	VPSLLD       $0x10, Z1, Z1
+	VPORD        Z0, Z1, Z0
+	VPORD        Z28, Z0, Z0
+	VMOVUPS      (CX)(AX*4), Z1
+	VPCMPEQD     Z29, Z1, K1
+	VPMOVM2D     K1, Z1
+	VMOVUPS      1024(CX)(AX*4), Z2
+	VPMOVD2M     Z1, K1
+	VBLENDMPS    Z2, Z0, K1, Z0
+	VMOVUPS      Z0, 1024(CX)(AX*4)
+	ADDQ         $0x10, AX
+
+test:
+	CMPQ AX, SI
+	JL   loop
+	VZEROUPPER
+	RET
+
+DATA words60<>+0(SB)/8, $0xc1095904c1095904
+DATA words60<>+8(SB)/8, $0xc1095904c1095904
+DATA words60<>+16(SB)/8, $0xc1095904c1095904
+DATA words60<>+24(SB)/8, $0xc1095904c1095904
+GLOBL words60<>(SB), RODATA|NOPTR, $32
+
+DATA words61<>+0(SB)/8, $0x43b4e58543b4e585
+DATA words61<>+8(SB)/8, $0x43b4e58543b4e585
+DATA words61<>+16(SB)/8, $0x43b4e58543b4e585
+DATA words61<>+24(SB)/8, $0x43b4e58543b4e585
+GLOBL words61<>(SB), RODATA|NOPTR, $32
+
+DATA words62<>+0(SB)/8, $0xc34bb6dfc34bb6df
+DATA words62<>+8(SB)/8, $0xc34bb6dfc34bb6df
+DATA words62<>+16(SB)/8, $0xc34bb6dfc34bb6df
+DATA words62<>+24(SB)/8, $0xc34bb6dfc34bb6df
+GLOBL words62<>(SB), RODATA|NOPTR, $32
+
+DATA words63<>+0(SB)/8, $0x43184baa43184baa
+DATA words63<>+8(SB)/8, $0x43184baa43184baa
+DATA words63<>+16(SB)/8, $0x43184baa43184baa
+DATA words63<>+24(SB)/8, $0x43184baa43184baa
+GLOBL words63<>(SB), RODATA|NOPTR, $32
+
+DATA words64<>+0(SB)/8, $0x4237ffe84237ffe8
+DATA words64<>+8(SB)/8, $0x4237ffe84237ffe8
+DATA words64<>+16(SB)/8, $0x4237ffe84237ffe8
+DATA words64<>+24(SB)/8, $0x4237ffe84237ffe8
+GLOBL words64<>(SB), RODATA|NOPTR, $32
+
+DATA words65<>+0(SB)/8, $0x454de99a454de99a
+DATA words65<>+8(SB)/8, $0x454de99a454de99a
+DATA words65<>+16(SB)/8, $0x454de99a454de99a
+DATA words65<>+24(SB)/8, $0x454de99a454de99a
+GLOBL words65<>(SB), RODATA|NOPTR, $32
+
+DATA words66<>+0(SB)/8, $0x412ccccd412ccccd
+DATA words66<>+8(SB)/8, $0x412ccccd412ccccd
+DATA words66<>+16(SB)/8, $0x412ccccd412ccccd
+DATA words66<>+24(SB)/8, $0x412ccccd412ccccd
+GLOBL words66<>(SB), RODATA|NOPTR, $32
+
+// func shadePlainAVX2(b *Blocks, l *Lighting, base *LinearColor, n int)
+// Requires: AVX, AVX2, FMA3
+TEXT ·shadePlainAVX2(SB), $160-32
+	MOVQ         b+0(FP), DX
+	MOVQ         l+8(FP), BX
+	MOVQ         base+16(FP), SI
+	MOVQ         n+24(FP), DI
+	LEAQ         63(SP), CX
+	ANDQ         $-64, CX
+	XORQ         AX, AX
+	VBROADCASTSS (SI), Y0
+	VBROADCASTSS 4(SI), Y1
+	VBROADCASTSS 8(SI), Y2
+	VMOVUPS      Y0, (CX)
+	VMOVUPS      Y1, 32(CX)
+	VMOVUPS      Y2, 64(CX)
+	JMP          test
+
+loop:
+	VMOVUPS      (BX)(AX*4), Y0
+	VMOVUPS      1024(BX)(AX*4), Y1
+	VMOVUPS      Y1, Y2
+	VFMADD231PS  (CX), Y0, Y2
+	VMOVUPS      Y1, Y3
+	VFMADD231PS  32(CX), Y0, Y3
+	VMOVUPS      64(CX), Y4
+	VFMADD231PS  Y0, Y4, Y1
+	VMINPS       words0<>+0(SB), Y2, Y0
+	VSQRTPS      Y0, Y2
+	VMOVUPS      words63<>+0(SB), Y4
+	VFNMADD231PS words64<>+0(SB), Y2, Y4
+	VFMADD213PS  words62<>+0(SB), Y2, Y4
+	VFMADD213PS  words61<>+0(SB), Y2, Y4
+	VFMADD213PS  words60<>+0(SB), Y4, Y2
+	VMOVUPS      words65<>+0(SB), Y4
+	VFMADD213PS  words19<>+0(SB), Y4, Y0
+	VMINPS       words66<>+0(SB), Y0, Y0
+	VMAXPS       Y0, Y2, Y0
+	VCVTTPS2DQ   Y0, Y0
+	VMINPS       words0<>+0(SB), Y3, Y2
+	VSQRTPS      Y2, Y3
+	VMOVUPS      words63<>+0(SB), Y5
+	VFNMADD231PS words64<>+0(SB), Y3, Y5
+	VFMADD213PS  words62<>+0(SB), Y3, Y5
+	VFMADD213PS  words61<>+0(SB), Y3, Y5
+	VFMADD213PS  words60<>+0(SB), Y5, Y3
+	VFMADD213PS  words19<>+0(SB), Y4, Y2
+	VMINPS       words66<>+0(SB), Y2, Y2
+	VMAXPS       Y2, Y3, Y2
+	VCVTTPS2DQ   Y2, Y2
+	VPSLLD       $0x08, Y2, Y2
+	VPOR         Y0, Y2, Y0
+	VMINPS       words0<>+0(SB), Y1, Y1
+	VSQRTPS      Y1, Y2
+	VMOVUPS      words63<>+0(SB), Y3
+	VFNMADD231PS words64<>+0(SB), Y2, Y3
+	VFMADD213PS  words62<>+0(SB), Y2, Y3
+	VFMADD213PS  words61<>+0(SB), Y2, Y3
+	VFMADD213PS  words60<>+0(SB), Y3, Y2
+	VFMADD213PS  words19<>+0(SB), Y4, Y1
+	VMINPS       words66<>+0(SB), Y1, Y1
+	VMAXPS       Y1, Y2, Y1
+	VCVTTPS2DQ   Y1, Y1
+	VPSLLD       $0x10, Y1, Y1
+	VPOR         Y0, Y1, Y0
+	VPOR         words49<>+0(SB), Y0, Y0
+	VMOVUPS      (DX)(AX*4), Y1
+	VPCMPEQD     words5<>+0(SB), Y1, Y1
+	VMOVUPS      1024(DX)(AX*4), Y2
+	VBLENDVPS    Y1, Y2, Y0, Y0
+	VMOVUPS      Y0, 1024(DX)(AX*4)
+	ADDQ         $0x08, AX
+
+test:
+	CMPQ AX, DI
+	JL   loop
+	VZEROUPPER
+	RET
+
+// func shadeTexturedAVX512(b *Blocks, l *Lighting, texels *Words, base *LinearColor, n int)
+// Requires: AVX, AVX512DQ, AVX512F
+TEXT ·shadeTexturedAVX512(SB), $256-40
+	MOVQ         b+0(FP), DX
+	MOVQ         l+8(FP), BX
+	MOVQ         texels+16(FP), SI
+	MOVQ         base+24(FP), DI
+	MOVQ         n+32(FP), R8
+	LEAQ         63(SP), CX
+	ANDQ         $-64, CX
+	XORQ         AX, AX
+	VBROADCASTSS (DI), Z0
+	VMOVUPS      Z0, Z16
+	VBROADCASTSS 4(DI), Z1
+	VMOVUPS      Z1, Z17
+	VBROADCASTSS 8(DI), Z2
+	VMOVUPS      Z2, Z18
+	VBROADCASTSS words37<>+0(SB), Z3
+	VMOVUPS      Z3, Z19
+	VBROADCASTSS words67<>+0(SB), Z4
+	VMOVUPS      Z4, Z20
+	VBROADCASTSS words68<>+0(SB), Z5
+	VMOVUPS      Z5, Z21
+	VBROADCASTSS words69<>+0(SB), Z6
+	VMOVUPS      Z6, Z22
+	VBROADCASTSS words70<>+0(SB), Z7
+	VMOVUPS      Z7, Z23
+	VBROADCASTSS words0<>+0(SB), Z8
+	VMOVUPS      Z8, Z24
+	VBROADCASTSS words60<>+0(SB), Z9
+	VMOVUPS      Z9, Z25
+	VBROADCASTSS words61<>+0(SB), Z10
+	VMOVUPS      Z10, Z26
+	VBROADCASTSS words62<>+0(SB), Z11
+	VMOVUPS      Z11, Z27
+	VBROADCASTSS words63<>+0(SB), Z12
+	VMOVUPS      Z12, Z28
+	VBROADCASTSS words64<>+0(SB), Z13
+	VMOVUPS      Z13, Z29
+	VBROADCASTSS words65<>+0(SB), Z14
+	VMOVUPS      Z14, Z30
+	VBROADCASTSS words19<>+0(SB), Z15
+	VMOVUPS      Z15, Z31
+	VBROADCASTSS words66<>+0(SB), Z14
+	VMOVUPS      Z14, (CX)
+	VBROADCASTSS words49<>+0(SB), Z14
+	VMOVUPS      Z14, 64(CX)
+	VBROADCASTSS words5<>+0(SB), Z14
+	VMOVUPS      Z14, 128(CX)
+	JMP          test
+
+loop:
+	VMOVUPS      (SI)(AX*4), Z0
+	VPANDD       Z19, Z0, Z1
+	VCVTDQ2PS    Z1, Z1
+	VMOVUPS      Z22, Z2
+	VFNMADD231PS Z23, Z1, Z2
+	VFMADD213PS  Z21, Z1, Z2
+	VFMADD213PS  Z20, Z1, Z2
+	VMULPS       Z1, Z2, Z1
+	VPSRLD       $0x08, Z0, Z2
+	VPANDD       Z19, Z2, Z2
+	VCVTDQ2PS    Z2, Z2
+	VMOVUPS      Z22, Z3
+	VFNMADD231PS Z23, Z2, Z3
+	VFMADD213PS  Z21, Z2, Z3
+	VFMADD213PS  Z20, Z2, Z3
+	VMULPS       Z2, Z3, Z2
+	VPSRLD       $0x10, Z0, Z0
+	VPANDD       Z19, Z0, Z0
+	VCVTDQ2PS    Z0, Z0
+	VMOVUPS      Z22, Z3
+	VFNMADD231PS Z23, Z0, Z3
+	VFMADD213PS  Z21, Z0, Z3
+	VFMADD213PS  Z20, Z0, Z3
+	VMULPS       Z0, Z3, Z0
+	VMULPS       Z16, Z1, Z1
+	VMULPS       Z17, Z2, Z2
+	VMULPS       Z18, Z0, Z0
+	VMOVUPS      (BX)(AX*4), Z3
+	VMOVUPS      1024(BX)(AX*4), Z4
+	VFMADD132PS  Z3, Z4, Z1
+	VFMADD132PS  Z3, Z4, Z2
+	VFMADD231PS  Z0, Z3, Z4
+	VMINPS       Z24, Z1, Z0
+	VSQRTPS      Z0, Z1
+	VMOVUPS      Z28, Z3
+	VFNMADD231PS Z29, Z1, Z3
+	VFMADD213PS  Z27, Z1, Z3
+	VFMADD213PS  Z26, Z1, Z3
+	VFMADD213PS  Z25, Z3, Z1
+	VFMADD213PS  Z31, Z30, Z0
+	VMINPS       (CX), Z0, Z0
+	VMAXPS       Z0, Z1, Z0
+	VCVTTPS2DQ   Z0, Z0
+	VMINPS       Z24, Z2, Z1
+	VSQRTPS      Z1, Z2
+	VMOVUPS      Z28, Z3
+	VFNMADD231PS Z29, Z2, Z3
+	VFMADD213PS  Z27, Z2, Z3
+	VFMADD213PS  Z26, Z2, Z3
+	VFMADD213PS  Z25, Z3, Z2
+	VFMADD213PS  Z31, Z30, Z1
+	VMINPS       (CX), Z1, Z1
+	VMAXPS       Z1, Z2, Z1
+	VCVTTPS2DQ   Z1, Z1
+	VPSLLD       $0x08, Z1, Z1
+	VPORD        Z0, Z1, Z0
+	VMINPS       Z24, Z4, Z1
+	VSQRTPS      Z1, Z2
+	VMOVUPS      Z28, Z3
+	VFNMADD231PS Z29, Z2, Z3
+	VFMADD213PS  Z27, Z2, Z3
+	VFMADD213PS  Z26, Z2, Z3
+	VFMADD213PS  Z25, Z3, Z2
+	VFMADD213PS  Z31, Z30, Z1
+	VMINPS       (CX), Z1, Z1
+	VMAXPS       Z1, Z2, Z1
+	VCVTTPS2DQ   Z1, Z1
+	VPSLLD       $0x10, Z1, Z1
+	VPORD        Z0, Z1, Z0
+	VPORD        64(CX), Z0, Z0
+	VMOVUPS      (DX)(AX*4), Z1
+	VPCMPEQD     128(CX), Z1, K1
+	VPMOVM2D     K1, Z1
+	VMOVUPS      1024(DX)(AX*4), Z2
+	VPMOVD2M     Z1, K1
+	VBLENDMPS    Z2, Z0, K1, Z0
+	VMOVUPS      Z0, 1024(DX)(AX*4)
+	ADDQ         $0x10, AX
+
+test:
+	CMPQ AX, R8
+	JL   loop
+	VZEROUPPER
+	RET
+
+DATA words67<>+0(SB)/8, $0x3977a9df3977a9df
+DATA words67<>+8(SB)/8, $0x3977a9df3977a9df
+DATA words67<>+16(SB)/8, $0x3977a9df3977a9df
+DATA words67<>+24(SB)/8, $0x3977a9df3977a9df
+GLOBL words67<>(SB), RODATA|NOPTR, $32
+
+DATA words68<>+0(SB)/8, $0x36b35c1e36b35c1e
+DATA words68<>+8(SB)/8, $0x36b35c1e36b35c1e
+DATA words68<>+16(SB)/8, $0x36b35c1e36b35c1e
+DATA words68<>+24(SB)/8, $0x36b35c1e36b35c1e
+GLOBL words68<>(SB), RODATA|NOPTR, $32
+
+DATA words69<>+0(SB)/8, $0x3376327633763276
+DATA words69<>+8(SB)/8, $0x3376327633763276
+DATA words69<>+16(SB)/8, $0x3376327633763276
+DATA words69<>+24(SB)/8, $0x3376327633763276
+GLOBL words69<>(SB), RODATA|NOPTR, $32
+
+DATA words70<>+0(SB)/8, $0x2ebd62bf2ebd62bf
+DATA words70<>+8(SB)/8, $0x2ebd62bf2ebd62bf
+DATA words70<>+16(SB)/8, $0x2ebd62bf2ebd62bf
+DATA words70<>+24(SB)/8, $0x2ebd62bf2ebd62bf
+GLOBL words70<>(SB), RODATA|NOPTR, $32
+
+// func shadeTexturedAVX2(b *Blocks, l *Lighting, texels *Words, base *LinearColor, n int)
+// Requires: AVX, AVX2, FMA3
+TEXT ·shadeTexturedAVX2(SB), $160-40
+	MOVQ         b+0(FP), DX
+	MOVQ         l+8(FP), BX
+	MOVQ         texels+16(FP), SI
+	MOVQ         base+24(FP), DI
+	MOVQ         n+32(FP), R8
+	LEAQ         63(SP), CX
+	ANDQ         $-64, CX
+	XORQ         AX, AX
+	VBROADCASTSS (DI), Y0
+	VBROADCASTSS 4(DI), Y1
+	VBROADCASTSS 8(DI), Y2
+	VMOVUPS      Y0, (CX)
+	VMOVUPS      Y1, 32(CX)
+	VMOVUPS      Y2, 64(CX)
+	JMP          test
+
+loop:
+	VMOVUPS      (SI)(AX*4), Y0
+	VPAND        words37<>+0(SB), Y0, Y1
+	VCVTDQ2PS    Y1, Y1
+	VMOVUPS      words69<>+0(SB), Y2
+	VFNMADD231PS words70<>+0(SB), Y1, Y2
+	VFMADD213PS  words68<>+0(SB), Y1, Y2
+	VFMADD213PS  words67<>+0(SB), Y1, Y2
+	VMULPS       Y1, Y2, Y1
+	VPSRLD       $0x08, Y0, Y2
+	VPAND        words37<>+0(SB), Y2, Y2
+	VCVTDQ2PS    Y2, Y2
+	VMOVUPS      words69<>+0(SB), Y3
+	VFNMADD231PS words70<>+0(SB), Y2, Y3
+	VFMADD213PS  words68<>+0(SB), Y2, Y3
+	VFMADD213PS  words67<>+0(SB), Y2, Y3
+	VMULPS       Y2, Y3, Y2
+	VPSRLD       $0x10, Y0, Y0
+	VPAND        words37<>+0(SB), Y0, Y0
+	VCVTDQ2PS    Y0, Y0
+	VMOVUPS      words69<>+0(SB), Y3
+	VFNMADD231PS words70<>+0(SB), Y0, Y3
+	VFMADD213PS  words68<>+0(SB), Y0, Y3
+	VFMADD213PS  words67<>+0(SB), Y0, Y3
+	VMULPS       Y0, Y3, Y0
+	VMULPS       (CX), Y1, Y1
+	VMULPS       32(CX), Y2, Y2
+	VMULPS       64(CX), Y0, Y0
+	VMOVUPS      (BX)(AX*4), Y3
+	VMOVUPS      1024(BX)(AX*4), Y4
+	VFMADD132PS  Y3, Y4, Y1
+	VFMADD132PS  Y3, Y4, Y2
+	VFMADD231PS  Y0, Y3, Y4
+	VMINPS       words0<>+0(SB), Y1, Y0
+	VSQRTPS      Y0, Y1
+	VMOVUPS      words63<>+0(SB), Y3
+	VFNMADD231PS words64<>+0(SB), Y1, Y3
+	VFMADD213PS  words62<>+0(SB), Y1, Y3
+	VFMADD213PS  words61<>+0(SB), Y1, Y3
+	VFMADD213PS  words60<>+0(SB), Y3, Y1
+	VMOVUPS      words65<>+0(SB), Y3
+	VFMADD213PS  words19<>+0(SB), Y3, Y0
+	VMINPS       words66<>+0(SB), Y0, Y0
+	VMAXPS       Y0, Y1, Y0
+	VCVTTPS2DQ   Y0, Y0
+	VMINPS       words0<>+0(SB), Y2, Y1
+	VSQRTPS      Y1, Y2
+	VMOVUPS      words63<>+0(SB), Y5
+	VFNMADD231PS words64<>+0(SB), Y2, Y5
+	VFMADD213PS  words62<>+0(SB), Y2, Y5
+	VFMADD213PS  words61<>+0(SB), Y2, Y5
+	VFMADD213PS  words60<>+0(SB), Y5, Y2
+	VFMADD213PS  words19<>+0(SB), Y3, Y1
+	VMINPS       words66<>+0(SB), Y1, Y1
+	VMAXPS       Y1, Y2, Y1
+	VCVTTPS2DQ   Y1, Y1
+	VPSLLD       $0x08, Y1, Y1
+	VPOR         Y0, Y1, Y0
+	VMINPS       words0<>+0(SB), Y4, Y1
+	VSQRTPS      Y1, Y2
+	VMOVUPS      words63<>+0(SB), Y4
+	VFNMADD231PS words64<>+0(SB), Y2, Y4
+	VFMADD213PS  words62<>+0(SB), Y2, Y4
+	VFMADD213PS  words61<>+0(SB), Y2, Y4
+	VFMADD213PS  words60<>+0(SB), Y4, Y2
+	VFMADD213PS  words19<>+0(SB), Y3, Y1
+	VMINPS       words66<>+0(SB), Y1, Y1
+	VMAXPS       Y1, Y2, Y1
+	VCVTTPS2DQ   Y1, Y1
+	VPSLLD       $0x10, Y1, Y1
+	VPOR         Y0, Y1, Y0
+	VPOR         words49<>+0(SB), Y0, Y0
+	VMOVUPS      (DX)(AX*4), Y1
+	VPCMPEQD     words5<>+0(SB), Y1, Y1
+	VMOVUPS      1024(DX)(AX*4), Y2
+	VBLENDVPS    Y1, Y2, Y0, Y0
+	VMOVUPS      Y0, 1024(DX)(AX*4)
+	ADDQ         $0x08, AX
+
+test:
+	CMPQ AX, R8
+	JL   loop
+	VZEROUPPER
+	RET
+
+// func baseColorAVX512(c *Colors, base *LinearColor, n int)
+// Requires: AVX, AVX512F
+TEXT ·baseColorAVX512(SB), $64-24
+	MOVQ         c+0(FP), CX
+	MOVQ         base+8(FP), DX
+	MOVQ         n+16(FP), BX
+	LEAQ         63(SP), AX
+	ANDQ         $-64, AX
+	XORQ         AX, AX
+	VBROADCASTSS (DX), Z0
+	VMOVUPS      Z0, Z16
+	VBROADCASTSS 4(DX), Z1
+	VMOVUPS      Z1, Z17
+	VBROADCASTSS 8(DX), Z2
+	VMOVUPS      Z2, Z18
+	VBROADCASTSS 12(DX), Z3
+	VMOVUPS      Z3, Z19
+	JMP          test
+
+loop:
+	VMOVUPS Z16, (CX)(AX*4)
+	VMOVUPS Z17, 1024(CX)(AX*4)
+	VMOVUPS Z18, 2048(CX)(AX*4)
+	VMOVUPS Z19, 3072(CX)(AX*4)
 	ADDQ    $0x10, AX
 
 test:
@@ -9023,31 +7796,107 @@ test:
 	VZEROUPPER
 	RET
 
-// func startSumsAVX2(redBlue []uint32, greenAlpha []uint32, n int)
-// Requires: AVX, AVX2
-TEXT ·startSumsAVX2(SB), $64-56
-	MOVQ redBlue_base+0(FP), CX
-	MOVQ greenAlpha_base+24(FP), DX
-	MOVQ n+48(FP), BX
-	LEAQ 63(SP), AX
-	ANDQ $-64, AX
-	XORQ AX, AX
-	JMP  test
+// func baseColorAVX2(c *Colors, base *LinearColor, n int)
+// Requires: AVX
+TEXT ·baseColorAVX2(SB), $192-24
+	MOVQ         c+0(FP), DX
+	MOVQ         base+8(FP), BX
+	MOVQ         n+16(FP), SI
+	LEAQ         63(SP), CX
+	ANDQ         $-64, CX
+	XORQ         AX, AX
+	VBROADCASTSS (BX), Y0
+	VBROADCASTSS 4(BX), Y1
+	VBROADCASTSS 8(BX), Y2
+	VBROADCASTSS 12(BX), Y3
+	VMOVUPS      Y0, (CX)
+	VMOVUPS      Y1, 32(CX)
+	VMOVUPS      Y2, 64(CX)
+	VMOVUPS      Y3, 96(CX)
+	JMP          test
 
 loop:
-	VMOVUPS (CX)(AX*4), Y0
-	VMOVUPS (DX)(AX*4), Y1
-	VPAND   words7<>+0(SB), Y0, Y2
-	VPAND   words7<>+0(SB), Y1, Y3
-	VPADDD  Y2, Y3, Y2
-	VPSRLD  $0x08, Y0, Y0
-	VPAND   words7<>+0(SB), Y0, Y0
-	VPSRLD  $0x08, Y1, Y1
-	VPAND   words7<>+0(SB), Y1, Y1
-	VPADDD  Y0, Y1, Y0
-	VMOVUPS Y2, (CX)(AX*4)
+	VMOVUPS (CX), Y0
 	VMOVUPS Y0, (DX)(AX*4)
+	VMOVUPS 32(CX), Y0
+	VMOVUPS Y0, 1024(DX)(AX*4)
+	VMOVUPS 64(CX), Y0
+	VMOVUPS Y0, 2048(DX)(AX*4)
+	VMOVUPS 96(CX), Y0
+	VMOVUPS Y0, 3072(DX)(AX*4)
 	ADDQ    $0x08, AX
+
+test:
+	CMPQ AX, SI
+	JL   loop
+	VZEROUPPER
+	RET
+
+// func multiplyTexelsAVX512(c *Colors, texels *Words, n int)
+// Requires: AVX, AVX512F
+TEXT ·multiplyTexelsAVX512(SB), $64-24
+	MOVQ         c+0(FP), CX
+	MOVQ         texels+8(FP), DX
+	MOVQ         n+16(FP), BX
+	LEAQ         63(SP), AX
+	ANDQ         $-64, AX
+	XORQ         AX, AX
+	VBROADCASTSS words37<>+0(SB), Z0
+	VMOVUPS      Z0, Z16
+	VBROADCASTSS words67<>+0(SB), Z1
+	VMOVUPS      Z1, Z17
+	VBROADCASTSS words68<>+0(SB), Z2
+	VMOVUPS      Z2, Z18
+	VBROADCASTSS words69<>+0(SB), Z3
+	VMOVUPS      Z3, Z19
+	VBROADCASTSS words70<>+0(SB), Z4
+	VMOVUPS      Z4, Z20
+	VBROADCASTSS words38<>+0(SB), Z5
+	VMOVUPS      Z5, Z21
+	JMP          test
+
+loop:
+	VMOVUPS      (CX)(AX*4), Z0
+	VMOVUPS      1024(CX)(AX*4), Z1
+	VMOVUPS      2048(CX)(AX*4), Z2
+	VMOVUPS      (DX)(AX*4), Z3
+	VPANDD       Z16, Z3, Z4
+	VCVTDQ2PS    Z4, Z4
+	VMOVUPS      Z19, Z5
+	VFNMADD231PS Z20, Z4, Z5
+	VFMADD213PS  Z18, Z4, Z5
+	VFMADD213PS  Z17, Z4, Z5
+	VMULPS       Z4, Z5, Z4
+	VPSRLD       $0x08, Z3, Z5
+	VPANDD       Z16, Z5, Z5
+	VCVTDQ2PS    Z5, Z5
+	VMOVUPS      Z19, Z6
+	VFNMADD231PS Z20, Z5, Z6
+	VFMADD213PS  Z18, Z5, Z6
+	VFMADD213PS  Z17, Z5, Z6
+	VMULPS       Z5, Z6, Z5
+	VPSRLD       $0x10, Z3, Z6
+	VPANDD       Z16, Z6, Z6
+	VCVTDQ2PS    Z6, Z6
+	VMOVUPS      Z19, Z7
+	VFNMADD231PS Z20, Z6, Z7
+	VFMADD213PS  Z18, Z6, Z7
+	VFMADD213PS  Z17, Z6, Z7
+	VMULPS       Z6, Z7, Z6
+	VMULPS       Z0, Z4, Z0
+	VMULPS       Z1, Z5, Z1
+	VMULPS       Z2, Z6, Z2
+	VMOVUPS      Z0, (CX)(AX*4)
+	VMOVUPS      Z1, 1024(CX)(AX*4)
+	VMOVUPS      Z2, 2048(CX)(AX*4)
+	VMOVUPS      3072(CX)(AX*4), Z0
+	VPSRLD       $0x18, Z3, Z1
+	VPANDD       Z16, Z1, Z1
+	VCVTDQ2PS    Z1, Z1
+	VMULPS       Z21, Z1, Z1
+	VMULPS       Z0, Z1, Z0
+	VMOVUPS      Z0, 3072(CX)(AX*4)
+	ADDQ         $0x10, AX
 
 test:
 	CMPQ AX, BX
@@ -9055,31 +7904,109 @@ test:
 	VZEROUPPER
 	RET
 
-// func addToSumsAVX512(redBlue []uint32, greenAlpha []uint32, row []uint32, n int)
+// func multiplyTexelsAVX2(c *Colors, texels *Words, n int)
+// Requires: AVX, AVX2, FMA3
+TEXT ·multiplyTexelsAVX2(SB), $64-24
+	MOVQ c+0(FP), CX
+	MOVQ texels+8(FP), DX
+	MOVQ n+16(FP), BX
+	LEAQ 63(SP), AX
+	ANDQ $-64, AX
+	XORQ AX, AX
+	JMP  test
+
+loop:
+	VMOVUPS      (CX)(AX*4), Y0
+	VMOVUPS      1024(CX)(AX*4), Y1
+	VMOVUPS      2048(CX)(AX*4), Y2
+	VMOVUPS      (DX)(AX*4), Y3
+	VPAND        words37<>+0(SB), Y3, Y4
+	VCVTDQ2PS    Y4, Y4
+	VMOVUPS      words69<>+0(SB), Y5
+	VFNMADD231PS words70<>+0(SB), Y4, Y5
+	VFMADD213PS  words68<>+0(SB), Y4, Y5
+	VFMADD213PS  words67<>+0(SB), Y4, Y5
+	VMULPS       Y4, Y5, Y4
+	VPSRLD       $0x08, Y3, Y5
+	VPAND        words37<>+0(SB), Y5, Y5
+	VCVTDQ2PS    Y5, Y5
+	VMOVUPS      words69<>+0(SB), Y6
+	VFNMADD231PS words70<>+0(SB), Y5, Y6
+	VFMADD213PS  words68<>+0(SB), Y5, Y6
+	VFMADD213PS  words67<>+0(SB), Y5, Y6
+	VMULPS       Y5, Y6, Y5
+	VPSRLD       $0x10, Y3, Y6
+	VPAND        words37<>+0(SB), Y6, Y6
+	VCVTDQ2PS    Y6, Y6
+	VMOVUPS      words69<>+0(SB), Y7
+	VFNMADD231PS words70<>+0(SB), Y6, Y7
+	VFMADD213PS  words68<>+0(SB), Y6, Y7
+	VFMADD213PS  words67<>+0(SB), Y6, Y7
+	VMULPS       Y6, Y7, Y6
+	VMULPS       Y0, Y4, Y0
+	VMULPS       Y1, Y5, Y1
+	VMULPS       Y2, Y6, Y2
+	VMOVUPS      Y0, (CX)(AX*4)
+	VMOVUPS      Y1, 1024(CX)(AX*4)
+	VMOVUPS      Y2, 2048(CX)(AX*4)
+	VMOVUPS      3072(CX)(AX*4), Y0
+	VPSRLD       $0x18, Y3, Y1
+	VPAND        words37<>+0(SB), Y1, Y1
+	VCVTDQ2PS    Y1, Y1
+	VMULPS       words38<>+0(SB), Y1, Y1
+	VMULPS       Y0, Y1, Y0
+	VMOVUPS      Y0, 3072(CX)(AX*4)
+	ADDQ         $0x08, AX
+
+test:
+	CMPQ AX, BX
+	JL   loop
+	VZEROUPPER
+	RET
+
+// func multiplyVertexColorsAVX512(c *Colors, by *Colors, q *Row, n int)
 // Requires: AVX, AVX512F
-TEXT ·addToSumsAVX512(SB), $64-80
-	MOVQ         redBlue_base+0(FP), CX
-	MOVQ         greenAlpha_base+24(FP), DX
-	MOVQ         row_base+48(FP), BX
-	MOVQ         n+72(FP), SI
+TEXT ·multiplyVertexColorsAVX512(SB), $64-32
+	MOVQ         c+0(FP), CX
+	MOVQ         by+8(FP), DX
+	MOVQ         q+16(FP), BX
+	MOVQ         n+24(FP), SI
 	LEAQ         63(SP), AX
 	ANDQ         $-64, AX
 	XORQ         AX, AX
-	VBROADCASTSS words7<>+0(SB), Z0
+	VBROADCASTSS words0<>+0(SB), Z0
 	VMOVUPS      Z0, Z16
+	VBROADCASTSS words5<>+0(SB), Z1
+	VMOVUPS      Z1, Z17
 	JMP          test
 
 loop:
-	VMOVUPS (CX)(AX*4), Z0
-	VMOVUPS (BX)(AX*4), Z1
-	VPANDD  Z16, Z1, Z2
-	VPADDD  Z0, Z2, Z0
-	VMOVUPS Z0, (CX)(AX*4)
-	VMOVUPS (DX)(AX*4), Z0
-	VPSRLD  $0x08, Z1, Z1
-	VPANDD  Z16, Z1, Z1
-	VPADDD  Z0, Z1, Z0
-	VMOVUPS Z0, (DX)(AX*4)
+	VMOVUPS (BX)(AX*4), Z0
+	VDIVPS  Z0, Z16, Z0
+	VMOVUPS (CX)(AX*4), Z1
+	VMOVUPS (DX)(AX*4), Z2
+	VMULPS  Z2, Z0, Z2
+	VMAXPS  Z17, Z2, Z2
+	VMULPS  Z1, Z2, Z1
+	VMOVUPS Z1, (CX)(AX*4)
+	VMOVUPS 1024(CX)(AX*4), Z1
+	VMOVUPS 1024(DX)(AX*4), Z2
+	VMULPS  Z2, Z0, Z2
+	VMAXPS  Z17, Z2, Z2
+	VMULPS  Z1, Z2, Z1
+	VMOVUPS Z1, 1024(CX)(AX*4)
+	VMOVUPS 2048(CX)(AX*4), Z1
+	VMOVUPS 2048(DX)(AX*4), Z2
+	VMULPS  Z2, Z0, Z2
+	VMAXPS  Z17, Z2, Z2
+	VMULPS  Z1, Z2, Z1
+	VMOVUPS Z1, 2048(CX)(AX*4)
+	VMOVUPS 3072(CX)(AX*4), Z1
+	VMOVUPS 3072(DX)(AX*4), Z2
+	VMULPS  Z2, Z0, Z0
+	VMAXPS  Z17, Z0, Z0
+	VMULPS  Z1, Z0, Z0
+	VMOVUPS Z0, 3072(CX)(AX*4)
 	ADDQ    $0x10, AX
 
 test:
@@ -9088,29 +8015,46 @@ test:
 	VZEROUPPER
 	RET
 
-// func addToSumsAVX2(redBlue []uint32, greenAlpha []uint32, row []uint32, n int)
-// Requires: AVX, AVX2
-TEXT ·addToSumsAVX2(SB), $64-80
-	MOVQ redBlue_base+0(FP), CX
-	MOVQ greenAlpha_base+24(FP), DX
-	MOVQ row_base+48(FP), BX
-	MOVQ n+72(FP), SI
+// func multiplyVertexColorsAVX2(c *Colors, by *Colors, q *Row, n int)
+// Requires: AVX
+TEXT ·multiplyVertexColorsAVX2(SB), $64-32
+	MOVQ c+0(FP), CX
+	MOVQ by+8(FP), DX
+	MOVQ q+16(FP), BX
+	MOVQ n+24(FP), SI
 	LEAQ 63(SP), AX
 	ANDQ $-64, AX
 	XORQ AX, AX
 	JMP  test
 
 loop:
-	VMOVUPS (CX)(AX*4), Y0
-	VMOVUPS (BX)(AX*4), Y1
-	VPAND   words7<>+0(SB), Y1, Y2
-	VPADDD  Y0, Y2, Y0
-	VMOVUPS Y0, (CX)(AX*4)
-	VMOVUPS (DX)(AX*4), Y0
-	VPSRLD  $0x08, Y1, Y1
-	VPAND   words7<>+0(SB), Y1, Y1
-	VPADDD  Y0, Y1, Y0
-	VMOVUPS Y0, (DX)(AX*4)
+	VMOVUPS (BX)(AX*4), Y0
+	VMOVUPS words0<>+0(SB), Y1
+	VDIVPS  Y0, Y1, Y0
+	VMOVUPS (CX)(AX*4), Y1
+	VMOVUPS (DX)(AX*4), Y2
+	VMULPS  Y2, Y0, Y2
+	VMAXPS  words5<>+0(SB), Y2, Y2
+	VMULPS  Y1, Y2, Y1
+	VMOVUPS Y1, (CX)(AX*4)
+	VMOVUPS 1024(CX)(AX*4), Y1
+	VMOVUPS 1024(DX)(AX*4), Y2
+	VMULPS  Y2, Y0, Y2
+	VMAXPS  words5<>+0(SB), Y2, Y2
+	VMULPS  Y1, Y2, Y1
+	VMOVUPS Y1, 1024(CX)(AX*4)
+	VMOVUPS 2048(CX)(AX*4), Y1
+	VMOVUPS 2048(DX)(AX*4), Y2
+	VMULPS  Y2, Y0, Y2
+	VMAXPS  words5<>+0(SB), Y2, Y2
+	VMULPS  Y1, Y2, Y1
+	VMOVUPS Y1, 2048(CX)(AX*4)
+	VMOVUPS 3072(CX)(AX*4), Y1
+	VMOVUPS 3072(DX)(AX*4), Y2
+	VMULPS  Y2, Y0, Y0
+	VMAXPS  words5<>+0(SB), Y0, Y0
+	VMULPS  Y1, Y0, Y0
+	VMOVUPS Y0, 3072(CX)(AX*4)
 	ADDQ    $0x08, AX
 
 test:
@@ -9119,9 +8063,1065 @@ test:
 	VZEROUPPER
 	RET
 
-// func locateAVX512(out *Taps, uv *[3]Row, q *Row, dither *Words, m *Mipmap, n int)
+// func applyLightingAVX512(c *Colors, l *Lighting, n int)
 // Requires: AVX, AVX512F
-TEXT ·locateAVX512(SB), $64-48
+TEXT ·applyLightingAVX512(SB), $64-24
+	MOVQ c+0(FP), CX
+	MOVQ l+8(FP), DX
+	MOVQ n+16(FP), BX
+	LEAQ 63(SP), AX
+	ANDQ $-64, AX
+	XORQ AX, AX
+	JMP  test
+
+loop:
+	VMOVUPS     (CX)(AX*4), Z0
+	VMOVUPS     1024(CX)(AX*4), Z1
+	VMOVUPS     2048(CX)(AX*4), Z2
+	VMOVUPS     (DX)(AX*4), Z3
+	VMOVUPS     1024(DX)(AX*4), Z4
+	VFMADD132PS Z3, Z4, Z0
+	VFMADD132PS Z3, Z4, Z1
+	VFMADD231PS Z2, Z3, Z4
+	VMOVUPS     Z0, (CX)(AX*4)
+	VMOVUPS     Z1, 1024(CX)(AX*4)
+	VMOVUPS     Z4, 2048(CX)(AX*4)
+	ADDQ        $0x10, AX
+
+test:
+	CMPQ AX, BX
+	JL   loop
+	VZEROUPPER
+	RET
+
+// func applyLightingAVX2(c *Colors, l *Lighting, n int)
+// Requires: AVX, FMA3
+TEXT ·applyLightingAVX2(SB), $64-24
+	MOVQ c+0(FP), CX
+	MOVQ l+8(FP), DX
+	MOVQ n+16(FP), BX
+	LEAQ 63(SP), AX
+	ANDQ $-64, AX
+	XORQ AX, AX
+	JMP  test
+
+loop:
+	VMOVUPS     (CX)(AX*4), Y0
+	VMOVUPS     1024(CX)(AX*4), Y1
+	VMOVUPS     2048(CX)(AX*4), Y2
+	VMOVUPS     (DX)(AX*4), Y3
+	VMOVUPS     1024(DX)(AX*4), Y4
+	VFMADD132PS Y3, Y4, Y0
+	VFMADD132PS Y3, Y4, Y1
+	VFMADD231PS Y2, Y3, Y4
+	VMOVUPS     Y0, (CX)(AX*4)
+	VMOVUPS     Y1, 1024(CX)(AX*4)
+	VMOVUPS     Y4, 2048(CX)(AX*4)
+	ADDQ        $0x08, AX
+
+test:
+	CMPQ AX, BX
+	JL   loop
+	VZEROUPPER
+	RET
+
+// func addEmissionAVX512(c *Colors, texels *Words, emissive *Vec, n int)
+// Requires: AVX, AVX512F
+TEXT ·addEmissionAVX512(SB), $64-32
+	MOVQ         c+0(FP), CX
+	MOVQ         texels+8(FP), DX
+	MOVQ         emissive+16(FP), BX
+	MOVQ         n+24(FP), SI
+	LEAQ         63(SP), AX
+	ANDQ         $-64, AX
+	XORQ         AX, AX
+	VBROADCASTSS (BX), Z0
+	VMOVUPS      Z0, Z16
+	VBROADCASTSS 4(BX), Z1
+	VMOVUPS      Z1, Z17
+	VBROADCASTSS 8(BX), Z2
+	VMOVUPS      Z2, Z18
+	VBROADCASTSS words37<>+0(SB), Z3
+	VMOVUPS      Z3, Z19
+	VBROADCASTSS words67<>+0(SB), Z4
+	VMOVUPS      Z4, Z20
+	VBROADCASTSS words68<>+0(SB), Z5
+	VMOVUPS      Z5, Z21
+	VBROADCASTSS words69<>+0(SB), Z6
+	VMOVUPS      Z6, Z22
+	VBROADCASTSS words70<>+0(SB), Z7
+	VMOVUPS      Z7, Z23
+	JMP          test
+
+loop:
+	VMOVUPS      (CX)(AX*4), Z0
+	VMOVUPS      1024(CX)(AX*4), Z1
+	VMOVUPS      2048(CX)(AX*4), Z2
+	VMOVUPS      (DX)(AX*4), Z3
+	VPANDD       Z19, Z3, Z4
+	VCVTDQ2PS    Z4, Z4
+	VMOVUPS      Z22, Z5
+	VFNMADD231PS Z23, Z4, Z5
+	VFMADD213PS  Z21, Z4, Z5
+	VFMADD213PS  Z20, Z4, Z5
+	VMULPS       Z4, Z5, Z4
+	VPSRLD       $0x08, Z3, Z5
+	VPANDD       Z19, Z5, Z5
+	VCVTDQ2PS    Z5, Z5
+	VMOVUPS      Z22, Z6
+	VFNMADD231PS Z23, Z5, Z6
+	VFMADD213PS  Z21, Z5, Z6
+	VFMADD213PS  Z20, Z5, Z6
+	VMULPS       Z5, Z6, Z5
+	VPSRLD       $0x10, Z3, Z3
+	VPANDD       Z19, Z3, Z3
+	VCVTDQ2PS    Z3, Z3
+	VMOVUPS      Z22, Z6
+	VFNMADD231PS Z23, Z3, Z6
+	VFMADD213PS  Z21, Z3, Z6
+	VFMADD213PS  Z20, Z3, Z6
+	VMULPS       Z3, Z6, Z3
+	VFMADD231PS  Z4, Z16, Z0
+	VFMADD231PS  Z5, Z17, Z1
+	VFMADD231PS  Z3, Z18, Z2
+	VMOVUPS      Z0, (CX)(AX*4)
+	VMOVUPS      Z1, 1024(CX)(AX*4)
+	VMOVUPS      Z2, 2048(CX)(AX*4)
+	ADDQ         $0x10, AX
+
+test:
+	CMPQ AX, SI
+	JL   loop
+	VZEROUPPER
+	RET
+
+// func addEmissionAVX2(c *Colors, texels *Words, emissive *Vec, n int)
+// Requires: AVX, AVX2, FMA3
+TEXT ·addEmissionAVX2(SB), $160-32
+	MOVQ         c+0(FP), DX
+	MOVQ         texels+8(FP), BX
+	MOVQ         emissive+16(FP), SI
+	MOVQ         n+24(FP), DI
+	LEAQ         63(SP), CX
+	ANDQ         $-64, CX
+	XORQ         AX, AX
+	VBROADCASTSS (SI), Y0
+	VBROADCASTSS 4(SI), Y1
+	VBROADCASTSS 8(SI), Y2
+	VMOVUPS      Y0, (CX)
+	VMOVUPS      Y1, 32(CX)
+	VMOVUPS      Y2, 64(CX)
+	JMP          test
+
+loop:
+	VMOVUPS      (DX)(AX*4), Y0
+	VMOVUPS      1024(DX)(AX*4), Y1
+	VMOVUPS      2048(DX)(AX*4), Y2
+	VMOVUPS      (BX)(AX*4), Y3
+	VPAND        words37<>+0(SB), Y3, Y4
+	VCVTDQ2PS    Y4, Y4
+	VMOVUPS      words69<>+0(SB), Y5
+	VFNMADD231PS words70<>+0(SB), Y4, Y5
+	VFMADD213PS  words68<>+0(SB), Y4, Y5
+	VFMADD213PS  words67<>+0(SB), Y4, Y5
+	VMULPS       Y4, Y5, Y4
+	VPSRLD       $0x08, Y3, Y5
+	VPAND        words37<>+0(SB), Y5, Y5
+	VCVTDQ2PS    Y5, Y5
+	VMOVUPS      words69<>+0(SB), Y6
+	VFNMADD231PS words70<>+0(SB), Y5, Y6
+	VFMADD213PS  words68<>+0(SB), Y5, Y6
+	VFMADD213PS  words67<>+0(SB), Y5, Y6
+	VMULPS       Y5, Y6, Y5
+	VPSRLD       $0x10, Y3, Y3
+	VPAND        words37<>+0(SB), Y3, Y3
+	VCVTDQ2PS    Y3, Y3
+	VMOVUPS      words69<>+0(SB), Y6
+	VFNMADD231PS words70<>+0(SB), Y3, Y6
+	VFMADD213PS  words68<>+0(SB), Y3, Y6
+	VFMADD213PS  words67<>+0(SB), Y3, Y6
+	VMULPS       Y3, Y6, Y3
+	VMOVUPS      (CX), Y6
+	VFMADD231PS  Y4, Y6, Y0
+	VMOVUPS      32(CX), Y4
+	VFMADD231PS  Y5, Y4, Y1
+	VMOVUPS      64(CX), Y4
+	VFMADD231PS  Y3, Y4, Y2
+	VMOVUPS      Y0, (DX)(AX*4)
+	VMOVUPS      Y1, 1024(DX)(AX*4)
+	VMOVUPS      Y2, 2048(DX)(AX*4)
+	ADDQ         $0x08, AX
+
+test:
+	CMPQ AX, DI
+	JL   loop
+	VZEROUPPER
+	RET
+
+// func alphaTestAVX512(b *Blocks, c *Colors, cutoff *float32, n int)
+// Requires: AVX, AVX512DQ, AVX512F
+TEXT ·alphaTestAVX512(SB), $64-32
+	MOVQ         b+0(FP), CX
+	MOVQ         c+8(FP), DX
+	MOVQ         cutoff+16(FP), BX
+	MOVQ         n+24(FP), SI
+	LEAQ         63(SP), AX
+	ANDQ         $-64, AX
+	XORQ         AX, AX
+	VBROADCASTSS (BX), Z0
+	VBROADCASTSS words71<>+0(SB), Z1
+	VSUBPS       Z1, Z0, Z0
+	VMOVUPS      Z0, Z16
+	VBROADCASTSS words5<>+0(SB), Z1
+	VMOVUPS      Z1, Z17
+	JMP          test
+
+loop:
+	VMOVUPS   3072(DX)(AX*4), Z0
+	VCMPPS    $0x02, Z0, Z16, K1
+	VPMOVM2D  K1, Z0
+	VMOVUPS   (CX)(AX*4), Z1
+	VPMOVD2M  Z0, K1
+	VBLENDMPS Z1, Z17, K1, Z0
+	VMOVUPS   Z0, (CX)(AX*4)
+	ADDQ      $0x10, AX
+
+test:
+	CMPQ AX, SI
+	JL   loop
+	VZEROUPPER
+	RET
+
+DATA words71<>+0(SB)/8, $0x38d1b71738d1b717
+DATA words71<>+8(SB)/8, $0x38d1b71738d1b717
+DATA words71<>+16(SB)/8, $0x38d1b71738d1b717
+DATA words71<>+24(SB)/8, $0x38d1b71738d1b717
+GLOBL words71<>(SB), RODATA|NOPTR, $32
+
+// func alphaTestAVX2(b *Blocks, c *Colors, cutoff *float32, n int)
+// Requires: AVX
+TEXT ·alphaTestAVX2(SB), $96-32
+	MOVQ         b+0(FP), DX
+	MOVQ         c+8(FP), BX
+	MOVQ         cutoff+16(FP), SI
+	MOVQ         n+24(FP), DI
+	LEAQ         63(SP), CX
+	ANDQ         $-64, CX
+	XORQ         AX, AX
+	VBROADCASTSS (SI), Y0
+	VSUBPS       words71<>+0(SB), Y0, Y0
+	VMOVUPS      Y0, (CX)
+	JMP          test
+
+loop:
+	VMOVUPS   3072(BX)(AX*4), Y0
+	VMOVUPS   (CX), Y1
+	VCMPPS    $0x02, Y0, Y1, Y0
+	VMOVUPS   (DX)(AX*4), Y1
+	VMOVUPS   words5<>+0(SB), Y2
+	VBLENDVPS Y0, Y1, Y2, Y0
+	VMOVUPS   Y0, (DX)(AX*4)
+	ADDQ      $0x08, AX
+
+test:
+	CMPQ AX, DI
+	JL   loop
+	VZEROUPPER
+	RET
+
+// func writeOpaqueAVX512(b *Blocks, c *Colors, n int)
+// Requires: AVX, AVX512DQ, AVX512F
+TEXT ·writeOpaqueAVX512(SB), $64-24
+	MOVQ         b+0(FP), CX
+	MOVQ         c+8(FP), DX
+	MOVQ         n+16(FP), BX
+	LEAQ         63(SP), AX
+	ANDQ         $-64, AX
+	XORQ         AX, AX
+	VBROADCASTSS words0<>+0(SB), Z0
+	VMOVUPS      Z0, Z16
+	VBROADCASTSS words60<>+0(SB), Z1
+	VMOVUPS      Z1, Z17
+	VBROADCASTSS words61<>+0(SB), Z2
+	VMOVUPS      Z2, Z18
+	VBROADCASTSS words62<>+0(SB), Z3
+	VMOVUPS      Z3, Z19
+	VBROADCASTSS words63<>+0(SB), Z4
+	VMOVUPS      Z4, Z20
+	VBROADCASTSS words64<>+0(SB), Z5
+	VMOVUPS      Z5, Z21
+	VBROADCASTSS words65<>+0(SB), Z6
+	VMOVUPS      Z6, Z22
+	VBROADCASTSS words19<>+0(SB), Z7
+	VMOVUPS      Z7, Z23
+	VBROADCASTSS words66<>+0(SB), Z8
+	VMOVUPS      Z8, Z24
+	VBROADCASTSS words49<>+0(SB), Z9
+	VMOVUPS      Z9, Z25
+	VBROADCASTSS words5<>+0(SB), Z10
+	VMOVUPS      Z10, Z26
+	JMP          test
+
+loop:
+	VMOVUPS      (DX)(AX*4), Z0
+	VMOVUPS      1024(DX)(AX*4), Z1
+	VMOVUPS      2048(DX)(AX*4), Z2
+	VMINPS       Z16, Z0, Z0
+	VSQRTPS      Z0, Z3
+	VMOVUPS      Z20, Z4
+	VFNMADD231PS Z21, Z3, Z4
+	VFMADD213PS  Z19, Z3, Z4
+	VFMADD213PS  Z18, Z3, Z4
+	VFMADD213PS  Z17, Z4, Z3
+	VFMADD213PS  Z23, Z22, Z0
+	VMINPS       Z24, Z0, Z0
+	VMAXPS       Z0, Z3, Z0
+	VCVTTPS2DQ   Z0, Z0
+	VMINPS       Z16, Z1, Z1
+	VSQRTPS      Z1, Z3
+	VMOVUPS      Z20, Z4
+	VFNMADD231PS Z21, Z3, Z4
+	VFMADD213PS  Z19, Z3, Z4
+	VFMADD213PS  Z18, Z3, Z4
+	VFMADD213PS  Z17, Z4, Z3
+	VFMADD213PS  Z23, Z22, Z1
+	VMINPS       Z24, Z1, Z1
+	VMAXPS       Z1, Z3, Z1
+	VCVTTPS2DQ   Z1, Z1
+	VPSLLD       $0x08, Z1, Z1
+	VPORD        Z0, Z1, Z0
+	VMINPS       Z16, Z2, Z1
+	VSQRTPS      Z1, Z2
+	VMOVUPS      Z20, Z3
+	VFNMADD231PS Z21, Z2, Z3
+	VFMADD213PS  Z19, Z2, Z3
+	VFMADD213PS  Z18, Z2, Z3
+	VFMADD213PS  Z17, Z3, Z2
+	VFMADD213PS  Z23, Z22, Z1
+	VMINPS       Z24, Z1, Z1
+	VMAXPS       Z1, Z2, Z1
+	VCVTTPS2DQ   Z1, Z1
+	VPSLLD       $0x10, Z1, Z1
+	VPORD        Z0, Z1, Z0
+	VPORD        Z25, Z0, Z0
+	VMOVUPS      (CX)(AX*4), Z1
+	VPCMPEQD     Z26, Z1, K1
+	VPMOVM2D     K1, Z1
+	VMOVUPS      1024(CX)(AX*4), Z2
+	VPMOVD2M     Z1, K1
+	VBLENDMPS    Z2, Z0, K1, Z0
+	VMOVUPS      Z0, 1024(CX)(AX*4)
+	ADDQ         $0x10, AX
+
+test:
+	CMPQ AX, BX
+	JL   loop
+	VZEROUPPER
+	RET
+
+// func writeOpaqueAVX2(b *Blocks, c *Colors, n int)
+// Requires: AVX, AVX2, FMA3
+TEXT ·writeOpaqueAVX2(SB), $64-24
+	MOVQ b+0(FP), CX
+	MOVQ c+8(FP), DX
+	MOVQ n+16(FP), BX
+	LEAQ 63(SP), AX
+	ANDQ $-64, AX
+	XORQ AX, AX
+	JMP  test
+
+loop:
+	VMOVUPS      (DX)(AX*4), Y0
+	VMOVUPS      1024(DX)(AX*4), Y1
+	VMOVUPS      2048(DX)(AX*4), Y2
+	VMINPS       words0<>+0(SB), Y0, Y0
+	VSQRTPS      Y0, Y3
+	VMOVUPS      words63<>+0(SB), Y4
+	VFNMADD231PS words64<>+0(SB), Y3, Y4
+	VFMADD213PS  words62<>+0(SB), Y3, Y4
+	VFMADD213PS  words61<>+0(SB), Y3, Y4
+	VFMADD213PS  words60<>+0(SB), Y4, Y3
+	VMOVUPS      words65<>+0(SB), Y4
+	VFMADD213PS  words19<>+0(SB), Y4, Y0
+	VMINPS       words66<>+0(SB), Y0, Y0
+	VMAXPS       Y0, Y3, Y0
+	VCVTTPS2DQ   Y0, Y0
+	VMINPS       words0<>+0(SB), Y1, Y1
+	VSQRTPS      Y1, Y3
+	VMOVUPS      words63<>+0(SB), Y5
+	VFNMADD231PS words64<>+0(SB), Y3, Y5
+	VFMADD213PS  words62<>+0(SB), Y3, Y5
+	VFMADD213PS  words61<>+0(SB), Y3, Y5
+	VFMADD213PS  words60<>+0(SB), Y5, Y3
+	VFMADD213PS  words19<>+0(SB), Y4, Y1
+	VMINPS       words66<>+0(SB), Y1, Y1
+	VMAXPS       Y1, Y3, Y1
+	VCVTTPS2DQ   Y1, Y1
+	VPSLLD       $0x08, Y1, Y1
+	VPOR         Y0, Y1, Y0
+	VMINPS       words0<>+0(SB), Y2, Y1
+	VSQRTPS      Y1, Y2
+	VMOVUPS      words63<>+0(SB), Y3
+	VFNMADD231PS words64<>+0(SB), Y2, Y3
+	VFMADD213PS  words62<>+0(SB), Y2, Y3
+	VFMADD213PS  words61<>+0(SB), Y2, Y3
+	VFMADD213PS  words60<>+0(SB), Y3, Y2
+	VFMADD213PS  words19<>+0(SB), Y4, Y1
+	VMINPS       words66<>+0(SB), Y1, Y1
+	VMAXPS       Y1, Y2, Y1
+	VCVTTPS2DQ   Y1, Y1
+	VPSLLD       $0x10, Y1, Y1
+	VPOR         Y0, Y1, Y0
+	VPOR         words49<>+0(SB), Y0, Y0
+	VMOVUPS      (CX)(AX*4), Y1
+	VPCMPEQD     words5<>+0(SB), Y1, Y1
+	VMOVUPS      1024(CX)(AX*4), Y2
+	VBLENDVPS    Y1, Y2, Y0, Y0
+	VMOVUPS      Y0, 1024(CX)(AX*4)
+	ADDQ         $0x08, AX
+
+test:
+	CMPQ AX, BX
+	JL   loop
+	VZEROUPPER
+	RET
+
+// func blendOverAVX512(b *Blocks, c *Colors, n int)
+// Requires: AVX, AVX512DQ, AVX512F
+TEXT ·blendOverAVX512(SB), $576-24
+	MOVQ         b+0(FP), DX
+	MOVQ         c+8(FP), BX
+	MOVQ         n+16(FP), SI
+	LEAQ         63(SP), CX
+	ANDQ         $-64, CX
+	XORQ         AX, AX
+	VBROADCASTSS words5<>+0(SB), Z0
+	VMOVUPS      Z0, Z16
+	VBROADCASTSS words0<>+0(SB), Z1
+	VMOVUPS      Z1, Z17
+	VBROADCASTSS words37<>+0(SB), Z2
+	VMOVUPS      Z2, Z18
+	VBROADCASTSS words38<>+0(SB), Z3
+	VMOVUPS      Z3, Z19
+	VBROADCASTSS words72<>+0(SB), Z4
+	VMOVUPS      Z4, Z20
+	VBROADCASTSS words73<>+0(SB), Z5
+	VMOVUPS      Z5, Z21
+	VBROADCASTSS words19<>+0(SB), Z6
+	VMOVUPS      Z6, Z22
+	VBROADCASTSS words67<>+0(SB), Z7
+	VMOVUPS      Z7, Z23
+	VBROADCASTSS words68<>+0(SB), Z8
+	VMOVUPS      Z8, Z24
+	VBROADCASTSS words69<>+0(SB), Z9
+	VMOVUPS      Z9, Z25
+	VBROADCASTSS words70<>+0(SB), Z10
+	VMOVUPS      Z10, Z26
+	VBROADCASTSS words60<>+0(SB), Z11
+	VMOVUPS      Z11, Z27
+	VBROADCASTSS words61<>+0(SB), Z12
+	VMOVUPS      Z12, Z28
+	VBROADCASTSS words62<>+0(SB), Z13
+	VMOVUPS      Z13, Z29
+	VBROADCASTSS words63<>+0(SB), Z14
+	VMOVUPS      Z14, Z30
+	VBROADCASTSS words64<>+0(SB), Z15
+	VMOVUPS      Z15, Z31
+	VBROADCASTSS words65<>+0(SB), Z11
+	VMOVUPS      Z11, (CX)
+	VBROADCASTSS words66<>+0(SB), Z11
+	VMOVUPS      Z11, 64(CX)
+	VBROADCASTSS words46<>+0(SB), Z11
+	VMOVUPS      Z11, 128(CX)
+	VBROADCASTSS words43<>+0(SB), Z11
+	VMOVUPS      Z11, 192(CX)
+	VBROADCASTSS words44<>+0(SB), Z11
+	VMOVUPS      Z11, 256(CX)
+	VBROADCASTSS words47<>+0(SB), Z11
+	VMOVUPS      Z11, 320(CX)
+	VBROADCASTSS words48<>+0(SB), Z11
+	VMOVUPS      Z11, 384(CX)
+	VBROADCASTSS words74<>+0(SB), Z11
+	VMOVUPS      Z11, 448(CX)
+	JMP          test
+
+loop:
+	VMOVUPS      1024(DX)(AX*4), Z0
+	VMOVUPS      3072(BX)(AX*4), Z1
+	VMAXPS       Z16, Z1, Z1
+	VMINPS       Z17, Z1, Z1
+	VPSRLD       $0x18, Z0, Z2
+	VPANDD       Z18, Z2, Z2
+	VCVTDQ2PS    Z2, Z2
+	VMULPS       Z19, Z2, Z2
+	VMOVUPS      Z21, Z3
+	VFMADD231PS  Z20, Z2, Z3
+	VDIVPS       Z3, Z17, Z3
+	VPANDD       Z18, Z0, Z4
+	VCVTDQ2PS    Z4, Z4
+	VMULPS       Z4, Z3, Z4
+	VMAXPS       Z16, Z4, Z4
+	VMINPS       Z17, Z4, Z4
+	VFMADD213PS  Z22, Z20, Z4
+	VCVTTPS2DQ   Z4, Z4
+	VPANDD       Z18, Z4, Z4
+	VCVTDQ2PS    Z4, Z4
+	VMOVUPS      Z25, Z5
+	VFNMADD231PS Z26, Z4, Z5
+	VFMADD213PS  Z24, Z4, Z5
+	VFMADD213PS  Z23, Z4, Z5
+	VMULPS       Z4, Z5, Z6
+	VPSRLD       $0x08, Z0, Z7
+	VPANDD       Z18, Z7, Z7
+	VCVTDQ2PS    Z7, Z7
+	VMULPS       Z7, Z3, Z7
+	VMAXPS       Z16, Z7, Z7
+	VMINPS       Z17, Z7, Z7
+	VFMADD213PS  Z22, Z20, Z7
+	VCVTTPS2DQ   Z7, Z7
+	VPANDD       Z18, Z7, Z7
+	VCVTDQ2PS    Z7, Z7
+	VMOVUPS      Z25, Z8
+	VFNMADD231PS Z26, Z7, Z8
+	VFMADD213PS  Z24, Z7, Z8
+	VFMADD213PS  Z23, Z7, Z8
+	VMULPS       Z7, Z8, Z9
+	VPSRLD       $0x10, Z0, Z10
+	VPANDD       Z18, Z10, Z10
+	VCVTDQ2PS    Z10, Z10
+	VMULPS       Z10, Z3, Z3
+	VMAXPS       Z16, Z3, Z3
+	VMINPS       Z17, Z3, Z3
+	VFMADD213PS  Z22, Z20, Z3
+	VCVTTPS2DQ   Z3, Z3
+	VPANDD       Z18, Z3, Z3
+	VCVTDQ2PS    Z3, Z3
+	VMOVUPS      Z25, Z10
+	VFNMADD231PS Z26, Z3, Z10
+	VFMADD213PS  Z24, Z3, Z10
+	VFMADD213PS  Z23, Z3, Z10
+	VMULPS       Z3, Z10, Z11
+	VSUBPS       Z1, Z17, Z12
+	VFMADD132PS  Z12, Z1, Z2
+	VMOVUPS      (BX)(AX*4), Z12
+	VMOVUPS      1024(BX)(AX*4), Z13
+	VMOVUPS      2048(BX)(AX*4), Z14
+	VFNMADD231PS Z4, Z5, Z12
+	VFNMADD231PS Z7, Z8, Z13
+	VFNMADD231PS Z3, Z10, Z14
+	VDIVPS       Z2, Z1, Z3
+	VFMADD231PS  Z12, Z3, Z6
+	VFMADD231PS  Z13, Z3, Z9
+	VFMADD231PS  Z14, Z3, Z11
+	VMINPS       Z17, Z6, Z3
+	VSQRTPS      Z3, Z4
+	VMOVUPS      Z30, Z5
+	VFNMADD231PS Z31, Z4, Z5
+	VFMADD213PS  Z29, Z4, Z5
+	VFMADD213PS  Z28, Z4, Z5
+	VFMADD213PS  Z27, Z5, Z4
+	VMOVUPS      (CX), Z5
+	VFMADD213PS  Z22, Z5, Z3
+	VMINPS       64(CX), Z3, Z3
+	VMAXPS       Z3, Z4, Z3
+	VCVTTPS2DQ   Z3, Z3
+	VMINPS       Z17, Z9, Z4
+	VSQRTPS      Z4, Z6
+	VMOVUPS      Z30, Z7
+	VFNMADD231PS Z31, Z6, Z7
+	VFMADD213PS  Z29, Z6, Z7
+	VFMADD213PS  Z28, Z6, Z7
+	VFMADD213PS  Z27, Z7, Z6
+	VFMADD213PS  Z22, Z5, Z4
+	VMINPS       64(CX), Z4, Z4
+	VMAXPS       Z4, Z6, Z4
+	VCVTTPS2DQ   Z4, Z4
+	VPSLLD       $0x08, Z4, Z4
+	VPORD        Z3, Z4, Z3
+	VMINPS       Z17, Z11, Z4
+	VSQRTPS      Z4, Z6
+	VMOVUPS      Z30, Z7
+	VFNMADD231PS Z31, Z6, Z7
+	VFMADD213PS  Z29, Z6, Z7
+	VFMADD213PS  Z28, Z6, Z7
+	VFMADD213PS  Z27, Z7, Z6
+	VFMADD213PS  Z22, Z5, Z4
+	VMINPS       64(CX), Z4, Z4
+	VMAXPS       Z4, Z6, Z4
+	VCVTTPS2DQ   Z4, Z4
+	VPSLLD       $0x10, Z4, Z4
+	VPORD        Z3, Z4, Z3
+	VMOVUPS      Z22, Z4
+	VFMADD231PS  128(CX), Z2, Z4
+	VCVTTPS2DQ   Z4, Z4
+	VPANDD       192(CX), Z3, Z5
+	VPMULLD      Z5, Z4, Z5
+	VPADDD       256(CX), Z5, Z5
+	VPSRLD       $0x08, Z5, Z5
+	VPANDD       192(CX), Z5, Z5
+	VPANDD       320(CX), Z3, Z3
+	VPMULLD      Z3, Z4, Z3
+	VPADDD       384(CX), Z3, Z3
+	VPSRLD       $0x08, Z3, Z3
+	VPANDD       320(CX), Z3, Z3
+	VPORD        Z5, Z3, Z3
+	VMAXPS       Z16, Z2, Z2
+	VMINPS       Z17, Z2, Z2
+	VFMADD213PS  Z22, Z20, Z2
+	VCVTTPS2DQ   Z2, Z2
+	VPSLLD       $0x18, Z2, Z2
+	VPORD        Z3, Z2, Z2
+	VCMPPS       $0x01, 448(CX), Z1, K1
+	VPMOVM2D     K1, Z1
+	VPMOVD2M     Z1, K1
+	VBLENDMPS    Z0, Z2, K1, Z1
+	VMOVUPS      (DX)(AX*4), Z2
+	VPCMPEQD     Z16, Z2, K1
+	VPMOVM2D     K1, Z2
+	VPMOVD2M     Z2, K1
+	VBLENDMPS    Z0, Z1, K1, Z0
+	VMOVUPS      Z0, 1024(DX)(AX*4)
+	ADDQ         $0x10, AX
+
+test:
+	CMPQ AX, SI
+	JL   loop
+	VZEROUPPER
+	RET
+
+DATA words72<>+0(SB)/8, $0x437f0000437f0000
+DATA words72<>+8(SB)/8, $0x437f0000437f0000
+DATA words72<>+16(SB)/8, $0x437f0000437f0000
+DATA words72<>+24(SB)/8, $0x437f0000437f0000
+GLOBL words72<>(SB), RODATA|NOPTR, $32
+
+DATA words73<>+0(SB)/8, $0x3089705f3089705f
+DATA words73<>+8(SB)/8, $0x3089705f3089705f
+DATA words73<>+16(SB)/8, $0x3089705f3089705f
+DATA words73<>+24(SB)/8, $0x3089705f3089705f
+GLOBL words73<>(SB), RODATA|NOPTR, $32
+
+DATA words74<>+0(SB)/8, $0x3b0080813b008081
+DATA words74<>+8(SB)/8, $0x3b0080813b008081
+DATA words74<>+16(SB)/8, $0x3b0080813b008081
+DATA words74<>+24(SB)/8, $0x3b0080813b008081
+GLOBL words74<>(SB), RODATA|NOPTR, $32
+
+// func blendOverAVX2(b *Blocks, c *Colors, n int)
+// Requires: AVX, AVX2, FMA3
+TEXT ·blendOverAVX2(SB), $96-24
+	MOVQ b+0(FP), DX
+	MOVQ c+8(FP), BX
+	MOVQ n+16(FP), SI
+	LEAQ 63(SP), CX
+	ANDQ $-64, CX
+	XORQ AX, AX
+	JMP  test
+
+loop:
+	VMOVUPS      1024(DX)(AX*4), Y0
+	VMOVUPS      3072(BX)(AX*4), Y1
+	VMAXPS       words5<>+0(SB), Y1, Y1
+	VMINPS       words0<>+0(SB), Y1, Y1
+	VPSRLD       $0x18, Y0, Y2
+	VPAND        words37<>+0(SB), Y2, Y2
+	VCVTDQ2PS    Y2, Y2
+	VMULPS       words38<>+0(SB), Y2, Y2
+	VMOVUPS      words73<>+0(SB), Y3
+	VFMADD231PS  words72<>+0(SB), Y2, Y3
+	VMOVUPS      words0<>+0(SB), Y4
+	VDIVPS       Y3, Y4, Y3
+	VPAND        words37<>+0(SB), Y0, Y5
+	VCVTDQ2PS    Y5, Y5
+	VMULPS       Y5, Y3, Y5
+	VMAXPS       words5<>+0(SB), Y5, Y5
+	VMINPS       Y4, Y5, Y5
+	VMOVUPS      words72<>+0(SB), Y6
+	VFMADD213PS  words19<>+0(SB), Y6, Y5
+	VCVTTPS2DQ   Y5, Y5
+	VPAND        words37<>+0(SB), Y5, Y5
+	VCVTDQ2PS    Y5, Y5
+	VMOVUPS      words69<>+0(SB), Y7
+	VFNMADD231PS words70<>+0(SB), Y5, Y7
+	VFMADD213PS  words68<>+0(SB), Y5, Y7
+	VFMADD213PS  words67<>+0(SB), Y5, Y7
+	VMULPS       Y5, Y7, Y8
+	VPSRLD       $0x08, Y0, Y9
+	VPAND        words37<>+0(SB), Y9, Y9
+	VCVTDQ2PS    Y9, Y9
+	VMULPS       Y9, Y3, Y9
+	VMAXPS       words5<>+0(SB), Y9, Y9
+	VMINPS       Y4, Y9, Y9
+	VFMADD213PS  words19<>+0(SB), Y6, Y9
+	VCVTTPS2DQ   Y9, Y9
+	VPAND        words37<>+0(SB), Y9, Y9
+	VCVTDQ2PS    Y9, Y9
+	VMOVUPS      words69<>+0(SB), Y10
+	VFNMADD231PS words70<>+0(SB), Y9, Y10
+	VFMADD213PS  words68<>+0(SB), Y9, Y10
+	VFMADD213PS  words67<>+0(SB), Y9, Y10
+	VMULPS       Y9, Y10, Y11
+	VPSRLD       $0x10, Y0, Y12
+	VPAND        words37<>+0(SB), Y12, Y12
+	VCVTDQ2PS    Y12, Y12
+	VMULPS       Y12, Y3, Y3
+	VMAXPS       words5<>+0(SB), Y3, Y3
+	VMINPS       Y4, Y3, Y3
+	VFMADD213PS  words19<>+0(SB), Y6, Y3
+	VCVTTPS2DQ   Y3, Y3
+	VPAND        words37<>+0(SB), Y3, Y3
+	VCVTDQ2PS    Y3, Y3
+	VMOVUPS      words69<>+0(SB), Y12
+	VFNMADD231PS words70<>+0(SB), Y3, Y12
+	VFMADD213PS  words68<>+0(SB), Y3, Y12
+	VFMADD213PS  words67<>+0(SB), Y3, Y12
+	VMULPS       Y3, Y12, Y13
+	VSUBPS       Y1, Y4, Y14
+	VFMADD132PS  Y14, Y1, Y2
+	VMOVUPS      (BX)(AX*4), Y14
+	VMOVUPS      1024(BX)(AX*4), Y15
+	VMOVUPS      Y0, (CX)
+	VMOVUPS      2048(BX)(AX*4), Y0
+	VFNMADD231PS Y5, Y7, Y14
+	VFNMADD231PS Y9, Y10, Y15
+	VFNMADD231PS Y3, Y12, Y0
+	VDIVPS       Y2, Y1, Y3
+	VFMADD231PS  Y14, Y3, Y8
+	VFMADD231PS  Y15, Y3, Y11
+	VFMADD231PS  Y0, Y3, Y13
+	VMINPS       Y4, Y8, Y0
+	VSQRTPS      Y0, Y3
+	VMOVUPS      words63<>+0(SB), Y5
+	VFNMADD231PS words64<>+0(SB), Y3, Y5
+	VFMADD213PS  words62<>+0(SB), Y3, Y5
+	VFMADD213PS  words61<>+0(SB), Y3, Y5
+	VFMADD213PS  words60<>+0(SB), Y5, Y3
+	VMOVUPS      words65<>+0(SB), Y5
+	VFMADD213PS  words19<>+0(SB), Y5, Y0
+	VMINPS       words66<>+0(SB), Y0, Y0
+	VMAXPS       Y0, Y3, Y0
+	VCVTTPS2DQ   Y0, Y0
+	VMINPS       Y4, Y11, Y3
+	VSQRTPS      Y3, Y7
+	VMOVUPS      words63<>+0(SB), Y8
+	VFNMADD231PS words64<>+0(SB), Y7, Y8
+	VFMADD213PS  words62<>+0(SB), Y7, Y8
+	VFMADD213PS  words61<>+0(SB), Y7, Y8
+	VFMADD213PS  words60<>+0(SB), Y8, Y7
+	VFMADD213PS  words19<>+0(SB), Y5, Y3
+	VMINPS       words66<>+0(SB), Y3, Y3
+	VMAXPS       Y3, Y7, Y3
+	VCVTTPS2DQ   Y3, Y3
+	VPSLLD       $0x08, Y3, Y3
+	VPOR         Y0, Y3, Y0
+	VMINPS       Y4, Y13, Y3
+	VSQRTPS      Y3, Y7
+	VMOVUPS      words63<>+0(SB), Y8
+	VFNMADD231PS words64<>+0(SB), Y7, Y8
+	VFMADD213PS  words62<>+0(SB), Y7, Y8
+	VFMADD213PS  words61<>+0(SB), Y7, Y8
+	VFMADD213PS  words60<>+0(SB), Y8, Y7
+	VFMADD213PS  words19<>+0(SB), Y5, Y3
+	VMINPS       words66<>+0(SB), Y3, Y3
+	VMAXPS       Y3, Y7, Y3
+	VCVTTPS2DQ   Y3, Y3
+	VPSLLD       $0x10, Y3, Y3
+	VPOR         Y0, Y3, Y0
+	VMOVUPS      words19<>+0(SB), Y3
+	VFMADD231PS  words46<>+0(SB), Y2, Y3
+	VCVTTPS2DQ   Y3, Y3
+	VPAND        words43<>+0(SB), Y0, Y5
+	VPMULLD      Y5, Y3, Y5
+	VPADDD       words44<>+0(SB), Y5, Y5
+	VPSRLD       $0x08, Y5, Y5
+	VPAND        words43<>+0(SB), Y5, Y5
+	VPAND        words47<>+0(SB), Y0, Y0
+	VPMULLD      Y0, Y3, Y0
+	VPADDD       words48<>+0(SB), Y0, Y0
+	VPSRLD       $0x08, Y0, Y0
+	VPAND        words47<>+0(SB), Y0, Y0
+	VPOR         Y5, Y0, Y0
+	VMAXPS       words5<>+0(SB), Y2, Y2
+	VMINPS       Y4, Y2, Y2
+	VFMADD213PS  words19<>+0(SB), Y6, Y2
+	VCVTTPS2DQ   Y2, Y2
+	VPSLLD       $0x18, Y2, Y2
+	VPOR         Y0, Y2, Y0
+	VCMPPS       $0x01, words74<>+0(SB), Y1, Y1
+	VBLENDVPS    Y1, (CX), Y0, Y0
+	VMOVUPS      (DX)(AX*4), Y1
+	VPCMPEQD     words5<>+0(SB), Y1, Y1
+	VBLENDVPS    Y1, (CX), Y0, Y0
+	VMOVUPS      Y0, 1024(DX)(AX*4)
+	ADDQ         $0x08, AX
+
+test:
+	CMPQ AX, SI
+	JL   loop
+	VZEROUPPER
+	RET
+
+// func shadeNormalsAVX512(b *Blocks, normals *[3]Row, toWorld *Basis, n int)
+// Requires: AVX, AVX512DQ, AVX512F
+TEXT ·shadeNormalsAVX512(SB), $64-32
+	MOVQ         b+0(FP), CX
+	MOVQ         normals+8(FP), DX
+	MOVQ         toWorld+16(FP), BX
+	MOVQ         n+24(FP), SI
+	LEAQ         63(SP), AX
+	ANDQ         $-64, AX
+	XORQ         AX, AX
+	VBROADCASTSS (BX), Z0
+	VMOVUPS      Z0, Z16
+	VBROADCASTSS 4(BX), Z1
+	VMOVUPS      Z1, Z17
+	VBROADCASTSS 8(BX), Z2
+	VMOVUPS      Z2, Z18
+	VBROADCASTSS 12(BX), Z3
+	VMOVUPS      Z3, Z19
+	VBROADCASTSS 16(BX), Z4
+	VMOVUPS      Z4, Z20
+	VBROADCASTSS 20(BX), Z5
+	VMOVUPS      Z5, Z21
+	VBROADCASTSS 24(BX), Z6
+	VMOVUPS      Z6, Z22
+	VBROADCASTSS 28(BX), Z7
+	VMOVUPS      Z7, Z23
+	VBROADCASTSS 32(BX), Z8
+	VMOVUPS      Z8, Z24
+	VBROADCASTSS words0<>+0(SB), Z9
+	VMOVUPS      Z9, Z25
+	VBROADCASTSS words6<>+0(SB), Z10
+	VMOVUPS      Z10, Z26
+	VBROADCASTSS words19<>+0(SB), Z11
+	VMOVUPS      Z11, Z27
+	VBROADCASTSS words5<>+0(SB), Z12
+	VMOVUPS      Z12, Z28
+	VBROADCASTSS words72<>+0(SB), Z13
+	VMOVUPS      Z13, Z29
+	VBROADCASTSS words49<>+0(SB), Z14
+	VMOVUPS      Z14, Z30
+	JMP          test
+
+loop:
+	VMOVUPS     (DX)(AX*4), Z0
+	VMOVUPS     1024(DX)(AX*4), Z1
+	VMOVUPS     2048(DX)(AX*4), Z2
+	VMULPS      Z16, Z0, Z3
+	VFMADD231PS Z17, Z1, Z3
+	VFMADD231PS Z18, Z2, Z3
+	VMULPS      Z19, Z0, Z4
+	VFMADD231PS Z20, Z1, Z4
+	VFMADD231PS Z21, Z2, Z4
+	VMULPS      Z22, Z0, Z0
+	VFMADD231PS Z1, Z23, Z0
+	VFMADD231PS Z2, Z24, Z0
+	VMULPS      Z3, Z3, Z1
+	VFMADD231PS Z4, Z4, Z1
+	VFMADD231PS Z0, Z0, Z1
+	VADDPS      Z26, Z1, Z1
+	VSQRTPS     Z1, Z1
+	VDIVPS      Z1, Z25, Z1
+	VMULPS      Z3, Z1, Z2
+	VMULPS      Z4, Z1, Z3
+	VMULPS      Z0, Z1, Z0
+	VFMADD213PS Z27, Z27, Z2
+	VMAXPS      Z28, Z2, Z1
+	VMINPS      Z25, Z1, Z1
+	VFMADD213PS Z27, Z29, Z1
+	VCVTTPS2DQ  Z1, Z1
+	VFMADD213PS Z27, Z27, Z3
+	VMAXPS      Z28, Z3, Z2
+	VMINPS      Z25, Z2, Z2
+	VFMADD213PS Z27, Z29, Z2
+	VCVTTPS2DQ  Z2, Z2
+	VPSLLD      $0x08, Z2, Z2
+	VPORD       Z1, Z2, Z1
+	VFMADD213PS Z27, Z27, Z0
+	VMAXPS      Z28, Z0, Z0
+	VMINPS      Z25, Z0, Z0
+	VFMADD213PS Z27, Z29, Z0
+	VCVTTPS2DQ  Z0, Z0
+	VPSLLD      $0x10, Z0, Z0
+	VPORD       Z1, Z0, Z0
+	VPORD       Z30, Z0, Z0
+	VMOVUPS     (CX)(AX*4), Z1
+	VPCMPEQD    Z28, Z1, K1
+	VPMOVM2D    K1, Z1
+	VMOVUPS     1024(CX)(AX*4), Z2
+	VPMOVD2M    Z1, K1
+	VBLENDMPS   Z2, Z0, K1, Z0
+	VMOVUPS     Z0, 1024(CX)(AX*4)
+	ADDQ        $0x10, AX
+
+test:
+	CMPQ AX, SI
+	JL   loop
+	VZEROUPPER
+	RET
+
+// func shadeNormalsAVX2(b *Blocks, normals *[3]Row, toWorld *Basis, n int)
+// Requires: AVX, AVX2, FMA3
+TEXT ·shadeNormalsAVX2(SB), $352-32
+	MOVQ         b+0(FP), DX
+	MOVQ         normals+8(FP), BX
+	MOVQ         toWorld+16(FP), SI
+	MOVQ         n+24(FP), DI
+	LEAQ         63(SP), CX
+	ANDQ         $-64, CX
+	XORQ         AX, AX
+	VBROADCASTSS (SI), Y0
+	VBROADCASTSS 4(SI), Y1
+	VBROADCASTSS 8(SI), Y2
+	VBROADCASTSS 12(SI), Y3
+	VBROADCASTSS 16(SI), Y4
+	VBROADCASTSS 20(SI), Y5
+	VBROADCASTSS 24(SI), Y6
+	VBROADCASTSS 28(SI), Y7
+	VBROADCASTSS 32(SI), Y8
+	VMOVUPS      Y0, (CX)
+	VMOVUPS      Y1, 32(CX)
+	VMOVUPS      Y2, 64(CX)
+	VMOVUPS      Y3, 96(CX)
+	VMOVUPS      Y4, 128(CX)
+	VMOVUPS      Y5, 160(CX)
+	VMOVUPS      Y6, 192(CX)
+	VMOVUPS      Y7, 224(CX)
+	VMOVUPS      Y8, 256(CX)
+	JMP          test
+
+loop:
+	VMOVUPS     (BX)(AX*4), Y0
+	VMOVUPS     1024(BX)(AX*4), Y1
+	VMOVUPS     2048(BX)(AX*4), Y2
+	VMULPS      (CX), Y0, Y3
+	VFMADD231PS 32(CX), Y1, Y3
+	VFMADD231PS 64(CX), Y2, Y3
+	VMULPS      96(CX), Y0, Y4
+	VFMADD231PS 128(CX), Y1, Y4
+	VFMADD231PS 160(CX), Y2, Y4
+	VMULPS      192(CX), Y0, Y0
+	VMOVUPS     224(CX), Y5
+	VFMADD231PS Y1, Y5, Y0
+	VMOVUPS     256(CX), Y1
+	VFMADD231PS Y2, Y1, Y0
+	VMULPS      Y3, Y3, Y1
+	VFMADD231PS Y4, Y4, Y1
+	VFMADD231PS Y0, Y0, Y1
+	VADDPS      words6<>+0(SB), Y1, Y1
+	VSQRTPS     Y1, Y1
+	VMOVUPS     words0<>+0(SB), Y2
+	VDIVPS      Y1, Y2, Y1
+	VMULPS      Y3, Y1, Y3
+	VMULPS      Y4, Y1, Y4
+	VMULPS      Y0, Y1, Y0
+	VMOVUPS     words19<>+0(SB), Y1
+	VFMADD213PS Y1, Y1, Y3
+	VMAXPS      words5<>+0(SB), Y3, Y3
+	VMINPS      Y2, Y3, Y3
+	VFMADD132PS words72<>+0(SB), Y1, Y3
+	VCVTTPS2DQ  Y3, Y3
+	VFMADD132PS Y1, Y1, Y4
+	VMAXPS      words5<>+0(SB), Y4, Y4
+	VMINPS      Y2, Y4, Y4
+	VFMADD132PS words72<>+0(SB), Y1, Y4
+	VCVTTPS2DQ  Y4, Y4
+	VPSLLD      $0x08, Y4, Y4
+	VPOR        Y3, Y4, Y3
+	VFMADD132PS Y1, Y1, Y0
+	VMAXPS      words5<>+0(SB), Y0, Y0
+	VMINPS      Y2, Y0, Y0
+	VMOVUPS     words72<>+0(SB), Y2
+	VFMADD231PS Y0, Y2, Y1
+	VCVTTPS2DQ  Y1, Y0
+	VPSLLD      $0x10, Y0, Y0
+	VPOR        Y3, Y0, Y0
+	VPOR        words49<>+0(SB), Y0, Y0
+	VMOVUPS     (DX)(AX*4), Y1
+	VPCMPEQD    words5<>+0(SB), Y1, Y1
+	VMOVUPS     1024(DX)(AX*4), Y2
+	VBLENDVPS   Y1, Y2, Y0, Y0
+	VMOVUPS     Y0, 1024(DX)(AX*4)
+	ADDQ        $0x08, AX
+
+test:
+	CMPQ AX, DI
+	JL   loop
+	VZEROUPPER
+	RET
+
+// func cullSmallAVX512(kept *[128]uint32, indices []uint32, vertices *Vertices) int
+// Requires: AVX, AVX512F, AVX512VBMI, BMI2, POPCNT
+TEXT ·cullSmallAVX512(SB), $0-48
+	MOVQ            kept+0(FP), AX
+	MOVQ            indices_base+8(FP), CX
+	MOVQ            vertices+32(FP), DX
+	MOVQ            indices_len+16(FP), BX
+	VBROADCASTI64X4 words75<>+0(SB), Z0
+	VINSERTI64X4    $0x01, words76<>+0(SB), Z0, Z0
+	VMOVUPS         3072(DX), Z1
+	VPERMT2B        3136(DX), Z0, Z1
+	VMOVUPS         3200(DX), Z2
+	VPERMT2B        3264(DX), Z0, Z2
+	VSHUFI64X2      $0x44, Z2, Z1, Z3
+	VSHUFI64X2      $0xee, Z2, Z1, Z1
+	VMOVUPS         3328(DX), Z2
+	VPERMT2B        3392(DX), Z0, Z2
+	VMOVUPS         3456(DX), Z4
+	VPERMT2B        3520(DX), Z0, Z4
+	VSHUFI64X2      $0x44, Z4, Z2, Z0
+	VSHUFI64X2      $0xee, Z4, Z2, Z2
+	VPBROADCASTD    words77<>+0(SB), Z4
+	XORQ            DX, DX
+
+loop:
+	MOVQ        $-1, SI
+	BZHIQ       BX, SI, SI
+	KMOVW       SI, K1
+	VMOVDQU32.Z (CX), K1, Z5
+	VMOVUPS     Z5, Z6
+	VPERMI2B    Z0, Z3, Z6
+	VPSRLD      $0x08, Z6, Z7
+	VPXORD      Z6, Z7, Z6
+	VPTESTMD    Z4, Z6, K1, K1
+	VMOVUPS     Z5, Z6
+	VPERMI2B    Z2, Z1, Z6
+	VPSRLD      $0x08, Z6, Z7
+	VPXORD      Z6, Z7, Z6
+	VPTESTMD    Z4, Z6, K1, K1
+	VPCOMPRESSD Z5, K1, Z5
+	VMOVUPS     Z5, (AX)(DX*4)
+	KMOVW       K1, SI
+	POPCNTQ     SI, SI
+	ADDQ        SI, DX
+	ADDQ        $0x40, CX
+	SUBQ        $0x10, BX
+	JG          loop
+	MOVQ        DX, ret+40(FP)
+	VZEROUPPER
+	RET
+
+DATA words75<>+0(SB)/8, $0x1c1814100c080400
+DATA words75<>+8(SB)/8, $0x3c3834302c282420
+DATA words75<>+16(SB)/8, $0x5c5854504c484440
+DATA words75<>+24(SB)/8, $0x7c7874706c686460
+GLOBL words75<>(SB), RODATA|NOPTR, $32
+
+DATA words76<>+0(SB)/8, $0x1e1a16120e0a0602
+DATA words76<>+8(SB)/8, $0x3e3a36322e2a2622
+DATA words76<>+16(SB)/8, $0x5e5a56524e4a4642
+DATA words76<>+24(SB)/8, $0x7e7a76726e6a6662
+GLOBL words76<>(SB), RODATA|NOPTR, $32
+
+DATA words77<>+0(SB)/8, $0x0000ffff0000ffff
+DATA words77<>+8(SB)/8, $0x0000ffff0000ffff
+DATA words77<>+16(SB)/8, $0x0000ffff0000ffff
+DATA words77<>+24(SB)/8, $0x0000ffff0000ffff
+GLOBL words77<>(SB), RODATA|NOPTR, $32
+
+// func textureTapsAVX512(out *Taps, uv *[3]Row, q *Row, dither *Words, m *Mipmap, n int)
+// Requires: AVX, AVX512F
+TEXT ·textureTapsAVX512(SB), $64-48
 	MOVQ         out+0(FP), CX
 	MOVQ         uv+8(FP), DX
 	MOVQ         q+16(FP), BX
@@ -9135,7 +9135,7 @@ TEXT ·locateAVX512(SB), $64-48
 	VMOVUPS      Z0, Z16
 	VBROADCASTSS 200(DI), Z1
 	VMOVUPS      Z1, Z17
-	VBROADCASTSS words30<>+0(SB), Z2
+	VBROADCASTSS words19<>+0(SB), Z2
 	VMOVUPS      Z2, Z18
 	VBROADCASTSS words5<>+0(SB), Z3
 	VMOVUPS      Z3, Z19
@@ -9148,7 +9148,7 @@ TEXT ·locateAVX512(SB), $64-48
 	VBROADCASTSS words79<>+0(SB), Z6
 	VMOVUPS      Z6, Z24
 	VMOVUPS      (DI), Z25
-	VBROADCASTSS words69<>+0(SB), Z7
+	VBROADCASTSS words51<>+0(SB), Z7
 	VMOVUPS      Z7, Z26
 	VBROADCASTSS 196(DI), Z8
 	VMOVUPS      Z8, Z27
@@ -9230,9 +9230,9 @@ DATA words80<>+16(SB)/8, $0x0000007f0000007f
 DATA words80<>+24(SB)/8, $0x0000007f0000007f
 GLOBL words80<>(SB), RODATA|NOPTR, $32
 
-// func locateAVX2(out *Taps, uv *[3]Row, q *Row, dither *Words, m *Mipmap, n int)
+// func textureTapsAVX2(out *Taps, uv *[3]Row, q *Row, dither *Words, m *Mipmap, n int)
 // Requires: AVX, AVX2, FMA3
-TEXT ·locateAVX2(SB), $160-48
+TEXT ·textureTapsAVX2(SB), $160-48
 	MOVQ         out+0(FP), DX
 	MOVQ         uv+8(FP), BX
 	MOVQ         q+16(FP), SI
@@ -9265,7 +9265,7 @@ loop:
 	VMULPS      Y5, Y6, Y5
 	VMOVUPS     (DI)(AX*4), Y6
 	VPADDD      Y5, Y6, Y5
-	VPSUBD      words30<>+0(SB), Y5, Y5
+	VPSUBD      words19<>+0(SB), Y5, Y5
 	VPSRAD      $0x18, Y5, Y5
 	VPMAXSD     words5<>+0(SB), Y5, Y5
 	VPMINSD     32(CX), Y5, Y5
@@ -9293,7 +9293,7 @@ loop:
 	VPERMD      (R8), Y5, Y3
 	VBLENDVPS   Y6, Y2, Y3, Y2
 	VPSRAD      $0x07, Y0, Y3
-	VPADDD      words69<>+0(SB), Y7, Y4
+	VPADDD      words51<>+0(SB), Y7, Y4
 	VPMULLD     Y3, Y4, Y3
 	VPADDD      Y2, Y3, Y2
 	VPSRAD      $0x07, Y1, Y3
@@ -9314,9 +9314,9 @@ test:
 	VZEROUPPER
 	RET
 
-// func rewrapAVX512(out *[3]Row, uv *[3]Row, q *Row, by *Warp, m *Mipmap, n int)
+// func transformUVsAVX512(out *[3]Row, uv *[3]Row, q *Row, by *UVTransform, m *Mipmap, n int)
 // Requires: AVX, AVX512DQ, AVX512F
-TEXT ·rewrapAVX512(SB), $320-48
+TEXT ·transformUVsAVX512(SB), $320-48
 	MOVQ         out+0(FP), DX
 	MOVQ         uv+8(FP), BX
 	MOVQ         q+16(FP), SI
@@ -9344,11 +9344,11 @@ TEXT ·rewrapAVX512(SB), $320-48
 	VCMPPS       $0x01, Z6, Z7, K1
 	VPMOVM2D     K1, Z6
 	VMOVUPS      Z6, Z22
-	VBROADCASTSS words6<>+0(SB), Z8
+	VBROADCASTSS words13<>+0(SB), Z8
 	VMOVUPS      Z8, Z23
-	VBROADCASTSS words30<>+0(SB), Z9
+	VBROADCASTSS words19<>+0(SB), Z9
 	VMOVUPS      Z9, Z24
-	VBROADCASTSS words10<>+0(SB), Z10
+	VBROADCASTSS words3<>+0(SB), Z10
 	VMOVUPS      Z10, Z25
 	VBROADCASTSS 16(DI), Z11
 	VMOVUPS      Z11, Z26
@@ -9441,9 +9441,9 @@ test:
 	VZEROUPPER
 	RET
 
-// func rewrapAVX2(out *[3]Row, uv *[3]Row, q *Row, by *Warp, m *Mipmap, n int)
+// func transformUVsAVX2(out *[3]Row, uv *[3]Row, q *Row, by *UVTransform, m *Mipmap, n int)
 // Requires: AVX, AVX2, FMA3
-TEXT ·rewrapAVX2(SB), $576-48
+TEXT ·transformUVsAVX2(SB), $576-48
 	MOVQ         out+0(FP), DX
 	MOVQ         uv+8(FP), BX
 	MOVQ         q+16(FP), SI
@@ -9509,11 +9509,11 @@ loop:
 	VMULPS       64(CX), Y3, Y6
 	VFMADD231PS  96(CX), Y4, Y6
 	VADDPS       128(CX), Y6, Y6
-	VMULPS       words30<>+0(SB), Y6, Y7
+	VMULPS       words19<>+0(SB), Y6, Y7
 	VROUNDPS     $0x09, Y7, Y7
-	VFNMADD132PS words6<>+0(SB), Y6, Y7
+	VFNMADD132PS words13<>+0(SB), Y6, Y7
 	VSUBPS       Y1, Y7, Y7
-	VMOVUPS      words10<>+0(SB), Y8
+	VMOVUPS      words3<>+0(SB), Y8
 	VPANDN       Y7, Y8, Y7
 	VSUBPS       Y7, Y1, Y7
 	VMOVUPS      160(CX), Y9
@@ -9522,7 +9522,7 @@ loop:
 	VMINPS       256(CX), Y6, Y6
 	VMULPS       288(CX), Y6, Y7
 	VROUNDPS     $0x09, Y7, Y7
-	VADDPS       words30<>+0(SB), Y7, Y7
+	VADDPS       words19<>+0(SB), Y7, Y7
 	VDIVPS       288(CX), Y7, Y7
 	VBLENDVPS    Y2, Y7, Y6, Y6
 	VMULPS       Y6, Y0, Y6
@@ -9530,9 +9530,9 @@ loop:
 	VMOVUPS      352(CX), Y7
 	VFMADD231PS  Y4, Y7, Y3
 	VADDPS       384(CX), Y3, Y3
-	VMULPS       words30<>+0(SB), Y3, Y4
+	VMULPS       words19<>+0(SB), Y3, Y4
 	VROUNDPS     $0x09, Y4, Y4
-	VFNMADD132PS words6<>+0(SB), Y3, Y4
+	VFNMADD132PS words13<>+0(SB), Y3, Y4
 	VSUBPS       Y1, Y4, Y4
 	VPANDN       Y4, Y8, Y4
 	VSUBPS       Y4, Y1, Y1
@@ -9542,7 +9542,7 @@ loop:
 	VMINPS       448(CX), Y1, Y1
 	VMULPS       480(CX), Y1, Y3
 	VROUNDPS     $0x09, Y3, Y3
-	VADDPS       words30<>+0(SB), Y3, Y3
+	VADDPS       words19<>+0(SB), Y3, Y3
 	VDIVPS       480(CX), Y3, Y3
 	VBLENDVPS    Y2, Y3, Y1, Y1
 	VMULPS       Y1, Y0, Y0
@@ -9571,7 +9571,7 @@ TEXT ·filterAVX2(SB), $0-48
 	VMOVUPS words85<>+0(SB), Y4
 
 loop:
-	VMOVUPS      words47<>+0(SB), Y5
+	VMOVUPS      words37<>+0(SB), Y5
 	VMOVUPS      3072(DX), Y6
 	VPMULLW      2048(DX), Y5, Y5
 	VPADDD       words86<>+0(SB), Y5, Y5
@@ -9690,24 +9690,24 @@ DATA words86<>+16(SB)/8, $0x0000008000000080
 DATA words86<>+24(SB)/8, $0x0000008000000080
 GLOBL words86<>(SB), RODATA|NOPTR, $32
 
-// func wireAVX512(b *Blocks, normals *[3]Row, edges *[4]Row, pen *Pen, n int)
+// func wireframeAVX512(b *Blocks, normals *[3]Row, edges *[4]Row, style *WireStyle, n int)
 // Requires: AVX, AVX512DQ, AVX512F
-TEXT ·wireAVX512(SB), $640-40
+TEXT ·wireframeAVX512(SB), $640-40
 	MOVQ         b+0(FP), DX
 	MOVQ         normals+8(FP), BX
 	MOVQ         edges+16(FP), SI
-	MOVQ         pen+24(FP), DI
+	MOVQ         style+24(FP), DI
 	MOVQ         n+32(FP), R8
 	LEAQ         63(SP), CX
 	ANDQ         $-64, CX
 	XORQ         AX, AX
 	VBROADCASTSS words0<>+0(SB), Z0
 	VMOVUPS      Z0, Z16
-	VBROADCASTSS words24<>+0(SB), Z1
+	VBROADCASTSS words6<>+0(SB), Z1
 	VMOVUPS      Z1, Z17
 	VBROADCASTSS 16(DI), Z2
 	VMOVUPS      Z2, Z18
-	VBROADCASTSS words30<>+0(SB), Z3
+	VBROADCASTSS words19<>+0(SB), Z3
 	VMOVUPS      Z3, Z19
 	VADDPS       Z2, Z3, Z4
 	VMOVUPS      Z4, Z20
@@ -9721,11 +9721,11 @@ TEXT ·wireAVX512(SB), $640-40
 	VMOVUPS      Z8, Z24
 	VBROADCASTSS 12(DI), Z9
 	VMOVUPS      Z9, Z25
-	VBROADCASTSS words32<>+0(SB), Z10
+	VBROADCASTSS words21<>+0(SB), Z10
 	VMOVUPS      Z10, Z26
 	VBROADCASTSS words87<>+0(SB), Z11
 	VMOVUPS      Z11, Z27
-	VBROADCASTSS words40<>+0(SB), Z12
+	VBROADCASTSS words30<>+0(SB), Z12
 	VMOVUPS      Z12, Z28
 	VBROADCASTSS words88<>+0(SB), Z13
 	VMOVUPS      Z13, Z29
@@ -9733,21 +9733,21 @@ TEXT ·wireAVX512(SB), $640-40
 	VMOVUPS      Z14, Z30
 	VBROADCASTSS words90<>+0(SB), Z15
 	VMOVUPS      Z15, Z31
-	VBROADCASTSS words6<>+0(SB), Z15
+	VBROADCASTSS words13<>+0(SB), Z15
 	VMOVUPS      Z15, (CX)
 	VBROADCASTSS (DI), Z15
-	VBROADCASTSS words14<>+0(SB), Z14
+	VBROADCASTSS words46<>+0(SB), Z14
 	VMOVUPS      Z14, 64(CX)
-	VBROADCASTSS words45<>+0(SB), Z14
+	VBROADCASTSS words35<>+0(SB), Z14
 	VMOVUPS      Z14, 128(CX)
 	VBROADCASTSS words91<>+0(SB), Z14
 	VMOVUPS      Z14, 192(CX)
-	VBROADCASTSS words7<>+0(SB), Z14
-	VBROADCASTSS words8<>+0(SB), Z2
+	VBROADCASTSS words43<>+0(SB), Z14
+	VBROADCASTSS words11<>+0(SB), Z2
 	VMOVUPS      Z2, 256(CX)
 	VPANDD       Z15, Z14, Z2
 	VMOVUPS      Z2, 320(CX)
-	VBROADCASTSS words9<>+0(SB), Z2
+	VBROADCASTSS words44<>+0(SB), Z2
 	VPSRLD       $0x08, Z15, Z15
 	VPANDD       Z15, Z14, Z15
 	VMOVUPS      Z2, 384(CX)
@@ -9872,27 +9872,27 @@ DATA words91<>+16(SB)/8, $0x3e99999a3e99999a
 DATA words91<>+24(SB)/8, $0x3e99999a3e99999a
 GLOBL words91<>(SB), RODATA|NOPTR, $32
 
-// func wireAVX2(b *Blocks, normals *[3]Row, edges *[4]Row, pen *Pen, n int)
+// func wireframeAVX2(b *Blocks, normals *[3]Row, edges *[4]Row, style *WireStyle, n int)
 // Requires: AVX, AVX2, FMA3
-TEXT ·wireAVX2(SB), $320-40
+TEXT ·wireframeAVX2(SB), $320-40
 	MOVQ         b+0(FP), DX
 	MOVQ         normals+8(FP), BX
 	MOVQ         edges+16(FP), SI
-	MOVQ         pen+24(FP), DI
+	MOVQ         style+24(FP), DI
 	MOVQ         n+32(FP), R8
 	LEAQ         63(SP), CX
 	ANDQ         $-64, CX
 	XORQ         AX, AX
 	VBROADCASTSS 16(DI), Y0
-	VADDPS       words30<>+0(SB), Y0, Y1
+	VADDPS       words19<>+0(SB), Y0, Y1
 	VBROADCASTSS 20(DI), Y2
 	VBROADCASTSS 4(DI), Y3
 	VBROADCASTSS 8(DI), Y4
 	VBROADCASTSS 12(DI), Y5
 	VBROADCASTSS (DI), Y6
-	VPAND        words7<>+0(SB), Y6, Y7
+	VPAND        words43<>+0(SB), Y6, Y7
 	VPSRLD       $0x08, Y6, Y6
-	VPAND        words7<>+0(SB), Y6, Y6
+	VPAND        words43<>+0(SB), Y6, Y6
 	VMOVUPS      Y0, (CX)
 	VMOVUPS      Y1, 32(CX)
 	VMOVUPS      Y2, 64(CX)
@@ -9910,7 +9910,7 @@ loop:
 	VMULPS       Y0, Y0, Y3
 	VFMADD231PS  Y1, Y1, Y3
 	VFMADD231PS  Y2, Y2, Y3
-	VADDPS       words24<>+0(SB), Y3, Y3
+	VADDPS       words6<>+0(SB), Y3, Y3
 	VSQRTPS      Y3, Y3
 	VMOVUPS      words0<>+0(SB), Y4
 	VDIVPS       Y3, Y4, Y3
@@ -9934,12 +9934,12 @@ loop:
 	VFMADD231PS  Y1, Y6, Y0
 	VMOVUPS      160(CX), Y1
 	VFMADD231PS  Y2, Y1, Y0
-	VSUBPS       words32<>+0(SB), Y0, Y0
+	VSUBPS       words21<>+0(SB), Y0, Y0
 	VMOVUPS      64(CX), Y1
-	VFMADD213PS  words30<>+0(SB), Y1, Y0
+	VFMADD213PS  words19<>+0(SB), Y1, Y0
 	VMAXPS       words5<>+0(SB), Y0, Y0
 	VMINPS       Y4, Y0, Y0
-	VMULPS       words40<>+0(SB), Y0, Y1
+	VMULPS       words30<>+0(SB), Y0, Y1
 	VFMADD213PS  words87<>+0(SB), Y0, Y1
 	VMULPS       words88<>+0(SB), Y5, Y2
 	VFMADD231PS  Y2, Y5, Y1
@@ -9950,35 +9950,35 @@ loop:
 	VMAXPS       words5<>+0(SB), Y2, Y2
 	VMINPS       Y4, Y2, Y2
 	VMULPS       Y2, Y2, Y5
-	VMOVUPS      words6<>+0(SB), Y6
+	VMOVUPS      words13<>+0(SB), Y6
 	VFNMADD213PS words90<>+0(SB), Y6, Y2
 	VMULPS       Y5, Y2, Y2
 	VMOVUPS      1024(DX)(AX*4), Y5
 	VMOVUPS      words91<>+0(SB), Y6
-	VFMADD213PS  words45<>+0(SB), Y6, Y0
+	VFMADD213PS  words35<>+0(SB), Y6, Y0
 	VSUBPS       Y1, Y0, Y0
 	VFMADD231PS  Y0, Y2, Y1
 	VMULPS       Y3, Y1, Y0
 	VMAXPS       words5<>+0(SB), Y0, Y0
 	VMINPS       Y4, Y0, Y0
-	VMULPS       words14<>+0(SB), Y0, Y0
+	VMULPS       words46<>+0(SB), Y0, Y0
 	VCVTTPS2DQ   Y0, Y0
-	VPAND        words7<>+0(SB), Y5, Y1
-	VMOVUPS      words8<>+0(SB), Y2
+	VPAND        words43<>+0(SB), Y5, Y1
+	VMOVUPS      words11<>+0(SB), Y2
 	VPSUBD       Y0, Y2, Y2
 	VPMULLD      Y1, Y2, Y1
 	VPMULLD      224(CX), Y0, Y3
 	VPADDD       Y1, Y3, Y1
-	VPADDD       words9<>+0(SB), Y1, Y1
+	VPADDD       words44<>+0(SB), Y1, Y1
 	VPSRLD       $0x08, Y5, Y3
-	VPAND        words7<>+0(SB), Y3, Y3
+	VPAND        words43<>+0(SB), Y3, Y3
 	VPMULLD      Y3, Y2, Y2
 	VPMULLD      192(CX), Y0, Y0
 	VPADDD       Y2, Y0, Y0
-	VPADDD       words9<>+0(SB), Y0, Y0
+	VPADDD       words44<>+0(SB), Y0, Y0
 	VPSRLD       $0x08, Y1, Y1
-	VPAND        words7<>+0(SB), Y1, Y1
-	VMOVUPS      words7<>+0(SB), Y2
+	VPAND        words43<>+0(SB), Y1, Y1
+	VMOVUPS      words43<>+0(SB), Y2
 	VPANDN       Y0, Y2, Y0
 	VPOR         Y1, Y0, Y0
 	VMOVUPS      (DX)(AX*4), Y1

@@ -6,109 +6,76 @@ package kernel
 
 func bestLevel() Level { return Go }
 
-// Occupied lists the blocks of a layer in which any sample has an ID, and returns how many there are.
-func Occupied(out *[TileSamples / Lanes]BlockAt, layer *Layer, width, height int) int {
-	return occupied(out, layer, width, height)
+// CoveredBlocks lists the blocks of a layer in which any sample has an ID, and returns how many there are.
+func CoveredBlocks(out *[TileSamples / Lanes]BlockRef, layer *Layer, width, height int) int {
+	return coveredBlocks(out, layer, width, height)
 }
 
-// Pick fills b with 1 to MaxBlocks blocks that Occupied listed.
-func Pick(b *Blocks, list []BlockAt, layer *Layer, colors *Canvas) {
-	pick(b, list, layer, colors)
+// LoadBlocks fills b with 1 to MaxBlocks blocks that CoveredBlocks listed.
+func LoadBlocks(b *Blocks, list []BlockRef, layer *Layer, colors *ColorBuffer) {
+	loadBlocks(b, list, layer, colors)
 }
 
-// PutBack returns the colours that Pick took.
-func PutBack(b *Blocks, list []BlockAt, colors *Canvas) {
-	putBack(b, list, colors)
+// StoreBlocks returns the colours that LoadBlocks took.
+func StoreBlocks(b *Blocks, list []BlockRef, colors *ColorBuffer) {
+	storeBlocks(b, list, colors)
 }
 
 // Interpolate evaluates at least the given number of planes for each sample
 // of the first n blocks. Each ID must be the offset of one of the records.
-func Interpolate(out *[Lanes]Row, records []Record, blocks *Blocks, planes, n int) {
+func Interpolate(out *[Lanes]Row, records []Planes, blocks *Blocks, planes, n int) {
 	interpolate(out, records, blocks, planes, n)
 }
 
-// Candidates keeps the triangles whose bounds hold a sample, and returns how many they are. The low
-// three bytes of a tag are its corners. There must be at most MaxTriangles, in a window that is filled.
-func Candidates(kept *[MaxTriangles]uint32, tags []uint32, vertices *Vertices) int {
-	return candidates(kept, tags, vertices)
-}
-
-// Outline inks each of the first n samples that stands far in front of its
-// neighbours. Depth is linear across a plane, so no slope alone counts.
-func Outline(color []uint32, depth, left, right, above, below []float32, c *Contour, n int) {
-	outline(color, depth, left, right, above, below, c, n)
-}
-
-// Hollow adds to the shade of the first n pixels how far the surface folds up around them.
-func Hollow(shade, depth, before, after []float32, p *Probe, n int) {
-	hollow(shade, depth, before, after, p, n)
-}
-
-// Dome adds to the shade of the first n pixels how far their neighbours rise
-// above them: Boucheny's eye-dome lighting.
-func Dome(shade, depth, before, after []float32, p *Probe, n int) {
-	dome(shade, depth, before, after, p, n)
-}
-
-// MeanOfThree averages the first n values of three rows.
-func MeanOfThree(mean, a, b, c []float32, n int) {
-	meanOfThree(mean, a, b, c, n)
-}
-
-// Darken dims by their shade those of the first n pixels whose depth is positive.
-func Darken(color []uint32, shade, depth []float32, n int) {
-	darken(color, shade, depth, n)
-}
-
-// Cull finds the extents of the first n boxes. An extent is empty if nothing in its box can show.
-func Cull(out *Extents, boxes *Boxes, view *View, window *Window, n int) {
-	cull(out, boxes, view, window, n)
-}
-
-// Shows reports whether any depth in a rectangle is at most limit. depth starts
-// at the rectangle's first sample. Assembly rounds its width up to whole
-// vectors, which depth must have room for.
-func Shows(depth *float32, stride, width, height int, limit float32) bool {
-	return shows(depth, stride, width, height, limit)
-}
-
-// Footprint sets the third column from the U and V at the corners in the first
+// TextureFootprint sets the third column from the U and V at the corners in the first
 // two. Times w³, it gives the area of texture that a sample needs: the area
 // that it covers, times how stretched that is at the triangle's middle.
-func Footprint(uv *[3]Column, c *Corners, n int) {
-	footprint(uv, c, n)
+func TextureFootprint(uv *[3]Attribute, c *Corners, n int) {
+	textureFootprint(uv, c, n)
 }
 
 // Tangents sets six columns to the directions, in view space, of a texture's right and its top.
-func Tangents(out *[6]Column, uv *[3]Column, c *Corners, n int) {
+func Tangents(out *[6]Attribute, uv *[3]Attribute, c *Corners, n int) {
 	tangents(out, uv, c, n)
 }
 
 // EdgeDistances sets three columns to the planes of the distance, in samples,
 // from each edge, and a fourth to the radius of the triangle's inner circle.
-func EdgeDistances(out *[4]Column, c *Corners, view *View, n int) {
+func EdgeDistances(out *[4]Attribute, c *Corners, view *View, n int) {
 	edgeDistances(out, c, view, n)
 }
 
 // Fill keeps the nearest of the first n patches at each sample of the opaque layer.
-func Fill(t *Target, p *Patches, n int) {
+func Fill(t *Target, p *TriangleSetup, n int) {
 	fill(t, p, n)
 }
 
-// Stack sorts into Layers each sample of the first n patches that the opaque layer does not hide.
-func Stack(t *Target, p *Patches, n int) {
-	stack(t, p, n)
+// FillLayers sorts into Layers each sample of the first n patches that the opaque layer does not hide.
+func FillLayers(t *Target, p *TriangleSetup, n int) {
+	fillLayers(t, p, n)
 }
 
-// Wind adds each patch's Winding to the opaque layer's IDs: to their high
+// FillWinding adds each patch's Winding to the opaque layer's IDs: to their high
 // halves where the patch is nearer than its depth, and otherwise to their low ones.
-func Wind(t *Target, p *Patches, n int) {
-	wind(t, p, n)
+func FillWinding(t *Target, p *TriangleSetup, n int) {
+	fillWinding(t, p, n)
 }
 
-// DropHidden clears the IDs of those of a layer's first n samples that the opaque layer hides.
-func DropHidden(layer, opaque *Layer, n int) {
-	dropHidden(layer, opaque, n)
+// DepthTest clears the IDs of those of a layer's first n samples that the opaque layer hides.
+func DepthTest(layer, opaque *Layer, n int) {
+	depthTest(layer, opaque, n)
+}
+
+// FrustumCull finds the extents of the first n boxes. An extent is empty if nothing in its box can show.
+func FrustumCull(out *ScreenBounds, boxes *Boxes, view *View, window *Window, n int) {
+	frustumCull(out, boxes, view, window, n)
+}
+
+// AnyVisible reports whether any depth in a rectangle is at most limit. depth starts
+// at the rectangle's first sample. Assembly rounds its width up to whole
+// vectors, which depth must have room for.
+func AnyVisible(depth *float32, stride, width, height int, limit float32) bool {
+	return anyVisible(depth, stride, width, height, limit)
 }
 
 // Normalize brings the first n normals to length 1. Lighting would stall on its
@@ -118,110 +85,82 @@ func Normalize(normals *[3]Row, n int) {
 }
 
 // LightMatte lights the first n samples of a finish that does not show the room.
-func LightMatte(out *Lighting, normals *[3]Row, rig *Rig, finish *Finish, n int) {
-	lightMatte(out, normals, rig, finish, n)
+func LightMatte(out *Lighting, normals *[3]Row, lights *Lights, surface *MetallicRoughness, n int) {
+	lightMatte(out, normals, lights, surface, n)
 }
 
 // LightGlossy lights the first n samples of any one finish.
-func LightGlossy(out *Lighting, normals *[3]Row, rig *Rig, finish *Finish, n int) {
-	lightGlossy(out, normals, rig, finish, n)
+func LightGlossy(out *Lighting, normals *[3]Row, lights *Lights, surface *MetallicRoughness, n int) {
+	lightGlossy(out, normals, lights, surface, n)
 }
 
 // LightMapped lights the first n samples of a finish that the texels of a metallic-roughness map multiply.
-func LightMapped(out *Lighting, normals *[3]Row, texels *Words, rig *Rig, finish *Finish, n int) {
-	lightMapped(out, normals, texels, rig, finish, n)
+func LightMapped(out *Lighting, normals *[3]Row, texels *Words, lights *Lights, surface *MetallicRoughness, n int) {
+	lightMapped(out, normals, texels, lights, surface, n)
 }
 
-// Occlude dims the first n samples by the texels of an occlusion map.
-func Occlude(l *Lighting, texels *Words, strength *float32, n int) {
-	occlude(l, texels, strength, n)
+// ApplyOcclusionMap dims the first n samples by the texels of an occlusion map.
+func ApplyOcclusionMap(l *Lighting, texels *Words, strength *float32, n int) {
+	applyOcclusionMap(l, texels, strength, n)
 }
 
-// Bump tilts the first n normals by the texels of a normal map. axes holds what Tangents found.
-func Bump(normals *[3]Row, axes *[6]Row, texels *Words, scale *float32, n int) {
-	bump(normals, axes, texels, scale, n)
+// ApplyNormalMap tilts the first n normals by the texels of a normal map. axes holds what Tangents found.
+func ApplyNormalMap(normals *[3]Row, axes *[6]Row, texels *Words, scale *float32, n int) {
+	applyNormalMap(normals, axes, texels, scale, n)
 }
 
-// PaintPlain is Dye, Reflect and Paint in one, for the commonest surface.
-func PaintPlain(b *Blocks, l *Lighting, base *Pigment, n int) {
-	paintPlain(b, l, base, n)
-}
-
-// PaintTextured is Dye, Tint, Reflect and Paint in one, for the next commonest.
-func PaintTextured(b *Blocks, l *Lighting, texels *Words, base *Pigment, n int) {
-	paintTextured(b, l, texels, base, n)
-}
-
-// Dye gives the first n samples one colour.
-func Dye(c *Colors, base *Pigment, n int) {
-	dye(c, base, n)
-}
-
-// Tint multiplies the first n samples by sRGB texels.
-func Tint(c *Colors, texels *Words, n int) {
-	tint(c, texels, n)
-}
-
-// TintByVertex multiplies the first n samples by interpolated colours/w. q holds 1/w.
-func TintByVertex(c, by *Colors, q *Row, n int) {
-	tintByVertex(c, by, q, n)
-}
-
-// Reflect turns the base colours of the first n samples into the light that they send.
-func Reflect(c *Colors, l *Lighting, n int) {
-	reflect(c, l, n)
-}
-
-// Glow adds light, multiplied by sRGB texels, to the first n samples.
-func Glow(c *Colors, texels *Words, emissive *Vec, n int) {
-	glow(c, texels, emissive, n)
-}
-
-// DropFaint leaves alone, from here on, those of the first n samples whose alpha is below the cutoff.
-func DropFaint(b *Blocks, c *Colors, cutoff *float32, n int) {
-	dropFaint(b, c, cutoff, n)
-}
-
-// Paint shows the colours of the first n samples as opaque.
-func Paint(b *Blocks, c *Colors, n int) {
-	paint(b, c, n)
-}
-
-// Over blends the colours of the first n samples over what they show, in linear light.
-func Over(b *Blocks, c *Colors, n int) {
-	over(b, c, n)
-}
-
-// PaintNormals shows the first n normals, turned by toWorld, as colours.
-func PaintNormals(b *Blocks, normals *[3]Row, toWorld *Basis, n int) {
-	paintNormals(b, normals, toWorld, n)
-}
-
-// Weigh finds the barycentric planes of the first n triangles. Working with
+// BarycentricPlanes finds the barycentric planes of the first n triangles. Working with
 // homogeneous corners, as Olano and Greer do, it needs no clipping.
-func Weigh(c *Corners, view *View, window *Window, o *Orientation, n int) {
-	weigh(c, view, window, o, n)
+func BarycentricPlanes(c *Corners, view *View, window *Window, o *NormalTransform, n int) {
+	barycentricPlanes(c, view, window, o, n)
 }
 
-// SpreadOut turns an attribute's values at the corners of the first n triangles into planes.
-func SpreadOut(a *Column, c *Corners, n int) {
-	spreadOut(a, c, n)
+// AttributePlanes turns an attribute's values at the corners of the first n triangles into planes.
+func AttributePlanes(a *Attribute, c *Corners, n int) {
+	attributePlanes(a, c, n)
 }
 
-// Orient takes the corner normals of the first n triangles to the frame that
+// TransformNormals takes the corner normals of the first n triangles to the frame that
 // they are shaded in. A triangle whose normals are zero gets its own.
 //
 // A lit normal is turned as the line of sight to its corner is turned from the
 // picture's centre. Lighting then needs no view vector, and the lights act as
 // lamps near the eye, which draw gradients across flat faces.
-func Orient(normals *[3]Column, c *Corners, view *View, o *Orientation, n int) {
-	orient(normals, c, view, o, n)
+func TransformNormals(normals *[3]Attribute, c *Corners, view *View, o *NormalTransform, n int) {
+	transformNormals(normals, c, view, o, n)
 }
 
-// Pack copies eight columns into the records of the first n triangles.
+// PackPlanes copies eight columns into the records of the first n triangles.
 // records must have room for n rounded up to whole vectors.
-func Pack(records []Record, columns *[Lanes]Column, n int) {
-	pack(records, columns, n)
+func PackPlanes(records []Planes, columns *[Lanes]Attribute, n int) {
+	packPlanes(records, columns, n)
+}
+
+// Outline inks each of the first n samples that stands far in front of its
+// neighbours. Depth is linear across a plane, so no slope alone counts.
+func Outline(color []uint32, depth, left, right, above, below []float32, c *OutlineStyle, n int) {
+	outline(color, depth, left, right, above, below, c, n)
+}
+
+// AmbientOcclusion adds to the shade of the first n pixels how far the surface folds up around them.
+func AmbientOcclusion(shade, depth, before, after []float32, p *TapPair, n int) {
+	ambientOcclusion(shade, depth, before, after, p, n)
+}
+
+// EyeDome adds to the shade of the first n pixels how far their neighbours rise
+// above them: Boucheny's eye-dome lighting.
+func EyeDome(shade, depth, before, after []float32, p *TapPair, n int) {
+	eyeDome(shade, depth, before, after, p, n)
+}
+
+// BoxBlur averages the first n values of three rows.
+func BoxBlur(mean, a, b, c []float32, n int) {
+	boxBlur(mean, a, b, c, n)
+}
+
+// Darken dims by their shade those of the first n pixels whose depth is positive.
+func Darken(color []uint32, shade, depth []float32, n int) {
+	darken(color, shade, depth, n)
 }
 
 // Project sets the first n vertices but for Outside.
@@ -235,13 +174,8 @@ func Classify(out *Vertices, xs, ys, zs []float32, view *View, window *Window, n
 }
 
 // Prefetch starts loading a cluster into the cache, which Go has no way to do.
-func Prefetch(positions []float32, tags []uint32) {
-	prefetch(positions, tags)
-}
-
-// Setup makes a patch of each of the first n triangles.
-func Setup(out *Patches, in *Triangles, window *Window, facing *Facing, n int) {
-	setup(out, in, window, facing, n)
+func Prefetch(positions []float32, indices []uint32) {
+	prefetch(positions, indices)
 }
 
 // StartSums replaces the first n words of two rows with their sums, 16 bits to a channel.
@@ -254,27 +188,93 @@ func AddToSums(redBlue, greenAlpha, row []uint32, n int) {
 	addToSums(redBlue, greenAlpha, row, n)
 }
 
-// Locate finds the taps of the first n samples in the nearest level. uv holds U/w, V/w and
+// Setup makes a patch of each of the first n triangles.
+func Setup(out *TriangleSetup, in *Triangles, window *Window, facing *Facing, n int) {
+	setup(out, in, window, facing, n)
+}
+
+// ShadePlain is BaseColor, ApplyLighting and WriteOpaque in one, for the commonest surface.
+func ShadePlain(b *Blocks, l *Lighting, base *LinearColor, n int) {
+	shadePlain(b, l, base, n)
+}
+
+// ShadeTextured is BaseColor, MultiplyTexels, ApplyLighting and WriteOpaque in one, for the next commonest.
+func ShadeTextured(b *Blocks, l *Lighting, texels *Words, base *LinearColor, n int) {
+	shadeTextured(b, l, texels, base, n)
+}
+
+// BaseColor gives the first n samples one colour.
+func BaseColor(c *Colors, base *LinearColor, n int) {
+	baseColor(c, base, n)
+}
+
+// MultiplyTexels multiplies the first n samples by sRGB texels.
+func MultiplyTexels(c *Colors, texels *Words, n int) {
+	multiplyTexels(c, texels, n)
+}
+
+// MultiplyVertexColors multiplies the first n samples by interpolated colours/w. q holds 1/w.
+func MultiplyVertexColors(c, by *Colors, q *Row, n int) {
+	multiplyVertexColors(c, by, q, n)
+}
+
+// ApplyLighting turns the base colours of the first n samples into the light that they send.
+func ApplyLighting(c *Colors, l *Lighting, n int) {
+	applyLighting(c, l, n)
+}
+
+// AddEmission adds light, multiplied by sRGB texels, to the first n samples.
+func AddEmission(c *Colors, texels *Words, emissive *Vec, n int) {
+	addEmission(c, texels, emissive, n)
+}
+
+// AlphaTest leaves alone, from here on, those of the first n samples whose alpha is below the cutoff.
+func AlphaTest(b *Blocks, c *Colors, cutoff *float32, n int) {
+	alphaTest(b, c, cutoff, n)
+}
+
+// WriteOpaque shows the colours of the first n samples as opaque.
+func WriteOpaque(b *Blocks, c *Colors, n int) {
+	writeOpaque(b, c, n)
+}
+
+// BlendOver blends the colours of the first n samples over what they show, in linear light.
+func BlendOver(b *Blocks, c *Colors, n int) {
+	blendOver(b, c, n)
+}
+
+// ShadeNormals shows the first n normals, turned by toWorld, as colours.
+func ShadeNormals(b *Blocks, normals *[3]Row, toWorld *Basis, n int) {
+	shadeNormals(b, normals, toWorld, n)
+}
+
+// CullSmall keeps the triangles whose bounds hold a sample, and returns how many they are. The low
+// three bytes of a tag are its corners. There must be at most MaxTriangles, in a window that is filled.
+func CullSmall(kept *[MaxTriangles]uint32, indices []uint32, vertices *Vertices) int {
+	return cullSmall(kept, indices, vertices)
+}
+
+// TextureTaps finds the taps of the first n samples in the nearest level. uv holds U/w, V/w and
 // the footprint, and q holds 1/w. The texture repeats, and no tap lies outside it.
 // dither is added to the level first, in units of 2⁻²⁴.
-func Locate(out *Taps, uv *[3]Row, q *Row, dither *Words, m *Mipmap, n int) {
-	locate(out, uv, q, dither, m, n)
+func TextureTaps(out *Taps, uv *[3]Row, q *Row, dither *Words, m *Mipmap, n int) {
+	textureTaps(out, uv, q, dither, m, n)
 }
 
-// Rewrap turns the first n samples' coordinates into ones for Locate.
-func Rewrap(out, uv *[3]Row, q *Row, by *Warp, m *Mipmap, n int) {
-	rewrap(out, uv, q, by, m, n)
+// TransformUVs turns the first n samples' coordinates into ones for TextureTaps.
+func TransformUVs(out, uv *[3]Row, q *Row, by *UVTransform, m *Mipmap, n int) {
+	transformUVs(out, uv, q, by, m, n)
 }
 
-// Filter blends the four texels of each of the first n taps, which Locate found for these texels.
+// Filter blends the four texels of each of the first n taps, which TextureTaps found for these texels.
 func Filter(out *Words, texels []uint32, taps *Taps, n int) {
 	filter(out, texels, taps, n)
 }
 
-// Wire inks the first n samples by their nearness to an edge. edges holds what EdgeDistances found.
+// Wireframe inks the first n samples by their nearness to an edge. edges holds what EdgeDistances found.
 //
 // Where triangles are too small for wires to stand apart, full ink would fill
 // the shape. There it thins with the slant and the lighting, which keeps the form.
-func Wire(b *Blocks, normals *[3]Row, edges *[4]Row, pen *Pen, n int) {
-	wire(b, normals, edges, pen, n)
+func Wireframe(b *Blocks, normals *[3]Row, edges *[4]Row, style *WireStyle, n int) {
+	wireframe(b, normals, edges, style, n)
 }

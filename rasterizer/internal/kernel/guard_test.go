@@ -13,16 +13,16 @@ import (
 // guarded returns n values that end where a page that faults begins.
 func guarded[T any](t *testing.T, n int) []T {
 	page, size := os.Getpagesize(), n*int(unsafe.Sizeof(*new(T)))
-	room := (size + page - 1) / page * page
-	memory, err := syscall.Mmap(-1, 0, room+page, syscall.PROT_READ|syscall.PROT_WRITE, syscall.MAP_ANON|syscall.MAP_PRIVATE)
+	environment := (size + page - 1) / page * page
+	memory, err := syscall.Mmap(-1, 0, environment+page, syscall.PROT_READ|syscall.PROT_WRITE, syscall.MAP_ANON|syscall.MAP_PRIVATE)
 	if err == nil {
-		err = syscall.Mprotect(memory[room:], syscall.PROT_NONE)
+		err = syscall.Mprotect(memory[environment:], syscall.PROT_NONE)
 	}
 	if err != nil {
 		t.Fatal(err)
 	}
 	t.Cleanup(func() { _ = syscall.Munmap(memory) })
-	return unsafe.Slice((*T)(unsafe.Pointer(&memory[room-size])), n)
+	return unsafe.Slice((*T)(unsafe.Pointer(&memory[environment-size])), n)
 }
 
 func faults(f func()) (faulted bool) {
@@ -39,27 +39,27 @@ func TestKernelsStayInsideTheirSlices(t *testing.T) {
 	onEachLevel(t, func(t *testing.T) {
 		for n := 1; n <= 2*Widest+1; n++ {
 			f, w, whole := guarded[float32](t, n), guarded[uint32](t, n), (n+Lanes-1)&^(Lanes-1)
-			records, row := guarded[Record](t, whole), guarded[float32](t, whole)
+			records, row := guarded[Planes](t, whole), guarded[float32](t, whole)
 			taps, blocks := new(Taps), new(Blocks)
 			for i := range taps.Upper {
-				taps.Upper[i], taps.Lower[i], blocks.ID[i] = uint32(whole-2), uint32(whole-2), uint32((whole-1)*RecordSize)
+				taps.Upper[i], taps.Lower[i], blocks.ID[i] = uint32(whole-2), uint32(whole-2), uint32((whole-1)*PlanesSize)
 			}
 			for name, run := range map[string]func(){
-				"Project":     func() { Project(new(Vertices), f, f, f, new(View), new(Window), n) },
-				"Classify":    func() { Classify(new(Vertices), f, f, f, new(View), new(Window), n) },
-				"Candidates":  func() { Candidates(new([MaxTriangles]uint32), w, new(Vertices)) },
-				"Prefetch":    func() { Prefetch(f, w) },
-				"Shows":       func() { Shows(&row[0], whole, n, 1, -1) },
-				"Pack":        func() { Pack(records, new([Lanes]Column), n) },
-				"Interpolate": func() { Interpolate(new([Lanes]Row), records, blocks, Lanes, 1) },
-				"Filter":      func() { Filter(new(Words), guarded[uint32](t, whole), taps, n) },
-				"Outline":     func() { Outline(w, f, f, f, f, f, new(Contour), n) },
-				"Hollow":      func() { Hollow(f, f, f, f, new(Probe), n) },
-				"Dome":        func() { Dome(f, f, f, f, new(Probe), n) },
-				"MeanOfThree": func() { MeanOfThree(f, f, f, f, n) },
-				"Darken":      func() { Darken(w, f, f, n) },
-				"StartSums":   func() { StartSums(w, w, n) },
-				"AddToSums":   func() { AddToSums(w, w, w, n) },
+				"Project":          func() { Project(new(Vertices), f, f, f, new(View), new(Window), n) },
+				"Classify":         func() { Classify(new(Vertices), f, f, f, new(View), new(Window), n) },
+				"CullSmall":        func() { CullSmall(new([MaxTriangles]uint32), w, new(Vertices)) },
+				"Prefetch":         func() { Prefetch(f, w) },
+				"AnyVisible":       func() { AnyVisible(&row[0], whole, n, 1, -1) },
+				"PackPlanes":       func() { PackPlanes(records, new([Lanes]Attribute), n) },
+				"Interpolate":      func() { Interpolate(new([Lanes]Row), records, blocks, Lanes, 1) },
+				"Filter":           func() { Filter(new(Words), guarded[uint32](t, whole), taps, n) },
+				"Outline":          func() { Outline(w, f, f, f, f, f, new(OutlineStyle), n) },
+				"AmbientOcclusion": func() { AmbientOcclusion(f, f, f, f, new(TapPair), n) },
+				"EyeDome":          func() { EyeDome(f, f, f, f, new(TapPair), n) },
+				"BoxBlur":          func() { BoxBlur(f, f, f, f, n) },
+				"Darken":           func() { Darken(w, f, f, n) },
+				"StartSums":        func() { StartSums(w, w, n) },
+				"AddToSums":        func() { AddToSums(w, w, w, n) },
 			} {
 				if faults(run) {
 					t.Errorf("%s overruns %d values", name, n)

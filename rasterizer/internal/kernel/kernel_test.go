@@ -31,7 +31,7 @@ func specBRDF(n, l Vec, base, metallic, roughness float64) float64 {
 
 func TestKeyLightFollowsTheGLTFModel(t *testing.T) {
 	// A lamp of power 1 has an irradiance of π.
-	rig := Rig{Key: Lamp{Vec{-0.46, 0.62, 0.64}.unit(), 1}}
+	lights := Lights{Key: DirectionalLight{Vec{-0.46, 0.62, 0.64}.unit(), 1}}
 	onEachLevel(t, func(t *testing.T) {
 		random := rand.New(rand.NewPCG(1, 1))
 		var (
@@ -39,18 +39,18 @@ func TestKeyLightFollowsTheGLTFModel(t *testing.T) {
 			lighting Lighting
 		)
 		for range 50 {
-			finish, base := Finish{float32(random.IntN(3)) / 2, 0.2 + 0.8*random.Float32()}, random.Float64()
+			surface, base := MetallicRoughness{float32(random.IntN(3)) / 2, 0.2 + 0.8*random.Float32()}, random.Float64()
 			for i := range normals[0] {
 				normals[0][i], normals[1][i], normals[2][i] = -0.6*random.Float32(), 0.7*random.Float32(), 1
 			}
 			Normalize(&normals, len(normals[0]))
-			LightGlossy(&lighting, &normals, &rig, &finish, len(normals[0]))
+			LightGlossy(&lighting, &normals, &lights, &surface, len(normals[0]))
 			for i := range normals[0] {
-				got := base*float64(lighting.Tinted[i]) + float64(lighting.White[i])
-				want := math.Pi * specBRDF(normalAt(&normals, i), rig.Key.Toward, base, float64(finish.Metallic), float64(finish.Roughness))
+				got := base*float64(lighting.Tinted[i]) + float64(lighting.Untinted[i])
+				want := math.Pi * specBRDF(normalAt(&normals, i), lights.Key.Direction, base, float64(surface.Metallic), float64(surface.Roughness))
 				// Hammon's visibility term is the only approximation.
 				if math.Abs(got-want) > 0.07*want {
-					t.Fatalf("%+v, base %.2f, normal %v: %.4f, want %.4f", finish, base, normalAt(&normals, i), got, want)
+					t.Fatalf("%+v, base %.2f, normal %v: %.4f, want %.4f", surface, base, normalAt(&normals, i), got, want)
 				}
 			}
 		}
@@ -103,7 +103,7 @@ func TestTapsStayInsideTheTexture(t *testing.T) {
 			for i := range 4 * len(rows[0]) {
 				rows[i%4][i/4] = math.Float32frombits(random.Uint32() | 0x7f800000*uint32(random.IntN(8)/7))
 			}
-			Locate(&taps, (*[3]Row)(rows[:]), &rows[3], new(Words), &m, len(rows[0]))
+			TextureTaps(&taps, (*[3]Row)(rows[:]), &rows[3], new(Words), &m, len(rows[0]))
 			for i, upper := range taps.Upper {
 				if upper > m.LastIndex || taps.Lower[i] > m.LastIndex+7 || taps.Across[i] > 127 || taps.Down[i] > 127 {
 					t.Fatalf("tap %d, %d at %d, %d", upper, taps.Lower[i], taps.Across[i], taps.Down[i])
@@ -116,7 +116,7 @@ func TestTapsStayInsideTheTexture(t *testing.T) {
 // geometry is all that the kernels that decide coverage produce.
 type geometry struct {
 	vertices Vertices
-	extents  Extents
+	extents  ScreenBounds
 	rows     [MaxTriangles]int32
 	opaque   Layer
 	won      int32
@@ -127,14 +127,14 @@ func runGeometry(seed uint64) *geometry {
 	random := rand.New(rand.NewPCG(seed, 3))
 	number := func(scale float32) float32 { return float32(random.NormFloat64()) * scale }
 	row := func(scale, offset float32) Linear { return Linear{number(scale), number(scale), number(scale), offset} }
-	view := View{X: row(2e4, 0), Y: row(1e4, 0), Distance: row(0.1, 2), Cut: row(1, -2), Lens: Lens{Taper: 1, DepthOffset: 1, Near: 0.01}, Margin: 2}
+	view := View{X: row(2e4, 0), Y: row(1e4, 0), Distance: row(0.1, 2), Section: row(1, -2), Projection: Projection{Perspective: 1, DepthOffset: 1, Near: 0.01}, Margin: 2}
 	window, out := Window{Left: -64 * Subpixels, Top: -32 * Subpixels, Width: 128, Height: 64}, new(geometry)
 	var (
 		xyz       [3][MaxVertices]float32
 		boxes     Boxes
-		patches   Patches
+		patches   TriangleSetup
 		triangles Triangles
-		target    = &Target{ID: RecordSize, Stride: window.Width}
+		target    = &Target{ID: PlanesSize, Stride: window.Width}
 	)
 	for k := range 3 {
 		for i := range MaxVertices {
@@ -143,12 +143,12 @@ func runGeometry(seed uint64) *geometry {
 	}
 	Project(&out.vertices, xyz[0][:], xyz[1][:], xyz[2][:], &view, &window, MaxVertices)
 	Classify(&out.vertices, xyz[0][:], xyz[1][:], xyz[2][:], &view, &window, MaxVertices)
-	tags := make([]uint32, random.IntN(MaxTriangles+1))
-	for i := range tags {
-		tags[i] = random.Uint32() & 0x7f7f7f7f
+	indices := make([]uint32, random.IntN(MaxTriangles+1))
+	for i := range indices {
+		indices[i] = random.Uint32() & 0x7f7f7f7f
 	}
-	clear(out.kept[Candidates(&out.kept, tags, &out.vertices):])
-	Cull(&out.extents, &boxes, &view, &window, MaxBoxes)
+	clear(out.kept[CullSmall(&out.kept, indices, &out.vertices):])
+	FrustumCull(&out.extents, &boxes, &view, &window, MaxBoxes)
 	for i := range MaxTriangles {
 		for k := range 3 {
 			triangles.X[k][i], triangles.Y[k][i] = out.vertices.X[i]+int32(number(2e3)), out.vertices.Y[i]+int32(number(2e3))

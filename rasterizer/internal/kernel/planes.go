@@ -3,31 +3,31 @@ package kernel
 // MaxPrepared is the most triangles whose attributes are prepared in one call.
 const MaxPrepared = 64
 
-// Column holds one attribute of each triangle: first its values at the three
+// Attribute holds one attribute of each triangle: first its values at the three
 // corners, then the plane of attribute/w as its value at the window's first
 // sample and its steps for a column and a row.
-type Column = [3][MaxPrepared]float32
+type Attribute = [3][MaxPrepared]float32
 
-// Record holds eight of a triangle's planes, one in each lane of its three vectors.
-type Record = [3][Lanes]float32
+// Planes holds eight of a triangle's planes, one in each lane of its three vectors.
+type Planes = [3][Lanes]float32
 
-// RecordSize is the size of a Record in bytes.
-const RecordSize = 3 * Lanes * 4
+// PlanesSize is the size of a Planes in bytes.
+const PlanesSize = 3 * Lanes * 4
 
 // Corners holds the triangles that attributes are prepared for.
 type Corners struct {
-	// Position holds X, Y and Z in the mesh. Weigh turns them into view space.
-	Position [3]Column
+	// Position holds X, Y and Z in the mesh. BarycentricPlanes turns them into view space.
+	Position [3]Attribute
 	// Second and Third are the planes of those corners' barycentric weights/w, and Sum is that of 1/w.
-	Second, Third, Sum Column
+	Second, Third, Sum Attribute
 	// Density is the barycentric area of a sample, over w³.
 	Density [MaxPrepared]float32
-	// Side is −1 where Orient turned the normals round, and otherwise 1.
+	// Side is −1 where TransformNormals turned the normals round, and otherwise 1.
 	Side [MaxPrepared]float32
 }
 
-// Orientation is what takes one mesh's normals to the frame that they are shaded in.
-type Orientation struct {
+// NormalTransform is what takes one mesh's normals to the frame that they are shaded in.
+type NormalTransform struct {
 	// Normals takes a normal to view space.
 	Normals Basis
 	// UnitX and UnitY take the results of View.X and View.Y to view space.
@@ -44,26 +44,26 @@ func (c *Corners) corner(k, i int) Vec {
 
 // homogeneous takes corner k of triangle i to view space, and returns it in samples times w.
 // It snaps as project does, so that a covered sample's weights lie between 0 and 1.
-func (c *Corners) homogeneous(k, i int, view *View, window *Window, o *Orientation) Vec {
+func (c *Corners) homogeneous(k, i int, view *View, window *Window, o *NormalTransform) Vec {
 	p := c.corner(k, i)
 	x, y, d := view.X.At(p.X, p.Y, p.Z), view.Y.At(p.X, p.Y, p.Z), view.Distance.At(p.X, p.Y, p.Z)
 	c.Position[0][k][i], c.Position[1][k][i], c.Position[2][k][i] = x*o.UnitX, y*o.UnitY, -d
-	w := view.Lens.Weight(d)
+	w := view.Projection.W(d)
 	q := 1 / w
 	u, v := x-window.Left*w, y-window.Top*w
-	if abs(u)+abs(v) < Guard*w {
+	if abs(u)+abs(v) < GuardBand*w {
 		u, v = float32(snap(float32(x*q), window.Left))*w, float32(snap(float32(y*q), window.Top))*w
 	}
 	return Vec{u * (1.0 / Subpixels), v * (1.0 / Subpixels), w}
 }
 
-func setPlane(c *Column, i int, p Vec) { c[0][i], c[1][i], c[2][i] = p.Z, p.X, p.Y }
+func setPlane(c *Attribute, i int, p Vec) { c[0][i], c[1][i], c[2][i] = p.Z, p.X, p.Y }
 
-// weigh finds the barycentric planes of the first n triangles. Working with
+// barycentricPlanes finds the barycentric planes of the first n triangles. Working with
 // homogeneous corners, as Olano and Greer do, it needs no clipping.
 //
 //kernel:lanes
-func weigh(c *Corners, view *View, window *Window, o *Orientation, n int) {
+func barycentricPlanes(c *Corners, view *View, window *Window, o *NormalTransform, n int) {
 	for i := range n {
 		first := c.homogeneous(0, i, view, window, o)
 		second := c.homogeneous(1, i, view, window, o).sub(first)
@@ -77,10 +77,10 @@ func weigh(c *Corners, view *View, window *Window, o *Orientation, n int) {
 	}
 }
 
-// spreadOut turns an attribute's values at the corners of the first n triangles into planes.
+// attributePlanes turns an attribute's values at the corners of the first n triangles into planes.
 //
 //kernel:lanes
-func spreadOut(a *Column, c *Corners, n int) {
+func attributePlanes(a *Attribute, c *Corners, n int) {
 	for i := range n {
 		first := a[0][i]
 		second, third := a[1][i]-first, a[2][i]-first
@@ -90,7 +90,7 @@ func spreadOut(a *Column, c *Corners, n int) {
 	}
 }
 
-// orient takes the corner normals of the first n triangles to the frame that
+// transformNormals takes the corner normals of the first n triangles to the frame that
 // they are shaded in. A triangle whose normals are zero gets its own.
 //
 // A lit normal is turned as the line of sight to its corner is turned from the
@@ -98,9 +98,9 @@ func spreadOut(a *Column, c *Corners, n int) {
 // lamps near the eye, which draw gradients across flat faces.
 //
 //kernel:lanes
-func orient(normals *[3]Column, c *Corners, view *View, o *Orientation, n int) {
+func transformNormals(normals *[3]Attribute, c *Corners, view *View, o *NormalTransform, n int) {
 	for i := range n {
-		p, taper := c.corner(0, i), view.Lens.Taper
+		p, perspective := c.corner(0, i), view.Projection.Perspective
 		face := c.corner(1, i).sub(p).cross(c.corner(2, i).sub(p)).unit().scale(o.Outward)
 		n0 := o.Normals.apply(Vec{normals[0][0][i], normals[1][0][i], normals[2][0][i]})
 		n1 := o.Normals.apply(Vec{normals[0][1][i], normals[1][1][i], normals[2][1][i]})
@@ -110,28 +110,28 @@ func orient(normals *[3]Column, c *Corners, view *View, o *Orientation, n int) {
 			n0, n1, n2, sum = face, face, face, face
 		}
 		side := float32(1)
-		if (face.Z*view.Lens.Flat-face.dot(p)*taper)*face.dot(sum)*o.Lit < 0 {
+		if (face.Z*view.Projection.Ortho-face.dot(p)*perspective)*face.dot(sum)*o.Lit < 0 {
 			side = -1
 		}
 		c.Side[i] = side
-		lean := taper * o.Lit
-		normals[0][0][i], normals[1][0][i], normals[2][0][i] = turned(n0.scale(side), p, lean)
-		normals[0][1][i], normals[1][1][i], normals[2][1][i] = turned(n1.scale(side), c.corner(1, i), lean)
-		normals[0][2][i], normals[1][2][i], normals[2][2][i] = turned(n2.scale(side), c.corner(2, i), lean)
+		lean := perspective * o.Lit
+		normals[0][0][i], normals[1][0][i], normals[2][0][i] = towardViewRay(n0.scale(side), p, lean)
+		normals[0][1][i], normals[1][1][i], normals[2][1][i] = towardViewRay(n1.scale(side), c.corner(1, i), lean)
+		normals[0][2][i], normals[1][2][i], normals[2][2][i] = towardViewRay(n2.scale(side), c.corner(2, i), lean)
 	}
 }
 
-// turned is linear in p, so that a flat face is shaded the same however it is cut into triangles.
-func turned(n, p Vec, lean float32) (x, y, z float32) {
+// towardViewRay is linear in p, so that a flat face is shaded the same however it is cut into triangles.
+func towardViewRay(n, p Vec, lean float32) (x, y, z float32) {
 	px, py, w := p.X*lean, p.Y*lean, 1-lean-p.Z*lean
 	return n.X*w + px*n.Z, n.Y*w + py*n.Z, n.Z*w - px*n.X - py*n.Y
 }
 
-// pack copies eight columns into the records of the first n triangles.
+// packPlanes copies eight columns into the records of the first n triangles.
 // records must have room for n rounded up to whole vectors.
 //
 //kernel:twin
-func pack(records []Record, columns *[Lanes]Column, n int) {
+func packPlanes(records []Planes, columns *[Lanes]Attribute, n int) {
 	for i := range records[:n] {
 		r := &records[i]
 		for lane := range Lanes {

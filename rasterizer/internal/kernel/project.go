@@ -7,9 +7,9 @@ const (
 	SubpixelBits = 8
 	// Subpixels is the distance between samples.
 	Subpixels = 1 << SubpixelBits
-	// Guard is how far from a window, in subpixels, an unclipped vertex may lie. It
+	// GuardBand is how far from a window, in subpixels, an unclipped vertex may lie. It
 	// keeps the change in an edge function across a tile below 2³⁰.
-	Guard = 1<<21 - 1<<16
+	GuardBand = 1<<21 - 1<<16
 	// MaxVertices is the most that a cluster holds, so that an index fits a byte.
 	MaxVertices = 256
 
@@ -18,21 +18,21 @@ const (
 	snapperBits = 0x4b400000
 )
 
-// Lens is the part of a projection that all meshes share. A point at distance
+// Projection is the part of a projection that all meshes share. A point at distance
 // d has the homogeneous weight w = Taper×d + Flat and the depth
 // (DepthOffset + DepthSlope×d) / w, which is positive and greater when nearer.
-type Lens struct {
-	Taper, Flat             float32
+type Projection struct {
+	Perspective, Ortho      float32
 	DepthOffset, DepthSlope float32
 	// Near is the least distance that is drawn.
 	Near float32
 }
 
-// Weight returns w at distance d.
-func (l *Lens) Weight(d float32) float32 { return float32(l.Taper*d) + l.Flat }
+// W returns w at distance d.
+func (l *Projection) W(d float32) float32 { return float32(l.Perspective*d) + l.Ortho }
 
 // Depth returns the depth times w at distance d.
-func (l *Lens) Depth(d float32) float32 { return l.DepthOffset + float32(l.DepthSlope*d) }
+func (l *Projection) Depth(d float32) float32 { return l.DepthOffset + float32(l.DepthSlope*d) }
 
 // View takes one mesh's positions to the picture.
 type View struct {
@@ -40,9 +40,9 @@ type View struct {
 	X, Y Linear
 	// Distance is along the line of sight.
 	Distance Linear
-	// Cut is positive where a section removes the mesh.
-	Cut  Linear
-	Lens Lens
+	// Section is positive where a section removes the mesh.
+	Section    Linear
+	Projection Projection
 	// Margin is how far, in subpixels, what is drawn reaches past its vertices.
 	Margin float32
 }
@@ -54,7 +54,7 @@ type Window struct {
 	Width, Height int32
 }
 
-// snap returns the subpixel nearest to x, counted from origin. It is meaningless beyond Guard.
+// snap returns the subpixel nearest to x, counted from origin. It is meaningless beyond GuardBand.
 func snap(x, origin float32) int32 {
 	return int32(math.Float32bits(x+(snapper-origin))) - snapperBits
 }
@@ -81,10 +81,10 @@ func project(out *Vertices, xs, ys, zs []float32, view *View, window *Window, n 
 	for i := range n {
 		x, y, z := xs[i], ys[i], zs[i]
 		d := view.Distance.At(x, y, z)
-		q := 1 / view.Lens.Weight(d)
+		q := 1 / view.Projection.W(d)
 		sx := snap(float32(view.X.At(x, y, z)*q), window.Left)
 		sy := snap(float32(view.Y.At(x, y, z)*q), window.Top)
-		out.X[i], out.Y[i], out.Depth[i] = sx, sy, view.Lens.Depth(d)*q
+		out.X[i], out.Y[i], out.Depth[i] = sx, sy, view.Projection.Depth(d)*q
 		out.Cell[i] = uint32(samplesBefore(sx, window.Width) | samplesBefore(sy, window.Height)<<16)
 	}
 }
@@ -97,11 +97,11 @@ const (
 	outsideTop
 	outsideBottom
 	outsideNear
-	outsideCut
+	outsideSection
 	outsideGuard
 
 	Hiding   = outsideGuard - 1
-	Clipping = outsideNear | outsideCut | outsideGuard
+	Clipping = outsideNear | outsideSection | outsideGuard
 )
 
 func bitIf(set bool, bit uint32) uint32 {
@@ -118,7 +118,7 @@ func classify(out *Vertices, xs, ys, zs []float32, view *View, window *Window, n
 	for i := range n {
 		x, y, z := xs[i], ys[i], zs[i]
 		d := view.Distance.At(x, y, z)
-		w := view.Lens.Weight(d)
+		w := view.Projection.W(d)
 		u := view.X.At(x, y, z) - float32(window.Left*w)
 		v := view.Y.At(x, y, z) - float32(window.Top*w)
 		before := -view.Margin * w
@@ -126,13 +126,13 @@ func classify(out *Vertices, xs, ys, zs []float32, view *View, window *Window, n
 			bitIf(v < before, outsideTop) |
 			bitIf(u > (float32(window.Width<<SubpixelBits)+view.Margin)*w, outsideRight) |
 			bitIf(v > (float32(window.Height<<SubpixelBits)+view.Margin)*w, outsideBottom) |
-			bitIf(!(d >= view.Lens.Near), outsideNear) |
-			bitIf(view.Cut.At(x, y, z) > 0, outsideCut) |
-			bitIf(!(abs(u)+abs(v) < Guard*w), outsideGuard)
+			bitIf(!(d >= view.Projection.Near), outsideNear) |
+			bitIf(view.Section.At(x, y, z) > 0, outsideSection) |
+			bitIf(!(abs(u)+abs(v) < GuardBand*w), outsideGuard)
 	}
 }
 
 // prefetch starts loading a cluster into the cache, which Go has no way to do.
 //
 //kernel:twin
-func prefetch(positions []float32, tags []uint32) { _, _ = positions, tags }
+func prefetch(positions []float32, indices []uint32) { _, _ = positions, indices }

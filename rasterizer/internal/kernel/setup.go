@@ -9,12 +9,12 @@ const MaxTriangles = 128
 type Triangles struct {
 	X, Y  [3][MaxTriangles]int32
 	Depth [3][MaxTriangles]float32
-	// Tag is the caller's name for the triangle.
-	Tag [MaxTriangles]uint32
+	// Indices is the caller's name for the triangle.
+	Indices [MaxTriangles]uint32
 }
 
-// Patches holds rectangles of whole blocks, each with the triangle to fill in it.
-type Patches struct {
+// TriangleSetup holds rectangles of whole blocks, each with the triangle to fill in it.
+type TriangleSetup struct {
 	// Edge is not negative, for all three edges, where the triangle covers a sample. It is
 	// given at the patch's first sample, and grows by EdgeX a column and EdgeY a row.
 	Edge, EdgeX, EdgeY [3][MaxTriangles]int32
@@ -49,7 +49,7 @@ func (a point) minus(b point) point { return point{a.x - b.x, a.y - b.y} }
 // setup makes a patch of each of the first n triangles.
 //
 //kernel:lanes
-func setup(out *Patches, in *Triangles, window *Window, facing *Facing, n int) {
+func setup(out *TriangleSetup, in *Triangles, window *Window, facing *Facing, n int) {
 	for i := range n {
 		a, b, c := point{in.X[0][i], in.Y[0][i]}, point{in.X[1][i], in.Y[1][i]}, point{in.X[2][i], in.Y[2][i]}
 		left, top := samplesBefore(min(a.x, b.x, c.x), window.Width)&^(Lanes-1), samplesBefore(min(a.y, b.y, c.y), window.Height)
@@ -119,7 +119,7 @@ func edge(p point, dx, dy int32) (at, stepX, stepY int32) {
 	return at, dx, dy
 }
 
-// band returns Patches.Top, Bottom and Slant: it runs along the triangle's widest edge.
+// band returns TriangleSetup.Top, Bottom and Slant: it runs along the triangle's widest edge.
 func band(a, b, c point) (top, bottom, slant float32) {
 	widest := b.minus(a)
 	if bc := c.minus(b); max(bc.x, -bc.x) > max(widest.x, -widest.x) {

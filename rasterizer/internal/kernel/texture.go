@@ -34,12 +34,12 @@ func texelAt(t float32, size int32) int32 {
 
 func texelAtWide(t float32, size int32) int32 { return int32((t-floor(t))*float32(size<<7) + 64.5) }
 
-// locate finds the taps of the first n samples in the nearest level. uv holds U/w, V/w and
+// textureTaps finds the taps of the first n samples in the nearest level. uv holds U/w, V/w and
 // the footprint, and q holds 1/w. The texture repeats, and no tap lies outside it.
 // dither is added to the level first, in units of 2⁻²⁴.
 //
 //kernel:lanes
-func locate(out *Taps, uv *[3]Row, q *Row, dither *Words, m *Mipmap, n int) {
+func textureTaps(out *Taps, uv *[3]Row, q *Row, dither *Words, m *Mipmap, n int) {
 	for i := range n {
 		w := 1 / q[i]
 		u, v := uv[0][i]*w, uv[1][i]*w
@@ -54,15 +54,15 @@ func locate(out *Taps, uv *[3]Row, q *Row, dither *Words, m *Mipmap, n int) {
 	}
 }
 
-// Warp is how a map departs from plain repetition.
-type Warp struct {
-	U, V WarpAxis
+// UVTransform is how a map departs from plain repetition.
+type UVTransform struct {
+	U, V UVAxis
 	// Nearest is 1 to show magnified texels as squares, and otherwise 0.
 	Nearest float32
 }
 
-// WarpAxis makes one coordinate of a map.
-type WarpAxis struct {
+// UVAxis makes one coordinate of a map.
+type UVAxis struct {
 	// From multiplies (u, v, 1).
 	From Vec
 	// Mirror is 1 to mirror, and otherwise 0. The result is kept from Low to High.
@@ -71,7 +71,7 @@ type WarpAxis struct {
 	Texels float32
 }
 
-func (a *WarpAxis) at(uv Vec, square bool) float32 {
+func (a *UVAxis) at(uv Vec, square bool) float32 {
 	t := a.From.dot(uv)
 	if a.Mirror > 0 {
 		t = 1 - abs(t-2*floor(t*0.5)-1)
@@ -83,10 +83,10 @@ func (a *WarpAxis) at(uv Vec, square bool) float32 {
 	return t
 }
 
-// rewrap turns the first n samples' coordinates into ones for Locate.
+// transformUVs turns the first n samples' coordinates into ones for TextureTaps.
 //
 //kernel:lanes
-func rewrap(out, uv *[3]Row, q *Row, by *Warp, m *Mipmap, n int) {
+func transformUVs(out, uv *[3]Row, q *Row, by *UVTransform, m *Mipmap, n int) {
 	for i := range n {
 		w := 1 / q[i]
 		at := Vec{uv[0][i] * w, uv[1][i] * w, 1}
@@ -95,7 +95,7 @@ func rewrap(out, uv *[3]Row, q *Row, by *Warp, m *Mipmap, n int) {
 	}
 }
 
-// filter blends the four texels of each of the first n taps, which Locate found for these texels.
+// filter blends the four texels of each of the first n taps, which TextureTaps found for these texels.
 //
 //kernel:twin
 func filter(out *Words, texels []uint32, taps *Taps, n int) {

@@ -5,7 +5,7 @@ import (
 	"github.com/mmcloughlin/avo/reg"
 )
 
-func emitOccupied(s *source) {
+func emitCoveredBlocks(s *source) {
 	out, ids, width, height := argument("out"), argument("layer"), argument("width"), argument("height")
 	count, x, at, shown := avo.GP64(), avo.GP64(), avo.GP64(), avo.GP64()
 	avo.ADDQ(operand.U32(s.offset("Layer", "ID")), ids)
@@ -39,7 +39,7 @@ func eachBlock(s *source, body func(at func(string) operand.Mem, index reg.Regis
 	avo.MOVQ(b, samples)
 	avo.XORQ(i, i)
 	avo.Label("block")
-	at := func(field string) operand.Mem { return s.fields("BlockAt", list)(field).Idx(i, 4) }
+	at := func(field string) operand.Mem { return s.fields("BlockRef", list)(field).Idx(i, 4) }
 	avo.MOVWQZX(at("Index"), index)
 	body(at, index, func(field string) operand.Mem {
 		if field == "X" || field == "Y" {
@@ -54,7 +54,7 @@ func eachBlock(s *source, body func(at func(string) operand.Mem, index reg.Regis
 	leave()
 }
 
-func emitPick(s *source) {
+func emitLoadBlocks(s *source) {
 	layer, colors := argument("layer"), argument("colors")
 	eachBlock(s, func(at func(string) operand.Mem, index reg.Register, batch func(string) operand.Mem) {
 		avo.VMOVUPS(load(s.fields("Layer", layer)("ID").Idx(index, 4)), batch("ID"))
@@ -67,7 +67,7 @@ func emitPick(s *source) {
 	})
 }
 
-func emitPutBack(s *source) {
+func emitStoreBlocks(s *source) {
 	colors := argument("colors")
 	eachBlock(s, func(_ func(string) operand.Mem, index reg.Register, batch func(string) operand.Mem) {
 		avo.VMOVUPS(load(batch("Color")), operand.Mem{Base: colors, Index: index, Scale: 4})
@@ -75,7 +75,7 @@ func emitPutBack(s *source) {
 }
 
 func emitPrefetch(*source) {
-	for _, name := range []string{"positions", "tags"} {
+	for _, name := range []string{"positions", "indices"} {
 		at, words := sliceArgument(name), avo.Load(avo.Param(name).Len(), avo.GP64())
 		avo.Label(name)
 		avo.PREFETCHT0(operand.Mem{Base: at})

@@ -5,11 +5,11 @@ import (
 	"github.com/mmcloughlin/avo/reg"
 )
 
-// emitCandidates holds each vertex's column and row as a byte in registers, where
+// emitCullSmall holds each vertex's column and row as a byte in registers, where
 // one permutation looks up all corners of sixteen triangles. AVX2 has no such instruction.
-func emitCandidates(s *source) {
-	kept, tags, vertices := argument("kept"), sliceArgument("tags"), argument("vertices")
-	left, count := avo.Load(avo.Param("tags").Len(), avo.GP64()), avo.GP64()
+func emitCullSmall(s *source) {
+	kept, tags, vertices := argument("kept"), sliceArgument("indices"), argument("vertices")
+	left, count := avo.Load(avo.Param("indices").Len(), avo.GP64()), avo.GP64()
 
 	// From 32 cells, order picks the columns and then the rows.
 	var columns, rows [8]uint32

@@ -45,7 +45,7 @@ func emitFill(s *source, action func(block)) {
 	t, p, n := argument("t"), argument("p"), argument("n")
 	i, stride, count := avo.GP64(), avo.GP64(), avo.GP64()
 	target := s.fields("Target", t)
-	patch := func(field string) operand.Mem { return s.fields("Patches", p)(field).Idx(i, 4) }
+	patch := func(field string) operand.Mem { return s.fields("TriangleSetup", p)(field).Idx(i, 4) }
 	edge := func(field string, k int) operand.Mem { return patch(field).Offset(4 * k * s.number("MaxTriangles")) }
 	avo.MOVLQSX(target("Stride"), stride)
 	avo.XORQ(count, count)
@@ -120,12 +120,12 @@ func emitFill(s *source, action func(block)) {
 	avo.JNZ(label("strip"))
 
 	gained := avo.GP64()
-	avo.MOVL(i.As32(), target("Won").Idx(count, 4))
+	avo.MOVL(i.As32(), target("Passed").Idx(count, 4))
 	avo.VMOVMSKPS(won, gained.As32())
 	avo.NEGQ(gained)
 	avo.SBBQ(gained, gained)
 	avo.SUBQ(gained, count)
-	avo.ANDL(operand.U8(s.number("RecordSize")), gained.As32())
+	avo.ANDL(operand.U8(s.number("PlanesSize")), gained.As32())
 	avo.ADDL(gained.As32(), target("ID"))
 	avo.JMP(label("patch"))
 
@@ -207,7 +207,7 @@ func insertLayer(b block) {
 	avo.Label("inserted")
 }
 
-func emitShows(*source) {
+func emitAnyVisible(*source) {
 	row, stride, width, height := argument("depth"), argument("stride"), argument("width"), argument("height")
 	limit, x, shown := avo.YMM(), avo.GP64(), avo.GP8()
 	avo.VBROADCASTSS(avo.Load(avo.Param("limit"), avo.XMM()), limit)

@@ -26,9 +26,9 @@ func transpose(v [4]reg.VecVirtual) (out [4]reg.VecVirtual) {
 	return out
 }
 
-func emitPack(s *source) {
+func emitPackPlanes(s *source) {
 	records, columns, n := sliceArgument("records"), argument("columns"), argument("n")
-	column := s.size("Column")
+	column := s.size("Attribute")
 	avo.Label("loop")
 	for half := range 2 {
 		for row := range 3 {
@@ -40,12 +40,12 @@ func emitPack(s *source) {
 				avo.VINSERTF128(operand.U8(1), from.Offset(4*column), v[k], v[k])
 			}
 			for k, lanes := range transpose(v) {
-				avo.VMOVUPS(lanes, operand.Mem{Base: records, Disp: (4*half+k)*s.size("Record") + 32*row})
+				avo.VMOVUPS(lanes, operand.Mem{Base: records, Disp: (4*half+k)*s.size("Planes") + 32*row})
 			}
 		}
 	}
 	avo.ADDQ(operand.U8(32), columns)
-	avo.ADDQ(operand.U32(8*s.size("Record")), records)
+	avo.ADDQ(operand.U32(8*s.size("Planes")), records)
 	avo.SUBQ(operand.U8(8), n)
 	avo.JG(label("loop"))
 	leave()

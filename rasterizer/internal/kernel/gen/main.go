@@ -34,18 +34,18 @@ var twins = map[string]struct {
 	*target
 	emit func(*source)
 }{
-	"candidates":  {&avx512, emitCandidates},
-	"fill":        {&avx2, func(s *source) { emitFill(s, keepNearest) }},
-	"filter":      {&avx2, emitFilter},
-	"interpolate": {&avx2, emitInterpolate},
-	"occupied":    {&avx2, emitOccupied},
-	"pack":        {&avx2, emitPack},
-	"pick":        {&avx2, emitPick},
-	"prefetch":    {&avx2, emitPrefetch},
-	"putBack":     {&avx2, emitPutBack},
-	"shows":       {&avx2, emitShows},
-	"stack":       {&avx2, func(s *source) { emitFill(s, insertLayer) }},
-	"wind":        {&avx2, func(s *source) { emitFill(s, countWinding) }},
+	"cullSmall":     {&avx512, emitCullSmall},
+	"fill":          {&avx2, func(s *source) { emitFill(s, keepNearest) }},
+	"filter":        {&avx2, emitFilter},
+	"interpolate":   {&avx2, emitInterpolate},
+	"coveredBlocks": {&avx2, emitCoveredBlocks},
+	"packPlanes":    {&avx2, emitPackPlanes},
+	"loadBlocks":    {&avx2, emitLoadBlocks},
+	"prefetch":      {&avx2, emitPrefetch},
+	"storeBlocks":   {&avx2, emitStoreBlocks},
+	"anyVisible":    {&avx2, emitAnyVisible},
+	"fillLayers":    {&avx2, func(s *source) { emitFill(s, insertLayer) }},
+	"fillWinding":   {&avx2, func(s *source) { emitFill(s, countWinding) }},
 }
 
 func main() {

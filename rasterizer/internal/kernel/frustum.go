@@ -10,8 +10,8 @@ type Boxes struct {
 	Center, Half [3][MaxBoxes]float32
 }
 
-// Extents is what boxes can cover of a window.
-type Extents struct {
+// ScreenBounds is what boxes can cover of a window.
+type ScreenBounds struct {
 	// Left, Top, Right and Bottom bound the samples. Right and Bottom are past the last.
 	Left, Top, Right, Bottom [MaxBoxes]int32
 	// Depth is no less than any in the box, even with a bias.
@@ -20,8 +20,8 @@ type Extents struct {
 	Clip [MaxBoxes]uint32
 }
 
-// reach returns how far f strays from its value at the centre of a box.
-func (f Linear) reach(half Vec) float32 {
+// radius returns how far f strays from its value at the centre of a box.
+func (f Linear) radius(half Vec) float32 {
 	return float32(abs(f.X)*half.X) + float32(abs(f.Y)*half.Y) + float32(abs(f.Z)*half.Z)
 }
 
@@ -32,23 +32,23 @@ func (f *Linear) minus(s float32, g *Linear) Linear {
 
 // box is one of Boxes, with the weights of its centre and its nearest corner.
 type box struct {
-	center, half  Vec
-	weight, least float32
-	crossesNear   bool
+	center, half Vec
+	w, nearestW  float32
+	crossesNear  bool
 }
 
 // span returns the samples that b can cover along one axis of a window, and how far it reaches from the first.
 func (b *box) span(axis *Linear, view *View, origin float32, size int32) (from, to int32, reach float32) {
-	at, taper := axis.At(b.center.X, b.center.Y, b.center.Z), view.Lens.Taper
-	middle := at / b.weight
-	radius := axis.minus(middle*taper, &view.Distance).reach(b.half)/b.least + view.Margin
+	at, perspective := axis.At(b.center.X, b.center.Y, b.center.Z), view.Projection.Perspective
+	middle := at / b.w
+	radius := axis.minus(middle*perspective, &view.Distance).radius(b.half)/b.nearestW + view.Margin
 	low, high, end := middle-origin-radius, middle-origin+radius, float32(size<<SubpixelBits)
 	if b.crossesNear {
 		// The box has no outline, but may still lie wholly beyond a side of the window.
 		first, last := origin-view.Margin, origin+end+view.Margin
-		low, high, radius = 0, end, Guard
-		if at-float32(first*b.weight)+axis.minus(first*taper, &view.Distance).reach(b.half) < 0 ||
-			at-float32(last*b.weight)-axis.minus(last*taper, &view.Distance).reach(b.half) > 0 {
+		low, high, radius = 0, end, GuardBand
+		if at-float32(first*b.w)+axis.minus(first*perspective, &view.Distance).radius(b.half) < 0 ||
+			at-float32(last*b.w)-axis.minus(last*perspective, &view.Distance).radius(b.half) > 0 {
 			high = 0
 		}
 	}
@@ -57,35 +57,35 @@ func (b *box) span(axis *Linear, view *View, origin float32, size int32) (from, 
 	return from, to, 2 * radius
 }
 
-// cull finds the extents of the first n boxes. An extent is empty if nothing in its box can show.
+// frustumCull finds the extents of the first n boxes. An extent is empty if nothing in its box can show.
 //
 //kernel:lanes
-func cull(out *Extents, boxes *Boxes, view *View, window *Window, n int) {
+func frustumCull(out *ScreenBounds, boxes *Boxes, view *View, window *Window, n int) {
 	for i := range n {
 		c := Vec{boxes.Center[0][i], boxes.Center[1][i], boxes.Center[2][i]}
 		half := Vec{boxes.Half[0][i], boxes.Half[1][i], boxes.Half[2][i]}
-		lens := &view.Lens
-		d, deep := view.Distance.At(c.X, c.Y, c.Z), view.Distance.reach(half)
-		nearest := greater(d-deep, lens.Near)
-		b := box{c, half, lens.Weight(d), lens.Weight(nearest), d-deep < lens.Near}
+		projection := &view.Projection
+		d, deep := view.Distance.At(c.X, c.Y, c.Z), view.Distance.radius(half)
+		nearest := greater(d-deep, projection.Near)
+		b := box{c, half, projection.W(d), projection.W(nearest), d-deep < projection.Near}
 		left, right, wide := b.span(&view.X, view, window.Left, window.Width)
 		top, bottom, high := int32(0), int32(0), float32(0)
-		cut, thick := view.Cut.At(c.X, c.Y, c.Z), view.Cut.reach(half)
-		if left < right && d+deep >= lens.Near && cut <= thick {
+		cut, thick := view.Section.At(c.X, c.Y, c.Z), view.Section.radius(half)
+		if left < right && d+deep >= projection.Near && cut <= thick {
 			top, bottom, high = b.span(&view.Y, view, window.Top, window.Height)
 		}
 		out.Left[i], out.Top[i], out.Right[i], out.Bottom[i] = left, top, right, bottom
-		out.Depth[i] = lens.Depth(nearest) / b.least * (1 + 4e-6)
-		out.Clip[i] = bitIf(!(wide+high < Guard/2) || cut+thick > 0, 1)
+		out.Depth[i] = projection.Depth(nearest) / b.nearestW * (1 + 4e-6)
+		out.Clip[i] = bitIf(!(wide+high < GuardBand/2) || cut+thick > 0, 1)
 	}
 }
 
-// shows reports whether any depth in a rectangle is at most limit. depth starts
+// anyVisible reports whether any depth in a rectangle is at most limit. depth starts
 // at the rectangle's first sample. Assembly rounds its width up to whole
 // vectors, which depth must have room for.
 //
 //kernel:twin
-func shows(depth *float32, stride, width, height int, limit float32) bool {
+func anyVisible(depth *float32, stride, width, height int, limit float32) bool {
 	samples := unsafe.Slice(depth, (height-1)*stride+width)
 	for row := range height {
 		for _, z := range samples[row*stride:][:width] {

@@ -3,16 +3,16 @@ package kernel
 // MaxShared is the most vertices that a cluster of triangles holds, so that two vectors hold a byte of each.
 const MaxShared = 128
 
-// candidates keeps the triangles whose bounds hold a sample, and returns how many they are. The low
+// cullSmall keeps the triangles whose bounds hold a sample, and returns how many they are. The low
 // three bytes of a tag are its corners. There must be at most MaxTriangles, in a window that is filled.
 //
 //kernel:twin
-func candidates(kept *[MaxTriangles]uint32, tags []uint32, vertices *Vertices) int {
+func cullSmall(kept *[MaxTriangles]uint32, indices []uint32, vertices *Vertices) int {
 	cells, n := &vertices.Cell, uint32(0)
-	for _, tag := range tags {
-		first := cells[uint8(tag)]
-		apart := (first ^ cells[uint8(tag>>8)]) | (first ^ cells[uint8(tag>>16)])
-		kept[n%MaxTriangles] = tag
+	for _, packed := range indices {
+		first := cells[uint8(packed)]
+		apart := (first ^ cells[uint8(packed>>8)]) | (first ^ cells[uint8(packed>>16)])
+		kept[n%MaxTriangles] = packed
 		n += -(apart & 0xffff * (apart >> 16)) >> 31
 	}
 	return int(n)

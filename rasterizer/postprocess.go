@@ -8,13 +8,13 @@ import (
 	"example.com/termrast/rasterizer/internal/kernel"
 )
 
-// depthCues darkens the finished picture by its depths: ambient occlusion for
+// postProcess darkens the finished picture by its depths: ambient occlusion for
 // surfaces, and eye-dome lighting for points.
-type depthCues struct {
+type postProcess struct {
 	frame *frame
 	// Rows take turns with the sets of probes. Where there are three, a 3×3 blur joins what they found.
-	probes []probe
-	sets   int
+	taps []tapPair
+	sets int
 	// depths holds one for each pixel, inside a margin of background as wide as any probe reaches.
 	// It is negated where one of Options.Lines covers the pixel, which then takes no shade.
 	depths         []float32
@@ -23,23 +23,23 @@ type depthCues struct {
 	covered image.Rectangle
 }
 
-type probe struct {
-	kernel.Probe
+type tapPair struct {
+	kernel.TapPair
 	offset image.Point
-	shade  func(shade, depth, before, after []float32, p *kernel.Probe, n int)
+	shade  func(shade, depth, before, after []float32, p *kernel.TapPair, n int)
 }
 
 const bandRows = 24
 
-func (c *depthCues) active() bool { return len(c.probes) > 0 }
+func (c *postProcess) active() bool { return len(c.taps) > 0 }
 
-func (c *depthCues) begin(f *frame) {
-	c.frame, c.probes, c.sets, c.margin = f, c.probes[:0], 1, 0
+func (c *postProcess) begin(f *frame) {
+	c.frame, c.taps, c.sets, c.margin = f, c.taps[:0], 1, 0
 	if f.opt.Shading == Smooth || f.opt.Shading == Flat {
 		if f.model.mostlyPoints || f.opt.Mode == Points {
 			c.addEyeDome()
 		} else if f.opt.Occlusion && f.opt.Mode == Fill && f.model.hasLit {
-			c.addOcclusion()
+			c.addSSAO()
 		}
 	}
 	if !c.active() {
@@ -57,8 +57,8 @@ func (c *depthCues) begin(f *frame) {
 	clear(c.row(0, size.Y))
 }
 
-// addProbe adds p for the pixels nearest to a radius and an angle, whose distance it returns.
-func (c *depthCues) addProbe(p probe, radius, angle float64) float64 {
+// addTapPair adds p for the pixels nearest to a radius and an angle, whose distance it returns.
+func (c *postProcess) addTapPair(p tapPair, radius, angle float64) float64 {
 	f := c.frame
 	sin, cos := math.Sincos(angle)
 	narrowness := 1.0
@@ -70,14 +70,14 @@ func (c *depthCues) addProbe(p probe, radius, angle float64) float64 {
 		p.offset.X = 1
 	}
 	distance := math.Hypot(float64(p.offset.X)/narrowness, float64(p.offset.Y))
-	p.Relief = f.relief(distance * float64(f.grid.samples))
+	p.DepthScale = f.depthScale(distance * float64(f.grid.samples))
 	c.margin = max(c.margin, p.offset.X, -p.offset.X, p.offset.Y, -p.offset.Y)
-	c.probes = append(c.probes, p)
+	c.taps = append(c.taps, p)
 	return distance
 }
 
-// addOcclusion spreads probes on a spiral, over a radius that follows the model's size in the picture.
-func (c *depthCues) addOcclusion() {
+// addSSAO spreads probes on a spiral, over a radius that follows the model's size in the picture.
+func (c *postProcess) addSSAO() {
 	const sets, count, strength, goldenAngle = 3, 3 * 24, 0.9, 2.399963229728653
 	f := c.frame
 	c.sets = sets
@@ -87,23 +87,23 @@ func (c *depthCues) addOcclusion() {
 	}
 	for i := range count {
 		along := (float64(i) + 0.5) / count
-		distance := c.addProbe(probe{Probe: kernel.Probe{Weight: strength * sets / count}, shade: kernel.Hollow}, 1+(radius-1)*along*math.Sqrt(along), float64(i)*goldenAngle/2)
-		c.probes[i].Reach = float32(2.5 * radius / distance)
+		distance := c.addTapPair(tapPair{TapPair: kernel.TapPair{Weight: strength * sets / count}, shade: kernel.AmbientOcclusion}, 1+(radius-1)*along*math.Sqrt(along), float64(i)*goldenAngle/2)
+		c.taps[i].Range = float32(2.5 * radius / distance)
 	}
 }
 
-func (c *depthCues) addEyeDome() {
+func (c *postProcess) addEyeDome() {
 	const count, strength = 4, 0.7
 	radius := max(float64(c.frame.grid.size.Y)/500, 1)
 	for i := range count {
-		c.addProbe(probe{Probe: kernel.Probe{Reach: 5, Weight: strength / count}, shade: kernel.Dome}, radius, float64(i)*math.Pi/count)
+		c.addTapPair(tapPair{TapPair: kernel.TapPair{Range: 5, Weight: strength / count}, shade: kernel.EyeDome}, radius, float64(i)*math.Pi/count)
 	}
 }
 
 // row returns the depths from a pixel on.
-func (c *depthCues) row(x, y int) []float32 { return c.depths[(y+c.margin)*c.stride+x+c.margin:] }
+func (c *postProcess) row(x, y int) []float32 { return c.depths[(y+c.margin)*c.stride+x+c.margin:] }
 
-func (c *depthCues) bands() int {
+func (c *postProcess) bands() int {
 	if !c.active() {
 		return 0
 	}
@@ -111,7 +111,7 @@ func (c *depthCues) bands() int {
 }
 
 // apply darkens one band of rows. scratch is the worker's own.
-func (c *depthCues) apply(band int, scratch *[]float32) {
+func (c *postProcess) apply(band int, scratch *[]float32) {
 	const margin = 1 // for the blur
 	width := c.frame.grid.size.X
 	stride := width + 2*margin + kernel.Widest
@@ -122,19 +122,19 @@ func (c *depthCues) apply(band int, scratch *[]float32) {
 
 	top, blurs := c.covered.Min.Y+band*bandRows, c.sets > 1
 	if blurs {
-		c.probeRow(shadeOf(top - 1)[margin:], top-1)
-		c.probeRow(shadeOf(top)[margin:], top)
+		c.occlusionRow(shadeOf(top - 1)[margin:], top-1)
+		c.occlusionRow(shadeOf(top)[margin:], top)
 	}
 	for y := top; y < min(top+bandRows, c.covered.Max.Y); y++ {
 		left, right := c.span(y)
 		shade, n := line(3), right-left
 		if blurs {
-			c.probeRow(shadeOf(y + 1)[margin:], y+1)
+			c.occlusionRow(shadeOf(y + 1)[margin:], y+1)
 			column := line(4)
-			kernel.MeanOfThree(column[left:], line(0)[left:], line(1)[left:], line(2)[left:], n+2*margin)
-			kernel.MeanOfThree(shade[left:], column[left:], column[left+1:], column[left+2:], n)
+			kernel.BoxBlur(column[left:], line(0)[left:], line(1)[left:], line(2)[left:], n+2*margin)
+			kernel.BoxBlur(shade[left:], column[left:], column[left+1:], column[left+2:], n)
 		} else {
-			c.probeRow(shade, y)
+			c.occlusionRow(shade, y)
 		}
 		// The row ends where another worker's may begin, so the last vector must not pass it.
 		colors, depths, whole := c.frame.dst.Words()[y*width:][left:right], c.row(left, y), n&^(kernel.Lanes-1)
@@ -144,7 +144,7 @@ func (c *depthCues) apply(band int, scratch *[]float32) {
 }
 
 // span returns the columns of a row that lie between its first and its last depth.
-func (c *depthCues) span(y int) (left, right int) {
+func (c *postProcess) span(y int) (left, right int) {
 	if y < c.covered.Min.Y || y >= c.covered.Max.Y {
 		return 0, 0
 	}
@@ -158,13 +158,13 @@ func (c *depthCues) span(y int) (left, right int) {
 	return left, right
 }
 
-// probeRow sets the shade of each pixel of a row.
-func (c *depthCues) probeRow(shade []float32, y int) {
+// occlusionRow sets the shade of each pixel of a row.
+func (c *postProcess) occlusionRow(shade []float32, y int) {
 	clear(shade)
 	left, right := c.span(y)
-	for i := y % c.sets; left < right && i < len(c.probes); i += c.sets {
-		p := &c.probes[i]
-		p.shade(shade[left:], c.row(left, y), c.row(left-p.offset.X, y-p.offset.Y), c.row(left+p.offset.X, y+p.offset.Y), &p.Probe, right-left)
+	for i := y % c.sets; left < right && i < len(c.taps); i += c.sets {
+		p := &c.taps[i]
+		p.shade(shade[left:], c.row(left, y), c.row(left-p.offset.X, y-p.offset.Y), c.row(left+p.offset.X, y+p.offset.Y), &p.TapPair, right-left)
 	}
 	clear(shade[right:])
 }

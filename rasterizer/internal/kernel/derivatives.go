@@ -3,14 +3,14 @@ package kernel
 // maxStretch bounds how much a texture that is seen at a slant is blurred.
 const maxStretch = 6
 
-func setConstant(c *Column, i int, value float32) { c[0][i], c[1][i], c[2][i] = value, 0, 0 }
+func setConstant(c *Attribute, i int, value float32) { c[0][i], c[1][i], c[2][i] = value, 0, 0 }
 
-// footprint sets the third column from the U and V at the corners in the first
+// textureFootprint sets the third column from the U and V at the corners in the first
 // two. Times w³, it gives the area of texture that a sample needs: the area
 // that it covers, times how stretched that is at the triangle's middle.
 //
 //kernel:lanes
-func footprint(uv *[3]Column, c *Corners, n int) {
+func textureFootprint(uv *[3]Attribute, c *Corners, n int) {
 	for i := range n {
 		u1, u2 := uv[0][1][i]-uv[0][0][i], uv[0][2][i]-uv[0][0][i]
 		v1, v2 := uv[1][1][i]-uv[1][0][i], uv[1][2][i]-uv[1][0][i]
@@ -26,7 +26,7 @@ func footprint(uv *[3]Column, c *Corners, n int) {
 // tangents sets six columns to the directions, in view space, of a texture's right and its top.
 //
 //kernel:lanes
-func tangents(out *[6]Column, uv *[3]Column, c *Corners, n int) {
+func tangents(out *[6]Attribute, uv *[3]Attribute, c *Corners, n int) {
 	for i := range n {
 		p := c.corner(0, i)
 		e1, e2 := c.corner(1, i).sub(p), c.corner(2, i).sub(p)
@@ -51,7 +51,7 @@ func tangents(out *[6]Column, uv *[3]Column, c *Corners, n int) {
 // from each edge, and a fourth to the radius of the triangle's inner circle.
 //
 //kernel:lanes
-func edgeDistances(out *[4]Column, c *Corners, view *View, n int) {
+func edgeDistances(out *[4]Attribute, c *Corners, view *View, n int) {
 	for i := range n {
 		second := Vec{c.Second[1][i], c.Second[2][i], c.Second[0][i]}
 		third := Vec{c.Third[1][i], c.Third[2][i], c.Third[0][i]}
@@ -60,7 +60,7 @@ func edgeDistances(out *[4]Column, c *Corners, view *View, n int) {
 		for k := range 3 {
 			slope := sqrt(weights[k].X*weights[k].X + weights[k].Y*weights[k].Y)
 			setPlane(&out[k], i, weights[k].scale(1/slope))
-			curvature += slope * abs(view.Lens.Weight(-c.Position[2][k][i]))
+			curvature += slope * abs(view.Projection.W(-c.Position[2][k][i]))
 		}
 		setConstant(&out[3], i, 1/curvature)
 	}

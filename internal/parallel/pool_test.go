@@ -20,13 +20,13 @@ func (t *tally) Do(worker, part int) {
 	t.busy[worker].Store(false)
 }
 
-func TestCrewDoesEachPartOnce(t *testing.T) {
-	var crew Crew
+func TestPoolDoesEachPartOnce(t *testing.T) {
+	var pool Pool
 	for round := range 500 {
 		job := &tally{done: make([]atomic.Int32, round%37)}
-		crew.Muster(round % 9)
-		crew.Run(len(job.done), job)
-		crew.Dismiss()
+		pool.Start(round % 9)
+		pool.Run(len(job.done), job)
+		pool.Stop()
 		for part := range job.done {
 			if count := job.done[part].Load(); count != 1 || job.clashed.Load() {
 				t.Fatalf("round %d: part %d was done %d times, clash %v", round, part, count, job.clashed.Load())

@@ -21,26 +21,26 @@ type Blocks struct {
 	X, Y [MaxBlocks]float32
 }
 
-// BlockAt places a block in a window: its first sample's column, row and index.
-type BlockAt struct {
+// BlockRef places a block in a window: its first sample's column, row and index.
+type BlockRef struct {
 	X, Y  uint8
 	Index uint16
 }
 
-// Canvas holds the colours of a window's samples.
-type Canvas = [TileSamples + Widest]uint32
+// ColorBuffer holds the colours of a window's samples.
+type ColorBuffer = [TileSamples + Widest]uint32
 
 type block = [Lanes]uint32
 
-// occupied lists the blocks of a layer in which any sample has an ID, and returns how many there are.
+// coveredBlocks lists the blocks of a layer in which any sample has an ID, and returns how many there are.
 //
 //kernel:twin
-func occupied(out *[TileSamples / Lanes]BlockAt, layer *Layer, width, height int) int {
+func coveredBlocks(out *[TileSamples / Lanes]BlockRef, layer *Layer, width, height int) int {
 	count := 0
 	for y := range height {
 		for x := 0; x < width; x += Lanes {
 			if b := (*block)(layer.ID[y*width+x:]); b[0]|b[1]|b[2]|b[3]|b[4]|b[5]|b[6]|b[7] != 0 {
-				out[count] = BlockAt{uint8(x), uint8(y), uint16(y*width + x)}
+				out[count] = BlockRef{uint8(x), uint8(y), uint16(y*width + x)}
 				count++
 			}
 		}
@@ -48,10 +48,10 @@ func occupied(out *[TileSamples / Lanes]BlockAt, layer *Layer, width, height int
 	return count
 }
 
-// pick fills b with 1 to MaxBlocks blocks that Occupied listed.
+// loadBlocks fills b with 1 to MaxBlocks blocks that CoveredBlocks listed.
 //
 //kernel:twin
-func pick(b *Blocks, list []BlockAt, layer *Layer, colors *Canvas) {
+func loadBlocks(b *Blocks, list []BlockRef, layer *Layer, colors *ColorBuffer) {
 	for i, at := range list {
 		ids, shown := *(*block)(layer.ID[at.Index:]), *(*block)(colors[at.Index:])
 		*(*block)(b.ID[i*Lanes:]), *(*block)(b.Color[i*Lanes:]) = ids, shown
@@ -59,10 +59,10 @@ func pick(b *Blocks, list []BlockAt, layer *Layer, colors *Canvas) {
 	}
 }
 
-// putBack returns the colours that Pick took.
+// storeBlocks returns the colours that LoadBlocks took.
 //
 //kernel:twin
-func putBack(b *Blocks, list []BlockAt, colors *Canvas) {
+func storeBlocks(b *Blocks, list []BlockRef, colors *ColorBuffer) {
 	for i, at := range list {
 		shown := *(*block)(b.Color[i*Lanes:])
 		*(*block)(colors[at.Index:]) = shown
@@ -73,13 +73,13 @@ func putBack(b *Blocks, list []BlockAt, colors *Canvas) {
 // of the first n blocks. Each ID must be the offset of one of the records.
 //
 //kernel:twin
-func interpolate(out *[Lanes]Row, records []Record, blocks *Blocks, planes, n int) {
+func interpolate(out *[Lanes]Row, records []Planes, blocks *Blocks, planes, n int) {
 	base := unsafe.Pointer(unsafe.SliceData(records))
 	for block := range n {
 		x, y := blocks.X[block], blocks.Y[block]
 		for lane := range Lanes {
 			i := uint(block*Lanes+lane) % uint(len(out[0]))
-			r := (*Record)(unsafe.Add(base, blocks.ID[i]))
+			r := (*Planes)(unsafe.Add(base, blocks.ID[i]))
 			out[0][i] = r[0][0] + x*r[1][0] + y*r[2][0]
 			out[1][i] = r[0][1] + x*r[1][1] + y*r[2][1]
 			out[2][i] = r[0][2] + x*r[1][2] + y*r[2][2]

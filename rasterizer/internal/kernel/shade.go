@@ -1,7 +1,7 @@
 package kernel
 
-// Pigment is a colour in linear light, with alpha.
-type Pigment struct {
+// LinearColor is a colour in linear light, with alpha.
+type LinearColor struct {
 	Color Vec
 	Alpha float32
 }
@@ -12,7 +12,7 @@ type Colors = [4]Row
 func (a Vec) times(b Vec) Vec { return Vec{a.X * b.X, a.Y * b.Y, a.Z * b.Z} }
 
 func (l *Lighting) on(base Vec, i int) Vec {
-	tinted, white := l.Tinted[i], l.White[i]
+	tinted, white := l.Tinted[i], l.Untinted[i]
 	return Vec{base.X*tinted + white, base.Y*tinted + white, base.Z*tinted + white}
 }
 
@@ -28,48 +28,48 @@ func (b *Blocks) put(i int, color uint32) {
 	b.Color[i] = color
 }
 
-// paintPlain is Dye, Reflect and Paint in one, for the commonest surface.
+// shadePlain is BaseColor, ApplyLighting and WriteOpaque in one, for the commonest surface.
 //
 //kernel:lanes
-func paintPlain(b *Blocks, l *Lighting, base *Pigment, n int) {
+func shadePlain(b *Blocks, l *Lighting, base *LinearColor, n int) {
 	for i := range n {
 		b.put(i, encodeRGB(l.on(base.Color, i))|opaque)
 	}
 }
 
-// paintTextured is Dye, Tint, Reflect and Paint in one, for the next commonest.
+// shadeTextured is BaseColor, MultiplyTexels, ApplyLighting and WriteOpaque in one, for the next commonest.
 //
 //kernel:lanes
-func paintTextured(b *Blocks, l *Lighting, texels *Words, base *Pigment, n int) {
+func shadeTextured(b *Blocks, l *Lighting, texels *Words, base *LinearColor, n int) {
 	for i := range n {
 		b.put(i, encodeRGB(l.on(base.Color.times(decodeRGB(texels[i])), i))|opaque)
 	}
 }
 
-// dye gives the first n samples one colour.
+// baseColor gives the first n samples one colour.
 //
 //kernel:lanes
-func dye(c *Colors, base *Pigment, n int) {
+func baseColor(c *Colors, base *LinearColor, n int) {
 	for i := range n {
 		setColor(c, i, base.Color)
 		c[3][i] = base.Alpha
 	}
 }
 
-// tint multiplies the first n samples by sRGB texels.
+// multiplyTexels multiplies the first n samples by sRGB texels.
 //
 //kernel:lanes
-func tint(c *Colors, texels *Words, n int) {
+func multiplyTexels(c *Colors, texels *Words, n int) {
 	for i := range n {
 		setColor(c, i, colorAt(c, i).times(decodeRGB(texels[i])))
 		c[3][i] *= fraction(texels[i] >> 24)
 	}
 }
 
-// tintByVertex multiplies the first n samples by interpolated colours/w. q holds 1/w.
+// multiplyVertexColors multiplies the first n samples by interpolated colours/w. q holds 1/w.
 //
 //kernel:lanes
-func tintByVertex(c, by *Colors, q *Row, n int) {
+func multiplyVertexColors(c, by *Colors, q *Row, n int) {
 	for i := range n {
 		w := 1 / q[i]
 		for k := range 4 {
@@ -78,47 +78,47 @@ func tintByVertex(c, by *Colors, q *Row, n int) {
 	}
 }
 
-// reflect turns the base colours of the first n samples into the light that they send.
+// applyLighting turns the base colours of the first n samples into the light that they send.
 //
 //kernel:lanes
-func reflect(c *Colors, l *Lighting, n int) {
+func applyLighting(c *Colors, l *Lighting, n int) {
 	for i := range n {
 		setColor(c, i, l.on(colorAt(c, i), i))
 	}
 }
 
-// glow adds light, multiplied by sRGB texels, to the first n samples.
+// addEmission adds light, multiplied by sRGB texels, to the first n samples.
 //
 //kernel:lanes
-func glow(c *Colors, texels *Words, emissive *Vec, n int) {
+func addEmission(c *Colors, texels *Words, emissive *Vec, n int) {
 	for i := range n {
 		setColor(c, i, colorAt(c, i).add(emissive.times(decodeRGB(texels[i]))))
 	}
 }
 
-// dropFaint leaves alone, from here on, those of the first n samples whose alpha is below the cutoff.
+// alphaTest leaves alone, from here on, those of the first n samples whose alpha is below the cutoff.
 //
 //kernel:lanes
-func dropFaint(b *Blocks, c *Colors, cutoff *float32, n int) {
+func alphaTest(b *Blocks, c *Colors, cutoff *float32, n int) {
 	for i := range n {
 		// The margin keeps the rounding of texels and vertex colours from cutting an alpha that equals the cutoff.
 		b.ID[i] = bitIf(c[3][i] >= *cutoff-1e-4, b.ID[i])
 	}
 }
 
-// paint shows the colours of the first n samples as opaque.
+// writeOpaque shows the colours of the first n samples as opaque.
 //
 //kernel:lanes
-func paint(b *Blocks, c *Colors, n int) {
+func writeOpaque(b *Blocks, c *Colors, n int) {
 	for i := range n {
 		b.put(i, encodeRGB(colorAt(c, i))|opaque)
 	}
 }
 
-// over blends the colours of the first n samples over what they show, in linear light.
+// blendOver blends the colours of the first n samples over what they show, in linear light.
 //
 //kernel:lanes
-func over(b *Blocks, c *Colors, n int) {
+func blendOver(b *Blocks, c *Colors, n int) {
 	for i := range n {
 		under, alpha := b.Color[i], saturate(c[3][i])
 		behind := fraction(under >> 24)
@@ -130,7 +130,7 @@ func over(b *Blocks, c *Colors, n int) {
 		}
 		cover := alpha + behind*(1-alpha)
 		shown = shown.add(colorAt(c, i).sub(shown).scale(alpha / cover))
-		result := dim(encodeRGB(shown), uint32(int32(cover*256+0.5))) | level(cover)<<24
+		result := scaleRGB(encodeRGB(shown), uint32(int32(cover*256+0.5))) | level(cover)<<24
 		if alpha < 0.5/255 {
 			result = under
 		}
@@ -138,10 +138,10 @@ func over(b *Blocks, c *Colors, n int) {
 	}
 }
 
-// paintNormals shows the first n normals, turned by toWorld, as colours.
+// shadeNormals shows the first n normals, turned by toWorld, as colours.
 //
 //kernel:lanes
-func paintNormals(b *Blocks, normals *[3]Row, toWorld *Basis, n int) {
+func shadeNormals(b *Blocks, normals *[3]Row, toWorld *Basis, n int) {
 	for i := range n {
 		v := toWorld.apply(normalAt(normals, i)).unit()
 		b.put(i, level(v.X*0.5+0.5)|level(v.Y*0.5+0.5)<<8|level(v.Z*0.5+0.5)<<16|opaque)

@@ -9,13 +9,13 @@ import (
 	"example.com/termrast/scene"
 )
 
-// shape is a mesh cut into clusters of primitives that lie close together,
+// clusteredMesh is a mesh cut into clusters of primitives that lie close together,
 // and those into groups. Both are culled by their boxes.
-type shape struct {
-	mesh *scene.Mesh
-	look *look
-	// anchor is subtracted from positions, so that float32 still resolves a mesh far from its origin.
-	anchor geom.Vec3f
+type clusteredMesh struct {
+	source   *scene.Mesh
+	material *material
+	// origin is subtracted from positions, so that float32 still resolves a mesh far from its origin.
+	origin geom.Vec3f
 	groups []group
 	boxes  []kernel.Boxes // of the groups
 	bounds geom.Box
@@ -32,8 +32,8 @@ type group struct {
 	positions []float32
 	// vertices and primitives hold indices into the mesh.
 	vertices, primitives []uint32
-	// tags holds each primitive's corners, as indices into its cluster, in its low three bytes. Points have none.
-	tags []uint32
+	// indices holds each primitive's corners, as indices into its cluster, in its low three bytes. Points have none.
+	indices []uint32
 }
 
 // cluster is a range of a group's vertices and of its primitives.
@@ -42,19 +42,19 @@ type cluster struct {
 }
 
 // corner returns the index in its cluster of corner k of a tagged primitive.
-func corner(tag uint32, k int) uint8 { return uint8(tag >> (8 * k)) }
+func corner(packed uint32, k int) uint8 { return uint8(packed >> (8 * k)) }
 
-// placed returns the transform from the shape's coordinates, given the one from its mesh's.
-func (s *shape) placed(world geom.Matrix) geom.Matrix {
-	origin := world.Point(s.anchor.Wide())
+// toWorld returns the transform from the shape's coordinates, given the one from its mesh's.
+func (s *clusteredMesh) toWorld(world geom.Matrix) geom.Matrix {
+	origin := world.Point(s.origin.Wide())
 	world[0][3], world[1][3], world[2][3] = origin.X, origin.Y, origin.Z
 	return world
 }
 
-// movingCopy returns a shape with positions and boxes of its own, which are yet to be fitted.
-func (s *shape) movingCopy() *shape {
+// deformableCopy returns a shape with positions and boxes of its own, which are yet to be fitted.
+func (s *clusteredMesh) deformableCopy() *clusteredMesh {
 	moving := *s
-	moving.anchor, moving.groups, moving.boxes = geom.Vec3f{}, slices.Clone(s.groups), slices.Clone(s.boxes)
+	moving.origin, moving.groups, moving.boxes = geom.Vec3f{}, slices.Clone(s.groups), slices.Clone(s.boxes)
 	for i := range moving.groups {
 		moving.groups[i].allocatePositions()
 	}
@@ -72,11 +72,11 @@ func (g *group) coordinates(c *cluster) (xs, ys, zs []float32) {
 // prefetch starts loading what drawing a cluster reads.
 func (g *group) prefetch(i int) {
 	c := &g.clusters[i]
-	kernel.Prefetch(g.positions[3*c.firstVertex:][:3*c.vertexCount], g.tags[c.firstPrimitive:][:c.primitiveCount])
+	kernel.Prefetch(g.positions[3*c.firstVertex:][:3*c.vertexCount], g.indices[c.firstPrimitive:][:c.primitiveCount])
 }
 
-// fit copies the group's vertices from its mesh's, and bounds them.
-func (g *group) fit(positions []geom.Vec3f, anchor geom.Vec3f) {
+// refit copies the group's vertices from its mesh's, and bounds them.
+func (g *group) refit(positions []geom.Vec3f, origin geom.Vec3f) {
 	g.bounds = geom.EmptyBox()
 	for i := range g.clusters {
 		c := &g.clusters[i]
@@ -84,7 +84,7 @@ func (g *group) fit(positions []geom.Vec3f, anchor geom.Vec3f) {
 		xs, ys, zs := g.coordinates(c)
 		xs, ys, zs = xs[:len(vertices)], ys[:len(vertices)], zs[:len(vertices)]
 		for k, index := range vertices {
-			p := positions[index].Sub(anchor)
+			p := positions[index].Sub(origin)
 			xs[k], ys[k], zs[k] = p.X, p.Y, p.Z
 		}
 		var box geom.Box
@@ -115,8 +115,8 @@ func extremes(values []float32) (least, most float64) {
 	return float64(math.Float32frombits(uint32(ordered(low)))), float64(math.Float32frombits(uint32(ordered(high))))
 }
 
-// fit bounds the shape's groups.
-func (s *shape) fit() {
+// refit bounds the shape's groups.
+func (s *clusteredMesh) refit() {
 	s.bounds = geom.EmptyBox()
 	for i := range s.groups {
 		setBox(&s.boxes[i/kernel.MaxBoxes], i%kernel.MaxBoxes, s.groups[i].bounds)

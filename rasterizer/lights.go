@@ -7,13 +7,13 @@ import (
 	"example.com/termrast/rasterizer/internal/kernel"
 )
 
-// studio is the light rig, which follows the camera: a key light above and to
+// defaultLights is the light rig, which follows the camera: a key light above and to
 // the left, a fill from the right, and a rim light behind.
-var studio = kernel.Rig{
-	Key:     kernel.Lamp{Toward: vec(geom.V(-0.46, 0.62, 0.64).Unit()), Power: 0.85},
-	Fill:    kernel.Lamp{Toward: vec(geom.V(0.8, -0.05, 0.6).Unit()), Power: 0.22},
-	Rim:     kernel.Lamp{Toward: vec(geom.V(0.55, 0.45, -0.7).Unit()), Power: 0.4},
-	Ambient: 0.14, Sky: 0.06, Room: 1,
+var defaultLights = kernel.Lights{
+	Key:     kernel.DirectionalLight{Direction: vec(geom.V(-0.46, 0.62, 0.64).Unit()), Intensity: 0.85},
+	Fill:    kernel.DirectionalLight{Direction: vec(geom.V(0.8, -0.05, 0.6).Unit()), Intensity: 0.22},
+	Rim:     kernel.DirectionalLight{Direction: vec(geom.V(0.55, 0.45, -0.7).Unit()), Intensity: 0.4},
+	Ambient: 0.14, Sky: 0.06, Environment: 1,
 }
 
 // The colours that no file chooses.
