@@ -25,6 +25,9 @@ type shape struct {
 
 // drawn returns the positions of an instance's vertices that are drawn, and their bounds in its own space.
 func (p *Pose) drawn(in *Instance) ([]geom.Vec3f, geom.Box) {
+	if in.Hidden {
+		return nil, geom.EmptyBox()
+	}
 	s := p.shapes[in.Mesh]
 	s.measure.Do(func() {
 		s.used, s.allUsed = s.mesh.usedVertices()
@@ -74,7 +77,7 @@ func (p *Pose) Bounds() geom.Box {
 	// A vertex of each instance comes first, so that few of very many stick out and need a closer look.
 	bounds := geom.EmptyBox()
 	for i := range p.Instances {
-		if in := &p.Instances[i]; len(in.Mesh.Indices) > 0 {
+		if in := &p.Instances[i]; len(in.Mesh.Indices) > 0 && !in.Hidden {
 			bounds = bounds.With(in.World.Point(in.Positions[in.Mesh.Indices[0]].Wide()))
 		}
 	}

@@ -33,6 +33,7 @@ type deformer struct {
 	// weights are the node's, and applied are those that positions was made with.
 	weights, applied   []float64
 	positions, normals []geom.Vec3f
+	tangents           []Tangent
 	// frame takes skinned positions to the world. Its origin is on the mesh, so
 	// that float32 keeps the detail, and it mirrors if the skin does.
 	frame geom.Matrix
@@ -49,7 +50,7 @@ func newDeformer(node *Node, m *Mesh, skin *posedSkin, weights []float64) *defor
 	}
 	return &deformer{
 		mesh: m, skin: skin, weights: weights, applied: slices.Clone(weights),
-		positions: slices.Clone(m.Positions), normals: slices.Clone(m.Normals),
+		positions: slices.Clone(m.Positions), normals: slices.Clone(m.Normals), tangents: slices.Clone(m.Tangents),
 	}
 }
 
@@ -132,6 +133,11 @@ func (d *deformer) span(from, to int) {
 			n := m.Normal(normals[i].Wide()).Unit()
 			n.X *= mirror
 			d.normals[i] = n.Narrow()
+		}
+		if len(d.tangents) > 0 {
+			t := m.Direction(d.mesh.Tangents[i].Direction.Wide()).Unit()
+			t.X *= mirror
+			d.tangents[i].Direction = t.Narrow()
 		}
 	}
 }

@@ -16,20 +16,37 @@ func (m *Mesh) DropBroken() int {
 	}
 	m.indexSoup()
 	before := m.Count()
-	broken := func(v uint32) bool { return !m.Positions[v].Finite() }
-	if m.Kind == Points {
-		m.selectVertices(0, slices.DeleteFunc(sequence(len(m.Positions)), broken))
-		return before - m.Count()
-	}
-	indices := make([]uint32, 0, len(m.Indices))
-	for primitive := range slices.Chunk(m.Indices, m.Kind.corners()) {
-		if !slices.ContainsFunc(primitive, broken) {
-			indices = append(indices, primitive...)
+	var whole []uint32
+	for face := range before {
+		if !m.broken(face) {
+			whole = append(whole, uint32(face))
 		}
 	}
-	m.Indices = indices
-	m.dropUnused()
+	*m = *m.SelectFaces(whole)
 	return before - m.Count()
+}
+
+func (m *Mesh) broken(face int) bool {
+	if m.Kind == Points {
+		return !m.Positions[face].Finite()
+	}
+	corners := m.Indices[face*m.Kind.corners():][:m.Kind.corners()]
+	return slices.ContainsFunc(corners, func(v uint32) bool { return !m.Positions[v].Finite() })
+}
+
+// SelectFaces returns a mesh of the listed triangles, lines or points of m, in
+// that order, with the vertices that they use and every attribute of both.
+func (m *Mesh) SelectFaces(faces []uint32) *Mesh {
+	part := *m
+	part.keep(OnFaces, 0, faces)
+	if m.Kind == Points {
+		part.keep(OnVertices, 0, faces)
+		return &part
+	}
+	indices := column[uint32]{values: m.Indices, width: m.Kind.corners(), replace: func(kept []uint32) { part.Indices = kept }}
+	indices.keep(0, faces)
+	part.dropUnused()
+	return &part
 }
 
 // indexSoup gives indices to triangles or lines that have none and so take their vertices in order.
@@ -59,7 +76,7 @@ func (m *Mesh) dropUnused() {
 		gatherInto(indices, places, m.Indices)
 	}
 	m.Indices = indices
-	m.selectVertices(0, used)
+	m.keep(OnVertices, 0, used)
 }
 
 // shrink drops unused vertices if they would dominate the cost of working on m,
@@ -67,21 +84,6 @@ func (m *Mesh) dropUnused() {
 func (m *Mesh) shrink() {
 	if len(m.Indices) < len(m.Positions) {
 		m.dropUnused()
-	}
-}
-
-// selectVertices keeps the first vertices, and follows them with copies of the listed ones.
-func (m *Mesh) selectVertices(first int, listed []uint32) {
-	m.Positions, m.Normals, m.Colors = selection(m.Positions, first, listed), selection(m.Normals, first, listed), selection(m.Colors, first, listed)
-	for i, uvs := range m.UVs {
-		m.UVs[i] = selection(uvs, first, listed)
-	}
-	m.Influences, m.Targets = slices.Clone(m.Influences), slices.Clone(m.Targets)
-	for i, set := range m.Influences {
-		m.Influences[i] = selection(set, first, listed)
-	}
-	for i, target := range m.Targets {
-		m.Targets[i] = MorphTarget{selection(target.Positions, first, listed), selection(target.Normals, first, listed)}
 	}
 }
 

@@ -57,8 +57,9 @@ type Fault struct {
 func (p *Pose) Inspect() Report {
 	r := Report{Bounds: p.Bounds()}
 	for i := range p.Instances {
-		m := p.Instances[i].Mesh
-		*[...]*int{Triangles: &r.Triangles, Lines: &r.Lines, Points: &r.Points}[m.Kind] += m.Count()
+		if in := &p.Instances[i]; !in.Hidden {
+			*[...]*int{Triangles: &r.Triangles, Lines: &r.Lines, Points: &r.Points}[in.Mesh.Kind] += in.Mesh.Count()
+		}
 	}
 	tally := tally{Report: &r, enclosed: true}
 	var open []object

@@ -24,6 +24,8 @@ type Material struct {
 	AlphaCutoff         float32
 	// Unlit shows the base colour with no lighting.
 	Unlit bool
+	// SingleSided shows a triangle only from its front.
+	SingleSided bool
 
 	// BaseColorMap and EmissiveMap are sRGB; the other maps are linear.
 	BaseColorMap, EmissiveMap *Map

@@ -22,6 +22,13 @@ func (k Kind) corners() int { return 3 - int(k) }
 // UV is a texture coordinate. (0, 0) is the picture's top left corner and (1, 1) its bottom right.
 type UV struct{ U, V float32 }
 
+// Tangent is the direction in which U grows at a vertex. The bitangent is the normal
+// crossed with it, times Sign, which is 1 or −1. It points to the top of a normal map, as in glTF.
+type Tangent struct {
+	Direction geom.Vec3f
+	Sign      float32
+}
+
 // Mesh is geometry of one kind with one material. Each slice of vertex
 // attributes is empty or as long as Positions, and meshes may share them.
 type Mesh struct {
@@ -30,6 +37,8 @@ type Mesh struct {
 	Positions []geom.Vec3f
 	// Normals need not have length 1. Without them, or where all three of its own are zero, a triangle is shaded flat.
 	Normals []geom.Vec3f
+	// Tangents orient a normal map. Without them, the texture coordinates do.
+	Tangents []Tangent
 	// UVs holds the sets of texture coordinates that Map.UVSet chooses from.
 	UVs [2][]UV
 	// Colors are sRGB and multiply the material's base colour.
@@ -39,6 +48,14 @@ type Mesh struct {
 	// Influences holds sets of four joints for each vertex.
 	Influences [][]Influence
 	Targets    []MorphTarget
+	// VertexIDs, if all triangle meshes of a node have them, say which of their vertices are one
+	// when edges are counted, as 3MF does. Otherwise those at one position are.
+	// Vertices with one ID must have one position.
+	VertexIDs []uint32
+	// Diagonals is empty or has a mask for each triangle. Bit k is set if the edge from corner k
+	// to the next lies inside one of the file's polygons.
+	Diagonals []uint8
+	Fields    []Field
 }
 
 // Count returns the number of triangles, lines or points.

@@ -20,6 +20,9 @@ func (p *Pose) objects(yield func(object) bool) {
 	rigid := map[string]*solid{}
 	for n := range p.nodes {
 		meshes, posed := p.Scene.Nodes[n].Meshes, &p.nodes[n]
+		if posed.hidden || p.Scene.Nodes[n].Role != Solid {
+			continue
+		}
 		var key []byte
 		for _, m := range meshes {
 			key = binary.AppendUvarint(key, uint64(p.shapes[m].number))

@@ -28,8 +28,7 @@ func (p *Pose) Outline(animation int) []geom.Vec3 {
 		o.add(p, outlineWork)
 		return sifted(o.points)
 	}
-	clip := NewPose(p.Scene)
-	clip.shapes = p.shapes
+	clip := p.Clone()
 	cost := 1 + 64*len(clip.Instances) + len(clip.nodes)
 	for i := range clip.Instances {
 		if in := &clip.Instances[i]; in.Deformed {
@@ -57,6 +56,9 @@ type outliner struct {
 func (o *outliner) add(p *Pose, budget int) {
 	for i := range p.Instances {
 		in := &p.Instances[i]
+		if in.Hidden {
+			continue
+		}
 		// Half of the budget goes by mesh, so that a landscape does not share alike with its trees.
 		share := 8 + budget/2/len(p.Instances) + budget/2/len(p.shapes)/p.shapes[in.Mesh].instances
 		points, box := p.drawn(in)

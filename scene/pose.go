@@ -1,6 +1,7 @@
 package scene
 
 import (
+	"image/color"
 	"slices"
 
 	"example.com/termrast/geom"
@@ -13,22 +14,30 @@ const Stored = -1
 // Instance is one mesh at one place in the world.
 type Instance struct {
 	Mesh *Mesh
+	// Node is the index in Scene.Nodes of the node that holds the mesh.
+	Node int
 	// World takes Positions to the world.
 	World geom.Matrix
-	// Positions and Normals are the mesh's own unless Deformed.
+	// Positions, Normals and Tangents are the mesh's own unless Deformed.
 	Positions, Normals []geom.Vec3f
+	Tangents           []Tangent
 	// Deformed reports whether a skin or morph targets move the vertices.
 	Deformed bool
+	// Hidden reports that the instance is not drawn: its node is hidden or [Negative].
+	Hidden bool
+	// Color, unless it is zero, is an sRGB colour that replaces the mesh's base colour, with its
+	// texture and vertex colours. Its alpha is the instance's opacity.
+	Color color.NRGBA
 }
 
-// Pose is a scene at one moment, flattened to what is drawn. Its methods other
-// than Set may run at the same time.
+// Pose is a scene at one moment, flattened to what is drawn. Set, Move, Release, SetHidden
+// and SetColor change it. Its other methods only read, and may run at the same time.
 type Pose struct {
 	Scene *Scene
-	// Instances keeps its length, order, meshes and Deformed flags from one Set to the next.
+	// Instances keeps its length, order, meshes, nodes and Deformed flags through every change.
 	// The order is by node, then copy, then mesh.
 	Instances []Instance
-	// Version changes whenever Set moves anything.
+	// Version changes whenever an instance does.
 	Version uint64
 
 	animation int
@@ -41,7 +50,13 @@ type Pose struct {
 
 // posedNode is the state of one of Scene.Nodes.
 type posedNode struct {
-	world geom.Matrix
+	// firstChild and nextSibling link the tree. They are 0 for none, since node 0 is nobody's child.
+	firstChild, nextSibling int
+	world                   geom.Matrix
+	hidden                  bool
+	// held reports whether Move has set transform.
+	held      bool
+	transform geom.Matrix
 	// moved reports whether the last update changed world.
 	moved bool
 	// driven reports whether the clip sets any of parts.
@@ -57,10 +72,29 @@ type posedNode struct {
 
 // NewPose returns the stored pose of a valid scene.
 func NewPose(s *Scene) *Pose {
-	p := &Pose{Scene: s, animation: Stored, nodes: make([]posedNode, len(s.Nodes)), shapes: map[*Mesh]*shape{}}
-	count := 0
+	shapes := map[*Mesh]*shape{}
 	for i := range s.Nodes {
+		for _, m := range s.Nodes[i].Meshes {
+			if shapes[m] == nil {
+				shapes[m] = &shape{mesh: m, number: len(shapes)}
+			}
+			shapes[m].instances += max(len(s.Nodes[i].Copies), 1)
+		}
+	}
+	p := newPose(s, shapes)
+	p.update(true)
+	return p
+}
+
+// newPose returns a pose whose instances are yet to be placed.
+func newPose(s *Scene, shapes map[*Mesh]*shape) *Pose {
+	p := &Pose{Scene: s, animation: Stored, nodes: make([]posedNode, len(s.Nodes)), shapes: shapes}
+	count := 0
+	for i := len(s.Nodes) - 1; i >= 0; i-- {
 		count += max(len(s.Nodes[i].Copies), 1) * len(s.Nodes[i].Meshes)
+		if parent := s.Nodes[i].Parent; parent != Root {
+			p.nodes[i].nextSibling, p.nodes[parent].firstChild = p.nodes[parent].firstChild, i
+		}
 	}
 	p.Instances = make([]Instance, 0, count)
 	skins := map[*Skin]*posedSkin{}
@@ -73,27 +107,23 @@ func NewPose(s *Scene) *Pose {
 			skins[node.Skin] = &posedSkin{Skin: node.Skin, joints: make([]geom.Matrix, len(node.Skin.Joints))}
 			p.skins = append(p.skins, skins[node.Skin])
 		}
-		p.addInstances(node, posed, skins[node.Skin])
+		p.addInstances(i, skins[node.Skin])
 	}
-	p.update(nil, true)
 	return p
 }
 
-func (p *Pose) addInstances(node *Node, posed *posedNode, skin *posedSkin) {
+func (p *Pose) addInstances(n int, skin *posedSkin) {
+	node, posed := &p.Scene.Nodes[n], &p.nodes[n]
 	first := len(p.Instances)
 	for i, m := range node.Meshes {
-		in := Instance{Mesh: m, Positions: m.Positions, Normals: m.Normals}
+		in := Instance{Mesh: m, Node: n, Positions: m.Positions, Normals: m.Normals, Tangents: m.Tangents, Hidden: node.Role == Negative}
 		if d := newDeformer(node, m, skin, posed.weights); d != nil {
 			if posed.deformers == nil {
 				posed.deformers = make([]*deformer, len(node.Meshes))
 			}
 			posed.deformers[i] = d
-			in.Positions, in.Normals, in.Deformed = d.positions, d.normals, true
+			in.Positions, in.Normals, in.Tangents, in.Deformed = d.positions, d.normals, d.tangents, true
 		}
-		if p.shapes[m] == nil {
-			p.shapes[m] = &shape{mesh: m, number: len(p.shapes)}
-		}
-		p.shapes[m].instances += max(len(node.Copies), 1)
 		p.Instances = append(p.Instances, in)
 	}
 	for range len(node.Copies) - 1 {
@@ -106,35 +136,24 @@ func (p *Pose) addInstances(node *Node, posed *posedNode, skin *posedSkin) {
 // the [Stored] pose. Before its first key and after its last, a channel holds still.
 // Set allocates nothing.
 func (p *Pose) Set(animation int, seconds float64) {
-	var channels []Channel
-	if animation >= 0 && animation < len(p.Scene.Animations) {
-		channels = p.Scene.Animations[animation].Channels
-	} else {
+	if animation < 0 || animation >= len(p.Scene.Animations) {
 		animation, seconds = Stored, 0
 	}
 	if animation == p.animation && seconds == p.seconds {
 		return
 	}
 	p.animation, p.seconds = animation, seconds
-	if p.update(channels, false) {
+	if p.update(false) {
 		p.Version++
 	}
 }
 
-// update brings every instance to p.seconds of the channels, and reports
+// update brings every instance to p.seconds of p.animation, and reports
 // whether any moved. Unless all is set it leaves alone what has not changed.
-func (p *Pose) update(channels []Channel, all bool) (moved bool) {
-	p.animate(channels)
+func (p *Pose) update(all bool) (moved bool) {
+	p.animate()
 	for i := range p.nodes {
-		node, posed := &p.Scene.Nodes[i], &p.nodes[i]
-		world := node.Transform
-		if posed.driven {
-			world = posed.parts.matrix()
-		}
-		if node.Parent != Root {
-			world = p.nodes[node.Parent].world.Mul(world)
-		}
-		posed.moved, posed.world = all || world != posed.world, world
+		p.locate(i, all)
 	}
 	for _, skin := range p.skins {
 		skin.update(p.nodes)
@@ -145,8 +164,28 @@ func (p *Pose) update(channels []Channel, all bool) (moved bool) {
 	return moved
 }
 
+// locate works out a node's place in the world from its parent's.
+func (p *Pose) locate(n int, all bool) {
+	node, posed := &p.Scene.Nodes[n], &p.nodes[n]
+	world := node.Transform
+	switch {
+	case posed.held:
+		world = posed.transform
+	case posed.driven:
+		world = posed.parts.matrix()
+	}
+	if node.Parent != Root {
+		world = p.nodes[node.Parent].world.Mul(world)
+	}
+	posed.moved, posed.world = all || world != posed.world, world
+}
+
 // animate gives each node its stored parts and weights, and then what the channels say.
-func (p *Pose) animate(channels []Channel) {
+func (p *Pose) animate() {
+	var channels []Channel
+	if p.animation != Stored {
+		channels = p.Scene.Animations[p.animation].Channels
+	}
 	for i := range p.nodes {
 		posed := &p.nodes[i]
 		posed.driven = false

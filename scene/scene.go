@@ -14,11 +14,46 @@ type Scene struct {
 	// Nodes lists parents before their children.
 	Nodes      []Node
 	Animations []Animation
-	// Up is the axis that the format takes to be up.
+	Cameras    []Camera
+	// Plates is empty unless the file is a slicer's project.
+	Plates []Plate
+	// Up is the direction that the format takes to be up. It may be negative.
 	Up geom.Axis
+	// Backward reports that the model's front faces the opposite way from the usual, as in VRM 0.x.
+	Backward bool
 	// Unit is the symbol of the unit of length, such as "mm", or empty if the file does not say.
 	Unit string
 }
+
+// Camera is a viewpoint that the file stores. In its node's space it is at the origin and looks along −Z, with Y up.
+type Camera struct {
+	Name string
+	// Node is an index into Scene.Nodes.
+	Node int
+	// FieldOfView is the vertical angle of a perspective camera, in radians, or 0 for an orthographic one.
+	FieldOfView float64
+	// Height is how much an orthographic camera sees from bottom to top.
+	Height float64
+}
+
+// Plate is one print job of a slicer's project.
+type Plate struct {
+	Name string
+	// Nodes are the top-level nodes that stand on it, as indices into Scene.Nodes.
+	Nodes []int
+	// Bed holds the corners of the print bed's outline, in order and in the world, or is empty.
+	Bed []geom.Vec3
+}
+
+// Role is what a node's own meshes mean to a 3D printer.
+type Role uint8
+
+// The roles.
+const (
+	Solid    Role = iota // material
+	Negative             // not drawn; subtracted from the solids of the node's parent and of all below that
+	Support              // drawn; may be open, and has no volume
+)
 
 // Root is the Parent of a node that has none.
 const Root = -1
@@ -34,6 +69,7 @@ type Node struct {
 	Rest *Parts
 	// Meshes may be shared with other nodes.
 	Meshes []*Mesh
+	Role   Role
 	// Copies, if not empty, draws the meshes once for each of these transforms into the node's space.
 	Copies []geom.Matrix
 	// Skin, if set, places the vertices of meshes that have Influences, and the node's own transform does not.

@@ -60,10 +60,13 @@ func Surface(columns, rows int, at func(u, v float64) (position, normal geom.Vec
 }
 
 func (m *Mesh) addSurface(columns, rows int, at func(u, v float64) (position, normal geom.Vec3)) {
-	addTriangle := func(a, b, c int) {
-		if p := m.Positions; p[a] != p[b] && p[b] != p[c] && p[c] != p[a] {
-			m.Indices = append(m.Indices, uint32(a), uint32(b), uint32(c))
+	addTriangle := func(a, b, c int) bool {
+		if p := m.Positions; p[a] == p[b] || p[b] == p[c] || p[c] == p[a] {
+			return false
 		}
+		m.Indices = append(m.Indices, uint32(a), uint32(b), uint32(c))
+		m.Diagonals = append(m.Diagonals, 0)
+		return true
 	}
 	for row := range rows + 1 {
 		for column := range columns + 1 {
@@ -75,8 +78,11 @@ func (m *Mesh) addSurface(columns, rows int, at func(u, v float64) (position, no
 			if row > 0 && column > 0 {
 				here := len(m.Positions) - 1
 				above := here - columns - 1
-				addTriangle(above-1, here-1, here)
-				addTriangle(above-1, here, above)
+				lower := addTriangle(above-1, here-1, here)
+				upper := addTriangle(above-1, here, above)
+				if lower && upper {
+					copy(m.Diagonals[len(m.Diagonals)-2:], []uint8{1 << 2, 1 << 0})
+				}
 			}
 		}
 	}

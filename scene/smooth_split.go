@@ -62,7 +62,7 @@ func (job *smoothing) splitFans(stars groups) {
 				}
 			}
 		})
-		m.selectVertices(count, sources)
+		m.keep(OnVertices, count, sources)
 	}
 	m.Normals = normals
 }

@@ -1,9 +1,11 @@
 package scene
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"math"
+	"slices"
 
 	"example.com/termrast/geom"
 )
@@ -13,7 +15,7 @@ import (
 // finite, which [Mesh.DropBroken] sees to; normals and texture coordinates need
 // not be. The error holds no text from the scene.
 func (s *Scene) Validate() error {
-	if s.Up > geom.X {
+	if s.Up > geom.NegX {
 		return fmt.Errorf("unknown up axis %d", uint8(s.Up))
 	}
 	v := validator{
@@ -32,7 +34,7 @@ func (s *Scene) Validate() error {
 			}
 		}
 	}
-	if err := s.checkLimits(); err != nil {
+	if err := cmp.Or(s.checkCameras(), s.checkPlates(), s.checkLimits()); err != nil {
 		return err
 	}
 	depths, world := make([]int, len(s.Nodes)), make([]geom.Matrix, len(s.Nodes))
@@ -49,6 +51,32 @@ func (s *Scene) Validate() error {
 		}
 		if err := v.node(node, world[i]); err != nil {
 			return &NodeError{i, err}
+		}
+	}
+	return nil
+}
+
+func (s *Scene) lacksNode(node int) bool { return node < 0 || node >= len(s.Nodes) }
+
+func (s *Scene) checkCameras() error {
+	for i, c := range s.Cameras {
+		switch {
+		case s.lacksNode(c.Node):
+			return fmt.Errorf("camera %d: node %d does not exist", i, c.Node)
+		case !(c.FieldOfView >= 0 && c.FieldOfView < math.Pi && c.Height >= 0 && c.Height <= MaxTransform):
+			return fmt.Errorf("camera %d: its field of view or height is out of range", i)
+		}
+	}
+	return nil
+}
+
+func (s *Scene) checkPlates() error {
+	for i, plate := range s.Plates {
+		switch {
+		case slices.ContainsFunc(plate.Nodes, s.lacksNode):
+			return fmt.Errorf("plate %d: one of its nodes does not exist", i)
+		case slices.ContainsFunc(plate.Bed, func(corner geom.Vec3) bool { return !corner.Finite() }):
+			return fmt.Errorf("plate %d: a corner of its bed is not finite", i)
 		}
 	}
 	return nil
@@ -89,6 +117,9 @@ func firstVisit[K comparable](seen map[K]bool, key K) bool {
 func (v *validator) node(node *Node, world geom.Matrix) error {
 	if err := checkTransform(world); err != nil {
 		return err
+	}
+	if node.Role > Support {
+		return fmt.Errorf("unknown role %d", node.Role)
 	}
 	if node.Rest != nil {
 		if err := checkTransform(node.Rest.matrix()); err != nil {
@@ -143,7 +174,7 @@ func (v *validator) skin(skin *Skin) error {
 		return fmt.Errorf("%d inverse bind matrices for %d joints", len(skin.InverseBind), len(skin.Joints))
 	}
 	for i, joint := range skin.Joints {
-		if joint < 0 || joint >= len(v.scene.Nodes) {
+		if v.scene.lacksNode(joint) {
 			return fmt.Errorf("joint %d is node %d, which does not exist", i, joint)
 		}
 		if err := checkTransform(skin.InverseBind[i]); err != nil {
@@ -154,7 +185,7 @@ func (v *validator) skin(skin *Skin) error {
 }
 
 func (v *validator) channel(c *Channel) error {
-	if c.Node < 0 || c.Node >= len(v.scene.Nodes) {
+	if v.scene.lacksNode(c.Node) {
 		return fmt.Errorf("node %d does not exist", c.Node)
 	}
 	node := &v.scene.Nodes[c.Node]

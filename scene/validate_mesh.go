@@ -24,28 +24,13 @@ func (v *validator) mesh(m *Mesh) (joints int, err error) {
 	case !v.finitePositions(m.Positions):
 		return 0, errors.New("a position is not finite")
 	}
-	fit := func(what string, length int) {
-		if err == nil && length != 0 && length != len(m.Positions) {
-			err = fmt.Errorf("%d %s for %d vertices", length, what, len(m.Positions))
-		}
-	}
-	fit("normals", len(m.Normals))
-	fit("colours", len(m.Colors))
-	for _, uvs := range m.UVs {
-		fit("texture coordinates", len(uvs))
-	}
-	for _, set := range m.Influences {
-		fit("joint weights", len(set))
+	if err := checkAttributes(m); err != nil {
+		return 0, err
 	}
 	for i, target := range m.Targets {
-		fit("morph positions", len(target.Positions))
-		fit("morph normals", len(target.Normals))
 		if !v.finitePositions(target.Positions) {
 			return 0, fmt.Errorf("morph target %d: an offset is not finite", i)
 		}
-	}
-	if err != nil {
-		return 0, err
 	}
 	if m.Material != nil {
 		if err := checkMaterial(m.Material, m); err != nil {
@@ -61,6 +46,22 @@ func (v *validator) mesh(m *Mesh) (joints int, err error) {
 		joints = max(joints, v.influences[idOf(set)])
 	}
 	return joints, nil
+}
+
+func checkAttributes(m *Mesh) error {
+	for i, f := range m.Fields {
+		if f.Values == nil || f.On > OnFaces || f.Components < 0 {
+			return fmt.Errorf("field %d has no values, an unknown domain or a negative number of components", i)
+		}
+	}
+	for on, count := range [...]int{OnVertices: len(m.Positions), OnFaces: m.Count()} {
+		for _, a := range m.attributes(Domain(on)) {
+			if name, length, width := a.size(); length/width != count || length%width != 0 {
+				return fmt.Errorf("%d %s for %d %s", length, name, count, [...]string{"vertices", "faces"}[on])
+			}
+		}
+	}
+	return nil
 }
 
 func jointsNeeded(set []Influence) (int, error) {

@@ -29,7 +29,7 @@ func TestValidateNamesEachFault(t *testing.T) {
 	channel := func() *Channel { return &s.Animations[0].Channels[0] }
 	copies := func(n int) { s.Nodes[0].Copies = slices.Repeat([]geom.Matrix{geom.Identity()}, n) }
 	for want, spoil := range map[string]func(){
-		"up axis":                      func() { s.Up = 3 },
+		"up axis":                      func() { s.Up = 6 },
 		"does not come before":         func() { s.Nodes[1].Parent = 1 },
 		"node 1: a transform is":       func() { s.Nodes[1].Transform[0][3] = math.NaN() },
 		"node 2: a transform is":       func() { s.Nodes[2].Rest.Scale.X = math.Inf(1) },

@@ -2,10 +2,11 @@ package scene
 
 import "example.com/termrast/geom"
 
-// Select returns a copy of m that has only the listed vertices, in that order. It leaves the indices as they are.
+// Select returns a copy of m that has only the listed vertices, in that order. It leaves
+// the indices, and the attributes of faces, as they are.
 func (m *Mesh) Select(vertices []uint32) *Mesh {
 	part := *m
-	part.selectVertices(0, vertices)
+	part.keep(OnVertices, 0, vertices)
 	return &part
 }
 

@@ -16,14 +16,16 @@ func (m *Mesh) Weld() {
 	}
 	m.indexSoup()
 	m.dropUnused()
-	hashes := make([]uint32, len(m.Positions))
+	attributes, hashes := m.attributes(OnVertices), make([]uint32, len(m.Positions))
 	parallel.Spans(len(hashes), spanSize, func(from, to int) {
-		hashPositions(hashes[from:to], m.Positions[from:to])
-		for v := from; v < to; v++ {
-			hashes[v] = m.hashVertex(v, hashes[v])
+		for _, a := range attributes {
+			a.hash(hashes[from:to], from)
 		}
 	})
-	if firsts := firstEqual(hashes, m.sameVertex); firsts != nil {
+	equal := func(v, w uint32) bool {
+		return !slices.ContainsFunc(attributes, func(a attribute) bool { return !a.equal(v, w) })
+	}
+	if firsts := firstEqual(hashes, equal); firsts != nil {
 		m.Indices = gather(firsts, m.Indices)
 		m.dropUnused()
 	}
@@ -71,49 +73,4 @@ func withTrueZeros(positions []geom.Vec3f) []geom.Vec3f {
 		}
 	}
 	return rounded
-}
-
-// hashVertex adds the other attributes to the hash of a position.
-func (m *Mesh) hashVertex(v int, position uint32) uint32 {
-	hash := uint64(position)
-	vector := func(values []geom.Vec3f) {
-		if len(values) > 0 {
-			hash = mix(mix(hash, pack(values[v].X, values[v].Y)), pack(values[v].Z, 0))
-		}
-	}
-	vector(m.Normals)
-	for _, uvs := range m.UVs {
-		if len(uvs) > 0 {
-			hash = mix(hash, pack(uvs[v].U, uvs[v].V))
-		}
-	}
-	if len(m.Colors) > 0 {
-		c := m.Colors[v]
-		hash = mix(hash, uint64(c.R)|uint64(c.G)<<8|uint64(c.B)<<16|uint64(c.A)<<24)
-	}
-	for _, set := range m.Influences {
-		for k := 0; k < 4 && len(set) > 0; k++ {
-			hash = mix(hash, pack(float32(set[v].Joints[k]), set[v].Weights[k]))
-		}
-	}
-	for _, target := range m.Targets {
-		vector(target.Positions)
-		vector(target.Normals)
-	}
-	return uint32(hash)
-}
-
-func (m *Mesh) sameVertex(a, b uint32) bool {
-	same := sameAt(m.Positions, a, b) && sameAt(m.Normals, a, b) && sameAt(m.UVs[0], a, b) && sameAt(m.UVs[1], a, b) && sameAt(m.Colors, a, b)
-	for _, set := range m.Influences {
-		same = same && sameAt(set, a, b)
-	}
-	for _, target := range m.Targets {
-		same = same && sameAt(target.Positions, a, b) && sameAt(target.Normals, a, b)
-	}
-	return same
-}
-
-func sameAt[T comparable](values []T, a, b uint32) bool {
-	return len(values) == 0 || values[a] == values[b]
 }
