@@ -33,7 +33,9 @@ func (s *Splitter[Key]) Vertex(source uint32, key Key) uint32 {
 			return v - 1
 		}
 	}
-	s.Sources, s.Keys, s.older = append(grow.By(s.Sources, 1), source), append(grow.By(s.Keys, 1), key), append(grow.By(s.older, 1), s.newest[source])
+	s.Sources = append(grow.By(s.Sources, 1), source)
+	s.Keys = append(grow.By(s.Keys, 1), key)
+	s.older = append(grow.By(s.older, 1), s.newest[source])
 	s.newest[source] = uint32(len(s.Keys))
 	return s.newest[source] - 1
 }

@@ -39,7 +39,7 @@ func (a *attribute) width() int {
 	return a.Components
 }
 
-// attributes decodes all attributes, which come in groups that share an order.
+// attributes decodes all attributes, which come in groups that symbolRange an order.
 // The surface is nil unless the connectivity is Edgebreaker's.
 func (d *decoder) attributes(s *surface) {
 	orders := make([]*traversal, d.uint8())
@@ -114,10 +114,11 @@ func (d *decoder) declarations(earlier []*attribute) (group []*attribute) {
 		if a.Type < Int8 || a.Type > Bool || a.Components == 0 {
 			d.failf("attribute %d has %d components of type %d", a.ID, a.Components, a.Type)
 		}
-		if components += a.Components; components > maxComponents {
+		components += a.Components
+		if components > maxComponents {
 			d.failf("the attributes have more than the limit of %d components", maxComponents)
 		}
-		d.afford(a.Components * d.mesh.Points)
+		d.reserve(a.Components * d.mesh.Points)
 		group = append(group, a)
 	}
 	return group
@@ -209,7 +210,8 @@ func (d *decoder) finish(all []*attribute, s *surface) {
 		a.convert(d.mesh.Points, entries)
 	})
 	for i, a := range all {
-		if d.mesh.Attributes[i] = a.Attribute; a.starved {
+		d.mesh.Attributes[i] = a.Attribute
+		if a.outOfFlags {
 			d.failf("attribute %d has too few prediction flags", a.ID)
 		}
 	}

@@ -1,3 +1,8 @@
+// Edgebreaker's symbols are decoded from the last to the first, as in Isenburg and
+// Snoeyink, "Spirale Reversi", 2001. Each adds a triangle to the active edge on top
+// of a stack, and an edge is known by the corner that faces it. Whatever the stream
+// says, no corner gets two opposites, so every walk round a fan ends.
+
 package draco
 
 import (
@@ -6,35 +11,33 @@ import (
 	"slices"
 )
 
-// growingVertex is a vertex while its fan is being built.
-type growingVertex struct {
+// openVertex is a vertex while its fan is being built.
+type openVertex struct {
 	// leftmost is the corner at which its fan begins.
 	leftmost int32
 	valence  int32
-	// heir is the vertex that it was merged into, or none.
-	heir int32
+	// mergedInto is the vertex that replaced it in an S step, or none.
+	mergedInto int32
 }
 
-// builder follows a script, as in Isenburg and Snoeyink's Spirale Reversi
-// (2001). An open edge is known by the corner that faces it. Whatever the
-// script says, no corner gets two opposites, so every walk round a fan ends.
+// builder makes a corner table from Edgebreaker's symbols.
 type builder struct {
-	*script
+	*connectivity
 	table cornerTable
-	grown []growingVertex
-	// merged lists the vertices that have an heir, oldest first.
+	grown []openVertex
+	// merged lists the vertices that were merged away, oldest first.
 	merged []int32
-	// open is the stack of open edges, and waiting holds those that splits keep for later steps.
-	open    []int32
+	// active is the stack of active edges, and waiting holds those that splits keep for later steps.
+	active  []int32
 	waiting map[int]int32
 }
 
-func newBuilder(s *script) *builder {
+func newBuilder(s *connectivity) *builder {
 	return &builder{
-		script:  s,
-		table:   cornerTable{vertex: make([]int32, 3*s.triangles), opposite: nones(3 * s.triangles)},
-		grown:   make([]growingVertex, 0, s.vertices),
-		waiting: map[int]int32{},
+		connectivity: s,
+		table:        cornerTable{vertex: make([]int32, 3*s.triangles), opposite: nones(3 * s.triangles)},
+		grown:        make([]openVertex, 0, s.vertices),
+		waiting:      map[int]int32{},
 	}
 }
 
@@ -43,21 +46,21 @@ func (b *builder) build() error {
 	for i := range b.steps {
 		corner, step, fits := int32(3*i), b.nextStep(valence), false
 		switch {
-		case step == stepStart:
+		case step == stepE:
 			b.setTriangle(corner, b.newVertex(corner, 2), b.newVertex(corner+1, 1), b.newVertex(corner+2, 1))
-			b.open, fits = append(b.open, corner), true
-		case len(b.open) == 0:
-		case step == stepClose:
+			b.active, fits = append(b.active, corner), true
+		case len(b.active) == 0:
+		case step == stepC:
 			fits = b.close(corner)
-		case step == stepLeft, step == stepRight:
-			fits = b.extend(corner, step == stepRight)
-		case step == stepJoin:
+		case step == stepL, step == stepR:
+			fits = b.extend(corner, step == stepR)
+		case step == stepS:
 			fits = b.join(corner)
 		}
 		if !fits {
 			return fmt.Errorf("triangle %d does not fit those before it", i)
 		}
-		b.open[len(b.open)-1] = corner
+		b.active[len(b.active)-1] = corner
 		b.grown[b.table.vertex[corner+2]].valence++
 		ahead := &b.grown[b.table.vertex[corner+1]]
 		ahead.valence++
@@ -66,31 +69,31 @@ func (b *builder) build() error {
 			b.keepSplit(corner)
 		}
 	}
-	return b.addLids()
+	return b.addInteriorStarts()
 }
 
 // newVertex starts a fan. Its valence leaves out the edge that build adds to a triangle's last two corners.
 func (b *builder) newVertex(corner, valence int32) int32 {
-	b.grown = append(b.grown, growingVertex{leftmost: corner, valence: valence, heir: none})
+	b.grown = append(b.grown, openVertex{leftmost: corner, valence: valence, mergedInto: none})
 	return int32(len(b.grown) - 1)
 }
 
 // vertexAt returns a corner's vertex as it is called after all merges so far.
 func (b *builder) vertexAt(corner int32) int32 {
 	v := b.table.vertex[corner]
-	if b.grown[v].heir != none {
-		return b.lastHeir(v)
+	if b.grown[v].mergedInto != none {
+		return b.findMerged(v)
 	}
 	return v
 }
 
-func (b *builder) lastHeir(v int32) int32 {
+func (b *builder) findMerged(v int32) int32 {
 	last := v
-	for b.grown[last].heir != none {
-		last = b.grown[last].heir
+	for b.grown[last].mergedInto != none {
+		last = b.grown[last].mergedInto
 	}
 	for v != last {
-		v, b.grown[v].heir = b.grown[v].heir, last
+		v, b.grown[v].mergedInto = b.grown[v].mergedInto, last
 	}
 	return last
 }
@@ -100,7 +103,7 @@ func (b *builder) setTriangle(corner, v0, v1, v2 int32) {
 	vertices[0], vertices[1], vertices[2] = v0, v1, v2
 }
 
-// glue makes a new corner face an open edge, and reports whether the edge was open.
+// glue makes a new corner face an active edge, and reports whether the edge was free.
 func (b *builder) glue(corner, edge int32) bool {
 	opposite := b.table.opposite
 	if opposite[edge] != none {
@@ -110,14 +113,14 @@ func (b *builder) glue(corner, edge int32) bool {
 	return true
 }
 
-// edgeAfter returns the open edge that follows another along the border, and the vertex between them.
+// edgeAfter returns the active edge that follows another along the border, and the vertex between them.
 func (b *builder) edgeAfter(edge int32) (following, between int32) {
 	between = b.vertexAt(next(edge))
 	return next(b.grown[between].leftmost), between
 }
 
 func (b *builder) close(corner int32) bool {
-	edge := b.open[len(b.open)-1]
+	edge := b.active[len(b.active)-1]
 	following, closed := b.edgeAfter(edge)
 	behind := b.vertexAt(previous(edge))
 	b.setTriangle(corner, closed, b.vertexAt(next(following)), behind)
@@ -126,7 +129,7 @@ func (b *builder) close(corner int32) bool {
 }
 
 func (b *builder) extend(corner int32, right bool) bool {
-	edge := b.open[len(b.open)-1]
+	edge := b.active[len(b.active)-1]
 	after, before := around(edge)
 	ahead, behind := b.vertexAt(after), b.vertexAt(before)
 	if right {
@@ -142,24 +145,24 @@ func (b *builder) extend(corner int32, right bool) bool {
 }
 
 func (b *builder) join(corner int32) bool {
-	top := len(b.open) - 1
-	second := b.open[top]
-	first, kept := b.waiting[int(triangleOf(corner))]
-	if !kept {
+	top := len(b.active) - 1
+	second := b.active[top]
+	first, waited := b.waiting[int(triangleOf(corner))]
+	if !waited {
 		if top == 0 {
 			return false
 		}
-		first, b.open = b.open[top-1], b.open[:top]
+		first, b.active = b.active[top-1], b.active[:top]
 	}
-	heir, gone, behind := b.vertexAt(previous(first)), b.vertexAt(next(second)), b.vertexAt(previous(second))
-	if heir == gone {
+	kept, gone, behind := b.vertexAt(previous(first)), b.vertexAt(next(second)), b.vertexAt(previous(second))
+	if kept == gone {
 		return false
 	}
-	b.setTriangle(corner, heir, b.vertexAt(next(first)), behind)
+	b.setTriangle(corner, kept, b.vertexAt(next(first)), behind)
 	b.grown[behind].leftmost = corner + 2
-	b.grown[heir].leftmost = b.grown[gone].leftmost
-	b.grown[heir].valence += b.grown[gone].valence
-	b.grown[gone].heir = heir
+	b.grown[kept].leftmost = b.grown[gone].leftmost
+	b.grown[kept].valence += b.grown[gone].valence
+	b.grown[gone].mergedInto = kept
 	b.merged = append(b.merged, gone)
 	return b.glue(corner+2, first) && b.glue(corner+1, second)
 }
@@ -173,14 +176,14 @@ func (b *builder) keepSplit(corner int32) {
 	}
 }
 
-// addLids fills the last hole of each part that has no border.
-func (b *builder) addLids() error {
+// addInteriorStarts adds the triangle at which the encoder began each component without a border.
+func (b *builder) addInteriorStarts() error {
 	corner := int32(3 * b.steps)
-	for i := len(b.open) - 1; i >= 0; i-- {
-		if !b.lids.next() {
+	for i := len(b.active) - 1; i >= 0; i-- {
+		if !b.interiorStarts.next() {
 			continue
 		}
-		first := b.open[i]
+		first := b.active[i]
 		second, v2 := b.edgeAfter(first)
 		third, v0 := b.edgeAfter(second)
 		if int(corner) == len(b.table.vertex) || !b.glue(corner, first) || !b.glue(corner+1, second) || !b.glue(corner+2, third) {
@@ -195,13 +198,13 @@ func (b *builder) addLids() error {
 	return nil
 }
 
-// survivors lists the vertices without an heir, in the order in which they become points.
+// survivors lists the vertices that were not merged away, in the order in which they become points.
 func (b *builder) survivors() []int32 {
 	order := make([]int32, len(b.grown))
 	for v := range order {
 		order[v] = int32(v)
 	}
-	isGone := func(v int32) bool { return b.grown[v].heir != none }
+	isGone := func(v int32) bool { return b.grown[v].mergedInto != none }
 	if len(b.seams) == 0 { // the last vertex moves into each gap
 		for _, gap := range b.merged {
 			for isGone(order[len(order)-1]) {

@@ -85,15 +85,16 @@ func (d *decoder) skipMetadata() {
 			d.bytes(d.uint8())
 			d.bytes(d.varint())
 		}
-		if children += d.varint(); children == 0 {
+		children += d.varint()
+		if children == 0 {
 			return
 		}
 		d.bytes(d.uint8())
 	}
 }
 
-// afford spends what count numbers take. It reports false, as it does after any failure, if they must not be allocated.
-func (d *decoder) afford(count int) bool {
+// reserve spends what count numbers take. It reports false, as it does after any failure, if they must not be allocated.
+func (d *decoder) reserve(count int) bool {
 	if d.err != nil {
 		return false
 	}
@@ -106,13 +107,13 @@ func (d *decoder) afford(count int) bool {
 }
 
 func (d *decoder) setPoints(count int) {
-	d.afford(count)
+	d.reserve(count)
 	d.mesh.Points = count
 }
 
 func (d *decoder) triangleCount() int {
 	count := d.varint()
-	d.afford(3 * count)
+	d.reserve(3 * count)
 	return count
 }
 

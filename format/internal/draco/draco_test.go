@@ -24,7 +24,8 @@ const roomy, tight = 1 << 28, 1 << 19
 // budget returns a way to spend up to a number of bytes.
 func budget(left int64) func(int64) error {
 	return func(bytes int64) error {
-		if left -= bytes; left < 0 {
+		left -= bytes
+		if left < 0 {
 			return errors.New("past the limit")
 		}
 		return nil

@@ -3,13 +3,13 @@ package draco
 // step is one of Edgebreaker's symbols (Rossignac, 1999), by its number in valence coding.
 type step = int32
 
-// Each step adds one triangle to the open edge on top of the stack.
+// Each step adds one triangle to the active edge on top of the stack.
 const (
-	stepClose step = iota // C: it closes the fan of one of the edge's ends
-	stepJoin              // S: it joins two open edges
-	stepLeft              // L: it brings a new vertex, and goes on to one side
-	stepRight             // R: or to the other
-	stepStart             // E: it stands alone
+	stepC step = iota // it closes the fan of one of the edge's ends
+	stepS             // it joins two active edges
+	stepL             // it brings a new vertex, and goes on to one side
+	stepR             // or to the other
+	stepE             // it stands alone
 )
 
 // The ways to store steps.
@@ -24,8 +24,8 @@ type split struct {
 	right        bool
 }
 
-// script is a mesh's connectivity as it is stored.
-type script struct {
+// connectivity is a mesh's connectivity as it is stored.
+type connectivity struct {
 	triangles, steps int
 	// vertices counts those that steps create, before some of them merge.
 	vertices int
@@ -35,15 +35,15 @@ type script struct {
 	valenceCoded bool
 	plain        bitReader
 	byValence    [maxValence - minValence + 1][]step
-	// lids tells for each part of the mesh whether a last triangle closes it.
-	lids flagReader
+	// interiorStarts tells for each part of the mesh whether a last triangle closes it.
+	interiorStarts flagReader
 	// seams tells, for each attribute that has connectivity of its own, which edges part its values.
 	seams []flagReader
 }
 
 // edgebreaker reads the connectivity, and sets the mesh's indices and points.
 func (d *decoder) edgebreaker() *surface {
-	s := d.script()
+	s := d.connectivity()
 	if d.err != nil {
 		return nil
 	}
@@ -55,8 +55,8 @@ func (d *decoder) edgebreaker() *surface {
 	return d.surface(b)
 }
 
-func (d *decoder) script() *script {
-	s := &script{}
+func (d *decoder) connectivity() *connectivity {
+	s := &connectivity{}
 	switch coding := d.uint8(); coding {
 	case standardSteps:
 	case valenceSteps:
@@ -74,14 +74,15 @@ func (d *decoder) script() *script {
 	if s.steps > s.triangles || s.triangles > s.steps+s.steps/3 {
 		d.failf("%d Edgebreaker symbols cannot make %d triangles", s.steps, s.triangles)
 	}
-	d.afford(seamSets * s.triangles)
+	d.reserve(seamSets * s.triangles)
 	s.splits = d.splits(s.steps)
 	if !s.valenceCoded {
-		if s.plain.data = d.bytes(d.varint()); s.steps > 8*len(s.plain.data) {
+		s.plain.data = d.bytes(d.varint())
+		if s.steps > 8*len(s.plain.data) {
 			d.failf("%d bytes cannot hold %d Edgebreaker symbols", len(s.plain.data), s.steps)
 		}
 	}
-	s.lids = d.flags()
+	s.interiorStarts = d.flags()
 	for range seamSets {
 		s.seams = append(s.seams, d.flags())
 	}
@@ -112,11 +113,12 @@ func (d *decoder) splits(steps int) []split {
 	return splits
 }
 
-func (d *decoder) valenceLists(s *script) {
+func (d *decoder) valenceLists(s *connectivity) {
 	left := s.steps
 	for i := range s.byValence {
 		count := d.varint()
-		if left -= count; left < 0 {
+		left -= count
+		if left < 0 {
 			d.failf("the valence lists hold more than the %d Edgebreaker symbols", s.steps)
 		}
 		s.byValence[i] = d.symbols(count, 1)
@@ -128,7 +130,7 @@ func (d *decoder) valenceLists(s *script) {
 
 // nextStep returns the step that follows, or none. The valence is that of
 // the vertex at which the last step ended, and 0 at the start.
-func (s *script) nextStep(valence int32) step {
+func (s *connectivity) nextStep(valence int32) step {
 	if !s.valenceCoded {
 		bits := int32(s.plain.peek() & 7)
 		more := bits & 1 // C is one clear bit, and the others are a set bit and two more
@@ -136,7 +138,7 @@ func (s *script) nextStep(valence int32) step {
 		return (bits>>1 + 1) & -more
 	}
 	if valence == 0 {
-		return stepStart
+		return stepE
 	}
 	list := &s.byValence[min(max(valence, minValence), maxValence)-minValence]
 	last := len(*list) - 1

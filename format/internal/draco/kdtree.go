@@ -1,3 +1,7 @@
+// A point cloud is coded as a k-d tree (Devillers and Gandoin, "Geometric Compression
+// for Interactive Transmission", 2000): a box is halved again and again, and the stream
+// says how many points lie in each half. Every component of every attribute is an axis.
+
 package draco
 
 import (
@@ -29,8 +33,7 @@ func (w *wordReader) read(width int) uint32 {
 	return uint32(w.buffer >> w.held & (1<<width - 1))
 }
 
-// kdDecoder halves a box again and again, and reads how many points lie in
-// each half (Devillers and Gandoin, 2000). Every component of every attribute is an axis.
+// kdDecoder walks the tree depth first.
 type kdDecoder struct {
 	// The imbalances of the halves come from countFlags, one for all bits or one for each, or else from countWords.
 	countFlags                            []flagReader
@@ -58,13 +61,15 @@ func (d *decoder) kdTreeAttributes() {
 func (d *decoder) kdTreeGroup(group []*attribute) {
 	dimensions := 0
 	for _, a := range group {
-		if dimensions += a.Components; a.Type > Uint32 && a.Type != Float32 {
+		dimensions += a.Components
+		if a.Type > Uint32 && a.Type != Float32 {
 			d.failf("a kd-tree cannot hold attribute %d of type %d", a.ID, a.Type)
 		}
 	}
 	points := d.kdTreePoints(dimensions)
 	for _, a := range group {
-		if a.storage = integerValues; a.Type == Float32 {
+		a.storage = integerValues
+		if a.Type == Float32 {
 			a.storage, a.grid = quantizedValues, d.grid(a.Components)
 		}
 	}
@@ -172,7 +177,8 @@ func (k *kdDecoder) imbalance(width int) (value int) {
 		return int(k.countWords.read(width))
 	}
 	for i := range width {
-		if value <<= 1; k.countFlags[min(i, len(k.countFlags)-1)].next() {
+		value <<= 1
+		if k.countFlags[min(i, len(k.countFlags)-1)].next() {
 			value++
 		}
 	}
@@ -185,7 +191,8 @@ func (k *kdDecoder) lonePoint(axis int) {
 	point := k.points[len(k.points)-len(k.low):]
 	for range point {
 		point[axis] |= k.lowBits.read(k.unknown[axis])
-		if axis++; axis == len(point) {
+		axis++
+		if axis == len(point) {
 			axis = 0
 		}
 	}

@@ -1,3 +1,6 @@
+// Normals use the octahedral mapping (Cigolle et al., "A Survey of Efficient
+// Representations for Independent Unit Vectors", 2014), on integers.
+
 package draco
 
 import (
@@ -62,7 +65,8 @@ func (o octahedron) correct(s, t, ds, dt int32) (int32, int32) {
 	case t > 0:
 		ds, dt = dt, -ds
 	}
-	if s, t = o.wrap(s+ds), o.wrap(t+dt); outside {
+	s, t = o.wrap(s+ds), o.wrap(t+dt)
+	if outside {
 		s, t = o.fold(s, t)
 	}
 	return s + o.radius, t + o.radius
@@ -93,11 +97,14 @@ func (o octahedron) scale(v vector) vector {
 // flatten returns a point of the octahedron as (s, t). Of the places on the square's rim that mean the same, it picks the encoder's.
 func (o octahedron) flatten(v vector) (s, t int32) {
 	y, z, radius, side := int32(v.y), int32(v.z), o.radius, 2*o.radius
-	if s, t = y+radius, z+radius; v.x < 0 {
-		if s = abs(z); y >= 0 {
+	s, t = y+radius, z+radius
+	if v.x < 0 {
+		s = abs(z)
+		if y >= 0 {
 			s = side - s
 		}
-		if t = abs(y); z >= 0 {
+		t = abs(y)
+		if z >= 0 {
 			t = side - t
 		}
 	}

@@ -1,15 +1,20 @@
+// An attribute is stored as corrections to values predicted from the entries before
+// them. The parallelogram rule (Touma and Gotsman, "Triangle Mesh Compression", 1998)
+// mirrors a known triangle across the edge that faces the new vertex. The arithmetic
+// is on integers and must match the encoder's bit for bit, overflow included.
+
 package draco
 
 // The prediction schemes, by their numbers in the bitstream.
 const (
-	noPrediction          = -2
-	fromPrevious          = 0
-	fromParallelogram     = 1
-	retiredParallelograms = 2
-	retiredTexCoords      = 3
-	fromParallelograms    = 4
-	texCoordsFromShape    = 5
-	normalsFromShape      = 6
+	noPrediction              = -2
+	difference                = 0
+	oneParallelogram          = 1
+	retiredParallelograms     = 2
+	retiredTexCoords          = 3
+	constrainedParallelograms = 4
+	portableTexCoords         = 5
+	geometricNormals          = 6
 )
 
 // The ways in which a correction applies to a prediction.
@@ -28,8 +33,8 @@ type predictor struct {
 	creases [maxParallelograms]countedFlags
 	// sides tells on which side of an edge a texture coordinate lies, or whether a normal is turned over.
 	sides countedFlags
-	// starved says that the flags ran out.
-	starved bool
+	// outOfFlags says that the flags ran out.
+	outOfFlags bool
 }
 
 type countedFlags struct {
@@ -38,7 +43,7 @@ type countedFlags struct {
 }
 
 func (p *predictor) needsPositions() bool {
-	return p.scheme == texCoordsFromShape || p.scheme == normalsFromShape
+	return p.scheme == portableTexCoords || p.scheme == geometricNormals
 }
 
 // span is the range of an attribute's integers, within which corrections wrap around.
@@ -57,22 +62,23 @@ func (s span) correct(predicted, correction int32) int32 {
 }
 
 func (d *decoder) predictionScheme(a *attribute) {
-	if a.scheme = d.int8(); a.scheme == noPrediction {
+	a.scheme = d.int8()
+	if a.scheme == noPrediction {
 		return
 	}
 	isNormal, transform := a.storage == octahedralValues, d.int8()
 	switch {
-	case a.scheme < fromPrevious || a.scheme > normalsFromShape:
+	case a.scheme < difference || a.scheme > geometricNormals:
 		d.failf("prediction scheme %d is unknown", a.scheme)
 	case isNormal && transform != octahedronTransform, !isNormal && transform != wrapTransform:
 		d.failf("prediction transform %d is not supported for attribute %d", transform, a.ID)
-	case a.order == nil, isNormal && a.scheme != normalsFromShape:
-		a.scheme = fromPrevious // as the encoder falls back, without saying so
+	case a.order == nil, isNormal && a.scheme != geometricNormals:
+		a.scheme = difference // as the encoder falls back, without saying so
 	case a.scheme == retiredParallelograms:
 		d.failf("the retired multi-parallelogram prediction is not supported")
 	case a.scheme == retiredTexCoords:
 		d.failf("the retired floating-point prediction of texture coordinates is not supported")
-	case a.scheme == normalsFromShape && !isNormal, a.scheme == texCoordsFromShape && a.Components != 2:
+	case a.scheme == geometricNormals && !isNormal, a.scheme == portableTexCoords && a.Components != 2:
 		d.failf("prediction scheme %d does not suit attribute %d", a.scheme, a.ID)
 	}
 }
@@ -81,26 +87,28 @@ func (d *decoder) predictionData(a *attribute, entries int) {
 	switch a.scheme {
 	case noPrediction:
 		return
-	case fromParallelograms:
+	case constrainedParallelograms:
 		for i := range a.creases {
 			if count := d.varint(); count > 0 {
 				a.creases[i] = countedFlags{d.flags(), count}
 			}
 		}
-	case texCoordsFromShape:
+	case portableTexCoords:
 		count := int(d.uint32())
-		if a.sides = (countedFlags{d.flags(), count}); count > entries {
+		a.sides = countedFlags{d.flags(), count}
+		if count > entries {
 			d.failf("%d texture coordinates have %d prediction flags", entries, count)
 		}
 	}
 	if a.storage != octahedralValues {
-		if a.span = (span{d.int32(), d.int32()}); a.span.low > a.span.high {
+		a.span = span{d.int32(), d.int32()}
+		if a.span.low > a.span.high {
 			d.failf("attribute %d ranges from %d down to %d", a.ID, a.span.low, a.span.high)
 		}
 		return
 	}
 	a.octahedron = d.octahedron()
-	if a.scheme == normalsFromShape {
+	if a.scheme == geometricNormals {
 		a.sides.flagReader = d.flags()
 	}
 }
@@ -113,9 +121,9 @@ func (a *attribute) restore(positions *attribute) {
 		for i, symbol := range a.integers {
 			a.integers[i] = unzigzag(symbol)
 		}
-	case a.scheme == normalsFromShape:
+	case a.scheme == geometricNormals:
 		a.restoreNormals(positions)
-	case a.scheme == texCoordsFromShape:
+	case a.scheme == portableTexCoords:
 		a.restoreTexCoords(positions)
 	case a.storage == octahedralValues:
 		var s, t int32
@@ -138,11 +146,11 @@ func (a *attribute) restoreInSpan() {
 	for entry, at := int32(1), n; at < len(values); entry, at = entry+1, at+n {
 		count := 0
 		switch a.scheme {
-		case fromParallelogram:
+		case oneParallelogram:
 			if a.order.parallelogramAt(a.order.corners[entry], entry, &found[0]) {
 				count = 1
 			}
-		case fromParallelograms:
+		case constrainedParallelograms:
 			count = a.dropCreases(found[:a.order.parallelogramsAround(entry, &found)])
 		}
 		switch value := values[at:][:n]; count {
@@ -194,10 +202,14 @@ func (t *traversal) parallelogramsAround(entry int32, found *[maxParallelograms]
 		}
 		if !leftward {
 			corner = t.swingRight(corner)
-		} else if corner = t.swingLeft(corner); corner == none {
-			corner, leftward = t.swingRight(start), false
-		} else if corner == start {
+			continue
+		}
+		corner = t.swingLeft(corner)
+		if corner == start {
 			break
+		}
+		if corner == none {
+			corner, leftward = t.swingRight(start), false
 		}
 	}
 	return count
@@ -209,8 +221,9 @@ func (p *predictor) dropCreases(found []parallelogram) (count int) {
 		return 0
 	}
 	creases := &p.creases[len(found)-1]
-	if creases.count -= len(found); creases.count < 0 {
-		p.starved = true
+	creases.count -= len(found)
+	if creases.count < 0 {
+		p.outOfFlags = true
 	}
 	for _, candidate := range found {
 		if !creases.next() {

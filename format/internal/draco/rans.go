@@ -1,7 +1,10 @@
+// Range asymmetric numeral systems (Duda, "Asymmetric Numeral Systems", 2013) keep one
+// integer of state. Its low bits pick a slot, and the slot a symbol, which owns as many
+// slots as it is likely. Bytes refill the state, from the block's end to its start.
+
 package draco
 
-// ans is the state of a decoder for range asymmetric numeral systems (Duda,
-// 2013). It takes its bytes from the last to the first.
+// ans is the state of a decoder, and the bytes that it has left.
 type ans struct {
 	data  []byte
 	state uint32
@@ -50,37 +53,37 @@ func (f *flagReader) next() bool {
 	return false
 }
 
-// share is a symbol's run of slots, which is as long as the symbol is likely.
-type share struct {
+// symbolRange is a symbol's run of slots, which is as long as the symbol is likely.
+type symbolRange struct {
 	symbol       int32
 	first, slots uint32
 }
 
-// indexBits keeps the index of shares within the nearest cache, though there may be a million slots.
+// indexBits keeps the index of ranges within the nearest cache, though there may be a million slots.
 const indexBits = 12
 
-// shares reads the symbols' probabilities and returns those that occur.
-func (r *reader) shares(precision int) []share {
+// ranges reads the symbols' probabilities and returns those that occur.
+func (r *reader) ranges(precision int) []symbolRange {
 	count, total := r.varint(), 0
-	shares := make([]share, 0, min(count, len(r.data)-r.at, 1<<precision))
+	ranges := make([]symbolRange, 0, min(count, len(r.data)-r.at, 1<<precision))
 	for symbol := 0; symbol < count && total <= 1<<precision && r.err == nil; symbol++ {
 		head := r.uint8()
 		if head&3 == 3 { // a run of symbols that never occur
 			symbol += head >> 2
 		} else if slots := head>>2 | int(littleEndian(r.bytes(head&3)))<<6; slots > 0 {
-			shares = append(shares, share{int32(symbol), uint32(total), uint32(slots)})
+			ranges = append(ranges, symbolRange{int32(symbol), uint32(total), uint32(slots)})
 			total += slots
 		}
 	}
 	if total != 1<<precision {
 		r.failf("the symbols' probabilities add up to %d, not %d", total, 1<<precision)
 	}
-	return shares
+	return ranges
 }
 
 // codedSymbols reads a table of probabilities and then count symbols, to every stride'th place of its result.
 func (r *reader) codedSymbols(count, stride, precision int) []int32 {
-	shares := r.shares(precision)
+	ranges := r.ranges(precision)
 	floor, mask := uint32(4)<<precision, uint32(1)<<precision-1
 	coded := r.ans(floor)
 	if r.err != nil {
@@ -89,7 +92,7 @@ func (r *reader) codedSymbols(count, stride, precision int) []int32 {
 	// The index holds the owner of every 1<<coarse'th slot.
 	var index [1 << indexBits]uint32
 	coarse, filled := uint(precision-indexBits)&31, uint32(0)
-	for owner, s := range shares {
+	for owner, s := range ranges {
 		for end := (s.first+s.slots-1)>>coarse + 1; filled < end; filled++ {
 			index[filled%(1<<indexBits)] = uint32(owner)
 		}
@@ -102,10 +105,10 @@ func (r *reader) codedSymbols(count, stride, precision int) []int32 {
 		}
 		slot := state & mask
 		owner := index[slot>>coarse%(1<<indexBits)]
-		for slot-shares[owner].first >= shares[owner].slots {
+		for slot-ranges[owner].first >= ranges[owner].slots {
 			owner++
 		}
-		s := &shares[owner]
+		s := &ranges[owner]
 		state = state>>shift*s.slots + slot - s.first
 		symbols[i] = s.symbol
 	}
@@ -144,7 +147,8 @@ func (r *reader) taggedSymbols(count, group int) []int32 {
 			bits.at += width
 		}
 	}
-	if r.bytes(bits.bytesUsed()); r.err != nil {
+	r.bytes(bits.bytesUsed())
+	if r.err != nil {
 		return nil
 	}
 	return symbols

@@ -10,7 +10,7 @@ type surface struct {
 	whole *cornerTable
 	// cut holds it cut along each set of seams, and is whole itself for a set without any.
 	cut []*cornerTable
-	// pointCorners holds one corner of each point. Corners share a point if they share a vertex in all tables.
+	// pointCorners holds one corner of each point. Corners symbolRange a point if they symbolRange a vertex in all tables.
 	pointCorners []int32
 }
 
@@ -23,7 +23,8 @@ func (d *decoder) surface(b *builder) *surface {
 	var cut []*cornerTable
 	for _, seams := range b.seams {
 		table := d.cutAlong(whole, seams)
-		if s.cut = append(s.cut, table); table != whole {
+		s.cut = append(s.cut, table)
+		if table != whole {
 			cut = append(cut, table)
 		}
 	}
@@ -34,7 +35,8 @@ func (d *decoder) surface(b *builder) *surface {
 	var fan []int32
 	unseen := len(whole.vertex)
 	for _, v := range survivors {
-		if fan = b.fan(v, fan[:0]); fan == nil {
+		fan = b.fan(v, fan[:0])
+		if fan == nil {
 			break
 		}
 		unseen -= len(fan)
@@ -58,7 +60,7 @@ func (d *decoder) cutAlong(whole *cornerTable, seams flagReader) *cornerTable {
 			continue
 		}
 		if opposite == nil {
-			if !d.afford(len(whole.opposite)) {
+			if !d.reserve(len(whole.opposite)) {
 				break
 			}
 			opposite = slices.Clone(whole.opposite)
@@ -78,7 +80,8 @@ func (b *builder) fan(v int32, corners []int32) []int32 {
 	for corner := first; b.table.vertex[corner] == v || b.vertexAt(corner) == v; {
 		b.table.vertex[corner] = v
 		corners = append(corners, corner)
-		if corner = b.table.swingRight(corner); corner == first || corner == none {
+		corner = b.table.swingRight(corner)
+		if corner == first || corner == none {
 			b.table.onBorder[v] = corner == none
 			return corners
 		}
@@ -117,7 +120,8 @@ func (s *surface) addPoints(fan []int32, open bool, cut []*cornerTable, indices 
 			continue
 		}
 		if change := slices.IndexFunc(fan, func(corner int32) bool { return t.vertex[corner] != first }); change > 0 {
-			if parted = true; !open {
+			parted = true
+			if !open {
 				start = change
 			}
 			break

@@ -48,7 +48,7 @@ func (a *attribute) restoreTexCoords(positions *attribute) {
 			edge := positions.positionAt(before).sub(origin)
 			if scale := edge.dot(edge); scale != 0 {
 				if len(sides) == 0 {
-					a.starved = true
+					a.outOfFlags = true
 					return
 				}
 				along, across := project(positions.positionAt(corner).sub(origin), edge, scale)
@@ -79,7 +79,8 @@ func squareRoot(n uint64) uint64 {
 		return uint64(int64(math.Sqrt(float64(int64(n)))))
 	}
 	for root := uint64(1) << (bits.Len64(n) / 2); ; {
-		if root = (root + n/root) / 2; root*root <= n {
+		root = (root + n/root) / 2
+		if root*root <= n {
 			return root
 		}
 	}

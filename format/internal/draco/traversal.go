@@ -1,3 +1,7 @@
+// Attribute values are stored in the order in which a walk over the triangles first
+// reaches their vertices, so that each can be predicted from its neighbours. The decoder
+// repeats the encoder's walk exactly: depth first, or by greatest prediction degree.
+
 package draco
 
 // The orders in which an attribute's values may be stored.
@@ -71,7 +75,8 @@ func (t *traversal) depthFirst(stack []int32) []int32 {
 				corner = right
 				continue
 			}
-			if corner = t.opposite[before]; t.fresh(right) {
+			corner = t.opposite[before]
+			if t.fresh(right) {
 				if t.fresh(corner) {
 					stack = append(stack, corner)
 				}

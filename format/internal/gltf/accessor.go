@@ -83,7 +83,8 @@ func (r *reader) attach(a *array, at storage) error {
 		return nil
 	}
 	if end := int(at.ByteOffset) + (a.count-1)*a.stride + size; end > len(data) {
-		return fmt.Errorf("its %d elements run to byte %d, past the end of buffer view %v, which has only %d", a.count, end, at.BufferView, len(data))
+		return fmt.Errorf("its %d elements run to byte %d, past the end of buffer view %v, which has only %d",
+			a.count, end, at.BufferView, len(data))
 	}
 	a.data = data[at.ByteOffset:]
 	return nil
@@ -139,15 +140,15 @@ func (r *reader) readIndices(at ref) ([]uint32, error) {
 	})
 }
 
-// A shape is an accessor and the width that its user expects.
-type shape struct {
+// A numbersKey is an accessor and the width that its user expects.
+type numbersKey struct {
 	accessor ref
 	width    int
 }
 
 // readNumbers returns an accessor's components in one row.
 func (r *reader) readNumbers(at ref, width int) ([]float32, error) {
-	return r.numbers.get(shape{at, width}, func() ([]float32, error) {
+	return r.numbers.get(numbersKey{at, width}, func() ([]float32, error) {
 		a, err := r.array(origin{accessor: at}, width)
 		if err != nil {
 			return nil, err

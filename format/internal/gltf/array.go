@@ -57,7 +57,8 @@ func (a *array) floats(out []float32, first int) {
 	}
 	if _, one := componentOf(a.componentType); a.normalized && one != 1 {
 		for i, v := range out {
-			if out[i] = v / one; v < -one {
+			out[i] = v / one
+			if v < -one {
 				out[i] = -1
 			}
 		}

@@ -60,7 +60,8 @@ func (r *reader) buffer(at ref) ([]byte, error) {
 		case hasScheme(b.URI, "data:"):
 			data, err = decodeDataURI(b.URI)
 		case b.URI != "":
-			if data, err = r.file(b.URI); err != nil {
+			data, err = r.file(b.URI)
+			if err != nil {
 				err = fmt.Errorf("%s: %w", source.Quote(b.URI), err)
 			}
 		case at.index() == 0 && r.binary != nil:

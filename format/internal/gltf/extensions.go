@@ -37,9 +37,10 @@ var dispensable = []string{
 // checkExtensions refuses a file whose geometry may depend on an unknown extension.
 func (r *reader) checkExtensions() error {
 	for _, name := range r.doc.ExtensionsRequired {
+		begins := func(start string) bool { return strings.HasPrefix(name, start) }
 		switch {
 		case slices.Contains(honoured, name):
-		case !strings.Contains(name, "compression") && slices.ContainsFunc(dispensable, func(start string) bool { return strings.HasPrefix(name, start) }):
+		case !strings.Contains(name, "compression") && slices.ContainsFunc(dispensable, begins):
 			r.src.Warnf("drawn without the required extension %s", source.Quote(name))
 		default:
 			return fmt.Errorf("it requires the extension %s, which is not supported", source.Quote(name))

@@ -30,7 +30,7 @@ type reader struct {
 	streams        cache[ref, *draco.Mesh]
 
 	indices    cache[ref, []uint32]
-	numbers    cache[shape, []float32]
+	numbers    cache[numbersKey, []float32]
 	vectors    cache[origin, []geom.Vec3f]
 	offsets    cache[ref, []geom.Vec3f]
 	uvs        cache[origin, []scene.UV]

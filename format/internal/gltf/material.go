@@ -113,7 +113,8 @@ func (b *materialBuilder) setLighting(from *material) {
 	if from.Extensions.Glossy == nil {
 		m.MetallicRoughnessMap = b.textureMap(from.PBR.MetallicRoughnessTexture)
 	}
-	if m.NormalMap = b.textureMap(from.NormalTexture); m.NormalMap != nil {
+	m.NormalMap = b.textureMap(from.NormalTexture)
+	if m.NormalMap != nil {
 		m.NormalScale = or(from.NormalTexture.Scale, 1)
 	}
 	copy(m.Emissive[:], from.EmissiveFactor)
@@ -123,7 +124,8 @@ func (b *materialBuilder) setLighting(from *material) {
 	if m.Emissive != [3]float32{} {
 		m.EmissiveMap = b.textureMap(from.EmissiveTexture)
 	}
-	if m.OcclusionMap = b.textureMap(from.OcclusionTexture); m.OcclusionMap != nil {
+	m.OcclusionMap = b.textureMap(from.OcclusionTexture)
+	if m.OcclusionMap != nil {
 		m.OcclusionStrength = source.Unit(or(from.OcclusionTexture.Strength, 1))
 	}
 }

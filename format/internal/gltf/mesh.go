@@ -56,6 +56,8 @@ func (r *reader) meshes(drawn []bool) ([][]*scene.Mesh, error) {
 	return meshes, nil
 }
 
+var errNoPositions = errors.New("its positions have no data and are all zero: they may be in an extension that is not read")
+
 // A job turns one primitive into a mesh. It keeps its faults, which are told in the file's order.
 type job struct {
 	*reader
@@ -86,12 +88,14 @@ func (j *job) build() (*scene.Mesh, error) {
 		if err != nil {
 			return nil, err
 		}
-		if order, indexed = decoded.Indices, mode != points; indexed {
+		order, indexed = decoded.Indices, mode != points
+		if indexed {
 			mode = triangles // the decoder gives a list even for a strip
 		}
 	} else if indexed {
 		var err error
-		if order, err = j.readIndices(j.Indices); err != nil {
+		order, err = j.readIndices(j.Indices)
+		if err != nil {
 			return nil, fmt.Errorf("indices: %w", err)
 		}
 	}
@@ -102,8 +106,9 @@ func (j *job) build() (*scene.Mesh, error) {
 	if len(positions) == 0 || indexed && len(order) == 0 {
 		return nil, nil
 	}
-	if a := j.doc.Accessors[position.accessor.index()]; a.BufferView == none && a.Sparse == nil && position.stream == none && j.Targets == nil {
-		j.warnings = append(j.warnings, errors.New("its positions have no data and are all zero: they may be in an extension that is not read"))
+	a := &j.doc.Accessors[position.accessor.index()]
+	if a.BufferView == none && a.Sparse == nil && position.stream == none && j.Targets == nil {
+		j.warnings = append(j.warnings, errNoPositions)
 	}
 	m := &scene.Mesh{Positions: positions, Material: j.surface.material}
 	j.addAttributes(m)

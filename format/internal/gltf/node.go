@@ -22,7 +22,7 @@ func (r *reader) nodes(t *tree, meshes [][]*scene.Mesh) ([]scene.Node, error) {
 			nodes[i].Parent = t.position[parent.index()]
 		}
 		if t.drawn[at.index()] && n.Mesh != none {
-			if err := r.dress(&nodes[i], n, t, meshes[n.Mesh.index()]); err != nil {
+			if err := r.attachMeshes(&nodes[i], n, t, meshes[n.Mesh.index()]); err != nil {
 				return nil, within("node", at, err)
 			}
 		}
@@ -30,10 +30,11 @@ func (r *reader) nodes(t *tree, meshes [][]*scene.Mesh) ([]scene.Node, error) {
 	return nodes, nil
 }
 
-// dress gives a node its meshes, and what places and deforms them.
-func (r *reader) dress(to *scene.Node, n *node, t *tree, meshes []*scene.Mesh) (err error) {
+// attachMeshes gives a node its meshes, and what places and deforms them.
+func (r *reader) attachMeshes(to *scene.Node, n *node, t *tree, meshes []*scene.Mesh) (err error) {
 	if attributes := n.Extensions.Instancing.Attributes; attributes != (instanceAttributes{}) {
-		if to.Copies, err = r.readCopies(attributes); err != nil {
+		to.Copies, err = r.readCopies(attributes)
+		if err != nil {
 			return fmt.Errorf("instancing: %w", err)
 		}
 		if len(to.Copies) == 0 {
@@ -52,7 +53,8 @@ func (r *reader) dress(to *scene.Node, n *node, t *tree, meshes []*scene.Mesh) (
 			deformedBytes += 24 * len(m.Positions) // each node poses its own positions and normals
 		}
 		if len(m.Influences) > 0 && n.Skin != none && to.Skin == nil {
-			if to.Skin, err = r.readSkin(n.Skin, t); err != nil {
+			to.Skin, err = r.readSkin(n.Skin, t)
+			if err != nil {
 				return err
 			}
 			deformedBytes += matrixBytes * len(to.Skin.Joints)
@@ -105,7 +107,7 @@ func (r *reader) readCopies(from instanceAttributes) ([]geom.Matrix, error) {
 			numbers []float32
 			// step is 0 where numbers holds the one default.
 			step int
-		}{{from: from.Translation, numbers: []float32{0, 0, 0}}, {from: from.Rotation, numbers: []float32{0, 0, 0, 1}}, {from: from.Scale, numbers: []float32{1, 1, 1}}}
+		}{{from.Translation, []float32{0, 0, 0}, 0}, {from.Rotation, []float32{0, 0, 0, 1}, 0}, {from.Scale, []float32{1, 1, 1}, 0}}
 		count := -1
 		for i, part := range parts {
 			if part.from == none {

@@ -24,7 +24,8 @@ func (r *reader) parse() error {
 		return err
 	}
 	if bytes.HasPrefix(text, []byte("glTF")) {
-		if text, r.binary, err = splitGLB(text); err != nil {
+		text, r.binary, err = splitGLB(text)
+		if err != nil {
 			return err
 		}
 	}

@@ -79,13 +79,15 @@ func (b *materialBuilder) textureMap(info *textureInfo) *scene.Map {
 		b.src.Warnf("material %v: texture %v is left out: it needs a third set of texture coordinates", b.at, info.Index)
 		return new(scene.Map)
 	}
-	if m.Texture, err = b.texture(t); err != nil {
+	m.Texture, err = b.texture(t)
+	if err != nil {
 		b.src.Warnf("texture %v is left out: %v", info.Index, err)
 	}
 	if m.Texture == nil {
 		return new(scene.Map)
 	}
-	if m.UVSet = slices.Index(b.uvSets, set); m.UVSet < 0 {
+	m.UVSet = slices.Index(b.uvSets, set)
+	if m.UVSet < 0 {
 		m.UVSet, b.uvSets = len(b.uvSets), append(b.uvSets, set)
 	}
 	if s, err := lookUp(b.doc.Samplers, "sampler", t.Sampler); err == nil {

@@ -38,7 +38,8 @@ func (r *reader) connect(m *scene.Mesh, mode integer, order []uint32) error {
 	case order != nil && int(slices.Max(order)) >= len(m.Positions):
 		return assemble.OutOfRange(slices.Max(order), len(m.Positions))
 	case mode == points:
-		if m.Kind = scene.Points; order != nil {
+		m.Kind = scene.Points
+		if order != nil {
 			*m = *m.Select(order)
 		}
 		return nil

@@ -40,7 +40,8 @@ func (t *tree) link(nodes []node) error {
 				return within("the children of node", refTo(i), err)
 			}
 			if other := t.parents[child.index()]; other != none && other != refTo(i) {
-				return fmt.Errorf("node %v has more than one parent, nodes %v and %d: the nodes form a cycle or are not a tree", child, other, i)
+				return fmt.Errorf("node %v has more than one parent, nodes %v and %d: the nodes form a cycle or are not a tree",
+					child, other, i)
 			}
 			t.parents[child.index()] = refTo(i)
 		}

@@ -1,3 +1,8 @@
+// The attribute codec stores each byte of an element as a delta from the element before.
+// A block's deltas are transposed into byte planes, and each group of 16 takes 0, 1, 2, 4
+// or 8 bits apiece, with an escape for those that do not fit. The stream's tail holds the
+// first element's baseline, and is long enough that a group can be read unchecked.
+
 package meshopt
 
 import (
@@ -65,7 +70,8 @@ func decodeAttributes(data []byte, count, stride int) ([]byte, error) {
 				if version1 {
 					control = controls[channel] >> (2 * i) & 3
 				}
-				if data = planes[i].read(data, elements, control); len(data) < padded {
+				data = planes[i].read(data, elements, control)
+				if len(data) < padded {
 					return nil, errShort
 				}
 			}

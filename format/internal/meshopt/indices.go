@@ -60,7 +60,8 @@ func (r *byteReader) byte() (b byte) {
 func (r *byteReader) varint() (v uint32) {
 	for shift := 0; shift < 32; shift += 7 {
 		b := r.byte()
-		if v |= uint32(b&0x7f) << shift; b < 0x80 {
+		v |= uint32(b&0x7f) << shift
+		if b < 0x80 {
 			break
 		}
 	}

@@ -1,3 +1,7 @@
+// The triangle codec keeps FIFOs of the last 16 edges and vertices. Most triangles take
+// one byte: a recent edge, and a third vertex that is recent or the next unused. The
+// decoder must push to the FIFOs exactly as the encoder did.
+
 package meshopt
 
 import "fmt"
@@ -21,12 +25,12 @@ type triangleDecoder struct {
 	extra    byteReader
 	edges    fifo[[2]uint32]
 	vertices fifo[uint32]
-	// next is the lowest index not yet used, and last is the last one that was spelled out.
+	// next is the lowest index not yet used, and last is the last one that was given explicitly.
 	next, last uint32
 }
 
-// spelled is the half of a code that says that an index follows in the extra data.
-const spelled = 15
+// explicit is the half of a code that says that an index follows in the extra data.
+const explicit = 15
 
 // decodeTriangles reads the codec for triangle lists: a byte for each triangle, extra data, and a table of common codes.
 func decodeTriangles(data []byte, count, stride int) ([]byte, error) {
@@ -53,7 +57,7 @@ func decodeTriangles(data []byte, count, stride int) ([]byte, error) {
 			if others == 0 {
 				d.next = 0
 			}
-			a, b, c = d.detached(code&1*spelled, others)
+			a, b, c = d.detached(code&1*explicit, others)
 		}
 		d.edges.push([2]uint32{c, b})
 		d.edges.push([2]uint32{a, c})
@@ -67,7 +71,7 @@ func decodeTriangles(data []byte, count, stride int) ([]byte, error) {
 // opposite returns the third corner of a triangle on a recent edge.
 func (d *triangleDecoder) opposite(code byte) (index uint32) {
 	switch code {
-	case 0, spelled:
+	case 0, explicit:
 		index = d.corner(code)
 	case 13, 14:
 		d.last += 2*uint32(code) - 27 // −1 or +1
@@ -85,10 +89,10 @@ func (d *triangleDecoder) detached(first, others byte) (a, b, c uint32) {
 	a, b, c = d.corner(first), d.corner(second), d.corner(third)
 	d.edges.push([2]uint32{b, a})
 	d.vertices.push(a)
-	if second == 0 || second == spelled {
+	if second == 0 || second == explicit {
 		d.vertices.push(b)
 	}
-	if third == 0 || third == spelled {
+	if third == 0 || third == explicit {
 		d.vertices.push(c)
 	}
 	return a, b, c
@@ -99,7 +103,7 @@ func (d *triangleDecoder) corner(code byte) uint32 {
 	case 0:
 		d.next++
 		return d.next - 1
-	case spelled:
+	case explicit:
 		d.last += unzigzag(d.extra.varint())
 		return d.last
 	}

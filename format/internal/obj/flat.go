@@ -12,11 +12,12 @@ import (
 // face one, and keeping them would make six times the vertices for the same picture.
 const faceNormal = -1
 
-// hasFaceNormal reports whether all corners name one normal, and the face lies across it.
+// hasFaceNormal reports whether all corners name one normal, and the face is perpendicular to it.
 func (m *model) hasFaceNormal(corners []corner) bool {
 	const leastCos = 0.9995 // under 2°
 	index := corners[0][normal]
-	if int(index) > len(m.normals) || slices.ContainsFunc(corners, func(c corner) bool { return c[normal] != index || int(c[position]) > len(m.positions) }) {
+	unfit := func(c corner) bool { return c[normal] != index || int(c[position]) > len(m.positions) }
+	if int(index) > len(m.normals) || slices.ContainsFunc(corners, unfit) {
 		return false
 	}
 	at := func(i int) geom.Vec3 { return m.positions[corners[i][position]-1].Wide() }

@@ -55,7 +55,8 @@ func (l *library) addOpacityMap(m *scene.Material, d *definition) {
 		return
 	}
 	joined := l.join(opacityPair, base, mask, func(c, mask color.NRGBA) color.NRGBA {
-		if c.A = mask.G; hasAlpha {
+		c.A = mask.G
+		if hasAlpha {
 			c.A = mask.A
 		}
 		return c
@@ -134,7 +135,8 @@ func (l *library) join(why purpose, first, second *scene.Map, mix func(first, se
 		})
 		l.joined[key] = texture
 	}
-	if joined.Texture = texture; texture == nil {
+	joined.Texture = texture
+	if texture == nil {
 		return nil
 	}
 	return &joined

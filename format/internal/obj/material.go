@@ -18,16 +18,19 @@ func (l *library) convert(d *definition) *scene.Material {
 	// Beside a texture, black or no Kd means that the texture alone gives the colour.
 	diffuse, stated := d.values["kd"]
 	if _, textured := d.maps["map_kd"]; !stated || textured && diffuse == (geom.Vec3{}) {
-		if diffuse = geom.V(0.8, 0.8, 0.8); textured && m.BaseColorMap.Texture != nil || l.plain != nil {
+		diffuse = geom.V(0.8, 0.8, 0.8)
+		if textured && m.BaseColorMap.Texture != nil || l.plain != nil {
 			diffuse = geom.V(1, 1, 1)
 		}
 	}
 	*(*[3]float32)(m.BaseColor[:]) = linear(diffuse)
-	if m.Emissive = linear(d.values["ke"]); m.EmissiveMap != nil && m.Emissive == [3]float32{} {
+	m.Emissive = linear(d.values["ke"])
+	if m.EmissiveMap != nil && m.Emissive == [3]float32{} {
 		m.Emissive = [3]float32{1, 1, 1}
 	}
 	m.Roughness, m.Metallic = d.roughness(), float32(source.Unit(d.values["pm"].X))
-	if m.BaseColor[3] = d.opacity(); m.BaseColor[3] < 1 {
+	m.BaseColor[3] = d.opacity()
+	if m.BaseColor[3] < 1 {
 		m.AlphaMode = scene.Blend
 	}
 	l.addNormalMap(m, d)

@@ -23,11 +23,11 @@ type model struct {
 	uvs       []scene.UV
 	normals   []geom.Vec3f
 
-	layers  [layerCount]layer
+	batches [batchCount]batch
 	library library
 	// material, shading and group apply to the elements that follow.
 	material int
-	shading  layerID
+	shading  batchID
 	group    int32
 
 	// highest is the highest vertex index met, which may come before its vertex.
@@ -56,7 +56,8 @@ func (p *parser) Merge() error {
 	corners := p.corners
 	for i := range p.statements {
 		s := &p.statements[i]
-		if p.Pos = s.at; s.keyword > points {
+		p.Pos = s.at
+		if s.keyword > points {
 			p.apply(s.keyword)
 			continue
 		}
@@ -73,9 +74,9 @@ func (p *parser) Merge() error {
 // reserve makes room for the rest of the file, and checks the limits.
 func (p *parser) reserve() error {
 	m, f, primitives := p.model, assemble.ForecastAfter(p.Src, p.Block), 0
-	for i := range m.layers {
-		m.layers[i].reserve(f)
-		primitives += m.layers[i].faces.Len() + len(m.layers[i].indices)/2
+	for i := range m.batches {
+		m.batches[i].reserve(f)
+		primitives += m.batches[i].faces.Len() + len(m.batches[i].indices)/2
 	}
 	m.positions, m.colors.List = assemble.Reserve(m.positions, len(p.positions), f), assemble.Reserve(m.colors.List, len(p.colors), f)
 	m.uvs, m.normals = assemble.Reserve(m.uvs, len(p.uvs), f), assemble.Reserve(m.normals, len(p.normals), f)
@@ -115,13 +116,13 @@ func (m *model) add(k keyword, corners []corner) {
 	id := m.shading
 	switch {
 	case k == polyline:
-		id = lineLayer
+		id = lineBatch
 	case k == points:
-		id = pointLayer
+		id = pointBatch
 	case len(corners) > 0 && corners[0][normal] != 0:
 		id = ownNormals
 	}
-	l := &m.layers[id]
+	l := &m.batches[id]
 	m.vertices = m.vertices[:0]
 	isFlat := id == ownNormals && m.hasFaceNormal(corners)
 	for _, c := range corners {
@@ -147,7 +148,8 @@ func (p *parser) apply(k keyword) {
 	case smoothingGroup:
 		word := p.Word()
 		group, isNumber := text.ParseInt(word)
-		if m.shading, m.group = grouped, int32(group); isNumber && group == 0 || bytes.EqualFold(word, []byte("off")) {
+		m.shading, m.group = grouped, int32(group)
+		if isNumber && group == 0 || bytes.EqualFold(word, []byte("off")) {
 			m.shading = flat
 		}
 	case freeForm:
@@ -180,7 +182,7 @@ func (m *model) scene() (*scene.Scene, error) {
 	}
 	m.library.plain = all.Material
 	var meshes []*scene.Mesh
-	for id := range layerCount {
+	for id := range batchCount {
 		parts, err := m.meshes(id, all)
 		if err != nil {
 			return nil, err

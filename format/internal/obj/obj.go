@@ -1,4 +1,8 @@
 // Package obj reads Wavefront OBJ files and their MTL materials.
+//
+// Blocks of lines are parsed on all CPUs, and merged in order, since relative indices
+// and the current material depend on the lines before. A corner's position, texture
+// coordinate and normal have an index each, so each distinct triple becomes a vertex.
 package obj
 
 import (
@@ -12,7 +16,8 @@ import (
 // Read reads an OBJ file. Its triangles have normals, unless the file asks for flat shading.
 func Read(src *source.Source) (*scene.Scene, error) {
 	m := newModel(src)
-	if _, err := src.Stream(0, text.WholeLines, func() source.Parser { return &parser{Cursor: text.Cursor{Src: src}, model: m} }); err != nil {
+	newParser := func() source.Parser { return &parser{Cursor: text.Cursor{Src: src}, model: m} }
+	if _, err := src.Stream(0, text.WholeLines, newParser); err != nil {
 		return nil, err
 	}
 	return m.scene()

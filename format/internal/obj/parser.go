@@ -139,7 +139,8 @@ func (p *parser) element(k keyword) error {
 	s := statement{keyword: k, at: p.Pos, seen: [3]int32{int32(len(p.positions)), int32(len(p.uvs)), int32(len(p.normals))}}
 	for ; p.More(); s.corners++ {
 		start := p.Pos
-		if p.corners = append(p.corners, corner{}); !p.corner(&p.corners[len(p.corners)-1]) {
+		p.corners = append(p.corners, corner{})
+		if !p.corner(&p.corners[len(p.corners)-1]) {
 			p.Pos = start
 			return p.Expected("a vertex index")
 		}
@@ -156,10 +157,12 @@ func (p *parser) corner(c *corner) bool {
 	data, i := p.Data, p.Pos
 	for list := range c {
 		number, length := text.Int(data[i:])
-		if c[list] = int32(number); int(c[list]) != number || list == position && length == 0 {
+		c[list] = int32(number)
+		if int(c[list]) != number || list == position && length == 0 {
 			return false
 		}
-		if i += length; i == len(data) || data[i] != '/' {
+		i += length
+		if i == len(data) || data[i] != '/' {
 			break
 		}
 		i++

@@ -40,7 +40,8 @@ func Read(src *source.Source) (*scene.Scene, error) {
 	m.faces.Grow(min(h.faces, int(src.Size())/len("3 0 1 2\n")))
 	readRows := func(count int, what string, newParser func() source.Parser) (err error) {
 		rows := text.Rows{Left: count}
-		if offset, err = src.Stream(offset, rows.Cut, newParser); err == nil && rows.Left > 0 {
+		offset, err = src.Stream(offset, rows.Cut, newParser)
+		if err == nil && rows.Left > 0 {
 			err = text.ErrorAt(src, offset, "the file is truncated: it ends after %d of %d %s", count-rows.Left, count, what)
 		}
 		return err
@@ -89,18 +90,21 @@ func readHeader(src *source.Source) (h header, size int64, err error) {
 	c.Start(source.Block{Data: src.Head(maxHeader), Last: src.Size() <= maxHeader})
 	c.NextWord()
 	h, _ = readKeyword(&c.Scanner) // it is optional
-	if c.NextWord(); bytes.HasPrefix(c.Data[c.Pos:], []byte("BINARY")) {
+	c.NextWord()
+	if bytes.HasPrefix(c.Data[c.Pos:], []byte("BINARY")) {
 		return h, 0, c.Errorf("binary OFF is not supported")
 	}
 	for _, count := range [...]*int{&h.vertices, &h.faces} {
 		c.NextWord()
 		var ok bool
-		if *count, ok = c.Count(); !ok {
+		*count, ok = c.Count()
+		if !ok {
 			return h, 0, c.Expected("the counts of vertices and faces")
 		}
 	}
 	if least := int64(h.vertices) + int64(h.faces); least > src.Size() {
-		return h, 0, c.Errorf("the file is truncated: its header claims %d vertices and %d faces, but it has only %d bytes", h.vertices, h.faces, src.Size())
+		return h, 0, c.Errorf("the file is truncated: its header claims %d vertices and %d faces, but it has only %d bytes",
+			h.vertices, h.faces, src.Size())
 	}
 	c.EndLine()
 	return h, c.Offset(), assemble.CheckLimits(h.faces, h.vertices)
@@ -108,7 +112,8 @@ func readHeader(src *source.Source) (h header, size int64, err error) {
 
 func (m *model) scene(src *source.Source) (_ *scene.Scene, err error) {
 	mesh := &m.mesh
-	if mesh.Colors = m.colors.List; len(mesh.Colors) > 0 {
+	mesh.Colors = m.colors.List
+	if len(mesh.Colors) > 0 {
 		mesh.Colors = assemble.Pad(mesh.Colors, len(mesh.Positions), assemble.Unpainted)
 	}
 	var meshes []*scene.Mesh
@@ -119,14 +124,17 @@ func (m *model) scene(src *source.Source) (_ *scene.Scene, err error) {
 		meshes = append(meshes, &lines)
 	}
 	if m.faces.Len() > 0 {
-		if mesh.Indices, err = m.faces.Indices(src, mesh.Positions); err != nil {
+		mesh.Indices, err = m.faces.Indices(src, mesh.Positions)
+		if err != nil {
 			return nil, err
 		}
 		if len(m.faceColors.List) > 0 {
 			m.faceColors.Pad(m.faces.Len())
 		}
-	} else if mesh.Kind = scene.Points; len(meshes) > 0 {
+	} else if len(meshes) > 0 {
 		return m.origin.Scene(meshes...), nil
+	} else {
+		mesh.Kind = scene.Points
 	}
 	assemble.Paint(mesh, m.faceColors.List)
 	return m.origin.Scene(append(meshes, mesh)...), nil

@@ -52,7 +52,8 @@ func (p *asciiParser) row() error {
 		length := 1
 		if property.length != 0 {
 			var ok bool
-			if length, ok = p.Count(); !ok {
+			length, ok = p.Count()
+			if !ok {
 				return p.Expected("the length of " + source.Quote(property.name))
 			}
 			c.lengths = append(c.lengths, int32(length))

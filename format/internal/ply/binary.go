@@ -27,7 +27,8 @@ func (l *layout) measure(data []byte, limit int) (rows int) {
 			if l.size+p.length.size() > len(data) {
 				return 0
 			}
-			if length = p.length.at(data[l.size:], l.order); !(length >= 0 && length <= float64(len(data))) {
+			length = p.length.at(data[l.size:], l.order)
+			if !(length >= 0 && length <= float64(len(data))) {
 				return 0
 			}
 			l.size += p.length.size()

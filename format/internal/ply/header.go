@@ -75,7 +75,8 @@ func readHeader(src *source.Source) (*header, error) {
 	}
 	c := text.Cursor{Src: src}
 	c.Start(source.Block{Data: head, Last: int64(len(head)) == src.Size()})
-	if c.NextWord(); !Is(head) {
+	c.NextWord()
+	if !Is(head) {
 		return nil, c.Expected(`"ply"`)
 	}
 	h := &header{}
@@ -153,9 +154,12 @@ func (h *header) parse(c *text.Cursor, keyword string) error {
 
 func parseProperty(c *text.Cursor) (p property, err error) {
 	start := c.Pos
-	if lowerWord(c) != "list" {
+	if lowerWord(c) == "list" {
+		p.length, err = parseKind(c)
+	} else {
 		c.Pos = start
-	} else if p.length, err = parseKind(c); err != nil {
+	}
+	if err != nil {
 		return p, err
 	}
 	p.kind, err = parseKind(c)

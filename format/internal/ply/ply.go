@@ -1,4 +1,7 @@
 // Package ply reads Stanford PLY files: meshes, strips, edges and point clouds, in all three encodings.
+//
+// Each encoding decodes a block of an element's rows into a table of float64 columns.
+// A consumer for each element turns tables into geometry, whatever their encoding.
 package ply
 
 import (
@@ -40,7 +43,8 @@ func (h *header) readRows(src *source.Source) (*model, error) {
 	}
 	offset := h.size
 	for i, newConsumer := range consumers {
-		if offset, err = m.readElement(h.elements[i], offset, newConsumer); err != nil {
+		offset, err = m.readElement(h.elements[i], offset, newConsumer)
+		if err != nil {
 			return nil, err
 		}
 	}
@@ -128,13 +132,15 @@ func (m *model) scene() (*scene.Scene, error) {
 	var meshes []*scene.Mesh
 	if m.faces.Len() > 0 {
 		var err error
-		if meshes, err = m.triangles(*all); err != nil {
+		meshes, err = m.triangles(*all)
+		if err != nil {
 			return nil, err
 		}
 	}
 	// Edges that come with faces mostly repeat the faces' own.
 	if len(meshes) == 0 {
-		if all.Kind = scene.Points; len(m.edges) > 0 {
+		all.Kind = scene.Points
+		if len(m.edges) > 0 {
 			all.Kind, all.Indices = scene.Lines, m.edges
 		}
 		assemble.Paint(all, nil)
@@ -150,7 +156,8 @@ func (m *model) triangles(vertices scene.Mesh) ([]*scene.Mesh, error) {
 		mesh.UVs[0] = m.corners.Keys
 	}
 	var err error
-	if mesh.Indices, err = m.faces.Indices(m.src, mesh.Positions); err != nil {
+	mesh.Indices, err = m.faces.Indices(m.src, mesh.Positions)
+	if err != nil {
 		return nil, err
 	}
 	if len(mesh.UVs[0]) == 0 || !m.hasTexture() {

@@ -23,7 +23,8 @@ type column struct {
 }
 
 func (t *table) reset(e *element) {
-	if t.rows = 0; t.columns == nil {
+	t.rows = 0
+	if t.columns == nil {
 		t.columns = make([]column, len(e.properties))
 	}
 	for i, c := range t.columns {
@@ -65,7 +66,8 @@ func (m *model) readElement(e *element, offset int64, newConsumer func() consume
 		left = rows.left
 	}
 	if err == nil && left > 0 {
-		err = h.errorAt(src, end, fmt.Errorf("the file is truncated: it ends after %d of %d rows of %s", e.count-left, e.count, source.Quote(e.name)))
+		err = h.errorAt(src, end, fmt.Errorf("the file is truncated: it ends after %d of %d rows of %s",
+			e.count-left, e.count, source.Quote(e.name)))
 	}
 	return end, err
 }
@@ -84,7 +86,8 @@ func (h *header) checkRoom(src *source.Source, e *element) error {
 		}
 	}
 	if room := src.Size() - h.size; least > 0 && int64(e.count) > (room+1)/int64(least) {
-		return h.errorAt(src, src.Size(), fmt.Errorf("the file is truncated: its header claims %d rows of %s, but only %d bytes follow", e.count, source.Quote(e.name), room))
+		return h.errorAt(src, src.Size(), fmt.Errorf("the file is truncated: its header claims %d rows of %s, but only %d bytes follow",
+			e.count, source.Quote(e.name), room))
 	}
 	return nil
 }

@@ -42,7 +42,8 @@ func vectors[T float32 | float64](list []geom.Vector[T], from *table, t triple) 
 
 // wantColor finds a colour's properties, and starts colors on the scale that their type suggests.
 func (e *element) wantColor(colors *assemble.Colors) triple {
-	t := e.wantTriple([3]string{"red", "green", "blue"}, [3]string{"diffuse_red", "diffuse_green", "diffuse_blue"}, [3]string{"r", "g", "b"})
+	t := e.wantTriple([3]string{"red", "green", "blue"},
+		[3]string{"diffuse_red", "diffuse_green", "diffuse_blue"}, [3]string{"r", "g", "b"})
 	if t.found() && e.properties[t[0]].kind < float32Kind {
 		colors.Full = 255
 	}

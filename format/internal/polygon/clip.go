@@ -1,3 +1,8 @@
+// Ear clipping (Meisters, "Polygons Have Ears", 1975). An ear is a convex corner whose
+// triangle holds no reflex corner; a k-d tree finds those. Cutting an ear changes only its
+// neighbours, so only they are tried again. A polygon of n corners always gives n−2
+// triangles: where the search runs out of steps the rest becomes a fan, and is reported.
+
 package polygon
 
 import "context"
@@ -8,16 +13,14 @@ const stepsPerCorner = 600
 // stepsPerRefill is charged for each corner when all are tried again, which a simple polygon needs once.
 const stepsPerRefill = 20
 
-// clipper cuts ears off a polygon (Meisters, "Polygons Have Ears", 1975). An ear
-// is a convex corner whose triangle holds no corner that is not convex. Cutting
-// one changes only its neighbours, so only they are tried again.
+// clipper holds the polygon that is being cut, as a doubly linked ring of corners.
 type clipper struct {
 	ctx     context.Context
 	corners []corner
 	finite  bool
 	left    int
 	queue   []int32
-	dents   tree
+	reflex  kdTree
 }
 
 type corner struct {
@@ -36,15 +39,16 @@ func (c *clipper) clip(out []uint32) bool {
 		c.corners[i].previous, c.corners[i].next = (i+n-1)%n, (i+1)%n
 	}
 	c.left, c.queue = int(n), c.queue[:0]
-	c.dents.build(c.corners, func(i int32) bool { return c.turnAt(i) <= 0 })
+	c.reflex.build(c.corners, func(i int32) bool { return c.turnAt(i) <= 0 })
 
 	at, budget, leftAtRefill := int32(0), stepsPerCorner*int(n), 0
-	for tries := 0; c.left > 3 && c.dents.steps < budget && (tries%4096 != 0 || c.ctx.Err() == nil); tries++ {
+	for tries := 0; c.left > 3 && c.reflex.steps < budget && (tries%4096 != 0 || c.ctx.Err() == nil); tries++ {
 		switch {
 		case len(c.queue) > 0:
 			i := c.queue[0]
 			c.queue = c.queue[1:]
-			if c.corners[i].queued--; c.corners[i].queued == 0 && !c.corners[i].cut && c.isEar(i) {
+			c.corners[i].queued--
+			if c.corners[i].queued == 0 && !c.corners[i].cut && c.isEar(i) {
 				out, at = c.cut(out, i)
 			}
 		case c.left != leftAtRefill:
@@ -53,7 +57,7 @@ func (c *clipper) clip(out []uint32) bool {
 				c.enqueue(at)
 				at = c.corners[at].next
 			}
-			c.dents.steps += stepsPerRefill * c.left
+			c.reflex.steps += stepsPerRefill * c.left
 		default: // a polygon that crosses itself may have no ear
 			for i := 0; i < c.left && c.turnAt(at) <= 0; i++ {
 				at = c.corners[at].next
@@ -86,7 +90,7 @@ func (c *clipper) turnAt(i int32) float64 {
 func (c *clipper) isEar(i int32) bool {
 	t := c.triangleAt(i)
 	if area := turn(t.a, t.b, t.c); area != 0 {
-		return area > 0 && !c.dents.touches(t)
+		return area > 0 && !c.reflex.touches(t)
 	}
 	// A repeated corner or a spike covers nothing. A corner on a straight edge waits for a real triangle.
 	return (t.b.x-t.a.x)*(t.c.x-t.b.x)+(t.b.y-t.a.y)*(t.c.y-t.b.y) <= 0
@@ -98,9 +102,9 @@ func (c *clipper) cut(out []uint32, i int32) ([]uint32, int32) {
 	previous, next := &c.corners[k.previous], &c.corners[k.next]
 	previous.next, next.previous, k.cut = k.next, k.previous, true
 	c.left--
-	c.dents.set(i, false)
+	c.reflex.set(i, false)
 	for _, neighbour := range [...]int32{k.previous, k.next} {
-		c.dents.set(neighbour, c.turnAt(neighbour) <= 0)
+		c.reflex.set(neighbour, c.turnAt(neighbour) <= 0)
 		c.enqueue(neighbour)
 	}
 	return append(out, previous.vertex, k.vertex, next.vertex), k.next

@@ -63,7 +63,8 @@ func flat(p point) geom.Vec3 { return geom.V(p.x, p.y, 0) }
 
 func fanOf(outline []point, place func(point) geom.Vec3) (positions []geom.Vec3f, indices []uint32) {
 	for i, p := range outline {
-		if positions = append(positions, place(p).Narrow()); i >= 2 {
+		positions = append(positions, place(p).Narrow())
+		if i >= 2 {
 			indices = append(indices, 0, uint32(i-1), uint32(i))
 		}
 	}

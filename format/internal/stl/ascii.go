@@ -13,7 +13,8 @@ import (
 
 func readASCII(src *source.Source) (*scene.Scene, error) {
 	var solid asciiSolid
-	if _, err := src.Stream(0, wholeLoops, func() source.Parser { return &asciiParser{Cursor: text.Cursor{Src: src}, solid: &solid} }); err != nil {
+	newParser := func() source.Parser { return &asciiParser{Cursor: text.Cursor{Src: src}, solid: &solid} }
+	if _, err := src.Stream(0, wholeLoops, newParser); err != nil {
 		return nil, err
 	}
 	return solid.origin.Scene(solid.welder.Mesh()), nil
@@ -39,8 +40,8 @@ type asciiSolid struct {
 	triangles int
 }
 
-// asciiParser leaps from vertex to vertex. Only names and comments stand in its
-// way: no other keyword has a v, and only solid and endsolid have an s.
+// asciiParser searches for single letters, and so skips most of the text: no
+// keyword but vertex has a v, and only solid and endsolid have an s.
 type asciiParser struct {
 	text.Cursor
 	solid     *asciiSolid
@@ -57,7 +58,8 @@ func (p *asciiParser) Parse(block source.Block) error {
 	tail, vertex, name, comment := 0, -1, -1, -1
 	for {
 		vertex, name, comment = p.find('v', vertex), p.find('s', name), p.find('#', comment)
-		switch p.Pos = min(vertex, name, comment); p.Pos {
+		p.Pos = min(vertex, name, comment)
+		switch p.Pos {
 		case len(p.Data):
 			return p.checkEnd(tail)
 		case comment:

@@ -65,7 +65,8 @@ func countFacets(src *source.Source, head []byte) (int, error) {
 	spare := src.Size() - headerSize - count*facetSize
 	switch {
 	case count > present:
-		return 0, fmt.Errorf("byte %d: the file is truncated: it ends after %d of the %d triangles that its header claims", src.Size(), present, count)
+		return 0, fmt.Errorf("byte %d: the file is truncated: it ends after %d of the %d triangles that its header claims",
+			src.Size(), present, count)
 	case count < present && (spare%facetSize == 0 && count == 0 || isFacetAt(src, count)):
 		src.Warnf("the header counts %d triangles, but the file holds %d", count, present)
 		return int(present), nil

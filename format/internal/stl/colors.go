@@ -27,7 +27,8 @@ func facetColors(title []byte, spares []uint16) []color.NRGBA {
 	colors := assemble.Pad(nil, len(spares), solid)
 	for i, spare := range spares {
 		if anyOwn && isOwn(spare) {
-			if colors[i] = source.Color555(spare); materialise {
+			colors[i] = source.Color555(spare)
+			if materialise {
 				colors[i].R, colors[i].B = colors[i].B, colors[i].R
 			}
 		}

@@ -31,7 +31,8 @@ func WholeLines(data []byte, atEnd bool) (length int, done bool) {
 		if end < 0 {
 			return 0, false
 		}
-		if rest = bytes.TrimRight(rest[:end], "\r\n \t"); !bytes.HasSuffix(rest, []byte{'\\'}) {
+		rest = bytes.TrimRight(rest[:end], "\r\n \t")
+		if !bytes.HasSuffix(rest, []byte{'\\'}) {
 			return end + 1, false
 		}
 	}

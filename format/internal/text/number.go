@@ -9,7 +9,9 @@ import (
 )
 
 // exactPowers holds the powers of ten that a float64 holds exactly.
-var exactPowers = [...]float64{1, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15, 1e16, 1e17, 1e18, 1e19, 1e20, 1e21, 1e22}
+var exactPowers = [...]float64{
+	1, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15, 1e16, 1e17, 1e18, 1e19, 1e20, 1e21, 1e22,
+}
 
 // Float returns the number that b begins with and its length in bytes, which is
 // 0 if there is none. It is within two units of a float64's last place. It takes
@@ -17,7 +19,8 @@ var exactPowers = [...]float64{1, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1
 // the C libraries' words for infinity and NaN.
 func Float(b []byte) (value float64, length int) {
 	if len(b) >= len(window{}) {
-		if value, length = plainFloat((*window)(b)); length > 0 {
+		value, length = plainFloat((*window)(b))
+		if length > 0 {
 			return value, length
 		}
 	}
@@ -62,7 +65,8 @@ func Float(b []byte) (value float64, length int) {
 func Int(b []byte) (value, length int) {
 	if len(b) >= 8 {
 		v := eight(b)
-		if length = v.count(); uint(length-1) < 7 {
+		length = v.count()
+		if uint(length-1) < 7 {
 			return int(v.value(length)), length
 		}
 	}

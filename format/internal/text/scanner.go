@@ -158,11 +158,13 @@ func (s *Scanner) NextWord() bool {
 	for i < len(s.Data) && (s.Data[i] == ' ' || kinds[s.Data[i]] == lineEnd) {
 		i++
 	}
-	if s.Pos = i; i < len(s.Data) && kinds[s.Data[i]] == plain && s.Data[i] != '#' {
+	s.Pos = i
+	if i < len(s.Data) && kinds[s.Data[i]] == plain && s.Data[i] != '#' {
 		return true
 	}
 	for !s.More() {
-		if s.EndLine(); s.Pos == len(s.Data) {
+		s.EndLine()
+		if s.Pos == len(s.Data) {
 			return false
 		}
 		s.Pos++

@@ -14,6 +14,7 @@ import (
 	"sync/atomic"
 
 	"github.com/klauspost/compress/flate"
+	"github.com/klauspost/readahead"
 
 	"example.com/termrast/format/internal/source"
 	"example.com/termrast/scene"
@@ -22,6 +23,9 @@ import (
 // maxRecords bounds the objects, components, groups and settings of all parts
 // together, each of which takes far more memory than its text.
 const maxRecords = scene.MaxInstances
+
+// A large part is inflated this far ahead of its parser, on another goroutine. The two take about as long.
+const chunksAhead, chunkSize = 8, 64 << 10
 
 // archive is the zip file that holds a model's parts. Its methods may be called from several goroutines.
 type archive struct {
@@ -164,8 +168,11 @@ func (a *archive) scan(key string, read func(*scanner)) error {
 	defer packed.Close()
 	text := source.UTF8(packed)
 	if a.size(key) > 2*chunksAhead*chunkSize {
-		ahead := readAhead(text)
-		defer ahead.stop()
+		ahead, err := readahead.NewReaderSize(text, chunksAhead, chunkSize)
+		if err != nil {
+			return err
+		}
+		defer ahead.Close()
 		text = ahead
 	}
 	s := newScanner(text, int(min(a.size(key)+1, chunkSize)), func(n int) error {

@@ -11,8 +11,8 @@ import (
 	"example.com/termrast/scene"
 )
 
-// shape is a mesh object as the build uses it, with all its places.
-type shape struct {
+// instanced is a mesh object as the build uses it, with all its places.
+type instanced struct {
 	use
 	name string
 	// origin takes the mesh's positions back to where the file has them.
@@ -40,12 +40,12 @@ type assembler struct {
 	parts   map[string]*model
 	project *project
 	extents map[*object]extent
-	shapes  []*shape
-	byUse   map[use]*shape
+	shapes  []*instanced
+	byUse   map[use]*instanced
 }
 
 func buildNodes(a *archive, root *model, parts map[string]*model, project *project) (nodes []scene.Node, err error) {
-	as := &assembler{root: root, parts: parts, project: project, extents: map[*object]extent{}, byUse: map[use]*shape{}}
+	as := &assembler{root: root, parts: parts, project: project, extents: map[*object]extent{}, byUse: map[use]*instanced{}}
 	build := &object{model: root, id: none, components: root.build}
 	if len(build.components) == 0 {
 		build.components = root.unusedObjects()
@@ -58,7 +58,7 @@ func buildNodes(a *archive, root *model, parts map[string]*model, project *proje
 		return nil, fmt.Errorf("%s: the build has %.0f instances: %w", root.name, whole.placements, err)
 	}
 	as.place(use{build, 1}, "", geom.Identity())
-	m := mesher{palette: newPalette(a), built: map[*mesh]bool{}, materials: map[finish]*scene.Material{}}
+	m := mesher{palette: newPalette(a), built: map[*mesh]bool{}, materials: map[materialKey]*scene.Material{}}
 	if as.usesSeveralFilaments() { // one filament tells what was in the printer, and nothing about the model
 		m.filamentColors = project.colors
 	}
@@ -167,7 +167,7 @@ func (as *assembler) addPlace(u use, name string, transform geom.Matrix) {
 	}
 	s := as.byUse[u]
 	if s == nil {
-		s = &shape{use: u, name: name, origin: u.object.mesh.origin.Transform()}
+		s = &instanced{use: u, name: name, origin: u.object.mesh.origin.Transform()}
 		as.byUse[u], as.shapes = s, append(as.shapes, s)
 	}
 	s.places = append(grow.By(s.places, 1), transform.Mul(s.origin))

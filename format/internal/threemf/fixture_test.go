@@ -130,7 +130,7 @@ func drawn(s *scene.Scene) (places []geom.Vec3, colors []color.NRGBA) {
 					if len(m.Colors) > 0 {
 						c = m.Colors[v]
 					} else if m.Material != nil {
-						c = light(m.Material.BaseColor[:3]).color()
+						c = linearRGB(m.Material.BaseColor[:3]).color()
 					}
 					places, colors = append(places, transform.Point(m.Positions[v].Wide())), append(colors, c)
 				}

@@ -107,7 +107,7 @@ func (m *model) readComposites(s *scanner) {
 				mixed[c] += float32(share) * constituent[c]
 			}
 		}
-		g.colors = append(g.colors, light(mixed).color())
+		g.colors = append(g.colors, linearRGB(mixed).color())
 	}
 }
 

@@ -13,12 +13,14 @@ func (s *scanner) markup() bool {
 		switch {
 		case len(rest) < 2:
 		case !endsName[rest[1]] && rest[1] != '!' && rest[1] != '?':
-			if length = s.startTag(rest); length > 0 {
+			length = s.startTag(rest)
+			if length > 0 {
 				s.at = s.start + length
 				return s.err == nil
 			}
 		case rest[1] == '/':
-			if length = lengthThrough(rest, ">"); length > 0 {
+			length = lengthThrough(rest, ">")
+			if length > 0 {
 				s.depth--
 			}
 		case rest[1] == '?':
@@ -63,10 +65,12 @@ func (s *scanner) startTag(b []byte) int {
 	}
 	s.name, s.attributes = b[local:i], s.attributes[:0]
 	for {
-		if i = skipSpace(b, i); i+1 >= len(b) && (i >= len(b) || b[i] != '>') {
+		i = skipSpace(b, i)
+		if i+1 >= len(b) && (i >= len(b) || b[i] != '>') {
 			return 0
 		}
-		if s.empty = b[i] == '/' && b[i+1] == '>'; s.empty {
+		s.empty = b[i] == '/' && b[i+1] == '>'
+		if s.empty {
 			return i + 2
 		}
 		if b[i] == '>' {

@@ -49,8 +49,10 @@ func (m *mesh) readVertices(s *scanner) {
 		if string(name) != "vertex" {
 			continue
 		}
-		for xyz, more := [3]float64{s.float("x"), s.float("y"), s.float("z")}, true; more; xyz, more = nextPlain(s, &plainVertex, text.Float) {
-			if batch = append(batch, geom.V(xyz[0], xyz[1], xyz[2])); len(batch) == cap(batch) {
+		xyz := [3]float64{s.float("x"), s.float("y"), s.float("z")}
+		for more := true; more; xyz, more = nextPlain(s, &plainVertex, text.Float) {
+			batch = append(batch, geom.V(xyz[0], xyz[1], xyz[2]))
+			if len(batch) == cap(batch) {
 				m.positions, batch = m.origin.Narrow(m.positions, batch), batch[:0]
 			}
 		}
@@ -66,7 +68,8 @@ func (m *mesh) readTriangles(s *scanner) {
 		if len(s.attributes) > 3 {
 			m.readAppearance(s, len(m.triangles)/3)
 		}
-		for v, more := [3]int{int(s.index("v1")), int(s.index("v2")), int(s.index("v3"))}, true; more; v, more = nextPlain(s, &plainTriangle, text.Int) {
+		v := [3]int{int(s.index("v1")), int(s.index("v2")), int(s.index("v3"))}
+		for more := true; more; v, more = nextPlain(s, &plainTriangle, text.Int) {
 			if len(m.triangles) == 3*scene.MaxTriangles {
 				s.failf("%w of %d triangles", scene.ErrLimit, scene.MaxTriangles)
 			}

@@ -18,11 +18,11 @@ type mesher struct {
 	// filamentColors is empty if filaments are not shown.
 	filamentColors []color.NRGBA
 	built          map[*mesh]bool
-	materials      map[finish]*scene.Material
+	materials      map[materialKey]*scene.Material
 }
 
-// finish is all that tells materials apart.
-type finish struct {
+// materialKey is all that tells materials apart.
+type materialKey struct {
 	surface
 	name  string
 	color color.NRGBA
@@ -43,25 +43,25 @@ func (m *mesher) meshes(u use, runs []*settings) (meshes []*scene.Mesh, err erro
 	if len(stored.triangles) == 0 {
 		return meshes, nil
 	}
-	looks := m.looks(u, runs)
+	looks := m.appearances(u, runs)
 	if len(stored.properties) == 0 && len(stored.paint) == 0 && len(runs) <= 1 && !slices.ContainsFunc(runs, func(run *settings) bool { return run.isHelper }) {
 		for _, l := range looks {
-			if l.mapping == nil { // all triangles look like the first
-				return append(meshes, &scene.Mesh{Positions: stored.positions, Indices: stored.triangles, Material: m.material(finish{l.surface, l.name, l.corners[0].color})}), nil
+			if l.mapping == nil { // all triangles appearance like the first
+				return append(meshes, &scene.Mesh{Positions: stored.positions, Indices: stored.triangles, Material: m.material(materialKey{l.surface, l.name, l.corners[0].color})}), nil
 			}
 			break
 		}
 	}
 	for _, p := range split(stored, looks) {
-		p.Material = m.material(finish{p.surface, p.name, p.takeBaseColor()})
+		p.Material = m.material(materialKey{p.surface, p.name, p.takeBaseColor()})
 		meshes = append(meshes, &p.Mesh)
 	}
 	return meshes, m.palette.archive.src.Context().Err()
 }
 
-// looks yields the triangles that are printed. A look is valid until the next.
-func (m *mesher) looks(u use, runs []*settings) iter.Seq2[int, *look] {
-	return func(yield func(int, *look) bool) {
+// appearances yields the triangles that are printed. An appearance is valid until the next.
+func (m *mesher) appearances(u use, runs []*settings) iter.Seq2[int, *appearance] {
+	return func(yield func(int, *appearance) bool) {
 		type choice struct {
 			properties
 			filament
@@ -69,7 +69,7 @@ func (m *mesher) looks(u use, runs []*settings) iter.Seq2[int, *look] {
 		var (
 			stored, runs = u.object.mesh, runs
 			last         choice
-			l            look
+			l            appearance
 			warned       bool
 		)
 		for triangle := range len(stored.triangles) / 3 {
@@ -85,7 +85,8 @@ func (m *mesher) looks(u use, runs []*settings) iter.Seq2[int, *look] {
 			}
 			if c := (choice{at(stored.properties, triangle), cmp.Or(at(stored.paint, triangle), run.filament, u.filament)}); c != last {
 				var ok bool
-				if l, ok = m.lookOf(u.object, c.properties, c.filament); !ok && !warned {
+				l, ok = m.appearanceOf(u.object, c.properties, c.filament)
+				if !ok && !warned {
 					u.object.model.warnf("triangle %d of object %d has a colour or texture that is not defined", triangle, u.object.id)
 					warned = true
 				}
@@ -98,7 +99,7 @@ func (m *mesher) looks(u use, runs []*settings) iter.Seq2[int, *look] {
 	}
 }
 
-func (m *mesher) lookOf(o *object, p properties, f filament) (l look, ok bool) {
+func (m *mesher) appearanceOf(o *object, p properties, f filament) (l appearance, ok bool) {
 	if !p.given || p.group == none {
 		p.group = o.group
 	}
@@ -110,7 +111,7 @@ func (m *mesher) lookOf(o *object, p properties, f filament) (l look, ok bool) {
 	}
 	switch {
 	case p.group != none:
-		return m.palette.lookOf(o.model.groups[p.group], p.corners)
+		return m.palette.appearanceOf(o.model.groups[p.group], p.corners)
 	case int(f) <= len(m.filamentColors):
 		return solid(filamentName(f), m.filamentColors[f-1]), true
 	}
@@ -120,7 +121,7 @@ func (m *mesher) lookOf(o *object, p properties, f filament) (l look, ok bool) {
 func filamentName(f filament) string { return "Filament " + strconv.Itoa(int(f)) }
 
 // material returns nil for a plain surface.
-func (m *mesher) material(f finish) *scene.Material {
+func (m *mesher) material(f materialKey) *scene.Material {
 	if f.colored && m.materials[f] == nil {
 		material := scene.NewMaterial()
 		material.Name, material.BaseColor, material.BaseColorMap = f.name, source.BaseColor(f.color), f.mapping

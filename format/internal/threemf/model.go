@@ -76,7 +76,8 @@ func (m *model) read(s *scanner) {
 
 func (m *model) readUnit(name string) {
 	symbols := map[string]string{"": "mm", "micron": "µm", "millimeter": "mm", "centimeter": "cm", "meter": "m", "inch": "in", "foot": "ft"}
-	if m.unit = symbols[strings.ToLower(strings.TrimSpace(name))]; m.unit == "" {
+	m.unit = symbols[strings.ToLower(strings.TrimSpace(name))]
+	if m.unit == "" {
 		m.warnf("the unit %s is unknown", source.Quote(name))
 	}
 }
@@ -87,7 +88,8 @@ func (m *model) checkExtensions(s *scanner) {
 	for _, prefix := range prefixes[:min(len(prefixes), maxAttributes)] {
 		namespace := s.string("xmlns:" + prefix)
 		_, extension, _ := strings.Cut(namespace, "/3dmanufacturing/")
-		switch extension, _, _ = strings.Cut(extension, "/"); extension {
+		extension, _, _ = strings.Cut(extension, "/")
+		switch extension {
 		case "core", "material", "production", "trianglesets", "slice":
 		case "beamlattice", "booleanoperations", "displacement": // these warn where they are used
 		case "securecontent":
@@ -119,7 +121,8 @@ func (m *model) readResource(s *scanner) {
 }
 
 func (m *model) readObject(s *scanner) {
-	o := &object{model: m, id: s.index("id"), name: s.string("name"), group: s.optionalIndex("pid"), property: max(s.optionalIndex("pindex"), 0)}
+	o := &object{model: m, id: s.index("id"), name: s.string("name")}
+	o.group, o.property = s.optionalIndex("pid"), max(s.optionalIndex("pindex"), 0)
 	m.objects[o.id], m.ordered = o, append(m.ordered, o)
 	for name := range s.children() {
 		switch string(name) {
@@ -163,7 +166,8 @@ func (m *model) readReference(s *scanner) reference {
 	m.archive.countRecord(s)
 	r := reference{part: m.key, id: s.index("objectid"), transform: s.transform()}
 	if path := cmp.Or(s.string(":path"), s.string("path")); path != "" {
-		if r.part = m.archive.resolve(m.key, path); m.archive.files[r.part] == nil {
+		r.part = m.archive.resolve(m.key, path)
+		if m.archive.files[r.part] == nil {
 			s.failf("the part %s is missing from the archive", source.Quote(path))
 		}
 		m.needs[r.part] = true

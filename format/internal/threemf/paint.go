@@ -40,8 +40,8 @@ func (p *paintCode) triangle(area float32, depth int) {
 	digit := p.next()
 	if cutSides := digit & 3; cutSides > 0 && depth < maxPaintDepth {
 		// One cut gives two halves, two give a half and two quarters, and three give four quarters.
-		for piece := range cutSides + 1 {
-			if cutSides == 1 || cutSides == 2 && piece == 0 {
+		for submesh := range cutSides + 1 {
+			if cutSides == 1 || cutSides == 2 && submesh == 0 {
 				p.triangle(area/2, depth+1)
 			} else {
 				p.triangle(area/4, depth+1)
@@ -55,7 +55,8 @@ func (p *paintCode) triangle(area float32, depth int) {
 		number += digit
 	}
 	number = min(number, maxFilament)
-	if p.areas[number] += area; p.areas[number] > p.areas[p.most] {
+	p.areas[number] += area
+	if p.areas[number] > p.areas[p.most] {
 		p.most = filament(number)
 	}
 }

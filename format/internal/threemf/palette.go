@@ -7,12 +7,12 @@ import (
 	"example.com/termrast/scene"
 )
 
-// look is how a triangle appears. The zero value is a plain one.
-type look struct {
+// appearance is how a triangle appears. The zero value is a plain one.
+type appearance struct {
 	surface
 	// name is that of its base material or filament.
 	name    string
-	corners [3]shade
+	corners [3]cornerAttributes
 }
 
 // surface is what triangles must have in common to share a mesh.
@@ -21,14 +21,14 @@ type surface struct {
 	mapping *scene.Map
 }
 
-// shade is what a triangle's corner adds to its vertex.
-type shade struct {
+// cornerAttributes is what a triangle's corner adds to its vertex.
+type cornerAttributes struct {
 	color color.NRGBA
 	uv    scene.UV
 }
 
-func solid(name string, c color.NRGBA) look {
-	return look{surface{colored: true}, name, [3]shade{{color: c}, {color: c}, {color: c}}}
+func solid(name string, c color.NRGBA) appearance {
+	return appearance{surface{colored: true}, name, [3]cornerAttributes{{color: c}, {color: c}, {color: c}}}
 }
 
 // palette turns properties into looks, and holds the textures that they need.
@@ -36,17 +36,17 @@ type palette struct {
 	archive *archive
 	// textures holds nil for those that are missing.
 	textures map[string]*scene.Texture
-	baked    map[recipe]*scene.Map
+	baked    map[layerStack]*scene.Map
 	// full says that textures have reached their limit, and warned that layers have been left out.
 	full, warned bool
 }
 
 func newPalette(a *archive) *palette {
-	return &palette{archive: a, textures: map[string]*scene.Texture{}, baked: map[recipe]*scene.Map{}}
+	return &palette{archive: a, textures: map[string]*scene.Texture{}, baked: map[layerStack]*scene.Map{}}
 }
 
-// lookOf returns the look of a triangle with these properties of g, or false if it lacks one of them.
-func (p *palette) lookOf(g *group, properties [3]int32) (l look, ok bool) {
+// appearanceOf returns the appearance of a triangle with these properties of g, or false if it lacks one of them.
+func (p *palette) appearanceOf(g *group, properties [3]int32) (l appearance, ok bool) {
 	if g == nil || !g.has(properties[0]) || !g.has(properties[1]) || !g.has(properties[2]) {
 		return l, false
 	}
@@ -63,7 +63,7 @@ func (p *palette) lookOf(g *group, properties [3]int32) (l look, ok bool) {
 	case p.load(g.picture):
 		l.surface = surface{true, &g.picture.mapping}
 		for i, property := range properties {
-			l.corners[i] = shade{white, g.uvs[property]}
+			l.corners[i] = cornerAttributes{white, g.uvs[property]}
 		}
 	}
 	return l, true

@@ -21,7 +21,8 @@ func nextPlain[T int | float64](s *scanner, form *plainForm, parse func([]byte) 
 			return numbers, false
 		}
 		var length int
-		if numbers[i], length = parse(rest[len(before):]); length == 0 {
+		numbers[i], length = parse(rest[len(before):])
+		if length == 0 {
 			return numbers, false
 		}
 		rest = rest[len(before)+length:]

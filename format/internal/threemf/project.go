@@ -69,7 +69,8 @@ func (a *archive) readSettings(s *scanner, isObject bool) *settings {
 			set.runs = append(set.runs, a.readSettings(s, false))
 		case string(name) == "part" && isObject:
 			part := a.readSettings(s, false)
-			if set.parts = append(set.parts, part); set.byID == nil {
+			set.parts = append(set.parts, part)
+			if set.byID == nil {
 				set.byID = map[int32]*settings{}
 			}
 			set.byID[part.id] = part

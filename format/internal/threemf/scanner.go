@@ -150,3 +150,13 @@ func (s *scanner) refill() bool {
 	}
 	return n > 0 && s.err == nil
 }
+
+// fill is io.ReadFull, but keeps a plain end apart from a decompressor's io.ErrUnexpectedEOF.
+func fill(from io.Reader, buffer []byte) (filled int, err error) {
+	for filled < len(buffer) && err == nil {
+		var n int
+		n, err = from.Read(buffer[filled:])
+		filled += n
+	}
+	return filled, err
+}

@@ -47,17 +47,17 @@ func (a *archive) readModels() (root *model, parts map[string]*model, err error)
 		return nil, nil, err
 	}
 	parts = map[string]*model{}
-	for wave := []string{rootKey}; len(wave) > 0; {
-		for _, key := range wave {
+	for pending := []string{rootKey}; len(pending) > 0; {
+		for _, key := range pending {
 			if err := a.reserve(key); err != nil {
 				return nil, nil, err
 			}
 			parts[key] = newModel(a, key)
 		}
-		failures := make([]error, len(wave))
-		parallel.Each(len(wave), func(i int) { failures[i] = a.scan(wave[i], parts[wave[i]].read) })
+		failures := make([]error, len(pending))
+		parallel.Each(len(pending), func(i int) { failures[i] = a.scan(pending[i], parts[pending[i]].read) })
 		var next []string
-		for i, key := range wave {
+		for i, key := range pending {
 			if failures[i] != nil {
 				return nil, nil, failures[i]
 			}
@@ -68,7 +68,7 @@ func (a *archive) readModels() (root *model, parts map[string]*model, err error)
 			}
 		}
 		slices.Sort(next)
-		wave = slices.Compact(next)
+		pending = slices.Compact(next)
 	}
 	return parts[rootKey], parts, nil
 }

@@ -7,9 +7,9 @@ import (
 	"example.com/termrast/scene"
 )
 
-// A layer holds the elements that get their normals in one way. It is shaded
+// A batch holds the elements that get their normals in one way. It is shaded
 // whole and only then split by material, so that no seam shows between materials.
-type layer struct {
+type batch struct {
 	vertices assemble.Splitter[attributes]
 	faces    assemble.Faces
 	// indices holds lines or points.
@@ -19,22 +19,22 @@ type layer struct {
 	reserved struct{ vertices, triangles int }
 }
 
-type layerID int
+type batchID int
 
 const (
-	ownNormals layerID = iota
+	ownNormals batchID = iota
 	creased            // before any s statement
 	grouped            // s 1
 	flat               // s off
-	lineLayer
-	pointLayer
-	layerCount
+	lineBatch
+	pointBatch
+	batchCount
 )
 
-// attributes holds a vertex's indices from 1. In the grouped layer, normal is the smoothing group.
+// attributes holds a vertex's indices from 1. In the grouped batch, normal is the smoothing group.
 type attributes struct{ uv, normal int32 }
 
-func (l *layer) add(k keyword, vertices []uint32, material int) {
+func (l *batch) add(k keyword, vertices []uint32, material int) {
 	switch k {
 	case face:
 		l.faces.Add(vertices)
@@ -48,16 +48,16 @@ func (l *layer) add(k keyword, vertices []uint32, material int) {
 	l.materials.Extend(material, 3*l.faces.Len()+len(l.indices))
 }
 
-func (l *layer) reserve(f assemble.Forecast) {
+func (l *batch) reserve(f assemble.Forecast) {
 	l.vertices.Reserve(len(l.vertices.Keys)-l.reserved.vertices, f)
 	l.faces.Reserve(l.faces.Len()-l.reserved.triangles, f)
 	l.reserved.vertices, l.reserved.triangles = len(l.vertices.Keys), l.faces.Len()
 }
 
-// meshes returns a layer's meshes, with vertices from all.
-func (m *model) meshes(id layerID, all *scene.Mesh) ([]*scene.Mesh, error) {
-	l := m.layers[id]
-	m.layers[id] = layer{}
+// meshes returns a batch's meshes, with vertices from all.
+func (m *model) meshes(id batchID, all *scene.Mesh) ([]*scene.Mesh, error) {
+	l := m.batches[id]
+	m.batches[id] = batch{}
 	keys := l.vertices.Keys
 	mesh := all.Select(l.vertices.Sources)
 	mesh.UVs[0] = lookUp(m.uvs, keys, func(a attributes) int32 { return a.uv })
@@ -72,9 +72,9 @@ func (m *model) meshes(id layerID, all *scene.Mesh) ([]*scene.Mesh, error) {
 
 	var err error
 	switch id {
-	case lineLayer:
+	case lineBatch:
 		mesh.Kind, mesh.Indices = scene.Lines, l.indices
-	case pointLayer:
+	case pointBatch:
 		mesh.Kind, mesh.Indices = scene.Points, l.indices
 	default:
 		mesh.Kind = scene.Triangles
@@ -94,7 +94,7 @@ func (m *model) meshes(id layerID, all *scene.Mesh) ([]*scene.Mesh, error) {
 	}
 	parts := l.materials.Split(mesh, m.library.material)
 	for _, part := range parts {
-		if id == pointLayer {
+		if id == pointBatch {
 			part.Indices = nil
 		}
 	}

@@ -10,8 +10,8 @@ import (
 	"example.com/termrast/scene"
 )
 
-// piece is the part of a stored mesh that has one surface.
-type piece struct {
+// submesh is the part of a stored mesh that has one surface.
+type submesh struct {
 	scene.Mesh
 	surface
 	// name is that of its triangles' material.
@@ -19,10 +19,10 @@ type piece struct {
 }
 
 // split sorts triangles by surface, and repeats a vertex only for corners that differ.
-func split(stored *mesh, looks iter.Seq2[int, *look]) (pieces []*piece) {
+func split(stored *mesh, looks iter.Seq2[int, *appearance]) (submeshes []*submesh) {
 	type variant struct {
-		piece uint32
-		shade
+		submesh uint32
+		cornerAttributes
 	}
 	var (
 		vertices  assemble.Splitter[variant]
@@ -30,14 +30,15 @@ func split(stored *mesh, looks iter.Seq2[int, *look]) (pieces []*piece) {
 		current   uint32
 	)
 	for triangle, l := range looks {
-		if len(pieces) == 0 || pieces[current].surface != l.surface {
+		if len(submeshes) == 0 || submeshes[current].surface != l.surface {
 			var known bool
-			if current, known = bySurface[l.surface]; !known {
-				current = uint32(len(pieces))
-				bySurface[l.surface], pieces = current, append(pieces, &piece{surface: l.surface, name: l.name})
+			current, known = bySurface[l.surface]
+			if !known {
+				current = uint32(len(submeshes))
+				bySurface[l.surface], submeshes = current, append(submeshes, &submesh{surface: l.surface, name: l.name})
 			}
 		}
-		p := pieces[current]
+		p := submeshes[current]
 		if p.name != l.name {
 			p.name = "Several colours"
 		}
@@ -48,7 +49,7 @@ func split(stored *mesh, looks iter.Seq2[int, *look]) (pieces []*piece) {
 	}
 	places := make([]uint32, len(vertices.Keys))
 	for v, key := range vertices.Keys {
-		p := pieces[key.piece]
+		p := submeshes[key.submesh]
 		places[v] = uint32(len(p.Positions))
 		p.Positions = append(grow.By(p.Positions, 1), stored.positions[vertices.Sources[v]])
 		if p.colored {
@@ -58,16 +59,16 @@ func split(stored *mesh, looks iter.Seq2[int, *look]) (pieces []*piece) {
 			p.UVs[0] = append(grow.By(p.UVs[0], 1), key.uv)
 		}
 	}
-	for _, p := range pieces {
+	for _, p := range submeshes {
 		for i, v := range p.Indices {
 			p.Indices[i] = places[v]
 		}
 	}
-	return pieces
+	return submeshes
 }
 
 // takeBaseColor removes the vertices' colours if they are all the same, and returns what the material must then have.
-func (p *piece) takeBaseColor() color.NRGBA {
+func (p *submesh) takeBaseColor() color.NRGBA {
 	first := at(p.Colors, 0)
 	if slices.ContainsFunc(p.Colors, func(c color.NRGBA) bool { return c != first }) {
 		return white

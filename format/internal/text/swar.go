@@ -1,3 +1,7 @@
+// Digits are parsed eight at a time in one 64-bit word (SWAR), as in Lemire, "Number
+// Parsing at a Gigabyte per Second", 2021. Only the forms that fill most files take this
+// path, and each gives the value that the general parser would.
+
 package text
 
 import (
@@ -19,7 +23,8 @@ func plainFloat(w *window) (value float64, length int) {
 	mantissa, whole := uint64(w[negative]-'0'), 1
 	if mantissa > 9 || w[negative+1] != '.' {
 		v := eight(w[negative:])
-		if whole = v.count(); uint(whole-1) > 6 {
+		whole = v.count()
+		if uint(whole-1) > 6 {
 			return 0, 0
 		}
 		mantissa = v.value(whole)
@@ -29,7 +34,8 @@ func plainFloat(w *window) (value float64, length int) {
 		first, second := eight(w[i+1:]), eight(w[i+9:])
 		count := first.count()
 		more := second.count() & -(count >> 3)
-		if decimals = count + more; decimals == 16 || whole+decimals > 19 {
+		decimals = count + more
+		if decimals == 16 || whole+decimals > 19 {
 			return 0, 0
 		}
 		mantissa = (mantissa*wholePowers[count&15]+first.value(count))*wholePowers[more&15] + second.value(more)

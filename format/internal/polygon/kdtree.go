@@ -8,9 +8,9 @@ import (
 
 const leafSize = 16
 
-// tree is a k-d tree over a polygon's corners, of which some are marked. Node
+// kdTree is a k-d tree over a polygon's corners, of which some are marked. Node
 // i has children 2i and 2i+1, which each take half of its entries.
-type tree struct {
+type kdTree struct {
 	entries []entry
 	nodes   []node
 	// places holds the entry and the leaf of each corner.
@@ -32,7 +32,7 @@ type node struct {
 
 type box struct{ low, high point }
 
-func (t *tree) build(corners []corner, marked func(int32) bool) {
+func (t *kdTree) build(corners []corner, marked func(int32) bool) {
 	t.entries, t.steps = t.entries[:0], 0
 	for i, k := range corners {
 		t.entries = append(t.entries, entry{point: k.point, corner: int32(i)})
@@ -46,7 +46,7 @@ func (t *tree) build(corners []corner, marked func(int32) bool) {
 	}
 }
 
-func (t *tree) split(id, from, to int) {
+func (t *kdTree) split(id, from, to int) {
 	entries := t.entries[from:to]
 	b := box{entries[0].point, entries[0].point}
 	for _, e := range entries {
@@ -99,7 +99,7 @@ func halve(entries []entry, byY bool) {
 	}
 }
 
-func (t *tree) set(corner int32, marked bool) {
+func (t *kdTree) set(corner int32, marked bool) {
 	place := t.places[corner]
 	if t.entries[place.entry].marked == marked {
 		return
@@ -115,7 +115,7 @@ func (t *tree) set(corner int32, marked bool) {
 }
 
 // touches reports whether a marked corner lies in the triangle or on its edges, other than at its corners.
-func (t *tree) touches(tri triangle) bool {
+func (t *kdTree) touches(tri triangle) bool {
 	bounds := box{
 		point{min(tri.a.x, tri.b.x, tri.c.x), min(tri.a.y, tri.b.y, tri.c.y)},
 		point{max(tri.a.x, tri.b.x, tri.c.x), max(tri.a.y, tri.b.y, tri.c.y)},
@@ -123,7 +123,7 @@ func (t *tree) touches(tri triangle) bool {
 	return t.search(&tri, &bounds, 1, 0, len(t.entries))
 }
 
-func (t *tree) search(tri *triangle, bounds *box, id, from, to int) bool {
+func (t *kdTree) search(tri *triangle, bounds *box, id, from, to int) bool {
 	t.steps++
 	n := &t.nodes[id]
 	if n.marked == 0 || !n.overlaps(bounds) || n.rightOf(tri.c, tri.a) || n.rightOf(tri.a, tri.b) || n.rightOf(tri.b, tri.c) {
