@@ -2,8 +2,14 @@ package terminal
 
 import (
 	"cmp"
+	"context"
 	"errors"
+	"os"
 	"time"
+
+	"github.com/gdamore/tcell/v2"
+
+	"example.com/termrast/internal/interrupt"
 )
 
 // ErrNoTerminal is returned by [App.Run] when there is no terminal, or only a dumb one.
@@ -40,25 +46,58 @@ type App struct {
 	// Resize runs before the first frame, and whenever anything in the Screen has changed.
 	Resize func(Screen)
 
+	// Tty replaces the controlling terminal, as for a session of an SSH server. It is started and stopped, but not closed.
+	Tty tcell.Tty
+	// Getenv replaces [os.Getenv] as the source of TERM, the locale and the like.
+	Getenv func(name string) string
+	// CatchSuspend restores the terminal when another process sends SIGTSTP; Ctrl-Z needs no such help.
+	// Go cannot give that signal back, so its handler stays until the program ends.
+	CatchSuspend bool
+
 	inbox inbox
-	loop  *loop
+	loop  *loop // nil before the first run
 }
 
-// Run takes over the terminal and draws until the app quits. Keys come from the terminal even when
-// standard input is a pipe. The terminal is restored on return, on a panic in a callback, and on
-// SIGINT, SIGTERM, SIGHUP and SIGQUIT, which then take their usual course.
-func (a *App) Run() error {
-	l, err := newLoop(a)
-	if err != nil {
-		return err
-	}
-	a.loop = l
+// Run is [App.RunContext] for a program that leaves signals alone. While it runs, SIGINT, SIGTERM, SIGHUP
+// and SIGQUIT restore the terminal and then take their usual course.
+func (a *App) Run() error { return interrupt.Run(a.RunContext) }
+
+// RunContext takes over the terminal and draws until the app quits. Keys come from the terminal even when
+// standard input is a pipe. The terminal is restored on return and on a panic in a callback.
+//
+// When ctx ends, the terminal is restored at once, even during a callback, and the error is ctx's cause.
+// The signals that end a program are left to the caller: see [signal.NotifyContext].
+func (a *App) RunContext(ctx context.Context) error {
+	a.loop = a.newLoop()
+	a.loop.ctx = ctx
 	defer a.inbox.take()
-	return l.run()
+	unwatch := context.AfterFunc(ctx, func() { a.Post(nil) })
+	defer unwatch()
+	err := a.loop.run()
+	return cmp.Or(context.Cause(ctx), err)
 }
 
-// Quit makes Run return err, which may be nil. Any goroutine may call it.
-func (a *App) Quit(err error) { a.Post(func() { a.loop.quit(err) }) }
+// newLoop returns a loop that knows only what the environment says.
+func (a *App) newLoop() *loop {
+	getenv := a.Getenv
+	if getenv == nil {
+		getenv = os.Getenv
+	}
+	l := &loop{app: a, probe: probe{env: readEnvironment(getenv)}}
+	l.capabilities = l.probe.conclude(window{cells: usualSize}, notOurs).forApps()
+	return l
+}
+
+// current returns the running loop or, before Run, one that stands in for it.
+func (a *App) current() *loop {
+	if a.loop == nil {
+		return a.newLoop()
+	}
+	return a.loop
+}
+
+// Quit makes Run return err, which may be nil, after the events that are waiting. Any goroutine may call it.
+func (a *App) Quit(err error) { a.Post(func() { a.current().quit(err) }) }
 
 // Post runs f like a callback, and draws a frame after it. Any goroutine may call it, even
 // before Run; it never blocks. With nil it only draws a frame.
@@ -67,7 +106,7 @@ func (a *App) Post(f func()) {
 		if f != nil {
 			f()
 		}
-		a.loop.wantFrame()
+		a.current().wantFrame()
 	})
 }
 
@@ -80,16 +119,16 @@ func (a *App) Go(f func()) {
 	}()
 }
 
-// InputWaiting reports whether an event or a posted function waits for Update to return.
+// InputWaiting reports whether an event, a posted function or the end of the context waits for Update to return.
 // Any goroutine may call it, and it is as cheap as reading a variable.
 func (a *App) InputWaiting() bool { return a.inbox.urgent.Load() }
 
-// Screen returns the screen as the next frame will have it.
-func (a *App) Screen() Screen { return a.loop.layout() }
+// Screen returns the screen as the next frame will have it. Before Run it is a guess from the environment, at 80×24.
+func (a *App) Screen() Screen { return a.current().layout() }
 
 // NextFormat switches to the next format that works here, and returns it.
 func (a *App) NextFormat() Format {
-	a.Format = a.loop.capabilities.after(cmp.Or(a.Format, a.Screen().Format), a.Colors)
+	a.Format = a.current().capabilities.after(cmp.Or(a.Format, a.Screen().Format), a.Colors)
 	return a.Format
 }
 

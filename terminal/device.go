@@ -1,6 +1,7 @@
 package terminal
 
 import (
+	"context"
 	"errors"
 	"image"
 	"os"
@@ -9,6 +10,8 @@ import (
 	"time"
 
 	"github.com/gdamore/tcell/v2"
+
+	"example.com/termrast/internal/interrupt"
 )
 
 // errGone ends a program whose terminal can no longer be read or written.
@@ -17,12 +20,14 @@ var errGone = errors.New("the terminal has gone away")
 // device is the controlling terminal in raw mode, from openDevice to close.
 // Reading and writing have goroutines of their own, so a stalled terminal stalls nobody.
 type device struct {
-	tty     tcell.Tty
-	output  chan chunk
-	closing chan struct{} // tells the reader to stop
-	deaf    chan struct{} // closed when it has
-	closed  sync.Once
-	debt    debt
+	tty      tcell.Tty
+	borrowed bool   // the caller supplied tty, and closes it
+	release  func() // lets a signal end the program
+	output   chan chunk
+	closing  chan struct{} // tells the reader to stop
+	deaf     chan struct{} // closed when it has
+	closed   sync.Once
+	debt     debt
 
 	mutex    sync.Mutex
 	farewell string // undoes what has been done to the screen
@@ -37,22 +42,27 @@ type chunk struct {
 // rawDevices holds every open device, for a panic or a stop signal to restore.
 var rawDevices sync.Map
 
-// openDevice calls resized, which may be nil, on another goroutine.
-func openDevice(resized func()) (*device, error) {
-	tty, err := tcell.NewDevTty()
-	if err != nil {
-		return nil, err
-	}
-	tty.NotifyResize(resized) // on Windows this is only safe before Start
-	if err := tty.Start(); err != nil {
-		return nil, err
-	}
-	d := &device{tty: tty, output: make(chan chunk, 64), closing: make(chan struct{})}
+// openDevice puts a tty, or the controlling terminal if that is nil, into raw mode until ctx ends or close is called.
+// It calls resized, which may be nil, on another goroutine.
+func openDevice(ctx context.Context, tty tcell.Tty, resized func()) (*device, error) {
+	d := &device{tty: tty, borrowed: tty != nil, output: make(chan chunk, 64), closing: make(chan struct{}), release: interrupt.Delay(ctx)}
 	d.debt.paid = make(chan struct{}, 1)
+	err := context.Cause(ctx)
+	if err == nil && tty == nil {
+		d.tty, err = tcell.NewDevTty()
+	}
+	if err == nil {
+		d.tty.NotifyResize(resized) // on Windows this is only safe before Start
+		err = d.tty.Start()
+	}
+	if err != nil {
+		d.release()
+		return nil, err
+	}
 	rawDevices.Store(d, nil)
 	go func() {
 		for c := range d.output {
-			if _, err := tty.Write(c.data); c.written != nil {
+			if _, err := d.tty.Write(c.data); c.written != nil {
 				c.written(err)
 			}
 		}
@@ -74,7 +84,10 @@ func restoreOnPanic() {
 }
 
 func (d *device) size() window {
-	size, err := windowSize(d.tty)
+	size, err := d.tty.WindowSize()
+	if !d.borrowed {
+		size, err = windowSize(d.tty)
+	}
 	if err != nil || size.Width <= 0 || size.Height <= 0 {
 		return window{cells: usualSize}
 	}
@@ -134,7 +147,10 @@ func (d *device) close() {
 			}
 		}
 		_ = d.tty.Stop()
-		_ = d.tty.Close()
+		if !d.borrowed {
+			_ = d.tty.Close()
+		}
+		d.release()
 		rawDevices.Delete(d)
 	})
 }

@@ -8,8 +8,8 @@ import (
 
 	"example.com/termrast/framebuffer"
 	"example.com/termrast/terminal/cells"
-	"example.com/termrast/terminal/internal/kitty"
-	"example.com/termrast/terminal/internal/sixel"
+	"example.com/termrast/terminal/kitty"
+	"example.com/termrast/terminal/sixel"
 )
 
 // display knows what the screen shows, and encodes the way from there to the next frame.
@@ -50,7 +50,7 @@ func (d *display) appendRemoval(dst []byte) []byte {
 
 // take copies a finished frame, and reports whether it differs from the last.
 func (d *display) take(f *Frame) bool {
-	if p := f.Picture; !f.keeps && (p.Rect != d.picture.Rect || !bytes.Equal(p.Pix, d.picture.Pix)) {
+	if p := f.Picture.Packed(); !f.keeps && (p.Rect != d.picture.Rect || !bytes.Equal(p.Pix, d.picture.Pix)) {
 		d.picture.Resize(p.Width(), p.Height())
 		copy(d.picture.Pix, p.Pix)
 		d.newPicture = true
@@ -120,7 +120,7 @@ func (d *display) appendSixel(dst []byte, picture *framebuffer.Buffer) []byte {
 
 // prepare makes a grid blank and ready for the screen.
 func (s *Screen) prepare(grid *cells.Grid) {
-	grid.Glyphs, grid.Colors, grid.Backdrop = s.Format.glyphs(), s.Colors.depth(), s.background
+	grid.Glyphs, grid.Colors, grid.Backdrop = s.Format.glyphs(), s.Colors, s.background
 	grid.Resize(s.Columns, s.Rows)
 }
 

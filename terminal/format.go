@@ -32,7 +32,14 @@ func FormatNames() []string {
 func (f Format) String() string { return FormatNames()[f] }
 
 // Set chooses the format by name.
-func (f *Format) Set(name string) error { return setByName(f, name, FormatNames()) }
+func (f *Format) Set(name string) error {
+	i := slices.Index(FormatNames(), name)
+	if i < 0 {
+		return fmt.Errorf("want one of %s", strings.Join(FormatNames(), ", "))
+	}
+	*f = Format(i)
+	return nil
+}
 
 // Type names the kind of value in a command's help.
 func (Format) Type() string { return "format" }
@@ -47,41 +54,17 @@ func (f Format) glyphs() cells.Glyphs {
 }
 
 // Colors is a range of colours. A *Colors is a [flag.Value].
-type Colors uint8
+type Colors = cells.Colors
 
 // The ranges. AutoColors is the widest one that the terminal has.
 const (
-	AutoColors Colors = iota
-	FullColor
-	Colors256
-	Colors16
-	Colors8
-	NoColor
+	AutoColors = cells.AutoColors
+	FullColor  = cells.FullColor
+	Colors256  = cells.Colors256
+	Colors16   = cells.Colors16
+	Colors8    = cells.Colors8
+	NoColor    = cells.NoColor
 )
 
-// ColorsNames returns the names that [Colors.Set] takes.
-func ColorsNames() []string { return []string{"auto", "full", "256", "16", "8", "none"} }
-
-// String returns the range's name.
-func (c Colors) String() string { return ColorsNames()[c] }
-
-// Set chooses the range by name.
-func (c *Colors) Set(name string) error { return setByName(c, name, ColorsNames()) }
-
-// Type names the kind of value in a command's help.
-func (Colors) Type() string { return "colors" }
-
-func (c Colors) depth() cells.Colors {
-	return [...]cells.Colors{
-		FullColor: cells.FullColor, Colors256: cells.Colors256, Colors16: cells.Colors16, Colors8: cells.Colors8, NoColor: cells.NoColor,
-	}[c]
-}
-
-func setByName[T ~uint8](value *T, name string, names []string) error {
-	i := slices.Index(names, name)
-	if i < 0 {
-		return fmt.Errorf("want one of %s", strings.Join(names, ", "))
-	}
-	*value = T(i)
-	return nil
-}
+// ColorsNames returns the names that a [Colors] is set by.
+func ColorsNames() []string { return cells.ColorsNames() }

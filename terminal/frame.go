@@ -18,10 +18,14 @@ type Frame struct {
 	Screen
 	// Picture is what to draw into. It holds an earlier frame's pixels, or transparent
 	// ones at a new size. The terminal's background shows through transparent pixels.
+	// Update may put a buffer of its own here, of any size: it is stretched to fit, and copied before the next callback.
 	Picture *framebuffer.Buffer
 	// Elapsed is the time since the last frame, or one frame's time after idling.
 	// Time is the sum of them all.
 	Elapsed, Time time.Duration
+	// DrawTime is for Update to set if Picture was drawn on another goroutine: how long that took.
+	// It counts towards the cost by which frames in motion lose resolution.
+	DrawTime time.Duration
 
 	moving, sharp         framebuffer.Buffer
 	labels                []label
@@ -79,12 +83,12 @@ func (f *Frame) Text(column, row int, text string, style cells.Style) int {
 
 // CellAt returns the cell that shows a point of Picture.
 func (f *Frame) CellAt(x, y float64) (column, row int) {
-	return f.cellAt(x/float64(f.Picture.Width()), y/float64(f.Picture.Height()))
+	return f.CellAtFraction(x/float64(f.Picture.Width()), y/float64(f.Picture.Height()))
 }
 
 // begin readies a frame in motion, with a picture of the given size.
 func (f *Frame) begin(screen Screen, size image.Point) {
-	f.Screen, f.labels = screen, f.labels[:0]
+	f.Screen, f.labels, f.DrawTime = screen, f.labels[:0], 0
 	f.resting, f.again, f.keeps, f.abandoned = false, false, false, false
 	if size == image.Pt(f.Width, f.Height) {
 		f.use(&f.sharp, size, f.PixelAspect)

@@ -8,14 +8,14 @@ import (
 
 	"example.com/termrast/framebuffer"
 	"example.com/termrast/terminal/cells"
-	"example.com/termrast/terminal/internal/kitty"
-	"example.com/termrast/terminal/internal/sixel"
+	"example.com/termrast/terminal/kitty"
+	"example.com/termrast/terminal/sixel"
 )
 
 // appendStill appends the frame as lines. fits says that the cursor can reach all of them afterwards.
 func appendStill(dst []byte, f *Frame, fits bool) []byte {
 	var scaler scaler
-	picture := scaler.fit(f.Picture, &f.Screen, quality{})
+	picture := scaler.fit(f.Picture.Packed(), &f.Screen, quality{})
 	var grid cells.Grid
 	f.prepare(&grid)
 	if !f.Format.Pixels() {

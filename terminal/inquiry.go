@@ -10,6 +10,8 @@ import (
 	"time"
 
 	"golang.org/x/term"
+
+	"example.com/termrast/internal/interrupt"
 )
 
 // Why there are no answers.
@@ -21,8 +23,18 @@ const (
 )
 
 // Detect asks the terminal behind w what it can do. If w is no terminal, the environment alone decides.
-func Detect(w io.Writer) Capabilities {
-	in := inquire(w)
+// Signals are treated as by [App.Run].
+func Detect(w io.Writer) (found Capabilities) {
+	_ = interrupt.Run(func(ctx context.Context) error { // a signal that the program survives only cuts the questions short
+		found = DetectContext(ctx, w)
+		return nil
+	})
+	return found
+}
+
+// DetectContext is [Detect] for a caller that owns the signals. It stops asking when ctx ends.
+func DetectContext(ctx context.Context, w io.Writer) Capabilities {
+	in := inquire(ctx, w)
 	defer in.close()
 	return in.conclude(lateness)
 }
@@ -47,14 +59,13 @@ type inquiry struct {
 	unanswered string
 
 	device  *device // nil when no questions are open
-	release func()
 	replies chan string
 	start   time.Time
-	ctx     context.Context // ends with a signal that the program survived, or with the terminal
+	ctx     context.Context // ends with the caller's, or with the terminal
 }
 
-func inquire(w io.Writer) *inquiry {
-	in := &inquiry{probe: probe{env: readEnvironment(os.Getenv)}, unanswered: noTerminal, ctx: context.Background()}
+func inquire(ctx context.Context, w io.Writer) *inquiry {
+	in := &inquiry{probe: probe{env: readEnvironment(os.Getenv)}, unanswered: noTerminal, ctx: ctx}
 	file := terminalFile(w)
 	if file == nil {
 		in.size.cells = image.Pt(sizeFrom("FZF_PREVIEW_COLUMNS", usualSize.X), sizeFrom("FZF_PREVIEW_LINES", usualSize.Y))
@@ -77,7 +88,7 @@ func sizeFrom(variable string, usual int) int {
 }
 
 func (in *inquiry) ask(file *os.File) {
-	d, err := openDevice(nil)
+	d, err := openDevice(in.ctx, nil, nil)
 	if err != nil {
 		return
 	}
@@ -90,10 +101,10 @@ func (in *inquiry) ask(file *os.File) {
 	ctx, cancel := context.WithCancelCause(in.ctx)
 	replies := make(chan string, 64)
 	in.device, in.replies, in.ctx, in.unanswered, in.start = d, replies, ctx, noAnswer, time.Now()
-	d.listen(listener{
+	d.listen(ctx, listener{
 		key: func(key Key) {
 			if key == KeyCtrlC { // in raw mode the driver sends no signal
-				raise(os.Interrupt)
+				interrupt.Raise(os.Interrupt)
 			}
 		},
 		mouse: func(Mouse) {},
@@ -104,7 +115,6 @@ func (in *inquiry) ask(file *os.File) {
 			}
 		},
 	}, file, func() { cancel(errGone) })
-	in.release = guard(d, cancel)
 	d.ask(in.probe.next())
 }
 
@@ -115,6 +125,8 @@ func (in *inquiry) conclude(silent time.Duration) Capabilities {
 		var reply string
 		select {
 		case reply = <-in.replies:
+		case <-in.ctx.Done():
+			in.close()
 		case <-time.After(time.Until(deadline)):
 			if len(in.replies) > 0 {
 				continue
@@ -144,7 +156,7 @@ func (in *inquiry) err() error { return context.Cause(in.ctx) }
 
 func (in *inquiry) close() {
 	if in.device != nil {
-		in.release()
+		in.device.close()
 		in.device = nil
 	}
 }

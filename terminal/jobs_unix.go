@@ -35,7 +35,6 @@ func isJob() bool {
 
 // watchContinue calls continued whenever the program runs again after being stopped, until release is called.
 func watchContinue(continued func()) (release func()) {
-	watchStops()
 	signals := make(chan os.Signal, 1)
 	signal.Notify(signals, unix.SIGCONT)
 	go func() {

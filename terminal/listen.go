@@ -1,6 +1,7 @@
 package terminal
 
 import (
+	"context"
 	"os"
 	"slices"
 	"time"
@@ -8,7 +9,7 @@ import (
 
 // listen decodes input on another goroutine until the device closes, or calls gone.
 // Given the terminal as spared, it reads nothing before a reply has come.
-func (d *device) listen(to listener, spared *os.File, gone func()) {
+func (d *device) listen(ctx context.Context, to listener, spared *os.File, gone func()) {
 	hear := to.reply
 	to.reply = func(reply string) {
 		if isAttributes(reply) {
@@ -19,12 +20,15 @@ func (d *device) listen(to listener, spared *os.File, gone func()) {
 	d.deaf = make(chan struct{})
 	input := make(chan []byte)
 	go d.read(input, spared)
+	unwatch := context.AfterFunc(ctx, d.close)
 	go func() {
 		defer restoreOnPanic()
 		d.decode(input, newDecoder(to))
 		if !d.isClosing() {
 			gone()
 		}
+		<-d.closing
+		unwatch()
 	}()
 }
 

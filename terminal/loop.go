@@ -1,10 +1,10 @@
 package terminal
 
 import (
+	"context"
 	"fmt"
 	"image"
 	"math"
-	"os"
 	"time"
 )
 
@@ -17,6 +17,7 @@ const sentBlind = 200_000
 // loop is a running App. It belongs to the goroutine that called Run.
 type loop struct {
 	app *App
+	ctx context.Context
 	*session
 	probe        probe
 	capabilities Capabilities
@@ -35,18 +36,16 @@ type loop struct {
 	err  error
 }
 
-func newLoop(app *App) (*loop, error) {
-	l := &loop{app: app, probe: probe{env: readEnvironment(os.Getenv)}}
+func (l *loop) run() error {
 	if l.probe.env.dumb() {
-		return nil, ErrNoTerminal
+		return ErrNoTerminal
+	}
+	if l.app.CatchSuspend {
+		watchStops()
 	}
 	if err := l.enter(); err != nil {
-		return nil, fmt.Errorf("%w: %w", ErrNoTerminal, err)
+		return fmt.Errorf("%w: %w", ErrNoTerminal, err)
 	}
-	return l, nil
-}
-
-func (l *loop) run() error {
 	defer l.leave()
 	l.askNext()
 	l.nextTick = time.Now().Add(silence)
@@ -65,6 +64,9 @@ func (l *loop) run() error {
 					return l.err
 				}
 			}
+		}
+		if l.ctx.Err() != nil {
+			return nil
 		}
 		wait := l.step(time.Now())
 		if l.done {
@@ -187,7 +189,9 @@ func (l *loop) onKey(key Key) {
 	case "q", KeyEsc, KeyCtrlC:
 		l.quit(nil)
 	case "ctrl+z":
-		l.reenter(suspend)
+		if l.app.Tty == nil {
+			l.reenter(suspend)
+		}
 	case "ctrl+l":
 		l.presenter.forget()
 	}

@@ -21,7 +21,7 @@ import (
 	"example.com/termrast/framebuffer"
 	"example.com/termrast/internal/picturetest"
 	"example.com/termrast/terminal/cells"
-	"example.com/termrast/terminal/internal/sixel"
+	"example.com/termrast/terminal/sixel"
 )
 
 var models = flag.String("models", "", "model files, with commas between, whose pictures are compared besides the generated ones")

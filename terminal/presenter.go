@@ -81,7 +81,7 @@ func (p *presenter) present(f *Frame, title string, start time.Time, period time
 		}
 		out = p.whole(out, q)
 		if newPicture && (!f.resting || q != quality{}) {
-			p.govern(f, float64(time.Since(start))/float64(max(period, drawBudget)), len(out))
+			p.govern(f, float64(time.Since(start)+f.DrawTime)/float64(max(period, drawBudget)), len(out))
 		}
 	}
 	if title != p.title && !p.env.primitive() {

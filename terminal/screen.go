@@ -103,8 +103,8 @@ func (s *Screen) pixelAt(column, row int) (x, y float64) {
 	return x * float64(s.Width) / float64(s.place.Dx()), y * float64(s.Height) / float64(s.place.Dy())
 }
 
-// cellAt returns the cell that shows a point given in fractions of the picture.
-func (s *Screen) cellAt(u, v float64) (column, row int) {
+// CellAtFraction returns the cell that shows a point given in fractions of the picture.
+func (s Screen) CellAtFraction(u, v float64) (column, row int) {
 	x, y := float64(s.place.Min.X)+u*float64(s.place.Dx()), float64(s.place.Min.Y)+v*float64(s.place.Dy())
 	return s.area.Min.X + int(math.Floor(x*float64(s.area.Dx())/float64(s.surface.X))),
 		s.area.Min.Y + int(math.Floor(y*float64(s.area.Dy())/float64(s.surface.Y)))

@@ -12,16 +12,20 @@ type session struct {
 
 // enter takes the terminal over.
 func (l *loop) enter() error {
-	awaitForeground()
+	if l.app.Tty == nil {
+		awaitForeground()
+	}
 	inbox := &l.app.inbox
-	d, err := openDevice(func() { inbox.push(true, l.onResize) })
+	d, err := openDevice(l.ctx, l.app.Tty, func() { inbox.push(true, l.onResize) })
 	if err != nil {
 		return err
 	}
 	enter, leave := modes(l.probe.env, l.app.Mouse != nil)
 	l.session = &session{device: d, leaveModes: leave}
 	l.presenter.restart(l.probe.env, l.probe.answers.heard())
-	d.listen(listener{
+	d.onClose(leave)
+	d.write([]byte(enter), nil)
+	d.listen(l.ctx, listener{
 		key:   func(key Key) { inbox.push(true, func() { l.onKey(key) }) },
 		mouse: func(m Mouse) { inbox.push(true, func() { l.onMouse(m) }) },
 		reply: func(reply string) {
@@ -29,12 +33,10 @@ func (l *loop) enter() error {
 			inbox.push(false, func() { l.onReply(reply, arrived) })
 		},
 	}, nil, func() { l.app.Quit(errGone) })
-	l.releases = []func(){
-		watchContinue(func() { l.app.Post(func() { l.reenter(func() {}) }) }),
-		guard(d, l.app.Quit),
+	l.releases = []func(){d.close}
+	if l.app.Tty == nil {
+		l.releases = append(l.releases, watchContinue(func() { l.app.Post(func() { l.reenter(func() {}) }) }))
 	}
-	d.onClose(leave)
-	d.write([]byte(enter), nil)
 	l.wantFrame()
 	return nil
 }

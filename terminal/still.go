@@ -3,9 +3,12 @@ package terminal
 import (
 	"bytes"
 	"cmp"
+	"context"
 	"fmt"
 	"image"
 	"io"
+
+	"example.com/termrast/internal/interrupt"
 )
 
 // Still prints one picture among other text. The zero value picks everything itself.
@@ -26,9 +29,15 @@ type Still struct {
 // then answers that it can do better, draw is called again and the picture replaced.
 //
 // When w is not a terminal, nothing is asked, and only glyphs, colours and newlines are written unless
-// Format says otherwise. A pipe that closes early is no error.
+// Format says otherwise. A pipe that closes early is no error. Signals are treated as by [App.Run].
 func (s Still) Print(w io.Writer, draw func(*Frame) error) error {
-	in := inquire(w)
+	return interrupt.Run(func(ctx context.Context) error { return s.PrintContext(ctx, w, draw) })
+}
+
+// PrintContext is [Still.Print] for a caller that owns the signals. When ctx ends, the terminal is restored
+// at once, no further picture is written, and the error is ctx's cause.
+func (s Still) PrintContext(ctx context.Context, w io.Writer, draw func(*Frame) error) error {
+	in := inquire(ctx, w)
 	defer in.close()
 	screen := s.layout(in.conclude(silence), in.terminal)
 	if err := printStill(w, "", screen, in, draw); err != nil {

@@ -13,14 +13,6 @@ import (
 	"golang.org/x/sys/unix"
 )
 
-var fatalSignals = []os.Signal{unix.SIGINT, unix.SIGTERM, unix.SIGHUP, unix.SIGQUIT}
-
-// raise sends the program a signal, and gives it time to act.
-func raise(s os.Signal) {
-	_ = unix.Kill(os.Getpid(), s.(unix.Signal))
-	time.Sleep(100 * time.Millisecond)
-}
-
 func windowSize(tty tcell.Tty) (tcell.WindowSize, error) { return tty.WindowSize() }
 
 // unread returns how many bytes of input wait in a terminal that is in raw mode.

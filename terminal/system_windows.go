@@ -4,17 +4,14 @@ import (
 	"errors"
 	"io"
 	"os"
-	"syscall"
 
 	"github.com/gdamore/tcell/v2"
 	"golang.org/x/sys/windows"
 	"golang.org/x/term"
 )
 
-var fatalSignals = []os.Signal{os.Interrupt, syscall.SIGTERM}
-
-// Windows has no job control, and no signal that a program can send itself.
-func raise(os.Signal)                       {}
+// Windows has no job control.
+func watchStops()                           {}
 func suspend()                              {}
 func awaitForeground()                      {}
 func watchContinue(func()) (release func()) { return func() {} }

@@ -15,10 +15,11 @@ import (
 var layers = [][]string{
 	{"cmd/termrast"},
 	{"terminal"},
+	{"terminal/sixel", "terminal/kitty"},
 	{"terminal/cells", "rasterizer", "format"},
 	{"camera", "scene", "internal/palette"},
 	{"framebuffer", "geom"},
-	{"internal/grow", "internal/parallel", "internal/pixel", "internal/printable", "internal/srgb"},
+	{"internal/grow", "internal/interrupt", "internal/parallel", "internal/pixel", "internal/printable", "internal/srgb"},
 }
 
 // owner returns the package of which a folder is a private part, or the folder itself.
@@ -51,7 +52,7 @@ func TestImportsGoDownTheLayers(t *testing.T) {
 		}
 		for _, spec := range file.Imports {
 			to, ours := strings.CutPrefix(strings.Trim(spec.Path.Value, `"`), "example.com/termrast/")
-			if ours && owner(to) != owner(from) && layer(to) <= layer(from) || strings.Contains(to, "/tcell") && owner(from) != "terminal" {
+			if ours && owner(to) != owner(from) && layer(to) <= layer(from) || strings.Contains(to, "/tcell") && !strings.HasPrefix(from, "terminal") {
 				t.Errorf("%s must not import %s", name, to)
 			}
 		}

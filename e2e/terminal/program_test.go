@@ -98,7 +98,7 @@ func runApp(variant string) error {
 		turn, drawn   int
 		help, spinner bool
 	)
-	app := &terminal.App{Title: "test\x1b]0x\a", StatusRows: 2}
+	app := &terminal.App{Title: "test\x1b]0x\a", StatusRows: 2, CatchSuspend: true}
 	app.Key = func(key terminal.Key) bool {
 		switch key {
 		case terminal.KeyRight:

@@ -29,5 +29,8 @@ func Fill(words []uint32, word uint32) {
 	}
 }
 
+// Luma returns the brightness of a word, from 0 to 255, by the weights of Rec. 709.
+func Luma(word uint32) int { return int(54*(word&0xff)+183*(word>>8&0xff)+19*(word>>16&0xff)) >> 8 }
+
 // IsLight reports whether dark marks read better on c than light ones.
-func IsLight(c color.RGBA) bool { return 299*int(c.R)+587*int(c.G)+114*int(c.B) > 128_000 }
+func IsLight(c color.RGBA) bool { return Luma(Word(c)) > 127 }

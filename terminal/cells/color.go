@@ -1,20 +1,5 @@
 package cells
 
-// Colors is the range of colours that a terminal can show.
-type Colors uint8
-
-// The colour depths, from most to least.
-const (
-	FullColor Colors = iota
-	Colors256
-	Colors16
-	Colors8 // for the Linux console, which has no bright backgrounds
-	NoColor
-)
-
-// String returns "full", "256", "16", "8" or "none".
-func (c Colors) String() string { return [...]string{"full", "256", "16", "8", "none"}[c] }
-
 // Color is a colour as a terminal takes it: [Default], [RGB] or [Indexed].
 type Color uint32
 
@@ -31,6 +16,18 @@ func RGB(r, g, b uint8) Color { return direct | Color(r) | Color(g)<<8 | Color(b
 
 // Indexed returns an entry of the terminal's palette.
 func Indexed(n uint8) Color { return indexed | Color(n) }
+
+// RGB returns the colour's red, green and blue. For a palette entry they are the usual ones, which
+// a theme may change. ok is false for [Default].
+func (c Color) RGB() (r, g, b uint8, ok bool) {
+	if c&indexed != 0 {
+		c = paletteColor(uint8(c))
+	}
+	return uint8(c), uint8(c >> 8), uint8(c >> 16), c != Default
+}
+
+// Index returns the palette entry of a colour that was made by [Indexed].
+func (c Color) Index() (n uint8, ok bool) { return uint8(c), c&indexed != 0 }
 
 // near says whether two colours are the same or, being RGB, differ by at most tolerance in each channel.
 func (c Color) near(d Color, tolerance int) bool {
@@ -62,8 +59,3 @@ func (c channels) mean(n int) Color {
 
 // colorOf returns the colour of a pixel that is opaque or 0.
 func colorOf(pixel uint32) Color { return Color(pixel) & (direct | 0xffffff) }
-
-// luma returns the brightness of a pixel, from 0 to 255.
-func luma(pixel uint32) int {
-	return int(54*(pixel&0xff)+183*(pixel>>8&0xff)+19*(pixel>>16&0xff)) >> 8
-}

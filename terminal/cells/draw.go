@@ -8,6 +8,14 @@ import (
 	"example.com/termrast/internal/palette"
 )
 
+// Fit gives a picture the size and pixel aspect with which it fills the grid, on cells twice as high as wide.
+// The picture's pixels are left undefined.
+func (g *Grid) Fit(picture *framebuffer.Buffer) {
+	width, height := g.Glyphs.CellSize()
+	picture.Resize(g.width*width, g.height*height)
+	picture.PixelAspect = g.Glyphs.PixelAspect(0.5)
+}
+
 // Draw replaces cells with the picture, whose top left corner goes to column x of row y.
 // Each cell takes [Glyphs.CellSize] pixels. What lies outside the grid is left out.
 // Transparent pixels show the terminal's own background.
@@ -18,9 +26,10 @@ func (g *Grid) Draw(x, y int, picture *framebuffer.Buffer) {
 	if area.Empty() {
 		return
 	}
+	picture = picture.Packed()
 	inked := g.Colors == NoColor || g.Glyphs == Braille || g.Glyphs == ASCII
 	if inked {
-		g.drawing.trace(picture, g.Colors, g.Backdrop)
+		g.drawing.trace(picture, g.colors(), g.Backdrop)
 	}
 	for row := area.Min.Y; row < area.Max.Y; row++ {
 		cells, from := g.Row(row)[area.Min.X:area.Max.X], image.Pt(area.Min.X-x, row-y)
@@ -53,7 +62,7 @@ type band struct {
 }
 
 func (b *band) load(grid *Grid, picture *framebuffer.Buffer, from image.Point) {
-	b.glyphs, b.colors, b.picture, b.from = grid.Glyphs, grid.Colors, picture, from
+	b.glyphs, b.colors, b.picture, b.from = grid.Glyphs, grid.colors(), picture, from
 	// The same shape is steeper in fewer rows. With eight colours, a dither is all that shows shading.
 	steepest := min(max(300/grid.height, 6), 16)
 	b.steepest = [...]int{Colors256: 2 * steepest, Colors16: steepest, Colors8: 255}[b.colors]

@@ -6,6 +6,7 @@ import (
 
 	"example.com/termrast/framebuffer"
 	"example.com/termrast/internal/palette"
+	"example.com/termrast/internal/pixel"
 )
 
 // drawing is a picture seen as ink on paper, for cells that have one colour or none.
@@ -39,14 +40,14 @@ func (d *drawing) trace(picture *framebuffer.Buffer, colors Colors, backdrop col
 	inks := d.inks()
 	for y := range height {
 		spots := d.spots[d.index(0, y):][:width+1]
-		for x, pixel := range picture.Words()[y*width:][:width] {
-			if pixel == d.paper {
+		for x, word := range picture.Words()[y*width:][:width] {
+			if word == d.paper {
 				spots[x] = spot{}
 				continue
 			}
-			cover, brightness := d.cover(pixel), luma(pixel)
-			if pixel>>24 != 255 {
-				brightness = luma(palette.Straight(pixel))
+			cover, brightness := d.cover(word), pixel.Luma(word)
+			if word>>24 != 255 {
+				brightness = pixel.Luma(palette.Straight(word))
 			}
 			spots[x] = spot{uint8(cover), uint8(int(inks[uint8(brightness)]) * (cover + 1) >> 8)}
 		}
@@ -57,7 +58,7 @@ func (d *drawing) trace(picture *framebuffer.Buffer, colors Colors, backdrop col
 }
 
 // onLight says whether ink is dark. It is light unless it is known to go on something light.
-func (d *drawing) onLight() bool { return luma(uint32(d.backdrop)) > 127 }
+func (d *drawing) onLight() bool { return pixel.Luma(uint32(d.backdrop)) > 127 }
 
 // paperOf returns the opaque colour that three corners of the picture have, or 0.
 func paperOf(picture *framebuffer.Buffer) uint32 {
@@ -73,15 +74,15 @@ func paperOf(picture *framebuffer.Buffer) uint32 {
 }
 
 // cover is a pixel's alpha or, on opaque paper, how much it stands out.
-func (d *drawing) cover(pixel uint32) int {
+func (d *drawing) cover(word uint32) int {
 	if d.paper == 0 {
-		return int(pixel >> 24)
+		return int(word >> 24)
 	}
 	gap := func(shift uint) int {
-		a, b := int(pixel>>shift&0xff), int(d.paper>>shift&0xff)
+		a, b := int(word>>shift&0xff), int(d.paper>>shift&0xff)
 		return max(a-b, b-a)
 	}
-	return min(3*max(gap(0), gap(8), gap(16)), int(pixel>>24))
+	return min(3*max(gap(0), gap(8), gap(16)), int(word>>24))
 }
 
 func (d *drawing) index(x, y int) int { return (y+1)*d.stride + x + 1 }

@@ -68,7 +68,7 @@ func TestScreenFollowsGrid(t *testing.T) {
 func FuzzScreenFollowsGrid(f *testing.F) {
 	f.Add(uint64(100), uint8(0), uint8(0))
 	f.Fuzz(func(t *testing.T, seed uint64, glyphs, colors uint8) {
-		playScribbles(t, seed, Glyphs(glyphs%5), Colors(colors%5))
+		playScribbles(t, seed, Glyphs(glyphs%5), allColors[colors%5])
 	})
 }
 

@@ -5,6 +5,7 @@ import (
 	"sync/atomic"
 
 	"example.com/termrast/internal/palette"
+	"example.com/termrast/internal/pixel"
 )
 
 // fit returns the colour at this depth that looks most like the given one.
@@ -94,7 +95,7 @@ func (c Colors) candidates(color Color, lab oklab, entries []uint8) []uint8 {
 		entries, hues = append(entries, 0, 8, 7, 15), []uint8{1, 2, 3, 4, 5, 6, 9, 10, 11, 12, 13, 14}
 	default:
 		// The first 16 of the 256 change with the theme, so they are not used.
-		brightness := uint8(luma(uint32(color)))
+		brightness := uint8(pixel.Luma(uint32(color)))
 		step, level := uint8(min(max(int(brightness)-8, 0)/10, 22)), cubeBelow(brightness)
 		entries = append(entries, 232+step, 233+step, 16+43*level, 16+43*(level+1))
 		corner := 16 + 36*cubeBelow(uint8(color)) + 6*cubeBelow(uint8(color>>8)) + cubeBelow(uint8(color>>16))

@@ -65,6 +65,8 @@ type Grid struct {
 	drawing       drawing
 }
 
+func (g *Grid) colors() Colors { return max(g.Colors, FullColor) }
+
 // Resize sets the size in cells and blanks them all, reusing memory where it can.
 func (g *Grid) Resize(width, height int) {
 	g.width, g.height = max(width, 0), max(height, 0)

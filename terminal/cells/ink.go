@@ -4,6 +4,8 @@ import (
 	"image"
 	"math"
 	"math/bits"
+
+	"example.com/termrast/internal/pixel"
 )
 
 // inks returns the ink for each brightness. Without colour it is all that shows form,
@@ -34,9 +36,9 @@ func (d *drawing) tones() (mean, deviation float64, ok bool) {
 		return 0, 0, false
 	}
 	var n, sum, squares int
-	for _, pixel := range d.picture.Words() {
-		if pixel>>24 == 255 && pixel != d.paper {
-			brightness := luma(pixel)
+	for _, word := range d.picture.Words() {
+		if word>>24 == 255 && word != d.paper {
+			brightness := pixel.Luma(word)
 			n, sum, squares = n+1, sum+brightness, squares+brightness*brightness
 		}
 	}
@@ -60,8 +62,8 @@ func (d *drawing) style(area image.Rectangle, mask uint) Style {
 	)
 	for rest := mask; rest != 0; rest &= rest - 1 {
 		k := bits.TrailingZeros(rest)
-		pixel := pixels[(area.Min.Y+k/2)*d.picture.Width()+area.Min.X+k%2]
-		sum, alpha = sum+spread(pixel), alpha+int(pixel>>24)
+		word := pixels[(area.Min.Y+k/2)*d.picture.Width()+area.Min.X+k%2]
+		sum, alpha = sum+spread(word), alpha+int(word>>24)
 	}
 	ink := d.legible(sum, alpha)
 	if d.backdrop != Default && d.colors < Colors16 {

@@ -12,7 +12,7 @@ import (
 // Control characters are shown as escapes, and colours are fitted to the grid's Colors.
 // What lies outside the grid is left out, and so is half a wide character.
 func (g *Grid) Text(x, y int, text string, style Style) int {
-	style.Foreground, style.Background = g.Colors.fit(style.Foreground), g.Colors.fit(style.Background)
+	style.Foreground, style.Background = g.colors().fit(style.Foreground), g.colors().fit(style.Background)
 	var row []Cell
 	if y >= 0 && y < g.height {
 		row = g.Row(y)

@@ -60,7 +60,7 @@ func (e *Encoder) AppendFrame(dst []byte, picture *framebuffer.Buffer, layout La
 	if layout.Area.Empty() || layout.Cell.X <= 0 || layout.Cell.Y <= 0 {
 		return dst, image.Rectangle{}
 	}
-	palette.Flatten(&e.flat, picture, e.Backdrop)
+	palette.Flatten(&e.flat, picture.Packed(), e.Backdrop)
 	changed := e.changedCells()
 	// Unpainted pixels keep their colour, so where the backdrop cannot be painted the last frame must be erased.
 	opaque := e.Backdrop.A != 0 && !picture.Rect.Empty()

@@ -1,4 +1,4 @@
-// Package sixel writes pictures as DEC sixel graphics.
+// Package sixel writes pictures as DEC sixel graphics. It appends bytes to a slice, and does no I/O.
 package sixel
 
 import (
@@ -32,6 +32,7 @@ func (e *Encoder) AppendStill(dst []byte, picture *framebuffer.Buffer) []byte {
 	if picture.Rect.Empty() {
 		return dst
 	}
+	picture = picture.Packed()
 	palette.Flatten(&e.flat, picture, e.Backdrop)
 	return e.appendImage(dst, view{picture: &e.flat, size: picture.Rect.Max, part: picture.Rect})
 }

@@ -1,4 +1,4 @@
-// Package kitty writes pictures in the kitty graphics protocol.
+// Package kitty writes pictures in the kitty graphics protocol. It appends bytes to a slice, and does no I/O.
 package kitty
 
 import (
@@ -36,6 +36,7 @@ func (e *Encoder) AppendFrame(dst []byte, picture *framebuffer.Buffer, area imag
 	if e.Tmux {
 		blank(grid, area)
 	}
+	picture = picture.Packed()
 	part, area := crop(picture, area)
 	if area.Empty() {
 		return e.AppendDelete(dst)
@@ -103,6 +104,7 @@ func (e *Encoder) AppendStill(dst []byte, picture *framebuffer.Buffer, columns, 
 	if picture.Rect.Empty() || columns <= 0 || rows <= 0 {
 		return dst
 	}
+	picture = picture.Packed()
 	dst = append(dst, '\r')
 	e.begin(columns, rows)
 	if !e.Tmux {

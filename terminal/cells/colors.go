@@ -1,0 +1,39 @@
+package cells
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+)
+
+// Colors is the range of colours that a terminal can show. A *Colors is a [flag.Value].
+type Colors uint8
+
+// The ranges, from widest to narrowest.
+const (
+	AutoColors Colors = iota // the widest that the terminal has; a [Grid] takes it for FullColor
+	FullColor
+	Colors256
+	Colors16
+	Colors8 // for the Linux console, which has no bright backgrounds
+	NoColor
+)
+
+// ColorsNames returns the names that [Colors.Set] takes.
+func ColorsNames() []string { return []string{"auto", "full", "256", "16", "8", "none"} }
+
+// String returns the range's name.
+func (c Colors) String() string { return ColorsNames()[c] }
+
+// Set chooses the range by name.
+func (c *Colors) Set(name string) error {
+	i := slices.Index(ColorsNames(), name)
+	if i < 0 {
+		return fmt.Errorf("want one of %s", strings.Join(ColorsNames(), ", "))
+	}
+	*c = Colors(i)
+	return nil
+}
+
+// Type names the kind of value in a command's help.
+func (Colors) Type() string { return "colors" }
