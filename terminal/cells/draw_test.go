@@ -181,7 +181,7 @@ func TestBrailleShowsEachDot(t *testing.T) {
 }
 
 func TestInkStandsOutFromTheBackground(t *testing.T) {
-	for _, colors := range allColors[:NoColor] {
+	for _, colors := range allColors[:len(allColors)-1] {
 		for _, same := range []color.RGBA{black, white} {
 			cell := drawn(Grid{Glyphs: ASCII, Colors: colors, Backdrop: same}, plain(2, 4, same)).Row(0)[0]
 			if cell.Rune == ' ' || picturetest.Gap(rgba(cell.Foreground), same) < 90 {
