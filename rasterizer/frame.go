@@ -110,7 +110,7 @@ func (f *frame) begin(dst *framebuffer.Buffer, model *Model, cam camera.Camera, 
 	if opt.Mode == Wire || opt.Mode == Fill && opt.Edges {
 		apron = min(int(f.lineWidth+0.5), maxApron)
 	}
-	f.grid = newGrid(dst.Rect.Max, opt.Samples, apron)
+	f.grid = newGrid(dst.Rect.Size(), opt.Samples, apron)
 	f.cap.begin(f, cam)
 	f.cullInstances()
 	f.listStrokes()

@@ -46,7 +46,7 @@ func (c *postProcess) begin(f *frame) {
 		return
 	}
 	size := f.grid.size
-	c.covered = image.Rectangle{f.covered.Min.Div(f.grid.samples), f.covered.Max.Div(f.grid.samples).Add(image.Pt(1, 1))}.Intersect(f.dst.Rect)
+	c.covered = image.Rectangle{f.covered.Min.Div(f.grid.samples), f.covered.Max.Div(f.grid.samples).Add(image.Pt(1, 1))}.Intersect(image.Rectangle{Max: size})
 	c.stride = size.X + 2*c.margin
 	total := c.stride*(size.Y+2*c.margin) + kernel.Widest
 	c.depths = slices.Grow(c.depths[:0], total)[:total]
@@ -137,7 +137,7 @@ func (c *postProcess) apply(band int, scratch *[]float32) {
 			c.occlusionRow(shade, y)
 		}
 		// The row ends where another worker's may begin, so the last vector must not pass it.
-		colors, depths, whole := c.frame.dst.Words()[y*width:][left:right], c.row(left, y), n&^(kernel.Lanes-1)
+		colors, depths, whole := c.frame.dst.Row(y)[left:right], c.row(left, y), n&^(kernel.Lanes-1)
 		kernel.Darken(colors, shade[left:], depths, whole)
 		kernel.Darken(colors[whole:], shade[left+whole:], depths[whole:], n-whole)
 	}

@@ -7,7 +7,7 @@ import (
 
 // row returns the tile's part of a row of the picture.
 func (t *tile) row(y int) []uint32 {
-	return t.frame.dst.Words()[y*t.frame.grid.size.X:][t.pixels.Min.X:t.pixels.Max.X]
+	return t.frame.dst.Row(y)[t.pixels.Min.X:t.pixels.Max.X]
 }
 
 func (t *tile) showBackground() {
