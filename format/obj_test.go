@@ -1,12 +1,14 @@
 package format
 
 import (
+	"fmt"
 	"image/color"
 	"math"
 	"slices"
 	"strings"
 	"testing"
 
+	"example.com/termrast/format/internal/assemble"
 	"example.com/termrast/format/internal/source"
 	"example.com/termrast/geom"
 	"example.com/termrast/scene"
@@ -199,6 +201,108 @@ func TestOBJFaceNormalsSplitNoVertices(t *testing.T) {
 	for corner, vertex := range mixed.Indices {
 		if want := [2]geom.Vec3f{{}, {Y: 0.6, Z: 0.8}}[corner/3]; mixed.Normals[vertex] != want {
 			t.Errorf("corner %d has the normal %v, want %v", corner, mixed.Normals[vertex], want)
+		}
+	}
+}
+
+func TestMTLColorSpace(t *testing.T) {
+	for header, want := range map[string]float32{"# Blender 4.2.0 MTL File: 'None'\n": 0.5, "# Blender MTL File\r\n": 0.5, "# Max\n": 0.216} {
+		files := folder{"m.obj": "mtllib m.mtl\nusemtl a\n" + triangleOBJ, "m.mtl": header + "newmtl a\nKd 0.5 0 0\nKe 0.5 0 0"}
+		m := files.mustOpen(t, "m.obj").meshes()[0].Material
+		if math.Abs(float64(m.BaseColor[0]-want)) > 0.001 || m.Emissive[0] != m.BaseColor[0] {
+			t.Errorf("under %q, 0.5 becomes %v and %v, want %v", header, m.BaseColor[0], m.Emissive[0], want)
+		}
+	}
+}
+
+func TestOBJTextureReplacesDefaultColors(t *testing.T) {
+	const painted = "mtllib m.mtl\nusemtl a\nvt 0 0\nv 0 0 0 1 0 0\nv 1 0 0 1 0 0\nv 0 1 0 1 0 0\nf 1/1 2/1 3/1\n"
+	for mtl, want := range map[string]struct {
+		green  float32
+		colors int
+	}{
+		"newmtl a\nKd 0.6 0.6 0.6\nmap_Kd a.png":        {1, 0},
+		"newmtl a\nKd 1 0 0\nmap_Kd a.png":              {0, 0},
+		"# Blender\nnewmtl a\nKd 1 0 0\nmap_Kd a.png":   {1, 0},
+		"# Blender\nnewmtl a\nKd .5 .5 .5\nmap_d a.png": {0.5, 3},
+	} {
+		m := folder{"m.obj": painted, "m.mtl": mtl, "a.png": pngOf(red)}.mustOpen(t, "m.obj").meshes()[0]
+		if m.Material.BaseColor[1] != want.green || len(m.Colors) != want.colors {
+			t.Errorf("%q gives %v and %d vertex colours, want %v", mtl, m.Material.BaseColor, len(m.Colors), want)
+		}
+	}
+}
+
+func TestOBJPolypaint(t *testing.T) {
+	data := "# The following #MRGB block holds paint\n" + corners + "#MRGB ffff000000ff0000\r\n#MRGB ffff0000\n# End\nf 1 2 3\n" +
+		corners + corners + "#MRGB " + strings.Repeat("ff0000ff", 3) + "\nf 4 5 6\nf 7 8 9"
+	wantFaceColors(t, mustRead(t, "m.obj", data).meshes()[0], red, assemble.Unpainted, blue)
+}
+
+func TestOBJUDIMTiles(t *testing.T) {
+	const faces = "mtllib m.mtl\nusemtl a\nvt 0.5 0.5\nvt 1.25 2.75\n" + corners + "f 1/2 2/2 3/2\nf 1/1 2/1 3/1\n"
+	for pattern, names := range map[string][2]string{"a.<UDIM>.png": {"a.1001.png", "a.1022.png"}, "<uvtile>.png": {"u1_v1.png", "u2_v3.png"}} {
+		files := folder{"m.obj": faces, "m.mtl": "newmtl a\nmap_Kd " + pattern, names[0]: pngOf(red), names[1]: pngOf(blue)}
+		meshes := files.mustOpen(t, "m.obj").meshes()
+		if len(meshes) != 2 || meshes[0].Material.BaseColorMap.Texture.Name != names[0] {
+			t.Fatalf("%s gives %+v", pattern, meshes)
+		}
+		tile, uv := meshes[1].Material.BaseColorMap, meshes[1].UVs[0][0]
+		if u, v := uv.U+tile.Transform[0][2], uv.V+tile.Transform[1][2]; tile.Texture.Name != names[1] || u != 0.25 || v != 0.25 {
+			t.Errorf("%s: the second tile is %s at (%v, %v)", pattern, tile.Texture.Name, u, v)
+		}
+	}
+}
+
+// parts lists each node's name and its number of faces.
+func parts(f *File) string {
+	var list []string
+	for _, node := range f.Scene.Nodes {
+		count := 0
+		for _, m := range node.Meshes {
+			count += m.Count()
+		}
+		list = append(list, fmt.Sprintf("%s:%d", node.Name, count))
+	}
+	return strings.Join(list, ",")
+}
+
+func TestOBJParts(t *testing.T) {
+	for text, want := range map[string]string{
+		"F":                              ":1",
+		"g default\ng left arm\nFg b\nF": "left arm:1,b:1",
+		"Fg a\nFg b\nFg a\nF":            ":1,a:2,b:1",
+		"o A\ng x\nFg y\nFo B\nFl 1 2\n": "A:2,B:2",
+		"o A\nFo B\nFo A\nF":             "A:2,B:1",
+		"o A\nFo A\nv 9 9 9\no A\nF":     "A:1,A:1",
+		"o A\np 1\no B\np 2 3\n":         "A:1,B:2",
+	} {
+		if got := parts(mustRead(t, "m.obj", corners+strings.ReplaceAll(text, "F", "f 1 2 3\n"))); got != want {
+			t.Errorf("%q has the parts %s, want %s", text, got, want)
+		}
+	}
+}
+
+func TestOBJGroupsLeaveASolidWhole(t *testing.T) {
+	file := mustRead(t, "m.obj", foldOBJ+"s 1\ng a\nf 1 3 2\ng b\nf 1 2 4\ng c\nf 1 4 3\nf 2 3 4\n")
+	if r := file.report(); len(file.Scene.Nodes) != 3 || r.OpenEdges != 0 || r.Volume == nil || math.Abs(*r.Volume-8.0/6) > 1e-6 {
+		t.Errorf("%s has %d open edges and the volume %v", parts(file), r.OpenEdges, r.Volume)
+	}
+	for _, node := range file.Scene.Nodes {
+		m := node.Meshes[0]
+		wantDirection(t, m.Normals[slices.Index(m.Positions, geom.Vec3f{})], geom.V(-1, -1, -1))
+	}
+}
+
+func TestPolygonsKeepTheirOutlines(t *testing.T) {
+	const points, faces = "0 0 0\n1 0 0\n1 1 0\n0 1 0\n", "3 0 1 2\n4 0 1 2 3\n"
+	for name, data := range map[string]string{
+		"m.obj": "v 0 0 0\nv 1 0 0\nv 1 1 0\nv 0 1 0\nf 1 2 3\nf 1 2 3 4\n",
+		"m.off": "OFF 4 2 0\n" + points + faces,
+		"m.ply": "ply\nformat ascii 1.0\nelement vertex 4\n" + xyz + "element face 2\n" + indexList + "end_header\n" + points + faces,
+	} {
+		if got := mustRead(t, name, data).meshes()[0].Diagonals; !slices.Equal(got, []uint8{0, 0b100, 0b001}) {
+			t.Errorf("%s has the diagonals %03b", name, got)
 		}
 	}
 }

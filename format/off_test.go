@@ -39,3 +39,19 @@ func TestOFFErrors(t *testing.T) {
 		"OFF BINARY\n\x00\x00\x00\x03\n": "line 1: binary OFF is not supported",
 	})
 }
+
+func TestOFFRowsNeedNotBeLines(t *testing.T) {
+	for _, vertices := range []string{"0 0 0\n1 0 0\n1 1 0\n0 1 0\n", "0 0 0 1 0\n0 1 1 0 0 1 0\n"} {
+		file := mustRead(t, "m.off", "OFF\n4 2 0\n"+vertices+"4 0\n1\n# note\n2\n3 1 0 0\n3\n0 1 2 0 0 1\n")
+		wantShape(t, file, 3, 1.5)
+		wantFaceColors(t, file.meshes()[0], red, red, blue)
+	}
+	wantErrors(t, "m.off", map[string]string{"OFF\n4 2 0\n0 0 0\n1 0 0\n1 1 0\n0 1 0\n3 0 1\n3 0 1 2\n": "line 7: the line ends"})
+}
+
+func TestOFFLineColors(t *testing.T) {
+	m := mustRead(t, "m.off", "OFF\n3 2 0\n0 0 0\n1 0 0\n1 1 0\n2 0 1\n2 1 2 1 0 0\n").meshes()[0]
+	if m.Colors[m.Indices[1]] != assemble.Unpainted || m.Colors[m.Indices[2]] != red {
+		t.Errorf("the lines %v have the colours %v", m.Indices, m.Colors)
+	}
+}

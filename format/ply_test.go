@@ -4,6 +4,7 @@ import (
 	"encoding/binary"
 	"fmt"
 	"image/color"
+	"math"
 	"slices"
 	"strings"
 	"testing"
@@ -148,4 +149,98 @@ func TestPLYErrors(t *testing.T) {
 		"ply\nformat ascii 1.0\nend_header\n":          "nothing to draw",
 		badFile:                                        fmt.Sprintf("byte %d: vertex index 5 is out of range", strings.Index(badFile, "end_header\n")+11+26),
 	})
+}
+
+func TestPLYOneRowShort(t *testing.T) {
+	vertex := func(x, y float32) []any { return []any{x, y, float32(0)} }
+	face := func(a, b, c int32) []any { return []any{uint8(3), a, b, c} }
+	rows := [][]any{vertex(0, 0), vertex(1, 0), vertex(1, 1), vertex(0, 1), face(0, 1, 2), face(0, 2, 3)}
+	for _, encoding := range []string{"ascii", "binary_little_endian"} {
+		counting := func(vertices, faces int, rows [][]any) string {
+			return encodePLY(fmt.Sprintf("element vertex %d\n%selement face %d\n%s", vertices, xyz, faces, indexList), rows, encoding)
+		}
+		wantShape(t, mustRead(t, "m.ply", counting(4, 3, rows), `2 of the 3 rows of "face"`), 2, 1)
+		wantShape(t, mustRead(t, "m.ply", counting(5, 2, rows), `4 of the 5 rows of "vertex"`), 2, 1)
+		if got := mustRead(t, "m.ply", counting(5, 0, rows[:4]), "one row short").report().Points; got != 4 {
+			t.Errorf("%s: %d points", encoding, got)
+		}
+		whole := counting(4, 2, rows)
+		for _, cut := range []string{counting(4, 4, rows), whole[:len(whole)-3]} {
+			if _, err := (folder{"m.ply": cut}).open(t, "m.ply"); err == nil || !strings.Contains(err.Error(), "truncated") {
+				t.Errorf("%s: a file that lacks more, or part of a row, gives %v", encoding, err)
+			}
+		}
+	}
+}
+
+func TestPLYEdgeColors(t *testing.T) {
+	m := mustRead(t, "m.ply", "ply\nformat ascii 1.0\nelement vertex 3\n"+xyz+"element edge 2\nproperty int vertex1\nproperty int vertex2\n"+rgb+
+		"end_header\n0 0 0\n1 0 0\n0 1 0\n0 1 255 0 0\n1 2 0 0 255\n").meshes()[0]
+	for i, v := range m.Indices {
+		if want := [...]color.NRGBA{red, blue}[i/2]; m.Colors[v] != want {
+			t.Errorf("end %d is %v, want %v", i, m.Colors[v], want)
+		}
+	}
+}
+
+func TestPLYExtraPropertiesAreFields(t *testing.T) {
+	const header = "element vertex 4\n" + xyz + "property double GPS_Time\nproperty bool keep\nproperty float t\n" +
+		"element face 2\nproperty short label\n" + indexList + rgb + "property uchar alpha\n"
+	var rows [][]any
+	for i, p := range []geom.Vec3f{{}, {X: 1}, {X: 1, Y: 1}, {Y: 1}} {
+		rows = append(rows, []any{p.X, p.Y, p.Z, 1e9 + float64(p.X)/8, uint8(i % 2), p.Y})
+	}
+	rows = append(rows, []any{int16(-7), uint8(4), int32(0), int32(1), int32(2), int32(3), uint8(255), uint8(0), uint8(0), uint8(9)},
+		[]any{int16(2), uint8(3), int32(0), int32(2), int32(1), uint8(0), uint8(0), uint8(255), uint8(9)})
+	for _, encoding := range []string{"ascii", "binary_big_endian"} {
+		m := mustRead(t, "m.ply", encodePLY(header, rows, encoding)).meshes()[0]
+		if len(m.Fields) != 4 || m.Field("keep") == nil {
+			t.Fatalf("%s: the fields are %+v", encoding, m.Fields)
+		}
+		for v, p := range m.Positions {
+			if time, y := m.Field("GPS_Time").At(v), m.Field("t").At(v); time != 1e9+float64(p.X)/8 || y != float64(p.Y) {
+				t.Errorf("%s: at %v the values are %v and %v", encoding, p, time, y)
+			}
+		}
+		if f := m.Field("label"); f.On != scene.OnFaces || !f.Classes || !slices.Equal(f.Values.(scene.Array[int16]), []int16{-7, -7, 2}) {
+			t.Errorf("%s: the labels are %+v", encoding, f)
+		}
+	}
+}
+
+func TestCloudsStandUp(t *testing.T) {
+	cloud := func(properties, values string, place func(x, y float64) geom.Vec3) string {
+		text := "ply\nformat ascii 1.0\nelement vertex 2500\n" + xyz + properties + "end_header\n0 0 1000 " + values + "\n" // a stray
+		var rows strings.Builder
+		for i := 1; i < 2500; i++ {
+			p := place(float64(i%50)/50, float64(i/50)/50)
+			fmt.Fprintln(&rows, p.X, p.Y, p.Z, values)
+		}
+		return text + rows.String()
+	}
+	hills := func(x, y float64) geom.Vec3 { return geom.V(x, y, x*y/4) }
+	figure := func(x, y float64) geom.Vec3 {
+		if y < 0.9 { // below the arms
+			x = 0.5 + x/10
+		}
+		return geom.V(x, y, math.Mod(97*x*y, 0.2))
+	}
+	const splat = "property float f_dc_0\nproperty float f_dc_1\nproperty float f_dc_2\nproperty float opacity\n"
+	for name, c := range map[string]struct {
+		data string
+		up   geom.Axis
+	}{
+		"hills":      {cloud("", "", hills), geom.Z},
+		"hills on y": {cloud("", "", func(x, y float64) geom.Vec3 { return geom.V(x, x*y/4, y) }), geom.Y},
+		"slope":      {cloud("", "", func(x, y float64) geom.Vec3 { return geom.V(x, y, x) }), geom.Y},
+		"figure":     {cloud("", "", figure), geom.Y},
+		"splats":     {cloud(splat, "0 0 0 0", hills), geom.NegY},
+		"OBJ":        {corners, geom.Z},
+		"OFF":        {"OFF 3 0 0\n0 0 0\n1 0 0\n0 1 0\n", geom.Z},
+		"a mesh":     {triangleOBJ, geom.Y},
+	} {
+		if file := mustRead(t, "m", c.data); file.Scene.Up != c.up || len(file.meshes()[0].Fields) > 0 {
+			t.Errorf("%s: up is %v, want %v; fields %v", name, file.Scene.Up, c.up, len(file.meshes()[0].Fields))
+		}
+	}
 }

@@ -105,3 +105,30 @@ func TestSTLKeepsCreases(t *testing.T) {
 		wantDirection(t, m.Normals[v], b.Sub(a).Cross(c.Sub(a)).Wide())
 	}
 }
+
+func TestMeshLabSTLColors(t *testing.T) {
+	const title = "COLOR=\x7f\x7f\x7f MATERIAL=\x7f\x7f\x7f \x7f\x7f\x7f \x7f\x7f\x7f"
+	white := color.NRGBA{255, 255, 255, 255}
+	wantFaceColors(t, mustRead(t, "m.stl", binarySTL(title, 3, 0x801f, 0xfc00, 0xffff)).meshes()[0], red, blue, white)
+	if m := mustRead(t, "m.stl", binarySTL(title, 1, 0)).meshes()[0]; m.Colors != nil {
+		t.Errorf("a file without colours has %v", m.Colors)
+	}
+}
+
+func TestSTLSolidsAreParts(t *testing.T) {
+	data := strings.ReplaceAll(asciiSquare, "vertex valve", "Inlet Valve") + strings.ReplaceAll(asciiSquare, "endsolid", "end solid") +
+		"solid empty\nendsolid\n" + strings.ReplaceAll(asciiSquare, " vertex valve", "")
+	for _, data := range []string{data, strings.ReplaceAll(data, "\n", "\r\n")} {
+		if got := parts(mustRead(t, "m.stl", data)); got != "Inlet Valve:2,vertex valve:2,:2" {
+			t.Errorf("the parts are %s", got)
+		}
+	}
+	oneLine := strings.ReplaceAll(asciiSquare+strings.ReplaceAll(asciiSquare, "vertex valve", "b"), "\n", " ")
+	if got := parts(mustRead(t, "m.stl", oneLine)); got != "vertex valve:2,b:2" {
+		t.Errorf("on one line, the parts are %s", got)
+	}
+	const many = 3000 // several blocks
+	if got := parts(mustRead(t, "m.stl", strings.Repeat(asciiSquare, many))); got+"," != strings.Repeat("vertex valve:2,", many) {
+		t.Errorf("%d solids give %d parts", many, strings.Count(got, ":"))
+	}
+}

@@ -50,16 +50,17 @@ func (c *Colors) widen() {
 func (c *Colors) Pad(n int) { c.List = Pad(c.List, n, Unpainted) }
 
 // Paint gives a mesh that has its vertices' colours, if any, the better of those
-// and a colour for each triangle, and a white material to show them on. Exporters
+// and a colour for each triangle or line, and a white material to show them on. Exporters
 // fill the kind that is not in use with one colour, and both with black.
-func Paint(m *scene.Mesh, triangles []color.NRGBA) {
+func Paint(m *scene.Mesh, faces []color.NRGBA) {
 	if isBlank(m.Colors) {
 		m.Colors = nil
 	}
-	if !isBlank(triangles) && isUniform(m.Colors) && (len(m.Colors) == 0 || !isUniform(triangles)) {
+	if !isBlank(faces) && isUniform(m.Colors) && (len(m.Colors) == 0 || !isUniform(faces)) {
 		var vertices Splitter[color.NRGBA]
+		corners := len(m.Indices) / m.Count()
 		for i, v := range m.Indices {
-			m.Indices[i] = vertices.Vertex(v, triangles[i/3])
+			m.Indices[i] = vertices.Vertex(v, faces[i/corners])
 		}
 		*m = *m.Select(vertices.Sources)
 		m.Colors = vertices.Keys

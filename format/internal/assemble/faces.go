@@ -6,7 +6,6 @@ import (
 
 	"example.com/termrast/format/internal/polygon"
 	"example.com/termrast/format/internal/source"
-	"example.com/termrast/geom"
 	"example.com/termrast/internal/grow"
 	"example.com/termrast/internal/printable"
 	"example.com/termrast/scene"
@@ -49,16 +48,20 @@ func (f *Faces) Add(corners []uint32) {
 // AddTriangles adds a face for every three corners.
 func (f *Faces) AddTriangles(corners []uint32) { f.indices = Append(f.indices, corners) }
 
-// Indices returns the triangles, once the positions that shape them are known.
-func (f *Faces) Indices(src *source.Source, positions []geom.Vec3f) ([]uint32, error) {
+// Triangulate gives m its indices and diagonals. It must have its positions, which shape the triangles.
+func (f *Faces) Triangulate(src *source.Source, m *scene.Mesh) error {
 	if f.short > 0 {
 		src.Warnf("left out %s with fewer than three corners", printable.Count(f.short, "face"))
 	}
-	tangled, err := polygon.Triangulate(src.Context(), positions, f.indices, f.fans)
+	m.Indices = f.indices
+	if len(f.fans) > 0 {
+		m.Diagonals = make([]uint8, f.Len())
+	}
+	tangled, err := polygon.Triangulate(src.Context(), m.Positions, m.Indices, m.Diagonals, f.fans)
 	if tangled > 0 {
 		src.Warnf("%s too tangled to cut into triangles exactly", printable.Count(tangled, "polygon"))
 	}
-	return f.indices, err
+	return err
 }
 
 // CheckLimits refuses a file as soon as it is known to pass the scene's limits.

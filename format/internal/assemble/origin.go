@@ -63,9 +63,12 @@ func (o *Origin) choose(positions []geom.Vec3) {
 // Transform takes narrowed positions back to where the file has them.
 func (o *Origin) Transform() geom.Matrix { return geom.Translation(o.at) }
 
-// Scene returns a scene that puts the meshes back where the file has them.
+// Node returns a top-level node that puts the meshes back where the file has them.
+func (o *Origin) Node(name string, meshes ...*scene.Mesh) scene.Node {
+	return scene.Node{Name: name, Parent: scene.Root, Transform: o.Transform(), Meshes: meshes}
+}
+
+// Scene returns a scene of one such node, for a format that states no up axis. See [GuessUp].
 func (o *Origin) Scene(meshes ...*scene.Mesh) *scene.Scene {
-	s := scene.New(meshes...)
-	s.Nodes[0].Transform = o.Transform()
-	return s
+	return &scene.Scene{Nodes: []scene.Node{o.Node("", meshes...)}, Up: GuessUp(meshes...)}
 }

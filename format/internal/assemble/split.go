@@ -1,11 +1,7 @@
 package assemble
 
 import (
-	"cmp"
-	"slices"
-
 	"example.com/termrast/internal/grow"
-	"example.com/termrast/scene"
 )
 
 // maxVariants bounds the search among one vertex's variants. Past it a variant
@@ -43,59 +39,4 @@ func (s *Splitter[Key]) Vertex(source uint32, key Key) uint32 {
 // Reserve is the function of that name for the vertices that a block has added.
 func (s *Splitter[Key]) Reserve(added int, f Forecast) {
 	s.Sources, s.Keys, s.older = Reserve(s.Sources, added, f), Reserve(s.Keys, added, f), Reserve(s.older, added, f)
-}
-
-// Runs says which group, such as a material, each index of a mesh belongs to.
-type Runs []run
-
-type run struct{ group, from, to int }
-
-// Extend gives the group all indices from the last call's end up to this end.
-func (r *Runs) Extend(group, end int) {
-	last := run{group: -1}
-	if len(*r) > 0 {
-		last = (*r)[len(*r)-1]
-	}
-	switch {
-	case end == last.to:
-	case group == last.group:
-		(*r)[len(*r)-1].to = end
-	default:
-		*r = append(grow.By(*r, 1), run{group, last.to, end})
-	}
-}
-
-// Split returns a mesh for each group, with the group's material and only the
-// vertices that it uses. It uses up m and the runs.
-func (r Runs) Split(m *scene.Mesh, material func(group int) *scene.Material) (parts []*scene.Mesh) {
-	if len(r) == 1 {
-		m.Material = material(r[0].group)
-		return []*scene.Mesh{m}
-	}
-	slices.SortStableFunc(r, func(a, b run) int { return cmp.Compare(a.group, b.group) })
-	places := make([]uint32, len(m.Positions)) // in the part at hand, counting from 1
-	var used []uint32
-	for len(r) > 0 {
-		group, count, size := r[0].group, 0, 0
-		for ; count < len(r) && r[count].group == group; count++ {
-			size += r[count].to - r[count].from
-		}
-		indices := make([]uint32, 0, size)
-		for _, run := range r[:count] {
-			for _, v := range m.Indices[run.from:run.to] {
-				if places[v] == 0 {
-					used = append(grow.By(used, 1), v)
-					places[v] = uint32(len(used))
-				}
-				indices = append(indices, places[v]-1)
-			}
-		}
-		part := m.Select(used)
-		part.Indices, part.Material = indices, material(group)
-		for _, v := range used {
-			places[v] = 0
-		}
-		parts, used, r = append(parts, part), used[:0], r[count:]
-	}
-	return parts
 }

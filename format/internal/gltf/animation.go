@@ -37,6 +37,40 @@ func (r *reader) animations(t *tree, nodes []scene.Node) []scene.Animation {
 	return clips
 }
 
+// combinedName is that of the clip that plays the others together.
+const combinedName = "All together"
+
+// withCombinedClip adds a clip that plays at once those that move different nodes. Blender writes
+// one for each object and means just that, so there it comes first, as the one to play. Where
+// some of Blender's are alternatives for one object it takes the first, and comes last.
+func withCombinedClip(clips []scene.Animation, byBlender bool) []scene.Animation {
+	type target struct {
+		node  int
+		morph bool
+	}
+	targetOf := func(c scene.Channel) target { return target{c.Node, c.Property == scene.Weights} }
+	combined, moved := scene.Animation{Name: combinedName}, map[target]bool{}
+	taken, passed := 0, 0
+	for _, clip := range clips {
+		if slices.ContainsFunc(clip.Channels, func(c scene.Channel) bool { return moved[targetOf(c)] }) {
+			passed++
+			continue
+		}
+		for _, c := range clip.Channels {
+			moved[targetOf(c)] = true
+		}
+		combined.Channels = append(combined.Channels, clip.Channels...)
+		taken += min(len(clip.Channels), 1)
+	}
+	switch {
+	case taken < 2, passed > 0 && !byBlender:
+		return clips
+	case passed == 0 && byBlender:
+		return slices.Insert(clips, 0, combined)
+	}
+	return append(clips, combined)
+}
+
 // target returns the node and the property that a channel drives, by itself or through KHR_animation_pointer.
 func (c *channel) target() (node ref, property string) {
 	pointer, ok := strings.CutPrefix(c.Target.Extensions.Pointer.Pointer, "/nodes/")

@@ -43,6 +43,21 @@ func (r *reader) readOffsets(at ref) ([]geom.Vec3f, error) {
 	})
 }
 
+func (r *reader) readTangents(from origin) ([]scene.Tangent, error) {
+	return r.tangents.get(from, func() ([]scene.Tangent, error) {
+		a, err := r.array(from, vec4)
+		if err != nil {
+			return nil, err
+		}
+		return convert(r, a, func(tangents []scene.Tangent, components []float32) {
+			for i := range tangents {
+				c := components[vec4*i:]
+				tangents[i] = scene.Tangent{Direction: geom.Vec3f{X: c[0], Y: c[1], Z: c[2]}, Sign: float32(math.Copysign(1, float64(c[3])))}
+			}
+		})
+	})
+}
+
 func (r *reader) readUVs(from origin) ([]scene.UV, error) {
 	return r.uvs.get(from, func() ([]scene.UV, error) {
 		a, err := r.array(from, vec2, vec3)

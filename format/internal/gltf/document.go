@@ -26,12 +26,18 @@ type document struct {
 	Textures    []texture    `json:"textures"`
 	Samplers    []sampler    `json:"samplers"`
 	Images      []picture    `json:"images"`
+	Cameras     []camera     `json:"cameras"`
+	Extensions  struct {
+		// VRM is version 0.x. Version 1.0 is VRMC_vrm, and faces the usual way.
+		VRM *struct{} `json:"VRM"`
+	} `json:"extensions"`
 }
 
 // asset takes any value for a version, as old exporters wrote numbers.
 type asset struct {
 	Version    jsontext.Value `json:"version"`
 	MinVersion jsontext.Value `json:"minVersion"`
+	Generator  label          `json:"generator"`
 }
 
 type buffer struct {
@@ -78,6 +84,7 @@ type storage struct {
 }
 
 type mesh struct {
+	Name       label       `json:"name"`
 	Primitives []primitive `json:"primitives"`
 	Weights    []float32   `json:"weights"`
 }
@@ -108,6 +115,7 @@ type node struct {
 	Scale       *[3]float64  `json:"scale"`
 	Mesh        ref          `json:"mesh"`
 	Skin        ref          `json:"skin"`
+	Camera      ref          `json:"camera"`
 	Weights     []float32    `json:"weights"`
 	Extensions  struct {
 		Instancing struct {

@@ -10,6 +10,8 @@ package gltf
 
 import (
 	"image/color"
+	"slices"
+	"strings"
 	"sync"
 
 	"example.com/termrast/format/internal/draco"
@@ -32,6 +34,7 @@ type reader struct {
 	indices    cache[ref, []uint32]
 	numbers    cache[numbersKey, []float32]
 	vectors    cache[origin, []geom.Vec3f]
+	tangents   cache[origin, []scene.Tangent]
 	offsets    cache[ref, []geom.Vec3f]
 	uvs        cache[origin, []scene.UV]
 	colors     cache[origin, []color.NRGBA]
@@ -43,7 +46,7 @@ type reader struct {
 	images    cache[pictureKey, *scene.Texture]
 }
 
-// Read returns the default scene of a .gltf or .glb file.
+// Read returns the default scene of a .gltf or .glb file, or another if that is empty.
 func Read(src *source.Source) (*scene.Scene, error) {
 	r := &reader{src: src}
 	if err := r.parse(); err != nil {
@@ -64,7 +67,13 @@ func Read(src *source.Source) (*scene.Scene, error) {
 	if err != nil {
 		return nil, err
 	}
-	model := &scene.Scene{Nodes: nodes, Animations: r.animations(tree, nodes), Up: geom.Y, Unit: "m"}
+	model := &scene.Scene{Nodes: nodes, Cameras: r.cameras(tree), Up: geom.Y, Backward: r.doc.Extensions.VRM != nil, Unit: "m"}
+	model.Animations = withCombinedClip(r.animations(tree, nodes), strings.Contains(string(r.doc.Asset.Generator), "Blender"))
+	if !slices.ContainsFunc(nodes, func(n scene.Node) bool { return len(n.Meshes) > 0 }) {
+		if err := r.addSkeleton(tree, model); err != nil {
+			return nil, err
+		}
+	}
 	return model, src.Context().Err()
 }
 

@@ -22,6 +22,7 @@ type material struct {
 	EmissiveFactor   []float32    `json:"emissiveFactor"`
 	AlphaMode        string       `json:"alphaMode"`
 	AlphaCutoff      *float32     `json:"alphaCutoff"`
+	DoubleSided      bool         `json:"doubleSided"`
 	Extensions       struct {
 		Unlit    *struct{}           `json:"KHR_materials_unlit"`
 		Glossy   *specularGlossiness `json:"KHR_materials_pbrSpecularGlossiness"`
@@ -80,7 +81,7 @@ type materialBuilder struct {
 func (b *materialBuilder) build(from *material) {
 	m := scene.NewMaterial()
 	b.material = m
-	m.Name, m.Unlit = string(from.Name), from.Extensions.Unlit != nil
+	m.Name, m.Unlit, m.SingleSided = string(from.Name), from.Extensions.Unlit != nil, !from.DoubleSided
 	switch from.AlphaMode {
 	case "MASK":
 		m.AlphaMode, m.AlphaCutoff = scene.Mask, or(from.AlphaCutoff, m.AlphaCutoff)

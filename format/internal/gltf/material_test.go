@@ -4,9 +4,11 @@ import (
 	"fmt"
 	"image/color"
 	"math"
+	"slices"
 	"testing"
 	"testing/fstest"
 
+	"example.com/termrast/geom"
 	"example.com/termrast/scene"
 )
 
@@ -29,6 +31,7 @@ func TestMaterialFactors(t *testing.T) {
 		`"pbrMetallicRoughness":{"baseColorFactor":[0.5,2,-1,0.25],"metallicFactor":0.5,"roughnessFactor":0.75},"alphaMode":"BLEND"`: func(m *scene.Material) {
 			m.BaseColor, m.Metallic, m.Roughness, m.AlphaMode = [4]float32{0.5, 1, 0, 0.25}, 0.5, 0.75, scene.Blend
 		},
+		plastic + `"doubleSided":true`:                      func(m *scene.Material) { m.SingleSided = false },
 		plastic + `"alphaMode":"MASK","alphaCutoff":0.25`:   func(m *scene.Material) { m.AlphaMode, m.AlphaCutoff = scene.Mask, 0.25 },
 		plastic + `"extensions":{"KHR_materials_unlit":{}}`: func(m *scene.Material) { m.Unlit = true },
 		plastic + `"emissiveFactor":[1,0.5,0],"extensions":{"KHR_materials_emissive_strength":{"emissiveStrength":4}}`: func(m *scene.Material) {
@@ -45,7 +48,7 @@ func TestMaterialFactors(t *testing.T) {
 		},
 	} {
 		want := scene.NewMaterial()
-		want.Roughness = 0
+		want.Roughness, want.SingleSided = 0, true
 		change(want)
 		equal(t, text, firstMesh(t, painted(text, "", "")).Material, want)
 	}
@@ -105,7 +108,7 @@ func TestImagesOfOneViewAreDecodedOnce(t *testing.T) {
 
 func TestLostMapsLeaveNeitherMetalNorGlow(t *testing.T) {
 	want := scene.NewMaterial()
-	want.Roughness = 0.6
+	want.Roughness, want.SingleSided = 0.6, true
 	for warning, file := range map[string][]byte{
 		"KTX2":                  painted(everyMap, `"extensions":{"KHR_texture_basisu":{"source":1}}`, ""),
 		`"gone.png": not found`: painted(everyMap, `"source":1`, `"uri":"gone.png"`),
@@ -120,4 +123,14 @@ func TestLostMapsLeaveNeitherMetalNorGlow(t *testing.T) {
 		got.NormalScale, got.OcclusionStrength = 1, 1 // without their maps they do nothing
 		equal(t, warning, got, want)
 	}
+}
+
+func TestTangentsComeWithANormalMap(t *testing.T) {
+	f := quad()
+	tangents := add(f, "VEC4", "", slices.Repeat(floats(1, 0, 0, -1), 4))
+	body := only(`"attributes":{"POSITION":0,"NORMAL":0,"TEXCOORD_0":2,"TANGENT":%d},"indices":1,"material":0`, tangents) +
+		fmt.Sprintf(`,"textures":[{"source":0}],"images":[{"bufferView":%d}],`, f.view(onePixel(red), ""))
+	want := slices.Repeat([]scene.Tangent{{Direction: geom.Vec3f{X: 1}, Sign: -1}}, 4)
+	equal(t, "with", firstMesh(t, f.glb(body+`"materials":[{"normalTexture":{"index":0}}]`)).Tangents, want)
+	equal(t, "without", firstMesh(t, f.glb(body+`"materials":[{}]`)).Tangents, nil)
 }

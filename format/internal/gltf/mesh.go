@@ -124,6 +124,9 @@ func (j *job) build() (*scene.Mesh, error) {
 
 func (j *job) addAttributes(m *scene.Mesh) {
 	m.Normals = attribute(j, m, "NORMAL", j.readVectors)
+	if m.Normals != nil && m.Material != nil && m.Material.NormalMap != nil { // nothing else needs them
+		m.Tangents = attribute(j, m, "TANGENT", j.readTangents)
+	}
 	m.Colors = attribute(j, m, "COLOR_0", j.readColors)
 	for slot, set := range j.surface.uvSets {
 		m.UVs[slot] = attribute(j, m, "TEXCOORD_"+strconv.Itoa(int(set)), j.readUVs)

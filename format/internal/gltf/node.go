@@ -12,7 +12,7 @@ import (
 
 const matrixBytes = 96
 
-// nodes gives a node without a name its number in the file.
+// nodes gives a node without a name that of its mesh, or else its number in the file.
 func (r *reader) nodes(t *tree, meshes [][]*scene.Mesh) ([]scene.Node, error) {
 	nodes := make([]scene.Node, len(t.order))
 	for i, at := range t.order {
@@ -22,6 +22,7 @@ func (r *reader) nodes(t *tree, meshes [][]*scene.Mesh) ([]scene.Node, error) {
 			nodes[i].Parent = t.position[parent.index()]
 		}
 		if t.drawn[at.index()] && n.Mesh != none {
+			nodes[i].Name = cmp.Or(string(n.Name), string(r.doc.Meshes[n.Mesh.index()].Name), nodes[i].Name)
 			if err := r.attachMeshes(&nodes[i], n, t, meshes[n.Mesh.index()]); err != nil {
 				return nil, within("node", at, err)
 			}

@@ -28,9 +28,11 @@ func TestWhichNodesAreDrawn(t *testing.T) {
 		{"name":"d","mesh":0,"children":[4],"extensions":{"KHR_node_visibility":{"visible":false}}},{"name":"e","mesh":0}],`
 	for scenes, want := range map[string]string{
 		``: "acb",
-		`"scenes":[{"nodes":[2,3]},{"nodes":[0]}],`:         "c",
-		`"scenes":[{"nodes":[2]},{"nodes":[0]}],"scene":1,`: "ab",
-		`"scenes":[{"nodes":[0,1,0]}],`:                     "ab",
+		`"scenes":[{"nodes":[2,3]},{"nodes":[0]}],`:            "c",
+		`"scenes":[{"nodes":[2]},{"nodes":[0]}],"scene":1,`:    "ab",
+		`"scenes":[{},{"nodes":[3]},{"nodes":[2]}],"scene":0,`: "c",
+		`"scenes":[{}],`:                "acb",
+		`"scenes":[{"nodes":[0,1,0]}],`: "ab",
 	} {
 		var got string
 		for _, n := range open(t, quad().text(scenes+nodes+quadMeshes), nil).Nodes {

@@ -77,25 +77,58 @@ func (t *tree) sort(nodes []node) error {
 	return fmt.Errorf("node %v is its own ancestor: the nodes form a cycle", at)
 }
 
-// markDrawn takes the first scene if none is the default, and every node if there is no scene.
+// markDrawn marks the visible nodes at and below the roots that chooseRoots gives.
 func (t *tree) markDrawn(d *document) error {
+	roots, err := t.chooseRoots(d)
+	if err != nil {
+		return err
+	}
+	for _, root := range roots {
+		t.drawn[root.index()] = true
+	}
+	for _, at := range t.order {
+		i, parent := at.index(), t.parents[at.index()]
+		t.drawn[i] = (t.drawn[i] || parent != none && t.drawn[parent.index()]) && d.Nodes[i].visible()
+	}
+	return nil
+}
+
+func (n *node) visible() bool { return or(n.Extensions.Visibility.Visible, true) }
+
+// chooseRoots returns the top nodes of the first of these that shows a mesh: the default
+// scene, each other scene, and the whole file. Failing that, it takes the first that has nodes.
+func (t *tree) chooseRoots(d *document) ([]ref, error) {
+	var candidates [][]ref
 	if len(d.Scenes) > 0 {
 		at := cmp.Or(d.Scene, refTo(0))
 		chosen, err := lookUp(d.Scenes, "scene", at)
 		if err != nil {
-			return err
+			return nil, err
 		}
 		for _, root := range chosen.Nodes {
 			if _, err := lookUp(d.Nodes, "node", root); err != nil {
-				return within("scene", at, err)
+				return nil, within("scene", at, err)
 			}
-			t.drawn[root.index()] = true
+		}
+		candidates = append(candidates, chosen.Nodes)
+	}
+	isMissing := func(root ref) bool { return root == none || root.index() >= len(d.Nodes) }
+	for _, other := range d.Scenes {
+		if !slices.ContainsFunc(other.Nodes, isMissing) {
+			candidates = append(candidates, other.Nodes)
 		}
 	}
-	for _, at := range t.order {
-		i, parent := at.index(), t.parents[at.index()]
-		inScene := t.drawn[i] || parent == none && len(d.Scenes) == 0 || parent != none && t.drawn[parent.index()]
-		t.drawn[i] = inScene && or(d.Nodes[i].Extensions.Visibility.Visible, true)
+	candidates = append(candidates, slices.DeleteFunc(slices.Clone(t.order), func(at ref) bool { return t.parents[at.index()] != none }))
+
+	showsMesh := make([]bool, len(d.Nodes))
+	shows := func(at ref) bool { return showsMesh[at.index()] }
+	for _, at := range slices.Backward(t.order) {
+		n := &d.Nodes[at.index()]
+		showsMesh[at.index()] = n.visible() && (n.Mesh != none || slices.ContainsFunc(n.Children, shows))
 	}
-	return nil
+	best := slices.IndexFunc(candidates, func(roots []ref) bool { return slices.ContainsFunc(roots, shows) })
+	if best < 0 {
+		best = max(slices.IndexFunc(candidates, func(roots []ref) bool { return len(roots) > 0 }), 0)
+	}
+	return candidates[best], nil
 }

@@ -8,13 +8,14 @@ import (
 )
 
 // A batch holds the elements that get their normals in one way. It is shaded
-// whole and only then split by material, so that no seam shows between materials.
+// whole and only then split by part and material, so that no seam shows between them.
 type batch struct {
 	vertices assemble.Splitter[attributes]
 	faces    assemble.Faces
 	// indices holds lines or points.
-	indices   []uint32
-	materials assemble.Runs
+	indices []uint32
+	// states holds indices into the model's states.
+	states assemble.Runs
 	// reserved holds the counts at the last call of reserve.
 	reserved struct{ vertices, triangles int }
 }
@@ -34,32 +35,36 @@ const (
 // attributes holds a vertex's indices from 1. In the grouped batch, normal is the smoothing group.
 type attributes struct{ uv, normal int32 }
 
-func (l *batch) add(k keyword, vertices []uint32, material int) {
+func (b *batch) add(k keyword, vertices []uint32, state int) {
 	switch k {
 	case face:
-		l.faces.Add(vertices)
+		b.faces.Add(vertices)
 	case polyline:
 		for i := 1; i < len(vertices); i++ {
-			l.indices = append(l.indices, vertices[i-1], vertices[i])
+			b.indices = append(b.indices, vertices[i-1], vertices[i])
 		}
 	default:
-		l.indices = append(l.indices, vertices...)
+		b.indices = append(b.indices, vertices...)
 	}
-	l.materials.Extend(material, 3*l.faces.Len()+len(l.indices))
+	count := b.faces.Len() + len(b.indices)
+	if k == polyline {
+		count /= 2
+	}
+	b.states.Extend(state, count)
 }
 
-func (l *batch) reserve(f assemble.Forecast) {
-	l.vertices.Reserve(len(l.vertices.Keys)-l.reserved.vertices, f)
-	l.faces.Reserve(l.faces.Len()-l.reserved.triangles, f)
-	l.reserved.vertices, l.reserved.triangles = len(l.vertices.Keys), l.faces.Len()
+func (b *batch) reserve(f assemble.Forecast) {
+	b.vertices.Reserve(len(b.vertices.Keys)-b.reserved.vertices, f)
+	b.faces.Reserve(b.faces.Len()-b.reserved.triangles, f)
+	b.reserved.vertices, b.reserved.triangles = len(b.vertices.Keys), b.faces.Len()
 }
 
-// meshes returns a batch's meshes, with vertices from all.
-func (m *model) meshes(id batchID, all *scene.Mesh) ([]*scene.Mesh, error) {
-	l := m.batches[id]
+// mesh returns a batch's elements, with vertices from all, or nil if it has none. It frees the batch.
+func (m *model) mesh(id batchID, all *scene.Mesh) (*scene.Mesh, error) {
+	b := m.batches[id]
 	m.batches[id] = batch{}
-	keys := l.vertices.Keys
-	mesh := all.Select(l.vertices.Sources)
+	keys := b.vertices.Keys
+	mesh := all.Select(b.vertices.Sources)
 	mesh.UVs[0] = lookUp(m.uvs, keys, func(a attributes) int32 { return a.uv })
 	if id != grouped {
 		mesh.Normals = lookUp(m.normals, keys, func(a attributes) int32 { return a.normal })
@@ -73,32 +78,28 @@ func (m *model) meshes(id batchID, all *scene.Mesh) ([]*scene.Mesh, error) {
 	var err error
 	switch id {
 	case lineBatch:
-		mesh.Kind, mesh.Indices = scene.Lines, l.indices
+		mesh.Kind, mesh.Indices = scene.Lines, b.indices
 	case pointBatch:
-		mesh.Kind, mesh.Indices = scene.Points, l.indices
+		mesh = mesh.Select(b.indices)
 	default:
 		mesh.Kind = scene.Triangles
-		mesh.Indices, err = l.faces.Indices(m.src, mesh.Positions)
+		err = b.faces.Triangulate(m.src, mesh)
 	}
-	if err != nil || len(mesh.Indices) == 0 {
+	if err != nil || mesh.Count() == 0 {
 		return nil, err
 	}
 
 	switch id {
 	case grouped:
-		smoothGroups(mesh, &l.vertices)
+		smoothGroups(mesh, &b.vertices)
 	case flat:
 		mesh.Normals = nil
+	case pointBatch:
+		assemble.Shade(mesh)
 	default:
 		shade(mesh, keys)
 	}
-	parts := l.materials.Split(mesh, m.library.material)
-	for _, part := range parts {
-		if id == pointBatch {
-			part.Indices = nil
-		}
-	}
-	return parts, nil
+	return mesh, nil
 }
 
 // lookUp returns the value that each vertex refers to, or nil if none does.

@@ -12,7 +12,7 @@ import (
 	"example.com/termrast/scene"
 )
 
-// maxLibraries bounds the mtllib names that are searched for.
+// maxLibraries bounds the mtllib names that are searched for, each of which costs a look at the disk.
 const maxLibraries = 4096
 
 // library holds the materials that MTL files define and usemtl statements use.
@@ -27,34 +27,29 @@ type library struct {
 	joined      map[pair]*scene.Texture
 	translucent map[*scene.Texture]bool
 	// uses numbers the names in usemtl statements. Number 0 is no name.
-	uses  map[string]int
-	names []string
+	uses numbering[string]
+	// materials holds what has been converted.
+	materials map[variant]*scene.Material
+	// byUse holds each use's definition, or nil, once it has been looked for.
+	byUse    map[int]*definition
+	searches int
 	// plain is the material of faces that have none.
 	plain *scene.Material
 }
 
 func newLibrary(src *source.Source) library {
+	uses := newNumbering[string]()
+	uses.numbers["(null)"] = 0 // Blender's name for none
 	return library{
 		src: src, named: map[string]bool{}, loaded: map[string]bool{}, definitions: map[string]*definition{},
 		joined: map[pair]*scene.Texture{}, translucent: map[*scene.Texture]bool{},
-		uses: map[string]int{"": 0, "(null)": 0}, names: []string{""},
+		uses: uses, materials: map[variant]*scene.Material{}, byUse: map[int]*definition{},
 	}
-}
-
-// use returns the number of a material's name.
-func (l *library) use(name []byte) int {
-	use, ok := l.uses[string(name)]
-	if !ok {
-		use = len(l.names)
-		l.names = append(l.names, string(name))
-		l.uses[l.names[use]] = use
-	}
-	return use
 }
 
 // include reads the files of an mtllib statement: one name with spaces in it, or else several names.
 func (l *library) include(arguments []byte) {
-	if len(arguments) == 0 || l.named[string(arguments)] || len(l.named) == maxLibraries {
+	if len(arguments) == 0 || l.named[string(arguments)] || l.searches > maxLibraries {
 		return
 	}
 	name := string(arguments)
@@ -65,7 +60,7 @@ func (l *library) include(arguments []byte) {
 	}
 	found := false
 	if words := strings.Fields(name); len(words) > 1 {
-		for _, word := range words[:min(len(words), 16)] {
+		for _, word := range words {
 			found = l.load(unquote(word)) == nil || found
 		}
 	}
@@ -81,6 +76,12 @@ func (l *library) namesake() string {
 }
 
 func (l *library) load(name string) error {
+	l.searches++
+	if l.searches > maxLibraries {
+		l.missing = true
+		l.src.Warnf("it is %v of %d material files, and the rest are left out", scene.ErrLimit, maxLibraries)
+		return nil
+	}
 	found, err := l.src.Find(".", name)
 	if err != nil || l.loaded[found] {
 		return err
@@ -111,29 +112,54 @@ func keysOf(name string) []string {
 	return keys
 }
 
-// material returns the material for a number that use gave.
-func (l *library) material(use int) *scene.Material {
-	if use == 0 {
-		return l.plain
+// variant is a definition with its maps on one UDIM tile, or 0 if they have no tiles.
+type variant struct {
+	*definition
+	tile int
+}
+
+// apply gives a mesh the material of a use. It returns the mesh, or one for each UDIM tile.
+func (l *library) apply(use int, mesh *scene.Mesh) (meshes []*scene.Mesh) {
+	d, known := l.byUse[use]
+	if !known && use != 0 {
+		d = l.find(l.uses.keys[use])
+		l.byUse[use] = d
 	}
+	if d == nil {
+		mesh.Material = l.plain
+		return []*scene.Mesh{mesh}
+	}
+	for _, tile := range d.splitByTile(mesh) {
+		v := variant{d, tile.Group}
+		if l.materials[v] == nil {
+			l.materials[v] = l.convert(d.onTile(tile.Group))
+		}
+		tile.Material = l.materials[v]
+		// Scans carry the same colours twice, and their product is too dark.
+		if _, textured := d.maps["map_kd"]; textured && tile.Material.BaseColorMap.Texture != nil && len(tile.UVs[0]) > 0 {
+			tile.Colors = nil
+		}
+		meshes = append(meshes, tile.Mesh)
+	}
+	return meshes
+}
+
+// find returns the definition that a usemtl statement names, or nil.
+func (l *library) find(name string) *definition {
 	if len(l.named) == 0 {
 		l.named[""] = true
 		l.missing = l.load(l.namesake()) != nil // without mtllib, the names are mere labels
 	}
-	name := l.names[use]
 	beforeComment, _, _ := strings.Cut(name, " #")
 	for _, key := range append(keysOf(name), strings.TrimSpace(beforeComment), unquote(name)) {
 		if d := l.definitions[key]; d != nil {
-			if d.material == nil {
-				d.material = l.convert(d)
-			}
-			return d.material
+			return d
 		}
 	}
 	if !l.missing {
 		l.src.Warnf("material %s is not defined", source.Quote(name))
 	}
-	return l.plain
+	return nil
 }
 
 func unquote(name string) string {

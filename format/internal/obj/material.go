@@ -3,6 +3,7 @@ package obj
 import (
 	"math"
 
+	"example.com/termrast/format/internal/assemble"
 	"example.com/termrast/format/internal/source"
 	"example.com/termrast/geom"
 	"example.com/termrast/internal/srgb"
@@ -15,16 +16,8 @@ func (l *library) convert(d *definition) *scene.Material {
 	m.Name = d.name
 	m.BaseColorMap, m.EmissiveMap = l.newMap(d, "map_kd"), l.newMap(d, "map_ke")
 
-	// Beside a texture, black or no Kd means that the texture alone gives the colour.
-	diffuse, stated := d.values["kd"]
-	if _, textured := d.maps["map_kd"]; !stated || textured && diffuse == (geom.Vec3{}) {
-		diffuse = geom.V(0.8, 0.8, 0.8)
-		if textured && m.BaseColorMap.Texture != nil || l.plain != nil {
-			diffuse = geom.V(1, 1, 1)
-		}
-	}
-	*(*[3]float32)(m.BaseColor[:]) = linear(diffuse)
-	m.Emissive = linear(d.values["ke"])
+	*(*[3]float32)(m.BaseColor[:]) = l.diffuse(d, m.BaseColorMap)
+	m.Emissive = d.linear(d.values["ke"])
 	if m.EmissiveMap != nil && m.Emissive == [3]float32{} {
 		m.Emissive = [3]float32{1, 1, 1}
 	}
@@ -39,9 +32,31 @@ func (l *library) convert(d *definition) *scene.Material {
 	return m
 }
 
-func linear(c geom.Vec3) [3]float32 {
-	light := func(v float64) float32 { return srgb.Decode(source.Byte(v)) }
-	return [3]float32{light(c.X), light(c.Y), light(c.Z)}
+// diffuse returns the factor for the base colour. Exporters write a black or grey Kd
+// beside a texture, and Blender any colour, where they mean the texture alone.
+func (l *library) diffuse(d *definition, texture *scene.Map) [3]float32 {
+	kd, stated := d.values["kd"]
+	grey := max(kd.X, kd.Y, kd.Z)-min(kd.X, kd.Y, kd.Z) < 0.01
+	switch {
+	case texture != nil && texture.Texture != nil && (grey || d.byBlender):
+	case stated && (texture == nil || kd != geom.Vec3{}):
+		return d.linear(kd)
+	case l.plain == nil: // no vertex has a colour
+		base := source.BaseColor(assemble.Unpainted)
+		return [3]float32(base[:])
+	}
+	return [3]float32{1, 1, 1}
+}
+
+// linear returns one of the definition's colours in linear light.
+func (d *definition) linear(c geom.Vec3) (light [3]float32) {
+	for i, v := range [...]float64{c.X, c.Y, c.Z} {
+		light[i] = float32(source.Unit(v))
+		if !d.byBlender {
+			light[i] = srgb.Decode(source.Byte(v))
+		}
+	}
+	return light
 }
 
 // roughness matches the width of Phong's highlight (Walter et al., "Microfacet

@@ -23,12 +23,15 @@ type model struct {
 	uvs       []scene.UV
 	normals   []geom.Vec3f
 
-	batches [batchCount]batch
-	library library
-	// material, shading and group apply to the elements that follow.
-	material int
-	shading  batchID
-	group    int32
+	batches         [batchCount]batch
+	library         library
+	objects, groups numbering[partName]
+	// state, shading and smoothing apply to the elements that follow. The state goes into states when one does.
+	state     state
+	states    []state
+	shading   batchID
+	smoothing int32
+	polypaint polypaint
 
 	// highest is the highest vertex index met, which may come before its vertex.
 	highest struct {
@@ -40,7 +43,10 @@ type model struct {
 }
 
 func newModel(src *source.Source) *model {
-	return &model{src: src, shading: creased, library: newLibrary(src)}
+	return &model{
+		src: src, shading: creased, library: newLibrary(src),
+		objects: newNumbering[partName](), groups: newNumbering[partName](), states: []state{{}},
+	}
 }
 
 func (p *parser) Merge() error {
@@ -58,7 +64,7 @@ func (p *parser) Merge() error {
 		s := &p.statements[i]
 		p.Pos = s.at
 		if s.keyword > points {
-			p.apply(s.keyword)
+			p.apply(s.keyword, int(before[position]+s.seen[position]))
 			continue
 		}
 		seen := [3]int32{before[0] + s.seen[0], before[1] + s.seen[1], before[2] + s.seen[2]}
@@ -128,27 +134,39 @@ func (m *model) add(k keyword, corners []corner) {
 	for _, c := range corners {
 		key := attributes{c[uv], c[normal]}
 		if id == grouped {
-			key.normal = m.group
+			key.normal = m.smoothing
 		} else if isFlat {
 			key.normal = faceNormal
 		}
 		m.vertices = append(m.vertices, l.vertices.Vertex(uint32(c[position]-1), key))
 	}
-	l.add(k, m.vertices, m.material)
+	if m.states[len(m.states)-1] != m.state {
+		m.states = append(m.states, m.state)
+	}
+	l.add(k, m.vertices, len(m.states)-1)
 }
 
-// apply carries out the statement whose arguments the cursor stands before.
-func (p *parser) apply(k keyword) {
+// apply carries out the statement whose arguments the cursor stands before, and which follows this many vertices.
+func (p *parser) apply(k keyword, vertices int) {
 	m := p.model
 	switch k {
 	case useMaterial:
-		m.material = m.library.use(p.Rest())
+		m.state.material = m.library.uses.number(string(p.Rest()))
+	case objectName:
+		m.state.object = 0
+		if name := p.Rest(); len(name) > 0 {
+			m.state.object = m.objects.number(partName{string(name), vertices})
+		}
+	case groupName:
+		m.state.group = m.groups.number(partName{name: string(p.Rest())})
+	case vertexPaint:
+		m.polypaint.add(p.Word(), vertices)
 	case materialLibrary:
 		m.library.include(p.Rest())
 	case smoothingGroup:
 		word := p.Word()
 		group, isNumber := text.ParseInt(word)
-		m.shading, m.group = grouped, int32(group)
+		m.shading, m.smoothing = grouped, int32(group)
 		if isNumber && group == 0 || bytes.EqualFold(word, []byte("off")) {
 			m.shading = flat
 		}
@@ -171,6 +189,7 @@ func (m *model) scene() (*scene.Scene, error) {
 	if len(m.colors.List) > 0 {
 		m.colors.Pad(len(m.positions))
 	}
+	m.polypaint.apply(&m.colors, len(m.positions))
 	all := &scene.Mesh{Kind: scene.Points, Positions: m.positions, Colors: m.colors.List}
 	assemble.Paint(all, nil)
 	if m.highest.index == 0 { // bare vertices are a point cloud
@@ -178,16 +197,13 @@ func (m *model) scene() (*scene.Scene, error) {
 			all.Normals = m.normals
 		}
 		assemble.Shade(all)
-		return m.origin.Scene(all), nil
+		model := m.origin.Scene(all)
+		if len(m.objects.keys) == 2 {
+			model.Nodes[0].Name = m.objects.keys[1].name
+		}
+		return model, nil
 	}
 	m.library.plain = all.Material
-	var meshes []*scene.Mesh
-	for id := range batchCount {
-		parts, err := m.meshes(id, all)
-		if err != nil {
-			return nil, err
-		}
-		meshes = append(meshes, parts...)
-	}
-	return m.origin.Scene(meshes...), nil
+	nodes, err := m.nodes(all)
+	return &scene.Scene{Nodes: nodes, Up: assemble.GuessUp(source.Meshes(&scene.Scene{Nodes: nodes})...)}, err
 }

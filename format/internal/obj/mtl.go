@@ -1,12 +1,12 @@
 package obj
 
 import (
+	"bytes"
 	"math"
 	"strings"
 
 	"example.com/termrast/format/internal/text"
 	"example.com/termrast/geom"
-	"example.com/termrast/scene"
 )
 
 // definition is a material as an MTL file states it, by keywords in lower case.
@@ -17,8 +17,10 @@ type definition struct {
 	// values holds a single number three times.
 	values map[string]geom.Vec3
 	maps   map[string]mapping
-	// material is made on first use, so that unused textures are not read.
-	material *scene.Material
+	// byBlender says that Blender wrote it, so that its colours are in linear light.
+	byBlender bool
+	// tiled says that a map has UDIM tiles.
+	tiled bool
 }
 
 // mapping is a texture statement.
@@ -34,10 +36,12 @@ type mapping struct {
 func parseMTL(data []byte, dir string) (definitions []*definition) {
 	s := text.Scanner{Data: data}
 	var d *definition
-	for more := s.NextWord(); more; more = s.NextLine() {
+	more := s.NextWord()
+	byBlender := bytes.Contains(data[:s.Pos], []byte("# Blender"))
+	for ; more; more = s.NextLine() {
 		keyword := strings.ToLower(string(s.Word()))
 		if keyword == "newmtl" {
-			d = &definition{name: string(s.Rest()), dir: dir}
+			d = &definition{name: string(s.Rest()), dir: dir, byBlender: byBlender}
 			definitions = append(definitions, d)
 		} else if d != nil {
 			d.parse(keyword, &s)
@@ -66,6 +70,7 @@ func (d *definition) parse(keyword string, s *text.Scanner) {
 				d.maps = map[string]mapping{}
 			}
 			d.maps[keyword] = m
+			d.tiled = d.tiled || tileToken.MatchString(m.file)
 		}
 	}
 }

@@ -28,6 +28,9 @@ const (
 	useMaterial
 	materialLibrary
 	smoothingGroup
+	objectName
+	groupName
+	vertexPaint
 	freeForm
 	unknown
 )
@@ -64,6 +67,22 @@ func (p *parser) Parse(block source.Block) error {
 	p.Start(block)
 	p.positions, p.colors, p.uvs, p.normals = p.positions[:0], p.colors[:0], p.uvs[:0], p.normals[:0]
 	p.corners, p.statements = p.corners[:0], p.statements[:0]
+	// The scanner passes over comments, so it is given the text up to each one that matters.
+	for {
+		length := bytes.Index(block.Data[p.Pos:], []byte(polypaintMark))
+		if length < 0 {
+			return p.lines()
+		}
+		p.Data = block.Data[:p.Pos+length]
+		if err := p.lines(); err != nil {
+			return err
+		}
+		p.Data, p.Pos = block.Data, len(p.Data)+len(polypaintMark)
+		p.keep(vertexPaint)
+	}
+}
+
+func (p *parser) lines() error {
 	for more := p.NextWord(); more; more = p.NextLine() {
 		if err := p.line(); err != nil {
 			return err
@@ -103,7 +122,11 @@ func (p *parser) line() error {
 		p.keep(smoothingGroup)
 	case "curv", "surf":
 		p.keep(freeForm)
-	case "g", "o", "mg", "vp", "cstype", "deg", "bmat", "step", "curv2", "parm", "trim", "hole", "scrv", "sp", "end", "con",
+	case "o":
+		p.keep(objectName)
+	case "g":
+		p.keep(groupName)
+	case "mg", "vp", "cstype", "deg", "bmat", "step", "curv2", "parm", "trim", "hole", "scrv", "sp", "end", "con",
 		"bevel", "c_interp", "d_interp", "lod", "maplib", "usemap", "shadow_obj", "trace_obj", "ctech", "stech", "call", "csh":
 		p.Rest()
 	default:
@@ -118,7 +141,7 @@ func (p *parser) line() error {
 }
 
 func (p *parser) keep(k keyword) {
-	p.statements = append(p.statements, statement{keyword: k, at: p.Pos})
+	p.statements = append(p.statements, statement{keyword: k, at: p.Pos, seen: [3]int32{position: int32(len(p.positions))}})
 	p.Rest()
 }
 

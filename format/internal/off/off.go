@@ -3,6 +3,7 @@ package off
 
 import (
 	"bytes"
+	"errors"
 
 	"example.com/termrast/format/internal/assemble"
 	"example.com/termrast/format/internal/source"
@@ -22,11 +23,11 @@ type header struct {
 // model is what the rows read so far add up to.
 type model struct {
 	header
-	origin             assemble.Origin
-	mesh               scene.Mesh
-	faces              assemble.Faces
-	edges              []uint32
-	colors, faceColors assemble.Colors
+	origin                         assemble.Origin
+	mesh                           scene.Mesh
+	faces                          assemble.Faces
+	edges                          []uint32
+	colors, faceColors, edgeColors assemble.Colors
 }
 
 // Read reads an OFF file.
@@ -35,25 +36,45 @@ func Read(src *source.Source) (*scene.Scene, error) {
 	if err != nil {
 		return nil, err
 	}
+	m, err := h.readRows(src, offset, false)
+	if err != nil {
+		// Nearly all writers give each row a line, which is quicker to read and places a fault exactly.
+		if again, failed := h.readRows(src, offset, true); failed == nil {
+			m, err = again, nil
+		}
+	}
+	if err != nil {
+		return nil, err
+	}
+	return m.scene(src)
+}
+
+// readRows reads the vertices and faces. Wrapped rows may span lines, and must then account for the whole file.
+func (h header) readRows(src *source.Source, offset int64, wrapped bool) (*model, error) {
 	m := &model{header: h}
 	m.mesh.Positions = make([]geom.Vec3f, 0, min(int64(h.vertices), src.Size()/int64(len("0 0 0\n"))))
 	m.faces.Grow(min(h.faces, int(src.Size())/len("3 0 1 2\n")))
-	readRows := func(count int, what string, newParser func() source.Parser) (err error) {
+	read := func(count int, what string, skipRow func(*text.Unwrapper) bool, newParser func() source.Parser) (err error) {
 		rows := text.Rows{Left: count}
-		offset, err = src.Stream(offset, rows.Cut, newParser)
+		cut := rows.Cut
+		if wrapped {
+			cut = rows.CutWrapped(skipRow)
+		}
+		offset, err = src.Stream(offset, cut, newParser)
 		if err == nil && rows.Left > 0 {
 			err = text.ErrorAt(src, offset, "the file is truncated: it ends after %d of %d %s", count-rows.Left, count, what)
 		}
 		return err
 	}
 	cursor := text.Cursor{Src: src}
-	if err := readRows(h.vertices, "vertices", func() source.Parser { return &vertexParser{Cursor: cursor, model: m} }); err != nil {
-		return nil, err
+	err := read(h.vertices, "vertices", h.skipVertex, func() source.Parser { return &vertexParser{Cursor: cursor, model: m} })
+	if err == nil {
+		err = read(h.faces, "faces", skipFace, func() source.Parser { return &faceParser{Cursor: cursor, model: m} })
 	}
-	if err := readRows(h.faces, "faces", func() source.Parser { return &faceParser{Cursor: cursor, model: m} }); err != nil {
-		return nil, err
+	if err == nil && wrapped && !text.EndsAt(src, offset) {
+		err = errors.New("values are left over")
 	}
-	return m.scene(src)
+	return m, err
 }
 
 // Is reports whether a file that begins with head is an OFF file.
@@ -110,7 +131,7 @@ func readHeader(src *source.Source) (h header, size int64, err error) {
 	return h, c.Offset(), assemble.CheckLimits(h.faces, h.vertices)
 }
 
-func (m *model) scene(src *source.Source) (_ *scene.Scene, err error) {
+func (m *model) scene(src *source.Source) (*scene.Scene, error) {
 	mesh := &m.mesh
 	mesh.Colors = m.colors.List
 	if len(mesh.Colors) > 0 {
@@ -120,12 +141,14 @@ func (m *model) scene(src *source.Source) (_ *scene.Scene, err error) {
 	if len(m.edges) > 0 {
 		lines := *mesh
 		lines.Kind, lines.Indices = scene.Lines, m.edges
-		assemble.Paint(&lines, nil)
+		if len(m.edgeColors.List) > 0 {
+			m.edgeColors.Pad(lines.Count())
+		}
+		assemble.Paint(&lines, m.edgeColors.List)
 		meshes = append(meshes, &lines)
 	}
 	if m.faces.Len() > 0 {
-		mesh.Indices, err = m.faces.Indices(src, mesh.Positions)
-		if err != nil {
+		if err := m.faces.Triangulate(src, mesh); err != nil {
 			return nil, err
 		}
 		if len(m.faceColors.List) > 0 {

@@ -13,6 +13,38 @@ type rowColor struct {
 	rgb geom.Vec3
 }
 
+// coordinates returns how many values a vertex has before its colour.
+func (h header) coordinates() int {
+	count := 3
+	if h.hasW {
+		count++
+	}
+	if h.hasNormals {
+		count += 3
+	}
+	return count
+}
+
+// skipVertex and skipFace pass a wrapped row. A colour has no fixed length, so it ends with its line.
+func (h header) skipVertex(u *text.Unwrapper) bool {
+	count := h.coordinates()
+	if h.hasUVs {
+		count += 2
+	}
+	if !h.hasColors {
+		return u.Skip(count)
+	}
+	whole := u.Skip(count + 3)
+	u.EndLine()
+	return whole
+}
+
+func skipFace(u *text.Unwrapper) bool {
+	whole := u.SkipList()
+	u.EndLine()
+	return whole
+}
+
 // vertexParser reads x y z [w] [normal] [colour] [s t] from each line.
 type vertexParser struct {
 	text.Cursor
@@ -26,13 +58,7 @@ func (p *vertexParser) Parse(block source.Block) error {
 	p.Start(block)
 	p.positions, p.normals, p.colors = p.positions[:0], p.normals[:0], p.colors[:0]
 	h := &p.model.header
-	needed := 3
-	if h.hasW {
-		needed++
-	}
-	if h.hasNormals {
-		needed += 3
-	}
+	needed := h.coordinates()
 	for more := p.NextWord(); more; more = p.NextLine() {
 		var v [13]float64
 		n := p.Floats(v[:])
@@ -128,6 +154,9 @@ func (p *faceParser) Merge() error {
 			if length > 2 {
 				m.faceColors.Pad(before)
 				m.faceColors.Add(colors[0].rgb, length-2)
+			} else if length == 2 {
+				m.edgeColors.Pad(len(m.edges)/2 - 1)
+				m.edgeColors.Add(colors[0].rgb, 1)
 			}
 			colors = colors[1:]
 		}

@@ -12,15 +12,15 @@ type layout struct {
 	element *element
 	order   encoding
 	size    int
-	fields  []field
+	slots   []slot
 }
 
-type field struct{ offset, length int }
+type slot struct{ offset, length int }
 
 // measure lays out the row that data begins with, and returns how many whole
 // rows up to limit are laid out so.
 func (l *layout) measure(data []byte, limit int) (rows int) {
-	l.size, l.fields = 0, l.fields[:0]
+	l.size, l.slots = 0, l.slots[:0]
 	for _, p := range l.element.properties {
 		length := 1.0
 		if p.length != 0 {
@@ -33,14 +33,14 @@ func (l *layout) measure(data []byte, limit int) (rows int) {
 			}
 			l.size += p.length.size()
 		}
-		l.fields = append(l.fields, field{l.size, int(length)})
+		l.slots = append(l.slots, slot{l.size, int(length)})
 		l.size += int(length) * p.kind.size()
 	}
 	rows = min(len(data)/l.size, limit)
 	// Growing the run by steps keeps one list from being compared far past where another differs.
 	for from, to := 1, min(rows, 8); from < rows; from, to = to, min(rows, 4*to) {
 		for i, p := range l.element.properties {
-			for b := l.fields[i].offset - p.length.size(); b < l.fields[i].offset; b++ {
+			for b := l.slots[i].offset - p.length.size(); b < l.slots[i].offset; b++ {
 				if same := sameUntil(data[b:], l.size, from, to); same < to {
 					rows, to = same, same
 				}
@@ -100,7 +100,7 @@ func (p *binaryParser) Parse(block source.Block) error {
 		rows := p.measure(data, len(data))
 		for i, property := range p.element.properties {
 			if property.wanted {
-				p.decode(&p.table.columns[i], property, p.fields[i], data, rows)
+				p.decode(&p.table.columns[i], property, p.slots[i], data, rows)
 			}
 		}
 		p.table.rows += rows
@@ -109,7 +109,7 @@ func (p *binaryParser) Parse(block source.Block) error {
 	return p.consumer.prepare(&p.table)
 }
 
-func (p *binaryParser) decode(c *column, property property, f field, data []byte, rows int) {
+func (p *binaryParser) decode(c *column, property property, f slot, data []byte, rows int) {
 	if property.length != 0 {
 		var lengths []int32
 		c.lengths, lengths = extend(c.lengths, rows)

@@ -19,6 +19,8 @@ type faceReader struct {
 
 	corners []uint32
 	colors  []geom.Vec3
+	// triangles holds how many each row has made.
+	triangles []int
 }
 
 func (m *model) planFaces(e *element) (func() consumer, error) {
@@ -36,14 +38,18 @@ func (m *model) planFaces(e *element) (func() consumer, error) {
 	if m.hasTexture() && !r.strips {
 		r.uvs, r.texture = e.want(true, "texcoord"), e.want(false, "texnumber")
 	}
+	m.faceFields = e.wantFields(r.color.found(), false)
 	m.faces.Grow(min(e.count, int(m.src.Size()/4))) // a triangle takes at least 4 bytes
 	return func() consumer { return new(r) }, nil
 }
 
 func (r *faceReader) prepare(t *table) error {
 	list := &t.columns[r.indices]
-	if r.model.header.wrapped && slices.ContainsFunc(list.lengths, func(n int32) bool { return n < 3 }) {
-		return errors.New("the values are out of step")
+	if slices.ContainsFunc(list.lengths, func(n int32) bool { return n < 3 }) {
+		if r.model.reading != asWritten {
+			return errWrongGuess
+		}
+		r.model.cornerless.Store(true)
 	}
 	r.corners, _ = extend(r.corners[:0], len(list.values))
 	r.colors = vectors(r.colors, t, r.color)
@@ -74,9 +80,10 @@ func (r *faceReader) merge(t *table) error {
 	plain := !r.strips && r.uvs < 0 && r.texture < 0 && !r.color.found()
 	if plain && !slices.ContainsFunc(lengths, func(n int32) bool { return n != 3 }) {
 		m.faces.AddTriangles(r.corners)
-		return assemble.CheckLimits(m.faces.Len(), 0)
+		return m.addFaceFields(t, nil, t.rows)
 	}
-	corners, firstUV := r.corners, 0
+	corners, firstUV, earlier := r.corners, 0, m.faces.Len()
+	r.triangles = r.triangles[:0]
 	for row, length := range lengths {
 		face, before := corners[:length], m.faces.Len()
 		corners = corners[length:]
@@ -90,6 +97,7 @@ func (r *faceReader) merge(t *table) error {
 		} else {
 			m.faces.Add(face)
 		}
+		r.triangles = append(r.triangles, m.faces.Len()-before)
 		if r.color.found() {
 			m.faceColors.Add(r.colors[row], m.faces.Len()-before)
 		}
@@ -98,9 +106,21 @@ func (r *faceReader) merge(t *table) error {
 			if value := t.columns[r.texture].values[row]; value >= 0 && value < float64(number) {
 				number = int(value)
 			}
-			m.textures.Extend(number, 3*m.faces.Len())
+			m.textures.Extend(number, m.faces.Len())
 		}
 	}
+	return m.addFaceFields(t, r.triangles, m.faces.Len()-earlier)
+}
+
+// addFaceFields ends a block that has added this many triangles, and checks the limits.
+func (m *model) addFaceFields(t *table, repeats []int, triangles int) error {
+	// Every triangle or corner may get a copy of the fields, which only a very wide row makes dear.
+	if width := m.vertexFields.bytes() + m.faceFields.bytes(); width > 256 {
+		if err := m.src.Unpack(3 * int64(triangles) * int64(width)); err != nil {
+			return err
+		}
+	}
+	m.faceFields.add(t, repeats)
 	return assemble.CheckLimits(m.faces.Len(), 0)
 }
 
@@ -138,16 +158,22 @@ func (r *faceReader) addStrips(strips []uint32) {
 type edgeReader struct {
 	model *model
 	ends  [2]int
+	color triple
 }
 
 func (m *model) planEdges(e *element) (func() consumer, error) {
-	r := edgeReader{m, [2]int{e.want(false, "vertex1"), e.want(false, "vertex2")}}
+	r := edgeReader{m, [2]int{e.want(false, "vertex1"), e.want(false, "vertex2")}, e.wantColor(&m.edgeColors)}
+	m.edgeFields = e.wantFields(r.color.found(), false)
 	return func() consumer { return r }, assemble.CheckLimits(e.count, 0)
 }
 
 func (edgeReader) prepare(*table) error { return nil }
 
 func (r edgeReader) merge(t *table) error {
+	for _, rgb := range vectors[float64](nil, t, r.color) {
+		r.model.edgeColors.Add(rgb, 1)
+	}
+	r.model.edgeFields.add(t, nil)
 	for row := range t.rows {
 		for _, end := range r.ends {
 			index := t.columns[end].values[row]

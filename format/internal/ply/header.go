@@ -23,8 +23,6 @@ type header struct {
 	// size is the offset of the first row.
 	size   int64
 	warned bool
-	// wrapped says that ASCII rows are told apart by counting their values, and not by lines.
-	wrapped bool
 }
 
 type encoding uint8
@@ -42,23 +40,34 @@ type element struct {
 }
 
 type property struct {
-	name string
-	kind kind
+	// name is in lower case, and spelling as the file has it.
+	name, spelling string
+	kind           kind
 	// length is the kind of a list's length, and 0 for a single value.
 	length kind
-	// wanted tells the decoders to fill its column.
-	wanted bool
+	// wanted tells the decoders to fill its column, and isField that it means nothing to the geometry.
+	wanted, isField bool
 }
 
-// want returns the place of the first single value or list that has one of the names, or −1.
-func (e *element) want(list bool, names ...string) int {
+func (e *element) isVertices() bool { return e.name == "vertex" || e.name == "vertices" }
+
+// find returns the place of the first single value or list that has one of the names, or −1.
+func (e *element) find(list bool, names ...string) int {
 	for _, name := range names {
 		if i := slices.IndexFunc(e.properties, func(p property) bool { return p.name == name && (p.length != 0) == list }); i >= 0 {
-			e.properties[i].wanted = true
 			return i
 		}
 	}
 	return -1
+}
+
+// want is find for a property that is to be decoded.
+func (e *element) want(list bool, names ...string) int {
+	i := e.find(list, names...)
+	if i >= 0 {
+		e.properties[i].wanted = true
+	}
+	return i
 }
 
 // Is reports whether a file that begins with head is a PLY file.
@@ -163,7 +172,8 @@ func parseProperty(c *text.Cursor) (p property, err error) {
 		return p, err
 	}
 	p.kind, err = parseKind(c)
-	p.name = lowerWord(c)
+	p.spelling = string(c.Word())
+	p.name = strings.ToLower(p.spelling)
 	return p, err
 }
 

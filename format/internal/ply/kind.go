@@ -35,6 +35,9 @@ var kinds = [...]struct {
 
 // kindNamed returns 0 for an unknown name.
 func kindNamed(name string) kind {
+	if name == "bool" { // not in the specification, but written as a byte
+		return uint8Kind
+	}
 	for k := int8Kind; k <= float64Kind; k++ {
 		if name == kinds[k].name || name == kinds[k].oldName {
 			return k

@@ -11,6 +11,7 @@ import (
 
 	"example.com/termrast/format/internal/assemble"
 	"example.com/termrast/format/internal/source"
+	"example.com/termrast/geom"
 	"example.com/termrast/scene"
 )
 
@@ -21,61 +22,91 @@ func Read(src *source.Source) (*scene.Scene, error) {
 		return nil, err
 	}
 	h.elements = slices.DeleteFunc(h.elements, func(e *element) bool { return e.count == 0 || len(e.properties) == 0 })
-	m, err := h.readRows(src)
-	if err != nil && h.encoding == ascii {
-		// Nearly all writers give each row a line, which is quicker to read and places a fault exactly.
-		h.wrapped = true
-		if again, failed := h.readRows(src); failed == nil {
-			m, err = again, nil
+	m, err := h.readRows(src, asWritten)
+	// A vertex that is missing before the faces takes the first face for its own.
+	if err != nil || m.short != nil && m.spare.Load() || m.cornerless.Load() {
+		for _, guess := range [...]reading{wrapped, oneVertexShort} {
+			if again, failed := h.readRows(src, guess); failed == nil {
+				m, err = again, nil
+				break
+			}
 		}
 	}
 	if err != nil {
 		return nil, err
 	}
+	if m.spare.Load() {
+		src.Warnf("rows hold more values than the header names")
+	}
+	if e := m.short; e != nil {
+		src.Warnf("the file is one row short: it has %d of the %d rows of %s that its header counts", e.count-1, e.count, source.Quote(e.name))
+	}
 	return m.scene()
 }
 
-func (h *header) readRows(src *source.Source) (*model, error) {
-	m := &model{src: src, header: h}
+// reading is a way to take the rows. The first is the quickest and places a fault
+// exactly. The others are guesses, which hold only if they account for the whole file.
+type reading uint8
+
+const (
+	asWritten      reading = iota // each ASCII row has a line, and the file's last row may be missing
+	wrapped                       // ASCII rows are told apart by counting their values
+	oneVertexShort                // the header counts a vertex too many
+)
+
+var errWrongGuess = errors.New("the values are out of step")
+
+func (h *header) readRows(src *source.Source, as reading) (*model, error) {
+	if as == wrapped && h.encoding != ascii {
+		return nil, errWrongGuess
+	}
+	m := &model{src: src, header: h, reading: as}
 	consumers, err := m.plan()
 	if err != nil {
 		return nil, err
 	}
 	offset := h.size
 	for i, newConsumer := range consumers {
-		offset, err = m.readElement(h.elements[i], offset, newConsumer)
+		e := h.elements[i]
+		mayBeShort := as == asWritten && i == len(consumers)-1 && e.count > 1 && (i == 0 || !e.isVertices()) // faces may use the last vertex
+		offset, err = m.readElement(e, offset, newConsumer, mayBeShort)
 		if err != nil {
 			return nil, err
 		}
 	}
-	if m.spare.Load() {
-		src.Warnf("rows hold more values than the header names")
-	}
-	if h.wrapped && !endsAt(src, offset) {
-		return nil, errors.New("values are left over")
+	if as != asWritten && (m.spare.Load() || !h.endsAt(src, offset)) {
+		return nil, errWrongGuess
 	}
 	return m, nil
 }
 
 // model is what the elements read so far add up to.
 type model struct {
-	src    *source.Source
-	header *header
-	// spare says that a line has had more values than its row.
-	spare atomic.Bool
+	src     *source.Source
+	header  *header
+	reading reading
+	// short is the element that lacks a row, or nil.
+	short *element
+	// spare says that a line has had more values than its row, and cornerless that a face has had fewer than three corners.
+	spare, cornerless atomic.Bool
 
 	vertexCount int
 	origin      assemble.Origin
 	// vertices has no colours until the end.
 	vertices scene.Mesh
 	colors   assemble.Colors
+	isSplats bool
 
 	faces      assemble.Faces
 	faceColors assemble.Colors
 	// corners is in use if faces have texture coordinates, and faces then refers to its vertices.
 	corners  assemble.Splitter[scene.UV]
 	textures assemble.Runs
-	edges    []uint32
+
+	edges      []uint32
+	edgeColors assemble.Colors
+
+	vertexFields, faceFields, edgeFields fields
 
 	materials []*scene.Material
 }
@@ -83,11 +114,15 @@ type model struct {
 // plan returns a way to consume each element, up to the last that is needed.
 func (m *model) plan() ([]func() consumer, error) {
 	elements := m.header.elements
-	vertices := slices.IndexFunc(elements, func(e *element) bool { return e.name == "vertex" || e.name == "vertices" })
+	vertices := slices.IndexFunc(elements, (*element).isVertices)
 	if vertices < 0 {
 		return nil, errors.New("nothing to draw: the header counts no vertices")
 	}
 	m.vertexCount = elements[vertices].count
+	if m.reading == oneVertexShort && m.vertexCount > 1 {
+		m.short = elements[vertices]
+		m.vertexCount--
+	}
 	for _, name := range m.header.textures {
 		var material *scene.Material
 		if texture := m.src.Texture(".", name); texture != nil {
@@ -97,7 +132,8 @@ func (m *model) plan() ([]func() consumer, error) {
 		m.materials = append(m.materials, material)
 	}
 
-	consumers, needed, hasFaces := make([]func() consumer, len(elements)), 0, false
+	consumers, needed := make([]func() consumer, len(elements)), 0
+	var hasFaces, hasEdges bool
 	for i, e := range elements {
 		var plan func(*element) (func() consumer, error)
 		switch {
@@ -105,8 +141,8 @@ func (m *model) plan() ([]func() consumer, error) {
 			plan = m.planVertices
 		case !hasFaces && (e.name == "face" || e.name == "faces" || e.name == "tristrips"):
 			plan, hasFaces = m.planFaces, true
-		case e.name == "edge" && e.want(false, "vertex1") >= 0 && e.want(false, "vertex2") >= 0:
-			plan = m.planEdges
+		case !hasEdges && e.name == "edge" && e.want(false, "vertex1") >= 0 && e.want(false, "vertex2") >= 0:
+			plan, hasEdges = m.planEdges, true
 		default:
 			consumers[i] = func() consumer { return skipper{} }
 			continue
@@ -120,7 +156,7 @@ func (m *model) plan() ([]func() consumer, error) {
 		}
 		needed = i + 1
 	}
-	if m.header.wrapped { // only the sum of all values shows that none is missing
+	if m.reading != asWritten { // only the sum of all values shows that none is missing
 		return consumers, nil
 	}
 	return consumers[:needed], nil
@@ -128,7 +164,7 @@ func (m *model) plan() ([]func() consumer, error) {
 
 func (m *model) scene() (*scene.Scene, error) {
 	all := &m.vertices
-	all.Colors = m.colors.List
+	all.Colors, all.Fields = m.colors.List, m.vertexFields.on(scene.OnVertices)
 	var meshes []*scene.Mesh
 	if m.faces.Len() > 0 {
 		var err error
@@ -142,11 +178,16 @@ func (m *model) scene() (*scene.Scene, error) {
 		all.Kind = scene.Points
 		if len(m.edges) > 0 {
 			all.Kind, all.Indices = scene.Lines, m.edges
+			all.Fields = append(all.Fields, m.edgeFields.on(scene.OnFaces)...)
 		}
-		assemble.Paint(all, nil)
+		assemble.Paint(all, m.edgeColors.List)
 		meshes = append(meshes, all)
 	}
-	return m.origin.Scene(meshes...), nil
+	model := m.origin.Scene(meshes...)
+	if m.isSplats && all.Kind == scene.Points {
+		model.Up = geom.NegY // trained scenes keep the axes of COLMAP's cameras
+	}
+	return model, nil
 }
 
 func (m *model) triangles(vertices scene.Mesh) ([]*scene.Mesh, error) {
@@ -155,9 +196,8 @@ func (m *model) triangles(vertices scene.Mesh) ([]*scene.Mesh, error) {
 		mesh = mesh.Select(m.corners.Sources)
 		mesh.UVs[0] = m.corners.Keys
 	}
-	var err error
-	mesh.Indices, err = m.faces.Indices(m.src, mesh.Positions)
-	if err != nil {
+	mesh.Fields = append(mesh.Fields, m.faceFields.on(scene.OnFaces)...)
+	if err := m.faces.Triangulate(m.src, mesh); err != nil {
 		return nil, err
 	}
 	if len(mesh.UVs[0]) == 0 || !m.hasTexture() {
@@ -165,16 +205,18 @@ func (m *model) triangles(vertices scene.Mesh) ([]*scene.Mesh, error) {
 		return []*scene.Mesh{mesh}, nil
 	}
 	mesh.Colors = nil // scans carry the same colours twice, and their product is too dark
-	m.textures.Extend(0, len(mesh.Indices))
+	m.textures.Extend(0, mesh.Count())
 	if len(m.textures) > 1 {
 		assemble.Shade(mesh) // whole, so that no seam shows between textures
 	}
-	return m.textures.Split(mesh, func(number int) *scene.Material {
-		if number < len(m.materials) {
-			return m.materials[number]
+	var meshes []*scene.Mesh
+	for _, part := range m.textures.Split(mesh) {
+		if part.Group < len(m.materials) {
+			part.Material = m.materials[part.Group]
 		}
-		return nil
-	}), nil
+		meshes = append(meshes, part.Mesh)
+	}
+	return meshes, nil
 }
 
 func (m *model) hasTexture() bool {

@@ -45,31 +45,52 @@ func (skipper) prepare(*table) error { return nil }
 func (skipper) merge(*table) error   { return nil }
 
 // readElement reads the rows that begin at offset, and returns where they end.
-func (m *model) readElement(e *element, offset int64, newConsumer func() consumer) (int64, error) {
+func (m *model) readElement(e *element, offset int64, newConsumer func() consumer, mayBeShort bool) (int64, error) {
 	var (
 		src, h = m.src, m.header
 		end    int64
-		left   int
+		left   = e.count
 		err    error
 	)
+	if e == m.short {
+		left--
+	}
 	if h.encoding == ascii {
-		rows := text.Rows{Left: e.count}
+		rows := text.Rows{Left: left}
 		cut := rows.Cut
-		if h.wrapped {
-			cut = unwrapRows(e, &rows.Left)
+		if m.reading == wrapped {
+			cut = rows.CutWrapped(e.skipRow)
 		}
 		end, err = src.Stream(offset, cut, func() source.Parser { return newASCIIParser(m, e, newConsumer()) })
 		left = rows.Left
 	} else {
-		rows := binaryRows{layout: layout{element: e, order: h.encoding}, left: e.count}
+		rows := binaryRows{layout: layout{element: e, order: h.encoding}, left: left}
 		end, err = src.Stream(offset, rows.cut, func() source.Parser { return newBinaryParser(e, h.encoding, newConsumer()) })
 		left = rows.left
 	}
-	if err == nil && left > 0 {
+	switch {
+	case err != nil || left == 0:
+	case left == 1 && mayBeShort && h.endsAt(src, end):
+		m.short = e
+	default:
 		err = h.errorAt(src, end, fmt.Errorf("the file is truncated: it ends after %d of %d rows of %s",
 			e.count-left, e.count, source.Quote(e.name)))
 	}
 	return end, err
+}
+
+// skipRow passes a wrapped row, and reports whether it is whole.
+func (e *element) skipRow(u *text.Unwrapper) bool {
+	for _, p := range e.properties {
+		if p.length == 0 && !u.Skip(1) || p.length != 0 && !u.SkipList() {
+			return false
+		}
+	}
+	return true
+}
+
+func (h *header) endsAt(src *source.Source, offset int64) bool {
+	return offset == src.Size() || h.encoding == ascii && text.EndsAt(src, offset)
 }
 
 // checkRoom refuses an element whose count cannot fit in the file, so that the count may size a list.
@@ -85,7 +106,7 @@ func (h *header) checkRoom(src *source.Source, e *element) error {
 			least += p.kind.size()
 		}
 	}
-	if room := src.Size() - h.size; least > 0 && int64(e.count) > (room+1)/int64(least) {
+	if room := src.Size() - h.size; least > 0 && int64(e.count-1) > (room+1)/int64(least) {
 		return h.errorAt(src, src.Size(), fmt.Errorf("the file is truncated: its header claims %d rows of %s, but only %d bytes follow",
 			e.count, source.Quote(e.name), room))
 	}

@@ -18,8 +18,8 @@ type triple [3]int
 // wantTriple finds the first of several sets of three names.
 func (e *element) wantTriple(sets ...[3]string) triple {
 	for _, names := range sets {
-		if t := (triple{e.want(false, names[0]), e.want(false, names[1]), e.want(false, names[2])}); min(t[0], t[1], t[2]) >= 0 {
-			return t
+		if min(e.find(false, names[0]), e.find(false, names[1]), e.find(false, names[2])) >= 0 {
+			return triple{e.want(false, names[0]), e.want(false, names[1]), e.want(false, names[2])}
 		}
 	}
 	return triple{-1}
@@ -66,8 +66,14 @@ func (m *model) planVertices(e *element) (func() consumer, error) {
 		position: e.wantTriple([3]string{"x", "y", "z"}),
 		normal:   e.wantTriple([3]string{"nx", "ny", "nz"}, [3]string{"normal_x", "normal_y", "normal_z"}),
 		color:    e.wantColor(&m.colors),
-		u:        e.want(false, "s", "u", "texture_u", "texture_s"),
-		v:        e.want(false, "t", "v", "texture_v", "texture_t"),
+		u:        e.find(false, "texture_u", "texture_s", "s", "u"),
+		v:        e.find(false, "texture_v", "texture_t", "t", "v"),
+	}
+	// With w beside them and no texture, u and v are a velocity.
+	if min(r.u, r.v) >= 0 && (m.hasTexture() || e.find(false, "w") < 0) {
+		e.properties[r.u].wanted, e.properties[r.v].wanted = true, true
+	} else {
+		r.u = -1
 	}
 	if !r.position.found() {
 		return nil, errors.New("the header gives its vertices no x, y and z")
@@ -78,6 +84,8 @@ func (m *model) planVertices(e *element) (func() consumer, error) {
 	if !r.color.found() {
 		r.color, r.splats = e.wantTriple([3]string{"f_dc_0", "f_dc_1", "f_dc_2"}), true
 	}
+	m.isSplats = e.find(false, "f_dc_0") >= 0 || min(e.find(false, "opacity"), e.find(false, "scale_0"), e.find(false, "rot_0")) >= 0
+	m.vertexFields = e.wantFields(r.color.found(), m.isSplats)
 	m.vertices.Positions = make([]geom.Vec3f, 0, e.count)
 	if r.normal.found() {
 		m.vertices.Normals = make([]geom.Vec3f, 0, e.count)
@@ -104,7 +112,8 @@ func (r *vertexReader) merge(t *table) error {
 	for _, rgb := range r.colors {
 		m.colors.Add(rgb, 1)
 	}
-	if min(r.u, r.v) >= 0 {
+	m.vertexFields.add(t, nil)
+	if r.u >= 0 {
 		all.UVs[0] = grow.By(all.UVs[0], m.vertexCount-len(all.UVs[0]))
 		for i, u := range t.columns[r.u].values {
 			all.UVs[0] = append(all.UVs[0], uvOf(u, t.columns[r.v].values[i]))

@@ -21,6 +21,8 @@ type clipper struct {
 	left    int
 	queue   []int32
 	reflex  kdTree
+	// masks gets the diagonals of each triangle that is cut.
+	masks []uint8
 }
 
 type corner struct {
@@ -102,10 +104,19 @@ func (c *clipper) cut(out []uint32, i int32) ([]uint32, int32) {
 	previous, next := &c.corners[k.previous], &c.corners[k.next]
 	previous.next, next.previous, k.cut = k.next, k.previous, true
 	c.left--
+	c.masks = append(c.masks, c.diagonal(k.previous, i)|c.diagonal(i, k.next)<<1|c.diagonal(k.next, k.previous)<<2)
 	c.reflex.set(i, false)
 	for _, neighbour := range [...]int32{k.previous, k.next} {
 		c.reflex.set(neighbour, c.turnAt(neighbour) <= 0)
 		c.enqueue(neighbour)
 	}
 	return append(out, previous.vertex, k.vertex, next.vertex), k.next
+}
+
+// diagonal returns 1 unless the edge between two corners is one of the polygon's own.
+func (c *clipper) diagonal(from, to int32) uint8 {
+	if int(from+1)%len(c.corners) == int(to) {
+		return 0
+	}
+	return 1
 }

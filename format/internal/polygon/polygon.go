@@ -29,8 +29,9 @@ type Fan struct {
 
 // Triangulate rewrites the triangles of each fan so that they cover its polygon
 // once, and keep its winding. A polygon may be concave, bent, or reach its holes
-// along doubled edges. It returns how many were too tangled to finish.
-func Triangulate(ctx context.Context, positions []geom.Vec3f, indices []uint32, fans []Fan) (tangled int, err error) {
+// along doubled edges. It marks the edges inside each polygon in diagonals, which has
+// a mask for each triangle as [scene.Mesh] has, and returns how many were too tangled to finish.
+func Triangulate(ctx context.Context, positions []geom.Vec3f, indices []uint32, diagonals []uint8, fans []Fan) (tangled int, err error) {
 	if slices.ContainsFunc(fans, func(fan Fan) bool { return fan.Corners > maxCorners }) {
 		return 0, fmt.Errorf("a polygon is %w of %d corners", scene.ErrLimit, maxCorners)
 	}
@@ -42,16 +43,28 @@ func Triangulate(ctx context.Context, positions []geom.Vec3f, indices []uint32, 
 		c := clipper{ctx: ctx}
 		for _, fan := range fans[from:to] {
 			triangles := indices[3*int(fan.First):][:3*int(fan.Corners-2)]
+			masks := diagonals[fan.First:][:fan.Corners-2]
+			markFan(masks)
 			if fan.Corners == 4 && isGoodQuad(positions, triangles) {
 				continue
 			}
 			c.load(positions, triangles)
+			c.masks = masks[:0]
 			if !c.isGoodFan() && !c.clip(triangles[:0]) {
 				count.Add(1)
 			}
 		}
 	})
 	return int(count.Load()), ctx.Err()
+}
+
+// markFan marks the edges from a fan's first corner, but for the polygon's own two.
+func markFan(masks []uint8) {
+	for i := range masks {
+		masks[i] = 0b101
+	}
+	masks[0] &^= 0b001
+	masks[len(masks)-1] &^= 0b100
 }
 
 // isGoodQuad reports whether two triangles face the same way.

@@ -45,7 +45,8 @@ var shapes = map[string]func(n int) []point{
 	"holes": func(n int) (outline []point) {
 		for i := range n/8 + 1 {
 			x := float64(3*i + 1)
-			outline = append(outline, point{x, 0}, point{x, 1}, point{x, 2}, point{x + 1, 2}, point{x + 1, 1}, point{x, 1}, point{x, 0}, point{x, 0})
+			outline = append(outline, point{x, 0}, point{x, 1}, point{x, 2}, point{x + 1, 2},
+				point{x + 1, 1}, point{x, 1}, point{x, 0}, point{x, 0})
 		}
 		right := outline[len(outline)-1].x + 2
 		return append(outline, point{right, 0}, point{right, 3}, point{0, 3}, point{0, 0})
@@ -72,9 +73,16 @@ func fanOf(outline []point, place func(point) geom.Vec3) (positions []geom.Vec3f
 }
 
 func triangulate(t testing.TB, positions []geom.Vec3f, indices []uint32) (tangled int) {
-	tangled, err := Triangulate(t.Context(), positions, indices, []Fan{{Corners: uint32(len(positions))}})
+	diagonals := make([]uint8, len(indices)/3)
+	tangled, err := Triangulate(t.Context(), positions, indices, diagonals, []Fan{{Corners: uint32(len(positions))}})
 	if err != nil {
 		t.Fatal(err)
+	}
+	for i, from := range indices {
+		to := indices[i/3*3+(i+1)%3]
+		if inside := int(from+1)%len(positions) != int(to); inside != (diagonals[i/3]>>(i%3)&1 == 1) {
+			t.Fatalf("the edge from corner %d to %d of %d has the mask %03b", from, to, len(positions), diagonals[i/3])
+		}
 	}
 	return tangled
 }
@@ -125,7 +133,7 @@ func TestConcaveQuad(t *testing.T) {
 }
 
 func TestCornerLimit(t *testing.T) {
-	if _, err := Triangulate(t.Context(), nil, nil, []Fan{{Corners: maxCorners + 1}}); err == nil {
+	if _, err := Triangulate(t.Context(), nil, nil, nil, []Fan{{Corners: maxCorners + 1}}); err == nil {
 		t.Error("no refusal")
 	}
 }

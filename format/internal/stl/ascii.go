@@ -12,12 +12,29 @@ import (
 )
 
 func readASCII(src *source.Source) (*scene.Scene, error) {
-	var solid asciiSolid
+	solid := asciiSolid{names: []string{""}} // for facets before any solid
 	newParser := func() source.Parser { return &asciiParser{Cursor: text.Cursor{Src: src}, solid: &solid} }
 	if _, err := src.Stream(0, wholeLoops, newParser); err != nil {
 		return nil, err
 	}
-	return solid.origin.Scene(solid.welder.Mesh()), nil
+	return solid.scene(src), nil
+}
+
+// scene gives each solid a node. They are shaded together, as CFD meshes divide one surface into many.
+func (s *asciiSolid) scene(src *source.Source) *scene.Scene {
+	mesh := s.welder.Mesh()
+	s.runs.Extend(len(s.names)-1, s.triangles)
+	if len(s.runs) == 0 || !assemble.KeepsParts(src, len(s.runs)) {
+		return s.origin.Scene(mesh)
+	}
+	if len(s.runs) > 1 {
+		assemble.Shade(mesh)
+	}
+	model := &scene.Scene{}
+	for _, part := range s.runs.Split(mesh) {
+		model.Nodes = append(model.Nodes, s.origin.Node(s.names[part.Group], part.Mesh))
+	}
+	return model
 }
 
 // wholeLoops is a [source.Cutter] that cuts before an endloop, so that a block's last facet is whole.
@@ -38,6 +55,15 @@ type asciiSolid struct {
 	origin    assemble.Origin
 	welder    scene.Welder
 	triangles int
+	// runs holds indices into names.
+	runs  assemble.Runs
+	names []string
+}
+
+// solidStart is a solid's name, and how many triangles of its block come before it.
+type solidStart struct {
+	name      string
+	triangles int
 }
 
 // asciiParser searches for single letters, and so skips most of the text: no
@@ -49,12 +75,15 @@ type asciiParser struct {
 	// loops holds the number of corners in each.
 	loops  []int
 	narrow []geom.Vec3f
+	starts []solidStart
+	// written is the block in its own letter case, and backup the memory for that.
+	written, backup []byte
 }
 
 func (p *asciiParser) Parse(block source.Block) error {
-	lowerCase(block.Data)
 	p.Start(block)
-	p.positions, p.loops = p.positions[:0], p.loops[:0]
+	p.lowerCase()
+	p.positions, p.loops, p.starts = p.positions[:0], p.loops[:0], p.starts[:0]
 	tail, vertex, name, comment := 0, -1, -1, -1
 	for {
 		vertex, name, comment = p.find('v', vertex), p.find('s', name), p.find('#', comment)
@@ -65,7 +94,7 @@ func (p *asciiParser) Parse(block source.Block) error {
 		case comment:
 			p.EndLine()
 		case name:
-			p.skipName()
+			p.name()
 		default:
 			if err := p.loop(); err != nil {
 				return err
@@ -76,10 +105,14 @@ func (p *asciiParser) Parse(block source.Block) error {
 }
 
 // lowerCase folds a block that has a vertex, solid or loop in upper case.
-func lowerCase(data []byte) {
+func (p *asciiParser) lowerCase() {
+	data := p.Data
+	p.written = data
 	if bytes.IndexByte(data, 'V') < 0 && bytes.IndexByte(data, 'S') < 0 && bytes.IndexByte(data, 'L') < 0 {
 		return
 	}
+	p.backup = append(p.backup[:0], data...)
+	p.written = p.backup
 	for i, c := range data {
 		if c-'A' < 26 {
 			c |= 0x20
@@ -99,12 +132,28 @@ func (p *asciiParser) find(c byte, last int) int {
 	return len(p.Data)
 }
 
-// skipName skips from an s to the end of its line, or to the next facet in a file that is all one line.
-func (p *asciiParser) skipName() {
-	for previous, word := []byte(nil), p.Word(); len(word) > 0; previous, word = word, p.Word() {
-		if string(previous) == "outer" && string(word) == "loop" {
-			return
+// name passes from an s to the end of its line, or to the next facet in a file that
+// is all one line. If a solid starts there, it keeps the name.
+func (p *asciiParser) name() {
+	start, end := -1, -1
+	for previous := []byte(nil); ; {
+		before := p.Pos
+		word := p.Word()
+		isSolid := string(word) == "solid" && !bytes.HasSuffix(bytes.TrimRight(p.Data[:p.Pos-len(word)], " \t"), []byte("end"))
+		switch {
+		case isSolid && (start < 0 || end >= 0):
+			start, end = p.Pos, -1
+		case start >= 0 && end < 0 && (len(word) == 0 || string(word) == "facet" || string(word) == "endsolid"):
+			end = before
 		}
+		if len(word) == 0 || string(previous) == "outer" && string(word) == "loop" {
+			break
+		}
+		previous = word
+	}
+	if start >= 0 {
+		name := bytes.Trim(p.written[start:max(start, end)], " \t\"")
+		p.starts = append(p.starts, solidStart{string(name), len(p.positions) - 2*len(p.loops)})
 	}
 }
 
@@ -161,6 +210,10 @@ func (p *asciiParser) Merge() error {
 			return err
 		}
 	}
+	for _, start := range p.starts {
+		s.runs.Extend(len(s.names)-1, s.triangles+start.triangles)
+		s.names = append(s.names, start.name)
+	}
 	if p.Block.Offset == 0 {
 		s.welder.Grow(int(float64(len(p.narrow)/3) * (1 + 1.02*float64(assemble.ForecastAfter(p.Src, p.Block)))))
 	}
@@ -180,7 +233,8 @@ func (p *asciiParser) triangulate() error {
 		faces.Add(corners[:n])
 		corners = corners[n:]
 	}
-	indices, err := faces.Indices(p.Src, p.narrow)
-	p.narrow = (&scene.Mesh{Positions: p.narrow}).Select(indices).Positions
+	mesh := &scene.Mesh{Positions: p.narrow}
+	err := faces.Triangulate(p.Src, mesh)
+	p.narrow = mesh.Select(mesh.Indices).Positions
 	return err
 }
