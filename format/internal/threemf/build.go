@@ -11,19 +11,21 @@ import (
 	"example.com/termrast/scene"
 )
 
-// instanced is a mesh object as the build uses it, with all its places.
-type instanced struct {
-	use
-	name string
-	// origin takes the mesh's positions back to where the file has them.
-	origin geom.Matrix
-	places []geom.Matrix
-}
-
-// use is an object, with the filament that it takes where it names none.
+// use is a volume of a mesh object, with the filament that it takes where its paint names none.
 type use struct {
 	object   *object
+	volume   *settings
 	filament filament
+}
+
+// placement is an object in its place, with what it takes from those that hold it.
+type placement struct {
+	*object
+	name      string
+	role      role
+	filament  filament
+	parent    int
+	transform geom.Matrix
 }
 
 // extent is what an object amounts to with all its components.
@@ -40,12 +42,19 @@ type assembler struct {
 	parts   map[string]*model
 	project *project
 	extents map[*object]extent
-	shapes  []*instanced
-	byUse   map[use]*instanced
+	volumes map[*object][]*settings
+
+	nodes []scene.Node
+	// uses lists each once, and holders has the nodes that are to get its meshes.
+	uses    []use
+	holders map[use][]int
 }
 
-func buildNodes(a *archive, root *model, parts map[string]*model, project *project) (nodes []scene.Node, err error) {
-	as := &assembler{root: root, parts: parts, project: project, extents: map[*object]extent{}, byUse: map[use]*instanced{}}
+func buildScene(a *archive, root *model, parts map[string]*model, project *project) (*scene.Scene, error) {
+	as := &assembler{
+		root: root, parts: parts, project: project,
+		extents: map[*object]extent{}, volumes: map[*object][]*settings{}, holders: map[use][]int{},
+	}
 	build := &object{model: root, id: none, components: root.build}
 	if len(build.components) == 0 {
 		build.components = root.unusedObjects()
@@ -57,25 +66,24 @@ func buildNodes(a *archive, root *model, parts map[string]*model, project *proje
 	if err := a.src.Unpack(int64(whole.placements) * source.InstanceBytes); err != nil {
 		return nil, fmt.Errorf("%s: the build has %.0f instances: %w", root.name, whole.placements, err)
 	}
-	as.place(use{build, 1}, "", geom.Identity())
-	m := mesher{palette: newPalette(a), built: map[*mesh]bool{}, materials: map[materialKey]*scene.Material{}}
+	plates, err := project.platesOf(a.src, as.placeItems(build.components))
+	if err != nil {
+		return nil, err
+	}
+	m := newMesher(a, as.uses)
 	if as.usesSeveralFilaments() { // one filament tells what was in the printer, and nothing about the model
 		m.filamentColors = project.colors
 	}
-	for _, s := range as.shapes {
-		meshes, err := m.meshes(s.use, as.settingsOf(s.object).runs)
+	for _, u := range as.uses {
+		meshes, err := m.meshes(u)
 		if err != nil {
 			return nil, err
 		}
-		node := scene.Node{Name: s.name, Parent: scene.Root, Transform: s.places[0], Meshes: meshes}
-		if len(s.places) > 1 {
-			node.Transform, node.Copies = geom.Identity(), s.places
-		}
-		if len(meshes) > 0 {
-			nodes = append(nodes, node)
+		for _, node := range as.holders[u] {
+			as.nodes[node].Meshes = meshes
 		}
 	}
-	return nodes, nil
+	return &scene.Scene{Nodes: as.nodes, Plates: plates, Up: geom.Z, Unit: root.unit}, nil
 }
 
 // unusedObjects stands in for a build without items.
@@ -89,7 +97,7 @@ func (m *model) unusedObjects() (items []reference) {
 	for _, o := range m.ordered {
 		if !used[o.id] {
 			m.warnf("the build is empty, so all objects are shown")
-			items = append(items, reference{m.key, o.id, geom.Identity()})
+			items = append(items, reference{part: m.key, id: o.id, transform: geom.Identity()})
 		}
 	}
 	return items
@@ -116,6 +124,8 @@ func (as *assembler) measure(o *object, level int) (extent, error) {
 	as.extents[o], e.depth = extent{}, 1
 	if o.mesh != nil {
 		e.triangles = float64(len(o.mesh.triangles)/3 + len(o.mesh.beams)/2)
+		as.volumes[o] = as.settingsOf(o).volumes(int32(len(o.mesh.triangles) / 3))
+		e.placements = float64(max(len(as.volumes[o])-1, 0))
 	}
 	for _, c := range o.components {
 		child := as.parts[c.part].objects[c.id]
@@ -147,39 +157,99 @@ func (as *assembler) settingsOf(o *object) *settings {
 	return &noSettings
 }
 
-func (as *assembler) place(u use, name string, transform geom.Matrix) {
-	o, set := u.object, as.settingsOf(u.object)
-	u.filament, name = cmp.Or(set.filament, u.filament), cmp.Or(set.name, o.name, name)
-	if own := cmp.Or(set.byID[o.id], &noSettings); o.mesh != nil && !o.isHelper && !own.isHelper {
-		as.addPlace(use{o, cmp.Or(own.filament, u.filament)}, name, transform)
+// placeItems returns the node of each item that is printed.
+func (as *assembler) placeItems(items []reference) map[instance]int {
+	anyPrinted := slices.ContainsFunc(items, func(item reference) bool { return !item.unprintable })
+	if !anyPrinted && len(items) > 0 {
+		as.root.warnf("every object is marked as not printable, so all are shown")
 	}
-	for i, c := range o.components {
-		if part := cmp.Or(set.part(i, c.id), &noSettings); !part.isHelper {
-			child := use{as.parts[c.part].objects[c.id], cmp.Or(part.filament, u.filament)}
-			as.place(child, cmp.Or(part.name, name), transform.Mul(c.transform))
+	nodes, counts := map[instance]int{}, map[int32]int32{}
+	for _, item := range items {
+		first := len(as.nodes)
+		if !item.unprintable || !anyPrinted {
+			as.place(placement{object: as.parts[item.part].objects[item.id], filament: 1, parent: scene.Root, transform: item.transform})
 		}
+		if len(as.nodes) > first {
+			nodes[instance{item.id, counts[item.id]}] = first
+		}
+		counts[item.id]++
+	}
+	return nodes
+}
+
+// place adds the nodes of an object. One that has a single component or volume shares its node with
+// that, unless it is negative: a negative part cuts its parent, and must not reach other objects.
+func (as *assembler) place(p placement) {
+	set := as.settingsOf(p.object)
+	own := cmp.Or(set.byID[p.id], &noSettings)
+	p.name, p.filament = cmp.Or(p.name, set.name, p.object.name), cmp.Or(own.filament, set.filament, p.filament)
+	p.role = cmp.Or(p.role, own.role, p.object.role)
+	if p.role == modifier || as.extents[p.object].triangles == 0 {
+		return
+	}
+	var components []placement
+	for i, c := range p.components {
+		if part := cmp.Or(set.part(i, c.id), &noSettings); part.role != modifier {
+			child := as.parts[c.part].objects[c.id]
+			components = append(components, placement{child, part.name, part.role, part.filament, p.parent, c.transform})
+		}
+	}
+	volumes := as.volumes[p.object]
+	count := len(volumes) + len(components)
+	if count > 1 || at(components, 0).role == negative || len(volumes) > 0 && volumes[0].role == negative {
+		p.parent = as.addNode(cmp.Or(p.name, p.label()), printed, p.parent, p.transform)
+		p.name, p.transform = "", geom.Identity()
+	}
+	for i, v := range volumes {
+		name := cmp.Or(p.name, v.name, p.label())
+		if count > 1 {
+			name = cmp.Or(v.name, fmt.Sprint("Volume ", i+1))
+		}
+		node := as.addNode(name, cmp.Or(p.role, v.role), p.parent, p.transform.Mul(p.mesh.origin.Transform()))
+		as.hold(use{p.object, v, cmp.Or(v.filament, p.filament)}, node)
+	}
+	for _, c := range components {
+		c.name, c.role, c.filament = cmp.Or(p.name, c.name), cmp.Or(p.role, c.role), cmp.Or(c.filament, p.filament)
+		c.parent, c.transform = p.parent, p.transform.Mul(c.transform)
+		as.place(c)
 	}
 }
 
-func (as *assembler) addPlace(u use, name string, transform geom.Matrix) {
+// label stands in for a name.
+func (o *object) label() string { return fmt.Sprint("Object ", o.id) }
+
+func (as *assembler) addNode(name string, r role, parent int, transform geom.Matrix) int {
+	as.nodes = append(grow.By(as.nodes, 1), scene.Node{Name: name, Role: scene.Role(r), Parent: parent, Transform: transform})
+	return len(as.nodes) - 1
+}
+
+func (as *assembler) hold(u use, node int) {
 	if int(u.filament) > len(as.project.colors) { // slicers fall back on the first
 		u.filament = 1
 	}
-	s := as.byUse[u]
-	if s == nil {
-		s = &instanced{use: u, name: name, origin: u.object.mesh.origin.Transform()}
-		as.byUse[u], as.shapes = s, append(as.shapes, s)
+	if as.holders[u] == nil {
+		as.uses = append(as.uses, u)
 	}
-	s.places = append(grow.By(s.places, 1), transform.Mul(s.origin))
+	as.holders[u] = append(as.holders[u], node)
 }
 
 func (as *assembler) usesSeveralFilaments() bool {
-	for _, s := range as.shapes {
-		differs := func(f filament) bool { return f != 0 && f != as.shapes[0].filament }
-		runDiffers := func(run *settings) bool { return !run.isHelper && differs(run.filament) }
-		if differs(s.filament) || slices.ContainsFunc(s.object.mesh.paint, differs) || slices.ContainsFunc(as.settingsOf(s.object).runs, runDiffers) {
+	var first filament
+	differs := func(f filament) bool {
+		first = cmp.Or(first, f)
+		return f != 0 && f != first
+	}
+	leafDiffers := func(n paintNode) bool { return n.isLeaf() && differs(n.filament()) }
+	searched := map[*mesh]bool{}
+	for _, u := range as.uses {
+		if as.nodes[as.holders[u][0]].Role == scene.Negative {
+			continue
+		}
+		m := u.object.mesh
+		if differs(u.filament) || !searched[m] && (slices.ContainsFunc(m.paint, leafDiffers) || slices.ContainsFunc(m.trees, leafDiffers)) {
 			return true
 		}
+		searched[m] = true
 	}
 	return false
 }

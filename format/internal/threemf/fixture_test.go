@@ -118,23 +118,19 @@ func open(t *testing.T, f files, warnings ...string) *scene.Scene {
 
 // drawn returns the place and the colour, without texture, of every corner that is drawn.
 func drawn(s *scene.Scene) (places []geom.Vec3, colors []color.NRGBA) {
-	for _, node := range s.Nodes {
-		for i := range max(len(node.Copies), 1) {
-			transform := node.Transform
-			if len(node.Copies) > 0 {
-				transform = transform.Mul(node.Copies[i])
+	for _, in := range scene.NewPose(s).Instances {
+		if s.Nodes[in.Node].Role == scene.Negative {
+			continue
+		}
+		m := in.Mesh
+		for _, v := range m.Indices {
+			c := plain
+			if len(m.Colors) > 0 {
+				c = m.Colors[v]
+			} else if m.Material != nil {
+				c = linearRGB(m.Material.BaseColor[:3]).color()
 			}
-			for _, m := range node.Meshes {
-				for _, v := range m.Indices {
-					c := plain
-					if len(m.Colors) > 0 {
-						c = m.Colors[v]
-					} else if m.Material != nil {
-						c = linearRGB(m.Material.BaseColor[:3]).color()
-					}
-					places, colors = append(places, transform.Point(m.Positions[v].Wide())), append(colors, c)
-				}
-			}
+			places, colors = append(places, in.World.Point(m.Positions[v].Wide())), append(colors, c)
 		}
 	}
 	return places, colors

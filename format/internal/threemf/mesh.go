@@ -1,6 +1,8 @@
 package threemf
 
 import (
+	"slices"
+
 	"example.com/termrast/format/internal/assemble"
 	"example.com/termrast/format/internal/text"
 	"example.com/termrast/geom"
@@ -17,7 +19,8 @@ type mesh struct {
 	triangles, beams []uint32
 	// properties and paint end at the last triangle that has any.
 	properties []properties
-	paint      []filament
+	paint      []paintNode
+	trees      paintTrees
 }
 
 // properties names one property of a group for each corner of a triangle. The zero value names none.
@@ -39,6 +42,9 @@ func (m *model) readMesh(s *scanner) *mesh {
 			m.warnf("the beams of lattices are shown as lines")
 			mesh.readBeams(s)
 		}
+	}
+	if err := m.archive.src.Unpack(4 * int64(len(mesh.trees))); err != nil {
+		s.failf("%w", err)
 	}
 	return mesh
 }
@@ -100,7 +106,10 @@ func (m *mesh) readAppearance(s *scanner, triangle int) {
 	}
 	for _, name := range [...]string{"paint_color", ":mmu_segmentation"} {
 		if code := s.value(name); len(code) > 0 {
-			m.paint = append(assemble.Pad(m.paint, triangle, 0), mainFilament(code))
+			m.paint = append(assemble.Pad(m.paint, triangle, 0), m.trees.decode(&paintCode{code, name != "paint_color"}, 0))
+			if len(m.trees) > maxPaintNodes {
+				s.failf("the paint is %w of %d pieces", scene.ErrLimit, maxPaintNodes)
+			}
 			break
 		}
 	}
@@ -114,6 +123,23 @@ func (m *mesh) readBeams(s *scanner) {
 			}
 		}
 	}
+}
+
+// volume returns a run of the triangles, with the range of vertices that it uses.
+func (m *mesh) volume(run *settings) *scene.Mesh {
+	v := &scene.Mesh{Positions: m.positions, Indices: m.triangles[3*int(run.first) : 3*int(run.last+1)]}
+	if len(v.Indices) > 0 && len(v.Indices) < len(m.triangles) {
+		first := slices.Min(v.Indices)
+		v.Positions, v.Indices = m.positions[first:slices.Max(v.Indices)+1], slices.Clone(v.Indices)
+		for i := range v.Indices {
+			v.Indices[i] -= first
+		}
+	}
+	v.VertexIDs = make([]uint32, len(v.Positions))
+	for i := range v.VertexIDs {
+		v.VertexIDs[i] = uint32(i)
+	}
+	return v
 }
 
 // at returns an element of a list that is zero beyond its end.

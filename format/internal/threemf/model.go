@@ -1,7 +1,6 @@
 package threemf
 
 import (
-	"bytes"
 	"cmp"
 	"strings"
 
@@ -33,8 +32,7 @@ type object struct {
 	group, property int32
 	mesh            *mesh
 	components      []reference
-	// isHelper says that it only steers a slicer.
-	isHelper bool
+	role            role
 }
 
 // reference places an object, as a component or as an item of the build.
@@ -43,6 +41,8 @@ type reference struct {
 	part      string
 	id        int32
 	transform geom.Matrix
+	// unprintable marks an item that a slicer has been told to pass over.
+	unprintable bool
 }
 
 func newModel(a *archive, key string) *model {
@@ -123,6 +123,9 @@ func (m *model) readResource(s *scanner) {
 func (m *model) readObject(s *scanner) {
 	o := &object{model: m, id: s.index("id"), name: s.string("name")}
 	o.group, o.property = s.optionalIndex("pid"), max(s.optionalIndex("pindex"), 0)
+	if kind := s.string("type"); kind == "support" || kind == "solidsupport" {
+		o.role = support
+	}
 	m.objects[o.id], m.ordered = o, append(m.ordered, o)
 	for name := range s.children() {
 		switch string(name) {
@@ -137,20 +140,9 @@ func (m *model) readObject(s *scanner) {
 			m.warnf("boolean shapes are shown as their base objects")
 			o.components = append(o.components, m.readReference(s))
 		case "metadatagroup":
-			o.isHelper = isCuraHelper(s)
+			o.role = cmp.Or(readCuraRole(s), o.role)
 		}
 	}
-}
-
-// isCuraHelper reads an object's metadata for the marks of Cura's modifiers, supports and support blockers.
-func isCuraHelper(s *scanner) (isHelper bool) {
-	for range s.children() {
-		switch string(s.value("name")) {
-		case "cura:infill_mesh", "cura:cutting_mesh", "cura:support_mesh", "cura:anti_overhang_mesh":
-			isHelper = isHelper || bytes.EqualFold(bytes.TrimSpace(s.text()), []byte("true"))
-		}
-	}
-	return isHelper
 }
 
 func (m *model) readReferences(s *scanner, element string, list []reference) []reference {
@@ -165,6 +157,8 @@ func (m *model) readReferences(s *scanner, element string, list []reference) []r
 func (m *model) readReference(s *scanner) reference {
 	m.archive.countRecord(s)
 	r := reference{part: m.key, id: s.index("objectid"), transform: s.transform()}
+	printable := s.string("printable")
+	r.unprintable = printable == "0" || printable == "false"
 	if path := cmp.Or(s.string(":path"), s.string("path")); path != "" {
 		r.part = m.archive.resolve(m.key, path)
 		if m.archive.files[r.part] == nil {

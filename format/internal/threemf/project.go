@@ -4,14 +4,9 @@ import (
 	"cmp"
 	"image/color"
 	"slices"
-	"strings"
 
-	"github.com/go-json-experiment/json"
-	"github.com/go-json-experiment/json/jsontext"
+	"example.com/termrast/geom"
 )
-
-// maxSettingsBytes is the size beyond which a slicer's print settings are not searched for colours.
-const maxSettingsBytes = 16 << 20
 
 // project is what a slicer stores beside the model.
 type project struct {
@@ -19,14 +14,16 @@ type project struct {
 	objects map[int32]*settings
 	// colors holds those of the filaments, from the first.
 	colors []color.NRGBA
+	plates []plate
+	// bed is the outline of the first plate.
+	bed []geom.Vec3
 }
 
 // settings describes an object or one of its volumes.
 type settings struct {
 	name     string
 	filament filament
-	// isHelper marks a modifier, a negative volume, or a support blocker or enforcer.
-	isHelper bool
+	role     role
 
 	// Bambu Studio's and OrcaSlicer's volumes are components, known by their objects' ids.
 	parts []*settings
@@ -39,10 +36,13 @@ type settings struct {
 
 func (a *archive) readProject() (*project, error) {
 	p := &project{objects: map[int32]*settings{}}
-	for _, key := range [...]string{"/metadata/slic3r_pe_model.config", "/metadata/superslicer_model.config", "/metadata/model_settings.config"} {
-		err := a.scanIfPresent(key, func(s *scanner) {
+	for _, name := range [...]string{"slic3r_pe_model", "superslicer_model", "model_settings"} {
+		err := a.scanIfPresent("/metadata/"+name+".config", func(s *scanner) {
 			for name := range s.children() {
-				if string(name) == "object" {
+				switch string(name) {
+				case "plate":
+					p.plates = append(p.plates, a.readPlate(s))
+				case "object":
 					object := a.readSettings(s, true)
 					p.objects[object.id] = object
 				}
@@ -52,15 +52,15 @@ func (a *archive) readProject() (*project, error) {
 			return nil, err
 		}
 	}
-	if len(p.objects) > 0 {
-		p.colors = a.filamentColors()
-	}
+	printer := a.readPrintSettings()
+	p.colors, p.bed = filamentColors(printer), bedOutline(printer)
 	return p, nil
 }
 
 func (a *archive) readSettings(s *scanner, isObject bool) *settings {
 	a.countRecord(s)
-	set := &settings{id: s.optionalIndex("id"), first: s.optionalIndex("firstid"), last: s.optionalIndex("lastid"), isHelper: isHelperType(s.string("subtype"))}
+	set := &settings{id: s.optionalIndex("id"), first: s.optionalIndex("firstid"), last: s.optionalIndex("lastid")}
+	set.role = roleOf(s.string("subtype"))
 	for name := range s.children() {
 		switch {
 		case string(name) == "metadata":
@@ -87,14 +87,12 @@ func (set *settings) readEntry(s *scanner) {
 	case "extruder":
 		set.filament = filament(min(max(s.optionalIndex("value"), 0), maxFilament))
 	case "volume_type", "part_type":
-		set.isHelper = isHelperType(s.string("value"))
+		set.role = roleOf(s.string("value"))
 	case "modifier":
-		set.isHelper = set.isHelper || s.string("value") == "1"
+		if s.string("value") == "1" && set.role == printed {
+			set.role = modifier
+		}
 	}
-}
-
-func isHelperType(volumeType string) bool {
-	return volumeType != "" && volumeType != "normal_part" && volumeType != "ModelPart"
 }
 
 // part returns the settings of the component at index, or nil. Two components may have the same object, so their order comes first.
@@ -105,34 +103,23 @@ func (set *settings) part(index int, id int32) *settings {
 	return set.byID[id]
 }
 
-// filamentColors returns nil if the project has none that can be read: the model is whole without them.
-func (a *archive) filamentColors() (colors []color.NRGBA) {
-	read := func(key string) []byte {
-		if a.files[key] == nil || a.size(key) > maxSettingsBytes {
-			return nil
+// volumes returns the runs that divide an object's triangles, without modifiers. Triangles in no run form their own.
+func (set *settings) volumes(triangles int32) (list []*settings) {
+	var next int32
+	add := func(run settings, last int32) {
+		run.first, run.last = next, min(last, triangles-1)
+		if run.first <= run.last && run.role != modifier {
+			list = append(list, &run)
 		}
-		data, _ := a.bytes(key)
-		return data
+		next = max(next, run.last+1)
 	}
-	var bambu struct {
-		Colors []string `json:"filament_colour"`
+	for _, run := range set.runs {
+		add(settings{}, run.first-1)
+		add(*run, run.last)
 	}
-	if json.Unmarshal(read("/metadata/project_settings.config"), &bambu, jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true)) != nil {
-		bambu.Colors = nil
+	add(settings{}, triangles-1)
+	if triangles == 0 { // it has only beams
+		list = append(list, &settings{last: -1})
 	}
-	prusa := string(read("/metadata/slic3r_pe.config"))
-	prusaList := func(key string) []string {
-		_, rest, _ := strings.Cut(prusa, "; "+key+" = ")
-		line, _, _ := strings.Cut(rest, "\n")
-		return strings.SplitN(strings.ReplaceAll(line, `"`, ""), ";", maxFilament)
-	}
-	extruders, filaments := prusaList("extruder_colour"), prusaList("filament_colour")
-	for i := range maxFilament {
-		c, ok := parseColor(cmp.Or(at(bambu.Colors, i), strings.TrimSpace(at(extruders, i)), at(filaments, i)))
-		if !ok {
-			break
-		}
-		colors = append(colors, opaque(c))
-	}
-	return colors
+	return list
 }

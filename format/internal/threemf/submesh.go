@@ -19,7 +19,7 @@ type submesh struct {
 }
 
 // split sorts triangles by surface, and repeats a vertex only for corners that differ.
-func split(stored *mesh, looks iter.Seq2[int, *appearance]) (submeshes []*submesh) {
+func split(whole *scene.Mesh, appearances iter.Seq2[int, *appearance]) (submeshes []*submesh) {
 	type variant struct {
 		submesh uint32
 		cornerAttributes
@@ -29,7 +29,7 @@ func split(stored *mesh, looks iter.Seq2[int, *appearance]) (submeshes []*submes
 		bySurface = map[surface]uint32{}
 		current   uint32
 	)
-	for triangle, l := range looks {
+	for triangle, l := range appearances {
 		if len(submeshes) == 0 || submeshes[current].surface != l.surface {
 			var known bool
 			current, known = bySurface[l.surface]
@@ -43,7 +43,7 @@ func split(stored *mesh, looks iter.Seq2[int, *appearance]) (submeshes []*submes
 			p.name = "Several colours"
 		}
 		p.Indices = grow.By(p.Indices, 3)
-		for corner, v := range stored.triangles[3*triangle:][:3] {
+		for corner, v := range whole.Indices[3*triangle:][:3] {
 			p.Indices = append(p.Indices, vertices.Vertex(v, variant{current, l.corners[corner]}))
 		}
 	}
@@ -51,7 +51,8 @@ func split(stored *mesh, looks iter.Seq2[int, *appearance]) (submeshes []*submes
 	for v, key := range vertices.Keys {
 		p := submeshes[key.submesh]
 		places[v] = uint32(len(p.Positions))
-		p.Positions = append(grow.By(p.Positions, 1), stored.positions[vertices.Sources[v]])
+		p.Positions = append(grow.By(p.Positions, 1), whole.Positions[vertices.Sources[v]])
+		p.VertexIDs = append(grow.By(p.VertexIDs, 1), vertices.Sources[v])
 		if p.colored {
 			p.Colors = append(grow.By(p.Colors, 1), key.color)
 		}

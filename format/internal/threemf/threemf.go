@@ -9,12 +9,11 @@ import (
 	"slices"
 
 	"example.com/termrast/format/internal/source"
-	"example.com/termrast/geom"
 	"example.com/termrast/internal/parallel"
 	"example.com/termrast/scene"
 )
 
-// Read reads a 3MF archive. The scene has one node for each mesh that is built, with a copy for each place.
+// Read reads a 3MF archive. Each item of the build is a top-level node, with its components or volumes below it.
 func Read(src *source.Source) (*scene.Scene, error) {
 	a, err := openArchive(src)
 	if err != nil {
@@ -28,12 +27,12 @@ func Read(src *source.Source) (*scene.Scene, error) {
 	if err != nil {
 		return nil, err
 	}
-	nodes, err := buildNodes(a, root, parts, project)
+	s, err := buildScene(a, root, parts, project)
 	switch {
 	case err != nil:
 		return nil, err
-	case len(nodes) > 0:
-		return &scene.Scene{Nodes: nodes, Up: geom.Z, Unit: root.unit}, nil
+	case len(s.Nodes) > 0:
+		return s, nil
 	case len(a.withExtension(".gcode")) > 0:
 		return nil, errors.New("it is a sliced plate, with G-code and no mesh: open the project that it was sliced from")
 	}

@@ -32,7 +32,7 @@ var production = files{
 
 func TestComponentsShareOneMesh(t *testing.T) {
 	s := open(t, nested)
-	if len(s.Nodes) != 1 || len(s.Nodes[0].Meshes[0].Positions) != 4 || s.Up != geom.Z {
+	if len(s.Nodes) != 3 || s.Nodes[1].Meshes[0] != s.Nodes[2].Meshes[0] || s.Up != geom.Z {
 		t.Errorf("got %+v", s)
 	}
 	if places, _ := drawn(s); len(places) != 12 || places[1] != geom.V(20, 2, 5) || places[7] != geom.V(2, 0, 5) {
