@@ -14,7 +14,9 @@ type Scene struct {
 	// Nodes lists parents before their children.
 	Nodes      []Node
 	Animations []Animation
-	Cameras    []Camera
+	// DefaultAnimation is the index of the one to play unless another is asked for.
+	DefaultAnimation int
+	Cameras          []Camera
 	// Plates is empty unless the file is a slicer's project.
 	Plates []Plate
 	// Up is the direction that the format takes to be up. It may be negative.

@@ -40,10 +40,10 @@ func (r *reader) animations(t *tree, nodes []scene.Node) []scene.Animation {
 // combinedName is that of the clip that plays the others together.
 const combinedName = "All together"
 
-// withCombinedClip adds a clip that plays at once those that move different nodes. Blender writes
-// one for each object and means just that, so there it comes first, as the one to play. Where
-// some of Blender's are alternatives for one object it takes the first, and comes last.
-func withCombinedClip(clips []scene.Animation, byBlender bool) []scene.Animation {
+// addCombinedClip adds a clip that plays at once those that move different nodes. It comes last, so that
+// the others keep their numbers. Blender writes a clip for each object and means them to play together,
+// so there it is the default, and takes the first of any that are alternatives for one object.
+func addCombinedClip(s *scene.Scene, byBlender bool) {
 	type target struct {
 		node  int
 		morph bool
@@ -51,7 +51,7 @@ func withCombinedClip(clips []scene.Animation, byBlender bool) []scene.Animation
 	targetOf := func(c scene.Channel) target { return target{c.Node, c.Property == scene.Weights} }
 	combined, moved := scene.Animation{Name: combinedName}, map[target]bool{}
 	taken, passed := 0, 0
-	for _, clip := range clips {
+	for _, clip := range s.Animations {
 		if slices.ContainsFunc(clip.Channels, func(c scene.Channel) bool { return moved[targetOf(c)] }) {
 			passed++
 			continue
@@ -62,13 +62,13 @@ func withCombinedClip(clips []scene.Animation, byBlender bool) []scene.Animation
 		combined.Channels = append(combined.Channels, clip.Channels...)
 		taken += min(len(clip.Channels), 1)
 	}
-	switch {
-	case taken < 2, passed > 0 && !byBlender:
-		return clips
-	case passed == 0 && byBlender:
-		return slices.Insert(clips, 0, combined)
+	if taken < 2 || passed > 0 && !byBlender {
+		return
 	}
-	return append(clips, combined)
+	if byBlender {
+		s.DefaultAnimation = len(s.Animations)
+	}
+	s.Animations = append(s.Animations, combined)
 }
 
 // target returns the node and the property that a channel drives, by itself or through KHR_animation_pointer.

@@ -68,7 +68,8 @@ func Read(src *source.Source) (*scene.Scene, error) {
 		return nil, err
 	}
 	model := &scene.Scene{Nodes: nodes, Cameras: r.cameras(tree), Up: geom.Y, Backward: r.doc.Extensions.VRM != nil, Unit: "m"}
-	model.Animations = withCombinedClip(r.animations(tree, nodes), strings.Contains(string(r.doc.Asset.Generator), "Blender"))
+	model.Animations = r.animations(tree, nodes)
+	addCombinedClip(model, strings.Contains(string(r.doc.Asset.Generator), "Blender"))
 	if !slices.ContainsFunc(nodes, func(n scene.Node) bool { return len(n.Meshes) > 0 }) {
 		if err := r.addSkeleton(tree, model); err != nil {
 			return nil, err

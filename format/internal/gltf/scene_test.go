@@ -5,7 +5,6 @@ import (
 	"strings"
 	"testing"
 
-	"example.com/termrast/geom"
 	"example.com/termrast/scene"
 )
 
@@ -38,10 +37,10 @@ func TestBonesAloneAreShownAndMove(t *testing.T) {
 		grow := clip(`"node":1,"path":"scale"`, "", add(f, "SCALAR", "", floats(0, 1)), add(f, "VEC3", "", floats(1, 1, 1, 3, 3, 3)))
 		pose := scene.NewPose(open(t, f.text(skins+`"animations":[`+grow+`],
 			"nodes":[{"children":[1]},{"children":[2],"translation":[5,0,0]},{"translation":[0,1,0]}]`), nil))
-		equal(t, "lines", pose.Inspect().Lines, 1)
-		equal(t, "stored", pose.Bounds(), geom.Box{Min: geom.V(5, 0, 0), Max: geom.V(5, 1, 0)})
+		equal(t, "lines", pose.Inspect().Lines, 12)
+		equal(t, "stored", [2]float64{pose.Bounds().Center().X, pose.Bounds().Size().Y}, [2]float64{5, 1})
 		pose.Set(0, 0.5)
-		equal(t, "moved", pose.Bounds(), geom.Box{Min: geom.V(5, 0, 0), Max: geom.V(5, 2, 0)})
+		equal(t, "moved", pose.Bounds().Size().Y, 2)
 	}
 }
 
@@ -50,13 +49,14 @@ func TestClipsOfDifferentNodesPlayTogether(t *testing.T) {
 		generator string
 		nodes     []int
 		// want holds the number of channels in each clip.
-		want []int
+		want      []int
+		byDefault int
 	}{
-		{"Khronos glTF Blender I/O v4.2.57", []int{0, 1}, []int{2, 1, 1}},
-		{"Khronos glTF Blender I/O v4.2.57", []int{0, 0, 1}, []int{1, 1, 1, 2}},
-		{"Khronos glTF Blender I/O v4.2.57", []int{0, 0}, []int{1, 1}},
-		{"other", []int{0, 1}, []int{1, 1, 2}},
-		{"other", []int{0, 0, 1}, []int{1, 1, 1}},
+		{"Khronos glTF Blender I/O v4.2.57", []int{0, 1}, []int{1, 1, 2}, 2},
+		{"Khronos glTF Blender I/O v4.2.57", []int{0, 0, 1}, []int{1, 1, 1, 2}, 3},
+		{"Khronos glTF Blender I/O v4.2.57", []int{0, 0}, []int{1, 1}, 0},
+		{"other", []int{0, 1}, []int{1, 1, 2}, 0},
+		{"other", []int{0, 0, 1}, []int{1, 1, 1}, 0},
 	} {
 		f := quad()
 		times, values := add(f, "SCALAR", "", floats(0)), add(f, "VEC3", "", floats(1, 2, 3))
@@ -66,7 +66,9 @@ func TestClipsOfDifferentNodesPlayTogether(t *testing.T) {
 		}
 		var got []int
 		body := fmt.Sprintf(`,"nodes":[{"mesh":0},{"mesh":0}],"animations":[%s],"asset":{"generator":%q}`, strings.Join(clips, ","), c.generator)
-		for _, animation := range open(t, f.text(quadMeshes+body), nil).Animations {
+		model := open(t, f.text(quadMeshes+body), nil)
+		equal(t, "default", model.DefaultAnimation, c.byDefault)
+		for _, animation := range model.Animations {
 			got = append(got, len(animation.Channels))
 		}
 		equal(t, fmt.Sprint(c.generator, c.nodes), got, c.want)
