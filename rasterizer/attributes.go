@@ -1,14 +1,12 @@
 package rasterizer
 
 import (
-	"slices"
-
 	"example.com/termrast/internal/srgb"
 	"example.com/termrast/rasterizer/internal/kernel"
 	"example.com/termrast/scene"
 )
 
-// A triangle's attributes lie in up to three sets of eight.
+// A triangle's attributes lie in up to four sets of eight.
 const (
 	// mainSet holds the normal and 1/w, and then the first texture coordinates or, for wires, the edges.
 	mainSet = iota
@@ -16,20 +14,14 @@ const (
 	extraSet
 	// axisSet holds a normal map's axes.
 	axisSet
+	// weightSet holds the barycentric weights of the second and third corner, for a Shader.
+	weightSet
 	sets
 
 	// The places in a set.
 	inverseW = 3
 	uvLanes  = 4
 )
-
-// trianglePlanes holds the planes of each of a tile's winners.
-type trianglePlanes struct {
-	sets [sets][]kernel.Planes
-	// only is the look of all of them, or nil if looks holds each one's.
-	only      *material
-	materials []*material
-}
 
 // attributeStaging holds triangles of one actor on their way to records.
 type attributeStaging struct {
@@ -43,7 +35,7 @@ type attributeStaging struct {
 type attributeSet struct {
 	maps                *textureMaps
 	lit, normals, wires bool
-	colors              bool
+	colors, weights     bool
 }
 
 var noMaps textureMaps
@@ -56,14 +48,23 @@ func (f *frame) attributesOf(l *material) attributeSet {
 		return attributeSet{maps: &noMaps, normals: true}
 	}
 	lit := f.opt.Shading != Unlit && !l.unlit
+	need := attributeSet{maps: &l.maps, lit: lit, normals: lit, colors: l.colored, weights: f.opt.Shader != nil}
 	if f.opt.NoTextures {
-		return attributeSet{maps: &noMaps, lit: lit, normals: lit, colors: l.colored}
+		need.maps = &noMaps
 	}
-	return attributeSet{maps: &l.maps, lit: lit, normals: lit, colors: l.colored}
+	return need
 }
 
 func (n *attributeSet) uses(set int) bool {
-	return set == mainSet || set == extraSet && (n.colors || n.maps.reads[1]) || set == axisSet && n.lit && n.maps.normal != nil
+	switch set {
+	case extraSet:
+		return n.colors || n.maps.reads[1]
+	case axisSet:
+		return n.lit && n.maps.normal != nil
+	case weightSet:
+		return n.weights
+	}
+	return true
 }
 
 // planes returns how many of a set's are in use.
@@ -71,73 +72,68 @@ func (n *attributeSet) planes(set int) int {
 	switch {
 	case n.wires:
 		return kernel.Lanes
-	case set == axisSet || n.maps.reads[set]:
+	case set == axisSet || set <= extraSet && n.maps.reads[set]:
 		return uvLanes + 3
 	}
 	return uvLanes
 }
 
-// setupAttributes makes the winners' records, and reports whether there are any.
+// setupAttributes makes the planes of the visible triangles, and reports whether there are any.
 func (t *tile) setupAttributes() bool {
-	if len(t.clusters) == 0 {
-		return false
-	}
-	r := &t.planes
-	r.only, r.materials = t.clusters[0].instance.mesh.material, append(r.materials[:0], nil)
-	if slices.ContainsFunc(t.clusters, func(v clusterRef) bool { return v.instance.mesh.material != r.only }) {
-		r.only = nil
-		for _, v := range t.clusters {
-			for len(r.materials) < v.end {
-				r.materials = append(r.materials, v.instance.mesh.material)
-			}
+	t.queues.reset()
+	for first := 1; first < len(t.visible); {
+		if t.spend(kernel.MaxPrepared) {
+			return false
 		}
-	}
-	first := 1
-	for clusters := t.clusters; len(clusters) > 0; {
-		same := 1
-		for same < len(clusters) && clusters[same].instance == clusters[0].instance {
-			same++
+		in := t.clusters[t.visible[first].cluster].instance
+		end := first + 1
+		for end < len(t.visible) && t.clusters[t.visible[end].cluster].instance == in {
+			end++
 		}
-		t.setupInstance(clusters[:same], first)
-		first, clusters = clusters[same-1].end, clusters[same:]
+		t.queues.assign(in, first, end)
+		t.setupInstance(in, first, end)
+		first = end
 	}
-	return true
+	return len(t.visible) > 1
 }
 
-// setupInstance makes the records of one actor's visits, from the given one on.
-func (t *tile) setupInstance(clusters []clusterRef, record int) {
-	a, f := clusters[0].instance, t.frame
-	need := f.attributesOf(a.mesh.material)
-	normals := f.view.Mul(a.source.World).Normals()
-	normals = scaling(1 / stretch(normals)).Mul(normals)
-	orientation := kernel.NormalTransform{Normals: basis(normals), UnitX: float32(1 / f.focalX), UnitY: float32(-1 / f.focalY), Outward: float32(a.facing.Back)}
+// setupInstance makes the planes of a range of the visible triangles, which are of one instance.
+func (t *tile) setupInstance(in *instance, first, end int) {
+	f := t.frame
+	need := f.attributesOf(in.mesh.material)
+	normals := f.view.Mul(in.source.World).Normals()
+	transform := kernel.NormalTransform{
+		Normals: basis(scaling(1 / stretch(normals)).Mul(normals)),
+		UnitX:   float32(1 / f.focalX), UnitY: float32(-1 / f.focalY), Outward: float32(in.facing.Back),
+	}
 	if need.lit {
-		orientation.Lit = 1
+		transform.Flip, transform.Lean = 1, f.lights.lean
 	}
-	staged, next := 0, record
-	for i := range clusters {
-		for v := &clusters[i]; next < v.end; {
-			indices := t.visibleTriangles[next:min(v.end, next+kernel.MaxPrepared-staged)]
-			t.staging.addCorners(v, indices, staged)
-			staged, next = staged+len(indices), next+len(indices)
-			if staged == kernel.MaxPrepared || next == clusters[len(clusters)-1].end {
-				t.staging.fetch(a.source, &need, f.opt.Shading == Flat, staged)
-				t.setupPlanes(next-staged, staged, a, &orientation, &need)
-				staged = 0
-			}
-		}
+	for ; first < end; first += kernel.MaxPrepared {
+		n := min(end-first, kernel.MaxPrepared)
+		t.staging.setCorners(t.visible[first:][:n], t.clusters)
+		t.staging.fetch(in.source, &need, f.opt.Shading == Flat, n)
+		t.setupPlanes(first, n, in, &transform, &need)
 	}
 }
 
-// addCorners stages the corners of a cluster's triangles, from the given lane on.
-func (s *attributeStaging) addCorners(v *clusterRef, indices []uint32, lane int) {
-	c := v.cluster()
-	vertices := v.group.vertices[c.firstVertex:][:c.vertexCount]
-	xs, ys, zs := v.group.coordinates(c)
-	xs, ys, zs = xs[:len(vertices)], ys[:len(vertices)], zs[:len(vertices)]
-	p := &s.corners.Position
-	for j, packed := range indices {
-		a, b, c, i := int(corner(packed, 0)), int(corner(packed, 1)), int(corner(packed, 2)), uint(lane+j)%kernel.MaxPrepared
+// setCorners stages the positions of triangles, and the indices of their corners in the mesh.
+func (s *attributeStaging) setCorners(triangles []triangleRef, clusters []clusterRef) {
+	var (
+		vertices   []uint32
+		xs, ys, zs []float32
+		p, last    = &s.corners.Position, int32(-1)
+	)
+	for j, triangle := range triangles {
+		if triangle.cluster != last {
+			v := &clusters[triangle.cluster]
+			c := v.cluster()
+			vertices = v.group.vertices[c.firstVertex:][:c.vertexCount]
+			xs, ys, zs = v.group.coordinates(c)
+			last = triangle.cluster
+		}
+		packed, i := triangle.indices, uint(j)%kernel.MaxPrepared
+		a, b, c := corner(packed, 0), corner(packed, 1), corner(packed, 2)
 		s.vertices[0][i], s.vertices[1][i], s.vertices[2][i] = vertices[a], vertices[b], vertices[c]
 		p[0][0][i], p[0][1][i], p[0][2][i] = xs[a], xs[b], xs[c]
 		p[1][0][i], p[1][1][i], p[1][2][i] = ys[a], ys[b], ys[c]
@@ -192,6 +188,9 @@ func (t *tile) setupPlanes(first, n int, a *instance, orientation *kernel.Normal
 	if need.wires {
 		kernel.EdgeDistances((*[4]kernel.Attribute)(columns[mainSet][uvLanes:]), corners, &a.view, n)
 	}
+	if need.weights {
+		columns[weightSet][0], columns[weightSet][1] = corners.Second, corners.Third
+	}
 	if need.colors {
 		spread(columns[extraSet][:4])
 	}
@@ -205,11 +204,13 @@ func (t *tile) setupPlanes(first, n int, a *instance, orientation *kernel.Normal
 		}
 	}
 	for set := range sets {
-		if records := &t.planes.sets[set]; need.uses(set) {
-			if short := len(t.visibleTriangles) + kernel.Lanes - len(*records); short > 0 {
-				*records = append(*records, make([]kernel.Planes, short)...)
-			}
-			kernel.PackPlanes((*records)[first:], &columns[set], n)
+		if !need.uses(set) {
+			continue
 		}
+		planes := &t.planes[set]
+		if short := len(t.visible) + kernel.Widest - len(*planes); short > 0 {
+			*planes = append(*planes, make([]kernel.Planes, short)...)
+		}
+		kernel.PackPlanes((*planes)[first:], &columns[set], n)
 	}
 }

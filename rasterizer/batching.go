@@ -1,81 +1,148 @@
 package rasterizer
 
-import "example.com/termrast/rasterizer/internal/kernel"
+// Shading works on batches of blocks, where a block is kernel.Lanes samples of a row. All samples of a
+// batch share a batchKey, so a block that shows several is queued for each, and masked.
 
-// blockQueues lists a layer's blocks by the looks that they show.
+import (
+	"image/color"
+
+	"example.com/termrast/internal/pixel"
+	"example.com/termrast/rasterizer/internal/kernel"
+)
+
+// batchKey is what the samples of a batch have in common.
+type batchKey struct {
+	material *material
+	model    int32
+	// color is scene.Instance.Color.
+	color color.NRGBA
+}
+
+func (in *instance) batchKey() batchKey { return batchKey{in.mesh.material, in.model, in.source.Color} }
+
+func (k *batchKey) recolored() bool { return k.color != color.NRGBA{} }
+
+// blockQueues sorts a layer's blocks by the keys that they show.
 type blockQueues struct {
-	all        [kernel.TileSamples / kernel.Lanes]kernel.BlockRef
-	byMaterial [][]kernel.BlockRef
-	materials  []*material // that have blocks
+	covered [kernel.TileSamples / kernel.Lanes]kernel.BlockRef
+	// queues has an entry for each key of the visible triangles, after one that stands for none.
+	queues []blockQueue
+	// ofTriangle holds the queue of each visible triangle. It is empty while all share one.
+	ofTriangle []int32
+	// recent maps a hash of a key to the queue that it was last given. A collision only makes a second queue.
+	recent [64]int32
+	// links holds the entries of all queues, after one that ends them.
+	links [kernel.TileSamples + 1]blockLink
 }
 
-func (q *blockQueues) add(l *material, at kernel.BlockRef) {
-	queue := &q.byMaterial[l.index]
-	if len(*queue) == 0 {
-		q.materials = append(q.materials, l)
-	} else if (*queue)[len(*queue)-1] == at {
-		return
-	}
-	*queue = append(*queue, at)
+// blockQueue is a linked list of blocks.
+type blockQueue struct {
+	key   batchKey
+	first int32
 }
 
-func (t *tile) materialAt(id uint32) *material { return t.planes.materials[id/kernel.PlanesSize] }
+type blockLink struct {
+	block kernel.BlockRef
+	next  int32
+}
 
-// queueBlocks sorts the blocks of a layer that show anything into the queues.
-func (t *tile) queueBlocks(layer *kernel.Layer) {
-	q, only := &t.queues, t.planes.only
-	for len(q.byMaterial) < t.frame.model.materials {
-		q.byMaterial = append(q.byMaterial, nil)
+func (q *blockQueues) reset() {
+	q.queues, q.ofTriangle = append(q.queues[:0], blockQueue{}), q.ofTriangle[:0]
+}
+
+// mixed reports whether there are several queues.
+func (q *blockQueues) mixed() bool { return len(q.queues) > 2 }
+
+// assign gives a queue to the next range of the visible triangles, which are of one instance.
+func (q *blockQueues) assign(in *instance, first, end int) {
+	key := in.batchKey()
+	hash := (uint32(key.material.index) + uint32(key.model)<<16 + pixel.Solid(key.color)) * 0x9e3779b1
+	queue := &q.recent[hash>>26]
+	if int(*queue) >= len(q.queues) || q.queues[*queue].key != key {
+		*queue = int32(len(q.queues))
+		q.queues = append(q.queues, blockQueue{key: key})
 	}
-	all := q.all[:kernel.CoveredBlocks(&q.all, layer, int(t.window.Width), int(t.window.Height))]
-	if only != nil {
-		q.materials, q.byMaterial[only.index] = append(q.materials, only), append(q.byMaterial[only.index], all...)
+	if !q.mixed() {
 		return
 	}
-	for _, at := range all {
-		var last *material
+	for len(q.ofTriangle) < first {
+		q.ofTriangle = append(q.ofTriangle, int32(min(len(q.ofTriangle), 1)))
+	}
+	for len(q.ofTriangle) < end {
+		q.ofTriangle = append(q.ofTriangle, *queue)
+	}
+}
+
+// sort links each block into the queues of its samples.
+func (q *blockQueues) sort(blocks []kernel.BlockRef, layer *kernel.Layer) {
+	used := int32(1)
+	for _, at := range blocks {
+		before := used
 		for _, id := range layer.ID[at.Index:][:kernel.Lanes] {
-			if l := t.materialAt(id); l != last && l != nil {
-				q.add(l, at)
-				last = l
+			index := q.ofTriangle[id/kernel.PlanesSize]
+			if queue := &q.queues[index]; index != 0 && queue.first < before {
+				q.links[used], queue.first = blockLink{at, queue.first}, used
+				used++
 			}
 		}
 	}
 }
 
-// shadeLayer colours each sample of a layer once, a batch of blocks at a time.
-func (t *tile) shadeLayer(layer *kernel.Layer, of pass) {
-	t.queueBlocks(layer)
-	q := &t.queues
-	for _, l := range q.materials {
-		for queue := q.byMaterial[l.index]; len(queue) > 0; {
-			n := min(len(queue), kernel.MaxBlocks)
-			kernel.LoadBlocks(&t.batch.blocks, queue[:n], layer, &t.color)
-			if t.planes.only == nil {
-				t.keepOnly(l, n*kernel.Lanes)
-			}
-			t.shadeBatch(l, n, of)
-			kernel.StoreBlocks(&t.batch.blocks, queue[:n], &t.color)
-			if of == maskPass {
-				t.keepDepths(layer, queue[:n])
-			} else if of == blendPass && t.needsDepths() {
-				kernel.AlphaTest(&t.batch.blocks, &t.batch.colors, &nearlyOpaque, n*kernel.Lanes)
-				t.keepDepths(layer, queue[:n])
-			}
-			queue = queue[n:]
-		}
-		q.byMaterial[l.index] = q.byMaterial[l.index][:0]
+// drain empties a queue, and returns its blocks. They take the place of the covered ones.
+func (q *blockQueues) drain(index int) []kernel.BlockRef {
+	blocks := q.covered[:0]
+	for link := q.queues[index].first; link != 0; link = q.links[link].next {
+		blocks = append(blocks, q.links[link].block)
 	}
-	q.materials = q.materials[:0]
+	q.queues[index].first = 0
+	return blocks
 }
 
-// keepOnly leaves in the batch's first n samples only those that show a look.
-func (t *tile) keepOnly(l *material, n int) {
-	ids := t.batch.blocks.ID[:n]
+// keepOnly clears the IDs of other queues than one.
+func (q *blockQueues) keepOnly(index int, ids []uint32) {
 	for i, id := range ids {
-		if t.materialAt(id) != l {
+		if q.ofTriangle[id/kernel.PlanesSize] != int32(index) {
 			id = 0
 		}
 		ids[i] = id
+	}
+}
+
+// shadeLayer colours each sample of a layer once.
+func (t *tile) shadeLayer(layer *kernel.Layer, of pass) {
+	if t.spend(t.size()) {
+		return
+	}
+	q := &t.queues
+	blocks := q.covered[:kernel.CoveredBlocks(&q.covered, layer, int(t.window.Width), int(t.window.Height))]
+	if !q.mixed() {
+		t.shadeBlocks(1, blocks, layer, of)
+		return
+	}
+	q.sort(blocks, layer)
+	for index := 1; index < len(q.queues); index++ {
+		t.shadeBlocks(index, q.drain(index), layer, of)
+	}
+}
+
+// shadeBlocks colours the samples of one queue, a batch at a time.
+func (t *tile) shadeBlocks(queue int, blocks []kernel.BlockRef, layer *kernel.Layer, of pass) {
+	q, b := &t.queues, &t.batch
+	for len(blocks) > 0 {
+		batch := blocks[:min(len(blocks), kernel.MaxBlocks)]
+		blocks = blocks[len(batch):]
+		n := len(batch) * kernel.Lanes
+		kernel.LoadBlocks(&b.blocks, batch, layer, &t.color)
+		if q.mixed() {
+			q.keepOnly(queue, b.blocks.ID[:n])
+		}
+		t.shadeBatch(&q.queues[queue].key, len(batch), of)
+		kernel.StoreBlocks(&b.blocks, batch, &t.color)
+		if of == maskPass {
+			t.keepDepths(layer, batch)
+		} else if of == blendPass && t.needsDepths() {
+			kernel.AlphaTest(&b.blocks, &b.colors, &nearlyOpaque, n)
+			t.keepDepths(layer, batch)
+		}
 	}
 }

@@ -16,9 +16,8 @@ type polygonVertex struct {
 	vertex int
 }
 
-// fillClipped fills the parts of triangles that lie within the limits.
-func (t *tile) fillClipped(v *clusterRef, indices []uint32, facing kernel.Facing) {
-	staged := 0
+// stageClipped makes the parts of triangles that lie within the clip planes pending.
+func (t *tile) stageClipped(v *clusterRef, indices []uint32) {
 	for _, packed := range indices {
 		var polygon [maxClipped]polygonVertex
 		for k := range 3 {
@@ -29,19 +28,14 @@ func (t *tile) fillClipped(v *clusterRef, indices []uint32, facing kernel.Facing
 			}
 		}
 		corners := t.clip(&polygon)
-		if staged+corners > kernel.MaxTriangles {
-			t.fillStaged(staged, facing)
-			staged = 0
-		}
 		for k := 2; k < corners; k++ {
-			t.stageCorner(0, staged, &polygon[0])
-			t.stageCorner(1, staged, &polygon[k-1])
-			t.stageCorner(2, staged, &polygon[k])
-			t.staged.Indices[staged] = packed
-			staged++
+			i := t.reserve(1)
+			t.stageCorner(0, i, &polygon[0])
+			t.stageCorner(1, i, &polygon[k-1])
+			t.stageCorner(2, i, &polygon[k])
+			t.staged.Indices[i] = packed
 		}
 	}
-	t.fillStaged(staged, facing)
 }
 
 // clip cuts a triangle at each limit in turn, as Sutherland and Hodgman do, and returns how many corners are left.

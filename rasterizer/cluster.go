@@ -117,7 +117,7 @@ func (p *clusterBuilder) addIndexed(keys []mortonKey) (taken int) {
 	}
 	for ; taken < len(keys) && count <= kernel.MaxShared-3; taken++ {
 		c := &corners[taken]
-		indices[taken] = place(c[0]) | place(c[1])<<8 | place(c[2])<<16
+		indices[taken] = place(c[0]) | place(c[1])<<8 | place(c[2])<<16 | uint32(taken)<<24
 	}
 	g := &p.open
 	g.indices, g.vertices = append(g.indices, indices[:taken]...), append(g.vertices, vertices[:count]...)

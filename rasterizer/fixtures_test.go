@@ -144,6 +144,15 @@ func cloud(mesh *scene.Mesh) *scene.Mesh {
 	return &scene.Mesh{Kind: scene.Points, Positions: mesh.Positions}
 }
 
+// parts returns a scene with a node for each mesh.
+func parts(meshes ...*scene.Mesh) *scene.Scene {
+	s := &scene.Scene{}
+	for _, mesh := range meshes {
+		s.Nodes = append(s.Nodes, scene.Node{Parent: scene.Root, Transform: geom.Identity(), Meshes: []*scene.Mesh{mesh}})
+	}
+	return s
+}
+
 // feature is a way to draw a knot.
 type feature struct {
 	name  string
@@ -160,7 +169,7 @@ func (f feature) scene(triangles int) *scene.Scene {
 
 var features = []feature{
 	{name: "fill"},
-	{name: "culled", opt: Options{CullBack: true}},
+	{name: "culled", opt: Options{Cull: CullBack}},
 	{name: "flat", opt: Options{Shading: Flat}},
 	{name: "normals", opt: Options{Shading: Normals}},
 	{name: "textured", dress: func(m *scene.Mesh) *scene.Mesh { return dressed(m, 1) }},
@@ -183,6 +192,16 @@ var features = []feature{
 	}},
 	{name: "section", opt: Options{Section: geom.Plane{Normal: geom.Z.Vec(), Offset: 0.05}}},
 	{name: "overlay", opt: Options{Lines: []Line{{From: geom.V(-2, 0, 0), To: geom.V(9, 1, 9), Color: color.NRGBA{255, 0, 0, 255}, Hidden: 0.3}}}},
+	{name: "shader", opt: Options{Shader: ShaderFunc(func(f *Fragments) {
+		values := f.Field("absent")
+		for i, p := range f.Positions() {
+			if math.IsNaN(values[i]) {
+				f.Colors[i].R = float32(p.X+1) / 2
+			}
+		}
+	})}},
+	{name: "target", opt: Options{Target: &Target{Identify: true}}},
+	{name: "sun", opt: Options{Lights: &Lights{Key: Light{geom.V(1, 2, 1), 1, color.NRGBA{255, 200, 90, 255}}, InWorld: true}}},
 	{name: "2x2", opt: Options{Samples: 2}},
 	{name: "refined", opt: Options{Samples: 3, Occlusion: true}},
 }

@@ -32,13 +32,48 @@ type group struct {
 	positions []float32
 	// vertices and primitives hold indices into the mesh.
 	vertices, primitives []uint32
-	// indices holds each primitive's corners, as indices into its cluster, in its low three bytes. Points have none.
+	// indices holds each primitive's corners, as indices into its cluster, in its low three bytes,
+	// and its own number in the cluster in the high one. Points have none.
 	indices []uint32
 }
 
 // cluster is a range of a group's vertices and of its primitives.
 type cluster struct {
 	firstVertex, vertexCount, firstPrimitive, primitiveCount int32
+}
+
+// clusterRef is a cluster of an instance, as a tile sees it.
+type clusterRef struct {
+	instance *instance
+	group    *group
+	index    int
+	// bounds is in the tile's samples.
+	bounds screenBounds
+	// clip is whether any of its vertices may need clipping.
+	clip bool
+}
+
+func (v *clusterRef) cluster() *cluster { return &v.group.clusters[v.index] }
+
+func (v *clusterRef) indices() []uint32 {
+	c := v.cluster()
+	return v.group.indices[c.firstPrimitive:][:c.primitiveCount]
+}
+
+// position returns the place of one of the cluster's vertices, less its mesh's origin.
+func (v *clusterRef) position(vertex uint8) (x, y, z float32) {
+	xs, ys, zs := v.group.coordinates(v.cluster())
+	return xs[vertex], ys[vertex], zs[vertex]
+}
+
+// vertex returns the index of one of the cluster's vertices in its mesh.
+func (v *clusterRef) vertex(vertex uint8) uint32 {
+	return v.group.vertices[v.cluster().firstVertex+int32(vertex)]
+}
+
+// primitive returns the index in its mesh of the triangle or line that has these packed indices.
+func (v *clusterRef) primitive(packed uint32) uint32 {
+	return v.group.primitives[uint32(v.cluster().firstPrimitive)+packed>>24]
 }
 
 // corner returns the index in its cluster of corner k of a tagged primitive.

@@ -62,7 +62,7 @@ func (t *tile) drawHiddenWires(v clusterRef) {
 	const faintest, clearest, opacity = 7, 20, 64 // a triangle's size in line widths, and its ink
 	f := t.frame
 	fade := func(size float64) float64 { return min((size/f.lineWidth-faintest)/(clearest-faintest), 1) }
-	if fade(2*f.samplesAcross(v.group.spacing(v.index)*v.instance.size, t.bounds.Depth[v.index])) <= 0 {
+	if fade(2*f.samplesAcross(v.group.spacing(v.index)*v.instance.size, v.bounds.depth)) <= 0 {
 		return
 	}
 	indices, p := v.indices(), &t.vertices

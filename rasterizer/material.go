@@ -113,6 +113,12 @@ func (l *material) transparent() bool {
 	return l.base.Alpha < solid || l.vertexAlpha || l.maps.base != nil && l.maps.base.texture.translucent.Load()
 }
 
+// emits reports whether the material gives light when it is drawn with these of its maps.
+// Without its emissive map it does not, since all of the surface would.
+func (l *material) emits(maps *textureMaps) bool {
+	return l.emissive != kernel.Vec{} && maps.emissive == l.maps.emissive
+}
+
 // baseKey says how a material reads its base colour map.
 func baseKey(m *scene.Material) textureKey {
 	key := textureKey{srgb: true, cutout: m.AlphaMode != scene.Opaque}

@@ -130,7 +130,7 @@ func TestBothSidesAreLitAndNormalsAreNotFlipped(t *testing.T) {
 	s, behind := scene.New(sheet(0, 0, nil)), camera.Camera{Eye: geom.V(0, 0, -1), FOV: 90}
 	wantColor(t, "the back", draw(t, s, 9, 9, behind, Options{}).RGBAAt(4, 4), middleOf(t, nil, Options{}), 1)
 	wantColor(t, "the back's normal", draw(t, s, 9, 9, behind, Options{Shading: Normals}).RGBAAt(4, 4), color.RGBA{128, 128, 255, 255}, 1)
-	if shown := covered(draw(t, s, 9, 9, behind, Options{CullBack: true})); shown > 0 {
+	if shown := covered(draw(t, s, 9, 9, behind, Options{Cull: CullBack})); shown > 0 {
 		t.Errorf("%d pixels of a culled back show", shown)
 	}
 }

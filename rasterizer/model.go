@@ -1,6 +1,7 @@
 package rasterizer
 
 import (
+	"slices"
 	"sync"
 
 	"example.com/termrast/geom"
@@ -11,42 +12,60 @@ import (
 // Model is a scene made ready to draw. Several renderers may draw it at once
 // while its Pose stays as it is.
 type Model struct {
-	// Pose is what Draw shows. Call its Set method to animate the model.
+	// Pose is what Draw shows. Its methods animate the model, and move, hide and recolour its nodes.
+	// That costs no rebuild. To draw another Pose, call [Model.WithPose].
 	Pose *scene.Pose
 
-	meshes    []*clusteredMesh // for each of Pose.Instances
-	materials int
+	// rest and meshes have an entry for each of Pose.Instances. They differ where it is deformed.
+	rest, meshes []*clusteredMesh
+
+	// The rest follows the Pose.
+	updating sync.Mutex
+	contents
+	deformed []*clusteredMesh
+	refit    refitJob
+	fitted   bool
+	version  uint64
+}
+
+// contents sums up the instances that are not hidden.
+type contents struct {
+	bounds geom.Box
+	// primitives counts those of each scene.Kind.
+	primitives [scene.Points + 1]int
+	instances  int
 	// mostlyPoints calls for eye-dome lighting, and hasLit says whether anything can take ambient occlusion.
 	mostlyPoints, hasLit bool
+}
 
-	following sync.Mutex
-	deformed  []*clusteredMesh
-	refit     refitJob
-	fitted    bool
-	version   uint64 // of the Pose that bounds and the moving groups show
-	bounds    geom.Box
+func (c *contents) add(more *contents) {
+	c.bounds = unionIfFinite(c.bounds, more.bounds)
+	for kind, count := range more.primitives {
+		c.primitives[kind] += count
+	}
+	c.instances += more.instances
+	c.mostlyPoints = c.primitives[scene.Points] > c.primitives[scene.Triangles]
+	c.hasLit = c.hasLit || more.hasLit
 }
 
 // NewModel prepares a valid scene, which must not change afterwards.
 func NewModel(s *scene.Scene) *Model {
-	m := &Model{Pose: scene.NewPose(s)}
 	var (
+		pose     = scene.NewPose(s)
+		rest     = make([]*clusteredMesh, len(pose.Instances))
 		cache    materialCache
 		distinct []*clusteredMesh
-		counts   [scene.Points + 1]int
 		byMesh   = map[*scene.Mesh]*clusteredMesh{}
 	)
-	for i := range m.Pose.Instances {
-		mesh := m.Pose.Instances[i].Mesh
+	for i := range pose.Instances {
+		mesh := pose.Instances[i].Mesh
 		if byMesh[mesh] == nil {
-			cm := &clusteredMesh{source: mesh, material: cache.materialOf(mesh), creases: sync.OnceValue(func() []uint8 { return mesh.Creases(creaseDegrees) })}
-			byMesh[mesh], distinct = cm, append(distinct, cm)
-			m.hasLit = m.hasLit || mesh.Kind == scene.Triangles && !cm.material.unlit
+			creases := sync.OnceValue(func() []uint8 { return mesh.Creases(creaseDegrees) })
+			byMesh[mesh] = &clusteredMesh{source: mesh, material: cache.materialOf(mesh), creases: creases}
+			distinct = append(distinct, byMesh[mesh])
 		}
-		m.meshes = append(m.meshes, byMesh[mesh])
-		counts[mesh.Kind] += mesh.Count()
+		rest[i] = byMesh[mesh]
 	}
-	m.mostlyPoints = counts[scene.Points] > counts[scene.Triangles]
 	parallel.Each(len(cache.textures)+len(distinct), func(i int) {
 		if i < len(cache.textures) {
 			cache.textures[i].build()
@@ -54,12 +73,25 @@ func NewModel(s *scene.Scene) *Model {
 			distinct[i-len(cache.textures)].build()
 		}
 	})
-	m.materials = len(cache.materials)
+	return newModel(pose, rest)
+}
+
+// WithPose returns a model that shows another pose of the same scene, such as m.Pose.Clone(), and
+// shares the prepared meshes and textures of m. The two may be posed and drawn at the same time.
+func (m *Model) WithPose(pose *scene.Pose) *Model {
+	if pose.Scene != m.Pose.Scene {
+		panic("rasterizer: the pose is of another scene than the model")
+	}
+	return newModel(pose, m.rest)
+}
+
+func newModel(pose *scene.Pose, rest []*clusteredMesh) *Model {
+	m := &Model{Pose: pose, rest: rest, meshes: slices.Clone(rest)}
 	m.addDeformedMeshes()
 	return m
 }
 
-// addDeformedMeshes gives deformed instances shapes of their own. Copies of a node share their vertices, and so a shape.
+// addDeformedMeshes gives deformed instances meshes of their own. Copies of a node share their vertices, and so a mesh.
 func (m *Model) addDeformedMeshes() {
 	type key struct {
 		rest      *clusteredMesh
@@ -76,28 +108,41 @@ func (m *Model) addDeformedMeshes() {
 			made[k] = k.rest.deformableCopy()
 			m.deformed = append(m.deformed, made[k])
 			for g := range made[k].groups {
-				m.refit = append(m.refit, deformedGroup{source, &made[k].groups[g]})
+				m.refit.groups = append(m.refit.groups, deformedGroup{source, &made[k].groups[g]})
 			}
 		}
 		m.meshes[i] = made[k]
 	}
 }
 
-// update brings the bounds and the deformed shapes up to the Pose.
-func (m *Model) update(c *parallel.Pool) {
-	m.following.Lock()
-	defer m.following.Unlock()
+// update brings the bounds and the deformed meshes up to the Pose. It returns false if the frame is interrupted first.
+func (m *Model) update(pool *parallel.Pool, f *frame) bool {
+	m.updating.Lock()
+	defer m.updating.Unlock()
 	if m.fitted && m.version == m.Pose.Version {
-		return
+		return true
 	}
-	c.Run(len(m.refit), &m.refit)
-	for _, cm := range m.deformed {
-		cm.refit()
+	m.refit.frame = f
+	pool.Run(len(m.refit.groups), &m.refit)
+	m.refit.frame = nil
+	if f.stopped.Load() {
+		return false
 	}
-	m.fitted, m.version, m.bounds = true, m.Pose.Version, geom.EmptyBox()
-	for i, cm := range m.meshes {
-		m.bounds = unionIfFinite(m.bounds, cm.bounds.Transformed(cm.toWorld(m.Pose.Instances[i].World)))
+	for _, mesh := range m.deformed {
+		mesh.refit()
 	}
+	m.contents = contents{bounds: geom.EmptyBox()}
+	for i, mesh := range m.meshes {
+		source, kind := &m.Pose.Instances[i], mesh.source.Kind
+		if source.Hidden {
+			continue
+		}
+		one := contents{bounds: mesh.bounds.Transformed(mesh.toWorld(source.World)), instances: 1}
+		one.primitives[kind], one.hasLit = mesh.source.Count(), kind == scene.Triangles && !mesh.material.unlit
+		m.add(&one)
+	}
+	m.fitted, m.version = true, m.Pose.Version
+	return true
 }
 
 type deformedGroup struct {
@@ -106,8 +151,14 @@ type deformedGroup struct {
 }
 
 // refitJob copies deformed vertices into their groups.
-type refitJob []deformedGroup
+type refitJob struct {
+	groups []deformedGroup
+	frame  *frame
+}
 
 func (j *refitJob) Do(_, part int) {
-	(*j)[part].group.refit((*j)[part].source.Positions, geom.Vec3f{})
+	g := j.groups[part]
+	if !g.source.Hidden && !j.frame.interrupted() {
+		g.group.refit(g.source.Positions, geom.Vec3f{})
+	}
 }

@@ -34,7 +34,7 @@ func TestSectionCapsSolidsOnly(t *testing.T) {
 		onEachLevel(t, func(t *testing.T) {
 			for _, cam := range []camera.Camera{headOn, {Eye: geom.V(0, 0, 1), FOV: 90}} {
 				picture := draw(t, c.scene, 160, 160, cam, Options{Section: geom.Plane{Normal: geom.V(0, 0, 2)}})
-				if got := count(picture, func(_ image.Point, c color.RGBA) bool { return c == color.RGBA(capColor) }); got != int(c.area*80*80) {
+				if got := count(picture, func(_ image.Point, c color.RGBA) bool { return c == color.RGBA(capColors[0]) }); got != int(c.area*80*80) {
 					t.Errorf("%s, ortho %v: the cap has %d pixels, want %v", name, cam.Ortho, got, c.area*80*80)
 				}
 			}
@@ -157,7 +157,7 @@ func TestDrawFollowsThePose(t *testing.T) {
 func TestCapFillsAPictureThatItsRimHasLeft(t *testing.T) {
 	cam := camera.Camera{Eye: geom.V(0, 0, 0.3), FOV: 30}
 	picture := draw(t, scene.New(scene.Sphere(1, 200)), 300, 200, cam, Options{Section: geom.Plane{Normal: geom.Z.Vec()}})
-	if open := count(picture, func(_ image.Point, c color.RGBA) bool { return c != color.RGBA(capColor) }); open > 0 {
+	if open := count(picture, func(_ image.Point, c color.RGBA) bool { return c != color.RGBA(capColors[0]) }); open > 0 {
 		t.Errorf("%d pixels are not capped", open)
 	}
 }

@@ -27,6 +27,16 @@ const (
 	Normals                // the world normal × 0.5 + 0.5, with no gamma and no flip on back faces
 )
 
+// Cull says which triangles are left out for facing away from the eye.
+type Cull uint8
+
+// The ways to cull.
+const (
+	CullAuto Cull = iota // those whose material is SingleSided
+	CullBack             // all
+	CullNone             // none
+)
+
 // MaxSamples is the largest Options.Samples.
 const MaxSamples = 8
 
@@ -40,13 +50,21 @@ type Line struct {
 	Hidden float32
 }
 
-// Options choose how a frame looks. The zero value is a lit fill of both
-// sides of every triangle, sampled at pixel centres, on a transparent background.
+// Options choose how a frame looks. The zero value is a lit
+// fill, sampled at pixel centres, on a transparent background.
 type Options struct {
 	Mode    Mode
 	Shading Shading
-	// CullBack leaves out triangles that face away from the eye.
-	CullBack bool
+	Cull    Cull
+	// Lights, if set, replaces [StudioLights].
+	Lights *Lights
+	// Shader, if set, colours points, meshes of lines, and the triangles of any fill but one of Normals.
+	Shader Shader
+	// Target, if set, receives the depth of each pixel, and what it shows.
+	Target *Target
+	// Over draws over what the picture holds, in place of Background. If Target holds
+	// the depths of that picture, from the same camera, what is nearer there stays in front.
+	Over bool
 	// Samples takes Samples×Samples samples in each pixel. It is kept from 1 to MaxSamples.
 	Samples int
 	// Background fills what the model does not cover.
@@ -62,12 +80,12 @@ type Options struct {
 	// Occlusion darkens the hollows and corners of a lit fill. Points get eye-dome lighting instead, with or without it.
 	Occlusion bool
 	// Section, unless its Normal is zero, cuts away what lies on the side that
-	// the Normal points to, and caps the cut in a fill.
+	// the Normal points to, and caps the cut in a fill, in a colour for each part.
 	Section geom.Plane
 	// Lines are drawn last, in order.
 	Lines []Line
 	// Workers is the most goroutines to draw with. Zero means one for each CPU. The picture does not depend on it.
 	Workers int
-	// Interrupted, if set, is polled from several goroutines, and Draw gives up once it returns true.
+	// Interrupted, if set, is polled from several goroutines, and Draw gives up within milliseconds once it returns true.
 	Interrupted func() bool
 }

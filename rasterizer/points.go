@@ -44,7 +44,7 @@ func (t *tile) drawPoints(v *clusterRef) {
 	smallest, largest := int32(least), int32(most+0.5)
 	across := float32(f.samplesAcross(pointLength(v.instance), 1))
 	width, height := t.window.Width, t.window.Height
-	heights := along(f.up, v.instance.mesh.toWorld(v.instance.source.World), 1)
+	id, opacity, shows := pointID|uint32(len(t.clusters))<<8, v.instance.opacity(), false
 	for i := range v.cluster().vertexCount {
 		i := uint8(i)
 		if v.clip && from.Outside[i]&kernel.Clipping != 0 {
@@ -54,19 +54,120 @@ func (t *tile) drawPoints(v *clusterRef) {
 		size := max(int32(min(int64(across*(f.terms.Perspective*z+f.terms.Ortho)+0.5), int64(largest))), smallest)
 		left := (from.X[i] + (2-size)*kernel.Subpixels/2) >> kernel.SubpixelBits
 		top := (from.Y[i] + (2-size)*kernel.Subpixels/2) >> kernel.SubpixelBits
-		var shown uint32
 		for y := max(top, 0); y < min(top+size, height); y++ {
 			inset := discInset(size, y-top)
 			for at, end := y*width+max(left+inset, 0), y*width+min(left+size-inset, width); at < end; at++ {
-				if z > opaque.Depth[at] {
-					if shown == 0 {
-						shown = pointColor(v, i, &heights)
-					}
-					opaque.Depth[at], opaque.ID[at], t.color[at] = z, 0, shown
+				if z > opaque.Depth[at] && (opacity == 255 || opacity > t.ditherAt(at-y*width, y)) {
+					opaque.Depth[at], opaque.ID[at], shows = z, id|uint32(i), true
 				}
 			}
 		}
 	}
+	if shows {
+		t.clusters = append(t.clusters, *v)
+	}
+}
+
+// ditherAt returns Bayer's threshold for a sample. Points that are not opaque cover only a share of their samples.
+func (t *tile) ditherAt(x, y int32) uint8 {
+	bayer := [4][4]uint8{{0, 8, 2, 10}, {12, 4, 14, 6}, {3, 11, 1, 9}, {15, 7, 13, 5}}
+	return bayer[(int(y)+t.samples.Min.Y)&3][(int(x)+t.samples.Min.X)&3]*16 + 8
+}
+
+// pointID marks the ID of a sample that shows a point. Its low byte is the vertex, and the bits between index tile.clusters.
+const pointID uint32 = 1 << 31
+
+// pointAt returns the point that a sample's ID stands for.
+func (t *tile) pointAt(id uint32) (v *clusterRef, vertex uint8) {
+	return &t.clusters[id&^pointID>>8], uint8(id)
+}
+
+// shadePoints colours the samples that show points, a batch of one instance at a time, and clears their IDs.
+func (t *tile) shadePoints() {
+	var (
+		points [maxFragments]uint32
+		colors [maxFragments]uint32
+		ids    = t.target.Opaque.ID[:t.size()]
+	)
+	for first := 0; first < len(ids); {
+		n, end := t.nextPoints(&points, ids[first:])
+		if n == 0 {
+			return
+		}
+		t.colorPoints(colors[:n], points[:n])
+		k := 0
+		for at := first; at < first+end; at++ {
+			if ids[at]&pointID == 0 {
+				continue
+			}
+			if ids[at] != points[k] {
+				k++
+			}
+			t.color[at], ids[at] = colors[k], 0
+		}
+		first += end
+	}
+}
+
+// nextPoints lists a point for each run of its samples, until the list is full or the instance changes.
+// It returns how many points it listed, and how many IDs it read.
+func (t *tile) nextPoints(points *[maxFragments]uint32, ids []uint32) (n, read int) {
+	var (
+		in   *instance
+		last uint32
+	)
+	for at, id := range ids {
+		if id&pointID == 0 || id == last {
+			continue
+		}
+		v, _ := t.pointAt(id)
+		if n == len(points) || n > 0 && v.instance != in {
+			return n, at
+		}
+		points[n], last, in = id, id, v.instance
+		n++
+	}
+	return n, len(ids)
+}
+
+// colorPoints finds the colours of points of one instance.
+func (t *tile) colorPoints(colors, points []uint32) {
+	first, _ := t.pointAt(points[0])
+	in := first.instance
+	if in.recolored() {
+		pixel.Fill(colors, pixel.Solid(in.source.Color))
+		return
+	}
+	heights := along(t.frame.up, in.mesh.toWorld(in.source.World), 1)
+	for i, id := range points {
+		v, vertex := t.pointAt(id)
+		colors[i] = pointColor(v, vertex, &heights)
+	}
+	if t.frame.opt.Shader == nil {
+		return
+	}
+	fragments := t.beginFragments(in.batchKey(), &noMaps)
+	for _, id := range points {
+		fragments.items = append(fragments.items, t.pointFragment(id))
+	}
+	t.runShaderOnWords(colors)
+}
+
+// pointFragment returns the point that an ID stands for. A vertex of a triangle or line counts as one of those that share it.
+func (t *tile) pointFragment(id uint32) fragment {
+	v, vertex := t.pointAt(id)
+	index := v.vertex(vertex)
+	item := fragment{instance: v.instance, primitive: index, vertices: [3]uint32{index, index, index}, weights: [3]float32{1}}
+	if v.instance.mesh.source.Kind == scene.Points {
+		return item
+	}
+	for _, packed := range v.indices() {
+		if corner(packed, 0) == vertex || corner(packed, 1) == vertex || corner(packed, 2) == vertex {
+			item.primitive = v.primitive(packed)
+			break
+		}
+	}
+	return item
 }
 
 // discInset returns how many samples a disc leaves out at each end of a row of its square.

@@ -21,6 +21,8 @@ type projection struct {
 	// picture is the whole of it, as one window.
 	picture kernel.Window
 	section geom.Plane
+	// shift is added to distances in view space, so that none in a parallel view is negative.
+	shift float64
 	// depthBias is the share of a depth that outweighs its rounding.
 	depthBias float32
 }
@@ -46,7 +48,8 @@ func newProjection(cam camera.Camera, bounds geom.Box, width, height int, aspect
 	if cam.Ortho {
 		// A parallel view shows what lies behind the eye too.
 		span := max(seen.Size().Len(), 1e-6)
-		p.view[2][3] -= seen.Max.Z
+		p.shift = seen.Max.Z
+		p.view[2][3] -= p.shift
 		p.depthBias = 1.0 / (1 << 21) // these depths span the whole model, and not the way to the eye
 		p.terms = kernel.Projection{Ortho: 1, DepthOffset: 1.125, DepthSlope: float32(-1 / span), Near: float32(-1e3 * max(span, 1))}
 	}
@@ -88,6 +91,23 @@ func (p *projection) depthScale(samples float64) kernel.DepthScale {
 // samplesAcross returns how many samples a length in view space spans at a depth.
 func (p *projection) samplesAcross(length float64, depth float32) float64 {
 	return length * p.focalY / kernel.Subpixels * float64(p.terms.Perspective*depth+p.terms.Ortho)
+}
+
+// distanceAt returns how far in front of the eye a depth lies, along the line of sight and in the world's units.
+func (p *projection) distanceAt(depth float32) float32 {
+	if p.terms.Ortho == 0 {
+		return float32(1 / (float64(depth) * p.scale))
+	}
+	return float32((float64(depth-p.terms.DepthOffset)/float64(p.terms.DepthSlope) - p.shift) / p.scale)
+}
+
+// depthAt is the inverse of distanceAt. It is 0 for what lies behind all that the frame can show.
+func (p *projection) depthAt(distance float32) float32 {
+	d := float32(float64(distance)*p.scale + p.shift)
+	if p.terms.Ortho == 0 {
+		return max(1/d, 0)
+	}
+	return max(p.terms.Depth(d), 0)
 }
 
 // stretch returns about how much m scales lengths.

@@ -5,6 +5,7 @@ import (
 	"image/color"
 	"math"
 	"math/rand/v2"
+	"runtime"
 	"slices"
 	"sync/atomic"
 	"testing"
@@ -85,12 +86,86 @@ func TestSharedEdgesAreDrawnOnce(t *testing.T) {
 	})
 }
 
+// allocations returns the fewest allocations, on all goroutines, of several rounds of frames. The
+// runtime makes some of its own now and then. testing.AllocsPerRun would leave one worker.
+func allocations(frame func(i int)) uint64 {
+	var before, after runtime.MemStats
+	fewest := uint64(math.MaxUint64)
+	frame(0)
+	frame(1)
+	for round := 0; round < 5 && fewest > 0; round++ {
+		runtime.ReadMemStats(&before)
+		for i := range 4 {
+			frame(i)
+		}
+		runtime.ReadMemStats(&after)
+		fewest = min(fewest, after.Mallocs-before.Mallocs)
+	}
+	return fewest
+}
+
 func TestSteadyFrameAllocatesNothing(t *testing.T) {
+	picture := framebuffer.New(200, 100)
+	if allocations(func(int) { picture = framebuffer.New(200, 100) }) == 0 {
+		t.Fatal("allocations are not counted")
+	}
 	for _, f := range features {
 		var r Renderer
-		picture, model := framebuffer.New(200, 100), NewModel(f.scene(4000))
-		if allocations := testing.AllocsPerRun(3, func() { r.Draw(picture, model, atAnAngle, f.opt) }); allocations > 0 {
-			t.Errorf("%s: %v allocations", f.name, allocations)
+		model := NewModel(f.scene(4000))
+		f.opt.Workers = 4
+		if n := allocations(func(int) { r.Draw(picture, model, atAnAngle, f.opt) }); n > 0 {
+			t.Errorf("%s: %d allocations", f.name, n)
+		}
+	}
+}
+
+func TestChangingThePoseAllocatesNothing(t *testing.T) {
+	var r Renderer
+	picture, model := framebuffer.New(200, 100), NewModel(parts(knot(2000), scene.Cube(1), scene.Sphere(0.4, 16)))
+	n := allocations(func(i int) {
+		model.Pose.Move(0, geom.Translation(geom.V(0.1*float64(i%2), 0, 0)))
+		model.Pose.SetHidden(2, i%2 == 0)
+		model.Pose.SetColor(1, color.NRGBA{255, 0, 0, 255 >> (i % 2)})
+		r.Draw(picture, model, atAnAngle, Options{Workers: 4})
+	})
+	if n > 0 {
+		t.Errorf("%d allocations", n)
+	}
+}
+
+func TestDrawingStaysInsideASubImage(t *testing.T) {
+	const stale = 0x00123456
+	inside := image.Rect(13, 7, 113, 87)
+	for _, f := range features {
+		whole, s := framebuffer.New(130, 100), f.scene(500)
+		pixel.Fill(whole.Words(), stale)
+		sub := &framebuffer.Buffer{RGBA: *whole.SubImage(inside).(*image.RGBA)}
+		new(Renderer).Draw(sub, NewModel(s), atAnAngle, f.opt)
+		if wrong := differing(sub.Packed(), draw(t, s, inside.Dx(), inside.Dy(), atAnAngle, f.opt), 0); wrong > 0 {
+			t.Errorf("%s: %d pixels differ inside", f.name, wrong)
+		}
+		if wrong := count(whole, func(at image.Point, c color.RGBA) bool { return !at.In(inside) && pixel.Word(c) != stale }); wrong > 0 {
+			t.Errorf("%s: %d pixels changed outside", f.name, wrong)
+		}
+	}
+}
+
+func TestOneHeavyTileIsInterrupted(t *testing.T) {
+	pile := func(m *scene.Material) *scene.Mesh {
+		mesh := sheet(0, 0, m)
+		mesh.Indices = slices.Repeat(mesh.Indices, 20_000)
+		return mesh
+	}
+	lines := pile(nil)
+	lines.Kind = scene.Lines
+	for name, mesh := range map[string]*scene.Mesh{
+		"opaque": pile(nil), "blended": pile(testMaterial(1, 1, 1, 0.01)), "lines": lines,
+		"points": {Kind: scene.Points, Positions: make([]geom.Vec3f, 500_000)},
+	} {
+		polls := 0
+		opt := Options{Workers: 1, Interrupted: func() bool { polls++; return polls > 2 }}
+		if new(Renderer).Draw(framebuffer.New(32, 32), NewModel(scene.New(mesh)), headOn, opt) {
+			t.Errorf("%s: the only tile was drawn to its end, with %d polls", name, polls)
 		}
 	}
 }

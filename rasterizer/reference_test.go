@@ -76,7 +76,7 @@ func referenceTrace(pose *scene.Pose, ray geom.Ray, opt Options) (shown color.RG
 			sum := w.X + w.Y + w.Z
 			w = w.Scale(1 / sum)
 			blend := func(v [3]geom.Vec3) geom.Vec3 { return v[0].Scale(w.X).Add(v[1].Scale(w.Y)).Add(v[2].Scale(w.Z)) }
-			distance, left := blend(p).Dot(ray.Direction), opt.CullBack && sum*in.World.Det() > 0
+			distance, left := blend(p).Dot(ray.Direction), opt.Cull == CullBack && sum*in.World.Det() > 0
 			if min(w.X, w.Y, w.Z) >= 0 && distance > 0 && distance < nearest && !left && opt.Section.Height(ray.Origin.Add(blend(p))) <= 0 {
 				c := blend(light).Narrow()
 				nearest, shown = distance, encoded(c.X, c.Y, c.Z)
@@ -108,7 +108,7 @@ func TestPerspectiveAndClippingEqualTheReference(t *testing.T) {
 		s := soup(random)
 		// The nearer eyes are among the triangles.
 		cam := camera.Camera{Eye: randomVec(random).Unit().Scale([]float64{0.5, 2, 12}[round%3]), FOV: 60}
-		opt := Options{Shading: Unlit, CullBack: round%2 == 1}
+		opt := Options{Shading: Unlit, Cull: Cull(round % 2)}
 		if round >= 9 {
 			// The eye is on the side that stays, from which no cap shows.
 			opt.Section = geom.Plane{Normal: cam.Eye.Scale(-1).Add(randomVec(random).Scale(0.1))}

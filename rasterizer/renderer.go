@@ -1,11 +1,27 @@
 // Package rasterizer draws a scene into a framebuffer, on all CPUs.
 //
 // Prepare a scene once with [NewModel], then draw it with a [Renderer] as often
-// as you like. A frame like the one before it allocates nothing.
+// as you like. Between frames, Model.Pose moves, hides and recolours its parts.
+// A frame like the one before it allocates nothing.
+//
+// [Options] opens the pipeline: [Lights] sets the lighting, a [Shader] colours the
+// surfaces, and a [Target] receives each pixel's depth and identity.
 package rasterizer
 
+// A frame is drawn in tiles, each by one worker from start to end, with a visibility buffer
+// (Burns and Hunt, "The Visibility Buffer", JCGT 2013). The stages, in order, are:
+//
+//	culling.go       frustum and occlusion culling of a bounding volume hierarchy
+//	visibility.go    projection, clipping, triangle set-up, and the fill of depth and identity
+//	attributes.go    attribute planes, for the triangles that gained a sample
+//	batching.go      sorting the visible samples by material
+//	shade.go         textures, the Shader and lighting, once for each sample
+//	transparency.go  the same for masked and blended surfaces, in layers
+//	resolve.go       averaging samples into pixels
+//	postprocess.go   SSAO and eye-dome lighting, on the whole picture
+
 import (
-	"runtime"
+	"slices"
 
 	"example.com/termrast/camera"
 	"example.com/termrast/framebuffer"
@@ -26,70 +42,73 @@ type Renderer struct {
 
 // Draw replaces every pixel of dst with the model as cam sees it. It returns
 // false, and leaves dst partly drawn, if opt.Interrupted stopped it.
+//
+// With a nil dst, it draws only opt.Target, at the size that the Target has, and shades
+// nothing. That is the way to a shadow map, or to what lies under the mouse.
 func (r *Renderer) Draw(dst *framebuffer.Buffer, model *Model, cam camera.Camera, opt Options) bool {
-	if dst.Rect.Empty() {
+	return r.DrawAll(dst, []*Model{model}, cam, opt)
+}
+
+// DrawAll is [Renderer.Draw] for several models, which hide and show through each other as the parts of one do.
+func (r *Renderer) DrawAll(dst *framebuffer.Buffer, models []*Model, cam camera.Camera, opt Options) bool {
+	f := &r.frame
+	if !slices.Equal(models, f.models) {
+		r.forgetModels()
+		f.models = append(f.models[:0], models...)
+	}
+	f.setOutput(dst, cam, opt)
+	if f.dst.Rect.Empty() {
 		return true
 	}
 	workers := opt.Workers
 	if workers <= 0 {
-		workers = runtime.GOMAXPROCS(0)
+		workers = parallel.CPUs()
 	}
 	workers = min(workers, maxWorkers)
 	for len(r.tiles) < workers {
-		r.tiles = append(r.tiles, nil)
+		r.tiles = append(r.tiles, &tile{frame: f, post: &r.post})
 	}
 	r.pool.Start(workers)
 	defer r.pool.Stop()
-	if model != r.frame.model {
-		r.forgetModel()
-	}
 
-	model.update(&r.pool)
-	r.frame.begin(dst, model, cam, opt)
-	r.post.begin(&r.frame)
-	r.pool.Run(r.frame.grid.count(), (*tileJob)(r))
+	for _, model := range f.models {
+		if !model.update(&r.pool, f) {
+			return false
+		}
+	}
+	f.begin(cam)
+	r.post.begin(f)
+	r.pool.Run(f.grid.count(), (*tileJob)(r))
 	r.pool.Run(r.post.bands(), (*postJob)(r))
-	return !r.frame.stopped.Load()
+	shareCapacity(r.tiles[:workers])
+	return !f.stopped.Load()
 }
 
-// forgetModel drops the pointers that linger in reused memory, which would keep the last model alive.
-func (r *Renderer) forgetModel() {
+// forgetModels drops the pointers that linger in reused memory, which would keep the last models alive.
+func (r *Renderer) forgetModels() {
+	wipe(r.frame.models)
 	wipe(r.frame.instances)
 	wipe(r.frame.groups)
 	for _, t := range r.tiles {
-		if t != nil {
-			wipe(t.groups)
-			wipe(t.clusters)
-			wipe(t.queues.materials)
-			wipe(t.planes.materials)
-			t.planes.only = nil
-		}
+		t.forgetModels()
 	}
 }
 
 func wipe[T any](items []T) { clear(items[:cap(items)]) }
-
-// tileOf returns a worker's tile, which it makes when it first needs one.
-func (r *Renderer) tileOf(worker int) *tile {
-	if r.tiles[worker] == nil {
-		r.tiles[worker] = &tile{frame: &r.frame, post: &r.post}
-	}
-	return r.tiles[worker]
-}
 
 type (
 	tileJob Renderer
 	postJob Renderer
 )
 
-func (j *tileJob) Do(worker, index int) {
-	if r := (*Renderer)(j); !r.frame.interrupted() {
-		r.tileOf(worker).draw(index)
+func (r *tileJob) Do(worker, index int) {
+	if !r.frame.interrupted() {
+		r.tiles[worker].draw(index)
 	}
 }
 
-func (j *postJob) Do(worker, band int) {
-	if r := (*Renderer)(j); !r.frame.interrupted() {
-		r.post.apply(band, &r.tileOf(worker).postRows)
+func (r *postJob) Do(worker, band int) {
+	if !r.frame.interrupted() {
+		r.post.apply(band, &r.tiles[worker].postRows)
 	}
 }

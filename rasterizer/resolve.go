@@ -10,11 +10,23 @@ func (t *tile) row(y int) []uint32 {
 	return t.frame.dst.Row(y)[t.pixels.Min.X:t.pixels.Max.X]
 }
 
+// middle returns the index of the sample that gives a pixel of the tile its depth and identity.
+func (t *tile) middle(x, y int) int {
+	samples := t.frame.grid.samples
+	return (y*samples+samples/2-t.samples.Min.Y)*int(t.window.Width) + x*samples + samples/2 - t.samples.Min.X
+}
+
+// showBackground is all that a tile with nothing in it does.
 func (t *tile) showBackground() {
+	if target := t.frame.opt.Target; target != nil && !t.frame.opt.Over {
+		target.clear(t.pixels)
+	}
 	background := t.color[:t.pixels.Dx()]
 	pixel.Fill(background, pixel.Word(t.frame.opt.Background))
 	for y := t.pixels.Min.Y; y < t.pixels.Max.Y; y++ {
-		copy(t.row(y), background)
+		if !t.frame.depthOnly && !t.frame.opt.Over {
+			copy(t.row(y), background)
+		}
 		if t.post.active() {
 			clear(t.post.row(t.pixels.Min.X, y)[:len(background)])
 		}
@@ -23,6 +35,12 @@ func (t *tile) showBackground() {
 
 // resolve writes the mean of each pixel's samples to the picture.
 func (t *tile) resolve() {
+	if t.frame.opt.Target != nil {
+		t.resolveTarget()
+	}
+	if t.frame.depthOnly {
+		return
+	}
 	g, stride := &t.frame.grid, int(t.window.Width)
 	for y := t.pixels.Min.Y; y < t.pixels.Max.Y; y++ {
 		out, first := t.row(y), ((y-t.pixels.Min.Y)*g.samples+g.apron)*stride+g.apron
@@ -32,11 +50,12 @@ func (t *tile) resolve() {
 			average(out, t.color[first:], stride, g.samples)
 		}
 		if t.post.active() {
-			middle, opaque := first+g.samples/2*(stride+1), &t.target.Opaque
+			middle, opaque := t.middle(t.pixels.Min.X, y), &t.target.Opaque
 			depths := t.post.row(t.pixels.Min.X, y)[:len(out)]
 			for x := range depths {
 				at := middle + x*g.samples
-				if depths[x] = opaque.Depth[at]; opaque.ID[at] == overlaid {
+				depths[x] = opaque.Depth[at]
+				if opaque.ID[at] == overlaid {
 					depths[x] = -depths[x]
 				}
 			}

@@ -1,6 +1,10 @@
 package rasterizer
 
 import (
+	"cmp"
+	"image"
+	"slices"
+
 	"example.com/termrast/camera"
 	"example.com/termrast/geom"
 	"example.com/termrast/internal/pixel"
@@ -35,9 +39,23 @@ func (c *sectionCap) begin(f *frame, cam camera.Camera) {
 	c.eyeInside = f.model.bounds.Contains(cam.Eye)
 }
 
-// drawCap paints the samples where the plane lies inside a solid, which is
-// where surfaces wind around it both beyond the plane and before it. Counting
-// so holds for overlapping and inside-out shells, and leaves an open sheet uncapped.
+// capOwners holds, for each sample of a tile, what is known of the solids that the plane lies in.
+type capOwners struct {
+	// windings is the sum over all instances, as kernel.FillWinding counts.
+	windings [kernel.TileSamples]uint32
+	owners   [kernel.TileSamples]*instance
+	// enclosed is whether the owner's own surface lies on both sides of the plane.
+	enclosed [kernel.TileSamples]bool
+}
+
+// encloses reports whether surfaces wind around the plane both beyond it and before it.
+func (c *sectionCap) encloses(windings uint32) bool {
+	beyond := int16(windings)
+	return beyond != 0 && (windings != uint32(beyond) || c.eyeInside)
+}
+
+// drawCap paints the samples where the plane lies inside a solid, which it finds by counting front and back
+// faces, as a stencil buffer would. That holds for overlapping and inside-out shells, and leaves an open sheet uncapped.
 func (t *tile) drawCap() {
 	c, opaque := &t.frame.cap, &t.target.Opaque
 	width := int(t.window.Width)
@@ -48,29 +66,86 @@ func (t *tile) drawCap() {
 			row[x] = float32(first + float64(c.depth.Normal.X*kernel.Subpixels*float64(x)))
 		}
 	}
-	t.beginFill(kernel.FillWinding)
-	t.traverse(trianglePasses, sectionedToo, (*tile).windCluster)
-	for i, windings := range opaque.ID[:t.size()] {
-		beyond := int16(windings)
-		if before := windings - uint32(beyond); beyond != 0 && (before != 0 || c.eyeInside) && opaque.Depth[i] > 0 {
-			t.color[i] = pixel.Solid(capColor)
-		} else {
+	found := t.countWindings()
+	var (
+		last  *instance
+		shown uint32
+	)
+	for i, windings := range found.windings[:t.size()] {
+		if !c.encloses(windings) || !(opaque.Depth[i] > 0) {
 			opaque.Depth[i] = 0
+			continue
+		}
+		if found.owners[i] != last {
+			last = found.owners[i]
+			shown = t.frame.capColor(last)
+		}
+		t.color[i] = shown
+		if t.frame.identifies() {
+			t.identities.ids[i] = last.id(-1)
 		}
 	}
-	clear(opaque.ID[:t.size()])
 }
 
-func (t *tile) windCluster(v clusterRef) {
-	if t.fill = kernel.FillWinding; v.instance.facing.Back < 0 {
-		t.fill = windMirrored
+// capColor returns the colour that the pose gives an instance, or else one for its node.
+func (f *frame) capColor(in *instance) uint32 {
+	if in.recolored() {
+		return pixel.Solid(in.source.Color)
 	}
-	t.rasterize(&v, kernel.Facing{FrontBias: 1})
+	first := f.models[in.model].Pose.Instances[0].Node
+	return pixel.Solid(capColors[(in.source.Node-first+int(in.model))%len(capColors)])
 }
 
-func windMirrored(target *kernel.Target, p *kernel.TriangleSetup, n int) {
-	for i := range n {
-		p.Winding[i] = -p.Winding[i]
+// countWindings fills one instance at a time, so that it can tell which of them the plane lies in.
+func (t *tile) countWindings() *capOwners {
+	found := lazily(&t.capOwners)
+	clear(found.windings[:t.size()])
+	clear(found.owners[:t.size()])
+	t.beginFill(kernel.FillWinding)
+	t.traverse(trianglePasses, sectionedToo, func(t *tile, v clusterRef) {
+		// A ghost is seen through, and so has no cap.
+		if v.instance.opacity() == 255 {
+			t.clusters = append(t.clusters, v)
+		}
+	})
+	slices.SortFunc(t.clusters, func(a, b clusterRef) int { return cmp.Compare(a.instance.key(), b.instance.key()) })
+	var drawn image.Rectangle
+	for i := range t.clusters {
+		v := &t.clusters[i]
+		if t.spend(v.work()) {
+			break
+		}
+		t.view = v.instance.view
+		t.view.Section = kernel.Linear{}
+		t.rasterize(v, kernel.Facing{FrontBias: 1})
+		drawn = drawn.Union(v.bounds.Rectangle)
+		if i+1 == len(t.clusters) || t.clusters[i+1].instance.key() != v.instance.key() {
+			t.flush()
+			t.collectWindings(v.instance, drawn)
+			drawn = image.Rectangle{}
+		}
 	}
-	kernel.FillWinding(target, p, n)
+	t.flush()
+	clear(t.target.Opaque.ID[:t.size()])
+	return found
+}
+
+// collectWindings moves an instance's counts from the opaque layer to the sums. Where several instances
+// wind around a sample, its owner is one that encloses it alone, and of those the smallest.
+func (t *tile) collectWindings(in *instance, drawn image.Rectangle) {
+	found, counts := t.capOwners, &t.target.Opaque.ID
+	for y := drawn.Min.Y; y < drawn.Max.Y; y++ {
+		for at, end := y*int(t.window.Width)+drawn.Min.X, y*int(t.window.Width)+drawn.Max.X; at < end; at++ {
+			windings := counts[at] * uint32(in.facing.Back) // a mirror reverses them
+			counts[at] = 0
+			found.windings[at] += windings
+			if int16(windings) == 0 {
+				continue
+			}
+			owner, encloses := found.owners[at], t.frame.cap.encloses(windings)
+			if owner == nil || encloses && !found.enclosed[at] || encloses == found.enclosed[at] && in.diameter() < owner.diameter() {
+				found.owners[at], found.enclosed[at] = in, encloses
+			}
+		}
+	}
 }

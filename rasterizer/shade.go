@@ -5,6 +5,7 @@ import (
 
 	"example.com/termrast/internal/pixel"
 	"example.com/termrast/rasterizer/internal/kernel"
+	"example.com/termrast/scene"
 )
 
 // batch holds samples of one look while they pass from kernel to kernel.
@@ -29,13 +30,13 @@ func (b *batch) ditherFor(samples int) {
 func (b *batch) normals() *[3]kernel.Row { return (*[3]kernel.Row)(b.sets[mainSet][:]) }
 func (b *batch) inverseW() *kernel.Row   { return &b.sets[mainSet][inverseW] }
 
-// shadeBatch colours the batch's blocks. Each feature is a kernel that only looks that have it run.
-func (t *tile) shadeBatch(l *material, blocks int, of pass) {
+// shadeBatch colours the batch's blocks. Each feature is a kernel that only materials that have it run.
+func (t *tile) shadeBatch(key *batchKey, blocks int, of pass) {
 	b, f, n := &t.batch, t.frame, blocks*kernel.Lanes
-	need := f.attributesOf(l)
+	need := f.attributesOf(key.material)
 	for set := range sets {
 		if need.uses(set) {
-			kernel.Interpolate(&b.sets[set], t.planes.sets[set], &b.blocks, need.planes(set), blocks)
+			kernel.Interpolate(&b.sets[set], t.planes[set], &b.blocks, need.planes(set), blocks)
 		}
 	}
 	switch {
@@ -44,43 +45,55 @@ func (t *tile) shadeBatch(l *material, blocks int, of pass) {
 	case f.opt.Shading == Normals:
 		toWorld := basis(scaling(f.scale).Mul(f.view.Inverse()))
 		kernel.ShadeNormals(&b.blocks, b.normals(), &toWorld, n)
+	case of == opaquePass && f.isSimple(key, &need):
+		t.shadeSimple(key.material, need.maps, n)
 	default:
-		b.shadeMaterial(l, &need, of, n)
+		t.shadeSurface(key, &need, of, n)
 	}
 }
 
-func (b *batch) shadeMaterial(l *material, need *attributeSet, of pass, n int) {
-	base, glows := need.maps.base, l.emissive != kernel.Vec{}
-	if need.maps.emissive == nil && l.maps.emissive != nil {
-		glows = false // without its map, all of the surface would
-	}
-	if need.lit {
-		b.light(l, need.maps, n)
-	}
-	if need.lit && !need.colors && !glows && of == opaquePass {
-		if base == nil {
-			kernel.ShadePlain(&b.blocks, &b.lighting, &l.base, n)
-		} else {
-			kernel.ShadeTextured(&b.blocks, &b.lighting, b.sample(base, n), &l.base, n)
-		}
-		return
-	}
+// isSimple reports whether a surface is only a lit colour, with or without a texture.
+func (f *frame) isSimple(key *batchKey, need *attributeSet) bool {
+	return need.lit && !need.colors && !need.weights && !f.lights.colored && !key.recolored() && !key.material.emits(need.maps)
+}
 
-	kernel.BaseColor(&b.colors, &l.base, n)
-	if base != nil {
-		kernel.MultiplyTexels(&b.colors, b.sample(base, n), n)
+// shadeSimple is shadeSurface for the commonest surfaces, with the last kernels fused.
+func (t *tile) shadeSimple(m *material, maps *textureMaps, n int) {
+	b := &t.batch
+	b.finishNormals(m, maps, n)
+	b.light(m, maps, &t.frame.lights.channels[0], n)
+	if maps.base == nil {
+		kernel.ShadePlain(&b.blocks, &b.lighting, &m.base, n)
+	} else {
+		kernel.ShadeTextured(&b.blocks, &b.lighting, b.sample(maps.base, n), &m.base, n)
+	}
+}
+
+// shadeSurface finds the base colours of the first n samples, lights them and shows them.
+func (t *tile) shadeSurface(key *batchKey, need *attributeSet, of pass, n int) {
+	b, m, lit := &t.batch, key.material, need.lit
+	kernel.BaseColor(&b.colors, &m.base, n)
+	if need.maps.base != nil {
+		kernel.MultiplyTexels(&b.colors, b.sample(need.maps.base, n), n)
 	}
 	if need.colors {
 		kernel.MultiplyVertexColors(&b.colors, (*kernel.Colors)(b.sets[extraSet][:]), b.inverseW(), n)
 	}
-	if need.lit {
-		kernel.ApplyLighting(&b.colors, &b.lighting, n)
-		if glows {
-			kernel.AddEmission(&b.colors, b.sample(need.maps.emissive, n), &l.emissive, n)
-		}
+	if need.weights {
+		final := t.runShaderOnTriangles(key, need.maps, n)
+		lit = lit && !final
 	}
-	if of == maskPass {
-		kernel.AlphaTest(&b.blocks, &b.colors, &l.source.AlphaCutoff, n)
+	if of != opaquePass && m.source.AlphaMode == scene.Mask {
+		kernel.AlphaTest(&b.blocks, &b.colors, &m.source.AlphaCutoff, n)
+	}
+	if key.recolored() {
+		b.recolor(key, n)
+	}
+	if lit {
+		b.applyLights(m, need.maps, &t.frame.lights, n)
+	}
+	if lit && !key.recolored() && m.emits(need.maps) {
+		kernel.AddEmission(&b.colors, b.sample(need.maps.emissive, n), &m.emissive, n)
 	}
 	if of == blendPass {
 		kernel.BlendOver(&b.blocks, &b.colors, n)
@@ -89,21 +102,50 @@ func (b *batch) shadeMaterial(l *material, need *attributeSet, of pass, n int) {
 	}
 }
 
-func (b *batch) light(l *material, m *textureMaps, n int) {
-	if m.normal != nil {
-		kernel.ApplyNormalMap(b.normals(), (*[6]kernel.Row)(b.sets[axisSet][:]), b.sample(m.normal, n), &l.source.NormalScale, n)
+// recolor gives the first n samples the colour that the pose gives their instance. Holes and glass stay as they are.
+func (b *batch) recolor(key *batchKey, n int) {
+	with := kernel.LinearColor{Color: linearOf(key.color), Alpha: float32(key.color.A) / 255}
+	if key.material.source.AlphaMode == scene.Blend {
+		kernel.Recolor(&b.colors, &with, n)
+	} else {
+		kernel.BaseColor(&b.colors, &with, n)
+	}
+}
+
+// applyLights turns the base colours of the first n samples into the light that they reflect.
+func (b *batch) applyLights(m *material, maps *textureMaps, lights *frameLights, n int) {
+	b.finishNormals(m, maps, n)
+	if !lights.colored {
+		b.light(m, maps, &lights.channels[0], n)
+		kernel.ApplyLighting(&b.colors, &b.lighting, n)
+		return
+	}
+	for channel := range lights.channels {
+		b.light(m, maps, &lights.channels[channel], n)
+		kernel.ApplyLightingToChannel(&b.colors[channel], &b.lighting, n)
+	}
+}
+
+// finishNormals applies the normal map to the first n normals, and brings them to length 1.
+func (b *batch) finishNormals(m *material, maps *textureMaps, n int) {
+	if maps.normal != nil {
+		kernel.ApplyNormalMap(b.normals(), (*[6]kernel.Row)(b.sets[axisSet][:]), b.sample(maps.normal, n), &m.source.NormalScale, n)
 	}
 	kernel.Normalize(b.normals(), n)
+}
+
+// light sets the lighting of the first n samples.
+func (b *batch) light(m *material, maps *textureMaps, lights *kernel.Lights, n int) {
 	switch {
-	case m.metallicRoughness != nil:
-		kernel.LightMapped(&b.lighting, b.normals(), b.sample(m.metallicRoughness, n), &defaultLights, &l.metallicRoughness, n)
-	case l.metallicRoughness.ReflectsEnvironment():
-		kernel.LightGlossy(&b.lighting, b.normals(), &defaultLights, &l.metallicRoughness, n)
+	case maps.metallicRoughness != nil:
+		kernel.LightMapped(&b.lighting, b.normals(), b.sample(maps.metallicRoughness, n), lights, &m.metallicRoughness, n)
+	case m.metallicRoughness.ReflectsEnvironment():
+		kernel.LightGlossy(&b.lighting, b.normals(), lights, &m.metallicRoughness, n)
 	default:
-		kernel.LightMatte(&b.lighting, b.normals(), &defaultLights, &l.metallicRoughness, n)
+		kernel.LightMatte(&b.lighting, b.normals(), lights, &m.metallicRoughness, n)
 	}
-	if m.occlusion != nil {
-		kernel.ApplyOcclusionMap(&b.lighting, b.sample(m.occlusion, n), &l.source.OcclusionStrength, n)
+	if maps.occlusion != nil {
+		kernel.ApplyOcclusionMap(&b.lighting, b.sample(maps.occlusion, n), &m.source.OcclusionStrength, n)
 	}
 }
 
@@ -125,7 +167,7 @@ func (b *batch) sample(s *sampler, n int) *kernel.Words {
 }
 
 func (b *batch) drawWires(f *frame, n int) {
-	pen := kernel.WireStyle{Ink: pixel.Solid(f.ink), Key: defaultLights.Key.Direction, HalfWidth: float32(f.lineWidth / 2), Shade: 1}
+	pen := kernel.WireStyle{Ink: pixel.Solid(f.ink), Key: f.lights.channels[0].Key.Direction, HalfWidth: float32(f.lineWidth / 2), Shade: 1}
 	if f.opt.LightBackdrop {
 		pen.Shade = -1
 	}

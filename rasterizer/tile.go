@@ -2,7 +2,6 @@ package rasterizer
 
 import (
 	"image"
-	"slices"
 
 	"example.com/termrast/internal/pixel"
 	"example.com/termrast/rasterizer/internal/kernel"
@@ -26,48 +25,28 @@ type tile struct {
 	pixels, samples image.Rectangle
 	window          kernel.Window
 	groups          []*visibleGroup // nearest first
-	passes          pass            // that the items need
+	passes          pass            // that they need
 
-	// view and fill are for the cluster in hand.
-	view kernel.View
-	fill func(*kernel.Target, *kernel.TriangleSetup, int)
-	// visibleTriangles holds the tag of each triangle that gained a sample, by its record, and visits their clusters.
-	visibleTriangles []uint32
-	clusters         []clusterRef
-	planes           trianglePlanes
-	queues           blockQueues
+	// view is that of the cluster in hand.
+	view    kernel.View
+	pending pendingTriangles
+	// visible lists the triangles that gained a sample. A sample's ID is an index into it, times
+	// kernel.PlanesSize, and the first entry stands for no triangle. planes has their attributes.
+	visible []triangleRef
+	planes  [sets][]kernel.Planes
+	// clusters holds those that visible triangles and points refer to.
+	clusters []clusterRef
+	queues   blockQueues
 	// dithered is the number of samples that the batch is set up for.
 	dithered int
+	// work is what was done since the last poll.
+	work     int
 	postRows []float32
-}
 
-// clusterRef is a cluster of an actor.
-type clusterRef struct {
-	instance *instance
-	group    *group
-	index    int
-	// clip is whether any of its vertices may need clipping.
-	clip bool
-	// end is the index in tile.winners after its last triangle.
-	end int
-}
-
-func (v *clusterRef) cluster() *cluster { return &v.group.clusters[v.index] }
-
-func (v *clusterRef) indices() []uint32 {
-	c := v.cluster()
-	return v.group.indices[c.firstPrimitive:][:c.primitiveCount]
-}
-
-// position returns the place of one of the cluster's vertices in its shape.
-func (v *clusterRef) position(vertex uint8) (x, y, z float32) {
-	xs, ys, zs := v.group.coordinates(v.cluster())
-	return xs[vertex], ys[vertex], zs[vertex]
-}
-
-// vertex returns the index of one of the cluster's vertices in its mesh.
-func (v *clusterRef) vertex(vertex uint8) uint32 {
-	return v.group.vertices[v.cluster().firstVertex+int32(vertex)]
+	// These are made for the first frame that needs them.
+	fragments  *Fragments
+	identities *identities
+	capOwners  *capOwners
 }
 
 func (t *tile) draw(index int) {
@@ -82,6 +61,9 @@ func (t *tile) draw(index int) {
 	if f.cap.shows && t.passes&trianglePasses != 0 {
 		t.drawCap()
 	}
+	if f.opt.Over {
+		t.loadUnderlay()
+	}
 	t.drawOpaque()
 	t.drawTransparent()
 	if f.grid.apron > 0 {
@@ -89,6 +71,9 @@ func (t *tile) draw(index int) {
 	}
 	t.traverse(linePass, occludedToo, (*tile).drawLines)
 	for _, i := range strokes {
+		if t.interrupted() {
+			return
+		}
 		t.drawStroke(&f.strokes[i])
 	}
 	t.resolve()
@@ -115,6 +100,9 @@ func (t *tile) size() int { return int(t.window.Width * t.window.Height) }
 func (t *tile) clear() {
 	t.clearLayer(&t.target.Opaque)
 	pixel.Fill(t.color[:t.size()], pixel.Word(t.frame.opt.Background))
+	if t.frame.identifies() || t.frame.opt.Target != nil && t.passes&linePass != 0 {
+		lazily(&t.identities).clear(t.size())
+	}
 	t.target.Stride = t.window.Width
 	if samples := t.frame.grid.samples; samples != t.dithered {
 		t.batch.ditherFor(samples)
@@ -127,65 +115,18 @@ func (t *tile) clearLayer(layer *kernel.Layer) {
 	clear(layer.ID[:t.size()])
 }
 
-// occluded reports whether nothing in an extent of the tile can show.
-func (t *tile) occluded(e screenBounds) bool {
-	stride := int(t.window.Width)
-	return !kernel.AnyVisible(&t.target.Opaque.Depth[e.Min.Y*stride+e.Min.X], stride, e.Dx(), e.Dy(), e.depth)
+// pollEvery is how much work, in units of a few nanoseconds, a tile does between polls of Options.Interrupted.
+const pollEvery = 1 << 16
+
+// spend counts work that is about to be done, and reports whether the frame is interrupted.
+func (t *tile) spend(work int) bool {
+	t.work += work
+	if t.work < pollEvery {
+		return t.frame.stopped.Load()
+	}
+	t.work = 0
+	return t.frame.interrupted()
 }
 
-// traversal is how much of the model a sweep takes in.
-type traversal uint8
-
-const (
-	unoccluded traversal = iota // what the opaque layer does not hide by then
-	occludedToo
-	sectionedToo // and what the section removes
-)
-
-// traverse calls draw for each cluster of the passes that lies in the tile, roughly nearest first.
-func (t *tile) traverse(passes pass, wanted traversal, draw func(*tile, clusterRef)) {
-	if t.passes&passes == 0 {
-		return
-	}
-	for _, it := range t.groups {
-		a := &t.frame.instances[it.instance]
-		if a.pass&passes == 0 {
-			continue
-		}
-		inTile := screenBounds{it.bounds.Intersect(t.samples).Sub(t.samples.Min), it.bounds.depth}
-		if inTile.Empty() || wanted == unoccluded && t.occluded(inTile) {
-			continue
-		}
-		if t.view = a.view; wanted == sectionedToo {
-			t.view.Section = kernel.Linear{}
-		}
-		e, count := &t.bounds, 0
-		kernel.FrustumCull(e, &it.group.boxes, &t.view, &t.window, len(it.group.clusters))
-		var order [kernel.MaxBoxes]uint64
-		for i := range it.group.clusters {
-			if e.Left[i] < e.Right[i] && e.Top[i] < e.Bottom[i] {
-				order[count] = nearestFirst(e.Depth[i], i)
-				count++
-			}
-		}
-		slices.Sort(order[:count])
-		for k, key := range order[:count] {
-			if k+1 < count {
-				it.group.prefetch(int(uint32(order[k+1])))
-			}
-			if i := int(uint32(key)); wanted != unoccluded || !t.occluded(screenBoundsAt(e, i)) {
-				draw(t, clusterRef{instance: a, group: it.group, index: i, clip: e.Clip[i] != 0})
-			}
-		}
-	}
-}
-
-// project sets the tile's vertices to a cluster's.
-func (t *tile) project(v *clusterRef) {
-	c, g := v.cluster(), v.group
-	xs, ys, zs := g.coordinates(c)
-	kernel.Project(&t.vertices, xs, ys, zs, &t.view, &t.window, int(c.vertexCount))
-	if v.clip {
-		kernel.Classify(&t.vertices, xs, ys, zs, &t.view, &t.window, int(c.vertexCount))
-	}
-}
+// interrupted is for loops whose steps take up to a microsecond.
+func (t *tile) interrupted() bool { return t.spend(64) }

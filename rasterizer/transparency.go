@@ -7,19 +7,19 @@ func (t *tile) drawTransparent() {
 	if t.passes&(maskPass|blendPass) == 0 {
 		return
 	}
-	if t.target.Layers == nil {
-		t.target.Layers = new([kernel.MaxLayers]kernel.Layer)
-	}
+	lazily(&t.target.Layers)
 	t.beginFill(kernel.FillLayers)
 	t.traverse(maskPass, unoccluded, func(t *tile, v clusterRef) {
 		// Settling a few layers at a time lets them hide the rest.
-		if t.fillCluster(v); t.target.Used >= 4 {
+		t.fillCluster(v)
+		if t.target.Used >= 4 {
 			t.resolveMasks()
 		}
 	})
 	t.resolveMasks()
 
 	t.traverse(blendPass, unoccluded, (*tile).fillCluster)
+	t.flush()
 	t.setupAttributes()
 	for ; t.target.Used > 0; t.target.Used-- {
 		layer := &t.target.Layers[t.target.Used-1]
@@ -30,6 +30,7 @@ func (t *tile) drawTransparent() {
 
 // resolveMasks moves what passes its alpha test from the layers to the opaque one, nearest first, and empties them.
 func (t *tile) resolveMasks() {
+	t.flush()
 	t.setupAttributes()
 	for i := range t.target.Used {
 		layer := &t.target.Layers[i]
@@ -46,7 +47,7 @@ var nearlyOpaque float32 = 0.9
 
 // needsDepths reports whether anything reads the depths once all surfaces are drawn.
 func (t *tile) needsDepths() bool {
-	return t.post.active() || t.frame.opt.Edges || len(t.frame.strokes) > 0 || t.passes&linePass != 0
+	return t.frame.opt.Target != nil || t.post.active() || t.frame.opt.Edges || len(t.frame.strokes) > 0 || t.passes&linePass != 0
 }
 
 // keepDepths copies the depths of the batch's samples to the opaque layer.
@@ -55,8 +56,12 @@ func (t *tile) keepDepths(layer *kernel.Layer, blocks []kernel.BlockRef) {
 	for i, at := range blocks {
 		from, to := layer.Depth[at.Index:][:kernel.Lanes], t.target.Opaque.Depth[at.Index:][:kernel.Lanes]
 		for lane, id := range b.blocks.ID[i*kernel.Lanes:][:kernel.Lanes] {
-			if id != 0 {
-				to[lane] = from[lane]
+			if id == 0 {
+				continue
+			}
+			to[lane] = from[lane]
+			if t.frame.identifies() {
+				t.identities.ids[int(at.Index)+lane] = t.identify(id)
 			}
 		}
 	}

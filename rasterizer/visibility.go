@@ -1,9 +1,33 @@
 package rasterizer
 
+// The visibility stage finds which triangle each sample shows. It projects a cluster's vertices, drops the
+// triangles whose bounds hold no sample, and sets up and fills the rest with edge functions (Pineda, "A Parallel
+// Algorithm for Polygon Rasterization", 1988). The fill writes only a depth and an ID, and shading follows.
+
 import "example.com/termrast/rasterizer/internal/kernel"
+
+// triangleRef is a triangle of one of tile.clusters.
+type triangleRef struct {
+	indices uint32
+	cluster int32
+}
+
+// pendingTriangles describes those in tile.staged, which wait until there are enough to fill a vector.
+type pendingTriangles struct {
+	count  int
+	facing kernel.Facing
+	fill   func(*kernel.Target, *kernel.TriangleSetup, int)
+	// clusters holds the index in tile.clusters of each one's cluster.
+	clusters [kernel.MaxTriangles]int32
+	// staged is whether the cluster in hand has added any.
+	staged bool
+	// kept is the result of cullSmall.
+	kept [kernel.MaxTriangles]uint32
+}
 
 // drawOpaque draws all that hides what is behind it.
 func (t *tile) drawOpaque() {
+	f := t.frame
 	t.beginFill(kernel.Fill)
 	t.traverse(opaquePass|pointPass, unoccluded, func(t *tile, v clusterRef) {
 		if v.instance.pass == pointPass {
@@ -12,7 +36,17 @@ func (t *tile) drawOpaque() {
 			t.fillCluster(v)
 		}
 	})
-	if t.frame.opt.Mode == Wire {
+	t.flush()
+	if f.identifies() {
+		t.identifyOpaque()
+	}
+	if f.depthOnly {
+		return
+	}
+	if t.passes&pointPass != 0 {
+		t.shadePoints()
+	}
+	if f.opt.Mode == Wire {
 		t.traverse(opaquePass, occludedToo, (*tile).drawHiddenWires)
 	}
 	if t.setupAttributes() {
@@ -20,30 +54,55 @@ func (t *tile) drawOpaque() {
 	}
 }
 
-// beginFill starts a new list of winners. The first stands for no triangle.
+// beginFill starts a new list of visible triangles.
 func (t *tile) beginFill(fill func(*kernel.Target, *kernel.TriangleSetup, int)) {
-	t.fill, t.visibleTriangles, t.clusters = fill, append(t.visibleTriangles[:0], 0), t.clusters[:0]
+	t.pending.count, t.pending.fill = 0, fill
+	t.visible, t.clusters = append(t.visible[:0], triangleRef{}), t.clusters[:0]
 }
 
-// fillCluster rasterizes a cluster's triangles and notes those that gain a sample.
+// fillCluster rasterizes a cluster's triangles. Some may be pending until the next flush.
 func (t *tile) fillCluster(v clusterRef) {
-	before := len(t.visibleTriangles)
+	t.pending.staged = false
 	t.rasterize(&v, v.instance.facing)
-	if v.end = len(t.visibleTriangles); v.end > before {
+	if t.pending.staged {
 		t.clusters = append(t.clusters, v)
 	}
 }
 
-func (t *tile) rasterize(v *clusterRef, facing kernel.Facing) {
-	t.project(v)
-	if !v.clip {
-		t.fillUnclipped(v.indices(), facing)
-		return
+// project sets the tile's vertices to a cluster's.
+func (t *tile) project(v *clusterRef) {
+	c := v.cluster()
+	xs, ys, zs := v.group.coordinates(c)
+	kernel.Project(&t.vertices, xs, ys, zs, &t.view, &t.window, int(c.vertexCount))
+	if v.clip {
+		kernel.Classify(&t.vertices, xs, ys, zs, &t.view, &t.window, int(c.vertexCount))
 	}
+}
+
+func (t *tile) rasterize(v *clusterRef, facing kernel.Facing) {
+	if facing != t.pending.facing {
+		t.flush()
+		t.pending.facing = facing
+	}
+	t.project(v)
+	if v.clip {
+		t.stageWithClipping(v)
+	} else {
+		t.stage(v.indices())
+	}
+	// Triangles that cover many samples hide others, so they do not wait.
+	const manySamples = 64
+	if t.pending.count >= 2*kernel.Widest || v.bounds.Dx()*v.bounds.Dy() > manySamples {
+		t.flush()
+	}
+}
+
+func (t *tile) stageWithClipping(v *clusterRef) {
 	var whole, crossing [kernel.MaxTriangles]uint32
 	wholes, crossings, outside := whole[:0], crossing[:0], &t.vertices.Outside
 	for _, packed := range v.indices() {
-		switch a, b, c := outside[corner(packed, 0)], outside[corner(packed, 1)], outside[corner(packed, 2)]; {
+		a, b, c := outside[corner(packed, 0)], outside[corner(packed, 1)], outside[corner(packed, 2)]
+		switch {
 		case a&b&c&kernel.Hiding != 0:
 		case (a|b|c)&kernel.Clipping != 0:
 			crossings = append(crossings, packed)
@@ -51,37 +110,56 @@ func (t *tile) rasterize(v *clusterRef, facing kernel.Facing) {
 			wholes = append(wholes, packed)
 		}
 	}
-	t.fillUnclipped(wholes, facing)
-	t.fillClipped(v, crossings, facing)
+	t.stage(wholes)
+	t.stageClipped(v, crossings)
 }
 
-// cullSmall returns the triangles whose bounds hold a sample of the tile. It is valid until others are staged.
+// cullSmall returns the triangles whose bounds hold a sample of the tile. It is valid until the next call.
 func (t *tile) cullSmall(indices []uint32) []uint32 {
-	return t.staged.Indices[:kernel.CullSmall(&t.staged.Indices, indices, &t.vertices)]
+	return t.pending.kept[:kernel.CullSmall(&t.pending.kept, indices, &t.vertices)]
 }
 
-// fillUnclipped fills triangles that need no clipping.
-func (t *tile) fillUnclipped(indices []uint32, facing kernel.Facing) {
-	from, to := &t.vertices, &t.staged
+// reserve makes room in tile.staged for n triangles of the cluster in hand, and returns the index of the first.
+func (t *tile) reserve(n int) int {
+	p := &t.pending
+	if p.count+n > kernel.MaxTriangles {
+		t.flush()
+	}
+	first, cluster := p.count, int32(len(t.clusters))
+	for i := range p.clusters[first:][:n] {
+		p.clusters[first+i] = cluster
+	}
+	p.count, p.staged = first+n, true
+	return first
+}
+
+// stage makes triangles that need no clipping pending.
+func (t *tile) stage(indices []uint32) {
 	indices = t.cullSmall(indices)
-	for i, packed := range indices {
-		a, b, c, i := corner(packed, 0), corner(packed, 1), corner(packed, 2), uint(i)%kernel.MaxTriangles
+	if len(indices) == 0 {
+		return
+	}
+	from, to, first := &t.vertices, &t.staged, t.reserve(len(indices))
+	for j, packed := range indices {
+		a, b, c, i := corner(packed, 0), corner(packed, 1), corner(packed, 2), uint(first+j)%kernel.MaxTriangles
 		to.X[0][i], to.X[1][i], to.X[2][i] = from.X[a], from.X[b], from.X[c]
 		to.Y[0][i], to.Y[1][i], to.Y[2][i] = from.Y[a], from.Y[b], from.Y[c]
 		to.Depth[0][i], to.Depth[1][i], to.Depth[2][i] = from.Depth[a], from.Depth[b], from.Depth[c]
+		to.Indices[i] = packed
 	}
-	t.fillStaged(len(indices), facing)
 }
 
-// fillStaged fills the first n staged triangles.
-func (t *tile) fillStaged(n int, facing kernel.Facing) {
-	if n == 0 {
+// flush fills the pending triangles, and lists those that gain a sample.
+func (t *tile) flush() {
+	p := &t.pending
+	if p.count == 0 {
 		return
 	}
-	kernel.Setup(&t.setup, &t.staged, &t.window, &facing, n)
-	t.target.ID = uint32(len(t.visibleTriangles) * kernel.PlanesSize)
-	t.fill(&t.target, &t.setup, n)
+	kernel.Setup(&t.setup, &t.staged, &t.window, &p.facing, p.count)
+	t.target.ID = uint32(len(t.visible) * kernel.PlanesSize)
+	p.fill(&t.target, &t.setup, p.count)
 	for _, i := range t.target.Passed[:t.target.Count] {
-		t.visibleTriangles = append(t.visibleTriangles, t.staged.Indices[i])
+		t.visible = append(t.visible, triangleRef{t.staged.Indices[i], p.clusters[i]})
 	}
+	p.count = 0
 }

@@ -3,7 +3,6 @@ package parallel
 
 import (
 	"fmt"
-	"runtime"
 	"runtime/debug"
 	"sync"
 	"sync/atomic"
@@ -21,7 +20,7 @@ func Each(n int, do func(i int)) {
 		failure failure
 		group   sync.WaitGroup
 	)
-	for range min(n, runtime.GOMAXPROCS(0)) {
+	for range min(n, CPUs()) {
 		group.Go(func() {
 			defer failure.catch()
 			for i := int(next.Add(1)) - 1; i < n; i = int(next.Add(1)) - 1 {

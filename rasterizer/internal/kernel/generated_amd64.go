@@ -370,7 +370,7 @@ func attributePlanesAVX2(a *Attribute, c *Corners, n int)
 // TransformNormals takes the corner normals of the first n triangles to the frame that
 // they are shaded in. A triangle whose normals are zero gets its own.
 //
-// A lit normal is turned as the line of sight to its corner is turned from the
+// With Lean, a normal is turned as the line of sight to its corner is turned from the
 // picture's centre. Lighting then needs no view vector, and the lights act as
 // lamps near the eye, which draw gradients across flat faces.
 func TransformNormals(normals *[3]Attribute, c *Corners, view *View, o *NormalTransform, n int) {
@@ -721,6 +721,44 @@ func applyLightingAVX512(c *Colors, l *Lighting, n int)
 
 //go:noescape
 func applyLightingAVX2(c *Colors, l *Lighting, n int)
+
+// ApplyLightingToChannel is applyLighting for one of red, green and blue.
+func ApplyLightingToChannel(channel *Row, l *Lighting, n int) {
+	if Using >= AVX512 && n <= 256 {
+		applyLightingToChannelAVX512(channel, l, n)
+		return
+	}
+	if Using >= AVX2 && n <= 256 {
+		applyLightingToChannelAVX2(channel, l, n)
+		return
+	}
+	applyLightingToChannel(channel, l, n)
+}
+
+//go:noescape
+func applyLightingToChannelAVX512(channel *Row, l *Lighting, n int)
+
+//go:noescape
+func applyLightingToChannelAVX2(channel *Row, l *Lighting, n int)
+
+// Recolor replaces the colour of the first n samples, and multiplies their alpha.
+func Recolor(c *Colors, with *LinearColor, n int) {
+	if Using >= AVX512 && n <= 256 {
+		recolorAVX512(c, with, n)
+		return
+	}
+	if Using >= AVX2 && n <= 256 {
+		recolorAVX2(c, with, n)
+		return
+	}
+	recolor(c, with, n)
+}
+
+//go:noescape
+func recolorAVX512(c *Colors, with *LinearColor, n int)
+
+//go:noescape
+func recolorAVX2(c *Colors, with *LinearColor, n int)
 
 // AddEmission adds light, multiplied by sRGB texels, to the first n samples.
 func AddEmission(c *Colors, texels *Words, emissive *Vec, n int) {

@@ -4524,14 +4524,14 @@ TEXT ·transformNormalsAVX512(SB), $1024-40
 	VBROADCASTSS 68(SI), Z15
 	VMOVUPS      Z15, Z31
 	VBROADCASTSS 48(DI), Z15
-	VBROADCASTSS words5<>+0(SB), Z14
-	VMOVUPS      Z14, (CX)
-	VBROADCASTSS words42<>+0(SB), Z14
-	VMOVUPS      Z14, 64(CX)
+	VMOVUPS      Z15, (CX)
+	VBROADCASTSS words5<>+0(SB), Z15
+	VMOVUPS      Z15, 64(CX)
+	VBROADCASTSS words42<>+0(SB), Z15
+	VMOVUPS      Z15, 128(CX)
+	VBROADCASTSS 52(DI), Z15
 	VMULPS       Z0, Z15, Z14
-	VMOVUPS      Z14, 128(CX)
-	VMOVUPS      Z1, Z14
-	VFNMADD231PS Z15, Z0, Z14
+	VFNMADD132PS Z0, Z1, Z15
 	VMOVUPS      Z14, 192(CX)
 	VMOVUPS      Z15, 256(CX)
 	JMP          test
@@ -4661,21 +4661,21 @@ loop:
 	VFMADD231PS  Z8, Z14, Z4
 	VFMADD231PS  Z6, Z0, Z4
 	VMULPS       Z1, Z4, Z0
-	VMULPS       256(CX), Z0, Z0
-	VCMPPS       $0x01, (CX), Z0, K1
+	VMULPS       (CX), Z0, Z0
+	VCMPPS       $0x01, 64(CX), Z0, K1
 	VPMOVM2D     K1, Z0
 	VPMOVD2M     Z0, K1
-	VBLENDMPS    64(CX), Z17, K1, Z0
+	VBLENDMPS    128(CX), Z17, K1, Z0
 	VMOVUPS      Z0, 4864(BX)(AX*4)
 	VMULPS       Z15, Z0, Z1
 	VMULPS       Z11, Z0, Z4
 	VMULPS       Z12, Z0, Z6
 	VMOVUPS      832(CX), Z7
-	VMULPS       128(CX), Z7, Z7
+	VMULPS       192(CX), Z7, Z7
 	VMOVUPS      768(CX), Z8
-	VMULPS       128(CX), Z8, Z8
-	VMOVUPS      128(CX), Z10
-	VMOVUPS      192(CX), Z11
+	VMULPS       192(CX), Z8, Z8
+	VMOVUPS      192(CX), Z10
+	VMOVUPS      256(CX), Z11
 	VFNMADD231PS 704(CX), Z10, Z11
 	VMULPS       Z1, Z11, Z12
 	VFMADD231PS  Z6, Z7, Z12
@@ -4692,7 +4692,7 @@ loop:
 	VMULPS       Z13, Z0, Z5
 	VMULPS       640(CX), Z10, Z6
 	VMULPS       576(CX), Z10, Z7
-	VMOVUPS      192(CX), Z8
+	VMOVUPS      256(CX), Z8
 	VFNMADD231PS 512(CX), Z10, Z8
 	VMULPS       Z1, Z8, Z9
 	VFMADD231PS  Z5, Z6, Z9
@@ -4710,7 +4710,7 @@ loop:
 	VMULPS       448(CX), Z10, Z3
 	VMULPS       384(CX), Z10, Z4
 	VMOVUPS      320(CX), Z5
-	VFNMADD213PS 192(CX), Z5, Z10
+	VFNMADD213PS 256(CX), Z5, Z10
 	VMULPS       Z1, Z10, Z5
 	VFMADD231PS  Z0, Z3, Z5
 	VMULPS       Z2, Z10, Z6
@@ -4765,9 +4765,9 @@ TEXT ·transformNormalsAVX2(SB), $928-40
 	VBROADCASTSS 32(DI), Y10
 	VBROADCASTSS 68(SI), Y11
 	VBROADCASTSS 48(DI), Y12
-	VMULPS       Y0, Y12, Y13
-	VMOVUPS      words0<>+0(SB), Y14
-	VFNMADD231PS Y12, Y0, Y14
+	VBROADCASTSS 52(DI), Y13
+	VMULPS       Y0, Y13, Y14
+	VFNMADD213PS words0<>+0(SB), Y0, Y13
 	VMOVUPS      Y0, (CX)
 	VMOVUPS      Y1, 32(CX)
 	VMOVUPS      Y2, 64(CX)
@@ -4914,11 +4914,11 @@ loop:
 	VMULPS       Y10, Y0, Y4
 	VMULPS       Y13, Y0, Y5
 	VMOVUPS      736(CX), Y6
-	VMULPS       416(CX), Y6, Y6
+	VMULPS       448(CX), Y6, Y6
 	VMOVUPS      704(CX), Y7
-	VMULPS       416(CX), Y7, Y7
-	VMOVUPS      416(CX), Y8
-	VMOVUPS      448(CX), Y9
+	VMULPS       448(CX), Y7, Y7
+	VMOVUPS      448(CX), Y8
+	VMOVUPS      416(CX), Y9
 	VFNMADD231PS 672(CX), Y8, Y9
 	VMULPS       Y2, Y9, Y10
 	VFMADD231PS  Y5, Y6, Y10
@@ -4935,7 +4935,7 @@ loop:
 	VMULPS       Y14, Y0, Y4
 	VMULPS       640(CX), Y8, Y5
 	VMULPS       608(CX), Y8, Y6
-	VMOVUPS      448(CX), Y7
+	VMOVUPS      416(CX), Y7
 	VFNMADD231PS 576(CX), Y8, Y7
 	VMULPS       Y2, Y7, Y9
 	VFMADD231PS  Y4, Y5, Y9
@@ -4953,7 +4953,7 @@ loop:
 	VMULPS       544(CX), Y8, Y3
 	VMULPS       512(CX), Y8, Y4
 	VMOVUPS      480(CX), Y5
-	VFNMADD213PS 448(CX), Y5, Y8
+	VFNMADD213PS 416(CX), Y5, Y8
 	VMULPS       Y1, Y8, Y5
 	VFMADD231PS  Y0, Y3, Y5
 	VMULPS       Y2, Y8, Y6
@@ -8121,6 +8121,127 @@ loop:
 
 test:
 	CMPQ AX, BX
+	JL   loop
+	VZEROUPPER
+	RET
+
+// func applyLightingToChannelAVX512(channel *Row, l *Lighting, n int)
+// Requires: AVX, AVX512F
+TEXT ·applyLightingToChannelAVX512(SB), $64-24
+	MOVQ channel+0(FP), CX
+	MOVQ l+8(FP), DX
+	MOVQ n+16(FP), BX
+	LEAQ 63(SP), AX
+	ANDQ $-64, AX
+	XORQ AX, AX
+	JMP  test
+
+loop:
+	VMOVUPS     (CX)(AX*4), Z0
+	VMOVUPS     (DX)(AX*4), Z1
+	VMOVUPS     1024(DX)(AX*4), Z2
+	VFMADD231PS Z0, Z1, Z2
+	VMOVUPS     Z2, (CX)(AX*4)
+	ADDQ        $0x10, AX
+
+test:
+	CMPQ AX, BX
+	JL   loop
+	VZEROUPPER
+	RET
+
+// func applyLightingToChannelAVX2(channel *Row, l *Lighting, n int)
+// Requires: AVX, FMA3
+TEXT ·applyLightingToChannelAVX2(SB), $64-24
+	MOVQ channel+0(FP), CX
+	MOVQ l+8(FP), DX
+	MOVQ n+16(FP), BX
+	LEAQ 63(SP), AX
+	ANDQ $-64, AX
+	XORQ AX, AX
+	JMP  test
+
+loop:
+	VMOVUPS     (CX)(AX*4), Y0
+	VMOVUPS     (DX)(AX*4), Y1
+	VMOVUPS     1024(DX)(AX*4), Y2
+	VFMADD231PS Y0, Y1, Y2
+	VMOVUPS     Y2, (CX)(AX*4)
+	ADDQ        $0x08, AX
+
+test:
+	CMPQ AX, BX
+	JL   loop
+	VZEROUPPER
+	RET
+
+// func recolorAVX512(c *Colors, with *LinearColor, n int)
+// Requires: AVX, AVX512F
+TEXT ·recolorAVX512(SB), $64-24
+	MOVQ         c+0(FP), CX
+	MOVQ         with+8(FP), DX
+	MOVQ         n+16(FP), BX
+	LEAQ         63(SP), AX
+	ANDQ         $-64, AX
+	XORQ         AX, AX
+	VBROADCASTSS (DX), Z0
+	VMOVUPS      Z0, Z16
+	VBROADCASTSS 4(DX), Z1
+	VMOVUPS      Z1, Z17
+	VBROADCASTSS 8(DX), Z2
+	VMOVUPS      Z2, Z18
+	VBROADCASTSS 12(DX), Z3
+	VMOVUPS      Z3, Z19
+	JMP          test
+
+loop:
+	VMOVUPS Z16, (CX)(AX*4)
+	VMOVUPS Z17, 1024(CX)(AX*4)
+	VMOVUPS Z18, 2048(CX)(AX*4)
+	VMOVUPS 3072(CX)(AX*4), Z0
+	VMULPS  Z19, Z0, Z0
+	VMOVUPS Z0, 3072(CX)(AX*4)
+	ADDQ    $0x10, AX
+
+test:
+	CMPQ AX, BX
+	JL   loop
+	VZEROUPPER
+	RET
+
+// func recolorAVX2(c *Colors, with *LinearColor, n int)
+// Requires: AVX
+TEXT ·recolorAVX2(SB), $192-24
+	MOVQ         c+0(FP), DX
+	MOVQ         with+8(FP), BX
+	MOVQ         n+16(FP), SI
+	LEAQ         63(SP), CX
+	ANDQ         $-64, CX
+	XORQ         AX, AX
+	VBROADCASTSS (BX), Y0
+	VBROADCASTSS 4(BX), Y1
+	VBROADCASTSS 8(BX), Y2
+	VBROADCASTSS 12(BX), Y3
+	VMOVUPS      Y0, (CX)
+	VMOVUPS      Y1, 32(CX)
+	VMOVUPS      Y2, 64(CX)
+	VMOVUPS      Y3, 96(CX)
+	JMP          test
+
+loop:
+	VMOVUPS (CX), Y0
+	VMOVUPS Y0, (DX)(AX*4)
+	VMOVUPS 32(CX), Y0
+	VMOVUPS Y0, 1024(DX)(AX*4)
+	VMOVUPS 64(CX), Y0
+	VMOVUPS Y0, 2048(DX)(AX*4)
+	VMOVUPS 3072(DX)(AX*4), Y0
+	VMULPS  96(CX), Y0, Y0
+	VMOVUPS Y0, 3072(DX)(AX*4)
+	ADDQ    $0x08, AX
+
+test:
+	CMPQ AX, SI
 	JL   loop
 	VZEROUPPER
 	RET

@@ -123,7 +123,7 @@ func AttributePlanes(a *Attribute, c *Corners, n int) {
 // TransformNormals takes the corner normals of the first n triangles to the frame that
 // they are shaded in. A triangle whose normals are zero gets its own.
 //
-// A lit normal is turned as the line of sight to its corner is turned from the
+// With Lean, a normal is turned as the line of sight to its corner is turned from the
 // picture's centre. Lighting then needs no view vector, and the lights act as
 // lamps near the eye, which draw gradients across flat faces.
 func TransformNormals(normals *[3]Attribute, c *Corners, view *View, o *NormalTransform, n int) {
@@ -221,6 +221,16 @@ func MultiplyVertexColors(c, by *Colors, q *Row, n int) {
 // ApplyLighting turns the base colours of the first n samples into the light that they send.
 func ApplyLighting(c *Colors, l *Lighting, n int) {
 	applyLighting(c, l, n)
+}
+
+// ApplyLightingToChannel is applyLighting for one of red, green and blue.
+func ApplyLightingToChannel(channel *Row, l *Lighting, n int) {
+	applyLightingToChannel(channel, l, n)
+}
+
+// Recolor replaces the colour of the first n samples, and multiplies their alpha.
+func Recolor(c *Colors, with *LinearColor, n int) {
+	recolor(c, with, n)
 }
 
 // AddEmission adds light, multiplied by sRGB texels, to the first n samples.

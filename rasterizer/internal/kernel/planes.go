@@ -34,8 +34,10 @@ type NormalTransform struct {
 	UnitX, UnitY float32
 	// Outward is −1 where a mirror reverses the order of corners, and otherwise 1.
 	Outward float32
-	// Lit is 1 to turn normals towards the eye, and 0 to leave them.
-	Lit float32
+	// Flip is 1 to reverse the normals of a triangle that is seen from behind, and otherwise 0.
+	Flip float32
+	// Lean is 1 to turn normals with the line of sight, and otherwise 0.
+	Lean float32
 }
 
 func (c *Corners) corner(k, i int) Vec {
@@ -93,7 +95,7 @@ func attributePlanes(a *Attribute, c *Corners, n int) {
 // transformNormals takes the corner normals of the first n triangles to the frame that
 // they are shaded in. A triangle whose normals are zero gets its own.
 //
-// A lit normal is turned as the line of sight to its corner is turned from the
+// With Lean, a normal is turned as the line of sight to its corner is turned from the
 // picture's centre. Lighting then needs no view vector, and the lights act as
 // lamps near the eye, which draw gradients across flat faces.
 //
@@ -110,11 +112,11 @@ func transformNormals(normals *[3]Attribute, c *Corners, view *View, o *NormalTr
 			n0, n1, n2, sum = face, face, face, face
 		}
 		side := float32(1)
-		if (face.Z*view.Projection.Ortho-face.dot(p)*perspective)*face.dot(sum)*o.Lit < 0 {
+		if (face.Z*view.Projection.Ortho-face.dot(p)*perspective)*face.dot(sum)*o.Flip < 0 {
 			side = -1
 		}
 		c.Side[i] = side
-		lean := perspective * o.Lit
+		lean := perspective * o.Lean
 		normals[0][0][i], normals[1][0][i], normals[2][0][i] = towardViewRay(n0.scale(side), p, lean)
 		normals[0][1][i], normals[1][1][i], normals[2][1][i] = towardViewRay(n1.scale(side), c.corner(1, i), lean)
 		normals[0][2][i], normals[1][2][i], normals[2][2][i] = towardViewRay(n2.scale(side), c.corner(2, i), lean)

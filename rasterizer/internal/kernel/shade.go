@@ -87,6 +87,25 @@ func applyLighting(c *Colors, l *Lighting, n int) {
 	}
 }
 
+// applyLightingToChannel is applyLighting for one of red, green and blue.
+//
+//kernel:lanes
+func applyLightingToChannel(channel *Row, l *Lighting, n int) {
+	for i := range n {
+		channel[i] = channel[i]*l.Tinted[i] + l.Untinted[i]
+	}
+}
+
+// recolor replaces the colour of the first n samples, and multiplies their alpha.
+//
+//kernel:lanes
+func recolor(c *Colors, with *LinearColor, n int) {
+	for i := range n {
+		setColor(c, i, with.Color)
+		c[3][i] *= with.Alpha
+	}
+}
+
 // addEmission adds light, multiplied by sRGB texels, to the first n samples.
 //
 //kernel:lanes
