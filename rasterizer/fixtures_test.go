@@ -187,7 +187,7 @@ var features = []feature{
 	{name: "vertices", opt: Options{Mode: Points}},
 	{name: "cloud", dress: cloud},
 	{name: "lines", dress: func(m *scene.Mesh) *scene.Mesh {
-		m.Kind, m.Indices = scene.Lines, m.Indices[:len(m.Indices)/6*2]
+		m.Kind, m.Indices, m.Diagonals = scene.Lines, m.Indices[:len(m.Indices)/6*2], nil
 		return m
 	}},
 	{name: "section", opt: Options{Section: geom.Plane{Normal: geom.Z.Vec(), Offset: 0.05}}},
