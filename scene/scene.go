@@ -25,6 +25,9 @@ type Scene struct {
 	Backward bool
 	// Unit is the symbol of the unit of length, such as "mm", or empty if the file does not say.
 	Unit string
+	// MapProjection is nil unless x and y are degrees of longitude and latitude, and z metres. It then takes
+	// them to metres, in which the model has its true shape. A Pose does not apply it.
+	MapProjection *geom.Matrix
 }
 
 // Camera is a viewpoint that the file stores. In its node's space it is at the origin and looks along −Z, with Y up.

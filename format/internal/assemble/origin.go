@@ -18,9 +18,7 @@ type Origin struct {
 
 // Narrow appends positions to list, relative to an origin that the first positions choose.
 func (o *Origin) Narrow(list []geom.Vec3f, positions []geom.Vec3) []geom.Vec3f {
-	if !o.chosen {
-		o.choose(positions)
-	}
+	o.Choose(positions)
 	list = grow.By(list, len(positions))
 	for _, p := range positions {
 		list = append(list, p.Sub(o.at).Narrow())
@@ -28,8 +26,11 @@ func (o *Origin) Narrow(list []geom.Vec3f, positions []geom.Vec3) []geom.Vec3f {
 	return list
 }
 
-// choose goes by medians, so that a stray vertex does not drag the origin away.
-func (o *Origin) choose(positions []geom.Vec3) {
+// Choose settles the origin, unless earlier positions have. It goes by medians, so that a stray vertex does not drag it away.
+func (o *Origin) Choose(positions []geom.Vec3) {
+	if o.chosen {
+		return
+	}
 	const samples = 63
 	var axes [3][]float64
 	for _, p := range positions {
@@ -45,11 +46,12 @@ func (o *Origin) choose(positions []geom.Vec3) {
 	if n == 0 {
 		return
 	}
-	var spread float64
-	for _, axis := range axes {
+	var spreads [3]float64
+	for i, axis := range axes {
 		slices.Sort(axis)
-		spread = max(spread, axis[n-1-n/4]-axis[n/4])
+		spreads[i] = axis[n-1-n/4] - axis[n/4]
 	}
+	level, spread := max(spreads[0], spreads[1]), slices.Max(spreads[:])
 	shift := func(axis []float64) float64 {
 		distance := math.Abs(axis[n/2])
 		if distance > 1e4 && distance > 4*spread || spread > 0 && distance > 1e5*spread {
@@ -58,7 +60,14 @@ func (o *Origin) choose(positions []geom.Vec3) {
 		return 0
 	}
 	o.at, o.chosen = geom.V(shift(axes[0]), shift(axes[1]), shift(axes[2])), true
+	// Longitude and latitude vary far less than a height in metres beside them.
+	if middle := geom.V(axes[0][n/2], axes[1][n/2], 0); level > 0 && middle.Len() > 1e3*level && spread > 100*level {
+		o.at.X, o.at.Y = middle.X, middle.Y
+	}
 }
+
+// IsSurvey reports whether x and y are both as large as a map's eastings and northings.
+func (o *Origin) IsSurvey() bool { return min(math.Abs(o.at.X), math.Abs(o.at.Y)) > 1e4 }
 
 // Transform takes narrowed positions back to where the file has them.
 func (o *Origin) Transform() geom.Matrix { return geom.Translation(o.at) }

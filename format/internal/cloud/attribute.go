@@ -1,0 +1,162 @@
+package cloud
+
+import (
+	"errors"
+	"math"
+	"math/bits"
+	"regexp"
+	"slices"
+	"strings"
+
+	"example.com/termrast/format/internal/numeric"
+	"example.com/termrast/format/internal/source"
+)
+
+// Attribute is a value that each point of a file has. Its name decides what it becomes:
+// a coordinate, a part of the colour or of the normal, or else a field.
+type Attribute struct {
+	Name string
+	Type numeric.Type
+	// Count is how many numbers the value has, one after another. 0 means 1.
+	Count int
+	// Offset is where the first point's value lies, and Stride how far it is to the next. They count the items of [Rows].
+	Offset, Stride int
+	// Mask, unless 0, selects the bits of a Uint8 that hold the value.
+	Mask uint8
+	// Scale, unless 0, multiplies each number, and Bias is then added.
+	Scale, Bias float64
+	// Missing, if set, is the stored number that stands for no value.
+	Missing *float64
+	// Classes says that the values label categories, whatever the name says.
+	Classes bool
+}
+
+func (a *Attribute) count() int { return max(a.Count, 1) }
+
+// storedType returns a type that holds the attribute's values once they are scaled.
+func (a *Attribute) storedType() numeric.Type {
+	switch {
+	case a.Scale == 0 && (a.Missing == nil || a.Type.IsFloat()):
+		return a.Type
+	case a.Type.Size() <= 2:
+		return numeric.Float32
+	}
+	return numeric.Float64
+}
+
+// Rows is the values of some points: either little-endian Bytes, or Numbers that were parsed from text.
+type Rows struct {
+	Bytes   []byte
+	Numbers []float64
+	// Count is how many points there are, after the first Skip, which are not wanted.
+	Count, Skip int
+}
+
+// read fills out with component k of an attribute, for the first points.
+func (r Rows) read(out []float64, a *Attribute, k int) {
+	at := a.Offset + r.Skip*a.Stride
+	switch {
+	case r.Numbers != nil:
+		for i := range out {
+			out[i] = r.Numbers[at+k+i*a.Stride]
+		}
+	case a.Mask != 0:
+		shift := bits.TrailingZeros8(a.Mask)
+		for i := range out {
+			out[i] = float64(r.Bytes[at+i*a.Stride] & a.Mask >> shift)
+		}
+	default:
+		a.Type.Decode(out, 1, r.Bytes[at+k*a.Type.Size():], a.Stride)
+	}
+	for i := 0; a.Missing != nil && i < len(out); i++ {
+		if out[i] == *a.Missing {
+			out[i] = math.NaN()
+		}
+	}
+	for i, scale, bias := 0, a.Scale, a.Bias; scale != 0 && i < len(out); i++ {
+		out[i] = out[i]*scale + bias
+	}
+}
+
+// triple is the indices of three attributes. The first is negative if there are none.
+type triple [3]int
+
+func (t triple) found() bool { return t[0] >= 0 }
+
+// The names that writers use, as [key] spells them. Each group holds those for x, y and z, or red, green and blue.
+var (
+	positionNames = [3][]string{
+		{"x", "points0", "posx", "positionx", "xcoord", "xcoordinate", "coordx", "easting", "east", "longitude", "lon", "long", "lng"},
+		{"y", "points1", "posy", "positiony", "ycoord", "ycoordinate", "coordy", "northing", "north", "latitude", "lat"},
+		{"z", "points2", "posz", "positionz", "zcoord", "zcoordinate", "coordz", "elevation", "elev", "height", "altitude", "alt", "h"},
+	}
+	colorNames  = [3][]string{{"red", "r", "rf"}, {"green", "g", "gf"}, {"blue", "b", "bf"}}
+	normalNames = [3][]string{{"nx", "normalx", "normals0"}, {"ny", "normaly", "normals1"}, {"nz", "normalz", "normals2"}}
+)
+
+var decoration = regexp.MustCompile(`\(.*\)|\[.*\]|_(m|mm|cm|km|ft|deg)$|[^\pL\pN]`)
+
+// key returns a name in lower case, without its unit and punctuation: "X [m]" gives "x".
+func key(name string) string { return decoration.ReplaceAllString(strings.ToLower(name), "") }
+
+// keys holds the key of each attribute, or "" for one that has several numbers.
+type keys []string
+
+func keysOf(attributes []Attribute) keys {
+	list := make(keys, len(attributes))
+	for i, a := range attributes {
+		if a.count() == 1 {
+			list[i] = key(a.Name)
+		}
+	}
+	return list
+}
+
+// find returns the index of the attribute that has the earliest of the names, or −1.
+func (k keys) find(names ...string) int {
+	for _, name := range names {
+		if i := slices.Index(k, name); i >= 0 {
+			return i
+		}
+	}
+	return -1
+}
+
+func (k keys) findTriple(names [3][]string) triple {
+	t := triple{k.find(names[0]...), k.find(names[1]...), k.find(names[2]...)}
+	if min(t[0], t[1], t[2]) < 0 {
+		return triple{-1, -1, -1}
+	}
+	return t
+}
+
+// HasPosition reports whether the attributes include three coordinates.
+func HasPosition(attributes []Attribute) bool {
+	return keysOf(attributes).findTriple(positionNames).found()
+}
+
+func errNoPosition(attributes []Attribute) error {
+	var names []string
+	for _, a := range attributes {
+		names = append(names, a.Name)
+	}
+	return errors.New("nothing to draw: its points have no x, y and z coordinates, only " + source.Quote(strings.Join(names, ", ")))
+}
+
+// Split returns a binary attribute such as "xyz" or "rgb" as its three parts, and any other as it is.
+func (a Attribute) Split() []Attribute {
+	for _, vector := range [...]struct{ names, parts string }{
+		{"xyz position positions pos point points vertex", "x y z"},
+		{"rgb color colors colour", "red green blue"},
+		{"normal normals", "nx ny nz"},
+	} {
+		if a.Count == 3 && slices.Contains(strings.Fields(vector.names), key(a.Name)) {
+			var parts []Attribute
+			for k, name := range strings.Fields(vector.parts) {
+				parts = append(parts, Attribute{Name: name, Type: a.Type, Offset: a.Offset + k*a.Type.Size(), Stride: a.Stride})
+			}
+			return parts
+		}
+	}
+	return []Attribute{a}
+}

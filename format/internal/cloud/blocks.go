@@ -1,0 +1,58 @@
+package cloud
+
+import (
+	"cmp"
+	"fmt"
+	"io"
+	"slices"
+	"sync"
+	"sync/atomic"
+
+	"example.com/termrast/format/internal/source"
+	"example.com/termrast/internal/parallel"
+)
+
+// EachBlock reads blocks on all CPUs, reports the progress, and returns the earliest error.
+// Block 0 comes first and alone, since it chooses the origin. Each call gets a buffer to reuse.
+func EachBlock(src *source.Source, blocks int, read func(block int, buffer *[]byte) error) error {
+	var (
+		buffers = sync.Pool{New: func() any { return new([]byte) }}
+		errs    = make([]error, blocks)
+		done    atomic.Int64
+		failed  atomic.Bool
+	)
+	do := func(block int) {
+		if failed.Load() {
+			return
+		}
+		buffer := buffers.Get().(*[]byte)
+		defer buffers.Put(buffer)
+		errs[block] = cmp.Or(read(block, buffer), src.Progress(done.Add(1), int64(blocks)))
+		if errs[block] != nil {
+			failed.Store(true)
+		}
+	}
+	if blocks > 0 {
+		do(0)
+		parallel.Each(blocks-1, func(i int) { do(i + 1) })
+	}
+	return cmp.Or(errs...)
+}
+
+// ReadInto replaces the buffer's contents with length bytes of the file.
+func ReadInto(buffer *[]byte, src *source.Source, offset int64, length int) error {
+	if offset < 0 || length < 0 || int64(length) > src.Size()-offset {
+		return fmt.Errorf("the file is truncated: it has %d bytes, and should have %d more at byte %d", src.Size(), length, offset)
+	}
+	*buffer = slices.Grow((*buffer)[:0], length)[:length]
+	_, err := io.ReadFull(io.NewSectionReader(src, offset, int64(length)), *buffer)
+	return err
+}
+
+// CheckRoom refuses a count of points, each of at least size bytes, that cannot fit in the file after offset.
+func CheckRoom(src *source.Source, offset int64, count uint64, size int) error {
+	if room := uint64(max(src.Size()-offset, 0)) / uint64(size); count > room {
+		return fmt.Errorf("the file is truncated: its header counts %d points, but it has room for %d", count, room)
+	}
+	return nil
+}

@@ -1,0 +1,203 @@
+// Package cloud turns tables of points, in any layout, into a scene. The readers of
+// point clouds describe their attributes, and then pass blocks of rows from all CPUs.
+package cloud
+
+import (
+	"fmt"
+	"slices"
+	"sync"
+
+	"example.com/termrast/format/internal/assemble"
+	"example.com/termrast/format/internal/numeric"
+	"example.com/termrast/format/internal/source"
+	"example.com/termrast/geom"
+	"example.com/termrast/internal/grow"
+	"example.com/termrast/scene"
+)
+
+const (
+	// MaxNumbers is the most numbers that one point may have.
+	MaxNumbers = 4096
+	// batchSize is how many points are converted at a time, so that their rows stay in the nearest cache.
+	batchSize = 512
+)
+
+// Builder collects one point cloud.
+type Builder struct {
+	attributes       []Attribute
+	position, normal triple
+	colors           colors
+	fields           []field
+	mesh             scene.Mesh
+
+	originLock sync.Mutex
+	origin     assemble.Origin
+}
+
+type field struct {
+	*Attribute
+	column numeric.Column
+}
+
+// New returns a builder that has no points, and room for capacity.
+func New(attributes []Attribute, capacity int) (*Builder, error) {
+	k := keysOf(attributes)
+	b := &Builder{attributes: attributes, position: k.findTriple(positionNames), normal: k.findTriple(normalNames), colors: findColors(k)}
+	if !b.position.found() {
+		return nil, errNoPosition(attributes)
+	}
+	if err := assemble.CheckLimits(0, capacity); err != nil {
+		return nil, err
+	}
+	b.mesh = scene.Mesh{Kind: scene.Points, Positions: make([]geom.Vec3f, 0, capacity)}
+	used := slices.Concat(b.position[:], b.normal[:], b.colors.channels[:], []int{b.colors.packed, b.colors.alpha})
+	for i := range attributes {
+		if a := &attributes[i]; !slices.Contains(used, i) {
+			b.fields = append(b.fields, field{a, a.storedType().NewColumn(capacity * a.count())})
+		}
+	}
+	return b, nil
+}
+
+// CheckWidth refuses points of more than [MaxNumbers] numbers.
+func CheckWidth(numbers int) error {
+	if numbers > MaxNumbers {
+		return fmt.Errorf("%d values for each point are %w of %d", numbers, scene.ErrLimit, MaxNumbers)
+	}
+	return nil
+}
+
+// Len returns the number of points.
+func (b *Builder) Len() int { return len(b.mesh.Positions) }
+
+// Resize sets the number of points, which must not shrink. [Builder.Put] fills in the new ones.
+func (b *Builder) Resize(n int) {
+	room := max(n, cap(b.mesh.Positions))
+	b.mesh.Positions = resized(b.mesh.Positions, n, room)
+	if b.normal.found() {
+		b.mesh.Normals = resized(b.mesh.Normals, n, room)
+	}
+	if b.colors.found() {
+		b.colors.list = resized(b.colors.list, n, room)
+	}
+	for _, f := range b.fields {
+		f.column.Resize(n * f.count())
+	}
+}
+
+func resized[T any](list []T, n, room int) []T { return grow.By(list, room-len(list))[:n] }
+
+// Append adds points at the end.
+func (b *Builder) Append(rows Rows) error {
+	first := b.Len()
+	if err := assemble.CheckLimits(0, first+rows.Count); err != nil {
+		return err
+	}
+	b.Resize(first + rows.Count)
+	b.Put(first, rows)
+	return nil
+}
+
+// Put sets the points from first on. Calls for different points may run at once.
+// The earliest call chooses the origin, so it should be for the file's first points.
+func (b *Builder) Put(first int, rows Rows) {
+	var scratch [3][batchSize]float64
+	var positions [batchSize]geom.Vec3
+	for end := first + rows.Count; first < end; first, rows.Skip = first+batchSize, rows.Skip+batchSize {
+		n := min(batchSize, end-first)
+		read := func(t triple) (x, y, z []float64) {
+			for axis, i := range t {
+				rows.read(scratch[axis][:n], &b.attributes[i], 0)
+			}
+			return scratch[0][:n], scratch[1][:n], scratch[2][:n]
+		}
+		x, y, z := read(b.position)
+		for i := range x {
+			positions[i] = geom.V(x[i], y[i], z[i])
+		}
+		origin := b.chooseOrigin(positions[:n])
+		origin.Narrow(b.mesh.Positions[first:first:first+n], positions[:n])
+		if b.normal.found() {
+			x, y, z = read(b.normal)
+			for i := range x {
+				b.mesh.Normals[first+i] = geom.V(x[i], y[i], z[i]).Narrow()
+			}
+		}
+		if b.colors.channels.found() {
+			x, y, z = read(b.colors.channels)
+			b.colors.put(first, x, y, z, b.attributes[b.colors.channels[0]].Type)
+		} else if b.colors.packed >= 0 {
+			b.colors.putPacked(first, scratch[0][:n], rows, b.attributes[b.colors.packed])
+		}
+		for _, f := range b.fields {
+			for k := range f.count() {
+				rows.read(scratch[0][:n], f.Attribute, k)
+				f.column.Set(first*f.count()+k, f.count(), scratch[0][:n])
+			}
+		}
+	}
+}
+
+// chooseOrigin returns a copy of the origin, once the positions have had their chance to choose it.
+func (b *Builder) chooseOrigin(positions []geom.Vec3) assemble.Origin {
+	b.originLock.Lock()
+	defer b.originLock.Unlock()
+	b.origin.Choose(positions)
+	return b.origin
+}
+
+// Scene returns the cloud. A survey has z up, and otherwise its shape decides.
+func (b *Builder) Scene() *scene.Scene {
+	m := &b.mesh
+	m.Colors = b.colors.finish()
+	assemble.Paint(m, nil)
+	if !slices.ContainsFunc(m.Normals, func(n geom.Vec3f) bool { return n.Finite() && n != geom.Vec3f{} }) {
+		m.Normals = nil
+	}
+	for _, f := range b.fields {
+		values := f.column.Values()
+		if wide, ok := values.(scene.Array[float64]); ok {
+			values = numeric.Compact(wide)
+		}
+		m.Fields = append(m.Fields, scene.Field{Name: f.Name, Components: f.Count, Classes: f.Classes || numeric.NamesClasses(f.Name), Values: values})
+	}
+	s := b.origin.Scene(m)
+	if b.origin.IsSurvey() {
+		s.Up = geom.Z
+	}
+	if slices.Contains([]string{"longitude", "lon", "long", "lng"}, key(b.attributes[b.position[0]].Name)) || looksGeographic(s) {
+		SetGeographic(s)
+	}
+	return s
+}
+
+// ReadRecords fills the builder with count binary records of a size, which begin at offset.
+// If swap is set, it first gets each block of them to make little-endian.
+func (b *Builder) ReadRecords(src *source.Source, offset int64, count, size int, swap func(records []byte)) error {
+	const blockBytes = 256 << 10
+	b.Resize(count)
+	perBlock := max(blockBytes/size, 1)
+	return EachBlock(src, (count+perBlock-1)/perBlock, func(block int, buffer *[]byte) error {
+		first := block * perBlock
+		n := min(perBlock, count-first)
+		if err := ReadInto(buffer, src, offset+int64(first)*int64(size), n*size); err != nil {
+			return err
+		}
+		if swap != nil {
+			swap(*buffer)
+		}
+		b.Put(first, Rows{Bytes: *buffer, Count: n})
+		return nil
+	})
+}
+
+// ReadPlanes fills the builder with count points from data, which holds all of them.
+func (b *Builder) ReadPlanes(src *source.Source, data []byte, count int) error {
+	const perBlock = 32 * batchSize
+	b.Resize(count)
+	return EachBlock(src, (count+perBlock-1)/perBlock, func(block int, _ *[]byte) error {
+		first := block * perBlock
+		b.Put(first, Rows{Bytes: data, Count: min(perBlock, count-first), Skip: first})
+		return nil
+	})
+}

@@ -1,0 +1,87 @@
+package cloud
+
+import (
+	"errors"
+	"fmt"
+	"math"
+	"slices"
+
+	"example.com/termrast/format/internal/source"
+)
+
+// ErrAmbiguous is wrapped by the errors for columns whose meaning is not clear.
+var ErrAmbiguous = errors.New("the columns are ambiguous")
+
+// NameColumns names the columns of a table that has no header, from a sample of its rows. The first three are x, y and z.
+// Three that always make a unit vector are a normal, and three that look like a colour are one. The others keep their numbers.
+func NameColumns(src *source.Source, sample [][]float64) ([]string, error) {
+	width := len(sample[0])
+	if width > 3 && isPointNumber(sample) {
+		return nil, fmt.Errorf("%w: the first counts up as point numbers do; add a header row, such as id,x,y,z", ErrAmbiguous)
+	}
+	names := append([]string{"x", "y", "z"}, make([]string, width-3)...)
+	candidates := func(test func(triple []float64) bool) (columns []int) {
+		for c := 3; c+3 <= width; c++ {
+			free := names[c]+names[c+1]+names[c+2] == ""
+			if free && !slices.ContainsFunc(sample, func(row []float64) bool { return !test(row[c : c+3]) }) {
+				columns = append(columns, c)
+			}
+		}
+		return columns
+	}
+	if normals := candidates(isUnit); len(normals) > 0 {
+		copy(names[normals[0]:], []string{"nx", "ny", "nz"})
+	}
+	if colors := candidates(isColor); len(colors) > 0 {
+		c := mostAlike(src, sample, colors)
+		copy(names[c:], []string{"red", "green", "blue"})
+		if c+3 < width && names[c+3] == "" && !slices.ContainsFunc(sample, func(row []float64) bool { return row[c+3] != 255 }) {
+			names[c+3] = "alpha"
+		}
+	}
+	for c, name := range names {
+		if name == "" {
+			names[c] = fmt.Sprint("column ", c+1)
+		}
+	}
+	return names, nil
+}
+
+// isPointNumber reports whether the first column rises by 1 in each row while the next two both vary, which a grid's do not.
+func isPointNumber(sample [][]float64) bool {
+	var moves [2]bool
+	for i, row := range sample[1:] {
+		if row[0] != sample[i][0]+1 || row[0] != math.Trunc(row[0]) {
+			return false
+		}
+		moves = [2]bool{moves[0] || row[1] != sample[i][1], moves[1] || row[2] != sample[i][2]}
+	}
+	return len(sample) >= 3 && moves[0] && moves[1]
+}
+
+func isUnit(v []float64) bool { return !(math.Abs(v[0]*v[0]+v[1]*v[1]+v[2]*v[2]-1) > 0.02) }
+
+func isColor(v []float64) bool {
+	whole := !slices.ContainsFunc(v, func(channel float64) bool { return channel != math.Trunc(channel) })
+	return slices.Min(v) >= 0 && (slices.Max(v) <= 1 || whole && slices.Max(v) <= 65535)
+}
+
+// mostAlike returns the first column of the triple whose values lie nearest each other, as a colour's channels do
+// and an intensity beside them does not. It warns if another is nearly as good.
+func mostAlike(src *source.Source, sample [][]float64, columns []int) int {
+	spreads := make([]float64, len(columns))
+	for i, c := range columns {
+		for _, row := range sample {
+			spreads[i] += slices.Max(row[c:c+3]) - slices.Min(row[c:c+3])
+		}
+	}
+	best := slices.Index(spreads, slices.Min(spreads))
+	for i, c := range columns {
+		if i != best && spreads[i] <= 1.5*spreads[best] {
+			src.Warnf("%v: took columns %d to %d for red, green and blue, though %d to %d could be; a header row would settle it",
+				ErrAmbiguous, columns[best]+1, columns[best]+3, c+1, c+3)
+			break
+		}
+	}
+	return columns[best]
+}

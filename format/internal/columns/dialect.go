@@ -1,0 +1,100 @@
+package columns
+
+import (
+	"bytes"
+	"math"
+
+	"example.com/termrast/format/internal/text"
+)
+
+// Dialect is how a file writes a row. The zero value has values parted by spaces or tabs.
+type Dialect struct {
+	// separator is 0 for any run of white space.
+	separator byte
+	// decimalComma says that a comma in a number is its decimal point. Otherwise such a number is not one.
+	decimalComma bool
+}
+
+// separators are tried in order. White space comes before the comma, which may be a decimal one.
+var separators = []byte{';', '|', '\t', 0, ','}
+
+// cutLine returns the line that data begins with, and what follows its end.
+func cutLine(data []byte) (line, rest []byte) {
+	for i, c := range data {
+		if c <= '\r' && (c == '\n' || c == '\r') {
+			return data[:i], data[i+1:]
+		}
+	}
+	return data, nil
+}
+
+// isBlank reports whether a line is a comment or has nothing in its cells.
+func isBlank(line []byte) bool {
+	line = bytes.TrimLeft(line, " \t;,|\"\x00\x1a\u00a0\ufeff")
+	return len(line) == 0 || line[0] == '#' || bytes.HasPrefix(line, []byte("//"))
+}
+
+// split appends the cells of a line, without their quotes and padding. Empty cells at its end are left out.
+func (d Dialect) split(cells [][]byte, line []byte) [][]byte {
+	const padding = " \x00\x1a\u00a0\ufeff\t"
+	quoted, start := false, 0
+	for i := 0; i <= len(line); i++ {
+		switch {
+		case i < len(line) && line[i] == '"':
+			quoted = !quoted
+		case i == len(line) || !quoted && (line[i] == d.separator || d.separator == 0 && line[i] <= ' '):
+			if cell := bytes.Trim(line[start:i], padding); len(cell) > 0 || d.separator != 0 {
+				cells = append(cells, bytes.Trim(cell, `"'`+padding))
+			}
+			start = i + 1
+		}
+	}
+	for len(cells) > 0 && len(cells[len(cells)-1]) == 0 {
+		cells = cells[:len(cells)-1]
+	}
+	return cells
+}
+
+// number returns the value of a cell. One that is empty, or says that it has no value, gives NaN.
+func (d Dialect) number(cell []byte) (value float64, ok bool) {
+	switch string(cell) {
+	case "", "NA", "N/A", "n/a", "#N/A", "NULL", "null", "None", "-":
+		return math.NaN(), true
+	}
+	value, ok = text.ParseFloat(cell)
+	return value, ok && (d.decimalComma || bytes.IndexByte(cell, ',') < 0)
+}
+
+// plainRow reads a line that is just len(row) numbers, as nearly all are, and returns its length, or 0 if it is another kind.
+// It expects commas that part values to have been replaced by semicolons, which no number can hold.
+func (d Dialect) plainRow(row []float64, data []byte) (length int) {
+	separator, at := d.separator, 0
+	if separator == ',' {
+		separator = ';'
+	}
+	for i := range row {
+		for at < len(data) && (data[at] == ' ' || data[at] == '\t' && separator == 0) {
+			at++
+		}
+		value, n := text.Float(data[at:])
+		at += n
+		if n == 0 || at == len(data) {
+			return 0
+		}
+		row[i] = value
+		switch c := data[at]; {
+		case i == len(row)-1:
+		case c == separator || separator == 0 && (c == ' ' || c == '\t'):
+			at++
+		default:
+			return 0
+		}
+	}
+	for at < len(data)-1 && data[at] == ' ' {
+		at++
+	}
+	if data[at] != '\n' && data[at] != '\r' {
+		return 0
+	}
+	return at + 1
+}

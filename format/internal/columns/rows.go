@@ -1,0 +1,137 @@
+package columns
+
+import (
+	"bytes"
+	"fmt"
+	"math"
+	"slices"
+
+	"example.com/termrast/format/internal/cloud"
+	"example.com/termrast/format/internal/source"
+	"example.com/termrast/format/internal/text"
+)
+
+// Table says where a file's rows are and how they are written.
+type Table struct {
+	Dialect
+	// Offset is where the first row begins, and Width how many cells a row has.
+	Offset int64
+	Width  int
+	// isText is nil, or says which columns hold words and are not read.
+	isText []bool
+	// header holds the cells of the header, which joined files repeat.
+	header [][]byte
+}
+
+// ReadInto appends all rows to a cloud whose attributes are laid out over rows of Width numbers.
+func (t *Table) ReadInto(src *source.Source, points *cloud.Builder) error {
+	_, err := src.Stream(t.Offset, wholeLines, func() source.Parser { return &parser{Table: t, src: src, points: points} })
+	return err
+}
+
+// wholeLines is a [source.Cutter]. Unlike [text.WholeLines], it takes no backslash to continue a line.
+func wholeLines(data []byte, atEnd bool) (length int, done bool) {
+	if atEnd {
+		return len(data), true
+	}
+	return bytes.LastIndexAny(data, "\r\n") + 1, false
+}
+
+type parser struct {
+	*Table
+	src     *source.Source
+	points  *cloud.Builder
+	numbers []float64
+	cells   [][]byte
+	plain   []byte
+}
+
+func (p *parser) Parse(block source.Block) error {
+	// plain is the block as plainRow wants it. A comma that is not a decimal one must not be read as one.
+	plain := block.Data
+	if !p.decimalComma && bytes.IndexByte(plain, ',') >= 0 {
+		p.plain = append(p.plain[:0], plain...)
+		plain = p.plain
+		for i, c := range plain {
+			if c == ',' || c == ';' {
+				plain[i] = p.standIn(c)
+			}
+		}
+	}
+	p.numbers = p.numbers[:0]
+	for at := 0; at < len(block.Data); {
+		p.numbers = slices.Grow(p.numbers, p.Width)
+		row := p.numbers[len(p.numbers):][:p.Width]
+		length, isRow := p.plainRow(row, plain[at:]), true
+		if length == 0 {
+			line, _ := cutLine(block.Data[at:])
+			var err error
+			isRow, err = p.anyRow(row, line)
+			if err != nil {
+				return text.ErrorAt(p.src, block.Offset+int64(at), "%w", err)
+			}
+			length = len(line) + 1
+		}
+		if isRow {
+			p.numbers = p.numbers[:len(p.numbers)+p.Width]
+		}
+		at += length
+	}
+	return nil
+}
+
+// standIn returns what plainRow should see for a comma or a semicolon: a semicolon for the separator, and otherwise no part of a row.
+func (p *parser) standIn(c byte) byte {
+	if c == p.separator {
+		return ';'
+	}
+	return '?'
+}
+
+// anyRow reads a line in any form, and reports whether it is a point.
+func (p *parser) anyRow(row []float64, line []byte) (bool, error) {
+	if isBlank(line) {
+		return false, nil
+	}
+	p.cells = p.split(p.cells[:0], line)
+	if isCount(p.cells) || slices.EqualFunc(p.cells, p.header, bytes.Equal) {
+		return false, nil // another scan or file begins
+	}
+	// Only separators show which cells are empty.
+	separators := bytes.Count(line, []byte{p.separator})
+	if len(p.cells) > p.Width || len(p.cells) < p.Width && (p.separator == 0 || separators < min(p.Width, 3)-1) {
+		return false, fmt.Errorf("found %d values where there should be %d: %s", len(p.cells), p.Width, source.Quote(line))
+	}
+	for i := range row {
+		row[i] = math.NaN()
+		if i >= len(p.cells) || p.isText != nil && p.isText[i] {
+			continue
+		}
+		value, ok := p.number(p.cells[i])
+		if !ok {
+			return false, notANumber(p.cells[i], i)
+		}
+		row[i] = value
+	}
+	return true, nil
+}
+
+func isCount(cells [][]byte) bool {
+	if len(cells) != 1 {
+		return false
+	}
+	_, ok := text.ParseInt(cells[0])
+	return ok
+}
+
+func notANumber(cell []byte, column int) error {
+	if bytes.IndexByte(cell, ',') >= 0 && len(bytes.Trim(cell, "0123456789.,+- ")) == 0 {
+		return fmt.Errorf("%s in column %d is ambiguous, since the file has both decimal points and commas; save it without thousands separators",
+			source.Quote(cell), column+1)
+	}
+	return fmt.Errorf("found %s in column %d where a number should be", source.Quote(cell), column+1)
+}
+
+func (p *parser) Merge() error {
+	return p.points.Append(cloud.Rows{Numbers: p.numbers, Count: len(p.numbers) / p.Width})
+}

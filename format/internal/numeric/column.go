@@ -1,0 +1,78 @@
+package numeric
+
+import (
+	"math"
+	"regexp"
+	"slices"
+
+	"example.com/termrast/internal/grow"
+	"example.com/termrast/scene"
+)
+
+// Column collects the numbers of a [scene.Field] in one type.
+type Column interface {
+	// Resize sets the count of numbers, which must not shrink. New ones are 0.
+	Resize(n int)
+	// Set stores values at first, first+step and so on. Calls that store in different places may run at once.
+	Set(first, step int, values []float64)
+	Values() scene.Values
+}
+
+// NewColumn returns a column of type t that has no numbers, and room for capacity.
+func (t Type) NewColumn(capacity int) Column {
+	return [...]func(int) Column{
+		Int8: newColumn[int8], Uint8: newColumn[uint8], Int16: newColumn[int16], Uint16: newColumn[uint16],
+		Int32: newColumn[int32], Uint32: newColumn[uint32], Int64: newColumn[int64], Uint64: newColumn[uint64],
+		Float32: newColumn[float32], Float64: newColumn[float64],
+	}[t](capacity)
+}
+
+type column[T scene.Number] struct{ list []T }
+
+func newColumn[T scene.Number](capacity int) Column { return &column[T]{make([]T, 0, capacity)} }
+
+func (c *column[T]) Resize(n int) { c.list = grow.By(c.list, n-len(c.list))[:n] }
+
+func (c *column[T]) Set(first, step int, values []float64) {
+	// Memory that is never written costs nothing, and many of a scan's fields are all zero.
+	if !slices.ContainsFunc(values, func(v float64) bool { return v != 0 }) {
+		return
+	}
+	list := c.list[first:]
+	for i, v := range values {
+		list[i*step] = T(v)
+	}
+}
+
+func (c *column[T]) Values() scene.Values { return scene.Array[T](c.list) }
+
+// Compact returns the values in the smallest of a few types that holds them all exactly.
+func Compact(values []float64) scene.Values {
+	t := Float64
+	switch {
+	case fit[uint8](values):
+		t = Uint8
+	case fit[uint16](values):
+		t = Uint16
+	case fit[float32](values):
+		t = Float32
+	default:
+		return scene.Array[float64](values)
+	}
+	c := t.NewColumn(len(values))
+	c.Resize(len(values))
+	c.Set(0, 1, values)
+	return c.Values()
+}
+
+func fit[T scene.Number](values []float64) bool {
+	return !slices.ContainsFunc(values, func(v float64) bool {
+		stored := float64(T(v))
+		return stored != v && !math.IsNaN(stored)
+	})
+}
+
+var classesName = regexp.MustCompile(`(?i:(class|classification|labels?|category|segment|instance|material_index|(^|[_ ])id)$)|[a-z]I[dD]$`)
+
+// NamesClasses reports whether a field's name says that its values label categories.
+func NamesClasses(name string) bool { return classesName.MatchString(name) }
