@@ -3,18 +3,14 @@
 package format
 
 import (
-	"context"
 	"errors"
+	"fmt"
 	"os"
 	"path/filepath"
-	"runtime"
 	"slices"
 	"strings"
 	"syscall"
 	"testing"
-
-	"example.com/termrast/geom"
-	"example.com/termrast/scene"
 )
 
 func must(t *testing.T, errs ...error) {
@@ -25,6 +21,34 @@ func must(t *testing.T, errs ...error) {
 }
 
 func write(name, data string) error { return os.WriteFile(name, []byte(data), 0o700) }
+
+// enter writes the files to a new folder, and goes there.
+func (f folder) enter(t *testing.T) {
+	t.Chdir(t.TempDir())
+	for name, data := range f {
+		must(t, os.MkdirAll(filepath.Dir(name), 0o700), write(name, data))
+	}
+}
+
+func openDisk(t *testing.T, path string) *File {
+	t.Helper()
+	file, err := Open(t.Context(), path, Options{})
+	must(t, err)
+	return file
+}
+
+func wantError(t *testing.T, err error, want string) {
+	t.Helper()
+	if err == nil || !strings.Contains(err.Error(), want) {
+		t.Errorf("error is %v, want %q", err, want)
+	}
+}
+
+func wantDiskError(t *testing.T, path, want string) {
+	t.Helper()
+	_, err := Open(t.Context(), path, Options{})
+	wantError(t, err, want)
+}
 
 func TestAPipeAsTheModel(t *testing.T) {
 	t.Chdir(t.TempDir())
@@ -47,71 +71,6 @@ func TestAPipeAsACompanion(t *testing.T) {
 	}
 }
 
-// fakeAssimp puts a script on PATH, and goes to a new folder.
-func fakeAssimp(t *testing.T, script string) {
-	dir := t.TempDir()
-	must(t, write(filepath.Join(dir, "assimp"), "#!/bin/sh\n"+script))
-	t.Setenv("PATH", dir+":"+os.Getenv("PATH"))
-	t.Chdir(t.TempDir())
-	t.Setenv("TMPDIR", t.TempDir())
-}
-
-func TestAssimpConverts(t *testing.T) {
-	const converted = `{"asset":{"version":"2.0"},"nodes":[{"mesh":0}],
-		"meshes":[{"primitives":[{"attributes":{"POSITION":0,"TEXCOORD_0":1},"material":0}]}],
-		"materials":[{"pbrMetallicRoughness":{"baseColorTexture":{"index":0}}}],"textures":[{"source":0}],"images":[{"uri":"C:\\art\\A.png"}],
-		"accessors":[{"componentType":5126,"count":3,"type":"VEC3"},{"componentType":5126,"count":3,"type":"VEC2"}]}`
-	fakeAssimp(t, `case "$2" in -*) exit 9;; *.fbx) cp converted "$3";; *) exit 8;; esac`)
-	must(t, write("converted", converted), write("a.png", pngOf(red)), write("-h.fbx", "x"), write("unnamed", gzipped("Kaydara FBX Binary")))
-	for _, name := range []string{"-h.fbx", "unnamed"} {
-		file, err := Open(t.Context(), name, Options{})
-		must(t, err)
-		if m := scene.NewPose(file.Scene).Instances[0].Mesh; file.Format != "FBX" || m.Material.BaseColorMap == nil || !slices.Equal(file.Paths, []string{name, "a.png"}) {
-			t.Errorf("%s gives %+v", name, file)
-		}
-	}
-	if left, _ := os.ReadDir(os.TempDir()); len(left) > 0 {
-		t.Errorf("left behind: %v", left)
-	}
-}
-
-func TestAMFStandsUpAndIsNotBlack(t *testing.T) {
-	fakeAssimp(t, `cp converted "$3"`)
-	must(t, write("converted", `{"meshes":[{"primitives":[{"attributes":{"POSITION":0,"COLOR_0":1}}]}],
-		"accessors":[{"componentType":5126,"count":3,"type":"VEC3"},{"componentType":5126,"count":3,"type":"VEC4"}]}`))
-	if file := mustRead(t, "m.amf", "x", "all zero"); file.Scene.Up != geom.Z || file.meshes()[0].Colors != nil {
-		t.Errorf("up is %v and colours are %v", file.Scene.Up, file.meshes()[0].Colors)
-	}
-}
-
-func TestAssimpFails(t *testing.T) {
-	fakeAssimp(t, "echo 'ERROR: Failed to load file: bad chunk'; exit 2")
-	wantErrors(t, "m.3ds", map[string]string{"x": "assimp cannot convert it from 3DS: bad chunk"})
-	t.Setenv("PATH", "")
-	wantErrors(t, "m.dae", map[string]string{"x": "DAE files need the assimp program on PATH: install assimp-utils"})
-}
-
-func TestAssimpIsCancelled(t *testing.T) {
-	fakeAssimp(t, "echo > started; exec sleep 1000")
-	must(t, syscall.Mkfifo("started", 0o600))
-	ctx, cancel := context.WithCancel(t.Context())
-	go func() {
-		_, _ = os.ReadFile("started")
-		cancel()
-	}()
-	if _, err := Read(ctx, strings.NewReader("x"), "m.fbx", Options{}); !errors.Is(err, context.Canceled) {
-		t.Errorf("error is %v", err)
-	}
-}
-
-func TestAssimpHasALimitOnMemory(t *testing.T) {
-	if runtime.GOOS != "linux" {
-		t.Skip("only Linux has the limit")
-	}
-	fakeAssimp(t, `until [ "$(ulimit -d)" -le 1048576 ] 2>&-; do :; done; echo 'ERROR: std::bad_alloc'; exit 1`)
-	wantErrors(t, "m.3ds", map[string]string{"x": "assimp cannot convert it from 3DS: it ran out of memory, with a limit of 1024 MiB"})
-}
-
 func TestFileNamesThatAreNotUTF8(t *testing.T) {
 	t.Chdir(t.TempDir())
 	if err := write("\xe4\xf3\xe1.png", pngOf(red)); err != nil {
@@ -120,5 +79,61 @@ func TestFileNamesThatAreNotUTF8(t *testing.T) {
 	must(t, write("m.mtl", "newmtl a\nmap_Kd C:\\maps\\\xe4\xf3\xe1.png"), write("m.obj", "usemtl a\n"+triangleOBJ))
 	if file, err := Open(t.Context(), "m.obj", Options{}); err != nil || len(file.Warnings) > 0 || len(file.Paths) != 3 {
 		t.Errorf("got %+v, %v", file, err)
+	}
+}
+
+func TestAFileCutOffWhileItIsRead(t *testing.T) {
+	folder{"m.obj": strings.Repeat(corners, 200_000)}.enter(t)
+	_, err := Open(t.Context(), "m.obj", Options{Progress: func(float64) { _ = os.Truncate("m.obj", 10) }})
+	wantError(t, err, "cut short while it was being read")
+}
+
+func TestRootWidensTheSearch(t *testing.T) {
+	folder{"a/m.obj": "usemtl a\n" + triangleOBJ, "a/m.mtl": "newmtl a\nmap_Kd ../art/p.png", "art/p.png": pngOf(red)}.enter(t)
+	if w := openDisk(t, "a/m.obj").Warnings; len(w) != 1 || !strings.Contains(w[0], `"../art/p.png": refused`) {
+		t.Errorf("warnings are %q", w)
+	}
+	file, err := Open(t.Context(), "a/m.obj", Options{Root: "."})
+	if err != nil || len(file.Warnings) > 0 || !slices.ContainsFunc(file.Paths, func(p string) bool { return strings.HasSuffix(p, "art/p.png") }) {
+		t.Errorf("got %+v, %v", file, err)
+	}
+}
+
+func TestNamesFindsEveryPicture(t *testing.T) {
+	const gltf = `{"meshes":[{"primitives":[{"attributes":{"POSITION":0}}]}],"accessors":[{"componentType":5126,"count":3,"type":"VEC3"}],
+		"images":[{"uri":"maps\/caf\u00e9%20noir.png"}],"extensions":{"X":{"uri":"odd.GIF"}}}`
+	mtl := "newmtl unused\n"
+	for i := range 5000 {
+		mtl += fmt.Sprintf("map_Kd %d.png\n", i)
+	}
+	mtl += "map_Ns -bm 2 two words.png\nrefl C:\\art\\CASE.png\nmap_Ka ../private/p.png\ndisp link.png\nmap_Ks t.<UDIM>.png\n"
+	files := folder{"d/m.obj": "mtllib m.mtl\nmtllib ../far.mtl\n" + triangleOBJ, "d/m.mtl": mtl, "d/m.gltf": gltf, "far.mtl": "map_Kd far.png"}
+	named := map[string][]string{
+		"d/m.obj":  {"d/4999.png", "d/two words.png", "d/case.png", "private/p.png", "linked.png", "d/t.1002.png", "far.png"},
+		"d/m.gltf": {"d/maps/caf\u00e9 noir.png", "d/odd.gif"},
+	}
+	others := []string{"d/other.png", "thumbs/4999.png", "thumbs/odd.gif"}
+	for _, name := range slices.Concat(named["d/m.obj"], named["d/m.gltf"], others) {
+		files[name] = "x"
+	}
+	files.enter(t)
+	must(t, os.Symlink("../linked.png", "d/link.png"))
+	for model, names := range named {
+		file := openDisk(t, model)
+		for _, name := range append(names, model) {
+			if !file.Names(name) {
+				t.Errorf("%s does not name %s", model, name)
+			}
+		}
+		if i := slices.IndexFunc(others, file.Names); i >= 0 {
+			t.Errorf("%s names %s", model, others[i])
+		}
+	}
+	for model, name := range map[string]string{"d/m.obj": "d/4999.png", "d/m.gltf": "d/odd.gif"} {
+		file, err := Read(t.Context(), strings.NewReader(files[model]), "standard input", Options{})
+		must(t, err)
+		if !file.Names(name) || file.Names("d/other.png") || file.Unlisted != (model == "d/m.obj") {
+			t.Errorf("as a stream, %s names %s: %v; unlisted: %v", model, name, file.Names(name), file.Unlisted)
+		}
 	}
 }

@@ -19,7 +19,8 @@ func finish(src *source.Source, s *scene.Scene, ownShading bool) error {
 	meshes := source.Meshes(s)
 	var dropped [scene.Points + 1]int
 	for _, m := range meshes {
-		if dropped[m.Kind] += m.DropBroken(); !ownShading && m.Count() > 0 {
+		dropped[m.Kind] += m.DropBroken()
+		if !ownShading && m.Count() > 0 {
 			assemble.Shade(m)
 		}
 	}

@@ -13,6 +13,8 @@ import (
 	"testing"
 
 	"golang.org/x/text/encoding/unicode"
+
+	"example.com/termrast/format/internal/spool"
 )
 
 func gzipped(data string) string {
@@ -65,11 +67,16 @@ func TestWhatIsNotAModel(t *testing.T) {
 		gzipped(gzipped(triangleOBJ)): "this is a compressed archive",
 		strings.Repeat("\x00", 257) + "ustar\x00\n" + triangleOBJ: "this is a tar archive",
 		strings.Repeat("v\x00 \x00", 30):                          "this is UTF-16 text without",
-		"ISO-10303-21;":                                           "this is a STEP file",
+		"ISO-10303-21;":                                           "its content is STEP",
+		"PXR-USDC":                                                "this is a USD",
+		"BLENDER-v402REND":                                        "this file is from Blender 4.0 or later",
+		"BLENDER17-01v0500":                                       "this file is from Blender 4.0 or later",
 		"dear reader":                                             "not a model in a known format",
 		gzipped(triangleOBJ)[:20]:                                 "byte 20: the gzip data is truncated",
 		string(damaged):                                           "before byte",
 	})
+	wantErrors(t, "m.blend", map[string]string{zstdSignature + "x": "this file was compressed by Blender"})
+	wantErrors(t, "m.usdz", map[string]string{zipped(folder{"m.usdc": "x"}): "this is a USD"})
 	if _, err := Open(t.Context(), filepath.Join(t.TempDir(), "none"), Options{}); !errors.Is(err, fs.ErrNotExist) {
 		t.Errorf("a missing file gives %v", err)
 	}
@@ -102,6 +109,18 @@ func TestKnown(t *testing.T) {
 	for name, want := range map[string]bool{"a.OBJ": true, "a.stl.gz": true, "a.fbx": true, "a.mtl": false, "a.raw": false, "a.gz": false, "obj": false} {
 		if Known(name) != want {
 			t.Errorf("Known(%q) is %v", name, !want)
+		}
+	}
+}
+
+func TestEachExtensionHasOneFormat(t *testing.T) {
+	owners := map[string]string{}
+	for _, f := range Formats() {
+		for _, extension := range f.Extensions {
+			if owners[extension] != "" || !Known("m."+extension) {
+				t.Errorf("%s has %q, as has %q; known: %v", f.Name, extension, owners[extension], Known("m."+extension))
+			}
+			owners[extension] = f.Name
 		}
 	}
 }
@@ -161,7 +180,7 @@ func TestCancel(t *testing.T) {
 }
 
 func TestLongStreamsGoThroughAFile(t *testing.T) {
-	data := corners + strings.Repeat("#"+strings.Repeat(" ", 1022)+"\n", maxSpoolMemory>>10+9) + "f 1 2 3\n"
+	data := corners + strings.Repeat("#"+strings.Repeat(" ", 1022)+"\n", spool.MaxMemory>>10+9) + "f 1 2 3\n"
 	file, err := Read(t.Context(), io.MultiReader(strings.NewReader(data)), "m", Options{})
 	if err != nil {
 		t.Fatal(err)

@@ -36,7 +36,7 @@ func samples(t testing.TB, extension string) (files [][]byte) {
 var fuzzPictures = fstest.MapFS{"a.png": {Data: []byte(pngOf(red, green))}, "b.png": {Data: []byte(pngOf(blue))}}
 
 // survive wants a reader to refuse data or to give a valid scene.
-func survive(t *testing.T, r reader, data, mtl []byte) {
+func survive(t *testing.T, r *reader, data, mtl []byte) {
 	files := fstest.MapFS{"m.mtl": {Data: mtl}, "a.png": fuzzPictures["a.png"], "b.png": fuzzPictures["b.png"]}
 	src := source.FromBytes("m", data, source.FSFolder(files, "."))
 	s, err := r.read(src)
@@ -48,9 +48,11 @@ func survive(t *testing.T, r reader, data, mtl []byte) {
 	}
 }
 
-func readMTL(t *testing.T, data []byte) { survive(t, objReader, []byte(everyOBJStatement), data) }
+func readMTL(t *testing.T, data []byte) {
+	survive(t, readerFor("obj"), []byte(everyOBJStatement), data)
+}
 
-func readerCheck(r reader) func(*testing.T, []byte) {
+func readerCheck(r *reader) func(*testing.T, []byte) {
 	return func(t *testing.T, data []byte) { survive(t, r, data, []byte(everyMTLStatement)) }
 }
 
@@ -61,11 +63,11 @@ func fuzz(f *testing.F, extension string, check func(*testing.T, []byte)) {
 	f.Fuzz(check)
 }
 
-func FuzzOBJ(f *testing.F) { fuzz(f, "obj", readerCheck(objReader)) }
+func FuzzOBJ(f *testing.F) { fuzz(f, "obj", readerCheck(readerFor("obj"))) }
 func FuzzMTL(f *testing.F) { fuzz(f, "mtl", readMTL) }
-func FuzzSTL(f *testing.F) { fuzz(f, "stl", readerCheck(stlReader)) }
-func FuzzPLY(f *testing.F) { fuzz(f, "ply", readerCheck(plyReader)) }
-func FuzzOFF(f *testing.F) { fuzz(f, "off", readerCheck(offReader)) }
+func FuzzSTL(f *testing.F) { fuzz(f, "stl", readerCheck(readerFor("stl"))) }
+func FuzzPLY(f *testing.F) { fuzz(f, "ply", readerCheck(readerFor("ply"))) }
+func FuzzOFF(f *testing.F) { fuzz(f, "off", readerCheck(readerFor("off"))) }
 
 // FuzzRead takes in gzip, encodings and the choice of a reader.
 func FuzzRead(f *testing.F) {
@@ -85,7 +87,7 @@ func FuzzRead(f *testing.F) {
 
 func TestEveryPrefixSurvives(t *testing.T) {
 	for extension, check := range map[string]func(*testing.T, []byte){
-		"obj": readerCheck(objReader), "mtl": readMTL, "stl": readerCheck(stlReader), "ply": readerCheck(plyReader), "off": readerCheck(offReader),
+		"obj": readerCheck(readerFor("obj")), "mtl": readMTL, "stl": readerCheck(readerFor("stl")), "ply": readerCheck(readerFor("ply")), "off": readerCheck(readerFor("off")),
 	} {
 		for _, data := range samples(t, extension) {
 			for length := range data {

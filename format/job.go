@@ -6,9 +6,11 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
-	"runtime"
+	"sync/atomic"
 
+	"example.com/termrast/format/internal/archive"
 	"example.com/termrast/format/internal/source"
+	"example.com/termrast/format/internal/spool"
 	"example.com/termrast/scene"
 )
 
@@ -19,12 +21,30 @@ const readShare = 0.9
 type job struct {
 	ctx  context.Context
 	name string
-	// path is where another program finds these very bytes, or empty.
+	// path is where another program finds the model on disk, or empty.
 	path string
-	// packed is the size of the gzip file that they came from, or 0.
+	// packed is the size of the gzip or zip file that they came from, or 0.
 	packed int64
 	folder source.Folder
 	opts   Options
+	// member is the model's path in a zip archive, if one was asked for, and archive is set once that is open.
+	member  string
+	archive *archive.Archive
+	// noConverter, if set, is why no converter may run.
+	noConverter error
+}
+
+// locate returns the file that holds the model called name: itself, or the archive that name leads into.
+func (j *job) locate(name string, stat func(string) (fs.FileInfo, error)) (outer string, info fs.FileInfo, err error) {
+	info, err = stat(name)
+	if err == nil {
+		return name, info, nil
+	}
+	outer, j.member, info = splitArchive(name, stat)
+	if info == nil {
+		return "", nil, err
+	}
+	return outer, info, nil
 }
 
 func (j job) open(info fs.FileInfo, open func() (fs.File, error)) (*File, error) {
@@ -41,16 +61,38 @@ func (j job) open(info fs.FileInfo, open func() (fs.File, error)) (*File, error)
 		return nil, source.Cause(err)
 	}
 	defer file.Close()
-	if info, err = file.Stat(); err != nil { // the path may have been given to a new file since
+	info, err = file.Stat() // the path may have been given to a new file since
+	if err != nil {
 		return nil, source.Cause(err)
 	}
-	if seekable, ok := file.(io.ReaderAt); ok {
-		return j.unpack(io.NewSectionReader(seekable, 0, info.Size()))
+	seekable, ok := file.(io.ReaderAt)
+	if !ok {
+		return j.stream(func() (io.ReadCloser, error) { return io.NopCloser(file), nil })
 	}
-	return j.stream(func() (io.ReadCloser, error) { return io.NopCloser(file), nil })
+	data := &sizedFile{ReaderAt: seekable}
+	model, err := j.unpack(io.NewSectionReader(data, 0, info.Size()))
+	if data.cutOff.Load() {
+		return model, source.ErrCutOff
+	}
+	return model, err
+}
+
+// sizedFile is a file that is read only within the size that it had when opened. It notes if it has shrunk since.
+type sizedFile struct {
+	io.ReaderAt
+	cutOff atomic.Bool
+}
+
+func (f *sizedFile) ReadAt(p []byte, offset int64) (int, error) {
+	n, err := f.ReaderAt.ReadAt(p, offset)
+	if n < len(p) && errors.Is(err, io.EOF) {
+		f.cutOff.Store(true)
+	}
+	return n, err
 }
 
 func (j job) stream(open func() (io.ReadCloser, error)) (*File, error) {
+	j.path = ""
 	return j.through(open, func(size int64) error {
 		if size > source.MaxUnpackedBytes {
 			return fmt.Errorf("%w of %d MiB for a stream; save it as a file", scene.ErrLimit, source.MaxUnpackedBytes>>20)
@@ -59,28 +101,31 @@ func (j job) stream(open func() (io.ReadCloser, error)) (*File, error) {
 	}, job.unpack)
 }
 
+// step takes a job on from some form of its data.
+type step func(job, *io.SectionReader) (*File, error)
+
 // through spools a stream, and goes on with that in place of the file.
-func (j job) through(open func() (io.ReadCloser, error), check func(size int64) error, next func(job, *io.SectionReader) (*File, error)) (*File, error) {
-	s, err := spoolStream(j.ctx, open, check)
+func (j job) through(open func() (io.ReadCloser, error), check func(size int64) error, next step) (*File, error) {
+	s, err := spool.New(j.ctx, open, check)
 	if err != nil {
 		return nil, err
 	}
-	defer s.close()
-	j.path = ""
-	return next(j, s.contents())
+	defer s.Close()
+	return next(j, s.Contents())
 }
 
 func (j job) read(data *io.SectionReader) (*File, error) {
 	src := j.source(data)
-	r, err := identify(src)
-	if j.ctx.Err() != nil {
+	r, converter, err := identify(src)
+	switch {
+	case j.ctx.Err() != nil:
 		return nil, j.ctx.Err()
-	}
-	if err != nil {
+	case err != nil:
 		return nil, err
-	}
-	if r.read == nil {
-		return j.convert(src, r)
+	case converter != nil:
+		return j.convert(src, converter)
+	case j.archive == nil && (j.member != "" || r == readerFor("3mf") && isZip(src.Head(4))):
+		return j.unzip(src, data)
 	}
 	return j.readAs(src, r)
 }
@@ -93,13 +138,14 @@ func (j job) source(data *io.SectionReader) *source.Source {
 	return source.New(j.ctx, in)
 }
 
-func (j job) readAs(src *source.Source, r reader) (*File, error) {
+func (j job) readAs(src *source.Source, r *reader) (*File, error) {
 	defer src.Close()
+	if r.naming != nil {
+		src.ScanNames(r.naming(src))
+	}
 	s, err := r.read(src)
 	if err == nil {
-		collectAfter(src)
 		err = finish(src, s, r.ownShading)
-		collectAfter(src)
 	}
 	switch {
 	case j.ctx.Err() != nil:
@@ -109,13 +155,7 @@ func (j job) readAs(src *source.Source, r reader) (*File, error) {
 	case j.opts.Progress != nil:
 		j.opts.Progress(1)
 	}
-	return &File{Scene: s, Format: r.name, Warnings: src.Warnings(), Paths: src.Paths()}, nil
-}
-
-// collectAfter frees a large file's working lists for the next step to use.
-// Left to itself, the collector would wait until the heap had doubled.
-func collectAfter(src *source.Source) {
-	if src.Size() > 16<<20 {
-		runtime.GC()
-	}
+	inText := src.References()
+	references := References{Unlisted: inText.Partial(), inText: inText}
+	return &File{Scene: s, Format: r.name, Warnings: src.Warnings(), Paths: src.Paths(), References: references}, nil
 }

@@ -3,13 +3,21 @@ package format
 import (
 	"bytes"
 	"errors"
+	"regexp"
+	"slices"
 
 	"example.com/termrast/format/internal/source"
 )
 
-// refuse names what people get in place of the model that they meant to download.
+const zstdSignature = "\x28\xb5\x2f\xfd"
+
+// newBlend matches the header of Blender 4, and the longer one of later versions.
+var newBlend = regexp.MustCompile(`^BLENDER([-_][vV][4-9]|\d\d-)`)
+
+// refuse names the cause for a file that no reader or converter can show,
+// such as what people get in place of the model that they meant to download.
 func refuse(src *source.Source, head []byte) error {
-	start := bytes.ToLower(bytes.TrimSpace(head))
+	start, extension := bytes.ToLower(bytes.TrimSpace(head)), extensionOf(src.Name())
 	has := func(signature string) bool { return bytes.HasPrefix(head, []byte(signature)) }
 	mentions := func(word string) bool { return bytes.Contains(start, []byte(word)) }
 	switch {
@@ -23,18 +31,28 @@ func refuse(src *source.Source, head []byte) error {
 		return errors.New("this is an HTML web page, not a model; the download may have failed")
 	case bytes.HasPrefix(start, []byte("<")) && mentions("<error><code>"):
 		return errors.New("this is a server's error message, not a model; the download may have failed")
-	case has("ISO-10303-21") && !mentions("'ifc"):
-		return errors.New("this is a STEP file, which holds CAD surfaces and no mesh; export it as STL or 3MF")
 	case has("\x00\x05\x16\x07"):
 		return errors.New("this is the metadata that macOS keeps beside a file, not a model")
+	case has("PXR-USDC"), has("#usda"), isUSD(src.Name()):
+		return errUSD
+	case extension == "blend" && has(zstdSignature):
+		return errors.New("this file was compressed by Blender 3.0 or later, which assimp cannot read; export it from Blender as glTF")
+	case has("BLENDER") && newBlend.Match(head):
+		return errors.New("this file is from Blender 4.0 or later, which assimp cannot read; export it from Blender as glTF")
 	case isWide(head):
 		return errors.New("this is UTF-16 text without a byte-order mark; save it as UTF-8")
 	case len(head) > 262 && string(head[257:262]) == "ustar":
 		return errors.New("this is a tar archive; unpack it first")
-	case has(gzipSignature), has("Rar!\x1a"), has("7z\xbc\xaf"), has("\xfd7zXZ"), has("BZh91AY"), has("\x28\xb5\x2f\xfd") && extensionOf(src.Name()) != "blend":
+	case has(gzipSignature), has("Rar!\x1a"), has("7z\xbc\xaf"), has("\xfd7zXZ"), has("BZh91AY"), has(zstdSignature):
 		return errors.New("this is a compressed archive; unpack it first")
 	}
 	return nil
+}
+
+var errUSD = errors.New("this is a USD or USDZ scene, which termrast does not read; export it as glTF, as Blender can")
+
+func isUSD(name string) bool {
+	return slices.Contains([]string{"usd", "usda", "usdc", "usdz"}, extensionOf(name))
 }
 
 // isWide reports whether just every other byte is zero, for longer than a binary STL's title.

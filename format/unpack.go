@@ -2,6 +2,7 @@ package format
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -24,16 +25,17 @@ func (j job) unpack(data *io.SectionReader) (*File, error) {
 	if ext := path.Ext(j.name); strings.EqualFold(ext, ".gz") {
 		j.name = strings.TrimSuffix(j.name, ext)
 	}
-	j.packed = data.Size()
+	j.path, j.packed = "", cmp.Or(j.packed, data.Size())
 	packed := io.NewSectionReader(data, 0, data.Size())
 	consumed := func() int64 {
 		offset, _ := packed.Seek(0, io.SeekCurrent) // cannot fail
 		return offset
 	}
-	return j.through(func() (io.ReadCloser, error) {
+	open := func() (io.ReadCloser, error) {
 		r, err := gzip.NewReader(packed)
 		return gzipErrors{r, consumed}, describeGzip(err, consumed())
-	}, func(size int64) error { return source.CheckGzip(consumed(), size) }, job.transcode)
+	}
+	return j.through(open, func(size int64) error { return source.CheckGrowth(min(consumed(), j.packed), size) }, job.transcode)
 }
 
 // gzipErrors adds the place to a gzip stream's errors.

@@ -77,3 +77,25 @@ func (m Matrix) Inverse() Matrix {
 	linear := FromColumns(y.Cross(z).Scale(s), z.Cross(x).Scale(s), x.Cross(y).Scale(s), Vec3{})
 	return linear.Mul(Translation(m.Column(3).Scale(-1)))
 }
+
+// Decompose undoes [Compose], for a matrix without shear. A mirror goes into the scale along X.
+func (m Matrix) Decompose() (translation Vec3, rotation Quat, scale Vec3) {
+	mirror := math.Copysign(1, m.Det())
+	x, y, z := m.Column(0).Unit().Scale(mirror), m.Column(1).Unit(), m.Column(2).Unit()
+	// Each row is the quaternion times one of its own components. The largest is the most exact.
+	rows := [4][4]float64{
+		{1 + x.X - y.Y - z.Z, x.Y + y.X, z.X + x.Z, y.Z - z.Y},
+		{x.Y + y.X, 1 - x.X + y.Y - z.Z, y.Z + z.Y, z.X - x.Z},
+		{z.X + x.Z, y.Z + z.Y, 1 - x.X - y.Y + z.Z, x.Y - y.X},
+		{y.Z - z.Y, z.X - x.Z, x.Y - y.X, 1 + x.X + y.Y + z.Z},
+	}
+	best := 0
+	for i := range rows {
+		if rows[i][i] > rows[best][best] {
+			best = i
+		}
+	}
+	q := rows[best]
+	scale = V(mirror*m.Column(0).Len(), m.Column(1).Len(), m.Column(2).Len())
+	return m.Column(3), Quat{q[0], q[1], q[2], q[3]}.Unit(), scale
+}

@@ -128,7 +128,8 @@ func TestDecomposeUndoesCompose(t *testing.T) {
 	vector := func() geom.Vec3 { return geom.V(random.NormFloat64(), random.NormFloat64(), random.NormFloat64()) }
 	for i := range 200 {
 		m := geom.Compose(vector(), geom.AxisAngle(vector(), float64(i)*math.Pi/10), vector())
-		p := decompose(m)
+		var p scene.Parts
+		p.Translation, p.Rotation, p.Scale = m.Decompose()
 		near(t, "matrix", geom.Compose(p.Translation, p.Rotation, p.Scale), m)
 	}
 }

@@ -1,8 +1,6 @@
 package gltf
 
 import (
-	"math"
-
 	"example.com/termrast/geom"
 	"example.com/termrast/scene"
 )
@@ -33,30 +31,10 @@ func (n *node) transform() geom.Matrix {
 }
 
 func (n *node) parts() scene.Parts {
-	if n.hasMatrix() {
-		return decompose(matrix(n.Matrix[:]))
+	if n.hasMatrix() { // glTF forbids a matrix on a node that is animated, and exporters write one
+		translation, rotation, scale := matrix(n.Matrix[:]).Decompose()
+		return scene.Parts{Translation: translation, Rotation: rotation, Scale: scale}
 	}
 	scale := or(n.Scale, [3]float64{1, 1, 1})
 	return scene.Parts{Translation: vector(n.Translation[:]), Rotation: rotation(n.Rotation[:]), Scale: vector(scale[:])}
-}
-
-// decompose serves nodes that have a matrix and are animated: glTF forbids that, and exporters do it.
-func decompose(m geom.Matrix) scene.Parts {
-	mirror := math.Copysign(1, m.Det())
-	x, y, z := m.Column(0).Unit().Scale(mirror), m.Column(1).Unit(), m.Column(2).Unit()
-	// Each row is the quaternion times one of its own components. The largest is the most exact.
-	rows := [4][4]float64{
-		{1 + x.X - y.Y - z.Z, x.Y + y.X, z.X + x.Z, y.Z - z.Y},
-		{x.Y + y.X, 1 - x.X + y.Y - z.Z, y.Z + z.Y, z.X - x.Z},
-		{z.X + x.Z, y.Z + z.Y, 1 - x.X - y.Y + z.Z, x.Y - y.X},
-		{y.Z - z.Y, z.X - x.Z, x.Y - y.X, 1 + x.X + y.Y + z.Z},
-	}
-	best := 0
-	for i := range rows {
-		if rows[i][i] > rows[best][best] {
-			best = i
-		}
-	}
-	scale := geom.V(mirror*m.Column(0).Len(), m.Column(1).Len(), m.Column(2).Len())
-	return scene.Parts{Translation: m.Column(3), Rotation: rotation(rows[best][:]), Scale: scale}
 }

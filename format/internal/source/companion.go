@@ -10,55 +10,72 @@ import (
 	"os"
 	"path"
 	"slices"
-	"strings"
 
 	"example.com/termrast/scene"
 )
-
-const maxPaths = 4096
 
 // LFSSignature begins what Git leaves in place of a large file that it has not fetched.
 const LFSSignature = "version https://git-lfs"
 
 var (
-	errNotFound = errors.New("not found")
-	errNoFolder = errors.New("not found, as the model was not read from a folder")
-	errOutside  = errors.New("it lies outside the model's folder")
+	errNotFound    = errors.New("not found")
+	errNoFolder    = errors.New("not found, as the model was not read from a folder")
+	errLinkOutside = errors.New("refused, as it links to a file outside the model's folder; --root allows a wider one")
+	errNotRegular  = errors.New("not a regular file")
+	// ErrOutside is the error for a file that a [Folder] does not allow.
+	ErrOutside = errors.New("refused, as it lies outside the model's folder; --root allows a wider one")
 	// ErrLFSPointer is the error for a file that begins with [LFSSignature].
 	ErrLFSPointer = errors.New("this is a Git LFS pointer; fetch the real file with: git lfs pull")
-	errNotRegular = errors.New("not a regular file")
+	// ErrCutOff is the error for a file that ends before the size that it had when opened.
+	ErrCutOff = errors.New("the file was cut short while it was being read; another program may still be writing it")
 )
 
-// ReadBuffer returns a file that must lie in the model's folder or below, even
-// after links. It is for raw data, as which any private file would pass. The
-// error gives the cause without the name.
+// ReadBuffer returns a file that must lie in the model's folder or in the root.
+// It is for raw data, as which any private file would pass. The error gives the
+// cause without the name.
 func (s *Source) ReadBuffer(name string) ([]byte, error) {
-	name = path.Clean(strings.ReplaceAll(name, `\`, "/"))
-	switch {
-	case isAbsolute(name) || name == ".." || strings.HasPrefix(name, "../"):
-		return nil, errOutside
-	case s.in.Folder.own == nil:
+	f, name := s.in.Folder, cleanName(name)
+	if !f.exists() {
 		return nil, errNoFolder
+	}
+	if isAbsolute(name) {
+		name = relative(f.dir, name)
+	}
+	if !f.owns(f.Path(name)) {
+		return nil, ErrOutside
 	}
 	if found, ok := s.match(name); ok {
 		name = found
 	}
 	s.record(name)
-	return s.readRegular(s.in.Folder.own, name, name)
+	return s.readCompanion(name, f.owns)
 }
 
-// ReadFile returns a file that [Source.Find] has found.
+// ReadFile returns a text file that [Source.Find] has found, and gathers the names of pictures in it.
 func (s *Source) ReadFile(found string) ([]byte, error) {
-	fsys, name, ok := s.in.Folder.locate(found)
-	if !ok {
-		return nil, errOutside
+	data, err := s.readCompanion(found, s.in.Folder.reaches)
+	if err != nil {
+		s.noteUnread(".", found, err)
+		return nil, err
 	}
-	return s.readRegular(fsys, name, found)
+	s.scanNames(path.Dir(found), asUTF8(data))
+	return data, nil
 }
 
-// readRegular looks before it opens, as opening a FIFO or a device may block.
-func (s *Source) readRegular(fsys fs.FS, name, found string) ([]byte, error) {
-	info, err := fs.Stat(fsys, name)
+// Record notes a file on disk that another program read for the model, by its [RealPath].
+func (s *Source) Record(full string) {
+	if f := s.in.Folder; f.fsys == nil && f.exists() {
+		s.record(relative(f.dir, full))
+	}
+}
+
+func (s *Source) readCompanion(name string, allowed func(full string) bool) ([]byte, error) {
+	f := s.in.Folder
+	full, err := f.resolve(name, allowed)
+	if err != nil {
+		return nil, err
+	}
+	info, err := fs.Stat(f.files(), full) // before opening, which blocks on a FIFO or a device
 	switch {
 	case err != nil:
 		return nil, Cause(err)
@@ -66,21 +83,24 @@ func (s *Source) readRegular(fsys fs.FS, name, found string) ([]byte, error) {
 		return nil, errNotRegular
 	case info.Size() > MaxUnpackedBytes:
 		return nil, fmt.Errorf("%w of %d MiB for a companion file", scene.ErrLimit, MaxUnpackedBytes>>20)
-	case !s.countFirst(companion{found, info}):
+	case f.archive != nil || !s.countFirst(companion{name, info}):
 		if err := s.Unpack(info.Size()); err != nil {
 			return nil, err
 		}
 	}
-	file, err := fsys.Open(name)
+	file, err := f.files().Open(full)
 	if err != nil {
 		return nil, Cause(err)
 	}
 	defer file.Close()
 	data := make([]byte, info.Size())
-	if _, err := io.ReadFull(file, data); err != nil {
+	_, err = io.ReadFull(file, data)
+	switch {
+	case errors.Is(err, io.EOF), errors.Is(err, io.ErrUnexpectedEOF):
+		return nil, ErrCutOff
+	case err != nil:
 		return nil, Cause(err)
-	}
-	if bytes.HasPrefix(data, []byte(LFSSignature)) {
+	case bytes.HasPrefix(data, []byte(LFSSignature)):
 		return nil, ErrLFSPointer
 	}
 	return data, nil
@@ -100,10 +120,12 @@ func (s *Source) countFirst(c companion) bool {
 	s.mutex.Lock()
 	defer s.mutex.Unlock()
 	key := stamp{c.info.Size(), c.info.ModTime().UnixNano()}
-	if slices.ContainsFunc(s.companions[key], func(old companion) bool { return old.found == c.found || os.SameFile(old.info, c.info) }) {
+	isSame := func(old companion) bool { return old.found == c.found || os.SameFile(old.info, c.info) }
+	if slices.ContainsFunc(s.companions[key], isSame) {
 		return false
 	}
-	s.companions[key], s.stored = append(s.companions[key], c), s.stored+key.size
+	s.companions[key] = append(s.companions[key], c)
+	s.stored += key.size
 	return true
 }
 
@@ -118,9 +140,7 @@ func Cause(err error) error {
 func (s *Source) record(name string) {
 	s.mutex.Lock()
 	defer s.mutex.Unlock()
-	if len(s.paths) < maxPaths {
-		s.paths[name] = true
-	}
+	s.paths[name] = true
 }
 
 // Paths returns the companion files read or missed, as sorted paths from the model's folder.

@@ -3,59 +3,101 @@ package source
 import (
 	"io/fs"
 	"path"
+	"path/filepath"
 	"strings"
 )
 
 // maxTail is how many of a foreign path's last elements are tried near the model.
 const maxTail = 4
 
+// usualFolders are where packs keep the textures that their models name without a path.
+var usualFolders = []string{"textures", "texture", "materials/textures", "../textures", "../texture", "../materials/textures"}
+
 // Find returns the path, from the model's folder, of a texture or material file
 // that a file in dir names. The name may come from another machine: with
-// backslashes, a drive, a URL's host or another letter case. An absolute path
-// is never followed, so a model reaches no network share and no far part of
-// the disk. The error gives the cause without the name.
+// backslashes, a drive, a URL's host or another letter case. Nothing is looked at
+// that the [Folder] does not allow, so a model reaches no network share and no
+// far part of the disk. The error gives the cause without the name.
 func (s *Source) Find(dir, name string) (string, error) {
-	if s.in.Folder.own == nil {
+	name = cleanName(name)
+	found, err := s.find(dir, name)
+	if err != nil {
+		s.noteUnread(dir, name, err)
+		return "", err
+	}
+	s.record(found)
+	return found, nil
+}
+
+func (s *Source) find(dir, name string) (string, error) {
+	f := s.in.Folder
+	if !f.exists() {
 		return "", errNoFolder
 	}
-	name = path.Clean(strings.ReplaceAll(name, `\`, "/"))
 	var places []string
 	for _, spelling := range Spellings(name) {
-		places = append(places, candidates(dir, spelling)...)
+		places = append(places, f.candidates(dir, spelling)...)
 	}
-	for _, place := range places {
+	failure := errNotFound
+	for i, place := range places {
+		if !f.reaches(f.Path(place)) {
+			if i == 0 {
+				failure = ErrOutside
+			}
+			continue
+		}
 		if found, ok := s.match(place); ok {
-			s.record(found)
+			if _, err := f.resolve(found, f.reaches); err != nil {
+				failure = err
+				continue
+			}
 			return found, nil
 		}
 	}
+	if f.archive != nil {
+		for _, spelling := range Spellings(path.Base(name)) {
+			if found, ok := f.archive.Search(f.Path(dir), spelling); ok {
+				return relative(f.dir, found), nil
+			}
+		}
+	}
 	for _, place := range []string{places[0], path.Join(dir, path.Base(name))} {
-		if _, _, ok := s.in.Folder.locate(place); ok {
+		if f.reaches(f.Path(place)) {
 			s.record(place)
 		}
 	}
-	return "", errNotFound
+	return "", failure
 }
 
-// candidates lists the paths that name may mean, the likeliest first.
-func candidates(dir, name string) []string {
+func cleanName(name string) string { return path.Clean(strings.ReplaceAll(name, `\`, "/")) }
+
+// candidates lists the paths from the model's folder that name may mean, the likeliest first.
+func (f Folder) candidates(dir, name string) []string {
 	var places []string
-	if !isAbsolute(name) {
+	switch {
+	case !isAbsolute(name):
 		places = append(places, path.Join(dir, name), name)
+	case f.fsys == nil && filepath.IsAbs(name):
+		places = append(places, relative(f.dir, name))
 	}
 	elements := strings.FieldsFunc(name, func(r rune) bool { return r == '/' || r == ':' })
 	for n := min(len(elements), maxTail); n > 0; n-- {
-		if tail := path.Join(elements[len(elements)-n:]...); isLocal(tail) {
-			places = append(places, path.Join(dir, tail), tail)
+		tail := path.Join(elements[len(elements)-n:]...)
+		if !isLocal(tail) {
+			continue
+		}
+		places = append(places, path.Join(dir, tail), tail)
+		if f.root != "" {
+			places = append(places, relative(f.dir, path.Join(f.root, tail)))
 		}
 	}
-	base := path.Base(name)
-	for _, usual := range []string{"textures", "../textures"} {
-		places = append(places, path.Join(usual, base))
+	for _, usual := range usualFolders {
+		places = append(places, path.Join(usual, path.Base(name)))
 	}
 	return places
 }
 
+// isAbsolute reports whether name begins with a slash, a drive or a URL's scheme.
 func isAbsolute(name string) bool {
 	first, _, _ := strings.Cut(name, "/")
 	return first == "" || strings.HasSuffix(first, ":") || strings.IndexByte(first, ':') == 1
@@ -69,9 +111,10 @@ func (s *Source) match(name string) (string, bool) {
 	found := "."
 	for element := range strings.SplitSeq(name, "/") {
 		if exists, _ := s.stat(path.Join(found, element)); !exists {
-			if element = s.listing(found)[Fold(element)]; element == "" {
-				return "", false
-			}
+			element = s.listing(found)[Fold(element)]
+		}
+		if element == "" {
+			return "", false
 		}
 		found = path.Join(found, element)
 	}
@@ -80,11 +123,7 @@ func (s *Source) match(name string) (string, bool) {
 }
 
 func (s *Source) stat(name string) (exists, isDir bool) {
-	fsys, rest, ok := s.in.Folder.locate(name)
-	if !ok {
-		return false, false
-	}
-	info, err := fs.Stat(fsys, rest)
+	info, err := fs.Stat(s.in.Folder.files(), s.in.Folder.Path(name))
 	return err == nil, err == nil && info.IsDir()
 }
 
@@ -98,8 +137,7 @@ func (s *Source) listing(dir string) map[string]string {
 	}
 	names = map[string]string{}
 	if _, isDir := s.stat(dir); isDir {
-		fsys, rest, _ := s.in.Folder.locate(dir)
-		entries, _ := fs.ReadDir(fsys, rest) // an unreadable folder holds no match
+		entries, _ := fs.ReadDir(s.in.Folder.files(), s.in.Folder.Path(dir)) // an unreadable folder holds no match
 		for _, entry := range entries {
 			names[Fold(entry.Name())] = entry.Name()
 		}

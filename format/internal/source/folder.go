@@ -1,100 +1,159 @@
 package source
 
 import (
-	"errors"
 	"io/fs"
 	"os"
 	"path"
 	"path/filepath"
+	"slices"
 	"strings"
-	"syscall"
 )
 
-// maxClimb is how many folders above a model's own a texture or MTL may lie.
+// maxClimb is how many folders above a model's own a folder of textures may lie.
 const maxClimb = 2
 
-// Folder is the place where a model lies.
+// Folder is the place where a model lies, and decides which files the model may use:
+//
+//   - any file in its own folder or in the root, at any depth;
+//   - as a texture or material, also a file in a folder that is named for those,
+//     beside the model's folder or beside the one above.
+//
+// On disk, both a path and the place that its links lead to must pass. An [fs.FS] decides
+// by itself where its links may lead. The zero value has no files.
 type Folder struct {
-	// own is the model's folder, closed to links that lead out of it.
-	own fs.FS
-	// levels holds the model's folder, its parent, and so on.
-	levels []fs.FS
+	// fsys is nil for the disk, where dir and root are absolute and free of links.
+	fsys fs.FS
+	// dir and root have forward slashes. root may be empty.
+	dir, root string
+	// archive is fsys, if that is one.
+	archive Archive
+}
+
+// Archive is a file system that came with the model, so that all of it may be searched.
+type Archive interface {
+	fs.FS
+	// Search returns the path of the file with this base name that lies nearest to dir.
+	Search(dir, base string) (name string, ok bool)
 }
 
 // DiskFolder returns the folder dir of the operating system.
-func DiskFolder(dir string) Folder {
-	folder := Folder{own: confined(dir)}
-	for range maxClimb + 1 {
-		folder.levels = append(folder.levels, disk(dir))
-		dir += string(filepath.Separator) + ".." // not Join: dir may end in a link
-	}
-	return folder
+func DiskFolder(dir string) Folder { return Folder{dir: RealPath(dir)} }
+
+// FSFolder returns the folder dir of fsys.
+func FSFolder(fsys fs.FS, dir string) Folder { return Folder{fsys: fsys, dir: dir} }
+
+// ArchiveFolder returns the folder dir of an archive, with the whole archive as the root.
+func ArchiveFolder(archive Archive, dir string) Folder {
+	return Folder{fsys: archive, dir: dir, root: ".", archive: archive}
 }
 
-// FSFolder returns the folder dir of fsys, which itself decides where its links may lead.
-func FSFolder(fsys fs.FS, dir string) Folder {
-	var folder Folder
-	for len(folder.levels) <= maxClimb {
-		level, err := fs.Sub(fsys, dir)
-		if err != nil {
-			break
-		}
-		folder.levels = append(folder.levels, level)
-		folder.own = folder.levels[0]
-		if dir == "." {
-			break
-		}
-		dir = path.Dir(dir)
+// WithRoot returns f with all files under root allowed. An empty root changes nothing.
+func (f Folder) WithRoot(root string) Folder {
+	switch {
+	case root == "":
+	case f.fsys == nil:
+		f.root = RealPath(root)
+	default:
+		f.root = path.Clean(root)
 	}
-	return folder
+	return f
 }
 
-// locate returns the file system and the name in it for a clean path from the model's folder.
-func (f Folder) locate(name string) (fsys fs.FS, rest string, ok bool) {
-	climb := 0
-	for rest = name + "/"; strings.HasPrefix(rest, "../"); rest = rest[len("../"):] {
-		climb++
+// RealPath returns an absolute path without links, as far as the file exists.
+func RealPath(name string) string {
+	// filepath.Abs takes "link/.." for ".", so links go first, also those of the working folder.
+	if resolved, err := filepath.EvalSymlinks(name); err == nil {
+		name = resolved
 	}
-	if climb >= len(f.levels) {
-		return nil, "", false
+	if wd, err := os.Getwd(); err == nil && strings.HasPrefix(name, "..") {
+		name = filepath.Join(RealPath(wd), name)
 	}
-	return f.levels[climb], path.Clean(rest), true
+	if absolute, err := filepath.Abs(name); err == nil {
+		name = absolute
+	}
+	if resolved, err := filepath.EvalSymlinks(name); err == nil {
+		name = resolved
+	}
+	return filepath.ToSlash(name)
 }
 
-// disk is [os.DirFS], but takes names that are not UTF-8, as unzip leaves them.
-type disk string
+func (f Folder) exists() bool { return f.dir != "" }
 
-func (dir disk) Open(name string) (fs.File, error) {
-	if !isLocal(name) {
-		return nil, fs.ErrInvalid
+// Path returns where a path from the model's folder leads, on the disk or in the file system.
+func (f Folder) Path(name string) string { return path.Join(f.dir, name) }
+
+// Trees returns the folders on disk in which any file may be used, or nothing if f is not on disk.
+func (f Folder) Trees() []string {
+	if f.fsys != nil {
+		return nil
 	}
-	return os.Open(string(dir) + "/" + name)
+	return slices.DeleteFunc([]string{f.dir, f.root}, func(tree string) bool { return tree == "" })
 }
 
-func (dir disk) Stat(name string) (fs.FileInfo, error) {
-	if !isLocal(name) {
-		return nil, fs.ErrInvalid
+// relative returns the path that leads from one folder to a file, or ".." if there is none.
+func relative(from, to string) string {
+	name, err := filepath.Rel(filepath.FromSlash(from), filepath.FromSlash(to))
+	if err != nil {
+		return ".."
 	}
-	return os.Stat(string(dir) + "/" + name)
+	return filepath.ToSlash(name)
 }
 
 // isLocal reports whether a clean path stays below its folder, and is no device's name on Windows.
 func isLocal(name string) bool { return filepath.IsLocal(filepath.FromSlash(name)) }
 
-// confined is a folder on disk that no path or link leads out of.
-type confined string
-
-func (dir confined) Open(name string) (fs.File, error) { return os.OpenInRoot(string(dir), name) }
-
-func (dir confined) Stat(name string) (fs.FileInfo, error) {
-	root, err := os.OpenRoot(string(dir))
-	if err != nil {
-		return nil, err
-	}
-	defer root.Close()
-	info, err := root.Stat(name)
-	if _, isSystem := errors.AsType[syscall.Errno](err); err != nil && !isSystem {
-		return nil, errOutside // package os has no name for this
-	}
-	return info, err
+// owns reports whether a full path is in the model's folder or in the root.
+func (f Folder) owns(full string) bool {
+	return Within(f.dir, full) || f.root != "" && Within(f.root, full)
 }
+
+// Within reports whether a full path lies in a folder, at any depth.
+func Within(folder, full string) bool { return isLocal(relative(folder, full)) }
+
+// reaches reports whether a full path may be a texture or a material file.
+func (f Folder) reaches(full string) bool {
+	if f.owns(full) {
+		return true
+	}
+	name := relative(f.dir, full)
+	for range maxClimb {
+		name = strings.TrimPrefix(name, "../")
+	}
+	folder, _, inFolder := strings.Cut(name, "/")
+	return inFolder && isLocal(name) && holdsTextures(folder)
+}
+
+func holdsTextures(folder string) bool {
+	folder = Fold(folder)
+	return strings.Contains(folder, "texture") || slices.Contains([]string{"tex", "material", "materials", "mtl", "sourceimages"}, folder)
+}
+
+// resolve returns the full path of a file, after links, or ErrOutside if allowed refuses that.
+func (f Folder) resolve(name string, allowed func(full string) bool) (string, error) {
+	full := f.Path(name)
+	if !allowed(full) {
+		return "", ErrOutside
+	}
+	if f.fsys != nil {
+		return full, nil
+	}
+	full = RealPath(full)
+	if !allowed(full) {
+		return "", errLinkOutside
+	}
+	return full, nil
+}
+
+// files returns the file system that full paths are in.
+func (f Folder) files() fs.FS {
+	if f.fsys == nil {
+		return disk{}
+	}
+	return f.fsys
+}
+
+// disk takes the operating system's paths, also those that are not UTF-8, as unzip leaves them.
+type disk struct{}
+
+func (disk) Open(name string) (fs.File, error)     { return os.Open(name) }
+func (disk) Stat(name string) (fs.FileInfo, error) { return os.Stat(name) }

@@ -13,9 +13,9 @@ const (
 	// MaxUnpackedBytes is the limit for all that a model's compressed data unpacks to, and for one companion file.
 	MaxUnpackedBytes = 4 << 30
 	maxUnpackRatio   = 100
-	// freeUnpackedBytes is for meshes. Text that gzip unpacks gets less, since it grows again as it is read.
+	// freeUnpackedBytes is for meshes. A compressed model file gets less, since it grows again as it is read.
 	freeUnpackedBytes = 256 << 20
-	freeGzipBytes     = 8 << 20
+	freeStreamBytes   = 8 << 20
 	// InstanceBytes is what each place of a mesh counts as, for those who pose and draw it.
 	InstanceBytes = 512
 
@@ -31,8 +31,10 @@ const (
 	maxKeptPixels = 1 << 28
 )
 
-// CheckGzip refuses a stream of packed bytes that grows to unpacked bytes, if that is past the limit.
-func CheckGzip(packed, unpacked int64) error { return checkUnpacked(freeGzipBytes, packed, unpacked) }
+// CheckGrowth refuses a gzip stream or zip archive of packed bytes that grows to unpacked bytes, if that is past the limit.
+func CheckGrowth(packed, unpacked int64) error {
+	return checkUnpacked(freeStreamBytes, packed, unpacked)
+}
 
 func checkUnpacked(free, packed, unpacked int64) error {
 	limit := min(MaxUnpackedBytes, free+maxUnpackRatio*packed)

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"image"
+	"image/color"
 	"image/draw"
 	_ "image/gif" // registers the format, as do the imports below
 	_ "image/jpeg"
@@ -29,7 +30,8 @@ func openPicture(name string, data []byte) (picture, error) {
 	config, _, err := image.DecodeConfig(bytes.NewReader(data))
 	if errors.Is(err, image.ErrFormat) {
 		// TGA has no signature, so only its name lets a file pass for one.
-		if p.isTGA = strings.EqualFold(path.Ext(name), ".tga"); !p.isTGA {
+		p.isTGA = strings.EqualFold(path.Ext(name), ".tga")
+		if !p.isTGA {
 			return p, errors.New("not a PNG, JPEG, GIF, WebP, BMP, TIFF or TGA picture")
 		}
 		config, err = tgaConfig(data)
@@ -37,7 +39,8 @@ func openPicture(name string, data []byte) (picture, error) {
 	if err != nil {
 		return p, err
 	}
-	if p.size = image.Pt(config.Width, config.Height); min(p.size.X, p.size.Y) <= 0 {
+	p.size = image.Pt(config.Width, config.Height)
+	if min(p.size.X, p.size.Y) <= 0 {
 		return p, errors.New("it has no pixels")
 	}
 	return p, nil
@@ -88,11 +91,41 @@ func fromVP8(from *image.NYCbCrA) *image.NRGBA {
 	return to
 }
 
+func fromPalette(from *image.Paletted) *image.NRGBA {
+	var palette [256][4]uint8
+	for i, entry := range from.Palette[:min(len(from.Palette), len(palette))] {
+		c := color.NRGBAModel.Convert(entry).(color.NRGBA) // which leaves a PNG's NRGBA entries as they are
+		palette[i] = [4]uint8{c.R, c.G, c.B, c.A}
+	}
+	to := image.NewNRGBA(image.Rectangle{Max: from.Rect.Size()})
+	for y := range to.Rect.Dy() {
+		row := to.Pix[y*to.Stride:]
+		for x, index := range from.Pix[y*from.Stride:][:to.Rect.Dx()] {
+			*(*[4]uint8)(row[4*x:]) = palette[index]
+		}
+	}
+	return to
+}
+
 func toNRGBA(from image.Image) *image.NRGBA {
 	if same, ok := from.(*image.NRGBA); ok {
 		return same
 	}
 	frame := image.Rectangle{Max: from.Bounds().Size()}
+	// image/draw premultiplies, which loses the colour under alpha 0. An opaque material shows that colour.
+	switch from := from.(type) {
+	case *image.Paletted:
+		return fromPalette(from)
+	case *image.NRGBA64:
+		to := image.NewNRGBA(frame)
+		for y := range frame.Dy() {
+			wide, row := from.Pix[y*from.Stride:], to.Pix[y*to.Stride:][:to.Stride]
+			for i := range row {
+				row[i] = wide[2*i] // the high byte
+			}
+		}
+		return to
+	}
 	if solid, ok := from.(interface{ Opaque() bool }); !ok || !solid.Opaque() {
 		to := image.NewNRGBA(frame)
 		draw.Draw(to, frame, from, from.Bounds().Min, draw.Src)

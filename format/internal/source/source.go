@@ -44,6 +44,7 @@ type Source struct {
 	fraction   float64
 	warnings   []string
 	paths      map[string]bool
+	references References
 	listings   map[string]map[string]string
 	companions map[stamp][]companion
 	// stored is the size of the model's files, which sets the limits on the other two.
@@ -55,7 +56,17 @@ func New(ctx context.Context, in Input) *Source {
 	return &Source{
 		in: in, ctx: ctx, textures: newTextures(), stored: cmp.Or(in.Packed, in.Data.Size()),
 		paths: map[string]bool{}, listings: map[string]map[string]string{}, companions: map[stamp][]companion{},
+		references: References{pictures: map[mention]bool{}, unread: map[mention]bool{}},
 	}
+}
+
+// Converted returns a source for what the model was converted to, which starts with what s has gathered.
+func (s *Source) Converted(data *io.SectionReader) *Source {
+	in := s.in
+	in.Data, in.Packed = data, 0
+	next := New(s.ctx, in)
+	next.warnings, next.paths, next.references = s.warnings, s.paths, s.references
+	return next
 }
 
 // FromBytes returns a source for data in memory, with companion files in folder.
@@ -112,7 +123,8 @@ func (s *Source) Context() context.Context { return s.ctx }
 func (s *Source) Progress(done, total int64) error {
 	s.mutex.Lock()
 	defer s.mutex.Unlock()
-	if fraction := min(float64(done)/float64(max(total, 1)), 1); fraction > s.fraction && s.in.Progress != nil {
+	fraction := min(float64(done)/float64(max(total, 1)), 1)
+	if fraction > s.fraction && s.in.Progress != nil {
 		s.fraction = fraction
 		s.in.Progress(fraction)
 	}
@@ -120,7 +132,7 @@ func (s *Source) Progress(done, total int64) error {
 }
 
 // Warnf records a fault that does not stop the model from showing. Repeats are
-// dropped, and so is all that follows the first maxWarnings.
+// dropped, and one last warning stands for all that follow the first maxWarnings.
 func (s *Source) Warnf(format string, args ...any) {
 	warning := fmt.Sprintf(format, args...)
 	s.mutex.Lock()

@@ -54,7 +54,7 @@ func (s *Source) Texture(dir, name string) *scene.Texture {
 	defer t.mutex.Unlock()
 	texture, seen := t.byPath[found]
 	if !seen {
-		data, err := s.ReadFile(found)
+		data, err := s.readCompanion(found, s.in.Folder.reaches)
 		if err == nil {
 			texture, err = s.startDecoding(path.Base(found), data)
 		}

@@ -1,4 +1,5 @@
-package format
+// Package spool holds a whole stream, since readers need its size and seek in it.
+package spool
 
 import (
 	"context"
@@ -10,11 +11,11 @@ import (
 	"example.com/termrast/format/internal/source"
 )
 
-// maxSpoolMemory is the most of a stream that is kept in memory rather than in a temporary file.
-const maxSpoolMemory = 16 << 20
+// MaxMemory is the most of a stream that is kept in memory rather than in a temporary file.
+const MaxMemory = 16 << 20
 
-// spool holds a whole stream, since readers need its size and seek in it.
-type spool struct {
+// Spool is a stream that has been read to its end.
+type Spool struct {
 	ctx    context.Context
 	check  func(size int64) error
 	size   int64
@@ -22,20 +23,21 @@ type spool struct {
 	file   *os.File
 }
 
-// spoolStream returns when ctx ends even if opening or reading blocks, as a pipe's may.
-func spoolStream(ctx context.Context, open func() (io.ReadCloser, error), check func(size int64) error) (*spool, error) {
-	s, filled := &spool{ctx: ctx, check: check}, make(chan error)
+// New reads a stream, and calls check with its size as that grows.
+// It returns when ctx ends even if opening or reading blocks, as a pipe's may.
+func New(ctx context.Context, open func() (io.ReadCloser, error), check func(size int64) error) (*Spool, error) {
+	s, filled := &Spool{ctx: ctx, check: check}, make(chan error)
 	go func() {
 		select {
 		case filled <- s.fill(open):
 		case <-ctx.Done():
-			s.close()
+			s.Close()
 		}
 	}()
 	select {
 	case err := <-filled:
 		if err != nil {
-			s.close()
+			s.Close()
 			return nil, err
 		}
 		return s, nil
@@ -44,7 +46,7 @@ func spoolStream(ctx context.Context, open func() (io.ReadCloser, error), check 
 	}
 }
 
-func (s *spool) fill(open func() (io.ReadCloser, error)) error {
+func (s *Spool) fill(open func() (io.ReadCloser, error)) error {
 	r, err := open()
 	if err != nil {
 		return source.Cause(err)
@@ -54,13 +56,15 @@ func (s *spool) fill(open func() (io.ReadCloser, error)) error {
 	return err
 }
 
-func (s *spool) Write(p []byte) (int, error) {
+// Write appends to the stream.
+func (s *Spool) Write(p []byte) (int, error) {
 	s.size += int64(len(p))
 	err := errors.Join(s.ctx.Err(), s.check(s.size))
 	if err != nil {
 		return 0, err
 	}
-	if s.memory = append(s.memory, p...); s.size > maxSpoolMemory {
+	s.memory = append(s.memory, p...)
+	if s.size > MaxMemory {
 		if err := s.flush(); err != nil {
 			return 0, fmt.Errorf("cannot keep it in a temporary file: %w", err)
 		}
@@ -68,9 +72,10 @@ func (s *spool) Write(p []byte) (int, error) {
 	return len(p), nil
 }
 
-func (s *spool) flush() (err error) {
+func (s *Spool) flush() (err error) {
 	if s.file == nil {
-		if s.file, err = os.CreateTemp("", "termrast-"); err != nil {
+		s.file, err = os.CreateTemp("", "termrast-")
+		if err != nil {
 			return err
 		}
 		_ = os.Remove(s.file.Name()) // so that a killed program leaves nothing; on Windows close does it
@@ -80,7 +85,8 @@ func (s *spool) flush() (err error) {
 	return err
 }
 
-func (s *spool) contents() *io.SectionReader {
+// Contents returns the stream's bytes, which last until Close.
+func (s *Spool) Contents() *io.SectionReader {
 	if s.file == nil {
 		return source.InMemory(s.memory)
 	}
@@ -88,7 +94,8 @@ func (s *spool) contents() *io.SectionReader {
 	return io.NewSectionReader(s.file, 0, s.size)
 }
 
-func (s *spool) close() {
+// Close frees the temporary file.
+func (s *Spool) Close() {
 	if s.file != nil {
 		_ = s.file.Close()
 		_ = os.Remove(s.file.Name())

@@ -1,0 +1,135 @@
+package convert
+
+import (
+	"bytes"
+	"cmp"
+	"encoding/binary"
+	"fmt"
+	"image/color"
+	"io"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"example.com/termrast/format/internal/assemble"
+	"example.com/termrast/format/internal/source"
+	"example.com/termrast/internal/srgb"
+	"example.com/termrast/scene"
+)
+
+var assimp = &Program{
+	Name: "assimp", Output: "glb", NamesPictures: true, install: "assimp-utils (Debian, Ubuntu) or assimp (Homebrew, others)",
+	time: 30 * time.Second, memory: 1 << 30, run: runAssimp, mend: mendAssimp,
+}
+
+func runAssimp(c *conversion) error {
+	lines, err := c.execute("export", c.from, c.to, "-fglb2", "-l")
+	if err != nil {
+		return explain(err, lines, "ERROR: Failed to load file: ", "ERROR: ")
+	}
+	for _, line := range lines { // a scene goes on without the files that it cannot read
+		if cause := explain(nil, []string{line}, "Failed to read external file ", "Unable to load external file: "); cause != nil {
+			c.src.Warnf("left out %s, which is missing or lies outside the model's folder", source.Quote(cause.Error()))
+		}
+	}
+	return hideSpecularGlossiness(c.to)
+}
+
+// hideSpecularGlossiness renames that extension in a GLB file, so that it is passed over. assimp
+// adds it to materials that it also describes in the usual way, and leaves their opacity out of it.
+func hideSpecularGlossiness(path string) error {
+	file, err := os.OpenFile(path, os.O_RDWR, 0)
+	if err != nil {
+		return err
+	}
+	defer file.Close()
+	var header [20]byte                 // ends with the length and the type of the JSON chunk
+	_, _ = io.ReadFull(file, header[:]) // the reader reports a file that is cut short
+	text, err := io.ReadAll(io.LimitReader(file, int64(binary.LittleEndian.Uint32(header[12:]))))
+	if err != nil {
+		return err
+	}
+	text = bytes.ReplaceAll(text, []byte(`"KHR_materials_pbrSpecularGlossiness"`), []byte(`"OFF_materials_pbrSpecularGlossiness"`))
+	_, err = file.WriteAt(text, int64(len(header)))
+	return err
+}
+
+// mendAssimp undoes what every scene has from its way through assimp and glTF. Above all,
+// assimp copies colours unchanged, and glTF takes for linear light what the file meant as sRGB.
+func mendAssimp(c *conversion, s *scene.Scene) error {
+	head := strings.ToLower(string(c.src.Head(2048)))
+	isLinear := strings.Contains(head, "blender") // it writes its materials in linear light, as in an MTL file
+	materials, colors := map[*scene.Material]bool{}, map[*color.NRGBA]bool{}
+	for _, m := range source.Meshes(s) {
+		if m.Material != nil && !materials[m.Material] {
+			materials[m.Material] = true
+			mendMaterial(m.Material, isLinear)
+		}
+		if len(m.Colors) > 0 && !colors[&m.Colors[0]] {
+			colors[&m.Colors[0]] = true
+			unencode(m.Colors)
+		}
+		assemble.Paint(m, nil) // it fills unused vertex colours with black
+	}
+	return restoreOpacity(c, slices.Collect(maps.Keys(materials)))
+}
+
+// restoreOpacity mends the materials that blend but are fully opaque. assimp 6.0 loses their opacity
+// on the way to glTF if they have a specular colour, and keeps it on the way to an MTL file.
+func restoreOpacity(c *conversion, materials []*scene.Material) error {
+	lost := map[string][]*scene.Material{}
+	for _, m := range materials {
+		if m.AlphaMode == scene.Blend && m.BaseColor[3] == 1 {
+			lost[m.Name] = append(lost[m.Name], m)
+		}
+	}
+	if len(lost) == 0 {
+		return nil
+	}
+	_, err := c.execute("export", c.from, filepath.Join(c.box.Dir, "opacity.obj"), "-fobj")
+	text, readErr := os.ReadFile(filepath.Join(c.box.Dir, "opacity.mtl"))
+	if err := cmp.Or(err, readErr); err != nil {
+		return fmt.Errorf("assimp cannot convert its materials: %w", err)
+	}
+	var name string
+	for line := range strings.Lines(string(text)) {
+		keyword, value, _ := strings.Cut(strings.TrimRight(line, "\r\n"), " ")
+		if keyword == "newmtl" {
+			name = value
+		}
+		if opacity, _ := strconv.ParseFloat(value, 32); keyword == "d" && opacity > 0 {
+			for _, m := range lost[name] {
+				m.BaseColor[3] = source.Unit(float32(opacity))
+			}
+		}
+	}
+	return nil
+}
+
+func mendMaterial(m *scene.Material, isLinear bool) {
+	m.SingleSided = false // assimp writes glTF's default where the file says nothing
+	if !isLinear {
+		for i := range 3 {
+			m.BaseColor[i] = srgb.Decode(source.Byte(float64(m.BaseColor[i])))
+			m.Emissive[i] = srgb.Decode(source.Byte(float64(m.Emissive[i])))
+		}
+	}
+	if c := &m.BaseColor; m.BaseColorMap != nil && c[0] == c[1] && c[1] == c[2] { // a grey beside a texture is an exporter's default
+		c[0], c[1], c[2] = 1, 1, 1
+	}
+	if m.BaseColor[3] == 0 { // exporters disagree on which end of transparency is opaque, and none means a surface to vanish
+		m.BaseColor[3], m.AlphaMode = 1, scene.Opaque
+	}
+}
+
+// unencode takes back the sRGB encoding that the glTF reader gave to colours that already had it.
+func unencode(colors []color.NRGBA) {
+	undo := func(v uint8) uint8 { return source.Byte(float64(srgb.Decode(v))) }
+	for i, c := range colors {
+		colors[i] = color.NRGBA{undo(c.R), undo(c.G), undo(c.B), c.A}
+	}
+}

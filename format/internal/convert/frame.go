@@ -1,0 +1,99 @@
+package convert
+
+// assimp turns many formats to y up, and scales some to metres, in the root node's transform.
+// The functions here take that out again, and name the file's own up axis and unit.
+
+import (
+	"bytes"
+	"math"
+	"regexp"
+	"strconv"
+
+	"example.com/termrast/geom"
+	"example.com/termrast/scene"
+)
+
+// unit is a unit of length, with its name in AMF and its code in DXF.
+type unit struct {
+	symbol string
+	metres float64
+	amf    string
+	dxf    int
+}
+
+var units = []unit{
+	{"µm", 1e-6, "micron", 13}, {"mm", 1e-3, "millimeter", 4}, {"cm", 0.01, "", 5}, {"dm", 0.1, "", 14}, {"m", 1, "meter", 6},
+	{"km", 1e3, "", 7}, {"in", 0.0254, "inch", 1}, {"ft", 0.3048, "feet", 2}, {"yd", 0.9144, "", 10}, {"mi", 1609.344, "", 3},
+}
+
+// symbolOf returns the symbol of the first unit that passes a test, or "".
+func symbolOf(test func(unit) bool) string {
+	for _, u := range units {
+		if test(u) {
+			return u.symbol
+		}
+	}
+	return ""
+}
+
+// setUnit names the unit of a scene in which a length of 1 is so many metres. One that has no name is scaled to metres.
+func setUnit(s *scene.Scene, metres float64) {
+	s.Unit = symbolOf(func(u unit) bool { return math.Abs(u.metres/metres-1) < 1e-4 })
+	if s.Unit == "" && metres > 1e-12 && metres < 1e12 {
+		s.Unit = "m"
+		scale(s, metres)
+	}
+}
+
+func scale(s *scene.Scene, factor float64) {
+	transformRoots(s, geom.FromColumns(geom.V(factor, 0, 0), geom.V(0, factor, 0), geom.V(0, 0, factor), geom.Vec3{}))
+}
+
+func transformRoots(s *scene.Scene, m geom.Matrix) {
+	for i := range s.Nodes {
+		if node := &s.Nodes[i]; node.Parent == scene.Root {
+			node.Transform = m.Mul(node.Transform)
+		}
+	}
+}
+
+// unturn takes the turn and the scale out of the root, and returns the scale.
+func unturn(s *scene.Scene) float64 {
+	up := s.Nodes[0].Transform.Row(1)
+	size := up.Len()
+	switch {
+	case size < 1e-12 || s.Nodes[0].Rest != nil: // then the transform is the file's own
+		return 1
+	case up.Z > 0.9*size:
+		s.Up = geom.Z
+		transformRoots(s, geom.FromColumns(geom.X.Vec(), geom.Z.Vec(), geom.NegY.Vec(), geom.Vec3{}))
+	case up.X > 0.9*size:
+		s.Up = geom.X
+		transformRoots(s, geom.FromColumns(geom.NegY.Vec(), geom.X.Vec(), geom.Z.Vec(), geom.Vec3{}))
+	}
+	scale(s, 1/size)
+	return size
+}
+
+func restoreZUp(s *scene.Scene, _ []byte)      { s.Up = geom.Z }
+func restoreTurned(s *scene.Scene, _ []byte)   { unturn(s) }
+func restoreMeasured(s *scene.Scene, _ []byte) { setUnit(s, unturn(s)) }
+
+var (
+	amfUnit = regexp.MustCompile(`<amf\s[^>]*\bunit\s*=\s*["'](\w+)`)
+	dxfUnit = regexp.MustCompile(`^\$INSUNITS\s+70\s+(\d+)`)
+)
+
+func restoreAMF(s *scene.Scene, data []byte) {
+	s.Up, s.Unit = geom.Z, "mm"
+	if match := amfUnit.FindSubmatch(data[:min(len(data), 16<<10)]); match != nil {
+		s.Unit = symbolOf(func(u unit) bool { return u.amf == string(match[1]) })
+	}
+}
+
+func restoreDXF(s *scene.Scene, data []byte) {
+	unturn(s)
+	if match := dxfUnit.FindSubmatch(data[max(bytes.Index(data, []byte("$INSUNITS")), 0):]); match != nil {
+		s.Unit = symbolOf(func(u unit) bool { return strconv.Itoa(u.dxf) == string(match[1]) })
+	}
+}

@@ -1,0 +1,185 @@
+package convert
+
+// An OpenSCAD file is a program. It names other programs in include and use statements, which are
+// checked before it runs, and data in calls such as import, whose paths it may compute. OpenSCAD
+// lists every file that it tried to read, and if one is forbidden, neither the result nor the
+// messages are shown. Where the system can confine it, the reading fails as well.
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+	"time"
+
+	"example.com/termrast/format/internal/sandbox"
+	"example.com/termrast/format/internal/source"
+)
+
+var openSCAD = &Program{
+	Name: "openscad", Output: "stl", install: "openscad (Debian, Ubuntu, Homebrew), or get it from openscad.org",
+	time: 10 * time.Minute, memory: 8 << 30, listsInputs: true, run: runOpenSCAD,
+	resources: []string{"share/openscad/color-schemes", "share/openscad/fonts", "share/fontconfig", "/etc/fonts", "/var/cache/fontconfig"},
+}
+
+func runOpenSCAD(c *conversion) error {
+	s := script{conversion: c, libraries: scadLibraries(c.command.Path), seen: map[string]bool{}}
+	for _, folder := range s.libraries {
+		entries, _ := filepath.Glob(filepath.Join(folder, "*")) // a library is often a link to where it is developed
+		c.trees = append(append(c.trees, folder), entries...)
+	}
+	c.command.Readable = slices.Concat(c.command.Readable, c.trees, fontFolders())
+	for i, tree := range c.trees {
+		c.trees[i] = source.RealPath(tree)
+	}
+	if err := s.checkIncludes(c.from); err != nil {
+		return err
+	}
+	list := filepath.Join(c.box.Dir, "inputs")
+	lines, err := c.execute("-o", c.to, "--export-format", "binstl", "-d", list, c.from)
+	inputs, unlisted := os.ReadFile(list)
+	if unlisted != nil { // it stopped before it ran the file
+		return explain(cmp.Or(err, errors.New("it did not list its inputs")), lines, "ERROR: Parser error: ")
+	}
+	if err := s.checkInputs(string(inputs)); err != nil {
+		return err
+	}
+	var faults []string
+	for _, line := range lines {
+		if fault := explain(nil, []string{line}, "ERROR: ", "WARNING: "); fault != nil {
+			faults = append(faults, fault.Error())
+		}
+	}
+	if err != nil {
+		return scadFailure(err, lines, faults)
+	}
+	for _, fault := range faults {
+		c.src.Warnf("%s", fault)
+	}
+	return nil
+}
+
+// scadFailure explains why a file that was run gave no model. A warning is often the cause of an empty one.
+func scadFailure(err error, lines, faults []string) error {
+	if cause := explain(nil, lines, "ERROR: "); cause != nil {
+		return cause
+	}
+	switch {
+	case slices.Contains(lines, "Current top level object is not a 3D object."):
+		err = errors.New("it makes a 2D shape; put it in linear_extrude()")
+	case slices.Contains(lines, "Current top level object is empty."):
+		err = errors.New("it makes no shape")
+	}
+	if len(faults) > 0 {
+		return fmt.Errorf("%w: %s", err, faults[0])
+	}
+	return err
+}
+
+// script is an OpenSCAD file with all that it includes.
+type script struct {
+	*conversion
+	libraries []string
+	seen      map[string]bool
+}
+
+// includeStatement also matches comments and strings, so that what is in them is passed over.
+var includeStatement = regexp.MustCompile(`//.*|(?s:/\*.*?\*/)|"(?:[^"\\]|\\(?s:.))*"|\b(?:include|use)\s*<([^>\n]*)>`)
+
+// checkIncludes allows and records what a file includes, at any depth.
+func (s *script) checkIncludes(file string) error {
+	full := source.RealPath(file)
+	if info, err := os.Stat(full); err != nil || !info.Mode().IsRegular() || s.seen[full] || filepath.Ext(full) == ".ttf" {
+		return nil
+	}
+	s.seen[full] = true
+	text, _ := os.ReadFile(full) // OpenSCAD reports one that cannot be read
+	for _, match := range includeStatement.FindAllSubmatch(text, -1) {
+		if len(match[1]) == 0 {
+			continue
+		}
+		included := s.locate(filepath.Dir(file), string(match[1]))
+		if err := s.allow(included, string(match[1])); err != nil {
+			return err
+		}
+		if err := s.checkIncludes(included); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// locate looks for a file as OpenSCAD does: from the file that names it, and then in the libraries.
+func (s *script) locate(dir, name string) string {
+	if filepath.IsAbs(name) {
+		return name
+	}
+	for _, folder := range append([]string{dir}, s.libraries...) {
+		if _, err := os.Stat(filepath.Join(folder, name)); err == nil {
+			return filepath.Join(folder, name)
+		}
+	}
+	return filepath.Join(dir, name)
+}
+
+// checkInputs allows and records the files in a make rule. After the target, it has one on each line.
+func (s *script) checkInputs(rule string) error {
+	_, rule, _ = strings.Cut(rule, "\n")
+	for line := range strings.Lines(rule) {
+		file := strings.ReplaceAll(strings.TrimSuffix(strings.Trim(line, "\t\r\n"), ` \`), `\ `, " ")
+		if !filepath.IsAbs(file) {
+			file = filepath.Join(s.box.Dir, file)
+		}
+		if source.RealPath(file) == source.RealPath(s.from) {
+			continue
+		}
+		if err := s.allow(file, file); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// allow records a file that the model may use, and refuses any other by name.
+func (s *script) allow(file, name string) error {
+	full := source.RealPath(file)
+	if !slices.ContainsFunc(s.trees, func(tree string) bool { return source.Within(tree, full) }) {
+		return fmt.Errorf("%s: %w", source.Quote(name), source.ErrOutside)
+	}
+	if !source.Within(source.RealPath(s.box.Dir), full) {
+		s.src.Record(full)
+	}
+	return nil
+}
+
+// scadLibraries returns the folders where libraries are installed, by the "Libraries" page of OpenSCAD's manual.
+func scadLibraries(program string) []string {
+	folders := slices.DeleteFunc(filepath.SplitList(os.Getenv("OPENSCADPATH")), func(folder string) bool { return !filepath.IsAbs(folder) })
+	if home, err := os.UserHomeDir(); err == nil {
+		folders = append(folders, filepath.Join(dataHome(home), "OpenSCAD/libraries"), filepath.Join(home, "Documents/OpenSCAD/libraries"))
+	}
+	for _, prefix := range sandbox.Prefixes(program) {
+		folders = append(folders, filepath.Join(prefix, "share/openscad/libraries"), filepath.Join(prefix, "Resources/libraries"))
+	}
+	return append(folders, filepath.Join(filepath.Dir(program), "libraries"))
+}
+
+// fontFolders returns where Fontconfig finds the fonts for text().
+func fontFolders() []string {
+	folders := []string{"/usr/share/fonts", "/usr/local/share/fonts"}
+	if home, err := os.UserHomeDir(); err == nil {
+		folders = append(folders, filepath.Join(dataHome(home), "fonts"))
+		for _, folder := range []string{".fonts", ".config/fontconfig", ".cache/fontconfig"} {
+			folders = append(folders, filepath.Join(home, folder))
+		}
+	}
+	return folders
+}
+
+func dataHome(home string) string {
+	return cmp.Or(os.Getenv("XDG_DATA_HOME"), filepath.Join(home, ".local/share"))
+}

@@ -1,0 +1,54 @@
+package convert
+
+import (
+	"os"
+	"path/filepath"
+	"time"
+
+	"example.com/termrast/format/internal/source"
+	"example.com/termrast/geom"
+	"example.com/termrast/scene"
+)
+
+// occtDraw is the Tcl shell of Open CASCADE Technology.
+var occtDraw = &Program{
+	Name: "occt-draw", alias: "DRAWEXE", Output: "glb", install: "occt-draw and libocct-draw-dev (Debian, Ubuntu) or opencascade (Homebrew)",
+	time: 90 * time.Second, memory: 4 << 30, resources: []string{"share/opencascade/resources", "share/tcltk", "share/tcl8.6"},
+	run: runOCCT, mend: mendOCCT,
+}
+
+// stepScript takes its paths from the environment, so that no name is read as Tcl. The mesh strays by at most 0.2%
+// of an edge's size and 20 degrees. Calling the system y up keeps the writer from turning the model.
+const stepScript = `pload MODELING XDE OCAF
+ReadStep D $env(TERMRAST_FROM)
+XGetOneShape s D
+incmesh s 0.002 -relative -a 20 -parallel
+WriteGltf D $env(TERMRAST_TO) -systemCoordSys Yup -mergeFaces -nodeNameFormat prodOrInst
+`
+
+func runOCCT(c *conversion) error {
+	script := filepath.Join(c.box.Dir, "convert.tcl")
+	if err := os.WriteFile(script, []byte(stepScript), 0o600); err != nil {
+		return err
+	}
+	c.command.Env = []string{"TERMRAST_FROM=" + c.from, "TERMRAST_TO=" + c.to}
+	lines, err := c.execute("-b", "-f", script)
+	if err != nil {
+		return explain(err, lines, "ERR StepFile :", "Error: ", "Failure: ")
+	}
+	return nil
+}
+
+// mendOCCT goes from metres to millimetres. The writer gives only colours, which leaves glTF's default of rough metal.
+func mendOCCT(_ *conversion, s *scene.Scene) error {
+	s.Up, s.Unit = geom.Z, "mm"
+	scale(s, 1000)
+	plastic := scene.NewMaterial()
+	for _, m := range source.Meshes(s) {
+		if m.Material != nil {
+			m.Material.Metallic, m.Material.Roughness = plastic.Metallic, plastic.Roughness
+			m.Material.SingleSided = false
+		}
+	}
+	return nil
+}
