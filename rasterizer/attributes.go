@@ -8,7 +8,7 @@ import (
 
 // A triangle's attributes lie in up to four sets of eight.
 const (
-	// mainSet holds the normal and 1/w, and then the first texture coordinates or, for wires, the edges.
+	// mainSet holds the normal and 1/w, and then the first texture coordinates.
 	mainSet = iota
 	// extraSet holds the vertex colour and the second texture coordinates.
 	extraSet
@@ -33,18 +33,15 @@ type attributeStaging struct {
 
 // attributeSet says which attributes shading a look takes in this frame.
 type attributeSet struct {
-	maps                *textureMaps
-	lit, normals, wires bool
-	colors, weights     bool
+	maps            *textureMaps
+	lit, normals    bool
+	colors, weights bool
 }
 
 var noMaps textureMaps
 
 func (f *frame) attributesOf(l *material) attributeSet {
-	switch {
-	case f.opt.Mode == Wire:
-		return attributeSet{maps: &noMaps, lit: true, normals: true, wires: true}
-	case f.opt.Shading == Normals:
+	if f.opt.Shading == Normals {
 		return attributeSet{maps: &noMaps, normals: true}
 	}
 	lit := f.opt.Shading != Unlit && !l.unlit
@@ -69,10 +66,7 @@ func (n *attributeSet) uses(set int) bool {
 
 // planes returns how many of a set's are in use.
 func (n *attributeSet) planes(set int) int {
-	switch {
-	case n.wires:
-		return kernel.Lanes
-	case set == axisSet || set <= extraSet && n.maps.reads[set]:
+	if set == axisSet || set <= extraSet && n.maps.reads[set] {
 		return uvLanes + 3
 	}
 	return uvLanes
@@ -184,9 +178,6 @@ func (t *tile) setupPlanes(first, n int, a *instance, orientation *kernel.Normal
 	if need.normals {
 		kernel.TransformNormals((*[3]kernel.Attribute)(columns[mainSet][:]), corners, &a.view, orientation, n)
 		spread(columns[mainSet][:3])
-	}
-	if need.wires {
-		kernel.EdgeDistances((*[4]kernel.Attribute)(columns[mainSet][uvLanes:]), corners, &a.view, n)
 	}
 	if need.weights {
 		columns[weightSet][0], columns[weightSet][1] = corners.Second, corners.Third

@@ -36,6 +36,9 @@ type frame struct {
 	// lineBias is how far behind a surface a line still counts as on it.
 	lineBias kernel.DepthScale
 	cap      sectionCap
+	wires    wirePass
+	// creased is whether Options.Edges has its creases to draw.
+	creased bool
 
 	instances []instance
 	groups    []visibleGroup
@@ -96,7 +99,11 @@ func (f *frame) begin(cam camera.Camera) {
 	f.lineWidth = max(float64(opt.Samples)*max(math.Sqrt(float64(dst.Height())/500), 0.55), 1)
 	f.lineBias = f.depthScale(1.5)
 	apron := 0
-	if opt.Mode == Wire || opt.Mode == Fill && opt.Edges {
+	f.wires.begin(f)
+	f.creased = opt.Mode == Fill && opt.Edges && f.await(creaseAnalysis)
+	if opt.Mode == Wire {
+		apron = f.wires.apron(opt.Samples)
+	} else if opt.Mode == Fill && opt.Edges {
 		apron = min(int(f.lineWidth+0.5), maxApron)
 	}
 	f.grid = newGrid(dst.Rect.Size(), opt.Samples, apron)

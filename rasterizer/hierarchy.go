@@ -21,7 +21,7 @@ type clusteredMesh struct {
 	bounds geom.Box
 	// spacing is the usual distance between neighbouring vertices.
 	spacing float64
-	creases func() []uint8
+	edges   *meshEdges
 }
 
 type group struct {

@@ -57,6 +57,7 @@ func (f *frame) newInstance(model, index int) instance {
 		in.facing.FrontBias += f.depthBias
 		in.facing.BackBias += f.depthBias
 	default:
+		in.view.Margin += f.wires.margin
 	}
 	return in
 }

@@ -22,12 +22,14 @@ func (t *tile) growLike(other *tile) {
 	growLike(&t.visible, other.visible)
 	growLike(&t.queues.queues, other.queues.queues)
 	growLike(&t.queues.ofTriangle, other.queues.ofTriangle)
-	growLike(&t.postRows, other.postRows)
 	for set := range t.planes {
 		growLike(&t.planes[set], other.planes[set])
 	}
 	if other.target.Layers != nil {
 		lazily(&t.target.Layers)
+	}
+	if other.wires != nil {
+		lazily(&t.wires)
 	}
 	if other.identities != nil {
 		lazily(&t.identities)
@@ -63,6 +65,9 @@ func (t *tile) forgetModels() {
 	wipe(t.groups)
 	wipe(t.clusters)
 	wipe(t.queues.queues)
+	if t.wires != nil {
+		t.wires.instance = nil
+	}
 	if t.fragments != nil {
 		*t.fragments = Fragments{}
 	}

@@ -18,6 +18,7 @@ type Model struct {
 
 	// rest and meshes have an entry for each of Pose.Instances. They differ where it is deformed.
 	rest, meshes []*clusteredMesh
+	lazy         [analyses]lazyJob
 
 	// The rest follows the Pose.
 	updating sync.Mutex
@@ -60,8 +61,7 @@ func NewModel(s *scene.Scene) *Model {
 	for i := range pose.Instances {
 		mesh := pose.Instances[i].Mesh
 		if byMesh[mesh] == nil {
-			creases := sync.OnceValue(func() []uint8 { return mesh.Creases(creaseDegrees) })
-			byMesh[mesh] = &clusteredMesh{source: mesh, material: cache.materialOf(mesh), creases: creases}
+			byMesh[mesh] = &clusteredMesh{source: mesh, material: cache.materialOf(mesh), edges: new(meshEdges)}
 			distinct = append(distinct, byMesh[mesh])
 		}
 		rest[i] = byMesh[mesh]

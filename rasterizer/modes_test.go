@@ -58,13 +58,6 @@ func TestHiddenWiresRecede(t *testing.T) {
 	}
 }
 
-func TestDenseWiresShowTheForm(t *testing.T) {
-	picture := draw(t, scene.New(scene.Sphere(0.9, 300)), 46, 46, headOn, Options{Mode: Wire, Samples: 2})
-	if middle, rim := picture.RGBAAt(23, 23).A, picture.RGBAAt(3, 23).A; middle == 0 || middle > 100 || rim < 3*middle {
-		t.Errorf("ink is %d in the middle and %d at the rim", middle, rim)
-	}
-}
-
 func TestEdgesFollowCreasesAndSilhouettes(t *testing.T) {
 	inked := func(mesh *scene.Mesh, p geom.Vec3) bool {
 		s := scene.New(mesh)

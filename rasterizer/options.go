@@ -12,6 +12,7 @@ type Mode uint8
 // The modes.
 const (
 	Fill Mode = iota
+	// Wire draws the edges of the polygons, or a sparser network where they are too close: see [Renderer.Sparse].
 	Wire
 	Points
 )
@@ -81,11 +82,16 @@ type Options struct {
 	Edges bool
 	// Occlusion darkens the hollows and corners of a lit fill. Points get eye-dome lighting instead, with or without it.
 	Occlusion bool
+	// DepthSteps outlines a step between parallel faces of a lit fill, which lighting alone does not show.
+	DepthSteps bool
 	// Section, unless its Normal is zero, cuts away what lies on the side that
 	// the Normal points to, and caps the cut in a fill, in a colour for each part.
 	Section geom.Plane
 	// Lines are drawn last, in order.
 	Lines []Line
+	// Draft is for a frame that a better one will follow. It does not wait for a large model's edges to be
+	// analysed, which Wire and Edges need once: it starts that, and does without them until they are ready.
+	Draft bool
 	// Workers is the most goroutines to draw with. Zero means one for each CPU. The picture does not depend on it.
 	Workers int
 	// Interrupted, if set, is polled from several goroutines, and Draw gives up within milliseconds once it returns true.

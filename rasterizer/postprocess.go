@@ -5,22 +5,38 @@ import (
 	"math"
 	"slices"
 
+	"example.com/termrast/internal/parallel"
 	"example.com/termrast/rasterizer/internal/kernel"
 )
 
-// postProcess darkens the finished picture by its depths: ambient occlusion for
-// surfaces, and eye-dome lighting for points.
+// The post-process darkens the finished picture from one depth for each pixel, a row at a time. It has three effects:
+//
+//   - Screen-space ambient occlusion (SSAO) darkens folds. It compares pairs of taps on opposite sides of a pixel,
+//     as in Loos and Sloan's volumetric obscurance, so a plane at any slant takes none and no normals are needed.
+//   - Eye-dome lighting (Boucheny, 2009) gives points, which have no normals, their relief.
+//   - Depth steps outline a step between parallel faces, which are lit alike.
+//
+// All pixels of a row share their taps, so each tap is one pass over contiguous memory. Three rows take turns with
+// three sets of taps, and a 3×3 blur joins them. A distant tap copies every edge at its offset, which would show as
+// streaks, so those taps go first into a buffer of their own, and that is blurred widely, but not across steps in depth.
 type postProcess struct {
 	frame *frame
-	// Rows take turns with the sets of probes. Where there are three, a 3×3 blur joins what they found.
-	taps []tapPair
-	sets int
-	// depths holds one for each pixel, inside a margin of background as wide as any probe reaches.
-	// It is negated where one of Options.Lines covers the pixel, which then takes no shade.
-	depths         []float32
+	// Rows take turns with the sets of each list.
+	nearTaps, farTaps []tapPair
+	sets              int
+	// blurStep is the distance between the five taps of the wide blur, in pixels.
+	blurStep int
+	steps    bool
+	// depths holds one for each pixel, inside a margin of background as wide as any tap reaches.
+	// It is negated where one of Options.Lines covers the pixel, which is then left as it is.
+	depths []float32
+	// far holds the occlusion from farTaps, blurred along the rows. It is laid out as depths is.
+	far            []float32
 	margin, stride int
 	// covered bounds the pixels that can have a depth.
 	covered image.Rectangle
+	// scratch holds a few rows for each worker.
+	scratch []float32
 }
 
 type tapPair struct {
@@ -29,36 +45,44 @@ type tapPair struct {
 	shade  func(shade, depth, before, after []float32, p *kernel.TapPair, n int)
 }
 
-const bandRows = 24
+const bandRows, scratchRows = 24, 5
 
-func (c *postProcess) active() bool { return len(c.taps) > 0 }
+func (c *postProcess) active() bool { return len(c.nearTaps) > 0 || c.steps }
 
 func (c *postProcess) begin(f *frame) {
-	c.frame, c.taps, c.sets, c.margin = f, c.taps[:0], 1, 0
-	if f.opt.Shading == Smooth || f.opt.Shading == Flat {
-		if f.model.mostlyPoints || f.opt.Mode == Points {
-			c.addEyeDome()
-		} else if f.opt.Occlusion && f.opt.Mode == Fill && f.model.hasLit {
+	c.frame, c.nearTaps, c.farTaps, c.sets, c.steps = f, c.nearTaps[:0], c.farTaps[:0], 1, false
+	c.margin = 3 // for depth steps
+	switch {
+	case f.opt.Shading != Smooth && f.opt.Shading != Flat:
+	case f.model.mostlyPoints || f.opt.Mode == Points:
+		c.addEyeDome()
+	case f.opt.Mode == Fill && f.model.hasLit:
+		c.steps = f.opt.DepthSteps
+		if f.opt.Occlusion {
 			c.addSSAO()
 		}
 	}
 	if !c.active() {
 		return
 	}
-	size := f.grid.size
-	c.covered = image.Rectangle{f.covered.Min.Div(f.grid.samples), f.covered.Max.Div(f.grid.samples).Add(image.Pt(1, 1))}.Intersect(image.Rectangle{Max: size})
+	size, samples := f.grid.size, f.grid.samples
+	c.covered = image.Rectangle{f.covered.Min.Div(samples), f.covered.Max.Div(samples).Add(image.Pt(1, 1))}
+	c.covered = c.covered.Intersect(image.Rectangle{Max: size})
 	c.stride = size.X + 2*c.margin
 	total := c.stride*(size.Y+2*c.margin) + kernel.Widest
 	c.depths = slices.Grow(c.depths[:0], total)[:total]
-	clear(c.depths[:c.margin*c.stride+c.margin])
+	clear(c.depths[:c.index(0, 0)])
 	for y := range size.Y {
 		clear(c.row(size.X, y)[:2*c.margin])
 	}
 	clear(c.row(0, size.Y))
+	if len(c.farTaps) > 0 {
+		c.far = slices.Grow(c.far[:0], total)[:total]
+	}
 }
 
-// addTapPair adds p for the pixels nearest to a radius and an angle, whose distance it returns.
-func (c *postProcess) addTapPair(p tapPair, radius, angle float64) float64 {
+// newTapPair returns the pair of pixels nearest to a radius and an angle, and their distance.
+func (c *postProcess) newTapPair(radius, angle float64) (p tapPair, distance float64) {
 	f := c.frame
 	sin, cos := math.Sincos(angle)
 	narrowness := 1.0
@@ -69,26 +93,32 @@ func (c *postProcess) addTapPair(p tapPair, radius, angle float64) float64 {
 	if p.offset == (image.Point{}) {
 		p.offset.X = 1
 	}
-	distance := math.Hypot(float64(p.offset.X)/narrowness, float64(p.offset.Y))
+	distance = math.Hypot(float64(p.offset.X)/narrowness, float64(p.offset.Y))
 	p.DepthScale = f.depthScale(distance * float64(f.grid.samples))
 	c.margin = max(c.margin, p.offset.X, -p.offset.X, p.offset.Y, -p.offset.Y)
-	c.taps = append(c.taps, p)
-	return distance
+	return p, distance
 }
 
-// addSSAO spreads probes on a spiral, over a radius that follows the model's size in the picture.
+// addSSAO spreads taps on a spiral, over a radius that follows the model's size in the picture.
 func (c *postProcess) addSSAO() {
-	const sets, count, strength, goldenAngle = 3, 3 * 24, 0.9, 2.399963229728653
+	const sets, count, strength, goldenAngle = 3, 3 * 20, 0.9, 2.399963229728653
 	f := c.frame
-	c.sets = sets
 	radius := f.samplesAcross(0.07*f.model.bounds.Size().Len()*f.scale, 1) / float64(f.grid.samples)
-	if radius = min(radius, float64(f.grid.size.Y)/8, 256); !(radius > 2) {
+	radius = min(radius, float64(f.grid.size.Y)/8, 256)
+	if !(radius > 2) {
 		radius = 2
 	}
+	c.sets, c.blurStep = sets, max(int(radius/20+0.5), 2)
+	c.margin = max(c.margin, 2*c.blurStep)
 	for i := range count {
 		along := (float64(i) + 0.5) / count
-		distance := c.addTapPair(tapPair{TapPair: kernel.TapPair{Weight: strength * sets / count}, shade: kernel.AmbientOcclusion}, 1+(radius-1)*along*math.Sqrt(along), float64(i)*goldenAngle/2)
-		c.taps[i].Range = float32(2.5 * radius / distance)
+		p, distance := c.newTapPair(1+(radius-1)*along*math.Sqrt(along), float64(i)*goldenAngle/2)
+		p.shade, p.Weight, p.Range = kernel.AmbientOcclusion, strength*sets/count, float32(2.5*radius/distance)
+		if distance < 3*float64(c.blurStep) {
+			c.nearTaps = append(c.nearTaps, p)
+		} else {
+			c.farTaps = append(c.farTaps, p)
+		}
 	}
 }
 
@@ -96,50 +126,100 @@ func (c *postProcess) addEyeDome() {
 	const count, strength = 4, 0.7
 	radius := max(float64(c.frame.grid.size.Y)/500, 1)
 	for i := range count {
-		c.addTapPair(tapPair{TapPair: kernel.TapPair{Range: 5, Weight: strength / count}, shade: kernel.EyeDome}, radius, float64(i)*math.Pi/count)
+		p, _ := c.newTapPair(radius, float64(i)*math.Pi/count)
+		p.shade, p.Weight, p.Range = kernel.EyeDome, strength/count, 5
+		c.nearTaps = append(c.nearTaps, p)
 	}
 }
+
+func (c *postProcess) index(x, y int) int { return (y+c.margin)*c.stride + x + c.margin }
 
 // row returns the depths from a pixel on.
-func (c *postProcess) row(x, y int) []float32 { return c.depths[(y+c.margin)*c.stride+x+c.margin:] }
+func (c *postProcess) row(x, y int) []float32 { return c.depths[c.index(x, y):] }
 
-func (c *postProcess) bands() int {
+// run applies the effects, once all tiles have stored their depths.
+func (c *postProcess) run(pool *parallel.Pool, workers int) {
 	if !c.active() {
-		return 0
+		return
 	}
-	return (c.covered.Dy() + bandRows - 1) / bandRows
+	size := workers * scratchRows * (c.stride + kernel.Widest)
+	c.scratch = slices.Grow(c.scratch[:0], size)[:size]
+	bands := (c.covered.Dy() + bandRows - 1) / bandRows
+	if len(c.farTaps) > 0 {
+		pool.Run(bands, (*farOcclusionJob)(c))
+	}
+	pool.Run(bands, (*darkenJob)(c))
 }
 
-// apply darkens one band of rows. scratch is the worker's own.
-func (c *postProcess) apply(band int, scratch *[]float32) {
-	const margin = 1 // for the blur
-	width := c.frame.grid.size.X
-	stride := width + 2*margin + kernel.Widest
-	*scratch = slices.Grow((*scratch)[:0], 5*stride)[:5*stride]
-	clear(*scratch)
-	line := func(i int) []float32 { return (*scratch)[i*stride:][:stride] }
-	shadeOf := func(y int) []float32 { return line((y + 3) % 3) }
-
-	top, blurs := c.covered.Min.Y+band*bandRows, c.sets > 1
-	if blurs {
-		c.occlusionRow(shadeOf(top - 1)[margin:], top-1)
-		c.occlusionRow(shadeOf(top)[margin:], top)
+// band returns the rows of a band, or none once the frame is interrupted.
+func (c *postProcess) band(index int) (top, bottom int) {
+	if c.frame.interrupted() {
+		return 0, 0
 	}
-	for y := top; y < min(top+bandRows, c.covered.Max.Y); y++ {
+	top = c.covered.Min.Y + index*bandRows
+	return top, min(top+bandRows, c.covered.Max.Y)
+}
+
+// scratchOf returns a worker's own rows, cleared.
+func (c *postProcess) scratchOf(worker int) (rows [scratchRows][]float32) {
+	length := c.stride + kernel.Widest
+	for i := range rows {
+		rows[i] = c.scratch[(worker*scratchRows+i)*length:][:length]
+		clear(rows[i])
+	}
+	return rows
+}
+
+type (
+	farOcclusionJob postProcess
+	darkenJob       postProcess
+)
+
+func (j *farOcclusionJob) Do(worker, band int) {
+	c := (*postProcess)(j)
+	top, bottom := c.band(band)
+	rows := c.scratchOf(worker)
+	for y := top; y < bottom; y++ {
 		left, right := c.span(y)
-		shade, n := line(3), right-left
-		if blurs {
-			c.occlusionRow(shadeOf(y + 1)[margin:], y+1)
-			column := line(4)
-			kernel.BoxBlur(column[left:], line(0)[left:], line(1)[left:], line(2)[left:], n+2*margin)
-			kernel.BoxBlur(shade[left:], column[left:], column[left+1:], column[left+2:], n)
+		raw, blurred := rows[0], rows[1][:right-left]
+		clear(raw)
+		c.addTaps(raw[c.margin+left:], c.farTaps, left, right, y)
+		c.blur(blurred, raw, c.margin+left, c.index(left, y), 1)
+		copy(c.far[c.index(left, y):], blurred)
+	}
+}
+
+func (j *darkenJob) Do(worker, band int) {
+	c := (*postProcess)(j)
+	top, bottom := c.band(band)
+	rows := c.scratchOf(worker)
+	occlusionOf := func(y int) []float32 { return rows[(y+3)%3][c.margin:] }
+	if c.sets > 1 && top < bottom {
+		c.occlusionRow(occlusionOf(top-1), top-1)
+		c.occlusionRow(occlusionOf(top), top)
+	}
+	for y := top; y < bottom; y++ {
+		left, right := c.span(y)
+		shade, n := rows[3], right-left
+		if c.sets > 1 {
+			c.occlusionRow(occlusionOf(y+1), y+1)
+			column, before := rows[4], c.margin+left-1
+			kernel.BoxBlur(column, rows[0][before:], rows[1][before:], rows[2][before:], n+2)
+			kernel.BoxBlur(shade, column, column[1:], column[2:], n)
 		} else {
-			c.occlusionRow(shade, y)
+			clear(shade[:n])
+			c.addTaps(shade, c.nearTaps, left, right, y)
+		}
+		if c.steps && !c.softSteps() {
+			c.addSteps(shade, left, right, y)
 		}
 		// The row ends where another worker's may begin, so the last vector must not pass it.
-		colors, depths, whole := c.frame.dst.Row(y)[left:right], c.row(left, y), n&^(kernel.Lanes-1)
-		kernel.Darken(colors, shade[left:], depths, whole)
-		kernel.Darken(colors[whole:], shade[left+whole:], depths[whole:], n-whole)
+		colors, depths, whole := c.frame.dst.Row(y)[left:right], c.row(left, y), n&^(kernel.Widest-1)
+		kernel.Darken(colors, shade, depths, whole)
+		var last [kernel.Widest]uint32
+		copy(last[:], colors[whole:])
+		kernel.Darken(last[:], shade[whole:], depths[whole:], n-whole)
+		copy(colors[whole:], last[:])
 	}
 }
 
@@ -158,13 +238,47 @@ func (c *postProcess) span(y int) (left, right int) {
 	return left, right
 }
 
-// occlusionRow sets the shade of each pixel of a row.
-func (c *postProcess) occlusionRow(shade []float32, y int) {
-	clear(shade)
+// occlusionRow sets the occlusion of each pixel of a row.
+func (c *postProcess) occlusionRow(occlusion []float32, y int) {
+	clear(occlusion)
 	left, right := c.span(y)
-	for i := y % c.sets; left < right && i < len(c.taps); i += c.sets {
-		p := &c.taps[i]
-		p.shade(shade[left:], c.row(left, y), c.row(left-p.offset.X, y-p.offset.Y), c.row(left+p.offset.X, y+p.offset.Y), &p.TapPair, right-left)
+	if len(c.farTaps) > 0 && left < right {
+		c.blur(occlusion[left:right], c.far, c.index(left, y), c.index(left, y), c.stride)
 	}
-	clear(shade[right:])
+	c.addTaps(occlusion[left:], c.nearTaps, left, right, y)
+	if c.steps && c.softSteps() && left < right {
+		c.addSteps(occlusion[left:], left, right, y)
+	}
+	clear(occlusion[right:])
+}
+
+// addTaps adds what a row's set of taps finds for its pixels from left to right.
+func (c *postProcess) addTaps(shade []float32, taps []tapPair, left, right, y int) {
+	at := c.index(left, y)
+	for i := y % c.sets; left < right && i < len(taps); i += c.sets {
+		p := &taps[i]
+		offset := p.offset.Y*c.stride + p.offset.X
+		p.shade(shade, c.depths[at:], c.depths[at-offset:], c.depths[at+offset:], &p.TapPair, right-left)
+	}
+}
+
+// blur sets out to the wide blur of the values from one on, whose depths begin at another index. next leads to a neighbour in both.
+func (c *postProcess) blur(out, values []float32, value, depth, next int) {
+	copy(out, values[value:])
+	for distance := c.blurStep; distance <= 2*c.blurStep; distance += c.blurStep {
+		scale, offset := c.frame.depthScale(float64(distance*c.frame.grid.samples)), distance*next
+		kernel.BilateralBlur(out, values[value:], values[value-offset:], values[value+offset:],
+			c.depths[depth:], c.depths[depth-offset:], c.depths[depth+offset:], &scale, len(out))
+	}
+}
+
+// softSteps reports whether steps go through the 3×3 blur. That antialiases them, but would smear a picture of few pixels.
+func (c *postProcess) softSteps() bool { return c.sets > 1 && c.frame.grid.size.Y > 300 }
+
+// addSteps shades the steps that a row's pixels from left to right make with those before and above them.
+func (c *postProcess) addSteps(shade []float32, left, right, y int) {
+	d, at, scale := c.depths, c.index(left, y), c.frame.depthScale(float64(c.frame.grid.samples))
+	for _, next := range [...]int{1, c.stride} {
+		kernel.DepthSteps(shade, d[at-3*next:], d[at-2*next:], d[at-next:], d[at:], d[at+next:], d[at+2*next:], &scale, right-left)
+	}
 }

@@ -18,7 +18,8 @@ package rasterizer
 //	shade.go         textures, the Shader and lighting, once for each sample
 //	transparency.go  the same for masked and blended surfaces, in layers
 //	resolve.go       averaging samples into pixels
-//	postprocess.go   SSAO and eye-dome lighting, on the whole picture
+//	wire.go          in wire mode, wires in place of shading
+//	postprocess.go   SSAO, eye-dome lighting and depth steps, on the whole picture
 
 import (
 	"slices"
@@ -79,7 +80,7 @@ func (r *Renderer) DrawAll(dst *framebuffer.Buffer, models []*Model, cam camera.
 	f.begin(cam)
 	r.post.begin(f)
 	r.pool.Run(f.grid.count(), (*tileJob)(r))
-	r.pool.Run(r.post.bands(), (*postJob)(r))
+	r.post.run(&r.pool, workers)
 	shareCapacity(r.tiles[:workers])
 	return !f.stopped.Load()
 }
@@ -96,19 +97,10 @@ func (r *Renderer) forgetModels() {
 
 func wipe[T any](items []T) { clear(items[:cap(items)]) }
 
-type (
-	tileJob Renderer
-	postJob Renderer
-)
+type tileJob Renderer
 
 func (r *tileJob) Do(worker, index int) {
 	if !r.frame.interrupted() {
 		r.tiles[worker].draw(index)
-	}
-}
-
-func (r *postJob) Do(worker, band int) {
-	if !r.frame.interrupted() {
-		r.post.apply(band, &r.tiles[worker].postRows)
 	}
 }

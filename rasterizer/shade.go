@@ -40,8 +40,6 @@ func (t *tile) shadeBatch(key *batchKey, blocks int, of pass) {
 		}
 	}
 	switch {
-	case need.wires:
-		b.drawWires(f, n)
 	case f.opt.Shading == Normals:
 		toWorld := basis(scaling(f.scale).Mul(f.view.Inverse()))
 		kernel.ShadeNormals(&b.blocks, b.normals(), &toWorld, n)
@@ -164,12 +162,4 @@ func (b *batch) sample(s *sampler, n int) *kernel.Words {
 	kernel.TextureTaps(&b.taps, uv, b.inverseW(), &b.dither, &levels, n)
 	kernel.Filter(&b.texels, s.texture.texels, &b.taps, n)
 	return &b.texels
-}
-
-func (b *batch) drawWires(f *frame, n int) {
-	pen := kernel.WireStyle{Ink: pixel.Solid(f.ink), Key: f.lights.channels[0].Key.Direction, HalfWidth: float32(f.lineWidth / 2), Shade: 1}
-	if f.opt.LightBackdrop {
-		pen.Shade = -1
-	}
-	kernel.Wireframe(&b.blocks, b.normals(), (*[4]kernel.Row)(b.sets[mainSet][uvLanes:]), &pen, n)
 }

@@ -40,13 +40,13 @@ type tile struct {
 	// dithered is the number of samples that the batch is set up for.
 	dithered int
 	// work is what was done since the last poll.
-	work     int
-	postRows []float32
+	work int
 
 	// These are made for the first frame that needs them.
 	fragments  *Fragments
 	identities *identities
 	capOwners  *capOwners
+	wires      *wireCanvas
 }
 
 func (t *tile) draw(index int) {
@@ -66,7 +66,14 @@ func (t *tile) draw(index int) {
 	}
 	t.drawOpaque()
 	t.drawTransparent()
-	if f.grid.apron > 0 {
+	if f.opt.Mode == Wire && t.passes&opaquePass != 0 {
+		t.resolve()
+		t.drawWires()
+		if len(strokes) == 0 && t.passes&linePass == 0 {
+			return
+		}
+		t.reloadPixels()
+	} else if f.opt.Mode == Fill && f.opt.Edges {
 		t.drawEdges()
 	}
 	t.traverse(linePass, occludedToo, (*tile).drawLines)

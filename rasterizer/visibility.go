@@ -46,10 +46,7 @@ func (t *tile) drawOpaque() {
 	if t.passes&pointPass != 0 {
 		t.shadePoints()
 	}
-	if f.opt.Mode == Wire {
-		t.traverse(opaquePass, occludedToo, (*tile).drawHiddenWires)
-	}
-	if t.setupAttributes() {
+	if f.opt.Mode != Wire && t.setupAttributes() {
 		t.shadeLayer(&t.target.Opaque, opaquePass)
 	}
 }

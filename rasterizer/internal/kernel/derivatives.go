@@ -46,22 +46,3 @@ func tangents(out *[6]Attribute, uv *[3]Attribute, c *Corners, n int) {
 		setConstant(&out[5], i, top.Z)
 	}
 }
-
-// edgeDistances sets three columns to the planes of the distance, in samples,
-// from each edge, and a fourth to the radius of the triangle's inner circle.
-//
-//kernel:lanes
-func edgeDistances(out *[4]Attribute, c *Corners, view *View, n int) {
-	for i := range n {
-		second := Vec{c.Second[1][i], c.Second[2][i], c.Second[0][i]}
-		third := Vec{c.Third[1][i], c.Third[2][i], c.Third[0][i]}
-		weights := [3]Vec{Vec{c.Sum[1][i], c.Sum[2][i], c.Sum[0][i]}.sub(second).sub(third), second, third}
-		var curvature float32
-		for k := range 3 {
-			slope := sqrt(weights[k].X*weights[k].X + weights[k].Y*weights[k].Y)
-			setPlane(&out[k], i, weights[k].scale(1/slope))
-			curvature += slope * abs(view.Projection.W(-c.Position[2][k][i]))
-		}
-		setConstant(&out[3], i, 1/curvature)
-	}
-}

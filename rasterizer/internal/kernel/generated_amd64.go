@@ -105,26 +105,6 @@ func tangentsAVX512(out *[6]Attribute, uv *[3]Attribute, c *Corners, n int)
 //go:noescape
 func tangentsAVX2(out *[6]Attribute, uv *[3]Attribute, c *Corners, n int)
 
-// EdgeDistances sets three columns to the planes of the distance, in samples,
-// from each edge, and a fourth to the radius of the triangle's inner circle.
-func EdgeDistances(out *[4]Attribute, c *Corners, view *View, n int) {
-	if Using >= AVX512 && n <= 64 {
-		edgeDistancesAVX512(out, c, view, n)
-		return
-	}
-	if Using >= AVX2 && n <= 64 {
-		edgeDistancesAVX2(out, c, view, n)
-		return
-	}
-	edgeDistances(out, c, view, n)
-}
-
-//go:noescape
-func edgeDistancesAVX512(out *[4]Attribute, c *Corners, view *View, n int)
-
-//go:noescape
-func edgeDistancesAVX2(out *[4]Attribute, c *Corners, view *View, n int)
-
 // Fill keeps the nearest of the first n patches at each sample of the opaque layer.
 func Fill(t *Target, p *TriangleSetup, n int) {
 	if Using >= AVX2 {
@@ -424,7 +404,7 @@ func outlineAVX512(color []uint32, depth, left, right, above, below []float32, c
 //go:noescape
 func outlineAVX2(color []uint32, depth, left, right, above, below []float32, c *OutlineStyle, n int)
 
-// AmbientOcclusion adds to the shade of the first n pixels how far the surface folds up around them.
+// AmbientOcclusion is one pair of taps of SSAO. It adds to the shade of the first n pixels how far the surface folds up around them.
 func AmbientOcclusion(shade, depth, before, after []float32, p *TapPair, n int) {
 	if Using >= AVX512 && n <= len(depth)&^15 && n <= len(before)&^15 && n <= len(after)&^15 && n <= len(shade)&^15 {
 		ambientOcclusionAVX512(shade, depth, before, after, p, n)
@@ -462,6 +442,47 @@ func eyeDomeAVX512(shade, depth, before, after []float32, p *TapPair, n int)
 
 //go:noescape
 func eyeDomeAVX2(shade, depth, before, after []float32, p *TapPair, n int)
+
+// BilateralBlur moves each of the first n blurred values towards two neighbours of its own value,
+// by a fifth of the way to each that is on the same surface. scale.Step is the distance to them.
+func BilateralBlur(blurred, value, before, after, depth, depthBefore, depthAfter []float32, scale *DepthScale, n int) {
+	if Using >= AVX512 && n <= len(depth)&^15 && n <= len(value)&^15 && n <= len(depthBefore)&^15 && n <= len(before)&^15 && n <= len(depthAfter)&^15 && n <= len(after)&^15 && n <= len(blurred)&^15 {
+		bilateralBlurAVX512(blurred, value, before, after, depth, depthBefore, depthAfter, scale, n)
+		return
+	}
+	if Using >= AVX2 && n <= len(depth)&^7 && n <= len(value)&^7 && n <= len(depthBefore)&^7 && n <= len(before)&^7 && n <= len(depthAfter)&^7 && n <= len(after)&^7 && n <= len(blurred)&^7 {
+		bilateralBlurAVX2(blurred, value, before, after, depth, depthBefore, depthAfter, scale, n)
+		return
+	}
+	bilateralBlur(blurred, value, before, after, depth, depthBefore, depthAfter, scale, n)
+}
+
+//go:noescape
+func bilateralBlurAVX512(blurred, value, before, after, depth, depthBefore, depthAfter []float32, scale *DepthScale, n int)
+
+//go:noescape
+func bilateralBlurAVX2(blurred, value, before, after, depth, depthBefore, depthAfter []float32, scale *DepthScale, n int)
+
+// DepthSteps shades each of the first n pixels that makes a step with the one before it, between faces of one slope.
+// It takes six depths in a line, of which d3 is the pixel's. Three of the four slopes beside the step must agree,
+// which the outline of a curved surface fails. The fourth may be another step, as in a narrow slot, but not a bend.
+func DepthSteps(shade, d0, d1, d2, d3, d4, d5 []float32, scale *DepthScale, n int) {
+	if Using >= AVX512 && n <= len(d2)&^15 && n <= len(d3)&^15 && n <= len(d1)&^15 && n <= len(d0)&^15 && n <= len(d4)&^15 && n <= len(d5)&^15 && n <= len(shade)&^15 {
+		depthStepsAVX512(shade, d0, d1, d2, d3, d4, d5, scale, n)
+		return
+	}
+	if Using >= AVX2 && n <= len(d2)&^7 && n <= len(d3)&^7 && n <= len(d1)&^7 && n <= len(d0)&^7 && n <= len(d4)&^7 && n <= len(d5)&^7 && n <= len(shade)&^7 {
+		depthStepsAVX2(shade, d0, d1, d2, d3, d4, d5, scale, n)
+		return
+	}
+	depthSteps(shade, d0, d1, d2, d3, d4, d5, scale, n)
+}
+
+//go:noescape
+func depthStepsAVX512(shade, d0, d1, d2, d3, d4, d5 []float32, scale *DepthScale, n int)
+
+//go:noescape
+func depthStepsAVX2(shade, d0, d1, d2, d3, d4, d5 []float32, scale *DepthScale, n int)
 
 // BoxBlur averages the first n values of three rows.
 func BoxBlur(mean, a, b, c []float32, n int) {
@@ -919,24 +940,61 @@ func Filter(out *Words, texels []uint32, taps *Taps, n int) {
 //go:noescape
 func filterAVX2(out *Words, texels []uint32, taps *Taps, n int)
 
-// Wireframe inks the first n samples by their nearness to an edge. edges holds what EdgeDistances found.
-//
-// Where triangles are too small for wires to stand apart, full ink would fill
-// the shape. There it thins with the slant and the lighting, which keeps the form.
-func Wireframe(b *Blocks, normals *[3]Row, edges *[4]Row, style *WireStyle, n int) {
-	if Using >= AVX512 && n <= 256 {
-		wireframeAVX512(b, normals, edges, style, n)
+// Slabs finds which planes each of the first n vertices lies between.
+func Slabs(out *SlabField, coordinates []float32, s *Slicing, n int) {
+	if Using >= AVX512 && n <= len(coordinates)&^15 && n <= 256 {
+		slabsAVX512(out, coordinates, s, n)
 		return
 	}
-	if Using >= AVX2 && n <= 256 {
-		wireframeAVX2(b, normals, edges, style, n)
+	if Using >= AVX2 && n <= len(coordinates)&^7 && n <= 256 {
+		slabsAVX2(out, coordinates, s, n)
 		return
 	}
-	wireframe(b, normals, edges, style, n)
+	slabs(out, coordinates, s, n)
 }
 
 //go:noescape
-func wireframeAVX512(b *Blocks, normals *[3]Row, edges *[4]Row, style *WireStyle, n int)
+func slabsAVX512(out *SlabField, coordinates []float32, s *Slicing, n int)
 
 //go:noescape
-func wireframeAVX2(b *Blocks, normals *[3]Row, edges *[4]Row, style *WireStyle, n int)
+func slabsAVX2(out *SlabField, coordinates []float32, s *Slicing, n int)
+
+// WireRelief sets the low byte of each of the first n samples to 255 on a silhouette, and the next byte to how dim a
+// wire is there. Wires dim as the surface turns from the light and the eye, which shows its form and quiets the
+// crowd of them near its outline.
+func WireRelief(out []uint32, depth, left, right, above, below []float32, s *ReliefStyle, n int) {
+	if Using >= AVX512 && n <= len(depth)&^15 && n <= len(left)&^15 && n <= len(right)&^15 && n <= len(above)&^15 && n <= len(below)&^15 && n <= len(out)&^15 {
+		wireReliefAVX512(out, depth, left, right, above, below, s, n)
+		return
+	}
+	if Using >= AVX2 && n <= len(depth)&^7 && n <= len(left)&^7 && n <= len(right)&^7 && n <= len(above)&^7 && n <= len(below)&^7 && n <= len(out)&^7 {
+		wireReliefAVX2(out, depth, left, right, above, below, s, n)
+		return
+	}
+	wireRelief(out, depth, left, right, above, below, s, n)
+}
+
+//go:noescape
+func wireReliefAVX512(out []uint32, depth, left, right, above, below []float32, s *ReliefStyle, n int)
+
+//go:noescape
+func wireReliefAVX2(out []uint32, depth, left, right, above, below []float32, s *ReliefStyle, n int)
+
+// ComposeWires puts wires over the first n pixels. The high byte of a wire is its coverage.
+func ComposeWires(pixels, plain, strong, relief []uint32, p *WirePalette, n int) {
+	if Using >= AVX512 && n <= len(pixels)&^15 && n <= len(plain)&^15 && n <= len(relief)&^15 && n <= len(strong)&^15 {
+		composeWiresAVX512(pixels, plain, strong, relief, p, n)
+		return
+	}
+	if Using >= AVX2 && n <= len(pixels)&^7 && n <= len(plain)&^7 && n <= len(relief)&^7 && n <= len(strong)&^7 {
+		composeWiresAVX2(pixels, plain, strong, relief, p, n)
+		return
+	}
+	composeWires(pixels, plain, strong, relief, p, n)
+}
+
+//go:noescape
+func composeWiresAVX512(pixels, plain, strong, relief []uint32, p *WirePalette, n int)
+
+//go:noescape
+func composeWiresAVX2(pixels, plain, strong, relief []uint32, p *WirePalette, n int)

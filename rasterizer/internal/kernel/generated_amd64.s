@@ -658,199 +658,6 @@ test:
 	VZEROUPPER
 	RET
 
-// func edgeDistancesAVX512(out *[4]Attribute, c *Corners, view *View, n int)
-// Requires: AVX, AVX512F
-TEXT ·edgeDistancesAVX512(SB), $64-32
-	MOVQ         out+0(FP), CX
-	MOVQ         c+8(FP), DX
-	MOVQ         view+16(FP), BX
-	MOVQ         n+24(FP), SI
-	LEAQ         63(SP), AX
-	ANDQ         $-64, AX
-	XORQ         AX, AX
-	VBROADCASTSS words5<>+0(SB), Z0
-	VMOVUPS      Z0, Z16
-	VBROADCASTSS words0<>+0(SB), Z1
-	VMOVUPS      Z1, Z17
-	VBROADCASTSS words3<>+0(SB), Z2
-	VMOVUPS      Z2, Z18
-	VBROADCASTSS 64(BX), Z3
-	VMOVUPS      Z3, Z19
-	VBROADCASTSS 68(BX), Z4
-	VMOVUPS      Z4, Z20
-	JMP          test
-
-loop:
-	VMOVUPS     2560(DX)(AX*4), Z0
-	VMOVUPS     2816(DX)(AX*4), Z1
-	VMOVUPS     2304(DX)(AX*4), Z2
-	VMOVUPS     3328(DX)(AX*4), Z3
-	VMOVUPS     3584(DX)(AX*4), Z4
-	VMOVUPS     3072(DX)(AX*4), Z5
-	VMOVUPS     4096(DX)(AX*4), Z6
-	VMOVUPS     4352(DX)(AX*4), Z7
-	VMOVUPS     3840(DX)(AX*4), Z8
-	VSUBPS      Z0, Z6, Z6
-	VSUBPS      Z1, Z7, Z7
-	VSUBPS      Z2, Z8, Z8
-	VSUBPS      Z3, Z6, Z6
-	VSUBPS      Z4, Z7, Z7
-	VSUBPS      Z5, Z8, Z8
-	VMULPS      Z6, Z6, Z9
-	VFMADD231PS Z7, Z7, Z9
-	VSQRTPS     Z9, Z9
-	VDIVPS      Z9, Z17, Z10
-	VMULPS      Z6, Z10, Z6
-	VMULPS      Z7, Z10, Z7
-	VMULPS      Z8, Z10, Z8
-	VMOVUPS     Z8, (CX)(AX*4)
-	VMOVUPS     Z6, 256(CX)(AX*4)
-	VMOVUPS     Z7, 512(CX)(AX*4)
-	VMOVUPS     1536(DX)(AX*4), Z6
-	VPXORD      Z18, Z6, Z6
-	VMULPS      Z19, Z6, Z6
-	VADDPS      Z20, Z6, Z6
-	VPANDND     Z6, Z18, Z6
-	VFMADD213PS Z16, Z6, Z9
-	VMULPS      Z0, Z0, Z6
-	VFMADD231PS Z1, Z1, Z6
-	VSQRTPS     Z6, Z6
-	VDIVPS      Z6, Z17, Z7
-	VMULPS      Z0, Z7, Z0
-	VMULPS      Z1, Z7, Z1
-	VMULPS      Z2, Z7, Z2
-	VMOVUPS     Z2, 768(CX)(AX*4)
-	VMOVUPS     Z0, 1024(CX)(AX*4)
-	VMOVUPS     Z1, 1280(CX)(AX*4)
-	VMOVUPS     1792(DX)(AX*4), Z0
-	VPXORD      Z18, Z0, Z0
-	VMULPS      Z19, Z0, Z0
-	VADDPS      Z20, Z0, Z0
-	VPANDND     Z0, Z18, Z0
-	VFMADD231PS Z6, Z0, Z9
-	VMULPS      Z3, Z3, Z0
-	VFMADD231PS Z4, Z4, Z0
-	VSQRTPS     Z0, Z0
-	VDIVPS      Z0, Z17, Z1
-	VMULPS      Z3, Z1, Z2
-	VMULPS      Z4, Z1, Z3
-	VMULPS      Z5, Z1, Z1
-	VMOVUPS     Z1, 1536(CX)(AX*4)
-	VMOVUPS     Z2, 1792(CX)(AX*4)
-	VMOVUPS     Z3, 2048(CX)(AX*4)
-	VMOVUPS     2048(DX)(AX*4), Z1
-	VPXORD      Z18, Z1, Z1
-	VMULPS      Z19, Z1, Z1
-	VADDPS      Z20, Z1, Z1
-	VPANDND     Z1, Z18, Z1
-	VFMADD231PS Z0, Z1, Z9
-	VDIVPS      Z9, Z17, Z0
-	VMOVUPS     Z0, 2304(CX)(AX*4)
-	VMOVUPS     Z16, 2560(CX)(AX*4)
-	VMOVUPS     Z16, 2816(CX)(AX*4)
-	ADDQ        $0x10, AX
-
-test:
-	CMPQ AX, SI
-	JL   loop
-	VZEROUPPER
-	RET
-
-// func edgeDistancesAVX2(out *[4]Attribute, c *Corners, view *View, n int)
-// Requires: AVX, AVX2, FMA3
-TEXT ·edgeDistancesAVX2(SB), $128-32
-	MOVQ         out+0(FP), DX
-	MOVQ         c+8(FP), BX
-	MOVQ         view+16(FP), SI
-	MOVQ         n+24(FP), DI
-	LEAQ         63(SP), CX
-	ANDQ         $-64, CX
-	XORQ         AX, AX
-	VBROADCASTSS 64(SI), Y0
-	VBROADCASTSS 68(SI), Y1
-	VMOVUPS      Y0, (CX)
-	VMOVUPS      Y1, 32(CX)
-	JMP          test
-
-loop:
-	VMOVUPS     2560(BX)(AX*4), Y0
-	VMOVUPS     2816(BX)(AX*4), Y1
-	VMOVUPS     2304(BX)(AX*4), Y2
-	VMOVUPS     3328(BX)(AX*4), Y3
-	VMOVUPS     3584(BX)(AX*4), Y4
-	VMOVUPS     3072(BX)(AX*4), Y5
-	VMOVUPS     4096(BX)(AX*4), Y6
-	VMOVUPS     4352(BX)(AX*4), Y7
-	VMOVUPS     3840(BX)(AX*4), Y8
-	VSUBPS      Y0, Y6, Y6
-	VSUBPS      Y1, Y7, Y7
-	VSUBPS      Y2, Y8, Y8
-	VSUBPS      Y3, Y6, Y6
-	VSUBPS      Y4, Y7, Y7
-	VSUBPS      Y5, Y8, Y8
-	VMULPS      Y6, Y6, Y9
-	VFMADD231PS Y7, Y7, Y9
-	VSQRTPS     Y9, Y9
-	VMOVUPS     words0<>+0(SB), Y10
-	VDIVPS      Y9, Y10, Y11
-	VMULPS      Y6, Y11, Y6
-	VMULPS      Y7, Y11, Y7
-	VMULPS      Y8, Y11, Y8
-	VMOVUPS     Y8, (DX)(AX*4)
-	VMOVUPS     Y6, 256(DX)(AX*4)
-	VMOVUPS     Y7, 512(DX)(AX*4)
-	VMOVUPS     1536(BX)(AX*4), Y6
-	VPXOR       words3<>+0(SB), Y6, Y6
-	VMULPS      (CX), Y6, Y6
-	VADDPS      32(CX), Y6, Y6
-	VMOVUPS     words3<>+0(SB), Y7
-	VPANDN      Y6, Y7, Y6
-	VFMADD213PS words5<>+0(SB), Y6, Y9
-	VMULPS      Y0, Y0, Y6
-	VFMADD231PS Y1, Y1, Y6
-	VSQRTPS     Y6, Y6
-	VDIVPS      Y6, Y10, Y8
-	VMULPS      Y0, Y8, Y0
-	VMULPS      Y1, Y8, Y1
-	VMULPS      Y2, Y8, Y2
-	VMOVUPS     Y2, 768(DX)(AX*4)
-	VMOVUPS     Y0, 1024(DX)(AX*4)
-	VMOVUPS     Y1, 1280(DX)(AX*4)
-	VMOVUPS     1792(BX)(AX*4), Y0
-	VPXOR       Y0, Y7, Y0
-	VMULPS      (CX), Y0, Y0
-	VADDPS      32(CX), Y0, Y0
-	VPANDN      Y0, Y7, Y0
-	VFMADD231PS Y6, Y0, Y9
-	VMULPS      Y3, Y3, Y0
-	VFMADD231PS Y4, Y4, Y0
-	VSQRTPS     Y0, Y0
-	VDIVPS      Y0, Y10, Y1
-	VMULPS      Y3, Y1, Y2
-	VMULPS      Y4, Y1, Y3
-	VMULPS      Y5, Y1, Y1
-	VMOVUPS     Y1, 1536(DX)(AX*4)
-	VMOVUPS     Y2, 1792(DX)(AX*4)
-	VMOVUPS     Y3, 2048(DX)(AX*4)
-	VMOVUPS     2048(BX)(AX*4), Y1
-	VPXOR       Y1, Y7, Y1
-	VMULPS      (CX), Y1, Y1
-	VADDPS      32(CX), Y1, Y1
-	VPANDN      Y1, Y7, Y1
-	VFMADD231PS Y0, Y1, Y9
-	VDIVPS      Y9, Y10, Y0
-	VMOVUPS     Y0, 2304(DX)(AX*4)
-	VMOVUPS     words5<>+0(SB), Y0
-	VMOVUPS     Y0, 2560(DX)(AX*4)
-	VMOVUPS     Y0, 2816(DX)(AX*4)
-	ADDQ        $0x08, AX
-
-test:
-	CMPQ AX, DI
-	JL   loop
-	VZEROUPPER
-	RET
-
 // func fillAVX2(t *Target, p *TriangleSetup, n int)
 // Requires: AVX, AVX2
 TEXT ·fillAVX2(SB), $0-24
@@ -5540,6 +5347,419 @@ test:
 	VZEROUPPER
 	RET
 
+// func bilateralBlurAVX512(blurred []float32, value []float32, before []float32, after []float32, depth []float32, depthBefore []float32, depthAfter []float32, scale *DepthScale, n int)
+// Requires: AVX, AVX512DQ, AVX512F
+TEXT ·bilateralBlurAVX512(SB), $64-184
+	MOVQ         blurred_base+0(FP), CX
+	MOVQ         value_base+24(FP), DX
+	MOVQ         before_base+48(FP), BX
+	MOVQ         after_base+72(FP), SI
+	MOVQ         depth_base+96(FP), DI
+	MOVQ         depthBefore_base+120(FP), R8
+	MOVQ         depthAfter_base+144(FP), R9
+	MOVQ         scale+168(FP), R10
+	MOVQ         n+176(FP), R11
+	LEAQ         63(SP), AX
+	ANDQ         $-64, AX
+	XORQ         AX, AX
+	VBROADCASTSS words3<>+0(SB), Z0
+	VMOVUPS      Z0, Z16
+	VBROADCASTSS words18<>+0(SB), Z1
+	VMOVUPS      Z1, Z17
+	VBROADCASTSS (R10), Z2
+	VMOVUPS      Z2, Z18
+	VBROADCASTSS 4(R10), Z3
+	VMOVUPS      Z3, Z19
+	VBROADCASTSS 8(R10), Z4
+	VMOVUPS      Z4, Z20
+	VBROADCASTSS words5<>+0(SB), Z5
+	VMOVUPS      Z5, Z21
+	VBROADCASTSS words16<>+0(SB), Z6
+	VMOVUPS      Z6, Z22
+	VBROADCASTSS words28<>+0(SB), Z7
+	VMOVUPS      Z7, Z23
+	JMP          test
+
+loop:
+	VMOVUPS     (DI)(AX*4), Z0
+	VPANDND     Z0, Z16, Z0
+	VMOVUPS     (DX)(AX*4), Z1
+	VMOVUPS     Z20, Z2
+	VFMADD231PS Z19, Z0, Z2
+	VMULPS      Z18, Z2, Z2
+	VMULPS      Z17, Z2, Z2
+	VMOVUPS     (R8)(AX*4), Z3
+	VPANDND     Z3, Z16, Z4
+	VSUBPS      Z0, Z4, Z4
+	VPANDND     Z4, Z16, Z4
+	VCMPPS      $0x01, Z2, Z4, K1
+	VPMOVM2D    K1, Z4
+	VCMPPS      $0x00, Z21, Z3, K1
+	VPMOVM2D    K1, Z3
+	VPXORD      Z22, Z3, Z3
+	VPANDD      Z4, Z3, Z3
+	VMOVUPS     (BX)(AX*4), Z4
+	VSUBPS      Z1, Z4, Z4
+	VADDPS      Z21, Z4, Z4
+	VPMOVD2M    Z3, K1
+	VBLENDMPS   Z4, Z21, K1, Z3
+	VMOVUPS     (R9)(AX*4), Z4
+	VPANDND     Z4, Z16, Z5
+	VSUBPS      Z0, Z5, Z0
+	VPANDND     Z0, Z16, Z0
+	VCMPPS      $0x01, Z2, Z0, K1
+	VPMOVM2D    K1, Z0
+	VCMPPS      $0x00, Z21, Z4, K1
+	VPMOVM2D    K1, Z2
+	VPXORD      Z22, Z2, Z2
+	VPANDD      Z0, Z2, Z0
+	VMOVUPS     (SI)(AX*4), Z2
+	VSUBPS      Z1, Z2, Z1
+	VADDPS      Z3, Z1, Z1
+	VPMOVD2M    Z0, K1
+	VBLENDMPS   Z1, Z3, K1, Z0
+	VMOVUPS     (CX)(AX*4), Z1
+	VFMADD231PS Z0, Z23, Z1
+	VMOVUPS     Z1, (CX)(AX*4)
+	ADDQ        $0x10, AX
+
+test:
+	CMPQ AX, R11
+	JL   loop
+	VZEROUPPER
+	RET
+
+// func bilateralBlurAVX2(blurred []float32, value []float32, before []float32, after []float32, depth []float32, depthBefore []float32, depthAfter []float32, scale *DepthScale, n int)
+// Requires: AVX, AVX2, FMA3
+TEXT ·bilateralBlurAVX2(SB), $160-184
+	MOVQ         blurred_base+0(FP), DX
+	MOVQ         value_base+24(FP), BX
+	MOVQ         before_base+48(FP), SI
+	MOVQ         after_base+72(FP), DI
+	MOVQ         depth_base+96(FP), R8
+	MOVQ         depthBefore_base+120(FP), R9
+	MOVQ         depthAfter_base+144(FP), R10
+	MOVQ         scale+168(FP), R11
+	MOVQ         n+176(FP), R12
+	LEAQ         63(SP), CX
+	ANDQ         $-64, CX
+	XORQ         AX, AX
+	VBROADCASTSS (R11), Y0
+	VBROADCASTSS 4(R11), Y1
+	VBROADCASTSS 8(R11), Y2
+	VMOVUPS      Y0, (CX)
+	VMOVUPS      Y1, 32(CX)
+	VMOVUPS      Y2, 64(CX)
+	JMP          test
+
+loop:
+	VMOVUPS     (R8)(AX*4), Y0
+	VMOVUPS     words3<>+0(SB), Y1
+	VPANDN      Y0, Y1, Y0
+	VMOVUPS     (BX)(AX*4), Y2
+	VMOVUPS     64(CX), Y3
+	VFMADD231PS 32(CX), Y0, Y3
+	VMULPS      (CX), Y3, Y3
+	VMULPS      words18<>+0(SB), Y3, Y3
+	VMOVUPS     (R9)(AX*4), Y4
+	VPANDN      Y4, Y1, Y5
+	VSUBPS      Y0, Y5, Y5
+	VPANDN      Y5, Y1, Y5
+	VCMPPS      $0x01, Y3, Y5, Y5
+	VCMPPS      $0x00, words5<>+0(SB), Y4, Y4
+	VPXOR       words16<>+0(SB), Y4, Y4
+	VPAND       Y5, Y4, Y4
+	VMOVUPS     (SI)(AX*4), Y5
+	VSUBPS      Y2, Y5, Y5
+	VADDPS      words5<>+0(SB), Y5, Y5
+	VMOVUPS     words5<>+0(SB), Y6
+	VBLENDVPS   Y4, Y5, Y6, Y4
+	VMOVUPS     (R10)(AX*4), Y5
+	VPANDN      Y5, Y1, Y7
+	VSUBPS      Y0, Y7, Y0
+	VPANDN      Y0, Y1, Y0
+	VCMPPS      $0x01, Y3, Y0, Y0
+	VCMPPS      $0x00, Y6, Y5, Y1
+	VPXOR       words16<>+0(SB), Y1, Y1
+	VPAND       Y0, Y1, Y0
+	VMOVUPS     (DI)(AX*4), Y1
+	VSUBPS      Y2, Y1, Y1
+	VADDPS      Y4, Y1, Y1
+	VBLENDVPS   Y0, Y1, Y4, Y0
+	VMOVUPS     (DX)(AX*4), Y1
+	VMOVUPS     words28<>+0(SB), Y2
+	VFMADD231PS Y0, Y2, Y1
+	VMOVUPS     Y1, (DX)(AX*4)
+	ADDQ        $0x08, AX
+
+test:
+	CMPQ AX, R12
+	JL   loop
+	VZEROUPPER
+	RET
+
+// func depthStepsAVX512(shade []float32, d0 []float32, d1 []float32, d2 []float32, d3 []float32, d4 []float32, d5 []float32, scale *DepthScale, n int)
+// Requires: AVX, AVX512DQ, AVX512F
+TEXT ·depthStepsAVX512(SB), $64-184
+	MOVQ         shade_base+0(FP), CX
+	MOVQ         d0_base+24(FP), DX
+	MOVQ         d1_base+48(FP), BX
+	MOVQ         d2_base+72(FP), SI
+	MOVQ         d3_base+96(FP), DI
+	MOVQ         d4_base+120(FP), R8
+	MOVQ         d5_base+144(FP), R9
+	MOVQ         scale+168(FP), R10
+	MOVQ         n+176(FP), R11
+	LEAQ         63(SP), AX
+	ANDQ         $-64, AX
+	XORQ         AX, AX
+	VBROADCASTSS words3<>+0(SB), Z0
+	VMOVUPS      Z0, Z16
+	VBROADCASTSS words19<>+0(SB), Z1
+	VMOVUPS      Z1, Z17
+	VBROADCASTSS (R10), Z2
+	VMOVUPS      Z2, Z18
+	VBROADCASTSS 4(R10), Z3
+	VMOVUPS      Z3, Z19
+	VBROADCASTSS 8(R10), Z4
+	VMOVUPS      Z4, Z20
+	VBROADCASTSS words13<>+0(SB), Z5
+	VMOVUPS      Z5, Z21
+	VBROADCASTSS words35<>+0(SB), Z6
+	VMOVUPS      Z6, Z22
+	VBROADCASTSS words45<>+0(SB), Z7
+	VMOVUPS      Z7, Z23
+	VBROADCASTSS words5<>+0(SB), Z8
+	VMOVUPS      Z8, Z24
+	VBROADCASTSS words46<>+0(SB), Z9
+	VMOVUPS      Z9, Z25
+	VBROADCASTSS words47<>+0(SB), Z10
+	VMOVUPS      Z10, Z26
+	VBROADCASTSS words48<>+0(SB), Z11
+	VMOVUPS      Z11, Z27
+	VBROADCASTSS words49<>+0(SB), Z12
+	VMOVUPS      Z12, Z28
+	VBROADCASTSS words0<>+0(SB), Z13
+	VMOVUPS      Z13, Z29
+	JMP          test
+
+loop:
+	VMOVUPS      (SI)(AX*4), Z0
+	VPANDND      Z0, Z16, Z0
+	VMOVUPS      (DI)(AX*4), Z1
+	VPANDND      Z1, Z16, Z1
+	VMOVUPS      (BX)(AX*4), Z2
+	VPANDND      Z2, Z16, Z3
+	VMOVUPS      (DX)(AX*4), Z4
+	VPANDND      Z4, Z16, Z4
+	VSUBPS       Z4, Z3, Z4
+	VSUBPS       Z3, Z0, Z3
+	VMOVUPS      (R8)(AX*4), Z5
+	VPANDND      Z5, Z16, Z6
+	VSUBPS       Z1, Z6, Z7
+	VMOVUPS      (R9)(AX*4), Z8
+	VPANDND      Z8, Z16, Z8
+	VSUBPS       Z6, Z8, Z6
+	VMINPS       Z3, Z4, Z8
+	VMINPS       Z6, Z7, Z9
+	VMINPS       Z9, Z8, Z10
+	VMAXPS       Z3, Z4, Z3
+	VMAXPS       Z6, Z7, Z4
+	VMAXPS       Z4, Z3, Z6
+	VMAXPS       Z9, Z8, Z7
+	VMINPS       Z4, Z3, Z3
+	VMAXPS       Z3, Z7, Z4
+	VSUBPS       Z10, Z4, Z4
+	VMINPS       Z3, Z7, Z8
+	VSUBPS       Z8, Z6, Z8
+	VMINPS       Z8, Z4, Z4
+	VADDPS       Z7, Z3, Z3
+	VMULPS       Z17, Z3, Z7
+	VMOVUPS      Z20, Z8
+	VFMADD231PS  Z19, Z1, Z8
+	VMULPS       Z18, Z8, Z8
+	VSUBPS       Z0, Z1, Z1
+	VFNMADD231PS Z3, Z17, Z1
+	VADDPS       Z10, Z6, Z3
+	VFNMADD231PS Z7, Z21, Z3
+	VPANDND      Z3, Z16, Z3
+	VMULPS       Z22, Z8, Z6
+	VCMPPS       $0x01, Z6, Z3, K1
+	VPMOVM2D     K1, Z6
+	VPANDND      Z1, Z16, Z7
+	VSUBPS       Z7, Z3, Z9
+	VPANDND      Z9, Z16, Z9
+	VMINPS       Z9, Z3, Z3
+	VADDPS       Z4, Z3, Z3
+	VPMOVD2M     Z6, K1
+	VBLENDMPS    Z3, Z4, K1, Z3
+	VCMPPS       $0x01, Z24, Z1, K1
+	VPMOVM2D     K1, Z1
+	VPMOVD2M     Z1, K1
+	VBLENDMPS    Z25, Z23, K1, Z1
+	VMULPS       Z26, Z8, Z4
+	VMINPS       Z4, Z7, Z4
+	VFNMADD231PS Z3, Z27, Z4
+	VDIVPS       Z8, Z4, Z3
+	VFMSUB213PS  Z17, Z28, Z3
+	VMAXPS       Z24, Z3, Z3
+	VMINPS       Z29, Z3, Z3
+	VMULPS       Z3, Z1, Z1
+	VCMPPS       $0x00, Z24, Z0, K1
+	VPMOVM2D     K1, Z0
+	VCMPPS       $0x00, Z24, Z2, K1
+	VPMOVM2D     K1, Z2
+	VPORD        Z0, Z2, Z0
+	VCMPPS       $0x00, Z24, Z5, K1
+	VPMOVM2D     K1, Z2
+	VPORD        Z0, Z2, Z0
+	VPMOVD2M     Z0, K1
+	VBLENDMPS    Z24, Z1, K1, Z0
+	VMOVUPS      (CX)(AX*4), Z1
+	VMAXPS       Z0, Z1, Z0
+	VMOVUPS      Z0, (CX)(AX*4)
+	ADDQ         $0x10, AX
+
+test:
+	CMPQ AX, R11
+	JL   loop
+	VZEROUPPER
+	RET
+
+DATA words45<>+0(SB)/8, $0x3e99999a3e99999a
+DATA words45<>+8(SB)/8, $0x3e99999a3e99999a
+DATA words45<>+16(SB)/8, $0x3e99999a3e99999a
+DATA words45<>+24(SB)/8, $0x3e99999a3e99999a
+GLOBL words45<>(SB), RODATA|NOPTR, $32
+
+DATA words46<>+0(SB)/8, $0x3ed70a3d3ed70a3d
+DATA words46<>+8(SB)/8, $0x3ed70a3d3ed70a3d
+DATA words46<>+16(SB)/8, $0x3ed70a3d3ed70a3d
+DATA words46<>+24(SB)/8, $0x3ed70a3d3ed70a3d
+GLOBL words46<>(SB), RODATA|NOPTR, $32
+
+DATA words47<>+0(SB)/8, $0x4040000040400000
+DATA words47<>+8(SB)/8, $0x4040000040400000
+DATA words47<>+16(SB)/8, $0x4040000040400000
+DATA words47<>+24(SB)/8, $0x4040000040400000
+GLOBL words47<>(SB), RODATA|NOPTR, $32
+
+DATA words48<>+0(SB)/8, $0x4220000042200000
+DATA words48<>+8(SB)/8, $0x4220000042200000
+DATA words48<>+16(SB)/8, $0x4220000042200000
+DATA words48<>+24(SB)/8, $0x4220000042200000
+GLOBL words48<>(SB), RODATA|NOPTR, $32
+
+DATA words49<>+0(SB)/8, $0x4140000041400000
+DATA words49<>+8(SB)/8, $0x4140000041400000
+DATA words49<>+16(SB)/8, $0x4140000041400000
+DATA words49<>+24(SB)/8, $0x4140000041400000
+GLOBL words49<>(SB), RODATA|NOPTR, $32
+
+// func depthStepsAVX2(shade []float32, d0 []float32, d1 []float32, d2 []float32, d3 []float32, d4 []float32, d5 []float32, scale *DepthScale, n int)
+// Requires: AVX, AVX2, FMA3
+TEXT ·depthStepsAVX2(SB), $160-184
+	MOVQ         shade_base+0(FP), DX
+	MOVQ         d0_base+24(FP), BX
+	MOVQ         d1_base+48(FP), SI
+	MOVQ         d2_base+72(FP), DI
+	MOVQ         d3_base+96(FP), R8
+	MOVQ         d4_base+120(FP), R9
+	MOVQ         d5_base+144(FP), R10
+	MOVQ         scale+168(FP), R11
+	MOVQ         n+176(FP), R12
+	LEAQ         63(SP), CX
+	ANDQ         $-64, CX
+	XORQ         AX, AX
+	VBROADCASTSS (R11), Y0
+	VBROADCASTSS 4(R11), Y1
+	VBROADCASTSS 8(R11), Y2
+	VMOVUPS      Y0, (CX)
+	VMOVUPS      Y1, 32(CX)
+	VMOVUPS      Y2, 64(CX)
+	JMP          test
+
+loop:
+	VMOVUPS      (DI)(AX*4), Y0
+	VMOVUPS      words3<>+0(SB), Y1
+	VPANDN       Y0, Y1, Y0
+	VMOVUPS      (R8)(AX*4), Y2
+	VPANDN       Y2, Y1, Y2
+	VMOVUPS      (SI)(AX*4), Y3
+	VPANDN       Y3, Y1, Y4
+	VMOVUPS      (BX)(AX*4), Y5
+	VPANDN       Y5, Y1, Y5
+	VSUBPS       Y5, Y4, Y5
+	VSUBPS       Y4, Y0, Y4
+	VMOVUPS      (R9)(AX*4), Y6
+	VPANDN       Y6, Y1, Y7
+	VSUBPS       Y2, Y7, Y8
+	VMOVUPS      (R10)(AX*4), Y9
+	VPANDN       Y9, Y1, Y9
+	VSUBPS       Y7, Y9, Y7
+	VMINPS       Y4, Y5, Y9
+	VMINPS       Y7, Y8, Y10
+	VMINPS       Y10, Y9, Y11
+	VMAXPS       Y4, Y5, Y4
+	VMAXPS       Y7, Y8, Y5
+	VMAXPS       Y5, Y4, Y7
+	VMAXPS       Y10, Y9, Y8
+	VMINPS       Y5, Y4, Y4
+	VMAXPS       Y4, Y8, Y5
+	VSUBPS       Y11, Y5, Y5
+	VMINPS       Y4, Y8, Y9
+	VSUBPS       Y9, Y7, Y9
+	VMINPS       Y9, Y5, Y5
+	VADDPS       Y8, Y4, Y4
+	VMULPS       words19<>+0(SB), Y4, Y8
+	VMOVUPS      64(CX), Y9
+	VFMADD231PS  32(CX), Y2, Y9
+	VMULPS       (CX), Y9, Y9
+	VSUBPS       Y0, Y2, Y2
+	VMOVUPS      words19<>+0(SB), Y10
+	VFNMADD231PS Y4, Y10, Y2
+	VADDPS       Y11, Y7, Y4
+	VMOVUPS      words13<>+0(SB), Y7
+	VFNMADD231PS Y8, Y7, Y4
+	VPANDN       Y4, Y1, Y4
+	VMULPS       words35<>+0(SB), Y9, Y7
+	VCMPPS       $0x01, Y7, Y4, Y7
+	VPANDN       Y2, Y1, Y8
+	VSUBPS       Y8, Y4, Y11
+	VPANDN       Y11, Y1, Y1
+	VMINPS       Y1, Y4, Y1
+	VADDPS       Y5, Y1, Y1
+	VBLENDVPS    Y7, Y1, Y5, Y1
+	VCMPPS       $0x01, words5<>+0(SB), Y2, Y2
+	VMOVUPS      words45<>+0(SB), Y4
+	VBLENDVPS    Y2, words46<>+0(SB), Y4, Y2
+	VMULPS       words47<>+0(SB), Y9, Y4
+	VMINPS       Y4, Y8, Y4
+	VMOVUPS      words48<>+0(SB), Y5
+	VFNMADD231PS Y1, Y5, Y4
+	VDIVPS       Y9, Y4, Y1
+	VMOVUPS      words49<>+0(SB), Y4
+	VFMSUB231PS  Y1, Y4, Y10
+	VMAXPS       words5<>+0(SB), Y10, Y1
+	VMINPS       words0<>+0(SB), Y1, Y1
+	VMULPS       Y1, Y2, Y1
+	VCMPPS       $0x00, words5<>+0(SB), Y0, Y0
+	VCMPPS       $0x00, words5<>+0(SB), Y3, Y2
+	VPOR         Y0, Y2, Y0
+	VCMPPS       $0x00, words5<>+0(SB), Y6, Y2
+	VPOR         Y0, Y2, Y0
+	VBLENDVPS    Y0, words5<>+0(SB), Y1, Y0
+	VMOVUPS      (DX)(AX*4), Y1
+	VMAXPS       Y0, Y1, Y0
+	VMOVUPS      Y0, (DX)(AX*4)
+	ADDQ         $0x08, AX
+
+test:
+	CMPQ AX, R12
+	JL   loop
+	VZEROUPPER
+	RET
+
 // func boxBlurAVX512(mean []float32, a []float32, b []float32, c []float32, n int)
 // Requires: AVX, AVX512F
 TEXT ·boxBlurAVX512(SB), $64-104
@@ -5612,9 +5832,9 @@ TEXT ·darkenAVX512(SB), $64-80
 	XORQ         AX, AX
 	VBROADCASTSS words5<>+0(SB), Z0
 	VMOVUPS      Z0, Z16
-	VBROADCASTSS words45<>+0(SB), Z1
+	VBROADCASTSS words50<>+0(SB), Z1
 	VMOVUPS      Z1, Z17
-	VBROADCASTSS words46<>+0(SB), Z2
+	VBROADCASTSS words51<>+0(SB), Z2
 	VMOVUPS      Z2, Z18
 	VBROADCASTSS words0<>+0(SB), Z3
 	VMOVUPS      Z3, Z19
@@ -5622,11 +5842,11 @@ TEXT ·darkenAVX512(SB), $64-80
 	VMOVUPS      Z4, Z20
 	VBROADCASTSS words44<>+0(SB), Z5
 	VMOVUPS      Z5, Z21
-	VBROADCASTSS words47<>+0(SB), Z6
+	VBROADCASTSS words52<>+0(SB), Z6
 	VMOVUPS      Z6, Z22
-	VBROADCASTSS words48<>+0(SB), Z7
+	VBROADCASTSS words53<>+0(SB), Z7
 	VMOVUPS      Z7, Z23
-	VBROADCASTSS words49<>+0(SB), Z8
+	VBROADCASTSS words54<>+0(SB), Z8
 	VMOVUPS      Z8, Z24
 	JMP          test
 
@@ -5664,35 +5884,35 @@ test:
 	VZEROUPPER
 	RET
 
-DATA words45<>+0(SB)/8, $0x4380400043804000
-DATA words45<>+8(SB)/8, $0x4380400043804000
-DATA words45<>+16(SB)/8, $0x4380400043804000
-DATA words45<>+24(SB)/8, $0x4380400043804000
-GLOBL words45<>(SB), RODATA|NOPTR, $32
+DATA words50<>+0(SB)/8, $0x4380400043804000
+DATA words50<>+8(SB)/8, $0x4380400043804000
+DATA words50<>+16(SB)/8, $0x4380400043804000
+DATA words50<>+24(SB)/8, $0x4380400043804000
+GLOBL words50<>(SB), RODATA|NOPTR, $32
 
-DATA words46<>+0(SB)/8, $0x4380000043800000
-DATA words46<>+8(SB)/8, $0x4380000043800000
-DATA words46<>+16(SB)/8, $0x4380000043800000
-DATA words46<>+24(SB)/8, $0x4380000043800000
-GLOBL words46<>(SB), RODATA|NOPTR, $32
+DATA words51<>+0(SB)/8, $0x4380000043800000
+DATA words51<>+8(SB)/8, $0x4380000043800000
+DATA words51<>+16(SB)/8, $0x4380000043800000
+DATA words51<>+24(SB)/8, $0x4380000043800000
+GLOBL words51<>(SB), RODATA|NOPTR, $32
 
-DATA words47<>+0(SB)/8, $0x0000ff000000ff00
-DATA words47<>+8(SB)/8, $0x0000ff000000ff00
-DATA words47<>+16(SB)/8, $0x0000ff000000ff00
-DATA words47<>+24(SB)/8, $0x0000ff000000ff00
-GLOBL words47<>(SB), RODATA|NOPTR, $32
+DATA words52<>+0(SB)/8, $0x0000ff000000ff00
+DATA words52<>+8(SB)/8, $0x0000ff000000ff00
+DATA words52<>+16(SB)/8, $0x0000ff000000ff00
+DATA words52<>+24(SB)/8, $0x0000ff000000ff00
+GLOBL words52<>(SB), RODATA|NOPTR, $32
 
-DATA words48<>+0(SB)/8, $0x0000800000008000
-DATA words48<>+8(SB)/8, $0x0000800000008000
-DATA words48<>+16(SB)/8, $0x0000800000008000
-DATA words48<>+24(SB)/8, $0x0000800000008000
-GLOBL words48<>(SB), RODATA|NOPTR, $32
+DATA words53<>+0(SB)/8, $0x0000800000008000
+DATA words53<>+8(SB)/8, $0x0000800000008000
+DATA words53<>+16(SB)/8, $0x0000800000008000
+DATA words53<>+24(SB)/8, $0x0000800000008000
+GLOBL words53<>(SB), RODATA|NOPTR, $32
 
-DATA words49<>+0(SB)/8, $0xff000000ff000000
-DATA words49<>+8(SB)/8, $0xff000000ff000000
-DATA words49<>+16(SB)/8, $0xff000000ff000000
-DATA words49<>+24(SB)/8, $0xff000000ff000000
-GLOBL words49<>(SB), RODATA|NOPTR, $32
+DATA words54<>+0(SB)/8, $0xff000000ff000000
+DATA words54<>+8(SB)/8, $0xff000000ff000000
+DATA words54<>+16(SB)/8, $0xff000000ff000000
+DATA words54<>+24(SB)/8, $0xff000000ff000000
+GLOBL words54<>(SB), RODATA|NOPTR, $32
 
 // func darkenAVX2(color []uint32, shade []float32, depth []float32, n int)
 // Requires: AVX, AVX2, FMA3
@@ -5714,21 +5934,21 @@ loop:
 	VMOVUPS      (DX)(AX*4), Y3
 	VMAXPS       Y2, Y3, Y2
 	VMINPS       words0<>+0(SB), Y2, Y2
-	VMOVUPS      words46<>+0(SB), Y3
-	VFNMADD213PS words45<>+0(SB), Y3, Y2
+	VMOVUPS      words51<>+0(SB), Y3
+	VFNMADD213PS words50<>+0(SB), Y3, Y2
 	VCVTTPS2DQ   Y2, Y2
 	VPAND        words43<>+0(SB), Y0, Y3
 	VPMULLD      Y3, Y2, Y3
 	VPADDD       words44<>+0(SB), Y3, Y3
 	VPSRLD       $0x08, Y3, Y3
 	VPAND        words43<>+0(SB), Y3, Y3
-	VPAND        words47<>+0(SB), Y0, Y4
+	VPAND        words52<>+0(SB), Y0, Y4
 	VPMULLD      Y4, Y2, Y2
-	VPADDD       words48<>+0(SB), Y2, Y2
+	VPADDD       words53<>+0(SB), Y2, Y2
 	VPSRLD       $0x08, Y2, Y2
-	VPAND        words47<>+0(SB), Y2, Y2
+	VPAND        words52<>+0(SB), Y2, Y2
 	VPOR         Y3, Y2, Y2
-	VPAND        words49<>+0(SB), Y0, Y3
+	VPAND        words54<>+0(SB), Y0, Y3
 	VPOR         Y2, Y3, Y2
 	VBLENDVPS    Y1, Y2, Y0, Y0
 	VMOVUPS      Y0, (CX)(AX*4)
@@ -6036,7 +6256,7 @@ TEXT ·classifyAVX512(SB), $1280-104
 	VMOVUPS      Z14, 128(CX)
 	VBROADCASTSS words5<>+0(SB), Z14
 	VMOVUPS      Z14, 192(CX)
-	VBROADCASTSS words50<>+0(SB), Z14
+	VBROADCASTSS words55<>+0(SB), Z14
 	VMOVUPS      Z14, 256(CX)
 	VBROADCASTSS 8(R9), Z14
 	VBROADCASTSS words8<>+0(SB), Z13
@@ -6044,7 +6264,7 @@ TEXT ·classifyAVX512(SB), $1280-104
 	VCVTDQ2PS    Z14, Z14
 	VADDPS       Z14, Z15, Z14
 	VMOVUPS      Z13, 320(CX)
-	VBROADCASTSS words51<>+0(SB), Z13
+	VBROADCASTSS words56<>+0(SB), Z13
 	VMOVUPS      Z13, 384(CX)
 	VBROADCASTSS 12(R9), Z13
 	VPSLLD       $0x08, Z13, Z13
@@ -6064,11 +6284,11 @@ TEXT ·classifyAVX512(SB), $1280-104
 	VMOVUPS      Z15, 768(CX)
 	VBROADCASTSS 60(R8), Z15
 	VMOVUPS      Z15, 832(CX)
-	VBROADCASTSS words52<>+0(SB), Z15
+	VBROADCASTSS words57<>+0(SB), Z15
 	VMOVUPS      Z15, 896(CX)
 	VBROADCASTSS words10<>+0(SB), Z15
 	VMOVUPS      Z15, 960(CX)
-	VBROADCASTSS words53<>+0(SB), Z15
+	VBROADCASTSS words58<>+0(SB), Z15
 	VMOVUPS      Z13, 1024(CX)
 	VMOVUPS      Z14, 1088(CX)
 	VMOVUPS      Z15, 1152(CX)
@@ -6163,29 +6383,29 @@ test:
 	VZEROUPPER
 	RET
 
-DATA words50<>+0(SB)/8, $0x0000000400000004
-DATA words50<>+8(SB)/8, $0x0000000400000004
-DATA words50<>+16(SB)/8, $0x0000000400000004
-DATA words50<>+24(SB)/8, $0x0000000400000004
-GLOBL words50<>(SB), RODATA|NOPTR, $32
+DATA words55<>+0(SB)/8, $0x0000000400000004
+DATA words55<>+8(SB)/8, $0x0000000400000004
+DATA words55<>+16(SB)/8, $0x0000000400000004
+DATA words55<>+24(SB)/8, $0x0000000400000004
+GLOBL words55<>(SB), RODATA|NOPTR, $32
 
-DATA words51<>+0(SB)/8, $0x0000000200000002
-DATA words51<>+8(SB)/8, $0x0000000200000002
-DATA words51<>+16(SB)/8, $0x0000000200000002
-DATA words51<>+24(SB)/8, $0x0000000200000002
-GLOBL words51<>(SB), RODATA|NOPTR, $32
+DATA words56<>+0(SB)/8, $0x0000000200000002
+DATA words56<>+8(SB)/8, $0x0000000200000002
+DATA words56<>+16(SB)/8, $0x0000000200000002
+DATA words56<>+24(SB)/8, $0x0000000200000002
+GLOBL words56<>(SB), RODATA|NOPTR, $32
 
-DATA words52<>+0(SB)/8, $0x0000002000000020
-DATA words52<>+8(SB)/8, $0x0000002000000020
-DATA words52<>+16(SB)/8, $0x0000002000000020
-DATA words52<>+24(SB)/8, $0x0000002000000020
-GLOBL words52<>(SB), RODATA|NOPTR, $32
+DATA words57<>+0(SB)/8, $0x0000002000000020
+DATA words57<>+8(SB)/8, $0x0000002000000020
+DATA words57<>+16(SB)/8, $0x0000002000000020
+DATA words57<>+24(SB)/8, $0x0000002000000020
+GLOBL words57<>(SB), RODATA|NOPTR, $32
 
-DATA words53<>+0(SB)/8, $0x0000004000000040
-DATA words53<>+8(SB)/8, $0x0000004000000040
-DATA words53<>+16(SB)/8, $0x0000004000000040
-DATA words53<>+24(SB)/8, $0x0000004000000040
-GLOBL words53<>(SB), RODATA|NOPTR, $32
+DATA words58<>+0(SB)/8, $0x0000004000000040
+DATA words58<>+8(SB)/8, $0x0000004000000040
+DATA words58<>+16(SB)/8, $0x0000004000000040
+DATA words58<>+24(SB)/8, $0x0000004000000040
+GLOBL words58<>(SB), RODATA|NOPTR, $32
 
 // func classifyAVX2(out *Vertices, xs []float32, ys []float32, zs []float32, view *View, window *Window, n int)
 // Requires: AVX, AVX2
@@ -6290,11 +6510,11 @@ loop:
 	VMOVUPS   words5<>+0(SB), Y9
 	VBLENDVPS Y8, words12<>+0(SB), Y9, Y8
 	VCMPPS    $0x01, Y7, Y6, Y7
-	VBLENDVPS Y7, words50<>+0(SB), Y9, Y7
+	VBLENDVPS Y7, words55<>+0(SB), Y9, Y7
 	VPOR      Y8, Y7, Y7
 	VMULPS    96(CX), Y4, Y8
 	VCMPPS    $0x01, Y5, Y8, Y8
-	VBLENDVPS Y8, words51<>+0(SB), Y9, Y8
+	VBLENDVPS Y8, words56<>+0(SB), Y9, Y8
 	VPOR      Y7, Y8, Y7
 	VMULPS    704(CX), Y4, Y8
 	VCMPPS    $0x01, Y6, Y8, Y8
@@ -6312,7 +6532,7 @@ loop:
 	VADDPS    736(CX), Y1, Y1
 	VADDPS    Y0, Y1, Y0
 	VCMPPS    $0x01, Y0, Y9, Y0
-	VBLENDVPS Y0, words52<>+0(SB), Y9, Y0
+	VBLENDVPS Y0, words57<>+0(SB), Y9, Y0
 	VPOR      Y3, Y0, Y0
 	VMOVUPS   words3<>+0(SB), Y1
 	VPANDN    Y5, Y1, Y2
@@ -6321,7 +6541,7 @@ loop:
 	VMULPS    words10<>+0(SB), Y4, Y2
 	VCMPPS    $0x01, Y2, Y1, Y1
 	VPXOR     words16<>+0(SB), Y1, Y1
-	VBLENDVPS Y1, words53<>+0(SB), Y9, Y1
+	VBLENDVPS Y1, words58<>+0(SB), Y9, Y1
 	VPOR      Y0, Y1, Y0
 	VMOVUPS   Y0, 4096(DX)(AX*4)
 	ADDQ      $0x08, AX
@@ -6504,29 +6724,29 @@ TEXT ·setupAVX512(SB), $1408-40
 	VMOVUPS      Z3, Z19
 	VBROADCASTSS words5<>+0(SB), Z4
 	VMOVUPS      Z4, Z20
-	VBROADCASTSS words54<>+0(SB), Z5
+	VBROADCASTSS words59<>+0(SB), Z5
 	VMOVUPS      Z5, Z21
 	VBROADCASTSS 12(SI), Z6
 	VMOVUPS      Z6, Z22
 	VBROADCASTSS words3<>+0(SB), Z7
 	VMOVUPS      Z7, Z23
-	VBROADCASTSS words55<>+0(SB), Z8
+	VBROADCASTSS words60<>+0(SB), Z8
 	VMOVUPS      Z8, Z24
 	VBROADCASTSS 4(DI), Z9
 	VMOVUPS      Z9, Z25
-	VBROADCASTSS words56<>+0(SB), Z10
+	VBROADCASTSS words61<>+0(SB), Z10
 	VMOVUPS      Z10, Z26
-	VBROADCASTSS words57<>+0(SB), Z11
+	VBROADCASTSS words62<>+0(SB), Z11
 	VMOVUPS      Z11, Z27
 	VBROADCASTSS words40<>+0(SB), Z12
 	VMOVUPS      Z12, Z28
 	VBROADCASTSS words0<>+0(SB), Z13
 	VMOVUPS      Z13, Z29
-	VBROADCASTSS words58<>+0(SB), Z14
+	VBROADCASTSS words63<>+0(SB), Z14
 	VMOVUPS      Z14, Z30
 	VBROADCASTSS words37<>+0(SB), Z15
 	VMOVUPS      Z15, Z31
-	VBROADCASTSS words59<>+0(SB), Z15
+	VBROADCASTSS words64<>+0(SB), Z15
 	VMOVUPS      Z15, (CX)
 	VBROADCASTSS 8(DI), Z15
 	VMOVUPS      Z15, 64(CX)
@@ -6534,7 +6754,7 @@ TEXT ·setupAVX512(SB), $1408-40
 	VMOVUPS      Z15, 128(CX)
 	VBROADCASTSS 12(DI), Z15
 	VMOVUPS      Z15, 192(CX)
-	VBROADCASTSS words46<>+0(SB), Z15
+	VBROADCASTSS words51<>+0(SB), Z15
 	VMOVUPS      Z15, 256(CX)
 	JMP          test
 
@@ -6884,41 +7104,41 @@ test:
 	VZEROUPPER
 	RET
 
-DATA words54<>+0(SB)/8, $0x0000000700000007
-DATA words54<>+8(SB)/8, $0x0000000700000007
-DATA words54<>+16(SB)/8, $0x0000000700000007
-DATA words54<>+24(SB)/8, $0x0000000700000007
-GLOBL words54<>(SB), RODATA|NOPTR, $32
-
-DATA words55<>+0(SB)/8, $0x4e8000004e800000
-DATA words55<>+8(SB)/8, $0x4e8000004e800000
-DATA words55<>+16(SB)/8, $0x4e8000004e800000
-DATA words55<>+24(SB)/8, $0x4e8000004e800000
-GLOBL words55<>(SB), RODATA|NOPTR, $32
-
-DATA words56<>+0(SB)/8, $0x40e0000040e00000
-DATA words56<>+8(SB)/8, $0x40e0000040e00000
-DATA words56<>+16(SB)/8, $0x40e0000040e00000
-DATA words56<>+24(SB)/8, $0x40e0000040e00000
-GLOBL words56<>(SB), RODATA|NOPTR, $32
-
-DATA words57<>+0(SB)/8, $0x3c23d70a3c23d70a
-DATA words57<>+8(SB)/8, $0x3c23d70a3c23d70a
-DATA words57<>+16(SB)/8, $0x3c23d70a3c23d70a
-DATA words57<>+24(SB)/8, $0x3c23d70a3c23d70a
-GLOBL words57<>(SB), RODATA|NOPTR, $32
-
-DATA words58<>+0(SB)/8, $0x4100000041000000
-DATA words58<>+8(SB)/8, $0x4100000041000000
-DATA words58<>+16(SB)/8, $0x4100000041000000
-DATA words58<>+24(SB)/8, $0x4100000041000000
-GLOBL words58<>(SB), RODATA|NOPTR, $32
-
-DATA words59<>+0(SB)/8, $0xc0000000c0000000
-DATA words59<>+8(SB)/8, $0xc0000000c0000000
-DATA words59<>+16(SB)/8, $0xc0000000c0000000
-DATA words59<>+24(SB)/8, $0xc0000000c0000000
+DATA words59<>+0(SB)/8, $0x0000000700000007
+DATA words59<>+8(SB)/8, $0x0000000700000007
+DATA words59<>+16(SB)/8, $0x0000000700000007
+DATA words59<>+24(SB)/8, $0x0000000700000007
 GLOBL words59<>(SB), RODATA|NOPTR, $32
+
+DATA words60<>+0(SB)/8, $0x4e8000004e800000
+DATA words60<>+8(SB)/8, $0x4e8000004e800000
+DATA words60<>+16(SB)/8, $0x4e8000004e800000
+DATA words60<>+24(SB)/8, $0x4e8000004e800000
+GLOBL words60<>(SB), RODATA|NOPTR, $32
+
+DATA words61<>+0(SB)/8, $0x40e0000040e00000
+DATA words61<>+8(SB)/8, $0x40e0000040e00000
+DATA words61<>+16(SB)/8, $0x40e0000040e00000
+DATA words61<>+24(SB)/8, $0x40e0000040e00000
+GLOBL words61<>(SB), RODATA|NOPTR, $32
+
+DATA words62<>+0(SB)/8, $0x3c23d70a3c23d70a
+DATA words62<>+8(SB)/8, $0x3c23d70a3c23d70a
+DATA words62<>+16(SB)/8, $0x3c23d70a3c23d70a
+DATA words62<>+24(SB)/8, $0x3c23d70a3c23d70a
+GLOBL words62<>(SB), RODATA|NOPTR, $32
+
+DATA words63<>+0(SB)/8, $0x4100000041000000
+DATA words63<>+8(SB)/8, $0x4100000041000000
+DATA words63<>+16(SB)/8, $0x4100000041000000
+DATA words63<>+24(SB)/8, $0x4100000041000000
+GLOBL words63<>(SB), RODATA|NOPTR, $32
+
+DATA words64<>+0(SB)/8, $0xc0000000c0000000
+DATA words64<>+8(SB)/8, $0xc0000000c0000000
+DATA words64<>+16(SB)/8, $0xc0000000c0000000
+DATA words64<>+24(SB)/8, $0xc0000000c0000000
+GLOBL words64<>(SB), RODATA|NOPTR, $32
 
 // func setupAVX2(out *TriangleSetup, in *Triangles, window *Window, facing *Facing, n int)
 // Requires: AVX, AVX2
@@ -6959,7 +7179,7 @@ loop:
 	VPSRAD    $0x08, Y6, Y6
 	VPMAXSD   words5<>+0(SB), Y6, Y6
 	VPMINSD   (CX), Y6, Y6
-	VMOVUPS   words54<>+0(SB), Y7
+	VMOVUPS   words59<>+0(SB), Y7
 	VPANDN    Y6, Y7, Y6
 	VPMINSD   Y3, Y1, Y7
 	VPMINSD   Y5, Y7, Y7
@@ -7017,7 +7237,7 @@ loop:
 	VMOVUPS   words3<>+0(SB), Y7
 	VMOVUPS   Y2, 384(CX)
 	VPANDN    Y6, Y7, Y2
-	VCMPPS    $0x01, words55<>+0(SB), Y2, Y2
+	VCMPPS    $0x01, words60<>+0(SB), Y2, Y2
 	VMOVUPS   Y15, 416(CX)
 	VPMULLD   Y10, Y15, Y15
 	VMOVUPS   Y14, 448(CX)
@@ -7072,11 +7292,11 @@ loop:
 	VCVTDQ2PS Y4, Y10
 	VMULPS    Y2, Y10, Y10
 	VSUBPS    Y10, Y15, Y10
-	VMULPS    words56<>+0(SB), Y2, Y15
+	VMULPS    words61<>+0(SB), Y2, Y15
 	VMOVUPS   Y11, 672(CX)
 	VPANDN    Y2, Y7, Y11
-	VMULPS    words57<>+0(SB), Y11, Y11
-	VADDPS    words57<>+0(SB), Y11, Y11
+	VMULPS    words62<>+0(SB), Y11, Y11
+	VADDPS    words62<>+0(SB), Y11, Y11
 	VMOVUPS   Y5, 704(CX)
 	VMINPS    Y10, Y13, Y5
 	VMINPS    Y5, Y12, Y5
@@ -7095,7 +7315,7 @@ loop:
 	VADDPS    Y4, Y10, Y4
 	VADDPS    Y5, Y11, Y10
 	VADDPS    Y4, Y10, Y4
-	VMULPS    words58<>+0(SB), Y2, Y2
+	VMULPS    words63<>+0(SB), Y2, Y2
 	VPSUBD    words12<>+0(SB), Y8, Y10
 	VCVTDQ2PS Y10, Y10
 	VMULPS    Y2, Y10, Y10
@@ -7147,11 +7367,11 @@ loop:
 	VMULPS    Y4, Y8, Y4
 	VADDPS    Y1, Y4, Y1
 	VPANDN    Y1, Y7, Y4
-	VMOVUPS   words55<>+0(SB), Y8
+	VMOVUPS   words60<>+0(SB), Y8
 	VCMPPS    $0x01, Y4, Y8, Y4
 	VPSRAD    $0x1f, Y1, Y1
 	VPOR      words12<>+0(SB), Y1, Y1
-	VPMULLD   words59<>+0(SB), Y1, Y1
+	VPMULLD   words64<>+0(SB), Y1, Y1
 	VBLENDVPS Y4, Y1, Y0, Y0
 	VMOVUPS   Y0, (DX)(AX*4)
 	VMOVUPS   Y2, 1536(DX)(AX*4)
@@ -7190,7 +7410,7 @@ loop:
 	VCMPPS    $0x01, Y4, Y8, Y4
 	VPSRAD    $0x1f, Y3, Y3
 	VPOR      words12<>+0(SB), Y3, Y3
-	VPMULLD   words59<>+0(SB), Y3, Y3
+	VPMULLD   words64<>+0(SB), Y3, Y3
 	VBLENDVPS Y4, Y3, Y2, Y2
 	VMOVUPS   Y2, 512(DX)(AX*4)
 	VMOVUPS   Y0, 2048(DX)(AX*4)
@@ -7229,7 +7449,7 @@ loop:
 	VCMPPS    $0x01, Y4, Y8, Y4
 	VPSRAD    $0x1f, Y3, Y3
 	VPOR      words12<>+0(SB), Y3, Y3
-	VPMULLD   words59<>+0(SB), Y3, Y3
+	VPMULLD   words64<>+0(SB), Y3, Y3
 	VBLENDVPS Y4, Y3, Y2, Y2
 	VMOVUPS   Y2, 1024(DX)(AX*4)
 	VMOVUPS   Y0, 2560(DX)(AX*4)
@@ -7259,8 +7479,8 @@ loop:
 	VADDPS    Y4, Y6, Y4
 	VSUBPS    Y4, Y1, Y4
 	VMOVUPS   Y4, 4608(DX)(AX*4)
-	VMULPS    words46<>+0(SB), Y5, Y4
-	VMULPS    words46<>+0(SB), Y3, Y3
+	VMULPS    words51<>+0(SB), Y5, Y4
+	VMULPS    words51<>+0(SB), Y3, Y3
 	VMOVUPS   Y4, 5120(DX)(AX*4)
 	VMOVUPS   Y3, 5632(DX)(AX*4)
 	VMINPS    Y0, Y2, Y3
@@ -7295,23 +7515,23 @@ TEXT ·shadePlainAVX512(SB), $64-32
 	VMOVUPS      Z2, Z18
 	VBROADCASTSS words0<>+0(SB), Z3
 	VMOVUPS      Z3, Z19
-	VBROADCASTSS words60<>+0(SB), Z4
+	VBROADCASTSS words65<>+0(SB), Z4
 	VMOVUPS      Z4, Z20
-	VBROADCASTSS words61<>+0(SB), Z5
+	VBROADCASTSS words66<>+0(SB), Z5
 	VMOVUPS      Z5, Z21
-	VBROADCASTSS words62<>+0(SB), Z6
+	VBROADCASTSS words67<>+0(SB), Z6
 	VMOVUPS      Z6, Z22
-	VBROADCASTSS words63<>+0(SB), Z7
+	VBROADCASTSS words68<>+0(SB), Z7
 	VMOVUPS      Z7, Z23
-	VBROADCASTSS words64<>+0(SB), Z8
+	VBROADCASTSS words69<>+0(SB), Z8
 	VMOVUPS      Z8, Z24
-	VBROADCASTSS words65<>+0(SB), Z9
+	VBROADCASTSS words70<>+0(SB), Z9
 	VMOVUPS      Z9, Z25
 	VBROADCASTSS words19<>+0(SB), Z10
 	VMOVUPS      Z10, Z26
-	VBROADCASTSS words66<>+0(SB), Z11
+	VBROADCASTSS words71<>+0(SB), Z11
 	VMOVUPS      Z11, Z27
-	VBROADCASTSS words49<>+0(SB), Z12
+	VBROADCASTSS words54<>+0(SB), Z12
 	VMOVUPS      Z12, Z28
 	VBROADCASTSS words5<>+0(SB), Z13
 	VMOVUPS      Z13, Z29
@@ -7378,47 +7598,47 @@ test:
 	VZEROUPPER
 	RET
 
-DATA words60<>+0(SB)/8, $0xc1095904c1095904
-DATA words60<>+8(SB)/8, $0xc1095904c1095904
-DATA words60<>+16(SB)/8, $0xc1095904c1095904
-DATA words60<>+24(SB)/8, $0xc1095904c1095904
-GLOBL words60<>(SB), RODATA|NOPTR, $32
-
-DATA words61<>+0(SB)/8, $0x43b4e58543b4e585
-DATA words61<>+8(SB)/8, $0x43b4e58543b4e585
-DATA words61<>+16(SB)/8, $0x43b4e58543b4e585
-DATA words61<>+24(SB)/8, $0x43b4e58543b4e585
-GLOBL words61<>(SB), RODATA|NOPTR, $32
-
-DATA words62<>+0(SB)/8, $0xc34bb6dfc34bb6df
-DATA words62<>+8(SB)/8, $0xc34bb6dfc34bb6df
-DATA words62<>+16(SB)/8, $0xc34bb6dfc34bb6df
-DATA words62<>+24(SB)/8, $0xc34bb6dfc34bb6df
-GLOBL words62<>(SB), RODATA|NOPTR, $32
-
-DATA words63<>+0(SB)/8, $0x43184baa43184baa
-DATA words63<>+8(SB)/8, $0x43184baa43184baa
-DATA words63<>+16(SB)/8, $0x43184baa43184baa
-DATA words63<>+24(SB)/8, $0x43184baa43184baa
-GLOBL words63<>(SB), RODATA|NOPTR, $32
-
-DATA words64<>+0(SB)/8, $0x4237ffe84237ffe8
-DATA words64<>+8(SB)/8, $0x4237ffe84237ffe8
-DATA words64<>+16(SB)/8, $0x4237ffe84237ffe8
-DATA words64<>+24(SB)/8, $0x4237ffe84237ffe8
-GLOBL words64<>(SB), RODATA|NOPTR, $32
-
-DATA words65<>+0(SB)/8, $0x454de99a454de99a
-DATA words65<>+8(SB)/8, $0x454de99a454de99a
-DATA words65<>+16(SB)/8, $0x454de99a454de99a
-DATA words65<>+24(SB)/8, $0x454de99a454de99a
+DATA words65<>+0(SB)/8, $0xc1095904c1095904
+DATA words65<>+8(SB)/8, $0xc1095904c1095904
+DATA words65<>+16(SB)/8, $0xc1095904c1095904
+DATA words65<>+24(SB)/8, $0xc1095904c1095904
 GLOBL words65<>(SB), RODATA|NOPTR, $32
 
-DATA words66<>+0(SB)/8, $0x412ccccd412ccccd
-DATA words66<>+8(SB)/8, $0x412ccccd412ccccd
-DATA words66<>+16(SB)/8, $0x412ccccd412ccccd
-DATA words66<>+24(SB)/8, $0x412ccccd412ccccd
+DATA words66<>+0(SB)/8, $0x43b4e58543b4e585
+DATA words66<>+8(SB)/8, $0x43b4e58543b4e585
+DATA words66<>+16(SB)/8, $0x43b4e58543b4e585
+DATA words66<>+24(SB)/8, $0x43b4e58543b4e585
 GLOBL words66<>(SB), RODATA|NOPTR, $32
+
+DATA words67<>+0(SB)/8, $0xc34bb6dfc34bb6df
+DATA words67<>+8(SB)/8, $0xc34bb6dfc34bb6df
+DATA words67<>+16(SB)/8, $0xc34bb6dfc34bb6df
+DATA words67<>+24(SB)/8, $0xc34bb6dfc34bb6df
+GLOBL words67<>(SB), RODATA|NOPTR, $32
+
+DATA words68<>+0(SB)/8, $0x43184baa43184baa
+DATA words68<>+8(SB)/8, $0x43184baa43184baa
+DATA words68<>+16(SB)/8, $0x43184baa43184baa
+DATA words68<>+24(SB)/8, $0x43184baa43184baa
+GLOBL words68<>(SB), RODATA|NOPTR, $32
+
+DATA words69<>+0(SB)/8, $0x4237ffe84237ffe8
+DATA words69<>+8(SB)/8, $0x4237ffe84237ffe8
+DATA words69<>+16(SB)/8, $0x4237ffe84237ffe8
+DATA words69<>+24(SB)/8, $0x4237ffe84237ffe8
+GLOBL words69<>(SB), RODATA|NOPTR, $32
+
+DATA words70<>+0(SB)/8, $0x454de99a454de99a
+DATA words70<>+8(SB)/8, $0x454de99a454de99a
+DATA words70<>+16(SB)/8, $0x454de99a454de99a
+DATA words70<>+24(SB)/8, $0x454de99a454de99a
+GLOBL words70<>(SB), RODATA|NOPTR, $32
+
+DATA words71<>+0(SB)/8, $0x412ccccd412ccccd
+DATA words71<>+8(SB)/8, $0x412ccccd412ccccd
+DATA words71<>+16(SB)/8, $0x412ccccd412ccccd
+DATA words71<>+24(SB)/8, $0x412ccccd412ccccd
+GLOBL words71<>(SB), RODATA|NOPTR, $32
 
 // func shadePlainAVX2(b *Blocks, l *Lighting, base *LinearColor, n int)
 // Requires: AVX, AVX2, FMA3
@@ -7449,43 +7669,43 @@ loop:
 	VFMADD231PS  Y0, Y4, Y1
 	VMINPS       words0<>+0(SB), Y2, Y0
 	VSQRTPS      Y0, Y2
-	VMOVUPS      words63<>+0(SB), Y4
-	VFNMADD231PS words64<>+0(SB), Y2, Y4
-	VFMADD213PS  words62<>+0(SB), Y2, Y4
-	VFMADD213PS  words61<>+0(SB), Y2, Y4
-	VFMADD213PS  words60<>+0(SB), Y4, Y2
-	VMOVUPS      words65<>+0(SB), Y4
+	VMOVUPS      words68<>+0(SB), Y4
+	VFNMADD231PS words69<>+0(SB), Y2, Y4
+	VFMADD213PS  words67<>+0(SB), Y2, Y4
+	VFMADD213PS  words66<>+0(SB), Y2, Y4
+	VFMADD213PS  words65<>+0(SB), Y4, Y2
+	VMOVUPS      words70<>+0(SB), Y4
 	VFMADD213PS  words19<>+0(SB), Y4, Y0
-	VMINPS       words66<>+0(SB), Y0, Y0
+	VMINPS       words71<>+0(SB), Y0, Y0
 	VMAXPS       Y0, Y2, Y0
 	VCVTTPS2DQ   Y0, Y0
 	VMINPS       words0<>+0(SB), Y3, Y2
 	VSQRTPS      Y2, Y3
-	VMOVUPS      words63<>+0(SB), Y5
-	VFNMADD231PS words64<>+0(SB), Y3, Y5
-	VFMADD213PS  words62<>+0(SB), Y3, Y5
-	VFMADD213PS  words61<>+0(SB), Y3, Y5
-	VFMADD213PS  words60<>+0(SB), Y5, Y3
+	VMOVUPS      words68<>+0(SB), Y5
+	VFNMADD231PS words69<>+0(SB), Y3, Y5
+	VFMADD213PS  words67<>+0(SB), Y3, Y5
+	VFMADD213PS  words66<>+0(SB), Y3, Y5
+	VFMADD213PS  words65<>+0(SB), Y5, Y3
 	VFMADD213PS  words19<>+0(SB), Y4, Y2
-	VMINPS       words66<>+0(SB), Y2, Y2
+	VMINPS       words71<>+0(SB), Y2, Y2
 	VMAXPS       Y2, Y3, Y2
 	VCVTTPS2DQ   Y2, Y2
 	VPSLLD       $0x08, Y2, Y2
 	VPOR         Y0, Y2, Y0
 	VMINPS       words0<>+0(SB), Y1, Y1
 	VSQRTPS      Y1, Y2
-	VMOVUPS      words63<>+0(SB), Y3
-	VFNMADD231PS words64<>+0(SB), Y2, Y3
-	VFMADD213PS  words62<>+0(SB), Y2, Y3
-	VFMADD213PS  words61<>+0(SB), Y2, Y3
-	VFMADD213PS  words60<>+0(SB), Y3, Y2
+	VMOVUPS      words68<>+0(SB), Y3
+	VFNMADD231PS words69<>+0(SB), Y2, Y3
+	VFMADD213PS  words67<>+0(SB), Y2, Y3
+	VFMADD213PS  words66<>+0(SB), Y2, Y3
+	VFMADD213PS  words65<>+0(SB), Y3, Y2
 	VFMADD213PS  words19<>+0(SB), Y4, Y1
-	VMINPS       words66<>+0(SB), Y1, Y1
+	VMINPS       words71<>+0(SB), Y1, Y1
 	VMAXPS       Y1, Y2, Y1
 	VCVTTPS2DQ   Y1, Y1
 	VPSLLD       $0x10, Y1, Y1
 	VPOR         Y0, Y1, Y0
-	VPOR         words49<>+0(SB), Y0, Y0
+	VPOR         words54<>+0(SB), Y0, Y0
 	VMOVUPS      (DX)(AX*4), Y1
 	VPCMPEQD     words5<>+0(SB), Y1, Y1
 	VMOVUPS      1024(DX)(AX*4), Y2
@@ -7518,33 +7738,33 @@ TEXT ·shadeTexturedAVX512(SB), $256-40
 	VMOVUPS      Z2, Z18
 	VBROADCASTSS words37<>+0(SB), Z3
 	VMOVUPS      Z3, Z19
-	VBROADCASTSS words67<>+0(SB), Z4
+	VBROADCASTSS words72<>+0(SB), Z4
 	VMOVUPS      Z4, Z20
-	VBROADCASTSS words68<>+0(SB), Z5
+	VBROADCASTSS words73<>+0(SB), Z5
 	VMOVUPS      Z5, Z21
-	VBROADCASTSS words69<>+0(SB), Z6
+	VBROADCASTSS words74<>+0(SB), Z6
 	VMOVUPS      Z6, Z22
-	VBROADCASTSS words70<>+0(SB), Z7
+	VBROADCASTSS words75<>+0(SB), Z7
 	VMOVUPS      Z7, Z23
 	VBROADCASTSS words0<>+0(SB), Z8
 	VMOVUPS      Z8, Z24
-	VBROADCASTSS words60<>+0(SB), Z9
+	VBROADCASTSS words65<>+0(SB), Z9
 	VMOVUPS      Z9, Z25
-	VBROADCASTSS words61<>+0(SB), Z10
+	VBROADCASTSS words66<>+0(SB), Z10
 	VMOVUPS      Z10, Z26
-	VBROADCASTSS words62<>+0(SB), Z11
+	VBROADCASTSS words67<>+0(SB), Z11
 	VMOVUPS      Z11, Z27
-	VBROADCASTSS words63<>+0(SB), Z12
+	VBROADCASTSS words68<>+0(SB), Z12
 	VMOVUPS      Z12, Z28
-	VBROADCASTSS words64<>+0(SB), Z13
+	VBROADCASTSS words69<>+0(SB), Z13
 	VMOVUPS      Z13, Z29
-	VBROADCASTSS words65<>+0(SB), Z14
+	VBROADCASTSS words70<>+0(SB), Z14
 	VMOVUPS      Z14, Z30
 	VBROADCASTSS words19<>+0(SB), Z15
 	VMOVUPS      Z15, Z31
-	VBROADCASTSS words66<>+0(SB), Z14
+	VBROADCASTSS words71<>+0(SB), Z14
 	VMOVUPS      Z14, (CX)
-	VBROADCASTSS words49<>+0(SB), Z14
+	VBROADCASTSS words54<>+0(SB), Z14
 	VMOVUPS      Z14, 64(CX)
 	VBROADCASTSS words5<>+0(SB), Z14
 	VMOVUPS      Z14, 128(CX)
@@ -7636,29 +7856,29 @@ test:
 	VZEROUPPER
 	RET
 
-DATA words67<>+0(SB)/8, $0x3977a9df3977a9df
-DATA words67<>+8(SB)/8, $0x3977a9df3977a9df
-DATA words67<>+16(SB)/8, $0x3977a9df3977a9df
-DATA words67<>+24(SB)/8, $0x3977a9df3977a9df
-GLOBL words67<>(SB), RODATA|NOPTR, $32
+DATA words72<>+0(SB)/8, $0x3977a9df3977a9df
+DATA words72<>+8(SB)/8, $0x3977a9df3977a9df
+DATA words72<>+16(SB)/8, $0x3977a9df3977a9df
+DATA words72<>+24(SB)/8, $0x3977a9df3977a9df
+GLOBL words72<>(SB), RODATA|NOPTR, $32
 
-DATA words68<>+0(SB)/8, $0x36b35c1e36b35c1e
-DATA words68<>+8(SB)/8, $0x36b35c1e36b35c1e
-DATA words68<>+16(SB)/8, $0x36b35c1e36b35c1e
-DATA words68<>+24(SB)/8, $0x36b35c1e36b35c1e
-GLOBL words68<>(SB), RODATA|NOPTR, $32
+DATA words73<>+0(SB)/8, $0x36b35c1e36b35c1e
+DATA words73<>+8(SB)/8, $0x36b35c1e36b35c1e
+DATA words73<>+16(SB)/8, $0x36b35c1e36b35c1e
+DATA words73<>+24(SB)/8, $0x36b35c1e36b35c1e
+GLOBL words73<>(SB), RODATA|NOPTR, $32
 
-DATA words69<>+0(SB)/8, $0x3376327633763276
-DATA words69<>+8(SB)/8, $0x3376327633763276
-DATA words69<>+16(SB)/8, $0x3376327633763276
-DATA words69<>+24(SB)/8, $0x3376327633763276
-GLOBL words69<>(SB), RODATA|NOPTR, $32
+DATA words74<>+0(SB)/8, $0x3376327633763276
+DATA words74<>+8(SB)/8, $0x3376327633763276
+DATA words74<>+16(SB)/8, $0x3376327633763276
+DATA words74<>+24(SB)/8, $0x3376327633763276
+GLOBL words74<>(SB), RODATA|NOPTR, $32
 
-DATA words70<>+0(SB)/8, $0x2ebd62bf2ebd62bf
-DATA words70<>+8(SB)/8, $0x2ebd62bf2ebd62bf
-DATA words70<>+16(SB)/8, $0x2ebd62bf2ebd62bf
-DATA words70<>+24(SB)/8, $0x2ebd62bf2ebd62bf
-GLOBL words70<>(SB), RODATA|NOPTR, $32
+DATA words75<>+0(SB)/8, $0x2ebd62bf2ebd62bf
+DATA words75<>+8(SB)/8, $0x2ebd62bf2ebd62bf
+DATA words75<>+16(SB)/8, $0x2ebd62bf2ebd62bf
+DATA words75<>+24(SB)/8, $0x2ebd62bf2ebd62bf
+GLOBL words75<>(SB), RODATA|NOPTR, $32
 
 // func shadeTexturedAVX2(b *Blocks, l *Lighting, texels *Words, base *LinearColor, n int)
 // Requires: AVX, AVX2, FMA3
@@ -7683,26 +7903,26 @@ loop:
 	VMOVUPS      (SI)(AX*4), Y0
 	VPAND        words37<>+0(SB), Y0, Y1
 	VCVTDQ2PS    Y1, Y1
-	VMOVUPS      words69<>+0(SB), Y2
-	VFNMADD231PS words70<>+0(SB), Y1, Y2
-	VFMADD213PS  words68<>+0(SB), Y1, Y2
-	VFMADD213PS  words67<>+0(SB), Y1, Y2
+	VMOVUPS      words74<>+0(SB), Y2
+	VFNMADD231PS words75<>+0(SB), Y1, Y2
+	VFMADD213PS  words73<>+0(SB), Y1, Y2
+	VFMADD213PS  words72<>+0(SB), Y1, Y2
 	VMULPS       Y1, Y2, Y1
 	VPSRLD       $0x08, Y0, Y2
 	VPAND        words37<>+0(SB), Y2, Y2
 	VCVTDQ2PS    Y2, Y2
-	VMOVUPS      words69<>+0(SB), Y3
-	VFNMADD231PS words70<>+0(SB), Y2, Y3
-	VFMADD213PS  words68<>+0(SB), Y2, Y3
-	VFMADD213PS  words67<>+0(SB), Y2, Y3
+	VMOVUPS      words74<>+0(SB), Y3
+	VFNMADD231PS words75<>+0(SB), Y2, Y3
+	VFMADD213PS  words73<>+0(SB), Y2, Y3
+	VFMADD213PS  words72<>+0(SB), Y2, Y3
 	VMULPS       Y2, Y3, Y2
 	VPSRLD       $0x10, Y0, Y0
 	VPAND        words37<>+0(SB), Y0, Y0
 	VCVTDQ2PS    Y0, Y0
-	VMOVUPS      words69<>+0(SB), Y3
-	VFNMADD231PS words70<>+0(SB), Y0, Y3
-	VFMADD213PS  words68<>+0(SB), Y0, Y3
-	VFMADD213PS  words67<>+0(SB), Y0, Y3
+	VMOVUPS      words74<>+0(SB), Y3
+	VFNMADD231PS words75<>+0(SB), Y0, Y3
+	VFMADD213PS  words73<>+0(SB), Y0, Y3
+	VFMADD213PS  words72<>+0(SB), Y0, Y3
 	VMULPS       Y0, Y3, Y0
 	VMULPS       (CX), Y1, Y1
 	VMULPS       32(CX), Y2, Y2
@@ -7714,43 +7934,43 @@ loop:
 	VFMADD231PS  Y0, Y3, Y4
 	VMINPS       words0<>+0(SB), Y1, Y0
 	VSQRTPS      Y0, Y1
-	VMOVUPS      words63<>+0(SB), Y3
-	VFNMADD231PS words64<>+0(SB), Y1, Y3
-	VFMADD213PS  words62<>+0(SB), Y1, Y3
-	VFMADD213PS  words61<>+0(SB), Y1, Y3
-	VFMADD213PS  words60<>+0(SB), Y3, Y1
-	VMOVUPS      words65<>+0(SB), Y3
+	VMOVUPS      words68<>+0(SB), Y3
+	VFNMADD231PS words69<>+0(SB), Y1, Y3
+	VFMADD213PS  words67<>+0(SB), Y1, Y3
+	VFMADD213PS  words66<>+0(SB), Y1, Y3
+	VFMADD213PS  words65<>+0(SB), Y3, Y1
+	VMOVUPS      words70<>+0(SB), Y3
 	VFMADD213PS  words19<>+0(SB), Y3, Y0
-	VMINPS       words66<>+0(SB), Y0, Y0
+	VMINPS       words71<>+0(SB), Y0, Y0
 	VMAXPS       Y0, Y1, Y0
 	VCVTTPS2DQ   Y0, Y0
 	VMINPS       words0<>+0(SB), Y2, Y1
 	VSQRTPS      Y1, Y2
-	VMOVUPS      words63<>+0(SB), Y5
-	VFNMADD231PS words64<>+0(SB), Y2, Y5
-	VFMADD213PS  words62<>+0(SB), Y2, Y5
-	VFMADD213PS  words61<>+0(SB), Y2, Y5
-	VFMADD213PS  words60<>+0(SB), Y5, Y2
+	VMOVUPS      words68<>+0(SB), Y5
+	VFNMADD231PS words69<>+0(SB), Y2, Y5
+	VFMADD213PS  words67<>+0(SB), Y2, Y5
+	VFMADD213PS  words66<>+0(SB), Y2, Y5
+	VFMADD213PS  words65<>+0(SB), Y5, Y2
 	VFMADD213PS  words19<>+0(SB), Y3, Y1
-	VMINPS       words66<>+0(SB), Y1, Y1
+	VMINPS       words71<>+0(SB), Y1, Y1
 	VMAXPS       Y1, Y2, Y1
 	VCVTTPS2DQ   Y1, Y1
 	VPSLLD       $0x08, Y1, Y1
 	VPOR         Y0, Y1, Y0
 	VMINPS       words0<>+0(SB), Y4, Y1
 	VSQRTPS      Y1, Y2
-	VMOVUPS      words63<>+0(SB), Y4
-	VFNMADD231PS words64<>+0(SB), Y2, Y4
-	VFMADD213PS  words62<>+0(SB), Y2, Y4
-	VFMADD213PS  words61<>+0(SB), Y2, Y4
-	VFMADD213PS  words60<>+0(SB), Y4, Y2
+	VMOVUPS      words68<>+0(SB), Y4
+	VFNMADD231PS words69<>+0(SB), Y2, Y4
+	VFMADD213PS  words67<>+0(SB), Y2, Y4
+	VFMADD213PS  words66<>+0(SB), Y2, Y4
+	VFMADD213PS  words65<>+0(SB), Y4, Y2
 	VFMADD213PS  words19<>+0(SB), Y3, Y1
-	VMINPS       words66<>+0(SB), Y1, Y1
+	VMINPS       words71<>+0(SB), Y1, Y1
 	VMAXPS       Y1, Y2, Y1
 	VCVTTPS2DQ   Y1, Y1
 	VPSLLD       $0x10, Y1, Y1
 	VPOR         Y0, Y1, Y0
-	VPOR         words49<>+0(SB), Y0, Y0
+	VPOR         words54<>+0(SB), Y0, Y0
 	VMOVUPS      (DX)(AX*4), Y1
 	VPCMPEQD     words5<>+0(SB), Y1, Y1
 	VMOVUPS      1024(DX)(AX*4), Y2
@@ -7843,13 +8063,13 @@ TEXT ·multiplyTexelsAVX512(SB), $64-24
 	XORQ         AX, AX
 	VBROADCASTSS words37<>+0(SB), Z0
 	VMOVUPS      Z0, Z16
-	VBROADCASTSS words67<>+0(SB), Z1
+	VBROADCASTSS words72<>+0(SB), Z1
 	VMOVUPS      Z1, Z17
-	VBROADCASTSS words68<>+0(SB), Z2
+	VBROADCASTSS words73<>+0(SB), Z2
 	VMOVUPS      Z2, Z18
-	VBROADCASTSS words69<>+0(SB), Z3
+	VBROADCASTSS words74<>+0(SB), Z3
 	VMOVUPS      Z3, Z19
-	VBROADCASTSS words70<>+0(SB), Z4
+	VBROADCASTSS words75<>+0(SB), Z4
 	VMOVUPS      Z4, Z20
 	VBROADCASTSS words38<>+0(SB), Z5
 	VMOVUPS      Z5, Z21
@@ -7922,26 +8142,26 @@ loop:
 	VMOVUPS      (DX)(AX*4), Y3
 	VPAND        words37<>+0(SB), Y3, Y4
 	VCVTDQ2PS    Y4, Y4
-	VMOVUPS      words69<>+0(SB), Y5
-	VFNMADD231PS words70<>+0(SB), Y4, Y5
-	VFMADD213PS  words68<>+0(SB), Y4, Y5
-	VFMADD213PS  words67<>+0(SB), Y4, Y5
+	VMOVUPS      words74<>+0(SB), Y5
+	VFNMADD231PS words75<>+0(SB), Y4, Y5
+	VFMADD213PS  words73<>+0(SB), Y4, Y5
+	VFMADD213PS  words72<>+0(SB), Y4, Y5
 	VMULPS       Y4, Y5, Y4
 	VPSRLD       $0x08, Y3, Y5
 	VPAND        words37<>+0(SB), Y5, Y5
 	VCVTDQ2PS    Y5, Y5
-	VMOVUPS      words69<>+0(SB), Y6
-	VFNMADD231PS words70<>+0(SB), Y5, Y6
-	VFMADD213PS  words68<>+0(SB), Y5, Y6
-	VFMADD213PS  words67<>+0(SB), Y5, Y6
+	VMOVUPS      words74<>+0(SB), Y6
+	VFNMADD231PS words75<>+0(SB), Y5, Y6
+	VFMADD213PS  words73<>+0(SB), Y5, Y6
+	VFMADD213PS  words72<>+0(SB), Y5, Y6
 	VMULPS       Y5, Y6, Y5
 	VPSRLD       $0x10, Y3, Y6
 	VPAND        words37<>+0(SB), Y6, Y6
 	VCVTDQ2PS    Y6, Y6
-	VMOVUPS      words69<>+0(SB), Y7
-	VFNMADD231PS words70<>+0(SB), Y6, Y7
-	VFMADD213PS  words68<>+0(SB), Y6, Y7
-	VFMADD213PS  words67<>+0(SB), Y6, Y7
+	VMOVUPS      words74<>+0(SB), Y7
+	VFNMADD231PS words75<>+0(SB), Y6, Y7
+	VFMADD213PS  words73<>+0(SB), Y6, Y7
+	VFMADD213PS  words72<>+0(SB), Y6, Y7
 	VMULPS       Y6, Y7, Y6
 	VMULPS       Y0, Y4, Y0
 	VMULPS       Y1, Y5, Y1
@@ -8264,13 +8484,13 @@ TEXT ·addEmissionAVX512(SB), $64-32
 	VMOVUPS      Z2, Z18
 	VBROADCASTSS words37<>+0(SB), Z3
 	VMOVUPS      Z3, Z19
-	VBROADCASTSS words67<>+0(SB), Z4
+	VBROADCASTSS words72<>+0(SB), Z4
 	VMOVUPS      Z4, Z20
-	VBROADCASTSS words68<>+0(SB), Z5
+	VBROADCASTSS words73<>+0(SB), Z5
 	VMOVUPS      Z5, Z21
-	VBROADCASTSS words69<>+0(SB), Z6
+	VBROADCASTSS words74<>+0(SB), Z6
 	VMOVUPS      Z6, Z22
-	VBROADCASTSS words70<>+0(SB), Z7
+	VBROADCASTSS words75<>+0(SB), Z7
 	VMOVUPS      Z7, Z23
 	JMP          test
 
@@ -8341,26 +8561,26 @@ loop:
 	VMOVUPS      (BX)(AX*4), Y3
 	VPAND        words37<>+0(SB), Y3, Y4
 	VCVTDQ2PS    Y4, Y4
-	VMOVUPS      words69<>+0(SB), Y5
-	VFNMADD231PS words70<>+0(SB), Y4, Y5
-	VFMADD213PS  words68<>+0(SB), Y4, Y5
-	VFMADD213PS  words67<>+0(SB), Y4, Y5
+	VMOVUPS      words74<>+0(SB), Y5
+	VFNMADD231PS words75<>+0(SB), Y4, Y5
+	VFMADD213PS  words73<>+0(SB), Y4, Y5
+	VFMADD213PS  words72<>+0(SB), Y4, Y5
 	VMULPS       Y4, Y5, Y4
 	VPSRLD       $0x08, Y3, Y5
 	VPAND        words37<>+0(SB), Y5, Y5
 	VCVTDQ2PS    Y5, Y5
-	VMOVUPS      words69<>+0(SB), Y6
-	VFNMADD231PS words70<>+0(SB), Y5, Y6
-	VFMADD213PS  words68<>+0(SB), Y5, Y6
-	VFMADD213PS  words67<>+0(SB), Y5, Y6
+	VMOVUPS      words74<>+0(SB), Y6
+	VFNMADD231PS words75<>+0(SB), Y5, Y6
+	VFMADD213PS  words73<>+0(SB), Y5, Y6
+	VFMADD213PS  words72<>+0(SB), Y5, Y6
 	VMULPS       Y5, Y6, Y5
 	VPSRLD       $0x10, Y3, Y3
 	VPAND        words37<>+0(SB), Y3, Y3
 	VCVTDQ2PS    Y3, Y3
-	VMOVUPS      words69<>+0(SB), Y6
-	VFNMADD231PS words70<>+0(SB), Y3, Y6
-	VFMADD213PS  words68<>+0(SB), Y3, Y6
-	VFMADD213PS  words67<>+0(SB), Y3, Y6
+	VMOVUPS      words74<>+0(SB), Y6
+	VFNMADD231PS words75<>+0(SB), Y3, Y6
+	VFMADD213PS  words73<>+0(SB), Y3, Y6
+	VFMADD213PS  words72<>+0(SB), Y3, Y6
 	VMULPS       Y3, Y6, Y3
 	VMOVUPS      (CX), Y6
 	VFMADD231PS  Y4, Y6, Y0
@@ -8390,7 +8610,7 @@ TEXT ·alphaTestAVX512(SB), $64-32
 	ANDQ         $-64, AX
 	XORQ         AX, AX
 	VBROADCASTSS (BX), Z0
-	VBROADCASTSS words71<>+0(SB), Z1
+	VBROADCASTSS words76<>+0(SB), Z1
 	VSUBPS       Z1, Z0, Z0
 	VMOVUPS      Z0, Z16
 	VBROADCASTSS words5<>+0(SB), Z1
@@ -8413,11 +8633,11 @@ test:
 	VZEROUPPER
 	RET
 
-DATA words71<>+0(SB)/8, $0x38d1b71738d1b717
-DATA words71<>+8(SB)/8, $0x38d1b71738d1b717
-DATA words71<>+16(SB)/8, $0x38d1b71738d1b717
-DATA words71<>+24(SB)/8, $0x38d1b71738d1b717
-GLOBL words71<>(SB), RODATA|NOPTR, $32
+DATA words76<>+0(SB)/8, $0x38d1b71738d1b717
+DATA words76<>+8(SB)/8, $0x38d1b71738d1b717
+DATA words76<>+16(SB)/8, $0x38d1b71738d1b717
+DATA words76<>+24(SB)/8, $0x38d1b71738d1b717
+GLOBL words76<>(SB), RODATA|NOPTR, $32
 
 // func alphaTestAVX2(b *Blocks, c *Colors, cutoff *float32, n int)
 // Requires: AVX
@@ -8430,7 +8650,7 @@ TEXT ·alphaTestAVX2(SB), $96-32
 	ANDQ         $-64, CX
 	XORQ         AX, AX
 	VBROADCASTSS (SI), Y0
-	VSUBPS       words71<>+0(SB), Y0, Y0
+	VSUBPS       words76<>+0(SB), Y0, Y0
 	VMOVUPS      Y0, (CX)
 	JMP          test
 
@@ -8461,23 +8681,23 @@ TEXT ·writeOpaqueAVX512(SB), $64-24
 	XORQ         AX, AX
 	VBROADCASTSS words0<>+0(SB), Z0
 	VMOVUPS      Z0, Z16
-	VBROADCASTSS words60<>+0(SB), Z1
+	VBROADCASTSS words65<>+0(SB), Z1
 	VMOVUPS      Z1, Z17
-	VBROADCASTSS words61<>+0(SB), Z2
+	VBROADCASTSS words66<>+0(SB), Z2
 	VMOVUPS      Z2, Z18
-	VBROADCASTSS words62<>+0(SB), Z3
+	VBROADCASTSS words67<>+0(SB), Z3
 	VMOVUPS      Z3, Z19
-	VBROADCASTSS words63<>+0(SB), Z4
+	VBROADCASTSS words68<>+0(SB), Z4
 	VMOVUPS      Z4, Z20
-	VBROADCASTSS words64<>+0(SB), Z5
+	VBROADCASTSS words69<>+0(SB), Z5
 	VMOVUPS      Z5, Z21
-	VBROADCASTSS words65<>+0(SB), Z6
+	VBROADCASTSS words70<>+0(SB), Z6
 	VMOVUPS      Z6, Z22
 	VBROADCASTSS words19<>+0(SB), Z7
 	VMOVUPS      Z7, Z23
-	VBROADCASTSS words66<>+0(SB), Z8
+	VBROADCASTSS words71<>+0(SB), Z8
 	VMOVUPS      Z8, Z24
-	VBROADCASTSS words49<>+0(SB), Z9
+	VBROADCASTSS words54<>+0(SB), Z9
 	VMOVUPS      Z9, Z25
 	VBROADCASTSS words5<>+0(SB), Z10
 	VMOVUPS      Z10, Z26
@@ -8557,43 +8777,43 @@ loop:
 	VMOVUPS      2048(DX)(AX*4), Y2
 	VMINPS       words0<>+0(SB), Y0, Y0
 	VSQRTPS      Y0, Y3
-	VMOVUPS      words63<>+0(SB), Y4
-	VFNMADD231PS words64<>+0(SB), Y3, Y4
-	VFMADD213PS  words62<>+0(SB), Y3, Y4
-	VFMADD213PS  words61<>+0(SB), Y3, Y4
-	VFMADD213PS  words60<>+0(SB), Y4, Y3
-	VMOVUPS      words65<>+0(SB), Y4
+	VMOVUPS      words68<>+0(SB), Y4
+	VFNMADD231PS words69<>+0(SB), Y3, Y4
+	VFMADD213PS  words67<>+0(SB), Y3, Y4
+	VFMADD213PS  words66<>+0(SB), Y3, Y4
+	VFMADD213PS  words65<>+0(SB), Y4, Y3
+	VMOVUPS      words70<>+0(SB), Y4
 	VFMADD213PS  words19<>+0(SB), Y4, Y0
-	VMINPS       words66<>+0(SB), Y0, Y0
+	VMINPS       words71<>+0(SB), Y0, Y0
 	VMAXPS       Y0, Y3, Y0
 	VCVTTPS2DQ   Y0, Y0
 	VMINPS       words0<>+0(SB), Y1, Y1
 	VSQRTPS      Y1, Y3
-	VMOVUPS      words63<>+0(SB), Y5
-	VFNMADD231PS words64<>+0(SB), Y3, Y5
-	VFMADD213PS  words62<>+0(SB), Y3, Y5
-	VFMADD213PS  words61<>+0(SB), Y3, Y5
-	VFMADD213PS  words60<>+0(SB), Y5, Y3
+	VMOVUPS      words68<>+0(SB), Y5
+	VFNMADD231PS words69<>+0(SB), Y3, Y5
+	VFMADD213PS  words67<>+0(SB), Y3, Y5
+	VFMADD213PS  words66<>+0(SB), Y3, Y5
+	VFMADD213PS  words65<>+0(SB), Y5, Y3
 	VFMADD213PS  words19<>+0(SB), Y4, Y1
-	VMINPS       words66<>+0(SB), Y1, Y1
+	VMINPS       words71<>+0(SB), Y1, Y1
 	VMAXPS       Y1, Y3, Y1
 	VCVTTPS2DQ   Y1, Y1
 	VPSLLD       $0x08, Y1, Y1
 	VPOR         Y0, Y1, Y0
 	VMINPS       words0<>+0(SB), Y2, Y1
 	VSQRTPS      Y1, Y2
-	VMOVUPS      words63<>+0(SB), Y3
-	VFNMADD231PS words64<>+0(SB), Y2, Y3
-	VFMADD213PS  words62<>+0(SB), Y2, Y3
-	VFMADD213PS  words61<>+0(SB), Y2, Y3
-	VFMADD213PS  words60<>+0(SB), Y3, Y2
+	VMOVUPS      words68<>+0(SB), Y3
+	VFNMADD231PS words69<>+0(SB), Y2, Y3
+	VFMADD213PS  words67<>+0(SB), Y2, Y3
+	VFMADD213PS  words66<>+0(SB), Y2, Y3
+	VFMADD213PS  words65<>+0(SB), Y3, Y2
 	VFMADD213PS  words19<>+0(SB), Y4, Y1
-	VMINPS       words66<>+0(SB), Y1, Y1
+	VMINPS       words71<>+0(SB), Y1, Y1
 	VMAXPS       Y1, Y2, Y1
 	VCVTTPS2DQ   Y1, Y1
 	VPSLLD       $0x10, Y1, Y1
 	VPOR         Y0, Y1, Y0
-	VPOR         words49<>+0(SB), Y0, Y0
+	VPOR         words54<>+0(SB), Y0, Y0
 	VMOVUPS      (CX)(AX*4), Y1
 	VPCMPEQD     words5<>+0(SB), Y1, Y1
 	VMOVUPS      1024(CX)(AX*4), Y2
@@ -8624,45 +8844,45 @@ TEXT ·blendOverAVX512(SB), $576-24
 	VMOVUPS      Z2, Z18
 	VBROADCASTSS words38<>+0(SB), Z3
 	VMOVUPS      Z3, Z19
-	VBROADCASTSS words72<>+0(SB), Z4
+	VBROADCASTSS words77<>+0(SB), Z4
 	VMOVUPS      Z4, Z20
-	VBROADCASTSS words73<>+0(SB), Z5
+	VBROADCASTSS words78<>+0(SB), Z5
 	VMOVUPS      Z5, Z21
 	VBROADCASTSS words19<>+0(SB), Z6
 	VMOVUPS      Z6, Z22
-	VBROADCASTSS words67<>+0(SB), Z7
+	VBROADCASTSS words72<>+0(SB), Z7
 	VMOVUPS      Z7, Z23
-	VBROADCASTSS words68<>+0(SB), Z8
+	VBROADCASTSS words73<>+0(SB), Z8
 	VMOVUPS      Z8, Z24
-	VBROADCASTSS words69<>+0(SB), Z9
+	VBROADCASTSS words74<>+0(SB), Z9
 	VMOVUPS      Z9, Z25
-	VBROADCASTSS words70<>+0(SB), Z10
+	VBROADCASTSS words75<>+0(SB), Z10
 	VMOVUPS      Z10, Z26
-	VBROADCASTSS words60<>+0(SB), Z11
-	VMOVUPS      Z11, Z27
-	VBROADCASTSS words61<>+0(SB), Z12
-	VMOVUPS      Z12, Z28
-	VBROADCASTSS words62<>+0(SB), Z13
-	VMOVUPS      Z13, Z29
-	VBROADCASTSS words63<>+0(SB), Z14
-	VMOVUPS      Z14, Z30
-	VBROADCASTSS words64<>+0(SB), Z15
-	VMOVUPS      Z15, Z31
 	VBROADCASTSS words65<>+0(SB), Z11
+	VMOVUPS      Z11, Z27
+	VBROADCASTSS words66<>+0(SB), Z12
+	VMOVUPS      Z12, Z28
+	VBROADCASTSS words67<>+0(SB), Z13
+	VMOVUPS      Z13, Z29
+	VBROADCASTSS words68<>+0(SB), Z14
+	VMOVUPS      Z14, Z30
+	VBROADCASTSS words69<>+0(SB), Z15
+	VMOVUPS      Z15, Z31
+	VBROADCASTSS words70<>+0(SB), Z11
 	VMOVUPS      Z11, (CX)
-	VBROADCASTSS words66<>+0(SB), Z11
+	VBROADCASTSS words71<>+0(SB), Z11
 	VMOVUPS      Z11, 64(CX)
-	VBROADCASTSS words46<>+0(SB), Z11
+	VBROADCASTSS words51<>+0(SB), Z11
 	VMOVUPS      Z11, 128(CX)
 	VBROADCASTSS words43<>+0(SB), Z11
 	VMOVUPS      Z11, 192(CX)
 	VBROADCASTSS words44<>+0(SB), Z11
 	VMOVUPS      Z11, 256(CX)
-	VBROADCASTSS words47<>+0(SB), Z11
+	VBROADCASTSS words52<>+0(SB), Z11
 	VMOVUPS      Z11, 320(CX)
-	VBROADCASTSS words48<>+0(SB), Z11
+	VBROADCASTSS words53<>+0(SB), Z11
 	VMOVUPS      Z11, 384(CX)
-	VBROADCASTSS words74<>+0(SB), Z11
+	VBROADCASTSS words79<>+0(SB), Z11
 	VMOVUPS      Z11, 448(CX)
 	JMP          test
 
@@ -8810,23 +9030,23 @@ test:
 	VZEROUPPER
 	RET
 
-DATA words72<>+0(SB)/8, $0x437f0000437f0000
-DATA words72<>+8(SB)/8, $0x437f0000437f0000
-DATA words72<>+16(SB)/8, $0x437f0000437f0000
-DATA words72<>+24(SB)/8, $0x437f0000437f0000
-GLOBL words72<>(SB), RODATA|NOPTR, $32
+DATA words77<>+0(SB)/8, $0x437f0000437f0000
+DATA words77<>+8(SB)/8, $0x437f0000437f0000
+DATA words77<>+16(SB)/8, $0x437f0000437f0000
+DATA words77<>+24(SB)/8, $0x437f0000437f0000
+GLOBL words77<>(SB), RODATA|NOPTR, $32
 
-DATA words73<>+0(SB)/8, $0x3089705f3089705f
-DATA words73<>+8(SB)/8, $0x3089705f3089705f
-DATA words73<>+16(SB)/8, $0x3089705f3089705f
-DATA words73<>+24(SB)/8, $0x3089705f3089705f
-GLOBL words73<>(SB), RODATA|NOPTR, $32
+DATA words78<>+0(SB)/8, $0x3089705f3089705f
+DATA words78<>+8(SB)/8, $0x3089705f3089705f
+DATA words78<>+16(SB)/8, $0x3089705f3089705f
+DATA words78<>+24(SB)/8, $0x3089705f3089705f
+GLOBL words78<>(SB), RODATA|NOPTR, $32
 
-DATA words74<>+0(SB)/8, $0x3b0080813b008081
-DATA words74<>+8(SB)/8, $0x3b0080813b008081
-DATA words74<>+16(SB)/8, $0x3b0080813b008081
-DATA words74<>+24(SB)/8, $0x3b0080813b008081
-GLOBL words74<>(SB), RODATA|NOPTR, $32
+DATA words79<>+0(SB)/8, $0x3b0080813b008081
+DATA words79<>+8(SB)/8, $0x3b0080813b008081
+DATA words79<>+16(SB)/8, $0x3b0080813b008081
+DATA words79<>+24(SB)/8, $0x3b0080813b008081
+GLOBL words79<>(SB), RODATA|NOPTR, $32
 
 // func blendOverAVX2(b *Blocks, c *Colors, n int)
 // Requires: AVX, AVX2, FMA3
@@ -8848,8 +9068,8 @@ loop:
 	VPAND        words37<>+0(SB), Y2, Y2
 	VCVTDQ2PS    Y2, Y2
 	VMULPS       words38<>+0(SB), Y2, Y2
-	VMOVUPS      words73<>+0(SB), Y3
-	VFMADD231PS  words72<>+0(SB), Y2, Y3
+	VMOVUPS      words78<>+0(SB), Y3
+	VFMADD231PS  words77<>+0(SB), Y2, Y3
 	VMOVUPS      words0<>+0(SB), Y4
 	VDIVPS       Y3, Y4, Y3
 	VPAND        words37<>+0(SB), Y0, Y5
@@ -8857,15 +9077,15 @@ loop:
 	VMULPS       Y5, Y3, Y5
 	VMAXPS       words5<>+0(SB), Y5, Y5
 	VMINPS       Y4, Y5, Y5
-	VMOVUPS      words72<>+0(SB), Y6
+	VMOVUPS      words77<>+0(SB), Y6
 	VFMADD213PS  words19<>+0(SB), Y6, Y5
 	VCVTTPS2DQ   Y5, Y5
 	VPAND        words37<>+0(SB), Y5, Y5
 	VCVTDQ2PS    Y5, Y5
-	VMOVUPS      words69<>+0(SB), Y7
-	VFNMADD231PS words70<>+0(SB), Y5, Y7
-	VFMADD213PS  words68<>+0(SB), Y5, Y7
-	VFMADD213PS  words67<>+0(SB), Y5, Y7
+	VMOVUPS      words74<>+0(SB), Y7
+	VFNMADD231PS words75<>+0(SB), Y5, Y7
+	VFMADD213PS  words73<>+0(SB), Y5, Y7
+	VFMADD213PS  words72<>+0(SB), Y5, Y7
 	VMULPS       Y5, Y7, Y8
 	VPSRLD       $0x08, Y0, Y9
 	VPAND        words37<>+0(SB), Y9, Y9
@@ -8877,10 +9097,10 @@ loop:
 	VCVTTPS2DQ   Y9, Y9
 	VPAND        words37<>+0(SB), Y9, Y9
 	VCVTDQ2PS    Y9, Y9
-	VMOVUPS      words69<>+0(SB), Y10
-	VFNMADD231PS words70<>+0(SB), Y9, Y10
-	VFMADD213PS  words68<>+0(SB), Y9, Y10
-	VFMADD213PS  words67<>+0(SB), Y9, Y10
+	VMOVUPS      words74<>+0(SB), Y10
+	VFNMADD231PS words75<>+0(SB), Y9, Y10
+	VFMADD213PS  words73<>+0(SB), Y9, Y10
+	VFMADD213PS  words72<>+0(SB), Y9, Y10
 	VMULPS       Y9, Y10, Y11
 	VPSRLD       $0x10, Y0, Y12
 	VPAND        words37<>+0(SB), Y12, Y12
@@ -8892,10 +9112,10 @@ loop:
 	VCVTTPS2DQ   Y3, Y3
 	VPAND        words37<>+0(SB), Y3, Y3
 	VCVTDQ2PS    Y3, Y3
-	VMOVUPS      words69<>+0(SB), Y12
-	VFNMADD231PS words70<>+0(SB), Y3, Y12
-	VFMADD213PS  words68<>+0(SB), Y3, Y12
-	VFMADD213PS  words67<>+0(SB), Y3, Y12
+	VMOVUPS      words74<>+0(SB), Y12
+	VFNMADD231PS words75<>+0(SB), Y3, Y12
+	VFMADD213PS  words73<>+0(SB), Y3, Y12
+	VFMADD213PS  words72<>+0(SB), Y3, Y12
 	VMULPS       Y3, Y12, Y13
 	VSUBPS       Y1, Y4, Y14
 	VFMADD132PS  Y14, Y1, Y2
@@ -8912,55 +9132,55 @@ loop:
 	VFMADD231PS  Y0, Y3, Y13
 	VMINPS       Y4, Y8, Y0
 	VSQRTPS      Y0, Y3
-	VMOVUPS      words63<>+0(SB), Y5
-	VFNMADD231PS words64<>+0(SB), Y3, Y5
-	VFMADD213PS  words62<>+0(SB), Y3, Y5
-	VFMADD213PS  words61<>+0(SB), Y3, Y5
-	VFMADD213PS  words60<>+0(SB), Y5, Y3
-	VMOVUPS      words65<>+0(SB), Y5
+	VMOVUPS      words68<>+0(SB), Y5
+	VFNMADD231PS words69<>+0(SB), Y3, Y5
+	VFMADD213PS  words67<>+0(SB), Y3, Y5
+	VFMADD213PS  words66<>+0(SB), Y3, Y5
+	VFMADD213PS  words65<>+0(SB), Y5, Y3
+	VMOVUPS      words70<>+0(SB), Y5
 	VFMADD213PS  words19<>+0(SB), Y5, Y0
-	VMINPS       words66<>+0(SB), Y0, Y0
+	VMINPS       words71<>+0(SB), Y0, Y0
 	VMAXPS       Y0, Y3, Y0
 	VCVTTPS2DQ   Y0, Y0
 	VMINPS       Y4, Y11, Y3
 	VSQRTPS      Y3, Y7
-	VMOVUPS      words63<>+0(SB), Y8
-	VFNMADD231PS words64<>+0(SB), Y7, Y8
-	VFMADD213PS  words62<>+0(SB), Y7, Y8
-	VFMADD213PS  words61<>+0(SB), Y7, Y8
-	VFMADD213PS  words60<>+0(SB), Y8, Y7
+	VMOVUPS      words68<>+0(SB), Y8
+	VFNMADD231PS words69<>+0(SB), Y7, Y8
+	VFMADD213PS  words67<>+0(SB), Y7, Y8
+	VFMADD213PS  words66<>+0(SB), Y7, Y8
+	VFMADD213PS  words65<>+0(SB), Y8, Y7
 	VFMADD213PS  words19<>+0(SB), Y5, Y3
-	VMINPS       words66<>+0(SB), Y3, Y3
+	VMINPS       words71<>+0(SB), Y3, Y3
 	VMAXPS       Y3, Y7, Y3
 	VCVTTPS2DQ   Y3, Y3
 	VPSLLD       $0x08, Y3, Y3
 	VPOR         Y0, Y3, Y0
 	VMINPS       Y4, Y13, Y3
 	VSQRTPS      Y3, Y7
-	VMOVUPS      words63<>+0(SB), Y8
-	VFNMADD231PS words64<>+0(SB), Y7, Y8
-	VFMADD213PS  words62<>+0(SB), Y7, Y8
-	VFMADD213PS  words61<>+0(SB), Y7, Y8
-	VFMADD213PS  words60<>+0(SB), Y8, Y7
+	VMOVUPS      words68<>+0(SB), Y8
+	VFNMADD231PS words69<>+0(SB), Y7, Y8
+	VFMADD213PS  words67<>+0(SB), Y7, Y8
+	VFMADD213PS  words66<>+0(SB), Y7, Y8
+	VFMADD213PS  words65<>+0(SB), Y8, Y7
 	VFMADD213PS  words19<>+0(SB), Y5, Y3
-	VMINPS       words66<>+0(SB), Y3, Y3
+	VMINPS       words71<>+0(SB), Y3, Y3
 	VMAXPS       Y3, Y7, Y3
 	VCVTTPS2DQ   Y3, Y3
 	VPSLLD       $0x10, Y3, Y3
 	VPOR         Y0, Y3, Y0
 	VMOVUPS      words19<>+0(SB), Y3
-	VFMADD231PS  words46<>+0(SB), Y2, Y3
+	VFMADD231PS  words51<>+0(SB), Y2, Y3
 	VCVTTPS2DQ   Y3, Y3
 	VPAND        words43<>+0(SB), Y0, Y5
 	VPMULLD      Y5, Y3, Y5
 	VPADDD       words44<>+0(SB), Y5, Y5
 	VPSRLD       $0x08, Y5, Y5
 	VPAND        words43<>+0(SB), Y5, Y5
-	VPAND        words47<>+0(SB), Y0, Y0
+	VPAND        words52<>+0(SB), Y0, Y0
 	VPMULLD      Y0, Y3, Y0
-	VPADDD       words48<>+0(SB), Y0, Y0
+	VPADDD       words53<>+0(SB), Y0, Y0
 	VPSRLD       $0x08, Y0, Y0
-	VPAND        words47<>+0(SB), Y0, Y0
+	VPAND        words52<>+0(SB), Y0, Y0
 	VPOR         Y5, Y0, Y0
 	VMAXPS       words5<>+0(SB), Y2, Y2
 	VMINPS       Y4, Y2, Y2
@@ -8968,7 +9188,7 @@ loop:
 	VCVTTPS2DQ   Y2, Y2
 	VPSLLD       $0x18, Y2, Y2
 	VPOR         Y0, Y2, Y0
-	VCMPPS       $0x01, words74<>+0(SB), Y1, Y1
+	VCMPPS       $0x01, words79<>+0(SB), Y1, Y1
 	VBLENDVPS    Y1, (CX), Y0, Y0
 	VMOVUPS      (DX)(AX*4), Y1
 	VPCMPEQD     words5<>+0(SB), Y1, Y1
@@ -9018,9 +9238,9 @@ TEXT ·shadeNormalsAVX512(SB), $64-32
 	VMOVUPS      Z11, Z27
 	VBROADCASTSS words5<>+0(SB), Z12
 	VMOVUPS      Z12, Z28
-	VBROADCASTSS words72<>+0(SB), Z13
+	VBROADCASTSS words77<>+0(SB), Z13
 	VMOVUPS      Z13, Z29
-	VBROADCASTSS words49<>+0(SB), Z14
+	VBROADCASTSS words54<>+0(SB), Z14
 	VMOVUPS      Z14, Z30
 	JMP          test
 
@@ -9140,24 +9360,24 @@ loop:
 	VFMADD213PS Y1, Y1, Y3
 	VMAXPS      words5<>+0(SB), Y3, Y3
 	VMINPS      Y2, Y3, Y3
-	VFMADD132PS words72<>+0(SB), Y1, Y3
+	VFMADD132PS words77<>+0(SB), Y1, Y3
 	VCVTTPS2DQ  Y3, Y3
 	VFMADD132PS Y1, Y1, Y4
 	VMAXPS      words5<>+0(SB), Y4, Y4
 	VMINPS      Y2, Y4, Y4
-	VFMADD132PS words72<>+0(SB), Y1, Y4
+	VFMADD132PS words77<>+0(SB), Y1, Y4
 	VCVTTPS2DQ  Y4, Y4
 	VPSLLD      $0x08, Y4, Y4
 	VPOR        Y3, Y4, Y3
 	VFMADD132PS Y1, Y1, Y0
 	VMAXPS      words5<>+0(SB), Y0, Y0
 	VMINPS      Y2, Y0, Y0
-	VMOVUPS     words72<>+0(SB), Y2
+	VMOVUPS     words77<>+0(SB), Y2
 	VFMADD231PS Y0, Y2, Y1
 	VCVTTPS2DQ  Y1, Y0
 	VPSLLD      $0x10, Y0, Y0
 	VPOR        Y3, Y0, Y0
-	VPOR        words49<>+0(SB), Y0, Y0
+	VPOR        words54<>+0(SB), Y0, Y0
 	VMOVUPS     (DX)(AX*4), Y1
 	VPCMPEQD    words5<>+0(SB), Y1, Y1
 	VMOVUPS     1024(DX)(AX*4), Y2
@@ -9178,8 +9398,8 @@ TEXT ·cullSmallAVX512(SB), $0-48
 	MOVQ            indices_base+8(FP), CX
 	MOVQ            vertices+32(FP), DX
 	MOVQ            indices_len+16(FP), BX
-	VBROADCASTI64X4 words75<>+0(SB), Z0
-	VINSERTI64X4    $0x01, words76<>+0(SB), Z0, Z0
+	VBROADCASTI64X4 words80<>+0(SB), Z0
+	VINSERTI64X4    $0x01, words81<>+0(SB), Z0, Z0
 	VMOVUPS         3072(DX), Z1
 	VPERMT2B        3136(DX), Z0, Z1
 	VMOVUPS         3200(DX), Z2
@@ -9192,7 +9412,7 @@ TEXT ·cullSmallAVX512(SB), $0-48
 	VPERMT2B        3520(DX), Z0, Z4
 	VSHUFI64X2      $0x44, Z4, Z2, Z0
 	VSHUFI64X2      $0xee, Z4, Z2, Z2
-	VPBROADCASTD    words77<>+0(SB), Z4
+	VPBROADCASTD    words82<>+0(SB), Z4
 	XORQ            DX, DX
 
 loop:
@@ -9222,23 +9442,23 @@ loop:
 	VZEROUPPER
 	RET
 
-DATA words75<>+0(SB)/8, $0x1c1814100c080400
-DATA words75<>+8(SB)/8, $0x3c3834302c282420
-DATA words75<>+16(SB)/8, $0x5c5854504c484440
-DATA words75<>+24(SB)/8, $0x7c7874706c686460
-GLOBL words75<>(SB), RODATA|NOPTR, $32
+DATA words80<>+0(SB)/8, $0x1c1814100c080400
+DATA words80<>+8(SB)/8, $0x3c3834302c282420
+DATA words80<>+16(SB)/8, $0x5c5854504c484440
+DATA words80<>+24(SB)/8, $0x7c7874706c686460
+GLOBL words80<>(SB), RODATA|NOPTR, $32
 
-DATA words76<>+0(SB)/8, $0x1e1a16120e0a0602
-DATA words76<>+8(SB)/8, $0x3e3a36322e2a2622
-DATA words76<>+16(SB)/8, $0x5e5a56524e4a4642
-DATA words76<>+24(SB)/8, $0x7e7a76726e6a6662
-GLOBL words76<>(SB), RODATA|NOPTR, $32
+DATA words81<>+0(SB)/8, $0x1e1a16120e0a0602
+DATA words81<>+8(SB)/8, $0x3e3a36322e2a2622
+DATA words81<>+16(SB)/8, $0x5e5a56524e4a4642
+DATA words81<>+24(SB)/8, $0x7e7a76726e6a6662
+GLOBL words81<>(SB), RODATA|NOPTR, $32
 
-DATA words77<>+0(SB)/8, $0x0000ffff0000ffff
-DATA words77<>+8(SB)/8, $0x0000ffff0000ffff
-DATA words77<>+16(SB)/8, $0x0000ffff0000ffff
-DATA words77<>+24(SB)/8, $0x0000ffff0000ffff
-GLOBL words77<>(SB), RODATA|NOPTR, $32
+DATA words82<>+0(SB)/8, $0x0000ffff0000ffff
+DATA words82<>+8(SB)/8, $0x0000ffff0000ffff
+DATA words82<>+16(SB)/8, $0x0000ffff0000ffff
+DATA words82<>+24(SB)/8, $0x0000ffff0000ffff
+GLOBL words82<>(SB), RODATA|NOPTR, $32
 
 // func textureTapsAVX512(out *Taps, uv *[3]Row, q *Row, dither *Words, m *Mipmap, n int)
 // Requires: AVX, AVX512F
@@ -9262,18 +9482,18 @@ TEXT ·textureTapsAVX512(SB), $64-48
 	VMOVUPS      Z3, Z19
 	VBROADCASTSS 192(DI), Z4
 	VMOVUPS      Z4, Z20
-	VBROADCASTSS words78<>+0(SB), Z5
+	VBROADCASTSS words83<>+0(SB), Z5
 	VMOVUPS      Z5, Z21
 	VMOVUPS      64(DI), Z22
 	VMOVUPS      128(DI), Z23
-	VBROADCASTSS words79<>+0(SB), Z6
+	VBROADCASTSS words84<>+0(SB), Z6
 	VMOVUPS      Z6, Z24
 	VMOVUPS      (DI), Z25
-	VBROADCASTSS words51<>+0(SB), Z7
+	VBROADCASTSS words56<>+0(SB), Z7
 	VMOVUPS      Z7, Z26
 	VBROADCASTSS 196(DI), Z8
 	VMOVUPS      Z8, Z27
-	VBROADCASTSS words80<>+0(SB), Z9
+	VBROADCASTSS words85<>+0(SB), Z9
 	VMOVUPS      Z9, Z28
 	JMP          test
 
@@ -9333,23 +9553,23 @@ test:
 	VZEROUPPER
 	RET
 
-DATA words78<>+0(SB)/8, $0x0000000f0000000f
-DATA words78<>+8(SB)/8, $0x0000000f0000000f
-DATA words78<>+16(SB)/8, $0x0000000f0000000f
-DATA words78<>+24(SB)/8, $0x0000000f0000000f
-GLOBL words78<>(SB), RODATA|NOPTR, $32
+DATA words83<>+0(SB)/8, $0x0000000f0000000f
+DATA words83<>+8(SB)/8, $0x0000000f0000000f
+DATA words83<>+16(SB)/8, $0x0000000f0000000f
+DATA words83<>+24(SB)/8, $0x0000000f0000000f
+GLOBL words83<>(SB), RODATA|NOPTR, $32
 
-DATA words79<>+0(SB)/8, $0x4281000042810000
-DATA words79<>+8(SB)/8, $0x4281000042810000
-DATA words79<>+16(SB)/8, $0x4281000042810000
-DATA words79<>+24(SB)/8, $0x4281000042810000
-GLOBL words79<>(SB), RODATA|NOPTR, $32
+DATA words84<>+0(SB)/8, $0x4281000042810000
+DATA words84<>+8(SB)/8, $0x4281000042810000
+DATA words84<>+16(SB)/8, $0x4281000042810000
+DATA words84<>+24(SB)/8, $0x4281000042810000
+GLOBL words84<>(SB), RODATA|NOPTR, $32
 
-DATA words80<>+0(SB)/8, $0x0000007f0000007f
-DATA words80<>+8(SB)/8, $0x0000007f0000007f
-DATA words80<>+16(SB)/8, $0x0000007f0000007f
-DATA words80<>+24(SB)/8, $0x0000007f0000007f
-GLOBL words80<>(SB), RODATA|NOPTR, $32
+DATA words85<>+0(SB)/8, $0x0000007f0000007f
+DATA words85<>+8(SB)/8, $0x0000007f0000007f
+DATA words85<>+16(SB)/8, $0x0000007f0000007f
+DATA words85<>+24(SB)/8, $0x0000007f0000007f
+GLOBL words85<>(SB), RODATA|NOPTR, $32
 
 // func textureTapsAVX2(out *Taps, uv *[3]Row, q *Row, dither *Words, m *Mipmap, n int)
 // Requires: AVX, AVX2, FMA3
@@ -9390,7 +9610,7 @@ loop:
 	VPSRAD      $0x18, Y5, Y5
 	VPMAXSD     words5<>+0(SB), Y5, Y5
 	VPMINSD     32(CX), Y5, Y5
-	VPAND       words78<>+0(SB), Y5, Y5
+	VPAND       words83<>+0(SB), Y5, Y5
 	VPSLLD      $0x1c, Y5, Y6
 	VPERMD      96(R8), Y5, Y7
 	VPERMD      64(R8), Y5, Y8
@@ -9402,19 +9622,19 @@ loop:
 	VFMSUB231PS Y1, Y0, Y2
 	VPSLLD      $0x07, Y7, Y1
 	VCVTDQ2PS   Y1, Y1
-	VFMADD213PS words79<>+0(SB), Y1, Y2
+	VFMADD213PS words84<>+0(SB), Y1, Y2
 	VCVTTPS2DQ  Y2, Y1
 	VROUNDPS    $0x09, Y4, Y2
 	VFMSUB231PS Y3, Y0, Y2
 	VPSLLD      $0x07, Y8, Y0
 	VCVTDQ2PS   Y0, Y0
-	VFMADD213PS words79<>+0(SB), Y0, Y2
+	VFMADD213PS words84<>+0(SB), Y0, Y2
 	VCVTTPS2DQ  Y2, Y0
 	VPERMD      32(R8), Y5, Y2
 	VPERMD      (R8), Y5, Y3
 	VBLENDVPS   Y6, Y2, Y3, Y2
 	VPSRAD      $0x07, Y0, Y3
-	VPADDD      words51<>+0(SB), Y7, Y4
+	VPADDD      words56<>+0(SB), Y7, Y4
 	VPMULLD     Y3, Y4, Y3
 	VPADDD      Y2, Y3, Y2
 	VPSRAD      $0x07, Y1, Y3
@@ -9423,8 +9643,8 @@ loop:
 	VPADDD      Y2, Y4, Y3
 	VMOVUPS     Y2, (DX)(AX*4)
 	VMOVUPS     Y3, 1024(DX)(AX*4)
-	VPAND       words80<>+0(SB), Y1, Y1
-	VPAND       words80<>+0(SB), Y0, Y0
+	VPAND       words85<>+0(SB), Y1, Y1
+	VPAND       words85<>+0(SB), Y0, Y0
 	VMOVUPS     Y1, 2048(DX)(AX*4)
 	VMOVUPS     Y0, 3072(DX)(AX*4)
 	ADDQ        $0x08, AX
@@ -9685,17 +9905,17 @@ TEXT ·filterAVX2(SB), $0-48
 	MOVQ    texels_base+8(FP), CX
 	MOVQ    taps+32(FP), DX
 	MOVQ    n+40(FP), BX
-	VMOVUPS words81<>+0(SB), Y0
-	VMOVUPS words82<>+0(SB), Y1
-	VMOVUPS words83<>+0(SB), Y2
-	VMOVUPS words84<>+0(SB), Y3
-	VMOVUPS words85<>+0(SB), Y4
+	VMOVUPS words86<>+0(SB), Y0
+	VMOVUPS words87<>+0(SB), Y1
+	VMOVUPS words88<>+0(SB), Y2
+	VMOVUPS words89<>+0(SB), Y3
+	VMOVUPS words90<>+0(SB), Y4
 
 loop:
 	VMOVUPS      words37<>+0(SB), Y5
 	VMOVUPS      3072(DX), Y6
 	VPMULLW      2048(DX), Y5, Y5
-	VPADDD       words86<>+0(SB), Y5, Y5
+	VPADDD       words91<>+0(SB), Y5, Y5
 	VPSLLD       $0x08, Y6, Y6
 	MOVL         (DX), SI
 	VPBROADCASTQ (CX)(SI*4), Y7
@@ -9775,341 +9995,643 @@ loop:
 	VZEROUPPER
 	RET
 
-DATA words81<>+0(SB)/8, $0x0703060205010400
-DATA words81<>+8(SB)/8, $0x0f0b0e0a0d090c08
-DATA words81<>+16(SB)/8, $0x0703060205010400
-DATA words81<>+24(SB)/8, $0x0f0b0e0a0d090c08
-GLOBL words81<>(SB), RODATA|NOPTR, $32
-
-DATA words82<>+0(SB)/8, $0x8080808080808080
-DATA words82<>+8(SB)/8, $0x8080808080808080
-DATA words82<>+16(SB)/8, $0x8080808080808080
-DATA words82<>+24(SB)/8, $0x8080808080808080
-GLOBL words82<>(SB), RODATA|NOPTR, $32
-
-DATA words83<>+0(SB)/8, $0x0100010001000100
-DATA words83<>+8(SB)/8, $0x0100010001000100
-DATA words83<>+16(SB)/8, $0x0100010001000100
-DATA words83<>+24(SB)/8, $0x0100010001000100
-GLOBL words83<>(SB), RODATA|NOPTR, $32
-
-DATA words84<>+0(SB)/8, $0x0100010001000100
-DATA words84<>+8(SB)/8, $0x0504050405040504
-DATA words84<>+16(SB)/8, $0x0100010001000100
-DATA words84<>+24(SB)/8, $0x0504050405040504
-GLOBL words84<>(SB), RODATA|NOPTR, $32
-
-DATA words85<>+0(SB)/8, $0x0908090809080908
-DATA words85<>+8(SB)/8, $0x0d0c0d0c0d0c0d0c
-DATA words85<>+16(SB)/8, $0x0908090809080908
-DATA words85<>+24(SB)/8, $0x0d0c0d0c0d0c0d0c
-GLOBL words85<>(SB), RODATA|NOPTR, $32
-
-DATA words86<>+0(SB)/8, $0x0000008000000080
-DATA words86<>+8(SB)/8, $0x0000008000000080
-DATA words86<>+16(SB)/8, $0x0000008000000080
-DATA words86<>+24(SB)/8, $0x0000008000000080
+DATA words86<>+0(SB)/8, $0x0703060205010400
+DATA words86<>+8(SB)/8, $0x0f0b0e0a0d090c08
+DATA words86<>+16(SB)/8, $0x0703060205010400
+DATA words86<>+24(SB)/8, $0x0f0b0e0a0d090c08
 GLOBL words86<>(SB), RODATA|NOPTR, $32
 
-// func wireframeAVX512(b *Blocks, normals *[3]Row, edges *[4]Row, style *WireStyle, n int)
-// Requires: AVX, AVX512DQ, AVX512F
-TEXT ·wireframeAVX512(SB), $640-40
-	MOVQ         b+0(FP), DX
-	MOVQ         normals+8(FP), BX
-	MOVQ         edges+16(FP), SI
-	MOVQ         style+24(FP), DI
-	MOVQ         n+32(FP), R8
-	LEAQ         63(SP), CX
-	ANDQ         $-64, CX
+DATA words87<>+0(SB)/8, $0x8080808080808080
+DATA words87<>+8(SB)/8, $0x8080808080808080
+DATA words87<>+16(SB)/8, $0x8080808080808080
+DATA words87<>+24(SB)/8, $0x8080808080808080
+GLOBL words87<>(SB), RODATA|NOPTR, $32
+
+DATA words88<>+0(SB)/8, $0x0100010001000100
+DATA words88<>+8(SB)/8, $0x0100010001000100
+DATA words88<>+16(SB)/8, $0x0100010001000100
+DATA words88<>+24(SB)/8, $0x0100010001000100
+GLOBL words88<>(SB), RODATA|NOPTR, $32
+
+DATA words89<>+0(SB)/8, $0x0100010001000100
+DATA words89<>+8(SB)/8, $0x0504050405040504
+DATA words89<>+16(SB)/8, $0x0100010001000100
+DATA words89<>+24(SB)/8, $0x0504050405040504
+GLOBL words89<>(SB), RODATA|NOPTR, $32
+
+DATA words90<>+0(SB)/8, $0x0908090809080908
+DATA words90<>+8(SB)/8, $0x0d0c0d0c0d0c0d0c
+DATA words90<>+16(SB)/8, $0x0908090809080908
+DATA words90<>+24(SB)/8, $0x0d0c0d0c0d0c0d0c
+GLOBL words90<>(SB), RODATA|NOPTR, $32
+
+DATA words91<>+0(SB)/8, $0x0000008000000080
+DATA words91<>+8(SB)/8, $0x0000008000000080
+DATA words91<>+16(SB)/8, $0x0000008000000080
+DATA words91<>+24(SB)/8, $0x0000008000000080
+GLOBL words91<>(SB), RODATA|NOPTR, $32
+
+// func slabsAVX512(out *SlabField, coordinates []float32, s *Slicing, n int)
+// Requires: AVX, AVX512F
+TEXT ·slabsAVX512(SB), $64-48
+	MOVQ         out+0(FP), CX
+	MOVQ         coordinates_base+8(FP), DX
+	MOVQ         s+32(FP), BX
+	MOVQ         n+40(FP), SI
+	LEAQ         63(SP), AX
+	ANDQ         $-64, AX
 	XORQ         AX, AX
-	VBROADCASTSS words0<>+0(SB), Z0
+	VBROADCASTSS (BX), Z0
 	VMOVUPS      Z0, Z16
-	VBROADCASTSS words6<>+0(SB), Z1
+	VBROADCASTSS 4(BX), Z1
 	VMOVUPS      Z1, Z17
-	VBROADCASTSS 16(DI), Z2
+	VBROADCASTSS words92<>+0(SB), Z2
 	VMOVUPS      Z2, Z18
-	VBROADCASTSS words19<>+0(SB), Z3
+	VBROADCASTSS words60<>+0(SB), Z3
 	VMOVUPS      Z3, Z19
-	VADDPS       Z2, Z3, Z4
-	VMOVUPS      Z4, Z20
-	VBROADCASTSS words5<>+0(SB), Z5
-	VMOVUPS      Z5, Z21
-	VBROADCASTSS 20(DI), Z6
-	VMOVUPS      Z6, Z22
-	VBROADCASTSS 4(DI), Z7
-	VMOVUPS      Z7, Z23
-	VBROADCASTSS 8(DI), Z8
-	VMOVUPS      Z8, Z24
-	VBROADCASTSS 12(DI), Z9
-	VMOVUPS      Z9, Z25
-	VBROADCASTSS words21<>+0(SB), Z10
-	VMOVUPS      Z10, Z26
-	VBROADCASTSS words87<>+0(SB), Z11
-	VMOVUPS      Z11, Z27
-	VBROADCASTSS words30<>+0(SB), Z12
-	VMOVUPS      Z12, Z28
-	VBROADCASTSS words88<>+0(SB), Z13
-	VMOVUPS      Z13, Z29
-	VBROADCASTSS words89<>+0(SB), Z14
-	VMOVUPS      Z14, Z30
-	VBROADCASTSS words90<>+0(SB), Z15
-	VMOVUPS      Z15, Z31
-	VBROADCASTSS words13<>+0(SB), Z15
-	VMOVUPS      Z15, (CX)
-	VBROADCASTSS (DI), Z15
-	VBROADCASTSS words46<>+0(SB), Z14
-	VMOVUPS      Z14, 64(CX)
-	VBROADCASTSS words35<>+0(SB), Z14
-	VMOVUPS      Z14, 128(CX)
-	VBROADCASTSS words91<>+0(SB), Z14
-	VMOVUPS      Z14, 192(CX)
-	VBROADCASTSS words43<>+0(SB), Z14
-	VBROADCASTSS words11<>+0(SB), Z2
-	VMOVUPS      Z2, 256(CX)
-	VPANDD       Z15, Z14, Z2
-	VMOVUPS      Z2, 320(CX)
-	VBROADCASTSS words44<>+0(SB), Z2
-	VPSRLD       $0x08, Z15, Z15
-	VPANDD       Z15, Z14, Z15
-	VMOVUPS      Z2, 384(CX)
-	VMOVUPS      Z14, 448(CX)
-	VMOVUPS      Z15, 512(CX)
 	JMP          test
 
 loop:
-	VMOVUPS      (BX)(AX*4), Z0
-	VMOVUPS      1024(BX)(AX*4), Z1
-	VMOVUPS      2048(BX)(AX*4), Z2
-	VMULPS       Z0, Z0, Z3
-	VFMADD231PS  Z1, Z1, Z3
-	VFMADD231PS  Z2, Z2, Z3
-	VADDPS       Z17, Z3, Z3
-	VSQRTPS      Z3, Z3
-	VDIVPS       Z3, Z16, Z3
-	VMULPS       Z0, Z3, Z0
-	VMULPS       Z1, Z3, Z1
-	VMULPS       Z2, Z3, Z2
-	VMOVUPS      (SI)(AX*4), Z3
-	VMOVUPS      1024(SI)(AX*4), Z4
-	VMOVUPS      2048(SI)(AX*4), Z5
-	VMINPS       Z5, Z4, Z4
-	VMINPS       Z4, Z3, Z3
-	VSUBPS       Z3, Z20, Z3
-	VMAXPS       Z21, Z3, Z3
-	VMINPS       Z16, Z3, Z3
-	VMAXPS       Z21, Z2, Z4
-	VMINPS       Z16, Z4, Z4
-	VSUBPS       Z4, Z16, Z4
-	VMULPS       Z23, Z0, Z0
-	VFMADD231PS  Z1, Z24, Z0
-	VFMADD231PS  Z2, Z25, Z0
-	VSUBPS       Z26, Z0, Z0
-	VFMADD213PS  Z19, Z22, Z0
-	VMAXPS       Z21, Z0, Z0
-	VMINPS       Z16, Z0, Z0
-	VMULPS       Z28, Z0, Z1
-	VFMADD213PS  Z27, Z0, Z1
-	VMULPS       Z29, Z4, Z2
-	VFMADD231PS  Z2, Z4, Z1
-	VMOVUPS      3072(SI)(AX*4), Z2
-	VDIVPS       Z18, Z2, Z2
-	VSUBPS       Z16, Z2, Z2
-	VMULPS       Z30, Z2, Z2
-	VMAXPS       Z21, Z2, Z2
-	VMINPS       Z16, Z2, Z2
-	VMULPS       Z2, Z2, Z4
-	VMOVUPS      (CX), Z5
-	VFNMADD213PS Z31, Z5, Z2
-	VMULPS       Z4, Z2, Z2
-	VMOVUPS      1024(DX)(AX*4), Z4
-	VMOVUPS      192(CX), Z5
-	VFMADD213PS  128(CX), Z5, Z0
-	VSUBPS       Z1, Z0, Z0
-	VFMADD231PS  Z0, Z2, Z1
-	VMULPS       Z3, Z1, Z0
-	VMAXPS       Z21, Z0, Z0
-	VMINPS       Z16, Z0, Z0
-	VMULPS       64(CX), Z0, Z0
-	VCVTTPS2DQ   Z0, Z0
-	VPANDD       448(CX), Z4, Z1
-	VMOVUPS      256(CX), Z2
-	VPSUBD       Z0, Z2, Z2
-	VPMULLD      Z1, Z2, Z1
-	VPMULLD      320(CX), Z0, Z3
-	VPADDD       Z1, Z3, Z1
-	VPADDD       384(CX), Z1, Z1
-	VPSRLD       $0x08, Z4, Z3
-	VPANDD       448(CX), Z3, Z3
-	VPMULLD      Z3, Z2, Z2
-	VPMULLD      512(CX), Z0, Z0
-	VPADDD       Z2, Z0, Z0
-	VPADDD       384(CX), Z0, Z0
-	VPSRLD       $0x08, Z1, Z1
-	VPANDD       448(CX), Z1, Z1
-	VMOVUPS      448(CX), Z2
-	VPANDND      Z0, Z2, Z0
-	VPORD        Z1, Z0, Z0
-	VMOVUPS      (DX)(AX*4), Z1
-	VPCMPEQD     Z21, Z1, K1
-	VPMOVM2D     K1, Z1
-	VPMOVD2M     Z1, K1
-	VBLENDMPS    Z4, Z0, K1, Z0
-	VMOVUPS      Z0, 1024(DX)(AX*4)
-	ADDQ         $0x10, AX
+	VMOVUPS     (DX)(AX*4), Z0
+	VMULPS      Z16, Z0, Z0
+	VADDPS      Z17, Z0, Z0
+	VMAXPS      Z18, Z0, Z1
+	VMINPS      Z19, Z1, Z1
+	VRNDSCALEPS $0x09, Z1, Z1
+	VCVTTPS2DQ  Z1, Z1
+	VMOVUPS     Z0, (CX)(AX*4)
+	VMOVUPS     Z1, 1024(CX)(AX*4)
+	ADDQ        $0x10, AX
 
 test:
-	CMPQ AX, R8
+	CMPQ AX, SI
 	JL   loop
 	VZEROUPPER
 	RET
 
-DATA words87<>+0(SB)/8, $0x3d8f5c293d8f5c29
-DATA words87<>+8(SB)/8, $0x3d8f5c293d8f5c29
-DATA words87<>+16(SB)/8, $0x3d8f5c293d8f5c29
-DATA words87<>+24(SB)/8, $0x3d8f5c293d8f5c29
-GLOBL words87<>(SB), RODATA|NOPTR, $32
+DATA words92<>+0(SB)/8, $0xce800000ce800000
+DATA words92<>+8(SB)/8, $0xce800000ce800000
+DATA words92<>+16(SB)/8, $0xce800000ce800000
+DATA words92<>+24(SB)/8, $0xce800000ce800000
+GLOBL words92<>(SB), RODATA|NOPTR, $32
 
-DATA words88<>+0(SB)/8, $0x3f8ccccd3f8ccccd
-DATA words88<>+8(SB)/8, $0x3f8ccccd3f8ccccd
-DATA words88<>+16(SB)/8, $0x3f8ccccd3f8ccccd
-DATA words88<>+24(SB)/8, $0x3f8ccccd3f8ccccd
-GLOBL words88<>(SB), RODATA|NOPTR, $32
-
-DATA words89<>+0(SB)/8, $0x3e8000003e800000
-DATA words89<>+8(SB)/8, $0x3e8000003e800000
-DATA words89<>+16(SB)/8, $0x3e8000003e800000
-DATA words89<>+24(SB)/8, $0x3e8000003e800000
-GLOBL words89<>(SB), RODATA|NOPTR, $32
-
-DATA words90<>+0(SB)/8, $0x4040000040400000
-DATA words90<>+8(SB)/8, $0x4040000040400000
-DATA words90<>+16(SB)/8, $0x4040000040400000
-DATA words90<>+24(SB)/8, $0x4040000040400000
-GLOBL words90<>(SB), RODATA|NOPTR, $32
-
-DATA words91<>+0(SB)/8, $0x3e99999a3e99999a
-DATA words91<>+8(SB)/8, $0x3e99999a3e99999a
-DATA words91<>+16(SB)/8, $0x3e99999a3e99999a
-DATA words91<>+24(SB)/8, $0x3e99999a3e99999a
-GLOBL words91<>(SB), RODATA|NOPTR, $32
-
-// func wireframeAVX2(b *Blocks, normals *[3]Row, edges *[4]Row, style *WireStyle, n int)
-// Requires: AVX, AVX2, FMA3
-TEXT ·wireframeAVX2(SB), $320-40
-	MOVQ         b+0(FP), DX
-	MOVQ         normals+8(FP), BX
-	MOVQ         edges+16(FP), SI
-	MOVQ         style+24(FP), DI
-	MOVQ         n+32(FP), R8
+// func slabsAVX2(out *SlabField, coordinates []float32, s *Slicing, n int)
+// Requires: AVX
+TEXT ·slabsAVX2(SB), $128-48
+	MOVQ         out+0(FP), DX
+	MOVQ         coordinates_base+8(FP), BX
+	MOVQ         s+32(FP), SI
+	MOVQ         n+40(FP), DI
 	LEAQ         63(SP), CX
 	ANDQ         $-64, CX
 	XORQ         AX, AX
-	VBROADCASTSS 16(DI), Y0
-	VADDPS       words19<>+0(SB), Y0, Y1
-	VBROADCASTSS 20(DI), Y2
-	VBROADCASTSS 4(DI), Y3
-	VBROADCASTSS 8(DI), Y4
-	VBROADCASTSS 12(DI), Y5
-	VBROADCASTSS (DI), Y6
-	VPAND        words43<>+0(SB), Y6, Y7
-	VPSRLD       $0x08, Y6, Y6
-	VPAND        words43<>+0(SB), Y6, Y6
+	VBROADCASTSS (SI), Y0
+	VBROADCASTSS 4(SI), Y1
+	VMOVUPS      Y0, (CX)
+	VMOVUPS      Y1, 32(CX)
+	JMP          test
+
+loop:
+	VMOVUPS    (BX)(AX*4), Y0
+	VMULPS     (CX), Y0, Y0
+	VADDPS     32(CX), Y0, Y0
+	VMAXPS     words92<>+0(SB), Y0, Y1
+	VMINPS     words60<>+0(SB), Y1, Y1
+	VROUNDPS   $0x09, Y1, Y1
+	VCVTTPS2DQ Y1, Y1
+	VMOVUPS    Y0, (DX)(AX*4)
+	VMOVUPS    Y1, 1024(DX)(AX*4)
+	ADDQ       $0x08, AX
+
+test:
+	CMPQ AX, DI
+	JL   loop
+	VZEROUPPER
+	RET
+
+// func wireReliefAVX512(out []uint32, depth []float32, left []float32, right []float32, above []float32, below []float32, s *ReliefStyle, n int)
+// Requires: AVX, AVX512F
+TEXT ·wireReliefAVX512(SB), $128-160
+	MOVQ         out_base+0(FP), DX
+	MOVQ         depth_base+24(FP), BX
+	MOVQ         left_base+48(FP), SI
+	MOVQ         right_base+72(FP), DI
+	MOVQ         above_base+96(FP), R8
+	MOVQ         below_base+120(FP), R9
+	MOVQ         s+144(FP), R10
+	MOVQ         n+152(FP), R11
+	LEAQ         63(SP), CX
+	ANDQ         $-64, CX
+	XORQ         AX, AX
+	VBROADCASTSS (R10), Z0
+	VMOVUPS      Z0, Z16
+	VBROADCASTSS 4(R10), Z1
+	VMOVUPS      Z1, Z17
+	VBROADCASTSS 8(R10), Z2
+	VMOVUPS      Z2, Z18
+	VBROADCASTSS words93<>+0(SB), Z3
+	VMOVUPS      Z3, Z19
+	VBROADCASTSS words13<>+0(SB), Z4
+	VMOVUPS      Z4, Z20
+	VBROADCASTSS 16(R10), Z5
+	VMOVUPS      Z5, Z21
+	VBROADCASTSS words0<>+0(SB), Z6
+	VMOVUPS      Z6, Z22
+	VMULPS       Z4, Z4, Z7
+	VMOVUPS      Z7, Z23
+	VBROADCASTSS words6<>+0(SB), Z8
+	VMOVUPS      Z8, Z24
+	VBROADCASTSS words94<>+0(SB), Z9
+	VMOVUPS      Z9, Z25
+	VBROADCASTSS words46<>+0(SB), Z10
+	VMOVUPS      Z10, Z26
+	VBROADCASTSS words95<>+0(SB), Z11
+	VMOVUPS      Z11, Z27
+	VBROADCASTSS words5<>+0(SB), Z12
+	VMOVUPS      Z12, Z28
+	VBROADCASTSS 12(R10), Z13
+	VMOVUPS      Z13, Z29
+	VBROADCASTSS words26<>+0(SB), Z14
+	VMOVUPS      Z14, Z30
+	VBROADCASTSS words77<>+0(SB), Z15
+	VMOVUPS      Z15, Z31
+	VBROADCASTSS words19<>+0(SB), Z15
+	VMOVUPS      Z15, (CX)
+	JMP          test
+
+loop:
+	VMOVUPS      (BX)(AX*4), Z0
+	VMOVUPS      (SI)(AX*4), Z1
+	VMOVUPS      (DI)(AX*4), Z2
+	VMOVUPS      (R8)(AX*4), Z3
+	VMOVUPS      (R9)(AX*4), Z4
+	VMAXPS       Z2, Z1, Z5
+	VMAXPS       Z4, Z3, Z6
+	VMAXPS       Z6, Z5, Z5
+	VMAXPS       Z0, Z5, Z5
+	VFMADD213PS  Z18, Z17, Z5
+	VFMADD213PS  Z19, Z16, Z5
+	VADDPS       Z1, Z2, Z6
+	VADDPS       Z3, Z4, Z7
+	VMINPS       Z7, Z6, Z8
+	VFMSUB231PS  Z20, Z0, Z8
+	VMAXPS       Z7, Z6, Z6
+	VFNMADD231PS Z0, Z20, Z6
+	VMULPS       Z21, Z6, Z0
+	VMAXPS       Z0, Z8, Z0
+	VSUBPS       Z2, Z1, Z1
+	VDIVPS       Z5, Z1, Z1
+	VSUBPS       Z3, Z4, Z2
+	VDIVPS       Z5, Z2, Z2
+	VMULPS       Z1, Z1, Z3
+	VFMADD231PS  Z2, Z2, Z3
+	VADDPS       Z23, Z3, Z3
+	VADDPS       Z24, Z3, Z3
+	VSQRTPS      Z3, Z3
+	VDIVPS       Z3, Z22, Z3
+	VMULPS       Z1, Z3, Z1
+	VMULPS       Z2, Z3, Z2
+	VMULPS       Z20, Z3, Z3
+	VMULPS       Z25, Z1, Z1
+	VFMADD231PS  Z2, Z26, Z1
+	VFMADD231PS  Z3, Z27, Z1
+	VMAXPS       Z28, Z1, Z1
+	VMINPS       Z22, Z1, Z1
+	VMULPS       Z20, Z0, Z0
+	VMULPS       Z29, Z5, Z2
+	VDIVPS       Z2, Z0, Z0
+	VSUBPS       Z30, Z0, Z0
+	VMAXPS       Z28, Z0, Z0
+	VMINPS       Z22, Z0, Z0
+	VFMADD213PS  (CX), Z31, Z0
+	VCVTTPS2DQ   Z0, Z0
+	VMULPS       (CX), Z1, Z2
+	VFNMADD213PS (CX), Z1, Z2
+	VMAXPS       Z28, Z2, Z1
+	VMINPS       Z22, Z1, Z1
+	VFMADD213PS  (CX), Z31, Z1
+	VCVTTPS2DQ   Z1, Z1
+	VPSLLD       $0x08, Z1, Z1
+	VPORD        Z0, Z1, Z0
+	VMOVUPS      Z0, (DX)(AX*4)
+	ADDQ         $0x10, AX
+
+test:
+	CMPQ AX, R11
+	JL   loop
+	VZEROUPPER
+	RET
+
+DATA words93<>+0(SB)/8, $0x0da242600da24260
+DATA words93<>+8(SB)/8, $0x0da242600da24260
+DATA words93<>+16(SB)/8, $0x0da242600da24260
+DATA words93<>+24(SB)/8, $0x0da242600da24260
+GLOBL words93<>(SB), RODATA|NOPTR, $32
+
+DATA words94<>+0(SB)/8, $0xbe99999abe99999a
+DATA words94<>+8(SB)/8, $0xbe99999abe99999a
+DATA words94<>+16(SB)/8, $0xbe99999abe99999a
+DATA words94<>+24(SB)/8, $0xbe99999abe99999a
+GLOBL words94<>(SB), RODATA|NOPTR, $32
+
+DATA words95<>+0(SB)/8, $0x3f5c28f63f5c28f6
+DATA words95<>+8(SB)/8, $0x3f5c28f63f5c28f6
+DATA words95<>+16(SB)/8, $0x3f5c28f63f5c28f6
+DATA words95<>+24(SB)/8, $0x3f5c28f63f5c28f6
+GLOBL words95<>(SB), RODATA|NOPTR, $32
+
+// func wireReliefAVX2(out []uint32, depth []float32, left []float32, right []float32, above []float32, below []float32, s *ReliefStyle, n int)
+// Requires: AVX, AVX2, FMA3
+TEXT ·wireReliefAVX2(SB), $256-160
+	MOVQ         out_base+0(FP), DX
+	MOVQ         depth_base+24(FP), BX
+	MOVQ         left_base+48(FP), SI
+	MOVQ         right_base+72(FP), DI
+	MOVQ         above_base+96(FP), R8
+	MOVQ         below_base+120(FP), R9
+	MOVQ         s+144(FP), R10
+	MOVQ         n+152(FP), R11
+	LEAQ         63(SP), CX
+	ANDQ         $-64, CX
+	XORQ         AX, AX
+	VBROADCASTSS (R10), Y0
+	VBROADCASTSS 4(R10), Y1
+	VBROADCASTSS 8(R10), Y2
+	VBROADCASTSS 16(R10), Y3
+	VMOVUPS      words13<>+0(SB), Y4
+	VMULPS       words13<>+0(SB), Y4, Y5
+	VBROADCASTSS 12(R10), Y6
+	VMOVUPS      Y0, (CX)
+	VMOVUPS      Y1, 32(CX)
+	VMOVUPS      Y2, 64(CX)
+	VMOVUPS      Y3, 96(CX)
+	VMOVUPS      Y5, 128(CX)
+	VMOVUPS      Y6, 160(CX)
+	JMP          test
+
+loop:
+	VMOVUPS      (BX)(AX*4), Y0
+	VMOVUPS      (SI)(AX*4), Y1
+	VMOVUPS      (DI)(AX*4), Y2
+	VMOVUPS      (R8)(AX*4), Y3
+	VMOVUPS      (R9)(AX*4), Y4
+	VMAXPS       Y2, Y1, Y5
+	VMAXPS       Y4, Y3, Y6
+	VMAXPS       Y6, Y5, Y5
+	VMAXPS       Y0, Y5, Y5
+	VMOVUPS      32(CX), Y6
+	VFMADD213PS  64(CX), Y6, Y5
+	VMOVUPS      (CX), Y6
+	VFMADD213PS  words93<>+0(SB), Y6, Y5
+	VADDPS       Y1, Y2, Y6
+	VADDPS       Y3, Y4, Y7
+	VMINPS       Y7, Y6, Y8
+	VFMSUB231PS  words13<>+0(SB), Y0, Y8
+	VMAXPS       Y7, Y6, Y6
+	VMOVUPS      words13<>+0(SB), Y7
+	VFNMADD231PS Y0, Y7, Y6
+	VMULPS       96(CX), Y6, Y0
+	VMAXPS       Y0, Y8, Y0
+	VSUBPS       Y2, Y1, Y1
+	VDIVPS       Y5, Y1, Y1
+	VSUBPS       Y3, Y4, Y2
+	VDIVPS       Y5, Y2, Y2
+	VMULPS       Y1, Y1, Y3
+	VFMADD231PS  Y2, Y2, Y3
+	VADDPS       128(CX), Y3, Y3
+	VADDPS       words6<>+0(SB), Y3, Y3
+	VSQRTPS      Y3, Y3
+	VMOVUPS      words0<>+0(SB), Y4
+	VDIVPS       Y3, Y4, Y3
+	VMULPS       Y1, Y3, Y1
+	VMULPS       Y2, Y3, Y2
+	VMULPS       Y7, Y3, Y3
+	VMULPS       words94<>+0(SB), Y1, Y1
+	VMOVUPS      words46<>+0(SB), Y6
+	VFMADD231PS  Y2, Y6, Y1
+	VMOVUPS      words95<>+0(SB), Y2
+	VFMADD231PS  Y3, Y2, Y1
+	VMAXPS       words5<>+0(SB), Y1, Y1
+	VMINPS       Y4, Y1, Y1
+	VMULPS       Y7, Y0, Y0
+	VMULPS       160(CX), Y5, Y2
+	VDIVPS       Y2, Y0, Y0
+	VSUBPS       words26<>+0(SB), Y0, Y0
+	VMAXPS       words5<>+0(SB), Y0, Y0
+	VMINPS       Y4, Y0, Y0
+	VMOVUPS      words77<>+0(SB), Y2
+	VFMADD213PS  words19<>+0(SB), Y2, Y0
+	VCVTTPS2DQ   Y0, Y0
+	VMULPS       words19<>+0(SB), Y1, Y3
+	VFNMADD213PS words19<>+0(SB), Y1, Y3
+	VMAXPS       words5<>+0(SB), Y3, Y1
+	VMINPS       Y4, Y1, Y1
+	VFMADD213PS  words19<>+0(SB), Y2, Y1
+	VCVTTPS2DQ   Y1, Y1
+	VPSLLD       $0x08, Y1, Y1
+	VPOR         Y0, Y1, Y0
+	VMOVUPS      Y0, (DX)(AX*4)
+	ADDQ         $0x08, AX
+
+test:
+	CMPQ AX, R11
+	JL   loop
+	VZEROUPPER
+	RET
+
+// func composeWiresAVX512(pixels []uint32, plain []uint32, strong []uint32, relief []uint32, p *WirePalette, n int)
+// Requires: AVX, AVX512DQ, AVX512F
+TEXT ·composeWiresAVX512(SB), $128-112
+	MOVQ         pixels_base+0(FP), DX
+	MOVQ         plain_base+24(FP), BX
+	MOVQ         strong_base+48(FP), SI
+	MOVQ         relief_base+72(FP), DI
+	MOVQ         p+96(FP), R8
+	MOVQ         n+104(FP), R9
+	LEAQ         63(SP), CX
+	ANDQ         $-64, CX
+	XORQ         AX, AX
+	VBROADCASTSS words54<>+0(SB), Z0
+	VMOVUPS      Z0, Z16
+	VBROADCASTSS 4(R8), Z1
+	VBROADCASTSS words37<>+0(SB), Z2
+	VMOVUPS      Z2, Z17
+	VBROADCASTSS words43<>+0(SB), Z3
+	VMOVUPS      Z3, Z18
+	VBROADCASTSS words11<>+0(SB), Z4
+	VMOVUPS      Z4, Z19
+	VPANDD       Z1, Z3, Z5
+	VMOVUPS      Z5, Z20
+	VBROADCASTSS words44<>+0(SB), Z6
+	VMOVUPS      Z6, Z21
+	VPSRLD       $0x08, Z1, Z1
+	VPANDD       Z1, Z3, Z1
+	VMOVUPS      Z1, Z22
+	VBROADCASTSS words12<>+0(SB), Z7
+	VMOVUPS      Z7, Z23
+	VBROADCASTSS words38<>+0(SB), Z8
+	VMOVUPS      Z8, Z24
+	VBROADCASTSS words19<>+0(SB), Z9
+	VMOVUPS      Z9, Z25
+	VBROADCASTSS 8(R8), Z10
+	VMOVUPS      Z10, Z26
+	VBROADCASTSS words96<>+0(SB), Z11
+	VBROADCASTSS words0<>+0(SB), Z12
+	VMOVUPS      Z12, Z27
+	VSUBPS       Z12, Z10, Z13
+	VMULPS       Z11, Z13, Z11
+	VMOVUPS      Z11, Z28
+	VBROADCASTSS words5<>+0(SB), Z13
+	VMOVUPS      Z13, Z29
+	VBROADCASTSS words97<>+0(SB), Z14
+	VMOVUPS      Z14, Z30
+	VBROADCASTSS (R8), Z15
+	VMOVUPS      Z15, Z31
+	VBROADCASTSS words77<>+0(SB), Z15
+	VMOVUPS      Z15, (CX)
+	JMP          test
+
+loop:
+	VMOVUPS     (DX)(AX*4), Z0
+	VMOVUPS     (BX)(AX*4), Z1
+	VPORD       Z16, Z1, Z2
+	VMOVUPS     (DI)(AX*4), Z3
+	VPSRLD      $0x08, Z3, Z4
+	VPANDD      Z17, Z4, Z4
+	VPANDD      Z18, Z2, Z5
+	VPSUBD      Z4, Z19, Z6
+	VPMULLD     Z5, Z6, Z5
+	VPMULLD     Z20, Z4, Z7
+	VPADDD      Z5, Z7, Z5
+	VPADDD      Z21, Z5, Z5
+	VPSRLD      $0x08, Z2, Z2
+	VPANDD      Z18, Z2, Z2
+	VPMULLD     Z2, Z6, Z2
+	VPMULLD     Z22, Z4, Z4
+	VPADDD      Z2, Z4, Z2
+	VPADDD      Z21, Z2, Z2
+	VPSRLD      $0x08, Z5, Z4
+	VPANDD      Z18, Z4, Z4
+	VPANDND     Z2, Z18, Z2
+	VPORD       Z4, Z2, Z2
+	VPSRLD      $0x18, Z1, Z1
+	VPANDD      Z17, Z1, Z4
+	VPSRLD      $0x07, Z1, Z1
+	VPANDD      Z23, Z1, Z1
+	VPADDD      Z4, Z1, Z1
+	VPANDD      Z18, Z0, Z4
+	VPSUBD      Z1, Z19, Z5
+	VPMULLD     Z4, Z5, Z4
+	VPANDD      Z18, Z2, Z6
+	VPMULLD     Z6, Z1, Z6
+	VPADDD      Z4, Z6, Z4
+	VPADDD      Z21, Z4, Z4
+	VPSRLD      $0x08, Z0, Z0
+	VPANDD      Z18, Z0, Z0
+	VPMULLD     Z0, Z5, Z0
+	VPSRLD      $0x08, Z2, Z2
+	VPANDD      Z18, Z2, Z2
+	VPMULLD     Z2, Z1, Z1
+	VPADDD      Z0, Z1, Z0
+	VPADDD      Z21, Z0, Z0
+	VPSRLD      $0x08, Z4, Z1
+	VPANDD      Z18, Z1, Z1
+	VPANDND     Z0, Z18, Z0
+	VPORD       Z1, Z0, Z0
+	VMOVUPS     (SI)(AX*4), Z1
+	VPORD       Z16, Z1, Z2
+	VPSRLD      $0x18, Z1, Z1
+	VPANDD      Z17, Z1, Z1
+	VCVTDQ2PS   Z1, Z1
+	VMULPS      Z24, Z1, Z1
+	VPANDD      Z17, Z3, Z3
+	VCVTDQ2PS   Z3, Z3
+	VFMSUB213PS Z25, Z24, Z3
+	VFMADD213PS Z25, Z26, Z3
+	VADDPS      Z28, Z3, Z3
+	VMAXPS      Z29, Z3, Z3
+	VMINPS      Z27, Z3, Z3
+	VCMPPS      $0x01, Z30, Z1, K1
+	VPMOVM2D    K1, Z4
+	VPMOVD2M    Z4, K1
+	VBLENDMPS   Z31, Z2, K1, Z2
+	VMAXPS      Z3, Z1, Z1
+	VMAXPS      Z29, Z1, Z1
+	VMINPS      Z27, Z1, Z1
+	VMOVUPS     (CX), Z3
+	VFMADD213PS Z25, Z3, Z1
+	VCVTTPS2DQ  Z1, Z1
+	VPANDD      Z17, Z1, Z3
+	VPSRLD      $0x07, Z1, Z1
+	VPANDD      Z23, Z1, Z1
+	VPADDD      Z3, Z1, Z1
+	VPANDD      Z18, Z0, Z3
+	VPSUBD      Z1, Z19, Z4
+	VPMULLD     Z3, Z4, Z3
+	VPANDD      Z18, Z2, Z5
+	VPMULLD     Z5, Z1, Z5
+	VPADDD      Z3, Z5, Z3
+	VPADDD      Z21, Z3, Z3
+	VPSRLD      $0x08, Z0, Z0
+	VPANDD      Z18, Z0, Z0
+	VPMULLD     Z0, Z4, Z0
+	VPSRLD      $0x08, Z2, Z2
+	VPANDD      Z18, Z2, Z2
+	VPMULLD     Z2, Z1, Z1
+	VPADDD      Z0, Z1, Z0
+	VPADDD      Z21, Z0, Z0
+	VPSRLD      $0x08, Z3, Z1
+	VPANDD      Z18, Z1, Z1
+	VPANDND     Z0, Z18, Z0
+	VPORD       Z1, Z0, Z0
+	VMOVUPS     Z0, (DX)(AX*4)
+	ADDQ        $0x10, AX
+
+test:
+	CMPQ AX, R9
+	JL   loop
+	VZEROUPPER
+	RET
+
+DATA words96<>+0(SB)/8, $0x3cf5c28f3cf5c28f
+DATA words96<>+8(SB)/8, $0x3cf5c28f3cf5c28f
+DATA words96<>+16(SB)/8, $0x3cf5c28f3cf5c28f
+DATA words96<>+24(SB)/8, $0x3cf5c28f3cf5c28f
+GLOBL words96<>(SB), RODATA|NOPTR, $32
+
+DATA words97<>+0(SB)/8, $0x3e8000003e800000
+DATA words97<>+8(SB)/8, $0x3e8000003e800000
+DATA words97<>+16(SB)/8, $0x3e8000003e800000
+DATA words97<>+24(SB)/8, $0x3e8000003e800000
+GLOBL words97<>(SB), RODATA|NOPTR, $32
+
+// func composeWiresAVX2(pixels []uint32, plain []uint32, strong []uint32, relief []uint32, p *WirePalette, n int)
+// Requires: AVX, AVX2, FMA3
+TEXT ·composeWiresAVX2(SB), $224-112
+	MOVQ         pixels_base+0(FP), DX
+	MOVQ         plain_base+24(FP), BX
+	MOVQ         strong_base+48(FP), SI
+	MOVQ         relief_base+72(FP), DI
+	MOVQ         p+96(FP), R8
+	MOVQ         n+104(FP), R9
+	LEAQ         63(SP), CX
+	ANDQ         $-64, CX
+	XORQ         AX, AX
+	VBROADCASTSS 4(R8), Y0
+	VPAND        words43<>+0(SB), Y0, Y1
+	VPSRLD       $0x08, Y0, Y0
+	VPAND        words43<>+0(SB), Y0, Y0
+	VBROADCASTSS 8(R8), Y2
+	VSUBPS       words0<>+0(SB), Y2, Y3
+	VMULPS       words96<>+0(SB), Y3, Y3
+	VBROADCASTSS (R8), Y4
 	VMOVUPS      Y0, (CX)
 	VMOVUPS      Y1, 32(CX)
 	VMOVUPS      Y2, 64(CX)
 	VMOVUPS      Y3, 96(CX)
 	VMOVUPS      Y4, 128(CX)
-	VMOVUPS      Y5, 160(CX)
-	VMOVUPS      Y6, 192(CX)
-	VMOVUPS      Y7, 224(CX)
 	JMP          test
 
 loop:
-	VMOVUPS      (BX)(AX*4), Y0
-	VMOVUPS      1024(BX)(AX*4), Y1
-	VMOVUPS      2048(BX)(AX*4), Y2
-	VMULPS       Y0, Y0, Y3
-	VFMADD231PS  Y1, Y1, Y3
-	VFMADD231PS  Y2, Y2, Y3
-	VADDPS       words6<>+0(SB), Y3, Y3
-	VSQRTPS      Y3, Y3
-	VMOVUPS      words0<>+0(SB), Y4
-	VDIVPS       Y3, Y4, Y3
-	VMULPS       Y0, Y3, Y0
-	VMULPS       Y1, Y3, Y1
-	VMULPS       Y2, Y3, Y2
-	VMOVUPS      (SI)(AX*4), Y3
-	VMOVUPS      1024(SI)(AX*4), Y5
-	VMOVUPS      2048(SI)(AX*4), Y6
-	VMINPS       Y6, Y5, Y5
-	VMINPS       Y5, Y3, Y3
-	VMOVUPS      32(CX), Y5
-	VSUBPS       Y3, Y5, Y3
-	VMAXPS       words5<>+0(SB), Y3, Y3
-	VMINPS       Y4, Y3, Y3
-	VMAXPS       words5<>+0(SB), Y2, Y5
-	VMINPS       Y4, Y5, Y5
-	VSUBPS       Y5, Y4, Y5
-	VMULPS       96(CX), Y0, Y0
-	VMOVUPS      128(CX), Y6
-	VFMADD231PS  Y1, Y6, Y0
-	VMOVUPS      160(CX), Y1
-	VFMADD231PS  Y2, Y1, Y0
-	VSUBPS       words21<>+0(SB), Y0, Y0
-	VMOVUPS      64(CX), Y1
-	VFMADD213PS  words19<>+0(SB), Y1, Y0
-	VMAXPS       words5<>+0(SB), Y0, Y0
-	VMINPS       Y4, Y0, Y0
-	VMULPS       words30<>+0(SB), Y0, Y1
-	VFMADD213PS  words87<>+0(SB), Y0, Y1
-	VMULPS       words88<>+0(SB), Y5, Y2
-	VFMADD231PS  Y2, Y5, Y1
-	VMOVUPS      3072(SI)(AX*4), Y2
-	VDIVPS       (CX), Y2, Y2
-	VSUBPS       Y4, Y2, Y2
-	VMULPS       words89<>+0(SB), Y2, Y2
-	VMAXPS       words5<>+0(SB), Y2, Y2
-	VMINPS       Y4, Y2, Y2
-	VMULPS       Y2, Y2, Y5
-	VMOVUPS      words13<>+0(SB), Y6
-	VFNMADD213PS words90<>+0(SB), Y6, Y2
-	VMULPS       Y5, Y2, Y2
-	VMOVUPS      1024(DX)(AX*4), Y5
-	VMOVUPS      words91<>+0(SB), Y6
-	VFMADD213PS  words35<>+0(SB), Y6, Y0
-	VSUBPS       Y1, Y0, Y0
-	VFMADD231PS  Y0, Y2, Y1
-	VMULPS       Y3, Y1, Y0
-	VMAXPS       words5<>+0(SB), Y0, Y0
-	VMINPS       Y4, Y0, Y0
-	VMULPS       words46<>+0(SB), Y0, Y0
-	VCVTTPS2DQ   Y0, Y0
-	VPAND        words43<>+0(SB), Y5, Y1
-	VMOVUPS      words11<>+0(SB), Y2
-	VPSUBD       Y0, Y2, Y2
-	VPMULLD      Y1, Y2, Y1
-	VPMULLD      224(CX), Y0, Y3
-	VPADDD       Y1, Y3, Y1
-	VPADDD       words44<>+0(SB), Y1, Y1
-	VPSRLD       $0x08, Y5, Y3
-	VPAND        words43<>+0(SB), Y3, Y3
-	VPMULLD      Y3, Y2, Y2
-	VPMULLD      192(CX), Y0, Y0
-	VPADDD       Y2, Y0, Y0
-	VPADDD       words44<>+0(SB), Y0, Y0
-	VPSRLD       $0x08, Y1, Y1
-	VPAND        words43<>+0(SB), Y1, Y1
-	VMOVUPS      words43<>+0(SB), Y2
-	VPANDN       Y0, Y2, Y0
-	VPOR         Y1, Y0, Y0
-	VMOVUPS      (DX)(AX*4), Y1
-	VPCMPEQD     words5<>+0(SB), Y1, Y1
-	VBLENDVPS    Y1, Y5, Y0, Y0
-	VMOVUPS      Y0, 1024(DX)(AX*4)
-	ADDQ         $0x08, AX
+	VMOVUPS     (DX)(AX*4), Y0
+	VMOVUPS     (BX)(AX*4), Y1
+	VPOR        words54<>+0(SB), Y1, Y2
+	VMOVUPS     (DI)(AX*4), Y3
+	VPSRLD      $0x08, Y3, Y4
+	VPAND       words37<>+0(SB), Y4, Y4
+	VPAND       words43<>+0(SB), Y2, Y5
+	VMOVUPS     words11<>+0(SB), Y6
+	VPSUBD      Y4, Y6, Y7
+	VPMULLD     Y5, Y7, Y5
+	VPMULLD     32(CX), Y4, Y8
+	VPADDD      Y5, Y8, Y5
+	VPADDD      words44<>+0(SB), Y5, Y5
+	VPSRLD      $0x08, Y2, Y2
+	VPAND       words43<>+0(SB), Y2, Y2
+	VPMULLD     Y2, Y7, Y2
+	VPMULLD     (CX), Y4, Y4
+	VPADDD      Y2, Y4, Y2
+	VPADDD      words44<>+0(SB), Y2, Y2
+	VPSRLD      $0x08, Y5, Y4
+	VPAND       words43<>+0(SB), Y4, Y4
+	VMOVUPS     words43<>+0(SB), Y5
+	VPANDN      Y2, Y5, Y2
+	VPOR        Y4, Y2, Y2
+	VPSRLD      $0x18, Y1, Y1
+	VPAND       words37<>+0(SB), Y1, Y4
+	VPSRLD      $0x07, Y1, Y1
+	VPAND       words12<>+0(SB), Y1, Y1
+	VPADDD      Y4, Y1, Y1
+	VPAND       Y0, Y5, Y4
+	VPSUBD      Y1, Y6, Y7
+	VPMULLD     Y4, Y7, Y4
+	VPAND       Y2, Y5, Y8
+	VPMULLD     Y8, Y1, Y8
+	VPADDD      Y4, Y8, Y4
+	VPADDD      words44<>+0(SB), Y4, Y4
+	VPSRLD      $0x08, Y0, Y0
+	VPAND       Y0, Y5, Y0
+	VPMULLD     Y0, Y7, Y0
+	VPSRLD      $0x08, Y2, Y2
+	VPAND       Y2, Y5, Y2
+	VPMULLD     Y2, Y1, Y1
+	VPADDD      Y0, Y1, Y0
+	VPADDD      words44<>+0(SB), Y0, Y0
+	VPSRLD      $0x08, Y4, Y1
+	VPAND       Y1, Y5, Y1
+	VPANDN      Y0, Y5, Y0
+	VPOR        Y1, Y0, Y0
+	VMOVUPS     (SI)(AX*4), Y1
+	VPOR        words54<>+0(SB), Y1, Y2
+	VPSRLD      $0x18, Y1, Y1
+	VPAND       words37<>+0(SB), Y1, Y1
+	VCVTDQ2PS   Y1, Y1
+	VMULPS      words38<>+0(SB), Y1, Y1
+	VPAND       words37<>+0(SB), Y3, Y3
+	VCVTDQ2PS   Y3, Y3
+	VMOVUPS     words38<>+0(SB), Y4
+	VFMSUB213PS words19<>+0(SB), Y4, Y3
+	VMOVUPS     64(CX), Y4
+	VFMADD213PS words19<>+0(SB), Y4, Y3
+	VADDPS      96(CX), Y3, Y3
+	VMAXPS      words5<>+0(SB), Y3, Y3
+	VMINPS      words0<>+0(SB), Y3, Y3
+	VCMPPS      $0x01, words97<>+0(SB), Y1, Y4
+	VBLENDVPS   Y4, 128(CX), Y2, Y2
+	VMAXPS      Y3, Y1, Y1
+	VMAXPS      words5<>+0(SB), Y1, Y1
+	VMINPS      words0<>+0(SB), Y1, Y1
+	VMOVUPS     words77<>+0(SB), Y3
+	VFMADD213PS words19<>+0(SB), Y3, Y1
+	VCVTTPS2DQ  Y1, Y1
+	VPAND       words37<>+0(SB), Y1, Y3
+	VPSRLD      $0x07, Y1, Y1
+	VPAND       words12<>+0(SB), Y1, Y1
+	VPADDD      Y3, Y1, Y1
+	VPAND       Y0, Y5, Y3
+	VPSUBD      Y1, Y6, Y4
+	VPMULLD     Y3, Y4, Y3
+	VPAND       Y2, Y5, Y6
+	VPMULLD     Y6, Y1, Y6
+	VPADDD      Y3, Y6, Y3
+	VPADDD      words44<>+0(SB), Y3, Y3
+	VPSRLD      $0x08, Y0, Y0
+	VPAND       Y0, Y5, Y0
+	VPMULLD     Y0, Y4, Y0
+	VPSRLD      $0x08, Y2, Y2
+	VPAND       Y2, Y5, Y2
+	VPMULLD     Y2, Y1, Y1
+	VPADDD      Y0, Y1, Y0
+	VPADDD      words44<>+0(SB), Y0, Y0
+	VPSRLD      $0x08, Y3, Y1
+	VPAND       Y1, Y5, Y1
+	VPANDN      Y0, Y5, Y0
+	VPOR        Y1, Y0, Y0
+	VMOVUPS     Y0, (DX)(AX*4)
+	ADDQ        $0x08, AX
 
 test:
-	CMPQ AX, R8
+	CMPQ AX, R9
 	JL   loop
 	VZEROUPPER
 	RET

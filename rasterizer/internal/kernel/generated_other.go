@@ -39,12 +39,6 @@ func Tangents(out *[6]Attribute, uv *[3]Attribute, c *Corners, n int) {
 	tangents(out, uv, c, n)
 }
 
-// EdgeDistances sets three columns to the planes of the distance, in samples,
-// from each edge, and a fourth to the radius of the triangle's inner circle.
-func EdgeDistances(out *[4]Attribute, c *Corners, view *View, n int) {
-	edgeDistances(out, c, view, n)
-}
-
 // Fill keeps the nearest of the first n patches at each sample of the opaque layer.
 func Fill(t *Target, p *TriangleSetup, n int) {
 	fill(t, p, n)
@@ -142,7 +136,7 @@ func Outline(color []uint32, depth, left, right, above, below []float32, c *Outl
 	outline(color, depth, left, right, above, below, c, n)
 }
 
-// AmbientOcclusion adds to the shade of the first n pixels how far the surface folds up around them.
+// AmbientOcclusion is one pair of taps of SSAO. It adds to the shade of the first n pixels how far the surface folds up around them.
 func AmbientOcclusion(shade, depth, before, after []float32, p *TapPair, n int) {
 	ambientOcclusion(shade, depth, before, after, p, n)
 }
@@ -151,6 +145,19 @@ func AmbientOcclusion(shade, depth, before, after []float32, p *TapPair, n int) 
 // above them: Boucheny's eye-dome lighting.
 func EyeDome(shade, depth, before, after []float32, p *TapPair, n int) {
 	eyeDome(shade, depth, before, after, p, n)
+}
+
+// BilateralBlur moves each of the first n blurred values towards two neighbours of its own value,
+// by a fifth of the way to each that is on the same surface. scale.Step is the distance to them.
+func BilateralBlur(blurred, value, before, after, depth, depthBefore, depthAfter []float32, scale *DepthScale, n int) {
+	bilateralBlur(blurred, value, before, after, depth, depthBefore, depthAfter, scale, n)
+}
+
+// DepthSteps shades each of the first n pixels that makes a step with the one before it, between faces of one slope.
+// It takes six depths in a line, of which d3 is the pixel's. Three of the four slopes beside the step must agree,
+// which the outline of a curved surface fails. The fourth may be another step, as in a narrow slot, but not a bend.
+func DepthSteps(shade, d0, d1, d2, d3, d4, d5 []float32, scale *DepthScale, n int) {
+	depthSteps(shade, d0, d1, d2, d3, d4, d5, scale, n)
 }
 
 // BoxBlur averages the first n values of three rows.
@@ -281,10 +288,19 @@ func Filter(out *Words, texels []uint32, taps *Taps, n int) {
 	filter(out, texels, taps, n)
 }
 
-// Wireframe inks the first n samples by their nearness to an edge. edges holds what EdgeDistances found.
-//
-// Where triangles are too small for wires to stand apart, full ink would fill
-// the shape. There it thins with the slant and the lighting, which keeps the form.
-func Wireframe(b *Blocks, normals *[3]Row, edges *[4]Row, style *WireStyle, n int) {
-	wireframe(b, normals, edges, style, n)
+// Slabs finds which planes each of the first n vertices lies between.
+func Slabs(out *SlabField, coordinates []float32, s *Slicing, n int) {
+	slabs(out, coordinates, s, n)
+}
+
+// WireRelief sets the low byte of each of the first n samples to 255 on a silhouette, and the next byte to how dim a
+// wire is there. Wires dim as the surface turns from the light and the eye, which shows its form and quiets the
+// crowd of them near its outline.
+func WireRelief(out []uint32, depth, left, right, above, below []float32, s *ReliefStyle, n int) {
+	wireRelief(out, depth, left, right, above, below, s, n)
+}
+
+// ComposeWires puts wires over the first n pixels. The high byte of a wire is its coverage.
+func ComposeWires(pixels, plain, strong, relief []uint32, p *WirePalette, n int) {
+	composeWires(pixels, plain, strong, relief, p, n)
 }

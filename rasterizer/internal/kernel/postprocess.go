@@ -1,7 +1,7 @@
 package kernel
 
 // DepthScale turns differences of depth into slopes. One step across the picture is as
-// long as a change of Step×(Taper×depth + Flat) in depth.
+// long as a change of Step×(Perspective×depth + Ortho) in depth.
 type DepthScale struct{ Step, Perspective, Ortho float32 }
 
 // Unit returns the change in depth that is as long as one step across the picture.
@@ -33,13 +33,13 @@ func outline(color []uint32, depth, left, right, above, below []float32, c *Outl
 type TapPair struct {
 	// DepthScale.Step is the distance to them.
 	DepthScale DepthScale
-	// Range is the slope from which what rises there stands too far off to cast shade.
+	// Range is the slope from which what rises there stands too far off to occlude.
 	Range float32
-	// Weight scales the probe's share.
+	// Weight scales the pair's share.
 	Weight float32
 }
 
-// ambientOcclusion adds to the shade of the first n pixels how far the surface folds up around them.
+// ambientOcclusion is one pair of taps of SSAO. It adds to the shade of the first n pixels how far the surface folds up around them.
 //
 //kernel:lanes
 func ambientOcclusion(shade, depth, before, after []float32, p *TapPair, n int) {
@@ -62,6 +62,58 @@ func eyeDome(shade, depth, before, after []float32, p *TapPair, n int) {
 		z := abs(depth[i])
 		rise := (greater(abs(before[i])-z, 0) + greater(abs(after[i])-z, 0)) / p.DepthScale.Unit(z)
 		shade[i] += rise / (rise + p.Range) * p.Weight
+	}
+}
+
+// bilateralBlur moves each of the first n blurred values towards two neighbours of its own value,
+// by a fifth of the way to each that is on the same surface. scale.Step is the distance to them.
+//
+//kernel:lanes
+func bilateralBlur(blurred, value, before, after, depth, depthBefore, depthAfter []float32, scale *DepthScale, n int) {
+	const steepest = 5
+	for i := range n {
+		z, own := abs(depth[i]), value[i]
+		limit := steepest * scale.Unit(z)
+		var pull float32
+		if abs(abs(depthBefore[i])-z) < limit && depthBefore[i] != 0 {
+			pull += before[i] - own
+		}
+		if abs(abs(depthAfter[i])-z) < limit && depthAfter[i] != 0 {
+			pull += after[i] - own
+		}
+		blurred[i] += 0.2 * pull
+	}
+}
+
+// depthSteps shades each of the first n pixels that makes a step with the one before it, between faces of one slope.
+// It takes six depths in a line, of which d3 is the pixel's. Three of the four slopes beside the step must agree,
+// which the outline of a curved surface fails. The fourth may be another step, as in a narrow slot, but not a bend.
+//
+//kernel:lanes
+func depthSteps(shade, d0, d1, d2, d3, d4, d5 []float32, scale *DepthScale, n int) {
+	for i := range n {
+		before, z := abs(d2[i]), abs(d3[i])
+		a, b := abs(d1[i])-abs(d0[i]), before-abs(d1[i])
+		c, d := abs(d4[i])-z, abs(d5[i])-abs(d4[i])
+		least, most := lesser(lesser(a, b), lesser(c, d)), greater(greater(a, b), greater(c, d))
+		middle1, middle2 := greater(lesser(a, b), lesser(c, d)), lesser(greater(a, b), greater(c, d))
+		spread := lesser(greater(middle1, middle2)-least, most-lesser(middle1, middle2))
+		slope, unit := 0.5*(middle1+middle2), scale.Unit(z)
+		step, odd := z-before-slope, abs(least+most-2*slope)
+		if odd < 0.7*unit {
+			spread += lesser(odd, abs(odd-abs(step)))
+		}
+		// The light is above and to the left, so a step down from there is in shadow.
+		strength := float32(0.3)
+		if step < 0 {
+			strength = 0.42
+		}
+		height := lesser(abs(step), 3*unit)
+		found := saturate((height-40*spread)/unit*12-0.5) * strength
+		if before == 0 || d1[i] == 0 || d4[i] == 0 {
+			found = 0
+		}
+		shade[i] = greater(shade[i], found)
 	}
 }
 

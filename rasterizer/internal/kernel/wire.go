@@ -1,31 +1,74 @@
 package kernel
 
-// WireStyle draws wires.
-type WireStyle struct {
-	Ink uint32
-	// Key is the direction of the light.
-	Key Vec
-	// HalfWidth is in samples.
-	HalfWidth float32
-	// Shade is 1 where ink brightens the backdrop, and −1 where it darkens it.
-	Shade float32
+// Slicing spaces planes across an axis. They lie where coordinate×Scale + Offset is whole.
+type Slicing struct{ Scale, Offset float32 }
+
+// SlabField holds a value for each of a cluster's vertices, and that value rounded down.
+type SlabField struct {
+	Value [MaxVertices]float32
+	Slab  [MaxVertices]int32
 }
 
-// wireframe inks the first n samples by their nearness to an edge. edges holds what EdgeDistances found.
-//
-// Where triangles are too small for wires to stand apart, full ink would fill
-// the shape. There it thins with the slant and the lighting, which keeps the form.
+// slabs finds which planes each of the first n vertices lies between.
 //
 //kernel:lanes
-func wireframe(b *Blocks, normals *[3]Row, edges *[4]Row, style *WireStyle, n int) {
+func slabs(out *SlabField, coordinates []float32, s *Slicing, n int) {
 	for i := range n {
-		normal := normalAt(normals, i).unit()
-		distance := lesser(edges[0][i], lesser(edges[1][i], edges[2][i]))
-		cover := saturate(style.HalfWidth + 0.5 - distance)
-		slant := 1 - saturate(normal.Z)
-		lit := saturate(0.5 + style.Shade*(normal.dot(style.Key)-0.6))
-		haze := 0.07 + 0.45*lit*lit + 1.1*slant*slant
-		apart := ease((edges[3][i]/style.HalfWidth - 1) * 0.25)
-		b.put(i, Blend(b.Color[i], style.Ink, uint32(int32(256*saturate(cover*mix(haze, 0.7+0.3*lit, apart))))))
+		value := float32(coordinates[i]*s.Scale) + s.Offset
+		out.Value[i], out.Slab[i] = value, int32(floor(lesser(greater(value, -1<<30), 1<<30)))
+	}
+}
+
+// ReliefStyle says how to read the depths around a sample.
+type ReliefStyle struct {
+	// DepthScale.Step is the distance to the neighbours.
+	DepthScale DepthScale
+	// Cliff is how many such steps the surface falls away by at a silhouette.
+	Cliff float32
+	// BothSides is 1 to mark the far side of a silhouette too, which centres the line on it, and otherwise 0.
+	BothSides float32
+}
+
+// wireRelief sets the low byte of each of the first n samples to 255 on a silhouette, and the next byte to how dim a
+// wire is there. Wires dim as the surface turns from the light and the eye, which shows its form and quiets the
+// crowd of them near its outline.
+//
+//kernel:lanes
+func wireRelief(out []uint32, depth, left, right, above, below []float32, s *ReliefStyle, n int) {
+	for i := range n {
+		z, l, r, a, b := depth[i], left[i], right[i], above[i], below[i]
+		nearest := greater(greater(greater(l, r), greater(a, b)), z)
+		unit := s.DepthScale.Unit(nearest) + 1e-30
+		// Depth is linear across a plane, so no slope alone counts.
+		fall := greater(2*z-lesser(l+r, a+b), (greater(l+r, a+b)-2*z)*s.BothSides)
+		normal := Vec{(l - r) / unit, (b - a) / unit, 2}.unit()
+		lit := saturate(normal.dot(Vec{-0.3, 0.42, 0.86}))
+		out[i] = level(2*fall/(unit*s.Cliff)-1.5) | level(0.5-0.5*lit*lit)<<8
+	}
+}
+
+// WirePalette holds the colours of a drawing, as words.
+type WirePalette struct {
+	// Ink draws silhouettes, and wires fade towards Dim.
+	Ink, Dim uint32
+	// Sharpness steepens the coverage of silhouettes.
+	Sharpness float32
+}
+
+// share256 takes the low byte of a word from a range of 255 to one of 256.
+func share256(word uint32) uint32 { return word&255 + word>>7&1 }
+
+// composeWires puts wires over the first n pixels. The high byte of a wire is its coverage.
+//
+//kernel:lanes
+func composeWires(pixels, plain, strong, relief []uint32, p *WirePalette, n int) {
+	for i := range n {
+		shown := Blend(pixels[i], Blend(plain[i]|opaque, p.Dim, relief[i]>>8&255), share256(plain[i]>>24))
+		ink, cover := strong[i]|opaque, fraction(strong[i]>>24)
+		silhouette := saturate((fraction(relief[i])-0.5)*p.Sharpness + 0.5 + 0.03*(p.Sharpness-1))
+		if cover < 0.25 {
+			ink = p.Ink
+		}
+		pixels[i] = Blend(shown, ink, share256(level(greater(cover, silhouette))))
 	}
 }

@@ -14,15 +14,15 @@ const ShowpieceName = "built-in scene"
 
 // Showpiece returns the built-in scene: a lacquered knot inside a gold ring with three silver moons.
 func Showpiece() *scene.Scene {
-	const orbit = 4.2
-	knot := tube(0.54, func(t float64) geom.Vec3 {
-		return geom.V(math.Sin(t)+1.7*math.Sin(2*t), math.Cos(t)-1.7*math.Cos(2*t), -1.15*math.Sin(3*t))
+	const orbit = 4.9
+	knot := tube(0.74, func(t float64) geom.Vec3 {
+		return geom.V(math.Sin(t)+1.8*math.Sin(2*t), math.Cos(t)-1.8*math.Cos(2*t), -1.15*math.Sin(3*t))
 	})
 	knot.Material = finish("lacquer", 1, 1, 1, 0, 0.22)
 	for _, uv := range knot.UVs[0] {
 		knot.Colors = append(knot.Colors, rainbow(float64(uv.V)))
 	}
-	ring := tube(0.17, func(t float64) geom.Vec3 { return geom.V(orbit*math.Cos(t), 0, orbit*math.Sin(t)) })
+	ring := tube(0.12, func(t float64) geom.Vec3 { return geom.V(orbit*math.Cos(t), 0, orbit*math.Sin(t)) })
 	ring.Material = finish("gold", 1, 0.6, 0.14, 1, 0.22)
 	moon := scene.Sphere(1, 48)
 	moon.Material = finish("silver", 0.95, 0.95, 0.97, 1, 0.15)
@@ -36,7 +36,7 @@ func Showpiece() *scene.Scene {
 	}
 	add("knot", scene.Root, geom.Vec3{}, geom.AxisAngle(geom.V(-0.55, 1, 0.1), 0.62), 1, knot)
 	track := add("ring", scene.Root, geom.Vec3{}, geom.AxisAngle(geom.V(0.55, 0, 1), 0.3), 1, ring)
-	for i, size := range []float64{0.7, 0.55, 0.6} {
+	for i, size := range []float64{0.95, 0.75, 0.85} {
 		sin, cos := math.Sincos(2*math.Pi*float64(i)/3 - 0.25)
 		add("moon", track, geom.V(orbit*cos, 0, orbit*sin), geom.Quat{}, size, moon)
 	}
@@ -59,7 +59,7 @@ func rainbow(turn float64) color.NRGBA {
 
 // tube returns a closed tube along a curve that repeats every 2π and is nowhere straight.
 func tube(radius float64, curve func(t float64) geom.Vec3) *scene.Mesh {
-	const sides, rings, step = 28, 200, 0.01
+	const sides, rings, step = 24, 192, 0.01
 	return scene.Surface(sides, rings, func(u, v float64) (position, normal geom.Vec3) {
 		t := 2 * math.Pi * math.Mod(v, 1)
 		before, centre, after := curve(t-step), curve(t), curve(t+step)

@@ -1,0 +1,95 @@
+package rasterizer
+
+import (
+	"math"
+
+	"example.com/termrast/rasterizer/internal/kernel"
+	"example.com/termrast/rasterizer/internal/wireframe"
+)
+
+// Contours are where three families of evenly spaced planes, one across each of the mesh's own axes, cut its
+// surface. They are found triangle by triangle as a frame is drawn, as in marching triangles, so they need no
+// preparation. The planes cut the undeformed mesh, so the contours follow a skin as well as a transform.
+
+// roundSpacing returns the nearest of 1, 1.25, 1.5 and their multiples by powers of two, so that contours stay
+// in place as the scale varies a little, and meshes that share their coordinates share their planes.
+func roundSpacing(spacing float64) float64 {
+	fraction, exponent := math.Frexp(spacing)
+	return math.Ldexp(math.Round(8*fraction)/8, exponent)
+}
+
+// planeOffset moves the planes off round coordinates, where flat faces would lie in them. It is a share of their spacing.
+const planeOffset = 0.013
+
+// drawContours draws contours over those of the cluster's triangles whose cell is under a size, or over all if cells is nil.
+func (p *wirePen) drawContours(spacing float64, cells []wireframe.Length, under wireframe.Length) {
+	v := p.cluster
+	in, count := v.instance, int(v.cluster().vertexCount)
+	xs, ys, zs := v.group.coordinates(v.cluster())
+	origin := in.mesh.origin.Wide()
+	world := &in.source.World
+	for axis, coordinates := range [3][]float32{xs, ys, zs} {
+		// Planes are spaced evenly in the world, also where the instance is stretched along an axis.
+		step := roundSpacing(spacing * stretch(*world) / world.Column(axis).Len())
+		start := [3]float64{origin.X, origin.Y, origin.Z}[axis]/step + planeOffset
+		scale, offset := float32(1/step), float32(start-math.Floor(start))
+		if in.source.Deformed {
+			coordinates = p.restCoordinates(axis)
+		} else {
+			center, half := v.group.boxes.Center[axis][v.index], v.group.boxes.Half[axis][v.index]
+			if math.Floor(float64((center-half)*scale+offset)) == math.Floor(float64((center+half)*scale+offset)) {
+				continue
+			}
+		}
+		field := &p.tile.wires.field
+		kernel.Slabs(field, coordinates, &kernel.Slicing{Scale: scale, Offset: offset}, count)
+		for i, packed := range v.indices() {
+			a, b, c := field.Slab[corner(packed, 0)], field.Slab[corner(packed, 1)], field.Slab[corner(packed, 2)]
+			if (a^b)|(a^c) == 0 || cells != nil && cells[i] >= under {
+				continue
+			}
+			// A sliver that crosses more planes than a picture has pixels is mostly outside it.
+			first, last := min(a, b, c)+1, max(a, b, c)
+			for plane := first; plane <= last && uint32(last-first) < 1<<12; plane++ {
+				p.drawLevel(packed, &field.Value, float32(plane), plainWire)
+			}
+		}
+	}
+}
+
+// restCoordinates returns one coordinate of the cluster's vertices before they were deformed.
+func (p *wirePen) restCoordinates(axis int) []float32 {
+	v, rest := p.cluster, p.tile.wires.field.Value[:]
+	for i := range v.cluster().vertexCount {
+		at := &v.instance.mesh.source.Positions[v.vertex(uint8(i))]
+		rest[i] = [3]float32{at.X, at.Y, at.Z}[axis]
+	}
+	return rest
+}
+
+// drawSectionLine draws where the section's plane cuts the cluster.
+func (p *wirePen) drawSectionLine() {
+	v, heights := p.cluster, &p.tile.wires.field.Value
+	for i := range v.cluster().vertexCount {
+		heights[i] = v.instance.view.Section.At(v.position(uint8(i)))
+	}
+	for _, packed := range v.indices() {
+		p.drawLevel(packed, heights, 0, sectionWire)
+	}
+}
+
+// drawLevel draws the line, if any, along which a value that is given at the vertices has a level in a triangle.
+func (p *wirePen) drawLevel(packed uint32, values *[kernel.MaxVertices]float32, level float32, style wireStyle) {
+	a, b, c := corner(packed, 0), corner(packed, 1), corner(packed, 2)
+	switch belowA, belowB, belowC := values[a] < level, values[b] < level, values[c] < level; {
+	case belowA == belowB && belowA == belowC:
+		return
+	case belowA == belowB:
+		a, c = c, a
+	case belowA == belowC:
+		a, b = b, a
+	}
+	// The line parts a from b and c.
+	rise := level - values[a]
+	p.draw(edgePoint{a, b, rise / (values[b] - values[a])}, edgePoint{a, c, rise / (values[c] - values[a])}, style, false)
+}

@@ -1,0 +1,73 @@
+package wireframe
+
+import "math"
+
+// A polygon's cell size is its width, pulled towards the mean of its patch, which is the triangles that it reaches
+// without crossing a feature. That mean is pulled in turn towards the mesh's. So a drawing keeps or drops
+// the edges of like polygons together, and changes its style along features or where the density really changes.
+
+// The most that a polygon's width and a patch's mean are pulled by, as factors.
+const polygonPull, patchPull = 3, 1.8
+
+type polygon struct{ area, perimeter float32 }
+
+// width is the diameter of the circle inside a triangle or a square.
+func (p polygon) width() float32 { return 4 * p.area / max(p.perimeter, 1e-30) }
+
+// regions joins the triangles at the sides that inner accepts, and returns the first triangle of each one's region.
+func (s *surface) regions(inner func(side uint32) bool) []uint32 {
+	sets := newUnionFind(len(s.normals))
+	for side, twin := range s.twins {
+		if twin < uint32(side) && inner(uint32(side)) {
+			sets.join(uint32(side)/3, twin/3)
+		}
+	}
+	firsts := make([]uint32, len(s.normals))
+	for face := range firsts {
+		firsts[face] = sets.find(uint32(face))
+	}
+	return firsts
+}
+
+// cellSizes returns each triangle's cell size, and their mean.
+func (s *surface) cellSizes() (cells []float32, typical float32) {
+	polygonOf := s.regions(func(side uint32) bool { return has(s.Diagonals, side) })
+	patchOf := s.regions(func(side uint32) bool { return !has(s.creases, side) })
+
+	polygons := make([]polygon, len(polygonOf))
+	for face := range uint32(len(polygonOf)) {
+		p := &polygons[polygonOf[face]]
+		p.area += s.area(face)
+		for side := 3 * face; side < 3*face+3; side++ {
+			if !has(s.Diagonals, side) {
+				p.perimeter += s.length(side)
+			}
+		}
+	}
+
+	var whole geometricMean
+	means, cells := make([]geometricMean, len(patchOf)), make([]float32, len(patchOf))
+	for face, patch := range patchOf {
+		cells[face] = polygons[polygonOf[face]].width()
+		area := s.area(uint32(face))
+		means[patch].add(cells[face], area)
+		whole.add(cells[face], area)
+	}
+	pull := func(size, towards, factor float32) float32 { return min(max(towards, size/factor), size*factor) }
+	for face, patch := range patchOf {
+		cells[face] = pull(cells[face], pull(means[patch].value(), whole.value(), patchPull), polygonPull)
+	}
+	return cells, whole.value()
+}
+
+// geometricMean is a weighted one, to within 6%. A float's bits stand in for its logarithm.
+type geometricMean struct{ logs, weights float64 }
+
+func (m *geometricMean) add(x, weight float32) {
+	m.logs += float64(weight) * float64(math.Float32bits(x))
+	m.weights += float64(weight)
+}
+
+func (m *geometricMean) value() float32 {
+	return math.Float32frombits(uint32(m.logs / max(m.weights, 1e-300)))
+}

@@ -1,0 +1,185 @@
+package wireframe
+
+import (
+	"cmp"
+	"math"
+	"slices"
+
+	"example.com/termrast/geom"
+)
+
+// Features are joined into smooth curves and thinned as evenly spaced streamlines are (Jobard and Lefer, 1997).
+// At each of a falling series of distances, the curves are tried longest first. One is kept, with that
+// distance as its clearance, unless most of it runs beside a curve that was kept before. So of a stack of cooling
+// fins every nth remains, a chamfer's two creases draw as one, and the short creases of noise wait for a close view.
+
+// finestThinning is the last of those distances, as a share of the mesh's diagonal.
+const finestThinning = 1.0 / 512
+
+// shortestCurve is the least length of a curve, in clearances. A shorter one would be a speck.
+const shortestCurve = 2.5
+
+// curve is a chain of features, as sides in order.
+type curve struct {
+	sides     []uint32
+	length    float32
+	clearance float32
+}
+
+// curves returns the chains of features, longest first. A chain ends at a junction or a corner.
+func (s *surface) curves() []curve {
+	meeting := map[uint32][]uint32{}
+	var features []uint32
+	for side := range uint32(len(s.twins)) {
+		if has(s.creases, side) && s.twins[side] > side {
+			features = append(features, side)
+			for _, vertex := range s.ends(side) {
+				meeting[vertex] = append(meeting[vertex], side)
+			}
+		}
+	}
+	var curves []curve
+	taken := make([]bool, len(s.twins))
+	for _, first := range features {
+		if taken[first] {
+			continue
+		}
+		c := curve{sides: []uint32{first}, length: s.length(first)}
+		taken[first] = true
+		for _, vertex := range s.ends(first) {
+			slices.Reverse(c.sides)
+			for side := first; len(meeting[vertex]) == 2; {
+				onward := meeting[vertex][0] ^ meeting[vertex][1] ^ side
+				if taken[onward] || !aligned(s.vector(side).Unit(), s.vector(onward).Unit()) {
+					break
+				}
+				c.sides, c.length, taken[onward] = append(c.sides, onward), c.length+s.length(onward), true
+				side, vertex = onward, s.vertices[onward]^s.vertices[next(onward)]^vertex
+			}
+		}
+		curves = append(curves, c)
+	}
+	slices.SortStableFunc(curves, func(a, b curve) int { return cmp.Compare(b.length, a.length) })
+	return curves
+}
+
+func (s *surface) ends(side uint32) [2]uint32 {
+	return [2]uint32{s.vertices[side], s.vertices[next(side)]}
+}
+
+// aligned reports whether two unit vectors lie within 50° of one line.
+func aligned(a, b geom.Vec3f) bool { return math.Abs(float64(a.Dot(b))) > 0.64 }
+
+// rankFeatures returns the curves with their clearances, greatest first.
+func (s *surface) rankFeatures() []curve {
+	// budget bounds the points of one round on a mesh that is all creases. The curves that are left have no room anyway.
+	const budget = 1 << 16
+	var kept []curve
+	waiting := s.curves()
+	var points []curvePoint
+	distance := float32(0.5)
+	for ; distance >= finestThinning && len(waiting) > 0 && len(points) < budget; distance *= math.Sqrt2 / 2 {
+		points = points[:0]
+		grid := pointGrid{distance: distance, last: map[[3]int32]int32{}}
+		for _, c := range kept {
+			points = s.sample(points, c, distance)
+		}
+		grid.add(points)
+		left := waiting[:0]
+		for _, c := range waiting {
+			if c.length >= shortestCurve*distance {
+				more := s.sample(points, c, distance)
+				if !grid.crowds(more[len(points):]) {
+					c.clearance, points = distance, more
+					kept = append(kept, c)
+					grid.add(points)
+					continue
+				}
+			}
+			left = append(left, c)
+		}
+		waiting = left
+	}
+	for _, c := range waiting {
+		c.clearance = min(distance/2, c.length/shortestCurve)
+		kept = append(kept, c)
+	}
+	return kept
+}
+
+// curvePoint is a point of a curve and its direction there.
+type curvePoint struct {
+	at, along geom.Vec3f
+	open      bool
+}
+
+// sample appends points of a curve, a step apart.
+func (s *surface) sample(points []curvePoint, c curve, step float32) []curvePoint {
+	ahead := step / 2
+	for _, side := range c.sides {
+		vector, length := s.vector(side), s.length(side)
+		start := s.Positions[s.Indices[side]].Sub(s.Positions[s.Indices[0]]).Scale(s.scale)
+		for ; ahead < min(length, 2); ahead += step { // no side is longer than the diagonal, unless it has overflowed
+			along := vector.Scale(1 / length)
+			points = append(points, curvePoint{start.Add(along.Scale(ahead)), along, s.twins[side] == none})
+		}
+		ahead = max(ahead-length, 0)
+	}
+	return points
+}
+
+// pointGrid finds points within a distance. Its cells are twice that wide, so a search looks in eight.
+type pointGrid struct {
+	distance float32
+	points   []curvePoint
+	// last holds the last point in each cell, and earlier the one before each point. Both count from 1.
+	last    map[[3]int32]int32
+	earlier []int32
+}
+
+func (g *pointGrid) cell(at geom.Vec3f, shift float32) [3]int32 {
+	index := func(x float32) int32 { return int32(math.Floor(float64((x + shift) / (2 * g.distance)))) }
+	return [3]int32{index(at.X), index(at.Y), index(at.Z)}
+}
+
+// add takes a list that begins with the points that the grid has.
+func (g *pointGrid) add(points []curvePoint) {
+	for _, p := range points[len(g.points):] {
+		cell := g.cell(p.at, 0)
+		g.earlier = append(g.earlier, g.last[cell])
+		g.last[cell] = int32(len(g.earlier))
+	}
+	g.points = points
+}
+
+// crowds reports whether most of the points have one of the grid's beside them.
+func (g *pointGrid) crowds(points []curvePoint) bool {
+	crowded := 0
+	for i, p := range points {
+		if g.beside(p) {
+			crowded++
+		}
+		if 2*crowded > len(points) || 2*(i+1-crowded) >= len(points) {
+			break
+		}
+	}
+	return 2*crowded > len(points)
+}
+
+// beside reports whether a curve runs alongside p. One that crosses it, or that it carries on, does not count.
+// Nor does an open edge count against a crease, as it is often tucked out of sight behind one.
+func (g *pointGrid) beside(p curvePoint) bool {
+	low, square := g.cell(p.at, -g.distance), g.distance*g.distance
+	for k := range int32(8) {
+		for i := g.last[[3]int32{low[0] + k&1, low[1] + k>>1&1, low[2] + k>>2}]; i > 0; i = g.earlier[i-1] {
+			other := &g.points[i-1]
+			offset := other.at.Sub(p.at)
+			ahead := offset.Dot(p.along)
+			near := ahead*ahead < 0.4*square && offset.Dot(offset)-ahead*ahead < square
+			if near && aligned(p.along, other.along) && (p.open || !other.open) {
+				return true
+			}
+		}
+	}
+	return false
+}

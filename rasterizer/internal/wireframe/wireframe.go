@@ -1,0 +1,152 @@
+// Package wireframe ranks a mesh's edges, so that a drawing at any scale can keep those that stand apart.
+//
+// Each edge gets a clearance: about how far it lies from the edges that outrank it. A drawing shows the
+// edges whose clearance spans a few pixels. Clearances do not depend on the view, so the drawing stays
+// fixed to the surface as it turns, and zooming in only adds edges. An edge takes the greatest of:
+//
+//   - the cell size of the polygons beside it (cells.go);
+//   - for a crease or an open edge, the distance to the next such feature of a higher rank (features.go);
+//   - on a mesh of quads, the distance to the next edge loop of a higher rank (loops.go).
+package wireframe
+
+import (
+	"math"
+
+	"example.com/termrast/geom"
+	"example.com/termrast/internal/parallel"
+	"example.com/termrast/scene"
+)
+
+// CreaseDegrees is the least fold that makes an edge a feature. It takes in the corners of a chamfer.
+const CreaseDegrees = 35
+
+// Length is the high half of a float32 in the mesh's units. Lengths compare as the floats do.
+type Length uint16
+
+// LengthOf rounds a length that is not negative towards zero.
+func LengthOf(x float32) Length { return Length(math.Float32bits(x) >> 16) }
+
+// Edge is the rank of a side of a triangle. It is zero for a diagonal of one of the file's polygons, and for one side of each pair.
+type Edge struct {
+	// Clearance is the greatest of the edge's clearances, and Feature that as a crease or an open edge, if it is one.
+	Clearance, Feature Length
+	// Flat is set inside a flat face.
+	Flat bool
+}
+
+// Ranks holds the ranks of a mesh's edges.
+type Ranks struct {
+	// Edges holds one for each index: the side from that corner to the next.
+	Edges []Edge
+	// Cells holds the usual width of the polygons at each triangle. Its edges have at least that clearance.
+	Cells []Length
+	// TypicalCell is their mean over the surface.
+	TypicalCell Length
+	// Loops is the greatest clearance at which edge loops still make a network, or 0 if the mesh is no grid.
+	Loops Length
+}
+
+// surface is a mesh with what all steps need to know of it. A side is numbered as its first corner is in the indices.
+type surface struct {
+	*scene.Mesh
+	// vertices is Indices, welded by position.
+	vertices []uint32
+	// twins holds the other side of each side's edge, or none.
+	twins []uint32
+	// normals are twice as long as their triangles' areas.
+	normals []geom.Vec3f
+	creases []uint8
+	// scale takes the mesh's lengths to ones near 1, whose squares float32 can hold. All steps work in those.
+	scale float32
+}
+
+const (
+	none     = math.MaxUint32
+	spanSize = 1 << 14
+)
+
+// Rank ranks the edges of a mesh of triangles whose bounds have about the given diagonal.
+func Rank(m *scene.Mesh, diagonal float64) Ranks {
+	s := newSurface(m, diagonal)
+	ranks := Ranks{Edges: make([]Edge, len(m.Indices)), Cells: make([]Length, m.Count())}
+	var (
+		cells, loops            []float32
+		typicalCell, loopsReach float32
+	)
+	steps := []func(){
+		func() { cells, typicalCell = s.cellSizes() },
+		func() {
+			curves := s.rankFeatures()
+			for _, c := range curves {
+				for _, side := range c.sides {
+					ranks.Edges[side].Feature = max(s.inMeshUnits(c.clearance), 1)
+				}
+			}
+			if quads := s.findQuads(); quads != nil {
+				loops, loopsReach = quads.rankLoops(curves)
+			}
+		},
+	}
+	parallel.Each(len(steps), func(i int) { steps[i]() })
+	ranks.TypicalCell, ranks.Loops = s.inMeshUnits(typicalCell), s.inMeshUnits(loopsReach)
+	for face, cell := range cells {
+		if loops != nil && len(m.Diagonals) == 0 {
+			cell *= 0.8 // a triangulated grid reads better as quads, until there is ample room for its diagonals
+		}
+		ranks.Cells[face] = s.inMeshUnits(cell)
+	}
+	parallel.Spans(len(ranks.Edges), spanSize, func(from, to int) {
+		for side := from; side < to; side++ {
+			ranks.Edges[side] = s.rankEdge(uint32(side), &ranks, loops)
+		}
+	})
+	return ranks
+}
+
+func (s *surface) inMeshUnits(length float32) Length { return LengthOf(length / s.scale) }
+
+func newSurface(m *scene.Mesh, diagonal float64) *surface {
+	s := &surface{Mesh: m, normals: make([]geom.Vec3f, m.Count()), scale: float32(1 / max(diagonal, 1e-30))}
+	s.link()
+	parallel.Spans(len(s.normals), spanSize, func(from, to int) {
+		for face := uint32(from); face < uint32(to); face++ {
+			s.normals[face] = s.vector(3 * face).Cross(s.vector(3*face + 1))
+		}
+	})
+	return s
+}
+
+// rankEdge combines a side's clearances. The lower side of each pair stands for the edge.
+func (s *surface) rankEdge(side uint32, ranks *Ranks, loops []float32) Edge {
+	twin := s.twins[side]
+	if twin < side || has(s.Diagonals, side) {
+		return Edge{}
+	}
+	if twin == none {
+		twin = side
+	}
+	e := ranks.Edges[side]
+	e.Clearance = max(e.Feature, ranks.Cells[side/3], ranks.Cells[twin/3])
+	if loops != nil {
+		e.Clearance = max(e.Clearance, min(s.inMeshUnits(max(loops[side], loops[twin])), ranks.Loops))
+	}
+	e.Flat = e.Feature == 0 && parallelNormals(s.normals[side/3], s.normals[twin/3])
+	return e
+}
+
+// parallelNormals reports whether two triangles lie in one plane, to a twentieth of a degree.
+func parallelNormals(a, b geom.Vec3f) bool {
+	cross, dot := a.Wide().Cross(b.Wide()), a.Wide().Dot(b.Wide())
+	return cross.Dot(cross) <= 1e-6*dot*dot
+}
+
+// has returns a side's bit in a list of masks for each triangle, which may be empty.
+func has(masks []uint8, side uint32) bool { return len(masks) > 0 && masks[side/3]>>(side%3)&1 != 0 }
+
+// vector returns the way along a side.
+func (s *surface) vector(side uint32) geom.Vec3f {
+	return s.Positions[s.Indices[next(side)]].Sub(s.Positions[s.Indices[side]]).Scale(s.scale)
+}
+
+func (s *surface) length(side uint32) float32 { return float32(s.vector(side).Len()) }
+func (s *surface) area(face uint32) float32   { return float32(s.normals[face].Len() / 2) }

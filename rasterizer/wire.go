@@ -1,0 +1,222 @@
+package rasterizer
+
+import (
+	"math"
+	"slices"
+	"sync/atomic"
+
+	"example.com/termrast/geom"
+	"example.com/termrast/internal/pixel"
+	"example.com/termrast/rasterizer/internal/kernel"
+	"example.com/termrast/rasterizer/internal/wireframe"
+)
+
+// Wire mode is a hidden-line drawing. A tile fills its depths and shades nothing. It then strokes, against them:
+//
+//   - the mesh's edges that stand a few pixels apart at this scale, as package wireframe ranks them;
+//   - contours, over polygons that are too small to draw and have no edge loops to keep (contours.go).
+//
+// Silhouettes come from the depths (wirecanvas.go). What is drawn depends on the scale alone, never on the
+// direction of view, so the network does not change as the model turns.
+
+// wirePass is what all tiles know of a frame's wires.
+type wirePass struct {
+	// ranked is whether the meshes' edges are ready. Until they are, contours cover everything.
+	ranked bool
+	// halfWidth, the least clearance of an edge and the spacing of contours are in pixels.
+	halfWidth, clearance, spacing float64
+	// sharpness steepens the antialiasing, which would blur a picture of a few large pixels.
+	sharpness float32
+	// bias is how far behind a surface a wire still counts as on it.
+	bias kernel.DepthScale
+	// margin is how far a wire reaches from its middle, in subpixels.
+	margin  float32
+	palette kernel.WirePalette
+	sparse  atomic.Bool
+}
+
+// A hidden edge needs this many times the room of a visible one: in its cells, or else as a feature.
+const hiddenCell, hiddenFeature = 2.5, 8
+
+func (w *wirePass) begin(f *frame) {
+	w.sparse.Store(false)
+	w.margin = 0
+	if f.opt.Mode != Wire {
+		return
+	}
+	w.ranked = f.await(wireAnalysis)
+	height := float64(f.dst.Height())
+	width := max(math.Sqrt(height/800), 1)
+	w.halfWidth, w.clearance = width/2, 4*width
+	w.spacing = 6.5 * math.Pow(max(height/46, 1), 0.25)
+	w.sharpness = float32(min(max(160/height+0.7, 1), 3))
+	w.margin = float32(w.halfWidth+0.5) * float32(f.opt.Samples) * kernel.Subpixels
+	w.bias = f.depthScale(0.8 * float64(f.opt.Samples))
+	w.palette = kernel.WirePalette{Ink: pixel.Solid(f.ink), Sharpness: w.sharpness}
+	// Wires dim towards an opaque colour, since a terminal may show a pixel either whole or not at all.
+	switch f.ink {
+	case inkOnDark:
+		w.palette.Dim = 0xff000000
+	case inkOnLight:
+		w.palette.Dim = 0xffffffff
+	}
+}
+
+// apron returns how many samples a silhouette reaches from the step in depth that it marks.
+func (w *wirePass) apron(samples int) int {
+	return min(max(int(w.halfWidth*float64(samples)+0.4), 1), maxApron)
+}
+
+// Sparse reports whether the last frame was in Wire mode and drew, anywhere, a sparser network than the mesh's own edges.
+func (r *Renderer) Sparse() bool { return r.frame.wires.sparse.Load() }
+
+// clusterWires holds a cluster's ranked edges.
+type clusterWires struct {
+	edges []wireEdge
+	// cells holds each triangle's cell size, and typicalCell is their geometric mean.
+	cells                      []wireframe.Length
+	typicalCell, mostClearance wireframe.Length
+	// contoursFrom is the clearance past which some triangle keeps neither its own edges nor a network of loops.
+	contoursFrom wireframe.Length
+}
+
+type wireEdge struct {
+	wireframe.Edge
+	from, to uint8
+}
+
+// meshWires holds a mesh's ranked edges.
+type meshWires struct {
+	wires       map[*cluster]*clusterWires
+	typicalCell wireframe.Length
+}
+
+func (m *clusteredMesh) rankEdges() {
+	ranks := wireframe.Rank(m.source, m.bounds.Size().Len())
+	m.edges.wires, m.edges.typicalCell = map[*cluster]*clusterWires{}, ranks.TypicalCell
+	edges, cells := make([]wireEdge, 0, len(ranks.Edges)/2), make([]wireframe.Length, 0, len(ranks.Cells))
+	for g := range m.groups {
+		for i := range m.groups[g].clusters {
+			v := clusterRef{group: &m.groups[g], index: i}
+			w, firstEdge, firstCell, sum := new(clusterWires), len(edges), len(cells), 0
+			for j, packed := range v.indices() {
+				triangle := v.group.primitives[int(v.cluster().firstPrimitive)+j]
+				for k, e := range ranks.Edges[3*int(triangle):][:3] {
+					if e.Clearance > 0 {
+						edges = append(edges, wireEdge{e, corner(packed, k), corner(packed, (k+1)%3)})
+						w.mostClearance = max(w.mostClearance, e.Clearance)
+					}
+				}
+				cells = append(cells, ranks.Cells[triangle])
+				sum += int(ranks.Cells[triangle])
+			}
+			w.edges, w.cells = edges[firstEdge:], cells[firstCell:]
+			w.typicalCell, w.contoursFrom = wireframe.Length(sum/len(w.cells)), max(slices.Min(w.cells), ranks.Loops)
+			m.edges.wires[v.cluster()] = w
+		}
+	}
+}
+
+// drawWires draws the tile's wires over the pixels that it has resolved.
+func (t *tile) drawWires() {
+	lazily(&t.wires).begin(t)
+	t.traverse(opaquePass, occludedToo, (*tile).drawClusterWires)
+	t.wires.compose(t)
+}
+
+// reloadPixels sets each sample to its pixel, so that lines can be drawn over the wires.
+func (t *tile) reloadPixels() {
+	g, stride := &t.frame.grid, int(t.window.Width)
+	for y := range t.pixels.Dy() {
+		first := t.color[(y*g.samples+g.apron)*stride+g.apron:][:t.pixels.Dx()*g.samples]
+		for x, word := range t.row(t.pixels.Min.Y + y) {
+			for i := range g.samples {
+				first[x*g.samples+i] = word
+			}
+		}
+		for i := 1; i < g.samples; i++ {
+			copy(t.color[(y*g.samples+g.apron+i)*stride+g.apron:], first)
+		}
+	}
+}
+
+func (t *tile) drawClusterWires(v clusterRef) {
+	f, bounds := t.frame, v.bounds
+	unit, octave := t.wires.pixelLength(f, v.instance), depthOctave(f, bounds.depth)
+	clearance := float32(f.wires.clearance * unit / octave)
+	least, leastHidden := wireframe.LengthOf(clearance), wireframe.LengthOf(hiddenFeature*clearance)
+	w := &clusterWires{}
+	if f.wires.ranked {
+		w = v.instance.mesh.edges.wires[v.cluster()]
+	}
+	allHidden := f.wires.ranked && w.typicalCell >= least && v.instance.mesh.edges.typicalCell >= wireframe.LengthOf(hiddenCell*clearance)
+	if f.opt.Cull == CullBack {
+		allHidden, leastHidden = false, math.MaxUint16
+	}
+	bounds.depth += f.wires.bias.Unit(bounds.depth)
+	occluded := t.occluded(bounds)
+	if !occluded && w.typicalCell < least && !f.wires.sparse.Load() {
+		f.wires.sparse.Store(true)
+	}
+	pen := wirePen{tile: t, cluster: &v}
+	if allHidden || w.mostClearance >= leastHidden || w.mostClearance >= least && !occluded {
+		for _, e := range w.edges {
+			if e.Clearance < least {
+				continue
+			}
+			style, hiddenToo := plainWire, e.Feature >= leastHidden || allHidden
+			if e.Feature >= least || e.Feature > 0 && w.typicalCell >= least {
+				style = featureWire
+			} else if e.Flat {
+				style = flatWire
+			}
+			if hiddenToo || !occluded {
+				pen.draw(edgePoint{from: e.from, to: e.from}, edgePoint{from: e.to, to: e.to}, style, hiddenToo)
+			}
+		}
+	}
+	if !occluded && w.contoursFrom < least {
+		pen.drawContours(roundSpacing(f.wires.spacing*unit)/octave, w.cells, least)
+	}
+	if !occluded && v.clip && f.section.Normal != (geom.Vec3{}) {
+		pen.drawSectionLine()
+	}
+}
+
+// depthOctave returns the power of two by which things at a depth look larger than at the camera's target.
+// It is 1 over a range that holds all of a model that the camera frames and turns about.
+func depthOctave(f *frame, depth float32) float64 {
+	scale := min(float64(f.terms.Perspective*depth+f.terms.Ortho), 1<<10)
+	if scale < 1 {
+		scale = min(max(1.5*scale, 0x1p-20), 1)
+	}
+	return math.Float64frombits(math.Float64bits(scale) &^ (1<<52 - 1))
+}
+
+// pixelLength returns the length in an instance's undeformed mesh that a pixel spans at the camera's target.
+func (c *wireCanvas) pixelLength(f *frame, in *instance) float64 {
+	if c.instance != in {
+		c.instance = in
+		c.unit = float64(f.grid.samples) / f.samplesAcross(in.size*deformedScale(in), 1)
+	}
+	return c.unit
+}
+
+// deformedScale returns how much a skin scales its mesh, as one that is bound in other units does.
+// It is the median over a few edges, to an eighth of an octave, which bending does not change.
+func deformedScale(in *instance) float64 {
+	if !in.source.Deformed {
+		return 1
+	}
+	var ratios [15]float64
+	mesh, posed := in.mesh.source, in.source.Positions
+	for i := range ratios {
+		ends := mesh.Indices[mesh.Count()*i/len(ratios)*3:]
+		ratios[i] = posed[ends[0]].Sub(posed[ends[1]]).Len() / mesh.Positions[ends[0]].Sub(mesh.Positions[ends[1]]).Len()
+	}
+	slices.Sort(ratios[:])
+	if median := ratios[len(ratios)/2]; median > 0 && median < math.MaxFloat32 {
+		return math.Exp2(math.Round(8*math.Log2(median)) / 8)
+	}
+	return 1
+}

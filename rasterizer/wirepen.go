@@ -1,0 +1,110 @@
+package rasterizer
+
+import (
+	"example.com/termrast/internal/pixel"
+	"example.com/termrast/rasterizer/internal/kernel"
+)
+
+// wireStyle says how strongly a wire is drawn.
+type wireStyle uint8
+
+const (
+	flatWire    wireStyle = iota // an edge inside a flat face
+	plainWire                    // any other edge, or a contour
+	featureWire                  // a crease or an open edge
+	sectionWire                  // where a section cuts the surface
+)
+
+// edgePoint lies a share of the way from one of a cluster's vertices to another.
+type edgePoint struct {
+	from, to uint8
+	share    float32
+}
+
+// wirePen draws wires on one cluster, which it projects only if there are any.
+type wirePen struct {
+	tile      *tile
+	cluster   *clusterRef
+	projected bool
+	// color is the colour of ordinary wires, unless vertex colours vary it.
+	color uint32
+}
+
+func (p *wirePen) draw(a, b edgePoint, style wireStyle, hiddenToo bool) {
+	t, v := p.tile, p.cluster
+	if !p.projected {
+		t.project(v)
+		p.projected, p.color = true, t.frame.wireColor(v, 0)
+	}
+	var from, to wirePoint
+	if outside := &t.vertices.Outside; v.clip && (outside[a.from]|outside[a.to]|outside[b.from]|outside[b.to])&kernel.Clipping != 0 {
+		start, end := p.clipSpace(a), p.clipSpace(b)
+		if style == sectionWire {
+			start.section, end.section = 0, 0
+		}
+		var s stroke
+		if !s.place(&t.frame.projection, start, end) {
+			return
+		}
+		from, to = t.wires.crop(s.from, s.to, t.samples)
+	} else {
+		from, to = p.projectedPoint(a), p.projectedPoint(b)
+	}
+	if !t.wires.touches(from, to) {
+		return
+	}
+	if v.instance.mesh.material.colored {
+		p.color = t.frame.wireColor(v, a.from)
+	}
+	ink := wireInk{layer: &t.wires.plain, color: p.color, culled: v.instance.facing.Culled != 0}
+	palette := &t.frame.wires.palette
+	switch style {
+	case flatWire:
+		ink.color = kernel.Blend(ink.color, palette.Dim, 64)
+	case featureWire:
+		ink.layer, ink.color = &t.wires.strong, palette.Ink
+	case sectionWire:
+		ink.layer, ink.color = &t.wires.strong, pixel.Solid(capColors[0])
+	}
+	if hiddenToo {
+		ink.hidden = [...]float32{flatWire: 0.09, plainWire: 0.14, featureWire: 0.26}[style]
+	}
+	t.wires.stroke(from, to, &ink)
+}
+
+// projectedPoint returns a point in the tile, corrected for perspective: depth is 1/w where there is any.
+func (p *wirePen) projectedPoint(e edgePoint) wirePoint {
+	t := p.tile
+	v, terms := &t.vertices, &t.frame.terms
+	x, y, z := float32(v.X[e.from]), float32(v.Y[e.from]), v.Depth[e.from]
+	if e.from != e.to {
+		near, far := e.share*(terms.Perspective*z+terms.Ortho), (1-e.share)*(terms.Perspective*v.Depth[e.to]+terms.Ortho)
+		share := near / (near + far)
+		x, y, z = x+share*(float32(v.X[e.to])-x), y+share*(float32(v.Y[e.to])-y), z+share*(v.Depth[e.to]-z)
+	}
+	return t.wires.point(x*(1.0/kernel.Subpixels), y*(1.0/kernel.Subpixels), z)
+}
+
+func (p *wirePen) clipSpace(e edgePoint) clipVertex {
+	x0, y0, z0 := p.cluster.position(e.from)
+	x1, y1, z1 := p.cluster.position(e.to)
+	return toClipSpace(&p.tile.view, x0+e.share*(x1-x0), y0+e.share*(y1-y0), z0+e.share*(z1-z0))
+}
+
+// wireColor returns the colour of ordinary wires at a vertex: the surface's hue, as far as it has one, or else the ink's.
+func (f *frame) wireColor(v *clusterRef, vertex uint8) uint32 {
+	if f.opt.Ink.A != 0 {
+		return pixel.Solid(f.ink)
+	}
+	plain, brightest := pixel.Solid(wireOnDark), 255
+	if f.opt.LightBackdrop {
+		plain, brightest = pixel.Solid(wireOnLight), 160
+	}
+	c := vertexColor(v, vertex)
+	high, low := int(max(c.R, c.G, c.B)), int(min(c.R, c.G, c.B))
+	if 4*(high-low) <= high {
+		return plain
+	}
+	c.R, c.G, c.B = uint8(int(c.R)*brightest/high), uint8(int(c.G)*brightest/high), uint8(int(c.B)*brightest/high)
+	return kernel.Blend(plain, pixel.Solid(c), uint32(min(900*(high-low)/high-225, 210)))
+}
