@@ -10,6 +10,8 @@ import (
 	"github.com/gdamore/tcell/v2"
 
 	"example.com/termrast/internal/interrupt"
+	"example.com/termrast/terminal/internal/detect"
+	"example.com/termrast/terminal/internal/tty"
 )
 
 // ErrNoTerminal is returned by [App.Run] when there is no terminal, or only a dumb one.
@@ -83,8 +85,11 @@ func (a *App) newLoop() *loop {
 	if getenv == nil {
 		getenv = os.Getenv
 	}
-	l := &loop{app: a, probe: probe{env: readEnvironment(getenv)}}
-	l.capabilities = l.probe.conclude(window{cells: usualSize}, notOurs).forApps()
+	l := &loop{app: a, probe: detect.Probe{Env: detect.ReadEnvironment(getenv)}}
+	if a.Tty != nil && a.Getenv != nil {
+		l.probe.Env.TmuxPane = "" // that tmux is not this machine's
+	}
+	l.capabilities = resolve(&l.probe, detect.Window{Cells: detect.DefaultSize}, notAsked).forApps()
 	return l
 }
 
@@ -114,7 +119,7 @@ func (a *App) Post(f func()) {
 // Any goroutine may call it.
 func (a *App) Go(f func()) {
 	go func() {
-		defer restoreOnPanic()
+		defer tty.RestoreOnPanic()
 		f()
 	}()
 }
@@ -124,7 +129,7 @@ func (a *App) Go(f func()) {
 func (a *App) InputWaiting() bool { return a.inbox.urgent.Load() }
 
 // Screen returns the screen as the next frame will have it. Before Run it is a guess from the environment, at 80×24.
-func (a *App) Screen() Screen { return a.current().layout() }
+func (a *App) Screen() Screen { return a.current().screen() }
 
 // NextFormat switches to the next format that works here, and returns it.
 func (a *App) NextFormat() Format {

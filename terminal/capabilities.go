@@ -1,9 +1,12 @@
 package terminal
 
 import (
+	"fmt"
 	"image"
 	"image/color"
 	"slices"
+
+	"example.com/termrast/terminal/internal/detect"
 )
 
 // Capabilities is what a terminal can do.
@@ -20,17 +23,21 @@ type Capabilities struct {
 	// Findings gives all of the above with reasons, for people to read.
 	Findings []Finding
 
-	graphics
-	sixelLimit image.Point // the largest sixel picture, or zero if unknown
+	graphics detect.Graphics
 }
 
-// graphics is how real pixels reach the terminal.
-type graphics struct {
-	registers     int // sixel colours, or 0 if unknown
-	tmux          bool
-	sixelInTmux   bool        // tmux shows sixel itself
-	sixelPastTmux bool        // sixel can go round tmux
-	paneCorner    image.Point // where it goes then, in cells of the outer terminal
+// resolve returns what the probe has found so far. unanswered says why there may be no answers.
+func resolve(probe *detect.Probe, size detect.Window, unanswered string) Capabilities {
+	r := probe.Resolve(size, unanswered)
+	c := Capabilities{
+		Columns: r.Size.X, Rows: r.Size.Y, Cell: r.Cell, Colors: r.Colors,
+		Unicode: r.Unicode, Sixel: r.Sixel, Kitty: r.Kitty, Background: r.Background, Light: r.Light, graphics: r.Graphics,
+	}
+	for _, finding := range r.Findings {
+		c.Findings = append(c.Findings, Finding(finding))
+	}
+	c.Findings = append(c.Findings, Finding{"format", c.best(AutoColors).String(), fmt.Sprintf("the best of %v", c.Formats())})
+	return c
 }
 
 // Finding is one fact about a terminal and how it was learnt. All three are printable.
@@ -70,12 +77,12 @@ func (c Capabilities) after(format Format, asked Colors) Format {
 
 // forStills leaves out sixel that must go round tmux: it would vanish with the next scroll.
 func (c Capabilities) forStills() Capabilities {
-	c.Sixel = c.Sixel && (!c.tmux || c.sixelInTmux)
+	c.Sixel = c.Sixel && (!c.graphics.Tmux || c.graphics.SixelInTmux)
 	return c
 }
 
 // forApps leaves out tmux's own sixel: it drops a picture that text or another picture touches.
 func (c Capabilities) forApps() Capabilities {
-	c.Sixel = c.Sixel && (!c.tmux || c.sixelPastTmux)
+	c.Sixel = c.Sixel && (!c.graphics.Tmux || c.graphics.SixelPastTmux)
 	return c
 }

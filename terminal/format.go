@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"example.com/termrast/terminal/cells"
+	"example.com/termrast/terminal/internal/display"
 )
 
 // Format is a way to show pixels. A *Format is a [flag.Value].
@@ -46,6 +47,10 @@ func (Format) Type() string { return "format" }
 
 // Pixels reports whether the format shows real pixels rather than glyphs.
 func (f Format) Pixels() bool { return f == Sixel || f == Kitty }
+
+func (f Format) protocol() display.Protocol {
+	return [...]display.Protocol{Sixel: display.Sixel, Kitty: display.Kitty}[f]
+}
 
 func (f Format) glyphs() cells.Glyphs {
 	return [...]cells.Glyphs{

@@ -8,6 +8,7 @@ import (
 
 	"example.com/termrast/framebuffer"
 	"example.com/termrast/terminal/cells"
+	"example.com/termrast/terminal/internal/display"
 )
 
 // Frame is one picture being drawn, with the text over it. It is valid only during the call that receives it.
@@ -28,17 +29,11 @@ type Frame struct {
 	DrawTime time.Duration
 
 	moving, sharp         framebuffer.Buffer
-	labels                []label
+	labels                []display.Label
 	delay                 time.Duration
 	resting, again, keeps bool
 	abandoned             bool
 	kept                  image.Point // the size of the picture that Keep would show
-}
-
-type label struct {
-	column, row int
-	text        string
-	style       cells.Style
 }
 
 // Rest says that nothing moves: the frame is shown exactly, and the next one waits for input
@@ -77,7 +72,7 @@ func (f *Frame) Text(column, row int, text string, style cells.Style) int {
 			return r
 		}, text)
 	}
-	f.labels = append(f.labels, label{column, row, text, style})
+	f.labels = append(f.labels, display.Label{Column: column, Row: row, Text: text, Style: style})
 	return column + cells.TextWidth(text)
 }
 
@@ -103,8 +98,4 @@ func (f *Frame) use(picture *framebuffer.Buffer, size image.Point, aspect float6
 		clear(picture.Pix)
 	}
 	picture.PixelAspect, f.Picture = aspect, picture
-}
-
-func (l label) area() image.Rectangle {
-	return image.Rect(l.column, l.row, l.column+cells.TextWidth(l.text), l.row+1)
 }

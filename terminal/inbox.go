@@ -9,9 +9,9 @@ import (
 type inbox struct {
 	urgent atomic.Bool // something waits that is worth abandoning a frame for
 
-	mutex sync.Mutex
-	work  []func()
-	bell  chan struct{}
+	mutex  sync.Mutex
+	work   []func()
+	wakeUp chan struct{}
 }
 
 func (in *inbox) push(urgent bool, work func()) {
@@ -22,19 +22,19 @@ func (in *inbox) push(urgent bool, work func()) {
 	}
 	in.mutex.Unlock()
 	select {
-	case in.rung() <- struct{}{}:
+	case in.wakeUps() <- struct{}{}:
 	default:
 	}
 }
 
-// rung returns a channel that has a value after each push.
-func (in *inbox) rung() chan struct{} {
+// wakeUps returns a channel that has a value after each push.
+func (in *inbox) wakeUps() chan struct{} {
 	in.mutex.Lock()
 	defer in.mutex.Unlock()
-	if in.bell == nil {
-		in.bell = make(chan struct{}, 1)
+	if in.wakeUp == nil {
+		in.wakeUp = make(chan struct{}, 1)
 	}
-	return in.bell
+	return in.wakeUp
 }
 
 // take returns all waiting work, oldest first.

@@ -11,15 +11,20 @@ import (
 
 	"golang.org/x/term"
 
+	"github.com/gdamore/tcell/v2"
+
 	"example.com/termrast/internal/interrupt"
+	"example.com/termrast/terminal/internal/detect"
+	"example.com/termrast/terminal/internal/input"
+	"example.com/termrast/terminal/internal/tty"
 )
 
 // Why there are no answers.
 const (
-	noAnswer    = "the terminal did not answer"
-	noTerminal  = "the output is not a terminal"
-	notOurs     = "the terminal could not be asked"
-	userIsAhead = "asking would have swallowed keys typed ahead"
+	noAnswer   = "the terminal did not answer"
+	noTerminal = "the output is not a terminal"
+	notAsked   = "the terminal could not be asked"
+	typedAhead = "asking would have swallowed keys typed ahead"
 )
 
 // Detect asks the terminal behind w what it can do. If w is no terminal, the environment alone decides.
@@ -36,45 +41,38 @@ func Detect(w io.Writer) (found Capabilities) {
 func DetectContext(ctx context.Context, w io.Writer) Capabilities {
 	in := inquire(ctx, w)
 	defer in.close()
-	return in.conclude(lateness)
+	return in.await(detect.SilenceTimeout)
 }
 
 // Interactive reports whether w is a terminal on which an [App] can run: not a pipe, and not TERM=dumb.
 func Interactive(w io.Writer) bool {
-	return terminalFile(w) != nil && !readEnvironment(os.Getenv).dumb()
-}
-
-func terminalFile(w io.Writer) *os.File {
-	if file, ok := w.(*os.File); ok && term.IsTerminal(int(file.Fd())) {
-		return file
-	}
-	return nil
+	return tty.File(w) != nil && !detect.ReadEnvironment(os.Getenv).Dumb()
 }
 
 // inquiry questions a terminal without taking over its screen.
 type inquiry struct {
-	probe      probe
-	size       window
+	probe      detect.Probe
+	size       detect.Window
 	terminal   bool
 	unanswered string
 
-	device  *device // nil when no questions are open
+	device  *tty.Device // nil when no questions are open
 	replies chan string
 	start   time.Time
 	ctx     context.Context // ends with the caller's, or with the terminal
 }
 
 func inquire(ctx context.Context, w io.Writer) *inquiry {
-	in := &inquiry{probe: probe{env: readEnvironment(os.Getenv)}, unanswered: noTerminal, ctx: ctx}
-	file := terminalFile(w)
+	in := &inquiry{probe: detect.Probe{Env: detect.ReadEnvironment(os.Getenv)}, unanswered: noTerminal, ctx: ctx}
+	file := tty.File(w)
 	if file == nil {
-		in.size.cells = image.Pt(sizeFrom("FZF_PREVIEW_COLUMNS", usualSize.X), sizeFrom("FZF_PREVIEW_LINES", usualSize.Y))
+		in.size.Cells = image.Pt(sizeFrom("FZF_PREVIEW_COLUMNS", detect.DefaultSize.X), sizeFrom("FZF_PREVIEW_LINES", detect.DefaultSize.Y))
 		return in
 	}
 	columns, rows, _ := term.GetSize(int(file.Fd()))
-	in.size.cells = image.Pt(cmp.Or(columns, usualSize.X), cmp.Or(rows, usualSize.Y))
-	in.terminal, in.unanswered = true, notOurs
-	if !in.probe.env.primitive() && inForeground(file) {
+	in.size.Cells = image.Pt(cmp.Or(columns, detect.DefaultSize.X), cmp.Or(rows, detect.DefaultSize.Y))
+	in.terminal, in.unanswered = true, notAsked
+	if !in.probe.Env.Primitive() && tty.InForeground(file) {
 		in.ask(file)
 	}
 	return in
@@ -88,38 +86,38 @@ func sizeFrom(variable string, usual int) int {
 }
 
 func (in *inquiry) ask(file *os.File) {
-	d, err := openDevice(in.ctx, nil, nil)
+	d, err := tty.Open(in.ctx, nil, nil)
 	if err != nil {
 		return
 	}
-	in.size.pixels = d.size().pixels
-	if unread(file) > 0 {
-		in.unanswered = userIsAhead
-		d.close()
+	in.size.Pixels = d.Size().Pixels
+	if tty.Unread(file) > 0 {
+		in.unanswered = typedAhead
+		d.Close()
 		return
 	}
 	ctx, cancel := context.WithCancelCause(in.ctx)
 	replies := make(chan string, 64)
 	in.device, in.replies, in.ctx, in.unanswered, in.start = d, replies, ctx, noAnswer, time.Now()
-	d.listen(ctx, listener{
-		key: func(key Key) {
-			if key == KeyCtrlC { // in raw mode the driver sends no signal
+	d.Listen(ctx, input.Listener{
+		Key: func(key string) {
+			if Key(key) == KeyCtrlC { // in raw mode the driver sends no signal
 				interrupt.Raise(os.Interrupt)
 			}
 		},
-		mouse: func(Mouse) {},
-		reply: func(reply string) {
+		Mouse: func(*tcell.EventMouse) {},
+		Reply: func(reply string) {
 			select {
 			case replies <- reply:
 			default:
 			}
 		},
-	}, file, func() { cancel(errGone) })
-	d.ask(in.probe.next())
+	}, file, func() { cancel(tty.ErrGone) })
+	d.Ask(in.probe.Next())
 }
 
-// conclude hears the terminal out, or until it has been silent for the given time since the first question.
-func (in *inquiry) conclude(silent time.Duration) Capabilities {
+// await finishes the questions, or returns early if the terminal has been silent for the given time since the first.
+func (in *inquiry) await(silent time.Duration) Capabilities {
 	deadline := in.start.Add(silent)
 	for in.device != nil {
 		var reply string
@@ -131,22 +129,24 @@ func (in *inquiry) conclude(silent time.Duration) Capabilities {
 			if len(in.replies) > 0 {
 				continue
 			}
-			if !in.probe.answers.heard() {
-				return in.probe.conclude(in.size, in.unanswered)
+			if !in.probe.Heard() {
+				return resolve(&in.probe, in.size, in.unanswered)
 			}
 			in.close()
 		}
-		if in.probe.answers.learn(reply); !isAttributes(reply) {
+		in.probe.Learn(reply)
+		if !input.IsAttributes(reply) {
 			continue
 		}
-		if q := in.probe.next(); in.probe.done {
+		q := in.probe.Next()
+		if in.probe.Done {
 			in.close()
 		} else {
-			in.device.ask(q)
-			deadline = time.Now().Add(q.wait)
+			in.device.Ask(q)
+			deadline = time.Now().Add(q.Wait)
 		}
 	}
-	return in.probe.conclude(in.size, in.unanswered)
+	return resolve(&in.probe, in.size, in.unanswered)
 }
 
 // raw reports whether a newline needs its own carriage return.
@@ -156,7 +156,7 @@ func (in *inquiry) err() error { return context.Cause(in.ctx) }
 
 func (in *inquiry) close() {
 	if in.device != nil {
-		in.device.close()
+		in.device.Close()
 		in.device = nil
 	}
 }

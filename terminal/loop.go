@@ -4,25 +4,31 @@ import (
 	"context"
 	"fmt"
 	"image"
-	"math"
 	"time"
+
+	"example.com/termrast/terminal/internal/detect"
+	"example.com/termrast/terminal/internal/input"
+	"example.com/termrast/terminal/internal/pace"
+	"example.com/termrast/terminal/internal/tty"
 )
 
-// forever is a wait that only an event ends.
-const forever time.Duration = math.MaxInt64
+// The loop alternates between two steps. It runs all work that other goroutines have queued in the inbox: keys,
+// replies, posted functions. It then draws a frame, or sends a piece of a refinement, if one is due and the link is free.
+// So frames are dropped rather than queued, and all state belongs to one goroutine.
 
-// sentBlind is how many bytes may go out before anything is known of the link.
-const sentBlind = 200_000
+// initialWindow is how many bytes may go out before anything is known of the link.
+const initialWindow = 200_000
 
 // loop is a running App. It belongs to the goroutine that called Run.
 type loop struct {
 	app *App
 	ctx context.Context
 	*session
-	probe        probe
+	probe        detect.Probe
 	capabilities Capabilities
 	presenter    presenter
 	frame        Frame
+	mouse        mouseTracker
 	pointer      image.Point // the cell of the last mouse action
 
 	sent int // bytes
@@ -37,30 +43,31 @@ type loop struct {
 }
 
 func (l *loop) run() error {
-	if l.probe.env.dumb() {
+	if l.probe.Env.Dumb() {
 		return ErrNoTerminal
 	}
 	if l.app.CatchSuspend {
-		watchStops()
+		tty.WatchStops()
 	}
 	if err := l.enter(); err != nil {
 		return fmt.Errorf("%w: %w", ErrNoTerminal, err)
 	}
 	defer l.leave()
 	l.askNext()
-	l.nextTick = time.Now().Add(silence)
-	l.reconsider()
+	l.nextTick = time.Now().Add(detect.FirstWait)
+	l.updateCapabilities()
 	if l.app.Init != nil {
 		if err := l.app.Init(); err != nil {
 			return err
 		}
 	}
-	alarm := time.NewTimer(forever)
+	alarm := time.NewTimer(pace.Forever)
 	defer alarm.Stop()
 	for {
 		for range 2 { // again for what the callbacks posted, such as a call to Quit
 			for _, work := range l.app.inbox.take() {
-				if work(); l.done {
+				work()
+				if l.done {
 					return l.err
 				}
 			}
@@ -75,7 +82,7 @@ func (l *loop) run() error {
 		if wait > 0 {
 			alarm.Reset(wait)
 			select {
-			case <-l.app.inbox.rung():
+			case <-l.app.inbox.wakeUps():
 			case <-alarm.C:
 			}
 		}
@@ -88,29 +95,30 @@ func (l *loop) wantFrame() { l.wanted, l.due = true, time.Time{} }
 
 // step draws or sends what is due, and returns how long until there may be more.
 func (l *loop) step(now time.Time) time.Duration {
-	if wait := l.presenter.link.wait(now); wait > 0 {
+	if wait := l.presenter.link.Wait(now); wait > 0 {
 		return wait
 	}
 	// Frames are not acknowledged while the first answers are on their way, and the link may be slow.
-	if wait := l.device.debt.due(); wait > 0 && !l.probe.done && l.sent > sentBlind {
+	if wait := l.device.ReplyWait(); wait > 0 && !l.probe.Done && l.sent > initialWindow {
 		return wait
 	}
-	wait := forever
+	wait := pace.Forever
 	if l.wanted {
 		wait = max(l.due.Sub(now), l.nextTick.Sub(now))
 	}
+	untilRefinement := l.presenter.untilRefinement(now, wait)
 	switch {
 	case wait <= 0:
 		l.draw(now)
-	case wait > noticeable && l.presenter.rough():
+	case untilRefinement <= 0:
 		l.send(l.presenter.refine())
 	default:
-		return wait
+		return min(wait, untilRefinement)
 	}
 	return 0
 }
 
-func (l *loop) layout() Screen {
+func (l *loop) screen() Screen {
 	a, c := l.app, l.capabilities
 	c.Sixel = c.Sixel && !l.presenter.sixelTooSlow
 	return newScreen(&c, screenRequest{
@@ -121,7 +129,7 @@ func (l *loop) layout() Screen {
 
 func (l *loop) draw(now time.Time) {
 	f, period := &l.frame, l.app.period()
-	screen := l.layout()
+	screen := l.screen()
 	if screen != f.Screen && l.app.Resize != nil {
 		l.app.Resize(screen)
 	}
@@ -139,7 +147,8 @@ func (l *loop) draw(now time.Time) {
 	if f.abandoned {
 		return
 	}
-	if l.nextTick = l.nextTick.Add(period); l.nextTick.Before(now) {
+	l.nextTick = l.nextTick.Add(period)
+	if l.nextTick.Before(now) {
 		l.nextTick = now.Add(period)
 	}
 	l.wanted, l.due = f.again || !f.resting, time.Time{}
@@ -150,7 +159,7 @@ func (l *loop) draw(now time.Time) {
 		l.lastFrame = time.Time{}
 	}
 	l.send(l.presenter.present(f, l.app.Title, now, period))
-	if l.layout() != screen {
+	if l.screen() != screen {
 		l.wantFrame()
 	}
 }
@@ -162,19 +171,20 @@ func (l *loop) send(data []byte) {
 	}
 	device, start := l.device, time.Now()
 	l.sent += len(data)
-	device.onClose(l.presenter.farewell() + l.leaveModes)
-	if l.presenter.link.send(len(data), start) {
-		device.debt.add(l.presenter.link.patienceFor(len(data)))
-		data = append(data, askAttributes...)
+	device.OnClose(string(l.presenter.display.AppendRemoval(nil)) + l.leaveModes)
+	if l.presenter.link.Send(len(data), start) {
+		device.Expect(l.presenter.link.ReplyTimeout(len(data)))
+		data = append(data, input.AskAttributes...)
 	}
-	device.write(data, func(err error) {
+	device.Write(data, func(err error) {
 		took := time.Since(start)
 		l.app.inbox.push(false, func() {
 			if device != l.device {
 				return
 			}
-			if l.presenter.link.written(len(data), took); err != nil {
-				l.quit(errGone)
+			l.presenter.link.Written(len(data), took)
+			if err != nil {
+				l.quit(tty.ErrGone)
 			}
 		})
 	})
@@ -190,10 +200,10 @@ func (l *loop) onKey(key Key) {
 		l.quit(nil)
 	case "ctrl+z":
 		if l.app.Tty == nil {
-			l.reenter(suspend)
+			l.reenter(tty.Suspend)
 		}
 	case "ctrl+l":
-		l.presenter.forget()
+		l.presenter.stale = true
 	}
 }
 
@@ -201,7 +211,7 @@ func (l *loop) onMouse(m Mouse) {
 	if l.app.Mouse == nil {
 		return
 	}
-	screen := l.layout()
+	screen := l.screen()
 	m.X, m.Y = screen.pixelAt(m.Column, m.Row)
 	if m.Action == Drag {
 		x, y := screen.pixelAt(l.pointer.X, l.pointer.Y)

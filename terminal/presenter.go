@@ -3,17 +3,25 @@ package terminal
 import (
 	"image"
 	"time"
+
+	"example.com/termrast/framebuffer"
+	"example.com/termrast/terminal/internal/detect"
+	"example.com/termrast/terminal/internal/display"
+	"example.com/termrast/terminal/internal/pace"
 )
+
+// settleTime is how long a picture must stay the same before it is sent in real pixels, where those are only for rest.
+const settleTime = 250 * time.Millisecond
 
 // presenter turns frames into bytes, as good as the link allows.
 type presenter struct {
-	env          environment
-	display      display
-	link         link
-	governor     governor
-	polish       polish
-	resting      bool // the last frame was at rest
-	stale        bool // the screen must be cleared and drawn whole
+	env          detect.Environment
+	display      display.Display
+	link         pace.Link
+	governor     pace.Governor
+	resting      bool      // the last frame was at rest
+	changed      time.Time // when the picture last did
+	stale        bool      // the screen must be cleared and drawn whole
 	sixelTooSlow bool
 	title        string
 	questions    string // to go with the next frame
@@ -21,38 +29,38 @@ type presenter struct {
 }
 
 // restart readies the presenter for a screen that has just been taken over.
-func (p *presenter) restart(env environment, answering bool) {
-	p.env, p.stale, p.title, p.polish, p.out = env, true, "", polish{}, nil
-	p.link.flights, p.link.writing, p.link.answering = nil, false, answering
+func (p *presenter) restart(env detect.Environment, answering bool) {
+	p.env, p.stale, p.title, p.out = env, true, "", nil
+	p.link.Restart(answering)
 }
-
-func (p *presenter) forget() { p.stale = true }
 
 // begin readies a frame for the screen.
 func (p *presenter) begin(f *Frame, screen Screen) {
-	p.link.ceiling = p.ceiling(screen)
+	p.link.Ceiling = p.ceiling(screen)
+	moving := screen.layout.InMotion()
 	if screen != f.Screen {
-		p.governor = newGovernor(screen, p.share(screen.likelyBytes()))
+		p.governor = pace.NewGovernor(moving.Protocol != display.Glyphs, moving.Surface, p.share(moving.LikelyBytes()))
 	}
 	size := image.Pt(screen.Width, screen.Height)
 	if !screen.fixed {
-		size = p.governor.quality().reduce(size)
+		size = p.governor.Quality().Reduce(moving.Surface)
 	}
+	p.stale = p.stale || screen != f.Screen || screen.layout != *p.display.Layout()
 	f.begin(screen, size)
 	f.kept = image.Point{}
-	if p.stale = p.stale || screen != p.display.screen; !p.stale {
-		f.kept = p.display.picture.Rect.Max
+	if !p.stale {
+		f.kept = p.display.PictureSize()
 	}
 }
 
 // ceiling guesses the bytes a second that are safe where a backlog cannot be seen: behind sshd until
 // the terminal's replies tell, and behind tmux, which acknowledges pictures at once and then queues them.
 func (p *presenter) ceiling(screen Screen) float64 {
-	pastTmux := screen.tmux && screen.Format.Pixels()
+	pastTmux := screen.layout.Tmux && screen.Format.Pixels()
 	switch {
-	case p.env.remote && (!p.link.answering || !p.link.measured()):
+	case p.env.Remote && !p.link.Confirmed():
 		return 110e3
-	case p.env.remote && pastTmux:
+	case p.env.Remote && pastTmux:
 		return 500e3
 	case pastTmux:
 		return 4e6
@@ -65,38 +73,40 @@ func (p *presenter) present(f *Frame, title string, start time.Time, period time
 	p.resting = f.resting
 	out := p.out[:0]
 	if p.stale {
-		out = p.display.reset(p.dropPolish(out), f.Screen)
+		out = p.display.Reset(out, f.layout)
 		p.stale = false
 	}
-	switch {
-	case !p.display.take(f):
-	case !p.display.newPicture && f.Format == Kitty && len(p.polish.unsent) > 0:
-		// Text may go between the chunks of a picture, which lands at the cursor after the last.
-		out = append(p.whole(append(out, saveCursor...), quality{}), restoreCursor...)
-	default:
-		out = p.dropPolish(out)
-		q, newPicture := p.governor.quality(), p.display.newPicture
-		if f.resting && !p.slow() {
-			q = quality{}
-		}
-		out = p.whole(out, q)
-		if newPicture && (!f.resting || q != quality{}) {
-			p.govern(f, float64(time.Since(start)+f.DrawTime)/float64(max(period, drawBudget)), len(out))
-		}
+	var picture *framebuffer.Buffer
+	if !f.keeps {
+		picture = f.Picture.Packed()
 	}
-	if title != p.title && !p.env.primitive() {
+	newPicture, newText := p.display.Take(picture, f.labels)
+	q := p.governor.Quality()
+	if f.resting && !p.slow() {
+		q = pace.Quality{}
+	}
+	if newPicture || newText {
+		out = p.synchronized(out, func(dst []byte) []byte { return p.display.Encode(dst, q) })
+	}
+	if newPicture {
+		p.changed = time.Now()
+	}
+	if newPicture && (!f.resting || q != pace.Quality{}) {
+		p.govern(f, float64(time.Since(start)+f.DrawTime)/float64(max(period, pace.DrawBudget)), len(out))
+	}
+	if title != p.title && !p.env.Primitive() {
 		out, p.title = append(out, setTitle(title)...), title
 	}
 	p.out, p.questions = append(out, p.questions...), ""
 	return p.out
 }
 
-// whole encodes a frame so that the terminal shows it all at once.
-func (p *presenter) whole(out []byte, q quality) []byte {
-	if p.env.primitive() {
-		return p.display.encode(out, q)
+// synchronized appends an update that the terminal shows all at once.
+func (p *presenter) synchronized(out []byte, appendUpdate func([]byte) []byte) []byte {
+	if p.env.Primitive() {
+		return appendUpdate(out)
 	}
-	update := p.display.encode(append(out, beginUpdate...), q)
+	update := appendUpdate(append(out, beginUpdate...))
 	if len(update) == len(out)+len(beginUpdate) {
 		return out
 	}
@@ -107,43 +117,44 @@ func (p *presenter) govern(f *Frame, draw float64, size int) {
 	if f.resting {
 		draw = 1 // it was drawn at another size, and says nothing either way
 	}
-	p.governor.observe(draw, p.share(size))
+	p.governor.Observe(draw, p.share(size))
 	// Sixel is stretched before it is sent, so even the coarsest can be too large. Glyphs then take over.
-	p.sixelTooSlow = p.sixelTooSlow || f.Format == Sixel && p.governor.hopeless >= 3
+	p.sixelTooSlow = p.sixelTooSlow || f.Format == Sixel && p.governor.Hopeless()
 }
 
-// share returns the time for so many bytes as a share of linkBudget.
+// share returns the time for so many bytes as a share of a frame's budget.
 func (p *presenter) share(size int) float64 {
-	return float64(p.link.timeFor(size)) / float64(linkBudget)
+	return float64(p.link.TimeFor(size)) / float64(pace.SendBudget)
 }
 
 // slow reports whether an exact picture may hold the link long enough to delay the answer to a key.
 func (p *presenter) slow() bool {
-	screen := &p.display.screen
-	return p.link.timeFor(screen.likelyBytes()) > noticeable || screen.Format.Pixels() && !p.link.measured()
+	layout := p.display.Layout()
+	return p.link.TimeFor(layout.LikelyBytes()) > pace.Noticeable || layout.Protocol != display.Glyphs && !p.link.Measured()
 }
 
-// rough reports whether the screen is at rest, but does not show the exact picture yet.
-func (p *presenter) rough() bool {
-	return p.resting && !p.stale && (!p.display.exact || len(p.polish.unsent) > 0)
-}
-
-// refine returns the next slice of the exact picture.
-func (p *presenter) refine() []byte {
-	if !p.display.exact {
-		p.polish = p.display.polish()
+// untilRefinement returns how long until refine should be called, given how long until the next frame.
+func (p *presenter) untilRefinement(now time.Time, untilFrame time.Duration) time.Duration {
+	switch {
+	case !p.resting || p.stale || p.display.Exact():
+		return pace.Forever
+	case p.display.Layout().RestOnly():
+		return p.changed.Add(settleTime).Sub(now)
+	case untilFrame > pace.Noticeable:
+		return 0
 	}
-	p.out = append(p.out[:0], p.polish.slice(max(p.link.bytesIn(linkBudget), tellingSize))...)
+	return pace.Forever
+}
+
+// refine returns the next piece of the exact picture. It lasts until the next call, or that of present.
+func (p *presenter) refine() []byte {
+	appendPiece := func(dst []byte) []byte {
+		return p.display.Refine(dst, max(p.link.BytesIn(pace.SendBudget), pace.SampleSize))
+	}
+	if p.display.Layout().Protocol == display.Glyphs {
+		p.out = appendPiece(p.out[:0])
+	} else {
+		p.out = p.synchronized(p.out[:0], appendPiece)
+	}
 	return p.out
 }
-
-func (p *presenter) dropPolish(out []byte) []byte {
-	if len(p.polish.unsent) > 0 {
-		out, p.polish = append(out, p.polish.abort...), polish{}
-		p.display.unpolish()
-	}
-	return out
-}
-
-// farewell returns what takes our pictures off the screen, after all that has been returned so far.
-func (p *presenter) farewell() string { return string(p.display.appendRemoval([]byte(p.polish.abort))) }

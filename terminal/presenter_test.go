@@ -12,7 +12,11 @@ import (
 
 // slowKitty returns a presenter on a link of 1 Mbit/s, and a function that shows noise at rest.
 func slowKitty() (*presenter, func(seed byte, status string) []byte) {
-	p := &presenter{link: link{answering: true, bytes: 125_000, seconds: 1}}
+	p, start := new(presenter), time.Now()
+	p.link.Restart(true)
+	p.link.ObserveRoundTrip(1)
+	p.link.Send(125_000, start)
+	p.link.Acknowledged(start.Add(time.Second))
 	screen := newScreen(&Capabilities{Kitty: true, Colors: FullColor}, screenRequest{size: image.Pt(50, 21), statusRows: 1})
 	var f Frame
 	return p, func(seed byte, status string) []byte {
@@ -24,34 +28,30 @@ func slowKitty() (*presenter, func(seed byte, status string) []byte) {
 	}
 }
 
-func TestExactKittyPictureFollowsARoughOneInSlices(t *testing.T) {
+func TestExactKittyPictureFollowsACoarseOneInWholePieces(t *testing.T) {
 	p, show := slowKitty()
-	rough := show(1, "")
+	coarse := show(1, "")
 	exact := bytes.Clone(p.refine())
 	if text := show(1, "news"); !bytes.Contains(text, []byte("news")) || bytes.Contains(text, []byte("\x1b_G")) {
 		t.Errorf("new text in mid-picture is sent as %.80q", text)
 	}
-	for p.rough() {
-		slice := p.refine()
-		if len(slice) > 14_000 || !bytes.HasPrefix(slice, []byte("\x1b_G")) {
-			t.Fatalf("a slice of %d bytes starts with %.20q", len(slice), slice)
+	for !p.display.Exact() {
+		piece := p.refine()
+		if len(piece) > 40_000 || bytes.Count(piece, []byte("a=T")) != 1 || bytes.Count(piece, []byte("m=0")) != 1 {
+			t.Fatalf("a piece of %d bytes starts with %.80q", len(piece), piece)
 		}
-		exact = append(exact, slice...)
+		exact = append(exact, piece...)
 	}
-	if len(rough) > len(exact)/3 || bytes.Count(exact, []byte("s=400,v=320")) != 1 || bytes.Count(exact, []byte("m=0")) != 1 {
-		t.Errorf("%d rough bytes, then %d that start with %.80q", len(rough), len(exact), exact)
+	if len(coarse) > len(exact)/3 || bytes.Count(exact, []byte("s=400,v=16")) != 20 {
+		t.Errorf("%d coarse bytes, then %d that start with %.80q", len(coarse), len(exact), exact)
 	}
 }
 
-func TestNewPictureOrQuitEndsAnUnfinishedKittyPicture(t *testing.T) {
-	const lastChunk = "\x1b_Gq=2,m=0\x1b\\"
+func TestNewPictureDropsTheRestOfARefinement(t *testing.T) {
 	p, show := slowKitty()
 	show(1, "")
 	p.refine()
-	if farewell := p.farewell(); !bytes.HasPrefix([]byte(farewell), []byte(lastChunk)) {
-		t.Errorf("quitting sends %q", farewell)
-	}
-	if next := show(2, ""); !bytes.HasPrefix(next, []byte(lastChunk)) || !p.rough() {
-		t.Errorf("the next frame starts with %.40q", next)
+	if next := show(2, ""); bytes.Count(next, []byte("a=T")) != 1 || bytes.Count(next, []byte("m=0")) != 1 || p.display.Exact() {
+		t.Errorf("the next frame starts with %.80q", next)
 	}
 }

@@ -1,10 +1,17 @@
 package terminal
 
-import "time"
+import (
+	"time"
+
+	"github.com/gdamore/tcell/v2"
+
+	"example.com/termrast/terminal/internal/input"
+	"example.com/termrast/terminal/internal/tty"
+)
 
 // session is one stretch of owning the screen: until the app quits or is suspended.
 type session struct {
-	device     *device
+	device     *tty.Device
 	leaveModes string
 	releases   []func()
 	asked      time.Time // when the open round of questions went out, or zero
@@ -13,29 +20,29 @@ type session struct {
 // enter takes the terminal over.
 func (l *loop) enter() error {
 	if l.app.Tty == nil {
-		awaitForeground()
+		tty.AwaitForeground()
 	}
 	inbox := &l.app.inbox
-	d, err := openDevice(l.ctx, l.app.Tty, func() { inbox.push(true, l.onResize) })
+	d, err := tty.Open(l.ctx, l.app.Tty, func() { inbox.push(true, l.onResize) })
 	if err != nil {
 		return err
 	}
-	enter, leave := modes(l.probe.env, l.app.Mouse != nil)
+	enter, leave := modes(l.probe.Env, l.app.Mouse != nil)
 	l.session = &session{device: d, leaveModes: leave}
-	l.presenter.restart(l.probe.env, l.probe.answers.heard())
-	d.onClose(leave)
-	d.write([]byte(enter), nil)
-	d.listen(l.ctx, listener{
-		key:   func(key Key) { inbox.push(true, func() { l.onKey(key) }) },
-		mouse: func(m Mouse) { inbox.push(true, func() { l.onMouse(m) }) },
-		reply: func(reply string) {
+	l.presenter.restart(l.probe.Env, l.probe.Heard())
+	d.OnClose(leave)
+	d.Write([]byte(enter), nil)
+	d.Listen(l.ctx, input.Listener{
+		Key:   func(key string) { inbox.push(true, func() { l.onKey(Key(key)) }) },
+		Mouse: func(event *tcell.EventMouse) { inbox.push(true, func() { l.mouse.track(event, l.onMouse) }) },
+		Reply: func(reply string) {
 			arrived := time.Now()
 			inbox.push(false, func() { l.onReply(reply, arrived) })
 		},
-	}, nil, func() { l.app.Quit(errGone) })
-	l.releases = []func(){d.close}
+	}, nil, func() { l.app.Quit(tty.ErrGone) })
+	l.releases = []func(){d.Close}
 	if l.app.Tty == nil {
-		l.releases = append(l.releases, watchContinue(func() { l.app.Post(func() { l.reenter(func() {}) }) }))
+		l.releases = append(l.releases, tty.WatchContinue(func() { l.app.Post(func() { l.reenter(func() {}) }) }))
 	}
 	l.wantFrame()
 	return nil
@@ -63,19 +70,19 @@ func (l *loop) reenter(meanwhile func()) {
 
 func (l *loop) askNext() {
 	l.asked = time.Time{}
-	q := l.probe.next()
-	if l.probe.done {
-		l.presenter.link.trustReplies()
+	q := l.probe.Next()
+	if l.probe.Done {
+		l.presenter.link.TrustReplies()
 		l.nextTick = time.Time{}
 		return
 	}
 	l.asked = time.Now()
-	l.device.ask(q)
-	if q.outer {
-		round := l.probe.round
-		time.AfterFunc(q.wait, func() {
+	l.device.Ask(q)
+	if q.Outer {
+		round := l.probe.Round
+		time.AfterFunc(q.Wait, func() {
 			l.app.inbox.push(false, func() {
-				if l.probe.round == round {
+				if l.probe.Round == round {
 					l.askNext()
 				}
 			})
@@ -84,38 +91,38 @@ func (l *loop) askNext() {
 }
 
 func (l *loop) onReply(reply string, arrived time.Time) {
-	l.probe.answers.learn(reply)
+	l.probe.Learn(reply)
 	switch {
-	case reply == focusGained:
-		if screen := &l.frame.Screen; screen.Format == Sixel && screen.sixelPastTmux {
+	case reply == input.FocusGained:
+		if screen := &l.frame.Screen; screen.Format == Sixel && screen.layout.SixelPastTmux {
 			l.onResize() // tmux may have wiped the picture, or moved the pane
 		}
-	case !isAttributes(reply):
-		if l.probe.done {
-			l.reconsider()
+	case !input.IsAttributes(reply):
+		if l.probe.Done {
+			l.updateCapabilities()
 		}
-	case l.probe.done:
-		l.presenter.link.acknowledged(arrived)
+	case l.probe.Done:
+		l.presenter.link.Acknowledged(arrived)
 	default:
 		if !l.asked.IsZero() {
-			l.presenter.link.observeRoundTrip(arrived.Sub(l.asked))
+			l.presenter.link.ObserveRoundTrip(arrived.Sub(l.asked))
 		}
 		l.askNext()
-		l.reconsider()
+		l.updateCapabilities()
 	}
 }
 
 func (l *loop) onResize() {
-	l.presenter.questions = l.probe.afterResize()
-	l.reconsider()
-	l.presenter.forget() // terminals reflow or drop what they showed
+	l.presenter.questions = l.probe.AfterResize()
+	l.updateCapabilities()
+	l.presenter.stale = true // terminals reflow or drop what they showed
 	l.wantFrame()
 }
 
-// reconsider brings the capabilities up to date, and the picture with them.
-func (l *loop) reconsider() {
-	l.capabilities = l.probe.conclude(l.device.size(), noAnswer).forApps()
-	if l.layout() != l.frame.Screen {
+// updateCapabilities brings the capabilities up to date, and the picture with them.
+func (l *loop) updateCapabilities() {
+	l.capabilities = resolve(&l.probe, l.device.Size(), noAnswer).forApps()
+	if l.screen() != l.frame.Screen {
 		l.wantFrame()
 	}
 }

@@ -9,6 +9,9 @@ import (
 	"io"
 
 	"example.com/termrast/internal/interrupt"
+	"example.com/termrast/terminal/internal/detect"
+	"example.com/termrast/terminal/internal/display"
+	"example.com/termrast/terminal/internal/tty"
 )
 
 // Still prints one picture among other text. The zero value picks everything itself.
@@ -39,13 +42,13 @@ func (s Still) Print(w io.Writer, draw func(*Frame) error) error {
 func (s Still) PrintContext(ctx context.Context, w io.Writer, draw func(*Frame) error) error {
 	in := inquire(ctx, w)
 	defer in.close()
-	screen := s.layout(in.conclude(silence), in.terminal)
+	screen := s.layout(in.await(detect.FirstWait), in.terminal)
 	if err := printStill(w, "", screen, in, draw); err != nil {
 		return err
 	}
 	// A picture that has scrolled off the top cannot be replaced.
-	better := s.layout(in.conclude(lateness), in.terminal)
-	if better != screen && screen.Rows < in.size.cells.Y {
+	better := s.layout(in.await(detect.SilenceTimeout), in.terminal)
+	if better != screen && screen.Rows < in.size.Cells.Y {
 		return printStill(w, fmt.Sprintf("\x1b[%dA\x1b[J", screen.Rows), better, in, draw)
 	}
 	return in.err()
@@ -75,9 +78,10 @@ func printStill(w io.Writer, prefix string, screen Screen, in *inquiry, draw fun
 	if err := cmp.Or(draw(&f), in.err()); err != nil {
 		return err
 	}
-	out := appendStill([]byte(prefix), &f, in.terminal && screen.Rows < in.size.cells.Y)
+	fits := in.terminal && screen.Rows < in.size.Cells.Y
+	out := display.AppendStill([]byte(prefix), &screen.layout, f.Picture.Packed(), f.labels, screen.PictureRows, fits)
 	if in.raw() {
 		out = bytes.ReplaceAll(out, []byte("\n"), []byte("\r\n"))
 	}
-	return writeOut(w, out)
+	return tty.Print(in.ctx, w, out)
 }

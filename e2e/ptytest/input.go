@@ -1,6 +1,7 @@
 package ptytest
 
 import (
+	"errors"
 	"fmt"
 	"os"
 )
@@ -66,10 +67,10 @@ func (p *Terminal) Resize(columns, rows int) {
 	p.control(func(fd int) error { return setSize(fd, columns, rows) })
 }
 
-// Signal sends the program a signal.
+// Signal sends the program a signal, unless it has ended.
 func (p *Terminal) Signal(s os.Signal) {
 	p.t.Helper()
-	if err := p.command.Process.Signal(s); err != nil {
+	if err := p.command.Process.Signal(s); err != nil && !errors.Is(err, os.ErrProcessDone) {
 		p.t.Fatal(err)
 	}
 }

@@ -27,6 +27,9 @@ func TestEveryTerminalGetsItsBestPictureAndNoGarbage(t *testing.T) {
 		controlStrings = "\x1b[P_]"
 		xtermAdditions = "\x1b[P_\\]]|\x1b\\[>|\x1b\\[[0-9;]*t|[34]8;[25];"
 	)
+	screen := func(version string) *ptytest.Profile {
+		return &ptytest.Profile{Attributes: "1;2", Model: "83;" + version + ";0"}
+	}
 	vt100 := &ptytest.Profile{Attributes: "1;2"}
 	for name, c := range map[string]struct {
 		env             string
@@ -39,11 +42,12 @@ func TestEveryTerminalGetsItsBestPictureAndNoGarbage(t *testing.T) {
 		"COLORTERM":          {"COLORTERM=truecolor", ptytest.Silent, "halfblock full", ""},
 		"kitty":              {"TERM=xterm-kitty", ptytest.Kitty, "kitty full 800x440", ""},
 		"sixel":              {"TERM=xterm", ptytest.Sixel, "sixel full 800x440", ""},
+		"zellij":             {"", ptytest.Zellij, "halfblock full", "\x1bP[0-9;]*q|a=T"},
 		"Terminal.app":       {"", ptytest.AppleTerminal, "halfblock 256 80x44 light=true", controlStrings + `|\$p|38;2;`},
 		"unknown":            {"TERM=no-such-terminal", ptytest.Silent, "halfblock 256", ""},
 		"empty":              {"TERM=", ptytest.Silent, "halfblock 256", ""},
-		"screen":             {"TERM=screen COLORTERM=truecolor", &ptytest.Profile{Attributes: "1;2", Model: "83;40900;0"}, "halfblock 256", "\x1bP\\$|\x1b_|38;2;"},
-		"old screen":         {"TERM=screen", &ptytest.Profile{Attributes: "1;2", Model: "83;40003;0"}, "halfblock 16", "\x1bP\\$|\x1b_|38;[25];"},
+		"screen":             {"TERM=screen COLORTERM=truecolor", screen("40900"), "halfblock 256", "\x1bP\\$|\x1b_|38;2;"},
+		"old screen":         {"TERM=screen", screen("40003"), "halfblock 16", "\x1bP\\$|\x1b_|38;[25];"},
 		"linux":              {"TERM=linux", &ptytest.Profile{Attributes: "6"}, "halfblock 8", xtermAdditions + `|[\[;](9|10)[0-7][;m]`},
 		"vt100":              {"TERM=vt100", vt100, "ascii none", xtermAdditions + `|\[\?1|[^\x00-\x7f]`},
 		"LANG=C":             {"LANG=C", ptytest.Text, "ascii full", `[^\x00-\x7f]`},

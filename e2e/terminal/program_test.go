@@ -1,13 +1,16 @@
 package terminal_test
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"image/color"
 	"io"
 	"os"
 	"os/exec"
+	"os/signal"
 	"strings"
+	"syscall"
 	"testing"
 	"time"
 
@@ -94,9 +97,9 @@ func runStill() error {
 // runApp shows the disc, turns it with the right arrow, and tells what it knows in two status rows.
 func runApp(variant string) error {
 	var (
-		events        []string
-		turn, drawn   int
-		help, spinner bool
+		events                 []string
+		turn, drawn            int
+		help, spinner, turning bool
 	)
 	app := &terminal.App{Title: "test\x1b]0x\a", StatusRows: 2, CatchSuspend: true}
 	app.Key = func(key terminal.Key) bool {
@@ -117,6 +120,8 @@ func runApp(variant string) error {
 			time.Sleep(time.Hour)
 		case "T": // as if from outside
 			_ = exec.Command("sh", "-c", "kill -TSTP $PPID").Start()
+		case "S":
+			turning = !turning
 		case "I":
 			spinner = true
 		default:
@@ -145,11 +150,14 @@ func runApp(variant string) error {
 			f.Abandon()
 			return nil
 		}
+		if turning {
+			turn++
+		}
 		state := "moving"
 		if turn == drawn {
 			f.Rest()
 			state = "rest"
-		} else {
+		} else if !turning {
 			f.Again(100 * time.Millisecond)
 		}
 		drawn = turn
@@ -161,6 +169,16 @@ func runApp(variant string) error {
 			f.Format, f.Colors, f.Picture.Width(), f.Picture.Height(), f.Light, turn, state), cells.Style{})
 		f.Text(0, f.Rows-1, "["+strings.Join(events, " ")+"]", cells.Style{})
 		return nil
+	}
+	if variant == "context" {
+		ctx, stop := signal.NotifyContext(context.Background(), syscall.SIGTERM)
+		defer stop()
+		return app.RunContext(ctx)
+	}
+	if variant == "lingering" {
+		app.CatchSuspend = false
+		defer time.Sleep(time.Hour)
+		defer fmt.Println("returned")
 	}
 	return app.Run()
 }

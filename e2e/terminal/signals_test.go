@@ -111,3 +111,54 @@ func TestRepliesNeverReachTheShell(t *testing.T) {
 		})
 	}
 }
+
+func TestNoEarlySignalLeavesTheTerminalRaw(t *testing.T) {
+	for _, program := range []string{"app", "still"} {
+		t.Run(program, func(t *testing.T) {
+			t.Parallel()
+			for delay := time.Duration(0); delay < 12*time.Millisecond; delay += 300 * time.Microsecond {
+				p := start(t, program, ptytest.Options{})
+				time.Sleep(delay)
+				p.Signal(syscall.SIGTERM)
+				p.Wait()
+				p.CheckRestored()
+			}
+		})
+	}
+}
+
+func TestCallerWithAContextKeepsItsSignals(t *testing.T) {
+	t.Parallel()
+	p := start(t, "context", ptytest.Options{})
+	p.WaitText("halfblock full")
+	p.Signal(syscall.SIGTERM)
+	if status := p.Wait(); status != 1 || !p.Screen().Contains("error: terminated") {
+		t.Errorf("exit status %d; the screen:\n%s", status, p.Screen())
+	}
+	p.CheckRestored()
+}
+
+func TestNoSignalIsHeldAfterRun(t *testing.T) {
+	t.Parallel()
+	p := shell(t, "lingering", ptytest.Options{}, "-i")
+	p.Send("\"$PROGRAM\"\n")
+	p.WaitText("halfblock full")
+	p.Send("q")
+	p.WaitText("returned")
+	p.Send(ptytest.CtrlZ)
+	p.WaitText("Stopped")
+	p.Send("kill %1; fg; echo status $?\n")
+	p.WaitText("status 143")
+}
+
+func TestCtrlCWaitsForAStillToArriveWhole(t *testing.T) {
+	t.Parallel()
+	p := start(t, "still", ptytest.Options{Profile: ptytest.Kitty, BytesPerSecond: 500_000})
+	waitForOutput(p, 0, "a=T")
+	p.Send(ptytest.CtrlC)
+	p.Wait()
+	p.CheckRestored()
+	if sent, _ := kittyPictures(t, p.Output()); sent != 1 {
+		t.Errorf("%d pictures", sent)
+	}
+}

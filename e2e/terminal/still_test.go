@@ -2,6 +2,7 @@ package terminal_test
 
 import (
 	"bytes"
+	"image"
 	"os"
 	"os/exec"
 	"regexp"
@@ -24,7 +25,7 @@ func TestStillLeavesTheCursorBelowItself(t *testing.T) {
 		"glyphs": {ptytest.Options{}, "38;2;"},
 		"silent": {ptytest.Options{Profile: ptytest.Silent}, "38;5;"},
 		"sixel":  {ptytest.Options{Profile: ptytest.Sixel}, "\x1bP[0-9;]*q"},
-		"kitty":  {ptytest.Options{Profile: ptytest.Kitty}, "\x1b_G[^;]*a=T"},
+		"kitty":  {ptytest.Options{Profile: ptytest.Kitty}, "\x1b_G[^;]*a=T[^;]*C=1"},
 		"late":   {ptytest.Options{Profile: ptytest.Kitty, Latency: 150 * time.Millisecond}, "\x1b_G[^;]*a=T"},
 		"dumb":   {ptytest.Options{Env: []string{"TERM=dumb"}}, "^[ -~\r\n]+$"},
 	} {
@@ -36,11 +37,7 @@ func TestStillLeavesTheCursorBelowItself(t *testing.T) {
 			}
 			p.CheckRestored()
 			screen := p.Screen()
-			rows := screen.Cursor.Y
-			if strings.Contains(p.Output(), "r=22") { // kitty moves to a picture's last row, but the emulator does not
-				rows += 21
-			}
-			if screen.Cursor.X != 0 || rows != 22 {
+			if screen.Cursor != image.Pt(0, 22) {
 				t.Errorf("the cursor is at %v", screen.Cursor)
 			}
 			if !regexp.MustCompile(c.want).MatchString(p.Output()) {

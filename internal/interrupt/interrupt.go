@@ -6,9 +6,11 @@ package interrupt
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"os"
 	"os/signal"
+	"runtime"
 	"sync"
 	"sync/atomic"
 	"syscall"
@@ -98,4 +100,11 @@ func Raise(s os.Signal) {
 	if err == nil && self.Signal(s) == nil {
 		time.Sleep(gracePeriod)
 	}
+}
+
+// PipeClosed reports whether a write failed because the reader has gone, which Unix also tells by SIGPIPE.
+func PipeClosed(err error) bool {
+	const brokenPipe, noData, notConnected = 109, 232, 233 // Windows's
+	errno, _ := errors.AsType[syscall.Errno](err)
+	return errno == syscall.EPIPE || runtime.GOOS == "windows" && (errno == brokenPipe || errno == noData || errno == notConnected)
 }

@@ -30,10 +30,17 @@ func plain(width, height int, c color.RGBA) *framebuffer.Buffer {
 	return picturetest.Paint(width, height, func(_, _ int) color.RGBA { return c })
 }
 
+// defaultInk tells the terminal's own foreground from its own background.
+const defaultInk Color = 1
+
 // pixelAt returns the colour that a grid of blocks shows for a pixel.
 func pixelAt(grid *Grid, x, y int) Color {
 	across, down := grid.Glyphs.CellSize()
-	return lookOf(grid.Row(y / down)[x/across]).parts[y%down*6/down*2+x%across]
+	cell := grid.Row(y / down)[x/across]
+	if picturetest.Blocks[string(cell.Rune)]>>(y%down*6/down*2+x%across)&1 != 0 {
+		return max(cell.Foreground, defaultInk)
+	}
+	return cell.Background
 }
 
 func TestBlocksShowEveryTwoColorPattern(t *testing.T) {

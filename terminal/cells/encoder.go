@@ -21,8 +21,14 @@ type Encoder struct {
 // for blank, but must not be erased along with its neighbours.
 const overdrawn rune = -2
 
+// unknown is the Rune of a shown cell that must be written again. It matches no character.
+const unknown rune = -3
+
 // Reset forgets what the screen shows: the next frame clears it and draws everything.
 func (e *Encoder) Reset() { e.shown.Resize(0, 0) }
+
+// Forget makes the next frame write every cell, without the flash of clearing the screen.
+func (e *Encoder) Forget() { fill(e.shown.cells, Cell{Rune: unknown}) }
 
 // Damage says that a picture, such as a sixel, replaced these cells. Later frames write
 // there the cells that are not [Blank], and leave the picture in the others.
@@ -35,7 +41,7 @@ func (e *Encoder) Damage(area image.Rectangle) {
 			row[area.Max.X].Rune = overdrawn
 		}
 		if area.Min.X > 0 && runeWidth(row[area.Min.X-1].Rune) == 2 {
-			row[area.Min.X-1].Rune = Covered // matches no character, so it is written again
+			row[area.Min.X-1].Rune = unknown
 		}
 	}
 }
@@ -46,11 +52,25 @@ func (e *Encoder) Append(dst []byte, grid *Grid) []byte {
 		e.shown.Resize(grid.Size())
 		dst = append(dst, "\x1b[m\x1b[2J"...)
 	}
-	e.pen, e.cursor, e.shown.Colors = pen{tolerance: e.Tolerance}, cursor{}, grid.Colors
+	e.pen, e.cursor, e.shown.Colors = pen{tolerance: e.Tolerance, lowerHalves: grid.LooseGlyphs}, cursor{}, grid.Colors
 	for y := range grid.height {
+		if grid.LooseGlyphs {
+			e.forgetOverhangs(grid.Row(y), y)
+		}
 		dst = e.appendRow(dst, grid.Row(y), y)
 	}
 	return e.pen.set(dst, Style{})
+}
+
+// forgetOverhangs has the cell to the right of each changing block written again, as the block may have spilled into it.
+func (e *Encoder) forgetOverhangs(row []Cell, y int) {
+	shown := e.shown.Row(y)
+	for x := len(row) - 2; x >= 0; x-- { // leftwards, so that a forgotten cell does not pass for a changing one
+		changing := !shown[x].equal(&row[x]) && !e.passes(&shown[x], &row[x])
+		if changing && complement(shown[x].Rune) != 0 && shown[x+1].Rune != overdrawn {
+			shown[x+1].Rune = unknown
+		}
+	}
 }
 
 func (e *Encoder) appendRow(dst []byte, row []Cell, y int) []byte {
@@ -69,7 +89,8 @@ func (e *Encoder) appendRow(dst []byte, row []Cell, y int) []byte {
 			dst = e.reach(dst, x, y)
 		}
 		if x >= spacesTo && want.blank() {
-			if dst, spacesTo = e.erase(dst, row, x, y); spacesTo == x {
+			dst, spacesTo = e.erase(dst, row, x, y)
+			if spacesTo == x {
 				continue
 			}
 		}

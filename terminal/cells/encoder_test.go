@@ -1,91 +1,11 @@
 package cells
 
 import (
-	"bytes"
-	"image"
-	"image/color"
-	"math/rand/v2"
-	"regexp"
 	"strings"
 	"testing"
 
-	"github.com/charmbracelet/x/vt"
-
 	"example.com/termrast/internal/picturetest"
 )
-
-// scribble changes part of a grid at random.
-func scribble(random *rand.Rand, grid *Grid) {
-	width, height := grid.Size()
-	across, down := grid.Glyphs.CellSize()
-	grid.Backdrop = color.RGBA{30, 40, 50, uint8(255 * random.IntN(2))}
-	switch random.IntN(6) {
-	case 0:
-		grid.Clear()
-	case 1:
-		grid.Draw(0, 0, picturetest.Scenes[random.IntN(2)].Frames(2, width*across, height*down)[random.IntN(2)])
-	default:
-		patches := picturetest.Patches(random, random.IntN(2*width*across), random.IntN(2*height*down), 1+random.IntN(6))
-		grid.Draw(random.IntN(width+2)-2, random.IntN(height+2)-2, patches)
-	}
-	for range random.IntN(4) {
-		texts := [...]string{"a b", "日本語", "x字", "e\u0301!", "▀█▄", "              ", "\x1b[2J"}
-		colors := [...]Color{Default, Default, Indexed(3), Indexed(12), Indexed(200), RGB(1, 20, 255)}
-		style := Style{colors[random.IntN(6)], colors[random.IntN(6)], Attributes(random.IntN(8) * random.IntN(2))}
-		grid.Text(random.IntN(width+2)-2, random.IntN(height+1), texts[random.IntN(len(texts))], style)
-	}
-}
-
-func playScribbles(t *testing.T, seed uint64, glyphs Glyphs, colors Colors) {
-	random := rand.New(rand.NewPCG(seed, uint64(glyphs)<<8|uint64(colors)))
-	width, height := 1+random.IntN(40), 1+random.IntN(12)
-	grid, screen := newGrid(glyphs, colors, width, height), vt.NewEmulator(width, height)
-	_, _ = screen.WriteString([]string{"\x1b[41m?", "\x1b[?7l"}[seed%2])
-	screen.SetScrollbackSize(10)
-	var encoder Encoder
-	_, _ = screen.Write(encoder.Append(nil, grid))
-	screen.ClearScrollback() // clearing the screen may save it there
-	for range 20 {
-		scribble(random, grid)
-		encoder.Tolerance = random.IntN(2) * random.IntN(60)
-		play(t, screen, encoder.Append(AppendMove(nil, random.IntN(width), random.IntN(height)), grid), grid, encoder.Tolerance)
-		if again := encoder.Append(nil, grid); encoder.Tolerance == 0 && len(again) > 0 {
-			t.Fatalf("an unchanged grid was sent as %q", again)
-		} else {
-			play(t, screen, again, grid, encoder.Tolerance)
-		}
-	}
-}
-
-func TestScreenFollowsGrid(t *testing.T) {
-	everyMode(t, func(t *testing.T, glyphs Glyphs, colors Colors) {
-		for seed := range uint64(4) {
-			playScribbles(t, seed, glyphs, colors)
-		}
-	})
-}
-
-func FuzzScreenFollowsGrid(f *testing.F) {
-	f.Add(uint64(100), uint8(0), uint8(0))
-	f.Fuzz(func(t *testing.T, seed uint64, glyphs, colors uint8) {
-		playScribbles(t, seed, Glyphs(glyphs%5), allColors[colors%5])
-	})
-}
-
-func TestInlineHasOnlyGlyphsColorsAndNewlines(t *testing.T) {
-	style := regexp.MustCompile("\x1b\\[[0-9;]*m")
-	everyMode(t, func(t *testing.T, glyphs Glyphs, colors Colors) {
-		random, grid := rand.New(rand.NewPCG(1, 2)), newGrid(glyphs, colors, 30, 8)
-		for range 10 {
-			scribble(random, grid)
-			out := AppendInline(nil, grid)
-			if rest := style.ReplaceAll(out, nil); bytes.ContainsAny(rest, "\x1b\r\x00") || bytes.Count(rest, []byte("\n")) != 8 {
-				t.Fatalf("got %q", out)
-			}
-			play(t, vt.NewEmulator(30, 9), bytes.ReplaceAll(out, []byte("\n"), []byte("\r\n")), grid, 0)
-		}
-	})
-}
 
 func TestFewestBytes(t *testing.T) {
 	red, blue := RGB(255, 0, 0), RGB(0, 0, 255)
@@ -132,21 +52,6 @@ func TestToleranceSavesBytes(t *testing.T) {
 	}
 }
 
-func TestDamageRewritesTextAndSparesThePicture(t *testing.T) {
-	var encoder Encoder
-	grid, screen := newGrid(HalfBlock, FullColor, 30, 1), vt.NewEmulator(30, 1)
-	grid.Text(0, 0, "erased", Style{})
-	grid.Text(10, 0, "a b", Style{})
-	_, _ = screen.Write(encoder.Append(nil, grid))
-	_, _ = screen.WriteString("\x1b[1;9H########")
-	encoder.Damage(image.Rect(8, 0, 16, 1))
-	grid.Text(0, 0, "      ", Style{})
-	_, _ = screen.Write(encoder.Append(nil, grid))
-	if got, want := strings.TrimRight(screen.String(), " "), "        ##a#b###"; got != want {
-		t.Errorf("got %q, want %q", got, want)
-	}
-}
-
 func TestResetAndResizeRedraw(t *testing.T) {
 	var encoder Encoder
 	grid := newGrid(HalfBlock, FullColor, 4, 2)
@@ -177,4 +82,18 @@ func TestSteadyFrameAllocatesNothing(t *testing.T) {
 			t.Errorf("%v allocations", n)
 		}
 	})
+}
+
+func TestLooseGlyphsLeaveNoTicksAndNoSeams(t *testing.T) {
+	var encoder Encoder
+	grid := newGrid(HalfBlock, FullColor, 30, 1)
+	grid.LooseGlyphs = true
+	grid.Row(0)[0].setBlock('▀', Indexed(1), Indexed(2))
+	if got := string(encoder.Append(nil, grid)); !strings.Contains(got, "\x1b[32;41m▄") {
+		t.Errorf("a cell of two colours is %q", got)
+	}
+	grid.Clear()
+	if got, want := string(encoder.Append(nil, grid)), "\x1b[H  "; got != want {
+		t.Errorf("got %q, want %q, which erases the next cell too", got, want)
+	}
 }

@@ -58,6 +58,9 @@ type Grid struct {
 	Colors Colors
 	// Backdrop is the terminal's background colour, or transparent if that is not known.
 	Backdrop color.RGBA
+	// LooseGlyphs is for a terminal whose block glyphs come from a font and do not fit their cells. It spends
+	// bytes on avoiding the seam above an upper half block, and on erasing what a glyph left in the next cell.
+	LooseGlyphs bool
 
 	width, height int
 	cells         []Cell

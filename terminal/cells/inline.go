@@ -8,7 +8,7 @@ func AppendInline(dst []byte, grid *Grid) []byte {
 		for len(row) > 0 && row[len(row)-1].blank() {
 			row = row[:len(row)-1]
 		}
-		dst = append(appendLine(dst, row), '\n')
+		dst = append(grid.appendLine(dst, row), '\n')
 	}
 	return dst
 }
@@ -21,13 +21,13 @@ func (g *Grid) String() string {
 		if y > 0 {
 			text = append(text, '\n')
 		}
-		text = appendLine(text, g.Row(y))
+		text = g.appendLine(text, g.Row(y))
 	}
 	return string(text)
 }
 
-func appendLine(dst []byte, row []Cell) []byte {
-	var p pen
+func (g *Grid) appendLine(dst []byte, row []Cell) []byte {
+	p := pen{lowerHalves: g.LooseGlyphs}
 	for _, cell := range row {
 		if cell.Rune != Covered {
 			dst = p.put(dst, &cell)

@@ -10,7 +10,8 @@ import (
 // pen is the style that the terminal will give the next character.
 type pen struct {
 	Style
-	tolerance int
+	tolerance   int
+	lowerHalves bool // of the two half blocks, use only the lower where either would do
 	// The output from spacesFrom to spacesTo is spaces that follow a change of background.
 	spacesFrom, spacesTo int
 }
@@ -74,7 +75,11 @@ func (p *pen) block(dst []byte, cell *Cell, other rune) []byte {
 	r := cell.Rune
 	style := Style{Foreground: p.reuse(p.Foreground, front), Background: p.reuse(p.Background, back)}
 	swapped := Style{Foreground: p.reuse(p.Foreground, back), Background: p.reuse(p.Background, front)}
-	if p.changes(swapped) < p.changes(style) {
+	swap := p.changes(swapped) < p.changes(style)
+	if p.lowerHalves && (r == '▀' || r == '▄') {
+		swap = r == '▀'
+	}
+	if swap {
 		r, style = other, swapped
 		cell.Foreground, cell.Background = style.Background, style.Foreground
 	} else {

@@ -2,6 +2,7 @@
 package kitty
 
 import (
+	"cmp"
 	"image"
 	"math/rand/v2"
 
@@ -14,10 +15,13 @@ import (
 type Encoder struct {
 	// Tmux wraps commands for tmux's passthrough, and shows pictures through Unicode placeholders.
 	Tmux bool
+	// Whole sends the transparent margins of a frame too, for a terminal that leaves a mark where a deleted picture was.
+	Whole bool
 
 	// id is that of the last frame, or 0 before the first. Frames alternate between it and id^1,
 	// since sending an id again removes its picture at once.
 	id      uint32
+	tiles   uint32 // how many of the last frame there are; see tileID
 	pixels  pixels
 	control []byte
 }
@@ -37,25 +41,34 @@ func (e *Encoder) AppendFrame(dst []byte, picture *framebuffer.Buffer, area imag
 		blank(grid, area)
 	}
 	picture = picture.Packed()
-	part, area := crop(picture, area)
-	if area.Empty() {
+	part := picture.Rect
+	if !e.Whole {
+		part, area = crop(picture, area)
+	}
+	if area.Empty() || part.Empty() {
 		return e.AppendDelete(dst)
 	}
-	if e.id == 0 {
-		e.id = newID()
-	}
-	e.id ^= 1
-	e.begin(area.Dx(), area.Dy())
-	e.set('i', int(e.id))
+	e.id = cmp.Or(e.id, newID()) ^ 1
 	if e.Tmux {
+		e.begin(area.Dx(), area.Dy())
+		e.set('i', int(e.id))
 		// The last frame stays until its id is sent again, as its placeholders are still on the screen.
 		e.set('U', 1)
 		place(grid, area, e.id)
 		return e.appendPicture(dst, picture, part)
 	}
-	e.set('C', 1)
-	dst = e.appendPicture(cells.AppendMove(dst, area.Min.X, area.Min.Y), picture, part)
+	dst = e.appendPlaced(dst, e.id, picture, part, area)
+	dst = e.appendDeleteTiles(dst)
+	e.tiles = 0
 	return e.appendDelete(dst, e.id^1)
+}
+
+// appendPlaced appends a part of the picture, stretched over an area of the screen.
+func (e *Encoder) appendPlaced(dst []byte, id uint32, picture *framebuffer.Buffer, part, area image.Rectangle) []byte {
+	e.begin(area.Dx(), area.Dy())
+	e.set('i', int(id))
+	e.set('C', 1)
+	return e.appendPicture(cells.AppendMove(dst, area.Min.X, area.Min.Y), picture, part)
 }
 
 // crop returns the part of the picture that is not transparent, and its cells, widened to where
@@ -89,7 +102,7 @@ func (e *Encoder) AppendDelete(dst []byte) []byte {
 	if e.id == 0 {
 		return dst
 	}
-	return e.appendDelete(e.appendDelete(dst, e.id), e.id^1)
+	return e.appendDelete(e.appendDelete(e.appendDeleteTiles(dst), e.id), e.id^1)
 }
 
 func (e *Encoder) appendDelete(dst []byte, id uint32) []byte {
@@ -100,6 +113,7 @@ func (e *Encoder) appendDelete(dst []byte, id uint32) []byte {
 
 // AppendStill appends the picture, stretched over columns×rows cells from the start of the cursor's
 // line, and leaves the cursor below it. The picture scrolls with the text and outlives the program.
+// Some terminals leave an empty line below it; [Encoder.AppendAtCursor] is exact.
 func (e *Encoder) AppendStill(dst []byte, picture *framebuffer.Buffer, columns, rows int) []byte {
 	if picture.Rect.Empty() || columns <= 0 || rows <= 0 {
 		return dst
@@ -118,4 +132,16 @@ func (e *Encoder) AppendStill(dst []byte, picture *framebuffer.Buffer, columns, 
 	grid.Resize(columns, rows)
 	place(&grid, grid.Bounds(), id)
 	return cells.AppendInline(e.appendPicture(dst, picture, picture.Rect), &grid)
+}
+
+// AppendAtCursor appends the picture, stretched over columns×rows cells from the cursor, which stays where it is.
+// The screen must have room for it. It outlives the program, and does not work under tmux.
+func (e *Encoder) AppendAtCursor(dst []byte, picture *framebuffer.Buffer, columns, rows int) []byte {
+	if picture.Rect.Empty() || columns <= 0 || rows <= 0 {
+		return dst
+	}
+	picture = picture.Packed()
+	e.begin(columns, rows)
+	e.set('C', 1)
+	return e.appendPicture(dst, picture, picture.Rect)
 }

@@ -164,3 +164,43 @@ func BenchmarkFrame(b *testing.B) {
 		}
 	}
 }
+
+func TestTilesAreWholePicturesThatAddUpToTheFrame(t *testing.T) {
+	picture, area := picturetest.Balls.Frames(1, 160, 160)[0], image.Rect(2, 1, 22, 11)
+	for _, pixels := range []int{0, 1000, 6000} {
+		var (
+			encoder Encoder
+			s       screen
+		)
+		s.play(t, encoder.AppendFrame(nil, picturetest.Balls.Frames(1, 20, 20)[0], area, nil))
+		pieces := encoder.Tiles(picture, area, pixels)
+		for _, piece := range pieces {
+			s.play(t, piece)
+			if s.loading != nil {
+				t.Fatal("a piece ends inside a picture")
+			}
+		}
+		if len(pieces) < 3 || len(s.placements) != len(pieces) {
+			t.Fatalf("%d pieces leave %d pictures", len(pieces), len(s.placements))
+		}
+		whole := placement{keys: map[string]string{"c": "20", "r": "10"}, picture: image.NewNRGBA(picture.Rect)}
+		for _, p := range s.placements {
+			cell := p.cursor.Sub(area.Min)
+			draw.Draw(whole.picture, p.picture.Rect.Add(image.Pt(8*cell.X, 16*cell.Y)), p.picture, image.Point{}, draw.Src)
+		}
+		whole.check(t, area.Min, picture, area)
+		s.play(t, encoder.AppendFrame(nil, picture, area, nil))
+		if len(s.placements) != 1 {
+			t.Errorf("the next frame leaves %d pictures", len(s.placements))
+		}
+	}
+}
+
+func TestWholeFramesKeepTheirMargins(t *testing.T) {
+	var s screen
+	encoder := Encoder{Whole: true}
+	s.play(t, encoder.AppendFrame(nil, framebuffer.New(80, 80), image.Rect(0, 0, 10, 5), nil))
+	if p := s.placements[int(encoder.id)]; p == nil || p.number("c") != 10 || p.number("r") != 5 {
+		t.Errorf("got %v", p)
+	}
+}

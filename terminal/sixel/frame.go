@@ -16,6 +16,9 @@ type Layout struct {
 	Area image.Rectangle
 	// Cell is the size of a cell in pixels.
 	Cell image.Point
+	// Size is for a terminal whose cells are not a whole number of pixels: the area's size in pixels, or zero.
+	// A part of a picture would miss its place there, so any change paints the whole area.
+	Size image.Point
 	// Holes are cells that hold text, and get no picture.
 	Holes []image.Rectangle
 }
@@ -23,6 +26,9 @@ type Layout struct {
 // pixelsOf returns where cells lie, in pixels from the corner of the area.
 func (l Layout) pixelsOf(cells image.Rectangle) image.Rectangle {
 	cells = cells.Sub(l.Area.Min)
+	if across, down := l.Area.Dx(), l.Area.Dy(); l.Size != (image.Point{}) {
+		return image.Rect(cells.Min.X*l.Size.X/across, cells.Min.Y*l.Size.Y/down, cells.Max.X*l.Size.X/across, cells.Max.Y*l.Size.Y/down)
+	}
 	return image.Rect(cells.Min.X*l.Cell.X, cells.Min.Y*l.Cell.Y, cells.Max.X*l.Cell.X, cells.Max.Y*l.Cell.Y)
 }
 
@@ -52,10 +58,10 @@ func (e *Encoder) Reset() {
 // Send the frame's text after it, and anything that clears the screen before it.
 func (e *Encoder) AppendFrame(dst []byte, picture *framebuffer.Buffer, layout Layout) ([]byte, image.Rectangle) {
 	shown := &e.shown
-	if layout.Area != shown.Area || layout.Cell != shown.Cell {
+	if layout.Area != shown.Area || layout.Cell != shown.Cell || layout.Size != shown.Size {
 		dst = appendErase(dst, shown.cellsOf(shown.flat.Rect))
 		e.Reset()
-		shown.Area, shown.Cell = layout.Area, layout.Cell
+		shown.Area, shown.Cell, shown.Size = layout.Area, layout.Cell, layout.Size
 	}
 	if layout.Area.Empty() || layout.Cell.X <= 0 || layout.Cell.Y <= 0 {
 		return dst, image.Rectangle{}
@@ -75,6 +81,9 @@ func (e *Encoder) AppendFrame(dst []byte, picture *framebuffer.Buffer, layout La
 		for _, hole := range layout.Holes {
 			changed = changed.Union(hole.Intersect(layout.Area))
 		}
+	}
+	if !changed.Empty() && layout.Size != (image.Point{}) {
+		changed = layout.Area
 	}
 	if !changed.Empty() && !picture.Rect.Empty() {
 		e.holes = e.holes[:0]

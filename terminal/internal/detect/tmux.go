@@ -1,0 +1,71 @@
+package detect
+
+import (
+	"context"
+	"image"
+	"os/exec"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+)
+
+// tmuxFacts is what the tmux server knows about our pane and the terminal around it.
+type tmuxFacts struct {
+	passthrough bool
+	hearing     bool // what the outer terminal sends reaches this pane, and only this one
+	rgb, sixel  bool // features of the outer terminal
+	outerName   string
+	outerDevice string // its path, if it is safe to ask questions there
+	corner      image.Point
+}
+
+const tmuxFormat = "#{allow-passthrough}\n" +
+	"#{?session_attached,1,0}#{window_active}#{pane_active} #{pane_in_mode}#{pane_synchronized}#{client_prefix}#{client_control_mode}\n" +
+	"#{client_termfeatures}\n#{client_termtype}\n#{pane_left}\n#{pane_top}\n#{status-position}\n#{status}\n#{client_termname}\n#{client_tty}"
+
+// askTmux returns nil if the server is out of reach, as it is at the far end of an SSH session.
+func askTmux(env Environment) *tmuxFacts {
+	if env.TmuxPane == "" {
+		return nil
+	}
+	ctx, cancel := context.WithTimeout(context.Background(), time.Second)
+	defer cancel()
+	command := exec.CommandContext(ctx, "tmux", "display-message", "-p", "-t", env.TmuxPane, tmuxFormat)
+	command.WaitDelay = time.Second
+	out, err := command.Output()
+	if err != nil {
+		return nil
+	}
+	return parseTmux(string(out))
+}
+
+func parseTmux(out string) *tmuxFacts {
+	fields := strings.Split(out, "\n")
+	if len(fields) < 10 {
+		return nil
+	}
+	features := strings.Split(fields[2], ",")
+	facts := &tmuxFacts{
+		passthrough: fields[0] != "0" && fields[0] != "off", // before 3.3 there is no option, and it is on
+		hearing:     fields[1] == "111 0000",
+		rgb:         slices.Contains(features, "RGB"),
+		sixel:       slices.Contains(features, "sixel"),
+		outerName:   fields[3],
+	}
+	if outer := (Environment{term: fields[8]}); !outer.Primitive() && family(outer.term) != "screen" {
+		facts.outerDevice = fields[9]
+	}
+	facts.corner.X, _ = strconv.Atoi(fields[4])
+	facts.corner.Y, _ = strconv.Atoi(fields[5])
+	if fields[6] == "top" {
+		statusRows, _ := strconv.Atoi(strings.Replace(fields[7], "on", "1", 1))
+		facts.corner.Y += statusRows
+	}
+	return facts
+}
+
+// ThroughTmux wraps bytes that are meant for the terminal around tmux.
+func ThroughTmux(text string) string {
+	return "\x1bPtmux;" + strings.ReplaceAll(text, "\x1b", "\x1b\x1b") + "\x1b\\"
+}
