@@ -50,16 +50,17 @@ func newDemoCommand() *cobra.Command {
 			app := chosen.New(options)
 			switch {
 			case out.path != "":
-				return interruptible(func(ctx context.Context) error { return saveDemo(ctx, &out, pixels, app, chosen.Period) })
+				return saveDemo(cmd.Context(), &out, pixels, app, chosen.Period)
 			case !terminal.Interactive(os.Stdout):
 				still := terminal.Still{Width: pixels.X, Height: pixels.Y, Format: show.format, Colors: show.colors}
-				return still.Print(os.Stdout, func(f *terminal.Frame) error {
+				return still.PrintContext(cmd.Context(), os.Stdout, func(f *terminal.Frame) error {
 					demo.Draw(f.Picture, app, 0)
 					return nil
 				})
 			}
 			app.Width, app.Height, app.Format, app.Colors = pixels.X, pixels.Y, show.format, show.colors
-			return app.Run()
+			app.CatchSuspend = true
+			return app.RunContext(cmd.Context())
 		},
 	}
 	addFlags(cmd, "Demo", func(flags *pflag.FlagSet) {

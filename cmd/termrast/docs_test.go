@@ -25,12 +25,12 @@ func TestManualListsEachCommandsFlags(t *testing.T) {
 			documented[name] = append(documented[name], row[1])
 		}
 	}
-	const view, terminal = "View flags", "Terminal flags"
+	const model, view, terminal = "Model flags", "View flags", "Terminal flags"
 	headings := map[string][]string{
-		"termrast": {"The viewer", "render", view, terminal},
-		"render":   {"render", view, terminal},
-		"info":     {"info"},
-		"bench":    {"bench", view},
+		"termrast": {"The viewer", "render", model, view, terminal},
+		"render":   {"render", model, view, terminal},
+		"info":     {"info", model},
+		"bench":    {"bench", model, view},
 		"demo":     {"demo", terminal},
 		"doctor":   {terminal},
 	}
@@ -46,7 +46,8 @@ func TestManualListsEachCommandsFlags(t *testing.T) {
 			}
 		})
 		slices.Sort(got)
-		if slices.Sort(want); !slices.Equal(got, want) {
+		slices.Sort(want)
+		if !slices.Equal(got, want) {
 			t.Errorf("%s has the flags\n%v\nand the manual lists\n%v", cmd.Name(), want, got)
 		}
 	}

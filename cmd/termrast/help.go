@@ -77,7 +77,7 @@ func printUsage(cmd *cobra.Command) error {
 		if flag.Shorthand != "" {
 			name = "-" + flag.Shorthand + ", " + name
 		}
-		if !slices.Contains([]string{"", "0", "false", "auto"}, flag.DefValue) {
+		if !slices.Contains([]string{"", "0", "[]", "false", "auto"}, flag.DefValue) {
 			usage += " (default " + flag.DefValue + ")"
 		}
 		printEntry(w, name, usage)

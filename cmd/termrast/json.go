@@ -1,12 +1,15 @@
 package main
 
 import (
-	"encoding/json"
 	"fmt"
+	"math"
 	"os"
 	"unicode"
 	"unicode/utf16"
 	"unicode/utf8"
+
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
 
 	"example.com/termrast/cmd/termrast/internal/facts"
 )
@@ -14,7 +17,7 @@ import (
 // printJSON prints a report as one line. It also escapes the control characters that
 // JSON allows raw, such as DEL, C1 and the bidirectional overrides.
 func printJSON[T timings | facts.Summary | refusal](report T) error {
-	text, err := json.Marshal(report)
+	text, err := json.Marshal(report, jsontext.AllowInvalidUTF8(true), json.WithMarshalers(json.MarshalToFunc(finiteOrNull)))
 	if err != nil {
 		return err
 	}
@@ -30,4 +33,12 @@ func printJSON[T timings | facts.Summary | refusal](report T) error {
 	}
 	_, err = os.Stdout.Write(append(line, '\n'))
 	return err
+}
+
+// finiteOrNull writes null for NaN and the infinities, which JSON lacks.
+func finiteOrNull(out *jsontext.Encoder, n float64) error {
+	if math.IsNaN(n) || math.IsInf(n, 0) {
+		return out.WriteToken(jsontext.Null)
+	}
+	return out.WriteToken(jsontext.Float(n))
 }

@@ -11,9 +11,16 @@ import (
 	"testing"
 )
 
+// app is the folder of the application's own packages.
+const app = "cmd/termrast/internal/"
+
 // layers lists the packages from the top. Each imports only from the rows below its own.
 var layers = [][]string{
 	{"cmd/termrast"},
+	{app + "viewer"},
+	{app + "export", app + "facts", app + "demo"},
+	{app + "viewport"},
+	{app + "parts", app + "input"},
 	{"terminal"},
 	{"terminal/sixel", "terminal/kitty"},
 	{"terminal/cells", "rasterizer", "format"},
@@ -24,7 +31,9 @@ var layers = [][]string{
 
 // owner returns the package of which a folder is a private part, or the folder itself.
 func owner(folder string) string {
-	folder, _, _ = strings.Cut(folder, "/internal/")
+	if !strings.HasPrefix(folder, app) {
+		folder, _, _ = strings.Cut(folder, "/internal/")
+	}
 	return folder
 }
 
@@ -52,7 +61,11 @@ func TestImportsGoDownTheLayers(t *testing.T) {
 		}
 		for _, spec := range file.Imports {
 			to, ours := strings.CutPrefix(strings.Trim(spec.Path.Value, `"`), "example.com/termrast/")
-			if ours && owner(to) != owner(from) && layer(to) <= layer(from) || strings.Contains(to, "/tcell") && !strings.HasPrefix(from, "terminal") {
+			upwards := ours && owner(to) != owner(from) && layer(to) <= layer(from)
+			// Only the terminal's packages know of tcell, and only the command of flags.
+			misplaced := strings.Contains(to, "/tcell") && !strings.HasPrefix(from, "terminal") ||
+				strings.Contains(to, "/spf13/") && from != "cmd/termrast"
+			if upwards || misplaced {
 				t.Errorf("%s must not import %s", name, to)
 			}
 		}

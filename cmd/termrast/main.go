@@ -3,12 +3,15 @@
 package main
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"os"
 	"runtime"
+	"slices"
 	"syscall"
 
+	"example.com/termrast/internal/interrupt"
 	"example.com/termrast/internal/printable"
 )
 
@@ -29,21 +32,19 @@ type usageError struct{ error }
 
 func usagef(format string, args ...any) error { return usageError{fmt.Errorf(format, args...)} }
 
-// asUsage marks an error, if there is one, as a fault in the command line.
-func asUsage(err error) error {
-	if err == nil {
-		return nil
-	}
-	return usageError{err}
-}
-
 func main() {
 	delayFirstCollection()
 	os.Exit(int(run()))
 }
 
 func run() status {
-	cmd, err := newRootCommand().ExecuteC()
+	cmd := newRootCommand()
+	err := interrupt.Main(func(ctx context.Context) (err error) {
+		defer progressBar.end()
+		context.AfterFunc(ctx, progressBar.end)
+		cmd, err = cmd.ExecuteContextC(ctx)
+		return err
+	})
 	if s, ok := errors.AsType[status](err); ok {
 		return s
 	}
@@ -60,14 +61,14 @@ func run() status {
 
 // pipeClosed reports a reader that has seen enough. On Unix, SIGPIPE has usually ended the program before.
 func pipeClosed(err error) bool {
-	const brokenPipe, noData = 109, 232 // Windows's
+	windows := []syscall.Errno{109, 232, 233} // ERROR_BROKEN_PIPE, ERROR_NO_DATA and ERROR_PIPE_NOT_CONNECTED
 	errno, _ := errors.AsType[syscall.Errno](err)
-	return errno == syscall.EPIPE || runtime.GOOS == "windows" && (errno == brokenPipe || errno == noData)
+	return errno == syscall.EPIPE || runtime.GOOS == "windows" && slices.Contains(windows, errno)
 }
 
 // complain prints one line on standard error.
 func complain(message string) {
-	meter.clear()
+	progressBar.clear()
 	fmt.Fprintln(os.Stderr, "termrast:", printable.Text(message))
 }
 

@@ -13,7 +13,9 @@ import (
 	"golang.org/x/term"
 
 	"example.com/termrast/cmd/termrast/internal/export"
-	"example.com/termrast/cmd/termrast/internal/stage"
+	"example.com/termrast/cmd/termrast/internal/input"
+	"example.com/termrast/cmd/termrast/internal/viewport"
+	"example.com/termrast/format"
 	"example.com/termrast/framebuffer"
 )
 
@@ -25,10 +27,14 @@ const (
 // output is the picture file that --output names.
 type output struct {
 	path string
-	// inputs are the files read so far, which must not be replaced.
-	inputs []string
-	// unread is a model that failed, so that its textures are not known.
-	unread string
+	// models holds those read so far, whose files must not be replaced.
+	models []modelFiles
+}
+
+// modelFiles is the files that a model names.
+type modelFiles struct {
+	name string
+	format.References
 }
 
 func (o *output) bind(flags *pflag.FlagSet, usage string) {
@@ -44,8 +50,12 @@ func namesPicture(path string) bool {
 
 // check finds what is wrong with the output before any work is done.
 func (o *output) check(flags *pflag.FlagSet, inputs ...string) error {
-	if o.inputs = append(o.inputs, inputs...); slices.Contains(inputs, stage.Stdin) {
-		o.inputs = append(o.inputs, os.Stdin.Name()) // a shell may have opened the output for it
+	inputs = slices.Clone(inputs)
+	for i, path := range inputs {
+		inputs[i] = input.OnDisk(path)
+		if path == input.Stdin {
+			inputs[i] = os.Stdin.Name() // a shell may have opened the output for it
+		}
 	}
 	switch {
 	case !flags.Changed("output"):
@@ -55,7 +65,7 @@ func (o *output) check(flags *pflag.FlagSet, inputs ...string) error {
 	case o.path == stdout:
 		return nil
 	}
-	if err := export.CheckOutput(o.path, o.inputs...); err != nil {
+	if err := export.CheckOutput(o.path, inputs...); err != nil {
 		return err
 	}
 	info, err := os.Stat(o.path)
@@ -72,7 +82,7 @@ func (o *output) savePNG(ctx context.Context, size image.Point, draw func(*frame
 }
 
 func (o *output) saveGIF(ctx context.Context, loop export.Loop, size image.Point, fps float64) error {
-	data, err := loop.GIF(size, fps, meter.track("drawing"))
+	data, err := loop.GIF(size, fps, progressBar.track("drawing"))
 	if err != nil {
 		return err
 	}
@@ -80,32 +90,39 @@ func (o *output) saveGIF(ctx context.Context, loop export.Loop, size image.Point
 }
 
 func (o *output) save(ctx context.Context, data []byte) error {
-	meter.clear()
+	progressBar.clear()
 	if o.path == stdout {
 		_, err := os.Stdout.Write(data)
 		return err
 	}
-	if err := export.CheckOutput(o.path, o.inputs...); err != nil {
-		return err
+	for _, model := range o.models {
+		if model.Names(o.path) {
+			return fmt.Errorf("cannot write %s: it is one of the inputs, as %s names it", o.path, model.name)
+		}
 	}
-	if o.unread != "" && export.CouldBeTexture(o.path) {
-		return fmt.Errorf("cannot write %s: it may be a texture of %s, which could not be read", o.path, o.unread)
+	unlisted := slices.IndexFunc(o.models, func(model modelFiles) bool { return model.Unlisted })
+	if unlisted >= 0 && export.CouldBeTexture(o.path) {
+		return fmt.Errorf("cannot write %s: it may be a texture of %s, whose files are not all known", o.path, o.models[unlisted].name)
 	}
 	return export.Replace(ctx, o.path, data)
 }
 
 // openModel reads a model to draw, prints its warnings, and keeps out from replacing its files.
-func openModel(ctx context.Context, path string, settings stage.Settings, out *output, progress func(float64)) (*stage.Stage, error) {
-	s, err := stage.Open(ctx, path, settings, progress)
+func openModel(ctx context.Context, path string, model *modelFlags, out *output, progress func(float64)) (*viewport.Viewport, error) {
+	file, err := model.read(ctx, path, progress)
 	if err != nil {
-		out.unread = stage.Name(path)
+		out.models = append(out.models, modelFiles{input.Name(path), format.References{Unlisted: true}})
 		return nil, err
 	}
-	warn(s.File.Warnings...)
-	if s.SectionMisses() {
-		low, high := s.Span(settings.Section.Axis)
-		warn(fmt.Sprintf("%s: the section misses the model, which goes from %s=%.6g to %.6g", s.Name, settings.Section.Axis, low, high))
+	out.models = append(out.models, modelFiles{input.Name(path), file.References})
+	vp, err := viewport.New(input.Name(path), file, model.Settings)
+	if err != nil {
+		return nil, err
 	}
-	out.inputs = append(out.inputs, s.File.Paths...)
-	return s, nil
+	warn(vp.Warnings...)
+	if axis := model.Section.Axis; vp.SectionMisses() {
+		low, high := vp.Span(axis)
+		warn(fmt.Sprintf("%s: the section misses the model, which goes from %s=%.6g to %.6g", vp.Name, axis, low, high))
+	}
+	return vp, nil
 }

@@ -10,8 +10,8 @@ import (
 	"example.com/termrast/terminal"
 )
 
-// meter is the one progress line of standard error.
-var meter progressLine
+// progressBar is the only progress line, as there is only one standard error.
+var progressBar progressLine
 
 var launch = time.Now()
 
@@ -22,8 +22,8 @@ type progressLine struct {
 	ended bool
 }
 
-// patience is how long the program may work before it says so.
-const patience = 400 * time.Millisecond
+// quietTime is how long the program may work before it says so.
+const quietTime = 400 * time.Millisecond
 
 // track returns a function to call with the share of the work that is done.
 func (p *progressLine) track(work string) func(fraction float64) {
@@ -32,7 +32,7 @@ func (p *progressLine) track(work string) func(fraction float64) {
 		return func(float64) {}
 	}
 	return func(fraction float64) {
-		if time.Since(launch) > patience {
+		if time.Since(launch) > quietTime {
 			p.show(fmt.Sprintf("%s [%-*s] %3.0f%%", work, cells, strings.Repeat("#", int(fraction*cells)), 100*fraction))
 		}
 	}
@@ -40,7 +40,7 @@ func (p *progressLine) track(work string) func(fraction float64) {
 
 // announce names work that cannot tell how far it has come, unless it is soon done.
 func (p *progressLine) announce(work string) (done func() bool) {
-	return time.AfterFunc(patience, func() {
+	return time.AfterFunc(quietTime, func() {
 		if terminal.Interactive(os.Stderr) {
 			p.show(work + "...")
 		}
@@ -56,7 +56,7 @@ func (p *progressLine) show(line string) {
 	}
 }
 
-// end is clear for good, though the work may still be running.
+// end clears the line for good, though the work may still be running.
 func (p *progressLine) end() {
 	p.mu.Lock()
 	p.ended = true

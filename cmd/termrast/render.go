@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"image/color"
 	"os"
@@ -11,7 +12,8 @@ import (
 
 	"example.com/termrast/cmd/termrast/internal/demo"
 	"example.com/termrast/cmd/termrast/internal/export"
-	"example.com/termrast/cmd/termrast/internal/stage"
+	"example.com/termrast/cmd/termrast/internal/viewport"
+	"example.com/termrast/format"
 	"example.com/termrast/framebuffer"
 	"example.com/termrast/terminal"
 )
@@ -29,7 +31,7 @@ animation or a turntable. Several files, or a folder, give a contact sheet.`,
   termrast render part.stl --sheet --edges -o views.png
   termrast render downloads/ -o contacts.png`,
 		Args: takes("a file, several, or a folder", 1, -1),
-		RunE: func(cmd *cobra.Command, args []string) error { return r.run(cmd.Flags(), args) },
+		RunE: func(cmd *cobra.Command, args []string) error { return r.run(cmd.Context(), cmd.Flags(), args) },
 	}
 	r.bind(cmd)
 	return cmd
@@ -37,7 +39,7 @@ animation or a turntable. Several files, or a folder, give a contact sheet.`,
 
 // renderer holds the flags of render, which the root command has too.
 type renderer struct {
-	settings         stage.Settings
+	model            modelFlags
 	display          display
 	output           output
 	size             size
@@ -54,7 +56,7 @@ func (r *renderer) bind(cmd *cobra.Command) {
 		flags.Float64Var(&r.seconds, "duration", 0, "a GIF's length in `seconds` (default: the animation's, or 4)")
 		flags.Float64Var(&r.fps, "fps", defaultFPS, "`N` frames a second in a GIF")
 	})
-	addFlags(cmd, "View", r.settings.Bind)
+	r.model.add(cmd)
 	addFlags(cmd, "Terminal", r.display.bind)
 }
 
@@ -74,81 +76,84 @@ func (r *renderer) check(flags *pflag.FlagSet, models int) error {
 	case r.output.isGIF() && (r.sheet || models > 1):
 		return usagef("a GIF shows one model from one side: a sheet needs a .png file")
 	}
-	return asUsage(r.settings.Check())
+	return r.model.check()
 }
 
 // run draws the files and folders, or the built-in scene if there are none.
-func (r *renderer) run(flags *pflag.FlagSet, paths []string) error {
-	if len(paths) == 2 && r.output.path == "" && namesPicture(paths[1]) {
-		return usagef("to save the picture, write --output %s", paths[1])
+func (r *renderer) run(ctx context.Context, flags *pflag.FlagSet, args []string) error {
+	if len(args) == 2 && r.output.path == "" && namesPicture(args[1]) {
+		return usagef("to save the picture, write --output %s", args[1])
 	}
-	var err error
-	if len(paths) > 0 {
-		if paths, err = stage.Files(paths); err != nil {
-			return err
-		}
+	models := listModels(ctx, args)
+	problems := models.report()
+	if len(args) > 0 && len(models.files) == 0 {
+		return problems
 	}
-	if err := r.check(flags, len(paths)); err != nil {
+	if err := r.check(flags, len(models.files)); err != nil {
 		return err
 	}
-	if err := r.output.check(flags, paths...); err != nil {
+	if err := r.output.check(flags, models.files...); err != nil {
 		return err
 	}
-	var still terminal.Still
-	if r.output.path == "" {
-		if still, err = r.display.still(r.size); err != nil {
-			return err
-		}
-	}
-	return interruptible(func(ctx context.Context) error {
-		var s *stage.Stage
-		switch len(paths) {
-		case 0:
-			s, err = stage.New(demo.ShowpieceName, demo.Showpiece(), r.settings)
-		case 1:
-			s, err = openModel(ctx, paths[0], r.settings, &r.output, meter.track("reading"))
-		default:
-			return r.drawContacts(ctx, paths, still)
-		}
-		if err != nil {
-			return err
-		}
-		return r.drawModel(ctx, s, still)
-	})
+	return cmp.Or(r.draw(ctx, models.files), problems)
 }
 
-func (r *renderer) drawModel(ctx context.Context, s *stage.Stage, still terminal.Still) error {
-	meter.clear()
+func (r *renderer) draw(ctx context.Context, paths []string) error {
+	var (
+		still terminal.Still
+		vp    *viewport.Viewport
+		err   error
+	)
+	if r.output.path == "" {
+		still, err = r.display.still(r.size)
+	}
+	switch {
+	case err != nil:
+	case len(paths) == 0:
+		vp, err = viewport.New(demo.ShowpieceName, &format.File{Scene: demo.Showpiece()}, r.model.Settings)
+	case len(paths) == 1:
+		vp, err = openModel(ctx, paths[0], &r.model, &r.output, progressBar.track("reading"))
+	default:
+		return r.drawContacts(ctx, paths, still)
+	}
+	if err != nil {
+		return err
+	}
+	return r.drawModel(ctx, vp, still)
+}
+
+func (r *renderer) drawModel(ctx context.Context, vp *viewport.Viewport, still terminal.Still) error {
+	progressBar.clear()
 	switch {
 	case r.sheet:
-		return r.drawSheet(ctx, export.SixViews(s), still)
+		return r.drawSheet(ctx, export.SixViews(vp), still)
 	case r.output.isGIF():
 		size := r.size.or(loopSize)
-		return r.output.saveGIF(ctx, export.Motion(s, float64(size.X)/float64(size.Y), r.turntable, r.seconds), size, r.fps)
+		return r.output.saveGIF(ctx, export.Motion(vp, float64(size.X)/float64(size.Y), r.turntable, r.seconds), size, r.fps)
 	}
-	return r.drawStill(ctx, s, still)
+	return r.drawStill(ctx, vp, still)
 }
 
 // drawStill says so if the picture shows nothing, which would otherwise pass for a fault in the program.
-func (r *renderer) drawStill(ctx context.Context, s *stage.Stage, still terminal.Still) error {
+func (r *renderer) drawStill(ctx context.Context, vp *viewport.Viewport, still terminal.Still) error {
 	empty := false
 	draw := func(dst *framebuffer.Buffer) {
-		export.Still(dst, s)
-		empty = allOf(dst, s.Settings.Background)
+		export.Still(dst, vp)
+		empty = allOf(dst, vp.Settings.Background)
 	}
 	var err error
 	if r.output.path != "" {
-		defer meter.announce("drawing")()
+		defer progressBar.announce("drawing")()
 		err = r.output.savePNG(ctx, r.size.or(stillSize), draw)
 	} else {
-		err = still.Print(os.Stdout, func(f *terminal.Frame) error {
-			s.Backdrop = stage.Known(f.Light)
+		err = still.PrintContext(ctx, os.Stdout, func(f *terminal.Frame) error {
+			vp.Backdrop = viewport.TerminalBackdrop(f.Light)
 			draw(f.Picture)
 			return nil
 		})
 	}
 	if empty {
-		warn(s.Name + ": the picture is empty: the model is out of view, cut away or too thin to see")
+		warn(vp.Name + ": the picture is empty: the model is out of view, cut away or too thin to see")
 	}
 	return err
 }

@@ -1,23 +1,18 @@
 package main
 
 import (
-	"cmp"
 	"errors"
 	"io/fs"
 	"os"
 	"slices"
 
 	"github.com/spf13/cobra"
-
-	"example.com/termrast/cmd/termrast/internal/demo"
-	"example.com/termrast/cmd/termrast/internal/viewer"
-	"example.com/termrast/terminal"
 )
 
 func newRootCommand() *cobra.Command {
 	var (
-		r       renderer
-		options viewer.Options
+		r    renderer
+		view viewerFlags
 	)
 	root := &cobra.Command{
 		Use:   "termrast [FILE|FOLDER...]",
@@ -33,11 +28,11 @@ Into a pipe, or with --output, it does what render does.`,
 		SilenceUsage:  true,
 		Args:          notMistyped,
 		RunE: func(cmd *cobra.Command, args []string) error {
-			return view(cmd, args, &r, options)
+			return view.run(cmd, args, &r)
 		},
 		SuggestionsMinimumDistance: 2,
 	}
-	addFlags(root, "Viewer", options.Bind)
+	addFlags(root, "Viewer", view.bind)
 	r.bind(root)
 	root.Flags().BoolP("version", "v", false, "print the version")
 	root.PersistentFlags().BoolP("help", "h", false, "print this help")
@@ -51,26 +46,6 @@ Into a pipe, or with --output, it does what render does.`,
 	root.SetUsageFunc(printUsage)
 	cobra.MousetrapHelpText = "" // on Windows a model may be dropped on the program
 	return root
-}
-
-// view runs the viewer, unless a still picture is what is asked for or all that can be shown.
-func view(cmd *cobra.Command, args []string, r *renderer, options viewer.Options) error {
-	asked := cmd.Flags().Changed("output") || r.sheet || r.size.X > 0
-	// With --print-view the viewer runs on the controlling terminal, so that a shell can capture the flags.
-	if asked || !options.PrintView && !terminal.Interactive(os.Stdout) {
-		if options.Watch || options.PrintView {
-			return usagef("--watch and --print-view need the viewer: a terminal, and no --output, --size or --sheet")
-		}
-		return r.run(cmd.Flags(), args)
-	}
-	options.Settings, options.Format, options.Colors = r.settings, r.display.format, r.display.colors
-	if err := cmp.Or(r.check(cmd.Flags(), len(args)), asUsage(options.Check(args))); err != nil {
-		return err
-	}
-	if len(args) == 0 {
-		return viewer.Show(cmd.Context(), demo.ShowpieceName, demo.Showpiece(), options)
-	}
-	return viewer.Run(cmd.Context(), args, options)
 }
 
 // notMistyped refuses a first argument that is no file and looks like a command.

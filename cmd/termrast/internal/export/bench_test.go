@@ -7,13 +7,14 @@ import (
 	"image/png"
 	"testing"
 
-	"example.com/termrast/cmd/termrast/internal/stage"
+	"example.com/termrast/cmd/termrast/internal/viewport"
+	"example.com/termrast/format"
 	"example.com/termrast/framebuffer"
 	"example.com/termrast/scene"
 )
 
-func torus(b *testing.B) *stage.Stage {
-	s, err := stage.New("torus", scene.New(scene.Torus(2, 0.8, 96)), stage.Settings{})
+func torus(b *testing.B) *viewport.Viewport {
+	s, err := viewport.New("torus", &format.File{Scene: scene.New(scene.Torus(2, 0.8, 96))}, viewport.Settings{})
 	if err != nil {
 		b.Fatal(err)
 	}

@@ -62,16 +62,16 @@ func (l Loop) GIF(size image.Point, fps float64, progress func(fraction float64)
 	}
 	colors := fewestColors(&fitted, fullest)
 
-	reel := reel{GIF: gif.GIF{Config: image.Config{ColorModel: colors, Width: size.X, Height: size.Y}}}
+	frames := frameDiffer{GIF: gif.GIF{Config: image.Config{ColorModel: colors, Width: size.X, Height: size.Y}}}
 	hundredths := func(frame int) int { return int(math.Round(100 * l.Seconds * float64(frame) / float64(count))) }
 	for i := range count {
 		draw(i)
 		frame := image.NewPaletted(flat.Rect, colors)
 		fitted.Map(frame, flat)
-		reel.add(frame, max(hundredths(i+1)-hundredths(i), 100/MaxFPS), l.Opaque)
+		frames.add(frame, max(hundredths(i+1)-hundredths(i), 100/MaxFPS), l.Opaque)
 	}
 	var file bytes.Buffer
-	err := gif.EncodeAll(&file, &reel.GIF)
+	err := gif.EncodeAll(&file, &frames.GIF)
 	return file.Bytes(), err
 }
 

@@ -4,7 +4,7 @@ import (
 	"cmp"
 	"math"
 
-	"example.com/termrast/cmd/termrast/internal/stage"
+	"example.com/termrast/cmd/termrast/internal/viewport"
 	"example.com/termrast/framebuffer"
 )
 
@@ -12,17 +12,17 @@ import (
 const turnSeconds = 4
 
 // Still frames the model and draws it as well as can be.
-func Still(dst *framebuffer.Buffer, s *stage.Stage) {
-	s.Frame(dst.Aspect())
-	s.Draw(dst, stage.Final)
+func Still(dst *framebuffer.Buffer, vp *viewport.Viewport) {
+	vp.Frame(dst.Aspect())
+	vp.Draw(dst, viewport.Final)
 }
 
 // Motion returns a loop of the model's animation or, if it has none or the
 // settings fix a time, of one turn. With turn set it turns in any case, and the
 // animation plays meanwhile only if the settings name it. With seconds 0 the pace is natural.
-func Motion(s *stage.Stage, aspect float64, turn bool, seconds float64) Loop {
-	clip := s.Duration()
-	plays := clip > 0 && s.Settings.Time == nil && (!turn || s.Settings.Animation != "")
+func Motion(vp *viewport.Viewport, aspect float64, turn bool, seconds float64) Loop {
+	clip := vp.Duration()
+	plays := clip > 0 && vp.Settings.Time == nil && (!turn || vp.Settings.Animation != "")
 	turn = turn || !plays
 	repeats := 1.0
 	if plays {
@@ -30,21 +30,22 @@ func Motion(s *stage.Stage, aspect float64, turn bool, seconds float64) Loop {
 			repeats = max(math.Round(cmp.Or(seconds, turnSeconds)/clip), 1)
 		}
 		seconds = cmp.Or(seconds, repeats*clip)
-		s.Seek(s.Clip(), 0)
+		vp.Seek(vp.Clip(), 0)
 	}
 	if turn {
-		s.FrameTurn(aspect)
+		vp.FrameTurn(aspect)
 	} else {
-		s.Frame(aspect)
+		vp.Frame(aspect)
 	}
-	start := s.Camera
-	return Loop{Seconds: cmp.Or(seconds, turnSeconds), Opaque: s.Settings.Background.A == 0xff, Draw: func(dst *framebuffer.Buffer, phase float64) {
+	start := vp.Camera
+	draw := func(dst *framebuffer.Buffer, phase float64) {
 		if plays {
-			s.Seek(s.Clip(), clip*math.Mod(phase*repeats, 1))
+			vp.Seek(vp.Clip(), clip*math.Mod(phase*repeats, 1))
 		}
 		if turn {
-			s.Camera = start.Orbit(-360*phase, 0)
+			vp.Camera = start.Orbit(-360*phase, 0)
 		}
-		s.Draw(dst, stage.Final)
-	}}
+		vp.Draw(dst, viewport.Final)
+	}
+	return Loop{Seconds: cmp.Or(seconds, turnSeconds), Opaque: vp.Settings.Background.A == 0xff, Draw: draw}
 }

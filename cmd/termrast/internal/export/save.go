@@ -58,12 +58,14 @@ func Replace(ctx context.Context, path string, data []byte) error {
 func replace(ctx context.Context, path string, data []byte) error {
 	var old fs.FileInfo
 	// Opening asks the system whether the file may be written, which a rename would not.
-	switch f, err := os.OpenFile(path, os.O_WRONLY, 0); {
+	f, err := os.OpenFile(path, os.O_WRONLY, 0)
+	switch {
 	case err == nil:
-		if old, err = f.Stat(); err == nil && !old.Mode().IsRegular() {
+		old, err = f.Stat()
+		if err == nil && !old.Mode().IsRegular() {
 			return writeAndClose(f, data)
 		}
-		if err = errors.Join(err, f.Close()); err != nil {
+		if err := errors.Join(err, f.Close()); err != nil {
 			return err
 		}
 	case !errors.Is(err, fs.ErrNotExist):
@@ -76,7 +78,7 @@ func replace(ctx context.Context, path string, data []byte) error {
 	if old != nil {
 		mode = old.Mode().Perm()
 	}
-	f, err := os.OpenFile(draft, os.O_WRONLY|os.O_CREATE|os.O_EXCL, mode)
+	f, err = os.OpenFile(draft, os.O_WRONLY|os.O_CREATE|os.O_EXCL, mode)
 	if err != nil {
 		return err
 	}
@@ -128,7 +130,8 @@ func SaveNew(stem string, data []byte) (string, error) {
 			continue
 		}
 		if err == nil {
-			if err = writeAndClose(f, data); err != nil {
+			err = writeAndClose(f, data)
+			if err != nil {
 				os.Remove(path)
 			}
 		}

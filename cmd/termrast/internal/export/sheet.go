@@ -7,7 +7,7 @@ import (
 	"math"
 
 	"example.com/termrast/camera"
-	"example.com/termrast/cmd/termrast/internal/stage"
+	"example.com/termrast/cmd/termrast/internal/viewport"
 	"example.com/termrast/framebuffer"
 	"example.com/termrast/internal/printable"
 )
@@ -17,7 +17,7 @@ type Tile struct {
 	// Label and Problem are printable.
 	Label, Problem string
 	// Draw replaces every pixel of dst. It is nil if there is a Problem.
-	Draw func(dst *framebuffer.Buffer, backdrop stage.Backdrop)
+	Draw func(dst *framebuffer.Buffer, backdrop viewport.Backdrop)
 }
 
 // Sheet is a grid of labelled pictures.
@@ -31,25 +31,25 @@ type Sheet struct {
 
 // SixViews returns a sheet of the model from each side, all at one scale. The
 // projection is parallel unless the settings give a field of view.
-func SixViews(s *stage.Stage) Sheet {
+func SixViews(vp *viewport.Viewport) Sheet {
 	views := [...]camera.View{camera.Front, camera.Right, camera.Top, camera.Back, camera.Left, camera.Bottom}
-	s.Settings.Eye, s.Settings.Ortho = nil, s.Settings.Ortho || s.Settings.FOV == 0
+	vp.Settings.Eye, vp.Settings.Ortho = nil, vp.Settings.Ortho || vp.Settings.FOV == 0
 	frame := func(view camera.View, aspect float64) camera.Camera {
-		s.Settings.View = view
-		s.Frame(aspect)
-		return s.Camera
+		vp.Settings.View = view
+		vp.Frame(aspect)
+		return vp.Camera
 	}
 	return Sheet{len(views), func(i int) Tile {
-		return Tile{Label: views[i].String(), Draw: func(dst *framebuffer.Buffer, backdrop stage.Backdrop) {
+		return Tile{Label: views[i].String(), Draw: func(dst *framebuffer.Buffer, backdrop viewport.Backdrop) {
 			farthest := 0.0
 			for _, view := range views {
 				farthest = max(farthest, frame(view, dst.Aspect()).Distance())
 			}
 			own := frame(views[i], dst.Aspect())
-			s.Camera, s.Backdrop = own.Zoom(own.Distance()/farthest), backdrop
-			s.Draw(dst, stage.Final)
+			vp.Camera, vp.Backdrop = own.Zoom(own.Distance()/farthest), backdrop
+			vp.Draw(dst, viewport.Final)
 		}}
-	}, s.Settings.Background}
+	}, vp.Settings.Background}
 }
 
 // Size returns a size in pixels that suits the sheet.
@@ -78,20 +78,20 @@ func (s Sheet) Draw(dst *framebuffer.Buffer, progress func(fraction float64)) {
 	dst.Clear(s.Background)
 	columns := s.columns(dst.Width(), dst.Height())
 	size := image.Pt(dst.Width()/columns, dst.Height()/s.rows(columns))
-	pen, scratch := newLettering(size), new(framebuffer.Buffer)
+	text, scratch := newLabeler(size), new(framebuffer.Buffer)
 	for i := range s.Count {
 		progress(float64(i) / float64(s.Count))
 		tile, area := s.Tile(i), image.Rectangle{Max: size}.Add(image.Pt(i%columns*size.X, i/columns*size.Y))
 		picture, caption := area, area
-		picture.Max.Y = max(area.Max.Y-5*pen.line/2, area.Min.Y)
-		caption.Min.Y, caption.Max.Y = picture.Max.Y, area.Max.Y-pen.line // nearer to its own picture than to the next
-		tile.drawInto(dst, picture, scratch, stage.AnyPage)
-		pen.plate(dst, caption, labelInk, printable.Shorten(tile.Label, pen.room(area), pen.width))
-		pen.plate(dst, picture, problemInk, wrap(tile.Problem, pen.room(area), picture.Dy()/pen.line-1, pen.width)...)
+		picture.Max.Y = max(area.Max.Y-5*text.line/2, area.Min.Y)
+		caption.Min.Y, caption.Max.Y = picture.Max.Y, area.Max.Y-text.line // nearer to its own picture than to the next
+		tile.drawInto(dst, picture, scratch, viewport.AnyBackdrop)
+		text.write(dst, caption, labelInk, printable.Shorten(tile.Label, text.room(area), text.width))
+		text.write(dst, picture, problemInk, wrap(tile.Problem, text.room(area), picture.Dy()/text.line-1, text.width)...)
 	}
 }
 
-func (t Tile) drawInto(dst *framebuffer.Buffer, area image.Rectangle, scratch *framebuffer.Buffer, backdrop stage.Backdrop) {
+func (t Tile) drawInto(dst *framebuffer.Buffer, area image.Rectangle, scratch *framebuffer.Buffer, backdrop viewport.Backdrop) {
 	if t.Draw != nil && !area.Empty() {
 		scratch.Resize(area.Dx(), area.Dy())
 		scratch.PixelAspect = dst.PixelAspect

@@ -8,7 +8,8 @@ import (
 	"testing"
 	"unicode/utf8"
 
-	"example.com/termrast/cmd/termrast/internal/stage"
+	"example.com/termrast/cmd/termrast/internal/viewport"
+	"example.com/termrast/format"
 	"example.com/termrast/framebuffer"
 	"example.com/termrast/geom"
 	"example.com/termrast/scene"
@@ -26,13 +27,13 @@ func covered(picture *framebuffer.Buffer) (box image.Rectangle) {
 }
 
 // brick is 4 wide, 2 high and 1 deep. With slide, an animation of 1.5 seconds moves it along X.
-func brick(t testing.TB, slide bool, settings stage.Settings) *stage.Stage {
+func brick(t testing.TB, slide bool, settings viewport.Settings) *viewport.Viewport {
 	model, size := scene.New(scene.Cube(1)), geom.V(4, 2, 1)
 	model.Nodes[0].Transform, model.Nodes[0].Rest = geom.Compose(geom.Vec3{}, geom.Quat{}, size), &scene.Parts{Scale: size}
 	if slide {
 		model.Animations = []scene.Animation{{Channels: []scene.Channel{{Times: []float32{0, 1.5}, Values: []float32{0, 0, 0, 8, 0, 0}}}}}
 	}
-	s, err := stage.New("brick", model, settings)
+	s, err := viewport.New("brick", &format.File{Scene: model}, settings)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -40,11 +41,11 @@ func brick(t testing.TB, slide bool, settings stage.Settings) *stage.Stage {
 }
 
 func TestSixViewsShareOneScale(t *testing.T) {
-	sheet := SixViews(brick(t, false, stage.Settings{}))
+	sheet := SixViews(brick(t, false, viewport.Settings{}))
 	want := map[string]image.Point{"front": {72, 36}, "back": {72, 36}, "left": {18, 36}, "right": {18, 36}, "top": {72, 18}, "bottom": {72, 18}}
 	for i := range sheet.Count {
 		tile, picture := sheet.Tile(i), framebuffer.New(80, 80)
-		tile.Draw(picture, stage.AnyPage)
+		tile.Draw(picture, viewport.AnyBackdrop)
 		if got := covered(picture).Size(); got != want[tile.Label] {
 			t.Errorf("the %s view covers %v, want %v", tile.Label, got, want[tile.Label])
 		}
@@ -58,15 +59,15 @@ func TestSixViewsShareOneScale(t *testing.T) {
 func TestMotionChoosesAnimationOrTurn(t *testing.T) {
 	for name, c := range map[string]struct {
 		slide, turn  bool
-		settings     stage.Settings
+		settings     viewport.Settings
 		seconds      float64
 		plays, turns bool
 	}{
 		"no animation": {seconds: 4, turns: true},
 		"animation":    {slide: true, seconds: 1.5, plays: true},
-		"fixed time":   {slide: true, settings: stage.Settings{Time: new(1.0)}, seconds: 4, turns: true},
+		"fixed time":   {slide: true, settings: viewport.Settings{Time: new(1.0)}, seconds: 4, turns: true},
 		"turntable":    {slide: true, turn: true, seconds: 4, turns: true},
-		"both":         {slide: true, turn: true, settings: stage.Settings{Animation: "0"}, seconds: 4.5, plays: true, turns: true},
+		"both":         {slide: true, turn: true, settings: viewport.Settings{Animation: "0"}, seconds: 4.5, plays: true, turns: true},
 	} {
 		s, picture := brick(t, c.slide, c.settings), framebuffer.New(60, 40)
 		loop := Motion(s, picture.Aspect(), c.turn, 0)
@@ -87,7 +88,7 @@ func numbered(count int) Sheet {
 		if i == 1 {
 			return Tile{Label: "<1>", Problem: "it ends early"}
 		}
-		return Tile{Label: fmt.Sprintf("<%d>", i), Draw: func(dst *framebuffer.Buffer, _ stage.Backdrop) { dst.Clear(color.RGBA{0, 0, uint8(100 + i), 255}) }}
+		return Tile{Label: fmt.Sprintf("<%d>", i), Draw: func(dst *framebuffer.Buffer, _ viewport.Backdrop) { dst.Clear(color.RGBA{0, 0, uint8(100 + i), 255}) }}
 	}}
 }
 
@@ -100,7 +101,7 @@ func TestSheetShowsEveryTile(t *testing.T) {
 			seen[picture.RGBAAt(i%900, i/900)] = true
 		}
 		var text strings.Builder
-		if err := sheet.Print(&text, terminal.Still{Columns: 80, Rows: 24}); err != nil {
+		if err := sheet.Print(t.Context(), &text, terminal.Still{Columns: 80, Rows: 24}); err != nil {
 			t.Fatal(err)
 		}
 		for i := range count {
@@ -108,7 +109,7 @@ func TestSheetShowsEveryTile(t *testing.T) {
 				t.Errorf("tile %d of %d is wrong or missing", i, count)
 			}
 		}
-		if !seen[color.RGBA(plateColor)] || !strings.Contains(text.String(), "it ends early") {
+		if !seen[color.RGBA(boxColor)] || !strings.Contains(text.String(), "it ends early") {
 			t.Errorf("the sheet of %d lacks its text", count)
 		}
 	}

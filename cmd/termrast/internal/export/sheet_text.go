@@ -2,10 +2,11 @@ package export
 
 import (
 	"cmp"
+	"context"
 	"image"
 	"io"
 
-	"example.com/termrast/cmd/termrast/internal/stage"
+	"example.com/termrast/cmd/termrast/internal/viewport"
 	"example.com/termrast/framebuffer"
 	"example.com/termrast/internal/printable"
 	"example.com/termrast/terminal"
@@ -14,10 +15,10 @@ import (
 
 // Print writes the sheet as text, a row of tiles at a time. It keeps within
 // the still's size if the tiles are then large enough to read, and otherwise grows downwards.
-func (s Sheet) Print(w io.Writer, still terminal.Still) error {
+func (s Sheet) Print(ctx context.Context, w io.Writer, still terminal.Still) error {
 	const narrowest, promptRows = 20, 2
 	if still.Columns == 0 {
-		found := terminal.Detect(w)
+		found := terminal.DetectContext(ctx, w)
 		still.Columns, still.Rows = found.Columns, max(found.Rows-promptRows, 1)
 	}
 	columns := s.columns(still.Columns, 2*still.Rows)
@@ -36,7 +37,7 @@ func (s Sheet) Print(w io.Writer, still terminal.Still) error {
 		for i := range tiles {
 			tiles[i] = s.Tile(first + i)
 		}
-		err := still.Print(w, func(f *terminal.Frame) error {
+		err := still.PrintContext(ctx, w, func(f *terminal.Frame) error {
 			s.drawRow(f, tiles, cmp.Or(f.Columns/columns, 1))
 			return nil
 		})
@@ -53,7 +54,7 @@ func (s Sheet) drawRow(f *terminal.Frame, tiles []Tile, width int) {
 	var scratch framebuffer.Buffer
 	for i, tile := range tiles {
 		pixel := func(column int) int { return column * f.Picture.Width() / f.Columns }
-		tile.drawInto(f.Picture, image.Rect(pixel(i*width), 0, pixel((i+1)*width), f.Picture.Height()), &scratch, stage.Known(f.Light))
+		tile.drawInto(f.Picture, image.Rect(pixel(i*width), 0, pixel((i+1)*width), f.Picture.Height()), &scratch, viewport.TerminalBackdrop(f.Light))
 		centre := func(row int, text string, style cells.Style) {
 			f.Text(i*width+(width-cells.TextWidth(text))/2, row, text, style)
 		}

@@ -2,6 +2,11 @@
 package facts
 
 import (
+	"context"
+	"slices"
+
+	"example.com/termrast/cmd/termrast/internal/input"
+	"example.com/termrast/cmd/termrast/internal/parts"
 	"example.com/termrast/format"
 	"example.com/termrast/geom"
 	"example.com/termrast/scene"
@@ -63,16 +68,27 @@ func FromReport(file *format.File, r *scene.Report) Summary {
 	return s
 }
 
-// Summarize inspects the stored pose of the file that was read from path.
-func Summarize(path string, file *format.File) Summary {
-	pose := scene.NewPose(file.Scene)
+// Summarize inspects the stored pose of the parts that a filter keeps, of the file that was read from path.
+func Summarize(ctx context.Context, path string, file *format.File, filter parts.Filter) (*Summary, error) {
+	tree, pose := parts.NewTree(file.Scene), scene.NewPose(file.Scene)
+	warnings, err := tree.Check(filter)
+	if err != nil {
+		return nil, err
+	}
+	tree.Hidden(filter).Apply(pose)
 	s := FromReport(file, new(pose.Inspect()))
-	s.File, s.Instances = path, len(pose.Instances)
-	// Empty lists are [] in JSON, never null.
-	s.Materials, s.Textures, s.Animations, s.Warnings = []string{}, []texture{}, []animation{}, append([]string{}, file.Warnings...)
+	s.File = path
+	s.Warnings = slices.Clone(file.Warnings)
+	for _, warning := range warnings {
+		s.Warnings = append(s.Warnings, input.Name(path)+": "+warning)
+	}
 	meshes, materials, textures := seen[scene.Mesh]{}, seen[scene.Material]{}, seen[scene.Texture]{}
 	for i := range pose.Instances {
 		mesh := pose.Instances[i].Mesh
+		if pose.Instances[i].Hidden {
+			continue
+		}
+		s.Instances++
 		if !meshes.add(mesh) || !materials.add(mesh.Material) {
 			continue
 		}
@@ -87,7 +103,7 @@ func Summarize(path string, file *format.File) Summary {
 	for _, clip := range file.Scene.Animations {
 		s.Animations = append(s.Animations, animation{clip.Name, clip.Duration()})
 	}
-	return s
+	return &s, nil
 }
 
 type seen[T any] map[*T]bool

@@ -6,7 +6,8 @@ import (
 	"slices"
 	"strings"
 
-	"example.com/termrast/cmd/termrast/internal/stage"
+	"example.com/termrast/cmd/termrast/internal/input"
+	"example.com/termrast/cmd/termrast/internal/viewport"
 	"example.com/termrast/internal/printable"
 )
 
@@ -74,14 +75,20 @@ func (s *Summary) Details() []Row {
 		}),
 		list("Textures", s.Textures, func(_ int, t texture) string { return fmt.Sprintf("%s, %dx%d", orUnnamed(t.Name), t.Width, t.Height) }),
 		list("Animations", s.Animations, func(i int, a animation) string { return fmt.Sprintf("%d: %s, %.2f s", i, orUnnamed(a.Name), a.Seconds) }),
-		list("Warnings", s.Warnings, func(_ int, text string) string { return stage.Cause(s.File, text) }),
+		list("Warnings", s.Warnings, func(_ int, text string) string { return input.Cause(s.File, text) }),
 	)
 }
 
-// Faults says why a model is not watertight.
-func (s *Summary) Faults() string {
-	found := tally([]int{s.OpenEdges, s.NonManifoldEdges, s.FlippedFaces}, "open edge", "non-manifold edge", "wrongly wound face")
-	return cmp.Or(found, "it has no faces")
+// Verdict says why a model would not print, if it would not.
+func (s *Summary) Verdict() []string {
+	switch {
+	case !s.Watertight:
+		found := tally([]int{s.OpenEdges, s.NonManifoldEdges, s.FlippedFaces}, "open edge", "non-manifold edge", "wrongly wound face")
+		return []string{"not watertight: " + cmp.Or(found, "it has no faces")}
+	case s.InsideOutShells > 0:
+		return []string{"inside out: " + printable.Count(s.InsideOutShells, "shell")}
+	}
+	return nil
 }
 
 // Geometry counts what is drawn, as in "12 triangles, 1 line".
@@ -125,7 +132,8 @@ func list[T any](name string, items []T, text func(i int, item T) string) []Row 
 func distinct(names []string) (firsts []string, bearers map[string]int) {
 	bearers = map[string]int{}
 	for _, name := range names {
-		if bearers[name]++; bearers[name] == 1 {
+		bearers[name]++
+		if bearers[name] == 1 {
 			firsts = append(firsts, name)
 		}
 	}
@@ -135,4 +143,4 @@ func distinct(names []string) (firsts []string, bearers map[string]int) {
 func orUnnamed(name string) string { return cmp.Or(name, "(unnamed)") }
 
 // number writes n as finely as six digits write scale.
-func number(n, scale float64) string { return fmt.Sprintf("%.15g", stage.Round(n, scale*1e-5)) }
+func number(n, scale float64) string { return fmt.Sprintf("%.15g", viewport.Round(n, scale*1e-5)) }

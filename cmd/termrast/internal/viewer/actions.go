@@ -4,7 +4,8 @@ import (
 	"math"
 
 	"example.com/termrast/camera"
-	"example.com/termrast/cmd/termrast/internal/stage"
+	"example.com/termrast/cmd/termrast/internal/viewport"
+	"example.com/termrast/geom"
 	"example.com/termrast/rasterizer"
 )
 
@@ -16,35 +17,35 @@ func direction(which int) (right, down float64) {
 
 func (v *viewer) orbit(which int) {
 	right, down := direction(which)
-	v.rig.turn(right*orbitStep, down*orbitStep, stepTime)
+	v.camera.turn(right*orbitStep, down*orbitStep, stepTime)
 }
 
 func (v *viewer) pan(which int) {
 	right, down := direction(which)
-	v.rig.slide(right*panStep, down*panStep, stepTime)
+	v.camera.slide(right*panStep, down*panStep, stepTime)
 }
 
-func (v *viewer) zoom(steps float64) { v.rig.zoom(v.stage, math.Pow(zoomStep, steps)) }
+func (v *viewer) zoom(steps float64) { v.camera.zoom(v.vp, math.Pow(zoomStep, steps)) }
 
 func (v *viewer) reset() {
-	v.rig.spinning = false
-	v.rig.reset(v.stage)
+	v.camera.spinning = false
+	v.camera.reset(v.vp)
 }
 
 func (v *viewer) toggleOrtho() {
 	v.settings.Ortho = !v.settings.Ortho
-	v.rig.goal.Ortho = v.settings.Ortho
-	v.rig.refit(v.stage)
+	v.camera.goal.Ortho = v.settings.Ortho
+	v.camera.refit(v.vp)
 }
 
+// nextUp goes through y, z and x, and then their opposites.
 func (v *viewer) nextUp() {
-	v.settings.Up = new(v.stage.Up().Next())
-	v.rig.look(v.stage, camera.ThreeQuarter, camera.ThreeQuarter)
-	v.notice = v.stage.Up().String() + " is up"
+	v.settings.Up = new((v.vp.Up() + 1) % (geom.NegX + 1))
+	v.camera.look(v.vp, camera.ThreeQuarter, camera.ThreeQuarter)
+	v.notice = v.vp.Up().String() + " is up"
 }
 
-func (v *viewer) toggleMode(which int) {
-	mode := [...]rasterizer.Mode{rasterizer.Wire, rasterizer.Points}[which]
+func (v *viewer) toggleMode(mode rasterizer.Mode) {
 	if v.settings.Mode == mode {
 		mode = rasterizer.Fill
 	}
@@ -52,8 +53,9 @@ func (v *viewer) toggleMode(which int) {
 }
 
 func (v *viewer) nextShading() {
-	if v.settings.Shading = (v.settings.Shading + 1) % (rasterizer.Normals + 1); v.settings.Shading == rasterizer.Smooth {
-		v.notice = stage.ShadingName(rasterizer.Smooth) // the others stand in the status line anyway
+	v.settings.Shading = (v.settings.Shading + 1) % (rasterizer.Normals + 1)
+	if v.settings.Shading == rasterizer.Smooth {
+		v.notice = viewport.ShadingName(rasterizer.Smooth) // the others stand in the status line anyway
 	}
 }
 
@@ -64,23 +66,29 @@ func (v *viewer) toggleTextures() {
 }
 
 func (v *viewer) toggle(name string, on *bool) {
-	if *on = !*on; *on {
+	*on = !*on
+	if *on {
 		v.notice = name + " on"
 	} else {
 		v.notice = name + " off"
 	}
 }
 
-// quit lets Esc close what is open first.
-func (v *viewer) quit(which int) {
-	switch esc := which == 1; {
-	case esc && v.help.open:
+// back closes what was opened last, and quits if nothing is open.
+func (v *viewer) back() {
+	switch {
+	case v.help.open:
 		v.help.open = false
-	case esc && v.stage != nil && v.stage.Ruler.Aiming:
+	case v.vp != nil && v.vp.Ruler.Aiming:
 		v.toggleMeasure()
-	case esc && v.stage != nil && v.factsOpen:
+	case v.vp != nil && v.factsOpen:
 		v.factsOpen = false
 	default:
-		v.app.Quit(nil)
+		v.quit(nil)
 	}
+}
+
+func (v *viewer) quitAndPrint() {
+	v.printView.Store(true)
+	v.quit(nil)
 }

@@ -7,6 +7,7 @@ import (
 
 	"example.com/termrast/internal/printable"
 	"example.com/termrast/scene"
+	"example.com/termrast/terminal/cells"
 )
 
 // stepRate is the number of steps in a second of a clip.
@@ -14,77 +15,79 @@ const stepRate = 30
 
 // seek poses the model. On entering a clip, the camera makes room for all of it.
 func (v *viewer) seek(clip int, seconds float64) {
-	s := v.stage
-	entering := s.Moment().Clip != clip
-	s.Seek(clip, seconds)
-	if s.Ruler.Ends = 0; entering {
-		v.rig.refit(s)
+	vp := v.vp
+	entering := vp.Moment().Clip != clip
+	vp.Seek(clip, seconds)
+	vp.Ruler.Ends = 0
+	if entering {
+		v.camera.refit(vp)
 	}
 }
 
 // play moves the clip on, and reports whether it is playing.
 func (v *viewer) play(elapsed time.Duration) bool {
-	s := v.stage
-	if v.playing = v.playing && s.Duration() > 0; v.playing {
-		v.seek(s.Clip(), math.Mod(s.Moment().Time+elapsed.Seconds(), s.Duration()))
+	vp := v.vp
+	v.playing = v.playing && vp.Duration() > 0
+	if v.playing {
+		v.seek(vp.Clip(), math.Mod(vp.Moment().Time+elapsed.Seconds(), vp.Duration()))
 	}
 	return v.playing
 }
 
 func (v *viewer) togglePlay() {
-	if v.stage.Duration() > 0 {
+	if v.vp.Duration() > 0 {
 		v.playing = !v.playing
 	} else {
-		v.rig.toggleSpin(v.stage)
+		v.camera.toggleSpin(v.vp)
 	}
 }
 
 // animated reports whether the model has a clip, and says so if not.
 func (v *viewer) animated() bool {
-	if v.stage.Clip() == scene.Stored {
+	if v.vp.Clip() == scene.Stored {
 		v.notice = "no animation"
 	}
-	return v.stage.Clip() != scene.Stored
+	return v.vp.Clip() != scene.Stored
 }
 
 // step pauses and goes to the next or the previous step. The clip's end is a step, and past it comes its start.
 func (v *viewer) step(sign float64) {
-	if s := v.stage; v.animated() {
+	if vp := v.vp; v.animated() {
 		v.playing = false
-		steps := math.Ceil(s.Duration()*stepRate-1e-3) + 1
-		now := math.Round(s.Moment().Time * stepRate)
-		if s.Moment().Time >= s.Duration() {
+		steps := math.Ceil(vp.Duration()*stepRate-1e-3) + 1
+		now := math.Round(vp.Moment().Time * stepRate)
+		if vp.Moment().Time >= vp.Duration() {
 			now = steps - 1
 		}
-		v.seek(s.Clip(), min(math.Mod(now+sign+steps, steps)/stepRate, s.Duration()))
+		v.seek(vp.Clip(), min(math.Mod(now+sign+steps, steps)/stepRate, vp.Duration()))
 	}
 }
 
 func (v *viewer) nextClip() {
-	if s := v.stage; v.animated() {
-		v.seek((s.Clip()+1)%len(s.File.Scene.Animations), 0)
+	if vp := v.vp; v.animated() {
+		v.seek((vp.Clip()+1)%len(vp.File.Scene.Animations), 0)
 	}
 }
 
 func (v *viewer) animationStatus() []segment {
-	s := v.stage
-	if s.Clip() == scene.Stored {
+	vp := v.vp
+	if vp.Clip() == scene.Stored {
 		return nil
 	}
-	clips := s.File.Scene.Animations
-	name := clip(printable.Text(clips[s.Clip()].Name), 24)
-	if name == "" {
-		name = fmt.Sprint("clip ", s.Clip())
+	clips := vp.File.Scene.Animations
+	label := printable.Text(clips[vp.Clip()].Name)
+	if label == "" {
+		label = fmt.Sprint("clip ", vp.Clip())
 	}
 	if len(clips) > 1 {
-		name += fmt.Sprintf(" (%d of %d)", s.Clip()+1, len(clips))
+		label += fmt.Sprintf(" (%d of %d)", vp.Clip()+1, len(clips))
 	}
-	if s.Moment().Clip == scene.Stored {
-		return []segment{{rank: detail, text: "Space plays " + name, short: "Space plays"}}
+	if vp.Settings.Time == nil {
+		return []segment{{rank: detail, text: "Space plays " + label, short: "Space plays", shorten: clip}}
 	}
-	clock := fmt.Sprintf("%.2f/%.2f s", s.Moment().Time, s.Duration())
+	clock := fmt.Sprintf("%.2f/%.2f s", vp.Moment().Time, vp.Duration())
 	if !v.playing {
 		clock += " paused"
 	}
-	return []segment{{rank: tool, text: name + " " + clock, short: clock}}
+	return []segment{name(state, label, 8, cells.Style{}), {rank: tool, text: clock}}
 }

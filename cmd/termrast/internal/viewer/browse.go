@@ -1,24 +1,27 @@
 package viewer
 
 import (
-	"errors"
+	"reflect"
 	"slices"
 	"time"
 
-	"example.com/termrast/cmd/termrast/internal/stage"
-	"example.com/termrast/format"
+	"example.com/termrast/cmd/termrast/internal/input"
+	"example.com/termrast/cmd/termrast/internal/viewport"
 )
 
 // progressPeriod is how often a load's progress is shown anew.
 const progressPeriod = 100 * time.Millisecond
 
-func (v *viewer) path() string { return v.shelf.paths[v.index] }
+func (v *viewer) path() string { return v.paths[v.index] }
 
 func (v *viewer) name() string { return v.names[v.index] }
 
+// current reports whether the model on screen is that of the file that the user is at.
+func (v *viewer) current() bool { return v.vp != nil && v.shown.path == v.path() }
+
 // neighbour returns the index of the next file or the previous one. The list is a ring.
 func (v *viewer) neighbour(forward bool) int {
-	count := len(v.shelf.paths)
+	count := len(v.paths)
 	if forward {
 		return (v.index + 1) % count
 	}
@@ -26,7 +29,7 @@ func (v *viewer) neighbour(forward bool) int {
 }
 
 func (v *viewer) browse(forward bool) {
-	if len(v.shelf.paths) == 1 {
+	if len(v.paths) == 1 {
 		v.notice = "no other file"
 		return
 	}
@@ -36,120 +39,106 @@ func (v *viewer) browse(forward bool) {
 
 // open goes to a file. What is on screen stays until it has loaded.
 func (v *viewer) open(index int) {
+	v.stopWatching()
 	// The file just left stays loaded, to compare the two.
-	v.shelf.keepOnly(v.index, index)
+	v.cache.keepOnly(v.path(), v.paths[index])
 	v.index = index
-	v.app.Title = v.name()
-	v.watch() // before reading, so that no change falls between the two
-	v.wanted = v.shelf.get(index)
+	v.wanted = v.cache.get(v.ctx, v.path())
 	v.wanted.awaited.Store(true)
 }
 
 func (v *viewer) reload() {
-	v.shelf.drop(v.index)
+	v.cache.drop(v.path())
 	v.open(v.index)
-}
-
-// watch follows the present file and the companions that it had when it last loaded, or that it failed on.
-func (v *viewer) watch() {
-	if v.watcher == nil {
-		return
-	}
-	paths := []string{v.path()}
-	if v.shown != nil && v.shown.index == v.index {
-		paths = append(paths, v.stage.File.Paths...)
-	}
-	v.unwatched = v.watcher.follow(append(paths, v.failedOn...))
-}
-
-// watchFailure follows the companions that a load failed on. If any is new it tries again, as that may have come meanwhile.
-func (v *viewer) watchFailure(err error) {
-	failure, failed := errors.AsType[*format.Error](err)
-	if !failed || v.watcher == nil {
-		v.failedOn = nil
-		return
-	}
-	known := len(v.failedOn)
-	for _, path := range failure.Paths {
-		if path != v.path() && !slices.Contains(v.failedOn, path) {
-			v.failedOn = append(v.failedOn, path)
-		}
-	}
-	if len(v.failedOn) > known {
-		v.reload()
-	}
 }
 
 // fatal reports whether a load's failure leaves nothing to stay for: no model,
 // no other file, and no file that could be saved again.
 func (v *viewer) fatal(l *load) bool {
-	return l.err != nil && !v.everShown && len(v.shelf.paths) == 1 && (v.watcher == nil || l.before == nil)
+	return l.err != nil && !v.everShown && len(v.paths) == 1 && (!v.options.Watch || l.before[input.OnDisk(l.path)] == nil)
 }
 
-// takeUp shows the wanted file's model or its error, once it has loaded.
-func (v *viewer) takeUp() {
+// showLoaded shows the wanted file's model or its error, once it has loaded.
+func (v *viewer) showLoaded() {
 	l := v.wanted
-	if l == nil || !l.ended() {
+	if l == nil || !l.ended() || l.err != nil && v.quitting() {
 		return
 	}
 	if v.fatal(l) && v.failure == nil {
-		v.app.Quit(l.err)
+		v.quit(l.err)
 	}
-	again := v.shown != nil && v.shown.index == l.index
-	v.wanted, v.failure, v.remarks[l.index] = nil, l.err, nil
+	reloaded := v.current()
+	v.wanted, v.failure = nil, l.err
 	switch {
 	case l.err == nil:
-		for _, warning := range l.stage.File.Warnings {
-			v.remarks[l.index] = append(v.remarks[l.index], "warning: "+warning)
+		var warnings []string
+		for _, warning := range l.vp.Warnings {
+			warnings = append(warnings, "warning: "+warning)
 		}
-		v.show(l, again)
-		if v.watch(); v.watcher != nil && l.outdated() {
-			v.reload()
-		}
-	case again: // the last good model stays
-		v.remarks[l.index], v.notice = []string{l.err.Error()}, ""
+		v.log.set(l.path, warnings...)
+		v.show(l, reloaded)
+	case reloaded: // the last good model stays
+		v.log.set(l.path, l.err.Error())
+		v.notice = ""
 	default:
-		v.remarks[l.index] = []string{l.err.Error()}
-		v.stage, v.shown, v.settings = nil, nil, new(*v.settings)
+		v.log.set(l.path, l.err.Error())
+		v.vp, v.shown, v.settings = nil, nil, new(*v.settings)
 	}
-	v.watchFailure(l.err)
-	if len(v.shelf.paths) > 1 && !again {
-		v.shelf.get(v.neighbour(v.forward))
+	if v.everShown {
+		v.log.setFailure(nil)
+	} else {
+		v.log.setFailure(l.err)
+	}
+	v.watch(l)
+	if len(v.paths) > 1 && !reloaded {
+		v.cache.get(v.ctx, v.paths[v.neighbour(v.forward)])
 	}
 }
 
 // show puts a model on screen with the look of the last one. If it is the same
-// file again, the camera and the animation carry on too.
-func (v *viewer) show(l *load, again bool) {
-	old, s := v.stage, l.stage
-	if old == s {
+// file again, the camera, the animation and the choice of parts carry on too.
+func (v *viewer) show(l *load, reloaded bool) {
+	old, vp := v.vp, l.vp
+	if old == vp {
 		return
 	}
-	look := *v.settings
-	look.Animation, look.Time = s.Settings.Animation, s.Settings.Time
-	s.Settings, s.Ruler = look, stage.Ruler{}
+	look, own := *v.settings, vp.Settings
+	look.Animation, look.Time, look.Camera, look.Parts = own.Animation, own.Time, own.Camera, own.Parts
+	vp.Settings, vp.Ruler = look, viewport.Ruler{}
 	if old != nil {
-		s.Ruler.Aiming, s.Ruler.Aim = old.Ruler.Aiming, old.Ruler.Aim
+		vp.Ruler.Aiming, vp.Ruler.Aim = old.Ruler.Aiming, old.Ruler.Aim
 	}
-	v.stage, v.shown, v.settings = s, l, &s.Settings
+	v.vp, v.shown, v.settings = vp, l, &vp.Settings
 
-	if !again {
-		v.playing = v.playing || look.Animation != "" && look.Time == nil
-	} else if at := old.Moment(); at.Clip >= 0 && at.Clip < len(s.File.Scene.Animations) {
-		s.Seek(at.Clip, at.Time)
-	}
-	if v.playing = v.playing && s.Duration() > 0; v.playing {
-		s.Seek(s.Clip(), s.Moment().Time)
-	}
-	if v.everShown && (again || v.keepCamera) {
-		v.rig.arrive(s)
+	if reloaded {
+		carryOver(old, vp)
+		v.notice = "reloaded " + time.Now().Format(time.TimeOnly)
 	} else {
-		v.rig.reset(s)
-		v.rig.arrive(s)
+		v.playing = v.playing || look.Animation != "" && look.Time == nil
+	}
+	v.playing = v.playing && vp.Duration() > 0
+	if v.playing {
+		vp.Seek(vp.Clip(), vp.Moment().Time)
+	}
+	if v.everShown && (reloaded || v.keepCamera) {
+		v.camera.arrive(vp)
+	} else {
+		v.camera.reset(vp)
+		v.camera.arrive(vp)
 		v.settleSection()
 	}
-	if again {
-		v.notice = "reloaded " + time.Now().Format(time.TimeOnly)
-	}
 	v.everShown = true
+}
+
+// carryOver gives a new version of a model the moment and the choice of parts of the old one, where it still has them.
+func carryOver(old, vp *viewport.Viewport) {
+	if at := old.Moment(); old.Settings.Time != nil && at.Clip >= 0 && at.Clip < len(vp.File.Scene.Animations) {
+		vp.Seek(at.Clip, at.Time)
+	}
+	if _, err := vp.Parts.Check(old.Settings.Parts); err == nil && !reflect.DeepEqual(old.Settings.Parts, vp.Settings.Parts) {
+		vp.SetFilter(old.Settings.Parts)
+	}
+	if part, emphasis := old.Selected(); slices.Contains(vp.Parts.Order, part) && vp.Parts.Label(part) == old.Parts.Label(part) {
+		vp.Select(part, emphasis)
+	}
 }

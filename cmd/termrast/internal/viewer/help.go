@@ -3,73 +3,89 @@ package viewer
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"example.com/termrast/terminal"
 	"example.com/termrast/terminal/cells"
 )
 
 // helpColumn is the width of one column of the help.
-const helpColumn = 37
+const helpColumn = 38
 
-// helpRows lays out the keys in one column or two.
-func helpRows(twoColumns bool) []row {
-	const secondColumn = 2 // the group that it starts with
-	var columns [2][]row
-	for i, group := range keyTable() {
-		rows := &columns[min(i/secondColumn, 1)]
-		*rows = append(*rows, row{{group.title, quiet}})
-		labels := 0
-		for _, b := range group.bindings {
-			labels = max(labels, len(b.label))
-		}
-		for _, b := range group.bindings {
-			*rows = append(*rows, row{{fmt.Sprintf(" %-*s  ", labels, b.label), bold}, {text: b.help}})
-		}
+func (g keyGroup) rows() []row {
+	labels := 0
+	for _, b := range g.bindings {
+		labels = max(labels, len(b.label))
 	}
-	columns[0] = append(columns[0], row{{"GIFs and sheets: termrast render", quiet}})
-	if !twoColumns {
-		return slices.Concat(columns[:]...)
-	}
-	rows := make([]row, max(len(columns[0]), len(columns[1])))
-	copy(rows, columns[0])
-	for i, right := range columns[1] {
-		gap := fmt.Sprintf("%*s", helpColumn-cells.TextWidth(rows[i].String()), "")
-		rows[i] = slices.Concat(rows[i], row{{text: gap}}, right)
+	rows := []row{{{g.title, quiet}}}
+	for _, b := range g.bindings {
+		rows = append(rows, row{{fmt.Sprintf(" %-*s  ", labels, b.label), bold}, {text: b.help}})
 	}
 	return rows
 }
 
-// helpPanel is the list of keys over the picture. Where it does not fit, it scrolls.
+// helpPages lays out the keys on pages of a size in cells. A group is split only if it is taller than a page.
+func helpPages(width, height int) [][]row {
+	var columns [][]row
+	for _, group := range keyTable() {
+		for rows := range slices.Chunk(group.rows(), max(height, 1)) {
+			if last := len(columns) - 1; last >= 0 && len(columns[last])+len(rows) <= height {
+				columns[last] = append(columns[last], rows...)
+			} else {
+				columns = append(columns, rows)
+			}
+		}
+	}
+	var pages [][]row
+	for beside := range slices.Chunk(columns, max(width/helpColumn, 1)) {
+		var page []row
+		for x, column := range beside {
+			for y, entry := range column {
+				if y == len(page) {
+					page = append(page, nil)
+				}
+				padding := strings.Repeat(" ", max(x*helpColumn-cells.TextWidth(page[y].String()), 0))
+				page[y] = slices.Concat(page[y], row{{text: padding}}, entry)
+			}
+		}
+		pages = append(pages, page)
+	}
+	return pages
+}
+
+// KeysText returns the keys as lines of plain text that fit 80 columns, for --help.
+func KeysText() string {
+	const height = 21 // as on a screen of 80×24
+	var text strings.Builder
+	for _, row := range slices.Concat(helpPages(2*helpColumn, height)...) {
+		fmt.Fprintln(&text, strings.TrimRight("  "+row.String(), " "))
+	}
+	return text.String()
+}
+
+// helpPanel is the list of keys over the picture.
 type helpPanel struct {
 	open bool
-	// top is the first row shown, and last the most that it can be. Page is the number of rows shown.
-	top, last, page int
+	// page counts from 0. Pages is their number at the last frame.
+	page, pages int
 }
 
-func (h *helpPanel) draw(f *terminal.Frame) {
-	columns, lines := panelRoom(f)
-	rows := helpRows(columns >= 2*helpColumn-3)
-	h.page, h.last = lines, max(len(rows)-lines, 0)
-	h.scroll(0)
-	drawPanel(f, rows[h.top:], true)
+func (h *helpPanel) draw(f *frame) {
+	pages := helpPages(panelRoom(f.Screen))
+	h.pages = len(pages)
+	h.page %= h.pages
+	f.drawPanel(pages[h.page], true)
 }
-
-func (h *helpPanel) scroll(rows int) { h.top = min(max(h.top+rows, 0), h.last) }
-
-func (h *helpPanel) scrolls() bool { return h.open && h.last > 0 }
 
 // key reports whether it used the key. All others keep working, so that one can try them while reading.
-func (h *helpPanel) key(key terminal.Key) bool {
-	rows, ok := map[terminal.Key]int{
-		terminal.KeyUp: -1, "k": -1, terminal.KeyPageUp: -h.page,
-		terminal.KeyDown: 1, "j": 1, terminal.KeyPageDown: h.page, terminal.KeySpace: h.page,
+func (h *helpPanel) key(key terminal.Key, screen terminal.Screen) bool {
+	step, turns := map[terminal.Key]int{
+		terminal.KeyUp: -1, terminal.KeyPageUp: -1, terminal.KeyDown: 1, terminal.KeyPageDown: 1, terminal.KeySpace: 1,
 	}[key]
-	if ok = ok && h.scrolls(); ok {
-		h.scroll(rows)
+	if !h.open || !turns {
+		return false
 	}
-	return ok
-}
-
-func (h *helpPanel) mouse(m terminal.Mouse) bool {
-	return m.Action == terminal.WheelUp && h.key(terminal.KeyUp) || m.Action == terminal.WheelDown && h.key(terminal.KeyDown)
+	h.pages = len(helpPages(panelRoom(screen)))
+	h.page = (h.page + step + h.pages) % h.pages
+	return h.pages > 1
 }

@@ -1,11 +1,12 @@
 package viewer
 
 import (
-	"fmt"
 	"slices"
 	"strings"
 
 	"example.com/termrast/camera"
+	"example.com/termrast/cmd/termrast/internal/viewport"
+	"example.com/termrast/rasterizer"
 	"example.com/termrast/terminal"
 )
 
@@ -18,9 +19,7 @@ type binding struct {
 
 // keyGroup is a part of the help.
 type keyGroup struct {
-	title string
-	// anytime lets the keys work with no model on screen.
-	anytime  bool
+	title    string
 	bindings []binding
 }
 
@@ -32,82 +31,81 @@ func keyTable() []keyGroup {
 		return func(v *viewer, which int) { act(v, float64(which%2*2-1)) }
 	}
 	view := func(view, other camera.View) func(*viewer, int) {
-		return func(v *viewer, _ int) { v.notice = v.rig.look(v.stage, view, other).String() }
+		return func(v *viewer, _ int) { v.notice = v.camera.look(v.vp, view, other).String() }
 	}
 	return []keyGroup{
-		{"Move", false, []binding{
-			{"arrows hjkl", "left right up down h l k j", "orbit (or drag)", (*viewer).orbit},
-			{"Shift+those", "shift+left shift+right shift+up shift+down H L K J", "pan (or right-drag)", (*viewer).pan},
-			{"+ -", "- + _ =", "zoom (or wheel)", signed((*viewer).zoom)},
-			{"0", "0 home", "fit the window", func(v *viewer, _ int) { v.rig.fill(v.stage) }},
-			{"1", "1", "front, then back", view(camera.Front, camera.Back)},
-			{"3", "3", "right, then left", view(camera.Right, camera.Left)},
-			{"7", "7", "top, then bottom", view(camera.Top, camera.Bottom)},
-			{"9", "9", "isometric", view(camera.Iso, camera.Iso)},
-			{"5", "5", "orthographic", plain((*viewer).toggleOrtho)},
-			{"u", "u", "next up axis", plain((*viewer).nextUp)},
-			{"r", "r", "reset the camera", plain((*viewer).reset)},
+		{"Basics", []binding{
+			{"arrows", "left right up down h l k j", "turn it (or hjkl, or drag)", (*viewer).orbit},
+			{"+ -", "- + _ =", "zoom (or the wheel)", signed((*viewer).zoom)},
+			{"w", "w", "wireframe or fill", func(v *viewer, _ int) { v.toggleMode(rasterizer.Wire) }},
+			{"Space", "space", "play the clip, or spin", plain((*viewer).togglePlay)},
+			{"r", "r", "go back to the first view", plain((*viewer).reset)},
+			{"i", "i", "show size, volume, faults", func(v *viewer, _ int) { v.factsOpen = !v.factsOpen }},
+			{"?", "? f1", "open or close this help", func(v *viewer, _ int) { v.help = helpPanel{open: !v.help.open} }},
+			{"Esc", "esc", "close what is open, or quit", plain((*viewer).back)},
+			{"q", "q", "quit (or Ctrl-C)", func(v *viewer, _ int) { v.quit(nil) }},
 		}},
-		{"Look", false, []binding{
-			{"w W", "w W", "wireframe; points", (*viewer).toggleMode},
-			{"m", "m", "next shading", plain((*viewer).nextShading)},
-			{"e", "e", "edges over the fill", func(v *viewer, _ int) { v.toggle("edges", &v.settings.Edges) }},
-			{"t", "t", "textures", plain((*viewer).toggleTextures)},
-			{"g", "g", "ground grid", func(v *viewer, _ int) { v.settings.Grid = !v.settings.Grid }},
-			{"x", "x", "axes", func(v *viewer, _ int) { v.toggle("axes", &v.settings.Axes) }},
-			{"v", "v", "next output format", func(v *viewer, _ int) { v.notice = v.app.NextFormat().String() }},
+		{"Camera", []binding{
+			{"HJKL", "shift+left shift+right shift+up shift+down H L K J", "pan (or Shift and arrows)", (*viewer).pan},
+			{"0", "0 home", "fit everything in the window", func(v *viewer, _ int) { v.camera.fitTo(v.vp, (*viewport.Viewport).FullOutline) }},
+			{"1", "1", "see the front, then the back", view(camera.Front, camera.Back)},
+			{"3", "3", "see the right, then the left", view(camera.Right, camera.Left)},
+			{"7", "7", "see the top, then the bottom", view(camera.Top, camera.Bottom)},
+			{"9", "9", "see it from a corner", view(camera.Iso, camera.Iso)},
+			{"5", "5", "parallel or perspective view", plain((*viewer).toggleOrtho)},
+			{"u", "u", "make another axis point up", plain((*viewer).nextUp)},
+			{"o", "o", "spin the model", func(v *viewer, _ int) { v.camera.toggleSpin(v.vp) }},
 		}},
-		{"Inspect", false, []binding{
-			{"i", "i", "facts about the model", func(v *viewer, _ int) { v.factsOpen = !v.factsOpen }},
-			{"f", "f", "paint faulty edges", func(v *viewer, _ int) { v.settings.Faults = !v.settings.Faults }},
-			{"c", "c", "section plane", plain((*viewer).toggleSection)},
-			{"[ ] { }", "[ ] { }", "move it; finely", (*viewer).moveSection},
-			{"C /", "C /", "its next axis; flip it", (*viewer).turnSection},
-			{"d", "d", "measure", plain((*viewer).toggleMeasure)},
-			{"Enter", "enter", "set a point (or click)", plain((*viewer).pickAtAim)},
+		{"Look", []binding{
+			{"W", "W", "show only the vertices", func(v *viewer, _ int) { v.toggleMode(rasterizer.Points) }},
+			{"m", "m", "change the shading", plain((*viewer).nextShading)},
+			{"e", "e", "draw edges over the fill", func(v *viewer, _ int) { v.toggle("edges", &v.settings.Edges) }},
+			{"t", "t", "turn textures on or off", plain((*viewer).toggleTextures)},
+			{"g", "g", "show a ground grid", func(v *viewer, _ int) { v.settings.Grid = !v.settings.Grid }},
+			{"x", "x", "show the axes", func(v *viewer, _ int) { v.toggle("axes", &v.settings.Axes) }},
+			{"v", "v", "use blocks, dots or pixels", func(v *viewer, _ int) { v.nextFormat() }},
 		}},
-		{"Animate", false, []binding{
-			{"Space", "space", "play, or spin", plain((*viewer).togglePlay)},
-			{", .", ", .", "step back; forward", signed((*viewer).step)},
-			{"a", "a", "next clip", plain((*viewer).nextClip)},
-			{"o", "o", "spin", func(v *viewer, _ int) { v.rig.toggleSpin(v.stage) }},
+		{"Inspect", []binding{
+			{"f", "f", "paint the faulty edges", func(v *viewer, _ int) { v.settings.Faults = !v.settings.Faults }},
+			{"c", "c", "cut the model open", plain((*viewer).toggleSection)},
+			{"[ ]", "[ ]", "move the cut", signed(func(v *viewer, sign float64) { v.moveSection(sign, coarseSteps) })},
+			{"{ }", "{ }", "move the cut in fine steps", signed(func(v *viewer, sign float64) { v.moveSection(sign, fineSteps) })},
+			{"C", "C", "cut across the next axis", plain((*viewer).turnSection)},
+			{"/", "/", "keep the other side of the cut", plain((*viewer).flipSection)},
+			{"d", "d", "measure a distance", plain((*viewer).toggleMeasure)},
+			{"Enter", "enter", "set an end of it (or click)", plain((*viewer).pickAtAim)},
 		}},
-		{"Files", true, []binding{
-			{"n p", "n p pgdn pgup", "next; previous file", func(v *viewer, which int) { v.browse(which%2 == 0) }},
-			{"b", "b", "same camera for all", func(v *viewer, _ int) { v.toggle("same camera", &v.keepCamera) }},
-			{"R", "R f5", "reload (see --watch)", plain((*viewer).reload)},
+		{"Animation", []binding{
+			{", .", ", .", "step back or forward", signed((*viewer).step)},
+			{"a", "a", "go to the next clip", plain((*viewer).nextClip)},
+		}},
+		{"Files", []binding{
+			{"n p", "n p pgdn pgup", "go to the next or previous file", func(v *viewer, which int) { v.browse(which%2 == 0) }},
+			{"b", "b", "keep the camera between files", func(v *viewer, _ int) { v.toggle("same camera", &v.keepCamera) }},
+			{"R", "R f5", "reload the file", plain((*viewer).reload)},
 			{"s", "s", "save a screenshot", plain((*viewer).screenshot)},
-			{"?", "? f1", "help", func(v *viewer, _ int) { v.help = helpPanel{open: !v.help.open} }},
-			{"q Esc", "q esc ctrl+c", "quit (or Ctrl-C)", (*viewer).quit},
-			{"Q", "Q", "quit, print view flags", func(v *viewer, _ int) { v.printView = true; v.app.Quit(nil) }},
+			{"Q", "Q", "quit and print the view's flags", plain((*viewer).quitAndPrint)},
 		}},
 	}
 }
 
-// KeysText returns the keys as lines of plain text that fit 80 columns, for --help.
-func KeysText() string {
-	var text strings.Builder
-	for _, row := range helpRows(true) {
-		fmt.Fprintln(&text, strings.TrimRight("  "+row.String(), " "))
-	}
-	return text.String()
-}
+// keysWithoutModel also work while no model is on screen.
+const keysWithoutModel = "? f1 esc q Q n p pgdn pgup b R f5 s"
 
-func (v *viewer) key(key terminal.Key) bool {
-	v.painter.stirred, v.notice = true, ""
-	v.catchUp()
-	if v.help.key(key) || v.aim(key) {
-		return true
+func (v *viewer) key(key terminal.Key) {
+	v.notice = ""
+	if v.help.key(key, v.screen) || v.aim(key) {
+		return
+	}
+	if v.vp == nil && !slices.Contains(strings.Fields(keysWithoutModel), string(key)) {
+		return
 	}
 	for _, group := range keyTable() {
 		for _, b := range group.bindings {
 			if which := slices.Index(strings.Fields(b.keys), string(key)); which >= 0 {
-				if group.anytime || v.stage != nil {
-					b.act(v, which)
-				}
-				return true
+				b.act(v, which)
+				return
 			}
 		}
 	}
-	return false
 }

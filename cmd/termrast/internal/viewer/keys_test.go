@@ -2,7 +2,9 @@ package viewer
 
 import (
 	"fmt"
+	"image"
 	"os"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -76,6 +78,40 @@ func TestScreenshotNames(t *testing.T) {
 	} {
 		if got := screenshotStem(path); got != want {
 			t.Errorf("%q gives %q, want %q", path, got, want)
+		}
+	}
+}
+
+func TestHelpPagesFitAndHoldEveryKeyWithTheBasicsFirst(t *testing.T) {
+	for _, size := range []image.Point{{76, 21}, {156, 47}, {38, 5}} {
+		pages, text := helpPages(size.X, size.Y), ""
+		for _, page := range pages {
+			for i, line := range page {
+				text += line.String() + "\n"
+				if cells.TextWidth(line.String()) > size.X || i >= size.Y {
+					t.Errorf("in %v, row %d is %q", size, i, line)
+				}
+			}
+		}
+		for _, group := range keyTable() {
+			for _, b := range group.bindings {
+				if !regexp.MustCompile(regexp.QuoteMeta(b.help) + `\s`).MatchString(text) {
+					t.Errorf("in %v there is no room for %q", size, b.help)
+				}
+			}
+		}
+		if !strings.Contains(fmt.Sprint(pages[0]), "wireframe") {
+			t.Errorf("in %v the first page is %v", size, pages[0])
+		}
+	}
+}
+
+func TestNamesAreCutOnlyAsFarAsNeeded(t *testing.T) {
+	long := strings.Repeat("abcdefghij", 6) + ".stl"
+	for width := 20; width < 80; width++ {
+		got := fitSegments([]segment{name(identity, long, 12, quiet), {rank: identity, text: "? help"}}, width)[0]
+		if len(got) != min(len(long), width-len(gap+"? help")) || !strings.HasSuffix(got, ".stl") {
+			t.Errorf("in %d columns: %q", width, got)
 		}
 	}
 }

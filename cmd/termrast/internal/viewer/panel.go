@@ -3,7 +3,7 @@ package viewer
 import (
 	"strings"
 
-	"example.com/termrast/cmd/termrast/internal/stage"
+	"example.com/termrast/cmd/termrast/internal/viewport"
 	"example.com/termrast/geom"
 	"example.com/termrast/terminal"
 	"example.com/termrast/terminal/cells"
@@ -16,19 +16,19 @@ const (
 )
 
 // bordered reports whether the screen has room to spare for borders.
-func bordered(f *terminal.Frame) bool { return f.Columns >= 40 && f.PictureRows >= 10 }
+func bordered(s terminal.Screen) bool { return s.Columns >= 40 && s.PictureRows >= 10 }
 
 // panelRoom returns the most text that a panel can hold.
-func panelRoom(f *terminal.Frame) (columns, rows int) {
-	if bordered(f) {
-		return f.Columns - borderColumns, f.PictureRows - borderRows
+func panelRoom(s terminal.Screen) (columns, rows int) {
+	if bordered(s) {
+		return s.Columns - borderColumns, s.PictureRows - borderRows
 	}
-	return f.Columns, f.PictureRows
+	return s.Columns, s.PictureRows
 }
 
 // drawPanel writes what fits of the rows over the picture: in its middle, or else in its top left corner.
-func drawPanel(f *terminal.Frame, rows []row, centred bool) {
-	columns, lines := panelRoom(f)
+func (f *frame) drawPanel(rows []row, centred bool) {
+	columns, lines := panelRoom(f.Screen)
 	rows = rows[:min(len(rows), lines)]
 	width := 0
 	for _, r := range rows {
@@ -38,43 +38,43 @@ func drawPanel(f *terminal.Frame, rows []row, centred bool) {
 	if centred {
 		left, top = (columns-width)/2, (lines-len(rows))/2
 	}
-	if bordered(f) {
+	if bordered(f.Screen) {
 		pieces := strings.Split("++++-|", "")
 		if f.Unicode {
 			pieces = strings.Split("┌┐└┘─│", "")
 		}
 		across := strings.Repeat(pieces[4], width+2)
-		f.Text(left, top, pieces[0]+across+pieces[1], quiet)
-		f.Text(left, top+len(rows)+1, pieces[2]+across+pieces[3], quiet)
+		f.write(left, top, pieces[0]+across+pieces[1], quiet)
+		f.write(left, top+len(rows)+1, pieces[2]+across+pieces[3], quiet)
 		left, top = left+2, top+1
 		for i := range rows {
-			f.Text(left-2, top+i, pieces[5]+" ", quiet)
-			f.Text(left+width, top+i, " "+pieces[5], quiet)
+			f.write(left-2, top+i, pieces[5]+" ", quiet)
+			f.write(left+width, top+i, " "+pieces[5], quiet)
 		}
 	}
 	for i, r := range rows {
-		r.draw(f, left, top+i, width)
+		f.labels = r.appendLabels(f.labels, left, top+i, width)
 	}
 }
 
-func (v *viewer) drawPanels(f *terminal.Frame) {
-	columns, _ := panelRoom(f)
+func (v *viewer) drawPanels(f *frame) {
+	columns, _ := panelRoom(f.Screen)
 	switch {
 	case v.help.open:
 		v.help.draw(f)
-	case v.stage != nil && v.factsOpen:
-		drawPanel(f, v.factRows(columns), false)
-	case v.stage == nil && v.failure != nil:
-		drawPanel(f, wrap(v.failure.Error(), min(columns, 72), alarm), true)
+	case v.vp != nil && v.factsOpen:
+		f.drawPanel(v.factRows(columns), false)
+	case v.vp == nil && v.failure != nil:
+		f.drawPanel(wrap(v.failure.Error(), min(columns, 72), alarm), true)
 	}
 }
 
 // labelAxes names the axes in text where the picture is too coarse for letters.
-func (v *viewer) labelAxes(f *terminal.Frame) {
+func (v *viewer) labelAxes(f *frame) {
 	for axis := range geom.Axis(3) {
-		if at, ok := v.stage.AxisLabel(f.Picture, axis); ok {
-			column, line := f.CellAt(at.X*float64(f.Picture.Width()), at.Y*float64(f.Picture.Height()))
-			f.Text(column, line, strings.ToUpper(axis.String()), ink(stage.AxisColor(axis)))
+		if at, ok := v.vp.AxisLabel(f.picture, axis); ok {
+			column, line := f.CellAtFraction(at.X, at.Y)
+			f.write(column, line, strings.ToUpper(axis.String()), ink(viewport.AxisColor(axis)))
 		}
 	}
 }

@@ -1,108 +1,133 @@
-// Package viewer is the interactive viewer. One goroutine, the terminal loop's,
-// owns its state; loading, watching, inspecting and saving run beside it and post their results.
+// Package viewer is the interactive viewer. The terminal's loop only passes events and frames on (driver.go).
+// One worker owns the viewer's state. Loading, watching and inspecting run beside it, and post their results as events.
 package viewer
 
 import (
 	"context"
-	"errors"
-	"fmt"
-	"os"
+	"maps"
 	"slices"
+	"sync"
 	"time"
 
-	"github.com/spf13/pflag"
-
-	"example.com/termrast/cmd/termrast/internal/stage"
+	"example.com/termrast/cmd/termrast/internal/viewport"
 	"example.com/termrast/format"
-	"example.com/termrast/scene"
 	"example.com/termrast/terminal"
 )
 
-// Options are the viewer's flags.
+// Options say what the viewer shows, and how.
 type Options struct {
-	Settings stage.Settings
+	// Files holds the paths to browse, at least one, and Read reads them.
+	Files    []string
+	Read     Reader
+	Settings viewport.Settings
 	Format   terminal.Format
 	Colors   terminal.Colors
 
 	Watch, KeepCamera, PrintView bool
 }
 
-// Bind adds the flags that only the viewer has.
-func (o *Options) Bind(flags *pflag.FlagSet) {
-	flags.BoolVar(&o.Watch, "watch", o.Watch, "reload when the model or its textures change")
-	flags.BoolVar(&o.KeepCamera, "keep-camera", o.KeepCamera, "keep the camera from file to file, to compare versions")
-	flags.BoolVar(&o.PrintView, "print-view", o.PrintView, "on quit, print the flags that reproduce the view")
+// Reader reads a model, and tells progress of the share that it has read.
+type Reader func(ctx context.Context, path string, progress func(fraction float64)) (*format.File, error)
+
+// Outcome is what should outlast the screen.
+type Outcome struct {
+	// Messages holds warnings, errors that still stand, and what became of screenshots.
+	Messages []string
+	// View gives the last picture again. It is nil unless the user asked for it.
+	View *viewport.Settings
 }
 
-// Check reports options that make no sense for these paths.
-func (o *Options) Check(paths []string) error {
-	if o.Watch && (len(paths) == 0 || slices.Contains(paths, stage.Stdin)) {
-		return errors.New("--watch needs a file")
-	}
-	return o.Settings.Check()
-}
+const (
+	// firstLoadTime is how long the first file may take before the screen is taken over to show progress.
+	firstLoadTime = 150 * time.Millisecond
+	// exitTime is how long work may take to stop once the user has quit. Some cannot, such as a read from a silent pipe.
+	exitTime = 80 * time.Millisecond
+)
 
-// Run shows files, folders or standard input until the user quits. A single
-// file that fails at once gives its error and leaves the screen untouched.
-func Run(ctx context.Context, paths []string, opt Options) error {
-	files, err := stage.Files(paths)
-	if err != nil {
-		return err
-	}
-	return newViewer(files, stage.Read, opt).run(ctx)
-}
+// Run shows the files until the user quits. It fails if no model could be
+// shown. A single file that fails at once leaves the screen untouched.
+func Run(ctx context.Context, options Options) (Outcome, error) { return newDriver(options).run(ctx) }
 
-// Show is [Run] for a valid scene that comes from no file.
-func Show(ctx context.Context, name string, s *scene.Scene, opt Options) error {
-	opt.Watch = false
-	read := func(context.Context, string, func(float64)) (*format.File, error) { return &format.File{Scene: s}, nil }
-	return newViewer([]string{name}, read, opt).run(ctx)
-}
-
-// patience is how long the first file may take before the screen is taken over to show progress.
-const patience = 400 * time.Millisecond
-
-func (v *viewer) run(ctx context.Context) error {
-	defer v.shelf.close()
-	if v.watching {
-		var err error
-		if v.watcher, err = newWatcher(v.app.Go, func() { v.post(v.reload) }); err != nil {
-			return err
-		}
-		defer v.watcher.close()
-	}
+func (d *driver) run(ctx context.Context) (Outcome, error) {
+	v := d.viewer
+	session, stop := context.WithCancel(ctx)
+	defer stop()
+	v.ctx = session
 	v.open(0)
-	if first := v.wanted; len(v.shelf.paths) == 1 {
+	if first := v.wanted; len(v.paths) == 1 {
 		select {
 		case <-first.done:
 			if v.fatal(first) {
-				return first.err
+				return Outcome{}, first.err
 			}
-		case <-time.After(patience):
+		case <-time.After(firstLoadTime):
 		case <-ctx.Done():
-			return ctx.Err()
 		}
 	}
+	err := d.app.RunContext(ctx)
+	stop()
 
-	defer context.AfterFunc(ctx, func() { v.app.Quit(ctx.Err()) })()
-	if err := v.app.Run(); err != nil {
-		return err
+	// The keys typed before the quit still count towards the view.
+	last := make(chan *viewport.Settings, 1)
+	d.worker.do(func() { last <- v.snapshot() })
+	deadline, cancel := context.WithTimeout(context.Background(), exitTime)
+	defer cancel()
+	v.tasks.wait(deadline)
+	var outcome Outcome
+	select {
+	case outcome.View = <-last:
+	case <-deadline.Done():
+		if v.printView.Load() && err == nil {
+			outcome.View = <-last
+		}
 	}
-	return v.farewell()
+	v.shots.writing.Lock() // for good: no file may be begun as the program ends
+	if err != nil {
+		return Outcome{}, err
+	}
+	outcome.Messages, err = v.log.result()
+	return outcome, err
 }
 
-// farewell tells what should outlast the screen. It fails if no model could be shown.
-func (v *viewer) farewell() error {
-	var failure error
-	if !v.everShown {
-		failure, v.remarks[v.index] = v.failure, nil
+// snapshot returns the settings that give the view that the camera is going to, if the user asked for them.
+func (v *viewer) snapshot() *viewport.Settings {
+	if !v.printView.Load() || v.vp == nil {
+		return nil
 	}
-	for _, remark := range slices.Concat(slices.Concat(v.remarks...), v.shots.wait()) {
-		fmt.Fprintln(os.Stderr, "termrast:", remark)
+	v.vp.Camera = v.camera.goal
+	return new(v.vp.Snapshot())
+}
+
+// exitLog gathers what is said once the screen is restored. The worker may still be busy then, so it has a lock.
+type exitLog struct {
+	mu sync.Mutex
+	// messages holds the latest ones about each topic, such as a file.
+	messages map[string][]string
+	// failure is the latest error of a viewer that has never shown a model.
+	failure error
+}
+
+func (l *exitLog) set(topic string, messages ...string) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	if l.messages == nil {
+		l.messages = map[string][]string{}
 	}
-	if v.printView && v.stage != nil {
-		v.stage.Camera = v.rig.goal
-		_, failure = fmt.Println(v.stage.Snapshot())
+	l.messages[topic] = messages
+}
+
+func (l *exitLog) setFailure(err error) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	l.failure = err
+}
+
+func (l *exitLog) result() (messages []string, failure error) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	for _, topic := range slices.Sorted(maps.Keys(l.messages)) {
+		messages = append(messages, l.messages[topic]...)
 	}
-	return failure
+	repeats := func(message string) bool { return l.failure != nil && message == l.failure.Error() }
+	return slices.DeleteFunc(messages, repeats), l.failure
 }

@@ -1,6 +1,7 @@
 package viewer
 
 import (
+	"fmt"
 	"math"
 	"path/filepath"
 	"strings"
@@ -8,53 +9,57 @@ import (
 	"unicode"
 
 	"example.com/termrast/cmd/termrast/internal/export"
-	"example.com/termrast/cmd/termrast/internal/stage"
+	"example.com/termrast/cmd/termrast/internal/viewport"
 	"example.com/termrast/framebuffer"
 	"example.com/termrast/internal/printable"
 )
 
-// screenshotSide is the longer side of a screenshot, in pixels. The soak test lowers it.
-var screenshotSide = 2560.0
-
-// screenshots tracks the one screenshot that may be under way.
+// screenshots tracks the screenshots of a session. One is under way at a time.
 type screenshots struct {
-	busy    bool
-	running sync.WaitGroup
-	// results belongs to the goroutine that saves, while there is one.
-	results []string
+	// side is their longer side, in pixels.
+	side  float64
+	count int
+	busy  bool
+	// writing is held while a file is written, so that quitting leaves none half done.
+	writing sync.Mutex
 }
 
-// wait lets a screenshot finish, and returns what became of each.
-func (s *screenshots) wait() []string {
-	s.running.Wait()
-	return s.results
-}
-
-// screenshot draws the present view on a stage of its own, so that the viewer carries on meanwhile.
+// screenshot saves the view that the camera is going to, while the viewer carries on. Quitting abandons it.
 func (v *viewer) screenshot() {
-	if v.stage == nil {
+	if v.vp == nil {
 		v.notice = "nothing to save"
+	}
+	if v.vp == nil || v.shots.busy {
 		return
 	}
-	if v.notice = "saving..."; v.shots.busy {
-		return
-	}
-	twin, view, aspect := v.stage.Twin(), v.rig.goal, v.rig.aspect
-	stem := screenshotStem(v.shelf.paths[v.shown.index])
 	v.shots.busy = true
-	v.shots.running.Add(1)
-	v.app.Go(func() {
-		defer v.shots.running.Done()
-		s := twin()
-		s.Camera, s.Ruler.Aiming = view, false
-		picture := framebuffer.New(int(math.Ceil(screenshotSide*min(aspect, 1))), int(math.Ceil(screenshotSide/max(aspect, 1))))
-		s.Draw(picture, stage.Final)
-		path, err := export.SaveNew(stem, export.PNG(picture))
+	v.shots.count++
+	topic := fmt.Sprintf("\xffscreenshot %6d", v.shots.count) // it sorts after the files
+	v.log.set(topic, "a screenshot was not finished, and so not saved")
+
+	vp, aspect, stem, distance := v.vp.Clone(), v.camera.aspect, screenshotStem(v.shown.path), ""
+	vp.Camera, vp.Ruler.Aiming, vp.Interrupted = v.camera.goal, false, v.quitting
+	if vp.Ruler.Ends == 2 {
+		distance, _ = v.measurement()
+	}
+	v.tasks.run(func() {
+		picture := framebuffer.New(int(math.Ceil(v.shots.side*min(aspect, 1))), int(math.Ceil(v.shots.side/max(aspect, 1))))
+		if !vp.Draw(picture, viewport.Final) {
+			return
+		}
+		if distance != "" {
+			x, y, _ := vp.Camera.Project(vp.Ruler.Points[0].Lerp(vp.Ruler.Points[1], 0.5), aspect)
+			export.Annotate(picture, viewport.Point{X: x, Y: y}, distance)
+		}
+		data := export.PNG(picture)
+		v.shots.writing.Lock()
+		defer v.shots.writing.Unlock()
+		path, err := export.SaveNew(stem, data)
 		result := "saved " + path
 		if err != nil {
 			result = printable.Text(err.Error())
 		}
-		v.shots.results = append(v.shots.results, result)
+		v.log.set(topic, result)
 		v.post(func() { v.shots.busy, v.notice = false, result })
 	})
 }

@@ -3,13 +3,13 @@ package viewer
 import (
 	"math"
 
-	"example.com/termrast/cmd/termrast/internal/stage"
+	"example.com/termrast/cmd/termrast/internal/viewport"
 	"example.com/termrast/geom"
 )
 
 // cutAcross puts the section through the middle of the model, with the half that faces the camera removed.
 func (v *viewer) cutAcross(axis geom.Axis) {
-	v.settings.Section = stage.Section{On: true, Axis: axis, At: 50, Percent: true}
+	v.settings.Section = viewport.Section{On: true, Axis: axis, At: 50, Percent: true}
 	v.settleSection()
 }
 
@@ -20,8 +20,8 @@ func (v *viewer) settleSection() {
 	if !section.On {
 		return
 	}
-	section.Side = v.stage.Cut().Side
-	if v.everShown && v.stage.SectionMisses() {
+	section.Side = v.vp.Cut().Side
+	if v.everShown && v.vp.SectionMisses() {
 		section.At, section.Percent = 50, true
 	}
 }
@@ -29,48 +29,58 @@ func (v *viewer) settleSection() {
 // toggleSection cuts across the axis that points most nearly at the eye.
 func (v *viewer) toggleSection() {
 	if v.settings.Section.On {
-		v.settings.Section = stage.Section{}
+		v.settings.Section = viewport.Section{}
 		return
 	}
-	_, _, back := v.rig.goal.Basis()
+	_, _, back := v.camera.goal.Basis()
 	facing := geom.Y
 	for axis := range geom.Axis(3) {
 		if math.Abs(back.Dot(axis.Vec())) > math.Abs(back.Dot(facing.Vec())) {
 			facing = axis
 		}
 	}
-	v.rig.arrive(v.stage)
+	v.camera.arrive(v.vp)
 	v.cutAcross(facing)
 }
 
-// moveSection takes the plane to the next round coordinate: down or up, then the same in fine steps.
-func (v *viewer) moveSection(which int) {
+// About how many steps take the plane across the model.
+const (
+	coarseSteps = 60
+	fineSteps   = 600
+)
+
+// moveSection takes the plane down or up to the next round coordinate.
+func (v *viewer) moveSection(sign, steps float64) {
 	if !v.settings.Section.On {
 		v.toggleSection()
 	}
-	cut := v.stage.Cut()
-	low, high := v.stage.Span(cut.Axis)
+	cut := v.vp.Cut()
+	low, high := v.vp.Span(cut.Axis)
 	if high == low {
 		return
 	}
-	step := stage.RoundStep((high - low) / [...]float64{60, 600}[which/2])
+	step := viewport.RoundStep((high - low) / steps)
 	next := math.Floor(cut.At/step+1e-3) + 1
-	if which%2 == 0 {
+	if sign < 0 {
 		next = math.Ceil(cut.At/step-1e-3) - 1
 	}
-	cut.At = min(max(stage.Round(next*step, step/10), low), high)
+	cut.At = min(max(viewport.Round(next*step, step/10), low), high)
 	v.settings.Section = cut
 }
 
-// turnSection takes the next axis, or else flips the side.
-func (v *viewer) turnSection(which int) {
-	switch section := &v.settings.Section; {
-	case !section.On:
+func (v *viewer) turnSection() {
+	if v.settings.Section.On {
+		v.cutAcross(v.settings.Section.Axis.Next())
+	} else {
 		v.toggleSection()
-	case which == 0:
-		v.cutAcross(section.Axis.Next())
-	default:
-		section.Side = -v.stage.Cut().Side
+	}
+}
+
+func (v *viewer) flipSection() {
+	if v.settings.Section.On {
+		v.settings.Section.Side = -v.vp.Cut().Side
+	} else {
+		v.toggleSection()
 	}
 }
 
@@ -78,7 +88,7 @@ func (v *viewer) sectionStatus() []segment {
 	if !v.settings.Section.On {
 		return nil
 	}
-	cut := v.stage.Cut()
+	cut := v.vp.Cut()
 	cut.At = v.rounded(cut.At)
 	return []segment{
 		{rank: tool, text: "section " + v.withUnit(cut.String()), short: cut.String()},

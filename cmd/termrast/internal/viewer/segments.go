@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 
+	"example.com/termrast/internal/printable"
 	"example.com/termrast/terminal/cells"
 )
 
@@ -19,18 +20,27 @@ const (
 	extra
 )
 
-// segment is a part of the status line. Short, if set, stands in when there is no room for text.
+// segment is a part of the status line. Short, if set, stands in when there is no room for text, and long when there is room to spare.
 type segment struct {
-	rank        rank
-	text, short string
-	style       cells.Style
-	// elastic text may be cut anywhere.
-	elastic bool
+	rank              rank
+	text, short, long string
+	style             cells.Style
+	// shorten, if set, cuts the text to any width between those of short and text.
+	shorten func(text string, width int) string
 }
 
-// elastic returns a segment that keeps at least some columns of its text.
+// elastic returns a segment that keeps at least some columns of the start of its text.
 func elastic(r rank, text string, columns int, style cells.Style) segment {
-	return segment{r, text, clip(text, columns), style, true}
+	return segment{rank: r, text: text, short: clip(text, columns), style: style, shorten: clip}
+}
+
+// name returns a segment that keeps at least some columns of a name, from both its ends.
+func name(r rank, text string, columns int, style cells.Style) segment {
+	return segment{rank: r, text: text, short: shortenName(text, columns), style: style, shorten: shortenName}
+}
+
+func shortenName(text string, width int) string {
+	return printable.Shorten(text, width, cells.TextWidth)
 }
 
 const gap = "  "
@@ -43,13 +53,13 @@ func fitSegments(segments []segment, width int) []string {
 	}
 	slices.SortStableFunc(order, func(a, b int) int { return cmp.Compare(segments[a].rank, segments[b].rank) })
 	texts, room := make([]string, len(segments)), width+len(gap)
-	try := func(i int, text string, cut bool) {
+	try := func(i int, text string, shorten func(string, int) string) {
 		free := room - len(gap)
 		if texts[i] != "" {
 			free = room + cells.TextWidth(texts[i])
 		}
-		if cut {
-			text = clip(text, free)
+		if shorten != nil {
+			text = shorten(text, free)
 		}
 		if text != "" && cells.TextWidth(text) <= free {
 			texts[i], room = text, free-cells.TextWidth(text)
@@ -62,12 +72,20 @@ func fitSegments(segments []segment, width int) []string {
 	}
 	for _, part := range [][]int{order[:vital], order[vital:]} {
 		for _, i := range part {
-			try(i, cmp.Or(segments[i].short, segments[i].text), i == order[0])
+			try(i, cmp.Or(segments[i].short, segments[i].text), nil)
+			if i == order[0] && texts[i] == "" {
+				try(i, cmp.Or(segments[i].short, segments[i].text), clip)
+			}
 		}
 		for _, i := range part {
 			if texts[i] != "" {
-				try(i, segments[i].text, segments[i].elastic)
+				try(i, segments[i].text, segments[i].shorten)
 			}
+		}
+	}
+	for _, i := range order {
+		if texts[i] == segments[i].text {
+			try(i, segments[i].long, nil)
 		}
 	}
 	return texts

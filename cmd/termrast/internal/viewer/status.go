@@ -5,17 +5,16 @@ import (
 	"slices"
 	"time"
 
-	"example.com/termrast/cmd/termrast/internal/stage"
-	"example.com/termrast/internal/printable"
+	"example.com/termrast/cmd/termrast/internal/input"
+	"example.com/termrast/cmd/termrast/internal/viewport"
 	"example.com/termrast/rasterizer"
 	"example.com/termrast/terminal"
 	"example.com/termrast/terminal/cells"
 )
 
-// drawStatus writes the status line, whose last two segments stand at the right.
-func (v *viewer) drawStatus(f *terminal.Frame) {
-	segments := v.status()
-	width := f.Columns - 1 // some terminals scroll when the last cell is written
+// statusLabels lays out the status line, whose last two segments stand at the right.
+func statusLabels(screen terminal.Screen, segments []segment) (labels []label) {
+	width := screen.Columns - 1 // some terminals scroll when the last cell is written
 	var sides [2]row
 	side := &sides[0]
 	for i, text := range fitSegments(segments, width) {
@@ -29,23 +28,32 @@ func (v *viewer) drawStatus(f *terminal.Frame) {
 	for i, side := range sides {
 		if len(side) > 0 {
 			length := cells.TextWidth(side[1:].String())
-			side[1:].draw(f, i*(width-length), f.PictureRows, length)
+			labels = side[1:].appendLabels(labels, i*(width-length), screen.PictureRows, length)
 		}
 	}
+	return labels
+}
+
+// busySegment names slow work, and counts its seconds.
+func busySegment(activity string, spent time.Duration) segment {
+	text := activity + "..."
+	if spent >= time.Second {
+		text += fmt.Sprintf(" %d s", spent/time.Second)
+	}
+	return segment{rank: urgent, text: text, style: bold}
 }
 
 func (v *viewer) status() []segment {
-	// Names often differ only at their ends.
-	segments := []segment{{rank: identity, text: v.name(), short: printable.Shorten(v.name(), 24, cells.TextWidth)}}
+	segments := []segment{name(identity, v.name(), 24, cells.Style{})}
 	add := func(r rank, when bool, text string, style cells.Style) {
 		if when {
 			segments = append(segments, segment{rank: r, text: text, style: style})
 		}
 	}
-	count := len(v.shelf.paths)
+	count := len(v.paths)
 	add(identity, count > 1, fmt.Sprintf("%d/%d", v.index+1, count), cells.Style{})
 	// A quick reload passes without a flicker.
-	if l := v.wanted; l != nil && (v.stage == nil || v.shown.index != v.index || time.Since(l.started) >= progressPeriod) {
+	if l := v.wanted; l != nil && (!v.current() || time.Since(l.started) >= progressPeriod) {
 		text := "loading..."
 		if percent := l.percent.Load(); percent > 0 {
 			text = fmt.Sprintf("loading %d%%", percent)
@@ -54,25 +62,23 @@ func (v *viewer) status() []segment {
 	} else if v.failure != nil {
 		segments = append(segments, elastic(urgent, v.cause(v.failure.Error()), 40, alarm))
 	}
+	add(urgent, v.shots.busy, "saving...", bold)
 	if v.notice != "" {
 		segments = append(segments, elastic(urgent, v.notice, 40, bold))
 	}
-	if v.stage != nil && v.shown.index == v.index {
+	if v.current() {
 		segments = append(segments, v.modelStatus()...)
 	}
-	if v.unwatched != nil {
-		segments = append(segments, elastic(urgent, printable.Text(v.unwatched.Error()), 20, alarm))
-	}
-	add(detail, v.watcher != nil && v.unwatched == nil, "watching", quiet)
+	add(detail, v.options.Watch, "watching", quiet)
 	add(detail, v.keepCamera && count > 1 && v.notice == "", "same camera", quiet)
 	return append(segments, v.hints()...)
 }
 
 func (v *viewer) modelStatus() []segment {
-	s := v.stage
+	vp := v.vp
 	segments := slices.Concat(v.measureStatus(), v.sectionStatus(), v.faultStatus(), v.animationStatus())
-	if s.Settings.Grid {
-		grid := s.Grid()
+	if vp.Settings.Grid {
+		grid := vp.Grid()
 		step := "grid " + v.withUnit(number(grid.Step))
 		segments = append(segments, segment{rank: tool, text: step + ", " + v.withUnit(number(grid.Size)) + " across", short: step})
 	}
@@ -80,39 +86,44 @@ func (v *viewer) modelStatus() []segment {
 		on   bool
 		name string
 	}{
-		{s.Settings.Mode != rasterizer.Fill, stage.ModeName(s.Settings.Mode)},
-		{s.Settings.Shading != rasterizer.Smooth, stage.ShadingName(s.Settings.Shading)},
-		{s.Settings.Ortho, "ortho"},
+		{vp.Settings.Mode != rasterizer.Fill, viewport.ModeName(vp.Settings.Mode)},
+		{vp.Settings.Shading != rasterizer.Smooth, viewport.ShadingName(vp.Settings.Shading)},
+		{vp.Settings.Ortho, "ortho"},
 	} {
 		if look.on {
 			segments = append(segments, segment{rank: state, text: look.name})
 		}
 	}
-	if warnings := s.File.Warnings; len(warnings) > 0 && v.failure == nil {
+	if warnings := vp.Warnings; len(warnings) > 0 && v.failure == nil {
 		text := "warning: " + v.cause(warnings[0])
 		if len(warnings) > 1 {
 			text = fmt.Sprintf("%d warnings (i): %s", len(warnings), v.cause(warnings[0]))
 		}
 		segments = append(segments, elastic(state, text, 16, caution))
 	}
-	return append(segments, segment{rank: extra, text: v.shown.contents, style: quiet})
+	return append(segments, segment{rank: extra, text: contents(vp.Model.Pose), style: quiet})
 }
 
 // hints returns the two segments at the right: the keys most likely to be wanted, and the way to the rest.
 func (v *viewer) hints() []segment {
-	keys, last := segment{rank: extra, text: "arrows orbit  q quit", short: "q quit", style: quiet}, "? help"
+	keys, last := segment{}, "? help"
+	wire := "w wire"
+	if v.settings.Mode == rasterizer.Wire {
+		wire = "w fill"
+	}
 	switch {
-	case v.help.scrolls():
-		keys, last = segment{rank: urgent, text: "arrows scroll", style: bold}, "? close"
+	case v.help.open && v.help.pages > 1:
+		page := fmt.Sprintf("%d/%d", v.help.page+1, v.help.pages)
+		keys, last = segment{rank: urgent, text: "page " + page + "  Space turns it", short: page + " Space", style: bold}, "? close"
 	case v.help.open:
 		last = "? close"
-	case len(v.shelf.paths) > 1:
-		keys.rank, keys.text, keys.short = detail, "n next  p previous", "n next"
-	case v.stage == nil:
-		keys.text = keys.short
+	case len(v.paths) > 1:
+		keys = segment{rank: state, text: "n next  " + wire, long: "arrows turn  " + wire + "  n next  p previous", style: quiet}
+	default:
+		keys = segment{rank: state, text: wire, long: "arrows turn  " + wire + "  q quit", style: quiet}
 	}
 	return []segment{keys, {rank: identity, text: last, style: quiet}}
 }
 
 // cause returns a message without the file's name, which the status line has already.
-func (v *viewer) cause(message string) string { return stage.Cause(v.path(), message) }
+func (v *viewer) cause(message string) string { return input.Cause(v.path(), message) }

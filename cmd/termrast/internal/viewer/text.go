@@ -5,7 +5,6 @@ import (
 	"strings"
 
 	"example.com/termrast/internal/printable"
-	"example.com/termrast/terminal"
 	"example.com/termrast/terminal/cells"
 )
 
@@ -38,13 +37,25 @@ func (r row) String() string {
 	return text.String()
 }
 
-// draw writes the row, cut or padded to a width.
-func (r row) draw(f *terminal.Frame, column, line, width int) {
+// label is a span at a place on the screen.
+type label struct {
+	column, line int
+	span
+}
+
+func (f *frame) write(column, line int, text string, style cells.Style) {
+	f.labels = append(f.labels, label{column, line, span{text, style}})
+}
+
+// appendLabels places the row, cut or padded to a width.
+func (r row) appendLabels(labels []label, column, line, width int) []label {
 	end := column + width
 	for _, s := range r {
-		column = f.Text(column, line, clip(s.text, end-column), s.style)
+		s.text = clip(s.text, end-column)
+		labels = append(labels, label{column, line, s})
+		column += cells.TextWidth(s.text)
 	}
-	f.Text(column, line, strings.Repeat(" ", max(end-column, 0)), cells.Style{})
+	return append(labels, label{column, line, span{text: strings.Repeat(" ", max(end-column, 0))}})
 }
 
 // clip cuts text to a width, and marks the cut if there is room.

@@ -1,103 +1,128 @@
 package viewer
 
 import (
+	"context"
+	"sync/atomic"
 	"time"
 
-	"example.com/termrast/cmd/termrast/internal/stage"
+	"example.com/termrast/cmd/termrast/internal/input"
+	"example.com/termrast/cmd/termrast/internal/viewport"
 	"example.com/termrast/terminal"
 )
 
-// viewer is the state of the screen.
-type viewer struct {
-	app     terminal.App
-	shelf   shelf
-	watcher *watcher // nil without --watch
-	// failedOn lists the companions that loads have looked at and failed since the last good one.
-	failedOn []string
-	shots    screenshots
+// host is what a viewer needs of the program about it. Any goroutine may call these.
+type host struct {
+	// spawn runs a function in the background, and post runs one as an event, with a frame after it.
+	spawn, post func(func())
+	quit        func(error)
+	nextFormat  func()
+	// eventWaiting reports whether something is worth giving up a refinement for.
+	eventWaiting func() bool
+}
 
-	// names holds what the status line calls each file.
-	names []string
-	// index is the file that the user is at, and wanted its load, until that has been taken up.
+// viewer is the state of the screen. It belongs to the worker, but for the fields that say otherwise.
+type viewer struct {
+	host
+	options Options
+	// ctx ends when the user quits.
+	ctx    context.Context
+	screen terminal.Screen
+
+	// paths lists the files, and names holds what the status line calls them.
+	paths, names []string
+	cache        modelCache
+	// index is the file that the user is at, and wanted its load, until that has been shown.
 	index  int
 	wanted *load
 	// forward is the way that the user is browsing.
 	forward bool
-	// stage is the model on screen, if any, and shown its load. While another file loads, they are the last file's.
-	stage     *stage.Stage
+	// vp is the model on screen, if any, and shown its load. While another file loads, they are the last file's.
+	vp        *viewport.Viewport
 	shown     *load
 	everShown bool
-	// failure is why the file's latest load failed, and unwatched why its changes would be missed.
-	failure, unwatched error
-	// remarks holds each file's latest error or warnings.
-	remarks [][]string
+	// stopWatching ends the watch on the present file.
+	stopWatching func()
+	// failure is why the file's latest load failed.
+	failure error
 
-	// settings are the stage's. They outlive it, so that the next file looks the same.
-	settings *stage.Settings
-	rig      rig
-	painter  painter
-	help     helpPanel
+	// settings are the viewport's. They outlive it, so that the next file looks the same.
+	settings  *viewport.Settings
+	camera    controller
+	refiner   refiner
+	help      helpPanel
+	lastFrame time.Time
+	shots     screenshots
+	tasks     tasks
 
-	playing, factsOpen, inspecting, watching, keepCamera, printView bool
+	playing, factsOpen, inspecting, keepCamera bool
 	// notice answers the last key, and stays until the next: a timer would wake an idle viewer.
 	notice string
+
+	// Any goroutine may use the rest. Activity names the work under way, and typing reports that letters are text.
+	activity          atomic.Pointer[string]
+	typing, printView atomic.Bool
+	log               exitLog
 }
 
-func newViewer(paths []string, read reader, opt Options) *viewer {
+func newViewer(options Options, h host) *viewer {
 	v := &viewer{
-		names: stage.Labels(paths), forward: true, remarks: make([][]string, len(paths)), settings: &opt.Settings,
-		watching: opt.Watch, keepCamera: opt.KeepCamera, printView: opt.PrintView,
+		host: h, options: options, paths: options.Files, names: input.Labels(options.Files), forward: true,
+		settings: new(options.Settings), keepCamera: options.KeepCamera, stopWatching: func() {}, shots: screenshots{side: 2560}, tasks: tasks{spawn: h.spawn},
 	}
-	v.app = terminal.App{
-		StatusRows: 1, Format: opt.Format, Colors: opt.Colors,
-		Update: v.update, Key: v.key, Mouse: v.mouse,
-	}
-	v.painter.interrupted = v.app.InputWaiting
-	v.shelf = newShelf(paths, read, opt.Settings, v.app.Go, func(l *load) {
-		if l.awaited.Load() {
-			v.post(func() {})
-		}
-	})
+	v.cache = modelCache{read: options.Read, settings: options.Settings, tasks: &v.tasks, post: h.post, loads: map[string]*load{}}
+	v.activity.Store(new("working"))
+	v.printView.Store(options.PrintView)
 	return v
 }
 
-// post runs f on the loop. Any goroutine may call it.
-func (v *viewer) post(f func()) {
-	v.app.Post(func() {
-		v.painter.stirred = true
-		f()
-	})
+// busy names the work that the status line shows if it is slow, until done is called.
+func (v *viewer) busy(activity string) (done func()) {
+	before := v.activity.Swap(&activity)
+	return func() { v.activity.Store(before) }
 }
 
 // catchUp takes in a new screen and a finished load, so that a key typed ahead of the frame acts on them.
-func (v *viewer) catchUp() {
-	v.rig.reshape(v.stage, aspect(v.app.Screen()))
-	v.takeUp()
+func (v *viewer) catchUp(screen terminal.Screen) {
+	v.screen = screen
+	v.camera.reshape(v.vp, aspect(screen))
+	v.showLoaded()
 }
 
-func (v *viewer) update(f *terminal.Frame) error {
-	v.catchUp()
-	if v.stage == nil {
-		v.painter.blank(f)
+// drawFrame answers a request for a frame.
+func (v *viewer) drawFrame(f *frame) {
+	defer v.busy("drawing")()
+	v.catchUp(f.Screen)
+	start := time.Now()
+	elapsed := start.Sub(v.lastFrame)
+	v.lastFrame = start
+	if v.vp == nil {
+		v.refiner.blank(f)
 	} else {
-		v.stage.Backdrop = stage.Known(f.Light)
-		elapsed := f.Elapsed
-		if !v.painter.moving { // time spent at rest is no part of a move
-			elapsed = min(elapsed, time.Second/60)
-		}
-		turned, played := v.rig.advance(elapsed), v.play(elapsed)
-		v.stage.Camera = v.rig.clearOf(v.stage, v.factsCorner(f.Screen))
-		v.inspect()
-		v.painter.paint(f, v.stage, turned || played)
-		v.labelAxes(f)
+		v.drawModel(f, elapsed)
 	}
-	if v.wanted != nil {
-		f.Again(progressPeriod)
+	f.drawTime = time.Since(start)
+	if v.wanted != nil && f.again == 0 {
+		f.again = progressPeriod
 	}
 	v.drawPanels(f)
-	v.drawStatus(f)
-	return nil
+	f.title, f.status = v.name(), v.status()
 }
+
+func (v *viewer) drawModel(f *frame, elapsed time.Duration) {
+	if !v.refiner.moving { // time spent at rest is no part of a move
+		elapsed = min(elapsed, time.Second/60)
+	}
+	turned, played := v.camera.advance(elapsed), v.play(elapsed)
+	v.vp.Backdrop = viewport.TerminalBackdrop(f.Light)
+	v.vp.Camera = v.camera.clearOf(v.vp, v.panelCorner())
+	v.inspect()
+	v.refiner.draw(f, v.vp, turned || played, v.quitting, func() bool { return v.quitting() || v.eventWaiting() })
+	if f.picture != nil {
+		v.labelAxes(f)
+	}
+}
+
+func (v *viewer) quitting() bool { return v.ctx.Err() != nil }
 
 // aspect returns the picture's width over its height as it is shown.
 func aspect(s terminal.Screen) float64 {

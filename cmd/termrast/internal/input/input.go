@@ -1,0 +1,67 @@
+// Package input reads the models that a command line names, and names them in messages.
+package input
+
+import (
+	"context"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"example.com/termrast/format"
+	"example.com/termrast/internal/printable"
+)
+
+// Stdin is the path that stands for standard input.
+const Stdin = "-"
+
+// Name returns what messages call the file at path.
+func Name(path string) string {
+	if path == Stdin {
+		return "standard input"
+	}
+	return printable.Text(path)
+}
+
+// Cause returns a message about the file at path without the name that it begins with.
+func Cause(path, message string) string { return strings.TrimPrefix(message, Name(path)+": ") }
+
+// Read reads the model at path, or from standard input.
+func Read(ctx context.Context, path string, options format.Options) (*format.File, error) {
+	if path == Stdin {
+		return format.Read(ctx, os.Stdin, Name(path), options)
+	}
+	return format.Open(ctx, path, options)
+}
+
+// Labels returns a short name for each path: the file's own, or with its folders where another file has that too.
+func Labels(paths []string) []string {
+	if len(paths) == 0 {
+		return nil
+	}
+	shared, _ := filepath.Split(paths[0])
+	bearers := map[string]int{}
+	for _, path := range paths {
+		bearers[filepath.Base(path)]++
+		for !strings.HasPrefix(path, shared) {
+			shared, _ = filepath.Split(shared[:len(shared)-1])
+		}
+	}
+	labels := make([]string, len(paths))
+	for i, path := range paths {
+		labels[i] = Name(filepath.Base(path))
+		if bearers[filepath.Base(path)] > 1 {
+			labels[i] = Name(path[len(shared):])
+		}
+	}
+	return labels
+}
+
+// OnDisk returns the file that holds the model at path: that itself, or the archive that it lies in.
+func OnDisk(path string) string {
+	for prefix := path; prefix != filepath.Dir(prefix); prefix = filepath.Dir(prefix) {
+		if info, err := os.Stat(prefix); err == nil && info.Mode().IsRegular() {
+			return prefix
+		}
+	}
+	return path
+}

@@ -1,0 +1,33 @@
+package viewer
+
+import (
+	"math"
+	"testing"
+	"time"
+
+	"example.com/termrast/camera"
+	"example.com/termrast/geom"
+)
+
+func TestCameraEasesAndStopsSoonAfterAnyNumberOfKeys(t *testing.T) {
+	for _, frame := range []time.Duration{time.Millisecond, time.Second / 60, time.Second} {
+		for _, presses := range []int{1, 30, 1 + 72*100} {
+			start := camera.Camera{Eye: geom.V(0, 0, 5)}
+			c := controller{now: start, goal: start}
+			for range presses {
+				c.turn(-orbitStep, 0, stepTime)
+			}
+			last, lastStep := 0.0, math.Inf(1)
+			for spent := frame; c.advance(frame); spent += frame {
+				yaw, _ := c.now.Angles()
+				if spent >= stepTime || yaw <= last || yaw-last >= lastStep {
+					t.Fatalf("%d presses, frames of %v: from %g to %g after %v", presses, frame, last, yaw, spent)
+				}
+				last, lastStep = yaw, yaw-last
+			}
+			if yaw, _ := c.now.Angles(); math.Abs(yaw-float64(presses*orbitStep%360)) > 1e-6 {
+				t.Errorf("%d presses end at %g degrees", presses, yaw)
+			}
+		}
+	}
+}

@@ -1,0 +1,88 @@
+package viewport
+
+import (
+	"example.com/termrast/framebuffer"
+	"example.com/termrast/rasterizer"
+)
+
+// Quality is how much work goes into a picture.
+type Quality uint8
+
+// The qualities, from the quickest.
+const (
+	Moving Quality = iota // for frames that the next one replaces
+	Sharp                 // a quick first refinement
+	Final                 // more samples and ambient occlusion
+)
+
+// sampling is the work that a quality stands for.
+type sampling struct {
+	samples   int
+	occlusion bool
+}
+
+func (vp *Viewport) sampling(dst *framebuffer.Buffer, q Quality) sampling {
+	const textPixels, largePixels = 200_000, 9_000_000
+	samples := [...]int{Moving: 1, Sharp: 2, Final: 2}
+	pixels, aa := dst.Width()*dst.Height(), vp.Settings.AA
+	switch {
+	case aa > 0:
+		samples = [...]int{aa, aa, aa}
+	case pixels <= textPixels:
+		samples = [...]int{Moving: 2, Sharp: 2, Final: 4}
+	case pixels <= largePixels:
+		samples[Final] = 3
+	}
+	return sampling{samples[q], q == Final && vp.Settings.AA != 1}
+}
+
+// Refine returns the next quality that gives a better picture than q, if there is one.
+func (vp *Viewport) Refine(dst *framebuffer.Buffer, q Quality) (Quality, bool) {
+	for next := q + 1; next <= Final; next++ {
+		if vp.sampling(dst, next) != vp.sampling(dst, q) {
+			return next, true
+		}
+	}
+	return q, false
+}
+
+// Draw replaces every pixel of dst. It returns false, and leaves dst partly
+// drawn, if Interrupted stopped it. A steady frame allocates nothing.
+func (vp *Viewport) Draw(dst *framebuffer.Buffer, q Quality) bool {
+	set, sampling := &vp.Settings, vp.sampling(dst, q)
+	return vp.renderer.Draw(dst, vp.Model, vp.Camera, rasterizer.Options{
+		Mode:          set.Mode,
+		Shading:       set.Shading,
+		Cull:          set.Cull,
+		Samples:       sampling.samples,
+		Background:    set.Background,
+		LightBackdrop: vp.backdrop() == light,
+		Ink:           vp.backdrop().ink(),
+		NoTextures:    set.NoTextures,
+		Edges:         set.Edges,
+		Occlusion:     sampling.occlusion,
+		Section:       vp.Plane(),
+		Lines:         vp.overlays(dst),
+		Interrupted:   vp.Interrupted,
+	})
+}
+
+func (vp *Viewport) overlays(dst *framebuffer.Buffer) []rasterizer.Line {
+	o := newOverlay(vp.lines[:0], vp.Camera, dst)
+	if vp.Settings.Grid {
+		vp.Grid().draw(&o, vp.backdrop())
+	}
+	drawBed(&o, vp.bed())
+	if vp.Settings.Faults {
+		vp.drawFaults(&o)
+	}
+	if vp.selection.emphasis == Highlight {
+		vp.drawSelection(&o)
+	}
+	if vp.Settings.Axes {
+		drawAxes(&o)
+	}
+	vp.Ruler.draw(&o)
+	vp.lines = o.lines
+	return vp.lines
+}

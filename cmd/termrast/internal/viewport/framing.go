@@ -1,0 +1,125 @@
+package viewport
+
+import (
+	"cmp"
+	"math"
+	"strconv"
+
+	"example.com/termrast/camera"
+	"example.com/termrast/geom"
+	"example.com/termrast/scene"
+)
+
+// Frame places the camera as the settings say, for a picture whose width is
+// aspect times its height. Unless they give the eye, the model fills the picture.
+func (vp *Viewport) Frame(aspect float64) { vp.Camera = vp.Home(aspect, camera.Camera.Frame) }
+
+// FrameTurn is [Viewport.Frame] for a whole orbit about the up axis. The section keeps its side during it.
+func (vp *Viewport) FrameTurn(aspect float64) {
+	vp.Camera = vp.Home(aspect, camera.Camera.FrameTurn)
+	vp.Settings.Section.Side = vp.Cut().Side
+}
+
+// Framing is one of the camera's ways to fill a picture with points.
+type Framing func(c camera.Camera, points []geom.Vec3, aspect float64) camera.Camera
+
+// From is [camera.Camera.From] for this model's up axis and front.
+func (vp *Viewport) From(c camera.Camera, view camera.View) camera.Camera {
+	c = c.From(view, vp.Up())
+	if vp.File.Scene.Backward {
+		return c.Orbit(180, 0)
+	}
+	return c
+}
+
+// Home returns the camera that the settings ask for. What they leave open, frame decides.
+func (vp *Viewport) Home(aspect float64, frame Framing) camera.Camera {
+	set := &vp.Settings
+	if stored, _ := vp.fileCamera(); stored != nil { // New has checked the name
+		return vp.through(stored)
+	}
+	c := camera.Camera{Up: vp.Up().Vec(), FOV: set.FOV, Ortho: set.Ortho}
+	switch {
+	case set.Target != nil:
+		c.Target, frame = *set.Target, camera.Camera.Fit
+	case set.Eye != nil:
+		c.Target = vp.Subject().Center()
+	}
+	if set.Eye == nil {
+		c.Eye = c.Target
+		return frame(vp.From(c, set.View), vp.Outline(), aspect)
+	}
+	c.Eye = *set.Eye
+	if c.Eye == c.Target { // the eye is in the middle of the model: look ahead
+		distance := max(vp.Subject().Size().Len(), 1e-6*c.Eye.Len(), 1e-30)
+		c.Target = c.Eye.Sub(vp.From(camera.Camera{}, set.View).Eye.Scale(distance))
+	}
+	return c
+}
+
+// fileCamera returns the file's camera that the settings name, or nil if they name none.
+func (vp *Viewport) fileCamera() (*scene.Camera, error) {
+	if vp.Settings.Camera == "" {
+		return nil, nil
+	}
+	cameras := vp.File.Scene.Cameras
+	i, err := choose("camera", cameras, func(c scene.Camera) string { return c.Name }, vp.Settings.Camera)
+	if err != nil {
+		return nil, err
+	}
+	return &cameras[i], nil
+}
+
+// through returns the view of one of the file's cameras. Its target is level with the middle of the model, if that lies ahead.
+func (vp *Viewport) through(stored *scene.Camera) camera.Camera {
+	world, subject := vp.Model.Pose.World(stored.Node), vp.Subject()
+	eye, top := world.Point(geom.Vec3{}), world.Direction(geom.Y.Vec()).Unit()
+	ahead := cmp.Or(world.Direction(geom.NegZ.Vec()).Unit(), geom.NegZ.Vec())
+	distance := max(subject.Center().Sub(eye).Dot(ahead), cmp.Or(subject.Size().Len(), 1)/20)
+	c := camera.Camera{
+		Eye: eye, Target: eye.Add(ahead.Scale(distance)), Up: vp.Up().Vec(),
+		FOV: cmp.Or(vp.Settings.FOV, stored.FieldOfView*180/math.Pi), Ortho: vp.Settings.Ortho || stored.FieldOfView == 0,
+	}
+	if _, up, _ := c.Basis(); up.Dot(top) < 0.9999 { // it is rolled
+		c.Up = top
+	}
+	if stored.FieldOfView == 0 && stored.Height > 0 {
+		return c.Zoom(2 * distance * c.Slope() / stored.Height)
+	}
+	return c
+}
+
+// Snapshot returns settings that give the present picture, wherever the camera has gone.
+func (vp *Viewport) Snapshot() Settings {
+	set, c := vp.Settings, vp.Camera
+	if set.Animation != "" {
+		set.Animation = strconv.Itoa(vp.clip) // a name may hold anything
+	}
+	if set.Time != nil {
+		set.Time = new(Round(*set.Time, 1e-4))
+	}
+	if stored, _ := vp.fileCamera(); stored != nil && c == vp.through(stored) {
+		return set
+	}
+	// Near a pole it is the small level part of the line of sight that sets the yaw.
+	step := 1e-5 * max(c.Eye.Sub(c.Target).Cross(vp.Up().Vec()).Len(), 1e-5*c.Distance())
+	short := func(p geom.Vec3) *geom.Vec3 {
+		return &geom.Vec3{X: Round(p.X, step), Y: Round(p.Y, step), Z: Round(p.Z, step)}
+	}
+	set.Eye, set.Target, set.View, set.Camera = short(c.Eye), short(c.Target), camera.ThreeQuarter, ""
+	set.Ortho, set.FOV = c.Ortho, Round(c.FOV, 1e-4)
+	return set
+}
+
+// Round returns the number with the fewest decimal digits that keeps those of n down to about step.
+func Round(n, step float64) float64 {
+	if math.Abs(n) < step/2 {
+		return 0
+	}
+	digits := math.Floor(math.Log10(math.Abs(n))) - math.Floor(math.Log10(step))
+	if !(digits < 17) {
+		return n
+	}
+	short, _ := strconv.ParseFloat(strconv.FormatFloat(n, 'e', int(max(digits, 0)), 64), 64)
+	return short
+}

@@ -1,0 +1,44 @@
+package viewport
+
+import (
+	"slices"
+	"testing"
+
+	"example.com/termrast/camera"
+	"example.com/termrast/geom"
+	"example.com/termrast/scene"
+)
+
+// hollowCube is 20 wide, with walls 3 thick.
+func hollowCube() *scene.Scene {
+	inner := scene.Cube(14)
+	slices.Reverse(inner.Indices)
+	return scene.New(scene.Cube(20), inner)
+}
+
+func TestPick(t *testing.T) {
+	cut := halfway(geom.Z)
+	for _, c := range []struct {
+		name      string
+		settings  Settings
+		aim, want geom.Vec3
+	}{
+		{"a face", Settings{}, geom.V(3, 4, 10), geom.V(3, 4, 10)},
+		{"near a vertex", Settings{}, geom.V(9.7, 9.6, 10), geom.V(10, 10, 10)},
+		{"just off the silhouette", Settings{View: camera.Front}, geom.V(-10.2, 10.2, 10), geom.V(-10, 10, 10)},
+		{"the cap", Settings{Section: cut}, geom.V(8.5, 1, 0), geom.V(8.5, 1, 0)},
+		{"the outer wall of the cut", Settings{Section: cut}, geom.V(9.8, 2, 0), geom.V(10, 2, 0)},
+		{"the inner wall, seen edge on", Settings{Section: cut, View: camera.Front, Ortho: true}, geom.V(6.8, 2, 0), geom.V(7, 2, 0)},
+		{"a corner of the cut", Settings{Section: Section{On: true, Axis: geom.Z, At: 1}}, geom.V(9.8, 9.7, 1), geom.V(10, 10, 1)},
+		{"through the cut", Settings{Section: cut, View: camera.Front}, geom.V(1, 2, -7), geom.V(1, 2, -7)},
+	} {
+		s := framed(t, hollowCube(), c.settings)
+		x, y, _ := s.Camera.Project(c.aim, 1)
+		if got, ok := s.Pick(Point{x, y}, 1, 0.03); !ok || got.Sub(c.want).Len() > 1e-6 {
+			t.Errorf("%s: got %v, %v, want %v", c.name, got, ok, c.want)
+		}
+	}
+	if got, ok := framed(t, cube(), Settings{}).Pick(Point{}, 1, 0.03); ok {
+		t.Errorf("the background has %v", got)
+	}
+}

@@ -1,0 +1,80 @@
+package viewport
+
+import (
+	"strconv"
+
+	"example.com/termrast/geom"
+)
+
+// Side is the half of space that a section removes.
+type Side int8
+
+// The sides.
+const (
+	Below  Side = -1
+	Facing Side = 0 // whichever faces the camera
+	Above  Side = 1
+)
+
+// Section is a cut across an axis. The zero value cuts nothing.
+type Section struct {
+	On   bool
+	Axis geom.Axis
+	Side Side
+	// At is the plane's coordinate or, if Percent, its place across the model from 0 to 100.
+	At      float64
+	Percent bool
+}
+
+// String returns the section as --section takes it.
+func (c Section) String() string {
+	if !c.On {
+		return ""
+	}
+	text := [...]string{"-", "", "+"}[c.Side+1] + c.Axis.String() + "=" + strconv.FormatFloat(c.At+0, 'g', -1, 64)
+	if c.Percent {
+		text += "%"
+	}
+	return text
+}
+
+// Span returns the least and the greatest coordinate of [Viewport.Subject] along an axis.
+func (vp *Viewport) Span(axis geom.Axis) (low, high float64) {
+	box := vp.Subject()
+	return box.Min.Dot(axis.Vec()), box.Max.Dot(axis.Vec())
+}
+
+// SectionMisses reports whether there is a section, and it lies beside the model.
+func (vp *Viewport) SectionMisses() bool {
+	c := vp.Settings.Section
+	if !c.On || c.Percent {
+		return false
+	}
+	box, axis := vp.Bounds(), c.Axis.Vec()
+	return c.At < box.Min.Dot(axis) || c.At > box.Max.Dot(axis)
+}
+
+// Cut returns the section as it is drawn now: at a coordinate, and with a side.
+func (vp *Viewport) Cut() Section {
+	c := vp.Settings.Section
+	if c.Percent {
+		low, high := vp.Span(c.Axis)
+		c.At, c.Percent = low+(high-low)*c.At/100, false
+	}
+	if c.Side == Facing {
+		c.Side = Above
+		if vp.Camera.Eye.Sub(vp.Camera.Target).Dot(c.Axis.Vec()) < 0 {
+			c.Side = Below
+		}
+	}
+	return c
+}
+
+// Plane returns the section's plane, whose normal points to what is removed, or is zero if there is no section.
+func (vp *Viewport) Plane() geom.Plane {
+	if !vp.Settings.Section.On {
+		return geom.Plane{}
+	}
+	c := vp.Cut()
+	return geom.Plane{Normal: c.Axis.Vec().Scale(float64(c.Side)), Offset: c.At * float64(c.Side)}
+}

@@ -1,0 +1,173 @@
+package viewport
+
+// The subject of a model is what a person would frame. Three things are no part of it:
+//
+//   - Invisible geometry: transparent materials and points.
+//   - Stray points. They are found by Tukey's fences on a sample: the box between two quantiles
+//     on each axis is the core, and a point more than the core's size outside it is a stray.
+//   - A vast floor: the triangles that lie flat, if all the rest is far smaller.
+
+import (
+	"iter"
+	"slices"
+
+	"example.com/termrast/geom"
+	"example.com/termrast/scene"
+)
+
+const (
+	// samplePoints is about how many points of a cloud are looked at.
+	samplePoints = 8192
+	// strayShare is the most of a cloud that may be strays on one side.
+	strayShare = 0.02
+	// vastFloor is how many times wider than the subject a floor must be, both ways.
+	vastFloor = 3
+	// flatness is the greatest thickness of a floor's triangle, as a share of its width.
+	flatness = 1.5e-3
+)
+
+// findSubject returns points that frame the subject, over a whole clip or as the pose stands. It returns nil if the subject is everything.
+func findSubject(pose *scene.Pose, clip int) []geom.Vec3 {
+	const steps = 16
+	subject := subjectOf(pose)
+	if subject == nil || clip == scene.Stored {
+		return subject
+	}
+	moving := pose.Clone()
+	for step := range steps + 1 {
+		moving.Set(clip, pose.Scene.Animations[clip].Duration()*float64(step)/steps)
+		now := subjectOf(moving)
+		if now == nil {
+			return nil
+		}
+		corners := boxAbout(now).Corners()
+		subject = append(subject, corners[:]...)
+	}
+	return subject
+}
+
+func subjectOf(pose *scene.Pose) []geom.Vec3 {
+	var clouds, meshes []*scene.Instance
+	trimmed := false
+	for i := range pose.Instances {
+		in := &pose.Instances[i]
+		switch {
+		case in.Hidden:
+		case transparent(in.Mesh.Material):
+			trimmed = true
+		case in.Mesh.Kind == scene.Points:
+			clouds = append(clouds, in)
+		default:
+			meshes = append(meshes, in)
+		}
+	}
+	bounds := pose.Bounds()
+	subject, strays := cloudCore(clouds, bounds)
+	box, floor := aboveFloor(meshes, boxAbout(subject), bounds)
+	if !trimmed && !strays && !floor {
+		return nil
+	}
+	if !floor {
+		box = geom.EmptyBox()
+		for corners := range primitives(meshes) {
+			box = box.Union(corners)
+		}
+	}
+	if !box.Empty() {
+		corners := box.Corners()
+		subject = append(subject, corners[:]...)
+	}
+	return subject
+}
+
+func transparent(m *scene.Material) bool {
+	return m != nil && m.AlphaMode != scene.Opaque && m.BaseColor[3] == 0
+}
+
+// cloudCore returns a sample of the clouds' visible points without the strays, and reports whether it leaves anything out.
+func cloudCore(clouds []*scene.Instance, bounds geom.Box) (sample []geom.Vec3, trimmed bool) {
+	total := 0
+	for _, in := range clouds {
+		total += len(in.Positions)
+	}
+	// An odd stride does not fall in step with a scanner's rows, which are mostly even.
+	stride, next := (total/samplePoints)|1, 0
+	for _, in := range clouds {
+		blends := len(in.Mesh.Colors) > 0 && in.Mesh.Material != nil && in.Mesh.Material.AlphaMode != scene.Opaque
+		for ; next < len(in.Positions); next += stride {
+			if blends && in.Mesh.Colors[next].A == 0 {
+				trimmed = true
+			} else if p := in.World.Point(in.Positions[next].Wide()); p.Finite() {
+				sample = append(sample, p)
+			}
+		}
+		next -= len(in.Positions)
+	}
+	if len(sample) == 0 {
+		return nil, trimmed
+	}
+
+	var core geom.Box
+	along, cut := make([]float64, len(sample)), int(strayShare*float64(len(sample)))
+	for axis := range geom.Axis(3) {
+		for i, p := range sample {
+			along[i] = p.Dot(axis.Vec())
+		}
+		slices.Sort(along)
+		core.Min = core.Min.Add(axis.Vec().Scale(along[cut]))
+		core.Max = core.Max.Add(axis.Vec().Scale(along[len(along)-1-cut]))
+	}
+	size := core.Size()
+	margin := geom.V(1, 1, 1).Scale(max(size.X, size.Y, size.Z))
+	fence := geom.Box{Min: core.Min.Sub(margin), Max: core.Max.Add(margin)}
+	if margin.X == 0 || fence.Union(bounds) == fence {
+		return sample, trimmed
+	}
+	return slices.DeleteFunc(sample, func(p geom.Vec3) bool { return !fence.Contains(p) }), true
+}
+
+// aboveFloor grows a box by the meshes' primitives that do not lie flat, and reports whether the others are a vast floor about it.
+func aboveFloor(meshes []*scene.Instance, box, bounds geom.Box) (geom.Box, bool) {
+	size, normal := bounds.Size(), geom.Y
+	for axis := range geom.Axis(3) {
+		if size.Dot(axis.Vec()) < size.Dot(normal.Vec()) {
+			normal = axis
+		}
+	}
+	limit := min(size.Dot(normal.Next().Vec()), size.Dot(normal.Next().Next().Vec())) / vastFloor
+	small := func(box geom.Box) bool { return box.Empty() || max(box.Size().X, box.Size().Y, box.Size().Z) < limit }
+	// What stands on a floor is about as tall as the whole, so most models need no look at their triangles.
+	if size.Dot(normal.Vec()) >= limit || !small(box) {
+		return box, false
+	}
+	for corners := range primitives(meshes) {
+		if extent := corners.Size(); extent.Dot(normal.Vec()) > flatness*extent.Len() {
+			box = box.Union(corners)
+		}
+		if !small(box) {
+			return box, false
+		}
+	}
+	return box, !box.Empty()
+}
+
+// primitives yields the box about each triangle and line, in the world.
+func primitives(meshes []*scene.Instance) iter.Seq[geom.Box] {
+	return func(yield func(geom.Box) bool) {
+		for _, in := range meshes {
+			corners := 3
+			if in.Mesh.Kind == scene.Lines {
+				corners = 2
+			}
+			for indices := range slices.Chunk(in.Mesh.Indices, corners) {
+				box := geom.EmptyBox()
+				for _, index := range indices {
+					box = box.With(in.World.Point(in.Positions[index].Wide()))
+				}
+				if box.Size().Finite() && !yield(box) {
+					return
+				}
+			}
+		}
+	}
+}

@@ -1,0 +1,120 @@
+package main
+
+import (
+	"context"
+	"fmt"
+	"regexp"
+	"strings"
+
+	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
+
+	"example.com/termrast/camera"
+	"example.com/termrast/cmd/termrast/internal/input"
+	"example.com/termrast/cmd/termrast/internal/viewport"
+	"example.com/termrast/format"
+)
+
+// modelFlags are the flags that say what is read of a model and how it looks.
+type modelFlags struct {
+	viewport.Settings
+	reading format.Options
+}
+
+// add gives cmd the flags of a command that draws.
+func (m *modelFlags) add(cmd *cobra.Command) {
+	addFlags(cmd, "Model", m.bindContent)
+	addFlags(cmd, "View", m.bindView)
+}
+
+// read reads a model. Progress may be nil.
+func (m *modelFlags) read(ctx context.Context, path string, progress func(fraction float64)) (*format.File, error) {
+	options := m.reading
+	options.Progress = progress
+	return input.Read(ctx, path, options)
+}
+
+// bindContent adds the flags that choose a model's parts and companion files.
+func (m *modelFlags) bindContent(flags *pflag.FlagSet) {
+	flags.StringArrayVar(&m.Parts.Only, "only", nil, "keep only the parts that match a name, a `GLOB` or a number such as #12; repeatable")
+	flags.StringArrayVar(&m.Parts.Hide, "hide", nil, "leave out the parts that match this `GLOB`; repeatable")
+	flags.Var(required(&m.Parts.Plate, plates), "plate", "a slicer project's plate, from 1, or all (default: the first; for info, all)")
+	flags.Var(required(&m.reading.Root, folders), "root", "let textures and other companion files lie anywhere under this folder")
+}
+
+func (m *modelFlags) bindView(flags *pflag.FlagSet) {
+	flags.Var(optional(&m.Eye, point), "eye",
+		"where the camera is, in the file's axes and units (default: where the model fills the frame)")
+	flags.Var(optional(&m.Target, point), "target", "the point that the camera looks at (default: the middle of the model)")
+	flags.Var(required(&m.View, views), "view", "without --eye, where to look from")
+	flags.StringVar(&m.Camera, "camera", "", "look through the file's camera with this `NAME`, or number from 0")
+	flags.BoolVar(&m.Ortho, "ortho", false, "parallel projection")
+	flags.Var(required(&m.FOV, degrees), "fov", fmt.Sprintf("vertical field of view (default %v)", camera.DefaultFOV))
+	flags.Var(optional(&m.Up, axes), "up", "the axis that points up (default: the file's)")
+	flags.Var(required(&m.Mode, modes), "mode", "what is drawn of each triangle")
+	flags.Var(required(&m.Shading, shadings), "shading", "how surfaces get their colour")
+	flags.Var(required(&m.Cull, culls), "cull", "the faces to leave out; auto leaves out the backs of single-sided materials")
+	flags.Var(required(&m.AA, samples), "aa", "N by N samples a pixel; 1 also turns refinement off (default: by the picture's size)")
+	flags.Var(required(&m.Background, hexColor), "background",
+		"colour behind the model (default: the terminal's own; transparent in a PNG)")
+	flags.BoolVar(&m.NoTextures, "no-textures", false, "draw materials without their textures")
+	flags.StringVar(&m.Animation, "animation", "", "the clip's `NAME`, or its number from 0 (default: the first)")
+	flags.Var(optional(&m.Time, seconds), "time", "the moment in the clip (default: the pose that the file stores)")
+	flags.Var(required(&m.Section, sections), "section",
+		"cut the model, as z, z=12.5 or -x=30%; a sign names the side to remove (default: the one facing the camera)")
+	flags.BoolVar(&m.Edges, "edges", false, "draw creases and silhouettes over the fill")
+	flags.BoolVar(&m.Grid, "grid", false, "draw a ground grid")
+	flags.BoolVar(&m.Axes, "axes", false, "draw an axis marker")
+	flags.BoolVar(&m.Faults, "faults", false, "paint open (red), non-manifold (magenta) and wrongly wound (yellow) edges")
+}
+
+// check reports flags that contradict each other.
+func (m *modelFlags) check() error {
+	switch {
+	case m.Eye != nil && m.Target != nil && *m.Eye == *m.Target:
+		return usagef("--eye and --target are the same point")
+	case m.Camera != "" && (m.Eye != nil || m.Target != nil):
+		return usagef("--camera places the camera, so it goes with neither --eye nor --target")
+	}
+	return nil
+}
+
+// viewArgs returns the flags that give these settings, one argument each. Defaults are left out.
+func viewArgs(settings viewport.Settings) []string {
+	var bound modelFlags
+	flags := pflag.NewFlagSet("", pflag.ContinueOnError)
+	flags.SortFlags = false
+	bound.bindView(flags)
+	bound.bindContent(flags)
+	bound.Settings = settings
+	var args []string
+	flags.VisitAll(func(flag *pflag.Flag) {
+		list, repeatable := flag.Value.(pflag.SliceValue)
+		switch {
+		case repeatable:
+			for _, value := range list.GetSlice() {
+				args = append(args, "--"+flag.Name+"="+value)
+			}
+		case flag.Value.String() == flag.DefValue:
+		case flag.NoOptDefVal != "":
+			args = append(args, "--"+flag.Name)
+		default:
+			args = append(args, "--"+flag.Name+"="+flag.Value.String())
+		}
+	})
+	return args
+}
+
+// shellLine joins flags as a POSIX shell reads them.
+func shellLine(args []string) string {
+	plain := regexp.MustCompile(`^[\w%+,./:=@#-]*$`)
+	words := make([]string, len(args))
+	for i, arg := range args {
+		words[i] = arg
+		if !plain.MatchString(arg) {
+			name, value, _ := strings.Cut(arg, "=")
+			words[i] = name + "='" + strings.ReplaceAll(value, "'", `'\''`) + "'"
+		}
+	}
+	return strings.Join(words, " ")
+}

@@ -1,0 +1,70 @@
+package main
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"os"
+	"slices"
+
+	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
+
+	"example.com/termrast/cmd/termrast/internal/demo"
+	"example.com/termrast/cmd/termrast/internal/input"
+	"example.com/termrast/cmd/termrast/internal/viewer"
+	"example.com/termrast/format"
+	"example.com/termrast/terminal"
+)
+
+// viewerFlags are the flags that only the viewer has.
+type viewerFlags struct{ watch, keepCamera, printView bool }
+
+func (v *viewerFlags) bind(flags *pflag.FlagSet) {
+	flags.BoolVar(&v.watch, "watch", false, "reload when the model or its textures change")
+	flags.BoolVar(&v.keepCamera, "keep-camera", false, "keep the camera from file to file, to compare versions")
+	flags.BoolVar(&v.printView, "print-view", false, "on quit, print the flags that reproduce the view")
+}
+
+// run runs the viewer, unless a still picture is what is asked for or all that can be shown.
+func (v *viewerFlags) run(cmd *cobra.Command, args []string, r *renderer) error {
+	asked := cmd.Flags().Changed("output") || r.sheet || r.size.X > 0
+	// With --print-view the viewer runs on the controlling terminal, so that a shell can capture the flags.
+	if asked || !v.printView && !terminal.Interactive(os.Stdout) {
+		if v.watch || v.printView {
+			return usagef("--watch and --print-view need the viewer: a terminal, and no --output, --size or --sheet")
+		}
+		return r.run(cmd.Context(), cmd.Flags(), args)
+	}
+	if v.watch && (len(args) == 0 || slices.Contains(args, input.Stdin)) {
+		return usagef("--watch needs a file")
+	}
+	if err := r.check(cmd.Flags(), len(args)); err != nil {
+		return err
+	}
+	options := viewer.Options{
+		Read: r.model.read, Settings: r.model.Settings, Format: r.display.format, Colors: r.display.colors,
+		Watch: v.watch, KeepCamera: v.keepCamera, PrintView: v.printView,
+	}
+	models := listModels(cmd.Context(), args)
+	options.Files = models.files
+	if len(args) == 0 {
+		options.Files, options.Read = []string{demo.ShowpieceName}, readShowpiece
+	}
+	if len(options.Files) == 0 {
+		return models.report()
+	}
+	outcome, err := viewer.Run(cmd.Context(), options)
+	problems := models.report()
+	for _, message := range outcome.Messages {
+		complain(message)
+	}
+	if outcome.View != nil {
+		_, err = fmt.Println(shellLine(viewArgs(*outcome.View)))
+	}
+	return cmp.Or(err, problems)
+}
+
+func readShowpiece(context.Context, string, func(float64)) (*format.File, error) {
+	return &format.File{Scene: demo.Showpiece()}, nil
+}

@@ -1,0 +1,97 @@
+//go:build unix
+
+package command_test
+
+import (
+	"os"
+	"strings"
+	"testing"
+	"testing/fstest"
+
+	"example.com/termrast/e2e/ptytest"
+)
+
+// The exit statuses.
+const (
+	success   = 0
+	wrongCall = 2
+)
+
+const solidOBJ = "v 0 0 0\nv 2 0 0\nv 0 3 0\nv 0 0 4\nf 1 3 2\nf 1 2 4\nf 1 4 3\nf 2 3 4\n"
+
+// start runs termrast with the words of line, in a new folder of models.
+func start(t *testing.T, options ptytest.Options, line string) *ptytest.Terminal {
+	t.Helper()
+	options.Dir = t.TempDir()
+	solid := &fstest.MapFile{Data: []byte(solidOBJ)}
+	bare := &fstest.MapFile{Data: []byte("mtllib lost.mtl\nusemtl skin\n" + solidOBJ)}
+	if err := os.CopyFS(options.Dir, fstest.MapFS{"solid.obj": solid, "bare.obj": bare, "parts/a.obj": solid, "parts/b.obj": solid}); err != nil {
+		t.Fatal(err)
+	}
+	return ptytest.Start(t, options, ptytest.Termrast(t), strings.Fields(line)...)
+}
+
+func painted(s ptytest.Screen) bool { return s.Alternate && s.Painted() > 200 }
+
+func wantEnd(t *testing.T, p *ptytest.Terminal, want int) {
+	t.Helper()
+	if got := p.Wait(); got != want {
+		t.Errorf("status %d, want %d; the screen is\n%s", got, want, p.Screen())
+	}
+	p.CheckRestored()
+}
+
+func TestInteractiveCommandsDrawUntilQuit(t *testing.T) {
+	for _, line := range []string{"", "parts", "demo cube", "demo triangles", "demo lines --size 720x405"} {
+		p := start(t, ptytest.Options{}, line)
+		p.WaitFor("a picture from termrast "+line, painted)
+		p.Send("q")
+		wantEnd(t, p, success)
+	}
+}
+
+func TestLinesDemoSwitchesItsAlgorithm(t *testing.T) {
+	p := start(t, ptytest.Options{}, "demo lines")
+	jagged := p.WaitText("Bresenham's lines")
+	p.Send(" ")
+	if smooth := p.WaitText("Wu's lines"); smooth.Painted() <= jagged.Painted() {
+		t.Errorf("Wu's lines touch %d cells, and Bresenham's %d", smooth.Painted(), jagged.Painted())
+	}
+}
+
+func TestStillsNeedNoKey(t *testing.T) {
+	for line, term := range map[string]string{"solid.obj": "dumb", "solid.obj --size 40x12": "xterm", "render parts": "xterm", "doctor": "xterm"} {
+		p := start(t, ptytest.Options{Env: []string{"TERM=" + term}}, line)
+		wantEnd(t, p, success)
+		if p.Screen().Painted() < 50 || term == "dumb" && strings.Contains(p.Output(), "\x1b") {
+			t.Errorf("termrast %s on %s wrote %q", line, term, p.Output())
+		}
+	}
+}
+
+func TestAShellCanCaptureTheView(t *testing.T) {
+	var flags strings.Builder
+	p := start(t, ptytest.Options{Stdout: &flags}, "solid.obj --print-view")
+	p.WaitFor("a picture", painted)
+	p.Send("q")
+	if wantEnd(t, p, success); !strings.HasPrefix(flags.String(), "--eye=") {
+		t.Errorf("it printed %q", &flags)
+	}
+}
+
+func TestATerminalGetsNoPNGAndEachWarningOnce(t *testing.T) {
+	wantEnd(t, start(t, ptytest.Options{}, "solid.obj -o -"), wrongCall)
+	p := start(t, ptytest.Options{}, "info bare.obj")
+	if wantEnd(t, p, success); strings.Count(p.Output(), "lost.mtl") != 1 {
+		t.Errorf("info wrote %q", p.Output())
+	}
+}
+
+func TestALongExportShowsProgress(t *testing.T) {
+	p := start(t, ptytest.Options{}, "solid.obj -o out.gif --duration=200 --aa=8")
+	p.WaitText("drawing")
+	p.Send(ptytest.CtrlC)
+	if wantEnd(t, p, -1); p.Screen().Contains("drawing") {
+		t.Errorf("the progress line stayed:\n%s", p.Screen())
+	}
+}
