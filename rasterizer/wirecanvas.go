@@ -4,6 +4,7 @@ import (
 	"image"
 	"image/color"
 	"math"
+	"slices"
 
 	"example.com/termrast/geom"
 	"example.com/termrast/rasterizer/internal/kernel"
@@ -34,6 +35,8 @@ type wireCanvas struct {
 	stride int
 	// A pixel's coordinate times samples, plus firstSample, is that of the sample at its centre.
 	samples, perSample, firstSample, reach float32
+	// tinted is whether a surface in the tile has a hue, which its silhouette then takes.
+	tinted bool
 	// unit is the pixelLength of instance.
 	instance *instance
 	unit     float64
@@ -58,6 +61,7 @@ func (c *wireCanvas) begin(t *tile) {
 	c.size, c.stride = t.pixels.Size(), int(t.window.Width)
 	c.samples, c.perSample, c.firstSample = float32(g.samples), 1/float32(g.samples), float32(g.apron)+float32(g.samples-1)/2
 	c.reach = float32(t.frame.wires.halfWidth) + 0.5/t.frame.wires.sharpness
+	c.tinted = slices.ContainsFunc(t.groups, func(g *visibleGroup) bool { return t.frame.tints(&t.frame.instances[g.instance]) })
 	clear(c.plain[:c.size.X*c.size.Y])
 	clear(c.strong[:c.size.X*c.size.Y])
 }
@@ -158,7 +162,7 @@ func (c *wireCanvas) compose(t *tile) {
 		style.Cliff = math.MaxFloat32 // or each point would be outlined
 	}
 	if g.samples > 1 {
-		style.BothSides = 1
+		style.FarSide = 0.6 // less than the near side, so that a line between two pixels goes mostly to one
 	}
 	depth := c.depths.Depth[:]
 	kernel.WireRelief(c.relief[down:], depth[down:], depth[down-across:], depth[down+across:], depth, depth[2*down:], &style, t.size()-2*down)
@@ -168,10 +172,33 @@ func (c *wireCanvas) compose(t *tile) {
 			average(c.mean[:c.size.X], relief, c.stride, g.samples)
 			relief = c.mean[:]
 		}
+		if c.tinted {
+			c.tintSilhouettes(t, y, relief)
+		}
 		wires := c.plain[y*c.size.X:]
 		out := t.row(t.pixels.Min.Y + y)
 		copy(t.color[:], out)
 		kernel.ComposeWires(t.color[:], wires, c.strong[y*c.size.X:], relief, &f.wires.palette, c.size.X)
 		copy(out, t.color[:])
+	}
+}
+
+// tintSilhouettes gives each pixel of a row that has a silhouette, and no feature, the colour of the nearest surface around it.
+func (c *wireCanvas) tintSilhouettes(t *tile, y int, relief []uint32) {
+	g, strong := &t.frame.grid, c.strong[y*c.size.X:]
+	for x, marks := range relief[:c.size.X] {
+		if marks&0xff == 0 || strong[x] != 0 {
+			continue
+		}
+		nearest, side := (y*c.stride+x)*g.samples, g.samples+2*g.apron-1
+		for _, at := range [...]int{nearest + side, nearest + side*c.stride, nearest + side*(c.stride+1), t.middle(t.pixels.Min.X+x, t.pixels.Min.Y+y)} {
+			if c.depths.Depth[at] > c.depths.Depth[nearest] {
+				nearest = at
+			}
+		}
+		if id := c.depths.ID[nearest] / kernel.PlanesSize; id != 0 {
+			triangle := t.visible[id]
+			strong[x] = t.frame.wireColors(&t.clusters[triangle.cluster], corner(triangle.indices, 0)).strong & 0xffffff
+		}
 	}
 }

@@ -1,7 +1,10 @@
 package rasterizer
 
 import (
+	"image/color"
+
 	"example.com/termrast/internal/pixel"
+	"example.com/termrast/internal/srgb"
 	"example.com/termrast/rasterizer/internal/kernel"
 )
 
@@ -26,15 +29,14 @@ type wirePen struct {
 	tile      *tile
 	cluster   *clusterRef
 	projected bool
-	// color is the colour of ordinary wires, unless vertex colours vary it.
-	color uint32
+	colors    wireColors
 }
 
 func (p *wirePen) draw(a, b edgePoint, style wireStyle, hiddenToo bool) {
 	t, v := p.tile, p.cluster
 	if !p.projected {
 		t.project(v)
-		p.projected, p.color = true, t.frame.wireColor(v, 0)
+		p.projected, p.colors = true, t.frame.wireColors(v, 0)
 	}
 	var from, to wirePoint
 	if outside := &t.vertices.Outside; v.clip && (outside[a.from]|outside[a.to]|outside[b.from]|outside[b.to])&kernel.Clipping != 0 {
@@ -54,17 +56,16 @@ func (p *wirePen) draw(a, b edgePoint, style wireStyle, hiddenToo bool) {
 		return
 	}
 	if v.instance.mesh.material.colored {
-		p.color = t.frame.wireColor(v, a.from)
+		p.colors = t.frame.wireColors(v, a.from)
 	}
-	ink := wireInk{layer: &t.wires.plain, color: p.color, culled: v.instance.facing.Culled != 0}
-	palette := &t.frame.wires.palette
+	ink := wireInk{layer: &t.wires.plain, color: p.colors.plain, culled: v.instance.facing.Culled != 0}
 	switch style {
 	case flatWire:
-		ink.color = kernel.Blend(ink.color, palette.Dim, 64)
+		ink.color = kernel.Blend(ink.color, t.frame.wires.palette.Dim, 64)
 	case featureWire:
-		ink.layer, ink.color = &t.wires.strong, palette.Ink
+		ink.layer, ink.color = &t.wires.strong, p.colors.strong
 	case sectionWire:
-		ink.layer, ink.color = &t.wires.strong, pixel.Solid(capColors[0])
+		ink.layer, ink.color = &t.wires.strong, t.frame.capColor(v.instance)
 	}
 	if hiddenToo {
 		ink.hidden = [...]float32{flatWire: 0.09, plainWire: 0.14, featureWire: 0.26}[style]
@@ -91,20 +92,40 @@ func (p *wirePen) clipSpace(e edgePoint) clipVertex {
 	return toClipSpace(&p.tile.view, x0+e.share*(x1-x0), y0+e.share*(y1-y0), z0+e.share*(z1-z0))
 }
 
-// wireColor returns the colour of ordinary wires at a vertex: the surface's hue, as far as it has one, or else the ink's.
-func (f *frame) wireColor(v *clusterRef, vertex uint8) uint32 {
-	if f.opt.Ink.A != 0 {
-		return pixel.Solid(f.ink)
+// wireColors holds the colours of plain wires, and of features and silhouettes.
+type wireColors struct{ plain, strong uint32 }
+
+// hueShare returns how much of a colour its wires take, out of 256. A grey has none to give.
+func hueShare(c color.NRGBA) uint32 {
+	high, low := int(max(c.R, c.G, c.B, 1)), int(min(c.R, c.G, c.B))
+	return uint32(min(max(900*(high-low)/high-225, 0), 220))
+}
+
+// tints reports whether an instance's wires may have a hue of their own.
+func (f *frame) tints(in *instance) bool {
+	m := in.mesh.material
+	base := color.NRGBA{R: srgb.Encode(m.base.Color.X), G: srgb.Encode(m.base.Color.Y), B: srgb.Encode(m.base.Color.Z)}
+	return in.recolored() || f.opt.Ink.A == 0 && (m.colored || hueShare(base) > 0)
+}
+
+// wireColors returns the colours at a vertex: the surface's hue, at a brightness that suits the backdrop, or else the ink's.
+func (f *frame) wireColors(v *clusterRef, vertex uint8) wireColors {
+	ink, paper := pixel.Solid(f.ink), f.wires.palette.Dim
+	own := v.instance.source.Color
+	switch {
+	case f.opt.Ink.A != 0 && v.instance.recolored():
+		return wireColors{pixel.Solid(own), pixel.Solid(own)}
+	case f.opt.Ink.A != 0:
+		return wireColors{ink, ink}
+	case !v.instance.recolored():
+		own = vertexColor(v, vertex)
 	}
 	plain, brightest := pixel.Solid(wireOnDark), 255
 	if f.opt.LightBackdrop {
-		plain, brightest = pixel.Solid(wireOnLight), 160
+		plain, brightest = pixel.Solid(wireOnLight), 176
 	}
-	c := vertexColor(v, vertex)
-	high, low := int(max(c.R, c.G, c.B)), int(min(c.R, c.G, c.B))
-	if 4*(high-low) <= high {
-		return plain
-	}
-	c.R, c.G, c.B = uint8(int(c.R)*brightest/high), uint8(int(c.G)*brightest/high), uint8(int(c.B)*brightest/high)
-	return kernel.Blend(plain, pixel.Solid(c), uint32(min(900*(high-low)/high-225, 210)))
+	share, high := hueShare(own), int(max(own.R, own.G, own.B, 1))
+	own.R, own.G, own.B = uint8(int(own.R)*brightest/high), uint8(int(own.G)*brightest/high), uint8(int(own.B)*brightest/high)
+	hue := pixel.Solid(own)
+	return wireColors{kernel.Blend(plain, hue, share), kernel.Blend(ink, kernel.Blend(hue, paper^0xffffff, 100), share)}
 }

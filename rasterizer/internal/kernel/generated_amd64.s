@@ -10133,25 +10133,25 @@ TEXT ·wireReliefAVX512(SB), $128-160
 	VMOVUPS      Z3, Z19
 	VBROADCASTSS words13<>+0(SB), Z4
 	VMOVUPS      Z4, Z20
-	VBROADCASTSS 16(R10), Z5
+	VBROADCASTSS 12(R10), Z5
 	VMOVUPS      Z5, Z21
-	VBROADCASTSS words0<>+0(SB), Z6
+	VBROADCASTSS words26<>+0(SB), Z6
 	VMOVUPS      Z6, Z22
-	VMULPS       Z4, Z4, Z7
+	VBROADCASTSS words5<>+0(SB), Z7
 	VMOVUPS      Z7, Z23
-	VBROADCASTSS words6<>+0(SB), Z8
+	VBROADCASTSS words0<>+0(SB), Z8
 	VMOVUPS      Z8, Z24
-	VBROADCASTSS words94<>+0(SB), Z9
+	VMULPS       Z4, Z4, Z9
 	VMOVUPS      Z9, Z25
-	VBROADCASTSS words46<>+0(SB), Z10
+	VBROADCASTSS words6<>+0(SB), Z10
 	VMOVUPS      Z10, Z26
-	VBROADCASTSS words95<>+0(SB), Z11
+	VBROADCASTSS words94<>+0(SB), Z11
 	VMOVUPS      Z11, Z27
-	VBROADCASTSS words5<>+0(SB), Z12
+	VBROADCASTSS words46<>+0(SB), Z12
 	VMOVUPS      Z12, Z28
-	VBROADCASTSS 12(R10), Z13
+	VBROADCASTSS words95<>+0(SB), Z13
 	VMOVUPS      Z13, Z29
-	VBROADCASTSS words26<>+0(SB), Z14
+	VBROADCASTSS 16(R10), Z14
 	VMOVUPS      Z14, Z30
 	VBROADCASTSS words77<>+0(SB), Z15
 	VMOVUPS      Z15, Z31
@@ -10171,44 +10171,48 @@ loop:
 	VMAXPS       Z0, Z5, Z5
 	VFMADD213PS  Z18, Z17, Z5
 	VFMADD213PS  Z19, Z16, Z5
-	VADDPS       Z1, Z2, Z6
-	VADDPS       Z3, Z4, Z7
-	VMINPS       Z7, Z6, Z8
-	VFMSUB231PS  Z20, Z0, Z8
-	VMAXPS       Z7, Z6, Z6
-	VFNMADD231PS Z0, Z20, Z6
-	VMULPS       Z21, Z6, Z0
-	VMAXPS       Z0, Z8, Z0
+	VMULPS       Z21, Z5, Z6
+	VDIVPS       Z6, Z20, Z6
+	VADDPS       Z1, Z2, Z7
+	VADDPS       Z3, Z4, Z8
+	VMINPS       Z8, Z7, Z9
+	VFMSUB231PS  Z20, Z0, Z9
+	VFMSUB213PS  Z22, Z6, Z9
+	VMAXPS       Z23, Z9, Z9
+	VMINPS       Z24, Z9, Z9
+	VMAXPS       Z8, Z7, Z7
+	VFNMADD231PS Z0, Z20, Z7
+	VFMSUB213PS  Z22, Z6, Z7
+	VMAXPS       Z23, Z7, Z0
+	VMINPS       Z24, Z0, Z0
 	VSUBPS       Z2, Z1, Z1
 	VDIVPS       Z5, Z1, Z1
 	VSUBPS       Z3, Z4, Z2
 	VDIVPS       Z5, Z2, Z2
 	VMULPS       Z1, Z1, Z3
 	VFMADD231PS  Z2, Z2, Z3
-	VADDPS       Z23, Z3, Z3
-	VADDPS       Z24, Z3, Z3
+	VADDPS       Z25, Z3, Z3
+	VADDPS       Z26, Z3, Z3
 	VSQRTPS      Z3, Z3
-	VDIVPS       Z3, Z22, Z3
+	VDIVPS       Z3, Z24, Z3
 	VMULPS       Z1, Z3, Z1
 	VMULPS       Z2, Z3, Z2
 	VMULPS       Z20, Z3, Z3
-	VMULPS       Z25, Z1, Z1
-	VFMADD231PS  Z2, Z26, Z1
-	VFMADD231PS  Z3, Z27, Z1
-	VMAXPS       Z28, Z1, Z1
-	VMINPS       Z22, Z1, Z1
-	VMULPS       Z20, Z0, Z0
-	VMULPS       Z29, Z5, Z2
-	VDIVPS       Z2, Z0, Z0
-	VSUBPS       Z30, Z0, Z0
-	VMAXPS       Z28, Z0, Z0
-	VMINPS       Z22, Z0, Z0
+	VMULPS       Z27, Z1, Z1
+	VFMADD231PS  Z2, Z28, Z1
+	VFMADD231PS  Z3, Z29, Z1
+	VMAXPS       Z23, Z1, Z1
+	VMINPS       Z24, Z1, Z1
+	VMULPS       Z30, Z0, Z0
+	VMAXPS       Z0, Z9, Z0
+	VMAXPS       Z23, Z0, Z0
+	VMINPS       Z24, Z0, Z0
 	VFMADD213PS  (CX), Z31, Z0
 	VCVTTPS2DQ   Z0, Z0
 	VMULPS       (CX), Z1, Z2
 	VFNMADD213PS (CX), Z1, Z2
-	VMAXPS       Z28, Z2, Z1
-	VMINPS       Z22, Z1, Z1
+	VMAXPS       Z23, Z2, Z1
+	VMINPS       Z24, Z1, Z1
 	VFMADD213PS  (CX), Z31, Z1
 	VCVTTPS2DQ   Z1, Z1
 	VPSLLD       $0x08, Z1, Z1
@@ -10257,10 +10261,10 @@ TEXT ·wireReliefAVX2(SB), $256-160
 	VBROADCASTSS (R10), Y0
 	VBROADCASTSS 4(R10), Y1
 	VBROADCASTSS 8(R10), Y2
-	VBROADCASTSS 16(R10), Y3
+	VBROADCASTSS 12(R10), Y3
 	VMOVUPS      words13<>+0(SB), Y4
 	VMULPS       words13<>+0(SB), Y4, Y5
-	VBROADCASTSS 12(R10), Y6
+	VBROADCASTSS 16(R10), Y6
 	VMOVUPS      Y0, (CX)
 	VMOVUPS      Y1, 32(CX)
 	VMOVUPS      Y2, 64(CX)
@@ -10283,15 +10287,21 @@ loop:
 	VFMADD213PS  64(CX), Y6, Y5
 	VMOVUPS      (CX), Y6
 	VFMADD213PS  words93<>+0(SB), Y6, Y5
-	VADDPS       Y1, Y2, Y6
-	VADDPS       Y3, Y4, Y7
-	VMINPS       Y7, Y6, Y8
-	VFMSUB231PS  words13<>+0(SB), Y0, Y8
-	VMAXPS       Y7, Y6, Y6
+	VMULPS       96(CX), Y5, Y6
 	VMOVUPS      words13<>+0(SB), Y7
-	VFNMADD231PS Y0, Y7, Y6
-	VMULPS       96(CX), Y6, Y0
-	VMAXPS       Y0, Y8, Y0
+	VDIVPS       Y6, Y7, Y6
+	VADDPS       Y1, Y2, Y8
+	VADDPS       Y3, Y4, Y9
+	VMINPS       Y9, Y8, Y10
+	VFMSUB231PS  Y0, Y7, Y10
+	VFMSUB213PS  words26<>+0(SB), Y6, Y10
+	VMAXPS       words5<>+0(SB), Y10, Y10
+	VMINPS       words0<>+0(SB), Y10, Y10
+	VMAXPS       Y9, Y8, Y8
+	VFNMADD231PS Y0, Y7, Y8
+	VFMSUB213PS  words26<>+0(SB), Y6, Y8
+	VMAXPS       words5<>+0(SB), Y8, Y0
+	VMINPS       words0<>+0(SB), Y0, Y0
 	VSUBPS       Y2, Y1, Y1
 	VDIVPS       Y5, Y1, Y1
 	VSUBPS       Y3, Y4, Y2
@@ -10307,16 +10317,14 @@ loop:
 	VMULPS       Y2, Y3, Y2
 	VMULPS       Y7, Y3, Y3
 	VMULPS       words94<>+0(SB), Y1, Y1
-	VMOVUPS      words46<>+0(SB), Y6
-	VFMADD231PS  Y2, Y6, Y1
+	VMOVUPS      words46<>+0(SB), Y5
+	VFMADD231PS  Y2, Y5, Y1
 	VMOVUPS      words95<>+0(SB), Y2
 	VFMADD231PS  Y3, Y2, Y1
 	VMAXPS       words5<>+0(SB), Y1, Y1
 	VMINPS       Y4, Y1, Y1
-	VMULPS       Y7, Y0, Y0
-	VMULPS       160(CX), Y5, Y2
-	VDIVPS       Y2, Y0, Y0
-	VSUBPS       words26<>+0(SB), Y0, Y0
+	VMULPS       160(CX), Y0, Y0
+	VMAXPS       Y0, Y10, Y0
 	VMAXPS       words5<>+0(SB), Y0, Y0
 	VMINPS       Y4, Y0, Y0
 	VMOVUPS      words77<>+0(SB), Y2
@@ -10371,19 +10379,17 @@ TEXT ·composeWiresAVX512(SB), $128-112
 	VMOVUPS      Z7, Z23
 	VBROADCASTSS words38<>+0(SB), Z8
 	VMOVUPS      Z8, Z24
-	VBROADCASTSS words19<>+0(SB), Z9
+	VBROADCASTSS words96<>+0(SB), Z9
 	VMOVUPS      Z9, Z25
-	VBROADCASTSS 8(R8), Z10
+	VBROADCASTSS words33<>+0(SB), Z10
 	VMOVUPS      Z10, Z26
-	VBROADCASTSS words96<>+0(SB), Z11
-	VBROADCASTSS words0<>+0(SB), Z12
-	VMOVUPS      Z12, Z27
-	VSUBPS       Z12, Z10, Z13
-	VMULPS       Z11, Z13, Z11
-	VMOVUPS      Z11, Z28
+	VBROADCASTSS 8(R8), Z11
+	VMOVUPS      Z11, Z27
+	VBROADCASTSS words19<>+0(SB), Z12
+	VMOVUPS      Z12, Z28
 	VBROADCASTSS words5<>+0(SB), Z13
 	VMOVUPS      Z13, Z29
-	VBROADCASTSS words97<>+0(SB), Z14
+	VBROADCASTSS words0<>+0(SB), Z14
 	VMOVUPS      Z14, Z30
 	VBROADCASTSS (R8), Z15
 	VMOVUPS      Z15, Z31
@@ -10440,44 +10446,44 @@ loop:
 	VPORD       Z1, Z0, Z0
 	VMOVUPS     (SI)(AX*4), Z1
 	VPORD       Z16, Z1, Z2
-	VPSRLD      $0x18, Z1, Z1
-	VPANDD      Z17, Z1, Z1
-	VCVTDQ2PS   Z1, Z1
-	VMULPS      Z24, Z1, Z1
+	VPSRLD      $0x18, Z1, Z4
+	VPANDD      Z17, Z4, Z4
+	VCVTDQ2PS   Z4, Z4
+	VMULPS      Z24, Z4, Z4
 	VPANDD      Z17, Z3, Z3
 	VCVTDQ2PS   Z3, Z3
 	VFMSUB213PS Z25, Z24, Z3
-	VFMADD213PS Z25, Z26, Z3
-	VADDPS      Z28, Z3, Z3
+	VMULPS      Z26, Z3, Z3
+	VFMADD213PS Z28, Z27, Z3
 	VMAXPS      Z29, Z3, Z3
-	VMINPS      Z27, Z3, Z3
-	VCMPPS      $0x01, Z30, Z1, K1
-	VPMOVM2D    K1, Z4
-	VPMOVD2M    Z4, K1
-	VBLENDMPS   Z31, Z2, K1, Z2
-	VMAXPS      Z3, Z1, Z1
-	VMAXPS      Z29, Z1, Z1
-	VMINPS      Z27, Z1, Z1
+	VMINPS      Z30, Z3, Z3
+	VPCMPEQD    Z29, Z1, K1
+	VPMOVM2D    K1, Z1
+	VPMOVD2M    Z1, K1
+	VBLENDMPS   Z31, Z2, K1, Z1
+	VMAXPS      Z3, Z4, Z2
+	VMAXPS      Z29, Z2, Z2
+	VMINPS      Z30, Z2, Z2
 	VMOVUPS     (CX), Z3
-	VFMADD213PS Z25, Z3, Z1
-	VCVTTPS2DQ  Z1, Z1
-	VPANDD      Z17, Z1, Z3
-	VPSRLD      $0x07, Z1, Z1
-	VPANDD      Z23, Z1, Z1
-	VPADDD      Z3, Z1, Z1
+	VFMADD213PS Z28, Z3, Z2
+	VCVTTPS2DQ  Z2, Z2
+	VPANDD      Z17, Z2, Z3
+	VPSRLD      $0x07, Z2, Z2
+	VPANDD      Z23, Z2, Z2
+	VPADDD      Z3, Z2, Z2
 	VPANDD      Z18, Z0, Z3
-	VPSUBD      Z1, Z19, Z4
+	VPSUBD      Z2, Z19, Z4
 	VPMULLD     Z3, Z4, Z3
-	VPANDD      Z18, Z2, Z5
-	VPMULLD     Z5, Z1, Z5
+	VPANDD      Z18, Z1, Z5
+	VPMULLD     Z5, Z2, Z5
 	VPADDD      Z3, Z5, Z3
 	VPADDD      Z21, Z3, Z3
 	VPSRLD      $0x08, Z0, Z0
 	VPANDD      Z18, Z0, Z0
 	VPMULLD     Z0, Z4, Z0
-	VPSRLD      $0x08, Z2, Z2
-	VPANDD      Z18, Z2, Z2
-	VPMULLD     Z2, Z1, Z1
+	VPSRLD      $0x08, Z1, Z1
+	VPANDD      Z18, Z1, Z1
+	VPMULLD     Z1, Z2, Z1
 	VPADDD      Z0, Z1, Z0
 	VPADDD      Z21, Z0, Z0
 	VPSRLD      $0x08, Z3, Z1
@@ -10493,21 +10499,15 @@ test:
 	VZEROUPPER
 	RET
 
-DATA words96<>+0(SB)/8, $0x3cf5c28f3cf5c28f
-DATA words96<>+8(SB)/8, $0x3cf5c28f3cf5c28f
-DATA words96<>+16(SB)/8, $0x3cf5c28f3cf5c28f
-DATA words96<>+24(SB)/8, $0x3cf5c28f3cf5c28f
+DATA words96<>+0(SB)/8, $0x3ec7ae143ec7ae14
+DATA words96<>+8(SB)/8, $0x3ec7ae143ec7ae14
+DATA words96<>+16(SB)/8, $0x3ec7ae143ec7ae14
+DATA words96<>+24(SB)/8, $0x3ec7ae143ec7ae14
 GLOBL words96<>(SB), RODATA|NOPTR, $32
-
-DATA words97<>+0(SB)/8, $0x3e8000003e800000
-DATA words97<>+8(SB)/8, $0x3e8000003e800000
-DATA words97<>+16(SB)/8, $0x3e8000003e800000
-DATA words97<>+24(SB)/8, $0x3e8000003e800000
-GLOBL words97<>(SB), RODATA|NOPTR, $32
 
 // func composeWiresAVX2(pixels []uint32, plain []uint32, strong []uint32, relief []uint32, p *WirePalette, n int)
 // Requires: AVX, AVX2, FMA3
-TEXT ·composeWiresAVX2(SB), $224-112
+TEXT ·composeWiresAVX2(SB), $192-112
 	MOVQ         pixels_base+0(FP), DX
 	MOVQ         plain_base+24(FP), BX
 	MOVQ         strong_base+48(FP), SI
@@ -10522,14 +10522,11 @@ TEXT ·composeWiresAVX2(SB), $224-112
 	VPSRLD       $0x08, Y0, Y0
 	VPAND        words43<>+0(SB), Y0, Y0
 	VBROADCASTSS 8(R8), Y2
-	VSUBPS       words0<>+0(SB), Y2, Y3
-	VMULPS       words96<>+0(SB), Y3, Y3
-	VBROADCASTSS (R8), Y4
+	VBROADCASTSS (R8), Y3
 	VMOVUPS      Y0, (CX)
 	VMOVUPS      Y1, 32(CX)
 	VMOVUPS      Y2, 64(CX)
 	VMOVUPS      Y3, 96(CX)
-	VMOVUPS      Y4, 128(CX)
 	JMP          test
 
 loop:
@@ -10583,44 +10580,44 @@ loop:
 	VPOR        Y1, Y0, Y0
 	VMOVUPS     (SI)(AX*4), Y1
 	VPOR        words54<>+0(SB), Y1, Y2
-	VPSRLD      $0x18, Y1, Y1
-	VPAND       words37<>+0(SB), Y1, Y1
-	VCVTDQ2PS   Y1, Y1
-	VMULPS      words38<>+0(SB), Y1, Y1
+	VPSRLD      $0x18, Y1, Y4
+	VPAND       words37<>+0(SB), Y4, Y4
+	VCVTDQ2PS   Y4, Y4
+	VMULPS      words38<>+0(SB), Y4, Y4
 	VPAND       words37<>+0(SB), Y3, Y3
 	VCVTDQ2PS   Y3, Y3
-	VMOVUPS     words38<>+0(SB), Y4
-	VFMSUB213PS words19<>+0(SB), Y4, Y3
-	VMOVUPS     64(CX), Y4
-	VFMADD213PS words19<>+0(SB), Y4, Y3
-	VADDPS      96(CX), Y3, Y3
+	VMOVUPS     words38<>+0(SB), Y7
+	VFMSUB213PS words96<>+0(SB), Y7, Y3
+	VMULPS      words33<>+0(SB), Y3, Y3
+	VMOVUPS     64(CX), Y7
+	VFMADD213PS words19<>+0(SB), Y7, Y3
 	VMAXPS      words5<>+0(SB), Y3, Y3
 	VMINPS      words0<>+0(SB), Y3, Y3
-	VCMPPS      $0x01, words97<>+0(SB), Y1, Y4
-	VBLENDVPS   Y4, 128(CX), Y2, Y2
-	VMAXPS      Y3, Y1, Y1
-	VMAXPS      words5<>+0(SB), Y1, Y1
-	VMINPS      words0<>+0(SB), Y1, Y1
+	VPCMPEQD    words5<>+0(SB), Y1, Y1
+	VBLENDVPS   Y1, 96(CX), Y2, Y1
+	VMAXPS      Y3, Y4, Y2
+	VMAXPS      words5<>+0(SB), Y2, Y2
+	VMINPS      words0<>+0(SB), Y2, Y2
 	VMOVUPS     words77<>+0(SB), Y3
-	VFMADD213PS words19<>+0(SB), Y3, Y1
-	VCVTTPS2DQ  Y1, Y1
-	VPAND       words37<>+0(SB), Y1, Y3
-	VPSRLD      $0x07, Y1, Y1
-	VPAND       words12<>+0(SB), Y1, Y1
-	VPADDD      Y3, Y1, Y1
+	VFMADD213PS words19<>+0(SB), Y3, Y2
+	VCVTTPS2DQ  Y2, Y2
+	VPAND       words37<>+0(SB), Y2, Y3
+	VPSRLD      $0x07, Y2, Y2
+	VPAND       words12<>+0(SB), Y2, Y2
+	VPADDD      Y3, Y2, Y2
 	VPAND       Y0, Y5, Y3
-	VPSUBD      Y1, Y6, Y4
+	VPSUBD      Y2, Y6, Y4
 	VPMULLD     Y3, Y4, Y3
-	VPAND       Y2, Y5, Y6
-	VPMULLD     Y6, Y1, Y6
+	VPAND       Y1, Y5, Y6
+	VPMULLD     Y6, Y2, Y6
 	VPADDD      Y3, Y6, Y3
 	VPADDD      words44<>+0(SB), Y3, Y3
 	VPSRLD      $0x08, Y0, Y0
 	VPAND       Y0, Y5, Y0
 	VPMULLD     Y0, Y4, Y0
-	VPSRLD      $0x08, Y2, Y2
-	VPAND       Y2, Y5, Y2
-	VPMULLD     Y2, Y1, Y1
+	VPSRLD      $0x08, Y1, Y1
+	VPAND       Y1, Y5, Y1
+	VPMULLD     Y1, Y2, Y1
 	VPADDD      Y0, Y1, Y0
 	VPADDD      words44<>+0(SB), Y0, Y0
 	VPSRLD      $0x08, Y3, Y1

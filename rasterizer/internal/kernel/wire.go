@@ -25,8 +25,8 @@ type ReliefStyle struct {
 	DepthScale DepthScale
 	// Cliff is how many such steps the surface falls away by at a silhouette.
 	Cliff float32
-	// BothSides is 1 to mark the far side of a silhouette too, which centres the line on it, and otherwise 0.
-	BothSides float32
+	// FarSide is the weight of a silhouette's far side, from 0 to 1. Marking both sides centres the line on it.
+	FarSide float32
 }
 
 // wireRelief sets the low byte of each of the first n samples to 255 on a silhouette, and the next byte to how dim a
@@ -40,10 +40,11 @@ func wireRelief(out []uint32, depth, left, right, above, below []float32, s *Rel
 		nearest := greater(greater(greater(l, r), greater(a, b)), z)
 		unit := s.DepthScale.Unit(nearest) + 1e-30
 		// Depth is linear across a plane, so no slope alone counts.
-		fall := greater(2*z-lesser(l+r, a+b), (greater(l+r, a+b)-2*z)*s.BothSides)
+		perCliff := 2 / (unit * s.Cliff)
+		near, far := saturate((2*z-lesser(l+r, a+b))*perCliff-1.5), saturate((greater(l+r, a+b)-2*z)*perCliff-1.5)
 		normal := Vec{(l - r) / unit, (b - a) / unit, 2}.unit()
 		lit := saturate(normal.dot(Vec{-0.3, 0.42, 0.86}))
-		out[i] = level(2*fall/(unit*s.Cliff)-1.5) | level(0.5-0.5*lit*lit)<<8
+		out[i] = level(greater(near, far*s.FarSide)) | level(0.5-0.5*lit*lit)<<8
 	}
 }
 
@@ -65,8 +66,8 @@ func composeWires(pixels, plain, strong, relief []uint32, p *WirePalette, n int)
 	for i := range n {
 		shown := Blend(pixels[i], Blend(plain[i]|opaque, p.Dim, relief[i]>>8&255), share256(plain[i]>>24))
 		ink, cover := strong[i]|opaque, fraction(strong[i]>>24)
-		silhouette := saturate((fraction(relief[i])-0.5)*p.Sharpness + 0.5 + 0.03*(p.Sharpness-1))
-		if cover < 0.25 {
+		silhouette := saturate((fraction(relief[i])-0.39)*1.3*p.Sharpness + 0.5)
+		if strong[i] == 0 {
 			ink = p.Ink
 		}
 		pixels[i] = Blend(shown, ink, share256(level(greater(cover, silhouette))))

@@ -12,34 +12,28 @@ import (
 // ShowpieceName stands where a file's name would.
 const ShowpieceName = "built-in scene"
 
-// Showpiece returns the built-in scene: a lacquered knot inside a gold ring with three silver moons.
+// Showpiece returns the built-in scene: a lacquered knot between a gold moon and a silver one.
+// Its shapes are stout, so that their wires enclose cells in a terminal of 80×24.
 func Showpiece() *scene.Scene {
-	const orbit = 4.9
-	knot := tube(0.74, func(t float64) geom.Vec3 {
-		return geom.V(math.Sin(t)+1.8*math.Sin(2*t), math.Cos(t)-1.8*math.Cos(2*t), -1.15*math.Sin(3*t))
+	knot := tube(0.72, func(t float64) geom.Vec3 {
+		return geom.V(math.Sin(t)+2*math.Sin(2*t), math.Cos(t)-2*math.Cos(2*t), -1.1*math.Sin(3*t))
 	})
 	knot.Material = finish("lacquer", 1, 1, 1, 0, 0.22)
 	for _, uv := range knot.UVs[0] {
 		knot.Colors = append(knot.Colors, rainbow(float64(uv.V)))
 	}
-	ring := tube(0.12, func(t float64) geom.Vec3 { return geom.V(orbit*math.Cos(t), 0, orbit*math.Sin(t)) })
-	ring.Material = finish("gold", 1, 0.6, 0.14, 1, 0.22)
-	moon := scene.Sphere(1, 48)
-	moon.Material = finish("silver", 0.95, 0.95, 0.97, 1, 0.15)
+	gold, silver := scene.Sphere(1.25, 48), scene.Sphere(1.1, 48)
+	gold.Material = finish("gold", 1, 0.6, 0.14, 1, 0.22)
+	silver.Material = finish("silver", 0.95, 0.95, 0.97, 1, 0.15)
 
-	s := &scene.Scene{}
-	add := func(name string, parent int, at geom.Vec3, turn geom.Quat, size float64, mesh *scene.Mesh) int {
-		s.Nodes = append(s.Nodes, scene.Node{
-			Name: name, Parent: parent, Transform: geom.Compose(at, turn, geom.V(size, size, size)), Meshes: []*scene.Mesh{mesh},
-		})
-		return len(s.Nodes) - 1
+	s, facing := &scene.Scene{}, geom.AxisAngle(geom.V(-0.55, 1, 0.1), 0.62)
+	add := func(name string, at geom.Vec3, mesh *scene.Mesh) {
+		place := geom.Compose(facing.Rotate(at), facing, geom.V(1, 1, 1))
+		s.Nodes = append(s.Nodes, scene.Node{Name: name, Parent: scene.Root, Transform: place, Meshes: []*scene.Mesh{mesh}})
 	}
-	add("knot", scene.Root, geom.Vec3{}, geom.AxisAngle(geom.V(-0.55, 1, 0.1), 0.62), 1, knot)
-	track := add("ring", scene.Root, geom.Vec3{}, geom.AxisAngle(geom.V(0.55, 0, 1), 0.3), 1, ring)
-	for i, size := range []float64{0.95, 0.75, 0.85} {
-		sin, cos := math.Sincos(2*math.Pi*float64(i)/3 - 0.25)
-		add("moon", track, geom.V(orbit*cos, 0, orbit*sin), geom.Quat{}, size, moon)
-	}
+	add("knot", geom.Vec3{}, knot)
+	add("gold moon", geom.V(4.1, -1.9, 0), gold)
+	add("silver moon", geom.V(-4, -1.9, 0), silver)
 	return s
 }
 
