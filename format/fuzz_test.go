@@ -21,14 +21,15 @@ func samples(t testing.TB, extension string) (files [][]byte) {
 		}
 		files = append(files, data)
 	}
-	if len(files) == 0 {
-		t.Fatalf("no samples of %s", extension)
-	}
 	for _, data := range map[string][]string{
 		"obj": {everyOBJStatement}, "mtl": {everyMTLStatement}, "stl": {asciiSquare}, "off": {everyOFFField},
 		"ply": {texturedPLY, triangleTop + "0 0\n0 1 0 0 0\n1 0 3 0\n1 2", encodePLY(mixedHeader, mixedRows, "binary_big_endian")},
+		"pcd": {asciiPCD, binaryPCD, compressedPCD}, "npy": {matrixNPY, recordsNPY}, "xyz": textClouds,
 	}[extension] {
 		files = append(files, []byte(data))
+	}
+	if len(files) == 0 {
+		t.Fatalf("no samples of %s", extension)
 	}
 	return files
 }
@@ -68,6 +69,11 @@ func FuzzMTL(f *testing.F) { fuzz(f, "mtl", readMTL) }
 func FuzzSTL(f *testing.F) { fuzz(f, "stl", readerCheck(readerFor("stl"))) }
 func FuzzPLY(f *testing.F) { fuzz(f, "ply", readerCheck(readerFor("ply"))) }
 func FuzzOFF(f *testing.F) { fuzz(f, "off", readerCheck(readerFor("off"))) }
+func FuzzLAS(f *testing.F) { fuzz(f, "las", readerCheck(readerFor("las"))) }
+func FuzzLAZ(f *testing.F) { fuzz(f, "laz", readerCheck(readerFor("laz"))) }
+func FuzzPCD(f *testing.F) { fuzz(f, "pcd", readerCheck(readerFor("pcd"))) }
+func FuzzNPY(f *testing.F) { fuzz(f, "npy", readerCheck(readerFor("npy"))) }
+func FuzzXYZ(f *testing.F) { fuzz(f, "xyz", readerCheck(readerFor("xyz"))) }
 
 // FuzzRead takes in gzip, encodings and the choice of a reader.
 func FuzzRead(f *testing.F) {
@@ -86,9 +92,11 @@ func FuzzRead(f *testing.F) {
 }
 
 func TestEveryPrefixSurvives(t *testing.T) {
-	for extension, check := range map[string]func(*testing.T, []byte){
-		"obj": readerCheck(readerFor("obj")), "mtl": readMTL, "stl": readerCheck(readerFor("stl")), "ply": readerCheck(readerFor("ply")), "off": readerCheck(readerFor("off")),
-	} {
+	for _, extension := range []string{"obj", "mtl", "stl", "ply", "off", "las", "laz", "pcd", "npy", "xyz"} {
+		check := readMTL
+		if extension != "mtl" {
+			check = readerCheck(readerFor(extension))
+		}
 		for _, data := range samples(t, extension) {
 			for length := range data {
 				check(t, data[:length])

@@ -57,5 +57,9 @@ func guess(src *source.Source, head []byte, named *reader) (*reader, error) {
 	case named != nil:
 		return named, nil
 	}
+	// The reader for a name that other files share can say best what this one lacks.
+	if r := firstReader(func(r *reader) bool { return isText && r.shares(src.Name()) }); r != nil {
+		return r, nil
+	}
 	return nil, errors.New("not a model in a known format, by its content or by its extension")
 }

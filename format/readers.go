@@ -11,10 +11,14 @@ import (
 	"slices"
 	"strings"
 
+	"example.com/termrast/format/internal/columns"
 	"example.com/termrast/format/internal/convert"
 	"example.com/termrast/format/internal/gltf"
+	"example.com/termrast/format/internal/las"
+	"example.com/termrast/format/internal/npy"
 	"example.com/termrast/format/internal/obj"
 	"example.com/termrast/format/internal/off"
+	"example.com/termrast/format/internal/pcd"
 	"example.com/termrast/format/internal/ply"
 	"example.com/termrast/format/internal/source"
 	"example.com/termrast/format/internal/stl"
@@ -57,6 +61,14 @@ var readers = []*reader{
 	{name: "OFF", extensions: []string{"off", "coff", "noff"}, mime: []string{"application/vnd.off"}, signature: isOFF, read: off.Read},
 	{name: "STL", extensions: []string{"stl", "stla", "stlb"}, mime: []string{"model/stl"}, signature: stl.IsASCII, read: stl.Read},
 	{name: "3MF", extensions: []string{"3mf"}, mime: []string{"model/3mf"}, resembles: isZip, read: threemf.Read},
+	{name: "LAZ", extensions: []string{"laz"}, mime: []string{"application/vnd.laszip"}, signature: las.IsCompressed, read: las.Read},
+	{name: "LAS", extensions: []string{"las"}, mime: []string{"application/vnd.las"}, signature: las.Is, read: las.Read},
+	{name: "PCD", extensions: []string{"pcd"}, mime: []string{"application/x-pcd"}, signature: pcd.Is, read: pcd.Read},
+	{name: "NumPy", extensions: []string{"npy"}, mime: []string{"application/x-npy"}, signature: npy.Is, read: npy.Read},
+	{
+		name: "Text points", extensions: []string{"xyz", "pts"}, shared: []string{"csv", "tsv", "txt", "asc"},
+		mime: []string{"application/x-xyz-points"}, resembles: columns.Is, read: columns.Read,
+	},
 }
 
 func isGLB(head []byte) bool {

@@ -60,6 +60,9 @@ func (o *Origin) Choose(positions []geom.Vec3) {
 		return 0
 	}
 	o.at, o.chosen = geom.V(shift(axes[0]), shift(axes[1]), shift(axes[2])), true
+	if o.IsSurvey() {
+		o.at.Z = axes[2][n/2]
+	}
 	// Longitude and latitude vary far less than a height in metres beside them.
 	if middle := geom.V(axes[0][n/2], axes[1][n/2], 0); level > 0 && middle.Len() > 1e3*level && spread > 100*level {
 		o.at.X, o.at.Y = middle.X, middle.Y

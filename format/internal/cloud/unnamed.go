@@ -32,12 +32,14 @@ func NameColumns(src *source.Source, sample [][]float64) ([]string, error) {
 	if normals := candidates(isUnit); len(normals) > 0 {
 		copy(names[normals[0]:], []string{"nx", "ny", "nz"})
 	}
-	if colors := candidates(isColor); len(colors) > 0 {
-		c := mostAlike(src, sample, colors)
-		copy(names[c:], []string{"red", "green", "blue"})
-		if c+3 < width && names[c+3] == "" && !slices.ContainsFunc(sample, func(row []float64) bool { return row[c+3] != 255 }) {
-			names[c+3] = "alpha"
-		}
+	colors := candidates(isColor)
+	opaque := slices.IndexFunc(colors, func(c int) bool {
+		return c+3 < width && !slices.ContainsFunc(sample, func(row []float64) bool { return row[c+3] != 255 })
+	})
+	if opaque >= 0 {
+		copy(names[colors[opaque]:], []string{"red", "green", "blue", "alpha"})
+	} else if len(colors) > 0 {
+		copy(names[mostAlike(src, sample, colors):], []string{"red", "green", "blue"})
 	}
 	for c, name := range names {
 		if name == "" {

@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"math"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -47,6 +46,9 @@ func Read(src *source.Source) (*scene.Scene, error) {
 	s := sniff(src.Head(headSize), src.Size() <= headSize)
 	if s == nil {
 		return nil, errors.New("not a point cloud: it does not begin with rows of three numbers or more")
+	}
+	if atoms := s.atoms(); atoms > 0 {
+		return s.readMolecule(src, atoms)
 	}
 	isPTS := strings.EqualFold(path.Ext(strings.TrimSuffix(src.Name(), ".gz")), ".pts")
 	if err := cloud.CheckWidth(max(s.Width, len(s.header))); err != nil {
@@ -90,8 +92,6 @@ func (s *sample) forecast(src *source.Source) int {
 	return min(int(1.05*float64(src.Size())*float64(len(s.rows))/float64(length)), scene.MaxPoints)
 }
 
-var element = regexp.MustCompile(`^[A-Z][a-z]?\d*$`)
-
 // attributes returns the columns that hold numbers, by their names.
 func (s *sample) attributes(src *source.Source, isPTS bool) ([]cloud.Attribute, error) {
 	if s.separator == ',' && len(s.header) >= 3 && s.Width >= len(s.header)+2 {
@@ -106,8 +106,6 @@ func (s *sample) attributes(src *source.Source, isPTS bool) ([]cloud.Attribute, 
 		for _, cell := range s.header {
 			names = append(names, string(cell))
 		}
-	case s.isText[0] && element.Match(s.rows[0][0]) && len(s.above) > 0 && isCount(s.split(nil, s.above[0])):
-		return nil, errors.New("this is a molecule in the XYZ format of chemistry, not a point cloud")
 	case s.header != nil && s.Width > 3:
 		return nil, fmt.Errorf("%w: none of %s are named x, y and z", cloud.ErrAmbiguous, source.Quote(bytes.Join(s.header, []byte(", "))))
 	case slices.Contains(s.isText[:3], true):

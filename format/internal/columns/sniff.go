@@ -70,7 +70,7 @@ func (d Dialect) fitsNextRow(line, rest []byte) bool {
 	for len(rest) > 0 {
 		var next []byte
 		next, rest = cutLine(rest)
-		if !isBlank(next) {
+		if !isBlank(next) && !isCount(d.split(nil, next)) {
 			first, second := d.split(nil, line), d.split(nil, next)
 			return countNumbers(first) == len(first) && countNumbers(second) >= 2 ||
 				countNumbers(second) >= 3 && (d.separator != 0 || len(first) == len(second))
