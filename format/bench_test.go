@@ -31,7 +31,8 @@ var writers = []struct {
 	write func(*scene.Mesh) []byte
 }{
 	{"obj", func(m *scene.Mesh) []byte {
-		return writeText(m, "", "v %.6f %.6f %.6f\nvt %[1]f %[2]f\nvn 0.5 %[3]f 0.5\n", "f %d/%[1]d/%[1]d %d/%[2]d/%[2]d %d/%[3]d/%[3]d\n", 1)
+		return writeText(m, "", "v %.6f %.6f %.6f\nvt %[1]f %[2]f\nvn 0.5 %[3]f 0.5\n",
+			"f %d/%[1]d/%[1]d %d/%[2]d/%[2]d %d/%[3]d/%[3]d\n", 1)
 	}},
 	{"obj-gzip", func(m *scene.Mesh) []byte {
 		return []byte(gzipped(string(writeText(m, "", "v %g %g %g\n", "f %d %d %d\n", 1))))

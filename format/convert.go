@@ -21,7 +21,8 @@ func (j job) convert(src *source.Source, c *convert.Converter) (*File, error) {
 	src.ScanNames(src.Size())
 	var file *File
 	err := c.Convert(in, func(output *io.SectionReader) (s *scene.Scene, err error) {
-		file, err = j.readAs(src.Converted(output), readerFor(c.Program.Output))
+		src.Replace(output)
+		file, err = j.readAs(src, readerFor(c.Program.Output))
 		if err != nil {
 			return nil, err
 		}
@@ -30,6 +31,6 @@ func (j job) convert(src *source.Source, c *convert.Converter) (*File, error) {
 	if err != nil {
 		return &File{Paths: src.Paths()}, err
 	}
-	file.Format, file.Unlisted = c.Name, c.Program.NamesPictures
+	file.Format, file.Unlisted, file.Warnings = c.Name, c.Program.NamesPictures, src.Warnings()
 	return file, nil
 }

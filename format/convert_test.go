@@ -52,7 +52,8 @@ const triangleAccessors = `"accessors":[{"componentType":5126,"count":3,"type":"
 
 func TestAssimpGetsAPrivateCopy(t *testing.T) {
 	const converted = `{"nodes":[{"mesh":0}],"meshes":[{"primitives":[{"attributes":{"POSITION":0,"TEXCOORD_0":1},"material":0}]}],
-		"materials":[{"pbrMetallicRoughness":{"baseColorTexture":{"index":0}}}],"textures":[{"source":0}],"images":[{"uri":"C:\\art\\A.png"}],`
+		"materials":[{"pbrMetallicRoughness":{"baseColorTexture":{"index":0}}}],
+		"textures":[{"source":0}],"images":[{"uri":"C:\\art\\A.png"}],`
 	files := folder{
 		"converted": converted + triangleAccessors, "a.png": pngOf(red), "gloss.png": "x",
 		"-h.fbx": "\x09\x00gloss.png\x00", "m.FBX.gz": gzipped("x"), "pack.zip": zipped(folder{"m.fbx": "x", "maps/a.png": pngOf(red)}),
@@ -116,14 +117,16 @@ func TestConvertedFilesKeepTheirFrame(t *testing.T) {
 }
 
 func TestAMFStandsUpAndIsNotBlack(t *testing.T) {
-	fakeOutput(t, `{"meshes":[{"primitives":[{"attributes":{"POSITION":0,"COLOR_0":2}}]}],`+triangleAccessors, folder{"m.amf": `<amf unit="inch">`})
+	fakeOutput(t, `{"meshes":[{"primitives":[{"attributes":{"POSITION":0,"COLOR_0":2}}]}],`+triangleAccessors,
+		folder{"m.amf": `<amf unit="inch">`})
 	if file := openDisk(t, "m.amf"); file.Scene.Up != geom.Z || file.Scene.Unit != "in" || file.meshes()[0].Colors != nil {
 		t.Errorf("up is %v, the unit %q and the colours %v", file.Scene.Up, file.Scene.Unit, file.meshes()[0].Colors)
 	}
 }
 
 func TestOpacityThatAssimpLosesInGLTF(t *testing.T) {
-	const converted = `{"meshes":[{"primitives":[{"attributes":{"POSITION":0},"material":0}]}],"materials":[{"name":"a b","alphaMode":"BLEND"}],`
+	const converted = `{"meshes":[{"primitives":[{"attributes":{"POSITION":0},"material":0}]}],
+		"materials":[{"name":"a b","alphaMode":"BLEND"}],`
 	script := `case $4 in -fobj) printf 'newmtl a b\nd 0.25\nnewmtl c\nd 1\n' > "${3%obj}mtl";; *) cp "$HERE/converted" "$3";; esac`
 	fakeAssimp(t, script, folder{"converted": converted + triangleAccessors, "m.dae": "x"})
 	if c := openDisk(t, "m.dae").meshes()[0].Material.BaseColor; c[3] != 0.25 {
@@ -133,7 +136,7 @@ func TestOpacityThatAssimpLosesInGLTF(t *testing.T) {
 
 func TestConvertersThatFailOrAreMissing(t *testing.T) {
 	fakeAssimp(t, "echo 'ERROR: Failed to load file: bad chunk'; exit 2", folder{"m.3ds": "x", "m.step": "x", "m.scad": "x"})
-	wantDiskError(t, "m.3ds", "assimp cannot convert it from 3DS: bad chunk")
+	wantDiskError(t, "m.3ds", "assimp cannot convert it: bad chunk")
 	wantNothingLeft(t)
 	t.Setenv("PATH", "")
 	wantDiskError(t, "m.3ds", "3DS files need the assimp program on PATH: install assimp-utils")
@@ -198,7 +201,7 @@ func TestAssimpHasALimitOnMemory(t *testing.T) {
 		t.Skip("only Linux has the limit")
 	}
 	fakeAssimp(t, `until [ "$(ulimit -d)" -le 1048576 ] 2>&-; do :; done; echo 'ERROR: std::bad_alloc'; exit 1`, folder{"m.3ds": "x"})
-	wantDiskError(t, "m.3ds", "assimp cannot convert it from 3DS: it ran out of memory, with a limit of 1024 MiB")
+	wantDiskError(t, "m.3ds", "assimp cannot convert it: it ran out of memory, with a limit of 1024 MiB")
 }
 
 // The tests below run the real programs, where they are installed.
@@ -257,15 +260,40 @@ func TestSTEPThroughOCCT(t *testing.T) {
 	wantDiskError(t, "bad.step", "Incorrect syntax")
 }
 
+func TestSTEPAssemblyInSeveralFiles(t *testing.T) {
+	need(t, "occt-draw")
+	if !sandbox.CanConfine() {
+		t.Skip("such a file is refused here")
+	}
+	const design = "pload MODELING XDE OCAF; box a 1 1 1; box b 2 2 2; compound a b c; NewDocument D MDTV-XCAF; XAddShape D c\n" +
+		"SetName D 0:1:1:2 small; SetName D 0:1:1:3 large; cd d; WriteStep D m.step a p\n"
+	folder{"design.tcl": design, "d/x": ""}.enter(t)
+	must(t, exec.Command("occt-draw", "-b", "-f", "design.tcl").Run())
+	file := openDisk(t, "d/m.step")
+	wantSize(t, file, geom.V(2, 2, 2))
+	if !slices.Contains(file.Paths, "d/plarge.stp") {
+		t.Errorf("the paths are %q", file.Paths)
+	}
+	must(t, os.Rename("d/plarge.stp", "private"), os.Symlink("../private", "d/plarge.stp"))
+	file = openDisk(t, "d/m.step")
+	wantSize(t, file, geom.V(1, 1, 1))
+	if len(file.Warnings) != 1 || !strings.Contains(file.Warnings[0], `left out part "large"`) {
+		t.Errorf("the warnings are %q", file.Warnings)
+	}
+}
+
 func TestOpenSCAD(t *testing.T) {
 	need(t, "openscad")
 	files := folder{
-		"d/m.scad": "// use <../private.scad>\nuse <su b/part.scad>\ninclude <sizes.scad>\npart(width); oops();", "lib/sizes.scad": "width = 4;",
+		"d/m.scad":         "// use <../private.scad>\nuse <su b/part.scad>\ninclude <sizes.scad>\npart(width); oops();",
+		"lib/sizes.scad":   "width = 4;",
 		"d/su b/part.scad": `module part(w) { cube([w, 2, 3]); if (w < 0) import("no.stl"); }`,
 		"private.scad":     "cube(1);", "private.stl": asciiSquare, "d/own.stl": asciiSquare, "d/own.scad": `import(str("own", ".stl"));`,
-		"d/include.scad": "include <../private.scad>", "d/import.scad": `import(str("..", "/private.stl"));`, "d/link.scad": "include <out>",
-		"d/syntax.scad": "include <broken.scad>", "d/broken.scad": "\n\ncube(;", "d/assert.scad": "\nassert(false);", "d/flat.scad": "circle(1);",
-		"pack.zip": zipped(folder{"a/m.scad": "include <../n.inc>", "n.inc": "cube(2);"}),
+		"d/include.scad": "include <../private.scad>", "d/import.scad": `import(str("..", "/private.stl"));`,
+		"d/link.scad":   "include <out>",
+		"d/syntax.scad": "include <broken.scad>", "d/broken.scad": "\n\ncube(;", "d/assert.scad": "\nassert(false);",
+		"d/flat.scad": "circle(1);",
+		"pack.zip":    zipped(folder{"a/m.scad": "include <../n.inc>", "n.inc": "cube(2);"}),
 	}
 	files.enter(t)
 	libraries, err := filepath.Abs("lib")
@@ -285,7 +313,7 @@ func TestOpenSCAD(t *testing.T) {
 	wantSize(t, openDisk(t, "pack.zip"), geom.V(2, 2, 2))
 	for name, want := range map[string]string{
 		"include": `private.scad": refused`, "import": `private.stl": refused`, "link": `"out": refused`,
-		"assert": "in file assert.scad, line 2", "flat": "2D shape", "syntax": "broken.scad, line 3",
+		"assert": "in file assert.scad, line 2", "flat": "2D shape", "syntax": "in file broken.scad, line 3",
 	} {
 		wantDiskError(t, "d/"+name+".scad", want)
 	}

@@ -62,11 +62,13 @@ func TestAPipeAsTheModel(t *testing.T) {
 
 func TestAPipeAsACompanion(t *testing.T) {
 	t.Chdir(t.TempDir())
-	must(t, syscall.Mkfifo("pipe.mtl", 0o600), syscall.Mkfifo("pipe.png", 0o600), write("a.mtl", "newmtl a\nmap_Kd pipe.png\nmap_Ke pipe.png/x.png\n"),
+	must(t, syscall.Mkfifo("pipe.mtl", 0o600), syscall.Mkfifo("pipe.png", 0o600),
+		write("a.mtl", "newmtl a\nmap_Kd pipe.png\nmap_Ke pipe.png/x.png\n"),
 		write("m.obj", "mtllib pipe.mtl\nmtllib a.mtl\nusemtl a\n"+triangleOBJ))
 	file, err := Open(t.Context(), "m.obj", Options{})
 	must(t, err)
-	if want := []string{`"pipe.mtl": not a regular file`, `"pipe.png": not a regular file`, "not found"}; !slices.EqualFunc(file.Warnings, want, strings.HasSuffix) {
+	if want := []string{`"pipe.mtl": not a regular file`, `"pipe.png": not a regular file`,
+		"not found"}; !slices.EqualFunc(file.Warnings, want, strings.HasSuffix) {
 		t.Errorf("warnings are %q", file.Warnings)
 	}
 }
@@ -90,11 +92,13 @@ func TestAFileCutOffWhileItIsRead(t *testing.T) {
 
 func TestRootWidensTheSearch(t *testing.T) {
 	folder{"a/m.obj": "usemtl a\n" + triangleOBJ, "a/m.mtl": "newmtl a\nmap_Kd ../art/p.png", "art/p.png": pngOf(red)}.enter(t)
-	if w := openDisk(t, "a/m.obj").Warnings; len(w) != 1 || !strings.Contains(w[0], `"../art/p.png": refused`) {
+	if w := openDisk(t, "a/m.obj").Warnings; len(w) != 1 ||
+		!strings.Contains(w[0], `"../art/p.png": not found near the model, and its path is refused`) {
 		t.Errorf("warnings are %q", w)
 	}
 	file, err := Open(t.Context(), "a/m.obj", Options{Root: "."})
-	if err != nil || len(file.Warnings) > 0 || !slices.ContainsFunc(file.Paths, func(p string) bool { return strings.HasSuffix(p, "art/p.png") }) {
+	if err != nil || len(file.Warnings) > 0 || !slices.ContainsFunc(file.Paths,
+		func(p string) bool { return strings.HasSuffix(p, "art/p.png") }) {
 		t.Errorf("got %+v, %v", file, err)
 	}
 }
@@ -107,7 +111,8 @@ func TestNamesFindsEveryPicture(t *testing.T) {
 		mtl += fmt.Sprintf("map_Kd %d.png\n", i)
 	}
 	mtl += "map_Ns -bm 2 two words.png\nrefl C:\\art\\CASE.png\nmap_Ka ../private/p.png\ndisp link.png\nmap_Ks t.<UDIM>.png\n"
-	files := folder{"d/m.obj": "mtllib m.mtl\nmtllib ../far.mtl\n" + triangleOBJ, "d/m.mtl": mtl, "d/m.gltf": gltf, "far.mtl": "map_Kd far.png"}
+	files := folder{"d/m.obj": "mtllib m.mtl\nmtllib ../far.mtl\n" +
+		triangleOBJ, "d/m.mtl": mtl, "d/m.gltf": gltf, "far.mtl": "map_Kd far.png"}
 	named := map[string][]string{
 		"d/m.obj":  {"d/4999.png", "d/two words.png", "d/case.png", "private/p.png", "linked.png", "d/t.1002.png", "far.png"},
 		"d/m.gltf": {"d/maps/caf\u00e9 noir.png", "d/odd.gif"},

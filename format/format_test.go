@@ -42,7 +42,8 @@ func TestContentDecidesTheFormat(t *testing.T) {
 }
 
 func TestTextSavedAnotherWay(t *testing.T) {
-	for _, data := range []string{triangleOBJ, asciiSquare, encodePLY(mixedHeader, mixedRows, "ascii"), everyOFFField, string(samples(t, "gltf")[4])} {
+	for _, data := range []string{triangleOBJ, asciiSquare, encodePLY(mixedHeader, mixedRows, "ascii"), everyOFFField,
+		string(samples(t, "gltf")[4])} {
 		want := mustRead(t, "m", data).report()
 		utf16, _ := unicode.UTF16(unicode.BigEndian, unicode.UseBOM).NewEncoder().String(data)
 		for _, variant := range []string{
@@ -92,8 +93,10 @@ func TestGzipBombIsRefused(t *testing.T) {
 }
 
 func TestGzipDoesNotRaiseTheLimits(t *testing.T) {
-	const large = `{"meshes":[{"primitives":[{"attributes":{"POSITION":0}}]}],"accessors":[{"componentType":5126,"count":3e7,"type":"VEC3"}]}`
-	wantErrors(t, "m.gltf.gz", map[string]string{gzipped(large + strings.Repeat(" ", 6<<20)): "mesh 0, primitive 0: POSITION: it unpacks past the limit"})
+	const large = `{"meshes":[{"primitives":[{"attributes":{"POSITION":0}}]}],
+		"accessors":[{"componentType":5126,"count":3e7,"type":"VEC3"}]}`
+	wantErrors(t, "m.gltf.gz", map[string]string{gzipped(large +
+		strings.Repeat(" ", 6<<20)): "mesh 0, primitive 0: POSITION: it unpacks past the limit"})
 }
 
 func TestMessagesHoldNoControlCharacters(t *testing.T) {
@@ -106,7 +109,8 @@ func TestMessagesHoldNoControlCharacters(t *testing.T) {
 }
 
 func TestKnown(t *testing.T) {
-	for name, want := range map[string]bool{"a.OBJ": true, "a.stl.gz": true, "a.fbx": true, "a.mtl": false, "a.raw": false, "a.gz": false, "obj": false} {
+	for name, want := range map[string]bool{"a.OBJ": true, "a.stl.gz": true, "a.fbx": true, "a.mtl": false, "a.raw": false,
+		"a.gz": false, "obj": false} {
 		if Known(name) != want {
 			t.Errorf("Known(%q) is %v", name, !want)
 		}
@@ -129,7 +133,8 @@ func TestLargeFilesAgree(t *testing.T) {
 	const side = 150
 	for _, w := range writers {
 		var fractions []float64
-		file, err := Read(t.Context(), bytes.NewReader(w.write(newTerrain(side))), "m", Options{Progress: func(f float64) { fractions = append(fractions, f) }})
+		file, err := Read(t.Context(), bytes.NewReader(w.write(newTerrain(side))), "m",
+			Options{Progress: func(f float64) { fractions = append(fractions, f) }})
 		if err != nil {
 			t.Fatalf("%s: %v", w.name, err)
 		}
@@ -140,7 +145,10 @@ func TestLargeFilesAgree(t *testing.T) {
 		if w.name == "ply-points" {
 			m.Indices = want.Indices
 		}
-		if !slices.EqualFunc(m.Indices, want.Indices, func(a, b uint32) bool { return m.Positions[a].Sub(want.Positions[b]).Len() < 1e-5 }) {
+		if !slices.EqualFunc(m.Indices, want.Indices, func(a,
+			b uint32) bool {
+			return m.Positions[a].Sub(want.Positions[b]).Len() < 1e-5
+		}) {
 			t.Errorf("%s: the triangles differ", w.name)
 		}
 	}

@@ -31,7 +31,7 @@ func List(ctx context.Context, path string) ([]string, error) {
 		return nil, &Error{name: path, cause: source.Cause(err), Paths: []string{path}}
 	}
 	for i, name := range names {
-		names[i] = path + string(filepath.Separator) + filepath.FromSlash(name)
+		names[i] = strings.TrimSuffix(path+string(filepath.Separator)+filepath.FromSlash(name), string(filepath.Separator))
 	}
 	return names, nil
 }
@@ -59,7 +59,17 @@ func list(ctx context.Context, path string) ([]string, error) {
 		return nil, err
 	}
 	defer a.Close()
+	if is3MF(a, path) {
+		return []string{""}, nil
+	}
 	return modelsIn(a, ".")
+}
+
+// is3MF reports whether a zip file has a 3MF model part. One that is named as an archive must hold no other model.
+func is3MF(a *archive.Archive, name string) bool {
+	names := a.Names()
+	hasPart := slices.ContainsFunc(names, func(name string) bool { return extensionOf(name) == "model" })
+	return hasPart && (!archive.Is(name) || !slices.ContainsFunc(names, Known))
 }
 
 // modelsIn lists the models under dir. An inner archive that is damaged is among them, so that opening it tells why.
@@ -77,7 +87,8 @@ func modelsIn(a *archive.Archive, dir string) ([]string, error) {
 	case slices.ContainsFunc(all, isUSD):
 		return nil, errUSD
 	case len(all) > 0:
-		return nil, fmt.Errorf("the zip archive holds no model, only %s such as %s", printable.Count(len(all), "file"), source.Quote(all[0]))
+		count := printable.Count(len(all), "file")
+		return nil, fmt.Errorf("the zip archive holds no model, only %s such as %s", count, source.Quote(all[0]))
 	}
 	return nil, errors.New("the zip archive is empty")
 }
@@ -102,10 +113,8 @@ func (j job) unzip(src *source.Source, data *io.SectionReader) (*File, error) {
 		return nil, err
 	}
 	defer a.Close()
-	if !archive.Is(j.name) || j.member == "" && !slices.ContainsFunc(a.Names(), Known) {
-		if slices.ContainsFunc(a.Names(), func(name string) bool { return extensionOf(name) == "model" }) {
-			return j.readAs(src, readerFor("3mf"))
-		}
+	if j.member == "" && is3MF(a, j.name) {
+		return j.readAs(src, readerFor("3mf"))
 	}
 	if !archive.Is(j.name) {
 		j.noConverter = cmp.Or(j.noConverter, errors.New("it is converted only from an archive whose name ends in .zip"))
@@ -138,7 +147,8 @@ func (j job) readFirst(a *archive.Archive, models []string) (*File, error) {
 		return nil, fmt.Errorf("%s: %w", first, err)
 	}
 	if len(models) > 1 {
-		file.Warnings = append(file.Warnings, fmt.Sprintf("of the %d models in the archive, only %s is read", len(models), source.Quote(first)))
+		warning := fmt.Sprintf("of the %d models in the archive, only %s is read", len(models), source.Quote(first))
+		file.Warnings = append(file.Warnings, warning)
 	}
 	return file, nil
 }

@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"cmp"
 	"encoding/binary"
-	"fmt"
 	"image/color"
 	"io"
 	"maps"
@@ -60,8 +59,8 @@ func hideSpecularGlossiness(path string) error {
 
 // mendAssimp undoes what every scene has from its way through assimp and glTF. Above all,
 // assimp copies colours unchanged, and glTF takes for linear light what the file meant as sRGB.
-func mendAssimp(c *conversion, s *scene.Scene) error {
-	head := strings.ToLower(string(c.src.Head(2048)))
+func mendAssimp(c *conversion, s *scene.Scene) {
+	head := strings.ToLower(string(c.data[:min(len(c.data), 2048)]))
 	isLinear := strings.Contains(head, "blender") // it writes its materials in linear light, as in an MTL file
 	materials, colors := map[*scene.Material]bool{}, map[*color.NRGBA]bool{}
 	for _, m := range source.Meshes(s) {
@@ -75,12 +74,12 @@ func mendAssimp(c *conversion, s *scene.Scene) error {
 		}
 		assemble.Paint(m, nil) // it fills unused vertex colours with black
 	}
-	return restoreOpacity(c, slices.Collect(maps.Keys(materials)))
+	restoreOpacity(c, slices.Collect(maps.Keys(materials)))
 }
 
 // restoreOpacity mends the materials that blend but are fully opaque. assimp 6.0 loses their opacity
 // on the way to glTF if they have a specular colour, and keeps it on the way to an MTL file.
-func restoreOpacity(c *conversion, materials []*scene.Material) error {
+func restoreOpacity(c *conversion, materials []*scene.Material) {
 	lost := map[string][]*scene.Material{}
 	for _, m := range materials {
 		if m.AlphaMode == scene.Blend && m.BaseColor[3] == 1 {
@@ -88,12 +87,12 @@ func restoreOpacity(c *conversion, materials []*scene.Material) error {
 		}
 	}
 	if len(lost) == 0 {
-		return nil
+		return
 	}
 	_, err := c.execute("export", c.from, filepath.Join(c.box.Dir, "opacity.obj"), "-fobj")
 	text, readErr := os.ReadFile(filepath.Join(c.box.Dir, "opacity.mtl"))
 	if err := cmp.Or(err, readErr); err != nil {
-		return fmt.Errorf("assimp cannot convert its materials: %w", err)
+		c.src.Warnf("its see-through materials are opaque, as assimp did not pass on their opacity: %v", source.Cause(err))
 	}
 	var name string
 	for line := range strings.Lines(string(text)) {
@@ -107,7 +106,6 @@ func restoreOpacity(c *conversion, materials []*scene.Material) error {
 			}
 		}
 	}
-	return nil
 }
 
 func mendMaterial(m *scene.Material, isLinear bool) {

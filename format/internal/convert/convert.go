@@ -44,7 +44,7 @@ type Program struct {
 	listsInputs bool
 	// run writes the output, and mend, if set, undoes what the program did to every scene.
 	run  func(*conversion) error
-	mend func(*conversion, *scene.Scene) error
+	mend func(*conversion, *scene.Scene)
 }
 
 // Input is a model to convert.
@@ -62,7 +62,9 @@ type Input struct {
 
 // conversion is one run of a program.
 type conversion struct {
-	src     *source.Source
+	src *source.Source
+	// data is the model as it came.
+	data    []byte
 	box     *sandbox.Box
 	command sandbox.Command
 	// from and to are absolute paths.
@@ -92,15 +94,15 @@ func (c *Converter) Convert(in Input, read func(output *io.SectionReader) (*scen
 		return err
 	}
 	defer box.Close()
-	run := &conversion{src: in.Source, box: box, to: filepath.Join(box.Dir, "converted."+p.Output)}
-	if err := run.place(in, data, links); err != nil {
+	run := &conversion{src: in.Source, data: data, box: box, to: filepath.Join(box.Dir, "converted."+p.Output)}
+	if err := run.place(in, links); err != nil {
 		return err
 	}
 	run.command = p.command(program, int64(len(data)))
 	run.command.Readable = append(append(run.command.Readable, run.from), run.trees...)
 	run.command.Confine = sandbox.CanConfine() && (links && !p.listsInputs || !isLauncher(program))
 	if err := p.run(run); err != nil {
-		return fmt.Errorf("%s cannot convert it from %s: %w", p.Name, c.Name, err)
+		return fmt.Errorf("%s cannot convert it: %w", p.Name, err)
 	}
 	s, err := run.readOutput(read)
 	if err != nil {
@@ -110,10 +112,10 @@ func (c *Converter) Convert(in Input, read func(output *io.SectionReader) (*scen
 	if c.restore != nil {
 		c.restore(s, data)
 	}
-	if p.mend == nil {
-		return nil
+	if p.mend != nil {
+		p.mend(run, s)
 	}
-	return p.mend(run, s)
+	return in.Source.Context().Err()
 }
 
 func (p *Program) find() (string, error) {
@@ -154,7 +156,7 @@ func isLauncher(program string) bool {
 }
 
 // place puts the model where the program will read it.
-func (c *conversion) place(in Input, data []byte, links bool) error {
+func (c *conversion) place(in Input, links bool) error {
 	dir := filepath.Join(c.box.Dir, "model")
 	c.from, c.trees = filepath.Join(dir, "model."+in.Extension), []string{dir}
 	switch {
@@ -167,7 +169,7 @@ func (c *conversion) place(in Input, data []byte, links bool) error {
 		}
 		c.from = filepath.Join(dir, filepath.Dir(filepath.FromSlash(in.Member)), in.Source.Name())
 	}
-	return errors.Join(os.MkdirAll(dir, 0o700), os.WriteFile(c.from, data, 0o600))
+	return errors.Join(os.MkdirAll(dir, 0o700), os.WriteFile(c.from, c.data, 0o600))
 }
 
 // extract copies an archive's files to dir, once their sizes have passed the limit.
@@ -189,11 +191,11 @@ func (c *conversion) extract(archive fs.FS, dir string) error {
 	return os.CopyFS(dir, archive)
 }
 
-// execute runs the program, and returns the lines that it printed, without the folders that mean nothing to a user.
+// execute runs the program, and returns the lines that it printed, with the model under its own name.
 func (c *conversion) execute(args ...string) ([]string, error) {
 	c.command.Args = args
 	output, err := c.box.Run(c.src.Context(), c.command)
-	output = strings.NewReplacer(c.from, c.src.Name(), filepath.Dir(c.from)+string(filepath.Separator), "", "\r", "").Replace(output)
+	output = strings.NewReplacer(" "+c.from, " "+c.src.Name(), `"`+c.from, `"`+c.src.Name(), "\r", "").Replace(output)
 	if _, missing := os.Stat(c.to); err == nil && missing != nil {
 		err = errors.New("it wrote nothing")
 	}

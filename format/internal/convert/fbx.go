@@ -80,7 +80,8 @@ func bypassPivots(s *scene.Scene, clip *scene.Animation) {
 			hold := func(property scene.Property, values ...float32) scene.Channel {
 				return scene.Channel{Node: at, Property: property, Times: c.Times[:1], Values: values}
 			}
-			clip.Channels = append(clip.Channels, hold(scene.Translation, 0, 0, 0), hold(scene.Rotation, 0, 0, 0, 1), hold(scene.Scale, 1, 1, 1))
+			clip.Channels = append(clip.Channels,
+				hold(scene.Translation, 0, 0, 0), hold(scene.Rotation, 0, 0, 0, 1), hold(scene.Scale, 1, 1, 1))
 		}
 	}
 }

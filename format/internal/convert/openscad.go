@@ -43,14 +43,14 @@ func runOpenSCAD(c *conversion) error {
 	lines, err := c.execute("-o", c.to, "--export-format", "binstl", "-d", list, c.from)
 	inputs, unlisted := os.ReadFile(list)
 	if unlisted != nil { // it stopped before it ran the file
-		return explain(cmp.Or(err, errors.New("it did not list its inputs")), lines, "ERROR: Parser error: ")
+		return s.parseFailure(cmp.Or(err, errors.New("it did not list its inputs")), lines)
 	}
 	if err := s.checkInputs(string(inputs)); err != nil {
 		return err
 	}
-	var faults []string
+	var faults []string // but for one about the camera of its own window
 	for _, line := range lines {
-		if fault := explain(nil, []string{line}, "ERROR: ", "WARNING: "); fault != nil {
+		if fault := explain(nil, []string{line}, "ERROR: ", "WARNING: "); fault != nil && !strings.Contains(line, "in favor of $vp") {
 			faults = append(faults, fault.Error())
 		}
 	}
@@ -61,6 +61,24 @@ func runOpenSCAD(c *conversion) error {
 		c.src.Warnf("%s", fault)
 	}
 	return nil
+}
+
+var parserError = regexp.MustCompile(`ERROR: Parser error: (.*) in file (.*), line (\d+)`)
+
+// parseFailure names the file of a syntax error from the model's folder. OpenSCAD names it from the working folder.
+func (s *script) parseFailure(err error, lines []string) error {
+	match := parserError.FindStringSubmatch(strings.Join(lines, "\n"))
+	if match == nil {
+		return explain(err, lines, "ERROR: Parser error")
+	}
+	file := match[2]
+	if !filepath.IsAbs(file) {
+		full := filepath.Join(source.RealPath(s.box.Dir), file)
+		if name, err := filepath.Rel(source.RealPath(filepath.Dir(s.from)), full); err == nil && s.seen[source.RealPath(full)] {
+			file = name
+		}
+	}
+	return fmt.Errorf("%s in file %s, line %s", match[1], file, match[3])
 }
 
 // scadFailure explains why a file that was run gave no model. A warning is often the cause of an empty one.

@@ -3,6 +3,8 @@ package convert
 import (
 	"os"
 	"path/filepath"
+	"regexp"
+	"strings"
 	"time"
 
 	"example.com/termrast/format/internal/source"
@@ -12,8 +14,9 @@ import (
 
 // occtDraw is the Tcl shell of Open CASCADE Technology.
 var occtDraw = &Program{
-	Name: "occt-draw", alias: "DRAWEXE", Output: "glb", install: "occt-draw and libocct-draw-dev (Debian, Ubuntu) or opencascade (Homebrew)",
-	time: 90 * time.Second, memory: 4 << 30, resources: []string{"share/opencascade/resources", "share/tcltk", "share/tcl8.6"},
+	Name: "occt-draw", alias: "DRAWEXE", Output: "glb",
+	install: "occt-draw and libocct-draw-dev (Debian, Ubuntu) or opencascade (Homebrew)",
+	time:    90 * time.Second, memory: 4 << 30, resources: []string{"share/opencascade/resources", "share/tcltk", "share/tcl8.6"},
 	run: runOCCT, mend: mendOCCT,
 }
 
@@ -26,6 +29,11 @@ incmesh s 0.002 -relative -a 20 -parallel
 WriteGltf D $env(TERMRAST_TO) -systemCoordSys Yup -mergeFaces -nodeNameFormat prodOrInst
 `
 
+var (
+	skippedPart = regexp.MustCompile(`skipped node '(.*)' without triangulation`)
+	partFile    = regexp.MustCompile(`DOCUMENT_FILE\s*\(\s*'([^']+)'`)
+)
+
 func runOCCT(c *conversion) error {
 	script := filepath.Join(c.box.Dir, "convert.tcl")
 	if err := os.WriteFile(script, []byte(stepScript), 0o600); err != nil {
@@ -36,11 +44,17 @@ func runOCCT(c *conversion) error {
 	if err != nil {
 		return explain(err, lines, "ERR StepFile :", "Error: ", "Failure: ")
 	}
+	for _, match := range skippedPart.FindAllStringSubmatch(strings.Join(lines, "\n"), -1) {
+		c.src.Warnf("left out part %s: it has no surfaces, or its file is missing or outside the model's folder", source.Quote(match[1]))
+	}
+	for _, match := range partFile.FindAllSubmatch(c.data, -1) {
+		_, _ = c.src.Find(".", string(match[1])) // which lists it among the model's files
+	}
 	return nil
 }
 
 // mendOCCT goes from metres to millimetres. The writer gives only colours, which leaves glTF's default of rough metal.
-func mendOCCT(_ *conversion, s *scene.Scene) error {
+func mendOCCT(_ *conversion, s *scene.Scene) {
 	s.Up, s.Unit = geom.Z, "mm"
 	scale(s, 1000)
 	plastic := scene.NewMaterial()
@@ -50,5 +64,4 @@ func mendOCCT(_ *conversion, s *scene.Scene) error {
 			m.Material.SingleSided = false
 		}
 	}
-	return nil
 }

@@ -125,5 +125,6 @@ func Misnamed(head []byte) error {
 	default:
 		return nil
 	}
-	return fmt.Errorf("its content is %s, which is converted only from a file whose name ends in .%s", strings.ToUpper(extension), extension)
+	name := strings.ToUpper(extension)
+	return fmt.Errorf("its content is %s, which is converted only from a file whose name ends in .%s", name, extension)
 }

@@ -24,7 +24,8 @@ func onDisk(t *testing.T, files ...string) (src *Source, root string) {
 func TestFind(t *testing.T) {
 	const own = "a/b/c/model/"
 	src, root := onDisk(t, own+"x.png", own+"Maps/x.png", own+"cafe\u0301.png", "a/b/c/textures/usual.png", "a/b/near.png", "a/far.png",
-		"a/b/c/materials/textures/robot.png", "a/b/c/texture/one.png", "a/b/Textures_4K/up.png", "a/textures/high.png", "a/b/c/Pictures/own.png")
+		"a/b/c/materials/textures/robot.png", "a/b/c/texture/one.png", "a/b/Textures_4K/up.png", "a/textures/high.png",
+		"a/b/c/Pictures/own.png")
 	for name, target := range map[string]string{"out.png": "../Pictures/own.png", "out": "../Pictures", "in.png": "../texture/one.png"} {
 		if err := os.Symlink(target, filepath.Join(root, own, name)); err != nil {
 			t.Skip(err)
@@ -32,13 +33,15 @@ func TestFind(t *testing.T) {
 	}
 	for name, want := range map[string]string{
 		"x.png": own + "x.png", `.\maps\X.PNG`: own + "Maps/x.png", `C:\art\maps\x.png`: own + "Maps/x.png", "C:x.png": own + "x.png",
-		"/home/art/x.png": own + "x.png", `\\server\share\x.png`: own + "x.png", "file:///art/x.png": own + "x.png", "../../../../x.png": own + "x.png",
+		"/home/art/x.png": own + "x.png", `\\server\share\x.png`: own + "x.png", "file:///art/x.png": own +
+			"x.png", "../../../../x.png": own + "x.png",
 		"caf\u00e9.png": own + "cafe\u0301.png", "caf\xe9.png": own + "cafe\u0301.png",
 		"usual.png": "a/b/c/textures/usual.png", "robot.png": "a/b/c/materials/textures/robot.png", "one.png": "a/b/c/texture/one.png",
 		"../../textures_4k/up.png": "a/b/Textures_4K/up.png", "in.png": "a/b/c/texture/one.png",
 		"../../near.png": "", "../Pictures/own.png": "", "out.png": "", "out/own.png": "", "../textures/../Pictures/own.png": "",
 		"../../../textures/high.png": "",
-		"../../../far.png":           "", "maps/../../../../far.png": "", filepath.Join(root, "a/far.png"): "", "Maps": "", "": "", "/": "", "..": "",
+		"../../../far.png":           "", "maps/../../../../far.png": "", filepath.Join(root, "a/far.png"): "", "Maps": "", "": "",
+		"/": "", "..": "",
 	} {
 		var data []byte
 		if found, err := src.Find(".", name); err == nil {
@@ -62,7 +65,8 @@ func TestBuffersStayInTheFolder(t *testing.T) {
 	link("data/x.bin", "in")
 	for name, allowed := range map[string]bool{
 		"data/x.bin": true, `DATA\x.bin`: true, "in": true,
-		"../secret": false, "data/../../secret": false, filepath.Join(root, "a/b/c/secret"): false, "out": false, "up/secret": false, "data": false,
+		"../secret": false, "data/../../secret": false, filepath.Join(root, "a/b/c/secret"): false, "out": false,
+		"up/secret": false, "data": false,
 	} {
 		if data, err := src.ReadBuffer(name); (err == nil) != allowed {
 			t.Errorf("%q gives %q, %v", name, data, err)

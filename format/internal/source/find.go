@@ -1,6 +1,7 @@
 package source
 
 import (
+	"fmt"
 	"io/fs"
 	"path"
 	"path/filepath"
@@ -41,8 +42,8 @@ func (s *Source) find(dir, name string) (string, error) {
 	failure := errNotFound
 	for i, place := range places {
 		if !f.reaches(f.Path(place)) {
-			if i == 0 {
-				failure = ErrOutside
+			if i == 0 && f.archive == nil {
+				failure = fmt.Errorf("not found near the model, and its path is %w", ErrOutside)
 			}
 			continue
 		}
@@ -123,7 +124,11 @@ func (s *Source) match(name string) (string, bool) {
 }
 
 func (s *Source) stat(name string) (exists, isDir bool) {
-	info, err := fs.Stat(s.in.Folder.files(), s.in.Folder.Path(name))
+	f := s.in.Folder
+	if f.fsys != nil && !isLocal(f.Path(name)) {
+		return false, false
+	}
+	info, err := fs.Stat(f.files(), f.Path(name))
 	return err == nil, err == nil && info.IsDir()
 }
 

@@ -115,6 +115,9 @@ func (f Folder) reaches(full string) bool {
 	if f.owns(full) {
 		return true
 	}
+	if f.fsys != nil && !isLocal(full) {
+		return false
+	}
 	name := relative(f.dir, full)
 	for range maxClimb {
 		name = strings.TrimPrefix(name, "../")

@@ -59,7 +59,8 @@ func (s *Source) Unpack(n int64) error {
 // countPixels counts a texture against the limits, unless it is past one. Decoders allocate on a header's word.
 func (s *Source) countPixels(size image.Point) error {
 	if max(size.X, size.Y) > maxTextureSide || area(size) > maxTexturePixels {
-		return fmt.Errorf("%d×%d is %w of %d pixels for a texture, or %d for a side", size.X, size.Y, scene.ErrLimit, maxTexturePixels, maxTextureSide)
+		return fmt.Errorf("%d×%d is %w of %d pixels for a texture, or %d for a side",
+			size.X, size.Y, scene.ErrLimit, maxTexturePixels, maxTextureSide)
 	}
 	s.mutex.Lock()
 	defer s.mutex.Unlock()

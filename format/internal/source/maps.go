@@ -8,12 +8,12 @@ func (s *Source) FinishTextures(model *scene.Scene) error {
 	if err := s.AwaitTextures(); err != nil {
 		return err
 	}
-	if shelf := &s.textures.shelf; shelf.largest < shelf.room {
-		s.Warnf("the textures are %v of %d pixels in all, so the largest are shown with less detail", scene.ErrLimit, shelf.room)
+	if budget := &s.textures.budget; budget.largest < budget.limit {
+		s.Warnf("the textures are %v of %d pixels in all, so the largest are shown with less detail", scene.ErrLimit, budget.limit)
 	}
-	trimmed := map[trim]*scene.Material{}
+	variants := map[materialKey]*scene.Material{}
 	for _, m := range Meshes(model) {
-		m.Material = withUsableMaps(m, trimmed)
+		m.Material = withUsableMaps(m, variants)
 	}
 	return nil
 }
@@ -36,17 +36,17 @@ func Meshes(s *scene.Scene) (meshes []*scene.Mesh) {
 	return meshes
 }
 
-// trim is a material on meshes that have, or lack, each set of texture coordinates.
-type trim struct {
+// materialKey is a material on meshes that have, or lack, each set of texture coordinates.
+type materialKey struct {
 	material *scene.Material
 	hasUVs   [2]bool
 }
 
 // withUsableMaps returns a mesh's material without the maps whose picture is missing or damaged, or whose coordinates it lacks.
-func withUsableMaps(m *scene.Mesh, trimmed map[trim]*scene.Material) *scene.Material {
-	key := trim{m.Material, [2]bool{len(m.UVs[0]) > 0, len(m.UVs[1]) > 0}}
-	if m.Material == nil || trimmed[key] != nil {
-		return trimmed[key]
+func withUsableMaps(m *scene.Mesh, variants map[materialKey]*scene.Material) *scene.Material {
+	key := materialKey{m.Material, [2]bool{len(m.UVs[0]) > 0, len(m.UVs[1]) > 0}}
+	if m.Material == nil || variants[key] != nil {
+		return variants[key]
 	}
 	c := *m.Material
 	for _, slot := range [...]**scene.Map{&c.BaseColorMap, &c.MetallicRoughnessMap, &c.NormalMap, &c.OcclusionMap, &c.EmissiveMap} {
@@ -61,8 +61,9 @@ func withUsableMaps(m *scene.Mesh, trimmed map[trim]*scene.Material) *scene.Mate
 	if c.MetallicRoughnessMap != m.Material.MetallicRoughnessMap {
 		c.Metallic, c.Roughness = 0, 0.6*c.Roughness
 	}
-	if trimmed[key] = m.Material; c != *m.Material {
-		trimmed[key] = &c
+	variants[key] = m.Material
+	if c != *m.Material {
+		variants[key] = &c
 	}
-	return trimmed[key]
+	return variants[key]
 }

@@ -32,7 +32,8 @@ var tgaSamples = map[string][]byte{
 	"bottom up":  tga(tgaHeader{Type: tgaColor, Width: 1, Height: 2, Bits: 24, IDLength: 1}, 'x', 255, 0, 0, 0, 0, 255),
 	"zero alpha": tga(tgaHeader{Type: tgaColor, Width: 1, Height: 2, Bits: 32, Descriptor: tgaTopDown}, 0, 0, 255, 0, 255, 0, 0, 0),
 	"runs":       tga(tgaHeader{Type: tgaColor + tgaRunLength, Width: 1, Height: 2, Bits: 16}, 0, 0x1f, 0, 0x85, 0, 0x7c),
-	"palette": tga(tgaHeader{Type: tgaIndexed, HasPalette: 1, PaletteFirst: 4, PaletteLength: 2, PaletteBits: 24, Width: 1, Height: 2, Bits: 8},
+	"palette": tga(tgaHeader{Type: tgaIndexed, HasPalette: 1, PaletteFirst: 4, PaletteLength: 2, PaletteBits: 24, Width: 1,
+		Height: 2, Bits: 8},
 		0, 0, 255, 255, 0, 0, 5, 4),
 }
 
@@ -95,7 +96,8 @@ func TestTGA(t *testing.T) {
 }
 
 // clearWebP is a lossy picture of the colour (200, 40, 20), fully transparent.
-var clearWebP, _ = base64.StdEncoding.DecodeString("UklGRmQAAABXRUJQVlA4WAoAAAAQAAAADwAADwAAQUxQSAkAAAABBxAREYiI/gcAVlA4IDQAAADwAQCdASoQABAAAMASJaACdLoB+AAETAAA/vgEP/9nd+nd+nd/gY//b4f7jy/b4f/t2QAA")
+var clearWebP, _ = base64.StdEncoding.DecodeString("UklGRmQAAABXRUJQVlA4WAoAAAAQAAAADwAADwAAQUxQSAkAAAABBxAREYiI/gcA" +
+	"VlA4IDQAAADwAQCdASoQABAAAMASJaACdLoB+AAETAAA/vgEP/9nd+nd+nd/gY//b4f7jy/b4f/t2QAA")
 
 func TestLossyWebP(t *testing.T) {
 	if got, warning := decode(t, "x", clearWebP); warning != "" || !slices.EqualFunc(got.Pix[:4], []byte{200, 40, 20, 0}, nearByte) {
@@ -107,7 +109,8 @@ func nearByte(a, b byte) bool { return max(a, b)-min(a, b) < 3 }
 
 func TestPictureLimits(t *testing.T) {
 	for side, want := range map[uint16]string{65535: "pixels for a texture", 8192: "pixels for files of this size", 0: "no pixels"} {
-		if _, warning := decode(t, "x.tga", tga(tgaHeader{Type: tgaGrey, Width: side, Height: side, Bits: 8})); !strings.Contains(warning, want) {
+		if _, warning := decode(t, "x.tga", tga(tgaHeader{Type: tgaGrey, Width: side, Height: side,
+			Bits: 8})); !strings.Contains(warning, want) {
 			t.Errorf("side %d gives %q", side, warning)
 		}
 	}
@@ -126,7 +129,7 @@ func TestPictureLimits(t *testing.T) {
 func TestTexturesShrinkToFit(t *testing.T) {
 	for _, widths := range [][]int{{16, 15, 4}, {4, 15, 16}} {
 		src := FromBytes("m", nil, Folder{})
-		src.textures.shelf = shelf{room: 256, largest: 256}
+		src.textures.budget = textureBudget{limit: 256, largest: 256}
 		textures := map[int]*scene.Texture{}
 		for _, width := range widths {
 			textures[width] = src.PaintTexture("t", image.Pt(width, width), func(canvas *image.NRGBA, y int) {
@@ -168,8 +171,24 @@ func FuzzPicture(f *testing.F) {
 		if err != nil || max(p.size.X, p.size.Y) > 1<<10 {
 			return
 		}
-		if got, err := p.decode(); err == nil && (area(got.Rect.Size()) > area(p.size) || got.Rect.Min != image.Point{} || halved(got).Rect.Empty()) {
+		if got, err := p.decode(); err == nil && (area(got.Rect.Size()) > area(p.size) || got.Rect.Min != image.Point{} ||
+			halved(got).Rect.Empty()) {
 			t.Fatalf("a header of %v gives %v", p.size, got.Rect)
 		}
 	})
+}
+
+func TestPNGsKeepColourUnderAlphaZero(t *testing.T) {
+	frame, want := image.Rect(0, 0, 2, 1), color.NRGBA{200, 100, 50, 0}
+	deep := image.NewNRGBA64(frame)
+	deep.SetNRGBA64(1, 0, color.NRGBA64{200 * 257, 100 * 257, 50 * 257, 0})
+	for _, from := range []image.Image{image.NewPaletted(frame, color.Palette{want}), deep} {
+		var data bytes.Buffer
+		if err := png.Encode(&data, from); err != nil {
+			t.Fatal(err)
+		}
+		if got, err := (picture{data: data.Bytes()}).decode(); err != nil || got.NRGBAAt(1, 0) != want {
+			t.Errorf("%T gives %v, %v", from, got, err)
+		}
+	}
 }

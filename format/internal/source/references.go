@@ -3,8 +3,8 @@ package source
 // This file finds the files that a model names, so that a program does not overwrite one.
 //
 // A reader parses only the statements that it draws, so asking readers would miss the rest. Instead, all
-// text that can name a picture is searched for a picture's extension, and what precedes that is kept
-// as a possible name. Whether a name means a given file is worked out only when someone asks. The
+// text that can name a picture is searched for a picture's extension, and the run of text around that is
+// kept. Whether a run names a given file is worked out only when someone asks. The
 // answer errs towards yes, and ignores the rules of Folder, since nothing is shown.
 
 import (
@@ -24,8 +24,11 @@ import (
 	"strings"
 )
 
-// maxName is the longest path that is kept before an extension.
-const maxName = 1024
+const (
+	// maxName is the longest path that is kept before an extension, and maxWords the most words in one.
+	maxName, maxWords = 1024, 32
+	maxExtension      = len(".jpeg")
+)
 
 var pictureExtensions = []string{".png", ".gif", ".jpg", ".jpeg", ".webp", ".bmp", ".tif", ".tiff", ".tga"}
 
@@ -35,7 +38,7 @@ type mention struct{ dir, name string }
 // References holds what a model says of other files.
 type References struct {
 	folder Folder
-	// pictures may have words before the name, such as an MTL statement's keyword and options.
+	// pictures holds runs of text, with words around the names, such as an MTL statement's keyword and options.
 	pictures map[mention]bool
 	// unread holds the material files that may exist but were not read.
 	unread map[mention]bool
@@ -50,7 +53,7 @@ func (s *Source) References() References {
 
 // ScanNames gathers the names of pictures in the first n bytes of the input.
 func (s *Source) ScanNames(n int64) {
-	const block, overlap = 1 << 20, maxName + len(".jpeg")
+	const block, overlap = 1 << 20, maxName + maxExtension
 	n = min(n, s.Size())
 	buffer := make([]byte, min(n, int64(block+overlap)))
 	for offset := int64(0); offset < n; offset += block {
@@ -62,7 +65,7 @@ func (s *Source) ScanNames(n int64) {
 func (s *Source) scanNames(dir string, text []byte) {
 	s.mutex.Lock()
 	defer s.mutex.Unlock()
-	for _, name := range pictureNames(text) {
+	for _, name := range pictureRuns(text) {
 		s.references.pictures[mention{dir, name}] = true
 	}
 }
@@ -76,26 +79,36 @@ func (s *Source) noteUnread(dir, name string, cause error) {
 	s.references.unread[mention{dir, name}] = true
 }
 
-// pictureNames returns each run of text that ends in a picture's extension, from the last quote or control character.
-func pictureNames(text []byte) (names []string) {
-	previous := 0 // no name starts before this
-	for dot := 0; ; dot++ {
-		skip := bytes.IndexByte(text[dot:], '.')
-		if skip < 0 {
-			return names
-		}
-		dot += skip
-		length := extensionLength(text[dot:])
-		if length == 0 {
-			continue
+// pictureRuns returns each run of text that has a picture's extension in it. Quotes and control characters end a run.
+func pictureRuns(text []byte) (runs []string) {
+	inRun := func(i int) bool { return text[i] >= ' ' && text[i] != '"' }
+	for from := 0; ; {
+		dot, end := nextExtension(text, from)
+		if dot < 0 {
+			return runs
 		}
 		start := dot
-		for start > max(dot-maxName, previous) && text[start-1] >= ' ' && text[start-1] != '"' {
+		for start > max(dot-maxName, 0) && inRun(start-1) {
 			start--
 		}
-		names = append(names, string(text[start:dot+length]))
-		if dot-start > maxName/4 { // so that one endless line costs no more than short ones
-			previous = dot + length
+		for end < min(dot+maxName, len(text)) && inRun(end) {
+			end++
+		}
+		runs = append(runs, string(text[start:end]))
+		from = max(dot+1, end-maxExtension) // an extension may straddle the end of a long run
+	}
+}
+
+// nextExtension returns the start and the end of the first picture's extension at or after from, or −1.
+func nextExtension(text []byte, from int) (dot, end int) {
+	for dot = from; ; dot++ {
+		skip := bytes.IndexByte(text[dot:], '.')
+		if skip < 0 {
+			return -1, -1
+		}
+		dot += skip
+		if length := extensionLength(text[dot:]); length > 0 {
+			return dot, dot + length
 		}
 	}
 }
@@ -122,9 +135,16 @@ func (r References) Names(file string) bool {
 	if err != nil || r.folder.fsys != nil {
 		return false
 	}
-	t := target{info: info, bases: []string{Fold(filepath.Base(file)), Fold(path.Base(RealPath(file)))}, folders: []Folder{r.folder}}
+	t := target{info: info, bases: []string{Fold(filepath.Base(file)), Fold(path.Base(RealPath(file)))}}
+	if numbers := tileNumber.FindAllString(t.bases[0], -1); numbers != nil {
+		t.tile = numbers[len(numbers)-1]
+	}
+	folders := []Folder{r.folder}
 	if !r.folder.exists() { // the model may lie anywhere, and most likely in one of these
-		t.folders = []Folder{DiskFolder("."), DiskFolder(filepath.Dir(file))}
+		folders = []Folder{DiskFolder("."), DiskFolder(filepath.Dir(file))}
+	}
+	for _, f := range folders {
+		t.finders = append(t.finders, FromBytes("", nil, f))
 	}
 	for m := range r.pictures {
 		if t.isNamedBy(m) {
@@ -143,19 +163,23 @@ func (r References) Names(file string) bool {
 type target struct {
 	info fs.FileInfo
 	// bases holds its folded base name, before and after links.
-	bases   []string
-	folders []Folder
+	bases []string
+	// tile is the number in its name that a tileToken may stand for.
+	tile string
+	// finders holds an empty source for each folder that the model may be in.
+	finders []*Source
 }
 
 // isNamedIn searches a material file that the model could not use.
 func (t target) isNamedIn(m mention) bool {
-	for _, f := range t.folders {
+	for _, src := range t.finders {
+		f := src.in.Folder
 		place := f.candidates(m.dir, m.name)[0]
 		if info, err := os.Stat(f.Path(place)); err != nil || !info.Mode().IsRegular() || info.Size() > freeUnpackedBytes {
 			continue
 		}
 		data, _ := os.ReadFile(f.Path(place)) // one that cannot be read names nothing that is known
-		for _, name := range pictureNames(asUTF8(data)) {
+		for _, name := range pictureRuns(asUTF8(data)) {
 			if t.isNamedBy(mention{path.Dir(place), name}) {
 				return true
 			}
@@ -164,21 +188,17 @@ func (t target) isNamedIn(m mention) bool {
 	return false
 }
 
-// tileToken stands for the number of a texture's tile.
-var tileToken = regexp.MustCompile(`(?i)<(udim|uvtile)>`)
+// In the name of a tiled texture, tileToken stands for each tileNumber.
+var tileToken, tileNumber = regexp.MustCompile(`(?i)<(udim|uvtile)>`), regexp.MustCompile(`1\d{3}|u\d+_v\d+`)
 
+// isNamedBy tries each part of a run that ends in a picture's extension.
 func (t target) isNamedBy(m mention) bool {
-	for _, text := range unescaped(m.name) {
-		text = strings.ReplaceAll(text, `\`, "/")
-		if tile := tileToken.FindStringIndex(text); tile != nil && strings.HasSuffix(t.bases[0], Fold(text[tile[1]:])) {
-			text = text[:tile[0]] + tileNumber.FindString(t.bases[0])
-		}
-		for start := range len(text) {
-			startsWord := start == 0 || strings.IndexByte(" '>=", text[start-1]) >= 0
-			if !startsWord && len(text)-start != len(t.bases[0]) { // a binary format may put any byte before a name
-				continue
-			}
-			if t.isAt(m.dir, path.Clean(text[start:])) {
+	for _, run := range unescaped(m.name) {
+		run = strings.ReplaceAll(run, `\`, "/")
+		run = tileToken.ReplaceAllLiteralString(run, t.tile)
+		text := []byte(run)
+		for dot, end := nextExtension(text, 0); dot >= 0; dot, end = nextExtension(text, dot+1) {
+			if t.isAtEndOf(m.dir, run[:end]) {
 				return true
 			}
 		}
@@ -186,8 +206,21 @@ func (t target) isNamedBy(m mention) bool {
 	return false
 }
 
-// tileNumber matches a tile's number and the extension after it.
-var tileNumber = regexp.MustCompile(`(\d{4}|u\d+_v\d+)\D*$`)
+// isAtEndOf reports whether text ends in a path that leads to the target.
+func (t target) isAtEndOf(dir, text string) bool {
+	var starts []int
+	for start := len(text) - 1; start >= 0 && len(starts) < maxWords; start-- {
+		if start == 0 || strings.IndexByte(" '>=", text[start-1]) >= 0 {
+			starts = append(starts, start)
+		}
+	}
+	for _, base := range t.bases { // a binary format may put any byte before a name
+		if start := len(text) - len(base); start >= 0 && Fold(text[start:]) == base {
+			starts = append(starts, 0, start)
+		}
+	}
+	return slices.ContainsFunc(starts, func(start int) bool { return t.isAt(dir, path.Clean(text[start:])) })
+}
 
 // isAt reports whether a name leads to the target. One with another base name can do so only through a link.
 func (t target) isAt(dir, name string) bool {
@@ -195,17 +228,17 @@ func (t target) isAt(dir, name string) bool {
 		info, err := os.Stat(full)
 		return err == nil && os.SameFile(info, t.info)
 	}
-	for _, f := range t.folders {
+	for _, src := range t.finders {
+		f := src.in.Folder
 		places := f.candidates(dir, name)
+		if isSame(f.Path(places[0])) {
+			return true
+		}
 		if !slices.Contains(t.bases, Fold(path.Base(name))) {
-			if isSame(f.Path(places[0])) {
-				return true
-			}
 			continue
 		}
-		matcher := FromBytes("", nil, f)
 		for _, place := range places {
-			if found, ok := matcher.match(place); ok && isSame(f.Path(found)) {
+			if found, ok := src.match(place); ok && isSame(f.Path(found)) {
 				return true
 			}
 		}

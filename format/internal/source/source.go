@@ -60,14 +60,8 @@ func New(ctx context.Context, in Input) *Source {
 	}
 }
 
-// Converted returns a source for what the model was converted to, which starts with what s has gathered.
-func (s *Source) Converted(data *io.SectionReader) *Source {
-	in := s.in
-	in.Data, in.Packed = data, 0
-	next := New(s.ctx, in)
-	next.warnings, next.paths, next.references = s.warnings, s.paths, s.references
-	return next
-}
+// Replace makes data the input, for a model that has been converted. No reader may have begun.
+func (s *Source) Replace(data *io.SectionReader) { s.in.Data, s.stored = data, data.Size() }
 
 // FromBytes returns a source for data in memory, with companion files in folder.
 func FromBytes(name string, data []byte, folder Folder) *Source {

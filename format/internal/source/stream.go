@@ -1,5 +1,10 @@
 package source
 
+// This file parses a large file on all CPUs, as a pipeline with ordered output. Each worker reads the next
+// block of whole records under one lock, parses it with no lock, and merges the result once all
+// earlier blocks have merged. So the result and the first error are those of a sequential parse,
+// and memory holds one block for each worker.
+
 import (
 	"errors"
 	"io"
@@ -44,7 +49,7 @@ type Parser interface {
 // each. It returns where the last block ended, or the earliest block's error.
 func (s *Source) Stream(offset int64, cut Cutter, newParser func() Parser) (end int64, err error) {
 	st := stream{src: s, cut: cut, offset: offset}
-	st.turned.L = &st.merging
+	st.turnChanged.L = &st.merging
 	workers := min(int64(runtime.GOMAXPROCS(0)), maxWorkers, (s.Size()-offset)/blockSize+1)
 	parallel.Each(int(workers), func(int) {
 		w := worker{stream: &st, parser: newParser(), buffer: make([]byte, min(blockSize, s.Size()-offset))}
@@ -63,10 +68,10 @@ type stream struct {
 	issued  int
 	done    bool
 
-	merging sync.Mutex
-	turned  sync.Cond
-	merged  atomic.Int64
-	err     error
+	merging     sync.Mutex
+	turnChanged sync.Cond
+	merged      atomic.Int64
+	err         error
 }
 
 type worker struct {
@@ -92,7 +97,7 @@ func (w *worker) step() (more bool) {
 	return
 }
 
-// read returns the next block and its turn, or a turn of −1 after the last.
+// read returns the next block and its turn to merge, or a turn of −1 after the last.
 func (w *worker) read() (block Block, turn int, err error) {
 	w.reading.Lock()
 	defer w.reading.Unlock()
@@ -105,10 +110,12 @@ func (w *worker) read() (block Block, turn int, err error) {
 			w.buffer = make([]byte, size)
 		}
 		data, length := w.buffer[:size], 0
-		if _, err = io.ReadFull(io.NewSectionReader(w.src, w.offset, size), data); err == nil {
+		_, err = io.ReadFull(io.NewSectionReader(w.src, w.offset, size), data)
+		if err == nil {
 			length, w.done = w.cut(data, size == left)
 		}
-		if w.done = w.done || size == left || err != nil; w.done || length > 0 {
+		w.done = w.done || size == left || err != nil
+		if w.done || length > 0 {
 			block = Block{Data: data[:length], Offset: w.offset, Last: int64(length) == left}
 			w.offset += int64(length)
 			w.issued++
@@ -125,18 +132,20 @@ func (w *worker) merge(block Block, turn int, parsed error) bool {
 	w.merging.Lock()
 	defer w.merging.Unlock()
 	for w.merged.Load() != int64(turn) {
-		w.turned.Wait()
+		w.turnChanged.Wait()
 	}
-	defer w.turned.Broadcast()
+	defer w.turnChanged.Broadcast()
 	defer w.merged.Add(1)
 	if w.err != nil {
 		return false
 	}
-	if w.err = parsed; w.err != nil {
+	if parsed != nil {
+		w.err = parsed
 		return false
 	}
-	w.err = errPanic
-	if w.err = w.parser.Merge(); w.err == nil {
+	w.err = errPanic // which stays if Merge does not return
+	w.err = w.parser.Merge()
+	if w.err == nil {
 		w.err = w.src.Progress(block.Offset+int64(len(block.Data)), w.src.Size())
 	}
 	return w.err == nil

@@ -23,7 +23,7 @@ type textures struct {
 	byPath   map[string]*scene.Texture
 	jobs     []*decoding
 	decoders *semaphore.Weighted
-	shelf    shelf
+	budget   textureBudget
 	closed   atomic.Bool
 }
 
@@ -37,7 +37,7 @@ func newTextures() textures {
 	return textures{
 		byPath:   map[string]*scene.Texture{},
 		decoders: semaphore.NewWeighted(maxDecodingPixels),
-		shelf:    shelf{room: maxKeptPixels, largest: maxKeptPixels},
+		budget:   textureBudget{limit: maxKeptPixels, largest: maxKeptPixels},
 	}
 }
 
@@ -89,6 +89,7 @@ func (s *Source) startDecoding(name string, data []byte) (*scene.Texture, error)
 	}
 	t, job := &s.textures, &decoding{texture: &scene.Texture{Name: name}, done: make(chan struct{})}
 	t.jobs = append(t.jobs, job)
+	// Each takes at least one CPU's share of the semaphore, which so bounds both memory and goroutines at work.
 	share := min(max(area(picture.size), maxDecodingPixels/int64(runtime.GOMAXPROCS(0))), maxDecodingPixels)
 	go func() {
 		defer close(job.done)
@@ -99,9 +100,10 @@ func (s *Source) startDecoding(name string, data []byte) (*scene.Texture, error)
 		if t.closed.Load() {
 			return
 		}
-		var pixels *image.NRGBA
-		if pixels, job.err = picture.decode(); job.err == nil {
-			t.shelf.put(job.texture, pixels)
+		pixels, err := picture.decode()
+		job.err = err
+		if err == nil {
+			t.budget.add(job.texture, pixels)
 		}
 	}()
 	return job.texture, nil
@@ -115,7 +117,7 @@ func (s *Source) PaintTexture(name string, size image.Point, paint func(canvas *
 	}
 	texture, canvas := &scene.Texture{Name: name}, image.NewNRGBA(image.Rectangle{Max: size})
 	parallel.Each(size.Y, func(y int) { paint(canvas, y) })
-	s.textures.shelf.put(texture, canvas)
+	s.textures.budget.add(texture, canvas)
 	return texture
 }
 
