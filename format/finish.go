@@ -7,6 +7,7 @@ import (
 
 	"example.com/termrast/format/internal/assemble"
 	"example.com/termrast/format/internal/source"
+	"example.com/termrast/geom"
 	"example.com/termrast/internal/printable"
 	"example.com/termrast/scene"
 )
@@ -43,6 +44,11 @@ func finish(src *source.Source, s *scene.Scene, ownShading bool) error {
 
 // validate names a faulty node as the file does, since its place in the scene means nothing there.
 func validate(s *scene.Scene) error {
+	for i := range s.Nodes { // a file may scale a node to nothing, and that is not a forgotten transform
+		if node := &s.Nodes[i]; node.Transform == (geom.Matrix{}) && node.Rest == nil {
+			node.Rest = &scene.Parts{}
+		}
+	}
 	err := s.Validate()
 	fault, inNode := errors.AsType[*scene.NodeError](err)
 	switch {

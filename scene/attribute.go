@@ -3,6 +3,8 @@ package scene
 import (
 	"hash/maphash"
 	"slices"
+
+	"example.com/termrast/internal/mesh"
 )
 
 // attribute is one of a mesh's slices that has a value for each vertex or face.
@@ -17,8 +19,8 @@ type attribute interface {
 	equal(a, b uint32) bool
 }
 
-// attributes lists the slices that are in use on vertices or on faces. It is the
-// only such list: a new slice in Mesh needs a line here, and nothing else.
+// attributes lists the slices that are in use on vertices, positions first, or on faces.
+// It is the only such list: a new slice in Mesh needs a line here, and nothing else.
 // Their keep methods write to Influences, Targets and Fields, so call [Mesh.unshare] first.
 func (m *Mesh) attributes(on Domain) (list []attribute) {
 	if on == OnFaces {
@@ -83,7 +85,7 @@ func (c *column[T]) value(i uint32) []T { return c.values[int(i)*c.width:][:c.wi
 
 func (c *column[T]) keep(first int, listed []uint32) {
 	if c.width == 1 {
-		c.replace(selection(c.values, first, listed))
+		c.replace(mesh.Extend(c.values, first, listed))
 		return
 	}
 	kept := append(make([]T, 0, (first+len(listed))*c.width), c.values[:first*c.width]...)

@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"example.com/termrast/geom"
+	"example.com/termrast/internal/mesh"
 )
 
 // scan returns a closed, bumpy mesh of about this many triangles, with positions alone.
@@ -22,14 +23,14 @@ func scan(triangles int) *Mesh {
 
 // parts returns many small cylinders, which have a crease at every vertex.
 func parts(triangles int) *Mesh {
-	var w Welder
+	var w mesh.Welder
 	part := soup(cylinder(32, 1, 5))
 	for i := range triangles / (len(part) / 3) {
 		for _, p := range part {
 			w.Add(p.Add(geom.V(float64(i%100*3), 0, float64(i/100*3)).Narrow()))
 		}
 	}
-	return w.Mesh()
+	return meshOf(w.Triangles())
 }
 
 func shuffled(m *Mesh) *Mesh {
@@ -59,7 +60,7 @@ func BenchmarkWelder(b *testing.B) {
 	benchMeshes(b, func(b *testing.B, m *Mesh) {
 		corners := soup(m)
 		for b.Loop() {
-			var w Welder
+			var w mesh.Welder
 			w.Grow(m.Count())
 			w.Add(corners...)
 		}
@@ -86,7 +87,7 @@ func BenchmarkSmooth(b *testing.B) {
 func BenchmarkCreases(b *testing.B) {
 	benchMeshes(b, func(b *testing.B, m *Mesh) {
 		for b.Loop() {
-			m.Creases(CreaseDegrees)
+			m.triangles().Creases(CreaseDegrees)
 		}
 	})
 }

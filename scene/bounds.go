@@ -2,91 +2,88 @@ package scene
 
 import (
 	"math"
-	"slices"
 	"sync"
 
 	"example.com/termrast/geom"
+	"example.com/termrast/internal/mesh"
+	"example.com/termrast/internal/mesh/bvh"
 )
 
-// shape holds what a pose has worked out about a mesh, each part on first use.
-type shape struct {
-	mesh *Mesh
-	// number tells the mesh from the others of its pose, and instances is how many it has there.
-	number, instances int
+// meshCache holds what a pose and its clones have worked out about a mesh, each part on first use.
+type meshCache struct {
+	// number tells the mesh from the others of its scene.
+	number int
+	// tree is guarded by Pose.building.
+	tree *bvh.Mesh
 
 	measure sync.Once
-	// used lists the vertices that are drawn, unless all are.
-	used    []uint32
-	allUsed bool
+	// used lists the vertices that are drawn, or is nil if all are.
+	used []uint32
 	// points are the stored positions of those vertices, and box bounds them.
 	points []geom.Vec3f
 	box    geom.Box
 }
 
-// drawn returns the positions of an instance's vertices that are drawn, and their bounds in its own space.
+// drawn returns the positions of the vertices that an instance's primitives use, and their bounds in its own space.
 func (p *Pose) drawn(in *Instance) ([]geom.Vec3f, geom.Box) {
-	if in.Hidden {
-		return nil, geom.EmptyBox()
-	}
-	s := p.shapes[in.Mesh]
-	s.measure.Do(func() {
-		s.used, s.allUsed = s.mesh.usedVertices()
-		s.points = s.pick(s.mesh.Positions)
-		s.box = boxOf(s.points)
+	m, c := in.Mesh, p.meshes[in.Mesh]
+	c.measure.Do(func() {
+		c.points = m.Positions
+		if used := mesh.Used(m.Indices); m.Kind != Points && len(used) < len(m.Positions) {
+			c.used, c.points = used, mesh.Gather(m.Positions, used)
+		}
+		c.box = mesh.Bounds(c.points)
 	})
 	if !in.Deformed {
-		return s.points, s.box
+		return c.points, c.box
 	}
-	points := s.pick(in.Positions)
-	return points, boxOf(points)
+	points := in.Positions
+	if c.used != nil {
+		points = mesh.Gather(points, c.used)
+	}
+	return points, mesh.Bounds(points)
 }
 
-func (s *shape) pick(positions []geom.Vec3f) []geom.Vec3f {
-	if s.allUsed {
-		return positions
-	}
-	return gather(positions, s.used)
-}
-
-// usedVertices lists, in order, the vertices that primitives use, or reports that all are used.
-func (m *Mesh) usedVertices() (used []uint32, all bool) {
-	if m.Kind == Points {
-		return nil, true
-	}
-	if len(m.Indices) < len(m.Positions)/16 { // a small part of positions that many meshes share
-		return slices.Compact(slices.Sorted(slices.Values(m.Indices))), false
-	}
-	marks := make([]bool, len(m.Positions))
-	for _, v := range m.Indices {
-		marks[v] = true
-	}
-	if !slices.Contains(marks, false) {
-		return nil, true
-	}
-	used = make([]uint32, 0, len(marks))
-	for v, mark := range marks {
-		if mark {
-			used = append(used, uint32(v))
+// inRange reports whether an instance's numbers are small enough to work with. [Scene.Validate]
+// sees to that for stored transforms, but an animation, a skin or [Pose.Move] can overflow.
+func (in *Instance) inRange() bool {
+	for _, row := range &in.World {
+		if !(math.Abs(row[0])+math.Abs(row[1])+math.Abs(row[2])+math.Abs(row[3]) <= 4*MaxTransform) {
+			return false
 		}
 	}
-	return used, false
+	return !in.Deformed || finiteVectors(in.Positions)
+}
+
+func allInRange(instances []Instance) bool {
+	for i := range instances {
+		if !instances[i].inRange() {
+			return false
+		}
+	}
+	return true
 }
 
 // Bounds returns the smallest box in the world that holds every vertex that is drawn.
-func (p *Pose) Bounds() geom.Box {
+func (p *Pose) Bounds() geom.Box { return p.bounds(p.Instances) }
+
+func (p *Pose) bounds(instances []Instance) geom.Box {
 	// A vertex of each instance comes first, so that few of very many stick out and need a closer look.
 	bounds := geom.EmptyBox()
-	for i := range p.Instances {
-		if in := &p.Instances[i]; len(in.Mesh.Indices) > 0 && !in.Hidden {
+	for i := range instances {
+		if in := &instances[i]; len(in.Mesh.Indices) > 0 && !in.Hidden && !in.Deformed && in.inRange() {
 			bounds = bounds.With(in.World.Point(in.Positions[in.Mesh.Indices[0]].Wide()))
 		}
 	}
-	for i := range p.Instances {
-		in := &p.Instances[i]
+	for i := range instances {
+		in := &instances[i]
+		if in.Hidden || !in.inRange() {
+			continue
+		}
 		points, box := p.drawn(in)
 		loose := bounds.Union(box.Transformed(in.World))
 		if loose != bounds && !keepsAxes(&in.World) {
-			loose = bounds.Union(worldBox(points, &in.World))
+			loose = bounds.Union(mesh.BoundsAfter(points, in.World))
 		}
 		bounds = loose
 	}
@@ -101,41 +98,4 @@ func keepsAxes(m *geom.Matrix) bool {
 		}
 	}
 	return true
-}
-
-func boxOf(points []geom.Vec3f) geom.Box {
-	return unionOfSpans(points, func(span []geom.Vec3f) geom.Box {
-		inf := float32(math.Inf(1))
-		low, high := geom.Vec3f{X: inf, Y: inf, Z: inf}, geom.Vec3f{X: -inf, Y: -inf, Z: -inf}
-		for _, p := range span {
-			if p.X < low.X || p.Y < low.Y || p.Z < low.Z || p.X > high.X || p.Y > high.Y || p.Z > high.Z {
-				low = geom.Vec3f{X: min(low.X, p.X), Y: min(low.Y, p.Y), Z: min(low.Z, p.Z)}
-				high = geom.Vec3f{X: max(high.X, p.X), Y: max(high.Y, p.Y), Z: max(high.Z, p.Z)}
-			}
-		}
-		return geom.Box{Min: low.Wide(), Max: high.Wide()}
-	})
-}
-
-func worldBox(points []geom.Vec3f, world *geom.Matrix) geom.Box {
-	return unionOfSpans(points, func(span []geom.Vec3f) geom.Box {
-		box := geom.EmptyBox()
-		for _, p := range span {
-			if p := world.Point(p.Wide()); !box.Contains(p) {
-				box = box.With(p)
-			}
-		}
-		return box
-	})
-}
-
-func unionOfSpans(points []geom.Vec3f, bound func(span []geom.Vec3f) geom.Box) geom.Box {
-	if len(points) <= spanSize {
-		return bound(points)
-	}
-	union := geom.EmptyBox()
-	for _, box := range mapSpans(len(points), func(from, to int) geom.Box { return bound(points[from:to]) }) {
-		union = union.Union(box)
-	}
-	return union
 }

@@ -95,3 +95,19 @@ func TestOutlineHoldsTheWholeClip(t *testing.T) {
 	}
 	checkOutline(t, "clip", outline, points)
 }
+
+func TestOutlineOfManyLargeInstances(t *testing.T) {
+	p := NewPose(scattered(rand.New(rand.NewPCG(1, 2)), Sphere(1, 16), 1500, 0))
+	checkOutline(t, "spheres in one place", p.Outline(Stored), worldPoints(p))
+}
+
+func TestOutlineHoldsABriefJump(t *testing.T) {
+	s := New(Cube(2))
+	s.Nodes[0].Rest = &Parts{Scale: geom.V(1, 1, 1)}
+	s.Animations = []Animation{{Channels: []Channel{{
+		Times: []float32{0, 30, 30.1, 30.2, 100}, Values: []float32{0, 0, 0, 0, 0, 0, 0, 9, 0, 0, 0, 0, 0, 0, 0},
+	}}}}
+	if top := boxAround(NewPose(mustValidate(t, s)).Outline(0)).Max.Y; top != 10 {
+		t.Errorf("the outline ends at %g", top)
+	}
+}

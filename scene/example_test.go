@@ -12,7 +12,7 @@ func ExamplePose_Inspect() {
 	report := scene.NewPose(scene.New(cube)).Inspect()
 	fmt.Printf("watertight %t, area %.0f, volume %.0f\n", report.Watertight, report.Area, *report.Volume)
 
-	cube.Indices = cube.Indices[3:]
+	cube.Indices, cube.Diagonals = cube.Indices[3:], cube.Diagonals[1:]
 	report = scene.NewPose(scene.New(cube)).Inspect()
 	fmt.Printf("watertight %t, %d open edges\n", report.Watertight, report.OpenEdges)
 	// Output:
@@ -20,13 +20,21 @@ func ExamplePose_Inspect() {
 	// watertight false, 3 open edges
 }
 
-func ExampleWelder() {
+func ExampleMesh_Weld() {
 	a, b, c, d := geom.Vec3f{}, geom.Vec3f{X: 1}, geom.Vec3f{X: 1, Y: 1}, geom.Vec3f{Y: 1}
-	var welder scene.Welder
-	welder.Add(a, b, c)
-	welder.Add(a, c, d)
-	square := welder.Mesh()
+	square := &scene.Mesh{Positions: []geom.Vec3f{a, b, c, a, c, d}}
+	square.Weld()
 	square.Smooth(scene.CreaseDegrees)
 	fmt.Println(square.Indices, square.Normals[0])
 	// Output: [0 1 2 0 2 3] {0 0 1}
+}
+
+func ExamplePose_Move() {
+	s := scene.New(scene.Cube(2))
+	s.Nodes[0].Name = "crate"
+	pose := scene.NewPose(s)
+	crate, _ := pose.Find("crate")
+	pose.Move(crate, geom.Translation(geom.V(10, 0, 0)))
+	fmt.Println(pose.Bounds().Center())
+	// Output: {10 0 0}
 }

@@ -123,9 +123,9 @@ func (f *Field) Gather(out []float32, items []uint32, origin float64) {
 // Range returns the least and greatest finite value that At gives, or +Inf and −Inf
 // if there is none, so that ranges combine by min and max. It reads every value.
 func (f *Field) Range() (least, most float64) {
-	extents := make([][2]float64, f.Len()/spanSize+1)
+	extents := make([][2]float64, f.Len()/parallel.Grain+1)
 	parallel.Each(len(extents), func(i int) {
-		from, to := i*spanSize, min((i+1)*spanSize, f.Len())
+		from, to := i*parallel.Grain, min((i+1)*parallel.Grain, f.Len())
 		if f.Components <= 1 {
 			extents[i][0], extents[i][1] = f.Values.extent(from, to)
 			return

@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"example.com/termrast/geom"
+	"example.com/termrast/internal/mesh"
 )
 
 // FuzzTangle runs every tool on triangles with corners on a small lattice,
@@ -27,9 +28,9 @@ func FuzzTangle(f *testing.F) {
 			t.Fatal("the triangles changed")
 		}
 
-		faces, creases := map[[2]geom.Vec3f]int{}, m.Creases(CreaseDegrees)
+		faces, creases := map[[2]geom.Vec3f]int{}, m.triangles().Creases(CreaseDegrees)
 		for corner, v := range m.Indices {
-			a, b, c := corners[corner], corners[nextCorner(uint32(corner))], corners[previousCorner(uint32(corner))]
+			a, b, c := corners[corner], corners[mesh.Next(uint32(corner))], corners[mesh.Previous(uint32(corner))]
 			if a != b && b != c && c != a {
 				faces[[2]geom.Vec3f{a, b}]++
 				faces[[2]geom.Vec3f{b, a}]++
@@ -39,7 +40,7 @@ func FuzzTangle(f *testing.F) {
 			}
 		}
 		for corner, a := range corners {
-			if n := faces[[2]geom.Vec3f{a, corners[nextCorner(uint32(corner))]}]; n != 2 && faceNormal(m, corner/3).Len() > 0 && creases[corner/3]>>(corner%3)&1 == 0 {
+			if n := faces[[2]geom.Vec3f{a, corners[mesh.Next(uint32(corner))]}]; n != 2 && faceNormal(m, corner/3).Len() > 0 && creases[corner/3]>>(corner%3)&1 == 0 {
 				t.Fatalf("side %d has %d faces and is no crease", corner, n)
 			}
 		}

@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"example.com/termrast/geom"
+	"example.com/termrast/internal/mesh"
 )
 
 func near(a, b geom.Vec3, tolerance float64) bool { return a.Sub(b).Len() <= tolerance }
@@ -22,20 +23,22 @@ func mustValidate(t testing.TB, s *Scene) *Scene {
 // bare returns the mesh with positions and indices alone.
 func bare(m *Mesh) *Mesh { return &Mesh{Positions: m.Positions, Indices: m.Indices} }
 
+func meshOf(t mesh.Triangles) *Mesh { return &Mesh{Positions: t.Positions, Indices: t.Indices} }
+
 // soup returns the corners of each triangle.
-func soup(m *Mesh) []geom.Vec3f { return gather(m.Positions, m.Indices) }
+func soup(m *Mesh) []geom.Vec3f { return mesh.Gather(m.Positions, m.Indices) }
 
 // merged returns one welded mesh of the triangles of all.
 func merged(meshes ...*Mesh) *Mesh {
-	var w Welder
+	var w mesh.Welder
 	for _, m := range meshes {
 		w.Add(soup(m)...)
 	}
-	return w.Mesh()
+	return meshOf(w.Triangles())
 }
 
 func moved(m *Mesh, by geom.Matrix) *Mesh {
-	return &Mesh{Indices: m.Indices, Positions: transformed(m.Positions, by)}
+	return &Mesh{Indices: m.Indices, Positions: mesh.Transformed(m.Positions, by)}
 }
 
 func cubeAt(edge, x, y, z float64) *Mesh { return moved(Cube(edge), geom.Translation(geom.V(x, y, z))) }
@@ -100,7 +103,7 @@ func worldPoints(p *Pose) (points []geom.Vec3) {
 	for _, in := range p.Instances {
 		positions := in.Positions
 		if in.Mesh.Kind != Points {
-			positions = gather(positions, in.Mesh.Indices)
+			positions = mesh.Gather(positions, in.Mesh.Indices)
 		}
 		for _, position := range positions {
 			points = append(points, in.World.Point(position.Wide()))

@@ -1,109 +1,114 @@
 package scene
 
 import (
-	"math"
+	"context"
+	"errors"
+	"slices"
 
 	"example.com/termrast/geom"
-	"example.com/termrast/internal/grow"
+	"example.com/termrast/internal/mesh/solid"
+	"example.com/termrast/internal/parallel"
 )
 
-// Report says what a pose is made of and whether it is a solid. Each instance
-// counts, and measures are in the scene's units.
-type Report struct {
-	Triangles, Lines, Points int
-	Bounds                   geom.Box
-	Area                     float64
-	// Volume is nil unless the triangles enclose one. Cavities are left out of it;
-	// mirrors, inside-out shells and flipped faces do not change it; shells that overlap each count whole.
-	Volume *float64
-	// Shells is the number of sets of triangles that edges of two faces join.
-	Shells int
-	// InsideOutShells is the number of closed shells that face inwards and are not cavities.
-	InsideOutShells int
-	// OpenEdges have one face, and NonManifoldEdges more than two.
-	OpenEdges, NonManifoldEdges int
-	// FlippedFaces is the number of faces that are wound against most of their shell.
-	FlippedFaces int
-	// DegenerateFaces have two corners in one place. They count for nothing else but Triangles.
-	DegenerateFaces int
-	// Watertight reports that there are faces, and no open edge, non-manifold edge or flipped face.
-	Watertight bool
-	// Faults lists the faulty edges, up to MaxFaults of each kind.
-	Faults []Fault
-}
-
-// MaxFaults is the most edges of one kind that Report.Faults lists.
-const MaxFaults = 100_000
-
-// FaultKind is what is wrong with an edge.
-type FaultKind uint8
-
-// The kinds of fault.
-const (
-	OpenEdge        FaultKind = iota // it has one face
-	NonManifoldEdge                  // it has more than two
-	FlippedEdge                      // its two faces are wound against each other
-)
-
-// Fault is a faulty edge in the world.
-type Fault struct {
-	Kind     FaultKind
-	From, To geom.Vec3
-}
-
-// Inspect measures the pose. The meshes of one node make one object, in which
-// vertices at one position count as one. Objects that touch stay apart, unless they
-// are open and close each other, as when a CAD program gives each face a node.
+// Inspect measures the pose. The meshes of one node make one object, in which vertices at one
+// position count as one, unless Mesh.VertexIDs says otherwise. Objects that touch stay apart,
+// unless they are open and close each other, as when a CAD program gives each face a node.
 func (p *Pose) Inspect() Report {
-	r := Report{Bounds: p.Bounds()}
-	for i := range p.Instances {
-		if in := &p.Instances[i]; !in.Hidden {
-			*[...]*int{Triangles: &r.Triangles, Lines: &r.Lines, Points: &r.Points}[in.Mesh.Kind] += in.Mesh.Count()
-		}
-	}
-	tally := tally{Report: &r, enclosed: true}
-	var open []object
-	for o := range p.objects {
-		if len(o.faults[OpenEdge]) > 0 {
-			open = append(grow.By(open, 1), o)
-		} else {
-			tally.add(o.solid, o.world)
-		}
-	}
-	for _, o := range sewn(open) {
-		tally.add(o.solid, o.world)
-	}
-	if r.Shells > 0 && tally.enclosed {
-		r.Volume = &tally.volume
-	}
-	r.Watertight = r.Volume != nil && r.NonManifoldEdges == 0 && r.FlippedFaces == 0
+	r, _ := p.InspectContext(context.Background()) // its only error is the context's
 	return r
 }
 
-// tally adds solids to a report.
-type tally struct {
-	*Report
-	volume   float64
-	enclosed bool
-	listed   [FlippedEdge + 1]int
+// InspectContext is [Pose.Inspect], but returns the context's error as soon as it ends.
+func (p *Pose) InspectContext(ctx context.Context) (Report, error) {
+	return detached(ctx, p, func(p *Pose) (Report, error) { return p.inspect(ctx, true) })
 }
 
-func (t *tally) add(s *solid, world geom.Matrix) {
-	t.Area += s.areaAfter(&world)
-	t.volume += s.volume * math.Abs(world.Det())
-	t.enclosed = t.enclosed && s.enclosed
-	t.Shells += s.shells
-	t.InsideOutShells += s.insideOut
-	t.OpenEdges += len(s.faults[OpenEdge])
-	t.NonManifoldEdges += len(s.faults[NonManifoldEdge])
-	t.FlippedFaces += s.flipped
-	t.DegenerateFaces += s.degenerate
-	for kind, sides := range s.faults {
-		sides = sides[:min(len(sides), MaxFaults-t.listed[kind])]
-		t.listed[kind] += len(sides)
-		for _, side := range sides {
-			from, to := s.positions[s.indices[side]], s.positions[s.indices[nextCorner(side)]]
-			t.Faults = append(t.Faults, Fault{FaultKind(kind), world.Point(from.Wide()), world.Point(to.Wide())})
+// Measure is [Pose.InspectContext] without Report.Faults, which can outweigh the model.
+func (p *Pose) Measure(ctx context.Context) (Report, error) {
+	return detached(ctx, p, func(p *Pose) (Report, error) { return p.inspect(ctx, false) })
+}
+
+// Interior tells where lines pass through a pose's material: the space that Measures.Volume measures.
+type Interior = solid.Interior
+
+// Interior returns the pose's material as it stands now, or nil if the triangles enclose none.
+// It serves until ctx ends.
+func (p *Pose) Interior(ctx context.Context) (*Interior, error) {
+	return detached(ctx, p, func(p *Pose) (*Interior, error) {
+		model, err := solid.Inspect(ctx, p.objects())
+		if err != nil {
+			return nil, err
 		}
+		return model.Interior()
+	})
+}
+
+// detached returns what work gives for the pose, or the context's error as soon as it ends.
+// Work sees that only between its stages, so it gets a clone and may finish its stage unwatched.
+func detached[T any](ctx context.Context, p *Pose, work func(*Pose) (T, error)) (result T, err error) {
+	if ctx.Done() == nil {
+		return work(p)
+	}
+	var got T
+	var failure error
+	clone := p.Clone()
+	if err := parallel.Until(ctx, func() { got, failure = work(clone) }); err != nil {
+		return result, err
+	}
+	return got, failure
+}
+
+func (p *Pose) inspect(ctx context.Context, listFaults bool) (Report, error) {
+	model, err := solid.Inspect(ctx, p.objects())
+	if err != nil {
+		return Report{}, err
+	}
+	whole, tallies, err := model.Measure(len(p.nodes))
+	if err != nil && !errors.Is(err, solid.ErrTooComplex) {
+		return Report{}, err
+	}
+	r := Report{Measures: Measures{Bounds: geom.EmptyBox()}, Parts: make([]Part, len(p.nodes)), Incomplete: err}
+	parallel.Spans(len(r.Parts), len(r.Parts)/64+1, func(from, to int) {
+		for n := from; n < to && ctx.Err() == nil; n++ {
+			r.Parts[n] = p.part(n, &tallies[n])
+		}
+	})
+	r.Parts = slices.DeleteFunc(r.Parts, func(part Part) bool { return part.Triangles+part.Lines+part.Points == 0 && !part.Faulty() })
+	for i := range r.Parts {
+		part := &r.Parts[i]
+		r.Triangles, r.Lines, r.Points = r.Triangles+part.Triangles, r.Lines+part.Lines, r.Points+part.Points
+		r.Bounds = r.Bounds.Union(part.Bounds)
+	}
+	r.set(&whole, whole.Counts[solid.Shell] > 0)
+	if slices.ContainsFunc(r.Parts, func(part Part) bool { return !allInRange(p.nodes[part.Node].instances) }) {
+		r.Volume, r.Watertight, r.Incomplete = nil, false, errors.New("the pose moves some parts past the range of numbers")
+	}
+	if listFaults {
+		r.Faults = slices.Grow(r.Faults, r.OpenEdges+r.NonManifoldEdges+whole.Counts[solid.FlippedEdge])
+		model.EachFault(func(kind solid.Kind, node int, from, to geom.Vec3) {
+			r.Faults = append(r.Faults, Fault{FaultKind(kind), node, from, to})
+		})
+	}
+	return r, ctx.Err()
+}
+
+func (p *Pose) part(n int, tally *solid.Tally) Part {
+	part := Part{n, Measures{Bounds: p.bounds(p.nodes[n].instances)}}
+	for i := range p.nodes[n].instances {
+		if in := &p.nodes[n].instances[i]; !in.Hidden {
+			*[...]*int{Triangles: &part.Triangles, Lines: &part.Lines, Points: &part.Points}[in.Mesh.Kind] += in.Mesh.Count()
+		}
+	}
+	part.set(tally, p.Scene.Nodes[n].Role == Solid && part.Triangles > tally.Counts[solid.DegenerateFace])
+	return part
+}
+
+func (m *Measures) set(t *solid.Tally, hasFaces bool) {
+	m.Area, m.Shells, m.InsideOutShells = t.Area, t.Counts[solid.Shell], t.Counts[solid.InsideOutShell]
+	m.OpenEdges, m.NonManifoldEdges = t.Counts[solid.OpenEdge], t.Counts[solid.NonManifoldEdge]
+	m.FlippedFaces, m.DegenerateFaces = t.Counts[solid.FlippedFace], t.Counts[solid.DegenerateFace]
+	m.Watertight = hasFaces && m.OpenEdges+m.NonManifoldEdges+m.FlippedFaces == 0
+	if t.Volume != nil {
+		m.Volume, m.Estimated = new(t.Volume.Value), t.Volume.Estimated
 	}
 }

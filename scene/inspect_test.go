@@ -45,7 +45,7 @@ func TestInspect(t *testing.T) {
 		noisy.Positions[v].X += float32(v) * 1e-17
 	}
 	copies := New(cube)
-	copies.Nodes[0].Copies = []geom.Matrix{geom.Identity(), scaling(2, 2, 2)}
+	copies.Nodes[0].Copies = []geom.Matrix{shift(5, 0, 0), scaling(2, 2, 2)}
 
 	for name, c := range map[string]struct {
 		scene        *Scene
@@ -117,10 +117,12 @@ func TestFaultsLieInTheWorld(t *testing.T) {
 	}
 }
 
-func TestFaultsAreBoundedButCounted(t *testing.T) {
+func TestEveryFaultIsListed(t *testing.T) {
 	s := New(withoutFaces(Cube(1), 2))
-	s.Nodes[0].Copies = slices.Repeat([]geom.Matrix{geom.Identity()}, MaxFaults/2)
-	if r := inspect(t, s); len(r.Faults) != MaxFaults || r.OpenEdges != 2*MaxFaults {
+	for i := range 30_000 {
+		s.Nodes[0].Copies = append(s.Nodes[0].Copies, geom.Translation(geom.V(float64(2*i), 0, 0)))
+	}
+	if r := inspect(t, s); len(r.Faults) != 120_000 || r.OpenEdges != 120_000 {
 		t.Errorf("%d faults for %d open edges", len(r.Faults), r.OpenEdges)
 	}
 }

@@ -3,114 +3,92 @@ package scene
 import (
 	"encoding/binary"
 	"math"
-	"slices"
 
 	"example.com/termrast/geom"
-	"example.com/termrast/internal/grow"
+	"example.com/termrast/internal/mesh"
+	"example.com/termrast/internal/mesh/solid"
 )
 
-// object is a solid at one place in the world.
-type object struct {
-	*solid
-	world geom.Matrix
-}
-
-// objects yields one for each copy of each node. Those with the same rigid meshes share a solid.
-func (p *Pose) objects(yield func(object) bool) {
-	rigid := map[string]*solid{}
+// objects returns one for each copy of each node that has triangles and is not hidden, with
+// its node as its part. They come depth first, so that the objects below a node are a range.
+func (p *Pose) objects() (objects []solid.Object) {
+	rigid := map[string]*solid.Shape{}
+	var visit func(n int)
+	// cut gives the range that starts at first to the negative objects in it that have none yet.
+	var uncut []int
+	cut := func(first, waiting int) {
+		for _, i := range uncut[waiting:] {
+			objects[i].Cuts = [2]int{first, len(objects)}
+		}
+		uncut = uncut[:waiting]
+	}
+	visit = func(n int) {
+		first := len(objects)
+		objects = p.appendObjects(objects, n, rigid)
+		for i := first; i < len(objects) && objects[i].Negative; i++ {
+			uncut = append(uncut, i)
+		}
+		waiting := len(uncut)
+		for child := p.nodes[n].firstChild; child != 0; child = p.nodes[child].nextSibling {
+			visit(child)
+		}
+		cut(first, waiting)
+	}
 	for n := range p.nodes {
-		meshes, posed := p.Scene.Nodes[n].Meshes, &p.nodes[n]
-		if posed.hidden || p.Scene.Nodes[n].Role != Solid {
-			continue
-		}
-		var key []byte
-		for _, m := range meshes {
-			key = binary.AppendUvarint(key, uint64(p.shapes[m].number))
-		}
-		for rest := posed.instances; len(rest) > 0; rest = rest[len(meshes):] {
-			o := object{rigid[string(key)], rest[0].World}
-			switch {
-			case posed.deformers != nil:
-				o = deformedObject(meshes, rest[:len(meshes)])
-			case o.solid == nil:
-				m, ends := joined(meshes)
-				o.solid = newSolid(m, ends, m.Positions)
-				rigid[string(key)] = o.solid
-			}
-			if !yield(o) {
-				return
-			}
+		if p.Scene.Nodes[n].Parent == Root {
+			visit(n)
 		}
 	}
+	cut(0, 0)
+	return objects
 }
 
-// deformedObject joins faces by their stored positions, which no rounding has parted, and measures them where they are now.
-func deformedObject(meshes []*Mesh, instances []Instance) object {
-	world := geom.Translation(instances[0].World.Column(3))
-	world[0][0] = math.Copysign(1, instances[0].World.Det())
-	parts := make([]*Mesh, len(meshes))
-	for i, in := range instances {
-		parts[i] = &Mesh{Kind: in.Mesh.Kind, Indices: in.Mesh.Indices, Positions: transformed(in.Positions, world.Inverse().Mul(in.World))}
+// appendObjects appends those of one node. Nodes with the same rigid meshes share a shape.
+func (p *Pose) appendObjects(objects []solid.Object, n int, rigid map[string]*solid.Shape) []solid.Object {
+	node, posed := &p.Scene.Nodes[n], &p.nodes[n]
+	var key []byte
+	for _, m := range node.Meshes {
+		if m.hasTriangles() {
+			key = binary.AppendUvarint(key, uint64(p.meshes[m].number))
+		}
 	}
-	stored, ends := joined(meshes)
-	posed, _ := joined(parts)
-	return object{newSolid(stored, ends, posed.Positions), world}
-}
-
-// maxSewn is the most triangles that sewn copies into the world.
-const maxSewn = 1 << 22
-
-// sewn returns open objects as one, if that closes some of their edges and makes no other fault.
-func sewn(objects []object) []object {
-	var triangles, open, others int
-	otherFaults := func(s *solid) int { return len(s.faults[NonManifoldEdge]) + s.flipped + s.degenerate }
-	for _, o := range objects {
-		triangles, open, others = triangles+len(o.indices)/3, open+len(o.faults[OpenEdge]), others+otherFaults(o.solid)
-	}
-	if len(objects) < 2 || triangles > maxSewn {
+	if len(key) == 0 || posed.hidden {
 		return objects
 	}
-	world := geom.Translation(objects[0].world.Column(3))
-	parts := make([]*Mesh, len(objects))
-	for i, o := range objects {
-		parts[i] = &Mesh{Indices: o.indices, Positions: transformed(o.positions, world.Inverse().Mul(o.world))}
-		if o.world.Det() < 0 {
-			parts[i].Indices = slices.Clone(o.indices)
-			slices.Reverse(parts[i].Indices)
+	for rest := posed.instances; len(rest) > 0; rest = rest[len(node.Meshes):] {
+		instances := rest[:len(node.Meshes)]
+		o := solid.Object{World: rest[0].World, Part: n, Support: node.Role == Support, Negative: node.Role == Negative}
+		switch {
+		case !allInRange(instances):
+			continue
+		case posed.deformers != nil:
+			o.World = geom.Translation(o.World.Column(3))
+			o.World[0][0] = math.Copysign(1, rest[0].World.Det())
+			o.Shape = shapeOf(instances, new(o.World.Inverse()))
+		default:
+			if rigid[string(key)] == nil {
+				rigid[string(key)] = shapeOf(instances, nil)
+			}
+			o.Shape = rigid[string(key)]
 		}
-	}
-	m, ends := joined(parts)
-	if whole := newSolid(m, ends, m.Positions); len(whole.faults[OpenEdge]) < open && otherFaults(whole) <= others {
-		return []object{{whole, world}}
+		objects = append(objects, o)
 	}
 	return objects
 }
 
-func transformed(positions []geom.Vec3f, by geom.Matrix) []geom.Vec3f {
-	out := make([]geom.Vec3f, len(positions))
-	for v, p := range positions {
-		out[v] = by.Point(p.Wide()).Narrow()
-	}
-	return out
-}
+func (m *Mesh) hasTriangles() bool { return m.Kind == Triangles && len(m.Indices) > 0 }
 
-// joined returns the triangles of the meshes as one mesh, and where the indices of each end.
-func joined(meshes []*Mesh) (whole *Mesh, ends []uint32) {
-	whole = &Mesh{}
-	for _, m := range meshes {
-		if m.Kind != Triangles {
-			continue
+// shapeOf returns the triangles of instances. If fromWorld is set, they are posed in the space that it leads to.
+func shapeOf(instances []Instance, fromWorld *geom.Matrix) *solid.Shape {
+	shape := &solid.Shape{}
+	for i := range instances {
+		if in := &instances[i]; in.Mesh.hasTriangles() {
+			piece := solid.Piece{Triangles: in.Mesh.triangles(), IDs: in.Mesh.VertexIDs}
+			if fromWorld != nil {
+				piece.Posed = mesh.Transformed(in.Positions, fromWorld.Mul(in.World))
+			}
+			shape.Pieces = append(shape.Pieces, piece)
 		}
-		part := &Mesh{Indices: m.Indices, Positions: m.Positions}
-		if part.shrink(); len(meshes) == 1 {
-			return part, nil
-		}
-		whole.Indices = grow.By(whole.Indices, len(part.Indices))
-		for _, v := range part.Indices {
-			whole.Indices = append(whole.Indices, v+uint32(len(whole.Positions)))
-		}
-		whole.Positions = append(grow.By(whole.Positions, len(part.Positions)), part.Positions...)
-		ends = append(ends, uint32(len(whole.Indices)))
 	}
-	return whole, ends
+	return shape
 }

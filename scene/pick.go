@@ -1,11 +1,10 @@
 package scene
 
 import (
-	"cmp"
-	"math"
-	"slices"
+	"context"
 
 	"example.com/termrast/geom"
+	"example.com/termrast/internal/mesh/bvh"
 	"example.com/termrast/internal/parallel"
 )
 
@@ -17,147 +16,97 @@ type Hit struct {
 	Distance float64
 	// Corners are the vertices of what was struck, in the world. A line or a point repeats its last.
 	Corners [3]geom.Vec3
-	// Instance is an index into Pose.Instances.
-	Instance int
+	// Instance is an index into Pose.Instances, and Face numbers the triangle, line or point in its mesh.
+	Instance, Face int
 }
 
-// Pick returns what the ray strikes first: either side of a triangle, or a line
-// or point within its thickness. Unless the section's Normal is zero, what lies
-// on the side that it points to is ignored.
+// Pick returns what the ray strikes first: either side of a triangle, or a line or point within
+// its thickness. What is hidden is ignored and, unless the section's Normal is zero, so is what
+// lies on the side that it points to. The first call does the work of [Pose.PreparePicking].
 func (p *Pose) Pick(ray geom.Ray, section geom.Plane) (Hit, bool) {
-	across := ray.Direction.Cross(geom.X.Vec())
-	if across.Len() < 0.5 {
-		across = ray.Direction.Cross(geom.Y.Vec())
+	hit, ok, _ := p.PickContext(context.Background(), ray, section) // its only error is the context's
+	return hit, ok
+}
+
+// PickContext is [Pose.Pick], but returns the context's error as soon as it ends.
+func (p *Pose) PickContext(ctx context.Context, ray geom.Ray, section geom.Plane) (Hit, bool, error) {
+	if err := p.PreparePicking(ctx); err != nil {
+		return Hit{}, false, err
 	}
-	across = across.Unit()
-	toWorld := geom.FromColumns(across, ray.Direction.Cross(across), ray.Direction, ray.Origin)
-	k := picker{ray: ray, fromWorld: toWorld.Inverse()}
-	if section.Normal != (geom.Vec3{}) {
-		k.section = geom.Plane{Normal: k.fromWorld.Direction(section.Normal), Offset: -section.Height(ray.Origin)}
+	found, ok := p.pickable.group.Pick(ray, section)
+	if !ok {
+		return Hit{}, false, nil
 	}
-	best, instance := noStrike, -1
-	for i := range p.Instances {
-		if _, box := p.drawn(&p.Instances[i]); !box.Empty() {
-			if s := k.instance(&p.Instances[i], box); s.rank < best.rank {
-				best, instance = s, i
-			}
-		}
-	}
-	if instance < 0 {
-		return Hit{}, false
-	}
-	in := &p.Instances[instance]
-	hit := Hit{Point: toWorld.Point(best.at), Distance: best.at.Z, Instance: instance}
-	for i, v := range best.vertices {
-		hit.Corners[i] = in.World.Point(in.Positions[v].Wide())
-	}
+	hit := Hit{Point: found.Point, Distance: found.Distance, Instance: p.pickable.instances[found.Instance], Face: int(found.Face)}
+	in := &p.Instances[hit.Instance]
+	a, b, c := new(in.faces()).Corners(found.Face)
+	hit.Corners = [3]geom.Vec3{in.World.Point(a), in.World.Point(b), in.World.Point(c)}
 	if in.Mesh.Kind == Points {
 		hit.Point = hit.Corners[0]
 	}
-	return hit, true
+	return hit, true, nil
 }
 
-// picker works in the ray's space, where the ray runs from the origin along +Z.
-type picker struct {
-	ray       geom.Ray
-	fromWorld geom.Matrix
-	section   geom.Plane
-	// toRay and quadrants belong to the present instance.
-	toRay     geom.Matrix
-	quadrants []uint8
+// pickable is the hierarchy over the instances that show in one version of a pose.
+type pickable struct {
+	version uint64
+	group   *bvh.Group
+	// instances holds the index in Pose.Instances of each of the group's.
+	instances []int
 }
 
-// strike is a candidate for a Hit. The lowest rank wins.
-type strike struct {
-	rank     float64
-	at       geom.Vec3
-	vertices [3]uint32
-}
-
-var noStrike = strike{rank: math.Inf(1)}
-
-func (k *picker) instance(in *Instance, box geom.Box) strike {
-	k.toRay = k.fromWorld.Mul(in.World)
-	box = box.Transformed(k.toRay)
-	if reach := k.ray.Radius + k.ray.Spread*box.Max.Z; box.Max.Z < 0 || max(box.Min.X, box.Min.Y, -box.Max.X, -box.Max.Y) > reach {
-		return noStrike
+// PreparePicking builds the bounding volume hierarchies that make picking quick. Those of rigid meshes
+// are built once for a pose and all its clones, so a clone can prepare them in the background.
+// Its only error is the context's.
+func (p *Pose) PreparePicking(ctx context.Context) error {
+	select {
+	case p.building <- struct{}{}:
+		defer func() { <-p.building }()
+	case <-ctx.Done():
+		return ctx.Err()
 	}
-	search := k.points
-	switch in.Mesh.Kind {
-	case Lines:
-		search = k.lines
-	case Triangles:
-		search = k.triangles
-		k.findQuadrants(in)
+	if p.pickable.group != nil && p.pickable.version == p.Version {
+		return nil
 	}
-	strikes := mapSpans(in.Mesh.Count(), func(from, to int) strike {
-		best := noStrike
-		search(in, from, to, &best)
-		return best
-	})
-	return slices.MinFunc(strikes, func(a, b strike) int { return cmp.Compare(a.rank, b.rank) })
-}
-
-// findQuadrants notes which sides of the ray each vertex is on. A triangle that is wholly on one side is missed.
-func (k *picker) findQuadrants(in *Instance) {
-	if k.quadrants = k.quadrants[:0]; len(in.Mesh.Indices) < len(in.Positions) {
-		return
+	var shown, unbuilt []int
+	trees, asked := make([]*bvh.Mesh, len(p.Instances)), map[*Mesh]bool{}
+	for i := range p.Instances {
+		if in := &p.Instances[i]; !in.Hidden && in.Mesh.Count() > 0 {
+			shown = append(shown, i)
+			if in.Deformed || p.meshes[in.Mesh].tree == nil && firstVisit(asked, in.Mesh) {
+				unbuilt = append(unbuilt, i)
+			}
+		}
 	}
-	k.quadrants = slices.Grow(k.quadrants, len(in.Positions))[:len(in.Positions)]
-	parallel.Spans(len(in.Positions), spanSize, func(from, to int) {
-		for v := from; v < to; v++ {
-			p := k.toRay.Point(in.Positions[v].Wide())
-			k.quadrants[v] = bit(p.X < 0) | bit(p.X > 0)<<1 | bit(p.Y < 0)<<2 | bit(p.Y > 0)<<3
+	parallel.Each(len(unbuilt), func(k int) {
+		if ctx.Err() != nil {
+			return
+		}
+		in := &p.Instances[unbuilt[k]]
+		tree, err := bvh.NewMesh(ctx, in.faces())
+		if in.Deformed {
+			trees[unbuilt[k]] = tree
+		} else if err == nil {
+			p.meshes[in.Mesh].tree = tree
 		}
 	})
-}
-
-func (k *picker) triangles(in *Instance, from, to int, best *strike) {
-	quadrants := k.quadrants
-	for rest := in.Mesh.Indices[3*from : 3*to]; len(rest) >= 3; rest = rest[3:] {
-		if len(quadrants) > 0 && quadrants[rest[0]]&quadrants[rest[1]]&quadrants[rest[2]] != 0 {
-			continue
-		}
-		a, b, c := triangle(in.Positions, rest, 0)
-		a, b, c = k.toRay.Point(a), k.toRay.Point(b), k.toRay.Point(c)
-		if u, v, w := edgeFunctions(a, b, c); min(u, v, w) >= 0 || max(u, v, w) <= 0 {
-			k.offer(best, geom.V(0, 0, (u*a.Z+v*b.Z+w*c.Z)/(u+v+w)), [3]uint32(rest))
+	if err := ctx.Err(); err != nil {
+		return err
+	}
+	instances := make([]bvh.Instance, len(shown))
+	for k, i := range shown {
+		instances[k] = bvh.Instance{Mesh: trees[i], World: p.Instances[i].World}
+		if !p.Instances[i].Deformed {
+			instances[k].Mesh = p.meshes[p.Instances[i].Mesh].tree
 		}
 	}
+	group, err := bvh.NewGroup(ctx, instances)
+	if err == nil {
+		p.pickable = pickable{p.Version, group, shown}
+	}
+	return err
 }
 
-func (k *picker) lines(in *Instance, from, to int, best *strike) {
-	for ends := range slices.Chunk(in.Mesh.Indices[2*from:2*to], 2) {
-		a, b := k.toRay.Point(in.Positions[ends[0]].Wide()), k.toRay.Point(in.Positions[ends[1]].Wide())
-		across := geom.V(b.X-a.X, b.Y-a.Y, 0)
-		nearest := min(max(-a.Dot(across)/(across.Dot(across)+1e-300), 0), 1)
-		k.offer(best, a.Lerp(b, nearest), [3]uint32{ends[0], ends[1], ends[1]})
-	}
-}
-
-func (k *picker) points(in *Instance, from, to int, best *strike) {
-	for v := uint32(from); v < uint32(to); v++ {
-		if p := k.toRay.Point(in.Positions[v].Wide()); k.within(p) {
-			k.offer(best, p, [3]uint32{v, v, v})
-		}
-	}
-}
-
-// within reports whether p lies in the ray's thickness.
-func (k *picker) within(p geom.Vec3) bool {
-	reach := k.ray.Radius + k.ray.Spread*p.Z
-	return p.X*p.X+p.Y*p.Y <= reach*reach && p.Z >= 0
-}
-
-// offAxisCost ranks a point that is beside the ray as if it were further along by this many times its
-// offset, so that on a sloping surface the point under the cursor wins, not the nearest at the ray's rim.
-const offAxisCost = 4
-
-func (k *picker) offer(best *strike, at geom.Vec3, vertices [3]uint32) {
-	if !k.within(at) || k.section.Height(at) > 0 {
-		return
-	}
-	if rank := at.Z + offAxisCost*math.Hypot(at.X, at.Y); rank < best.rank {
-		*best = strike{rank, at, vertices}
-	}
+func (in *Instance) faces() bvh.Faces {
+	return bvh.Faces{Positions: in.Positions, Indices: in.Mesh.Indices, Sides: in.Mesh.Kind.corners()}
 }

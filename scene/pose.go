@@ -45,7 +45,15 @@ type Pose struct {
 	nodes     []posedNode
 	skins     []*posedSkin
 	pool      parallel.Pool
-	shapes    map[*Mesh]*shape
+	pickable  pickable
+	*shared
+}
+
+// shared is what a pose has in common with its clones.
+type shared struct {
+	meshes map[*Mesh]*meshCache
+	// building is a lock, which a context can give up on, for meshCache.tree and Pose.pickable.
+	building chan struct{}
 }
 
 // posedNode is the state of one of Scene.Nodes.
@@ -72,23 +80,22 @@ type posedNode struct {
 
 // NewPose returns the stored pose of a valid scene.
 func NewPose(s *Scene) *Pose {
-	shapes := map[*Mesh]*shape{}
+	meshes := map[*Mesh]*meshCache{}
 	for i := range s.Nodes {
 		for _, m := range s.Nodes[i].Meshes {
-			if shapes[m] == nil {
-				shapes[m] = &shape{mesh: m, number: len(shapes)}
+			if meshes[m] == nil {
+				meshes[m] = &meshCache{number: len(meshes)}
 			}
-			shapes[m].instances += max(len(s.Nodes[i].Copies), 1)
 		}
 	}
-	p := newPose(s, shapes)
+	p := newPose(s, &shared{meshes, make(chan struct{}, 1)})
 	p.update(true)
 	return p
 }
 
 // newPose returns a pose whose instances are yet to be placed.
-func newPose(s *Scene, shapes map[*Mesh]*shape) *Pose {
-	p := &Pose{Scene: s, animation: Stored, nodes: make([]posedNode, len(s.Nodes)), shapes: shapes}
+func newPose(s *Scene, common *shared) *Pose {
+	p := &Pose{Scene: s, animation: Stored, nodes: make([]posedNode, len(s.Nodes)), shared: common}
 	count := 0
 	for i := len(s.Nodes) - 1; i >= 0; i-- {
 		count += max(len(s.Nodes[i].Copies), 1) * len(s.Nodes[i].Meshes)
@@ -223,7 +230,8 @@ func (p *Pose) place(node *Node, posed *posedNode, all bool) (moved bool) {
 		if posed.deformers != nil && posed.deformers[i] != nil {
 			d := posed.deformers[i]
 			changed := d.update(&p.pool, all)
-			if moved = moved || changed; d.skin != nil {
+			moved = moved || changed
+			if d.skin != nil {
 				outer, inner, stale = geom.Identity(), &d.frame, changed
 			}
 		}

@@ -59,7 +59,7 @@ func (p *Pose) SetColor(node int, c color.NRGBA) {
 // Clone returns a pose that stands as p does and changes apart from it, as another goroutine
 // needs. It shares the scene and what is known about its meshes, and copies only deformed vertices.
 func (p *Pose) Clone() *Pose {
-	c := newPose(p.Scene, p.shapes)
+	c := newPose(p.Scene, p.shared)
 	c.Version, c.animation, c.seconds = p.Version, p.animation, p.seconds
 	for i := range c.nodes {
 		to, from := &c.nodes[i], &p.nodes[i]

@@ -68,7 +68,8 @@ type Node struct {
 	Name string
 	// Parent is an index into Scene.Nodes, or Root.
 	Parent int
-	// Transform takes the node's space to its parent's.
+	// Transform takes the node's space to its parent's. It may be all zeros only if Rest is set,
+	// so that a Node that was never given one fails [Scene.Validate].
 	Transform geom.Matrix
 	// Rest is Transform in parts, for a node that an animation moves; otherwise it may be nil.
 	Rest *Parts

@@ -10,6 +10,7 @@ import (
 	"testing"
 
 	"example.com/termrast/geom"
+	"example.com/termrast/internal/mesh"
 )
 
 // checkNormals smooths m and holds each corner's normal to what want gives for its position and face.
@@ -30,7 +31,7 @@ func checkNormals(t *testing.T, m *Mesh, tolerance float64, want func(p, face ge
 }
 
 func faceNormal(m *Mesh, face int) geom.Vec3 {
-	a, b, c := triangle(m.Positions, m.Indices, 3*face)
+	a, b, c := m.triangles().Corners(face)
 	return b.Sub(a).Cross(c.Sub(a)).Unit()
 }
 
@@ -45,7 +46,7 @@ func TestSmoothKeepsACubeFlatAtAnyScale(t *testing.T) {
 }
 
 func TestSmoothKeepsASliveredCylinderRound(t *testing.T) {
-	for _, m := range []*Mesh{cylinder(16, 1, 100), shuffled(cylinder(64, 1, 100)), cylinder(maxFaceted/2, 100, 1)} {
+	for _, m := range []*Mesh{cylinder(16, 1, 100), shuffled(cylinder(64, 1, 100)), cylinder(1<<16, 100, 1)} {
 		checkNormals(t, m, 1e-3, func(p, face geom.Vec3) geom.Vec3 {
 			if math.Abs(face.Y) > 0.5 {
 				return face
@@ -82,7 +83,7 @@ func TestSmoothFindsNoCreaseInNoise(t *testing.T) {
 	ground := Surface(100, 100, func(u, v float64) (geom.Vec3, geom.Vec3) {
 		return geom.V(u, 0.0035*random.Float64(), v), geom.Vec3{}
 	})
-	if slices.Equal(ground.Creases(CreaseDegrees), ground.Creases(180)) {
+	if slices.Equal(ground.triangles().Creases(CreaseDegrees), ground.triangles().Creases(180)) {
 		t.Fatal("the noise is too slight to test anything")
 	}
 	if ground.Smooth(CreaseDegrees); len(ground.Positions) != 101*101 {
@@ -133,10 +134,10 @@ func TestResultsDoNotDependOnTheCPUs(t *testing.T) {
 		m := &Mesh{Positions: corners}
 		m.Weld()
 		m.Smooth(CreaseDegrees)
-		return m, m.Creases(CreaseDegrees), NewPose(New(m)).Inspect()
+		return m, m.triangles().Creases(CreaseDegrees), NewPose(New(m)).Inspect()
 	}
-	mesh, creases, report := run(1)
-	if m, c, r := run(5); !reflect.DeepEqual(m, mesh) || !slices.Equal(c, creases) || !reflect.DeepEqual(r, report) {
+	first, creases, report := run(1)
+	if m, c, r := run(5); !reflect.DeepEqual(m, first) || !slices.Equal(c, creases) || !reflect.DeepEqual(r, report) {
 		t.Error("five CPUs and one disagree")
 	}
 }
@@ -155,14 +156,14 @@ func TestCreases(t *testing.T) {
 		"flat, by needle": {[]uint32{0, 1, 4, 4, 1, 2, 0, 4, 2, 0, 2, 3}, []uint8{0b001, 0b010, 0, 0b110}},
 		"bent, by needle": {[]uint32{0, 1, 4, 4, 1, 2, 0, 4, 2, 0, 2, 5}, []uint8{0b101, 0b110, 0, 0b111}},
 	} {
-		m := &Mesh{Positions: gather(square, c.indices), Indices: sequence(len(c.indices))}
-		if got := m.Creases(CreaseDegrees); !slices.Equal(got, c.want) {
+		m := &Mesh{Positions: mesh.Gather(square, c.indices), Indices: mesh.Sequence(len(c.indices))}
+		if got := m.triangles().Creases(CreaseDegrees); !slices.Equal(got, c.want) {
 			t.Errorf("%s: got %03b, want %03b", name, got, c.want)
 		}
 	}
 	for degrees, want := range map[float64]int{20: 6 * 12, 40: 4 * 12, 100: 0} {
 		sides := 0
-		for _, set := range cylinder(12, 1, 1).Creases(degrees) {
+		for _, set := range cylinder(12, 1, 1).triangles().Creases(degrees) {
 			sides += bits.OnesCount8(set)
 		}
 		if sides != want {
@@ -187,7 +188,7 @@ func TestSmoothKeepsAShallowBendBetweenAFlatAndALoneTriangle(t *testing.T) {
 
 func TestSmoothTakesTheMeanAtAnOvercrowdedVertex(t *testing.T) {
 	// Two faces at right angles, each there far too often, share an edge.
-	m := &Mesh{Positions: []geom.Vec3f{{}, {X: 1}, {Y: 1}, {Z: 1}}, Indices: slices.Repeat([]uint32{0, 1, 2, 1, 0, 3}, maxFan/2+1)}
+	m := &Mesh{Positions: []geom.Vec3f{{}, {X: 1}, {Y: 1}, {Z: 1}}, Indices: slices.Repeat([]uint32{0, 1, 2, 1, 0, 3}, 1<<18+1)}
 	m.Smooth(CreaseDegrees)
 	if got := m.Normals[0].Wide().Unit(); len(m.Positions) != 4 || got.Sub(geom.V(0, 1, 1).Unit()).Len() > 1e-2 {
 		t.Errorf("%d vertices, and the shared one has the normal %v", len(m.Positions), got)

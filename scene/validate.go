@@ -43,7 +43,8 @@ func (s *Scene) Validate() error {
 		if node.Parent < Root || node.Parent >= i {
 			return fmt.Errorf("node %d: its parent, %d, does not come before it", i, node.Parent)
 		}
-		if depths[i], world[i] = 1, node.Transform; node.Parent != Root {
+		depths[i], world[i] = 1, node.Transform
+		if node.Parent != Root {
 			depths[i], world[i] = depths[node.Parent]+1, world[node.Parent].Mul(node.Transform)
 		}
 		if depths[i] > MaxNodeDepth {
@@ -121,6 +122,9 @@ func (v *validator) node(node *Node, world geom.Matrix) error {
 	if node.Role > Support {
 		return fmt.Errorf("unknown role %d", node.Role)
 	}
+	if node.Transform == (geom.Matrix{}) && node.Rest == nil {
+		return errors.New("its transform is all zeros: start from geom.Identity, or give it a Rest with a scale of 0")
+	}
 	if node.Rest != nil {
 		if err := checkTransform(node.Rest.matrix()); err != nil {
 			return err
@@ -143,7 +147,8 @@ func (v *validator) node(node *Node, world geom.Matrix) error {
 		joints, checked := v.meshes[m]
 		if !checked {
 			var err error
-			if joints, err = v.mesh(m); err != nil {
+			joints, err = v.mesh(m)
+			if err != nil {
 				return fmt.Errorf("mesh %d: %w", i, err)
 			}
 			v.meshes[m] = joints

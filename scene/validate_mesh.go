@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"example.com/termrast/geom"
+	"example.com/termrast/internal/parallel"
 )
 
 // mesh checks m and returns how many joints its skin must have.
@@ -39,7 +40,8 @@ func (v *validator) mesh(m *Mesh) (joints int, err error) {
 	}
 	for _, set := range m.Influences {
 		if v.influences[idOf(set)] == 0 {
-			if v.influences[idOf(set)], err = jointsNeeded(set); err != nil {
+			v.influences[idOf(set)], err = jointsNeeded(set)
+			if err != nil {
 				return 0, err
 			}
 		}
@@ -115,7 +117,7 @@ func (v *validator) finitePositions(positions []geom.Vec3f) bool {
 }
 
 func finiteVectors(vectors []geom.Vec3f) bool {
-	return allSpans(vectors, func(span []geom.Vec3f) bool {
+	return parallel.All(vectors, func(span []geom.Vec3f) bool {
 		for _, p := range span {
 			if !p.Finite() {
 				return false
@@ -126,7 +128,7 @@ func finiteVectors(vectors []geom.Vec3f) bool {
 }
 
 func allBelow(indices []uint32, limit int) bool {
-	return allSpans(indices, func(span []uint32) bool {
+	return parallel.All(indices, func(span []uint32) bool {
 		for _, index := range span {
 			if int(index) >= limit {
 				return false

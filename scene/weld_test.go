@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"example.com/termrast/geom"
+	"example.com/termrast/internal/mesh"
 )
 
 var nan = float32(math.NaN())
@@ -26,7 +27,7 @@ func TestWeldersAgreeWithAMap(t *testing.T) {
 			}
 			corners, want.Indices = append(corners, p), append(want.Indices, seen[p])
 		}
-		var w Welder
+		var w mesh.Welder
 		for rest := corners; len(rest) > 0; {
 			n := min(len(rest), 1<<random.IntN(18))
 			w.Add(rest[:n]...)
@@ -34,7 +35,7 @@ func TestWeldersAgreeWithAMap(t *testing.T) {
 		}
 		welded := &Mesh{Positions: corners}
 		welded.Weld()
-		for name, m := range map[string]*Mesh{"Welder": w.Mesh(), "Weld": welded} {
+		for name, m := range map[string]*Mesh{"Welder": meshOf(w.Triangles()), "Weld": welded} {
 			if !slices.Equal(m.Positions, want.Positions) || !slices.Equal(m.Indices, want.Indices) {
 				t.Errorf("%s of %d corners: %d vertices, want %d in order of appearance", name, count, len(m.Positions), len(want.Positions))
 			}
@@ -50,6 +51,9 @@ func TestWeldKeepsDifferentAttributesApart(t *testing.T) {
 		"colour":    {Colors: []color.NRGBA{{}, {}, {A: 1}}},
 		"uv":        {UVs: [2][]UV{1: {{}, {}, {V: 1}}}},
 		"influence": {Influences: [][]Influence{{{}, {}, {Joints: [4]uint16{1}}}}},
+		"tangent":   {Tangents: []Tangent{{}, {}, {Sign: 1}}},
+		"ID":        {VertexIDs: []uint32{7, 7, 8}},
+		"field":     {Fields: []Field{{Components: 2, Values: Array[int16]{1, 2, 1, 2, 1, 3}}}},
 		"target":    {Targets: []MorphTarget{{Normals: odd}}},
 	} {
 		m.Positions = three
@@ -63,11 +67,11 @@ func TestWeldKeepsDifferentAttributesApart(t *testing.T) {
 // A table that kept NaNs, which equal nothing, would take hours here.
 func TestWeldingManyNaNs(t *testing.T) {
 	corners := append(slices.Repeat([]geom.Vec3f{{X: nan}}, 900_000), soup(Cube(1))...)
-	var w Welder
+	var w mesh.Welder
 	w.Add(corners...)
 	welded := &Mesh{Positions: corners}
 	welded.Weld()
-	for _, m := range []*Mesh{w.Mesh(), welded} {
+	for _, m := range []*Mesh{meshOf(w.Triangles()), welded} {
 		if dropped := m.DropBroken(); dropped != 300_000 || len(m.Positions) != 8 {
 			t.Errorf("dropped %d triangles and kept %d vertices", dropped, len(m.Positions))
 		}

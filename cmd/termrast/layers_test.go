@@ -24,7 +24,11 @@ var layers = [][]string{
 	{"terminal"},
 	{"terminal/sixel", "terminal/kitty"},
 	{"terminal/cells", "rasterizer", "format"},
+	{"internal/mesh/diff", "internal/mesh/printing"},
 	{"camera", "scene", "internal/palette"},
+	{"internal/mesh/solid"},
+	{"internal/mesh/bvh"},
+	{"internal/mesh"},
 	{"framebuffer", "geom"},
 	{"internal/grow", "internal/interrupt", "internal/parallel", "internal/pixel", "internal/printable", "internal/srgb"},
 }

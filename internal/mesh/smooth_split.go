@@ -1,4 +1,4 @@
-package scene
+package mesh
 
 import (
 	"cmp"
@@ -13,7 +13,7 @@ import (
 
 // smoothing is one call of Smooth.
 type smoothing struct {
-	mesh    *Mesh
+	mesh    Triangles
 	welded  []uint32
 	normals []geom.Vec3f
 	// facets is nil, or holds the facet of each face.
@@ -26,12 +26,11 @@ type smoothing struct {
 // keep the mean of their normals. It exceeds all the corners of a mesh that has facets, and so no means.
 const maxFan = 4 * maxFaceted
 
-// splitFans gives normals to the corners that stars lists for each position, adds
-// the vertices that this takes, and installs the normals.
-func (job *smoothing) splitFans(stars groups) {
+// splitFans gives normals to the corners that stars lists for each position, and adds the vertices that this takes.
+func (job *smoothing) splitFans(stars groups) Smoothed {
 	m, normals, count := job.mesh, job.normals, len(job.mesh.Positions)
-	indices := sync.OnceValue(func() []uint32 { return selection(m.Indices, len(m.Indices), nil) })
-	splitters := mapSpans(count, func(from, to int) *splitter {
+	indices := sync.OnceValue(func() []uint32 { return Extend(m.Indices, len(m.Indices), nil) })
+	splitters := parallel.Map(count, func(from, to int) *splitter {
 		s := &splitter{smoothing: job, indices: indices}
 		s.corners = stars.places[stars.starts[from]:stars.starts[to]]
 		s.added = make([]addedVertex, 0, len(s.corners)/5) // a vertex on a crease has about six corners, and needs one copy
@@ -49,8 +48,9 @@ func (job *smoothing) splitFans(stars groups) {
 	for i, s := range splitters {
 		offsets[i+1] = offsets[i] + len(s.added)
 	}
-	if added := offsets[len(splitters)]; added > 0 {
-		sources := make([]uint32, added)
+	added := offsets[len(splitters)]
+	sources := make([]uint32, added)
+	if added > 0 {
 		m.Indices, normals = indices(), slices.Grow(normals, added)[:count+added]
 		parallel.Each(len(splitters), func(i int) {
 			for k, v := range splitters[i].added {
@@ -62,9 +62,8 @@ func (job *smoothing) splitFans(stars groups) {
 				}
 			}
 		})
-		m.keep(OnVertices, count, sources)
 	}
-	m.Normals = normals
+	return Smoothed{m.Indices, normals, sources}
 }
 
 // splitter does the work of splitFans for a span of positions.
@@ -76,9 +75,9 @@ type splitter struct {
 	added   []addedVertex
 
 	// The rest describes the present vertex, and is kept for its memory.
-	faces  []fanFace
-	fans   forest
-	spokes []spoke
+	faces []fanFace
+	fans  UnionFind
+	edges []incidentEdge
 }
 
 // addedVertex is a copy of a vertex with another normal.
@@ -112,15 +111,16 @@ func (s *splitter) measureFaces(corners []uint32) {
 			return cmp.Or(cmp.Compare(s.mesh.Indices[a], s.mesh.Indices[b]), cmp.Compare(a, b))
 		})
 	}
-	s.faces, s.fans = slices.Grow(s.faces[:0], len(corners))[:len(corners)], s.fans.reset(len(corners))
+	s.faces, s.fans = slices.Grow(s.faces[:0], len(corners))[:len(corners)], s.fans.Reset(len(corners))
 	for i, corner := range corners {
 		p := s.mesh.Positions
-		a, b, c := p[s.welded[corner]].Wide(), p[s.welded[nextCorner(corner)]].Wide(), p[s.welded[previousCorner(corner)]].Wide()
+		a, b, c := p[s.welded[corner]].Wide(), p[s.welded[Next(corner)]].Wide(), p[s.welded[Previous(corner)]].Wide()
 		ab, bc, ca := b.Sub(a), c.Sub(b), a.Sub(c)
 		normal := ab.Cross(bc)
 		length := normal.Len()
 		face := &s.faces[i]
-		switch *face = (fanFace{normal: normal.Scale(1 / (length + 1e-300))}); {
+		*face = fanFace{normal: normal.Scale(1 / (length + 1e-300))}
+		switch {
 		case length == 0:
 		case s.facets != nil:
 			face.facet, face.weight = s.facets[corner/3], math.Atan2(length, -ca.Dot(ab))
@@ -132,18 +132,18 @@ func (s *splitter) measureFaces(corners []uint32) {
 }
 
 func (s *splitter) joinFans(corners []uint32) {
-	s.spokes = spokesOf(s.spokes, s.welded, corners, 0)
-	for i, a := range s.spokes {
+	s.edges = incidentEdges(s.edges, s.welded, corners, 0)
+	for i, a := range s.edges {
 		// Looking back over three finds all pairs where each face is there twice, once for each side.
-		for j := i - 1; j >= max(i-3, 0) && s.spokes[j].farEnd() == a.farEnd(); j-- {
-			b := s.spokes[j]
+		for j := i - 1; j >= max(i-3, 0) && s.edges[j].farEnd() == a.farEnd(); j-- {
+			b := s.edges[j]
 			faceA, faceB := &s.faces[a.corner()], &s.faces[b.corner()]
 			cos, against := faceA.normal.Dot(faceB.normal), a.inward() == b.inward()
 			if against {
 				cos = -cos
 			}
 			if cos >= s.leastFacetCos || cos >= s.leastCos && max(faceA.facet.faces, faceB.facet.faces) < 2 {
-				s.fans.join(a.corner(), b.corner(), against)
+				s.fans.Union(a.corner(), b.corner(), against)
 			}
 		}
 	}
@@ -151,15 +151,15 @@ func (s *splitter) joinFans(corners []uint32) {
 
 func (s *splitter) sumFans() {
 	for i := 0; i < len(s.faces) && s.facets != nil; i++ {
-		root, _ := s.fans.find(uint32(i))
+		root, _ := s.fans.Find(uint32(i))
 		s.faces[root].largestFacet = max(s.faces[root].largestFacet, s.faces[i].facet.area)
 	}
 	for i := range s.faces {
-		root, flipped := s.fans.find(uint32(i))
+		root, flipped := s.fans.Find(uint32(i))
 		face, fan := &s.faces[i], &s.faces[root]
 		weight := face.weight * signOf(flipped)
 		if fan.largestFacet > 0 {
-			weight *= face.facet.say(fan.largestFacet)
+			weight *= face.facet.weight(fan.largestFacet)
 		}
 		fan.fanNormal = fan.fanNormal.Add(face.normal.Scale(weight))
 	}
@@ -178,7 +178,7 @@ func (s *splitter) assign(corners []uint32) {
 			}
 			continue
 		}
-		root, flipped := s.fans.find(uint32(i))
+		root, flipped := s.fans.Find(uint32(i))
 		normal, made := s.faces[root].fanNormal.Unit().Scale(signOf(flipped)), &s.faces[root].made[flipped]
 		if normal.Dot(face.normal) < s.leastCos { // the fan goes round a tip, such as a cone's
 			normal, made = face.normal, &madeVertex{}

@@ -1,4 +1,4 @@
-package scene
+package mesh
 
 import (
 	"math"
@@ -6,20 +6,20 @@ import (
 	"example.com/termrast/geom"
 )
 
-// makeup is what kind of surface a mesh seems to be.
-type makeup uint8
+// surfaceKind is what kind of surface a mesh seems to be.
+type surfaceKind uint8
 
 const (
-	ordinary makeup = iota
-	machined        // it has flat polygons, cut into triangles
-	scanned         // it has only small triangles, each in a plane of its own
+	ordinary surfaceKind = iota
+	machined             // it has flat polygons, cut into triangles
+	scanned              // it has only small triangles, each in a plane of its own
 )
 
 // coplanarCos is the least cosine between faces that lie in one plane, about 0.1°.
 const coplanarCos = 1 - 1.5e-6
 
-// makeup judges by a sample of faces. Exporters write the triangles of a polygon one after another.
-func (m *Mesh) makeup() makeup {
+// surfaceKind judges by a sample of faces. Exporters write the triangles of a polygon one after another.
+func (m Triangles) surfaceKind() surfaceKind {
 	const most = 512
 	samples, flat, longest, box := min(m.Count()-1, most), 0, 0.0, geom.EmptyBox()
 	for i := range samples {
@@ -27,8 +27,8 @@ func (m *Mesh) makeup() makeup {
 		if samples == most { // golden steps fall in with no pattern of the mesh
 			face = int(math.Mod(float64(i)*math.Phi, 1) * float64(m.Count()-1))
 		}
-		a, b, c := triangle(m.Positions, m.Indices, 3*face)
-		if trustedNormal(a, b, c).Wide().Dot(trustedNormal(triangle(m.Positions, m.Indices, 3*face+3)).Wide()) > coplanarCos {
+		a, b, c := m.Corners(face)
+		if trustedNormal(a, b, c).Wide().Dot(trustedNormal(m.Corners(face+1)).Wide()) > coplanarCos {
 			flat++
 		}
 		longest, box = max(longest, b.Sub(a).Len(), c.Sub(a).Len()), box.With(a)
@@ -52,35 +52,35 @@ type facet struct {
 }
 
 // facets returns the facet of each face.
-func (m *Mesh) facets(welded []uint32) []facet {
-	edges := newAdjacency(welded, len(m.Positions))
+func (m Triangles) facets(welded []uint32) []facet {
+	edges := NewHalfEdges(welded, len(m.Positions))
 	facets, normals := make([]facet, m.Count()), make([]geom.Vec3, m.Count())
-	sets := forest{}.reset(len(facets))
+	sets := UnionFind{}.Reset(len(facets))
 	for face := range facets {
-		a, b, c := triangle(m.Positions, m.Indices, 3*face)
+		a, b, c := m.Corners(face)
 		normal := b.Sub(a).Cross(c.Sub(a))
 		facets[face], normals[face] = facet{normal.Len() / 2, 1}, normal.Unit()
-		for _, twin := range edges.twins[3*face : 3*face+3] {
+		for _, twin := range edges.Twins[3*face : 3*face+3] {
 			if twin < uint32(3*face) && math.Abs(normals[face].Dot(normals[twin/3])) > coplanarCos {
-				sets.join(uint32(face), twin/3, false)
+				sets.Union(uint32(face), twin/3, false)
 			}
 		}
 	}
 	for face, part := range facets {
-		if root, _ := sets.find(uint32(face)); root != uint32(face) {
+		if root, _ := sets.Find(uint32(face)); root != uint32(face) {
 			facets[root] = facet{facets[root].area + part.area, facets[root].faces + 1}
 		}
 	}
 	for face := range facets {
-		root, _ := sets.find(uint32(face))
+		root, _ := sets.Find(uint32(face))
 		facets[face] = facets[root]
 	}
 	return facets
 }
 
-// say returns the weight of a facet beside the largest of its fan. Those of about one
-// size have an equal say, as on a cylinder; a fillet has next to none beside a broad flat.
-func (f facet) say(largest float64) float64 {
+// weight returns the weight of a facet beside the largest of its fan. Those of about one
+// size weigh the same, as on a cylinder; a fillet weighs next to nothing beside a broad flat.
+func (f facet) weight(largest float64) float64 {
 	share := min(3*f.area/largest, 1)
 	return share * share
 }

@@ -1,4 +1,4 @@
-package scene
+package mesh
 
 import (
 	"math/bits"
@@ -6,7 +6,7 @@ import (
 	"example.com/termrast/internal/parallel"
 )
 
-// groups lists, for each key, the places in a slice that hold it.
+// groups lists, for each key, the places in a slice that hold it, in compressed sparse rows. A counting sort makes it.
 type groups struct{ starts, places []uint32 }
 
 // groupBy groups the places of keys, which are below count. If wanted is not nil, other keys get empty groups.
@@ -40,7 +40,7 @@ func groupBy(keys []uint32, count int, wanted bitSet) groups {
 
 func wantedPlaces(keys []uint32, wanted bitSet) bitSet {
 	places := newBitSet(len(keys))
-	parallel.Spans(len(keys), spanSize, func(from, to int) {
+	parallel.Spans(len(keys), parallel.Grain, func(from, to int) {
 		for ; from < to; from += 32 {
 			block := keys[from:min(from+32, to)]
 			word := uint32(1<<len(block) - 1)

@@ -1,4 +1,4 @@
-package scene
+package mesh
 
 import (
 	"math"
@@ -10,46 +10,45 @@ import (
 // Creases returns a set of bits for each triangle. Bit k is set if the edge from
 // corner k to the next is open, non-manifold, or bent by more than degrees.
 // Vertices at one position count as one, and winding does not matter.
-func (m *Mesh) Creases(degrees float64) []uint8 {
-	if m.Kind != Triangles {
-		return nil
+func (m Triangles) Creases(degrees float64) []uint8 {
+	if m.Sparse() {
+		indices, used := Compact(m.Indices)
+		m = Triangles{Gather(m.Positions, used), indices}
 	}
-	m = &Mesh{Positions: m.Positions, Indices: m.Indices}
-	m.shrink()
-	edges := m.adjacency()
+	edges := m.HalfEdges()
 	normals := make([]geom.Vec3f, m.Count())
-	parallel.Spans(len(normals), spanSize, func(from, to int) {
+	parallel.Spans(len(normals), parallel.Grain, func(from, to int) {
 		for face := from; face < to; face++ {
-			normals[face] = trustedNormal(triangle(m.Positions, m.Indices, 3*face))
+			normals[face] = trustedNormal(m.Corners(face))
 		}
 	})
 	leastCos := float32(leastCosine(degrees))
-	isCrease := func(side uint32) bool {
-		normal := normals[side/3]
+	isCrease := func(half uint32) bool {
+		normal := normals[half/3]
 		if normal == (geom.Vec3f{}) {
-			return edges.twins[side] == lone
+			return edges.Twins[half] == Boundary
 		}
 		// A needle has no direction of its own: the face beyond it is the neighbour.
 		for range 4 {
-			twin := edges.twins[side]
-			if twin >= lone {
+			twin := edges.Twins[half]
+			if twin >= Boundary {
 				return true
 			}
-			if edges.against(side, twin) {
+			if edges.Flipped(half, twin) {
 				normal = normal.Scale(-1)
 			}
 			if other := normals[twin/3]; other != (geom.Vec3f{}) {
 				return normal.Dot(other) < leastCos
 			}
-			side = m.longerOtherSide(twin)
+			half = m.longerOtherEdge(twin)
 		}
 		return false
 	}
 	creases := make([]uint8, len(normals))
-	parallel.Spans(len(m.Indices), 3*spanSize, func(from, to int) {
-		for side := from; side < to; side++ {
-			if isCrease(uint32(side)) {
-				creases[side/3] |= 1 << (side % 3)
+	parallel.Spans(len(m.Indices), 3*parallel.Grain, func(from, to int) {
+		for half := from; half < to; half++ {
+			if isCrease(uint32(half)) {
+				creases[half/3] |= 1 << (half % 3)
 			}
 		}
 	})
@@ -69,11 +68,11 @@ func trustedNormal(a, b, c geom.Vec3) geom.Vec3f {
 	return normal.Unit().Narrow()
 }
 
-// longerOtherSide returns the longer of the other two sides of a side's face.
-func (m *Mesh) longerOtherSide(side uint32) uint32 {
-	next, previous := nextCorner(side), previousCorner(side)
+// longerOtherEdge returns the longer of the other two half-edges of a half-edge's face.
+func (m Triangles) longerOtherEdge(half uint32) uint32 {
+	next, previous := Next(half), Previous(half)
 	apex := m.Positions[m.Indices[previous]]
-	if apex.Sub(m.Positions[m.Indices[next]]).Len() > apex.Sub(m.Positions[m.Indices[side]]).Len() {
+	if apex.Sub(m.Positions[m.Indices[next]]).Len() > apex.Sub(m.Positions[m.Indices[half]]).Len() {
 		return next
 	}
 	return previous

@@ -1,8 +1,7 @@
-package scene
+package mesh
 
 import (
 	"math"
-	"math/bits"
 	"runtime"
 	"slices"
 
@@ -16,10 +15,10 @@ import (
 type Welder struct {
 	indices   []uint32
 	positions []geom.Vec3f
-	// table is an open hash table of a power of two slots, at most two thirds full. A slot is 0, or holds
-	// a vertex plus 1 in the bits that pick a slot and the rest of the vertex's hash above them.
-	table []uint32
-	batch WeldBatch
+	// table has room for capacity of the positions.
+	table    table
+	capacity int
+	batch    WeldBatch
 }
 
 // Grow makes room for this many more triangles. It is only a hint.
@@ -63,7 +62,7 @@ type WeldBatch struct {
 func (b *WeldBatch) Set(corners []geom.Vec3f) {
 	n := len(corners)
 	positions, hashes, indices := slices.Grow(b.positions[:0], n)[:n], slices.Grow(b.hashes[:0], n)[:n], slices.Grow(b.indices[:0], n)[:n]
-	hashPositions(hashes, corners)
+	HashPositions(hashes, corners)
 	var latest [1 << 12]uint32 // corners, by hash
 	count := uint32(0)
 	for i, hash := range hashes {
@@ -82,59 +81,42 @@ func bitsApart(a, b float32) uint32 { return math.Float32bits(a) ^ math.Float32b
 // lookUp replaces the hash of each corner with its vertex.
 func (w *Welder) lookUp(corners []geom.Vec3f, hashes []uint32) {
 	w.reserve(len(corners))
-	table, positions := w.table, grow.By(w.positions, len(corners))
-	mask := uint32(len(table) - 1)
 	// Touching the slots in a loop with no branch lets their cache misses overlap.
 	var touched uint32
 	for _, hash := range hashes {
-		touched |= table[hash&mask]
+		touched |= w.table.slots[w.table.home(hash)]
 	}
 	runtime.KeepAlive(touched)
+	count := uint32(len(w.positions))
+	positions := grow.By(w.positions, len(corners))[:len(w.positions)+len(corners)]
+	equal := func(a, b uint32) bool { return positions[a] == positions[b] }
 	for i, p := range corners {
-		hash := hashes[i]
-		for slot := hash & mask; ; slot = (slot + 1) & mask {
-			entry := table[slot]
-			if entry == 0 {
-				hashes[i] = uint32(len(positions))
-				if positions = append(positions, p); p.Finite() { // NaNs would pile up in one place
-					table[slot] = hash&^mask | uint32(len(positions))
-				}
-				break
-			}
-			if entry^hash <= mask && positions[entry&mask-1] == p {
-				hashes[i] = entry&mask - 1
-				break
-			}
-		}
+		positions[count] = p
+		hashes[i] = w.table.intern(count, hashes[i], equal)
+		count += uint32(bit(hashes[i] == count))
 	}
-	w.positions = positions
+	w.positions = positions[:count]
 }
 
 // reserve makes the table large enough for this many more vertices.
 func (w *Welder) reserve(vertices int) {
-	slots := (len(w.positions) + vertices) * 3 / 2
-	if slots <= len(w.table) {
+	needed := len(w.positions) + vertices
+	if needed <= w.capacity {
 		return
 	}
-	w.table = make([]uint32, max(1<<bits.Len(uint(slots)), min(4*len(w.table), 1<<21)))
-	touch(w.table)
-	mask := uint32(len(w.table) - 1)
+	w.capacity = max(needed+needed/3, 2*w.capacity, min(4*w.capacity, 1<<21))
+	w.table = newTable(w.capacity, w.capacity)
 	hashes := make([]uint32, len(w.positions))
-	hashPositions(hashes, w.positions)
+	HashPositions(hashes, w.positions)
+	equal := func(a, b uint32) bool { return w.positions[a] == w.positions[b] }
 	for v, hash := range hashes {
-		if w.positions[v].Finite() {
-			slot := hash & mask
-			for w.table[slot] != 0 {
-				slot = (slot + 1) & mask
-			}
-			w.table[slot] = hash&^mask | uint32(v+1)
-		}
+		w.table.intern(uint32(v), hash, equal)
 	}
 }
 
-// Mesh returns the triangles in the order in which they were added, and empties the welder.
-func (w *Welder) Mesh() *Mesh {
-	m := &Mesh{Positions: w.positions, Indices: w.indices[:len(w.indices)-len(w.indices)%3]}
+// Triangles returns the triangles in the order in which they were added, and empties the welder.
+func (w *Welder) Triangles() Triangles {
+	m := Triangles{w.positions, w.indices[:len(w.indices)-len(w.indices)%3]}
 	*w = Welder{}
 	return m
 }

@@ -1,52 +1,61 @@
-package scene
+package mesh
+
+// Smooth normals with creases are made in two passes. The first gives each position the weighted
+// mean normal of its faces, and marks it as sharp if any of them strays from that mean. The second,
+// in smooth_split.go, takes only sharp positions: it joins their faces into fans across edges that are
+// no creases, and gives each fan a normal and, if need be, a copy of the vertex.
 
 import (
 	"example.com/termrast/geom"
 	"example.com/termrast/internal/parallel"
 )
 
-// CreaseDegrees is the usual angle between faces above which their edge is a crease.
-// It lies below the bend of a 45° chamfer.
-const CreaseDegrees = 40
+// Smoothed is a mesh's vertices after [Triangles.Smooth]: its own, followed by copies of some.
+type Smoothed struct {
+	Indices []uint32
+	Normals []geom.Vec3f
+	// Copied lists the source of each added vertex.
+	Copied []uint32
+}
 
-// Smooth replaces the normals of a triangle mesh. Faces that meet at one position
-// share a normal there, even across a texture seam, unless a crease parts them.
-// Vertices are split where they need two normals. Each normal points to the front
-// of its face, however the neighbours are wound.
-//
-// An edge is a crease if it bends by more than creaseDegrees. Beside the flat polygons
-// of a machined part, 0.7 of that is enough; in a fine, noisy scan it takes 1.5 times as much.
-func (m *Mesh) Smooth(creaseDegrees float64) {
-	if m.Kind != Triangles {
-		return
-	}
-	m.Normals = nil
-	m.shrink()
-	makeup := m.makeup()
-	if makeup == scanned {
+// Smooth makes normals. Faces that meet at one position share a normal there, unless a crease parts them.
+// An edge is a crease if it bends by more than creaseDegrees. Beside the flat polygons of a
+// machined part, 0.7 of that is enough; in a fine, noisy scan it takes 1.5 times as much.
+func (m Triangles) Smooth(creaseDegrees float64) Smoothed {
+	kind := m.surfaceKind()
+	if kind == scanned {
 		creaseDegrees *= 1.5
 	}
-	welded, firsts := positionIndices(m.Positions, m.Indices)
+	welded, firsts := m.Welded()
 	job := &smoothing{mesh: m, welded: welded, leastCos: leastCosine(creaseDegrees), leastFacetCos: leastCosine(0.7 * creaseDegrees)}
-	if makeup == machined && m.Count() <= maxFaceted {
+	if kind == machined && m.Count() <= maxFaceted {
 		job.facets, job.normals = m.facets(welded), make([]geom.Vec3f, len(m.Positions))
-		job.splitFans(groupBy(welded, len(m.Positions), nil))
-		return
+		return job.splitFans(groupBy(welded, len(m.Positions), nil))
 	}
 
 	// Where all faces lie within half the angle of their mean, no edge is a crease. That is most of most meshes.
 	job.normals = meanNormals(m.Positions, welded)
 	sharp := sharpVertices(m.Positions, welded, job.normals, leastCosine(creaseDegrees/2))
 	if firsts != nil {
-		job.normals = gather(job.normals, firsts)
+		job.normals = Gather(job.normals, firsts)
 	}
-	job.splitFans(groupBy(welded, len(m.Positions), sharp))
+	return job.splitFans(groupBy(welded, len(m.Positions), sharp))
+}
+
+// MeanNormals returns for each vertex the mean normal of its triangles, at whatever angle they
+// meet. If leaders is not nil, it names for each vertex one at its position, and vertices
+// with one leader share their triangles.
+func (m Triangles) MeanNormals(leaders []uint32) []geom.Vec3f {
+	if leaders == nil {
+		return meanNormals(m.Positions, m.Indices)
+	}
+	return Gather(meanNormals(m.Positions, Gather(leaders, m.Indices)), leaders)
 }
 
 // cornerShares returns, up to a constant factor, the share of a face that is nearest to each corner,
 // bounded as in Meyer et al., "Discrete Differential-Geometry Operators". It takes the dot products
 // of the sides at each corner. Normals are weighted by area times share: by area, a wide flat outweighs
-// the narrow fillet beside it; by share, the diagonal that cuts a rectangle has no say, so cylinders stay round.
+// the narrow fillet beside it; by share, the diagonal that cuts a rectangle changes nothing, so cylinders stay round.
 func cornerShares[T float32 | float64](a, b, c T) (atA, atB, atC T) {
 	atA, atB, atC = max(b*c, 0), max(c*a, 0), max(a*b, 0)
 	scale := 1 / (atA + atB + atC + 1e-37)
@@ -84,7 +93,7 @@ func meanNormals(positions []geom.Vec3f, indices []uint32) []geom.Vec3f {
 // sharpVertices returns those where the cosine between the normal and some face is not above leastCos, or is unknown.
 func sharpVertices(positions []geom.Vec3f, indices []uint32, normals []geom.Vec3f, leastCos float64) bitSet {
 	sharp := newBitSet(len(positions))
-	parallel.Spans(len(indices), 3*spanSize, func(from, to int) {
+	parallel.Spans(len(indices), 3*parallel.Grain, func(from, to int) {
 		for rest := indices[from:to]; len(rest) >= 3; rest = rest[3:] {
 			a, b, c := rest[0], rest[1], rest[2]
 			normal := positions[b].Sub(positions[a]).Cross(positions[c].Sub(positions[a]))

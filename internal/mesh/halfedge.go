@@ -1,0 +1,116 @@
+package mesh
+
+// Adjacency is kept as half-edges, in the array form of Campagna, Kobbelt and Seidel, "Directed
+// Edges". A place in a mesh's indices is a corner, and also names the half-edge from that corner
+// to the next, so only twins need storing. To find them, corners are grouped by vertex, and the
+// half-edges at each vertex are sorted by their far end, which brings those of one edge together.
+
+import (
+	"math"
+	"slices"
+
+	"example.com/termrast/internal/parallel"
+)
+
+// Next returns the corner or half-edge that follows in the same face.
+func Next(corner uint32) uint32 { return corner - corner%3 + (corner+1)%3 }
+
+// Previous undoes [Next].
+func Previous(corner uint32) uint32 { return corner - corner%3 + (corner+2)%3 }
+
+// What a half-edge has in place of a twin. Every real twin is below Boundary.
+const (
+	Degenerate  = math.MaxUint32 - iota // its face has a vertex twice
+	NonManifold                         // its edge has more than two faces
+	Boundary                            // its edge has no other face
+)
+
+// HalfEdges says which faces meet at each edge.
+type HalfEdges struct {
+	// Indices are the mesh's, after welding.
+	Indices []uint32
+	// Twins holds for each half-edge the other one of its edge, which may run
+	// the same way, or else Boundary, NonManifold or Degenerate.
+	Twins []uint32
+	// NonManifold lists, in order, the half-edges of each edge that has more than two.
+	NonManifold [][]uint32
+}
+
+// HalfEdges returns the adjacency of m, in which vertices at one position count as one.
+// Its cost follows the number of positions: see [Triangles.Sparse].
+func (m Triangles) HalfEdges() HalfEdges {
+	indices, _ := m.Welded()
+	return NewHalfEdges(indices, len(m.Positions))
+}
+
+// NewHalfEdges returns the adjacency of indices that are welded already.
+func NewHalfEdges(indices []uint32, vertices int) HalfEdges {
+	twins := slices.Repeat([]uint32{Degenerate}, len(indices))
+	stars := groupBy(indices, vertices, nil)
+	nonManifold := parallel.Map(vertices, func(from, to int) (nonManifold [][]uint32) {
+		var edges []incidentEdge
+		var halves []uint32
+		for v := from; v < to; v++ { // each edge belongs to the lower of its vertices
+			corners := stars.of(v)
+			edges = incidentEdges(edges, indices, corners, uint32(v))
+			for i, e := range edges {
+				half := corners[e.corner()]
+				if e.inward() {
+					half = Previous(half)
+				}
+				halves = append(halves, half)
+				if i+1 < len(edges) && edges[i+1].farEnd() == e.farEnd() {
+					continue
+				}
+				switch len(halves) {
+				case 1:
+					twins[half] = Boundary
+				case 2:
+					twins[halves[0]], twins[half] = half, halves[0]
+				default:
+					nonManifold = append(nonManifold, slices.Clone(halves))
+					for _, half := range halves {
+						twins[half] = NonManifold
+					}
+				}
+				halves = halves[:0]
+			}
+		}
+		return nonManifold
+	})
+	return HalfEdges{indices, twins, slices.Concat(nonManifold...)}
+}
+
+// Flipped reports whether two half-edges of one edge run the same way, so that their faces are wound against each other.
+func (h *HalfEdges) Flipped(half, twin uint32) bool { return h.Indices[half] == h.Indices[twin] }
+
+// incidentEdge is a half-edge that touches a vertex, packed so that it sorts by its far end.
+type incidentEdge uint64
+
+func (e incidentEdge) farEnd() uint32 { return uint32(e >> 32) }
+
+// corner returns the place of the half-edge's face in the vertex's list of corners.
+func (e incidentEdge) corner() uint32 { return uint32(e) >> 1 }
+
+// inward reports whether the half-edge runs towards the vertex.
+func (e incidentEdge) inward() bool { return e&1 != 0 }
+
+// incidentEdges returns, sorted and in the memory of edges, the half-edges between a vertex's
+// corners and vertices from least up. Degenerate faces are left out.
+func incidentEdges(edges []incidentEdge, indices, corners []uint32, least uint32) []incidentEdge {
+	edges = edges[:0]
+	for i, corner := range corners {
+		here, next, previous := indices[corner], indices[Next(corner)], indices[Previous(corner)]
+		if here == next || next == previous || previous == here {
+			continue
+		}
+		if next >= least {
+			edges = append(edges, incidentEdge(next)<<32|incidentEdge(i)<<1)
+		}
+		if previous >= least {
+			edges = append(edges, incidentEdge(previous)<<32|incidentEdge(i)<<1|1)
+		}
+	}
+	slices.Sort(edges)
+	return edges
+}

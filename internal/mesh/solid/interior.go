@@ -1,0 +1,171 @@
+package solid
+
+// Constructive solid geometry along a line (Roth, "Ray Casting for Modeling Solids"). An object's
+// material is where its winding number is positive, which gives a list of spans. Negative objects'
+// spans are subtracted from it, and the lists of all objects are merged.
+
+import (
+	"cmp"
+	"context"
+	"slices"
+
+	"example.com/termrast/geom"
+	"example.com/termrast/internal/mesh/bvh"
+)
+
+// Oblique is a direction that lines up with nothing that a designer would draw.
+var Oblique = geom.V(0.3183098861837907, 0.5772156649015329, 1)
+
+// Span is a stretch of a line, in lengths of its direction.
+type Span struct{ From, To float64 }
+
+// Interior is the material of a model. It does not change, so goroutines may share it.
+type Interior struct {
+	group   *bvh.Group
+	objects []*placed
+}
+
+// Interior returns the model's material, or nil if its faces do not enclose any.
+func (m *Model) Interior() (*Interior, error) {
+	if !enclose(m.placed) {
+		return nil, nil
+	}
+	return newInterior(m.ctx, m.placed)
+}
+
+// enclose reports whether there is material, and whether it and all that cuts it is closed.
+func enclose(objects []*placed) bool {
+	open := func(p *placed) bool { return !p.enclosed }
+	return slices.ContainsFunc(objects, func(p *placed) bool { return !p.Negative && len(p.bodies) > 0 }) &&
+		!slices.ContainsFunc(objects, func(p *placed) bool { return !p.Negative && (open(p) || slices.ContainsFunc(p.cutters, open)) })
+}
+
+// newInterior takes the objects that are material, and adds their cutters.
+func newInterior(ctx context.Context, objects []*placed) (*Interior, error) {
+	in, seen := &Interior{}, map[*placed]bool{}
+	for _, p := range objects {
+		if p.Negative {
+			continue
+		}
+		in.objects = append(in.objects, p)
+		for _, cutter := range p.cutters {
+			if !seen[cutter] {
+				in.objects, seen[cutter] = append(in.objects, cutter), true
+			}
+		}
+	}
+	in.objects = slices.DeleteFunc(in.objects, func(p *placed) bool { return p.World.Det() == 0 })
+	instances := make([]bvh.Instance, len(in.objects))
+	err := each(ctx, len(instances), func(i int) {
+		instances[i].Mesh, _ = in.objects[i].hierarchy() // its only error is the context's
+		instances[i].World = in.objects[i].World
+	})
+	if err != nil {
+		return nil, err
+	}
+	in.group, err = bvh.NewGroup(ctx, instances)
+	return in, err
+}
+
+// Probe casts lines through an interior, and keeps its memory from one to the next. It is for one goroutine.
+type Probe struct {
+	*Interior
+	crossings          []bvh.Crossing
+	own, spans, spare  []Span
+	material, negative []objectSpans
+	// gross is the length of the last line in each body of material, summed, less that in cavities.
+	gross float64
+}
+
+// objectSpans is one object's part of Probe.own.
+type objectSpans struct {
+	object *placed
+	spans  []Span
+}
+
+// Probe returns a new probe.
+func (in *Interior) Probe() *Probe { return &Probe{Interior: in} }
+
+// Spans returns, in order, where the whole line through origin is in material. The next call reuses the memory.
+func (p *Probe) Spans(origin, direction geom.Vec3) []Span {
+	p.crossings = p.group.Crossings(p.crossings[:0], origin, direction)
+	p.own, p.spans, p.material, p.negative, p.gross = p.own[:0], p.spans[:0], p.material[:0], p.negative[:0], 0
+	for rest := p.crossings; len(rest) > 0; {
+		count := 1
+		for count < len(rest) && rest[count].Instance == rest[0].Instance {
+			count++
+		}
+		p.addObject(p.objects[rest[0].Instance], rest[:count])
+		rest = rest[count:]
+	}
+	for _, m := range p.material {
+		first := len(p.spans)
+		p.spans = append(p.spans, m.spans...)
+		for _, n := range p.negative {
+			if cuts := n.object.Cuts; m.object.index >= cuts[0] && m.object.index < cuts[1] {
+				p.spare = Subtract(p.spare[:0], p.spans[first:], n.spans)
+				p.spans = append(p.spans[:first], p.spare...)
+			}
+		}
+	}
+	if len(p.material) > 1 {
+		slices.SortFunc(p.spans, func(a, b Span) int { return cmp.Compare(a.From, b.From) })
+	}
+	return Merge(p.spans, 0)
+}
+
+// addObject turns the crossings of one object into its spans.
+func (p *Probe) addObject(o *placed, crossings []bvh.Crossing) {
+	slices.SortFunc(crossings, func(a, b bvh.Crossing) int { return cmp.Compare(a.At, b.At) })
+	first, winding := len(p.own), int32(0)
+	for i, x := range crossings[:len(crossings)-1] {
+		if o.signs != nil {
+			x.Sign *= int32(o.signs[x.Face])
+		}
+		winding -= x.Sign
+		span := Span{x.At, crossings[i+1].At}
+		if winding > 0 {
+			p.own = append(p.own, span)
+		}
+		if !o.Negative {
+			p.gross += float64(winding) * (span.To - span.From)
+		}
+	}
+	if o.Negative {
+		p.negative = append(p.negative, objectSpans{o, p.own[first:]})
+	} else {
+		p.material = append(p.material, objectSpans{o, p.own[first:]})
+	}
+}
+
+// Merge joins, in place, spans that overlap or are at most gap apart. They must be in order of From.
+func Merge(spans []Span, gap float64) []Span {
+	merged := spans[:min(len(spans), 1)]
+	for _, s := range spans {
+		if last := &merged[len(merged)-1]; s.From <= last.To+gap {
+			last.To = max(last.To, s.To)
+		} else {
+			merged = append(merged, s)
+		}
+	}
+	return merged
+}
+
+// Subtract appends to out what is in a and not in b. In each, the spans must be in order and must not overlap.
+func Subtract(out, a, b []Span) []Span {
+	for _, s := range a {
+		for len(b) > 0 && b[0].To <= s.From {
+			b = b[1:]
+		}
+		for i := 0; i < len(b) && b[i].From < s.To; i++ {
+			if b[i].From > s.From {
+				out = append(out, Span{s.From, b[i].From})
+			}
+			s.From = b[i].To
+		}
+		if s.From < s.To {
+			out = append(out, s)
+		}
+	}
+	return out
+}
