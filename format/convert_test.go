@@ -5,6 +5,7 @@ package format
 import (
 	"context"
 	"errors"
+	"image/color"
 	"io"
 	"os"
 	"os/exec"
@@ -131,6 +132,21 @@ func TestOpacityThatAssimpLosesInGLTF(t *testing.T) {
 	fakeAssimp(t, script, folder{"converted": converted + triangleAccessors, "m.dae": "x"})
 	if c := openDisk(t, "m.dae").meshes()[0].Material.BaseColor; c[3] != 0.25 {
 		t.Errorf("the colour is %v", c)
+	}
+}
+
+func TestAnAlphaChannelIsOpacityOnlyIfTheFileSaysSo(t *testing.T) {
+	const converted = `{"meshes":[{"primitives":[{"attributes":{"POSITION":0,"TEXCOORD_0":1},"material":0}]}],"textures":[{"source":0}],
+		"materials":[{"name":"a","pbrMetallicRoughness":{"baseColorTexture":{"index":0}}}],"images":[{"uri":"a.png"}],`
+	files := folder{
+		"converted": converted + triangleAccessors, "a.png": pngOf(red, color.NRGBA{}),
+		"leaf.dae": "newmtl a\nmap_d a.png\n", "wall.dae": "newmtl a\n",
+	}
+	fakeAssimp(t, `case $4 in -fobj) cp "$2" "${3%obj}mtl";; *) cp "$HERE/converted" "$3";; esac`, files)
+	for name, want := range map[string]scene.AlphaMode{"leaf.dae": scene.Blend, "wall.dae": scene.Opaque} {
+		if got := openDisk(t, name).meshes()[0].Material.AlphaMode; got != want {
+			t.Errorf("%s has mode %v, want %v", name, got, want)
+		}
 	}
 }
 

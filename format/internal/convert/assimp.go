@@ -77,32 +77,37 @@ func mendAssimp(c *conversion, s *scene.Scene) {
 	restoreOpacity(c, slices.Collect(maps.Keys(materials)))
 }
 
-// restoreOpacity mends the materials that blend but are fully opaque. assimp 6.0 loses their opacity
-// on the way to glTF if they have a specular colour, and keeps it on the way to an MTL file.
+// restoreOpacity converts the model again, to an MTL file, if a material may have lost its opacity on the way to glTF.
+// assimp never says there that a texture's alpha is opacity, and 6.0 resets the opacity of a material with a specular colour.
 func restoreOpacity(c *conversion, materials []*scene.Material) {
-	lost := map[string][]*scene.Material{}
+	hasAlpha := func(m *scene.Material) bool { return m.BaseColorMap != nil && !m.BaseColorMap.Texture.Image.Opaque() }
+	doubtful := map[string][]*scene.Material{}
 	for _, m := range materials {
-		if m.AlphaMode == scene.Blend && m.BaseColor[3] == 1 {
-			lost[m.Name] = append(lost[m.Name], m)
+		if m.AlphaMode == scene.Blend && m.BaseColor[3] == 1 || m.AlphaMode == scene.Opaque && hasAlpha(m) {
+			doubtful[m.Name] = append(doubtful[m.Name], m)
 		}
 	}
-	if len(lost) == 0 {
+	if len(doubtful) == 0 {
 		return
 	}
 	_, err := c.execute("export", c.from, filepath.Join(c.box.Dir, "opacity.obj"), "-fobj")
 	text, readErr := os.ReadFile(filepath.Join(c.box.Dir, "opacity.mtl"))
 	if err := cmp.Or(err, readErr); err != nil {
-		c.src.Warnf("its see-through materials are opaque, as assimp did not pass on their opacity: %v", source.Cause(err))
+		c.src.Warnf("its materials are shown opaque, as assimp did not pass on their opacity: %v", source.Cause(err))
 	}
-	var name string
+	var current []*scene.Material
 	for line := range strings.Lines(string(text)) {
 		keyword, value, _ := strings.Cut(strings.TrimRight(line, "\r\n"), " ")
 		if keyword == "newmtl" {
-			name = value
+			current = doubtful[value]
 		}
-		if opacity, _ := strconv.ParseFloat(value, 32); keyword == "d" && opacity > 0 {
-			for _, m := range lost[name] {
+		opacity, _ := strconv.ParseFloat(value, 32)
+		for _, m := range current {
+			switch {
+			case keyword == "d" && opacity > 0:
 				m.BaseColor[3] = source.Unit(float32(opacity))
+			case keyword == "map_d":
+				m.AlphaMode = scene.Blend
 			}
 		}
 	}
