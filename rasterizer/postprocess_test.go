@@ -1,0 +1,74 @@
+package rasterizer
+
+import (
+	"image"
+	"image/color"
+	"testing"
+
+	"example.com/termrast/camera"
+	"example.com/termrast/geom"
+	"example.com/termrast/scene"
+)
+
+// windowed returns a wall with a square window from −0.25 to 0.25, and another wall at a depth behind it.
+func windowed(depth float32) *scene.Scene {
+	front, back := sheet(0, 0, nil), sheet(-depth, -depth, nil)
+	front.UVs[0], front.Indices = nil, nil
+	for i := range uint32(4) {
+		front.Positions = append(front.Positions, front.Positions[i].Scale(0.25))
+		front.Indices = append(front.Indices, i, (i+1)%4, 4+i, (i+1)%4, 4+(i+1)%4, 4+i)
+	}
+	return scene.New(front, back)
+}
+
+func TestDepthStepsShowAWindow(t *testing.T) {
+	onEachLevel(t, func(t *testing.T) {
+		for _, depth := range []float32{0.01, 0.2, 5} {
+			for _, opt := range []Options{{Samples: 1}, {Samples: 2}, {Samples: 4, Occlusion: true}} {
+				opt.DepthSteps = true
+				picture := draw(t, windowed(depth), 48, 48, headOn, opt)
+				wall := picture.RGBAAt(4, 4)
+				for i := 18; i < 30; i++ {
+					for _, at := range []image.Point{{18, i}, {30, i}, {i, 18}, {i, 30}} {
+						if got := picture.RGBAAt(at.X, at.Y); int(got.G) > int(wall.G)*4/5 {
+							t.Fatalf("%v deep, %d samples: the frame is %v at %v, and the wall %v", depth, opt.Samples, got, at, wall)
+						}
+					}
+				}
+			}
+		}
+		if plain := draw(t, windowed(0.2), 48, 48, headOn, Options{}); apart(plain.RGBAAt(18, 24), plain.RGBAAt(4, 4)) > 0 {
+			t.Error("the window shows without DepthSteps")
+		}
+	})
+}
+
+func TestDepthStepsLeaveSmoothModelsAlone(t *testing.T) {
+	for name, mesh := range map[string]*scene.Mesh{"knot": knot(8000), "scan": scanned(80), "cube": scene.Cube(1)} {
+		for _, size := range []int{46, 300} {
+			s := scene.New(mesh)
+			plain, stepped := draw(t, s, size, size, atAnAngle, Options{}), draw(t, s, size, size, atAnAngle, Options{DepthSteps: true})
+			if changed := differing(plain, stepped, 8); changed > covered(plain)/1000 {
+				t.Errorf("%s at %d: %d of %d pixels changed", name, size, changed, covered(plain))
+			}
+		}
+	}
+}
+
+// A tap that reaches an edge would leave a copy of it. Beside a straight ledge, those would be stripes.
+func TestOcclusionFadesWithoutStreaks(t *testing.T) {
+	ledge := scene.New(sheet(0, 0, testMaterial(1, 1, 1, 1)), sheet(0.12, 0.12, nil))
+	for i := range 4 {
+		ledge.Nodes[0].Meshes[1].Positions[i].X--
+	}
+	cam := camera.Camera{Eye: geom.V(0, 0, 0.5), FOV: 90, Ortho: true}
+	picture := draw(t, ledge, 720, 720, cam, Options{Occlusion: true})
+	grey := func(at image.Point) int { return int(picture.RGBAAt(at.X, at.Y).G) }
+	streaks := count(picture, func(at image.Point, _ color.RGBA) bool {
+		bend := grey(at.Add(image.Pt(2, 0))) + grey(at.Sub(image.Pt(2, 0))) - 2*grey(at)
+		return at.Y == 360 && at.X > 380 && at.X < 700 && max(bend, -bend) > 2
+	})
+	if near, far := grey(image.Pt(364, 360)), grey(image.Pt(700, 360)); streaks > 0 || near > far-30 {
+		t.Errorf("the shade goes from %d to %d, and bends sharply at %d pixels", near, far, streaks)
+	}
+}
