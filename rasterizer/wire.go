@@ -47,10 +47,10 @@ func (w *wirePass) begin(f *frame) {
 	w.ranked = f.await(wireAnalysis)
 	height := float64(f.dst.Height())
 	width := max(math.Sqrt(height/800), 1)
-	w.halfWidth, w.clearance = width/2, 4*width
+	w.halfWidth, w.clearance = width/2, min(3.7+height/100, 4.7)*width
 	w.spacing = 6.5 * math.Pow(max(height/46, 1), 0.25)
 	w.sharpness = float32(min(max(160/height+0.7, 1), 3))
-	w.margin = float32(w.halfWidth+0.5) * float32(f.opt.Samples) * kernel.Subpixels
+	w.margin = float32(w.halfWidth+0.7) * float32(f.opt.Samples) * kernel.Subpixels
 	w.bias = f.depthScale(0.8 * float64(f.opt.Samples))
 	w.palette = kernel.WirePalette{Ink: pixel.Solid(f.ink), Sharpness: w.sharpness}
 	// Wires dim towards an opaque colour, since a terminal may show a pixel either whole or not at all.

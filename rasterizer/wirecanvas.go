@@ -66,9 +66,11 @@ func (c *wireCanvas) begin(t *tile) {
 	clear(c.strong[:c.size.X*c.size.Y])
 }
 
-// point converts from the tile's samples.
+// point converts from the tile's samples. It shifts them a little, since a wire through the
+// middle of the picture would otherwise lie between two pixels, and cover half of each.
 func (c *wireCanvas) point(x, y, z float32) wirePoint {
-	return wirePoint{(x - c.firstSample) * c.perSample, (y - c.firstSample) * c.perSample, z}
+	const shift = 0.11
+	return wirePoint{(x-c.firstSample)*c.perSample + shift, (y-c.firstSample)*c.perSample + shift, z}
 }
 
 // crop converts a segment from the picture's samples, and cuts it to a range that float32 resolves.

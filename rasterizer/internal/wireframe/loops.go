@@ -50,7 +50,8 @@ func (q *quads) rankLoops(features []curve) (clearances []float32, reach float32
 	heap.Init(&queue)
 	for len(queue) > 0 {
 		l := queue[0]
-		if len(features) > 0 && features[0].clearance >= l.queued {
+		// A feature goes ahead of loops of a like clearance, which would otherwise run right beside it.
+		if len(features) > 0 && 2*features[0].clearance >= l.queued {
 			r.claimCurve(features[0])
 			features = features[1:]
 			continue
