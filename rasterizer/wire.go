@@ -47,8 +47,8 @@ func (w *wirePass) begin(f *frame) {
 	w.ranked = f.await(wireAnalysis)
 	height := float64(f.dst.Height())
 	width := max(math.Sqrt(height/800), 1)
-	w.halfWidth, w.clearance = width/2, min(3.7+height/100, 4.7)*width
-	w.spacing = 6.5 * math.Pow(max(height/46, 1), 0.25)
+	w.halfWidth, w.clearance = width/2, min(3.25+height/130, 4)*width
+	w.spacing = 7 * math.Pow(max(height/46, 1), 0.22)
 	w.sharpness = float32(min(max(160/height+0.7, 1), 3))
 	w.margin = float32(w.halfWidth+0.7) * float32(f.opt.Samples) * kernel.Subpixels
 	w.bias = f.depthScale(0.8 * float64(f.opt.Samples))
