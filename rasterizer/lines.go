@@ -2,6 +2,7 @@ package rasterizer
 
 import (
 	"example.com/termrast/geom"
+	"example.com/termrast/internal/mesh"
 	"example.com/termrast/internal/pixel"
 	"example.com/termrast/rasterizer/internal/kernel"
 	"example.com/termrast/rasterizer/internal/wireframe"
@@ -40,7 +41,9 @@ func (t *tile) drawEdges() {
 	kernel.Outline(t.color[down:], depth[down:], depth[down-across:], depth[down+across:], depth, depth[2*down:], &style, t.size()-2*down)
 }
 
-func (m *clusteredMesh) findCreases() { m.edges.creases = m.source.Creases(wireframe.CreaseDegrees) }
+func (m *clusteredMesh) findCreases() {
+	m.edges.creases = mesh.Triangles{Positions: m.source.Positions, Indices: m.source.Indices}.Creases(wireframe.CreaseDegrees)
+}
 
 func (t *tile) drawCreases(v clusterRef) {
 	s := stroke{width: t.frame.lineWidth, color: pixel.Solid(edgeColor), shown: float64(edgeColor.A)}

@@ -1,6 +1,10 @@
 package wireframe
 
-import "math"
+import (
+	"math"
+
+	"example.com/termrast/internal/mesh"
+)
 
 // A polygon's cell size is its width, pulled towards the mean of its patch, which is the triangles that it reaches
 // without crossing a feature. That mean is pulled in turn towards the mesh's. So a drawing keeps or drops
@@ -16,15 +20,15 @@ func (p polygon) width() float32 { return 4 * p.area / max(p.perimeter, 1e-30) }
 
 // regions joins the triangles at the sides that inner accepts, and returns the first triangle of each one's region.
 func (s *surface) regions(inner func(side uint32) bool) []uint32 {
-	sets := newUnionFind(len(s.normals))
+	sets := mesh.UnionFind{}.Reset(len(s.normals))
 	for side, twin := range s.twins {
 		if twin < uint32(side) && inner(uint32(side)) {
-			sets.join(uint32(side)/3, twin/3)
+			sets.Union(uint32(side)/3, twin/3, false)
 		}
 	}
 	firsts := make([]uint32, len(s.normals))
 	for face := range firsts {
-		firsts[face] = sets.find(uint32(face))
+		firsts[face], _ = sets.Find(uint32(face))
 	}
 	return firsts
 }
@@ -37,10 +41,10 @@ func (s *surface) cellSizes() (cells []float32, typical float32) {
 	polygons := make([]polygon, len(polygonOf))
 	for face := range uint32(len(polygonOf)) {
 		p := &polygons[polygonOf[face]]
-		p.area += s.area(face)
+		p.area += s.areas[face]
 		for side := 3 * face; side < 3*face+3; side++ {
 			if !has(s.Diagonals, side) {
-				p.perimeter += s.length(side)
+				p.perimeter += s.lengths[side]
 			}
 		}
 	}
@@ -49,7 +53,7 @@ func (s *surface) cellSizes() (cells []float32, typical float32) {
 	means, cells := make([]geometricMean, len(patchOf)), make([]float32, len(patchOf))
 	for face, patch := range patchOf {
 		cells[face] = polygons[polygonOf[face]].width()
-		area := s.area(uint32(face))
+		area := s.areas[face]
 		means[patch].add(cells[face], area)
 		whole.add(cells[face], area)
 	}

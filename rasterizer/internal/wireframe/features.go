@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"example.com/termrast/geom"
+	"example.com/termrast/internal/mesh"
 )
 
 // Features are joined into smooth curves and thinned as evenly spaced streamlines are (Jobard and Lefer, 1997).
@@ -44,7 +45,7 @@ func (s *surface) curves() []curve {
 		if taken[first] {
 			continue
 		}
-		c := curve{sides: []uint32{first}, length: s.length(first)}
+		c := curve{sides: []uint32{first}, length: s.lengths[first]}
 		taken[first] = true
 		for _, vertex := range s.ends(first) {
 			slices.Reverse(c.sides)
@@ -53,8 +54,8 @@ func (s *surface) curves() []curve {
 				if taken[onward] || !aligned(s.vector(side).Unit(), s.vector(onward).Unit()) {
 					break
 				}
-				c.sides, c.length, taken[onward] = append(c.sides, onward), c.length+s.length(onward), true
-				side, vertex = onward, s.vertices[onward]^s.vertices[next(onward)]^vertex
+				c.sides, c.length, taken[onward] = append(c.sides, onward), c.length+s.lengths[onward], true
+				side, vertex = onward, s.vertices[onward]^s.vertices[mesh.Next(onward)]^vertex
 			}
 		}
 		curves = append(curves, c)
@@ -64,7 +65,7 @@ func (s *surface) curves() []curve {
 }
 
 func (s *surface) ends(side uint32) [2]uint32 {
-	return [2]uint32{s.vertices[side], s.vertices[next(side)]}
+	return [2]uint32{s.vertices[side], s.vertices[mesh.Next(side)]}
 }
 
 // aligned reports whether two unit vectors lie within 50° of one line.
@@ -117,7 +118,7 @@ type curvePoint struct {
 func (s *surface) sample(points []curvePoint, c curve, step float32) []curvePoint {
 	ahead := step / 2
 	for _, side := range c.sides {
-		vector, length := s.vector(side), s.length(side)
+		vector, length := s.vector(side), s.lengths[side]
 		start := s.Positions[s.Indices[side]].Sub(s.Positions[s.Indices[0]]).Scale(s.scale)
 		for ; ahead < min(length, 2); ahead += step { // no side is longer than the diagonal, unless it has overflowed
 			along := vector.Scale(1 / length)

@@ -30,8 +30,8 @@ type loopRanking struct {
 	// members holds the loops' half-edges, in order along each.
 	members []uint32
 	// For each edge: its loop, its length, its clearance, and its distance along its ring from the nearest edge that is ranked.
-	loopOf                    []uint32
-	lengths, ranks, distances []float32
+	loopOf                        []uint32
+	edgeLengths, ranks, distances []float32
 	// widths holds, for each half-edge, the distance to the opposite one.
 	widths []float32
 }
@@ -127,8 +127,8 @@ func (r *loopRanking) reach() float32 {
 		l := &r.loops[i]
 		for _, half := range r.members[l.first:l.end] {
 			edge := r.edge(half)
-			whole[LengthOf(max(l.queued, r.ranks[edge]))>>shift%bins] += float64(r.lengths[edge])
-			left[LengthOf(r.ranks[edge])>>shift%bins] += float64(r.lengths[edge])
+			whole[LengthOf(max(l.queued, r.ranks[edge]))>>shift%bins] += float64(r.edgeLengths[edge])
+			left[LengthOf(r.ranks[edge])>>shift%bins] += float64(r.edgeLengths[edge])
 		}
 	}
 	reach := float32(1)
@@ -155,14 +155,14 @@ func newLoopRanking(q *quads) *loopRanking {
 	n := len(q.sides)
 	r := &loopRanking{
 		quads: q, members: make([]uint32, 0, n/2), loopOf: make([]uint32, n),
-		lengths: make([]float32, n), ranks: make([]float32, n), distances: make([]float32, n), widths: make([]float32, n),
+		edgeLengths: make([]float32, n), ranks: make([]float32, n), distances: make([]float32, n), widths: make([]float32, n),
 	}
 	for half, side := range q.sides {
-		r.lengths[half], r.loopOf[half] = q.length(side), none
+		r.edgeLengths[half], r.loopOf[half] = q.lengths[side], none
 	}
 	for half := range uint32(n) {
-		area := q.area(q.sides[half]/3) + q.area(q.sides[turn(half, 2)]/3)
-		r.widths[half] = 2 * area / max(r.lengths[half]+r.lengths[turn(half, 2)], 1e-30)
+		area := q.areas[q.sides[half]/3] + q.areas[q.sides[turn(half, 2)]/3]
+		r.widths[half] = 2 * area / max(r.edgeLengths[half]+r.edgeLengths[turn(half, 2)], 1e-30)
 	}
 	for half := range uint32(n) {
 		if q.edge(half) == half && r.distances[half] == 0 {
@@ -212,8 +212,8 @@ func (r *loopRanking) addLoop(first uint32) {
 		edge := r.edge(half)
 		r.loopOf[edge] = uint32(len(r.loops))
 		r.members = append(r.members, half)
-		l.length += float64(r.lengths[edge])
-		l.room += float64(r.lengths[edge]) * float64(r.distances[edge])
+		l.length += float64(r.edgeLengths[edge])
+		l.room += float64(r.edgeLengths[edge]) * float64(r.distances[edge])
 	}
 	add(first)
 	if back := r.across[first]; back != none {
@@ -241,7 +241,7 @@ func (r *loopRanking) lower(edge uint32, distance float32) bool {
 	if !(excess > 0) {
 		return false
 	}
-	r.loops[r.loopOf[edge]].room -= float64(excess) * float64(r.lengths[edge])
+	r.loops[r.loopOf[edge]].room -= float64(excess) * float64(r.edgeLengths[edge])
 	r.distances[edge] = distance
 	return true
 }

@@ -1,5 +1,7 @@
 package wireframe
 
+import "example.com/termrast/internal/mesh"
+
 // quads is the part of a surface that is made of quadrilaterals, as half-edges. Quad q has the half-edges 4q to 4q+3.
 type quads struct {
 	*surface
@@ -43,10 +45,10 @@ func (s *surface) sideBeforeNext(face uint32) uint32 {
 }
 
 func (s *surface) longestSide(face uint32) uint32 {
-	longest, most := uint32(none), float32(0)
-	for side := 3 * face; side < 3*face+3; side++ {
-		if v := s.vector(side); v.Dot(v) > most {
-			longest, most = side, v.Dot(v)
+	longest := 3 * face
+	for side := longest + 1; side < 3*face+3; side++ {
+		if s.lengths[side] > s.lengths[longest] {
+			longest = side
 		}
 	}
 	return longest
@@ -69,7 +71,7 @@ func (s *surface) pair(diagonalOf func(face uint32) uint32) *quads {
 			continue
 		}
 		if twin := s.opposed(side); twin < side && diagonalOf(twin/3) == twin {
-			q.sides = append(q.sides, next(side), next(next(side)), next(twin), next(next(twin)))
+			q.sides = append(q.sides, mesh.Next(side), mesh.Previous(side), mesh.Next(twin), mesh.Previous(twin))
 		}
 	}
 	if len(q.sides) < len(s.normals) {
@@ -107,11 +109,11 @@ func (q *quads) onward(half uint32) uint32 {
 func (q *quads) isGrid() bool {
 	var covered, all float64
 	for face := range uint32(len(q.normals)) {
-		all += float64(q.area(face))
+		all += float64(q.areas[face])
 	}
 	regular := 0
 	for half, side := range q.sides {
-		covered += float64(q.area(side/3)) / 2
+		covered += float64(q.areas[side/3]) / 2
 		if q.onward(uint32(half)) != none {
 			regular++
 		}

@@ -13,6 +13,7 @@ import (
 	"math"
 
 	"example.com/termrast/geom"
+	"example.com/termrast/internal/mesh"
 	"example.com/termrast/internal/parallel"
 	"example.com/termrast/scene"
 )
@@ -48,14 +49,16 @@ type Ranks struct {
 
 // surface is a mesh with what all steps need to know of it. A side is numbered as its first corner is in the indices.
 type surface struct {
-	*scene.Mesh
+	mesh.Triangles
+	Diagonals []uint8
 	// vertices is Indices, welded by position.
 	vertices []uint32
 	// twins holds the other side of each side's edge, or none.
 	twins []uint32
-	// normals are twice as long as their triangles' areas.
-	normals []geom.Vec3f
-	creases []uint8
+	// normals, which are not of unit length, and areas are for each triangle, and lengths for each side.
+	normals        []geom.Vec3f
+	areas, lengths []float32
+	creases        []uint8
 	// scale takes the mesh's lengths to ones near 1, whose squares float32 can hold. All steps work in those.
 	scale float32
 }
@@ -106,11 +109,29 @@ func Rank(m *scene.Mesh, diagonal float64) Ranks {
 func (s *surface) inMeshUnits(length float32) Length { return LengthOf(length / s.scale) }
 
 func newSurface(m *scene.Mesh, diagonal float64) *surface {
-	s := &surface{Mesh: m, normals: make([]geom.Vec3f, m.Count()), scale: float32(1 / max(diagonal, 1e-30))}
-	s.link()
+	triangles := mesh.Triangles{Positions: m.Positions, Indices: m.Indices}
+	if triangles.Sparse() {
+		indices, used := mesh.Compact(m.Indices)
+		triangles = mesh.Triangles{Positions: mesh.Gather(m.Positions, used), Indices: indices}
+	}
+	edges := triangles.HalfEdges()
+	s := &surface{
+		Triangles: triangles, Diagonals: m.Diagonals, vertices: edges.Indices, twins: edges.Twins, creases: triangles.Creases(CreaseDegrees),
+		normals: make([]geom.Vec3f, m.Count()), areas: make([]float32, m.Count()), lengths: make([]float32, len(m.Indices)),
+		scale: float32(1 / max(diagonal, 1e-30)),
+	}
 	parallel.Spans(len(s.normals), spanSize, func(from, to int) {
 		for face := uint32(from); face < uint32(to); face++ {
-			s.normals[face] = s.vector(3 * face).Cross(s.vector(3*face + 1))
+			sides := [3]geom.Vec3f{s.vector(3 * face), s.vector(3*face + 1), s.vector(3*face + 2)}
+			s.normals[face] = sides[0].Cross(sides[1])
+			s.areas[face] = float32(s.normals[face].Len() / 2)
+			for k, vector := range sides {
+				side := 3*face + uint32(k)
+				s.lengths[side] = float32(vector.Len())
+				if s.twins[side] >= mesh.Boundary {
+					s.twins[side] = none
+				}
+			}
 		}
 	})
 	return s
@@ -145,8 +166,5 @@ func has(masks []uint8, side uint32) bool { return len(masks) > 0 && masks[side/
 
 // vector returns the way along a side.
 func (s *surface) vector(side uint32) geom.Vec3f {
-	return s.Positions[s.Indices[next(side)]].Sub(s.Positions[s.Indices[side]]).Scale(s.scale)
+	return s.Positions[s.Indices[mesh.Next(side)]].Sub(s.Positions[s.Indices[side]]).Scale(s.scale)
 }
-
-func (s *surface) length(side uint32) float32 { return float32(s.vector(side).Len()) }
-func (s *surface) area(face uint32) float32   { return float32(s.normals[face].Len() / 2) }
