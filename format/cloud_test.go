@@ -142,6 +142,7 @@ var textClouds = []string{
 	"Site 12, March 2026\n\nRed;Green;Blue;Y [m];X [m];Z [m]\n0;0;9;5648000,25;665000,5;1\n;;;;;\n255;128;0;5648001,75;665001,125;2,5;\n",
 	"//X,Y,Z,R,G,B\n2\n665000.5,5648000.25,1,0,0,9\n665001.125, 5648001.75, 2.5, 255, 128, 0\n",
 	"note,easting,northing,elevation,r,g,b\n\"a, b\",\"665000,5\",\"5648000,25\",1,0,0,0\nc,\"665001,125\",\"5648001,75\",\"2,5\",1,\"0,5\",0\n",
+	"x;y;z;r;g;b\nm;m;m;;;\n665.000,5;5.648.000,25;1;0;0;9\n665 001,125;5 648 001,75;2,5;255;128;0\n",
 	"665000,5 5648000,25 1 0 0 9 255\r665001,125 5648001,75 2,5 65535 32896 0 255\r",
 }
 
@@ -168,6 +169,8 @@ func TestTextColumnsKeepTheirMeaning(t *testing.T) {
 		"1,5.5,6,7\n2,8.5,9,1\n3,2,2,2\n":      "the columns are ambiguous",
 		"x,y,z\n1,5,2,5,3,5\n":                 "the columns are ambiguous",
 		"x;y;z\n1.5;2;3\n1,234;2;3\n":          `line 3: "1,234" in column 1 is ambiguous`,
+		"x,y,z\nabout 1,two,3\n4,5,6\n":        `line 2: found "about 1"`,
+		"one 2 3\n4 5 6\n":                     `line 1: found "one"`,
 		"1 2 3\n4 5 6\n7 8\n":                  "line 3: found 2 values",
 		"1 2 3\n4 5 6\n7 8 9\n7 oops 9\n":      `line 4: found "oops" in column 2`,
 		"Dear reader,\nthese are no points.\n": "not a point cloud",

@@ -3,6 +3,8 @@ package columns
 import (
 	"bytes"
 	"math"
+	"regexp"
+	"slices"
 
 	"example.com/termrast/format/internal/text"
 )
@@ -13,6 +15,8 @@ type Dialect struct {
 	separator byte
 	// decimalComma says that a comma in a number is its decimal point. Otherwise such a number is not one.
 	decimalComma bool
+	// grouped says that numbers have thousands separators.
+	grouped bool
 }
 
 // separators are tried in order. White space comes before the comma, which may be a decimal one.
@@ -31,7 +35,7 @@ func cutLine(data []byte) (line, rest []byte) {
 // isBlank reports whether a line is a comment or has nothing in its cells.
 func isBlank(line []byte) bool {
 	line = bytes.TrimLeft(line, " \t;,|\"\x00\x1a\u00a0\ufeff")
-	return len(line) == 0 || line[0] == '#' || bytes.HasPrefix(line, []byte("//"))
+	return len(line) == 0 || line[0] == '#' || bytes.HasPrefix(line, []byte("//")) || bytes.HasPrefix(line, []byte("```"))
 }
 
 // split appends the cells of a line, without their quotes and padding. Empty cells at its end are left out.
@@ -61,13 +65,40 @@ func (d Dialect) number(cell []byte) (value float64, ok bool) {
 	case "", "NA", "N/A", "n/a", "#N/A", "NULL", "null", "None", "-":
 		return math.NaN(), true
 	}
+	if plain := ungrouped(cell); plain != nil {
+		return text.ParseFloat(plain)
+	}
 	value, ok = text.ParseFloat(cell)
-	return value, ok && (d.decimalComma || bytes.IndexByte(cell, ',') < 0)
+	if d.decimalComma {
+		return value, ok && !(d.grouped && bytes.IndexByte(cell, '.') >= 0)
+	}
+	return value, ok && bytes.IndexByte(cell, ',') < 0
+}
+
+// groupedNumber matches a number whose thousands separators cannot be decimal points, and captures its whole part and its fraction.
+var groupedNumber = regexp.MustCompile(
+	`^([-+]?\d{1,3}(?:(?:[ '\x{a0}\x{202f}]\d{3})+|(?:,\d{3}){2,}|(?:\.\d{3}){2,}))([.,]\d+)?$|` +
+		`^([-+]?\d{1,3},\d{3})(\.\d+)$|^([-+]?\d{1,3}\.\d{3})(,\d+)$`)
+
+// ungrouped returns such a number without its separators, and nil for any other cell.
+func ungrouped(cell []byte) []byte {
+	if _, plain := text.ParseFloat(cell); plain {
+		return nil
+	}
+	parts := groupedNumber.FindSubmatch(cell)
+	if parts == nil {
+		return nil
+	}
+	digits := slices.DeleteFunc(slices.Concat(parts[1], parts[3], parts[5]), func(c byte) bool { return c != '-' && c-'0' > 9 })
+	return slices.Concat(digits, parts[2], parts[4], parts[6])
 }
 
 // plainRow reads a line that is just len(row) numbers, as nearly all are, and returns its length, or 0 if it is another kind.
 // It expects commas that part values to have been replaced by semicolons, which no number can hold.
 func (d Dialect) plainRow(row []float64, data []byte) (length int) {
+	if d.grouped {
+		return 0
+	}
 	separator, at := d.separator, 0
 	if separator == ',' {
 		separator = ';'

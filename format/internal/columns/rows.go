@@ -9,6 +9,7 @@ import (
 	"example.com/termrast/format/internal/cloud"
 	"example.com/termrast/format/internal/source"
 	"example.com/termrast/format/internal/text"
+	"example.com/termrast/internal/printable"
 )
 
 // Table says where a file's rows are and how they are written.
@@ -100,7 +101,7 @@ func (p *parser) anyRow(row []float64, line []byte) (bool, error) {
 	// Only separators show which cells are empty.
 	separators := bytes.Count(line, []byte{p.separator})
 	if len(p.cells) > p.Width || len(p.cells) < p.Width && (p.separator == 0 || separators < min(p.Width, 3)-1) {
-		return false, fmt.Errorf("found %d values where there should be %d: %s", len(p.cells), p.Width, source.Quote(line))
+		return false, fmt.Errorf("found %s where there should be %d: %s", printable.Count(len(p.cells), "value"), p.Width, source.Quote(line))
 	}
 	for i := range row {
 		row[i] = math.NaN()
@@ -125,7 +126,7 @@ func isCount(cells [][]byte) bool {
 }
 
 func notANumber(cell []byte, column int) error {
-	if bytes.IndexByte(cell, ',') >= 0 && len(bytes.Trim(cell, "0123456789.,+- ")) == 0 {
+	if _, ok := text.ParseFloat(cell); ok {
 		return fmt.Errorf("%s in column %d is ambiguous, since the file has both decimal points and commas; save it without thousands separators",
 			source.Quote(cell), column+1)
 	}

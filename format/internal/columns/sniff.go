@@ -25,16 +25,18 @@ func sniff(head []byte, whole bool) *sample {
 		head = head[:bytes.LastIndexAny(head, "\r\n")+1]
 	}
 	s := new(sample)
+	var offsets []int // of the lines above
 	for rest := head; len(rest) > 0; {
 		line, after := cutLine(rest)
 		if d, ok := dialectOf(line); ok && !isBlank(line) && d.fitsNextRow(line, after) {
 			s.Dialect, s.Offset = d, int64(len(head)-len(rest))
 			s.readRows(rest)
-			s.findHeader()
+			s.reclaimRows(offsets)
+			s.findHeader(offsets)
 			return s
 		}
 		if len(bytes.Trim(line, " \t;,|")) > 0 {
-			s.above = append(s.above, line)
+			s.above, offsets = append(s.above, line), append(offsets, len(head)-len(rest))
 		}
 		rest = after
 	}
@@ -53,12 +55,9 @@ func dialectOf(line []byte) (Dialect, bool) {
 	return Dialect{}, false
 }
 
-// countNumbers counts the cells that hold digits, signs and separators alone, so that "1,234.5" is among them.
 func countNumbers(cells [][]byte) (n int) {
 	for _, cell := range cells {
-		_, ok := text.ParseFloat(cell)
-		grouped := len(bytes.Trim(cell, "0123456789.,-")) == 0 && bytes.Count(cell, []byte(".")) == 1 && !bytes.HasSuffix(cell, []byte(","))
-		if ok || grouped && len(cell) > 1 {
+		if _, ok := text.ParseFloat(cell); ok || ungrouped(cell) != nil {
 			n++
 		}
 	}
@@ -94,7 +93,10 @@ func (s *sample) readRows(rest []byte) {
 			s.Width = max(s.Width, len(cells))
 		}
 		for _, cell := range cells {
-			isNumber := countNumbers([][]byte{cell}) == 1
+			if plain := ungrouped(cell); plain != nil {
+				cell, s.grouped = plain, true
+			}
+			_, isNumber := text.ParseFloat(cell)
 			hasPoint = hasPoint || isNumber && bytes.IndexByte(cell, '.') >= 0
 			hasComma = hasComma || isNumber && bytes.IndexByte(cell, ',') >= 0
 		}
@@ -115,8 +117,19 @@ func (s *sample) readRows(rest []byte) {
 	}
 }
 
+// reclaimRows moves the start of the table up over rows that have a gap or a fault, so that none is lost for a title.
+func (s *sample) reclaimRows(offsets []int) {
+	for i, line := range slices.Backward(s.above) {
+		cells := s.split(nil, line)
+		if isBlank(line) || countNumbers(cells) < 2 || len(cells) != s.Width && (s.separator == 0 || len(cells) != s.Width-1) {
+			return
+		}
+		s.above, s.Offset = s.above[:i], int64(offsets[i])
+	}
+}
+
 // findHeader takes the nearest line above the rows that names coordinates, or else the last line if it has a cell for each column.
-func (s *sample) findHeader() {
+func (s *sample) findHeader(offsets []int) {
 	for i, line := range slices.Backward(s.above) {
 		// A header may be a comment, and need not be parted as the rows are.
 		line = bytes.TrimLeft(line, "#/% ")
@@ -124,6 +137,10 @@ func (s *sample) findHeader() {
 			cells := d.split(nil, line)
 			if cloud.HasPosition(attributesOf(cells)) && (len(cells) == s.Width || d == s.Dialect && s.separator != 0) {
 				s.header = cells
+				// Only a count or a row of units may come between the header and the points.
+				if k := slices.IndexFunc(s.above[i+1:], s.hasValues); k >= 0 {
+					s.Offset = int64(offsets[i+1+k])
+				}
 				return
 			}
 		}
@@ -131,4 +148,9 @@ func (s *sample) findHeader() {
 			s.header = cells
 		}
 	}
+}
+
+func (s *sample) hasValues(line []byte) bool {
+	cells := s.split(nil, line)
+	return !isBlank(line) && !isCount(cells) && countNumbers(cells) > 0
 }
