@@ -142,3 +142,14 @@ func TestNamesFindsEveryPicture(t *testing.T) {
 		}
 	}
 }
+
+func TestMaterialFilesPastTheLimitAreUnlisted(t *testing.T) {
+	var obj strings.Builder
+	for i := range 5000 {
+		fmt.Fprintf(&obj, "mtllib %d.mtl\n", i)
+	}
+	file, err := folder{"m.obj": obj.String() + triangleOBJ}.open(t, "m.obj")
+	if err != nil || !file.Unlisted {
+		t.Errorf("got %+v, %v", file, err)
+	}
+}

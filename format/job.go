@@ -14,8 +14,8 @@ import (
 	"example.com/termrast/scene"
 )
 
-// readShare is the part of the progress that the reader reports. Finishing takes the rest.
-const readShare = 0.9
+// Parsed is what [Options.Progress] hears once the file's bytes are read. Normals and textures take the rest.
+const Parsed = 0.9
 
 // job takes one model from its bytes to a finished scene.
 type job struct {
@@ -133,7 +133,7 @@ func (j job) read(data *io.SectionReader) (*File, error) {
 func (j job) source(data *io.SectionReader) *source.Source {
 	in := source.Input{Name: j.name, Data: data, Packed: j.packed, Folder: j.folder}
 	if j.opts.Progress != nil {
-		in.Progress = func(fraction float64) { j.opts.Progress(readShare * fraction) }
+		in.Progress = func(fraction float64) { j.opts.Progress(Parsed * fraction) }
 	}
 	return source.New(j.ctx, in)
 }
@@ -144,6 +144,9 @@ func (j job) readAs(src *source.Source, r *reader) (*File, error) {
 		src.ScanNames(r.naming(src))
 	}
 	s, err := r.read(src)
+	if err == nil {
+		err = src.Progress(1, 1)
+	}
 	if err == nil {
 		err = finish(src, s, r.ownShading)
 	}

@@ -42,13 +42,15 @@ type References struct {
 	pictures map[mention]bool
 	// unread holds the material files that may exist but were not read.
 	unread map[mention]bool
+	// pastLimit says that a reader warned of a limit, beyond which there may be more.
+	pastLimit bool
 }
 
 // References returns a copy of what has been gathered.
 func (s *Source) References() References {
 	s.mutex.Lock()
 	defer s.mutex.Unlock()
-	return References{s.in.Folder, maps.Clone(s.references.pictures), maps.Clone(s.references.unread)}
+	return References{s.in.Folder, maps.Clone(s.references.pictures), maps.Clone(s.references.unread), s.references.pastLimit}
 }
 
 // ScanNames gathers the names of pictures in the first n bytes of the input.
@@ -126,8 +128,8 @@ func extensionLength(text []byte) (length int) {
 	return length
 }
 
-// Partial reports whether the model names a material file that was not read.
-func (r References) Partial() bool { return len(r.unread) > 0 }
+// Partial reports whether the model may name a material file that was not read.
+func (r References) Partial() bool { return len(r.unread) > 0 || r.pastLimit }
 
 // Names reports whether the model names the existing file at a path on disk.
 func (r References) Names(file string) bool {

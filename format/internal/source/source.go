@@ -17,6 +17,8 @@ import (
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
+
+	"example.com/termrast/scene"
 )
 
 const maxWarnings = 20
@@ -131,6 +133,9 @@ func (s *Source) Warnf(format string, args ...any) {
 	warning := fmt.Sprintf(format, args...)
 	s.mutex.Lock()
 	defer s.mutex.Unlock()
+	if slices.Contains(args, any(scene.ErrLimit)) {
+		s.references.pastLimit = true
+	}
 	if len(s.warnings) > maxWarnings || slices.Contains(s.warnings, warning) {
 		return
 	}

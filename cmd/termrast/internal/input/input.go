@@ -5,6 +5,7 @@ import (
 	"context"
 	"os"
 	"path/filepath"
+	"runtime"
 	"strings"
 
 	"example.com/termrast/format"
@@ -30,7 +31,23 @@ func Read(ctx context.Context, path string, options format.Options) (*format.Fil
 	if path == Stdin {
 		return format.Read(ctx, os.Stdin, Name(path), options)
 	}
+	if info, err := os.Stat(path); err == nil && info.Size() > 16<<20 {
+		options.Progress = collecting(options.Progress)
+	}
 	return format.Open(ctx, path, options)
+}
+
+// collecting returns a progress function that also frees a large file's working lists for the next
+// step to use. Left to itself, the collector would wait until the heap had doubled.
+func collecting(progress func(float64)) func(float64) {
+	return func(fraction float64) {
+		if progress != nil {
+			progress(fraction)
+		}
+		if fraction == format.Parsed || fraction == 1 {
+			runtime.GC()
+		}
+	}
 }
 
 // Labels returns a short name for each path: the file's own, or with its folders where another file has that too.
