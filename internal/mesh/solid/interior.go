@@ -67,6 +67,11 @@ func newInterior(ctx context.Context, objects []*placed) (*Interior, error) {
 	return in, err
 }
 
+// Plain reports that the material is that of one shell, whose faces all face outwards.
+func (in *Interior) Plain() bool {
+	return len(in.objects) == 1 && len(in.objects[0].found[Shell]) == 1 && in.objects[0].signs == nil
+}
+
 // Probe casts lines through an interior, and keeps its memory from one to the next. It is for one goroutine.
 type Probe struct {
 	*Interior
