@@ -68,16 +68,25 @@ func (a *Archive) Close() {
 // Size returns the size of the outer zip file.
 func (a *Archive) Size() int64 { return a.size }
 
-// add puts a zip file's members under dir. It leaves out links, and the metadata that macOS adds.
-func (a *Archive) add(dir string, data *io.SectionReader) error {
-	zipped, err := zip.NewReader(data, data.Size())
+// ReadDirectory opens a zip file with a quick decompressor. The names in it are not safe as paths.
+func ReadDirectory(data io.ReaderAt, size int64) (*zip.Reader, error) {
+	zipped, err := zip.NewReader(data, size)
 	switch {
 	case errors.Is(err, zip.ErrFormat):
-		return fmt.Errorf("byte %d: the zip archive ends without a sound directory, so it is cut short or damaged", data.Size())
-	case err != nil && !errors.Is(err, zip.ErrInsecurePath): // the names are cleaned below
-		return fmt.Errorf("the zip archive's directory is damaged: %w", err)
+		return nil, fmt.Errorf("byte %d: the zip archive ends without a sound directory, so it is cut short or damaged", size)
+	case err != nil && !errors.Is(err, zip.ErrInsecurePath):
+		return nil, fmt.Errorf("the zip archive's directory is damaged: %w", err)
 	}
 	zipped.RegisterDecompressor(zip.Deflate, func(r io.Reader) io.ReadCloser { return flate.NewReader(bufio.NewReaderSize(r, 32<<10)) })
+	return zipped, nil
+}
+
+// add puts a zip file's members under dir. It leaves out links, and the metadata that macOS adds.
+func (a *Archive) add(dir string, data *io.SectionReader) error {
+	zipped, err := ReadDirectory(data, data.Size())
+	if err != nil {
+		return err
+	}
 	delete(a.files, dir)
 	for _, file := range zipped.File {
 		stored := strings.ReplaceAll(file.Name, `\`, "/")
@@ -150,7 +159,7 @@ func (a *Archive) unpack(name string) (*io.SectionReader, error) {
 		return nil, fmt.Errorf("%w in the archive", fs.ErrNotExist)
 	}
 	a.unpacked += int64(min(file.UncompressedSize64, math.MaxInt64>>16))
-	if err := errors.Join(source.CheckGrowth(a.size, a.unpacked), check(file)); err != nil {
+	if err := errors.Join(source.CheckGrowth(a.size, a.unpacked), Check(file)); err != nil {
 		return nil, err
 	}
 	s, err := spool.New(a.ctx, file.Open, func(int64) error { return nil })
@@ -161,14 +170,14 @@ func (a *Archive) unpack(name string) (*io.SectionReader, error) {
 	return s.Contents(), nil
 }
 
-// check names what keeps package zip from reading a file.
-func check(file *zip.File) error {
+// Check names what keeps package zip from reading a file.
+func Check(file *zip.File) error {
 	const encrypted = 1
 	switch {
 	case file.Flags&encrypted != 0:
-		return errors.New("it is encrypted with a password; unpack the archive first")
+		return errors.New("it is encrypted with a password")
 	case file.Method != zip.Store && file.Method != zip.Deflate:
-		return fmt.Errorf("zip compression method %d is not supported; unpack the archive first", file.Method)
+		return fmt.Errorf("zip compression method %d is not supported", file.Method)
 	}
 	return nil
 }
@@ -186,8 +195,8 @@ func (a *Archive) names() []string { return slices.Sorted(maps.Keys(a.files)) }
 func (a *Archive) Open(name string) (fs.File, error) {
 	a.mutex.Lock()
 	defer a.mutex.Unlock()
-	if file := a.files[name]; file != nil && check(file) != nil {
-		return nil, check(file)
+	if file := a.files[name]; file != nil && Check(file) != nil {
+		return nil, Check(file)
 	}
 	if a.tree == nil {
 		a.tree = &zip.Reader{File: slices.Collect(maps.Values(a.files))}

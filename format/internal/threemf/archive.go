@@ -2,7 +2,6 @@ package threemf
 
 import (
 	"archive/zip"
-	"bufio"
 	"errors"
 	"fmt"
 	"io"
@@ -13,9 +12,9 @@ import (
 	"strings"
 	"sync/atomic"
 
-	"github.com/klauspost/compress/flate"
 	"github.com/klauspost/readahead"
 
+	zips "example.com/termrast/format/internal/archive"
 	"example.com/termrast/format/internal/source"
 	"example.com/termrast/scene"
 )
@@ -38,14 +37,10 @@ type archive struct {
 }
 
 func openArchive(src *source.Source) (*archive, error) {
-	zipped, err := zip.NewReader(src, src.Size())
-	switch {
-	case errors.Is(err, zip.ErrFormat):
-		return nil, fmt.Errorf("byte %d: the zip archive ends without a sound directory, so it is cut short or damaged", src.Size())
-	case err != nil && !errors.Is(err, zip.ErrInsecurePath): // no name becomes a path on disk
-		return nil, fmt.Errorf("the zip archive's directory is damaged: %w", err)
+	zipped, err := zips.ReadDirectory(src, src.Size())
+	if err != nil {
+		return nil, err
 	}
-	zipped.RegisterDecompressor(zip.Deflate, func(r io.Reader) io.ReadCloser { return flate.NewReader(bufio.NewReaderSize(r, 32<<10)) })
 	a := &archive{src: src, files: make(map[string]*zip.File, len(zipped.File))}
 	for _, file := range zipped.File {
 		a.files[keyOf(file.Name)] = file
@@ -122,15 +117,11 @@ func (a *archive) reserve(key string) error {
 }
 
 func (a *archive) open(key string) (io.ReadCloser, error) {
-	const encrypted = 1
 	file := a.files[key]
-	if file.Flags&encrypted != 0 {
-		return nil, errors.New("it is encrypted with a password")
+	if err := zips.Check(file); err != nil {
+		return nil, err
 	}
 	r, err := file.Open()
-	if errors.Is(err, zip.ErrAlgorithm) {
-		return nil, fmt.Errorf("zip compression method %d is not supported", file.Method)
-	}
 	return r, damaged(err)
 }
 
