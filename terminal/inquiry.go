@@ -9,9 +9,8 @@ import (
 	"strconv"
 	"time"
 
-	"golang.org/x/term"
-
 	"github.com/gdamore/tcell/v2"
+	"golang.org/x/term"
 
 	"example.com/termrast/internal/interrupt"
 	"example.com/termrast/terminal/internal/detect"

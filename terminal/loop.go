@@ -95,8 +95,9 @@ func (l *loop) wantFrame() { l.wanted, l.due = true, time.Time{} }
 
 // step draws or sends what is due, and returns how long until there may be more.
 func (l *loop) step(now time.Time) time.Duration {
-	if wait := l.presenter.link.Wait(now); wait > 0 {
-		return wait
+	untilFree := l.presenter.link.Wait(now)
+	if untilFree > 0 {
+		return untilFree
 	}
 	// Frames are not acknowledged while the first answers are on their way, and the link may be slow.
 	if wait := l.device.ReplyWait(); wait > 0 && !l.probe.Done && l.sent > initialWindow {

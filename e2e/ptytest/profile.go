@@ -29,7 +29,7 @@ var (
 	Sixel         = &Profile{Attributes: "63;4;22", Name: "XTerm(379)", Background: black, Cell: image.Pt(10, 20), TrueColor: true}
 	Kitty         = &Profile{Attributes: "62;", Name: "kitty(0.35.2)", Background: black, Cell: image.Pt(10, 20), Kitty: true}
 	AppleTerminal = &Profile{Attributes: "1;2", Model: "1;95;0", Background: "rgb:ffff/ffff/ffff"}
-	ITerm2        = &Profile{Attributes: "64;1;2;4;6;17;18;21;22", Model: "64;2500;0", Name: "iTerm2 3.6.9", Cell: image.Pt(10, 20), Kitty: true}
+	ITerm2        = &Profile{Attributes: "64;1;2;4;6;17;18;21;22", Name: "iTerm2 3.6.9", Cell: image.Pt(10, 20), Kitty: true}
 	Zellij        = &Profile{Attributes: "62;4", Model: "0;4301;1", Name: "Zellij(4301)", Cell: image.Pt(10, 20)}
 	Silent        = &Profile{}
 )

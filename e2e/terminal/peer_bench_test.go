@@ -145,7 +145,8 @@ func showThroughTcell(screen tcell.Screen, picture *framebuffer.Buffer) {
 // and each of its pixels as a block of the 8×8 that it divides a cell into. It is run with and without its dither.
 func BenchmarkBesideChafa(b *testing.B) {
 	symbols := map[cells.Glyphs]string{
-		cells.HalfBlock: "vhalf", cells.Quadrant: "quad+half", cells.Sextant: "sextant+half", cells.Braille: "braille", cells.ASCII: "ascii",
+		cells.HalfBlock: "vhalf", cells.Quadrant: "quad+half", cells.Sextant: "sextant+half",
+		cells.Braille: "braille", cells.ASCII: "ascii",
 	}
 	for _, scene := range subjects(b, "1600x800") {
 		for glyphs := cells.HalfBlock; glyphs <= cells.ASCII; glyphs++ {

@@ -5,6 +5,7 @@
 package interrupt
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -66,9 +67,7 @@ func run(work func(context.Context) error, survived func(syscall.Signal)) (err e
 		close(returned)
 		signal.Stop(signals)
 		close(signals)
-		if stopped := <-outcome; stopped != nil {
-			err = stopped
-		}
+		err = cmp.Or(<-outcome, err)
 	}()
 	return work(ctx)
 }

@@ -14,7 +14,7 @@ func Difference(a, b *framebuffer.Buffer) image.Rectangle {
 		if bytes.Equal(a.Pix[y*a.Stride:][:a.Stride], b.Pix[y*a.Stride:][:a.Stride]) {
 			continue
 		}
-		first, second := row(a, y), row(b, y)
+		first, second := a.Row(y), b.Row(y)
 		found = widen(found, y, len(first), func(x int) bool { return first[x] != second[x] })
 	}
 	return found
@@ -27,7 +27,7 @@ func Covered(picture *framebuffer.Buffer) image.Rectangle {
 		if bytes.Count(picture.Pix[y*picture.Stride:][:picture.Stride], []byte{0}) == picture.Stride {
 			continue
 		}
-		pixels := row(picture, y)
+		pixels := picture.Row(y)
 		found = widen(found, y, len(pixels), func(x int) bool { return pixels[x] != 0 })
 	}
 	return found

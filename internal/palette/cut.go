@@ -5,6 +5,9 @@ import (
 	"slices"
 )
 
+// Colours are chosen by a variant of Heckbert's median cut (1982) that splits the box with the greatest variance
+// at its mean, as Wan, Wong and Prusinkiewicz do (1988). The cuts form a k-d tree, which then finds a colour's box.
+
 // vector is red, green and blue, each scaled by how much the eye minds an error in it.
 type vector struct{ r, g, b float32 }
 

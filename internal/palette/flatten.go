@@ -15,13 +15,13 @@ const opaque = 0xff << 24
 func Flatten(dst, src *framebuffer.Buffer, backdrop color.RGBA) {
 	dst.Resize(src.Width(), src.Height())
 	for y := range src.Height() {
-		FlattenRow(row(dst, y), src, y, backdrop)
+		FlattenRow(dst.Row(y), src, y, backdrop)
 	}
 }
 
 // FlattenRow is [Flatten] for row y alone.
 func FlattenRow(dst []uint32, src *framebuffer.Buffer, y int, backdrop color.RGBA) {
-	dst = dst[:copy(dst, row(src, y))]
+	dst = dst[:copy(dst, src.Row(y))]
 	for x := solidRun(dst); x < len(dst); x += solidRun(dst[x:]) {
 		for end := min(x+block, len(dst)); x < end; x++ {
 			switch pixel := dst[x]; {

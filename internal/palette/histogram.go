@@ -46,7 +46,7 @@ func (p *Palette) Add(picture *framebuffer.Buffer, area image.Rectangle) {
 	const manyBins, enoughRows = 8000, 64
 	sampled := area.Dy()/enoughRows | 1
 	for y := area.Min.Y; y < area.Max.Y; y++ {
-		if pixels := row(picture, y)[area.Min.X:area.Max.X]; (y-area.Min.Y)%sampled == 0 {
+		if pixels := picture.Row(y)[area.Min.X:area.Max.X]; (y-area.Min.Y)%sampled == 0 {
 			p.countRow(pixels, uint64(sampled))
 		} else {
 			p.skimRow(pixels)

@@ -60,7 +60,7 @@ func (p *Palette) Map(dst *image.Paletted, picture *framebuffer.Buffer) {
 		for i := range thresholds {
 			thresholds[i] = Threshold(area.Min.X+i, y)
 		}
-		p.mapRow(dst.Pix[(y-area.Min.Y)*dst.Stride:][:area.Dx()], row(picture, y)[area.Min.X:area.Max.X], &thresholds)
+		p.mapRow(dst.Pix[(y-area.Min.Y)*dst.Stride:][:area.Dx()], picture.Row(y)[area.Min.X:area.Max.X], &thresholds)
 	}
 }
 
@@ -86,7 +86,8 @@ func (p *Palette) mapBlock(indices *[block]uint8, pairs *[block / 2]uint64, thre
 		first, second := keys(pairs[i/2] & kept)
 		third, fourth := keys(pairs[i/2+1] & kept)
 		a, b, c, d := Mix(slots[first]), Mix(slots[second]), Mix(slots[third]), Mix(slots[fourth])
-		if all &= a & b & c & d; (a | b | c | d).plain() {
+		all &= a & b & c & d
+		if (a | b | c | d).plain() {
 			indices[i], indices[i+1], indices[i+2], indices[i+3] = uint8(a), uint8(b), uint8(c), uint8(d)
 			continue
 		}

@@ -2,13 +2,7 @@ package palette
 
 import (
 	"unsafe"
-
-	"example.com/termrast/framebuffer"
 )
-
-func row(picture *framebuffer.Buffer, y int) []uint32 {
-	return picture.Words()[y*picture.Width():][:picture.Width()]
-}
 
 // Rows are taken a block of pixels at a time, so that backgrounds and flat faces cost little.
 // A block is a whole number of periods of the dither.

@@ -2,11 +2,14 @@ package cells
 
 import "image"
 
+// A cell with an edge in it gets the stroke that follows the edge. Its direction is the dominant eigenvector of
+// the structure tensor (Bigün and Granlund, 1987). Any other cell gets a character as dense as its ink.
+
 // shades go from little ink to much. None of them looks like a stroke.
 const shades = ".:;+*o#%@"
 
-// letters draws a row of cells in ASCII: strokes along edges, and shades between them.
-func (d *drawing) letters(cells []Cell, from image.Point) {
+// ascii draws a row of cells in ASCII: strokes along edges, and shades between them.
+func (d *drawing) ascii(cells []Cell, from image.Point) {
 	for i := range cells {
 		at := from.Add(image.Pt(i, 0))
 		area := d.pixels(at, ASCII)
@@ -18,7 +21,7 @@ func (d *drawing) letters(cells []Cell, from image.Point) {
 		for y := area.Min.Y; y < area.Max.Y; y++ {
 			for x := area.Min.X; x < area.Max.X; x++ {
 				k := d.index(x, y)
-				s := d.spots[k]
+				s := d.samples[k]
 				if s.cover == 0 {
 					continue
 				}
@@ -42,10 +45,10 @@ func (d *drawing) letters(cells []Cell, from image.Point) {
 	}
 }
 
-// creased says whether a spot lies on the inky side of a sharp step inside a shape.
+// creased says whether a sample lies on the inky side of a sharp step inside a shape.
 func (d *drawing) creased(i int) bool {
-	s := d.spots
-	return d.relief(i) > 9 && s[i-1].cover&s[i+1].cover&s[i-d.stride].cover&s[i+d.stride].cover == 255
+	s := d.samples
+	return d.laplacian(i) > 9 && s[i-1].cover&s[i+1].cover&s[i-d.stride].cover&s[i+d.stride].cover == 255
 }
 
 // A stroke sums the edge pixels of a cell: their rows, and the structure tensor of the slopes around them.
@@ -53,7 +56,7 @@ type stroke struct{ pixels, rows, xx, xy, yy int }
 
 func (s *stroke) add(d *drawing, i, row int) {
 	s.pixels, s.rows = s.pixels+1, s.rows+row
-	height := func(i int) int { return int(d.spots[i].cover) + int(d.spots[i].ink) }
+	height := func(i int) int { return int(d.samples[i].cover) + int(d.samples[i].ink) }
 	// Slopes are taken at the pixel's corners, as a thin line has none in its middle.
 	for _, k := range [4]int{i - d.stride - 1, i - d.stride, i - 1, i} {
 		falling, rising := height(k+d.stride+1)-height(k), height(k+1)-height(k+d.stride)

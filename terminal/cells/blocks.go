@@ -2,6 +2,9 @@ package cells
 
 import "math/bits"
 
+// A cell shows two colours. For half blocks that is exact. For quadrants and sextants it is two-means
+// clustering, as in block truncation coding, solved by trying every partition of the cell's pixels.
+
 func (b *band) halfBlocks(cells []Cell) {
 	upper, lower := b.rows[0][:len(cells)], b.rows[1][:len(cells)]
 	for i := range cells {
@@ -95,7 +98,7 @@ func (b *band) split(cell *Cell, i int, pixels []uint32) {
 func (b *band) shade(cell *Cell, i int, top, bottom Color) {
 	switch x, y := b.from.X+i, 2*b.from.Y; {
 	case b.colors == FullColor:
-	case b.gentle(i, top, bottom):
+	case b.smooth(i, top, bottom):
 		top, bottom = b.colors.dither(top, x, y), b.colors.dither(bottom, x, y+1)
 	default:
 		top, bottom = b.colors.fit(top), b.colors.fit(bottom)
@@ -103,9 +106,9 @@ func (b *band) shade(cell *Cell, i int, top, bottom Color) {
 	cell.setBlock('▀', top, bottom)
 }
 
-// gentle says whether colour changes so slowly around a cell that bands would show. Elsewhere
+// smooth says whether colour changes so slowly around a cell that bands would show. Elsewhere
 // a dither has no room to form a pattern: it looks like dirt, and takes many bytes.
-func (b *band) gentle(i int, top, bottom Color) bool {
+func (b *band) smooth(i int, top, bottom Color) bool {
 	across, _ := b.glyphs.CellSize()
 	row := b.rows[0][:len(b.rows[0])-1] // without its padding
 	left, right := colorOf(row[max(i-1, 0)*across]), colorOf(row[min((i+1)*across, len(row)-1)])

@@ -29,13 +29,13 @@ func (g *Grid) Draw(x, y int, picture *framebuffer.Buffer) {
 	picture = picture.Packed()
 	inked := g.Colors == NoColor || g.Glyphs == Braille || g.Glyphs == ASCII
 	if inked {
-		g.drawing.trace(picture, g.colors(), g.Backdrop)
+		g.drawing.analyze(picture, g.colors(), g.Backdrop)
 	}
 	for row := area.Min.Y; row < area.Max.Y; row++ {
 		cells, from := g.Row(row)[area.Min.X:area.Max.X], image.Pt(area.Min.X-x, row-y)
 		switch {
 		case g.Glyphs == ASCII:
-			g.drawing.letters(cells, from)
+			g.drawing.ascii(cells, from)
 		case inked:
 			g.drawing.dots(cells, from, g.Glyphs)
 		case g.Glyphs == HalfBlock:
@@ -45,8 +45,8 @@ func (g *Grid) Draw(x, y int, picture *framebuffer.Buffer) {
 			g.band.load(g, picture, from)
 			g.band.blocks(cells)
 		}
-		mend(g.Row(row), area.Min.X, area.Min.X)
-		mend(g.Row(row), area.Max.X, area.Max.X)
+		repairWide(g.Row(row), area.Min.X, area.Min.X)
+		repairWide(g.Row(row), area.Max.X, area.Max.X)
 	}
 }
 

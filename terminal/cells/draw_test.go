@@ -162,14 +162,16 @@ func TestShapesShowWithoutColorOnAnyBackground(t *testing.T) {
 		across, down := glyphs.CellSize()
 		for _, backdrop := range []color.RGBA{{}, black, white} {
 			for _, paint := range []color.RGBA{black, white} {
-				grid := drawn(Grid{Glyphs: glyphs, Colors: NoColor, Backdrop: backdrop}, picturetest.Paint(9*across, 5*down, func(x, y int) color.RGBA {
+				plain := Grid{Glyphs: glyphs, Colors: NoColor, Backdrop: backdrop}
+				grid := drawn(plain, picturetest.Paint(9*across, 5*down, func(x, y int) color.RGBA {
 					if image.Pt(x/across, y/down).In(image.Rect(1, 1, 8, 4)) {
 						return paint
 					}
 					return color.RGBA{}
 				}))
 				out := string(AppendInline(nil, grid))
-				if grid.Row(2)[1].blank() || grid.Row(2)[7].blank() || slices.Contains(grid.Row(1)[1:8], Blank) || strings.Contains(out, "\x1b") {
+				if grid.Row(2)[1].blank() || grid.Row(2)[7].blank() || slices.Contains(grid.Row(1)[1:8], Blank) ||
+					strings.Contains(out, "\x1b") {
 					t.Errorf("%v, %v on %v:\n%s", glyphs, paint, backdrop, out)
 				}
 			}

@@ -2,6 +2,9 @@ package cells
 
 import "image"
 
+// The encoder is a frame differ. It holds what each cell of the screen shows, tolerated errors included, so those never
+// add up. It writes the cells that differ, by the cheapest cursor moves, erasures and style changes of ECMA-48.
+
 // Encoder writes the bytes that take a screen from one grid to the next. The grid covers
 // the screen. The zero value knows nothing of the screen and clears it first, as does a change of size.
 //
@@ -17,9 +20,9 @@ type Encoder struct {
 	cursor cursor
 }
 
-// overdrawn is the Rune of a shown cell that holds a picture in place of text. It passes
+// underImage is the Rune of a shown cell that holds a picture in place of text. It passes
 // for blank, but must not be erased along with its neighbours.
-const overdrawn rune = -2
+const underImage rune = -2
 
 // unknown is the Rune of a shown cell that must be written again. It matches no character.
 const unknown rune = -3
@@ -36,9 +39,9 @@ func (e *Encoder) Damage(area image.Rectangle) {
 	area = area.Intersect(e.shown.Bounds())
 	for y := area.Min.Y; y < area.Max.Y; y++ {
 		row := e.shown.Row(y)
-		fill(row[area.Min.X:area.Max.X], Cell{Rune: overdrawn})
+		fill(row[area.Min.X:area.Max.X], Cell{Rune: underImage})
 		if area.Max.X < len(row) && row[area.Max.X].Rune == Covered {
-			row[area.Max.X].Rune = overdrawn
+			row[area.Max.X].Rune = underImage
 		}
 		if area.Min.X > 0 && runeWidth(row[area.Min.X-1].Rune) == 2 {
 			row[area.Min.X-1].Rune = unknown
@@ -66,8 +69,8 @@ func (e *Encoder) Append(dst []byte, grid *Grid) []byte {
 func (e *Encoder) forgetOverhangs(row []Cell, y int) {
 	shown := e.shown.Row(y)
 	for x := len(row) - 2; x >= 0; x-- { // leftwards, so that a forgotten cell does not pass for a changing one
-		changing := !shown[x].equal(&row[x]) && !e.passes(&shown[x], &row[x])
-		if changing && complement(shown[x].Rune) != 0 && shown[x+1].Rune != overdrawn {
+		changing := !shown[x].equal(&row[x]) && !e.closeEnough(&shown[x], &row[x])
+		if changing && complement(shown[x].Rune) != 0 && shown[x+1].Rune != underImage {
 			shown[x+1].Rune = unknown
 		}
 	}
@@ -78,7 +81,7 @@ func (e *Encoder) appendRow(dst []byte, row []Cell, y int) []byte {
 	spacesTo := 0 // erasing is no cheaper than spaces before this column
 	for x := range row {
 		want := &row[x]
-		if shown[x].equal(want) || e.passes(&shown[x], want) {
+		if shown[x].equal(want) || e.closeEnough(&shown[x], want) {
 			continue
 		}
 		if want.Rune == Covered {
@@ -103,9 +106,9 @@ func (e *Encoder) appendRow(dst []byte, row []Cell, y int) []byte {
 	return dst
 }
 
-// passes says whether a cell on the screen will do for one that is not equal to it.
-func (e *Encoder) passes(shown, want *Cell) bool {
-	if shown.Rune == overdrawn {
+// closeEnough says whether a cell on the screen will do for one that is not equal to it.
+func (e *Encoder) closeEnough(shown, want *Cell) bool {
+	if shown.Rune == underImage {
 		return want.blank()
 	}
 	return e.Tolerance > 0 && resembles(shown, want, e.Tolerance)
@@ -127,7 +130,7 @@ func resembles(a, b *Cell, tolerance int) bool {
 // blockColor returns the colour that a space or a block has besides its background, or Default for other cells.
 func (c *Cell) blockColor() Color {
 	switch {
-	case !c.bare():
+	case !c.unadorned():
 	case c.Rune == ' ':
 		return c.Background
 	case complement(c.Rune) != 0:
@@ -160,7 +163,7 @@ func (e *Encoder) reach(dst []byte, x, y int) []byte {
 func (e *Encoder) erase(dst []byte, row []Cell, x, y int) ([]byte, int) {
 	shown := e.shown.Row(y)
 	end, stale := x, 0
-	for ; end < len(row) && row[end].blank() && shown[end].Rune != overdrawn; end++ {
+	for ; end < len(row) && row[end].blank() && shown[end].Rune != underImage; end++ {
 		if !shown[end].blank() {
 			stale = end + 1 - x
 		}

@@ -46,11 +46,11 @@ func (c *Cell) sameText(d *Cell) bool {
 	return c.Rune == d.Rune && c.Attributes == d.Attributes && c.Marks == d.Marks
 }
 
-// bare says whether the cell has neither marks nor effects.
-func (c *Cell) bare() bool { return c.Attributes == 0 && c.Marks[0] == 0 }
+// unadorned says whether the cell has neither marks nor effects.
+func (c *Cell) unadorned() bool { return c.Attributes == 0 && c.Marks[0] == 0 }
 
 // blank says whether the cell looks like [Blank].
-func (c *Cell) blank() bool { return c.Rune == ' ' && c.Background == Default && c.bare() }
+func (c *Cell) blank() bool { return c.Rune == ' ' && c.Background == Default && c.unadorned() }
 
 // Grid is a rectangle of cells. The zero value is empty, and draws in truecolor half blocks.
 type Grid struct {

@@ -34,12 +34,12 @@ func oklabOf(c Color) oklab {
 
 func (c oklab) chroma() float32 { return float32(math.Sqrt(float64(c.a*c.a + c.b*c.b))) }
 
-// miss returns the squared distance, with extra weight on colour: a dull yellow is better shown as yellow than as grey.
-func (c oklab) miss(d oklab) float32 {
+// distance returns the squared distance, with extra weight on colour: a dull yellow is better shown as yellow than as grey.
+func (c oklab) distance(d oklab) float32 {
 	l, a, b := c.l-d.l, c.a-d.a, c.b-d.b
 	return l*l + 4*(a*a+b*b)
 }
 
-func (c oklab) toward(d oklab, t float32) oklab {
+func (c oklab) lerp(d oklab, t float32) oklab {
 	return oklab{c.l + t*(d.l-c.l), c.a + t*(d.a-c.a), c.b + t*(d.b-c.b)}
 }

@@ -36,7 +36,7 @@ func (g *Grid) Text(x, y int, text string, style Style) int {
 		}
 		x += width
 	}
-	mend(row, start, x)
+	repairWide(row, start, x)
 	return x
 }
 
@@ -68,8 +68,8 @@ func runeWidth(r rune) int {
 	return uniseg.StringWidth(string(r))
 }
 
-// mend blanks the halves of wide characters that a change to columns from to to has cut in two.
-func mend(row []Cell, from, to int) {
+// repairWide blanks the halves of wide characters that a change to columns from to to has cut in two.
+func repairWide(row []Cell, from, to int) {
 	for x := max(from-1, 0); x < min(to+1, len(row)); x++ {
 		wide, covered := runeWidth(row[x].Rune) == 2, x+1 < len(row) && row[x+1].Rune == Covered
 		if wide && !covered || row[x].Rune == Covered && (x == 0 || runeWidth(row[x-1].Rune) != 2) {

@@ -1,4 +1,7 @@
 // Package kitty writes pictures in the kitty graphics protocol. It appends bytes to a slice, and does no I/O.
+//
+// A frame is cropped to what is not transparent, compressed with zlib and sent in chunks of base64. The last one
+// is deleted after it, so nothing flickers. The protocol is at https://sw.kovidgoyal.net/kitty/graphics-protocol/.
 package kitty
 
 import (

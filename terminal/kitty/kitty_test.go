@@ -59,7 +59,8 @@ func TestFramesReplaceEachOther(t *testing.T) {
 			lastID = id
 		}
 	}
-	if s.play(t, encoder.AppendDelete(nil)); len(s.placements) > 0 || s.text != "" {
+	s.play(t, encoder.AppendDelete(nil))
+	if len(s.placements) > 0 || s.text != "" {
 		t.Errorf("%d pictures and %q are left", len(s.placements), s.text)
 	}
 }
@@ -113,7 +114,8 @@ func TestTmuxFramesUsePlaceholders(t *testing.T) {
 			t.Fatalf("got %x and %x for %v", row[2], row[296:298], p.keys)
 		}
 	}
-	if s.play(t, throughTmux(t, encoder.AppendDelete(nil))); len(s.placements) > 0 {
+	s.play(t, throughTmux(t, encoder.AppendDelete(nil)))
+	if len(s.placements) > 0 {
 		t.Errorf("%d pictures are left", len(s.placements))
 	}
 }

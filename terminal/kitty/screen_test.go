@@ -73,7 +73,8 @@ func (s *screen) play(t *testing.T, stream []byte) {
 		if s.loading == nil {
 			s.loading, s.data = p, nil
 		}
-		if s.data = append(s.data, chunk...); p.keys["m"] == "0" {
+		s.data = append(s.data, chunk...)
+		if p.keys["m"] == "0" {
 			s.finish(t)
 		}
 	}

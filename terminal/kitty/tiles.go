@@ -12,7 +12,7 @@ const maxTiles = 1<<16 - 1
 
 // Tiles is [Encoder.AppendFrame] in pieces of about so many pixels, for a slow link. Each is a complete picture that goes
 // over the last frame, and the last piece removes that frame. Text may be sent between them, and the rest may be dropped
-// if another frame or [Encoder.AppendDelete] follows. There is at least one piece. It does not work under tmux.
+// if a frame or [Encoder.AppendDelete] follows. There is at least one piece. It does not work under tmux.
 func (e *Encoder) Tiles(picture *framebuffer.Buffer, area image.Rectangle, pixels int) (pieces [][]byte) {
 	picture = picture.Packed()
 	part, covered := crop(picture, area)

@@ -1,8 +1,10 @@
 package sixel
 
 import (
+	"bytes"
 	"image"
 	"image/color"
+	"math"
 	"slices"
 
 	"example.com/termrast/framebuffer"
@@ -51,12 +53,31 @@ func (e *Encoder) settings() settings { return settings{e.Backdrop, e.Colors, e.
 func (e *Encoder) Reset() {
 	e.shown.Layout = Layout{Holes: e.shown.Holes[:0]}
 	e.shown.flat.Resize(0, 0)
+	e.damaged = image.Rectangle{}
 }
 
 // AppendFrame appends what takes the screen from the last frame to this one, cursor moves included,
 // and nothing if they are the same. It returns the cells that it painted, for [cells.Encoder.Damage].
 // Send the frame's text after it, and anything that clears the screen before it.
 func (e *Encoder) AppendFrame(dst []byte, picture *framebuffer.Buffer, layout Layout) ([]byte, image.Rectangle) {
+	return e.appendFrame(dst, picture, layout, math.MaxInt32)
+}
+
+// Strips is [Encoder.AppendFrame] in pieces of about so many pixels, for a slow link. There is at least one, and each is
+// a complete image of whole rows of cells. To drop the rest, pass the painted cells to [Encoder.Damage].
+func (e *Encoder) Strips(picture *framebuffer.Buffer, layout Layout, pixels int) (pieces [][]byte, painted image.Rectangle) {
+	stream, painted := e.appendFrame(nil, picture, layout, pixels)
+	pieces = bytes.SplitAfter(stream, []byte(terminator))
+	if last := len(pieces) - 1; last > 0 && len(pieces[last]) == 0 {
+		pieces = pieces[:last]
+	}
+	return pieces, painted
+}
+
+// Damage says that these cells may not show the last frame: the next one paints them.
+func (e *Encoder) Damage(area image.Rectangle) { e.damaged = e.damaged.Union(area) }
+
+func (e *Encoder) appendFrame(dst []byte, picture *framebuffer.Buffer, layout Layout, stripPixels int) ([]byte, image.Rectangle) {
 	shown := &e.shown
 	if layout.Area != shown.Area || layout.Cell != shown.Cell || layout.Size != shown.Size {
 		dst = appendErase(dst, shown.cellsOf(shown.flat.Rect))
@@ -67,7 +88,8 @@ func (e *Encoder) AppendFrame(dst []byte, picture *framebuffer.Buffer, layout La
 		return dst, image.Rectangle{}
 	}
 	palette.Flatten(&e.flat, picture.Packed(), e.Backdrop)
-	changed := e.changedCells()
+	changed := e.changedCells().Union(e.damaged.Intersect(layout.Area))
+	e.damaged = image.Rectangle{}
 	// Unpainted pixels keep their colour, so where the backdrop cannot be painted the last frame must be erased.
 	opaque := e.Backdrop.A != 0 && !picture.Rect.Empty()
 	if !opaque && !shown.flat.Rect.Empty() {
@@ -90,9 +112,13 @@ func (e *Encoder) AppendFrame(dst []byte, picture *framebuffer.Buffer, layout La
 		for _, hole := range layout.Holes {
 			e.holes = append(e.holes, layout.pixelsOf(hole))
 		}
-		dst = e.appendImage(cells.AppendMove(dst, changed.Min.X, changed.Min.Y), view{
-			picture: &e.flat, size: layout.pixelsOf(layout.Area).Max, part: layout.pixelsOf(changed), holes: e.holes, opaque: opaque,
-		})
+		rows := max(stripPixels/(changed.Dx()*layout.Cell.X*layout.Cell.Y), 1)
+		for y := changed.Min.Y; y < changed.Max.Y; y += rows {
+			strip := image.Rect(changed.Min.X, y, changed.Max.X, y+min(rows, changed.Max.Y-y))
+			dst = e.appendImage(cells.AppendMove(dst, strip.Min.X, y), view{
+				picture: &e.flat, size: layout.pixelsOf(layout.Area).Max, part: layout.pixelsOf(strip), holes: e.holes, opaque: opaque,
+			})
+		}
 	}
 	// Holes are emptied last, just before their text comes again, so that it does not flicker.
 	for _, hole := range layout.Holes {

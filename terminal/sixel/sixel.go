@@ -1,4 +1,8 @@
 // Package sixel writes pictures as DEC sixel graphics. It appends bytes to a slice, and does no I/O.
+//
+// A picture is flattened to opaque and transparent pixels, quantised to a palette of its own, and coded in bands
+// of six rows, which the CPUs share. A frame paints only the cells that changed since the last.
+// The format is that of DEC's VT330/VT340 Programmer Reference Manual, volume 2, chapter 14.
 package sixel
 
 import (
@@ -9,6 +13,9 @@ import (
 	"example.com/termrast/framebuffer"
 	"example.com/termrast/internal/palette"
 )
+
+// terminator ends an image.
+const terminator = "\x1b\\"
 
 // Encoder writes stills, or the frames of a moving picture. It keeps its memory between calls.
 type Encoder struct {
@@ -21,6 +28,7 @@ type Encoder struct {
 
 	flat    framebuffer.Buffer // the picture being written
 	shown   frame
+	damaged image.Rectangle // cells
 	holes   []image.Rectangle
 	palette palette.Palette
 	bands   bands
@@ -56,7 +64,7 @@ func (e *Encoder) appendImage(dst []byte, v view) []byte {
 	for _, text := range e.bands.code(v, &e.palette) {
 		dst = append(append(dst, text...), '-')
 	}
-	return append(dst[:len(dst)-1], "\x1b\\"...)
+	return append(dst[:len(dst)-1], terminator...)
 }
 
 func percent(level uint8) int { return (int(level)*100 + 127) / 255 }

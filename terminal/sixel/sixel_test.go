@@ -35,7 +35,8 @@ func TestToleranceSavesBytesAndAnExactFrameRepairsIt(t *testing.T) {
 	rough, _ := encoder.AppendFrame(nil, picture, layout)
 	encoder.Tolerance = 0
 	exact, _ := encoder.AppendFrame(nil, picture, layout)
-	if fresh, _ := (&Encoder{Backdrop: slate}).AppendFrame(nil, picture, layout); !bytes.Equal(exact, fresh) || len(rough) > len(exact)*2/3 {
+	fresh, _ := (&Encoder{Backdrop: slate}).AppendFrame(nil, picture, layout)
+	if !bytes.Equal(exact, fresh) || len(rough) > len(exact)*2/3 {
 		t.Errorf("%d rough bytes, then %d; a fresh start takes %d", len(rough), len(exact), len(fresh))
 	}
 }

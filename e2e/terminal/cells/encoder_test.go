@@ -33,7 +33,9 @@ func scribble(random *rand.Rand, grid *cells.Grid) {
 	}
 	for range random.IntN(4) {
 		texts := [...]string{"a b", "日本語", "x字", "e\u0301!", "▀█▄", "              ", "\x1b[2J"}
-		colors := [...]cells.Color{cells.Default, cells.Default, cells.Indexed(3), cells.Indexed(12), cells.Indexed(200), cells.RGB(1, 20, 255)}
+		colors := [...]cells.Color{
+			cells.Default, cells.Default, cells.Indexed(3), cells.Indexed(12), cells.Indexed(200), cells.RGB(1, 20, 255),
+		}
 		style := cells.Style{Foreground: colors[random.IntN(6)], Background: colors[random.IntN(6)]}
 		style.Attributes = cells.Attributes(random.IntN(8) * random.IntN(2))
 		grid.Text(random.IntN(width+2)-2, random.IntN(height+1), texts[random.IntN(len(texts))], style)

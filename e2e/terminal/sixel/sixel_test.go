@@ -47,7 +47,8 @@ func TestFewColorsAreExactAtAnySize(t *testing.T) {
 	random, encoder := rand.New(rand.NewPCG(1, 2)), sixel.Encoder{}
 	for range 60 {
 		picture := picturetest.Patches(random, random.IntN(150), random.IntN(20), 1+random.IntN(200))
-		if _, worst := decodeStill(t, &encoder, picture).compare(t, color.RGBA{}, flattened(picture, color.RGBA{}).RGBAAt); worst > rounding {
+		_, worst := decodeStill(t, &encoder, picture).compare(t, color.RGBA{}, flattened(picture, color.RGBA{}).RGBAAt)
+		if worst > rounding {
 			t.Fatalf("a pixel of %v is off by %d", picture.Rect, worst)
 		}
 	}
@@ -83,6 +84,15 @@ func playFrames(t *testing.T, seed uint64) {
 		patch := randomRectangle(random, picture.Width(), picture.Height())
 		draw.Draw(picture, patch, picturetest.Patches(random, patch.Dx(), patch.Dy(), 4), image.Point{}, draw.Src)
 
+		if random.IntN(4) == 0 { // another picture begins, and is dropped
+			other := picturetest.Patches(random, 40, 40, 3)
+			pieces, painted := encoder.Strips(other, layout, random.IntN(2000))
+			if len(layout.Holes) == 0 {
+				pieces = pieces[:1+random.IntN(len(pieces))]
+			}
+			s.play(t, bytes.Join(pieces, nil))
+			encoder.Damage(painted)
+		}
 		before := image.RGBA{Pix: slices.Clone(s.Pix), Stride: s.Stride, Rect: s.Rect}
 		stream, painted := encoder.AppendFrame(nil, picture, layout)
 		s.play(t, stream)
@@ -107,6 +117,19 @@ func playFrames(t *testing.T, seed uint64) {
 		if again, _ := encoder.AppendFrame(nil, picture, layout); len(again) > 0 {
 			t.Fatalf("an unchanged frame was sent as %.60q", again)
 		}
+	}
+}
+
+func TestStripsAddUpToThePicture(t *testing.T) {
+	picture, encoder := picturetest.Balls.Frames(1, 160, 170)[0], sixel.Encoder{Backdrop: slate}
+	layout := sixel.Layout{Area: image.Rect(0, 0, 20, 10), Cell: image.Pt(8, 17)}
+	s := screen{RGBA: image.NewRGBA(picture.Rect), cell: layout.Cell}
+	pieces, _ := encoder.Strips(picture, layout, 5000)
+	for _, piece := range pieces {
+		s.play(t, piece)
+	}
+	if mean, _ := s.compare(t, slate, flattened(picture, slate).RGBAAt); mean > 2.5 || len(pieces) < 4 {
+		t.Errorf("%d strips are off by %.1f on average", len(pieces), mean)
 	}
 }
 

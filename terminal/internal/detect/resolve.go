@@ -221,7 +221,8 @@ func (p *Probe) sixel(unanswered string) (bool, string) {
 	case !a.inTmux():
 		return a.hasSixel(), "the terminal " + either(a.hasSixel(), "lists", "does not list") + " it among its features"
 	case outer && a.hasSixel():
-		return true, "tmux and its terminal have it" + either(p.tmux != nil && p.tmux.passthrough, "", "; only for stills without passthrough")
+		direct := p.tmux != nil && p.tmux.passthrough
+		return true, "tmux and its terminal have it" + either(direct, "", "; only for stills without passthrough")
 	case !p.passthrough():
 		return false, noPassthrough
 	case !outer:

@@ -22,7 +22,8 @@ type tmuxFacts struct {
 
 const tmuxFormat = "#{allow-passthrough}\n" +
 	"#{?session_attached,1,0}#{window_active}#{pane_active} #{pane_in_mode}#{pane_synchronized}#{client_prefix}#{client_control_mode}\n" +
-	"#{client_termfeatures}\n#{client_termtype}\n#{pane_left}\n#{pane_top}\n#{status-position}\n#{status}\n#{client_termname}\n#{client_tty}"
+	"#{client_termfeatures}\n#{client_termtype}\n#{pane_left}\n#{pane_top}\n#{status-position}\n#{status}\n" +
+	"#{client_termname}\n#{client_tty}"
 
 // askTmux returns nil if the server is out of reach, as it is at the far end of an SSH session.
 func askTmux(env Environment) *tmuxFacts {

@@ -30,8 +30,9 @@ type Display struct {
 	labels  []Label
 	// newPicture says that the screen has not seen the picture, and exact that it was encoded without loss.
 	newPicture, exact bool
-	hasPixels         bool     // the terminal holds a sixel or kitty picture of ours
-	unsent            [][]byte // the rest of a refinement
+	hasPixels         bool            // the terminal holds a sixel or kitty picture of ours
+	unsent            [][]byte        // the rest of a refinement
+	refining          image.Rectangle // the cells that a refinement in sixel paints
 
 	scaler     scaler
 	base, grid cells.Grid // without and with the text
@@ -76,7 +77,9 @@ func (d *Display) Take(picture *framebuffer.Buffer, labels []Label) (newPicture,
 		d.newPicture = true
 	}
 	newText = !slices.Equal(labels, d.labels)
-	if newText && d.layout.Protocol == Kitty && !slices.Equal(d.layout.holes(labels), d.layout.holes(d.labels)) {
+	// A sixel frame moves its holes itself, but not in the middle of a refinement.
+	fixedHoles := d.layout.Protocol == Kitty || d.layout.Protocol == Sixel && len(d.unsent) > 0
+	if newText && fixedHoles && !slices.Equal(d.layout.holes(labels), d.layout.holes(d.labels)) {
 		d.newPicture = true
 	}
 	d.labels = append(d.labels[:0], labels...)

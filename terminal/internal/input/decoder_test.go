@@ -76,7 +76,8 @@ func FuzzInput(f *testing.F) {
 	f.Add("\x1bP>|tmux 3.4\x1b\\\x1b[?1;2;4c\x1bP>|kitty(0.35.2)\x1b\\\x1b[?62;c", uint8(2))
 	f.Fuzz(func(t *testing.T, input string, piece uint8) {
 		events, replies := decode(input, len(input)+1)
-		if inPieces, repliesInPieces := decode(input, int(piece)+1); !slices.Equal(events, inPieces) || !slices.Equal(replies, repliesInPieces) {
+		inPieces, repliesInPieces := decode(input, int(piece)+1)
+		if !slices.Equal(events, inPieces) || !slices.Equal(replies, repliesInPieces) {
 			t.Fatalf("whole: %q %q; in pieces: %q %q", events, replies, inPieces, repliesInPieces)
 		}
 		// No input may leave tcell's parser in a state that swallows keys.

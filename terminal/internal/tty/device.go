@@ -83,7 +83,8 @@ func closeAll() {
 
 // RestoreOnPanic, when deferred, closes every device before a panic goes on.
 func RestoreOnPanic() {
-	if cause := recover(); cause != nil {
+	cause := recover()
+	if cause != nil {
 		closeAll()
 		panic(cause)
 	}

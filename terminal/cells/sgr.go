@@ -7,7 +7,7 @@ import (
 	"unicode/utf8"
 )
 
-// pen is the style that the terminal will give the next character.
+// pen is the SGR state: the style that the terminal will give the next character.
 type pen struct {
 	Style
 	tolerance   int
@@ -21,7 +21,7 @@ type pen struct {
 func (p *pen) put(dst []byte, cell *Cell) []byte {
 	other := complement(cell.Rune)
 	switch {
-	case !cell.bare():
+	case !cell.unadorned():
 	case cell.Rune == ' ':
 		dst, cell.Background = p.solid(dst, cell.Background, cell.Background)
 		return dst
@@ -110,7 +110,7 @@ func (p *pen) set(dst []byte, to Style) []byte {
 	}
 	dst = slices.Grow(dst, 64)
 	if p.spacesTo == len(dst) && p.spacesFrom > 0 && to.Background == from.Background && to.Attributes == from.Attributes {
-		return p.amend(dst)
+		return p.mergeForeground(dst)
 	}
 	dst = append(dst, "\x1b["...)
 	if from.Attributes&^to.Attributes != 0 || to.Background == Default && from.Background != Default && to.Foreground != from.Foreground {
@@ -133,8 +133,8 @@ func (p *pen) set(dst []byte, to Style) []byte {
 	return dst
 }
 
-// amend adds the foreground to the sequence before the last spaces, which do not show it. That saves a sequence.
-func (p *pen) amend(dst []byte) []byte {
+// mergeForeground adds the foreground to the sequence before the last spaces, which do not show it. That saves a sequence.
+func (p *pen) mergeForeground(dst []byte) []byte {
 	dst = appendColor(append(dst[:p.spacesFrom-1], ';'), p.Foreground, 30)
 	dst[len(dst)-1] = 'm'
 	for range p.spacesTo - p.spacesFrom {

@@ -9,29 +9,33 @@ import (
 	"example.com/termrast/internal/pixel"
 )
 
-// drawing is a picture seen as ink on paper, for cells that have one colour or none.
+// Braille, ASCII and colourless blocks can only set a mark or leave it out. So the picture is first reduced to two values
+// a pixel: its coverage, and its ink, which is how far its brightness lies from the background's. Silhouettes are
+// found in the coverage, and creases by a Laplacian of the ink.
+
+// drawing is a picture as coverage and ink, for cells that have one colour or none.
 type drawing struct {
 	picture *framebuffer.Buffer
 	colors  Colors
-	// paper is the picture's own background if that is opaque, or 0.
-	paper uint32
+	// background is the picture's own background if that is opaque, or 0.
+	background uint32
 	// backdrop is what the ink goes on, or Default if that is not known.
 	backdrop Color
-	// spots has one for each pixel, and a margin that repeats the outermost ones.
-	spots  []spot
-	stride int
+	// samples has one for each pixel, and a margin that repeats the outermost ones.
+	samples []sample
+	stride  int
 }
 
-// A spot says how much of a pixel is covered, and how much ink it needs on this paper. Ink is at most cover.
-type spot struct{ cover, ink uint8 }
+// A sample says how much of a pixel is covered, and how much ink it needs on this background. Ink is at most cover.
+type sample struct{ cover, ink uint8 }
 
-func (d *drawing) trace(picture *framebuffer.Buffer, colors Colors, backdrop color.RGBA) {
+func (d *drawing) analyze(picture *framebuffer.Buffer, colors Colors, backdrop color.RGBA) {
 	width, height := picture.Width(), picture.Height()
-	d.picture, d.colors, d.paper, d.stride = picture, colors, paperOf(picture), width+2
-	d.spots = resized(d.spots, d.stride*(height+2))
+	d.picture, d.colors, d.background, d.stride = picture, colors, backgroundOf(picture), width+2
+	d.samples = resized(d.samples, d.stride*(height+2))
 	switch {
-	case d.paper != 0 && colors != NoColor:
-		d.backdrop = colorOf(d.paper)
+	case d.background != 0 && colors != NoColor:
+		d.backdrop = colorOf(d.background)
 	case backdrop.A != 0:
 		d.backdrop = RGB(backdrop.R, backdrop.G, backdrop.B)
 	default:
@@ -39,29 +43,29 @@ func (d *drawing) trace(picture *framebuffer.Buffer, colors Colors, backdrop col
 	}
 	inks := d.inks()
 	for y := range height {
-		spots := d.spots[d.index(0, y):][:width+1]
+		samples := d.samples[d.index(0, y):][:width+1]
 		for x, word := range picture.Words()[y*width:][:width] {
-			if word == d.paper {
-				spots[x] = spot{}
+			if word == d.background {
+				samples[x] = sample{}
 				continue
 			}
 			cover, brightness := d.cover(word), pixel.Luma(word)
 			if word>>24 != 255 {
 				brightness = pixel.Luma(palette.Straight(word))
 			}
-			spots[x] = spot{uint8(cover), uint8(int(inks[uint8(brightness)]) * (cover + 1) >> 8)}
+			samples[x] = sample{uint8(cover), uint8(int(inks[uint8(brightness)]) * (cover + 1) >> 8)}
 		}
-		d.spots[d.index(-1, y)], spots[width] = spots[0], spots[width-1]
+		d.samples[d.index(-1, y)], samples[width] = samples[0], samples[width-1]
 	}
-	copy(d.spots[d.index(-1, -1):][:d.stride], d.spots[d.index(-1, 0):])
-	copy(d.spots[d.index(-1, height):], d.spots[d.index(-1, height-1):])
+	copy(d.samples[d.index(-1, -1):][:d.stride], d.samples[d.index(-1, 0):])
+	copy(d.samples[d.index(-1, height):], d.samples[d.index(-1, height-1):])
 }
 
 // onLight says whether ink is dark. It is light unless it is known to go on something light.
 func (d *drawing) onLight() bool { return pixel.Luma(uint32(d.backdrop)) > 127 }
 
-// paperOf returns the opaque colour that three corners of the picture have, or 0.
-func paperOf(picture *framebuffer.Buffer) uint32 {
+// backgroundOf returns the opaque colour that three corners of the picture have, or 0.
+func backgroundOf(picture *framebuffer.Buffer) uint32 {
 	pixels, width := picture.Words(), picture.Width()
 	a, b, c, d := pixels[0], pixels[width-1], pixels[len(pixels)-width], pixels[len(pixels)-1]
 	if a != b {
@@ -73,13 +77,13 @@ func paperOf(picture *framebuffer.Buffer) uint32 {
 	return 0
 }
 
-// cover is a pixel's alpha or, on opaque paper, how much it stands out.
+// cover is a pixel's alpha or, on an opaque background, how much it stands out.
 func (d *drawing) cover(word uint32) int {
-	if d.paper == 0 {
+	if d.background == 0 {
 		return int(word >> 24)
 	}
 	gap := func(shift uint) int {
-		a, b := int(word>>shift&0xff), int(d.paper>>shift&0xff)
+		a, b := int(word>>shift&0xff), int(d.background>>shift&0xff)
 		return max(a-b, b-a)
 	}
 	return min(3*max(gap(0), gap(8), gap(16)), int(word>>24))
@@ -94,22 +98,22 @@ func (d *drawing) pixels(cell image.Point, glyphs Glyphs) image.Rectangle {
 	return image.Rectangle{image.Pt(x, y), image.Pt(min(x+width, d.picture.Width()), min(y+height, d.picture.Height()))}
 }
 
-// outlined says whether a spot is the outermost of a shape, or the middle of a thin line.
+// outlined says whether a sample is the outermost of a shape, or the middle of a thin line.
 func (d *drawing) outlined(i int) bool {
 	const faintest = 72
-	cover := int(d.spots[i].cover)
+	cover := int(d.samples[i].cover)
 	if cover < faintest {
 		return false
 	}
 	rim := func(step int) bool {
-		a, b := int(d.spots[i-step].cover), int(d.spots[i+step].cover)
+		a, b := int(d.samples[i-step].cover), int(d.samples[i+step].cover)
 		return 2*min(a, b) < min(cover+1, 256) && (cover >= 128 || cover >= max(a, b))
 	}
 	return rim(1) || rim(d.stride)
 }
 
-// relief returns how much more ink a spot has than its neighbours.
-func (d *drawing) relief(i int) int {
-	s := d.spots
+// laplacian returns how much more ink a sample has than its neighbours.
+func (d *drawing) laplacian(i int) int {
+	s := d.samples
 	return int(s[i].ink) - (int(s[i-1].ink)+int(s[i+1].ink)+int(s[i-d.stride].ink)+int(s[i+d.stride].ink))/4
 }

@@ -8,6 +8,9 @@ import (
 	"example.com/termrast/internal/pixel"
 )
 
+// Colours are fitted to a terminal's fixed palette in Oklab. A match is the nearest entry, and the pair of entries
+// whose ordered dither looks closest, with a penalty on their contrast (Yliluoma's positional dithering, 2011).
+
 // fit returns the colour at this depth that looks most like the given one.
 func (c Colors) fit(color Color) Color {
 	switch {
@@ -59,7 +62,7 @@ func (c Colors) findMatch(color Color) match {
 		least      = float32(math.MaxFloat32)
 	)
 	for _, entry := range entries {
-		if miss := want.miss(labs[entry]); miss < least {
+		if miss := want.distance(labs[entry]); miss < least {
 			best, least = palette.NewMix(entry, entry, 0), miss
 		}
 	}
@@ -72,9 +75,9 @@ func (c Colors) findMatch(color Color) match {
 	for i, first := range entries {
 		for _, second := range entries[:i] {
 			a, b := labs[first], labs[second]
-			cost := patternCost + contrastCost*a.miss(b)
+			cost := patternCost + contrastCost*a.distance(b)
 			for quarters := uint8(1); quarters < 4 && cost < least; quarters++ {
-				if miss := want.miss(a.toward(b, float32(quarters)/4)) + cost; miss < least {
+				if miss := want.distance(a.lerp(b, float32(quarters)/4)) + cost; miss < least {
 					best, least = palette.NewMix(first, second, 64*quarters), miss
 				}
 			}

@@ -37,7 +37,7 @@ func (d *drawing) tones() (mean, deviation float64, ok bool) {
 	}
 	var n, sum, squares int
 	for _, word := range d.picture.Words() {
-		if word>>24 == 255 && word != d.paper {
+		if word>>24 == 255 && word != d.background {
 			brightness := pixel.Luma(word)
 			n, sum, squares = n+1, sum+brightness, squares+brightness*brightness
 		}
@@ -48,10 +48,10 @@ func (d *drawing) tones() (mean, deviation float64, ok bool) {
 
 // style returns the colours for a cell that shows the pixels of a mask.
 func (d *drawing) style(area image.Rectangle, mask uint) Style {
-	if d.colors == NoColor || mask == 0 && d.paper == 0 {
+	if d.colors == NoColor || mask == 0 && d.background == 0 {
 		return Style{}
 	}
-	style := Style{Background: d.colors.fit(colorOf(d.paper))}
+	style := Style{Background: d.colors.fit(colorOf(d.background))}
 	if mask == 0 {
 		return style
 	}
