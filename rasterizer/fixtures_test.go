@@ -37,7 +37,7 @@ func onEachLevel(t *testing.T, test func(t *testing.T)) {
 	best := kernel.Using
 	defer func() { kernel.Using = best }()
 	for kernel.Using = kernel.Go; kernel.Using <= best; kernel.Using++ {
-		t.Run([...]string{"go", "avx2", "avx512"}[kernel.Using], test)
+		t.Run(kernel.Using.String(), test)
 	}
 }
 

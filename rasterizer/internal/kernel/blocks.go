@@ -34,7 +34,7 @@ type block = [Lanes]uint32
 
 // coveredBlocks lists the blocks of a layer in which any sample has an ID, and returns how many there are.
 //
-//kernel:twin
+//kernel:twin exact
 func coveredBlocks(out *[TileSamples / Lanes]BlockRef, layer *Layer, width, height int) int {
 	count := 0
 	for y := range height {
@@ -50,7 +50,7 @@ func coveredBlocks(out *[TileSamples / Lanes]BlockRef, layer *Layer, width, heig
 
 // loadBlocks fills b with 1 to MaxBlocks blocks that CoveredBlocks listed.
 //
-//kernel:twin
+//kernel:twin exact
 func loadBlocks(b *Blocks, list []BlockRef, layer *Layer, colors *ColorBuffer) {
 	for i, at := range list {
 		ids, shown := *(*block)(layer.ID[at.Index:]), *(*block)(colors[at.Index:])
@@ -61,7 +61,7 @@ func loadBlocks(b *Blocks, list []BlockRef, layer *Layer, colors *ColorBuffer) {
 
 // storeBlocks returns the colours that LoadBlocks took.
 //
-//kernel:twin
+//kernel:twin exact
 func storeBlocks(b *Blocks, list []BlockRef, colors *ColorBuffer) {
 	for i, at := range list {
 		shown := *(*block)(b.Color[i*Lanes:])

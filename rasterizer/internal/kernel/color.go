@@ -9,26 +9,36 @@ var (
 
 func init() {
 	for level := range linearOf {
-		linearOf[level] = decodeWide(uint32(level))
+		linearOf[level] = decodePolynomial(uint32(level))
 	}
 	for i := range srgbOf {
-		srgbOf[i] = uint8(encodeWide(float32(i) / 4095))
+		srgbOf[i] = uint8(encodePolynomial(float32(i) / 4095))
 	}
 }
 
 // decode returns the light that the low byte of word stands for.
-func decode(word uint32) float32 { return linearOf[uint8(word)] }
+func decode(word uint32) float32 {
+	if vectorized {
+		return decodePolynomial(word)
+	}
+	return linearOf[uint8(word)]
+}
 
-func decodeWide(word uint32) float32 {
+func decodePolynomial(word uint32) float32 {
 	const k = 1.0 / 255
 	x := float32(int32(word & 255))
 	return x * (0.060228546*k + x*(0.34758070*k*k+x*(0.95048142*k*k*k-0.36414818*k*k*k*k*x)))
 }
 
 // encode returns the sRGB level of light, or 255 for more than white.
-func encode(light float32) uint32 { return uint32(srgbOf[min(uint64(int64(light*4095+0.5)), 4095)]) }
+func encode(light float32) uint32 {
+	if vectorized {
+		return encodePolynomial(light)
+	}
+	return uint32(srgbOf[min(uint64(int64(light*4095+0.5)), 4095)])
+}
 
-func encodeWide(light float32) uint32 {
+func encodePolynomial(light float32) uint32 {
 	light = lesser(light, 1)
 	s := sqrt(light)
 	curve := -8.584232 + s*(361.79313+s*(-203.71434+s*(152.29557-45.999907*s)))

@@ -36,18 +36,18 @@ type Target struct {
 
 // fill keeps the nearest of the first n patches at each sample of the opaque layer.
 //
-//kernel:twin
+//kernel:twin exact
 func fill(t *Target, p *TriangleSetup, n int) { cover(t, p, n, keepNearest) }
 
 // fillLayers sorts into Layers each sample of the first n patches that the opaque layer does not hide.
 //
-//kernel:twin
+//kernel:twin exact
 func fillLayers(t *Target, p *TriangleSetup, n int) { cover(t, p, n, insertLayer) }
 
 // fillWinding adds each patch's Winding to the opaque layer's IDs: to their high
 // halves where the patch is nearer than its depth, and otherwise to their low ones.
 //
-//kernel:twin
+//kernel:twin exact
 func fillWinding(t *Target, p *TriangleSetup, n int) { cover(t, p, n, countWinding) }
 
 // depthTest clears the IDs of those of a layer's first n samples that the opaque layer hides.

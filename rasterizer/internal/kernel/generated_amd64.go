@@ -8,9 +8,9 @@ import "golang.org/x/sys/cpu"
 
 func bestLevel() Level {
 	switch x := cpu.X86; {
-	case !x.HasAVX2 || !x.HasFMA:
+	case !x.HasAVX2 || !x.HasFMA || !x.HasPOPCNT:
 		return Go
-	case x.HasAVX512F && x.HasAVX512DQ && x.HasAVX512VBMI && x.HasBMI2:
+	case x.HasAVX512F && x.HasAVX512DQ && x.HasAVX512BW && x.HasAVX512VL && x.HasAVX512VBMI:
 		// VBMI also rules out the first CPUs with AVX-512, which slow down to run it.
 		return AVX512
 	}
@@ -55,12 +55,19 @@ func storeBlocksAVX2(b *Blocks, list []BlockRef, colors *ColorBuffer)
 // Interpolate evaluates at least the given number of planes for each sample
 // of the first n blocks. Each ID must be the offset of one of the records.
 func Interpolate(out *[Lanes]Row, records []Planes, blocks *Blocks, planes, n int) {
+	if Using >= AVX512 {
+		interpolateAVX512(out, records, blocks, planes, n)
+		return
+	}
 	if Using >= AVX2 {
 		interpolateAVX2(out, records, blocks, planes, n)
 		return
 	}
 	interpolate(out, records, blocks, planes, n)
 }
+
+//go:noescape
+func interpolateAVX512(out *[Lanes]Row, records []Planes, blocks *Blocks, planes, n int)
 
 //go:noescape
 func interpolateAVX2(out *[Lanes]Row, records []Planes, blocks *Blocks, planes, n int)
@@ -107,6 +114,10 @@ func tangentsAVX2(out *[6]Attribute, uv *[3]Attribute, c *Corners, n int)
 
 // Fill keeps the nearest of the first n patches at each sample of the opaque layer.
 func Fill(t *Target, p *TriangleSetup, n int) {
+	if Using >= AVX512 {
+		fillAVX512(t, p, n)
+		return
+	}
 	if Using >= AVX2 {
 		fillAVX2(t, p, n)
 		return
@@ -115,16 +126,26 @@ func Fill(t *Target, p *TriangleSetup, n int) {
 }
 
 //go:noescape
+func fillAVX512(t *Target, p *TriangleSetup, n int)
+
+//go:noescape
 func fillAVX2(t *Target, p *TriangleSetup, n int)
 
 // FillLayers sorts into Layers each sample of the first n patches that the opaque layer does not hide.
 func FillLayers(t *Target, p *TriangleSetup, n int) {
+	if Using >= AVX512 {
+		fillLayersAVX512(t, p, n)
+		return
+	}
 	if Using >= AVX2 {
 		fillLayersAVX2(t, p, n)
 		return
 	}
 	fillLayers(t, p, n)
 }
+
+//go:noescape
+func fillLayersAVX512(t *Target, p *TriangleSetup, n int)
 
 //go:noescape
 func fillLayersAVX2(t *Target, p *TriangleSetup, n int)
@@ -184,11 +205,17 @@ func frustumCullAVX2(out *ScreenBounds, boxes *Boxes, view *View, window *Window
 // at the rectangle's first sample. Assembly rounds its width up to whole
 // vectors, which depth must have room for.
 func AnyVisible(depth *float32, stride, width, height int, limit float32) bool {
+	if Using >= AVX512 {
+		return anyVisibleAVX512(depth, stride, width, height, limit)
+	}
 	if Using >= AVX2 {
 		return anyVisibleAVX2(depth, stride, width, height, limit)
 	}
 	return anyVisible(depth, stride, width, height, limit)
 }
+
+//go:noescape
+func anyVisibleAVX512(depth *float32, stride, width, height int, limit float32) bool
 
 //go:noescape
 func anyVisibleAVX2(depth *float32, stride, width, height int, limit float32) bool
@@ -486,11 +513,11 @@ func depthStepsAVX2(shade, d0, d1, d2, d3, d4, d5 []float32, scale *DepthScale, 
 
 // BoxBlur averages the first n values of three rows.
 func BoxBlur(mean, a, b, c []float32, n int) {
-	if Using >= AVX512 && n <= len(a)&^15 && n <= len(b)&^15 && n <= len(c)&^15 && n <= len(mean)&^15 {
+	if Using >= AVX512 && n <= len(mean)&^15 && n <= len(a)&^15 && n <= len(b)&^15 && n <= len(c)&^15 {
 		boxBlurAVX512(mean, a, b, c, n)
 		return
 	}
-	if Using >= AVX2 && n <= len(a)&^7 && n <= len(b)&^7 && n <= len(c)&^7 && n <= len(mean)&^7 {
+	if Using >= AVX2 && n <= len(mean)&^7 && n <= len(a)&^7 && n <= len(b)&^7 && n <= len(c)&^7 {
 		boxBlurAVX2(mean, a, b, c, n)
 		return
 	}
@@ -930,12 +957,19 @@ func transformUVsAVX2(out, uv *[3]Row, q *Row, by *UVTransform, m *Mipmap, n int
 
 // Filter blends the four texels of each of the first n taps, which TextureTaps found for these texels.
 func Filter(out *Words, texels []uint32, taps *Taps, n int) {
+	if Using >= AVX512 {
+		filterAVX512(out, texels, taps, n)
+		return
+	}
 	if Using >= AVX2 {
 		filterAVX2(out, texels, taps, n)
 		return
 	}
 	filter(out, texels, taps, n)
 }
+
+//go:noescape
+func filterAVX512(out *Words, texels []uint32, taps *Taps, n int)
 
 //go:noescape
 func filterAVX2(out *Words, texels []uint32, taps *Taps, n int)

@@ -1,17 +1,9 @@
-// Package kernel holds the rasterizer's inner loops, as Go and as vector assembly.
-//
-// Each kernel is written here as an unexported Go function, and called through
-// the exported one that gen writes for it. Most are marked //kernel:lanes, and
-// gen compiles their assembly from this same source; see its compiler for the
-// Go that they may use. Their assembly works on whole vectors, so lanes from n
-// up to the next multiple of [Widest] get unspecified values.
-//
-// Kernels that decide which triangle a sample shows give the same bits on
-// every CPU: float32() around each product keeps it from being fused into a
-// sum. Kernels that colour it may differ by a level or two.
 package kernel
 
-import "math"
+import (
+	"math"
+	"runtime"
+)
 
 //go:generate go run -C gen .
 
@@ -30,12 +22,25 @@ const (
 	Go Level = iota
 	AVX2
 	AVX512
+	// NEON is the one level above Go on arm64.
+	NEON = AVX2
 )
+
+func (l Level) String() string {
+	if l == NEON && runtime.GOARCH == "arm64" {
+		return "neon"
+	}
+	return [...]string{"go", "avx2", "avx512"}[l]
+}
 
 // Using is the best level that the CPU and the build have. Tests lower it.
 var Using = bestLevel()
 
-// lesser and greater return b where either is NaN, as the instructions do.
+// vectorized is true in vector code and false in Go, so that each can take the way that suits it.
+// Tests set it, to hold vector code to the very Go that it was compiled from.
+var vectorized bool
+
+// lesser and greater return b where either is NaN, on every CPU.
 func lesser(a, b float32) float32 {
 	if a < b {
 		return a
@@ -55,6 +60,24 @@ func sqrt(x float32) float32      { return float32(math.Sqrt(float64(x))) }
 func floor(x float32) float32     { return float32(math.Floor(float64(x))) }
 func abs(x float32) float32       { return math.Float32frombits(math.Float32bits(x) &^ (1 << 31)) }
 func mix(a, b, t float32) float32 { return a + (b-a)*t }
+
+// exp2 returns 2 to the power of x, within 4 parts in a million. It keeps x from −126 to 127.
+func exp2(x float32) float32 {
+	x = lesser(greater(x, -126), 127)
+	whole := floor(x)
+	f := x - whole
+	power := 1 + f*(0.69304484+f*(0.24128021+f*(0.052242472+f*0.013426684)))
+	return math.Float32frombits(math.Float32bits(power) + uint32(int32(whole))<<23)
+}
+
+func exp(x float32) float32 { return exp2(x * math.Log2E) }
+
+// log2 returns the logarithm of a positive normal number, within 3e-5.
+func log2(x float32) float32 {
+	bits := math.Float32bits(x)
+	f := math.Float32frombits(bits&(1<<23-1)|127<<23) - 1
+	return float32(int32(bits>>23)-127) + f*(1.4419656+f*(-0.70966283+f*(0.41759580+f*(-0.19626966+f*0.046385369))))
+}
 
 // ease goes smoothly from 0 to 1 as x does.
 func ease(x float32) float32 {

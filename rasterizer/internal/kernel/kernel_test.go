@@ -10,7 +10,21 @@ func onEachLevel(t *testing.T, test func(t *testing.T)) {
 	best := Using
 	defer func() { Using = best }()
 	for Using = Go; Using <= best; Using++ {
-		t.Run([...]string{"go", "avx2", "avx512"}[Using], test)
+		t.Run(Using.String(), test)
+	}
+}
+
+func TestExpAndLog(t *testing.T) {
+	for x := float32(-60); x < 60; x += 0.0137 {
+		if got, want := float64(exp2(x)), math.Exp2(float64(x)); math.Abs(got/want-1) > 4e-6 {
+			t.Fatalf("exp2(%v) = %v, want %v", x, got, want)
+		}
+		if got := log2(float32(math.Exp2(float64(x)))); abs(got-x) > 3e-5 {
+			t.Fatalf("log2(2^%v) = %v", x, got)
+		}
+	}
+	if exp(0) != 1 || abs(exp(1)-math.E) > 2e-5 || exp(-1000) > 1e-37 {
+		t.Errorf("exp gives %v, %v and %v for 0, 1 and -1000", exp(0), exp(1), exp(-1000))
 	}
 }
 
@@ -69,23 +83,13 @@ func TestSRGBCurves(t *testing.T) {
 			t.Errorf("level %d decodes to %v", level, got)
 		}
 		light := float32(exact(float64(level)))
-		if table, polynomial := encode(light), encodeWide(light); table != level || polynomial != level {
+		if table, polynomial := encode(light), encodePolynomial(light); table != level || polynomial != level {
 			t.Errorf("level %d encodes to %d and %d", level, table, polynomial)
 		}
 	}
 	for _, light := range []float32{1.001, 50, float32(math.Inf(1))} {
-		if table, polynomial := encode(light), encodeWide(light); table != 255 || polynomial != 255 {
+		if table, polynomial := encode(light), encodePolynomial(light); table != 255 || polynomial != 255 {
 			t.Errorf("%v encodes to %d and %d", light, table, polynomial)
-		}
-	}
-}
-
-func TestTexelAtEqualsItsVectorForm(t *testing.T) {
-	random := rand.New(rand.NewPCG(4, 4))
-	for range 10000 {
-		at, size := float32(random.NormFloat64()*3), 1+random.Int32N(8192)
-		if gap := texelAt(at, size) - texelAtWide(at, size); gap < -1 || gap > 1 {
-			t.Fatalf("%v among %d texels: %d, and %d in vector code", at, size, texelAt(at, size), texelAtWide(at, size))
 		}
 	}
 }

@@ -132,7 +132,7 @@ func towardViewRay(n, p Vec, lean float32) (x, y, z float32) {
 // packPlanes copies eight columns into the records of the first n triangles.
 // records must have room for n rounded up to whole vectors.
 //
-//kernel:twin
+//kernel:twin exact
 func packPlanes(records []Planes, columns *[Lanes]Attribute, n int) {
 	for i := range records[:n] {
 		r := &records[i]

@@ -76,7 +76,7 @@ type Vertices struct {
 
 // project sets the first n vertices but for Outside.
 //
-//kernel:lanes
+//kernel:lanes exact
 func project(out *Vertices, xs, ys, zs []float32, view *View, window *Window, n int) {
 	for i := range n {
 		x, y, z := xs[i], ys[i], zs[i]
@@ -113,7 +113,7 @@ func bitIf(set bool, bit uint32) uint32 {
 
 // classify sets Outside for the first n vertices.
 //
-//kernel:lanes
+//kernel:lanes exact
 func classify(out *Vertices, xs, ys, zs []float32, view *View, window *Window, n int) {
 	for i := range n {
 		x, y, z := xs[i], ys[i], zs[i]
@@ -134,5 +134,5 @@ func classify(out *Vertices, xs, ys, zs []float32, view *View, window *Window, n
 
 // prefetch starts loading a cluster into the cache, which Go has no way to do.
 //
-//kernel:twin
+//kernel:twin exact
 func prefetch(positions []float32, indices []uint32) { _, _ = positions, indices }

@@ -48,7 +48,7 @@ func (a point) minus(b point) point { return point{a.x - b.x, a.y - b.y} }
 
 // setup makes a patch of each of the first n triangles.
 //
-//kernel:lanes
+//kernel:lanes exact
 func setup(out *TriangleSetup, in *Triangles, window *Window, facing *Facing, n int) {
 	for i := range n {
 		a, b, c := point{in.X[0][i], in.Y[0][i]}, point{in.X[1][i], in.Y[1][i]}, point{in.X[2][i], in.Y[2][i]}
@@ -65,7 +65,7 @@ func setup(out *TriangleSetup, in *Triangles, window *Window, facing *Facing, n 
 			rows = 0
 		}
 		out.Rows[i] = rows
-		if rows == 0 {
+		if rows == 0 && !vectorized {
 			continue
 		}
 		first, last, slant := band(a, b, c)

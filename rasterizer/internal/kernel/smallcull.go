@@ -6,7 +6,7 @@ const MaxShared = 128
 // cullSmall keeps the triangles whose bounds hold a sample, and returns how many they are. The low
 // three bytes of a tag are its corners. There must be at most MaxTriangles, in a window that is filled.
 //
-//kernel:twin
+//kernel:twin exact
 func cullSmall(kept *[MaxTriangles]uint32, indices []uint32, vertices *Vertices) int {
 	cells, n := &vertices.Cell, uint32(0)
 	for _, packed := range indices {

@@ -23,16 +23,12 @@ type Mipmap struct {
 type Taps struct {
 	// Upper and Lower are the indices of two pairs of texels.
 	Upper, Lower Words
-	// Across and Down run from 0 to 128.
+	// Across and Down run from 0 to 127.
 	Across, Down Words
 }
 
 // texelAt returns where a repeating coordinate lies among size texels, in 1/128 from the centre of their border.
-func texelAt(t float32, size int32) int32 {
-	return int32((int64(t*(1<<24))&(1<<24-1)*int64(size) + 129<<16) >> 17)
-}
-
-func texelAtWide(t float32, size int32) int32 { return int32((t-floor(t))*float32(size<<7) + 64.5) }
+func texelAt(t float32, size int32) int32 { return int32((t-floor(t))*float32(size<<7) + 64.5) }
 
 // textureTaps finds the taps of the first n samples in the nearest level. uv holds U/w, V/w and
 // the footprint, and q holds 1/w. The texture repeats, and no tap lies outside it.

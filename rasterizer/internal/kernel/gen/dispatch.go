@@ -2,84 +2,115 @@ package main
 
 import (
 	"fmt"
-	"go/ast"
 	"go/format"
 	"go/types"
+	"slices"
 	"strings"
+
+	"example.com/termrast/rasterizer/internal/kernel/gen/backend"
+	"example.com/termrast/rasterizer/internal/kernel/gen/compile"
 )
 
-// entry is a kernel as its callers see it.
+// entry is a kernel and its vector code.
 type entry struct {
-	decl     *ast.FuncDecl
-	versions []version // the widest first
+	compile.Kernel
+	versions []version
 }
 
 type version struct {
-	*target
-	// limits holds what n must not exceed for whole vectors to fit the kernel's arrays and slices.
-	limits []string
+	compile.Compiled
+	target *backend.Target
 }
 
-// dispatchers returns the Go file that exports each kernel, for builds with or without assembly.
-func dispatchers(entries []entry, vector bool) []byte {
+func (e entry) on(arch string) []version {
+	return slices.DeleteFunc(slices.Clone(e.versions), func(v version) bool { return v.target.Arch != arch })
+}
+
+func (e entry) exported() string { return strings.ToUpper(e.Name.Name[:1]) + e.Name.Name[1:] }
+
+// header starts a file for an architecture, or for builds without assembly if arch is empty.
+func header(arch string) string {
+	if arch == "" {
+		return banner + "//go:build !(amd64 || arm64) || purego\n\n"
+	}
+	return banner + "//go:build " + arch + " && !purego\n\n"
+}
+
+var bestLevels = map[string]string{
+	"":      "func bestLevel() Level { return Go }\n",
+	"arm64": "func bestLevel() Level { return NEON }\n",
+	"amd64": `import "golang.org/x/sys/cpu"
+
+	func bestLevel() Level {
+		switch x := cpu.X86; {
+		case !x.HasAVX2 || !x.HasFMA || !x.HasPOPCNT:
+			return Go
+		case x.HasAVX512F && x.HasAVX512DQ && x.HasAVX512BW && x.HasAVX512VL && x.HasAVX512VBMI:
+			// VBMI also rules out the first CPUs with AVX-512, which slow down to run it.
+			return AVX512
+		}
+		return AVX2
+	}
+	`,
+}
+
+// dispatchers returns the Go file that exports each kernel.
+func dispatchers(entries []entry, arch string) []byte {
 	var out strings.Builder
-	if vector {
-		fmt.Fprintf(&out, "%s//go:build %s\n\npackage kernel\n\nimport \"golang.org/x/sys/cpu\"\n\n", banner, vectorTag)
-		out.WriteString(`func bestLevel() Level {
-			switch x := cpu.X86; {
-			case !x.HasAVX2 || !x.HasFMA:
-				return Go
-			case x.HasAVX512F && x.HasAVX512DQ && x.HasAVX512VBMI && x.HasBMI2:
-				// VBMI also rules out the first CPUs with AVX-512, which slow down to run it.
-				return AVX512
-			}
-			return AVX2
-		}
-		`)
-	} else {
-		fmt.Fprintf(&out, "%s//go:build !(%s)\n\npackage kernel\n\nfunc bestLevel() Level { return Go }\n", banner, vectorTag)
-	}
+	out.WriteString(header(arch) + "package kernel\n\n" + bestLevels[arch])
 	for _, e := range entries {
-		e.print(&out, vector)
+		e.print(&out, e.on(arch))
 	}
-	text, err := format.Source([]byte(out.String()))
-	check(err)
-	return text
+	return formatted(out.String())
 }
 
-func (e entry) print(out *strings.Builder, vector bool) {
-	name := e.decl.Name.Name
-	exported := strings.ToUpper(name[:1]) + name[1:]
-	signature := strings.TrimPrefix(types.ExprString(e.decl.Type), "func")
+func (e entry) print(out *strings.Builder, versions []version) {
+	name, signature := e.Name.Name, strings.TrimPrefix(types.ExprString(e.Type), "func")
 	var args []string
-	for _, field := range e.decl.Type.Params.List {
-		for _, arg := range field.Names {
-			args = append(args, arg.Name)
-		}
+	for param := range e.Signature.Params().Variables() {
+		args = append(args, param.Name())
 	}
 	call := func(target string) string {
 		text := fmt.Sprintf("%s(%s)", target, strings.Join(args, ", "))
-		if e.decl.Type.Results != nil {
+		if e.Type.Results != nil {
 			return "return " + text
 		}
 		return text + "\nreturn"
 	}
 
-	doc := exported + strings.TrimPrefix(strings.TrimSpace(e.decl.Doc.Text()), name)
-	fmt.Fprintf(out, "\n// %s\nfunc %s%s {\n", strings.ReplaceAll(doc, "\n", "\n// "), exported, signature)
-	if !vector {
-		e.versions = nil
-	}
-	for _, v := range e.versions {
+	doc := e.exported() + strings.TrimPrefix(strings.TrimSpace(e.Doc.Text()), name)
+	fmt.Fprintf(out, "\n// %s\nfunc %s%s {\n", strings.ReplaceAll(doc, "\n", "\n// "), e.exported(), signature)
+	for _, v := range versions {
 		// Go and its bounds checks take over where assembly would overrun.
-		fits := "Using >= " + v.name
-		for _, limit := range v.limits {
-			fits += " && n <= " + limit
-		}
-		fmt.Fprintf(out, "if %s {\n%s\n}\n", fits, call(name+v.name))
+		fits := strings.Join(append([]string{"Using >= " + v.target.Name}, v.Checks...), " && ")
+		fmt.Fprintf(out, "if %s {\n%s\n}\n", fits, call(name+v.target.Name))
 	}
 	fmt.Fprintf(out, "%s\n}\n", strings.TrimSuffix(call(name), "\nreturn"))
-	for _, v := range e.versions {
-		fmt.Fprintf(out, "\n//go:noescape\nfunc %s%s%s\n", name, v.name, signature)
+	for _, v := range versions {
+		fmt.Fprintf(out, "\n//go:noescape\nfunc %s%s%s\n", name, v.target.Name, signature)
 	}
+}
+
+// testList returns the file that tells the tests of each kernel.
+func testList(entries []entry) []byte {
+	var out strings.Builder
+	out.WriteString(banner + "//go:build unix\n\npackage kernel\n\nvar kernels = []kernelInfo{\n")
+	for _, e := range entries {
+		var params []string
+		for param := range e.Signature.Params().Variables() {
+			params = append(params, param.Name())
+		}
+		v := e.versions[0]
+		fmt.Fprintf(&out, "{name: %q, run: %s, params: %q, twin: %v, exact: %v, compacts: %v},\n",
+			e.exported(), e.exported(), strings.Join(params, " "), e.Twin, !v.Fuses, v.Compacts)
+	}
+	return formatted(out.String() + "}\n")
+}
+
+func formatted(source string) []byte {
+	text, err := format.Source([]byte(source))
+	if err != nil {
+		panic(err)
+	}
+	return text
 }

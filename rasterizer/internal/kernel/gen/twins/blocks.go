@@ -1,0 +1,66 @@
+package twins
+
+import "example.com/termrast/rasterizer/internal/kernel/gen/ir"
+
+// coveredBlocks writes each block's BlockRef, and moves on only if the block is covered.
+func coveredBlocks(f *builder) {
+	out, width, rows := f.Arg("out"), f.Arg("width"), f.Var(f.Arg("height"))
+	ids, ref, count := f.Var(f.Arg("layer")), f.Var(f.Int(0)), f.Var(f.Int(0))
+	nextRow := f.Loop("row")
+	end := f.scaled(ids, width, 4)
+	nextBlock, bits := f.Loop("block"), f.Words(0)
+	for _, offset := range f.pieces() {
+		bits = f.Op(ir.Or, bits, f.load(f.fields("Layer", at(ids))("ID").Plus(offset)))
+	}
+	f.StoreInt(at(out).Indexed(count, 4), ref)
+	f.accumulate(ir.AddInt, count, f.Op(ir.Any, bits))
+	f.Advance(ids, 4*f.block)
+	f.Advance(ref, f.block<<(8*f.offset("BlockRef", "Index"))|f.block<<(8*f.offset("BlockRef", "X")))
+	f.Jump(ir.JumpIfLess, nextBlock, ids, end)
+	f.Set(ref, f.Op(ir.AddInt, f.Op(ir.SubInt, ref, width), f.Int(1<<(8*f.offset("BlockRef", "Y")))))
+	f.Advance(rows, -1)
+	f.Jump(ir.JumpIfNotLess, nextRow, rows, f.Int(1))
+	f.Result(count)
+}
+
+// eachBlock loops over the kernel's list. It gives body the block's BlockRef, the index of its
+// first sample in the window, and its places in the batch.
+func eachBlock(f *builder, body func(ref ir.Address, index *ir.Value, batch fields)) {
+	b, list, n := f.Arg("b"), f.Arg("list"), f.Len("list")
+	i, samples := f.Var(f.Int(0)), f.Var(b)
+	again, ref := f.Loop("block"), at(list).Indexed(i, 4)
+	body(ref, f.LoadInt(f.fields("BlockRef", ref)("Index"), 2), func(field string) ir.Address {
+		if field == "X" || field == "Y" {
+			return f.fields("Blocks", at(b).Indexed(i, 4))(field)
+		}
+		return f.fields("Blocks", at(samples))(field)
+	})
+	f.Advance(samples, 4*f.block)
+	f.Advance(i, 1)
+	f.Jump(ir.JumpIfLess, again, i, n)
+}
+
+func (f *builder) copyBlock(to, from ir.Address) {
+	for _, offset := range f.pieces() {
+		f.Store(to.Plus(offset), f.load(from.Plus(offset)))
+	}
+}
+
+func loadBlocks(f *builder) {
+	layer, colors := f.Arg("layer"), f.Arg("colors")
+	eachBlock(f, func(ref ir.Address, index *ir.Value, batch fields) {
+		f.copyBlock(batch("ID"), f.fields("Layer", at(layer).Indexed(index, 4))("ID"))
+		f.copyBlock(batch("Color"), at(colors).Indexed(index, 4))
+		widen := f.Words(0x80808000|uint32(f.offset("BlockRef", "X")), 0x80808000|uint32(f.offset("BlockRef", "Y")))
+		place := f.Op(ir.ToFloat, f.Op(ir.ShuffleBytes, f.broadcast(ref), widen))
+		f.StoreLane(batch("X"), place, 0)
+		f.StoreLane(batch("Y"), place, 1)
+	})
+}
+
+func storeBlocks(f *builder) {
+	colors := f.Arg("colors")
+	eachBlock(f, func(_ ir.Address, index *ir.Value, batch fields) {
+		f.copyBlock(at(colors).Indexed(index, 4), batch("Color"))
+	})
+}

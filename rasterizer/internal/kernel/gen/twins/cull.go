@@ -1,0 +1,93 @@
+package twins
+
+import (
+	"math"
+
+	"example.com/termrast/rasterizer/internal/kernel/gen/ir"
+)
+
+// anyVisible walks the rectangle in upright strips. Lanes past its width compare with NaN.
+func anyVisible(f *builder) {
+	strip, left, height := f.Var(f.Arg("depth")), f.Var(f.Arg("width")), f.Arg("height")
+	stride, limit := f.Op(ir.MulInt, f.Arg("stride"), f.Int(4)), f.Op(ir.Splat, f.Arg("limit"))
+	span, width, done := f.Op(ir.MulInt, height, stride), max(f.Lanes, f.block), f.NewLabel("done")
+	f.Result(f.Int(1))
+
+	nextStrip := f.Loop("strip")
+	var limits []*ir.Value
+	for _, offset := range f.pieces() {
+		limits = append(limits, f.Op(ir.Select, f.Op(ir.Less, f.Iota(offset/4), f.Op(ir.Splat, left)), limit, f.Floats(float32(math.NaN()))))
+	}
+	row, end := f.Var(strip), f.Op(ir.AddInt, strip, span)
+	nextRow, visible := f.Loop("row"), f.Bool(false)
+	for i, offset := range f.pieces() {
+		visible = f.Op(ir.MaskOr, visible, f.Op(ir.LessEqualF, f.load(at(row).Plus(offset)), limits[i]))
+	}
+	f.Jump(ir.JumpIfAny, done, visible)
+	f.accumulate(ir.AddInt, row, stride)
+	f.Jump(ir.JumpIfLess, nextRow, row, end)
+	f.Advance(strip, 4*width)
+	f.Advance(left, -width)
+	f.Jump(ir.JumpIfNotLess, nextStrip, left, f.Int(1))
+	f.Result(f.Int(0))
+	f.Place(done)
+}
+
+// cullSmall holds each vertex's column and row as a byte in registers, where one lookup finds all
+// corners of a vector of triangles. AVX2 has no such instruction.
+func cullSmall(f *builder) {
+	kept, cells := f.Arg("kept"), f.fields("Vertices", at(f.Arg("vertices")))("Cell")
+	var tables [2]*ir.Value
+	var axes [2][]*ir.Value
+	for first := 0; first < f.number("MaxShared"); first += 4 * f.Lanes {
+		vector := func(k int) *ir.Value { return f.load(cells.Plus(4 * (first + k*f.Lanes))) }
+		a, b := f.Sized(ir.Even, 1, vector(0), vector(1)), f.Sized(ir.Even, 1, vector(2), vector(3))
+		axes[0], axes[1] = append(axes[0], f.Sized(ir.Even, 1, a, b)), append(axes[1], f.Sized(ir.Odd, 1, a, b))
+	}
+	for k, axis := range axes {
+		tables[k] = f.Emit(ir.Value{Op: ir.Table, Class: ir.Vector, Imm: k, Args: axis})
+	}
+	next, left, count := f.Var(f.Arg("indices")), f.Var(f.Len("indices")), f.Var(f.Int(0))
+
+	// loop takes a vector of triangles at a time, while at least so many are left.
+	loop := func(least int) {
+		done := f.NewLabel("done")
+		f.Jump(ir.JumpIfLess, done, left, f.Int(least))
+		again, keep := f.Loop("triangles"), f.Bool(true)
+		var corners *ir.Value
+		if least == f.Lanes {
+			corners = f.load(at(next))
+		} else {
+			keep = f.Op(ir.Less, f.Iota(0), f.Op(ir.Splat, left))
+			corners = f.Read(ir.LoadIf, at(next), keep)
+		}
+		for _, table := range tables {
+			places := f.Op(ir.LookupBytes, table, corners)
+			apart := f.Op(ir.And, f.Op(ir.Xor, places, f.Op(ir.Shr, places, f.Words(8))), f.Words(0xffff))
+			keep = f.Op(ir.MaskAnd, keep, f.Op(ir.MaskNot, f.Op(ir.Equal, apart, f.Words(0))))
+		}
+		f.Store(at(kept).Indexed(count, 4), f.Op(ir.Compress, keep, corners))
+		f.accumulate(ir.AddInt, count, f.Op(ir.CountLanes, keep))
+		f.Advance(next, 4*f.Lanes)
+		f.Advance(left, -f.Lanes)
+		f.Jump(ir.JumpIfNotLess, again, left, f.Int(least))
+		f.Place(done)
+	}
+	if f.Lanes < f.block {
+		loop(f.Lanes) // NEON's masked load is slow, so it is left for the last vector
+	}
+	loop(1)
+	f.Result(count)
+}
+
+// prefetch touches each cache line of the kernel's slices.
+func prefetch(f *builder) {
+	for slice := range f.Signature.Params().Variables() {
+		line := f.Var(f.Arg(slice.Name()))
+		end := f.scaled(line, f.Len(slice.Name()), 4)
+		again := f.Loop("line")
+		f.Emit(ir.Value{Op: ir.Prefetch, At: at(line)})
+		f.Advance(line, 64)
+		f.Jump(ir.JumpIfNotLess, again, end, line)
+	}
+}

@@ -1,0 +1,172 @@
+package twins
+
+// A triangle's Planes lie together, and kernels want an attribute of many triangles or samples in one
+// vector. These two convert with plain loads and transposes, which are faster than gathers on most CPUs.
+
+import "example.com/termrast/rasterizer/internal/kernel/gen/ir"
+
+// packPlanes takes four triangles at a time.
+func packPlanes(f *builder) {
+	records, columns, left := f.Var(f.Arg("records")), f.Var(f.Arg("columns")), f.Var(f.Arg("n"))
+	attribute, again := f.size("Attribute"), f.Loop("triangles")
+	for row := range 3 {
+		for _, offset := range f.pieces() {
+			var v [4]*ir.Value
+			for k := range v {
+				var quads []ir.Address
+				for lane := offset / 4; lane < offset/4+f.Lanes; lane += 4 {
+					quads = append(quads, at(columns).Plus((lane+k)*attribute+row*attribute/3))
+				}
+				v[k] = f.LoadParts(16, quads...)
+			}
+			for k, planes := range f.transpose(v) {
+				f.Store(at(records).Plus(k*f.size("Planes")+4*f.block*row+offset), planes)
+			}
+		}
+	}
+	f.Advance(columns, 16)
+	f.Advance(records, 4*f.size("Planes"))
+	f.Advance(left, -4)
+	f.Jump(ir.JumpIfNotLess, again, left, f.Int(1))
+}
+
+// interpolator is the state of a loop over blocks, two at a time where a vector holds that many.
+type interpolator struct {
+	*builder
+	records *ir.Value
+	// rows is where the first plane's values go.
+	rows ir.Address
+	// ids, x and y lie in the batch, for each block in hand.
+	ids, x, y []ir.Address
+	planes    int
+}
+
+// fewTriangles is the most in a window for which most blocks show only one or two.
+const fewTriangles = 96
+
+func interpolate(f *builder) {
+	many, done := f.NewLabel("many"), f.NewLabel("done")
+	f.Jump(ir.JumpIfNotLess, many, f.Arg("planes"), f.Int(5))
+	for _, planes := range []int{4, 8} {
+		if f.Lanes > f.block {
+			small := f.NewLabel("small")
+			f.Jump(ir.JumpIfNotLess, small, f.Len("records"), f.Int(fewTriangles))
+			eachVector(f, planes, (*interpolator).coherent)
+			f.Jump(ir.Jump, done)
+			f.Place(small)
+		}
+		eachVector(f, planes, (*interpolator).general)
+		if planes == 4 {
+			f.Jump(ir.Jump, done)
+			f.Place(many)
+		}
+	}
+	f.Place(done)
+}
+
+func eachVector(f *builder, planes int, body func(*interpolator)) {
+	out, blocks, n := f.Arg("out"), f.Arg("blocks"), f.Arg("n")
+	p := &interpolator{builder: f, records: f.Arg("records"), planes: planes}
+	i, last := f.Var(f.Int(0)), f.Op(ir.AddInt, n, f.Int(-1))
+	again := f.Loop("block")
+	p.rows = at(f.scaled(out, i, 4*f.block))
+	inHand := []*ir.Value{i}
+	if f.Lanes > f.block {
+		// A last block on its own is taken twice, since the IDs after it are stale.
+		inHand = append(inHand, f.Op(ir.MinInt, f.Op(ir.AddInt, i, f.Int(1)), last))
+	}
+	for _, block := range inHand {
+		place := f.fields("Blocks", at(blocks).Indexed(block, 4))
+		p.ids = append(p.ids, f.fields("Blocks", at(f.scaled(blocks, block, 4*f.block)))("ID"))
+		p.x, p.y = append(p.x, place("X")), append(p.y, place("Y"))
+	}
+	body(p)
+	f.Advance(i, len(inHand))
+	f.Jump(ir.JumpIfLess, again, i, n)
+}
+
+// record returns the Planes of a sample, counted from the first in hand.
+func (p *interpolator) record(sample int) ir.Address {
+	return at(p.records).Indexed(p.LoadInt(p.ids[sample/p.block].Plus(4*(sample%p.block)), 4), 1)
+}
+
+// term loads one of the three rows of some records.
+func (p *interpolator) term(records []ir.Address, row int) *ir.Value {
+	var parts []ir.Address
+	for _, record := range records {
+		parts = append(parts, record.Plus(4*p.block*row))
+	}
+	return p.LoadParts(4*p.block, parts...)
+}
+
+// general evaluates all planes of each sample side by side, and transposes the results.
+func (p *interpolator) general() {
+	var x, y []*ir.Value
+	for block := range p.ids {
+		x, y = append(x, p.broadcast(p.x[block])), append(y, p.broadcast(p.y[block]))
+	}
+	// evaluate returns planes of the records, which are those of a sample and the fourth after it if there are two.
+	evaluate := func(sample int, records ...ir.Address) *ir.Value {
+		block, columns := sample/p.block, make([]float32, p.Lanes)
+		for lane := range columns {
+			columns[lane] = float32(sample%p.block + lane/p.block*4)
+		}
+		sum := p.Op(ir.MulAdd, y[block], p.term(records, 2), p.term(records, 0))
+		return p.Op(ir.MulAdd, p.Op(ir.AddF, x[block], p.Floats(columns...)), p.term(records, 1), sum)
+	}
+	for _, offset := range p.pieces() {
+		var halves [2][4]*ir.Value
+		for k := range 4 {
+			// Together a and b hold eight planes of every fourth sample.
+			var a, b *ir.Value
+			switch sample := offset/4 + k; {
+			case p.Lanes < p.block:
+				record := p.record(sample)
+				a, b = evaluate(sample, record), evaluate(sample, record.Plus(16))
+			case p.Lanes == p.block:
+				a, b = evaluate(sample, p.record(sample)), evaluate(sample+4, p.record(sample+4))
+			default:
+				a = evaluate(sample, p.record(sample), p.record(sample+4))
+				b = evaluate(sample+8, p.record(sample+8), p.record(sample+12))
+			}
+			halves[0][k], halves[1][k] = p.Sized(ir.Even, 16, a, b), p.Sized(ir.Odd, 16, a, b)
+		}
+		for half := range p.planes / 4 {
+			for k, values := range p.transpose(halves[half]) {
+				p.Store(p.rows.Plus((4*half+k)*p.size("Row")+offset), values)
+			}
+		}
+	}
+}
+
+// coherent reads only the records of each block's first and last samples, if those are all that the block shows.
+func (p *interpolator) coherent() {
+	mixed, done := p.NewLabel("mixed"), p.NewLabel("done")
+	ends := func(sample int) *ir.Value { return p.LoadParts(4, p.ids[0].Plus(4*sample), p.ids[1].Plus(4*sample)) }
+	ids := p.LoadParts(4*p.block, p.ids...)
+	asFirst, asLast := p.Op(ir.Equal, ids, ends(0)), p.Op(ir.Equal, ids, ends(p.block-1))
+	p.Jump(ir.JumpIfAny, mixed, p.Op(ir.MaskNot, p.Op(ir.MaskOr, asFirst, asLast)))
+
+	var starts, slopes [2]*ir.Value
+	for block := range p.ids {
+		records := []ir.Address{p.record(block * p.block), p.record((block+1)*p.block - 1)}
+		slopes[block] = p.term(records, 1)
+		starts[block] = p.Op(ir.MulAdd, p.broadcast(p.y[block]), p.term(records, 2), p.term(records, 0))
+	}
+	columns, firsts := make([]float32, p.Lanes), make([]uint32, p.Lanes)
+	for lane := range columns {
+		columns[lane], firsts[lane] = float32(lane%p.block), uint32(lane/p.block*p.Lanes)
+	}
+	x := p.Op(ir.AddF, p.LoadParts(4, p.x...), p.Floats(columns...))
+	index := p.Op(ir.Add, p.Words(firsts...), p.Op(ir.Select, asLast, p.Words(uint32(p.block)), p.Words(0)))
+	for k := range p.planes {
+		index := p.Op(ir.Add, index, p.Words(uint32(k)))
+		values := p.Op(ir.MulAdd, x, p.Op(ir.Permute, index, slopes[0], slopes[1]), p.Op(ir.Permute, index, starts[0], starts[1]))
+		p.Store(p.rows.Plus(k*p.size("Row")), values)
+	}
+	p.Jump(ir.Jump, done)
+
+	p.Place(mixed)
+	p.general()
+	p.Place(done)
+}

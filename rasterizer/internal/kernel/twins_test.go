@@ -1,0 +1,122 @@
+//go:build unix
+
+package kernel
+
+import (
+	"reflect"
+	"unsafe"
+)
+
+func init() {
+	// In a texture of a billion texels a side, rounding alone would decide the taps.
+	argumentMakers["TextureTaps"] = func(m *maker, args []reflect.Value) []reflect.Value {
+		for _, arg := range args {
+			if levels, ok := arg.Interface().(*Mipmap); ok {
+				for i := range levels.Width {
+					levels.Width[i], levels.Height[i] = 1+m.Int32N(300), 1+m.Int32N(300)
+				}
+			}
+		}
+		return args
+	}
+	for name, arguments := range map[string]func(*maker) []any{
+		"Fill":        fillArguments,
+		"FillWinding": fillArguments,
+		"FillLayers": func(m *maker) []any {
+			args := fillArguments(m)
+			args[0].(*Target).Layers, args[2] = new([MaxLayers]Layer), min(args[2].(int)*m.trial%7, 6)*MaxTriangles/6
+			return args
+		},
+		"AnyVisible": func(m *maker) []any {
+			width, height, stride := 1+m.IntN(40), 1+m.IntN(3), 48
+			depths := elements[float32](m, (height-1)*stride+roundUp(width))
+			for i := range depths {
+				depths[i] = 2 * float32(min(m.IntN(20*height), 1))
+			}
+			return []any{&depths[0], stride, width, height, float32(2 * (m.IntN(8) / 7))}
+		},
+		"CullSmall": func(m *maker) []any {
+			vertices, indices := one[Vertices](m), elements[uint32](m, m.n)
+			for i := range vertices.Cell {
+				vertices.Cell[i] = m.Uint32N(3)*TileWidth/2 | m.Uint32N(3)<<16
+			}
+			for i := range indices {
+				indices[i] = m.Uint32() & 0xff7f7f7f
+			}
+			return []any{one[[MaxTriangles]uint32](m), indices, vertices}
+		},
+		"Prefetch": func(m *maker) []any { return []any{elements[float32](m, m.n), elements[uint32](m, m.n)} },
+		"CoveredBlocks": func(m *maker) []any {
+			layer := one[Layer](m)
+			for i := range layer.ID {
+				layer.ID[i] *= m.Uint32N(12) / 11
+			}
+			return []any{new([TileSamples / Lanes]BlockRef), layer, Lanes * (1 + m.IntN(TileWidth/Lanes)), 1 + m.IntN(8)}
+		},
+		"LoadBlocks":  func(m *maker) []any { return []any{one[Blocks](m), blockList(m), one[Layer](m), one[ColorBuffer](m)} },
+		"StoreBlocks": func(m *maker) []any { return []any{one[Blocks](m), blockList(m), one[ColorBuffer](m)} },
+		"PackPlanes": func(m *maker) []any {
+			n := 4 + 4*m.IntN(MaxPrepared/4)
+			return []any{elements[Planes](m, n), one[[Lanes]Attribute](m), n}
+		},
+		"Interpolate": func(m *maker) []any {
+			records, blocks, id := elements[Planes](m, 1+m.n), one[Blocks](m), 0
+			for i := range blocks.ID {
+				if m.IntN(1+m.trial%9) == 0 {
+					id = m.IntN(len(records))
+				}
+				blocks.ID[i] = uint32(id * PlanesSize)
+			}
+			return []any{one[[Lanes]Row](m), records, blocks, 4 + 4*m.IntN(2), 2 + 2*m.IntN(MaxBlocks/2)}
+		},
+		"Filter": func(m *maker) []any {
+			texels, taps := elements[uint32](m, 2+m.n), one[Taps](m)
+			for i := range taps.Upper {
+				taps.Upper[i], taps.Lower[i] = m.Uint32N(uint32(m.n+1)), m.Uint32N(uint32(m.n+1))
+				taps.Across[i], taps.Down[i] = m.Uint32N(128), m.Uint32N(128)
+			}
+			return []any{one[Words](m), texels, taps, max(m.n, 1)}
+		},
+	} {
+		argumentMakers[name] = func(m *maker, _ []reflect.Value) (values []reflect.Value) {
+			for _, arg := range arguments(m) {
+				values = append(values, reflect.ValueOf(arg))
+			}
+			return values
+		}
+	}
+}
+
+func elements[T any](m *maker, n int) []T {
+	return unsafe.Slice((*T)(m.slice(reflect.TypeFor[T](), n).UnsafePointer()), n)
+}
+
+func one[T any](m *maker) *T { return &elements[T](m, 1)[0] }
+
+func blockList(m *maker) []BlockRef {
+	list := elements[BlockRef](m, 1+m.IntN(MaxBlocks))
+	for i := range list {
+		list[i].Index = uint16(Lanes * m.IntN(TileSamples/Lanes))
+	}
+	return list
+}
+
+// fillArguments sets up triangles of one size, from less than a sample to more than the window.
+func fillArguments(m *maker) []any {
+	window := Window{Width: Lanes * (1 + m.Int32N(TileWidth/Lanes)), Height: 1 + m.Int32N(TileHeight)}
+	var triangles Triangles
+	size := int32(200 << (m.trial % 10))
+	for i := range MaxTriangles {
+		x, y := m.Int32N(window.Width*Subpixels), m.Int32N(window.Height*Subpixels)
+		for k := range 3 {
+			triangles.X[k][i], triangles.Y[k][i] = x+m.Int32N(2*size)-size, y+m.Int32N(2*size)-size
+			triangles.Depth[k][i] = 0.1 + m.Float32()
+		}
+	}
+	target, out := &Target{ID: PlanesSize, Stride: window.Width}, new(TriangleSetup)
+	for i := range target.Opaque.Depth {
+		target.Opaque.Depth[i] = float32(i%5) / 5
+	}
+	setup(out, &triangles, &window, &Facing{Back: 1, FrontBias: 1, BackBias: 0.99}, MaxTriangles)
+	return []any{target, out, m.n}
+}
