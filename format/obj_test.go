@@ -20,9 +20,11 @@ const (
 	// foldOBJ has two faces at a right angle along the edge from vertex 1 to 2.
 	foldOBJ = corners + "v 0 0 2\n"
 
-	everyOBJStatement = "mtllib m.mtl\nv 0 0 0 1 0 0\nv 2 0 0\nv 1 1 0\nv 2 2 0\nv 0 2 0\nvt 0 1\nvn 0 0 1\ng g\nusemtl a\nf 1/1/1 2/1/1 3/1/1 4/1/1 5/1/1\n" +
+	everyOBJStatement = "mtllib m.mtl\nv 0 0 0 1 0 0\nv 2 0 0\nv 1 1 0\nv 2 2 0\nv 0 2 0\nvt 0 1\nvn 0 0 1\ng g\nusemtl a\n" +
+		"f 1/1/1 2/1/1 3/1/1 4/1/1 5/1/1\n" +
 		"s 1\nusemtl b\nf -1/1 -2/1 \\\n-3/1\ns off\nf 1 2 3\nl 1 2 3\np 1 2\n"
-	everyMTLStatement = "newmtl a\nKd 1 0 0\nKs 1\nNs 10\nKe 0 1 0\nd 0.5\nmap_Kd -s 2 2 -o 1 -clamp on a.png\nmap_d b.png\nnorm -bm 2 b.png\n" +
+	everyMTLStatement = "newmtl a\nKd 1 0 0\nKs 1\nNs 10\nKe 0 1 0\nd 0.5\nmap_Kd -s 2 2 -o 1 -clamp on a.png\nmap_d b.png\n" +
+		"norm -bm 2 b.png\n" +
 		"newmtl b\nTr 0.5\nPr 0.1\nPm 1\nmap_Pr a.png\nmap_Pm b.png\nmap_Ke a.png\n"
 )
 
@@ -112,7 +114,8 @@ func TestOBJGroupsFacesByMaterial(t *testing.T) {
 		"one.mtl": "newmtl A\nKd 1 0 0\n", "two.mtl": "\xff\xfen\x00e\x00w\x00m\x00t\x00l\x00 \x00b\x00",
 	}.mustOpen(t, "m.obj", `material "c" is not defined`)
 	m := file.meshes()
-	if len(m) != 3 || m[0].Material.Name != "A" || m[0].Count() != 2 || m[1].Material.Name != "b" || len(m[1].Positions) != 3 || m[2].Material != nil {
+	if len(m) != 3 || m[0].Material.Name != "A" || m[0].Count() != 2 || m[1].Material.Name != "b" || len(m[1].Positions) != 3 ||
+		m[2].Material != nil {
 		t.Errorf("meshes are %+v", m)
 	}
 	if want := []string{"m.obj", "one.mtl", "one.mtl two.mtl", "two.mtl"}; !slices.Equal(file.Paths, want) {
@@ -170,7 +173,8 @@ func TestMTLMaps(t *testing.T) {
 	if got := m.MetallicRoughnessMap.Texture.Image.NRGBAAt(0, 0); got.G != 64 || m.Roughness != 1 || m.Metallic != 0 {
 		t.Errorf("surface is %v times %v and %v", got, m.Roughness, m.Metallic)
 	}
-	if m := materialOf(t, "map_Kd cut.png\nmap_Ke cut.png\nnewmtl unused\nmap_Kd none.png", `texture "cut.png"`); m.BaseColorMap != nil || m.Emissive != [3]float32{} {
+	if m := materialOf(t, "map_Kd cut.png\nmap_Ke cut.png\nnewmtl unused\nmap_Kd none.png", `texture "cut.png"`); m.BaseColorMap != nil ||
+		m.Emissive != [3]float32{} {
 		t.Errorf("a damaged picture gives %+v", m)
 	}
 }
@@ -188,7 +192,8 @@ func TestOBJAndMTLInDifferentEncodings(t *testing.T) {
 }
 
 func TestCompanionsThatAreLFSPointers(t *testing.T) {
-	folder{"m.obj": "mtllib m.mtl\nusemtl a\n" + triangleOBJ, "m.mtl": "newmtl a\nmap_Kd a.png", "a.png": source.LFSSignature}.mustOpen(t, "m.obj", "git lfs pull")
+	folder{"m.obj": "mtllib m.mtl\nusemtl a\n" + triangleOBJ, "m.mtl": "newmtl a\nmap_Kd a.png", "a.png": source.LFSSignature}.mustOpen(t,
+		"m.obj", "git lfs pull")
 }
 
 func TestOBJFaceNormalsSplitNoVertices(t *testing.T) {
@@ -206,7 +211,8 @@ func TestOBJFaceNormalsSplitNoVertices(t *testing.T) {
 }
 
 func TestMTLColorSpace(t *testing.T) {
-	for header, want := range map[string]float32{"# Blender 4.2.0 MTL File: 'None'\n": 0.5, "# Blender MTL File\r\n": 0.5, "# Max\n": 0.216} {
+	for header, want := range map[string]float32{"# Blender 4.2.0 MTL File: 'None'\n": 0.5, "# Blender MTL File\r\n": 0.5,
+		"# Max\n": 0.216} {
 		files := folder{"m.obj": "mtllib m.mtl\nusemtl a\n" + triangleOBJ, "m.mtl": header + "newmtl a\nKd 0.5 0 0\nKe 0.5 0 0"}
 		m := files.mustOpen(t, "m.obj").meshes()[0].Material
 		if math.Abs(float64(m.BaseColor[0]-want)) > 0.001 || m.Emissive[0] != m.BaseColor[0] {
@@ -241,7 +247,8 @@ func TestOBJPolypaint(t *testing.T) {
 
 func TestOBJUDIMTiles(t *testing.T) {
 	const faces = "mtllib m.mtl\nusemtl a\nvt 0.5 0.5\nvt 1.25 2.75\n" + corners + "f 1/2 2/2 3/2\nf 1/1 2/1 3/1\n"
-	for pattern, names := range map[string][2]string{"a.<UDIM>.png": {"a.1001.png", "a.1022.png"}, "<uvtile>.png": {"u1_v1.png", "u2_v3.png"}} {
+	for pattern, names := range map[string][2]string{"a.<UDIM>.png": {"a.1001.png", "a.1022.png"},
+		"<uvtile>.png": {"u1_v1.png", "u2_v3.png"}} {
 		files := folder{"m.obj": faces, "m.mtl": "newmtl a\nmap_Kd " + pattern, names[0]: pngOf(red), names[1]: pngOf(blue)}
 		meshes := files.mustOpen(t, "m.obj").meshes()
 		if len(meshes) != 2 || meshes[0].Material.BaseColorMap.Texture.Name != names[0] {

@@ -7,7 +7,8 @@ import (
 	"example.com/termrast/geom"
 )
 
-const everyOFFField = "STCN4OFF\n3 2 0\n0 0 0 2  1 0 0  0 1 0 1  0 0\n4 0 0 2  1 0 0  0 1 0 1  0 0\n0 4 0 2  1 0 0  0 1 0 1  0 0\n3 0 1 2 255 0 0\n2 0 1\n"
+const everyOFFField = "STCN4OFF\n3 2 0\n0 0 0 2  1 0 0  0 1 0 1  0 0\n4 0 0 2  1 0 0  0 1 0 1  0 0\n0 4 0 2  1 0 0  0 1 0 1  0 0\n" +
+	"3 0 1 2 255 0 0\n2 0 1\n"
 
 func TestOFFHeaders(t *testing.T) {
 	for _, header := range []string{"OFF\n3 1 0", "OFF3 1 0", "off 3 1", "3 1 0", "# note\nOFF# note\n\n3\n1 3"} {

@@ -18,8 +18,10 @@ const (
 	indexList   = "property list uchar int vertex_indices\n"
 	rgb         = "property uchar red\nproperty uchar green\nproperty uchar blue\n"
 	triangleTop = "ply\nformat ascii 1.0\nelement vertex 3\n" + xyz + "element face 1\n" + indexList + "end_header\n"
-	texturedPLY = "ply\nformat ascii 1.0\ncomment TextureFile a.png\ncomment TextureFile b.png\nelement vertex 3\n" + xyz + "element face 2\n" + indexList +
-		"property list uchar float texcoord\nproperty int texnumber\nend_header\n0 0 0\n1 0 0\n0 1 0\n3 0 1 2 6 0 0 1 0 0 1 1\n3 0 2 1 6 0.5 0.25 0 0 0 0 0\n"
+	texturedPLY = "ply\nformat ascii 1.0\ncomment TextureFile a.png\ncomment TextureFile b.png\nelement vertex 3\n" + xyz +
+		"element face 2\n" + indexList +
+		"property list uchar float texcoord\nproperty int texnumber\nend_header\n0 0 0\n1 0 0\n0 1 0\n3 0 1 2 6 0 0 1 0 0 1 1\n" +
+		"3 0 2 1 6 0.5 0.25 0 0 0 0 0\n"
 
 	// mixedHeader has faces first, every type, and lists to pass over.
 	mixedHeader = "element face 2\nproperty list ushort char junk\nproperty list int uint vertex_indices\n" + rgb +
@@ -81,7 +83,8 @@ func TestPLYRowsNeedNotBeLines(t *testing.T) {
 func TestPLYHeaderEndsInOneLineEnding(t *testing.T) {
 	for _, ending := range []string{"\n", "\r\n", "\r", " \n"} {
 		for _, first := range []string{"\n", "\r", " "} {
-			header := "ply\nformat binary_little_endian 1.0\nelement vertex 1\nproperty uchar x\nproperty uchar y\nproperty uchar z\nend_header\n"
+			header := "ply\nformat binary_little_endian 1.0\nelement vertex 1\nproperty uchar x\nproperty uchar y\n" +
+				"property uchar z\nend_header\n"
 			got := mustRead(t, "m.ply", strings.ReplaceAll(header, "\n", ending)+first+"\x01\x02").meshes()[0].Positions[0]
 			if want := (geom.Vec3f{X: float32(first[0]), Y: 1, Z: 2}); got != want {
 				t.Errorf("after %q the point is %v, want %v", ending, got, want)
@@ -108,7 +111,8 @@ func TestPLYColorScales(t *testing.T) {
 
 func TestPLYTextures(t *testing.T) {
 	m := folder{"m.ply": texturedPLY, "a.png": pngOf(red), "b.png": pngOf(blue)}.mustOpen(t, "m.ply").meshes()
-	if len(m) != 2 || m[0].Material.Name != "a.png" || m[0].UVs[0][m[0].Indices[0]] != (scene.UV{U: 0.5, V: 0.75}) || m[1].Material.Name != "b.png" {
+	if len(m) != 2 || m[0].Material.Name != "a.png" || m[0].UVs[0][m[0].Indices[0]] != (scene.UV{U: 0.5, V: 0.75}) ||
+		m[1].Material.Name != "b.png" {
 		t.Errorf("meshes are %+v", m)
 	}
 	wantShape(t, mustRead(t, "m.ply", texturedPLY, `"a.png": not found`, `"b.png": not found`), 2, 1)
@@ -121,7 +125,8 @@ func TestPLYStripsAndEdges(t *testing.T) {
 	if m.Count() != 3 || slices.ContainsFunc(m.Normals, func(n geom.Vec3f) bool { return n.Z <= 0 }) {
 		t.Errorf("strips give indices %v and normals %v", m.Indices, m.Normals)
 	}
-	if r := mustRead(t, "m.ply", top+"element edge 2\nproperty int vertex1\nproperty int vertex2\n"+points+"0 1\n1 3\n").report(); r.Lines != 2 || r.Points != 0 {
+	if r := mustRead(t, "m.ply", top+"element edge 2\nproperty int vertex1\nproperty int vertex2\n"+points+
+		"0 1\n1 3\n").report(); r.Lines != 2 || r.Points != 0 {
 		t.Errorf("edges give %d lines and %d points", r.Lines, r.Points)
 	}
 }
@@ -147,7 +152,8 @@ func TestPLYErrors(t *testing.T) {
 		"ply\nelement vertex -1\n":                     `line 2: found "-1" where a count should be`,
 		"ply\nelement v 1\nproperty real x\n":          `line 3: found "real" where a type`,
 		"ply\nformat ascii 1.0\nend_header\n":          "nothing to draw",
-		badFile:                                        fmt.Sprintf("byte %d: vertex index 5 is out of range", strings.Index(badFile, "end_header\n")+11+26),
+		badFile: fmt.Sprintf("byte %d: vertex index 5 is out of range",
+			strings.Index(badFile, "end_header\n")+11+26),
 	})
 }
 
@@ -174,7 +180,8 @@ func TestPLYOneRowShort(t *testing.T) {
 }
 
 func TestPLYEdgeColors(t *testing.T) {
-	m := mustRead(t, "m.ply", "ply\nformat ascii 1.0\nelement vertex 3\n"+xyz+"element edge 2\nproperty int vertex1\nproperty int vertex2\n"+rgb+
+	m := mustRead(t, "m.ply", "ply\nformat ascii 1.0\nelement vertex 3\n"+xyz+
+		"element edge 2\nproperty int vertex1\nproperty int vertex2\n"+rgb+
 		"end_header\n0 0 0\n1 0 0\n0 1 0\n0 1 255 0 0\n1 2 0 0 255\n").meshes()[0]
 	for i, v := range m.Indices {
 		if want := [...]color.NRGBA{red, blue}[i/2]; m.Colors[v] != want {
@@ -242,5 +249,13 @@ func TestCloudsStandUp(t *testing.T) {
 		if file := mustRead(t, "m", c.data); file.Scene.Up != c.up || len(file.meshes()[0].Fields) > 0 {
 			t.Errorf("%s: up is %v, want %v; fields %v", name, file.Scene.Up, c.up, len(file.meshes()[0].Fields))
 		}
+	}
+}
+
+func TestPLYEdgesBesideFaces(t *testing.T) {
+	data := "ply\nformat ascii 1.0\nelement vertex 4\n" + xyz + "element face 1\n" + indexList +
+		"element edge 2\nproperty int vertex1\nproperty int vertex2\nend_header\n0 0 0\n1 0 0\n0 1 0\n0 0 5\n3 0 1 2\n0 2\n0 3\n"
+	if r := mustRead(t, "m.ply", data).report(); r.Triangles != 1 || r.Lines != 1 || r.Bounds.Max.Z != 5 {
+		t.Errorf("%d triangles and %d lines reach %v, want the face and the loose edge", r.Triangles, r.Lines, r.Bounds.Max)
 	}
 }

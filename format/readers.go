@@ -59,7 +59,7 @@ var readers = []*reader{
 	},
 	{name: "PLY", extensions: []string{"ply"}, mime: []string{"application/vnd.ply"}, signature: isPLY, read: ply.Read, naming: plyHeaderEnd},
 	{name: "OFF", extensions: []string{"off", "coff", "noff"}, mime: []string{"application/vnd.off"}, signature: isOFF, read: off.Read},
-	{name: "STL", extensions: []string{"stl", "stla", "stlb"}, mime: []string{"model/stl"}, signature: stl.IsASCII, read: stl.Read},
+	{name: "STL", extensions: []string{"stl", "stla", "stlb"}, mime: []string{"model/stl"}, signature: stl.IsASCII, read: stl.Read, ownShading: true},
 	{name: "3MF", extensions: []string{"3mf"}, mime: []string{"model/3mf"}, resembles: isZip, read: threemf.Read},
 	{name: "LAZ", extensions: []string{"laz"}, mime: []string{"application/vnd.laszip"}, signature: las.IsCompressed, read: las.Read},
 	{name: "LAS", extensions: []string{"las"}, mime: []string{"application/vnd.las"}, signature: las.Is, read: las.Read},

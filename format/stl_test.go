@@ -40,12 +40,13 @@ func binarySTL(title string, count uint32, spares ...uint16) string {
 
 func TestASCIISTLSpellings(t *testing.T) {
 	for name, data := range map[string]string{
-		"plain":           asciiSquare,
-		"one line":        strings.ReplaceAll(asciiSquare, "\n", " "),
-		"a word a line":   strings.ReplaceAll(strings.ReplaceAll(asciiSquare, " vertex valve", ""), " ", "\n"),
-		"mixed case":      strings.ReplaceAll(asciiSquare, "vertex", "Vertex"),
-		"no solid":        asciiSquare[strings.Index(asciiSquare, "facet"):],
-		"a loop of four":  "solid\nfacet normal 0 0 1\nouter loop\nvertex 0 0 0\nvertex 1 0 0\nvertex 1 1 0\nvertex 0 1 0\nendloop\nendfacet\nendsolid",
+		"plain":         asciiSquare,
+		"one line":      strings.ReplaceAll(asciiSquare, "\n", " "),
+		"a word a line": strings.ReplaceAll(strings.ReplaceAll(asciiSquare, " vertex valve", ""), " ", "\n"),
+		"mixed case":    strings.ReplaceAll(asciiSquare, "vertex", "Vertex"),
+		"no solid":      asciiSquare[strings.Index(asciiSquare, "facet"):],
+		"a loop of four": "solid\nfacet normal 0 0 1\nouter loop\nvertex 0 0 0\nvertex 1 0 0\nvertex 1 1 0\nvertex 0 1 0\n" +
+			"endloop\nendfacet\nendsolid",
 		"trailing text":   asciiSquare + "# saved via a script\n",
 		"comments inside": strings.ReplaceAll(asciiSquare, "endfacet\n", "endfacet\n# very good\n"),
 	} {
@@ -85,7 +86,8 @@ func TestBinarySTLCount(t *testing.T) {
 
 func TestBinarySTLColors(t *testing.T) {
 	wantFaceColors(t, mustRead(t, "m.stl", binarySTL("", 2, 0xfc00, 0x801f)).meshes()[0], red, blue)
-	wantFaceColors(t, mustRead(t, "m.stl", binarySTL("COLOR=\x00\xff\x00\xff", 3, 0x001f, 0x8000, 0)).meshes()[0], red, green, color.NRGBA{A: 255})
+	wantFaceColors(t, mustRead(t, "m.stl", binarySTL("COLOR=\x00\xff\x00\xff", 3, 0x001f, 0x8000, 0)).meshes()[0], red, green,
+		color.NRGBA{A: 255})
 	wantFaceColors(t, mustRead(t, "m.stl", binarySTL("COLOR=\x00\xff\x00\xff", 1, 0)).meshes()[0], green)
 	for _, filling := range []uint16{0, 0x2020, 0xffff} {
 		if m := mustRead(t, "m.stl", binarySTL("", 1, filling)).meshes()[0]; m.Colors != nil || m.Material != nil {

@@ -13,9 +13,13 @@ import (
 func (m Triangles) Creases(degrees float64) []uint8 {
 	if m.Sparse() {
 		indices, used := Compact(m.Indices)
-		m = Triangles{Gather(m.Positions, used), indices}
+		m = Triangles{Positions: Gather(m.Positions, used), Indices: indices}
 	}
-	edges := m.HalfEdges()
+	return m.CreasesAt(new(m.HalfEdges()), degrees)
+}
+
+// CreasesAt is [Triangles.Creases] for a caller that has the half-edges.
+func (m Triangles) CreasesAt(edges *HalfEdges, degrees float64) []uint8 {
 	normals := make([]geom.Vec3f, m.Count())
 	parallel.Spans(len(normals), parallel.Grain, func(from, to int) {
 		for face := from; face < to; face++ {

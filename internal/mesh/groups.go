@@ -1,24 +1,15 @@
 package mesh
 
-import (
-	"math/bits"
-
-	"example.com/termrast/internal/parallel"
-)
-
 // groups lists, for each key, the places in a slice that hold it, in compressed sparse rows. A counting sort makes it.
 type groups struct{ starts, places []uint32 }
 
-// groupBy groups the places of keys, which are below count. If wanted is not nil, other keys get empty groups.
-func groupBy(keys []uint32, count int, wanted bitSet) groups {
-	chosen := wantedPlaces(keys, wanted)
+// groupBy groups the places of keys, which are below count.
+func groupBy(keys []uint32, count int) groups {
 	eachOwned := func(do func(key, place uint32)) {
 		byOwner(count, func(from, count uint32) {
-			for i, word := range chosen {
-				for ; word != 0; word &= word - 1 {
-					if place := 32*i + bits.TrailingZeros32(word); keys[place]-from < count {
-						do(keys[place], uint32(place))
-					}
+			for place, key := range keys {
+				if key-from < count {
+					do(key, uint32(place))
 				}
 			}
 		})
@@ -36,23 +27,6 @@ func groupBy(keys []uint32, count int, wanted bitSet) groups {
 		starts[key+1]++
 	})
 	return groups{starts, places}
-}
-
-func wantedPlaces(keys []uint32, wanted bitSet) bitSet {
-	places := newBitSet(len(keys))
-	parallel.Spans(len(keys), parallel.Grain, func(from, to int) {
-		for ; from < to; from += 32 {
-			block := keys[from:min(from+32, to)]
-			word := uint32(1<<len(block) - 1)
-			for i := 0; wanted != nil && i < len(block); i++ {
-				if !wanted.has(block[i]) {
-					word &^= 1 << i
-				}
-			}
-			places[from/32] = word
-		}
-	})
-	return places
 }
 
 // of returns the places of a key, in order.

@@ -46,7 +46,7 @@ func (m Triangles) HalfEdges() HalfEdges {
 // NewHalfEdges returns the adjacency of indices that are welded already.
 func NewHalfEdges(indices []uint32, vertices int) HalfEdges {
 	twins := slices.Repeat([]uint32{Degenerate}, len(indices))
-	stars := groupBy(indices, vertices, nil)
+	stars := groupBy(indices, vertices)
 	nonManifold := parallel.Map(vertices, func(from, to int) (nonManifold [][]uint32) {
 		var edges []incidentEdge
 		var halves []uint32

@@ -14,6 +14,8 @@ import (
 type Triangles struct {
 	Positions []geom.Vec3f
 	Indices   []uint32
+	// distinct says that a [Welder] has left no two vertices at one position.
+	distinct bool
 }
 
 // Count returns the number of faces.
@@ -43,9 +45,22 @@ func Used(indices []uint32) []uint32 {
 	if len(indices) == 0 {
 		return nil
 	}
-	first, last := slices.Min(indices), slices.Max(indices)
+	first, last := indices[0], indices[0]
+	for _, v := range indices {
+		first, last = min(first, v), max(last, v)
+	}
 	if scattered(first, last, indices) {
-		return slices.Compact(slices.Sorted(slices.Values(indices)))
+		var (
+			recent recentVertices
+			used   = make([]uint32, 0, len(indices)/2)
+		)
+		for _, v := range indices {
+			if slot := recent.slot(v); slot.key != v+1 {
+				slot.key, used = v+1, append(used, v)
+			}
+		}
+		slices.Sort(used)
+		return slices.Compact(used)
 	}
 	marks := make([]bool, last-first+1)
 	for _, v := range indices {
@@ -60,6 +75,14 @@ func Used(indices []uint32) []uint32 {
 	return used
 }
 
+// recentVertices is a direct-mapped cache. Most indices repeat one shortly before them, and so need no sorting or search.
+type recentVertices [256]recentVertex
+
+// recentVertex has for its key a vertex plus 1.
+type recentVertex struct{ key, place uint32 }
+
+func (r *recentVertices) slot(v uint32) *recentVertex { return &r[v*0x9e3779b1>>24] }
+
 // scattered reports whether sorting indices costs less than a table over their range.
 func scattered(first, last uint32, indices []uint32) bool { return int(last-first) > 64*len(indices) }
 
@@ -73,9 +96,14 @@ func Compact(indices []uint32) (renumbered, used []uint32) {
 	renumbered = make([]uint32, len(indices))
 	first, last := used[0], used[len(used)-1]
 	if scattered(first, last, indices) {
+		var recent recentVertices
 		for i, v := range indices {
-			place, _ := slices.BinarySearch(used, v)
-			renumbered[i] = uint32(place)
+			slot := recent.slot(v)
+			if slot.key != v+1 {
+				place, _ := slices.BinarySearch(used, v)
+				slot.key, slot.place = v+1, uint32(place)
+			}
+			renumbered[i] = slot.place
 		}
 		return renumbered, used
 	}

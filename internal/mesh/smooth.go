@@ -6,6 +6,8 @@ package mesh
 // no creases, and gives each fan a normal and, if need be, a copy of the vertex.
 
 import (
+	"math"
+
 	"example.com/termrast/geom"
 	"example.com/termrast/internal/parallel"
 )
@@ -28,9 +30,12 @@ func (m Triangles) Smooth(creaseDegrees float64) Smoothed {
 	}
 	welded, firsts := m.Welded()
 	job := &smoothing{mesh: m, welded: welded, leastCos: leastCosine(creaseDegrees), leastFacetCos: leastCosine(0.7 * creaseDegrees)}
-	if kind == machined && m.Count() <= maxFaceted {
-		job.facets, job.normals = m.facets(welded), make([]geom.Vec3f, len(m.Positions))
-		return job.splitFans(groupBy(welded, len(m.Positions), nil))
+	if kind == machined { // most positions are on creases
+		if m.Count() <= maxFaceted {
+			job.facets = m.facets(welded)
+		}
+		job.normals = make([]geom.Vec3f, len(m.Positions), 2*len(m.Positions))
+		return job.splitFans(nil)
 	}
 
 	// Where all faces lie within half the angle of their mean, no edge is a crease. That is most of most meshes.
@@ -39,7 +44,7 @@ func (m Triangles) Smooth(creaseDegrees float64) Smoothed {
 	if firsts != nil {
 		job.normals = Gather(job.normals, firsts)
 	}
-	return job.splitFans(groupBy(welded, len(m.Positions), sharp))
+	return job.splitFans(sharp)
 }
 
 // MeanNormals returns for each vertex the mean normal of its triangles, at whatever angle they
@@ -52,15 +57,17 @@ func (m Triangles) MeanNormals(leaders []uint32) []geom.Vec3f {
 	return Gather(meanNormals(m.Positions, Gather(leaders, m.Indices)), leaders)
 }
 
-// cornerShares returns, up to a constant factor, the share of a face that is nearest to each corner,
+// cornerShare returns, up to a constant factor, the share of a face that is nearest to its corner a,
 // bounded as in Meyer et al., "Discrete Differential-Geometry Operators". It takes the dot products
 // of the sides at each corner. Normals are weighted by area times share: by area, a wide flat outweighs
 // the narrow fillet beside it; by share, the diagonal that cuts a rectangle changes nothing, so cylinders stay round.
-func cornerShares[T float32 | float64](a, b, c T) (atA, atB, atC T) {
-	atA, atB, atC = max(b*c, 0), max(c*a, 0), max(a*b, 0)
-	scale := 1 / (atA + atB + atC + 1e-37)
-	return 1 + atA*scale, 1 + atB*scale, 1 + atC*scale
+func cornerShare(a, b, c float64) float64 {
+	own := positive(b * c)
+	return 1 + own/(own+positive(c*a)+positive(a*b)+1e-37)
 }
+
+// positive is twice max(x, 0), without the cost of max's care for NaN and −0.
+func positive(x float64) float64 { return x + math.Abs(x) }
 
 // meanNormals works in float32 for speed. Where that fails, sharpVertices notices.
 func meanNormals(positions []geom.Vec3f, indices []uint32) []geom.Vec3f {
@@ -77,14 +84,18 @@ func meanNormals(positions []geom.Vec3f, indices []uint32) []geom.Vec3f {
 			if a, b, c := rest[0], rest[1], rest[2]; min(a-from, b-from, c-from) < count {
 				ab, bc, ca := positions[b].Sub(positions[a]), positions[c].Sub(positions[b]), positions[a].Sub(positions[c])
 				normal := ab.Cross(bc)
-				atA, atB, atC := cornerShares(ca.Dot(ab), ab.Dot(bc), bc.Dot(ca))
-				add(a-from, normal.Scale(atA))
-				add(b-from, normal.Scale(atB))
-				add(c-from, normal.Scale(atC))
+				atA, atB, atC := float64(ca.Dot(ab)), float64(ab.Dot(bc)), float64(bc.Dot(ca))
+				add(a-from, normal.Scale(float32(cornerShare(atA, atB, atC))))
+				add(b-from, normal.Scale(float32(cornerShare(atB, atC, atA))))
+				add(c-from, normal.Scale(float32(cornerShare(atC, atA, atB))))
 			}
 		}
 		for v, sum := range mine {
-			mine[v] = sum.Unit()
+			if square := sum.Dot(sum); square > 1e-30 && square < 1e30 {
+				mine[v] = sum.Scale(1 / float32(math.Sqrt(float64(square))))
+			} else {
+				mine[v] = sum.Unit()
+			}
 		}
 	})
 	return sums

@@ -3,8 +3,8 @@ package mesh
 import (
 	"cmp"
 	"math"
+	"math/bits"
 	"slices"
-	"sync"
 
 	"example.com/termrast/geom"
 	"example.com/termrast/internal/grow"
@@ -16,68 +16,135 @@ type smoothing struct {
 	mesh    Triangles
 	welded  []uint32
 	normals []geom.Vec3f
+	// indices is the result. Until a corner has its vertex, it holds a link: see linkStars.
+	indices []uint32
 	// facets is nil, or holds the facet of each face.
 	facets []facet
 	// An edge is smooth down to leastCos, or to leastFacetCos beside a polygon.
 	leastCos, leastFacetCos float64
 }
 
-// maxFan is the most corners at one position that are told apart, at some 200 bytes each. More
-// keep the mean of their normals. It exceeds all the corners of a mesh that has facets, and so no means.
-const maxFan = 4 * maxFaceted
+// maxFan is the most corners at one position that are told apart, at some 200 bytes each. More share one normal.
+const maxFan = 1 << 19
 
-// splitFans gives normals to the corners that stars lists for each position, and adds the vertices that this takes.
-func (job *smoothing) splitFans(stars groups) Smoothed {
-	m, normals, count := job.mesh, job.normals, len(job.mesh.Positions)
-	indices := sync.OnceValue(func() []uint32 { return Extend(m.Indices, len(m.Indices), nil) })
-	splitters := parallel.Map(count, func(from, to int) *splitter {
-		s := &splitter{smoothing: job, indices: indices}
-		s.corners = stars.places[stars.starts[from]:stars.starts[to]]
-		s.added = make([]addedVertex, 0, len(s.corners)/5) // a vertex on a crease has about six corners, and needs one copy
-		for v := from; v < to && len(s.corners) > 0; v++ {
-			if corners := stars.of(v); len(corners) > 0 && len(corners) <= maxFan {
-				s.measureFaces(corners)
-				s.joinFans(corners)
-				s.sumFans()
-				s.assign(corners)
+// splitFans gives normals to the corners at the wanted positions, or at all if that is nil, and adds the vertices that this takes.
+func (job *smoothing) splitFans(wanted bitSet) Smoothed {
+	m, count := job.mesh, len(job.mesh.Positions)
+	heads := job.linkStars(wanted)
+	added := parallel.Map(count, func(from, to int) []addedVertex {
+		s := splitter{smoothing: job}
+		for v := from; v < to; v++ {
+			if heads[v] != 0 {
+				s.splitStar(uint32(v), heads[v])
 			}
 		}
-		return s
+		return s.added
 	})
-	offsets := make([]int, len(splitters)+1)
-	for i, s := range splitters {
-		offsets[i+1] = offsets[i] + len(s.added)
+	offsets := make([]uint32, len(added)+1)
+	for i, list := range added {
+		offsets[i+1] = offsets[i] + uint32(len(list))
 	}
-	added := offsets[len(splitters)]
-	sources := make([]uint32, added)
-	if added > 0 {
-		m.Indices, normals = indices(), slices.Grow(normals, added)[:count+added]
-		parallel.Each(len(splitters), func(i int) {
-			for k, v := range splitters[i].added {
-				sources[offsets[i]+k], normals[count+offsets[i]+k] = v.source, v.normal
-			}
-			for _, corner := range splitters[i].corners {
-				if m.Indices[corner] >= uint32(count) {
-					m.Indices[corner] += uint32(offsets[i])
-				}
-			}
-		})
+	total := int(offsets[len(added)])
+	if total == 0 {
+		return Smoothed{Indices: m.Indices, Normals: job.normals}
 	}
-	return Smoothed{m.Indices, normals, sources}
+	sources, normals := make([]uint32, total), job.normals
+	if count+total > cap(normals) {
+		normals = make([]geom.Vec3f, count+total)
+		parallel.Spans(count, parallel.Grain, func(from, to int) { copy(normals[from:to], job.normals[from:to]) })
+	}
+	normals = normals[:count+total]
+	parallel.Each(len(added), func(i int) {
+		for k, v := range added[i] {
+			sources[int(offsets[i])+k], normals[count+int(offsets[i])+k] = v.source, v.normal
+		}
+	})
+	parallel.Spans(len(job.indices), 4*parallel.Grain, func(from, to int) {
+		indices, welded := job.indices[from:to], job.welded[from:to]
+		for i, v := range indices {
+			indices[i] = v + offsets[welded[i]/parallel.Grain]&-uint32(bit(v >= uint32(count)))
+		}
+	})
+	return Smoothed{job.indices, normals, sources}
 }
 
-// splitter does the work of splitFans for a span of positions.
+// linkStars threads the corners of each wanted position through job.indices, in order, and returns the
+// first of each list. A link is a corner plus 1, or 0 at the end. Every other corner gets its vertex.
+func (job *smoothing) linkStars(wanted bitSet) (heads []uint32) {
+	welded := job.welded
+	heads = make([]uint32, len(job.mesh.Positions))
+	touch(heads)
+	links := Extend(job.mesh.Indices, len(welded), nil)
+	for i, word := range slices.Backward(wantedPlaces(welded, wanted)) {
+		for word != 0 {
+			last := bits.Len32(word) - 1
+			word &^= 1 << last
+			corner := 32*i + last
+			head := &heads[welded[corner]]
+			links[corner], *head = *head, uint32(corner)+1
+		}
+	}
+	job.indices = links
+	return heads
+}
+
+// splitter does the work of splitFans for a span of positions. It numbers its added vertices as if no other added any.
 type splitter struct {
 	*smoothing
-	// indices returns the new indices, in which the splitter numbers its added vertices as if no other added any.
-	indices func() []uint32
-	corners []uint32
-	added   []addedVertex
+	added []addedVertex
 
-	// The rest describes the present vertex, and is kept for its memory.
-	faces []fanFace
-	fans  UnionFind
-	edges []incidentEdge
+	// The rest describes the present position, and is kept for its memory.
+	corners []uint32
+	disc    disc
+	faces   []fanFace
+	fans    UnionFind
+	edges   []incidentEdge
+}
+
+// splitStar replaces the links of one position's corners with their vertices.
+func (s *splitter) splitStar(position, link uint32) {
+	corners, seam := s.corners[:0], false
+	for link != 0 {
+		corner := link - 1
+		vertex := s.mesh.Indices[corner]
+		link, s.indices[corner] = s.indices[corner], vertex
+		corners, seam = append(corners, corner), seam || vertex != position
+	}
+	s.corners = corners
+	if len(corners) > maxFan {
+		s.shareNormal(corners)
+		return
+	}
+	if !seam && s.facets == nil && s.splitDisc(position, corners) {
+		return
+	}
+	if seam { // assign needs the corners of each vertex together
+		slices.SortFunc(corners, func(a, b uint32) int {
+			return cmp.Or(cmp.Compare(s.mesh.Indices[a], s.mesh.Indices[b]), cmp.Compare(a, b))
+		})
+	}
+	s.measureFaces(corners)
+	s.joinFans(corners)
+	s.sumFans()
+	s.assign(corners)
+}
+
+// shareNormal gives the corners the mean of their faces' normals, weighted by area.
+func (s *splitter) shareNormal(corners []uint32) {
+	var sum geom.Vec3
+	for _, corner := range corners {
+		a, b, c := s.mesh.Corners(int(corner / 3))
+		sum = sum.Add(b.Sub(a).Cross(c.Sub(a)))
+	}
+	for _, corner := range corners {
+		s.normals[s.mesh.Indices[corner]] = sum.Unit().Narrow()
+	}
+}
+
+// addVertex returns the number of a new copy of source.
+func (s *splitter) addVertex(source uint32, normal geom.Vec3f) uint32 {
+	s.added = append(grow.By(s.added, 1), addedVertex{source, normal})
+	return uint32(len(s.mesh.Positions) + len(s.added) - 1)
 }
 
 // addedVertex is a copy of a vertex with another normal.
@@ -106,11 +173,6 @@ type madeVertex struct {
 
 // measureFaces starts on the corners of one position.
 func (s *splitter) measureFaces(corners []uint32) {
-	if &s.welded[0] != &s.mesh.Indices[0] { // assign needs the corners of each vertex together
-		slices.SortFunc(corners, func(a, b uint32) int {
-			return cmp.Or(cmp.Compare(s.mesh.Indices[a], s.mesh.Indices[b]), cmp.Compare(a, b))
-		})
-	}
 	s.faces, s.fans = slices.Grow(s.faces[:0], len(corners))[:len(corners)], s.fans.Reset(len(corners))
 	for i, corner := range corners {
 		p := s.mesh.Positions
@@ -125,8 +187,7 @@ func (s *splitter) measureFaces(corners []uint32) {
 		case s.facets != nil:
 			face.facet, face.weight = s.facets[corner/3], math.Atan2(length, -ca.Dot(ab))
 		default:
-			share, _, _ := cornerShares(ca.Dot(ab), ab.Dot(bc), bc.Dot(ca))
-			face.weight = share * length
+			face.weight = cornerShare(ca.Dot(ab), ab.Dot(bc), bc.Dot(ca)) * length
 		}
 	}
 }
@@ -187,11 +248,27 @@ func (s *splitter) assign(corners []uint32) {
 		case source != served:
 			served, s.normals[source], *made = source, normal.Narrow(), madeVertex{source, source, true}
 		case !made.valid || made.source != source:
-			*made = madeVertex{source, uint32(len(s.mesh.Positions) + len(s.added)), true}
-			s.added = append(grow.By(s.added, 1), addedVertex{source, normal.Narrow()})
+			*made = madeVertex{source, s.addVertex(source, normal.Narrow()), true}
 		}
-		if made.vertex != served {
-			s.indices()[corner] = made.vertex
-		}
+		s.indices[corner] = made.vertex
 	}
+}
+
+// wantedPlaces returns the places of the keys that are wanted, or all if that is nil.
+func wantedPlaces(keys []uint32, wanted bitSet) bitSet {
+	places := newBitSet(len(keys))
+	parallel.Spans(len(keys), parallel.Grain, func(from, to int) {
+		for ; from < to; from += 32 {
+			block := keys[from:min(from+32, to)]
+			word := uint32(1<<len(block) - 1)
+			if wanted != nil {
+				word = 0
+				for i, key := range block {
+					word |= wanted[key/32] >> (key % 32) & 1 << (i & 31)
+				}
+			}
+			places[from/32] = word
+		}
+	})
+	return places
 }

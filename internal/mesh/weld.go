@@ -11,6 +11,9 @@ import (
 // Welded returns the indices with each vertex replaced by the first that has its position, and
 // that vertex for each. Where no two vertices have one position it returns m.Indices and nil.
 func (m Triangles) Welded() (indices, firsts []uint32) {
+	if m.distinct {
+		return m.Indices, nil
+	}
 	positions := withTrueZeros(m.Positions)
 	hashes := make([]uint32, len(positions))
 	parallel.Spans(len(hashes), parallel.Grain, func(from, to int) { HashPositions(hashes[from:to], positions[from:to]) })
@@ -36,10 +39,14 @@ func replaced(indices, firsts []uint32) (_, _ []uint32) {
 // withTrueZeros rounds to 0 the coordinates that are a billionth of the model or less. CAD programs write
 // 0 for one face and sin(π) for the next, and it is only near 0 that float32 keeps such a difference.
 func withTrueZeros(positions []geom.Vec3f) []geom.Vec3f {
-	var size float64
+	sizes := []float64{0}
 	for v := 0; v < len(positions); v += len(positions)/64 + 1 {
-		size = max(size, positions[v].Len())
+		if positions[v].Finite() {
+			sizes = append(sizes, positions[v].Len())
+		}
 	}
+	slices.Sort(sizes)
+	size := sizes[len(sizes)*3/4] // not the greatest, which may be a stray
 	// Without its sign bit a number orders as its bits do, and taking 1 away puts 0 last.
 	limit := math.Float32bits(float32(size*1e-9)) << 1
 	tiny := func(x float32) bool { return math.Float32bits(x)<<1-1 < limit }

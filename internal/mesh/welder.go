@@ -7,6 +7,7 @@ import (
 
 	"example.com/termrast/geom"
 	"example.com/termrast/internal/grow"
+	"example.com/termrast/internal/parallel"
 )
 
 // Welder turns a stream of triangle corners into a mesh in which equal
@@ -116,7 +117,35 @@ func (w *Welder) reserve(vertices int) {
 
 // Triangles returns the triangles in the order in which they were added, and empties the welder.
 func (w *Welder) Triangles() Triangles {
-	m := Triangles{w.positions, w.indices[:len(w.indices)-len(w.indices)%3]}
+	m := Triangles{w.positions, w.indices[:len(w.indices)-len(w.indices)%3], true}
 	*w = Welder{}
+	m.joinNearZero()
 	return m
+}
+
+// joinNearZero welds in place the few vertices that only withTrueZeros makes equal.
+func (m Triangles) joinNearZero() {
+	rounded := withTrueZeros(m.Positions)
+	if len(rounded) == 0 || &rounded[0] == &m.Positions[0] {
+		return
+	}
+	var candidates []uint32
+	for v, p := range rounded {
+		if p.X == 0 || p.Y == 0 || p.Z == 0 {
+			candidates = append(candidates, uint32(v))
+		}
+	}
+	_, firsts := Triangles{Positions: Gather(rounded, candidates)}.Welded()
+	if firsts == nil {
+		return
+	}
+	places := Sequence(len(rounded))
+	for i, first := range firsts {
+		places[candidates[i]] = candidates[first]
+	}
+	parallel.Spans(len(m.Indices), 4*parallel.Grain, func(from, to int) {
+		for i, v := range m.Indices[from:to] {
+			m.Indices[from+i] = places[v]
+		}
+	})
 }

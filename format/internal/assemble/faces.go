@@ -22,6 +22,9 @@ type Faces struct {
 // Len returns the number of triangles.
 func (f *Faces) Len() int { return len(f.indices) / 3 }
 
+// Indices returns the triangles so far. Until [Faces.Triangulate], each polygon is a fan.
+func (f *Faces) Indices() []uint32 { return f.indices }
+
 // Grow makes room for this many more triangles.
 func (f *Faces) Grow(triangles int) { f.indices = grow.By(f.indices, 3*triangles) }
 

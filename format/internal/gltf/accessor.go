@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"io"
 	"slices"
 
 	"example.com/termrast/format/internal/source"
@@ -44,7 +45,8 @@ func (r *reader) array(from origin, widths ...int) (*array, error) {
 	if err != nil {
 		return nil, err
 	}
-	a := &array{count: int(spec.Count), width: widthOf(spec.Type), componentType: spec.ComponentType, normalized: spec.Normalized}
+	a := &array{reader: r, count: int(spec.Count), width: widthOf(spec.Type), componentType: spec.ComponentType,
+		normalized: spec.Normalized}
 	switch size, _ := componentOf(a.componentType); {
 	case size == 0:
 		err = fmt.Errorf("unknown componentType %d", a.componentType)
@@ -55,7 +57,7 @@ func (r *reader) array(from origin, widths ...int) (*array, error) {
 	case spec.BufferView != none:
 		err = r.attach(a, spec.storage)
 	default:
-		a.data = make([]byte, a.elementSize()) // zeros, with a stride of 0
+		a.data = source.InMemory(make([]byte, a.elementSize())) // zeros, with a stride of 0
 	}
 	if err == nil && spec.Sparse != nil && from.stream == none {
 		err = r.applySparse(a, spec)
@@ -82,19 +84,19 @@ func (r *reader) attach(a *array, at storage) error {
 	if a.count == 0 {
 		return nil
 	}
-	if end := int(at.ByteOffset) + (a.count-1)*a.stride + size; end > len(data) {
+	if end := int(at.ByteOffset) + (a.count-1)*a.stride + size; end > int(data.Size()) {
 		return fmt.Errorf("its %d elements run to byte %d, past the end of buffer view %v, which has only %d",
-			a.count, end, at.BufferView, len(data))
+			a.count, end, at.BufferView, data.Size())
 	}
-	a.data = data[at.ByteOffset:]
+	a.data = io.NewSectionReader(data, int64(at.ByteOffset), data.Size())
 	return nil
 }
 
 // applySparse gives the array a copy of its elements with the accessor's replacements.
 func (r *reader) applySparse(a *array, spec *accessor) error {
 	count := int(spec.Sparse.Count)
-	places := &array{count: count, width: scalar, componentType: spec.Sparse.Indices.ComponentType}
-	values := &array{count: count, width: a.width, componentType: a.componentType}
+	places := &array{reader: r, count: count, width: scalar, componentType: spec.Sparse.Indices.ComponentType}
+	values := &array{reader: r, count: count, width: a.width, componentType: a.componentType}
 	if err := cmp.Or(r.attach(places, spec.Sparse.Indices), r.attach(values, spec.Sparse.Values)); err != nil {
 		return fmt.Errorf("sparse: %w", err)
 	}
@@ -107,16 +109,21 @@ func (r *reader) applySparse(a *array, spec *accessor) error {
 	if err != nil {
 		return err
 	}
-	for i := 0; i < a.count && a.stride != 0; i++ {
-		copy(dense[i*size:][:size], a.data[i*a.stride:])
+	if i := slices.IndexFunc(indices, func(index uint32) bool { return int(index) >= a.count }); i >= 0 {
+		return fmt.Errorf("sparse index %d is out of range for %d elements", indices[i], a.count)
 	}
-	for i, index := range indices {
-		if int(index) >= a.count {
-			return fmt.Errorf("sparse index %d is out of range for %d elements", index, a.count)
-		}
-		copy(dense[int(index)*size:][:size], values.data[i*values.stride:])
+	scatter := func(from *array, place func(i int) int) {
+		from.batches(0, from.count, func(data []byte, start, end int) {
+			for i := start; i < end; i++ {
+				copy(dense[place(i)*size:][:size], data[(i-start)*from.stride:])
+			}
+		})
 	}
-	a.data, a.stride = dense, size
+	if a.stride != 0 {
+		scatter(a, func(i int) int { return i })
+	}
+	scatter(values, func(i int) int { return int(indices[i]) })
+	a.data, a.stride = source.InMemory(dense), size
 	return nil
 }
 

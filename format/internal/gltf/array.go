@@ -2,7 +2,9 @@ package gltf
 
 import (
 	"encoding/binary"
+	"io"
 	"math"
+	"sync"
 	"unsafe"
 
 	"example.com/termrast/internal/parallel"
@@ -39,13 +41,32 @@ func componentOf(componentType integer) (size int, one float32) {
 
 // An array is count elements of width components, known to lie within its storage.
 type array struct {
+	reader        *reader
 	count, width  int
 	componentType integer
 	normalized    bool
 	// The elements lie in data, stride bytes apart, unless Draco has decoded them into values.
-	data   []byte
+	data   *io.SectionReader
 	stride int
 	values []float32
+}
+
+var batchBuffers = sync.Pool{New: func() any { return new([batchBytes]byte) }}
+
+// batches reads count elements from first on. It gives do the bytes of those from start to end, counted from first.
+func (a *array) batches(first, count int, do func(data []byte, start, end int)) {
+	buffer := batchBuffers.Get().(*[batchBytes]byte)
+	defer batchBuffers.Put(buffer)
+	step := batchBytes / max(a.stride, a.elementSize())
+	for start := 0; start < count; start += step {
+		end := min(start+step, count)
+		data := buffer[:(end-start-1)*a.stride+a.elementSize()]
+		if n, err := a.data.ReadAt(data, int64(first+start)*int64(a.stride)); n < len(data) {
+			a.reader.unread.CompareAndSwap(nil, new(err))
+			return
+		}
+		do(data, start, end)
+	}
 }
 
 // floats fills out with the components of the elements from first on.
@@ -53,7 +74,7 @@ func (a *array) floats(out []float32, first int) {
 	if a.values != nil {
 		copy(out, a.values[first*a.width:])
 	} else {
-		a.widen(out, a.data[first*a.stride:])
+		a.batches(first, len(out)/a.width, func(data []byte, start, end int) { a.widen(out[start*a.width:end*a.width], data) })
 	}
 	if _, one := componentOf(a.componentType); a.normalized && one != 1 {
 		for i, v := range out {
@@ -102,7 +123,11 @@ func (a *array) widen(out []float32, data []byte) {
 
 // integers fills out with the scalars from first on, taken as unsigned.
 func (a *array) integers(out []uint32, first int) {
-	data, stride := a.data[first*a.stride:], a.stride
+	a.batches(first, len(out), func(data []byte, start, end int) { a.widenIntegers(out[start:end], data) })
+}
+
+func (a *array) widenIntegers(out []uint32, data []byte) {
+	stride := a.stride
 	switch size, _ := componentOf(a.componentType); size {
 	case 1:
 		for i := range out {
@@ -121,7 +146,8 @@ func (a *array) integers(out []uint32, first int) {
 
 const (
 	spanElements  = 1 << 16 // what one CPU takes at a time
-	batchElements = 512     // what fits its first cache
+	batchElements = 2048    // what fits its own cache
+	batchBytes    = 64 << 10
 )
 
 // allocate returns count items, if the limit leaves room for them.

@@ -18,12 +18,14 @@ func (r *reader) readVectors(from origin) ([]geom.Vec3f, error) {
 		if err != nil {
 			return nil, err
 		}
-		return convert(r, a, func(vectors []geom.Vec3f, c []float32) {
-			for i := range vectors {
-				vectors[i] = geom.Vec3f{X: c[3*i], Y: c[3*i+1], Z: c[3*i+2]}
-			}
-		})
+		return convert(r, a, fillVectors)
 	})
+}
+
+func fillVectors(vectors []geom.Vec3f, c []float32) {
+	for i := range vectors {
+		vectors[i] = geom.Vec3f{X: c[3*i], Y: c[3*i+1], Z: c[3*i+2]}
+	}
 }
 
 // readOffsets returns a morph target's vectors. One that is not finite moves nothing.
@@ -52,7 +54,8 @@ func (r *reader) readTangents(from origin) ([]scene.Tangent, error) {
 		return convert(r, a, func(tangents []scene.Tangent, components []float32) {
 			for i := range tangents {
 				c := components[vec4*i:]
-				tangents[i] = scene.Tangent{Direction: geom.Vec3f{X: c[0], Y: c[1], Z: c[2]}, Sign: float32(math.Copysign(1, float64(c[3])))}
+				tangents[i] = scene.Tangent{Direction: geom.Vec3f{X: c[0], Y: c[1], Z: c[2]},
+					Sign: float32(math.Copysign(1, float64(c[3])))}
 			}
 		})
 	})
@@ -101,7 +104,8 @@ func (r *reader) readInfluences(joints, weights origin) ([]scene.Influence, erro
 		}
 		j.normalized, w.normalized = false, true
 		influences, err := allocate[scene.Influence](r, min(j.count, w.count))
-		var numbers, shares [batchElements * vec4]float32
+		size := vec4 * min(len(influences), batchElements)
+		numbers, shares := make([]float32, size), make([]float32, size)
 		for first := 0; first < len(influences); first += batchElements {
 			batch := influences[first:min(first+batchElements, len(influences))]
 			j.floats(numbers[:vec4*len(batch)], first)

@@ -46,8 +46,10 @@ func textured(b *testing.B, side int) []byte {
 		b.Fatal("cannot encode")
 	}
 	f := terrain(100)
-	return f.glb(terrainMeshes + fmt.Sprintf(`,"materials":[{"pbrMetallicRoughness":{"baseColorTexture":{"index":0}},"normalTexture":{"index":1}}],
-		"textures":[{"source":0},{"source":1}],"images":[{"bufferView":%d},{"bufferView":%d}]`, f.view(lossy.Bytes(), ""), f.view(lossless.Bytes(), "")))
+	return f.glb(terrainMeshes +
+		fmt.Sprintf(`,"materials":[{"pbrMetallicRoughness":{"baseColorTexture":{"index":0}},"normalTexture":{"index":1}}],
+		"textures":[{"source":0},{"source":1}],"images":[{"bufferView":%d},{"bufferView":%d}]`, f.view(lossy.Bytes(),
+			""), f.view(lossless.Bytes(), "")))
 }
 
 // assembly returns many animated nodes, each with a small mesh and accessors of its own: mostly JSON.
@@ -61,7 +63,8 @@ func assembly(parts int) []byte {
 		meshes = append(meshes, fmt.Sprintf(`{"primitives":[{"attributes":{"POSITION":%d,"NORMAL":0},"indices":1}]}`, positions))
 		clips = append(clips, clip(fmt.Sprintf(`"node":%d,"path":"scale"`, i), "LINEAR", times, positions))
 	}
-	return f.glb(fmt.Sprintf(`"nodes":[%s],"meshes":[%s],"animations":[%s]`, strings.Join(nodes, ","), strings.Join(meshes, ","), strings.Join(clips, ",")))
+	return f.glb(fmt.Sprintf(`"nodes":[%s],"meshes":[%s],"animations":[%s]`, strings.Join(nodes, ","), strings.Join(meshes, ","),
+		strings.Join(clips, ",")))
 }
 
 // slivers returns a terrain cut into many primitives over one list of vertices.

@@ -5,6 +5,7 @@ import (
 	"encoding/base64"
 	"errors"
 	"fmt"
+	"io"
 	"net/url"
 	"path"
 	"strings"
@@ -50,12 +51,15 @@ func decodeDataURI(uri string) ([]byte, error) {
 }
 
 // buffer returns all that a buffer's storage holds, whatever its byteLength says.
-func (r *reader) buffer(at ref) ([]byte, error) {
+func (r *reader) buffer(at ref) (*io.SectionReader, error) {
 	b, err := lookUp(r.doc.Buffers, "buffer", at)
 	if err != nil {
 		return nil, err
 	}
-	return r.buffers.get(at, func() (data []byte, err error) {
+	if b.URI == "" && at.index() == 0 && r.binary != nil {
+		return r.binary, nil
+	}
+	data, err := r.buffers.get(at, func() (data []byte, err error) {
 		switch {
 		case hasScheme(b.URI, "data:"):
 			data, err = decodeDataURI(b.URI)
@@ -64,13 +68,18 @@ func (r *reader) buffer(at ref) ([]byte, error) {
 			if err != nil {
 				err = fmt.Errorf("%s: %w", source.Quote(b.URI), err)
 			}
-		case at.index() == 0 && r.binary != nil:
-			data = r.binary
 		default:
 			err = errors.New("it has no uri, and no GLB chunk holds it")
 		}
 		return data, within("buffer", at, err)
 	})
+	return source.InMemory(data), err
+}
+
+func readAll(from *io.SectionReader) ([]byte, error) {
+	data := make([]byte, from.Size())
+	_, err := io.ReadFull(io.NewSectionReader(from, 0, from.Size()), data)
+	return data, err
 }
 
 // file returns a raw buffer from the model's folder.
@@ -89,39 +98,49 @@ func (r *reader) file(uri string) ([]byte, error) {
 	})
 }
 
-func (r *reader) bufferRange(at ref, offset, length integer) ([]byte, error) {
+func (r *reader) bufferRange(at ref, offset, length integer) (*io.SectionReader, error) {
 	data, err := r.buffer(at)
 	if err != nil {
 		return nil, err
 	}
-	if int(offset+length) > len(data) {
-		return nil, fmt.Errorf("it runs to byte %d, past the end of buffer %v, which has only %d", offset+length, at, len(data))
+	if int64(offset+length) > data.Size() {
+		return nil, fmt.Errorf("it runs to byte %d, past the end of buffer %v, which has only %d", offset+length, at, data.Size())
 	}
-	return data[offset : offset+length], nil
+	return io.NewSectionReader(data, int64(offset), int64(length)), nil
 }
 
 func (v *bufferView) compressed() *compressedView { return cmp.Or(v.Extensions.KHR, v.Extensions.EXT) }
 
 // view returns a buffer view's bytes, decompressed.
-func (r *reader) view(at ref) ([]byte, error) {
+func (r *reader) view(at ref) (*io.SectionReader, error) {
 	v, err := lookUp(r.doc.BufferViews, "buffer view", at)
 	if err != nil {
 		return nil, err
 	}
-	var data []byte
-	if v.compressed() != nil {
-		data, err = r.views.get(at, func() ([]byte, error) { return r.decompress(v.compressed()) })
-	} else {
-		data, err = r.bufferRange(v.Buffer, v.ByteOffset, v.ByteLength)
+	if v.compressed() == nil {
+		stored, err := r.bufferRange(v.Buffer, v.ByteOffset, v.ByteLength)
+		return stored, within("buffer view", at, err)
 	}
-	return data, within("buffer view", at, err)
+	data, err := r.views.get(at, func() ([]byte, error) { return r.decompress(v.compressed()) })
+	return source.InMemory(data), within("buffer view", at, err)
+}
+
+// load takes the result of view or bufferRange, and returns a copy of its bytes. Each copy is counted, as views may overlap.
+func (r *reader) load(from *io.SectionReader, err error) ([]byte, error) {
+	if err == nil {
+		err = r.spend(int(from.Size()), 1)
+	}
+	if err != nil {
+		return nil, err
+	}
+	return readAll(from)
 }
 
 // maxStride is the widest element that is read. glTF allows 252 bytes, and meshopt 256.
 const maxStride = 1024
 
 func (r *reader) decompress(v *compressedView) ([]byte, error) {
-	data, err := r.bufferRange(v.Buffer, v.ByteOffset, v.ByteLength)
+	data, err := r.load(r.bufferRange(v.Buffer, v.ByteOffset, v.ByteLength))
 	if err != nil {
 		return nil, err
 	}

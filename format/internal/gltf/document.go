@@ -16,7 +16,7 @@ type document struct {
 		Nodes []ref `json:"nodes"`
 	} `json:"scenes"`
 	Nodes       []node       `json:"nodes"`
-	Meshes      []mesh       `json:"meshes"`
+	Meshes      []meshSpec   `json:"meshes"`
 	Skins       []skin       `json:"skins"`
 	Animations  []animation  `json:"animations"`
 	Accessors   []accessor   `json:"accessors"`
@@ -83,7 +83,7 @@ type storage struct {
 	ComponentType integer `json:"componentType"`
 }
 
-type mesh struct {
+type meshSpec struct {
 	Name       label       `json:"name"`
 	Primitives []primitive `json:"primitives"`
 	Weights    []float32   `json:"weights"`

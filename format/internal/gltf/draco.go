@@ -21,12 +21,9 @@ func (p *primitive) origin(attribute string) (origin, bool) {
 // decodeDraco decodes a primitive's stream. Encoders split vertices without telling the accessors, whose counts it ignores.
 func (r *reader) decodeDraco(p *primitive) (*draco.Mesh, error) {
 	at := p.Extensions.Draco.BufferView
-	data, err := r.view(at)
-	if err != nil {
-		return nil, err
-	}
 	return r.streams.get(at, func() (*draco.Mesh, error) {
-		if err := r.spend(len(data), 1); err != nil { // views may overlap
+		data, err := r.load(r.view(at))
+		if err != nil {
 			return nil, err
 		}
 		decoded, err := draco.Decode(data, r.src.Unpack)

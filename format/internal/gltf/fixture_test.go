@@ -82,7 +82,8 @@ func add[T component](f *fixture, elementType, more string, numbers []T) int {
 
 // withBuffer returns the JSON with a buffer at uri. Properties in body replace the fixture's own.
 func (f *fixture) withBuffer(uri, body string) []byte {
-	return fmt.Appendf(nil, "{\"asset\":{\"version\":\"2.0\"},\n\"buffers\":[{\"uri\":%q,\"byteLength\":%d}],\n\"bufferViews\":[%s],\n\"accessors\":[%s],\n%s}",
+	return fmt.Appendf(nil, "{\"asset\":{\"version\":\"2.0\"},\n\"buffers\":[{\"uri\":%q,\"byteLength\":%d}],\n"+
+		"\"bufferViews\":[%s],\n\"accessors\":[%s],\n%s}",
 		uri, len(f.bin), strings.Join(f.views, ","), strings.Join(f.accessors, ","), body)
 }
 
@@ -103,7 +104,8 @@ func joinGLB(text, bin []byte) []byte {
 
 func onePixel(c color.NRGBA) []byte {
 	var file bytes.Buffer
-	_ = png.Encode(&file, &image.NRGBA{Pix: []byte{c.R, c.G, c.B, c.A}, Stride: 4, Rect: image.Rect(0, 0, 1, 1)}) // a buffer takes any write
+	_ = png.Encode(&file, &image.NRGBA{Pix: []byte{c.R, c.G, c.B, c.A}, Stride: 4,
+		Rect: image.Rect(0, 0, 1, 1)}) // a buffer takes any write
 	return file.Bytes()
 }
 

@@ -10,9 +10,11 @@ package gltf
 
 import (
 	"image/color"
+	"io"
 	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 
 	"example.com/termrast/format/internal/draco"
 	"example.com/termrast/format/internal/source"
@@ -24,8 +26,10 @@ import (
 type reader struct {
 	src *source.Source
 	doc *document
-	// binary is the GLB's BIN chunk, or nil.
-	binary []byte
+	// binary is the GLB's BIN chunk, or nil. It stays in the file, and accessors read it a batch at a time.
+	binary *io.SectionReader
+	// unread is set if such a read fails, which makes all else meaningless.
+	unread atomic.Pointer[error]
 
 	files          cache[string, []byte]
 	buffers, views cache[ref, []byte]
@@ -49,6 +53,14 @@ type reader struct {
 // Read returns the default scene of a .gltf or .glb file, or another if that is empty.
 func Read(src *source.Source) (*scene.Scene, error) {
 	r := &reader{src: src}
+	model, err := r.read()
+	if unread := r.unread.Load(); unread != nil {
+		return nil, *unread
+	}
+	return model, err
+}
+
+func (r *reader) read() (*scene.Scene, error) {
 	if err := r.parse(); err != nil {
 		return nil, err
 	}
@@ -75,7 +87,7 @@ func Read(src *source.Source) (*scene.Scene, error) {
 			return nil, err
 		}
 	}
-	return model, src.Context().Err()
+	return model, r.src.Context().Err()
 }
 
 // spend counts items of size bytes against the limit. It also fails once the reading is cancelled.

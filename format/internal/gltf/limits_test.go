@@ -21,7 +21,8 @@ func wideDraco() []byte {
 	f := new(fixture)
 	f.accessor(`"componentType":5126,"type":"VEC3","count":1e5`)
 	primitive := func() string {
-		return fmt.Sprintf(`{"attributes":{"POSITION":0},"mode":0,"extensions":{"KHR_draco_mesh_compression":{"bufferView":%d}}}`, f.view([]byte(stream), ""))
+		return fmt.Sprintf(`{"attributes":{"POSITION":0},"mode":0,"extensions":{"KHR_draco_mesh_compression":{"bufferView":%d}}}`,
+			f.view([]byte(stream), ""))
 	}
 	return f.glb(`"meshes":[{"primitives":[` + primitive() + "," + primitive() + `]}]`)
 }
@@ -46,10 +47,13 @@ func TestSmallFilesDoNotMultiply(t *testing.T) {
 		"sparse":        f.text(only(`"attributes":{"POSITION":%d}`, zeros("VEC3", float, 1<<40, sparse))),
 		"instances":     f.text(quadMeshes + `,"nodes":[` + instanced(fmt.Sprint(`"SCALE":`, billions)) + `]`),
 		"shared copies": f.text(quadMeshes + `,"nodes":[` + repeated(instanced(fmt.Sprint(`"SCALE":`, many)), 100) + `]`),
-		"primitives":    f.text(`"meshes":[{"primitives":[` + repeated(fmt.Sprintf(`{"attributes":{"POSITION":%d},"mode":0}`, many), 1000) + `]}]`),
-		"targets":       f.text(only(`"attributes":{"POSITION":%d},"targets":[%s]`, many, repeated(fmt.Sprintf(`{"POSITION":%d}`, many), 1000))),
-		"morphed nodes": f.text(only(`"attributes":{"POSITION":%d},"targets":[{}]`, many) + `,"nodes":[` + repeated(`{"mesh":0}`, 1000) + `]`),
-		"meshopt":       meshoptQuad(4e9),
+		"primitives": f.text(`"meshes":[{"primitives":[` +
+			repeated(fmt.Sprintf(`{"attributes":{"POSITION":%d},"mode":0}`, many), 1000) + `]}]`),
+		"targets": f.text(only(`"attributes":{"POSITION":%d},"targets":[%s]`, many,
+			repeated(fmt.Sprintf(`{"POSITION":%d}`, many), 1000))),
+		"morphed nodes": f.text(only(`"attributes":{"POSITION":%d},"targets":[{}]`, many) + `,"nodes":[` + repeated(`{"mesh":0}`, 1000) +
+			`]`),
+		"meshopt": meshoptQuad(4e9),
 	} {
 		t.Run(name, func(t *testing.T) { refuses(t, file, nil, "limit") })
 	}
@@ -78,7 +82,8 @@ func samples() [][]byte {
 	times := add(f, "SCALAR", "", floats(0, 1, 2, 3))
 	rigged := rig(f, clip(`"node":1,"path":"scale"`, "LINEAR", times, 0)+","+clip(`"node":0,"path":"weights"`, "STEP", times, times))
 	g := quad()
-	sparse := add(g, "VEC3", `,"sparse":{"count":1,"indices":{"bufferView":1,"componentType":5123},"values":{"bufferView":0}}`, make([]int16, 12))
+	sparse := add(g, "VEC3", `,"sparse":{"count":1,"indices":{"bufferView":1,"componentType":5123},"values":{"bufferView":0}}`,
+		make([]int16, 12))
 	return [][]byte{
 		f.text(rigged), f.glb(rigged), meshoptQuad(4), dracoQuad(4, dracoIDs), painted(everyMap, `"source":0,"sampler":0`, ""),
 		g.text(only(`"attributes":{"POSITION":%d,"COLOR_0":0},"mode":5`, sparse) + `,"nodes":[` + instanced(`"SCALE":0`) + `]`),
@@ -100,9 +105,10 @@ func TestEveryTruncationIsRefused(t *testing.T) {
 func TestEveryChangedValueIsSurvived(t *testing.T) {
 	numbers := []string{"-1", "0", "1", "2", "3", "7", "5120", "5125", "1099511627776", "1e38"}
 	for _, file := range samples() {
-		text, bin, err := splitGLB(file)
-		if err != nil {
-			text = file
+		text, bin := file, []byte(nil)
+		if textChunk, binChunk, err := splitGLB(source.InMemory(file)); err == nil {
+			text, _ = readAll(textChunk) // memory does not fail
+			bin, _ = readAll(binChunk)
 		}
 		for _, at := range regexp.MustCompile(`[:,[]\d+|"\w+":`).FindAllIndex(text, -1) {
 			changes := numbers
@@ -136,7 +142,8 @@ func survive(t *testing.T, file []byte) {
 		}
 	}
 	err = model.Validate()
-	if err != nil && !errors.Is(err, scene.ErrLimit) && !strings.Contains(err.Error(), "a transform") && !strings.Contains(err.Error(), "joints, but") {
+	if err != nil && !errors.Is(err, scene.ErrLimit) && !strings.Contains(err.Error(), "a transform") &&
+		!strings.Contains(err.Error(), "joints, but") {
 		t.Errorf("%v in %q", err, file)
 	}
 }

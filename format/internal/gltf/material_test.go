@@ -19,8 +19,10 @@ const blueWebP = "data:image/webp;base64,UklGRhwAAABXRUJQVlA4TA8AAAAvAUAAAAcQ0f/
 // painted returns a square with TEXCOORD_0 and TEXCOORD_2 and the material. Image 0 is red, and image 1 is as given.
 func painted(material, texture, image string) []byte {
 	f := quad()
-	return f.glb(only(`"attributes":{"POSITION":0,"TEXCOORD_0":2,"TEXCOORD_2":%d},"indices":1,"material":0`, add(f, "VEC2", "", make([]float32, 8))) +
-		fmt.Sprintf(`,"materials":[{%s}],"textures":[{%s}],"images":[{"bufferView":%d},{%s}],"samplers":[{"magFilter":9728,"wrapS":33071,"wrapT":33648}]`,
+	return f.glb(only(`"attributes":{"POSITION":0,"TEXCOORD_0":2,"TEXCOORD_2":%d},"indices":1,"material":0`,
+		add(f, "VEC2", "", make([]float32, 8))) +
+		fmt.Sprintf(`,"materials":[{%s}],"textures":[{%s}],"images":[{"bufferView":%d},{%s}],"samplers":[{"magFilter":9728,`+
+			`"wrapS":33071,"wrapT":33648}]`,
 			material, texture, f.view(onePixel(red), ""), image))
 }
 
@@ -28,13 +30,15 @@ func TestMaterialFactors(t *testing.T) {
 	const plastic = `"pbrMetallicRoughness":{"metallicFactor":0,"roughnessFactor":0},`
 	for text, change := range map[string]func(m *scene.Material){
 		`"name":"metal"`: func(m *scene.Material) { m.Name, m.Metallic, m.Roughness = "metal", 1, 1 },
-		`"pbrMetallicRoughness":{"baseColorFactor":[0.5,2,-1,0.25],"metallicFactor":0.5,"roughnessFactor":0.75},"alphaMode":"BLEND"`: func(m *scene.Material) {
+		`"pbrMetallicRoughness":{"baseColorFactor":[0.5,2,-1,0.25],
+			"metallicFactor":0.5,"roughnessFactor":0.75},"alphaMode":"BLEND"`: func(m *scene.Material) {
 			m.BaseColor, m.Metallic, m.Roughness, m.AlphaMode = [4]float32{0.5, 1, 0, 0.25}, 0.5, 0.75, scene.Blend
 		},
 		plastic + `"doubleSided":true`:                      func(m *scene.Material) { m.SingleSided = false },
 		plastic + `"alphaMode":"MASK","alphaCutoff":0.25`:   func(m *scene.Material) { m.AlphaMode, m.AlphaCutoff = scene.Mask, 0.25 },
 		plastic + `"extensions":{"KHR_materials_unlit":{}}`: func(m *scene.Material) { m.Unlit = true },
-		plastic + `"emissiveFactor":[1,0.5,0],"extensions":{"KHR_materials_emissive_strength":{"emissiveStrength":4}}`: func(m *scene.Material) {
+		plastic + `"emissiveFactor":[1,0.5,0],
+			"extensions":{"KHR_materials_emissive_strength":{"emissiveStrength":4}}`: func(m *scene.Material) {
 			m.Emissive = [3]float32{4, 2, 0}
 		},
 		plastic + `"extensions":{"KHR_materials_transmission":{"transmissionFactor":1}}`: func(m *scene.Material) {
@@ -43,7 +47,8 @@ func TestMaterialFactors(t *testing.T) {
 		`"extensions":{"KHR_materials_pbrSpecularGlossiness":{"diffuseFactor":[1,0,0],"glossinessFactor":0.75}}`: func(m *scene.Material) {
 			m.BaseColor, m.Roughness = [4]float32{1, 0, 0, 1}, 0.25
 		},
-		`"extensions":{"KHR_materials_pbrSpecularGlossiness":{"diffuseFactor":[0,0,0,1],"specularFactor":[1,0.75,0.25]}}`: func(m *scene.Material) {
+		`"extensions":{"KHR_materials_pbrSpecularGlossiness":{"diffuseFactor":[0,0,0,1],
+			"specularFactor":[1,0.75,0.25]}}`: func(m *scene.Material) {
 			m.BaseColor, m.Metallic = [4]float32{1, 0.75, 0.25, 1}, 1
 		},
 	} {
@@ -56,7 +61,8 @@ func TestMaterialFactors(t *testing.T) {
 
 const everyMap = `"pbrMetallicRoughness":{"baseColorTexture":{"index":0,"texCoord":2},"metallicRoughnessTexture":{"index":0}},
 	"normalTexture":{"index":0,"scale":2},"occlusionTexture":{"index":0,"strength":0.5},"emissiveFactor":[1,1,1],
-	"emissiveTexture":{"index":0,"extensions":{"KHR_texture_transform":{"offset":[5,6],"rotation":1.5707963267948966,"scale":[2,3],"texCoord":2}}}`
+	"emissiveTexture":{"index":0,"extensions":{"KHR_texture_transform":{"offset":[5,6],"rotation":1.5707963267948966,"scale":[2,` +
+	`3],"texCoord":2}}}`
 
 func TestMaps(t *testing.T) {
 	mesh := firstMesh(t, painted(everyMap, `"source":0,"sampler":0`, `"uri":"unused.png"`))
@@ -116,7 +122,8 @@ func TestLostMapsLeaveNeitherMetalNorGlow(t *testing.T) {
 		"not a PNG":             painted(everyMap, `"source":1`, `"bufferView":0`),
 		"not enough pixel data": painted(everyMap, `"source":1`, fmt.Sprintf(`"uri":%q`, dataURI(onePixel(red)[:45]))),
 		"there is no image 5":   painted(everyMap, `"source":5`, ""),
-		"it has no TEXCOORD_1": painted(`"pbrMetallicRoughness":{"baseColorTexture":{"index":0,"texCoord":1},"metallicRoughnessTexture":{"index":0,"texCoord":1}},
+		"it has no TEXCOORD_1": painted(`"pbrMetallicRoughness":{"baseColorTexture":{"index":0,"texCoord":1},`+
+			`"metallicRoughnessTexture":{"index":0,"texCoord":1}},
 			"emissiveFactor":[1,1,1],"emissiveTexture":{"index":0,"texCoord":1}`, `"source":0`, ""),
 	} {
 		got := firstMesh(t, file, warning).Material

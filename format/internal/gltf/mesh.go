@@ -99,6 +99,11 @@ func (j *job) build() (*scene.Mesh, error) {
 			return nil, fmt.Errorf("indices: %w", err)
 		}
 	}
+	if mode == triangles && indexed == (len(order) > 0) {
+		if m := j.buildWelded(position, order); m != nil {
+			return m, nil
+		}
+	}
 	positions, err := j.readVectors(position)
 	if err != nil {
 		return nil, fmt.Errorf("POSITION: %w", err)
@@ -123,13 +128,17 @@ func (j *job) build() (*scene.Mesh, error) {
 }
 
 func (j *job) addAttributes(m *scene.Mesh) {
-	m.Normals = attribute(j, m, "NORMAL", j.readVectors)
+	m.Normals = attribute(j, len(m.Positions), "NORMAL", j.readVectors)
 	if m.Normals != nil && m.Material != nil && m.Material.NormalMap != nil { // nothing else needs them
-		m.Tangents = attribute(j, m, "TANGENT", j.readTangents)
+		m.Tangents = attribute(j, len(m.Positions), "TANGENT", j.readTangents)
 	}
-	m.Colors = attribute(j, m, "COLOR_0", j.readColors)
+	j.addSurfaceAttributes(m, len(m.Positions))
+}
+
+func (j *job) addSurfaceAttributes(m *scene.Mesh, vertices int) {
+	m.Colors = attribute(j, vertices, "COLOR_0", j.readColors)
 	for slot, set := range j.surface.uvSets {
-		m.UVs[slot] = attribute(j, m, "TEXCOORD_"+strconv.Itoa(int(set)), j.readUVs)
+		m.UVs[slot] = attribute(j, vertices, "TEXCOORD_"+strconv.Itoa(int(set)), j.readUVs)
 		if m.UVs[slot] == nil {
 			j.warnings = append(j.warnings, fmt.Errorf("it has no TEXCOORD_%d for the textures of material %v", set, j.Material))
 		}
@@ -139,7 +148,7 @@ func (j *job) addAttributes(m *scene.Mesh) {
 func (j *job) addDeformation(m *scene.Mesh) {
 	for set := 0; ; set++ {
 		weights, _ := j.origin("WEIGHTS_" + strconv.Itoa(set))
-		influences := attribute(j, m, "JOINTS_"+strconv.Itoa(set), func(joints origin) ([]scene.Influence, error) {
+		influences := attribute(j, len(m.Positions), "JOINTS_"+strconv.Itoa(set), func(joints origin) ([]scene.Influence, error) {
 			return j.readInfluences(joints, weights)
 		})
 		if influences == nil {
@@ -152,7 +161,7 @@ func (j *job) addDeformation(m *scene.Mesh) {
 			return nil
 		}
 		values, err := j.readOffsets(at)
-		return fit(j, m, "a morph target", values, err)
+		return fit(j, len(m.Positions), "a morph target", values, err)
 	}
 	for _, target := range j.Targets {
 		morph := scene.MorphTarget{Positions: offsets(target.Position)}
@@ -164,20 +173,20 @@ func (j *job) addDeformation(m *scene.Mesh) {
 }
 
 // attribute returns a value for each of the mesh's vertices, or nil if the attribute is absent or broken.
-func attribute[T any](j *job, m *scene.Mesh, name string, read func(origin) ([]T, error)) []T {
+func attribute[T any](j *job, vertices int, name string, read func(origin) ([]T, error)) []T {
 	from, ok := j.origin(name)
 	if !ok {
 		return nil
 	}
 	values, err := read(from)
-	return fit(j, m, name, values, err)
+	return fit(j, vertices, name, values, err)
 }
 
-func fit[T any](j *job, m *scene.Mesh, name string, values []T, err error) []T {
-	if err == nil && len(values) >= len(m.Positions) {
-		return slices.Clip(values[:len(m.Positions)])
+func fit[T any](j *job, vertices int, name string, values []T, err error) []T {
+	if err == nil && len(values) >= vertices {
+		return slices.Clip(values[:vertices])
 	}
-	err = cmp.Or(err, fmt.Errorf("it has %d values for %d vertices", len(values), len(m.Positions)))
+	err = cmp.Or(err, fmt.Errorf("it has %d values for %d vertices", len(values), vertices))
 	j.warnings = append(j.warnings, fmt.Errorf("%s is left out: %w", name, err))
 	return nil
 }

@@ -43,9 +43,9 @@ func TestSmallPartOfALargeAccessorIsCompacted(t *testing.T) {
 		numbers[i] = uint16(i / 3)
 	}
 	add(f, "VEC3", "", numbers)
-	add(f, "SCALAR", "", []uint32{900, 5, 70, 70, 5, 6})
+	add(f, "SCALAR", "", []uint32{5, 6, 70, 70, 6, 900})
 	m := firstMesh(t, f.text(only(`"attributes":{"POSITION":0},"indices":1,"targets":[{"POSITION":0}]`)))
-	want := []geom.Vec3f{{X: 900, Y: 900, Z: 900}, {X: 5, Y: 5, Z: 5}, {X: 70, Y: 70, Z: 70}, {X: 6, Y: 6, Z: 6}}
+	want := []geom.Vec3f{{X: 5, Y: 5, Z: 5}, {X: 6, Y: 6, Z: 6}, {X: 70, Y: 70, Z: 70}, {X: 900, Y: 900, Z: 900}}
 	equal(t, "mesh", m, &scene.Mesh{Indices: quadIndices, Positions: want, Targets: []scene.MorphTarget{{Positions: want}}})
 }
 
@@ -55,16 +55,18 @@ func TestAccessors(t *testing.T) {
 		f.view([]byte{1}, ""), f.view(pack(floats(7, 8, 9)), ""))
 	interleaved := f.view(pack([]int16{9, 1, 2, 3, 9, 4, 5, 6}), `,"byteStride":8`)
 	for at, want := range map[int][]geom.Vec3f{
-		add(f, "VEC3", "", []int8{-128, 0, 127}):                                                               {{X: -128, Z: 127}},
-		add(f, "VEC3", normalized, []int8{-128, -127, 127}):                                                    {{X: -1, Y: -1, Z: 1}},
-		add(f, "VEC3", normalized, []uint8{0, 51, 255}):                                                        {{Y: 0.2, Z: 1}},
-		add(f, "VEC3", normalized, []int16{-32768, 0, 32767}):                                                  {{X: -1, Z: 1}},
-		add(f, "VEC3", normalized, []uint16{0, 13107, 65535}):                                                  {{Y: 0.2, Z: 1}},
-		add(f, "VEC3", "", []uint32{1 << 31, 0, 1}):                                                            {{X: 1 << 31, Z: 1}},
-		add(f, "VEC3", normalized, floats(-5, 0, 5)):                                                           {{X: -5, Z: 5}},
-		add(f, "VEC3", ","+sparse, floats(1, 2, 3, 4, 5, 6)):                                                   {{X: 1, Y: 2, Z: 3}, {X: 7, Y: 8, Z: 9}},
-		f.accessor(`"componentType":5126,"type":"VEC3","count":2,%s`, sparse):                                  {{}, {X: 7, Y: 8, Z: 9}},
-		f.accessor(`"componentType":5122,"type":"VEC3","count":2,"byteOffset":2,"bufferView":%d`, interleaved): {{X: 1, Y: 2, Z: 3}, {X: 4, Y: 5, Z: 6}},
+		add(f, "VEC3", "", []int8{-128, 0, 127}):              {{X: -128, Z: 127}},
+		add(f, "VEC3", normalized, []int8{-128, -127, 127}):   {{X: -1, Y: -1, Z: 1}},
+		add(f, "VEC3", normalized, []uint8{0, 51, 255}):       {{Y: 0.2, Z: 1}},
+		add(f, "VEC3", normalized, []int16{-32768, 0, 32767}): {{X: -1, Z: 1}},
+		add(f, "VEC3", normalized, []uint16{0, 13107, 65535}): {{Y: 0.2, Z: 1}},
+		add(f, "VEC3", "", []uint32{1 << 31, 0, 1}):           {{X: 1 << 31, Z: 1}},
+		add(f, "VEC3", normalized, floats(-5, 0, 5)):          {{X: -5, Z: 5}},
+		add(f, "VEC3", ","+sparse, floats(1, 2, 3, 4, 5, 6)): {{X: 1, Y: 2, Z: 3},
+			{X: 7, Y: 8, Z: 9}},
+		f.accessor(`"componentType":5126,"type":"VEC3","count":2,%s`, sparse): {{}, {X: 7, Y: 8, Z: 9}},
+		f.accessor(`"componentType":5122,"type":"VEC3","count":2,"byteOffset":2,"bufferView":%d`, interleaved): {{X: 1, Y: 2, Z: 3},
+			{X: 4, Y: 5, Z: 6}},
 	} {
 		equal(t, f.accessors[at], firstMesh(t, f.text(only(`"attributes":{"POSITION":%d},"mode":0`, at))).Positions, want)
 	}
@@ -99,7 +101,8 @@ func TestVertexColoursBecomeSRGB(t *testing.T) {
 
 func TestBrokenGeometryNamesThePlaceAndCause(t *testing.T) {
 	for want, spec := range map[string]string{
-		"mesh 0, primitive 0: POSITION: accessor 3: unknown componentType 5124": `"bufferView":0,"componentType":5124,"type":"VEC3","count":4`,
+		"mesh 0, primitive 0: POSITION: accessor 3: unknown componentType 5124": `"bufferView":0,"componentType":5124,
+			"type":"VEC3","count":4`,
 		`type "VEC2" does not suit`:                          `"bufferView":0,"componentType":5126,"type":"VEC2","count":4`,
 		"past the end of buffer view 0":                      `"bufferView":0,"componentType":5126,"type":"VEC3","count":4,"byteOffset":4`,
 		"there is no buffer view 9":                          `"bufferView":9,"componentType":5126,"type":"VEC3","count":4`,
@@ -120,7 +123,8 @@ func TestBrokenAttributesCostOnlyThemselves(t *testing.T) {
 	m := firstMesh(t, f.text(only(`"attributes":{"POSITION":0,"NORMAL":%d,"COLOR_0":99},"indices":1,"targets":[{"POSITION":%d}]`,
 		add(f, "VEC3", "", floats(0, 0, 1)), add(f, "VEC3", "", floats(nan, 1, 1, 2, 0, 0, 0, 2, 0, 2, 2, 0)))),
 		"NORMAL is left out: it has 1 values for 4 vertices", "COLOR_0 is left out: there is no accessor 99")
-	equal(t, "mesh", m, &scene.Mesh{Indices: quadIndices, Positions: quadPositions, Targets: []scene.MorphTarget{{Positions: quadPositions}}})
+	equal(t, "mesh", m, &scene.Mesh{Indices: quadIndices, Positions: quadPositions,
+		Targets: []scene.MorphTarget{{Positions: quadPositions}}})
 }
 
 func TestPositionsWithoutDataAreNotSilent(t *testing.T) {
@@ -140,7 +144,8 @@ func meshoptQuad(count int) []byte {
 	f := quad()
 	compress := func(view int, extension, layout, text string) {
 		offset, length := f.base64View(text)
-		f.views[view] = fmt.Sprintf(`{"buffer":1,"extensions":{%q:{"buffer":0,"byteOffset":%d,"byteLength":%d,%s}}}`, extension, offset, length, layout)
+		f.views[view] = fmt.Sprintf(`{"buffer":1,"extensions":{%q:{"buffer":0,"byteOffset":%d,"byteLength":%d,%s}}}`, extension, offset,
+			length, layout)
 	}
 	compress(0, "KHR_meshopt_compression", fmt.Sprintf(`"mode":"ATTRIBUTES","filter":"EXPONENTIAL","byteStride":12,"count":%d`, count),
 		"oevr6gCAf4AAzAAAAACAAADMAAAAzAAAAAAAAAAAAAAAAAAAlQAAAJUAAACVAAAA")
@@ -156,11 +161,13 @@ func TestMeshopt(t *testing.T) {
 // dracoQuad returns the square as Draco encodes it, red to the right and green to the top.
 func dracoQuad(points int, ids string) []byte {
 	f := new(fixture)
-	f.base64View("RFJBQ08CAgEBAAAABAIBAgAAAR//ARH/AREC/wAAAAAAAQAJAwAAAgECAgMAAQEBAQEAAwMBMAEQAwAkgkoEAAAAAP8AAAAAAAAAAAAAAAAAAAAAAABACAEBAQAIAwEgARAPARADAOyPgIA7EQAAAAAA/wAAAA==")
+	f.base64View("RFJBQ08CAgEBAAAABAIBAgAAAR//ARH/AREC/wAAAAAAAQAJAwAAAgECAgMAAQEBAQEAAwMB" +
+		"MAEQAwAkgkoEAAAAAP8AAAAAAAAAAAAAAAAAAAAAAABACAEBAQAIAwEgARAPARADAOyPgIA7EQAAAAAA/wAAAA==")
 	f.accessor(`"componentType":5126,"type":"VEC3","count":%d`, points)
 	f.accessor(`"componentType":5123,"type":"SCALAR","count":6`)
 	f.accessor(`"componentType":5121,"type":"VEC3","count":%d,"normalized":true`, points)
-	return f.glb(only(`"attributes":{"POSITION":0,"COLOR_0":2},"indices":1,"extensions":{"KHR_draco_mesh_compression":{"bufferView":0,"attributes":{%s}}}`, ids))
+	return f.glb(only(`"attributes":{"POSITION":0,"COLOR_0":2},"indices":1,`+
+		`"extensions":{"KHR_draco_mesh_compression":{"bufferView":0,"attributes":{%s}}}`, ids))
 }
 
 const dracoIDs = `"POSITION":0,"COLOR_0":1`

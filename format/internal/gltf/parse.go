@@ -19,15 +19,17 @@ const objectBytes = 512
 
 // parse fills in the reader's document and binary chunk.
 func (r *reader) parse() error {
-	text, err := r.src.Bytes()
-	if err != nil {
-		return err
-	}
-	if bytes.HasPrefix(text, []byte("glTF")) {
-		text, r.binary, err = splitGLB(text)
+	chunk := io.NewSectionReader(r.src, 0, r.src.Size())
+	var err error
+	if string(r.src.Head(4)) == "glTF" {
+		chunk, r.binary, err = splitGLB(chunk)
 		if err != nil {
 			return err
 		}
+	}
+	text, err := readAll(chunk)
+	if err != nil {
+		return err
 	}
 	text = bytes.TrimRight(text, "\x00\x1a") // padding
 	if err := r.spend(bytes.Count(text, []byte("{"))+bytes.Count(text, []byte("null")), objectBytes); err != nil {
@@ -67,34 +69,42 @@ func errVersion(version string) error {
 }
 
 // splitGLB returns the JSON chunk and the BIN chunk, if there is one.
-func splitGLB(file []byte) (text, bin []byte, err error) {
+func splitGLB(file *io.SectionReader) (text, bin *io.SectionReader, err error) {
 	const fileHeader, chunkHeader = 12, 8
-	word := func(at int) int { return int(binary.LittleEndian.Uint32(file[at:])) }
-	truncated := func(needed int) error {
-		return fmt.Errorf("truncated GLB: it ends at byte %d of at least %d", len(file), needed)
+	header := func(at, size int64) ([]byte, error) { return readAll(io.NewSectionReader(file, at, size)) }
+	word := func(b []byte) int64 { return int64(binary.LittleEndian.Uint32(b)) }
+	truncated := func(needed int64) error {
+		return fmt.Errorf("truncated GLB: it ends at byte %d of at least %d", file.Size(), needed)
 	}
-	if len(file) < fileHeader+chunkHeader {
+	if file.Size() < fileHeader+chunkHeader {
 		return nil, nil, truncated(fileHeader + chunkHeader)
 	}
-	if word(4) != 2 {
-		return nil, nil, errVersion(fmt.Sprint(word(4), ".0"))
-	}
-	if string(file[16:20]) != "JSON" {
+	head, err := header(0, fileHeader+chunkHeader)
+	switch {
+	case err != nil:
+		return nil, nil, err
+	case word(head[4:]) != 2:
+		return nil, nil, errVersion(fmt.Sprint(word(head[4:]), ".0"))
+	case string(head[16:]) != "JSON":
 		return nil, nil, errors.New("byte 16: the first chunk of the GLB is not JSON")
 	}
-	for at := fileHeader; bin == nil && (at == fileHeader || at < word(8)); {
+	for at, length := int64(fileHeader), word(head[8:]); bin == nil && (at == fileHeader || at < length); {
 		start := at + chunkHeader
-		if start > len(file) {
-			return nil, nil, truncated(max(start, word(8)))
+		if start > file.Size() {
+			return nil, nil, truncated(max(start, length))
 		}
-		end := start + word(at)
+		chunk, err := header(at, chunkHeader)
+		if err != nil {
+			return nil, nil, err
+		}
+		end := start + word(chunk)
 		switch {
-		case end > len(file):
-			return nil, nil, truncated(max(end, word(8)))
+		case end > file.Size():
+			return nil, nil, truncated(max(end, length))
 		case at == fileHeader:
-			text = file[start:end]
-		case string(file[at+4:start]) == "BIN\x00":
-			bin = file[start:end]
+			text = io.NewSectionReader(file, start, end-start)
+		case string(chunk[4:]) == "BIN\x00":
+			bin = io.NewSectionReader(file, start, end-start)
 		}
 		at = end
 	}

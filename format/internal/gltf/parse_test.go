@@ -12,7 +12,8 @@ func TestSpellingsOfOneFileAgree(t *testing.T) {
 	f, body := quad(), `"nodes":[{"name":"Würfel","mesh":0}],`+quadMeshes
 	clean := f.text(body)
 	with := func(old, replacement string) []byte { return bytes.ReplaceAll(clean, []byte(old), []byte(replacement)) }
-	files := fstest.MapFS{"model/für mich.bin": {Data: f.bin}, "model/100%.bin": {Data: f.bin}, "model/a%20b.bin": {Data: f.bin}, "model/in/a.bin": {Data: f.bin}}
+	files := fstest.MapFS{"model/für mich.bin": {Data: f.bin}, "model/100%.bin": {Data: f.bin}, "model/a%20b.bin": {Data: f.bin},
+		"model/in/a.bin": {Data: f.bin}}
 	want := open(t, clean, nil)
 	equal(t, "unit and up", want.Unit+want.Up.String(), "my")
 	for name, data := range map[string][]byte{

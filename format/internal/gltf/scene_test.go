@@ -65,7 +65,8 @@ func TestClipsOfDifferentNodesPlayTogether(t *testing.T) {
 			clips = append(clips, clip(fmt.Sprintf(`"node":%d,"path":"scale"`, node), "", times, values))
 		}
 		var got []int
-		body := fmt.Sprintf(`,"nodes":[{"mesh":0},{"mesh":0}],"animations":[%s],"asset":{"generator":%q}`, strings.Join(clips, ","), c.generator)
+		body := fmt.Sprintf(`,"nodes":[{"mesh":0},{"mesh":0}],"animations":[%s],"asset":{"generator":%q}`, strings.Join(clips, ","),
+			c.generator)
 		model := open(t, f.text(quadMeshes+body), nil)
 		equal(t, "default", model.DefaultAnimation, c.byDefault)
 		for _, animation := range model.Animations {

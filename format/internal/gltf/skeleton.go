@@ -33,7 +33,8 @@ func (r *reader) addSkeleton(t *tree, s *scene.Scene) error {
 		return fmt.Errorf("its skeleton is %w of %d joints", scene.ErrLimit, math.MaxUint16+1)
 	case len(sk.joints) > 0:
 		meshes := []*scene.Mesh{&sk.lines}
-		s.Nodes = append(s.Nodes, scene.Node{Name: "Skeleton", Parent: scene.Root, Transform: geom.Identity(), Meshes: meshes, Skin: &sk.skin})
+		s.Nodes = append(s.Nodes,
+			scene.Node{Name: "Skeleton", Parent: scene.Root, Transform: geom.Identity(), Meshes: meshes, Skin: &sk.skin})
 	}
 	return nil
 }

@@ -144,16 +144,13 @@ func (r *reader) image(at ref) (*scene.Texture, error) {
 		var data []byte
 		switch {
 		case p.BufferView != none:
-			data, err = r.view(p.BufferView)
+			data, err = r.load(r.view(p.BufferView))
 		case hasScheme(p.URI, "data:"):
 			data, err = decodeDataURI(p.URI)
 		case p.URI == "":
 			err = errors.New("it has neither a uri nor a buffer view")
 		default:
 			return r.imageFile(p.URI)
-		}
-		if err == nil {
-			err = r.spend(len(data), 1)
 		}
 		if err != nil {
 			return nil, within("image", at, err)

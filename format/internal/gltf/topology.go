@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"example.com/termrast/format/internal/assemble"
+	"example.com/termrast/internal/mesh"
 	"example.com/termrast/scene"
 )
 
@@ -44,12 +45,11 @@ func (r *reader) connect(m *scene.Mesh, mode integer, order []uint32) error {
 		}
 		return nil
 	case order == nil:
-		order = make([]uint32, visits)
-		for i := range order {
-			order[i] = uint32(i)
-		}
+		order = mesh.Sequence(visits)
 	case 2*visits < len(m.Positions):
-		order = compact(m, order)
+		// Exporters often give thousands of small primitives one large list of vertices.
+		renumbered, used := mesh.Compact(order)
+		*m, order = *m.Select(used), renumbered
 	}
 	if mode != lines && mode != triangles {
 		if err := r.spend(visits, 3*4); err != nil {
@@ -96,21 +96,4 @@ func unfold(order []uint32, fan bool) []uint32 {
 		}
 	}
 	return indices
-}
-
-// compact drops the vertices that order does not visit, and returns it renumbered.
-// Exporters often give thousands of small primitives one large list of vertices.
-func compact(m *scene.Mesh, order []uint32) []uint32 {
-	var kept []uint32
-	numbers, renumbered := make(map[uint32]uint32, len(order)/4), make([]uint32, len(order))
-	for i, vertex := range order {
-		number, seen := numbers[vertex]
-		if !seen {
-			number = uint32(len(kept))
-			numbers[vertex], kept = number, append(kept, vertex)
-		}
-		renumbered[i] = number
-	}
-	*m = *m.Select(kept)
-	return renumbered
 }

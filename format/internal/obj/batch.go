@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"example.com/termrast/format/internal/assemble"
+	"example.com/termrast/internal/mesh"
 	"example.com/termrast/scene"
 )
 
@@ -64,10 +65,10 @@ func (m *model) mesh(id batchID, all *scene.Mesh) (*scene.Mesh, error) {
 	b := m.batches[id]
 	m.batches[id] = batch{}
 	keys := b.vertices.Keys
-	mesh := all.Select(b.vertices.Sources)
-	mesh.UVs[0] = lookUp(m.uvs, keys, func(a attributes) int32 { return a.uv })
+	out := all.Select(b.vertices.Sources)
+	out.UVs[0] = lookUp(m.uvs, keys, func(a attributes) int32 { return a.uv })
 	if id != grouped {
-		mesh.Normals = lookUp(m.normals, keys, func(a attributes) int32 { return a.normal })
+		out.Normals = lookUp(m.normals, keys, func(a attributes) int32 { return a.normal })
 	}
 	if slices.ContainsFunc(keys, func(a attributes) bool {
 		return int(a.uv) > len(m.uvs) || id != grouped && int(a.normal) > len(m.normals)
@@ -78,28 +79,28 @@ func (m *model) mesh(id batchID, all *scene.Mesh) (*scene.Mesh, error) {
 	var err error
 	switch id {
 	case lineBatch:
-		mesh.Kind, mesh.Indices = scene.Lines, b.indices
+		out.Kind, out.Indices = scene.Lines, b.indices
 	case pointBatch:
-		mesh = mesh.Select(b.indices)
+		out = out.Select(b.indices)
 	default:
-		mesh.Kind = scene.Triangles
-		err = b.faces.Triangulate(m.src, mesh)
+		out.Kind = scene.Triangles
+		err = b.faces.Triangulate(m.src, out)
 	}
-	if err != nil || mesh.Count() == 0 {
+	if err != nil || out.Count() == 0 {
 		return nil, err
 	}
 
 	switch id {
 	case grouped:
-		smoothGroups(mesh, &b.vertices)
+		smoothGroups(out, &b.vertices)
 	case flat:
-		mesh.Normals = nil
+		out.Normals = nil
 	case pointBatch:
-		assemble.Shade(mesh)
+		assemble.Shade(out)
 	default:
-		shade(mesh, keys)
+		shade(out, keys)
 	}
-	return mesh, nil
+	return out, nil
 }
 
 // lookUp returns the value that each vertex refers to, or nil if none does.
@@ -116,7 +117,7 @@ func lookUp[T any](values []T, keys []attributes, index func(attributes) int32) 
 }
 
 // smoothGroups gives one normal to the faces of a group that meet at a vertex, at whatever angle.
-func smoothGroups(mesh *scene.Mesh, vertices *assemble.Splitter[attributes]) {
+func smoothGroups(m *scene.Mesh, vertices *assemble.Splitter[attributes]) {
 	var (
 		classes assemble.Splitter[int32]
 		firsts  []uint32
@@ -127,5 +128,5 @@ func smoothGroups(mesh *scene.Mesh, vertices *assemble.Splitter[attributes]) {
 		firsts = assemble.Pad(firsts, len(classes.Keys), uint32(v))
 		leaders[v] = firsts[class]
 	}
-	mesh.Normals = mesh.MeanNormals(leaders)
+	m.Normals = mesh.Triangles{Positions: m.Positions, Indices: m.Indices}.MeanNormals(leaders)
 }

@@ -14,17 +14,14 @@ const faceNormal = -1
 
 // hasFaceNormal reports whether all corners name one normal, and the face is perpendicular to it.
 func (m *model) hasFaceNormal(corners []corner) bool {
-	const leastCos = 0.9995 // under 2°
 	index := corners[0][normal]
 	unfit := func(c corner) bool { return c[normal] != index || int(c[position]) > len(m.positions) }
 	if int(index) > len(m.normals) || slices.ContainsFunc(corners, unfit) {
 		return false
 	}
-	at := func(i int) geom.Vec3 { return m.positions[corners[i][position]-1].Wide() }
-	given := m.normals[index-1].Wide()
+	at := func(i int) geom.Vec3f { return m.positions[corners[i][position]-1] }
 	for i := 2; i < len(corners); i++ {
-		own := at(i - 1).Sub(at(0)).Cross(at(i).Sub(at(0)))
-		if !(own.Dot(given) > leastCos*own.Len()*given.Len()) {
+		if !assemble.IsFaceNormal(m.normals[index-1], at(0), at(i-1), at(i)) {
 			return false
 		}
 	}

@@ -38,7 +38,7 @@ func (m *model) planFaces(e *element) (func() consumer, error) {
 	if m.hasTexture() && !r.strips {
 		r.uvs, r.texture = e.want(true, "texcoord"), e.want(false, "texnumber")
 	}
-	m.faceFields = e.wantFields(r.color.found(), false)
+	m.faceFields = e.wantFields(false)
 	m.faces.Grow(min(e.count, int(m.src.Size()/4))) // a triangle takes at least 4 bytes
 	return func() consumer { return new(r) }, nil
 }
@@ -153,35 +153,4 @@ func (r *faceReader) addStrips(strips []uint32) {
 			r.model.faces.Add([]uint32{a, b, c})
 		}
 	}
-}
-
-type edgeReader struct {
-	model *model
-	ends  [2]int
-	color triple
-}
-
-func (m *model) planEdges(e *element) (func() consumer, error) {
-	r := edgeReader{m, [2]int{e.want(false, "vertex1"), e.want(false, "vertex2")}, e.wantColor(&m.edgeColors)}
-	m.edgeFields = e.wantFields(r.color.found(), false)
-	return func() consumer { return r }, assemble.CheckLimits(e.count, 0)
-}
-
-func (edgeReader) prepare(*table) error { return nil }
-
-func (r edgeReader) merge(t *table) error {
-	for _, rgb := range vectors[float64](nil, t, r.color) {
-		r.model.edgeColors.Add(rgb, 1)
-	}
-	r.model.edgeFields.add(t, nil)
-	for row := range t.rows {
-		for _, end := range r.ends {
-			index := t.columns[end].values[row]
-			if !(index >= 0 && index < float64(r.model.vertexCount)) {
-				return t.errorAt(row, r.model.outOfRange(index))
-			}
-			r.model.edges = append(r.model.edges, uint32(index))
-		}
-	}
-	return nil
 }

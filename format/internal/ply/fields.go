@@ -9,7 +9,7 @@ import (
 )
 
 var (
-	alphaName   = regexp.MustCompile(`^(a|alpha|diffuse_alpha)$`)
+	alphaName   = regexp.MustCompile(`^(diffuse_)?alpha$`)
 	splatName   = regexp.MustCompile(`^(opacity|(f_dc|f_rest|scale|rot)_\d+)$`)
 	classesName = regexp.MustCompile(`(class|classification|labels?|category|segment|instance|material_index|(^|_)id)$`)
 )
@@ -58,10 +58,10 @@ func (s *typedStore[T]) add(values []float64, repeats []int) {
 func (s *typedStore[T]) values() scene.Values { return scene.Array[T](s.list) }
 
 // wantFields takes the single values that nothing else has wanted.
-func (e *element) wantFields(hasColor, isSplats bool) (list fields) {
+func (e *element) wantFields(isSplats bool) (list fields) {
 	for i := range e.properties {
 		p := &e.properties[i]
-		known := p.wanted && !p.isField || hasColor && alphaName.MatchString(p.name) || isSplats && splatName.MatchString(p.name)
+		known := p.wanted && !p.isField || isSplats && splatName.MatchString(p.name)
 		if !known && p.length == 0 {
 			p.wanted, p.isField = true, true
 			list = append(list, field{*p, i, newStores[p.kind](e.count)})
@@ -86,7 +86,15 @@ func (list fields) bytes() (sum int) {
 
 func (list fields) on(domain scene.Domain) (done []scene.Field) {
 	for _, f := range list {
-		done = append(done, scene.Field{Name: f.spelling, On: domain, Classes: classesName.MatchString(f.name), Values: f.store.values()})
+		made := scene.Field{Name: f.spelling, On: domain, Classes: classesName.MatchString(f.name), Values: f.store.values()}
+		if !alphaName.MatchString(f.name) || varies(&made) { // most writers fill alpha with 255 or 0
+			done = append(done, made)
+		}
 	}
 	return done
+}
+
+func varies(f *scene.Field) bool {
+	least, most := f.Range()
+	return least < most
 }

@@ -39,7 +39,8 @@ func Read(src *source.Source) (*scene.Scene, error) {
 		src.Warnf("rows hold more values than the header names")
 	}
 	if e := m.short; e != nil {
-		src.Warnf("the file is one row short: it has %d of the %d rows of %s that its header counts", e.count-1, e.count, source.Quote(e.name))
+		src.Warnf("the file is one row short: it has %d of the %d rows of %s that its header counts", e.count-1, e.count,
+			source.Quote(e.name))
 	}
 	return m.scene()
 }
@@ -68,7 +69,8 @@ func (h *header) readRows(src *source.Source, as reading) (*model, error) {
 	offset := h.size
 	for i, newConsumer := range consumers {
 		e := h.elements[i]
-		mayBeShort := as == asWritten && i == len(consumers)-1 && e.count > 1 && (i == 0 || !e.isVertices()) // faces may use the last vertex
+		mayBeShort := as == asWritten && i == len(consumers)-1 && e.count > 1 &&
+			(i == 0 || !e.isVertices()) // faces may use the last vertex
 		offset, err = m.readElement(e, offset, newConsumer, mayBeShort)
 		if err != nil {
 			return nil, err
@@ -166,6 +168,7 @@ func (m *model) scene() (*scene.Scene, error) {
 	all := &m.vertices
 	all.Colors, all.Fields = m.colors.List, m.vertexFields.on(scene.OnVertices)
 	var meshes []*scene.Mesh
+	lines := m.lines(*all) // first, as the triangles get renumbered
 	if m.faces.Len() > 0 {
 		var err error
 		meshes, err = m.triangles(*all)
@@ -173,14 +176,12 @@ func (m *model) scene() (*scene.Scene, error) {
 			return nil, err
 		}
 	}
-	// Edges that come with faces mostly repeat the faces' own.
+	if lines.Count() > 0 {
+		meshes = append(meshes, lines)
+	}
 	if len(meshes) == 0 {
 		all.Kind = scene.Points
-		if len(m.edges) > 0 {
-			all.Kind, all.Indices = scene.Lines, m.edges
-			all.Fields = append(all.Fields, m.edgeFields.on(scene.OnFaces)...)
-		}
-		assemble.Paint(all, m.edgeColors.List)
+		assemble.Paint(all, nil)
 		meshes = append(meshes, all)
 	}
 	model := m.origin.Scene(meshes...)

@@ -85,7 +85,7 @@ func (m *model) planVertices(e *element) (func() consumer, error) {
 		r.color, r.splats = e.wantTriple([3]string{"f_dc_0", "f_dc_1", "f_dc_2"}), true
 	}
 	m.isSplats = e.find(false, "f_dc_0") >= 0 || min(e.find(false, "opacity"), e.find(false, "scale_0"), e.find(false, "rot_0")) >= 0
-	m.vertexFields = e.wantFields(r.color.found(), m.isSplats)
+	m.vertexFields = e.wantFields(m.isSplats)
 	m.vertices.Positions = make([]geom.Vec3f, 0, e.count)
 	if r.normal.found() {
 		m.vertices.Normals = make([]geom.Vec3f, 0, e.count)

@@ -8,6 +8,7 @@ import (
 	"example.com/termrast/format/internal/source"
 	"example.com/termrast/format/internal/text"
 	"example.com/termrast/geom"
+	"example.com/termrast/internal/mesh"
 	"example.com/termrast/scene"
 )
 
@@ -22,16 +23,13 @@ func readASCII(src *source.Source) (*scene.Scene, error) {
 
 // scene gives each solid a node. They are shaded together, as CFD meshes divide one surface into many.
 func (s *asciiSolid) scene(src *source.Source) *scene.Scene {
-	mesh := s.welder.Mesh()
+	m := shaded(&s.welder)
 	s.runs.Extend(len(s.names)-1, s.triangles)
 	if len(s.runs) == 0 || !assemble.KeepsParts(src, len(s.runs)) {
-		return s.origin.Scene(mesh)
-	}
-	if len(s.runs) > 1 {
-		assemble.Shade(mesh)
+		return s.origin.Scene(m)
 	}
 	model := &scene.Scene{}
-	for _, part := range s.runs.Split(mesh) {
+	for _, part := range s.runs.Split(m) {
 		model.Nodes = append(model.Nodes, s.origin.Node(s.names[part.Group], part.Mesh))
 	}
 	return model
@@ -53,7 +51,7 @@ func wholeLoops(data []byte, atEnd bool) (length int, done bool) {
 
 type asciiSolid struct {
 	origin    assemble.Origin
-	welder    scene.Welder
+	welder    mesh.Welder
 	triangles int
 	// runs holds indices into names.
 	runs  assemble.Runs
@@ -224,17 +222,14 @@ func (p *asciiParser) Merge() error {
 
 // triangulate serves the few writers whose loops have more than three corners.
 func (p *asciiParser) triangulate() error {
-	corners := make([]uint32, len(p.narrow))
-	for i := range corners {
-		corners[i] = uint32(i)
-	}
+	corners := mesh.Sequence(len(p.narrow))
 	var faces assemble.Faces
 	for _, n := range p.loops {
 		faces.Add(corners[:n])
 		corners = corners[n:]
 	}
-	mesh := &scene.Mesh{Positions: p.narrow}
-	err := faces.Triangulate(p.Src, mesh)
-	p.narrow = mesh.Select(mesh.Indices).Positions
+	m := &scene.Mesh{Positions: p.narrow}
+	err := faces.Triangulate(p.Src, m)
+	p.narrow = m.Select(m.Indices).Positions
 	return err
 }

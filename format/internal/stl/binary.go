@@ -9,6 +9,7 @@ import (
 	"example.com/termrast/format/internal/source"
 	"example.com/termrast/geom"
 	"example.com/termrast/internal/grow"
+	"example.com/termrast/internal/mesh"
 	"example.com/termrast/scene"
 )
 
@@ -51,9 +52,9 @@ func readBinary(src *source.Source) (*scene.Scene, error) {
 	if _, err := src.Stream(headerSize, cut, func() source.Parser { return &binaryParser{solid: &solid} }); err != nil {
 		return nil, err
 	}
-	mesh := solid.welder.Mesh()
-	assemble.Paint(mesh, facetColors(head[:titleSize], solid.spares))
-	return scene.New(mesh), nil
+	m := shaded(&solid.welder)
+	assemble.Paint(m, facetColors(head[:titleSize], solid.spares))
+	return scene.New(m), nil
 }
 
 // countFacets trusts the header, unless it is 0 or more facets plainly follow: writers that stream cannot go back to it.
@@ -94,14 +95,14 @@ func vectorAt(b []byte) geom.Vec3f {
 }
 
 type binarySolid struct {
-	welder scene.Welder
+	welder mesh.Welder
 	spares []uint16
 }
 
 type binaryParser struct {
 	solid   *binarySolid
 	corners []geom.Vec3f
-	batch   scene.WeldBatch
+	batch   mesh.WeldBatch
 	spares  []uint16
 }
 

@@ -8,6 +8,7 @@ import (
 	"example.com/termrast/format/internal/source"
 	"example.com/termrast/format/internal/text"
 	"example.com/termrast/geom"
+	"example.com/termrast/internal/mesh"
 	"example.com/termrast/scene"
 )
 
@@ -23,6 +24,19 @@ func Read(src *source.Source) (*scene.Scene, error) {
 	}
 	s.Up = geom.Z
 	return s, nil
+}
+
+// shaded returns the welder's triangles with smooth normals. Made here, they need no second weld.
+func shaded(w *mesh.Welder) *scene.Mesh {
+	welded := w.Triangles()
+	smoothed := welded.Smooth(scene.CreaseDegrees)
+	positions := welded.Positions
+	if len(smoothed.Copied) <= cap(positions)-len(positions) {
+		positions = append(positions, mesh.Gather(positions, smoothed.Copied)...)
+	} else {
+		positions = mesh.Extend(positions, len(positions), smoothed.Copied)
+	}
+	return &scene.Mesh{Positions: positions, Indices: smoothed.Indices, Normals: smoothed.Normals}
 }
 
 // IsASCII reports whether a file that begins with head is an ASCII STL file.

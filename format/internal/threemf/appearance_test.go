@@ -10,7 +10,8 @@ import (
 )
 
 const (
-	swatches = `<basematerials id="5"><base name="R &amp; D" displaycolor="#FF000000"/><base name="Sea" displaycolor="#0000ff"/></basematerials>
+	swatches = `<basematerials id="5"><base name="R &amp; D" displaycolor="#FF000000"/><base name="Sea" displaycolor="#0000ff"/>` +
+		`</basematerials>
 <m:colorgroup id="6"><m:color color="#FF0000"/><m:color color="#00FF0080"/><m:color color="#0000FFFF"/></m:colorgroup>
 <m:compositematerials id="7" matid="5" matindices="0 1"><m:composite values="0.2 0.2"/></m:compositematerials>`
 	decal = `<m:texture2d id="8" path="/3D/t.png" tilestyleu="mirror" tilestylev="clamp" filter="nearest"/>
@@ -36,12 +37,13 @@ func TestColors(t *testing.T) {
 		want                  []color.NRGBA
 		vertices              int
 	}{
-		"none":            {"", "", "", faces(plain, plain), 4},
-		"object":          {`pid="5" pindex="1"`, "", "", faces(blue, blue), 4},
-		"all the same":    {"", `pid="6" p1="1"`, `pid="6" p1="1"`, faces(green, green), 4},
-		"object's group":  {`pid="5" pindex="1"`, `p1="0"`, "", faces(red, blue), 6},
-		"materials":       {"", `pid="5" p1="0" p2="1" p3="1"`, `pid="5" p1="1"`, faces(red, blue), 6},
-		"corners":         {`pid="6"`, `p1="0" p2="1" p3="2"`, `p1="0" p2="2" p3="1"`, []color.NRGBA{red, green, blue, red, blue, green}, 4},
+		"none":           {"", "", "", faces(plain, plain), 4},
+		"object":         {`pid="5" pindex="1"`, "", "", faces(blue, blue), 4},
+		"all the same":   {"", `pid="6" p1="1"`, `pid="6" p1="1"`, faces(green, green), 4},
+		"object's group": {`pid="5" pindex="1"`, `p1="0"`, "", faces(red, blue), 6},
+		"materials":      {"", `pid="5" p1="0" p2="1" p3="1"`, `pid="5" p1="1"`, faces(red, blue), 6},
+		"corners": {`pid="6"`, `p1="0" p2="1" p3="2"`, `p1="0" p2="2" p3="1"`, []color.NRGBA{red, green, blue, red, blue, green},
+			4},
 		"partly":          {"", "", `pid="6" p1="2"`, faces(plain, blue), 6},
 		"composite":       {`pid="7"`, "", "", faces(color.NRGBA{half, 0, half, 255}, color.NRGBA{half, 0, half, 255}), 4},
 		"layers":          {`pid="11"`, `p1="0"`, `p1="1"`, faces(color.NRGBA{0, half, half - 1, 255}, red), 6},
@@ -72,7 +74,8 @@ func TestTexture(t *testing.T) {
 	if want := []scene.UV{{V: 1}, {U: 1, V: 0.75}, {U: 1, V: 0.75}}; !slices.Equal(m.UVs[0], want) {
 		t.Errorf("got %v, want %v", m.UVs[0], want)
 	}
-	if got := m.Material.BaseColorMap; got.WrapU != scene.Mirror || got.WrapV != scene.Clamp || !got.Nearest || got.Texture.Image.NRGBAAt(0, 0) != red {
+	if got := m.Material.BaseColorMap; got.WrapU != scene.Mirror || got.WrapV != scene.Clamp || !got.Nearest ||
+		got.Texture.Image.NRGBAAt(0, 0) != red {
 		t.Errorf("got %+v", got)
 	}
 }

@@ -20,7 +20,8 @@ import (
 
 const (
 	rootPart = "3D/3dmodel.model"
-	corners  = `<vertices><vertex x="0" y="0" z="0"/><vertex x="1" y="0" z="0"/><vertex x="1" y="1" z="0"/><vertex x="0" y="1" z="0"/></vertices>`
+	corners  = `<vertices><vertex x="0" y="0" z="0"/><vertex x="1" y="0" z="0"/><vertex x="1" y="1" z="0"/>` +
+		`<vertex x="0" y="1" z="0"/></vertices>`
 	buildOne = `<item objectid="1"/>`
 )
 
@@ -51,7 +52,8 @@ func (f files) with(name, content string) files {
 
 // square is an object of two triangles, with more attributes for it and for each of them.
 func square(id int, object, first, second string) string {
-	return fmt.Sprintf(`<object id="%d" %s><mesh>%s<triangles><triangle v1="0" v2="1" v3="2" %s/><triangle v1="0" v2="2" v3="3" %s/></triangles></mesh></object>`, id, object, corners, first, second)
+	return fmt.Sprintf(`<object id="%d" %s><mesh>%s<triangles><triangle v1="0" v2="1" v3="2" %s/>`+
+		`<triangle v1="0" v2="2" v3="3" %s/></triangles></mesh></object>`, id, object, corners, first, second)
 }
 
 func plainSquare(id int) string { return square(id, "", "", "") }

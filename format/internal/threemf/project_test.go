@@ -15,11 +15,13 @@ import (
 
 // bambu uses one mesh as a part and as a modifier, as the slicer does with equal shapes.
 var bambu = files{
-	rootPart: modelXML(assembly(3, `p:path="/3D/o.model" objectid="1"`, `p:path="/3D/o.model" objectid="1"`, `p:path="/3D/o.model" objectid="2"`)+
+	rootPart: modelXML(assembly(3, `p:path="/3D/o.model" objectid="1"`, `p:path="/3D/o.model" objectid="1"`,
+		`p:path="/3D/o.model" objectid="2"`)+
 		assembly(4, `p:path="/3D/o.model" objectid="2"`, `p:path="/3D/o.model" objectid="1"`), `<item objectid="3"/><item objectid="4"/>`),
 	"3D/o.model": modelXML(plainSquare(1)+square(2, "", "", `paint_color="0C"`), ""),
 	"Metadata/model_settings.config": `<config><object id="3"><metadata key="extruder" value="2"/>
-<part id="1" subtype="normal_part"><metadata key="name" value="Lid"/><metadata key="extruder" value="0"/></part><part id="1" subtype="modifier_part"/><part id="2" subtype="negative_part"/></object>
+<part id="1" subtype="normal_part"><metadata key="name" value="Lid"/><metadata key="extruder" value="0"/></part>` +
+		`<part id="1" subtype="modifier_part"/><part id="2" subtype="negative_part"/></object>
 <object id="4"><part id="1" subtype="support_blocker"/><part id="2" subtype="normal_part"/></object></config>`,
 	"Metadata/project_settings.config": `{"filament_colour": ["#FF0000", "#00FF00FF", "#0000FF"]}`,
 }
@@ -53,7 +55,8 @@ func TestOneFilamentGivesNoColor(t *testing.T) {
 
 func TestCuraHelpersAreLeftOut(t *testing.T) {
 	marked := func(id int, value string) string {
-		return strings.Replace(plainSquare(id), "<mesh>", `<metadatagroup><metadata name="cura:anti_overhang_mesh">`+value+`</metadata></metadatagroup><mesh>`, 1)
+		return strings.Replace(plainSquare(id), "<mesh>", `<metadatagroup><metadata name="cura:anti_overhang_mesh">`+value+
+			`</metadata></metadatagroup><mesh>`, 1)
 	}
 	checkColors(t, open(t, oneModel(marked(1, "False")+marked(2, "True"), buildOne+`<item objectid="2"/>`)), faces(plain, plain))
 }
@@ -84,13 +87,16 @@ func TestPartsAndRoles(t *testing.T) {
 	}
 	hollow := []string{"cutting_mesh", "True", "wall_thickness", "0", "top_bottom_thickness", "0.0", "infill_sparse_density", "0"}
 	volumes := func(list string) files {
-		return oneModel(square(1, `name="Box"`, "", ""), buildOne).with("Metadata/Slic3r_PE_model.config", `<c><object id="1">`+list+`</object></c>`)
+		return oneModel(square(1, `name="Box"`, "", ""), buildOne).with("Metadata/Slic3r_PE_model.config", `<c><object id="1">`+list+
+			`</object></c>`)
 	}
 	const cutter = `<metadata key="volume_type" value="NegativeVolume"/><metadata key="name" value="Hole"/></volume>`
 	for want, f := range map[string]files{
 		"Object 3, Object 3/Arm, Object 3/+Object 2": oneModel(
-			square(1, `name="Arm"`, "", "")+square(2, `type="support"`, "", "")+assembly(3, `objectid="1"`, `objectid="2"`), `<item objectid="3"/>`),
-		"Object 2":                     oneModel(plainSquare(1)+plainSquare(2), `<item objectid="1" printable="0"/><item objectid="2" printable="1"/>`),
+			square(1, `name="Arm"`, "", "")+square(2, `type="support"`, "", "")+
+				assembly(3, `objectid="1"`, `objectid="2"`), `<item objectid="3"/>`),
+		"Object 2": oneModel(plainSquare(1)+plainSquare(2),
+			`<item objectid="1" printable="0"/><item objectid="2" printable="1"/>`),
 		"Box, Box/Volume 1, Box/-Hole": volumes(`<volume firstid="1" lastid="1">` + cutter),
 		"Box, Box/-Hole":               volumes(`<volume firstid="0" lastid="1">` + cutter),
 		"Object 1, -Object 2, +Object 4": oneModel(plainSquare(1)+cura(2, hollow...)+cura(3, hollow[:6]...)+cura(4, "support_mesh", "True"),
@@ -117,7 +123,8 @@ func TestVerticesKeepTheirIndices(t *testing.T) {
 func TestPlates(t *testing.T) {
 	plate := func(number int, name string, object, instance int) string {
 		return fmt.Sprintf(`<plate><metadata key="plater_id" value="%d"/><metadata key="plater_name" value="%s"/><model_instance>
-			<metadata key="object_id" value="%d"/><metadata key="instance_id" value="%d"/></model_instance></plate>`, number, name, object, instance)
+			<metadata key="object_id" value="%d"/><metadata key="instance_id" value="%d"/></model_instance></plate>`+
+			``, number, name, object, instance)
 	}
 	bed := func(x, y float64) []geom.Vec3 {
 		return []geom.Vec3{{X: x, Y: y}, {X: x + 100, Y: y}, {X: x, Y: y + 50}}

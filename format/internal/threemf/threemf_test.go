@@ -23,8 +23,10 @@ var nested = oneModel(
 	`<item objectid="2" transform="2 0 0 0 2 0 0 0 2 0 0 5"/>`)
 
 var production = files{
-	"_rels/.rels":   `<Relationships><Relationship Target="/t.png" Type="x/thumbnail"/><Relationship Target="/3D/Main.model" Type="x/3dmodel"/></Relationships>`,
-	"3D/Main.model": modelXML(assembly(1, `p:path="/3D/caf%C3%A9.model" objectid="1"`), buildOne+`<item prod:path="B.MODEL" objectid="1"/>`),
+	"_rels/.rels": `<Relationships><Relationship Target="/t.png" Type="x/thumbnail"/>` +
+		`<Relationship Target="/3D/Main.model" Type="x/3dmodel"/></Relationships>`,
+	"3D/Main.model": modelXML(assembly(1, `p:path="/3D/caf%C3%A9.model" objectid="1"`), buildOne+
+		`<item prod:path="B.MODEL" objectid="1"/>`),
 	"3D/café.model": modelXML(plainSquare(2)+assembly(1, `objectid="2" transform="1 0 0 0 1 0 0 0 1 0 0 7"`), buildOne),
 	`3D\b.model`:    modelXML(plainSquare(1), ""),
 	rootPart:        "unused",
@@ -73,8 +75,9 @@ func TestSpellingMakesNoDifference(t *testing.T) {
 		"order":    strings.NewReplacer(`x="1" y="0"`, `y="0" x="+1.0e0"`, `v2="1" v3="2"`, `v3="2" v2="1"`).Replace(clean),
 		"prefixes": strings.NewReplacer("<mesh", "<c:mesh", "</mesh", "</c:mesh", "<vertex", "<c:vertex").Replace(clean),
 		"comments": strings.ReplaceAll(clean, "<vertex ", `<!-- <vertex x="9"/> --><![CDATA[<vertex>]]><vertex `),
-		"foreign":  strings.Replace(clean, "<resources>", `<resources><s:slicestack id="9"><s:vertices><s:vertex x="1" y="2"/></s:vertices></s:slicestack>`, 1),
-		"long":     strings.ReplaceAll(clean, "<vertex ", `<vertex note="`+strings.Repeat(">", chunkSize+1)+`" `),
+		"foreign": strings.Replace(clean, "<resources>",
+			`<resources><s:slicestack id="9"><s:vertices><s:vertex x="1" y="2"/></s:vertices></s:slicestack>`, 1),
+		"long": strings.ReplaceAll(clean, "<vertex ", `<vertex note="`+strings.Repeat(">", chunkSize+1)+`" `),
 	} {
 		t.Run(name, func(t *testing.T) {
 			if got, want := open(t, files{rootPart: text}), open(t, nested); !reflect.DeepEqual(got, want) {
@@ -86,9 +89,11 @@ func TestSpellingMakesNoDifference(t *testing.T) {
 
 func TestWhatIsNotShownInFullWarns(t *testing.T) {
 	open(t, oneModel(plainSquare(1), ""), "the build is empty")
-	open(t, files{rootPart: strings.Replace(nested[rootPart], "<model", `<model xmlns:v="urn:voxels" requiredextensions="v"`, 1)}, "urn:voxels")
+	open(t, files{rootPart: strings.Replace(nested[rootPart], "<model", `<model xmlns:v="urn:voxels" requiredextensions="v"`, 1)},
+		"urn:voxels")
 	open(t, oneModel(plainSquare(2)+`<object id="1"><bo:booleanshape objectid="2"/></object>`, buildOne), "boolean")
-	lattice := open(t, oneModel(`<object id="1"><mesh>`+corners+`<b:beamlattice><b:beams><b:beam v1="0" v2="2"/></b:beams></b:beamlattice></mesh></object>`, buildOne), "beams")
+	lattice := open(t, oneModel(`<object id="1"><mesh>`+corners+
+		`<b:beamlattice><b:beams><b:beam v1="0" v2="2"/></b:beams></b:beamlattice></mesh></object>`, buildOne), "beams")
 	if m := lattice.Nodes[0].Meshes[0]; m.Kind != scene.Lines || !slices.Equal(m.Indices, []uint32{0, 2}) {
 		t.Errorf("the lattice is %+v", m)
 	}
@@ -121,7 +126,8 @@ func TestRefusalsNamePlaceAndCause(t *testing.T) {
 		return files{rootPart: strings.Replace(good, old, replacement, 1)}.zip(zip.Deflate)
 	}
 	for want, data := range map[string][]byte{
-		fmt.Sprintf(`3D/3dmodel.model, line 3, byte %d: x of <vertex> is "one"`, strings.Index(good, `<vertex x="1"`)): edited(`x="1"`, `x="one"`),
+		fmt.Sprintf(`3D/3dmodel.model, line 3, byte %d: x of <vertex> is "one"`, strings.Index(good, `<vertex x="1"`)): edited(`x="1"`,
+			`x="one"`),
 
 		"<vertex> lacks z":                          edited(`z="0"`, ""),
 		"index 4 is out of range: there are only 4": edited(`v3="3"`, `v3="4"`),
@@ -133,23 +139,25 @@ func TestRefusalsNamePlaceAndCause(t *testing.T) {
 		"the build uses object 3":                   edited(`<item objectid="2"`, `<item objectid="3"`),
 		"object 2 contains itself":                  edited(`objectid="1"`, `objectid="2"`),
 		`"/gone.model" is missing`:                  edited("<item", `<item p:path="/gone.model"`),
-		"secure content":                            edited("<model", `<model xmlns:s="http://schemas.microsoft.com/3dmanufacturing/securecontent/2019/04" requiredextensions="s"`),
-		`root element is "html"`:                    files{rootPart: "<html></html>"}.zip(zip.Store),
-		"no 3MF model part":                         files{"a.stl": ""}.zip(zip.Store),
-		`holds "a.3mf"`:                             files{"a.3mf": ""}.zip(zip.Store),
-		"the build has no triangles":                oneModel("", "").zip(zip.Store),
-		"sliced plate":                              oneModel("", "").with("Metadata/plate_1.gcode", "G28").zip(zip.Store),
-		"model_settings.config, line 1":             nested.with("Metadata/model_settings.config", "<config><object").zip(zip.Store),
-		"limit of 2000000 instances":                tower(60, 10).zip(zip.Store),
-		"instances: it unpacks past the limit":      tower(7, 10).zip(zip.Store),
-		"limit of 4096 nested components":           tower(5000, 1).zip(zip.Store),
-		"limit of 200000000 triangles":              tower(7, 10).with(rootPart, strings.Replace(tower(7, 10)[rootPart], "<triangles>", "<triangles>"+strings.Repeat(`<triangle v1="0" v2="1" v3="2"/>`, 200), 1)).zip(zip.Store),
-		"unpacks past the limit":                    rawArchive(zip.FileHeader{UncompressedSize64: 3 << 30}, good),
-		"damaged: zip: not a valid":                 rawArchive(zip.FileHeader{UncompressedSize64: 100}, good),
-		"checksum":                                  rawArchive(zip.FileHeader{UncompressedSize64: uint64(len(good)), CRC32: 1}, good),
-		"password":                                  rawArchive(zip.FileHeader{Flags: 1}, good),
-		"compression method 9":                      rawArchive(zip.FileHeader{Method: 9}, good),
-		"cut short":                                 nested.zip(zip.Store)[:300],
+		"secure content": edited("<model",
+			`<model xmlns:s="http://schemas.microsoft.com/3dmanufacturing/securecontent/2019/04" requiredextensions="s"`),
+		`root element is "html"`:               files{rootPart: "<html></html>"}.zip(zip.Store),
+		"no 3MF model part":                    files{"a.stl": ""}.zip(zip.Store),
+		`holds "a.3mf"`:                        files{"a.3mf": ""}.zip(zip.Store),
+		"the build has no triangles":           oneModel("", "").zip(zip.Store),
+		"sliced plate":                         oneModel("", "").with("Metadata/plate_1.gcode", "G28").zip(zip.Store),
+		"model_settings.config, line 1":        nested.with("Metadata/model_settings.config", "<config><object").zip(zip.Store),
+		"limit of 2000000 instances":           tower(60, 10).zip(zip.Store),
+		"instances: it unpacks past the limit": tower(7, 10).zip(zip.Store),
+		"limit of 4096 nested components":      tower(5000, 1).zip(zip.Store),
+		"limit of 200000000 triangles": tower(7, 10).with(rootPart, strings.Replace(tower(7, 10)[rootPart], "<triangles>",
+			"<triangles>"+strings.Repeat(`<triangle v1="0" v2="1" v3="2"/>`, 200), 1)).zip(zip.Store),
+		"unpacks past the limit":    rawArchive(zip.FileHeader{UncompressedSize64: 3 << 30}, good),
+		"damaged: zip: not a valid": rawArchive(zip.FileHeader{UncompressedSize64: 100}, good),
+		"checksum":                  rawArchive(zip.FileHeader{UncompressedSize64: uint64(len(good)), CRC32: 1}, good),
+		"password":                  rawArchive(zip.FileHeader{Flags: 1}, good),
+		"compression method 9":      rawArchive(zip.FileHeader{Method: 9}, good),
+		"cut short":                 nested.zip(zip.Store)[:300],
 	} {
 		if _, _, err := readBytes(data); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want %q", err, want)
@@ -162,7 +170,8 @@ func TestCancelStopsALargePart(t *testing.T) {
 	defer cancel()
 	var reached float64
 	data := oneModel(terrain(1, 150, false), buildOne).zip(zip.Store)
-	_, err := Read(source.New(ctx, source.Input{Data: source.InMemory(data), Progress: func(fraction float64) { reached = fraction; cancel() }}))
+	_, err := Read(source.New(ctx,
+		source.Input{Data: source.InMemory(data), Progress: func(fraction float64) { reached = fraction; cancel() }}))
 	if !errors.Is(err, context.Canceled) || reached <= 0 || reached > 0.5 {
 		t.Errorf("got %v at %v", err, reached)
 	}

@@ -1,0 +1,5 @@
+//go:build !linux
+
+package input
+
+func reserveHeap(int64) {}
