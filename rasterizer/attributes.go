@@ -106,6 +106,9 @@ func (t *tile) setupInstance(in *instance, first, end int) {
 	for ; first < end; first += kernel.MaxPrepared {
 		n := min(end-first, kernel.MaxPrepared)
 		t.staging.setCorners(t.visible[first:][:n], t.clusters)
+		if in.mesh.welded {
+			t.staging.unweld(t.visible[first:][:n], t.clusters, in.mesh.source.Indices)
+		}
 		t.staging.fetch(in.source, &need, f.opt.Shading == Flat, n)
 		t.setupPlanes(first, n, in, &transform, &need)
 	}
@@ -132,6 +135,17 @@ func (s *attributeStaging) setCorners(triangles []triangleRef, clusters []cluste
 		p[0][0][i], p[0][1][i], p[0][2][i] = xs[a], xs[b], xs[c]
 		p[1][0][i], p[1][1][i], p[1][2][i] = ys[a], ys[b], ys[c]
 		p[2][0][i], p[2][1][i], p[2][2][i] = zs[a], zs[b], zs[c]
+	}
+}
+
+// unweld stages the mesh's own indices for the corners, whose attributes may differ from those of a cluster's vertices.
+func (s *attributeStaging) unweld(triangles []triangleRef, clusters []clusterRef, indices []uint32) {
+	for i, triangle := range triangles {
+		s.vertices[0][i] = clusters[triangle.cluster].primitive(triangle.indices)
+	}
+	for i, primitive := range s.vertices[0][:len(triangles)] {
+		corners := indices[3*int(primitive):][:3]
+		s.vertices[0][i], s.vertices[1][i], s.vertices[2][i] = corners[0], corners[1], corners[2]
 	}
 }
 

@@ -1,9 +1,11 @@
 package rasterizer
 
 import (
+	"math"
 	"slices"
 	"sync"
 
+	"example.com/termrast/geom"
 	"example.com/termrast/internal/parallel"
 	"example.com/termrast/rasterizer/internal/kernel"
 	"example.com/termrast/scene"
@@ -27,6 +29,8 @@ func (s *clusteredMesh) build() {
 	if s.source.Kind == scene.Points {
 		limit = kernel.MaxVertices
 	}
+	// A smooth surface has half as many vertices as triangles. Joints and morphs may part vertices that share a position.
+	s.welded = c.arity == 3 && 4*len(s.source.Positions) > 5*c.count && len(s.source.Influences)+len(s.source.Targets) == 0
 	regions := c.regions(groupClusters * limit)
 	groups := make([][]group, len(regions))
 	parallel.Each(len(regions), func(i int) {
@@ -40,7 +44,12 @@ func (s *clusteredMesh) build() {
 		clusterBuilders.Put(p)
 	})
 	s.groups = slices.Concat(groups...)
-	s.boxes = make([]kernel.Boxes, (len(s.groups)+kernel.MaxBoxes-1)/kernel.MaxBoxes)
+	centers := make([]geom.Vec3f, len(s.groups))
+	for i := range s.groups {
+		g := &s.groups[i]
+		g.clusters, centers[i] = g.storage[:len(g.clusters)], g.volume.box.Center().Narrow()
+	}
+	s.bvh = newBVH(centers)
 	s.refit()
 
 	var spacings []float64
@@ -82,7 +91,7 @@ func (p *clusterBuilder) addCluster(keys []mortonKey) {
 			taken = p.addIndexed(keys)
 		}
 		g.clusters = append(g.clusters, cluster{
-			int32(firstVertex), int32(len(g.vertices) - firstVertex), int32(firstPrimitive), int32(len(g.indices) - firstPrimitive),
+			uint16(firstVertex), uint16(len(g.vertices) - firstVertex), uint16(firstPrimitive), uint16(len(g.indices) - firstPrimitive),
 		})
 		keys = keys[taken:]
 	}
@@ -102,7 +111,11 @@ func (p *clusterBuilder) addIndexed(keys []mortonKey) (taken int) {
 		own := all[int(s.primitive())*arity:][:arity]
 		corners[i] = [3]uint32{own[0], own[1], own[arity-1]}
 	}
-	if p.serial = (p.serial + 1) % (1 << 24); p.serial == 0 {
+	if p.mesh.welded {
+		p.weld(corners[:len(keys)])
+	}
+	p.serial = (p.serial + 1) % (1 << 24)
+	if p.serial == 0 {
 		p.seen, p.serial = [len(p.seen)]uint64{}, 1
 	}
 	seen, serial := &p.seen, p.serial
@@ -127,14 +140,49 @@ func (p *clusterBuilder) addIndexed(keys []mortonKey) (taken int) {
 	return taken
 }
 
+// weld replaces each corner with the first that has the same position. A collision only leaves two apart.
+func (p *clusterBuilder) weld(corners [][3]uint32) {
+	type vertex struct{ x, y, z, index uint32 }
+	var (
+		gathered  [3 * kernel.MaxTriangles]vertex
+		first     [1 << 11]uint16
+		positions = p.mesh.source.Positions
+	)
+	for i := range corners {
+		for k, index := range corners[i] {
+			at := &positions[index]
+			gathered[3*i+k] = vertex{math.Float32bits(at.X), math.Float32bits(at.Y), math.Float32bits(at.Z), index}
+		}
+	}
+	for i := 3*len(corners) - 1; i >= 0; i-- {
+		first[hashPosition(gathered[i].x, gathered[i].y, gathered[i].z)] = uint16(i)
+	}
+	for i := range corners {
+		for k := range 3 {
+			v := &gathered[3*i+k]
+			index, other := v.index, &gathered[first[hashPosition(v.x, v.y, v.z)]]
+			if (v.x^other.x)|(v.y^other.y)|(v.z^other.z) == 0 {
+				index = other.index
+			}
+			corners[i][k] = index
+		}
+	}
+}
+
+// hashPosition returns 11 bits.
+func hashPosition(x, y, z uint32) uint64 {
+	return ((uint64(x)<<32|uint64(y))*0x9e3779b97f4a7c15 + uint64(z)*0xc2b2ae3d27d4eb4f) >> 53
+}
+
 func (p *clusterBuilder) closeGroup() {
 	open := &p.open
 	g := group{
-		clusters: slices.Clone(open.clusters), vertices: slices.Clone(open.vertices),
+		clusters: open.clusters, vertices: slices.Clone(open.vertices),
 		primitives: slices.Clone(open.primitives), indices: slices.Clone(open.indices),
 	}
+	copy(g.storage[:], open.clusters)
 	g.allocatePositions()
-	g.refit(p.mesh.source.Positions, p.mesh.origin)
+	g.refit(p.mesh.source.Positions, p.mesh.origin, p.arity == 3)
 	p.groups = append(p.groups, g)
 	open.clusters, open.vertices, open.primitives, open.indices = open.clusters[:0], open.vertices[:0], open.primitives[:0], open.indices[:0]
 }

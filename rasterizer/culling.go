@@ -1,5 +1,10 @@
 package rasterizer
 
+// Culling walks the BVH, and drops what lies outside the view frustum, between samples, or behind what
+// is drawn so far (occlusion culling). A frame opens the top of the hierarchy once, and bins those subtrees
+// nearest first. Each tile walks on from there, depth first and nearest child first. No step needs an
+// earlier frame, and none depends on the number of workers. The tests are conservative: they change no sample.
+
 import (
 	"image"
 	"math"
@@ -8,12 +13,18 @@ import (
 	"example.com/termrast/rasterizer/internal/kernel"
 )
 
-// visibleGroup is one of an instance's groups that may be in the picture.
-type visibleGroup struct {
-	group    *group
-	bounds   screenBounds
-	instance int32
+// subtree is a part of a model that may be in view.
+type subtree struct {
+	// instance is nil in the model's BVH over instances, and child is otherwise one in the BVH of its mesh.
+	instance     *instance
+	model, child int32
+	bounds       screenBounds
+	// passes holds all that it may need.
+	passes pass
 }
+
+// isGroup reports whether the subtree is a group of clusters.
+func (s *subtree) isGroup() bool { return s.instance != nil && s.child < 0 }
 
 // screenBounds is the samples that a box can cover, and the nearest depth in it.
 type screenBounds struct {
@@ -21,119 +32,151 @@ type screenBounds struct {
 	depth float32
 }
 
-func screenBoundsAt(e *kernel.ScreenBounds, i int) screenBounds {
-	return screenBounds{image.Rectangle{image.Pt(int(e.Left[i]), int(e.Top[i])), image.Pt(int(e.Right[i]), int(e.Bottom[i]))}, e.Depth[i]}
-}
-
-// nearestFirst returns a key that sorts by depth, and then by index, which is its low half.
-func nearestFirst(depth float32, index int) uint64 {
-	return uint64(^math.Float32bits(depth))<<32 | uint64(index)
-}
-
-// cullInstances finds the groups that are in view and bins them, nearest first.
-func (f *frame) cullInstances() {
-	f.instances, f.groups, f.order, f.covered = f.instances[:0], f.groups[:0], f.order[:0], image.Rectangle{}
-	for model, m := range f.models {
-		for i, cm := range m.meshes {
-			if i%4096 == 4095 && f.interrupted() {
-				f.order = f.order[:0]
-				break
-			}
-			if m.Pose.Instances[i].Hidden {
-				continue
-			}
-			a, before := f.newInstance(model, i), len(f.groups)
-			for first := 0; first < len(cm.groups); first += kernel.MaxBoxes {
-				f.cullGroups(&a, &cm.boxes[first/kernel.MaxBoxes], cm.groups[first:min(first+kernel.MaxBoxes, len(cm.groups))])
-			}
-			if len(f.groups) > before {
-				f.instances = append(f.instances, a)
-			}
-		}
-	}
-	slices.Sort(f.order)
-	f.groupBins.reset(&f.grid)
-	for _, key := range f.order {
-		e := &f.groups[uint32(key)].bounds
-		f.groupBins.add(&f.grid, int32(key), e.Min.Y, e.Max.Y)
-		f.covered = f.covered.Union(e.Rectangle)
-	}
-}
-
-func (f *frame) cullGroups(a *instance, boxes *kernel.Boxes, groups []group) {
-	view, apron := a.view, f.grid.apron
-	if f.cap.shows {
-		view.Section = kernel.Linear{} // finding the cap takes what the section removes too
-	}
-	window := f.windowOf(image.Rect(0, 0, int(f.picture.Width), int(f.picture.Height)).Inset(-apron))
-	kernel.FrustumCull(&f.bounds, boxes, &view, &window, len(groups))
-	for i := range groups {
-		if e := screenBoundsAt(&f.bounds, i); !e.Empty() {
-			e.Rectangle = e.Sub(image.Pt(apron, apron))
-			f.order = append(f.order, nearestFirst(e.depth, len(f.groups)))
-			f.groups = append(f.groups, visibleGroup{&groups[i], e, int32(len(f.instances))})
-		}
-	}
-}
-
-// occluded reports whether nothing within bounds in the tile can show.
-func (t *tile) occluded(e screenBounds) bool {
-	stride := int(t.window.Width)
-	return !kernel.AnyVisible(&t.target.Opaque.Depth[e.Min.Y*stride+e.Min.X], stride, e.Dx(), e.Dy(), e.depth)
-}
-
 // traversal is how much of the model a pass takes in.
 type traversal uint8
 
 const (
-	unoccluded traversal = iota // what the opaque layer does not hide by then
+	sampled    traversal = iota // what can gain a sample: triangles are culled to the sample
+	unoccluded                  // what the opaque layer does not hide by then
 	occludedToo
 	sectionedToo // and what the section removes
 )
 
-// work returns a bound on the cost of drawing the cluster, for tile.spend.
-func (v *clusterRef) work() int { return 64 + 4*v.bounds.Dx()*v.bounds.Dy() }
+// culler opens subtrees for one window.
+type culler struct {
+	bounds      kernel.ScreenBounds
+	keys, ranks [kernel.MaxBoxes]int32
+	order       [kernel.MaxBoxes]uint8
 
-// traverse calls draw for each cluster of the passes that lies in the tile, roughly nearest first.
-func (t *tile) traverse(passes pass, wanted traversal, draw func(*tile, clusterRef)) {
-	if t.passes&passes == 0 {
-		return
+	frame  *frame
+	window kernel.Window
+	wanted traversal
+	// view is the one that the boxes of instance are culled with.
+	view     kernel.View
+	instance *instance
+	// instances holds those that were reached. A pointer into it stays valid when it grows.
+	instances []instance
+}
+
+func (c *culler) begin(f *frame, window kernel.Window) {
+	c.frame, c.window, c.instance, c.instances = f, window, nil, c.instances[:0]
+}
+
+func (c *culler) boundsAt(i uint8) screenBounds {
+	b, k := &c.bounds, i%kernel.MaxBoxes
+	return screenBounds{image.Rectangle{image.Pt(int(b.Left[k]), int(b.Top[k])), image.Pt(int(b.Right[k]), int(b.Bottom[k]))}, b.Depth[k]}
+}
+
+// cull returns the indices of the boxes in a subtree that may be in the window, nearest first. They are valid until the next call.
+func (c *culler) cull(s *subtree, boxes *kernel.Boxes, n int) []uint8 {
+	exact := c.wanted == sampled && s.passes&^trianglePasses == 0
+	if s.instance == nil || s.instance != c.instance {
+		c.instance, c.view = s.instance, *c.frame.viewOfSubtree(s)
+		if exact {
+			c.view.Margin = c.frame.snap
+		}
+		if c.wanted == sectionedToo {
+			c.view.Section = kernel.Linear{}
+		}
 	}
-	for _, it := range t.groups {
-		a := &t.frame.instances[it.instance]
-		if a.pass&passes == 0 {
-			continue
+	b := &c.bounds
+	kernel.FrustumCull(b, boxes, &c.view, &c.window, n)
+	// A group's clusters are small enough for rays where it is a few samples wide, and so is a node's groups.
+	const smallEnough = 16
+	if exact && s.instance != nil && max(s.bounds.Dx(), s.bounds.Dy()) <= smallEnough {
+		kernel.RayCull(b, boxes, &c.view, &s.instance.rays, &c.window, n)
+	}
+	count := 0
+	for i := range n {
+		i %= kernel.MaxBoxes
+		c.keys[count%kernel.MaxBoxes] = int32(math.Float32bits(b.Depth[i])>>1)&^(kernel.MaxBoxes-1) | int32(kernel.MaxBoxes-1-i)
+		count += int(uint32((b.Left[i]-b.Right[i])&(b.Top[i]-b.Bottom[i])) >> 31)
+	}
+	return c.sort(count)
+}
+
+// sort returns the indices in the first n keys, from the greatest key to the least.
+func (c *culler) sort(n int) []uint8 {
+	clear(c.ranks[:])
+	if n > 1 {
+		clear(c.keys[n:])
+		for first := 0; first < n; first += 8 {
+			kernel.CountGreater(&c.ranks, &c.keys, (*[8]int32)(c.keys[first:]), n)
 		}
-		inTile := screenBounds{it.bounds.Intersect(t.samples).Sub(t.samples.Min), it.bounds.depth}
-		if inTile.Empty() || wanted == unoccluded && t.occluded(inTile) {
-			continue
+	}
+	for i, key := range c.keys[:n] {
+		c.order[c.ranks[i]%kernel.MaxBoxes] = uint8(^key) % kernel.MaxBoxes
+	}
+	return c.order[:n]
+}
+
+// open appends the parts of a subtree that may be in the window, farthest first. It must not be a group.
+func (c *culler) open(list []subtree, s subtree) []subtree {
+	f := c.frame
+	if s.instance == nil && s.child < 0 {
+		c.instances = append(c.instances, instance{})
+		s.instance = &c.instances[len(c.instances)-1]
+		s.instance.set(f, int(s.model), int(^s.child))
+		s.child, s.passes = s.instance.mesh.bvh.root, s.instance.pass
+		return append(list, s)
+	}
+	tree := &f.models[s.model].bvh
+	if s.instance != nil {
+		tree = &s.instance.mesh.bvh
+	}
+	node, part := &tree.nodes[s.child], s
+	for _, i := range slices.Backward(c.cull(&s, &node.boxes, node.count)) {
+		part.child, part.bounds = node.children[i], c.boundsAt(i)
+		if s.instance == nil {
+			part.passes = f.passesFor(node.passes[i])
 		}
-		t.view = a.view
-		if wanted == sectionedToo {
-			t.view.Section = kernel.Linear{}
+		list = append(list, part)
+	}
+	return list
+}
+
+// viewOfSubtree returns the view of the coordinates that a subtree's boxes are in.
+func (f *frame) viewOfSubtree(s *subtree) *kernel.View {
+	if s.instance != nil {
+		return &s.instance.view
+	}
+	return &f.modelViews[s.model]
+}
+
+// binSubtrees opens the top of each model's BVH, breadth first, and bins what is in view, nearest first.
+// The more subtrees there are, the better the order, but this runs on one CPU.
+func (f *frame) binSubtrees() {
+	c, apron, most := &f.culler, f.grid.apron, 256+2*f.grid.count()
+	whole := image.Rect(0, 0, int(f.picture.Width)+2*apron, int(f.picture.Height)+2*apron)
+	c.begin(f, f.windowOf(whole.Sub(image.Pt(apron, apron))))
+	c.wanted = occludedToo
+	if f.cap.shows {
+		c.wanted = sectionedToo
+	}
+	f.subtrees, f.modelViews, f.order = f.subtrees[:0], f.modelViews[:0], f.order[:0]
+	for i, m := range f.models {
+		view := f.viewOf(m.toWorld)
+		view.Margin += f.marginOf(f.passesFor(m.passes))
+		f.modelViews = append(f.modelViews, view)
+		if m.passes != 0 {
+			f.subtrees = append(f.subtrees, subtree{nil, int32(i), m.bvh.root, screenBounds{whole, math.MaxFloat32}, f.passesFor(m.passes)})
 		}
-		e, count := &t.bounds, 0
-		kernel.FrustumCull(e, &it.group.boxes, &t.view, &t.window, len(it.group.clusters))
-		var order [kernel.MaxBoxes]uint64
-		for i := range it.group.clusters {
-			if e.Left[i] < e.Right[i] && e.Top[i] < e.Bottom[i] {
-				order[count] = nearestFirst(e.Depth[i], i)
-				count++
-			}
+	}
+	for i := 0; i < len(f.subtrees); i++ {
+		s := f.subtrees[i]
+		if !s.isGroup() && (len(f.order)+len(f.subtrees)-i < most || s.instance == nil && s.child < 0) {
+			f.subtrees = c.open(f.subtrees, s)
+		} else {
+			f.order = append(f.order, uint64(^math.Float32bits(s.bounds.depth))<<32|uint64(i))
 		}
-		slices.Sort(order[:count])
-		for k, key := range order[:count] {
-			if k+1 < count {
-				it.group.prefetch(int(uint32(order[k+1])))
-			}
-			i := int(uint32(key))
-			v := clusterRef{instance: a, group: it.group, index: i, bounds: screenBoundsAt(e, i), clip: e.Clip[i] != 0}
-			if t.spend(v.work()) {
-				return
-			}
-			if wanted != unoccluded || !t.occluded(v.bounds) {
-				draw(t, v)
-			}
-		}
+	}
+	slices.Sort(f.order)
+	f.covered = image.Rectangle{}
+	f.subtreeBins.reset(&f.grid)
+	for _, key := range f.order {
+		b := &f.subtrees[uint32(key)].bounds
+		b.Rectangle = b.Sub(image.Pt(apron, apron))
+		f.subtreeBins.add(&f.grid, int32(key), b.Min.Y, b.Max.Y)
+		f.covered = f.covered.Union(b.Rectangle)
 	}
 }

@@ -40,16 +40,17 @@ type frame struct {
 	// creased is whether Options.Edges has its creases to draw.
 	creased bool
 
-	instances []instance
-	groups    []visibleGroup
-	order     []uint64
-	groupBins bins // nearest first
+	// modelViews holds the view of each model's BVH over instances.
+	modelViews  []kernel.View
+	culler      culler
+	subtrees    []subtree
+	order       []uint64
+	subtreeBins bins // nearest first
 	// covered bounds the samples of all that is in view.
 	covered image.Rectangle
 
 	strokes    []stroke
 	strokeBins bins
-	bounds     kernel.ScreenBounds
 }
 
 // setOutput notes where the frame goes. Without a picture, it drops the options that only give colour.
@@ -108,7 +109,7 @@ func (f *frame) begin(cam camera.Camera) {
 	}
 	f.grid = newGrid(dst.Rect.Size(), opt.Samples, apron)
 	f.cap.begin(f, cam)
-	f.cullInstances()
+	f.binSubtrees()
 	f.listStrokes()
 }
 

@@ -3,6 +3,7 @@ package rasterizer
 import (
 	"math"
 	"slices"
+	"unsafe"
 
 	"example.com/termrast/geom"
 	"example.com/termrast/rasterizer/internal/kernel"
@@ -17,16 +18,20 @@ type clusteredMesh struct {
 	// origin is subtracted from positions, so that float32 still resolves a mesh far from its origin.
 	origin geom.Vec3f
 	groups []group
-	boxes  []kernel.Boxes // of the groups
+	bvh    bvh // over the groups
+	// welded is whether a cluster holds each position once, though the mesh has several vertices there.
+	welded bool
 	bounds geom.Box
 	// spacing is the usual distance between neighbouring vertices.
 	spacing float64
 	edges   *meshEdges
 }
 
+// group is up to kernel.MaxBoxes clusters. What culling it reads comes first.
 type group struct {
-	boxes    kernel.Boxes // of the clusters
-	bounds   geom.Box
+	boxes kernel.Boxes // of the clusters
+	// clusters lies in storage, or in that of the group that this is a deformed copy of.
+	storage  [kernel.MaxBoxes]cluster
 	clusters []cluster
 	// positions holds each cluster's own copy of its vertices, as all X, all Y and all Z, and then a spare vector.
 	positions []float32
@@ -35,11 +40,13 @@ type group struct {
 	// indices holds each primitive's corners, as indices into its cluster, in its low three bytes,
 	// and its own number in the cluster in the high one. Points have none.
 	indices []uint32
+	volume  volume
+	_       [40]byte // aligns the next group for vectors
 }
 
 // cluster is a range of a group's vertices and of its primitives.
 type cluster struct {
-	firstVertex, vertexCount, firstPrimitive, primitiveCount int32
+	firstVertex, vertexCount, firstPrimitive, primitiveCount uint16
 }
 
 // clusterRef is a cluster of an instance, as a tile sees it.
@@ -66,9 +73,9 @@ func (v *clusterRef) position(vertex uint8) (x, y, z float32) {
 	return xs[vertex], ys[vertex], zs[vertex]
 }
 
-// vertex returns the index of one of the cluster's vertices in its mesh.
+// vertex returns the index in its mesh of one of the cluster's vertices, or of one at the same position if that is welded.
 func (v *clusterRef) vertex(vertex uint8) uint32 {
-	return v.group.vertices[v.cluster().firstVertex+int32(vertex)]
+	return v.group.vertices[v.cluster().firstVertex+uint16(vertex)]
 }
 
 // primitive returns the index in its mesh of the triangle or line that has these packed indices.
@@ -86,10 +93,21 @@ func (s *clusteredMesh) toWorld(world geom.Matrix) geom.Matrix {
 	return world
 }
 
+// boundsIn returns a box in the world that holds the mesh, with room for its own rounding.
+func (s *clusteredMesh) boundsIn(world geom.Matrix) geom.Box {
+	if s.bounds.Empty() {
+		return s.bounds
+	}
+	slack := roundingIn(s.bounds)
+	center, half := world.Point(s.bounds.Center().Add(s.origin.Wide())), s.bounds.Size().Scale(0.5).Add(geom.V(slack, slack, slack))
+	half = geom.V(absolute(world.Row(0)).Dot(half), absolute(world.Row(1)).Dot(half), absolute(world.Row(2)).Dot(half))
+	return geom.Box{Min: center.Sub(half), Max: center.Add(half)}
+}
+
 // deformableCopy returns a shape with positions and boxes of its own, which are yet to be fitted.
 func (s *clusteredMesh) deformableCopy() *clusteredMesh {
 	moving := *s
-	moving.origin, moving.groups, moving.boxes = geom.Vec3f{}, slices.Clone(s.groups), slices.Clone(s.boxes)
+	moving.origin, moving.groups, moving.bvh.nodes = geom.Vec3f{}, slices.Clone(s.groups), slices.Clone(s.bvh.nodes)
 	for i := range moving.groups {
 		moving.groups[i].allocatePositions()
 	}
@@ -104,17 +122,23 @@ func (g *group) coordinates(c *cluster) (xs, ys, zs []float32) {
 	return xs, xs[c.vertexCount:], xs[2*c.vertexCount:]
 }
 
-// prefetch starts loading what drawing a cluster reads.
-func (g *group) prefetch(i int) {
+// prefetch starts loading what culling the group reads.
+func (g *group) prefetch() {
+	words := unsafe.Slice((*float32)(unsafe.Pointer(g)), unsafe.Offsetof(g.volume)/4)
+	kernel.Prefetch(words, g.boxes.Normal[:0])
+}
+
+// prefetchCluster starts loading what drawing a cluster reads.
+func (g *group) prefetchCluster(i int) {
 	c := &g.clusters[i]
 	kernel.Prefetch(g.positions[3*c.firstVertex:][:3*c.vertexCount], g.indices[c.firstPrimitive:][:c.primitiveCount])
 }
 
-// refit copies the group's vertices from its mesh's, and bounds them.
-func (g *group) refit(positions []geom.Vec3f, origin geom.Vec3f) {
-	g.bounds = geom.EmptyBox()
+// refit copies the group's vertices from its mesh's, and bounds them. Only triangles get slabs.
+func (g *group) refit(positions []geom.Vec3f, origin geom.Vec3f, slabs bool) {
+	var volumes [kernel.MaxBoxes]volume
 	for i := range g.clusters {
-		c := &g.clusters[i]
+		c, v := &g.clusters[i], &volumes[i]
 		vertices := g.vertices[c.firstVertex:][:c.vertexCount]
 		xs, ys, zs := g.coordinates(c)
 		xs, ys, zs = xs[:len(vertices)], ys[:len(vertices)], zs[:len(vertices)]
@@ -122,21 +146,34 @@ func (g *group) refit(positions []geom.Vec3f, origin geom.Vec3f) {
 			p := positions[index].Sub(origin)
 			xs[k], ys[k], zs[k] = p.X, p.Y, p.Z
 		}
-		var box geom.Box
-		box.Min.X, box.Max.X = extremes(xs)
-		box.Min.Y, box.Max.Y = extremes(ys)
-		box.Min.Z, box.Max.Z = extremes(zs)
-		setBox(&g.boxes, i, box)
-		g.bounds = unionIfFinite(g.bounds, box)
+		v.box.Min.X, v.box.Max.X = extremes(xs)
+		v.box.Min.Y, v.box.Max.Y = extremes(ys)
+		v.box.Min.Z, v.box.Max.Z = extremes(zs)
+		if slabs {
+			v.normal = slabNormal(g.facing(c))
+			var heights [kernel.MaxVertices]float32
+			n := v.normal.Narrow()
+			for k := range xs {
+				heights[uint8(k)] = n.X*xs[k] + n.Y*ys[k] + n.Z*zs[k]
+			}
+			v.low, v.high = extremes(heights[:len(xs)])
+		}
+		v.store(&g.boxes, i)
 	}
+	g.volume = enclose(volumes[:len(g.clusters)])
 }
 
-// unionIfFinite leaves out a box that has overflowed, as a morph's or a skin's can. Culling drops it.
-func unionIfFinite(bounds, box geom.Box) geom.Box {
-	if !box.Size().Finite() {
-		return bounds
+// facing returns about the direction that a cluster's triangles face, or its opposite, from a few of them.
+func (g *group) facing(c *cluster) (sum geom.Vec3) {
+	const samples = 6
+	xs, ys, zs := g.coordinates(c)
+	at := func(i uint8) geom.Vec3 { return geom.Vec3f{X: xs[i], Y: ys[i], Z: zs[i]}.Wide() }
+	for i := range samples {
+		packed := g.indices[int(c.firstPrimitive)+(2*i+1)*int(c.primitiveCount)/(2*samples)]
+		first := at(corner(packed, 0))
+		sum = sum.Add(alongside(at(corner(packed, 1)).Sub(first).Cross(at(corner(packed, 2)).Sub(first)), sum))
 	}
-	return bounds.Union(box)
+	return sum
 }
 
 // extremes compares floats as integers, which needs no branches.
@@ -150,21 +187,12 @@ func extremes(values []float32) (least, most float64) {
 	return float64(math.Float32frombits(uint32(ordered(low)))), float64(math.Float32frombits(uint32(ordered(high))))
 }
 
-// refit bounds the shape's groups.
+// refit bounds the mesh's groups.
 func (s *clusteredMesh) refit() {
 	s.bounds = geom.EmptyBox()
-	for i := range s.groups {
-		setBox(&s.boxes[i/kernel.MaxBoxes], i%kernel.MaxBoxes, s.groups[i].bounds)
-		s.bounds = s.bounds.Union(s.groups[i].bounds)
+	if len(s.groups) > 0 {
+		s.bounds = s.bvh.refit(s.bvh.root, func(i int) volume { return s.groups[i].volume }).box
 	}
-}
-
-// setBox stores a box, grown by more than rounding can move a vertex in it.
-func setBox(boxes *kernel.Boxes, i int, box geom.Box) {
-	center, half := box.Center(), box.Size().Scale(0.5)
-	slack := 1e-6 * (center.Len() + half.Len())
-	boxes.Center[0][i], boxes.Center[1][i], boxes.Center[2][i] = float32(center.X), float32(center.Y), float32(center.Z)
-	boxes.Half[0][i], boxes.Half[1][i], boxes.Half[2][i] = float32(half.X+slack), float32(half.Y+slack), float32(half.Z+slack)
 }
 
 // spacing returns the distance between the vertices of cluster i, were they spread evenly over its box's broadest side.

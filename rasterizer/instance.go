@@ -27,59 +27,85 @@ type instance struct {
 	// model and index are as in ID.
 	model, index int32
 	view         kernel.View
+	rays         kernel.Rays
 	facing       kernel.Facing
 	pass         pass
 	// size is the length in view space of a unit of the mesh.
 	size float64
 }
 
-func (f *frame) newInstance(model, index int) instance {
+func (in *instance) set(f *frame, model, index int) {
 	source, mesh := &f.models[model].Pose.Instances[index], f.models[model].meshes[index]
-	in := instance{
-		source: source, mesh: mesh, model: int32(model), index: int32(index),
-		view: f.viewOf(mesh.toWorld(source.World)), size: stretch(source.World) * f.scale,
-		// In one plane, a transparent surface beats an opaque one, and a front beats a back.
-		facing: kernel.Facing{Back: 1, FrontBias: 1, BackBias: 1 - 2*f.depthBias},
-	}
+	in.source, in.mesh, in.model, in.index = source, mesh, int32(model), int32(index)
+	in.view, in.size = f.viewOf(mesh.toWorld(source.World)), stretch(source.World)*f.scale
+	in.rays = raysOf(&in.view, f.snap)
+	// In one plane, a transparent surface beats an opaque one, and a front beats a back.
+	in.facing = kernel.Facing{Back: 1, FrontBias: 1, BackBias: 1 - 2*f.depthBias}
 	if source.World.Det() < 0 {
 		in.facing.Back = -1
 	}
 	if f.opt.Cull == CullBack || f.opt.Cull == CullAuto && mesh.material.source.SingleSided {
 		in.facing.Culled = in.facing.Back
 	}
-	in.pass = f.passOf(&in)
-	switch in.pass {
-	case pointPass:
-		in.view.Margin += float32(f.widestPoint(&in)+1) * kernel.Subpixels / 2
-	case linePass:
-		in.view.Margin += float32(f.lineWidth+1) * kernel.Subpixels
-	case maskPass, blendPass:
+	in.pass = f.passesFor(mesh.passesOf(source))
+	if in.pass&opaquePass != 0 && in.pass != opaquePass {
+		// Only a Shader can give such a material an alpha.
+		in.pass &^= opaquePass
+		if f.opt.Shader == nil {
+			in.pass = opaquePass
+		}
+	}
+	if in.pass == pointPass {
+		in.view.Margin += float32(f.widestPoint(in)+1) * kernel.Subpixels / 2
+	} else {
+		in.view.Margin += f.marginOf(in.pass)
+	}
+	if in.pass&(maskPass|blendPass) != 0 {
 		in.facing.FrontBias += f.depthBias
 		in.facing.BackBias += f.depthBias
-	default:
-		in.view.Margin += f.wires.margin
 	}
-	return in
 }
 
-// passOf returns the pass that draws an instance.
-func (f *frame) passOf(in *instance) pass {
-	kind, m := in.mesh.source.Kind, in.mesh.material
+// passesOf returns the pass that draws an instance of the mesh in a fill. A material that
+// declares an alpha but is opaque all over gives both that pass and the opaque one.
+func (s *clusteredMesh) passesOf(source *scene.Instance) pass {
 	switch {
-	case kind == scene.Points || f.opt.Mode == Points:
+	case s.source.Kind == scene.Points:
 		return pointPass
-	case kind == scene.Lines:
+	case s.source.Kind == scene.Lines:
 		return linePass
-	case f.opt.Mode != Fill || f.opt.Shading == Normals:
-		return opaquePass
-	case in.opacity() < 255:
+	case source.Color != color.NRGBA{} && source.Color.A < 255:
 		return blendPass
-	case m.source.AlphaMode == scene.Opaque || !m.transparent() && f.opt.Shader == nil:
-		return opaquePass
-	case m.source.AlphaMode == scene.Mask:
-		return maskPass
 	}
-	return blendPass
+	declared := [...]pass{scene.Opaque: opaquePass, scene.Mask: maskPass, scene.Blend: blendPass}[s.material.source.AlphaMode]
+	if s.material.transparent() {
+		return declared
+	}
+	return declared | opaquePass
+}
+
+// passesFor returns the passes of this frame that draw what these would in a fill.
+func (f *frame) passesFor(inFill pass) pass {
+	switch {
+	case f.opt.Mode == Points && inFill != 0:
+		return pointPass
+	case (f.opt.Mode != Fill || f.opt.Shading == Normals) && inFill&trianglePasses != 0:
+		return inFill&^trianglePasses | opaquePass
+	}
+	return inFill
+}
+
+// marginOf returns the most that what the passes draw reaches past its vertices, in subpixels.
+func (f *frame) marginOf(passes pass) float32 {
+	margin := f.wires.margin
+	if passes&linePass != 0 {
+		margin = max(margin, float32(f.lineWidth+1)*kernel.Subpixels)
+	}
+	if passes&pointPass != 0 {
+		_, widest := f.pointSizes()
+		margin = max(margin, float32(widest+1)*kernel.Subpixels/2)
+	}
+	return margin
 }
 
 // recolored reports whether the pose gives the instance a colour.

@@ -17,7 +17,9 @@ func shareCapacity(tiles []*tile) {
 }
 
 func (t *tile) growLike(other *tile) {
-	growLike(&t.groups, other.groups)
+	growLike(&t.subtrees, other.subtrees)
+	growLike(&t.walk.stack, other.walk.stack)
+	growLike(&t.walk.instances, other.walk.instances)
 	growLike(&t.clusters, other.clusters)
 	growLike(&t.visible, other.visible)
 	growLike(&t.queues.queues, other.queues.queues)
@@ -61,8 +63,16 @@ func lazily[T any](p **T) *T {
 	return *p
 }
 
+func (c *culler) forget() {
+	wipe(c.instances)
+	c.instance = nil
+}
+
 func (t *tile) forgetModels() {
-	wipe(t.groups)
+	wipe(t.subtrees)
+	wipe(t.walk.stack)
+	t.walk.forget()
+	t.walk.groups, t.walk.clusters, t.viewed = queue[subtree]{}, queue[clusterRef]{}, nil
 	wipe(t.clusters)
 	wipe(t.queues.queues)
 	if t.wires != nil {

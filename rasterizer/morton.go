@@ -123,17 +123,22 @@ func (c *mortonOrder) refine(keys []mortonKey) {
 	}
 }
 
+// keys returns all keys, in the mesh's order.
+func (c *mortonOrder) keys() []mortonKey {
+	codes, keys := make([]uint32, c.count), make([]mortonKey, c.count)
+	c.codes(codes, 0)
+	for i, code := range codes {
+		keys[i] = mortonKey(code)<<32 | mortonKey(i)
+	}
+	return keys
+}
+
 // regions returns all stops, cut into cells of space that hold about size each, or more where one bucket does.
 func (c *mortonOrder) regions(size int) [][]mortonKey {
-	codes, keys := make([]uint32, c.count), make([]mortonKey, c.count)
 	if c.count <= 4*size {
-		c.codes(codes, 0)
-		for i, place := range codes {
-			keys[i] = mortonKey(place)<<32 | mortonKey(i)
-		}
-		return [][]mortonKey{keys}
+		return [][]mortonKey{c.keys()}
 	}
-
+	codes, keys := make([]uint32, c.count), make([]mortonKey, c.count)
 	const shift, span = 3*axisBits - bucketBits, 1 << 17
 	cursors := make([][1 << bucketBits]int32, (c.count+span-1)/span)
 	parallel.Spans(c.count, span, func(from, to int) {

@@ -21,6 +21,8 @@ type projection struct {
 	// picture is the whole of it, as one window.
 	picture kernel.Window
 	section geom.Plane
+	// snap is the most that snapping and rounding move a vertex, in subpixels.
+	snap float32
 	// shift is added to distances in view space, so that none in a parallel view is negative.
 	shift float64
 	// depthBias is the share of a depth that outweighs its rounding.
@@ -38,6 +40,7 @@ func newProjection(cam camera.Camera, bounds geom.Box, width, height int, aspect
 		focalX: float64(width) * half / (cam.Slope() * aspect), focalY: float64(height) * half / cam.Slope(),
 		picture: kernel.Window{Left: float32((1 - width) * half), Top: float32((1 - height) * half), Width: int32(width), Height: int32(height)},
 	}
+	p.snap = 0.55 + float32(max(width, height)*half)*0x1p-20
 	p.view = scaling(p.scale).Mul(cam.View())
 	seen := bounds.Transformed(p.view)
 	if seen.Empty() {
@@ -79,8 +82,17 @@ func (p *projection) viewOf(toWorld geom.Matrix) kernel.View {
 	m := p.view.Mul(toWorld)
 	return kernel.View{
 		X: linear(m.Row(0), m[0][3], p.focalX), Y: linear(m.Row(1), m[1][3], -p.focalY), Distance: linear(m.Row(2), m[2][3], -1),
-		Section: along(p.section, toWorld, p.scale), Projection: p.terms, Margin: 2,
+		Section: along(p.section, toWorld, p.scale), Projection: p.terms, Margin: max(p.snap, 2),
 	}
+}
+
+// raysOf inverts a view. A singular one gives infinities or NaN, with which no ray is culled.
+func raysOf(view *kernel.View, snap float32) kernel.Rays {
+	row := func(f *kernel.Linear) geom.Vec3 { return geom.Vec3f{X: f.X, Y: f.Y, Z: f.Z}.Wide() }
+	x, y, distance := row(&view.X), row(&view.Y), row(&view.Distance)
+	first := y.Cross(distance)
+	k := 1 / x.Dot(first)
+	return kernel.Rays{X: vec(first.Scale(k)), Y: vec(distance.Cross(x).Scale(k)), Distance: vec(x.Cross(y).Scale(k)), Snap: snap}
 }
 
 // depthScale returns the kernel.DepthScale for steps of the given number of samples.

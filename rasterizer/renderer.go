@@ -11,7 +11,7 @@ package rasterizer
 // A frame is drawn in tiles, each by one worker from start to end, with a visibility buffer
 // (Burns and Hunt, "The Visibility Buffer", JCGT 2013). The stages, in order, are:
 //
-//	culling.go       frustum and occlusion culling of a bounding volume hierarchy
+//	culling.go       frustum and occlusion culling of a bounding volume hierarchy (bvh.go, traversal.go)
 //	visibility.go    projection, clipping, triangle set-up, and the fill of depth and identity
 //	attributes.go    attribute planes, for the triangles that gained a sample
 //	batching.go      sorting the visible samples by material
@@ -88,8 +88,8 @@ func (r *Renderer) DrawAll(dst *framebuffer.Buffer, models []*Model, cam camera.
 // forgetModels drops the pointers that linger in reused memory, which would keep the last models alive.
 func (r *Renderer) forgetModels() {
 	wipe(r.frame.models)
-	wipe(r.frame.instances)
-	wipe(r.frame.groups)
+	wipe(r.frame.subtrees)
+	r.frame.culler.forget()
 	for _, t := range r.tiles {
 		t.forgetModels()
 	}

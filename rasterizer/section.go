@@ -115,7 +115,7 @@ func (t *tile) countWindings() *capOwners {
 		if t.spend(v.work()) {
 			break
 		}
-		t.view = v.instance.view
+		t.view, t.viewed = v.instance.view, nil
 		t.view.Section = kernel.Linear{}
 		t.rasterize(v, kernel.Facing{FrontBias: 1})
 		drawn = drawn.Union(v.bounds.Rectangle)

@@ -14,21 +14,22 @@ type tile struct {
 	vertices kernel.Vertices
 	staged   kernel.Triangles
 	setup    kernel.TriangleSetup
-	bounds   kernel.ScreenBounds
 	batch    batch
 	staging  attributeStaging
 	target   kernel.Target
+	walk     walk
 
 	frame *frame
 	post  *postProcess
 	// pixels is the tile in the picture. samples is what it draws for them, in the picture's samples.
 	pixels, samples image.Rectangle
 	window          kernel.Window
-	groups          []*visibleGroup // nearest first
-	passes          pass            // that they need
+	subtrees        []*subtree // nearest first
+	passes          pass       // that they need
 
-	// view is that of the cluster in hand.
+	// view is that of the cluster in hand, whose instance is viewed.
 	view    kernel.View
+	viewed  *instance
 	pending pendingTriangles
 	// visible lists the triangles that gained a sample. A sample's ID is an index into it, times
 	// kernel.PlanesSize, and the first entry stands for no triangle. planes has their attributes.
@@ -53,7 +54,7 @@ func (t *tile) draw(index int) {
 	f := t.frame
 	t.moveTo(index)
 	strokes := f.strokeBins[index/f.grid.columns]
-	if len(t.groups) == 0 && len(strokes) == 0 {
+	if len(t.subtrees) == 0 && len(strokes) == 0 {
 		t.showBackground()
 		return
 	}
@@ -93,11 +94,12 @@ func (t *tile) moveTo(index int) {
 	t.samples = image.Rectangle{t.pixels.Min.Mul(f.grid.samples), t.pixels.Max.Mul(f.grid.samples)}.Inset(-f.grid.apron)
 	t.samples.Max.X += -t.samples.Dx() & (kernel.Lanes - 1)
 	t.window = f.windowOf(t.samples)
-	t.groups, t.passes = t.groups[:0], 0
-	for _, i := range f.groupBins[index/f.grid.columns] {
-		if it := &f.groups[i]; it.bounds.Min.X < t.samples.Max.X && it.bounds.Max.X > t.samples.Min.X {
-			t.groups = append(t.groups, it)
-			t.passes |= f.instances[it.instance].pass
+	t.walk.begin(f, t.window)
+	t.subtrees, t.passes = t.subtrees[:0], 0
+	for _, i := range f.subtreeBins[index/f.grid.columns] {
+		if s := &f.subtrees[i]; s.bounds.Overlaps(t.samples) {
+			t.subtrees = append(t.subtrees, s)
+			t.passes |= s.passes
 		}
 	}
 }

@@ -9,7 +9,7 @@ func (t *tile) drawTransparent() {
 	}
 	lazily(&t.target.Layers)
 	t.beginFill(kernel.FillLayers)
-	t.traverse(maskPass, unoccluded, func(t *tile, v clusterRef) {
+	t.traverse(maskPass, sampled, func(t *tile, v clusterRef) {
 		// Settling a few layers at a time lets them hide the rest.
 		t.fillCluster(v)
 		if t.target.Used >= 4 {
@@ -18,7 +18,7 @@ func (t *tile) drawTransparent() {
 	})
 	t.resolveMasks()
 
-	t.traverse(blendPass, unoccluded, (*tile).fillCluster)
+	t.traverse(blendPass, sampled, (*tile).fillCluster)
 	t.flush()
 	t.setupAttributes()
 	for ; t.target.Used > 0; t.target.Used-- {

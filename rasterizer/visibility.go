@@ -29,7 +29,7 @@ type pendingTriangles struct {
 func (t *tile) drawOpaque() {
 	f := t.frame
 	t.beginFill(kernel.Fill)
-	t.traverse(opaquePass|pointPass, unoccluded, func(t *tile, v clusterRef) {
+	t.traverse(opaquePass|pointPass, sampled, func(t *tile, v clusterRef) {
 		if v.instance.pass == pointPass {
 			t.drawPoints(&v)
 		} else {

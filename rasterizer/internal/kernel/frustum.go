@@ -5,10 +5,16 @@ import "unsafe"
 // MaxBoxes is the most that are culled in one call.
 const MaxBoxes = 32
 
-// Boxes holds axis-aligned boxes, by axis.
+// Boxes holds axis-aligned boxes, by axis, and a slab through each.
 type Boxes struct {
 	Center, Half [3][MaxBoxes]float32
+	// Normal holds three signed bytes. Its product with a point's offset from the centre lies within Thickness of Mid.
+	Normal         [MaxBoxes]uint32
+	Mid, Thickness [MaxBoxes]float32
 }
+
+// depthSlack raises a depth by more than rounding and any bias can.
+const depthSlack = 1 + 4e-6
 
 // ScreenBounds is what boxes can cover of a window.
 type ScreenBounds struct {
@@ -75,7 +81,7 @@ func frustumCull(out *ScreenBounds, boxes *Boxes, view *View, window *Window, n 
 			top, bottom, high = b.span(&view.Y, view, window.Top, window.Height)
 		}
 		out.Left[i], out.Top[i], out.Right[i], out.Bottom[i] = left, top, right, bottom
-		out.Depth[i] = projection.Depth(nearest) / b.nearestW * (1 + 4e-6)
+		out.Depth[i] = projection.Depth(nearest) / b.nearestW * depthSlack
 		out.Clip[i] = bitIf(!(wide+high < GuardBand/2) || cut+thick > 0, 1)
 	}
 }

@@ -599,6 +599,45 @@ func Prefetch(positions []float32, indices []uint32) {
 //go:noescape
 func prefetchAVX2(positions []float32, indices []uint32)
 
+// RayCull shrinks the first n bounds, where they are small, to the samples whose rays meet the box and its slab.
+// It lowers their depths to where the nearest ray does.
+func RayCull(out *ScreenBounds, boxes *Boxes, view *View, rays *Rays, window *Window, n int) {
+	if Using >= AVX512 && n <= 32 {
+		rayCullAVX512(out, boxes, view, rays, window, n)
+		return
+	}
+	if Using >= AVX2 && n <= 32 {
+		rayCullAVX2(out, boxes, view, rays, window, n)
+		return
+	}
+	rayCull(out, boxes, view, rays, window, n)
+}
+
+//go:noescape
+func rayCullAVX512(out *ScreenBounds, boxes *Boxes, view *View, rays *Rays, window *Window, n int)
+
+//go:noescape
+func rayCullAVX2(out *ScreenBounds, boxes *Boxes, view *View, rays *Rays, window *Window, n int)
+
+// CountGreater adds to each of the first n ranks how many of eight keys are greater than its own. Over all keys, that sorts them.
+func CountGreater(ranks, keys *[MaxBoxes]int32, others *[8]int32, n int) {
+	if Using >= AVX512 && n <= 32 {
+		countGreaterAVX512(ranks, keys, others, n)
+		return
+	}
+	if Using >= AVX2 && n <= 32 {
+		countGreaterAVX2(ranks, keys, others, n)
+		return
+	}
+	countGreater(ranks, keys, others, n)
+}
+
+//go:noescape
+func countGreaterAVX512(ranks, keys *[MaxBoxes]int32, others *[8]int32, n int)
+
+//go:noescape
+func countGreaterAVX2(ranks, keys *[MaxBoxes]int32, others *[8]int32, n int)
+
 // StartSums replaces the first n words of two rows with their sums, 16 bits to a channel.
 func StartSums(redBlue, greenAlpha []uint32, n int) {
 	if Using >= AVX512 && n <= len(redBlue)&^15 && n <= len(greenAlpha)&^15 {

@@ -407,6 +407,31 @@ func Prefetch(positions []float32, indices []uint32) {
 //go:noescape
 func prefetchNEON(positions []float32, indices []uint32)
 
+// RayCull shrinks the first n bounds, where they are small, to the samples whose rays meet the box and its slab.
+// It lowers their depths to where the nearest ray does.
+func RayCull(out *ScreenBounds, boxes *Boxes, view *View, rays *Rays, window *Window, n int) {
+	if Using >= NEON && n <= 32 {
+		rayCullNEON(out, boxes, view, rays, window, n)
+		return
+	}
+	rayCull(out, boxes, view, rays, window, n)
+}
+
+//go:noescape
+func rayCullNEON(out *ScreenBounds, boxes *Boxes, view *View, rays *Rays, window *Window, n int)
+
+// CountGreater adds to each of the first n ranks how many of eight keys are greater than its own. Over all keys, that sorts them.
+func CountGreater(ranks, keys *[MaxBoxes]int32, others *[8]int32, n int) {
+	if Using >= NEON && n <= 32 {
+		countGreaterNEON(ranks, keys, others, n)
+		return
+	}
+	countGreater(ranks, keys, others, n)
+}
+
+//go:noescape
+func countGreaterNEON(ranks, keys *[MaxBoxes]int32, others *[8]int32, n int)
+
 // StartSums replaces the first n words of two rows with their sums, 16 bits to a channel.
 func StartSums(redBlue, greenAlpha []uint32, n int) {
 	if Using >= NEON && n <= len(redBlue)&^3 && n <= len(greenAlpha)&^3 {

@@ -3837,6 +3837,619 @@ line2:
 	BGE line2
 	RET
 
+TEXT ·rayCullNEON(SB), 0, $744-48
+	MOVD $constants<>(SB), R26
+	MOVD out+0(FP), R24
+	MOVD boxes+8(FP), R23
+	MOVD view+16(FP), R0
+	MOVD rays+24(FP), R1
+	MOVD window+32(FP), R2
+	MOVD n+40(FP), R3
+	LSL $2, R3, R22
+	MOVD $0, R25
+	ADD $32, R0, R3
+	WORD $0x4d40c860 // ld1r {v0.4s}, [x3]
+	FMOVQ F0, 16(RSP)
+	ADD $36, R0, R3
+	WORD $0x4d40c861 // ld1r {v1.4s}, [x3]
+	FMOVQ F1, 32(RSP)
+	ADD $40, R0, R3
+	WORD $0x4d40c862 // ld1r {v2.4s}, [x3]
+	FMOVQ F2, 48(RSP)
+	ADD $44, R0, R3
+	WORD $0x4d40c863 // ld1r {v3.4s}, [x3]
+	FMOVQ F3, 64(RSP)
+	WORD $0x4ea0f800 // fabs v0.4s, v0.4s
+	FMOVQ F0, 80(RSP)
+	WORD $0x4ea0f820 // fabs v0.4s, v1.4s
+	FMOVQ F0, 96(RSP)
+	WORD $0x4ea0f840 // fabs v0.4s, v2.4s
+	FMOVQ F0, 112(RSP)
+	ADD $64, R0, R3
+	WORD $0x4d40c860 // ld1r {v0.4s}, [x3]
+	FMOVQ F0, 128(RSP)
+	ADD $68, R0, R3
+	WORD $0x4d40c860 // ld1r {v0.4s}, [x3]
+	FMOVQ F0, 144(RSP)
+	WORD $0x4d40c800 // ld1r {v0.4s}, [x0]
+	FMOVQ F0, 160(RSP)
+	ADD $4, R0, R3
+	WORD $0x4d40c860 // ld1r {v0.4s}, [x3]
+	FMOVQ F0, 176(RSP)
+	ADD $8, R0, R3
+	WORD $0x4d40c860 // ld1r {v0.4s}, [x3]
+	FMOVQ F0, 192(RSP)
+	ADD $12, R0, R3
+	WORD $0x4d40c860 // ld1r {v0.4s}, [x3]
+	FMOVQ F0, 208(RSP)
+	ADD $16, R0, R3
+	WORD $0x4d40c860 // ld1r {v0.4s}, [x3]
+	FMOVQ F0, 224(RSP)
+	ADD $20, R0, R3
+	WORD $0x4d40c860 // ld1r {v0.4s}, [x3]
+	FMOVQ F0, 240(RSP)
+	ADD $24, R0, R3
+	WORD $0x4d40c860 // ld1r {v0.4s}, [x3]
+	FMOVQ F0, 256(RSP)
+	ADD $28, R0, R3
+	WORD $0x4d40c860 // ld1r {v0.4s}, [x3]
+	FMOVQ F0, 272(RSP)
+	WORD $0x4d40c840 // ld1r {v0.4s}, [x2]
+	FMOVQ F0, 288(RSP)
+	ADD $4, R2, R2
+	WORD $0x4d40c840 // ld1r {v0.4s}, [x2]
+	FMOVQ F0, 304(RSP)
+	ADD $36, R1, R2
+	WORD $0x4d40c840 // ld1r {v0.4s}, [x2]
+	FMOVQ F0, 320(RSP)
+	WORD $0x4d40c820 // ld1r {v0.4s}, [x1]
+	FMOVQ F0, 336(RSP)
+	ADD $12, R1, R2
+	WORD $0x4d40c841 // ld1r {v1.4s}, [x2]
+	FMOVQ F1, 352(RSP)
+	ADD $24, R1, R2
+	WORD $0x4d40c842 // ld1r {v2.4s}, [x2]
+	FMOVQ F2, 368(RSP)
+	WORD $0x4ea0f800 // fabs v0.4s, v0.4s
+	WORD $0x4ea0f821 // fabs v1.4s, v1.4s
+	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
+	FMOVQ F0, 384(RSP)
+	ADD $4, R1, R2
+	WORD $0x4d40c840 // ld1r {v0.4s}, [x2]
+	FMOVQ F0, 400(RSP)
+	ADD $16, R1, R2
+	WORD $0x4d40c841 // ld1r {v1.4s}, [x2]
+	FMOVQ F1, 416(RSP)
+	ADD $28, R1, R2
+	WORD $0x4d40c842 // ld1r {v2.4s}, [x2]
+	FMOVQ F2, 432(RSP)
+	WORD $0x4ea0f800 // fabs v0.4s, v0.4s
+	WORD $0x4ea0f821 // fabs v1.4s, v1.4s
+	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
+	FMOVQ F0, 448(RSP)
+	ADD $8, R1, R2
+	WORD $0x4d40c840 // ld1r {v0.4s}, [x2]
+	FMOVQ F0, 464(RSP)
+	ADD $20, R1, R2
+	WORD $0x4d40c841 // ld1r {v1.4s}, [x2]
+	FMOVQ F1, 480(RSP)
+	ADD $32, R1, R1
+	WORD $0x4d40c822 // ld1r {v2.4s}, [x1]
+	FMOVQ F2, 496(RSP)
+	WORD $0x4ea0f800 // fabs v0.4s, v0.4s
+	WORD $0x4ea0f821 // fabs v1.4s, v1.4s
+	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
+	FMOVQ F0, 512(RSP)
+	FMOVQ 288(R26), F0
+	WORD $0x4f215400 // shl v0.4s, v0.4s, #1
+	FMOVQ F0, 528(RSP)
+	WORD $0x4f215400 // shl v0.4s, v0.4s, #1
+	FMOVQ F0, 544(RSP)
+	WORD $0x4f215400 // shl v0.4s, v0.4s, #1
+	FMOVQ F0, 560(RSP)
+	ADD $72, R0, R1
+	WORD $0x4d40c820 // ld1r {v0.4s}, [x1]
+	FMOVQ F0, 576(RSP)
+	ADD $76, R0, R0
+	WORD $0x4d40c800 // ld1r {v0.4s}, [x0]
+	FMOVQ F0, 592(RSP)
+	CMP R22, R25
+	BGE done1
+loop2:
+	WORD $0x3cf96b00 // ldr q0, [x24, x25]
+	ADD R25<<0, R24, R0
+	FMOVQ 128(R0), F1
+	FMOVQ 256(R0), F2
+	FMOVQ 384(R0), F3
+	FMOVQ 512(R0), F4
+	WORD $0x6ea08445 // sub v5.4s, v2.4s, v0.4s
+	FMOVQ 288(R26), F6
+	WORD $0x6ea684a5 // sub v5.4s, v5.4s, v6.4s
+	WORD $0x6ea18467 // sub v7.4s, v3.4s, v1.4s
+	WORD $0x6ea684e7 // sub v7.4s, v7.4s, v6.4s
+	WORD $0x4ea71ca5 // orr v5.16b, v5.16b, v7.16b
+	WORD $0x6f3f04a5 // ushr v5.4s, v5.4s, #1
+	FMOVQ 640(R0), F7
+	WORD $0x4ea71ca5 // orr v5.16b, v5.16b, v7.16b
+	FMOVQ 16(R26), F7
+	WORD $0x6ea78ca5 // cmeq v5.4s, v5.4s, v7.4s
+	WORD $0x3cf96ae8 // ldr q8, [x23, x25]
+	ADD R25<<0, R23, R1
+	FMOVQ 128(R1), F9
+	FMOVQ 256(R1), F10
+	FMOVQ 384(R1), F11
+	FMOVQ 512(R1), F12
+	FMOVQ 640(R1), F13
+	FMOVQ 16(RSP), F14
+	WORD $0x6e28ddce // fmul v14.4s, v14.4s, v8.4s
+	FMOVQ 32(RSP), F15
+	WORD $0x6e29ddef // fmul v15.4s, v15.4s, v9.4s
+	WORD $0x4e2fd5ce // fadd v14.4s, v14.4s, v15.4s
+	FMOVQ 48(RSP), F15
+	WORD $0x6e2addef // fmul v15.4s, v15.4s, v10.4s
+	FMOVQ 64(RSP), F16
+	WORD $0x4e30d5ef // fadd v15.4s, v15.4s, v16.4s
+	WORD $0x4e2fd5ce // fadd v14.4s, v14.4s, v15.4s
+	FMOVQ 80(RSP), F15
+	WORD $0x6e2bddef // fmul v15.4s, v15.4s, v11.4s
+	FMOVQ 96(RSP), F16
+	WORD $0x6e2cde10 // fmul v16.4s, v16.4s, v12.4s
+	WORD $0x4e30d5ef // fadd v15.4s, v15.4s, v16.4s
+	FMOVQ 112(RSP), F16
+	WORD $0x6e2dde10 // fmul v16.4s, v16.4s, v13.4s
+	WORD $0x4e30d5ef // fadd v15.4s, v15.4s, v16.4s
+	FMOVQ 128(RSP), F16
+	WORD $0x6e2ede11 // fmul v17.4s, v16.4s, v14.4s
+	FMOVQ 144(RSP), F18
+	WORD $0x4e32d631 // fadd v17.4s, v17.4s, v18.4s
+	FMOVQ 160(RSP), F19
+	WORD $0x6e28de73 // fmul v19.4s, v19.4s, v8.4s
+	FMOVQ 176(RSP), F20
+	WORD $0x6e29de94 // fmul v20.4s, v20.4s, v9.4s
+	WORD $0x4e34d673 // fadd v19.4s, v19.4s, v20.4s
+	FMOVQ 192(RSP), F20
+	WORD $0x6e2ade94 // fmul v20.4s, v20.4s, v10.4s
+	FMOVQ 208(RSP), F21
+	WORD $0x4e35d694 // fadd v20.4s, v20.4s, v21.4s
+	WORD $0x4e34d673 // fadd v19.4s, v19.4s, v20.4s
+	FMOVQ 224(RSP), F20
+	WORD $0x6e28de88 // fmul v8.4s, v20.4s, v8.4s
+	FMOVQ 240(RSP), F20
+	WORD $0x6e29de89 // fmul v9.4s, v20.4s, v9.4s
+	WORD $0x4e29d508 // fadd v8.4s, v8.4s, v9.4s
+	FMOVQ 256(RSP), F9
+	WORD $0x6e2add29 // fmul v9.4s, v9.4s, v10.4s
+	FMOVQ 272(RSP), F10
+	WORD $0x4e2ad529 // fadd v9.4s, v9.4s, v10.4s
+	WORD $0x4e29d508 // fadd v8.4s, v8.4s, v9.4s
+	WORD $0x4f285409 // shl v9.4s, v0.4s, #8
+	WORD $0x4e21d929 // scvtf v9.4s, v9.4s
+	FMOVQ 288(RSP), F10
+	WORD $0x4e2ad529 // fadd v9.4s, v9.4s, v10.4s
+	WORD $0x6e31dd29 // fmul v9.4s, v9.4s, v17.4s
+	WORD $0x4eb3d529 // fsub v9.4s, v9.4s, v19.4s
+	WORD $0x6ea68454 // sub v20.4s, v2.4s, v6.4s
+	WORD $0x4f285694 // shl v20.4s, v20.4s, #8
+	WORD $0x4e21da94 // scvtf v20.4s, v20.4s
+	WORD $0x4e2ad68a // fadd v10.4s, v20.4s, v10.4s
+	WORD $0x6e31dd4a // fmul v10.4s, v10.4s, v17.4s
+	WORD $0x4eb3d54a // fsub v10.4s, v10.4s, v19.4s
+	WORD $0x4f285434 // shl v20.4s, v1.4s, #8
+	WORD $0x4e21da94 // scvtf v20.4s, v20.4s
+	FMOVQ 304(RSP), F21
+	WORD $0x4e35d694 // fadd v20.4s, v20.4s, v21.4s
+	WORD $0x6e31de94 // fmul v20.4s, v20.4s, v17.4s
+	WORD $0x4ea8d694 // fsub v20.4s, v20.4s, v8.4s
+	WORD $0x6ea68476 // sub v22.4s, v3.4s, v6.4s
+	WORD $0x4f2856d6 // shl v22.4s, v22.4s, #8
+	WORD $0x4e21dad6 // scvtf v22.4s, v22.4s
+	WORD $0x4e35d6d5 // fadd v21.4s, v22.4s, v21.4s
+	WORD $0x6e31deb5 // fmul v21.4s, v21.4s, v17.4s
+	WORD $0x4ea8d6b5 // fsub v21.4s, v21.4s, v8.4s
+	WORD $0x6e31fe11 // fdiv v17.4s, v16.4s, v17.4s
+	WORD $0x6ea0f936 // fneg v22.4s, v9.4s
+	WORD $0x6eaae6d7 // fcmgt v23.4s, v22.4s, v10.4s
+	WORD $0x6e6a1ed7 // bsl v23.16b, v22.16b, v10.16b
+	WORD $0x6ea0fa96 // fneg v22.4s, v20.4s
+	WORD $0x6eb5e6d8 // fcmgt v24.4s, v22.4s, v21.4s
+	WORD $0x6e751ed8 // bsl v24.16b, v22.16b, v21.16b
+	WORD $0x6eb8e6f6 // fcmgt v22.4s, v23.4s, v24.4s
+	WORD $0x6e781ef6 // bsl v22.16b, v23.16b, v24.16b
+	WORD $0x6e31de73 // fmul v19.4s, v19.4s, v17.4s
+	WORD $0x6e31dd08 // fmul v8.4s, v8.4s, v17.4s
+	WORD $0x4e2fd5d7 // fadd v23.4s, v14.4s, v15.4s
+	WORD $0x6e37de17 // fmul v23.4s, v16.4s, v23.4s
+	WORD $0x4e32d6f7 // fadd v23.4s, v23.4s, v18.4s
+	FMOVQ 320(RSP), F24
+	WORD $0x6e37df17 // fmul v23.4s, v24.4s, v23.4s
+	WORD $0x6e31ded1 // fmul v17.4s, v22.4s, v17.4s
+	WORD $0x6e2fde31 // fmul v17.4s, v17.4s, v15.4s
+	WORD $0x4e31d6f1 // fadd v17.4s, v23.4s, v17.4s
+	WORD $0x6ea0f9f6 // fneg v22.4s, v15.4s
+	FMOVQ 336(RSP), F23
+	WORD $0x6e33def8 // fmul v24.4s, v23.4s, v19.4s
+	FMOVQ 368(RSP), F25
+	WORD $0x4e38d738 // fadd v24.4s, v25.4s, v24.4s
+	FMOVQ 352(RSP), F26
+	WORD $0x6e28df5b // fmul v27.4s, v26.4s, v8.4s
+	WORD $0x4e3bd718 // fadd v24.4s, v24.4s, v27.4s
+	FMOVQ 32(R26), F27
+	WORD $0x6e38ff78 // fdiv v24.4s, v27.4s, v24.4s
+	FMOVQ 384(RSP), F28
+	WORD $0x6e3cde3c // fmul v28.4s, v17.4s, v28.4s
+	WORD $0x4e3cd56b // fadd v11.4s, v11.4s, v28.4s
+	WORD $0x4ea0fb1c // fabs v28.4s, v24.4s
+	WORD $0x6e3cdd6b // fmul v11.4s, v11.4s, v28.4s
+	WORD $0x6e38defc // fmul v28.4s, v23.4s, v24.4s
+	WORD $0x6e38df5d // fmul v29.4s, v26.4s, v24.4s
+	WORD $0x6e38dcf8 // fmul v24.4s, v7.4s, v24.4s
+	WORD $0x6e34dfbe // fmul v30.4s, v29.4s, v20.4s
+	WORD $0x4ebed71e // fsub v30.4s, v24.4s, v30.4s
+	WORD $0x6e29df9f // fmul v31.4s, v28.4s, v9.4s
+	FMOVQ F4, 608(RSP)
+	WORD $0x4ebfd7c4 // fsub v4.4s, v30.4s, v31.4s
+	FMOVQ F5, 624(RSP)
+	WORD $0x4eabd485 // fsub v5.4s, v4.4s, v11.4s
+	WORD $0x6eb6e4b2 // fcmgt v18.4s, v5.4s, v22.4s
+	WORD $0x6e761cb2 // bsl v18.16b, v5.16b, v22.16b
+	WORD $0x4e2bd484 // fadd v4.4s, v4.4s, v11.4s
+	WORD $0x6ea4e5e5 // fcmgt v5.4s, v15.4s, v4.4s
+	WORD $0x6e6f1c85 // bsl v5.16b, v4.16b, v15.16b
+	WORD $0x6e2adf84 // fmul v4.4s, v28.4s, v10.4s
+	WORD $0x4ea4d7dc // fsub v28.4s, v30.4s, v4.4s
+	WORD $0x4eabd79e // fsub v30.4s, v28.4s, v11.4s
+	WORD $0x6eb6e7d0 // fcmgt v16.4s, v30.4s, v22.4s
+	WORD $0x6e761fd0 // bsl v16.16b, v30.16b, v22.16b
+	WORD $0x4e2bd79c // fadd v28.4s, v28.4s, v11.4s
+	WORD $0x6ebce5fe // fcmgt v30.4s, v15.4s, v28.4s
+	WORD $0x6e6f1f9e // bsl v30.16b, v28.16b, v15.16b
+	WORD $0x6e35dfbc // fmul v28.4s, v29.4s, v21.4s
+	WORD $0x4ebcd718 // fsub v24.4s, v24.4s, v28.4s
+	WORD $0x4ebfd71c // fsub v28.4s, v24.4s, v31.4s
+	WORD $0x4eabd79d // fsub v29.4s, v28.4s, v11.4s
+	WORD $0x6eb6e7bf // fcmgt v31.4s, v29.4s, v22.4s
+	WORD $0x6e761fbf // bsl v31.16b, v29.16b, v22.16b
+	WORD $0x4e2bd79c // fadd v28.4s, v28.4s, v11.4s
+	WORD $0x6ebce5fd // fcmgt v29.4s, v15.4s, v28.4s
+	WORD $0x6e6f1f9d // bsl v29.16b, v28.16b, v15.16b
+	WORD $0x4ea4d704 // fsub v4.4s, v24.4s, v4.4s
+	WORD $0x4eabd498 // fsub v24.4s, v4.4s, v11.4s
+	WORD $0x6eb6e71c // fcmgt v28.4s, v24.4s, v22.4s
+	WORD $0x6e761f1c // bsl v28.16b, v24.16b, v22.16b
+	WORD $0x4e2bd484 // fadd v4.4s, v4.4s, v11.4s
+	WORD $0x6ea4e5eb // fcmgt v11.4s, v15.4s, v4.4s
+	WORD $0x6e6f1c8b // bsl v11.16b, v4.16b, v15.16b
+	FMOVQ 400(RSP), F4
+	WORD $0x6e33dc96 // fmul v22.4s, v4.4s, v19.4s
+	FMOVQ 432(RSP), F24
+	WORD $0x4e36d716 // fadd v22.4s, v24.4s, v22.4s
+	FMOVQ F14, 640(RSP)
+	FMOVQ 416(RSP), F14
+	FMOVQ F3, 656(RSP)
+	WORD $0x6e28ddc3 // fmul v3.4s, v14.4s, v8.4s
+	WORD $0x4e23d6c3 // fadd v3.4s, v22.4s, v3.4s
+	WORD $0x6e23ff63 // fdiv v3.4s, v27.4s, v3.4s
+	FMOVQ 448(RSP), F22
+	WORD $0x6e36de36 // fmul v22.4s, v17.4s, v22.4s
+	WORD $0x4e36d58c // fadd v12.4s, v12.4s, v22.4s
+	WORD $0x4ea0f876 // fabs v22.4s, v3.4s
+	WORD $0x6e36dd8c // fmul v12.4s, v12.4s, v22.4s
+	WORD $0x6e23dc96 // fmul v22.4s, v4.4s, v3.4s
+	FMOVQ F1, 672(RSP)
+	WORD $0x6e23ddc1 // fmul v1.4s, v14.4s, v3.4s
+	WORD $0x6e23dce3 // fmul v3.4s, v7.4s, v3.4s
+	FMOVQ F2, 688(RSP)
+	WORD $0x6e34dc22 // fmul v2.4s, v1.4s, v20.4s
+	WORD $0x4ea2d462 // fsub v2.4s, v3.4s, v2.4s
+	FMOVQ F0, 704(RSP)
+	WORD $0x6e29dec0 // fmul v0.4s, v22.4s, v9.4s
+	WORD $0x4ea0d446 // fsub v6.4s, v2.4s, v0.4s
+	FMOVQ F15, 720(RSP)
+	WORD $0x4eacd4cf // fsub v15.4s, v6.4s, v12.4s
+	WORD $0x6eb2e5f8 // fcmgt v24.4s, v15.4s, v18.4s
+	WORD $0x6e721df8 // bsl v24.16b, v15.16b, v18.16b
+	WORD $0x4e2cd4c6 // fadd v6.4s, v6.4s, v12.4s
+	WORD $0x6ea6e4af // fcmgt v15.4s, v5.4s, v6.4s
+	WORD $0x6e651ccf // bsl v15.16b, v6.16b, v5.16b
+	WORD $0x6e2adec5 // fmul v5.4s, v22.4s, v10.4s
+	WORD $0x4ea5d442 // fsub v2.4s, v2.4s, v5.4s
+	WORD $0x4eacd446 // fsub v6.4s, v2.4s, v12.4s
+	WORD $0x6eb0e4d2 // fcmgt v18.4s, v6.4s, v16.4s
+	WORD $0x6e701cd2 // bsl v18.16b, v6.16b, v16.16b
+	WORD $0x4e2cd442 // fadd v2.4s, v2.4s, v12.4s
+	WORD $0x6ea2e7c6 // fcmgt v6.4s, v30.4s, v2.4s
+	WORD $0x6e7e1c46 // bsl v6.16b, v2.16b, v30.16b
+	WORD $0x6e35dc21 // fmul v1.4s, v1.4s, v21.4s
+	WORD $0x4ea1d461 // fsub v1.4s, v3.4s, v1.4s
+	WORD $0x4ea0d420 // fsub v0.4s, v1.4s, v0.4s
+	WORD $0x4eacd402 // fsub v2.4s, v0.4s, v12.4s
+	WORD $0x6ebfe443 // fcmgt v3.4s, v2.4s, v31.4s
+	WORD $0x6e7f1c43 // bsl v3.16b, v2.16b, v31.16b
+	WORD $0x4e2cd400 // fadd v0.4s, v0.4s, v12.4s
+	WORD $0x6ea0e7a2 // fcmgt v2.4s, v29.4s, v0.4s
+	WORD $0x6e7d1c02 // bsl v2.16b, v0.16b, v29.16b
+	WORD $0x4ea5d420 // fsub v0.4s, v1.4s, v5.4s
+	WORD $0x4eacd401 // fsub v1.4s, v0.4s, v12.4s
+	WORD $0x6ebce425 // fcmgt v5.4s, v1.4s, v28.4s
+	WORD $0x6e7c1c25 // bsl v5.16b, v1.16b, v28.16b
+	WORD $0x4e2cd400 // fadd v0.4s, v0.4s, v12.4s
+	WORD $0x6ea0e561 // fcmgt v1.4s, v11.4s, v0.4s
+	WORD $0x6e6b1c01 // bsl v1.16b, v0.16b, v11.16b
+	FMOVQ 464(RSP), F0
+	WORD $0x6e33dc0b // fmul v11.4s, v0.4s, v19.4s
+	FMOVQ 496(RSP), F12
+	WORD $0x4e2bd58b // fadd v11.4s, v12.4s, v11.4s
+	FMOVQ 480(RSP), F16
+	WORD $0x6e28de16 // fmul v22.4s, v16.4s, v8.4s
+	WORD $0x4e36d56b // fadd v11.4s, v11.4s, v22.4s
+	WORD $0x6e2bff6b // fdiv v11.4s, v27.4s, v11.4s
+	FMOVQ 512(RSP), F22
+	WORD $0x6e36de36 // fmul v22.4s, v17.4s, v22.4s
+	WORD $0x4e36d5ad // fadd v13.4s, v13.4s, v22.4s
+	WORD $0x4ea0f976 // fabs v22.4s, v11.4s
+	WORD $0x6e36ddad // fmul v13.4s, v13.4s, v22.4s
+	WORD $0x6e2bdc16 // fmul v22.4s, v0.4s, v11.4s
+	WORD $0x6e2bde1c // fmul v28.4s, v16.4s, v11.4s
+	WORD $0x6e2bdceb // fmul v11.4s, v7.4s, v11.4s
+	WORD $0x6e34df9d // fmul v29.4s, v28.4s, v20.4s
+	WORD $0x4ebdd57d // fsub v29.4s, v11.4s, v29.4s
+	WORD $0x6e29dede // fmul v30.4s, v22.4s, v9.4s
+	WORD $0x4ebed7bf // fsub v31.4s, v29.4s, v30.4s
+	WORD $0x4eadd7e7 // fsub v7.4s, v31.4s, v13.4s
+	FMOVQ F9, 736(RSP)
+	WORD $0x6eb8e4e9 // fcmgt v9.4s, v7.4s, v24.4s
+	WORD $0x6e781ce9 // bsl v9.16b, v7.16b, v24.16b
+	WORD $0x4e2dd7e7 // fadd v7.4s, v31.4s, v13.4s
+	WORD $0x6ea7e5f8 // fcmgt v24.4s, v15.4s, v7.4s
+	WORD $0x6e6f1cf8 // bsl v24.16b, v7.16b, v15.16b
+	WORD $0x6e2adec7 // fmul v7.4s, v22.4s, v10.4s
+	WORD $0x4ea7d7af // fsub v15.4s, v29.4s, v7.4s
+	WORD $0x4eadd5f6 // fsub v22.4s, v15.4s, v13.4s
+	WORD $0x6eb2e6dd // fcmgt v29.4s, v22.4s, v18.4s
+	WORD $0x6e721edd // bsl v29.16b, v22.16b, v18.16b
+	WORD $0x4e2dd5ef // fadd v15.4s, v15.4s, v13.4s
+	WORD $0x6eafe4d2 // fcmgt v18.4s, v6.4s, v15.4s
+	WORD $0x6e661df2 // bsl v18.16b, v15.16b, v6.16b
+	WORD $0x6e35df86 // fmul v6.4s, v28.4s, v21.4s
+	WORD $0x4ea6d566 // fsub v6.4s, v11.4s, v6.4s
+	WORD $0x4ebed4cb // fsub v11.4s, v6.4s, v30.4s
+	WORD $0x4eadd56f // fsub v15.4s, v11.4s, v13.4s
+	WORD $0x6ea3e5f6 // fcmgt v22.4s, v15.4s, v3.4s
+	WORD $0x6e631df6 // bsl v22.16b, v15.16b, v3.16b
+	WORD $0x4e2dd563 // fadd v3.4s, v11.4s, v13.4s
+	WORD $0x6ea3e44b // fcmgt v11.4s, v2.4s, v3.4s
+	WORD $0x6e621c6b // bsl v11.16b, v3.16b, v2.16b
+	WORD $0x4ea7d4c2 // fsub v2.4s, v6.4s, v7.4s
+	WORD $0x4eadd443 // fsub v3.4s, v2.4s, v13.4s
+	WORD $0x6ea5e466 // fcmgt v6.4s, v3.4s, v5.4s
+	WORD $0x6e651c66 // bsl v6.16b, v3.16b, v5.16b
+	WORD $0x4e2dd442 // fadd v2.4s, v2.4s, v13.4s
+	WORD $0x6ea2e423 // fcmgt v3.4s, v1.4s, v2.4s
+	WORD $0x6e611c43 // bsl v3.16b, v2.16b, v1.16b
+	FMOVQ 768(R1), F1
+	WORD $0x4f385422 // shl v2.4s, v1.4s, #24
+	WORD $0x4f280442 // sshr v2.4s, v2.4s, #24
+	WORD $0x4e21d842 // scvtf v2.4s, v2.4s
+	WORD $0x4f305425 // shl v5.4s, v1.4s, #16
+	WORD $0x4f2804a5 // sshr v5.4s, v5.4s, #24
+	WORD $0x4e21d8a5 // scvtf v5.4s, v5.4s
+	WORD $0x4f285421 // shl v1.4s, v1.4s, #8
+	WORD $0x4f280421 // sshr v1.4s, v1.4s, #24
+	WORD $0x4e21d821 // scvtf v1.4s, v1.4s
+	WORD $0x6e37dc47 // fmul v7.4s, v2.4s, v23.4s
+	WORD $0x6e24dca4 // fmul v4.4s, v5.4s, v4.4s
+	WORD $0x4e24d4e4 // fadd v4.4s, v7.4s, v4.4s
+	WORD $0x6e20dc20 // fmul v0.4s, v1.4s, v0.4s
+	WORD $0x4e20d480 // fadd v0.4s, v4.4s, v0.4s
+	WORD $0x6e3adc44 // fmul v4.4s, v2.4s, v26.4s
+	WORD $0x6e2edca7 // fmul v7.4s, v5.4s, v14.4s
+	WORD $0x4e27d484 // fadd v4.4s, v4.4s, v7.4s
+	WORD $0x6e30dc27 // fmul v7.4s, v1.4s, v16.4s
+	WORD $0x4e27d484 // fadd v4.4s, v4.4s, v7.4s
+	WORD $0x6e39dc42 // fmul v2.4s, v2.4s, v25.4s
+	FMOVQ 432(RSP), F7
+	WORD $0x6e27dca5 // fmul v5.4s, v5.4s, v7.4s
+	WORD $0x4e25d442 // fadd v2.4s, v2.4s, v5.4s
+	WORD $0x6e2cdc21 // fmul v1.4s, v1.4s, v12.4s
+	WORD $0x4e21d441 // fadd v1.4s, v2.4s, v1.4s
+	FMOVQ 896(R1), F2
+	FMOVQ 1024(R1), F5
+	WORD $0x6e33dc07 // fmul v7.4s, v0.4s, v19.4s
+	WORD $0x4e27d421 // fadd v1.4s, v1.4s, v7.4s
+	WORD $0x6e28dc87 // fmul v7.4s, v4.4s, v8.4s
+	WORD $0x4e27d421 // fadd v1.4s, v1.4s, v7.4s
+	WORD $0x6e21ff61 // fdiv v1.4s, v27.4s, v1.4s
+	WORD $0x4ea0f807 // fabs v7.4s, v0.4s
+	WORD $0x4ea0f888 // fabs v8.4s, v4.4s
+	WORD $0x4e28d4e7 // fadd v7.4s, v7.4s, v8.4s
+	WORD $0x6e27de27 // fmul v7.4s, v17.4s, v7.4s
+	WORD $0x4e27d4a5 // fadd v5.4s, v5.4s, v7.4s
+	WORD $0x4ea0f827 // fabs v7.4s, v1.4s
+	WORD $0x6e27dca5 // fmul v5.4s, v5.4s, v7.4s
+	WORD $0x6e21dc00 // fmul v0.4s, v0.4s, v1.4s
+	WORD $0x6e21dc84 // fmul v4.4s, v4.4s, v1.4s
+	WORD $0x6e21dc41 // fmul v1.4s, v2.4s, v1.4s
+	WORD $0x6e34dc82 // fmul v2.4s, v4.4s, v20.4s
+	WORD $0x4ea2d422 // fsub v2.4s, v1.4s, v2.4s
+	FMOVQ 736(RSP), F7
+	WORD $0x6e27dc07 // fmul v7.4s, v0.4s, v7.4s
+	WORD $0x4ea7d448 // fsub v8.4s, v2.4s, v7.4s
+	WORD $0x4ea5d50c // fsub v12.4s, v8.4s, v5.4s
+	WORD $0x6ea9e58d // fcmgt v13.4s, v12.4s, v9.4s
+	WORD $0x6e691d8d // bsl v13.16b, v12.16b, v9.16b
+	WORD $0x4e25d508 // fadd v8.4s, v8.4s, v5.4s
+	WORD $0x6ea8e709 // fcmgt v9.4s, v24.4s, v8.4s
+	WORD $0x6e781d09 // bsl v9.16b, v8.16b, v24.16b
+	WORD $0x6e2adc00 // fmul v0.4s, v0.4s, v10.4s
+	WORD $0x4ea0d442 // fsub v2.4s, v2.4s, v0.4s
+	WORD $0x4ea5d448 // fsub v8.4s, v2.4s, v5.4s
+	WORD $0x6ebde50a // fcmgt v10.4s, v8.4s, v29.4s
+	WORD $0x6e7d1d0a // bsl v10.16b, v8.16b, v29.16b
+	WORD $0x4e25d442 // fadd v2.4s, v2.4s, v5.4s
+	WORD $0x6ea2e648 // fcmgt v8.4s, v18.4s, v2.4s
+	WORD $0x6e721c48 // bsl v8.16b, v2.16b, v18.16b
+	WORD $0x6e35dc82 // fmul v2.4s, v4.4s, v21.4s
+	WORD $0x4ea2d421 // fsub v1.4s, v1.4s, v2.4s
+	WORD $0x4ea7d422 // fsub v2.4s, v1.4s, v7.4s
+	WORD $0x4ea5d444 // fsub v4.4s, v2.4s, v5.4s
+	WORD $0x6eb6e487 // fcmgt v7.4s, v4.4s, v22.4s
+	WORD $0x6e761c87 // bsl v7.16b, v4.16b, v22.16b
+	WORD $0x4e25d442 // fadd v2.4s, v2.4s, v5.4s
+	WORD $0x6ea2e564 // fcmgt v4.4s, v11.4s, v2.4s
+	WORD $0x6e6b1c44 // bsl v4.16b, v2.16b, v11.16b
+	WORD $0x4ea0d420 // fsub v0.4s, v1.4s, v0.4s
+	WORD $0x4ea5d401 // fsub v1.4s, v0.4s, v5.4s
+	WORD $0x6ea6e422 // fcmgt v2.4s, v1.4s, v6.4s
+	WORD $0x6e661c22 // bsl v2.16b, v1.16b, v6.16b
+	WORD $0x4e25d400 // fadd v0.4s, v0.4s, v5.4s
+	WORD $0x6ea0e461 // fcmgt v1.4s, v3.4s, v0.4s
+	WORD $0x6e631c01 // bsl v1.16b, v0.16b, v3.16b
+	WORD $0x6e2de520 // fcmge v0.4s, v9.4s, v13.4s
+	FMOVQ 720(RSP), F3
+	WORD $0x6eade465 // fcmgt v5.4s, v3.4s, v13.4s
+	WORD $0x6e631da5 // bsl v5.16b, v13.16b, v3.16b
+	FMOVQ 288(R26), F6
+	WORD $0x4e261c09 // and v9.16b, v0.16b, v6.16b
+	WORD $0x6e631ca0 // bsl v0.16b, v5.16b, v3.16b
+	WORD $0x6e2ae503 // fcmge v3.4s, v8.4s, v10.4s
+	FMOVQ 528(RSP), F5
+	WORD $0x4ea51d25 // orr v5.16b, v9.16b, v5.16b
+	WORD $0x6eaae408 // fcmgt v8.4s, v0.4s, v10.4s
+	WORD $0x6e601d48 // bsl v8.16b, v10.16b, v0.16b
+	WORD $0x6ea31ca9 // bit v9.16b, v5.16b, v3.16b
+	WORD $0x6e601d03 // bsl v3.16b, v8.16b, v0.16b
+	WORD $0x6e27e480 // fcmge v0.4s, v4.4s, v7.4s
+	FMOVQ 544(RSP), F4
+	WORD $0x4ea41d24 // orr v4.16b, v9.16b, v4.16b
+	WORD $0x6ea7e465 // fcmgt v5.4s, v3.4s, v7.4s
+	WORD $0x6e631ce5 // bsl v5.16b, v7.16b, v3.16b
+	WORD $0x6ea01c89 // bit v9.16b, v4.16b, v0.16b
+	WORD $0x6e631ca0 // bsl v0.16b, v5.16b, v3.16b
+	WORD $0x6e22e421 // fcmge v1.4s, v1.4s, v2.4s
+	FMOVQ 560(RSP), F3
+	WORD $0x4ea31d23 // orr v3.16b, v9.16b, v3.16b
+	WORD $0x6ea2e404 // fcmgt v4.4s, v0.4s, v2.4s
+	WORD $0x6e601c44 // bsl v4.16b, v2.16b, v0.16b
+	WORD $0x6ea11c69 // bit v9.16b, v3.16b, v1.16b
+	WORD $0x6e601c81 // bsl v1.16b, v4.16b, v0.16b
+	FMOVQ 1008(R26), F0
+	WORD $0x4e201d20 // and v0.16b, v9.16b, v0.16b
+	FMOVQ 16(R26), F2
+	WORD $0x6ea28c00 // cmeq v0.4s, v0.4s, v2.4s
+	WORD $0x4e261c00 // and v0.16b, v0.16b, v6.16b
+	FMOVQ 704(RSP), F3
+	WORD $0x4ea08460 // add v0.4s, v3.4s, v0.4s
+	FMOVQ 1024(R26), F4
+	WORD $0x4e241d24 // and v4.16b, v9.16b, v4.16b
+	WORD $0x6ea28c84 // cmeq v4.4s, v4.4s, v2.4s
+	WORD $0x4e261c84 // and v4.16b, v4.16b, v6.16b
+	FMOVQ 688(RSP), F5
+	WORD $0x6ea484a4 // sub v4.4s, v5.4s, v4.4s
+	FMOVQ 1040(R26), F7
+	WORD $0x4e271d27 // and v7.16b, v9.16b, v7.16b
+	WORD $0x6ea28ce7 // cmeq v7.4s, v7.4s, v2.4s
+	WORD $0x4e261ce7 // and v7.16b, v7.16b, v6.16b
+	FMOVQ 672(RSP), F8
+	WORD $0x4ea78507 // add v7.4s, v8.4s, v7.4s
+	FMOVQ 1056(R26), F10
+	WORD $0x4e2a1d29 // and v9.16b, v9.16b, v10.16b
+	WORD $0x6ea28d22 // cmeq v2.4s, v9.4s, v2.4s
+	WORD $0x4e261c42 // and v2.16b, v2.16b, v6.16b
+	FMOVQ 656(RSP), F6
+	WORD $0x6ea284c2 // sub v2.4s, v6.4s, v2.4s
+	FMOVQ 640(RSP), F9
+	WORD $0x4e21d521 // fadd v1.4s, v9.4s, v1.4s
+	FMOVQ 592(RSP), F9
+	WORD $0x6e21dd29 // fmul v9.4s, v9.4s, v1.4s
+	FMOVQ 576(RSP), F10
+	WORD $0x4e29d549 // fadd v9.4s, v10.4s, v9.4s
+	FMOVQ 128(RSP), F10
+	WORD $0x6e21dd41 // fmul v1.4s, v10.4s, v1.4s
+	FMOVQ 144(RSP), F10
+	WORD $0x4e2ad421 // fadd v1.4s, v1.4s, v10.4s
+	WORD $0x6e21fd21 // fdiv v1.4s, v9.4s, v1.4s
+	FMOVQ 304(R26), F9
+	WORD $0x6e29dc21 // fmul v1.4s, v1.4s, v9.4s
+	FMOVQ 624(RSP), F9
+	WORD $0x6e631c09 // bsl v9.16b, v0.16b, v3.16b
+	FMOVQ 624(RSP), F0
+	WORD $0x6e681ce0 // bsl v0.16b, v7.16b, v8.16b
+	FMOVQ 624(RSP), F3
+	WORD $0x6e651c83 // bsl v3.16b, v4.16b, v5.16b
+	FMOVQ 624(RSP), F4
+	WORD $0x6e661c44 // bsl v4.16b, v2.16b, v6.16b
+	FMOVQ 608(RSP), F2
+	FMOVQ 624(RSP), F5
+	WORD $0x6e621c25 // bsl v5.16b, v1.16b, v2.16b
+	WORD $0x3cb96b09 // str q9, [x24, x25]
+	FMOVQ F0, 128(R0)
+	FMOVQ F3, 256(R0)
+	FMOVQ F4, 384(R0)
+	FMOVQ F5, 512(R0)
+	ADD $16, R25, R25
+	CMP R22, R25
+	BLT loop2
+done1:
+	RET
+
+TEXT ·countGreaterNEON(SB), 0, $0-32
+	MOVD ranks+0(FP), R24
+	MOVD keys+8(FP), R22
+	MOVD others+16(FP), R0
+	MOVD n+24(FP), R1
+	LSL $2, R1, R23
+	MOVD $0, R25
+	WORD $0x4d40c81f // ld1r {v31.4s}, [x0]
+	ADD $4, R0, R1
+	WORD $0x4d40c83e // ld1r {v30.4s}, [x1]
+	ADD $8, R0, R1
+	WORD $0x4d40c83d // ld1r {v29.4s}, [x1]
+	ADD $12, R0, R1
+	WORD $0x4d40c83c // ld1r {v28.4s}, [x1]
+	ADD $16, R0, R1
+	WORD $0x4d40c83b // ld1r {v27.4s}, [x1]
+	ADD $20, R0, R1
+	WORD $0x4d40c83a // ld1r {v26.4s}, [x1]
+	ADD $24, R0, R1
+	WORD $0x4d40c839 // ld1r {v25.4s}, [x1]
+	ADD $28, R0, R0
+	WORD $0x4d40c818 // ld1r {v24.4s}, [x0]
+	CMP R23, R25
+	BGE done1
+loop2:
+	WORD $0x3cf96b00 // ldr q0, [x24, x25]
+	WORD $0x3cf96ac1 // ldr q1, [x22, x25]
+	WORD $0x6ebf8422 // sub v2.4s, v1.4s, v31.4s
+	WORD $0x4f210442 // sshr v2.4s, v2.4s, #31
+	WORD $0x6ea28400 // sub v0.4s, v0.4s, v2.4s
+	WORD $0x6ebe8422 // sub v2.4s, v1.4s, v30.4s
+	WORD $0x4f210442 // sshr v2.4s, v2.4s, #31
+	WORD $0x6ea28400 // sub v0.4s, v0.4s, v2.4s
+	WORD $0x6ebd8422 // sub v2.4s, v1.4s, v29.4s
+	WORD $0x4f210442 // sshr v2.4s, v2.4s, #31
+	WORD $0x6ea28400 // sub v0.4s, v0.4s, v2.4s
+	WORD $0x6ebc8422 // sub v2.4s, v1.4s, v28.4s
+	WORD $0x4f210442 // sshr v2.4s, v2.4s, #31
+	WORD $0x6ea28400 // sub v0.4s, v0.4s, v2.4s
+	WORD $0x6ebb8422 // sub v2.4s, v1.4s, v27.4s
+	WORD $0x4f210442 // sshr v2.4s, v2.4s, #31
+	WORD $0x6ea28400 // sub v0.4s, v0.4s, v2.4s
+	WORD $0x6eba8422 // sub v2.4s, v1.4s, v26.4s
+	WORD $0x4f210442 // sshr v2.4s, v2.4s, #31
+	WORD $0x6ea28400 // sub v0.4s, v0.4s, v2.4s
+	WORD $0x6eb98422 // sub v2.4s, v1.4s, v25.4s
+	WORD $0x4f210442 // sshr v2.4s, v2.4s, #31
+	WORD $0x6ea28400 // sub v0.4s, v0.4s, v2.4s
+	WORD $0x6eb88421 // sub v1.4s, v1.4s, v24.4s
+	WORD $0x4f210421 // sshr v1.4s, v1.4s, #31
+	WORD $0x6ea18400 // sub v0.4s, v0.4s, v1.4s
+	WORD $0x3cb96b00 // str q0, [x24, x25]
+	ADD $16, R25, R25
+	CMP R23, R25
+	BLT loop2
+done1:
+	RET
+
 TEXT ·startSumsNEON(SB), 0, $0-56
 	MOVD $constants<>(SB), R26
 	FMOVQ 768(R26), F31
@@ -3942,7 +4555,7 @@ loop2:
 	WORD $0x4ea964c6 // smax v6.4s, v6.4s, v9.4s
 	FMOVQ 16(RSP), F10
 	WORD $0x4eaa6cc6 // smin v6.4s, v6.4s, v10.4s
-	FMOVQ 1008(R26), F11
+	FMOVQ 1072(R26), F11
 	WORD $0x4e6b1cc6 // bic v6.16b, v6.16b, v11.16b
 	WORD $0x4ea36c2b // smin v11.4s, v1.4s, v3.4s
 	WORD $0x4ea56d6b // smin v11.4s, v11.4s, v5.4s
@@ -3994,7 +4607,7 @@ loop2:
 	WORD $0x6e37ded8 // fmul v24.4s, v22.4s, v23.4s
 	WORD $0x4eb8d6b5 // fsub v21.4s, v21.4s, v24.4s
 	WORD $0x4ea0fab8 // fabs v24.4s, v21.4s
-	FMOVQ 1024(R26), F25
+	FMOVQ 1088(R26), F25
 	WORD $0x6eb8e738 // fcmgt v24.4s, v25.4s, v24.4s
 	WORD $0x4eb29d9a // mul v26.4s, v12.4s, v18.4s
 	WORD $0x4eae9e3b // mul v27.4s, v17.4s, v14.4s
@@ -4050,7 +4663,7 @@ loop2:
 	FMOVQ F28, 128(RSP)
 	WORD $0x4ea0fb5c // fabs v28.4s, v26.4s
 	FMOVQ F22, 144(RSP)
-	FMOVQ 1040(R26), F22
+	FMOVQ 1104(R26), F22
 	WORD $0x6e36df9c // fmul v28.4s, v28.4s, v22.4s
 	WORD $0x4e3cd6d6 // fadd v22.4s, v22.4s, v28.4s
 	WORD $0x6ebee77c // fcmgt v28.4s, v27.4s, v30.4s
@@ -4077,7 +4690,7 @@ loop2:
 	WORD $0x4e3bd694 // fadd v20.4s, v20.4s, v27.4s
 	WORD $0x4e36d6f6 // fadd v22.4s, v23.4s, v22.4s
 	WORD $0x4e36d694 // fadd v20.4s, v20.4s, v22.4s
-	FMOVQ 1056(R26), F22
+	FMOVQ 1120(R26), F22
 	WORD $0x6e36df56 // fmul v22.4s, v26.4s, v22.4s
 	WORD $0x6ea885ba // sub v26.4s, v13.4s, v8.4s
 	WORD $0x4e21db5a // scvtf v26.4s, v26.4s
@@ -4134,7 +4747,7 @@ loop2:
 	WORD $0x6eb9e54a // fcmgt v10.4s, v10.4s, v25.4s
 	WORD $0x4f210421 // sshr v1.4s, v1.4s, #31
 	WORD $0x4ea81c21 // orr v1.16b, v1.16b, v8.16b
-	FMOVQ 1072(R26), F11
+	FMOVQ 1136(R26), F11
 	WORD $0x4eab9c21 // mul v1.4s, v1.4s, v11.4s
 	WORD $0x6e601c2a // bsl v10.16b, v1.16b, v0.16b
 	WORD $0x3cb96b0a // str q10, [x24, x25]
@@ -4271,14 +4884,14 @@ done1:
 TEXT ·shadePlainNEON(SB), 0, $0-32
 	MOVD $constants<>(SB), R26
 	FMOVQ 32(R26), F31
-	FMOVQ 1152(R26), F30
-	FMOVQ 1136(R26), F29
-	FMOVQ 1120(R26), F28
-	FMOVQ 1104(R26), F27
-	FMOVQ 1088(R26), F26
-	FMOVQ 1168(R26), F25
+	FMOVQ 1216(R26), F30
+	FMOVQ 1200(R26), F29
+	FMOVQ 1184(R26), F28
+	FMOVQ 1168(R26), F27
+	FMOVQ 1152(R26), F26
+	FMOVQ 1232(R26), F25
 	FMOVQ 384(R26), F24
-	FMOVQ 1184(R26), F23
+	FMOVQ 1248(R26), F23
 	FMOVQ 928(R26), F19
 	FMOVQ 16(R26), F18
 	MOVD b+0(FP), R24
@@ -4371,19 +4984,19 @@ done1:
 TEXT ·shadeTexturedNEON(SB), 0, $0-40
 	MOVD $constants<>(SB), R26
 	FMOVQ 672(R26), F31
-	FMOVQ 1248(R26), F30
-	FMOVQ 1232(R26), F29
-	FMOVQ 1216(R26), F28
-	FMOVQ 1200(R26), F27
+	FMOVQ 1312(R26), F30
+	FMOVQ 1296(R26), F29
+	FMOVQ 1280(R26), F28
+	FMOVQ 1264(R26), F27
 	FMOVQ 32(R26), F26
-	FMOVQ 1152(R26), F25
-	FMOVQ 1136(R26), F24
-	FMOVQ 1120(R26), F23
-	FMOVQ 1104(R26), F22
-	FMOVQ 1088(R26), F21
-	FMOVQ 1168(R26), F20
+	FMOVQ 1216(R26), F25
+	FMOVQ 1200(R26), F24
+	FMOVQ 1184(R26), F23
+	FMOVQ 1168(R26), F22
+	FMOVQ 1152(R26), F21
+	FMOVQ 1232(R26), F20
 	FMOVQ 384(R26), F19
-	FMOVQ 1184(R26), F18
+	FMOVQ 1248(R26), F18
 	FMOVQ 928(R26), F14
 	FMOVQ 16(R26), F13
 	MOVD b+0(FP), R24
@@ -4537,10 +5150,10 @@ done1:
 TEXT ·multiplyTexelsNEON(SB), 0, $0-24
 	MOVD $constants<>(SB), R26
 	FMOVQ 672(R26), F31
-	FMOVQ 1248(R26), F30
-	FMOVQ 1232(R26), F29
-	FMOVQ 1216(R26), F28
-	FMOVQ 1200(R26), F27
+	FMOVQ 1312(R26), F30
+	FMOVQ 1296(R26), F29
+	FMOVQ 1280(R26), F28
+	FMOVQ 1264(R26), F27
 	FMOVQ 688(R26), F26
 	MOVD c+0(FP), R24
 	MOVD texels+8(FP), R23
@@ -4734,10 +5347,10 @@ done1:
 TEXT ·addEmissionNEON(SB), 0, $0-32
 	MOVD $constants<>(SB), R26
 	FMOVQ 672(R26), F31
-	FMOVQ 1248(R26), F30
-	FMOVQ 1232(R26), F29
-	FMOVQ 1216(R26), F28
-	FMOVQ 1200(R26), F27
+	FMOVQ 1312(R26), F30
+	FMOVQ 1296(R26), F29
+	FMOVQ 1280(R26), F28
+	FMOVQ 1264(R26), F27
 	MOVD c+0(FP), R24
 	MOVD texels+8(FP), R22
 	MOVD emissive+16(FP), R0
@@ -4807,7 +5420,7 @@ TEXT ·alphaTestNEON(SB), 0, $0-32
 	LSL $2, R1, R23
 	MOVD $0, R25
 	WORD $0x4d40c800 // ld1r {v0.4s}, [x0]
-	FMOVQ 1264(R26), F1
+	FMOVQ 1328(R26), F1
 	WORD $0x4ea1d41f // fsub v31.4s, v0.4s, v1.4s
 	CMP R23, R25
 	BGE done1
@@ -4827,14 +5440,14 @@ done1:
 TEXT ·writeOpaqueNEON(SB), 0, $0-24
 	MOVD $constants<>(SB), R26
 	FMOVQ 32(R26), F31
-	FMOVQ 1152(R26), F30
-	FMOVQ 1136(R26), F29
-	FMOVQ 1120(R26), F28
-	FMOVQ 1104(R26), F27
-	FMOVQ 1088(R26), F26
-	FMOVQ 1168(R26), F25
+	FMOVQ 1216(R26), F30
+	FMOVQ 1200(R26), F29
+	FMOVQ 1184(R26), F28
+	FMOVQ 1168(R26), F27
+	FMOVQ 1152(R26), F26
+	FMOVQ 1232(R26), F25
 	FMOVQ 384(R26), F24
-	FMOVQ 1184(R26), F23
+	FMOVQ 1248(R26), F23
 	FMOVQ 928(R26), F22
 	FMOVQ 16(R26), F21
 	MOVD b+0(FP), R24
@@ -4923,18 +5536,18 @@ TEXT ·blendOverNEON(SB), 0, $0-24
 	FMOVQ 384(R26), F30
 	FMOVQ 16(R26), F29
 	FMOVQ 672(R26), F28
-	FMOVQ 1280(R26), F27
-	FMOVQ 1248(R26), F26
-	FMOVQ 1232(R26), F25
-	FMOVQ 1216(R26), F24
-	FMOVQ 1200(R26), F23
-	FMOVQ 1152(R26), F22
-	FMOVQ 1136(R26), F21
-	FMOVQ 1120(R26), F20
-	FMOVQ 1104(R26), F19
-	FMOVQ 1088(R26), F18
-	FMOVQ 1168(R26), F17
-	FMOVQ 1184(R26), F16
+	FMOVQ 1344(R26), F27
+	FMOVQ 1312(R26), F26
+	FMOVQ 1296(R26), F25
+	FMOVQ 1280(R26), F24
+	FMOVQ 1264(R26), F23
+	FMOVQ 1216(R26), F22
+	FMOVQ 1200(R26), F21
+	FMOVQ 1184(R26), F20
+	FMOVQ 1168(R26), F19
+	FMOVQ 1152(R26), F18
+	FMOVQ 1232(R26), F17
+	FMOVQ 1248(R26), F16
 	MOVD b+0(FP), R24
 	MOVD c+8(FP), R23
 	MOVD n+16(FP), R0
@@ -4955,7 +5568,7 @@ loop2:
 	WORD $0x4e21d842 // scvtf v2.4s, v2.4s
 	FMOVQ 688(R26), F3
 	WORD $0x6e23dc42 // fmul v2.4s, v2.4s, v3.4s
-	FMOVQ 1296(R26), F3
+	FMOVQ 1360(R26), F3
 	WORD $0x4e22cf63 // fmla v3.4s, v27.4s, v2.4s
 	WORD $0x6e23ffe3 // fdiv v3.4s, v31.4s, v3.4s
 	WORD $0x4e3c1c04 // and v4.16b, v0.16b, v28.16b
@@ -5102,7 +5715,7 @@ loop2:
 	WORD $0x4ea1b883 // fcvtzs v3.4s, v4.4s
 	WORD $0x4f385463 // shl v3.4s, v3.4s, #24
 	WORD $0x4ea31c42 // orr v2.16b, v2.16b, v3.16b
-	FMOVQ 1312(R26), F3
+	FMOVQ 1376(R26), F3
 	WORD $0x6ea1e461 // fcmgt v1.4s, v3.4s, v1.4s
 	WORD $0x6e621c01 // bsl v1.16b, v0.16b, v2.16b
 	WORD $0x3cf96b02 // ldr q2, [x24, x25]
@@ -5120,7 +5733,7 @@ TEXT ·shadeNormalsNEON(SB), 0, $0-32
 	FMOVQ 384(R26), F31
 	FMOVQ 32(R26), F30
 	FMOVQ 16(R26), F29
-	FMOVQ 1280(R26), F28
+	FMOVQ 1344(R26), F28
 	FMOVQ 176(R26), F18
 	FMOVQ 928(R26), F17
 	MOVD b+0(FP), R24
@@ -5211,10 +5824,10 @@ done1:
 
 TEXT ·cullSmallNEON(SB), 0, $104-48
 	MOVD $constants<>(SB), R26
-	FMOVQ 1344(R26), F15
+	FMOVQ 1408(R26), F15
 	FMOVQ 16(R26), F14
-	FMOVQ 1328(R26), F13
-	FMOVQ 1664(R26), F12
+	FMOVQ 1392(R26), F13
+	FMOVQ 1728(R26), F12
 	FMOVQ 192(R26), F11
 	MOVD kept+0(FP), R22
 	MOVD vertices+32(FP), R0
@@ -5336,7 +5949,7 @@ triangles2:
 	WORD $0x4eb1b842 // addv s2, v2.4s
 	WORD $0x1e260040 // fmov w0, s2
 	ADD R26, R0, R0
-	FMOVQ 1408(R0), F2
+	FMOVQ 1472(R0), F2
 	WORD $0x4e020000 // tbl v0.16b, {v0.16b}, v2.16b
 	ADD R23<<2, R22, R0
 	FMOVQ F0, 0(R0)
@@ -5385,7 +5998,7 @@ triangles4:
 	WORD $0x4eb1b821 // addv s1, v1.4s
 	WORD $0x1e260020 // fmov w0, s1
 	ADD R26, R0, R0
-	FMOVQ 1408(R0), F1
+	FMOVQ 1472(R0), F1
 	WORD $0x4e010041 // tbl v1.16b, {v2.16b}, v1.16b
 	ADD R23<<2, R22, R0
 	FMOVQ F1, 0(R0)
@@ -5403,14 +6016,14 @@ done3:
 
 TEXT ·textureTapsNEON(SB), 0, $0-48
 	MOVD $constants<>(SB), R26
-	FMOVQ 1696(R26), F27
-	FMOVQ 1712(R26), F26
+	FMOVQ 1760(R26), F27
+	FMOVQ 1776(R26), F26
 	FMOVQ 32(R26), F22
 	FMOVQ 384(R26), F21
 	FMOVQ 16(R26), F20
-	FMOVQ 1680(R26), F19
-	FMOVQ 1728(R26), F18
-	FMOVQ 1744(R26), F17
+	FMOVQ 1744(R26), F19
+	FMOVQ 1792(R26), F18
+	FMOVQ 1808(R26), F17
 	FMOVQ 944(R26), F16
 	MOVD out+0(FP), R23
 	MOVD uv+8(FP), R22
@@ -5614,13 +6227,13 @@ done1:
 
 TEXT ·filterNEON(SB), 0, $0-48
 	MOVD $constants<>(SB), R26
-	FMOVQ 1792(R26), F31
-	FMOVQ 1824(R26), F30
-	FMOVQ 1760(R26), F29
-	FMOVQ 1776(R26), F28
-	FMOVQ 1808(R26), F27
-	FMOVQ 1840(R26), F26
-	FMOVQ 1856(R26), F25
+	FMOVQ 1856(R26), F31
+	FMOVQ 1888(R26), F30
+	FMOVQ 1824(R26), F29
+	FMOVQ 1840(R26), F28
+	FMOVQ 1872(R26), F27
+	FMOVQ 1904(R26), F26
+	FMOVQ 1920(R26), F25
 	MOVD texels_base+8(FP), R24
 	MOVD taps+32(FP), R25
 	MOVD out+0(FP), R23
@@ -5701,8 +6314,8 @@ samples1:
 
 TEXT ·slabsNEON(SB), 0, $0-48
 	MOVD $constants<>(SB), R26
-	FMOVQ 1872(R26), F29
-	FMOVQ 1024(R26), F28
+	FMOVQ 1936(R26), F29
+	FMOVQ 1088(R26), F28
 	MOVD out+0(FP), R24
 	MOVD coordinates_base+8(FP), R22
 	MOVD s+32(FP), R0
@@ -5738,12 +6351,12 @@ TEXT ·wireReliefNEON(SB), 0, $0-160
 	FMOVQ 48(R26), F29
 	FMOVQ 384(R26), F28
 	FMOVQ 496(R26), F27
-	FMOVQ 1280(R26), F26
-	FMOVQ 1888(R26), F19
+	FMOVQ 1344(R26), F26
+	FMOVQ 1952(R26), F19
 	FMOVQ 176(R26), F18
-	FMOVQ 1904(R26), F17
+	FMOVQ 1968(R26), F17
 	FMOVQ 816(R26), F16
-	FMOVQ 1920(R26), F15
+	FMOVQ 1984(R26), F15
 	MOVD out_base+0(FP), R23
 	MOVD depth_base+24(FP), R22
 	MOVD left_base+48(FP), R21
@@ -5858,9 +6471,9 @@ TEXT ·composeWiresNEON(SB), 0, $0-112
 	FMOVQ 688(R26), F24
 	FMOVQ 384(R26), F23
 	FMOVQ 32(R26), F22
-	FMOVQ 1936(R26), F17
+	FMOVQ 2000(R26), F17
 	FMOVQ 608(R26), F16
-	FMOVQ 1280(R26), F15
+	FMOVQ 1344(R26), F15
 	MOVD pixels_base+0(FP), R24
 	MOVD plain_base+24(FP), R22
 	MOVD strong_base+48(FP), R21
@@ -6104,116 +6717,124 @@ DATA constants<>+976(SB)/8, $0x0000002000000020
 DATA constants<>+984(SB)/8, $0x0000002000000020
 DATA constants<>+992(SB)/8, $0x0000004000000040
 DATA constants<>+1000(SB)/8, $0x0000004000000040
-DATA constants<>+1008(SB)/8, $0x0000000700000007
-DATA constants<>+1016(SB)/8, $0x0000000700000007
-DATA constants<>+1024(SB)/8, $0x4e8000004e800000
-DATA constants<>+1032(SB)/8, $0x4e8000004e800000
-DATA constants<>+1040(SB)/8, $0x3c23d70a3c23d70a
-DATA constants<>+1048(SB)/8, $0x3c23d70a3c23d70a
-DATA constants<>+1056(SB)/8, $0x4100000041000000
-DATA constants<>+1064(SB)/8, $0x4100000041000000
-DATA constants<>+1072(SB)/8, $0xc0000000c0000000
-DATA constants<>+1080(SB)/8, $0xc0000000c0000000
-DATA constants<>+1088(SB)/8, $0xc1095904c1095904
-DATA constants<>+1096(SB)/8, $0xc1095904c1095904
-DATA constants<>+1104(SB)/8, $0x43b4e58543b4e585
-DATA constants<>+1112(SB)/8, $0x43b4e58543b4e585
-DATA constants<>+1120(SB)/8, $0xc34bb6dfc34bb6df
-DATA constants<>+1128(SB)/8, $0xc34bb6dfc34bb6df
-DATA constants<>+1136(SB)/8, $0x43184baa43184baa
-DATA constants<>+1144(SB)/8, $0x43184baa43184baa
-DATA constants<>+1152(SB)/8, $0x4237ffe84237ffe8
-DATA constants<>+1160(SB)/8, $0x4237ffe84237ffe8
-DATA constants<>+1168(SB)/8, $0x454de99a454de99a
-DATA constants<>+1176(SB)/8, $0x454de99a454de99a
-DATA constants<>+1184(SB)/8, $0x412ccccd412ccccd
-DATA constants<>+1192(SB)/8, $0x412ccccd412ccccd
-DATA constants<>+1200(SB)/8, $0x3977a9df3977a9df
-DATA constants<>+1208(SB)/8, $0x3977a9df3977a9df
-DATA constants<>+1216(SB)/8, $0x36b35c1e36b35c1e
-DATA constants<>+1224(SB)/8, $0x36b35c1e36b35c1e
-DATA constants<>+1232(SB)/8, $0x3376327633763276
-DATA constants<>+1240(SB)/8, $0x3376327633763276
-DATA constants<>+1248(SB)/8, $0x2ebd62bf2ebd62bf
-DATA constants<>+1256(SB)/8, $0x2ebd62bf2ebd62bf
-DATA constants<>+1264(SB)/8, $0x38d1b71738d1b717
-DATA constants<>+1272(SB)/8, $0x38d1b71738d1b717
-DATA constants<>+1280(SB)/8, $0x437f0000437f0000
-DATA constants<>+1288(SB)/8, $0x437f0000437f0000
-DATA constants<>+1296(SB)/8, $0x3089705f3089705f
-DATA constants<>+1304(SB)/8, $0x3089705f3089705f
-DATA constants<>+1312(SB)/8, $0x3b0080813b008081
-DATA constants<>+1320(SB)/8, $0x3b0080813b008081
-DATA constants<>+1328(SB)/8, $0x4040404040404040
-DATA constants<>+1336(SB)/8, $0x4040404040404040
-DATA constants<>+1344(SB)/8, $0x0000ffff0000ffff
-DATA constants<>+1352(SB)/8, $0x0000ffff0000ffff
-DATA constants<>+1408(SB)/8, $0x0302010003020100
-DATA constants<>+1416(SB)/8, $0x0302010003020100
-DATA constants<>+1424(SB)/8, $0x0302010003020100
-DATA constants<>+1432(SB)/8, $0x0302010003020100
-DATA constants<>+1440(SB)/8, $0x0302010007060504
-DATA constants<>+1448(SB)/8, $0x0302010003020100
-DATA constants<>+1456(SB)/8, $0x0706050403020100
-DATA constants<>+1464(SB)/8, $0x0302010003020100
-DATA constants<>+1472(SB)/8, $0x030201000b0a0908
+DATA constants<>+1008(SB)/8, $0x0000000500000005
+DATA constants<>+1016(SB)/8, $0x0000000500000005
+DATA constants<>+1024(SB)/8, $0x0000000a0000000a
+DATA constants<>+1032(SB)/8, $0x0000000a0000000a
+DATA constants<>+1040(SB)/8, $0x0000000300000003
+DATA constants<>+1048(SB)/8, $0x0000000300000003
+DATA constants<>+1056(SB)/8, $0x0000000c0000000c
+DATA constants<>+1064(SB)/8, $0x0000000c0000000c
+DATA constants<>+1072(SB)/8, $0x0000000700000007
+DATA constants<>+1080(SB)/8, $0x0000000700000007
+DATA constants<>+1088(SB)/8, $0x4e8000004e800000
+DATA constants<>+1096(SB)/8, $0x4e8000004e800000
+DATA constants<>+1104(SB)/8, $0x3c23d70a3c23d70a
+DATA constants<>+1112(SB)/8, $0x3c23d70a3c23d70a
+DATA constants<>+1120(SB)/8, $0x4100000041000000
+DATA constants<>+1128(SB)/8, $0x4100000041000000
+DATA constants<>+1136(SB)/8, $0xc0000000c0000000
+DATA constants<>+1144(SB)/8, $0xc0000000c0000000
+DATA constants<>+1152(SB)/8, $0xc1095904c1095904
+DATA constants<>+1160(SB)/8, $0xc1095904c1095904
+DATA constants<>+1168(SB)/8, $0x43b4e58543b4e585
+DATA constants<>+1176(SB)/8, $0x43b4e58543b4e585
+DATA constants<>+1184(SB)/8, $0xc34bb6dfc34bb6df
+DATA constants<>+1192(SB)/8, $0xc34bb6dfc34bb6df
+DATA constants<>+1200(SB)/8, $0x43184baa43184baa
+DATA constants<>+1208(SB)/8, $0x43184baa43184baa
+DATA constants<>+1216(SB)/8, $0x4237ffe84237ffe8
+DATA constants<>+1224(SB)/8, $0x4237ffe84237ffe8
+DATA constants<>+1232(SB)/8, $0x454de99a454de99a
+DATA constants<>+1240(SB)/8, $0x454de99a454de99a
+DATA constants<>+1248(SB)/8, $0x412ccccd412ccccd
+DATA constants<>+1256(SB)/8, $0x412ccccd412ccccd
+DATA constants<>+1264(SB)/8, $0x3977a9df3977a9df
+DATA constants<>+1272(SB)/8, $0x3977a9df3977a9df
+DATA constants<>+1280(SB)/8, $0x36b35c1e36b35c1e
+DATA constants<>+1288(SB)/8, $0x36b35c1e36b35c1e
+DATA constants<>+1296(SB)/8, $0x3376327633763276
+DATA constants<>+1304(SB)/8, $0x3376327633763276
+DATA constants<>+1312(SB)/8, $0x2ebd62bf2ebd62bf
+DATA constants<>+1320(SB)/8, $0x2ebd62bf2ebd62bf
+DATA constants<>+1328(SB)/8, $0x38d1b71738d1b717
+DATA constants<>+1336(SB)/8, $0x38d1b71738d1b717
+DATA constants<>+1344(SB)/8, $0x437f0000437f0000
+DATA constants<>+1352(SB)/8, $0x437f0000437f0000
+DATA constants<>+1360(SB)/8, $0x3089705f3089705f
+DATA constants<>+1368(SB)/8, $0x3089705f3089705f
+DATA constants<>+1376(SB)/8, $0x3b0080813b008081
+DATA constants<>+1384(SB)/8, $0x3b0080813b008081
+DATA constants<>+1392(SB)/8, $0x4040404040404040
+DATA constants<>+1400(SB)/8, $0x4040404040404040
+DATA constants<>+1408(SB)/8, $0x0000ffff0000ffff
+DATA constants<>+1416(SB)/8, $0x0000ffff0000ffff
+DATA constants<>+1472(SB)/8, $0x0302010003020100
 DATA constants<>+1480(SB)/8, $0x0302010003020100
-DATA constants<>+1488(SB)/8, $0x0b0a090803020100
+DATA constants<>+1488(SB)/8, $0x0302010003020100
 DATA constants<>+1496(SB)/8, $0x0302010003020100
-DATA constants<>+1504(SB)/8, $0x0b0a090807060504
+DATA constants<>+1504(SB)/8, $0x0302010007060504
 DATA constants<>+1512(SB)/8, $0x0302010003020100
 DATA constants<>+1520(SB)/8, $0x0706050403020100
-DATA constants<>+1528(SB)/8, $0x030201000b0a0908
-DATA constants<>+1536(SB)/8, $0x030201000f0e0d0c
+DATA constants<>+1528(SB)/8, $0x0302010003020100
+DATA constants<>+1536(SB)/8, $0x030201000b0a0908
 DATA constants<>+1544(SB)/8, $0x0302010003020100
-DATA constants<>+1552(SB)/8, $0x0f0e0d0c03020100
+DATA constants<>+1552(SB)/8, $0x0b0a090803020100
 DATA constants<>+1560(SB)/8, $0x0302010003020100
-DATA constants<>+1568(SB)/8, $0x0f0e0d0c07060504
+DATA constants<>+1568(SB)/8, $0x0b0a090807060504
 DATA constants<>+1576(SB)/8, $0x0302010003020100
 DATA constants<>+1584(SB)/8, $0x0706050403020100
-DATA constants<>+1592(SB)/8, $0x030201000f0e0d0c
-DATA constants<>+1600(SB)/8, $0x0f0e0d0c0b0a0908
+DATA constants<>+1592(SB)/8, $0x030201000b0a0908
+DATA constants<>+1600(SB)/8, $0x030201000f0e0d0c
 DATA constants<>+1608(SB)/8, $0x0302010003020100
-DATA constants<>+1616(SB)/8, $0x0b0a090803020100
-DATA constants<>+1624(SB)/8, $0x030201000f0e0d0c
-DATA constants<>+1632(SB)/8, $0x0b0a090807060504
-DATA constants<>+1640(SB)/8, $0x030201000f0e0d0c
+DATA constants<>+1616(SB)/8, $0x0f0e0d0c03020100
+DATA constants<>+1624(SB)/8, $0x0302010003020100
+DATA constants<>+1632(SB)/8, $0x0f0e0d0c07060504
+DATA constants<>+1640(SB)/8, $0x0302010003020100
 DATA constants<>+1648(SB)/8, $0x0706050403020100
-DATA constants<>+1656(SB)/8, $0x0f0e0d0c0b0a0908
-DATA constants<>+1664(SB)/8, $0x0000002000000010
-DATA constants<>+1672(SB)/8, $0x0000008000000040
-DATA constants<>+1680(SB)/8, $0x0000000f0000000f
-DATA constants<>+1688(SB)/8, $0x0000000f0000000f
-DATA constants<>+1696(SB)/8, $0x4281000042810000
-DATA constants<>+1704(SB)/8, $0x4281000042810000
-DATA constants<>+1712(SB)/8, $0x0000007f0000007f
-DATA constants<>+1720(SB)/8, $0x0000007f0000007f
-DATA constants<>+1728(SB)/8, $0x0404040404040404
-DATA constants<>+1736(SB)/8, $0x0404040404040404
-DATA constants<>+1744(SB)/8, $0x0302010003020100
-DATA constants<>+1752(SB)/8, $0x0302010003020100
-DATA constants<>+1760(SB)/8, $0x0000008000000080
-DATA constants<>+1768(SB)/8, $0x0000008000000080
-DATA constants<>+1776(SB)/8, $0x0100010001000100
-DATA constants<>+1784(SB)/8, $0x0504050405040504
-DATA constants<>+1792(SB)/8, $0x0703060205010400
-DATA constants<>+1800(SB)/8, $0x0f0b0e0a0d090c08
-DATA constants<>+1808(SB)/8, $0x0001000100010001
-DATA constants<>+1816(SB)/8, $0x0405040504050405
-DATA constants<>+1824(SB)/8, $0xff00ff00ff00ff00
-DATA constants<>+1832(SB)/8, $0xff00ff00ff00ff00
-DATA constants<>+1840(SB)/8, $0x0908090809080908
-DATA constants<>+1848(SB)/8, $0x0d0c0d0c0d0c0d0c
-DATA constants<>+1856(SB)/8, $0x0809080908090809
-DATA constants<>+1864(SB)/8, $0x0c0d0c0d0c0d0c0d
-DATA constants<>+1872(SB)/8, $0xce800000ce800000
-DATA constants<>+1880(SB)/8, $0xce800000ce800000
-DATA constants<>+1888(SB)/8, $0x0da242600da24260
-DATA constants<>+1896(SB)/8, $0x0da242600da24260
-DATA constants<>+1904(SB)/8, $0xbe99999abe99999a
-DATA constants<>+1912(SB)/8, $0xbe99999abe99999a
-DATA constants<>+1920(SB)/8, $0x3f5c28f63f5c28f6
-DATA constants<>+1928(SB)/8, $0x3f5c28f63f5c28f6
-DATA constants<>+1936(SB)/8, $0x3ec7ae143ec7ae14
-DATA constants<>+1944(SB)/8, $0x3ec7ae143ec7ae14
-GLOBL constants<>(SB), RODATA|NOPTR, $1960
+DATA constants<>+1656(SB)/8, $0x030201000f0e0d0c
+DATA constants<>+1664(SB)/8, $0x0f0e0d0c0b0a0908
+DATA constants<>+1672(SB)/8, $0x0302010003020100
+DATA constants<>+1680(SB)/8, $0x0b0a090803020100
+DATA constants<>+1688(SB)/8, $0x030201000f0e0d0c
+DATA constants<>+1696(SB)/8, $0x0b0a090807060504
+DATA constants<>+1704(SB)/8, $0x030201000f0e0d0c
+DATA constants<>+1712(SB)/8, $0x0706050403020100
+DATA constants<>+1720(SB)/8, $0x0f0e0d0c0b0a0908
+DATA constants<>+1728(SB)/8, $0x0000002000000010
+DATA constants<>+1736(SB)/8, $0x0000008000000040
+DATA constants<>+1744(SB)/8, $0x0000000f0000000f
+DATA constants<>+1752(SB)/8, $0x0000000f0000000f
+DATA constants<>+1760(SB)/8, $0x4281000042810000
+DATA constants<>+1768(SB)/8, $0x4281000042810000
+DATA constants<>+1776(SB)/8, $0x0000007f0000007f
+DATA constants<>+1784(SB)/8, $0x0000007f0000007f
+DATA constants<>+1792(SB)/8, $0x0404040404040404
+DATA constants<>+1800(SB)/8, $0x0404040404040404
+DATA constants<>+1808(SB)/8, $0x0302010003020100
+DATA constants<>+1816(SB)/8, $0x0302010003020100
+DATA constants<>+1824(SB)/8, $0x0000008000000080
+DATA constants<>+1832(SB)/8, $0x0000008000000080
+DATA constants<>+1840(SB)/8, $0x0100010001000100
+DATA constants<>+1848(SB)/8, $0x0504050405040504
+DATA constants<>+1856(SB)/8, $0x0703060205010400
+DATA constants<>+1864(SB)/8, $0x0f0b0e0a0d090c08
+DATA constants<>+1872(SB)/8, $0x0001000100010001
+DATA constants<>+1880(SB)/8, $0x0405040504050405
+DATA constants<>+1888(SB)/8, $0xff00ff00ff00ff00
+DATA constants<>+1896(SB)/8, $0xff00ff00ff00ff00
+DATA constants<>+1904(SB)/8, $0x0908090809080908
+DATA constants<>+1912(SB)/8, $0x0d0c0d0c0d0c0d0c
+DATA constants<>+1920(SB)/8, $0x0809080908090809
+DATA constants<>+1928(SB)/8, $0x0c0d0c0d0c0d0c0d
+DATA constants<>+1936(SB)/8, $0xce800000ce800000
+DATA constants<>+1944(SB)/8, $0xce800000ce800000
+DATA constants<>+1952(SB)/8, $0x0da242600da24260
+DATA constants<>+1960(SB)/8, $0x0da242600da24260
+DATA constants<>+1968(SB)/8, $0xbe99999abe99999a
+DATA constants<>+1976(SB)/8, $0xbe99999abe99999a
+DATA constants<>+1984(SB)/8, $0x3f5c28f63f5c28f6
+DATA constants<>+1992(SB)/8, $0x3f5c28f63f5c28f6
+DATA constants<>+2000(SB)/8, $0x3ec7ae143ec7ae14
+DATA constants<>+2008(SB)/8, $0x3ec7ae143ec7ae14
+GLOBL constants<>(SB), RODATA|NOPTR, $2024

@@ -185,6 +185,17 @@ func Prefetch(positions []float32, indices []uint32) {
 	prefetch(positions, indices)
 }
 
+// RayCull shrinks the first n bounds, where they are small, to the samples whose rays meet the box and its slab.
+// It lowers their depths to where the nearest ray does.
+func RayCull(out *ScreenBounds, boxes *Boxes, view *View, rays *Rays, window *Window, n int) {
+	rayCull(out, boxes, view, rays, window, n)
+}
+
+// CountGreater adds to each of the first n ranks how many of eight keys are greater than its own. Over all keys, that sorts them.
+func CountGreater(ranks, keys *[MaxBoxes]int32, others *[8]int32, n int) {
+	countGreater(ranks, keys, others, n)
+}
+
 // StartSums replaces the first n words of two rows with their sums, 16 bits to a channel.
 func StartSums(redBlue, greenAlpha []uint32, n int) {
 	startSums(redBlue, greenAlpha, n)

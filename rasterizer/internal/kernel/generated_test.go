@@ -37,6 +37,8 @@ var kernels = []kernelInfo{
 	{name: "Project", run: Project, params: "out xs ys zs view window n", twin: false, exact: true, compacts: false},
 	{name: "Classify", run: Classify, params: "out xs ys zs view window n", twin: false, exact: true, compacts: false},
 	{name: "Prefetch", run: Prefetch, params: "positions indices", twin: true, exact: true, compacts: false},
+	{name: "RayCull", run: RayCull, params: "out boxes view rays window n", twin: false, exact: true, compacts: false},
+	{name: "CountGreater", run: CountGreater, params: "ranks keys others n", twin: false, exact: true, compacts: false},
 	{name: "StartSums", run: StartSums, params: "redBlue greenAlpha n", twin: false, exact: true, compacts: false},
 	{name: "AddToSums", run: AddToSums, params: "redBlue greenAlpha row n", twin: false, exact: true, compacts: false},
 	{name: "Setup", run: Setup, params: "out in window facing n", twin: false, exact: true, compacts: false},

@@ -1,0 +1,128 @@
+package rasterizer
+
+import (
+	"math"
+
+	"example.com/termrast/rasterizer/internal/kernel"
+)
+
+// walk is a tile's traversal of the BVH. A dense mesh is far larger than the cache, and little of each
+// group and cluster is drawn, so waiting for memory would take most of the time. They therefore pass
+// through short queues, which keep their order, and are prefetched on the way in.
+type walk struct {
+	culler
+	draw     func(*tile, clusterRef)
+	stack    []subtree
+	groups   queue[subtree]
+	clusters queue[clusterRef]
+}
+
+// queue holds up to four items, first in, first out.
+type queue[T any] struct {
+	items   [4]T
+	in, out uint
+}
+
+func (q *queue[T]) len() uint { return q.in - q.out }
+
+// push returns the place for a new item.
+func (q *queue[T]) push() *T {
+	q.in++
+	return &q.items[(q.in-1)%uint(len(q.items))]
+}
+
+// pop returns the oldest item, which is valid until the next push.
+func (q *queue[T]) pop() *T {
+	q.out++
+	return &q.items[(q.out-1)%uint(len(q.items))]
+}
+
+const groupsAhead, clustersAhead = 2, 3
+
+// occluded reports whether nothing within bounds in the tile can show.
+func (t *tile) occluded(b screenBounds) bool {
+	depths, stride := &t.target.Opaque.Depth, int(t.window.Width)
+	first := b.Min.Y*stride + b.Min.X
+	if right, down := b.Dx()-1, b.Dy()-1; right|down < 2 {
+		last := first + down*stride
+		nearer := func(at int) int32 { return int32(math.Float32bits(b.depth) - math.Float32bits(depths[at])) }
+		return nearer(first)&nearer(first+right)&nearer(last)&nearer(last+right) < 0 && b.depth > 0
+	}
+	return !kernel.AnyVisible(&depths[first], stride, b.Dx(), b.Dy(), b.depth)
+}
+
+// skips reports whether the traversal leaves out what lies within bounds.
+func (t *tile) skips(b *screenBounds) bool { return t.walk.wanted <= unoccluded && t.occluded(*b) }
+
+// work returns a bound on the cost of drawing the cluster, for tile.spend.
+func (v *clusterRef) work() int { return 64 + 4*v.bounds.Dx()*v.bounds.Dy() }
+
+// traverse calls draw for each cluster of the passes that lies in the tile, roughly nearest first, with tile.view set for it.
+func (t *tile) traverse(passes pass, wanted traversal, draw func(*tile, clusterRef)) {
+	if t.passes&passes == 0 {
+		return
+	}
+	w := &t.walk
+	w.wanted, w.draw, w.instance, t.viewed = wanted, draw, nil, nil
+	for _, top := range t.subtrees {
+		if top.passes&passes == 0 {
+			continue
+		}
+		w.stack = append(w.stack[:0], *top)
+		w.stack[0].bounds.Rectangle = top.bounds.Intersect(t.samples).Sub(t.samples.Min)
+		for len(w.stack) > 0 && !t.spend(8) {
+			s := &w.stack[len(w.stack)-1]
+			w.stack = w.stack[:len(w.stack)-1]
+			switch {
+			case s.passes&passes == 0 || t.skips(&s.bounds):
+			case s.isGroup():
+				t.queueGroup(s)
+			default:
+				w.stack = w.open(w.stack, *s)
+			}
+		}
+	}
+	for w.groups.len() > 0 {
+		t.openGroup(w.groups.pop())
+	}
+	for w.clusters.len() > 0 {
+		t.drawCluster(w.clusters.pop())
+	}
+}
+
+func (t *tile) queueGroup(s *subtree) {
+	w := &t.walk
+	s.instance.mesh.groups[^s.child].prefetch()
+	*w.groups.push() = *s
+	if w.groups.len() > groupsAhead {
+		t.openGroup(w.groups.pop())
+	}
+}
+
+func (t *tile) openGroup(s *subtree) {
+	if t.skips(&s.bounds) {
+		return
+	}
+	w, g := &t.walk, &s.instance.mesh.groups[^s.child]
+	for _, i := range w.cull(s, &g.boxes, len(g.clusters)) {
+		bounds := w.boundsAt(i)
+		if t.skips(&bounds) {
+			continue
+		}
+		g.prefetchCluster(int(i))
+		*w.clusters.push() = clusterRef{instance: s.instance, group: g, index: int(i), bounds: bounds, clip: w.bounds.Clip[i] != 0}
+		if w.clusters.len() > clustersAhead {
+			t.drawCluster(w.clusters.pop())
+		}
+	}
+}
+
+func (t *tile) drawCluster(v *clusterRef) {
+	if t.skips(&v.bounds) || t.spend(v.work()) {
+		return
+	}
+	if v.instance != t.viewed {
+		t.view, t.viewed = v.instance.view, v.instance
+	}
+	t.walk.draw(t, *v)
+}
