@@ -1,0 +1,127 @@
+package rasterizer
+
+import (
+	"math"
+	"math/rand/v2"
+	"slices"
+	"testing"
+
+	"example.com/termrast/camera"
+	"example.com/termrast/geom"
+	"example.com/termrast/rasterizer/internal/kernel"
+	"example.com/termrast/scene"
+)
+
+// loosen makes every box of a model's hierarchies as large as the model, so that none is culled.
+func loosen(m *Model) {
+	new(Renderer).Draw(nil, m, headOn, Options{Target: &Target{Width: 1, Height: 1}})
+	grow := func(boxes *kernel.Boxes, by float64) {
+		clear(boxes.Normal[:])
+		for i := range 3 * kernel.MaxBoxes {
+			boxes.Half[i%3][i/3], boxes.Mid[i/3] = float32(by), 0
+		}
+	}
+	for i := range m.bvh.nodes {
+		grow(&m.bvh.nodes[i].boxes, 1)
+	}
+	for _, mesh := range m.meshes {
+		for i := range mesh.bvh.nodes {
+			grow(&mesh.bvh.nodes[i].boxes, mesh.bounds.Size().Len())
+		}
+		for i := range mesh.groups {
+			grow(&mesh.groups[i].boxes, mesh.bounds.Size().Len())
+		}
+	}
+}
+
+// flatShaded gives each triangle vertices of its own.
+func flatShaded(mesh *scene.Mesh) *scene.Mesh {
+	flat := &scene.Mesh{}
+	for i, index := range mesh.Indices {
+		flat.Indices, flat.Positions = append(flat.Indices, uint32(i)), append(flat.Positions, mesh.Positions[index])
+		flat.Normals = append(flat.Normals, mesh.Normals[mesh.Indices[i/3*3]])
+	}
+	return flat
+}
+
+// crowd returns copies of a mesh that are turned, mirrored and squashed.
+func crowd(mesh *scene.Mesh, copies int, size float64) *scene.Scene {
+	s, random := scene.New(mesh), rand.New(rand.NewPCG(8, 8))
+	for i := range copies {
+		scale := geom.V([]float64{1, -1, 0.3, 1e-5, 0}[i%5], 1, 1).Scale(size)
+		s.Nodes[0].Copies = append(s.Nodes[0].Copies, geom.Compose(randomVec(random).Scale(0.4), geom.AxisAngle(randomVec(random), 2), scale))
+	}
+	return s
+}
+
+func TestCullingChangesNoDepth(t *testing.T) {
+	random := rand.New(rand.NewPCG(9, 9))
+	rough, level := knot(40_000), scene.Surface(150, 150, func(u, v float64) (position, normal geom.Vec3) {
+		return geom.V(2*u-1, 2*v-1, 0), geom.Z.Vec()
+	})
+	for i := range rough.Positions {
+		rough.Positions[i] = rough.Positions[i].Add(randomVec(random).Scale(0.005).Narrow())
+	}
+	for name, s := range map[string]*scene.Scene{
+		"smooth": scene.New(knot(40_000)), "rough": scene.New(rough), "level": scene.New(level),
+		"large copies": crowd(knot(6000), 5, 0.7), "small copies": crowd(scene.Cube(1), 1500, 0.04),
+	} {
+		tight, loose := NewModel(s), NewModel(s)
+		loosen(loose)
+		var r Renderer
+		for round := range 12 {
+			cam := camera.Camera{Eye: randomVec(random).Unit().Scale(1 + 2*random.Float64()), FOV: 60, Ortho: round%3 == 0}
+			if round == 0 {
+				cam = headOn // rays run along the faces of the boxes
+			}
+			got, want := &Target{Width: 3 + 4*round, Height: 10 + round}, &Target{Width: 3 + 4*round, Height: 10 + round}
+			r.Draw(nil, tight, cam, Options{Target: got})
+			r.Draw(nil, loose, cam, Options{Target: want})
+			for i, depth := range want.Depth {
+				// Clipping a triangle, which loose boxes call for, rounds its depths anew.
+				if got.Depth[i] != depth && !(math.Abs(float64(got.Depth[i]-depth)) < 1e-4) {
+					t.Fatalf("%s, round %d: pixel %d is at %v, want %v", name, round, i, got.Depth[i], depth)
+				}
+			}
+			if round == 0 && math.IsInf(float64(slices.Min(want.Depth)), 1) {
+				t.Errorf("%s is not drawn", name)
+			}
+		}
+	}
+}
+
+func TestWeldedClustersKeepTheirAttributes(t *testing.T) {
+	mesh := flatShaded(knot(5000))
+	welded := NewModel(scene.New(mesh)).meshes[0]
+	vertices := 0
+	for i := range welded.groups {
+		vertices += len(welded.groups[i].vertices)
+	}
+	if vertices > mesh.Count() {
+		t.Errorf("clusters hold %d vertices for %d triangles", vertices, mesh.Count())
+	}
+	got := draw(t, scene.New(mesh), 150, 100, atAnAngle, Options{Shading: Normals})
+	mesh.Targets = []scene.MorphTarget{{}} // which keeps the vertices apart
+	if wrong := differing(got, draw(t, scene.New(mesh), 150, 100, atAnAngle, Options{Shading: Normals}), 0); wrong > 0 {
+		t.Errorf("%d pixels differ", wrong)
+	}
+}
+
+func TestInstancesThatScatterAreStillDrawn(t *testing.T) {
+	s := parts(slices.Repeat([]*scene.Mesh{scene.Cube(0.03)}, 2000)...)
+	var r Renderer
+	moved, random := NewModel(s), rand.New(rand.NewPCG(6, 6))
+	got, want := &Target{Width: 80, Height: 60}, &Target{Width: 80, Height: 60}
+	for range 2 {
+		r.Draw(nil, moved, atAnAngle, Options{Target: got})
+		for node := range s.Nodes {
+			moved.Pose.Move(node, geom.Translation(randomVec(random).Scale(0.5)))
+		}
+	}
+	r.Draw(nil, moved, atAnAngle, Options{Target: got})
+	fresh := moved.WithPose(moved.Pose.Clone())
+	r.Draw(nil, fresh, atAnAngle, Options{Target: want})
+	if !slices.Equal(got.Depth, want.Depth) || moved.spread() > 4*fresh.spread() {
+		t.Errorf("the hierarchy has a spread of %v, a new one %v, or the depths differ", moved.spread(), fresh.spread())
+	}
+}
