@@ -69,9 +69,6 @@ func (f *frame) setOutput(dst *framebuffer.Buffer, cam camera.Camera, opt Option
 		}
 	}
 	opt.Samples = min(max(opt.Samples, 1), MaxSamples)
-	if opt.CullBack {
-		opt.Cull = CullBack
-	}
 	f.dst, f.opt = dst, opt
 	if opt.Target != nil {
 		opt.Target.begin(dst, cam, opt.Over)

@@ -57,8 +57,6 @@ type Options struct {
 	Mode    Mode
 	Shading Shading
 	Cull    Cull
-	// CullBack sets Cull to CullBack.
-	CullBack bool
 	// Lights, if set, replaces [StudioLights].
 	Lights *Lights
 	// Shader, if set, colours points, meshes of lines, and the triangles of any fill but one of Normals.
