@@ -1,5 +1,8 @@
 package rasterizer
 
+// Attribute set-up runs after the fill, and only for triangles that gained a sample. It fetches their corners
+// from the mesh, a run of one instance at a time, and turns each attribute that the material needs into a plane.
+
 import (
 	"example.com/termrast/internal/srgb"
 	"example.com/termrast/rasterizer/internal/kernel"
@@ -23,7 +26,7 @@ const (
 	uvLanes  = 4
 )
 
-// attributeStaging holds triangles of one actor on their way to records.
+// attributeStaging holds triangles of one instance on their way to attribute planes.
 type attributeStaging struct {
 	corners kernel.Corners
 	sets    [sets][kernel.Lanes]kernel.Attribute
@@ -31,7 +34,7 @@ type attributeStaging struct {
 	vertices [3][kernel.MaxPrepared]uint32
 }
 
-// attributeSet says which attributes shading a look takes in this frame.
+// attributeSet says which attributes shading a material takes in this frame.
 type attributeSet struct {
 	maps            *textureMaps
 	lit, normals    bool
@@ -40,12 +43,12 @@ type attributeSet struct {
 
 var noMaps textureMaps
 
-func (f *frame) attributesOf(l *material) attributeSet {
+func (f *frame) attributesOf(m *material) attributeSet {
 	if f.opt.Shading == Normals {
 		return attributeSet{maps: &noMaps, normals: true}
 	}
-	lit := f.opt.Shading != Unlit && !l.unlit
-	need := attributeSet{maps: &l.maps, lit: lit, normals: lit, colors: l.colored, weights: f.opt.Shader != nil}
+	lit := f.opt.Shading != Unlit && !m.unlit
+	need := attributeSet{maps: &m.maps, lit: lit, normals: lit, colors: m.colored, weights: f.opt.Shader != nil}
 	if f.opt.NoTextures {
 		need.maps = &noMaps
 	}
@@ -179,31 +182,32 @@ func (s *attributeStaging) fetch(source *scene.Instance, need *attributeSet, fla
 	}
 }
 
-// setupPlanes turns n staged triangles into records, from the given one on.
-func (t *tile) setupPlanes(first, n int, a *instance, orientation *kernel.NormalTransform, need *attributeSet) {
-	corners, columns := &t.staging.corners, &t.staging.sets
-	spread := func(columns []kernel.Attribute) {
-		for i := range columns {
-			kernel.AttributePlanes(&columns[i], corners, n)
+// setupPlanes turns n staged triangles into attribute planes, from the given one on.
+func (t *tile) setupPlanes(first, n int, in *instance, transform *kernel.NormalTransform, need *attributeSet) {
+	corners, attributes := &t.staging.corners, &t.staging.sets
+	spread := func(attributes []kernel.Attribute) {
+		for i := range attributes {
+			kernel.AttributePlanes(&attributes[i], corners, n)
 		}
 	}
-	kernel.BarycentricPlanes(corners, &a.view, &t.window, orientation, n)
-	columns[mainSet][inverseW] = corners.Sum
+	kernel.BarycentricPlanes(corners, &in.view, &t.window, transform, n)
+	attributes[mainSet][inverseW] = corners.Sum
 	if need.normals {
-		kernel.TransformNormals((*[3]kernel.Attribute)(columns[mainSet][:]), corners, &a.view, orientation, n)
-		spread(columns[mainSet][:3])
+		kernel.TransformNormals((*[3]kernel.Attribute)(attributes[mainSet][:]), corners, &in.view, transform, n)
+		spread(attributes[mainSet][:3])
 	}
 	if need.weights {
-		columns[weightSet][0], columns[weightSet][1] = corners.Second, corners.Third
+		attributes[weightSet][0], attributes[weightSet][1] = corners.Second, corners.Third
 	}
 	if need.colors {
-		spread(columns[extraSet][:4])
+		spread(attributes[extraSet][:4])
 	}
 	if need.uses(axisSet) {
-		kernel.Tangents((*[6]kernel.Attribute)(columns[axisSet][:]), (*[3]kernel.Attribute)(columns[need.maps.normal.uvSet][uvLanes:]), corners, n)
+		uv := (*[3]kernel.Attribute)(attributes[need.maps.normal.uvSet][uvLanes:])
+		kernel.Tangents((*[6]kernel.Attribute)(attributes[axisSet][:]), uv, corners, n)
 	}
 	for set, read := range need.maps.reads {
-		if uv := columns[set][uvLanes:]; read {
+		if uv := attributes[set][uvLanes:]; read {
 			kernel.TextureFootprint((*[3]kernel.Attribute)(uv), corners, n)
 			spread(uv[:2])
 		}
@@ -216,6 +220,6 @@ func (t *tile) setupPlanes(first, n int, a *instance, orientation *kernel.Normal
 		if short := len(t.visible) + kernel.Widest - len(*planes); short > 0 {
 			*planes = append(*planes, make([]kernel.Planes, short)...)
 		}
-		kernel.PackPlanes((*planes)[first:], &columns[set], n)
+		kernel.PackPlanes((*planes)[first:], &attributes[set], n)
 	}
 }

@@ -1,5 +1,7 @@
 package rasterizer
 
+// The renderer is sort-middle: the picture is cut into tiles, and what is in view is listed for each row of them.
+
 import (
 	"image"
 

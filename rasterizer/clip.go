@@ -1,5 +1,9 @@
 package rasterizer
 
+// Triangles that cross the near plane, a section or the guard band are clipped in homogeneous coordinates
+// (Sutherland and Hodgman, "Reentrant Polygon Clipping", 1974). A new vertex is always found from the inner end of its
+// edge, so neighbours get the same one and show no crack. The sides of the tile need no clipping.
+
 import (
 	"math"
 
@@ -38,7 +42,7 @@ func (t *tile) stageClipped(v *clusterRef, indices []uint32) {
 	}
 }
 
-// clip cuts a triangle at each limit in turn, as Sutherland and Hodgman do, and returns how many corners are left.
+// clip cuts a triangle at each clip plane in turn, and returns how many corners are left.
 func (t *tile) clip(polygon *[maxClipped]polygonVertex) int {
 	count := 3
 	for limit := range clipPlanes {

@@ -1,5 +1,8 @@
 package rasterizer
 
+// A mesh is cut in Morton order into clusters, or meshlets, of up to kernel.MaxTriangles primitives. Each has its
+// own copy of its vertices, so that it is projected with no gather and indexed by bytes.
+
 import (
 	"math"
 	"slices"
@@ -184,5 +187,6 @@ func (p *clusterBuilder) closeGroup() {
 	g.allocatePositions()
 	g.refit(p.mesh.source.Positions, p.mesh.origin, p.arity == 3)
 	p.groups = append(p.groups, g)
-	open.clusters, open.vertices, open.primitives, open.indices = open.clusters[:0], open.vertices[:0], open.primitives[:0], open.indices[:0]
+	open.clusters, open.vertices = open.clusters[:0], open.vertices[:0]
+	open.primitives, open.indices = open.primitives[:0], open.indices[:0]
 }

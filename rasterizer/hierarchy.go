@@ -83,10 +83,10 @@ func (v *clusterRef) primitive(packed uint32) uint32 {
 	return v.group.primitives[uint32(v.cluster().firstPrimitive)+packed>>24]
 }
 
-// corner returns the index in its cluster of corner k of a tagged primitive.
+// corner returns the index in its cluster of corner k of a primitive with these packed indices.
 func corner(packed uint32, k int) uint8 { return uint8(packed >> (8 * k)) }
 
-// toWorld returns the transform from the shape's coordinates, given the one from its mesh's.
+// toWorld returns the transform from the clustered mesh's coordinates, given the one from its mesh's.
 func (s *clusteredMesh) toWorld(world geom.Matrix) geom.Matrix {
 	origin := world.Point(s.origin.Wide())
 	world[0][3], world[1][3], world[2][3] = origin.X, origin.Y, origin.Z
@@ -104,7 +104,7 @@ func (s *clusteredMesh) boundsIn(world geom.Matrix) geom.Box {
 	return geom.Box{Min: center.Sub(half), Max: center.Add(half)}
 }
 
-// deformableCopy returns a shape with positions and boxes of its own, which are yet to be fitted.
+// deformableCopy returns a clustered mesh with positions and boxes of its own, which are yet to be fitted.
 func (s *clusteredMesh) deformableCopy() *clusteredMesh {
 	moving := *s
 	moving.origin, moving.groups, moving.bvh.nodes = geom.Vec3f{}, slices.Clone(s.groups), slices.Clone(s.bvh.nodes)

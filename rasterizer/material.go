@@ -17,11 +17,11 @@ type material struct {
 	// plain is set where the file gave no material.
 	plain, colored, unlit bool
 	maps                  textureMaps
-	// vertexAlpha is whether any mesh with this look has a vertex whose alpha is below 1.
+	// vertexAlpha is whether any mesh with this material has a vertex whose alpha is below 1.
 	vertexAlpha bool
 }
 
-// textureMaps holds a look's samplers. Those that it lacks are nil.
+// textureMaps holds a material's samplers. Those that it lacks are nil.
 type textureMaps struct {
 	base, metallicRoughness, normal, occlusion, emissive *sampler
 	// reads says which sets of texture coordinates they need.
@@ -34,11 +34,11 @@ type sampler struct {
 	uvSet   int
 	// transform is nil where the texture simply repeats.
 	transform *kernel.UVTransform
-	// stretch is the area of texture that the warp maps to a unit of the mesh's.
+	// stretch is the area of texture that the transform maps to a unit of the mesh's.
 	stretch float32
 }
 
-// materialCache makes each look and each texture once.
+// materialCache makes each material and each texture once.
 type materialCache struct {
 	materials map[materialKey]*material
 	byKey     map[textureKey]*texture
@@ -55,68 +55,70 @@ type materialKey struct {
 // defaultMaterial is a cool clay, dark enough for a light background and light enough for a dark one.
 func defaultMaterial(colored bool) *scene.Material {
 	m := scene.NewMaterial()
-	if m.Roughness = 0.6; !colored {
+	m.Roughness = 0.6
+	if !colored {
 		m.BaseColor, m.Roughness = [4]float32{0.54, 0.58, 0.64, 1}, 0.42
 	}
 	return m
 }
 
-func (w *materialCache) materialOf(mesh *scene.Mesh) *material {
-	if w.materials == nil {
-		w.materials, w.byKey, w.copies = map[materialKey]*material{}, map[textureKey]*texture{}, map[textureKey][]*texture{}
+func (c *materialCache) materialOf(mesh *scene.Mesh) *material {
+	if c.materials == nil {
+		c.materials, c.byKey, c.copies = map[materialKey]*material{}, map[textureKey]*texture{}, map[textureKey][]*texture{}
 	}
 	key := materialKey{mesh.Material, len(mesh.Colors) > 0}
-	if w.materials[key] == nil {
-		w.materials[key] = w.newMaterial(key)
+	if c.materials[key] == nil {
+		c.materials[key] = c.newMaterial(key)
 	}
-	l := w.materials[key]
-	for i := 0; l.source.AlphaMode != scene.Opaque && !l.vertexAlpha && i < len(mesh.Colors); i++ {
-		l.vertexAlpha = mesh.Colors[i].A < 255
+	mat := c.materials[key]
+	for i := 0; mat.source.AlphaMode != scene.Opaque && !mat.vertexAlpha && i < len(mesh.Colors); i++ {
+		mat.vertexAlpha = mesh.Colors[i].A < 255
 	}
-	return l
+	return mat
 }
 
-func (w *materialCache) newMaterial(key materialKey) *material {
+func (c *materialCache) newMaterial(key materialKey) *material {
 	m := key.material
 	if m == nil {
 		m = defaultMaterial(key.colored)
 	}
-	l := &material{
-		index: len(w.materials), source: m, plain: key.material == nil, colored: key.colored, unlit: m.Unlit,
-		base:              kernel.LinearColor{Color: kernel.Vec{X: m.BaseColor[0], Y: m.BaseColor[1], Z: m.BaseColor[2]}, Alpha: m.BaseColor[3]},
+	base := m.BaseColor
+	mat := &material{
+		index: len(c.materials), source: m, plain: key.material == nil, colored: key.colored, unlit: m.Unlit,
+		base:              kernel.LinearColor{Color: kernel.Vec{X: base[0], Y: base[1], Z: base[2]}, Alpha: base[3]},
 		metallicRoughness: kernel.MetallicRoughness{Metallic: m.Metallic, Roughness: m.Roughness},
 		emissive:          kernel.Vec{X: m.Emissive[0], Y: m.Emissive[1], Z: m.Emissive[2]},
 		maps: textureMaps{
-			base: w.samplerOf(m.BaseColorMap, baseKey(m)), emissive: w.samplerOf(m.EmissiveMap, textureKey{srgb: true}),
-			metallicRoughness: w.samplerOf(m.MetallicRoughnessMap, textureKey{}), normal: w.samplerOf(m.NormalMap, textureKey{}),
-			occlusion: w.samplerOf(m.OcclusionMap, textureKey{}),
+			base: c.samplerOf(m.BaseColorMap, baseKey(m)), emissive: c.samplerOf(m.EmissiveMap, textureKey{srgb: true}),
+			metallicRoughness: c.samplerOf(m.MetallicRoughnessMap, textureKey{}), normal: c.samplerOf(m.NormalMap, textureKey{}),
+			occlusion: c.samplerOf(m.OcclusionMap, textureKey{}),
 		},
 	}
 	for _, source := range m.Maps() {
 		if source != nil {
-			l.maps.reads[source.UVSet] = true
+			mat.maps.reads[source.UVSet] = true
 		}
 	}
-	return l
+	return mat
 }
 
-// transparent reports whether anything can show through the look.
-func (l *material) transparent() bool {
+// transparent reports whether anything can show through the material.
+func (mat *material) transparent() bool {
 	solid := float32(1)
-	switch l.source.AlphaMode {
+	switch mat.source.AlphaMode {
 	case scene.Opaque:
 		return false
 	case scene.Mask:
-		solid = l.source.AlphaCutoff
+		solid = mat.source.AlphaCutoff
 	case scene.Blend:
 	}
-	return l.base.Alpha < solid || l.vertexAlpha || l.maps.base != nil && l.maps.base.texture.translucent.Load()
+	return mat.base.Alpha < solid || mat.vertexAlpha || mat.maps.base != nil && mat.maps.base.texture.translucent.Load()
 }
 
 // emits reports whether the material gives light when it is drawn with these of its maps.
 // Without its emissive map it does not, since all of the surface would.
-func (l *material) emits(maps *textureMaps) bool {
-	return l.emissive != kernel.Vec{} && maps.emissive == l.maps.emissive
+func (mat *material) emits(maps *textureMaps) bool {
+	return mat.emissive != kernel.Vec{} && maps.emissive == mat.maps.emissive
 }
 
 // baseKey says how a material reads its base colour map.
@@ -129,15 +131,15 @@ func baseKey(m *scene.Material) textureKey {
 }
 
 // samplerOf completes the key from the map.
-func (w *materialCache) samplerOf(m *scene.Map, key textureKey) *sampler {
+func (c *materialCache) samplerOf(m *scene.Map, key textureKey) *sampler {
 	if m == nil {
 		return nil
 	}
 	key.source, key.repeatU, key.repeatV = m.Texture, m.WrapU == scene.Repeat, m.WrapV == scene.Repeat
-	if w.byKey[key] == nil {
-		w.byKey[key] = w.newTexture(key)
+	if c.byKey[key] == nil {
+		c.byKey[key] = c.newTexture(key)
 	}
-	s := &sampler{texture: w.byKey[key], uvSet: m.UVSet, stretch: 1}
+	s := &sampler{texture: c.byKey[key], uvSet: m.UVSet, stretch: 1}
 	if key.repeatU && key.repeatV && !m.Nearest && m.Transform == nil {
 		return s
 	}
@@ -155,18 +157,19 @@ func (w *materialCache) samplerOf(m *scene.Map, key textureKey) *sampler {
 
 // newTexture makes at most two copies of a picture in one colour space, so that materials cannot multiply
 // its memory. Further ways to read it take the first, which differs only in its borders and its mipmaps' alpha.
-func (w *materialCache) newTexture(key textureKey) *texture {
+func (c *materialCache) newTexture(key textureKey) *texture {
 	kind := textureKey{source: key.source, srgb: key.srgb}
-	if len(w.copies[kind]) == 2 {
-		return w.copies[kind][0]
+	if len(c.copies[kind]) == 2 {
+		return c.copies[kind][0]
 	}
 	t := &texture{textureKey: key}
-	w.copies[kind], w.textures = append(w.copies[kind], t), append(w.textures, t)
+	c.copies[kind], c.textures = append(c.copies[kind], t), append(c.textures, t)
 	return t
 }
 
 func uvAxis(row [3]float32, wrap scene.Wrap, texels int) kernel.UVAxis {
-	axis := kernel.UVAxis{From: kernel.Vec{X: row[0], Y: row[1], Z: row[2]}, Low: -math.MaxFloat32, High: math.MaxFloat32, Texels: float32(texels)}
+	axis := kernel.UVAxis{From: kernel.Vec{X: row[0], Y: row[1], Z: row[2]}, Texels: float32(texels)}
+	axis.Low, axis.High = -math.MaxFloat32, math.MaxFloat32
 	if wrap != scene.Repeat {
 		// Stopping at the centres of the outer texels keeps rounding from wrapping around.
 		axis.Low = 0.5 / axis.Texels

@@ -1,5 +1,9 @@
 package rasterizer
 
+// Sorting by Morton code, which interleaves the bits of a centroid's coordinates, puts near primitives together, and
+// each bit halves a cell of space (Lauterbach and others, "Fast BVH Construction on GPUs", 2009). One counting
+// pass cuts the mesh into regions. Each is then split bit by bit, only until its parts are small enough.
+
 import (
 	"math/bits"
 	"slices"
@@ -18,7 +22,7 @@ type mortonOrder struct {
 	bounds geom.Box
 }
 
-// mortonKey is a primitive's place on the curve, in the high half, and its index.
+// mortonKey is a primitive's Morton code, in the high half, and its index.
 type mortonKey uint64
 
 func (s mortonKey) primitive() uint32 { return uint32(s) }
@@ -97,7 +101,7 @@ func (l *mortonGrid) code(p geom.Vec3f) uint32 {
 	return cell(p.X-l.origin.X)<<2 | cell(p.Y-l.origin.Y)<<1 | cell(p.Z-l.origin.Z)
 }
 
-// codes sets the place on the curve of each primitive from the first on.
+// codes sets the Morton code of each primitive from the first on.
 func (c *mortonOrder) codes(out []uint32, first int) {
 	l := newMortonGrid(c.bounds)
 	// Reading positions in a loop of its own lets their cache misses overlap.
@@ -111,7 +115,7 @@ func (c *mortonOrder) codes(out []uint32, first int) {
 	}
 }
 
-// refine puts stops on a curve through their own bounds.
+// refine puts keys on a curve through their own bounds.
 func (c *mortonOrder) refine(keys []mortonKey) {
 	box := geom.EmptyBox()
 	for _, s := range keys {
@@ -133,7 +137,7 @@ func (c *mortonOrder) keys() []mortonKey {
 	return keys
 }
 
-// regions returns all stops, cut into cells of space that hold about size each, or more where one bucket does.
+// regions returns all keys, cut into cells of space that hold about size each, or more where one bucket does.
 func (c *mortonOrder) regions(size int) [][]mortonKey {
 	if c.count <= 4*size {
 		return [][]mortonKey{c.keys()}
@@ -167,7 +171,7 @@ func (c *mortonOrder) regions(size int) [][]mortonKey {
 	return joinBuckets(nil, keys, starts, size)
 }
 
-// joinBuckets halves a power of two of buckets until each part holds at most size stops.
+// joinBuckets halves a power of two of buckets until each part holds at most size keys.
 func joinBuckets(regions [][]mortonKey, keys []mortonKey, starts []int32, size int) [][]mortonKey {
 	buckets := len(starts) - 1
 	switch held := keys[starts[0]:starts[buckets]]; {
@@ -180,7 +184,7 @@ func joinBuckets(regions [][]mortonKey, keys []mortonKey, starts []int32, size i
 	return joinBuckets(regions, keys, starts[buckets/2:], size)
 }
 
-// bisect halves the cell that holds stops until each part holds at most size, and yields the parts.
+// bisect halves the cell that holds keys until each part holds at most size, and yields the parts.
 func (c *mortonOrder) bisect(keys []mortonKey, size int, yield func([]mortonKey)) {
 	if len(keys) <= size {
 		yield(keys)
@@ -191,7 +195,7 @@ func (c *mortonOrder) bisect(keys []mortonKey, size int, yield func([]mortonKey)
 		c.refine(keys)
 		apart = differingBits(keys)
 	}
-	// Stops that are still at one place differ in their indices, and so stay in the file's order.
+	// Keys that are still at one place differ in their indices, and so stay in the file's order.
 	bit, low := bits.Len64(uint64(apart))-1, 0
 	for i, s := range keys {
 		keys[i], keys[low] = keys[low], s
@@ -201,7 +205,7 @@ func (c *mortonOrder) bisect(keys []mortonKey, size int, yield func([]mortonKey)
 	c.bisect(keys[low:], size, yield)
 }
 
-// differingBits returns the bits that are not the same in all stops.
+// differingBits returns the bits that are not the same in all keys.
 func differingBits(keys []mortonKey) (apart mortonKey) {
 	for _, s := range keys {
 		apart |= s ^ keys[0]

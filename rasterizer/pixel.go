@@ -11,11 +11,10 @@ func linearOf(c color.NRGBA) kernel.Vec {
 	return kernel.Vec{X: srgb.Decode(c.R), Y: srgb.Decode(c.G), Z: srgb.Decode(c.B)}
 }
 
-// meanOf returns the mean of up to 64 words from the sum of their pixel.Spread.
-func meanOf(sum uint64, count uint32) uint32 { return scaleSum(sum, reciprocal(count)) }
-
+// reciprocal returns what scaleSum takes to divide by a count of up to 64.
 func reciprocal(count uint32) uint64 { return uint64((1<<23 + count/2) / count) }
 
+// scaleSum returns the mean of words from the sum of their pixel.Spread.
 func scaleSum(sum, reciprocal uint64) uint32 {
 	const pair, half, low = 0x0000_ffff_0000_ffff, 0x0040_0000_0040_0000, 0x0000_00ff_0000_00ff
 	spread := (sum&pair*reciprocal+half)>>23&low | (sum>>16&pair*reciprocal+half)>>23&low<<16

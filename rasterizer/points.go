@@ -1,5 +1,8 @@
 package rasterizer
 
+// Points are discs that face the eye, as wide as the cloud's spacing. They are drawn into the opaque
+// layer with the triangles, as a depth and an ID, and only those that stay visible are coloured.
+
 import (
 	"image/color"
 	"math"
@@ -16,24 +19,24 @@ func (f *frame) pointSizes() (least, most float64) {
 	return samples, samples * max(float64(f.grid.size.Y)/80, 1.5)
 }
 
-// pointLength returns how wide an actor's points are in view space: a cloud's
+// pointLength returns how wide an instance's points are in view space: a cloud's
 // close up into a surface, and a mesh's vertices stay apart.
-func pointLength(a *instance) float64 {
-	if a.mesh.bounds.Min == a.mesh.bounds.Max {
+func pointLength(in *instance) float64 {
+	if in.mesh.bounds.Min == in.mesh.bounds.Max {
 		return 1 // a lone point has no spacing, and is drawn at the largest size
 	}
-	if a.mesh.source.Kind == scene.Points {
-		return 1.3 * a.mesh.spacing * a.size
+	if in.mesh.source.Kind == scene.Points {
+		return 1.3 * in.mesh.spacing * in.size
 	}
-	return 0.35 * a.mesh.spacing * a.size
+	return 0.35 * in.mesh.spacing * in.size
 }
 
-// widestPoint returns a width in samples that none of an actor's points exceeds.
-func (f *frame) widestPoint(a *instance) float64 {
-	center, bounds := a.mesh.bounds.Center().Narrow(), a.mesh.bounds
-	nearest := float64(a.view.Distance.At(center.X, center.Y, center.Z)) - bounds.Size().Len()*a.size
+// widestPoint returns a width in samples that none of an instance's points exceeds.
+func (f *frame) widestPoint(in *instance) float64 {
+	center, bounds := in.mesh.bounds.Center().Narrow(), in.mesh.bounds
+	nearest := float64(in.view.Distance.At(center.X, center.Y, center.Z)) - bounds.Size().Len()*in.size
 	least, most := f.pointSizes()
-	return min(max(f.samplesAcross(pointLength(a), 1/max(float32(nearest), 1e-9)), least), most)
+	return min(max(f.samplesAcross(pointLength(in), 1/max(float32(nearest), 1e-9)), least), most)
 }
 
 // drawPoints draws a cluster's vertices as discs that face the eye.
@@ -181,7 +184,7 @@ func discInset(size, row int32) int32 {
 
 // pointColor returns a vertex's own colour, or one for its height if it has none.
 func pointColor(v *clusterRef, vertex uint8, heights *kernel.Linear) uint32 {
-	if l := v.instance.mesh.material; l.colored || !l.plain && l.maps.base == nil {
+	if m := v.instance.mesh.material; m.colored || !m.plain && m.maps.base == nil {
 		return pixel.Solid(vertexColor(v, vertex))
 	}
 	const steps = len(heightRamp) - 1
@@ -191,12 +194,12 @@ func pointColor(v *clusterRef, vertex uint8, heights *kernel.Linear) uint32 {
 
 // vertexColor returns the base colour at a vertex, without textures.
 func vertexColor(v *clusterRef, vertex uint8) color.NRGBA {
-	l, c := v.instance.mesh.material, color.NRGBA{255, 255, 255, 255}
-	if l.colored {
+	m, c := v.instance.mesh.material, color.NRGBA{255, 255, 255, 255}
+	if m.colored {
 		c = v.instance.mesh.source.Colors[v.vertex(vertex)]
 	}
-	if !l.plain {
-		own, base := linearOf(c), l.base.Color
+	if !m.plain {
+		own, base := linearOf(c), m.base.Color
 		c.R, c.G, c.B = srgb.Encode(own.X*base.X), srgb.Encode(own.Y*base.Y), srgb.Encode(own.Z*base.Z)
 	}
 	return c

@@ -38,7 +38,9 @@ func newProjection(cam camera.Camera, bounds geom.Box, width, height int, aspect
 	p := projection{
 		scale: 1 / distance, terms: kernel.Projection{Perspective: 1, DepthOffset: 1}, depthBias: 1.0 / (1 << 19),
 		focalX: float64(width) * half / (cam.Slope() * aspect), focalY: float64(height) * half / cam.Slope(),
-		picture: kernel.Window{Left: float32((1 - width) * half), Top: float32((1 - height) * half), Width: int32(width), Height: int32(height)},
+		picture: kernel.Window{
+			Left: float32((1 - width) * half), Top: float32((1 - height) * half), Width: int32(width), Height: int32(height),
+		},
 	}
 	p.snap = 0.55 + float32(max(width, height)*half)*0x1p-20
 	p.view = scaling(p.scale).Mul(cam.View())
@@ -68,13 +70,15 @@ func (p *projection) windowOf(samples image.Rectangle) kernel.Window {
 }
 
 func linear(direction geom.Vec3, offset, scale float64) kernel.Linear {
-	return kernel.Linear{X: float32(direction.X * scale), Y: float32(direction.Y * scale), Z: float32(direction.Z * scale), Offset: float32(offset * scale)}
+	v := direction.Scale(scale).Narrow()
+	return kernel.Linear{X: v.X, Y: v.Y, Z: v.Z, Offset: float32(offset * scale)}
 }
 
 // along returns the function that gives a plane's height over coordinates that toWorld places.
 func along(plane geom.Plane, toWorld geom.Matrix, scale float64) kernel.Linear {
 	n := plane.Normal
-	return linear(geom.V(n.Dot(toWorld.Column(0)), n.Dot(toWorld.Column(1)), n.Dot(toWorld.Column(2))), plane.Height(toWorld.Column(3)), scale)
+	direction := geom.V(n.Dot(toWorld.Column(0)), n.Dot(toWorld.Column(1)), n.Dot(toWorld.Column(2)))
+	return linear(direction, plane.Height(toWorld.Column(3)), scale)
 }
 
 // viewOf returns the view of coordinates that toWorld places.
@@ -97,7 +101,8 @@ func raysOf(view *kernel.View, snap float32) kernel.Rays {
 
 // depthScale returns the kernel.DepthScale for steps of the given number of samples.
 func (p *projection) depthScale(samples float64) kernel.DepthScale {
-	return kernel.DepthScale{Step: float32(samples * kernel.Subpixels / p.focalY), Perspective: p.terms.Perspective, Ortho: -p.terms.DepthSlope}
+	step := float32(samples * kernel.Subpixels / p.focalY)
+	return kernel.DepthScale{Step: step, Perspective: p.terms.Perspective, Ortho: -p.terms.DepthSlope}
 }
 
 // samplesAcross returns how many samples a length in view space spans at a depth.
@@ -133,7 +138,8 @@ func stretch(m geom.Matrix) float64 {
 type clipVertex struct{ x, y, distance, section float64 }
 
 func toClipSpace(view *kernel.View, x, y, z float32) clipVertex {
-	return clipVertex{float64(view.X.At(x, y, z)), float64(view.Y.At(x, y, z)), float64(view.Distance.At(x, y, z)), float64(view.Section.At(x, y, z))}
+	at := func(f *kernel.Linear) float64 { return float64(f.At(x, y, z)) }
+	return clipVertex{at(&view.X), at(&view.Y), at(&view.Distance), at(&view.Section)}
 }
 
 func (p *projection) worldToClip(at geom.Vec3) clipVertex {
@@ -141,27 +147,30 @@ func (p *projection) worldToClip(at geom.Vec3) clipVertex {
 	return clipVertex{x: v.X * p.focalX, y: -v.Y * p.focalY, distance: -v.Z}
 }
 
-// intersect returns where a limit is crossed between s, which is inside it by
+// intersect returns where a clip plane is crossed between s, which is inside it by
 // inside, and t, which is outside by −outside. Neighbours that share the two get the same point.
 func (s clipVertex) intersect(t clipVertex, inside, outside float64) clipVertex {
 	k := inside / (inside - outside)
 	return clipVertex{s.x + (t.x-s.x)*k, s.y + (t.y-s.y)*k, s.distance + (t.distance-s.distance)*k, s.section + (t.section-s.section)*k}
 }
 
-// clipPlanes is how many values insideBy tells apart. The first depthLimits bound what exists, and the rest what can be snapped.
+// clipPlanes is how many planes clipDistance tells apart. The first depthClipPlanes are the near
+// plane and the section. The rest are the guard band, beyond which a vertex cannot be snapped.
 const clipPlanes, depthClipPlanes = 6, 2
 
-// clipDistance returns how far s lies inside one of the limits of a window.
+// clipDistance returns how far s lies inside one of the clip planes of a window.
 func (p *projection) clipDistance(s clipVertex, limit int, window *kernel.Window) float64 {
 	w := float64(p.terms.Perspective)*s.distance + float64(p.terms.Ortho)
 	x, y := s.x-float64(window.Left)*w, s.y-float64(window.Top)*w
-	return [clipPlanes]float64{s.distance - float64(p.terms.Near), -s.section, kernel.GuardBand*w - x, kernel.GuardBand*w + x, kernel.GuardBand*w - y, kernel.GuardBand*w + y}[limit]
+	guard := kernel.GuardBand * w
+	return [clipPlanes]float64{s.distance - float64(p.terms.Near), -s.section, guard - x, guard + x, guard - y, guard + y}[limit]
 }
 
 // divide returns s in subpixels from a window's first sample, with its depth as Z.
 func (p *projection) divide(s clipVertex, window *kernel.Window) geom.Vec3 {
 	q := 1 / (float64(p.terms.Perspective)*s.distance + float64(p.terms.Ortho))
-	return geom.V(s.x*q-float64(window.Left), s.y*q-float64(window.Top), (float64(p.terms.DepthOffset)+float64(p.terms.DepthSlope)*s.distance)*q)
+	depth := (float64(p.terms.DepthOffset) + float64(p.terms.DepthSlope)*s.distance) * q
+	return geom.V(s.x*q-float64(window.Left), s.y*q-float64(window.Top), depth)
 }
 
 func scaling(s float64) geom.Matrix { return geom.Matrix{{0: s}, {1: s}, {2: s}} }

@@ -1,5 +1,8 @@
 package rasterizer
 
+// A section is a clip plane, and its cap is drawn first, as a surface at the plane's depth. Whether the plane lies
+// inside a solid is told by the winding number along each sample's ray, which the same raster loop counts.
+
 import (
 	"cmp"
 	"image"

@@ -1,5 +1,8 @@
 package rasterizer
 
+// Shading is deferred: each visible sample is shaded once, in batches of one material. A batch passes through
+// a kernel for each feature that the material has: base colour, the Shader, alpha, lighting and emission.
+
 import (
 	"math"
 
@@ -8,7 +11,7 @@ import (
 	"example.com/termrast/scene"
 )
 
-// batch holds samples of one look while they pass from kernel to kernel.
+// batch holds samples of one material while they pass from kernel to kernel.
 type batch struct {
 	blocks      kernel.Blocks
 	sets        [sets][kernel.Lanes]kernel.Row

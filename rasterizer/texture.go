@@ -5,8 +5,8 @@ import (
 	"math"
 	"sync/atomic"
 
+	"example.com/termrast/internal/downsample"
 	"example.com/termrast/internal/parallel"
-	"example.com/termrast/internal/pixel"
 	"example.com/termrast/rasterizer/internal/kernel"
 	"example.com/termrast/scene"
 )
@@ -20,6 +20,16 @@ type textureKey struct {
 	// cutout is set where alpha is coverage. cutoff is then 0, or the least alpha that a mask keeps.
 	cutout bool
 	cutoff uint8
+}
+
+func (k *textureKey) encoding() downsample.Encoding {
+	switch {
+	case !k.srgb:
+		return downsample.Linear
+	case k.cutout:
+		return downsample.Cutout
+	}
+	return downsample.SRGB
 }
 
 // texture is a picture with its mipmaps, laid out as kernel.Mipmap says.
@@ -50,7 +60,8 @@ func (t *texture) build() {
 	for i := range int32(len(m.Start)) {
 		width, height := max(int32(picture.Rect.Dx())>>i, 1), max(int32(picture.Rect.Dy())>>i, 1)
 		m.Start[i], m.Width[i], m.Height[i], m.LastLevel = int32(total), width, height, i
-		if total += int(width+2) * int(height+2); width*height == 1 {
+		total += int(width+2) * int(height+2)
+		if width*height == 1 {
 			break
 		}
 	}
@@ -70,7 +81,7 @@ func (t *texture) build() {
 	for i := range m.LastLevel {
 		finer := t.level(i)
 		t.fillLevel(i+1, func(row []uint32, y int) {
-			halve(row, finer.row(2 * y)[1:], finer.row(2*y + 1)[1:], t.srgb, t.cutout)
+			downsample.Row(row, finer.row(2 * y)[1:], finer.row(2*y + 1)[1:], t.encoding())
 		})
 	}
 	if t.cutoff > 0 && t.translucent.Load() {
@@ -99,21 +110,9 @@ func (t *texture) fillLevel(i int32, fill func(row []uint32, y int)) {
 	copy(l.row(l.height), l.row(bottom))
 }
 
-// halve sets each texel of out to the mean of four, in linear light.
-func halve(out, upper, lower []uint32, srgb, cutout bool) {
-	for x := range out {
-		a, b, c, d := upper[2*x], upper[2*x+1], lower[2*x], lower[2*x+1]
-		mean := meanOf(pixel.Spread(a)+pixel.Spread(b)+pixel.Spread(c)+pixel.Spread(d), 4)
-		// Texels within 16 levels of each other have the same mean however it is taken.
-		if differing := (a ^ b) | (a ^ c) | (a ^ d); srgb && differing&0xf0f0f0 != 0 {
-			mean = mean&0xff000000 | kernel.MeanLinear([4]uint32{a, b, c, d}, cutout)
-		}
-		out[x] = mean
-	}
-}
-
 // keepCoverage scales the alpha of each mipmap so that the mask keeps as much of
-// it as of the picture. Leaves and fences would otherwise fade out with distance.
+// it as of the picture. Leaves and fences would otherwise fade out with distance
+// (Castaño, "Computing Alpha Mipmaps", 2010).
 func (t *texture) keepCoverage() {
 	// shares returns, for each alpha, the share of a level's texels that reach it.
 	shares := func(texels []uint32) (reach [257]float64) {

@@ -61,7 +61,8 @@ func (c *wireCanvas) begin(t *tile) {
 	c.size, c.stride = t.pixels.Size(), int(t.window.Width)
 	c.samples, c.perSample, c.firstSample = float32(g.samples), 1/float32(g.samples), float32(g.apron)+float32(g.samples-1)/2
 	c.reach = float32(t.frame.wires.halfWidth) + 0.5/t.frame.wires.sharpness
-	c.tinted = slices.ContainsFunc(t.groups, func(g *visibleGroup) bool { return t.frame.tints(&t.frame.instances[g.instance]) })
+	c.tinted = slices.ContainsFunc(t.walk.instances, func(in instance) bool { return t.frame.tints(&in) }) ||
+		slices.ContainsFunc(t.subtrees, func(s *subtree) bool { return s.instance != nil && t.frame.tints(s.instance) })
 	clear(c.plain[:c.size.X*c.size.Y])
 	clear(c.strong[:c.size.X*c.size.Y])
 }

@@ -29,7 +29,7 @@ var layers = [][]string{
 	{"internal/mesh/solid"},
 	{"internal/mesh/bvh"},
 	{"internal/mesh"},
-	{"framebuffer", "geom"},
+	{"framebuffer", "geom", "internal/downsample"},
 	{"internal/grow", "internal/interrupt", "internal/parallel", "internal/pixel", "internal/printable", "internal/srgb"},
 }
 

@@ -4,7 +4,7 @@ import (
 	"image"
 	"sync"
 
-	"example.com/termrast/internal/parallel"
+	"example.com/termrast/internal/downsample"
 	"example.com/termrast/scene"
 )
 
@@ -37,23 +37,7 @@ func (b *textureBudget) add(texture *scene.Texture, picture *image.NRGBA) {
 // shrink halves a texture until it is within largest.
 func (b *textureBudget) shrink(texture *scene.Texture) (pixels int64) {
 	for area(texture.Image.Rect.Size()) > b.largest {
-		texture.Image = halved(texture.Image)
+		texture.Image = downsample.Image(texture.Image, downsample.Linear)
 	}
 	return area(texture.Image.Rect.Size())
-}
-
-// halved returns the means of blocks of four pixels. Unlike x/image/draw, it keeps the colour of transparent ones.
-func halved(from *image.NRGBA) *image.NRGBA {
-	size := from.Rect.Size()
-	to := image.NewNRGBA(image.Rect(0, 0, (size.X+1)/2, (size.Y+1)/2))
-	parallel.Each(to.Rect.Dy(), func(y int) {
-		upper, lower := from.Pix[2*y*from.Stride:], from.Pix[min(2*y+1, size.Y-1)*from.Stride:]
-		row := to.Pix[y*to.Stride:][:to.Stride]
-		for i := range row {
-			left := i&^3 + i
-			right := min(left+4, 4*(size.X-1)+i&3)
-			row[i] = uint8((int(upper[left]) + int(upper[right]) + int(lower[left]) + int(lower[right]) + 2) / 4)
-		}
-	})
-	return to
 }

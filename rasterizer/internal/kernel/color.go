@@ -68,20 +68,3 @@ func Blend(under, over, share uint32) uint32 {
 	greenAlpha := under>>8&evenBytes*(256-share) + over>>8&evenBytes*share + 0x00800080
 	return redBlue>>8&evenBytes | greenAlpha&^evenBytes
 }
-
-// MeanLinear returns the mean colour of four sRGB words, taken in linear light, with
-// no alpha. With byAlpha, each counts by its alpha, so hidden colours do not bleed in.
-func MeanLinear(words [4]uint32, byAlpha bool) uint32 {
-	var (
-		sum   Vec
-		total float32
-	)
-	for _, word := range words {
-		weight := float32(1)
-		if byAlpha {
-			weight = fraction(word>>24) + 1e-3
-		}
-		sum, total = sum.add(decodeRGB(word).scale(weight)), total+weight
-	}
-	return encodeRGB(sum.scale(1 / total))
-}

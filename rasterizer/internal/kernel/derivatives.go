@@ -5,7 +5,7 @@ const maxStretch = 6
 
 func setConstant(c *Attribute, i int, value float32) { c[0][i], c[1][i], c[2][i] = value, 0, 0 }
 
-// textureFootprint sets the third column from the U and V at the corners in the first
+// textureFootprint sets the third attribute from the U and V at the corners in the first
 // two. Times w³, it gives the area of texture that a sample needs: the area
 // that it covers, times how stretched that is at the triangle's middle.
 //
@@ -23,7 +23,7 @@ func textureFootprint(uv *[3]Attribute, c *Corners, n int) {
 	}
 }
 
-// tangents sets six columns to the directions, in view space, of a texture's right and its top.
+// tangents sets six attributes to the directions, in view space, of a texture's right and its top.
 //
 //kernel:lanes
 func tangents(out *[6]Attribute, uv *[3]Attribute, c *Corners, n int) {

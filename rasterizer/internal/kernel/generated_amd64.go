@@ -72,7 +72,7 @@ func interpolateAVX512(out *[Lanes]Row, records []Planes, blocks *Blocks, planes
 //go:noescape
 func interpolateAVX2(out *[Lanes]Row, records []Planes, blocks *Blocks, planes, n int)
 
-// TextureFootprint sets the third column from the U and V at the corners in the first
+// TextureFootprint sets the third attribute from the U and V at the corners in the first
 // two. Times w³, it gives the area of texture that a sample needs: the area
 // that it covers, times how stretched that is at the triangle's middle.
 func TextureFootprint(uv *[3]Attribute, c *Corners, n int) {
@@ -93,7 +93,7 @@ func textureFootprintAVX512(uv *[3]Attribute, c *Corners, n int)
 //go:noescape
 func textureFootprintAVX2(uv *[3]Attribute, c *Corners, n int)
 
-// Tangents sets six columns to the directions, in view space, of a texture's right and its top.
+// Tangents sets six attributes to the directions, in view space, of a texture's right and its top.
 func Tangents(out *[6]Attribute, uv *[3]Attribute, c *Corners, n int) {
 	if Using >= AVX512 && n <= 64 {
 		tangentsAVX512(out, uv, c, n)
@@ -240,7 +240,7 @@ func normalizeAVX512(normals *[3]Row, n int)
 //go:noescape
 func normalizeAVX2(normals *[3]Row, n int)
 
-// LightMatte lights the first n samples of a finish that does not show the room.
+// LightMatte lights the first n samples of a surface that does not show the environment.
 func LightMatte(out *Lighting, normals *[3]Row, lights *Lights, surface *MetallicRoughness, n int) {
 	if Using >= AVX512 && n <= 256 {
 		lightMatteAVX512(out, normals, lights, surface, n)
@@ -259,7 +259,7 @@ func lightMatteAVX512(out *Lighting, normals *[3]Row, lights *Lights, surface *M
 //go:noescape
 func lightMatteAVX2(out *Lighting, normals *[3]Row, lights *Lights, surface *MetallicRoughness, n int)
 
-// LightGlossy lights the first n samples of any one finish.
+// LightGlossy lights the first n samples of any one surface.
 func LightGlossy(out *Lighting, normals *[3]Row, lights *Lights, surface *MetallicRoughness, n int) {
 	if Using >= AVX512 && n <= 256 {
 		lightGlossyAVX512(out, normals, lights, surface, n)
@@ -278,7 +278,7 @@ func lightGlossyAVX512(out *Lighting, normals *[3]Row, lights *Lights, surface *
 //go:noescape
 func lightGlossyAVX2(out *Lighting, normals *[3]Row, lights *Lights, surface *MetallicRoughness, n int)
 
-// LightMapped lights the first n samples of a finish that the texels of a metallic-roughness map multiply.
+// LightMapped lights the first n samples of a surface that the texels of a metallic-roughness map multiply.
 func LightMapped(out *Lighting, normals *[3]Row, texels *Words, lights *Lights, surface *MetallicRoughness, n int) {
 	if Using >= AVX512 && n <= 256 {
 		lightMappedAVX512(out, normals, texels, lights, surface, n)
@@ -335,8 +335,7 @@ func applyNormalMapAVX512(normals *[3]Row, axes *[6]Row, texels *Words, scale *f
 //go:noescape
 func applyNormalMapAVX2(normals *[3]Row, axes *[6]Row, texels *Words, scale *float32, n int)
 
-// BarycentricPlanes finds the barycentric planes of the first n triangles. Working with
-// homogeneous corners, as Olano and Greer do, it needs no clipping.
+// BarycentricPlanes finds the barycentric planes of the first n triangles.
 func BarycentricPlanes(c *Corners, view *View, window *Window, o *NormalTransform, n int) {
 	if Using >= AVX512 && n <= 64 {
 		barycentricPlanesAVX512(c, view, window, o, n)
@@ -398,7 +397,7 @@ func transformNormalsAVX512(normals *[3]Attribute, c *Corners, view *View, o *No
 //go:noescape
 func transformNormalsAVX2(normals *[3]Attribute, c *Corners, view *View, o *NormalTransform, n int)
 
-// PackPlanes copies eight columns into the records of the first n triangles.
+// PackPlanes copies eight attributes into the planes of the first n triangles.
 // records must have room for n rounded up to whole vectors.
 func PackPlanes(records []Planes, columns *[Lanes]Attribute, n int) {
 	if Using >= AVX2 {
@@ -676,7 +675,7 @@ func addToSumsAVX512(redBlue, greenAlpha, row []uint32, n int)
 //go:noescape
 func addToSumsAVX2(redBlue, greenAlpha, row []uint32, n int)
 
-// Setup makes a patch of each of the first n triangles.
+// Setup finds the bounds, edge functions and depth plane of the first n triangles.
 func Setup(out *TriangleSetup, in *Triangles, window *Window, facing *Facing, n int) {
 	if Using >= AVX512 && n <= 128 {
 		setupAVX512(out, in, window, facing, n)
@@ -943,7 +942,7 @@ func shadeNormalsAVX512(b *Blocks, normals *[3]Row, toWorld *Basis, n int)
 func shadeNormalsAVX2(b *Blocks, normals *[3]Row, toWorld *Basis, n int)
 
 // CullSmall keeps the triangles whose bounds hold a sample, and returns how many they are. The low
-// three bytes of a tag are its corners. There must be at most MaxTriangles, in a window that is filled.
+// three bytes of each index word are its corners. There must be at most MaxTriangles, in a window that is filled.
 func CullSmall(kept *[MaxTriangles]uint32, indices []uint32, vertices *Vertices) int {
 	if Using >= AVX512 {
 		return cullSmallAVX512(kept, indices, vertices)

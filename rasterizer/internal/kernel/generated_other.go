@@ -27,14 +27,14 @@ func Interpolate(out *[Lanes]Row, records []Planes, blocks *Blocks, planes, n in
 	interpolate(out, records, blocks, planes, n)
 }
 
-// TextureFootprint sets the third column from the U and V at the corners in the first
+// TextureFootprint sets the third attribute from the U and V at the corners in the first
 // two. Times w³, it gives the area of texture that a sample needs: the area
 // that it covers, times how stretched that is at the triangle's middle.
 func TextureFootprint(uv *[3]Attribute, c *Corners, n int) {
 	textureFootprint(uv, c, n)
 }
 
-// Tangents sets six columns to the directions, in view space, of a texture's right and its top.
+// Tangents sets six attributes to the directions, in view space, of a texture's right and its top.
 func Tangents(out *[6]Attribute, uv *[3]Attribute, c *Corners, n int) {
 	tangents(out, uv, c, n)
 }
@@ -78,17 +78,17 @@ func Normalize(normals *[3]Row, n int) {
 	normalize(normals, n)
 }
 
-// LightMatte lights the first n samples of a finish that does not show the room.
+// LightMatte lights the first n samples of a surface that does not show the environment.
 func LightMatte(out *Lighting, normals *[3]Row, lights *Lights, surface *MetallicRoughness, n int) {
 	lightMatte(out, normals, lights, surface, n)
 }
 
-// LightGlossy lights the first n samples of any one finish.
+// LightGlossy lights the first n samples of any one surface.
 func LightGlossy(out *Lighting, normals *[3]Row, lights *Lights, surface *MetallicRoughness, n int) {
 	lightGlossy(out, normals, lights, surface, n)
 }
 
-// LightMapped lights the first n samples of a finish that the texels of a metallic-roughness map multiply.
+// LightMapped lights the first n samples of a surface that the texels of a metallic-roughness map multiply.
 func LightMapped(out *Lighting, normals *[3]Row, texels *Words, lights *Lights, surface *MetallicRoughness, n int) {
 	lightMapped(out, normals, texels, lights, surface, n)
 }
@@ -103,8 +103,7 @@ func ApplyNormalMap(normals *[3]Row, axes *[6]Row, texels *Words, scale *float32
 	applyNormalMap(normals, axes, texels, scale, n)
 }
 
-// BarycentricPlanes finds the barycentric planes of the first n triangles. Working with
-// homogeneous corners, as Olano and Greer do, it needs no clipping.
+// BarycentricPlanes finds the barycentric planes of the first n triangles.
 func BarycentricPlanes(c *Corners, view *View, window *Window, o *NormalTransform, n int) {
 	barycentricPlanes(c, view, window, o, n)
 }
@@ -124,7 +123,7 @@ func TransformNormals(normals *[3]Attribute, c *Corners, view *View, o *NormalTr
 	transformNormals(normals, c, view, o, n)
 }
 
-// PackPlanes copies eight columns into the records of the first n triangles.
+// PackPlanes copies eight attributes into the planes of the first n triangles.
 // records must have room for n rounded up to whole vectors.
 func PackPlanes(records []Planes, columns *[Lanes]Attribute, n int) {
 	packPlanes(records, columns, n)
@@ -206,7 +205,7 @@ func AddToSums(redBlue, greenAlpha, row []uint32, n int) {
 	addToSums(redBlue, greenAlpha, row, n)
 }
 
-// Setup makes a patch of each of the first n triangles.
+// Setup finds the bounds, edge functions and depth plane of the first n triangles.
 func Setup(out *TriangleSetup, in *Triangles, window *Window, facing *Facing, n int) {
 	setup(out, in, window, facing, n)
 }
@@ -277,7 +276,7 @@ func ShadeNormals(b *Blocks, normals *[3]Row, toWorld *Basis, n int) {
 }
 
 // CullSmall keeps the triangles whose bounds hold a sample, and returns how many they are. The low
-// three bytes of a tag are its corners. There must be at most MaxTriangles, in a window that is filled.
+// three bytes of each index word are its corners. There must be at most MaxTriangles, in a window that is filled.
 func CullSmall(kept *[MaxTriangles]uint32, indices []uint32, vertices *Vertices) int {
 	return cullSmall(kept, indices, vertices)
 }

@@ -1,11 +1,15 @@
 package kernel
 
-// Lights is the studio's lights, in view space. A light's Power is the
+// Lighting is glTF's metallic-roughness BRDF (appendix B of its specification): Lambert's diffuse term, and
+// a GGX highlight with Schlick's Fresnel term. The eye is along +Z, since TransformNormals has turned the normals
+// with the line of sight. An analytic studio stands in for an environment map.
+
+// Lights is the frame's lights, in view space. A light's Intensity is the
 // brightness that it gives a white matte surface that faces it.
 type Lights struct {
 	// Key alone casts a highlight.
 	Key, Fill, Rim DirectionalLight
-	// Ambient is the brightness of a wall that no lamp lights. Sky is what a floor gains and a ceiling loses.
+	// Ambient is the brightness of a wall that no light lights. Sky is what a floor gains and a ceiling loses.
 	Ambient, Sky float32
 	// Environment scales the walls and soft boxes that smooth surfaces mirror.
 	Environment float32
@@ -20,23 +24,23 @@ type DirectionalLight struct {
 // MetallicRoughness is how a surface reflects.
 type MetallicRoughness struct{ Metallic, Roughness float32 }
 
-// Lighting holds the light at each sample, whose colour is its base colour × Tinted + White.
+// Lighting holds the light at each sample, whose colour is its base colour × Tinted + Untinted.
 type Lighting struct{ Tinted, Untinted Row }
 
 // dielectric is the share of light that a non-metal mirrors head on.
 const dielectric = 0.04
 
-// brdfTerms is what lighting needs of a finish.
+// brdfTerms is what lighting needs of a surface.
 type brdfTerms struct {
-	// alpha is GGX's, and the next three are terms of its highlight.
+	// alpha is GGX's. The next two are terms of its distribution D, and the third of its masking G.
 	alpha, dSlope, dScale, gProduct float32
-	// sharp is how crisp the room's mirror image is. image and blur weigh that image and the diffuse light that stands in for it.
+	// sharp is how crisp the environment's mirror image is. image and blur weigh that image and the diffuse light that stands in for it.
 	sharp, image, blur       float32
 	fGrazing                 float32
 	metal, diffuse, specular float32
 }
 
-// ReflectsEnvironment reports whether a finish mirrors enough to show an image. A rough non-metal does not.
+// ReflectsEnvironment reports whether a surface mirrors enough to show an image. A rough non-metal does not.
 func (f MetallicRoughness) ReflectsEnvironment() bool { return f.clarity() > 0 }
 
 func (f MetallicRoughness) clarity() float32 {
@@ -68,7 +72,7 @@ func (lights *Lights) environment(n Vec, sharp float32) float32 {
 }
 
 // brdf evaluates glTF's metallic-roughness model for a unit normal and an eye along +Z,
-// with Hammon's form of the Smith term. image is the room's share of what is mirrored.
+// with Hammon's form of the Smith term. image is the environment's share of what is mirrored.
 func (lights *Lights) brdf(n Vec, g *brdfTerms, image float32) (tinted, white float32) {
 	facing, diffuse, highlight := greater(n.Z, 0.02), lights.Ambient+lights.Sky*n.Y, float32(0)
 	if fill := n.dot(lights.Fill.Direction); fill > 0 {
@@ -102,7 +106,7 @@ func normalize(normals *[3]Row, n int) {
 	}
 }
 
-// lightMatte lights the first n samples of a finish that does not show the room.
+// lightMatte lights the first n samples of a surface that does not show the environment.
 //
 //kernel:lanes
 func lightMatte(out *Lighting, normals *[3]Row, lights *Lights, surface *MetallicRoughness, n int) {
@@ -112,7 +116,7 @@ func lightMatte(out *Lighting, normals *[3]Row, lights *Lights, surface *Metalli
 	}
 }
 
-// lightGlossy lights the first n samples of any one finish.
+// lightGlossy lights the first n samples of any one surface.
 //
 //kernel:lanes
 func lightGlossy(out *Lighting, normals *[3]Row, lights *Lights, surface *MetallicRoughness, n int) {
@@ -123,7 +127,7 @@ func lightGlossy(out *Lighting, normals *[3]Row, lights *Lights, surface *Metall
 	}
 }
 
-// lightMapped lights the first n samples of a finish that the texels of a metallic-roughness map multiply.
+// lightMapped lights the first n samples of a surface that the texels of a metallic-roughness map multiply.
 //
 //kernel:lanes
 func lightMapped(out *Lighting, normals *[3]Row, texels *Words, lights *Lights, surface *MetallicRoughness, n int) {

@@ -1,5 +1,9 @@
 package kernel
 
+// An attribute divided by w is linear across the picture, and so is 1/w. Each becomes a plane, and a sample
+// gets its perspective-correct value as the quotient of the two. The planes come from homogeneous corners
+// (Olano and Greer, "Triangle Scan Conversion using 2D Homogeneous Coordinates", 1997), so they need no clipping.
+
 // MaxPrepared is the most triangles whose attributes are prepared in one call.
 const MaxPrepared = 64
 
@@ -61,8 +65,7 @@ func (c *Corners) homogeneous(k, i int, view *View, window *Window, o *NormalTra
 
 func setPlane(c *Attribute, i int, p Vec) { c[0][i], c[1][i], c[2][i] = p.Z, p.X, p.Y }
 
-// barycentricPlanes finds the barycentric planes of the first n triangles. Working with
-// homogeneous corners, as Olano and Greer do, it needs no clipping.
+// barycentricPlanes finds the barycentric planes of the first n triangles.
 //
 //kernel:lanes
 func barycentricPlanes(c *Corners, view *View, window *Window, o *NormalTransform, n int) {
@@ -129,7 +132,7 @@ func towardViewRay(n, p Vec, lean float32) (x, y, z float32) {
 	return n.X*w + px*n.Z, n.Y*w + py*n.Z, n.Z*w - px*n.X - py*n.Y
 }
 
-// packPlanes copies eight columns into the records of the first n triangles.
+// packPlanes copies eight attributes into the planes of the first n triangles.
 // records must have room for n rounded up to whole vectors.
 //
 //kernel:twin exact

@@ -19,7 +19,7 @@ const (
 )
 
 // Projection is the part of a projection that all meshes share. A point at distance
-// d has the homogeneous weight w = Taper×d + Flat and the depth
+// d has the homogeneous weight w = Perspective×d + Ortho and the depth
 // (DepthOffset + DepthSlope×d) / w, which is positive and greater when nearer.
 type Projection struct {
 	Perspective, Ortho      float32

@@ -1,5 +1,9 @@
 package kernel
 
+// Triangle set-up turns snapped corners into three integer edge functions and a depth plane (Pineda, "A Parallel
+// Algorithm for Polygon Rasterization", 1988). Coverage is exact and follows the top-left rule, so
+// triangles that share an edge leave no gap and cover no sample twice.
+
 import "math"
 
 // MaxTriangles is the most that a cluster holds and that are set up in one call.
@@ -16,7 +20,7 @@ type Triangles struct {
 // TriangleSetup holds rectangles of whole blocks, each with the triangle to fill in it.
 type TriangleSetup struct {
 	// Edge is not negative, for all three edges, where the triangle covers a sample. It is
-	// given at the patch's first sample, and grows by EdgeX a column and EdgeY a row.
+	// given at the rectangle's first sample, and grows by EdgeX a column and EdgeY a row.
 	Edge, EdgeX, EdgeY [3][MaxTriangles]int32
 	// Depth, DepthX and DepthY are a plane likewise, to be kept from Far to Near.
 	Depth, DepthX, DepthY, Far, Near [MaxTriangles]float32
@@ -46,7 +50,7 @@ type point struct{ x, y int32 }
 
 func (a point) minus(b point) point { return point{a.x - b.x, a.y - b.y} }
 
-// setup makes a patch of each of the first n triangles.
+// setup finds the bounds, edge functions and depth plane of the first n triangles.
 //
 //kernel:lanes exact
 func setup(out *TriangleSetup, in *Triangles, window *Window, facing *Facing, n int) {

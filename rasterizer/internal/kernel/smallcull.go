@@ -4,7 +4,7 @@ package kernel
 const MaxShared = 128
 
 // cullSmall keeps the triangles whose bounds hold a sample, and returns how many they are. The low
-// three bytes of a tag are its corners. There must be at most MaxTriangles, in a window that is filled.
+// three bytes of each index word are its corners. There must be at most MaxTriangles, in a window that is filled.
 //
 //kernel:twin exact
 func cullSmall(kept *[MaxTriangles]uint32, indices []uint32, vertices *Vertices) int {
