@@ -17,6 +17,7 @@ import (
 	"golang.org/x/image/bmp"
 	"golang.org/x/image/tiff"
 
+	"example.com/termrast/internal/downsample"
 	"example.com/termrast/scene"
 )
 
@@ -172,7 +173,7 @@ func FuzzPicture(f *testing.F) {
 			return
 		}
 		if got, err := p.decode(); err == nil && (area(got.Rect.Size()) > area(p.size) || got.Rect.Min != image.Point{} ||
-			halved(got).Rect.Empty()) {
+			downsample.Image(got, downsample.Linear).Rect.Empty()) {
 			t.Fatalf("a header of %v gives %v", p.size, got.Rect)
 		}
 	})
