@@ -9,6 +9,7 @@ import (
 	"log"
 	"os"
 	"strconv"
+	"strings"
 
 	"github.com/gdamore/tcell/v2"
 	"github.com/rivo/tview"
@@ -37,6 +38,9 @@ type modelPane struct {
 func (p *modelPane) Draw(screen tcell.Screen) {
 	p.DrawForSubclass(screen, p)
 	x, y, width, height := p.GetInnerRect()
+	if screen.Colors() <= 256 {
+		p.grid.Colors = cells.Colors256 // dithered, where tcell would leave bands
+	}
 	p.grid.Resize(width, height)
 	p.grid.Fit(&p.picture)
 	view := p.view.FrameTurn(p.outline, p.picture.Aspect())
@@ -67,7 +71,8 @@ func main() {
 		model.Pose.SetColor(node, color.NRGBA{R: 255, G: 140, A: 255})
 	})
 	for _, node := range s.Nodes {
-		list.AddItem(tview.Escape(strconv.Quote(node.Name)), "", 0, nil) // a name is the file's own bytes
+		name := strings.Trim(strconv.Quote(node.Name), `"`) // it may hold control characters
+		list.AddItem(tview.Escape(name), "", 0, nil)
 	}
 
 	app := tview.NewApplication().SetRoot(tview.NewFlex().AddItem(list, 22, 0, true).AddItem(pane, 0, 1, false), true)
