@@ -16,25 +16,31 @@ import (
 	_ "golang.org/x/image/bmp"
 	_ "golang.org/x/image/tiff"
 	_ "golang.org/x/image/webp"
+
+	"example.com/termrast/format/internal/ktx2"
 )
 
 // picture is an encoded picture whose header has been read.
 type picture struct {
-	data  []byte
-	size  image.Point
-	isTGA bool
+	data []byte
+	size image.Point
+	// decoder is nil for the formats that package image knows.
+	decoder func([]byte) (*image.NRGBA, error)
 }
 
 func openPicture(name string, data []byte) (picture, error) {
 	p := picture{data: data}
 	config, _, err := image.DecodeConfig(bytes.NewReader(data))
-	if errors.Is(err, image.ErrFormat) {
-		// TGA has no signature, so only its name lets a file pass for one.
-		p.isTGA = strings.EqualFold(path.Ext(name), ".tga")
-		if !p.isTGA {
-			return p, errors.New("not a PNG, JPEG, GIF, WebP, BMP, TIFF or TGA picture")
-		}
+	switch {
+	case !errors.Is(err, image.ErrFormat):
+	case ktx2.Is(data):
+		p.decoder = ktx2.Decode
+		config, err = ktx2.DecodeConfig(data)
+	case strings.EqualFold(path.Ext(name), ".tga"): // it has no signature, so only its name lets a file pass for one
+		p.decoder = decodeTGA
 		config, err = tgaConfig(data)
+	default:
+		err = errors.New("not a PNG, JPEG, GIF, WebP, KTX2, BMP, TIFF or TGA picture")
 	}
 	if err != nil {
 		return p, err
@@ -52,8 +58,8 @@ func (p picture) decode() (pixels *image.NRGBA, err error) {
 			pixels, err = nil, fmt.Errorf("damaged picture: %v", cause)
 		}
 	}()
-	if p.isTGA {
-		return decodeTGA(p.data)
+	if p.decoder != nil {
+		return p.decoder(p.data)
 	}
 	decoded, format, err := image.Decode(bytes.NewReader(p.data))
 	if err != nil {
