@@ -95,7 +95,7 @@ func TestPictureSources(t *testing.T) {
 		{`"source":1`, "sky%20blue.png", blue},
 		{`"source":1`, `C:\Users\me\Sky Blue.png`, blue},
 		{`"extensions":{"EXT_texture_webp":{"source":1}}`, blueWebP, blue},
-		{`"source":0,"extensions":{"KHR_texture_basisu":{"source":1}}`, "a.ktx2", red},
+		{`"source":0,"extensions":{"KHR_texture_basisu":{"source":1}}`, dataURI(onePixel(blue)), blue},
 	} {
 		model := open(t, painted(everyMap, c.texture, fmt.Sprintf(`"uri":%q`, c.uri)), files)
 		equal(t, c.uri, model.Nodes[0].Meshes[0].Material.BaseColorMap.Texture.Image.NRGBAAt(0, 0), c.want)
@@ -116,7 +116,7 @@ func TestLostMapsLeaveNeitherMetalNorGlow(t *testing.T) {
 	want := scene.NewMaterial()
 	want.Roughness, want.SingleSided = 0.6, true
 	for warning, file := range map[string][]byte{
-		"KTX2":                  painted(everyMap, `"extensions":{"KHR_texture_basisu":{"source":1}}`, ""),
+		"KTX2 data is damaged":  painted(everyMap, `"extensions":{"KHR_texture_basisu":{"source":1}}`, `"uri":"data:image/ktx2;base64,q0tUWCAyMLsNChoK"`),
 		`"gone.png": not found`: painted(everyMap, `"source":1`, `"uri":"gone.png"`),
 		"nothing is fetched":    painted(everyMap, `"source":1`, `"uri":"https://example.invalid/a.png"`),
 		"not a PNG":             painted(everyMap, `"source":1`, `"bufferView":0`),

@@ -33,11 +33,13 @@ type texture struct {
 	Source     ref `json:"source"`
 	Sampler    ref `json:"sampler"`
 	Extensions struct {
-		WebP struct {
-			Source ref `json:"source"`
-		} `json:"EXT_texture_webp"`
-		KTX2 *struct{} `json:"KHR_texture_basisu"`
+		WebP otherSource `json:"EXT_texture_webp"`
+		KTX2 otherSource `json:"KHR_texture_basisu"`
 	} `json:"extensions"`
+}
+
+type otherSource struct {
+	Source ref `json:"source"`
 }
 
 // sampler takes any number for a code, as some exporters write −1 for the default.
@@ -116,11 +118,8 @@ func (t *textureTransform) rows() *[2][3]float32 {
 // texture returns the first of a texture's pictures that can be read. It returns nil with no error if the source has warned.
 func (r *reader) texture(t *texture) (*scene.Texture, error) {
 	err := errors.New("it has no picture in a format that is read")
-	if t.Extensions.KTX2 != nil {
-		err = errors.New("KTX2 (KHR_texture_basisu) is not read, and it has no fallback picture")
-	}
 	var found *scene.Texture
-	for _, at := range [...]ref{t.Source, t.Extensions.WebP.Source} {
+	for _, at := range [...]ref{t.Extensions.KTX2.Source, t.Source, t.Extensions.WebP.Source} {
 		if at != none && found == nil {
 			found, err = r.image(at)
 		}
