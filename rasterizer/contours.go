@@ -11,7 +11,7 @@ import (
 // surface. They are found triangle by triangle as a frame is drawn, as in marching triangles, so they need no
 // preparation. The planes cut the undeformed mesh, so the contours follow a skin as well as a transform.
 
-// roundSpacing returns the nearest of 1, 1.25, 1.5 and their multiples by powers of two, so that contours stay
+// roundSpacing returns the nearest number that has three significant bits, so that contours stay
 // in place as the scale varies a little, and meshes that share their coordinates share their planes.
 func roundSpacing(spacing float64) float64 {
 	fraction, exponent := math.Frexp(spacing)
@@ -22,32 +22,33 @@ func roundSpacing(spacing float64) float64 {
 const planeOffset = 0.013
 
 // drawContours draws contours over those of the cluster's triangles whose cell is under a size, or over all if cells is nil.
-func (p *wirePen) drawContours(spacing float64, cells []wireframe.Length, under wireframe.Length) {
+func (p *wirePen) drawContours(spacing float64, cells []wireframe.Length, under wireframe.Length, frontOnly bool) {
 	v := p.cluster
 	in, count := v.instance, int(v.cluster().vertexCount)
 	xs, ys, zs := v.group.coordinates(v.cluster())
-	origin := in.mesh.origin.Wide()
-	world := &in.source.World
+	origin := [3]float32{in.mesh.origin.X, in.mesh.origin.Y, in.mesh.origin.Z}
+	var (
+		memory    [kernel.MaxTriangles]uint32
+		triangles []uint32
+	)
 	for axis, coordinates := range [3][]float32{xs, ys, zs} {
-		// Planes are spaced evenly in the world, also where the instance is stretched along an axis.
-		step := roundSpacing(spacing * stretch(*world) / world.Column(axis).Len())
-		start := [3]float64{origin.X, origin.Y, origin.Z}[axis]/step + planeOffset
-		scale, offset := float32(1/step), float32(start-math.Floor(start))
+		step := roundSpacing(spacing * p.tile.wires.axisScales[axis])
+		start := float64(origin[axis])/step + planeOffset
+		slicing := kernel.Slicing{Scale: float32(1 / step), Offset: float32(start - math.Floor(start))}
+		slab := func(x float32) float64 { return math.Floor(float64(x*slicing.Scale + slicing.Offset)) }
+		center, half := v.group.boxes.Center[axis][v.index], v.group.boxes.Half[axis][v.index]
 		if in.source.Deformed {
 			coordinates = p.restCoordinates(axis)
-		} else {
-			center, half := v.group.boxes.Center[axis][v.index], v.group.boxes.Half[axis][v.index]
-			if math.Floor(float64((center-half)*scale+offset)) == math.Floor(float64((center+half)*scale+offset)) {
-				continue
-			}
+		} else if slab(center-half) == slab(center+half) {
+			continue
+		}
+		if triangles == nil {
+			triangles = p.contoured(memory[:0], cells, under, frontOnly)
 		}
 		field := &p.tile.wires.field
-		kernel.Slabs(field, coordinates, &kernel.Slicing{Scale: scale, Offset: offset}, count)
-		for i, packed := range v.indices() {
+		kernel.Slabs(field, coordinates, &slicing, count)
+		for _, packed := range triangles {
 			a, b, c := field.Slab[corner(packed, 0)], field.Slab[corner(packed, 1)], field.Slab[corner(packed, 2)]
-			if (a^b)|(a^c) == 0 || cells != nil && cells[i] >= under {
-				continue
-			}
 			// A sliver that crosses more planes than a picture has pixels is mostly outside it.
 			first, last := min(a, b, c)+1, max(a, b, c)
 			for plane := first; plane <= last && uint32(last-first) < 1<<12; plane++ {
@@ -55,6 +56,18 @@ func (p *wirePen) drawContours(spacing float64, cells []wireframe.Length, under 
 			}
 		}
 	}
+}
+
+// contoured appends the triangles on which drawContours may have something to draw in the tile.
+func (p *wirePen) contoured(triangles []uint32, cells []wireframe.Length, under wireframe.Length, frontOnly bool) []uint32 {
+	p.prepare()
+	for i, packed := range p.cluster.indices() {
+		a, b, c := corner(packed, 0), corner(packed, 1), corner(packed, 2)
+		if (cells == nil || cells[i] < under) && !p.misses(a, b, c) && !(frontOnly && p.facesAway(a, b, c)) {
+			triangles = append(triangles, packed)
+		}
+	}
+	return triangles
 }
 
 // restCoordinates returns one coordinate of the cluster's vertices before they were deformed.
@@ -69,6 +82,7 @@ func (p *wirePen) restCoordinates(axis int) []float32 {
 
 // drawSectionLine draws where the section's plane cuts the cluster.
 func (p *wirePen) drawSectionLine() {
+	p.prepare()
 	v, heights := p.cluster, &p.tile.wires.field.Value
 	for i := range v.cluster().vertexCount {
 		heights[i] = v.instance.view.Section.At(v.position(uint8(i)))

@@ -4,6 +4,7 @@ import (
 	"image"
 	"math"
 	"slices"
+	"unsafe"
 
 	"example.com/termrast/internal/parallel"
 	"example.com/termrast/rasterizer/internal/kernel"
@@ -33,8 +34,8 @@ type postProcess struct {
 	// far holds the occlusion from farTaps, blurred along the rows. It is laid out as depths is.
 	far            []float32
 	margin, stride int
-	// covered bounds the pixels that can have a depth.
-	covered image.Rectangle
+	// covered bounds the pixels that can have a depth, and reached those that their taps read.
+	covered, reached image.Rectangle
 	// scratch holds a few rows for each worker.
 	scratch []float32
 }
@@ -68,6 +69,7 @@ func (c *postProcess) begin(f *frame) {
 	size, samples := f.grid.size, f.grid.samples
 	c.covered = image.Rectangle{f.covered.Min.Div(samples), f.covered.Max.Div(samples).Add(image.Pt(1, 1))}
 	c.covered = c.covered.Intersect(image.Rectangle{Max: size})
+	c.reached = c.covered.Inset(-c.margin - kernel.Widest)
 	c.stride = size.X + 2*c.margin
 	total := c.stride*(size.Y+2*c.margin) + kernel.Widest
 	c.depths = slices.Grow(c.depths[:0], total)[:total]
@@ -136,6 +138,27 @@ func (c *postProcess) index(x, y int) int { return (y+c.margin)*c.stride + x + c
 
 // row returns the depths from a pixel on.
 func (c *postProcess) row(x, y int) []float32 { return c.depths[c.index(x, y):] }
+
+// storeDepths keeps the depths of one of the tile's rows of pixels for the post-process.
+func (t *tile) storeDepths(y int) {
+	f, opaque := t.frame, &t.target.Opaque
+	middle, samples, depths := t.middle(t.pixels.Min.X, y), f.grid.samples, t.post.row(t.pixels.Min.X, y)[:t.pixels.Dx()]
+	if samples == 1 {
+		copy(depths, opaque.Depth[middle:])
+	} else {
+		for x := range depths {
+			depths[x] = opaque.Depth[middle+x*samples]
+		}
+	}
+	if len(f.strokes) == 0 {
+		return
+	}
+	for x := range depths {
+		if opaque.ID[middle+x*samples] == overlaid {
+			depths[x] = -depths[x]
+		}
+	}
+}
 
 // run applies the effects, once all tiles have stored their depths.
 func (c *postProcess) run(pool *parallel.Pool, workers int) {
@@ -229,6 +252,16 @@ func (c *postProcess) span(y int) (left, right int) {
 		return 0, 0
 	}
 	left, right, depths := c.covered.Min.X, c.covered.Max.X, c.row(0, y)
+	// Comparing bytes passes over the background a block at a time.
+	const block = 32
+	var background [4 * block]byte
+	blank := func(d []float32) bool { return *(*[4 * block]byte)(unsafe.Pointer((*[block]float32)(d))) == background }
+	for left+block <= right && blank(depths[left:]) {
+		left += block
+	}
+	for left+block <= right && blank(depths[right-block:]) {
+		right -= block
+	}
 	for left < right && depths[left] == 0 {
 		left++
 	}

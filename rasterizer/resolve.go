@@ -27,7 +27,7 @@ func (t *tile) showBackground() {
 		if !t.frame.depthOnly && !t.frame.opt.Over {
 			copy(t.row(y), background)
 		}
-		if t.post.active() {
+		if t.post.active() && t.pixels.Overlaps(t.post.reached) {
 			clear(t.post.row(t.pixels.Min.X, y)[:len(background)])
 		}
 	}
@@ -50,15 +50,7 @@ func (t *tile) resolve() {
 			average(out, t.color[first:], stride, g.samples)
 		}
 		if t.post.active() {
-			middle, opaque := t.middle(t.pixels.Min.X, y), &t.target.Opaque
-			depths := t.post.row(t.pixels.Min.X, y)[:len(out)]
-			for x := range depths {
-				at := middle + x*g.samples
-				depths[x] = opaque.Depth[at]
-				if opaque.ID[at] == overlaid {
-					depths[x] = -depths[x]
-				}
-			}
+			t.storeDepths(y)
 		}
 	}
 }

@@ -9,6 +9,7 @@ import (
 	"example.com/termrast/internal/pixel"
 	"example.com/termrast/rasterizer/internal/kernel"
 	"example.com/termrast/rasterizer/internal/wireframe"
+	"example.com/termrast/scene"
 )
 
 // Wire mode is a hidden-line drawing. A tile fills its depths and shades nothing. It then strokes, against them:
@@ -23,10 +24,13 @@ import (
 type wirePass struct {
 	// ranked is whether the meshes' edges are ready. Until they are, contours cover everything.
 	ranked bool
-	// halfWidth, the least clearance of an edge and the spacing of contours are in pixels.
-	halfWidth, clearance, spacing float64
-	// sharpness steepens the antialiasing, which would blur a picture of a few large pixels.
-	sharpness float32
+	// simple is whether the models have few enough triangles to show their hidden edges.
+	simple bool
+	// fromOutside is whether the eye sees no solid from within.
+	fromOutside bool
+	// The width of a wire, the least clearance of an edge and the spacing of contours are in pixels.
+	width, clearance, spacing float64
+	profile                   wireProfile
 	// bias is how far behind a surface a wire still counts as on it.
 	bias kernel.DepthScale
 	// margin is how far a wire reaches from its middle, in subpixels.
@@ -45,14 +49,17 @@ func (w *wirePass) begin(f *frame) {
 		return
 	}
 	w.ranked = f.await(wireAnalysis)
+	w.simple = f.model.primitives[scene.Triangles] < 100+f.dst.Width()*f.dst.Height()/400
+	w.fromOutside = f.section.Normal == (geom.Vec3{}) && (f.camera.Ortho || !f.model.bounds.Contains(f.camera.Eye))
 	height := float64(f.dst.Height())
-	width := max(math.Sqrt(height/800), 1)
-	w.halfWidth, w.clearance = width/2, min(3.25+height/130, 4)*width
-	w.spacing = 7 * math.Pow(max(height/46, 1), 0.22)
-	w.sharpness = float32(min(max(160/height+0.7, 1), 3))
-	w.margin = float32(w.halfWidth+0.7) * float32(f.opt.Samples) * kernel.Subpixels
+	w.width = min(max(math.Sqrt(height/1100), 1), wirePad-1)
+	w.clearance, w.spacing = min(3.25+height/130, 4)*w.width, 7*math.Pow(max(height/46, 1), 0.22)
+	// Antialiasing would blur a picture of a few large pixels, so it is steeper there.
+	sharpness := min(max(160/height+0.7, 1), 3)
+	w.profile.set(w.width, sharpness)
+	w.margin = (w.profile.reach + 2*wireShift) * float32(f.opt.Samples) * kernel.Subpixels
 	w.bias = f.depthScale(0.8 * float64(f.opt.Samples))
-	w.palette = kernel.WirePalette{Ink: pixel.Solid(f.ink), Sharpness: w.sharpness}
+	w.palette = kernel.WirePalette{Ink: pixel.Solid(f.ink), Sharpness: float32(sharpness)}
 	// Wires dim towards an opaque colour, since a terminal may show a pixel either whole or not at all.
 	switch f.ink {
 	case inkOnDark:
@@ -64,7 +71,7 @@ func (w *wirePass) begin(f *frame) {
 
 // apron returns how many samples a silhouette reaches from the step in depth that it marks.
 func (w *wirePass) apron(samples int) int {
-	return min(max(int(w.halfWidth*float64(samples)+0.4), 1), maxApron)
+	return min(max(int(w.width/2*float64(samples)+0.4), 1), maxApron)
 }
 
 // Sparse reports whether the last frame was in Wire mode and drew, anywhere, a sparser network than the mesh's own edges.
@@ -74,8 +81,8 @@ func (r *Renderer) Sparse() bool { return r.frame.wires.sparse.Load() }
 type clusterWires struct {
 	edges []wireEdge
 	// cells holds each triangle's cell size, and typicalCell is their geometric mean.
-	cells                      []wireframe.Length
-	typicalCell, mostClearance wireframe.Length
+	cells                                   []wireframe.Length
+	typicalCell, mostClearance, mostFeature wireframe.Length
 	// contoursFrom is the clearance past which some triangle keeps neither its own edges nor a network of loops.
 	contoursFrom wireframe.Length
 }
@@ -89,11 +96,12 @@ type wireEdge struct {
 type meshWires struct {
 	wires       map[*cluster]*clusterWires
 	typicalCell wireframe.Length
+	solid       bool
 }
 
 func (m *clusteredMesh) rankEdges() {
 	ranks := wireframe.Rank(m.source, m.bounds.Size().Len())
-	m.edges.wires, m.edges.typicalCell = map[*cluster]*clusterWires{}, ranks.TypicalCell
+	m.edges.meshWires = meshWires{map[*cluster]*clusterWires{}, ranks.TypicalCell, ranks.Solid}
 	edges, cells := make([]wireEdge, 0, len(ranks.Edges)/2), make([]wireframe.Length, 0, len(ranks.Cells))
 	for g := range m.groups {
 		for i := range m.groups[g].clusters {
@@ -104,7 +112,7 @@ func (m *clusteredMesh) rankEdges() {
 				for k, e := range ranks.Edges[3*int(triangle):][:3] {
 					if e.Clearance > 0 {
 						edges = append(edges, wireEdge{e, corner(packed, k), corner(packed, (k+1)%3)})
-						w.mostClearance = max(w.mostClearance, e.Clearance)
+						w.mostClearance, w.mostFeature = max(w.mostClearance, e.Clearance), max(w.mostFeature, e.Feature)
 					}
 				}
 				cells = append(cells, ranks.Cells[triangle])
@@ -117,11 +125,16 @@ func (m *clusteredMesh) rankEdges() {
 	}
 }
 
-// drawWires draws the tile's wires over the pixels that it has resolved.
+// drawWires draws the tile's wires into the picture, over whatever its samples show.
 func (t *tile) drawWires() {
+	f := t.frame
+	resolved := f.opt.Over || f.opt.Target != nil || t.passes&pointPass != 0 || t.post.active()
+	if resolved {
+		t.resolve()
+	}
 	lazily(&t.wires).begin(t)
 	t.traverse(opaquePass, occludedToo, (*tile).drawClusterWires)
-	t.wires.compose(t)
+	t.wires.compose(t, resolved)
 }
 
 // reloadPixels sets each sample to its pixel, so that lines can be drawn over the wires.
@@ -141,45 +154,62 @@ func (t *tile) reloadPixels() {
 }
 
 func (t *tile) drawClusterWires(v clusterRef) {
-	f, bounds := t.frame, v.bounds
-	unit, octave := t.wires.pixelLength(f, v.instance), depthOctave(f, bounds.depth)
-	clearance := float32(f.wires.clearance * unit / octave)
-	least, leastHidden := wireframe.LengthOf(clearance), wireframe.LengthOf(hiddenFeature*clearance)
-	w := &clusterWires{}
+	f, pen := t.frame, wirePen{tile: t, cluster: &v}
+	if t.wires.instance != v.instance.source {
+		t.wires.tinted = t.wires.tinted || f.tints(v.instance)
+		t.wires.set(f, v.instance)
+	}
+	pixelLength, octave := t.wires.pixelLength, depthOctave(f, v.bounds.depth)
+	clearance := float32(f.wires.clearance * pixelLength / octave)
+	least := wireframe.LengthOf(clearance)
+	bounds := v.bounds
+	bounds.depth += f.wires.bias.Unit(bounds.depth)
+	occluded := t.occluded(bounds)
+
+	w, frontOnly := &clusterWires{}, v.instance.facing.Culled != 0
 	if f.wires.ranked {
 		w = v.instance.mesh.edges.wires[v.cluster()]
+		frontOnly = frontOnly || v.instance.mesh.edges.solid && f.wires.fromOutside
+		pen.drawEdges(w, clearance, occluded)
 	}
-	allHidden := f.wires.ranked && w.typicalCell >= least && v.instance.mesh.edges.typicalCell >= wireframe.LengthOf(hiddenCell*clearance)
+	if occluded {
+		return
+	}
+	if w.typicalCell < least && !f.wires.sparse.Load() {
+		f.wires.sparse.Store(true)
+	}
+	if w.contoursFrom < least {
+		pen.drawContours(roundSpacing(f.wires.spacing*pixelLength)/octave, w.cells, least, frontOnly)
+	}
+	if v.clip && f.section.Normal != (geom.Vec3{}) {
+		pen.drawSectionLine()
+	}
+}
+
+// drawEdges draws those of a cluster's edges that have a clearance.
+func (p *wirePen) drawEdges(w *clusterWires, clearance float32, occluded bool) {
+	f, least, leastHidden := p.tile.frame, wireframe.LengthOf(clearance), wireframe.LengthOf(hiddenFeature*clearance)
+	whole := w.typicalCell >= least
+	allHidden := whole && f.wires.simple && p.cluster.instance.mesh.edges.typicalCell >= wireframe.LengthOf(hiddenCell*clearance)
 	if f.opt.Cull == CullBack {
 		allHidden, leastHidden = false, math.MaxUint16
 	}
-	bounds.depth += f.wires.bias.Unit(bounds.depth)
-	occluded := t.occluded(bounds)
-	if !occluded && w.typicalCell < least && !f.wires.sparse.Load() {
-		f.wires.sparse.Store(true)
+	if w.mostClearance < least || occluded && !allHidden && w.mostFeature < leastHidden {
+		return
 	}
-	pen := wirePen{tile: t, cluster: &v}
-	if allHidden || w.mostClearance >= leastHidden || w.mostClearance >= least && !occluded {
-		for _, e := range w.edges {
-			if e.Clearance < least {
-				continue
-			}
-			style, hiddenToo := plainWire, e.Feature >= leastHidden || allHidden
-			if e.Feature >= least || e.Feature > 0 && w.typicalCell >= least {
-				style = featureWire
-			} else if e.Flat {
-				style = flatWire
-			}
-			if hiddenToo || !occluded {
-				pen.draw(edgePoint{from: e.from, to: e.from}, edgePoint{from: e.to, to: e.to}, style, hiddenToo)
-			}
+	p.prepare()
+	for _, e := range w.edges {
+		hiddenToo := allHidden || e.Feature >= leastHidden
+		if e.Clearance < least || occluded && !hiddenToo || p.misses(e.from, e.to, e.to) {
+			continue
 		}
-	}
-	if !occluded && w.contoursFrom < least {
-		pen.drawContours(roundSpacing(f.wires.spacing*unit)/octave, w.cells, least)
-	}
-	if !occluded && v.clip && f.section.Normal != (geom.Vec3{}) {
-		pen.drawSectionLine()
+		style := plainWire
+		if e.Feature >= least || e.Feature > 0 && whole {
+			style = featureWire
+		} else if e.Flat {
+			style = flatWire
+		}
+		p.draw(edgePoint{from: e.from, to: e.from}, edgePoint{from: e.to, to: e.to}, style, hiddenToo)
 	}
 }
 
@@ -193,13 +223,21 @@ func depthOctave(f *frame, depth float32) float64 {
 	return math.Float64frombits(math.Float64bits(scale) &^ (1<<52 - 1))
 }
 
-// pixelLength returns the length in an instance's undeformed mesh that a pixel spans at the camera's target.
-func (c *wireCanvas) pixelLength(f *frame, in *instance) float64 {
-	if c.instance != in {
-		c.instance = in
-		c.unit = float64(f.grid.samples) / f.samplesAcross(in.size*deformedScale(in), 1)
+// instanceScale relates the lengths in an instance's undeformed mesh to the picture.
+type instanceScale struct {
+	instance *scene.Instance
+	// pixelLength is the length that a pixel spans at the camera's target. axisScales
+	// corrects it for each axis, where the instance is stretched more along some.
+	pixelLength float64
+	axisScales  [3]float64
+}
+
+func (s *instanceScale) set(f *frame, in *instance) {
+	s.instance = in.source
+	s.pixelLength = float64(f.grid.samples) / f.samplesAcross(in.size*deformedScale(in), 1)
+	for axis := range s.axisScales {
+		s.axisScales[axis] = stretch(in.source.World) / in.source.World.Column(axis).Len()
 	}
-	return c.unit
 }
 
 // deformedScale returns how much a skin scales its mesh, as one that is bound in other units does.

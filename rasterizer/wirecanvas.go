@@ -2,11 +2,10 @@ package rasterizer
 
 import (
 	"image"
-	"image/color"
 	"math"
-	"slices"
 
 	"example.com/termrast/geom"
+	"example.com/termrast/internal/pixel"
 	"example.com/termrast/rasterizer/internal/kernel"
 )
 
@@ -14,32 +13,31 @@ import (
 // row, it covers the pixels there by their distance from it. A pixel keeps the greatest coverage that it is given.
 // So a curve is as even and unbroken whether it comes as one segment or as thousands, in whatever order.
 
-var (
-	wireOnDark  = color.NRGBA{0x48, 0xb0, 0xff, 255}
-	wireOnLight = color.NRGBA{0x1c, 0x64, 0xb8, 255}
-)
+// wirePad is the pixels around a wireLayer. They spare the inner loop any clipping, and bound the width of a wire.
+const wirePad = 4
+
+// wireLayer holds a word for each pixel: a colour, with its coverage as the high byte.
+type wireLayer [(kernel.TileWidth+2*wirePad)*(kernel.TileHeight+2*wirePad) + kernel.Widest]uint32
 
 // wireCanvas is a tile's memory for wires.
 type wireCanvas struct {
-	// Each word is a colour, with its coverage as the high byte. Features are strong, and all other wires plain.
-	plain, strong kernel.ColorBuffer
+	// Features are strong, and all other wires plain.
+	plain, strong wireLayer
 	// relief holds what kernel.WireRelief finds for each sample, and mean its means for a row of pixels.
-	relief kernel.ColorBuffer
-	mean   [kernel.TileWidth + kernel.Widest]uint32
-	field  kernel.SlabField
+	relief    kernel.ColorBuffer
+	mean, row [kernel.TileWidth + kernel.Widest]uint32
+	field     kernel.SlabField
+	vertices  kernel.WireVertices
 
 	frame  *frame
 	depths *kernel.Layer
-	// size is in pixels, and stride is that of the depths.
-	size   image.Point
-	stride int
-	// A pixel's coordinate times samples, plus firstSample, is that of the sample at its centre.
-	samples, perSample, firstSample, reach float32
+	// size is in pixels. stride is that of the depths, and layerStride that of the layers.
+	size                image.Point
+	stride, layerStride int
+	grid                kernel.PixelGrid
 	// tinted is whether a surface in the tile has a hue, which its silhouette then takes.
 	tinted bool
-	// unit is the pixelLength of instance.
-	instance *instance
-	unit     float64
+	instanceScale
 }
 
 // wirePoint is in pixels from the centre of the tile's first, with its depth.
@@ -47,32 +45,55 @@ type wirePoint struct{ x, y, z float32 }
 
 // wireInk says how to draw a wire.
 type wireInk struct {
-	layer *kernel.ColorBuffer
+	layer *wireLayer
 	color uint32
-	// hidden is its opacity behind the surface.
-	hidden float32
+	// hidden is its opacity behind the surface, out of 256.
+	hidden uint32
 	// culled is set if back faces are not drawn. A wire on one then counts as hidden.
 	culled bool
 }
 
-func (c *wireCanvas) begin(t *tile) {
-	g := &t.frame.grid
-	c.frame, c.depths, c.instance = t.frame, &t.target.Opaque, nil
-	c.size, c.stride = t.pixels.Size(), int(t.window.Width)
-	c.samples, c.perSample, c.firstSample = float32(g.samples), 1/float32(g.samples), float32(g.apron)+float32(g.samples-1)/2
-	c.reach = float32(t.frame.wires.halfWidth) + 0.5/t.frame.wires.sharpness
-	c.tinted = slices.ContainsFunc(t.walk.instances, func(in instance) bool { return t.frame.tints(&in) }) ||
-		slices.ContainsFunc(t.subtrees, func(s *subtree) bool { return s.instance != nil && t.frame.tints(s.instance) })
-	clear(c.plain[:c.size.X*c.size.Y])
-	clear(c.strong[:c.size.X*c.size.Y])
+// wireProfile is the cross-section of a wire.
+type wireProfile struct {
+	// reach is how far it covers pixels from its middle, and rows how many that can be.
+	reach float32
+	rows  int
+	// cover holds the coverage of those pixels, for each of the places that the wire can have between two.
+	cover [1 << profileBits][wirePad]uint32
 }
 
-// point converts from the tile's samples. It shifts them a little, since a wire through the
-// middle of the picture would otherwise lie between two pixels, and cover half of each.
-func (c *wireCanvas) point(x, y, z float32) wirePoint {
-	const shift = 0.11
-	return wirePoint{(x-c.firstSample)*c.perSample + shift, (y-c.firstSample)*c.perSample + shift, z}
+const profileBits = 5
+
+// set makes the profile of a wire whose edges fall off over 1/sharpness of a pixel.
+func (p *wireProfile) set(width, sharpness float64) {
+	reach := width/2 + 0.5/sharpness
+	p.reach, p.rows = float32(reach), int(math.Ceil(2*reach))
+	for place := range p.cover {
+		for row := range p.rows {
+			distance := math.Abs(float64(row+1) - reach - (float64(place)+0.5)/float64(len(p.cover)))
+			p.cover[place][row] = uint32(255 * min(max((reach-distance)*sharpness, 0), 1))
+		}
+	}
 }
+
+// wireShift moves wires by a little of a pixel. One through the middle of the picture would otherwise cover half of each of two.
+const wireShift = 0.11
+
+func (c *wireCanvas) begin(t *tile) {
+	f, g := t.frame, &t.frame.grid
+	c.frame, c.depths, c.instance, c.tinted = f, &t.target.Opaque, nil, false
+	c.size, c.stride, c.layerStride = t.pixels.Size(), int(t.window.Width), t.pixels.Dx()+2*wirePad
+	reach, samples := f.wires.profile.reach, float32(g.samples)
+	c.grid = kernel.PixelGrid{
+		Scale: 1 / (samples * kernel.Subpixels), Offset: wireShift - (float32(g.apron)+(samples-1)/2)/samples,
+		First: -reach, LastX: float32(c.size.X-1) + reach, LastY: float32(c.size.Y-1) + reach,
+	}
+	clear(c.plain[:c.layerStride*(c.size.Y+2*wirePad)])
+	clear(c.strong[:c.layerStride*(c.size.Y+2*wirePad)])
+}
+
+// index returns the place of a pixel in a layer.
+func (c *wireCanvas) index(x, y int) int { return (y+wirePad)*c.layerStride + x + wirePad }
 
 // crop converts a segment from the picture's samples, and cuts it to a range that float32 resolves.
 func (c *wireCanvas) crop(a, b geom.Vec3, samples image.Rectangle) (from, to wirePoint) {
@@ -87,75 +108,72 @@ func (c *wireCanvas) crop(a, b geom.Vec3, samples image.Rectangle) (from, to wir
 			b = a.Lerp(b, (limit-inner)/(outer-inner))
 		}
 	}
-	return c.point(float32(a.X), float32(a.Y), float32(a.Z)), c.point(float32(b.X), float32(b.Y), float32(b.Z))
+	scale := c.grid.Scale * kernel.Subpixels
+	point := func(p geom.Vec3) wirePoint {
+		return wirePoint{float32(p.X)*scale + c.grid.Offset, float32(p.Y)*scale + c.grid.Offset, float32(p.Z)}
+	}
+	return point(a), point(b)
 }
 
-// floor rounds down a coordinate that is above −2²⁰.
-func floor(x float32) int { return int(float64(x)+1<<20) - 1<<20 }
-
-// touches reports whether a segment may cover any pixel. Most of a dense mesh's cross no column or row.
-func (c *wireCanvas) touches(a, b wirePoint) bool {
-	before, right, below := -c.reach, float32(c.size.X-1)+c.reach, float32(c.size.Y-1)+c.reach
-	return (floor(a.x) != floor(b.x) || floor(a.y) != floor(b.y)) &&
-		(a.x > before || b.x > before) && (a.y > before || b.y > before) && (a.x < right || b.x < right) && (a.y < below || b.y < below)
-}
+// columnAfter returns the first column beyond a coordinate, or 0 if that is less.
+func columnAfter(x float32) int { return max(int(x+1), 0) }
 
 func (c *wireCanvas) stroke(a, b wirePoint, ink *wireInk) {
 	// The crossings of a segment's shorter axis only matter where it joins others.
 	const short = 2
-	width, height := math.Abs(float64(b.x-a.x)), math.Abs(float64(b.y-a.y))
-	if width >= height || height < short {
-		c.cross(a, b, ink, c.size, image.Pt(1, c.size.X), image.Pt(1, c.stride))
+	width, height := (b.x-a.x)*(b.x-a.x), (b.y-a.y)*(b.y-a.y)
+	if (width >= height || height < short*short) && columnAfter(a.x) != columnAfter(b.x) {
+		c.cross(a, b, ink, c.size, image.Pt(1, c.layerStride), image.Pt(1, c.stride))
 	}
-	if height > width || width < short {
+	if (height > width || width < short*short) && columnAfter(a.y) != columnAfter(b.y) {
 		a.x, a.y, b.x, b.y = a.y, a.x, b.y, b.x
-		c.cross(a, b, ink, image.Pt(c.size.Y, c.size.X), image.Pt(c.size.X, 1), image.Pt(c.stride, 1))
+		c.cross(a, b, ink, image.Pt(c.size.Y, c.size.X), image.Pt(c.layerStride, 1), image.Pt(c.stride, 1))
 	}
 }
 
 // cross covers the pixels where a segment crosses the columns. The steps lead to the next pixel and the next depth along each axis.
 func (c *wireCanvas) cross(a, b wirePoint, ink *wireInk, size, pixelStep, depthStep image.Point) {
+	const one = 1 << 16 // of the fixed-point numbers
 	if a.x > b.x {
 		a, b = b, a
 	}
-	first, last := max(floor(a.x)+1, 0), min(floor(b.x), size.X-1)
-	if first > last {
-		return
+	w, g := &c.frame.wires, &c.frame.grid
+	first, end := columnAfter(a.x), min(columnAfter(b.x), size.X)
+	perX := 1 / (b.x - a.x)
+	slopeY, slopeZ, along := (b.y-a.y)*perX, (b.z-a.z)*perX, float32(first)-a.x
+	// top is where the wire's upper edge is. It covers the rows beyond that, if it lies in a range.
+	top, topStep, z := int((a.y+slopeY*along-w.profile.reach)*one), int(slopeY*one), a.z+slopeZ*along
+	lowest, span := -w.profile.rows*one, uint((size.Y-1+w.profile.rows)*one)
+	for ; first < end && uint(top-lowest) >= span; first++ {
+		top, z = top+topStep, z+slopeZ
 	}
-	slopeY, slopeZ := (b.y-a.y)/(b.x-a.x), (b.z-a.z)/(b.x-a.x)
-	sharpness, bias, depths := c.frame.wires.sharpness, c.frame.wires.bias, &c.depths.Depth
-	lastRow := int(c.firstSample + c.samples*float32(size.Y-1) + 0.5*c.samples)
-	for x := first; x <= last; x++ {
-		along := float32(x) - a.x
-		y, z := a.y+slopeY*along, a.z+slopeZ*along
-		top, bottom := max(floor(y-c.reach)+1, 0), min(floor(y+c.reach), size.Y-1)
-		if top > bottom {
-			continue
-		}
+	// toSample takes top, times the samples in a pixel, to the row of samples before the wire's middle.
+	toSample := int((w.profile.reach-wireShift)*one)*g.samples + g.apron*one + (g.samples-1)*one/2
+	lastSample, depths := g.apron+size.Y*g.samples-1, &c.depths.Depth
+	word, column := c.index(0, 0)+first*pixelStep.X+pixelStep.Y, (first*g.samples+g.apron+(g.samples-1)/2)*depthStep.X
+	for ; first < end && uint(top-lowest) < span; first++ {
 		// A wire on a surface is in front of one of the four samples around it, give or take the bias.
-		at := int(float32(x)*c.samples+c.firstSample)*depthStep.X + min(max(int(y*c.samples+c.firstSample), 0), lastRow)*depthStep.Y
+		at, bias := column+min(max((top*g.samples+toSample)>>16, 0), lastSample)*depthStep.Y, w.bias.Unit(z)
 		d0, d1, d2, d3 := depths[at], depths[at+depthStep.X], depths[at+depthStep.Y], depths[at+depthStep.X+depthStep.Y]
-		front, back := z+bias.Unit(z), z-bias.Unit(z)
-		layer, opacity := ink.layer, float32(255)
-		if d0 > front && d1 > front && d2 > front && d3 > front || ink.culled && d0 < back && d1 < back && d2 < back && d3 < back {
-			if ink.hidden == 0 {
-				continue
-			}
-			layer, opacity = &c.plain, 255*ink.hidden
+		layer, opacity := ink.layer, uint32(256)
+		if front, back := z+bias, z-bias; d0 > front && d1 > front && d2 > front && d3 > front ||
+			ink.culled && d0 < back && d1 < back && d2 < back && d3 < back {
+			layer, opacity = &c.plain, ink.hidden
 		}
-		for row := top; row <= bottom; row++ {
-			cover := (c.reach - float32(math.Abs(float64(float32(row)-y)))) * sharpness
-			if cover > 1 {
-				cover = 1
+		if opacity != 0 {
+			at := word + top>>16*pixelStep.Y
+			for _, cover := range w.profile.cover[top>>(16-profileBits)&(1<<profileBits-1)][:w.profile.rows] {
+				layer[at] = max(layer[at], cover*opacity>>8<<24|ink.color)
+				at += pixelStep.Y
 			}
-			word := &layer[x*pixelStep.X+row*pixelStep.Y]
-			*word = max(*word, uint32(int32(cover*opacity))<<24|ink.color&0xffffff)
 		}
+		top, z, word, column = top+topStep, z+slopeZ, word+pixelStep.X, column+g.samples*depthStep.X
 	}
 }
 
-// compose finds the silhouettes, and puts them and the wires over the picture's pixels.
-func (c *wireCanvas) compose(t *tile) {
+// compose finds the silhouettes, and puts them and the wires over the picture's pixels if the tile has resolved them,
+// or else over the background.
+func (c *wireCanvas) compose(t *tile, resolved bool) {
 	// A silhouette is where the surface falls away by this many times the width of a wire.
 	f, g := t.frame, &t.frame.grid
 	cliff := 4 + float32(g.size.Y)/50
@@ -169,6 +187,8 @@ func (c *wireCanvas) compose(t *tile) {
 	}
 	depth := c.depths.Depth[:]
 	kernel.WireRelief(c.relief[down:], depth[down:], depth[down-across:], depth[down+across:], depth, depth[2*down:], &style, t.size()-2*down)
+	under := t.color[:c.size.X]
+	pixel.Fill(under, pixel.Word(f.opt.Background))
 	for y := range c.size.Y {
 		relief := c.relief[(y*g.samples+g.apron)*c.stride+g.apron:]
 		if g.samples > 1 {
@@ -178,19 +198,20 @@ func (c *wireCanvas) compose(t *tile) {
 		if c.tinted {
 			c.tintSilhouettes(t, y, relief)
 		}
-		wires := c.plain[y*c.size.X:]
 		out := t.row(t.pixels.Min.Y + y)
-		copy(t.color[:], out)
-		kernel.ComposeWires(t.color[:], wires, c.strong[y*c.size.X:], relief, &f.wires.palette, c.size.X)
-		copy(out, t.color[:])
+		if resolved {
+			copy(under, out)
+		}
+		kernel.ComposeWires(c.row[:], under, c.plain[c.index(0, y):], c.strong[c.index(0, y):], relief, &f.wires.palette, c.size.X)
+		copy(out, c.row[:])
 	}
 }
 
 // tintSilhouettes gives each pixel of a row that has a silhouette, and no feature, the colour of the nearest surface around it.
 func (c *wireCanvas) tintSilhouettes(t *tile, y int, relief []uint32) {
-	g, strong := &t.frame.grid, c.strong[y*c.size.X:]
+	g, strong := &t.frame.grid, c.strong[c.index(0, y):]
 	for x, marks := range relief[:c.size.X] {
-		if marks&0xff == 0 || strong[x] != 0 {
+		if marks&0xff == 0 || strong[x] >= 1<<24 {
 			continue
 		}
 		nearest, side := (y*c.stride+x)*g.samples, g.samples+2*g.apron-1

@@ -1,12 +1,6 @@
 package rasterizer
 
-import (
-	"image/color"
-
-	"example.com/termrast/internal/pixel"
-	"example.com/termrast/internal/srgb"
-	"example.com/termrast/rasterizer/internal/kernel"
-)
+import "example.com/termrast/rasterizer/internal/kernel"
 
 // wireStyle says how strongly a wire is drawn.
 type wireStyle uint8
@@ -24,22 +18,47 @@ type edgePoint struct {
 	share    float32
 }
 
-// wirePen draws wires on one cluster, which it projects only if there are any.
+// wirePen draws wires on one cluster.
 type wirePen struct {
-	tile      *tile
-	cluster   *clusterRef
-	projected bool
-	colors    wireColors
+	tile    *tile
+	cluster *clusterRef
+	// ready is whether the cluster is projected, which waits until it has a wire to draw.
+	ready  bool
+	colors wireColors
 }
 
+func (p *wirePen) prepare() {
+	if t, v := p.tile, p.cluster; !p.ready {
+		t.project(v)
+		kernel.PlaceWireVertices(&t.wires.vertices, &t.vertices, &t.wires.grid, int(v.cluster().vertexCount))
+		p.ready, p.colors = true, t.frame.wireColors(v, 0)
+	}
+}
+
+// clipped reports whether any of three vertices has no place in the tile.
+func (p *wirePen) clipped(a, b, c uint8) bool {
+	outside := &p.tile.vertices.Outside
+	return p.cluster.clip && (outside[a]|outside[b]|outside[c])&kernel.Clipping != 0
+}
+
+// misses reports whether no wire between three vertices can cover a pixel of the tile. That is so of most on a dense mesh.
+func (p *wirePen) misses(a, b, c uint8) bool {
+	v := &p.tile.wires.vertices
+	return ((v.Cell[a]^v.Cell[b])|(v.Cell[a]^v.Cell[c]) == 0 || v.Outside[a]&v.Outside[b]&v.Outside[c] != 0) && !p.clipped(a, b, c)
+}
+
+// facesAway reports whether a triangle surely shows its back.
+func (p *wirePen) facesAway(a, b, c uint8) bool {
+	v := &p.tile.wires.vertices
+	area := (v.X[b]-v.X[a])*(v.Y[c]-v.Y[a]) - (v.X[c]-v.X[a])*(v.Y[b]-v.Y[a])
+	return area*float32(p.cluster.instance.facing.Back) > 0 && !p.clipped(a, b, c)
+}
+
+// draw draws a wire between two points that have at most three vertices between them: a.from, a.to and b.to.
 func (p *wirePen) draw(a, b edgePoint, style wireStyle, hiddenToo bool) {
 	t, v := p.tile, p.cluster
-	if !p.projected {
-		t.project(v)
-		p.projected, p.colors = true, t.frame.wireColors(v, 0)
-	}
 	var from, to wirePoint
-	if outside := &t.vertices.Outside; v.clip && (outside[a.from]|outside[a.to]|outside[b.from]|outside[b.to])&kernel.Clipping != 0 {
+	if p.clipped(a.from, a.to, b.to) {
 		start, end := p.clipSpace(a), p.clipSpace(b)
 		if style == sectionWire {
 			start.section, end.section = 0, 0
@@ -50,9 +69,9 @@ func (p *wirePen) draw(a, b edgePoint, style wireStyle, hiddenToo bool) {
 		}
 		from, to = t.wires.crop(s.from, s.to, t.samples)
 	} else {
-		from, to = p.projectedPoint(a), p.projectedPoint(b)
+		from, to = p.projected(a), p.projected(b)
 	}
-	if !t.wires.touches(from, to) {
+	if columnAfter(from.x) == columnAfter(to.x) && columnAfter(from.y) == columnAfter(to.y) {
 		return
 	}
 	if v.instance.mesh.material.colored {
@@ -60,6 +79,7 @@ func (p *wirePen) draw(a, b edgePoint, style wireStyle, hiddenToo bool) {
 	}
 	ink := wireInk{layer: &t.wires.plain, color: p.colors.plain, culled: v.instance.facing.Culled != 0}
 	switch style {
+	case plainWire:
 	case flatWire:
 		ink.color = kernel.Blend(ink.color, t.frame.wires.palette.Dim, 64)
 	case featureWire:
@@ -68,64 +88,27 @@ func (p *wirePen) draw(a, b edgePoint, style wireStyle, hiddenToo bool) {
 		ink.layer, ink.color = &t.wires.strong, t.frame.capColor(v.instance)
 	}
 	if hiddenToo {
-		ink.hidden = [...]float32{flatWire: 0.09, plainWire: 0.14, featureWire: 0.26}[style]
+		ink.hidden = [...]uint32{flatWire: 24, plainWire: 36, featureWire: 66}[style]
 	}
+	ink.color &= 0xffffff
 	t.wires.stroke(from, to, &ink)
 }
 
-// projectedPoint returns a point in the tile, corrected for perspective: depth is 1/w where there is any.
-func (p *wirePen) projectedPoint(e edgePoint) wirePoint {
-	t := p.tile
-	v, terms := &t.vertices, &t.frame.terms
-	x, y, z := float32(v.X[e.from]), float32(v.Y[e.from]), v.Depth[e.from]
-	if e.from != e.to {
-		near, far := e.share*(terms.Perspective*z+terms.Ortho), (1-e.share)*(terms.Perspective*v.Depth[e.to]+terms.Ortho)
-		share := near / (near + far)
-		x, y, z = x+share*(float32(v.X[e.to])-x), y+share*(float32(v.Y[e.to])-y), z+share*(v.Depth[e.to]-z)
+// projected returns a point in the tile, corrected for perspective: depth is 1/w where there is any.
+func (p *wirePen) projected(e edgePoint) wirePoint {
+	v, depths := &p.tile.wires.vertices, &p.tile.vertices.Depth
+	x, y, z := v.X[e.from], v.Y[e.from], depths[e.from]
+	if e.from == e.to {
+		return wirePoint{x, y, z}
 	}
-	return t.wires.point(x*(1.0/kernel.Subpixels), y*(1.0/kernel.Subpixels), z)
+	terms := &p.tile.frame.terms
+	near, far := e.share*(terms.Perspective*z+terms.Ortho), (1-e.share)*(terms.Perspective*depths[e.to]+terms.Ortho)
+	share := near / (near + far)
+	return wirePoint{x + share*(v.X[e.to]-x), y + share*(v.Y[e.to]-y), z + share*(depths[e.to]-z)}
 }
 
 func (p *wirePen) clipSpace(e edgePoint) clipVertex {
 	x0, y0, z0 := p.cluster.position(e.from)
 	x1, y1, z1 := p.cluster.position(e.to)
 	return toClipSpace(&p.tile.view, x0+e.share*(x1-x0), y0+e.share*(y1-y0), z0+e.share*(z1-z0))
-}
-
-// wireColors holds the colours of plain wires, and of features and silhouettes.
-type wireColors struct{ plain, strong uint32 }
-
-// hueShare returns how much of a colour its wires take, out of 256. A grey has none to give.
-func hueShare(c color.NRGBA) uint32 {
-	high, low := int(max(c.R, c.G, c.B, 1)), int(min(c.R, c.G, c.B))
-	return uint32(min(max(900*(high-low)/high-225, 0), 220))
-}
-
-// tints reports whether an instance's wires may have a hue of their own.
-func (f *frame) tints(in *instance) bool {
-	m := in.mesh.material
-	base := color.NRGBA{R: srgb.Encode(m.base.Color.X), G: srgb.Encode(m.base.Color.Y), B: srgb.Encode(m.base.Color.Z)}
-	return in.recolored() || f.opt.Ink.A == 0 && (m.colored || hueShare(base) > 0)
-}
-
-// wireColors returns the colours at a vertex: the surface's hue, at a brightness that suits the backdrop, or else the ink's.
-func (f *frame) wireColors(v *clusterRef, vertex uint8) wireColors {
-	ink, paper := pixel.Solid(f.ink), f.wires.palette.Dim
-	own := v.instance.source.Color
-	switch {
-	case f.opt.Ink.A != 0 && v.instance.recolored():
-		return wireColors{pixel.Solid(own), pixel.Solid(own)}
-	case f.opt.Ink.A != 0:
-		return wireColors{ink, ink}
-	case !v.instance.recolored():
-		own = vertexColor(v, vertex)
-	}
-	plain, brightest := pixel.Solid(wireOnDark), 255
-	if f.opt.LightBackdrop {
-		plain, brightest = pixel.Solid(wireOnLight), 176
-	}
-	share, high := hueShare(own), int(max(own.R, own.G, own.B, 1))
-	own.R, own.G, own.B = uint8(int(own.R)*brightest/high), uint8(int(own.G)*brightest/high), uint8(int(own.B)*brightest/high)
-	hue := pixel.Solid(own)
-	return wireColors{kernel.Blend(plain, hue, share), kernel.Blend(ink, kernel.Blend(hue, paper^0xffffff, 100), share)}
 }

@@ -1012,6 +1012,25 @@ func filterAVX512(out *Words, texels []uint32, taps *Taps, n int)
 //go:noescape
 func filterAVX2(out *Words, texels []uint32, taps *Taps, n int)
 
+// PlaceWireVertices converts the first n vertices.
+func PlaceWireVertices(out *WireVertices, from *Vertices, grid *PixelGrid, n int) {
+	if Using >= AVX512 && n <= 256 {
+		placeWireVerticesAVX512(out, from, grid, n)
+		return
+	}
+	if Using >= AVX2 && n <= 256 {
+		placeWireVerticesAVX2(out, from, grid, n)
+		return
+	}
+	placeWireVertices(out, from, grid, n)
+}
+
+//go:noescape
+func placeWireVerticesAVX512(out *WireVertices, from *Vertices, grid *PixelGrid, n int)
+
+//go:noescape
+func placeWireVerticesAVX2(out *WireVertices, from *Vertices, grid *PixelGrid, n int)
+
 // Slabs finds which planes each of the first n vertices lies between.
 func Slabs(out *SlabField, coordinates []float32, s *Slicing, n int) {
 	if Using >= AVX512 && n <= len(coordinates)&^15 && n <= 256 {
@@ -1052,21 +1071,22 @@ func wireReliefAVX512(out []uint32, depth, left, right, above, below []float32, 
 //go:noescape
 func wireReliefAVX2(out []uint32, depth, left, right, above, below []float32, s *ReliefStyle, n int)
 
-// ComposeWires puts wires over the first n pixels. The high byte of a wire is its coverage.
-func ComposeWires(pixels, plain, strong, relief []uint32, p *WirePalette, n int) {
-	if Using >= AVX512 && n <= len(pixels)&^15 && n <= len(plain)&^15 && n <= len(relief)&^15 && n <= len(strong)&^15 {
-		composeWiresAVX512(pixels, plain, strong, relief, p, n)
+// ComposeWires sets the first n pixels to wires over what is under them.
+// The high byte of a wire is its coverage.
+func ComposeWires(pixels, under, plain, strong, relief []uint32, p *WirePalette, n int) {
+	if Using >= AVX512 && n <= len(under)&^15 && n <= len(plain)&^15 && n <= len(relief)&^15 && n <= len(strong)&^15 && n <= len(pixels)&^15 {
+		composeWiresAVX512(pixels, under, plain, strong, relief, p, n)
 		return
 	}
-	if Using >= AVX2 && n <= len(pixels)&^7 && n <= len(plain)&^7 && n <= len(relief)&^7 && n <= len(strong)&^7 {
-		composeWiresAVX2(pixels, plain, strong, relief, p, n)
+	if Using >= AVX2 && n <= len(under)&^7 && n <= len(plain)&^7 && n <= len(relief)&^7 && n <= len(strong)&^7 && n <= len(pixels)&^7 {
+		composeWiresAVX2(pixels, under, plain, strong, relief, p, n)
 		return
 	}
-	composeWires(pixels, plain, strong, relief, p, n)
+	composeWires(pixels, under, plain, strong, relief, p, n)
 }
 
 //go:noescape
-func composeWiresAVX512(pixels, plain, strong, relief []uint32, p *WirePalette, n int)
+func composeWiresAVX512(pixels, under, plain, strong, relief []uint32, p *WirePalette, n int)
 
 //go:noescape
-func composeWiresAVX2(pixels, plain, strong, relief []uint32, p *WirePalette, n int)
+func composeWiresAVX2(pixels, under, plain, strong, relief []uint32, p *WirePalette, n int)

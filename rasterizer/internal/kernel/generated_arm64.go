@@ -54,7 +54,7 @@ func Interpolate(out *[Lanes]Row, records []Planes, blocks *Blocks, planes, n in
 //go:noescape
 func interpolateNEON(out *[Lanes]Row, records []Planes, blocks *Blocks, planes, n int)
 
-// TextureFootprint sets the third column from the U and V at the corners in the first
+// TextureFootprint sets the third attribute from the U and V at the corners in the first
 // two. Times w³, it gives the area of texture that a sample needs: the area
 // that it covers, times how stretched that is at the triangle's middle.
 func TextureFootprint(uv *[3]Attribute, c *Corners, n int) {
@@ -68,7 +68,7 @@ func TextureFootprint(uv *[3]Attribute, c *Corners, n int) {
 //go:noescape
 func textureFootprintNEON(uv *[3]Attribute, c *Corners, n int)
 
-// Tangents sets six columns to the directions, in view space, of a texture's right and its top.
+// Tangents sets six attributes to the directions, in view space, of a texture's right and its top.
 func Tangents(out *[6]Attribute, uv *[3]Attribute, c *Corners, n int) {
 	if Using >= NEON && n <= 64 {
 		tangentsNEON(out, uv, c, n)
@@ -167,7 +167,7 @@ func Normalize(normals *[3]Row, n int) {
 //go:noescape
 func normalizeNEON(normals *[3]Row, n int)
 
-// LightMatte lights the first n samples of a finish that does not show the room.
+// LightMatte lights the first n samples of a surface that does not show the environment.
 func LightMatte(out *Lighting, normals *[3]Row, lights *Lights, surface *MetallicRoughness, n int) {
 	if Using >= NEON && n <= 256 {
 		lightMatteNEON(out, normals, lights, surface, n)
@@ -179,7 +179,7 @@ func LightMatte(out *Lighting, normals *[3]Row, lights *Lights, surface *Metalli
 //go:noescape
 func lightMatteNEON(out *Lighting, normals *[3]Row, lights *Lights, surface *MetallicRoughness, n int)
 
-// LightGlossy lights the first n samples of any one finish.
+// LightGlossy lights the first n samples of any one surface.
 func LightGlossy(out *Lighting, normals *[3]Row, lights *Lights, surface *MetallicRoughness, n int) {
 	if Using >= NEON && n <= 256 {
 		lightGlossyNEON(out, normals, lights, surface, n)
@@ -191,7 +191,7 @@ func LightGlossy(out *Lighting, normals *[3]Row, lights *Lights, surface *Metall
 //go:noescape
 func lightGlossyNEON(out *Lighting, normals *[3]Row, lights *Lights, surface *MetallicRoughness, n int)
 
-// LightMapped lights the first n samples of a finish that the texels of a metallic-roughness map multiply.
+// LightMapped lights the first n samples of a surface that the texels of a metallic-roughness map multiply.
 func LightMapped(out *Lighting, normals *[3]Row, texels *Words, lights *Lights, surface *MetallicRoughness, n int) {
 	if Using >= NEON && n <= 256 {
 		lightMappedNEON(out, normals, texels, lights, surface, n)
@@ -227,8 +227,7 @@ func ApplyNormalMap(normals *[3]Row, axes *[6]Row, texels *Words, scale *float32
 //go:noescape
 func applyNormalMapNEON(normals *[3]Row, axes *[6]Row, texels *Words, scale *float32, n int)
 
-// BarycentricPlanes finds the barycentric planes of the first n triangles. Working with
-// homogeneous corners, as Olano and Greer do, it needs no clipping.
+// BarycentricPlanes finds the barycentric planes of the first n triangles.
 func BarycentricPlanes(c *Corners, view *View, window *Window, o *NormalTransform, n int) {
 	if Using >= NEON && n <= 64 {
 		barycentricPlanesNEON(c, view, window, o, n)
@@ -269,7 +268,7 @@ func TransformNormals(normals *[3]Attribute, c *Corners, view *View, o *NormalTr
 //go:noescape
 func transformNormalsNEON(normals *[3]Attribute, c *Corners, view *View, o *NormalTransform, n int)
 
-// PackPlanes copies eight columns into the records of the first n triangles.
+// PackPlanes copies eight attributes into the planes of the first n triangles.
 // records must have room for n rounded up to whole vectors.
 func PackPlanes(records []Planes, columns *[Lanes]Attribute, n int) {
 	if Using >= NEON {
@@ -456,7 +455,7 @@ func AddToSums(redBlue, greenAlpha, row []uint32, n int) {
 //go:noescape
 func addToSumsNEON(redBlue, greenAlpha, row []uint32, n int)
 
-// Setup makes a patch of each of the first n triangles.
+// Setup finds the bounds, edge functions and depth plane of the first n triangles.
 func Setup(out *TriangleSetup, in *Triangles, window *Window, facing *Facing, n int) {
 	if Using >= NEON && n <= 128 {
 		setupNEON(out, in, window, facing, n)
@@ -625,7 +624,7 @@ func ShadeNormals(b *Blocks, normals *[3]Row, toWorld *Basis, n int) {
 func shadeNormalsNEON(b *Blocks, normals *[3]Row, toWorld *Basis, n int)
 
 // CullSmall keeps the triangles whose bounds hold a sample, and returns how many they are. The low
-// three bytes of a tag are its corners. There must be at most MaxTriangles, in a window that is filled.
+// three bytes of each index word are its corners. There must be at most MaxTriangles, in a window that is filled.
 func CullSmall(kept *[MaxTriangles]uint32, indices []uint32, vertices *Vertices) int {
 	if Using >= NEON {
 		return cullSmallNEON(kept, indices, vertices)
@@ -674,6 +673,18 @@ func Filter(out *Words, texels []uint32, taps *Taps, n int) {
 //go:noescape
 func filterNEON(out *Words, texels []uint32, taps *Taps, n int)
 
+// PlaceWireVertices converts the first n vertices.
+func PlaceWireVertices(out *WireVertices, from *Vertices, grid *PixelGrid, n int) {
+	if Using >= NEON && n <= 256 {
+		placeWireVerticesNEON(out, from, grid, n)
+		return
+	}
+	placeWireVertices(out, from, grid, n)
+}
+
+//go:noescape
+func placeWireVerticesNEON(out *WireVertices, from *Vertices, grid *PixelGrid, n int)
+
 // Slabs finds which planes each of the first n vertices lies between.
 func Slabs(out *SlabField, coordinates []float32, s *Slicing, n int) {
 	if Using >= NEON && n <= len(coordinates)&^3 && n <= 256 {
@@ -700,14 +711,15 @@ func WireRelief(out []uint32, depth, left, right, above, below []float32, s *Rel
 //go:noescape
 func wireReliefNEON(out []uint32, depth, left, right, above, below []float32, s *ReliefStyle, n int)
 
-// ComposeWires puts wires over the first n pixels. The high byte of a wire is its coverage.
-func ComposeWires(pixels, plain, strong, relief []uint32, p *WirePalette, n int) {
-	if Using >= NEON && n <= len(pixels)&^3 && n <= len(plain)&^3 && n <= len(relief)&^3 && n <= len(strong)&^3 {
-		composeWiresNEON(pixels, plain, strong, relief, p, n)
+// ComposeWires sets the first n pixels to wires over what is under them.
+// The high byte of a wire is its coverage.
+func ComposeWires(pixels, under, plain, strong, relief []uint32, p *WirePalette, n int) {
+	if Using >= NEON && n <= len(under)&^3 && n <= len(plain)&^3 && n <= len(relief)&^3 && n <= len(strong)&^3 && n <= len(pixels)&^3 {
+		composeWiresNEON(pixels, under, plain, strong, relief, p, n)
 		return
 	}
-	composeWires(pixels, plain, strong, relief, p, n)
+	composeWires(pixels, under, plain, strong, relief, p, n)
 }
 
 //go:noescape
-func composeWiresNEON(pixels, plain, strong, relief []uint32, p *WirePalette, n int)
+func composeWiresNEON(pixels, under, plain, strong, relief []uint32, p *WirePalette, n int)

@@ -6312,6 +6312,69 @@ samples1:
 	BGE samples1
 	RET
 
+TEXT ·placeWireVerticesNEON(SB), 0, $0-32
+	MOVD $constants<>(SB), R26
+	FMOVQ 1408(R26), F26
+	FMOVQ 288(R26), F25
+	FMOVQ 944(R26), F24
+	FMOVQ 208(R26), F23
+	FMOVQ 240(R26), F22
+	MOVD out+0(FP), R24
+	MOVD from+8(FP), R23
+	MOVD grid+16(FP), R0
+	MOVD n+24(FP), R1
+	LSL $2, R1, R22
+	MOVD $0, R25
+	WORD $0x4d40c81f // ld1r {v31.4s}, [x0]
+	ADD $4, R0, R1
+	WORD $0x4d40c83e // ld1r {v30.4s}, [x1]
+	ADD $8, R0, R1
+	WORD $0x4d40c83d // ld1r {v29.4s}, [x1]
+	ADD $12, R0, R1
+	WORD $0x4d40c83c // ld1r {v28.4s}, [x1]
+	ADD $16, R0, R0
+	WORD $0x4d40c81b // ld1r {v27.4s}, [x0]
+	CMP R22, R25
+	BGE done1
+loop2:
+	WORD $0x3cf96ae0 // ldr q0, [x23, x25]
+	WORD $0x4e21d800 // scvtf v0.4s, v0.4s
+	WORD $0x6e3fdc00 // fmul v0.4s, v0.4s, v31.4s
+	WORD $0x4e3ed400 // fadd v0.4s, v0.4s, v30.4s
+	ADD R25<<0, R23, R0
+	FMOVQ 1024(R0), F1
+	WORD $0x4e21d821 // scvtf v1.4s, v1.4s
+	WORD $0x6e3fdc21 // fmul v1.4s, v1.4s, v31.4s
+	WORD $0x4e3ed421 // fadd v1.4s, v1.4s, v30.4s
+	WORD $0x3cb96b00 // str q0, [x24, x25]
+	ADD R25<<0, R24, R0
+	FMOVQ F1, 1024(R0)
+	WORD $0x4e219802 // frintm v2.4s, v0.4s
+	WORD $0x4ea1b842 // fcvtzs v2.4s, v2.4s
+	WORD $0x4e3a1c42 // and v2.16b, v2.16b, v26.16b
+	WORD $0x4e219823 // frintm v3.4s, v1.4s
+	WORD $0x4ea1b863 // fcvtzs v3.4s, v3.4s
+	WORD $0x4f305463 // shl v3.4s, v3.4s, #16
+	WORD $0x4ea31c42 // orr v2.16b, v2.16b, v3.16b
+	FMOVQ F2, 2048(R0)
+	WORD $0x6ea0e7a2 // fcmgt v2.4s, v29.4s, v0.4s
+	WORD $0x4e391c42 // and v2.16b, v2.16b, v25.16b
+	WORD $0x6ea1e7a3 // fcmgt v3.4s, v29.4s, v1.4s
+	WORD $0x4e381c63 // and v3.16b, v3.16b, v24.16b
+	WORD $0x4ea31c42 // orr v2.16b, v2.16b, v3.16b
+	WORD $0x6ebce400 // fcmgt v0.4s, v0.4s, v28.4s
+	WORD $0x4e371c00 // and v0.16b, v0.16b, v23.16b
+	WORD $0x4ea01c40 // orr v0.16b, v2.16b, v0.16b
+	WORD $0x6ebbe421 // fcmgt v1.4s, v1.4s, v27.4s
+	WORD $0x4e361c21 // and v1.16b, v1.16b, v22.16b
+	WORD $0x4ea11c00 // orr v0.16b, v0.16b, v1.16b
+	FMOVQ F0, 3072(R0)
+	ADD $16, R25, R25
+	CMP R22, R25
+	BLT loop2
+done1:
+	RET
+
 TEXT ·slabsNEON(SB), 0, $0-48
 	MOVD $constants<>(SB), R26
 	FMOVQ 1936(R26), F29
@@ -6459,7 +6522,7 @@ loop2:
 done1:
 	RET
 
-TEXT ·composeWiresNEON(SB), 0, $0-112
+TEXT ·composeWiresNEON(SB), 0, $0-136
 	MOVD $constants<>(SB), R26
 	FMOVQ 768(R26), F31
 	FMOVQ 784(R26), F30
@@ -6474,13 +6537,14 @@ TEXT ·composeWiresNEON(SB), 0, $0-112
 	FMOVQ 2000(R26), F17
 	FMOVQ 608(R26), F16
 	FMOVQ 1344(R26), F15
-	MOVD pixels_base+0(FP), R24
-	MOVD plain_base+24(FP), R22
-	MOVD strong_base+48(FP), R21
-	MOVD relief_base+72(FP), R20
-	MOVD p+96(FP), R0
-	MOVD n+104(FP), R1
-	LSL $2, R1, R23
+	MOVD pixels_base+0(FP), R23
+	MOVD under_base+24(FP), R22
+	MOVD plain_base+48(FP), R21
+	MOVD strong_base+72(FP), R20
+	MOVD relief_base+96(FP), R19
+	MOVD p+120(FP), R0
+	MOVD n+128(FP), R1
+	LSL $2, R1, R24
 	MOVD $0, R25
 	ADD $4, R0, R1
 	WORD $0x4d40c820 // ld1r {v0.4s}, [x1]
@@ -6490,13 +6554,13 @@ TEXT ·composeWiresNEON(SB), 0, $0-112
 	ADD $8, R0, R1
 	WORD $0x4d40c833 // ld1r {v19.4s}, [x1]
 	WORD $0x4d40c812 // ld1r {v18.4s}, [x0]
-	CMP R23, R25
+	CMP R24, R25
 	BGE done1
 loop2:
-	WORD $0x3cf96b00 // ldr q0, [x24, x25]
-	WORD $0x3cf96ac1 // ldr q1, [x22, x25]
+	WORD $0x3cf96ac0 // ldr q0, [x22, x25]
+	WORD $0x3cf96aa1 // ldr q1, [x21, x25]
 	WORD $0x4eba1c22 // orr v2.16b, v1.16b, v26.16b
-	WORD $0x3cf96a83 // ldr q3, [x20, x25]
+	WORD $0x3cf96a63 // ldr q3, [x19, x25]
 	WORD $0x6f380464 // ushr v4.4s, v3.4s, #8
 	WORD $0x4e3d1c84 // and v4.16b, v4.16b, v29.16b
 	WORD $0x4e3f1c45 // and v5.16b, v2.16b, v31.16b
@@ -6539,7 +6603,7 @@ loop2:
 	WORD $0x4e3f1c21 // and v1.16b, v1.16b, v31.16b
 	WORD $0x4e7f1c00 // bic v0.16b, v0.16b, v31.16b
 	WORD $0x4ea01c20 // orr v0.16b, v1.16b, v0.16b
-	WORD $0x3cf96aa1 // ldr q1, [x21, x25]
+	WORD $0x3cf96a81 // ldr q1, [x20, x25]
 	WORD $0x4eba1c22 // orr v2.16b, v1.16b, v26.16b
 	WORD $0x6f280424 // ushr v4.4s, v1.4s, #24
 	WORD $0x4e3d1c84 // and v4.16b, v4.16b, v29.16b
@@ -6586,9 +6650,9 @@ loop2:
 	WORD $0x4e3f1c21 // and v1.16b, v1.16b, v31.16b
 	WORD $0x4e7f1c00 // bic v0.16b, v0.16b, v31.16b
 	WORD $0x4ea01c20 // orr v0.16b, v1.16b, v0.16b
-	WORD $0x3cb96b00 // str q0, [x24, x25]
+	WORD $0x3cb96ae0 // str q0, [x23, x25]
 	ADD $16, R25, R25
-	CMP R23, R25
+	CMP R24, R25
 	BLT loop2
 done1:
 	RET

@@ -298,6 +298,11 @@ func Filter(out *Words, texels []uint32, taps *Taps, n int) {
 	filter(out, texels, taps, n)
 }
 
+// PlaceWireVertices converts the first n vertices.
+func PlaceWireVertices(out *WireVertices, from *Vertices, grid *PixelGrid, n int) {
+	placeWireVertices(out, from, grid, n)
+}
+
 // Slabs finds which planes each of the first n vertices lies between.
 func Slabs(out *SlabField, coordinates []float32, s *Slicing, n int) {
 	slabs(out, coordinates, s, n)
@@ -310,7 +315,8 @@ func WireRelief(out []uint32, depth, left, right, above, below []float32, s *Rel
 	wireRelief(out, depth, left, right, above, below, s, n)
 }
 
-// ComposeWires puts wires over the first n pixels. The high byte of a wire is its coverage.
-func ComposeWires(pixels, plain, strong, relief []uint32, p *WirePalette, n int) {
-	composeWires(pixels, plain, strong, relief, p, n)
+// ComposeWires sets the first n pixels to wires over what is under them.
+// The high byte of a wire is its coverage.
+func ComposeWires(pixels, under, plain, strong, relief []uint32, p *WirePalette, n int) {
+	composeWires(pixels, under, plain, strong, relief, p, n)
 }

@@ -59,7 +59,8 @@ var kernels = []kernelInfo{
 	{name: "TextureTaps", run: TextureTaps, params: "out uv q dither m n", twin: false, exact: false, compacts: false},
 	{name: "TransformUVs", run: TransformUVs, params: "out uv q by m n", twin: false, exact: false, compacts: false},
 	{name: "Filter", run: Filter, params: "out texels taps n", twin: true, exact: false, compacts: false},
+	{name: "PlaceWireVertices", run: PlaceWireVertices, params: "out from grid n", twin: false, exact: true, compacts: false},
 	{name: "Slabs", run: Slabs, params: "out coordinates s n", twin: false, exact: true, compacts: false},
 	{name: "WireRelief", run: WireRelief, params: "out depth left right above below s n", twin: false, exact: false, compacts: false},
-	{name: "ComposeWires", run: ComposeWires, params: "pixels plain strong relief p n", twin: false, exact: false, compacts: false},
+	{name: "ComposeWires", run: ComposeWires, params: "pixels under plain strong relief p n", twin: false, exact: false, compacts: false},
 }

@@ -1,5 +1,33 @@
 package kernel
 
+// PixelGrid takes a tile's subpixels to its pixels, which have whole coordinates at their centres.
+type PixelGrid struct {
+	Scale, Offset float32
+	// A wire that lies wholly below First, or above LastX or LastY, misses the tile.
+	First, LastX, LastY float32
+}
+
+// WireVertices is a cluster's vertices in a tile's pixels.
+type WireVertices struct {
+	X, Y [MaxVertices]float32
+	// Cell numbers the square of pixel centres around the vertex. A wire inside one covers no pixel.
+	Cell [MaxVertices]uint32
+	// Outside has a bit for each side of the tile that the vertex is beyond.
+	Outside [MaxVertices]uint32
+}
+
+// placeWireVertices converts the first n vertices.
+//
+//kernel:lanes
+func placeWireVertices(out *WireVertices, from *Vertices, grid *PixelGrid, n int) {
+	for i := range n {
+		x, y := float32(float32(from.X[i])*grid.Scale)+grid.Offset, float32(float32(from.Y[i])*grid.Scale)+grid.Offset
+		out.X[i], out.Y[i] = x, y
+		out.Cell[i] = uint32(int32(floor(x)))&0xffff | uint32(int32(floor(y)))<<16
+		out.Outside[i] = bitIf(x < grid.First, 1) | bitIf(y < grid.First, 2) | bitIf(x > grid.LastX, 4) | bitIf(y > grid.LastY, 8)
+	}
+}
+
 // Slicing spaces planes across an axis. They lie where coordinate×Scale + Offset is whole.
 type Slicing struct{ Scale, Offset float32 }
 
@@ -59,12 +87,13 @@ type WirePalette struct {
 // share256 takes the low byte of a word from a range of 255 to one of 256.
 func share256(word uint32) uint32 { return word&255 + word>>7&1 }
 
-// composeWires puts wires over the first n pixels. The high byte of a wire is its coverage.
+// composeWires sets the first n pixels to wires over what is under them.
+// The high byte of a wire is its coverage.
 //
 //kernel:lanes
-func composeWires(pixels, plain, strong, relief []uint32, p *WirePalette, n int) {
+func composeWires(pixels, under, plain, strong, relief []uint32, p *WirePalette, n int) {
 	for i := range n {
-		shown := Blend(pixels[i], Blend(plain[i]|opaque, p.Dim, relief[i]>>8&255), share256(plain[i]>>24))
+		shown := Blend(under[i], Blend(plain[i]|opaque, p.Dim, relief[i]>>8&255), share256(plain[i]>>24))
 		ink, cover := strong[i]|opaque, fraction(strong[i]>>24)
 		silhouette := saturate((fraction(relief[i])-0.39)*1.3*p.Sharpness + 0.5)
 		if strong[i] == 0 {

@@ -43,6 +43,8 @@ type Ranks struct {
 	Cells []Length
 	// TypicalCell is their mean over the surface.
 	TypicalCell Length
+	// Solid is whether the mesh is closed and faces outward, so that from outside its back faces are hidden.
+	Solid bool
 	// Loops is the greatest clearance at which edge loops still make a network, or 0 if the mesh is no grid.
 	Loops Length
 }
@@ -77,7 +79,10 @@ func Rank(m *scene.Mesh, diagonal float64) Ranks {
 		typicalCell, loopsReach float32
 	)
 	steps := []func(){
-		func() { cells, typicalCell = s.cellSizes() },
+		func() {
+			cells, typicalCell = s.cellSizes()
+			ranks.Solid = s.isSolid()
+		},
 		func() {
 			curves := s.rankFeatures()
 			for _, c := range curves {
@@ -106,6 +111,19 @@ func Rank(m *scene.Mesh, diagonal float64) Ranks {
 	return ranks
 }
 
+func (s *surface) isSolid() bool {
+	var volume float64
+	for side := range uint32(len(s.twins)) {
+		if s.opposed(side) == none {
+			return false
+		}
+		if side%3 == 0 {
+			volume += float64(s.normals[side/3].Dot(s.Positions[s.Indices[side]].Sub(s.Positions[s.Indices[0]])))
+		}
+	}
+	return volume > 0
+}
+
 func (s *surface) inMeshUnits(length float32) Length { return LengthOf(length / s.scale) }
 
 func newSurface(m *scene.Mesh, diagonal float64) *surface {
@@ -116,7 +134,7 @@ func newSurface(m *scene.Mesh, diagonal float64) *surface {
 	}
 	edges := triangles.HalfEdges()
 	s := &surface{
-		Triangles: triangles, Diagonals: m.Diagonals, vertices: edges.Indices, twins: edges.Twins, creases: triangles.Creases(CreaseDegrees),
+		Triangles: triangles, Diagonals: m.Diagonals, vertices: edges.Indices, twins: edges.Twins, creases: triangles.CreasesAt(&edges, CreaseDegrees),
 		normals: make([]geom.Vec3f, m.Count()), areas: make([]float32, m.Count()), lengths: make([]float32, len(m.Indices)),
 		scale: float32(1 / max(diagonal, 1e-30)),
 	}
