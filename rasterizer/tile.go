@@ -68,7 +68,6 @@ func (t *tile) draw(index int) {
 	t.drawOpaque()
 	t.drawTransparent()
 	if f.opt.Mode == Wire && t.passes&opaquePass != 0 {
-		t.resolve()
 		t.drawWires()
 		if len(strokes) == 0 && t.passes&linePass == 0 {
 			return
