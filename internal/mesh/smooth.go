@@ -62,12 +62,10 @@ func (m Triangles) MeanNormals(leaders []uint32) []geom.Vec3f {
 // of the sides at each corner. Normals are weighted by area times share: by area, a wide flat outweighs
 // the narrow fillet beside it; by share, the diagonal that cuts a rectangle changes nothing, so cylinders stay round.
 func cornerShare(a, b, c float64) float64 {
-	own := positive(b * c)
-	return 1 + own/(own+positive(c*a)+positive(a*b)+1e-37)
+	a, b, c = b*c, c*a, a*b
+	a += math.Abs(a) // twice max(a, 0), without its care for NaN and −0
+	return 1 + a/(a+(b+math.Abs(b))+(c+math.Abs(c))+1e-37)
 }
-
-// positive is twice max(x, 0), without the cost of max's care for NaN and −0.
-func positive(x float64) float64 { return x + math.Abs(x) }
 
 // meanNormals works in float32 for speed. Where that fails, sharpVertices notices.
 func meanNormals(positions []geom.Vec3f, indices []uint32) []geom.Vec3f {

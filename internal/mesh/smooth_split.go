@@ -30,7 +30,8 @@ const maxFan = 1 << 19
 // splitFans gives normals to the corners at the wanted positions, or at all if that is nil, and adds the vertices that this takes.
 func (job *smoothing) splitFans(wanted bitSet) Smoothed {
 	m, count := job.mesh, len(job.mesh.Positions)
-	heads := job.linkStars(wanted)
+	corners := wantedPlaces(job.welded, wanted)
+	heads := job.linkStars(corners)
 	added := parallel.Map(count, func(from, to int) []addedVertex {
 		s := splitter{smoothing: job}
 		for v := from; v < to; v++ {
@@ -59,23 +60,26 @@ func (job *smoothing) splitFans(wanted bitSet) Smoothed {
 			sources[int(offsets[i])+k], normals[count+int(offsets[i])+k] = v.source, v.normal
 		}
 	})
-	parallel.Spans(len(job.indices), 4*parallel.Grain, func(from, to int) {
-		indices, welded := job.indices[from:to], job.welded[from:to]
-		for i, v := range indices {
-			indices[i] = v + offsets[welded[i]/parallel.Grain]&-uint32(bit(v >= uint32(count)))
+	parallel.Spans(len(corners), parallel.Grain/8, func(from, to int) {
+		for i := from; i < to; i++ {
+			for word := corners[i]; word != 0; word &= word - 1 {
+				corner := 32*i + bits.TrailingZeros32(word)
+				v := &job.indices[corner]
+				*v += offsets[job.welded[corner]/parallel.Grain] & -uint32(bit(*v >= uint32(count)))
+			}
 		}
 	})
 	return Smoothed{job.indices, normals, sources}
 }
 
-// linkStars threads the corners of each wanted position through job.indices, in order, and returns the
+// linkStars threads the given corners of each position through job.indices, in order, and returns the
 // first of each list. A link is a corner plus 1, or 0 at the end. Every other corner gets its vertex.
-func (job *smoothing) linkStars(wanted bitSet) (heads []uint32) {
+func (job *smoothing) linkStars(corners bitSet) (heads []uint32) {
 	welded := job.welded
 	heads = make([]uint32, len(job.mesh.Positions))
 	touch(heads)
 	links := Extend(job.mesh.Indices, len(welded), nil)
-	for i, word := range slices.Backward(wantedPlaces(welded, wanted)) {
+	for i, word := range slices.Backward(corners) {
 		for word != 0 {
 			last := bits.Len32(word) - 1
 			word &^= 1 << last
