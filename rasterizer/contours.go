@@ -45,6 +45,9 @@ func (p *wirePen) drawContours(spacing float64, cells []wireframe.Length, under 
 		if triangles == nil {
 			triangles = p.contoured(memory[:0], cells, under, frontOnly)
 		}
+		if len(triangles) == 0 {
+			return
+		}
 		field := &p.tile.wires.field
 		kernel.Slabs(field, coordinates, &slicing, count)
 		for _, packed := range triangles {
@@ -61,9 +64,14 @@ func (p *wirePen) drawContours(spacing float64, cells []wireframe.Length, under 
 // contoured appends the triangles on which drawContours may have something to draw in the tile.
 func (p *wirePen) contoured(triangles []uint32, cells []wireframe.Length, under wireframe.Length, frontOnly bool) []uint32 {
 	p.prepare()
+	vertices, clip, back := &p.tile.wires.vertices, p.cluster.clip, float32(0)
+	if frontOnly {
+		back = float32(p.cluster.instance.facing.Back)
+	}
 	for i, packed := range p.cluster.indices() {
 		a, b, c := corner(packed, 0), corner(packed, 1), corner(packed, 2)
-		if (cells == nil || cells[i] < under) && !p.misses(a, b, c) && !(frontOnly && p.facesAway(a, b, c)) {
+		shows := !misses(vertices, a, b, c) && back*signedArea(vertices, a, b, c) <= 0 || clip && p.clipped(a, b, c)
+		if shows && (cells == nil || cells[i] < under) {
 			triangles = append(triangles, packed)
 		}
 	}

@@ -236,7 +236,7 @@ func (j *darkenJob) Do(worker, band int) {
 		if c.steps && !c.softSteps() {
 			c.addSteps(shade, left, right, y)
 		}
-		// The row ends where another worker's may begin, so the last vector must not pass it.
+		// The row ends where another worker's may begin, so its last vector works on a copy.
 		colors, depths, whole := c.frame.dst.Row(y)[left:right], c.row(left, y), n&^(kernel.Widest-1)
 		kernel.Darken(colors, shade, depths, whole)
 		var last [kernel.Widest]uint32

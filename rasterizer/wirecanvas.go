@@ -187,8 +187,8 @@ func (c *wireCanvas) compose(t *tile, resolved bool) {
 	}
 	depth := c.depths.Depth[:]
 	kernel.WireRelief(c.relief[down:], depth[down:], depth[down-across:], depth[down+across:], depth, depth[2*down:], &style, t.size()-2*down)
-	under := t.color[:c.size.X]
-	pixel.Fill(under, pixel.Word(f.opt.Background))
+	under := t.color[:]
+	pixel.Fill(under[:c.size.X], pixel.Word(f.opt.Background))
 	for y := range c.size.Y {
 		relief := c.relief[(y*g.samples+g.apron)*c.stride+g.apron:]
 		if g.samples > 1 {

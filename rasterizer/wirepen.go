@@ -41,17 +41,14 @@ func (p *wirePen) clipped(a, b, c uint8) bool {
 	return p.cluster.clip && (outside[a]|outside[b]|outside[c])&kernel.Clipping != 0
 }
 
-// misses reports whether no wire between three vertices can cover a pixel of the tile. That is so of most on a dense mesh.
-func (p *wirePen) misses(a, b, c uint8) bool {
-	v := &p.tile.wires.vertices
-	return ((v.Cell[a]^v.Cell[b])|(v.Cell[a]^v.Cell[c]) == 0 || v.Outside[a]&v.Outside[b]&v.Outside[c] != 0) && !p.clipped(a, b, c)
+// misses reports whether no wire between three unclipped vertices can cover a pixel of the tile. That is so of most on a dense mesh.
+func misses(v *kernel.WireVertices, a, b, c uint8) bool {
+	return (v.Cell[a]^v.Cell[b])|(v.Cell[a]^v.Cell[c]) == 0 || v.Outside[a]&v.Outside[b]&v.Outside[c] != 0
 }
 
-// facesAway reports whether a triangle surely shows its back.
-func (p *wirePen) facesAway(a, b, c uint8) bool {
-	v := &p.tile.wires.vertices
-	area := (v.X[b]-v.X[a])*(v.Y[c]-v.Y[a]) - (v.X[c]-v.X[a])*(v.Y[b]-v.Y[a])
-	return area*float32(p.cluster.instance.facing.Back) > 0 && !p.clipped(a, b, c)
+// signedArea is positive for an unclipped triangle that runs clockwise in the picture.
+func signedArea(v *kernel.WireVertices, a, b, c uint8) float32 {
+	return (v.X[b]-v.X[a])*(v.Y[c]-v.Y[a]) - (v.X[c]-v.X[a])*(v.Y[b]-v.Y[a])
 }
 
 // draw draws a wire between two points that have at most three vertices between them: a.from, a.to and b.to.

@@ -105,8 +105,30 @@ func (q *quads) onward(half uint32) uint32 {
 	return turn(around[0], 1)
 }
 
+// strays counts the triangles that lie singly among the quads, unlike those of a fan at a pole.
+func (q *quads) strays() (count int) {
+	inQuad := func(side uint32) bool { return side != none && q.halves[side] != 0 }
+	for first := uint32(0); first < uint32(len(q.twins)); first += 3 {
+		paired, neighbours := false, 0
+		for side := first; side < first+3; side++ {
+			paired = paired || inQuad(side)
+			if inQuad(q.twins[side]) {
+				neighbours++
+			}
+		}
+		if !paired && neighbours >= 2 {
+			count++
+		}
+	}
+	return count
+}
+
 // isGrid reports whether quads cover most of the surface, and mostly meet in fours.
+// Where they are a guess, stray triangles among them show that the mesh was not made of quads.
 func (q *quads) isGrid() bool {
+	if len(q.sides) == 0 || len(q.Diagonals) == 0 && 500*q.strays() > len(q.areas) {
+		return false
+	}
 	var covered, all float64
 	for face := range uint32(len(q.normals)) {
 		all += float64(q.areas[face])

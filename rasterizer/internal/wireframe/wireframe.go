@@ -97,11 +97,14 @@ func Rank(m *scene.Mesh, diagonal float64) Ranks {
 	}
 	parallel.Each(len(steps), func(i int) { steps[i]() })
 	ranks.TypicalCell, ranks.Loops = s.inMeshUnits(typicalCell), s.inMeshUnits(loopsReach)
+	// Polygons vary about their cell size, so they need more room than loops do. A
+	// triangulated grid reads better as quads, until there is ample room for its diagonals.
+	discount := float32(0.88)
+	if loops != nil && len(m.Diagonals) == 0 {
+		discount = 0.7
+	}
 	for face, cell := range cells {
-		if loops != nil && len(m.Diagonals) == 0 {
-			cell *= 0.8 // a triangulated grid reads better as quads, until there is ample room for its diagonals
-		}
-		ranks.Cells[face] = s.inMeshUnits(cell)
+		ranks.Cells[face] = s.inMeshUnits(discount * cell)
 	}
 	parallel.Spans(len(ranks.Edges), spanSize, func(from, to int) {
 		for side := from; side < to; side++ {

@@ -39,7 +39,7 @@ func TestGridKeepsEveryNthLoop(t *testing.T) {
 	})
 	for name, m := range map[string]*scene.Mesh{"quads": grid(64), "triangulated": triangulated, "shuffled": shuffled} {
 		for _, n := range []int{1, 2, 8} {
-			edges := kept(m, 90, 0.9*float32(n), anyEdge)
+			edges := kept(m, 90, 0.85*float32(n), anyEdge)
 			for _, e := range edges {
 				if !(e[0].X == e[1].X && int(e[0].X)%n == 0 || e[0].Y == e[1].Y && int(e[0].Y)%n == 0) {
 					t.Fatalf("%s: %v is not on every %dth loop", name, e, n)
