@@ -42,7 +42,8 @@ func newMortonOrder(mesh *scene.Mesh) mortonOrder {
 		c.count = len(mesh.Indices) / c.arity
 	}
 	var samples [3][]float64
-	for i := 0; i < c.count; i += c.count>>8 | 1 {
+	// Sorting the samples must cost little beside the rest, as a file may have thousands of small meshes.
+	for i, step := 0, c.count/min(16+c.count/64, 256)|1; i < c.count; i += step {
 		p := c.centroid(i).Wide()
 		samples = [3][]float64{append(samples[0], p.X), append(samples[1], p.Y), append(samples[2], p.Z)}
 	}

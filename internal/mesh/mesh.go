@@ -5,6 +5,7 @@
 package mesh
 
 import (
+	"math"
 	"slices"
 
 	"example.com/termrast/geom"
@@ -42,26 +43,25 @@ func Transformed(positions []geom.Vec3f, by geom.Matrix) []geom.Vec3f {
 
 // Used lists, in order, the vertices that indices name. Its cost follows the indices, however high they are.
 func Used(indices []uint32) []uint32 {
-	if len(indices) == 0 {
-		return nil
+	first, last, scattered := indexRange(indices)
+	if !scattered {
+		return usedBetween(first, last, indices)
 	}
-	first, last := indices[0], indices[0]
+	_, used := compactByHash(indices)
+	slices.Sort(used)
+	return used
+}
+
+// indexRange returns the least and greatest index, and whether a table between them would cost more than hashing.
+func indexRange(indices []uint32) (first, last uint32, scattered bool) {
+	first = math.MaxUint32
 	for _, v := range indices {
 		first, last = min(first, v), max(last, v)
 	}
-	if scattered(first, last, indices) {
-		var (
-			recent recentVertices
-			used   = make([]uint32, 0, len(indices)/2)
-		)
-		for _, v := range indices {
-			if slot := recent.slot(v); slot.key != v+1 {
-				slot.key, used = v+1, append(used, v)
-			}
-		}
-		slices.Sort(used)
-		return slices.Compact(used)
-	}
+	return first, last, len(indices) == 0 || int(last-first) > 4*len(indices)
+}
+
+func usedBetween(first, last uint32, indices []uint32) []uint32 {
 	marks := make([]bool, last-first+1)
 	for _, v := range indices {
 		marks[v-first] = true
@@ -75,44 +75,38 @@ func Used(indices []uint32) []uint32 {
 	return used
 }
 
-// recentVertices is a direct-mapped cache. Most indices repeat one shortly before them, and so need no sorting or search.
-type recentVertices [256]recentVertex
-
-// recentVertex has for its key a vertex plus 1.
-type recentVertex struct{ key, place uint32 }
-
-func (r *recentVertices) slot(v uint32) *recentVertex { return &r[v*0x9e3779b1>>24] }
-
-// scattered reports whether sorting indices costs less than a table over their range.
-func scattered(first, last uint32, indices []uint32) bool { return int(last-first) > 64*len(indices) }
-
-// Compact drops unused vertices. It returns the vertices that are left, in order, and
-// the indices into that list, which are the ones it was given if none has to change.
+// Compact drops unused vertices. It returns the vertices that are left, and the indices into that list, which
+// are the ones it was given if none has to change. The vertices keep their order, unless they lay far apart.
 func Compact(indices []uint32) (renumbered, used []uint32) {
-	used = Used(indices)
-	if len(used) == 0 || int(used[len(used)-1]) == len(used)-1 {
-		return indices, used
+	first, last, scattered := indexRange(indices)
+	if scattered {
+		return compactByHash(indices)
 	}
-	renumbered = make([]uint32, len(indices))
-	first, last := used[0], used[len(used)-1]
-	if scattered(first, last, indices) {
-		var recent recentVertices
-		for i, v := range indices {
-			slot := recent.slot(v)
-			if slot.key != v+1 {
-				place, _ := slices.BinarySearch(used, v)
-				slot.key, slot.place = v+1, uint32(place)
-			}
-			renumbered[i] = slot.place
-		}
-		return renumbered, used
+	used = usedBetween(first, last, indices)
+	if int(last) == len(used)-1 {
+		return indices, used
 	}
 	places := make([]uint32, last-first+1)
 	for place, v := range used {
 		places[v-first] = uint32(place)
 	}
+	renumbered = make([]uint32, len(indices))
 	for i, v := range indices {
 		renumbered[i] = places[v-first]
+	}
+	return renumbered, used
+}
+
+// compactByHash numbers the vertices in order of first use.
+func compactByHash(indices []uint32) (renumbered, used []uint32) {
+	renumbered, used = make([]uint32, len(indices)), make([]uint32, 0, len(indices)/4)
+	t := newTable(len(indices), len(indices))
+	equal := func(a, b uint32) bool { return used[a] == used[b] }
+	for i, v := range indices {
+		place := uint32(len(used))
+		used = append(used, v)
+		renumbered[i] = t.intern(place, hashWords(uint64(v), 0), equal)
+		used = used[:place+uint32(bit(renumbered[i] == place))]
 	}
 	return renumbered, used
 }

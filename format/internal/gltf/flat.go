@@ -96,7 +96,11 @@ func weldVertices(positions *array) mesh.Triangles {
 		last = batch[len(batch)-1]
 	}
 	welder.Add(last, last) // it returns only whole triangles
-	return welder.Triangles()
+	welded := welder.Triangles()
+	if cap(welded.Positions) > len(welded.Positions)*5/4 { // thousands of small primitives would each keep room for a batch
+		welded.Positions = slices.Clone(welded.Positions)
+	}
+	return welded
 }
 
 // curvedFace is a triangle whose normals are not its own.

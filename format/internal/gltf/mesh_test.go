@@ -43,9 +43,9 @@ func TestSmallPartOfALargeAccessorIsCompacted(t *testing.T) {
 		numbers[i] = uint16(i / 3)
 	}
 	add(f, "VEC3", "", numbers)
-	add(f, "SCALAR", "", []uint32{5, 6, 70, 70, 6, 900})
+	add(f, "SCALAR", "", []uint32{900, 5, 70, 70, 5, 6})
 	m := firstMesh(t, f.text(only(`"attributes":{"POSITION":0},"indices":1,"targets":[{"POSITION":0}]`)))
-	want := []geom.Vec3f{{X: 5, Y: 5, Z: 5}, {X: 6, Y: 6, Z: 6}, {X: 70, Y: 70, Z: 70}, {X: 900, Y: 900, Z: 900}}
+	want := []geom.Vec3f{{X: 900, Y: 900, Z: 900}, {X: 5, Y: 5, Z: 5}, {X: 70, Y: 70, Z: 70}, {X: 6, Y: 6, Z: 6}}
 	equal(t, "mesh", m, &scene.Mesh{Indices: quadIndices, Positions: want, Targets: []scene.MorphTarget{{Positions: want}}})
 }
 
