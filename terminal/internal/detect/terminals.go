@@ -48,10 +48,10 @@ var profiles = []profile{
 	{title: "iTerm2", name: "iTerm2 ", since: []int{3, 6, 7}, Quirks: Quirks{GlyphsInMotion: true}},
 	{title: "iTerm2 before 3.6.7", name: "iTerm2 ", program: "iTerm.app", Quirks: Quirks{GlyphsInMotion: true}, brokenKitty: true},
 
-	// zellij passes pictures on to a terminal that it does not name, which may be iTerm2.
+	// zellij passes pictures on to a terminal that it does not name, which may be iTerm2 or xterm.
 	// Before 0.45 it lists sixel whether or not that terminal has it (grid.rs).
-	{title: "zellij", name: "Zellij(", since: []int{4500}, Quirks: Quirks{GlyphsInMotion: true}},
-	{title: "zellij before 0.45", name: "Zellij(", brokenSixel: true, brokenKitty: true},
+	{title: "zellij", name: "Zellij(", since: []int{4500}, Quirks: Quirks{GlyphsInMotion: true, LooseGlyphs: true}},
+	{title: "zellij before 0.45", name: "Zellij(", Quirks: Quirks{LooseGlyphs: true}, brokenSixel: true, brokenKitty: true},
 
 	// xterm.js, the terminal of VS Code, shows a grey tile in each cell of a deleted picture (ImageStorage.ts). 6.0 gives no name.
 	{title: "xterm.js", name: "xterm.js(", models: []string{"0;276;"}, Quirks: Quirks{WholeFrames: true}},

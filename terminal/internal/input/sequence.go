@@ -50,10 +50,10 @@ func character(data []byte, at int) (sequenceKind, int) {
 		return incomplete, 0
 	}
 	r, size := utf8.DecodeRune(data[at:])
-	switch {
-	case r == esc:
+	switch r {
+	case esc:
 		return noise, at
-	case r == utf8.RuneError:
+	case utf8.RuneError:
 		return noise, at + size
 	}
 	return keystroke, at + size
