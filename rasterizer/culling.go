@@ -28,9 +28,24 @@ func (s *subtree) isGroup() bool { return s.instance != nil && s.child < 0 }
 
 // screenBounds is the samples that a box can cover, and the nearest depth in it.
 type screenBounds struct {
-	image.Rectangle
+	rect
 	depth float32
 }
+
+// rect is an image.Rectangle that is small enough to be kept in registers.
+type rect struct{ left, top, right, bottom int32 }
+
+func rectOf(r image.Rectangle) rect {
+	return rect{int32(r.Min.X), int32(r.Min.Y), int32(r.Max.X), int32(r.Max.Y)}
+}
+
+func (r rect) rectangle() image.Rectangle {
+	return image.Rectangle{image.Pt(int(r.left), int(r.top)), image.Pt(int(r.right), int(r.bottom))}
+}
+
+func (r rect) width() int  { return int(r.right - r.left) }
+func (r rect) height() int { return int(r.bottom - r.top) }
+func (r rect) area() int   { return r.width() * r.height() }
 
 // traversal is how much of the model a pass takes in.
 type traversal uint8
@@ -44,9 +59,10 @@ const (
 
 // culler opens subtrees for one window.
 type culler struct {
-	bounds      kernel.ScreenBounds
-	keys, ranks [kernel.MaxBoxes]int32
-	order       [kernel.MaxBoxes]uint8
+	bounds kernel.ScreenBounds
+	keys   kernel.Keys
+	ranks  [kernel.MaxBoxes]int32
+	order  [kernel.MaxBoxes]uint8
 
 	frame  *frame
 	window kernel.Window
@@ -64,7 +80,7 @@ func (c *culler) begin(f *frame, window kernel.Window) {
 
 func (c *culler) boundsAt(i uint8) screenBounds {
 	b, k := &c.bounds, i%kernel.MaxBoxes
-	return screenBounds{image.Rectangle{image.Pt(int(b.Left[k]), int(b.Top[k])), image.Pt(int(b.Right[k]), int(b.Bottom[k]))}, b.Depth[k]}
+	return screenBounds{rect{b.Left[k], b.Top[k], b.Right[k], b.Bottom[k]}, b.Depth[k]}
 }
 
 // cull returns the indices of the boxes in a subtree that may be in the window, nearest first. They are valid until the next call.
@@ -83,26 +99,22 @@ func (c *culler) cull(s *subtree, boxes *kernel.Boxes, n int) []uint8 {
 	kernel.FrustumCull(b, boxes, &c.view, &c.window, n)
 	// A group's clusters are small enough for rays where it is a few samples wide, and so is a node's groups.
 	const smallEnough = 16
-	if exact && s.instance != nil && max(s.bounds.Dx(), s.bounds.Dy()) <= smallEnough {
+	if exact && s.instance != nil && max(s.bounds.width(), s.bounds.height()) <= smallEnough {
 		kernel.RayCull(b, boxes, &c.view, &s.instance.rays, &c.window, n)
 	}
-	count := 0
-	for i := range n {
-		i %= kernel.MaxBoxes
-		c.keys[count%kernel.MaxBoxes] = int32(math.Float32bits(b.Depth[i])>>1)&^(kernel.MaxBoxes-1) | int32(kernel.MaxBoxes-1-i)
-		count += int(uint32((b.Left[i]-b.Right[i])&(b.Top[i]-b.Bottom[i])) >> 31)
-	}
-	return c.sort(count)
+	return c.sort(kernel.SortKeys(&c.keys, b, n))
 }
 
 // sort returns the indices in the first n keys, from the greatest key to the least.
 func (c *culler) sort(n int) []uint8 {
+	if n == 1 {
+		c.order[0] = uint8(^c.keys[0]) % kernel.MaxBoxes
+		return c.order[:1]
+	}
 	clear(c.ranks[:])
-	if n > 1 {
-		clear(c.keys[n:])
-		for first := 0; first < n; first += 8 {
-			kernel.CountGreater(&c.ranks, &c.keys, (*[8]int32)(c.keys[first:]), n)
-		}
+	*(*[8]int32)(c.keys[n:]) = [8]int32{}
+	for first := 0; first < n; first += 8 {
+		kernel.CountGreater(&c.ranks, &c.keys, (*[8]int32)(c.keys[first:]), n)
 	}
 	for i, key := range c.keys[:n] {
 		c.order[c.ranks[i]%kernel.MaxBoxes] = uint8(^key) % kernel.MaxBoxes
@@ -124,13 +136,15 @@ func (c *culler) open(list []subtree, s subtree) []subtree {
 	if s.instance != nil {
 		tree = &s.instance.mesh.bvh
 	}
-	node, part := &tree.nodes[s.child], s
-	for _, i := range slices.Backward(c.cull(&s, &node.boxes, node.count)) {
-		part.child, part.bounds = node.children[i], c.boundsAt(i)
+	node := &tree.nodes[s.child]
+	order := c.cull(&s, &node.boxes, node.count)
+	list = slices.Grow(list, len(order))[:len(list)+len(order)]
+	for k, i := range order {
+		part := &list[len(list)-1-k]
+		part.instance, part.model, part.child, part.bounds, part.passes = s.instance, s.model, node.children[i], c.boundsAt(i), s.passes
 		if s.instance == nil {
 			part.passes = f.passesFor(node.passes[i])
 		}
-		list = append(list, part)
 	}
 	return list
 }
@@ -154,12 +168,13 @@ func (f *frame) binSubtrees() {
 		c.wanted = sectionedToo
 	}
 	f.subtrees, f.modelViews, f.order = f.subtrees[:0], f.modelViews[:0], f.order[:0]
+	all := screenBounds{rectOf(whole), math.MaxFloat32}
 	for i, m := range f.models {
 		view := f.viewOf(m.toWorld)
 		view.Margin += f.marginOf(f.passesFor(m.passes))
 		f.modelViews = append(f.modelViews, view)
 		if m.passes != 0 {
-			f.subtrees = append(f.subtrees, subtree{nil, int32(i), m.bvh.root, screenBounds{whole, math.MaxFloat32}, f.passesFor(m.passes)})
+			f.subtrees = append(f.subtrees, subtree{nil, int32(i), m.bvh.root, all, f.passesFor(m.passes)})
 		}
 	}
 	for i := 0; i < len(f.subtrees); i++ {
@@ -175,8 +190,9 @@ func (f *frame) binSubtrees() {
 	f.subtreeBins.reset(&f.grid)
 	for _, key := range f.order {
 		b := &f.subtrees[uint32(key)].bounds
-		b.Rectangle = b.Sub(image.Pt(apron, apron))
-		f.subtreeBins.add(&f.grid, int32(key), b.Min.Y, b.Max.Y)
-		f.covered = f.covered.Union(b.Rectangle)
+		covered := b.rectangle().Sub(image.Pt(apron, apron))
+		b.rect = rectOf(covered)
+		f.subtreeBins.add(&f.grid, int32(key), covered.Min.Y, covered.Max.Y)
+		f.covered = f.covered.Union(covered)
 	}
 }

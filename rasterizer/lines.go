@@ -45,14 +45,14 @@ func (m *clusteredMesh) findCreases() {
 	m.edges.creases = mesh.Triangles{Positions: m.source.Positions, Indices: m.source.Indices}.Creases(wireframe.CreaseDegrees)
 }
 
-func (t *tile) drawCreases(v clusterRef) {
+func (t *tile) drawCreases(v *clusterRef) {
 	s := stroke{width: t.frame.lineWidth, color: pixel.Solid(edgeColor), shown: float64(edgeColor.A)}
 	creases, primitives := v.instance.mesh.edges.creases, v.group.primitives[v.cluster().firstPrimitive:]
-	t.project(&v)
+	t.project(v)
 	for i, packed := range v.indices() {
 		for k, sharp := 0, creases[primitives[i]]; sharp != 0; k, sharp = k+1, sharp>>1 {
 			if sharp&1 != 0 {
-				t.strokeBetween(&s, &v, corner(packed, k), corner(packed, (k+1)%3))
+				t.strokeBetween(&s, v, corner(packed, k), corner(packed, (k+1)%3))
 			}
 		}
 	}

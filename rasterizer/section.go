@@ -105,10 +105,10 @@ func (t *tile) countWindings() *capOwners {
 	clear(found.windings[:t.size()])
 	clear(found.owners[:t.size()])
 	t.beginFill(kernel.FillWinding)
-	t.traverse(trianglePasses, sectionedToo, func(t *tile, v clusterRef) {
+	t.traverse(trianglePasses, sectionedToo, func(t *tile, v *clusterRef) {
 		// A ghost is seen through, and so has no cap.
 		if v.instance.opacity() == 255 {
-			t.clusters = append(t.clusters, v)
+			t.clusters = append(t.clusters, *v)
 		}
 	})
 	slices.SortFunc(t.clusters, func(a, b clusterRef) int { return cmp.Compare(a.instance.key(), b.instance.key()) })
@@ -121,7 +121,7 @@ func (t *tile) countWindings() *capOwners {
 		t.view, t.viewed = v.instance.view, nil
 		t.view.Section = kernel.Linear{}
 		t.rasterize(v, kernel.Facing{FrontBias: 1})
-		drawn = drawn.Union(v.bounds.Rectangle)
+		drawn = drawn.Union(v.bounds.rectangle())
 		if i+1 == len(t.clusters) || t.clusters[i+1].instance.key() != v.instance.key() {
 			t.flush()
 			t.collectWindings(v.instance, drawn)

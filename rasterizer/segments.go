@@ -9,17 +9,17 @@ import (
 )
 
 // drawLines draws a cluster of a mesh of lines.
-func (t *tile) drawLines(v clusterRef) {
+func (t *tile) drawLines(v *clusterRef) {
 	var colors [kernel.MaxTriangles]uint32
 	indices := v.indices()
-	t.colorLines(colors[:len(indices)], &v, indices)
+	t.colorLines(colors[:len(indices)], v, indices)
 	s := stroke{width: t.frame.lineWidth, shown: float64(v.instance.opacity()) * 256 / 255}
-	t.project(&v)
+	t.project(v)
 	for i, packed := range indices {
 		s.color = colors[i]
-		t.strokeBetween(&s, &v, corner(packed, 0), corner(packed, 1))
+		t.strokeBetween(&s, v, corner(packed, 0), corner(packed, 1))
 		if t.frame.opt.Target != nil && float32(s.shown) >= 256*nearlyOpaque {
-			t.identifyLine(&v, packed)
+			t.identifyLine(v, packed)
 		}
 	}
 }

@@ -10,14 +10,14 @@ import (
 // tile is one worker's memory, and the part of the picture that it is drawing.
 // The kernels' arrays come first, which aligns them for vectors.
 type tile struct {
-	color    kernel.ColorBuffer
-	vertices kernel.Vertices
-	staged   kernel.Triangles
-	setup    kernel.TriangleSetup
-	batch    batch
-	staging  attributeStaging
-	target   kernel.Target
-	walk     walk
+	color             kernel.ColorBuffer
+	vertices          kernel.Vertices
+	staged, survivors kernel.Triangles
+	setup             kernel.TriangleSetup
+	batch             batch
+	staging           attributeStaging
+	target            kernel.Target
+	walk              walk
 
 	frame *frame
 	post  *postProcess
@@ -96,7 +96,7 @@ func (t *tile) moveTo(index int) {
 	t.walk.begin(f, t.window)
 	t.subtrees, t.passes = t.subtrees[:0], 0
 	for _, i := range f.subtreeBins[index/f.grid.columns] {
-		if s := &f.subtrees[i]; s.bounds.Overlaps(t.samples) {
+		if s := &f.subtrees[i]; s.bounds.rectangle().Overlaps(t.samples) {
 			t.subtrees = append(t.subtrees, s)
 			t.passes |= s.passes
 		}

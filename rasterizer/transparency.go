@@ -9,7 +9,7 @@ func (t *tile) drawTransparent() {
 	}
 	lazily(&t.target.Layers)
 	t.beginFill(kernel.FillLayers)
-	t.traverse(maskPass, sampled, func(t *tile, v clusterRef) {
+	t.traverse(maskPass, sampled, func(t *tile, v *clusterRef) {
 		// Settling a few layers at a time lets them hide the rest.
 		t.fillCluster(v)
 		if t.target.Used >= 4 {

@@ -11,7 +11,7 @@ import (
 // through short queues, which keep their order, and are prefetched on the way in.
 type walk struct {
 	culler
-	draw     func(*tile, clusterRef)
+	draw     func(*tile, *clusterRef)
 	stack    []subtree
 	groups   queue[subtree]
 	clusters queue[clusterRef]
@@ -37,28 +37,31 @@ func (q *queue[T]) pop() *T {
 	return &q.items[(q.out-1)%uint(len(q.items))]
 }
 
+// manySamples is the area from which a cluster is large.
+const manySamples = 64
+
 const groupsAhead, clustersAhead = 2, 3
 
 // occluded reports whether nothing within bounds in the tile can show.
 func (t *tile) occluded(b screenBounds) bool {
 	depths, stride := &t.target.Opaque.Depth, int(t.window.Width)
-	first := b.Min.Y*stride + b.Min.X
-	if right, down := b.Dx()-1, b.Dy()-1; right|down < 2 {
+	first := int(b.top)*stride + int(b.left)
+	if right, down := b.width()-1, b.height()-1; right|down < 2 {
 		last := first + down*stride
 		nearer := func(at int) int32 { return int32(math.Float32bits(b.depth) - math.Float32bits(depths[at])) }
 		return nearer(first)&nearer(first+right)&nearer(last)&nearer(last+right) < 0 && b.depth > 0
 	}
-	return !kernel.AnyVisible(&depths[first], stride, b.Dx(), b.Dy(), b.depth)
+	return !kernel.AnyVisible(&depths[first], stride, b.width(), b.height(), b.depth)
 }
 
 // skips reports whether the traversal leaves out what lies within bounds.
-func (t *tile) skips(b *screenBounds) bool { return t.walk.wanted <= unoccluded && t.occluded(*b) }
+func (t *tile) skips(b screenBounds) bool { return t.walk.wanted <= unoccluded && t.occluded(b) }
 
 // work returns a bound on the cost of drawing the cluster, for tile.spend.
-func (v *clusterRef) work() int { return 64 + 4*v.bounds.Dx()*v.bounds.Dy() }
+func (v *clusterRef) work() int { return 64 + 4*v.bounds.area() }
 
 // traverse calls draw for each cluster of the passes that lies in the tile, roughly nearest first, with tile.view set for it.
-func (t *tile) traverse(passes pass, wanted traversal, draw func(*tile, clusterRef)) {
+func (t *tile) traverse(passes pass, wanted traversal, draw func(*tile, *clusterRef)) {
 	if t.passes&passes == 0 {
 		return
 	}
@@ -69,12 +72,12 @@ func (t *tile) traverse(passes pass, wanted traversal, draw func(*tile, clusterR
 			continue
 		}
 		w.stack = append(w.stack[:0], *top)
-		w.stack[0].bounds.Rectangle = top.bounds.Intersect(t.samples).Sub(t.samples.Min)
+		w.stack[0].bounds.rect = rectOf(top.bounds.rectangle().Intersect(t.samples).Sub(t.samples.Min))
 		for len(w.stack) > 0 && !t.spend(8) {
 			s := &w.stack[len(w.stack)-1]
 			w.stack = w.stack[:len(w.stack)-1]
 			switch {
-			case s.passes&passes == 0 || t.skips(&s.bounds):
+			case s.passes&passes == 0 || t.skips(s.bounds):
 			case s.isGroup():
 				t.queueGroup(s)
 			default:
@@ -100,17 +103,18 @@ func (t *tile) queueGroup(s *subtree) {
 }
 
 func (t *tile) openGroup(s *subtree) {
-	if t.skips(&s.bounds) {
+	if t.skips(s.bounds) {
 		return
 	}
 	w, g := &t.walk, &s.instance.mesh.groups[^s.child]
 	for _, i := range w.cull(s, &g.boxes, len(g.clusters)) {
 		bounds := w.boundsAt(i)
-		if t.skips(&bounds) {
+		if t.skips(bounds) {
 			continue
 		}
 		g.prefetchCluster(int(i))
-		*w.clusters.push() = clusterRef{instance: s.instance, group: g, index: int(i), bounds: bounds, clip: w.bounds.Clip[i] != 0}
+		v := w.clusters.push()
+		v.instance, v.group, v.index, v.bounds, v.clip = s.instance, g, int(i), bounds, w.bounds.Clip[i] != 0
 		if w.clusters.len() > clustersAhead {
 			t.drawCluster(w.clusters.pop())
 		}
@@ -118,11 +122,12 @@ func (t *tile) openGroup(s *subtree) {
 }
 
 func (t *tile) drawCluster(v *clusterRef) {
-	if t.skips(&v.bounds) || t.spend(v.work()) {
+	// The few clusters that were ahead in the queue seldom hide a small one.
+	if v.bounds.area() > manySamples && t.skips(v.bounds) || t.spend(v.work()) {
 		return
 	}
 	if v.instance != t.viewed {
 		t.view, t.viewed = v.instance.view, v.instance
 	}
-	t.walk.draw(t, *v)
+	t.walk.draw(t, v)
 }

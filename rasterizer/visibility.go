@@ -17,8 +17,8 @@ type pendingTriangles struct {
 	count  int
 	facing kernel.Facing
 	fill   func(*kernel.Target, *kernel.TriangleSetup, int)
-	// clusters holds the index in tile.clusters of each one's cluster.
-	clusters [kernel.MaxTriangles]int32
+	// refs holds each of them.
+	refs [kernel.MaxTriangles]triangleRef
 	// staged is whether the cluster in hand has added any.
 	staged bool
 	// kept is the result of cullSmall.
@@ -29,9 +29,9 @@ type pendingTriangles struct {
 func (t *tile) drawOpaque() {
 	f := t.frame
 	t.beginFill(kernel.Fill)
-	t.traverse(opaquePass|pointPass, sampled, func(t *tile, v clusterRef) {
+	t.traverse(opaquePass|pointPass, sampled, func(t *tile, v *clusterRef) {
 		if v.instance.pass == pointPass {
-			t.drawPoints(&v)
+			t.drawPoints(v)
 		} else {
 			t.fillCluster(v)
 		}
@@ -58,11 +58,11 @@ func (t *tile) beginFill(fill func(*kernel.Target, *kernel.TriangleSetup, int)) 
 }
 
 // fillCluster rasterizes a cluster's triangles. Some may be pending until the next flush.
-func (t *tile) fillCluster(v clusterRef) {
+func (t *tile) fillCluster(v *clusterRef) {
 	t.pending.staged = false
-	t.rasterize(&v, v.instance.facing)
+	t.rasterize(v, v.instance.facing)
 	if t.pending.staged {
-		t.clusters = append(t.clusters, v)
+		t.clusters = append(t.clusters, *v)
 	}
 }
 
@@ -88,8 +88,7 @@ func (t *tile) rasterize(v *clusterRef, facing kernel.Facing) {
 		t.stage(v.indices())
 	}
 	// Triangles that cover many samples hide others, so they do not wait.
-	const manySamples = 64
-	if t.pending.count >= 2*kernel.Widest || v.bounds.Dx()*v.bounds.Dy() > manySamples {
+	if t.pending.count >= kernel.MaxTriangles/2 || v.bounds.area() > manySamples {
 		t.flush()
 	}
 }
@@ -122,10 +121,7 @@ func (t *tile) reserve(n int) int {
 	if p.count+n > kernel.MaxTriangles {
 		t.flush()
 	}
-	first, cluster := p.count, int32(len(t.clusters))
-	for i := range p.clusters[first:][:n] {
-		p.clusters[first+i] = cluster
-	}
+	first := p.count
 	p.count, p.staged = first+n, true
 	return first
 }
@@ -137,12 +133,13 @@ func (t *tile) stage(indices []uint32) {
 		return
 	}
 	from, to, first := &t.vertices, &t.staged, t.reserve(len(indices))
+	cluster := int32(len(t.clusters))
 	for j, packed := range indices {
 		a, b, c, i := corner(packed, 0), corner(packed, 1), corner(packed, 2), uint(first+j)%kernel.MaxTriangles
 		to.X[0][i], to.X[1][i], to.X[2][i] = from.X[a], from.X[b], from.X[c]
 		to.Y[0][i], to.Y[1][i], to.Y[2][i] = from.Y[a], from.Y[b], from.Y[c]
 		to.Depth[0][i], to.Depth[1][i], to.Depth[2][i] = from.Depth[a], from.Depth[b], from.Depth[c]
-		to.Indices[i] = packed
+		t.pending.refs[i] = triangleRef{packed, cluster}
 	}
 }
 
@@ -152,11 +149,15 @@ func (t *tile) flush() {
 	if p.count == 0 {
 		return
 	}
-	kernel.Setup(&t.setup, &t.staged, &t.window, &p.facing, p.count)
-	t.target.ID = uint32(len(t.visible) * kernel.PlanesSize)
-	p.fill(&t.target, &t.setup, p.count)
-	for _, i := range t.target.Passed[:t.target.Count] {
-		t.visible = append(t.visible, triangleRef{t.staged.Indices[i], p.clusters[i]})
-	}
+	n := kernel.CullTriangles(&t.survivors, &t.staged, &p.facing, p.count)
 	p.count = 0
+	if n == 0 {
+		return
+	}
+	kernel.Setup(&t.setup, &t.survivors, &t.window, &p.facing, n)
+	t.target.ID = uint32(len(t.visible) * kernel.PlanesSize)
+	p.fill(&t.target, &t.setup, n)
+	for _, i := range t.target.Passed[:t.target.Count] {
+		t.visible = append(t.visible, p.refs[t.survivors.Number[i]])
+	}
 }

@@ -153,8 +153,8 @@ func (t *tile) reloadPixels() {
 	}
 }
 
-func (t *tile) drawClusterWires(v clusterRef) {
-	f, pen := t.frame, wirePen{tile: t, cluster: &v}
+func (t *tile) drawClusterWires(v *clusterRef) {
+	f, pen := t.frame, wirePen{tile: t, cluster: v}
 	if t.wires.instance != v.instance.source {
 		t.wires.tinted = t.wires.tinted || f.tints(v.instance)
 		t.wires.set(f, v.instance)

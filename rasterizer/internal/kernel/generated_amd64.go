@@ -618,25 +618,6 @@ func rayCullAVX512(out *ScreenBounds, boxes *Boxes, view *View, rays *Rays, wind
 //go:noescape
 func rayCullAVX2(out *ScreenBounds, boxes *Boxes, view *View, rays *Rays, window *Window, n int)
 
-// CountGreater adds to each of the first n ranks how many of eight keys are greater than its own. Over all keys, that sorts them.
-func CountGreater(ranks, keys *[MaxBoxes]int32, others *[8]int32, n int) {
-	if Using >= AVX512 && n <= 32 {
-		countGreaterAVX512(ranks, keys, others, n)
-		return
-	}
-	if Using >= AVX2 && n <= 32 {
-		countGreaterAVX2(ranks, keys, others, n)
-		return
-	}
-	countGreater(ranks, keys, others, n)
-}
-
-//go:noescape
-func countGreaterAVX512(ranks, keys *[MaxBoxes]int32, others *[8]int32, n int)
-
-//go:noescape
-func countGreaterAVX2(ranks, keys *[MaxBoxes]int32, others *[8]int32, n int)
-
 // StartSums replaces the first n words of two rows with their sums, 16 bits to a channel.
 func StartSums(redBlue, greenAlpha []uint32, n int) {
 	if Using >= AVX512 && n <= len(redBlue)&^15 && n <= len(greenAlpha)&^15 {
@@ -674,6 +655,24 @@ func addToSumsAVX512(redBlue, greenAlpha, row []uint32, n int)
 
 //go:noescape
 func addToSumsAVX2(redBlue, greenAlpha, row []uint32, n int)
+
+// CullTriangles copies those of the first n triangles that may cover a sample, and returns how many they are. It drops
+// culled faces, and tests small triangles at each sample in their bounds. Most of a dense mesh's miss them all.
+func CullTriangles(out, in *Triangles, facing *Facing, n int) int {
+	if Using >= AVX512 && n <= 128 {
+		return cullTrianglesAVX512(out, in, facing, n)
+	}
+	if Using >= AVX2 && n <= 128 {
+		return cullTrianglesAVX2(out, in, facing, n)
+	}
+	return cullTriangles(out, in, facing, n)
+}
+
+//go:noescape
+func cullTrianglesAVX512(out, in *Triangles, facing *Facing, n int) int
+
+//go:noescape
+func cullTrianglesAVX2(out, in *Triangles, facing *Facing, n int) int
 
 // Setup finds the bounds, edge functions and depth plane of the first n triangles.
 func Setup(out *TriangleSetup, in *Triangles, window *Window, facing *Facing, n int) {
@@ -952,6 +951,43 @@ func CullSmall(kept *[MaxTriangles]uint32, indices []uint32, vertices *Vertices)
 
 //go:noescape
 func cullSmallAVX512(kept *[MaxTriangles]uint32, indices []uint32, vertices *Vertices) int
+
+// SortKeys lists a key for each of the first n bounds that is not empty, and returns how many there are. Keys
+// are positive, distinct and greater for nearer boxes. Their low bits are the complement of the index.
+func SortKeys(keys *Keys, b *ScreenBounds, n int) int {
+	if Using >= AVX512 && n <= 32 && n <= 48 {
+		return sortKeysAVX512(keys, b, n)
+	}
+	if Using >= AVX2 && n <= 32 && n <= 48 {
+		return sortKeysAVX2(keys, b, n)
+	}
+	return sortKeys(keys, b, n)
+}
+
+//go:noescape
+func sortKeysAVX512(keys *Keys, b *ScreenBounds, n int) int
+
+//go:noescape
+func sortKeysAVX2(keys *Keys, b *ScreenBounds, n int) int
+
+// CountGreater adds to each of the first n ranks how many of eight keys are greater than its own.
+func CountGreater(ranks *[MaxBoxes]int32, keys *Keys, others *[8]int32, n int) {
+	if Using >= AVX512 && n <= 32 && n <= 48 {
+		countGreaterAVX512(ranks, keys, others, n)
+		return
+	}
+	if Using >= AVX2 && n <= 32 && n <= 48 {
+		countGreaterAVX2(ranks, keys, others, n)
+		return
+	}
+	countGreater(ranks, keys, others, n)
+}
+
+//go:noescape
+func countGreaterAVX512(ranks *[MaxBoxes]int32, keys *Keys, others *[8]int32, n int)
+
+//go:noescape
+func countGreaterAVX2(ranks *[MaxBoxes]int32, keys *Keys, others *[8]int32, n int)
 
 // TextureTaps finds the taps of the first n samples in the nearest level. uv holds U/w, V/w and
 // the footprint, and q holds 1/w. The texture repeats, and no tap lies outside it.

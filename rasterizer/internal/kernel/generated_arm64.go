@@ -419,18 +419,6 @@ func RayCull(out *ScreenBounds, boxes *Boxes, view *View, rays *Rays, window *Wi
 //go:noescape
 func rayCullNEON(out *ScreenBounds, boxes *Boxes, view *View, rays *Rays, window *Window, n int)
 
-// CountGreater adds to each of the first n ranks how many of eight keys are greater than its own. Over all keys, that sorts them.
-func CountGreater(ranks, keys *[MaxBoxes]int32, others *[8]int32, n int) {
-	if Using >= NEON && n <= 32 {
-		countGreaterNEON(ranks, keys, others, n)
-		return
-	}
-	countGreater(ranks, keys, others, n)
-}
-
-//go:noescape
-func countGreaterNEON(ranks, keys *[MaxBoxes]int32, others *[8]int32, n int)
-
 // StartSums replaces the first n words of two rows with their sums, 16 bits to a channel.
 func StartSums(redBlue, greenAlpha []uint32, n int) {
 	if Using >= NEON && n <= len(redBlue)&^3 && n <= len(greenAlpha)&^3 {
@@ -454,6 +442,18 @@ func AddToSums(redBlue, greenAlpha, row []uint32, n int) {
 
 //go:noescape
 func addToSumsNEON(redBlue, greenAlpha, row []uint32, n int)
+
+// CullTriangles copies those of the first n triangles that may cover a sample, and returns how many they are. It drops
+// culled faces, and tests small triangles at each sample in their bounds. Most of a dense mesh's miss them all.
+func CullTriangles(out, in *Triangles, facing *Facing, n int) int {
+	if Using >= NEON && n <= 128 {
+		return cullTrianglesNEON(out, in, facing, n)
+	}
+	return cullTriangles(out, in, facing, n)
+}
+
+//go:noescape
+func cullTrianglesNEON(out, in *Triangles, facing *Facing, n int) int
 
 // Setup finds the bounds, edge functions and depth plane of the first n triangles.
 func Setup(out *TriangleSetup, in *Triangles, window *Window, facing *Facing, n int) {
@@ -634,6 +634,30 @@ func CullSmall(kept *[MaxTriangles]uint32, indices []uint32, vertices *Vertices)
 
 //go:noescape
 func cullSmallNEON(kept *[MaxTriangles]uint32, indices []uint32, vertices *Vertices) int
+
+// SortKeys lists a key for each of the first n bounds that is not empty, and returns how many there are. Keys
+// are positive, distinct and greater for nearer boxes. Their low bits are the complement of the index.
+func SortKeys(keys *Keys, b *ScreenBounds, n int) int {
+	if Using >= NEON && n <= 32 && n <= 48 {
+		return sortKeysNEON(keys, b, n)
+	}
+	return sortKeys(keys, b, n)
+}
+
+//go:noescape
+func sortKeysNEON(keys *Keys, b *ScreenBounds, n int) int
+
+// CountGreater adds to each of the first n ranks how many of eight keys are greater than its own.
+func CountGreater(ranks *[MaxBoxes]int32, keys *Keys, others *[8]int32, n int) {
+	if Using >= NEON && n <= 32 && n <= 48 {
+		countGreaterNEON(ranks, keys, others, n)
+		return
+	}
+	countGreater(ranks, keys, others, n)
+}
+
+//go:noescape
+func countGreaterNEON(ranks *[MaxBoxes]int32, keys *Keys, others *[8]int32, n int)
 
 // TextureTaps finds the taps of the first n samples in the nearest level. uv holds U/w, V/w and
 // the footprint, and q holds 1/w. The texture repeats, and no tap lies outside it.

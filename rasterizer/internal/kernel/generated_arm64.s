@@ -4392,64 +4392,6 @@ loop2:
 done1:
 	RET
 
-TEXT ·countGreaterNEON(SB), 0, $0-32
-	MOVD ranks+0(FP), R24
-	MOVD keys+8(FP), R22
-	MOVD others+16(FP), R0
-	MOVD n+24(FP), R1
-	LSL $2, R1, R23
-	MOVD $0, R25
-	WORD $0x4d40c81f // ld1r {v31.4s}, [x0]
-	ADD $4, R0, R1
-	WORD $0x4d40c83e // ld1r {v30.4s}, [x1]
-	ADD $8, R0, R1
-	WORD $0x4d40c83d // ld1r {v29.4s}, [x1]
-	ADD $12, R0, R1
-	WORD $0x4d40c83c // ld1r {v28.4s}, [x1]
-	ADD $16, R0, R1
-	WORD $0x4d40c83b // ld1r {v27.4s}, [x1]
-	ADD $20, R0, R1
-	WORD $0x4d40c83a // ld1r {v26.4s}, [x1]
-	ADD $24, R0, R1
-	WORD $0x4d40c839 // ld1r {v25.4s}, [x1]
-	ADD $28, R0, R0
-	WORD $0x4d40c818 // ld1r {v24.4s}, [x0]
-	CMP R23, R25
-	BGE done1
-loop2:
-	WORD $0x3cf96b00 // ldr q0, [x24, x25]
-	WORD $0x3cf96ac1 // ldr q1, [x22, x25]
-	WORD $0x6ebf8422 // sub v2.4s, v1.4s, v31.4s
-	WORD $0x4f210442 // sshr v2.4s, v2.4s, #31
-	WORD $0x6ea28400 // sub v0.4s, v0.4s, v2.4s
-	WORD $0x6ebe8422 // sub v2.4s, v1.4s, v30.4s
-	WORD $0x4f210442 // sshr v2.4s, v2.4s, #31
-	WORD $0x6ea28400 // sub v0.4s, v0.4s, v2.4s
-	WORD $0x6ebd8422 // sub v2.4s, v1.4s, v29.4s
-	WORD $0x4f210442 // sshr v2.4s, v2.4s, #31
-	WORD $0x6ea28400 // sub v0.4s, v0.4s, v2.4s
-	WORD $0x6ebc8422 // sub v2.4s, v1.4s, v28.4s
-	WORD $0x4f210442 // sshr v2.4s, v2.4s, #31
-	WORD $0x6ea28400 // sub v0.4s, v0.4s, v2.4s
-	WORD $0x6ebb8422 // sub v2.4s, v1.4s, v27.4s
-	WORD $0x4f210442 // sshr v2.4s, v2.4s, #31
-	WORD $0x6ea28400 // sub v0.4s, v0.4s, v2.4s
-	WORD $0x6eba8422 // sub v2.4s, v1.4s, v26.4s
-	WORD $0x4f210442 // sshr v2.4s, v2.4s, #31
-	WORD $0x6ea28400 // sub v0.4s, v0.4s, v2.4s
-	WORD $0x6eb98422 // sub v2.4s, v1.4s, v25.4s
-	WORD $0x4f210442 // sshr v2.4s, v2.4s, #31
-	WORD $0x6ea28400 // sub v0.4s, v0.4s, v2.4s
-	WORD $0x6eb88421 // sub v1.4s, v1.4s, v24.4s
-	WORD $0x4f210421 // sshr v1.4s, v1.4s, #31
-	WORD $0x6ea18400 // sub v0.4s, v0.4s, v1.4s
-	WORD $0x3cb96b00 // str q0, [x24, x25]
-	ADD $16, R25, R25
-	CMP R23, R25
-	BLT loop2
-done1:
-	RET
-
 TEXT ·startSumsNEON(SB), 0, $0-56
 	MOVD $constants<>(SB), R26
 	FMOVQ 768(R26), F31
@@ -4508,6 +4450,181 @@ loop2:
 done1:
 	RET
 
+TEXT ·cullTrianglesNEON(SB), 0, $0-40
+	MOVD $constants<>(SB), R26
+	FMOVQ 672(R26), F31
+	FMOVQ 1072(R26), F28
+	FMOVQ 288(R26), F27
+	FMOVQ 1088(R26), F26
+	FMOVQ 16(R26), F25
+	FMOVQ 192(R26), F24
+	FMOVQ 1408(R26), F23
+	MOVD out+0(FP), R21
+	MOVD in+8(FP), R23
+	MOVD facing+16(FP), R0
+	MOVD n+24(FP), R1
+	LSL $2, R1, R22
+	MOVD $0, R2
+	MOVD R2, R25
+	MOVD R2, R24
+	ADD $4, R0, R0
+	WORD $0x4d40c81e // ld1r {v30.4s}, [x0]
+	WORD $0x4e040c3d // dup v29.4s, w1
+	CMP R22, R25
+	BGE done1
+loop2:
+	WORD $0x3cf96ae0 // ldr q0, [x23, x25]
+	ADD R25<<0, R23, R0
+	FMOVQ 1536(R0), F1
+	FMOVQ 512(R0), F2
+	FMOVQ 2048(R0), F3
+	FMOVQ 1024(R0), F4
+	FMOVQ 2560(R0), F5
+	WORD $0x6ea08446 // sub v6.4s, v2.4s, v0.4s
+	WORD $0x6ea18467 // sub v7.4s, v3.4s, v1.4s
+	WORD $0x6ea08488 // sub v8.4s, v4.4s, v0.4s
+	WORD $0x6ea184a9 // sub v9.4s, v5.4s, v1.4s
+	WORD $0x4e21d8ca // scvtf v10.4s, v6.4s
+	WORD $0x4e21d92b // scvtf v11.4s, v9.4s
+	WORD $0x6e2bdd4a // fmul v10.4s, v10.4s, v11.4s
+	WORD $0x4e21d90b // scvtf v11.4s, v8.4s
+	WORD $0x4e21d8ec // scvtf v12.4s, v7.4s
+	WORD $0x6e2cdd6b // fmul v11.4s, v11.4s, v12.4s
+	WORD $0x4eabd54a // fsub v10.4s, v10.4s, v11.4s
+	WORD $0x4ea0f94b // fabs v11.4s, v10.4s
+	WORD $0x6eabe78b // fcmgt v11.4s, v28.4s, v11.4s
+	WORD $0x4ea99cc6 // mul v6.4s, v6.4s, v9.4s
+	WORD $0x4ea79d07 // mul v7.4s, v8.4s, v7.4s
+	WORD $0x6ea784c6 // sub v6.4s, v6.4s, v7.4s
+	WORD $0x4e21d8c6 // scvtf v6.4s, v6.4s
+	WORD $0x6e6a1ccb // bsl v11.16b, v6.16b, v10.16b
+	WORD $0x4f210566 // sshr v6.4s, v11.4s, #31
+	WORD $0x4ebb1cc6 // orr v6.16b, v6.16b, v27.16b
+	WORD $0x4ea26c07 // smin v7.4s, v0.4s, v2.4s
+	WORD $0x4ea46ce7 // smin v7.4s, v7.4s, v4.4s
+	WORD $0x4ebf84e7 // add v7.4s, v7.4s, v31.4s
+	WORD $0x4e7f1ce7 // bic v7.16b, v7.16b, v31.16b
+	WORD $0x4ea36c28 // smin v8.4s, v1.4s, v3.4s
+	WORD $0x4ea56d08 // smin v8.4s, v8.4s, v5.4s
+	WORD $0x4ebf8508 // add v8.4s, v8.4s, v31.4s
+	WORD $0x4e7f1d08 // bic v8.16b, v8.16b, v31.16b
+	WORD $0x6ea78409 // sub v9.4s, v0.4s, v7.4s
+	WORD $0x6ea8842a // sub v10.4s, v1.4s, v8.4s
+	WORD $0x6ea78442 // sub v2.4s, v2.4s, v7.4s
+	WORD $0x6ea88463 // sub v3.4s, v3.4s, v8.4s
+	WORD $0x6ea78484 // sub v4.4s, v4.4s, v7.4s
+	WORD $0x6ea884a5 // sub v5.4s, v5.4s, v8.4s
+	WORD $0x4ea26527 // smax v7.4s, v9.4s, v2.4s
+	WORD $0x4ea464e7 // smax v7.4s, v7.4s, v4.4s
+	WORD $0x4eaa64e7 // smax v7.4s, v7.4s, v10.4s
+	WORD $0x4ea364e7 // smax v7.4s, v7.4s, v3.4s
+	WORD $0x4ea564e7 // smax v7.4s, v7.4s, v5.4s
+	WORD $0x4ea73747 // cmgt v7.4s, v26.4s, v7.4s
+	WORD $0x6e2058e7 // mvn v7.16b, v7.16b
+	WORD $0x4ea39d28 // mul v8.4s, v9.4s, v3.4s
+	WORD $0x4ea29d4b // mul v11.4s, v10.4s, v2.4s
+	WORD $0x6eab8508 // sub v8.4s, v8.4s, v11.4s
+	WORD $0x4ea69d08 // mul v8.4s, v8.4s, v6.4s
+	WORD $0x6ea3854b // sub v11.4s, v10.4s, v3.4s
+	WORD $0x4ea69d6b // mul v11.4s, v11.4s, v6.4s
+	WORD $0x4f28556b // shl v11.4s, v11.4s, #8
+	WORD $0x6ea9844c // sub v12.4s, v2.4s, v9.4s
+	WORD $0x4ea69d8c // mul v12.4s, v12.4s, v6.4s
+	WORD $0x4f28558c // shl v12.4s, v12.4s, #8
+	WORD $0x4eab850b // add v11.4s, v8.4s, v11.4s
+	WORD $0x4eac850d // add v13.4s, v8.4s, v12.4s
+	WORD $0x4eac856c // add v12.4s, v11.4s, v12.4s
+	WORD $0x4ea59c4e // mul v14.4s, v2.4s, v5.4s
+	WORD $0x4ea49c6f // mul v15.4s, v3.4s, v4.4s
+	WORD $0x6eaf85ce // sub v14.4s, v14.4s, v15.4s
+	WORD $0x4ea69dce // mul v14.4s, v14.4s, v6.4s
+	WORD $0x6ea58463 // sub v3.4s, v3.4s, v5.4s
+	WORD $0x4ea69c63 // mul v3.4s, v3.4s, v6.4s
+	WORD $0x4f285463 // shl v3.4s, v3.4s, #8
+	WORD $0x6ea28482 // sub v2.4s, v4.4s, v2.4s
+	WORD $0x4ea69c42 // mul v2.4s, v2.4s, v6.4s
+	WORD $0x4f285442 // shl v2.4s, v2.4s, #8
+	WORD $0x4ea385c3 // add v3.4s, v14.4s, v3.4s
+	WORD $0x4ea285cf // add v15.4s, v14.4s, v2.4s
+	WORD $0x4ea28462 // add v2.4s, v3.4s, v2.4s
+	WORD $0x4eaa9c90 // mul v16.4s, v4.4s, v10.4s
+	WORD $0x4ea99cb1 // mul v17.4s, v5.4s, v9.4s
+	WORD $0x6eb18610 // sub v16.4s, v16.4s, v17.4s
+	WORD $0x4ea69e10 // mul v16.4s, v16.4s, v6.4s
+	WORD $0x6eaa84a5 // sub v5.4s, v5.4s, v10.4s
+	WORD $0x4ea69ca5 // mul v5.4s, v5.4s, v6.4s
+	WORD $0x4f2854a5 // shl v5.4s, v5.4s, #8
+	WORD $0x6ea48524 // sub v4.4s, v9.4s, v4.4s
+	WORD $0x4ea69c84 // mul v4.4s, v4.4s, v6.4s
+	WORD $0x4f285484 // shl v4.4s, v4.4s, #8
+	WORD $0x4ea58605 // add v5.4s, v16.4s, v5.4s
+	WORD $0x4ea48609 // add v9.4s, v16.4s, v4.4s
+	WORD $0x4ea484a4 // add v4.4s, v5.4s, v4.4s
+	WORD $0x4eae1d08 // orr v8.16b, v8.16b, v14.16b
+	WORD $0x4eb01d08 // orr v8.16b, v8.16b, v16.16b
+	WORD $0x4ea31d63 // orr v3.16b, v11.16b, v3.16b
+	WORD $0x4ea51c63 // orr v3.16b, v3.16b, v5.16b
+	WORD $0x4e231d03 // and v3.16b, v8.16b, v3.16b
+	WORD $0x4eaf1da5 // orr v5.16b, v13.16b, v15.16b
+	WORD $0x4ea91ca5 // orr v5.16b, v5.16b, v9.16b
+	WORD $0x4e251c63 // and v3.16b, v3.16b, v5.16b
+	WORD $0x4ea21d82 // orr v2.16b, v12.16b, v2.16b
+	WORD $0x4ea41c42 // orr v2.16b, v2.16b, v4.16b
+	WORD $0x4e221c62 // and v2.16b, v3.16b, v2.16b
+	WORD $0x6ebe8cc3 // cmeq v3.4s, v6.4s, v30.4s
+	WORD $0x4ea23722 // cmgt v2.4s, v25.4s, v2.4s
+	WORD $0x6e205842 // mvn v2.16b, v2.16b
+	WORD $0x4ea21ce2 // orr v2.16b, v7.16b, v2.16b
+	WORD $0x4e631c42 // bic v2.16b, v2.16b, v3.16b
+	FMOVQ 3072(R0), F3
+	ASR $2, R25, R1
+	WORD $0x4e040c24 // dup v4.4s, w1
+	WORD $0x4eb88484 // add v4.4s, v4.4s, v24.4s
+	WORD $0x4ea437a5 // cmgt v5.4s, v29.4s, v4.4s
+	WORD $0x4e251c42 // and v2.16b, v2.16b, v5.16b
+	WORD $0x4e371c45 // and v5.16b, v2.16b, v23.16b
+	WORD $0x4eb1b8a5 // addv s5, v5.4s
+	WORD $0x1e2600a1 // fmov w1, s5
+	ADD R26, R1, R1
+	FMOVQ 1152(R1), F5
+	WORD $0x4e050000 // tbl v0.16b, {v0.16b}, v5.16b
+	ADD R24<<2, R21, R1
+	FMOVQ F0, 0(R1)
+	WORD $0x4e050020 // tbl v0.16b, {v1.16b}, v5.16b
+	FMOVQ F0, 1536(R1)
+	WORD $0x4e050060 // tbl v0.16b, {v3.16b}, v5.16b
+	FMOVQ F0, 3072(R1)
+	FMOVQ 512(R0), F0
+	FMOVQ 2048(R0), F1
+	FMOVQ 3584(R0), F3
+	WORD $0x4e050000 // tbl v0.16b, {v0.16b}, v5.16b
+	FMOVQ F0, 512(R1)
+	WORD $0x4e050020 // tbl v0.16b, {v1.16b}, v5.16b
+	FMOVQ F0, 2048(R1)
+	WORD $0x4e050060 // tbl v0.16b, {v3.16b}, v5.16b
+	FMOVQ F0, 3584(R1)
+	FMOVQ 1024(R0), F0
+	FMOVQ 2560(R0), F1
+	FMOVQ 4096(R0), F3
+	WORD $0x4e050000 // tbl v0.16b, {v0.16b}, v5.16b
+	FMOVQ F0, 1024(R1)
+	WORD $0x4e050020 // tbl v0.16b, {v1.16b}, v5.16b
+	FMOVQ F0, 2560(R1)
+	WORD $0x4e050060 // tbl v0.16b, {v3.16b}, v5.16b
+	FMOVQ F0, 4096(R1)
+	WORD $0x4e050080 // tbl v0.16b, {v4.16b}, v5.16b
+	FMOVQ F0, 4608(R1)
+	WORD $0x6f210440 // ushr v0.4s, v2.4s, #31
+	WORD $0x4eb1b800 // addv s0, v0.4s
+	WORD $0x1e260000 // fmov w0, s0
+	ADD R0, R24, R24
+	ADD $16, R25, R25
+	CMP R22, R25
+	BLT loop2
+done1:
+	MOVD R24, ret+32(FP)
+	RET
+
 TEXT ·setupNEON(SB), 0, $200-40
 	MOVD $constants<>(SB), R26
 	MOVD out+0(FP), R24
@@ -4555,7 +4672,7 @@ loop2:
 	WORD $0x4ea964c6 // smax v6.4s, v6.4s, v9.4s
 	FMOVQ 16(RSP), F10
 	WORD $0x4eaa6cc6 // smin v6.4s, v6.4s, v10.4s
-	FMOVQ 1072(R26), F11
+	FMOVQ 1424(R26), F11
 	WORD $0x4e6b1cc6 // bic v6.16b, v6.16b, v11.16b
 	WORD $0x4ea36c2b // smin v11.4s, v1.4s, v3.4s
 	WORD $0x4ea56d6b // smin v11.4s, v11.4s, v5.4s
@@ -4607,7 +4724,7 @@ loop2:
 	WORD $0x6e37ded8 // fmul v24.4s, v22.4s, v23.4s
 	WORD $0x4eb8d6b5 // fsub v21.4s, v21.4s, v24.4s
 	WORD $0x4ea0fab8 // fabs v24.4s, v21.4s
-	FMOVQ 1088(R26), F25
+	FMOVQ 1072(R26), F25
 	WORD $0x6eb8e738 // fcmgt v24.4s, v25.4s, v24.4s
 	WORD $0x4eb29d9a // mul v26.4s, v12.4s, v18.4s
 	WORD $0x4eae9e3b // mul v27.4s, v17.4s, v14.4s
@@ -4663,7 +4780,7 @@ loop2:
 	FMOVQ F28, 128(RSP)
 	WORD $0x4ea0fb5c // fabs v28.4s, v26.4s
 	FMOVQ F22, 144(RSP)
-	FMOVQ 1104(R26), F22
+	FMOVQ 1440(R26), F22
 	WORD $0x6e36df9c // fmul v28.4s, v28.4s, v22.4s
 	WORD $0x4e3cd6d6 // fadd v22.4s, v22.4s, v28.4s
 	WORD $0x6ebee77c // fcmgt v28.4s, v27.4s, v30.4s
@@ -4690,7 +4807,7 @@ loop2:
 	WORD $0x4e3bd694 // fadd v20.4s, v20.4s, v27.4s
 	WORD $0x4e36d6f6 // fadd v22.4s, v23.4s, v22.4s
 	WORD $0x4e36d694 // fadd v20.4s, v20.4s, v22.4s
-	FMOVQ 1120(R26), F22
+	FMOVQ 1456(R26), F22
 	WORD $0x6e36df56 // fmul v22.4s, v26.4s, v22.4s
 	WORD $0x6ea885ba // sub v26.4s, v13.4s, v8.4s
 	WORD $0x4e21db5a // scvtf v26.4s, v26.4s
@@ -4747,7 +4864,7 @@ loop2:
 	WORD $0x6eb9e54a // fcmgt v10.4s, v10.4s, v25.4s
 	WORD $0x4f210421 // sshr v1.4s, v1.4s, #31
 	WORD $0x4ea81c21 // orr v1.16b, v1.16b, v8.16b
-	FMOVQ 1136(R26), F11
+	FMOVQ 1472(R26), F11
 	WORD $0x4eab9c21 // mul v1.4s, v1.4s, v11.4s
 	WORD $0x6e601c2a // bsl v10.16b, v1.16b, v0.16b
 	WORD $0x3cb96b0a // str q10, [x24, x25]
@@ -4884,14 +5001,14 @@ done1:
 TEXT ·shadePlainNEON(SB), 0, $0-32
 	MOVD $constants<>(SB), R26
 	FMOVQ 32(R26), F31
-	FMOVQ 1216(R26), F30
-	FMOVQ 1200(R26), F29
-	FMOVQ 1184(R26), F28
-	FMOVQ 1168(R26), F27
-	FMOVQ 1152(R26), F26
-	FMOVQ 1232(R26), F25
+	FMOVQ 1552(R26), F30
+	FMOVQ 1536(R26), F29
+	FMOVQ 1520(R26), F28
+	FMOVQ 1504(R26), F27
+	FMOVQ 1488(R26), F26
+	FMOVQ 1568(R26), F25
 	FMOVQ 384(R26), F24
-	FMOVQ 1248(R26), F23
+	FMOVQ 1584(R26), F23
 	FMOVQ 928(R26), F19
 	FMOVQ 16(R26), F18
 	MOVD b+0(FP), R24
@@ -4984,19 +5101,19 @@ done1:
 TEXT ·shadeTexturedNEON(SB), 0, $0-40
 	MOVD $constants<>(SB), R26
 	FMOVQ 672(R26), F31
-	FMOVQ 1312(R26), F30
-	FMOVQ 1296(R26), F29
-	FMOVQ 1280(R26), F28
-	FMOVQ 1264(R26), F27
+	FMOVQ 1648(R26), F30
+	FMOVQ 1632(R26), F29
+	FMOVQ 1616(R26), F28
+	FMOVQ 1600(R26), F27
 	FMOVQ 32(R26), F26
-	FMOVQ 1216(R26), F25
-	FMOVQ 1200(R26), F24
-	FMOVQ 1184(R26), F23
-	FMOVQ 1168(R26), F22
-	FMOVQ 1152(R26), F21
-	FMOVQ 1232(R26), F20
+	FMOVQ 1552(R26), F25
+	FMOVQ 1536(R26), F24
+	FMOVQ 1520(R26), F23
+	FMOVQ 1504(R26), F22
+	FMOVQ 1488(R26), F21
+	FMOVQ 1568(R26), F20
 	FMOVQ 384(R26), F19
-	FMOVQ 1248(R26), F18
+	FMOVQ 1584(R26), F18
 	FMOVQ 928(R26), F14
 	FMOVQ 16(R26), F13
 	MOVD b+0(FP), R24
@@ -5150,10 +5267,10 @@ done1:
 TEXT ·multiplyTexelsNEON(SB), 0, $0-24
 	MOVD $constants<>(SB), R26
 	FMOVQ 672(R26), F31
-	FMOVQ 1312(R26), F30
-	FMOVQ 1296(R26), F29
-	FMOVQ 1280(R26), F28
-	FMOVQ 1264(R26), F27
+	FMOVQ 1648(R26), F30
+	FMOVQ 1632(R26), F29
+	FMOVQ 1616(R26), F28
+	FMOVQ 1600(R26), F27
 	FMOVQ 688(R26), F26
 	MOVD c+0(FP), R24
 	MOVD texels+8(FP), R23
@@ -5347,10 +5464,10 @@ done1:
 TEXT ·addEmissionNEON(SB), 0, $0-32
 	MOVD $constants<>(SB), R26
 	FMOVQ 672(R26), F31
-	FMOVQ 1312(R26), F30
-	FMOVQ 1296(R26), F29
-	FMOVQ 1280(R26), F28
-	FMOVQ 1264(R26), F27
+	FMOVQ 1648(R26), F30
+	FMOVQ 1632(R26), F29
+	FMOVQ 1616(R26), F28
+	FMOVQ 1600(R26), F27
 	MOVD c+0(FP), R24
 	MOVD texels+8(FP), R22
 	MOVD emissive+16(FP), R0
@@ -5420,7 +5537,7 @@ TEXT ·alphaTestNEON(SB), 0, $0-32
 	LSL $2, R1, R23
 	MOVD $0, R25
 	WORD $0x4d40c800 // ld1r {v0.4s}, [x0]
-	FMOVQ 1328(R26), F1
+	FMOVQ 1664(R26), F1
 	WORD $0x4ea1d41f // fsub v31.4s, v0.4s, v1.4s
 	CMP R23, R25
 	BGE done1
@@ -5440,14 +5557,14 @@ done1:
 TEXT ·writeOpaqueNEON(SB), 0, $0-24
 	MOVD $constants<>(SB), R26
 	FMOVQ 32(R26), F31
-	FMOVQ 1216(R26), F30
-	FMOVQ 1200(R26), F29
-	FMOVQ 1184(R26), F28
-	FMOVQ 1168(R26), F27
-	FMOVQ 1152(R26), F26
-	FMOVQ 1232(R26), F25
+	FMOVQ 1552(R26), F30
+	FMOVQ 1536(R26), F29
+	FMOVQ 1520(R26), F28
+	FMOVQ 1504(R26), F27
+	FMOVQ 1488(R26), F26
+	FMOVQ 1568(R26), F25
 	FMOVQ 384(R26), F24
-	FMOVQ 1248(R26), F23
+	FMOVQ 1584(R26), F23
 	FMOVQ 928(R26), F22
 	FMOVQ 16(R26), F21
 	MOVD b+0(FP), R24
@@ -5536,18 +5653,18 @@ TEXT ·blendOverNEON(SB), 0, $0-24
 	FMOVQ 384(R26), F30
 	FMOVQ 16(R26), F29
 	FMOVQ 672(R26), F28
-	FMOVQ 1344(R26), F27
-	FMOVQ 1312(R26), F26
-	FMOVQ 1296(R26), F25
-	FMOVQ 1280(R26), F24
-	FMOVQ 1264(R26), F23
-	FMOVQ 1216(R26), F22
-	FMOVQ 1200(R26), F21
-	FMOVQ 1184(R26), F20
-	FMOVQ 1168(R26), F19
-	FMOVQ 1152(R26), F18
-	FMOVQ 1232(R26), F17
-	FMOVQ 1248(R26), F16
+	FMOVQ 1680(R26), F27
+	FMOVQ 1648(R26), F26
+	FMOVQ 1632(R26), F25
+	FMOVQ 1616(R26), F24
+	FMOVQ 1600(R26), F23
+	FMOVQ 1552(R26), F22
+	FMOVQ 1536(R26), F21
+	FMOVQ 1520(R26), F20
+	FMOVQ 1504(R26), F19
+	FMOVQ 1488(R26), F18
+	FMOVQ 1568(R26), F17
+	FMOVQ 1584(R26), F16
 	MOVD b+0(FP), R24
 	MOVD c+8(FP), R23
 	MOVD n+16(FP), R0
@@ -5568,7 +5685,7 @@ loop2:
 	WORD $0x4e21d842 // scvtf v2.4s, v2.4s
 	FMOVQ 688(R26), F3
 	WORD $0x6e23dc42 // fmul v2.4s, v2.4s, v3.4s
-	FMOVQ 1360(R26), F3
+	FMOVQ 1696(R26), F3
 	WORD $0x4e22cf63 // fmla v3.4s, v27.4s, v2.4s
 	WORD $0x6e23ffe3 // fdiv v3.4s, v31.4s, v3.4s
 	WORD $0x4e3c1c04 // and v4.16b, v0.16b, v28.16b
@@ -5715,7 +5832,7 @@ loop2:
 	WORD $0x4ea1b883 // fcvtzs v3.4s, v4.4s
 	WORD $0x4f385463 // shl v3.4s, v3.4s, #24
 	WORD $0x4ea31c42 // orr v2.16b, v2.16b, v3.16b
-	FMOVQ 1376(R26), F3
+	FMOVQ 1712(R26), F3
 	WORD $0x6ea1e461 // fcmgt v1.4s, v3.4s, v1.4s
 	WORD $0x6e621c01 // bsl v1.16b, v0.16b, v2.16b
 	WORD $0x3cf96b02 // ldr q2, [x24, x25]
@@ -5733,7 +5850,7 @@ TEXT ·shadeNormalsNEON(SB), 0, $0-32
 	FMOVQ 384(R26), F31
 	FMOVQ 32(R26), F30
 	FMOVQ 16(R26), F29
-	FMOVQ 1344(R26), F28
+	FMOVQ 1680(R26), F28
 	FMOVQ 176(R26), F18
 	FMOVQ 928(R26), F17
 	MOVD b+0(FP), R24
@@ -5824,10 +5941,10 @@ done1:
 
 TEXT ·cullSmallNEON(SB), 0, $104-48
 	MOVD $constants<>(SB), R26
-	FMOVQ 1408(R26), F15
+	FMOVQ 1744(R26), F15
 	FMOVQ 16(R26), F14
-	FMOVQ 1392(R26), F13
-	FMOVQ 1728(R26), F12
+	FMOVQ 1728(R26), F13
+	FMOVQ 1408(R26), F12
 	FMOVQ 192(R26), F11
 	MOVD kept+0(FP), R22
 	MOVD vertices+32(FP), R0
@@ -5949,7 +6066,7 @@ triangles2:
 	WORD $0x4eb1b842 // addv s2, v2.4s
 	WORD $0x1e260040 // fmov w0, s2
 	ADD R26, R0, R0
-	FMOVQ 1472(R0), F2
+	FMOVQ 1152(R0), F2
 	WORD $0x4e020000 // tbl v0.16b, {v0.16b}, v2.16b
 	ADD R23<<2, R22, R0
 	FMOVQ F0, 0(R0)
@@ -5998,7 +6115,7 @@ triangles4:
 	WORD $0x4eb1b821 // addv s1, v1.4s
 	WORD $0x1e260020 // fmov w0, s1
 	ADD R26, R0, R0
-	FMOVQ 1472(R0), F1
+	FMOVQ 1152(R0), F1
 	WORD $0x4e010041 // tbl v1.16b, {v2.16b}, v1.16b
 	ADD R23<<2, R22, R0
 	FMOVQ F1, 0(R0)
@@ -6014,16 +6131,127 @@ done3:
 	MOVD R23, ret+40(FP)
 	RET
 
+TEXT ·sortKeysNEON(SB), 0, $0-32
+	MOVD $constants<>(SB), R26
+	FMOVQ 1760(R26), F31
+	FMOVQ 192(R26), F29
+	FMOVQ 1408(R26), F28
+	MOVD keys+0(FP), R21
+	MOVD b+8(FP), R23
+	MOVD n+16(FP), R0
+	LSL $2, R0, R22
+	MOVD $0, R1
+	MOVD R1, R25
+	MOVD R1, R24
+	WORD $0x4e040c1e // dup v30.4s, w0
+	CMP R22, R25
+	BGE done1
+loop2:
+	WORD $0x3cf96ae0 // ldr q0, [x23, x25]
+	ADD R25<<0, R23, R0
+	FMOVQ 256(R0), F1
+	WORD $0x4ea03420 // cmgt v0.4s, v1.4s, v0.4s
+	FMOVQ 128(R0), F1
+	FMOVQ 384(R0), F2
+	WORD $0x4ea13441 // cmgt v1.4s, v2.4s, v1.4s
+	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
+	FMOVQ 512(R0), F1
+	WORD $0x6f3f0421 // ushr v1.4s, v1.4s, #1
+	WORD $0x4e7f1c21 // bic v1.16b, v1.16b, v31.16b
+	ASR $2, R25, R0
+	WORD $0x4e040c02 // dup v2.4s, w0
+	WORD $0x4ebd8442 // add v2.4s, v2.4s, v29.4s
+	WORD $0x6ea287e3 // sub v3.4s, v31.4s, v2.4s
+	WORD $0x4ea31c21 // orr v1.16b, v1.16b, v3.16b
+	WORD $0x4ea237c2 // cmgt v2.4s, v30.4s, v2.4s
+	WORD $0x4e221c00 // and v0.16b, v0.16b, v2.16b
+	WORD $0x4e3c1c02 // and v2.16b, v0.16b, v28.16b
+	WORD $0x4eb1b842 // addv s2, v2.4s
+	WORD $0x1e260040 // fmov w0, s2
+	ADD R26, R0, R0
+	FMOVQ 1152(R0), F2
+	WORD $0x4e020021 // tbl v1.16b, {v1.16b}, v2.16b
+	ADD R24<<2, R21, R0
+	FMOVQ F1, 0(R0)
+	WORD $0x6f210400 // ushr v0.4s, v0.4s, #31
+	WORD $0x4eb1b800 // addv s0, v0.4s
+	WORD $0x1e260000 // fmov w0, s0
+	ADD R0, R24, R24
+	ADD $16, R25, R25
+	CMP R22, R25
+	BLT loop2
+done1:
+	MOVD R24, ret+24(FP)
+	RET
+
+TEXT ·countGreaterNEON(SB), 0, $0-32
+	MOVD ranks+0(FP), R24
+	MOVD keys+8(FP), R22
+	MOVD others+16(FP), R0
+	MOVD n+24(FP), R1
+	LSL $2, R1, R23
+	MOVD $0, R25
+	WORD $0x4d40c81f // ld1r {v31.4s}, [x0]
+	ADD $4, R0, R1
+	WORD $0x4d40c83e // ld1r {v30.4s}, [x1]
+	ADD $8, R0, R1
+	WORD $0x4d40c83d // ld1r {v29.4s}, [x1]
+	ADD $12, R0, R1
+	WORD $0x4d40c83c // ld1r {v28.4s}, [x1]
+	ADD $16, R0, R1
+	WORD $0x4d40c83b // ld1r {v27.4s}, [x1]
+	ADD $20, R0, R1
+	WORD $0x4d40c83a // ld1r {v26.4s}, [x1]
+	ADD $24, R0, R1
+	WORD $0x4d40c839 // ld1r {v25.4s}, [x1]
+	ADD $28, R0, R0
+	WORD $0x4d40c818 // ld1r {v24.4s}, [x0]
+	CMP R23, R25
+	BGE done1
+loop2:
+	WORD $0x3cf96b00 // ldr q0, [x24, x25]
+	WORD $0x3cf96ac1 // ldr q1, [x22, x25]
+	WORD $0x6ebf8422 // sub v2.4s, v1.4s, v31.4s
+	WORD $0x4f210442 // sshr v2.4s, v2.4s, #31
+	WORD $0x6ea28400 // sub v0.4s, v0.4s, v2.4s
+	WORD $0x6ebe8422 // sub v2.4s, v1.4s, v30.4s
+	WORD $0x4f210442 // sshr v2.4s, v2.4s, #31
+	WORD $0x6ea28400 // sub v0.4s, v0.4s, v2.4s
+	WORD $0x6ebd8422 // sub v2.4s, v1.4s, v29.4s
+	WORD $0x4f210442 // sshr v2.4s, v2.4s, #31
+	WORD $0x6ea28400 // sub v0.4s, v0.4s, v2.4s
+	WORD $0x6ebc8422 // sub v2.4s, v1.4s, v28.4s
+	WORD $0x4f210442 // sshr v2.4s, v2.4s, #31
+	WORD $0x6ea28400 // sub v0.4s, v0.4s, v2.4s
+	WORD $0x6ebb8422 // sub v2.4s, v1.4s, v27.4s
+	WORD $0x4f210442 // sshr v2.4s, v2.4s, #31
+	WORD $0x6ea28400 // sub v0.4s, v0.4s, v2.4s
+	WORD $0x6eba8422 // sub v2.4s, v1.4s, v26.4s
+	WORD $0x4f210442 // sshr v2.4s, v2.4s, #31
+	WORD $0x6ea28400 // sub v0.4s, v0.4s, v2.4s
+	WORD $0x6eb98422 // sub v2.4s, v1.4s, v25.4s
+	WORD $0x4f210442 // sshr v2.4s, v2.4s, #31
+	WORD $0x6ea28400 // sub v0.4s, v0.4s, v2.4s
+	WORD $0x6eb88421 // sub v1.4s, v1.4s, v24.4s
+	WORD $0x4f210421 // sshr v1.4s, v1.4s, #31
+	WORD $0x6ea18400 // sub v0.4s, v0.4s, v1.4s
+	WORD $0x3cb96b00 // str q0, [x24, x25]
+	ADD $16, R25, R25
+	CMP R23, R25
+	BLT loop2
+done1:
+	RET
+
 TEXT ·textureTapsNEON(SB), 0, $0-48
 	MOVD $constants<>(SB), R26
-	FMOVQ 1760(R26), F27
-	FMOVQ 1776(R26), F26
+	FMOVQ 1792(R26), F27
+	FMOVQ 1808(R26), F26
 	FMOVQ 32(R26), F22
 	FMOVQ 384(R26), F21
 	FMOVQ 16(R26), F20
-	FMOVQ 1744(R26), F19
-	FMOVQ 1792(R26), F18
-	FMOVQ 1808(R26), F17
+	FMOVQ 1776(R26), F19
+	FMOVQ 1824(R26), F18
+	FMOVQ 1840(R26), F17
 	FMOVQ 944(R26), F16
 	MOVD out+0(FP), R23
 	MOVD uv+8(FP), R22
@@ -6227,13 +6455,13 @@ done1:
 
 TEXT ·filterNEON(SB), 0, $0-48
 	MOVD $constants<>(SB), R26
-	FMOVQ 1856(R26), F31
-	FMOVQ 1888(R26), F30
-	FMOVQ 1824(R26), F29
-	FMOVQ 1840(R26), F28
-	FMOVQ 1872(R26), F27
-	FMOVQ 1904(R26), F26
-	FMOVQ 1920(R26), F25
+	FMOVQ 1888(R26), F31
+	FMOVQ 1920(R26), F30
+	FMOVQ 1856(R26), F29
+	FMOVQ 1872(R26), F28
+	FMOVQ 1904(R26), F27
+	FMOVQ 1936(R26), F26
+	FMOVQ 1952(R26), F25
 	MOVD texels_base+8(FP), R24
 	MOVD taps+32(FP), R25
 	MOVD out+0(FP), R23
@@ -6314,7 +6542,7 @@ samples1:
 
 TEXT ·placeWireVerticesNEON(SB), 0, $0-32
 	MOVD $constants<>(SB), R26
-	FMOVQ 1408(R26), F26
+	FMOVQ 1744(R26), F26
 	FMOVQ 288(R26), F25
 	FMOVQ 944(R26), F24
 	FMOVQ 208(R26), F23
@@ -6377,8 +6605,8 @@ done1:
 
 TEXT ·slabsNEON(SB), 0, $0-48
 	MOVD $constants<>(SB), R26
-	FMOVQ 1936(R26), F29
-	FMOVQ 1088(R26), F28
+	FMOVQ 1968(R26), F29
+	FMOVQ 1072(R26), F28
 	MOVD out+0(FP), R24
 	MOVD coordinates_base+8(FP), R22
 	MOVD s+32(FP), R0
@@ -6414,12 +6642,12 @@ TEXT ·wireReliefNEON(SB), 0, $0-160
 	FMOVQ 48(R26), F29
 	FMOVQ 384(R26), F28
 	FMOVQ 496(R26), F27
-	FMOVQ 1344(R26), F26
-	FMOVQ 1952(R26), F19
+	FMOVQ 1680(R26), F26
+	FMOVQ 1984(R26), F19
 	FMOVQ 176(R26), F18
-	FMOVQ 1968(R26), F17
+	FMOVQ 2000(R26), F17
 	FMOVQ 816(R26), F16
-	FMOVQ 1984(R26), F15
+	FMOVQ 2016(R26), F15
 	MOVD out_base+0(FP), R23
 	MOVD depth_base+24(FP), R22
 	MOVD left_base+48(FP), R21
@@ -6534,9 +6762,9 @@ TEXT ·composeWiresNEON(SB), 0, $0-136
 	FMOVQ 688(R26), F24
 	FMOVQ 384(R26), F23
 	FMOVQ 32(R26), F22
-	FMOVQ 2000(R26), F17
+	FMOVQ 2032(R26), F17
 	FMOVQ 608(R26), F16
-	FMOVQ 1344(R26), F15
+	FMOVQ 1680(R26), F15
 	MOVD pixels_base+0(FP), R23
 	MOVD under_base+24(FP), R22
 	MOVD plain_base+48(FP), R21
@@ -6789,116 +7017,120 @@ DATA constants<>+1040(SB)/8, $0x0000000300000003
 DATA constants<>+1048(SB)/8, $0x0000000300000003
 DATA constants<>+1056(SB)/8, $0x0000000c0000000c
 DATA constants<>+1064(SB)/8, $0x0000000c0000000c
-DATA constants<>+1072(SB)/8, $0x0000000700000007
-DATA constants<>+1080(SB)/8, $0x0000000700000007
-DATA constants<>+1088(SB)/8, $0x4e8000004e800000
-DATA constants<>+1096(SB)/8, $0x4e8000004e800000
-DATA constants<>+1104(SB)/8, $0x3c23d70a3c23d70a
-DATA constants<>+1112(SB)/8, $0x3c23d70a3c23d70a
-DATA constants<>+1120(SB)/8, $0x4100000041000000
-DATA constants<>+1128(SB)/8, $0x4100000041000000
-DATA constants<>+1136(SB)/8, $0xc0000000c0000000
-DATA constants<>+1144(SB)/8, $0xc0000000c0000000
-DATA constants<>+1152(SB)/8, $0xc1095904c1095904
-DATA constants<>+1160(SB)/8, $0xc1095904c1095904
-DATA constants<>+1168(SB)/8, $0x43b4e58543b4e585
-DATA constants<>+1176(SB)/8, $0x43b4e58543b4e585
-DATA constants<>+1184(SB)/8, $0xc34bb6dfc34bb6df
-DATA constants<>+1192(SB)/8, $0xc34bb6dfc34bb6df
-DATA constants<>+1200(SB)/8, $0x43184baa43184baa
-DATA constants<>+1208(SB)/8, $0x43184baa43184baa
-DATA constants<>+1216(SB)/8, $0x4237ffe84237ffe8
-DATA constants<>+1224(SB)/8, $0x4237ffe84237ffe8
-DATA constants<>+1232(SB)/8, $0x454de99a454de99a
-DATA constants<>+1240(SB)/8, $0x454de99a454de99a
-DATA constants<>+1248(SB)/8, $0x412ccccd412ccccd
-DATA constants<>+1256(SB)/8, $0x412ccccd412ccccd
-DATA constants<>+1264(SB)/8, $0x3977a9df3977a9df
-DATA constants<>+1272(SB)/8, $0x3977a9df3977a9df
-DATA constants<>+1280(SB)/8, $0x36b35c1e36b35c1e
-DATA constants<>+1288(SB)/8, $0x36b35c1e36b35c1e
-DATA constants<>+1296(SB)/8, $0x3376327633763276
-DATA constants<>+1304(SB)/8, $0x3376327633763276
-DATA constants<>+1312(SB)/8, $0x2ebd62bf2ebd62bf
-DATA constants<>+1320(SB)/8, $0x2ebd62bf2ebd62bf
-DATA constants<>+1328(SB)/8, $0x38d1b71738d1b717
-DATA constants<>+1336(SB)/8, $0x38d1b71738d1b717
-DATA constants<>+1344(SB)/8, $0x437f0000437f0000
-DATA constants<>+1352(SB)/8, $0x437f0000437f0000
-DATA constants<>+1360(SB)/8, $0x3089705f3089705f
-DATA constants<>+1368(SB)/8, $0x3089705f3089705f
-DATA constants<>+1376(SB)/8, $0x3b0080813b008081
-DATA constants<>+1384(SB)/8, $0x3b0080813b008081
-DATA constants<>+1392(SB)/8, $0x4040404040404040
-DATA constants<>+1400(SB)/8, $0x4040404040404040
-DATA constants<>+1408(SB)/8, $0x0000ffff0000ffff
-DATA constants<>+1416(SB)/8, $0x0000ffff0000ffff
-DATA constants<>+1472(SB)/8, $0x0302010003020100
-DATA constants<>+1480(SB)/8, $0x0302010003020100
-DATA constants<>+1488(SB)/8, $0x0302010003020100
-DATA constants<>+1496(SB)/8, $0x0302010003020100
-DATA constants<>+1504(SB)/8, $0x0302010007060504
-DATA constants<>+1512(SB)/8, $0x0302010003020100
-DATA constants<>+1520(SB)/8, $0x0706050403020100
-DATA constants<>+1528(SB)/8, $0x0302010003020100
-DATA constants<>+1536(SB)/8, $0x030201000b0a0908
-DATA constants<>+1544(SB)/8, $0x0302010003020100
-DATA constants<>+1552(SB)/8, $0x0b0a090803020100
-DATA constants<>+1560(SB)/8, $0x0302010003020100
-DATA constants<>+1568(SB)/8, $0x0b0a090807060504
-DATA constants<>+1576(SB)/8, $0x0302010003020100
-DATA constants<>+1584(SB)/8, $0x0706050403020100
-DATA constants<>+1592(SB)/8, $0x030201000b0a0908
-DATA constants<>+1600(SB)/8, $0x030201000f0e0d0c
-DATA constants<>+1608(SB)/8, $0x0302010003020100
-DATA constants<>+1616(SB)/8, $0x0f0e0d0c03020100
-DATA constants<>+1624(SB)/8, $0x0302010003020100
-DATA constants<>+1632(SB)/8, $0x0f0e0d0c07060504
-DATA constants<>+1640(SB)/8, $0x0302010003020100
-DATA constants<>+1648(SB)/8, $0x0706050403020100
-DATA constants<>+1656(SB)/8, $0x030201000f0e0d0c
-DATA constants<>+1664(SB)/8, $0x0f0e0d0c0b0a0908
-DATA constants<>+1672(SB)/8, $0x0302010003020100
-DATA constants<>+1680(SB)/8, $0x0b0a090803020100
-DATA constants<>+1688(SB)/8, $0x030201000f0e0d0c
-DATA constants<>+1696(SB)/8, $0x0b0a090807060504
-DATA constants<>+1704(SB)/8, $0x030201000f0e0d0c
-DATA constants<>+1712(SB)/8, $0x0706050403020100
-DATA constants<>+1720(SB)/8, $0x0f0e0d0c0b0a0908
-DATA constants<>+1728(SB)/8, $0x0000002000000010
-DATA constants<>+1736(SB)/8, $0x0000008000000040
-DATA constants<>+1744(SB)/8, $0x0000000f0000000f
-DATA constants<>+1752(SB)/8, $0x0000000f0000000f
-DATA constants<>+1760(SB)/8, $0x4281000042810000
-DATA constants<>+1768(SB)/8, $0x4281000042810000
-DATA constants<>+1776(SB)/8, $0x0000007f0000007f
-DATA constants<>+1784(SB)/8, $0x0000007f0000007f
-DATA constants<>+1792(SB)/8, $0x0404040404040404
-DATA constants<>+1800(SB)/8, $0x0404040404040404
-DATA constants<>+1808(SB)/8, $0x0302010003020100
-DATA constants<>+1816(SB)/8, $0x0302010003020100
-DATA constants<>+1824(SB)/8, $0x0000008000000080
-DATA constants<>+1832(SB)/8, $0x0000008000000080
-DATA constants<>+1840(SB)/8, $0x0100010001000100
-DATA constants<>+1848(SB)/8, $0x0504050405040504
-DATA constants<>+1856(SB)/8, $0x0703060205010400
-DATA constants<>+1864(SB)/8, $0x0f0b0e0a0d090c08
-DATA constants<>+1872(SB)/8, $0x0001000100010001
-DATA constants<>+1880(SB)/8, $0x0405040504050405
-DATA constants<>+1888(SB)/8, $0xff00ff00ff00ff00
-DATA constants<>+1896(SB)/8, $0xff00ff00ff00ff00
-DATA constants<>+1904(SB)/8, $0x0908090809080908
-DATA constants<>+1912(SB)/8, $0x0d0c0d0c0d0c0d0c
-DATA constants<>+1920(SB)/8, $0x0809080908090809
-DATA constants<>+1928(SB)/8, $0x0c0d0c0d0c0d0c0d
-DATA constants<>+1936(SB)/8, $0xce800000ce800000
-DATA constants<>+1944(SB)/8, $0xce800000ce800000
-DATA constants<>+1952(SB)/8, $0x0da242600da24260
-DATA constants<>+1960(SB)/8, $0x0da242600da24260
-DATA constants<>+1968(SB)/8, $0xbe99999abe99999a
-DATA constants<>+1976(SB)/8, $0xbe99999abe99999a
-DATA constants<>+1984(SB)/8, $0x3f5c28f63f5c28f6
-DATA constants<>+1992(SB)/8, $0x3f5c28f63f5c28f6
-DATA constants<>+2000(SB)/8, $0x3ec7ae143ec7ae14
-DATA constants<>+2008(SB)/8, $0x3ec7ae143ec7ae14
-GLOBL constants<>(SB), RODATA|NOPTR, $2024
+DATA constants<>+1072(SB)/8, $0x4e8000004e800000
+DATA constants<>+1080(SB)/8, $0x4e8000004e800000
+DATA constants<>+1088(SB)/8, $0x0000020000000200
+DATA constants<>+1096(SB)/8, $0x0000020000000200
+DATA constants<>+1152(SB)/8, $0x0302010003020100
+DATA constants<>+1160(SB)/8, $0x0302010003020100
+DATA constants<>+1168(SB)/8, $0x0302010003020100
+DATA constants<>+1176(SB)/8, $0x0302010003020100
+DATA constants<>+1184(SB)/8, $0x0302010007060504
+DATA constants<>+1192(SB)/8, $0x0302010003020100
+DATA constants<>+1200(SB)/8, $0x0706050403020100
+DATA constants<>+1208(SB)/8, $0x0302010003020100
+DATA constants<>+1216(SB)/8, $0x030201000b0a0908
+DATA constants<>+1224(SB)/8, $0x0302010003020100
+DATA constants<>+1232(SB)/8, $0x0b0a090803020100
+DATA constants<>+1240(SB)/8, $0x0302010003020100
+DATA constants<>+1248(SB)/8, $0x0b0a090807060504
+DATA constants<>+1256(SB)/8, $0x0302010003020100
+DATA constants<>+1264(SB)/8, $0x0706050403020100
+DATA constants<>+1272(SB)/8, $0x030201000b0a0908
+DATA constants<>+1280(SB)/8, $0x030201000f0e0d0c
+DATA constants<>+1288(SB)/8, $0x0302010003020100
+DATA constants<>+1296(SB)/8, $0x0f0e0d0c03020100
+DATA constants<>+1304(SB)/8, $0x0302010003020100
+DATA constants<>+1312(SB)/8, $0x0f0e0d0c07060504
+DATA constants<>+1320(SB)/8, $0x0302010003020100
+DATA constants<>+1328(SB)/8, $0x0706050403020100
+DATA constants<>+1336(SB)/8, $0x030201000f0e0d0c
+DATA constants<>+1344(SB)/8, $0x0f0e0d0c0b0a0908
+DATA constants<>+1352(SB)/8, $0x0302010003020100
+DATA constants<>+1360(SB)/8, $0x0b0a090803020100
+DATA constants<>+1368(SB)/8, $0x030201000f0e0d0c
+DATA constants<>+1376(SB)/8, $0x0b0a090807060504
+DATA constants<>+1384(SB)/8, $0x030201000f0e0d0c
+DATA constants<>+1392(SB)/8, $0x0706050403020100
+DATA constants<>+1400(SB)/8, $0x0f0e0d0c0b0a0908
+DATA constants<>+1408(SB)/8, $0x0000002000000010
+DATA constants<>+1416(SB)/8, $0x0000008000000040
+DATA constants<>+1424(SB)/8, $0x0000000700000007
+DATA constants<>+1432(SB)/8, $0x0000000700000007
+DATA constants<>+1440(SB)/8, $0x3c23d70a3c23d70a
+DATA constants<>+1448(SB)/8, $0x3c23d70a3c23d70a
+DATA constants<>+1456(SB)/8, $0x4100000041000000
+DATA constants<>+1464(SB)/8, $0x4100000041000000
+DATA constants<>+1472(SB)/8, $0xc0000000c0000000
+DATA constants<>+1480(SB)/8, $0xc0000000c0000000
+DATA constants<>+1488(SB)/8, $0xc1095904c1095904
+DATA constants<>+1496(SB)/8, $0xc1095904c1095904
+DATA constants<>+1504(SB)/8, $0x43b4e58543b4e585
+DATA constants<>+1512(SB)/8, $0x43b4e58543b4e585
+DATA constants<>+1520(SB)/8, $0xc34bb6dfc34bb6df
+DATA constants<>+1528(SB)/8, $0xc34bb6dfc34bb6df
+DATA constants<>+1536(SB)/8, $0x43184baa43184baa
+DATA constants<>+1544(SB)/8, $0x43184baa43184baa
+DATA constants<>+1552(SB)/8, $0x4237ffe84237ffe8
+DATA constants<>+1560(SB)/8, $0x4237ffe84237ffe8
+DATA constants<>+1568(SB)/8, $0x454de99a454de99a
+DATA constants<>+1576(SB)/8, $0x454de99a454de99a
+DATA constants<>+1584(SB)/8, $0x412ccccd412ccccd
+DATA constants<>+1592(SB)/8, $0x412ccccd412ccccd
+DATA constants<>+1600(SB)/8, $0x3977a9df3977a9df
+DATA constants<>+1608(SB)/8, $0x3977a9df3977a9df
+DATA constants<>+1616(SB)/8, $0x36b35c1e36b35c1e
+DATA constants<>+1624(SB)/8, $0x36b35c1e36b35c1e
+DATA constants<>+1632(SB)/8, $0x3376327633763276
+DATA constants<>+1640(SB)/8, $0x3376327633763276
+DATA constants<>+1648(SB)/8, $0x2ebd62bf2ebd62bf
+DATA constants<>+1656(SB)/8, $0x2ebd62bf2ebd62bf
+DATA constants<>+1664(SB)/8, $0x38d1b71738d1b717
+DATA constants<>+1672(SB)/8, $0x38d1b71738d1b717
+DATA constants<>+1680(SB)/8, $0x437f0000437f0000
+DATA constants<>+1688(SB)/8, $0x437f0000437f0000
+DATA constants<>+1696(SB)/8, $0x3089705f3089705f
+DATA constants<>+1704(SB)/8, $0x3089705f3089705f
+DATA constants<>+1712(SB)/8, $0x3b0080813b008081
+DATA constants<>+1720(SB)/8, $0x3b0080813b008081
+DATA constants<>+1728(SB)/8, $0x4040404040404040
+DATA constants<>+1736(SB)/8, $0x4040404040404040
+DATA constants<>+1744(SB)/8, $0x0000ffff0000ffff
+DATA constants<>+1752(SB)/8, $0x0000ffff0000ffff
+DATA constants<>+1760(SB)/8, $0x0000001f0000001f
+DATA constants<>+1768(SB)/8, $0x0000001f0000001f
+DATA constants<>+1776(SB)/8, $0x0000000f0000000f
+DATA constants<>+1784(SB)/8, $0x0000000f0000000f
+DATA constants<>+1792(SB)/8, $0x4281000042810000
+DATA constants<>+1800(SB)/8, $0x4281000042810000
+DATA constants<>+1808(SB)/8, $0x0000007f0000007f
+DATA constants<>+1816(SB)/8, $0x0000007f0000007f
+DATA constants<>+1824(SB)/8, $0x0404040404040404
+DATA constants<>+1832(SB)/8, $0x0404040404040404
+DATA constants<>+1840(SB)/8, $0x0302010003020100
+DATA constants<>+1848(SB)/8, $0x0302010003020100
+DATA constants<>+1856(SB)/8, $0x0000008000000080
+DATA constants<>+1864(SB)/8, $0x0000008000000080
+DATA constants<>+1872(SB)/8, $0x0100010001000100
+DATA constants<>+1880(SB)/8, $0x0504050405040504
+DATA constants<>+1888(SB)/8, $0x0703060205010400
+DATA constants<>+1896(SB)/8, $0x0f0b0e0a0d090c08
+DATA constants<>+1904(SB)/8, $0x0001000100010001
+DATA constants<>+1912(SB)/8, $0x0405040504050405
+DATA constants<>+1920(SB)/8, $0xff00ff00ff00ff00
+DATA constants<>+1928(SB)/8, $0xff00ff00ff00ff00
+DATA constants<>+1936(SB)/8, $0x0908090809080908
+DATA constants<>+1944(SB)/8, $0x0d0c0d0c0d0c0d0c
+DATA constants<>+1952(SB)/8, $0x0809080908090809
+DATA constants<>+1960(SB)/8, $0x0c0d0c0d0c0d0c0d
+DATA constants<>+1968(SB)/8, $0xce800000ce800000
+DATA constants<>+1976(SB)/8, $0xce800000ce800000
+DATA constants<>+1984(SB)/8, $0x0da242600da24260
+DATA constants<>+1992(SB)/8, $0x0da242600da24260
+DATA constants<>+2000(SB)/8, $0xbe99999abe99999a
+DATA constants<>+2008(SB)/8, $0xbe99999abe99999a
+DATA constants<>+2016(SB)/8, $0x3f5c28f63f5c28f6
+DATA constants<>+2024(SB)/8, $0x3f5c28f63f5c28f6
+DATA constants<>+2032(SB)/8, $0x3ec7ae143ec7ae14
+DATA constants<>+2040(SB)/8, $0x3ec7ae143ec7ae14
+GLOBL constants<>(SB), RODATA|NOPTR, $2056

@@ -190,11 +190,6 @@ func RayCull(out *ScreenBounds, boxes *Boxes, view *View, rays *Rays, window *Wi
 	rayCull(out, boxes, view, rays, window, n)
 }
 
-// CountGreater adds to each of the first n ranks how many of eight keys are greater than its own. Over all keys, that sorts them.
-func CountGreater(ranks, keys *[MaxBoxes]int32, others *[8]int32, n int) {
-	countGreater(ranks, keys, others, n)
-}
-
 // StartSums replaces the first n words of two rows with their sums, 16 bits to a channel.
 func StartSums(redBlue, greenAlpha []uint32, n int) {
 	startSums(redBlue, greenAlpha, n)
@@ -203,6 +198,12 @@ func StartSums(redBlue, greenAlpha []uint32, n int) {
 // AddToSums adds the first n words of another row to the sums.
 func AddToSums(redBlue, greenAlpha, row []uint32, n int) {
 	addToSums(redBlue, greenAlpha, row, n)
+}
+
+// CullTriangles copies those of the first n triangles that may cover a sample, and returns how many they are. It drops
+// culled faces, and tests small triangles at each sample in their bounds. Most of a dense mesh's miss them all.
+func CullTriangles(out, in *Triangles, facing *Facing, n int) int {
+	return cullTriangles(out, in, facing, n)
 }
 
 // Setup finds the bounds, edge functions and depth plane of the first n triangles.
@@ -279,6 +280,17 @@ func ShadeNormals(b *Blocks, normals *[3]Row, toWorld *Basis, n int) {
 // three bytes of each index word are its corners. There must be at most MaxTriangles, in a window that is filled.
 func CullSmall(kept *[MaxTriangles]uint32, indices []uint32, vertices *Vertices) int {
 	return cullSmall(kept, indices, vertices)
+}
+
+// SortKeys lists a key for each of the first n bounds that is not empty, and returns how many there are. Keys
+// are positive, distinct and greater for nearer boxes. Their low bits are the complement of the index.
+func SortKeys(keys *Keys, b *ScreenBounds, n int) int {
+	return sortKeys(keys, b, n)
+}
+
+// CountGreater adds to each of the first n ranks how many of eight keys are greater than its own.
+func CountGreater(ranks *[MaxBoxes]int32, keys *Keys, others *[8]int32, n int) {
+	countGreater(ranks, keys, others, n)
 }
 
 // TextureTaps finds the taps of the first n samples in the nearest level. uv holds U/w, V/w and

@@ -47,7 +47,7 @@ func signedByte(word uint32) float32 { return float32(int32(word) >> 24) }
 // rayCull shrinks the first n bounds, where they are small, to the samples whose rays meet the box and its slab.
 // It lowers their depths to where the nearest ray does.
 //
-//kernel:lanes
+//kernel:lanes exact
 func rayCull(out *ScreenBounds, boxes *Boxes, view *View, rays *Rays, window *Window, n int) {
 	for i := range n {
 		left, top, right, bottom, depth := out.Left[i], out.Top[i], out.Right[i], out.Bottom[i], out.Depth[i]
@@ -95,16 +95,3 @@ func offset(sample int32, origin, w, at float32) float32 {
 }
 
 func (f Linear) dot(v Vec) float32 { return float32(f.X*v.X) + float32(f.Y*v.Y) + float32(f.Z*v.Z) }
-
-// countGreater adds to each of the first n ranks how many of eight keys are greater than its own. Over all keys, that sorts them.
-//
-//kernel:lanes
-func countGreater(ranks, keys *[MaxBoxes]int32, others *[8]int32, n int) {
-	for i := range n {
-		rank := ranks[i]
-		for k := range 8 {
-			rank -= (keys[i] - others[k]) >> 31
-		}
-		ranks[i] = rank
-	}
-}

@@ -13,8 +13,8 @@ const MaxTriangles = 128
 type Triangles struct {
 	X, Y  [3][MaxTriangles]int32
 	Depth [3][MaxTriangles]float32
-	// Indices is the caller's name for the triangle.
-	Indices [MaxTriangles]uint32
+	// Number is set by CullTriangles to the index that each had before.
+	Number [MaxTriangles]uint32
 }
 
 // TriangleSetup holds rectangles of whole blocks, each with the triangle to fill in it.
@@ -49,6 +49,39 @@ type Facing struct {
 type point struct{ x, y int32 }
 
 func (a point) minus(b point) point { return point{a.x - b.x, a.y - b.y} }
+
+// cullTriangles copies those of the first n triangles that may cover a sample, and returns how many they are. It drops
+// culled faces, and tests small triangles at each sample in their bounds. Most of a dense mesh's miss them all.
+//
+//kernel:lanes exact
+func cullTriangles(out, in *Triangles, facing *Facing, n int) int {
+	count := 0
+	for i := range n {
+		a, b, c := point{in.X[0][i], in.Y[0][i]}, point{in.X[1][i], in.Y[1][i]}, point{in.X[2][i], in.Y[2][i]}
+		winding := int32(math.Float32bits(cross(b.minus(a), c.minus(a))))>>31 | 1
+		// The first sample in the bounds becomes the origin.
+		const fraction = Subpixels - 1
+		first := point{(min(a.x, b.x, c.x) + fraction) &^ fraction, (min(a.y, b.y, c.y) + fraction) &^ fraction}
+		p, q, r := a.minus(first), b.minus(first), c.minus(first)
+		large := max(p.x, q.x, r.x, p.y, q.y, r.y) >= 2*Subpixels
+		e, f, g := edgeAtQuad(p, q, winding), edgeAtQuad(q, r, winding), edgeAtQuad(r, p, winding)
+		misses := (e[0] | f[0] | g[0]) & (e[1] | f[1] | g[1]) & (e[2] | f[2] | g[2]) & (e[3] | f[3] | g[3])
+		if winding != facing.Culled && (large || misses >= 0) {
+			for k := range 3 {
+				out.X[k][count], out.Y[k][count], out.Depth[k][count] = in.X[k][i], in.Y[k][i], in.Depth[k][i]
+			}
+			out.Number[count] = uint32(i)
+			count++
+		}
+	}
+	return count
+}
+
+// edgeAtQuad returns the function of the edge from p to q at the 2×2 samples from the origin on. It is negative outside.
+func edgeAtQuad(p, q point, winding int32) [4]int32 {
+	at, right, down := (p.x*q.y-p.y*q.x)*winding, (p.y-q.y)*winding<<SubpixelBits, (q.x-p.x)*winding<<SubpixelBits
+	return [4]int32{at, at + right, at + down, at + right + down}
+}
 
 // setup finds the bounds, edge functions and depth plane of the first n triangles.
 //
