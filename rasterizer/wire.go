@@ -53,7 +53,7 @@ func (w *wirePass) begin(f *frame) {
 	w.fromOutside = f.section.Normal == (geom.Vec3{}) && (f.camera.Ortho || !f.model.bounds.Contains(f.camera.Eye))
 	height := float64(f.dst.Height())
 	w.width = min(max(math.Sqrt(height/1100), 1), wirePad-1)
-	w.clearance, w.spacing = 3.7*w.width, 7*math.Pow(max(height/46, 1), 0.22)
+	w.clearance, w.spacing = 3.7*w.width, 6.5*math.Pow(max(height/46, 1), 0.24)
 	// Antialiasing would blur a picture of a few large pixels, so it is steeper there.
 	sharpness := min(max(160/height+0.7, 1), 3)
 	w.profile.set(w.width, sharpness)

@@ -118,8 +118,8 @@ func (r *loopRanking) strongestAt(first, except uint32) (strongest float32) {
 	return strongest
 }
 
-// reach returns the clearance from which the loops have lost too much of their length to make a network. That
-// happens early where irregular vertices are many, as on a scan. Features count as whole.
+// reach returns the clearance from which the loops make no network. Loops end at irregular vertices,
+// so that comes as the cells grow as wide as those lie apart, or once trimming has taken too much.
 func (r *loopRanking) reach() float32 {
 	const shift, bins = 5, 1 << 10 // quarters of an octave
 	var whole, left [bins + 1]float64
@@ -139,7 +139,7 @@ func (r *loopRanking) reach() float32 {
 			reach = math.Float32frombits(uint32(bin) << (16 + shift))
 		}
 	}
-	return reach
+	return min(reach, 0.55*r.poleSpacing())
 }
 
 func (r *loopRanking) claimCurve(c curve) {

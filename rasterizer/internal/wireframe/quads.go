@@ -1,6 +1,10 @@
 package wireframe
 
-import "example.com/termrast/internal/mesh"
+import (
+	"math"
+
+	"example.com/termrast/internal/mesh"
+)
 
 // quads is the part of a surface that is made of quadrilaterals, as half-edges. Quad q has the half-edges 4q to 4q+3.
 type quads struct {
@@ -105,30 +109,24 @@ func (q *quads) onward(half uint32) uint32 {
 	return turn(around[0], 1)
 }
 
-// strays counts the triangles that lie singly among the quads, unlike those of a fan at a pole.
-func (q *quads) strays() (count int) {
-	inQuad := func(side uint32) bool { return side != none && q.halves[side] != 0 }
-	for first := uint32(0); first < uint32(len(q.twins)); first += 3 {
-		paired, neighbours := false, 0
-		for side := first; side < first+3; side++ {
-			paired = paired || inQuad(side)
-			if inQuad(q.twins[side]) {
-				neighbours++
-			}
+// poleSpacing returns the usual distance between the vertices at which three or five quads meet.
+func (q *quads) poleSpacing() float32 {
+	var area, poles float64
+	for half := range uint32(len(q.sides)) {
+		area += float64(q.areas[q.sides[half]/3]) / 2
+		at, steps := q.across[turn(half, 1)], 1
+		for ; at != none && at != half && steps < 5; steps++ {
+			at = q.across[turn(at, 1)]
 		}
-		if !paired && neighbours >= 2 {
-			count++
+		if at == half && steps != 4 {
+			poles += 1 / float64(steps)
 		}
 	}
-	return count
+	return float32(math.Sqrt(area / poles))
 }
 
 // isGrid reports whether quads cover most of the surface, and mostly meet in fours.
-// Where they are a guess, stray triangles among them show that the mesh was not made of quads.
 func (q *quads) isGrid() bool {
-	if len(q.sides) == 0 || len(q.Diagonals) == 0 && 500*q.strays() > len(q.areas) {
-		return false
-	}
 	var covered, all float64
 	for face := range uint32(len(q.normals)) {
 		all += float64(q.areas[face])
