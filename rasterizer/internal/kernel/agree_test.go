@@ -82,10 +82,11 @@ func (k *kernelInfo) call(a *arena, trial int, level Level, how variant) (o outc
 		given[n] = reflect.ValueOf(roundUp(int(args[n].Int())))
 	}
 	results := run.Call(given)
-	o.after, o.results = record(), len(results)
+	var returned []region
 	for _, result := range results {
-		o.after = snapshot(o.after, "result", result)
+		returned = snapshot(returned, "result", result)
 	}
+	o.after, o.results = append(record(), returned...), len(returned)
 	return o
 }
 
@@ -129,7 +130,7 @@ func (c *tally) compare(k *kernelInfo, trial int, got outcome, ref *reference) {
 			if !untouched {
 				c.written++
 			}
-			if near(word, own, region.float, k.exact || untouched || result) || untouched && spare {
+			if near(word, own, region.float, k.exact || untouched || result && !region.float) || untouched && spare || result && word|own == 1<<31 && region.float {
 				continue
 			}
 			if spare && k.twin && want.results > 0 && i >= int(want.after[len(want.after)-1].words[0]) {

@@ -23,7 +23,9 @@
 //     gathers, a[k] or a[k].Field, where k differs between lanes. An array of 16 words is the cheapest.
 //   - Writes: a[i] and a[i+offset] of 32-bit elements, and only at one index of each array.
 //   - Compaction: "if keep { out[count] = x; count++ }", for an int that is declared before the loop.
-//     "return count" may follow the loop.
+//   - Reductions: "least = lesser(x, least)" for a variable that is declared before the loop and that
+//     the loop does not otherwise read; likewise with greater, min, max, & and |.
+//   - After the loop, a return of counts and reductions.
 //
 // Vector code differs from the Go in these ways:
 //
@@ -32,6 +34,7 @@
 //   - A gather whose index is out of range gives an unspecified value, where Go would panic.
 //   - Two arguments may be the same array, but what is written must not overlap another at an offset.
 //   - It fuses a product into a sum unless float32() rounds it first, as Go does on some CPUs.
+//   - A reduction over both 0 and −0 may give either.
 //   - The variable vectorized is true in it.
 //
 // # Exact kernels

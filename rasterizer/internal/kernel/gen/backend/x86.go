@@ -233,7 +233,7 @@ func (x x86) lowerControl(m *machine, v *ir.Value) *register {
 	}[v.Op]
 	switch {
 	case v.Op == ir.Result:
-		return m.emit(ir.None, fmt.Sprintf("%s {0}, %s+%d(FP)", map[int]string{1: "MOVB", 8: "MOVQ"}[v.Size], v.Name, v.Imm), m.input(v.Args[0]))
+		return m.emit(ir.None, fmt.Sprintf("%s {0}, %s+%d(FP)", map[int]string{1: "MOVB", 4: "MOVL", 8: "MOVQ"}[v.Size], v.Name, v.Imm), m.input(v.Args[0]))
 	case v.Op == ir.Jump:
 		return m.jump(v.Name, "JMP")
 	case len(v.Args) == 1:

@@ -14,6 +14,7 @@ import (
 	"go/ast"
 	"go/token"
 	"go/types"
+	"maps"
 	"slices"
 
 	"example.com/termrast/rasterizer/internal/kernel/gen/ir"
@@ -37,10 +38,11 @@ type compiler struct {
 	state
 	frame *frame
 	// offset is the loop's index in bytes, and inLoop whether the present statement is in its body.
-	offset   *ir.Value
-	inLoop   bool
-	n        *ir.Value
-	counters []*counter
+	offset     *ir.Value
+	inLoop     bool
+	n          *ir.Value
+	counters   []*counter
+	reductions map[int]reduction // by cell
 	// cells is how many variables have been declared, and outerCells how many before the loop.
 	cells, outerCells int
 	roots             map[string]*root
@@ -66,7 +68,7 @@ func (s *Source) Compile(k Kernel, lanes int) (result Compiled, err error) {
 			panic(failure)
 		}
 	}()
-	c := &compiler{Source: s, kernel: k, roots: map[string]*root{}, loaded: map[location]*ir.Value{}}
+	c := &compiler{Source: s, kernel: k, reductions: map[int]reduction{}, roots: map[string]*root{}, loaded: map[location]*ir.Value{}}
 	c.Func = &ir.Func{Name: k.Name.Name, Signature: k.Signature, Lanes: lanes}
 	c.state = state{active: c.Bool(true), values: map[int]value{}}
 	c.frame = &frame{fn: k.FuncDecl, entered: c.active, cellOf: map[types.Object]int{}}
@@ -93,8 +95,10 @@ func (c *compiler) parameters() {
 			c.n = c.Arg(name)
 		}
 	}
-	if results := c.Signature.Results(); results.Len() > 1 || results.Len() == 1 && kindOf(results.At(0).Type()) != types.Int {
-		c.refuse(c.kernel.Type.Results, "a kernel can return only an int that it counts up")
+	if results := c.Signature.Results(); results.Len() > 0 && results.At(0).Name() != "" {
+		for result := range results.Variables() {
+			c.declare(result, c.zero(c.kernel, result.Type()))
+		}
 	}
 }
 
@@ -111,15 +115,31 @@ func (c *compiler) body(list []ast.Stmt) {
 	c.laneLoop(list[at].(*ast.RangeStmt))
 	for _, stmt := range list[at+1:] {
 		last, ok := stmt.(*ast.ReturnStmt)
-		if !ok || len(last.Results) != 1 {
-			c.refuse(stmt, `only "return count" may follow the loop over n`)
+		if !ok || len(last.Results) == 0 {
+			c.refuse(stmt, "only a return of some values may follow the loop over n")
 		}
-		count, ok := c.eval(last.Results[0]).(*counter)
-		if !ok {
-			c.refuse(stmt, "a kernel can return only an int that it counts up")
-		}
-		c.Result(count.variable)
+		c.results(last, c.evalAll(last.Results), 0)
+		break
 	}
+}
+
+// results sets the kernel's results, from the given number on, and returns the next.
+func (c *compiler) results(at ast.Node, v value, index int) int {
+	switch v := v.(type) {
+	case compound:
+		for _, part := range v {
+			index = c.results(at, part, index)
+		}
+		return index
+	case *counter:
+		c.Result(index, v.variable)
+	default:
+		if !isNumbers(v) || c.ResultSize(index) != 4 {
+			c.refuse(at, "a kernel can return only a counter, and float32, int32 and uint32")
+		}
+		c.Result(index, c.Lane(v.(lanes).Value, 0))
+	}
+	return index + 1
 }
 
 func (c *compiler) laneLoop(loop *ast.RangeStmt) {
@@ -129,6 +149,7 @@ func (c *compiler) laneLoop(loop *ast.RangeStmt) {
 	end := c.Op(ir.MulInt, c.n, c.Int(4))
 	c.offset = c.Var(c.Int(0))
 	c.findCounters(loop.Body)
+	c.findReductions(loop.Body)
 	c.outerCells, c.inLoop = c.cells, true
 	if loop.Key != nil {
 		if loop.Tok != token.DEFINE {
@@ -139,9 +160,13 @@ func (c *compiler) laneLoop(loop *ast.RangeStmt) {
 	if breaks := c.iteration(loop.Body); len(breaks) > 0 {
 		c.refuse(breaks[0].at, "break cannot leave the loop over n, whose iterations run at once")
 	}
+	reductions := slices.Sorted(maps.Keys(c.reductions))
+	ops := c.accumulate(reductions)
 	c.advanceCounters()
 	c.Advance(c.offset, 4*c.Lanes)
 	c.LoopWhileLess(c.offset, end)
+	c.inLoop = false
+	c.combine(reductions, ops)
 }
 
 // require adds a condition that the dispatcher tests before it calls the vector code.
@@ -150,6 +175,9 @@ func (c *compiler) require(format string, args ...any) {
 		c.Checks = append(c.Checks, check)
 	}
 }
+
+// belowN returns the lanes that Go would run.
+func (c *compiler) belowN() *ir.Value { return c.Op(ir.Less, c.laneNumbers(), c.Op(ir.Splat, c.n)) }
 
 // laneNumbers returns the loop's index in each lane.
 func (c *compiler) laneNumbers() *ir.Value {

@@ -44,7 +44,7 @@ func (c *compiler) findCounters(body *ast.BlockStmt) {
 
 // use returns the lanes below n that run the present statement.
 func (c *compiler) use(e ast.Node, count *counter) *ir.Value {
-	mask := c.Op(ir.MaskAnd, c.running(), c.Op(ir.Less, c.laneNumbers(), c.Op(ir.Splat, c.n)))
+	mask := c.Op(ir.MaskAnd, c.running(), c.belowN())
 	if count.lanes == nil {
 		count.lanes, count.first = mask, e
 	}

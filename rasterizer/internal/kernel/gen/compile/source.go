@@ -7,6 +7,9 @@ import (
 	"go/parser"
 	"go/token"
 	"go/types"
+	"io"
+	"os"
+	"os/exec"
 	"strings"
 
 	"example.com/termrast/rasterizer/internal/kernel/gen/ir"
@@ -54,7 +57,7 @@ func Load(paths []string) (*Source, error) {
 		}
 		files = append(files, file)
 	}
-	config := types.Config{Importer: importer.ForCompiler(s.files, "source", nil), Sizes: ir.Sizes}
+	config := types.Config{Importer: importer.ForCompiler(s.files, "gc", exportData), Sizes: ir.Sizes}
 	s.Package, err = config.Check("kernel", s.files, files, s.info)
 	if err != nil {
 		return nil, err
@@ -69,6 +72,15 @@ func Load(paths []string) (*Source, error) {
 		}
 	}
 	return s, nil
+}
+
+// exportData opens what the go command has compiled of a package.
+func exportData(path string) (io.ReadCloser, error) {
+	file, err := exec.Command("go", "list", "-export", "-f", "{{.Export}}", path).Output()
+	if err != nil {
+		return nil, fmt.Errorf("go list: %w", err)
+	}
+	return os.Open(strings.TrimSpace(string(file)))
 }
 
 func (s *Source) addFunc(fn *ast.FuncDecl) error {

@@ -196,7 +196,7 @@ func (c *compiler) assign(e ast.Node, at, v value) {
 	case memory:
 		c.store(e, at, v)
 	case variable:
-		if c.inLoop && at.cell <= c.outerCells {
+		if _, reduces := c.reductions[at.cell]; c.inLoop && at.cell <= c.outerCells && !reduces {
 			c.refuse(e, "the loop changes a variable from outside it, so its iterations cannot run at once")
 		}
 		c.values[at.cell] = replaced(c.values[at.cell], at.path, v)

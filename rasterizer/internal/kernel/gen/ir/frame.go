@@ -1,45 +1,70 @@
 package ir
 
-import "go/types"
+import (
+	"cmp"
+	"fmt"
+	"go/types"
+)
 
 // slot is where a parameter or the result lies among the arguments of Go's stack-based calling convention, ABI0.
 type slot struct {
+	name         string
 	typ          types.Type
 	offset, size int
 }
 
-// frame returns the slots by name, and the bytes that they take.
-func (f *Func) frame() (slots map[string]slot, size int) {
-	slots = map[string]slot{}
-	add := func(name string, typ types.Type, align int) {
-		size += -size & (align - 1)
-		slots[name] = slot{typ, size, int(Sizes.Sizeof(typ))}
-		size += slots[name].size
+// frame returns the slots of the parameters by name, those of the results' numbers in order, and the bytes that all take.
+func (f *Func) frame() (params map[string]slot, results []slot, size int) {
+	place := func(name string, typ types.Type) slot {
+		size += -size & int(Sizes.Alignof(typ)-1)
+		s := slot{name, typ, size, int(Sizes.Sizeof(typ))}
+		size += s.size
+		return s
 	}
+	params = map[string]slot{}
 	for param := range f.Signature.Params().Variables() {
-		add(param.Name(), param.Type(), int(Sizes.Alignof(param.Type())))
+		params[param.Name()] = place(param.Name(), param.Type())
 	}
-	if f.Signature.Results().Len() > 0 {
-		add(f.resultName(), f.Signature.Results().At(0).Type(), 8)
+	for i := range f.Signature.Results().Len() {
+		result := f.Signature.Results().At(i)
+		name := cmp.Or(result.Name(), fmt.Sprint("ret", i))
+		if i == 0 {
+			name, size = cmp.Or(result.Name(), "ret"), size+-size&7
+		}
+		results = append(results, place(name, result.Type()).parts()...)
 	}
-	return slots, size
+	return params, results, size
 }
 
-func (f *Func) resultName() string {
-	if name := f.Signature.Results().At(0).Name(); name != "" {
-		return name
+// parts splits a struct or an array, and names the parts as go vet does.
+func (s slot) parts() (all []slot) {
+	add := func(name string, offset int, typ types.Type) {
+		all = append(all, slot{s.name + "_" + name, typ, s.offset + offset, int(Sizes.Sizeof(typ))}.parts()...)
 	}
-	return "ret"
+	switch typ := s.typ.Underlying().(type) {
+	case *types.Struct:
+		for i := range typ.NumFields() {
+			offset, field := Field(typ, i)
+			add(typ.Field(i).Name(), offset, field)
+		}
+	case *types.Array:
+		for i := range typ.Len() {
+			add(fmt.Sprint(i), int(i*Sizes.Sizeof(typ.Elem())), typ.Elem())
+		}
+	default:
+		return []slot{s}
+	}
+	return all
 }
 
 // ArgumentBytes returns the size of the parameters and the result.
 func (f *Func) ArgumentBytes() int {
-	_, size := f.frame()
+	_, _, size := f.frame()
 	return size
 }
 
 func (f *Func) slot(name string) slot {
-	slots, _ := f.frame()
+	slots, _, _ := f.frame()
 	if slots[name].typ == nil {
 		panic(f.Name + " has no parameter " + name)
 	}
@@ -60,10 +85,17 @@ func (f *Func) Len(name string) *Value {
 	return f.Emit(Value{Op: Arg, Class: Scalar, Name: name + "_len", Imm: f.slot(name).offset + 8, Size: 8})
 }
 
-// Result sets the function's result to a scalar.
-func (f *Func) Result(v *Value) {
-	s := f.slot(f.resultName())
-	f.Emit(Value{Op: Result, Args: []*Value{v}, Name: f.resultName(), Imm: s.offset, Size: s.size})
+// Result sets one of the numbers that the function returns to a scalar.
+func (f *Func) Result(index int, v *Value) {
+	_, results, _ := f.frame()
+	s := results[index]
+	f.Emit(Value{Op: Result, Args: []*Value{v}, Name: s.name, Imm: s.offset, Size: s.size})
+}
+
+// ResultSize returns the bytes that one of those numbers takes.
+func (f *Func) ResultSize(index int) int {
+	_, results, _ := f.frame()
+	return results[index].size
 }
 
 // Field returns the offset and the type of a struct's field, by its number.

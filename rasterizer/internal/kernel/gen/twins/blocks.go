@@ -20,7 +20,7 @@ func coveredBlocks(f *builder) {
 	f.Set(ref, f.Op(ir.AddInt, f.Op(ir.SubInt, ref, width), f.Int(1<<(8*f.offset("BlockRef", "Y")))))
 	f.Advance(rows, -1)
 	f.Jump(ir.JumpIfNotLess, nextRow, rows, f.Int(1))
-	f.Result(count)
+	f.Result(0, count)
 }
 
 // eachBlock loops over the kernel's list. It gives body the block's BlockRef, the index of its

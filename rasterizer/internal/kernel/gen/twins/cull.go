@@ -11,7 +11,7 @@ func anyVisible(f *builder) {
 	strip, left, height := f.Var(f.Arg("depth")), f.Var(f.Arg("width")), f.Arg("height")
 	stride, limit := f.Op(ir.MulInt, f.Arg("stride"), f.Int(4)), f.Op(ir.Splat, f.Arg("limit"))
 	span, width, done := f.Op(ir.MulInt, height, stride), max(f.Lanes, f.block), f.NewLabel("done")
-	f.Result(f.Int(1))
+	f.Result(0, f.Int(1))
 
 	nextStrip := f.Loop("strip")
 	var limits []*ir.Value
@@ -29,7 +29,7 @@ func anyVisible(f *builder) {
 	f.Advance(strip, 4*width)
 	f.Advance(left, -width)
 	f.Jump(ir.JumpIfNotLess, nextStrip, left, f.Int(1))
-	f.Result(f.Int(0))
+	f.Result(0, f.Int(0))
 	f.Place(done)
 }
 
@@ -77,7 +77,7 @@ func cullSmall(f *builder) {
 		loop(f.Lanes) // NEON's masked load is slow, so it is left for the last vector
 	}
 	loop(1)
-	f.Result(count)
+	f.Result(0, count)
 }
 
 // prefetch touches each cache line of the kernel's slices.
