@@ -25,7 +25,7 @@ type Crossing struct {
 func (g *Group) Crossings(list []Crossing, origin, direction geom.Vec3) []Crossing {
 	limit, slabs := math.Inf(1), newSlabs(origin, direction, g.tree.Bounds())
 	g.tree.Search(&limit, slabs.rank, func(items []uint32) {
-		in, first := &g.instances[items[0]], len(list)
+		in, first := &g.Instances[items[0]], len(list)
 		toMesh := in.World.Inverse()
 		list = in.Mesh.Crossings(list, toMesh.Point(origin), toMesh.Direction(direction))
 		for i := first; i < len(list); i++ {

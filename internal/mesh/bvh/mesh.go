@@ -62,6 +62,8 @@ func (f *Faces) bounds(faces []uint32) Box {
 type Mesh struct {
 	Faces
 	Tree
+	// Order lists the faces leaf by leaf, so that neighbours in it are mostly near each other.
+	Order []uint32
 }
 
 // NewMesh builds the tree. The faces must not change while it is in use.
@@ -71,8 +73,8 @@ func NewMesh(ctx context.Context, faces Faces) (m *Mesh, err error) {
 	if faces.Count() > 1<<22 {
 		leafSize = 24
 	}
-	m = &Mesh{Faces: faces}
-	m.Tree, err = build(ctx, &m.Faces, mesh.Sequence(faces.Count()), leafSize)
+	m = &Mesh{Faces: faces, Order: mesh.Sequence(faces.Count())}
+	m.Tree, err = build(ctx, &m.Faces, m.Order, leafSize)
 	return m, err
 }
 
@@ -84,7 +86,7 @@ type Instance struct {
 
 // Group is the top level of a two-level hierarchy.
 type Group struct {
-	instances []Instance
+	Instances []Instance
 	tree      Tree
 }
 

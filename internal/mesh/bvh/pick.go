@@ -29,7 +29,7 @@ func (g *Group) Pick(ray geom.Ray, section geom.Plane) (Hit, bool) {
 		k.section = geom.Plane{Normal: fromWorld.Direction(section.Normal), Offset: -section.Height(ray.Origin)}
 	}
 	g.tree.Search(&k.rank, k.boxRank(fromWorld, ray), func(items []uint32) {
-		in, ray := &g.instances[items[0]], ray
+		in, ray := &g.Instances[items[0]], ray
 		if in.Mesh.Sides == 3 {
 			ray.Radius, ray.Spread = 0, 0
 		}

@@ -7,6 +7,7 @@ package solid
 import (
 	"cmp"
 	"context"
+	"math"
 	"slices"
 
 	"example.com/termrast/geom"
@@ -21,7 +22,7 @@ type Span struct{ From, To float64 }
 
 // Interior is the material of a model. It does not change, so goroutines may share it.
 type Interior struct {
-	group   *bvh.Group
+	*bvh.Group
 	objects []*placed
 }
 
@@ -63,13 +64,23 @@ func newInterior(ctx context.Context, objects []*placed) (*Interior, error) {
 	if err != nil {
 		return nil, err
 	}
-	in.group, err = bvh.NewGroup(ctx, instances)
+	in.Group, err = bvh.NewGroup(ctx, instances)
 	return in, err
 }
 
 // Plain reports that the material is that of one shell, whose faces all face outwards.
 func (in *Interior) Plain() bool {
 	return len(in.objects) == 1 && len(in.objects[0].found[Shell]) == 1 && in.objects[0].signs == nil
+}
+
+// Gross returns the sum of the bodies' volumes, less cavities. It is the material's if nothing overlaps or is cut.
+func (in *Interior) Gross() (sum float64) {
+	for _, p := range in.objects {
+		if !p.Negative {
+			sum += p.gross() * math.Abs(p.World.Det())
+		}
+	}
+	return sum
 }
 
 // Probe casts lines through an interior, and keeps its memory from one to the next. It is for one goroutine.
@@ -93,7 +104,7 @@ func (in *Interior) Probe() *Probe { return &Probe{Interior: in} }
 
 // Spans returns, in order, where the whole line through origin is in material. The next call reuses the memory.
 func (p *Probe) Spans(origin, direction geom.Vec3) []Span {
-	p.crossings = p.group.Crossings(p.crossings[:0], origin, direction)
+	p.crossings = p.Crossings(p.crossings[:0], origin, direction)
 	p.own, p.spans, p.material, p.negative, p.gross = p.own[:0], p.spans[:0], p.material[:0], p.negative[:0], 0
 	for rest := p.crossings; len(rest) > 0; {
 		count := 1

@@ -1,0 +1,124 @@
+// Package diff compares the shapes of two poses, however they are cut into triangles and nodes.
+//
+// Each pose becomes one surface, in a space that they share. Each face is then held against the other
+// surface, to find the patches that lie off it (classify.go). Those give the greatest distance
+// (distance.go), tell where to look for added and removed material (volume.go), and make the picture.
+package diff
+
+import (
+	"cmp"
+	"context"
+	"math"
+
+	"example.com/termrast/geom"
+	"example.com/termrast/internal/parallel"
+	"example.com/termrast/scene"
+)
+
+// Result is how two poses differ, in the units of the old one.
+type Result struct {
+	// Added and Removed are volumes, or nil unless both sides are solids or empty. They are within
+	// about 0.1% of their sum, or 1% where noise makes up the change.
+	Added, Removed *float64
+	// Distance is the Hausdorff distance, within 0.1%: the greatest from any point of either surface
+	// to the other. It is 0 if that is within Tolerance, and infinite if just one side is empty.
+	Distance float64
+	// Tolerance is the distance that writing coordinates with six digits can make.
+	Tolerance float64
+	// Converted reports that the new pose was turned and scaled to the old one's up axis and unit.
+	Converted bool
+
+	before, after *surface
+	// origin is where the surfaces' origin is in the old pose's world.
+	origin geom.Vec3
+	// like is the scene whose axis and unit the result has.
+	like *scene.Scene
+}
+
+// Differs reports whether the shapes are not the same.
+func (r *Result) Differs() bool { return r.Distance > 0 }
+
+// Compare returns how after differs from before. It counts what is not hidden, and negative parts. The
+// result uses ctx for as long as it lives.
+func Compare(ctx context.Context, before, after *scene.Pose) (*Result, error) {
+	oldBox, newBox := before.Bounds(), after.Bounds()
+	r := &Result{like: before.Scene}
+	toOld := conversion(before.Scene, after.Scene, oldBox, newBox)
+	r.Converted = toOld != geom.Identity()
+	switch {
+	case !oldBox.Empty():
+		r.origin = before.Instances[0].World.Column(3)
+	case !newBox.Empty():
+		r.origin, r.like = after.Instances[0].World.Column(3), after.Scene
+	default:
+		return r, nil
+	}
+	r.Tolerance = tolerance(oldBox.Union(newBox.Transformed(toOld)), oldBox)
+
+	var errs [2]error
+	toShared := geom.Translation(r.origin.Scale(-1))
+	parallel.Each(2, func(i int) {
+		if i == 0 {
+			r.before, errs[i] = newSurface(ctx, before, toShared, r.Tolerance)
+		} else {
+			r.after, errs[i] = newSurface(ctx, after, toShared.Mul(toOld), r.Tolerance)
+		}
+	})
+	if err := cmp.Or(errs[0], errs[1]); err != nil {
+		return nil, err
+	}
+	r.before.other, r.after.other = r.after, r.before
+	r.Distance = math.Inf(1)
+	if !oldBox.Empty() && !newBox.Empty() {
+		r.Distance = max(r.before.classify(ctx), r.after.classify(ctx))
+		r.Distance = r.after.farthest(ctx, r.before.farthest(ctx, r.Distance))
+	}
+	if r.Distance <= r.Tolerance {
+		r.Distance = 0
+	}
+	if err := cmp.Or(r.measureVolumes(ctx), ctx.Err()); err != nil {
+		return nil, err
+	}
+	return r, nil
+}
+
+// tolerance allows for six digits in the greatest coordinate, but never for more than a ten-thousandth
+// of the model, as survey coordinates would have it. The old model sets it, so that a far addition hides no small change.
+func tolerance(both, old geom.Box) float64 {
+	box := old
+	if !(old.Size().Len() > 0) || old.Empty() {
+		box = both
+	}
+	size := box.Size().Len()
+	return max(1e-5*min(max(box.Min.Len(), box.Max.Len(), size), 10*size), math.SmallestNonzeroFloat32)
+}
+
+// metres holds the length of each unit that a reader names.
+var metres = map[string]float64{
+	"µm": 1e-6, "mm": 1e-3, "cm": 1e-2, "dm": 0.1, "m": 1, "km": 1e3, "in": 0.0254, "ft": 0.3048, "yd": 0.9144, "mi": 1609.344,
+}
+
+// conversion returns the transform from the new scene's axes and unit to the old one's. Some exporters
+// convert coordinates to those of their format and others keep the numbers, so it is whichever makes the bounds agree best.
+func conversion(before, after *scene.Scene, oldBox, newBox geom.Box) geom.Matrix {
+	turns, scales := []geom.Quat{{}}, []float64{1}
+	if before.Up.Abs() != after.Up.Abs() {
+		turns = append(turns, geom.AxisAngle(after.Up.Vec().Cross(before.Up.Vec()), math.Pi/2))
+	}
+	// A file that names no unit is most often in millimetres.
+	if from, to := metres[cmp.Or(after.Unit, "mm")], metres[cmp.Or(before.Unit, "mm")]; from*to > 0 {
+		scales = append(scales, from/to)
+	}
+	best, least := geom.Identity(), math.Inf(1)
+	for _, turn := range turns {
+		for _, scale := range scales {
+			m := geom.Compose(geom.Vec3{}, turn, geom.V(scale, scale, scale))
+			box := newBox.Transformed(m)
+			// A conversion must be clearly better, since an edit moves the bounds too.
+			if gap := box.Min.Sub(oldBox.Min).Len() + box.Max.Sub(oldBox.Max).Len(); gap < least/2-1e-4*oldBox.Size().Len() {
+				best, least = m, gap
+			}
+		}
+	}
+	return best
+}

@@ -1,0 +1,231 @@
+package diff
+
+import (
+	"context"
+	"errors"
+	"math"
+	"math/rand/v2"
+	"slices"
+	"testing"
+
+	"example.com/termrast/geom"
+	"example.com/termrast/internal/mesh/meshtest"
+	"example.com/termrast/scene"
+)
+
+var box, pose = meshtest.Box, meshtest.Pose
+
+func compare(t testing.TB, before, after *scene.Pose) *Result {
+	t.Helper()
+	r, err := Compare(t.Context(), before, after)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return r
+}
+
+// sheet returns a unit square at a height that may vary, in a grid of faces.
+func sheet(columns, rows int, height func(x, y float64) float64) *scene.Mesh {
+	return scene.Surface(columns, rows, func(x, y float64) (geom.Vec3, geom.Vec3) { return geom.V(x, y, height(x, y)), geom.Vec3{} })
+}
+
+func flat(_, _ float64) float64 { return 0 }
+
+// recut returns the same surface, with each face cut in three about a random point, in a random order.
+func recut(m *scene.Mesh) *scene.Mesh {
+	random, out := rand.New(rand.NewPCG(1, 2)), &scene.Mesh{Positions: slices.Clone(m.Positions)}
+	for _, face := range random.Perm(m.Count()) {
+		a, b, c, middle := m.Indices[3*face], m.Indices[3*face+1], m.Indices[3*face+2], uint32(len(out.Positions))
+		out.Positions = append(out.Positions, m.Positions[a].Lerp(m.Positions[b], 0.1+0.8*random.Float32()).Lerp(m.Positions[c], 0.3))
+		out.Indices = append(out.Indices, a, b, middle, b, c, middle, c, a, middle)
+	}
+	return out
+}
+
+func cloud(points ...geom.Vec3f) *scene.Mesh {
+	return &scene.Mesh{Kind: scene.Points, Positions: points}
+}
+
+func cut(m, negative *scene.Mesh) *scene.Pose {
+	s := scene.New(m)
+	s.Nodes = append(s.Nodes, scene.Node{Transform: geom.Identity(), Role: scene.Negative, Meshes: []*scene.Mesh{negative}})
+	return scene.NewPose(s)
+}
+
+func TestCompare(t *testing.T) {
+	const none = -1
+	ten, torus := box(0, 0, 0, 10, 10, 10), scene.Torus(3, 1, 40)
+	hollow := func(wall float64) *scene.Pose {
+		return pose(ten, meshtest.Inverted(box(wall, wall, wall, 10-wall, 10-wall, 10-wall)))
+	}
+	holed := sheet(5, 5, flat)
+	holed.Indices = slices.Delete(holed.Indices, 12*6, 13*6)
+	grid := cloud(sheet(4, 4, flat).Positions...)
+	line := func(x ...float32) *scene.Mesh {
+		m := &scene.Mesh{Kind: scene.Lines}
+		for i := range x {
+			m.Positions, m.Indices = append(m.Positions, geom.Vec3f{X: x[i]}), append(m.Indices, uint32(i))
+		}
+		return m
+	}
+	for name, c := range map[string]struct {
+		before, after            *scene.Pose
+		added, removed, distance float64
+	}{
+		"the same":           {pose(ten), pose(ten), 0, 0, 0},
+		"other triangles":    {pose(ten), pose(recut(recut(ten))), 0, 0, 0},
+		"curved, recut":      {pose(torus), pose(recut(torus)), 0, 0, 0},
+		"inside out":         {pose(ten), pose(meshtest.Inverted(ten)), 0, 0, 0},
+		"other grids":        {pose(sheet(7, 31, flat)), pose(sheet(300, 2, flat)), none, none, 0},
+		"a thicker wall":     {pose(box(0, 0, 0, 20, 2, 20)), pose(recut(box(0, 0, 0, 20, 2.4, 20))), 160, 0, 0.4},
+		"thicker inside":     {hollow(2), hollow(2.4), 216 - 5.2*5.2*5.2, 0, 0.4 * math.Sqrt(3)},
+		"moved":              {pose(ten), pose(box(1, 2, 0, 11, 12, 10)), 280, 280, math.Sqrt(5)},
+		"far apart":          {pose(ten), pose(box(1000, 0, 0, 1010, 10, 10)), 1000, 1000, 1000},
+		"a tiny pocket":      {pose(ten), pose(ten, meshtest.Inverted(box(3, 3, 9.9, 3.1, 3.1, 10))), 0, 0.001, 0.1},
+		"a boss overlaps":    {pose(ten), pose(ten, box(2, 2, 9, 4, 4, 13)), 12, 0, 3},
+		"a negative moves":   {cut(ten, box(1, 1, 1, 3, 3, 3)), cut(ten, box(2, 1, 1, 4, 3, 3)), 4, 4, 1},
+		"a hole in a sheet":  {pose(sheet(1, 1, flat)), pose(holed), none, none, 0.1},
+		"one side is open":   {pose(box(0, 0, -1, 1, 1, 0)), pose(sheet(2, 2, flat)), none, none, 1},
+		"clouds":             {pose(cloud(geom.Vec3f{}, geom.Vec3f{X: 1})), pose(cloud(geom.Vec3f{X: 1}, geom.Vec3f{Y: 0.5})), none, none, 0.5},
+		"a cloud on a sheet": {pose(sheet(1, 1, flat)), pose(grid), none, none, math.Sqrt2 / 8},
+		"a gap in a line":    {pose(line(0, 10)), pose(line(0, 3, 5, 10), cloud(geom.Vec3f{})), none, none, 1},
+		"added file":         {pose(), pose(ten), 1000, 0, math.Inf(1)},
+		"deleted file":       {pose(ten), pose(), 0, 1000, math.Inf(1)},
+	} {
+		for _, reversed := range []bool{false, true} {
+			if reversed {
+				c.before, c.after, c.added, c.removed = c.after, c.before, c.removed, c.added
+			}
+			r := compare(t, c.before, c.after)
+			added, removed := float64(none), float64(none)
+			if r.Added != nil {
+				added, removed = *r.Added, *r.Removed
+			}
+			slack := 1e-3 * max(c.added+c.removed, 0)
+			if !(math.Abs(added-c.added) <= slack && math.Abs(removed-c.removed) <= slack) ||
+				r.Distance != c.distance && !(math.Abs(r.Distance-c.distance) <= 1.001e-3*c.distance) {
+				t.Errorf("%s: added %g, removed %g, distance %g; want %g, %g, %g", name, added, removed, r.Distance, c.added, c.removed, c.distance)
+			}
+		}
+	}
+}
+
+func TestDistanceAgreesWithDenseSamples(t *testing.T) {
+	random := rand.New(rand.NewPCG(3, 4))
+	for range 10 {
+		amplitude := math.Pow(10, -3*random.Float64())
+		rough := func() *scene.Pose {
+			return pose(sheet(1+random.IntN(4), 1+random.IntN(4), func(_, _ float64) float64 { return amplitude * random.Float64() }))
+		}
+		r := compare(t, rough(), rough())
+		const steps = 40
+		var sampled float64
+		for _, s := range []*surface{r.before, r.after} {
+			for face := range uint32(s.Count()) {
+				a, b, c := s.Corners(face)
+				for i := range (steps + 1) * (steps + 1) {
+					point, least := a.Lerp(b, float64(i/(steps+1))/steps).Lerp(c, float64(i%(steps+1))/steps), math.Inf(1)
+					for other := range uint32(s.other.Count()) {
+						least = min(least, s.other.SquareDistance(point, other))
+					}
+					sampled = max(sampled, math.Sqrt(least))
+				}
+			}
+		}
+		if r.Distance < sampled*0.998 || r.Distance > sampled*1.05 {
+			t.Errorf("distance %g, and %g among samples", r.Distance, sampled)
+		}
+	}
+}
+
+// Meshes this fine have no large faces, and are compared by walking.
+func TestFineMeshes(t *testing.T) {
+	holed, dented := sheet(211, 199, flat), sheet(211, 199, flat)
+	holed.Indices = slices.Delete(holed.Indices, 6*20_000, 6*20_001)
+	dented.Positions[20_000].Z = -1e-3
+	before := pose(sheet(190, 203, flat))
+	for after, want := range map[*scene.Mesh]float64{sheet(211, 199, flat): 0, holed: 0.5 / 211, dented: 1e-3} {
+		if r := compare(t, before, pose(after)); math.Abs(r.Distance-want) > 1.1e-3*want {
+			t.Errorf("distance %g, want %g", r.Distance, want)
+		}
+	}
+}
+
+func TestOtherAxesAndUnits(t *testing.T) {
+	part := box(0, 0, 0, 10, 20, 30)
+	printed := scene.New(part)
+	printed.Up = geom.Z
+	turned := meshtest.Moved(part, geom.Compose(geom.Vec3{}, geom.AxisAngle(geom.X.Vec(), -math.Pi/2), geom.V(1e-3, 1e-3, 1e-3)))
+	for m, converted := range map[*scene.Mesh]bool{part: false, turned: true} {
+		exported := scene.New(m)
+		exported.Unit = "m"
+		if r := compare(t, scene.NewPose(printed), scene.NewPose(exported)); r.Differs() || r.Converted != converted {
+			t.Errorf("distance %g, converted %t", r.Distance, r.Converted)
+		}
+	}
+}
+
+func TestSceneHoldsTheSurfaceOfEachChange(t *testing.T) {
+	ten := box(0, 0, 0, 10, 10, 10)
+	for name, c := range map[string]struct {
+		before, after *scene.Pose
+		areas         [3]float64
+	}{
+		"taller":     {pose(ten), pose(box(0, 0, 0, 10, 10, 11)), [...]float64{Unchanged: 500, Added: 240, Removed: 0}},
+		"moved":      {pose(ten), pose(box(5, 5, 5, 15, 15, 15)), [...]float64{Unchanged: 0, Added: 600, Removed: 600}},
+		"a cavity":   {pose(ten), pose(ten, meshtest.Inverted(box(1, 1, 1, 2, 2, 2))), [...]float64{Unchanged: 600, Added: 0, Removed: 6}},
+		"a negative": {pose(ten), cut(ten, box(1, 1, 9, 2, 2, 19)), [...]float64{Unchanged: 600, Added: 0, Removed: 5}},
+		"added file": {pose(), pose(ten), [...]float64{Unchanged: 0, Added: 600, Removed: 0}},
+	} {
+		s, err := compare(t, c.before, c.after).Scene(t.Context())
+		if err != nil || s.Validate() != nil {
+			t.Fatal(name, err, s.Validate())
+		}
+		var areas [3]float64
+		for _, part := range scene.NewPose(s).Inspect().Parts {
+			areas[part.Node] = math.Round(part.Area*10) / 10
+		}
+		if areas != c.areas {
+			t.Errorf("%s: areas %v, want %v", name, areas, c.areas)
+		}
+	}
+}
+
+func TestCancellation(t *testing.T) {
+	ctx, cancel := context.WithCancel(t.Context())
+	cancel()
+	if _, err := Compare(ctx, pose(scene.Cube(1)), pose(scene.Cube(2))); !errors.Is(err, context.Canceled) {
+		t.Errorf("got %v", err)
+	}
+}
+
+func BenchmarkCompare(b *testing.B) {
+	warped := func(segments int, offset func(p geom.Vec3) float64) *scene.Mesh {
+		m := scene.Torus(3, 1, segments)
+		for v, p := range m.Positions {
+			m.Positions[v] = p.Scale(float32(1 + offset(p.Wide())))
+		}
+		return m
+	}
+	still := func(geom.Vec3) float64 { return 0 }
+	before := pose(warped(1000, still))
+	for _, c := range []struct {
+		name     string
+		segments int
+		offset   func(geom.Vec3) float64
+	}{
+		{"same", 1000, still},
+		{"bump", 1000, func(p geom.Vec3) float64 { return max(0.3-p.Sub(geom.V(4, 0, 0)).Len(), 0) / 10 }},
+		{"scaled", 1000, func(geom.Vec3) float64 { return 0.02 }},
+		{"noise", 1000, func(p geom.Vec3) float64 { return 2e-4 * math.Sin(1e3*p.X+2e3*p.Y+3e3*p.Z) }},
+		{"retriangulated", 1013, still},
+		{"retriangulated-scaled", 1013, func(geom.Vec3) float64 { return 0.001 }},
+	} {
+		b.Run(c.name, func(b *testing.B) {
+			after := pose(warped(c.segments, c.offset))
+			for b.Loop() {
+				compare(b, before, after)
+			}
+		})
+	}
+}
