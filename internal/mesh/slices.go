@@ -63,5 +63,3 @@ type bitSet []uint32
 func newBitSet(n int) bitSet { return make(bitSet, n/32+1) }
 
 func (s bitSet) add(i uint32) { atomic.OrUint32(&s[i/32], 1<<(i%32)) }
-
-func (s bitSet) has(i uint32) bool { return s[i/32]>>(i%32)&1 != 0 }

@@ -116,7 +116,8 @@ func TestLostMapsLeaveNeitherMetalNorGlow(t *testing.T) {
 	want := scene.NewMaterial()
 	want.Roughness, want.SingleSided = 0.6, true
 	for warning, file := range map[string][]byte{
-		"KTX2 data is damaged":  painted(everyMap, `"extensions":{"KHR_texture_basisu":{"source":1}}`, `"uri":"data:image/ktx2;base64,q0tUWCAyMLsNChoK"`),
+		"KTX2 data is damaged": painted(everyMap, `"extensions":{"KHR_texture_basisu":{"source":1}}`,
+			`"uri":"data:image/ktx2;base64,q0tUWCAyMLsNChoK"`),
 		`"gone.png": not found`: painted(everyMap, `"source":1`, `"uri":"gone.png"`),
 		"nothing is fetched":    painted(everyMap, `"source":1`, `"uri":"https://example.invalid/a.png"`),
 		"not a PNG":             painted(everyMap, `"source":1`, `"bufferView":0`),

@@ -70,18 +70,22 @@ func TestInstancing(t *testing.T) {
 	equal(t, "count", len(copies), 2)
 	near(t, "first", copies[0], geom.Translation(geom.V(1, 2, 3)))
 	near(t, "second", copies[1], geom.Matrix{{0, -1, 0, 4}, {1, 0, 0, 5}, {0, 0, 1, 6}})
-	refuses(t, f.text(quadMeshes+`,"nodes":[`+instanced(attributes+`,"SCALE":0`)+`]`), nil, "node 0: instancing: accessor 0 has 4 elements for 2 instances")
+	refuses(t, f.text(quadMeshes+`,"nodes":[`+instanced(attributes+`,"SCALE":0`)+`]`), nil,
+		"node 0: instancing: accessor 0 has 4 elements for 2 instances")
 }
 
 // rig returns a square whose upper half hangs on a joint outside the scene, with one morph target and the animations.
 func rig(f *fixture, animations string) string {
 	return fmt.Sprintf(`"scenes":[{"nodes":[0]}],
 		"nodes":[{"mesh":0,"skin":0,"translation":[9,9,9]},{"matrix":[1,0,0,0, 0,1,0,0, 0,0,1,0, 0,0,3,1]},{"children":[1]}],
-		"meshes":[{"weights":[0.5],"primitives":[{"attributes":{"POSITION":0,"JOINTS_0":%d,"WEIGHTS_0":%d},"indices":1,"targets":[{"POSITION":0}]}]}],
+		"meshes":[{"weights":[0.5],"primitives":[{"attributes":{"POSITION":0,"JOINTS_0":%d,"WEIGHTS_0":%d},
+			"indices":1,`+
+		`"targets":[{"POSITION":0}]}]}],
 		"skins":[{"joints":[2,1],"inverseBindMatrices":%d}],"animations":[%s]`,
 		add(f, "VEC4", "", []uint8{0, 255, 0, 0, 0, 0, 0, 0, 1, 0, 0, 0, 0, 0, 0, 1}),
 		add(f, "VEC4", normalized, []uint8{255, 0, 0, 0, 255, 0, 0, 0, 255, 0, 0, 0, 0, 0, 0, 255}),
-		add(f, "MAT4", "", floats(1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 0, 0, -1, 1)), animations)
+		add(f, "MAT4", "", floats(1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 0, 0, -1,
+			1)), animations)
 }
 
 func TestSkinAndMorphInTheStoredPose(t *testing.T) {
@@ -100,9 +104,12 @@ func TestChannels(t *testing.T) {
 	turns := add(f, "VEC4", normalized, []int16{0, 0, 0, 32767, 0, -32767, 0, 0})
 	const joint = 2 // the file's node 1, after its parent
 	for text, want := range map[string]scene.Channel{
-		clip(`"node":1,"path":"translation"`, "STEP", times, vectors):    {Node: joint, Interpolation: scene.Step, Times: keys, Values: six},
-		clip(`"node":1,"path":"rotation"`, "LINEAR", times, turns):       {Node: joint, Property: scene.Rotation, Times: keys, Values: floats(0, 0, 0, 1, 0, -1, 0, 0)},
-		clip(`"node":0,"path":"weights"`, "CUBICSPLINE", times, scalars): {Property: scene.Weights, Interpolation: scene.Cubic, Times: keys, Values: six},
+		clip(`"node":1,"path":"translation"`, "STEP", times, vectors): {Node: joint, Interpolation: scene.Step, Times: keys,
+			Values: six},
+		clip(`"node":1,"path":"rotation"`, "LINEAR", times, turns): {Node: joint, Property: scene.Rotation, Times: keys,
+			Values: floats(0, 0, 0, 1, 0, -1, 0, 0)},
+		clip(`"node":0,"path":"weights"`, "CUBICSPLINE", times, scalars): {Property: scene.Weights, Interpolation: scene.Cubic,
+			Times: keys, Values: six},
 		clip(`"path":"pointer","extensions":{"KHR_animation_pointer":{"pointer":"/nodes/1/scale"}}`, "", times, vectors): {
 			Node: joint, Property: scene.Scale, Times: keys, Values: six,
 		},
@@ -111,9 +118,11 @@ func TestChannels(t *testing.T) {
 	}
 	const scale = `"node":1,"path":"scale"`
 	for text, warnings := range map[string][]string{
-		clip(`"node":1,"path":"weights"`, "", times, scalars):                           nil,
-		clip(`"path":"pointer"`, "", times, scalars):                                    nil,
-		clip(`"node":7,"path":"scale"`, "", times, vectors):                             {"animation 0, channel 0 is left out: there is no node 7"},
+		clip(`"node":1,"path":"weights"`, "", times, scalars): nil,
+		clip(`"path":"pointer"`, "", times, scalars):          nil,
+		clip(`"node":7,"path":"scale"`, "", times, vectors): {
+			"animation 0, channel 0 is left out: there is no node 7",
+		},
 		clip(scale, "BEZIER", times, vectors):                                           {`unknown interpolation "BEZIER"`},
 		clip(scale, "", scalars, vectors):                                               {"6 numbers for 6 keys"},
 		clip(scale, "", add(f, "SCALAR", "", floats(2, 1)), vectors):                    {"not in order"},

@@ -23,7 +23,7 @@ type layerValue struct {
 	multiplies bool
 }
 
-// layerStack lists layers from the bottom up. A material has one texture, so a layerStack with pictures is baked into one.
+// layerStack lists layers from the bottom up. A material has one texture, so a stack with pictures is baked into one.
 type layerStack struct {
 	values [maxLayers]layerValue
 	count  int
@@ -106,7 +106,7 @@ func (p *palette) layered(g *group, properties [3]int32) (l appearance, ok bool)
 	return l, true
 }
 
-// bake returns a map that shows the layerStack, and wraps as its top picture does. Failing that, it shows the top picture alone.
+// bake returns a map that shows the stack, and wraps as its top picture does. Failing that, it shows the top picture alone.
 func (p *palette) bake(r layerStack, top *picture) *scene.Map {
 	if mapping, ok := p.baked[r]; ok {
 		return mapping

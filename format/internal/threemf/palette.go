@@ -31,7 +31,7 @@ func solid(name string, c color.NRGBA) appearance {
 	return appearance{surface{colored: true}, name, [3]cornerAttributes{{color: c}, {color: c}, {color: c}}}
 }
 
-// palette turns properties into looks, and holds the textures that they need.
+// palette turns properties into appearances, and holds the textures that they need.
 type palette struct {
 	archive *archive
 	// textures holds nil for those that are missing.
