@@ -4,8 +4,9 @@
 // Each divided triangle gets a square chart whose side is a power of two. The charts are
 // packed from the largest down in Morton order, which leaves no gaps and aligns each to
 // its own size, so a mipmap mixes two only once they are smaller than a texel. The
-// triangle lies within a gutter that repeats its edges. The last chart is white, and is
-// for the triangles that take their colour from their vertices.
+// triangle keeps its shape there, or a sliver would be drawn from a blurred mipmap, and the
+// rest of the chart repeats its edges. The last chart is white, and is for the triangles
+// that take their colour from their vertices.
 
 package threemf
 
@@ -18,6 +19,7 @@ import (
 	"slices"
 	"sort"
 
+	"example.com/termrast/format/internal/source"
 	"example.com/termrast/geom"
 	"example.com/termrast/scene"
 )
@@ -40,8 +42,11 @@ type atlas struct {
 
 type chart struct {
 	triangle int
-	// length is that of the triangle's longest edge.
+	// The triangle's longest edge runs from corner first, along the chart's top, and is this long.
+	first  int
 	length float64
+	// apexX and apexY place the third corner, in lengths of that edge.
+	apexX, apexY float32
 	// start is the Morton index of its first texel.
 	start, side int
 }
@@ -57,7 +62,7 @@ func newAtlas(stored *mesh, v *settings, texels int) *atlas {
 		}
 		bounds = bounds.With(p).With(q).With(r)
 		if !at(stored.paint, triangle).isLeaf() {
-			a.charts = append(a.charts, chart{triangle: triangle, length: max(p.Sub(q).Len(), q.Sub(r).Len(), r.Sub(p).Len())})
+			a.charts = append(a.charts, newChart(triangle, [3]geom.Vec3{p, q, r}))
 		}
 	}
 	slices.SortStableFunc(a.charts, func(c, d chart) int { return cmp.Compare(d.length, c.length) })
@@ -74,6 +79,29 @@ func newAtlas(stored *mesh, v *settings, texels int) *atlas {
 		a.byTriangle[c.triangle] = i
 	}
 	return a
+}
+
+func newChart(triangle int, corners [3]geom.Vec3) chart {
+	const least = 1e-6 // keeps a degenerate triangle from dividing by zero
+	c := chart{triangle: triangle, apexX: 0.5, apexY: least}
+	for k, from := range corners {
+		edge, toApex := corners[(k+1)%3].Sub(from), corners[(k+2)%3].Sub(from)
+		if edge.Len() > c.length {
+			c.first, c.length = k, edge.Len()
+			c.apexX = float32(min(max(toApex.Dot(edge)/edge.Dot(edge), least), 1-least))
+			c.apexY = float32(max(toApex.Cross(edge).Len()/edge.Dot(edge), least))
+		}
+	}
+	return c
+}
+
+// barycentric returns the point of the triangle that lies straight above or below (x, y), in lengths of its longest edge.
+func (c *chart) barycentric(x, y float32) (point [3]float32) {
+	x = source.Unit(x)
+	apex := min(source.Unit(y/c.apexY), x/c.apexX, (1-x)/(1-c.apexX))
+	second := x - apex*c.apexX
+	point[c.first], point[(c.first+1)%3], point[(c.first+2)%3] = 1-second-apex, second, apex
+	return point
 }
 
 // pack sizes the charts for so many texels a unit, and returns how many they take.
@@ -101,7 +129,7 @@ func unmorton(index int) (x int) {
 	return x
 }
 
-// inset returns the width of the gutter, and the length of the triangle's two short sides within it.
+// inset returns the width of the gutter, and the length of the triangle's longest edge within it.
 func (c *chart) inset() (gutter, leg float32) {
 	gutter = max(float32(c.side)/8, 0.5)
 	return gutter, float32(c.side) - 2*gutter
@@ -120,9 +148,9 @@ func (a *atlas) apply(l *appearance, triangle int) {
 		return scene.UV{U: (x + dx) / float32(a.size.X), V: (y + dy) / float32(a.size.Y)}
 	}
 	l.mapping = a.mapping
-	for k, corner := range [3]scene.UV{uv(0, 0), uv(leg, 0), uv(0, leg)} {
+	for k, corner := range [3]scene.UV{uv(0, 0), uv(leg, 0), uv(c.apexX*leg, c.apexY*leg)} {
 		if divided {
-			l.corners[k] = cornerAttributes{white, corner}
+			l.corners[(c.first+k)%3] = cornerAttributes{white, corner}
 		} else {
 			l.corners[k].uv = uv(leg/2, leg/2)
 		}
@@ -135,13 +163,12 @@ func (a *atlas) paintRow(canvas *image.NRGBA, y int, stored *mesh, colors *[maxF
 		index := morton(left, y)
 		c := &a.charts[sort.Search(len(a.charts), func(i int) bool { return a.charts[i].start > index })-1]
 		gutter, leg := c.inset()
-		v := max((float32(y%c.side)+0.5-gutter)/leg, 0)
+		v := (float32(y%c.side) + 0.51 - gutter) / leg // just off centre, or rounding would dot a border at 45°
 		for x := range c.side {
 			texel := white
 			if c.triangle != none {
-				u := max((float32(x)+0.5-gutter)/leg, 0)
-				u, v := u/max(u+v, 1), v/max(u+v, 1)
-				texel = colors[stored.trees.at(stored.paint[c.triangle], [3]float32{1 - u - v, u, v})]
+				u := (float32(x) + 0.5 - gutter) / leg
+				texel = colors[stored.trees.at(stored.paint[c.triangle], c.barycentric(u, v))]
 			}
 			canvas.SetNRGBA(left+x, y, texel)
 		}

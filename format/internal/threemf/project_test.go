@@ -3,6 +3,7 @@ package threemf
 import (
 	"fmt"
 	"image/color"
+	"math"
 	"math/rand/v2"
 	"reflect"
 	"slices"
@@ -208,5 +209,20 @@ func TestPaintFinerThanATriangle(t *testing.T) {
 		if m.Count() != 2 || m.Colors[m.Indices[0]] != white || m.Colors[m.Indices[3]] != green || texel(1, geom.V(0, 1, 0)) != white {
 			t.Fatalf("%d triangles have the colours %v", m.Count(), m.Colors)
 		}
+	}
+}
+
+func TestChartsKeepTheShapeOfSlivers(t *testing.T) {
+	sliver := paintedSquare("00083", "00083")
+	m := open(t, sliver.with(rootPart, strings.ReplaceAll(sliver[rootPart], `y="1"`, `y="0.01"`))).Nodes[0].Meshes[0]
+	size := m.Material.BaseColorMap.Texture.Image.Rect.Size()
+	var densities []float64
+	for k := range 3 {
+		a, b := m.Indices[k], m.Indices[(k+1)%3]
+		texels := math.Hypot(float64(m.UVs[0][a].U-m.UVs[0][b].U)*float64(size.X), float64(m.UVs[0][a].V-m.UVs[0][b].V)*float64(size.Y))
+		densities = append(densities, texels/m.Positions[a].Sub(m.Positions[b]).Len())
+	}
+	if slices.Max(densities) > 1.01*slices.Min(densities) {
+		t.Errorf("its edges have %v texels a unit", densities)
 	}
 }
