@@ -24,7 +24,7 @@ func samples(t testing.TB, extension string) (files [][]byte) {
 	for _, data := range map[string][]string{
 		"obj": {everyOBJStatement}, "mtl": {everyMTLStatement}, "stl": {asciiSquare}, "off": {everyOFFField},
 		"ply": {texturedPLY, triangleTop + "0 0\n0 1 0 0 0\n1 0 3 0\n1 2", encodePLY(mixedHeader, mixedRows, "binary_big_endian")},
-		"pcd": {asciiPCD, binaryPCD, compressedPCD}, "npy": {matrixNPY, recordsNPY}, "xyz": textClouds,
+		"pcd": {asciiPCD, binaryPCD, compressedPCD}, "npy": {matrixNPY, recordsNPY}, "xyz": textClouds, "vtk": vtkSamples(),
 	}[extension] {
 		files = append(files, []byte(data))
 	}
@@ -73,6 +73,7 @@ func FuzzLAS(f *testing.F) { fuzz(f, "las", readerCheck(readerFor("las"))) }
 func FuzzLAZ(f *testing.F) { fuzz(f, "laz", readerCheck(readerFor("laz"))) }
 func FuzzPCD(f *testing.F) { fuzz(f, "pcd", readerCheck(readerFor("pcd"))) }
 func FuzzNPY(f *testing.F) { fuzz(f, "npy", readerCheck(readerFor("npy"))) }
+func FuzzVTK(f *testing.F) { fuzz(f, "vtk", readerCheck(readerFor("vtk"))) }
 func FuzzXYZ(f *testing.F) { fuzz(f, "xyz", readerCheck(readerFor("xyz"))) }
 
 // FuzzRead takes in gzip, encodings and the choice of a reader.
@@ -92,7 +93,7 @@ func FuzzRead(f *testing.F) {
 }
 
 func TestEveryPrefixSurvives(t *testing.T) {
-	for _, extension := range []string{"obj", "mtl", "stl", "ply", "off", "las", "laz", "pcd", "npy", "xyz"} {
+	for _, extension := range []string{"obj", "mtl", "stl", "ply", "off", "las", "laz", "pcd", "npy", "xyz", "vtk"} {
 		check := readMTL
 		if extension != "mtl" {
 			check = readerCheck(readerFor(extension))

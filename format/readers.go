@@ -24,6 +24,7 @@ import (
 	"example.com/termrast/format/internal/stl"
 	"example.com/termrast/format/internal/text"
 	"example.com/termrast/format/internal/threemf"
+	"example.com/termrast/format/internal/vtk"
 	"example.com/termrast/scene"
 )
 
@@ -65,6 +66,10 @@ var readers = []*reader{
 	{name: "LAS", extensions: []string{"las"}, mime: []string{"application/vnd.las"}, signature: las.Is, read: las.Read},
 	{name: "PCD", extensions: []string{"pcd"}, mime: []string{"application/x-pcd"}, signature: pcd.Is, read: pcd.Read},
 	{name: "NumPy", extensions: []string{"npy"}, mime: []string{"application/x-npy"}, signature: npy.Is, read: npy.Read},
+	{
+		name: "VTK", extensions: []string{"vtk", "vtu", "vtp", "vts", "vtr", "vti", "pvtu", "pvtp", "pvts", "pvtr", "pvti", "vtm", "pvd"},
+		mime: []string{"application/x-vtk"}, signature: vtk.Is, read: vtk.Read,
+	},
 	{
 		name: "Text points", extensions: []string{"xyz", "pts"}, shared: []string{"csv", "tsv", "txt", "asc"},
 		mime: []string{"application/x-xyz-points"}, resembles: columns.Is, read: columns.Read,

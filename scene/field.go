@@ -120,6 +120,13 @@ func (f *Field) Gather(out []float32, items []uint32, origin float64) {
 	}
 }
 
+// Select returns a field of the listed vertices or faces, in that order.
+func (f *Field) Select(items []uint32) Field {
+	selected := *f
+	f.Values.attribute(&selected).keep(0, items)
+	return selected
+}
+
 // Range returns the least and greatest finite value that At gives, or +Inf and −Inf
 // if there is none, so that ranges combine by min and max. It reads every value.
 func (f *Field) Range() (least, most float64) {

@@ -56,6 +56,8 @@ type Mesh struct {
 	// to the next lies inside one of the file's polygons.
 	Diagonals []uint8
 	Fields    []Field
+	// Volume, if set, is the cells of which the mesh is the outside. Its fields have the values inside too.
+	Volume *Volume
 }
 
 // Count returns the number of triangles, lines or points.

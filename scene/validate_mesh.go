@@ -28,6 +28,11 @@ func (v *validator) mesh(m *Mesh) (joints int, err error) {
 	if err := checkAttributes(m); err != nil {
 		return 0, err
 	}
+	if m.Volume != nil {
+		if err := m.Volume.Validate(); err != nil {
+			return 0, fmt.Errorf("volume: %w", err)
+		}
+	}
 	for i, target := range m.Targets {
 		if !v.finitePositions(target.Positions) {
 			return 0, fmt.Errorf("morph target %d: an offset is not finite", i)

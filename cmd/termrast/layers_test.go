@@ -24,7 +24,7 @@ var layers = [][]string{
 	{"terminal"},
 	{"terminal/sixel", "terminal/kitty"},
 	{"terminal/cells", "rasterizer", "format"},
-	{"internal/mesh/diff", "internal/mesh/printing"},
+	{"internal/mesh/diff", "internal/mesh/printing", "internal/volume"},
 	{"camera", "scene", "internal/palette"},
 	{"internal/mesh/solid"},
 	{"internal/mesh/bvh"},

@@ -73,8 +73,13 @@ func (r Rows) read(out []float64, a *Attribute, k int) {
 			out[i] = math.NaN()
 		}
 	}
-	for i, scale, bias := 0, a.Scale, a.Bias; scale != 0 && i < len(out); i++ {
-		out[i] = out[i]*scale + bias
+	if a.Scale != 0 {
+		// A scale such as 0.001 is not exact and its inverse is, so dividing gives the nearest number to the decimal that is meant.
+		steps := 1 / a.Scale
+		bias := a.Bias * steps
+		for i, value := range out {
+			out[i] = (value + bias) / steps
+		}
 	}
 }
 

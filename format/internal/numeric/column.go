@@ -1,11 +1,14 @@
 package numeric
 
 import (
+	"encoding/binary"
 	"math"
 	"regexp"
 	"slices"
+	"unsafe"
 
 	"example.com/termrast/internal/grow"
+	"example.com/termrast/internal/parallel"
 	"example.com/termrast/scene"
 )
 
@@ -16,6 +19,8 @@ type Column interface {
 	// Set stores values at first, first+step and so on. Calls that store in different places may run at once.
 	Set(first, step int, values []float64)
 	Values() scene.Values
+	// adopt makes the column the numbers in data, and shares its memory if that is aligned.
+	adopt(data []byte)
 }
 
 // NewColumn returns a column of type t that has no numbers, and room for capacity.
@@ -45,6 +50,39 @@ func (c *column[T]) Set(first, step int, values []float64) {
 }
 
 func (c *column[T]) Values() scene.Values { return scene.Array[T](c.list) }
+
+func (c *column[T]) adopt(data []byte) {
+	var number T
+	size, start := int(unsafe.Sizeof(number)), unsafe.Pointer(unsafe.SliceData(data))
+	if len(data) >= size && uintptr(start)%uintptr(size) == 0 {
+		c.list = unsafe.Slice((*T)(start), len(data)/size)
+		return
+	}
+	c.list = make([]T, len(data)/size)
+	_, _ = binary.Decode(data, binary.LittleEndian, c.list) // data is long enough
+}
+
+// Values returns the numbers of type t in data, whose memory it takes over.
+func (t Type) Values(data []byte, bigEndian bool) scene.Values {
+	if bigEndian {
+		parallel.Spans(len(data)/t.Size(), 8*parallel.Grain, func(from, to int) { t.Swap(data[from*t.Size():], t.Size(), to-from) })
+	}
+	c := t.NewColumn(0)
+	c.adopt(data)
+	return c.Values()
+}
+
+// Concat returns the numbers of all parts in one list.
+func Concat(parts []scene.Values) scene.Values {
+	var all []float64
+	for _, part := range parts {
+		all = grow.By(all, part.Len())
+		for i := range part.Len() {
+			all = append(all, part.At(i))
+		}
+	}
+	return Compact(all)
+}
 
 // Compact returns the values in the smallest of a few types that holds them all exactly.
 func Compact(values []float64) scene.Values {

@@ -1,0 +1,145 @@
+package vtk
+
+import (
+	"errors"
+	"slices"
+
+	"example.com/termrast/format/internal/source"
+	"example.com/termrast/internal/volume"
+	"example.com/termrast/scene"
+)
+
+// VTK's numbers for the types of cell that need handling of their own.
+const (
+	emptyType            = 0
+	vertexType           = 1
+	polyVertexType       = 2
+	lineType             = 3
+	polyLineType         = 4
+	stripType            = 6
+	polygonType          = 7
+	pixelType            = 8
+	voxelType            = 11
+	pentagonalPrismType  = 15
+	hexagonalPrismType   = 16
+	quadraticPolygonType = 36
+	polyhedronType       = 42
+)
+
+// polyDataTypes holds the types of vertices, lines, polygons and strips, which are numbered in that order.
+var polyDataTypes = [...]uint8{polyVertexType, polyLineType, polygonType, stripType}
+
+// Cells of a higher order list their corners first, so each is read as its linear kind.
+var (
+	shapes = [256]scene.CellShape{
+		10: scene.Tetrahedron, 24: scene.Tetrahedron, 71: scene.Tetrahedron, 78: scene.Tetrahedron,
+		14: scene.Pyramid, 27: scene.Pyramid, 37: scene.Pyramid, 74: scene.Pyramid, 81: scene.Pyramid,
+		13: scene.Wedge, 26: scene.Wedge, 31: scene.Wedge, 32: scene.Wedge, 73: scene.Wedge, 80: scene.Wedge,
+		12: scene.Hexahedron, 25: scene.Hexahedron, 29: scene.Hexahedron, 33: scene.Hexahedron, 72: scene.Hexahedron, 79: scene.Hexahedron,
+		42: scene.Polyhedron,
+	}
+	// flatCorners holds the corners of lines, triangles and quadrilaterals.
+	flatCorners = [256]uint8{
+		3: 2, 21: 2, 35: 2, 68: 2, 75: 2,
+		5: 3, 22: 3, 34: 3, 69: 3, 76: 3,
+		9: 4, 23: 4, 28: 4, 30: 4, 70: 4, 77: 4,
+	}
+)
+
+// classify gives each cell its shape, leaves out those that are blanked or that belong to another piece, and checks the dataset.
+func (d *dataset) classify(src *source.Source) error {
+	const duplicateCell, hiddenCell = 1, 32
+	d.takeField("vtkGhostType", scene.OnVertices)
+	ghosts := d.takeField("vtkGhostType", scene.OnFaces)
+	if d.Grid[0] > 0 && (d.Positions == nil && d.Axes[0] == nil || d.Positions != nil && len(d.Positions) != d.Grid[0]*d.Grid[1]*d.Grid[2]) {
+		return errors.New("the grid's points do not fit its size")
+	}
+	if ghosts != nil || slices.Contains(d.Grid[:], 1) {
+		if err := d.listCells(src); err != nil {
+			return err
+		}
+	}
+	if slices.ContainsFunc(d.types, func(t uint8) bool { return t == pentagonalPrismType || t == hexagonalPrismType }) {
+		d.replaceCells(prismFaces)
+	}
+	d.Shapes = make([]scene.CellShape, len(d.types))
+	for i, t := range d.types {
+		if ghosts != nil && i < ghosts.Len() && int(ghosts.At(i))&(duplicateCell|hiddenCell) != 0 {
+			t = emptyType
+		}
+		// A pixel and a voxel list their corners row by row, not round each face.
+		for k, end := d.Offsets[i], d.Offsets[i+1]; (t == pixelType || t == voxelType) && k+4 <= end; k += 4 {
+			d.Nodes[k+2], d.Nodes[k+3] = d.Nodes[k+3], d.Nodes[k+2]
+		}
+		if t == pixelType || t == voxelType {
+			t++ // a quadrilateral, a hexahedron
+		}
+		if t == emptyType && d.types[i] == polyhedronType {
+			clear(d.Nodes[d.Offsets[i]:d.Offsets[i+1]]) // its counts are not nodes
+		}
+		d.types[i], d.Shapes[i] = t, shapes[t]
+	}
+	return d.Validate()
+}
+
+// replaceCells makes a polyhedron of each cell for which faces appends some.
+func (d *dataset) replaceCells(faces func(list []uint32, cell int, t uint8, nodes []uint32) []uint32) {
+	list, start := make([]uint32, 0, len(d.Nodes)), uint32(0)
+	for cell, t := range d.types {
+		nodes, before := d.Nodes[start:d.Offsets[cell+1]], len(list)
+		list = faces(list, cell, t, nodes)
+		if len(list) > before {
+			d.types[cell] = polyhedronType
+		} else {
+			list = append(list, nodes...)
+		}
+		start, d.Offsets[cell+1] = d.Offsets[cell+1], uint32(len(list))
+	}
+	d.Nodes = list
+}
+
+func prismFaces(list []uint32, _ int, t uint8, nodes []uint32) []uint32 {
+	if t != pentagonalPrismType && t != hexagonalPrismType {
+		return list
+	}
+	n := len(nodes) / 2
+	list = append(append(list, uint32(n+2), uint32(n)), nodes[:n]...)
+	list = append(append(list, uint32(n)), nodes[n:2*n]...)
+	for i := range n {
+		list = append(list, 4, nodes[i], nodes[(i+1)%n], nodes[n+(i+1)%n], nodes[n+i])
+	}
+	return list
+}
+
+// flatCells returns the cells that are not volumes: polygons, and segments and points as faces of two corners and of one.
+func (d *dataset) flatCells(src *source.Source) (byKind [scene.Points + 1]volume.Polygons) {
+	for cell, t := range d.types {
+		if shapes[t] != scene.NoCell || t == emptyType {
+			continue
+		}
+		nodes, corners := d.Nodes[d.Offsets[cell]:d.Offsets[cell+1]], int(flatCorners[t])
+		switch {
+		case t == vertexType || t == polyVertexType:
+			for _, node := range nodes {
+				byKind[scene.Points].Add(cell, node)
+			}
+		case t == polyLineType || corners == 2 && len(nodes) >= 2:
+			for i := 1; i < len(nodes) && (i == 1 || t == polyLineType); i++ {
+				byKind[scene.Lines].Add(cell, nodes[i-1], nodes[i])
+			}
+		case t == stripType:
+			for i := 2; i < len(nodes); i++ {
+				byKind[scene.Triangles].Add(cell, nodes[i-2+i%2], nodes[i-1-i%2], nodes[i])
+			}
+		case t == polygonType && len(nodes) >= 3:
+			byKind[scene.Triangles].Add(cell, nodes...)
+		case t == quadraticPolygonType && len(nodes) >= 6:
+			byKind[scene.Triangles].Add(cell, nodes[:len(nodes)/2]...)
+		case corners > 2 && len(nodes) >= corners:
+			byKind[scene.Triangles].Add(cell, nodes[:corners]...)
+		default:
+			src.Warnf("left out cells of type %d, which is not read or lacks corners", t)
+		}
+	}
+	return byKind
+}

@@ -1,0 +1,180 @@
+package format
+
+import (
+	"bytes"
+	"compress/zlib"
+	"encoding/base64"
+	"encoding/binary"
+	"fmt"
+	"image/color"
+	"math"
+	"strings"
+	"testing"
+
+	"github.com/pierrec/lz4/v4"
+	"github.com/ulikunitz/xz"
+
+	"example.com/termrast/scene"
+)
+
+// The samples are all two unit cubes side by side along x. T is a node's x, and the cells have P 5 and 7.
+var (
+	barPoints = []float32{0, 0, 0, 1, 0, 0, 2, 0, 0, 0, 1, 0, 1, 1, 0, 2, 1, 0, 0, 0, 1, 1, 0, 1, 2, 0, 1, 0, 1, 1, 1, 1, 1, 2, 1, 1}
+	barT      = []float32{0, 1, 2, 0, 1, 2, 0, 1, 2, 0, 1, 2}
+	barCells  = []uint32{0, 1, 4, 3, 6, 7, 10, 9, 1, 2, 5, 4, 7, 8, 11, 10}
+)
+
+func words[T float32 | uint32](values ...T) string { return strings.Trim(fmt.Sprint(values), "[]") }
+
+const legacyTop = "# vtk DataFile Version 3.0\n\n"
+
+var legacyValues = "\nPOINT_DATA 12\nSCALARS T float\nLOOKUP_TABLE default\n" + words(barT...) +
+	"\nMETADATA\nINFORMATION 0\n\nCELL_DATA 2\nFIELD data 2\nname 1 2 string\na%20b\n\nP 1 2 int\n5\n7\n"
+
+// xmlBar wraps a piece's geometry. array gives a DataArray's format and contents.
+func xmlBar(kind, fileAttributes, pieceAttributes, geometry string, array func(name, kind, data string) string) string {
+	return `<?xml version="1.0"?><!-- a > b --><VTKFile type="` + kind + `" ` + fileAttributes + `><` + kind + `><Piece ` + pieceAttributes + `>` +
+		geometry + `<PointData>` + array("T", "Float32", pack(little, barT...)) + `</PointData><CellData>` +
+		array("P", "Int16", pack[int16](little, 5, 7)) + `</CellData></Piece></` + kind + `>`
+}
+
+func unstructuredBar(fileAttributes string, array func(name, kind, data string) string) string {
+	return xmlBar("UnstructuredGrid", fileAttributes, `NumberOfPoints="12" NumberOfCells="2"`,
+		`<Points>`+array("", "Float32", pack(little, barPoints...))+`</Points><Cells>`+array("connectivity", "UInt32", pack(little, barCells...))+
+			array("offsets", "Int32", pack[uint32](little, 8, 16))+array("types", "UInt8", "\x0c\x0c")+`</Cells>`, array)
+}
+
+func inline(encode func(data string) string) func(name, kind, data string) string {
+	return func(name, kind, data string) string {
+		return fmt.Sprintf(`<DataArray Name=%q type='%s' format="binary">`+"\n %s\n</DataArray>", name, kind, encode(data))
+	}
+}
+
+func base64Of(data string) string { return base64.StdEncoding.EncodeToString([]byte(data)) }
+
+func sized(data string) string { return pack(little, uint32(len(data))) + data }
+
+// compressed encodes blocks of 64 bytes.
+func compressed(compress func(w *bytes.Buffer, block []byte)) func(name, kind, data string) string {
+	return inline(func(data string) string {
+		header := []uint32{uint32(len(data)+63) / 64, 64, uint32(len(data) % 64)}
+		var body bytes.Buffer
+		for ; data != ""; data = data[min(len(data), 64):] {
+			before := body.Len()
+			compress(&body, []byte(data[:min(len(data), 64)]))
+			header = append(header, uint32(body.Len()-before))
+		}
+		return base64Of(pack(little, header...)) + base64Of(body.String())
+	})
+}
+
+// vtkSamples writes to memory, which cannot fail.
+func vtkSamples() []string {
+	big, plain, appended := binary.BigEndian, inline(func(data string) string { return base64Of(sized(data)) }), ""
+	raw := unstructuredBar("", func(name, kind, data string) string {
+		defer func() { appended += sized(data) }()
+		return fmt.Sprintf(`<DataArray Name=%q type=%q format="appended" offset="%d"/>`, name, kind, len(appended))
+	})
+	polyhedron := "6 4 1 2 5 4 4 7 8 11 10 4 1 2 8 7 4 4 5 11 10 4 1 4 10 7 4 2 5 11 8"
+	return []string{
+		legacyTop + "ASCII\nDATASET STRUCTURED_POINTS\nDIMENSIONS 3 2 2\nSPACING 1 1 1\nORIGIN 0 0 0" + legacyValues,
+		legacyTop + "ascii\ndataset rectilinear_grid\ndimensions 3 2 2\nx_coordinates 3 float\n0 1 2\ny_coordinates 2 int 1 0\nz_coordinates 2 int 0 1" + legacyValues,
+		legacyTop + "ASCII\nDATASET STRUCTURED_GRID\nDIMENSIONS 3 2 2\nPOINTS 12 float\n" + words(barPoints...) + legacyValues,
+		legacyTop + "ASCII\nDATASET UNSTRUCTURED_GRID\nFIELD f 1\nTIME 1 1 double\n3\nPOINTS 12 float\n" + words(barPoints...) +
+			"\nCELLS 2 41\n8 0 1 3 4 6 7 9 10\n31 " + polyhedron + "\nCELL_TYPES 2\n11 42" + legacyValues,
+		legacyTop + "BINARY\nDATASET UNSTRUCTURED_GRID\nPOINTS 12 float\n" + pack(big, barPoints...) + "\nCELLS 3 16\nOFFSETS vtktypeint32\n" +
+			pack[uint32](big, 0, 8, 16) + "\nCONNECTIVITY vtktypeint32\n" + pack(big, barCells...) + "\nCELL_TYPES 2\n" + pack[uint32](big, 12, 12) +
+			"\nPOINT_DATA 12\nSCALARS T float 1\nLOOKUP_TABLE default\n" + pack(big, barT...) + "\nCELL_DATA 2\nFIELD f 1\nP 1 2 short\n" + pack[int16](big, 5, 7),
+		xmlBar("ImageData", "", `Extent="0 2 0 1 0 1"`, "", plain) + "</VTKFile>",
+		unstructuredBar("", inline(func(data string) string { return base64Of(sized(data)[:4]) + base64Of(data) })) + "</VTKFile>",
+		raw + "<AppendedData encoding=\"raw\">\n_" + appended,
+		unstructuredBar(`compressor="vtkZLibDataCompressor"`, compressed(func(out *bytes.Buffer, block []byte) {
+			w := zlib.NewWriter(out)
+			_, _ = w.Write(block)
+			w.Close()
+		})) + "</VTKFile>",
+		unstructuredBar(`compressor="vtkLZMADataCompressor"`, compressed(func(out *bytes.Buffer, block []byte) {
+			w, _ := xz.WriterConfig{DictCap: 4096}.NewWriter(out)
+			_, _ = w.Write(block)
+			w.Close()
+		})) + "</VTKFile>",
+		unstructuredBar(`compressor="vtkLZ4DataCompressor"`, compressed(func(out *bytes.Buffer, block []byte) {
+			packed := make([]byte, lz4.CompressBlockBound(len(block)))
+			n, _ := lz4.CompressBlock(block, packed, nil)
+			out.Write(packed[:n])
+		})) + "</VTKFile>",
+	}
+}
+
+// wantBar checks that the outer faces alone are there, wound outwards, each with its own values.
+func wantBar(t *testing.T, f *File) {
+	t.Helper()
+	r, m := f.report(), f.meshes()[0]
+	if r.Triangles != 20 || !r.Watertight || r.InsideOutShells > 0 || math.Abs(r.Area-10) > 1e-6 || m.Volume.CellCount() < 2 {
+		t.Fatalf("it measures %+v", r.Measures)
+	}
+	for face := range m.Count() {
+		var x float32
+		for _, v := range m.Indices[3*face:][:3] {
+			x += m.Positions[v].X / 3
+			if got := m.Field("T").At(int(v)); got != float64(m.Positions[v].X) {
+				t.Fatalf("T is %v at %v", got, m.Positions[v])
+			}
+		}
+		if got := m.Field("P").At(face); (got == 5) != (x < 1) || (got == 7) != (x > 1) {
+			t.Fatalf("P is %v at x = %v", got, x)
+		}
+	}
+}
+
+func TestVTKEncodingsAgree(t *testing.T) {
+	for i, data := range vtkSamples() {
+		t.Run(fmt.Sprint(i), func(t *testing.T) {
+			wantBar(t, mustRead(t, "bar", data))
+			if _, err := (folder{"bar.vtk": data[:len(data)-3]}).open(t, "bar.vtk"); err == nil || !strings.Contains(err.Error(), "truncated") {
+				t.Errorf("cut short, it gives %v", err)
+			}
+		})
+	}
+}
+
+func TestVTKPiecesJoin(t *testing.T) {
+	piece := func(extent, values, cells, ghosts string) string {
+		return `<VTKFile type="ImageData"><ImageData><Piece Extent="` + extent + ` 0 1 0 1"><PointData><DataArray Name="T" type="Int8">` +
+			strings.Repeat(values+" ", 4) + `</DataArray></PointData><CellData><DataArray Name="P" type="Int8">` + cells +
+			`</DataArray><DataArray Name="vtkGhostType" type="UInt8">` + ghosts + `</DataArray></CellData></Piece></ImageData></VTKFile>`
+	}
+	files := folder{
+		"bar.pvti":  `<VTKFile type="PImageData"><PImageData><Piece Source="bar/0.vti"/><Piece Source="bar/1.vti"/></PImageData></VTKFile>`,
+		"bar/0.vti": piece("0 2", "0 1 2", "5 7", "0 1"), "bar/1.vti": piece("1 2", "1 2", "7", "0"),
+		"all.vtm":   `<VTKFile type="vtkMultiBlockDataSet"><vtkMultiBlockDataSet><DataSet name="inside" file="bar.pvti"/></vtkMultiBlockDataSet></VTKFile>`,
+		"self.pvtu": `<VTKFile type="PUnstructuredGrid"><PUnstructuredGrid><Piece Source="self.pvtu"/></PUnstructuredGrid></VTKFile>`,
+	}
+	wantBar(t, files.mustOpen(t, "bar.pvti"))
+	if f := files.mustOpen(t, "all.vtm"); f.Scene.Nodes[0].Name != "inside" {
+		t.Errorf("the block is named %q", f.Scene.Nodes[0].Name)
+	}
+	if _, err := files.open(t, "self.pvtu"); err == nil || !strings.Contains(err.Error(), "named twice") {
+		t.Errorf("a file that names itself gives %v", err)
+	}
+}
+
+func TestVTKSurfacesLinesAndPoints(t *testing.T) {
+	// The cells are numbered from the vertices to the strips, in whatever order the file has them.
+	f := mustRead(t, "a.vtk", legacyTop+"ASCII\nDATASET POLYDATA\nPOINTS 4 double\n0 0 0 1 0 0 0 1 0 1 1 0\nTRIANGLE_STRIPS 1 5\n4 0 1 2 3\n"+
+		"LINES 1 4\n3 0 1 2\nVERTICES 1 2\n1 3\nCELL_DATA 3\nCOLOR_SCALARS c 3\n1 0 0 0 1 0 0 0 1\n")
+	if r := f.report(); r.Triangles != 2 || r.Lines != 2 || r.Points != 1 || r.FlippedFaces != 0 {
+		t.Errorf("it measures %+v", r.Measures)
+	}
+	for kind, want := range [...]color.NRGBA{scene.Triangles: {B: 255, A: 255}, scene.Lines: {G: 255, A: 255}, scene.Points: {R: 255, A: 255}} {
+		if got := f.meshes()[kind].Colors[0]; got != want {
+			t.Errorf("kind %d is %v, want %v", kind, got, want)
+		}
+	}
+	wantErrors(t, "a.vtk", map[string]string{
+		legacyTop + "ASCII\nPOINTS 2000000000 float\n0 0 0":                              "line 4: the file is truncated",
+		legacyTop + "ASCII\nDIMENSIONS 100000 100000 100000":                             "line 4: its grid is past the limit",
+		legacyTop + "ASCII\nDIMENSIONS 40000 40000 1":                                    "line 4: it unpacks past the limit",
+		legacyTop + "ASCII\nPOINTS 1 int\n0 0 0\nCELLS 1 5\n4 0 0 0 9\nCELL_TYPES 1\n10": "cell 0 lacks corners, or names a point",
+	})
+}
