@@ -7,9 +7,6 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"runtime"
-	"slices"
-	"syscall"
 
 	"example.com/termrast/internal/interrupt"
 	"example.com/termrast/internal/printable"
@@ -48,7 +45,7 @@ func run() status {
 	if s, ok := errors.AsType[status](err); ok {
 		return s
 	}
-	if err == nil || pipeClosed(err) {
+	if err == nil || interrupt.PipeClosed(err) {
 		return success
 	}
 	complain(err.Error())
@@ -57,13 +54,6 @@ func run() status {
 		return wrongCall
 	}
 	return failure
-}
-
-// pipeClosed reports a reader that has seen enough. On Unix, SIGPIPE has usually ended the program before.
-func pipeClosed(err error) bool {
-	windows := []syscall.Errno{109, 232, 233} // ERROR_BROKEN_PIPE, ERROR_NO_DATA and ERROR_PIPE_NOT_CONNECTED
-	errno, _ := errors.AsType[syscall.Errno](err)
-	return errno == syscall.EPIPE || runtime.GOOS == "windows" && slices.Contains(windows, errno)
 }
 
 // complain prints one line on standard error.

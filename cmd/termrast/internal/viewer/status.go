@@ -94,6 +94,9 @@ func (v *viewer) modelStatus() []segment {
 			segments = append(segments, segment{rank: state, text: look.name})
 		}
 	}
+	if vp.Sparse() {
+		segments = append(segments, segment{rank: state, text: "sparser than the mesh", short: "sparse", long: "sparser than the mesh: zoom in"})
+	}
 	if warnings := vp.Warnings; len(warnings) > 0 && v.failure == nil {
 		text := "warning: " + v.cause(warnings[0])
 		if len(warnings) > 1 {

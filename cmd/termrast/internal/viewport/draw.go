@@ -19,6 +19,8 @@ const (
 type sampling struct {
 	samples   int
 	occlusion bool
+	// draft does not wait for the analysis of edges.
+	draft bool
 }
 
 func (vp *Viewport) sampling(dst *framebuffer.Buffer, q Quality) sampling {
@@ -33,7 +35,8 @@ func (vp *Viewport) sampling(dst *framebuffer.Buffer, q Quality) sampling {
 	case pixels <= largePixels:
 		samples[Final] = 3
 	}
-	return sampling{samples[q], q == Final && vp.Settings.AA != 1}
+	lines := vp.Settings.Mode == rasterizer.Wire || vp.Settings.Edges
+	return sampling{samples[q], q == Final && aa != 1, q == Moving && lines}
 }
 
 // Refine returns the next quality that gives a better picture than q, if there is one.
@@ -61,11 +64,16 @@ func (vp *Viewport) Draw(dst *framebuffer.Buffer, q Quality) bool {
 		NoTextures:    set.NoTextures,
 		Edges:         set.Edges,
 		Occlusion:     sampling.occlusion,
+		DepthSteps:    set.AA != 1,
+		Draft:         sampling.draft,
 		Section:       vp.Plane(),
 		Lines:         vp.overlays(dst),
 		Interrupted:   vp.Interrupted,
 	})
 }
+
+// Sparse reports whether the last picture showed a sparser network of wires than the mesh has.
+func (vp *Viewport) Sparse() bool { return vp.Settings.Mode == rasterizer.Wire && vp.renderer.Sparse() }
 
 func (vp *Viewport) overlays(dst *framebuffer.Buffer) []rasterizer.Line {
 	o := newOverlay(vp.lines[:0], vp.Camera, dst)

@@ -171,10 +171,10 @@ func TestRefinementSteps(t *testing.T) {
 		aa, width, height int
 		want              string
 	}{
-		{0, 200, 100, "[{2 false} {4 true}]"},
-		{0, 1920, 1080, "[{1 false} {2 false} {3 true}]"},
-		{3, 200, 100, "[{3 false} {3 true}]"},
-		{1, 1920, 1080, "[{1 false}]"},
+		{0, 200, 100, "[{2 false false} {4 true false}]"},
+		{0, 1920, 1080, "[{1 false false} {2 false false} {3 true false}]"},
+		{3, 200, 100, "[{3 false false} {3 true false}]"},
+		{1, 1920, 1080, "[{1 false false}]"},
 	} {
 		s, picture := Viewport{Settings: Settings{AA: c.aa}}, framebuffer.New(c.width, c.height)
 		var steps []sampling
@@ -227,7 +227,7 @@ func TestWiresInAFileReadOnWhiteAndOnBlack(t *testing.T) {
 
 func TestEachOverlayShows(t *testing.T) {
 	plain := drawn(framed(t, openCube(), Settings{}), 120, 120, Moving)
-	for _, settings := range []Settings{{Grid: true}, {Axes: true}, {Faults: true}} {
+	for _, settings := range []Settings{{Grid: true}, {Axes: true false}, {Faults: true false}} {
 		if bytes.Equal(drawn(framed(t, openCube(), settings), 120, 120, Moving).Pix, plain.Pix) {
 			t.Errorf("%+v changes nothing", settings)
 		}
