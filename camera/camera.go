@@ -37,10 +37,12 @@ func (c Camera) Slope() float64 {
 // towards the eye. It gives a valid frame for any camera: one that looks along
 // Up has the right of the front view.
 func (c Camera) Basis() (right, up, back geom.Vec3) {
-	if back = c.Eye.Sub(c.Target).Unit(); back == (geom.Vec3{}) {
+	back = c.Eye.Sub(c.Target).Unit()
+	if back == (geom.Vec3{}) {
 		back = geom.Z.Vec()
 	}
-	if right = c.axis().Cross(back); right.Len() < 1e-9 {
+	right = c.axis().Cross(back)
+	if right.Len() < 1e-9 {
 		right = frontRight(back)
 	}
 	right = right.Unit()

@@ -1,5 +1,8 @@
 package camera
 
+// Framing sees the points only through their support function: how far they reach in a direction. Each side
+// of the view frustum is a plane with a known normal, so the support along that normal says how close it can come.
+
 import (
 	"math"
 
@@ -29,7 +32,7 @@ func (c Camera) FrameTurn(points []geom.Vec3, aspect float64) Camera {
 	// The Target is the pivot, so it must lie where the line of sight meets the axis.
 	_, up, _ := c.Basis()
 	height := c.centre(s, aspect).Sub(s.middle).Dot(up) / max(axis.Dot(up), 0.1)
-	height = min(max(height, -s.reach(axis.Scale(-1))), s.reach(axis))
+	height = min(max(height, -s.support(axis.Scale(-1))), s.support(axis))
 	return c.aimed(s, s.middle.Add(axis.Scale(height)), aspect)
 }
 
@@ -40,8 +43,8 @@ type subject struct {
 	size float64
 	// points are relative to middle.
 	points []geom.Vec3
-	// reach returns the largest p·direction among the shape's points p, relative to middle.
-	reach func(direction geom.Vec3) float64
+	// support returns the largest p·direction among the shape's points p, relative to middle.
+	support func(direction geom.Vec3) float64
 }
 
 func newSubject(points []geom.Vec3) subject {
@@ -56,20 +59,21 @@ func newSubject(points []geom.Vec3) subject {
 		box, s.points = geom.Box{}, []geom.Vec3{{}}
 	}
 	s.middle = box.Center()
-	if s.size = box.Size().Len(); s.size == 0 {
+	s.size = box.Size().Len()
+	if s.size == 0 {
 		s.size = max(1, s.middle.Len())
 	}
 	for i, p := range s.points {
 		s.points[i] = p.Sub(s.middle)
 	}
-	s.reach = func(direction geom.Vec3) float64 {
-		reach := math.Inf(-1)
+	s.support = func(direction geom.Vec3) float64 {
+		support := math.Inf(-1)
 		for _, p := range s.points {
-			if along := p.Dot(direction); along > reach {
-				reach = along
+			if along := p.Dot(direction); along > support {
+				support = along
 			}
 		}
-		return reach
+		return support
 	}
 	return s
 }
@@ -80,8 +84,8 @@ func (s subject) turned(axis geom.Vec3) subject {
 	for i, p := range s.points {
 		s.points[i] = profile(p)
 	}
-	reach := s.reach
-	s.reach = func(direction geom.Vec3) float64 { return reach(profile(direction)) }
+	support := s.support
+	s.support = func(direction geom.Vec3) float64 { return support(profile(direction)) }
 	return s
 }
 
@@ -89,7 +93,7 @@ func (s subject) turned(axis geom.Vec3) subject {
 // by slope to each side of −back: its offset along side, and along back times slope.
 func (s subject) wedge(side, back geom.Vec3, slope float64) (offset, retreat float64) {
 	lean := back.Scale(slope)
-	high, low := s.reach(lean.Add(side)), s.reach(lean.Sub(side))
+	high, low := s.support(lean.Add(side)), s.support(lean.Sub(side))
 	return (high - low) / 2, (high + low) / 2
 }
 
@@ -107,7 +111,7 @@ func (c Camera) centre(s subject, aspect float64) geom.Vec3 {
 	across, upwards := c.slopes(aspect)
 	_, wide := s.wedge(right, back, across)
 	_, tall := s.wedge(up, back, upwards)
-	distance := max(wide/across, tall/upwards, s.reach(back)+clearance*s.size)
+	distance := max(wide/across, tall/upwards, s.support(back)+clearance*s.size)
 
 	// The margins are equal where the edge of a wedge passes through the eye. Its
 	// retreat is convex and piecewise linear in the slope, so secants find it in a few steps.
@@ -132,7 +136,7 @@ func (c Camera) centre(s subject, aspect float64) geom.Vec3 {
 func (c Camera) aimed(s subject, target geom.Vec3, aspect float64) Camera {
 	right, up, back := c.Basis()
 	across, upwards := c.slopes(aspect)
-	beyond := func(direction geom.Vec3) float64 { return s.reach(direction) - target.Sub(s.middle).Dot(direction) }
+	beyond := func(direction geom.Vec3) float64 { return s.support(direction) - target.Sub(s.middle).Dot(direction) }
 
 	lean := back
 	distance := beyond(back) + clearance*s.size

@@ -87,9 +87,34 @@ func (c Camera) Lerp(end Camera, t float64) Camera {
 	yaw, pitch := c.Angles()
 	endYaw, endPitch := end.Angles()
 	endYaw += yawOf(geom.AxisAngle(hinge, -tilt).Rotate(frontRight(endAxis)), axis)
-	between = between.placed(yaw+math.Remainder(endYaw-yaw, 360)*t, pitch+(endPitch-pitch)*t, math.Pow(c.Distance(), 1-t)*math.Pow(end.Distance(), t))
+	distance := math.Pow(c.Distance(), 1-t) * math.Pow(end.Distance(), t)
+	between = between.placed(yaw+math.Remainder(endYaw-yaw, 360)*t, pitch+(endPitch-pitch)*t, distance)
 
 	tilted := geom.AxisAngle(hinge, tilt*t)
 	between.Eye, between.Up = between.Target.Add(tilted.Rotate(between.Eye.Sub(between.Target))), tilted.Rotate(axis)
 	return between
+}
+
+// Turn swings the line of sight about the eye, as a turn of the head does: to the right by yaw,
+// round the Up axis, and upwards by pitch. It stops at the poles.
+func (c Camera) Turn(yaw, pitch float64) Camera {
+	turned := c.Orbit(-yaw, -pitch)
+	c.Target = c.Eye.Add(turned.Target.Sub(turned.Eye))
+	return c
+}
+
+// Walk moves the camera by lengths in the world: to its right, along the Up axis, and ahead on the level.
+func (c Camera) Walk(right, up, ahead float64) Camera {
+	side, _, _ := c.Basis()
+	axis := c.axis()
+	step := side.Scale(right).Add(axis.Scale(up)).Add(axis.Cross(side).Scale(ahead))
+	c.Eye, c.Target = c.Eye.Add(step), c.Target.Add(step)
+	return c
+}
+
+// Focus moves the Target along the line of sight, to a distance from the eye. A perspective picture stays as it is.
+func (c Camera) Focus(distance float64) Camera {
+	_, _, back := c.Basis()
+	c.Target = c.Eye.Sub(back.Scale(distance))
+	return c
 }

@@ -77,9 +77,9 @@ func TestHelpKeepsTo80Columns(t *testing.T) {
 
 func TestManualNamesEveryJSONField(t *testing.T) {
 	text := read(t, manual)
-	for _, report := range []reflect.Type{reflect.TypeFor[facts.Summary](), reflect.TypeFor[refusal](), reflect.TypeFor[timings]()} {
-		for field := range report.Fields() {
-			if name := field.Tag.Get("json"); !strings.Contains(text, "`"+name+"`") {
+	for _, kind := range []reflect.Type{reflect.TypeFor[facts.Summary](), reflect.TypeFor[refusal](), reflect.TypeFor[timings]()} {
+		for _, field := range reflect.VisibleFields(kind) {
+			if name := field.Tag.Get("json"); name != "" && !strings.Contains(text, "`"+name+"`") {
 				t.Errorf("the manual does not name %s", name)
 			}
 		}

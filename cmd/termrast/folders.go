@@ -33,12 +33,11 @@ type listing struct {
 func listModels(ctx context.Context, args []string) listing {
 	var l listing
 	for _, arg := range expandWildcards(args, runtime.GOOS) {
-		info, err := os.Stat(arg)
 		switch {
 		case arg == input.Stdin && term.IsTerminal(int(os.Stdin.Fd())):
 			l.fail(arg, errors.New("it is a terminal: pipe a model into it, or name a file"))
 		case arg == input.Stdin && slices.Contains(l.files, arg):
-		case arg == input.Stdin || err != nil || !info.IsDir():
+		case arg == input.Stdin || !isFolder(arg):
 			if l.addFile(ctx, arg) != nil {
 				l.files = append(l.files, arg) // reading it gives the error
 			}
@@ -172,4 +171,9 @@ func windowsPattern(path string) string {
 		names[i] = pattern.String()
 	}
 	return filepath.FromSlash(strings.Join(names, "/"))
+}
+
+func isFolder(path string) bool {
+	info, err := os.Stat(path)
+	return err == nil && info.IsDir()
 }

@@ -111,7 +111,7 @@ func (in *inspector) summarize(ctx context.Context, path string) (*facts.Summary
 
 func summaryText(s *facts.Summary) string {
 	text := input.Name(s.File) + "\n"
-	for _, row := range append(s.Measures(), s.Details()...) {
+	for _, row := range append(s.Overview(), s.Details()...) {
 		text += fmt.Sprintf("  %-14s %s\n", row.Name, row.Value)
 	}
 	return text

@@ -2,6 +2,7 @@ package main
 
 import (
 	"encoding/json"
+	"fmt"
 	"math"
 	"path/filepath"
 	"slices"
@@ -9,14 +10,15 @@ import (
 	"testing"
 
 	"example.com/termrast/cmd/termrast/internal/facts"
+	"example.com/termrast/cmd/termrast/internal/parts"
 )
 
-func parse[T timings | facts.Summary | refusal](t *testing.T, line string) (report T) {
+func parse[T report](t *testing.T, line string) (value T) {
 	t.Helper()
-	if err := json.Unmarshal([]byte(line), &report); err != nil {
+	if err := json.Unmarshal([]byte(line), &value); err != nil {
 		t.Fatalf("%v in %q", err, line)
 	}
-	return report
+	return value
 }
 
 func TestInfoPrintsASummary(t *testing.T) {
@@ -76,5 +78,62 @@ func TestInfoPrintsALineOfJSONForEachFile(t *testing.T) {
 	}
 	if warnings := parse[facts.Summary](t, lines[3]).Warnings; len(warnings) == 0 || !strings.Contains(warnings[0], "lost.mtl") {
 		t.Errorf("the warnings are %q", warnings)
+	}
+}
+
+// assembly has a closed tetrahedron, an open one beside it, and a third that is inside out.
+const assembly = "o Good\n" + solidOBJ +
+	"o Leaky bolt\nv 5 0 0\nv 6 0 0\nv 5 1 0\nv 5 0 1\nf 5 7 6\nf 5 6 8\nf 5 8 7\n" +
+	"o Everted\nv 9 0 0\nv 10 0 0\nv 9 1 0\nv 9 0 6\nf 9 10 11\nf 9 12 10\nf 9 11 12\nf 10 12 11\n"
+
+func TestCheckNamesThePartsAtFault(t *testing.T) {
+	workshop(t)
+	write(t, "a.obj", assembly)
+	for flags, want := range map[string][]string{
+		"":                             {"not watertight: 3 open edges, 1 inside-out shell", "Leaky bolt: 3 open edges", "Everted: 1 inside-out shell"},
+		"--hide *BOLT":                 {"inside out: 1 shell", "Everted: 1 inside-out shell"},
+		"--only Everted":               {"inside out: 1 shell"},
+		"--only good":                  nil,
+		"--only * --hide L* --hide E*": nil,
+	} {
+		r := termrast(t, "info --check a.obj "+flags)
+		var got []string
+		for line := range strings.Lines(r.stderr) {
+			got = append(got, strings.TrimSpace(strings.TrimPrefix(line, "termrast: a.obj:")))
+		}
+		if !slices.Equal(got, want) || (r.status == notWatertight) != (want != nil) {
+			t.Errorf("with %q: %v", flags, r)
+		}
+	}
+}
+
+func TestInfoMeasuresEachPartAndWhatIsLeft(t *testing.T) {
+	workshop(t)
+	write(t, "a.obj", assembly)
+	all := parse[facts.Summary](t, succeed(t, "info --json a.obj"))
+	var got []string
+	for _, part := range all.Parts {
+		got = append(got, fmt.Sprint(part.Name, " ", part.Triangles, part.Size, part.Volume != nil, part.Watertight, part.OpenEdges))
+	}
+	want := []string{"Good 4 [2 3 4] true true 0", "Leaky bolt 3 [1 1 1] false false 3", "Everted 4 [1 1 6] true true 0"}
+	if !slices.Equal(got, want) || all.Triangles != 11 {
+		t.Fatalf("got %q", got)
+	}
+	left := parse[facts.Summary](t, succeed(t, "info --json a.obj --hide", parts.Number(all.Parts[1].Number)))
+	if len(left.Parts) != 2 || left.Instances != 2 || left.Volume == nil || math.Abs(*left.Volume-5) > 1e-9 {
+		t.Errorf("without the bolt: %+v", left)
+	}
+	if r := termrast(t, "info a.obj --only nut"); r.status != failure || !strings.Contains(r.stderr, "Good, Leaky bolt, Everted") {
+		t.Error(r)
+	}
+	if r := termrast(t, "info a.obj --hide nut"); r.status != success || !strings.Contains(r.stderr, `no part to hide matches "nut"`) {
+		t.Error(r)
+	}
+}
+
+func TestJSONHasNullForNumbersThatItLacks(t *testing.T) {
+	line, err := jsonLine(timings{Mean: math.NaN(), Median: math.Inf(1), Fastest: 0.5})
+	if err != nil || !strings.Contains(string(line), `"mean_ms":null,"median_ms":null,"min_ms":0.5`) {
+		t.Errorf("got %s, %v", line, err)
 	}
 }

@@ -14,12 +14,24 @@ import (
 	"example.com/termrast/cmd/termrast/internal/facts"
 )
 
-// printJSON prints a report as one line. It also escapes the control characters that
-// JSON allows raw, such as DEL, C1 and the bidirectional overrides.
-func printJSON[T timings | facts.Summary | refusal](report T) error {
-	text, err := json.Marshal(report, jsontext.AllowInvalidUTF8(true), json.WithMarshalers(json.MarshalToFunc(finiteOrNull)))
+// report is what can be printed as JSON.
+type report interface {
+	timings | facts.Summary | refusal
+}
+
+func printJSON[T report](value T) error {
+	line, err := jsonLine(value)
+	if err == nil {
+		_, err = os.Stdout.Write(line)
+	}
+	return err
+}
+
+// jsonLine also escapes the control characters that JSON allows raw, such as DEL, C1 and the bidirectional overrides.
+func jsonLine[T report](value T) ([]byte, error) {
+	text, err := json.Marshal(value, jsontext.AllowInvalidUTF8(true), json.WithMarshalers(json.MarshalToFunc(finiteOrNull)))
 	if err != nil {
-		return err
+		return nil, err
 	}
 	var line []byte
 	for _, r := range string(text) {
@@ -31,8 +43,7 @@ func printJSON[T timings | facts.Summary | refusal](report T) error {
 			line = fmt.Appendf(line, `\u%04x`, unit)
 		}
 	}
-	_, err = os.Stdout.Write(append(line, '\n'))
-	return err
+	return append(line, '\n'), nil
 }
 
 // finiteOrNull writes null for NaN and the infinities, which JSON lacks.

@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"image/color"
 	"math"
-	"os"
 	"slices"
 	"strconv"
 	"strings"
@@ -164,7 +163,7 @@ func parseSection(text string) (viewport.Section, error) {
 }
 
 func parseFolder(path string) (string, error) {
-	if info, err := os.Stat(path); err != nil || !info.IsDir() {
+	if !isFolder(path) {
 		return "", errors.New("want a folder that exists")
 	}
 	return path, nil

@@ -21,7 +21,7 @@ import (
 type viewerFlags struct{ watch, keepCamera, printView bool }
 
 func (v *viewerFlags) bind(flags *pflag.FlagSet) {
-	flags.BoolVar(&v.watch, "watch", false, "reload when the model or its textures change")
+	flags.BoolVar(&v.watch, "watch", false, "reload when the model or its textures change; in a folder, show the newest file")
 	flags.BoolVar(&v.keepCamera, "keep-camera", false, "keep the camera from file to file, to compare versions")
 	flags.BoolVar(&v.printView, "print-view", false, "on quit, print the flags that reproduce the view")
 }
@@ -37,7 +37,7 @@ func (v *viewerFlags) run(cmd *cobra.Command, args []string, r *renderer) error 
 		return r.run(cmd.Context(), cmd.Flags(), args)
 	}
 	if v.watch && (len(args) == 0 || slices.Contains(args, input.Stdin)) {
-		return usagef("--watch needs a file")
+		return usagef("--watch needs a file or a folder")
 	}
 	if err := r.check(cmd.Flags(), len(args)); err != nil {
 		return err
@@ -46,13 +46,18 @@ func (v *viewerFlags) run(cmd *cobra.Command, args []string, r *renderer) error 
 		Read: r.model.read, Settings: r.model.Settings, Format: r.display.format, Colors: r.display.colors,
 		Watch: v.watch, KeepCamera: v.keepCamera, PrintView: v.printView,
 	}
-	models := listModels(cmd.Context(), args)
-	options.Files = models.files
-	if len(args) == 0 {
+	var models listing
+	switch {
+	case len(args) == 0:
 		options.Files, options.Read = []string{demo.ShowpieceName}, readShowpiece
-	}
-	if len(options.Files) == 0 {
-		return models.report()
+	case v.watch && slices.ContainsFunc(args, isFolder):
+		options.List = func(ctx context.Context) []string { return listModels(ctx, args).files }
+	default:
+		models = listModels(cmd.Context(), args)
+		if len(models.files) == 0 {
+			return models.report()
+		}
+		options.Files = models.files
 	}
 	outcome, err := viewer.Run(cmd.Context(), options)
 	problems := models.report()

@@ -3,7 +3,10 @@
 package viewer_test
 
 import (
+	"io"
 	"os"
+	"os/exec"
+	"path/filepath"
 	"strings"
 	"syscall"
 	"testing"
@@ -145,6 +148,43 @@ func TestNamesNeverControlTheTerminal(t *testing.T) {
 	for _, sequence := range []string{"\x1b]2;owned", "\x1b[9J", "\u009b"} {
 		if strings.Contains(s.Output(), sequence) {
 			t.Errorf("%q reached the terminal", sequence)
+		}
+	}
+}
+
+func TestEveryWayOutStopsAConverterAndRemovesItsFolder(t *testing.T) {
+	t.Parallel()
+	signal := func(sig os.Signal) func(session) { return func(s session) { s.Signal(sig) } }
+	for name, end := range map[string]func(session){
+		"an early Ctrl-C": func(s session) { s.Send(ptytest.CtrlC) },
+		"q":               func(s session) { s.waitStatus("loading"); s.Send("q") },
+		"SIGTERM":         signal(syscall.SIGTERM),
+		"SIGHUP":          func(s session) { s.waitStatus("loading"); s.Signal(syscall.SIGHUP) },
+	} {
+		f := newFolder(t)
+		f.write("a.dae", `<?xml version="1.0"?><COLLADA></COLLADA>`)
+		f.write("temp/.keep", "")
+		// The stand-in for assimp holds a pipe open for as long as it lives.
+		f.must(exec.Command("mkfifo", f.path("alive")).Run())
+		f.write("bin/assimp", "#!/bin/sh\nexec sleep 600 >'"+f.path("alive")+"'\n")
+		f.must(os.Chmod(f.path("bin/assimp"), 0o755))
+		s := f.start(ptytest.Options{Env: []string{"PATH=" + f.path("bin") + ":" + os.Getenv("PATH"), "TMPDIR=" + f.path("temp")}}, "a.dae")
+		alive, err := os.Open(f.path("alive"))
+		f.must(err)
+		defer alive.Close()
+		end(s)
+		s.Wait()
+		s.CheckRestored()
+		_, err = io.ReadAll(alive)
+		f.must(err)
+		for end := time.Now().Add(ptytest.Deadline); ; time.Sleep(5 * time.Millisecond) {
+			left, _ := filepath.Glob(f.path("temp/[^.]*")) // the pattern is valid
+			if left == nil {
+				break
+			}
+			if time.Now().After(end) {
+				t.Fatalf("%s leaves %s", name, left)
+			}
 		}
 	}
 }

@@ -14,33 +14,58 @@ import (
 
 // Summary is what is known of a model, as info --json prints it. Names in it are the file's own.
 type Summary struct {
-	File      string `json:"file"`
-	Format    string `json:"format"`
-	Unit      string `json:"unit"`
-	Up        string `json:"up"`
-	Triangles int    `json:"triangles"`
-	Lines     int    `json:"lines"`
-	Points    int    `json:"points"`
-	Meshes    int    `json:"meshes"`
-	Instances int    `json:"instances"`
+	File   string `json:"file"`
+	Format string `json:"format"`
+	Unit   string `json:"unit"`
+	Up     string `json:"up"`
+	Measures
+	Meshes     int         `json:"meshes"`
+	Instances  int         `json:"instances"`
+	Parts      []Part      `json:"parts"`
+	Plates     []plate     `json:"plates"`
+	Materials  []string    `json:"materials"`
+	Textures   []texture   `json:"textures"`
+	Animations []animation `json:"animations"`
+	Cameras    []camera    `json:"cameras"`
+	Warnings   []string    `json:"warnings"`
+
+	// incomplete is what the inspection could not find out, if anything.
+	incomplete error
+}
+
+// Measures is [scene.Measures] for JSON.
+type Measures struct {
+	Triangles int `json:"triangles"`
+	Lines     int `json:"lines"`
+	Points    int `json:"points"`
 	Bounds    struct {
 		Min [3]float64 `json:"min"`
 		Max [3]float64 `json:"max"`
 	} `json:"bounds"`
-	Size             [3]float64  `json:"size"`
-	Area             float64     `json:"area"`
-	Volume           *float64    `json:"volume"`
-	Watertight       bool        `json:"watertight"`
-	Shells           int         `json:"shells"`
-	InsideOutShells  int         `json:"inside_out_shells"`
-	OpenEdges        int         `json:"open_edges"`
-	NonManifoldEdges int         `json:"non_manifold_edges"`
-	FlippedFaces     int         `json:"flipped_faces"`
-	DegenerateFaces  int         `json:"degenerate_faces"`
-	Materials        []string    `json:"materials"`
-	Textures         []texture   `json:"textures"`
-	Animations       []animation `json:"animations"`
-	Warnings         []string    `json:"warnings"`
+	Size             [3]float64 `json:"size"`
+	Area             float64    `json:"area"`
+	Volume           *float64   `json:"volume"`
+	VolumeEstimated  bool       `json:"volume_estimated"`
+	Watertight       bool       `json:"watertight"`
+	Shells           int        `json:"shells"`
+	InsideOutShells  int        `json:"inside_out_shells"`
+	OpenEdges        int        `json:"open_edges"`
+	NonManifoldEdges int        `json:"non_manifold_edges"`
+	FlippedFaces     int        `json:"flipped_faces"`
+	DegenerateFaces  int        `json:"degenerate_faces"`
+}
+
+// Part is the measures of one node's own meshes. Number is as --only and --hide take it after a #.
+type Part struct {
+	Name   string `json:"name"`
+	Number int    `json:"number"`
+	Measures
+}
+
+type plate struct {
+	Name   string     `json:"name"`
+	Number int        `json:"number"`
+	Size   [3]float64 `json:"size"`
 }
 
 type texture struct {
@@ -54,18 +79,8 @@ type animation struct {
 	Seconds float64 `json:"seconds"`
 }
 
-// FromReport returns the part of a summary that [Summary.Measures] shows.
-func FromReport(file *format.File, r *scene.Report) Summary {
-	s := Summary{
-		Format: file.Format, Unit: file.Scene.Unit, Up: file.Scene.Up.String(), Triangles: r.Triangles, Lines: r.Lines, Points: r.Points,
-		Area: r.Area, Volume: r.Volume, Watertight: r.Watertight, Shells: r.Shells, InsideOutShells: r.InsideOutShells,
-		OpenEdges: r.OpenEdges, NonManifoldEdges: r.NonManifoldEdges, FlippedFaces: r.FlippedFaces, DegenerateFaces: r.DegenerateFaces,
-	}
-	if !r.Bounds.Empty() {
-		triple := func(v geom.Vec3) [3]float64 { return [3]float64{v.X, v.Y, v.Z} }
-		s.Bounds.Min, s.Bounds.Max, s.Size = triple(r.Bounds.Min), triple(r.Bounds.Max), triple(r.Bounds.Size())
-	}
-	return s
+type camera struct {
+	Name string `json:"name"`
 }
 
 // Summarize inspects the stored pose of the parts that a filter keeps, of the file that was read from path.
@@ -76,19 +91,63 @@ func Summarize(ctx context.Context, path string, file *format.File, filter parts
 		return nil, err
 	}
 	tree.Hidden(filter).Apply(pose)
-	s := FromReport(file, new(pose.Inspect()))
-	s.File = path
-	s.Warnings = slices.Clone(file.Warnings)
-	for _, warning := range warnings {
+	report, err := pose.Measure(ctx)
+	if err != nil {
+		return nil, err
+	}
+	s := Describe(file, pose, &report)
+	s.File, s.Warnings = path, slices.Clone(file.Warnings)
+	for _, warning := range append(warnings, s.Doubts()...) {
 		s.Warnings = append(s.Warnings, input.Name(path)+": "+warning)
 	}
+	s.addPlates(tree, report.Parts, filter.Plate)
+	return s, nil
+}
+
+// Describe returns the summary of what a pose of a file shows, given the report on it. It lacks the path, the plates and the warnings.
+func Describe(file *format.File, pose *scene.Pose, report *scene.Report) *Summary {
+	s := &Summary{
+		Format: file.Format, Unit: file.Scene.Unit, Up: file.Scene.Up.String(),
+		Measures: measures(&report.Measures), Parts: make([]Part, len(report.Parts)), incomplete: report.Incomplete,
+	}
+	for i := range report.Parts {
+		part := &report.Parts[i]
+		s.Parts[i] = Part{file.Scene.Nodes[part.Node].Name, part.Node, measures(&part.Measures)}
+	}
+	s.addMeshes(pose)
+	for _, clip := range file.Scene.Animations {
+		s.Animations = append(s.Animations, animation{clip.Name, clip.Duration()})
+	}
+	for _, stored := range file.Scene.Cameras {
+		s.Cameras = append(s.Cameras, camera{stored.Name})
+	}
+	return s
+}
+
+func measures(from *scene.Measures) Measures {
+	m := Measures{
+		Triangles: from.Triangles, Lines: from.Lines, Points: from.Points,
+		Area: from.Area, Volume: from.Volume, VolumeEstimated: from.Estimated, Watertight: from.Watertight,
+		Shells: from.Shells, InsideOutShells: from.InsideOutShells, OpenEdges: from.OpenEdges,
+		NonManifoldEdges: from.NonManifoldEdges, FlippedFaces: from.FlippedFaces, DegenerateFaces: from.DegenerateFaces,
+	}
+	if box := from.Bounds; !box.Empty() {
+		m.Bounds.Min, m.Bounds.Max, m.Size = triple(box.Min), triple(box.Max), triple(box.Size())
+	}
+	return m
+}
+
+func triple(v geom.Vec3) [3]float64 { return [3]float64{v.X, v.Y, v.Z} }
+
+// addMeshes counts the visible meshes, and lists their materials and textures.
+func (s *Summary) addMeshes(pose *scene.Pose) {
 	meshes, materials, textures := seen[scene.Mesh]{}, seen[scene.Material]{}, seen[scene.Texture]{}
 	for i := range pose.Instances {
-		mesh := pose.Instances[i].Mesh
 		if pose.Instances[i].Hidden {
 			continue
 		}
 		s.Instances++
+		mesh := pose.Instances[i].Mesh
 		if !meshes.add(mesh) || !materials.add(mesh.Material) {
 			continue
 		}
@@ -100,10 +159,28 @@ func Summarize(ctx context.Context, path string, file *format.File, filter parts
 		}
 	}
 	s.Meshes = len(meshes)
-	for _, clip := range file.Scene.Animations {
-		s.Animations = append(s.Animations, animation{clip.Name, clip.Duration()})
+}
+
+// addPlates lists the chosen plate, or all if none is, with the size of the measured parts on each.
+func (s *Summary) addPlates(tree *parts.Tree, measured []scene.Part, chosen int) {
+	boxes := map[int]geom.Box{}
+	for i := 0; i < len(measured) && len(tree.Scene.Plates) > 0; i++ {
+		boxes[measured[i].Node] = measured[i].Bounds
 	}
-	return &s, nil
+	for i, stored := range tree.Scene.Plates {
+		if chosen > 0 && chosen != i+1 {
+			continue
+		}
+		box := geom.EmptyBox()
+		for _, top := range stored.Nodes {
+			for _, part := range tree.Subtree(top) {
+				if own, found := boxes[part]; found {
+					box = box.Union(own)
+				}
+			}
+		}
+		s.Plates = append(s.Plates, plate{stored.Name, i + 1, measures(&scene.Measures{Bounds: box}).Size})
+	}
 }
 
 type seen[T any] map[*T]bool

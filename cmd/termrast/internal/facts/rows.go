@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"example.com/termrast/cmd/termrast/internal/input"
+	"example.com/termrast/cmd/termrast/internal/parts"
 	"example.com/termrast/cmd/termrast/internal/viewport"
 	"example.com/termrast/internal/printable"
 )
@@ -14,13 +15,17 @@ import (
 // Row is a fact for people to read. It is printable, and its own words are ASCII, for any locale.
 type Row struct{ Name, Value string }
 
-// Measures returns the rows that say what the model is and whether it is printable.
-func (s *Summary) Measures() []Row {
+// Overview returns the rows that say what the model is and whether it is printable.
+func (s *Summary) Overview() []Row {
 	amount := func(n float64, power string) string { return WithUnit(number(n, n), s.Unit, power) }
-	x, y, z := s.Size[0], s.Size[1], s.Size[2]
 	rows := []Row{
 		{"Geometry", Geometry(s.Triangles, s.Lines, s.Points)},
-		{"Size", WithUnit(number(x, x)+" x "+number(y, y)+" x "+number(z, z), s.Unit, "")},
+		{"Size", s.dimensions(s.Size)},
+	}
+	if len(s.Plates) > 1 { // how a slicer lays them out is of no interest
+		rows = slices.Replace(rows, 1, 2, list("Plate sizes", s.Plates, len(s.Plates), func(_ int, p plate) string {
+			return strings.TrimSuffix(fmt.Sprintf("%d: %s, %s", p.Number, s.dimensions(p.Size), p.Name), ", ")
+		})...)
 	}
 	if s.Format != "" {
 		rows = slices.Insert(rows, 0, Row{"Format", s.Format + ", " + s.Up + " up"})
@@ -29,8 +34,13 @@ func (s *Summary) Measures() []Row {
 		return rows
 	}
 	volume, watertight := "none enclosed", "no"
-	if s.Volume != nil {
+	switch {
+	case s.Volume != nil && s.VolumeEstimated:
+		volume = "about " + WithUnit(number(*s.Volume, 100**s.Volume), s.Unit, "^3")
+	case s.Volume != nil:
 		volume = amount(*s.Volume, "^3")
+	case s.incomplete != nil:
+		volume = "unknown"
 	}
 	if s.Watertight {
 		watertight = "yes"
@@ -53,6 +63,14 @@ func (s *Summary) Measures() []Row {
 	return rows
 }
 
+func (s *Summary) dimensions(size [3]float64) string {
+	x, y, z := size[0], size[1], size[2]
+	return WithUnit(number(x, x)+" x "+number(y, y)+" x "+number(z, z), s.Unit, "")
+}
+
+// listed is the most rows that a list gets in [Summary.Details].
+const listed = 12
+
 // Details returns the rest. A row without a name carries on the list above it.
 func (s *Summary) Details() []Row {
 	corner := func(p [3]float64) string {
@@ -65,30 +83,74 @@ func (s *Summary) Details() []Row {
 	} else if s.Meshes > 1 {
 		rows = append(rows, Row{"Meshes", printable.Grouped(s.Meshes)})
 	}
+	if len(s.Parts) > 1 {
+		rows = append(rows, list("Parts", s.Parts, listed, func(_ int, p Part) string {
+			name := strings.TrimSpace(parts.Number(p.Number) + " " + p.Name)
+			return name + ": " + Geometry(p.Triangles, p.Lines, p.Points) + ", " + s.dimensions(p.Size)
+		})...)
+	}
+	return slices.Concat(rows, s.FaultyParts(listed), s.Appearance(listed),
+		list("Animations", s.Animations, listed, func(i int, a animation) string {
+			return fmt.Sprintf("%d: %s, %.2f s", i, orUnnamed(a.Name), a.Seconds)
+		}),
+		list("Cameras", s.Cameras, listed, func(i int, c camera) string { return fmt.Sprintf("%d: %s", i, orUnnamed(c.Name)) }),
+		list("Warnings", s.Warnings, listed, func(_ int, text string) string { return input.Cause(s.File, text) }),
+	)
+}
+
+// Appearance lists the materials and the textures, in up to so many rows each.
+func (s *Summary) Appearance(most int) []Row {
 	materials, bearers := distinct(s.Materials)
-	return slices.Concat(rows,
-		list("Materials", materials, func(_ int, name string) string {
+	return slices.Concat(
+		list("Materials", materials, most, func(_ int, name string) string {
 			if n := bearers[name]; n > 1 {
 				return fmt.Sprintf("%s, %d of them", orUnnamed(name), n)
 			}
 			return orUnnamed(name)
 		}),
-		list("Textures", s.Textures, func(_ int, t texture) string { return fmt.Sprintf("%s, %dx%d", orUnnamed(t.Name), t.Width, t.Height) }),
-		list("Animations", s.Animations, func(i int, a animation) string { return fmt.Sprintf("%d: %s, %.2f s", i, orUnnamed(a.Name), a.Seconds) }),
-		list("Warnings", s.Warnings, func(_ int, text string) string { return input.Cause(s.File, text) }),
+		list("Textures", s.Textures, most, func(_ int, t texture) string {
+			return fmt.Sprintf("%s, %dx%d", orUnnamed(t.Name), t.Width, t.Height)
+		}),
 	)
 }
 
-// Verdict says why a model would not print, if it would not.
+// FaultyParts says in up to so many rows which parts have which faults, if there are several parts.
+func (s *Summary) FaultyParts(most int) []Row {
+	var faulty []*Part
+	for i := range s.Parts {
+		if len(s.Parts) > 1 && s.Parts[i].faults() != "" {
+			faulty = append(faulty, &s.Parts[i])
+		}
+	}
+	return list("Faulty parts", faulty, most, func(_ int, p *Part) string { return parts.Label(p.Name, p.Number) + ": " + p.faults() })
+}
+
+func (m *Measures) faults() string {
+	return tally([]int{m.OpenEdges, m.NonManifoldEdges, m.FlippedFaces, m.InsideOutShells},
+		"open edge", "non-manifold edge", "wrongly wound face", "inside-out shell")
+}
+
+// Doubts says what the inspection could not find out.
+func (s *Summary) Doubts() []string {
+	if s.incomplete == nil {
+		return nil
+	}
+	return []string{s.incomplete.Error()}
+}
+
+// Verdict says why a model would not print, and then which parts are at fault. It is empty if the model would.
 func (s *Summary) Verdict() []string {
+	var lines []string
 	switch {
 	case !s.Watertight:
-		found := tally([]int{s.OpenEdges, s.NonManifoldEdges, s.FlippedFaces}, "open edge", "non-manifold edge", "wrongly wound face")
-		return []string{"not watertight: " + cmp.Or(found, "it has no faces")}
+		lines = []string{"not watertight: " + cmp.Or(s.faults(), strings.Join(s.Doubts(), ""), "it has no faces")}
 	case s.InsideOutShells > 0:
-		return []string{"inside out: " + printable.Count(s.InsideOutShells, "shell")}
+		lines = []string{"inside out: " + printable.Count(s.InsideOutShells, "shell")}
 	}
-	return nil
+	for _, row := range s.FaultyParts(listed) {
+		lines = append(lines, "  "+row.Value)
+	}
+	return lines
 }
 
 // Geometry counts what is drawn, as in "12 triangles, 1 line".
@@ -106,22 +168,21 @@ func WithUnit(amount, unit, power string) string {
 
 // tally lists the counts that are not zero, each with its noun.
 func tally(counts []int, nouns ...string) string {
-	var parts []string
+	var phrases []string
 	for i, n := range counts {
 		if n > 0 {
-			parts = append(parts, printable.Count(n, nouns[i]))
+			phrases = append(phrases, printable.Count(n, nouns[i]))
 		}
 	}
-	return strings.Join(parts, ", ")
+	return strings.Join(phrases, ", ")
 }
 
-// list gives the first few items a row each.
-func list[T any](name string, items []T, text func(i int, item T) string) []Row {
-	const most = 12
+// list gives the items a row each, up to so many rows.
+func list[T any](name string, items []T, most int, text func(i int, item T) string) []Row {
 	var rows []Row
 	for i, item := range items {
 		if i == most-1 && len(items) > most {
-			return append(rows, Row{"", fmt.Sprintf("and %d more (see --json)", len(items)-i)})
+			return append(rows, Row{name, fmt.Sprintf("%s more (see --json)", printable.Grouped(len(items)-i))})
 		}
 		rows, name = append(rows, Row{name, printable.Text(text(i, item))}), ""
 	}

@@ -5,6 +5,7 @@ import (
 	"context"
 	"os"
 	"path/filepath"
+	"regexp"
 	"runtime"
 	"strings"
 
@@ -83,3 +84,8 @@ func OnDisk(path string) string {
 	}
 	return path
 }
+
+// SequenceName returns a path with a # for each number in it. The files of a numbered sequence share one.
+func SequenceName(path string) string { return digits.ReplaceAllString(path, "#") }
+
+var digits = regexp.MustCompile(`\d+`)

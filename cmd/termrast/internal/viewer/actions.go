@@ -30,10 +30,14 @@ func (v *viewer) zoom(steps float64) { v.camera.zoom(v.vp, math.Pow(zoomStep, st
 func (v *viewer) reset() {
 	v.camera.spinning = false
 	v.camera.reset(v.vp)
+	v.walkFromFileCamera()
 }
 
 func (v *viewer) toggleOrtho() {
-	v.settings.Ortho = !v.settings.Ortho
+	if v.camera.walking {
+		v.toggleWalk()
+	}
+	v.settings.Ortho = !v.camera.goal.Ortho
 	v.camera.goal.Ortho = v.settings.Ortho
 	v.camera.refit(v.vp)
 }
@@ -81,8 +85,12 @@ func (v *viewer) back() {
 		v.help.open = false
 	case v.vp != nil && v.vp.Ruler.Aiming:
 		v.toggleMeasure()
-	case v.vp != nil && v.factsOpen:
-		v.factsOpen = false
+	case v.vp != nil && v.facts.open:
+		v.facts.open = false
+	case v.selected() != viewport.NoPart:
+		v.vp.Select(viewport.NoPart, viewport.Plain)
+	case v.vp != nil && v.camera.walking:
+		v.toggleWalk()
 	default:
 		v.quit(nil)
 	}

@@ -5,7 +5,6 @@ import (
 	"math"
 	"time"
 
-	"example.com/termrast/internal/printable"
 	"example.com/termrast/scene"
 	"example.com/termrast/terminal/cells"
 )
@@ -34,10 +33,18 @@ func (v *viewer) play(elapsed time.Duration) bool {
 	return v.playing
 }
 
+// togglePlay plays the clip, or else a numbered sequence of files, or else spins the model.
 func (v *viewer) togglePlay() {
-	if v.vp.Duration() > 0 {
+	_, numbered := v.inSequence(1)
+	switch {
+	case v.playingFiles:
+		v.playingFiles = false
+	case v.vp == nil:
+	case v.vp.Duration() > 0:
 		v.playing = !v.playing
-	} else {
+	case numbered:
+		v.playingFiles = true
+	default:
 		v.camera.toggleSpin(v.vp)
 	}
 }
@@ -52,6 +59,10 @@ func (v *viewer) animated() bool {
 
 // step pauses and goes to the next or the previous step. The clip's end is a step, and past it comes its start.
 func (v *viewer) step(sign float64) {
+	v.playingFiles = false
+	if v.vp.Clip() == scene.Stored && v.stepSequence(int(sign)) {
+		return
+	}
 	if vp := v.vp; v.animated() {
 		v.playing = false
 		steps := math.Ceil(vp.Duration()*stepRate-1e-3) + 1
@@ -72,13 +83,13 @@ func (v *viewer) nextClip() {
 func (v *viewer) animationStatus() []segment {
 	vp := v.vp
 	if vp.Clip() == scene.Stored {
+		if _, numbered := v.inSequence(1); numbered && !v.playingFiles {
+			return []segment{{rank: detail, text: "Space plays", style: quiet}}
+		}
 		return nil
 	}
 	clips := vp.File.Scene.Animations
-	label := printable.Text(clips[vp.Clip()].Name)
-	if label == "" {
-		label = fmt.Sprint("clip ", vp.Clip())
-	}
+	label := named(clips[vp.Clip()].Name, "clip", vp.Clip())
 	if len(clips) > 1 {
 		label += fmt.Sprintf(" (%d of %d)", vp.Clip()+1, len(clips))
 	}

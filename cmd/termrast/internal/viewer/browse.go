@@ -12,9 +12,20 @@ import (
 // progressPeriod is how often a load's progress is shown anew.
 const progressPeriod = 100 * time.Millisecond
 
-func (v *viewer) path() string { return v.paths[v.index] }
+// path returns the file that the user is at. It is empty while a watched folder has none.
+func (v *viewer) path() string {
+	if len(v.paths) == 0 {
+		return ""
+	}
+	return v.paths[v.index]
+}
 
-func (v *viewer) name() string { return v.names[v.index] }
+func (v *viewer) name() string {
+	if len(v.paths) == 0 {
+		return "no model yet"
+	}
+	return v.names[v.index]
+}
 
 // current reports whether the model on screen is that of the file that the user is at.
 func (v *viewer) current() bool { return v.vp != nil && v.shown.path == v.path() }
@@ -29,12 +40,18 @@ func (v *viewer) neighbour(forward bool) int {
 }
 
 func (v *viewer) browse(forward bool) {
-	if len(v.paths) == 1 {
+	if len(v.paths) < 2 {
 		v.notice = "no other file"
 		return
 	}
-	v.forward, v.failure = forward, nil
-	v.open(v.neighbour(forward))
+	v.forward, v.playingFiles = forward, false
+	v.goTo(v.neighbour(forward))
+}
+
+// goTo opens a file that the user has asked for.
+func (v *viewer) goTo(index int) {
+	v.failure, v.steppedBack = nil, v.paths[index] != v.newest
+	v.open(index)
 }
 
 // open goes to a file. What is on screen stays until it has loaded.
@@ -48,14 +65,17 @@ func (v *viewer) open(index int) {
 }
 
 func (v *viewer) reload() {
-	v.cache.drop(v.path())
-	v.open(v.index)
+	if len(v.paths) > 0 {
+		v.cache.drop(v.path())
+		v.open(v.index)
+	}
 }
 
 // fatal reports whether a load's failure leaves nothing to stay for: no model,
 // no other file, and no file that could be saved again.
 func (v *viewer) fatal(l *load) bool {
-	return l.err != nil && !v.everShown && len(v.paths) == 1 && (!v.options.Watch || l.before[input.OnDisk(l.path)] == nil)
+	mayChange := v.options.List != nil || v.options.Watch && l.before[input.OnDisk(l.path)] != nil
+	return l.err != nil && !v.everShown && len(v.paths) == 1 && !mayChange
 }
 
 // showLoaded shows the wanted file's model or its error, once it has loaded.
@@ -77,7 +97,7 @@ func (v *viewer) showLoaded() {
 		}
 		v.log.set(l.path, warnings...)
 		v.show(l, reloaded)
-	case reloaded: // the last good model stays
+	case reloaded || v.playingFiles || l.path == v.newest: // the last good model stays
 		v.log.set(l.path, l.err.Error())
 		v.notice = ""
 	default:
@@ -90,9 +110,11 @@ func (v *viewer) showLoaded() {
 		v.log.setFailure(l.err)
 	}
 	v.watch(l)
-	if len(v.paths) > 1 && !reloaded {
+	if len(v.paths) > 1 && !reloaded && (v.newest == "" || v.steppedBack) {
 		v.cache.get(v.ctx, v.paths[v.neighbour(v.forward)])
 	}
+	v.renewList()
+	v.showNewest()
 }
 
 // show puts a model on screen with the look of the last one. If it is the same
@@ -108,10 +130,19 @@ func (v *viewer) show(l *load, reloaded bool) {
 	if old != nil {
 		vp.Ruler.Aiming, vp.Ruler.Aim = old.Ruler.Aiming, old.Ruler.Aim
 	}
+	if v.stopPreparing != nil {
+		v.stopPreparing()
+	}
 	v.vp, v.shown, v.settings = vp, l, &vp.Settings
+	v.stopPreparing, v.beforeIsolating, v.lastClick = nil, nil, click{}
 
+	if reloaded || old != nil && v.keepCamera {
+		carryParts(old, vp)
+	}
 	if reloaded {
-		carryOver(old, vp)
+		if at := old.Moment(); old.Settings.Time != nil && at.Clip >= 0 && at.Clip < len(vp.File.Scene.Animations) {
+			vp.Seek(at.Clip, at.Time)
+		}
 		v.notice = "reloaded " + time.Now().Format(time.TimeOnly)
 	} else {
 		v.playing = v.playing || look.Animation != "" && look.Time == nil
@@ -121,20 +152,19 @@ func (v *viewer) show(l *load, reloaded bool) {
 		vp.Seek(vp.Clip(), vp.Moment().Time)
 	}
 	if v.everShown && (reloaded || v.keepCamera) {
+		v.camera.outline = (*viewport.Viewport).Outline
 		v.camera.arrive(vp)
 	} else {
 		v.camera.reset(vp)
+		v.walkFromFileCamera()
 		v.camera.arrive(vp)
 		v.settleSection()
 	}
 	v.everShown = true
 }
 
-// carryOver gives a new version of a model the moment and the choice of parts of the old one, where it still has them.
-func carryOver(old, vp *viewport.Viewport) {
-	if at := old.Moment(); old.Settings.Time != nil && at.Clip >= 0 && at.Clip < len(vp.File.Scene.Animations) {
-		vp.Seek(at.Clip, at.Time)
-	}
+// carryParts gives another version of a model the choice of parts of the old one, where it has them too.
+func carryParts(old, vp *viewport.Viewport) {
 	if _, err := vp.Parts.Check(old.Settings.Parts); err == nil && !reflect.DeepEqual(old.Settings.Parts, vp.Settings.Parts) {
 		vp.SetFilter(old.Settings.Parts)
 	}

@@ -29,7 +29,9 @@ type controller struct {
 	// left is the time until the camera is at the goal.
 	left     time.Duration
 	spinning bool
-	aspect   float64
+	// walking reports that the keys move the eye, and not the model.
+	walking bool
+	aspect  float64
 	// fit keeps the model filling the picture. It is nil once the user has chosen what to see.
 	fit viewport.Framing
 	// outline returns the points that fit keeps in the picture.
@@ -43,7 +45,7 @@ func (c *controller) arrive(vp *viewport.Viewport) { c.now, c.left, vp.Camera = 
 
 // clearOf returns the camera with its picture moved beside or below a panel that reaches from the top left to a corner.
 func (c *controller) clearOf(vp *viewport.Viewport, corner viewport.Point) camera.Camera {
-	if corner == (viewport.Point{}) {
+	if corner == (viewport.Point{}) || c.walking {
 		return c.now
 	}
 	// One direction of view serves for all, so that the size holds during an orbit.
@@ -104,7 +106,7 @@ func (c *controller) filling() viewport.Framing {
 // reset goes to the view that the flags ask for.
 func (c *controller) reset(vp *viewport.Viewport) {
 	c.ease(vp.Home(c.aspect, c.filling()), viewTime)
-	c.fit, c.outline = c.filling(), (*viewport.Viewport).Outline
+	c.fit, c.outline, c.walking = c.filling(), (*viewport.Viewport).Outline, false
 	switch {
 	case vp.Settings.Eye != nil || vp.Settings.Camera != "":
 		c.fit = nil
@@ -126,7 +128,7 @@ func (c *controller) look(vp *viewport.Viewport, view, other camera.View) camera
 
 // fill makes the model fill the picture, from the present side.
 func (c *controller) fill(vp *viewport.Viewport) {
-	c.fit = c.filling()
+	c.fit, c.walking, c.goal.FOV = c.filling(), false, vp.Settings.FOV
 	c.refit(vp)
 }
 

@@ -57,7 +57,7 @@ func newDriver(options Options) *driver {
 	d := &driver{shown: &frame{status: make([]segment, 3)}} // no name and no hints
 	d.app = terminal.App{
 		StatusRows: 1, Format: options.Format, Colors: options.Colors, CatchSuspend: true,
-		Update: d.update, Key: d.key, Mouse: func(m terminal.Mouse) { d.send(func() { d.viewer.mouse(m) }) },
+		Update: d.update, Key: d.key, Mouse: d.mouse,
 	}
 	d.worker.spawn = d.app.Go
 	d.viewer = newViewer(options, host{
@@ -104,6 +104,11 @@ func (d *driver) key(key terminal.Key) bool {
 	}
 	d.send(func() { d.viewer.key(key) })
 	return true
+}
+
+func (d *driver) mouse(m terminal.Mouse) {
+	at := time.Now() // the worker may come to it much later
+	d.send(func() { d.viewer.mouse(m, at) })
 }
 
 func (d *driver) update(f *terminal.Frame) error {

@@ -2,55 +2,87 @@ package viewer
 
 import (
 	"fmt"
+	"slices"
 
 	"example.com/termrast/cmd/termrast/internal/facts"
 	"example.com/termrast/cmd/termrast/internal/viewport"
 	"example.com/termrast/internal/printable"
 	"example.com/termrast/scene"
+	"example.com/termrast/terminal/cells"
 )
 
-// inspect starts measuring the pose on screen, if something shows the result. One runs at a time.
+// factsPanel tells of the selected part, or else of all that is visible.
+type factsPanel struct {
+	open bool
+	// part is the inspection of the selected part.
+	part *viewport.Inspection
+	// summary was made from the inspection source.
+	summary *facts.Summary
+	source  *viewport.Inspection
+}
+
+// inspect starts measuring the pose on screen, if something shows the result. One inspection runs at a time.
 func (v *viewer) inspect() {
 	vp := v.vp
-	if !v.factsOpen && !vp.Settings.Faults || v.inspecting || vp.Inspected() || v.playing && vp.Inspection != nil {
+	part, result := viewport.NoPart, &vp.Inspection
+	// While a clip plays, one inspection of some moment of it has to do.
+	stale := func() bool { return !vp.Describes(*result, part, v.playing) }
+	needed := vp.Settings.Faults && stale()
+	if !needed && v.facts.open && v.list.searchList == nil {
+		part, result = v.factsSubject()
+		needed = stale()
+	}
+	if !needed || v.inspecting {
 		return
 	}
 	v.inspecting = true
-	inspector := vp.Inspector()
+	inspector := vp.Inspector(part)
 	v.spawn(func() {
 		inspection := inspector()
-		v.post(func() { v.inspecting, vp.Inspection = false, inspection })
+		v.post(func() { v.inspecting, *result = false, inspection })
 	})
 }
 
-// panelCorner returns how far the facts usually reach into the picture, if the model should make way for them.
-// On a large screen they cover little, and on a small one there is no room to leave.
-func (v *viewer) panelCorner() viewport.Point {
-	screen := v.screen
-	const usualColumns, usualRows = 40, 12
-	if !v.factsOpen || screen.Columns < 70 || screen.Columns > 4*usualColumns {
-		return viewport.Point{}
+// factsSubject returns the part that the facts are about, and the place of its inspection.
+func (v *viewer) factsSubject() (int, **viewport.Inspection) {
+	if part := v.selected(); part != viewport.NoPart {
+		return part, &v.facts.part
 	}
-	return viewport.Point{X: usualColumns / float64(screen.Columns), Y: usualRows / float64(screen.PictureRows)}
+	return viewport.NoPart, &v.vp.Inspection
 }
 
-// factRows returns the rows of the facts panel, for a panel that may be width wide.
-func (v *viewer) factRows(width int) []row {
+func (v *viewer) factRows() []row {
+	const listed = 3
 	vp := v.vp
-	if vp.Inspection == nil {
-		return []row{{{text: "measuring..."}}}
-	}
+	columns, lines := panelRoom(v.screen)
+	width := sidePanelWidth(columns)
 	var rows []row
-	summary := facts.FromReport(vp.File, &vp.Inspection.Report)
-	for _, fact := range summary.Measures() {
-		rows = append(rows, row{{fmt.Sprintf("%-15s", fact.Name), quiet}, {text: fact.Value}})
+	part, result := v.factsSubject()
+	if part != viewport.NoPart {
+		rows = append(rows, row{{shortenName(vp.Parts.Label(part), width), ink(viewport.HighlightColor)}})
 	}
-	if len(vp.Inspection.Faults) > 0 && !vp.Settings.Faults {
+	inspection := *result
+	if !vp.Describes(inspection, part, true) {
+		return append(rows, row{{text: "measuring..."}})
+	}
+	if v.facts.source != inspection {
+		v.facts.summary, v.facts.source = facts.Describe(vp.File, inspection.Pose, &inspection.Report), inspection
+	}
+	add := func(list []facts.Row) {
+		for _, fact := range list {
+			rows = append(rows, row{{fmt.Sprintf("%-15s", fact.Name), quiet}, {text: shortenName(fact.Value, width-15)}})
+		}
+	}
+	summary := v.facts.summary
+	add(summary.Overview())
+	add(summary.FaultyParts(listed))
+	if len(inspection.Faults) > 0 && !vp.Settings.Faults {
 		rows = append(rows, row{{"f paints the faulty edges", quiet}})
 	}
-	for _, warning := range vp.Warnings {
-		rows = append(rows, wrap("warning: "+v.cause(warning), min(width, 44), caution)...)
+	for _, warning := range slices.Concat(summary.Doubts(), vp.Warnings) {
+		rows = append(rows, wrap("warning: "+v.cause(warning), width, caution)...)
 	}
+	add(summary.Appearance(max((lines-len(rows))/2, 1)))
 	return rows
 }
 
@@ -59,7 +91,7 @@ func (v *viewer) faultStatus() []segment {
 	switch vp := v.vp; {
 	case !vp.Settings.Faults:
 		return nil
-	case vp.Inspection == nil:
+	case !vp.Describes(vp.Inspection, viewport.NoPart, true):
 		return []segment{{rank: tool, text: "looking for faults..."}}
 	}
 	var legend []segment
@@ -71,8 +103,18 @@ func (v *viewer) faultStatus() []segment {
 			legend = append(legend, segment{rank: tool, text: text, style: ink(viewport.FaultColor(scene.FaultKind(kind)))})
 		}
 	}
+	if r.InsideOutShells > 0 {
+		legend = append(legend, segment{rank: tool, text: printable.Count(r.InsideOutShells, "shell") + " inside out", style: alarm})
+	}
 	if legend == nil {
 		return []segment{{rank: tool, text: "no faulty edges"}}
+	}
+	if first := slices.IndexFunc(r.Parts, func(part scene.Part) bool { return part.Faulty() }); first >= 0 && v.vp.Parts.Several() {
+		where := "in " + v.vp.Parts.Label(r.Parts[first].Node)
+		if slices.ContainsFunc(r.Parts[first+1:], func(part scene.Part) bool { return part.Faulty() }) {
+			where = "in several parts (i)"
+		}
+		legend = append(legend, name(state, where, 16, cells.Style{}))
 	}
 	return legend
 }

@@ -12,7 +12,7 @@ import (
 
 // binding is one row of the help. Its action is told which of its keys was pressed.
 type binding struct {
-	// label shows the keys and mouse actions to people, and keys holds the keys' names between spaces.
+	// label shows the keys to people, and keys holds their names between spaces. It is empty for what is handled elsewhere.
 	label, keys, help string
 	act               func(v *viewer, which int)
 }
@@ -40,10 +40,20 @@ func keyTable() []keyGroup {
 			{"w", "w", "wireframe or fill", func(v *viewer, _ int) { v.toggleMode(rasterizer.Wire) }},
 			{"Space", "space", "play the clip, or spin", plain((*viewer).togglePlay)},
 			{"r", "r", "go back to the first view", plain((*viewer).reset)},
-			{"i", "i", "show size, volume, faults", func(v *viewer, _ int) { v.factsOpen = !v.factsOpen }},
+			{"i", "i", "show size, volume, faults", func(v *viewer, _ int) { v.facts.open = !v.facts.open }},
+			{"Tab", "tab", "find a part, clip or file", func(v *viewer, _ int) { v.nextList(1) }},
 			{"?", "? f1", "open or close this help", func(v *viewer, _ int) { v.help = helpPanel{open: !v.help.open} }},
 			{"Esc", "esc", "close what is open, or quit", plain((*viewer).back)},
 			{"q", "q", "quit (or Ctrl-C)", func(v *viewer, _ int) { v.quit(nil) }},
+		}},
+		{"Parts", []binding{
+			{"click", "", "select a part (or use Tab)", nil},
+			{"z", "z", "zoom to the selected part", onSelected((*viewer).framePart)},
+			{"I", "I", "isolate it, or undo that", onSelected((*viewer).isolate)},
+			{"X", "X delete", "hide it, or show it again", onSelected((*viewer).toggleHidden)},
+			{"G", "G", "ghost all the other parts", onSelected((*viewer).toggleGhost)},
+			{"U", "U", "unhide all parts", plain((*viewer).showAll)},
+			{"P", "P", "go to the next print plate", plain((*viewer).nextPlate)},
 		}},
 		{"Camera", []binding{
 			{"HJKL", "shift+left shift+right shift+up shift+down H L K J", "pan (or Shift and arrows)", (*viewer).pan},
@@ -55,6 +65,8 @@ func keyTable() []keyGroup {
 			{"5", "5", "parallel or perspective view", plain((*viewer).toggleOrtho)},
 			{"u", "u", "make another axis point up", plain((*viewer).nextUp)},
 			{"o", "o", "spin the model", func(v *viewer, _ int) { v.camera.toggleSpin(v.vp) }},
+			{"O", "O", "orbit the spot in the middle", plain((*viewer).pivotAtAim)},
+			{"mouse", "", "double-click a spot to orbit", nil},
 		}},
 		{"Look", []binding{
 			{"W", "W", "show only the vertices", func(v *viewer, _ int) { v.toggleMode(rasterizer.Points) }},
@@ -71,9 +83,16 @@ func keyTable() []keyGroup {
 			{"[ ]", "[ ]", "move the cut", signed(func(v *viewer, sign float64) { v.moveSection(sign, coarseSteps) })},
 			{"{ }", "{ }", "move the cut in fine steps", signed(func(v *viewer, sign float64) { v.moveSection(sign, fineSteps) })},
 			{"C", "C", "cut across the next axis", plain((*viewer).turnSection)},
-			{"/", "/", "keep the other side of the cut", plain((*viewer).flipSection)},
+			{"/", "/", "cut away the other side", plain((*viewer).flipSection)},
 			{"d", "d", "measure a distance", plain((*viewer).toggleMeasure)},
 			{"Enter", "enter", "set an end of it (or click)", plain((*viewer).pickAtAim)},
+		}},
+		{"Walking", []binding{
+			{"F", "F", "start or stop walking", plain((*viewer).toggleWalk)},
+			{"arrows", "", "go ahead, go back and turn", nil},
+			{"hjkl", "", "look around (or drag)", nil},
+			{"HJKL", "", "step aside, down or up", nil},
+			{"+ -", "", "go faster or slower", nil},
 		}},
 		{"Animation", []binding{
 			{", .", ", .", "step back or forward", signed((*viewer).step)},
@@ -81,6 +100,7 @@ func keyTable() []keyGroup {
 		}},
 		{"Files", []binding{
 			{"n p", "n p pgdn pgup", "go to the next or previous file", func(v *viewer, which int) { v.browse(which%2 == 0) }},
+			{"End", "end", "go to the newest or last file", plain((*viewer).goToLast)},
 			{"b", "b", "keep the camera between files", func(v *viewer, _ int) { v.toggle("same camera", &v.keepCamera) }},
 			{"R", "R f5", "reload the file", plain((*viewer).reload)},
 			{"s", "s", "save a screenshot", plain((*viewer).screenshot)},
@@ -90,11 +110,11 @@ func keyTable() []keyGroup {
 }
 
 // keysWithoutModel also work while no model is on screen.
-const keysWithoutModel = "? f1 esc q Q n p pgdn pgup b R f5 s"
+const keysWithoutModel = "? f1 esc tab space end q Q n p pgdn pgup b R f5 s"
 
 func (v *viewer) key(key terminal.Key) {
 	v.notice = ""
-	if v.help.key(key, v.screen) || v.aim(key) {
+	if v.listKey(key) || v.help.key(key, v.screen) || v.aim(key) || v.walkKey(key) {
 		return
 	}
 	if v.vp == nil && !slices.Contains(strings.Fields(keysWithoutModel), string(key)) {

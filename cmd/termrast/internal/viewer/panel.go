@@ -1,6 +1,7 @@
 package viewer
 
 import (
+	"image"
 	"strings"
 
 	"example.com/termrast/cmd/termrast/internal/viewport"
@@ -26,14 +27,44 @@ func panelRoom(s terminal.Screen) (columns, rows int) {
 	return s.Columns, s.PictureRows
 }
 
+// sidePanelWidth returns the most of a panel's room that one beside the model takes.
+func sidePanelWidth(columns int) int { return min(columns, max(columns*3/5, 40)) }
+
+// textSize returns the columns and lines that a panel shows of the rows.
+func textSize(s terminal.Screen, rows []row) image.Point {
+	columns, lines := panelRoom(s)
+	size := image.Pt(0, min(len(rows), lines))
+	for _, r := range rows[:size.Y] {
+		size.X = min(max(size.X, cells.TextWidth(r.String())), columns)
+	}
+	return size
+}
+
+// panelSize is textSize with the border.
+func panelSize(s terminal.Screen, rows []row) image.Point {
+	if len(rows) > 0 && bordered(s) {
+		return textSize(s, rows).Add(image.Pt(borderColumns, borderRows))
+	}
+	return textSize(s, rows)
+}
+
+// panelCorner returns how far a panel reaches into the picture, if the model should make way for it.
+// On a large screen it covers little, and on a small one there is no room to leave.
+func panelCorner(s terminal.Screen, panel image.Point) viewport.Point {
+	// A panel counts as at least this large, so that the model stays put as the panel fills.
+	const usualColumns, usualRows = 40, 12
+	columns, rows := max(panel.X, usualColumns), max(panel.Y, usualRows)
+	if panel.X == 0 || s.Columns < 70 || s.Columns > 4*columns {
+		return viewport.Point{}
+	}
+	return viewport.Point{X: float64(columns) / float64(s.Columns), Y: float64(rows) / float64(s.PictureRows)}
+}
+
 // drawPanel writes what fits of the rows over the picture: in its middle, or else in its top left corner.
 func (f *frame) drawPanel(rows []row, centred bool) {
 	columns, lines := panelRoom(f.Screen)
-	rows = rows[:min(len(rows), lines)]
-	width := 0
-	for _, r := range rows {
-		width = min(max(width, cells.TextWidth(r.String())), columns)
-	}
+	size := textSize(f.Screen, rows)
+	rows, width := rows[:size.Y], size.X
 	left, top := 0, 0
 	if centred {
 		left, top = (columns-width)/2, (lines-len(rows))/2
@@ -57,15 +88,28 @@ func (f *frame) drawPanel(rows []row, centred bool) {
 	}
 }
 
-func (v *viewer) drawPanels(f *frame) {
+// sidePanel returns the rows of the panel beside the model, if one is open.
+func (v *viewer) sidePanel() []row {
+	switch {
+	case v.list.searchList != nil:
+		return v.listRows()
+	case v.vp != nil && v.facts.open:
+		return v.factRows()
+	}
+	return nil
+}
+
+func (v *viewer) drawPanels(f *frame, side []row) {
 	columns, _ := panelRoom(f.Screen)
 	switch {
 	case v.help.open:
 		v.help.draw(f)
-	case v.vp != nil && v.factsOpen:
-		f.drawPanel(v.factRows(columns), false)
+	case side != nil:
+		f.drawPanel(side, false)
 	case v.vp == nil && v.failure != nil:
 		f.drawPanel(wrap(v.failure.Error(), min(columns, 72), alarm), true)
+	case len(v.paths) == 0:
+		f.drawPanel(wrap("No models here yet. The first to be saved will be shown.", columns, cells.Style{}), true)
 	}
 }
 

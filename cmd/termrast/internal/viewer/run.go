@@ -16,9 +16,11 @@ import (
 
 // Options say what the viewer shows, and how.
 type Options struct {
-	// Files holds the paths to browse, at least one, and Read reads them.
-	Files    []string
-	Read     Reader
+	// Files holds the paths to browse, and Read reads them.
+	Files []string
+	Read  Reader
+	// List, if set, gives the files in place of Files. It is asked again and again, and the newest is shown.
+	List     func(context.Context) []string
 	Settings viewport.Settings
 	Format   terminal.Format
 	Colors   terminal.Colors
@@ -53,8 +55,14 @@ func (d *driver) run(ctx context.Context) (Outcome, error) {
 	session, stop := context.WithCancel(ctx)
 	defer stop()
 	v.ctx = session
-	v.open(0)
-	if first := v.wanted; len(v.paths) == 1 {
+	if v.options.List != nil {
+		paths := v.options.List(ctx)
+		v.setFiles(paths, newestOf(paths, statFiles(paths...)))
+		v.spawn(v.followFolders)
+	} else {
+		v.open(0)
+	}
+	if first := v.wanted; first != nil && len(v.paths) == 1 {
 		select {
 		case <-first.done:
 			if v.fatal(first) {

@@ -53,7 +53,7 @@ func (v *viewer) status() []segment {
 	count := len(v.paths)
 	add(identity, count > 1, fmt.Sprintf("%d/%d", v.index+1, count), cells.Style{})
 	// A quick reload passes without a flicker.
-	if l := v.wanted; l != nil && (!v.current() || time.Since(l.started) >= progressPeriod) {
+	if l := v.wanted; l != nil && (v.vp == nil || time.Since(l.started) >= progressPeriod) {
 		text := "loading..."
 		if percent := l.percent.Load(); percent > 0 {
 			text = fmt.Sprintf("loading %d%%", percent)
@@ -66,17 +66,19 @@ func (v *viewer) status() []segment {
 	if v.notice != "" {
 		segments = append(segments, elastic(urgent, v.notice, 40, bold))
 	}
-	if v.current() {
+	if v.current() || v.vp != nil && (v.playingFiles || v.newest == v.path()) {
 		segments = append(segments, v.modelStatus()...)
 	}
+	add(state, v.steppedBack && v.newest != "", "End: newest", caution)
 	add(detail, v.options.Watch, "watching", quiet)
-	add(detail, v.keepCamera && count > 1 && v.notice == "", "same camera", quiet)
+	add(detail, v.keepCamera && count > 1 && v.newest == "" && v.notice == "", "same camera", quiet)
 	return append(segments, v.hints()...)
 }
 
 func (v *viewer) modelStatus() []segment {
 	vp := v.vp
-	segments := slices.Concat(v.measureStatus(), v.sectionStatus(), v.faultStatus(), v.animationStatus())
+	segments := slices.Concat(
+		v.measureStatus(), v.walkStatus(), v.plateStatus(), v.partStatus(), v.sectionStatus(), v.faultStatus(), v.animationStatus())
 	if vp.Settings.Grid {
 		grid := vp.Grid()
 		step := "grid " + v.withUnit(number(grid.Step))
@@ -120,10 +122,21 @@ func (v *viewer) hints() []segment {
 		keys, last = segment{rank: urgent, text: "page " + page + "  Space turns it", short: page + " Space", style: bold}, "? close"
 	case v.help.open:
 		last = "? close"
-	case len(v.paths) > 1:
-		keys = segment{rank: state, text: "n next  " + wire, long: "arrows turn  " + wire + "  n next  p previous", style: quiet}
+	case v.list.searchList != nil:
+		keys, last = v.listHint(), "Esc cancels"
 	default:
-		keys = segment{rank: state, text: wire, long: "arrows turn  " + wire + "  q quit", style: quiet}
+		keys = segment{rank: state, short: wire, text: wire, style: quiet}
+		if v.vp != nil && v.vp.Parts.Several() {
+			keys.text += "  Tab parts"
+		}
+		keys.long = "arrows turn  " + keys.text + "  q quit"
+		if len(v.paths) > 1 {
+			keys.text += "  n next"
+			keys.long = keys.text + "  p previous"
+		}
+		if v.vp != nil && (v.camera.walking || v.vp.Ruler.Aiming || v.selected() != viewport.NoPart) { // other keys matter more
+			keys = segment{rank: extra, text: wire, style: quiet}
+		}
 	}
 	return []segment{keys, {rank: identity, text: last, style: quiet}}
 }

@@ -1,11 +1,14 @@
 package viewer
 
 import (
+	"cmp"
 	"context"
+	"image"
 	"sync/atomic"
 	"time"
 
 	"example.com/termrast/cmd/termrast/internal/input"
+	"example.com/termrast/cmd/termrast/internal/parts"
 	"example.com/termrast/cmd/termrast/internal/viewport"
 	"example.com/termrast/terminal"
 )
@@ -36,12 +39,21 @@ type viewer struct {
 	wanted *load
 	// forward is the way that the user is browsing.
 	forward bool
+	// newest is the file of the watched folders that was written last. It is shown unless the user has steppedBack.
+	newest      string
+	steppedBack bool
+	// playingFiles reports that a sequence plays, and stepped is when it last went on.
+	playingFiles bool
+	stepped      time.Time
+
 	// vp is the model on screen, if any, and shown its load. While another file loads, they are the last file's.
 	vp        *viewport.Viewport
 	shown     *load
 	everShown bool
 	// stopWatching ends the watch on the present file.
 	stopWatching func()
+	// stopPreparing ends the preparation of the model for picking. It is nil until that has begun.
+	stopPreparing func()
 	// failure is why the file's latest load failed.
 	failure error
 
@@ -50,11 +62,18 @@ type viewer struct {
 	camera    controller
 	refiner   refiner
 	help      helpPanel
-	lastFrame time.Time
-	shots     screenshots
-	tasks     tasks
+	list      listPanel
+	facts     factsPanel
+	gait      gait
+	lastClick click
+	// beforeIsolating is the filter to go back to while the part that was isolated last is alone.
+	beforeIsolating *parts.Filter
+	isolated        int
+	lastFrame       time.Time
+	shots           screenshots
+	tasks           tasks
 
-	playing, factsOpen, inspecting, keepCamera bool
+	playing, inspecting, keepCamera bool
 	// notice answers the last key, and stays until the next: a timer would wake an idle viewer.
 	notice string
 
@@ -67,7 +86,8 @@ type viewer struct {
 func newViewer(options Options, h host) *viewer {
 	v := &viewer{
 		host: h, options: options, paths: options.Files, names: input.Labels(options.Files), forward: true,
-		settings: new(options.Settings), keepCamera: options.KeepCamera, stopWatching: func() {}, shots: screenshots{side: 2560}, tasks: tasks{spawn: h.spawn},
+		settings: new(options.Settings), keepCamera: options.KeepCamera || options.List != nil,
+		stopWatching: func() {}, shots: screenshots{side: 2560}, tasks: tasks{spawn: h.spawn},
 	}
 	v.cache = modelCache{read: options.Read, settings: options.Settings, tasks: &v.tasks, post: h.post, loads: map[string]*load{}}
 	v.activity.Store(new("working"))
@@ -92,33 +112,42 @@ func (v *viewer) catchUp(screen terminal.Screen) {
 func (v *viewer) drawFrame(f *frame) {
 	defer v.busy("drawing")()
 	v.catchUp(f.Screen)
-	start := time.Now()
-	elapsed := start.Sub(v.lastFrame)
-	v.lastFrame = start
+	delay := time.Duration(0)
+	if v.playingFiles {
+		delay = v.playSequence()
+	} else if v.wanted != nil {
+		delay = progressPeriod
+	}
+	side := v.sidePanel()
 	if v.vp == nil {
 		v.refiner.blank(f)
 	} else {
-		v.drawModel(f, elapsed)
+		v.drawModel(f, panelSize(f.Screen, side))
 	}
-	f.drawTime = time.Since(start)
-	if v.wanted != nil && f.again == 0 {
-		f.again = progressPeriod
-	}
-	v.drawPanels(f)
+	f.again = cmp.Or(delay, f.again)
+	v.drawPanels(f, side)
 	f.title, f.status = v.name(), v.status()
 }
 
-func (v *viewer) drawModel(f *frame, elapsed time.Duration) {
+// drawModel moves the camera and the clip on, and draws the model clear of a panel of a size in cells.
+func (v *viewer) drawModel(f *frame, panel image.Point) {
+	start := time.Now()
+	elapsed := start.Sub(v.lastFrame)
 	if !v.refiner.moving { // time spent at rest is no part of a move
 		elapsed = min(elapsed, time.Second/60)
 	}
 	turned, played := v.camera.advance(elapsed), v.play(elapsed)
 	v.vp.Backdrop = viewport.TerminalBackdrop(f.Light)
-	v.vp.Camera = v.camera.clearOf(v.vp, v.panelCorner())
+	v.vp.Camera = v.camera.clearOf(v.vp, panelCorner(f.Screen, panel))
 	v.inspect()
 	v.refiner.draw(f, v.vp, turned || played, v.quitting, func() bool { return v.quitting() || v.eventWaiting() })
-	if f.picture != nil {
-		v.labelAxes(f)
+	v.lastFrame, f.drawTime = start, time.Since(start)
+	if f.picture == nil {
+		return
+	}
+	v.labelAxes(f)
+	if f.resting && f.again == 0 && !v.playingFiles && v.wanted == nil { // there is nothing better to do
+		v.preparePicking()
 	}
 }
 

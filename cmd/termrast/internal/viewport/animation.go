@@ -45,6 +45,12 @@ func (vp *Viewport) Seek(clip int, seconds float64) {
 	vp.Model.Pose.Set(clip, seconds)
 }
 
+// Rewind goes back to the pose that is drawn when no time is set.
+func (vp *Viewport) Rewind() {
+	vp.Settings.Time = nil
+	vp.Model.Pose.Set(vp.still.Clip, vp.still.Time)
+}
+
 // chooseClip returns the index of the clip that --animation names, or else of the file's default, or scene.Stored if there is none.
 func chooseClip(s *scene.Scene, want string) (int, error) {
 	if want == "" {

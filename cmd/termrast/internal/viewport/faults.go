@@ -2,29 +2,50 @@ package viewport
 
 import (
 	"image/color"
+	"slices"
 
 	"example.com/termrast/rasterizer"
 	"example.com/termrast/scene"
 )
 
-// Inspection is a report on the visible parts at one moment.
+// Inspection is a report on one part, or on all the visible ones, at one moment.
 type Inspection struct {
 	scene.Report
+	// Pose shows what was inspected.
+	Pose   *scene.Pose
+	part   int
 	moment Moment
 	// extents is made anew for each filter, so it tells which parts were visible.
 	extents *extents
 }
 
-// Inspector returns a function that measures the model as it is drawn now. Any goroutine may call that.
-func (vp *Viewport) Inspector() func() *Inspection {
-	pose, moment, extents := vp.Model.Pose.Clone(), vp.Moment(), vp.extents
-	return func() *Inspection { return &Inspection{pose.Inspect(), moment, extents} }
+// PartFaulty reports whether a part's own meshes have a fault.
+func (in *Inspection) PartFaulty(node int) bool {
+	i, found := slices.BinarySearchFunc(in.Parts, node, func(part scene.Part, node int) int { return part.Node - node })
+	return found && in.Parts[i].Faulty()
+}
+
+// Inspector returns a function that measures a part as it is drawn now, or everything for NoPart. Any goroutine may call that.
+func (vp *Viewport) Inspector(part int) func() *Inspection {
+	in := &Inspection{part: part, moment: vp.Moment(), extents: vp.extents}
+	if part == NoPart {
+		in.Pose = vp.Model.Pose.Clone()
+	} else {
+		in.Pose = vp.PartPose(part)
+	}
+	return func() *Inspection {
+		in.Report = in.Pose.Inspect()
+		return in
+	}
+}
+
+// Describes reports whether an inspection, which may be nil, is of this part as it is drawn: now, or else at anyMoment.
+func (vp *Viewport) Describes(in *Inspection, part int, anyMoment bool) bool {
+	return in != nil && in.part == part && in.extents == vp.extents && (anyMoment || in.moment == vp.Moment())
 }
 
 // Inspected reports whether Inspection describes what is drawn.
-func (vp *Viewport) Inspected() bool {
-	return vp.Inspection != nil && vp.Inspection.moment == vp.Moment() && vp.Inspection.extents == vp.extents
-}
+func (vp *Viewport) Inspected() bool { return vp.Describes(vp.Inspection, NoPart, false) }
 
 // FaultColor returns the colour in which edges with a kind of fault are painted.
 func FaultColor(kind scene.FaultKind) color.NRGBA {
@@ -40,7 +61,7 @@ func (vp *Viewport) drawFaults(o *overlay) {
 		if vp.CallerInspects {
 			return
 		}
-		vp.Inspection = vp.Inspector()()
+		vp.Inspection = vp.Inspector(NoPart)()
 	}
 	plane, width := vp.Plane(), o.bold()
 	for _, fault := range vp.Inspection.Faults {

@@ -35,7 +35,7 @@ func (vp *Viewport) From(c camera.Camera, view camera.View) camera.Camera {
 // Home returns the camera that the settings ask for. What they leave open, frame decides.
 func (vp *Viewport) Home(aspect float64, frame Framing) camera.Camera {
 	set := &vp.Settings
-	if stored, _ := vp.fileCamera(); stored != nil { // New has checked the name
+	if stored := vp.FileCamera(); stored >= 0 {
 		return vp.through(stored)
 	}
 	c := camera.Camera{Up: vp.Up().Vec(), FOV: set.FOV, Ortho: set.Ortho}
@@ -57,21 +57,22 @@ func (vp *Viewport) Home(aspect float64, frame Framing) camera.Camera {
 	return c
 }
 
-// fileCamera returns the file's camera that the settings name, or nil if they name none.
-func (vp *Viewport) fileCamera() (*scene.Camera, error) {
-	if vp.Settings.Camera == "" {
-		return nil, nil
+// FileCamera returns the index of the file's camera that the settings name, or −1.
+func (vp *Viewport) FileCamera() int {
+	index, _ := chooseCamera(vp.File.Scene, vp.Settings.Camera) // New has checked the name
+	return index
+}
+
+func chooseCamera(s *scene.Scene, want string) (int, error) {
+	if want == "" {
+		return -1, nil
 	}
-	cameras := vp.File.Scene.Cameras
-	i, err := choose("camera", cameras, func(c scene.Camera) string { return c.Name }, vp.Settings.Camera)
-	if err != nil {
-		return nil, err
-	}
-	return &cameras[i], nil
+	return choose("camera", s.Cameras, func(c scene.Camera) string { return c.Name }, want)
 }
 
 // through returns the view of one of the file's cameras. Its target is level with the middle of the model, if that lies ahead.
-func (vp *Viewport) through(stored *scene.Camera) camera.Camera {
+func (vp *Viewport) through(index int) camera.Camera {
+	stored := &vp.File.Scene.Cameras[index]
 	world, subject := vp.Model.Pose.World(stored.Node), vp.Subject()
 	eye, top := world.Point(geom.Vec3{}), world.Direction(geom.Y.Vec()).Unit()
 	ahead := cmp.Or(world.Direction(geom.NegZ.Vec()).Unit(), geom.NegZ.Vec())
@@ -98,7 +99,8 @@ func (vp *Viewport) Snapshot() Settings {
 	if set.Time != nil {
 		set.Time = new(Round(*set.Time, 1e-4))
 	}
-	if stored, _ := vp.fileCamera(); stored != nil && c == vp.through(stored) {
+	if stored := vp.FileCamera(); stored >= 0 && c == vp.through(stored) {
+		set.Camera = strconv.Itoa(stored)
 		return set
 	}
 	// Near a pole it is the small level part of the line of sight that sets the yaw.

@@ -52,6 +52,12 @@ func (vp *Viewport) PickPart(at Point, aspect float64) (part int, place geom.Vec
 	return pose.Instances[hit.Instance].Node, hit.Point, true
 }
 
+// Distance returns how far a ray goes before it strikes what is drawn.
+func (vp *Viewport) Distance(ray geom.Ray) (float64, bool) {
+	hit, struck := vp.Model.Pose.Pick(ray, vp.Plane())
+	return hit.Distance, struck
+}
+
 // solidPose returns the pose without its ghosted parts, which a pick passes through.
 func (vp *Viewport) solidPose() *scene.Pose {
 	if vp.selection.emphasis == Ghost {

@@ -73,6 +73,22 @@ func (vp *Viewport) SetFilter(filter parts.Filter) {
 	vp.extents = newExtents(vp.extents.pose)
 }
 
+// Shows reports whether anything of a part, or of those below it, is drawn.
+func (vp *Viewport) Shows(part int) bool {
+	return slices.ContainsFunc(vp.Parts.Subtree(part), func(n int) bool { return vp.Parts.Draws(n) && !vp.Model.Pose.Hidden(n) })
+}
+
+// HiddenCount returns how many parts of the plate have meshes that the filter leaves out.
+func (vp *Viewport) HiddenCount() (count int) {
+	offPlate := vp.Parts.Hidden(parts.Filter{Plate: vp.plate})
+	for _, part := range vp.Parts.Order {
+		if vp.Parts.Draws(part) && vp.Model.Pose.Hidden(part) && !offPlate[part] {
+			count++
+		}
+	}
+	return count
+}
+
 // Selected returns the selected part, or NoPart, and how it stands out.
 func (vp *Viewport) Selected() (int, Emphasis) { return vp.selection.part, vp.selection.emphasis }
 
@@ -96,7 +112,7 @@ func (vp *Viewport) Select(part int, emphasis Emphasis) {
 // PartPose returns a copy of the pose that shows only a part and those below it, hidden ones too if all are.
 func (vp *Viewport) PartPose(part int) *scene.Pose {
 	pose := vp.Model.Pose.Clone()
-	shows := slices.ContainsFunc(vp.Parts.Subtree(part), func(n int) bool { return vp.Parts.Draws(n) && !pose.Hidden(n) })
+	shows := vp.Shows(part)
 	hidden := make(parts.Hidden, len(pose.Scene.Nodes))
 	for _, n := range vp.Parts.Order {
 		hidden[n] = !vp.Parts.Contains(part, n) || shows && pose.Hidden(n)

@@ -86,7 +86,7 @@ func (vp *Viewport) checkSettings() error {
 		return err
 	}
 	vp.clip = clip
-	if _, err := vp.fileCamera(); err != nil {
+	if _, err := chooseCamera(vp.File.Scene, vp.Settings.Camera); err != nil {
 		return err
 	}
 	warnings, err := vp.Parts.Check(vp.Settings.Parts)

@@ -227,7 +227,7 @@ func TestWiresInAFileReadOnWhiteAndOnBlack(t *testing.T) {
 
 func TestEachOverlayShows(t *testing.T) {
 	plain := drawn(framed(t, openCube(), Settings{}), 120, 120, Moving)
-	for _, settings := range []Settings{{Grid: true}, {Axes: true false}, {Faults: true false}} {
+	for _, settings := range []Settings{{Grid: true}, {Axes: true}, {Faults: true}} {
 		if bytes.Equal(drawn(framed(t, openCube(), settings), 120, 120, Moving).Pix, plain.Pix) {
 			t.Errorf("%+v changes nothing", settings)
 		}

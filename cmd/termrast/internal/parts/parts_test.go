@@ -1,0 +1,93 @@
+package parts
+
+import (
+	"reflect"
+	"slices"
+	"strings"
+	"testing"
+	"unicode"
+
+	"example.com/termrast/geom"
+	"example.com/termrast/scene"
+)
+
+// treeOf makes a node of each word, "name:parent". Those whose names begin with a capital draw something.
+func treeOf(words string) *Tree {
+	s := &scene.Scene{}
+	for word := range strings.FieldsSeq(words) {
+		name, parent, _ := strings.Cut(word, ":")
+		node := scene.Node{Name: name, Transform: geom.Identity()}
+		node.Parent = slices.IndexFunc(s.Nodes, func(n scene.Node) bool { return n.Name == parent })
+		if unicode.IsUpper(rune(name[0])) {
+			node.Meshes = []*scene.Mesh{scene.Cube(1)}
+		}
+		s.Nodes = append(s.Nodes, node)
+	}
+	return NewTree(s)
+}
+
+// engine lists its nodes breadth first. The joint draws nothing.
+func engine() *Tree {
+	return treeOf("engine Stand Case:engine joint:engine rods:engine Bolt[1]:Case Rod/a:rods Rod/b:rods")
+}
+
+func shown(t *Tree, hidden Hidden) string {
+	pose := scene.NewPose(t.Scene)
+	hidden.Apply(pose)
+	var names []string
+	for _, in := range pose.Instances {
+		if !in.Hidden {
+			names = append(names, t.Label(in.Node))
+		}
+	}
+	return strings.Join(names, " ")
+}
+
+func TestPartsComeDepthFirst(t *testing.T) {
+	tree := engine()
+	if !slices.Equal(tree.Order, []int{0, 2, 5, 4, 6, 7, 1}) || !slices.Equal(tree.Subtree(4), []int{4, 6, 7}) || tree.Depth(7) != 2 {
+		t.Errorf("the order is %v", tree.Order)
+	}
+	if !tree.Several() || treeOf("a b:a C:b").Several() || !treeOf("A B:A").Several() {
+		t.Error("Several is wrong")
+	}
+}
+
+func TestPatterns(t *testing.T) {
+	tree := engine()
+	tree.Scene.Plates = []scene.Plate{{Nodes: []int{1}}, {Nodes: []int{0}}}
+	for want, filter := range map[string]Filter{
+		"Stand Case Bolt[1] Rod/a Rod/b": {},
+		"Case Bolt[1]":                   {Only: []string{"case"}},
+		"Bolt[1]":                        {Only: []string{"Bolt[1]"}},
+		"Rod/a Rod/b":                    {Only: []string{"r*d?[ab]"}},
+		"Stand Rod/b":                    {Only: []string{"#7", "Stand", "bolt*"}, Hide: []string{"Case"}},
+		"Stand":                          {Plate: 1},
+		"Case Bolt[1] Rod/b":             {Plate: 2, Hide: []string{"*/a"}},
+	} {
+		warnings, err := tree.Check(filter)
+		if got := shown(tree, tree.Hidden(filter)); got != want || warnings != nil || err != nil {
+			t.Errorf("%+v shows %q, not %q: %v, %v", filter, got, want, warnings, err)
+		}
+	}
+}
+
+func TestAFilterIsFoundForEveryChoiceOfParts(t *testing.T) {
+	tree := engine()
+	for choice := range 1 << len(tree.Scene.Nodes) {
+		hidden := make(Hidden, len(tree.Scene.Nodes))
+		for node := range hidden {
+			hidden[node] = choice>>node&1 == 1
+		}
+		filter := tree.FilterFor(hidden, 0)
+		if got, want := shown(tree, tree.Hidden(filter)), shown(tree, hidden); got != want {
+			t.Fatalf("%+v shows %q, not %q", filter, got, want)
+		}
+	}
+	// It is the shorter of the two kinds, and has numbers for names that a shell would need quotes for.
+	for _, filter := range []Filter{{Hide: []string{"rods"}}, {Only: []string{"#6"}}, {}} {
+		if got := tree.FilterFor(tree.Hidden(filter), 0); !reflect.DeepEqual(got, filter) {
+			t.Errorf("%+v became %+v", filter, got)
+		}
+	}
+}
