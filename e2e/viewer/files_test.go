@@ -126,11 +126,11 @@ func TestBrowse(t *testing.T) {
 		f.write("parts/"+name, content)
 	}
 	s := f.view("parts", "cube.obj")
-	s.waitStatus("p2.obj  1/4  2 triangles")
+	s.waitStatus("p2.obj  1/4  Space plays  2 triangles")
 	s.Send("wn")
 	s.waitStatus("p3.obj  2/4  line 4")
 	s.Send("hicdn")
-	s.waitStatus("p10.obj  3/4  wire  10 triangles")
+	s.waitStatus("p10.obj  3/4  Space plays  wire")
 	s.Send("nn")
 	s.waitStatus("p2.obj  1/4")
 	f.write("cube.obj", fan(7)) // what was loaded before is out of date

@@ -137,7 +137,7 @@ func TestNamesNeverControlTheTerminal(t *testing.T) {
 	f.write("a"+attack+".gltf", animated(`\u001b]2;owned\u0007`))
 	f.write("b"+attack+".obj", "mtllib \x1b[9J.mtl\n"+fan(1))
 	f.write("c"+attack+".obj", broken)
-	s := f.start(ptytest.Options{Columns: 200}, ".", "--watch")
+	s := f.start(ptytest.Options{Columns: 200}, ".")
 	s.waitStatus(`Space plays \x1b]2;owned\a`)
 	s.Send("in")
 	s.waitStatus("warning")

@@ -33,7 +33,6 @@ func Read(ctx context.Context, path string, options format.Options) (*format.Fil
 		return format.Read(ctx, os.Stdin, Name(path), options)
 	}
 	if info, err := os.Stat(path); err == nil && info.Size() > 16<<20 {
-		reserveHeap(info.Size())
 		options.Progress = collecting(options.Progress)
 	}
 	return format.Open(ctx, path, options)

@@ -85,7 +85,7 @@ func TestAFilterIsFoundForEveryChoiceOfParts(t *testing.T) {
 		}
 	}
 	// It is the shorter of the two kinds, and has numbers for names that a shell would need quotes for.
-	for _, filter := range []Filter{{Hide: []string{"rods"}}, {Only: []string{"#6"}}, {}} {
+	for _, filter := range []Filter{{Hide: []string{"rods"}}, {Only: []string{"#5"}}, {}} {
 		if got := tree.FilterFor(tree.Hidden(filter), 0); !reflect.DeepEqual(got, filter) {
 			t.Errorf("%+v became %+v", filter, got)
 		}

@@ -1,5 +1,0 @@
-//go:build !linux
-
-package input
-
-func reserveHeap(int64) {}
