@@ -25,6 +25,8 @@ type Result struct {
 	Distance float64
 	// Tolerance is the distance that writing coordinates with six digits can make.
 	Tolerance float64
+	// Unit is the symbol of the unit, if either scene names one that holds for both.
+	Unit string
 	// Converted reports that the new pose was turned and scaled to the old one's up axis and unit.
 	Converted bool
 
@@ -44,7 +46,14 @@ func Compare(ctx context.Context, before, after *scene.Pose) (*Result, error) {
 	oldBox, newBox := before.Bounds(), after.Bounds()
 	r := &Result{like: before.Scene}
 	toOld := conversion(before.Scene, after.Scene, oldBox, newBox)
-	r.Converted = toOld != geom.Identity()
+	r.Unit, r.Converted = before.Scene.Unit, toOld != geom.Identity()
+	switch {
+	case r.Unit != "":
+	case math.Abs(toOld.Det()-1) > 1e-6:
+		r.Unit = assumedUnit
+	case after.Scene.Unit != "m" || oldBox.Empty(): // glTF says metres of whatever numbers it is given
+		r.Unit = after.Scene.Unit
+	}
 	switch {
 	case !oldBox.Empty():
 		r.origin = before.Instances[0].World.Column(3)
@@ -93,6 +102,9 @@ func tolerance(both, old geom.Box) float64 {
 	return max(1e-5*min(max(box.Min.Len(), box.Max.Len(), size), 10*size), math.SmallestNonzeroFloat32)
 }
 
+// assumedUnit is that of most files that name none.
+const assumedUnit = "mm"
+
 // metres holds the length of each unit that a reader names.
 var metres = map[string]float64{
 	"µm": 1e-6, "mm": 1e-3, "cm": 1e-2, "dm": 0.1, "m": 1, "km": 1e3, "in": 0.0254, "ft": 0.3048, "yd": 0.9144, "mi": 1609.344,
@@ -105,8 +117,7 @@ func conversion(before, after *scene.Scene, oldBox, newBox geom.Box) geom.Matrix
 	if before.Up.Abs() != after.Up.Abs() {
 		turns = append(turns, geom.AxisAngle(after.Up.Vec().Cross(before.Up.Vec()), math.Pi/2))
 	}
-	// A file that names no unit is most often in millimetres.
-	if from, to := metres[cmp.Or(after.Unit, "mm")], metres[cmp.Or(before.Unit, "mm")]; from*to > 0 {
+	if from, to := metres[cmp.Or(after.Unit, assumedUnit)], metres[cmp.Or(before.Unit, assumedUnit)]; from*to > 0 {
 		scales = append(scales, from/to)
 	}
 	best, least := geom.Identity(), math.Inf(1)

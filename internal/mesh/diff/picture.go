@@ -32,7 +32,7 @@ func (r *Result) Scene(ctx context.Context) (*scene.Scene, error) {
 		r.after.sort(ctx, &shapes, Unchanged, Added, Removed)
 		r.before.sort(ctx, &shapes, omitted, Removed, Added)
 	}
-	s := &scene.Scene{Nodes: make([]scene.Node, len(shapes)), Up: r.like.Up, Unit: r.like.Unit, Backward: r.like.Backward}
+	s := &scene.Scene{Nodes: make([]scene.Node, len(shapes)), Up: r.like.Up, Unit: r.Unit, Backward: r.like.Backward}
 	parallel.Each(len(shapes), func(class int) {
 		name := [...]string{Unchanged: "unchanged", Added: "added", Removed: "removed"}[class]
 		s.Nodes[class] = scene.Node{Name: name, Parent: scene.Root, Transform: geom.Translation(r.origin)}
