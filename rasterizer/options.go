@@ -41,6 +41,9 @@ const (
 // MaxSamples is the largest Options.Samples.
 const MaxSamples = 8
 
+// MaxPointSize is the largest Options.PointSize.
+const MaxPointSize = 8
+
 // Line is a segment in the world, drawn over the model: a grid, a marker, a faulty edge.
 type Line struct {
 	From, To geom.Vec3
@@ -74,6 +77,8 @@ type Options struct {
 	LightBackdrop bool
 	// Ink, unless zero, is the colour of wires and of lines that have none, in place of one that suits the backdrop.
 	Ink color.NRGBA
+	// PointSize multiplies the width of points, which follows their spacing. Zero means 1. It is kept up to MaxPointSize.
+	PointSize float64
 	// NoTextures draws materials without their maps.
 	NoTextures bool
 	// Edges draws creases and silhouettes over the fill.

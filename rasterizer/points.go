@@ -15,8 +15,16 @@ import (
 
 // pointSizes returns the range of widths, in samples, that a point is drawn at.
 func (f *frame) pointSizes() (least, most float64) {
-	samples := float64(f.grid.samples)
-	return samples, samples * max(float64(f.grid.size.Y)/80, 1.5)
+	pixel := float64(f.grid.samples) * f.pointScale()
+	return max(pixel, 1), max(pixel*max(float64(f.grid.size.Y)/80, 1.5), 1)
+}
+
+// pointScale returns Options.PointSize, within its bounds.
+func (f *frame) pointScale() float64 {
+	if f.opt.PointSize > 0 {
+		return min(f.opt.PointSize, MaxPointSize)
+	}
+	return 1
 }
 
 // pointLength returns how wide an instance's points are in view space: a cloud's
@@ -36,7 +44,7 @@ func (f *frame) widestPoint(in *instance) float64 {
 	center, bounds := in.mesh.bounds.Center().Narrow(), in.mesh.bounds
 	nearest := float64(in.view.Distance.At(center.X, center.Y, center.Z)) - bounds.Size().Len()*in.size
 	least, most := f.pointSizes()
-	return min(max(f.samplesAcross(pointLength(in), 1/max(float32(nearest), 1e-9)), least), most)
+	return min(max(f.samplesAcross(f.pointScale()*pointLength(in), 1/max(float32(nearest), 1e-9)), least), most)
 }
 
 // drawPoints draws a cluster's vertices as discs that face the eye.
@@ -44,8 +52,8 @@ func (t *tile) drawPoints(v *clusterRef) {
 	t.project(v)
 	f, from, opaque := t.frame, &t.vertices, &t.target.Opaque
 	least, most := f.pointSizes()
-	smallest, largest := int32(least), int32(most+0.5)
-	across := float32(f.samplesAcross(pointLength(v.instance), 1))
+	smallest, largest := int32(least+0.5), int32(most+0.5)
+	across := float32(f.samplesAcross(f.pointScale()*pointLength(v.instance), 1))
 	width, height := t.window.Width, t.window.Height
 	id, opacity, shows := pointID|uint32(len(t.clusters))<<8, v.instance.opacity(), false
 	for i := range v.cluster().vertexCount {
