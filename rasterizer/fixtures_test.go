@@ -144,6 +144,30 @@ func cloud(mesh *scene.Mesh) *scene.Mesh {
 	return &scene.Mesh{Kind: scene.Points, Positions: mesh.Positions}
 }
 
+// foliage returns a ball of square cards, each with a leaf whose alpha is on or off.
+func foliage(cards int, size float64, mode scene.AlphaMode) *scene.Mesh {
+	mesh, random := &scene.Mesh{Material: testMaterial(1, 1, 1, 1)}, rand.New(rand.NewPCG(1, 2))
+	mesh.Material.AlphaMode = mode
+	mesh.Material.BaseColorMap = mapOf(128, 128, func(x, y int) color.NRGBA {
+		if math.Hypot(float64(x-64)/36, float64(y-64)/60) < 1 {
+			return color.NRGBA{uint8(x), uint8(100 + y), 40, 255}
+		}
+		return color.NRGBA{}
+	})
+	for range cards {
+		card, turn := sheet(0, 0, nil), geom.AxisAngle(randomVec(random), 6*random.Float64())
+		center := randomVec(random).Unit().Scale(0.8 * math.Cbrt(random.Float64()))
+		for _, index := range card.Indices {
+			mesh.Indices = append(mesh.Indices, uint32(len(mesh.Positions))+index)
+		}
+		for _, p := range card.Positions {
+			mesh.Positions = append(mesh.Positions, turn.Rotate(p.Wide().Scale(size/2)).Add(center).Narrow())
+		}
+		mesh.UVs[0] = append(mesh.UVs[0], card.UVs[0]...)
+	}
+	return mesh
+}
+
 // parts returns a scene with a node for each mesh.
 func parts(meshes ...*scene.Mesh) *scene.Scene {
 	s := &scene.Scene{}

@@ -3,6 +3,8 @@ package rasterizer
 import (
 	"slices"
 	"unsafe"
+
+	"example.com/termrast/rasterizer/internal/kernel"
 )
 
 // shareCapacity gives each worker as much room as any has needed. Which worker draws
@@ -29,6 +31,9 @@ func (t *tile) growLike(other *tile) {
 	}
 	if other.target.Layers != nil {
 		lazily(&t.target.Layers)
+	}
+	if other.lists != nil {
+		lazily(&t.lists).reserve(min(len(other.lists.layers), kernel.MaxLayers))
 	}
 	if other.wires != nil {
 		lazily(&t.wires)

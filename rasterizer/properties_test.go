@@ -151,15 +151,15 @@ func TestDrawingStaysInsideASubImage(t *testing.T) {
 }
 
 func TestOneHeavyTileIsInterrupted(t *testing.T) {
-	pile := func(m *scene.Material) *scene.Mesh {
+	heap := func(m *scene.Material) *scene.Mesh {
 		mesh := sheet(0, 0, m)
 		mesh.Indices = slices.Repeat(mesh.Indices, 20_000)
 		return mesh
 	}
-	lines := pile(nil)
+	lines := heap(nil)
 	lines.Kind = scene.Lines
 	for name, mesh := range map[string]*scene.Mesh{
-		"opaque": pile(nil), "blended": pile(testMaterial(1, 1, 1, 0.01)), "lines": lines,
+		"opaque": heap(nil), "blended": heap(testMaterial(1, 1, 1, 0.01)), "lines": lines,
 		"points": {Kind: scene.Points, Positions: make([]geom.Vec3f, 500_000)},
 	} {
 		polls := 0

@@ -113,16 +113,18 @@ func (t *tile) countWindings() *capOwners {
 	})
 	slices.SortFunc(t.clusters, func(a, b clusterRef) int { return cmp.Compare(a.instance.key(), b.instance.key()) })
 	var drawn image.Rectangle
-	for i := range t.clusters {
-		v := &t.clusters[i]
+	clusters := t.clusters // staging adds to them
+	for i := range clusters {
+		v := &clusters[i]
 		if t.spend(v.work()) {
 			break
 		}
 		t.view, t.viewed = v.instance.view, nil
 		t.view.Section = kernel.Linear{}
-		t.rasterize(v, kernel.Facing{FrontBias: 1})
+		t.beginCluster(v, kernel.Facing{FrontBias: 1})
+		t.stageTriangles(v, v.indices())
 		drawn = drawn.Union(v.bounds.rectangle())
-		if i+1 == len(t.clusters) || t.clusters[i+1].instance.key() != v.instance.key() {
+		if i+1 == len(clusters) || clusters[i+1].instance.key() != v.instance.key() {
 			t.flush()
 			t.collectWindings(v.instance, drawn)
 			drawn = image.Rectangle{}

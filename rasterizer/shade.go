@@ -97,7 +97,7 @@ func (t *tile) shadeSurface(key *batchKey, need *attributeSet, of pass, n int) {
 		kernel.AddEmission(&b.colors, b.sample(need.maps.emissive, n), &m.emissive, n)
 	}
 	if of == blendPass {
-		kernel.BlendOver(&b.blocks, &b.colors, n)
+		kernel.WriteFragments(&b.blocks, &b.colors, n)
 	} else {
 		kernel.WriteOpaque(&b.blocks, &b.colors, n)
 	}

@@ -44,6 +44,7 @@ type tile struct {
 	work int
 
 	// These are made for the first frame that needs them.
+	lists      *fragmentLists
 	fragments  *Fragments
 	identities *identities
 	capOwners  *capOwners

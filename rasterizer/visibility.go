@@ -59,10 +59,11 @@ func (t *tile) beginFill(fill func(*kernel.Target, *kernel.TriangleSetup, int)) 
 
 // fillCluster rasterizes a cluster's triangles. Some may be pending until the next flush.
 func (t *tile) fillCluster(v *clusterRef) {
-	t.pending.staged = false
-	t.rasterize(v, v.instance.facing)
-	if t.pending.staged {
-		t.clusters = append(t.clusters, *v)
+	t.beginCluster(v, v.instance.facing)
+	t.stageTriangles(v, v.indices())
+	// Triangles that cover many samples hide others, so they do not wait.
+	if t.pending.count >= kernel.MaxTriangles/2 || v.bounds.area() > manySamples {
+		t.flush()
 	}
 }
 
@@ -76,27 +77,32 @@ func (t *tile) project(v *clusterRef) {
 	}
 }
 
-func (t *tile) rasterize(v *clusterRef, facing kernel.Facing) {
+// beginCluster makes ready to stage a cluster's triangles.
+func (t *tile) beginCluster(v *clusterRef, facing kernel.Facing) {
 	if facing != t.pending.facing {
 		t.flush()
 		t.pending.facing = facing
 	}
 	t.project(v)
+}
+
+// stageTriangles makes triangles of the cluster in hand pending, and adds it to tile.clusters if any may cover a sample.
+func (t *tile) stageTriangles(v *clusterRef, indices []uint32) {
+	t.pending.staged = false
 	if v.clip {
-		t.stageWithClipping(v)
+		t.stageWithClipping(v, indices)
 	} else {
-		t.stage(v.indices())
+		t.stage(indices)
 	}
-	// Triangles that cover many samples hide others, so they do not wait.
-	if t.pending.count >= kernel.MaxTriangles/2 || v.bounds.area() > manySamples {
-		t.flush()
+	if t.pending.staged {
+		t.clusters = append(t.clusters, *v)
 	}
 }
 
-func (t *tile) stageWithClipping(v *clusterRef) {
+func (t *tile) stageWithClipping(v *clusterRef, indices []uint32) {
 	var whole, crossing [kernel.MaxTriangles]uint32
 	wholes, crossings, outside := whole[:0], crossing[:0], &t.vertices.Outside
-	for _, packed := range v.indices() {
+	for _, packed := range indices {
 		a, b, c := outside[corner(packed, 0)], outside[corner(packed, 1)], outside[corner(packed, 2)]
 		switch {
 		case a&b&c&kernel.Hiding != 0:

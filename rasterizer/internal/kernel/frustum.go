@@ -65,7 +65,7 @@ func (b *box) span(axis *Linear, view *View, origin float32, size int32) (from, 
 
 // frustumCull finds the extents of the first n boxes. An extent is empty if nothing in its box can show.
 //
-//kernel:lanes
+//kernel:lanes exact
 func frustumCull(out *ScreenBounds, boxes *Boxes, view *View, window *Window, n int) {
 	for i := range n {
 		c := Vec{boxes.Center[0][i], boxes.Center[1][i], boxes.Center[2][i]}
@@ -90,7 +90,7 @@ func frustumCull(out *ScreenBounds, boxes *Boxes, view *View, window *Window, n 
 // at the rectangle's first sample. Assembly rounds its width up to whole
 // vectors, which depth must have room for.
 //
-//kernel:twin
+//kernel:twin exact
 func anyVisible(depth *float32, stride, width, height int, limit float32) bool {
 	samples := unsafe.Slice(depth, (height-1)*stride+width)
 	for row := range height {

@@ -388,9 +388,478 @@ block4:
 done2:
 	RET
 
+TEXT ·writeFragmentsNEON(SB), 0, $0-24
+	MOVD $constants<>(SB), R26
+	FMOVQ 32(R26), F31
+	FMOVQ 16(R26), F30
+	FMOVQ 256(R26), F29
+	FMOVQ 224(R26), F28
+	FMOVQ 208(R26), F27
+	FMOVQ 192(R26), F26
+	FMOVQ 176(R26), F25
+	FMOVQ 160(R26), F24
+	FMOVQ 240(R26), F23
+	FMOVQ 272(R26), F22
+	FMOVQ 144(R26), F21
+	FMOVQ 288(R26), F20
+	MOVD b+0(FP), R24
+	MOVD c+8(FP), R23
+	MOVD n+16(FP), R0
+	LSL $2, R0, R22
+	MOVD $0, R25
+	CMP R22, R25
+	BGE done1
+loop2:
+	ADD R25<<0, R23, R0
+	FMOVQ 3072(R0), F0
+	WORD $0x6ebee401 // fcmgt v1.4s, v0.4s, v30.4s
+	WORD $0x6e7e1c01 // bsl v1.16b, v0.16b, v30.16b
+	WORD $0x4ebfc420 // fminnm v0.4s, v1.4s, v31.4s
+	WORD $0x6e35e401 // fcmge v1.4s, v0.4s, v21.4s
+	WORD $0x3cf96ae2 // ldr q2, [x23, x25]
+	FMOVQ 1024(R0), F3
+	FMOVQ 2048(R0), F4
+	WORD $0x6e20dc42 // fmul v2.4s, v2.4s, v0.4s
+	WORD $0x6e20dc63 // fmul v3.4s, v3.4s, v0.4s
+	WORD $0x6e20dc84 // fmul v4.4s, v4.4s, v0.4s
+	WORD $0x4ebfc442 // fminnm v2.4s, v2.4s, v31.4s
+	WORD $0x6ea1f845 // fsqrt v5.4s, v2.4s
+	VMOV V27.B16, V6.B16
+	WORD $0x4ea5cf86 // fmls v6.4s, v28.4s, v5.4s
+	VMOV V26.B16, V7.B16
+	WORD $0x4e26cca7 // fmla v7.4s, v5.4s, v6.4s
+	VMOV V25.B16, V6.B16
+	WORD $0x4e27cca6 // fmla v6.4s, v5.4s, v7.4s
+	VMOV V24.B16, V7.B16
+	WORD $0x4e26cca7 // fmla v7.4s, v5.4s, v6.4s
+	VMOV V29.B16, V5.B16
+	WORD $0x4e37cc45 // fmla v5.4s, v2.4s, v23.4s
+	WORD $0x4eb6c4a2 // fminnm v2.4s, v5.4s, v22.4s
+	WORD $0x6ea2e4e5 // fcmgt v5.4s, v7.4s, v2.4s
+	WORD $0x6e621ce5 // bsl v5.16b, v7.16b, v2.16b
+	WORD $0x4ea1b8a2 // fcvtzs v2.4s, v5.4s
+	WORD $0x4ebfc463 // fminnm v3.4s, v3.4s, v31.4s
+	WORD $0x6ea1f865 // fsqrt v5.4s, v3.4s
+	VMOV V27.B16, V6.B16
+	WORD $0x4ea5cf86 // fmls v6.4s, v28.4s, v5.4s
+	VMOV V26.B16, V7.B16
+	WORD $0x4e26cca7 // fmla v7.4s, v5.4s, v6.4s
+	VMOV V25.B16, V6.B16
+	WORD $0x4e27cca6 // fmla v6.4s, v5.4s, v7.4s
+	VMOV V24.B16, V7.B16
+	WORD $0x4e26cca7 // fmla v7.4s, v5.4s, v6.4s
+	VMOV V29.B16, V5.B16
+	WORD $0x4e37cc65 // fmla v5.4s, v3.4s, v23.4s
+	WORD $0x4eb6c4a3 // fminnm v3.4s, v5.4s, v22.4s
+	WORD $0x6ea3e4e5 // fcmgt v5.4s, v7.4s, v3.4s
+	WORD $0x6e631ce5 // bsl v5.16b, v7.16b, v3.16b
+	WORD $0x4ea1b8a3 // fcvtzs v3.4s, v5.4s
+	WORD $0x4f285463 // shl v3.4s, v3.4s, #8
+	WORD $0x4ea31c42 // orr v2.16b, v2.16b, v3.16b
+	WORD $0x4ebfc483 // fminnm v3.4s, v4.4s, v31.4s
+	WORD $0x6ea1f864 // fsqrt v4.4s, v3.4s
+	VMOV V27.B16, V5.B16
+	WORD $0x4ea4cf85 // fmls v5.4s, v28.4s, v4.4s
+	VMOV V26.B16, V6.B16
+	WORD $0x4e25cc86 // fmla v6.4s, v4.4s, v5.4s
+	VMOV V25.B16, V5.B16
+	WORD $0x4e26cc85 // fmla v5.4s, v4.4s, v6.4s
+	VMOV V24.B16, V6.B16
+	WORD $0x4e25cc86 // fmla v6.4s, v4.4s, v5.4s
+	VMOV V29.B16, V4.B16
+	WORD $0x4e37cc64 // fmla v4.4s, v3.4s, v23.4s
+	WORD $0x4eb6c483 // fminnm v3.4s, v4.4s, v22.4s
+	WORD $0x6ea3e4c4 // fcmgt v4.4s, v6.4s, v3.4s
+	WORD $0x6e631cc4 // bsl v4.16b, v6.16b, v3.16b
+	WORD $0x4ea1b883 // fcvtzs v3.4s, v4.4s
+	WORD $0x4f305463 // shl v3.4s, v3.4s, #16
+	WORD $0x4ea31c42 // orr v2.16b, v2.16b, v3.16b
+	WORD $0x4e3ec400 // fmaxnm v0.4s, v0.4s, v30.4s
+	WORD $0x4ebfc400 // fminnm v0.4s, v0.4s, v31.4s
+	VMOV V29.B16, V3.B16
+	WORD $0x4e34cc03 // fmla v3.4s, v0.4s, v20.4s
+	WORD $0x4ea1b860 // fcvtzs v0.4s, v3.4s
+	WORD $0x4f385400 // shl v0.4s, v0.4s, #24
+	WORD $0x4ea01c40 // orr v0.16b, v2.16b, v0.16b
+	WORD $0x4e201c20 // and v0.16b, v1.16b, v0.16b
+	WORD $0x3cf96b01 // ldr q1, [x24, x25]
+	WORD $0x6ebe8c21 // cmeq v1.4s, v1.4s, v30.4s
+	ADD R25<<0, R24, R0
+	FMOVQ 1024(R0), F2
+	WORD $0x6e601c41 // bsl v1.16b, v2.16b, v0.16b
+	FMOVQ F1, 1024(R0)
+	ADD $16, R25, R25
+	CMP R22, R25
+	BLT loop2
+done1:
+	RET
+
+TEXT ·beginInsertionNEON(SB), 0, $0-64
+	MOVD $constants<>(SB), R26
+	FMOVQ 16(R26), F31
+	FMOVQ 32(R26), F30
+	MOVD s+0(FP), R24
+	MOVD depths_base+8(FP), R21
+	MOVD colors_base+32(FP), R23
+	MOVD n+56(FP), R0
+	LSL $2, R0, R22
+	MOVD $0, R25
+	CMP R22, R25
+	BGE done1
+loop2:
+	WORD $0x3cf96aa0 // ldr q0, [x21, x25]
+	WORD $0x3cf96ae1 // ldr q1, [x23, x25]
+	WORD $0x6ebf8c22 // cmeq v2.4s, v1.4s, v31.4s
+	WORD $0x4e621c00 // bic v0.16b, v0.16b, v2.16b
+	WORD $0x3cb96b00 // str q0, [x24, x25]
+	ADD R25<<0, R24, R0
+	FMOVQ F1, 256(R0)
+	FMOVQ F30, 512(R0)
+	WORD $0x3cb96aff // str q31, [x23, x25]
+	ADD $16, R25, R25
+	CMP R22, R25
+	BLT loop2
+done1:
+	RET
+
+TEXT ·insertFragmentsNEON(SB), 0, $0-48
+	MOVD $constants<>(SB), R26
+	FMOVQ 304(R26), F31
+	FMOVQ 320(R26), F30
+	FMOVQ 336(R26), F29
+	FMOVQ 32(R26), F28
+	MOVD held+0(FP), R24
+	MOVD s+8(FP), R23
+	MOVD limit_base+16(FP), R22
+	MOVD n+40(FP), R0
+	LSL $2, R0, R21
+	MOVD $0, R25
+	CMP R21, R25
+	BGE done1
+loop2:
+	WORD $0x3cf96b00 // ldr q0, [x24, x25]
+	ADD R25<<0, R24, R0
+	FMOVQ 256(R0), F1
+	WORD $0x3cf96ae2 // ldr q2, [x23, x25]
+	ADD R25<<0, R23, R1
+	FMOVQ 256(R1), F3
+	WORD $0x6ea0e444 // fcmgt v4.4s, v2.4s, v0.4s
+	VMOV V4.B16, V5.B16
+	WORD $0x6e601c45 // bsl v5.16b, v2.16b, v0.16b
+	VMOV V4.B16, V6.B16
+	WORD $0x6e611c66 // bsl v6.16b, v3.16b, v1.16b
+	WORD $0x6ea41c02 // bit v2.16b, v0.16b, v4.16b
+	WORD $0x6e631c24 // bsl v4.16b, v1.16b, v3.16b
+	FMOVQ 512(R1), F0
+	WORD $0x6ea0e7e1 // fcmgt v1.4s, v31.4s, v0.4s
+	WORD $0x4e611ca3 // bic v3.16b, v5.16b, v1.16b
+	WORD $0x4e611cc1 // bic v1.16b, v6.16b, v1.16b
+	WORD $0x6f280425 // ushr v5.4s, v1.4s, #24
+	WORD $0x4e3e1ca5 // and v5.16b, v5.16b, v30.16b
+	WORD $0x4e21d8a5 // scvtf v5.4s, v5.4s
+	WORD $0x6e3ddca5 // fmul v5.4s, v5.4s, v29.4s
+	WORD $0x4ea5d785 // fsub v5.4s, v28.4s, v5.4s
+	WORD $0x6e25dc00 // fmul v0.4s, v0.4s, v5.4s
+	WORD $0x3cf96ac5 // ldr q5, [x22, x25]
+	WORD $0x6ea0e7e6 // fcmgt v6.4s, v31.4s, v0.4s
+	WORD $0x6ea5e467 // fcmgt v7.4s, v3.4s, v5.4s
+	WORD $0x6e651c67 // bsl v7.16b, v3.16b, v5.16b
+	WORD $0x4e661c42 // bic v2.16b, v2.16b, v6.16b
+	WORD $0x4e661c84 // bic v4.16b, v4.16b, v6.16b
+	WORD $0x6e651ce6 // bsl v6.16b, v7.16b, v5.16b
+	WORD $0x3cb96b03 // str q3, [x24, x25]
+	FMOVQ F1, 256(R0)
+	WORD $0x3cb96ae2 // str q2, [x23, x25]
+	FMOVQ F4, 256(R1)
+	FMOVQ F0, 512(R1)
+	WORD $0x3cb96ac6 // str q6, [x22, x25]
+	ADD $16, R25, R25
+	CMP R21, R25
+	BLT loop2
+done1:
+	RET
+
+TEXT ·compositeUnderNEON(SB), 0, $0-24
+	MOVD $constants<>(SB), R26
+	FMOVQ 320(R26), F31
+	FMOVQ 400(R26), F30
+	FMOVQ 384(R26), F29
+	FMOVQ 368(R26), F28
+	FMOVQ 352(R26), F27
+	FMOVQ 16(R26), F26
+	FMOVQ 32(R26), F25
+	FMOVQ 336(R26), F24
+	MOVD c+0(FP), R24
+	MOVD behind+8(FP), R23
+	MOVD n+16(FP), R0
+	LSL $2, R0, R22
+	MOVD $0, R25
+	CMP R22, R25
+	BGE done1
+loop2:
+	ADD R25<<0, R23, R0
+	FMOVQ 256(R0), F0
+	ADD R25<<0, R24, R1
+	FMOVQ 3072(R1), F1
+	WORD $0x4ea1d722 // fsub v2.4s, v25.4s, v1.4s
+	WORD $0x3cf96b03 // ldr q3, [x24, x25]
+	FMOVQ 1024(R1), F4
+	FMOVQ 2048(R1), F5
+	WORD $0x4e3f1c06 // and v6.16b, v0.16b, v31.16b
+	WORD $0x4e21d8c6 // scvtf v6.4s, v6.4s
+	VMOV V29.B16, V7.B16
+	WORD $0x4ea6cfc7 // fmls v7.4s, v30.4s, v6.4s
+	VMOV V28.B16, V8.B16
+	WORD $0x4e27ccc8 // fmla v8.4s, v6.4s, v7.4s
+	VMOV V27.B16, V7.B16
+	WORD $0x4e28ccc7 // fmla v7.4s, v6.4s, v8.4s
+	WORD $0x6e27dcc6 // fmul v6.4s, v6.4s, v7.4s
+	WORD $0x6f380407 // ushr v7.4s, v0.4s, #8
+	WORD $0x4e3f1ce7 // and v7.16b, v7.16b, v31.16b
+	WORD $0x4e21d8e7 // scvtf v7.4s, v7.4s
+	VMOV V29.B16, V8.B16
+	WORD $0x4ea7cfc8 // fmls v8.4s, v30.4s, v7.4s
+	VMOV V28.B16, V9.B16
+	WORD $0x4e28cce9 // fmla v9.4s, v7.4s, v8.4s
+	VMOV V27.B16, V8.B16
+	WORD $0x4e29cce8 // fmla v8.4s, v7.4s, v9.4s
+	WORD $0x6e28dce7 // fmul v7.4s, v7.4s, v8.4s
+	WORD $0x6f300408 // ushr v8.4s, v0.4s, #16
+	WORD $0x4e3f1d08 // and v8.16b, v8.16b, v31.16b
+	WORD $0x4e21d908 // scvtf v8.4s, v8.4s
+	VMOV V29.B16, V9.B16
+	WORD $0x4ea8cfc9 // fmls v9.4s, v30.4s, v8.4s
+	VMOV V28.B16, V10.B16
+	WORD $0x4e29cd0a // fmla v10.4s, v8.4s, v9.4s
+	VMOV V27.B16, V9.B16
+	WORD $0x4e2acd09 // fmla v9.4s, v8.4s, v10.4s
+	WORD $0x6e29dd08 // fmul v8.4s, v8.4s, v9.4s
+	WORD $0x4e22ccc3 // fmla v3.4s, v6.4s, v2.4s
+	WORD $0x4e22cce4 // fmla v4.4s, v7.4s, v2.4s
+	WORD $0x4e22cd05 // fmla v5.4s, v8.4s, v2.4s
+	WORD $0x3cb96b03 // str q3, [x24, x25]
+	FMOVQ F4, 1024(R1)
+	FMOVQ F5, 2048(R1)
+	WORD $0x6f280400 // ushr v0.4s, v0.4s, #24
+	WORD $0x4e3f1c00 // and v0.16b, v0.16b, v31.16b
+	WORD $0x4e21d800 // scvtf v0.4s, v0.4s
+	WORD $0x6e38dc00 // fmul v0.4s, v0.4s, v24.4s
+	WORD $0x4e20cc41 // fmla v1.4s, v2.4s, v0.4s
+	FMOVQ F1, 3072(R1)
+	WORD $0x3cb96afa // str q26, [x23, x25]
+	FMOVQ F26, 256(R0)
+	ADD $16, R25, R25
+	CMP R22, R25
+	BLT loop2
+done1:
+	RET
+
+TEXT ·compositeOverNEON(SB), 0, $0-40
+	MOVD $constants<>(SB), R26
+	FMOVQ 32(R26), F31
+	FMOVQ 16(R26), F30
+	FMOVQ 256(R26), F29
+	FMOVQ 320(R26), F28
+	FMOVQ 288(R26), F27
+	FMOVQ 400(R26), F26
+	FMOVQ 384(R26), F25
+	FMOVQ 368(R26), F24
+	FMOVQ 352(R26), F23
+	FMOVQ 224(R26), F22
+	FMOVQ 208(R26), F21
+	FMOVQ 192(R26), F20
+	FMOVQ 176(R26), F19
+	FMOVQ 160(R26), F18
+	FMOVQ 240(R26), F17
+	FMOVQ 272(R26), F16
+	FMOVQ 416(R26), F15
+	FMOVQ 448(R26), F14
+	FMOVQ 480(R26), F13
+	FMOVQ 336(R26), F12
+	FMOVQ 304(R26), F11
+	MOVD samples_base+0(FP), R23
+	MOVD c+24(FP), R24
+	MOVD n+32(FP), R0
+	LSL $2, R0, R22
+	MOVD $0, R25
+	CMP R22, R25
+	BGE done1
+loop2:
+	WORD $0x3cf96ae0 // ldr q0, [x23, x25]
+	ADD R25<<0, R24, R0
+	FMOVQ 3072(R0), F1
+	WORD $0x6ebee422 // fcmgt v2.4s, v1.4s, v30.4s
+	WORD $0x6e7e1c22 // bsl v2.16b, v1.16b, v30.16b
+	WORD $0x4ebfc441 // fminnm v1.4s, v2.4s, v31.4s
+	WORD $0x6f280402 // ushr v2.4s, v0.4s, #24
+	WORD $0x4e3c1c42 // and v2.16b, v2.16b, v28.16b
+	WORD $0x4e21d842 // scvtf v2.4s, v2.4s
+	WORD $0x6e2cdc42 // fmul v2.4s, v2.4s, v12.4s
+	VMOV V15.B16, V3.B16
+	WORD $0x4e22cf63 // fmla v3.4s, v27.4s, v2.4s
+	WORD $0x6e23ffe3 // fdiv v3.4s, v31.4s, v3.4s
+	WORD $0x4e3c1c04 // and v4.16b, v0.16b, v28.16b
+	WORD $0x4e21d884 // scvtf v4.4s, v4.4s
+	WORD $0x6e23dc84 // fmul v4.4s, v4.4s, v3.4s
+	WORD $0x4e3ec484 // fmaxnm v4.4s, v4.4s, v30.4s
+	WORD $0x4ebfc484 // fminnm v4.4s, v4.4s, v31.4s
+	VMOV V29.B16, V5.B16
+	WORD $0x4e3bcc85 // fmla v5.4s, v4.4s, v27.4s
+	WORD $0x4ea1b8a4 // fcvtzs v4.4s, v5.4s
+	WORD $0x4e3c1c84 // and v4.16b, v4.16b, v28.16b
+	WORD $0x4e21d884 // scvtf v4.4s, v4.4s
+	VMOV V25.B16, V5.B16
+	WORD $0x4ea4cf45 // fmls v5.4s, v26.4s, v4.4s
+	VMOV V24.B16, V6.B16
+	WORD $0x4e25cc86 // fmla v6.4s, v4.4s, v5.4s
+	VMOV V23.B16, V5.B16
+	WORD $0x4e26cc85 // fmla v5.4s, v4.4s, v6.4s
+	WORD $0x6e25dc84 // fmul v4.4s, v4.4s, v5.4s
+	WORD $0x6f380405 // ushr v5.4s, v0.4s, #8
+	WORD $0x4e3c1ca5 // and v5.16b, v5.16b, v28.16b
+	WORD $0x4e21d8a5 // scvtf v5.4s, v5.4s
+	WORD $0x6e23dca5 // fmul v5.4s, v5.4s, v3.4s
+	WORD $0x4e3ec4a5 // fmaxnm v5.4s, v5.4s, v30.4s
+	WORD $0x4ebfc4a5 // fminnm v5.4s, v5.4s, v31.4s
+	VMOV V29.B16, V6.B16
+	WORD $0x4e3bcca6 // fmla v6.4s, v5.4s, v27.4s
+	WORD $0x4ea1b8c5 // fcvtzs v5.4s, v6.4s
+	WORD $0x4e3c1ca5 // and v5.16b, v5.16b, v28.16b
+	WORD $0x4e21d8a5 // scvtf v5.4s, v5.4s
+	VMOV V25.B16, V6.B16
+	WORD $0x4ea5cf46 // fmls v6.4s, v26.4s, v5.4s
+	VMOV V24.B16, V7.B16
+	WORD $0x4e26cca7 // fmla v7.4s, v5.4s, v6.4s
+	VMOV V23.B16, V6.B16
+	WORD $0x4e27cca6 // fmla v6.4s, v5.4s, v7.4s
+	WORD $0x6e26dca5 // fmul v5.4s, v5.4s, v6.4s
+	WORD $0x6f300406 // ushr v6.4s, v0.4s, #16
+	WORD $0x4e3c1cc6 // and v6.16b, v6.16b, v28.16b
+	WORD $0x4e21d8c6 // scvtf v6.4s, v6.4s
+	WORD $0x6e23dcc3 // fmul v3.4s, v6.4s, v3.4s
+	WORD $0x4e3ec463 // fmaxnm v3.4s, v3.4s, v30.4s
+	WORD $0x4ebfc463 // fminnm v3.4s, v3.4s, v31.4s
+	VMOV V29.B16, V6.B16
+	WORD $0x4e3bcc66 // fmla v6.4s, v3.4s, v27.4s
+	WORD $0x4ea1b8c3 // fcvtzs v3.4s, v6.4s
+	WORD $0x4e3c1c63 // and v3.16b, v3.16b, v28.16b
+	WORD $0x4e21d863 // scvtf v3.4s, v3.4s
+	VMOV V25.B16, V6.B16
+	WORD $0x4ea3cf46 // fmls v6.4s, v26.4s, v3.4s
+	VMOV V24.B16, V7.B16
+	WORD $0x4e26cc67 // fmla v7.4s, v3.4s, v6.4s
+	VMOV V23.B16, V6.B16
+	WORD $0x4e27cc66 // fmla v6.4s, v3.4s, v7.4s
+	WORD $0x6e26dc63 // fmul v3.4s, v3.4s, v6.4s
+	WORD $0x4ea1d7e6 // fsub v6.4s, v31.4s, v1.4s
+	WORD $0x6e26dc42 // fmul v2.4s, v2.4s, v6.4s
+	WORD $0x6ea6e566 // fcmgt v6.4s, v11.4s, v6.4s
+	WORD $0x4e661c42 // bic v2.16b, v2.16b, v6.16b
+	WORD $0x4e22d426 // fadd v6.4s, v1.4s, v2.4s
+	WORD $0x3cf96b07 // ldr q7, [x24, x25]
+	FMOVQ 1024(R0), F8
+	FMOVQ 2048(R0), F9
+	WORD $0x4e22cc87 // fmla v7.4s, v4.4s, v2.4s
+	WORD $0x4e22cca8 // fmla v8.4s, v5.4s, v2.4s
+	WORD $0x4e22cc69 // fmla v9.4s, v3.4s, v2.4s
+	WORD $0x4e2fd4c2 // fadd v2.4s, v6.4s, v15.4s
+	WORD $0x6e22ffe2 // fdiv v2.4s, v31.4s, v2.4s
+	WORD $0x6e22dce3 // fmul v3.4s, v7.4s, v2.4s
+	WORD $0x6e22dd04 // fmul v4.4s, v8.4s, v2.4s
+	WORD $0x6e22dd22 // fmul v2.4s, v9.4s, v2.4s
+	WORD $0x4ebfc463 // fminnm v3.4s, v3.4s, v31.4s
+	WORD $0x6ea1f865 // fsqrt v5.4s, v3.4s
+	VMOV V21.B16, V7.B16
+	WORD $0x4ea5cec7 // fmls v7.4s, v22.4s, v5.4s
+	VMOV V20.B16, V8.B16
+	WORD $0x4e27cca8 // fmla v8.4s, v5.4s, v7.4s
+	VMOV V19.B16, V7.B16
+	WORD $0x4e28cca7 // fmla v7.4s, v5.4s, v8.4s
+	VMOV V18.B16, V8.B16
+	WORD $0x4e27cca8 // fmla v8.4s, v5.4s, v7.4s
+	VMOV V29.B16, V5.B16
+	WORD $0x4e31cc65 // fmla v5.4s, v3.4s, v17.4s
+	WORD $0x4eb0c4a3 // fminnm v3.4s, v5.4s, v16.4s
+	WORD $0x6ea3e505 // fcmgt v5.4s, v8.4s, v3.4s
+	WORD $0x6e631d05 // bsl v5.16b, v8.16b, v3.16b
+	WORD $0x4ea1b8a3 // fcvtzs v3.4s, v5.4s
+	WORD $0x4ebfc484 // fminnm v4.4s, v4.4s, v31.4s
+	WORD $0x6ea1f885 // fsqrt v5.4s, v4.4s
+	VMOV V21.B16, V7.B16
+	WORD $0x4ea5cec7 // fmls v7.4s, v22.4s, v5.4s
+	VMOV V20.B16, V8.B16
+	WORD $0x4e27cca8 // fmla v8.4s, v5.4s, v7.4s
+	VMOV V19.B16, V7.B16
+	WORD $0x4e28cca7 // fmla v7.4s, v5.4s, v8.4s
+	VMOV V18.B16, V8.B16
+	WORD $0x4e27cca8 // fmla v8.4s, v5.4s, v7.4s
+	VMOV V29.B16, V5.B16
+	WORD $0x4e31cc85 // fmla v5.4s, v4.4s, v17.4s
+	WORD $0x4eb0c4a4 // fminnm v4.4s, v5.4s, v16.4s
+	WORD $0x6ea4e505 // fcmgt v5.4s, v8.4s, v4.4s
+	WORD $0x6e641d05 // bsl v5.16b, v8.16b, v4.16b
+	WORD $0x4ea1b8a4 // fcvtzs v4.4s, v5.4s
+	WORD $0x4f285484 // shl v4.4s, v4.4s, #8
+	WORD $0x4ea41c63 // orr v3.16b, v3.16b, v4.16b
+	WORD $0x4ebfc442 // fminnm v2.4s, v2.4s, v31.4s
+	WORD $0x6ea1f844 // fsqrt v4.4s, v2.4s
+	VMOV V21.B16, V5.B16
+	WORD $0x4ea4cec5 // fmls v5.4s, v22.4s, v4.4s
+	VMOV V20.B16, V7.B16
+	WORD $0x4e25cc87 // fmla v7.4s, v4.4s, v5.4s
+	VMOV V19.B16, V5.B16
+	WORD $0x4e27cc85 // fmla v5.4s, v4.4s, v7.4s
+	VMOV V18.B16, V7.B16
+	WORD $0x4e25cc87 // fmla v7.4s, v4.4s, v5.4s
+	VMOV V29.B16, V4.B16
+	WORD $0x4e31cc44 // fmla v4.4s, v2.4s, v17.4s
+	WORD $0x4eb0c482 // fminnm v2.4s, v4.4s, v16.4s
+	WORD $0x6ea2e4e4 // fcmgt v4.4s, v7.4s, v2.4s
+	WORD $0x6e621ce4 // bsl v4.16b, v7.16b, v2.16b
+	WORD $0x4ea1b882 // fcvtzs v2.4s, v4.4s
+	WORD $0x4f305442 // shl v2.4s, v2.4s, #16
+	WORD $0x4ea21c62 // orr v2.16b, v3.16b, v2.16b
+	FMOVQ 432(R26), F3
+	VMOV V29.B16, V4.B16
+	WORD $0x4e23ccc4 // fmla v4.4s, v6.4s, v3.4s
+	WORD $0x4ea1b883 // fcvtzs v3.4s, v4.4s
+	WORD $0x4e2e1c44 // and v4.16b, v2.16b, v14.16b
+	WORD $0x4ea39c84 // mul v4.4s, v4.4s, v3.4s
+	FMOVQ 464(R26), F5
+	WORD $0x4ea58484 // add v4.4s, v4.4s, v5.4s
+	WORD $0x6f380484 // ushr v4.4s, v4.4s, #8
+	WORD $0x4e2e1c84 // and v4.16b, v4.16b, v14.16b
+	WORD $0x4e2d1c42 // and v2.16b, v2.16b, v13.16b
+	WORD $0x4ea39c42 // mul v2.4s, v2.4s, v3.4s
+	FMOVQ 496(R26), F3
+	WORD $0x4ea38442 // add v2.4s, v2.4s, v3.4s
+	WORD $0x6f380442 // ushr v2.4s, v2.4s, #8
+	WORD $0x4e2d1c42 // and v2.16b, v2.16b, v13.16b
+	WORD $0x4ea21c82 // orr v2.16b, v4.16b, v2.16b
+	WORD $0x4e3ec4c3 // fmaxnm v3.4s, v6.4s, v30.4s
+	WORD $0x4ebfc463 // fminnm v3.4s, v3.4s, v31.4s
+	VMOV V29.B16, V4.B16
+	WORD $0x4e3bcc64 // fmla v4.4s, v3.4s, v27.4s
+	WORD $0x4ea1b883 // fcvtzs v3.4s, v4.4s
+	WORD $0x4f385463 // shl v3.4s, v3.4s, #24
+	WORD $0x4ea31c42 // orr v2.16b, v2.16b, v3.16b
+	FMOVQ 144(R26), F3
+	WORD $0x6ea1e461 // fcmgt v1.4s, v3.4s, v1.4s
+	WORD $0x6e621c01 // bsl v1.16b, v0.16b, v2.16b
+	WORD $0x3cb96ae1 // str q1, [x23, x25]
+	WORD $0x3cb96b1e // str q30, [x24, x25]
+	FMOVQ F30, 1024(R0)
+	FMOVQ F30, 2048(R0)
+	FMOVQ F30, 3072(R0)
+	ADD $16, R25, R25
+	CMP R22, R25
+	BLT loop2
+done1:
+	RET
+
 TEXT ·textureFootprintNEON(SB), 0, $0-24
 	MOVD $constants<>(SB), R26
-	FMOVQ 144(R26), F31
+	FMOVQ 512(R26), F31
 	FMOVQ 16(R26), F30
 	FMOVQ 112(R26), F29
 	MOVD uv+0(FP), R24
@@ -460,7 +929,7 @@ done1:
 TEXT ·tangentsNEON(SB), 0, $0-32
 	MOVD $constants<>(SB), R26
 	FMOVQ 16(R26), F31
-	FMOVQ 176(R26), F30
+	FMOVQ 544(R26), F30
 	FMOVQ 32(R26), F29
 	MOVD out+0(FP), R24
 	MOVD uv+8(FP), R23
@@ -567,12 +1036,12 @@ done1:
 
 TEXT ·fillNEON(SB), 0, $0-24
 	MOVD $constants<>(SB), R26
-	FMOVQ 224(R26), F17
+	FMOVQ 592(R26), F17
 	FMOVQ 32(R26), F13
 	FMOVQ 16(R26), F9
-	FMOVQ 208(R26), F8
-	FMOVQ 240(R26), F7
-	FMOVQ 192(R26), F6
+	FMOVQ 576(R26), F8
+	FMOVQ 608(R26), F7
+	FMOVQ 560(R26), F6
 	MOVD t+0(FP), R16
 	MOVD p+8(FP), R20
 	MOVD n+16(FP), R17
@@ -743,11 +1212,11 @@ done2:
 
 TEXT ·fillLayersNEON(SB), 0, $0-24
 	MOVD $constants<>(SB), R26
-	FMOVQ 224(R26), F14
+	FMOVQ 592(R26), F14
 	FMOVQ 32(R26), F10
 	FMOVQ 16(R26), F6
-	FMOVQ 208(R26), F5
-	FMOVQ 240(R26), F4
+	FMOVQ 576(R26), F5
+	FMOVQ 608(R26), F4
 	MOVD t+0(FP), R23
 	MOVD p+8(FP), R16
 	MOVD n+16(FP), R14
@@ -772,7 +1241,7 @@ triangle1:
 	WORD $0x4d40c861 // ld1r {v1.4s}, [x3]
 	ADD $9728, R0, R3
 	WORD $0x4d40c867 // ld1r {v7.4s}, [x3]
-	FMOVQ 192(R26), F9
+	FMOVQ 560(R26), F9
 	WORD $0x4e813808 // zip1 v8.4s, v0.4s, v1.4s
 	LSL $2, R1, R1
 	ADD R1, R23, R19
@@ -976,12 +1445,12 @@ done2:
 
 TEXT ·fillWindingNEON(SB), 0, $0-24
 	MOVD $constants<>(SB), R26
-	FMOVQ 224(R26), F19
+	FMOVQ 592(R26), F19
 	FMOVQ 32(R26), F15
 	FMOVQ 16(R26), F11
-	FMOVQ 208(R26), F10
-	FMOVQ 240(R26), F9
-	FMOVQ 192(R26), F7
+	FMOVQ 576(R26), F10
+	FMOVQ 608(R26), F9
+	FMOVQ 560(R26), F7
 	MOVD t+0(FP), R16
 	MOVD p+8(FP), R23
 	MOVD n+16(FP), R17
@@ -1177,8 +1646,8 @@ done1:
 TEXT ·frustumCullNEON(SB), 0, $680-40
 	MOVD $constants<>(SB), R26
 	FMOVQ 16(R26), F31
-	FMOVQ 288(R26), F28
-	FMOVQ 272(R26), F25
+	FMOVQ 656(R26), F28
+	FMOVQ 640(R26), F25
 	MOVD out+0(FP), R24
 	MOVD boxes+8(FP), R23
 	MOVD view+16(FP), R0
@@ -1428,7 +1897,7 @@ loop2:
 	WORD $0x6ebfe5ad // fcmgt v13.4s, v13.4s, v31.4s
 	WORD $0x4ead1e0d // orr v13.16b, v16.16b, v13.16b
 	WORD $0x4e6d1fcd // bic v13.16b, v30.16b, v13.16b
-	FMOVQ 256(R26), F16
+	FMOVQ 624(R26), F16
 	WORD $0x6ea81e0c // bit v12.16b, v16.16b, v8.16b
 	WORD $0x4e681def // bic v15.16b, v15.16b, v8.16b
 	WORD $0x6ea81dae // bit v14.16b, v13.16b, v8.16b
@@ -1574,11 +2043,11 @@ loop2:
 	FMOVQ 656(RSP), F2
 	WORD $0x4e20d440 // fadd v0.4s, v2.4s, v0.4s
 	WORD $0x6e2bfc00 // fdiv v0.4s, v0.4s, v11.4s
-	FMOVQ 304(R26), F2
+	FMOVQ 672(R26), F2
 	WORD $0x6e22dc00 // fmul v0.4s, v0.4s, v2.4s
 	FMOVQ F0, 512(R0)
 	WORD $0x4e2ccc61 // fmla v1.4s, v3.4s, v12.4s
-	FMOVQ 320(R26), F0
+	FMOVQ 688(R26), F0
 	WORD $0x6ea1e400 // fcmgt v0.4s, v0.4s, v1.4s
 	WORD $0x6e205800 // mvn v0.16b, v0.16b
 	WORD $0x4e31d5e1 // fadd v1.4s, v15.4s, v17.4s
@@ -1594,9 +2063,9 @@ done1:
 
 TEXT ·anyVisibleNEON(SB), 0, $0-41
 	MOVD $constants<>(SB), R26
-	FMOVQ 336(R26), F28
-	FMOVQ 192(R26), F27
-	FMOVQ 352(R26), F26
+	FMOVQ 704(R26), F28
+	FMOVQ 560(R26), F27
+	FMOVQ 720(R26), F26
 	MOVD depth+0(FP), R22
 	MOVD width+16(FP), R21
 	MOVD height+24(FP), R0
@@ -1640,7 +2109,7 @@ done1:
 
 TEXT ·normalizeNEON(SB), 0, $0-16
 	MOVD $constants<>(SB), R26
-	FMOVQ 176(R26), F31
+	FMOVQ 544(R26), F31
 	FMOVQ 32(R26), F30
 	MOVD normals+0(FP), R24
 	MOVD n+8(FP), R0
@@ -1675,7 +2144,7 @@ TEXT ·lightMatteNEON(SB), 0, $56-40
 	MOVD $constants<>(SB), R26
 	FMOVQ 16(R26), F31
 	FMOVQ 32(R26), F30
-	FMOVQ 464(R26), F29
+	FMOVQ 816(R26), F29
 	MOVD out+0(FP), R24
 	MOVD normals+8(FP), R23
 	MOVD lights+16(FP), R0
@@ -1685,7 +2154,7 @@ TEXT ·lightMatteNEON(SB), 0, $56-40
 	ADD $4, R1, R1
 	WORD $0x4d40c820 // ld1r {v0.4s}, [x1]
 	WORD $0x6e20dc01 // fmul v1.4s, v0.4s, v0.4s
-	FMOVQ 368(R26), F2
+	FMOVQ 736(R26), F2
 	WORD $0x4e22c43c // fmaxnm v28.4s, v1.4s, v2.4s
 	WORD $0x4ebcd7c1 // fsub v1.4s, v30.4s, v28.4s
 	FMOVQ 96(R26), F2
@@ -1705,7 +2174,7 @@ TEXT ·lightMatteNEON(SB), 0, $56-40
 	WORD $0x6e25fc78 // fdiv v24.4s, v3.4s, v5.4s
 	ADD $12, R0, R1
 	WORD $0x4d40c839 // ld1r {v25.4s}, [x1]
-	FMOVQ 384(R26), F3
+	FMOVQ 256(R26), F3
 	WORD $0x6e39dc63 // fmul v3.4s, v3.4s, v25.4s
 	WORD $0x6e3cdc63 // fmul v3.4s, v3.4s, v28.4s
 	WORD $0x6e3cdc77 // fmul v23.4s, v3.4s, v28.4s
@@ -1715,16 +2184,16 @@ TEXT ·lightMatteNEON(SB), 0, $56-40
 	WORD $0x4d40c823 // ld1r {v3.4s}, [x1]
 	VMOV V30.B16, V4.B16
 	WORD $0x4ea2cc24 // fmls v4.4s, v1.4s, v2.4s
-	FMOVQ 400(R26), F1
+	FMOVQ 752(R26), F1
 	WORD $0x6e24dc21 // fmul v1.4s, v1.4s, v4.4s
 	WORD $0x6e23dc35 // fmul v21.4s, v1.4s, v3.4s
 	WORD $0x4ea0d7c0 // fsub v0.4s, v30.4s, v0.4s
-	FMOVQ 416(R26), F1
+	FMOVQ 768(R26), F1
 	WORD $0x6e20dc34 // fmul v20.4s, v1.4s, v0.4s
 	WORD $0x4ebbd7c0 // fsub v0.4s, v30.4s, v27.4s
-	FMOVQ 432(R26), F1
+	FMOVQ 784(R26), F1
 	WORD $0x6e21dc13 // fmul v19.4s, v0.4s, v1.4s
-	FMOVQ 448(R26), F1
+	FMOVQ 800(R26), F1
 	WORD $0x6e21dc12 // fmul v18.4s, v0.4s, v1.4s
 	LSL $2, R2, R22
 	MOVD $0, R25
@@ -1831,8 +2300,8 @@ TEXT ·lightGlossyNEON(SB), 0, $200-40
 	MOVD $constants<>(SB), R26
 	FMOVQ 16(R26), F31
 	FMOVQ 32(R26), F30
-	FMOVQ 528(R26), F27
-	FMOVQ 464(R26), F26
+	FMOVQ 880(R26), F27
+	FMOVQ 816(R26), F26
 	FMOVQ 48(R26), F25
 	MOVD out+0(FP), R24
 	MOVD normals+8(FP), R23
@@ -1843,7 +2312,7 @@ TEXT ·lightGlossyNEON(SB), 0, $200-40
 	ADD $4, R1, R1
 	WORD $0x4d40c820 // ld1r {v0.4s}, [x1]
 	WORD $0x6e20dc01 // fmul v1.4s, v0.4s, v0.4s
-	FMOVQ 368(R26), F2
+	FMOVQ 736(R26), F2
 	WORD $0x4e22c43c // fmaxnm v28.4s, v1.4s, v2.4s
 	WORD $0x4ebcd7c1 // fsub v1.4s, v30.4s, v28.4s
 	FMOVQ 96(R26), F2
@@ -1863,14 +2332,14 @@ TEXT ·lightGlossyNEON(SB), 0, $200-40
 	WORD $0x6e25fc94 // fdiv v20.4s, v4.4s, v5.4s
 	ADD $12, R0, R1
 	WORD $0x4d40c836 // ld1r {v22.4s}, [x1]
-	FMOVQ 384(R26), F4
+	FMOVQ 256(R26), F4
 	WORD $0x6e36dc85 // fmul v5.4s, v4.4s, v22.4s
 	WORD $0x6e3cdca5 // fmul v5.4s, v5.4s, v28.4s
 	WORD $0x6e3cdcb3 // fmul v19.4s, v5.4s, v28.4s
 	VMOV V25.B16, V18.B16
 	WORD $0x4ebccf32 // fmls v18.4s, v25.4s, v28.4s
-	FMOVQ 496(R26), F5
-	FMOVQ 480(R26), F6
+	FMOVQ 848(R26), F5
+	FMOVQ 832(R26), F6
 	WORD $0x4e3ccca6 // fmla v6.4s, v5.4s, v28.4s
 	WORD $0x6e26ffdd // fdiv v29.4s, v30.4s, v6.4s
 	ADD $56, R0, R1
@@ -1878,26 +2347,26 @@ TEXT ·lightGlossyNEON(SB), 0, $200-40
 	WORD $0x6e25dc71 // fmul v17.4s, v3.4s, v5.4s
 	VMOV V30.B16, V3.B16
 	WORD $0x4ea2cc23 // fmls v3.4s, v1.4s, v2.4s
-	FMOVQ 400(R26), F1
+	FMOVQ 752(R26), F1
 	WORD $0x6e23dc21 // fmul v1.4s, v1.4s, v3.4s
 	WORD $0x6e25dc30 // fmul v16.4s, v1.4s, v5.4s
 	WORD $0x4ea0d7c0 // fsub v0.4s, v30.4s, v0.4s
-	FMOVQ 416(R26), F1
+	FMOVQ 768(R26), F1
 	WORD $0x6e20dc2f // fmul v15.4s, v1.4s, v0.4s
 	WORD $0x4eb8d7c0 // fsub v0.4s, v30.4s, v24.4s
-	FMOVQ 432(R26), F1
+	FMOVQ 784(R26), F1
 	WORD $0x6e21dc0e // fmul v14.4s, v0.4s, v1.4s
-	FMOVQ 448(R26), F1
+	FMOVQ 800(R26), F1
 	WORD $0x6e21dc0d // fmul v13.4s, v0.4s, v1.4s
 	LSL $2, R2, R22
 	MOVD $0, R25
-	FMOVQ 592(R26), F0
+	FMOVQ 944(R26), F0
 	VMOV V4.B16, V12.B16
 	WORD $0x4e3dcc0c // fmla v12.4s, v0.4s, v29.4s
 	WORD $0x4d40c80b // ld1r {v11.4s}, [x0]
 	ADD $4, R0, R1
 	WORD $0x4d40c82a // ld1r {v10.4s}, [x1]
-	FMOVQ 624(R26), F0
+	FMOVQ 976(R26), F0
 	WORD $0x4e20d6e0 // fadd v0.4s, v23.4s, v0.4s
 	VMOV V4.B16, V1.B16
 	WORD $0x4ebdcc01 // fmls v1.4s, v0.4s, v29.4s
@@ -1910,7 +2379,7 @@ TEXT ·lightGlossyNEON(SB), 0, $200-40
 	FMOVQ F0, 48(RSP)
 	ADD $24, R0, R1
 	WORD $0x4d40c835 // ld1r {v21.4s}, [x1]
-	FMOVQ 656(R26), F0
+	FMOVQ 1008(R26), F0
 	WORD $0x4e20d6a0 // fadd v0.4s, v21.4s, v0.4s
 	WORD $0x4ebdcc04 // fmls v4.4s, v0.4s, v29.4s
 	FMOVQ F4, 64(RSP)
@@ -1948,14 +2417,14 @@ loop2:
 	WORD $0x6e21dc64 // fmul v4.4s, v3.4s, v1.4s
 	WORD $0x6e3ddc65 // fmul v5.4s, v3.4s, v29.4s
 	WORD $0x6e24df66 // fmul v6.4s, v27.4s, v4.4s
-	FMOVQ 512(R26), F7
+	FMOVQ 864(R26), F7
 	WORD $0x4e24ccc7 // fmla v7.4s, v6.4s, v4.4s
-	FMOVQ 560(R26), F6
-	FMOVQ 544(R26), F8
+	FMOVQ 912(R26), F6
+	FMOVQ 896(R26), F8
 	WORD $0x4ea4ccc8 // fmls v8.4s, v6.4s, v4.4s
 	WORD $0x6e23df63 // fmul v3.4s, v27.4s, v3.4s
 	WORD $0x4ea2cc68 // fmls v8.4s, v3.4s, v2.4s
-	FMOVQ 576(R26), F3
+	FMOVQ 928(R26), F3
 	WORD $0x4e23c503 // fmaxnm v3.4s, v8.4s, v3.4s
 	VMOV V12.B16, V6.B16
 	WORD $0x4e3dcc86 // fmla v6.4s, v4.4s, v29.4s
@@ -1970,7 +2439,7 @@ loop2:
 	WORD $0x4e23cca4 // fmla v4.4s, v5.4s, v3.4s
 	WORD $0x4e3fc484 // fmaxnm v4.4s, v4.4s, v31.4s
 	WORD $0x4ebec484 // fminnm v4.4s, v4.4s, v30.4s
-	FMOVQ 608(R26), F6
+	FMOVQ 960(R26), F6
 	WORD $0x4e24ccc7 // fmla v7.4s, v6.4s, v4.4s
 	FMOVQ 32(RSP), F4
 	WORD $0x6e24dc04 // fmul v4.4s, v0.4s, v4.4s
@@ -1981,7 +2450,7 @@ loop2:
 	WORD $0x4e24cca6 // fmla v6.4s, v5.4s, v4.4s
 	WORD $0x4e3fc4c5 // fmaxnm v5.4s, v6.4s, v31.4s
 	WORD $0x4ebec4a5 // fminnm v5.4s, v5.4s, v30.4s
-	FMOVQ 640(R26), F6
+	FMOVQ 992(R26), F6
 	WORD $0x4e25ccc7 // fmla v7.4s, v6.4s, v5.4s
 	WORD $0x6e31dce5 // fmul v5.4s, v7.4s, v17.4s
 	WORD $0x6ebae446 // fcmgt v6.4s, v2.4s, v26.4s
@@ -2053,11 +2522,11 @@ TEXT ·lightMappedNEON(SB), 0, $280-48
 	FMOVQ 32(R26), F31
 	FMOVQ 16(R26), F30
 	FMOVQ 48(R26), F29
-	FMOVQ 384(R26), F27
-	FMOVQ 672(R26), F24
-	FMOVQ 688(R26), F23
-	FMOVQ 528(R26), F22
-	FMOVQ 464(R26), F21
+	FMOVQ 256(R26), F27
+	FMOVQ 320(R26), F24
+	FMOVQ 336(R26), F23
+	FMOVQ 880(R26), F22
+	FMOVQ 816(R26), F21
 	MOVD out+0(FP), R24
 	MOVD normals+8(FP), R23
 	MOVD texels+16(FP), R21
@@ -2086,7 +2555,7 @@ TEXT ·lightMappedNEON(SB), 0, $280-48
 	ADD $4, R0, R1
 	WORD $0x4d40c820 // ld1r {v0.4s}, [x1]
 	FMOVQ F0, 80(RSP)
-	FMOVQ 624(R26), F0
+	FMOVQ 976(R26), F0
 	WORD $0x4e20d680 // fadd v0.4s, v20.4s, v0.4s
 	FMOVQ F0, 96(RSP)
 	ADD $16, R0, R1
@@ -2098,7 +2567,7 @@ TEXT ·lightMappedNEON(SB), 0, $280-48
 	ADD $24, R0, R1
 	WORD $0x4d40c820 // ld1r {v0.4s}, [x1]
 	FMOVQ F0, 144(RSP)
-	FMOVQ 656(R26), F1
+	FMOVQ 1008(R26), F1
 	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
 	FMOVQ F0, 160(RSP)
 	ADD $48, R0, R1
@@ -2141,7 +2610,7 @@ loop2:
 	WORD $0x6e37dc63 // fmul v3.4s, v3.4s, v23.4s
 	WORD $0x6e23df46 // fmul v6.4s, v26.4s, v3.4s
 	WORD $0x6e26dcc7 // fmul v7.4s, v6.4s, v6.4s
-	FMOVQ 368(R26), F8
+	FMOVQ 736(R26), F8
 	WORD $0x4e28c4e7 // fmaxnm v7.4s, v7.4s, v8.4s
 	WORD $0x4ea7d7e8 // fsub v8.4s, v31.4s, v7.4s
 	FMOVQ 96(R26), F9
@@ -2161,25 +2630,25 @@ loop2:
 	WORD $0x6e27dd6b // fmul v11.4s, v11.4s, v7.4s
 	VMOV V29.B16, V12.B16
 	WORD $0x4ea7cfac // fmls v12.4s, v29.4s, v7.4s
-	FMOVQ 496(R26), F13
-	FMOVQ 480(R26), F14
+	FMOVQ 848(R26), F13
+	FMOVQ 832(R26), F14
 	WORD $0x4e27cdae // fmla v14.4s, v13.4s, v7.4s
 	WORD $0x6e2effed // fdiv v13.4s, v31.4s, v14.4s
 	WORD $0x6e39dd29 // fmul v9.4s, v9.4s, v25.4s
 	VMOV V31.B16, V14.B16
 	WORD $0x4ea6cd0e // fmls v14.4s, v8.4s, v6.4s
-	FMOVQ 400(R26), F6
+	FMOVQ 752(R26), F6
 	WORD $0x6e2edcc6 // fmul v6.4s, v6.4s, v14.4s
 	WORD $0x6e39dcc6 // fmul v6.4s, v6.4s, v25.4s
 	VMOV V31.B16, V8.B16
 	WORD $0x4ea3cf48 // fmls v8.4s, v26.4s, v3.4s
-	FMOVQ 416(R26), F3
+	FMOVQ 768(R26), F3
 	WORD $0x6e28dc63 // fmul v3.4s, v3.4s, v8.4s
 	VMOV V31.B16, V8.B16
 	WORD $0x4ea4cf88 // fmls v8.4s, v28.4s, v4.4s
-	FMOVQ 432(R26), F4
+	FMOVQ 784(R26), F4
 	WORD $0x6e24dd04 // fmul v4.4s, v8.4s, v4.4s
-	FMOVQ 448(R26), F14
+	FMOVQ 800(R26), F14
 	WORD $0x6e2edd08 // fmul v8.4s, v8.4s, v14.4s
 	WORD $0x6ebee44e // fcmgt v14.4s, v2.4s, v30.4s
 	WORD $0x6e7e1c4e // bsl v14.16b, v2.16b, v30.16b
@@ -2187,16 +2656,16 @@ loop2:
 	WORD $0x6e21ddcf // fmul v15.4s, v14.4s, v1.4s
 	WORD $0x6e2dddd0 // fmul v16.4s, v14.4s, v13.4s
 	WORD $0x6e2fded1 // fmul v17.4s, v22.4s, v15.4s
-	FMOVQ 512(R26), F18
+	FMOVQ 864(R26), F18
 	WORD $0x4e2fce32 // fmla v18.4s, v17.4s, v15.4s
-	FMOVQ 560(R26), F17
-	FMOVQ 544(R26), F19
+	FMOVQ 912(R26), F17
+	FMOVQ 896(R26), F19
 	WORD $0x4eafce33 // fmls v19.4s, v17.4s, v15.4s
 	WORD $0x6e2edece // fmul v14.4s, v22.4s, v14.4s
 	WORD $0x4ea2cdd3 // fmls v19.4s, v14.4s, v2.4s
-	FMOVQ 576(R26), F14
+	FMOVQ 928(R26), F14
 	WORD $0x4e2ec66e // fmaxnm v14.4s, v19.4s, v14.4s
-	FMOVQ 592(R26), F17
+	FMOVQ 944(R26), F17
 	VMOV V27.B16, V19.B16
 	WORD $0x4e2dce33 // fmla v19.4s, v17.4s, v13.4s
 	WORD $0x4e2dcdf3 // fmla v19.4s, v15.4s, v13.4s
@@ -2215,7 +2684,7 @@ loop2:
 	WORD $0x4e2ece11 // fmla v17.4s, v16.4s, v14.4s
 	WORD $0x4e3ec62f // fmaxnm v15.4s, v17.4s, v30.4s
 	WORD $0x4ebfc5ef // fminnm v15.4s, v15.4s, v31.4s
-	FMOVQ 608(R26), F17
+	FMOVQ 960(R26), F17
 	WORD $0x4e2fce32 // fmla v18.4s, v17.4s, v15.4s
 	FMOVQ 112(RSP), F15
 	WORD $0x6e2fdc0f // fmul v15.4s, v0.4s, v15.4s
@@ -2229,7 +2698,7 @@ loop2:
 	WORD $0x4e2fce13 // fmla v19.4s, v16.4s, v15.4s
 	WORD $0x4e3ec66d // fmaxnm v13.4s, v19.4s, v30.4s
 	WORD $0x4ebfc5ad // fminnm v13.4s, v13.4s, v31.4s
-	FMOVQ 640(R26), F16
+	FMOVQ 992(R26), F16
 	WORD $0x4e2dce12 // fmla v18.4s, v16.4s, v13.4s
 	WORD $0x6e29de49 // fmul v9.4s, v18.4s, v9.4s
 	WORD $0x6eb5e44d // fcmgt v13.4s, v2.4s, v21.4s
@@ -2298,8 +2767,8 @@ done1:
 TEXT ·applyOcclusionMapNEON(SB), 0, $0-32
 	MOVD $constants<>(SB), R26
 	FMOVQ 32(R26), F31
-	FMOVQ 672(R26), F29
-	FMOVQ 688(R26), F28
+	FMOVQ 320(R26), F29
+	FMOVQ 336(R26), F28
 	MOVD l+0(FP), R24
 	MOVD texels+8(FP), R22
 	MOVD strength+16(FP), R0
@@ -2333,9 +2802,9 @@ done1:
 TEXT ·applyNormalMapNEON(SB), 0, $0-40
 	MOVD $constants<>(SB), R26
 	FMOVQ 32(R26), F31
-	FMOVQ 176(R26), F30
-	FMOVQ 672(R26), F29
-	FMOVQ 688(R26), F28
+	FMOVQ 544(R26), F30
+	FMOVQ 320(R26), F29
+	FMOVQ 336(R26), F28
 	FMOVQ 48(R26), F27
 	MOVD normals+0(FP), R24
 	MOVD axes+8(FP), R23
@@ -2438,8 +2907,8 @@ done1:
 
 TEXT ·barycentricPlanesNEON(SB), 0, $216-40
 	MOVD $constants<>(SB), R26
-	FMOVQ 720(R26), F31
-	FMOVQ 704(R26), F30
+	FMOVQ 1040(R26), F31
+	FMOVQ 1024(R26), F30
 	FMOVQ 32(R26), F29
 	MOVD c+0(FP), R24
 	MOVD view+8(FP), R0
@@ -2539,7 +3008,7 @@ loop2:
 	WORD $0x4ea0f94c // fabs v12.4s, v10.4s
 	WORD $0x4ea0f96d // fabs v13.4s, v11.4s
 	WORD $0x4e2dd58c // fadd v12.4s, v12.4s, v13.4s
-	FMOVQ 256(R26), F13
+	FMOVQ 624(R26), F13
 	WORD $0x6e20ddae // fmul v14.4s, v13.4s, v0.4s
 	WORD $0x6eace5cc // fcmgt v12.4s, v14.4s, v12.4s
 	WORD $0x6e29dc63 // fmul v3.4s, v3.4s, v9.4s
@@ -2843,7 +3312,7 @@ loop2:
 	WORD $0x6e29dd24 // fmul v4.4s, v9.4s, v9.4s
 	WORD $0x4e25cca4 // fmla v4.4s, v5.4s, v5.4s
 	WORD $0x4e23cc64 // fmla v4.4s, v3.4s, v3.4s
-	FMOVQ 176(R26), F6
+	FMOVQ 544(R26), F6
 	WORD $0x4e26d484 // fadd v4.4s, v4.4s, v6.4s
 	WORD $0x6ea1f884 // fsqrt v4.4s, v4.4s
 	FMOVQ 32(R26), F6
@@ -2900,7 +3369,7 @@ loop2:
 	WORD $0x6e2cdd93 // fmul v19.4s, v12.4s, v12.4s
 	WORD $0x4e2fcdf3 // fmla v19.4s, v15.4s, v15.4s
 	WORD $0x4e32ce53 // fmla v19.4s, v18.4s, v18.4s
-	FMOVQ 736(R26), F20
+	FMOVQ 1056(R26), F20
 	WORD $0x6eb4e673 // fcmgt v19.4s, v19.4s, v20.4s
 	WORD $0x6ef31c8a // bif v10.16b, v4.16b, v19.16b
 	WORD $0x6ef31cab // bif v11.16b, v5.16b, v19.16b
@@ -2930,7 +3399,7 @@ loop2:
 	WORD $0x6e24dc63 // fmul v3.4s, v3.4s, v4.4s
 	FMOVQ 16(R26), F4
 	WORD $0x6ea3e483 // fcmgt v3.4s, v4.4s, v3.4s
-	FMOVQ 752(R26), F4
+	FMOVQ 1072(R26), F4
 	WORD $0x6e661c83 // bsl v3.16b, v4.16b, v6.16b
 	FMOVQ F3, 4864(R0)
 	WORD $0x6e23dd44 // fmul v4.4s, v10.4s, v3.4s
@@ -3107,8 +3576,8 @@ triangles1:
 
 TEXT ·outlineNEON(SB), 0, $0-160
 	MOVD $constants<>(SB), R26
-	FMOVQ 768(R26), F31
-	FMOVQ 784(R26), F29
+	FMOVQ 448(R26), F31
+	FMOVQ 464(R26), F29
 	FMOVQ 16(R26), F23
 	FMOVQ 48(R26), F22
 	MOVD color_base+0(FP), R24
@@ -3130,7 +3599,7 @@ TEXT ·outlineNEON(SB), 0, $0-160
 	WORD $0x4d40c820 // ld1r {v0.4s}, [x1]
 	ADD $16, R0, R0
 	WORD $0x4d40c801 // ld1r {v1.4s}, [x0]
-	FMOVQ 272(R26), F2
+	FMOVQ 640(R26), F2
 	WORD $0x6ea1845e // sub v30.4s, v2.4s, v1.4s
 	WORD $0x4e3f1c02 // and v2.16b, v0.16b, v31.16b
 	WORD $0x4ea19c59 // mul v25.4s, v2.4s, v1.4s
@@ -3184,7 +3653,7 @@ TEXT ·ambientOcclusionNEON(SB), 0, $0-112
 	FMOVQ 32(R26), F31
 	FMOVQ 16(R26), F30
 	FMOVQ 48(R26), F29
-	FMOVQ 480(R26), F23
+	FMOVQ 832(R26), F23
 	MOVD shade_base+0(FP), R24
 	MOVD depth_base+24(FP), R22
 	MOVD before_base+48(FP), R21
@@ -3300,7 +3769,7 @@ TEXT ·bilateralBlurNEON(SB), 0, $0-184
 	MOVD $constants<>(SB), R26
 	FMOVQ 16(R26), F31
 	FMOVQ 96(R26), F27
-	FMOVQ 528(R26), F26
+	FMOVQ 880(R26), F26
 	MOVD blurred_base+0(FP), R24
 	MOVD value_base+24(FP), R22
 	MOVD before_base+48(FP), R21
@@ -3361,14 +3830,14 @@ done1:
 TEXT ·depthStepsNEON(SB), 0, $0-184
 	MOVD $constants<>(SB), R26
 	FMOVQ 16(R26), F31
-	FMOVQ 384(R26), F30
+	FMOVQ 256(R26), F30
 	FMOVQ 48(R26), F26
-	FMOVQ 640(R26), F25
-	FMOVQ 816(R26), F24
-	FMOVQ 800(R26), F23
+	FMOVQ 992(R26), F25
+	FMOVQ 1104(R26), F24
+	FMOVQ 1088(R26), F23
 	FMOVQ 64(R26), F22
-	FMOVQ 832(R26), F21
-	FMOVQ 848(R26), F20
+	FMOVQ 1120(R26), F21
+	FMOVQ 1136(R26), F20
 	FMOVQ 32(R26), F19
 	MOVD shade_base+0(FP), R24
 	MOVD d0_base+24(FP), R22
@@ -3478,7 +3947,7 @@ done1:
 
 TEXT ·boxBlurNEON(SB), 0, $0-104
 	MOVD $constants<>(SB), R26
-	FMOVQ 144(R26), F31
+	FMOVQ 512(R26), F31
 	MOVD mean_base+0(FP), R23
 	MOVD a_base+24(FP), R22
 	MOVD b_base+48(FP), R21
@@ -3505,14 +3974,14 @@ done1:
 TEXT ·darkenNEON(SB), 0, $0-80
 	MOVD $constants<>(SB), R26
 	FMOVQ 16(R26), F31
-	FMOVQ 768(R26), F30
-	FMOVQ 896(R26), F29
+	FMOVQ 448(R26), F30
+	FMOVQ 480(R26), F29
 	FMOVQ 32(R26), F28
-	FMOVQ 880(R26), F27
-	FMOVQ 864(R26), F26
-	FMOVQ 784(R26), F25
-	FMOVQ 912(R26), F24
-	FMOVQ 928(R26), F23
+	FMOVQ 432(R26), F27
+	FMOVQ 1152(R26), F26
+	FMOVQ 464(R26), F25
+	FMOVQ 496(R26), F24
+	FMOVQ 1168(R26), F23
 	MOVD color_base+0(FP), R24
 	MOVD shade_base+24(FP), R22
 	MOVD depth_base+48(FP), R21
@@ -3555,9 +4024,9 @@ done1:
 
 TEXT ·projectNEON(SB), 0, $0-104
 	MOVD $constants<>(SB), R26
-	FMOVQ 704(R26), F31
-	FMOVQ 272(R26), F30
-	FMOVQ 288(R26), F29
+	FMOVQ 1024(R26), F31
+	FMOVQ 640(R26), F30
+	FMOVQ 656(R26), F29
 	FMOVQ 16(R26), F28
 	MOVD out+0(FP), R24
 	MOVD xs_base+8(FP), R22
@@ -3766,24 +4235,24 @@ loop2:
 	WORD $0x4ea7d4c6 // fsub v6.4s, v6.4s, v7.4s
 	WORD $0x6e24dde7 // fmul v7.4s, v15.4s, v4.4s
 	WORD $0x6ea5e4e8 // fcmgt v8.4s, v7.4s, v5.4s
-	FMOVQ 288(R26), F9
+	FMOVQ 656(R26), F9
 	WORD $0x4e291d08 // and v8.16b, v8.16b, v9.16b
 	WORD $0x6ea6e4e7 // fcmgt v7.4s, v7.4s, v6.4s
-	FMOVQ 208(R26), F9
+	FMOVQ 576(R26), F9
 	WORD $0x4e291ce7 // and v7.16b, v7.16b, v9.16b
 	WORD $0x4ea71d07 // orr v7.16b, v8.16b, v7.16b
 	WORD $0x6e24ddc8 // fmul v8.4s, v14.4s, v4.4s
 	WORD $0x6ea8e4a8 // fcmgt v8.4s, v5.4s, v8.4s
-	FMOVQ 944(R26), F9
+	FMOVQ 1184(R26), F9
 	WORD $0x4e291d08 // and v8.16b, v8.16b, v9.16b
 	WORD $0x4ea81ce7 // orr v7.16b, v7.16b, v8.16b
 	WORD $0x6e24dda8 // fmul v8.4s, v13.4s, v4.4s
 	WORD $0x6ea8e4c8 // fcmgt v8.4s, v6.4s, v8.4s
-	FMOVQ 240(R26), F9
+	FMOVQ 608(R26), F9
 	WORD $0x4e291d08 // and v8.16b, v8.16b, v9.16b
 	WORD $0x4ea81ce7 // orr v7.16b, v7.16b, v8.16b
 	WORD $0x6e2ce463 // fcmge v3.4s, v3.4s, v12.4s
-	FMOVQ 960(R26), F8
+	FMOVQ 1200(R26), F8
 	WORD $0x4e631d03 // bic v3.16b, v8.16b, v3.16b
 	WORD $0x4ea31ce3 // orr v3.16b, v7.16b, v3.16b
 	WORD $0x6e20dd60 // fmul v0.4s, v11.4s, v0.4s
@@ -3796,16 +4265,16 @@ loop2:
 	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
 	FMOVQ 16(R26), F1
 	WORD $0x6ea1e400 // fcmgt v0.4s, v0.4s, v1.4s
-	FMOVQ 976(R26), F1
+	FMOVQ 1216(R26), F1
 	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
 	WORD $0x4ea01c60 // orr v0.16b, v3.16b, v0.16b
 	WORD $0x4ea0f8a1 // fabs v1.4s, v5.4s
 	WORD $0x4ea0f8c2 // fabs v2.4s, v6.4s
 	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
-	FMOVQ 256(R26), F2
+	FMOVQ 624(R26), F2
 	WORD $0x6e24dc42 // fmul v2.4s, v2.4s, v4.4s
 	WORD $0x6ea1e441 // fcmgt v1.4s, v2.4s, v1.4s
-	FMOVQ 992(R26), F2
+	FMOVQ 1232(R26), F2
 	WORD $0x4e611c41 // bic v1.16b, v2.16b, v1.16b
 	WORD $0x4ea11c00 // orr v0.16b, v0.16b, v1.16b
 	ADD R25<<0, R23, R0
@@ -3940,7 +4409,7 @@ TEXT ·rayCullNEON(SB), 0, $744-48
 	WORD $0x4ea0f821 // fabs v1.4s, v1.4s
 	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
 	FMOVQ F0, 512(RSP)
-	FMOVQ 288(R26), F0
+	FMOVQ 656(R26), F0
 	WORD $0x4f215400 // shl v0.4s, v0.4s, #1
 	FMOVQ F0, 528(RSP)
 	WORD $0x4f215400 // shl v0.4s, v0.4s, #1
@@ -3963,7 +4432,7 @@ loop2:
 	FMOVQ 384(R0), F3
 	FMOVQ 512(R0), F4
 	WORD $0x6ea08445 // sub v5.4s, v2.4s, v0.4s
-	FMOVQ 288(R26), F6
+	FMOVQ 656(R26), F6
 	WORD $0x6ea684a5 // sub v5.4s, v5.4s, v6.4s
 	WORD $0x6ea18467 // sub v7.4s, v3.4s, v1.4s
 	WORD $0x6ea684e7 // sub v7.4s, v7.4s, v6.4s
@@ -4308,7 +4777,7 @@ loop2:
 	FMOVQ 720(RSP), F3
 	WORD $0x6eade465 // fcmgt v5.4s, v3.4s, v13.4s
 	WORD $0x6e631da5 // bsl v5.16b, v13.16b, v3.16b
-	FMOVQ 288(R26), F6
+	FMOVQ 656(R26), F6
 	WORD $0x4e261c09 // and v9.16b, v0.16b, v6.16b
 	WORD $0x6e631ca0 // bsl v0.16b, v5.16b, v3.16b
 	WORD $0x6e2ae503 // fcmge v3.4s, v8.4s, v10.4s
@@ -4332,26 +4801,26 @@ loop2:
 	WORD $0x6e601c44 // bsl v4.16b, v2.16b, v0.16b
 	WORD $0x6ea11c69 // bit v9.16b, v3.16b, v1.16b
 	WORD $0x6e601c81 // bsl v1.16b, v4.16b, v0.16b
-	FMOVQ 1008(R26), F0
+	FMOVQ 1248(R26), F0
 	WORD $0x4e201d20 // and v0.16b, v9.16b, v0.16b
 	FMOVQ 16(R26), F2
 	WORD $0x6ea28c00 // cmeq v0.4s, v0.4s, v2.4s
 	WORD $0x4e261c00 // and v0.16b, v0.16b, v6.16b
 	FMOVQ 704(RSP), F3
 	WORD $0x4ea08460 // add v0.4s, v3.4s, v0.4s
-	FMOVQ 1024(R26), F4
+	FMOVQ 1264(R26), F4
 	WORD $0x4e241d24 // and v4.16b, v9.16b, v4.16b
 	WORD $0x6ea28c84 // cmeq v4.4s, v4.4s, v2.4s
 	WORD $0x4e261c84 // and v4.16b, v4.16b, v6.16b
 	FMOVQ 688(RSP), F5
 	WORD $0x6ea484a4 // sub v4.4s, v5.4s, v4.4s
-	FMOVQ 1040(R26), F7
+	FMOVQ 1280(R26), F7
 	WORD $0x4e271d27 // and v7.16b, v9.16b, v7.16b
 	WORD $0x6ea28ce7 // cmeq v7.4s, v7.4s, v2.4s
 	WORD $0x4e261ce7 // and v7.16b, v7.16b, v6.16b
 	FMOVQ 672(RSP), F8
 	WORD $0x4ea78507 // add v7.4s, v8.4s, v7.4s
-	FMOVQ 1056(R26), F10
+	FMOVQ 1296(R26), F10
 	WORD $0x4e2a1d29 // and v9.16b, v9.16b, v10.16b
 	WORD $0x6ea28d22 // cmeq v2.4s, v9.4s, v2.4s
 	WORD $0x4e261c42 // and v2.16b, v2.16b, v6.16b
@@ -4368,7 +4837,7 @@ loop2:
 	FMOVQ 144(RSP), F10
 	WORD $0x4e2ad421 // fadd v1.4s, v1.4s, v10.4s
 	WORD $0x6e21fd21 // fdiv v1.4s, v9.4s, v1.4s
-	FMOVQ 304(R26), F9
+	FMOVQ 672(R26), F9
 	WORD $0x6e29dc21 // fmul v1.4s, v1.4s, v9.4s
 	FMOVQ 624(RSP), F9
 	WORD $0x6e631c09 // bsl v9.16b, v0.16b, v3.16b
@@ -4394,7 +4863,7 @@ done1:
 
 TEXT ·startSumsNEON(SB), 0, $0-56
 	MOVD $constants<>(SB), R26
-	FMOVQ 768(R26), F31
+	FMOVQ 448(R26), F31
 	MOVD redBlue_base+0(FP), R24
 	MOVD greenAlpha_base+24(FP), R23
 	MOVD n+48(FP), R0
@@ -4423,7 +4892,7 @@ done1:
 
 TEXT ·addToSumsNEON(SB), 0, $0-80
 	MOVD $constants<>(SB), R26
-	FMOVQ 768(R26), F31
+	FMOVQ 448(R26), F31
 	MOVD redBlue_base+0(FP), R24
 	MOVD greenAlpha_base+24(FP), R23
 	MOVD row_base+48(FP), R22
@@ -4452,13 +4921,13 @@ done1:
 
 TEXT ·cullTrianglesNEON(SB), 0, $0-40
 	MOVD $constants<>(SB), R26
-	FMOVQ 672(R26), F31
-	FMOVQ 1072(R26), F28
-	FMOVQ 288(R26), F27
-	FMOVQ 1088(R26), F26
+	FMOVQ 320(R26), F31
+	FMOVQ 1312(R26), F28
+	FMOVQ 656(R26), F27
+	FMOVQ 1328(R26), F26
 	FMOVQ 16(R26), F25
-	FMOVQ 192(R26), F24
-	FMOVQ 1408(R26), F23
+	FMOVQ 560(R26), F24
+	FMOVQ 1600(R26), F23
 	MOVD out+0(FP), R21
 	MOVD in+8(FP), R23
 	MOVD facing+16(FP), R0
@@ -4586,7 +5055,7 @@ loop2:
 	WORD $0x4eb1b8a5 // addv s5, v5.4s
 	WORD $0x1e2600a1 // fmov w1, s5
 	ADD R26, R1, R1
-	FMOVQ 1152(R1), F5
+	FMOVQ 1344(R1), F5
 	WORD $0x4e050000 // tbl v0.16b, {v0.16b}, v5.16b
 	ADD R24<<2, R21, R1
 	FMOVQ F0, 0(R1)
@@ -4663,16 +5132,16 @@ loop2:
 	FMOVQ 2560(R0), F5
 	WORD $0x4ea26c06 // smin v6.4s, v0.4s, v2.4s
 	WORD $0x4ea46cc6 // smin v6.4s, v6.4s, v4.4s
-	FMOVQ 272(R26), F7
+	FMOVQ 640(R26), F7
 	WORD $0x4ea784c6 // add v6.4s, v6.4s, v7.4s
-	FMOVQ 288(R26), F8
+	FMOVQ 656(R26), F8
 	WORD $0x6ea884c6 // sub v6.4s, v6.4s, v8.4s
 	WORD $0x4f3804c6 // sshr v6.4s, v6.4s, #8
 	FMOVQ 16(R26), F9
 	WORD $0x4ea964c6 // smax v6.4s, v6.4s, v9.4s
 	FMOVQ 16(RSP), F10
 	WORD $0x4eaa6cc6 // smin v6.4s, v6.4s, v10.4s
-	FMOVQ 1424(R26), F11
+	FMOVQ 1616(R26), F11
 	WORD $0x4e6b1cc6 // bic v6.16b, v6.16b, v11.16b
 	WORD $0x4ea36c2b // smin v11.4s, v1.4s, v3.4s
 	WORD $0x4ea56d6b // smin v11.4s, v11.4s, v5.4s
@@ -4690,7 +5159,7 @@ loop2:
 	WORD $0x4ea965ad // smax v13.4s, v13.4s, v9.4s
 	WORD $0x4eaa6dad // smin v13.4s, v13.4s, v10.4s
 	WORD $0x6ea685ad // sub v13.4s, v13.4s, v6.4s
-	FMOVQ 240(R26), F14
+	FMOVQ 608(R26), F14
 	WORD $0x4eae85ad // add v13.4s, v13.4s, v14.4s
 	WORD $0x6ea885ad // sub v13.4s, v13.4s, v8.4s
 	WORD $0x4f3d05ad // sshr v13.4s, v13.4s, #3
@@ -4724,7 +5193,7 @@ loop2:
 	WORD $0x6e37ded8 // fmul v24.4s, v22.4s, v23.4s
 	WORD $0x4eb8d6b5 // fsub v21.4s, v21.4s, v24.4s
 	WORD $0x4ea0fab8 // fabs v24.4s, v21.4s
-	FMOVQ 1072(R26), F25
+	FMOVQ 1312(R26), F25
 	WORD $0x6eb8e738 // fcmgt v24.4s, v25.4s, v24.4s
 	WORD $0x4eb29d9a // mul v26.4s, v12.4s, v18.4s
 	WORD $0x4eae9e3b // mul v27.4s, v17.4s, v14.4s
@@ -4780,7 +5249,7 @@ loop2:
 	FMOVQ F28, 128(RSP)
 	WORD $0x4ea0fb5c // fabs v28.4s, v26.4s
 	FMOVQ F22, 144(RSP)
-	FMOVQ 1440(R26), F22
+	FMOVQ 1632(R26), F22
 	WORD $0x6e36df9c // fmul v28.4s, v28.4s, v22.4s
 	WORD $0x4e3cd6d6 // fadd v22.4s, v22.4s, v28.4s
 	WORD $0x6ebee77c // fcmgt v28.4s, v27.4s, v30.4s
@@ -4788,7 +5257,7 @@ loop2:
 	FMOVQ F19, 160(RSP)
 	WORD $0x6ebde793 // fcmgt v19.4s, v28.4s, v29.4s
 	WORD $0x6e7c1fb3 // bsl v19.16b, v29.16b, v28.16b
-	FMOVQ 720(R26), F28
+	FMOVQ 1040(R26), F28
 	WORD $0x6e3cde73 // fmul v19.4s, v19.4s, v28.4s
 	FMOVQ F23, 176(RSP)
 	WORD $0x6ebfe537 // fcmgt v23.4s, v9.4s, v31.4s
@@ -4807,7 +5276,7 @@ loop2:
 	WORD $0x4e3bd694 // fadd v20.4s, v20.4s, v27.4s
 	WORD $0x4e36d6f6 // fadd v22.4s, v23.4s, v22.4s
 	WORD $0x4e36d694 // fadd v20.4s, v20.4s, v22.4s
-	FMOVQ 1456(R26), F22
+	FMOVQ 1648(R26), F22
 	WORD $0x6e36df56 // fmul v22.4s, v26.4s, v22.4s
 	WORD $0x6ea885ba // sub v26.4s, v13.4s, v8.4s
 	WORD $0x4e21db5a // scvtf v26.4s, v26.4s
@@ -4841,7 +5310,7 @@ loop2:
 	WORD $0x4f21054a // sshr v10.4s, v10.4s, #31
 	WORD $0x4f38040b // sshr v11.4s, v0.4s, #8
 	WORD $0x4f38042c // sshr v12.4s, v1.4s, #8
-	FMOVQ 672(R26), F13
+	FMOVQ 320(R26), F13
 	WORD $0x4e2d1c00 // and v0.16b, v0.16b, v13.16b
 	WORD $0x4ea09cc0 // mul v0.4s, v6.4s, v0.4s
 	WORD $0x6ea08540 // sub v0.4s, v10.4s, v0.4s
@@ -4864,7 +5333,7 @@ loop2:
 	WORD $0x6eb9e54a // fcmgt v10.4s, v10.4s, v25.4s
 	WORD $0x4f210421 // sshr v1.4s, v1.4s, #31
 	WORD $0x4ea81c21 // orr v1.16b, v1.16b, v8.16b
-	FMOVQ 1472(R26), F11
+	FMOVQ 1664(R26), F11
 	WORD $0x4eab9c21 // mul v1.4s, v1.4s, v11.4s
 	WORD $0x6e601c2a // bsl v10.16b, v1.16b, v0.16b
 	WORD $0x3cb96b0a // str q10, [x24, x25]
@@ -4977,7 +5446,7 @@ loop2:
 	WORD $0x4e26d484 // fadd v4.4s, v4.4s, v6.4s
 	WORD $0x4ea4d424 // fsub v4.4s, v1.4s, v4.4s
 	FMOVQ F4, 4608(R1)
-	FMOVQ 880(R26), F4
+	FMOVQ 432(R26), F4
 	WORD $0x6e24dca5 // fmul v5.4s, v5.4s, v4.4s
 	WORD $0x6e24dc63 // fmul v3.4s, v3.4s, v4.4s
 	FMOVQ F5, 5120(R1)
@@ -5001,15 +5470,15 @@ done1:
 TEXT ·shadePlainNEON(SB), 0, $0-32
 	MOVD $constants<>(SB), R26
 	FMOVQ 32(R26), F31
-	FMOVQ 1552(R26), F30
-	FMOVQ 1536(R26), F29
-	FMOVQ 1520(R26), F28
-	FMOVQ 1504(R26), F27
-	FMOVQ 1488(R26), F26
-	FMOVQ 1568(R26), F25
-	FMOVQ 384(R26), F24
-	FMOVQ 1584(R26), F23
-	FMOVQ 928(R26), F19
+	FMOVQ 224(R26), F30
+	FMOVQ 208(R26), F29
+	FMOVQ 192(R26), F28
+	FMOVQ 176(R26), F27
+	FMOVQ 160(R26), F26
+	FMOVQ 240(R26), F25
+	FMOVQ 256(R26), F24
+	FMOVQ 272(R26), F23
+	FMOVQ 1168(R26), F19
 	FMOVQ 16(R26), F18
 	MOVD b+0(FP), R24
 	MOVD l+8(FP), R23
@@ -5100,21 +5569,21 @@ done1:
 
 TEXT ·shadeTexturedNEON(SB), 0, $0-40
 	MOVD $constants<>(SB), R26
-	FMOVQ 672(R26), F31
-	FMOVQ 1648(R26), F30
-	FMOVQ 1632(R26), F29
-	FMOVQ 1616(R26), F28
-	FMOVQ 1600(R26), F27
+	FMOVQ 320(R26), F31
+	FMOVQ 400(R26), F30
+	FMOVQ 384(R26), F29
+	FMOVQ 368(R26), F28
+	FMOVQ 352(R26), F27
 	FMOVQ 32(R26), F26
-	FMOVQ 1552(R26), F25
-	FMOVQ 1536(R26), F24
-	FMOVQ 1520(R26), F23
-	FMOVQ 1504(R26), F22
-	FMOVQ 1488(R26), F21
-	FMOVQ 1568(R26), F20
-	FMOVQ 384(R26), F19
-	FMOVQ 1584(R26), F18
-	FMOVQ 928(R26), F14
+	FMOVQ 224(R26), F25
+	FMOVQ 208(R26), F24
+	FMOVQ 192(R26), F23
+	FMOVQ 176(R26), F22
+	FMOVQ 160(R26), F21
+	FMOVQ 240(R26), F20
+	FMOVQ 256(R26), F19
+	FMOVQ 272(R26), F18
+	FMOVQ 1168(R26), F14
 	FMOVQ 16(R26), F13
 	MOVD b+0(FP), R24
 	MOVD l+8(FP), R23
@@ -5266,12 +5735,12 @@ done1:
 
 TEXT ·multiplyTexelsNEON(SB), 0, $0-24
 	MOVD $constants<>(SB), R26
-	FMOVQ 672(R26), F31
-	FMOVQ 1648(R26), F30
-	FMOVQ 1632(R26), F29
-	FMOVQ 1616(R26), F28
-	FMOVQ 1600(R26), F27
-	FMOVQ 688(R26), F26
+	FMOVQ 320(R26), F31
+	FMOVQ 400(R26), F30
+	FMOVQ 384(R26), F29
+	FMOVQ 368(R26), F28
+	FMOVQ 352(R26), F27
+	FMOVQ 336(R26), F26
 	MOVD c+0(FP), R24
 	MOVD texels+8(FP), R23
 	MOVD n+16(FP), R0
@@ -5463,11 +5932,11 @@ done1:
 
 TEXT ·addEmissionNEON(SB), 0, $0-32
 	MOVD $constants<>(SB), R26
-	FMOVQ 672(R26), F31
-	FMOVQ 1648(R26), F30
-	FMOVQ 1632(R26), F29
-	FMOVQ 1616(R26), F28
-	FMOVQ 1600(R26), F27
+	FMOVQ 320(R26), F31
+	FMOVQ 400(R26), F30
+	FMOVQ 384(R26), F29
+	FMOVQ 368(R26), F28
+	FMOVQ 352(R26), F27
 	MOVD c+0(FP), R24
 	MOVD texels+8(FP), R22
 	MOVD emissive+16(FP), R0
@@ -5537,7 +6006,7 @@ TEXT ·alphaTestNEON(SB), 0, $0-32
 	LSL $2, R1, R23
 	MOVD $0, R25
 	WORD $0x4d40c800 // ld1r {v0.4s}, [x0]
-	FMOVQ 1664(R26), F1
+	FMOVQ 1680(R26), F1
 	WORD $0x4ea1d41f // fsub v31.4s, v0.4s, v1.4s
 	CMP R23, R25
 	BGE done1
@@ -5557,15 +6026,15 @@ done1:
 TEXT ·writeOpaqueNEON(SB), 0, $0-24
 	MOVD $constants<>(SB), R26
 	FMOVQ 32(R26), F31
-	FMOVQ 1552(R26), F30
-	FMOVQ 1536(R26), F29
-	FMOVQ 1520(R26), F28
-	FMOVQ 1504(R26), F27
-	FMOVQ 1488(R26), F26
-	FMOVQ 1568(R26), F25
-	FMOVQ 384(R26), F24
-	FMOVQ 1584(R26), F23
-	FMOVQ 928(R26), F22
+	FMOVQ 224(R26), F30
+	FMOVQ 208(R26), F29
+	FMOVQ 192(R26), F28
+	FMOVQ 176(R26), F27
+	FMOVQ 160(R26), F26
+	FMOVQ 240(R26), F25
+	FMOVQ 256(R26), F24
+	FMOVQ 272(R26), F23
+	FMOVQ 1168(R26), F22
 	FMOVQ 16(R26), F21
 	MOVD b+0(FP), R24
 	MOVD c+8(FP), R23
@@ -5647,212 +6116,14 @@ loop2:
 done1:
 	RET
 
-TEXT ·blendOverNEON(SB), 0, $0-24
-	MOVD $constants<>(SB), R26
-	FMOVQ 32(R26), F31
-	FMOVQ 384(R26), F30
-	FMOVQ 16(R26), F29
-	FMOVQ 672(R26), F28
-	FMOVQ 1680(R26), F27
-	FMOVQ 1648(R26), F26
-	FMOVQ 1632(R26), F25
-	FMOVQ 1616(R26), F24
-	FMOVQ 1600(R26), F23
-	FMOVQ 1552(R26), F22
-	FMOVQ 1536(R26), F21
-	FMOVQ 1520(R26), F20
-	FMOVQ 1504(R26), F19
-	FMOVQ 1488(R26), F18
-	FMOVQ 1568(R26), F17
-	FMOVQ 1584(R26), F16
-	MOVD b+0(FP), R24
-	MOVD c+8(FP), R23
-	MOVD n+16(FP), R0
-	LSL $2, R0, R22
-	MOVD $0, R25
-	CMP R22, R25
-	BGE done1
-loop2:
-	ADD R25<<0, R24, R0
-	FMOVQ 1024(R0), F0
-	ADD R25<<0, R23, R1
-	FMOVQ 3072(R1), F1
-	WORD $0x6ebde422 // fcmgt v2.4s, v1.4s, v29.4s
-	WORD $0x6e7d1c22 // bsl v2.16b, v1.16b, v29.16b
-	WORD $0x4ebfc441 // fminnm v1.4s, v2.4s, v31.4s
-	WORD $0x6f280402 // ushr v2.4s, v0.4s, #24
-	WORD $0x4e3c1c42 // and v2.16b, v2.16b, v28.16b
-	WORD $0x4e21d842 // scvtf v2.4s, v2.4s
-	FMOVQ 688(R26), F3
-	WORD $0x6e23dc42 // fmul v2.4s, v2.4s, v3.4s
-	FMOVQ 1696(R26), F3
-	WORD $0x4e22cf63 // fmla v3.4s, v27.4s, v2.4s
-	WORD $0x6e23ffe3 // fdiv v3.4s, v31.4s, v3.4s
-	WORD $0x4e3c1c04 // and v4.16b, v0.16b, v28.16b
-	WORD $0x4e21d884 // scvtf v4.4s, v4.4s
-	WORD $0x6e23dc84 // fmul v4.4s, v4.4s, v3.4s
-	WORD $0x4e3dc484 // fmaxnm v4.4s, v4.4s, v29.4s
-	WORD $0x4ebfc484 // fminnm v4.4s, v4.4s, v31.4s
-	VMOV V30.B16, V5.B16
-	WORD $0x4e3bcc85 // fmla v5.4s, v4.4s, v27.4s
-	WORD $0x4ea1b8a4 // fcvtzs v4.4s, v5.4s
-	WORD $0x4e3c1c84 // and v4.16b, v4.16b, v28.16b
-	WORD $0x4e21d884 // scvtf v4.4s, v4.4s
-	VMOV V25.B16, V5.B16
-	WORD $0x4ea4cf45 // fmls v5.4s, v26.4s, v4.4s
-	VMOV V24.B16, V6.B16
-	WORD $0x4e25cc86 // fmla v6.4s, v4.4s, v5.4s
-	VMOV V23.B16, V5.B16
-	WORD $0x4e26cc85 // fmla v5.4s, v4.4s, v6.4s
-	WORD $0x6e25dc86 // fmul v6.4s, v4.4s, v5.4s
-	WORD $0x6f380407 // ushr v7.4s, v0.4s, #8
-	WORD $0x4e3c1ce7 // and v7.16b, v7.16b, v28.16b
-	WORD $0x4e21d8e7 // scvtf v7.4s, v7.4s
-	WORD $0x6e23dce7 // fmul v7.4s, v7.4s, v3.4s
-	WORD $0x4e3dc4e7 // fmaxnm v7.4s, v7.4s, v29.4s
-	WORD $0x4ebfc4e7 // fminnm v7.4s, v7.4s, v31.4s
-	VMOV V30.B16, V8.B16
-	WORD $0x4e3bcce8 // fmla v8.4s, v7.4s, v27.4s
-	WORD $0x4ea1b907 // fcvtzs v7.4s, v8.4s
-	WORD $0x4e3c1ce7 // and v7.16b, v7.16b, v28.16b
-	WORD $0x4e21d8e7 // scvtf v7.4s, v7.4s
-	VMOV V25.B16, V8.B16
-	WORD $0x4ea7cf48 // fmls v8.4s, v26.4s, v7.4s
-	VMOV V24.B16, V9.B16
-	WORD $0x4e28cce9 // fmla v9.4s, v7.4s, v8.4s
-	VMOV V23.B16, V8.B16
-	WORD $0x4e29cce8 // fmla v8.4s, v7.4s, v9.4s
-	WORD $0x6e28dce9 // fmul v9.4s, v7.4s, v8.4s
-	WORD $0x6f30040a // ushr v10.4s, v0.4s, #16
-	WORD $0x4e3c1d4a // and v10.16b, v10.16b, v28.16b
-	WORD $0x4e21d94a // scvtf v10.4s, v10.4s
-	WORD $0x6e23dd43 // fmul v3.4s, v10.4s, v3.4s
-	WORD $0x4e3dc463 // fmaxnm v3.4s, v3.4s, v29.4s
-	WORD $0x4ebfc463 // fminnm v3.4s, v3.4s, v31.4s
-	VMOV V30.B16, V10.B16
-	WORD $0x4e3bcc6a // fmla v10.4s, v3.4s, v27.4s
-	WORD $0x4ea1b943 // fcvtzs v3.4s, v10.4s
-	WORD $0x4e3c1c63 // and v3.16b, v3.16b, v28.16b
-	WORD $0x4e21d863 // scvtf v3.4s, v3.4s
-	VMOV V25.B16, V10.B16
-	WORD $0x4ea3cf4a // fmls v10.4s, v26.4s, v3.4s
-	VMOV V24.B16, V11.B16
-	WORD $0x4e2acc6b // fmla v11.4s, v3.4s, v10.4s
-	VMOV V23.B16, V10.B16
-	WORD $0x4e2bcc6a // fmla v10.4s, v3.4s, v11.4s
-	WORD $0x6e2adc6b // fmul v11.4s, v3.4s, v10.4s
-	WORD $0x4ea1d7ec // fsub v12.4s, v31.4s, v1.4s
-	VMOV V1.B16, V13.B16
-	WORD $0x4e2ccc4d // fmla v13.4s, v2.4s, v12.4s
-	WORD $0x3cf96ae2 // ldr q2, [x23, x25]
-	FMOVQ 1024(R1), F12
-	FMOVQ 2048(R1), F14
-	WORD $0x4ea5cc82 // fmls v2.4s, v4.4s, v5.4s
-	WORD $0x4ea8ccec // fmls v12.4s, v7.4s, v8.4s
-	WORD $0x4eaacc6e // fmls v14.4s, v3.4s, v10.4s
-	WORD $0x6e2dfc23 // fdiv v3.4s, v1.4s, v13.4s
-	WORD $0x4e23cc46 // fmla v6.4s, v2.4s, v3.4s
-	WORD $0x4e23cd89 // fmla v9.4s, v12.4s, v3.4s
-	WORD $0x4e23cdcb // fmla v11.4s, v14.4s, v3.4s
-	WORD $0x4ebfc4c2 // fminnm v2.4s, v6.4s, v31.4s
-	WORD $0x6ea1f843 // fsqrt v3.4s, v2.4s
-	VMOV V21.B16, V4.B16
-	WORD $0x4ea3cec4 // fmls v4.4s, v22.4s, v3.4s
-	VMOV V20.B16, V5.B16
-	WORD $0x4e24cc65 // fmla v5.4s, v3.4s, v4.4s
-	VMOV V19.B16, V4.B16
-	WORD $0x4e25cc64 // fmla v4.4s, v3.4s, v5.4s
-	VMOV V18.B16, V5.B16
-	WORD $0x4e24cc65 // fmla v5.4s, v3.4s, v4.4s
-	VMOV V30.B16, V3.B16
-	WORD $0x4e31cc43 // fmla v3.4s, v2.4s, v17.4s
-	WORD $0x4eb0c462 // fminnm v2.4s, v3.4s, v16.4s
-	WORD $0x6ea2e4a3 // fcmgt v3.4s, v5.4s, v2.4s
-	WORD $0x6e621ca3 // bsl v3.16b, v5.16b, v2.16b
-	WORD $0x4ea1b862 // fcvtzs v2.4s, v3.4s
-	WORD $0x4ebfc523 // fminnm v3.4s, v9.4s, v31.4s
-	WORD $0x6ea1f864 // fsqrt v4.4s, v3.4s
-	VMOV V21.B16, V5.B16
-	WORD $0x4ea4cec5 // fmls v5.4s, v22.4s, v4.4s
-	VMOV V20.B16, V6.B16
-	WORD $0x4e25cc86 // fmla v6.4s, v4.4s, v5.4s
-	VMOV V19.B16, V5.B16
-	WORD $0x4e26cc85 // fmla v5.4s, v4.4s, v6.4s
-	VMOV V18.B16, V6.B16
-	WORD $0x4e25cc86 // fmla v6.4s, v4.4s, v5.4s
-	VMOV V30.B16, V4.B16
-	WORD $0x4e31cc64 // fmla v4.4s, v3.4s, v17.4s
-	WORD $0x4eb0c483 // fminnm v3.4s, v4.4s, v16.4s
-	WORD $0x6ea3e4c4 // fcmgt v4.4s, v6.4s, v3.4s
-	WORD $0x6e631cc4 // bsl v4.16b, v6.16b, v3.16b
-	WORD $0x4ea1b883 // fcvtzs v3.4s, v4.4s
-	WORD $0x4f285463 // shl v3.4s, v3.4s, #8
-	WORD $0x4ea31c42 // orr v2.16b, v2.16b, v3.16b
-	WORD $0x4ebfc563 // fminnm v3.4s, v11.4s, v31.4s
-	WORD $0x6ea1f864 // fsqrt v4.4s, v3.4s
-	VMOV V21.B16, V5.B16
-	WORD $0x4ea4cec5 // fmls v5.4s, v22.4s, v4.4s
-	VMOV V20.B16, V6.B16
-	WORD $0x4e25cc86 // fmla v6.4s, v4.4s, v5.4s
-	VMOV V19.B16, V5.B16
-	WORD $0x4e26cc85 // fmla v5.4s, v4.4s, v6.4s
-	VMOV V18.B16, V6.B16
-	WORD $0x4e25cc86 // fmla v6.4s, v4.4s, v5.4s
-	VMOV V30.B16, V4.B16
-	WORD $0x4e31cc64 // fmla v4.4s, v3.4s, v17.4s
-	WORD $0x4eb0c483 // fminnm v3.4s, v4.4s, v16.4s
-	WORD $0x6ea3e4c4 // fcmgt v4.4s, v6.4s, v3.4s
-	WORD $0x6e631cc4 // bsl v4.16b, v6.16b, v3.16b
-	WORD $0x4ea1b883 // fcvtzs v3.4s, v4.4s
-	WORD $0x4f305463 // shl v3.4s, v3.4s, #16
-	WORD $0x4ea31c42 // orr v2.16b, v2.16b, v3.16b
-	FMOVQ 880(R26), F3
-	VMOV V30.B16, V4.B16
-	WORD $0x4e23cda4 // fmla v4.4s, v13.4s, v3.4s
-	WORD $0x4ea1b883 // fcvtzs v3.4s, v4.4s
-	FMOVQ 768(R26), F4
-	WORD $0x4e241c45 // and v5.16b, v2.16b, v4.16b
-	WORD $0x4ea39ca5 // mul v5.4s, v5.4s, v3.4s
-	FMOVQ 784(R26), F6
-	WORD $0x4ea684a5 // add v5.4s, v5.4s, v6.4s
-	WORD $0x6f3804a5 // ushr v5.4s, v5.4s, #8
-	WORD $0x4e241ca4 // and v4.16b, v5.16b, v4.16b
-	FMOVQ 896(R26), F5
-	WORD $0x4e251c42 // and v2.16b, v2.16b, v5.16b
-	WORD $0x4ea39c42 // mul v2.4s, v2.4s, v3.4s
-	FMOVQ 912(R26), F3
-	WORD $0x4ea38442 // add v2.4s, v2.4s, v3.4s
-	WORD $0x6f380442 // ushr v2.4s, v2.4s, #8
-	WORD $0x4e251c42 // and v2.16b, v2.16b, v5.16b
-	WORD $0x4ea21c82 // orr v2.16b, v4.16b, v2.16b
-	WORD $0x4e3dc5a3 // fmaxnm v3.4s, v13.4s, v29.4s
-	WORD $0x4ebfc463 // fminnm v3.4s, v3.4s, v31.4s
-	VMOV V30.B16, V4.B16
-	WORD $0x4e3bcc64 // fmla v4.4s, v3.4s, v27.4s
-	WORD $0x4ea1b883 // fcvtzs v3.4s, v4.4s
-	WORD $0x4f385463 // shl v3.4s, v3.4s, #24
-	WORD $0x4ea31c42 // orr v2.16b, v2.16b, v3.16b
-	FMOVQ 1712(R26), F3
-	WORD $0x6ea1e461 // fcmgt v1.4s, v3.4s, v1.4s
-	WORD $0x6e621c01 // bsl v1.16b, v0.16b, v2.16b
-	WORD $0x3cf96b02 // ldr q2, [x24, x25]
-	WORD $0x6ebd8c42 // cmeq v2.4s, v2.4s, v29.4s
-	WORD $0x6e611c02 // bsl v2.16b, v0.16b, v1.16b
-	FMOVQ F2, 1024(R0)
-	ADD $16, R25, R25
-	CMP R22, R25
-	BLT loop2
-done1:
-	RET
-
 TEXT ·shadeNormalsNEON(SB), 0, $0-32
 	MOVD $constants<>(SB), R26
-	FMOVQ 384(R26), F31
+	FMOVQ 256(R26), F31
 	FMOVQ 32(R26), F30
 	FMOVQ 16(R26), F29
-	FMOVQ 1680(R26), F28
-	FMOVQ 176(R26), F18
-	FMOVQ 928(R26), F17
+	FMOVQ 288(R26), F28
+	FMOVQ 544(R26), F18
+	FMOVQ 1168(R26), F17
 	MOVD b+0(FP), R24
 	MOVD normals+8(FP), R23
 	MOVD toWorld+16(FP), R0
@@ -5941,11 +6212,11 @@ done1:
 
 TEXT ·cullSmallNEON(SB), 0, $104-48
 	MOVD $constants<>(SB), R26
-	FMOVQ 1744(R26), F15
+	FMOVQ 1712(R26), F15
 	FMOVQ 16(R26), F14
-	FMOVQ 1728(R26), F13
-	FMOVQ 1408(R26), F12
-	FMOVQ 192(R26), F11
+	FMOVQ 1696(R26), F13
+	FMOVQ 1600(R26), F12
+	FMOVQ 560(R26), F11
 	MOVD kept+0(FP), R22
 	MOVD vertices+32(FP), R0
 	FMOVQ 3072(R0), F0
@@ -6066,7 +6337,7 @@ triangles2:
 	WORD $0x4eb1b842 // addv s2, v2.4s
 	WORD $0x1e260040 // fmov w0, s2
 	ADD R26, R0, R0
-	FMOVQ 1152(R0), F2
+	FMOVQ 1344(R0), F2
 	WORD $0x4e020000 // tbl v0.16b, {v0.16b}, v2.16b
 	ADD R23<<2, R22, R0
 	FMOVQ F0, 0(R0)
@@ -6115,7 +6386,7 @@ triangles4:
 	WORD $0x4eb1b821 // addv s1, v1.4s
 	WORD $0x1e260020 // fmov w0, s1
 	ADD R26, R0, R0
-	FMOVQ 1152(R0), F1
+	FMOVQ 1344(R0), F1
 	WORD $0x4e010041 // tbl v1.16b, {v2.16b}, v1.16b
 	ADD R23<<2, R22, R0
 	FMOVQ F1, 0(R0)
@@ -6133,9 +6404,9 @@ done3:
 
 TEXT ·sortKeysNEON(SB), 0, $0-32
 	MOVD $constants<>(SB), R26
-	FMOVQ 1760(R26), F31
-	FMOVQ 192(R26), F29
-	FMOVQ 1408(R26), F28
+	FMOVQ 1728(R26), F31
+	FMOVQ 560(R26), F29
+	FMOVQ 1600(R26), F28
 	MOVD keys+0(FP), R21
 	MOVD b+8(FP), R23
 	MOVD n+16(FP), R0
@@ -6169,7 +6440,7 @@ loop2:
 	WORD $0x4eb1b842 // addv s2, v2.4s
 	WORD $0x1e260040 // fmov w0, s2
 	ADD R26, R0, R0
-	FMOVQ 1152(R0), F2
+	FMOVQ 1344(R0), F2
 	WORD $0x4e020021 // tbl v1.16b, {v1.16b}, v2.16b
 	ADD R24<<2, R21, R0
 	FMOVQ F1, 0(R0)
@@ -6244,15 +6515,15 @@ done1:
 
 TEXT ·textureTapsNEON(SB), 0, $0-48
 	MOVD $constants<>(SB), R26
-	FMOVQ 1792(R26), F27
-	FMOVQ 1808(R26), F26
+	FMOVQ 1760(R26), F27
+	FMOVQ 1776(R26), F26
 	FMOVQ 32(R26), F22
-	FMOVQ 384(R26), F21
+	FMOVQ 256(R26), F21
 	FMOVQ 16(R26), F20
-	FMOVQ 1776(R26), F19
-	FMOVQ 1824(R26), F18
-	FMOVQ 1840(R26), F17
-	FMOVQ 944(R26), F16
+	FMOVQ 1744(R26), F19
+	FMOVQ 1792(R26), F18
+	FMOVQ 1808(R26), F17
+	FMOVQ 1184(R26), F16
 	MOVD out+0(FP), R23
 	MOVD uv+8(FP), R22
 	MOVD q+16(FP), R20
@@ -6339,7 +6610,7 @@ done1:
 TEXT ·transformUVsNEON(SB), 0, $0-48
 	MOVD $constants<>(SB), R26
 	FMOVQ 32(R26), F31
-	FMOVQ 384(R26), F30
+	FMOVQ 256(R26), F30
 	FMOVQ 48(R26), F23
 	MOVD out+0(FP), R24
 	MOVD uv+8(FP), R23
@@ -6455,13 +6726,13 @@ done1:
 
 TEXT ·filterNEON(SB), 0, $0-48
 	MOVD $constants<>(SB), R26
-	FMOVQ 1888(R26), F31
-	FMOVQ 1920(R26), F30
-	FMOVQ 1856(R26), F29
-	FMOVQ 1872(R26), F28
-	FMOVQ 1904(R26), F27
-	FMOVQ 1936(R26), F26
-	FMOVQ 1952(R26), F25
+	FMOVQ 1856(R26), F31
+	FMOVQ 1888(R26), F30
+	FMOVQ 1824(R26), F29
+	FMOVQ 1840(R26), F28
+	FMOVQ 1872(R26), F27
+	FMOVQ 1904(R26), F26
+	FMOVQ 1920(R26), F25
 	MOVD texels_base+8(FP), R24
 	MOVD taps+32(FP), R25
 	MOVD out+0(FP), R23
@@ -6542,11 +6813,11 @@ samples1:
 
 TEXT ·placeWireVerticesNEON(SB), 0, $0-32
 	MOVD $constants<>(SB), R26
-	FMOVQ 1744(R26), F26
-	FMOVQ 288(R26), F25
-	FMOVQ 944(R26), F24
-	FMOVQ 208(R26), F23
-	FMOVQ 240(R26), F22
+	FMOVQ 1712(R26), F26
+	FMOVQ 656(R26), F25
+	FMOVQ 1184(R26), F24
+	FMOVQ 576(R26), F23
+	FMOVQ 608(R26), F22
 	MOVD out+0(FP), R24
 	MOVD from+8(FP), R23
 	MOVD grid+16(FP), R0
@@ -6605,8 +6876,8 @@ done1:
 
 TEXT ·slabsNEON(SB), 0, $0-48
 	MOVD $constants<>(SB), R26
-	FMOVQ 1968(R26), F29
-	FMOVQ 1072(R26), F28
+	FMOVQ 1936(R26), F29
+	FMOVQ 1312(R26), F28
 	MOVD out+0(FP), R24
 	MOVD coordinates_base+8(FP), R22
 	MOVD s+32(FP), R0
@@ -6640,14 +6911,14 @@ TEXT ·wireReliefNEON(SB), 0, $0-160
 	FMOVQ 32(R26), F31
 	FMOVQ 16(R26), F30
 	FMOVQ 48(R26), F29
-	FMOVQ 384(R26), F28
-	FMOVQ 496(R26), F27
-	FMOVQ 1680(R26), F26
-	FMOVQ 1984(R26), F19
-	FMOVQ 176(R26), F18
-	FMOVQ 2000(R26), F17
-	FMOVQ 816(R26), F16
-	FMOVQ 2016(R26), F15
+	FMOVQ 256(R26), F28
+	FMOVQ 848(R26), F27
+	FMOVQ 288(R26), F26
+	FMOVQ 1952(R26), F19
+	FMOVQ 544(R26), F18
+	FMOVQ 1968(R26), F17
+	FMOVQ 1104(R26), F16
+	FMOVQ 1984(R26), F15
 	MOVD out_base+0(FP), R23
 	MOVD depth_base+24(FP), R22
 	MOVD left_base+48(FP), R21
@@ -6752,19 +7023,19 @@ done1:
 
 TEXT ·composeWiresNEON(SB), 0, $0-136
 	MOVD $constants<>(SB), R26
-	FMOVQ 768(R26), F31
-	FMOVQ 784(R26), F30
-	FMOVQ 672(R26), F29
-	FMOVQ 272(R26), F28
+	FMOVQ 448(R26), F31
+	FMOVQ 464(R26), F30
+	FMOVQ 320(R26), F29
+	FMOVQ 640(R26), F28
 	FMOVQ 16(R26), F27
-	FMOVQ 928(R26), F26
-	FMOVQ 288(R26), F25
-	FMOVQ 688(R26), F24
-	FMOVQ 384(R26), F23
+	FMOVQ 1168(R26), F26
+	FMOVQ 656(R26), F25
+	FMOVQ 336(R26), F24
+	FMOVQ 256(R26), F23
 	FMOVQ 32(R26), F22
-	FMOVQ 2032(R26), F17
-	FMOVQ 608(R26), F16
-	FMOVQ 1680(R26), F15
+	FMOVQ 2000(R26), F17
+	FMOVQ 960(R26), F16
+	FMOVQ 288(R26), F15
 	MOVD pixels_base+0(FP), R23
 	MOVD under_base+24(FP), R22
 	MOVD plain_base+48(FP), R21
@@ -6901,236 +7172,238 @@ DATA constants<>+112(SB)/8, $0x40c0000040c00000
 DATA constants<>+120(SB)/8, $0x40c0000040c00000
 DATA constants<>+128(SB)/8, $0x40e0000040e00000
 DATA constants<>+136(SB)/8, $0x40e0000040e00000
-DATA constants<>+144(SB)/8, $0x3eaaaaab3eaaaaab
-DATA constants<>+152(SB)/8, $0x3eaaaaab3eaaaaab
-DATA constants<>+160(SB)/8, $0x8000000080000000
-DATA constants<>+168(SB)/8, $0x8000000080000000
-DATA constants<>+176(SB)/8, $0x03aa242503aa2425
-DATA constants<>+184(SB)/8, $0x03aa242503aa2425
-DATA constants<>+192(SB)/8, $0x0000000100000000
-DATA constants<>+200(SB)/8, $0x0000000300000002
-DATA constants<>+208(SB)/8, $0x0000000400000004
-DATA constants<>+216(SB)/8, $0x0000000400000004
-DATA constants<>+224(SB)/8, $0xffffffffffffffff
-DATA constants<>+232(SB)/8, $0xffffffffffffffff
-DATA constants<>+240(SB)/8, $0x0000000800000008
-DATA constants<>+248(SB)/8, $0x0000000800000008
-DATA constants<>+256(SB)/8, $0x49f8000049f80000
-DATA constants<>+264(SB)/8, $0x49f8000049f80000
-DATA constants<>+272(SB)/8, $0x0000010000000100
-DATA constants<>+280(SB)/8, $0x0000010000000100
-DATA constants<>+288(SB)/8, $0x0000000100000001
-DATA constants<>+296(SB)/8, $0x0000000100000001
-DATA constants<>+304(SB)/8, $0x3f8000223f800022
-DATA constants<>+312(SB)/8, $0x3f8000223f800022
-DATA constants<>+320(SB)/8, $0x4978000049780000
-DATA constants<>+328(SB)/8, $0x4978000049780000
-DATA constants<>+336(SB)/8, $0x7fc000007fc00000
-DATA constants<>+344(SB)/8, $0x7fc000007fc00000
-DATA constants<>+352(SB)/8, $0x0000000500000004
-DATA constants<>+360(SB)/8, $0x0000000700000006
-DATA constants<>+368(SB)/8, $0x3ccccccd3ccccccd
-DATA constants<>+376(SB)/8, $0x3ccccccd3ccccccd
-DATA constants<>+384(SB)/8, $0x3f0000003f000000
-DATA constants<>+392(SB)/8, $0x3f0000003f000000
-DATA constants<>+400(SB)/8, $0x3f2666663f266666
-DATA constants<>+408(SB)/8, $0x3f2666663f266666
-DATA constants<>+416(SB)/8, $0x3f19999a3f19999a
-DATA constants<>+424(SB)/8, $0x3f19999a3f19999a
-DATA constants<>+432(SB)/8, $0x3f75c28f3f75c28f
-DATA constants<>+440(SB)/8, $0x3f75c28f3f75c28f
-DATA constants<>+448(SB)/8, $0x3d23d70a3d23d70a
-DATA constants<>+456(SB)/8, $0x3d23d70a3d23d70a
-DATA constants<>+464(SB)/8, $0x3ca3d70a3ca3d70a
-DATA constants<>+472(SB)/8, $0x3ca3d70a3ca3d70a
-DATA constants<>+480(SB)/8, $0x3d75c28f3d75c28f
-DATA constants<>+488(SB)/8, $0x3d75c28f3d75c28f
-DATA constants<>+496(SB)/8, $0x3fc000003fc00000
-DATA constants<>+504(SB)/8, $0x3fc000003fc00000
-DATA constants<>+512(SB)/8, $0x3dcccccd3dcccccd
-DATA constants<>+520(SB)/8, $0x3dcccccd3dcccccd
-DATA constants<>+528(SB)/8, $0x3e4ccccd3e4ccccd
-DATA constants<>+536(SB)/8, $0x3e4ccccd3e4ccccd
-DATA constants<>+544(SB)/8, $0x3f51eb853f51eb85
-DATA constants<>+552(SB)/8, $0x3f51eb853f51eb85
-DATA constants<>+560(SB)/8, $0x3ee666663ee66666
-DATA constants<>+568(SB)/8, $0x3ee666663ee66666
-DATA constants<>+576(SB)/8, $0x3df5c28f3df5c28f
-DATA constants<>+584(SB)/8, $0x3df5c28f3df5c28f
-DATA constants<>+592(SB)/8, $0x3e19999a3e19999a
-DATA constants<>+600(SB)/8, $0x3e19999a3e19999a
-DATA constants<>+608(SB)/8, $0x3fa666663fa66666
-DATA constants<>+616(SB)/8, $0x3fa666663fa66666
-DATA constants<>+624(SB)/8, $0x3f59999a3f59999a
-DATA constants<>+632(SB)/8, $0x3f59999a3f59999a
-DATA constants<>+640(SB)/8, $0x3f3333333f333333
-DATA constants<>+648(SB)/8, $0x3f3333333f333333
-DATA constants<>+656(SB)/8, $0x3f6e147b3f6e147b
-DATA constants<>+664(SB)/8, $0x3f6e147b3f6e147b
-DATA constants<>+672(SB)/8, $0x000000ff000000ff
-DATA constants<>+680(SB)/8, $0x000000ff000000ff
-DATA constants<>+688(SB)/8, $0x3b8080813b808081
-DATA constants<>+696(SB)/8, $0x3b8080813b808081
-DATA constants<>+704(SB)/8, $0x4b4000004b400000
-DATA constants<>+712(SB)/8, $0x4b4000004b400000
-DATA constants<>+720(SB)/8, $0x3b8000003b800000
-DATA constants<>+728(SB)/8, $0x3b8000003b800000
-DATA constants<>+736(SB)/8, $0x1e3ce5081e3ce508
-DATA constants<>+744(SB)/8, $0x1e3ce5081e3ce508
-DATA constants<>+752(SB)/8, $0xbf800000bf800000
-DATA constants<>+760(SB)/8, $0xbf800000bf800000
-DATA constants<>+768(SB)/8, $0x00ff00ff00ff00ff
-DATA constants<>+776(SB)/8, $0x00ff00ff00ff00ff
-DATA constants<>+784(SB)/8, $0x0080008000800080
-DATA constants<>+792(SB)/8, $0x0080008000800080
-DATA constants<>+800(SB)/8, $0x3e99999a3e99999a
-DATA constants<>+808(SB)/8, $0x3e99999a3e99999a
-DATA constants<>+816(SB)/8, $0x3ed70a3d3ed70a3d
-DATA constants<>+824(SB)/8, $0x3ed70a3d3ed70a3d
-DATA constants<>+832(SB)/8, $0x4220000042200000
-DATA constants<>+840(SB)/8, $0x4220000042200000
-DATA constants<>+848(SB)/8, $0x4140000041400000
-DATA constants<>+856(SB)/8, $0x4140000041400000
-DATA constants<>+864(SB)/8, $0x4380400043804000
-DATA constants<>+872(SB)/8, $0x4380400043804000
-DATA constants<>+880(SB)/8, $0x4380000043800000
-DATA constants<>+888(SB)/8, $0x4380000043800000
-DATA constants<>+896(SB)/8, $0x0000ff000000ff00
-DATA constants<>+904(SB)/8, $0x0000ff000000ff00
-DATA constants<>+912(SB)/8, $0x0000800000008000
-DATA constants<>+920(SB)/8, $0x0000800000008000
-DATA constants<>+928(SB)/8, $0xff000000ff000000
-DATA constants<>+936(SB)/8, $0xff000000ff000000
-DATA constants<>+944(SB)/8, $0x0000000200000002
-DATA constants<>+952(SB)/8, $0x0000000200000002
-DATA constants<>+960(SB)/8, $0x0000001000000010
-DATA constants<>+968(SB)/8, $0x0000001000000010
-DATA constants<>+976(SB)/8, $0x0000002000000020
-DATA constants<>+984(SB)/8, $0x0000002000000020
-DATA constants<>+992(SB)/8, $0x0000004000000040
-DATA constants<>+1000(SB)/8, $0x0000004000000040
-DATA constants<>+1008(SB)/8, $0x0000000500000005
-DATA constants<>+1016(SB)/8, $0x0000000500000005
-DATA constants<>+1024(SB)/8, $0x0000000a0000000a
-DATA constants<>+1032(SB)/8, $0x0000000a0000000a
-DATA constants<>+1040(SB)/8, $0x0000000300000003
-DATA constants<>+1048(SB)/8, $0x0000000300000003
-DATA constants<>+1056(SB)/8, $0x0000000c0000000c
-DATA constants<>+1064(SB)/8, $0x0000000c0000000c
-DATA constants<>+1072(SB)/8, $0x4e8000004e800000
-DATA constants<>+1080(SB)/8, $0x4e8000004e800000
-DATA constants<>+1088(SB)/8, $0x0000020000000200
-DATA constants<>+1096(SB)/8, $0x0000020000000200
-DATA constants<>+1152(SB)/8, $0x0302010003020100
-DATA constants<>+1160(SB)/8, $0x0302010003020100
-DATA constants<>+1168(SB)/8, $0x0302010003020100
-DATA constants<>+1176(SB)/8, $0x0302010003020100
-DATA constants<>+1184(SB)/8, $0x0302010007060504
-DATA constants<>+1192(SB)/8, $0x0302010003020100
-DATA constants<>+1200(SB)/8, $0x0706050403020100
-DATA constants<>+1208(SB)/8, $0x0302010003020100
-DATA constants<>+1216(SB)/8, $0x030201000b0a0908
-DATA constants<>+1224(SB)/8, $0x0302010003020100
-DATA constants<>+1232(SB)/8, $0x0b0a090803020100
-DATA constants<>+1240(SB)/8, $0x0302010003020100
-DATA constants<>+1248(SB)/8, $0x0b0a090807060504
-DATA constants<>+1256(SB)/8, $0x0302010003020100
-DATA constants<>+1264(SB)/8, $0x0706050403020100
-DATA constants<>+1272(SB)/8, $0x030201000b0a0908
-DATA constants<>+1280(SB)/8, $0x030201000f0e0d0c
-DATA constants<>+1288(SB)/8, $0x0302010003020100
-DATA constants<>+1296(SB)/8, $0x0f0e0d0c03020100
-DATA constants<>+1304(SB)/8, $0x0302010003020100
-DATA constants<>+1312(SB)/8, $0x0f0e0d0c07060504
-DATA constants<>+1320(SB)/8, $0x0302010003020100
-DATA constants<>+1328(SB)/8, $0x0706050403020100
-DATA constants<>+1336(SB)/8, $0x030201000f0e0d0c
-DATA constants<>+1344(SB)/8, $0x0f0e0d0c0b0a0908
+DATA constants<>+144(SB)/8, $0x3b0080813b008081
+DATA constants<>+152(SB)/8, $0x3b0080813b008081
+DATA constants<>+160(SB)/8, $0xc1095904c1095904
+DATA constants<>+168(SB)/8, $0xc1095904c1095904
+DATA constants<>+176(SB)/8, $0x43b4e58543b4e585
+DATA constants<>+184(SB)/8, $0x43b4e58543b4e585
+DATA constants<>+192(SB)/8, $0xc34bb6dfc34bb6df
+DATA constants<>+200(SB)/8, $0xc34bb6dfc34bb6df
+DATA constants<>+208(SB)/8, $0x43184baa43184baa
+DATA constants<>+216(SB)/8, $0x43184baa43184baa
+DATA constants<>+224(SB)/8, $0x4237ffe84237ffe8
+DATA constants<>+232(SB)/8, $0x4237ffe84237ffe8
+DATA constants<>+240(SB)/8, $0x454de99a454de99a
+DATA constants<>+248(SB)/8, $0x454de99a454de99a
+DATA constants<>+256(SB)/8, $0x3f0000003f000000
+DATA constants<>+264(SB)/8, $0x3f0000003f000000
+DATA constants<>+272(SB)/8, $0x412ccccd412ccccd
+DATA constants<>+280(SB)/8, $0x412ccccd412ccccd
+DATA constants<>+288(SB)/8, $0x437f0000437f0000
+DATA constants<>+296(SB)/8, $0x437f0000437f0000
+DATA constants<>+304(SB)/8, $0x3b0000003b000000
+DATA constants<>+312(SB)/8, $0x3b0000003b000000
+DATA constants<>+320(SB)/8, $0x000000ff000000ff
+DATA constants<>+328(SB)/8, $0x000000ff000000ff
+DATA constants<>+336(SB)/8, $0x3b8080813b808081
+DATA constants<>+344(SB)/8, $0x3b8080813b808081
+DATA constants<>+352(SB)/8, $0x3977a9df3977a9df
+DATA constants<>+360(SB)/8, $0x3977a9df3977a9df
+DATA constants<>+368(SB)/8, $0x36b35c1e36b35c1e
+DATA constants<>+376(SB)/8, $0x36b35c1e36b35c1e
+DATA constants<>+384(SB)/8, $0x3376327633763276
+DATA constants<>+392(SB)/8, $0x3376327633763276
+DATA constants<>+400(SB)/8, $0x2ebd62bf2ebd62bf
+DATA constants<>+408(SB)/8, $0x2ebd62bf2ebd62bf
+DATA constants<>+416(SB)/8, $0x3089705f3089705f
+DATA constants<>+424(SB)/8, $0x3089705f3089705f
+DATA constants<>+432(SB)/8, $0x4380000043800000
+DATA constants<>+440(SB)/8, $0x4380000043800000
+DATA constants<>+448(SB)/8, $0x00ff00ff00ff00ff
+DATA constants<>+456(SB)/8, $0x00ff00ff00ff00ff
+DATA constants<>+464(SB)/8, $0x0080008000800080
+DATA constants<>+472(SB)/8, $0x0080008000800080
+DATA constants<>+480(SB)/8, $0x0000ff000000ff00
+DATA constants<>+488(SB)/8, $0x0000ff000000ff00
+DATA constants<>+496(SB)/8, $0x0000800000008000
+DATA constants<>+504(SB)/8, $0x0000800000008000
+DATA constants<>+512(SB)/8, $0x3eaaaaab3eaaaaab
+DATA constants<>+520(SB)/8, $0x3eaaaaab3eaaaaab
+DATA constants<>+528(SB)/8, $0x8000000080000000
+DATA constants<>+536(SB)/8, $0x8000000080000000
+DATA constants<>+544(SB)/8, $0x03aa242503aa2425
+DATA constants<>+552(SB)/8, $0x03aa242503aa2425
+DATA constants<>+560(SB)/8, $0x0000000100000000
+DATA constants<>+568(SB)/8, $0x0000000300000002
+DATA constants<>+576(SB)/8, $0x0000000400000004
+DATA constants<>+584(SB)/8, $0x0000000400000004
+DATA constants<>+592(SB)/8, $0xffffffffffffffff
+DATA constants<>+600(SB)/8, $0xffffffffffffffff
+DATA constants<>+608(SB)/8, $0x0000000800000008
+DATA constants<>+616(SB)/8, $0x0000000800000008
+DATA constants<>+624(SB)/8, $0x49f8000049f80000
+DATA constants<>+632(SB)/8, $0x49f8000049f80000
+DATA constants<>+640(SB)/8, $0x0000010000000100
+DATA constants<>+648(SB)/8, $0x0000010000000100
+DATA constants<>+656(SB)/8, $0x0000000100000001
+DATA constants<>+664(SB)/8, $0x0000000100000001
+DATA constants<>+672(SB)/8, $0x3f8000223f800022
+DATA constants<>+680(SB)/8, $0x3f8000223f800022
+DATA constants<>+688(SB)/8, $0x4978000049780000
+DATA constants<>+696(SB)/8, $0x4978000049780000
+DATA constants<>+704(SB)/8, $0x7fc000007fc00000
+DATA constants<>+712(SB)/8, $0x7fc000007fc00000
+DATA constants<>+720(SB)/8, $0x0000000500000004
+DATA constants<>+728(SB)/8, $0x0000000700000006
+DATA constants<>+736(SB)/8, $0x3ccccccd3ccccccd
+DATA constants<>+744(SB)/8, $0x3ccccccd3ccccccd
+DATA constants<>+752(SB)/8, $0x3f2666663f266666
+DATA constants<>+760(SB)/8, $0x3f2666663f266666
+DATA constants<>+768(SB)/8, $0x3f19999a3f19999a
+DATA constants<>+776(SB)/8, $0x3f19999a3f19999a
+DATA constants<>+784(SB)/8, $0x3f75c28f3f75c28f
+DATA constants<>+792(SB)/8, $0x3f75c28f3f75c28f
+DATA constants<>+800(SB)/8, $0x3d23d70a3d23d70a
+DATA constants<>+808(SB)/8, $0x3d23d70a3d23d70a
+DATA constants<>+816(SB)/8, $0x3ca3d70a3ca3d70a
+DATA constants<>+824(SB)/8, $0x3ca3d70a3ca3d70a
+DATA constants<>+832(SB)/8, $0x3d75c28f3d75c28f
+DATA constants<>+840(SB)/8, $0x3d75c28f3d75c28f
+DATA constants<>+848(SB)/8, $0x3fc000003fc00000
+DATA constants<>+856(SB)/8, $0x3fc000003fc00000
+DATA constants<>+864(SB)/8, $0x3dcccccd3dcccccd
+DATA constants<>+872(SB)/8, $0x3dcccccd3dcccccd
+DATA constants<>+880(SB)/8, $0x3e4ccccd3e4ccccd
+DATA constants<>+888(SB)/8, $0x3e4ccccd3e4ccccd
+DATA constants<>+896(SB)/8, $0x3f51eb853f51eb85
+DATA constants<>+904(SB)/8, $0x3f51eb853f51eb85
+DATA constants<>+912(SB)/8, $0x3ee666663ee66666
+DATA constants<>+920(SB)/8, $0x3ee666663ee66666
+DATA constants<>+928(SB)/8, $0x3df5c28f3df5c28f
+DATA constants<>+936(SB)/8, $0x3df5c28f3df5c28f
+DATA constants<>+944(SB)/8, $0x3e19999a3e19999a
+DATA constants<>+952(SB)/8, $0x3e19999a3e19999a
+DATA constants<>+960(SB)/8, $0x3fa666663fa66666
+DATA constants<>+968(SB)/8, $0x3fa666663fa66666
+DATA constants<>+976(SB)/8, $0x3f59999a3f59999a
+DATA constants<>+984(SB)/8, $0x3f59999a3f59999a
+DATA constants<>+992(SB)/8, $0x3f3333333f333333
+DATA constants<>+1000(SB)/8, $0x3f3333333f333333
+DATA constants<>+1008(SB)/8, $0x3f6e147b3f6e147b
+DATA constants<>+1016(SB)/8, $0x3f6e147b3f6e147b
+DATA constants<>+1024(SB)/8, $0x4b4000004b400000
+DATA constants<>+1032(SB)/8, $0x4b4000004b400000
+DATA constants<>+1040(SB)/8, $0x3b8000003b800000
+DATA constants<>+1048(SB)/8, $0x3b8000003b800000
+DATA constants<>+1056(SB)/8, $0x1e3ce5081e3ce508
+DATA constants<>+1064(SB)/8, $0x1e3ce5081e3ce508
+DATA constants<>+1072(SB)/8, $0xbf800000bf800000
+DATA constants<>+1080(SB)/8, $0xbf800000bf800000
+DATA constants<>+1088(SB)/8, $0x3e99999a3e99999a
+DATA constants<>+1096(SB)/8, $0x3e99999a3e99999a
+DATA constants<>+1104(SB)/8, $0x3ed70a3d3ed70a3d
+DATA constants<>+1112(SB)/8, $0x3ed70a3d3ed70a3d
+DATA constants<>+1120(SB)/8, $0x4220000042200000
+DATA constants<>+1128(SB)/8, $0x4220000042200000
+DATA constants<>+1136(SB)/8, $0x4140000041400000
+DATA constants<>+1144(SB)/8, $0x4140000041400000
+DATA constants<>+1152(SB)/8, $0x4380400043804000
+DATA constants<>+1160(SB)/8, $0x4380400043804000
+DATA constants<>+1168(SB)/8, $0xff000000ff000000
+DATA constants<>+1176(SB)/8, $0xff000000ff000000
+DATA constants<>+1184(SB)/8, $0x0000000200000002
+DATA constants<>+1192(SB)/8, $0x0000000200000002
+DATA constants<>+1200(SB)/8, $0x0000001000000010
+DATA constants<>+1208(SB)/8, $0x0000001000000010
+DATA constants<>+1216(SB)/8, $0x0000002000000020
+DATA constants<>+1224(SB)/8, $0x0000002000000020
+DATA constants<>+1232(SB)/8, $0x0000004000000040
+DATA constants<>+1240(SB)/8, $0x0000004000000040
+DATA constants<>+1248(SB)/8, $0x0000000500000005
+DATA constants<>+1256(SB)/8, $0x0000000500000005
+DATA constants<>+1264(SB)/8, $0x0000000a0000000a
+DATA constants<>+1272(SB)/8, $0x0000000a0000000a
+DATA constants<>+1280(SB)/8, $0x0000000300000003
+DATA constants<>+1288(SB)/8, $0x0000000300000003
+DATA constants<>+1296(SB)/8, $0x0000000c0000000c
+DATA constants<>+1304(SB)/8, $0x0000000c0000000c
+DATA constants<>+1312(SB)/8, $0x4e8000004e800000
+DATA constants<>+1320(SB)/8, $0x4e8000004e800000
+DATA constants<>+1328(SB)/8, $0x0000020000000200
+DATA constants<>+1336(SB)/8, $0x0000020000000200
+DATA constants<>+1344(SB)/8, $0x0302010003020100
 DATA constants<>+1352(SB)/8, $0x0302010003020100
-DATA constants<>+1360(SB)/8, $0x0b0a090803020100
-DATA constants<>+1368(SB)/8, $0x030201000f0e0d0c
-DATA constants<>+1376(SB)/8, $0x0b0a090807060504
-DATA constants<>+1384(SB)/8, $0x030201000f0e0d0c
+DATA constants<>+1360(SB)/8, $0x0302010003020100
+DATA constants<>+1368(SB)/8, $0x0302010003020100
+DATA constants<>+1376(SB)/8, $0x0302010007060504
+DATA constants<>+1384(SB)/8, $0x0302010003020100
 DATA constants<>+1392(SB)/8, $0x0706050403020100
-DATA constants<>+1400(SB)/8, $0x0f0e0d0c0b0a0908
-DATA constants<>+1408(SB)/8, $0x0000002000000010
-DATA constants<>+1416(SB)/8, $0x0000008000000040
-DATA constants<>+1424(SB)/8, $0x0000000700000007
-DATA constants<>+1432(SB)/8, $0x0000000700000007
-DATA constants<>+1440(SB)/8, $0x3c23d70a3c23d70a
-DATA constants<>+1448(SB)/8, $0x3c23d70a3c23d70a
-DATA constants<>+1456(SB)/8, $0x4100000041000000
-DATA constants<>+1464(SB)/8, $0x4100000041000000
-DATA constants<>+1472(SB)/8, $0xc0000000c0000000
-DATA constants<>+1480(SB)/8, $0xc0000000c0000000
-DATA constants<>+1488(SB)/8, $0xc1095904c1095904
-DATA constants<>+1496(SB)/8, $0xc1095904c1095904
-DATA constants<>+1504(SB)/8, $0x43b4e58543b4e585
-DATA constants<>+1512(SB)/8, $0x43b4e58543b4e585
-DATA constants<>+1520(SB)/8, $0xc34bb6dfc34bb6df
-DATA constants<>+1528(SB)/8, $0xc34bb6dfc34bb6df
-DATA constants<>+1536(SB)/8, $0x43184baa43184baa
-DATA constants<>+1544(SB)/8, $0x43184baa43184baa
-DATA constants<>+1552(SB)/8, $0x4237ffe84237ffe8
-DATA constants<>+1560(SB)/8, $0x4237ffe84237ffe8
-DATA constants<>+1568(SB)/8, $0x454de99a454de99a
-DATA constants<>+1576(SB)/8, $0x454de99a454de99a
-DATA constants<>+1584(SB)/8, $0x412ccccd412ccccd
-DATA constants<>+1592(SB)/8, $0x412ccccd412ccccd
-DATA constants<>+1600(SB)/8, $0x3977a9df3977a9df
-DATA constants<>+1608(SB)/8, $0x3977a9df3977a9df
-DATA constants<>+1616(SB)/8, $0x36b35c1e36b35c1e
-DATA constants<>+1624(SB)/8, $0x36b35c1e36b35c1e
-DATA constants<>+1632(SB)/8, $0x3376327633763276
-DATA constants<>+1640(SB)/8, $0x3376327633763276
-DATA constants<>+1648(SB)/8, $0x2ebd62bf2ebd62bf
-DATA constants<>+1656(SB)/8, $0x2ebd62bf2ebd62bf
-DATA constants<>+1664(SB)/8, $0x38d1b71738d1b717
-DATA constants<>+1672(SB)/8, $0x38d1b71738d1b717
-DATA constants<>+1680(SB)/8, $0x437f0000437f0000
-DATA constants<>+1688(SB)/8, $0x437f0000437f0000
-DATA constants<>+1696(SB)/8, $0x3089705f3089705f
-DATA constants<>+1704(SB)/8, $0x3089705f3089705f
-DATA constants<>+1712(SB)/8, $0x3b0080813b008081
-DATA constants<>+1720(SB)/8, $0x3b0080813b008081
-DATA constants<>+1728(SB)/8, $0x4040404040404040
-DATA constants<>+1736(SB)/8, $0x4040404040404040
-DATA constants<>+1744(SB)/8, $0x0000ffff0000ffff
-DATA constants<>+1752(SB)/8, $0x0000ffff0000ffff
-DATA constants<>+1760(SB)/8, $0x0000001f0000001f
-DATA constants<>+1768(SB)/8, $0x0000001f0000001f
-DATA constants<>+1776(SB)/8, $0x0000000f0000000f
-DATA constants<>+1784(SB)/8, $0x0000000f0000000f
-DATA constants<>+1792(SB)/8, $0x4281000042810000
-DATA constants<>+1800(SB)/8, $0x4281000042810000
-DATA constants<>+1808(SB)/8, $0x0000007f0000007f
-DATA constants<>+1816(SB)/8, $0x0000007f0000007f
-DATA constants<>+1824(SB)/8, $0x0404040404040404
-DATA constants<>+1832(SB)/8, $0x0404040404040404
-DATA constants<>+1840(SB)/8, $0x0302010003020100
-DATA constants<>+1848(SB)/8, $0x0302010003020100
-DATA constants<>+1856(SB)/8, $0x0000008000000080
-DATA constants<>+1864(SB)/8, $0x0000008000000080
-DATA constants<>+1872(SB)/8, $0x0100010001000100
-DATA constants<>+1880(SB)/8, $0x0504050405040504
-DATA constants<>+1888(SB)/8, $0x0703060205010400
-DATA constants<>+1896(SB)/8, $0x0f0b0e0a0d090c08
-DATA constants<>+1904(SB)/8, $0x0001000100010001
-DATA constants<>+1912(SB)/8, $0x0405040504050405
-DATA constants<>+1920(SB)/8, $0xff00ff00ff00ff00
-DATA constants<>+1928(SB)/8, $0xff00ff00ff00ff00
-DATA constants<>+1936(SB)/8, $0x0908090809080908
-DATA constants<>+1944(SB)/8, $0x0d0c0d0c0d0c0d0c
-DATA constants<>+1952(SB)/8, $0x0809080908090809
-DATA constants<>+1960(SB)/8, $0x0c0d0c0d0c0d0c0d
-DATA constants<>+1968(SB)/8, $0xce800000ce800000
-DATA constants<>+1976(SB)/8, $0xce800000ce800000
-DATA constants<>+1984(SB)/8, $0x0da242600da24260
-DATA constants<>+1992(SB)/8, $0x0da242600da24260
-DATA constants<>+2000(SB)/8, $0xbe99999abe99999a
-DATA constants<>+2008(SB)/8, $0xbe99999abe99999a
-DATA constants<>+2016(SB)/8, $0x3f5c28f63f5c28f6
-DATA constants<>+2024(SB)/8, $0x3f5c28f63f5c28f6
-DATA constants<>+2032(SB)/8, $0x3ec7ae143ec7ae14
-DATA constants<>+2040(SB)/8, $0x3ec7ae143ec7ae14
-GLOBL constants<>(SB), RODATA|NOPTR, $2056
+DATA constants<>+1400(SB)/8, $0x0302010003020100
+DATA constants<>+1408(SB)/8, $0x030201000b0a0908
+DATA constants<>+1416(SB)/8, $0x0302010003020100
+DATA constants<>+1424(SB)/8, $0x0b0a090803020100
+DATA constants<>+1432(SB)/8, $0x0302010003020100
+DATA constants<>+1440(SB)/8, $0x0b0a090807060504
+DATA constants<>+1448(SB)/8, $0x0302010003020100
+DATA constants<>+1456(SB)/8, $0x0706050403020100
+DATA constants<>+1464(SB)/8, $0x030201000b0a0908
+DATA constants<>+1472(SB)/8, $0x030201000f0e0d0c
+DATA constants<>+1480(SB)/8, $0x0302010003020100
+DATA constants<>+1488(SB)/8, $0x0f0e0d0c03020100
+DATA constants<>+1496(SB)/8, $0x0302010003020100
+DATA constants<>+1504(SB)/8, $0x0f0e0d0c07060504
+DATA constants<>+1512(SB)/8, $0x0302010003020100
+DATA constants<>+1520(SB)/8, $0x0706050403020100
+DATA constants<>+1528(SB)/8, $0x030201000f0e0d0c
+DATA constants<>+1536(SB)/8, $0x0f0e0d0c0b0a0908
+DATA constants<>+1544(SB)/8, $0x0302010003020100
+DATA constants<>+1552(SB)/8, $0x0b0a090803020100
+DATA constants<>+1560(SB)/8, $0x030201000f0e0d0c
+DATA constants<>+1568(SB)/8, $0x0b0a090807060504
+DATA constants<>+1576(SB)/8, $0x030201000f0e0d0c
+DATA constants<>+1584(SB)/8, $0x0706050403020100
+DATA constants<>+1592(SB)/8, $0x0f0e0d0c0b0a0908
+DATA constants<>+1600(SB)/8, $0x0000002000000010
+DATA constants<>+1608(SB)/8, $0x0000008000000040
+DATA constants<>+1616(SB)/8, $0x0000000700000007
+DATA constants<>+1624(SB)/8, $0x0000000700000007
+DATA constants<>+1632(SB)/8, $0x3c23d70a3c23d70a
+DATA constants<>+1640(SB)/8, $0x3c23d70a3c23d70a
+DATA constants<>+1648(SB)/8, $0x4100000041000000
+DATA constants<>+1656(SB)/8, $0x4100000041000000
+DATA constants<>+1664(SB)/8, $0xc0000000c0000000
+DATA constants<>+1672(SB)/8, $0xc0000000c0000000
+DATA constants<>+1680(SB)/8, $0x38d1b71738d1b717
+DATA constants<>+1688(SB)/8, $0x38d1b71738d1b717
+DATA constants<>+1696(SB)/8, $0x4040404040404040
+DATA constants<>+1704(SB)/8, $0x4040404040404040
+DATA constants<>+1712(SB)/8, $0x0000ffff0000ffff
+DATA constants<>+1720(SB)/8, $0x0000ffff0000ffff
+DATA constants<>+1728(SB)/8, $0x0000001f0000001f
+DATA constants<>+1736(SB)/8, $0x0000001f0000001f
+DATA constants<>+1744(SB)/8, $0x0000000f0000000f
+DATA constants<>+1752(SB)/8, $0x0000000f0000000f
+DATA constants<>+1760(SB)/8, $0x4281000042810000
+DATA constants<>+1768(SB)/8, $0x4281000042810000
+DATA constants<>+1776(SB)/8, $0x0000007f0000007f
+DATA constants<>+1784(SB)/8, $0x0000007f0000007f
+DATA constants<>+1792(SB)/8, $0x0404040404040404
+DATA constants<>+1800(SB)/8, $0x0404040404040404
+DATA constants<>+1808(SB)/8, $0x0302010003020100
+DATA constants<>+1816(SB)/8, $0x0302010003020100
+DATA constants<>+1824(SB)/8, $0x0000008000000080
+DATA constants<>+1832(SB)/8, $0x0000008000000080
+DATA constants<>+1840(SB)/8, $0x0100010001000100
+DATA constants<>+1848(SB)/8, $0x0504050405040504
+DATA constants<>+1856(SB)/8, $0x0703060205010400
+DATA constants<>+1864(SB)/8, $0x0f0b0e0a0d090c08
+DATA constants<>+1872(SB)/8, $0x0001000100010001
+DATA constants<>+1880(SB)/8, $0x0405040504050405
+DATA constants<>+1888(SB)/8, $0xff00ff00ff00ff00
+DATA constants<>+1896(SB)/8, $0xff00ff00ff00ff00
+DATA constants<>+1904(SB)/8, $0x0908090809080908
+DATA constants<>+1912(SB)/8, $0x0d0c0d0c0d0c0d0c
+DATA constants<>+1920(SB)/8, $0x0809080908090809
+DATA constants<>+1928(SB)/8, $0x0c0d0c0d0c0d0c0d
+DATA constants<>+1936(SB)/8, $0xce800000ce800000
+DATA constants<>+1944(SB)/8, $0xce800000ce800000
+DATA constants<>+1952(SB)/8, $0x0da242600da24260
+DATA constants<>+1960(SB)/8, $0x0da242600da24260
+DATA constants<>+1968(SB)/8, $0xbe99999abe99999a
+DATA constants<>+1976(SB)/8, $0xbe99999abe99999a
+DATA constants<>+1984(SB)/8, $0x3f5c28f63f5c28f6
+DATA constants<>+1992(SB)/8, $0x3f5c28f63f5c28f6
+DATA constants<>+2000(SB)/8, $0x3ec7ae143ec7ae14
+DATA constants<>+2008(SB)/8, $0x3ec7ae143ec7ae14
+GLOBL constants<>(SB), RODATA|NOPTR, $2024

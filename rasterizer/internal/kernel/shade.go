@@ -134,29 +134,6 @@ func writeOpaque(b *Blocks, c *Colors, n int) {
 	}
 }
 
-// blendOver blends the colours of the first n samples over what they show, in linear light.
-//
-//kernel:lanes
-func blendOver(b *Blocks, c *Colors, n int) {
-	for i := range n {
-		under, alpha := b.Color[i], saturate(c[3][i])
-		behind := fraction(under >> 24)
-		straight := 1 / (255*behind + 1e-9)
-		shown := Vec{
-			decode(level(float32(int32(under&255)) * straight)),
-			decode(level(float32(int32(under>>8&255)) * straight)),
-			decode(level(float32(int32(under>>16&255)) * straight)),
-		}
-		cover := alpha + behind*(1-alpha)
-		shown = shown.add(colorAt(c, i).sub(shown).scale(alpha / cover))
-		result := scaleRGB(encodeRGB(shown), uint32(int32(cover*256+0.5))) | level(cover)<<24
-		if alpha < 0.5/255 {
-			result = under
-		}
-		b.put(i, result)
-	}
-}
-
 // shadeNormals shows the first n normals, turned by toWorld, as colours.
 //
 //kernel:lanes
