@@ -8,7 +8,7 @@ import (
 	"example.com/termrast/scene"
 )
 
-// draftTriangles is the most triangles that a draft waits to have analysed. They take about a frame's time.
+// draftTriangles is the most triangles that a draft waits to have analysed. They take some tens of milliseconds.
 const draftTriangles = 100_000
 
 // analysis is something worked out from a mesh's edges, which only some frames need.

@@ -2,7 +2,6 @@ package rasterizer
 
 import (
 	"math"
-	"slices"
 	"sync/atomic"
 
 	"example.com/termrast/geom"
@@ -55,7 +54,7 @@ func (w *wirePass) begin(f *frame) {
 	w.width = min(max(math.Sqrt(height/1100), 1), wirePad-1)
 	w.clearance, w.spacing = 3.7*w.width, 6.5*math.Pow(max(height/46, 1), 0.24)
 	// Antialiasing would blur a picture of a few large pixels, so it is steeper there.
-	sharpness := min(max(160/height+0.7, 1), 3)
+	sharpness := min(max(190/height+0.7, 1), 4.5)
 	w.profile.set(w.width, sharpness)
 	w.margin = (w.profile.reach + 2*wireShift) * float32(f.opt.Samples) * kernel.Subpixels
 	w.bias = f.depthScale(0.8 * float64(f.opt.Samples))
@@ -76,54 +75,6 @@ func (w *wirePass) apron(samples int) int {
 
 // Sparse reports whether the last frame was in Wire mode and drew, anywhere, a sparser network than the mesh's own edges.
 func (r *Renderer) Sparse() bool { return r.frame.wires.sparse.Load() }
-
-// clusterWires holds a cluster's ranked edges.
-type clusterWires struct {
-	edges []wireEdge
-	// cells holds each triangle's cell size, and typicalCell is their geometric mean.
-	cells                                   []wireframe.Length
-	typicalCell, mostClearance, mostFeature wireframe.Length
-	// contoursFrom is the clearance past which some triangle keeps neither its own edges nor a network of loops.
-	contoursFrom wireframe.Length
-}
-
-type wireEdge struct {
-	wireframe.Edge
-	from, to uint8
-}
-
-// meshWires holds a mesh's ranked edges.
-type meshWires struct {
-	wires       map[*cluster]*clusterWires
-	typicalCell wireframe.Length
-	solid       bool
-}
-
-func (m *clusteredMesh) rankEdges() {
-	ranks := wireframe.Rank(m.source, m.bounds.Size().Len())
-	m.edges.meshWires = meshWires{map[*cluster]*clusterWires{}, ranks.TypicalCell, ranks.Solid}
-	edges, cells := make([]wireEdge, 0, len(ranks.Edges)/2), make([]wireframe.Length, 0, len(ranks.Cells))
-	for g := range m.groups {
-		for i := range m.groups[g].clusters {
-			v := clusterRef{group: &m.groups[g], index: i}
-			w, firstEdge, firstCell, sum := new(clusterWires), len(edges), len(cells), 0
-			for j, packed := range v.indices() {
-				triangle := v.group.primitives[int(v.cluster().firstPrimitive)+j]
-				for k, e := range ranks.Edges[3*int(triangle):][:3] {
-					if e.Clearance > 0 {
-						edges = append(edges, wireEdge{e, corner(packed, k), corner(packed, (k+1)%3)})
-						w.mostClearance, w.mostFeature = max(w.mostClearance, e.Clearance), max(w.mostFeature, e.Feature)
-					}
-				}
-				cells = append(cells, ranks.Cells[triangle])
-				sum += int(ranks.Cells[triangle])
-			}
-			w.edges, w.cells = edges[firstEdge:], cells[firstCell:]
-			w.typicalCell, w.contoursFrom = wireframe.Length(sum/len(w.cells)), max(slices.Min(w.cells), ranks.Loops)
-			m.edges.wires[v.cluster()] = w
-		}
-	}
-}
 
 // drawWires draws the tile's wires into the picture, over whatever its samples show.
 func (t *tile) drawWires() {
@@ -178,7 +129,7 @@ func (t *tile) drawClusterWires(v *clusterRef) {
 	if w.typicalCell < least && !f.wires.sparse.Load() {
 		f.wires.sparse.Store(true)
 	}
-	if w.contoursFrom < least {
+	if w.contoursFrom < least && t.wires.pixels*octave > f.wires.spacing {
 		pen.drawContours(roundSpacing(f.wires.spacing*pixelLength)/octave, w.cells, least, frontOnly)
 	}
 	if v.clip && f.section.Normal != (geom.Vec3{}) {
@@ -189,8 +140,8 @@ func (t *tile) drawClusterWires(v *clusterRef) {
 // drawEdges draws those of a cluster's edges that have a clearance.
 func (p *wirePen) drawEdges(w *clusterWires, clearance float32, occluded bool) {
 	f, least, leastHidden := p.tile.frame, wireframe.LengthOf(clearance), wireframe.LengthOf(hiddenFeature*clearance)
-	whole := w.typicalCell >= least
-	allHidden := whole && f.wires.simple && p.cluster.instance.mesh.edges.typicalCell >= wireframe.LengthOf(hiddenCell*clearance)
+	allHidden := f.wires.simple && w.typicalCell >= least &&
+		p.cluster.instance.mesh.edges.typicalCell >= wireframe.LengthOf(hiddenCell*clearance)
 	if f.opt.Cull == CullBack {
 		allHidden, leastHidden = false, math.MaxUint16
 	}
@@ -207,57 +158,11 @@ func (p *wirePen) drawEdges(w *clusterWires, clearance float32, occluded bool) {
 			continue
 		}
 		style := plainWire
-		if e.Feature >= least || e.Feature > 0 && whole {
+		if e.Feature >= least {
 			style = featureWire
 		} else if e.Flat {
 			style = flatWire
 		}
 		p.draw(edgePoint{from: e.from, to: e.from}, edgePoint{from: e.to, to: e.to}, style, hiddenToo)
 	}
-}
-
-// depthOctave returns the power of two by which things at a depth look larger than at the camera's target.
-// It is 1 over a range that holds all of a model that the camera frames and turns about.
-func depthOctave(f *frame, depth float32) float64 {
-	scale := min(float64(f.terms.Perspective*depth+f.terms.Ortho), 1<<10)
-	if scale < 1 {
-		scale = min(max(1.5*scale, 0x1p-20), 1)
-	}
-	return math.Float64frombits(math.Float64bits(scale) &^ (1<<52 - 1))
-}
-
-// instanceScale relates the lengths in an instance's undeformed mesh to the picture.
-type instanceScale struct {
-	instance *scene.Instance
-	// pixelLength is the length that a pixel spans at the camera's target. axisScales
-	// corrects it for each axis, where the instance is stretched more along some.
-	pixelLength float64
-	axisScales  [3]float64
-}
-
-func (s *instanceScale) set(f *frame, in *instance) {
-	s.instance = in.source
-	s.pixelLength = float64(f.grid.samples) / f.samplesAcross(in.size*deformedScale(in), 1)
-	for axis := range s.axisScales {
-		s.axisScales[axis] = stretch(in.source.World) / in.source.World.Column(axis).Len()
-	}
-}
-
-// deformedScale returns how much a skin scales its mesh, as one that is bound in other units does.
-// It is the median over a few edges, to an eighth of an octave, which bending does not change.
-func deformedScale(in *instance) float64 {
-	if !in.source.Deformed {
-		return 1
-	}
-	var ratios [15]float64
-	mesh, posed := in.mesh.source, in.source.Positions
-	for i := range ratios {
-		ends := mesh.Indices[mesh.Count()*i/len(ratios)*3:]
-		ratios[i] = posed[ends[0]].Sub(posed[ends[1]]).Len() / mesh.Positions[ends[0]].Sub(mesh.Positions[ends[1]]).Len()
-	}
-	slices.Sort(ratios[:])
-	if median := ratios[len(ratios)/2]; median > 0 && median < math.MaxFloat32 {
-		return math.Exp2(math.Round(8*math.Log2(median)) / 8)
-	}
-	return 1
 }

@@ -15,8 +15,13 @@ const polygonPull, patchPull = 3, 1.8
 
 type polygon struct{ area, perimeter float32 }
 
-// width is the diameter of the circle inside a triangle or a square.
-func (p polygon) width() float32 { return 4 * p.area / max(p.perimeter, 1e-30) }
+// width is the diameter of the circle inside a triangle or a square. A sliver counts as up to half
+// as wide, since a row of them is all parallel lines, which beat against the pixels sooner than a net does.
+func (p polygon) width() float32 {
+	perimeter := max(p.perimeter, 1e-30)
+	diameter := 4 * p.area / perimeter
+	return diameter * float32(math.Sqrt(min(max(float64(6*diameter/perimeter), 0.25), 1)))
+}
 
 // regions joins the triangles at the sides that inner accepts, and returns the first triangle of each one's region.
 func (s *surface) regions(inner func(side uint32) bool) []uint32 {
@@ -53,6 +58,9 @@ func (s *surface) cellSizes() (cells []float32, typical float32) {
 	means, cells := make([]geometricMean, len(patchOf)), make([]float32, len(patchOf))
 	for face, patch := range patchOf {
 		cells[face] = polygons[polygonOf[face]].width()
+		if side := s.longestSide(uint32(face)); !has(s.Diagonals, side) && s.isFlat(side) {
+			cells[face] *= 0.65 // how a flat face was cut into triangles is worth less room
+		}
 		area := s.areas[face]
 		means[patch].add(cells[face], area)
 		whole.add(cells[face], area)

@@ -138,5 +138,9 @@ func (q *quads) isGrid() bool {
 			regular++
 		}
 	}
-	return covered > 0.85*all && 10*regular > 6*len(q.sides)
+	leastRegular := 0.9 // a scan's triangles pair up well by chance
+	if len(q.Diagonals) > 0 {
+		leastRegular = 0.6
+	}
+	return covered > 0.95*all && float64(regular) > leastRegular*float64(len(q.sides))
 }

@@ -29,7 +29,8 @@ func LengthOf(x float32) Length { return Length(math.Float32bits(x) >> 16) }
 
 // Edge is the rank of a side of a triangle. It is zero for a diagonal of one of the file's polygons, and for one side of each pair.
 type Edge struct {
-	// Clearance is the greatest of the edge's clearances, and Feature that as a crease or an open edge, if it is one.
+	// Clearance is the greatest of the edge's clearances. Feature is 0 unless it is a crease
+	// or an open edge, and leaves out the clearance of its loop.
 	Clearance, Feature Length
 	// Flat is set inside a flat face.
 	Flat bool
@@ -169,16 +170,23 @@ func (s *surface) rankEdge(side uint32, ranks *Ranks, loops []float32) Edge {
 	}
 	e := ranks.Edges[side]
 	e.Clearance = max(e.Feature, ranks.Cells[side/3], ranks.Cells[twin/3])
+	if e.Feature > 0 {
+		e.Feature = e.Clearance
+	}
 	if loops != nil {
 		e.Clearance = max(e.Clearance, min(s.inMeshUnits(max(loops[side], loops[twin])), ranks.Loops))
 	}
-	e.Flat = e.Feature == 0 && parallelNormals(s.normals[side/3], s.normals[twin/3])
+	e.Flat = e.Feature == 0 && s.isFlat(side)
 	return e
 }
 
-// parallelNormals reports whether two triangles lie in one plane, to a twentieth of a degree.
-func parallelNormals(a, b geom.Vec3f) bool {
-	cross, dot := a.Wide().Cross(b.Wide()), a.Wide().Dot(b.Wide())
+// isFlat reports whether the two triangles at a side lie in one plane, to a twentieth of a degree.
+func (s *surface) isFlat(side uint32) bool {
+	if s.twins[side] == none {
+		return false
+	}
+	a, b := s.normals[side/3].Wide(), s.normals[s.twins[side]/3].Wide()
+	cross, dot := a.Cross(b), a.Dot(b)
 	return cross.Dot(cross) <= 1e-6*dot*dot
 }
 
