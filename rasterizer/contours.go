@@ -21,20 +21,20 @@ func roundSpacing(spacing float64) float64 {
 // planeOffset moves the planes off round coordinates, where flat faces would lie in them. It is a share of their spacing.
 const planeOffset = 0.013
 
-// drawContours draws contours over those of the cluster's triangles whose cell is under a size, or over all if cells is nil.
-func (p *wirePen) drawContours(spacing float64, cells []wireframe.Length, under wireframe.Length, frontOnly bool) {
+// drawContours draws contours over those of the cluster's triangles whose cell is under a size, or over all if faces is nil.
+func (p *wirePen) drawContours(spacing float64, faces []wireframe.Face, under wireframe.Length, frontOnly bool) {
 	v := p.cluster
 	in, count := v.instance, int(v.cluster().vertexCount)
 	xs, ys, zs := v.group.coordinates(v.cluster())
 	origin := [3]float32{in.mesh.origin.X, in.mesh.origin.Y, in.mesh.origin.Z}
 	var (
-		memory    [kernel.MaxTriangles]uint32
-		triangles []uint32
+		memory    [kernel.MaxTriangles]contoured
+		triangles []contoured
 	)
 	for axis, coordinates := range [3][]float32{xs, ys, zs} {
 		step := roundSpacing(spacing * p.tile.wires.axisScales[axis])
 		start := float64(origin[axis])/step + planeOffset
-		slicing := kernel.Slicing{Scale: float32(1 / step), Offset: float32(start - math.Floor(start))}
+		slicing := kernel.Slicing{Scale: float32(1 / step), Offset: float32(math.Mod(start, 2))}
 		slab := func(x float32) float64 { return math.Floor(float64(x*slicing.Scale + slicing.Offset)) }
 		center, half := v.group.boxes.Center[axis][v.index], v.group.boxes.Half[axis][v.index]
 		if in.source.Deformed {
@@ -43,26 +43,38 @@ func (p *wirePen) drawContours(spacing float64, cells []wireframe.Length, under 
 			continue
 		}
 		if triangles == nil {
-			triangles = p.contoured(memory[:0], cells, under, frontOnly)
+			triangles = p.listContoured(memory[:0], faces, under, frontOnly)
 		}
 		if len(triangles) == 0 {
 			return
 		}
 		field := &p.tile.wires.field
 		kernel.Slabs(field, coordinates, &slicing, count)
-		for _, packed := range triangles {
+		for _, triangle := range triangles {
+			packed := triangle.packed
 			a, b, c := field.Slab[corner(packed, 0)], field.Slab[corner(packed, 1)], field.Slab[corner(packed, 2)]
 			// A sliver that crosses more planes than a picture has pixels is mostly outside it.
 			first, last := min(a, b, c)+1, max(a, b, c)
 			for plane := first; plane <= last && uint32(last-first) < 1<<12; plane++ {
-				p.drawLevel(packed, &field.Value, float32(plane), plainWire)
+				// A flat face has no form to show, so it takes every other plane, faintly.
+				if !triangle.flat {
+					p.drawLevel(packed, &field.Value, float32(plane), plainWire)
+				} else if plane&1 == 0 {
+					p.drawLevel(packed, &field.Value, float32(plane), flatWire)
+				}
 			}
 		}
 	}
 }
 
-// contoured appends the triangles on which drawContours may have something to draw in the tile.
-func (p *wirePen) contoured(triangles []uint32, cells []wireframe.Length, under wireframe.Length, frontOnly bool) []uint32 {
+// contoured is a triangle of a cluster.
+type contoured struct {
+	packed uint32
+	flat   bool
+}
+
+// listContoured appends the triangles on which drawContours may have something to draw in the tile.
+func (p *wirePen) listContoured(triangles []contoured, faces []wireframe.Face, under wireframe.Length, frontOnly bool) []contoured {
 	p.prepare()
 	vertices, clip, back := &p.tile.wires.vertices, p.cluster.clip, float32(0)
 	if frontOnly {
@@ -71,8 +83,8 @@ func (p *wirePen) contoured(triangles []uint32, cells []wireframe.Length, under 
 	for i, packed := range p.cluster.indices() {
 		a, b, c := corner(packed, 0), corner(packed, 1), corner(packed, 2)
 		shows := !misses(vertices, a, b, c) && back*signedArea(vertices, a, b, c) <= 0 || clip && p.clipped(a, b, c)
-		if shows && (cells == nil || cells[i] < under) {
-			triangles = append(triangles, packed)
+		if shows && (faces == nil || faces[i].Cell < under) {
+			triangles = append(triangles, contoured{packed, faces != nil && faces[i].Flat})
 		}
 	}
 	return triangles

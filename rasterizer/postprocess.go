@@ -310,8 +310,14 @@ func (c *postProcess) softSteps() bool { return c.sets > 1 && c.frame.grid.size.
 
 // addSteps shades the steps that a row's pixels from left to right make with those before and above them.
 func (c *postProcess) addSteps(shade []float32, left, right, y int) {
-	d, at, scale := c.depths, c.index(left, y), c.frame.depthScale(float64(c.frame.grid.samples))
-	for _, next := range [...]int{1, c.stride} {
-		kernel.DepthSteps(shade, d[at-3*next:], d[at-2*next:], d[at-next:], d[at:], d[at+next:], d[at+2*next:], &scale, right-left)
+	f, d, at := c.frame, c.depths, c.index(left, y)
+	samples := float64(f.grid.samples)
+	scale, perPixel := f.depthScale(samples), samples*kernel.Subpixels*float64(f.terms.Perspective)
+	axes := [...]kernel.StepAxis{
+		{DepthScale: scale, Lean: float32(float64(left-f.grid.size.X/2) * perPixel / f.focalX), LeanStep: float32(perPixel / f.focalX)},
+		{DepthScale: scale, Lean: float32(float64(y-f.grid.size.Y/2) * perPixel / f.focalY)},
+	}
+	for i, next := range [...]int{1, c.stride} {
+		kernel.DepthSteps(shade, d[at-3*next:], d[at-2*next:], d[at-next:], d[at:], d[at+next:], d[at+2*next:], &axes[i], right-left)
 	}
 }

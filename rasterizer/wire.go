@@ -130,7 +130,7 @@ func (t *tile) drawClusterWires(v *clusterRef) {
 		f.wires.sparse.Store(true)
 	}
 	if w.contoursFrom < least && t.wires.pixels*octave > f.wires.spacing {
-		pen.drawContours(roundSpacing(f.wires.spacing*pixelLength)/octave, w.cells, least, frontOnly)
+		pen.drawContours(roundSpacing(f.wires.spacing*pixelLength)/octave, w.faces, least, frontOnly)
 	}
 	if v.clip && f.section.Normal != (geom.Vec3{}) {
 		pen.drawSectionLine()

@@ -1,7 +1,7 @@
 package rasterizer
 
 import (
-	"slices"
+	"math"
 
 	"example.com/termrast/rasterizer/internal/wireframe"
 )
@@ -9,8 +9,8 @@ import (
 // clusterWires holds a cluster's ranked edges.
 type clusterWires struct {
 	edges []wireEdge
-	// cells holds each triangle's cell size, and typicalCell is their geometric mean.
-	cells                                   []wireframe.Length
+	faces []wireframe.Face
+	// typicalCell is the geometric mean of the faces' cells.
 	typicalCell, mostClearance, mostFeature wireframe.Length
 	// contoursFrom is the clearance past which some triangle keeps neither its own edges nor a network of loops.
 	contoursFrom wireframe.Length
@@ -32,11 +32,11 @@ type meshWires struct {
 func (m *clusteredMesh) rankEdges() {
 	ranks := wireframe.Rank(m.source, m.bounds.Size().Len())
 	m.edges.meshWires = meshWires{map[*cluster]*clusterWires{}, ranks.TypicalCell, ranks.Solid}
-	edges, cells := make([]wireEdge, 0, len(ranks.Edges)/2), make([]wireframe.Length, 0, len(ranks.Cells))
+	edges, faces := make([]wireEdge, 0, len(ranks.Edges)/2), make([]wireframe.Face, 0, len(ranks.Faces))
 	for g := range m.groups {
 		for i := range m.groups[g].clusters {
 			v := clusterRef{group: &m.groups[g], index: i}
-			w, firstEdge, firstCell, sum := new(clusterWires), len(edges), len(cells), 0
+			w, firstEdge, firstFace, sum := &clusterWires{contoursFrom: math.MaxUint16}, len(edges), len(faces), 0
 			for _, packed := range v.indices() {
 				triangle := v.primitive(packed)
 				for k, e := range ranks.Edges[3*int(triangle):][:3] {
@@ -45,11 +45,13 @@ func (m *clusteredMesh) rankEdges() {
 						w.mostClearance, w.mostFeature = max(w.mostClearance, e.Clearance), max(w.mostFeature, e.Feature)
 					}
 				}
-				cells = append(cells, ranks.Cells[triangle])
-				sum += int(ranks.Cells[triangle])
+				face := ranks.Faces[triangle]
+				faces = append(faces, face)
+				sum += int(face.Cell)
+				w.contoursFrom = min(w.contoursFrom, max(face.Cell, ranks.Loops))
 			}
-			w.edges, w.cells = edges[firstEdge:], cells[firstCell:]
-			w.typicalCell, w.contoursFrom = wireframe.Length(sum/len(w.cells)), max(slices.Min(w.cells), ranks.Loops)
+			w.edges, w.faces = edges[firstEdge:], faces[firstFace:]
+			w.typicalCell = wireframe.Length(sum / len(w.faces))
 			m.edges.wires[v.cluster()] = w
 		}
 	}

@@ -588,23 +588,23 @@ func bilateralBlurAVX2(blurred, value, before, after, depth, depthBefore, depthA
 // DepthSteps shades each of the first n pixels that makes a step with the one before it, between faces of one slope.
 // It takes six depths in a line, of which d3 is the pixel's. Three of the four slopes beside the step must agree,
 // which the outline of a curved surface fails. The fourth may be another step, as in a narrow slot, but not a bend.
-func DepthSteps(shade, d0, d1, d2, d3, d4, d5 []float32, scale *DepthScale, n int) {
+func DepthSteps(shade, d0, d1, d2, d3, d4, d5 []float32, axis *StepAxis, n int) {
 	if Using >= AVX512 && n <= len(d2)&^15 && n <= len(d3)&^15 && n <= len(d1)&^15 && n <= len(d0)&^15 && n <= len(d4)&^15 && n <= len(d5)&^15 && n <= len(shade)&^15 {
-		depthStepsAVX512(shade, d0, d1, d2, d3, d4, d5, scale, n)
+		depthStepsAVX512(shade, d0, d1, d2, d3, d4, d5, axis, n)
 		return
 	}
 	if Using >= AVX2 && n <= len(d2)&^7 && n <= len(d3)&^7 && n <= len(d1)&^7 && n <= len(d0)&^7 && n <= len(d4)&^7 && n <= len(d5)&^7 && n <= len(shade)&^7 {
-		depthStepsAVX2(shade, d0, d1, d2, d3, d4, d5, scale, n)
+		depthStepsAVX2(shade, d0, d1, d2, d3, d4, d5, axis, n)
 		return
 	}
-	depthSteps(shade, d0, d1, d2, d3, d4, d5, scale, n)
+	depthSteps(shade, d0, d1, d2, d3, d4, d5, axis, n)
 }
 
 //go:noescape
-func depthStepsAVX512(shade, d0, d1, d2, d3, d4, d5 []float32, scale *DepthScale, n int)
+func depthStepsAVX512(shade, d0, d1, d2, d3, d4, d5 []float32, axis *StepAxis, n int)
 
 //go:noescape
-func depthStepsAVX2(shade, d0, d1, d2, d3, d4, d5 []float32, scale *DepthScale, n int)
+func depthStepsAVX2(shade, d0, d1, d2, d3, d4, d5 []float32, axis *StepAxis, n int)
 
 // BoxBlur averages the first n values of three rows.
 func BoxBlur(mean, a, b, c []float32, n int) {

@@ -396,16 +396,16 @@ func bilateralBlurNEON(blurred, value, before, after, depth, depthBefore, depthA
 // DepthSteps shades each of the first n pixels that makes a step with the one before it, between faces of one slope.
 // It takes six depths in a line, of which d3 is the pixel's. Three of the four slopes beside the step must agree,
 // which the outline of a curved surface fails. The fourth may be another step, as in a narrow slot, but not a bend.
-func DepthSteps(shade, d0, d1, d2, d3, d4, d5 []float32, scale *DepthScale, n int) {
+func DepthSteps(shade, d0, d1, d2, d3, d4, d5 []float32, axis *StepAxis, n int) {
 	if Using >= NEON && n <= len(d2)&^3 && n <= len(d3)&^3 && n <= len(d1)&^3 && n <= len(d0)&^3 && n <= len(d4)&^3 && n <= len(d5)&^3 && n <= len(shade)&^3 {
-		depthStepsNEON(shade, d0, d1, d2, d3, d4, d5, scale, n)
+		depthStepsNEON(shade, d0, d1, d2, d3, d4, d5, axis, n)
 		return
 	}
-	depthSteps(shade, d0, d1, d2, d3, d4, d5, scale, n)
+	depthSteps(shade, d0, d1, d2, d3, d4, d5, axis, n)
 }
 
 //go:noescape
-func depthStepsNEON(shade, d0, d1, d2, d3, d4, d5 []float32, scale *DepthScale, n int)
+func depthStepsNEON(shade, d0, d1, d2, d3, d4, d5 []float32, axis *StepAxis, n int)
 
 // BoxBlur averages the first n values of three rows.
 func BoxBlur(mean, a, b, c []float32, n int) {

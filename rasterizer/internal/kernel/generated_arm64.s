@@ -3831,14 +3831,16 @@ TEXT ·depthStepsNEON(SB), 0, $0-184
 	MOVD $constants<>(SB), R26
 	FMOVQ 16(R26), F31
 	FMOVQ 256(R26), F30
-	FMOVQ 48(R26), F26
-	FMOVQ 992(R26), F25
-	FMOVQ 1104(R26), F24
-	FMOVQ 1088(R26), F23
-	FMOVQ 64(R26), F22
-	FMOVQ 1120(R26), F21
-	FMOVQ 1136(R26), F20
-	FMOVQ 32(R26), F19
+	FMOVQ 32(R26), F29
+	FMOVQ 64(R26), F28
+	FMOVQ 48(R26), F22
+	FMOVQ 992(R26), F21
+	FMOVQ 1104(R26), F20
+	FMOVQ 1088(R26), F19
+	FMOVQ 1120(R26), F18
+	FMOVQ 1136(R26), F17
+	FMOVQ 560(R26), F16
+	FMOVQ 848(R26), F15
 	MOVD shade_base+0(FP), R24
 	MOVD d0_base+24(FP), R22
 	MOVD d1_base+48(FP), R21
@@ -3846,15 +3848,19 @@ TEXT ·depthStepsNEON(SB), 0, $0-184
 	MOVD d3_base+96(FP), R19
 	MOVD d4_base+120(FP), R17
 	MOVD d5_base+144(FP), R16
-	MOVD scale+168(FP), R0
+	MOVD axis+168(FP), R0
 	MOVD n+176(FP), R1
 	LSL $2, R1, R23
 	MOVD $0, R25
-	WORD $0x4d40c81d // ld1r {v29.4s}, [x0]
-	ADD $4, R0, R1
-	WORD $0x4d40c83c // ld1r {v28.4s}, [x1]
-	ADD $8, R0, R0
 	WORD $0x4d40c81b // ld1r {v27.4s}, [x0]
+	ADD $4, R0, R1
+	WORD $0x4d40c83a // ld1r {v26.4s}, [x1]
+	ADD $8, R0, R1
+	WORD $0x4d40c839 // ld1r {v25.4s}, [x1]
+	ADD $12, R0, R1
+	WORD $0x4d40c838 // ld1r {v24.4s}, [x1]
+	ADD $16, R0, R0
+	WORD $0x4d40c817 // ld1r {v23.4s}, [x0]
 	CMP R23, R25
 	BGE done1
 loop2:
@@ -3900,34 +3906,48 @@ loop2:
 	WORD $0x6e681c69 // bsl v9.16b, v3.16b, v8.16b
 	WORD $0x4e27d4c3 // fadd v3.4s, v6.4s, v7.4s
 	WORD $0x6e23dfc6 // fmul v6.4s, v30.4s, v3.4s
-	VMOV V27.B16, V7.B16
-	WORD $0x4e21cf87 // fmla v7.4s, v28.4s, v1.4s
-	WORD $0x6e27dfa7 // fmul v7.4s, v29.4s, v7.4s
+	VMOV V25.B16, V7.B16
+	WORD $0x4e21cf47 // fmla v7.4s, v26.4s, v1.4s
+	WORD $0x6e27df67 // fmul v7.4s, v27.4s, v7.4s
 	WORD $0x4ea0d421 // fsub v1.4s, v1.4s, v0.4s
 	WORD $0x4ea3cfc1 // fmls v1.4s, v30.4s, v3.4s
 	WORD $0x4e24d543 // fadd v3.4s, v10.4s, v4.4s
-	WORD $0x4ea6cf43 // fmls v3.4s, v26.4s, v6.4s
+	WORD $0x4ea6cec3 // fmls v3.4s, v22.4s, v6.4s
 	WORD $0x4ea0f863 // fabs v3.4s, v3.4s
-	WORD $0x6e27df24 // fmul v4.4s, v25.4s, v7.4s
+	WORD $0x6e27dea4 // fmul v4.4s, v21.4s, v7.4s
 	WORD $0x6ea3e484 // fcmgt v4.4s, v4.4s, v3.4s
-	WORD $0x4ea0f826 // fabs v6.4s, v1.4s
-	WORD $0x4ea6d468 // fsub v8.4s, v3.4s, v6.4s
-	WORD $0x4ea0f908 // fabs v8.4s, v8.4s
-	WORD $0x6ea3e50a // fcmgt v10.4s, v8.4s, v3.4s
-	WORD $0x6e681c6a // bsl v10.16b, v3.16b, v8.16b
-	WORD $0x4e2ad523 // fadd v3.4s, v9.4s, v10.4s
+	WORD $0x4ea0f828 // fabs v8.4s, v1.4s
+	WORD $0x4ea8d46a // fsub v10.4s, v3.4s, v8.4s
+	WORD $0x4ea0f94a // fabs v10.4s, v10.4s
+	WORD $0x6ea3e54b // fcmgt v11.4s, v10.4s, v3.4s
+	WORD $0x6e6a1c6b // bsl v11.16b, v3.16b, v10.16b
+	WORD $0x4e2bd523 // fadd v3.4s, v9.4s, v11.4s
 	WORD $0x6e691c64 // bsl v4.16b, v3.16b, v9.16b
-	WORD $0x6ea1e7e1 // fcmgt v1.4s, v31.4s, v1.4s
-	WORD $0x6e771f01 // bsl v1.16b, v24.16b, v23.16b
-	WORD $0x6e27dec3 // fmul v3.4s, v22.4s, v7.4s
-	WORD $0x6ea6e468 // fcmgt v8.4s, v3.4s, v6.4s
-	WORD $0x6e631cc8 // bsl v8.16b, v6.16b, v3.16b
-	WORD $0x4ea4cea8 // fmls v8.4s, v21.4s, v4.4s
-	WORD $0x6e27fd03 // fdiv v3.4s, v8.4s, v7.4s
+	WORD $0x6ea1e7e3 // fcmgt v3.4s, v31.4s, v1.4s
+	WORD $0x6e731e83 // bsl v3.16b, v20.16b, v19.16b
+	WORD $0x6e27ffa7 // fdiv v7.4s, v29.4s, v7.4s
+	WORD $0x6e27dd08 // fmul v8.4s, v8.4s, v7.4s
+	WORD $0x4ebcc508 // fminnm v8.4s, v8.4s, v28.4s
+	WORD $0x6e24de44 // fmul v4.4s, v18.4s, v4.4s
+	WORD $0x4ea7cc88 // fmls v8.4s, v4.4s, v7.4s
 	WORD $0x6ea0fbc4 // fneg v4.4s, v30.4s
-	WORD $0x4e34cc64 // fmla v4.4s, v3.4s, v20.4s
-	WORD $0x4e3fc483 // fmaxnm v3.4s, v4.4s, v31.4s
-	WORD $0x4eb3c463 // fminnm v3.4s, v3.4s, v19.4s
+	WORD $0x4e31cd04 // fmla v4.4s, v8.4s, v17.4s
+	WORD $0x4e3fc484 // fmaxnm v4.4s, v4.4s, v31.4s
+	WORD $0x4ebdc484 // fminnm v4.4s, v4.4s, v29.4s
+	WORD $0x6e23dc83 // fmul v3.4s, v4.4s, v3.4s
+	WORD $0x6e27dc21 // fmul v1.4s, v1.4s, v7.4s
+	ASR $2, R25, R0
+	WORD $0x4e040c04 // dup v4.4s, w0
+	WORD $0x4eb08484 // add v4.4s, v4.4s, v16.4s
+	WORD $0x4e21d884 // scvtf v4.4s, v4.4s
+	VMOV V24.B16, V8.B16
+	WORD $0x4e37cc88 // fmla v8.4s, v4.4s, v23.4s
+	WORD $0x4ea7ccc8 // fmls v8.4s, v6.4s, v7.4s
+	WORD $0x6e28dc21 // fmul v1.4s, v1.4s, v8.4s
+	VMOV V15.B16, V4.B16
+	WORD $0x4ea1cf84 // fmls v4.4s, v28.4s, v1.4s
+	WORD $0x4e3fc481 // fmaxnm v1.4s, v4.4s, v31.4s
+	WORD $0x4ebdc421 // fminnm v1.4s, v1.4s, v29.4s
 	WORD $0x6e21dc61 // fmul v1.4s, v3.4s, v1.4s
 	WORD $0x4e3fe400 // fcmeq v0.4s, v0.4s, v31.4s
 	WORD $0x4e3fe442 // fcmeq v2.4s, v2.4s, v31.4s

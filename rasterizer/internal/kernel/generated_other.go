@@ -181,8 +181,8 @@ func BilateralBlur(blurred, value, before, after, depth, depthBefore, depthAfter
 // DepthSteps shades each of the first n pixels that makes a step with the one before it, between faces of one slope.
 // It takes six depths in a line, of which d3 is the pixel's. Three of the four slopes beside the step must agree,
 // which the outline of a curved surface fails. The fourth may be another step, as in a narrow slot, but not a bend.
-func DepthSteps(shade, d0, d1, d2, d3, d4, d5 []float32, scale *DepthScale, n int) {
-	depthSteps(shade, d0, d1, d2, d3, d4, d5, scale, n)
+func DepthSteps(shade, d0, d1, d2, d3, d4, d5 []float32, axis *StepAxis, n int) {
+	depthSteps(shade, d0, d1, d2, d3, d4, d5, axis, n)
 }
 
 // BoxBlur averages the first n values of three rows.

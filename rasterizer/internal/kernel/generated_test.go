@@ -36,7 +36,7 @@ var kernels = []kernelInfo{
 	{name: "AmbientOcclusion", run: AmbientOcclusion, params: "shade depth before after p n", twin: false, exact: false, compacts: false},
 	{name: "EyeDome", run: EyeDome, params: "shade depth before after p n", twin: false, exact: false, compacts: false},
 	{name: "BilateralBlur", run: BilateralBlur, params: "blurred value before after depth depthBefore depthAfter scale n", twin: false, exact: false, compacts: false},
-	{name: "DepthSteps", run: DepthSteps, params: "shade d0 d1 d2 d3 d4 d5 scale n", twin: false, exact: false, compacts: false},
+	{name: "DepthSteps", run: DepthSteps, params: "shade d0 d1 d2 d3 d4 d5 axis n", twin: false, exact: false, compacts: false},
 	{name: "BoxBlur", run: BoxBlur, params: "mean a b c n", twin: false, exact: true, compacts: false},
 	{name: "Darken", run: Darken, params: "color shade depth n", twin: false, exact: true, compacts: false},
 	{name: "Project", run: Project, params: "out xs ys zs view window n", twin: false, exact: true, compacts: false},

@@ -85,12 +85,20 @@ func bilateralBlur(blurred, value, before, after, depth, depthBefore, depthAfter
 	}
 }
 
+// StepAxis is a direction in which to look for steps.
+type StepAxis struct {
+	// DepthScale.Step is a pixel.
+	DepthScale DepthScale
+	// The line of sight to pixel i leans along the axis by Lean + i×LeanStep, as a tangent.
+	Lean, LeanStep float32
+}
+
 // depthSteps shades each of the first n pixels that makes a step with the one before it, between faces of one slope.
 // It takes six depths in a line, of which d3 is the pixel's. Three of the four slopes beside the step must agree,
 // which the outline of a curved surface fails. The fourth may be another step, as in a narrow slot, but not a bend.
 //
 //kernel:lanes
-func depthSteps(shade, d0, d1, d2, d3, d4, d5 []float32, scale *DepthScale, n int) {
+func depthSteps(shade, d0, d1, d2, d3, d4, d5 []float32, axis *StepAxis, n int) {
 	for i := range n {
 		before, z := abs(d2[i]), abs(d3[i])
 		a, b := abs(d1[i])-abs(d0[i]), before-abs(d1[i])
@@ -98,7 +106,7 @@ func depthSteps(shade, d0, d1, d2, d3, d4, d5 []float32, scale *DepthScale, n in
 		least, most := lesser(lesser(a, b), lesser(c, d)), greater(greater(a, b), greater(c, d))
 		middle1, middle2 := greater(lesser(a, b), lesser(c, d)), lesser(greater(a, b), greater(c, d))
 		spread := lesser(greater(middle1, middle2)-least, most-lesser(middle1, middle2))
-		slope, unit := 0.5*(middle1+middle2), scale.Unit(z)
+		slope, unit := 0.5*(middle1+middle2), axis.DepthScale.Unit(z)
 		step, odd := z-before-slope, abs(least+most-2*slope)
 		if odd < 0.7*unit {
 			spread += lesser(odd, abs(odd-abs(step)))
@@ -108,8 +116,11 @@ func depthSteps(shade, d0, d1, d2, d3, d4, d5 []float32, scale *DepthScale, n in
 		if step < 0 {
 			strength = 0.42
 		}
-		height := lesser(abs(step), 3*unit)
-		found := saturate((height-40*spread)/unit*12-0.5) * strength
+		perUnit := 1 / unit
+		found := saturate((lesser(abs(step)*perUnit, 3)-40*spread*perUnit)*12-0.5) * strength
+		// A riser that faces the eye shows by its lighting. One narrower than a pixel would be found only in dashes.
+		riser := step * perUnit * (axis.Lean + float32(i)*axis.LeanStep - slope*perUnit)
+		found *= saturate(1.5 - 3*riser)
 		if before == 0 || d1[i] == 0 || d4[i] == 0 {
 			found = 0
 		}

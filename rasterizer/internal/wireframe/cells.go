@@ -38,8 +38,8 @@ func (s *surface) regions(inner func(side uint32) bool) []uint32 {
 	return firsts
 }
 
-// cellSizes returns each triangle's cell size, and their mean.
-func (s *surface) cellSizes() (cells []float32, typical float32) {
+// cellSizes returns each triangle's cell size, whether its patch is flat, and the mean size.
+func (s *surface) cellSizes() (cells []float32, flat []bool, typical float32) {
 	polygonOf := s.regions(func(side uint32) bool { return has(s.Diagonals, side) })
 	patchOf := s.regions(func(side uint32) bool { return !has(s.creases, side) })
 
@@ -54,12 +54,20 @@ func (s *surface) cellSizes() (cells []float32, typical float32) {
 		}
 	}
 
+	curved, flat := make([]bool, len(patchOf)), make([]bool, len(patchOf))
+	for side, twin := range s.twins {
+		if patch := patchOf[side/3]; twin < uint32(side) && !curved[patch] && !has(s.creases, twin) {
+			curved[patch] = !s.isFlat(twin)
+		}
+	}
+
 	var whole geometricMean
 	means, cells := make([]geometricMean, len(patchOf)), make([]float32, len(patchOf))
 	for face, patch := range patchOf {
 		cells[face] = polygons[polygonOf[face]].width()
-		if side := s.longestSide(uint32(face)); !has(s.Diagonals, side) && s.isFlat(side) {
-			cells[face] *= 0.65 // how a flat face was cut into triangles is worth less room
+		flat[face] = !curved[patch]
+		if flat[face] && len(s.Diagonals) == 0 {
+			cells[face] *= 0.6 // how a flat face was cut into triangles is worth less room
 		}
 		area := s.areas[face]
 		means[patch].add(cells[face], area)
@@ -69,7 +77,7 @@ func (s *surface) cellSizes() (cells []float32, typical float32) {
 	for face, patch := range patchOf {
 		cells[face] = pull(cells[face], pull(means[patch].value(), whole.value(), patchPull), polygonPull)
 	}
-	return cells, whole.value()
+	return cells, flat, whole.value()
 }
 
 // geometricMean is a weighted one, to within 6%. A float's bits stand in for its logarithm.

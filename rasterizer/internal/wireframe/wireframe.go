@@ -36,13 +36,20 @@ type Edge struct {
 	Flat bool
 }
 
+// Face describes a triangle.
+type Face struct {
+	// Cell is the usual width of the polygons here. The triangle's edges have at least that clearance.
+	Cell Length
+	// Flat is set if the surface is one plane from here to the nearest features.
+	Flat bool
+}
+
 // Ranks holds the ranks of a mesh's edges.
 type Ranks struct {
 	// Edges holds one for each index: the side from that corner to the next.
 	Edges []Edge
-	// Cells holds the usual width of the polygons at each triangle. Its edges have at least that clearance.
-	Cells []Length
-	// TypicalCell is their mean over the surface.
+	Faces []Face
+	// TypicalCell is the mean of their cells over the surface.
 	TypicalCell Length
 	// Solid is whether the mesh is closed and faces outward, so that from outside its back faces are hidden.
 	Solid bool
@@ -74,14 +81,15 @@ const (
 // Rank ranks the edges of a mesh of triangles whose bounds have about the given diagonal.
 func Rank(m *scene.Mesh, diagonal float64) Ranks {
 	s := newSurface(m, diagonal)
-	ranks := Ranks{Edges: make([]Edge, len(m.Indices)), Cells: make([]Length, m.Count())}
+	ranks := Ranks{Edges: make([]Edge, len(m.Indices)), Faces: make([]Face, m.Count())}
 	var (
 		cells, loops            []float32
+		flat                    []bool
 		typicalCell, loopsReach float32
 	)
 	steps := []func(){
 		func() {
-			cells, typicalCell = s.cellSizes()
+			cells, flat, typicalCell = s.cellSizes()
 			ranks.Solid = s.isSolid()
 		},
 		func() {
@@ -105,7 +113,7 @@ func Rank(m *scene.Mesh, diagonal float64) Ranks {
 		discount = 0.7
 	}
 	for face, cell := range cells {
-		ranks.Cells[face] = s.inMeshUnits(discount * cell)
+		ranks.Faces[face] = Face{s.inMeshUnits(discount * cell), flat[face]}
 	}
 	parallel.Spans(len(ranks.Edges), spanSize, func(from, to int) {
 		for side := from; side < to; side++ {
@@ -169,7 +177,7 @@ func (s *surface) rankEdge(side uint32, ranks *Ranks, loops []float32) Edge {
 		twin = side
 	}
 	e := ranks.Edges[side]
-	e.Clearance = max(e.Feature, ranks.Cells[side/3], ranks.Cells[twin/3])
+	e.Clearance = max(e.Feature, ranks.Faces[side/3].Cell, ranks.Faces[twin/3].Cell)
 	if e.Feature > 0 {
 		e.Feature = e.Clearance
 	}
