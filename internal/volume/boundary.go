@@ -7,6 +7,7 @@ package volume
 import (
 	"slices"
 
+	"example.com/termrast/internal/mesh"
 	"example.com/termrast/internal/parallel"
 	"example.com/termrast/scene"
 )
@@ -108,6 +109,9 @@ func candidates(v *scene.Volume, sheets Polygons) (refs []faceRef) {
 	parallel.Each(len(sums), func(worker int) {
 		r, sum := faceReader{Volume: v}, make([]uint64, v.NodeCount())
 		for cell := len(v.Shapes) * worker / len(sums); cell < len(v.Shapes)*(worker+1)/len(sums); cell++ {
+			if v.Shapes[cell] == scene.Tetrahedron && addTetrahedron(sum, [4]uint32(v.Nodes[v.Offsets[cell]:])) {
+				continue
+			}
 			for _, face := range r.faces(cell) {
 				if len(face) >= 3 {
 					least, hash := identify(face)
@@ -147,17 +151,38 @@ func candidates(v *scene.Volume, sheets Polygons) (refs []faceRef) {
 	})...)...)
 }
 
+// addTetrahedron is the first pass for the commonest cell, whose faces each lack one corner. It declines one with a repeated corner.
+func addTetrahedron(sums []uint64, n [4]uint32) bool {
+	if n[0] == n[1] || n[0] == n[2] || n[0] == n[3] || n[1] == n[2] || n[1] == n[3] || n[2] == n[3] {
+		return false
+	}
+	a, b, c, d := mix(uint64(n[0])), mix(uint64(n[1])), mix(uint64(n[2])), mix(uint64(n[3]))
+	sums[min(n[0], n[1], n[2])] ^= mix(a + b + c)
+	sums[min(n[0], n[1], n[3])] ^= mix(a + b + d)
+	sums[min(n[0], n[2], n[3])] ^= mix(a + c + d)
+	sums[min(n[1], n[2], n[3])] ^= mix(b + c + d)
+	return true
+}
+
 // unshared keeps, in their order, the faces that one cell has and the sheets that none has.
 func unshared(refs []faceRef) []faceRef {
-	type key struct {
-		least uint32
-		hash  uint64
+	hashes := make([]uint32, len(refs))
+	for i, f := range refs {
+		hashes[i] = uint32(f.hash >> 32)
 	}
-	owners := make(map[key]int32, len(refs))
-	for _, f := range refs {
-		if f.cell >= 0 {
-			owners[key{f.least, f.hash}]++
+	firsts := mesh.FirstEqual(hashes, func(a, b uint32) bool { return refs[a].hash == refs[b].hash && refs[a].least == refs[b].least })
+	if firsts == nil {
+		return refs
+	}
+	owners := make([]int32, len(refs))
+	for i, f := range refs {
+		owners[firsts[i]] += min(f.cell+1, 1)
+	}
+	kept := refs[:0]
+	for i, f := range refs {
+		if owners[firsts[i]] == min(f.cell+1, 1) {
+			kept = append(kept, f)
 		}
 	}
-	return slices.DeleteFunc(refs, func(f faceRef) bool { return owners[key{f.least, f.hash}] != min(f.cell+1, 1) })
+	return kept
 }
