@@ -18,7 +18,8 @@
 //   - Calls: this package's functions and methods, which are inlined; min and max of integers; len;
 //     math.Float32bits and math.Float32frombits. lesser, greater, sqrt and floor are instructions.
 //   - Statements: declarations, assignments, if and else, continue, and return from a called function.
-//     Both sides of an if run, under masks. Inner loops have constant bounds, may break, and are unrolled.
+//     Both sides of an if run, under masks. Inner loops with constant bounds are unrolled, and may break.
+//     Others range over an int or a slice that is the same for all lanes, and may only continue.
 //   - Reads: a[i] and a[i+offset]; whatever is the same for all lanes, such as a package's table; and
 //     gathers, a[k] or a[k].Field, where k differs between lanes. An array of 16 words is the cheapest.
 //   - Writes: a[i] and a[i+offset] of 32-bit elements, and only at one index of each array.
@@ -31,7 +32,8 @@
 //
 //   - It works on whole vectors. Elements from n up to the next multiple of [Widest] get unspecified
 //     values, as do those of a compacted array from its count on.
-//   - A gather whose index is out of range gives an unspecified value, where Go would panic.
+//   - An index that is read from memory or counts an inner loop, if it is out of range, gives
+//     an unspecified value, where Go would panic.
 //   - Two arguments may be the same array, but what is written must not overlap another at an offset.
 //   - It fuses a product into a sum unless float32() rounds it first, as Go does on some CPUs.
 //   - A reduction over both 0 and −0 may give either.

@@ -77,22 +77,21 @@ block1:
 
 TEXT ·storeBlocksNEON(SB), 0, $0-40
 	MOVD colors+32(FP), R23
-	MOVD b+0(FP), R0
+	MOVD b+0(FP), R25
 	MOVD list_base+8(FP), R22
 	MOVD list_len+16(FP), R21
-	MOVD $0, R25
-	MOVD R0, R24
+	MOVD $0, R24
 block1:
-	ADD R25<<2, R22, R0
+	ADD R24<<2, R22, R0
 	MOVHU 2(R0), R0
-	FMOVQ 1024(R24), F0
+	FMOVQ 1024(R25), F0
 	ADD R0<<2, R23, R0
 	FMOVQ F0, 0(R0)
-	FMOVQ 1040(R24), F0
+	FMOVQ 1040(R25), F0
 	FMOVQ F0, 16(R0)
-	ADD $32, R24, R24
-	ADD $1, R25, R25
-	CMP R21, R25
+	ADD $32, R25, R25
+	ADD $1, R24, R24
+	CMP R21, R24
 	BLT block1
 	RET
 
@@ -405,11 +404,172 @@ TEXT ·writeFragmentsNEON(SB), 0, $0-24
 	MOVD b+0(FP), R24
 	MOVD c+8(FP), R23
 	MOVD n+16(FP), R0
-	LSL $2, R0, R22
+	LSL $2, R0, R21
 	MOVD $0, R25
+	ADD $-16, R21, R22
 	CMP R22, R25
+	BGE last2
+pairs3:
+	ADD R25<<0, R23, R0
+	FMOVQ 3072(R0), F0
+	FMOVQ 3088(R0), F1
+	WORD $0x6ebee402 // fcmgt v2.4s, v0.4s, v30.4s
+	WORD $0x6e7e1c02 // bsl v2.16b, v0.16b, v30.16b
+	WORD $0x6ebee420 // fcmgt v0.4s, v1.4s, v30.4s
+	WORD $0x6e7e1c20 // bsl v0.16b, v1.16b, v30.16b
+	WORD $0x4ebfc441 // fminnm v1.4s, v2.4s, v31.4s
+	WORD $0x4ebfc400 // fminnm v0.4s, v0.4s, v31.4s
+	WORD $0x6e35e422 // fcmge v2.4s, v1.4s, v21.4s
+	WORD $0x6e35e403 // fcmge v3.4s, v0.4s, v21.4s
+	WORD $0x3cf96ae4 // ldr q4, [x23, x25]
+	FMOVQ 16(R0), F5
+	FMOVQ 1024(R0), F6
+	FMOVQ 1040(R0), F7
+	FMOVQ 2048(R0), F8
+	FMOVQ 2064(R0), F9
+	WORD $0x6e21dc84 // fmul v4.4s, v4.4s, v1.4s
+	WORD $0x6e20dca5 // fmul v5.4s, v5.4s, v0.4s
+	WORD $0x6e21dcc6 // fmul v6.4s, v6.4s, v1.4s
+	WORD $0x6e20dce7 // fmul v7.4s, v7.4s, v0.4s
+	WORD $0x6e21dd08 // fmul v8.4s, v8.4s, v1.4s
+	WORD $0x6e20dd29 // fmul v9.4s, v9.4s, v0.4s
+	WORD $0x4ebfc484 // fminnm v4.4s, v4.4s, v31.4s
+	WORD $0x4ebfc4a5 // fminnm v5.4s, v5.4s, v31.4s
+	WORD $0x6ea1f88a // fsqrt v10.4s, v4.4s
+	WORD $0x6ea1f8ab // fsqrt v11.4s, v5.4s
+	VMOV V27.B16, V12.B16
+	WORD $0x4eaacf8c // fmls v12.4s, v28.4s, v10.4s
+	VMOV V27.B16, V13.B16
+	WORD $0x4eabcf8d // fmls v13.4s, v28.4s, v11.4s
+	VMOV V26.B16, V14.B16
+	WORD $0x4e2ccd4e // fmla v14.4s, v10.4s, v12.4s
+	VMOV V26.B16, V12.B16
+	WORD $0x4e2dcd6c // fmla v12.4s, v11.4s, v13.4s
+	VMOV V25.B16, V13.B16
+	WORD $0x4e2ecd4d // fmla v13.4s, v10.4s, v14.4s
+	VMOV V25.B16, V14.B16
+	WORD $0x4e2ccd6e // fmla v14.4s, v11.4s, v12.4s
+	VMOV V24.B16, V12.B16
+	WORD $0x4e2dcd4c // fmla v12.4s, v10.4s, v13.4s
+	VMOV V24.B16, V10.B16
+	WORD $0x4e2ecd6a // fmla v10.4s, v11.4s, v14.4s
+	VMOV V29.B16, V11.B16
+	WORD $0x4e37cc8b // fmla v11.4s, v4.4s, v23.4s
+	VMOV V29.B16, V4.B16
+	WORD $0x4e37cca4 // fmla v4.4s, v5.4s, v23.4s
+	WORD $0x4eb6c565 // fminnm v5.4s, v11.4s, v22.4s
+	WORD $0x4eb6c484 // fminnm v4.4s, v4.4s, v22.4s
+	WORD $0x6ea5e58b // fcmgt v11.4s, v12.4s, v5.4s
+	WORD $0x6e651d8b // bsl v11.16b, v12.16b, v5.16b
+	WORD $0x6ea4e545 // fcmgt v5.4s, v10.4s, v4.4s
+	WORD $0x6e641d45 // bsl v5.16b, v10.16b, v4.16b
+	WORD $0x4ea1b964 // fcvtzs v4.4s, v11.4s
+	WORD $0x4ea1b8a5 // fcvtzs v5.4s, v5.4s
+	WORD $0x4ebfc4c6 // fminnm v6.4s, v6.4s, v31.4s
+	WORD $0x4ebfc4e7 // fminnm v7.4s, v7.4s, v31.4s
+	WORD $0x6ea1f8ca // fsqrt v10.4s, v6.4s
+	WORD $0x6ea1f8eb // fsqrt v11.4s, v7.4s
+	VMOV V27.B16, V12.B16
+	WORD $0x4eaacf8c // fmls v12.4s, v28.4s, v10.4s
+	VMOV V27.B16, V13.B16
+	WORD $0x4eabcf8d // fmls v13.4s, v28.4s, v11.4s
+	VMOV V26.B16, V14.B16
+	WORD $0x4e2ccd4e // fmla v14.4s, v10.4s, v12.4s
+	VMOV V26.B16, V12.B16
+	WORD $0x4e2dcd6c // fmla v12.4s, v11.4s, v13.4s
+	VMOV V25.B16, V13.B16
+	WORD $0x4e2ecd4d // fmla v13.4s, v10.4s, v14.4s
+	VMOV V25.B16, V14.B16
+	WORD $0x4e2ccd6e // fmla v14.4s, v11.4s, v12.4s
+	VMOV V24.B16, V12.B16
+	WORD $0x4e2dcd4c // fmla v12.4s, v10.4s, v13.4s
+	VMOV V24.B16, V10.B16
+	WORD $0x4e2ecd6a // fmla v10.4s, v11.4s, v14.4s
+	VMOV V29.B16, V11.B16
+	WORD $0x4e37cccb // fmla v11.4s, v6.4s, v23.4s
+	VMOV V29.B16, V6.B16
+	WORD $0x4e37cce6 // fmla v6.4s, v7.4s, v23.4s
+	WORD $0x4eb6c567 // fminnm v7.4s, v11.4s, v22.4s
+	WORD $0x4eb6c4c6 // fminnm v6.4s, v6.4s, v22.4s
+	WORD $0x6ea7e58b // fcmgt v11.4s, v12.4s, v7.4s
+	WORD $0x6e671d8b // bsl v11.16b, v12.16b, v7.16b
+	WORD $0x6ea6e547 // fcmgt v7.4s, v10.4s, v6.4s
+	WORD $0x6e661d47 // bsl v7.16b, v10.16b, v6.16b
+	WORD $0x4ea1b966 // fcvtzs v6.4s, v11.4s
+	WORD $0x4ea1b8e7 // fcvtzs v7.4s, v7.4s
+	WORD $0x4f2854c6 // shl v6.4s, v6.4s, #8
+	WORD $0x4f2854e7 // shl v7.4s, v7.4s, #8
+	WORD $0x4ea61c84 // orr v4.16b, v4.16b, v6.16b
+	WORD $0x4ea71ca5 // orr v5.16b, v5.16b, v7.16b
+	WORD $0x4ebfc506 // fminnm v6.4s, v8.4s, v31.4s
+	WORD $0x4ebfc527 // fminnm v7.4s, v9.4s, v31.4s
+	WORD $0x6ea1f8c8 // fsqrt v8.4s, v6.4s
+	WORD $0x6ea1f8e9 // fsqrt v9.4s, v7.4s
+	VMOV V27.B16, V10.B16
+	WORD $0x4ea8cf8a // fmls v10.4s, v28.4s, v8.4s
+	VMOV V27.B16, V11.B16
+	WORD $0x4ea9cf8b // fmls v11.4s, v28.4s, v9.4s
+	VMOV V26.B16, V12.B16
+	WORD $0x4e2acd0c // fmla v12.4s, v8.4s, v10.4s
+	VMOV V26.B16, V10.B16
+	WORD $0x4e2bcd2a // fmla v10.4s, v9.4s, v11.4s
+	VMOV V25.B16, V11.B16
+	WORD $0x4e2ccd0b // fmla v11.4s, v8.4s, v12.4s
+	VMOV V25.B16, V12.B16
+	WORD $0x4e2acd2c // fmla v12.4s, v9.4s, v10.4s
+	VMOV V24.B16, V10.B16
+	WORD $0x4e2bcd0a // fmla v10.4s, v8.4s, v11.4s
+	VMOV V24.B16, V8.B16
+	WORD $0x4e2ccd28 // fmla v8.4s, v9.4s, v12.4s
+	VMOV V29.B16, V9.B16
+	WORD $0x4e37ccc9 // fmla v9.4s, v6.4s, v23.4s
+	VMOV V29.B16, V6.B16
+	WORD $0x4e37cce6 // fmla v6.4s, v7.4s, v23.4s
+	WORD $0x4eb6c527 // fminnm v7.4s, v9.4s, v22.4s
+	WORD $0x4eb6c4c6 // fminnm v6.4s, v6.4s, v22.4s
+	WORD $0x6ea7e549 // fcmgt v9.4s, v10.4s, v7.4s
+	WORD $0x6e671d49 // bsl v9.16b, v10.16b, v7.16b
+	WORD $0x6ea6e507 // fcmgt v7.4s, v8.4s, v6.4s
+	WORD $0x6e661d07 // bsl v7.16b, v8.16b, v6.16b
+	WORD $0x4ea1b926 // fcvtzs v6.4s, v9.4s
+	WORD $0x4ea1b8e7 // fcvtzs v7.4s, v7.4s
+	WORD $0x4f3054c6 // shl v6.4s, v6.4s, #16
+	WORD $0x4f3054e7 // shl v7.4s, v7.4s, #16
+	WORD $0x4ea61c84 // orr v4.16b, v4.16b, v6.16b
+	WORD $0x4ea71ca5 // orr v5.16b, v5.16b, v7.16b
+	WORD $0x4e3ec421 // fmaxnm v1.4s, v1.4s, v30.4s
+	WORD $0x4e3ec400 // fmaxnm v0.4s, v0.4s, v30.4s
+	WORD $0x4ebfc421 // fminnm v1.4s, v1.4s, v31.4s
+	WORD $0x4ebfc400 // fminnm v0.4s, v0.4s, v31.4s
+	VMOV V29.B16, V6.B16
+	WORD $0x4e34cc26 // fmla v6.4s, v1.4s, v20.4s
+	VMOV V29.B16, V1.B16
+	WORD $0x4e34cc01 // fmla v1.4s, v0.4s, v20.4s
+	WORD $0x4ea1b8c0 // fcvtzs v0.4s, v6.4s
+	WORD $0x4ea1b821 // fcvtzs v1.4s, v1.4s
+	WORD $0x4f385400 // shl v0.4s, v0.4s, #24
+	WORD $0x4f385421 // shl v1.4s, v1.4s, #24
+	WORD $0x4ea01c80 // orr v0.16b, v4.16b, v0.16b
+	WORD $0x4ea11ca1 // orr v1.16b, v5.16b, v1.16b
+	WORD $0x4e201c40 // and v0.16b, v2.16b, v0.16b
+	WORD $0x4e211c61 // and v1.16b, v3.16b, v1.16b
+	WORD $0x3cf96b02 // ldr q2, [x24, x25]
+	ADD R25<<0, R24, R0
+	FMOVQ 16(R0), F3
+	WORD $0x6ebe8c42 // cmeq v2.4s, v2.4s, v30.4s
+	WORD $0x6ebe8c63 // cmeq v3.4s, v3.4s, v30.4s
+	FMOVQ 1024(R0), F4
+	FMOVQ 1040(R0), F5
+	WORD $0x6e601c82 // bsl v2.16b, v4.16b, v0.16b
+	WORD $0x6e611ca3 // bsl v3.16b, v5.16b, v1.16b
+	FMOVQ F2, 1024(R0)
+	FMOVQ F3, 1040(R0)
+	ADD $32, R25, R25
+	CMP R22, R25
+	BLT pairs3
+last2:
+	CMP R21, R25
 	BGE done1
-loop2:
 	ADD R25<<0, R23, R0
 	FMOVQ 3072(R0), F0
 	WORD $0x6ebee401 // fcmgt v1.4s, v0.4s, v30.4s
@@ -488,9 +648,6 @@ loop2:
 	FMOVQ 1024(R0), F2
 	WORD $0x6e601c41 // bsl v1.16b, v2.16b, v0.16b
 	FMOVQ F1, 1024(R0)
-	ADD $16, R25, R25
-	CMP R22, R25
-	BLT loop2
 done1:
 	RET
 
@@ -498,27 +655,50 @@ TEXT ·beginInsertionNEON(SB), 0, $0-64
 	MOVD $constants<>(SB), R26
 	FMOVQ 16(R26), F31
 	FMOVQ 32(R26), F30
-	MOVD s+0(FP), R24
-	MOVD depths_base+8(FP), R21
-	MOVD colors_base+32(FP), R23
+	MOVD s+0(FP), R23
+	MOVD depths_base+8(FP), R22
+	MOVD colors_base+32(FP), R24
 	MOVD n+56(FP), R0
-	LSL $2, R0, R22
+	LSL $2, R0, R20
 	MOVD $0, R25
-	CMP R22, R25
+	ADD $-16, R20, R21
+	CMP R21, R25
+	BGE last2
+pairs3:
+	WORD $0x3cf96ac0 // ldr q0, [x22, x25]
+	ADD R25<<0, R22, R0
+	FMOVQ 16(R0), F1
+	WORD $0x3cf96b02 // ldr q2, [x24, x25]
+	ADD R25<<0, R24, R0
+	FMOVQ 16(R0), F3
+	WORD $0x6ebf8c44 // cmeq v4.4s, v2.4s, v31.4s
+	WORD $0x6ebf8c65 // cmeq v5.4s, v3.4s, v31.4s
+	WORD $0x4e641c00 // bic v0.16b, v0.16b, v4.16b
+	WORD $0x4e651c21 // bic v1.16b, v1.16b, v5.16b
+	WORD $0x3cb96ae0 // str q0, [x23, x25]
+	ADD R25<<0, R23, R1
+	FMOVQ F1, 16(R1)
+	FMOVQ F2, 256(R1)
+	FMOVQ F3, 272(R1)
+	FMOVQ F30, 512(R1)
+	FMOVQ F30, 528(R1)
+	WORD $0x3cb96b1f // str q31, [x24, x25]
+	FMOVQ F31, 16(R0)
+	ADD $32, R25, R25
+	CMP R21, R25
+	BLT pairs3
+last2:
+	CMP R20, R25
 	BGE done1
-loop2:
-	WORD $0x3cf96aa0 // ldr q0, [x21, x25]
-	WORD $0x3cf96ae1 // ldr q1, [x23, x25]
+	WORD $0x3cf96ac0 // ldr q0, [x22, x25]
+	WORD $0x3cf96b01 // ldr q1, [x24, x25]
 	WORD $0x6ebf8c22 // cmeq v2.4s, v1.4s, v31.4s
 	WORD $0x4e621c00 // bic v0.16b, v0.16b, v2.16b
-	WORD $0x3cb96b00 // str q0, [x24, x25]
-	ADD R25<<0, R24, R0
+	WORD $0x3cb96ae0 // str q0, [x23, x25]
+	ADD R25<<0, R23, R0
 	FMOVQ F1, 256(R0)
 	FMOVQ F30, 512(R0)
-	WORD $0x3cb96aff // str q31, [x23, x25]
-	ADD $16, R25, R25
-	CMP R22, R25
-	BLT loop2
+	WORD $0x3cb96b1f // str q31, [x24, x25]
 done1:
 	RET
 
@@ -532,11 +712,89 @@ TEXT ·insertFragmentsNEON(SB), 0, $0-48
 	MOVD s+8(FP), R23
 	MOVD limit_base+16(FP), R22
 	MOVD n+40(FP), R0
-	LSL $2, R0, R21
+	LSL $2, R0, R20
 	MOVD $0, R25
+	ADD $-16, R20, R21
 	CMP R21, R25
+	BGE last2
+pairs3:
+	WORD $0x3cf96b00 // ldr q0, [x24, x25]
+	ADD R25<<0, R24, R0
+	FMOVQ 16(R0), F1
+	FMOVQ 256(R0), F2
+	FMOVQ 272(R0), F3
+	WORD $0x3cf96ae4 // ldr q4, [x23, x25]
+	ADD R25<<0, R23, R1
+	FMOVQ 16(R1), F5
+	FMOVQ 256(R1), F6
+	FMOVQ 272(R1), F7
+	WORD $0x6ea0e488 // fcmgt v8.4s, v4.4s, v0.4s
+	WORD $0x6ea1e4a9 // fcmgt v9.4s, v5.4s, v1.4s
+	VMOV V8.B16, V10.B16
+	WORD $0x6e601c8a // bsl v10.16b, v4.16b, v0.16b
+	VMOV V9.B16, V11.B16
+	WORD $0x6e611cab // bsl v11.16b, v5.16b, v1.16b
+	VMOV V8.B16, V12.B16
+	WORD $0x6e621ccc // bsl v12.16b, v6.16b, v2.16b
+	VMOV V9.B16, V13.B16
+	WORD $0x6e631ced // bsl v13.16b, v7.16b, v3.16b
+	WORD $0x6ea81c04 // bit v4.16b, v0.16b, v8.16b
+	WORD $0x6ea91c25 // bit v5.16b, v1.16b, v9.16b
+	WORD $0x6e661c48 // bsl v8.16b, v2.16b, v6.16b
+	WORD $0x6e671c69 // bsl v9.16b, v3.16b, v7.16b
+	FMOVQ 512(R1), F0
+	FMOVQ 528(R1), F1
+	WORD $0x6ea0e7e2 // fcmgt v2.4s, v31.4s, v0.4s
+	WORD $0x6ea1e7e3 // fcmgt v3.4s, v31.4s, v1.4s
+	WORD $0x4e621d46 // bic v6.16b, v10.16b, v2.16b
+	WORD $0x4e631d67 // bic v7.16b, v11.16b, v3.16b
+	WORD $0x4e621d82 // bic v2.16b, v12.16b, v2.16b
+	WORD $0x4e631da3 // bic v3.16b, v13.16b, v3.16b
+	WORD $0x6f28044a // ushr v10.4s, v2.4s, #24
+	WORD $0x6f28046b // ushr v11.4s, v3.4s, #24
+	WORD $0x4e3e1d4a // and v10.16b, v10.16b, v30.16b
+	WORD $0x4e3e1d6b // and v11.16b, v11.16b, v30.16b
+	WORD $0x4e21d94a // scvtf v10.4s, v10.4s
+	WORD $0x4e21d96b // scvtf v11.4s, v11.4s
+	WORD $0x6e3ddd4a // fmul v10.4s, v10.4s, v29.4s
+	WORD $0x6e3ddd6b // fmul v11.4s, v11.4s, v29.4s
+	WORD $0x4eaad78a // fsub v10.4s, v28.4s, v10.4s
+	WORD $0x4eabd78b // fsub v11.4s, v28.4s, v11.4s
+	WORD $0x6e2adc00 // fmul v0.4s, v0.4s, v10.4s
+	WORD $0x6e2bdc21 // fmul v1.4s, v1.4s, v11.4s
+	WORD $0x3cf96aca // ldr q10, [x22, x25]
+	ADD R25<<0, R22, R2
+	FMOVQ 16(R2), F11
+	WORD $0x6ea0e7ec // fcmgt v12.4s, v31.4s, v0.4s
+	WORD $0x6ea1e7ed // fcmgt v13.4s, v31.4s, v1.4s
+	WORD $0x6eaae4ce // fcmgt v14.4s, v6.4s, v10.4s
+	WORD $0x6e6a1cce // bsl v14.16b, v6.16b, v10.16b
+	WORD $0x6eabe4ef // fcmgt v15.4s, v7.4s, v11.4s
+	WORD $0x6e6b1cef // bsl v15.16b, v7.16b, v11.16b
+	WORD $0x4e6c1c84 // bic v4.16b, v4.16b, v12.16b
+	WORD $0x4e6d1ca5 // bic v5.16b, v5.16b, v13.16b
+	WORD $0x4e6c1d08 // bic v8.16b, v8.16b, v12.16b
+	WORD $0x4e6d1d29 // bic v9.16b, v9.16b, v13.16b
+	WORD $0x6e6a1dcc // bsl v12.16b, v14.16b, v10.16b
+	WORD $0x6e6b1ded // bsl v13.16b, v15.16b, v11.16b
+	WORD $0x3cb96b06 // str q6, [x24, x25]
+	FMOVQ F7, 16(R0)
+	FMOVQ F2, 256(R0)
+	FMOVQ F3, 272(R0)
+	WORD $0x3cb96ae4 // str q4, [x23, x25]
+	FMOVQ F5, 16(R1)
+	FMOVQ F8, 256(R1)
+	FMOVQ F9, 272(R1)
+	FMOVQ F0, 512(R1)
+	FMOVQ F1, 528(R1)
+	WORD $0x3cb96acc // str q12, [x22, x25]
+	FMOVQ F13, 16(R2)
+	ADD $32, R25, R25
+	CMP R21, R25
+	BLT pairs3
+last2:
+	CMP R20, R25
 	BGE done1
-loop2:
 	WORD $0x3cf96b00 // ldr q0, [x24, x25]
 	ADD R25<<0, R24, R0
 	FMOVQ 256(R0), F1
@@ -573,9 +831,6 @@ loop2:
 	FMOVQ F4, 256(R1)
 	FMOVQ F0, 512(R1)
 	WORD $0x3cb96ac6 // str q6, [x22, x25]
-	ADD $16, R25, R25
-	CMP R21, R25
-	BLT loop2
 done1:
 	RET
 
@@ -592,11 +847,118 @@ TEXT ·compositeUnderNEON(SB), 0, $0-24
 	MOVD c+0(FP), R24
 	MOVD behind+8(FP), R23
 	MOVD n+16(FP), R0
-	LSL $2, R0, R22
+	LSL $2, R0, R21
 	MOVD $0, R25
+	ADD $-16, R21, R22
 	CMP R22, R25
+	BGE last2
+pairs3:
+	ADD R25<<0, R23, R0
+	FMOVQ 256(R0), F0
+	FMOVQ 272(R0), F1
+	ADD R25<<0, R24, R1
+	FMOVQ 3072(R1), F2
+	FMOVQ 3088(R1), F3
+	WORD $0x4ea2d724 // fsub v4.4s, v25.4s, v2.4s
+	WORD $0x4ea3d725 // fsub v5.4s, v25.4s, v3.4s
+	WORD $0x3cf96b06 // ldr q6, [x24, x25]
+	FMOVQ 16(R1), F7
+	FMOVQ 1024(R1), F8
+	FMOVQ 1040(R1), F9
+	FMOVQ 2048(R1), F10
+	FMOVQ 2064(R1), F11
+	WORD $0x4e3f1c0c // and v12.16b, v0.16b, v31.16b
+	WORD $0x4e3f1c2d // and v13.16b, v1.16b, v31.16b
+	WORD $0x4e21d98c // scvtf v12.4s, v12.4s
+	WORD $0x4e21d9ad // scvtf v13.4s, v13.4s
+	VMOV V29.B16, V14.B16
+	WORD $0x4eaccfce // fmls v14.4s, v30.4s, v12.4s
+	VMOV V29.B16, V15.B16
+	WORD $0x4eadcfcf // fmls v15.4s, v30.4s, v13.4s
+	VMOV V28.B16, V16.B16
+	WORD $0x4e2ecd90 // fmla v16.4s, v12.4s, v14.4s
+	VMOV V28.B16, V14.B16
+	WORD $0x4e2fcdae // fmla v14.4s, v13.4s, v15.4s
+	VMOV V27.B16, V15.B16
+	WORD $0x4e30cd8f // fmla v15.4s, v12.4s, v16.4s
+	VMOV V27.B16, V16.B16
+	WORD $0x4e2ecdb0 // fmla v16.4s, v13.4s, v14.4s
+	WORD $0x6e2fdd8c // fmul v12.4s, v12.4s, v15.4s
+	WORD $0x6e30ddad // fmul v13.4s, v13.4s, v16.4s
+	WORD $0x6f38040e // ushr v14.4s, v0.4s, #8
+	WORD $0x6f38042f // ushr v15.4s, v1.4s, #8
+	WORD $0x4e3f1dce // and v14.16b, v14.16b, v31.16b
+	WORD $0x4e3f1def // and v15.16b, v15.16b, v31.16b
+	WORD $0x4e21d9ce // scvtf v14.4s, v14.4s
+	WORD $0x4e21d9ef // scvtf v15.4s, v15.4s
+	VMOV V29.B16, V16.B16
+	WORD $0x4eaecfd0 // fmls v16.4s, v30.4s, v14.4s
+	VMOV V29.B16, V17.B16
+	WORD $0x4eafcfd1 // fmls v17.4s, v30.4s, v15.4s
+	VMOV V28.B16, V18.B16
+	WORD $0x4e30cdd2 // fmla v18.4s, v14.4s, v16.4s
+	VMOV V28.B16, V16.B16
+	WORD $0x4e31cdf0 // fmla v16.4s, v15.4s, v17.4s
+	VMOV V27.B16, V17.B16
+	WORD $0x4e32cdd1 // fmla v17.4s, v14.4s, v18.4s
+	VMOV V27.B16, V18.B16
+	WORD $0x4e30cdf2 // fmla v18.4s, v15.4s, v16.4s
+	WORD $0x6e31ddce // fmul v14.4s, v14.4s, v17.4s
+	WORD $0x6e32ddef // fmul v15.4s, v15.4s, v18.4s
+	WORD $0x6f300410 // ushr v16.4s, v0.4s, #16
+	WORD $0x6f300431 // ushr v17.4s, v1.4s, #16
+	WORD $0x4e3f1e10 // and v16.16b, v16.16b, v31.16b
+	WORD $0x4e3f1e31 // and v17.16b, v17.16b, v31.16b
+	WORD $0x4e21da10 // scvtf v16.4s, v16.4s
+	WORD $0x4e21da31 // scvtf v17.4s, v17.4s
+	VMOV V29.B16, V18.B16
+	WORD $0x4eb0cfd2 // fmls v18.4s, v30.4s, v16.4s
+	VMOV V29.B16, V19.B16
+	WORD $0x4eb1cfd3 // fmls v19.4s, v30.4s, v17.4s
+	VMOV V28.B16, V20.B16
+	WORD $0x4e32ce14 // fmla v20.4s, v16.4s, v18.4s
+	VMOV V28.B16, V18.B16
+	WORD $0x4e33ce32 // fmla v18.4s, v17.4s, v19.4s
+	VMOV V27.B16, V19.B16
+	WORD $0x4e34ce13 // fmla v19.4s, v16.4s, v20.4s
+	VMOV V27.B16, V20.B16
+	WORD $0x4e32ce34 // fmla v20.4s, v17.4s, v18.4s
+	WORD $0x6e33de10 // fmul v16.4s, v16.4s, v19.4s
+	WORD $0x6e34de31 // fmul v17.4s, v17.4s, v20.4s
+	WORD $0x4e24cd86 // fmla v6.4s, v12.4s, v4.4s
+	WORD $0x4e25cda7 // fmla v7.4s, v13.4s, v5.4s
+	WORD $0x4e24cdc8 // fmla v8.4s, v14.4s, v4.4s
+	WORD $0x4e25cde9 // fmla v9.4s, v15.4s, v5.4s
+	WORD $0x4e24ce0a // fmla v10.4s, v16.4s, v4.4s
+	WORD $0x4e25ce2b // fmla v11.4s, v17.4s, v5.4s
+	WORD $0x3cb96b06 // str q6, [x24, x25]
+	FMOVQ F7, 16(R1)
+	FMOVQ F8, 1024(R1)
+	FMOVQ F9, 1040(R1)
+	FMOVQ F10, 2048(R1)
+	FMOVQ F11, 2064(R1)
+	WORD $0x6f280400 // ushr v0.4s, v0.4s, #24
+	WORD $0x6f280421 // ushr v1.4s, v1.4s, #24
+	WORD $0x4e3f1c00 // and v0.16b, v0.16b, v31.16b
+	WORD $0x4e3f1c21 // and v1.16b, v1.16b, v31.16b
+	WORD $0x4e21d800 // scvtf v0.4s, v0.4s
+	WORD $0x4e21d821 // scvtf v1.4s, v1.4s
+	WORD $0x6e38dc00 // fmul v0.4s, v0.4s, v24.4s
+	WORD $0x6e38dc21 // fmul v1.4s, v1.4s, v24.4s
+	WORD $0x4e20cc82 // fmla v2.4s, v4.4s, v0.4s
+	WORD $0x4e21cca3 // fmla v3.4s, v5.4s, v1.4s
+	FMOVQ F2, 3072(R1)
+	FMOVQ F3, 3088(R1)
+	WORD $0x3cb96afa // str q26, [x23, x25]
+	FMOVQ F26, 16(R0)
+	FMOVQ F26, 256(R0)
+	FMOVQ F26, 272(R0)
+	ADD $32, R25, R25
+	CMP R22, R25
+	BLT pairs3
+last2:
+	CMP R21, R25
 	BGE done1
-loop2:
 	ADD R25<<0, R23, R0
 	FMOVQ 256(R0), F0
 	ADD R25<<0, R24, R1
@@ -648,9 +1010,6 @@ loop2:
 	FMOVQ F1, 3072(R1)
 	WORD $0x3cb96afa // str q26, [x23, x25]
 	FMOVQ F26, 256(R0)
-	ADD $16, R25, R25
-	CMP R22, R25
-	BLT loop2
 done1:
 	RET
 
@@ -863,13 +1222,118 @@ TEXT ·textureFootprintNEON(SB), 0, $0-24
 	FMOVQ 16(R26), F30
 	FMOVQ 112(R26), F29
 	MOVD uv+0(FP), R24
-	MOVD c+8(FP), R22
+	MOVD c+8(FP), R23
 	MOVD n+16(FP), R0
-	LSL $2, R0, R23
+	LSL $2, R0, R21
 	MOVD $0, R25
-	CMP R23, R25
+	ADD $-16, R21, R22
+	CMP R22, R25
+	BGE last2
+pairs3:
+	ADD R25<<0, R24, R0
+	FMOVQ 256(R0), F0
+	FMOVQ 272(R0), F1
+	WORD $0x3cf96b02 // ldr q2, [x24, x25]
+	FMOVQ 16(R0), F3
+	WORD $0x4ea2d400 // fsub v0.4s, v0.4s, v2.4s
+	WORD $0x4ea3d421 // fsub v1.4s, v1.4s, v3.4s
+	FMOVQ 512(R0), F4
+	FMOVQ 528(R0), F5
+	WORD $0x4ea2d482 // fsub v2.4s, v4.4s, v2.4s
+	WORD $0x4ea3d4a3 // fsub v3.4s, v5.4s, v3.4s
+	FMOVQ 1024(R0), F4
+	FMOVQ 1040(R0), F5
+	FMOVQ 768(R0), F6
+	FMOVQ 784(R0), F7
+	WORD $0x4ea6d484 // fsub v4.4s, v4.4s, v6.4s
+	WORD $0x4ea7d4a5 // fsub v5.4s, v5.4s, v7.4s
+	FMOVQ 1280(R0), F8
+	FMOVQ 1296(R0), F9
+	WORD $0x4ea6d506 // fsub v6.4s, v8.4s, v6.4s
+	WORD $0x4ea7d527 // fsub v7.4s, v9.4s, v7.4s
+	ADD R25<<0, R23, R1
+	FMOVQ 4096(R1), F8
+	FMOVQ 4112(R1), F9
+	FMOVQ 4352(R1), F10
+	FMOVQ 4368(R1), F11
+	FMOVQ 2560(R1), F12
+	FMOVQ 2576(R1), F13
+	WORD $0x4ebfcd0c // fmls v12.4s, v8.4s, v31.4s
+	WORD $0x4ebfcd2d // fmls v13.4s, v9.4s, v31.4s
+	FMOVQ 3328(R1), F14
+	FMOVQ 3344(R1), F15
+	WORD $0x4ebfcd0e // fmls v14.4s, v8.4s, v31.4s
+	WORD $0x4ebfcd2f // fmls v15.4s, v9.4s, v31.4s
+	FMOVQ 2816(R1), F8
+	FMOVQ 2832(R1), F9
+	WORD $0x4ebfcd48 // fmls v8.4s, v10.4s, v31.4s
+	WORD $0x4ebfcd69 // fmls v9.4s, v11.4s, v31.4s
+	FMOVQ 3584(R1), F16
+	FMOVQ 3600(R1), F17
+	WORD $0x4ebfcd50 // fmls v16.4s, v10.4s, v31.4s
+	WORD $0x4ebfcd71 // fmls v17.4s, v11.4s, v31.4s
+	WORD $0x6e2cdc0a // fmul v10.4s, v0.4s, v12.4s
+	WORD $0x6e2ddc2b // fmul v11.4s, v1.4s, v13.4s
+	WORD $0x4e2ecc4a // fmla v10.4s, v2.4s, v14.4s
+	WORD $0x4e2fcc6b // fmla v11.4s, v3.4s, v15.4s
+	WORD $0x6e2cdc8c // fmul v12.4s, v4.4s, v12.4s
+	WORD $0x6e2ddcad // fmul v13.4s, v5.4s, v13.4s
+	WORD $0x4e2ecccc // fmla v12.4s, v6.4s, v14.4s
+	WORD $0x4e2fcced // fmla v13.4s, v7.4s, v15.4s
+	WORD $0x6e28dc0e // fmul v14.4s, v0.4s, v8.4s
+	WORD $0x6e29dc2f // fmul v15.4s, v1.4s, v9.4s
+	WORD $0x4e30cc4e // fmla v14.4s, v2.4s, v16.4s
+	WORD $0x4e31cc6f // fmla v15.4s, v3.4s, v17.4s
+	WORD $0x6e28dc88 // fmul v8.4s, v4.4s, v8.4s
+	WORD $0x6e29dca9 // fmul v9.4s, v5.4s, v9.4s
+	WORD $0x4e30ccc8 // fmla v8.4s, v6.4s, v16.4s
+	WORD $0x4e31cce9 // fmla v9.4s, v7.4s, v17.4s
+	WORD $0x6e2add50 // fmul v16.4s, v10.4s, v10.4s
+	WORD $0x6e2bdd71 // fmul v17.4s, v11.4s, v11.4s
+	WORD $0x4e2ccd90 // fmla v16.4s, v12.4s, v12.4s
+	WORD $0x4e2dcdb1 // fmla v17.4s, v13.4s, v13.4s
+	WORD $0x6e2eddd2 // fmul v18.4s, v14.4s, v14.4s
+	WORD $0x6e2fddf3 // fmul v19.4s, v15.4s, v15.4s
+	WORD $0x4e28cd12 // fmla v18.4s, v8.4s, v8.4s
+	WORD $0x4e29cd33 // fmla v19.4s, v9.4s, v9.4s
+	WORD $0x6eb2e614 // fcmgt v20.4s, v16.4s, v18.4s
+	WORD $0x6e721e14 // bsl v20.16b, v16.16b, v18.16b
+	WORD $0x6eb3e630 // fcmgt v16.4s, v17.4s, v19.4s
+	WORD $0x6e731e30 // bsl v16.16b, v17.16b, v19.16b
+	WORD $0x6e28dd48 // fmul v8.4s, v10.4s, v8.4s
+	WORD $0x6e29dd69 // fmul v9.4s, v11.4s, v9.4s
+	WORD $0x4eaccdc8 // fmls v8.4s, v14.4s, v12.4s
+	WORD $0x4eadcde9 // fmls v9.4s, v15.4s, v13.4s
+	WORD $0x4ea0f908 // fabs v8.4s, v8.4s
+	WORD $0x4ea0f929 // fabs v9.4s, v9.4s
+	WORD $0x6e28fe88 // fdiv v8.4s, v20.4s, v8.4s
+	WORD $0x6e29fe09 // fdiv v9.4s, v16.4s, v9.4s
+	WORD $0x4ebdc508 // fminnm v8.4s, v8.4s, v29.4s
+	WORD $0x4ebdc529 // fminnm v9.4s, v9.4s, v29.4s
+	WORD $0x6e26dc00 // fmul v0.4s, v0.4s, v6.4s
+	WORD $0x6e27dc21 // fmul v1.4s, v1.4s, v7.4s
+	WORD $0x4ea4cc40 // fmls v0.4s, v2.4s, v4.4s
+	WORD $0x4ea5cc61 // fmls v1.4s, v3.4s, v5.4s
+	FMOVQ 4608(R1), F2
+	FMOVQ 4624(R1), F3
+	WORD $0x6e22dc00 // fmul v0.4s, v0.4s, v2.4s
+	WORD $0x6e23dc21 // fmul v1.4s, v1.4s, v3.4s
+	WORD $0x4ea0f800 // fabs v0.4s, v0.4s
+	WORD $0x4ea0f821 // fabs v1.4s, v1.4s
+	WORD $0x6e28dc00 // fmul v0.4s, v0.4s, v8.4s
+	WORD $0x6e29dc21 // fmul v1.4s, v1.4s, v9.4s
+	FMOVQ F0, 1536(R0)
+	FMOVQ F1, 1552(R0)
+	FMOVQ F30, 1792(R0)
+	FMOVQ F30, 1808(R0)
+	FMOVQ F30, 2048(R0)
+	FMOVQ F30, 2064(R0)
+	ADD $32, R25, R25
+	CMP R22, R25
+	BLT pairs3
+last2:
+	CMP R21, R25
 	BGE done1
-loop2:
 	ADD R25<<0, R24, R0
 	FMOVQ 256(R0), F0
 	WORD $0x3cf96b01 // ldr q1, [x24, x25]
@@ -881,7 +1345,7 @@ loop2:
 	WORD $0x4ea3d442 // fsub v2.4s, v2.4s, v3.4s
 	FMOVQ 1280(R0), F4
 	WORD $0x4ea3d483 // fsub v3.4s, v4.4s, v3.4s
-	ADD R25<<0, R22, R1
+	ADD R25<<0, R23, R1
 	FMOVQ 4096(R1), F4
 	FMOVQ 4352(R1), F5
 	FMOVQ 2560(R1), F6
@@ -920,9 +1384,6 @@ loop2:
 	FMOVQ F0, 1536(R0)
 	FMOVQ F30, 1792(R0)
 	FMOVQ F30, 2048(R0)
-	ADD $16, R25, R25
-	CMP R23, R25
-	BLT loop2
 done1:
 	RET
 
@@ -935,11 +1396,191 @@ TEXT ·tangentsNEON(SB), 0, $0-32
 	MOVD uv+8(FP), R23
 	MOVD c+16(FP), R22
 	MOVD n+24(FP), R0
-	LSL $2, R0, R21
+	LSL $2, R0, R20
 	MOVD $0, R25
+	ADD $-16, R20, R21
 	CMP R21, R25
+	BGE last2
+pairs3:
+	WORD $0x3cf96ac0 // ldr q0, [x22, x25]
+	ADD R25<<0, R22, R0
+	FMOVQ 16(R0), F1
+	FMOVQ 768(R0), F2
+	FMOVQ 784(R0), F3
+	FMOVQ 1536(R0), F4
+	FMOVQ 1552(R0), F5
+	FMOVQ 256(R0), F6
+	FMOVQ 272(R0), F7
+	FMOVQ 1024(R0), F8
+	FMOVQ 1040(R0), F9
+	FMOVQ 1792(R0), F10
+	FMOVQ 1808(R0), F11
+	WORD $0x4ea0d4c6 // fsub v6.4s, v6.4s, v0.4s
+	WORD $0x4ea1d4e7 // fsub v7.4s, v7.4s, v1.4s
+	WORD $0x4ea2d508 // fsub v8.4s, v8.4s, v2.4s
+	WORD $0x4ea3d529 // fsub v9.4s, v9.4s, v3.4s
+	WORD $0x4ea4d54a // fsub v10.4s, v10.4s, v4.4s
+	WORD $0x4ea5d56b // fsub v11.4s, v11.4s, v5.4s
+	FMOVQ 512(R0), F12
+	FMOVQ 528(R0), F13
+	FMOVQ 1280(R0), F14
+	FMOVQ 1296(R0), F15
+	FMOVQ 2048(R0), F16
+	FMOVQ 2064(R0), F17
+	WORD $0x4ea0d580 // fsub v0.4s, v12.4s, v0.4s
+	WORD $0x4ea1d5a1 // fsub v1.4s, v13.4s, v1.4s
+	WORD $0x4ea2d5c2 // fsub v2.4s, v14.4s, v2.4s
+	WORD $0x4ea3d5e3 // fsub v3.4s, v15.4s, v3.4s
+	WORD $0x4ea4d604 // fsub v4.4s, v16.4s, v4.4s
+	WORD $0x4ea5d625 // fsub v5.4s, v17.4s, v5.4s
+	ADD R25<<0, R23, R1
+	FMOVQ 256(R1), F12
+	FMOVQ 272(R1), F13
+	WORD $0x3cf96aee // ldr q14, [x23, x25]
+	FMOVQ 16(R1), F15
+	WORD $0x4eaed58c // fsub v12.4s, v12.4s, v14.4s
+	WORD $0x4eafd5ad // fsub v13.4s, v13.4s, v15.4s
+	FMOVQ 512(R1), F16
+	FMOVQ 528(R1), F17
+	WORD $0x4eaed60e // fsub v14.4s, v16.4s, v14.4s
+	WORD $0x4eafd62f // fsub v15.4s, v17.4s, v15.4s
+	FMOVQ 1024(R1), F16
+	FMOVQ 1040(R1), F17
+	FMOVQ 768(R1), F18
+	FMOVQ 784(R1), F19
+	WORD $0x4eb2d610 // fsub v16.4s, v16.4s, v18.4s
+	WORD $0x4eb3d631 // fsub v17.4s, v17.4s, v19.4s
+	FMOVQ 1280(R1), F20
+	FMOVQ 1296(R1), F21
+	WORD $0x4eb2d692 // fsub v18.4s, v20.4s, v18.4s
+	WORD $0x4eb3d6b3 // fsub v19.4s, v21.4s, v19.4s
+	FMOVQ 4864(R0), F20
+	FMOVQ 4880(R0), F21
+	WORD $0x6e32dd96 // fmul v22.4s, v12.4s, v18.4s
+	WORD $0x6e33ddb7 // fmul v23.4s, v13.4s, v19.4s
+	WORD $0x6e30ddd8 // fmul v24.4s, v14.4s, v16.4s
+	WORD $0x6e31ddf9 // fmul v25.4s, v15.4s, v17.4s
+	WORD $0x6eb6e716 // fcmgt v22.4s, v24.4s, v22.4s
+	WORD $0x6eb7e737 // fcmgt v23.4s, v25.4s, v23.4s
+	WORD $0x6ea0fa98 // fneg v24.4s, v20.4s
+	WORD $0x6ea0fab9 // fneg v25.4s, v21.4s
+	WORD $0x6e741f16 // bsl v22.16b, v24.16b, v20.16b
+	WORD $0x6e751f37 // bsl v23.16b, v25.16b, v21.16b
+	WORD $0x6e32dcd4 // fmul v20.4s, v6.4s, v18.4s
+	WORD $0x6e33dcf5 // fmul v21.4s, v7.4s, v19.4s
+	WORD $0x6e32dd18 // fmul v24.4s, v8.4s, v18.4s
+	WORD $0x6e33dd39 // fmul v25.4s, v9.4s, v19.4s
+	WORD $0x6e32dd52 // fmul v18.4s, v10.4s, v18.4s
+	WORD $0x6e33dd73 // fmul v19.4s, v11.4s, v19.4s
+	WORD $0x4eb0cc14 // fmls v20.4s, v0.4s, v16.4s
+	WORD $0x4eb1cc35 // fmls v21.4s, v1.4s, v17.4s
+	WORD $0x4eb0cc58 // fmls v24.4s, v2.4s, v16.4s
+	WORD $0x4eb1cc79 // fmls v25.4s, v3.4s, v17.4s
+	WORD $0x4eb0cc92 // fmls v18.4s, v4.4s, v16.4s
+	WORD $0x4eb1ccb3 // fmls v19.4s, v5.4s, v17.4s
+	WORD $0x6e34de90 // fmul v16.4s, v20.4s, v20.4s
+	WORD $0x6e35deb1 // fmul v17.4s, v21.4s, v21.4s
+	WORD $0x4e38cf10 // fmla v16.4s, v24.4s, v24.4s
+	WORD $0x4e39cf31 // fmla v17.4s, v25.4s, v25.4s
+	WORD $0x4e32ce50 // fmla v16.4s, v18.4s, v18.4s
+	WORD $0x4e33ce71 // fmla v17.4s, v19.4s, v19.4s
+	WORD $0x4e3ed610 // fadd v16.4s, v16.4s, v30.4s
+	WORD $0x4e3ed631 // fadd v17.4s, v17.4s, v30.4s
+	WORD $0x6ea1fa10 // fsqrt v16.4s, v16.4s
+	WORD $0x6ea1fa31 // fsqrt v17.4s, v17.4s
+	WORD $0x6e30ffb0 // fdiv v16.4s, v29.4s, v16.4s
+	WORD $0x6e31ffb1 // fdiv v17.4s, v29.4s, v17.4s
+	WORD $0x6e30de94 // fmul v20.4s, v20.4s, v16.4s
+	WORD $0x6e31deb5 // fmul v21.4s, v21.4s, v17.4s
+	WORD $0x6e30df18 // fmul v24.4s, v24.4s, v16.4s
+	WORD $0x6e31df39 // fmul v25.4s, v25.4s, v17.4s
+	WORD $0x6e30de50 // fmul v16.4s, v18.4s, v16.4s
+	WORD $0x6e31de71 // fmul v17.4s, v19.4s, v17.4s
+	WORD $0x6e36de92 // fmul v18.4s, v20.4s, v22.4s
+	WORD $0x6e37deb3 // fmul v19.4s, v21.4s, v23.4s
+	WORD $0x6e36df14 // fmul v20.4s, v24.4s, v22.4s
+	WORD $0x6e37df35 // fmul v21.4s, v25.4s, v23.4s
+	WORD $0x6e36de10 // fmul v16.4s, v16.4s, v22.4s
+	WORD $0x6e37de31 // fmul v17.4s, v17.4s, v23.4s
+	WORD $0x6e2edcc6 // fmul v6.4s, v6.4s, v14.4s
+	WORD $0x6e2fdce7 // fmul v7.4s, v7.4s, v15.4s
+	WORD $0x6e2edd08 // fmul v8.4s, v8.4s, v14.4s
+	WORD $0x6e2fdd29 // fmul v9.4s, v9.4s, v15.4s
+	WORD $0x6e2edd4a // fmul v10.4s, v10.4s, v14.4s
+	WORD $0x6e2fdd6b // fmul v11.4s, v11.4s, v15.4s
+	WORD $0x4eaccc06 // fmls v6.4s, v0.4s, v12.4s
+	WORD $0x4eadcc27 // fmls v7.4s, v1.4s, v13.4s
+	WORD $0x4eaccc48 // fmls v8.4s, v2.4s, v12.4s
+	WORD $0x4eadcc69 // fmls v9.4s, v3.4s, v13.4s
+	WORD $0x4eaccc8a // fmls v10.4s, v4.4s, v12.4s
+	WORD $0x4eadccab // fmls v11.4s, v5.4s, v13.4s
+	WORD $0x6e26dcc0 // fmul v0.4s, v6.4s, v6.4s
+	WORD $0x6e27dce1 // fmul v1.4s, v7.4s, v7.4s
+	WORD $0x4e28cd00 // fmla v0.4s, v8.4s, v8.4s
+	WORD $0x4e29cd21 // fmla v1.4s, v9.4s, v9.4s
+	WORD $0x4e2acd40 // fmla v0.4s, v10.4s, v10.4s
+	WORD $0x4e2bcd61 // fmla v1.4s, v11.4s, v11.4s
+	WORD $0x4e3ed400 // fadd v0.4s, v0.4s, v30.4s
+	WORD $0x4e3ed421 // fadd v1.4s, v1.4s, v30.4s
+	WORD $0x6ea1f800 // fsqrt v0.4s, v0.4s
+	WORD $0x6ea1f821 // fsqrt v1.4s, v1.4s
+	WORD $0x6e20ffa0 // fdiv v0.4s, v29.4s, v0.4s
+	WORD $0x6e21ffa1 // fdiv v1.4s, v29.4s, v1.4s
+	WORD $0x6e20dcc2 // fmul v2.4s, v6.4s, v0.4s
+	WORD $0x6e21dce3 // fmul v3.4s, v7.4s, v1.4s
+	WORD $0x6e20dd04 // fmul v4.4s, v8.4s, v0.4s
+	WORD $0x6e21dd25 // fmul v5.4s, v9.4s, v1.4s
+	WORD $0x6e20dd40 // fmul v0.4s, v10.4s, v0.4s
+	WORD $0x6e21dd61 // fmul v1.4s, v11.4s, v1.4s
+	WORD $0x6e36dc42 // fmul v2.4s, v2.4s, v22.4s
+	WORD $0x6e37dc63 // fmul v3.4s, v3.4s, v23.4s
+	WORD $0x6e36dc84 // fmul v4.4s, v4.4s, v22.4s
+	WORD $0x6e37dca5 // fmul v5.4s, v5.4s, v23.4s
+	WORD $0x6e36dc00 // fmul v0.4s, v0.4s, v22.4s
+	WORD $0x6e37dc21 // fmul v1.4s, v1.4s, v23.4s
+	WORD $0x3cb96b12 // str q18, [x24, x25]
+	ADD R25<<0, R24, R0
+	FMOVQ F19, 16(R0)
+	FMOVQ F31, 256(R0)
+	FMOVQ F31, 272(R0)
+	FMOVQ F31, 512(R0)
+	FMOVQ F31, 528(R0)
+	FMOVQ F20, 768(R0)
+	FMOVQ F21, 784(R0)
+	FMOVQ F31, 1024(R0)
+	FMOVQ F31, 1040(R0)
+	FMOVQ F31, 1280(R0)
+	FMOVQ F31, 1296(R0)
+	FMOVQ F16, 1536(R0)
+	FMOVQ F17, 1552(R0)
+	FMOVQ F31, 1792(R0)
+	FMOVQ F31, 1808(R0)
+	FMOVQ F31, 2048(R0)
+	FMOVQ F31, 2064(R0)
+	FMOVQ F2, 2304(R0)
+	FMOVQ F3, 2320(R0)
+	FMOVQ F31, 2560(R0)
+	FMOVQ F31, 2576(R0)
+	FMOVQ F31, 2816(R0)
+	FMOVQ F31, 2832(R0)
+	FMOVQ F4, 3072(R0)
+	FMOVQ F5, 3088(R0)
+	FMOVQ F31, 3328(R0)
+	FMOVQ F31, 3344(R0)
+	FMOVQ F31, 3584(R0)
+	FMOVQ F31, 3600(R0)
+	FMOVQ F0, 3840(R0)
+	FMOVQ F1, 3856(R0)
+	FMOVQ F31, 4096(R0)
+	FMOVQ F31, 4112(R0)
+	FMOVQ F31, 4352(R0)
+	FMOVQ F31, 4368(R0)
+	ADD $32, R25, R25
+	CMP R21, R25
+	BLT pairs3
+last2:
+	CMP R20, R25
 	BGE done1
-loop2:
 	WORD $0x3cf96ac0 // ldr q0, [x22, x25]
 	ADD R25<<0, R22, R0
 	FMOVQ 768(R0), F1
@@ -1028,9 +1669,6 @@ loop2:
 	FMOVQ F0, 3840(R0)
 	FMOVQ F31, 4096(R0)
 	FMOVQ F31, 4352(R0)
-	ADD $16, R25, R25
-	CMP R21, R25
-	BLT loop2
 done1:
 	RET
 
@@ -1623,23 +2261,41 @@ done2:
 
 TEXT ·depthTestNEON(SB), 0, $0-24
 	MOVD layer+0(FP), R24
-	MOVD opaque+8(FP), R22
+	MOVD opaque+8(FP), R23
 	MOVD n+16(FP), R0
-	LSL $2, R0, R23
+	LSL $2, R0, R21
 	MOVD $0, R25
-	CMP R23, R25
-	BGE done1
-loop2:
+	ADD $-16, R21, R22
+	CMP R22, R25
+	BGE last2
+pairs3:
 	WORD $0x3cf96b00 // ldr q0, [x24, x25]
-	WORD $0x3cf96ac1 // ldr q1, [x22, x25]
+	ADD R25<<0, R24, R0
+	FMOVQ 16(R0), F1
+	WORD $0x3cf96ae2 // ldr q2, [x23, x25]
+	ADD R25<<0, R23, R1
+	FMOVQ 16(R1), F3
+	WORD $0x6ea2e400 // fcmgt v0.4s, v0.4s, v2.4s
+	WORD $0x6ea3e421 // fcmgt v1.4s, v1.4s, v3.4s
+	FMOVQ 32832(R0), F2
+	FMOVQ 32848(R0), F3
+	WORD $0x4e221c00 // and v0.16b, v0.16b, v2.16b
+	WORD $0x4e231c21 // and v1.16b, v1.16b, v3.16b
+	FMOVQ F0, 32832(R0)
+	FMOVQ F1, 32848(R0)
+	ADD $32, R25, R25
+	CMP R22, R25
+	BLT pairs3
+last2:
+	CMP R21, R25
+	BGE done1
+	WORD $0x3cf96b00 // ldr q0, [x24, x25]
+	WORD $0x3cf96ae1 // ldr q1, [x23, x25]
 	WORD $0x6ea1e400 // fcmgt v0.4s, v0.4s, v1.4s
 	ADD R25<<0, R24, R0
 	FMOVQ 32832(R0), F1
 	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
 	FMOVQ F0, 32832(R0)
-	ADD $16, R25, R25
-	CMP R23, R25
-	BLT loop2
 done1:
 	RET
 
@@ -2113,11 +2769,49 @@ TEXT ·normalizeNEON(SB), 0, $0-16
 	FMOVQ 32(R26), F30
 	MOVD normals+0(FP), R24
 	MOVD n+8(FP), R0
-	LSL $2, R0, R23
+	LSL $2, R0, R22
 	MOVD $0, R25
+	ADD $-16, R22, R23
 	CMP R23, R25
+	BGE last2
+pairs3:
+	WORD $0x3cf96b00 // ldr q0, [x24, x25]
+	ADD R25<<0, R24, R0
+	FMOVQ 16(R0), F1
+	FMOVQ 1024(R0), F2
+	FMOVQ 1040(R0), F3
+	FMOVQ 2048(R0), F4
+	FMOVQ 2064(R0), F5
+	WORD $0x6e20dc06 // fmul v6.4s, v0.4s, v0.4s
+	WORD $0x6e21dc27 // fmul v7.4s, v1.4s, v1.4s
+	WORD $0x4e22cc46 // fmla v6.4s, v2.4s, v2.4s
+	WORD $0x4e23cc67 // fmla v7.4s, v3.4s, v3.4s
+	WORD $0x4e24cc86 // fmla v6.4s, v4.4s, v4.4s
+	WORD $0x4e25cca7 // fmla v7.4s, v5.4s, v5.4s
+	WORD $0x4e3fd4c6 // fadd v6.4s, v6.4s, v31.4s
+	WORD $0x4e3fd4e7 // fadd v7.4s, v7.4s, v31.4s
+	WORD $0x6ea1f8c6 // fsqrt v6.4s, v6.4s
+	WORD $0x6ea1f8e7 // fsqrt v7.4s, v7.4s
+	WORD $0x6e26ffc6 // fdiv v6.4s, v30.4s, v6.4s
+	WORD $0x6e27ffc7 // fdiv v7.4s, v30.4s, v7.4s
+	WORD $0x6e26dc00 // fmul v0.4s, v0.4s, v6.4s
+	WORD $0x6e27dc21 // fmul v1.4s, v1.4s, v7.4s
+	WORD $0x6e26dc42 // fmul v2.4s, v2.4s, v6.4s
+	WORD $0x6e27dc63 // fmul v3.4s, v3.4s, v7.4s
+	WORD $0x6e26dc84 // fmul v4.4s, v4.4s, v6.4s
+	WORD $0x6e27dca5 // fmul v5.4s, v5.4s, v7.4s
+	WORD $0x3cb96b00 // str q0, [x24, x25]
+	FMOVQ F1, 16(R0)
+	FMOVQ F2, 1024(R0)
+	FMOVQ F3, 1040(R0)
+	FMOVQ F4, 2048(R0)
+	FMOVQ F5, 2064(R0)
+	ADD $32, R25, R25
+	CMP R23, R25
+	BLT pairs3
+last2:
+	CMP R22, R25
 	BGE done1
-loop2:
 	WORD $0x3cf96b00 // ldr q0, [x24, x25]
 	ADD R25<<0, R24, R0
 	FMOVQ 1024(R0), F1
@@ -2134,13 +2828,10 @@ loop2:
 	WORD $0x3cb96b00 // str q0, [x24, x25]
 	FMOVQ F1, 1024(R0)
 	FMOVQ F2, 2048(R0)
-	ADD $16, R25, R25
-	CMP R23, R25
-	BLT loop2
 done1:
 	RET
 
-TEXT ·lightMatteNEON(SB), 0, $56-40
+TEXT ·lightMatteNEON(SB), 0, $184-40
 	MOVD $constants<>(SB), R26
 	FMOVQ 16(R26), F31
 	FMOVQ 32(R26), F30
@@ -2195,63 +2886,217 @@ TEXT ·lightMatteNEON(SB), 0, $56-40
 	WORD $0x6e21dc13 // fmul v19.4s, v0.4s, v1.4s
 	FMOVQ 800(R26), F1
 	WORD $0x6e21dc12 // fmul v18.4s, v0.4s, v1.4s
-	LSL $2, R2, R22
+	LSL $2, R2, R21
 	MOVD $0, R25
 	ADD $48, R0, R1
 	WORD $0x4d40c831 // ld1r {v17.4s}, [x1]
 	ADD $52, R0, R1
-	WORD $0x4d40c830 // ld1r {v16.4s}, [x1]
-	ADD $16, R0, R1
-	WORD $0x4d40c82f // ld1r {v15.4s}, [x1]
-	ADD $20, R0, R1
-	WORD $0x4d40c82e // ld1r {v14.4s}, [x1]
-	ADD $24, R0, R1
-	WORD $0x4d40c82d // ld1r {v13.4s}, [x1]
-	ADD $28, R0, R1
-	WORD $0x4d40c82c // ld1r {v12.4s}, [x1]
-	ADD $32, R0, R1
-	WORD $0x4d40c82b // ld1r {v11.4s}, [x1]
-	ADD $36, R0, R1
-	WORD $0x4d40c82a // ld1r {v10.4s}, [x1]
-	ADD $40, R0, R1
-	WORD $0x4d40c829 // ld1r {v9.4s}, [x1]
-	ADD $44, R0, R1
 	WORD $0x4d40c820 // ld1r {v0.4s}, [x1]
 	FMOVQ F0, 16(RSP)
-	WORD $0x4d40c800 // ld1r {v0.4s}, [x0]
+	ADD $16, R0, R1
+	WORD $0x4d40c820 // ld1r {v0.4s}, [x1]
 	FMOVQ F0, 32(RSP)
+	ADD $20, R0, R1
+	WORD $0x4d40c820 // ld1r {v0.4s}, [x1]
+	FMOVQ F0, 48(RSP)
+	ADD $24, R0, R1
+	WORD $0x4d40c820 // ld1r {v0.4s}, [x1]
+	FMOVQ F0, 64(RSP)
+	ADD $28, R0, R1
+	WORD $0x4d40c820 // ld1r {v0.4s}, [x1]
+	FMOVQ F0, 80(RSP)
+	ADD $32, R0, R1
+	WORD $0x4d40c820 // ld1r {v0.4s}, [x1]
+	FMOVQ F0, 96(RSP)
+	ADD $36, R0, R1
+	WORD $0x4d40c820 // ld1r {v0.4s}, [x1]
+	FMOVQ F0, 112(RSP)
+	ADD $40, R0, R1
+	WORD $0x4d40c820 // ld1r {v0.4s}, [x1]
+	FMOVQ F0, 128(RSP)
+	ADD $44, R0, R1
+	WORD $0x4d40c820 // ld1r {v0.4s}, [x1]
+	FMOVQ F0, 144(RSP)
+	WORD $0x4d40c800 // ld1r {v0.4s}, [x0]
+	FMOVQ F0, 160(RSP)
 	ADD $4, R0, R0
 	WORD $0x4d40c800 // ld1r {v0.4s}, [x0]
-	FMOVQ F0, 48(RSP)
+	FMOVQ F0, 176(RSP)
+	ADD $-16, R21, R22
 	CMP R22, R25
+	BGE last2
+pairs3:
+	WORD $0x3cf96ae0 // ldr q0, [x23, x25]
+	ADD R25<<0, R23, R0
+	FMOVQ 16(R0), F1
+	FMOVQ 1024(R0), F2
+	FMOVQ 1040(R0), F3
+	FMOVQ 2048(R0), F4
+	FMOVQ 2064(R0), F5
+	WORD $0x6ebde486 // fcmgt v6.4s, v4.4s, v29.4s
+	WORD $0x6e7d1c86 // bsl v6.16b, v4.16b, v29.16b
+	WORD $0x6ebde4a7 // fcmgt v7.4s, v5.4s, v29.4s
+	WORD $0x6e7d1ca7 // bsl v7.16b, v5.16b, v29.16b
+	FMOVQ 16(RSP), F8
+	VMOV V17.B16, V9.B16
+	WORD $0x4e22cd09 // fmla v9.4s, v8.4s, v2.4s
+	VMOV V17.B16, V10.B16
+	WORD $0x4e23cd0a // fmla v10.4s, v8.4s, v3.4s
+	FMOVQ 32(RSP), F8
+	WORD $0x6e28dc0b // fmul v11.4s, v0.4s, v8.4s
+	WORD $0x6e28dc28 // fmul v8.4s, v1.4s, v8.4s
+	FMOVQ 48(RSP), F12
+	WORD $0x4e2ccc4b // fmla v11.4s, v2.4s, v12.4s
+	WORD $0x4e2ccc68 // fmla v8.4s, v3.4s, v12.4s
+	FMOVQ 64(RSP), F12
+	WORD $0x4e2ccc8b // fmla v11.4s, v4.4s, v12.4s
+	WORD $0x4e2ccca8 // fmla v8.4s, v5.4s, v12.4s
+	WORD $0x6ebfe56c // fcmgt v12.4s, v11.4s, v31.4s
+	WORD $0x6ebfe50d // fcmgt v13.4s, v8.4s, v31.4s
+	FMOVQ 80(RSP), F14
+	VMOV V9.B16, V15.B16
+	WORD $0x4e2ecd6f // fmla v15.4s, v11.4s, v14.4s
+	VMOV V10.B16, V11.B16
+	WORD $0x4e2ecd0b // fmla v11.4s, v8.4s, v14.4s
+	WORD $0x6e691dec // bsl v12.16b, v15.16b, v9.16b
+	WORD $0x6e6a1d6d // bsl v13.16b, v11.16b, v10.16b
+	FMOVQ 96(RSP), F8
+	WORD $0x6e28dc09 // fmul v9.4s, v0.4s, v8.4s
+	WORD $0x6e28dc28 // fmul v8.4s, v1.4s, v8.4s
+	FMOVQ 112(RSP), F10
+	WORD $0x4e2acc49 // fmla v9.4s, v2.4s, v10.4s
+	WORD $0x4e2acc68 // fmla v8.4s, v3.4s, v10.4s
+	FMOVQ 128(RSP), F10
+	WORD $0x4e2acc89 // fmla v9.4s, v4.4s, v10.4s
+	WORD $0x4e2acca8 // fmla v8.4s, v5.4s, v10.4s
+	WORD $0x6ebfe52a // fcmgt v10.4s, v9.4s, v31.4s
+	WORD $0x6ebfe50b // fcmgt v11.4s, v8.4s, v31.4s
+	FMOVQ 144(RSP), F14
+	VMOV V12.B16, V15.B16
+	WORD $0x4e2ecd2f // fmla v15.4s, v9.4s, v14.4s
+	VMOV V13.B16, V9.B16
+	WORD $0x4e2ecd09 // fmla v9.4s, v8.4s, v14.4s
+	WORD $0x6e6c1dea // bsl v10.16b, v15.16b, v12.16b
+	WORD $0x6e6d1d2b // bsl v11.16b, v9.16b, v13.16b
+	FMOVQ 160(RSP), F8
+	WORD $0x6e28dc00 // fmul v0.4s, v0.4s, v8.4s
+	WORD $0x6e28dc21 // fmul v1.4s, v1.4s, v8.4s
+	FMOVQ 176(RSP), F8
+	WORD $0x4e28cc40 // fmla v0.4s, v2.4s, v8.4s
+	WORD $0x4e28cc61 // fmla v1.4s, v3.4s, v8.4s
+	WORD $0x4e3acc80 // fmla v0.4s, v4.4s, v26.4s
+	WORD $0x4e3acca1 // fmla v1.4s, v5.4s, v26.4s
+	WORD $0x6ebfe402 // fcmgt v2.4s, v0.4s, v31.4s
+	WORD $0x6ebfe423 // fcmgt v3.4s, v1.4s, v31.4s
+	VMOV V10.B16, V8.B16
+	WORD $0x4e39cc08 // fmla v8.4s, v0.4s, v25.4s
+	VMOV V11.B16, V9.B16
+	WORD $0x4e39cc29 // fmla v9.4s, v1.4s, v25.4s
+	WORD $0x4e24d404 // fadd v4.4s, v0.4s, v4.4s
+	WORD $0x4e25d425 // fadd v5.4s, v1.4s, v5.4s
+	WORD $0x6e24dc84 // fmul v4.4s, v4.4s, v4.4s
+	WORD $0x6e25dca5 // fmul v5.4s, v5.4s, v5.4s
+	VMOV V30.B16, V12.B16
+	WORD $0x4e38cc8c // fmla v12.4s, v4.4s, v24.4s
+	VMOV V30.B16, V4.B16
+	WORD $0x4e38cca4 // fmla v4.4s, v5.4s, v24.4s
+	WORD $0x6e20dee5 // fmul v5.4s, v23.4s, v0.4s
+	WORD $0x6e21deed // fmul v13.4s, v23.4s, v1.4s
+	WORD $0x6e2cdd8c // fmul v12.4s, v12.4s, v12.4s
+	WORD $0x6e24dc84 // fmul v4.4s, v4.4s, v4.4s
+	WORD $0x6e26dc0e // fmul v14.4s, v0.4s, v6.4s
+	WORD $0x6e27dc2f // fmul v15.4s, v1.4s, v7.4s
+	WORD $0x6e36ddce // fmul v14.4s, v14.4s, v22.4s
+	WORD $0x6e36ddef // fmul v15.4s, v15.4s, v22.4s
+	WORD $0x4e26d400 // fadd v0.4s, v0.4s, v6.4s
+	WORD $0x4e27d421 // fadd v1.4s, v1.4s, v7.4s
+	WORD $0x4e3ccc0e // fmla v14.4s, v0.4s, v28.4s
+	WORD $0x4e3ccc2f // fmla v15.4s, v1.4s, v28.4s
+	WORD $0x6e2edd80 // fmul v0.4s, v12.4s, v14.4s
+	WORD $0x6e2fdc81 // fmul v1.4s, v4.4s, v15.4s
+	WORD $0x6e20fca0 // fdiv v0.4s, v5.4s, v0.4s
+	WORD $0x6e21fda1 // fdiv v1.4s, v13.4s, v1.4s
+	WORD $0x6ea21d0a // bit v10.16b, v8.16b, v2.16b
+	WORD $0x6ea31d2b // bit v11.16b, v9.16b, v3.16b
+	WORD $0x4e201c40 // and v0.16b, v2.16b, v0.16b
+	WORD $0x4e211c61 // and v1.16b, v3.16b, v1.16b
+	WORD $0x4ea6d7c2 // fsub v2.4s, v30.4s, v6.4s
+	WORD $0x4ea7d7c3 // fsub v3.4s, v30.4s, v7.4s
+	WORD $0x6e22dc44 // fmul v4.4s, v2.4s, v2.4s
+	WORD $0x6e23dc65 // fmul v5.4s, v3.4s, v3.4s
+	WORD $0x6e24dc84 // fmul v4.4s, v4.4s, v4.4s
+	WORD $0x6e25dca5 // fmul v5.4s, v5.4s, v5.4s
+	WORD $0x6e34dc42 // fmul v2.4s, v2.4s, v20.4s
+	WORD $0x6e34dc63 // fmul v3.4s, v3.4s, v20.4s
+	WORD $0x6e22dc86 // fmul v6.4s, v4.4s, v2.4s
+	WORD $0x6e23dca7 // fmul v7.4s, v5.4s, v3.4s
+	VMOV V31.B16, V8.B16
+	WORD $0x4e35cd48 // fmla v8.4s, v10.4s, v21.4s
+	VMOV V31.B16, V9.B16
+	WORD $0x4e35cd69 // fmla v9.4s, v11.4s, v21.4s
+	WORD $0x4e28d400 // fadd v0.4s, v0.4s, v8.4s
+	WORD $0x4e29d421 // fadd v1.4s, v1.4s, v9.4s
+	WORD $0x4ea6cd00 // fmls v0.4s, v8.4s, v6.4s
+	WORD $0x4ea7cd21 // fmls v1.4s, v9.4s, v7.4s
+	VMOV V30.B16, V12.B16
+	WORD $0x4ea2cc8c // fmls v12.4s, v4.4s, v2.4s
+	VMOV V30.B16, V2.B16
+	WORD $0x4ea3cca2 // fmls v2.4s, v5.4s, v3.4s
+	WORD $0x6e2cdd43 // fmul v3.4s, v10.4s, v12.4s
+	WORD $0x6e22dd62 // fmul v2.4s, v11.4s, v2.4s
+	WORD $0x6e33dc63 // fmul v3.4s, v3.4s, v19.4s
+	WORD $0x6e33dc42 // fmul v2.4s, v2.4s, v19.4s
+	WORD $0x4e3bcc03 // fmla v3.4s, v0.4s, v27.4s
+	WORD $0x4e3bcc22 // fmla v2.4s, v1.4s, v27.4s
+	WORD $0x6e32dc00 // fmul v0.4s, v0.4s, v18.4s
+	WORD $0x6e32dc21 // fmul v1.4s, v1.4s, v18.4s
+	WORD $0x4e26cd00 // fmla v0.4s, v8.4s, v6.4s
+	WORD $0x4e27cd21 // fmla v1.4s, v9.4s, v7.4s
+	WORD $0x3cb96b03 // str q3, [x24, x25]
+	ADD R25<<0, R24, R0
+	FMOVQ F2, 16(R0)
+	FMOVQ F0, 1024(R0)
+	FMOVQ F1, 1040(R0)
+	ADD $32, R25, R25
+	CMP R22, R25
+	BLT pairs3
+last2:
+	CMP R21, R25
 	BGE done1
-loop2:
 	WORD $0x3cf96ae0 // ldr q0, [x23, x25]
 	ADD R25<<0, R23, R0
 	FMOVQ 1024(R0), F1
 	FMOVQ 2048(R0), F2
 	WORD $0x6ebde443 // fcmgt v3.4s, v2.4s, v29.4s
 	WORD $0x6e7d1c43 // bsl v3.16b, v2.16b, v29.16b
-	VMOV V17.B16, V4.B16
-	WORD $0x4e21ce04 // fmla v4.4s, v16.4s, v1.4s
-	WORD $0x6e2fdc05 // fmul v5.4s, v0.4s, v15.4s
-	WORD $0x4e2ecc25 // fmla v5.4s, v1.4s, v14.4s
-	WORD $0x4e2dcc45 // fmla v5.4s, v2.4s, v13.4s
-	WORD $0x6ebfe4a6 // fcmgt v6.4s, v5.4s, v31.4s
-	VMOV V4.B16, V7.B16
-	WORD $0x4e2ccca7 // fmla v7.4s, v5.4s, v12.4s
-	WORD $0x6e641ce6 // bsl v6.16b, v7.16b, v4.16b
-	WORD $0x6e2bdc04 // fmul v4.4s, v0.4s, v11.4s
-	WORD $0x4e2acc24 // fmla v4.4s, v1.4s, v10.4s
-	WORD $0x4e29cc44 // fmla v4.4s, v2.4s, v9.4s
+	FMOVQ 16(RSP), F4
+	VMOV V17.B16, V5.B16
+	WORD $0x4e21cc85 // fmla v5.4s, v4.4s, v1.4s
+	FMOVQ 32(RSP), F4
+	WORD $0x6e24dc04 // fmul v4.4s, v0.4s, v4.4s
+	FMOVQ 48(RSP), F6
+	WORD $0x4e26cc24 // fmla v4.4s, v1.4s, v6.4s
+	FMOVQ 64(RSP), F6
+	WORD $0x4e26cc44 // fmla v4.4s, v2.4s, v6.4s
+	WORD $0x6ebfe486 // fcmgt v6.4s, v4.4s, v31.4s
+	FMOVQ 80(RSP), F7
+	VMOV V5.B16, V8.B16
+	WORD $0x4e27cc88 // fmla v8.4s, v4.4s, v7.4s
+	WORD $0x6e651d06 // bsl v6.16b, v8.16b, v5.16b
+	FMOVQ 96(RSP), F4
+	WORD $0x6e24dc04 // fmul v4.4s, v0.4s, v4.4s
+	FMOVQ 112(RSP), F5
+	WORD $0x4e25cc24 // fmla v4.4s, v1.4s, v5.4s
+	FMOVQ 128(RSP), F5
+	WORD $0x4e25cc44 // fmla v4.4s, v2.4s, v5.4s
 	WORD $0x6ebfe485 // fcmgt v5.4s, v4.4s, v31.4s
-	FMOVQ 16(RSP), F7
+	FMOVQ 144(RSP), F7
 	VMOV V6.B16, V8.B16
 	WORD $0x4e27cc88 // fmla v8.4s, v4.4s, v7.4s
 	WORD $0x6e661d05 // bsl v5.16b, v8.16b, v6.16b
-	FMOVQ 32(RSP), F4
+	FMOVQ 160(RSP), F4
 	WORD $0x6e24dc00 // fmul v0.4s, v0.4s, v4.4s
-	FMOVQ 48(RSP), F4
+	FMOVQ 176(RSP), F4
 	WORD $0x4e24cc20 // fmla v0.4s, v1.4s, v4.4s
 	WORD $0x4e3acc40 // fmla v0.4s, v2.4s, v26.4s
 	WORD $0x6ebfe401 // fcmgt v1.4s, v0.4s, v31.4s
@@ -2290,18 +3135,15 @@ loop2:
 	WORD $0x3cb96b01 // str q1, [x24, x25]
 	ADD R25<<0, R24, R0
 	FMOVQ F0, 1024(R0)
-	ADD $16, R25, R25
-	CMP R22, R25
-	BLT loop2
 done1:
 	RET
 
-TEXT ·lightGlossyNEON(SB), 0, $200-40
+TEXT ·lightGlossyNEON(SB), 0, $344-40
 	MOVD $constants<>(SB), R26
 	FMOVQ 16(R26), F31
 	FMOVQ 32(R26), F30
-	FMOVQ 880(R26), F27
-	FMOVQ 816(R26), F26
+	FMOVQ 880(R26), F28
+	FMOVQ 816(R26), F27
 	FMOVQ 48(R26), F25
 	MOVD out+0(FP), R24
 	MOVD normals+8(FP), R23
@@ -2313,8 +3155,8 @@ TEXT ·lightGlossyNEON(SB), 0, $200-40
 	WORD $0x4d40c820 // ld1r {v0.4s}, [x1]
 	WORD $0x6e20dc01 // fmul v1.4s, v0.4s, v0.4s
 	FMOVQ 736(R26), F2
-	WORD $0x4e22c43c // fmaxnm v28.4s, v1.4s, v2.4s
-	WORD $0x4ebcd7c1 // fsub v1.4s, v30.4s, v28.4s
+	WORD $0x4e22c43a // fmaxnm v26.4s, v1.4s, v2.4s
+	WORD $0x4ebad7c1 // fsub v1.4s, v30.4s, v26.4s
 	FMOVQ 96(R26), F2
 	VMOV V25.B16, V3.B16
 	WORD $0x4ea0cc43 // fmls v3.4s, v2.4s, v0.4s
@@ -2324,7 +3166,7 @@ TEXT ·lightGlossyNEON(SB), 0, $200-40
 	WORD $0x4ebec442 // fminnm v2.4s, v2.4s, v30.4s
 	WORD $0x6e22dc23 // fmul v3.4s, v1.4s, v2.4s
 	WORD $0x6ea0fbc4 // fneg v4.4s, v30.4s
-	WORD $0x4e3ccf84 // fmla v4.4s, v28.4s, v28.4s
+	WORD $0x4e3acf44 // fmla v4.4s, v26.4s, v26.4s
 	ADD $8, R0, R1
 	WORD $0x4d40c837 // ld1r {v23.4s}, [x1]
 	VMOV V25.B16, V5.B16
@@ -2334,79 +3176,295 @@ TEXT ·lightGlossyNEON(SB), 0, $200-40
 	WORD $0x4d40c836 // ld1r {v22.4s}, [x1]
 	FMOVQ 256(R26), F4
 	WORD $0x6e36dc85 // fmul v5.4s, v4.4s, v22.4s
-	WORD $0x6e3cdca5 // fmul v5.4s, v5.4s, v28.4s
-	WORD $0x6e3cdcb3 // fmul v19.4s, v5.4s, v28.4s
-	VMOV V25.B16, V18.B16
-	WORD $0x4ebccf32 // fmls v18.4s, v25.4s, v28.4s
+	WORD $0x6e3adca5 // fmul v5.4s, v5.4s, v26.4s
+	WORD $0x6e3adcb3 // fmul v19.4s, v5.4s, v26.4s
+	VMOV V25.B16, V5.B16
+	WORD $0x4ebacf25 // fmls v5.4s, v25.4s, v26.4s
+	FMOVQ F5, 16(RSP)
 	FMOVQ 848(R26), F5
 	FMOVQ 832(R26), F6
-	WORD $0x4e3ccca6 // fmla v6.4s, v5.4s, v28.4s
+	WORD $0x4e3acca6 // fmla v6.4s, v5.4s, v26.4s
 	WORD $0x6e26ffdd // fdiv v29.4s, v30.4s, v6.4s
 	ADD $56, R0, R1
 	WORD $0x4d40c825 // ld1r {v5.4s}, [x1]
-	WORD $0x6e25dc71 // fmul v17.4s, v3.4s, v5.4s
+	WORD $0x6e25dc63 // fmul v3.4s, v3.4s, v5.4s
+	FMOVQ F3, 32(RSP)
 	VMOV V30.B16, V3.B16
 	WORD $0x4ea2cc23 // fmls v3.4s, v1.4s, v2.4s
 	FMOVQ 752(R26), F1
 	WORD $0x6e23dc21 // fmul v1.4s, v1.4s, v3.4s
-	WORD $0x6e25dc30 // fmul v16.4s, v1.4s, v5.4s
+	WORD $0x6e25dc21 // fmul v1.4s, v1.4s, v5.4s
+	FMOVQ F1, 48(RSP)
 	WORD $0x4ea0d7c0 // fsub v0.4s, v30.4s, v0.4s
 	FMOVQ 768(R26), F1
-	WORD $0x6e20dc2f // fmul v15.4s, v1.4s, v0.4s
+	WORD $0x6e20dc20 // fmul v0.4s, v1.4s, v0.4s
+	FMOVQ F0, 64(RSP)
 	WORD $0x4eb8d7c0 // fsub v0.4s, v30.4s, v24.4s
 	FMOVQ 784(R26), F1
-	WORD $0x6e21dc0e // fmul v14.4s, v0.4s, v1.4s
+	WORD $0x6e21dc01 // fmul v1.4s, v0.4s, v1.4s
+	FMOVQ F1, 80(RSP)
 	FMOVQ 800(R26), F1
-	WORD $0x6e21dc0d // fmul v13.4s, v0.4s, v1.4s
-	LSL $2, R2, R22
+	WORD $0x6e21dc00 // fmul v0.4s, v0.4s, v1.4s
+	FMOVQ F0, 96(RSP)
+	LSL $2, R2, R21
 	MOVD $0, R25
 	FMOVQ 944(R26), F0
-	VMOV V4.B16, V12.B16
-	WORD $0x4e3dcc0c // fmla v12.4s, v0.4s, v29.4s
-	WORD $0x4d40c80b // ld1r {v11.4s}, [x0]
+	VMOV V4.B16, V1.B16
+	WORD $0x4e3dcc01 // fmla v1.4s, v0.4s, v29.4s
+	FMOVQ F1, 112(RSP)
+	WORD $0x4d40c800 // ld1r {v0.4s}, [x0]
+	FMOVQ F0, 128(RSP)
 	ADD $4, R0, R1
-	WORD $0x4d40c82a // ld1r {v10.4s}, [x1]
+	WORD $0x4d40c820 // ld1r {v0.4s}, [x1]
+	FMOVQ F0, 144(RSP)
 	FMOVQ 976(R26), F0
 	WORD $0x4e20d6e0 // fadd v0.4s, v23.4s, v0.4s
 	VMOV V4.B16, V1.B16
 	WORD $0x4ebdcc01 // fmls v1.4s, v0.4s, v29.4s
-	FMOVQ F1, 16(RSP)
+	FMOVQ F1, 160(RSP)
 	ADD $16, R0, R1
 	WORD $0x4d40c820 // ld1r {v0.4s}, [x1]
-	FMOVQ F0, 32(RSP)
+	FMOVQ F0, 176(RSP)
 	ADD $20, R0, R1
 	WORD $0x4d40c820 // ld1r {v0.4s}, [x1]
-	FMOVQ F0, 48(RSP)
+	FMOVQ F0, 192(RSP)
 	ADD $24, R0, R1
 	WORD $0x4d40c835 // ld1r {v21.4s}, [x1]
 	FMOVQ 1008(R26), F0
 	WORD $0x4e20d6a0 // fadd v0.4s, v21.4s, v0.4s
 	WORD $0x4ebdcc04 // fmls v4.4s, v0.4s, v29.4s
-	FMOVQ F4, 64(RSP)
+	FMOVQ F4, 208(RSP)
 	ADD $48, R0, R1
 	WORD $0x4d40c820 // ld1r {v0.4s}, [x1]
-	FMOVQ F0, 80(RSP)
+	FMOVQ F0, 224(RSP)
 	ADD $52, R0, R1
 	WORD $0x4d40c820 // ld1r {v0.4s}, [x1]
-	FMOVQ F0, 96(RSP)
+	FMOVQ F0, 240(RSP)
 	ADD $28, R0, R1
 	WORD $0x4d40c820 // ld1r {v0.4s}, [x1]
-	FMOVQ F0, 112(RSP)
+	FMOVQ F0, 256(RSP)
 	ADD $32, R0, R1
 	WORD $0x4d40c820 // ld1r {v0.4s}, [x1]
-	FMOVQ F0, 128(RSP)
+	FMOVQ F0, 272(RSP)
 	ADD $36, R0, R1
 	WORD $0x4d40c820 // ld1r {v0.4s}, [x1]
-	FMOVQ F0, 144(RSP)
+	FMOVQ F0, 288(RSP)
 	ADD $40, R0, R1
 	WORD $0x4d40c820 // ld1r {v0.4s}, [x1]
-	FMOVQ F0, 160(RSP)
+	FMOVQ F0, 304(RSP)
 	ADD $44, R0, R0
 	WORD $0x4d40c800 // ld1r {v0.4s}, [x0]
-	FMOVQ F0, 176(RSP)
+	FMOVQ F0, 320(RSP)
+	ADD $-16, R21, R22
 	CMP R22, R25
+	BGE last2
+pairs3:
+	WORD $0x3cf96ae0 // ldr q0, [x23, x25]
+	ADD R25<<0, R23, R0
+	FMOVQ 16(R0), F1
+	FMOVQ 1024(R0), F2
+	FMOVQ 1040(R0), F3
+	FMOVQ 2048(R0), F4
+	FMOVQ 2064(R0), F5
+	WORD $0x6ebfe486 // fcmgt v6.4s, v4.4s, v31.4s
+	WORD $0x6e7f1c86 // bsl v6.16b, v4.16b, v31.16b
+	WORD $0x6ebfe4a7 // fcmgt v7.4s, v5.4s, v31.4s
+	WORD $0x6e7f1ca7 // bsl v7.16b, v5.16b, v31.16b
+	WORD $0x6e26df26 // fmul v6.4s, v25.4s, v6.4s
+	WORD $0x6e27df27 // fmul v7.4s, v25.4s, v7.4s
+	WORD $0x6e22dcc8 // fmul v8.4s, v6.4s, v2.4s
+	WORD $0x6e23dce9 // fmul v9.4s, v7.4s, v3.4s
+	WORD $0x6e3ddcca // fmul v10.4s, v6.4s, v29.4s
+	WORD $0x6e3ddceb // fmul v11.4s, v7.4s, v29.4s
+	WORD $0x6e28df8c // fmul v12.4s, v28.4s, v8.4s
+	WORD $0x6e29df8d // fmul v13.4s, v28.4s, v9.4s
+	FMOVQ 864(R26), F14
+	WORD $0x4e28cd8e // fmla v14.4s, v12.4s, v8.4s
+	FMOVQ 864(R26), F12
+	WORD $0x4e29cdac // fmla v12.4s, v13.4s, v9.4s
+	FMOVQ 912(R26), F13
+	FMOVQ 896(R26), F15
+	WORD $0x4ea8cdaf // fmls v15.4s, v13.4s, v8.4s
+	FMOVQ 896(R26), F16
+	WORD $0x4ea9cdb0 // fmls v16.4s, v13.4s, v9.4s
+	WORD $0x6e26df86 // fmul v6.4s, v28.4s, v6.4s
+	WORD $0x6e27df87 // fmul v7.4s, v28.4s, v7.4s
+	WORD $0x4ea4cccf // fmls v15.4s, v6.4s, v4.4s
+	WORD $0x4ea5ccf0 // fmls v16.4s, v7.4s, v5.4s
+	FMOVQ 928(R26), F6
+	WORD $0x4e26c5e7 // fmaxnm v7.4s, v15.4s, v6.4s
+	WORD $0x4e26c606 // fmaxnm v6.4s, v16.4s, v6.4s
+	FMOVQ 112(RSP), F13
+	WORD $0x4e3dcd0d // fmla v13.4s, v8.4s, v29.4s
+	FMOVQ 112(RSP), F8
+	WORD $0x4e3dcd28 // fmla v8.4s, v9.4s, v29.4s
+	WORD $0x4e3fc5a9 // fmaxnm v9.4s, v13.4s, v31.4s
+	WORD $0x4e3fc508 // fmaxnm v8.4s, v8.4s, v31.4s
+	WORD $0x4ebec529 // fminnm v9.4s, v9.4s, v30.4s
+	WORD $0x4ebec508 // fminnm v8.4s, v8.4s, v30.4s
+	WORD $0x4eaed4e7 // fsub v7.4s, v7.4s, v14.4s
+	WORD $0x4eacd4c6 // fsub v6.4s, v6.4s, v12.4s
+	WORD $0x4e29ccee // fmla v14.4s, v7.4s, v9.4s
+	WORD $0x4e28cccc // fmla v12.4s, v6.4s, v8.4s
+	FMOVQ 128(RSP), F6
+	WORD $0x6e26dc07 // fmul v7.4s, v0.4s, v6.4s
+	WORD $0x6e26dc26 // fmul v6.4s, v1.4s, v6.4s
+	FMOVQ 144(RSP), F8
+	WORD $0x4e28cc47 // fmla v7.4s, v2.4s, v8.4s
+	WORD $0x4e28cc66 // fmla v6.4s, v3.4s, v8.4s
+	WORD $0x4e37cc87 // fmla v7.4s, v4.4s, v23.4s
+	WORD $0x4e37cca6 // fmla v6.4s, v5.4s, v23.4s
+	FMOVQ 160(RSP), F8
+	WORD $0x4e27cd48 // fmla v8.4s, v10.4s, v7.4s
+	FMOVQ 160(RSP), F9
+	WORD $0x4e26cd69 // fmla v9.4s, v11.4s, v6.4s
+	WORD $0x4e3fc508 // fmaxnm v8.4s, v8.4s, v31.4s
+	WORD $0x4e3fc529 // fmaxnm v9.4s, v9.4s, v31.4s
+	WORD $0x4ebec508 // fminnm v8.4s, v8.4s, v30.4s
+	WORD $0x4ebec529 // fminnm v9.4s, v9.4s, v30.4s
+	FMOVQ 960(R26), F13
+	WORD $0x4e28cdae // fmla v14.4s, v13.4s, v8.4s
+	WORD $0x4e29cdac // fmla v12.4s, v13.4s, v9.4s
+	FMOVQ 176(RSP), F8
+	WORD $0x6e28dc09 // fmul v9.4s, v0.4s, v8.4s
+	WORD $0x6e28dc28 // fmul v8.4s, v1.4s, v8.4s
+	FMOVQ 192(RSP), F13
+	WORD $0x4e2dcc49 // fmla v9.4s, v2.4s, v13.4s
+	WORD $0x4e2dcc68 // fmla v8.4s, v3.4s, v13.4s
+	WORD $0x4e35cc89 // fmla v9.4s, v4.4s, v21.4s
+	WORD $0x4e35cca8 // fmla v8.4s, v5.4s, v21.4s
+	FMOVQ 208(RSP), F13
+	WORD $0x4e29cd4d // fmla v13.4s, v10.4s, v9.4s
+	FMOVQ 208(RSP), F10
+	WORD $0x4e28cd6a // fmla v10.4s, v11.4s, v8.4s
+	WORD $0x4e3fc5ab // fmaxnm v11.4s, v13.4s, v31.4s
+	WORD $0x4e3fc54a // fmaxnm v10.4s, v10.4s, v31.4s
+	WORD $0x4ebec56b // fminnm v11.4s, v11.4s, v30.4s
+	WORD $0x4ebec54a // fminnm v10.4s, v10.4s, v30.4s
+	FMOVQ 992(R26), F13
+	WORD $0x4e2bcdae // fmla v14.4s, v13.4s, v11.4s
+	WORD $0x4e2acdac // fmla v12.4s, v13.4s, v10.4s
+	FMOVQ 32(RSP), F10
+	WORD $0x6e2addcb // fmul v11.4s, v14.4s, v10.4s
+	WORD $0x6e2add8a // fmul v10.4s, v12.4s, v10.4s
+	WORD $0x6ebbe48c // fcmgt v12.4s, v4.4s, v27.4s
+	WORD $0x6e7b1c8c // bsl v12.16b, v4.16b, v27.16b
+	WORD $0x6ebbe4ad // fcmgt v13.4s, v5.4s, v27.4s
+	WORD $0x6e7b1cad // bsl v13.16b, v5.16b, v27.16b
+	FMOVQ 240(RSP), F14
+	FMOVQ 224(RSP), F15
+	WORD $0x4e22cdcf // fmla v15.4s, v14.4s, v2.4s
+	FMOVQ 224(RSP), F16
+	WORD $0x4e23cdd0 // fmla v16.4s, v14.4s, v3.4s
+	WORD $0x6ebfe52e // fcmgt v14.4s, v9.4s, v31.4s
+	WORD $0x6ebfe511 // fcmgt v17.4s, v8.4s, v31.4s
+	FMOVQ 256(RSP), F18
+	FMOVQ F10, 336(RSP)
+	VMOV V15.B16, V10.B16
+	WORD $0x4e32cd2a // fmla v10.4s, v9.4s, v18.4s
+	VMOV V16.B16, V9.B16
+	WORD $0x4e32cd09 // fmla v9.4s, v8.4s, v18.4s
+	WORD $0x6e6f1d4e // bsl v14.16b, v10.16b, v15.16b
+	WORD $0x6e701d31 // bsl v17.16b, v9.16b, v16.16b
+	FMOVQ 272(RSP), F8
+	WORD $0x6e28dc00 // fmul v0.4s, v0.4s, v8.4s
+	WORD $0x6e28dc21 // fmul v1.4s, v1.4s, v8.4s
+	FMOVQ 288(RSP), F8
+	WORD $0x4e28cc40 // fmla v0.4s, v2.4s, v8.4s
+	WORD $0x4e28cc61 // fmla v1.4s, v3.4s, v8.4s
+	FMOVQ 304(RSP), F2
+	WORD $0x4e22cc80 // fmla v0.4s, v4.4s, v2.4s
+	WORD $0x4e22cca1 // fmla v1.4s, v5.4s, v2.4s
+	WORD $0x6ebfe402 // fcmgt v2.4s, v0.4s, v31.4s
+	WORD $0x6ebfe423 // fcmgt v3.4s, v1.4s, v31.4s
+	FMOVQ 320(RSP), F8
+	VMOV V14.B16, V9.B16
+	WORD $0x4e28cc09 // fmla v9.4s, v0.4s, v8.4s
+	VMOV V17.B16, V0.B16
+	WORD $0x4e28cc20 // fmla v0.4s, v1.4s, v8.4s
+	WORD $0x6e6e1d22 // bsl v2.16b, v9.16b, v14.16b
+	WORD $0x6e711c03 // bsl v3.16b, v0.16b, v17.16b
+	WORD $0x6ebfe4e0 // fcmgt v0.4s, v7.4s, v31.4s
+	WORD $0x6ebfe4c1 // fcmgt v1.4s, v6.4s, v31.4s
+	VMOV V2.B16, V8.B16
+	WORD $0x4e36cce8 // fmla v8.4s, v7.4s, v22.4s
+	VMOV V3.B16, V9.B16
+	WORD $0x4e36ccc9 // fmla v9.4s, v6.4s, v22.4s
+	WORD $0x4e24d4e4 // fadd v4.4s, v7.4s, v4.4s
+	WORD $0x4e25d4c5 // fadd v5.4s, v6.4s, v5.4s
+	WORD $0x6e24dc84 // fmul v4.4s, v4.4s, v4.4s
+	WORD $0x6e25dca5 // fmul v5.4s, v5.4s, v5.4s
+	VMOV V30.B16, V10.B16
+	WORD $0x4e34cc8a // fmla v10.4s, v4.4s, v20.4s
+	VMOV V30.B16, V4.B16
+	WORD $0x4e34cca4 // fmla v4.4s, v5.4s, v20.4s
+	WORD $0x6e27de65 // fmul v5.4s, v19.4s, v7.4s
+	WORD $0x6e26de6e // fmul v14.4s, v19.4s, v6.4s
+	WORD $0x6e2add4a // fmul v10.4s, v10.4s, v10.4s
+	WORD $0x6e24dc84 // fmul v4.4s, v4.4s, v4.4s
+	WORD $0x6e2cdcef // fmul v15.4s, v7.4s, v12.4s
+	WORD $0x6e2ddcd0 // fmul v16.4s, v6.4s, v13.4s
+	FMOVQ 16(RSP), F17
+	WORD $0x6e31ddef // fmul v15.4s, v15.4s, v17.4s
+	WORD $0x6e31de10 // fmul v16.4s, v16.4s, v17.4s
+	WORD $0x4e2cd4e7 // fadd v7.4s, v7.4s, v12.4s
+	WORD $0x4e2dd4c6 // fadd v6.4s, v6.4s, v13.4s
+	WORD $0x4e3accef // fmla v15.4s, v7.4s, v26.4s
+	WORD $0x4e3accd0 // fmla v16.4s, v6.4s, v26.4s
+	WORD $0x6e2fdd46 // fmul v6.4s, v10.4s, v15.4s
+	WORD $0x6e30dc84 // fmul v4.4s, v4.4s, v16.4s
+	WORD $0x6e26fca5 // fdiv v5.4s, v5.4s, v6.4s
+	WORD $0x6e24fdc4 // fdiv v4.4s, v14.4s, v4.4s
+	WORD $0x6ea01d02 // bit v2.16b, v8.16b, v0.16b
+	WORD $0x6ea11d23 // bit v3.16b, v9.16b, v1.16b
+	WORD $0x4e251c00 // and v0.16b, v0.16b, v5.16b
+	WORD $0x4e241c21 // and v1.16b, v1.16b, v4.16b
+	WORD $0x4eacd7c4 // fsub v4.4s, v30.4s, v12.4s
+	WORD $0x4eadd7c5 // fsub v5.4s, v30.4s, v13.4s
+	WORD $0x6e24dc86 // fmul v6.4s, v4.4s, v4.4s
+	WORD $0x6e25dca7 // fmul v7.4s, v5.4s, v5.4s
+	WORD $0x6e26dcc6 // fmul v6.4s, v6.4s, v6.4s
+	WORD $0x6e27dce7 // fmul v7.4s, v7.4s, v7.4s
+	FMOVQ 64(RSP), F8
+	WORD $0x6e28dc84 // fmul v4.4s, v4.4s, v8.4s
+	WORD $0x6e28dca5 // fmul v5.4s, v5.4s, v8.4s
+	WORD $0x6e24dcc8 // fmul v8.4s, v6.4s, v4.4s
+	WORD $0x6e25dce9 // fmul v9.4s, v7.4s, v5.4s
+	FMOVQ 48(RSP), F10
+	WORD $0x4e2acc4b // fmla v11.4s, v2.4s, v10.4s
+	FMOVQ 336(RSP), F12
+	WORD $0x4e2acc6c // fmla v12.4s, v3.4s, v10.4s
+	WORD $0x4e2bd400 // fadd v0.4s, v0.4s, v11.4s
+	WORD $0x4e2cd421 // fadd v1.4s, v1.4s, v12.4s
+	WORD $0x4ea8cd60 // fmls v0.4s, v11.4s, v8.4s
+	WORD $0x4ea9cd81 // fmls v1.4s, v12.4s, v9.4s
+	VMOV V30.B16, V10.B16
+	WORD $0x4ea4ccca // fmls v10.4s, v6.4s, v4.4s
+	VMOV V30.B16, V4.B16
+	WORD $0x4ea5cce4 // fmls v4.4s, v7.4s, v5.4s
+	WORD $0x6e2adc42 // fmul v2.4s, v2.4s, v10.4s
+	WORD $0x6e24dc63 // fmul v3.4s, v3.4s, v4.4s
+	FMOVQ 80(RSP), F4
+	WORD $0x6e24dc42 // fmul v2.4s, v2.4s, v4.4s
+	WORD $0x6e24dc63 // fmul v3.4s, v3.4s, v4.4s
+	WORD $0x4e38cc02 // fmla v2.4s, v0.4s, v24.4s
+	WORD $0x4e38cc23 // fmla v3.4s, v1.4s, v24.4s
+	FMOVQ 96(RSP), F4
+	WORD $0x6e24dc00 // fmul v0.4s, v0.4s, v4.4s
+	WORD $0x6e24dc21 // fmul v1.4s, v1.4s, v4.4s
+	WORD $0x4e28cd60 // fmla v0.4s, v11.4s, v8.4s
+	WORD $0x4e29cd81 // fmla v1.4s, v12.4s, v9.4s
+	WORD $0x3cb96b02 // str q2, [x24, x25]
+	ADD R25<<0, R24, R0
+	FMOVQ F3, 16(R0)
+	FMOVQ F0, 1024(R0)
+	FMOVQ F1, 1040(R0)
+	ADD $32, R25, R25
+	CMP R22, R25
+	BLT pairs3
+last2:
+	CMP R21, R25
 	BGE done1
-loop2:
 	WORD $0x3cf96ae0 // ldr q0, [x23, x25]
 	ADD R25<<0, R23, R0
 	FMOVQ 1024(R0), F1
@@ -2416,104 +3474,107 @@ loop2:
 	WORD $0x6e23df23 // fmul v3.4s, v25.4s, v3.4s
 	WORD $0x6e21dc64 // fmul v4.4s, v3.4s, v1.4s
 	WORD $0x6e3ddc65 // fmul v5.4s, v3.4s, v29.4s
-	WORD $0x6e24df66 // fmul v6.4s, v27.4s, v4.4s
+	WORD $0x6e24df86 // fmul v6.4s, v28.4s, v4.4s
 	FMOVQ 864(R26), F7
 	WORD $0x4e24ccc7 // fmla v7.4s, v6.4s, v4.4s
 	FMOVQ 912(R26), F6
 	FMOVQ 896(R26), F8
 	WORD $0x4ea4ccc8 // fmls v8.4s, v6.4s, v4.4s
-	WORD $0x6e23df63 // fmul v3.4s, v27.4s, v3.4s
+	WORD $0x6e23df83 // fmul v3.4s, v28.4s, v3.4s
 	WORD $0x4ea2cc68 // fmls v8.4s, v3.4s, v2.4s
 	FMOVQ 928(R26), F3
 	WORD $0x4e23c503 // fmaxnm v3.4s, v8.4s, v3.4s
-	VMOV V12.B16, V6.B16
+	FMOVQ 112(RSP), F6
 	WORD $0x4e3dcc86 // fmla v6.4s, v4.4s, v29.4s
 	WORD $0x4e3fc4c4 // fmaxnm v4.4s, v6.4s, v31.4s
 	WORD $0x4ebec484 // fminnm v4.4s, v4.4s, v30.4s
 	WORD $0x4ea7d463 // fsub v3.4s, v3.4s, v7.4s
 	WORD $0x4e24cc67 // fmla v7.4s, v3.4s, v4.4s
-	WORD $0x6e2bdc03 // fmul v3.4s, v0.4s, v11.4s
-	WORD $0x4e2acc23 // fmla v3.4s, v1.4s, v10.4s
+	FMOVQ 128(RSP), F3
+	WORD $0x6e23dc03 // fmul v3.4s, v0.4s, v3.4s
+	FMOVQ 144(RSP), F4
+	WORD $0x4e24cc23 // fmla v3.4s, v1.4s, v4.4s
 	WORD $0x4e37cc43 // fmla v3.4s, v2.4s, v23.4s
-	FMOVQ 16(RSP), F4
+	FMOVQ 160(RSP), F4
 	WORD $0x4e23cca4 // fmla v4.4s, v5.4s, v3.4s
 	WORD $0x4e3fc484 // fmaxnm v4.4s, v4.4s, v31.4s
 	WORD $0x4ebec484 // fminnm v4.4s, v4.4s, v30.4s
 	FMOVQ 960(R26), F6
 	WORD $0x4e24ccc7 // fmla v7.4s, v6.4s, v4.4s
-	FMOVQ 32(RSP), F4
+	FMOVQ 176(RSP), F4
 	WORD $0x6e24dc04 // fmul v4.4s, v0.4s, v4.4s
-	FMOVQ 48(RSP), F6
+	FMOVQ 192(RSP), F6
 	WORD $0x4e26cc24 // fmla v4.4s, v1.4s, v6.4s
 	WORD $0x4e35cc44 // fmla v4.4s, v2.4s, v21.4s
-	FMOVQ 64(RSP), F6
+	FMOVQ 208(RSP), F6
 	WORD $0x4e24cca6 // fmla v6.4s, v5.4s, v4.4s
 	WORD $0x4e3fc4c5 // fmaxnm v5.4s, v6.4s, v31.4s
 	WORD $0x4ebec4a5 // fminnm v5.4s, v5.4s, v30.4s
 	FMOVQ 992(R26), F6
 	WORD $0x4e25ccc7 // fmla v7.4s, v6.4s, v5.4s
-	WORD $0x6e31dce5 // fmul v5.4s, v7.4s, v17.4s
-	WORD $0x6ebae446 // fcmgt v6.4s, v2.4s, v26.4s
-	WORD $0x6e7a1c46 // bsl v6.16b, v2.16b, v26.16b
-	FMOVQ 96(RSP), F7
-	FMOVQ 80(RSP), F8
+	FMOVQ 32(RSP), F5
+	WORD $0x6e25dce5 // fmul v5.4s, v7.4s, v5.4s
+	WORD $0x6ebbe446 // fcmgt v6.4s, v2.4s, v27.4s
+	WORD $0x6e7b1c46 // bsl v6.16b, v2.16b, v27.16b
+	FMOVQ 240(RSP), F7
+	FMOVQ 224(RSP), F8
 	WORD $0x4e21cce8 // fmla v8.4s, v7.4s, v1.4s
 	WORD $0x6ebfe487 // fcmgt v7.4s, v4.4s, v31.4s
-	FMOVQ 112(RSP), F9
-	FMOVQ F5, 192(RSP)
-	VMOV V8.B16, V5.B16
-	WORD $0x4e29cc85 // fmla v5.4s, v4.4s, v9.4s
-	WORD $0x6e681ca7 // bsl v7.16b, v5.16b, v8.16b
-	FMOVQ 128(RSP), F4
+	FMOVQ 256(RSP), F9
+	VMOV V8.B16, V10.B16
+	WORD $0x4e29cc8a // fmla v10.4s, v4.4s, v9.4s
+	WORD $0x6e681d47 // bsl v7.16b, v10.16b, v8.16b
+	FMOVQ 272(RSP), F4
 	WORD $0x6e24dc00 // fmul v0.4s, v0.4s, v4.4s
-	FMOVQ 144(RSP), F4
+	FMOVQ 288(RSP), F4
 	WORD $0x4e24cc20 // fmla v0.4s, v1.4s, v4.4s
-	FMOVQ 160(RSP), F1
+	FMOVQ 304(RSP), F1
 	WORD $0x4e21cc40 // fmla v0.4s, v2.4s, v1.4s
 	WORD $0x6ebfe401 // fcmgt v1.4s, v0.4s, v31.4s
-	FMOVQ 176(RSP), F4
-	VMOV V7.B16, V5.B16
-	WORD $0x4e24cc05 // fmla v5.4s, v0.4s, v4.4s
-	WORD $0x6e671ca1 // bsl v1.16b, v5.16b, v7.16b
+	FMOVQ 320(RSP), F4
+	VMOV V7.B16, V8.B16
+	WORD $0x4e24cc08 // fmla v8.4s, v0.4s, v4.4s
+	WORD $0x6e671d01 // bsl v1.16b, v8.16b, v7.16b
 	WORD $0x6ebfe460 // fcmgt v0.4s, v3.4s, v31.4s
 	VMOV V1.B16, V4.B16
 	WORD $0x4e36cc64 // fmla v4.4s, v3.4s, v22.4s
 	WORD $0x4e22d462 // fadd v2.4s, v3.4s, v2.4s
 	WORD $0x6e22dc42 // fmul v2.4s, v2.4s, v2.4s
-	VMOV V30.B16, V5.B16
-	WORD $0x4e34cc45 // fmla v5.4s, v2.4s, v20.4s
+	VMOV V30.B16, V7.B16
+	WORD $0x4e34cc47 // fmla v7.4s, v2.4s, v20.4s
 	WORD $0x6e23de62 // fmul v2.4s, v19.4s, v3.4s
-	WORD $0x6e25dca5 // fmul v5.4s, v5.4s, v5.4s
-	WORD $0x6e26dc67 // fmul v7.4s, v3.4s, v6.4s
-	WORD $0x6e32dce7 // fmul v7.4s, v7.4s, v18.4s
+	WORD $0x6e27dce7 // fmul v7.4s, v7.4s, v7.4s
+	WORD $0x6e26dc68 // fmul v8.4s, v3.4s, v6.4s
+	FMOVQ 16(RSP), F9
+	WORD $0x6e29dd08 // fmul v8.4s, v8.4s, v9.4s
 	WORD $0x4e26d463 // fadd v3.4s, v3.4s, v6.4s
-	WORD $0x4e3ccc67 // fmla v7.4s, v3.4s, v28.4s
-	WORD $0x6e27dca3 // fmul v3.4s, v5.4s, v7.4s
+	WORD $0x4e3acc68 // fmla v8.4s, v3.4s, v26.4s
+	WORD $0x6e28dce3 // fmul v3.4s, v7.4s, v8.4s
 	WORD $0x6e23fc42 // fdiv v2.4s, v2.4s, v3.4s
 	WORD $0x6ea01c81 // bit v1.16b, v4.16b, v0.16b
 	WORD $0x4e221c00 // and v0.16b, v0.16b, v2.16b
 	WORD $0x4ea6d7c2 // fsub v2.4s, v30.4s, v6.4s
 	WORD $0x6e22dc43 // fmul v3.4s, v2.4s, v2.4s
 	WORD $0x6e23dc63 // fmul v3.4s, v3.4s, v3.4s
-	WORD $0x6e2fdc42 // fmul v2.4s, v2.4s, v15.4s
+	FMOVQ 64(RSP), F4
+	WORD $0x6e24dc42 // fmul v2.4s, v2.4s, v4.4s
 	WORD $0x6e22dc64 // fmul v4.4s, v3.4s, v2.4s
-	FMOVQ 192(RSP), F5
-	WORD $0x4e30cc25 // fmla v5.4s, v1.4s, v16.4s
+	FMOVQ 48(RSP), F6
+	WORD $0x4e26cc25 // fmla v5.4s, v1.4s, v6.4s
 	WORD $0x4e25d400 // fadd v0.4s, v0.4s, v5.4s
 	WORD $0x4ea4cca0 // fmls v0.4s, v5.4s, v4.4s
 	VMOV V30.B16, V6.B16
 	WORD $0x4ea2cc66 // fmls v6.4s, v3.4s, v2.4s
 	WORD $0x6e26dc21 // fmul v1.4s, v1.4s, v6.4s
-	WORD $0x6e2edc21 // fmul v1.4s, v1.4s, v14.4s
+	FMOVQ 80(RSP), F2
+	WORD $0x6e22dc21 // fmul v1.4s, v1.4s, v2.4s
 	WORD $0x4e38cc01 // fmla v1.4s, v0.4s, v24.4s
-	WORD $0x6e2ddc00 // fmul v0.4s, v0.4s, v13.4s
+	FMOVQ 96(RSP), F2
+	WORD $0x6e22dc00 // fmul v0.4s, v0.4s, v2.4s
 	WORD $0x4e24cca0 // fmla v0.4s, v5.4s, v4.4s
 	WORD $0x3cb96b01 // str q1, [x24, x25]
 	ADD R25<<0, R24, R0
 	FMOVQ F0, 1024(R0)
-	ADD $16, R25, R25
-	CMP R22, R25
-	BLT loop2
 done1:
 	RET
 
@@ -2770,16 +3831,51 @@ TEXT ·applyOcclusionMapNEON(SB), 0, $0-32
 	FMOVQ 320(R26), F29
 	FMOVQ 336(R26), F28
 	MOVD l+0(FP), R24
-	MOVD texels+8(FP), R22
+	MOVD texels+8(FP), R23
 	MOVD strength+16(FP), R0
 	MOVD n+24(FP), R1
-	LSL $2, R1, R23
+	LSL $2, R1, R21
 	MOVD $0, R25
 	WORD $0x4d40c81e // ld1r {v30.4s}, [x0]
-	CMP R23, R25
+	ADD $-16, R21, R22
+	CMP R22, R25
+	BGE last2
+pairs3:
+	WORD $0x3cf96ae0 // ldr q0, [x23, x25]
+	ADD R25<<0, R23, R0
+	FMOVQ 16(R0), F1
+	WORD $0x4e3d1c00 // and v0.16b, v0.16b, v29.16b
+	WORD $0x4e3d1c21 // and v1.16b, v1.16b, v29.16b
+	WORD $0x4e21d800 // scvtf v0.4s, v0.4s
+	WORD $0x4e21d821 // scvtf v1.4s, v1.4s
+	WORD $0x6ea0fbe2 // fneg v2.4s, v31.4s
+	WORD $0x4e3ccc02 // fmla v2.4s, v0.4s, v28.4s
+	WORD $0x6ea0fbe0 // fneg v0.4s, v31.4s
+	WORD $0x4e3ccc20 // fmla v0.4s, v1.4s, v28.4s
+	VMOV V31.B16, V1.B16
+	WORD $0x4e3ecc41 // fmla v1.4s, v2.4s, v30.4s
+	VMOV V31.B16, V2.B16
+	WORD $0x4e3ecc02 // fmla v2.4s, v0.4s, v30.4s
+	WORD $0x3cf96b00 // ldr q0, [x24, x25]
+	ADD R25<<0, R24, R0
+	FMOVQ 16(R0), F3
+	WORD $0x6e21dc00 // fmul v0.4s, v0.4s, v1.4s
+	WORD $0x6e22dc63 // fmul v3.4s, v3.4s, v2.4s
+	WORD $0x3cb96b00 // str q0, [x24, x25]
+	FMOVQ F3, 16(R0)
+	FMOVQ 1024(R0), F0
+	FMOVQ 1040(R0), F3
+	WORD $0x6e21dc00 // fmul v0.4s, v0.4s, v1.4s
+	WORD $0x6e22dc61 // fmul v1.4s, v3.4s, v2.4s
+	FMOVQ F0, 1024(R0)
+	FMOVQ F1, 1040(R0)
+	ADD $32, R25, R25
+	CMP R22, R25
+	BLT pairs3
+last2:
+	CMP R21, R25
 	BGE done1
-loop2:
-	WORD $0x3cf96ac0 // ldr q0, [x22, x25]
+	WORD $0x3cf96ae0 // ldr q0, [x23, x25]
 	WORD $0x4e3d1c00 // and v0.16b, v0.16b, v29.16b
 	WORD $0x4e21d800 // scvtf v0.4s, v0.4s
 	WORD $0x6ea0fbe1 // fneg v1.4s, v31.4s
@@ -2793,9 +3889,6 @@ loop2:
 	FMOVQ 1024(R0), F1
 	WORD $0x6e20dc20 // fmul v0.4s, v1.4s, v0.4s
 	FMOVQ F0, 1024(R0)
-	ADD $16, R25, R25
-	CMP R23, R25
-	BLT loop2
 done1:
 	RET
 
@@ -2808,15 +3901,185 @@ TEXT ·applyNormalMapNEON(SB), 0, $0-40
 	FMOVQ 48(R26), F27
 	MOVD normals+0(FP), R24
 	MOVD axes+8(FP), R23
-	MOVD texels+16(FP), R21
+	MOVD texels+16(FP), R22
 	MOVD scale+24(FP), R0
 	MOVD n+32(FP), R1
-	LSL $2, R1, R22
+	LSL $2, R1, R20
 	MOVD $0, R25
 	WORD $0x4d40c81a // ld1r {v26.4s}, [x0]
-	CMP R22, R25
+	ADD $-16, R20, R21
+	CMP R21, R25
+	BGE last2
+pairs3:
+	WORD $0x3cf96b00 // ldr q0, [x24, x25]
+	ADD R25<<0, R24, R0
+	FMOVQ 16(R0), F1
+	FMOVQ 1024(R0), F2
+	FMOVQ 1040(R0), F3
+	FMOVQ 2048(R0), F4
+	FMOVQ 2064(R0), F5
+	WORD $0x6e20dc06 // fmul v6.4s, v0.4s, v0.4s
+	WORD $0x6e21dc27 // fmul v7.4s, v1.4s, v1.4s
+	WORD $0x4e22cc46 // fmla v6.4s, v2.4s, v2.4s
+	WORD $0x4e23cc67 // fmla v7.4s, v3.4s, v3.4s
+	WORD $0x4e24cc86 // fmla v6.4s, v4.4s, v4.4s
+	WORD $0x4e25cca7 // fmla v7.4s, v5.4s, v5.4s
+	WORD $0x4e3ed4c6 // fadd v6.4s, v6.4s, v30.4s
+	WORD $0x4e3ed4e7 // fadd v7.4s, v7.4s, v30.4s
+	WORD $0x6ea1f8c6 // fsqrt v6.4s, v6.4s
+	WORD $0x6ea1f8e7 // fsqrt v7.4s, v7.4s
+	WORD $0x6e26ffe6 // fdiv v6.4s, v31.4s, v6.4s
+	WORD $0x6e27ffe7 // fdiv v7.4s, v31.4s, v7.4s
+	WORD $0x6e26dc00 // fmul v0.4s, v0.4s, v6.4s
+	WORD $0x6e27dc21 // fmul v1.4s, v1.4s, v7.4s
+	WORD $0x6e26dc42 // fmul v2.4s, v2.4s, v6.4s
+	WORD $0x6e27dc63 // fmul v3.4s, v3.4s, v7.4s
+	WORD $0x6e26dc84 // fmul v4.4s, v4.4s, v6.4s
+	WORD $0x6e27dca5 // fmul v5.4s, v5.4s, v7.4s
+	WORD $0x3cf96ae6 // ldr q6, [x23, x25]
+	ADD R25<<0, R23, R1
+	FMOVQ 16(R1), F7
+	FMOVQ 1024(R1), F8
+	FMOVQ 1040(R1), F9
+	FMOVQ 2048(R1), F10
+	FMOVQ 2064(R1), F11
+	FMOVQ 3072(R1), F12
+	FMOVQ 3088(R1), F13
+	FMOVQ 4096(R1), F14
+	FMOVQ 4112(R1), F15
+	FMOVQ 5120(R1), F16
+	FMOVQ 5136(R1), F17
+	WORD $0x6e26dc12 // fmul v18.4s, v0.4s, v6.4s
+	WORD $0x6e27dc33 // fmul v19.4s, v1.4s, v7.4s
+	WORD $0x4e28cc52 // fmla v18.4s, v2.4s, v8.4s
+	WORD $0x4e29cc73 // fmla v19.4s, v3.4s, v9.4s
+	WORD $0x4e2acc92 // fmla v18.4s, v4.4s, v10.4s
+	WORD $0x4e2bccb3 // fmla v19.4s, v5.4s, v11.4s
+	WORD $0x4eb2cc06 // fmls v6.4s, v0.4s, v18.4s
+	WORD $0x4eb3cc27 // fmls v7.4s, v1.4s, v19.4s
+	WORD $0x4eb2cc48 // fmls v8.4s, v2.4s, v18.4s
+	WORD $0x4eb3cc69 // fmls v9.4s, v3.4s, v19.4s
+	WORD $0x4eb2cc8a // fmls v10.4s, v4.4s, v18.4s
+	WORD $0x4eb3ccab // fmls v11.4s, v5.4s, v19.4s
+	WORD $0x6e26dcd2 // fmul v18.4s, v6.4s, v6.4s
+	WORD $0x6e27dcf3 // fmul v19.4s, v7.4s, v7.4s
+	WORD $0x4e28cd12 // fmla v18.4s, v8.4s, v8.4s
+	WORD $0x4e29cd33 // fmla v19.4s, v9.4s, v9.4s
+	WORD $0x4e2acd52 // fmla v18.4s, v10.4s, v10.4s
+	WORD $0x4e2bcd73 // fmla v19.4s, v11.4s, v11.4s
+	WORD $0x4e3ed652 // fadd v18.4s, v18.4s, v30.4s
+	WORD $0x4e3ed673 // fadd v19.4s, v19.4s, v30.4s
+	WORD $0x6ea1fa52 // fsqrt v18.4s, v18.4s
+	WORD $0x6ea1fa73 // fsqrt v19.4s, v19.4s
+	WORD $0x6e32fff2 // fdiv v18.4s, v31.4s, v18.4s
+	WORD $0x6e33fff3 // fdiv v19.4s, v31.4s, v19.4s
+	WORD $0x6e32dcc6 // fmul v6.4s, v6.4s, v18.4s
+	WORD $0x6e33dce7 // fmul v7.4s, v7.4s, v19.4s
+	WORD $0x6e32dd08 // fmul v8.4s, v8.4s, v18.4s
+	WORD $0x6e33dd29 // fmul v9.4s, v9.4s, v19.4s
+	WORD $0x6e32dd4a // fmul v10.4s, v10.4s, v18.4s
+	WORD $0x6e33dd6b // fmul v11.4s, v11.4s, v19.4s
+	WORD $0x3cf96ad2 // ldr q18, [x22, x25]
+	ADD R25<<0, R22, R1
+	FMOVQ 16(R1), F19
+	WORD $0x4e3d1e54 // and v20.16b, v18.16b, v29.16b
+	WORD $0x4e3d1e75 // and v21.16b, v19.16b, v29.16b
+	WORD $0x4e21da94 // scvtf v20.4s, v20.4s
+	WORD $0x4e21dab5 // scvtf v21.4s, v21.4s
+	WORD $0x6e3cde94 // fmul v20.4s, v20.4s, v28.4s
+	WORD $0x6e3cdeb5 // fmul v21.4s, v21.4s, v28.4s
+	WORD $0x6ea0fbf6 // fneg v22.4s, v31.4s
+	WORD $0x4e34cf76 // fmla v22.4s, v27.4s, v20.4s
+	WORD $0x6ea0fbf4 // fneg v20.4s, v31.4s
+	WORD $0x4e35cf74 // fmla v20.4s, v27.4s, v21.4s
+	WORD $0x6e3aded5 // fmul v21.4s, v22.4s, v26.4s
+	WORD $0x6e3ade94 // fmul v20.4s, v20.4s, v26.4s
+	WORD $0x6e2cdc16 // fmul v22.4s, v0.4s, v12.4s
+	WORD $0x6e2ddc37 // fmul v23.4s, v1.4s, v13.4s
+	WORD $0x4e2ecc56 // fmla v22.4s, v2.4s, v14.4s
+	WORD $0x4e2fcc77 // fmla v23.4s, v3.4s, v15.4s
+	WORD $0x4e30cc96 // fmla v22.4s, v4.4s, v16.4s
+	WORD $0x4e31ccb7 // fmla v23.4s, v5.4s, v17.4s
+	WORD $0x4eb6cc0c // fmls v12.4s, v0.4s, v22.4s
+	WORD $0x4eb7cc2d // fmls v13.4s, v1.4s, v23.4s
+	WORD $0x4eb6cc4e // fmls v14.4s, v2.4s, v22.4s
+	WORD $0x4eb7cc6f // fmls v15.4s, v3.4s, v23.4s
+	WORD $0x4eb6cc90 // fmls v16.4s, v4.4s, v22.4s
+	WORD $0x4eb7ccb1 // fmls v17.4s, v5.4s, v23.4s
+	WORD $0x6e2cdd96 // fmul v22.4s, v12.4s, v12.4s
+	WORD $0x6e2dddb7 // fmul v23.4s, v13.4s, v13.4s
+	WORD $0x4e2ecdd6 // fmla v22.4s, v14.4s, v14.4s
+	WORD $0x4e2fcdf7 // fmla v23.4s, v15.4s, v15.4s
+	WORD $0x4e30ce16 // fmla v22.4s, v16.4s, v16.4s
+	WORD $0x4e31ce37 // fmla v23.4s, v17.4s, v17.4s
+	WORD $0x4e3ed6d6 // fadd v22.4s, v22.4s, v30.4s
+	WORD $0x4e3ed6f7 // fadd v23.4s, v23.4s, v30.4s
+	WORD $0x6ea1fad6 // fsqrt v22.4s, v22.4s
+	WORD $0x6ea1faf7 // fsqrt v23.4s, v23.4s
+	WORD $0x6e36fff6 // fdiv v22.4s, v31.4s, v22.4s
+	WORD $0x6e37fff7 // fdiv v23.4s, v31.4s, v23.4s
+	WORD $0x6e36dd8c // fmul v12.4s, v12.4s, v22.4s
+	WORD $0x6e37ddad // fmul v13.4s, v13.4s, v23.4s
+	WORD $0x6e36ddce // fmul v14.4s, v14.4s, v22.4s
+	WORD $0x6e37ddef // fmul v15.4s, v15.4s, v23.4s
+	WORD $0x6e36de10 // fmul v16.4s, v16.4s, v22.4s
+	WORD $0x6e37de31 // fmul v17.4s, v17.4s, v23.4s
+	WORD $0x6f380656 // ushr v22.4s, v18.4s, #8
+	WORD $0x6f380677 // ushr v23.4s, v19.4s, #8
+	WORD $0x4e3d1ed6 // and v22.16b, v22.16b, v29.16b
+	WORD $0x4e3d1ef7 // and v23.16b, v23.16b, v29.16b
+	WORD $0x4e21dad6 // scvtf v22.4s, v22.4s
+	WORD $0x4e21daf7 // scvtf v23.4s, v23.4s
+	WORD $0x6e3cded6 // fmul v22.4s, v22.4s, v28.4s
+	WORD $0x6e3cdef7 // fmul v23.4s, v23.4s, v28.4s
+	WORD $0x6ea0fbf8 // fneg v24.4s, v31.4s
+	WORD $0x4e36cf78 // fmla v24.4s, v27.4s, v22.4s
+	WORD $0x6ea0fbf6 // fneg v22.4s, v31.4s
+	WORD $0x4e37cf76 // fmla v22.4s, v27.4s, v23.4s
+	WORD $0x6e3adf17 // fmul v23.4s, v24.4s, v26.4s
+	WORD $0x6e3aded6 // fmul v22.4s, v22.4s, v26.4s
+	WORD $0x6f300652 // ushr v18.4s, v18.4s, #16
+	WORD $0x6f300673 // ushr v19.4s, v19.4s, #16
+	WORD $0x4e3d1e52 // and v18.16b, v18.16b, v29.16b
+	WORD $0x4e3d1e73 // and v19.16b, v19.16b, v29.16b
+	WORD $0x4e21da52 // scvtf v18.4s, v18.4s
+	WORD $0x4e21da73 // scvtf v19.4s, v19.4s
+	WORD $0x6e3cde52 // fmul v18.4s, v18.4s, v28.4s
+	WORD $0x6e3cde73 // fmul v19.4s, v19.4s, v28.4s
+	WORD $0x6ea0fbf8 // fneg v24.4s, v31.4s
+	WORD $0x4e32cf78 // fmla v24.4s, v27.4s, v18.4s
+	WORD $0x6ea0fbf2 // fneg v18.4s, v31.4s
+	WORD $0x4e33cf72 // fmla v18.4s, v27.4s, v19.4s
+	WORD $0x6e38dc00 // fmul v0.4s, v0.4s, v24.4s
+	WORD $0x6e32dc21 // fmul v1.4s, v1.4s, v18.4s
+	WORD $0x6e38dc42 // fmul v2.4s, v2.4s, v24.4s
+	WORD $0x6e32dc63 // fmul v3.4s, v3.4s, v18.4s
+	WORD $0x6e38dc84 // fmul v4.4s, v4.4s, v24.4s
+	WORD $0x6e32dca5 // fmul v5.4s, v5.4s, v18.4s
+	WORD $0x4e35ccc0 // fmla v0.4s, v6.4s, v21.4s
+	WORD $0x4e34cce1 // fmla v1.4s, v7.4s, v20.4s
+	WORD $0x4e35cd02 // fmla v2.4s, v8.4s, v21.4s
+	WORD $0x4e34cd23 // fmla v3.4s, v9.4s, v20.4s
+	WORD $0x4e35cd44 // fmla v4.4s, v10.4s, v21.4s
+	WORD $0x4e34cd65 // fmla v5.4s, v11.4s, v20.4s
+	WORD $0x4e37cd80 // fmla v0.4s, v12.4s, v23.4s
+	WORD $0x4e36cda1 // fmla v1.4s, v13.4s, v22.4s
+	WORD $0x4e37cdc2 // fmla v2.4s, v14.4s, v23.4s
+	WORD $0x4e36cde3 // fmla v3.4s, v15.4s, v22.4s
+	WORD $0x4e37ce04 // fmla v4.4s, v16.4s, v23.4s
+	WORD $0x4e36ce25 // fmla v5.4s, v17.4s, v22.4s
+	WORD $0x3cb96b00 // str q0, [x24, x25]
+	FMOVQ F1, 16(R0)
+	FMOVQ F2, 1024(R0)
+	FMOVQ F3, 1040(R0)
+	FMOVQ F4, 2048(R0)
+	FMOVQ F5, 2064(R0)
+	ADD $32, R25, R25
+	CMP R21, R25
+	BLT pairs3
+last2:
+	CMP R20, R25
 	BGE done1
-loop2:
 	WORD $0x3cf96b00 // ldr q0, [x24, x25]
 	ADD R25<<0, R24, R0
 	FMOVQ 1024(R0), F1
@@ -2852,7 +4115,7 @@ loop2:
 	WORD $0x6e29dc63 // fmul v3.4s, v3.4s, v9.4s
 	WORD $0x6e29dc84 // fmul v4.4s, v4.4s, v9.4s
 	WORD $0x6e29dca5 // fmul v5.4s, v5.4s, v9.4s
-	WORD $0x3cf96aa9 // ldr q9, [x21, x25]
+	WORD $0x3cf96ac9 // ldr q9, [x22, x25]
 	WORD $0x4e3d1d2a // and v10.16b, v9.16b, v29.16b
 	WORD $0x4e21d94a // scvtf v10.4s, v10.4s
 	WORD $0x6e3cdd4a // fmul v10.4s, v10.4s, v28.4s
@@ -2899,9 +4162,6 @@ loop2:
 	WORD $0x3cb96b00 // str q0, [x24, x25]
 	FMOVQ F1, 1024(R0)
 	FMOVQ F2, 2048(R0)
-	ADD $16, R25, R25
-	CMP R22, R25
-	BLT loop2
 done1:
 	RET
 
@@ -3200,20 +4460,81 @@ done1:
 
 TEXT ·attributePlanesNEON(SB), 0, $0-24
 	MOVD a+0(FP), R24
-	MOVD c+8(FP), R22
+	MOVD c+8(FP), R23
 	MOVD n+16(FP), R0
-	LSL $2, R0, R23
+	LSL $2, R0, R21
 	MOVD $0, R25
-	CMP R23, R25
+	ADD $-16, R21, R22
+	CMP R22, R25
+	BGE last2
+pairs3:
+	WORD $0x3cf96b00 // ldr q0, [x24, x25]
+	ADD R25<<0, R24, R0
+	FMOVQ 16(R0), F1
+	FMOVQ 256(R0), F2
+	FMOVQ 272(R0), F3
+	WORD $0x4ea0d442 // fsub v2.4s, v2.4s, v0.4s
+	WORD $0x4ea1d463 // fsub v3.4s, v3.4s, v1.4s
+	FMOVQ 512(R0), F4
+	FMOVQ 528(R0), F5
+	WORD $0x4ea0d484 // fsub v4.4s, v4.4s, v0.4s
+	WORD $0x4ea1d4a5 // fsub v5.4s, v5.4s, v1.4s
+	ADD R25<<0, R23, R1
+	FMOVQ 3840(R1), F6
+	FMOVQ 3856(R1), F7
+	WORD $0x6e26dc06 // fmul v6.4s, v0.4s, v6.4s
+	WORD $0x6e27dc27 // fmul v7.4s, v1.4s, v7.4s
+	FMOVQ 2304(R1), F8
+	FMOVQ 2320(R1), F9
+	WORD $0x4e28cc46 // fmla v6.4s, v2.4s, v8.4s
+	WORD $0x4e29cc67 // fmla v7.4s, v3.4s, v9.4s
+	FMOVQ 3072(R1), F8
+	FMOVQ 3088(R1), F9
+	WORD $0x4e28cc86 // fmla v6.4s, v4.4s, v8.4s
+	WORD $0x4e29cca7 // fmla v7.4s, v5.4s, v9.4s
+	WORD $0x3cb96b06 // str q6, [x24, x25]
+	FMOVQ F7, 16(R0)
+	FMOVQ 4096(R1), F6
+	FMOVQ 4112(R1), F7
+	WORD $0x6e26dc06 // fmul v6.4s, v0.4s, v6.4s
+	WORD $0x6e27dc27 // fmul v7.4s, v1.4s, v7.4s
+	FMOVQ 2560(R1), F8
+	FMOVQ 2576(R1), F9
+	WORD $0x4e28cc46 // fmla v6.4s, v2.4s, v8.4s
+	WORD $0x4e29cc67 // fmla v7.4s, v3.4s, v9.4s
+	FMOVQ 3328(R1), F8
+	FMOVQ 3344(R1), F9
+	WORD $0x4e28cc86 // fmla v6.4s, v4.4s, v8.4s
+	WORD $0x4e29cca7 // fmla v7.4s, v5.4s, v9.4s
+	FMOVQ F6, 256(R0)
+	FMOVQ F7, 272(R0)
+	FMOVQ 4352(R1), F6
+	FMOVQ 4368(R1), F7
+	WORD $0x6e26dc00 // fmul v0.4s, v0.4s, v6.4s
+	WORD $0x6e27dc21 // fmul v1.4s, v1.4s, v7.4s
+	FMOVQ 2816(R1), F6
+	FMOVQ 2832(R1), F7
+	WORD $0x4e26cc40 // fmla v0.4s, v2.4s, v6.4s
+	WORD $0x4e27cc61 // fmla v1.4s, v3.4s, v7.4s
+	FMOVQ 3584(R1), F2
+	FMOVQ 3600(R1), F3
+	WORD $0x4e22cc80 // fmla v0.4s, v4.4s, v2.4s
+	WORD $0x4e23cca1 // fmla v1.4s, v5.4s, v3.4s
+	FMOVQ F0, 512(R0)
+	FMOVQ F1, 528(R0)
+	ADD $32, R25, R25
+	CMP R22, R25
+	BLT pairs3
+last2:
+	CMP R21, R25
 	BGE done1
-loop2:
 	WORD $0x3cf96b00 // ldr q0, [x24, x25]
 	ADD R25<<0, R24, R0
 	FMOVQ 256(R0), F1
 	WORD $0x4ea0d421 // fsub v1.4s, v1.4s, v0.4s
 	FMOVQ 512(R0), F2
 	WORD $0x4ea0d442 // fsub v2.4s, v2.4s, v0.4s
-	ADD R25<<0, R22, R1
+	ADD R25<<0, R23, R1
 	FMOVQ 3840(R1), F3
 	WORD $0x6e23dc03 // fmul v3.4s, v0.4s, v3.4s
 	FMOVQ 2304(R1), F4
@@ -3235,9 +4556,6 @@ loop2:
 	FMOVQ 3584(R1), F1
 	WORD $0x4e21cc40 // fmla v0.4s, v2.4s, v1.4s
 	FMOVQ F0, 512(R0)
-	ADD $16, R25, R25
-	CMP R23, R25
-	BLT loop2
 done1:
 	RET
 
@@ -3581,14 +4899,14 @@ TEXT ·outlineNEON(SB), 0, $0-160
 	FMOVQ 16(R26), F23
 	FMOVQ 48(R26), F22
 	MOVD color_base+0(FP), R24
-	MOVD depth_base+24(FP), R22
-	MOVD left_base+48(FP), R21
-	MOVD right_base+72(FP), R20
-	MOVD above_base+96(FP), R19
-	MOVD below_base+120(FP), R17
+	MOVD depth_base+24(FP), R23
+	MOVD left_base+48(FP), R22
+	MOVD right_base+72(FP), R21
+	MOVD above_base+96(FP), R20
+	MOVD below_base+120(FP), R19
 	MOVD c+144(FP), R0
 	MOVD n+152(FP), R1
-	LSL $2, R1, R23
+	LSL $2, R1, R16
 	MOVD $0, R25
 	WORD $0x4d40c81c // ld1r {v28.4s}, [x0]
 	ADD $4, R0, R1
@@ -3606,17 +4924,96 @@ TEXT ·outlineNEON(SB), 0, $0-160
 	WORD $0x6f380400 // ushr v0.4s, v0.4s, #8
 	WORD $0x4e3f1c00 // and v0.16b, v0.16b, v31.16b
 	WORD $0x4ea19c18 // mul v24.4s, v0.4s, v1.4s
-	CMP R23, R25
+	ADD $-16, R16, R17
+	CMP R17, R25
+	BGE last2
+pairs3:
+	WORD $0x3cf96ae0 // ldr q0, [x23, x25]
+	ADD R25<<0, R23, R0
+	FMOVQ 16(R0), F1
+	WORD $0x3cf96b02 // ldr q2, [x24, x25]
+	ADD R25<<0, R24, R0
+	FMOVQ 16(R0), F3
+	WORD $0x6eb7e404 // fcmgt v4.4s, v0.4s, v23.4s
+	WORD $0x6eb7e425 // fcmgt v5.4s, v1.4s, v23.4s
+	WORD $0x3cf96ac6 // ldr q6, [x22, x25]
+	ADD R25<<0, R22, R1
+	FMOVQ 16(R1), F7
+	WORD $0x3cf96aa8 // ldr q8, [x21, x25]
+	ADD R25<<0, R21, R1
+	FMOVQ 16(R1), F9
+	WORD $0x4e28d4c6 // fadd v6.4s, v6.4s, v8.4s
+	WORD $0x4e29d4e7 // fadd v7.4s, v7.4s, v9.4s
+	WORD $0x3cf96a88 // ldr q8, [x20, x25]
+	ADD R25<<0, R20, R1
+	FMOVQ 16(R1), F9
+	WORD $0x3cf96a6a // ldr q10, [x19, x25]
+	ADD R25<<0, R19, R1
+	FMOVQ 16(R1), F11
+	WORD $0x4e2ad508 // fadd v8.4s, v8.4s, v10.4s
+	WORD $0x4e2bd529 // fadd v9.4s, v9.4s, v11.4s
+	WORD $0x6ea6e50a // fcmgt v10.4s, v8.4s, v6.4s
+	WORD $0x6e681cca // bsl v10.16b, v6.16b, v8.16b
+	WORD $0x6ea7e526 // fcmgt v6.4s, v9.4s, v7.4s
+	WORD $0x6e691ce6 // bsl v6.16b, v7.16b, v9.16b
+	WORD $0x6ea0f947 // fneg v7.4s, v10.4s
+	WORD $0x4e20cec7 // fmla v7.4s, v22.4s, v0.4s
+	WORD $0x6ea0f8c6 // fneg v6.4s, v6.4s
+	WORD $0x4e21cec6 // fmla v6.4s, v22.4s, v1.4s
+	VMOV V26.B16, V8.B16
+	WORD $0x4e20cf68 // fmla v8.4s, v27.4s, v0.4s
+	VMOV V26.B16, V0.B16
+	WORD $0x4e21cf60 // fmla v0.4s, v27.4s, v1.4s
+	WORD $0x6e28df81 // fmul v1.4s, v28.4s, v8.4s
+	WORD $0x6e20df80 // fmul v0.4s, v28.4s, v0.4s
+	WORD $0x6ea1e4e1 // fcmgt v1.4s, v7.4s, v1.4s
+	WORD $0x6ea0e4c0 // fcmgt v0.4s, v6.4s, v0.4s
+	WORD $0x4e211c81 // and v1.16b, v4.16b, v1.16b
+	WORD $0x4e201ca0 // and v0.16b, v5.16b, v0.16b
+	WORD $0x4e3f1c44 // and v4.16b, v2.16b, v31.16b
+	WORD $0x4e3f1c65 // and v5.16b, v3.16b, v31.16b
+	WORD $0x4ebe9c84 // mul v4.4s, v4.4s, v30.4s
+	WORD $0x4ebe9ca5 // mul v5.4s, v5.4s, v30.4s
+	WORD $0x4eb98484 // add v4.4s, v4.4s, v25.4s
+	WORD $0x4eb984a5 // add v5.4s, v5.4s, v25.4s
+	WORD $0x4ebd8484 // add v4.4s, v4.4s, v29.4s
+	WORD $0x4ebd84a5 // add v5.4s, v5.4s, v29.4s
+	WORD $0x6f380446 // ushr v6.4s, v2.4s, #8
+	WORD $0x6f380467 // ushr v7.4s, v3.4s, #8
+	WORD $0x4e3f1cc6 // and v6.16b, v6.16b, v31.16b
+	WORD $0x4e3f1ce7 // and v7.16b, v7.16b, v31.16b
+	WORD $0x4ebe9cc6 // mul v6.4s, v6.4s, v30.4s
+	WORD $0x4ebe9ce7 // mul v7.4s, v7.4s, v30.4s
+	WORD $0x4eb884c6 // add v6.4s, v6.4s, v24.4s
+	WORD $0x4eb884e7 // add v7.4s, v7.4s, v24.4s
+	WORD $0x4ebd84c6 // add v6.4s, v6.4s, v29.4s
+	WORD $0x4ebd84e7 // add v7.4s, v7.4s, v29.4s
+	WORD $0x6f380484 // ushr v4.4s, v4.4s, #8
+	WORD $0x6f3804a5 // ushr v5.4s, v5.4s, #8
+	WORD $0x4e3f1c84 // and v4.16b, v4.16b, v31.16b
+	WORD $0x4e3f1ca5 // and v5.16b, v5.16b, v31.16b
+	WORD $0x4e7f1cc6 // bic v6.16b, v6.16b, v31.16b
+	WORD $0x4e7f1ce7 // bic v7.16b, v7.16b, v31.16b
+	WORD $0x4ea61c84 // orr v4.16b, v4.16b, v6.16b
+	WORD $0x4ea71ca5 // orr v5.16b, v5.16b, v7.16b
+	WORD $0x6e621c81 // bsl v1.16b, v4.16b, v2.16b
+	WORD $0x6e631ca0 // bsl v0.16b, v5.16b, v3.16b
+	WORD $0x3cb96b01 // str q1, [x24, x25]
+	FMOVQ F0, 16(R0)
+	ADD $32, R25, R25
+	CMP R17, R25
+	BLT pairs3
+last2:
+	CMP R16, R25
 	BGE done1
-loop2:
-	WORD $0x3cf96ac0 // ldr q0, [x22, x25]
+	WORD $0x3cf96ae0 // ldr q0, [x23, x25]
 	WORD $0x3cf96b01 // ldr q1, [x24, x25]
 	WORD $0x6eb7e402 // fcmgt v2.4s, v0.4s, v23.4s
-	WORD $0x3cf96aa3 // ldr q3, [x21, x25]
-	WORD $0x3cf96a84 // ldr q4, [x20, x25]
+	WORD $0x3cf96ac3 // ldr q3, [x22, x25]
+	WORD $0x3cf96aa4 // ldr q4, [x21, x25]
 	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
-	WORD $0x3cf96a64 // ldr q4, [x19, x25]
-	WORD $0x3cf96a25 // ldr q5, [x17, x25]
+	WORD $0x3cf96a84 // ldr q4, [x20, x25]
+	WORD $0x3cf96a65 // ldr q5, [x19, x25]
 	WORD $0x4e25d484 // fadd v4.4s, v4.4s, v5.4s
 	WORD $0x6ea3e485 // fcmgt v5.4s, v4.4s, v3.4s
 	WORD $0x6e641c65 // bsl v5.16b, v3.16b, v4.16b
@@ -3642,9 +5039,6 @@ loop2:
 	WORD $0x4ea31c42 // orr v2.16b, v2.16b, v3.16b
 	WORD $0x6e611c40 // bsl v0.16b, v2.16b, v1.16b
 	WORD $0x3cb96b00 // str q0, [x24, x25]
-	ADD $16, R25, R25
-	CMP R23, R25
-	BLT loop2
 done1:
 	RET
 
@@ -3655,12 +5049,12 @@ TEXT ·ambientOcclusionNEON(SB), 0, $0-112
 	FMOVQ 48(R26), F29
 	FMOVQ 832(R26), F23
 	MOVD shade_base+0(FP), R24
-	MOVD depth_base+24(FP), R22
-	MOVD before_base+48(FP), R21
-	MOVD after_base+72(FP), R20
+	MOVD depth_base+24(FP), R23
+	MOVD before_base+48(FP), R22
+	MOVD after_base+72(FP), R21
 	MOVD p+96(FP), R0
 	MOVD n+104(FP), R1
-	LSL $2, R1, R23
+	LSL $2, R1, R19
 	MOVD $0, R25
 	WORD $0x4d40c81c // ld1r {v28.4s}, [x0]
 	ADD $4, R0, R1
@@ -3671,20 +5065,103 @@ TEXT ·ambientOcclusionNEON(SB), 0, $0-112
 	WORD $0x4d40c839 // ld1r {v25.4s}, [x1]
 	ADD $16, R0, R0
 	WORD $0x4d40c818 // ld1r {v24.4s}, [x0]
-	CMP R23, R25
+	ADD $-16, R19, R20
+	CMP R20, R25
+	BGE last2
+pairs3:
+	WORD $0x3cf96ae0 // ldr q0, [x23, x25]
+	ADD R25<<0, R23, R0
+	FMOVQ 16(R0), F1
+	WORD $0x4ea0f800 // fabs v0.4s, v0.4s
+	WORD $0x4ea0f821 // fabs v1.4s, v1.4s
+	VMOV V26.B16, V2.B16
+	WORD $0x4e20cf62 // fmla v2.4s, v27.4s, v0.4s
+	VMOV V26.B16, V3.B16
+	WORD $0x4e21cf63 // fmla v3.4s, v27.4s, v1.4s
+	WORD $0x6e22df82 // fmul v2.4s, v28.4s, v2.4s
+	WORD $0x6e23df83 // fmul v3.4s, v28.4s, v3.4s
+	WORD $0x6e22ffe2 // fdiv v2.4s, v31.4s, v2.4s
+	WORD $0x6e23ffe3 // fdiv v3.4s, v31.4s, v3.4s
+	WORD $0x3cf96ac4 // ldr q4, [x22, x25]
+	ADD R25<<0, R22, R0
+	FMOVQ 16(R0), F5
+	WORD $0x4ea0f884 // fabs v4.4s, v4.4s
+	WORD $0x4ea0f8a5 // fabs v5.4s, v5.4s
+	WORD $0x4ea0d484 // fsub v4.4s, v4.4s, v0.4s
+	WORD $0x4ea1d4a5 // fsub v5.4s, v5.4s, v1.4s
+	WORD $0x6e22dc84 // fmul v4.4s, v4.4s, v2.4s
+	WORD $0x6e23dca5 // fmul v5.4s, v5.4s, v3.4s
+	WORD $0x3cf96aa6 // ldr q6, [x21, x25]
+	ADD R25<<0, R21, R0
+	FMOVQ 16(R0), F7
+	WORD $0x4ea0f8c6 // fabs v6.4s, v6.4s
+	WORD $0x4ea0f8e7 // fabs v7.4s, v7.4s
+	WORD $0x4ea0d4c0 // fsub v0.4s, v6.4s, v0.4s
+	WORD $0x4ea1d4e1 // fsub v1.4s, v7.4s, v1.4s
+	WORD $0x6e22dc00 // fmul v0.4s, v0.4s, v2.4s
+	WORD $0x6e23dc21 // fmul v1.4s, v1.4s, v3.4s
+	WORD $0x4ea0f802 // fabs v2.4s, v0.4s
+	WORD $0x4ea0f823 // fabs v3.4s, v1.4s
+	WORD $0x4e22d7e2 // fadd v2.4s, v31.4s, v2.4s
+	WORD $0x4e23d7e3 // fadd v3.4s, v31.4s, v3.4s
+	WORD $0x6e22dc86 // fmul v6.4s, v4.4s, v2.4s
+	WORD $0x6e23dca7 // fmul v7.4s, v5.4s, v3.4s
+	WORD $0x4ea0f888 // fabs v8.4s, v4.4s
+	WORD $0x4ea0f8a9 // fabs v9.4s, v5.4s
+	WORD $0x4e28d7e8 // fadd v8.4s, v31.4s, v8.4s
+	WORD $0x4e29d7e9 // fadd v9.4s, v31.4s, v9.4s
+	WORD $0x4e28cc06 // fmla v6.4s, v0.4s, v8.4s
+	WORD $0x4e29cc27 // fmla v7.4s, v1.4s, v9.4s
+	WORD $0x6e22dd02 // fmul v2.4s, v8.4s, v2.4s
+	WORD $0x6e23dd23 // fmul v3.4s, v9.4s, v3.4s
+	WORD $0x6e22fcc2 // fdiv v2.4s, v6.4s, v2.4s
+	WORD $0x6e23fce3 // fdiv v3.4s, v7.4s, v3.4s
+	WORD $0x4eb7d442 // fsub v2.4s, v2.4s, v23.4s
+	WORD $0x4eb7d463 // fsub v3.4s, v3.4s, v23.4s
+	WORD $0x4e3ec442 // fmaxnm v2.4s, v2.4s, v30.4s
+	WORD $0x4e3ec463 // fmaxnm v3.4s, v3.4s, v30.4s
+	WORD $0x4ebfc442 // fminnm v2.4s, v2.4s, v31.4s
+	WORD $0x4ebfc463 // fminnm v3.4s, v3.4s, v31.4s
+	WORD $0x6ea0e486 // fcmgt v6.4s, v4.4s, v0.4s
+	WORD $0x6e601c86 // bsl v6.16b, v4.16b, v0.16b
+	WORD $0x6ea1e4a0 // fcmgt v0.4s, v5.4s, v1.4s
+	WORD $0x6e611ca0 // bsl v0.16b, v5.16b, v1.16b
+	WORD $0x6e26dfa1 // fmul v1.4s, v29.4s, v6.4s
+	WORD $0x6e20dfa0 // fmul v0.4s, v29.4s, v0.4s
+	WORD $0x6e39fc21 // fdiv v1.4s, v1.4s, v25.4s
+	WORD $0x6e39fc00 // fdiv v0.4s, v0.4s, v25.4s
+	WORD $0x4ea1d7a1 // fsub v1.4s, v29.4s, v1.4s
+	WORD $0x4ea0d7a0 // fsub v0.4s, v29.4s, v0.4s
+	WORD $0x4e3ec421 // fmaxnm v1.4s, v1.4s, v30.4s
+	WORD $0x4e3ec400 // fmaxnm v0.4s, v0.4s, v30.4s
+	WORD $0x4ebfc421 // fminnm v1.4s, v1.4s, v31.4s
+	WORD $0x4ebfc400 // fminnm v0.4s, v0.4s, v31.4s
+	WORD $0x6e21dc41 // fmul v1.4s, v2.4s, v1.4s
+	WORD $0x6e20dc60 // fmul v0.4s, v3.4s, v0.4s
+	WORD $0x3cf96b02 // ldr q2, [x24, x25]
+	ADD R25<<0, R24, R0
+	FMOVQ 16(R0), F3
+	WORD $0x4e38cc22 // fmla v2.4s, v1.4s, v24.4s
+	WORD $0x4e38cc03 // fmla v3.4s, v0.4s, v24.4s
+	WORD $0x3cb96b02 // str q2, [x24, x25]
+	FMOVQ F3, 16(R0)
+	ADD $32, R25, R25
+	CMP R20, R25
+	BLT pairs3
+last2:
+	CMP R19, R25
 	BGE done1
-loop2:
-	WORD $0x3cf96ac0 // ldr q0, [x22, x25]
+	WORD $0x3cf96ae0 // ldr q0, [x23, x25]
 	WORD $0x4ea0f800 // fabs v0.4s, v0.4s
 	VMOV V26.B16, V1.B16
 	WORD $0x4e20cf61 // fmla v1.4s, v27.4s, v0.4s
 	WORD $0x6e21df81 // fmul v1.4s, v28.4s, v1.4s
 	WORD $0x6e21ffe1 // fdiv v1.4s, v31.4s, v1.4s
-	WORD $0x3cf96aa2 // ldr q2, [x21, x25]
+	WORD $0x3cf96ac2 // ldr q2, [x22, x25]
 	WORD $0x4ea0f842 // fabs v2.4s, v2.4s
 	WORD $0x4ea0d442 // fsub v2.4s, v2.4s, v0.4s
 	WORD $0x6e21dc42 // fmul v2.4s, v2.4s, v1.4s
-	WORD $0x3cf96a83 // ldr q3, [x20, x25]
+	WORD $0x3cf96aa3 // ldr q3, [x21, x25]
 	WORD $0x4ea0f863 // fabs v3.4s, v3.4s
 	WORD $0x4ea0d460 // fsub v0.4s, v3.4s, v0.4s
 	WORD $0x6e21dc00 // fmul v0.4s, v0.4s, v1.4s
@@ -3710,9 +5187,6 @@ loop2:
 	WORD $0x3cf96b01 // ldr q1, [x24, x25]
 	WORD $0x4e38cc01 // fmla v1.4s, v0.4s, v24.4s
 	WORD $0x3cb96b01 // str q1, [x24, x25]
-	ADD $16, R25, R25
-	CMP R23, R25
-	BLT loop2
 done1:
 	RET
 
@@ -3720,12 +5194,12 @@ TEXT ·eyeDomeNEON(SB), 0, $0-112
 	MOVD $constants<>(SB), R26
 	FMOVQ 16(R26), F31
 	MOVD shade_base+0(FP), R24
-	MOVD depth_base+24(FP), R22
-	MOVD before_base+48(FP), R21
-	MOVD after_base+72(FP), R20
+	MOVD depth_base+24(FP), R23
+	MOVD before_base+48(FP), R22
+	MOVD after_base+72(FP), R21
 	MOVD p+96(FP), R0
 	MOVD n+104(FP), R1
-	LSL $2, R1, R23
+	LSL $2, R1, R19
 	MOVD $0, R25
 	WORD $0x4d40c81e // ld1r {v30.4s}, [x0]
 	ADD $4, R0, R1
@@ -3736,16 +5210,67 @@ TEXT ·eyeDomeNEON(SB), 0, $0-112
 	WORD $0x4d40c83b // ld1r {v27.4s}, [x1]
 	ADD $16, R0, R0
 	WORD $0x4d40c81a // ld1r {v26.4s}, [x0]
-	CMP R23, R25
-	BGE done1
-loop2:
-	WORD $0x3cf96ac0 // ldr q0, [x22, x25]
+	ADD $-16, R19, R20
+	CMP R20, R25
+	BGE last2
+pairs3:
+	WORD $0x3cf96ae0 // ldr q0, [x23, x25]
+	ADD R25<<0, R23, R0
+	FMOVQ 16(R0), F1
 	WORD $0x4ea0f800 // fabs v0.4s, v0.4s
-	WORD $0x3cf96aa1 // ldr q1, [x21, x25]
+	WORD $0x4ea0f821 // fabs v1.4s, v1.4s
+	WORD $0x3cf96ac2 // ldr q2, [x22, x25]
+	ADD R25<<0, R22, R0
+	FMOVQ 16(R0), F3
+	WORD $0x4ea0f842 // fabs v2.4s, v2.4s
+	WORD $0x4ea0f863 // fabs v3.4s, v3.4s
+	WORD $0x4ea0d442 // fsub v2.4s, v2.4s, v0.4s
+	WORD $0x4ea1d463 // fsub v3.4s, v3.4s, v1.4s
+	WORD $0x4e3fc442 // fmaxnm v2.4s, v2.4s, v31.4s
+	WORD $0x4e3fc463 // fmaxnm v3.4s, v3.4s, v31.4s
+	WORD $0x3cf96aa4 // ldr q4, [x21, x25]
+	ADD R25<<0, R21, R0
+	FMOVQ 16(R0), F5
+	WORD $0x4ea0f884 // fabs v4.4s, v4.4s
+	WORD $0x4ea0f8a5 // fabs v5.4s, v5.4s
+	WORD $0x4ea0d484 // fsub v4.4s, v4.4s, v0.4s
+	WORD $0x4ea1d4a5 // fsub v5.4s, v5.4s, v1.4s
+	WORD $0x4e3fc484 // fmaxnm v4.4s, v4.4s, v31.4s
+	WORD $0x4e3fc4a5 // fmaxnm v5.4s, v5.4s, v31.4s
+	WORD $0x4e24d442 // fadd v2.4s, v2.4s, v4.4s
+	WORD $0x4e25d463 // fadd v3.4s, v3.4s, v5.4s
+	VMOV V28.B16, V4.B16
+	WORD $0x4e20cfa4 // fmla v4.4s, v29.4s, v0.4s
+	VMOV V28.B16, V0.B16
+	WORD $0x4e21cfa0 // fmla v0.4s, v29.4s, v1.4s
+	WORD $0x6e24dfc1 // fmul v1.4s, v30.4s, v4.4s
+	WORD $0x6e20dfc0 // fmul v0.4s, v30.4s, v0.4s
+	WORD $0x6e21fc41 // fdiv v1.4s, v2.4s, v1.4s
+	WORD $0x6e20fc60 // fdiv v0.4s, v3.4s, v0.4s
+	WORD $0x4e3bd422 // fadd v2.4s, v1.4s, v27.4s
+	WORD $0x4e3bd403 // fadd v3.4s, v0.4s, v27.4s
+	WORD $0x6e22fc21 // fdiv v1.4s, v1.4s, v2.4s
+	WORD $0x6e23fc00 // fdiv v0.4s, v0.4s, v3.4s
+	WORD $0x3cf96b02 // ldr q2, [x24, x25]
+	ADD R25<<0, R24, R0
+	FMOVQ 16(R0), F3
+	WORD $0x4e3acc22 // fmla v2.4s, v1.4s, v26.4s
+	WORD $0x4e3acc03 // fmla v3.4s, v0.4s, v26.4s
+	WORD $0x3cb96b02 // str q2, [x24, x25]
+	FMOVQ F3, 16(R0)
+	ADD $32, R25, R25
+	CMP R20, R25
+	BLT pairs3
+last2:
+	CMP R19, R25
+	BGE done1
+	WORD $0x3cf96ae0 // ldr q0, [x23, x25]
+	WORD $0x4ea0f800 // fabs v0.4s, v0.4s
+	WORD $0x3cf96ac1 // ldr q1, [x22, x25]
 	WORD $0x4ea0f821 // fabs v1.4s, v1.4s
 	WORD $0x4ea0d421 // fsub v1.4s, v1.4s, v0.4s
 	WORD $0x4e3fc421 // fmaxnm v1.4s, v1.4s, v31.4s
-	WORD $0x3cf96a82 // ldr q2, [x20, x25]
+	WORD $0x3cf96aa2 // ldr q2, [x21, x25]
 	WORD $0x4ea0f842 // fabs v2.4s, v2.4s
 	WORD $0x4ea0d442 // fsub v2.4s, v2.4s, v0.4s
 	WORD $0x4e3fc442 // fmaxnm v2.4s, v2.4s, v31.4s
@@ -3759,9 +5284,6 @@ loop2:
 	WORD $0x3cf96b01 // ldr q1, [x24, x25]
 	WORD $0x4e3acc01 // fmla v1.4s, v0.4s, v26.4s
 	WORD $0x3cb96b01 // str q1, [x24, x25]
-	ADD $16, R25, R25
-	CMP R23, R25
-	BLT loop2
 done1:
 	RET
 
@@ -3771,59 +5293,134 @@ TEXT ·bilateralBlurNEON(SB), 0, $0-184
 	FMOVQ 96(R26), F27
 	FMOVQ 880(R26), F26
 	MOVD blurred_base+0(FP), R24
-	MOVD value_base+24(FP), R22
-	MOVD before_base+48(FP), R21
-	MOVD after_base+72(FP), R20
-	MOVD depth_base+96(FP), R19
-	MOVD depthBefore_base+120(FP), R17
-	MOVD depthAfter_base+144(FP), R16
+	MOVD value_base+24(FP), R23
+	MOVD before_base+48(FP), R22
+	MOVD after_base+72(FP), R21
+	MOVD depth_base+96(FP), R20
+	MOVD depthBefore_base+120(FP), R19
+	MOVD depthAfter_base+144(FP), R17
 	MOVD scale+168(FP), R0
 	MOVD n+176(FP), R1
-	LSL $2, R1, R23
+	LSL $2, R1, R15
 	MOVD $0, R25
 	WORD $0x4d40c81e // ld1r {v30.4s}, [x0]
 	ADD $4, R0, R1
 	WORD $0x4d40c83d // ld1r {v29.4s}, [x1]
 	ADD $8, R0, R0
 	WORD $0x4d40c81c // ld1r {v28.4s}, [x0]
-	CMP R23, R25
-	BGE done1
-loop2:
-	WORD $0x3cf96a60 // ldr q0, [x19, x25]
+	ADD $-16, R15, R16
+	CMP R16, R25
+	BGE last2
+pairs3:
+	WORD $0x3cf96a80 // ldr q0, [x20, x25]
+	ADD R25<<0, R20, R0
+	FMOVQ 16(R0), F1
 	WORD $0x4ea0f800 // fabs v0.4s, v0.4s
-	WORD $0x3cf96ac1 // ldr q1, [x22, x25]
+	WORD $0x4ea0f821 // fabs v1.4s, v1.4s
+	WORD $0x3cf96ae2 // ldr q2, [x23, x25]
+	ADD R25<<0, R23, R0
+	FMOVQ 16(R0), F3
+	VMOV V28.B16, V4.B16
+	WORD $0x4e20cfa4 // fmla v4.4s, v29.4s, v0.4s
+	VMOV V28.B16, V5.B16
+	WORD $0x4e21cfa5 // fmla v5.4s, v29.4s, v1.4s
+	WORD $0x6e24dfc4 // fmul v4.4s, v30.4s, v4.4s
+	WORD $0x6e25dfc5 // fmul v5.4s, v30.4s, v5.4s
+	WORD $0x6e24df64 // fmul v4.4s, v27.4s, v4.4s
+	WORD $0x6e25df65 // fmul v5.4s, v27.4s, v5.4s
+	WORD $0x3cf96a66 // ldr q6, [x19, x25]
+	ADD R25<<0, R19, R0
+	FMOVQ 16(R0), F7
+	WORD $0x4ea0f8c8 // fabs v8.4s, v6.4s
+	WORD $0x4ea0f8e9 // fabs v9.4s, v7.4s
+	WORD $0x4ea0d508 // fsub v8.4s, v8.4s, v0.4s
+	WORD $0x4ea1d529 // fsub v9.4s, v9.4s, v1.4s
+	WORD $0x4ea0f908 // fabs v8.4s, v8.4s
+	WORD $0x4ea0f929 // fabs v9.4s, v9.4s
+	WORD $0x6ea8e488 // fcmgt v8.4s, v4.4s, v8.4s
+	WORD $0x6ea9e4a9 // fcmgt v9.4s, v5.4s, v9.4s
+	WORD $0x4e3fe4c6 // fcmeq v6.4s, v6.4s, v31.4s
+	WORD $0x4e3fe4e7 // fcmeq v7.4s, v7.4s, v31.4s
+	WORD $0x4e661d06 // bic v6.16b, v8.16b, v6.16b
+	WORD $0x4e671d27 // bic v7.16b, v9.16b, v7.16b
+	WORD $0x3cf96ac8 // ldr q8, [x22, x25]
+	ADD R25<<0, R22, R0
+	FMOVQ 16(R0), F9
+	WORD $0x4ea2d508 // fsub v8.4s, v8.4s, v2.4s
+	WORD $0x4ea3d529 // fsub v9.4s, v9.4s, v3.4s
+	WORD $0x4e28d7e8 // fadd v8.4s, v31.4s, v8.4s
+	WORD $0x4e29d7e9 // fadd v9.4s, v31.4s, v9.4s
+	WORD $0x4e281cc6 // and v6.16b, v6.16b, v8.16b
+	WORD $0x4e291ce7 // and v7.16b, v7.16b, v9.16b
+	WORD $0x3cf96a28 // ldr q8, [x17, x25]
+	ADD R25<<0, R17, R0
+	FMOVQ 16(R0), F9
+	WORD $0x4ea0f90a // fabs v10.4s, v8.4s
+	WORD $0x4ea0f92b // fabs v11.4s, v9.4s
+	WORD $0x4ea0d540 // fsub v0.4s, v10.4s, v0.4s
+	WORD $0x4ea1d561 // fsub v1.4s, v11.4s, v1.4s
+	WORD $0x4ea0f800 // fabs v0.4s, v0.4s
+	WORD $0x4ea0f821 // fabs v1.4s, v1.4s
+	WORD $0x6ea0e480 // fcmgt v0.4s, v4.4s, v0.4s
+	WORD $0x6ea1e4a1 // fcmgt v1.4s, v5.4s, v1.4s
+	WORD $0x4e3fe504 // fcmeq v4.4s, v8.4s, v31.4s
+	WORD $0x4e3fe525 // fcmeq v5.4s, v9.4s, v31.4s
+	WORD $0x4e641c00 // bic v0.16b, v0.16b, v4.16b
+	WORD $0x4e651c21 // bic v1.16b, v1.16b, v5.16b
+	WORD $0x3cf96aa4 // ldr q4, [x21, x25]
+	ADD R25<<0, R21, R0
+	FMOVQ 16(R0), F5
+	WORD $0x4ea2d482 // fsub v2.4s, v4.4s, v2.4s
+	WORD $0x4ea3d4a3 // fsub v3.4s, v5.4s, v3.4s
+	WORD $0x4e22d4c2 // fadd v2.4s, v6.4s, v2.4s
+	WORD $0x4e23d4e3 // fadd v3.4s, v7.4s, v3.4s
+	WORD $0x6e661c40 // bsl v0.16b, v2.16b, v6.16b
+	WORD $0x6e671c61 // bsl v1.16b, v3.16b, v7.16b
+	WORD $0x3cf96b02 // ldr q2, [x24, x25]
+	ADD R25<<0, R24, R0
+	FMOVQ 16(R0), F3
+	WORD $0x4e20cf42 // fmla v2.4s, v26.4s, v0.4s
+	WORD $0x4e21cf43 // fmla v3.4s, v26.4s, v1.4s
+	WORD $0x3cb96b02 // str q2, [x24, x25]
+	FMOVQ F3, 16(R0)
+	ADD $32, R25, R25
+	CMP R16, R25
+	BLT pairs3
+last2:
+	CMP R15, R25
+	BGE done1
+	WORD $0x3cf96a80 // ldr q0, [x20, x25]
+	WORD $0x4ea0f800 // fabs v0.4s, v0.4s
+	WORD $0x3cf96ae1 // ldr q1, [x23, x25]
 	VMOV V28.B16, V2.B16
 	WORD $0x4e20cfa2 // fmla v2.4s, v29.4s, v0.4s
 	WORD $0x6e22dfc2 // fmul v2.4s, v30.4s, v2.4s
 	WORD $0x6e22df62 // fmul v2.4s, v27.4s, v2.4s
-	WORD $0x3cf96a23 // ldr q3, [x17, x25]
+	WORD $0x3cf96a63 // ldr q3, [x19, x25]
 	WORD $0x4ea0f864 // fabs v4.4s, v3.4s
 	WORD $0x4ea0d484 // fsub v4.4s, v4.4s, v0.4s
 	WORD $0x4ea0f884 // fabs v4.4s, v4.4s
 	WORD $0x6ea4e444 // fcmgt v4.4s, v2.4s, v4.4s
 	WORD $0x4e3fe463 // fcmeq v3.4s, v3.4s, v31.4s
 	WORD $0x4e631c83 // bic v3.16b, v4.16b, v3.16b
-	WORD $0x3cf96aa4 // ldr q4, [x21, x25]
+	WORD $0x3cf96ac4 // ldr q4, [x22, x25]
 	WORD $0x4ea1d484 // fsub v4.4s, v4.4s, v1.4s
 	WORD $0x4e24d7e4 // fadd v4.4s, v31.4s, v4.4s
 	WORD $0x4e241c63 // and v3.16b, v3.16b, v4.16b
-	WORD $0x3cf96a04 // ldr q4, [x16, x25]
+	WORD $0x3cf96a24 // ldr q4, [x17, x25]
 	WORD $0x4ea0f885 // fabs v5.4s, v4.4s
 	WORD $0x4ea0d4a0 // fsub v0.4s, v5.4s, v0.4s
 	WORD $0x4ea0f800 // fabs v0.4s, v0.4s
 	WORD $0x6ea0e440 // fcmgt v0.4s, v2.4s, v0.4s
 	WORD $0x4e3fe482 // fcmeq v2.4s, v4.4s, v31.4s
 	WORD $0x4e621c00 // bic v0.16b, v0.16b, v2.16b
-	WORD $0x3cf96a82 // ldr q2, [x20, x25]
+	WORD $0x3cf96aa2 // ldr q2, [x21, x25]
 	WORD $0x4ea1d441 // fsub v1.4s, v2.4s, v1.4s
 	WORD $0x4e21d461 // fadd v1.4s, v3.4s, v1.4s
 	WORD $0x6e631c20 // bsl v0.16b, v1.16b, v3.16b
 	WORD $0x3cf96b01 // ldr q1, [x24, x25]
 	WORD $0x4e20cf41 // fmla v1.4s, v26.4s, v0.4s
 	WORD $0x3cb96b01 // str q1, [x24, x25]
-	ADD $16, R25, R25
-	CMP R23, R25
-	BLT loop2
 done1:
 	RET
 
@@ -3968,26 +5565,48 @@ done1:
 TEXT ·boxBlurNEON(SB), 0, $0-104
 	MOVD $constants<>(SB), R26
 	FMOVQ 512(R26), F31
-	MOVD mean_base+0(FP), R23
-	MOVD a_base+24(FP), R22
-	MOVD b_base+48(FP), R21
-	MOVD c_base+72(FP), R20
+	MOVD mean_base+0(FP), R24
+	MOVD a_base+24(FP), R23
+	MOVD b_base+48(FP), R22
+	MOVD c_base+72(FP), R21
 	MOVD n+96(FP), R0
-	LSL $2, R0, R24
+	LSL $2, R0, R19
 	MOVD $0, R25
-	CMP R24, R25
+	ADD $-16, R19, R20
+	CMP R20, R25
+	BGE last2
+pairs3:
+	WORD $0x3cf96ae0 // ldr q0, [x23, x25]
+	ADD R25<<0, R23, R0
+	FMOVQ 16(R0), F1
+	WORD $0x3cf96ac2 // ldr q2, [x22, x25]
+	ADD R25<<0, R22, R0
+	FMOVQ 16(R0), F3
+	WORD $0x4e22d400 // fadd v0.4s, v0.4s, v2.4s
+	WORD $0x4e23d421 // fadd v1.4s, v1.4s, v3.4s
+	WORD $0x3cf96aa2 // ldr q2, [x21, x25]
+	ADD R25<<0, R21, R0
+	FMOVQ 16(R0), F3
+	WORD $0x4e22d400 // fadd v0.4s, v0.4s, v2.4s
+	WORD $0x4e23d421 // fadd v1.4s, v1.4s, v3.4s
+	WORD $0x6e3fdc00 // fmul v0.4s, v0.4s, v31.4s
+	WORD $0x6e3fdc21 // fmul v1.4s, v1.4s, v31.4s
+	WORD $0x3cb96b00 // str q0, [x24, x25]
+	ADD R25<<0, R24, R0
+	FMOVQ F1, 16(R0)
+	ADD $32, R25, R25
+	CMP R20, R25
+	BLT pairs3
+last2:
+	CMP R19, R25
 	BGE done1
-loop2:
-	WORD $0x3cf96ac0 // ldr q0, [x22, x25]
+	WORD $0x3cf96ae0 // ldr q0, [x23, x25]
+	WORD $0x3cf96ac1 // ldr q1, [x22, x25]
+	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
 	WORD $0x3cf96aa1 // ldr q1, [x21, x25]
 	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
-	WORD $0x3cf96a81 // ldr q1, [x20, x25]
-	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
 	WORD $0x6e3fdc00 // fmul v0.4s, v0.4s, v31.4s
-	WORD $0x3cb96ae0 // str q0, [x23, x25]
-	ADD $16, R25, R25
-	CMP R24, R25
-	BLT loop2
+	WORD $0x3cb96b00 // str q0, [x24, x25]
 done1:
 	RET
 
@@ -4003,18 +5622,78 @@ TEXT ·darkenNEON(SB), 0, $0-80
 	FMOVQ 496(R26), F24
 	FMOVQ 1168(R26), F23
 	MOVD color_base+0(FP), R24
-	MOVD shade_base+24(FP), R22
-	MOVD depth_base+48(FP), R21
+	MOVD shade_base+24(FP), R23
+	MOVD depth_base+48(FP), R22
 	MOVD n+72(FP), R0
-	LSL $2, R0, R23
+	LSL $2, R0, R20
 	MOVD $0, R25
-	CMP R23, R25
-	BGE done1
-loop2:
+	ADD $-16, R20, R21
+	CMP R21, R25
+	BGE last2
+pairs3:
 	WORD $0x3cf96b00 // ldr q0, [x24, x25]
-	WORD $0x3cf96aa1 // ldr q1, [x21, x25]
-	WORD $0x6ebfe421 // fcmgt v1.4s, v1.4s, v31.4s
+	ADD R25<<0, R24, R0
+	FMOVQ 16(R0), F1
 	WORD $0x3cf96ac2 // ldr q2, [x22, x25]
+	ADD R25<<0, R22, R1
+	FMOVQ 16(R1), F3
+	WORD $0x6ebfe442 // fcmgt v2.4s, v2.4s, v31.4s
+	WORD $0x6ebfe463 // fcmgt v3.4s, v3.4s, v31.4s
+	WORD $0x3cf96ae4 // ldr q4, [x23, x25]
+	ADD R25<<0, R23, R1
+	FMOVQ 16(R1), F5
+	WORD $0x6ebfe486 // fcmgt v6.4s, v4.4s, v31.4s
+	WORD $0x6e7f1c86 // bsl v6.16b, v4.16b, v31.16b
+	WORD $0x6ebfe4a4 // fcmgt v4.4s, v5.4s, v31.4s
+	WORD $0x6e7f1ca4 // bsl v4.16b, v5.16b, v31.16b
+	WORD $0x4ebcc4c5 // fminnm v5.4s, v6.4s, v28.4s
+	WORD $0x4ebcc484 // fminnm v4.4s, v4.4s, v28.4s
+	VMOV V26.B16, V6.B16
+	WORD $0x4ea5cf66 // fmls v6.4s, v27.4s, v5.4s
+	VMOV V26.B16, V5.B16
+	WORD $0x4ea4cf65 // fmls v5.4s, v27.4s, v4.4s
+	WORD $0x4ea1b8c4 // fcvtzs v4.4s, v6.4s
+	WORD $0x4ea1b8a5 // fcvtzs v5.4s, v5.4s
+	WORD $0x4e3e1c06 // and v6.16b, v0.16b, v30.16b
+	WORD $0x4e3e1c27 // and v7.16b, v1.16b, v30.16b
+	WORD $0x4ea49cc6 // mul v6.4s, v6.4s, v4.4s
+	WORD $0x4ea59ce7 // mul v7.4s, v7.4s, v5.4s
+	WORD $0x4eb984c6 // add v6.4s, v6.4s, v25.4s
+	WORD $0x4eb984e7 // add v7.4s, v7.4s, v25.4s
+	WORD $0x6f3804c6 // ushr v6.4s, v6.4s, #8
+	WORD $0x6f3804e7 // ushr v7.4s, v7.4s, #8
+	WORD $0x4e3e1cc6 // and v6.16b, v6.16b, v30.16b
+	WORD $0x4e3e1ce7 // and v7.16b, v7.16b, v30.16b
+	WORD $0x4e3d1c08 // and v8.16b, v0.16b, v29.16b
+	WORD $0x4e3d1c29 // and v9.16b, v1.16b, v29.16b
+	WORD $0x4ea49d04 // mul v4.4s, v8.4s, v4.4s
+	WORD $0x4ea59d25 // mul v5.4s, v9.4s, v5.4s
+	WORD $0x4eb88484 // add v4.4s, v4.4s, v24.4s
+	WORD $0x4eb884a5 // add v5.4s, v5.4s, v24.4s
+	WORD $0x6f380484 // ushr v4.4s, v4.4s, #8
+	WORD $0x6f3804a5 // ushr v5.4s, v5.4s, #8
+	WORD $0x4e3d1c84 // and v4.16b, v4.16b, v29.16b
+	WORD $0x4e3d1ca5 // and v5.16b, v5.16b, v29.16b
+	WORD $0x4ea41cc4 // orr v4.16b, v6.16b, v4.16b
+	WORD $0x4ea51ce5 // orr v5.16b, v7.16b, v5.16b
+	WORD $0x4e371c06 // and v6.16b, v0.16b, v23.16b
+	WORD $0x4e371c27 // and v7.16b, v1.16b, v23.16b
+	WORD $0x4ea61c84 // orr v4.16b, v4.16b, v6.16b
+	WORD $0x4ea71ca5 // orr v5.16b, v5.16b, v7.16b
+	WORD $0x6e601c82 // bsl v2.16b, v4.16b, v0.16b
+	WORD $0x6e611ca3 // bsl v3.16b, v5.16b, v1.16b
+	WORD $0x3cb96b02 // str q2, [x24, x25]
+	FMOVQ F3, 16(R0)
+	ADD $32, R25, R25
+	CMP R21, R25
+	BLT pairs3
+last2:
+	CMP R20, R25
+	BGE done1
+	WORD $0x3cf96b00 // ldr q0, [x24, x25]
+	WORD $0x3cf96ac1 // ldr q1, [x22, x25]
+	WORD $0x6ebfe421 // fcmgt v1.4s, v1.4s, v31.4s
+	WORD $0x3cf96ae2 // ldr q2, [x23, x25]
 	WORD $0x6ebfe443 // fcmgt v3.4s, v2.4s, v31.4s
 	WORD $0x6e7f1c43 // bsl v3.16b, v2.16b, v31.16b
 	WORD $0x4ebcc462 // fminnm v2.4s, v3.4s, v28.4s
@@ -4036,26 +5715,23 @@ loop2:
 	WORD $0x4ea31c42 // orr v2.16b, v2.16b, v3.16b
 	WORD $0x6e601c41 // bsl v1.16b, v2.16b, v0.16b
 	WORD $0x3cb96b01 // str q1, [x24, x25]
-	ADD $16, R25, R25
-	CMP R23, R25
-	BLT loop2
 done1:
 	RET
 
-TEXT ·projectNEON(SB), 0, $0-104
+TEXT ·projectNEON(SB), 0, $120-104
 	MOVD $constants<>(SB), R26
 	FMOVQ 1024(R26), F31
 	FMOVQ 640(R26), F30
 	FMOVQ 656(R26), F29
 	FMOVQ 16(R26), F28
 	MOVD out+0(FP), R24
-	MOVD xs_base+8(FP), R22
-	MOVD ys_base+32(FP), R21
-	MOVD zs_base+56(FP), R20
+	MOVD xs_base+8(FP), R23
+	MOVD ys_base+32(FP), R22
+	MOVD zs_base+56(FP), R21
 	MOVD view+80(FP), R0
 	MOVD window+88(FP), R1
 	MOVD n+96(FP), R2
-	LSL $2, R2, R23
+	LSL $2, R2, R19
 	MOVD $0, R25
 	ADD $32, R0, R2
 	WORD $0x4d40c85b // ld1r {v27.4s}, [x2]
@@ -4083,26 +5759,150 @@ TEXT ·projectNEON(SB), 0, $0-104
 	ADD $20, R0, R2
 	WORD $0x4d40c84f // ld1r {v15.4s}, [x2]
 	ADD $24, R0, R2
-	WORD $0x4d40c84e // ld1r {v14.4s}, [x2]
+	WORD $0x4d40c840 // ld1r {v0.4s}, [x2]
+	FMOVQ F0, 16(RSP)
 	ADD $28, R0, R2
-	WORD $0x4d40c84d // ld1r {v13.4s}, [x2]
+	WORD $0x4d40c840 // ld1r {v0.4s}, [x2]
+	FMOVQ F0, 32(RSP)
 	ADD $4, R1, R2
 	WORD $0x4d40c840 // ld1r {v0.4s}, [x2]
-	WORD $0x4ea0d7ec // fsub v12.4s, v31.4s, v0.4s
+	WORD $0x4ea0d7e0 // fsub v0.4s, v31.4s, v0.4s
+	FMOVQ F0, 48(RSP)
 	ADD $72, R0, R2
-	WORD $0x4d40c84b // ld1r {v11.4s}, [x2]
+	WORD $0x4d40c840 // ld1r {v0.4s}, [x2]
+	FMOVQ F0, 64(RSP)
 	ADD $76, R0, R0
-	WORD $0x4d40c80a // ld1r {v10.4s}, [x0]
+	WORD $0x4d40c800 // ld1r {v0.4s}, [x0]
+	FMOVQ F0, 80(RSP)
 	ADD $8, R1, R0
-	WORD $0x4d40c809 // ld1r {v9.4s}, [x0]
+	WORD $0x4d40c800 // ld1r {v0.4s}, [x0]
+	FMOVQ F0, 96(RSP)
 	ADD $12, R1, R0
-	WORD $0x4d40c808 // ld1r {v8.4s}, [x0]
-	CMP R23, R25
+	WORD $0x4d40c800 // ld1r {v0.4s}, [x0]
+	FMOVQ F0, 112(RSP)
+	ADD $-16, R19, R20
+	CMP R20, R25
+	BGE last2
+pairs3:
+	WORD $0x3cf96ae0 // ldr q0, [x23, x25]
+	ADD R25<<0, R23, R0
+	FMOVQ 16(R0), F1
+	WORD $0x3cf96ac2 // ldr q2, [x22, x25]
+	ADD R25<<0, R22, R0
+	FMOVQ 16(R0), F3
+	WORD $0x3cf96aa4 // ldr q4, [x21, x25]
+	ADD R25<<0, R21, R0
+	FMOVQ 16(R0), F5
+	WORD $0x6e20df66 // fmul v6.4s, v27.4s, v0.4s
+	WORD $0x6e21df67 // fmul v7.4s, v27.4s, v1.4s
+	WORD $0x6e22df48 // fmul v8.4s, v26.4s, v2.4s
+	WORD $0x6e23df49 // fmul v9.4s, v26.4s, v3.4s
+	WORD $0x4e28d4c6 // fadd v6.4s, v6.4s, v8.4s
+	WORD $0x4e29d4e7 // fadd v7.4s, v7.4s, v9.4s
+	WORD $0x6e24df28 // fmul v8.4s, v25.4s, v4.4s
+	WORD $0x6e25df29 // fmul v9.4s, v25.4s, v5.4s
+	WORD $0x4e38d508 // fadd v8.4s, v8.4s, v24.4s
+	WORD $0x4e38d529 // fadd v9.4s, v9.4s, v24.4s
+	WORD $0x4e28d4c6 // fadd v6.4s, v6.4s, v8.4s
+	WORD $0x4e29d4e7 // fadd v7.4s, v7.4s, v9.4s
+	WORD $0x6e26dee8 // fmul v8.4s, v23.4s, v6.4s
+	WORD $0x6e27dee9 // fmul v9.4s, v23.4s, v7.4s
+	WORD $0x4e36d508 // fadd v8.4s, v8.4s, v22.4s
+	WORD $0x4e36d529 // fadd v9.4s, v9.4s, v22.4s
+	FMOVQ 32(R26), F10
+	WORD $0x6e28fd48 // fdiv v8.4s, v10.4s, v8.4s
+	WORD $0x6e29fd49 // fdiv v9.4s, v10.4s, v9.4s
+	WORD $0x6e20deaa // fmul v10.4s, v21.4s, v0.4s
+	WORD $0x6e21deab // fmul v11.4s, v21.4s, v1.4s
+	WORD $0x6e22de8c // fmul v12.4s, v20.4s, v2.4s
+	WORD $0x6e23de8d // fmul v13.4s, v20.4s, v3.4s
+	WORD $0x4e2cd54a // fadd v10.4s, v10.4s, v12.4s
+	WORD $0x4e2dd56b // fadd v11.4s, v11.4s, v13.4s
+	WORD $0x6e24de6c // fmul v12.4s, v19.4s, v4.4s
+	WORD $0x6e25de6d // fmul v13.4s, v19.4s, v5.4s
+	WORD $0x4e32d58c // fadd v12.4s, v12.4s, v18.4s
+	WORD $0x4e32d5ad // fadd v13.4s, v13.4s, v18.4s
+	WORD $0x4e2cd54a // fadd v10.4s, v10.4s, v12.4s
+	WORD $0x4e2dd56b // fadd v11.4s, v11.4s, v13.4s
+	WORD $0x6e28dd4a // fmul v10.4s, v10.4s, v8.4s
+	WORD $0x6e29dd6b // fmul v11.4s, v11.4s, v9.4s
+	WORD $0x4e31d54a // fadd v10.4s, v10.4s, v17.4s
+	WORD $0x4e31d56b // fadd v11.4s, v11.4s, v17.4s
+	WORD $0x6ebf854a // sub v10.4s, v10.4s, v31.4s
+	WORD $0x6ebf856b // sub v11.4s, v11.4s, v31.4s
+	WORD $0x6e20de00 // fmul v0.4s, v16.4s, v0.4s
+	WORD $0x6e21de01 // fmul v1.4s, v16.4s, v1.4s
+	WORD $0x6e22dde2 // fmul v2.4s, v15.4s, v2.4s
+	WORD $0x6e23dde3 // fmul v3.4s, v15.4s, v3.4s
+	WORD $0x4e22d400 // fadd v0.4s, v0.4s, v2.4s
+	WORD $0x4e23d421 // fadd v1.4s, v1.4s, v3.4s
+	FMOVQ 16(RSP), F2
+	WORD $0x6e24dc43 // fmul v3.4s, v2.4s, v4.4s
+	WORD $0x6e25dc42 // fmul v2.4s, v2.4s, v5.4s
+	FMOVQ 32(RSP), F4
+	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
+	WORD $0x4e24d442 // fadd v2.4s, v2.4s, v4.4s
+	WORD $0x4e23d400 // fadd v0.4s, v0.4s, v3.4s
+	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
+	WORD $0x6e28dc00 // fmul v0.4s, v0.4s, v8.4s
+	WORD $0x6e29dc21 // fmul v1.4s, v1.4s, v9.4s
+	FMOVQ 48(RSP), F2
+	WORD $0x4e22d400 // fadd v0.4s, v0.4s, v2.4s
+	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
+	WORD $0x6ebf8400 // sub v0.4s, v0.4s, v31.4s
+	WORD $0x6ebf8421 // sub v1.4s, v1.4s, v31.4s
+	FMOVQ 80(RSP), F2
+	WORD $0x6e26dc43 // fmul v3.4s, v2.4s, v6.4s
+	WORD $0x6e27dc42 // fmul v2.4s, v2.4s, v7.4s
+	FMOVQ 64(RSP), F4
+	WORD $0x4e23d483 // fadd v3.4s, v4.4s, v3.4s
+	WORD $0x4e22d482 // fadd v2.4s, v4.4s, v2.4s
+	WORD $0x6e28dc63 // fmul v3.4s, v3.4s, v8.4s
+	WORD $0x6e29dc42 // fmul v2.4s, v2.4s, v9.4s
+	WORD $0x3cb96b0a // str q10, [x24, x25]
+	ADD R25<<0, R24, R0
+	FMOVQ F11, 16(R0)
+	FMOVQ F0, 1024(R0)
+	FMOVQ F1, 1040(R0)
+	FMOVQ F3, 2048(R0)
+	FMOVQ F2, 2064(R0)
+	WORD $0x4ebe8542 // add v2.4s, v10.4s, v30.4s
+	WORD $0x4ebe8563 // add v3.4s, v11.4s, v30.4s
+	WORD $0x6ebd8442 // sub v2.4s, v2.4s, v29.4s
+	WORD $0x6ebd8463 // sub v3.4s, v3.4s, v29.4s
+	WORD $0x4f380442 // sshr v2.4s, v2.4s, #8
+	WORD $0x4f380463 // sshr v3.4s, v3.4s, #8
+	WORD $0x4ebc6442 // smax v2.4s, v2.4s, v28.4s
+	WORD $0x4ebc6463 // smax v3.4s, v3.4s, v28.4s
+	FMOVQ 96(RSP), F4
+	WORD $0x4ea46c42 // smin v2.4s, v2.4s, v4.4s
+	WORD $0x4ea46c63 // smin v3.4s, v3.4s, v4.4s
+	WORD $0x4ebe8400 // add v0.4s, v0.4s, v30.4s
+	WORD $0x4ebe8421 // add v1.4s, v1.4s, v30.4s
+	WORD $0x6ebd8400 // sub v0.4s, v0.4s, v29.4s
+	WORD $0x6ebd8421 // sub v1.4s, v1.4s, v29.4s
+	WORD $0x4f380400 // sshr v0.4s, v0.4s, #8
+	WORD $0x4f380421 // sshr v1.4s, v1.4s, #8
+	WORD $0x4ebc6400 // smax v0.4s, v0.4s, v28.4s
+	WORD $0x4ebc6421 // smax v1.4s, v1.4s, v28.4s
+	FMOVQ 112(RSP), F4
+	WORD $0x4ea46c00 // smin v0.4s, v0.4s, v4.4s
+	WORD $0x4ea46c21 // smin v1.4s, v1.4s, v4.4s
+	WORD $0x4f305400 // shl v0.4s, v0.4s, #16
+	WORD $0x4f305421 // shl v1.4s, v1.4s, #16
+	WORD $0x4ea01c40 // orr v0.16b, v2.16b, v0.16b
+	WORD $0x4ea11c61 // orr v1.16b, v3.16b, v1.16b
+	FMOVQ F0, 3072(R0)
+	FMOVQ F1, 3088(R0)
+	ADD $32, R25, R25
+	CMP R20, R25
+	BLT pairs3
+last2:
+	CMP R19, R25
 	BGE done1
-loop2:
-	WORD $0x3cf96ac0 // ldr q0, [x22, x25]
-	WORD $0x3cf96aa1 // ldr q1, [x21, x25]
-	WORD $0x3cf96a82 // ldr q2, [x20, x25]
+	WORD $0x3cf96ae0 // ldr q0, [x23, x25]
+	WORD $0x3cf96ac1 // ldr q1, [x22, x25]
+	WORD $0x3cf96aa2 // ldr q2, [x21, x25]
 	WORD $0x6e20df63 // fmul v3.4s, v27.4s, v0.4s
 	WORD $0x6e21df44 // fmul v4.4s, v26.4s, v1.4s
 	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
@@ -4125,14 +5925,19 @@ loop2:
 	WORD $0x6e20de00 // fmul v0.4s, v16.4s, v0.4s
 	WORD $0x6e21dde1 // fmul v1.4s, v15.4s, v1.4s
 	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
-	WORD $0x6e22ddc1 // fmul v1.4s, v14.4s, v2.4s
-	WORD $0x4e2dd421 // fadd v1.4s, v1.4s, v13.4s
+	FMOVQ 16(RSP), F1
+	WORD $0x6e22dc21 // fmul v1.4s, v1.4s, v2.4s
+	FMOVQ 32(RSP), F2
+	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
 	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
 	WORD $0x6e24dc00 // fmul v0.4s, v0.4s, v4.4s
-	WORD $0x4e2cd400 // fadd v0.4s, v0.4s, v12.4s
+	FMOVQ 48(RSP), F1
+	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
 	WORD $0x6ebf8400 // sub v0.4s, v0.4s, v31.4s
-	WORD $0x6e23dd41 // fmul v1.4s, v10.4s, v3.4s
-	WORD $0x4e21d561 // fadd v1.4s, v11.4s, v1.4s
+	FMOVQ 80(RSP), F1
+	WORD $0x6e23dc21 // fmul v1.4s, v1.4s, v3.4s
+	FMOVQ 64(RSP), F2
+	WORD $0x4e21d441 // fadd v1.4s, v2.4s, v1.4s
 	WORD $0x6e24dc21 // fmul v1.4s, v1.4s, v4.4s
 	WORD $0x3cb96b05 // str q5, [x24, x25]
 	ADD R25<<0, R24, R0
@@ -4142,31 +5947,30 @@ loop2:
 	WORD $0x6ebd8421 // sub v1.4s, v1.4s, v29.4s
 	WORD $0x4f380421 // sshr v1.4s, v1.4s, #8
 	WORD $0x4ebc6421 // smax v1.4s, v1.4s, v28.4s
-	WORD $0x4ea96c21 // smin v1.4s, v1.4s, v9.4s
+	FMOVQ 96(RSP), F2
+	WORD $0x4ea26c21 // smin v1.4s, v1.4s, v2.4s
 	WORD $0x4ebe8400 // add v0.4s, v0.4s, v30.4s
 	WORD $0x6ebd8400 // sub v0.4s, v0.4s, v29.4s
 	WORD $0x4f380400 // sshr v0.4s, v0.4s, #8
 	WORD $0x4ebc6400 // smax v0.4s, v0.4s, v28.4s
-	WORD $0x4ea86c00 // smin v0.4s, v0.4s, v8.4s
+	FMOVQ 112(RSP), F2
+	WORD $0x4ea26c00 // smin v0.4s, v0.4s, v2.4s
 	WORD $0x4f305400 // shl v0.4s, v0.4s, #16
 	WORD $0x4ea01c20 // orr v0.16b, v1.16b, v0.16b
 	FMOVQ F0, 3072(R0)
-	ADD $16, R25, R25
-	CMP R23, R25
-	BLT loop2
 done1:
 	RET
 
-TEXT ·classifyNEON(SB), 0, $40-104
+TEXT ·classifyNEON(SB), 0, $184-104
 	MOVD $constants<>(SB), R26
-	MOVD out+0(FP), R23
-	MOVD xs_base+8(FP), R22
-	MOVD ys_base+32(FP), R21
-	MOVD zs_base+56(FP), R20
+	MOVD out+0(FP), R21
+	MOVD xs_base+8(FP), R24
+	MOVD ys_base+32(FP), R23
+	MOVD zs_base+56(FP), R22
 	MOVD view+80(FP), R0
 	MOVD window+88(FP), R1
 	MOVD n+96(FP), R2
-	LSL $2, R2, R24
+	LSL $2, R2, R19
 	MOVD $0, R25
 	ADD $32, R0, R2
 	WORD $0x4d40c85f // ld1r {v31.4s}, [x2]
@@ -4193,42 +5997,204 @@ TEXT ·classifyNEON(SB), 0, $40-104
 	ADD $20, R0, R2
 	WORD $0x4d40c853 // ld1r {v19.4s}, [x2]
 	ADD $24, R0, R2
-	WORD $0x4d40c852 // ld1r {v18.4s}, [x2]
+	WORD $0x4d40c840 // ld1r {v0.4s}, [x2]
+	FMOVQ F0, 16(RSP)
 	ADD $28, R0, R2
-	WORD $0x4d40c851 // ld1r {v17.4s}, [x2]
+	WORD $0x4d40c840 // ld1r {v0.4s}, [x2]
+	FMOVQ F0, 32(RSP)
 	ADD $4, R1, R2
-	WORD $0x4d40c850 // ld1r {v16.4s}, [x2]
+	WORD $0x4d40c840 // ld1r {v0.4s}, [x2]
+	FMOVQ F0, 48(RSP)
 	ADD $84, R0, R2
 	WORD $0x4d40c840 // ld1r {v0.4s}, [x2]
-	WORD $0x6ea0f80f // fneg v15.4s, v0.4s
+	WORD $0x6ea0f801 // fneg v1.4s, v0.4s
+	FMOVQ F1, 64(RSP)
 	ADD $8, R1, R2
 	WORD $0x4d40c841 // ld1r {v1.4s}, [x2]
 	WORD $0x4f285421 // shl v1.4s, v1.4s, #8
 	WORD $0x4e21d821 // scvtf v1.4s, v1.4s
-	WORD $0x4e20d42e // fadd v14.4s, v1.4s, v0.4s
+	WORD $0x4e20d421 // fadd v1.4s, v1.4s, v0.4s
+	FMOVQ F1, 80(RSP)
 	ADD $12, R1, R1
 	WORD $0x4d40c821 // ld1r {v1.4s}, [x1]
 	WORD $0x4f285421 // shl v1.4s, v1.4s, #8
 	WORD $0x4e21d821 // scvtf v1.4s, v1.4s
-	WORD $0x4e20d42d // fadd v13.4s, v1.4s, v0.4s
+	WORD $0x4e20d420 // fadd v0.4s, v1.4s, v0.4s
+	FMOVQ F0, 96(RSP)
 	ADD $80, R0, R1
-	WORD $0x4d40c82c // ld1r {v12.4s}, [x1]
+	WORD $0x4d40c820 // ld1r {v0.4s}, [x1]
+	FMOVQ F0, 112(RSP)
 	ADD $48, R0, R1
-	WORD $0x4d40c82b // ld1r {v11.4s}, [x1]
+	WORD $0x4d40c820 // ld1r {v0.4s}, [x1]
+	FMOVQ F0, 128(RSP)
 	ADD $52, R0, R1
-	WORD $0x4d40c82a // ld1r {v10.4s}, [x1]
+	WORD $0x4d40c820 // ld1r {v0.4s}, [x1]
+	FMOVQ F0, 144(RSP)
 	ADD $56, R0, R1
 	WORD $0x4d40c820 // ld1r {v0.4s}, [x1]
-	FMOVQ F0, 16(RSP)
+	FMOVQ F0, 160(RSP)
 	ADD $60, R0, R0
 	WORD $0x4d40c800 // ld1r {v0.4s}, [x0]
-	FMOVQ F0, 32(RSP)
-	CMP R24, R25
+	FMOVQ F0, 176(RSP)
+	ADD $-16, R19, R20
+	CMP R20, R25
+	BGE last2
+pairs3:
+	WORD $0x3cf96b00 // ldr q0, [x24, x25]
+	ADD R25<<0, R24, R0
+	FMOVQ 16(R0), F1
+	WORD $0x3cf96ae2 // ldr q2, [x23, x25]
+	ADD R25<<0, R23, R0
+	FMOVQ 16(R0), F3
+	WORD $0x3cf96ac4 // ldr q4, [x22, x25]
+	ADD R25<<0, R22, R0
+	FMOVQ 16(R0), F5
+	WORD $0x6e20dfe6 // fmul v6.4s, v31.4s, v0.4s
+	WORD $0x6e21dfe7 // fmul v7.4s, v31.4s, v1.4s
+	WORD $0x6e22dfc8 // fmul v8.4s, v30.4s, v2.4s
+	WORD $0x6e23dfc9 // fmul v9.4s, v30.4s, v3.4s
+	WORD $0x4e28d4c6 // fadd v6.4s, v6.4s, v8.4s
+	WORD $0x4e29d4e7 // fadd v7.4s, v7.4s, v9.4s
+	WORD $0x6e24dfa8 // fmul v8.4s, v29.4s, v4.4s
+	WORD $0x6e25dfa9 // fmul v9.4s, v29.4s, v5.4s
+	WORD $0x4e3cd508 // fadd v8.4s, v8.4s, v28.4s
+	WORD $0x4e3cd529 // fadd v9.4s, v9.4s, v28.4s
+	WORD $0x4e28d4c6 // fadd v6.4s, v6.4s, v8.4s
+	WORD $0x4e29d4e7 // fadd v7.4s, v7.4s, v9.4s
+	WORD $0x6e26df68 // fmul v8.4s, v27.4s, v6.4s
+	WORD $0x6e27df69 // fmul v9.4s, v27.4s, v7.4s
+	WORD $0x4e3ad508 // fadd v8.4s, v8.4s, v26.4s
+	WORD $0x4e3ad529 // fadd v9.4s, v9.4s, v26.4s
+	WORD $0x6e20df2a // fmul v10.4s, v25.4s, v0.4s
+	WORD $0x6e21df2b // fmul v11.4s, v25.4s, v1.4s
+	WORD $0x6e22df0c // fmul v12.4s, v24.4s, v2.4s
+	WORD $0x6e23df0d // fmul v13.4s, v24.4s, v3.4s
+	WORD $0x4e2cd54a // fadd v10.4s, v10.4s, v12.4s
+	WORD $0x4e2dd56b // fadd v11.4s, v11.4s, v13.4s
+	WORD $0x6e24deec // fmul v12.4s, v23.4s, v4.4s
+	WORD $0x6e25deed // fmul v13.4s, v23.4s, v5.4s
+	WORD $0x4e36d58c // fadd v12.4s, v12.4s, v22.4s
+	WORD $0x4e36d5ad // fadd v13.4s, v13.4s, v22.4s
+	WORD $0x4e2cd54a // fadd v10.4s, v10.4s, v12.4s
+	WORD $0x4e2dd56b // fadd v11.4s, v11.4s, v13.4s
+	WORD $0x6e28deac // fmul v12.4s, v21.4s, v8.4s
+	WORD $0x6e29dead // fmul v13.4s, v21.4s, v9.4s
+	WORD $0x4eacd54a // fsub v10.4s, v10.4s, v12.4s
+	WORD $0x4eadd56b // fsub v11.4s, v11.4s, v13.4s
+	WORD $0x6e20de8c // fmul v12.4s, v20.4s, v0.4s
+	WORD $0x6e21de8d // fmul v13.4s, v20.4s, v1.4s
+	WORD $0x6e22de6e // fmul v14.4s, v19.4s, v2.4s
+	WORD $0x6e23de6f // fmul v15.4s, v19.4s, v3.4s
+	WORD $0x4e2ed58c // fadd v12.4s, v12.4s, v14.4s
+	WORD $0x4e2fd5ad // fadd v13.4s, v13.4s, v15.4s
+	FMOVQ 16(RSP), F14
+	WORD $0x6e24ddcf // fmul v15.4s, v14.4s, v4.4s
+	WORD $0x6e25ddce // fmul v14.4s, v14.4s, v5.4s
+	FMOVQ 32(RSP), F16
+	WORD $0x4e30d5ef // fadd v15.4s, v15.4s, v16.4s
+	WORD $0x4e30d5ce // fadd v14.4s, v14.4s, v16.4s
+	WORD $0x4e2fd58c // fadd v12.4s, v12.4s, v15.4s
+	WORD $0x4e2ed5ad // fadd v13.4s, v13.4s, v14.4s
+	FMOVQ 48(RSP), F14
+	WORD $0x6e28ddcf // fmul v15.4s, v14.4s, v8.4s
+	WORD $0x6e29ddce // fmul v14.4s, v14.4s, v9.4s
+	WORD $0x4eafd58c // fsub v12.4s, v12.4s, v15.4s
+	WORD $0x4eaed5ad // fsub v13.4s, v13.4s, v14.4s
+	FMOVQ 64(RSP), F14
+	WORD $0x6e28ddcf // fmul v15.4s, v14.4s, v8.4s
+	WORD $0x6e29ddce // fmul v14.4s, v14.4s, v9.4s
+	WORD $0x6eaae5f0 // fcmgt v16.4s, v15.4s, v10.4s
+	WORD $0x6eabe5d1 // fcmgt v17.4s, v14.4s, v11.4s
+	FMOVQ 656(R26), F18
+	WORD $0x4e321e10 // and v16.16b, v16.16b, v18.16b
+	WORD $0x4e321e31 // and v17.16b, v17.16b, v18.16b
+	WORD $0x6eace5ef // fcmgt v15.4s, v15.4s, v12.4s
+	WORD $0x6eade5ce // fcmgt v14.4s, v14.4s, v13.4s
+	FMOVQ 576(R26), F18
+	WORD $0x4e321def // and v15.16b, v15.16b, v18.16b
+	WORD $0x4e321dce // and v14.16b, v14.16b, v18.16b
+	WORD $0x4eaf1e0f // orr v15.16b, v16.16b, v15.16b
+	WORD $0x4eae1e2e // orr v14.16b, v17.16b, v14.16b
+	FMOVQ 80(RSP), F16
+	WORD $0x6e28de11 // fmul v17.4s, v16.4s, v8.4s
+	WORD $0x6e29de10 // fmul v16.4s, v16.4s, v9.4s
+	WORD $0x6eb1e551 // fcmgt v17.4s, v10.4s, v17.4s
+	WORD $0x6eb0e570 // fcmgt v16.4s, v11.4s, v16.4s
+	FMOVQ 1184(R26), F18
+	WORD $0x4e321e31 // and v17.16b, v17.16b, v18.16b
+	WORD $0x4e321e10 // and v16.16b, v16.16b, v18.16b
+	WORD $0x4eb11def // orr v15.16b, v15.16b, v17.16b
+	WORD $0x4eb01dce // orr v14.16b, v14.16b, v16.16b
+	FMOVQ 96(RSP), F16
+	WORD $0x6e28de11 // fmul v17.4s, v16.4s, v8.4s
+	WORD $0x6e29de10 // fmul v16.4s, v16.4s, v9.4s
+	WORD $0x6eb1e591 // fcmgt v17.4s, v12.4s, v17.4s
+	WORD $0x6eb0e5b0 // fcmgt v16.4s, v13.4s, v16.4s
+	FMOVQ 608(R26), F18
+	WORD $0x4e321e31 // and v17.16b, v17.16b, v18.16b
+	WORD $0x4e321e10 // and v16.16b, v16.16b, v18.16b
+	WORD $0x4eb11def // orr v15.16b, v15.16b, v17.16b
+	WORD $0x4eb01dce // orr v14.16b, v14.16b, v16.16b
+	FMOVQ 112(RSP), F16
+	WORD $0x6e30e4c6 // fcmge v6.4s, v6.4s, v16.4s
+	WORD $0x6e30e4e7 // fcmge v7.4s, v7.4s, v16.4s
+	FMOVQ 1200(R26), F16
+	WORD $0x4e661e06 // bic v6.16b, v16.16b, v6.16b
+	WORD $0x4e671e07 // bic v7.16b, v16.16b, v7.16b
+	WORD $0x4ea61de6 // orr v6.16b, v15.16b, v6.16b
+	WORD $0x4ea71dc7 // orr v7.16b, v14.16b, v7.16b
+	FMOVQ 128(RSP), F14
+	WORD $0x6e20ddc0 // fmul v0.4s, v14.4s, v0.4s
+	WORD $0x6e21ddc1 // fmul v1.4s, v14.4s, v1.4s
+	FMOVQ 144(RSP), F14
+	WORD $0x6e22ddc2 // fmul v2.4s, v14.4s, v2.4s
+	WORD $0x6e23ddc3 // fmul v3.4s, v14.4s, v3.4s
+	WORD $0x4e22d400 // fadd v0.4s, v0.4s, v2.4s
+	WORD $0x4e23d421 // fadd v1.4s, v1.4s, v3.4s
+	FMOVQ 160(RSP), F2
+	WORD $0x6e24dc43 // fmul v3.4s, v2.4s, v4.4s
+	WORD $0x6e25dc42 // fmul v2.4s, v2.4s, v5.4s
+	FMOVQ 176(RSP), F4
+	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
+	WORD $0x4e24d442 // fadd v2.4s, v2.4s, v4.4s
+	WORD $0x4e23d400 // fadd v0.4s, v0.4s, v3.4s
+	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
+	FMOVQ 16(R26), F2
+	WORD $0x6ea2e400 // fcmgt v0.4s, v0.4s, v2.4s
+	WORD $0x6ea2e421 // fcmgt v1.4s, v1.4s, v2.4s
+	FMOVQ 1216(R26), F2
+	WORD $0x4e221c00 // and v0.16b, v0.16b, v2.16b
+	WORD $0x4e221c21 // and v1.16b, v1.16b, v2.16b
+	WORD $0x4ea01cc0 // orr v0.16b, v6.16b, v0.16b
+	WORD $0x4ea11ce1 // orr v1.16b, v7.16b, v1.16b
+	WORD $0x4ea0f942 // fabs v2.4s, v10.4s
+	WORD $0x4ea0f963 // fabs v3.4s, v11.4s
+	WORD $0x4ea0f984 // fabs v4.4s, v12.4s
+	WORD $0x4ea0f9a5 // fabs v5.4s, v13.4s
+	WORD $0x4e24d442 // fadd v2.4s, v2.4s, v4.4s
+	WORD $0x4e25d463 // fadd v3.4s, v3.4s, v5.4s
+	FMOVQ 624(R26), F4
+	WORD $0x6e28dc85 // fmul v5.4s, v4.4s, v8.4s
+	WORD $0x6e29dc84 // fmul v4.4s, v4.4s, v9.4s
+	WORD $0x6ea2e4a2 // fcmgt v2.4s, v5.4s, v2.4s
+	WORD $0x6ea3e483 // fcmgt v3.4s, v4.4s, v3.4s
+	FMOVQ 1232(R26), F4
+	WORD $0x4e621c82 // bic v2.16b, v4.16b, v2.16b
+	WORD $0x4e631c83 // bic v3.16b, v4.16b, v3.16b
+	WORD $0x4ea21c00 // orr v0.16b, v0.16b, v2.16b
+	WORD $0x4ea31c21 // orr v1.16b, v1.16b, v3.16b
+	ADD R25<<0, R21, R0
+	FMOVQ F0, 4096(R0)
+	FMOVQ F1, 4112(R0)
+	ADD $32, R25, R25
+	CMP R20, R25
+	BLT pairs3
+last2:
+	CMP R19, R25
 	BGE done1
-loop2:
-	WORD $0x3cf96ac0 // ldr q0, [x22, x25]
-	WORD $0x3cf96aa1 // ldr q1, [x21, x25]
-	WORD $0x3cf96a82 // ldr q2, [x20, x25]
+	WORD $0x3cf96b00 // ldr q0, [x24, x25]
+	WORD $0x3cf96ae1 // ldr q1, [x23, x25]
+	WORD $0x3cf96ac2 // ldr q2, [x22, x25]
 	WORD $0x6e20dfe3 // fmul v3.4s, v31.4s, v0.4s
 	WORD $0x6e21dfc4 // fmul v4.4s, v30.4s, v1.4s
 	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
@@ -4248,12 +6214,16 @@ loop2:
 	WORD $0x6e20de86 // fmul v6.4s, v20.4s, v0.4s
 	WORD $0x6e21de67 // fmul v7.4s, v19.4s, v1.4s
 	WORD $0x4e27d4c6 // fadd v6.4s, v6.4s, v7.4s
-	WORD $0x6e22de47 // fmul v7.4s, v18.4s, v2.4s
-	WORD $0x4e31d4e7 // fadd v7.4s, v7.4s, v17.4s
+	FMOVQ 16(RSP), F7
+	WORD $0x6e22dce7 // fmul v7.4s, v7.4s, v2.4s
+	FMOVQ 32(RSP), F8
+	WORD $0x4e28d4e7 // fadd v7.4s, v7.4s, v8.4s
 	WORD $0x4e27d4c6 // fadd v6.4s, v6.4s, v7.4s
-	WORD $0x6e24de07 // fmul v7.4s, v16.4s, v4.4s
+	FMOVQ 48(RSP), F7
+	WORD $0x6e24dce7 // fmul v7.4s, v7.4s, v4.4s
 	WORD $0x4ea7d4c6 // fsub v6.4s, v6.4s, v7.4s
-	WORD $0x6e24dde7 // fmul v7.4s, v15.4s, v4.4s
+	FMOVQ 64(RSP), F7
+	WORD $0x6e24dce7 // fmul v7.4s, v7.4s, v4.4s
 	WORD $0x6ea5e4e8 // fcmgt v8.4s, v7.4s, v5.4s
 	FMOVQ 656(R26), F9
 	WORD $0x4e291d08 // and v8.16b, v8.16b, v9.16b
@@ -4261,26 +6231,31 @@ loop2:
 	FMOVQ 576(R26), F9
 	WORD $0x4e291ce7 // and v7.16b, v7.16b, v9.16b
 	WORD $0x4ea71d07 // orr v7.16b, v8.16b, v7.16b
-	WORD $0x6e24ddc8 // fmul v8.4s, v14.4s, v4.4s
+	FMOVQ 80(RSP), F8
+	WORD $0x6e24dd08 // fmul v8.4s, v8.4s, v4.4s
 	WORD $0x6ea8e4a8 // fcmgt v8.4s, v5.4s, v8.4s
 	FMOVQ 1184(R26), F9
 	WORD $0x4e291d08 // and v8.16b, v8.16b, v9.16b
 	WORD $0x4ea81ce7 // orr v7.16b, v7.16b, v8.16b
-	WORD $0x6e24dda8 // fmul v8.4s, v13.4s, v4.4s
+	FMOVQ 96(RSP), F8
+	WORD $0x6e24dd08 // fmul v8.4s, v8.4s, v4.4s
 	WORD $0x6ea8e4c8 // fcmgt v8.4s, v6.4s, v8.4s
 	FMOVQ 608(R26), F9
 	WORD $0x4e291d08 // and v8.16b, v8.16b, v9.16b
 	WORD $0x4ea81ce7 // orr v7.16b, v7.16b, v8.16b
-	WORD $0x6e2ce463 // fcmge v3.4s, v3.4s, v12.4s
+	FMOVQ 112(RSP), F8
+	WORD $0x6e28e463 // fcmge v3.4s, v3.4s, v8.4s
 	FMOVQ 1200(R26), F8
 	WORD $0x4e631d03 // bic v3.16b, v8.16b, v3.16b
 	WORD $0x4ea31ce3 // orr v3.16b, v7.16b, v3.16b
-	WORD $0x6e20dd60 // fmul v0.4s, v11.4s, v0.4s
-	WORD $0x6e21dd41 // fmul v1.4s, v10.4s, v1.4s
+	FMOVQ 128(RSP), F7
+	WORD $0x6e20dce0 // fmul v0.4s, v7.4s, v0.4s
+	FMOVQ 144(RSP), F7
+	WORD $0x6e21dce1 // fmul v1.4s, v7.4s, v1.4s
 	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
-	FMOVQ 16(RSP), F1
+	FMOVQ 160(RSP), F1
 	WORD $0x6e22dc21 // fmul v1.4s, v1.4s, v2.4s
-	FMOVQ 32(RSP), F2
+	FMOVQ 176(RSP), F2
 	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
 	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
 	FMOVQ 16(R26), F1
@@ -4297,11 +6272,8 @@ loop2:
 	FMOVQ 1232(R26), F2
 	WORD $0x4e611c41 // bic v1.16b, v2.16b, v1.16b
 	WORD $0x4ea11c00 // orr v0.16b, v0.16b, v1.16b
-	ADD R25<<0, R23, R0
+	ADD R25<<0, R21, R0
 	FMOVQ F0, 4096(R0)
-	ADD $16, R25, R25
-	CMP R24, R25
-	BLT loop2
 done1:
 	RET
 
@@ -4887,11 +6859,44 @@ TEXT ·startSumsNEON(SB), 0, $0-56
 	MOVD redBlue_base+0(FP), R24
 	MOVD greenAlpha_base+24(FP), R23
 	MOVD n+48(FP), R0
-	LSL $2, R0, R22
+	LSL $2, R0, R21
 	MOVD $0, R25
+	ADD $-16, R21, R22
 	CMP R22, R25
+	BGE last2
+pairs3:
+	WORD $0x3cf96b00 // ldr q0, [x24, x25]
+	ADD R25<<0, R24, R0
+	FMOVQ 16(R0), F1
+	WORD $0x3cf96ae2 // ldr q2, [x23, x25]
+	ADD R25<<0, R23, R1
+	FMOVQ 16(R1), F3
+	WORD $0x4e3f1c04 // and v4.16b, v0.16b, v31.16b
+	WORD $0x4e3f1c25 // and v5.16b, v1.16b, v31.16b
+	WORD $0x4e3f1c46 // and v6.16b, v2.16b, v31.16b
+	WORD $0x4e3f1c67 // and v7.16b, v3.16b, v31.16b
+	WORD $0x4ea68484 // add v4.4s, v4.4s, v6.4s
+	WORD $0x4ea784a5 // add v5.4s, v5.4s, v7.4s
+	WORD $0x6f380400 // ushr v0.4s, v0.4s, #8
+	WORD $0x6f380421 // ushr v1.4s, v1.4s, #8
+	WORD $0x4e3f1c00 // and v0.16b, v0.16b, v31.16b
+	WORD $0x4e3f1c21 // and v1.16b, v1.16b, v31.16b
+	WORD $0x6f380442 // ushr v2.4s, v2.4s, #8
+	WORD $0x6f380463 // ushr v3.4s, v3.4s, #8
+	WORD $0x4e3f1c42 // and v2.16b, v2.16b, v31.16b
+	WORD $0x4e3f1c63 // and v3.16b, v3.16b, v31.16b
+	WORD $0x4ea28400 // add v0.4s, v0.4s, v2.4s
+	WORD $0x4ea38421 // add v1.4s, v1.4s, v3.4s
+	WORD $0x3cb96b04 // str q4, [x24, x25]
+	FMOVQ F5, 16(R0)
+	WORD $0x3cb96ae0 // str q0, [x23, x25]
+	FMOVQ F1, 16(R1)
+	ADD $32, R25, R25
+	CMP R22, R25
+	BLT pairs3
+last2:
+	CMP R21, R25
 	BGE done1
-loop2:
 	WORD $0x3cf96b00 // ldr q0, [x24, x25]
 	WORD $0x3cf96ae1 // ldr q1, [x23, x25]
 	WORD $0x4e3f1c02 // and v2.16b, v0.16b, v31.16b
@@ -4904,9 +6909,6 @@ loop2:
 	WORD $0x4ea18400 // add v0.4s, v0.4s, v1.4s
 	WORD $0x3cb96b02 // str q2, [x24, x25]
 	WORD $0x3cb96ae0 // str q0, [x23, x25]
-	ADD $16, R25, R25
-	CMP R22, R25
-	BLT loop2
 done1:
 	RET
 
@@ -4917,11 +6919,43 @@ TEXT ·addToSumsNEON(SB), 0, $0-80
 	MOVD greenAlpha_base+24(FP), R23
 	MOVD row_base+48(FP), R22
 	MOVD n+72(FP), R0
-	LSL $2, R0, R21
+	LSL $2, R0, R20
 	MOVD $0, R25
+	ADD $-16, R20, R21
 	CMP R21, R25
+	BGE last2
+pairs3:
+	WORD $0x3cf96ac0 // ldr q0, [x22, x25]
+	ADD R25<<0, R22, R0
+	FMOVQ 16(R0), F1
+	WORD $0x4e3f1c00 // and v0.16b, v0.16b, v31.16b
+	WORD $0x4e3f1c21 // and v1.16b, v1.16b, v31.16b
+	WORD $0x3cf96b02 // ldr q2, [x24, x25]
+	ADD R25<<0, R24, R1
+	FMOVQ 16(R1), F3
+	WORD $0x4ea08440 // add v0.4s, v2.4s, v0.4s
+	WORD $0x4ea18461 // add v1.4s, v3.4s, v1.4s
+	WORD $0x3cb96b00 // str q0, [x24, x25]
+	FMOVQ F1, 16(R1)
+	WORD $0x3cf96ac0 // ldr q0, [x22, x25]
+	FMOVQ 16(R0), F1
+	WORD $0x6f380400 // ushr v0.4s, v0.4s, #8
+	WORD $0x6f380421 // ushr v1.4s, v1.4s, #8
+	WORD $0x4e3f1c00 // and v0.16b, v0.16b, v31.16b
+	WORD $0x4e3f1c21 // and v1.16b, v1.16b, v31.16b
+	WORD $0x3cf96ae2 // ldr q2, [x23, x25]
+	ADD R25<<0, R23, R0
+	FMOVQ 16(R0), F3
+	WORD $0x4ea08440 // add v0.4s, v2.4s, v0.4s
+	WORD $0x4ea18461 // add v1.4s, v3.4s, v1.4s
+	WORD $0x3cb96ae0 // str q0, [x23, x25]
+	FMOVQ F1, 16(R0)
+	ADD $32, R25, R25
+	CMP R21, R25
+	BLT pairs3
+last2:
+	CMP R20, R25
 	BGE done1
-loop2:
 	WORD $0x3cf96ac0 // ldr q0, [x22, x25]
 	WORD $0x4e3f1c00 // and v0.16b, v0.16b, v31.16b
 	WORD $0x3cf96b01 // ldr q1, [x24, x25]
@@ -4933,9 +6967,6 @@ loop2:
 	WORD $0x3cf96ae1 // ldr q1, [x23, x25]
 	WORD $0x4ea08420 // add v0.4s, v1.4s, v0.4s
 	WORD $0x3cb96ae0 // str q0, [x23, x25]
-	ADD $16, R25, R25
-	CMP R21, R25
-	BLT loop2
 done1:
 	RET
 
@@ -5504,16 +7535,155 @@ TEXT ·shadePlainNEON(SB), 0, $0-32
 	MOVD l+8(FP), R23
 	MOVD base+16(FP), R0
 	MOVD n+24(FP), R1
-	LSL $2, R1, R22
+	LSL $2, R1, R21
 	MOVD $0, R25
 	WORD $0x4d40c816 // ld1r {v22.4s}, [x0]
 	ADD $4, R0, R1
 	WORD $0x4d40c835 // ld1r {v21.4s}, [x1]
 	ADD $8, R0, R0
 	WORD $0x4d40c814 // ld1r {v20.4s}, [x0]
+	ADD $-16, R21, R22
 	CMP R22, R25
+	BGE last2
+pairs3:
+	WORD $0x3cf96ae0 // ldr q0, [x23, x25]
+	ADD R25<<0, R23, R0
+	FMOVQ 16(R0), F1
+	FMOVQ 1024(R0), F2
+	FMOVQ 1040(R0), F3
+	VMOV V2.B16, V4.B16
+	WORD $0x4e20cec4 // fmla v4.4s, v22.4s, v0.4s
+	VMOV V3.B16, V5.B16
+	WORD $0x4e21cec5 // fmla v5.4s, v22.4s, v1.4s
+	VMOV V2.B16, V6.B16
+	WORD $0x4e20cea6 // fmla v6.4s, v21.4s, v0.4s
+	VMOV V3.B16, V7.B16
+	WORD $0x4e21cea7 // fmla v7.4s, v21.4s, v1.4s
+	WORD $0x4e20ce82 // fmla v2.4s, v20.4s, v0.4s
+	WORD $0x4e21ce83 // fmla v3.4s, v20.4s, v1.4s
+	WORD $0x4ebfc480 // fminnm v0.4s, v4.4s, v31.4s
+	WORD $0x4ebfc4a1 // fminnm v1.4s, v5.4s, v31.4s
+	WORD $0x6ea1f804 // fsqrt v4.4s, v0.4s
+	WORD $0x6ea1f825 // fsqrt v5.4s, v1.4s
+	VMOV V29.B16, V8.B16
+	WORD $0x4ea4cfc8 // fmls v8.4s, v30.4s, v4.4s
+	VMOV V29.B16, V9.B16
+	WORD $0x4ea5cfc9 // fmls v9.4s, v30.4s, v5.4s
+	VMOV V28.B16, V10.B16
+	WORD $0x4e28cc8a // fmla v10.4s, v4.4s, v8.4s
+	VMOV V28.B16, V8.B16
+	WORD $0x4e29cca8 // fmla v8.4s, v5.4s, v9.4s
+	VMOV V27.B16, V9.B16
+	WORD $0x4e2acc89 // fmla v9.4s, v4.4s, v10.4s
+	VMOV V27.B16, V10.B16
+	WORD $0x4e28ccaa // fmla v10.4s, v5.4s, v8.4s
+	VMOV V26.B16, V8.B16
+	WORD $0x4e29cc88 // fmla v8.4s, v4.4s, v9.4s
+	VMOV V26.B16, V4.B16
+	WORD $0x4e2acca4 // fmla v4.4s, v5.4s, v10.4s
+	VMOV V24.B16, V5.B16
+	WORD $0x4e39cc05 // fmla v5.4s, v0.4s, v25.4s
+	VMOV V24.B16, V0.B16
+	WORD $0x4e39cc20 // fmla v0.4s, v1.4s, v25.4s
+	WORD $0x4eb7c4a1 // fminnm v1.4s, v5.4s, v23.4s
+	WORD $0x4eb7c400 // fminnm v0.4s, v0.4s, v23.4s
+	WORD $0x6ea1e505 // fcmgt v5.4s, v8.4s, v1.4s
+	WORD $0x6e611d05 // bsl v5.16b, v8.16b, v1.16b
+	WORD $0x6ea0e481 // fcmgt v1.4s, v4.4s, v0.4s
+	WORD $0x6e601c81 // bsl v1.16b, v4.16b, v0.16b
+	WORD $0x4ea1b8a0 // fcvtzs v0.4s, v5.4s
+	WORD $0x4ea1b821 // fcvtzs v1.4s, v1.4s
+	WORD $0x4ebfc4c4 // fminnm v4.4s, v6.4s, v31.4s
+	WORD $0x4ebfc4e5 // fminnm v5.4s, v7.4s, v31.4s
+	WORD $0x6ea1f886 // fsqrt v6.4s, v4.4s
+	WORD $0x6ea1f8a7 // fsqrt v7.4s, v5.4s
+	VMOV V29.B16, V8.B16
+	WORD $0x4ea6cfc8 // fmls v8.4s, v30.4s, v6.4s
+	VMOV V29.B16, V9.B16
+	WORD $0x4ea7cfc9 // fmls v9.4s, v30.4s, v7.4s
+	VMOV V28.B16, V10.B16
+	WORD $0x4e28ccca // fmla v10.4s, v6.4s, v8.4s
+	VMOV V28.B16, V8.B16
+	WORD $0x4e29cce8 // fmla v8.4s, v7.4s, v9.4s
+	VMOV V27.B16, V9.B16
+	WORD $0x4e2accc9 // fmla v9.4s, v6.4s, v10.4s
+	VMOV V27.B16, V10.B16
+	WORD $0x4e28ccea // fmla v10.4s, v7.4s, v8.4s
+	VMOV V26.B16, V8.B16
+	WORD $0x4e29ccc8 // fmla v8.4s, v6.4s, v9.4s
+	VMOV V26.B16, V6.B16
+	WORD $0x4e2acce6 // fmla v6.4s, v7.4s, v10.4s
+	VMOV V24.B16, V7.B16
+	WORD $0x4e39cc87 // fmla v7.4s, v4.4s, v25.4s
+	VMOV V24.B16, V4.B16
+	WORD $0x4e39cca4 // fmla v4.4s, v5.4s, v25.4s
+	WORD $0x4eb7c4e5 // fminnm v5.4s, v7.4s, v23.4s
+	WORD $0x4eb7c484 // fminnm v4.4s, v4.4s, v23.4s
+	WORD $0x6ea5e507 // fcmgt v7.4s, v8.4s, v5.4s
+	WORD $0x6e651d07 // bsl v7.16b, v8.16b, v5.16b
+	WORD $0x6ea4e4c5 // fcmgt v5.4s, v6.4s, v4.4s
+	WORD $0x6e641cc5 // bsl v5.16b, v6.16b, v4.16b
+	WORD $0x4ea1b8e4 // fcvtzs v4.4s, v7.4s
+	WORD $0x4ea1b8a5 // fcvtzs v5.4s, v5.4s
+	WORD $0x4f285484 // shl v4.4s, v4.4s, #8
+	WORD $0x4f2854a5 // shl v5.4s, v5.4s, #8
+	WORD $0x4ea41c00 // orr v0.16b, v0.16b, v4.16b
+	WORD $0x4ea51c21 // orr v1.16b, v1.16b, v5.16b
+	WORD $0x4ebfc442 // fminnm v2.4s, v2.4s, v31.4s
+	WORD $0x4ebfc463 // fminnm v3.4s, v3.4s, v31.4s
+	WORD $0x6ea1f844 // fsqrt v4.4s, v2.4s
+	WORD $0x6ea1f865 // fsqrt v5.4s, v3.4s
+	VMOV V29.B16, V6.B16
+	WORD $0x4ea4cfc6 // fmls v6.4s, v30.4s, v4.4s
+	VMOV V29.B16, V7.B16
+	WORD $0x4ea5cfc7 // fmls v7.4s, v30.4s, v5.4s
+	VMOV V28.B16, V8.B16
+	WORD $0x4e26cc88 // fmla v8.4s, v4.4s, v6.4s
+	VMOV V28.B16, V6.B16
+	WORD $0x4e27cca6 // fmla v6.4s, v5.4s, v7.4s
+	VMOV V27.B16, V7.B16
+	WORD $0x4e28cc87 // fmla v7.4s, v4.4s, v8.4s
+	VMOV V27.B16, V8.B16
+	WORD $0x4e26cca8 // fmla v8.4s, v5.4s, v6.4s
+	VMOV V26.B16, V6.B16
+	WORD $0x4e27cc86 // fmla v6.4s, v4.4s, v7.4s
+	VMOV V26.B16, V4.B16
+	WORD $0x4e28cca4 // fmla v4.4s, v5.4s, v8.4s
+	VMOV V24.B16, V5.B16
+	WORD $0x4e39cc45 // fmla v5.4s, v2.4s, v25.4s
+	VMOV V24.B16, V2.B16
+	WORD $0x4e39cc62 // fmla v2.4s, v3.4s, v25.4s
+	WORD $0x4eb7c4a3 // fminnm v3.4s, v5.4s, v23.4s
+	WORD $0x4eb7c442 // fminnm v2.4s, v2.4s, v23.4s
+	WORD $0x6ea3e4c5 // fcmgt v5.4s, v6.4s, v3.4s
+	WORD $0x6e631cc5 // bsl v5.16b, v6.16b, v3.16b
+	WORD $0x6ea2e483 // fcmgt v3.4s, v4.4s, v2.4s
+	WORD $0x6e621c83 // bsl v3.16b, v4.16b, v2.16b
+	WORD $0x4ea1b8a2 // fcvtzs v2.4s, v5.4s
+	WORD $0x4ea1b863 // fcvtzs v3.4s, v3.4s
+	WORD $0x4f305442 // shl v2.4s, v2.4s, #16
+	WORD $0x4f305463 // shl v3.4s, v3.4s, #16
+	WORD $0x4ea21c00 // orr v0.16b, v0.16b, v2.16b
+	WORD $0x4ea31c21 // orr v1.16b, v1.16b, v3.16b
+	WORD $0x4eb31c00 // orr v0.16b, v0.16b, v19.16b
+	WORD $0x4eb31c21 // orr v1.16b, v1.16b, v19.16b
+	WORD $0x3cf96b02 // ldr q2, [x24, x25]
+	ADD R25<<0, R24, R0
+	FMOVQ 16(R0), F3
+	WORD $0x6eb28c42 // cmeq v2.4s, v2.4s, v18.4s
+	WORD $0x6eb28c63 // cmeq v3.4s, v3.4s, v18.4s
+	FMOVQ 1024(R0), F4
+	FMOVQ 1040(R0), F5
+	WORD $0x6e601c82 // bsl v2.16b, v4.16b, v0.16b
+	WORD $0x6e611ca3 // bsl v3.16b, v5.16b, v1.16b
+	FMOVQ F2, 1024(R0)
+	FMOVQ F3, 1040(R0)
+	ADD $32, R25, R25
+	CMP R22, R25
+	BLT pairs3
+last2:
+	CMP R21, R25
 	BGE done1
-loop2:
 	WORD $0x3cf96ae0 // ldr q0, [x23, x25]
 	ADD R25<<0, R23, R0
 	FMOVQ 1024(R0), F1
@@ -5581,9 +7751,6 @@ loop2:
 	FMOVQ 1024(R0), F2
 	WORD $0x6e601c41 // bsl v1.16b, v2.16b, v0.16b
 	FMOVQ F1, 1024(R0)
-	ADD $16, R25, R25
-	CMP R22, R25
-	BLT loop2
 done1:
 	RET
 
@@ -5607,20 +7774,226 @@ TEXT ·shadeTexturedNEON(SB), 0, $0-40
 	FMOVQ 16(R26), F13
 	MOVD b+0(FP), R24
 	MOVD l+8(FP), R23
-	MOVD texels+16(FP), R21
+	MOVD texels+16(FP), R22
 	MOVD base+24(FP), R0
 	MOVD n+32(FP), R1
-	LSL $2, R1, R22
+	LSL $2, R1, R20
 	MOVD $0, R25
 	WORD $0x4d40c811 // ld1r {v17.4s}, [x0]
 	ADD $4, R0, R1
 	WORD $0x4d40c830 // ld1r {v16.4s}, [x1]
 	ADD $8, R0, R0
 	WORD $0x4d40c80f // ld1r {v15.4s}, [x0]
-	CMP R22, R25
+	ADD $-16, R20, R21
+	CMP R21, R25
+	BGE last2
+pairs3:
+	WORD $0x3cf96ac0 // ldr q0, [x22, x25]
+	ADD R25<<0, R22, R0
+	FMOVQ 16(R0), F1
+	WORD $0x4e3f1c02 // and v2.16b, v0.16b, v31.16b
+	WORD $0x4e3f1c23 // and v3.16b, v1.16b, v31.16b
+	WORD $0x4e21d842 // scvtf v2.4s, v2.4s
+	WORD $0x4e21d863 // scvtf v3.4s, v3.4s
+	VMOV V29.B16, V4.B16
+	WORD $0x4ea2cfc4 // fmls v4.4s, v30.4s, v2.4s
+	VMOV V29.B16, V5.B16
+	WORD $0x4ea3cfc5 // fmls v5.4s, v30.4s, v3.4s
+	VMOV V28.B16, V6.B16
+	WORD $0x4e24cc46 // fmla v6.4s, v2.4s, v4.4s
+	VMOV V28.B16, V4.B16
+	WORD $0x4e25cc64 // fmla v4.4s, v3.4s, v5.4s
+	VMOV V27.B16, V5.B16
+	WORD $0x4e26cc45 // fmla v5.4s, v2.4s, v6.4s
+	VMOV V27.B16, V6.B16
+	WORD $0x4e24cc66 // fmla v6.4s, v3.4s, v4.4s
+	WORD $0x6e25dc42 // fmul v2.4s, v2.4s, v5.4s
+	WORD $0x6e26dc63 // fmul v3.4s, v3.4s, v6.4s
+	WORD $0x6f380404 // ushr v4.4s, v0.4s, #8
+	WORD $0x6f380425 // ushr v5.4s, v1.4s, #8
+	WORD $0x4e3f1c84 // and v4.16b, v4.16b, v31.16b
+	WORD $0x4e3f1ca5 // and v5.16b, v5.16b, v31.16b
+	WORD $0x4e21d884 // scvtf v4.4s, v4.4s
+	WORD $0x4e21d8a5 // scvtf v5.4s, v5.4s
+	VMOV V29.B16, V6.B16
+	WORD $0x4ea4cfc6 // fmls v6.4s, v30.4s, v4.4s
+	VMOV V29.B16, V7.B16
+	WORD $0x4ea5cfc7 // fmls v7.4s, v30.4s, v5.4s
+	VMOV V28.B16, V8.B16
+	WORD $0x4e26cc88 // fmla v8.4s, v4.4s, v6.4s
+	VMOV V28.B16, V6.B16
+	WORD $0x4e27cca6 // fmla v6.4s, v5.4s, v7.4s
+	VMOV V27.B16, V7.B16
+	WORD $0x4e28cc87 // fmla v7.4s, v4.4s, v8.4s
+	VMOV V27.B16, V8.B16
+	WORD $0x4e26cca8 // fmla v8.4s, v5.4s, v6.4s
+	WORD $0x6e27dc84 // fmul v4.4s, v4.4s, v7.4s
+	WORD $0x6e28dca5 // fmul v5.4s, v5.4s, v8.4s
+	WORD $0x6f300400 // ushr v0.4s, v0.4s, #16
+	WORD $0x6f300421 // ushr v1.4s, v1.4s, #16
+	WORD $0x4e3f1c00 // and v0.16b, v0.16b, v31.16b
+	WORD $0x4e3f1c21 // and v1.16b, v1.16b, v31.16b
+	WORD $0x4e21d800 // scvtf v0.4s, v0.4s
+	WORD $0x4e21d821 // scvtf v1.4s, v1.4s
+	VMOV V29.B16, V6.B16
+	WORD $0x4ea0cfc6 // fmls v6.4s, v30.4s, v0.4s
+	VMOV V29.B16, V7.B16
+	WORD $0x4ea1cfc7 // fmls v7.4s, v30.4s, v1.4s
+	VMOV V28.B16, V8.B16
+	WORD $0x4e26cc08 // fmla v8.4s, v0.4s, v6.4s
+	VMOV V28.B16, V6.B16
+	WORD $0x4e27cc26 // fmla v6.4s, v1.4s, v7.4s
+	VMOV V27.B16, V7.B16
+	WORD $0x4e28cc07 // fmla v7.4s, v0.4s, v8.4s
+	VMOV V27.B16, V8.B16
+	WORD $0x4e26cc28 // fmla v8.4s, v1.4s, v6.4s
+	WORD $0x6e27dc00 // fmul v0.4s, v0.4s, v7.4s
+	WORD $0x6e28dc21 // fmul v1.4s, v1.4s, v8.4s
+	WORD $0x6e22de22 // fmul v2.4s, v17.4s, v2.4s
+	WORD $0x6e23de23 // fmul v3.4s, v17.4s, v3.4s
+	WORD $0x6e24de04 // fmul v4.4s, v16.4s, v4.4s
+	WORD $0x6e25de05 // fmul v5.4s, v16.4s, v5.4s
+	WORD $0x6e20dde0 // fmul v0.4s, v15.4s, v0.4s
+	WORD $0x6e21dde1 // fmul v1.4s, v15.4s, v1.4s
+	WORD $0x3cf96ae6 // ldr q6, [x23, x25]
+	ADD R25<<0, R23, R0
+	FMOVQ 16(R0), F7
+	FMOVQ 1024(R0), F8
+	FMOVQ 1040(R0), F9
+	VMOV V8.B16, V10.B16
+	WORD $0x4e26cc4a // fmla v10.4s, v2.4s, v6.4s
+	VMOV V9.B16, V2.B16
+	WORD $0x4e27cc62 // fmla v2.4s, v3.4s, v7.4s
+	VMOV V8.B16, V3.B16
+	WORD $0x4e26cc83 // fmla v3.4s, v4.4s, v6.4s
+	VMOV V9.B16, V4.B16
+	WORD $0x4e27cca4 // fmla v4.4s, v5.4s, v7.4s
+	WORD $0x4e26cc08 // fmla v8.4s, v0.4s, v6.4s
+	WORD $0x4e27cc29 // fmla v9.4s, v1.4s, v7.4s
+	WORD $0x4ebac540 // fminnm v0.4s, v10.4s, v26.4s
+	WORD $0x4ebac441 // fminnm v1.4s, v2.4s, v26.4s
+	WORD $0x6ea1f802 // fsqrt v2.4s, v0.4s
+	WORD $0x6ea1f825 // fsqrt v5.4s, v1.4s
+	VMOV V24.B16, V6.B16
+	WORD $0x4ea2cf26 // fmls v6.4s, v25.4s, v2.4s
+	VMOV V24.B16, V7.B16
+	WORD $0x4ea5cf27 // fmls v7.4s, v25.4s, v5.4s
+	VMOV V23.B16, V10.B16
+	WORD $0x4e26cc4a // fmla v10.4s, v2.4s, v6.4s
+	VMOV V23.B16, V6.B16
+	WORD $0x4e27cca6 // fmla v6.4s, v5.4s, v7.4s
+	VMOV V22.B16, V7.B16
+	WORD $0x4e2acc47 // fmla v7.4s, v2.4s, v10.4s
+	VMOV V22.B16, V10.B16
+	WORD $0x4e26ccaa // fmla v10.4s, v5.4s, v6.4s
+	VMOV V21.B16, V6.B16
+	WORD $0x4e27cc46 // fmla v6.4s, v2.4s, v7.4s
+	VMOV V21.B16, V2.B16
+	WORD $0x4e2acca2 // fmla v2.4s, v5.4s, v10.4s
+	VMOV V19.B16, V5.B16
+	WORD $0x4e34cc05 // fmla v5.4s, v0.4s, v20.4s
+	VMOV V19.B16, V0.B16
+	WORD $0x4e34cc20 // fmla v0.4s, v1.4s, v20.4s
+	WORD $0x4eb2c4a1 // fminnm v1.4s, v5.4s, v18.4s
+	WORD $0x4eb2c400 // fminnm v0.4s, v0.4s, v18.4s
+	WORD $0x6ea1e4c5 // fcmgt v5.4s, v6.4s, v1.4s
+	WORD $0x6e611cc5 // bsl v5.16b, v6.16b, v1.16b
+	WORD $0x6ea0e441 // fcmgt v1.4s, v2.4s, v0.4s
+	WORD $0x6e601c41 // bsl v1.16b, v2.16b, v0.16b
+	WORD $0x4ea1b8a0 // fcvtzs v0.4s, v5.4s
+	WORD $0x4ea1b821 // fcvtzs v1.4s, v1.4s
+	WORD $0x4ebac462 // fminnm v2.4s, v3.4s, v26.4s
+	WORD $0x4ebac483 // fminnm v3.4s, v4.4s, v26.4s
+	WORD $0x6ea1f844 // fsqrt v4.4s, v2.4s
+	WORD $0x6ea1f865 // fsqrt v5.4s, v3.4s
+	VMOV V24.B16, V6.B16
+	WORD $0x4ea4cf26 // fmls v6.4s, v25.4s, v4.4s
+	VMOV V24.B16, V7.B16
+	WORD $0x4ea5cf27 // fmls v7.4s, v25.4s, v5.4s
+	VMOV V23.B16, V10.B16
+	WORD $0x4e26cc8a // fmla v10.4s, v4.4s, v6.4s
+	VMOV V23.B16, V6.B16
+	WORD $0x4e27cca6 // fmla v6.4s, v5.4s, v7.4s
+	VMOV V22.B16, V7.B16
+	WORD $0x4e2acc87 // fmla v7.4s, v4.4s, v10.4s
+	VMOV V22.B16, V10.B16
+	WORD $0x4e26ccaa // fmla v10.4s, v5.4s, v6.4s
+	VMOV V21.B16, V6.B16
+	WORD $0x4e27cc86 // fmla v6.4s, v4.4s, v7.4s
+	VMOV V21.B16, V4.B16
+	WORD $0x4e2acca4 // fmla v4.4s, v5.4s, v10.4s
+	VMOV V19.B16, V5.B16
+	WORD $0x4e34cc45 // fmla v5.4s, v2.4s, v20.4s
+	VMOV V19.B16, V2.B16
+	WORD $0x4e34cc62 // fmla v2.4s, v3.4s, v20.4s
+	WORD $0x4eb2c4a3 // fminnm v3.4s, v5.4s, v18.4s
+	WORD $0x4eb2c442 // fminnm v2.4s, v2.4s, v18.4s
+	WORD $0x6ea3e4c5 // fcmgt v5.4s, v6.4s, v3.4s
+	WORD $0x6e631cc5 // bsl v5.16b, v6.16b, v3.16b
+	WORD $0x6ea2e483 // fcmgt v3.4s, v4.4s, v2.4s
+	WORD $0x6e621c83 // bsl v3.16b, v4.16b, v2.16b
+	WORD $0x4ea1b8a2 // fcvtzs v2.4s, v5.4s
+	WORD $0x4ea1b863 // fcvtzs v3.4s, v3.4s
+	WORD $0x4f285442 // shl v2.4s, v2.4s, #8
+	WORD $0x4f285463 // shl v3.4s, v3.4s, #8
+	WORD $0x4ea21c00 // orr v0.16b, v0.16b, v2.16b
+	WORD $0x4ea31c21 // orr v1.16b, v1.16b, v3.16b
+	WORD $0x4ebac502 // fminnm v2.4s, v8.4s, v26.4s
+	WORD $0x4ebac523 // fminnm v3.4s, v9.4s, v26.4s
+	WORD $0x6ea1f844 // fsqrt v4.4s, v2.4s
+	WORD $0x6ea1f865 // fsqrt v5.4s, v3.4s
+	VMOV V24.B16, V6.B16
+	WORD $0x4ea4cf26 // fmls v6.4s, v25.4s, v4.4s
+	VMOV V24.B16, V7.B16
+	WORD $0x4ea5cf27 // fmls v7.4s, v25.4s, v5.4s
+	VMOV V23.B16, V8.B16
+	WORD $0x4e26cc88 // fmla v8.4s, v4.4s, v6.4s
+	VMOV V23.B16, V6.B16
+	WORD $0x4e27cca6 // fmla v6.4s, v5.4s, v7.4s
+	VMOV V22.B16, V7.B16
+	WORD $0x4e28cc87 // fmla v7.4s, v4.4s, v8.4s
+	VMOV V22.B16, V8.B16
+	WORD $0x4e26cca8 // fmla v8.4s, v5.4s, v6.4s
+	VMOV V21.B16, V6.B16
+	WORD $0x4e27cc86 // fmla v6.4s, v4.4s, v7.4s
+	VMOV V21.B16, V4.B16
+	WORD $0x4e28cca4 // fmla v4.4s, v5.4s, v8.4s
+	VMOV V19.B16, V5.B16
+	WORD $0x4e34cc45 // fmla v5.4s, v2.4s, v20.4s
+	VMOV V19.B16, V2.B16
+	WORD $0x4e34cc62 // fmla v2.4s, v3.4s, v20.4s
+	WORD $0x4eb2c4a3 // fminnm v3.4s, v5.4s, v18.4s
+	WORD $0x4eb2c442 // fminnm v2.4s, v2.4s, v18.4s
+	WORD $0x6ea3e4c5 // fcmgt v5.4s, v6.4s, v3.4s
+	WORD $0x6e631cc5 // bsl v5.16b, v6.16b, v3.16b
+	WORD $0x6ea2e483 // fcmgt v3.4s, v4.4s, v2.4s
+	WORD $0x6e621c83 // bsl v3.16b, v4.16b, v2.16b
+	WORD $0x4ea1b8a2 // fcvtzs v2.4s, v5.4s
+	WORD $0x4ea1b863 // fcvtzs v3.4s, v3.4s
+	WORD $0x4f305442 // shl v2.4s, v2.4s, #16
+	WORD $0x4f305463 // shl v3.4s, v3.4s, #16
+	WORD $0x4ea21c00 // orr v0.16b, v0.16b, v2.16b
+	WORD $0x4ea31c21 // orr v1.16b, v1.16b, v3.16b
+	WORD $0x4eae1c00 // orr v0.16b, v0.16b, v14.16b
+	WORD $0x4eae1c21 // orr v1.16b, v1.16b, v14.16b
+	WORD $0x3cf96b02 // ldr q2, [x24, x25]
+	ADD R25<<0, R24, R0
+	FMOVQ 16(R0), F3
+	WORD $0x6ead8c42 // cmeq v2.4s, v2.4s, v13.4s
+	WORD $0x6ead8c63 // cmeq v3.4s, v3.4s, v13.4s
+	FMOVQ 1024(R0), F4
+	FMOVQ 1040(R0), F5
+	WORD $0x6e601c82 // bsl v2.16b, v4.16b, v0.16b
+	WORD $0x6e611ca3 // bsl v3.16b, v5.16b, v1.16b
+	FMOVQ F2, 1024(R0)
+	FMOVQ F3, 1040(R0)
+	ADD $32, R25, R25
+	CMP R21, R25
+	BLT pairs3
+last2:
+	CMP R20, R25
 	BGE done1
-loop2:
-	WORD $0x3cf96aa0 // ldr q0, [x21, x25]
+	WORD $0x3cf96ac0 // ldr q0, [x22, x25]
 	WORD $0x4e3f1c01 // and v1.16b, v0.16b, v31.16b
 	WORD $0x4e21d821 // scvtf v1.4s, v1.4s
 	VMOV V29.B16, V2.B16
@@ -5720,9 +8093,6 @@ loop2:
 	FMOVQ 1024(R0), F2
 	WORD $0x6e601c41 // bsl v1.16b, v2.16b, v0.16b
 	FMOVQ F1, 1024(R0)
-	ADD $16, R25, R25
-	CMP R22, R25
-	BLT loop2
 done1:
 	RET
 
@@ -5730,7 +8100,7 @@ TEXT ·baseColorNEON(SB), 0, $0-24
 	MOVD c+0(FP), R24
 	MOVD base+8(FP), R0
 	MOVD n+16(FP), R1
-	LSL $2, R1, R23
+	LSL $2, R1, R22
 	MOVD $0, R25
 	WORD $0x4d40c81f // ld1r {v31.4s}, [x0]
 	ADD $4, R0, R1
@@ -5739,17 +8109,30 @@ TEXT ·baseColorNEON(SB), 0, $0-24
 	WORD $0x4d40c83d // ld1r {v29.4s}, [x1]
 	ADD $12, R0, R0
 	WORD $0x4d40c81c // ld1r {v28.4s}, [x0]
+	ADD $-16, R22, R23
 	CMP R23, R25
+	BGE last2
+pairs3:
+	WORD $0x3cb96b1f // str q31, [x24, x25]
+	ADD R25<<0, R24, R0
+	FMOVQ F31, 16(R0)
+	FMOVQ F30, 1024(R0)
+	FMOVQ F30, 1040(R0)
+	FMOVQ F29, 2048(R0)
+	FMOVQ F29, 2064(R0)
+	FMOVQ F28, 3072(R0)
+	FMOVQ F28, 3088(R0)
+	ADD $32, R25, R25
+	CMP R23, R25
+	BLT pairs3
+last2:
+	CMP R22, R25
 	BGE done1
-loop2:
 	WORD $0x3cb96b1f // str q31, [x24, x25]
 	ADD R25<<0, R24, R0
 	FMOVQ F30, 1024(R0)
 	FMOVQ F29, 2048(R0)
 	FMOVQ F28, 3072(R0)
-	ADD $16, R25, R25
-	CMP R23, R25
-	BLT loop2
 done1:
 	RET
 
@@ -5764,11 +8147,114 @@ TEXT ·multiplyTexelsNEON(SB), 0, $0-24
 	MOVD c+0(FP), R24
 	MOVD texels+8(FP), R23
 	MOVD n+16(FP), R0
-	LSL $2, R0, R22
+	LSL $2, R0, R21
 	MOVD $0, R25
+	ADD $-16, R21, R22
 	CMP R22, R25
+	BGE last2
+pairs3:
+	WORD $0x3cf96b00 // ldr q0, [x24, x25]
+	ADD R25<<0, R24, R0
+	FMOVQ 16(R0), F1
+	FMOVQ 1024(R0), F2
+	FMOVQ 1040(R0), F3
+	FMOVQ 2048(R0), F4
+	FMOVQ 2064(R0), F5
+	WORD $0x3cf96ae6 // ldr q6, [x23, x25]
+	ADD R25<<0, R23, R1
+	FMOVQ 16(R1), F7
+	WORD $0x4e3f1cc8 // and v8.16b, v6.16b, v31.16b
+	WORD $0x4e3f1ce9 // and v9.16b, v7.16b, v31.16b
+	WORD $0x4e21d908 // scvtf v8.4s, v8.4s
+	WORD $0x4e21d929 // scvtf v9.4s, v9.4s
+	VMOV V29.B16, V10.B16
+	WORD $0x4ea8cfca // fmls v10.4s, v30.4s, v8.4s
+	VMOV V29.B16, V11.B16
+	WORD $0x4ea9cfcb // fmls v11.4s, v30.4s, v9.4s
+	VMOV V28.B16, V12.B16
+	WORD $0x4e2acd0c // fmla v12.4s, v8.4s, v10.4s
+	VMOV V28.B16, V10.B16
+	WORD $0x4e2bcd2a // fmla v10.4s, v9.4s, v11.4s
+	VMOV V27.B16, V11.B16
+	WORD $0x4e2ccd0b // fmla v11.4s, v8.4s, v12.4s
+	VMOV V27.B16, V12.B16
+	WORD $0x4e2acd2c // fmla v12.4s, v9.4s, v10.4s
+	WORD $0x6e2bdd08 // fmul v8.4s, v8.4s, v11.4s
+	WORD $0x6e2cdd29 // fmul v9.4s, v9.4s, v12.4s
+	WORD $0x6f3804ca // ushr v10.4s, v6.4s, #8
+	WORD $0x6f3804eb // ushr v11.4s, v7.4s, #8
+	WORD $0x4e3f1d4a // and v10.16b, v10.16b, v31.16b
+	WORD $0x4e3f1d6b // and v11.16b, v11.16b, v31.16b
+	WORD $0x4e21d94a // scvtf v10.4s, v10.4s
+	WORD $0x4e21d96b // scvtf v11.4s, v11.4s
+	VMOV V29.B16, V12.B16
+	WORD $0x4eaacfcc // fmls v12.4s, v30.4s, v10.4s
+	VMOV V29.B16, V13.B16
+	WORD $0x4eabcfcd // fmls v13.4s, v30.4s, v11.4s
+	VMOV V28.B16, V14.B16
+	WORD $0x4e2ccd4e // fmla v14.4s, v10.4s, v12.4s
+	VMOV V28.B16, V12.B16
+	WORD $0x4e2dcd6c // fmla v12.4s, v11.4s, v13.4s
+	VMOV V27.B16, V13.B16
+	WORD $0x4e2ecd4d // fmla v13.4s, v10.4s, v14.4s
+	VMOV V27.B16, V14.B16
+	WORD $0x4e2ccd6e // fmla v14.4s, v11.4s, v12.4s
+	WORD $0x6e2ddd4a // fmul v10.4s, v10.4s, v13.4s
+	WORD $0x6e2edd6b // fmul v11.4s, v11.4s, v14.4s
+	WORD $0x6f3004c6 // ushr v6.4s, v6.4s, #16
+	WORD $0x6f3004e7 // ushr v7.4s, v7.4s, #16
+	WORD $0x4e3f1cc6 // and v6.16b, v6.16b, v31.16b
+	WORD $0x4e3f1ce7 // and v7.16b, v7.16b, v31.16b
+	WORD $0x4e21d8c6 // scvtf v6.4s, v6.4s
+	WORD $0x4e21d8e7 // scvtf v7.4s, v7.4s
+	VMOV V29.B16, V12.B16
+	WORD $0x4ea6cfcc // fmls v12.4s, v30.4s, v6.4s
+	VMOV V29.B16, V13.B16
+	WORD $0x4ea7cfcd // fmls v13.4s, v30.4s, v7.4s
+	VMOV V28.B16, V14.B16
+	WORD $0x4e2cccce // fmla v14.4s, v6.4s, v12.4s
+	VMOV V28.B16, V12.B16
+	WORD $0x4e2dccec // fmla v12.4s, v7.4s, v13.4s
+	VMOV V27.B16, V13.B16
+	WORD $0x4e2ecccd // fmla v13.4s, v6.4s, v14.4s
+	VMOV V27.B16, V14.B16
+	WORD $0x4e2cccee // fmla v14.4s, v7.4s, v12.4s
+	WORD $0x6e2ddcc6 // fmul v6.4s, v6.4s, v13.4s
+	WORD $0x6e2edce7 // fmul v7.4s, v7.4s, v14.4s
+	WORD $0x6e28dc00 // fmul v0.4s, v0.4s, v8.4s
+	WORD $0x6e29dc21 // fmul v1.4s, v1.4s, v9.4s
+	WORD $0x6e2adc42 // fmul v2.4s, v2.4s, v10.4s
+	WORD $0x6e2bdc63 // fmul v3.4s, v3.4s, v11.4s
+	WORD $0x6e26dc84 // fmul v4.4s, v4.4s, v6.4s
+	WORD $0x6e27dca5 // fmul v5.4s, v5.4s, v7.4s
+	WORD $0x3cb96b00 // str q0, [x24, x25]
+	FMOVQ F1, 16(R0)
+	FMOVQ F2, 1024(R0)
+	FMOVQ F3, 1040(R0)
+	FMOVQ F4, 2048(R0)
+	FMOVQ F5, 2064(R0)
+	WORD $0x3cf96ae0 // ldr q0, [x23, x25]
+	FMOVQ 16(R1), F1
+	WORD $0x6f280400 // ushr v0.4s, v0.4s, #24
+	WORD $0x6f280421 // ushr v1.4s, v1.4s, #24
+	WORD $0x4e3f1c00 // and v0.16b, v0.16b, v31.16b
+	WORD $0x4e3f1c21 // and v1.16b, v1.16b, v31.16b
+	WORD $0x4e21d800 // scvtf v0.4s, v0.4s
+	WORD $0x4e21d821 // scvtf v1.4s, v1.4s
+	WORD $0x6e3adc00 // fmul v0.4s, v0.4s, v26.4s
+	WORD $0x6e3adc21 // fmul v1.4s, v1.4s, v26.4s
+	FMOVQ 3072(R0), F2
+	FMOVQ 3088(R0), F3
+	WORD $0x6e20dc40 // fmul v0.4s, v2.4s, v0.4s
+	WORD $0x6e21dc61 // fmul v1.4s, v3.4s, v1.4s
+	FMOVQ F0, 3072(R0)
+	FMOVQ F1, 3088(R0)
+	ADD $32, R25, R25
+	CMP R22, R25
+	BLT pairs3
+last2:
+	CMP R21, R25
 	BGE done1
-loop2:
 	WORD $0x3cf96b00 // ldr q0, [x24, x25]
 	ADD R25<<0, R24, R0
 	FMOVQ 1024(R0), F1
@@ -5817,9 +8303,6 @@ loop2:
 	FMOVQ 3072(R0), F1
 	WORD $0x6e20dc20 // fmul v0.4s, v1.4s, v0.4s
 	FMOVQ F0, 3072(R0)
-	ADD $16, R25, R25
-	CMP R22, R25
-	BLT loop2
 done1:
 	RET
 
@@ -5829,14 +8312,76 @@ TEXT ·multiplyVertexColorsNEON(SB), 0, $0-32
 	FMOVQ 32(R26), F30
 	MOVD c+0(FP), R24
 	MOVD by+8(FP), R23
-	MOVD q+16(FP), R21
+	MOVD q+16(FP), R22
 	MOVD n+24(FP), R0
-	LSL $2, R0, R22
+	LSL $2, R0, R20
 	MOVD $0, R25
-	CMP R22, R25
+	ADD $-16, R20, R21
+	CMP R21, R25
+	BGE last2
+pairs3:
+	WORD $0x3cf96ac0 // ldr q0, [x22, x25]
+	ADD R25<<0, R22, R0
+	FMOVQ 16(R0), F1
+	WORD $0x6e20ffc0 // fdiv v0.4s, v30.4s, v0.4s
+	WORD $0x6e21ffc1 // fdiv v1.4s, v30.4s, v1.4s
+	WORD $0x3cf96ae2 // ldr q2, [x23, x25]
+	ADD R25<<0, R23, R0
+	FMOVQ 16(R0), F3
+	WORD $0x6e20dc42 // fmul v2.4s, v2.4s, v0.4s
+	WORD $0x6e21dc63 // fmul v3.4s, v3.4s, v1.4s
+	WORD $0x4e3fc442 // fmaxnm v2.4s, v2.4s, v31.4s
+	WORD $0x4e3fc463 // fmaxnm v3.4s, v3.4s, v31.4s
+	WORD $0x3cf96b04 // ldr q4, [x24, x25]
+	ADD R25<<0, R24, R1
+	FMOVQ 16(R1), F5
+	WORD $0x6e22dc82 // fmul v2.4s, v4.4s, v2.4s
+	WORD $0x6e23dca3 // fmul v3.4s, v5.4s, v3.4s
+	WORD $0x3cb96b02 // str q2, [x24, x25]
+	FMOVQ F3, 16(R1)
+	FMOVQ 1024(R0), F2
+	FMOVQ 1040(R0), F3
+	WORD $0x6e20dc42 // fmul v2.4s, v2.4s, v0.4s
+	WORD $0x6e21dc63 // fmul v3.4s, v3.4s, v1.4s
+	WORD $0x4e3fc442 // fmaxnm v2.4s, v2.4s, v31.4s
+	WORD $0x4e3fc463 // fmaxnm v3.4s, v3.4s, v31.4s
+	FMOVQ 1024(R1), F4
+	FMOVQ 1040(R1), F5
+	WORD $0x6e22dc82 // fmul v2.4s, v4.4s, v2.4s
+	WORD $0x6e23dca3 // fmul v3.4s, v5.4s, v3.4s
+	FMOVQ F2, 1024(R1)
+	FMOVQ F3, 1040(R1)
+	FMOVQ 2048(R0), F2
+	FMOVQ 2064(R0), F3
+	WORD $0x6e20dc42 // fmul v2.4s, v2.4s, v0.4s
+	WORD $0x6e21dc63 // fmul v3.4s, v3.4s, v1.4s
+	WORD $0x4e3fc442 // fmaxnm v2.4s, v2.4s, v31.4s
+	WORD $0x4e3fc463 // fmaxnm v3.4s, v3.4s, v31.4s
+	FMOVQ 2048(R1), F4
+	FMOVQ 2064(R1), F5
+	WORD $0x6e22dc82 // fmul v2.4s, v4.4s, v2.4s
+	WORD $0x6e23dca3 // fmul v3.4s, v5.4s, v3.4s
+	FMOVQ F2, 2048(R1)
+	FMOVQ F3, 2064(R1)
+	FMOVQ 3072(R0), F2
+	FMOVQ 3088(R0), F3
+	WORD $0x6e20dc40 // fmul v0.4s, v2.4s, v0.4s
+	WORD $0x6e21dc61 // fmul v1.4s, v3.4s, v1.4s
+	WORD $0x4e3fc400 // fmaxnm v0.4s, v0.4s, v31.4s
+	WORD $0x4e3fc421 // fmaxnm v1.4s, v1.4s, v31.4s
+	FMOVQ 3072(R1), F2
+	FMOVQ 3088(R1), F3
+	WORD $0x6e20dc40 // fmul v0.4s, v2.4s, v0.4s
+	WORD $0x6e21dc61 // fmul v1.4s, v3.4s, v1.4s
+	FMOVQ F0, 3072(R1)
+	FMOVQ F1, 3088(R1)
+	ADD $32, R25, R25
+	CMP R21, R25
+	BLT pairs3
+last2:
+	CMP R20, R25
 	BGE done1
-loop2:
-	WORD $0x3cf96aa0 // ldr q0, [x21, x25]
+	WORD $0x3cf96ac0 // ldr q0, [x22, x25]
 	WORD $0x6e20ffc0 // fdiv v0.4s, v30.4s, v0.4s
 	WORD $0x3cf96ae1 // ldr q1, [x23, x25]
 	WORD $0x6e20dc21 // fmul v1.4s, v1.4s, v0.4s
@@ -5864,9 +8409,6 @@ loop2:
 	FMOVQ 3072(R1), F1
 	WORD $0x6e20dc20 // fmul v0.4s, v1.4s, v0.4s
 	FMOVQ F0, 3072(R1)
-	ADD $16, R25, R25
-	CMP R22, R25
-	BLT loop2
 done1:
 	RET
 
@@ -5874,11 +8416,46 @@ TEXT ·applyLightingNEON(SB), 0, $0-24
 	MOVD c+0(FP), R24
 	MOVD l+8(FP), R23
 	MOVD n+16(FP), R0
-	LSL $2, R0, R22
+	LSL $2, R0, R21
 	MOVD $0, R25
+	ADD $-16, R21, R22
 	CMP R22, R25
+	BGE last2
+pairs3:
+	WORD $0x3cf96b00 // ldr q0, [x24, x25]
+	ADD R25<<0, R24, R0
+	FMOVQ 16(R0), F1
+	FMOVQ 1024(R0), F2
+	FMOVQ 1040(R0), F3
+	FMOVQ 2048(R0), F4
+	FMOVQ 2064(R0), F5
+	WORD $0x3cf96ae6 // ldr q6, [x23, x25]
+	ADD R25<<0, R23, R1
+	FMOVQ 16(R1), F7
+	FMOVQ 1024(R1), F8
+	FMOVQ 1040(R1), F9
+	VMOV V8.B16, V10.B16
+	WORD $0x4e26cc0a // fmla v10.4s, v0.4s, v6.4s
+	VMOV V9.B16, V0.B16
+	WORD $0x4e27cc20 // fmla v0.4s, v1.4s, v7.4s
+	VMOV V8.B16, V1.B16
+	WORD $0x4e26cc41 // fmla v1.4s, v2.4s, v6.4s
+	VMOV V9.B16, V2.B16
+	WORD $0x4e27cc62 // fmla v2.4s, v3.4s, v7.4s
+	WORD $0x4e26cc88 // fmla v8.4s, v4.4s, v6.4s
+	WORD $0x4e27cca9 // fmla v9.4s, v5.4s, v7.4s
+	WORD $0x3cb96b0a // str q10, [x24, x25]
+	FMOVQ F0, 16(R0)
+	FMOVQ F1, 1024(R0)
+	FMOVQ F2, 1040(R0)
+	FMOVQ F8, 2048(R0)
+	FMOVQ F9, 2064(R0)
+	ADD $32, R25, R25
+	CMP R22, R25
+	BLT pairs3
+last2:
+	CMP R21, R25
 	BGE done1
-loop2:
 	WORD $0x3cf96b00 // ldr q0, [x24, x25]
 	ADD R25<<0, R24, R0
 	FMOVQ 1024(R0), F1
@@ -5894,9 +8471,6 @@ loop2:
 	WORD $0x3cb96b05 // str q5, [x24, x25]
 	FMOVQ F0, 1024(R0)
 	FMOVQ F4, 2048(R0)
-	ADD $16, R25, R25
-	CMP R22, R25
-	BLT loop2
 done1:
 	RET
 
@@ -5904,20 +8478,36 @@ TEXT ·applyLightingToChannelNEON(SB), 0, $0-24
 	MOVD channel+0(FP), R24
 	MOVD l+8(FP), R23
 	MOVD n+16(FP), R0
-	LSL $2, R0, R22
+	LSL $2, R0, R21
 	MOVD $0, R25
+	ADD $-16, R21, R22
 	CMP R22, R25
+	BGE last2
+pairs3:
+	WORD $0x3cf96b00 // ldr q0, [x24, x25]
+	ADD R25<<0, R24, R0
+	FMOVQ 16(R0), F1
+	WORD $0x3cf96ae2 // ldr q2, [x23, x25]
+	ADD R25<<0, R23, R1
+	FMOVQ 16(R1), F3
+	FMOVQ 1024(R1), F4
+	FMOVQ 1040(R1), F5
+	WORD $0x4e22cc04 // fmla v4.4s, v0.4s, v2.4s
+	WORD $0x4e23cc25 // fmla v5.4s, v1.4s, v3.4s
+	WORD $0x3cb96b04 // str q4, [x24, x25]
+	FMOVQ F5, 16(R0)
+	ADD $32, R25, R25
+	CMP R22, R25
+	BLT pairs3
+last2:
+	CMP R21, R25
 	BGE done1
-loop2:
 	WORD $0x3cf96b00 // ldr q0, [x24, x25]
 	WORD $0x3cf96ae1 // ldr q1, [x23, x25]
 	ADD R25<<0, R23, R0
 	FMOVQ 1024(R0), F2
 	WORD $0x4e21cc02 // fmla v2.4s, v0.4s, v1.4s
 	WORD $0x3cb96b02 // str q2, [x24, x25]
-	ADD $16, R25, R25
-	CMP R22, R25
-	BLT loop2
 done1:
 	RET
 
@@ -5925,7 +8515,7 @@ TEXT ·recolorNEON(SB), 0, $0-24
 	MOVD c+0(FP), R24
 	MOVD with+8(FP), R0
 	MOVD n+16(FP), R1
-	LSL $2, R1, R23
+	LSL $2, R1, R22
 	MOVD $0, R25
 	WORD $0x4d40c81f // ld1r {v31.4s}, [x0]
 	ADD $4, R0, R1
@@ -5934,9 +8524,29 @@ TEXT ·recolorNEON(SB), 0, $0-24
 	WORD $0x4d40c83d // ld1r {v29.4s}, [x1]
 	ADD $12, R0, R0
 	WORD $0x4d40c81c // ld1r {v28.4s}, [x0]
+	ADD $-16, R22, R23
 	CMP R23, R25
+	BGE last2
+pairs3:
+	WORD $0x3cb96b1f // str q31, [x24, x25]
+	ADD R25<<0, R24, R0
+	FMOVQ F31, 16(R0)
+	FMOVQ F30, 1024(R0)
+	FMOVQ F30, 1040(R0)
+	FMOVQ F29, 2048(R0)
+	FMOVQ F29, 2064(R0)
+	FMOVQ 3072(R0), F0
+	FMOVQ 3088(R0), F1
+	WORD $0x6e3cdc00 // fmul v0.4s, v0.4s, v28.4s
+	WORD $0x6e3cdc21 // fmul v1.4s, v1.4s, v28.4s
+	FMOVQ F0, 3072(R0)
+	FMOVQ F1, 3088(R0)
+	ADD $32, R25, R25
+	CMP R23, R25
+	BLT pairs3
+last2:
+	CMP R22, R25
 	BGE done1
-loop2:
 	WORD $0x3cb96b1f // str q31, [x24, x25]
 	ADD R25<<0, R24, R0
 	FMOVQ F30, 1024(R0)
@@ -5944,9 +8554,6 @@ loop2:
 	FMOVQ 3072(R0), F0
 	WORD $0x6e3cdc00 // fmul v0.4s, v0.4s, v28.4s
 	FMOVQ F0, 3072(R0)
-	ADD $16, R25, R25
-	CMP R23, R25
-	BLT loop2
 done1:
 	RET
 
@@ -5958,24 +8565,111 @@ TEXT ·addEmissionNEON(SB), 0, $0-32
 	FMOVQ 368(R26), F28
 	FMOVQ 352(R26), F27
 	MOVD c+0(FP), R24
-	MOVD texels+8(FP), R22
+	MOVD texels+8(FP), R23
 	MOVD emissive+16(FP), R0
 	MOVD n+24(FP), R1
-	LSL $2, R1, R23
+	LSL $2, R1, R21
 	MOVD $0, R25
 	WORD $0x4d40c81a // ld1r {v26.4s}, [x0]
 	ADD $4, R0, R1
 	WORD $0x4d40c839 // ld1r {v25.4s}, [x1]
 	ADD $8, R0, R0
 	WORD $0x4d40c818 // ld1r {v24.4s}, [x0]
-	CMP R23, R25
+	ADD $-16, R21, R22
+	CMP R22, R25
+	BGE last2
+pairs3:
+	WORD $0x3cf96b00 // ldr q0, [x24, x25]
+	ADD R25<<0, R24, R0
+	FMOVQ 16(R0), F1
+	FMOVQ 1024(R0), F2
+	FMOVQ 1040(R0), F3
+	FMOVQ 2048(R0), F4
+	FMOVQ 2064(R0), F5
+	WORD $0x3cf96ae6 // ldr q6, [x23, x25]
+	ADD R25<<0, R23, R1
+	FMOVQ 16(R1), F7
+	WORD $0x4e3f1cc8 // and v8.16b, v6.16b, v31.16b
+	WORD $0x4e3f1ce9 // and v9.16b, v7.16b, v31.16b
+	WORD $0x4e21d908 // scvtf v8.4s, v8.4s
+	WORD $0x4e21d929 // scvtf v9.4s, v9.4s
+	VMOV V29.B16, V10.B16
+	WORD $0x4ea8cfca // fmls v10.4s, v30.4s, v8.4s
+	VMOV V29.B16, V11.B16
+	WORD $0x4ea9cfcb // fmls v11.4s, v30.4s, v9.4s
+	VMOV V28.B16, V12.B16
+	WORD $0x4e2acd0c // fmla v12.4s, v8.4s, v10.4s
+	VMOV V28.B16, V10.B16
+	WORD $0x4e2bcd2a // fmla v10.4s, v9.4s, v11.4s
+	VMOV V27.B16, V11.B16
+	WORD $0x4e2ccd0b // fmla v11.4s, v8.4s, v12.4s
+	VMOV V27.B16, V12.B16
+	WORD $0x4e2acd2c // fmla v12.4s, v9.4s, v10.4s
+	WORD $0x6e2bdd08 // fmul v8.4s, v8.4s, v11.4s
+	WORD $0x6e2cdd29 // fmul v9.4s, v9.4s, v12.4s
+	WORD $0x6f3804ca // ushr v10.4s, v6.4s, #8
+	WORD $0x6f3804eb // ushr v11.4s, v7.4s, #8
+	WORD $0x4e3f1d4a // and v10.16b, v10.16b, v31.16b
+	WORD $0x4e3f1d6b // and v11.16b, v11.16b, v31.16b
+	WORD $0x4e21d94a // scvtf v10.4s, v10.4s
+	WORD $0x4e21d96b // scvtf v11.4s, v11.4s
+	VMOV V29.B16, V12.B16
+	WORD $0x4eaacfcc // fmls v12.4s, v30.4s, v10.4s
+	VMOV V29.B16, V13.B16
+	WORD $0x4eabcfcd // fmls v13.4s, v30.4s, v11.4s
+	VMOV V28.B16, V14.B16
+	WORD $0x4e2ccd4e // fmla v14.4s, v10.4s, v12.4s
+	VMOV V28.B16, V12.B16
+	WORD $0x4e2dcd6c // fmla v12.4s, v11.4s, v13.4s
+	VMOV V27.B16, V13.B16
+	WORD $0x4e2ecd4d // fmla v13.4s, v10.4s, v14.4s
+	VMOV V27.B16, V14.B16
+	WORD $0x4e2ccd6e // fmla v14.4s, v11.4s, v12.4s
+	WORD $0x6e2ddd4a // fmul v10.4s, v10.4s, v13.4s
+	WORD $0x6e2edd6b // fmul v11.4s, v11.4s, v14.4s
+	WORD $0x6f3004c6 // ushr v6.4s, v6.4s, #16
+	WORD $0x6f3004e7 // ushr v7.4s, v7.4s, #16
+	WORD $0x4e3f1cc6 // and v6.16b, v6.16b, v31.16b
+	WORD $0x4e3f1ce7 // and v7.16b, v7.16b, v31.16b
+	WORD $0x4e21d8c6 // scvtf v6.4s, v6.4s
+	WORD $0x4e21d8e7 // scvtf v7.4s, v7.4s
+	VMOV V29.B16, V12.B16
+	WORD $0x4ea6cfcc // fmls v12.4s, v30.4s, v6.4s
+	VMOV V29.B16, V13.B16
+	WORD $0x4ea7cfcd // fmls v13.4s, v30.4s, v7.4s
+	VMOV V28.B16, V14.B16
+	WORD $0x4e2cccce // fmla v14.4s, v6.4s, v12.4s
+	VMOV V28.B16, V12.B16
+	WORD $0x4e2dccec // fmla v12.4s, v7.4s, v13.4s
+	VMOV V27.B16, V13.B16
+	WORD $0x4e2ecccd // fmla v13.4s, v6.4s, v14.4s
+	VMOV V27.B16, V14.B16
+	WORD $0x4e2cccee // fmla v14.4s, v7.4s, v12.4s
+	WORD $0x6e2ddcc6 // fmul v6.4s, v6.4s, v13.4s
+	WORD $0x6e2edce7 // fmul v7.4s, v7.4s, v14.4s
+	WORD $0x4e28cf40 // fmla v0.4s, v26.4s, v8.4s
+	WORD $0x4e29cf41 // fmla v1.4s, v26.4s, v9.4s
+	WORD $0x4e2acf22 // fmla v2.4s, v25.4s, v10.4s
+	WORD $0x4e2bcf23 // fmla v3.4s, v25.4s, v11.4s
+	WORD $0x4e26cf04 // fmla v4.4s, v24.4s, v6.4s
+	WORD $0x4e27cf05 // fmla v5.4s, v24.4s, v7.4s
+	WORD $0x3cb96b00 // str q0, [x24, x25]
+	FMOVQ F1, 16(R0)
+	FMOVQ F2, 1024(R0)
+	FMOVQ F3, 1040(R0)
+	FMOVQ F4, 2048(R0)
+	FMOVQ F5, 2064(R0)
+	ADD $32, R25, R25
+	CMP R22, R25
+	BLT pairs3
+last2:
+	CMP R21, R25
 	BGE done1
-loop2:
 	WORD $0x3cf96b00 // ldr q0, [x24, x25]
 	ADD R25<<0, R24, R0
 	FMOVQ 1024(R0), F1
 	FMOVQ 2048(R0), F2
-	WORD $0x3cf96ac3 // ldr q3, [x22, x25]
+	WORD $0x3cf96ae3 // ldr q3, [x23, x25]
 	WORD $0x4e3f1c64 // and v4.16b, v3.16b, v31.16b
 	WORD $0x4e21d884 // scvtf v4.4s, v4.4s
 	VMOV V29.B16, V5.B16
@@ -6011,35 +8705,48 @@ loop2:
 	WORD $0x3cb96b00 // str q0, [x24, x25]
 	FMOVQ F1, 1024(R0)
 	FMOVQ F2, 2048(R0)
-	ADD $16, R25, R25
-	CMP R23, R25
-	BLT loop2
 done1:
 	RET
 
 TEXT ·alphaTestNEON(SB), 0, $0-32
 	MOVD $constants<>(SB), R26
 	MOVD b+0(FP), R24
-	MOVD c+8(FP), R22
+	MOVD c+8(FP), R23
 	MOVD cutoff+16(FP), R0
 	MOVD n+24(FP), R1
-	LSL $2, R1, R23
+	LSL $2, R1, R21
 	MOVD $0, R25
 	WORD $0x4d40c800 // ld1r {v0.4s}, [x0]
 	FMOVQ 1680(R26), F1
 	WORD $0x4ea1d41f // fsub v31.4s, v0.4s, v1.4s
-	CMP R23, R25
+	ADD $-16, R21, R22
+	CMP R22, R25
+	BGE last2
+pairs3:
+	ADD R25<<0, R23, R0
+	FMOVQ 3072(R0), F0
+	FMOVQ 3088(R0), F1
+	WORD $0x6e3fe400 // fcmge v0.4s, v0.4s, v31.4s
+	WORD $0x6e3fe421 // fcmge v1.4s, v1.4s, v31.4s
+	WORD $0x3cf96b02 // ldr q2, [x24, x25]
+	ADD R25<<0, R24, R0
+	FMOVQ 16(R0), F3
+	WORD $0x4e221c00 // and v0.16b, v0.16b, v2.16b
+	WORD $0x4e231c21 // and v1.16b, v1.16b, v3.16b
+	WORD $0x3cb96b00 // str q0, [x24, x25]
+	FMOVQ F1, 16(R0)
+	ADD $32, R25, R25
+	CMP R22, R25
+	BLT pairs3
+last2:
+	CMP R21, R25
 	BGE done1
-loop2:
-	ADD R25<<0, R22, R0
+	ADD R25<<0, R23, R0
 	FMOVQ 3072(R0), F0
 	WORD $0x6e3fe400 // fcmge v0.4s, v0.4s, v31.4s
 	WORD $0x3cf96b01 // ldr q1, [x24, x25]
 	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
 	WORD $0x3cb96b00 // str q0, [x24, x25]
-	ADD $16, R25, R25
-	CMP R23, R25
-	BLT loop2
 done1:
 	RET
 
@@ -6059,11 +8766,148 @@ TEXT ·writeOpaqueNEON(SB), 0, $0-24
 	MOVD b+0(FP), R24
 	MOVD c+8(FP), R23
 	MOVD n+16(FP), R0
-	LSL $2, R0, R22
+	LSL $2, R0, R21
 	MOVD $0, R25
+	ADD $-16, R21, R22
 	CMP R22, R25
+	BGE last2
+pairs3:
+	WORD $0x3cf96ae0 // ldr q0, [x23, x25]
+	ADD R25<<0, R23, R0
+	FMOVQ 16(R0), F1
+	FMOVQ 1024(R0), F2
+	FMOVQ 1040(R0), F3
+	FMOVQ 2048(R0), F4
+	FMOVQ 2064(R0), F5
+	WORD $0x6ea0e7e6 // fcmgt v6.4s, v31.4s, v0.4s
+	WORD $0x6e7f1c06 // bsl v6.16b, v0.16b, v31.16b
+	WORD $0x6ea1e7e0 // fcmgt v0.4s, v31.4s, v1.4s
+	WORD $0x6e7f1c20 // bsl v0.16b, v1.16b, v31.16b
+	WORD $0x6ea1f8c1 // fsqrt v1.4s, v6.4s
+	WORD $0x6ea1f807 // fsqrt v7.4s, v0.4s
+	VMOV V29.B16, V8.B16
+	WORD $0x4ea1cfc8 // fmls v8.4s, v30.4s, v1.4s
+	VMOV V29.B16, V9.B16
+	WORD $0x4ea7cfc9 // fmls v9.4s, v30.4s, v7.4s
+	VMOV V28.B16, V10.B16
+	WORD $0x4e28cc2a // fmla v10.4s, v1.4s, v8.4s
+	VMOV V28.B16, V8.B16
+	WORD $0x4e29cce8 // fmla v8.4s, v7.4s, v9.4s
+	VMOV V27.B16, V9.B16
+	WORD $0x4e2acc29 // fmla v9.4s, v1.4s, v10.4s
+	VMOV V27.B16, V10.B16
+	WORD $0x4e28ccea // fmla v10.4s, v7.4s, v8.4s
+	VMOV V26.B16, V8.B16
+	WORD $0x4e29cc28 // fmla v8.4s, v1.4s, v9.4s
+	VMOV V26.B16, V1.B16
+	WORD $0x4e2acce1 // fmla v1.4s, v7.4s, v10.4s
+	VMOV V24.B16, V7.B16
+	WORD $0x4e39ccc7 // fmla v7.4s, v6.4s, v25.4s
+	VMOV V24.B16, V6.B16
+	WORD $0x4e39cc06 // fmla v6.4s, v0.4s, v25.4s
+	WORD $0x4eb7c4e0 // fminnm v0.4s, v7.4s, v23.4s
+	WORD $0x4eb7c4c6 // fminnm v6.4s, v6.4s, v23.4s
+	WORD $0x6ea0e507 // fcmgt v7.4s, v8.4s, v0.4s
+	WORD $0x6e601d07 // bsl v7.16b, v8.16b, v0.16b
+	WORD $0x6ea6e420 // fcmgt v0.4s, v1.4s, v6.4s
+	WORD $0x6e661c20 // bsl v0.16b, v1.16b, v6.16b
+	WORD $0x4ea1b8e1 // fcvtzs v1.4s, v7.4s
+	WORD $0x4ea1b800 // fcvtzs v0.4s, v0.4s
+	WORD $0x6ea2e7e6 // fcmgt v6.4s, v31.4s, v2.4s
+	WORD $0x6e7f1c46 // bsl v6.16b, v2.16b, v31.16b
+	WORD $0x6ea3e7e2 // fcmgt v2.4s, v31.4s, v3.4s
+	WORD $0x6e7f1c62 // bsl v2.16b, v3.16b, v31.16b
+	WORD $0x6ea1f8c3 // fsqrt v3.4s, v6.4s
+	WORD $0x6ea1f847 // fsqrt v7.4s, v2.4s
+	VMOV V29.B16, V8.B16
+	WORD $0x4ea3cfc8 // fmls v8.4s, v30.4s, v3.4s
+	VMOV V29.B16, V9.B16
+	WORD $0x4ea7cfc9 // fmls v9.4s, v30.4s, v7.4s
+	VMOV V28.B16, V10.B16
+	WORD $0x4e28cc6a // fmla v10.4s, v3.4s, v8.4s
+	VMOV V28.B16, V8.B16
+	WORD $0x4e29cce8 // fmla v8.4s, v7.4s, v9.4s
+	VMOV V27.B16, V9.B16
+	WORD $0x4e2acc69 // fmla v9.4s, v3.4s, v10.4s
+	VMOV V27.B16, V10.B16
+	WORD $0x4e28ccea // fmla v10.4s, v7.4s, v8.4s
+	VMOV V26.B16, V8.B16
+	WORD $0x4e29cc68 // fmla v8.4s, v3.4s, v9.4s
+	VMOV V26.B16, V3.B16
+	WORD $0x4e2acce3 // fmla v3.4s, v7.4s, v10.4s
+	VMOV V24.B16, V7.B16
+	WORD $0x4e39ccc7 // fmla v7.4s, v6.4s, v25.4s
+	VMOV V24.B16, V6.B16
+	WORD $0x4e39cc46 // fmla v6.4s, v2.4s, v25.4s
+	WORD $0x4eb7c4e2 // fminnm v2.4s, v7.4s, v23.4s
+	WORD $0x4eb7c4c6 // fminnm v6.4s, v6.4s, v23.4s
+	WORD $0x6ea2e507 // fcmgt v7.4s, v8.4s, v2.4s
+	WORD $0x6e621d07 // bsl v7.16b, v8.16b, v2.16b
+	WORD $0x6ea6e462 // fcmgt v2.4s, v3.4s, v6.4s
+	WORD $0x6e661c62 // bsl v2.16b, v3.16b, v6.16b
+	WORD $0x4ea1b8e3 // fcvtzs v3.4s, v7.4s
+	WORD $0x4ea1b842 // fcvtzs v2.4s, v2.4s
+	WORD $0x4f285463 // shl v3.4s, v3.4s, #8
+	WORD $0x4f285442 // shl v2.4s, v2.4s, #8
+	WORD $0x4ea31c21 // orr v1.16b, v1.16b, v3.16b
+	WORD $0x4ea21c00 // orr v0.16b, v0.16b, v2.16b
+	WORD $0x6ea4e7e2 // fcmgt v2.4s, v31.4s, v4.4s
+	WORD $0x6e7f1c82 // bsl v2.16b, v4.16b, v31.16b
+	WORD $0x6ea5e7e3 // fcmgt v3.4s, v31.4s, v5.4s
+	WORD $0x6e7f1ca3 // bsl v3.16b, v5.16b, v31.16b
+	WORD $0x6ea1f844 // fsqrt v4.4s, v2.4s
+	WORD $0x6ea1f865 // fsqrt v5.4s, v3.4s
+	VMOV V29.B16, V6.B16
+	WORD $0x4ea4cfc6 // fmls v6.4s, v30.4s, v4.4s
+	VMOV V29.B16, V7.B16
+	WORD $0x4ea5cfc7 // fmls v7.4s, v30.4s, v5.4s
+	VMOV V28.B16, V8.B16
+	WORD $0x4e26cc88 // fmla v8.4s, v4.4s, v6.4s
+	VMOV V28.B16, V6.B16
+	WORD $0x4e27cca6 // fmla v6.4s, v5.4s, v7.4s
+	VMOV V27.B16, V7.B16
+	WORD $0x4e28cc87 // fmla v7.4s, v4.4s, v8.4s
+	VMOV V27.B16, V8.B16
+	WORD $0x4e26cca8 // fmla v8.4s, v5.4s, v6.4s
+	VMOV V26.B16, V6.B16
+	WORD $0x4e27cc86 // fmla v6.4s, v4.4s, v7.4s
+	VMOV V26.B16, V4.B16
+	WORD $0x4e28cca4 // fmla v4.4s, v5.4s, v8.4s
+	VMOV V24.B16, V5.B16
+	WORD $0x4e39cc45 // fmla v5.4s, v2.4s, v25.4s
+	VMOV V24.B16, V2.B16
+	WORD $0x4e39cc62 // fmla v2.4s, v3.4s, v25.4s
+	WORD $0x4eb7c4a3 // fminnm v3.4s, v5.4s, v23.4s
+	WORD $0x4eb7c442 // fminnm v2.4s, v2.4s, v23.4s
+	WORD $0x6ea3e4c5 // fcmgt v5.4s, v6.4s, v3.4s
+	WORD $0x6e631cc5 // bsl v5.16b, v6.16b, v3.16b
+	WORD $0x6ea2e483 // fcmgt v3.4s, v4.4s, v2.4s
+	WORD $0x6e621c83 // bsl v3.16b, v4.16b, v2.16b
+	WORD $0x4ea1b8a2 // fcvtzs v2.4s, v5.4s
+	WORD $0x4ea1b863 // fcvtzs v3.4s, v3.4s
+	WORD $0x4f305442 // shl v2.4s, v2.4s, #16
+	WORD $0x4f305463 // shl v3.4s, v3.4s, #16
+	WORD $0x4ea21c21 // orr v1.16b, v1.16b, v2.16b
+	WORD $0x4ea31c00 // orr v0.16b, v0.16b, v3.16b
+	WORD $0x4eb61c21 // orr v1.16b, v1.16b, v22.16b
+	WORD $0x4eb61c00 // orr v0.16b, v0.16b, v22.16b
+	WORD $0x3cf96b02 // ldr q2, [x24, x25]
+	ADD R25<<0, R24, R0
+	FMOVQ 16(R0), F3
+	WORD $0x6eb58c42 // cmeq v2.4s, v2.4s, v21.4s
+	WORD $0x6eb58c63 // cmeq v3.4s, v3.4s, v21.4s
+	FMOVQ 1024(R0), F4
+	FMOVQ 1040(R0), F5
+	WORD $0x6e611c82 // bsl v2.16b, v4.16b, v1.16b
+	WORD $0x6e601ca3 // bsl v3.16b, v5.16b, v0.16b
+	FMOVQ F2, 1024(R0)
+	FMOVQ F3, 1040(R0)
+	ADD $32, R25, R25
+	CMP R22, R25
+	BLT pairs3
+last2:
+	CMP R21, R25
 	BGE done1
-loop2:
 	WORD $0x3cf96ae0 // ldr q0, [x23, x25]
 	ADD R25<<0, R23, R0
 	FMOVQ 1024(R0), F1
@@ -6130,9 +8974,6 @@ loop2:
 	FMOVQ 1024(R0), F2
 	WORD $0x6e601c41 // bsl v1.16b, v2.16b, v0.16b
 	FMOVQ F1, 1024(R0)
-	ADD $16, R25, R25
-	CMP R22, R25
-	BLT loop2
 done1:
 	RET
 
@@ -6148,7 +8989,7 @@ TEXT ·shadeNormalsNEON(SB), 0, $0-32
 	MOVD normals+8(FP), R23
 	MOVD toWorld+16(FP), R0
 	MOVD n+24(FP), R1
-	LSL $2, R1, R22
+	LSL $2, R1, R21
 	MOVD $0, R25
 	WORD $0x4d40c81b // ld1r {v27.4s}, [x0]
 	ADD $4, R0, R1
@@ -6167,9 +9008,122 @@ TEXT ·shadeNormalsNEON(SB), 0, $0-32
 	WORD $0x4d40c834 // ld1r {v20.4s}, [x1]
 	ADD $32, R0, R0
 	WORD $0x4d40c813 // ld1r {v19.4s}, [x0]
+	ADD $-16, R21, R22
 	CMP R22, R25
+	BGE last2
+pairs3:
+	WORD $0x3cf96ae0 // ldr q0, [x23, x25]
+	ADD R25<<0, R23, R0
+	FMOVQ 16(R0), F1
+	FMOVQ 1024(R0), F2
+	FMOVQ 1040(R0), F3
+	FMOVQ 2048(R0), F4
+	FMOVQ 2064(R0), F5
+	WORD $0x6e20df66 // fmul v6.4s, v27.4s, v0.4s
+	WORD $0x6e21df67 // fmul v7.4s, v27.4s, v1.4s
+	WORD $0x4e22cf46 // fmla v6.4s, v26.4s, v2.4s
+	WORD $0x4e23cf47 // fmla v7.4s, v26.4s, v3.4s
+	WORD $0x4e24cf26 // fmla v6.4s, v25.4s, v4.4s
+	WORD $0x4e25cf27 // fmla v7.4s, v25.4s, v5.4s
+	WORD $0x6e20df08 // fmul v8.4s, v24.4s, v0.4s
+	WORD $0x6e21df09 // fmul v9.4s, v24.4s, v1.4s
+	WORD $0x4e22cee8 // fmla v8.4s, v23.4s, v2.4s
+	WORD $0x4e23cee9 // fmla v9.4s, v23.4s, v3.4s
+	WORD $0x4e24cec8 // fmla v8.4s, v22.4s, v4.4s
+	WORD $0x4e25cec9 // fmla v9.4s, v22.4s, v5.4s
+	WORD $0x6e20dea0 // fmul v0.4s, v21.4s, v0.4s
+	WORD $0x6e21dea1 // fmul v1.4s, v21.4s, v1.4s
+	WORD $0x4e22ce80 // fmla v0.4s, v20.4s, v2.4s
+	WORD $0x4e23ce81 // fmla v1.4s, v20.4s, v3.4s
+	WORD $0x4e24ce60 // fmla v0.4s, v19.4s, v4.4s
+	WORD $0x4e25ce61 // fmla v1.4s, v19.4s, v5.4s
+	WORD $0x6e26dcc2 // fmul v2.4s, v6.4s, v6.4s
+	WORD $0x6e27dce3 // fmul v3.4s, v7.4s, v7.4s
+	WORD $0x4e28cd02 // fmla v2.4s, v8.4s, v8.4s
+	WORD $0x4e29cd23 // fmla v3.4s, v9.4s, v9.4s
+	WORD $0x4e20cc02 // fmla v2.4s, v0.4s, v0.4s
+	WORD $0x4e21cc23 // fmla v3.4s, v1.4s, v1.4s
+	WORD $0x4e32d442 // fadd v2.4s, v2.4s, v18.4s
+	WORD $0x4e32d463 // fadd v3.4s, v3.4s, v18.4s
+	WORD $0x6ea1f842 // fsqrt v2.4s, v2.4s
+	WORD $0x6ea1f863 // fsqrt v3.4s, v3.4s
+	WORD $0x6e22ffc2 // fdiv v2.4s, v30.4s, v2.4s
+	WORD $0x6e23ffc3 // fdiv v3.4s, v30.4s, v3.4s
+	WORD $0x6e22dcc4 // fmul v4.4s, v6.4s, v2.4s
+	WORD $0x6e23dce5 // fmul v5.4s, v7.4s, v3.4s
+	WORD $0x6e22dd06 // fmul v6.4s, v8.4s, v2.4s
+	WORD $0x6e23dd27 // fmul v7.4s, v9.4s, v3.4s
+	WORD $0x6e22dc00 // fmul v0.4s, v0.4s, v2.4s
+	WORD $0x6e23dc21 // fmul v1.4s, v1.4s, v3.4s
+	VMOV V31.B16, V2.B16
+	WORD $0x4e3fcc82 // fmla v2.4s, v4.4s, v31.4s
+	VMOV V31.B16, V3.B16
+	WORD $0x4e3fcca3 // fmla v3.4s, v5.4s, v31.4s
+	WORD $0x4e3dc442 // fmaxnm v2.4s, v2.4s, v29.4s
+	WORD $0x4e3dc463 // fmaxnm v3.4s, v3.4s, v29.4s
+	WORD $0x4ebec442 // fminnm v2.4s, v2.4s, v30.4s
+	WORD $0x4ebec463 // fminnm v3.4s, v3.4s, v30.4s
+	VMOV V31.B16, V4.B16
+	WORD $0x4e3ccc44 // fmla v4.4s, v2.4s, v28.4s
+	VMOV V31.B16, V2.B16
+	WORD $0x4e3ccc62 // fmla v2.4s, v3.4s, v28.4s
+	WORD $0x4ea1b883 // fcvtzs v3.4s, v4.4s
+	WORD $0x4ea1b842 // fcvtzs v2.4s, v2.4s
+	VMOV V31.B16, V4.B16
+	WORD $0x4e3fccc4 // fmla v4.4s, v6.4s, v31.4s
+	VMOV V31.B16, V5.B16
+	WORD $0x4e3fcce5 // fmla v5.4s, v7.4s, v31.4s
+	WORD $0x4e3dc484 // fmaxnm v4.4s, v4.4s, v29.4s
+	WORD $0x4e3dc4a5 // fmaxnm v5.4s, v5.4s, v29.4s
+	WORD $0x4ebec484 // fminnm v4.4s, v4.4s, v30.4s
+	WORD $0x4ebec4a5 // fminnm v5.4s, v5.4s, v30.4s
+	VMOV V31.B16, V6.B16
+	WORD $0x4e3ccc86 // fmla v6.4s, v4.4s, v28.4s
+	VMOV V31.B16, V4.B16
+	WORD $0x4e3ccca4 // fmla v4.4s, v5.4s, v28.4s
+	WORD $0x4ea1b8c5 // fcvtzs v5.4s, v6.4s
+	WORD $0x4ea1b884 // fcvtzs v4.4s, v4.4s
+	WORD $0x4f2854a5 // shl v5.4s, v5.4s, #8
+	WORD $0x4f285484 // shl v4.4s, v4.4s, #8
+	WORD $0x4ea51c63 // orr v3.16b, v3.16b, v5.16b
+	WORD $0x4ea41c42 // orr v2.16b, v2.16b, v4.16b
+	VMOV V31.B16, V4.B16
+	WORD $0x4e3fcc04 // fmla v4.4s, v0.4s, v31.4s
+	VMOV V31.B16, V0.B16
+	WORD $0x4e3fcc20 // fmla v0.4s, v1.4s, v31.4s
+	WORD $0x4e3dc481 // fmaxnm v1.4s, v4.4s, v29.4s
+	WORD $0x4e3dc400 // fmaxnm v0.4s, v0.4s, v29.4s
+	WORD $0x4ebec421 // fminnm v1.4s, v1.4s, v30.4s
+	WORD $0x4ebec400 // fminnm v0.4s, v0.4s, v30.4s
+	VMOV V31.B16, V4.B16
+	WORD $0x4e3ccc24 // fmla v4.4s, v1.4s, v28.4s
+	VMOV V31.B16, V1.B16
+	WORD $0x4e3ccc01 // fmla v1.4s, v0.4s, v28.4s
+	WORD $0x4ea1b880 // fcvtzs v0.4s, v4.4s
+	WORD $0x4ea1b821 // fcvtzs v1.4s, v1.4s
+	WORD $0x4f305400 // shl v0.4s, v0.4s, #16
+	WORD $0x4f305421 // shl v1.4s, v1.4s, #16
+	WORD $0x4ea01c60 // orr v0.16b, v3.16b, v0.16b
+	WORD $0x4ea11c41 // orr v1.16b, v2.16b, v1.16b
+	WORD $0x4eb11c00 // orr v0.16b, v0.16b, v17.16b
+	WORD $0x4eb11c21 // orr v1.16b, v1.16b, v17.16b
+	WORD $0x3cf96b02 // ldr q2, [x24, x25]
+	ADD R25<<0, R24, R0
+	FMOVQ 16(R0), F3
+	WORD $0x6ebd8c42 // cmeq v2.4s, v2.4s, v29.4s
+	WORD $0x6ebd8c63 // cmeq v3.4s, v3.4s, v29.4s
+	FMOVQ 1024(R0), F4
+	FMOVQ 1040(R0), F5
+	WORD $0x6e601c82 // bsl v2.16b, v4.16b, v0.16b
+	WORD $0x6e611ca3 // bsl v3.16b, v5.16b, v1.16b
+	FMOVQ F2, 1024(R0)
+	FMOVQ F3, 1040(R0)
+	ADD $32, R25, R25
+	CMP R22, R25
+	BLT pairs3
+last2:
+	CMP R21, R25
 	BGE done1
-loop2:
 	WORD $0x3cf96ae0 // ldr q0, [x23, x25]
 	ADD R25<<0, R23, R0
 	FMOVQ 1024(R0), F1
@@ -6224,9 +9178,6 @@ loop2:
 	FMOVQ 1024(R0), F2
 	WORD $0x6e601c41 // bsl v1.16b, v2.16b, v0.16b
 	FMOVQ F1, 1024(R0)
-	ADD $16, R25, R25
-	CMP R22, R25
-	BLT loop2
 done1:
 	RET
 
@@ -6477,10 +9428,10 @@ done1:
 
 TEXT ·countGreaterNEON(SB), 0, $0-32
 	MOVD ranks+0(FP), R24
-	MOVD keys+8(FP), R22
+	MOVD keys+8(FP), R23
 	MOVD others+16(FP), R0
 	MOVD n+24(FP), R1
-	LSL $2, R1, R23
+	LSL $2, R1, R21
 	MOVD $0, R25
 	WORD $0x4d40c81f // ld1r {v31.4s}, [x0]
 	ADD $4, R0, R1
@@ -6497,11 +9448,74 @@ TEXT ·countGreaterNEON(SB), 0, $0-32
 	WORD $0x4d40c839 // ld1r {v25.4s}, [x1]
 	ADD $28, R0, R0
 	WORD $0x4d40c818 // ld1r {v24.4s}, [x0]
-	CMP R23, R25
-	BGE done1
-loop2:
+	ADD $-16, R21, R22
+	CMP R22, R25
+	BGE last2
+pairs3:
 	WORD $0x3cf96b00 // ldr q0, [x24, x25]
-	WORD $0x3cf96ac1 // ldr q1, [x22, x25]
+	ADD R25<<0, R24, R0
+	FMOVQ 16(R0), F1
+	WORD $0x3cf96ae2 // ldr q2, [x23, x25]
+	ADD R25<<0, R23, R1
+	FMOVQ 16(R1), F3
+	WORD $0x6ebf8444 // sub v4.4s, v2.4s, v31.4s
+	WORD $0x6ebf8465 // sub v5.4s, v3.4s, v31.4s
+	WORD $0x4f210484 // sshr v4.4s, v4.4s, #31
+	WORD $0x4f2104a5 // sshr v5.4s, v5.4s, #31
+	WORD $0x6ea48400 // sub v0.4s, v0.4s, v4.4s
+	WORD $0x6ea58421 // sub v1.4s, v1.4s, v5.4s
+	WORD $0x6ebe8444 // sub v4.4s, v2.4s, v30.4s
+	WORD $0x6ebe8465 // sub v5.4s, v3.4s, v30.4s
+	WORD $0x4f210484 // sshr v4.4s, v4.4s, #31
+	WORD $0x4f2104a5 // sshr v5.4s, v5.4s, #31
+	WORD $0x6ea48400 // sub v0.4s, v0.4s, v4.4s
+	WORD $0x6ea58421 // sub v1.4s, v1.4s, v5.4s
+	WORD $0x6ebd8444 // sub v4.4s, v2.4s, v29.4s
+	WORD $0x6ebd8465 // sub v5.4s, v3.4s, v29.4s
+	WORD $0x4f210484 // sshr v4.4s, v4.4s, #31
+	WORD $0x4f2104a5 // sshr v5.4s, v5.4s, #31
+	WORD $0x6ea48400 // sub v0.4s, v0.4s, v4.4s
+	WORD $0x6ea58421 // sub v1.4s, v1.4s, v5.4s
+	WORD $0x6ebc8444 // sub v4.4s, v2.4s, v28.4s
+	WORD $0x6ebc8465 // sub v5.4s, v3.4s, v28.4s
+	WORD $0x4f210484 // sshr v4.4s, v4.4s, #31
+	WORD $0x4f2104a5 // sshr v5.4s, v5.4s, #31
+	WORD $0x6ea48400 // sub v0.4s, v0.4s, v4.4s
+	WORD $0x6ea58421 // sub v1.4s, v1.4s, v5.4s
+	WORD $0x6ebb8444 // sub v4.4s, v2.4s, v27.4s
+	WORD $0x6ebb8465 // sub v5.4s, v3.4s, v27.4s
+	WORD $0x4f210484 // sshr v4.4s, v4.4s, #31
+	WORD $0x4f2104a5 // sshr v5.4s, v5.4s, #31
+	WORD $0x6ea48400 // sub v0.4s, v0.4s, v4.4s
+	WORD $0x6ea58421 // sub v1.4s, v1.4s, v5.4s
+	WORD $0x6eba8444 // sub v4.4s, v2.4s, v26.4s
+	WORD $0x6eba8465 // sub v5.4s, v3.4s, v26.4s
+	WORD $0x4f210484 // sshr v4.4s, v4.4s, #31
+	WORD $0x4f2104a5 // sshr v5.4s, v5.4s, #31
+	WORD $0x6ea48400 // sub v0.4s, v0.4s, v4.4s
+	WORD $0x6ea58421 // sub v1.4s, v1.4s, v5.4s
+	WORD $0x6eb98444 // sub v4.4s, v2.4s, v25.4s
+	WORD $0x6eb98465 // sub v5.4s, v3.4s, v25.4s
+	WORD $0x4f210484 // sshr v4.4s, v4.4s, #31
+	WORD $0x4f2104a5 // sshr v5.4s, v5.4s, #31
+	WORD $0x6ea48400 // sub v0.4s, v0.4s, v4.4s
+	WORD $0x6ea58421 // sub v1.4s, v1.4s, v5.4s
+	WORD $0x6eb88442 // sub v2.4s, v2.4s, v24.4s
+	WORD $0x6eb88463 // sub v3.4s, v3.4s, v24.4s
+	WORD $0x4f210442 // sshr v2.4s, v2.4s, #31
+	WORD $0x4f210463 // sshr v3.4s, v3.4s, #31
+	WORD $0x6ea28400 // sub v0.4s, v0.4s, v2.4s
+	WORD $0x6ea38421 // sub v1.4s, v1.4s, v3.4s
+	WORD $0x3cb96b00 // str q0, [x24, x25]
+	FMOVQ F1, 16(R0)
+	ADD $32, R25, R25
+	CMP R22, R25
+	BLT pairs3
+last2:
+	CMP R21, R25
+	BGE done1
+	WORD $0x3cf96b00 // ldr q0, [x24, x25]
+	WORD $0x3cf96ae1 // ldr q1, [x23, x25]
 	WORD $0x6ebf8422 // sub v2.4s, v1.4s, v31.4s
 	WORD $0x4f210442 // sshr v2.4s, v2.4s, #31
 	WORD $0x6ea28400 // sub v0.4s, v0.4s, v2.4s
@@ -6527,9 +9541,6 @@ loop2:
 	WORD $0x4f210421 // sshr v1.4s, v1.4s, #31
 	WORD $0x6ea18400 // sub v0.4s, v0.4s, v1.4s
 	WORD $0x3cb96b00 // str q0, [x24, x25]
-	ADD $16, R25, R25
-	CMP R23, R25
-	BLT loop2
 done1:
 	RET
 
@@ -6543,14 +9554,13 @@ TEXT ·textureTapsNEON(SB), 0, $0-48
 	FMOVQ 1744(R26), F19
 	FMOVQ 1792(R26), F18
 	FMOVQ 1808(R26), F17
-	FMOVQ 1184(R26), F16
 	MOVD out+0(FP), R23
 	MOVD uv+8(FP), R22
-	MOVD q+16(FP), R20
-	MOVD dither+24(FP), R19
+	MOVD q+16(FP), R21
+	MOVD dither+24(FP), R20
 	MOVD m+32(FP), R24
 	MOVD n+40(FP), R0
-	LSL $2, R0, R21
+	LSL $2, R0, R17
 	MOVD $0, R25
 	ADD $200, R24, R0
 	WORD $0x4d40c819 // ld1r {v25.4s}, [x0]
@@ -6558,10 +9568,136 @@ TEXT ·textureTapsNEON(SB), 0, $0-48
 	WORD $0x4d40c818 // ld1r {v24.4s}, [x0]
 	ADD $196, R24, R0
 	WORD $0x4d40c817 // ld1r {v23.4s}, [x0]
-	CMP R21, R25
+	ADD $-16, R17, R19
+	CMP R19, R25
+	BGE last2
+pairs3:
+	WORD $0x3cf96aa0 // ldr q0, [x21, x25]
+	ADD R25<<0, R21, R0
+	FMOVQ 16(R0), F1
+	WORD $0x6e20fec0 // fdiv v0.4s, v22.4s, v0.4s
+	WORD $0x6e21fec1 // fdiv v1.4s, v22.4s, v1.4s
+	WORD $0x3cf96ac2 // ldr q2, [x22, x25]
+	ADD R25<<0, R22, R0
+	FMOVQ 16(R0), F3
+	WORD $0x6e20dc44 // fmul v4.4s, v2.4s, v0.4s
+	WORD $0x6e21dc65 // fmul v5.4s, v3.4s, v1.4s
+	FMOVQ 1024(R0), F6
+	FMOVQ 1040(R0), F7
+	WORD $0x6e20dcc8 // fmul v8.4s, v6.4s, v0.4s
+	WORD $0x6e21dce9 // fmul v9.4s, v7.4s, v1.4s
+	FMOVQ 2048(R0), F10
+	FMOVQ 2064(R0), F11
+	WORD $0x6e39dd4a // fmul v10.4s, v10.4s, v25.4s
+	WORD $0x6e39dd6b // fmul v11.4s, v11.4s, v25.4s
+	WORD $0x6e20dd4a // fmul v10.4s, v10.4s, v0.4s
+	WORD $0x6e21dd6b // fmul v11.4s, v11.4s, v1.4s
+	WORD $0x6e20dc0c // fmul v12.4s, v0.4s, v0.4s
+	WORD $0x6e21dc2d // fmul v13.4s, v1.4s, v1.4s
+	WORD $0x6e2cdd4a // fmul v10.4s, v10.4s, v12.4s
+	WORD $0x6e2ddd6b // fmul v11.4s, v11.4s, v13.4s
+	WORD $0x3cf96a8c // ldr q12, [x20, x25]
+	ADD R25<<0, R20, R0
+	FMOVQ 16(R0), F13
+	WORD $0x4eac854a // add v10.4s, v10.4s, v12.4s
+	WORD $0x4ead856b // add v11.4s, v11.4s, v13.4s
+	WORD $0x6eb5854a // sub v10.4s, v10.4s, v21.4s
+	WORD $0x6eb5856b // sub v11.4s, v11.4s, v21.4s
+	WORD $0x4f28054a // sshr v10.4s, v10.4s, #24
+	WORD $0x4f28056b // sshr v11.4s, v11.4s, #24
+	WORD $0x4eb4654a // smax v10.4s, v10.4s, v20.4s
+	WORD $0x4eb4656b // smax v11.4s, v11.4s, v20.4s
+	WORD $0x4eb86d4a // smin v10.4s, v10.4s, v24.4s
+	WORD $0x4eb86d6b // smin v11.4s, v11.4s, v24.4s
+	WORD $0x4e331d4a // and v10.16b, v10.16b, v19.16b
+	WORD $0x4e331d6b // and v11.16b, v11.16b, v19.16b
+	WORD $0x4eb29d4a // mul v10.4s, v10.4s, v18.4s
+	WORD $0x4eb1854a // add v10.4s, v10.4s, v17.4s
+	ADD $64, R24, R0
+	WORD $0x4c40201c // ld1 {v28.16b-v31.16b}, [x0]
+	WORD $0x4e0a638c // tbl v12.16b, {v28.16b-v31.16b}, v10.16b
+	WORD $0x4eb29d6b // mul v11.4s, v11.4s, v18.4s
+	WORD $0x4eb1856b // add v11.4s, v11.4s, v17.4s
+	WORD $0x4c40201c // ld1 {v28.16b-v31.16b}, [x0]
+	WORD $0x4e0b638d // tbl v13.16b, {v28.16b-v31.16b}, v11.16b
+	ADD $128, R24, R0
+	WORD $0x4c40201c // ld1 {v28.16b-v31.16b}, [x0]
+	WORD $0x4e0a638e // tbl v14.16b, {v28.16b-v31.16b}, v10.16b
+	WORD $0x4c40201c // ld1 {v28.16b-v31.16b}, [x0]
+	WORD $0x4e0b638f // tbl v15.16b, {v28.16b-v31.16b}, v11.16b
+	WORD $0x4e219884 // frintm v4.4s, v4.4s
+	WORD $0x4e2198a5 // frintm v5.4s, v5.4s
+	WORD $0x6ea0f884 // fneg v4.4s, v4.4s
+	WORD $0x4e20cc44 // fmla v4.4s, v2.4s, v0.4s
+	WORD $0x6ea0f8a2 // fneg v2.4s, v5.4s
+	WORD $0x4e21cc62 // fmla v2.4s, v3.4s, v1.4s
+	WORD $0x4f275583 // shl v3.4s, v12.4s, #7
+	WORD $0x4f2755a5 // shl v5.4s, v13.4s, #7
+	WORD $0x4e21d863 // scvtf v3.4s, v3.4s
+	WORD $0x4e21d8a5 // scvtf v5.4s, v5.4s
+	VMOV V27.B16, V16.B16
+	WORD $0x4e23cc90 // fmla v16.4s, v4.4s, v3.4s
+	VMOV V27.B16, V3.B16
+	WORD $0x4e25cc43 // fmla v3.4s, v2.4s, v5.4s
+	WORD $0x4ea1ba02 // fcvtzs v2.4s, v16.4s
+	WORD $0x4ea1b863 // fcvtzs v3.4s, v3.4s
+	WORD $0x4e219904 // frintm v4.4s, v8.4s
+	WORD $0x4e219925 // frintm v5.4s, v9.4s
+	WORD $0x6ea0f884 // fneg v4.4s, v4.4s
+	WORD $0x4e20ccc4 // fmla v4.4s, v6.4s, v0.4s
+	WORD $0x6ea0f8a0 // fneg v0.4s, v5.4s
+	WORD $0x4e21cce0 // fmla v0.4s, v7.4s, v1.4s
+	WORD $0x4f2755c1 // shl v1.4s, v14.4s, #7
+	WORD $0x4f2755e5 // shl v5.4s, v15.4s, #7
+	WORD $0x4e21d821 // scvtf v1.4s, v1.4s
+	WORD $0x4e21d8a5 // scvtf v5.4s, v5.4s
+	VMOV V27.B16, V6.B16
+	WORD $0x4e21cc86 // fmla v6.4s, v4.4s, v1.4s
+	VMOV V27.B16, V1.B16
+	WORD $0x4e25cc01 // fmla v1.4s, v0.4s, v5.4s
+	WORD $0x4ea1b8c0 // fcvtzs v0.4s, v6.4s
+	WORD $0x4ea1b821 // fcvtzs v1.4s, v1.4s
+	WORD $0x4c40231c // ld1 {v28.16b-v31.16b}, [x24]
+	WORD $0x4e0a6384 // tbl v4.16b, {v28.16b-v31.16b}, v10.16b
+	WORD $0x4c40231c // ld1 {v28.16b-v31.16b}, [x24]
+	WORD $0x4e0b6385 // tbl v5.16b, {v28.16b-v31.16b}, v11.16b
+	WORD $0x4f390406 // sshr v6.4s, v0.4s, #7
+	WORD $0x4f390427 // sshr v7.4s, v1.4s, #7
+	FMOVQ 1184(R26), F8
+	WORD $0x4ea88589 // add v9.4s, v12.4s, v8.4s
+	WORD $0x4ea885a8 // add v8.4s, v13.4s, v8.4s
+	WORD $0x4ea99cc6 // mul v6.4s, v6.4s, v9.4s
+	WORD $0x4ea89ce7 // mul v7.4s, v7.4s, v8.4s
+	WORD $0x4ea68484 // add v4.4s, v4.4s, v6.4s
+	WORD $0x4ea784a5 // add v5.4s, v5.4s, v7.4s
+	WORD $0x4f390446 // sshr v6.4s, v2.4s, #7
+	WORD $0x4f390467 // sshr v7.4s, v3.4s, #7
+	WORD $0x4ea68484 // add v4.4s, v4.4s, v6.4s
+	WORD $0x4ea784a5 // add v5.4s, v5.4s, v7.4s
+	WORD $0x6eb76c84 // umin v4.4s, v4.4s, v23.4s
+	WORD $0x6eb76ca5 // umin v5.4s, v5.4s, v23.4s
+	WORD $0x4ea98486 // add v6.4s, v4.4s, v9.4s
+	WORD $0x4ea884a7 // add v7.4s, v5.4s, v8.4s
+	WORD $0x3cb96ae4 // str q4, [x23, x25]
+	ADD R25<<0, R23, R0
+	FMOVQ F5, 16(R0)
+	FMOVQ F6, 1024(R0)
+	FMOVQ F7, 1040(R0)
+	WORD $0x4e3a1c42 // and v2.16b, v2.16b, v26.16b
+	WORD $0x4e3a1c63 // and v3.16b, v3.16b, v26.16b
+	WORD $0x4e3a1c00 // and v0.16b, v0.16b, v26.16b
+	WORD $0x4e3a1c21 // and v1.16b, v1.16b, v26.16b
+	FMOVQ F2, 2048(R0)
+	FMOVQ F3, 2064(R0)
+	FMOVQ F0, 3072(R0)
+	FMOVQ F1, 3088(R0)
+	ADD $32, R25, R25
+	CMP R19, R25
+	BLT pairs3
+last2:
+	CMP R17, R25
 	BGE done1
-loop2:
-	WORD $0x3cf96a80 // ldr q0, [x20, x25]
+	WORD $0x3cf96aa0 // ldr q0, [x21, x25]
 	WORD $0x6e20fec0 // fdiv v0.4s, v22.4s, v0.4s
 	WORD $0x3cf96ac1 // ldr q1, [x22, x25]
 	WORD $0x6e20dc22 // fmul v2.4s, v1.4s, v0.4s
@@ -6573,7 +9709,7 @@ loop2:
 	WORD $0x6e20dca5 // fmul v5.4s, v5.4s, v0.4s
 	WORD $0x6e20dc06 // fmul v6.4s, v0.4s, v0.4s
 	WORD $0x6e26dca5 // fmul v5.4s, v5.4s, v6.4s
-	WORD $0x3cf96a66 // ldr q6, [x19, x25]
+	WORD $0x3cf96a86 // ldr q6, [x20, x25]
 	WORD $0x4ea684a5 // add v5.4s, v5.4s, v6.4s
 	WORD $0x6eb584a5 // sub v5.4s, v5.4s, v21.4s
 	WORD $0x4f2804a5 // sshr v5.4s, v5.4s, #24
@@ -6607,7 +9743,8 @@ loop2:
 	WORD $0x4c40231c // ld1 {v28.16b-v31.16b}, [x24]
 	WORD $0x4e056382 // tbl v2.16b, {v28.16b-v31.16b}, v5.16b
 	WORD $0x4f390403 // sshr v3.4s, v0.4s, #7
-	WORD $0x4eb084c4 // add v4.4s, v6.4s, v16.4s
+	FMOVQ 1184(R26), F4
+	WORD $0x4ea484c4 // add v4.4s, v6.4s, v4.4s
 	WORD $0x4ea49c63 // mul v3.4s, v3.4s, v4.4s
 	WORD $0x4ea38442 // add v2.4s, v2.4s, v3.4s
 	WORD $0x4f390423 // sshr v3.4s, v1.4s, #7
@@ -6621,24 +9758,21 @@ loop2:
 	WORD $0x4e3a1c00 // and v0.16b, v0.16b, v26.16b
 	FMOVQ F1, 2048(R0)
 	FMOVQ F0, 3072(R0)
-	ADD $16, R25, R25
-	CMP R21, R25
-	BLT loop2
 done1:
 	RET
 
-TEXT ·transformUVsNEON(SB), 0, $0-48
+TEXT ·transformUVsNEON(SB), 0, $40-48
 	MOVD $constants<>(SB), R26
 	FMOVQ 32(R26), F31
 	FMOVQ 256(R26), F30
 	FMOVQ 48(R26), F23
 	MOVD out+0(FP), R24
 	MOVD uv+8(FP), R23
-	MOVD q+16(FP), R21
+	MOVD q+16(FP), R22
 	MOVD by+24(FP), R0
 	MOVD m+32(FP), R1
 	MOVD n+40(FP), R2
-	LSL $2, R2, R22
+	LSL $2, R2, R20
 	MOVD $0, R25
 	ADD $200, R1, R1
 	WORD $0x4d40c836 // ld1r {v22.4s}, [x1]
@@ -6666,20 +9800,149 @@ TEXT ·transformUVsNEON(SB), 0, $0-48
 	WORD $0x4d40c82f // ld1r {v15.4s}, [x1]
 	ADD $36, R0, R1
 	WORD $0x4d40c820 // ld1r {v0.4s}, [x1]
-	WORD $0x6e3fdc0e // fmul v14.4s, v0.4s, v31.4s
+	WORD $0x6e3fdc00 // fmul v0.4s, v0.4s, v31.4s
+	FMOVQ F0, 16(RSP)
 	ADD $40, R0, R1
 	WORD $0x4d40c820 // ld1r {v0.4s}, [x1]
-	WORD $0x6ea1e40d // fcmgt v13.4s, v0.4s, v1.4s
+	WORD $0x6ea1e400 // fcmgt v0.4s, v0.4s, v1.4s
+	FMOVQ F0, 32(RSP)
 	ADD $44, R0, R1
 	WORD $0x4d40c83a // ld1r {v26.4s}, [x1]
 	ADD $48, R0, R1
 	WORD $0x4d40c839 // ld1r {v25.4s}, [x1]
 	ADD $52, R0, R0
 	WORD $0x4d40c818 // ld1r {v24.4s}, [x0]
-	CMP R22, R25
+	ADD $-16, R20, R21
+	CMP R21, R25
+	BGE last2
+pairs3:
+	WORD $0x3cf96ac0 // ldr q0, [x22, x25]
+	ADD R25<<0, R22, R0
+	FMOVQ 16(R0), F1
+	WORD $0x6e20ffe2 // fdiv v2.4s, v31.4s, v0.4s
+	WORD $0x6e21ffe3 // fdiv v3.4s, v31.4s, v1.4s
+	WORD $0x3cf96ae4 // ldr q4, [x23, x25]
+	ADD R25<<0, R23, R0
+	FMOVQ 16(R0), F5
+	WORD $0x6e22dc84 // fmul v4.4s, v4.4s, v2.4s
+	WORD $0x6e23dca5 // fmul v5.4s, v5.4s, v3.4s
+	FMOVQ 1024(R0), F6
+	FMOVQ 1040(R0), F7
+	WORD $0x6e22dcc6 // fmul v6.4s, v6.4s, v2.4s
+	WORD $0x6e23dce7 // fmul v7.4s, v7.4s, v3.4s
+	FMOVQ 2048(R0), F8
+	FMOVQ 2064(R0), F9
+	WORD $0x6e36dd0a // fmul v10.4s, v8.4s, v22.4s
+	WORD $0x6e36dd2b // fmul v11.4s, v9.4s, v22.4s
+	WORD $0x6e22dd4a // fmul v10.4s, v10.4s, v2.4s
+	WORD $0x6e23dd6b // fmul v11.4s, v11.4s, v3.4s
+	WORD $0x6e22dd4a // fmul v10.4s, v10.4s, v2.4s
+	WORD $0x6e23dd6b // fmul v11.4s, v11.4s, v3.4s
+	WORD $0x6e22dd42 // fmul v2.4s, v10.4s, v2.4s
+	WORD $0x6e23dd63 // fmul v3.4s, v11.4s, v3.4s
+	WORD $0x6ea2e6a2 // fcmgt v2.4s, v21.4s, v2.4s
+	WORD $0x6ea3e6a3 // fcmgt v3.4s, v21.4s, v3.4s
+	WORD $0x6e24de8a // fmul v10.4s, v20.4s, v4.4s
+	WORD $0x6e25de8b // fmul v11.4s, v20.4s, v5.4s
+	WORD $0x4e26ce6a // fmla v10.4s, v19.4s, v6.4s
+	WORD $0x4e27ce6b // fmla v11.4s, v19.4s, v7.4s
+	WORD $0x4e32d54a // fadd v10.4s, v10.4s, v18.4s
+	WORD $0x4e32d56b // fadd v11.4s, v11.4s, v18.4s
+	WORD $0x6e3edd4c // fmul v12.4s, v10.4s, v30.4s
+	WORD $0x6e3edd6d // fmul v13.4s, v11.4s, v30.4s
+	WORD $0x4e21998c // frintm v12.4s, v12.4s
+	WORD $0x4e2199ad // frintm v13.4s, v13.4s
+	VMOV V10.B16, V14.B16
+	WORD $0x4eacceee // fmls v14.4s, v23.4s, v12.4s
+	VMOV V11.B16, V12.B16
+	WORD $0x4eadceec // fmls v12.4s, v23.4s, v13.4s
+	WORD $0x4ebfd5cd // fsub v13.4s, v14.4s, v31.4s
+	WORD $0x4ebfd58c // fsub v12.4s, v12.4s, v31.4s
+	WORD $0x4ea0f9ad // fabs v13.4s, v13.4s
+	WORD $0x4ea0f98c // fabs v12.4s, v12.4s
+	WORD $0x4eadd7ed // fsub v13.4s, v31.4s, v13.4s
+	WORD $0x4eacd7ec // fsub v12.4s, v31.4s, v12.4s
+	WORD $0x6eb11daa // bit v10.16b, v13.16b, v17.16b
+	WORD $0x6eb11d8b // bit v11.16b, v12.16b, v17.16b
+	WORD $0x6ebde54c // fcmgt v12.4s, v10.4s, v29.4s
+	WORD $0x6e7d1d4c // bsl v12.16b, v10.16b, v29.16b
+	WORD $0x6ebde56a // fcmgt v10.4s, v11.4s, v29.4s
+	WORD $0x6e7d1d6a // bsl v10.16b, v11.16b, v29.16b
+	WORD $0x6eace78b // fcmgt v11.4s, v28.4s, v12.4s
+	WORD $0x6e7c1d8b // bsl v11.16b, v12.16b, v28.16b
+	WORD $0x6eaae78c // fcmgt v12.4s, v28.4s, v10.4s
+	WORD $0x6e7c1d4c // bsl v12.16b, v10.16b, v28.16b
+	WORD $0x6e3bdd6a // fmul v10.4s, v11.4s, v27.4s
+	WORD $0x6e3bdd8d // fmul v13.4s, v12.4s, v27.4s
+	WORD $0x4e21994a // frintm v10.4s, v10.4s
+	WORD $0x4e2199ad // frintm v13.4s, v13.4s
+	WORD $0x4e3ed54a // fadd v10.4s, v10.4s, v30.4s
+	WORD $0x4e3ed5ad // fadd v13.4s, v13.4s, v30.4s
+	WORD $0x6e3bfd4a // fdiv v10.4s, v10.4s, v27.4s
+	WORD $0x6e3bfdad // fdiv v13.4s, v13.4s, v27.4s
+	WORD $0x6ea21d4b // bit v11.16b, v10.16b, v2.16b
+	WORD $0x6ea31dac // bit v12.16b, v13.16b, v3.16b
+	WORD $0x6e20dd6a // fmul v10.4s, v11.4s, v0.4s
+	WORD $0x6e21dd8b // fmul v11.4s, v12.4s, v1.4s
+	WORD $0x6e24de04 // fmul v4.4s, v16.4s, v4.4s
+	WORD $0x6e25de05 // fmul v5.4s, v16.4s, v5.4s
+	WORD $0x4e26cde4 // fmla v4.4s, v15.4s, v6.4s
+	WORD $0x4e27cde5 // fmla v5.4s, v15.4s, v7.4s
+	FMOVQ 16(RSP), F6
+	WORD $0x4e26d484 // fadd v4.4s, v4.4s, v6.4s
+	WORD $0x4e26d4a5 // fadd v5.4s, v5.4s, v6.4s
+	WORD $0x6e3edc86 // fmul v6.4s, v4.4s, v30.4s
+	WORD $0x6e3edca7 // fmul v7.4s, v5.4s, v30.4s
+	WORD $0x4e2198c6 // frintm v6.4s, v6.4s
+	WORD $0x4e2198e7 // frintm v7.4s, v7.4s
+	VMOV V4.B16, V12.B16
+	WORD $0x4ea6ceec // fmls v12.4s, v23.4s, v6.4s
+	VMOV V5.B16, V6.B16
+	WORD $0x4ea7cee6 // fmls v6.4s, v23.4s, v7.4s
+	WORD $0x4ebfd587 // fsub v7.4s, v12.4s, v31.4s
+	WORD $0x4ebfd4c6 // fsub v6.4s, v6.4s, v31.4s
+	WORD $0x4ea0f8e7 // fabs v7.4s, v7.4s
+	WORD $0x4ea0f8c6 // fabs v6.4s, v6.4s
+	WORD $0x4ea7d7e7 // fsub v7.4s, v31.4s, v7.4s
+	WORD $0x4ea6d7e6 // fsub v6.4s, v31.4s, v6.4s
+	FMOVQ 32(RSP), F12
+	WORD $0x6e641cec // bsl v12.16b, v7.16b, v4.16b
+	FMOVQ 32(RSP), F4
+	WORD $0x6e651cc4 // bsl v4.16b, v6.16b, v5.16b
+	WORD $0x6ebae585 // fcmgt v5.4s, v12.4s, v26.4s
+	WORD $0x6e7a1d85 // bsl v5.16b, v12.16b, v26.16b
+	WORD $0x6ebae486 // fcmgt v6.4s, v4.4s, v26.4s
+	WORD $0x6e7a1c86 // bsl v6.16b, v4.16b, v26.16b
+	WORD $0x6ea5e724 // fcmgt v4.4s, v25.4s, v5.4s
+	WORD $0x6e791ca4 // bsl v4.16b, v5.16b, v25.16b
+	WORD $0x6ea6e725 // fcmgt v5.4s, v25.4s, v6.4s
+	WORD $0x6e791cc5 // bsl v5.16b, v6.16b, v25.16b
+	WORD $0x6e38dc86 // fmul v6.4s, v4.4s, v24.4s
+	WORD $0x6e38dca7 // fmul v7.4s, v5.4s, v24.4s
+	WORD $0x4e2198c6 // frintm v6.4s, v6.4s
+	WORD $0x4e2198e7 // frintm v7.4s, v7.4s
+	WORD $0x4e3ed4c6 // fadd v6.4s, v6.4s, v30.4s
+	WORD $0x4e3ed4e7 // fadd v7.4s, v7.4s, v30.4s
+	WORD $0x6e38fcc6 // fdiv v6.4s, v6.4s, v24.4s
+	WORD $0x6e38fce7 // fdiv v7.4s, v7.4s, v24.4s
+	WORD $0x6e641cc2 // bsl v2.16b, v6.16b, v4.16b
+	WORD $0x6e651ce3 // bsl v3.16b, v7.16b, v5.16b
+	WORD $0x6e20dc40 // fmul v0.4s, v2.4s, v0.4s
+	WORD $0x6e21dc61 // fmul v1.4s, v3.4s, v1.4s
+	WORD $0x3cb96b0a // str q10, [x24, x25]
+	ADD R25<<0, R24, R0
+	FMOVQ F11, 16(R0)
+	FMOVQ F0, 1024(R0)
+	FMOVQ F1, 1040(R0)
+	FMOVQ F8, 2048(R0)
+	FMOVQ F9, 2064(R0)
+	ADD $32, R25, R25
+	CMP R21, R25
+	BLT pairs3
+last2:
+	CMP R20, R25
 	BGE done1
-loop2:
-	WORD $0x3cf96aa0 // ldr q0, [x21, x25]
+	WORD $0x3cf96ac0 // ldr q0, [x22, x25]
 	WORD $0x6e20ffe1 // fdiv v1.4s, v31.4s, v0.4s
 	WORD $0x3cf96ae2 // ldr q2, [x23, x25]
 	WORD $0x6e21dc42 // fmul v2.4s, v2.4s, v1.4s
@@ -6715,7 +9978,8 @@ loop2:
 	WORD $0x6e20dca5 // fmul v5.4s, v5.4s, v0.4s
 	WORD $0x6e22de02 // fmul v2.4s, v16.4s, v2.4s
 	WORD $0x4e23cde2 // fmla v2.4s, v15.4s, v3.4s
-	WORD $0x4e2ed442 // fadd v2.4s, v2.4s, v14.4s
+	FMOVQ 16(RSP), F3
+	WORD $0x4e23d442 // fadd v2.4s, v2.4s, v3.4s
 	WORD $0x6e3edc43 // fmul v3.4s, v2.4s, v30.4s
 	WORD $0x4e219863 // frintm v3.4s, v3.4s
 	VMOV V2.B16, V6.B16
@@ -6723,24 +9987,22 @@ loop2:
 	WORD $0x4ebfd4c3 // fsub v3.4s, v6.4s, v31.4s
 	WORD $0x4ea0f863 // fabs v3.4s, v3.4s
 	WORD $0x4ea3d7e3 // fsub v3.4s, v31.4s, v3.4s
-	WORD $0x6ead1c62 // bit v2.16b, v3.16b, v13.16b
-	WORD $0x6ebae443 // fcmgt v3.4s, v2.4s, v26.4s
-	WORD $0x6e7a1c43 // bsl v3.16b, v2.16b, v26.16b
-	WORD $0x6ea3e722 // fcmgt v2.4s, v25.4s, v3.4s
-	WORD $0x6e791c62 // bsl v2.16b, v3.16b, v25.16b
-	WORD $0x6e38dc43 // fmul v3.4s, v2.4s, v24.4s
-	WORD $0x4e219863 // frintm v3.4s, v3.4s
-	WORD $0x4e3ed463 // fadd v3.4s, v3.4s, v30.4s
-	WORD $0x6e38fc63 // fdiv v3.4s, v3.4s, v24.4s
-	WORD $0x6e621c61 // bsl v1.16b, v3.16b, v2.16b
+	FMOVQ 32(RSP), F6
+	WORD $0x6e621c66 // bsl v6.16b, v3.16b, v2.16b
+	WORD $0x6ebae4c2 // fcmgt v2.4s, v6.4s, v26.4s
+	WORD $0x6e7a1cc2 // bsl v2.16b, v6.16b, v26.16b
+	WORD $0x6ea2e723 // fcmgt v3.4s, v25.4s, v2.4s
+	WORD $0x6e791c43 // bsl v3.16b, v2.16b, v25.16b
+	WORD $0x6e38dc62 // fmul v2.4s, v3.4s, v24.4s
+	WORD $0x4e219842 // frintm v2.4s, v2.4s
+	WORD $0x4e3ed442 // fadd v2.4s, v2.4s, v30.4s
+	WORD $0x6e38fc42 // fdiv v2.4s, v2.4s, v24.4s
+	WORD $0x6e631c41 // bsl v1.16b, v2.16b, v3.16b
 	WORD $0x6e20dc20 // fmul v0.4s, v1.4s, v0.4s
 	WORD $0x3cb96b05 // str q5, [x24, x25]
 	ADD R25<<0, R24, R0
 	FMOVQ F0, 1024(R0)
 	FMOVQ F4, 2048(R0)
-	ADD $16, R25, R25
-	CMP R22, R25
-	BLT loop2
 done1:
 	RET
 
@@ -6842,7 +10104,7 @@ TEXT ·placeWireVerticesNEON(SB), 0, $0-32
 	MOVD from+8(FP), R23
 	MOVD grid+16(FP), R0
 	MOVD n+24(FP), R1
-	LSL $2, R1, R22
+	LSL $2, R1, R21
 	MOVD $0, R25
 	WORD $0x4d40c81f // ld1r {v31.4s}, [x0]
 	ADD $4, R0, R1
@@ -6853,9 +10115,78 @@ TEXT ·placeWireVerticesNEON(SB), 0, $0-32
 	WORD $0x4d40c83c // ld1r {v28.4s}, [x1]
 	ADD $16, R0, R0
 	WORD $0x4d40c81b // ld1r {v27.4s}, [x0]
+	ADD $-16, R21, R22
 	CMP R22, R25
+	BGE last2
+pairs3:
+	WORD $0x3cf96ae0 // ldr q0, [x23, x25]
+	ADD R25<<0, R23, R0
+	FMOVQ 16(R0), F1
+	WORD $0x4e21d800 // scvtf v0.4s, v0.4s
+	WORD $0x4e21d821 // scvtf v1.4s, v1.4s
+	WORD $0x6e3fdc00 // fmul v0.4s, v0.4s, v31.4s
+	WORD $0x6e3fdc21 // fmul v1.4s, v1.4s, v31.4s
+	WORD $0x4e3ed400 // fadd v0.4s, v0.4s, v30.4s
+	WORD $0x4e3ed421 // fadd v1.4s, v1.4s, v30.4s
+	FMOVQ 1024(R0), F2
+	FMOVQ 1040(R0), F3
+	WORD $0x4e21d842 // scvtf v2.4s, v2.4s
+	WORD $0x4e21d863 // scvtf v3.4s, v3.4s
+	WORD $0x6e3fdc42 // fmul v2.4s, v2.4s, v31.4s
+	WORD $0x6e3fdc63 // fmul v3.4s, v3.4s, v31.4s
+	WORD $0x4e3ed442 // fadd v2.4s, v2.4s, v30.4s
+	WORD $0x4e3ed463 // fadd v3.4s, v3.4s, v30.4s
+	WORD $0x3cb96b00 // str q0, [x24, x25]
+	ADD R25<<0, R24, R0
+	FMOVQ F1, 16(R0)
+	FMOVQ F2, 1024(R0)
+	FMOVQ F3, 1040(R0)
+	WORD $0x4e219804 // frintm v4.4s, v0.4s
+	WORD $0x4e219825 // frintm v5.4s, v1.4s
+	WORD $0x4ea1b884 // fcvtzs v4.4s, v4.4s
+	WORD $0x4ea1b8a5 // fcvtzs v5.4s, v5.4s
+	WORD $0x4e3a1c84 // and v4.16b, v4.16b, v26.16b
+	WORD $0x4e3a1ca5 // and v5.16b, v5.16b, v26.16b
+	WORD $0x4e219846 // frintm v6.4s, v2.4s
+	WORD $0x4e219867 // frintm v7.4s, v3.4s
+	WORD $0x4ea1b8c6 // fcvtzs v6.4s, v6.4s
+	WORD $0x4ea1b8e7 // fcvtzs v7.4s, v7.4s
+	WORD $0x4f3054c6 // shl v6.4s, v6.4s, #16
+	WORD $0x4f3054e7 // shl v7.4s, v7.4s, #16
+	WORD $0x4ea61c84 // orr v4.16b, v4.16b, v6.16b
+	WORD $0x4ea71ca5 // orr v5.16b, v5.16b, v7.16b
+	FMOVQ F4, 2048(R0)
+	FMOVQ F5, 2064(R0)
+	WORD $0x6ea0e7a4 // fcmgt v4.4s, v29.4s, v0.4s
+	WORD $0x6ea1e7a5 // fcmgt v5.4s, v29.4s, v1.4s
+	WORD $0x4e391c84 // and v4.16b, v4.16b, v25.16b
+	WORD $0x4e391ca5 // and v5.16b, v5.16b, v25.16b
+	WORD $0x6ea2e7a6 // fcmgt v6.4s, v29.4s, v2.4s
+	WORD $0x6ea3e7a7 // fcmgt v7.4s, v29.4s, v3.4s
+	WORD $0x4e381cc6 // and v6.16b, v6.16b, v24.16b
+	WORD $0x4e381ce7 // and v7.16b, v7.16b, v24.16b
+	WORD $0x4ea61c84 // orr v4.16b, v4.16b, v6.16b
+	WORD $0x4ea71ca5 // orr v5.16b, v5.16b, v7.16b
+	WORD $0x6ebce400 // fcmgt v0.4s, v0.4s, v28.4s
+	WORD $0x6ebce421 // fcmgt v1.4s, v1.4s, v28.4s
+	WORD $0x4e371c00 // and v0.16b, v0.16b, v23.16b
+	WORD $0x4e371c21 // and v1.16b, v1.16b, v23.16b
+	WORD $0x4ea01c80 // orr v0.16b, v4.16b, v0.16b
+	WORD $0x4ea11ca1 // orr v1.16b, v5.16b, v1.16b
+	WORD $0x6ebbe442 // fcmgt v2.4s, v2.4s, v27.4s
+	WORD $0x6ebbe463 // fcmgt v3.4s, v3.4s, v27.4s
+	WORD $0x4e361c42 // and v2.16b, v2.16b, v22.16b
+	WORD $0x4e361c63 // and v3.16b, v3.16b, v22.16b
+	WORD $0x4ea21c00 // orr v0.16b, v0.16b, v2.16b
+	WORD $0x4ea31c21 // orr v1.16b, v1.16b, v3.16b
+	FMOVQ F0, 3072(R0)
+	FMOVQ F1, 3088(R0)
+	ADD $32, R25, R25
+	CMP R22, R25
+	BLT pairs3
+last2:
+	CMP R21, R25
 	BGE done1
-loop2:
 	WORD $0x3cf96ae0 // ldr q0, [x23, x25]
 	WORD $0x4e21d800 // scvtf v0.4s, v0.4s
 	WORD $0x6e3fdc00 // fmul v0.4s, v0.4s, v31.4s
@@ -6888,9 +10219,6 @@ loop2:
 	WORD $0x4e361c21 // and v1.16b, v1.16b, v22.16b
 	WORD $0x4ea11c00 // orr v0.16b, v0.16b, v1.16b
 	FMOVQ F0, 3072(R0)
-	ADD $16, R25, R25
-	CMP R22, R25
-	BLT loop2
 done1:
 	RET
 
@@ -6899,18 +10227,45 @@ TEXT ·slabsNEON(SB), 0, $0-48
 	FMOVQ 1936(R26), F29
 	FMOVQ 1312(R26), F28
 	MOVD out+0(FP), R24
-	MOVD coordinates_base+8(FP), R22
+	MOVD coordinates_base+8(FP), R23
 	MOVD s+32(FP), R0
 	MOVD n+40(FP), R1
-	LSL $2, R1, R23
+	LSL $2, R1, R21
 	MOVD $0, R25
 	WORD $0x4d40c81f // ld1r {v31.4s}, [x0]
 	ADD $4, R0, R0
 	WORD $0x4d40c81e // ld1r {v30.4s}, [x0]
-	CMP R23, R25
+	ADD $-16, R21, R22
+	CMP R22, R25
+	BGE last2
+pairs3:
+	WORD $0x3cf96ae0 // ldr q0, [x23, x25]
+	ADD R25<<0, R23, R0
+	FMOVQ 16(R0), F1
+	WORD $0x6e3fdc00 // fmul v0.4s, v0.4s, v31.4s
+	WORD $0x6e3fdc21 // fmul v1.4s, v1.4s, v31.4s
+	WORD $0x4e3ed400 // fadd v0.4s, v0.4s, v30.4s
+	WORD $0x4e3ed421 // fadd v1.4s, v1.4s, v30.4s
+	WORD $0x4e3dc402 // fmaxnm v2.4s, v0.4s, v29.4s
+	WORD $0x4e3dc423 // fmaxnm v3.4s, v1.4s, v29.4s
+	WORD $0x4ebcc442 // fminnm v2.4s, v2.4s, v28.4s
+	WORD $0x4ebcc463 // fminnm v3.4s, v3.4s, v28.4s
+	WORD $0x4e219842 // frintm v2.4s, v2.4s
+	WORD $0x4e219863 // frintm v3.4s, v3.4s
+	WORD $0x4ea1b842 // fcvtzs v2.4s, v2.4s
+	WORD $0x4ea1b863 // fcvtzs v3.4s, v3.4s
+	WORD $0x3cb96b00 // str q0, [x24, x25]
+	ADD R25<<0, R24, R0
+	FMOVQ F1, 16(R0)
+	FMOVQ F2, 1024(R0)
+	FMOVQ F3, 1040(R0)
+	ADD $32, R25, R25
+	CMP R22, R25
+	BLT pairs3
+last2:
+	CMP R21, R25
 	BGE done1
-loop2:
-	WORD $0x3cf96ac0 // ldr q0, [x22, x25]
+	WORD $0x3cf96ae0 // ldr q0, [x23, x25]
 	WORD $0x6e3fdc00 // fmul v0.4s, v0.4s, v31.4s
 	WORD $0x4e3ed400 // fadd v0.4s, v0.4s, v30.4s
 	WORD $0x4e3dc401 // fmaxnm v1.4s, v0.4s, v29.4s
@@ -6920,13 +10275,10 @@ loop2:
 	WORD $0x3cb96b00 // str q0, [x24, x25]
 	ADD R25<<0, R24, R0
 	FMOVQ F1, 1024(R0)
-	ADD $16, R25, R25
-	CMP R23, R25
-	BLT loop2
 done1:
 	RET
 
-TEXT ·wireReliefNEON(SB), 0, $0-160
+TEXT ·wireReliefNEON(SB), 0, $40-160
 	MOVD $constants<>(SB), R26
 	FMOVQ 32(R26), F31
 	FMOVQ 16(R26), F30
@@ -6934,20 +10286,15 @@ TEXT ·wireReliefNEON(SB), 0, $0-160
 	FMOVQ 256(R26), F28
 	FMOVQ 848(R26), F27
 	FMOVQ 288(R26), F26
-	FMOVQ 1952(R26), F19
-	FMOVQ 544(R26), F18
-	FMOVQ 1968(R26), F17
-	FMOVQ 1104(R26), F16
-	FMOVQ 1984(R26), F15
-	MOVD out_base+0(FP), R23
-	MOVD depth_base+24(FP), R22
-	MOVD left_base+48(FP), R21
-	MOVD right_base+72(FP), R20
-	MOVD above_base+96(FP), R19
-	MOVD below_base+120(FP), R17
+	MOVD out_base+0(FP), R24
+	MOVD depth_base+24(FP), R23
+	MOVD left_base+48(FP), R22
+	MOVD right_base+72(FP), R21
+	MOVD above_base+96(FP), R20
+	MOVD below_base+120(FP), R19
 	MOVD s+144(FP), R0
 	MOVD n+152(FP), R1
-	LSL $2, R1, R24
+	LSL $2, R1, R16
 	MOVD $0, R25
 	WORD $0x4d40c819 // ld1r {v25.4s}, [x0]
 	ADD $4, R0, R1
@@ -6956,17 +10303,184 @@ TEXT ·wireReliefNEON(SB), 0, $0-160
 	WORD $0x4d40c837 // ld1r {v23.4s}, [x1]
 	ADD $12, R0, R1
 	WORD $0x4d40c836 // ld1r {v22.4s}, [x1]
-	WORD $0x6e3ddfb5 // fmul v21.4s, v29.4s, v29.4s
+	WORD $0x6e3ddfa0 // fmul v0.4s, v29.4s, v29.4s
+	FMOVQ F0, 16(RSP)
 	ADD $16, R0, R0
-	WORD $0x4d40c814 // ld1r {v20.4s}, [x0]
-	CMP R24, R25
+	WORD $0x4d40c800 // ld1r {v0.4s}, [x0]
+	FMOVQ F0, 32(RSP)
+	ADD $-16, R16, R17
+	CMP R17, R25
+	BGE last2
+pairs3:
+	WORD $0x3cf96ae0 // ldr q0, [x23, x25]
+	ADD R25<<0, R23, R0
+	FMOVQ 16(R0), F1
+	WORD $0x3cf96ac2 // ldr q2, [x22, x25]
+	ADD R25<<0, R22, R0
+	FMOVQ 16(R0), F3
+	WORD $0x3cf96aa4 // ldr q4, [x21, x25]
+	ADD R25<<0, R21, R0
+	FMOVQ 16(R0), F5
+	WORD $0x3cf96a86 // ldr q6, [x20, x25]
+	ADD R25<<0, R20, R0
+	FMOVQ 16(R0), F7
+	WORD $0x3cf96a68 // ldr q8, [x19, x25]
+	ADD R25<<0, R19, R0
+	FMOVQ 16(R0), F9
+	WORD $0x6ea4e44a // fcmgt v10.4s, v2.4s, v4.4s
+	WORD $0x6e641c4a // bsl v10.16b, v2.16b, v4.16b
+	WORD $0x6ea5e46b // fcmgt v11.4s, v3.4s, v5.4s
+	WORD $0x6e651c6b // bsl v11.16b, v3.16b, v5.16b
+	WORD $0x6ea8e4cc // fcmgt v12.4s, v6.4s, v8.4s
+	WORD $0x6e681ccc // bsl v12.16b, v6.16b, v8.16b
+	WORD $0x6ea9e4ed // fcmgt v13.4s, v7.4s, v9.4s
+	WORD $0x6e691ced // bsl v13.16b, v7.16b, v9.16b
+	WORD $0x6eace54e // fcmgt v14.4s, v10.4s, v12.4s
+	WORD $0x6e6c1d4e // bsl v14.16b, v10.16b, v12.16b
+	WORD $0x6eade56a // fcmgt v10.4s, v11.4s, v13.4s
+	WORD $0x6e6d1d6a // bsl v10.16b, v11.16b, v13.16b
+	WORD $0x6ea0e5cb // fcmgt v11.4s, v14.4s, v0.4s
+	WORD $0x6e601dcb // bsl v11.16b, v14.16b, v0.16b
+	WORD $0x6ea1e54c // fcmgt v12.4s, v10.4s, v1.4s
+	WORD $0x6e611d4c // bsl v12.16b, v10.16b, v1.16b
+	VMOV V23.B16, V10.B16
+	WORD $0x4e2bcf0a // fmla v10.4s, v24.4s, v11.4s
+	VMOV V23.B16, V11.B16
+	WORD $0x4e2ccf0b // fmla v11.4s, v24.4s, v12.4s
+	FMOVQ 1952(R26), F12
+	WORD $0x4e2acf2c // fmla v12.4s, v25.4s, v10.4s
+	FMOVQ 1952(R26), F10
+	WORD $0x4e2bcf2a // fmla v10.4s, v25.4s, v11.4s
+	WORD $0x6e36dd8b // fmul v11.4s, v12.4s, v22.4s
+	WORD $0x6e36dd4d // fmul v13.4s, v10.4s, v22.4s
+	WORD $0x6e2bffab // fdiv v11.4s, v29.4s, v11.4s
+	WORD $0x6e2dffad // fdiv v13.4s, v29.4s, v13.4s
+	WORD $0x4e24d44e // fadd v14.4s, v2.4s, v4.4s
+	WORD $0x4e25d46f // fadd v15.4s, v3.4s, v5.4s
+	WORD $0x4e28d4d0 // fadd v16.4s, v6.4s, v8.4s
+	WORD $0x4e29d4f1 // fadd v17.4s, v7.4s, v9.4s
+	WORD $0x6eaee612 // fcmgt v18.4s, v16.4s, v14.4s
+	WORD $0x6e701dd2 // bsl v18.16b, v14.16b, v16.16b
+	WORD $0x6eafe633 // fcmgt v19.4s, v17.4s, v15.4s
+	WORD $0x6e711df3 // bsl v19.16b, v15.16b, v17.16b
+	WORD $0x6ea0fa52 // fneg v18.4s, v18.4s
+	WORD $0x4e20cfb2 // fmla v18.4s, v29.4s, v0.4s
+	WORD $0x6ea0fa73 // fneg v19.4s, v19.4s
+	WORD $0x4e21cfb3 // fmla v19.4s, v29.4s, v1.4s
+	WORD $0x6ea0fb74 // fneg v20.4s, v27.4s
+	WORD $0x4e2bce54 // fmla v20.4s, v18.4s, v11.4s
+	WORD $0x6ea0fb72 // fneg v18.4s, v27.4s
+	WORD $0x4e2dce72 // fmla v18.4s, v19.4s, v13.4s
+	WORD $0x4e3ec693 // fmaxnm v19.4s, v20.4s, v30.4s
+	WORD $0x4e3ec652 // fmaxnm v18.4s, v18.4s, v30.4s
+	WORD $0x4ebfc673 // fminnm v19.4s, v19.4s, v31.4s
+	WORD $0x4ebfc652 // fminnm v18.4s, v18.4s, v31.4s
+	WORD $0x6eb0e5d4 // fcmgt v20.4s, v14.4s, v16.4s
+	WORD $0x6e701dd4 // bsl v20.16b, v14.16b, v16.16b
+	WORD $0x6eb1e5ee // fcmgt v14.4s, v15.4s, v17.4s
+	WORD $0x6e711dee // bsl v14.16b, v15.16b, v17.16b
+	WORD $0x4ea0cfb4 // fmls v20.4s, v29.4s, v0.4s
+	WORD $0x4ea1cfae // fmls v14.4s, v29.4s, v1.4s
+	WORD $0x6ea0fb60 // fneg v0.4s, v27.4s
+	WORD $0x4e2bce80 // fmla v0.4s, v20.4s, v11.4s
+	WORD $0x6ea0fb61 // fneg v1.4s, v27.4s
+	WORD $0x4e2dcdc1 // fmla v1.4s, v14.4s, v13.4s
+	WORD $0x4e3ec400 // fmaxnm v0.4s, v0.4s, v30.4s
+	WORD $0x4e3ec421 // fmaxnm v1.4s, v1.4s, v30.4s
+	WORD $0x4ebfc400 // fminnm v0.4s, v0.4s, v31.4s
+	WORD $0x4ebfc421 // fminnm v1.4s, v1.4s, v31.4s
+	WORD $0x4ea4d442 // fsub v2.4s, v2.4s, v4.4s
+	WORD $0x4ea5d463 // fsub v3.4s, v3.4s, v5.4s
+	WORD $0x6e2cfc42 // fdiv v2.4s, v2.4s, v12.4s
+	WORD $0x6e2afc63 // fdiv v3.4s, v3.4s, v10.4s
+	WORD $0x4ea6d504 // fsub v4.4s, v8.4s, v6.4s
+	WORD $0x4ea7d525 // fsub v5.4s, v9.4s, v7.4s
+	WORD $0x6e2cfc84 // fdiv v4.4s, v4.4s, v12.4s
+	WORD $0x6e2afca5 // fdiv v5.4s, v5.4s, v10.4s
+	WORD $0x6e22dc46 // fmul v6.4s, v2.4s, v2.4s
+	WORD $0x6e23dc67 // fmul v7.4s, v3.4s, v3.4s
+	WORD $0x4e24cc86 // fmla v6.4s, v4.4s, v4.4s
+	WORD $0x4e25cca7 // fmla v7.4s, v5.4s, v5.4s
+	FMOVQ 16(RSP), F8
+	WORD $0x4e28d4c6 // fadd v6.4s, v6.4s, v8.4s
+	WORD $0x4e28d4e7 // fadd v7.4s, v7.4s, v8.4s
+	FMOVQ 544(R26), F8
+	WORD $0x4e28d4c6 // fadd v6.4s, v6.4s, v8.4s
+	WORD $0x4e28d4e7 // fadd v7.4s, v7.4s, v8.4s
+	WORD $0x6ea1f8c6 // fsqrt v6.4s, v6.4s
+	WORD $0x6ea1f8e7 // fsqrt v7.4s, v7.4s
+	WORD $0x6e26ffe6 // fdiv v6.4s, v31.4s, v6.4s
+	WORD $0x6e27ffe7 // fdiv v7.4s, v31.4s, v7.4s
+	WORD $0x6e26dc42 // fmul v2.4s, v2.4s, v6.4s
+	WORD $0x6e27dc63 // fmul v3.4s, v3.4s, v7.4s
+	WORD $0x6e26dc84 // fmul v4.4s, v4.4s, v6.4s
+	WORD $0x6e27dca5 // fmul v5.4s, v5.4s, v7.4s
+	WORD $0x6e26dfa6 // fmul v6.4s, v29.4s, v6.4s
+	WORD $0x6e27dfa7 // fmul v7.4s, v29.4s, v7.4s
+	FMOVQ 1968(R26), F8
+	WORD $0x6e28dc42 // fmul v2.4s, v2.4s, v8.4s
+	WORD $0x6e28dc63 // fmul v3.4s, v3.4s, v8.4s
+	FMOVQ 1104(R26), F8
+	WORD $0x4e28cc82 // fmla v2.4s, v4.4s, v8.4s
+	WORD $0x4e28cca3 // fmla v3.4s, v5.4s, v8.4s
+	FMOVQ 1984(R26), F4
+	WORD $0x4e24ccc2 // fmla v2.4s, v6.4s, v4.4s
+	WORD $0x4e24cce3 // fmla v3.4s, v7.4s, v4.4s
+	WORD $0x4e3ec442 // fmaxnm v2.4s, v2.4s, v30.4s
+	WORD $0x4e3ec463 // fmaxnm v3.4s, v3.4s, v30.4s
+	WORD $0x4ebfc442 // fminnm v2.4s, v2.4s, v31.4s
+	WORD $0x4ebfc463 // fminnm v3.4s, v3.4s, v31.4s
+	FMOVQ 32(RSP), F4
+	WORD $0x6e24dc00 // fmul v0.4s, v0.4s, v4.4s
+	WORD $0x6e24dc21 // fmul v1.4s, v1.4s, v4.4s
+	WORD $0x6ea0e664 // fcmgt v4.4s, v19.4s, v0.4s
+	WORD $0x6e601e64 // bsl v4.16b, v19.16b, v0.16b
+	WORD $0x6ea1e640 // fcmgt v0.4s, v18.4s, v1.4s
+	WORD $0x6e611e40 // bsl v0.16b, v18.16b, v1.16b
+	WORD $0x4e3ec481 // fmaxnm v1.4s, v4.4s, v30.4s
+	WORD $0x4e3ec400 // fmaxnm v0.4s, v0.4s, v30.4s
+	WORD $0x4ebfc421 // fminnm v1.4s, v1.4s, v31.4s
+	WORD $0x4ebfc400 // fminnm v0.4s, v0.4s, v31.4s
+	VMOV V28.B16, V4.B16
+	WORD $0x4e3acc24 // fmla v4.4s, v1.4s, v26.4s
+	VMOV V28.B16, V1.B16
+	WORD $0x4e3acc01 // fmla v1.4s, v0.4s, v26.4s
+	WORD $0x4ea1b880 // fcvtzs v0.4s, v4.4s
+	WORD $0x4ea1b821 // fcvtzs v1.4s, v1.4s
+	WORD $0x6e22df84 // fmul v4.4s, v28.4s, v2.4s
+	WORD $0x6e23df85 // fmul v5.4s, v28.4s, v3.4s
+	VMOV V28.B16, V6.B16
+	WORD $0x4ea2cc86 // fmls v6.4s, v4.4s, v2.4s
+	VMOV V28.B16, V2.B16
+	WORD $0x4ea3cca2 // fmls v2.4s, v5.4s, v3.4s
+	WORD $0x4e3ec4c3 // fmaxnm v3.4s, v6.4s, v30.4s
+	WORD $0x4e3ec442 // fmaxnm v2.4s, v2.4s, v30.4s
+	WORD $0x4ebfc463 // fminnm v3.4s, v3.4s, v31.4s
+	WORD $0x4ebfc442 // fminnm v2.4s, v2.4s, v31.4s
+	VMOV V28.B16, V4.B16
+	WORD $0x4e3acc64 // fmla v4.4s, v3.4s, v26.4s
+	VMOV V28.B16, V3.B16
+	WORD $0x4e3acc43 // fmla v3.4s, v2.4s, v26.4s
+	WORD $0x4ea1b882 // fcvtzs v2.4s, v4.4s
+	WORD $0x4ea1b863 // fcvtzs v3.4s, v3.4s
+	WORD $0x4f285442 // shl v2.4s, v2.4s, #8
+	WORD $0x4f285463 // shl v3.4s, v3.4s, #8
+	WORD $0x4ea21c00 // orr v0.16b, v0.16b, v2.16b
+	WORD $0x4ea31c21 // orr v1.16b, v1.16b, v3.16b
+	WORD $0x3cb96b00 // str q0, [x24, x25]
+	ADD R25<<0, R24, R0
+	FMOVQ F1, 16(R0)
+	ADD $32, R25, R25
+	CMP R17, R25
+	BLT pairs3
+last2:
+	CMP R16, R25
 	BGE done1
-loop2:
-	WORD $0x3cf96ac0 // ldr q0, [x22, x25]
-	WORD $0x3cf96aa1 // ldr q1, [x21, x25]
-	WORD $0x3cf96a82 // ldr q2, [x20, x25]
-	WORD $0x3cf96a63 // ldr q3, [x19, x25]
-	WORD $0x3cf96a24 // ldr q4, [x17, x25]
+	WORD $0x3cf96ae0 // ldr q0, [x23, x25]
+	WORD $0x3cf96ac1 // ldr q1, [x22, x25]
+	WORD $0x3cf96aa2 // ldr q2, [x21, x25]
+	WORD $0x3cf96a83 // ldr q3, [x20, x25]
+	WORD $0x3cf96a64 // ldr q4, [x19, x25]
 	WORD $0x6ea2e425 // fcmgt v5.4s, v1.4s, v2.4s
 	WORD $0x6e621c25 // bsl v5.16b, v1.16b, v2.16b
 	WORD $0x6ea4e466 // fcmgt v6.4s, v3.4s, v4.4s
@@ -6977,7 +10491,7 @@ loop2:
 	WORD $0x6e601ce5 // bsl v5.16b, v7.16b, v0.16b
 	VMOV V23.B16, V6.B16
 	WORD $0x4e25cf06 // fmla v6.4s, v24.4s, v5.4s
-	VMOV V19.B16, V5.B16
+	FMOVQ 1952(R26), F5
 	WORD $0x4e26cf25 // fmla v5.4s, v25.4s, v6.4s
 	WORD $0x6e36dca6 // fmul v6.4s, v5.4s, v22.4s
 	WORD $0x6e26ffa6 // fdiv v6.4s, v29.4s, v6.4s
@@ -7004,19 +10518,25 @@ loop2:
 	WORD $0x6e25fc42 // fdiv v2.4s, v2.4s, v5.4s
 	WORD $0x6e21dc23 // fmul v3.4s, v1.4s, v1.4s
 	WORD $0x4e22cc43 // fmla v3.4s, v2.4s, v2.4s
-	WORD $0x4e35d463 // fadd v3.4s, v3.4s, v21.4s
-	WORD $0x4e32d463 // fadd v3.4s, v3.4s, v18.4s
+	FMOVQ 16(RSP), F4
+	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
+	FMOVQ 544(R26), F4
+	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
 	WORD $0x6ea1f863 // fsqrt v3.4s, v3.4s
 	WORD $0x6e23ffe3 // fdiv v3.4s, v31.4s, v3.4s
 	WORD $0x6e23dc21 // fmul v1.4s, v1.4s, v3.4s
 	WORD $0x6e23dc42 // fmul v2.4s, v2.4s, v3.4s
 	WORD $0x6e23dfa3 // fmul v3.4s, v29.4s, v3.4s
-	WORD $0x6e31dc21 // fmul v1.4s, v1.4s, v17.4s
-	WORD $0x4e30cc41 // fmla v1.4s, v2.4s, v16.4s
-	WORD $0x4e2fcc61 // fmla v1.4s, v3.4s, v15.4s
+	FMOVQ 1968(R26), F4
+	WORD $0x6e24dc21 // fmul v1.4s, v1.4s, v4.4s
+	FMOVQ 1104(R26), F4
+	WORD $0x4e24cc41 // fmla v1.4s, v2.4s, v4.4s
+	FMOVQ 1984(R26), F2
+	WORD $0x4e22cc61 // fmla v1.4s, v3.4s, v2.4s
 	WORD $0x4e3ec421 // fmaxnm v1.4s, v1.4s, v30.4s
 	WORD $0x4ebfc421 // fminnm v1.4s, v1.4s, v31.4s
-	WORD $0x6e34dc00 // fmul v0.4s, v0.4s, v20.4s
+	FMOVQ 32(RSP), F2
+	WORD $0x6e22dc00 // fmul v0.4s, v0.4s, v2.4s
 	WORD $0x6ea0e522 // fcmgt v2.4s, v9.4s, v0.4s
 	WORD $0x6e601d22 // bsl v2.16b, v9.16b, v0.16b
 	WORD $0x4e3ec440 // fmaxnm v0.4s, v2.4s, v30.4s
@@ -7034,10 +10554,7 @@ loop2:
 	WORD $0x4ea1b841 // fcvtzs v1.4s, v2.4s
 	WORD $0x4f285421 // shl v1.4s, v1.4s, #8
 	WORD $0x4ea11c00 // orr v0.16b, v0.16b, v1.16b
-	WORD $0x3cb96ae0 // str q0, [x23, x25]
-	ADD $16, R25, R25
-	CMP R24, R25
-	BLT loop2
+	WORD $0x3cb96b00 // str q0, [x24, x25]
 done1:
 	RET
 
@@ -7054,16 +10571,14 @@ TEXT ·composeWiresNEON(SB), 0, $0-136
 	FMOVQ 256(R26), F23
 	FMOVQ 32(R26), F22
 	FMOVQ 2000(R26), F17
-	FMOVQ 960(R26), F16
-	FMOVQ 288(R26), F15
-	MOVD pixels_base+0(FP), R23
-	MOVD under_base+24(FP), R22
-	MOVD plain_base+48(FP), R21
-	MOVD strong_base+72(FP), R20
-	MOVD relief_base+96(FP), R19
+	MOVD pixels_base+0(FP), R24
+	MOVD under_base+24(FP), R23
+	MOVD plain_base+48(FP), R22
+	MOVD strong_base+72(FP), R21
+	MOVD relief_base+96(FP), R20
 	MOVD p+120(FP), R0
 	MOVD n+128(FP), R1
-	LSL $2, R1, R24
+	LSL $2, R1, R17
 	MOVD $0, R25
 	ADD $4, R0, R1
 	WORD $0x4d40c820 // ld1r {v0.4s}, [x1]
@@ -7073,13 +10588,215 @@ TEXT ·composeWiresNEON(SB), 0, $0-136
 	ADD $8, R0, R1
 	WORD $0x4d40c833 // ld1r {v19.4s}, [x1]
 	WORD $0x4d40c812 // ld1r {v18.4s}, [x0]
-	CMP R24, R25
+	ADD $-16, R17, R19
+	CMP R19, R25
+	BGE last2
+pairs3:
+	WORD $0x3cf96ae0 // ldr q0, [x23, x25]
+	ADD R25<<0, R23, R0
+	FMOVQ 16(R0), F1
+	WORD $0x3cf96ac2 // ldr q2, [x22, x25]
+	ADD R25<<0, R22, R0
+	FMOVQ 16(R0), F3
+	WORD $0x4eba1c44 // orr v4.16b, v2.16b, v26.16b
+	WORD $0x4eba1c65 // orr v5.16b, v3.16b, v26.16b
+	WORD $0x3cf96a86 // ldr q6, [x20, x25]
+	ADD R25<<0, R20, R0
+	FMOVQ 16(R0), F7
+	WORD $0x6f3804c8 // ushr v8.4s, v6.4s, #8
+	WORD $0x6f3804e9 // ushr v9.4s, v7.4s, #8
+	WORD $0x4e3d1d08 // and v8.16b, v8.16b, v29.16b
+	WORD $0x4e3d1d29 // and v9.16b, v9.16b, v29.16b
+	WORD $0x4e3f1c8a // and v10.16b, v4.16b, v31.16b
+	WORD $0x4e3f1cab // and v11.16b, v5.16b, v31.16b
+	WORD $0x6ea8878c // sub v12.4s, v28.4s, v8.4s
+	WORD $0x6ea9878d // sub v13.4s, v28.4s, v9.4s
+	WORD $0x4eac9d4a // mul v10.4s, v10.4s, v12.4s
+	WORD $0x4ead9d6b // mul v11.4s, v11.4s, v13.4s
+	WORD $0x4ea89eae // mul v14.4s, v21.4s, v8.4s
+	WORD $0x4ea99eaf // mul v15.4s, v21.4s, v9.4s
+	WORD $0x4eae854a // add v10.4s, v10.4s, v14.4s
+	WORD $0x4eaf856b // add v11.4s, v11.4s, v15.4s
+	WORD $0x4ebe854a // add v10.4s, v10.4s, v30.4s
+	WORD $0x4ebe856b // add v11.4s, v11.4s, v30.4s
+	WORD $0x6f380484 // ushr v4.4s, v4.4s, #8
+	WORD $0x6f3804a5 // ushr v5.4s, v5.4s, #8
+	WORD $0x4e3f1c84 // and v4.16b, v4.16b, v31.16b
+	WORD $0x4e3f1ca5 // and v5.16b, v5.16b, v31.16b
+	WORD $0x4eac9c84 // mul v4.4s, v4.4s, v12.4s
+	WORD $0x4ead9ca5 // mul v5.4s, v5.4s, v13.4s
+	WORD $0x4ea89e88 // mul v8.4s, v20.4s, v8.4s
+	WORD $0x4ea99e89 // mul v9.4s, v20.4s, v9.4s
+	WORD $0x4ea88484 // add v4.4s, v4.4s, v8.4s
+	WORD $0x4ea984a5 // add v5.4s, v5.4s, v9.4s
+	WORD $0x4ebe8484 // add v4.4s, v4.4s, v30.4s
+	WORD $0x4ebe84a5 // add v5.4s, v5.4s, v30.4s
+	WORD $0x6f380548 // ushr v8.4s, v10.4s, #8
+	WORD $0x6f380569 // ushr v9.4s, v11.4s, #8
+	WORD $0x4e3f1d08 // and v8.16b, v8.16b, v31.16b
+	WORD $0x4e3f1d29 // and v9.16b, v9.16b, v31.16b
+	WORD $0x4e7f1c84 // bic v4.16b, v4.16b, v31.16b
+	WORD $0x4e7f1ca5 // bic v5.16b, v5.16b, v31.16b
+	WORD $0x4ea41d04 // orr v4.16b, v8.16b, v4.16b
+	WORD $0x4ea51d25 // orr v5.16b, v9.16b, v5.16b
+	WORD $0x6f280442 // ushr v2.4s, v2.4s, #24
+	WORD $0x6f280463 // ushr v3.4s, v3.4s, #24
+	WORD $0x4e3d1c48 // and v8.16b, v2.16b, v29.16b
+	WORD $0x4e3d1c69 // and v9.16b, v3.16b, v29.16b
+	WORD $0x6f390442 // ushr v2.4s, v2.4s, #7
+	WORD $0x6f390463 // ushr v3.4s, v3.4s, #7
+	WORD $0x4e391c42 // and v2.16b, v2.16b, v25.16b
+	WORD $0x4e391c63 // and v3.16b, v3.16b, v25.16b
+	WORD $0x4ea28502 // add v2.4s, v8.4s, v2.4s
+	WORD $0x4ea38523 // add v3.4s, v9.4s, v3.4s
+	WORD $0x4e3f1c08 // and v8.16b, v0.16b, v31.16b
+	WORD $0x4e3f1c29 // and v9.16b, v1.16b, v31.16b
+	WORD $0x6ea2878a // sub v10.4s, v28.4s, v2.4s
+	WORD $0x6ea3878b // sub v11.4s, v28.4s, v3.4s
+	WORD $0x4eaa9d08 // mul v8.4s, v8.4s, v10.4s
+	WORD $0x4eab9d29 // mul v9.4s, v9.4s, v11.4s
+	WORD $0x4e3f1c8c // and v12.16b, v4.16b, v31.16b
+	WORD $0x4e3f1cad // and v13.16b, v5.16b, v31.16b
+	WORD $0x4ea29d8c // mul v12.4s, v12.4s, v2.4s
+	WORD $0x4ea39dad // mul v13.4s, v13.4s, v3.4s
+	WORD $0x4eac8508 // add v8.4s, v8.4s, v12.4s
+	WORD $0x4ead8529 // add v9.4s, v9.4s, v13.4s
+	WORD $0x4ebe8508 // add v8.4s, v8.4s, v30.4s
+	WORD $0x4ebe8529 // add v9.4s, v9.4s, v30.4s
+	WORD $0x6f380400 // ushr v0.4s, v0.4s, #8
+	WORD $0x6f380421 // ushr v1.4s, v1.4s, #8
+	WORD $0x4e3f1c00 // and v0.16b, v0.16b, v31.16b
+	WORD $0x4e3f1c21 // and v1.16b, v1.16b, v31.16b
+	WORD $0x4eaa9c00 // mul v0.4s, v0.4s, v10.4s
+	WORD $0x4eab9c21 // mul v1.4s, v1.4s, v11.4s
+	WORD $0x6f380484 // ushr v4.4s, v4.4s, #8
+	WORD $0x6f3804a5 // ushr v5.4s, v5.4s, #8
+	WORD $0x4e3f1c84 // and v4.16b, v4.16b, v31.16b
+	WORD $0x4e3f1ca5 // and v5.16b, v5.16b, v31.16b
+	WORD $0x4ea29c82 // mul v2.4s, v4.4s, v2.4s
+	WORD $0x4ea39ca3 // mul v3.4s, v5.4s, v3.4s
+	WORD $0x4ea28400 // add v0.4s, v0.4s, v2.4s
+	WORD $0x4ea38421 // add v1.4s, v1.4s, v3.4s
+	WORD $0x4ebe8400 // add v0.4s, v0.4s, v30.4s
+	WORD $0x4ebe8421 // add v1.4s, v1.4s, v30.4s
+	WORD $0x6f380502 // ushr v2.4s, v8.4s, #8
+	WORD $0x6f380523 // ushr v3.4s, v9.4s, #8
+	WORD $0x4e3f1c42 // and v2.16b, v2.16b, v31.16b
+	WORD $0x4e3f1c63 // and v3.16b, v3.16b, v31.16b
+	WORD $0x4e7f1c00 // bic v0.16b, v0.16b, v31.16b
+	WORD $0x4e7f1c21 // bic v1.16b, v1.16b, v31.16b
+	WORD $0x4ea01c40 // orr v0.16b, v2.16b, v0.16b
+	WORD $0x4ea11c61 // orr v1.16b, v3.16b, v1.16b
+	WORD $0x3cf96aa2 // ldr q2, [x21, x25]
+	ADD R25<<0, R21, R0
+	FMOVQ 16(R0), F3
+	WORD $0x4eba1c44 // orr v4.16b, v2.16b, v26.16b
+	WORD $0x4eba1c65 // orr v5.16b, v3.16b, v26.16b
+	WORD $0x6f280448 // ushr v8.4s, v2.4s, #24
+	WORD $0x6f280469 // ushr v9.4s, v3.4s, #24
+	WORD $0x4e3d1d08 // and v8.16b, v8.16b, v29.16b
+	WORD $0x4e3d1d29 // and v9.16b, v9.16b, v29.16b
+	WORD $0x4e21d908 // scvtf v8.4s, v8.4s
+	WORD $0x4e21d929 // scvtf v9.4s, v9.4s
+	WORD $0x6e38dd08 // fmul v8.4s, v8.4s, v24.4s
+	WORD $0x6e38dd29 // fmul v9.4s, v9.4s, v24.4s
+	WORD $0x4e3d1cc6 // and v6.16b, v6.16b, v29.16b
+	WORD $0x4e3d1ce7 // and v7.16b, v7.16b, v29.16b
+	WORD $0x4e21d8c6 // scvtf v6.4s, v6.4s
+	WORD $0x4e21d8e7 // scvtf v7.4s, v7.4s
+	WORD $0x6ea0fa2a // fneg v10.4s, v17.4s
+	WORD $0x4e38ccca // fmla v10.4s, v6.4s, v24.4s
+	WORD $0x6ea0fa26 // fneg v6.4s, v17.4s
+	WORD $0x4e38cce6 // fmla v6.4s, v7.4s, v24.4s
+	FMOVQ 960(R26), F7
+	WORD $0x6e27dd4a // fmul v10.4s, v10.4s, v7.4s
+	WORD $0x6e27dcc6 // fmul v6.4s, v6.4s, v7.4s
+	VMOV V23.B16, V7.B16
+	WORD $0x4e33cd47 // fmla v7.4s, v10.4s, v19.4s
+	VMOV V23.B16, V10.B16
+	WORD $0x4e33ccca // fmla v10.4s, v6.4s, v19.4s
+	WORD $0x4e3bc4e6 // fmaxnm v6.4s, v7.4s, v27.4s
+	WORD $0x4e3bc547 // fmaxnm v7.4s, v10.4s, v27.4s
+	WORD $0x4eb6c4c6 // fminnm v6.4s, v6.4s, v22.4s
+	WORD $0x4eb6c4e7 // fminnm v7.4s, v7.4s, v22.4s
+	WORD $0x6ebb8c42 // cmeq v2.4s, v2.4s, v27.4s
+	WORD $0x6ebb8c63 // cmeq v3.4s, v3.4s, v27.4s
+	WORD $0x6e641e42 // bsl v2.16b, v18.16b, v4.16b
+	WORD $0x6e651e43 // bsl v3.16b, v18.16b, v5.16b
+	WORD $0x6ea6e504 // fcmgt v4.4s, v8.4s, v6.4s
+	WORD $0x6e661d04 // bsl v4.16b, v8.16b, v6.16b
+	WORD $0x6ea7e525 // fcmgt v5.4s, v9.4s, v7.4s
+	WORD $0x6e671d25 // bsl v5.16b, v9.16b, v7.16b
+	WORD $0x4e3bc484 // fmaxnm v4.4s, v4.4s, v27.4s
+	WORD $0x4e3bc4a5 // fmaxnm v5.4s, v5.4s, v27.4s
+	WORD $0x4eb6c484 // fminnm v4.4s, v4.4s, v22.4s
+	WORD $0x4eb6c4a5 // fminnm v5.4s, v5.4s, v22.4s
+	FMOVQ 288(R26), F6
+	VMOV V23.B16, V7.B16
+	WORD $0x4e26cc87 // fmla v7.4s, v4.4s, v6.4s
+	VMOV V23.B16, V4.B16
+	WORD $0x4e26cca4 // fmla v4.4s, v5.4s, v6.4s
+	WORD $0x4ea1b8e5 // fcvtzs v5.4s, v7.4s
+	WORD $0x4ea1b884 // fcvtzs v4.4s, v4.4s
+	WORD $0x4e3d1ca6 // and v6.16b, v5.16b, v29.16b
+	WORD $0x4e3d1c87 // and v7.16b, v4.16b, v29.16b
+	WORD $0x6f3904a5 // ushr v5.4s, v5.4s, #7
+	WORD $0x6f390484 // ushr v4.4s, v4.4s, #7
+	WORD $0x4e391ca5 // and v5.16b, v5.16b, v25.16b
+	WORD $0x4e391c84 // and v4.16b, v4.16b, v25.16b
+	WORD $0x4ea584c5 // add v5.4s, v6.4s, v5.4s
+	WORD $0x4ea484e4 // add v4.4s, v7.4s, v4.4s
+	WORD $0x4e3f1c06 // and v6.16b, v0.16b, v31.16b
+	WORD $0x4e3f1c27 // and v7.16b, v1.16b, v31.16b
+	WORD $0x6ea58788 // sub v8.4s, v28.4s, v5.4s
+	WORD $0x6ea48789 // sub v9.4s, v28.4s, v4.4s
+	WORD $0x4ea89cc6 // mul v6.4s, v6.4s, v8.4s
+	WORD $0x4ea99ce7 // mul v7.4s, v7.4s, v9.4s
+	WORD $0x4e3f1c4a // and v10.16b, v2.16b, v31.16b
+	WORD $0x4e3f1c6b // and v11.16b, v3.16b, v31.16b
+	WORD $0x4ea59d4a // mul v10.4s, v10.4s, v5.4s
+	WORD $0x4ea49d6b // mul v11.4s, v11.4s, v4.4s
+	WORD $0x4eaa84c6 // add v6.4s, v6.4s, v10.4s
+	WORD $0x4eab84e7 // add v7.4s, v7.4s, v11.4s
+	WORD $0x4ebe84c6 // add v6.4s, v6.4s, v30.4s
+	WORD $0x4ebe84e7 // add v7.4s, v7.4s, v30.4s
+	WORD $0x6f380400 // ushr v0.4s, v0.4s, #8
+	WORD $0x6f380421 // ushr v1.4s, v1.4s, #8
+	WORD $0x4e3f1c00 // and v0.16b, v0.16b, v31.16b
+	WORD $0x4e3f1c21 // and v1.16b, v1.16b, v31.16b
+	WORD $0x4ea89c00 // mul v0.4s, v0.4s, v8.4s
+	WORD $0x4ea99c21 // mul v1.4s, v1.4s, v9.4s
+	WORD $0x6f380442 // ushr v2.4s, v2.4s, #8
+	WORD $0x6f380463 // ushr v3.4s, v3.4s, #8
+	WORD $0x4e3f1c42 // and v2.16b, v2.16b, v31.16b
+	WORD $0x4e3f1c63 // and v3.16b, v3.16b, v31.16b
+	WORD $0x4ea59c42 // mul v2.4s, v2.4s, v5.4s
+	WORD $0x4ea49c63 // mul v3.4s, v3.4s, v4.4s
+	WORD $0x4ea28400 // add v0.4s, v0.4s, v2.4s
+	WORD $0x4ea38421 // add v1.4s, v1.4s, v3.4s
+	WORD $0x4ebe8400 // add v0.4s, v0.4s, v30.4s
+	WORD $0x4ebe8421 // add v1.4s, v1.4s, v30.4s
+	WORD $0x6f3804c2 // ushr v2.4s, v6.4s, #8
+	WORD $0x6f3804e3 // ushr v3.4s, v7.4s, #8
+	WORD $0x4e3f1c42 // and v2.16b, v2.16b, v31.16b
+	WORD $0x4e3f1c63 // and v3.16b, v3.16b, v31.16b
+	WORD $0x4e7f1c00 // bic v0.16b, v0.16b, v31.16b
+	WORD $0x4e7f1c21 // bic v1.16b, v1.16b, v31.16b
+	WORD $0x4ea01c40 // orr v0.16b, v2.16b, v0.16b
+	WORD $0x4ea11c61 // orr v1.16b, v3.16b, v1.16b
+	WORD $0x3cb96b00 // str q0, [x24, x25]
+	ADD R25<<0, R24, R0
+	FMOVQ F1, 16(R0)
+	ADD $32, R25, R25
+	CMP R19, R25
+	BLT pairs3
+last2:
+	CMP R17, R25
 	BGE done1
-loop2:
-	WORD $0x3cf96ac0 // ldr q0, [x22, x25]
-	WORD $0x3cf96aa1 // ldr q1, [x21, x25]
+	WORD $0x3cf96ae0 // ldr q0, [x23, x25]
+	WORD $0x3cf96ac1 // ldr q1, [x22, x25]
 	WORD $0x4eba1c22 // orr v2.16b, v1.16b, v26.16b
-	WORD $0x3cf96a63 // ldr q3, [x19, x25]
+	WORD $0x3cf96a83 // ldr q3, [x20, x25]
 	WORD $0x6f380464 // ushr v4.4s, v3.4s, #8
 	WORD $0x4e3d1c84 // and v4.16b, v4.16b, v29.16b
 	WORD $0x4e3f1c45 // and v5.16b, v2.16b, v31.16b
@@ -7122,7 +10839,7 @@ loop2:
 	WORD $0x4e3f1c21 // and v1.16b, v1.16b, v31.16b
 	WORD $0x4e7f1c00 // bic v0.16b, v0.16b, v31.16b
 	WORD $0x4ea01c20 // orr v0.16b, v1.16b, v0.16b
-	WORD $0x3cf96a81 // ldr q1, [x20, x25]
+	WORD $0x3cf96aa1 // ldr q1, [x21, x25]
 	WORD $0x4eba1c22 // orr v2.16b, v1.16b, v26.16b
 	WORD $0x6f280424 // ushr v4.4s, v1.4s, #24
 	WORD $0x4e3d1c84 // and v4.16b, v4.16b, v29.16b
@@ -7132,7 +10849,8 @@ loop2:
 	WORD $0x4e21d863 // scvtf v3.4s, v3.4s
 	WORD $0x6ea0fa25 // fneg v5.4s, v17.4s
 	WORD $0x4e38cc65 // fmla v5.4s, v3.4s, v24.4s
-	WORD $0x6e30dca3 // fmul v3.4s, v5.4s, v16.4s
+	FMOVQ 960(R26), F3
+	WORD $0x6e23dca3 // fmul v3.4s, v5.4s, v3.4s
 	VMOV V23.B16, V5.B16
 	WORD $0x4e33cc65 // fmla v5.4s, v3.4s, v19.4s
 	WORD $0x4e3bc4a3 // fmaxnm v3.4s, v5.4s, v27.4s
@@ -7143,9 +10861,10 @@ loop2:
 	WORD $0x6e631c82 // bsl v2.16b, v4.16b, v3.16b
 	WORD $0x4e3bc442 // fmaxnm v2.4s, v2.4s, v27.4s
 	WORD $0x4eb6c442 // fminnm v2.4s, v2.4s, v22.4s
-	VMOV V23.B16, V3.B16
-	WORD $0x4e2fcc43 // fmla v3.4s, v2.4s, v15.4s
-	WORD $0x4ea1b862 // fcvtzs v2.4s, v3.4s
+	FMOVQ 288(R26), F3
+	VMOV V23.B16, V4.B16
+	WORD $0x4e23cc44 // fmla v4.4s, v2.4s, v3.4s
+	WORD $0x4ea1b882 // fcvtzs v2.4s, v4.4s
 	WORD $0x4e3d1c43 // and v3.16b, v2.16b, v29.16b
 	WORD $0x6f390442 // ushr v2.4s, v2.4s, #7
 	WORD $0x4e391c42 // and v2.16b, v2.16b, v25.16b
@@ -7169,10 +10888,7 @@ loop2:
 	WORD $0x4e3f1c21 // and v1.16b, v1.16b, v31.16b
 	WORD $0x4e7f1c00 // bic v0.16b, v0.16b, v31.16b
 	WORD $0x4ea01c20 // orr v0.16b, v1.16b, v0.16b
-	WORD $0x3cb96ae0 // str q0, [x23, x25]
-	ADD $16, R25, R25
-	CMP R24, R25
-	BLT loop2
+	WORD $0x3cb96b00 // str q0, [x24, x25]
 done1:
 	RET
 

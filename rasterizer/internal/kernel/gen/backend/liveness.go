@@ -40,15 +40,25 @@ func coalesce(code []*instruction) []*instruction {
 	}
 	var kept []*instruction
 	for _, inst := range code {
-		if len(kept) > 0 && inst.forms == nil && inst.out != nil {
-			if before := kept[len(kept)-1]; before.out == inst.in[0] && !before.out.variable && reads[before.out] == 1 {
-				before.out = inst.out
-				continue
-			}
+		if inst.forms != nil || inst.out == nil || inst.in[0].variable || reads[inst.in[0]] > 1 || !redirect(kept, inst.in[0], inst.out) {
+			kept = append(kept, inst)
 		}
-		kept = append(kept, inst)
 	}
 	return kept
+}
+
+// redirect makes the instruction that writes from write to instead, if nothing after it touches that or jumps.
+func redirect(code []*instruction, from, to *register) bool {
+	for _, inst := range slices.Backward(code) {
+		if inst.out == from {
+			inst.out = to
+			return true
+		}
+		if inst.label != "" || inst.target != "" || inst.out == to || slices.Contains(inst.in, to) {
+			break
+		}
+	}
+	return false
 }
 
 // findIntervals returns the registers in the order that they first appear, and each instruction's depth in loops.

@@ -38,12 +38,13 @@ type compiler struct {
 	state
 	frame *frame
 	// offset is the loop's index in bytes, and inLoop whether the present statement is in its body.
-	offset     *ir.Value
-	inLoop     bool
-	n          *ir.Value
-	counters   []*counter
-	reductions map[int]reduction // by cell
-	// cells is how many variables have been declared, and outerCells how many before the loop.
+	offset   *ir.Value
+	inLoop   bool
+	n        *ir.Value
+	counters []*counter
+	// carried holds the variables from outside the innermost loop that it may change, by cell.
+	carried map[int]value
+	// cells is how many variables have been declared, and outerCells how many before the innermost loop that is not unrolled.
 	cells, outerCells int
 	roots             map[string]*root
 	loaded            map[location]*ir.Value
@@ -68,7 +69,7 @@ func (s *Source) Compile(k Kernel, lanes int) (result Compiled, err error) {
 			panic(failure)
 		}
 	}()
-	c := &compiler{Source: s, kernel: k, reductions: map[int]reduction{}, roots: map[string]*root{}, loaded: map[location]*ir.Value{}}
+	c := &compiler{Source: s, kernel: k, roots: map[string]*root{}, loaded: map[location]*ir.Value{}}
 	c.Func = &ir.Func{Name: k.Name.Name, Signature: k.Signature, Lanes: lanes}
 	c.state = state{active: c.Bool(true), values: map[int]value{}}
 	c.frame = &frame{fn: k.FuncDecl, entered: c.active, cellOf: map[types.Object]int{}}
@@ -160,11 +161,10 @@ func (c *compiler) laneLoop(loop *ast.RangeStmt) {
 	if breaks := c.iteration(loop.Body); len(breaks) > 0 {
 		c.refuse(breaks[0].at, "break cannot leave the loop over n, whose iterations run at once")
 	}
-	reductions := slices.Sorted(maps.Keys(c.reductions))
-	ops := c.accumulate(reductions)
+	reductions := slices.Sorted(maps.Keys(c.carried))
+	ops := c.accumulate(loop, reductions)
 	c.advanceCounters()
-	c.Advance(c.offset, 4*c.Lanes)
-	c.LoopWhileLess(c.offset, end)
+	c.LoopOverLanes(c.offset, end)
 	c.inLoop = false
 	c.combine(reductions, ops)
 }

@@ -22,6 +22,8 @@ type counter struct {
 	lanes       *ir.Value
 	first       ast.Node
 	incremented bool
+	// outerCells tells the loop over n from those inside it.
+	outerCells int
 }
 
 func (*counter) isValue() {}
@@ -35,8 +37,8 @@ func (c *compiler) findCounters(body *ast.BlockStmt) {
 		}
 		name, _ := s.X.(*ast.Ident)
 		cell := c.frame.cellOf[c.info.Uses[name]]
-		if start, ok := c.values[cell].(integer); ok {
-			count := &counter{start: start, variable: c.Var(c.scalarOf(start))}
+		if start, ok := c.values[cell].(integer); ok && name != nil {
+			count := &counter{start: start, outerCells: c.cells, variable: c.Var(c.scalarOf(start))}
 			c.values[cell], c.counters = count, append(c.counters, count)
 		}
 	}
@@ -48,7 +50,7 @@ func (c *compiler) use(e ast.Node, count *counter) *ir.Value {
 	if count.lanes == nil {
 		count.lanes, count.first = mask, e
 	}
-	if count.incremented || count.lanes != mask {
+	if count.incremented || c.outerCells != count.outerCells || count.lanes != mask {
 		c.refuse(e, "a counter must be incremented once, after the writes at it and under the same condition")
 	}
 	return mask

@@ -144,7 +144,9 @@ func (c *compiler) convert(e *ast.CallExpr) value {
 		if to == types.Float32 && n.isConstant() {
 			return lanes{Value: c.Floats(float32(n.constant))}
 		}
-		if to == types.Float32 && (n.scalar != nil || n.constant != 0) {
+		if to == types.Float32 && n.scalar != nil && n.scalar.Varying {
+			c.refuse(e, "convert an inner loop's index to int32 first")
+		} else if to == types.Float32 && (n.scalar != nil || n.constant != 0) {
 			c.require("-1<<30 < %v && %v < 1<<30", n, n)
 		}
 		x, from = lanes{Value: c.lanesOf(n)}, types.Int32

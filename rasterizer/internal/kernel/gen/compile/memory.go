@@ -38,8 +38,9 @@ type memory struct {
 	from, to int
 	// table is set for an element of an array of 16 words, which fits in registers.
 	table bool
-	// text is the place in Go, if it is the same for all lanes.
-	text string
+	// text is the place in Go, unless an index on the way was known only inside the loop.
+	text    string
+	unnamed bool
 }
 
 // access is a read or a write, kept to find dependences between iterations.
@@ -71,7 +72,7 @@ func (m memory) part(index int) memory {
 }
 
 // indexed returns an element of an array, or of a slice if length is negative.
-func (c *compiler) indexed(e *ast.IndexExpr, m memory, elem types.Type, length int, index value) memory {
+func (c *compiler) indexed(e ast.Node, m memory, elem types.Type, length int, index value) memory {
 	size, limit, end := sizeOf(elem), fmt.Sprint(length), m.offset+length*sizeOf(elem)
 	if length < 0 {
 		limit, end = "len("+m.text+")", math.MaxInt
@@ -81,6 +82,15 @@ func (c *compiler) indexed(e *ast.IndexExpr, m memory, elem types.Type, length i
 		m.from, m.to = m.offset, end
 	}
 	m.typ = elem
+	if scalar := c.runTimeScalar(index); scalar != nil && length != 0 {
+		last := c.Int(length - 1)
+		if length < 0 {
+			c.require("%s > 0", limit)
+			last = c.Op(ir.AddInt, m.root.length, c.Int(-1))
+		}
+		m.unnamed = true
+		return c.displaced(m, integer{scalar: c.Op(ir.MaxInt, c.Op(ir.MinInt, scalar, last), c.Int(0))}, size)
+	}
 	if isInteger && !n.lane {
 		c.require("uint(%v) < uint(%s)", n, limit)
 		m.text = fmt.Sprintf("%s[%v]", m.text, n)
@@ -106,7 +116,7 @@ func (c *compiler) indexed(e *ast.IndexExpr, m memory, elem types.Type, length i
 		m.count = index
 		return m
 	default:
-		words = c.asLanes(e.Index, index).Value
+		words = c.asLanes(e, index).Value
 		if length == 16 && size == 4 && m.words == nil {
 			m.table, m.words = true, words
 			return m
@@ -122,6 +132,23 @@ func (c *compiler) indexed(e *ast.IndexExpr, m memory, elem types.Type, length i
 	}
 	m.words = words
 	return m
+}
+
+// runTimeScalar returns an index that is the same for all lanes but that the dispatcher cannot check, or else nil.
+func (c *compiler) runTimeScalar(index value) *ir.Value {
+	switch index := index.(type) {
+	case integer:
+		if !index.lane && index.scalar != nil && index.scalar.Varying {
+			return c.scalarOf(index)
+		}
+	case widened:
+		return c.runTimeScalar(index.lanes)
+	case lanes:
+		if index.Op == ir.Broadcast {
+			return c.LoadInt(index.At, 4)
+		}
+	}
+	return nil
 }
 
 // clamped keeps an index in range. Lanes past n, and those that a branch leaves out, may hold any.
@@ -140,6 +167,8 @@ func (c *compiler) clamped(index *ir.Value, m memory, length int) *ir.Value {
 // requireRoom has the dispatcher check that whole vectors fit from the first element on.
 func (c *compiler) requireRoom(e ast.Node, first integer, limit string, length int) {
 	switch {
+	case first.scalar != nil && first.scalar.Varying:
+		c.refuse(e, "the offset from the loop's index must not change in an inner loop")
 	case first.scalar != nil:
 		c.require("%v >= 0 && n <= (%s-%v)&^%d", first, limit, first, c.Lanes-1)
 	case first.constant < 0:
@@ -209,8 +238,8 @@ func (c *compiler) load(e ast.Node, m memory) value {
 		c.refuse(e, "an element at a counter can be written but not read")
 	case kind == types.Float32 || kind == types.Int32 || kind == types.Uint32:
 		return lanes{Value: c.loadWords(m)}
-	case !m.uniform():
-		c.refuse(e, "only float32, int32 and uint32 can be read at an index that differs between lanes, not %v", m.typ)
+	case !m.uniform() || m.unnamed:
+		c.refuse(e, "only float32, int32 and uint32 can be read at an index that varies, not %v", m.typ)
 	}
 	switch typ := m.typ.Underlying().(type) {
 	case *types.Pointer:
@@ -260,7 +289,7 @@ func (c *compiler) loadWords(m memory) *ir.Value {
 }
 
 func (c *compiler) store(e ast.Node, m memory, v value) {
-	if !m.lane && m.count == nil {
+	if !m.lane && m.count == nil || m.unnamed {
 		c.refuse(e, "a kernel can write only to 32-bit elements at the loop's index or at a counter")
 	}
 	if kind := kindOf(m.typ); kind != types.Float32 && kind != types.Int32 && kind != types.Uint32 {

@@ -2,7 +2,6 @@ package compile
 
 import (
 	"go/ast"
-	"go/token"
 	"slices"
 
 	"example.com/termrast/rasterizer/internal/kernel/gen/ir"
@@ -14,24 +13,12 @@ import (
 
 var reducers = []ir.Op{ir.Lesser, ir.Greater, ir.Min, ir.Max, ir.MinU, ir.MaxU, ir.And, ir.Or}
 
-// reduction is a variable whose numbers are all accumulators.
-type reduction struct {
-	at           ast.Node
-	accumulators value
-}
-
 // findReductions gives accumulators to the variables that the loop's body assigns to.
 func (c *compiler) findReductions(body *ast.BlockStmt) {
-	for node := range ast.Preorder(body) {
-		s, ok := node.(*ast.AssignStmt)
-		for i := 0; ok && s.Tok != token.DEFINE && i < len(s.Lhs); i++ {
-			cell := c.frame.cellOf[c.info.Uses[leftmost(s.Lhs[i])]]
-			if _, found := c.reductions[cell]; found || !isNumbers(c.values[cell]) {
-				continue
-			}
-			c.values[cell] = mapNumbers(c.values[cell], c.values[cell], func(first, _ *ir.Value) *ir.Value { return c.Var(first) })
-			c.reductions[cell] = reduction{s, c.values[cell]}
-		}
+	c.carried = map[int]value{}
+	for _, cell := range c.assignedCells(body) {
+		c.values[cell] = mapNumbers(c.values[cell], c.values[cell], func(first, _ *ir.Value) *ir.Value { return c.Var(first) })
+		c.carried[cell] = c.values[cell]
 	}
 }
 
@@ -69,23 +56,19 @@ func mapNumbers(a, b value, f func(a, b *ir.Value) *ir.Value) value {
 }
 
 // accumulate ends the loop's body. It returns the operation of each accumulator that changes.
-func (c *compiler) accumulate(cells []int) map[*ir.Value]ir.Op {
+func (c *compiler) accumulate(loop ast.Node, cells []int) map[*ir.Value]ir.Op {
 	ops, below := map[*ir.Value]ir.Op{}, c.belowN()
 	var updates [][2]*ir.Value
 	for _, cell := range cells {
-		r := c.reductions[cell]
-		mapNumbers(r.accumulators, c.values[cell], func(accumulator, last *ir.Value) *ir.Value {
+		mapNumbers(c.carried[cell], c.values[cell], func(accumulator, last *ir.Value) *ir.Value {
 			if last != accumulator {
-				ops[accumulator] = c.reducer(r.at, accumulator, last)
+				ops[accumulator] = c.reducer(loop, accumulator, last)
 				updates = append(updates, [2]*ir.Value{accumulator, last})
 			}
 			return last
 		})
 	}
 	for _, u := range updates {
-		if slices.ContainsFunc(updates, func(other [2]*ir.Value) bool { return other[0] != u[0] && other[1] == u[1] }) {
-			c.refuse(c.kernel, "the loop copies one running value to another, so its iterations cannot run at once")
-		}
 		c.Set(u[0], c.Op(ir.Select, below, u[1], u[0]))
 	}
 	return ops
@@ -121,7 +104,7 @@ func (c *compiler) reducer(at ast.Node, accumulator, last *ir.Value) (op ir.Op) 
 // combine sets each reduction to the result for all lanes.
 func (c *compiler) combine(cells []int, ops map[*ir.Value]ir.Op) {
 	for _, cell := range cells {
-		accumulators := c.reductions[cell].accumulators
+		accumulators := c.carried[cell]
 		c.values[cell] = mapNumbers(accumulators, accumulators, func(v, _ *ir.Value) *ir.Value {
 			op := ops[v]
 			if op == "" {

@@ -149,9 +149,11 @@ func (c *compiler) rangeLoop(s *ast.RangeStmt) {
 			c.locate(s.X)
 		}
 	} else {
-		count, ok := c.constantOf(c.eval(s.X), kindOf(typ))
+		over := c.eval(s.X)
+		count, ok := c.constantOf(over, kindOf(typ))
 		if !ok {
-			c.refuse(s.X, "an inner loop is unrolled, so it must range over a constant or an array")
+			c.innerLoop(s, over)
+			return
 		}
 		turns = count
 	}

@@ -196,8 +196,8 @@ func (c *compiler) assign(e ast.Node, at, v value) {
 	case memory:
 		c.store(e, at, v)
 	case variable:
-		if _, reduces := c.reductions[at.cell]; c.inLoop && at.cell <= c.outerCells && !reduces {
-			c.refuse(e, "the loop changes a variable from outside it, so its iterations cannot run at once")
+		if c.inLoop && at.cell <= c.outerCells && c.carried[at.cell] == nil {
+			c.refuse(e, "a loop can change a variable from outside it only by name, and only if that holds float32, int32 or uint32")
 		}
 		c.values[at.cell] = replaced(c.values[at.cell], at.path, v)
 	default:

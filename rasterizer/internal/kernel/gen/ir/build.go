@@ -177,29 +177,12 @@ func (f *Func) Jump(op Op, label string, args ...*Value) {
 	f.Emit(Value{Op: op, Name: label, Args: args})
 }
 
-// LoopWhileLess makes a loop of all code so far, which runs while the variable a is less
-// than b. What is the same in each turn is hoisted, so the loop must not write what that reads.
-func (f *Func) LoopWhileLess(a, b *Value) {
-	var body []*Value
-	f.Code = slices.DeleteFunc(f.Code, func(v *Value) bool {
-		inside := v.Varying && v.Op != Var
-		if inside {
-			body = append(body, v)
-		}
-		return inside
-	})
-	done := f.NewLabel("done")
-	f.Jump(JumpIfNotLess, done, a, b)
-	loop := f.Loop("loop")
-	f.Code = append(f.Code, body...)
-	f.Jump(JumpIfLess, loop, a, b)
-	f.Place(done)
-}
-
 // Live returns the code without the values that no effect depends on.
-func (f *Func) Live() []*Value {
+func (f *Func) Live() []*Value { return live(f.Code) }
+
+func live(code []*Value) []*Value {
 	needed := map[*Value]bool{}
-	for _, v := range slices.Backward(f.Code) {
+	for _, v := range slices.Backward(code) {
 		if needed[v] || v.Class == None {
 			needed[v] = true
 			for _, input := range v.Inputs() {
@@ -207,5 +190,5 @@ func (f *Func) Live() []*Value {
 			}
 		}
 	}
-	return slices.DeleteFunc(slices.Clone(f.Code), func(v *Value) bool { return !needed[v] })
+	return slices.DeleteFunc(slices.Clone(code), func(v *Value) bool { return !needed[v] })
 }

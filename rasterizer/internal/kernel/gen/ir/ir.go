@@ -188,6 +188,8 @@ type Value struct {
 	Name  string
 	// Varying is whether the value depends on a Var.
 	Varying bool
+	// Inner marks a Var that starts again in each turn of the loop over lanes.
+	Inner bool
 }
 
 // Inputs returns the values that v reads.

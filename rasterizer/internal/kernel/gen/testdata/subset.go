@@ -218,6 +218,32 @@ func reductions(xs, ys []float32, words []uint32, n int) (least Vec, most float3
 	return least, most, bits
 }
 
+//kernel:lanes exact
+func innerLoops(out *[3]row, list []uint32, points []Vec, count, n int) {
+	for i := range n {
+		a, b, p := out[0][i], out[1][i], Vec{}
+		for j, k := range list {
+			point := &points[k&3]
+			if k > 2 || a > point.Z+9 {
+				continue
+			}
+			a, b = b, a
+			p.X = greater(points[j].Y, p.X) + point.X
+		}
+		for j := range count - 1 {
+			point := &points[list[j]%4]
+			for range count {
+				out[2][i] += point.Y
+				b--
+			}
+			if j := list[j]; j < 4 {
+				p.Y += points[j].Z
+			}
+		}
+		out[0][i], out[1][i] = a+p.X+out[2][i], b+p.Y
+	}
+}
+
 // spills keeps more values and masks alive than any CPU has registers.
 //
 //kernel:lanes exact
