@@ -54,7 +54,7 @@ type driver struct {
 }
 
 func newDriver(options Options) *driver {
-	d := &driver{shown: &frame{status: make([]segment, 3)}} // no name and no hints
+	d := &driver{shown: &frame{status: make([]segment, 1)}} // no name yet
 	d.app = terminal.App{
 		StatusRows: 1, Format: options.Format, Colors: options.Colors, CatchSuspend: true,
 		Update: d.update, Key: d.key, Mouse: d.mouse,

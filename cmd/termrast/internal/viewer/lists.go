@@ -3,6 +3,7 @@ package viewer
 import (
 	"cmp"
 	"fmt"
+	"slices"
 	"strconv"
 
 	"example.com/termrast/internal/printable"
@@ -124,7 +125,7 @@ func (v *viewer) listMouse(m terminal.Mouse) bool {
 }
 
 func (v *viewer) listRows() []row {
-	const narrowest, noteColumns = 26, 12
+	const narrowest, noteColumns = 26, 9
 	columns, lines := panelRoom(v.screen)
 	var titles row
 	for i, kind := range listKinds() {
@@ -140,19 +141,10 @@ func (v *viewer) listRows() []row {
 	return append(rows, make([]row, max(min(len(v.list.entries)+listHeaderRows, lines)-len(rows), 0))...)
 }
 
-// listHint names the keys of the list that is open.
-func (v *viewer) listHint() segment {
-	hint := segment{rank: urgent, short: "Enter keeps", text: "Enter keeps", style: quiet}
-	if v.list.toggle != nil {
-		hint.text += "  Del hides"
-	}
-	for i, kind := range listKinds() {
-		if i != v.list.kind && kind.offered(v) {
-			hint.text += "  Tab next list"
-			break
-		}
-	}
-	return hint
+// severalLists reports whether Tab leads from the open list to another.
+func (v *viewer) severalLists() bool {
+	others := slices.Delete(listKinds(), v.list.kind, v.list.kind+1)
+	return slices.ContainsFunc(others, func(kind listKind) bool { return kind.offered(v) })
 }
 
 // named returns a name from a file, or a noun and a number if it is empty.

@@ -88,6 +88,7 @@ func (v *viewer) framePart(part int) {
 func (v *viewer) setFilter(filter parts.Filter) {
 	v.vp.SetFilter(filter)
 	v.vp.Ruler.Ends, v.beforeIsolating = 0, nil
+	v.settleSection()
 }
 
 // setHidden takes the filter that leaves out these nodes. It stays on the plate, which could otherwise follow the parts.
@@ -151,6 +152,9 @@ func (v *viewer) showAll() {
 }
 
 func (v *viewer) partStatus() (segments []segment) {
+	if v.vp.Ruler.Aiming { // measuring needs the room
+		return nil
+	}
 	part := v.selected()
 	listing := v.list.searchList != nil
 	if part != viewport.NoPart && !listing {
@@ -159,7 +163,7 @@ func (v *viewer) partStatus() (segments []segment) {
 	if filter := v.settings.Parts; len(filter.Only)+len(filter.Hide) > 0 {
 		hidden := printable.Count(v.vp.HiddenCount(), "part") + " hidden"
 		segments = append(segments, segment{rank: state, short: "U shows all", text: hidden + ": U shows all"})
-	} else if part != viewport.NoPart && !listing && !v.vp.Ruler.Aiming {
+	} else if part != viewport.NoPart && !listing {
 		segments = append(segments,
 			segment{rank: state, text: "I isolate  X hide  G ghost", style: quiet}, segment{rank: detail, text: "z zoom", style: quiet})
 	}

@@ -19,7 +19,6 @@ func (v *viewer) showPlate(plate int) {
 	v.vp.Select(viewport.NoPart, viewport.Plain)
 	v.camera.fitTo(v.vp, (*viewport.Viewport).Outline)
 	v.camera.arrive(v.vp)
-	v.settleSection()
 }
 
 func (v *viewer) nextPlate() {
@@ -42,9 +41,13 @@ func (v *viewer) plateChoices() choices {
 
 func (v *viewer) plateStatus() []segment {
 	plates, number := v.vp.File.Scene.Plates, v.vp.Plate()
+	bed := segment{rank: detail, style: quiet}
+	if v.vp.HasBed() {
+		bed.text, bed.short = "0 shows the bed", "0 bed"
+	}
 	switch {
 	case len(plates) < 2:
-		return nil
+		return []segment{bed}
 	case number == parts.AllPlates:
 		return []segment{{rank: tool, text: "all plates"}}
 	}
@@ -54,8 +57,9 @@ func (v *viewer) plateStatus() []segment {
 	}
 	return []segment{
 		{rank: tool, text: fmt.Sprintf("plate %d/%d", number, len(plates))},
-		name(detail, printable.Text(plates[number-1].Name), 10, cells.Style{}),
+		name(extra, printable.Text(plates[number-1].Name), 10, cells.Style{}),
 		{rank: state, text: size},
 		{rank: state, text: "P next", style: quiet},
+		bed,
 	}
 }

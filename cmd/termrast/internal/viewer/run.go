@@ -4,6 +4,7 @@ package viewer
 
 import (
 	"context"
+	"image/color"
 	"maps"
 	"slices"
 	"sync"
@@ -25,7 +26,16 @@ type Options struct {
 	Format   terminal.Format
 	Colors   terminal.Colors
 
+	// Caption stands in the status line, as a legend does.
+	Caption []Phrase
+
 	Watch, KeepCamera, PrintView bool
+}
+
+// Phrase is printable text in a colour, or in the terminal's own if Color is zero.
+type Phrase struct {
+	Text  string
+	Color color.NRGBA
 }
 
 // Reader reads a model, and tells progress of the share that it has read.

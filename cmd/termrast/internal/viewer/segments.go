@@ -20,11 +20,13 @@ const (
 	extra
 )
 
-// segment is a part of the status line. Short, if set, stands in when there is no room for text, and long when there is room to spare.
+// segment is a part of the status line. Short, if set, stands in when there is no room for text.
 type segment struct {
-	rank              rank
-	text, short, long string
-	style             cells.Style
+	rank        rank
+	text, short string
+	style       cells.Style
+	// right puts it at the right end of the line.
+	right bool
 	// shorten, if set, cuts the text to any width between those of short and text.
 	shorten func(text string, width int) string
 }
@@ -81,11 +83,6 @@ func fitSegments(segments []segment, width int) []string {
 			if texts[i] != "" {
 				try(i, segments[i].text, segments[i].shorten)
 			}
-		}
-	}
-	for _, i := range order {
-		if texts[i] == segments[i].text {
-			try(i, segments[i].long, nil)
 		}
 	}
 	return texts

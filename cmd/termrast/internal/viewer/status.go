@@ -12,13 +12,13 @@ import (
 	"example.com/termrast/terminal/cells"
 )
 
-// statusLabels lays out the status line, whose last two segments stand at the right.
+// statusLabels lays out the status line.
 func statusLabels(screen terminal.Screen, segments []segment) (labels []label) {
 	width := screen.Columns - 1 // some terminals scroll when the last cell is written
 	var sides [2]row
-	side := &sides[0]
 	for i, text := range fitSegments(segments, width) {
-		if i == len(segments)-2 {
+		side := &sides[0]
+		if segments[i].right {
 			side = &sides[1]
 		}
 		if text != "" {
@@ -79,6 +79,9 @@ func (v *viewer) modelStatus() []segment {
 	vp := v.vp
 	segments := slices.Concat(
 		v.measureStatus(), v.walkStatus(), v.plateStatus(), v.partStatus(), v.sectionStatus(), v.faultStatus(), v.animationStatus())
+	for _, phrase := range v.options.Caption {
+		segments = append(segments, segment{rank: tool, text: phrase.Text, style: ink(phrase.Color)})
+	}
 	if vp.Settings.Grid {
 		grid := vp.Grid()
 		step := "grid " + v.withUnit(number(grid.Step))
@@ -97,7 +100,7 @@ func (v *viewer) modelStatus() []segment {
 		}
 	}
 	if vp.Sparse() {
-		segments = append(segments, segment{rank: state, text: "sparser than the mesh", short: "sparse", long: "sparser than the mesh: zoom in"})
+		segments = append(segments, segment{rank: state, text: "sparser than the mesh", short: "sparse"})
 	}
 	if warnings := vp.Warnings; len(warnings) > 0 && v.failure == nil {
 		text := "warning: " + v.cause(warnings[0])
@@ -109,36 +112,41 @@ func (v *viewer) modelStatus() []segment {
 	return append(segments, segment{rank: extra, text: contents(vp.Model.Pose), style: quiet})
 }
 
-// hints returns the two segments at the right: the keys most likely to be wanted, and the way to the rest.
+// hints returns the segments at the right: the keys most likely to be wanted, and the way to the rest.
 func (v *viewer) hints() []segment {
-	keys, last := segment{}, "? help"
+	hint := func(r rank, text string) segment { return segment{rank: r, text: text, style: quiet, right: true} }
+	switch {
+	case v.help.open && v.help.pages > 1:
+		page := fmt.Sprintf("%d/%d", v.help.page+1, v.help.pages)
+		turn := segment{rank: urgent, text: "page " + page + "  Space turns it", short: page + " Space", style: bold, right: true}
+		return []segment{turn, hint(identity, "? close")}
+	case v.help.open:
+		return []segment{hint(identity, "? close")}
+	case v.list.searchList != nil:
+		hints := []segment{hint(urgent, "Enter keeps"), hint(identity, "Esc cancels")}
+		if v.list.toggle != nil {
+			hints = append(hints, hint(state, "Del hides"))
+		}
+		if v.severalLists() {
+			hints = append(hints, hint(state, "Tab next list"))
+		}
+		return hints
+	case v.vp == nil:
+	case v.camera.walking || v.vp.Ruler.Aiming || v.selected() != viewport.NoPart: // their own keys matter more
+		return []segment{hint(identity, "? help")}
+	}
 	wire := "w wire"
 	if v.settings.Mode == rasterizer.Wire {
 		wire = "w fill"
 	}
-	switch {
-	case v.help.open && v.help.pages > 1:
-		page := fmt.Sprintf("%d/%d", v.help.page+1, v.help.pages)
-		keys, last = segment{rank: urgent, text: "page " + page + "  Space turns it", short: page + " Space", style: bold}, "? close"
-	case v.help.open:
-		last = "? close"
-	case v.list.searchList != nil:
-		keys, last = v.listHint(), "Esc cancels"
-	default:
-		keys = segment{rank: state, short: wire, text: wire, style: quiet}
-		if v.vp != nil && v.vp.Parts.Several() {
-			keys.text += "  Tab parts"
-		}
-		keys.long = "arrows turn  " + keys.text + "  q quit"
-		if len(v.paths) > 1 {
-			keys.text += "  n next"
-			keys.long = keys.text + "  p previous"
-		}
-		if v.vp != nil && (v.camera.walking || v.vp.Ruler.Aiming || v.selected() != viewport.NoPart) { // other keys matter more
-			keys = segment{rank: extra, text: wire, style: quiet}
-		}
+	hints := []segment{hint(extra, "arrows turn"), hint(identity, wire)}
+	if v.vp != nil && v.vp.Parts.Several() {
+		hints = append(hints, hint(detail, "Tab parts"))
 	}
-	return []segment{keys, {rank: identity, text: last, style: quiet}}
+	if len(v.paths) > 1 {
+		hints = append(hints, hint(detail, "n next"))
+	}
+	return append(hints, hint(extra, "q quit"), hint(identity, "? help"))
 }
 
 // cause returns a message without the file's name, which the status line has already.

@@ -17,6 +17,9 @@ var (
 )
 
 func ink(c color.NRGBA) cells.Style {
+	if c == (color.NRGBA{}) {
+		return cells.Style{}
+	}
 	return cells.Style{Foreground: cells.RGB(c.R, c.G, c.B), Attributes: cells.Bold}
 }
 

@@ -53,7 +53,7 @@ func (vp *Viewport) Refine(dst *framebuffer.Buffer, q Quality) (Quality, bool) {
 // drawn, if Interrupted stopped it. A steady frame allocates nothing.
 func (vp *Viewport) Draw(dst *framebuffer.Buffer, q Quality) bool {
 	set, sampling := &vp.Settings, vp.sampling(dst, q)
-	return vp.renderer.Draw(dst, vp.Model, vp.Camera, rasterizer.Options{
+	options := rasterizer.Options{
 		Mode:          set.Mode,
 		Shading:       set.Shading,
 		Cull:          set.Cull,
@@ -69,7 +69,8 @@ func (vp *Viewport) Draw(dst *framebuffer.Buffer, q Quality) bool {
 		Section:       vp.Plane(),
 		Lines:         vp.overlays(dst),
 		Interrupted:   vp.Interrupted,
-	})
+	}
+	return vp.renderer.Draw(dst, vp.Model, vp.Camera, options) && vp.drawHighlight(dst, options)
 }
 
 // Sparse reports whether the last picture showed a sparser network of wires than the mesh has.
@@ -83,9 +84,6 @@ func (vp *Viewport) overlays(dst *framebuffer.Buffer) []rasterizer.Line {
 	drawBed(&o, vp.bed())
 	if vp.Settings.Faults {
 		vp.drawFaults(&o)
-	}
-	if vp.selection.emphasis == Highlight {
-		vp.drawSelection(&o)
 	}
 	if vp.Settings.Axes {
 		drawAxes(&o)

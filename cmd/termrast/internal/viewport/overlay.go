@@ -49,15 +49,3 @@ func (o *overlay) strokes(at Point, size float64, c color.NRGBA, figure ...[4]fl
 		o.lines = append(o.lines, rasterizer.Line{From: from, To: to, Color: c, Width: o.bold(), Hidden: 1})
 	}
 }
-
-// box draws the edges of a box, which show through the model.
-func (o *overlay) box(box geom.Box, c color.NRGBA) {
-	corners := box.Corners()
-	for i, from := range corners {
-		for _, bit := range [...]int{1, 2, 4} {
-			if i&bit == 0 {
-				o.lines = append(o.lines, rasterizer.Line{From: from, To: corners[i|bit], Color: c, Width: o.thin, Hidden: 0.8})
-			}
-		}
-	}
-}

@@ -61,7 +61,7 @@ func (vp *Viewport) Distance(ray geom.Ray) (float64, bool) {
 // solidPose returns the pose without its ghosted parts, which a pick passes through.
 func (vp *Viewport) solidPose() *scene.Pose {
 	if vp.selection.emphasis == Ghost {
-		return vp.PartPose(vp.selection.part)
+		return vp.selectionAlone().Pose
 	}
 	return vp.Model.Pose
 }

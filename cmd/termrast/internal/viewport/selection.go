@@ -2,10 +2,8 @@ package viewport
 
 import (
 	"image/color"
-	"slices"
 
-	"example.com/termrast/cmd/termrast/internal/parts"
-	"example.com/termrast/geom"
+	"example.com/termrast/framebuffer"
 	"example.com/termrast/rasterizer"
 	"example.com/termrast/scene"
 )
@@ -19,74 +17,17 @@ type Emphasis uint8
 // The emphases.
 const (
 	Plain     Emphasis = iota // not at all
-	Highlight                 // by its colour, and a box that shows through the rest
+	Highlight                 // by its colour, which also shows through the rest
 	Ghost                     // by the rest being translucent
 )
 
 // HighlightColor is the colour of a highlighted part.
 var HighlightColor = color.NRGBA{255, 140, 20, 255}
 
-// selection is the selected part, and its box as of a version of the pose.
+// selection is the selected part.
 type selection struct {
 	part     int
 	emphasis Emphasis
-	box      geom.Box
-	version  uint64
-}
-
-// Plate returns the number of the plate that is shown, from 1, or [parts.AllPlates].
-func (vp *Viewport) Plate() int { return vp.plate }
-
-// choosePlate returns the plate that the settings name, or else the first on which anything shows.
-func (vp *Viewport) choosePlate() int {
-	plates := vp.File.Scene.Plates
-	switch {
-	case len(plates) == 0:
-		return parts.AllPlates
-	case vp.Settings.Parts.Plate != 0:
-		return min(vp.Settings.Parts.Plate, len(plates))
-	}
-	hidden := vp.Parts.Hidden(vp.Settings.Parts)
-	shows := func(top int) bool {
-		return slices.ContainsFunc(vp.Parts.Subtree(top), func(part int) bool { return vp.Parts.Draws(part) && !hidden[part] })
-	}
-	if first := slices.IndexFunc(plates, func(plate scene.Plate) bool { return slices.ContainsFunc(plate.Nodes, shows) }); first >= 0 {
-		return first + 1
-	}
-	return parts.AllPlates
-}
-
-// Hidden returns the nodes that the settings leave out.
-func (vp *Viewport) Hidden() parts.Hidden {
-	filter := vp.Settings.Parts
-	filter.Plate = vp.Plate()
-	return vp.Parts.Hidden(filter)
-}
-
-// SetFilter changes which parts are drawn, framed and measured.
-func (vp *Viewport) SetFilter(filter parts.Filter) {
-	vp.Settings.Parts = filter
-	vp.plate = vp.choosePlate()
-	hidden := vp.Hidden()
-	hidden.Apply(vp.Model.Pose)
-	hidden.Apply(vp.extents.pose)
-	vp.extents = newExtents(vp.extents.pose)
-}
-
-// Shows reports whether anything of a part, or of those below it, is drawn.
-func (vp *Viewport) Shows(part int) bool {
-	return slices.ContainsFunc(vp.Parts.Subtree(part), func(n int) bool { return vp.Parts.Draws(n) && !vp.Model.Pose.Hidden(n) })
-}
-
-// HiddenCount returns how many parts of the plate have meshes that the filter leaves out.
-func (vp *Viewport) HiddenCount() (count int) {
-	offPlate := vp.Parts.Hidden(parts.Filter{Plate: vp.plate})
-	for _, part := range vp.Parts.Order {
-		if vp.Parts.Draws(part) && vp.Model.Pose.Hidden(part) && !offPlate[part] {
-			count++
-		}
-	}
-	return count
 }
 
 // Selected returns the selected part, or NoPart, and how it stands out.
@@ -98,7 +39,7 @@ func (vp *Viewport) Select(part int, emphasis Emphasis) {
 	if part == NoPart {
 		emphasis = Plain
 	}
-	vp.selection = selection{part: part, emphasis: emphasis}
+	vp.selection = selection{part, emphasis}
 	pose.SetColor(scene.Root, color.NRGBA{})
 	switch emphasis {
 	case Highlight:
@@ -112,34 +53,64 @@ func (vp *Viewport) Select(part int, emphasis Emphasis) {
 // PartPose returns a copy of the pose that shows only a part and those below it, hidden ones too if all are.
 func (vp *Viewport) PartPose(part int) *scene.Pose {
 	pose := vp.Model.Pose.Clone()
-	shows := vp.Shows(part)
-	hidden := make(parts.Hidden, len(pose.Scene.Nodes))
-	for _, n := range vp.Parts.Order {
-		hidden[n] = !vp.Parts.Contains(part, n) || shows && pose.Hidden(n)
-	}
-	hidden.Apply(pose)
+	vp.showOnly(part, pose)
 	return pose
 }
 
-func (vp *Viewport) drawSelection(o *overlay) {
-	selected := &vp.selection
-	if version := vp.Model.Pose.Version; selected.version != version {
-		selected.box, selected.version = vp.PartPose(selected.part).Bounds(), version
+func (vp *Viewport) showOnly(part int, pose *scene.Pose) {
+	shows := vp.Shows(part)
+	pose.SetHidden(scene.Root, true)
+	pose.SetHidden(part, false)
+	for _, n := range vp.Parts.Subtree(part) {
+		if hidden := shows && vp.Model.Pose.Hidden(n); pose.Hidden(n) != hidden {
+			pose.SetHidden(n, hidden)
+		}
 	}
-	o.box(selected.box, HighlightColor)
 }
 
-// bed returns the outline of the bed of the plate that is shown, if there is one.
-func (vp *Viewport) bed() []geom.Vec3 {
-	if plate := vp.Plate(); plate > 0 {
-		return vp.File.Scene.Plates[plate-1].Bed
-	}
-	return nil
+// xray is a second model that shows only the selected part, to draw over the first.
+type xray struct {
+	model    *rasterizer.Model
+	renderer rasterizer.Renderer
+	// version is that of the first model's pose when this one last followed it.
+	version uint64
 }
 
-func drawBed(o *overlay, corners []geom.Vec3) {
-	for i, from := range corners {
-		to := corners[(i+1)%len(corners)]
-		o.lines = append(o.lines, rasterizer.Line{From: from, To: to, Color: color.NRGBA{128, 131, 139, 255}, Width: o.bold()})
+// selectionAlone returns the model of the selected part, in a translucent highlight.
+func (vp *Viewport) selectionAlone() *rasterizer.Model {
+	x, pose := &vp.xray, vp.Model.Pose
+	switch {
+	case x.model == nil || x.model.Pose.Scene != pose.Scene:
+		x.model = vp.Model.WithPose(pose.Clone())
+		x.model.Pose.SetColor(scene.Root, color.NRGBA{HighlightColor.R, HighlightColor.G, HighlightColor.B, 110})
+	case x.version == pose.Version:
+		return x.model
 	}
+	x.version = pose.Version
+	x.model.Pose.Set(vp.Moment().Clip, vp.Moment().Time)
+	vp.showOnly(vp.selection.part, x.model.Pose)
+	return x.model
+}
+
+// drawHighlight draws the selected part over a picture that was drawn with these options, so that it shows wherever it lies.
+func (vp *Viewport) drawHighlight(dst *framebuffer.Buffer, options rasterizer.Options) bool {
+	if vp.selection.emphasis != Highlight {
+		return true
+	}
+	model := vp.selectionAlone()
+	// A part of only a pixel or two gets a frame about it.
+	const leastPixels = 4
+	o := newOverlay(nil, vp.Camera, dst)
+	box, least := model.Pose.Bounds(), max(leastPixels/o.height, 0.02)
+	x, y, ahead := vp.Camera.Project(box.Center(), o.aspect)
+	right, _, _ := vp.Camera.Basis()
+	edge, _, _ := vp.Camera.Project(box.Center().Add(right.Scale(box.Size().Len())), o.aspect)
+	if ahead && (edge-x)*o.aspect < least {
+		o.strokes(o.pixelCenter(Point{x, y}), least/2, HighlightColor,
+			[4]float64{-1, -1, 1, -1}, [4]float64{1, -1, 1, 1}, [4]float64{1, 1, -1, 1}, [4]float64{-1, 1, -1, -1})
+	}
+	return vp.xray.renderer.Draw(dst, model, vp.Camera, rasterizer.Options{
+		Over: true, Mode: options.Mode, Cull: options.Cull, Samples: options.Samples, Section: options.Section,
+		Draft: options.Draft, Ink: HighlightColor, Lines: o.lines, Interrupted: options.Interrupted,
+	})
 }

@@ -44,6 +44,7 @@ type Viewport struct {
 	// still is the pose without a time: the stored one, unless that shows nothing.
 	still     Moment
 	selection selection
+	xray      xray
 	extents   *extents
 	renderer  rasterizer.Renderer
 	lines     []rasterizer.Line
