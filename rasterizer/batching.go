@@ -127,20 +127,21 @@ func (t *tile) shadeLayer(layer *kernel.Layer, of pass) {
 
 // shadeBlocks colours the samples of one queue, a batch at a time.
 func (t *tile) shadeBlocks(queue int, blocks []kernel.BlockRef, layer *kernel.Layer, of pass) {
-	q, b, colors := &t.queues, &t.batch, &t.color
-	if of == blendPass {
-		colors = &t.lists.shaded
-	}
+	q, b := &t.queues, &t.batch
 	for len(blocks) > 0 {
 		batch := blocks[:min(len(blocks), kernel.MaxBlocks)]
 		blocks = blocks[len(batch):]
 		n := len(batch) * kernel.Lanes
-		kernel.LoadBlocks(&b.blocks, batch, layer, colors)
+		kernel.LoadBlocks(&b.blocks, batch, layer, &t.color)
 		if q.mixed() {
 			q.keepOnly(queue, b.blocks.ID[:n])
 		}
 		t.shadeBatch(&q.queues[queue].key, len(batch), of)
-		kernel.StoreBlocks(&b.blocks, batch, colors)
+		if of == blendPass && !t.lists.sorted {
+			t.keepFragments(layer, batch)
+		} else {
+			kernel.StoreBlocks(&b.blocks, batch, &t.color)
+		}
 		if of == maskPass {
 			t.keepDepths(t.target.Opaque.Depth[:], layer, batch)
 		} else if of == blendPass && t.needsDepths() {

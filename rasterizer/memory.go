@@ -3,8 +3,6 @@ package rasterizer
 import (
 	"slices"
 	"unsafe"
-
-	"example.com/termrast/rasterizer/internal/kernel"
 )
 
 // shareCapacity gives each worker as much room as any has needed. Which worker draws
@@ -33,7 +31,7 @@ func (t *tile) growLike(other *tile) {
 		lazily(&t.target.Layers)
 	}
 	if other.lists != nil {
-		lazily(&t.lists).reserve(min(len(other.lists.layers), kernel.MaxLayers))
+		growLike(&lazily(&t.lists).links, other.lists.links)
 	}
 	if other.wires != nil {
 		lazily(&t.wires)

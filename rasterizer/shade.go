@@ -97,7 +97,7 @@ func (t *tile) shadeSurface(key *batchKey, need *attributeSet, of pass, n int) {
 		kernel.AddEmission(&b.colors, b.sample(need.maps.emissive, n), &m.emissive, n)
 	}
 	if of == blendPass {
-		kernel.WriteFragments(&b.blocks, &b.colors, n)
+		t.blend(n)
 	} else {
 		kernel.WriteOpaque(&b.blocks, &b.colors, n)
 	}

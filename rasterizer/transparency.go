@@ -3,7 +3,8 @@ package rasterizer
 // Surfaces that have an alpha go through the same raster loop, which sorts them into layers at each sample (a
 // k-buffer), so that crossing surfaces come out right. Every few layers are shaded, nearest first, and emptied.
 // A mask's samples that pass the alpha test join the opaque layer. Blended ones join their sample's list of
-// fragments, which hides what lies behind once it is opaque. Either way, occlusion culling then drops most of the rest.
+// fragments (blending.go), which hides what lies behind once it is opaque.
+// Either way, occlusion culling then drops most of the rest.
 
 import (
 	"math"
@@ -12,57 +13,52 @@ import (
 	"example.com/termrast/rasterizer/internal/kernel"
 )
 
+// enoughLayers returns how many layers are filled before they are shaded. Blending waits longer at first, since a
+// tile that has no more needs no lists, and longest for surfaces with no texture, which seldom become opaque.
+func (t *tile) enoughLayers(in *instance) int32 {
+	switch {
+	case in.pass == maskPass || !t.lists.sorted:
+		return 4
+	case in.mesh.material.maps.base != nil:
+		return 6
+	}
+	return mostLayers
+}
+
 const (
-	// enoughLayers is how many are filled before they are shaded.
-	enoughLayers = 4
+	mostLayers = 20
 	// layerStep is the most triangles that are staged at once. With those that are
 	// pending, and the layers in use, they cannot exceed kernel.MaxLayers.
-	layerStep = (kernel.MaxLayers - enoughLayers) / 2
-	spans     = kernel.TileSamples / kernel.SpanSamples
+	layerStep = (kernel.MaxLayers - mostLayers) / 2
 )
-
-// fragmentLists is a tile's memory for blending. Between tiles, all of it but depths is zero.
-type fragmentLists struct {
-	// shaded holds the colours of the layer that is being shaded.
-	shaded    kernel.ColorBuffer
-	insertion kernel.Insertion
-	sum       kernel.Colors
-	// depths holds those of the nearest surfaces that are nearly opaque. The opaque layer's say where the lists end.
-	depths [kernel.TileSamples]float32
-	// layers holds the lists, and lengths the longest in each span.
-	layers  []*[spans]kernel.Fragments
-	lengths [spans]int
-}
-
-// at returns fragment k of a span. The shift keeps a span's from competing for one cache set.
-func (l *fragmentLists) at(span, k int) *kernel.Fragments { return &l.layers[k][(span+k)%spans] }
-
-func (l *fragmentLists) reserve(layers int) {
-	for len(l.layers) < layers {
-		l.layers = append(l.layers, new([spans]kernel.Fragments))
-	}
-}
 
 // drawTransparent draws the surfaces that have an alpha.
 func (t *tile) drawTransparent() {
 	if t.passes&maskPass != 0 {
-		t.drawLayers(maskPass)
+		t.fillPass(maskPass)
+		t.shadeLayers(maskPass)
 	}
 	if t.passes&blendPass == 0 {
 		return
 	}
 	lists, depths := lazily(&t.lists), t.target.Opaque.Depth[:t.size()]
 	copy(lists.depths[:], depths)
-	t.drawLayers(blendPass)
-	t.composite()
+	lists.sorted = true
+	t.fillPass(blendPass)
+	if lists.sorted {
+		t.blendLayers()
+	} else {
+		t.shadeLayers(blendPass)
+		t.composite()
+	}
 	copy(depths, lists.depths[:])
 }
 
-func (t *tile) drawLayers(of pass) {
+func (t *tile) fillPass(of pass) {
 	lazily(&t.target.Layers)
 	t.beginFill(kernel.FillLayers)
 	t.traverse(of, sampled, (*tile).fillLayers)
-	t.shadeLayers(of)
+	t.flush()
 }
 
 // fillLayers rasterizes a cluster a few triangles at a time, and shades the layers whenever there are enough.
@@ -73,7 +69,7 @@ func (t *tile) fillLayers(v *clusterRef) {
 		if t.pending.count >= layerStep || v.bounds.area() > manySamples {
 			t.flush()
 		}
-		if t.target.Used >= enoughLayers {
+		if t.target.Used >= t.enoughLayers(v.instance) {
 			t.shadeLayers(v.instance.pass)
 		}
 	}
@@ -81,6 +77,9 @@ func (t *tile) fillLayers(v *clusterRef) {
 
 // shadeLayers shades the layers, nearest first, and empties them.
 func (t *tile) shadeLayers(of pass) {
+	if of == blendPass {
+		t.lists.sorted = false
+	}
 	t.flush()
 	t.setupAttributes()
 	for i := range t.target.Used {
@@ -89,51 +88,19 @@ func (t *tile) shadeLayers(of pass) {
 			kernel.DepthTest(layer, &t.target.Opaque, t.size())
 		}
 		t.shadeLayer(layer, of)
-		if of == blendPass {
-			t.insertLayer(layer)
-		}
 		t.clearLayer(layer)
 	}
 	t.target.Used = 0
 	t.beginFill(kernel.FillLayers)
 }
 
-// insertLayer sorts a layer that has been shaded into the lists.
-func (t *tile) insertLayer(layer *kernel.Layer) {
-	const n = kernel.SpanSamples
-	l, none := t.lists, &noFragments.Color
-	for span, first := 0, 0; first < t.size(); span, first = span+1, first+n {
-		if *(*[n]uint32)(l.shaded[first:]) == *none {
-			continue
-		}
-		kernel.BeginInsertion(&l.insertion, layer.Depth[first:], l.shaded[first:], n)
-		length := l.lengths[span] + 1
-		l.reserve(length)
-		for k := range length {
-			kernel.InsertFragments(l.at(span, k), &l.insertion, t.target.Opaque.Depth[first:], n)
-		}
-		t.spend(4 * length)
-		for length > 0 && l.at(span, length-1).Color == *none {
-			length--
-		}
-		l.lengths[span] = length
-	}
-}
-
-var noFragments kernel.Fragments
-
-// composite puts the lists over the tile's colours, and empties them.
-func (t *tile) composite() {
-	l := t.lists
-	for span, length := range &l.lengths {
-		if length == 0 {
-			continue
-		}
-		for k := range length {
-			kernel.CompositeUnder(&l.sum, l.at(span, k), kernel.SpanSamples)
-		}
-		kernel.CompositeOver(t.color[span*kernel.SpanSamples:], &l.sum, kernel.SpanSamples)
-		l.lengths[span] = 0
+// blendLayers shades the layers, farthest first, straight over the tile's colours, and empties them.
+func (t *tile) blendLayers() {
+	t.setupAttributes()
+	for ; t.target.Used > 0; t.target.Used-- {
+		layer := &t.target.Layers[t.target.Used-1]
+		t.shadeLayer(layer, blendPass)
+		t.clearLayer(layer)
 	}
 }
 

@@ -72,7 +72,7 @@ func interpolateAVX512(out *[Lanes]Row, records []Planes, blocks *Blocks, planes
 //go:noescape
 func interpolateAVX2(out *[Lanes]Row, records []Planes, blocks *Blocks, planes, n int)
 
-// WriteFragments packs the colours of the first n samples as Fragments.Color.
+// WriteFragments packs the colours of the first n samples as fragments.
 func WriteFragments(b *Blocks, c *Colors, n int) {
 	if Using >= AVX512 && n <= 256 {
 		writeFragmentsAVX512(b, c, n)
@@ -91,82 +91,24 @@ func writeFragmentsAVX512(b *Blocks, c *Colors, n int)
 //go:noescape
 func writeFragmentsAVX2(b *Blocks, c *Colors, n int)
 
-// BeginInsertion takes the first n fragments to insert, and clears their colours.
-func BeginInsertion(s *Insertion, depths []float32, colors []uint32, n int) {
-	if Using >= AVX512 && n <= len(depths)&^15 && n <= len(colors)&^15 && n <= 64 {
-		beginInsertionAVX512(s, depths, colors, n)
+// BlendOver blends the colours of the first n samples over what they show, in linear light.
+func BlendOver(b *Blocks, c *Colors, n int) {
+	if Using >= AVX512 && n <= 256 {
+		blendOverAVX512(b, c, n)
 		return
 	}
-	if Using >= AVX2 && n <= len(depths)&^7 && n <= len(colors)&^7 && n <= 64 {
-		beginInsertionAVX2(s, depths, colors, n)
+	if Using >= AVX2 && n <= 256 {
+		blendOverAVX2(b, c, n)
 		return
 	}
-	beginInsertion(s, depths, colors, n)
+	blendOver(b, c, n)
 }
 
 //go:noescape
-func beginInsertionAVX512(s *Insertion, depths []float32, colors []uint32, n int)
+func blendOverAVX512(b *Blocks, c *Colors, n int)
 
 //go:noescape
-func beginInsertionAVX2(s *Insertion, depths []float32, colors []uint32, n int)
-
-// InsertFragments is one step of an insertion sort: held keeps the nearer fragment, and the other is carried on.
-// Where the list becomes opaque, it drops all behind that, and moves the limit of what can show up to it.
-func InsertFragments(held *Fragments, s *Insertion, limit []float32, n int) {
-	if Using >= AVX512 && n <= 64 && n <= len(limit)&^15 {
-		insertFragmentsAVX512(held, s, limit, n)
-		return
-	}
-	if Using >= AVX2 && n <= 64 && n <= len(limit)&^7 {
-		insertFragmentsAVX2(held, s, limit, n)
-		return
-	}
-	insertFragments(held, s, limit, n)
-}
-
-//go:noescape
-func insertFragmentsAVX512(held *Fragments, s *Insertion, limit []float32, n int)
-
-//go:noescape
-func insertFragmentsAVX2(held *Fragments, s *Insertion, limit []float32, n int)
-
-// CompositeUnder adds fragments behind the first n premultiplied colours, and clears them.
-func CompositeUnder(c *Colors, behind *Fragments, n int) {
-	if Using >= AVX512 && n <= 64 && n <= 256 {
-		compositeUnderAVX512(c, behind, n)
-		return
-	}
-	if Using >= AVX2 && n <= 64 && n <= 256 {
-		compositeUnderAVX2(c, behind, n)
-		return
-	}
-	compositeUnder(c, behind, n)
-}
-
-//go:noescape
-func compositeUnderAVX512(c *Colors, behind *Fragments, n int)
-
-//go:noescape
-func compositeUnderAVX2(c *Colors, behind *Fragments, n int)
-
-// CompositeOver puts the first n premultiplied colours over what samples show, in linear light, and clears them.
-func CompositeOver(samples []uint32, c *Colors, n int) {
-	if Using >= AVX512 && n <= len(samples)&^15 && n <= 256 {
-		compositeOverAVX512(samples, c, n)
-		return
-	}
-	if Using >= AVX2 && n <= len(samples)&^7 && n <= 256 {
-		compositeOverAVX2(samples, c, n)
-		return
-	}
-	compositeOver(samples, c, n)
-}
-
-//go:noescape
-func compositeOverAVX512(samples []uint32, c *Colors, n int)
-
-//go:noescape
-func compositeOverAVX2(samples []uint32, c *Colors, n int)
+func blendOverAVX2(b *Blocks, c *Colors, n int)
 
 // TextureFootprint sets the third attribute from the U and V at the corners in the first
 // two. Times w³, it gives the area of texture that a sample needs: the area

@@ -54,7 +54,7 @@ func Interpolate(out *[Lanes]Row, records []Planes, blocks *Blocks, planes, n in
 //go:noescape
 func interpolateNEON(out *[Lanes]Row, records []Planes, blocks *Blocks, planes, n int)
 
-// WriteFragments packs the colours of the first n samples as Fragments.Color.
+// WriteFragments packs the colours of the first n samples as fragments.
 func WriteFragments(b *Blocks, c *Colors, n int) {
 	if Using >= NEON && n <= 256 {
 		writeFragmentsNEON(b, c, n)
@@ -66,54 +66,17 @@ func WriteFragments(b *Blocks, c *Colors, n int) {
 //go:noescape
 func writeFragmentsNEON(b *Blocks, c *Colors, n int)
 
-// BeginInsertion takes the first n fragments to insert, and clears their colours.
-func BeginInsertion(s *Insertion, depths []float32, colors []uint32, n int) {
-	if Using >= NEON && n <= len(depths)&^3 && n <= len(colors)&^3 && n <= 64 {
-		beginInsertionNEON(s, depths, colors, n)
+// BlendOver blends the colours of the first n samples over what they show, in linear light.
+func BlendOver(b *Blocks, c *Colors, n int) {
+	if Using >= NEON && n <= 256 {
+		blendOverNEON(b, c, n)
 		return
 	}
-	beginInsertion(s, depths, colors, n)
+	blendOver(b, c, n)
 }
 
 //go:noescape
-func beginInsertionNEON(s *Insertion, depths []float32, colors []uint32, n int)
-
-// InsertFragments is one step of an insertion sort: held keeps the nearer fragment, and the other is carried on.
-// Where the list becomes opaque, it drops all behind that, and moves the limit of what can show up to it.
-func InsertFragments(held *Fragments, s *Insertion, limit []float32, n int) {
-	if Using >= NEON && n <= 64 && n <= len(limit)&^3 {
-		insertFragmentsNEON(held, s, limit, n)
-		return
-	}
-	insertFragments(held, s, limit, n)
-}
-
-//go:noescape
-func insertFragmentsNEON(held *Fragments, s *Insertion, limit []float32, n int)
-
-// CompositeUnder adds fragments behind the first n premultiplied colours, and clears them.
-func CompositeUnder(c *Colors, behind *Fragments, n int) {
-	if Using >= NEON && n <= 64 && n <= 256 {
-		compositeUnderNEON(c, behind, n)
-		return
-	}
-	compositeUnder(c, behind, n)
-}
-
-//go:noescape
-func compositeUnderNEON(c *Colors, behind *Fragments, n int)
-
-// CompositeOver puts the first n premultiplied colours over what samples show, in linear light, and clears them.
-func CompositeOver(samples []uint32, c *Colors, n int) {
-	if Using >= NEON && n <= len(samples)&^3 && n <= 256 {
-		compositeOverNEON(samples, c, n)
-		return
-	}
-	compositeOver(samples, c, n)
-}
-
-//go:noescape
-func compositeOverNEON(samples []uint32, c *Colors, n int)
+func blendOverNEON(b *Blocks, c *Colors, n int)
 
 // TextureFootprint sets the third attribute from the U and V at the corners in the first
 // two. Times w³, it gives the area of texture that a sample needs: the area

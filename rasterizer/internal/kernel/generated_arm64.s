@@ -421,6 +421,13 @@ pairs3:
 	WORD $0x4ebfc400 // fminnm v0.4s, v0.4s, v31.4s
 	WORD $0x6e35e422 // fcmge v2.4s, v1.4s, v21.4s
 	WORD $0x6e35e403 // fcmge v3.4s, v0.4s, v21.4s
+	WORD $0x3cf96b04 // ldr q4, [x24, x25]
+	ADD R25<<0, R24, R1
+	FMOVQ 16(R1), F5
+	WORD $0x6ebe8c84 // cmeq v4.4s, v4.4s, v30.4s
+	WORD $0x6ebe8ca5 // cmeq v5.4s, v5.4s, v30.4s
+	WORD $0x4e641c42 // bic v2.16b, v2.16b, v4.16b
+	WORD $0x4e651c63 // bic v3.16b, v3.16b, v5.16b
 	WORD $0x3cf96ae4 // ldr q4, [x23, x25]
 	FMOVQ 16(R0), F5
 	FMOVQ 1024(R0), F6
@@ -553,17 +560,8 @@ pairs3:
 	WORD $0x4ea11ca1 // orr v1.16b, v5.16b, v1.16b
 	WORD $0x4e201c40 // and v0.16b, v2.16b, v0.16b
 	WORD $0x4e211c61 // and v1.16b, v3.16b, v1.16b
-	WORD $0x3cf96b02 // ldr q2, [x24, x25]
-	ADD R25<<0, R24, R0
-	FMOVQ 16(R0), F3
-	WORD $0x6ebe8c42 // cmeq v2.4s, v2.4s, v30.4s
-	WORD $0x6ebe8c63 // cmeq v3.4s, v3.4s, v30.4s
-	FMOVQ 1024(R0), F4
-	FMOVQ 1040(R0), F5
-	WORD $0x6e601c82 // bsl v2.16b, v4.16b, v0.16b
-	WORD $0x6e611ca3 // bsl v3.16b, v5.16b, v1.16b
-	FMOVQ F2, 1024(R0)
-	FMOVQ F3, 1040(R0)
+	FMOVQ F0, 1024(R1)
+	FMOVQ F1, 1040(R1)
 	ADD $32, R25, R25
 	CMP R22, R25
 	BLT pairs3
@@ -576,6 +574,9 @@ last2:
 	WORD $0x6e7e1c01 // bsl v1.16b, v0.16b, v30.16b
 	WORD $0x4ebfc420 // fminnm v0.4s, v1.4s, v31.4s
 	WORD $0x6e35e401 // fcmge v1.4s, v0.4s, v21.4s
+	WORD $0x3cf96b02 // ldr q2, [x24, x25]
+	WORD $0x6ebe8c42 // cmeq v2.4s, v2.4s, v30.4s
+	WORD $0x4e621c21 // bic v1.16b, v1.16b, v2.16b
 	WORD $0x3cf96ae2 // ldr q2, [x23, x25]
 	FMOVQ 1024(R0), F3
 	FMOVQ 2048(R0), F4
@@ -642,383 +643,17 @@ last2:
 	WORD $0x4f385400 // shl v0.4s, v0.4s, #24
 	WORD $0x4ea01c40 // orr v0.16b, v2.16b, v0.16b
 	WORD $0x4e201c20 // and v0.16b, v1.16b, v0.16b
-	WORD $0x3cf96b01 // ldr q1, [x24, x25]
-	WORD $0x6ebe8c21 // cmeq v1.4s, v1.4s, v30.4s
 	ADD R25<<0, R24, R0
-	FMOVQ 1024(R0), F2
-	WORD $0x6e601c41 // bsl v1.16b, v2.16b, v0.16b
-	FMOVQ F1, 1024(R0)
+	FMOVQ F0, 1024(R0)
 done1:
 	RET
 
-TEXT ·beginInsertionNEON(SB), 0, $0-64
-	MOVD $constants<>(SB), R26
-	FMOVQ 16(R26), F31
-	FMOVQ 32(R26), F30
-	MOVD s+0(FP), R23
-	MOVD depths_base+8(FP), R22
-	MOVD colors_base+32(FP), R24
-	MOVD n+56(FP), R0
-	LSL $2, R0, R20
-	MOVD $0, R25
-	ADD $-16, R20, R21
-	CMP R21, R25
-	BGE last2
-pairs3:
-	WORD $0x3cf96ac0 // ldr q0, [x22, x25]
-	ADD R25<<0, R22, R0
-	FMOVQ 16(R0), F1
-	WORD $0x3cf96b02 // ldr q2, [x24, x25]
-	ADD R25<<0, R24, R0
-	FMOVQ 16(R0), F3
-	WORD $0x6ebf8c44 // cmeq v4.4s, v2.4s, v31.4s
-	WORD $0x6ebf8c65 // cmeq v5.4s, v3.4s, v31.4s
-	WORD $0x4e641c00 // bic v0.16b, v0.16b, v4.16b
-	WORD $0x4e651c21 // bic v1.16b, v1.16b, v5.16b
-	WORD $0x3cb96ae0 // str q0, [x23, x25]
-	ADD R25<<0, R23, R1
-	FMOVQ F1, 16(R1)
-	FMOVQ F2, 256(R1)
-	FMOVQ F3, 272(R1)
-	FMOVQ F30, 512(R1)
-	FMOVQ F30, 528(R1)
-	WORD $0x3cb96b1f // str q31, [x24, x25]
-	FMOVQ F31, 16(R0)
-	ADD $32, R25, R25
-	CMP R21, R25
-	BLT pairs3
-last2:
-	CMP R20, R25
-	BGE done1
-	WORD $0x3cf96ac0 // ldr q0, [x22, x25]
-	WORD $0x3cf96b01 // ldr q1, [x24, x25]
-	WORD $0x6ebf8c22 // cmeq v2.4s, v1.4s, v31.4s
-	WORD $0x4e621c00 // bic v0.16b, v0.16b, v2.16b
-	WORD $0x3cb96ae0 // str q0, [x23, x25]
-	ADD R25<<0, R23, R0
-	FMOVQ F1, 256(R0)
-	FMOVQ F30, 512(R0)
-	WORD $0x3cb96b1f // str q31, [x24, x25]
-done1:
-	RET
-
-TEXT ·insertFragmentsNEON(SB), 0, $0-48
-	MOVD $constants<>(SB), R26
-	FMOVQ 304(R26), F31
-	FMOVQ 320(R26), F30
-	FMOVQ 336(R26), F29
-	FMOVQ 32(R26), F28
-	MOVD held+0(FP), R24
-	MOVD s+8(FP), R23
-	MOVD limit_base+16(FP), R22
-	MOVD n+40(FP), R0
-	LSL $2, R0, R20
-	MOVD $0, R25
-	ADD $-16, R20, R21
-	CMP R21, R25
-	BGE last2
-pairs3:
-	WORD $0x3cf96b00 // ldr q0, [x24, x25]
-	ADD R25<<0, R24, R0
-	FMOVQ 16(R0), F1
-	FMOVQ 256(R0), F2
-	FMOVQ 272(R0), F3
-	WORD $0x3cf96ae4 // ldr q4, [x23, x25]
-	ADD R25<<0, R23, R1
-	FMOVQ 16(R1), F5
-	FMOVQ 256(R1), F6
-	FMOVQ 272(R1), F7
-	WORD $0x6ea0e488 // fcmgt v8.4s, v4.4s, v0.4s
-	WORD $0x6ea1e4a9 // fcmgt v9.4s, v5.4s, v1.4s
-	VMOV V8.B16, V10.B16
-	WORD $0x6e601c8a // bsl v10.16b, v4.16b, v0.16b
-	VMOV V9.B16, V11.B16
-	WORD $0x6e611cab // bsl v11.16b, v5.16b, v1.16b
-	VMOV V8.B16, V12.B16
-	WORD $0x6e621ccc // bsl v12.16b, v6.16b, v2.16b
-	VMOV V9.B16, V13.B16
-	WORD $0x6e631ced // bsl v13.16b, v7.16b, v3.16b
-	WORD $0x6ea81c04 // bit v4.16b, v0.16b, v8.16b
-	WORD $0x6ea91c25 // bit v5.16b, v1.16b, v9.16b
-	WORD $0x6e661c48 // bsl v8.16b, v2.16b, v6.16b
-	WORD $0x6e671c69 // bsl v9.16b, v3.16b, v7.16b
-	FMOVQ 512(R1), F0
-	FMOVQ 528(R1), F1
-	WORD $0x6ea0e7e2 // fcmgt v2.4s, v31.4s, v0.4s
-	WORD $0x6ea1e7e3 // fcmgt v3.4s, v31.4s, v1.4s
-	WORD $0x4e621d46 // bic v6.16b, v10.16b, v2.16b
-	WORD $0x4e631d67 // bic v7.16b, v11.16b, v3.16b
-	WORD $0x4e621d82 // bic v2.16b, v12.16b, v2.16b
-	WORD $0x4e631da3 // bic v3.16b, v13.16b, v3.16b
-	WORD $0x6f28044a // ushr v10.4s, v2.4s, #24
-	WORD $0x6f28046b // ushr v11.4s, v3.4s, #24
-	WORD $0x4e3e1d4a // and v10.16b, v10.16b, v30.16b
-	WORD $0x4e3e1d6b // and v11.16b, v11.16b, v30.16b
-	WORD $0x4e21d94a // scvtf v10.4s, v10.4s
-	WORD $0x4e21d96b // scvtf v11.4s, v11.4s
-	WORD $0x6e3ddd4a // fmul v10.4s, v10.4s, v29.4s
-	WORD $0x6e3ddd6b // fmul v11.4s, v11.4s, v29.4s
-	WORD $0x4eaad78a // fsub v10.4s, v28.4s, v10.4s
-	WORD $0x4eabd78b // fsub v11.4s, v28.4s, v11.4s
-	WORD $0x6e2adc00 // fmul v0.4s, v0.4s, v10.4s
-	WORD $0x6e2bdc21 // fmul v1.4s, v1.4s, v11.4s
-	WORD $0x3cf96aca // ldr q10, [x22, x25]
-	ADD R25<<0, R22, R2
-	FMOVQ 16(R2), F11
-	WORD $0x6ea0e7ec // fcmgt v12.4s, v31.4s, v0.4s
-	WORD $0x6ea1e7ed // fcmgt v13.4s, v31.4s, v1.4s
-	WORD $0x6eaae4ce // fcmgt v14.4s, v6.4s, v10.4s
-	WORD $0x6e6a1cce // bsl v14.16b, v6.16b, v10.16b
-	WORD $0x6eabe4ef // fcmgt v15.4s, v7.4s, v11.4s
-	WORD $0x6e6b1cef // bsl v15.16b, v7.16b, v11.16b
-	WORD $0x4e6c1c84 // bic v4.16b, v4.16b, v12.16b
-	WORD $0x4e6d1ca5 // bic v5.16b, v5.16b, v13.16b
-	WORD $0x4e6c1d08 // bic v8.16b, v8.16b, v12.16b
-	WORD $0x4e6d1d29 // bic v9.16b, v9.16b, v13.16b
-	WORD $0x6e6a1dcc // bsl v12.16b, v14.16b, v10.16b
-	WORD $0x6e6b1ded // bsl v13.16b, v15.16b, v11.16b
-	WORD $0x3cb96b06 // str q6, [x24, x25]
-	FMOVQ F7, 16(R0)
-	FMOVQ F2, 256(R0)
-	FMOVQ F3, 272(R0)
-	WORD $0x3cb96ae4 // str q4, [x23, x25]
-	FMOVQ F5, 16(R1)
-	FMOVQ F8, 256(R1)
-	FMOVQ F9, 272(R1)
-	FMOVQ F0, 512(R1)
-	FMOVQ F1, 528(R1)
-	WORD $0x3cb96acc // str q12, [x22, x25]
-	FMOVQ F13, 16(R2)
-	ADD $32, R25, R25
-	CMP R21, R25
-	BLT pairs3
-last2:
-	CMP R20, R25
-	BGE done1
-	WORD $0x3cf96b00 // ldr q0, [x24, x25]
-	ADD R25<<0, R24, R0
-	FMOVQ 256(R0), F1
-	WORD $0x3cf96ae2 // ldr q2, [x23, x25]
-	ADD R25<<0, R23, R1
-	FMOVQ 256(R1), F3
-	WORD $0x6ea0e444 // fcmgt v4.4s, v2.4s, v0.4s
-	VMOV V4.B16, V5.B16
-	WORD $0x6e601c45 // bsl v5.16b, v2.16b, v0.16b
-	VMOV V4.B16, V6.B16
-	WORD $0x6e611c66 // bsl v6.16b, v3.16b, v1.16b
-	WORD $0x6ea41c02 // bit v2.16b, v0.16b, v4.16b
-	WORD $0x6e631c24 // bsl v4.16b, v1.16b, v3.16b
-	FMOVQ 512(R1), F0
-	WORD $0x6ea0e7e1 // fcmgt v1.4s, v31.4s, v0.4s
-	WORD $0x4e611ca3 // bic v3.16b, v5.16b, v1.16b
-	WORD $0x4e611cc1 // bic v1.16b, v6.16b, v1.16b
-	WORD $0x6f280425 // ushr v5.4s, v1.4s, #24
-	WORD $0x4e3e1ca5 // and v5.16b, v5.16b, v30.16b
-	WORD $0x4e21d8a5 // scvtf v5.4s, v5.4s
-	WORD $0x6e3ddca5 // fmul v5.4s, v5.4s, v29.4s
-	WORD $0x4ea5d785 // fsub v5.4s, v28.4s, v5.4s
-	WORD $0x6e25dc00 // fmul v0.4s, v0.4s, v5.4s
-	WORD $0x3cf96ac5 // ldr q5, [x22, x25]
-	WORD $0x6ea0e7e6 // fcmgt v6.4s, v31.4s, v0.4s
-	WORD $0x6ea5e467 // fcmgt v7.4s, v3.4s, v5.4s
-	WORD $0x6e651c67 // bsl v7.16b, v3.16b, v5.16b
-	WORD $0x4e661c42 // bic v2.16b, v2.16b, v6.16b
-	WORD $0x4e661c84 // bic v4.16b, v4.16b, v6.16b
-	WORD $0x6e651ce6 // bsl v6.16b, v7.16b, v5.16b
-	WORD $0x3cb96b03 // str q3, [x24, x25]
-	FMOVQ F1, 256(R0)
-	WORD $0x3cb96ae2 // str q2, [x23, x25]
-	FMOVQ F4, 256(R1)
-	FMOVQ F0, 512(R1)
-	WORD $0x3cb96ac6 // str q6, [x22, x25]
-done1:
-	RET
-
-TEXT ·compositeUnderNEON(SB), 0, $0-24
-	MOVD $constants<>(SB), R26
-	FMOVQ 320(R26), F31
-	FMOVQ 400(R26), F30
-	FMOVQ 384(R26), F29
-	FMOVQ 368(R26), F28
-	FMOVQ 352(R26), F27
-	FMOVQ 16(R26), F26
-	FMOVQ 32(R26), F25
-	FMOVQ 336(R26), F24
-	MOVD c+0(FP), R24
-	MOVD behind+8(FP), R23
-	MOVD n+16(FP), R0
-	LSL $2, R0, R21
-	MOVD $0, R25
-	ADD $-16, R21, R22
-	CMP R22, R25
-	BGE last2
-pairs3:
-	ADD R25<<0, R23, R0
-	FMOVQ 256(R0), F0
-	FMOVQ 272(R0), F1
-	ADD R25<<0, R24, R1
-	FMOVQ 3072(R1), F2
-	FMOVQ 3088(R1), F3
-	WORD $0x4ea2d724 // fsub v4.4s, v25.4s, v2.4s
-	WORD $0x4ea3d725 // fsub v5.4s, v25.4s, v3.4s
-	WORD $0x3cf96b06 // ldr q6, [x24, x25]
-	FMOVQ 16(R1), F7
-	FMOVQ 1024(R1), F8
-	FMOVQ 1040(R1), F9
-	FMOVQ 2048(R1), F10
-	FMOVQ 2064(R1), F11
-	WORD $0x4e3f1c0c // and v12.16b, v0.16b, v31.16b
-	WORD $0x4e3f1c2d // and v13.16b, v1.16b, v31.16b
-	WORD $0x4e21d98c // scvtf v12.4s, v12.4s
-	WORD $0x4e21d9ad // scvtf v13.4s, v13.4s
-	VMOV V29.B16, V14.B16
-	WORD $0x4eaccfce // fmls v14.4s, v30.4s, v12.4s
-	VMOV V29.B16, V15.B16
-	WORD $0x4eadcfcf // fmls v15.4s, v30.4s, v13.4s
-	VMOV V28.B16, V16.B16
-	WORD $0x4e2ecd90 // fmla v16.4s, v12.4s, v14.4s
-	VMOV V28.B16, V14.B16
-	WORD $0x4e2fcdae // fmla v14.4s, v13.4s, v15.4s
-	VMOV V27.B16, V15.B16
-	WORD $0x4e30cd8f // fmla v15.4s, v12.4s, v16.4s
-	VMOV V27.B16, V16.B16
-	WORD $0x4e2ecdb0 // fmla v16.4s, v13.4s, v14.4s
-	WORD $0x6e2fdd8c // fmul v12.4s, v12.4s, v15.4s
-	WORD $0x6e30ddad // fmul v13.4s, v13.4s, v16.4s
-	WORD $0x6f38040e // ushr v14.4s, v0.4s, #8
-	WORD $0x6f38042f // ushr v15.4s, v1.4s, #8
-	WORD $0x4e3f1dce // and v14.16b, v14.16b, v31.16b
-	WORD $0x4e3f1def // and v15.16b, v15.16b, v31.16b
-	WORD $0x4e21d9ce // scvtf v14.4s, v14.4s
-	WORD $0x4e21d9ef // scvtf v15.4s, v15.4s
-	VMOV V29.B16, V16.B16
-	WORD $0x4eaecfd0 // fmls v16.4s, v30.4s, v14.4s
-	VMOV V29.B16, V17.B16
-	WORD $0x4eafcfd1 // fmls v17.4s, v30.4s, v15.4s
-	VMOV V28.B16, V18.B16
-	WORD $0x4e30cdd2 // fmla v18.4s, v14.4s, v16.4s
-	VMOV V28.B16, V16.B16
-	WORD $0x4e31cdf0 // fmla v16.4s, v15.4s, v17.4s
-	VMOV V27.B16, V17.B16
-	WORD $0x4e32cdd1 // fmla v17.4s, v14.4s, v18.4s
-	VMOV V27.B16, V18.B16
-	WORD $0x4e30cdf2 // fmla v18.4s, v15.4s, v16.4s
-	WORD $0x6e31ddce // fmul v14.4s, v14.4s, v17.4s
-	WORD $0x6e32ddef // fmul v15.4s, v15.4s, v18.4s
-	WORD $0x6f300410 // ushr v16.4s, v0.4s, #16
-	WORD $0x6f300431 // ushr v17.4s, v1.4s, #16
-	WORD $0x4e3f1e10 // and v16.16b, v16.16b, v31.16b
-	WORD $0x4e3f1e31 // and v17.16b, v17.16b, v31.16b
-	WORD $0x4e21da10 // scvtf v16.4s, v16.4s
-	WORD $0x4e21da31 // scvtf v17.4s, v17.4s
-	VMOV V29.B16, V18.B16
-	WORD $0x4eb0cfd2 // fmls v18.4s, v30.4s, v16.4s
-	VMOV V29.B16, V19.B16
-	WORD $0x4eb1cfd3 // fmls v19.4s, v30.4s, v17.4s
-	VMOV V28.B16, V20.B16
-	WORD $0x4e32ce14 // fmla v20.4s, v16.4s, v18.4s
-	VMOV V28.B16, V18.B16
-	WORD $0x4e33ce32 // fmla v18.4s, v17.4s, v19.4s
-	VMOV V27.B16, V19.B16
-	WORD $0x4e34ce13 // fmla v19.4s, v16.4s, v20.4s
-	VMOV V27.B16, V20.B16
-	WORD $0x4e32ce34 // fmla v20.4s, v17.4s, v18.4s
-	WORD $0x6e33de10 // fmul v16.4s, v16.4s, v19.4s
-	WORD $0x6e34de31 // fmul v17.4s, v17.4s, v20.4s
-	WORD $0x4e24cd86 // fmla v6.4s, v12.4s, v4.4s
-	WORD $0x4e25cda7 // fmla v7.4s, v13.4s, v5.4s
-	WORD $0x4e24cdc8 // fmla v8.4s, v14.4s, v4.4s
-	WORD $0x4e25cde9 // fmla v9.4s, v15.4s, v5.4s
-	WORD $0x4e24ce0a // fmla v10.4s, v16.4s, v4.4s
-	WORD $0x4e25ce2b // fmla v11.4s, v17.4s, v5.4s
-	WORD $0x3cb96b06 // str q6, [x24, x25]
-	FMOVQ F7, 16(R1)
-	FMOVQ F8, 1024(R1)
-	FMOVQ F9, 1040(R1)
-	FMOVQ F10, 2048(R1)
-	FMOVQ F11, 2064(R1)
-	WORD $0x6f280400 // ushr v0.4s, v0.4s, #24
-	WORD $0x6f280421 // ushr v1.4s, v1.4s, #24
-	WORD $0x4e3f1c00 // and v0.16b, v0.16b, v31.16b
-	WORD $0x4e3f1c21 // and v1.16b, v1.16b, v31.16b
-	WORD $0x4e21d800 // scvtf v0.4s, v0.4s
-	WORD $0x4e21d821 // scvtf v1.4s, v1.4s
-	WORD $0x6e38dc00 // fmul v0.4s, v0.4s, v24.4s
-	WORD $0x6e38dc21 // fmul v1.4s, v1.4s, v24.4s
-	WORD $0x4e20cc82 // fmla v2.4s, v4.4s, v0.4s
-	WORD $0x4e21cca3 // fmla v3.4s, v5.4s, v1.4s
-	FMOVQ F2, 3072(R1)
-	FMOVQ F3, 3088(R1)
-	WORD $0x3cb96afa // str q26, [x23, x25]
-	FMOVQ F26, 16(R0)
-	FMOVQ F26, 256(R0)
-	FMOVQ F26, 272(R0)
-	ADD $32, R25, R25
-	CMP R22, R25
-	BLT pairs3
-last2:
-	CMP R21, R25
-	BGE done1
-	ADD R25<<0, R23, R0
-	FMOVQ 256(R0), F0
-	ADD R25<<0, R24, R1
-	FMOVQ 3072(R1), F1
-	WORD $0x4ea1d722 // fsub v2.4s, v25.4s, v1.4s
-	WORD $0x3cf96b03 // ldr q3, [x24, x25]
-	FMOVQ 1024(R1), F4
-	FMOVQ 2048(R1), F5
-	WORD $0x4e3f1c06 // and v6.16b, v0.16b, v31.16b
-	WORD $0x4e21d8c6 // scvtf v6.4s, v6.4s
-	VMOV V29.B16, V7.B16
-	WORD $0x4ea6cfc7 // fmls v7.4s, v30.4s, v6.4s
-	VMOV V28.B16, V8.B16
-	WORD $0x4e27ccc8 // fmla v8.4s, v6.4s, v7.4s
-	VMOV V27.B16, V7.B16
-	WORD $0x4e28ccc7 // fmla v7.4s, v6.4s, v8.4s
-	WORD $0x6e27dcc6 // fmul v6.4s, v6.4s, v7.4s
-	WORD $0x6f380407 // ushr v7.4s, v0.4s, #8
-	WORD $0x4e3f1ce7 // and v7.16b, v7.16b, v31.16b
-	WORD $0x4e21d8e7 // scvtf v7.4s, v7.4s
-	VMOV V29.B16, V8.B16
-	WORD $0x4ea7cfc8 // fmls v8.4s, v30.4s, v7.4s
-	VMOV V28.B16, V9.B16
-	WORD $0x4e28cce9 // fmla v9.4s, v7.4s, v8.4s
-	VMOV V27.B16, V8.B16
-	WORD $0x4e29cce8 // fmla v8.4s, v7.4s, v9.4s
-	WORD $0x6e28dce7 // fmul v7.4s, v7.4s, v8.4s
-	WORD $0x6f300408 // ushr v8.4s, v0.4s, #16
-	WORD $0x4e3f1d08 // and v8.16b, v8.16b, v31.16b
-	WORD $0x4e21d908 // scvtf v8.4s, v8.4s
-	VMOV V29.B16, V9.B16
-	WORD $0x4ea8cfc9 // fmls v9.4s, v30.4s, v8.4s
-	VMOV V28.B16, V10.B16
-	WORD $0x4e29cd0a // fmla v10.4s, v8.4s, v9.4s
-	VMOV V27.B16, V9.B16
-	WORD $0x4e2acd09 // fmla v9.4s, v8.4s, v10.4s
-	WORD $0x6e29dd08 // fmul v8.4s, v8.4s, v9.4s
-	WORD $0x4e22ccc3 // fmla v3.4s, v6.4s, v2.4s
-	WORD $0x4e22cce4 // fmla v4.4s, v7.4s, v2.4s
-	WORD $0x4e22cd05 // fmla v5.4s, v8.4s, v2.4s
-	WORD $0x3cb96b03 // str q3, [x24, x25]
-	FMOVQ F4, 1024(R1)
-	FMOVQ F5, 2048(R1)
-	WORD $0x6f280400 // ushr v0.4s, v0.4s, #24
-	WORD $0x4e3f1c00 // and v0.16b, v0.16b, v31.16b
-	WORD $0x4e21d800 // scvtf v0.4s, v0.4s
-	WORD $0x6e38dc00 // fmul v0.4s, v0.4s, v24.4s
-	WORD $0x4e20cc41 // fmla v1.4s, v2.4s, v0.4s
-	FMOVQ F1, 3072(R1)
-	WORD $0x3cb96afa // str q26, [x23, x25]
-	FMOVQ F26, 256(R0)
-done1:
-	RET
-
-TEXT ·compositeOverNEON(SB), 0, $0-40
+TEXT ·blendOverNEON(SB), 0, $0-24
 	MOVD $constants<>(SB), R26
 	FMOVQ 32(R26), F31
-	FMOVQ 16(R26), F30
-	FMOVQ 256(R26), F29
-	FMOVQ 320(R26), F28
+	FMOVQ 256(R26), F30
+	FMOVQ 16(R26), F29
+	FMOVQ 304(R26), F28
 	FMOVQ 288(R26), F27
 	FMOVQ 400(R26), F26
 	FMOVQ 384(R26), F25
@@ -1031,38 +666,35 @@ TEXT ·compositeOverNEON(SB), 0, $0-40
 	FMOVQ 160(R26), F18
 	FMOVQ 240(R26), F17
 	FMOVQ 272(R26), F16
-	FMOVQ 416(R26), F15
-	FMOVQ 448(R26), F14
-	FMOVQ 480(R26), F13
-	FMOVQ 336(R26), F12
-	FMOVQ 304(R26), F11
-	MOVD samples_base+0(FP), R23
-	MOVD c+24(FP), R24
-	MOVD n+32(FP), R0
+	MOVD b+0(FP), R24
+	MOVD c+8(FP), R23
+	MOVD n+16(FP), R0
 	LSL $2, R0, R22
 	MOVD $0, R25
 	CMP R22, R25
 	BGE done1
 loop2:
-	WORD $0x3cf96ae0 // ldr q0, [x23, x25]
 	ADD R25<<0, R24, R0
-	FMOVQ 3072(R0), F1
-	WORD $0x6ebee422 // fcmgt v2.4s, v1.4s, v30.4s
-	WORD $0x6e7e1c22 // bsl v2.16b, v1.16b, v30.16b
+	FMOVQ 1024(R0), F0
+	ADD R25<<0, R23, R1
+	FMOVQ 3072(R1), F1
+	WORD $0x6ebde422 // fcmgt v2.4s, v1.4s, v29.4s
+	WORD $0x6e7d1c22 // bsl v2.16b, v1.16b, v29.16b
 	WORD $0x4ebfc441 // fminnm v1.4s, v2.4s, v31.4s
 	WORD $0x6f280402 // ushr v2.4s, v0.4s, #24
 	WORD $0x4e3c1c42 // and v2.16b, v2.16b, v28.16b
 	WORD $0x4e21d842 // scvtf v2.4s, v2.4s
-	WORD $0x6e2cdc42 // fmul v2.4s, v2.4s, v12.4s
-	VMOV V15.B16, V3.B16
+	FMOVQ 320(R26), F3
+	WORD $0x6e23dc42 // fmul v2.4s, v2.4s, v3.4s
+	FMOVQ 336(R26), F3
 	WORD $0x4e22cf63 // fmla v3.4s, v27.4s, v2.4s
 	WORD $0x6e23ffe3 // fdiv v3.4s, v31.4s, v3.4s
 	WORD $0x4e3c1c04 // and v4.16b, v0.16b, v28.16b
 	WORD $0x4e21d884 // scvtf v4.4s, v4.4s
 	WORD $0x6e23dc84 // fmul v4.4s, v4.4s, v3.4s
-	WORD $0x4e3ec484 // fmaxnm v4.4s, v4.4s, v30.4s
+	WORD $0x4e3dc484 // fmaxnm v4.4s, v4.4s, v29.4s
 	WORD $0x4ebfc484 // fminnm v4.4s, v4.4s, v31.4s
-	VMOV V29.B16, V5.B16
+	VMOV V30.B16, V5.B16
 	WORD $0x4e3bcc85 // fmla v5.4s, v4.4s, v27.4s
 	WORD $0x4ea1b8a4 // fcvtzs v4.4s, v5.4s
 	WORD $0x4e3c1c84 // and v4.16b, v4.16b, v28.16b
@@ -1073,131 +705,130 @@ loop2:
 	WORD $0x4e25cc86 // fmla v6.4s, v4.4s, v5.4s
 	VMOV V23.B16, V5.B16
 	WORD $0x4e26cc85 // fmla v5.4s, v4.4s, v6.4s
-	WORD $0x6e25dc84 // fmul v4.4s, v4.4s, v5.4s
-	WORD $0x6f380405 // ushr v5.4s, v0.4s, #8
-	WORD $0x4e3c1ca5 // and v5.16b, v5.16b, v28.16b
-	WORD $0x4e21d8a5 // scvtf v5.4s, v5.4s
-	WORD $0x6e23dca5 // fmul v5.4s, v5.4s, v3.4s
-	WORD $0x4e3ec4a5 // fmaxnm v5.4s, v5.4s, v30.4s
-	WORD $0x4ebfc4a5 // fminnm v5.4s, v5.4s, v31.4s
-	VMOV V29.B16, V6.B16
-	WORD $0x4e3bcca6 // fmla v6.4s, v5.4s, v27.4s
-	WORD $0x4ea1b8c5 // fcvtzs v5.4s, v6.4s
-	WORD $0x4e3c1ca5 // and v5.16b, v5.16b, v28.16b
-	WORD $0x4e21d8a5 // scvtf v5.4s, v5.4s
-	VMOV V25.B16, V6.B16
-	WORD $0x4ea5cf46 // fmls v6.4s, v26.4s, v5.4s
-	VMOV V24.B16, V7.B16
-	WORD $0x4e26cca7 // fmla v7.4s, v5.4s, v6.4s
-	VMOV V23.B16, V6.B16
-	WORD $0x4e27cca6 // fmla v6.4s, v5.4s, v7.4s
-	WORD $0x6e26dca5 // fmul v5.4s, v5.4s, v6.4s
-	WORD $0x6f300406 // ushr v6.4s, v0.4s, #16
-	WORD $0x4e3c1cc6 // and v6.16b, v6.16b, v28.16b
-	WORD $0x4e21d8c6 // scvtf v6.4s, v6.4s
-	WORD $0x6e23dcc3 // fmul v3.4s, v6.4s, v3.4s
-	WORD $0x4e3ec463 // fmaxnm v3.4s, v3.4s, v30.4s
+	WORD $0x6e25dc86 // fmul v6.4s, v4.4s, v5.4s
+	WORD $0x6f380407 // ushr v7.4s, v0.4s, #8
+	WORD $0x4e3c1ce7 // and v7.16b, v7.16b, v28.16b
+	WORD $0x4e21d8e7 // scvtf v7.4s, v7.4s
+	WORD $0x6e23dce7 // fmul v7.4s, v7.4s, v3.4s
+	WORD $0x4e3dc4e7 // fmaxnm v7.4s, v7.4s, v29.4s
+	WORD $0x4ebfc4e7 // fminnm v7.4s, v7.4s, v31.4s
+	VMOV V30.B16, V8.B16
+	WORD $0x4e3bcce8 // fmla v8.4s, v7.4s, v27.4s
+	WORD $0x4ea1b907 // fcvtzs v7.4s, v8.4s
+	WORD $0x4e3c1ce7 // and v7.16b, v7.16b, v28.16b
+	WORD $0x4e21d8e7 // scvtf v7.4s, v7.4s
+	VMOV V25.B16, V8.B16
+	WORD $0x4ea7cf48 // fmls v8.4s, v26.4s, v7.4s
+	VMOV V24.B16, V9.B16
+	WORD $0x4e28cce9 // fmla v9.4s, v7.4s, v8.4s
+	VMOV V23.B16, V8.B16
+	WORD $0x4e29cce8 // fmla v8.4s, v7.4s, v9.4s
+	WORD $0x6e28dce9 // fmul v9.4s, v7.4s, v8.4s
+	WORD $0x6f30040a // ushr v10.4s, v0.4s, #16
+	WORD $0x4e3c1d4a // and v10.16b, v10.16b, v28.16b
+	WORD $0x4e21d94a // scvtf v10.4s, v10.4s
+	WORD $0x6e23dd43 // fmul v3.4s, v10.4s, v3.4s
+	WORD $0x4e3dc463 // fmaxnm v3.4s, v3.4s, v29.4s
 	WORD $0x4ebfc463 // fminnm v3.4s, v3.4s, v31.4s
-	VMOV V29.B16, V6.B16
-	WORD $0x4e3bcc66 // fmla v6.4s, v3.4s, v27.4s
-	WORD $0x4ea1b8c3 // fcvtzs v3.4s, v6.4s
+	VMOV V30.B16, V10.B16
+	WORD $0x4e3bcc6a // fmla v10.4s, v3.4s, v27.4s
+	WORD $0x4ea1b943 // fcvtzs v3.4s, v10.4s
 	WORD $0x4e3c1c63 // and v3.16b, v3.16b, v28.16b
 	WORD $0x4e21d863 // scvtf v3.4s, v3.4s
-	VMOV V25.B16, V6.B16
-	WORD $0x4ea3cf46 // fmls v6.4s, v26.4s, v3.4s
-	VMOV V24.B16, V7.B16
-	WORD $0x4e26cc67 // fmla v7.4s, v3.4s, v6.4s
-	VMOV V23.B16, V6.B16
-	WORD $0x4e27cc66 // fmla v6.4s, v3.4s, v7.4s
-	WORD $0x6e26dc63 // fmul v3.4s, v3.4s, v6.4s
-	WORD $0x4ea1d7e6 // fsub v6.4s, v31.4s, v1.4s
-	WORD $0x6e26dc42 // fmul v2.4s, v2.4s, v6.4s
-	WORD $0x6ea6e566 // fcmgt v6.4s, v11.4s, v6.4s
-	WORD $0x4e661c42 // bic v2.16b, v2.16b, v6.16b
-	WORD $0x4e22d426 // fadd v6.4s, v1.4s, v2.4s
-	WORD $0x3cf96b07 // ldr q7, [x24, x25]
-	FMOVQ 1024(R0), F8
-	FMOVQ 2048(R0), F9
-	WORD $0x4e22cc87 // fmla v7.4s, v4.4s, v2.4s
-	WORD $0x4e22cca8 // fmla v8.4s, v5.4s, v2.4s
-	WORD $0x4e22cc69 // fmla v9.4s, v3.4s, v2.4s
-	WORD $0x4e2fd4c2 // fadd v2.4s, v6.4s, v15.4s
-	WORD $0x6e22ffe2 // fdiv v2.4s, v31.4s, v2.4s
-	WORD $0x6e22dce3 // fmul v3.4s, v7.4s, v2.4s
-	WORD $0x6e22dd04 // fmul v4.4s, v8.4s, v2.4s
-	WORD $0x6e22dd22 // fmul v2.4s, v9.4s, v2.4s
-	WORD $0x4ebfc463 // fminnm v3.4s, v3.4s, v31.4s
-	WORD $0x6ea1f865 // fsqrt v5.4s, v3.4s
-	VMOV V21.B16, V7.B16
-	WORD $0x4ea5cec7 // fmls v7.4s, v22.4s, v5.4s
-	VMOV V20.B16, V8.B16
-	WORD $0x4e27cca8 // fmla v8.4s, v5.4s, v7.4s
-	VMOV V19.B16, V7.B16
-	WORD $0x4e28cca7 // fmla v7.4s, v5.4s, v8.4s
-	VMOV V18.B16, V8.B16
-	WORD $0x4e27cca8 // fmla v8.4s, v5.4s, v7.4s
-	VMOV V29.B16, V5.B16
-	WORD $0x4e31cc65 // fmla v5.4s, v3.4s, v17.4s
-	WORD $0x4eb0c4a3 // fminnm v3.4s, v5.4s, v16.4s
-	WORD $0x6ea3e505 // fcmgt v5.4s, v8.4s, v3.4s
-	WORD $0x6e631d05 // bsl v5.16b, v8.16b, v3.16b
-	WORD $0x4ea1b8a3 // fcvtzs v3.4s, v5.4s
-	WORD $0x4ebfc484 // fminnm v4.4s, v4.4s, v31.4s
-	WORD $0x6ea1f885 // fsqrt v5.4s, v4.4s
-	VMOV V21.B16, V7.B16
-	WORD $0x4ea5cec7 // fmls v7.4s, v22.4s, v5.4s
-	VMOV V20.B16, V8.B16
-	WORD $0x4e27cca8 // fmla v8.4s, v5.4s, v7.4s
-	VMOV V19.B16, V7.B16
-	WORD $0x4e28cca7 // fmla v7.4s, v5.4s, v8.4s
-	VMOV V18.B16, V8.B16
-	WORD $0x4e27cca8 // fmla v8.4s, v5.4s, v7.4s
-	VMOV V29.B16, V5.B16
-	WORD $0x4e31cc85 // fmla v5.4s, v4.4s, v17.4s
-	WORD $0x4eb0c4a4 // fminnm v4.4s, v5.4s, v16.4s
-	WORD $0x6ea4e505 // fcmgt v5.4s, v8.4s, v4.4s
-	WORD $0x6e641d05 // bsl v5.16b, v8.16b, v4.16b
-	WORD $0x4ea1b8a4 // fcvtzs v4.4s, v5.4s
-	WORD $0x4f285484 // shl v4.4s, v4.4s, #8
-	WORD $0x4ea41c63 // orr v3.16b, v3.16b, v4.16b
-	WORD $0x4ebfc442 // fminnm v2.4s, v2.4s, v31.4s
-	WORD $0x6ea1f844 // fsqrt v4.4s, v2.4s
+	VMOV V25.B16, V10.B16
+	WORD $0x4ea3cf4a // fmls v10.4s, v26.4s, v3.4s
+	VMOV V24.B16, V11.B16
+	WORD $0x4e2acc6b // fmla v11.4s, v3.4s, v10.4s
+	VMOV V23.B16, V10.B16
+	WORD $0x4e2bcc6a // fmla v10.4s, v3.4s, v11.4s
+	WORD $0x6e2adc6b // fmul v11.4s, v3.4s, v10.4s
+	WORD $0x4ea1d7ec // fsub v12.4s, v31.4s, v1.4s
+	VMOV V1.B16, V13.B16
+	WORD $0x4e2ccc4d // fmla v13.4s, v2.4s, v12.4s
+	WORD $0x3cf96ae2 // ldr q2, [x23, x25]
+	FMOVQ 1024(R1), F12
+	FMOVQ 2048(R1), F14
+	WORD $0x4ea5cc82 // fmls v2.4s, v4.4s, v5.4s
+	WORD $0x4ea8ccec // fmls v12.4s, v7.4s, v8.4s
+	WORD $0x4eaacc6e // fmls v14.4s, v3.4s, v10.4s
+	WORD $0x6e2dfc23 // fdiv v3.4s, v1.4s, v13.4s
+	WORD $0x4e23cc46 // fmla v6.4s, v2.4s, v3.4s
+	WORD $0x4e23cd89 // fmla v9.4s, v12.4s, v3.4s
+	WORD $0x4e23cdcb // fmla v11.4s, v14.4s, v3.4s
+	WORD $0x4ebfc4c2 // fminnm v2.4s, v6.4s, v31.4s
+	WORD $0x6ea1f843 // fsqrt v3.4s, v2.4s
+	VMOV V21.B16, V4.B16
+	WORD $0x4ea3cec4 // fmls v4.4s, v22.4s, v3.4s
+	VMOV V20.B16, V5.B16
+	WORD $0x4e24cc65 // fmla v5.4s, v3.4s, v4.4s
+	VMOV V19.B16, V4.B16
+	WORD $0x4e25cc64 // fmla v4.4s, v3.4s, v5.4s
+	VMOV V18.B16, V5.B16
+	WORD $0x4e24cc65 // fmla v5.4s, v3.4s, v4.4s
+	VMOV V30.B16, V3.B16
+	WORD $0x4e31cc43 // fmla v3.4s, v2.4s, v17.4s
+	WORD $0x4eb0c462 // fminnm v2.4s, v3.4s, v16.4s
+	WORD $0x6ea2e4a3 // fcmgt v3.4s, v5.4s, v2.4s
+	WORD $0x6e621ca3 // bsl v3.16b, v5.16b, v2.16b
+	WORD $0x4ea1b862 // fcvtzs v2.4s, v3.4s
+	WORD $0x4ebfc523 // fminnm v3.4s, v9.4s, v31.4s
+	WORD $0x6ea1f864 // fsqrt v4.4s, v3.4s
 	VMOV V21.B16, V5.B16
 	WORD $0x4ea4cec5 // fmls v5.4s, v22.4s, v4.4s
-	VMOV V20.B16, V7.B16
-	WORD $0x4e25cc87 // fmla v7.4s, v4.4s, v5.4s
+	VMOV V20.B16, V6.B16
+	WORD $0x4e25cc86 // fmla v6.4s, v4.4s, v5.4s
 	VMOV V19.B16, V5.B16
-	WORD $0x4e27cc85 // fmla v5.4s, v4.4s, v7.4s
-	VMOV V18.B16, V7.B16
-	WORD $0x4e25cc87 // fmla v7.4s, v4.4s, v5.4s
-	VMOV V29.B16, V4.B16
-	WORD $0x4e31cc44 // fmla v4.4s, v2.4s, v17.4s
-	WORD $0x4eb0c482 // fminnm v2.4s, v4.4s, v16.4s
-	WORD $0x6ea2e4e4 // fcmgt v4.4s, v7.4s, v2.4s
-	WORD $0x6e621ce4 // bsl v4.16b, v7.16b, v2.16b
-	WORD $0x4ea1b882 // fcvtzs v2.4s, v4.4s
-	WORD $0x4f305442 // shl v2.4s, v2.4s, #16
-	WORD $0x4ea21c62 // orr v2.16b, v3.16b, v2.16b
-	FMOVQ 432(R26), F3
-	VMOV V29.B16, V4.B16
-	WORD $0x4e23ccc4 // fmla v4.4s, v6.4s, v3.4s
+	WORD $0x4e26cc85 // fmla v5.4s, v4.4s, v6.4s
+	VMOV V18.B16, V6.B16
+	WORD $0x4e25cc86 // fmla v6.4s, v4.4s, v5.4s
+	VMOV V30.B16, V4.B16
+	WORD $0x4e31cc64 // fmla v4.4s, v3.4s, v17.4s
+	WORD $0x4eb0c483 // fminnm v3.4s, v4.4s, v16.4s
+	WORD $0x6ea3e4c4 // fcmgt v4.4s, v6.4s, v3.4s
+	WORD $0x6e631cc4 // bsl v4.16b, v6.16b, v3.16b
 	WORD $0x4ea1b883 // fcvtzs v3.4s, v4.4s
-	WORD $0x4e2e1c44 // and v4.16b, v2.16b, v14.16b
-	WORD $0x4ea39c84 // mul v4.4s, v4.4s, v3.4s
+	WORD $0x4f285463 // shl v3.4s, v3.4s, #8
+	WORD $0x4ea31c42 // orr v2.16b, v2.16b, v3.16b
+	WORD $0x4ebfc563 // fminnm v3.4s, v11.4s, v31.4s
+	WORD $0x6ea1f864 // fsqrt v4.4s, v3.4s
+	VMOV V21.B16, V5.B16
+	WORD $0x4ea4cec5 // fmls v5.4s, v22.4s, v4.4s
+	VMOV V20.B16, V6.B16
+	WORD $0x4e25cc86 // fmla v6.4s, v4.4s, v5.4s
+	VMOV V19.B16, V5.B16
+	WORD $0x4e26cc85 // fmla v5.4s, v4.4s, v6.4s
+	VMOV V18.B16, V6.B16
+	WORD $0x4e25cc86 // fmla v6.4s, v4.4s, v5.4s
+	VMOV V30.B16, V4.B16
+	WORD $0x4e31cc64 // fmla v4.4s, v3.4s, v17.4s
+	WORD $0x4eb0c483 // fminnm v3.4s, v4.4s, v16.4s
+	WORD $0x6ea3e4c4 // fcmgt v4.4s, v6.4s, v3.4s
+	WORD $0x6e631cc4 // bsl v4.16b, v6.16b, v3.16b
+	WORD $0x4ea1b883 // fcvtzs v3.4s, v4.4s
+	WORD $0x4f305463 // shl v3.4s, v3.4s, #16
+	WORD $0x4ea31c42 // orr v2.16b, v2.16b, v3.16b
+	FMOVQ 416(R26), F3
+	VMOV V30.B16, V4.B16
+	WORD $0x4e23cda4 // fmla v4.4s, v13.4s, v3.4s
+	WORD $0x4ea1b883 // fcvtzs v3.4s, v4.4s
+	FMOVQ 432(R26), F4
+	WORD $0x4e241c45 // and v5.16b, v2.16b, v4.16b
+	WORD $0x4ea39ca5 // mul v5.4s, v5.4s, v3.4s
+	FMOVQ 448(R26), F6
+	WORD $0x4ea684a5 // add v5.4s, v5.4s, v6.4s
+	WORD $0x6f3804a5 // ushr v5.4s, v5.4s, #8
+	WORD $0x4e241ca4 // and v4.16b, v5.16b, v4.16b
 	FMOVQ 464(R26), F5
-	WORD $0x4ea58484 // add v4.4s, v4.4s, v5.4s
-	WORD $0x6f380484 // ushr v4.4s, v4.4s, #8
-	WORD $0x4e2e1c84 // and v4.16b, v4.16b, v14.16b
-	WORD $0x4e2d1c42 // and v2.16b, v2.16b, v13.16b
+	WORD $0x4e251c42 // and v2.16b, v2.16b, v5.16b
 	WORD $0x4ea39c42 // mul v2.4s, v2.4s, v3.4s
-	FMOVQ 496(R26), F3
+	FMOVQ 480(R26), F3
 	WORD $0x4ea38442 // add v2.4s, v2.4s, v3.4s
 	WORD $0x6f380442 // ushr v2.4s, v2.4s, #8
-	WORD $0x4e2d1c42 // and v2.16b, v2.16b, v13.16b
+	WORD $0x4e251c42 // and v2.16b, v2.16b, v5.16b
 	WORD $0x4ea21c82 // orr v2.16b, v4.16b, v2.16b
-	WORD $0x4e3ec4c3 // fmaxnm v3.4s, v6.4s, v30.4s
+	WORD $0x4e3dc5a3 // fmaxnm v3.4s, v13.4s, v29.4s
 	WORD $0x4ebfc463 // fminnm v3.4s, v3.4s, v31.4s
-	VMOV V29.B16, V4.B16
+	VMOV V30.B16, V4.B16
 	WORD $0x4e3bcc64 // fmla v4.4s, v3.4s, v27.4s
 	WORD $0x4ea1b883 // fcvtzs v3.4s, v4.4s
 	WORD $0x4f385463 // shl v3.4s, v3.4s, #24
@@ -1205,11 +836,10 @@ loop2:
 	FMOVQ 144(R26), F3
 	WORD $0x6ea1e461 // fcmgt v1.4s, v3.4s, v1.4s
 	WORD $0x6e621c01 // bsl v1.16b, v0.16b, v2.16b
-	WORD $0x3cb96ae1 // str q1, [x23, x25]
-	WORD $0x3cb96b1e // str q30, [x24, x25]
-	FMOVQ F30, 1024(R0)
-	FMOVQ F30, 2048(R0)
-	FMOVQ F30, 3072(R0)
+	WORD $0x3cf96b02 // ldr q2, [x24, x25]
+	WORD $0x6ebd8c42 // cmeq v2.4s, v2.4s, v29.4s
+	WORD $0x6e611c02 // bsl v2.16b, v0.16b, v1.16b
+	FMOVQ F2, 1024(R0)
 	ADD $16, R25, R25
 	CMP R22, R25
 	BLT loop2
@@ -1218,7 +848,7 @@ done1:
 
 TEXT ·textureFootprintNEON(SB), 0, $0-24
 	MOVD $constants<>(SB), R26
-	FMOVQ 512(R26), F31
+	FMOVQ 496(R26), F31
 	FMOVQ 16(R26), F30
 	FMOVQ 112(R26), F29
 	MOVD uv+0(FP), R24
@@ -1390,7 +1020,7 @@ done1:
 TEXT ·tangentsNEON(SB), 0, $0-32
 	MOVD $constants<>(SB), R26
 	FMOVQ 16(R26), F31
-	FMOVQ 544(R26), F30
+	FMOVQ 528(R26), F30
 	FMOVQ 32(R26), F29
 	MOVD out+0(FP), R24
 	MOVD uv+8(FP), R23
@@ -1674,12 +1304,12 @@ done1:
 
 TEXT ·fillNEON(SB), 0, $0-24
 	MOVD $constants<>(SB), R26
-	FMOVQ 592(R26), F17
+	FMOVQ 576(R26), F17
 	FMOVQ 32(R26), F13
 	FMOVQ 16(R26), F9
-	FMOVQ 576(R26), F8
-	FMOVQ 608(R26), F7
-	FMOVQ 560(R26), F6
+	FMOVQ 560(R26), F8
+	FMOVQ 592(R26), F7
+	FMOVQ 544(R26), F6
 	MOVD t+0(FP), R16
 	MOVD p+8(FP), R20
 	MOVD n+16(FP), R17
@@ -1850,11 +1480,11 @@ done2:
 
 TEXT ·fillLayersNEON(SB), 0, $0-24
 	MOVD $constants<>(SB), R26
-	FMOVQ 592(R26), F14
+	FMOVQ 576(R26), F14
 	FMOVQ 32(R26), F10
 	FMOVQ 16(R26), F6
-	FMOVQ 576(R26), F5
-	FMOVQ 608(R26), F4
+	FMOVQ 560(R26), F5
+	FMOVQ 592(R26), F4
 	MOVD t+0(FP), R23
 	MOVD p+8(FP), R16
 	MOVD n+16(FP), R14
@@ -1879,7 +1509,7 @@ triangle1:
 	WORD $0x4d40c861 // ld1r {v1.4s}, [x3]
 	ADD $9728, R0, R3
 	WORD $0x4d40c867 // ld1r {v7.4s}, [x3]
-	FMOVQ 560(R26), F9
+	FMOVQ 544(R26), F9
 	WORD $0x4e813808 // zip1 v8.4s, v0.4s, v1.4s
 	LSL $2, R1, R1
 	ADD R1, R23, R19
@@ -2083,12 +1713,12 @@ done2:
 
 TEXT ·fillWindingNEON(SB), 0, $0-24
 	MOVD $constants<>(SB), R26
-	FMOVQ 592(R26), F19
+	FMOVQ 576(R26), F19
 	FMOVQ 32(R26), F15
 	FMOVQ 16(R26), F11
-	FMOVQ 576(R26), F10
-	FMOVQ 608(R26), F9
-	FMOVQ 560(R26), F7
+	FMOVQ 560(R26), F10
+	FMOVQ 592(R26), F9
+	FMOVQ 544(R26), F7
 	MOVD t+0(FP), R16
 	MOVD p+8(FP), R23
 	MOVD n+16(FP), R17
@@ -2302,8 +1932,8 @@ done1:
 TEXT ·frustumCullNEON(SB), 0, $680-40
 	MOVD $constants<>(SB), R26
 	FMOVQ 16(R26), F31
-	FMOVQ 656(R26), F28
-	FMOVQ 640(R26), F25
+	FMOVQ 640(R26), F28
+	FMOVQ 624(R26), F25
 	MOVD out+0(FP), R24
 	MOVD boxes+8(FP), R23
 	MOVD view+16(FP), R0
@@ -2553,7 +2183,7 @@ loop2:
 	WORD $0x6ebfe5ad // fcmgt v13.4s, v13.4s, v31.4s
 	WORD $0x4ead1e0d // orr v13.16b, v16.16b, v13.16b
 	WORD $0x4e6d1fcd // bic v13.16b, v30.16b, v13.16b
-	FMOVQ 624(R26), F16
+	FMOVQ 608(R26), F16
 	WORD $0x6ea81e0c // bit v12.16b, v16.16b, v8.16b
 	WORD $0x4e681def // bic v15.16b, v15.16b, v8.16b
 	WORD $0x6ea81dae // bit v14.16b, v13.16b, v8.16b
@@ -2699,11 +2329,11 @@ loop2:
 	FMOVQ 656(RSP), F2
 	WORD $0x4e20d440 // fadd v0.4s, v2.4s, v0.4s
 	WORD $0x6e2bfc00 // fdiv v0.4s, v0.4s, v11.4s
-	FMOVQ 672(R26), F2
+	FMOVQ 656(R26), F2
 	WORD $0x6e22dc00 // fmul v0.4s, v0.4s, v2.4s
 	FMOVQ F0, 512(R0)
 	WORD $0x4e2ccc61 // fmla v1.4s, v3.4s, v12.4s
-	FMOVQ 688(R26), F0
+	FMOVQ 672(R26), F0
 	WORD $0x6ea1e400 // fcmgt v0.4s, v0.4s, v1.4s
 	WORD $0x6e205800 // mvn v0.16b, v0.16b
 	WORD $0x4e31d5e1 // fadd v1.4s, v15.4s, v17.4s
@@ -2719,9 +2349,9 @@ done1:
 
 TEXT ·anyVisibleNEON(SB), 0, $0-41
 	MOVD $constants<>(SB), R26
-	FMOVQ 704(R26), F28
-	FMOVQ 560(R26), F27
-	FMOVQ 720(R26), F26
+	FMOVQ 688(R26), F28
+	FMOVQ 544(R26), F27
+	FMOVQ 704(R26), F26
 	MOVD depth+0(FP), R22
 	MOVD width+16(FP), R21
 	MOVD height+24(FP), R0
@@ -2765,7 +2395,7 @@ done1:
 
 TEXT ·normalizeNEON(SB), 0, $0-16
 	MOVD $constants<>(SB), R26
-	FMOVQ 544(R26), F31
+	FMOVQ 528(R26), F31
 	FMOVQ 32(R26), F30
 	MOVD normals+0(FP), R24
 	MOVD n+8(FP), R0
@@ -2835,7 +2465,7 @@ TEXT ·lightMatteNEON(SB), 0, $184-40
 	MOVD $constants<>(SB), R26
 	FMOVQ 16(R26), F31
 	FMOVQ 32(R26), F30
-	FMOVQ 816(R26), F29
+	FMOVQ 800(R26), F29
 	MOVD out+0(FP), R24
 	MOVD normals+8(FP), R23
 	MOVD lights+16(FP), R0
@@ -2845,7 +2475,7 @@ TEXT ·lightMatteNEON(SB), 0, $184-40
 	ADD $4, R1, R1
 	WORD $0x4d40c820 // ld1r {v0.4s}, [x1]
 	WORD $0x6e20dc01 // fmul v1.4s, v0.4s, v0.4s
-	FMOVQ 736(R26), F2
+	FMOVQ 720(R26), F2
 	WORD $0x4e22c43c // fmaxnm v28.4s, v1.4s, v2.4s
 	WORD $0x4ebcd7c1 // fsub v1.4s, v30.4s, v28.4s
 	FMOVQ 96(R26), F2
@@ -2875,16 +2505,16 @@ TEXT ·lightMatteNEON(SB), 0, $184-40
 	WORD $0x4d40c823 // ld1r {v3.4s}, [x1]
 	VMOV V30.B16, V4.B16
 	WORD $0x4ea2cc24 // fmls v4.4s, v1.4s, v2.4s
-	FMOVQ 752(R26), F1
+	FMOVQ 736(R26), F1
 	WORD $0x6e24dc21 // fmul v1.4s, v1.4s, v4.4s
 	WORD $0x6e23dc35 // fmul v21.4s, v1.4s, v3.4s
 	WORD $0x4ea0d7c0 // fsub v0.4s, v30.4s, v0.4s
-	FMOVQ 768(R26), F1
+	FMOVQ 752(R26), F1
 	WORD $0x6e20dc34 // fmul v20.4s, v1.4s, v0.4s
 	WORD $0x4ebbd7c0 // fsub v0.4s, v30.4s, v27.4s
-	FMOVQ 784(R26), F1
+	FMOVQ 768(R26), F1
 	WORD $0x6e21dc13 // fmul v19.4s, v0.4s, v1.4s
-	FMOVQ 800(R26), F1
+	FMOVQ 784(R26), F1
 	WORD $0x6e21dc12 // fmul v18.4s, v0.4s, v1.4s
 	LSL $2, R2, R21
 	MOVD $0, R25
@@ -3142,8 +2772,8 @@ TEXT ·lightGlossyNEON(SB), 0, $344-40
 	MOVD $constants<>(SB), R26
 	FMOVQ 16(R26), F31
 	FMOVQ 32(R26), F30
-	FMOVQ 880(R26), F28
-	FMOVQ 816(R26), F27
+	FMOVQ 864(R26), F28
+	FMOVQ 800(R26), F27
 	FMOVQ 48(R26), F25
 	MOVD out+0(FP), R24
 	MOVD normals+8(FP), R23
@@ -3154,7 +2784,7 @@ TEXT ·lightGlossyNEON(SB), 0, $344-40
 	ADD $4, R1, R1
 	WORD $0x4d40c820 // ld1r {v0.4s}, [x1]
 	WORD $0x6e20dc01 // fmul v1.4s, v0.4s, v0.4s
-	FMOVQ 736(R26), F2
+	FMOVQ 720(R26), F2
 	WORD $0x4e22c43a // fmaxnm v26.4s, v1.4s, v2.4s
 	WORD $0x4ebad7c1 // fsub v1.4s, v30.4s, v26.4s
 	FMOVQ 96(R26), F2
@@ -3181,8 +2811,8 @@ TEXT ·lightGlossyNEON(SB), 0, $344-40
 	VMOV V25.B16, V5.B16
 	WORD $0x4ebacf25 // fmls v5.4s, v25.4s, v26.4s
 	FMOVQ F5, 16(RSP)
-	FMOVQ 848(R26), F5
-	FMOVQ 832(R26), F6
+	FMOVQ 832(R26), F5
+	FMOVQ 816(R26), F6
 	WORD $0x4e3acca6 // fmla v6.4s, v5.4s, v26.4s
 	WORD $0x6e26ffdd // fdiv v29.4s, v30.4s, v6.4s
 	ADD $56, R0, R1
@@ -3191,24 +2821,24 @@ TEXT ·lightGlossyNEON(SB), 0, $344-40
 	FMOVQ F3, 32(RSP)
 	VMOV V30.B16, V3.B16
 	WORD $0x4ea2cc23 // fmls v3.4s, v1.4s, v2.4s
-	FMOVQ 752(R26), F1
+	FMOVQ 736(R26), F1
 	WORD $0x6e23dc21 // fmul v1.4s, v1.4s, v3.4s
 	WORD $0x6e25dc21 // fmul v1.4s, v1.4s, v5.4s
 	FMOVQ F1, 48(RSP)
 	WORD $0x4ea0d7c0 // fsub v0.4s, v30.4s, v0.4s
-	FMOVQ 768(R26), F1
+	FMOVQ 752(R26), F1
 	WORD $0x6e20dc20 // fmul v0.4s, v1.4s, v0.4s
 	FMOVQ F0, 64(RSP)
 	WORD $0x4eb8d7c0 // fsub v0.4s, v30.4s, v24.4s
-	FMOVQ 784(R26), F1
+	FMOVQ 768(R26), F1
 	WORD $0x6e21dc01 // fmul v1.4s, v0.4s, v1.4s
 	FMOVQ F1, 80(RSP)
-	FMOVQ 800(R26), F1
+	FMOVQ 784(R26), F1
 	WORD $0x6e21dc00 // fmul v0.4s, v0.4s, v1.4s
 	FMOVQ F0, 96(RSP)
 	LSL $2, R2, R21
 	MOVD $0, R25
-	FMOVQ 944(R26), F0
+	FMOVQ 928(R26), F0
 	VMOV V4.B16, V1.B16
 	WORD $0x4e3dcc01 // fmla v1.4s, v0.4s, v29.4s
 	FMOVQ F1, 112(RSP)
@@ -3217,7 +2847,7 @@ TEXT ·lightGlossyNEON(SB), 0, $344-40
 	ADD $4, R0, R1
 	WORD $0x4d40c820 // ld1r {v0.4s}, [x1]
 	FMOVQ F0, 144(RSP)
-	FMOVQ 976(R26), F0
+	FMOVQ 960(R26), F0
 	WORD $0x4e20d6e0 // fadd v0.4s, v23.4s, v0.4s
 	VMOV V4.B16, V1.B16
 	WORD $0x4ebdcc01 // fmls v1.4s, v0.4s, v29.4s
@@ -3230,7 +2860,7 @@ TEXT ·lightGlossyNEON(SB), 0, $344-40
 	FMOVQ F0, 192(RSP)
 	ADD $24, R0, R1
 	WORD $0x4d40c835 // ld1r {v21.4s}, [x1]
-	FMOVQ 1008(R26), F0
+	FMOVQ 992(R26), F0
 	WORD $0x4e20d6a0 // fadd v0.4s, v21.4s, v0.4s
 	WORD $0x4ebdcc04 // fmls v4.4s, v0.4s, v29.4s
 	FMOVQ F4, 208(RSP)
@@ -3278,20 +2908,20 @@ pairs3:
 	WORD $0x6e3ddceb // fmul v11.4s, v7.4s, v29.4s
 	WORD $0x6e28df8c // fmul v12.4s, v28.4s, v8.4s
 	WORD $0x6e29df8d // fmul v13.4s, v28.4s, v9.4s
-	FMOVQ 864(R26), F14
+	FMOVQ 848(R26), F14
 	WORD $0x4e28cd8e // fmla v14.4s, v12.4s, v8.4s
-	FMOVQ 864(R26), F12
+	FMOVQ 848(R26), F12
 	WORD $0x4e29cdac // fmla v12.4s, v13.4s, v9.4s
-	FMOVQ 912(R26), F13
-	FMOVQ 896(R26), F15
+	FMOVQ 896(R26), F13
+	FMOVQ 880(R26), F15
 	WORD $0x4ea8cdaf // fmls v15.4s, v13.4s, v8.4s
-	FMOVQ 896(R26), F16
+	FMOVQ 880(R26), F16
 	WORD $0x4ea9cdb0 // fmls v16.4s, v13.4s, v9.4s
 	WORD $0x6e26df86 // fmul v6.4s, v28.4s, v6.4s
 	WORD $0x6e27df87 // fmul v7.4s, v28.4s, v7.4s
 	WORD $0x4ea4cccf // fmls v15.4s, v6.4s, v4.4s
 	WORD $0x4ea5ccf0 // fmls v16.4s, v7.4s, v5.4s
-	FMOVQ 928(R26), F6
+	FMOVQ 912(R26), F6
 	WORD $0x4e26c5e7 // fmaxnm v7.4s, v15.4s, v6.4s
 	WORD $0x4e26c606 // fmaxnm v6.4s, v16.4s, v6.4s
 	FMOVQ 112(RSP), F13
@@ -3322,7 +2952,7 @@ pairs3:
 	WORD $0x4e3fc529 // fmaxnm v9.4s, v9.4s, v31.4s
 	WORD $0x4ebec508 // fminnm v8.4s, v8.4s, v30.4s
 	WORD $0x4ebec529 // fminnm v9.4s, v9.4s, v30.4s
-	FMOVQ 960(R26), F13
+	FMOVQ 944(R26), F13
 	WORD $0x4e28cdae // fmla v14.4s, v13.4s, v8.4s
 	WORD $0x4e29cdac // fmla v12.4s, v13.4s, v9.4s
 	FMOVQ 176(RSP), F8
@@ -3341,7 +2971,7 @@ pairs3:
 	WORD $0x4e3fc54a // fmaxnm v10.4s, v10.4s, v31.4s
 	WORD $0x4ebec56b // fminnm v11.4s, v11.4s, v30.4s
 	WORD $0x4ebec54a // fminnm v10.4s, v10.4s, v30.4s
-	FMOVQ 992(R26), F13
+	FMOVQ 976(R26), F13
 	WORD $0x4e2bcdae // fmla v14.4s, v13.4s, v11.4s
 	WORD $0x4e2acdac // fmla v12.4s, v13.4s, v10.4s
 	FMOVQ 32(RSP), F10
@@ -3475,14 +3105,14 @@ last2:
 	WORD $0x6e21dc64 // fmul v4.4s, v3.4s, v1.4s
 	WORD $0x6e3ddc65 // fmul v5.4s, v3.4s, v29.4s
 	WORD $0x6e24df86 // fmul v6.4s, v28.4s, v4.4s
-	FMOVQ 864(R26), F7
+	FMOVQ 848(R26), F7
 	WORD $0x4e24ccc7 // fmla v7.4s, v6.4s, v4.4s
-	FMOVQ 912(R26), F6
-	FMOVQ 896(R26), F8
+	FMOVQ 896(R26), F6
+	FMOVQ 880(R26), F8
 	WORD $0x4ea4ccc8 // fmls v8.4s, v6.4s, v4.4s
 	WORD $0x6e23df83 // fmul v3.4s, v28.4s, v3.4s
 	WORD $0x4ea2cc68 // fmls v8.4s, v3.4s, v2.4s
-	FMOVQ 928(R26), F3
+	FMOVQ 912(R26), F3
 	WORD $0x4e23c503 // fmaxnm v3.4s, v8.4s, v3.4s
 	FMOVQ 112(RSP), F6
 	WORD $0x4e3dcc86 // fmla v6.4s, v4.4s, v29.4s
@@ -3499,7 +3129,7 @@ last2:
 	WORD $0x4e23cca4 // fmla v4.4s, v5.4s, v3.4s
 	WORD $0x4e3fc484 // fmaxnm v4.4s, v4.4s, v31.4s
 	WORD $0x4ebec484 // fminnm v4.4s, v4.4s, v30.4s
-	FMOVQ 960(R26), F6
+	FMOVQ 944(R26), F6
 	WORD $0x4e24ccc7 // fmla v7.4s, v6.4s, v4.4s
 	FMOVQ 176(RSP), F4
 	WORD $0x6e24dc04 // fmul v4.4s, v0.4s, v4.4s
@@ -3510,7 +3140,7 @@ last2:
 	WORD $0x4e24cca6 // fmla v6.4s, v5.4s, v4.4s
 	WORD $0x4e3fc4c5 // fmaxnm v5.4s, v6.4s, v31.4s
 	WORD $0x4ebec4a5 // fminnm v5.4s, v5.4s, v30.4s
-	FMOVQ 992(R26), F6
+	FMOVQ 976(R26), F6
 	WORD $0x4e25ccc7 // fmla v7.4s, v6.4s, v5.4s
 	FMOVQ 32(RSP), F5
 	WORD $0x6e25dce5 // fmul v5.4s, v7.4s, v5.4s
@@ -3584,10 +3214,10 @@ TEXT ·lightMappedNEON(SB), 0, $280-48
 	FMOVQ 16(R26), F30
 	FMOVQ 48(R26), F29
 	FMOVQ 256(R26), F27
-	FMOVQ 320(R26), F24
-	FMOVQ 336(R26), F23
-	FMOVQ 880(R26), F22
-	FMOVQ 816(R26), F21
+	FMOVQ 304(R26), F24
+	FMOVQ 320(R26), F23
+	FMOVQ 864(R26), F22
+	FMOVQ 800(R26), F21
 	MOVD out+0(FP), R24
 	MOVD normals+8(FP), R23
 	MOVD texels+16(FP), R21
@@ -3616,7 +3246,7 @@ TEXT ·lightMappedNEON(SB), 0, $280-48
 	ADD $4, R0, R1
 	WORD $0x4d40c820 // ld1r {v0.4s}, [x1]
 	FMOVQ F0, 80(RSP)
-	FMOVQ 976(R26), F0
+	FMOVQ 960(R26), F0
 	WORD $0x4e20d680 // fadd v0.4s, v20.4s, v0.4s
 	FMOVQ F0, 96(RSP)
 	ADD $16, R0, R1
@@ -3628,7 +3258,7 @@ TEXT ·lightMappedNEON(SB), 0, $280-48
 	ADD $24, R0, R1
 	WORD $0x4d40c820 // ld1r {v0.4s}, [x1]
 	FMOVQ F0, 144(RSP)
-	FMOVQ 1008(R26), F1
+	FMOVQ 992(R26), F1
 	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
 	FMOVQ F0, 160(RSP)
 	ADD $48, R0, R1
@@ -3671,7 +3301,7 @@ loop2:
 	WORD $0x6e37dc63 // fmul v3.4s, v3.4s, v23.4s
 	WORD $0x6e23df46 // fmul v6.4s, v26.4s, v3.4s
 	WORD $0x6e26dcc7 // fmul v7.4s, v6.4s, v6.4s
-	FMOVQ 736(R26), F8
+	FMOVQ 720(R26), F8
 	WORD $0x4e28c4e7 // fmaxnm v7.4s, v7.4s, v8.4s
 	WORD $0x4ea7d7e8 // fsub v8.4s, v31.4s, v7.4s
 	FMOVQ 96(R26), F9
@@ -3691,25 +3321,25 @@ loop2:
 	WORD $0x6e27dd6b // fmul v11.4s, v11.4s, v7.4s
 	VMOV V29.B16, V12.B16
 	WORD $0x4ea7cfac // fmls v12.4s, v29.4s, v7.4s
-	FMOVQ 848(R26), F13
-	FMOVQ 832(R26), F14
+	FMOVQ 832(R26), F13
+	FMOVQ 816(R26), F14
 	WORD $0x4e27cdae // fmla v14.4s, v13.4s, v7.4s
 	WORD $0x6e2effed // fdiv v13.4s, v31.4s, v14.4s
 	WORD $0x6e39dd29 // fmul v9.4s, v9.4s, v25.4s
 	VMOV V31.B16, V14.B16
 	WORD $0x4ea6cd0e // fmls v14.4s, v8.4s, v6.4s
-	FMOVQ 752(R26), F6
+	FMOVQ 736(R26), F6
 	WORD $0x6e2edcc6 // fmul v6.4s, v6.4s, v14.4s
 	WORD $0x6e39dcc6 // fmul v6.4s, v6.4s, v25.4s
 	VMOV V31.B16, V8.B16
 	WORD $0x4ea3cf48 // fmls v8.4s, v26.4s, v3.4s
-	FMOVQ 768(R26), F3
+	FMOVQ 752(R26), F3
 	WORD $0x6e28dc63 // fmul v3.4s, v3.4s, v8.4s
 	VMOV V31.B16, V8.B16
 	WORD $0x4ea4cf88 // fmls v8.4s, v28.4s, v4.4s
-	FMOVQ 784(R26), F4
+	FMOVQ 768(R26), F4
 	WORD $0x6e24dd04 // fmul v4.4s, v8.4s, v4.4s
-	FMOVQ 800(R26), F14
+	FMOVQ 784(R26), F14
 	WORD $0x6e2edd08 // fmul v8.4s, v8.4s, v14.4s
 	WORD $0x6ebee44e // fcmgt v14.4s, v2.4s, v30.4s
 	WORD $0x6e7e1c4e // bsl v14.16b, v2.16b, v30.16b
@@ -3717,16 +3347,16 @@ loop2:
 	WORD $0x6e21ddcf // fmul v15.4s, v14.4s, v1.4s
 	WORD $0x6e2dddd0 // fmul v16.4s, v14.4s, v13.4s
 	WORD $0x6e2fded1 // fmul v17.4s, v22.4s, v15.4s
-	FMOVQ 864(R26), F18
+	FMOVQ 848(R26), F18
 	WORD $0x4e2fce32 // fmla v18.4s, v17.4s, v15.4s
-	FMOVQ 912(R26), F17
-	FMOVQ 896(R26), F19
+	FMOVQ 896(R26), F17
+	FMOVQ 880(R26), F19
 	WORD $0x4eafce33 // fmls v19.4s, v17.4s, v15.4s
 	WORD $0x6e2edece // fmul v14.4s, v22.4s, v14.4s
 	WORD $0x4ea2cdd3 // fmls v19.4s, v14.4s, v2.4s
-	FMOVQ 928(R26), F14
+	FMOVQ 912(R26), F14
 	WORD $0x4e2ec66e // fmaxnm v14.4s, v19.4s, v14.4s
-	FMOVQ 944(R26), F17
+	FMOVQ 928(R26), F17
 	VMOV V27.B16, V19.B16
 	WORD $0x4e2dce33 // fmla v19.4s, v17.4s, v13.4s
 	WORD $0x4e2dcdf3 // fmla v19.4s, v15.4s, v13.4s
@@ -3745,7 +3375,7 @@ loop2:
 	WORD $0x4e2ece11 // fmla v17.4s, v16.4s, v14.4s
 	WORD $0x4e3ec62f // fmaxnm v15.4s, v17.4s, v30.4s
 	WORD $0x4ebfc5ef // fminnm v15.4s, v15.4s, v31.4s
-	FMOVQ 960(R26), F17
+	FMOVQ 944(R26), F17
 	WORD $0x4e2fce32 // fmla v18.4s, v17.4s, v15.4s
 	FMOVQ 112(RSP), F15
 	WORD $0x6e2fdc0f // fmul v15.4s, v0.4s, v15.4s
@@ -3759,7 +3389,7 @@ loop2:
 	WORD $0x4e2fce13 // fmla v19.4s, v16.4s, v15.4s
 	WORD $0x4e3ec66d // fmaxnm v13.4s, v19.4s, v30.4s
 	WORD $0x4ebfc5ad // fminnm v13.4s, v13.4s, v31.4s
-	FMOVQ 992(R26), F16
+	FMOVQ 976(R26), F16
 	WORD $0x4e2dce12 // fmla v18.4s, v16.4s, v13.4s
 	WORD $0x6e29de49 // fmul v9.4s, v18.4s, v9.4s
 	WORD $0x6eb5e44d // fcmgt v13.4s, v2.4s, v21.4s
@@ -3828,8 +3458,8 @@ done1:
 TEXT ·applyOcclusionMapNEON(SB), 0, $0-32
 	MOVD $constants<>(SB), R26
 	FMOVQ 32(R26), F31
-	FMOVQ 320(R26), F29
-	FMOVQ 336(R26), F28
+	FMOVQ 304(R26), F29
+	FMOVQ 320(R26), F28
 	MOVD l+0(FP), R24
 	MOVD texels+8(FP), R23
 	MOVD strength+16(FP), R0
@@ -3895,9 +3525,9 @@ done1:
 TEXT ·applyNormalMapNEON(SB), 0, $0-40
 	MOVD $constants<>(SB), R26
 	FMOVQ 32(R26), F31
-	FMOVQ 544(R26), F30
-	FMOVQ 320(R26), F29
-	FMOVQ 336(R26), F28
+	FMOVQ 528(R26), F30
+	FMOVQ 304(R26), F29
+	FMOVQ 320(R26), F28
 	FMOVQ 48(R26), F27
 	MOVD normals+0(FP), R24
 	MOVD axes+8(FP), R23
@@ -4167,8 +3797,8 @@ done1:
 
 TEXT ·barycentricPlanesNEON(SB), 0, $216-40
 	MOVD $constants<>(SB), R26
-	FMOVQ 1040(R26), F31
-	FMOVQ 1024(R26), F30
+	FMOVQ 1024(R26), F31
+	FMOVQ 1008(R26), F30
 	FMOVQ 32(R26), F29
 	MOVD c+0(FP), R24
 	MOVD view+8(FP), R0
@@ -4268,7 +3898,7 @@ loop2:
 	WORD $0x4ea0f94c // fabs v12.4s, v10.4s
 	WORD $0x4ea0f96d // fabs v13.4s, v11.4s
 	WORD $0x4e2dd58c // fadd v12.4s, v12.4s, v13.4s
-	FMOVQ 624(R26), F13
+	FMOVQ 608(R26), F13
 	WORD $0x6e20ddae // fmul v14.4s, v13.4s, v0.4s
 	WORD $0x6eace5cc // fcmgt v12.4s, v14.4s, v12.4s
 	WORD $0x6e29dc63 // fmul v3.4s, v3.4s, v9.4s
@@ -4630,7 +4260,7 @@ loop2:
 	WORD $0x6e29dd24 // fmul v4.4s, v9.4s, v9.4s
 	WORD $0x4e25cca4 // fmla v4.4s, v5.4s, v5.4s
 	WORD $0x4e23cc64 // fmla v4.4s, v3.4s, v3.4s
-	FMOVQ 544(R26), F6
+	FMOVQ 528(R26), F6
 	WORD $0x4e26d484 // fadd v4.4s, v4.4s, v6.4s
 	WORD $0x6ea1f884 // fsqrt v4.4s, v4.4s
 	FMOVQ 32(R26), F6
@@ -4687,7 +4317,7 @@ loop2:
 	WORD $0x6e2cdd93 // fmul v19.4s, v12.4s, v12.4s
 	WORD $0x4e2fcdf3 // fmla v19.4s, v15.4s, v15.4s
 	WORD $0x4e32ce53 // fmla v19.4s, v18.4s, v18.4s
-	FMOVQ 1056(R26), F20
+	FMOVQ 1040(R26), F20
 	WORD $0x6eb4e673 // fcmgt v19.4s, v19.4s, v20.4s
 	WORD $0x6ef31c8a // bif v10.16b, v4.16b, v19.16b
 	WORD $0x6ef31cab // bif v11.16b, v5.16b, v19.16b
@@ -4717,7 +4347,7 @@ loop2:
 	WORD $0x6e24dc63 // fmul v3.4s, v3.4s, v4.4s
 	FMOVQ 16(R26), F4
 	WORD $0x6ea3e483 // fcmgt v3.4s, v4.4s, v3.4s
-	FMOVQ 1072(R26), F4
+	FMOVQ 1056(R26), F4
 	WORD $0x6e661c83 // bsl v3.16b, v4.16b, v6.16b
 	FMOVQ F3, 4864(R0)
 	WORD $0x6e23dd44 // fmul v4.4s, v10.4s, v3.4s
@@ -4894,8 +4524,8 @@ triangles1:
 
 TEXT ·outlineNEON(SB), 0, $0-160
 	MOVD $constants<>(SB), R26
-	FMOVQ 448(R26), F31
-	FMOVQ 464(R26), F29
+	FMOVQ 432(R26), F31
+	FMOVQ 448(R26), F29
 	FMOVQ 16(R26), F23
 	FMOVQ 48(R26), F22
 	MOVD color_base+0(FP), R24
@@ -4917,7 +4547,7 @@ TEXT ·outlineNEON(SB), 0, $0-160
 	WORD $0x4d40c820 // ld1r {v0.4s}, [x1]
 	ADD $16, R0, R0
 	WORD $0x4d40c801 // ld1r {v1.4s}, [x0]
-	FMOVQ 640(R26), F2
+	FMOVQ 624(R26), F2
 	WORD $0x6ea1845e // sub v30.4s, v2.4s, v1.4s
 	WORD $0x4e3f1c02 // and v2.16b, v0.16b, v31.16b
 	WORD $0x4ea19c59 // mul v25.4s, v2.4s, v1.4s
@@ -5047,7 +4677,7 @@ TEXT ·ambientOcclusionNEON(SB), 0, $0-112
 	FMOVQ 32(R26), F31
 	FMOVQ 16(R26), F30
 	FMOVQ 48(R26), F29
-	FMOVQ 832(R26), F23
+	FMOVQ 816(R26), F23
 	MOVD shade_base+0(FP), R24
 	MOVD depth_base+24(FP), R23
 	MOVD before_base+48(FP), R22
@@ -5291,7 +4921,7 @@ TEXT ·bilateralBlurNEON(SB), 0, $0-184
 	MOVD $constants<>(SB), R26
 	FMOVQ 16(R26), F31
 	FMOVQ 96(R26), F27
-	FMOVQ 880(R26), F26
+	FMOVQ 864(R26), F26
 	MOVD blurred_base+0(FP), R24
 	MOVD value_base+24(FP), R23
 	MOVD before_base+48(FP), R22
@@ -5431,13 +5061,13 @@ TEXT ·depthStepsNEON(SB), 0, $0-184
 	FMOVQ 32(R26), F29
 	FMOVQ 64(R26), F28
 	FMOVQ 48(R26), F22
-	FMOVQ 992(R26), F21
-	FMOVQ 1104(R26), F20
-	FMOVQ 1088(R26), F19
-	FMOVQ 1120(R26), F18
-	FMOVQ 1136(R26), F17
-	FMOVQ 560(R26), F16
-	FMOVQ 848(R26), F15
+	FMOVQ 976(R26), F21
+	FMOVQ 1088(R26), F20
+	FMOVQ 1072(R26), F19
+	FMOVQ 1104(R26), F18
+	FMOVQ 1120(R26), F17
+	FMOVQ 544(R26), F16
+	FMOVQ 832(R26), F15
 	MOVD shade_base+0(FP), R24
 	MOVD d0_base+24(FP), R22
 	MOVD d1_base+48(FP), R21
@@ -5564,7 +5194,7 @@ done1:
 
 TEXT ·boxBlurNEON(SB), 0, $0-104
 	MOVD $constants<>(SB), R26
-	FMOVQ 512(R26), F31
+	FMOVQ 496(R26), F31
 	MOVD mean_base+0(FP), R24
 	MOVD a_base+24(FP), R23
 	MOVD b_base+48(FP), R22
@@ -5613,14 +5243,14 @@ done1:
 TEXT ·darkenNEON(SB), 0, $0-80
 	MOVD $constants<>(SB), R26
 	FMOVQ 16(R26), F31
-	FMOVQ 448(R26), F30
-	FMOVQ 480(R26), F29
+	FMOVQ 432(R26), F30
+	FMOVQ 464(R26), F29
 	FMOVQ 32(R26), F28
-	FMOVQ 432(R26), F27
-	FMOVQ 1152(R26), F26
-	FMOVQ 464(R26), F25
-	FMOVQ 496(R26), F24
-	FMOVQ 1168(R26), F23
+	FMOVQ 416(R26), F27
+	FMOVQ 1136(R26), F26
+	FMOVQ 448(R26), F25
+	FMOVQ 480(R26), F24
+	FMOVQ 1152(R26), F23
 	MOVD color_base+0(FP), R24
 	MOVD shade_base+24(FP), R23
 	MOVD depth_base+48(FP), R22
@@ -5720,9 +5350,9 @@ done1:
 
 TEXT ·projectNEON(SB), 0, $120-104
 	MOVD $constants<>(SB), R26
-	FMOVQ 1024(R26), F31
-	FMOVQ 640(R26), F30
-	FMOVQ 656(R26), F29
+	FMOVQ 1008(R26), F31
+	FMOVQ 624(R26), F30
+	FMOVQ 640(R26), F29
 	FMOVQ 16(R26), F28
 	MOVD out+0(FP), R24
 	MOVD xs_base+8(FP), R23
@@ -6105,12 +5735,12 @@ pairs3:
 	WORD $0x6e29ddce // fmul v14.4s, v14.4s, v9.4s
 	WORD $0x6eaae5f0 // fcmgt v16.4s, v15.4s, v10.4s
 	WORD $0x6eabe5d1 // fcmgt v17.4s, v14.4s, v11.4s
-	FMOVQ 656(R26), F18
+	FMOVQ 640(R26), F18
 	WORD $0x4e321e10 // and v16.16b, v16.16b, v18.16b
 	WORD $0x4e321e31 // and v17.16b, v17.16b, v18.16b
 	WORD $0x6eace5ef // fcmgt v15.4s, v15.4s, v12.4s
 	WORD $0x6eade5ce // fcmgt v14.4s, v14.4s, v13.4s
-	FMOVQ 576(R26), F18
+	FMOVQ 560(R26), F18
 	WORD $0x4e321def // and v15.16b, v15.16b, v18.16b
 	WORD $0x4e321dce // and v14.16b, v14.16b, v18.16b
 	WORD $0x4eaf1e0f // orr v15.16b, v16.16b, v15.16b
@@ -6120,7 +5750,7 @@ pairs3:
 	WORD $0x6e29de10 // fmul v16.4s, v16.4s, v9.4s
 	WORD $0x6eb1e551 // fcmgt v17.4s, v10.4s, v17.4s
 	WORD $0x6eb0e570 // fcmgt v16.4s, v11.4s, v16.4s
-	FMOVQ 1184(R26), F18
+	FMOVQ 1168(R26), F18
 	WORD $0x4e321e31 // and v17.16b, v17.16b, v18.16b
 	WORD $0x4e321e10 // and v16.16b, v16.16b, v18.16b
 	WORD $0x4eb11def // orr v15.16b, v15.16b, v17.16b
@@ -6130,7 +5760,7 @@ pairs3:
 	WORD $0x6e29de10 // fmul v16.4s, v16.4s, v9.4s
 	WORD $0x6eb1e591 // fcmgt v17.4s, v12.4s, v17.4s
 	WORD $0x6eb0e5b0 // fcmgt v16.4s, v13.4s, v16.4s
-	FMOVQ 608(R26), F18
+	FMOVQ 592(R26), F18
 	WORD $0x4e321e31 // and v17.16b, v17.16b, v18.16b
 	WORD $0x4e321e10 // and v16.16b, v16.16b, v18.16b
 	WORD $0x4eb11def // orr v15.16b, v15.16b, v17.16b
@@ -6138,7 +5768,7 @@ pairs3:
 	FMOVQ 112(RSP), F16
 	WORD $0x6e30e4c6 // fcmge v6.4s, v6.4s, v16.4s
 	WORD $0x6e30e4e7 // fcmge v7.4s, v7.4s, v16.4s
-	FMOVQ 1200(R26), F16
+	FMOVQ 1184(R26), F16
 	WORD $0x4e661e06 // bic v6.16b, v16.16b, v6.16b
 	WORD $0x4e671e07 // bic v7.16b, v16.16b, v7.16b
 	WORD $0x4ea61de6 // orr v6.16b, v15.16b, v6.16b
@@ -6162,7 +5792,7 @@ pairs3:
 	FMOVQ 16(R26), F2
 	WORD $0x6ea2e400 // fcmgt v0.4s, v0.4s, v2.4s
 	WORD $0x6ea2e421 // fcmgt v1.4s, v1.4s, v2.4s
-	FMOVQ 1216(R26), F2
+	FMOVQ 1200(R26), F2
 	WORD $0x4e221c00 // and v0.16b, v0.16b, v2.16b
 	WORD $0x4e221c21 // and v1.16b, v1.16b, v2.16b
 	WORD $0x4ea01cc0 // orr v0.16b, v6.16b, v0.16b
@@ -6173,12 +5803,12 @@ pairs3:
 	WORD $0x4ea0f9a5 // fabs v5.4s, v13.4s
 	WORD $0x4e24d442 // fadd v2.4s, v2.4s, v4.4s
 	WORD $0x4e25d463 // fadd v3.4s, v3.4s, v5.4s
-	FMOVQ 624(R26), F4
+	FMOVQ 608(R26), F4
 	WORD $0x6e28dc85 // fmul v5.4s, v4.4s, v8.4s
 	WORD $0x6e29dc84 // fmul v4.4s, v4.4s, v9.4s
 	WORD $0x6ea2e4a2 // fcmgt v2.4s, v5.4s, v2.4s
 	WORD $0x6ea3e483 // fcmgt v3.4s, v4.4s, v3.4s
-	FMOVQ 1232(R26), F4
+	FMOVQ 1216(R26), F4
 	WORD $0x4e621c82 // bic v2.16b, v4.16b, v2.16b
 	WORD $0x4e631c83 // bic v3.16b, v4.16b, v3.16b
 	WORD $0x4ea21c00 // orr v0.16b, v0.16b, v2.16b
@@ -6225,27 +5855,27 @@ last2:
 	FMOVQ 64(RSP), F7
 	WORD $0x6e24dce7 // fmul v7.4s, v7.4s, v4.4s
 	WORD $0x6ea5e4e8 // fcmgt v8.4s, v7.4s, v5.4s
-	FMOVQ 656(R26), F9
+	FMOVQ 640(R26), F9
 	WORD $0x4e291d08 // and v8.16b, v8.16b, v9.16b
 	WORD $0x6ea6e4e7 // fcmgt v7.4s, v7.4s, v6.4s
-	FMOVQ 576(R26), F9
+	FMOVQ 560(R26), F9
 	WORD $0x4e291ce7 // and v7.16b, v7.16b, v9.16b
 	WORD $0x4ea71d07 // orr v7.16b, v8.16b, v7.16b
 	FMOVQ 80(RSP), F8
 	WORD $0x6e24dd08 // fmul v8.4s, v8.4s, v4.4s
 	WORD $0x6ea8e4a8 // fcmgt v8.4s, v5.4s, v8.4s
-	FMOVQ 1184(R26), F9
+	FMOVQ 1168(R26), F9
 	WORD $0x4e291d08 // and v8.16b, v8.16b, v9.16b
 	WORD $0x4ea81ce7 // orr v7.16b, v7.16b, v8.16b
 	FMOVQ 96(RSP), F8
 	WORD $0x6e24dd08 // fmul v8.4s, v8.4s, v4.4s
 	WORD $0x6ea8e4c8 // fcmgt v8.4s, v6.4s, v8.4s
-	FMOVQ 608(R26), F9
+	FMOVQ 592(R26), F9
 	WORD $0x4e291d08 // and v8.16b, v8.16b, v9.16b
 	WORD $0x4ea81ce7 // orr v7.16b, v7.16b, v8.16b
 	FMOVQ 112(RSP), F8
 	WORD $0x6e28e463 // fcmge v3.4s, v3.4s, v8.4s
-	FMOVQ 1200(R26), F8
+	FMOVQ 1184(R26), F8
 	WORD $0x4e631d03 // bic v3.16b, v8.16b, v3.16b
 	WORD $0x4ea31ce3 // orr v3.16b, v7.16b, v3.16b
 	FMOVQ 128(RSP), F7
@@ -6260,16 +5890,16 @@ last2:
 	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
 	FMOVQ 16(R26), F1
 	WORD $0x6ea1e400 // fcmgt v0.4s, v0.4s, v1.4s
-	FMOVQ 1216(R26), F1
+	FMOVQ 1200(R26), F1
 	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
 	WORD $0x4ea01c60 // orr v0.16b, v3.16b, v0.16b
 	WORD $0x4ea0f8a1 // fabs v1.4s, v5.4s
 	WORD $0x4ea0f8c2 // fabs v2.4s, v6.4s
 	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
-	FMOVQ 624(R26), F2
+	FMOVQ 608(R26), F2
 	WORD $0x6e24dc42 // fmul v2.4s, v2.4s, v4.4s
 	WORD $0x6ea1e441 // fcmgt v1.4s, v2.4s, v1.4s
-	FMOVQ 1232(R26), F2
+	FMOVQ 1216(R26), F2
 	WORD $0x4e611c41 // bic v1.16b, v2.16b, v1.16b
 	WORD $0x4ea11c00 // orr v0.16b, v0.16b, v1.16b
 	ADD R25<<0, R21, R0
@@ -6401,7 +6031,7 @@ TEXT ·rayCullNEON(SB), 0, $744-48
 	WORD $0x4ea0f821 // fabs v1.4s, v1.4s
 	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
 	FMOVQ F0, 512(RSP)
-	FMOVQ 656(R26), F0
+	FMOVQ 640(R26), F0
 	WORD $0x4f215400 // shl v0.4s, v0.4s, #1
 	FMOVQ F0, 528(RSP)
 	WORD $0x4f215400 // shl v0.4s, v0.4s, #1
@@ -6424,7 +6054,7 @@ loop2:
 	FMOVQ 384(R0), F3
 	FMOVQ 512(R0), F4
 	WORD $0x6ea08445 // sub v5.4s, v2.4s, v0.4s
-	FMOVQ 656(R26), F6
+	FMOVQ 640(R26), F6
 	WORD $0x6ea684a5 // sub v5.4s, v5.4s, v6.4s
 	WORD $0x6ea18467 // sub v7.4s, v3.4s, v1.4s
 	WORD $0x6ea684e7 // sub v7.4s, v7.4s, v6.4s
@@ -6769,7 +6399,7 @@ loop2:
 	FMOVQ 720(RSP), F3
 	WORD $0x6eade465 // fcmgt v5.4s, v3.4s, v13.4s
 	WORD $0x6e631da5 // bsl v5.16b, v13.16b, v3.16b
-	FMOVQ 656(R26), F6
+	FMOVQ 640(R26), F6
 	WORD $0x4e261c09 // and v9.16b, v0.16b, v6.16b
 	WORD $0x6e631ca0 // bsl v0.16b, v5.16b, v3.16b
 	WORD $0x6e2ae503 // fcmge v3.4s, v8.4s, v10.4s
@@ -6793,26 +6423,26 @@ loop2:
 	WORD $0x6e601c44 // bsl v4.16b, v2.16b, v0.16b
 	WORD $0x6ea11c69 // bit v9.16b, v3.16b, v1.16b
 	WORD $0x6e601c81 // bsl v1.16b, v4.16b, v0.16b
-	FMOVQ 1248(R26), F0
+	FMOVQ 1232(R26), F0
 	WORD $0x4e201d20 // and v0.16b, v9.16b, v0.16b
 	FMOVQ 16(R26), F2
 	WORD $0x6ea28c00 // cmeq v0.4s, v0.4s, v2.4s
 	WORD $0x4e261c00 // and v0.16b, v0.16b, v6.16b
 	FMOVQ 704(RSP), F3
 	WORD $0x4ea08460 // add v0.4s, v3.4s, v0.4s
-	FMOVQ 1264(R26), F4
+	FMOVQ 1248(R26), F4
 	WORD $0x4e241d24 // and v4.16b, v9.16b, v4.16b
 	WORD $0x6ea28c84 // cmeq v4.4s, v4.4s, v2.4s
 	WORD $0x4e261c84 // and v4.16b, v4.16b, v6.16b
 	FMOVQ 688(RSP), F5
 	WORD $0x6ea484a4 // sub v4.4s, v5.4s, v4.4s
-	FMOVQ 1280(R26), F7
+	FMOVQ 1264(R26), F7
 	WORD $0x4e271d27 // and v7.16b, v9.16b, v7.16b
 	WORD $0x6ea28ce7 // cmeq v7.4s, v7.4s, v2.4s
 	WORD $0x4e261ce7 // and v7.16b, v7.16b, v6.16b
 	FMOVQ 672(RSP), F8
 	WORD $0x4ea78507 // add v7.4s, v8.4s, v7.4s
-	FMOVQ 1296(R26), F10
+	FMOVQ 1280(R26), F10
 	WORD $0x4e2a1d29 // and v9.16b, v9.16b, v10.16b
 	WORD $0x6ea28d22 // cmeq v2.4s, v9.4s, v2.4s
 	WORD $0x4e261c42 // and v2.16b, v2.16b, v6.16b
@@ -6829,7 +6459,7 @@ loop2:
 	FMOVQ 144(RSP), F10
 	WORD $0x4e2ad421 // fadd v1.4s, v1.4s, v10.4s
 	WORD $0x6e21fd21 // fdiv v1.4s, v9.4s, v1.4s
-	FMOVQ 672(R26), F9
+	FMOVQ 656(R26), F9
 	WORD $0x6e29dc21 // fmul v1.4s, v1.4s, v9.4s
 	FMOVQ 624(RSP), F9
 	WORD $0x6e631c09 // bsl v9.16b, v0.16b, v3.16b
@@ -6855,7 +6485,7 @@ done1:
 
 TEXT ·startSumsNEON(SB), 0, $0-56
 	MOVD $constants<>(SB), R26
-	FMOVQ 448(R26), F31
+	FMOVQ 432(R26), F31
 	MOVD redBlue_base+0(FP), R24
 	MOVD greenAlpha_base+24(FP), R23
 	MOVD n+48(FP), R0
@@ -6914,7 +6544,7 @@ done1:
 
 TEXT ·addToSumsNEON(SB), 0, $0-80
 	MOVD $constants<>(SB), R26
-	FMOVQ 448(R26), F31
+	FMOVQ 432(R26), F31
 	MOVD redBlue_base+0(FP), R24
 	MOVD greenAlpha_base+24(FP), R23
 	MOVD row_base+48(FP), R22
@@ -6972,12 +6602,12 @@ done1:
 
 TEXT ·cullTrianglesNEON(SB), 0, $0-40
 	MOVD $constants<>(SB), R26
-	FMOVQ 320(R26), F31
-	FMOVQ 1312(R26), F28
-	FMOVQ 656(R26), F27
-	FMOVQ 1328(R26), F26
+	FMOVQ 304(R26), F31
+	FMOVQ 1296(R26), F28
+	FMOVQ 640(R26), F27
+	FMOVQ 1312(R26), F26
 	FMOVQ 16(R26), F25
-	FMOVQ 560(R26), F24
+	FMOVQ 544(R26), F24
 	FMOVQ 1600(R26), F23
 	MOVD out+0(FP), R21
 	MOVD in+8(FP), R23
@@ -7183,9 +6813,9 @@ loop2:
 	FMOVQ 2560(R0), F5
 	WORD $0x4ea26c06 // smin v6.4s, v0.4s, v2.4s
 	WORD $0x4ea46cc6 // smin v6.4s, v6.4s, v4.4s
-	FMOVQ 640(R26), F7
+	FMOVQ 624(R26), F7
 	WORD $0x4ea784c6 // add v6.4s, v6.4s, v7.4s
-	FMOVQ 656(R26), F8
+	FMOVQ 640(R26), F8
 	WORD $0x6ea884c6 // sub v6.4s, v6.4s, v8.4s
 	WORD $0x4f3804c6 // sshr v6.4s, v6.4s, #8
 	FMOVQ 16(R26), F9
@@ -7210,7 +6840,7 @@ loop2:
 	WORD $0x4ea965ad // smax v13.4s, v13.4s, v9.4s
 	WORD $0x4eaa6dad // smin v13.4s, v13.4s, v10.4s
 	WORD $0x6ea685ad // sub v13.4s, v13.4s, v6.4s
-	FMOVQ 608(R26), F14
+	FMOVQ 592(R26), F14
 	WORD $0x4eae85ad // add v13.4s, v13.4s, v14.4s
 	WORD $0x6ea885ad // sub v13.4s, v13.4s, v8.4s
 	WORD $0x4f3d05ad // sshr v13.4s, v13.4s, #3
@@ -7244,7 +6874,7 @@ loop2:
 	WORD $0x6e37ded8 // fmul v24.4s, v22.4s, v23.4s
 	WORD $0x4eb8d6b5 // fsub v21.4s, v21.4s, v24.4s
 	WORD $0x4ea0fab8 // fabs v24.4s, v21.4s
-	FMOVQ 1312(R26), F25
+	FMOVQ 1296(R26), F25
 	WORD $0x6eb8e738 // fcmgt v24.4s, v25.4s, v24.4s
 	WORD $0x4eb29d9a // mul v26.4s, v12.4s, v18.4s
 	WORD $0x4eae9e3b // mul v27.4s, v17.4s, v14.4s
@@ -7308,7 +6938,7 @@ loop2:
 	FMOVQ F19, 160(RSP)
 	WORD $0x6ebde793 // fcmgt v19.4s, v28.4s, v29.4s
 	WORD $0x6e7c1fb3 // bsl v19.16b, v29.16b, v28.16b
-	FMOVQ 1040(R26), F28
+	FMOVQ 1024(R26), F28
 	WORD $0x6e3cde73 // fmul v19.4s, v19.4s, v28.4s
 	FMOVQ F23, 176(RSP)
 	WORD $0x6ebfe537 // fcmgt v23.4s, v9.4s, v31.4s
@@ -7361,7 +6991,7 @@ loop2:
 	WORD $0x4f21054a // sshr v10.4s, v10.4s, #31
 	WORD $0x4f38040b // sshr v11.4s, v0.4s, #8
 	WORD $0x4f38042c // sshr v12.4s, v1.4s, #8
-	FMOVQ 320(R26), F13
+	FMOVQ 304(R26), F13
 	WORD $0x4e2d1c00 // and v0.16b, v0.16b, v13.16b
 	WORD $0x4ea09cc0 // mul v0.4s, v6.4s, v0.4s
 	WORD $0x6ea08540 // sub v0.4s, v10.4s, v0.4s
@@ -7497,7 +7127,7 @@ loop2:
 	WORD $0x4e26d484 // fadd v4.4s, v4.4s, v6.4s
 	WORD $0x4ea4d424 // fsub v4.4s, v1.4s, v4.4s
 	FMOVQ F4, 4608(R1)
-	FMOVQ 432(R26), F4
+	FMOVQ 416(R26), F4
 	WORD $0x6e24dca5 // fmul v5.4s, v5.4s, v4.4s
 	WORD $0x6e24dc63 // fmul v3.4s, v3.4s, v4.4s
 	FMOVQ F5, 5120(R1)
@@ -7529,7 +7159,7 @@ TEXT ·shadePlainNEON(SB), 0, $0-32
 	FMOVQ 240(R26), F25
 	FMOVQ 256(R26), F24
 	FMOVQ 272(R26), F23
-	FMOVQ 1168(R26), F19
+	FMOVQ 1152(R26), F19
 	FMOVQ 16(R26), F18
 	MOVD b+0(FP), R24
 	MOVD l+8(FP), R23
@@ -7756,7 +7386,7 @@ done1:
 
 TEXT ·shadeTexturedNEON(SB), 0, $0-40
 	MOVD $constants<>(SB), R26
-	FMOVQ 320(R26), F31
+	FMOVQ 304(R26), F31
 	FMOVQ 400(R26), F30
 	FMOVQ 384(R26), F29
 	FMOVQ 368(R26), F28
@@ -7770,7 +7400,7 @@ TEXT ·shadeTexturedNEON(SB), 0, $0-40
 	FMOVQ 240(R26), F20
 	FMOVQ 256(R26), F19
 	FMOVQ 272(R26), F18
-	FMOVQ 1168(R26), F14
+	FMOVQ 1152(R26), F14
 	FMOVQ 16(R26), F13
 	MOVD b+0(FP), R24
 	MOVD l+8(FP), R23
@@ -8138,12 +7768,12 @@ done1:
 
 TEXT ·multiplyTexelsNEON(SB), 0, $0-24
 	MOVD $constants<>(SB), R26
-	FMOVQ 320(R26), F31
+	FMOVQ 304(R26), F31
 	FMOVQ 400(R26), F30
 	FMOVQ 384(R26), F29
 	FMOVQ 368(R26), F28
 	FMOVQ 352(R26), F27
-	FMOVQ 336(R26), F26
+	FMOVQ 320(R26), F26
 	MOVD c+0(FP), R24
 	MOVD texels+8(FP), R23
 	MOVD n+16(FP), R0
@@ -8559,7 +8189,7 @@ done1:
 
 TEXT ·addEmissionNEON(SB), 0, $0-32
 	MOVD $constants<>(SB), R26
-	FMOVQ 320(R26), F31
+	FMOVQ 304(R26), F31
 	FMOVQ 400(R26), F30
 	FMOVQ 384(R26), F29
 	FMOVQ 368(R26), F28
@@ -8761,7 +8391,7 @@ TEXT ·writeOpaqueNEON(SB), 0, $0-24
 	FMOVQ 240(R26), F25
 	FMOVQ 256(R26), F24
 	FMOVQ 272(R26), F23
-	FMOVQ 1168(R26), F22
+	FMOVQ 1152(R26), F22
 	FMOVQ 16(R26), F21
 	MOVD b+0(FP), R24
 	MOVD c+8(FP), R23
@@ -8983,8 +8613,8 @@ TEXT ·shadeNormalsNEON(SB), 0, $0-32
 	FMOVQ 32(R26), F30
 	FMOVQ 16(R26), F29
 	FMOVQ 288(R26), F28
-	FMOVQ 544(R26), F18
-	FMOVQ 1168(R26), F17
+	FMOVQ 528(R26), F18
+	FMOVQ 1152(R26), F17
 	MOVD b+0(FP), R24
 	MOVD normals+8(FP), R23
 	MOVD toWorld+16(FP), R0
@@ -9187,7 +8817,7 @@ TEXT ·cullSmallNEON(SB), 0, $104-48
 	FMOVQ 16(R26), F14
 	FMOVQ 1696(R26), F13
 	FMOVQ 1600(R26), F12
-	FMOVQ 560(R26), F11
+	FMOVQ 544(R26), F11
 	MOVD kept+0(FP), R22
 	MOVD vertices+32(FP), R0
 	FMOVQ 3072(R0), F0
@@ -9376,7 +9006,7 @@ done3:
 TEXT ·sortKeysNEON(SB), 0, $0-32
 	MOVD $constants<>(SB), R26
 	FMOVQ 1728(R26), F31
-	FMOVQ 560(R26), F29
+	FMOVQ 544(R26), F29
 	FMOVQ 1600(R26), F28
 	MOVD keys+0(FP), R21
 	MOVD b+8(FP), R23
@@ -9663,7 +9293,7 @@ pairs3:
 	WORD $0x4e0b6385 // tbl v5.16b, {v28.16b-v31.16b}, v11.16b
 	WORD $0x4f390406 // sshr v6.4s, v0.4s, #7
 	WORD $0x4f390427 // sshr v7.4s, v1.4s, #7
-	FMOVQ 1184(R26), F8
+	FMOVQ 1168(R26), F8
 	WORD $0x4ea88589 // add v9.4s, v12.4s, v8.4s
 	WORD $0x4ea885a8 // add v8.4s, v13.4s, v8.4s
 	WORD $0x4ea99cc6 // mul v6.4s, v6.4s, v9.4s
@@ -9743,7 +9373,7 @@ last2:
 	WORD $0x4c40231c // ld1 {v28.16b-v31.16b}, [x24]
 	WORD $0x4e056382 // tbl v2.16b, {v28.16b-v31.16b}, v5.16b
 	WORD $0x4f390403 // sshr v3.4s, v0.4s, #7
-	FMOVQ 1184(R26), F4
+	FMOVQ 1168(R26), F4
 	WORD $0x4ea484c4 // add v4.4s, v6.4s, v4.4s
 	WORD $0x4ea49c63 // mul v3.4s, v3.4s, v4.4s
 	WORD $0x4ea38442 // add v2.4s, v2.4s, v3.4s
@@ -10096,10 +9726,10 @@ samples1:
 TEXT ·placeWireVerticesNEON(SB), 0, $0-32
 	MOVD $constants<>(SB), R26
 	FMOVQ 1712(R26), F26
-	FMOVQ 656(R26), F25
-	FMOVQ 1184(R26), F24
-	FMOVQ 576(R26), F23
-	FMOVQ 608(R26), F22
+	FMOVQ 640(R26), F25
+	FMOVQ 1168(R26), F24
+	FMOVQ 560(R26), F23
+	FMOVQ 592(R26), F22
 	MOVD out+0(FP), R24
 	MOVD from+8(FP), R23
 	MOVD grid+16(FP), R0
@@ -10225,7 +9855,7 @@ done1:
 TEXT ·slabsNEON(SB), 0, $0-48
 	MOVD $constants<>(SB), R26
 	FMOVQ 1936(R26), F29
-	FMOVQ 1312(R26), F28
+	FMOVQ 1296(R26), F28
 	MOVD out+0(FP), R24
 	MOVD coordinates_base+8(FP), R23
 	MOVD s+32(FP), R0
@@ -10284,7 +9914,7 @@ TEXT ·wireReliefNEON(SB), 0, $40-160
 	FMOVQ 16(R26), F30
 	FMOVQ 48(R26), F29
 	FMOVQ 256(R26), F28
-	FMOVQ 848(R26), F27
+	FMOVQ 832(R26), F27
 	FMOVQ 288(R26), F26
 	MOVD out_base+0(FP), R24
 	MOVD depth_base+24(FP), R23
@@ -10404,7 +10034,7 @@ pairs3:
 	FMOVQ 16(RSP), F8
 	WORD $0x4e28d4c6 // fadd v6.4s, v6.4s, v8.4s
 	WORD $0x4e28d4e7 // fadd v7.4s, v7.4s, v8.4s
-	FMOVQ 544(R26), F8
+	FMOVQ 528(R26), F8
 	WORD $0x4e28d4c6 // fadd v6.4s, v6.4s, v8.4s
 	WORD $0x4e28d4e7 // fadd v7.4s, v7.4s, v8.4s
 	WORD $0x6ea1f8c6 // fsqrt v6.4s, v6.4s
@@ -10420,7 +10050,7 @@ pairs3:
 	FMOVQ 1968(R26), F8
 	WORD $0x6e28dc42 // fmul v2.4s, v2.4s, v8.4s
 	WORD $0x6e28dc63 // fmul v3.4s, v3.4s, v8.4s
-	FMOVQ 1104(R26), F8
+	FMOVQ 1088(R26), F8
 	WORD $0x4e28cc82 // fmla v2.4s, v4.4s, v8.4s
 	WORD $0x4e28cca3 // fmla v3.4s, v5.4s, v8.4s
 	FMOVQ 1984(R26), F4
@@ -10520,7 +10150,7 @@ last2:
 	WORD $0x4e22cc43 // fmla v3.4s, v2.4s, v2.4s
 	FMOVQ 16(RSP), F4
 	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
-	FMOVQ 544(R26), F4
+	FMOVQ 528(R26), F4
 	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
 	WORD $0x6ea1f863 // fsqrt v3.4s, v3.4s
 	WORD $0x6e23ffe3 // fdiv v3.4s, v31.4s, v3.4s
@@ -10529,7 +10159,7 @@ last2:
 	WORD $0x6e23dfa3 // fmul v3.4s, v29.4s, v3.4s
 	FMOVQ 1968(R26), F4
 	WORD $0x6e24dc21 // fmul v1.4s, v1.4s, v4.4s
-	FMOVQ 1104(R26), F4
+	FMOVQ 1088(R26), F4
 	WORD $0x4e24cc41 // fmla v1.4s, v2.4s, v4.4s
 	FMOVQ 1984(R26), F2
 	WORD $0x4e22cc61 // fmla v1.4s, v3.4s, v2.4s
@@ -10560,14 +10190,14 @@ done1:
 
 TEXT ·composeWiresNEON(SB), 0, $0-136
 	MOVD $constants<>(SB), R26
-	FMOVQ 448(R26), F31
-	FMOVQ 464(R26), F30
-	FMOVQ 320(R26), F29
-	FMOVQ 640(R26), F28
+	FMOVQ 432(R26), F31
+	FMOVQ 448(R26), F30
+	FMOVQ 304(R26), F29
+	FMOVQ 624(R26), F28
 	FMOVQ 16(R26), F27
-	FMOVQ 1168(R26), F26
-	FMOVQ 656(R26), F25
-	FMOVQ 336(R26), F24
+	FMOVQ 1152(R26), F26
+	FMOVQ 640(R26), F25
+	FMOVQ 320(R26), F24
 	FMOVQ 256(R26), F23
 	FMOVQ 32(R26), F22
 	FMOVQ 2000(R26), F17
@@ -10708,7 +10338,7 @@ pairs3:
 	WORD $0x4e38ccca // fmla v10.4s, v6.4s, v24.4s
 	WORD $0x6ea0fa26 // fneg v6.4s, v17.4s
 	WORD $0x4e38cce6 // fmla v6.4s, v7.4s, v24.4s
-	FMOVQ 960(R26), F7
+	FMOVQ 944(R26), F7
 	WORD $0x6e27dd4a // fmul v10.4s, v10.4s, v7.4s
 	WORD $0x6e27dcc6 // fmul v6.4s, v6.4s, v7.4s
 	VMOV V23.B16, V7.B16
@@ -10849,7 +10479,7 @@ last2:
 	WORD $0x4e21d863 // scvtf v3.4s, v3.4s
 	WORD $0x6ea0fa25 // fneg v5.4s, v17.4s
 	WORD $0x4e38cc65 // fmla v5.4s, v3.4s, v24.4s
-	FMOVQ 960(R26), F3
+	FMOVQ 944(R26), F3
 	WORD $0x6e23dca3 // fmul v3.4s, v5.4s, v3.4s
 	VMOV V23.B16, V5.B16
 	WORD $0x4e33cc65 // fmla v5.4s, v3.4s, v19.4s
@@ -10928,12 +10558,12 @@ DATA constants<>+272(SB)/8, $0x412ccccd412ccccd
 DATA constants<>+280(SB)/8, $0x412ccccd412ccccd
 DATA constants<>+288(SB)/8, $0x437f0000437f0000
 DATA constants<>+296(SB)/8, $0x437f0000437f0000
-DATA constants<>+304(SB)/8, $0x3b0000003b000000
-DATA constants<>+312(SB)/8, $0x3b0000003b000000
-DATA constants<>+320(SB)/8, $0x000000ff000000ff
-DATA constants<>+328(SB)/8, $0x000000ff000000ff
-DATA constants<>+336(SB)/8, $0x3b8080813b808081
-DATA constants<>+344(SB)/8, $0x3b8080813b808081
+DATA constants<>+304(SB)/8, $0x000000ff000000ff
+DATA constants<>+312(SB)/8, $0x000000ff000000ff
+DATA constants<>+320(SB)/8, $0x3b8080813b808081
+DATA constants<>+328(SB)/8, $0x3b8080813b808081
+DATA constants<>+336(SB)/8, $0x3089705f3089705f
+DATA constants<>+344(SB)/8, $0x3089705f3089705f
 DATA constants<>+352(SB)/8, $0x3977a9df3977a9df
 DATA constants<>+360(SB)/8, $0x3977a9df3977a9df
 DATA constants<>+368(SB)/8, $0x36b35c1e36b35c1e
@@ -10942,122 +10572,120 @@ DATA constants<>+384(SB)/8, $0x3376327633763276
 DATA constants<>+392(SB)/8, $0x3376327633763276
 DATA constants<>+400(SB)/8, $0x2ebd62bf2ebd62bf
 DATA constants<>+408(SB)/8, $0x2ebd62bf2ebd62bf
-DATA constants<>+416(SB)/8, $0x3089705f3089705f
-DATA constants<>+424(SB)/8, $0x3089705f3089705f
-DATA constants<>+432(SB)/8, $0x4380000043800000
-DATA constants<>+440(SB)/8, $0x4380000043800000
-DATA constants<>+448(SB)/8, $0x00ff00ff00ff00ff
-DATA constants<>+456(SB)/8, $0x00ff00ff00ff00ff
-DATA constants<>+464(SB)/8, $0x0080008000800080
-DATA constants<>+472(SB)/8, $0x0080008000800080
-DATA constants<>+480(SB)/8, $0x0000ff000000ff00
-DATA constants<>+488(SB)/8, $0x0000ff000000ff00
-DATA constants<>+496(SB)/8, $0x0000800000008000
-DATA constants<>+504(SB)/8, $0x0000800000008000
-DATA constants<>+512(SB)/8, $0x3eaaaaab3eaaaaab
-DATA constants<>+520(SB)/8, $0x3eaaaaab3eaaaaab
-DATA constants<>+528(SB)/8, $0x8000000080000000
-DATA constants<>+536(SB)/8, $0x8000000080000000
-DATA constants<>+544(SB)/8, $0x03aa242503aa2425
-DATA constants<>+552(SB)/8, $0x03aa242503aa2425
-DATA constants<>+560(SB)/8, $0x0000000100000000
-DATA constants<>+568(SB)/8, $0x0000000300000002
-DATA constants<>+576(SB)/8, $0x0000000400000004
-DATA constants<>+584(SB)/8, $0x0000000400000004
-DATA constants<>+592(SB)/8, $0xffffffffffffffff
-DATA constants<>+600(SB)/8, $0xffffffffffffffff
-DATA constants<>+608(SB)/8, $0x0000000800000008
-DATA constants<>+616(SB)/8, $0x0000000800000008
-DATA constants<>+624(SB)/8, $0x49f8000049f80000
-DATA constants<>+632(SB)/8, $0x49f8000049f80000
-DATA constants<>+640(SB)/8, $0x0000010000000100
-DATA constants<>+648(SB)/8, $0x0000010000000100
-DATA constants<>+656(SB)/8, $0x0000000100000001
-DATA constants<>+664(SB)/8, $0x0000000100000001
-DATA constants<>+672(SB)/8, $0x3f8000223f800022
-DATA constants<>+680(SB)/8, $0x3f8000223f800022
-DATA constants<>+688(SB)/8, $0x4978000049780000
-DATA constants<>+696(SB)/8, $0x4978000049780000
-DATA constants<>+704(SB)/8, $0x7fc000007fc00000
-DATA constants<>+712(SB)/8, $0x7fc000007fc00000
-DATA constants<>+720(SB)/8, $0x0000000500000004
-DATA constants<>+728(SB)/8, $0x0000000700000006
-DATA constants<>+736(SB)/8, $0x3ccccccd3ccccccd
-DATA constants<>+744(SB)/8, $0x3ccccccd3ccccccd
-DATA constants<>+752(SB)/8, $0x3f2666663f266666
-DATA constants<>+760(SB)/8, $0x3f2666663f266666
-DATA constants<>+768(SB)/8, $0x3f19999a3f19999a
-DATA constants<>+776(SB)/8, $0x3f19999a3f19999a
-DATA constants<>+784(SB)/8, $0x3f75c28f3f75c28f
-DATA constants<>+792(SB)/8, $0x3f75c28f3f75c28f
-DATA constants<>+800(SB)/8, $0x3d23d70a3d23d70a
-DATA constants<>+808(SB)/8, $0x3d23d70a3d23d70a
-DATA constants<>+816(SB)/8, $0x3ca3d70a3ca3d70a
-DATA constants<>+824(SB)/8, $0x3ca3d70a3ca3d70a
-DATA constants<>+832(SB)/8, $0x3d75c28f3d75c28f
-DATA constants<>+840(SB)/8, $0x3d75c28f3d75c28f
-DATA constants<>+848(SB)/8, $0x3fc000003fc00000
-DATA constants<>+856(SB)/8, $0x3fc000003fc00000
-DATA constants<>+864(SB)/8, $0x3dcccccd3dcccccd
-DATA constants<>+872(SB)/8, $0x3dcccccd3dcccccd
-DATA constants<>+880(SB)/8, $0x3e4ccccd3e4ccccd
-DATA constants<>+888(SB)/8, $0x3e4ccccd3e4ccccd
-DATA constants<>+896(SB)/8, $0x3f51eb853f51eb85
-DATA constants<>+904(SB)/8, $0x3f51eb853f51eb85
-DATA constants<>+912(SB)/8, $0x3ee666663ee66666
-DATA constants<>+920(SB)/8, $0x3ee666663ee66666
-DATA constants<>+928(SB)/8, $0x3df5c28f3df5c28f
-DATA constants<>+936(SB)/8, $0x3df5c28f3df5c28f
-DATA constants<>+944(SB)/8, $0x3e19999a3e19999a
-DATA constants<>+952(SB)/8, $0x3e19999a3e19999a
-DATA constants<>+960(SB)/8, $0x3fa666663fa66666
-DATA constants<>+968(SB)/8, $0x3fa666663fa66666
-DATA constants<>+976(SB)/8, $0x3f59999a3f59999a
-DATA constants<>+984(SB)/8, $0x3f59999a3f59999a
-DATA constants<>+992(SB)/8, $0x3f3333333f333333
-DATA constants<>+1000(SB)/8, $0x3f3333333f333333
-DATA constants<>+1008(SB)/8, $0x3f6e147b3f6e147b
-DATA constants<>+1016(SB)/8, $0x3f6e147b3f6e147b
-DATA constants<>+1024(SB)/8, $0x4b4000004b400000
-DATA constants<>+1032(SB)/8, $0x4b4000004b400000
-DATA constants<>+1040(SB)/8, $0x3b8000003b800000
-DATA constants<>+1048(SB)/8, $0x3b8000003b800000
-DATA constants<>+1056(SB)/8, $0x1e3ce5081e3ce508
-DATA constants<>+1064(SB)/8, $0x1e3ce5081e3ce508
-DATA constants<>+1072(SB)/8, $0xbf800000bf800000
-DATA constants<>+1080(SB)/8, $0xbf800000bf800000
-DATA constants<>+1088(SB)/8, $0x3e99999a3e99999a
-DATA constants<>+1096(SB)/8, $0x3e99999a3e99999a
-DATA constants<>+1104(SB)/8, $0x3ed70a3d3ed70a3d
-DATA constants<>+1112(SB)/8, $0x3ed70a3d3ed70a3d
-DATA constants<>+1120(SB)/8, $0x4220000042200000
-DATA constants<>+1128(SB)/8, $0x4220000042200000
-DATA constants<>+1136(SB)/8, $0x4140000041400000
-DATA constants<>+1144(SB)/8, $0x4140000041400000
-DATA constants<>+1152(SB)/8, $0x4380400043804000
-DATA constants<>+1160(SB)/8, $0x4380400043804000
-DATA constants<>+1168(SB)/8, $0xff000000ff000000
-DATA constants<>+1176(SB)/8, $0xff000000ff000000
-DATA constants<>+1184(SB)/8, $0x0000000200000002
-DATA constants<>+1192(SB)/8, $0x0000000200000002
-DATA constants<>+1200(SB)/8, $0x0000001000000010
-DATA constants<>+1208(SB)/8, $0x0000001000000010
-DATA constants<>+1216(SB)/8, $0x0000002000000020
-DATA constants<>+1224(SB)/8, $0x0000002000000020
-DATA constants<>+1232(SB)/8, $0x0000004000000040
-DATA constants<>+1240(SB)/8, $0x0000004000000040
-DATA constants<>+1248(SB)/8, $0x0000000500000005
-DATA constants<>+1256(SB)/8, $0x0000000500000005
-DATA constants<>+1264(SB)/8, $0x0000000a0000000a
-DATA constants<>+1272(SB)/8, $0x0000000a0000000a
-DATA constants<>+1280(SB)/8, $0x0000000300000003
-DATA constants<>+1288(SB)/8, $0x0000000300000003
-DATA constants<>+1296(SB)/8, $0x0000000c0000000c
-DATA constants<>+1304(SB)/8, $0x0000000c0000000c
-DATA constants<>+1312(SB)/8, $0x4e8000004e800000
-DATA constants<>+1320(SB)/8, $0x4e8000004e800000
-DATA constants<>+1328(SB)/8, $0x0000020000000200
-DATA constants<>+1336(SB)/8, $0x0000020000000200
+DATA constants<>+416(SB)/8, $0x4380000043800000
+DATA constants<>+424(SB)/8, $0x4380000043800000
+DATA constants<>+432(SB)/8, $0x00ff00ff00ff00ff
+DATA constants<>+440(SB)/8, $0x00ff00ff00ff00ff
+DATA constants<>+448(SB)/8, $0x0080008000800080
+DATA constants<>+456(SB)/8, $0x0080008000800080
+DATA constants<>+464(SB)/8, $0x0000ff000000ff00
+DATA constants<>+472(SB)/8, $0x0000ff000000ff00
+DATA constants<>+480(SB)/8, $0x0000800000008000
+DATA constants<>+488(SB)/8, $0x0000800000008000
+DATA constants<>+496(SB)/8, $0x3eaaaaab3eaaaaab
+DATA constants<>+504(SB)/8, $0x3eaaaaab3eaaaaab
+DATA constants<>+512(SB)/8, $0x8000000080000000
+DATA constants<>+520(SB)/8, $0x8000000080000000
+DATA constants<>+528(SB)/8, $0x03aa242503aa2425
+DATA constants<>+536(SB)/8, $0x03aa242503aa2425
+DATA constants<>+544(SB)/8, $0x0000000100000000
+DATA constants<>+552(SB)/8, $0x0000000300000002
+DATA constants<>+560(SB)/8, $0x0000000400000004
+DATA constants<>+568(SB)/8, $0x0000000400000004
+DATA constants<>+576(SB)/8, $0xffffffffffffffff
+DATA constants<>+584(SB)/8, $0xffffffffffffffff
+DATA constants<>+592(SB)/8, $0x0000000800000008
+DATA constants<>+600(SB)/8, $0x0000000800000008
+DATA constants<>+608(SB)/8, $0x49f8000049f80000
+DATA constants<>+616(SB)/8, $0x49f8000049f80000
+DATA constants<>+624(SB)/8, $0x0000010000000100
+DATA constants<>+632(SB)/8, $0x0000010000000100
+DATA constants<>+640(SB)/8, $0x0000000100000001
+DATA constants<>+648(SB)/8, $0x0000000100000001
+DATA constants<>+656(SB)/8, $0x3f8000223f800022
+DATA constants<>+664(SB)/8, $0x3f8000223f800022
+DATA constants<>+672(SB)/8, $0x4978000049780000
+DATA constants<>+680(SB)/8, $0x4978000049780000
+DATA constants<>+688(SB)/8, $0x7fc000007fc00000
+DATA constants<>+696(SB)/8, $0x7fc000007fc00000
+DATA constants<>+704(SB)/8, $0x0000000500000004
+DATA constants<>+712(SB)/8, $0x0000000700000006
+DATA constants<>+720(SB)/8, $0x3ccccccd3ccccccd
+DATA constants<>+728(SB)/8, $0x3ccccccd3ccccccd
+DATA constants<>+736(SB)/8, $0x3f2666663f266666
+DATA constants<>+744(SB)/8, $0x3f2666663f266666
+DATA constants<>+752(SB)/8, $0x3f19999a3f19999a
+DATA constants<>+760(SB)/8, $0x3f19999a3f19999a
+DATA constants<>+768(SB)/8, $0x3f75c28f3f75c28f
+DATA constants<>+776(SB)/8, $0x3f75c28f3f75c28f
+DATA constants<>+784(SB)/8, $0x3d23d70a3d23d70a
+DATA constants<>+792(SB)/8, $0x3d23d70a3d23d70a
+DATA constants<>+800(SB)/8, $0x3ca3d70a3ca3d70a
+DATA constants<>+808(SB)/8, $0x3ca3d70a3ca3d70a
+DATA constants<>+816(SB)/8, $0x3d75c28f3d75c28f
+DATA constants<>+824(SB)/8, $0x3d75c28f3d75c28f
+DATA constants<>+832(SB)/8, $0x3fc000003fc00000
+DATA constants<>+840(SB)/8, $0x3fc000003fc00000
+DATA constants<>+848(SB)/8, $0x3dcccccd3dcccccd
+DATA constants<>+856(SB)/8, $0x3dcccccd3dcccccd
+DATA constants<>+864(SB)/8, $0x3e4ccccd3e4ccccd
+DATA constants<>+872(SB)/8, $0x3e4ccccd3e4ccccd
+DATA constants<>+880(SB)/8, $0x3f51eb853f51eb85
+DATA constants<>+888(SB)/8, $0x3f51eb853f51eb85
+DATA constants<>+896(SB)/8, $0x3ee666663ee66666
+DATA constants<>+904(SB)/8, $0x3ee666663ee66666
+DATA constants<>+912(SB)/8, $0x3df5c28f3df5c28f
+DATA constants<>+920(SB)/8, $0x3df5c28f3df5c28f
+DATA constants<>+928(SB)/8, $0x3e19999a3e19999a
+DATA constants<>+936(SB)/8, $0x3e19999a3e19999a
+DATA constants<>+944(SB)/8, $0x3fa666663fa66666
+DATA constants<>+952(SB)/8, $0x3fa666663fa66666
+DATA constants<>+960(SB)/8, $0x3f59999a3f59999a
+DATA constants<>+968(SB)/8, $0x3f59999a3f59999a
+DATA constants<>+976(SB)/8, $0x3f3333333f333333
+DATA constants<>+984(SB)/8, $0x3f3333333f333333
+DATA constants<>+992(SB)/8, $0x3f6e147b3f6e147b
+DATA constants<>+1000(SB)/8, $0x3f6e147b3f6e147b
+DATA constants<>+1008(SB)/8, $0x4b4000004b400000
+DATA constants<>+1016(SB)/8, $0x4b4000004b400000
+DATA constants<>+1024(SB)/8, $0x3b8000003b800000
+DATA constants<>+1032(SB)/8, $0x3b8000003b800000
+DATA constants<>+1040(SB)/8, $0x1e3ce5081e3ce508
+DATA constants<>+1048(SB)/8, $0x1e3ce5081e3ce508
+DATA constants<>+1056(SB)/8, $0xbf800000bf800000
+DATA constants<>+1064(SB)/8, $0xbf800000bf800000
+DATA constants<>+1072(SB)/8, $0x3e99999a3e99999a
+DATA constants<>+1080(SB)/8, $0x3e99999a3e99999a
+DATA constants<>+1088(SB)/8, $0x3ed70a3d3ed70a3d
+DATA constants<>+1096(SB)/8, $0x3ed70a3d3ed70a3d
+DATA constants<>+1104(SB)/8, $0x4220000042200000
+DATA constants<>+1112(SB)/8, $0x4220000042200000
+DATA constants<>+1120(SB)/8, $0x4140000041400000
+DATA constants<>+1128(SB)/8, $0x4140000041400000
+DATA constants<>+1136(SB)/8, $0x4380400043804000
+DATA constants<>+1144(SB)/8, $0x4380400043804000
+DATA constants<>+1152(SB)/8, $0xff000000ff000000
+DATA constants<>+1160(SB)/8, $0xff000000ff000000
+DATA constants<>+1168(SB)/8, $0x0000000200000002
+DATA constants<>+1176(SB)/8, $0x0000000200000002
+DATA constants<>+1184(SB)/8, $0x0000001000000010
+DATA constants<>+1192(SB)/8, $0x0000001000000010
+DATA constants<>+1200(SB)/8, $0x0000002000000020
+DATA constants<>+1208(SB)/8, $0x0000002000000020
+DATA constants<>+1216(SB)/8, $0x0000004000000040
+DATA constants<>+1224(SB)/8, $0x0000004000000040
+DATA constants<>+1232(SB)/8, $0x0000000500000005
+DATA constants<>+1240(SB)/8, $0x0000000500000005
+DATA constants<>+1248(SB)/8, $0x0000000a0000000a
+DATA constants<>+1256(SB)/8, $0x0000000a0000000a
+DATA constants<>+1264(SB)/8, $0x0000000300000003
+DATA constants<>+1272(SB)/8, $0x0000000300000003
+DATA constants<>+1280(SB)/8, $0x0000000c0000000c
+DATA constants<>+1288(SB)/8, $0x0000000c0000000c
+DATA constants<>+1296(SB)/8, $0x4e8000004e800000
+DATA constants<>+1304(SB)/8, $0x4e8000004e800000
+DATA constants<>+1312(SB)/8, $0x0000020000000200
+DATA constants<>+1320(SB)/8, $0x0000020000000200
 DATA constants<>+1344(SB)/8, $0x0302010003020100
 DATA constants<>+1352(SB)/8, $0x0302010003020100
 DATA constants<>+1360(SB)/8, $0x0302010003020100

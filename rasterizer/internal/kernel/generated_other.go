@@ -27,30 +27,14 @@ func Interpolate(out *[Lanes]Row, records []Planes, blocks *Blocks, planes, n in
 	interpolate(out, records, blocks, planes, n)
 }
 
-// WriteFragments packs the colours of the first n samples as Fragments.Color.
+// WriteFragments packs the colours of the first n samples as fragments.
 func WriteFragments(b *Blocks, c *Colors, n int) {
 	writeFragments(b, c, n)
 }
 
-// BeginInsertion takes the first n fragments to insert, and clears their colours.
-func BeginInsertion(s *Insertion, depths []float32, colors []uint32, n int) {
-	beginInsertion(s, depths, colors, n)
-}
-
-// InsertFragments is one step of an insertion sort: held keeps the nearer fragment, and the other is carried on.
-// Where the list becomes opaque, it drops all behind that, and moves the limit of what can show up to it.
-func InsertFragments(held *Fragments, s *Insertion, limit []float32, n int) {
-	insertFragments(held, s, limit, n)
-}
-
-// CompositeUnder adds fragments behind the first n premultiplied colours, and clears them.
-func CompositeUnder(c *Colors, behind *Fragments, n int) {
-	compositeUnder(c, behind, n)
-}
-
-// CompositeOver puts the first n premultiplied colours over what samples show, in linear light, and clears them.
-func CompositeOver(samples []uint32, c *Colors, n int) {
-	compositeOver(samples, c, n)
+// BlendOver blends the colours of the first n samples over what they show, in linear light.
+func BlendOver(b *Blocks, c *Colors, n int) {
+	blendOver(b, c, n)
 }
 
 // TextureFootprint sets the third attribute from the U and V at the corners in the first
