@@ -24,6 +24,8 @@ type state struct {
 	bound float32
 	// changed reports that the face is off the other surface, and split that patches stand for it.
 	changed, split bool
+	// walked reports that match is over the face's centroid.
+	walked bool
 }
 
 // patch is a part of a large face.
@@ -105,6 +107,7 @@ func (c *classifier) classify(face uint32) {
 		gap := math.Sqrt(c.other.SquareDistance(center, twin))
 		st = state{match: twin, gap: float32(gap), bound: roundUp(apart), changed: gap > c.tolerance}
 	case !large && c.searches > searchesBeforeWalking && c.other.Sides == 3 && c.walk(&corners, radius, &st):
+		st.bound = min(st.bound, roundUp(apart))
 	default:
 		c.searches++
 		st = c.search(center)
@@ -129,7 +132,7 @@ func (c *classifier) walk(corners *[3]geom.Vec3, radius float64, st *state) bool
 	if !ok || gap > 4*radius {
 		return false
 	}
-	*st = state{match: match, gap: float32(gap), bound: roundUp(min(c.other.flood(&v, match), gap+radius)), changed: gap > c.tolerance}
+	*st = state{match: match, gap: float32(gap), bound: roundUp(gap + radius), changed: gap > c.tolerance, walked: true}
 	return true
 }
 

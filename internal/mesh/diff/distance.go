@@ -51,17 +51,28 @@ type searcher struct {
 	overlay
 	ctx                context.Context
 	tolerance, reached float64
+	searches int
 }
 
 // goal returns the distance up to which a point is of no interest.
 func (w *searcher) goal() float64 { return max(w.tolerance, w.reached*1.001) }
 
 func (w *searcher) face(whole polygon, st *state) {
-	before := w.reached
-	_, radius := whole.ball()
+	if st.walked && w.other.flood(new(newView((*[3]geom.Vec3)(whole))), st.match) <= w.goal() {
+		return
+	}
 	if _, bound := w.worstCorner(whole, st.match); bound <= w.goal() {
 		return
 	}
+	w.searches++
+	if !st.walked && w.searches > searchesBeforeWalking && w.other.Sides == 3 {
+		v := newView((*[3]geom.Vec3)(whole))
+		if over, _, ok := w.other.walk(&v, st.match); ok && w.other.flood(&v, over) <= w.goal() {
+			return
+		}
+	}
+	before := w.reached
+	_, radius := whole.ball()
 	// Splitting closes in slowly on the edges of the other surface, so what lies close along it is clipped away first.
 	if w.goal() < radius/4 && w.start(whole, w.goal()) {
 		w.cover(whole, w.near, func(part polygon, covered bool) {

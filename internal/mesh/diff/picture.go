@@ -104,11 +104,11 @@ func (s *surface) inOther(probe *solid.Probe, piece polygon, match uint32) bool 
 	if s.interior == nil || s.other.interior == nil {
 		return false
 	}
-	center, radius := piece.ball()
-	// Just above or below a face of a plain solid, that face tells.
+	center, _ := piece.ball()
+	// Straight above or below a face of a plain solid, that face tells.
 	a, b, c := s.other.Corners(match)
 	height := center.Sub(a).Dot(b.Sub(a).Cross(c.Sub(a)).Unit())
-	if square := height * height; s.other.interior.Plain() && square < radius*radius && square > 0.99*s.other.SquareDistance(center, match) {
+	if s.other.interior.Plain() && height*height > 0.9*s.other.SquareDistance(center, match) {
 		return height < 0
 	}
 	return slices.ContainsFunc(s.other.spans(probe, center, solid.Oblique), func(span solid.Span) bool { return span.From < 0 && span.To > 0 })

@@ -57,9 +57,11 @@ func (r *Result) measureVolumes(ctx context.Context) error {
 		}
 		*r.Added, *r.Removed = max(e.X, 0), max(e.Y, 0)
 		deviation, sum := math.Sqrt(max(e.XX, e.YY, 0)), *r.Added+*r.Removed
+		// Noise on a fine mesh would take minutes to measure as closely as an edit.
+		patient := e.Lines < 1<<18 && e.Lines*(before.Count()+after.Count()) < 1<<34
 		switch {
-		case e.Lines < 1<<14:
-		case deviation <= 2.5e-4*sum && (sum > 0 || e.Lines >= 1<<18), deviation <= 2.5e-3*sum && sum > 0 && e.Lines*len(regions) >= 1<<26:
+		case e.Lines < 1<<14 || sum == 0 && patient:
+		case deviation <= 2.5e-4*sum || deviation <= 2.5e-3*sum && !patient:
 			return nil
 		case e.Lines > 1<<24:
 			return fmt.Errorf("the change is %w to find its volume to within 1%%", solid.ErrTooComplex)
@@ -93,12 +95,14 @@ func (s *surface) regions() (regions []solid.Region) {
 					continue
 				}
 				a, b, c := s.Corners(face)
-				own := solid.Region{Box: polygon{a, b, c}.bounds(), Weight: polygon{a, b, c}.area() * max(float64(st.gap), s.tolerance)}
-				// A face that is far from the others gets a region of its own.
-				if region.Weight > 0 && region.Box.Union(own.Box).Size().Len() > 2*(region.Box.Size().Len()+own.Box.Size().Len()) {
-					regions, region = append(regions, region), solid.Region{Box: geom.EmptyBox()}
+				if !region.Box.Contains(a) || !region.Box.Contains(b) || !region.Box.Contains(c) {
+					// A face that is far from the others starts a region of its own.
+					if region.Weight > 0 && a.Sub(region.Box.Center()).Len() > 2*(region.Box.Size().Len()+b.Sub(a).Len()+c.Sub(a).Len()) {
+						regions, region = append(regions, region), solid.Region{Box: geom.EmptyBox()}
+					}
+					region.Box = region.Box.Union(polygon{a, b, c}.bounds())
 				}
-				region = solid.Region{Box: region.Box.Union(own.Box), Weight: region.Weight + own.Weight}
+				region.Weight += polygon{a, b, c}.area() * max(float64(st.gap), s.tolerance)
 			}
 			if region.Weight > 0 {
 				regions = append(regions, region)
