@@ -41,7 +41,7 @@ func Integrate(ctx context.Context, regions []Region, newIntegrand func() Integr
 	return func(yield func(Estimate) bool) {
 		plane := newProjection(regions)
 		strata := stratify(plane.shadows(regions))
-		for lines := max(2048, 2*len(strata)); len(strata) > 0; lines *= 2 {
+		for lines := max(1024, 2*len(strata)); len(strata) > 0; lines *= 2 {
 			parallel.Spans(len(strata), 16, func(from, to int) {
 				integrand := newIntegrand()
 				for i := from; i < to; i++ {

@@ -9,7 +9,6 @@ import (
 	"slices"
 
 	"example.com/termrast/geom"
-	"example.com/termrast/internal/grow"
 	"example.com/termrast/internal/mesh"
 )
 
@@ -51,11 +50,13 @@ func (m *Model) sew() {
 
 // neighbours returns the groups of two or more objects whose boundaries meet, each in order.
 func neighbours(open []*placed) [][]*placed {
-	var boundary mesh.Triangles
-	var owners []uint32
+	count := 0
+	for _, p := range open {
+		count += len(p.found[OpenEdge])
+	}
+	boundary, owners := mesh.Triangles{Positions: make([]geom.Vec3f, 0, count)}, make([]uint32, 0, count)
 	for i, p := range open {
 		toFirst := geom.Translation(open[0].World.Column(3).Scale(-1)).Mul(p.World)
-		boundary.Positions, owners = grow.By(boundary.Positions, len(p.found[OpenEdge])), grow.By(owners, len(p.found[OpenEdge]))
 		for _, half := range p.found[OpenEdge] {
 			boundary.Positions = append(boundary.Positions, toFirst.Point(p.Positions[p.Indices[half]].Wide()).Narrow())
 			owners = append(owners, uint32(i))
@@ -79,7 +80,10 @@ func (m *Model) sewn(group []*placed) *placed {
 	o := Object{Shape: &Shape{}, World: geom.Translation(group[0].World.Column(3)), Part: group[0].Part}
 	parts, faults := make([]int, len(group)), 0
 	for i, p := range group {
-		piece := mesh.Triangles{Positions: mesh.Transformed(p.Positions, o.World.Inverse().Mul(p.World)), Indices: p.Indices}
+		piece := p.Triangles
+		if p.World != o.World {
+			piece.Positions = mesh.Transformed(p.Positions, o.World.Inverse().Mul(p.World))
+		}
 		if p.World.Det() < 0 {
 			piece.Indices = slices.Clone(p.Indices)
 			slices.Reverse(piece.Indices)

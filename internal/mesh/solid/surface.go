@@ -7,7 +7,6 @@ import (
 	"sync"
 
 	"example.com/termrast/geom"
-	"example.com/termrast/internal/grow"
 	"example.com/termrast/internal/mesh"
 	"example.com/termrast/internal/mesh/bvh"
 	"example.com/termrast/internal/parallel"
@@ -81,7 +80,11 @@ func newSurface(ctx context.Context, shape *Shape) *surface {
 // joined returns the pieces as one, with few unused vertices, and where the indices of each end.
 func (s *Shape) joined() (whole Piece, ends []uint32) {
 	byID := !slices.ContainsFunc(s.Pieces, func(p Piece) bool { return len(p.IDs) == 0 })
-	for _, p := range s.Pieces {
+	pieces, firsts := slices.Clone(s.Pieces), make([]int, len(s.Pieces)+1)
+	ends = make([]uint32, len(pieces))
+	indices := 0
+	for i := range pieces {
+		p := &pieces[i]
 		if !byID {
 			p.IDs = nil
 		}
@@ -90,16 +93,24 @@ func (s *Shape) joined() (whole Piece, ends []uint32) {
 			p.Indices, used = mesh.Compact(p.Indices)
 			p.Positions, p.Posed, p.IDs = mesh.Gather(p.Positions, used), mesh.Gather(p.Posed, used), mesh.Gather(p.IDs, used)
 		}
-		if len(s.Pieces) == 1 {
-			return p, []uint32{uint32(len(p.Indices))}
+		indices += len(p.Indices)
+		firsts[i+1], ends[i] = firsts[i]+len(p.Positions), uint32(indices)
+	}
+	if len(pieces) == 1 {
+		return pieces[0], ends
+	}
+	whole.Indices, whole.Positions = make([]uint32, indices), make([]geom.Vec3f, firsts[len(pieces)])
+	parallel.Spans(len(pieces), len(pieces)*parallel.Grain/indices+1, func(from, to int) {
+		for i := from; i < to; i++ {
+			copy(whole.Positions[firsts[i]:], pieces[i].Positions)
+			out := whole.Indices[int(ends[i])-len(pieces[i].Indices):]
+			for k, v := range pieces[i].Indices {
+				out[k] = v + uint32(firsts[i])
+			}
 		}
-		whole.Indices = grow.By(whole.Indices, len(p.Indices))
-		for _, v := range p.Indices {
-			whole.Indices = append(whole.Indices, v+uint32(len(whole.Positions)))
-		}
-		whole.Positions = append(grow.By(whole.Positions, len(p.Positions)), p.Positions...)
+	})
+	for _, p := range pieces {
 		whole.Posed, whole.IDs = append(whole.Posed, p.Posed...), append(whole.IDs, p.IDs...)
-		ends = append(ends, uint32(len(whole.Indices)))
 	}
 	return whole, ends
 }
@@ -182,13 +193,15 @@ func (s *surface) areaAfter(world geom.Matrix) float64 {
 }
 
 func (s *surface) measureArea(world geom.Matrix) (area float64) {
-	normals := world.Normals()
-	x, y, z := normals.Row(0), normals.Row(1), normals.Row(2)
+	normals, moved := world.Normals(), world != geom.Identity()
 	sums := parallel.Map(s.Count(), func(from, to int) (sum float64) {
 		for face := from; face < to; face++ {
 			a, b, c := s.Corners(face)
 			n := b.Sub(a).Cross(c.Sub(a))
-			sum += geom.V(x.Dot(n), y.Dot(n), z.Dot(n)).Len()
+			if moved {
+				n = normals.Direction(n)
+			}
+			sum += n.Len()
 		}
 		return sum
 	})

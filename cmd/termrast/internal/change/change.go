@@ -111,6 +111,7 @@ func (c *Change) File(ctx context.Context) (*format.File, error) {
 	if err != nil {
 		return nil, err
 	}
+	size := scene.NewPose(s).Bounds().Size().Len()
 	for node, tint := range [...]color.NRGBA{diff.Unchanged: unchangedColor, diff.Added: AddedColor, diff.Removed: RemovedColor} {
 		material := scene.NewMaterial()
 		material.Name, material.Roughness = s.Nodes[node].Name, 0.8
@@ -120,6 +121,14 @@ func (c *Change) File(ctx context.Context) (*format.File, error) {
 		}
 		for _, m := range s.Nodes[node].Meshes {
 			m.Material = material
+		}
+		if node == diff.Unchanged {
+			continue
+		}
+		if m := marks(s.Nodes[node].Meshes, size); m != nil {
+			m.Material = new(*material)
+			m.Material.Unlit = true
+			s.Nodes[node].Meshes = append(s.Nodes[node].Meshes, m)
 		}
 	}
 	return &format.File{Scene: s, Format: "diff"}, nil
