@@ -36,6 +36,9 @@ type postProcess struct {
 	margin, stride int
 	// covered bounds the pixels that can have a depth, and reached those that their taps read.
 	covered, reached image.Rectangle
+	// colors holds two rows of the picture for each band, as they were before any darkening. The first starts as the row
+	// above the band, which another worker darkens. Each is laid out as a row of depths is.
+	colors []uint32
 	// scratch holds a few rows for each worker.
 	scratch []float32
 }
@@ -78,6 +81,10 @@ func (c *postProcess) begin(f *frame) {
 		clear(c.row(size.X, y)[:2*c.margin])
 	}
 	clear(c.row(0, size.Y))
+	if c.steps {
+		words := 2 * c.bands() * (c.stride + kernel.Widest)
+		c.colors = slices.Grow(c.colors[:0], words)[:words]
+	}
 	if len(c.farTaps) > 0 {
 		c.far = slices.Grow(c.far[:0], total)[:total]
 	}
@@ -139,7 +146,13 @@ func (c *postProcess) index(x, y int) int { return (y+c.margin)*c.stride + x + c
 // row returns the depths from a pixel on.
 func (c *postProcess) row(x, y int) []float32 { return c.depths[c.index(x, y):] }
 
-// storeDepths keeps the depths of one of the tile's rows of pixels for the post-process.
+func (c *postProcess) bands() int { return (c.covered.Dy() + bandRows - 1) / bandRows }
+
+func (c *postProcess) colorRow(i int) []uint32 {
+	return c.colors[i*(c.stride+kernel.Widest):][:c.stride+kernel.Widest]
+}
+
+// storeDepths keeps the depths of one of the tile's rows of pixels for the post-process, and its colours if a band begins below it.
 func (t *tile) storeDepths(y int) {
 	f, opaque := t.frame, &t.target.Opaque
 	middle, samples, depths := t.middle(t.pixels.Min.X, y), f.grid.samples, t.post.row(t.pixels.Min.X, y)[:t.pixels.Dx()]
@@ -149,6 +162,9 @@ func (t *tile) storeDepths(y int) {
 		for x := range depths {
 			depths[x] = opaque.Depth[middle+x*samples]
 		}
+	}
+	if c, below := t.post, y+1-t.post.covered.Min.Y; c.steps && below > 0 && below < c.covered.Dy() && below%bandRows == 0 {
+		copy(c.colorRow(2 * below / bandRows)[c.margin+t.pixels.Min.X:], t.row(y))
 	}
 	if len(f.strokes) == 0 {
 		return
@@ -167,7 +183,7 @@ func (c *postProcess) run(pool *parallel.Pool, workers int) {
 	}
 	size := workers * scratchRows * (c.stride + kernel.Widest)
 	c.scratch = slices.Grow(c.scratch[:0], size)[:size]
-	bands := (c.covered.Dy() + bandRows - 1) / bandRows
+	bands := c.bands()
 	if len(c.farTaps) > 0 {
 		pool.Run(bands, (*farOcclusionJob)(c))
 	}
@@ -234,7 +250,12 @@ func (j *darkenJob) Do(worker, band int) {
 			c.addTaps(shade, c.nearTaps, left, right, y)
 		}
 		if c.steps && !c.softSteps() {
-			c.addSteps(shade, left, right, y)
+			above, own := c.colorRow(2*band+(y-top)%2), c.colorRow(2*band+(y-top+1)%2)
+			copy(own[c.margin+left:], c.frame.dst.Row(y)[left:right])
+			steps, x := rows[4], c.margin+left
+			clear(steps[:n])
+			c.addSteps(steps, left, right, y)
+			kernel.AddUnseenSteps(shade, steps, own[x-1:], above[x:], c.row(left-1, y), c.row(left, y-1), n)
 		}
 		// The row ends where another worker's may begin, so its last vector works on a copy.
 		colors, depths, whole := c.frame.dst.Row(y)[left:right], c.row(left, y), n&^(kernel.Widest-1)
@@ -302,22 +323,5 @@ func (c *postProcess) blur(out, values []float32, value, depth, next int) {
 		scale, offset := c.frame.depthScale(float64(distance*c.frame.grid.samples)), distance*next
 		kernel.BilateralBlur(out, values[value:], values[value-offset:], values[value+offset:],
 			c.depths[depth:], c.depths[depth-offset:], c.depths[depth+offset:], &scale, len(out))
-	}
-}
-
-// softSteps reports whether steps go through the 3×3 blur. That antialiases them, but would smear a picture of few pixels.
-func (c *postProcess) softSteps() bool { return c.sets > 1 && c.frame.grid.size.Y > 300 }
-
-// addSteps shades the steps that a row's pixels from left to right make with those before and above them.
-func (c *postProcess) addSteps(shade []float32, left, right, y int) {
-	f, d, at := c.frame, c.depths, c.index(left, y)
-	samples := float64(f.grid.samples)
-	scale, perPixel := f.depthScale(samples), samples*kernel.Subpixels*float64(f.terms.Perspective)
-	axes := [...]kernel.StepAxis{
-		{DepthScale: scale, Lean: float32(float64(left-f.grid.size.X/2) * perPixel / f.focalX), LeanStep: float32(perPixel / f.focalX)},
-		{DepthScale: scale, Lean: float32(float64(y-f.grid.size.Y/2) * perPixel / f.focalY)},
-	}
-	for i, next := range [...]int{1, c.stride} {
-		kernel.DepthSteps(shade, d[at-3*next:], d[at-2*next:], d[at-next:], d[at:], d[at+next:], d[at+2*next:], &axes[i], right-left)
 	}
 }

@@ -36,6 +36,10 @@ func TestDepthStepsShowAWindow(t *testing.T) {
 				}
 			}
 		}
+		// At this size, the window's top edge lies where two bands of rows meet.
+		if large := draw(t, windowed(0.2), 192, 192, headOn, Options{DepthSteps: true}); large.RGBAAt(96, 72).G > large.RGBAAt(96, 60).G-30 {
+			t.Error("the window's top edge does not show between bands")
+		}
 		if plain := draw(t, windowed(0.2), 48, 48, headOn, Options{}); apart(plain.RGBAAt(18, 24), plain.RGBAAt(4, 4)) > 0 {
 			t.Error("the window shows without DepthSteps")
 		}
@@ -51,6 +55,16 @@ func TestDepthStepsLeaveSmoothModelsAlone(t *testing.T) {
 				t.Errorf("%s at %d: %d of %d pixels changed", name, size, changed, covered(plain))
 			}
 		}
+	}
+}
+
+func TestDepthStepsLeaveWhatColourShows(t *testing.T) {
+	s := windowed(0.2)
+	s.Nodes[0].Meshes[1].Material = testMaterial(0.6, 0.05, 0.05, 1)
+	// At this size, the window's top and bottom edges lie where bands of rows meet.
+	plain, stepped := draw(t, s, 192, 192, headOn, Options{}), draw(t, s, 192, 192, headOn, Options{DepthSteps: true})
+	if changed := differing(plain, stepped, 0); changed > 0 {
+		t.Errorf("%d pixels changed", changed)
 	}
 }
 

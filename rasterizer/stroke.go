@@ -8,6 +8,10 @@ import (
 	"example.com/termrast/rasterizer/internal/kernel"
 )
 
+// Lines are drawn into a tile's samples, after its surfaces. A segment is clipped to the near plane and the section.
+// Then, as in Wu's algorithm, it steps along its longer axis and covers the samples across it by area. Each step
+// takes one depth test, with a bias so that a line on a surface shows.
+
 // stroke is an antialiased line. Its ends are in samples from the picture's first, with their depths as Z.
 type stroke struct {
 	from, to geom.Vec3
@@ -19,7 +23,7 @@ type stroke struct {
 	overlay bool
 }
 
-// overlaid is the ID of a sample that an overlay covers. No record has it.
+// overlaid is the ID of a sample that an overlay covers. No triangle has it.
 const overlaid = 1
 
 // place sets the stroke's ends to the part of a segment that exists, and reports whether any does.
@@ -36,7 +40,8 @@ func (s *stroke) place(p *projection, a, b clipVertex) bool {
 		}
 	}
 	s.from, s.to = p.divide(a, &p.picture), p.divide(b, &p.picture)
-	s.from.X, s.from.Y, s.to.X, s.to.Y = s.from.X/kernel.Subpixels, s.from.Y/kernel.Subpixels, s.to.X/kernel.Subpixels, s.to.Y/kernel.Subpixels
+	s.from.X, s.from.Y = s.from.X/kernel.Subpixels, s.from.Y/kernel.Subpixels
+	s.to.X, s.to.Y = s.to.X/kernel.Subpixels, s.to.Y/kernel.Subpixels
 	return s.from.Finite() && s.to.Finite()
 }
 
@@ -44,9 +49,13 @@ func (s *stroke) place(p *projection, a, b clipVertex) bool {
 func (f *frame) listStrokes() {
 	f.strokes = f.strokes[:0]
 	f.strokeBins.reset(&f.grid)
-	for _, line := range f.opt.Lines {
+	for i, line := range f.opt.Lines {
+		if i%4096 == 4095 && f.interrupted() {
+			return
+		}
 		s := stroke{width: float64(f.grid.samples), color: pixel.Solid(line.Color), shown: float64(line.Color.A) * 256 / 255, overlay: true}
-		if s.hidden = s.shown * float64(min(max(line.Hidden, 0), 1)); line.Width > 0 {
+		s.hidden = s.shown * float64(min(max(line.Hidden, 0), 1))
+		if line.Width > 0 {
 			s.width *= float64(line.Width)
 		}
 		if !s.place(&f.projection, f.worldToClip(line.From), f.worldToClip(line.To)) {
@@ -121,15 +130,15 @@ func (t *tile) drawSegment(s *stroke, a, b geom.Vec3) {
 		enters, leaves := a.X+(above-a.Y)/step.Y, a.X+(below-a.Y)/step.Y
 		first, last = samplesBetween(max(a.X, min(enters, leaves)), min(b.X, max(enters, leaves)), columns)
 	}
-	slack := &t.frame.lineBias
+	bias := &t.frame.lineBias
 	for x := first; x <= last; x++ {
 		y, opacity := a.Y+step.Y*(float64(x)-a.X), s.shown
 		top, bottom := samplesBetween(y-half, y+half, rows)
 		if s.hidden != s.shown && top <= bottom {
-			// A line on a surface is in front of one of the two samples beside it, give or take the slack.
+			// A line on a surface is in front of one of the two samples beside it, give or take the bias.
 			z, row := float32(a.Z+step.Z*(float64(x)-a.X)), min(max(int(y), 0), rows-1)
 			depth, beside := &t.target.Opaque.Depth, min(row+1, rows-1)
-			limit := z + slack.Unit(z)
+			limit := z + bias.Unit(z)
 			if one, other := depth[x*stepX+row*stepY], depth[x*stepX+beside*stepY]; one > limit && other > limit && one*other > 0 {
 				opacity = s.hidden
 			}
@@ -137,7 +146,8 @@ func (t *tile) drawSegment(s *stroke, a, b geom.Vec3) {
 		opacity *= overlap(x, a.X, b.X)
 		for row := top; row <= bottom && opacity > 0; row++ {
 			at, share := x*stepX+row*stepY, uint32(int(opacity*overlap(row, y-half, y+half)+0.5))
-			if t.color[at] = kernel.Blend(t.color[at], s.color, share); s.overlay && share >= 100 {
+			t.color[at] = kernel.Blend(t.color[at], s.color, share)
+			if s.overlay && share >= 100 {
 				t.target.Opaque.ID[at] = overlaid
 			}
 		}

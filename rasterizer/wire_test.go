@@ -7,6 +7,7 @@ import (
 	"math"
 	"math/rand/v2"
 	"slices"
+	"sync/atomic"
 	"testing"
 
 	"example.com/termrast/camera"
@@ -85,7 +86,6 @@ func TestDenseMeshesShowOpenCells(t *testing.T) {
 					}
 				}
 				share := 100 * open / covered(fill)
-				t.Logf("%s at %v, %d samples: %d%%", name, size, samples, share)
 				if share < 30 || !r.Sparse() {
 					t.Errorf("%s at %v, %d samples: %d%% is in open cells, and Sparse is %v", name, size, samples, share, r.Sparse())
 				}
@@ -221,8 +221,8 @@ func TestAnalysisHoldsUpNeitherADraftNorAnInterruptedFrame(t *testing.T) {
 			if !r.Draw(picture, model, atAnAngle, draft) || covered(picture) < 300 {
 				t.Errorf("the draft covers %d pixels", covered(picture))
 			}
-			polls := 0
-			opt.Workers, opt.Interrupted = 1, func() bool { polls++; return polls > 3 }
+			var polls atomic.Int32
+			opt.Interrupted = func() bool { return polls.Add(1) > 3 }
 			if r.Draw(picture, model, atAnAngle, opt) {
 				t.Error("the frame was not interrupted")
 			}

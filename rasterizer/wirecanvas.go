@@ -185,8 +185,8 @@ func (c *wireCanvas) compose(t *tile, resolved bool) {
 	if g.samples > 1 {
 		style.FarSide = 0.6 // less than the near side, so that a line between two pixels goes mostly to one
 	}
-	depth := c.depths.Depth[:]
-	kernel.WireRelief(c.relief[down:], depth[down:], depth[down-across:], depth[down+across:], depth, depth[2*down:], &style, t.size()-2*down)
+	depth, n := c.depths.Depth[:], t.size()-2*down
+	kernel.WireRelief(c.relief[down:], depth[down:], depth[down-across:], depth[down+across:], depth, depth[2*down:], &style, n)
 	under := t.color[:]
 	pixel.Fill(under[:c.size.X], pixel.Word(f.opt.Background))
 	for y := range c.size.Y {
@@ -215,7 +215,8 @@ func (c *wireCanvas) tintSilhouettes(t *tile, y int, relief []uint32) {
 			continue
 		}
 		nearest, side := (y*c.stride+x)*g.samples, g.samples+2*g.apron-1
-		for _, at := range [...]int{nearest + side, nearest + side*c.stride, nearest + side*(c.stride+1), t.middle(t.pixels.Min.X+x, t.pixels.Min.Y+y)} {
+		middle := t.middle(t.pixels.Min.X+x, t.pixels.Min.Y+y)
+		for _, at := range [...]int{nearest + side, nearest + side*c.stride, nearest + side*(c.stride+1), middle} {
 			if c.depths.Depth[at] > c.depths.Depth[nearest] {
 				nearest = at
 			}

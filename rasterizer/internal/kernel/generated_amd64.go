@@ -527,26 +527,48 @@ func bilateralBlurAVX512(blurred, value, before, after, depth, depthBefore, dept
 //go:noescape
 func bilateralBlurAVX2(blurred, value, before, after, depth, depthBefore, depthAfter []float32, scale *DepthScale, n int)
 
-// DepthSteps shades each of the first n pixels that makes a step with the one before it, between faces of one slope.
-// It takes six depths in a line, of which d3 is the pixel's. Three of the four slopes beside the step must agree,
-// which the outline of a curved surface fails. The fourth may be another step, as in a narrow slot, but not a bend.
-func DepthSteps(shade, d0, d1, d2, d3, d4, d5 []float32, axis *StepAxis, n int) {
-	if Using >= AVX512 && n <= len(d2)&^15 && n <= len(d3)&^15 && n <= len(d1)&^15 && n <= len(d0)&^15 && n <= len(d4)&^15 && n <= len(d5)&^15 && n <= len(shade)&^15 {
-		depthStepsAVX512(shade, d0, d1, d2, d3, d4, d5, axis, n)
+// DepthSteps shades each of n pixels that makes a step with the one before it, between parallel faces. The
+// first is at depths[at], along leads to the next on the axis, and across to the next at right angles to that.
+//
+// Three of the four slopes along the axis, beside the step, must agree, which the outline of a curved surface
+// fails. The fourth may be another step, as in a narrow slot, but not a bend. The slopes across must agree too.
+func DepthSteps(shade, depths []float32, at, along, across int, axis *StepAxis, n int) {
+	if Using >= AVX512 && (at-along) >= 0 && n <= (len(depths)-(at-along))&^15 && at >= 0 && n <= (len(depths)-at)&^15 && (at-(along*2)) >= 0 && n <= (len(depths)-(at-(along*2)))&^15 && (at+along) >= 0 && n <= (len(depths)-(at+along))&^15 && (at-(along*3)) >= 0 && n <= (len(depths)-(at-(along*3)))&^15 && (at+(along*2)) >= 0 && n <= (len(depths)-(at+(along*2)))&^15 && (at-across) >= 0 && n <= (len(depths)-(at-across))&^15 && (at+across) >= 0 && n <= (len(depths)-(at+across))&^15 && ((at-along)-across) >= 0 && n <= (len(depths)-((at-along)-across))&^15 && ((at-along)+across) >= 0 && n <= (len(depths)-((at-along)+across))&^15 && n <= len(shade)&^15 {
+		depthStepsAVX512(shade, depths, at, along, across, axis, n)
 		return
 	}
-	if Using >= AVX2 && n <= len(d2)&^7 && n <= len(d3)&^7 && n <= len(d1)&^7 && n <= len(d0)&^7 && n <= len(d4)&^7 && n <= len(d5)&^7 && n <= len(shade)&^7 {
-		depthStepsAVX2(shade, d0, d1, d2, d3, d4, d5, axis, n)
+	if Using >= AVX2 && (at-along) >= 0 && n <= (len(depths)-(at-along))&^7 && at >= 0 && n <= (len(depths)-at)&^7 && (at-(along*2)) >= 0 && n <= (len(depths)-(at-(along*2)))&^7 && (at+along) >= 0 && n <= (len(depths)-(at+along))&^7 && (at-(along*3)) >= 0 && n <= (len(depths)-(at-(along*3)))&^7 && (at+(along*2)) >= 0 && n <= (len(depths)-(at+(along*2)))&^7 && (at-across) >= 0 && n <= (len(depths)-(at-across))&^7 && (at+across) >= 0 && n <= (len(depths)-(at+across))&^7 && ((at-along)-across) >= 0 && n <= (len(depths)-((at-along)-across))&^7 && ((at-along)+across) >= 0 && n <= (len(depths)-((at-along)+across))&^7 && n <= len(shade)&^7 {
+		depthStepsAVX2(shade, depths, at, along, across, axis, n)
 		return
 	}
-	depthSteps(shade, d0, d1, d2, d3, d4, d5, axis, n)
+	depthSteps(shade, depths, at, along, across, axis, n)
 }
 
 //go:noescape
-func depthStepsAVX512(shade, d0, d1, d2, d3, d4, d5 []float32, axis *StepAxis, n int)
+func depthStepsAVX512(shade, depths []float32, at, along, across int, axis *StepAxis, n int)
 
 //go:noescape
-func depthStepsAVX2(shade, d0, d1, d2, d3, d4, d5 []float32, axis *StepAxis, n int)
+func depthStepsAVX2(shade, depths []float32, at, along, across int, axis *StepAxis, n int)
+
+// AddUnseenSteps raises the shade of the first n pixels to what depthSteps found, where their colours do not show an edge
+// already. colors and depths begin with the pixel to the left of the first. A neighbour without a depth does not count.
+func AddUnseenSteps(shade, steps []float32, colors, above []uint32, depths, depthsAbove []float32, n int) {
+	if Using >= AVX512 && n <= len(depths)&^15 && n <= (len(colors)-1)&^15 && n <= len(colors)&^15 && n <= len(depthsAbove)&^15 && n <= len(above)&^15 && n <= len(shade)&^15 && n <= len(steps)&^15 {
+		addUnseenStepsAVX512(shade, steps, colors, above, depths, depthsAbove, n)
+		return
+	}
+	if Using >= AVX2 && n <= len(depths)&^7 && n <= (len(colors)-1)&^7 && n <= len(colors)&^7 && n <= len(depthsAbove)&^7 && n <= len(above)&^7 && n <= len(shade)&^7 && n <= len(steps)&^7 {
+		addUnseenStepsAVX2(shade, steps, colors, above, depths, depthsAbove, n)
+		return
+	}
+	addUnseenSteps(shade, steps, colors, above, depths, depthsAbove, n)
+}
+
+//go:noescape
+func addUnseenStepsAVX512(shade, steps []float32, colors, above []uint32, depths, depthsAbove []float32, n int)
+
+//go:noescape
+func addUnseenStepsAVX2(shade, steps []float32, colors, above []uint32, depths, depthsAbove []float32, n int)
 
 // BoxBlur averages the first n values of three rows.
 func BoxBlur(mean, a, b, c []float32, n int) {

@@ -356,19 +356,34 @@ func BilateralBlur(blurred, value, before, after, depth, depthBefore, depthAfter
 //go:noescape
 func bilateralBlurNEON(blurred, value, before, after, depth, depthBefore, depthAfter []float32, scale *DepthScale, n int)
 
-// DepthSteps shades each of the first n pixels that makes a step with the one before it, between faces of one slope.
-// It takes six depths in a line, of which d3 is the pixel's. Three of the four slopes beside the step must agree,
-// which the outline of a curved surface fails. The fourth may be another step, as in a narrow slot, but not a bend.
-func DepthSteps(shade, d0, d1, d2, d3, d4, d5 []float32, axis *StepAxis, n int) {
-	if Using >= NEON && n <= len(d2)&^3 && n <= len(d3)&^3 && n <= len(d1)&^3 && n <= len(d0)&^3 && n <= len(d4)&^3 && n <= len(d5)&^3 && n <= len(shade)&^3 {
-		depthStepsNEON(shade, d0, d1, d2, d3, d4, d5, axis, n)
+// DepthSteps shades each of n pixels that makes a step with the one before it, between parallel faces. The
+// first is at depths[at], along leads to the next on the axis, and across to the next at right angles to that.
+//
+// Three of the four slopes along the axis, beside the step, must agree, which the outline of a curved surface
+// fails. The fourth may be another step, as in a narrow slot, but not a bend. The slopes across must agree too.
+func DepthSteps(shade, depths []float32, at, along, across int, axis *StepAxis, n int) {
+	if Using >= NEON && (at-along) >= 0 && n <= (len(depths)-(at-along))&^3 && at >= 0 && n <= (len(depths)-at)&^3 && (at-(along*2)) >= 0 && n <= (len(depths)-(at-(along*2)))&^3 && (at+along) >= 0 && n <= (len(depths)-(at+along))&^3 && (at-(along*3)) >= 0 && n <= (len(depths)-(at-(along*3)))&^3 && (at+(along*2)) >= 0 && n <= (len(depths)-(at+(along*2)))&^3 && (at-across) >= 0 && n <= (len(depths)-(at-across))&^3 && (at+across) >= 0 && n <= (len(depths)-(at+across))&^3 && ((at-along)-across) >= 0 && n <= (len(depths)-((at-along)-across))&^3 && ((at-along)+across) >= 0 && n <= (len(depths)-((at-along)+across))&^3 && n <= len(shade)&^3 {
+		depthStepsNEON(shade, depths, at, along, across, axis, n)
 		return
 	}
-	depthSteps(shade, d0, d1, d2, d3, d4, d5, axis, n)
+	depthSteps(shade, depths, at, along, across, axis, n)
 }
 
 //go:noescape
-func depthStepsNEON(shade, d0, d1, d2, d3, d4, d5 []float32, axis *StepAxis, n int)
+func depthStepsNEON(shade, depths []float32, at, along, across int, axis *StepAxis, n int)
+
+// AddUnseenSteps raises the shade of the first n pixels to what depthSteps found, where their colours do not show an edge
+// already. colors and depths begin with the pixel to the left of the first. A neighbour without a depth does not count.
+func AddUnseenSteps(shade, steps []float32, colors, above []uint32, depths, depthsAbove []float32, n int) {
+	if Using >= NEON && n <= len(depths)&^3 && n <= (len(colors)-1)&^3 && n <= len(colors)&^3 && n <= len(depthsAbove)&^3 && n <= len(above)&^3 && n <= len(shade)&^3 && n <= len(steps)&^3 {
+		addUnseenStepsNEON(shade, steps, colors, above, depths, depthsAbove, n)
+		return
+	}
+	addUnseenSteps(shade, steps, colors, above, depths, depthsAbove, n)
+}
+
+//go:noescape
+func addUnseenStepsNEON(shade, steps []float32, colors, above []uint32, depths, depthsAbove []float32, n int)
 
 // BoxBlur averages the first n values of three rows.
 func BoxBlur(mean, a, b, c []float32, n int) {

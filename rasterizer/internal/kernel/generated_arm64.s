@@ -5054,7 +5054,7 @@ last2:
 done1:
 	RET
 
-TEXT ·depthStepsNEON(SB), 0, $0-184
+TEXT ·depthStepsNEON(SB), 0, $0-88
 	MOVD $constants<>(SB), R26
 	FMOVQ 16(R26), F31
 	FMOVQ 256(R26), F30
@@ -5069,117 +5069,174 @@ TEXT ·depthStepsNEON(SB), 0, $0-184
 	FMOVQ 544(R26), F16
 	FMOVQ 832(R26), F15
 	MOVD shade_base+0(FP), R24
-	MOVD d0_base+24(FP), R22
-	MOVD d1_base+48(FP), R21
-	MOVD d2_base+72(FP), R20
-	MOVD d3_base+96(FP), R19
-	MOVD d4_base+120(FP), R17
-	MOVD d5_base+144(FP), R16
-	MOVD axis+168(FP), R0
-	MOVD n+176(FP), R1
-	LSL $2, R1, R23
+	MOVD depths_base+24(FP), R0
+	MOVD at+48(FP), R1
+	MOVD along+56(FP), R2
+	MOVD across+64(FP), R3
+	MOVD axis+72(FP), R4
+	MOVD n+80(FP), R5
+	LSL $2, R5, R23
 	MOVD $0, R25
-	WORD $0x4d40c81b // ld1r {v27.4s}, [x0]
-	ADD $4, R0, R1
-	WORD $0x4d40c83a // ld1r {v26.4s}, [x1]
-	ADD $8, R0, R1
-	WORD $0x4d40c839 // ld1r {v25.4s}, [x1]
-	ADD $12, R0, R1
-	WORD $0x4d40c838 // ld1r {v24.4s}, [x1]
-	ADD $16, R0, R0
+	SUB R2, R1, R5
+	LSL $2, R5, R6
+	ADD R6, R0, R22
+	LSL $2, R1, R6
+	ADD R6, R0, R21
+	LSL $1, R2, R6
+	SUB R6, R1, R7
+	LSL $2, R7, R7
+	ADD R7, R0, R20
+	ADD R2, R1, R7
+	LSL $2, R7, R7
+	ADD R7, R0, R19
+	MOVD $3, R7
+	MUL R7, R2, R2
+	SUB R2, R1, R2
+	LSL $2, R2, R2
+	ADD R2, R0, R17
+	ADD R6, R1, R2
+	LSL $2, R2, R2
+	ADD R2, R0, R16
+	WORD $0x4d40c89b // ld1r {v27.4s}, [x4]
+	ADD $4, R4, R2
+	WORD $0x4d40c85a // ld1r {v26.4s}, [x2]
+	ADD $8, R4, R2
+	WORD $0x4d40c859 // ld1r {v25.4s}, [x2]
+	SUB R3, R1, R2
+	LSL $2, R2, R2
+	ADD R2, R0, R15
+	ADD R3, R1, R1
+	LSL $2, R1, R1
+	ADD R1, R0, R14
+	SUB R3, R5, R1
+	LSL $2, R1, R1
+	ADD R1, R0, R13
+	ADD R3, R5, R1
+	LSL $2, R1, R1
+	ADD R1, R0, R12
+	ADD $12, R4, R0
+	WORD $0x4d40c818 // ld1r {v24.4s}, [x0]
+	ADD $16, R4, R0
 	WORD $0x4d40c817 // ld1r {v23.4s}, [x0]
 	CMP R23, R25
 	BGE done1
 loop2:
-	WORD $0x3cf96a80 // ldr q0, [x20, x25]
+	WORD $0x3cf96ac0 // ldr q0, [x22, x25]
 	WORD $0x4ea0f800 // fabs v0.4s, v0.4s
-	WORD $0x3cf96a61 // ldr q1, [x19, x25]
+	WORD $0x3cf96aa1 // ldr q1, [x21, x25]
 	WORD $0x4ea0f821 // fabs v1.4s, v1.4s
-	WORD $0x3cf96aa2 // ldr q2, [x21, x25]
-	WORD $0x4ea0f843 // fabs v3.4s, v2.4s
-	WORD $0x3cf96ac4 // ldr q4, [x22, x25]
+	WORD $0x3cf96a82 // ldr q2, [x20, x25]
+	WORD $0x4ea0f842 // fabs v2.4s, v2.4s
+	WORD $0x3cf96a63 // ldr q3, [x19, x25]
+	WORD $0x4ea0f863 // fabs v3.4s, v3.4s
+	WORD $0x3cf96a24 // ldr q4, [x17, x25]
 	WORD $0x4ea0f884 // fabs v4.4s, v4.4s
-	WORD $0x4ea4d464 // fsub v4.4s, v3.4s, v4.4s
-	WORD $0x4ea3d403 // fsub v3.4s, v0.4s, v3.4s
-	WORD $0x3cf96a25 // ldr q5, [x17, x25]
-	WORD $0x4ea0f8a6 // fabs v6.4s, v5.4s
-	WORD $0x4ea1d4c7 // fsub v7.4s, v6.4s, v1.4s
-	WORD $0x3cf96a08 // ldr q8, [x16, x25]
-	WORD $0x4ea0f908 // fabs v8.4s, v8.4s
-	WORD $0x4ea6d506 // fsub v6.4s, v8.4s, v6.4s
-	WORD $0x6ea4e468 // fcmgt v8.4s, v3.4s, v4.4s
-	WORD $0x6e631c88 // bsl v8.16b, v4.16b, v3.16b
-	WORD $0x6ea7e4c9 // fcmgt v9.4s, v6.4s, v7.4s
-	WORD $0x6e661ce9 // bsl v9.16b, v7.16b, v6.16b
+	WORD $0x4ea4d444 // fsub v4.4s, v2.4s, v4.4s
+	WORD $0x4ea2d405 // fsub v5.4s, v0.4s, v2.4s
+	WORD $0x4ea1d466 // fsub v6.4s, v3.4s, v1.4s
+	WORD $0x3cf96a07 // ldr q7, [x16, x25]
+	WORD $0x4ea0f8e7 // fabs v7.4s, v7.4s
+	WORD $0x4ea3d4e7 // fsub v7.4s, v7.4s, v3.4s
+	WORD $0x6ea4e4a8 // fcmgt v8.4s, v5.4s, v4.4s
+	WORD $0x6e651c88 // bsl v8.16b, v4.16b, v5.16b
+	WORD $0x6ea6e4e9 // fcmgt v9.4s, v7.4s, v6.4s
+	WORD $0x6e671cc9 // bsl v9.16b, v6.16b, v7.16b
 	WORD $0x6ea8e52a // fcmgt v10.4s, v9.4s, v8.4s
 	WORD $0x6e691d0a // bsl v10.16b, v8.16b, v9.16b
-	WORD $0x6ea3e48b // fcmgt v11.4s, v4.4s, v3.4s
-	WORD $0x6e631c8b // bsl v11.16b, v4.16b, v3.16b
-	WORD $0x6ea6e4e3 // fcmgt v3.4s, v7.4s, v6.4s
-	WORD $0x6e661ce3 // bsl v3.16b, v7.16b, v6.16b
-	WORD $0x6ea3e564 // fcmgt v4.4s, v11.4s, v3.4s
-	WORD $0x6e631d64 // bsl v4.16b, v11.16b, v3.16b
+	WORD $0x6ea5e48b // fcmgt v11.4s, v4.4s, v5.4s
+	WORD $0x6e651c8b // bsl v11.16b, v4.16b, v5.16b
+	WORD $0x6ea7e4c4 // fcmgt v4.4s, v6.4s, v7.4s
+	WORD $0x6e671cc4 // bsl v4.16b, v6.16b, v7.16b
+	WORD $0x6ea4e565 // fcmgt v5.4s, v11.4s, v4.4s
+	WORD $0x6e641d65 // bsl v5.16b, v11.16b, v4.16b
 	WORD $0x6ea9e506 // fcmgt v6.4s, v8.4s, v9.4s
 	WORD $0x6e691d06 // bsl v6.16b, v8.16b, v9.16b
-	WORD $0x6eabe467 // fcmgt v7.4s, v3.4s, v11.4s
-	WORD $0x6e631d67 // bsl v7.16b, v11.16b, v3.16b
-	WORD $0x6ea7e4c3 // fcmgt v3.4s, v6.4s, v7.4s
-	WORD $0x6e671cc3 // bsl v3.16b, v6.16b, v7.16b
-	WORD $0x4eaad463 // fsub v3.4s, v3.4s, v10.4s
+	WORD $0x6eabe487 // fcmgt v7.4s, v4.4s, v11.4s
+	WORD $0x6e641d67 // bsl v7.16b, v11.16b, v4.16b
+	WORD $0x6ea7e4c4 // fcmgt v4.4s, v6.4s, v7.4s
+	WORD $0x6e671cc4 // bsl v4.16b, v6.16b, v7.16b
+	WORD $0x4eaad484 // fsub v4.4s, v4.4s, v10.4s
 	WORD $0x6ea6e4e8 // fcmgt v8.4s, v7.4s, v6.4s
 	WORD $0x6e671cc8 // bsl v8.16b, v6.16b, v7.16b
-	WORD $0x4ea8d488 // fsub v8.4s, v4.4s, v8.4s
-	WORD $0x6ea3e509 // fcmgt v9.4s, v8.4s, v3.4s
-	WORD $0x6e681c69 // bsl v9.16b, v3.16b, v8.16b
-	WORD $0x4e27d4c3 // fadd v3.4s, v6.4s, v7.4s
-	WORD $0x6e23dfc6 // fmul v6.4s, v30.4s, v3.4s
+	WORD $0x4ea8d4a8 // fsub v8.4s, v5.4s, v8.4s
+	WORD $0x6ea4e509 // fcmgt v9.4s, v8.4s, v4.4s
+	WORD $0x6e681c89 // bsl v9.16b, v4.16b, v8.16b
+	WORD $0x4e27d4c4 // fadd v4.4s, v6.4s, v7.4s
+	WORD $0x6e24dfc6 // fmul v6.4s, v30.4s, v4.4s
 	VMOV V25.B16, V7.B16
 	WORD $0x4e21cf47 // fmla v7.4s, v26.4s, v1.4s
 	WORD $0x6e27df67 // fmul v7.4s, v27.4s, v7.4s
-	WORD $0x4ea0d421 // fsub v1.4s, v1.4s, v0.4s
-	WORD $0x4ea3cfc1 // fmls v1.4s, v30.4s, v3.4s
-	WORD $0x4e24d543 // fadd v3.4s, v10.4s, v4.4s
-	WORD $0x4ea6cec3 // fmls v3.4s, v22.4s, v6.4s
-	WORD $0x4ea0f863 // fabs v3.4s, v3.4s
-	WORD $0x6e27dea4 // fmul v4.4s, v21.4s, v7.4s
-	WORD $0x6ea3e484 // fcmgt v4.4s, v4.4s, v3.4s
-	WORD $0x4ea0f828 // fabs v8.4s, v1.4s
-	WORD $0x4ea8d46a // fsub v10.4s, v3.4s, v8.4s
-	WORD $0x4ea0f94a // fabs v10.4s, v10.4s
-	WORD $0x6ea3e54b // fcmgt v11.4s, v10.4s, v3.4s
-	WORD $0x6e6a1c6b // bsl v11.16b, v3.16b, v10.16b
-	WORD $0x4e2bd523 // fadd v3.4s, v9.4s, v11.4s
-	WORD $0x6e691c64 // bsl v4.16b, v3.16b, v9.16b
-	WORD $0x6ea1e7e3 // fcmgt v3.4s, v31.4s, v1.4s
-	WORD $0x6e731e83 // bsl v3.16b, v20.16b, v19.16b
-	WORD $0x6e27ffa7 // fdiv v7.4s, v29.4s, v7.4s
-	WORD $0x6e27dd08 // fmul v8.4s, v8.4s, v7.4s
-	WORD $0x4ebcc508 // fminnm v8.4s, v8.4s, v28.4s
-	WORD $0x6e24de44 // fmul v4.4s, v18.4s, v4.4s
-	WORD $0x4ea7cc88 // fmls v8.4s, v4.4s, v7.4s
-	WORD $0x6ea0fbc4 // fneg v4.4s, v30.4s
-	WORD $0x4e31cd04 // fmla v4.4s, v8.4s, v17.4s
-	WORD $0x4e3fc484 // fmaxnm v4.4s, v4.4s, v31.4s
-	WORD $0x4ebdc484 // fminnm v4.4s, v4.4s, v29.4s
-	WORD $0x6e23dc83 // fmul v3.4s, v4.4s, v3.4s
-	WORD $0x6e27dc21 // fmul v1.4s, v1.4s, v7.4s
-	ASR $2, R25, R0
-	WORD $0x4e040c04 // dup v4.4s, w0
-	WORD $0x4eb08484 // add v4.4s, v4.4s, v16.4s
-	WORD $0x4e21d884 // scvtf v4.4s, v4.4s
-	VMOV V24.B16, V8.B16
-	WORD $0x4e37cc88 // fmla v8.4s, v4.4s, v23.4s
-	WORD $0x4ea7ccc8 // fmls v8.4s, v6.4s, v7.4s
-	WORD $0x6e28dc21 // fmul v1.4s, v1.4s, v8.4s
-	VMOV V15.B16, V4.B16
-	WORD $0x4ea1cf84 // fmls v4.4s, v28.4s, v1.4s
-	WORD $0x4e3fc481 // fmaxnm v1.4s, v4.4s, v31.4s
+	WORD $0x4ea0d428 // fsub v8.4s, v1.4s, v0.4s
+	WORD $0x4ea4cfc8 // fmls v8.4s, v30.4s, v4.4s
+	WORD $0x4e25d544 // fadd v4.4s, v10.4s, v5.4s
+	WORD $0x4ea6cec4 // fmls v4.4s, v22.4s, v6.4s
+	WORD $0x4ea0f884 // fabs v4.4s, v4.4s
+	WORD $0x6e27dea5 // fmul v5.4s, v21.4s, v7.4s
+	WORD $0x6ea4e4a5 // fcmgt v5.4s, v5.4s, v4.4s
+	WORD $0x4ea0f90a // fabs v10.4s, v8.4s
+	WORD $0x4eaad48b // fsub v11.4s, v4.4s, v10.4s
+	WORD $0x4ea0f96b // fabs v11.4s, v11.4s
+	WORD $0x6ea4e56c // fcmgt v12.4s, v11.4s, v4.4s
+	WORD $0x6e6b1c8c // bsl v12.16b, v4.16b, v11.16b
+	WORD $0x4e2cd524 // fadd v4.4s, v9.4s, v12.4s
+	WORD $0x6e691c85 // bsl v5.16b, v4.16b, v9.16b
+	WORD $0x3cf969e4 // ldr q4, [x15, x25]
+	WORD $0x4ea0f884 // fabs v4.4s, v4.4s
+	WORD $0x4ea4d424 // fsub v4.4s, v1.4s, v4.4s
+	WORD $0x3cf969c9 // ldr q9, [x14, x25]
+	WORD $0x4ea0f929 // fabs v9.4s, v9.4s
+	WORD $0x4ea1d521 // fsub v1.4s, v9.4s, v1.4s
+	WORD $0x3cf969a9 // ldr q9, [x13, x25]
+	WORD $0x4ea0f929 // fabs v9.4s, v9.4s
+	WORD $0x4ea9d409 // fsub v9.4s, v0.4s, v9.4s
+	WORD $0x3cf9698b // ldr q11, [x12, x25]
+	WORD $0x4ea0f96b // fabs v11.4s, v11.4s
+	WORD $0x4ea0d56b // fsub v11.4s, v11.4s, v0.4s
+	WORD $0x4ea9d48c // fsub v12.4s, v4.4s, v9.4s
+	WORD $0x4ea0f98c // fabs v12.4s, v12.4s
+	WORD $0x4eabd484 // fsub v4.4s, v4.4s, v11.4s
+	WORD $0x4ea0f884 // fabs v4.4s, v4.4s
+	WORD $0x6eace48d // fcmgt v13.4s, v4.4s, v12.4s
+	WORD $0x6e641d8d // bsl v13.16b, v12.16b, v4.16b
+	WORD $0x4ea9d424 // fsub v4.4s, v1.4s, v9.4s
+	WORD $0x4ea0f884 // fabs v4.4s, v4.4s
+	WORD $0x4eabd421 // fsub v1.4s, v1.4s, v11.4s
+	WORD $0x4ea0f821 // fabs v1.4s, v1.4s
+	WORD $0x6ea4e429 // fcmgt v9.4s, v1.4s, v4.4s
+	WORD $0x6e611c89 // bsl v9.16b, v4.16b, v1.16b
+	WORD $0x6eade521 // fcmgt v1.4s, v9.4s, v13.4s
+	WORD $0x6e691da1 // bsl v1.16b, v13.16b, v9.16b
+	WORD $0x4e21d4a1 // fadd v1.4s, v5.4s, v1.4s
+	WORD $0x6ea8e7e4 // fcmgt v4.4s, v31.4s, v8.4s
+	WORD $0x6e731e84 // bsl v4.16b, v20.16b, v19.16b
+	WORD $0x6e27ffa5 // fdiv v5.4s, v29.4s, v7.4s
+	WORD $0x6e25dd47 // fmul v7.4s, v10.4s, v5.4s
+	WORD $0x4ebcc4e7 // fminnm v7.4s, v7.4s, v28.4s
+	WORD $0x6e21de41 // fmul v1.4s, v18.4s, v1.4s
+	WORD $0x4ea5cc27 // fmls v7.4s, v1.4s, v5.4s
+	WORD $0x6ea0fbc1 // fneg v1.4s, v30.4s
+	WORD $0x4e31cce1 // fmla v1.4s, v7.4s, v17.4s
+	WORD $0x4e3fc421 // fmaxnm v1.4s, v1.4s, v31.4s
 	WORD $0x4ebdc421 // fminnm v1.4s, v1.4s, v29.4s
-	WORD $0x6e21dc61 // fmul v1.4s, v3.4s, v1.4s
+	WORD $0x6e24dc21 // fmul v1.4s, v1.4s, v4.4s
+	WORD $0x6e25dd04 // fmul v4.4s, v8.4s, v5.4s
+	ASR $2, R25, R0
+	WORD $0x4e040c07 // dup v7.4s, w0
+	WORD $0x4eb084e7 // add v7.4s, v7.4s, v16.4s
+	WORD $0x4e21d8e7 // scvtf v7.4s, v7.4s
+	VMOV V24.B16, V8.B16
+	WORD $0x4e37cce8 // fmla v8.4s, v7.4s, v23.4s
+	WORD $0x4ea5ccc8 // fmls v8.4s, v6.4s, v5.4s
+	WORD $0x6e28dc84 // fmul v4.4s, v4.4s, v8.4s
+	VMOV V15.B16, V5.B16
+	WORD $0x4ea4cf85 // fmls v5.4s, v28.4s, v4.4s
+	WORD $0x4e3fc4a4 // fmaxnm v4.4s, v5.4s, v31.4s
+	WORD $0x4ebdc484 // fminnm v4.4s, v4.4s, v29.4s
+	WORD $0x6e24dc21 // fmul v1.4s, v1.4s, v4.4s
 	WORD $0x4e3fe400 // fcmeq v0.4s, v0.4s, v31.4s
 	WORD $0x4e3fe442 // fcmeq v2.4s, v2.4s, v31.4s
 	WORD $0x4ea21c00 // orr v0.16b, v0.16b, v2.16b
-	WORD $0x4e3fe4a2 // fcmeq v2.4s, v5.4s, v31.4s
+	WORD $0x4e3fe462 // fcmeq v2.4s, v3.4s, v31.4s
 	WORD $0x4ea21c00 // orr v0.16b, v0.16b, v2.16b
 	WORD $0x4e601c20 // bic v0.16b, v1.16b, v0.16b
 	WORD $0x3cf96b01 // ldr q1, [x24, x25]
@@ -5189,6 +5246,244 @@ loop2:
 	ADD $16, R25, R25
 	CMP R23, R25
 	BLT loop2
+done1:
+	RET
+
+TEXT ·addUnseenStepsNEON(SB), 0, $0-152
+	MOVD $constants<>(SB), R26
+	FMOVQ 304(R26), F31
+	FMOVQ 320(R26), F30
+	FMOVQ 16(R26), F29
+	FMOVQ 128(R26), F28
+	FMOVQ 48(R26), F27
+	FMOVQ 32(R26), F26
+	MOVD shade_base+0(FP), R24
+	MOVD steps_base+24(FP), R22
+	MOVD colors_base+48(FP), R23
+	MOVD above_base+72(FP), R21
+	MOVD depths_base+96(FP), R20
+	MOVD depthsAbove_base+120(FP), R19
+	MOVD n+144(FP), R0
+	LSL $2, R0, R16
+	MOVD $0, R25
+	ADD $-16, R16, R17
+	CMP R17, R25
+	BGE last2
+pairs3:
+	WORD $0x3cf96a80 // ldr q0, [x20, x25]
+	ADD R25<<0, R20, R0
+	FMOVQ 16(R0), F1
+	WORD $0x4e3de400 // fcmeq v0.4s, v0.4s, v29.4s
+	WORD $0x4e3de421 // fcmeq v1.4s, v1.4s, v29.4s
+	ADD R25<<0, R23, R0
+	FMOVQ 4(R0), F2
+	FMOVQ 20(R0), F3
+	WORD $0x3cf96ae4 // ldr q4, [x23, x25]
+	FMOVQ 16(R0), F5
+	WORD $0x4e3f1c46 // and v6.16b, v2.16b, v31.16b
+	WORD $0x4e3f1c67 // and v7.16b, v3.16b, v31.16b
+	WORD $0x4e21d8c6 // scvtf v6.4s, v6.4s
+	WORD $0x4e21d8e7 // scvtf v7.4s, v7.4s
+	WORD $0x6e3edcc6 // fmul v6.4s, v6.4s, v30.4s
+	WORD $0x6e3edce7 // fmul v7.4s, v7.4s, v30.4s
+	WORD $0x4e3f1c88 // and v8.16b, v4.16b, v31.16b
+	WORD $0x4e3f1ca9 // and v9.16b, v5.16b, v31.16b
+	WORD $0x4e21d908 // scvtf v8.4s, v8.4s
+	WORD $0x4e21d929 // scvtf v9.4s, v9.4s
+	VMOV V6.B16, V10.B16
+	WORD $0x4ebecd0a // fmls v10.4s, v8.4s, v30.4s
+	VMOV V7.B16, V8.B16
+	WORD $0x4ebecd28 // fmls v8.4s, v9.4s, v30.4s
+	WORD $0x4ea0f949 // fabs v9.4s, v10.4s
+	WORD $0x4ea0f908 // fabs v8.4s, v8.4s
+	WORD $0x6f38044a // ushr v10.4s, v2.4s, #8
+	WORD $0x6f38046b // ushr v11.4s, v3.4s, #8
+	WORD $0x4e3f1d4a // and v10.16b, v10.16b, v31.16b
+	WORD $0x4e3f1d6b // and v11.16b, v11.16b, v31.16b
+	WORD $0x4e21d94a // scvtf v10.4s, v10.4s
+	WORD $0x4e21d96b // scvtf v11.4s, v11.4s
+	WORD $0x6e3edd4a // fmul v10.4s, v10.4s, v30.4s
+	WORD $0x6e3edd6b // fmul v11.4s, v11.4s, v30.4s
+	WORD $0x6f38048c // ushr v12.4s, v4.4s, #8
+	WORD $0x6f3804ad // ushr v13.4s, v5.4s, #8
+	WORD $0x4e3f1d8c // and v12.16b, v12.16b, v31.16b
+	WORD $0x4e3f1dad // and v13.16b, v13.16b, v31.16b
+	WORD $0x4e21d98c // scvtf v12.4s, v12.4s
+	WORD $0x4e21d9ad // scvtf v13.4s, v13.4s
+	VMOV V10.B16, V14.B16
+	WORD $0x4ebecd8e // fmls v14.4s, v12.4s, v30.4s
+	VMOV V11.B16, V12.B16
+	WORD $0x4ebecdac // fmls v12.4s, v13.4s, v30.4s
+	WORD $0x4ea0f9cd // fabs v13.4s, v14.4s
+	WORD $0x4ea0f98c // fabs v12.4s, v12.4s
+	WORD $0x4e2dd529 // fadd v9.4s, v9.4s, v13.4s
+	WORD $0x4e2cd508 // fadd v8.4s, v8.4s, v12.4s
+	WORD $0x6f300442 // ushr v2.4s, v2.4s, #16
+	WORD $0x6f300463 // ushr v3.4s, v3.4s, #16
+	WORD $0x4e3f1c42 // and v2.16b, v2.16b, v31.16b
+	WORD $0x4e3f1c63 // and v3.16b, v3.16b, v31.16b
+	WORD $0x4e21d842 // scvtf v2.4s, v2.4s
+	WORD $0x4e21d863 // scvtf v3.4s, v3.4s
+	WORD $0x6e3edc42 // fmul v2.4s, v2.4s, v30.4s
+	WORD $0x6e3edc63 // fmul v3.4s, v3.4s, v30.4s
+	WORD $0x6f300484 // ushr v4.4s, v4.4s, #16
+	WORD $0x6f3004a5 // ushr v5.4s, v5.4s, #16
+	WORD $0x4e3f1c84 // and v4.16b, v4.16b, v31.16b
+	WORD $0x4e3f1ca5 // and v5.16b, v5.16b, v31.16b
+	WORD $0x4e21d884 // scvtf v4.4s, v4.4s
+	WORD $0x4e21d8a5 // scvtf v5.4s, v5.4s
+	VMOV V2.B16, V12.B16
+	WORD $0x4ebecc8c // fmls v12.4s, v4.4s, v30.4s
+	VMOV V3.B16, V4.B16
+	WORD $0x4ebecca4 // fmls v4.4s, v5.4s, v30.4s
+	WORD $0x4ea0f985 // fabs v5.4s, v12.4s
+	WORD $0x4ea0f884 // fabs v4.4s, v4.4s
+	WORD $0x4e25d525 // fadd v5.4s, v9.4s, v5.4s
+	WORD $0x4e24d504 // fadd v4.4s, v8.4s, v4.4s
+	WORD $0x4e601ca0 // bic v0.16b, v5.16b, v0.16b
+	WORD $0x4e611c81 // bic v1.16b, v4.16b, v1.16b
+	WORD $0x3cf96a64 // ldr q4, [x19, x25]
+	ADD R25<<0, R19, R0
+	FMOVQ 16(R0), F5
+	WORD $0x4e3de484 // fcmeq v4.4s, v4.4s, v29.4s
+	WORD $0x4e3de4a5 // fcmeq v5.4s, v5.4s, v29.4s
+	WORD $0x3cf96aa8 // ldr q8, [x21, x25]
+	ADD R25<<0, R21, R0
+	FMOVQ 16(R0), F9
+	WORD $0x4e3f1d0c // and v12.16b, v8.16b, v31.16b
+	WORD $0x4e3f1d2d // and v13.16b, v9.16b, v31.16b
+	WORD $0x4e21d98c // scvtf v12.4s, v12.4s
+	WORD $0x4e21d9ad // scvtf v13.4s, v13.4s
+	WORD $0x4ebecd86 // fmls v6.4s, v12.4s, v30.4s
+	WORD $0x4ebecda7 // fmls v7.4s, v13.4s, v30.4s
+	WORD $0x4ea0f8c6 // fabs v6.4s, v6.4s
+	WORD $0x4ea0f8e7 // fabs v7.4s, v7.4s
+	WORD $0x6f38050c // ushr v12.4s, v8.4s, #8
+	WORD $0x6f38052d // ushr v13.4s, v9.4s, #8
+	WORD $0x4e3f1d8c // and v12.16b, v12.16b, v31.16b
+	WORD $0x4e3f1dad // and v13.16b, v13.16b, v31.16b
+	WORD $0x4e21d98c // scvtf v12.4s, v12.4s
+	WORD $0x4e21d9ad // scvtf v13.4s, v13.4s
+	WORD $0x4ebecd8a // fmls v10.4s, v12.4s, v30.4s
+	WORD $0x4ebecdab // fmls v11.4s, v13.4s, v30.4s
+	WORD $0x4ea0f94a // fabs v10.4s, v10.4s
+	WORD $0x4ea0f96b // fabs v11.4s, v11.4s
+	WORD $0x4e2ad4c6 // fadd v6.4s, v6.4s, v10.4s
+	WORD $0x4e2bd4e7 // fadd v7.4s, v7.4s, v11.4s
+	WORD $0x6f300508 // ushr v8.4s, v8.4s, #16
+	WORD $0x6f300529 // ushr v9.4s, v9.4s, #16
+	WORD $0x4e3f1d08 // and v8.16b, v8.16b, v31.16b
+	WORD $0x4e3f1d29 // and v9.16b, v9.16b, v31.16b
+	WORD $0x4e21d908 // scvtf v8.4s, v8.4s
+	WORD $0x4e21d929 // scvtf v9.4s, v9.4s
+	WORD $0x4ebecd02 // fmls v2.4s, v8.4s, v30.4s
+	WORD $0x4ebecd23 // fmls v3.4s, v9.4s, v30.4s
+	WORD $0x4ea0f842 // fabs v2.4s, v2.4s
+	WORD $0x4ea0f863 // fabs v3.4s, v3.4s
+	WORD $0x4e22d4c2 // fadd v2.4s, v6.4s, v2.4s
+	WORD $0x4e23d4e3 // fadd v3.4s, v7.4s, v3.4s
+	WORD $0x6ea2e406 // fcmgt v6.4s, v0.4s, v2.4s
+	WORD $0x6e621c06 // bsl v6.16b, v0.16b, v2.16b
+	WORD $0x6ea3e422 // fcmgt v2.4s, v1.4s, v3.4s
+	WORD $0x6e631c22 // bsl v2.16b, v1.16b, v3.16b
+	WORD $0x6e661c04 // bsl v4.16b, v0.16b, v6.16b
+	WORD $0x6e621c25 // bsl v5.16b, v1.16b, v2.16b
+	WORD $0x3cf96b00 // ldr q0, [x24, x25]
+	ADD R25<<0, R24, R0
+	FMOVQ 16(R0), F1
+	WORD $0x3cf96ac2 // ldr q2, [x22, x25]
+	ADD R25<<0, R22, R1
+	FMOVQ 16(R1), F3
+	VMOV V27.B16, V6.B16
+	WORD $0x4ea4cf86 // fmls v6.4s, v28.4s, v4.4s
+	VMOV V27.B16, V4.B16
+	WORD $0x4ea5cf84 // fmls v4.4s, v28.4s, v5.4s
+	WORD $0x4e3dc4c5 // fmaxnm v5.4s, v6.4s, v29.4s
+	WORD $0x4e3dc484 // fmaxnm v4.4s, v4.4s, v29.4s
+	WORD $0x4ebac4a5 // fminnm v5.4s, v5.4s, v26.4s
+	WORD $0x4ebac484 // fminnm v4.4s, v4.4s, v26.4s
+	WORD $0x6e25dc42 // fmul v2.4s, v2.4s, v5.4s
+	WORD $0x6e24dc63 // fmul v3.4s, v3.4s, v4.4s
+	WORD $0x6ea2e404 // fcmgt v4.4s, v0.4s, v2.4s
+	WORD $0x6e621c04 // bsl v4.16b, v0.16b, v2.16b
+	WORD $0x6ea3e420 // fcmgt v0.4s, v1.4s, v3.4s
+	WORD $0x6e631c20 // bsl v0.16b, v1.16b, v3.16b
+	WORD $0x3cb96b04 // str q4, [x24, x25]
+	FMOVQ F0, 16(R0)
+	ADD $32, R25, R25
+	CMP R17, R25
+	BLT pairs3
+last2:
+	CMP R16, R25
+	BGE done1
+	WORD $0x3cf96a80 // ldr q0, [x20, x25]
+	WORD $0x4e3de400 // fcmeq v0.4s, v0.4s, v29.4s
+	ADD R25<<0, R23, R0
+	FMOVQ 4(R0), F1
+	WORD $0x3cf96ae2 // ldr q2, [x23, x25]
+	WORD $0x4e3f1c23 // and v3.16b, v1.16b, v31.16b
+	WORD $0x4e21d863 // scvtf v3.4s, v3.4s
+	WORD $0x6e3edc63 // fmul v3.4s, v3.4s, v30.4s
+	WORD $0x4e3f1c44 // and v4.16b, v2.16b, v31.16b
+	WORD $0x4e21d884 // scvtf v4.4s, v4.4s
+	VMOV V3.B16, V5.B16
+	WORD $0x4ebecc85 // fmls v5.4s, v4.4s, v30.4s
+	WORD $0x4ea0f8a4 // fabs v4.4s, v5.4s
+	WORD $0x6f380425 // ushr v5.4s, v1.4s, #8
+	WORD $0x4e3f1ca5 // and v5.16b, v5.16b, v31.16b
+	WORD $0x4e21d8a5 // scvtf v5.4s, v5.4s
+	WORD $0x6e3edca5 // fmul v5.4s, v5.4s, v30.4s
+	WORD $0x6f380446 // ushr v6.4s, v2.4s, #8
+	WORD $0x4e3f1cc6 // and v6.16b, v6.16b, v31.16b
+	WORD $0x4e21d8c6 // scvtf v6.4s, v6.4s
+	VMOV V5.B16, V7.B16
+	WORD $0x4ebeccc7 // fmls v7.4s, v6.4s, v30.4s
+	WORD $0x4ea0f8e6 // fabs v6.4s, v7.4s
+	WORD $0x4e26d484 // fadd v4.4s, v4.4s, v6.4s
+	WORD $0x6f300421 // ushr v1.4s, v1.4s, #16
+	WORD $0x4e3f1c21 // and v1.16b, v1.16b, v31.16b
+	WORD $0x4e21d821 // scvtf v1.4s, v1.4s
+	WORD $0x6e3edc21 // fmul v1.4s, v1.4s, v30.4s
+	WORD $0x6f300442 // ushr v2.4s, v2.4s, #16
+	WORD $0x4e3f1c42 // and v2.16b, v2.16b, v31.16b
+	WORD $0x4e21d842 // scvtf v2.4s, v2.4s
+	VMOV V1.B16, V6.B16
+	WORD $0x4ebecc46 // fmls v6.4s, v2.4s, v30.4s
+	WORD $0x4ea0f8c2 // fabs v2.4s, v6.4s
+	WORD $0x4e22d482 // fadd v2.4s, v4.4s, v2.4s
+	WORD $0x4e601c40 // bic v0.16b, v2.16b, v0.16b
+	WORD $0x3cf96a62 // ldr q2, [x19, x25]
+	WORD $0x4e3de442 // fcmeq v2.4s, v2.4s, v29.4s
+	WORD $0x3cf96aa4 // ldr q4, [x21, x25]
+	WORD $0x4e3f1c86 // and v6.16b, v4.16b, v31.16b
+	WORD $0x4e21d8c6 // scvtf v6.4s, v6.4s
+	WORD $0x4ebeccc3 // fmls v3.4s, v6.4s, v30.4s
+	WORD $0x4ea0f863 // fabs v3.4s, v3.4s
+	WORD $0x6f380486 // ushr v6.4s, v4.4s, #8
+	WORD $0x4e3f1cc6 // and v6.16b, v6.16b, v31.16b
+	WORD $0x4e21d8c6 // scvtf v6.4s, v6.4s
+	WORD $0x4ebeccc5 // fmls v5.4s, v6.4s, v30.4s
+	WORD $0x4ea0f8a5 // fabs v5.4s, v5.4s
+	WORD $0x4e25d463 // fadd v3.4s, v3.4s, v5.4s
+	WORD $0x6f300484 // ushr v4.4s, v4.4s, #16
+	WORD $0x4e3f1c84 // and v4.16b, v4.16b, v31.16b
+	WORD $0x4e21d884 // scvtf v4.4s, v4.4s
+	WORD $0x4ebecc81 // fmls v1.4s, v4.4s, v30.4s
+	WORD $0x4ea0f821 // fabs v1.4s, v1.4s
+	WORD $0x4e21d461 // fadd v1.4s, v3.4s, v1.4s
+	WORD $0x6ea1e403 // fcmgt v3.4s, v0.4s, v1.4s
+	WORD $0x6e611c03 // bsl v3.16b, v0.16b, v1.16b
+	WORD $0x6e631c02 // bsl v2.16b, v0.16b, v3.16b
+	WORD $0x3cf96b00 // ldr q0, [x24, x25]
+	WORD $0x3cf96ac1 // ldr q1, [x22, x25]
+	VMOV V27.B16, V3.B16
+	WORD $0x4ea2cf83 // fmls v3.4s, v28.4s, v2.4s
+	WORD $0x4e3dc462 // fmaxnm v2.4s, v3.4s, v29.4s
+	WORD $0x4ebac442 // fminnm v2.4s, v2.4s, v26.4s
+	WORD $0x6e22dc21 // fmul v1.4s, v1.4s, v2.4s
+	WORD $0x6ea1e402 // fcmgt v2.4s, v0.4s, v1.4s
+	WORD $0x6e611c02 // bsl v2.16b, v0.16b, v1.16b
+	WORD $0x3cb96b02 // str q2, [x24, x25]
 done1:
 	RET
 

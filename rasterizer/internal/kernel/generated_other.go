@@ -162,11 +162,19 @@ func BilateralBlur(blurred, value, before, after, depth, depthBefore, depthAfter
 	bilateralBlur(blurred, value, before, after, depth, depthBefore, depthAfter, scale, n)
 }
 
-// DepthSteps shades each of the first n pixels that makes a step with the one before it, between faces of one slope.
-// It takes six depths in a line, of which d3 is the pixel's. Three of the four slopes beside the step must agree,
-// which the outline of a curved surface fails. The fourth may be another step, as in a narrow slot, but not a bend.
-func DepthSteps(shade, d0, d1, d2, d3, d4, d5 []float32, axis *StepAxis, n int) {
-	depthSteps(shade, d0, d1, d2, d3, d4, d5, axis, n)
+// DepthSteps shades each of n pixels that makes a step with the one before it, between parallel faces. The
+// first is at depths[at], along leads to the next on the axis, and across to the next at right angles to that.
+//
+// Three of the four slopes along the axis, beside the step, must agree, which the outline of a curved surface
+// fails. The fourth may be another step, as in a narrow slot, but not a bend. The slopes across must agree too.
+func DepthSteps(shade, depths []float32, at, along, across int, axis *StepAxis, n int) {
+	depthSteps(shade, depths, at, along, across, axis, n)
+}
+
+// AddUnseenSteps raises the shade of the first n pixels to what depthSteps found, where their colours do not show an edge
+// already. colors and depths begin with the pixel to the left of the first. A neighbour without a depth does not count.
+func AddUnseenSteps(shade, steps []float32, colors, above []uint32, depths, depthsAbove []float32, n int) {
+	addUnseenSteps(shade, steps, colors, above, depths, depthsAbove, n)
 }
 
 // BoxBlur averages the first n values of three rows.

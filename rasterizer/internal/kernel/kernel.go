@@ -79,12 +79,6 @@ func log2(x float32) float32 {
 	return float32(int32(bits>>23)-127) + f*(1.4419656+f*(-0.70966283+f*(0.41759580+f*(-0.19626966+f*0.046385369))))
 }
 
-// ease goes smoothly from 0 to 1 as x does.
-func ease(x float32) float32 {
-	x = saturate(x)
-	return x * x * (3 - 2*x)
-}
-
 // Vec is a vector.
 type Vec struct{ X, Y, Z float32 }
 

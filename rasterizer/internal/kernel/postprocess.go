@@ -93,16 +93,19 @@ type StepAxis struct {
 	Lean, LeanStep float32
 }
 
-// depthSteps shades each of the first n pixels that makes a step with the one before it, between faces of one slope.
-// It takes six depths in a line, of which d3 is the pixel's. Three of the four slopes beside the step must agree,
-// which the outline of a curved surface fails. The fourth may be another step, as in a narrow slot, but not a bend.
+// depthSteps shades each of n pixels that makes a step with the one before it, between parallel faces. The
+// first is at depths[at], along leads to the next on the axis, and across to the next at right angles to that.
+//
+// Three of the four slopes along the axis, beside the step, must agree, which the outline of a curved surface
+// fails. The fourth may be another step, as in a narrow slot, but not a bend. The slopes across must agree too.
 //
 //kernel:lanes
-func depthSteps(shade, d0, d1, d2, d3, d4, d5 []float32, axis *StepAxis, n int) {
+func depthSteps(shade, depths []float32, at, along, across int, axis *StepAxis, n int) {
 	for i := range n {
-		before, z := abs(d2[i]), abs(d3[i])
-		a, b := abs(d1[i])-abs(d0[i]), before-abs(d1[i])
-		c, d := abs(d4[i])-z, abs(d5[i])-abs(d4[i])
+		before, z := abs(depths[i+(at-along)]), abs(depths[i+at])
+		earlier, after := abs(depths[i+(at-2*along)]), abs(depths[i+(at+along)])
+		a, b := earlier-abs(depths[i+(at-3*along)]), before-earlier
+		c, d := after-z, abs(depths[i+(at+2*along)])-after
 		least, most := lesser(lesser(a, b), lesser(c, d)), greater(greater(a, b), greater(c, d))
 		middle1, middle2 := greater(lesser(a, b), lesser(c, d)), lesser(greater(a, b), greater(c, d))
 		spread := lesser(greater(middle1, middle2)-least, most-lesser(middle1, middle2))
@@ -111,6 +114,10 @@ func depthSteps(shade, d0, d1, d2, d3, d4, d5 []float32, axis *StepAxis, n int) 
 		if odd < 0.7*unit {
 			spread += lesser(odd, abs(odd-abs(step)))
 		}
+		// Of a pixel's two neighbours across, one may lie beyond the step.
+		own1, own2 := z-abs(depths[i+(at-across)]), abs(depths[i+(at+across)])-z
+		other1, other2 := before-abs(depths[i+(at-along-across)]), abs(depths[i+(at-along+across)])-before
+		spread += lesser(lesser(abs(own1-other1), abs(own1-other2)), lesser(abs(own2-other1), abs(own2-other2)))
 		// The light is above and to the left, so a step down from there is in shadow.
 		strength := float32(0.3)
 		if step < 0 {
@@ -121,10 +128,31 @@ func depthSteps(shade, d0, d1, d2, d3, d4, d5 []float32, axis *StepAxis, n int) 
 		// A riser that faces the eye shows by its lighting. One narrower than a pixel would be found only in dashes.
 		riser := step * perUnit * (axis.Lean + float32(i)*axis.LeanStep - slope*perUnit)
 		found *= saturate(1.5 - 3*riser)
-		if before == 0 || d1[i] == 0 || d4[i] == 0 {
+		if before == 0 || earlier == 0 || after == 0 {
 			found = 0
 		}
 		shade[i] = greater(shade[i], found)
+	}
+}
+
+func colorDistance(a, b uint32) float32 {
+	return abs(fraction(a)-fraction(b)) + abs(fraction(a>>8)-fraction(b>>8)) + abs(fraction(a>>16)-fraction(b>>16))
+}
+
+// addUnseenSteps raises the shade of the first n pixels to what depthSteps found, where their colours do not show an edge
+// already. colors and depths begin with the pixel to the left of the first. A neighbour without a depth does not count.
+//
+//kernel:lanes
+func addUnseenSteps(shade, steps []float32, colors, above []uint32, depths, depthsAbove []float32, n int) {
+	for i := range n {
+		var contrast float32
+		if depths[i] != 0 {
+			contrast = colorDistance(colors[i+1], colors[i])
+		}
+		if depthsAbove[i] != 0 {
+			contrast = greater(contrast, colorDistance(colors[i+1], above[i]))
+		}
+		shade[i] = greater(shade[i], steps[i]*saturate(2-7*contrast))
 	}
 }
 

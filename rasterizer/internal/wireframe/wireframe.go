@@ -146,7 +146,8 @@ func newSurface(m *scene.Mesh, diagonal float64) *surface {
 	}
 	edges := triangles.HalfEdges()
 	s := &surface{
-		Triangles: triangles, Diagonals: m.Diagonals, vertices: edges.Indices, twins: edges.Twins, creases: triangles.CreasesAt(&edges, CreaseDegrees),
+		Triangles: triangles, Diagonals: m.Diagonals, vertices: edges.Indices, twins: edges.Twins,
+		creases: triangles.CreasesAt(&edges, CreaseDegrees),
 		normals: make([]geom.Vec3f, m.Count()), areas: make([]float32, m.Count()), lengths: make([]float32, len(m.Indices)),
 		scale: float32(1 / max(diagonal, 1e-30)),
 	}

@@ -51,7 +51,8 @@ func cube(o Options) *terminal.App {
 
 // Draw replaces dst with what a demo's app shows at a time, without its text.
 func Draw(dst *framebuffer.Buffer, app *terminal.App, at time.Duration) {
-	f := terminal.Frame{Screen: terminal.Screen{Width: dst.Width(), Height: dst.Height(), PixelAspect: dst.PixelAspect}, Picture: dst, Time: at}
+	screen := terminal.Screen{Width: dst.Width(), Height: dst.Height(), PixelAspect: dst.PixelAspect}
+	f := terminal.Frame{Screen: screen, Picture: dst, Time: at}
 	_ = app.Update(&f) // no demo fails
 	copy(dst.Pix, f.Picture.Pix)
 }

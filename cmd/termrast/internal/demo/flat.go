@@ -12,7 +12,7 @@ import (
 )
 
 // sketch returns an app that draws random shapes and one line of text, and picks new shapes on r.
-func sketch(title string, o *Options, compose func(rng *rand.Rand, size image.Point) (shapes []framebuffer.Shape, text string)) *terminal.App {
+func sketch(title string, o *Options, compose func(rng *rand.Rand, size image.Point) ([]framebuffer.Shape, string)) *terminal.App {
 	return &terminal.App{
 		Title:      title,
 		StatusRows: 1,
@@ -46,7 +46,8 @@ func lines(o Options) *terminal.App {
 		shapes := make([]framebuffer.Shape, 100)
 		for i := range shapes {
 			line := framebuffer.Line{From: pointIn(rng, size), To: pointIn(rng, size), Color: rainbow(rng.Float64())}
-			if shapes[i] = line; o.Smooth {
+			shapes[i] = line
+			if o.Smooth {
 				shapes[i] = framebuffer.SmoothLine(line)
 			}
 		}
