@@ -20,6 +20,7 @@ var layers = [][]string{
 	{app + "viewer"},
 	{app + "export", app + "facts", app + "demo"},
 	{app + "viewport"},
+	{app + "fields"},
 	{app + "parts", app + "input"},
 	{"terminal"},
 	{"terminal/sixel", "terminal/kitty"},

@@ -5,6 +5,7 @@ import (
 	"context"
 	"slices"
 
+	"example.com/termrast/cmd/termrast/internal/fields"
 	"example.com/termrast/cmd/termrast/internal/input"
 	"example.com/termrast/cmd/termrast/internal/parts"
 	"example.com/termrast/format"
@@ -23,6 +24,7 @@ type Summary struct {
 	Instances  int         `json:"instances"`
 	Parts      []Part      `json:"parts"`
 	Plates     []plate     `json:"plates"`
+	Fields     []field     `json:"fields"`
 	Materials  []string    `json:"materials"`
 	Textures   []texture   `json:"textures"`
 	Animations []animation `json:"animations"`
@@ -68,6 +70,16 @@ type plate struct {
 	Size   [3]float64 `json:"size"`
 }
 
+// field has the range of all its finite values, by magnitude for a vector. JSON has null where there is none.
+type field struct {
+	Name       string  `json:"name"`
+	On         string  `json:"on"`
+	Components int     `json:"components"`
+	Classes    bool    `json:"classes"`
+	Min        float64 `json:"min"`
+	Max        float64 `json:"max"`
+}
+
 type texture struct {
 	Name   string `json:"name"`
 	Width  int    `json:"width"`
@@ -101,10 +113,16 @@ func Summarize(ctx context.Context, path string, file *format.File, filter parts
 		s.Warnings = append(s.Warnings, input.Name(path)+": "+warning)
 	}
 	s.addPlates(tree, report.Parts, filter.Plate)
+	for _, q := range fields.List(pose) {
+		least, most := q.Extent()
+		on := [...]string{scene.OnVertices: "point", scene.OnFaces: "cell"}[q.On]
+		s.Fields = append(s.Fields, field{q.Name, on, q.Components, q.Classes, least, most})
+	}
 	return s, nil
 }
 
-// Describe returns the summary of what a pose of a file shows, given the report on it. It lacks the path, the plates and the warnings.
+// Describe returns the summary of what a pose of a file shows, given the report on it.
+// It lacks the path, the plates, the fields and the warnings.
 func Describe(file *format.File, pose *scene.Pose, report *scene.Report) *Summary {
 	s := &Summary{
 		Format: file.Format, Unit: file.Scene.Unit, Up: file.Scene.Up.String(),

@@ -3,9 +3,11 @@ package facts
 import (
 	"cmp"
 	"fmt"
+	"math"
 	"slices"
 	"strings"
 
+	"example.com/termrast/cmd/termrast/internal/fields"
 	"example.com/termrast/cmd/termrast/internal/input"
 	"example.com/termrast/cmd/termrast/internal/parts"
 	"example.com/termrast/cmd/termrast/internal/viewport"
@@ -89,13 +91,33 @@ func (s *Summary) Details() []Row {
 			return name + ": " + Geometry(p.Triangles, p.Lines, p.Points) + ", " + s.dimensions(p.Size)
 		})...)
 	}
-	return slices.Concat(rows, s.FaultyParts(listed), s.Appearance(listed),
+	return slices.Concat(rows, s.FaultyParts(listed),
+		list("Fields", s.Fields, 3*listed, func(_ int, f field) string { return f.text() }),
+		s.Appearance(listed),
 		list("Animations", s.Animations, listed, func(i int, a animation) string {
 			return fmt.Sprintf("%d: %s, %.2f s", i, orUnnamed(a.Name), a.Seconds)
 		}),
 		list("Cameras", s.Cameras, listed, func(i int, c camera) string { return fmt.Sprintf("%d: %s", i, orUnnamed(c.Name)) }),
 		list("Warnings", s.Warnings, listed, func(_ int, text string) string { return input.Cause(s.File, text) }),
 	)
+}
+
+func (f *field) text() string {
+	values, kind := "no values", "on "+f.On+"s"
+	if f.Min <= f.Max {
+		step := min(f.Max-f.Min, max(-f.Min, f.Max)) * 1e-5
+		values = fields.Number(f.Min, step) + " to " + fields.Number(f.Max, step)
+	}
+	if f.Min == f.Max {
+		values = "all " + fields.Number(f.Min, math.Abs(f.Min)*1e-6)
+	}
+	switch {
+	case f.Components > 1:
+		kind = fmt.Sprintf("magnitude of %d components, %s", f.Components, kind)
+	case f.Classes:
+		kind = "classes, " + kind
+	}
+	return fmt.Sprintf("%s: %s (%s)", orUnnamed(f.Name), values, kind)
 }
 
 // Appearance lists the materials and the textures, in up to so many rows each.
