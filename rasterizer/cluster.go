@@ -32,21 +32,19 @@ func (s *clusteredMesh) build() {
 	if s.source.Kind == scene.Points {
 		limit = kernel.MaxVertices
 	}
-	// A smooth surface has half as many vertices as triangles. Joints and morphs may part vertices that share a position.
-	s.welded = c.arity == 3 && 4*len(s.source.Positions) > 5*c.count && len(s.source.Influences)+len(s.source.Targets) == 0
 	regions := c.regions(groupClusters * limit)
-	groups := make([][]group, len(regions))
+	groups, welded := make([][]group, len(regions)), make([]bool, len(regions))
 	parallel.Each(len(regions), func(i int) {
 		p := clusterBuilders.Get().(*clusterBuilder)
-		p.mesh, p.arity = s, c.arity
+		p.mesh, p.arity, p.welded, p.welding = s, c.arity, false, false
 		c.bisect(regions[i], groupClusters*limit, func(keys []mortonKey) {
 			c.bisect(keys, limit, p.addCluster)
 			p.closeGroup()
 		})
-		groups[i], p.groups, p.mesh = p.groups, nil, nil
+		groups[i], welded[i], p.groups, p.mesh = p.groups, p.welded, nil, nil
 		clusterBuilders.Put(p)
 	})
-	s.groups = slices.Concat(groups...)
+	s.groups, s.welded = slices.Concat(groups...), slices.Contains(welded, true)
 	centers := make([]geom.Vec3f, len(s.groups))
 	for i := range s.groups {
 		g := &s.groups[i]
@@ -71,10 +69,16 @@ type clusterBuilder struct {
 	arity  int
 	groups []group
 	open   group
+	// welded is whether any vertices were welded, and welding whether the last cluster's were.
+	welded, welding bool
 	// seen maps a hash of a vertex's index to that index, the cluster's serial number and
 	// the vertex's place in it, in 32, 24 and 8 bits. A collision stores the vertex twice.
 	seen   [1 << 11]uint64
 	serial uint64
+	// These hold the cluster in hand.
+	corners  [kernel.MaxTriangles][3]uint32
+	indices  [kernel.MaxTriangles]uint32
+	vertices [kernel.MaxVertices]uint32
 }
 
 var clusterBuilders = sync.Pool{New: func() any { return new(clusterBuilder) }}
@@ -102,53 +106,71 @@ func (p *clusterBuilder) addCluster(keys []mortonKey) {
 
 // addIndexed adds as many primitives as a cluster has vertices for, and returns how many that is.
 func (p *clusterBuilder) addIndexed(keys []mortonKey) (taken int) {
-	var (
-		corners  [kernel.MaxTriangles][3]uint32
-		indices  [kernel.MaxTriangles]uint32
-		vertices [kernel.MaxVertices]uint32
-		count    uint64
-	)
 	// Reading the indices first lets their cache misses overlap. A line repeats its end.
-	all, arity := p.mesh.source.Indices, p.arity
-	for i, s := range keys {
-		own := all[int(s.primitive())*arity:][:arity]
+	mesh, arity, corners := p.mesh.source, p.arity, p.corners[:len(keys)]
+	for i, key := range keys {
+		own := mesh.Indices[int(key.primitive())*arity:][:arity]
 		corners[i] = [3]uint32{own[0], own[1], own[arity-1]}
 	}
-	if p.mesh.welded {
-		p.weld(corners[:len(keys)])
+	count := 0
+	if !p.welding {
+		taken, count = p.number(corners)
 	}
-	p.serial = (p.serial + 1) % (1 << 24)
-	if p.serial == 0 {
-		p.seen, p.serial = [len(p.seen)]uint64{}, 1
-	}
-	seen, serial := &p.seen, p.serial
-	place := func(index uint32) uint32 {
-		slot, key := &seen[index*0x9e3779b1>>21], uint64(index)<<32|serial<<8
-		at := *slot ^ key
-		known := (at>>8 - 1) >> 63
-		at = count ^ (at^count)&-known
-		vertices[uint8(count)], *slot = index, key|at
-		count += 1 - known
-		return uint32(at)
-	}
-	for ; taken < len(keys) && count <= kernel.MaxShared-3; taken++ {
-		c := &corners[taken]
-		indices[taken] = place(c[0]) | place(c[1])<<8 | place(c[2])<<16 | uint32(taken)<<24
+	// A smooth surface has fewer vertices than triangles. Joints and morphs may part vertices that share a position.
+	if p.welding || arity == 3 && 4*count > 5*taken && len(mesh.Influences)+len(mesh.Targets) == 0 {
+		p.welding = p.weld(corners)
+		p.welded = p.welded || p.welding
+		taken, count = p.number(corners)
 	}
 	g := &p.open
-	g.indices, g.vertices = append(g.indices, indices[:taken]...), append(g.vertices, vertices[:count]...)
-	for _, s := range keys[:taken] {
-		g.primitives = append(g.primitives, s.primitive())
+	g.indices, g.vertices = append(g.indices, p.indices[:taken]...), append(g.vertices, p.vertices[:count]...)
+	first := len(g.primitives)
+	g.primitives = slices.Grow(g.primitives, taken)[:first+taken]
+	for i := range g.primitives[first:] {
+		g.primitives[first+i] = keys[i].primitive()
 	}
 	return taken
 }
 
-// weld replaces each corner with the first that has the same position. A collision only leaves two apart.
-func (p *clusterBuilder) weld(corners [][3]uint32) {
+// number sets p.vertices to the distinct corners of as many primitives as fit a cluster, and p.indices to those primitives.
+func (p *clusterBuilder) number(corners [][3]uint32) (primitives, vertices int) {
+	p.serial = (p.serial + 1) % (1 << 24)
+	if p.serial == 0 {
+		p.seen, p.serial = [len(p.seen)]uint64{}, 1
+	}
+	serial, count := p.serial<<8, uint64(0)
+	for i := range corners {
+		if count > kernel.MaxShared-3 {
+			return i, int(count)
+		}
+		var a, b, c uint64
+		a, count = p.place(corners[i][0], serial, count)
+		b, count = p.place(corners[i][1], serial, count)
+		c, count = p.place(corners[i][2], serial, count)
+		p.indices[uint(i)%kernel.MaxTriangles] = uint32(a | b<<8 | c<<16 | uint64(i)<<24)
+	}
+	return len(corners), int(count)
+}
+
+// place returns a vertex's number in the cluster, and how many that then has. It takes no branch.
+func (p *clusterBuilder) place(index uint32, serial, count uint64) (at, after uint64) {
+	slot, key := &p.seen[index*0x9e3779b1>>21], uint64(index)<<32|serial
+	at, after = *slot^key, count
+	if at > 255 {
+		at, after = count, count+1
+	}
+	p.vertices[uint8(count)], *slot = index, key|at
+	return at, after
+}
+
+// weld replaces each corner with the first that has the same position, and reports whether
+// that changed any. A collision only leaves two apart.
+func (p *clusterBuilder) weld(corners [][3]uint32) bool {
 	type vertex struct{ x, y, z, index uint32 }
 	var (
 		gathered  [3 * kernel.MaxTriangles]vertex
 		first     [1 << 11]uint16
+		changes   uint32
 		positions = p.mesh.source.Positions
 	)
 	for i := range corners {
@@ -167,9 +189,10 @@ func (p *clusterBuilder) weld(corners [][3]uint32) {
 			if (v.x^other.x)|(v.y^other.y)|(v.z^other.z) == 0 {
 				index = other.index
 			}
-			corners[i][k] = index
+			corners[i][k], changes = index, changes|(index^v.index)
 		}
 	}
+	return changes != 0
 }
 
 // hashPosition returns 11 bits.

@@ -141,31 +141,32 @@ func (g *group) refit(positions []geom.Vec3f, origin geom.Vec3f, slabs bool) {
 		c, v := &g.clusters[i], &volumes[i]
 		vertices := g.vertices[c.firstVertex:][:c.vertexCount]
 		xs, ys, zs := g.coordinates(c)
-		xs, ys, zs = xs[:len(vertices)], ys[:len(vertices)], zs[:len(vertices)]
-		for k, index := range vertices {
-			p := positions[index].Sub(origin)
-			xs[k], ys[k], zs[k] = p.X, p.Y, p.Z
-		}
-		v.box.Min.X, v.box.Max.X = extremes(xs)
-		v.box.Min.Y, v.box.Max.Y = extremes(ys)
-		v.box.Min.Z, v.box.Max.Z = extremes(zs)
+		copyPositions(xs, ys, zs, positions, vertices, origin)
 		if slabs {
 			v.normal = slabNormal(g.facing(c))
-			var heights [kernel.MaxVertices]float32
-			n := v.normal.Narrow()
-			for k := range xs {
-				heights[uint8(k)] = n.X*xs[k] + n.Y*ys[k] + n.Z*zs[k]
-			}
-			v.low, v.high = extremes(heights[:len(xs)])
+		}
+		normal := linear(v.normal, 0, 1)
+		least, most, low, high, invalid := kernel.Bound(xs, ys, zs, &normal, len(vertices))
+		v.box, v.low, v.high = geom.Box{Min: geom.Vec3f(least).Wide(), Max: geom.Vec3f(most).Wide()}, float64(low), float64(high)
+		if invalid != 0 {
+			v.box = geom.EmptyBox()
 		}
 		v.store(&g.boxes, i)
 	}
 	g.volume = enclose(volumes[:len(g.clusters)])
 }
 
+func copyPositions(xs, ys, zs []float32, positions []geom.Vec3f, vertices []uint32, origin geom.Vec3f) {
+	xs, ys, zs = xs[:len(vertices)], ys[:len(vertices)], zs[:len(vertices)]
+	for k, index := range vertices {
+		p := &positions[index]
+		xs[k], ys[k], zs[k] = p.X-origin.X, p.Y-origin.Y, p.Z-origin.Z
+	}
+}
+
 // facing returns about the direction that a cluster's triangles face, or its opposite, from a few of them.
 func (g *group) facing(c *cluster) (sum geom.Vec3) {
-	const samples = 6
+	const samples = 4
 	xs, ys, zs := g.coordinates(c)
 	at := func(i uint8) geom.Vec3 { return geom.Vec3f{X: xs[i], Y: ys[i], Z: zs[i]}.Wide() }
 	for i := range samples {
@@ -174,17 +175,6 @@ func (g *group) facing(c *cluster) (sum geom.Vec3) {
 		sum = sum.Add(alongside(at(corner(packed, 1)).Sub(first).Cross(at(corner(packed, 2)).Sub(first)), sum))
 	}
 	return sum
-}
-
-// extremes compares floats as integers, which needs no branches.
-func extremes(values []float32) (least, most float64) {
-	ordered := func(bits int32) int32 { return bits ^ bits>>31&math.MaxInt32 }
-	low, high := int32(math.MaxInt32), int32(math.MinInt32)
-	for _, v := range values {
-		key := ordered(int32(math.Float32bits(v)))
-		low, high = min(low, key), max(high, key)
-	}
-	return float64(math.Float32frombits(uint32(ordered(low)))), float64(math.Float32frombits(uint32(ordered(high))))
 }
 
 // refit bounds the mesh's groups.

@@ -41,20 +41,24 @@ func newMortonOrder(mesh *scene.Mesh) mortonOrder {
 		}
 		c.count = len(mesh.Indices) / c.arity
 	}
-	var samples [3][]float64
-	// Sorting the samples must cost little beside the rest, as a file may have thousands of small meshes.
-	for i, step := 0, c.count/min(16+c.count/64, 256)|1; i < c.count; i += step {
-		p := c.centroid(i).Wide()
-		samples = [3][]float64{append(samples[0], p.X), append(samples[1], p.Y), append(samples[2], p.Z)}
+	if c.count == 0 {
+		return c
 	}
-	for _, axis := range samples {
-		slices.Sort(axis)
+	var samples [3][256]float32
+	n := min(c.count, c.count/32+8, len(samples[0]))
+	for i := range n {
+		// The golden ratio spreads the samples, and keeps them from falling in step with the rows of a grid.
+		p := c.centroid(int(uint64(uint32(i)*0x9e3779b9) * uint64(c.count) >> 32))
+		samples[0][i], samples[1][i], samples[2][i] = p.X, p.Y, p.Z
 	}
-	if n := len(samples[0]); n > 0 {
-		at := func(i int) geom.Vec3 { return geom.V(samples[0][i], samples[1][i], samples[2][i]) }
-		low, high := at(n/64), at(n-1-n/64)
-		c.bounds = geom.Box{Min: low.Lerp(high, -0.125), Max: low.Lerp(high, 1.125)}
+	for axis := range samples {
+		slices.Sort(samples[axis][:n])
 	}
+	at := func(i int) geom.Vec3 { return geom.Vec3f{X: samples[0][i], Y: samples[1][i], Z: samples[2][i]}.Wide() }
+	low, high := at(n/64), at(n-1-n/64)
+	// The fewer the samples, the more lies beyond them.
+	margin := max(0.125, 4/float64(n))
+	c.bounds = geom.Box{Min: low.Lerp(high, -margin), Max: low.Lerp(high, 1+margin)}
 	return c
 }
 

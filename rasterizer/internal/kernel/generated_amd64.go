@@ -72,6 +72,23 @@ func interpolateAVX512(out *[Lanes]Row, records []Planes, blocks *Blocks, planes
 //go:noescape
 func interpolateAVX2(out *[Lanes]Row, records []Planes, blocks *Blocks, planes, n int)
 
+// Bound returns the box around the first n positions, the range of their products with a normal, and 0 if all are finite.
+func Bound(xs, ys, zs []float32, normal *Linear, n int) (Vec, Vec, float32, float32, uint32) {
+	if Using >= AVX512 && n <= len(xs)&^15 && n <= len(ys)&^15 && n <= len(zs)&^15 {
+		return boundAVX512(xs, ys, zs, normal, n)
+	}
+	if Using >= AVX2 && n <= len(xs)&^7 && n <= len(ys)&^7 && n <= len(zs)&^7 {
+		return boundAVX2(xs, ys, zs, normal, n)
+	}
+	return bound(xs, ys, zs, normal, n)
+}
+
+//go:noescape
+func boundAVX512(xs, ys, zs []float32, normal *Linear, n int) (Vec, Vec, float32, float32, uint32)
+
+//go:noescape
+func boundAVX2(xs, ys, zs []float32, normal *Linear, n int) (Vec, Vec, float32, float32, uint32)
+
 // WriteFragments packs the colours of the first n samples as fragments.
 func WriteFragments(b *Blocks, c *Colors, n int) {
 	if Using >= AVX512 && n <= 256 {

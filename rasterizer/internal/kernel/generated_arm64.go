@@ -54,6 +54,17 @@ func Interpolate(out *[Lanes]Row, records []Planes, blocks *Blocks, planes, n in
 //go:noescape
 func interpolateNEON(out *[Lanes]Row, records []Planes, blocks *Blocks, planes, n int)
 
+// Bound returns the box around the first n positions, the range of their products with a normal, and 0 if all are finite.
+func Bound(xs, ys, zs []float32, normal *Linear, n int) (Vec, Vec, float32, float32, uint32) {
+	if Using >= NEON && n <= len(xs)&^3 && n <= len(ys)&^3 && n <= len(zs)&^3 {
+		return boundNEON(xs, ys, zs, normal, n)
+	}
+	return bound(xs, ys, zs, normal, n)
+}
+
+//go:noescape
+func boundNEON(xs, ys, zs []float32, normal *Linear, n int) (Vec, Vec, float32, float32, uint32)
+
 // WriteFragments packs the colours of the first n samples as fragments.
 func WriteFragments(b *Blocks, c *Colors, n int) {
 	if Using >= NEON && n <= 256 {

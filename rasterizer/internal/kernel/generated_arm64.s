@@ -387,20 +387,203 @@ block4:
 done2:
 	RET
 
+TEXT ·boundNEON(SB), 0, $0-124
+	MOVD $constants<>(SB), R26
+	FMOVQ 144(R26), F22
+	FMOVQ 192(R26), F16
+	FMOVQ 208(R26), F15
+	MOVD xs_base+0(FP), R23
+	MOVD ys_base+24(FP), R22
+	MOVD zs_base+48(FP), R21
+	MOVD normal+72(FP), R0
+	MOVD n+80(FP), R1
+	LSL $2, R1, R24
+	MOVD $0, R25
+	VMOV V22.B16, V31.B16
+	VMOV V22.B16, V30.B16
+	VMOV V22.B16, V29.B16
+	VMOV V22.B16, V28.B16
+	FMOVQ 160(R26), F27
+	FMOVQ 160(R26), F26
+	FMOVQ 160(R26), F25
+	FMOVQ 160(R26), F24
+	FMOVQ 16(R26), F23
+	WORD $0x4d40c815 // ld1r {v21.4s}, [x0]
+	ADD $4, R0, R2
+	WORD $0x4d40c854 // ld1r {v20.4s}, [x2]
+	ADD $8, R0, R2
+	WORD $0x4d40c853 // ld1r {v19.4s}, [x2]
+	ADD $12, R0, R0
+	WORD $0x4d40c812 // ld1r {v18.4s}, [x0]
+	WORD $0x4e040c31 // dup v17.4s, w1
+	CMP R24, R25
+	BGE done1
+loop2:
+	WORD $0x3cf96ae0 // ldr q0, [x23, x25]
+	WORD $0x3cf96ac1 // ldr q1, [x22, x25]
+	WORD $0x3cf96aa2 // ldr q2, [x21, x25]
+	WORD $0x6e20dea3 // fmul v3.4s, v21.4s, v0.4s
+	WORD $0x6e21de84 // fmul v4.4s, v20.4s, v1.4s
+	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
+	WORD $0x6e22de64 // fmul v4.4s, v19.4s, v2.4s
+	WORD $0x4e32d484 // fadd v4.4s, v4.4s, v18.4s
+	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
+	WORD $0x6ea0e7e4 // fcmgt v4.4s, v31.4s, v0.4s
+	WORD $0x6e7f1c04 // bsl v4.16b, v0.16b, v31.16b
+	WORD $0x6ea1e7c5 // fcmgt v5.4s, v30.4s, v1.4s
+	WORD $0x6e7e1c25 // bsl v5.16b, v1.16b, v30.16b
+	WORD $0x6ea2e7a6 // fcmgt v6.4s, v29.4s, v2.4s
+	WORD $0x6e7d1c46 // bsl v6.16b, v2.16b, v29.16b
+	WORD $0x6ea3e787 // fcmgt v7.4s, v28.4s, v3.4s
+	WORD $0x6e7c1c67 // bsl v7.16b, v3.16b, v28.16b
+	WORD $0x6ebbe408 // fcmgt v8.4s, v0.4s, v27.4s
+	WORD $0x6e7b1c08 // bsl v8.16b, v0.16b, v27.16b
+	WORD $0x6ebae429 // fcmgt v9.4s, v1.4s, v26.4s
+	WORD $0x6e7a1c29 // bsl v9.16b, v1.16b, v26.16b
+	WORD $0x6eb9e44a // fcmgt v10.4s, v2.4s, v25.4s
+	WORD $0x6e791c4a // bsl v10.16b, v2.16b, v25.16b
+	WORD $0x6eb8e46b // fcmgt v11.4s, v3.4s, v24.4s
+	WORD $0x6e781c6b // bsl v11.16b, v3.16b, v24.16b
+	WORD $0x4ea0f800 // fabs v0.4s, v0.4s
+	WORD $0x6e20e6c0 // fcmge v0.4s, v22.4s, v0.4s
+	WORD $0x4ea0f821 // fabs v1.4s, v1.4s
+	WORD $0x6e21e6c1 // fcmge v1.4s, v22.4s, v1.4s
+	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
+	WORD $0x4ea0f841 // fabs v1.4s, v2.4s
+	WORD $0x6e21e6c1 // fcmge v1.4s, v22.4s, v1.4s
+	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
+	WORD $0x4e601e00 // bic v0.16b, v16.16b, v0.16b
+	WORD $0x4ea01ee0 // orr v0.16b, v23.16b, v0.16b
+	ASR $2, R25, R0
+	WORD $0x4e040c01 // dup v1.4s, w0
+	WORD $0x4eaf8421 // add v1.4s, v1.4s, v15.4s
+	WORD $0x4ea13621 // cmgt v1.4s, v17.4s, v1.4s
+	WORD $0x6ea11c9f // bit v31.16b, v4.16b, v1.16b
+	WORD $0x6ea11cbe // bit v30.16b, v5.16b, v1.16b
+	WORD $0x6ea11cdd // bit v29.16b, v6.16b, v1.16b
+	WORD $0x6ea11d1b // bit v27.16b, v8.16b, v1.16b
+	WORD $0x6ea11d3a // bit v26.16b, v9.16b, v1.16b
+	WORD $0x6ea11d59 // bit v25.16b, v10.16b, v1.16b
+	WORD $0x6ea11cfc // bit v28.16b, v7.16b, v1.16b
+	WORD $0x6ea11d78 // bit v24.16b, v11.16b, v1.16b
+	WORD $0x6ea11c17 // bit v23.16b, v0.16b, v1.16b
+	ADD $16, R25, R25
+	CMP R24, R25
+	BLT loop2
+done1:
+	WORD $0x4e9f3be0 // zip1 v0.4s, v31.4s, v31.4s
+	WORD $0x4e9f7be1 // zip2 v1.4s, v31.4s, v31.4s
+	WORD $0x6ea0e422 // fcmgt v2.4s, v1.4s, v0.4s
+	WORD $0x6e611c02 // bsl v2.16b, v0.16b, v1.16b
+	WORD $0x4e823840 // zip1 v0.4s, v2.4s, v2.4s
+	WORD $0x4e827841 // zip2 v1.4s, v2.4s, v2.4s
+	WORD $0x6ea0e422 // fcmgt v2.4s, v1.4s, v0.4s
+	WORD $0x6e611c02 // bsl v2.16b, v0.16b, v1.16b
+	VDUP V2.S[0], V0.S4
+	WORD $0x4e9e3bc1 // zip1 v1.4s, v30.4s, v30.4s
+	WORD $0x4e9e7bc2 // zip2 v2.4s, v30.4s, v30.4s
+	WORD $0x6ea1e443 // fcmgt v3.4s, v2.4s, v1.4s
+	WORD $0x6e621c23 // bsl v3.16b, v1.16b, v2.16b
+	WORD $0x4e833861 // zip1 v1.4s, v3.4s, v3.4s
+	WORD $0x4e837862 // zip2 v2.4s, v3.4s, v3.4s
+	WORD $0x6ea1e443 // fcmgt v3.4s, v2.4s, v1.4s
+	WORD $0x6e621c23 // bsl v3.16b, v1.16b, v2.16b
+	VDUP V3.S[0], V1.S4
+	WORD $0x4e9d3ba2 // zip1 v2.4s, v29.4s, v29.4s
+	WORD $0x4e9d7ba3 // zip2 v3.4s, v29.4s, v29.4s
+	WORD $0x6ea2e464 // fcmgt v4.4s, v3.4s, v2.4s
+	WORD $0x6e631c44 // bsl v4.16b, v2.16b, v3.16b
+	WORD $0x4e843882 // zip1 v2.4s, v4.4s, v4.4s
+	WORD $0x4e847883 // zip2 v3.4s, v4.4s, v4.4s
+	WORD $0x6ea2e464 // fcmgt v4.4s, v3.4s, v2.4s
+	WORD $0x6e631c44 // bsl v4.16b, v2.16b, v3.16b
+	VDUP V4.S[0], V2.S4
+	WORD $0x4e9b3b63 // zip1 v3.4s, v27.4s, v27.4s
+	WORD $0x4e9b7b64 // zip2 v4.4s, v27.4s, v27.4s
+	WORD $0x6ea4e465 // fcmgt v5.4s, v3.4s, v4.4s
+	WORD $0x6e641c65 // bsl v5.16b, v3.16b, v4.16b
+	WORD $0x4e8538a3 // zip1 v3.4s, v5.4s, v5.4s
+	WORD $0x4e8578a4 // zip2 v4.4s, v5.4s, v5.4s
+	WORD $0x6ea4e465 // fcmgt v5.4s, v3.4s, v4.4s
+	WORD $0x6e641c65 // bsl v5.16b, v3.16b, v4.16b
+	VDUP V5.S[0], V3.S4
+	WORD $0x4e9a3b44 // zip1 v4.4s, v26.4s, v26.4s
+	WORD $0x4e9a7b45 // zip2 v5.4s, v26.4s, v26.4s
+	WORD $0x6ea5e486 // fcmgt v6.4s, v4.4s, v5.4s
+	WORD $0x6e651c86 // bsl v6.16b, v4.16b, v5.16b
+	WORD $0x4e8638c4 // zip1 v4.4s, v6.4s, v6.4s
+	WORD $0x4e8678c5 // zip2 v5.4s, v6.4s, v6.4s
+	WORD $0x6ea5e486 // fcmgt v6.4s, v4.4s, v5.4s
+	WORD $0x6e651c86 // bsl v6.16b, v4.16b, v5.16b
+	VDUP V6.S[0], V4.S4
+	WORD $0x4e993b25 // zip1 v5.4s, v25.4s, v25.4s
+	WORD $0x4e997b26 // zip2 v6.4s, v25.4s, v25.4s
+	WORD $0x6ea6e4a7 // fcmgt v7.4s, v5.4s, v6.4s
+	WORD $0x6e661ca7 // bsl v7.16b, v5.16b, v6.16b
+	WORD $0x4e8738e5 // zip1 v5.4s, v7.4s, v7.4s
+	WORD $0x4e8778e6 // zip2 v6.4s, v7.4s, v7.4s
+	WORD $0x6ea6e4a7 // fcmgt v7.4s, v5.4s, v6.4s
+	WORD $0x6e661ca7 // bsl v7.16b, v5.16b, v6.16b
+	VDUP V7.S[0], V5.S4
+	WORD $0x4e9c3b86 // zip1 v6.4s, v28.4s, v28.4s
+	WORD $0x4e9c7b87 // zip2 v7.4s, v28.4s, v28.4s
+	WORD $0x6ea6e4e8 // fcmgt v8.4s, v7.4s, v6.4s
+	WORD $0x6e671cc8 // bsl v8.16b, v6.16b, v7.16b
+	WORD $0x4e883906 // zip1 v6.4s, v8.4s, v8.4s
+	WORD $0x4e887907 // zip2 v7.4s, v8.4s, v8.4s
+	WORD $0x6ea6e4e8 // fcmgt v8.4s, v7.4s, v6.4s
+	WORD $0x6e671cc8 // bsl v8.16b, v6.16b, v7.16b
+	VDUP V8.S[0], V6.S4
+	WORD $0x4e983b07 // zip1 v7.4s, v24.4s, v24.4s
+	WORD $0x4e987b08 // zip2 v8.4s, v24.4s, v24.4s
+	WORD $0x6ea8e4e9 // fcmgt v9.4s, v7.4s, v8.4s
+	WORD $0x6e681ce9 // bsl v9.16b, v7.16b, v8.16b
+	WORD $0x4e893927 // zip1 v7.4s, v9.4s, v9.4s
+	WORD $0x4e897928 // zip2 v8.4s, v9.4s, v9.4s
+	WORD $0x6ea8e4e9 // fcmgt v9.4s, v7.4s, v8.4s
+	WORD $0x6e681ce9 // bsl v9.16b, v7.16b, v8.16b
+	VDUP V9.S[0], V7.S4
+	WORD $0x4e973ae8 // zip1 v8.4s, v23.4s, v23.4s
+	WORD $0x4e977ae9 // zip2 v9.4s, v23.4s, v23.4s
+	WORD $0x4ea91d08 // orr v8.16b, v8.16b, v9.16b
+	WORD $0x4e883909 // zip1 v9.4s, v8.4s, v8.4s
+	WORD $0x4e887908 // zip2 v8.4s, v8.4s, v8.4s
+	WORD $0x4ea81d28 // orr v8.16b, v9.16b, v8.16b
+	VDUP V8.S[0], V8.S4
+	VMOV V0.S[0], R0
+	MOVW R0, ret_X+88(FP)
+	VMOV V1.S[0], R0
+	MOVW R0, ret_Y+92(FP)
+	VMOV V2.S[0], R0
+	MOVW R0, ret_Z+96(FP)
+	VMOV V3.S[0], R0
+	MOVW R0, ret1_X+100(FP)
+	VMOV V4.S[0], R0
+	MOVW R0, ret1_Y+104(FP)
+	VMOV V5.S[0], R0
+	MOVW R0, ret1_Z+108(FP)
+	VMOV V6.S[0], R0
+	MOVW R0, ret2+112(FP)
+	VMOV V7.S[0], R0
+	MOVW R0, ret3+116(FP)
+	VMOV V8.S[0], R0
+	MOVW R0, ret4+120(FP)
+	RET
+
 TEXT ·writeFragmentsNEON(SB), 0, $0-24
 	MOVD $constants<>(SB), R26
 	FMOVQ 32(R26), F31
 	FMOVQ 16(R26), F30
-	FMOVQ 256(R26), F29
-	FMOVQ 224(R26), F28
-	FMOVQ 208(R26), F27
-	FMOVQ 192(R26), F26
-	FMOVQ 176(R26), F25
-	FMOVQ 160(R26), F24
-	FMOVQ 240(R26), F23
-	FMOVQ 272(R26), F22
-	FMOVQ 144(R26), F21
-	FMOVQ 288(R26), F20
+	FMOVQ 336(R26), F29
+	FMOVQ 304(R26), F28
+	FMOVQ 288(R26), F27
+	FMOVQ 272(R26), F26
+	FMOVQ 256(R26), F25
+	FMOVQ 240(R26), F24
+	FMOVQ 320(R26), F23
+	FMOVQ 352(R26), F22
+	FMOVQ 224(R26), F21
+	FMOVQ 368(R26), F20
 	MOVD b+0(FP), R24
 	MOVD c+8(FP), R23
 	MOVD n+16(FP), R0
@@ -651,21 +834,21 @@ done1:
 TEXT ·blendOverNEON(SB), 0, $0-24
 	MOVD $constants<>(SB), R26
 	FMOVQ 32(R26), F31
-	FMOVQ 256(R26), F30
+	FMOVQ 336(R26), F30
 	FMOVQ 16(R26), F29
-	FMOVQ 304(R26), F28
-	FMOVQ 288(R26), F27
-	FMOVQ 400(R26), F26
-	FMOVQ 384(R26), F25
-	FMOVQ 368(R26), F24
-	FMOVQ 352(R26), F23
-	FMOVQ 224(R26), F22
-	FMOVQ 208(R26), F21
-	FMOVQ 192(R26), F20
-	FMOVQ 176(R26), F19
-	FMOVQ 160(R26), F18
-	FMOVQ 240(R26), F17
-	FMOVQ 272(R26), F16
+	FMOVQ 384(R26), F28
+	FMOVQ 368(R26), F27
+	FMOVQ 480(R26), F26
+	FMOVQ 464(R26), F25
+	FMOVQ 448(R26), F24
+	FMOVQ 432(R26), F23
+	FMOVQ 304(R26), F22
+	FMOVQ 288(R26), F21
+	FMOVQ 272(R26), F20
+	FMOVQ 256(R26), F19
+	FMOVQ 240(R26), F18
+	FMOVQ 320(R26), F17
+	FMOVQ 352(R26), F16
 	MOVD b+0(FP), R24
 	MOVD c+8(FP), R23
 	MOVD n+16(FP), R0
@@ -684,9 +867,9 @@ loop2:
 	WORD $0x6f280402 // ushr v2.4s, v0.4s, #24
 	WORD $0x4e3c1c42 // and v2.16b, v2.16b, v28.16b
 	WORD $0x4e21d842 // scvtf v2.4s, v2.4s
-	FMOVQ 320(R26), F3
+	FMOVQ 400(R26), F3
 	WORD $0x6e23dc42 // fmul v2.4s, v2.4s, v3.4s
-	FMOVQ 336(R26), F3
+	FMOVQ 416(R26), F3
 	WORD $0x4e22cf63 // fmla v3.4s, v27.4s, v2.4s
 	WORD $0x6e23ffe3 // fdiv v3.4s, v31.4s, v3.4s
 	WORD $0x4e3c1c04 // and v4.16b, v0.16b, v28.16b
@@ -807,21 +990,21 @@ loop2:
 	WORD $0x4ea1b883 // fcvtzs v3.4s, v4.4s
 	WORD $0x4f305463 // shl v3.4s, v3.4s, #16
 	WORD $0x4ea31c42 // orr v2.16b, v2.16b, v3.16b
-	FMOVQ 416(R26), F3
+	FMOVQ 496(R26), F3
 	VMOV V30.B16, V4.B16
 	WORD $0x4e23cda4 // fmla v4.4s, v13.4s, v3.4s
 	WORD $0x4ea1b883 // fcvtzs v3.4s, v4.4s
-	FMOVQ 432(R26), F4
+	FMOVQ 512(R26), F4
 	WORD $0x4e241c45 // and v5.16b, v2.16b, v4.16b
 	WORD $0x4ea39ca5 // mul v5.4s, v5.4s, v3.4s
-	FMOVQ 448(R26), F6
+	FMOVQ 528(R26), F6
 	WORD $0x4ea684a5 // add v5.4s, v5.4s, v6.4s
 	WORD $0x6f3804a5 // ushr v5.4s, v5.4s, #8
 	WORD $0x4e241ca4 // and v4.16b, v5.16b, v4.16b
-	FMOVQ 464(R26), F5
+	FMOVQ 544(R26), F5
 	WORD $0x4e251c42 // and v2.16b, v2.16b, v5.16b
 	WORD $0x4ea39c42 // mul v2.4s, v2.4s, v3.4s
-	FMOVQ 480(R26), F3
+	FMOVQ 560(R26), F3
 	WORD $0x4ea38442 // add v2.4s, v2.4s, v3.4s
 	WORD $0x6f380442 // ushr v2.4s, v2.4s, #8
 	WORD $0x4e251c42 // and v2.16b, v2.16b, v5.16b
@@ -833,7 +1016,7 @@ loop2:
 	WORD $0x4ea1b883 // fcvtzs v3.4s, v4.4s
 	WORD $0x4f385463 // shl v3.4s, v3.4s, #24
 	WORD $0x4ea31c42 // orr v2.16b, v2.16b, v3.16b
-	FMOVQ 144(R26), F3
+	FMOVQ 224(R26), F3
 	WORD $0x6ea1e461 // fcmgt v1.4s, v3.4s, v1.4s
 	WORD $0x6e621c01 // bsl v1.16b, v0.16b, v2.16b
 	WORD $0x3cf96b02 // ldr q2, [x24, x25]
@@ -848,7 +1031,7 @@ done1:
 
 TEXT ·textureFootprintNEON(SB), 0, $0-24
 	MOVD $constants<>(SB), R26
-	FMOVQ 496(R26), F31
+	FMOVQ 576(R26), F31
 	FMOVQ 16(R26), F30
 	FMOVQ 112(R26), F29
 	MOVD uv+0(FP), R24
@@ -1020,7 +1203,7 @@ done1:
 TEXT ·tangentsNEON(SB), 0, $0-32
 	MOVD $constants<>(SB), R26
 	FMOVQ 16(R26), F31
-	FMOVQ 528(R26), F30
+	FMOVQ 592(R26), F30
 	FMOVQ 32(R26), F29
 	MOVD out+0(FP), R24
 	MOVD uv+8(FP), R23
@@ -1304,12 +1487,12 @@ done1:
 
 TEXT ·fillNEON(SB), 0, $0-24
 	MOVD $constants<>(SB), R26
-	FMOVQ 576(R26), F17
+	FMOVQ 624(R26), F17
 	FMOVQ 32(R26), F13
 	FMOVQ 16(R26), F9
-	FMOVQ 560(R26), F8
-	FMOVQ 592(R26), F7
-	FMOVQ 544(R26), F6
+	FMOVQ 608(R26), F8
+	FMOVQ 640(R26), F7
+	FMOVQ 208(R26), F6
 	MOVD t+0(FP), R16
 	MOVD p+8(FP), R20
 	MOVD n+16(FP), R17
@@ -1480,11 +1663,11 @@ done2:
 
 TEXT ·fillLayersNEON(SB), 0, $0-24
 	MOVD $constants<>(SB), R26
-	FMOVQ 576(R26), F14
+	FMOVQ 624(R26), F14
 	FMOVQ 32(R26), F10
 	FMOVQ 16(R26), F6
-	FMOVQ 560(R26), F5
-	FMOVQ 592(R26), F4
+	FMOVQ 608(R26), F5
+	FMOVQ 640(R26), F4
 	MOVD t+0(FP), R23
 	MOVD p+8(FP), R16
 	MOVD n+16(FP), R14
@@ -1509,7 +1692,7 @@ triangle1:
 	WORD $0x4d40c861 // ld1r {v1.4s}, [x3]
 	ADD $9728, R0, R3
 	WORD $0x4d40c867 // ld1r {v7.4s}, [x3]
-	FMOVQ 544(R26), F9
+	FMOVQ 208(R26), F9
 	WORD $0x4e813808 // zip1 v8.4s, v0.4s, v1.4s
 	LSL $2, R1, R1
 	ADD R1, R23, R19
@@ -1713,12 +1896,12 @@ done2:
 
 TEXT ·fillWindingNEON(SB), 0, $0-24
 	MOVD $constants<>(SB), R26
-	FMOVQ 576(R26), F19
+	FMOVQ 624(R26), F19
 	FMOVQ 32(R26), F15
 	FMOVQ 16(R26), F11
-	FMOVQ 560(R26), F10
-	FMOVQ 592(R26), F9
-	FMOVQ 544(R26), F7
+	FMOVQ 608(R26), F10
+	FMOVQ 640(R26), F9
+	FMOVQ 208(R26), F7
 	MOVD t+0(FP), R16
 	MOVD p+8(FP), R23
 	MOVD n+16(FP), R17
@@ -1932,8 +2115,8 @@ done1:
 TEXT ·frustumCullNEON(SB), 0, $680-40
 	MOVD $constants<>(SB), R26
 	FMOVQ 16(R26), F31
-	FMOVQ 640(R26), F28
-	FMOVQ 624(R26), F25
+	FMOVQ 192(R26), F28
+	FMOVQ 672(R26), F25
 	MOVD out+0(FP), R24
 	MOVD boxes+8(FP), R23
 	MOVD view+16(FP), R0
@@ -2183,7 +2366,7 @@ loop2:
 	WORD $0x6ebfe5ad // fcmgt v13.4s, v13.4s, v31.4s
 	WORD $0x4ead1e0d // orr v13.16b, v16.16b, v13.16b
 	WORD $0x4e6d1fcd // bic v13.16b, v30.16b, v13.16b
-	FMOVQ 608(R26), F16
+	FMOVQ 656(R26), F16
 	WORD $0x6ea81e0c // bit v12.16b, v16.16b, v8.16b
 	WORD $0x4e681def // bic v15.16b, v15.16b, v8.16b
 	WORD $0x6ea81dae // bit v14.16b, v13.16b, v8.16b
@@ -2329,11 +2512,11 @@ loop2:
 	FMOVQ 656(RSP), F2
 	WORD $0x4e20d440 // fadd v0.4s, v2.4s, v0.4s
 	WORD $0x6e2bfc00 // fdiv v0.4s, v0.4s, v11.4s
-	FMOVQ 656(R26), F2
+	FMOVQ 688(R26), F2
 	WORD $0x6e22dc00 // fmul v0.4s, v0.4s, v2.4s
 	FMOVQ F0, 512(R0)
 	WORD $0x4e2ccc61 // fmla v1.4s, v3.4s, v12.4s
-	FMOVQ 672(R26), F0
+	FMOVQ 704(R26), F0
 	WORD $0x6ea1e400 // fcmgt v0.4s, v0.4s, v1.4s
 	WORD $0x6e205800 // mvn v0.16b, v0.16b
 	WORD $0x4e31d5e1 // fadd v1.4s, v15.4s, v17.4s
@@ -2349,9 +2532,9 @@ done1:
 
 TEXT ·anyVisibleNEON(SB), 0, $0-41
 	MOVD $constants<>(SB), R26
-	FMOVQ 688(R26), F28
-	FMOVQ 544(R26), F27
-	FMOVQ 704(R26), F26
+	FMOVQ 720(R26), F28
+	FMOVQ 208(R26), F27
+	FMOVQ 736(R26), F26
 	MOVD depth+0(FP), R22
 	MOVD width+16(FP), R21
 	MOVD height+24(FP), R0
@@ -2395,7 +2578,7 @@ done1:
 
 TEXT ·normalizeNEON(SB), 0, $0-16
 	MOVD $constants<>(SB), R26
-	FMOVQ 528(R26), F31
+	FMOVQ 592(R26), F31
 	FMOVQ 32(R26), F30
 	MOVD normals+0(FP), R24
 	MOVD n+8(FP), R0
@@ -2465,7 +2648,7 @@ TEXT ·lightMatteNEON(SB), 0, $184-40
 	MOVD $constants<>(SB), R26
 	FMOVQ 16(R26), F31
 	FMOVQ 32(R26), F30
-	FMOVQ 800(R26), F29
+	FMOVQ 832(R26), F29
 	MOVD out+0(FP), R24
 	MOVD normals+8(FP), R23
 	MOVD lights+16(FP), R0
@@ -2475,7 +2658,7 @@ TEXT ·lightMatteNEON(SB), 0, $184-40
 	ADD $4, R1, R1
 	WORD $0x4d40c820 // ld1r {v0.4s}, [x1]
 	WORD $0x6e20dc01 // fmul v1.4s, v0.4s, v0.4s
-	FMOVQ 720(R26), F2
+	FMOVQ 752(R26), F2
 	WORD $0x4e22c43c // fmaxnm v28.4s, v1.4s, v2.4s
 	WORD $0x4ebcd7c1 // fsub v1.4s, v30.4s, v28.4s
 	FMOVQ 96(R26), F2
@@ -2495,7 +2678,7 @@ TEXT ·lightMatteNEON(SB), 0, $184-40
 	WORD $0x6e25fc78 // fdiv v24.4s, v3.4s, v5.4s
 	ADD $12, R0, R1
 	WORD $0x4d40c839 // ld1r {v25.4s}, [x1]
-	FMOVQ 256(R26), F3
+	FMOVQ 336(R26), F3
 	WORD $0x6e39dc63 // fmul v3.4s, v3.4s, v25.4s
 	WORD $0x6e3cdc63 // fmul v3.4s, v3.4s, v28.4s
 	WORD $0x6e3cdc77 // fmul v23.4s, v3.4s, v28.4s
@@ -2505,16 +2688,16 @@ TEXT ·lightMatteNEON(SB), 0, $184-40
 	WORD $0x4d40c823 // ld1r {v3.4s}, [x1]
 	VMOV V30.B16, V4.B16
 	WORD $0x4ea2cc24 // fmls v4.4s, v1.4s, v2.4s
-	FMOVQ 736(R26), F1
+	FMOVQ 768(R26), F1
 	WORD $0x6e24dc21 // fmul v1.4s, v1.4s, v4.4s
 	WORD $0x6e23dc35 // fmul v21.4s, v1.4s, v3.4s
 	WORD $0x4ea0d7c0 // fsub v0.4s, v30.4s, v0.4s
-	FMOVQ 752(R26), F1
+	FMOVQ 784(R26), F1
 	WORD $0x6e20dc34 // fmul v20.4s, v1.4s, v0.4s
 	WORD $0x4ebbd7c0 // fsub v0.4s, v30.4s, v27.4s
-	FMOVQ 768(R26), F1
+	FMOVQ 800(R26), F1
 	WORD $0x6e21dc13 // fmul v19.4s, v0.4s, v1.4s
-	FMOVQ 784(R26), F1
+	FMOVQ 816(R26), F1
 	WORD $0x6e21dc12 // fmul v18.4s, v0.4s, v1.4s
 	LSL $2, R2, R21
 	MOVD $0, R25
@@ -2772,8 +2955,8 @@ TEXT ·lightGlossyNEON(SB), 0, $344-40
 	MOVD $constants<>(SB), R26
 	FMOVQ 16(R26), F31
 	FMOVQ 32(R26), F30
-	FMOVQ 864(R26), F28
-	FMOVQ 800(R26), F27
+	FMOVQ 896(R26), F28
+	FMOVQ 832(R26), F27
 	FMOVQ 48(R26), F25
 	MOVD out+0(FP), R24
 	MOVD normals+8(FP), R23
@@ -2784,7 +2967,7 @@ TEXT ·lightGlossyNEON(SB), 0, $344-40
 	ADD $4, R1, R1
 	WORD $0x4d40c820 // ld1r {v0.4s}, [x1]
 	WORD $0x6e20dc01 // fmul v1.4s, v0.4s, v0.4s
-	FMOVQ 720(R26), F2
+	FMOVQ 752(R26), F2
 	WORD $0x4e22c43a // fmaxnm v26.4s, v1.4s, v2.4s
 	WORD $0x4ebad7c1 // fsub v1.4s, v30.4s, v26.4s
 	FMOVQ 96(R26), F2
@@ -2804,15 +2987,15 @@ TEXT ·lightGlossyNEON(SB), 0, $344-40
 	WORD $0x6e25fc94 // fdiv v20.4s, v4.4s, v5.4s
 	ADD $12, R0, R1
 	WORD $0x4d40c836 // ld1r {v22.4s}, [x1]
-	FMOVQ 256(R26), F4
+	FMOVQ 336(R26), F4
 	WORD $0x6e36dc85 // fmul v5.4s, v4.4s, v22.4s
 	WORD $0x6e3adca5 // fmul v5.4s, v5.4s, v26.4s
 	WORD $0x6e3adcb3 // fmul v19.4s, v5.4s, v26.4s
 	VMOV V25.B16, V5.B16
 	WORD $0x4ebacf25 // fmls v5.4s, v25.4s, v26.4s
 	FMOVQ F5, 16(RSP)
-	FMOVQ 832(R26), F5
-	FMOVQ 816(R26), F6
+	FMOVQ 864(R26), F5
+	FMOVQ 848(R26), F6
 	WORD $0x4e3acca6 // fmla v6.4s, v5.4s, v26.4s
 	WORD $0x6e26ffdd // fdiv v29.4s, v30.4s, v6.4s
 	ADD $56, R0, R1
@@ -2821,24 +3004,24 @@ TEXT ·lightGlossyNEON(SB), 0, $344-40
 	FMOVQ F3, 32(RSP)
 	VMOV V30.B16, V3.B16
 	WORD $0x4ea2cc23 // fmls v3.4s, v1.4s, v2.4s
-	FMOVQ 736(R26), F1
+	FMOVQ 768(R26), F1
 	WORD $0x6e23dc21 // fmul v1.4s, v1.4s, v3.4s
 	WORD $0x6e25dc21 // fmul v1.4s, v1.4s, v5.4s
 	FMOVQ F1, 48(RSP)
 	WORD $0x4ea0d7c0 // fsub v0.4s, v30.4s, v0.4s
-	FMOVQ 752(R26), F1
+	FMOVQ 784(R26), F1
 	WORD $0x6e20dc20 // fmul v0.4s, v1.4s, v0.4s
 	FMOVQ F0, 64(RSP)
 	WORD $0x4eb8d7c0 // fsub v0.4s, v30.4s, v24.4s
-	FMOVQ 768(R26), F1
+	FMOVQ 800(R26), F1
 	WORD $0x6e21dc01 // fmul v1.4s, v0.4s, v1.4s
 	FMOVQ F1, 80(RSP)
-	FMOVQ 784(R26), F1
+	FMOVQ 816(R26), F1
 	WORD $0x6e21dc00 // fmul v0.4s, v0.4s, v1.4s
 	FMOVQ F0, 96(RSP)
 	LSL $2, R2, R21
 	MOVD $0, R25
-	FMOVQ 928(R26), F0
+	FMOVQ 960(R26), F0
 	VMOV V4.B16, V1.B16
 	WORD $0x4e3dcc01 // fmla v1.4s, v0.4s, v29.4s
 	FMOVQ F1, 112(RSP)
@@ -2847,7 +3030,7 @@ TEXT ·lightGlossyNEON(SB), 0, $344-40
 	ADD $4, R0, R1
 	WORD $0x4d40c820 // ld1r {v0.4s}, [x1]
 	FMOVQ F0, 144(RSP)
-	FMOVQ 960(R26), F0
+	FMOVQ 992(R26), F0
 	WORD $0x4e20d6e0 // fadd v0.4s, v23.4s, v0.4s
 	VMOV V4.B16, V1.B16
 	WORD $0x4ebdcc01 // fmls v1.4s, v0.4s, v29.4s
@@ -2860,7 +3043,7 @@ TEXT ·lightGlossyNEON(SB), 0, $344-40
 	FMOVQ F0, 192(RSP)
 	ADD $24, R0, R1
 	WORD $0x4d40c835 // ld1r {v21.4s}, [x1]
-	FMOVQ 992(R26), F0
+	FMOVQ 1024(R26), F0
 	WORD $0x4e20d6a0 // fadd v0.4s, v21.4s, v0.4s
 	WORD $0x4ebdcc04 // fmls v4.4s, v0.4s, v29.4s
 	FMOVQ F4, 208(RSP)
@@ -2908,20 +3091,20 @@ pairs3:
 	WORD $0x6e3ddceb // fmul v11.4s, v7.4s, v29.4s
 	WORD $0x6e28df8c // fmul v12.4s, v28.4s, v8.4s
 	WORD $0x6e29df8d // fmul v13.4s, v28.4s, v9.4s
-	FMOVQ 848(R26), F14
+	FMOVQ 880(R26), F14
 	WORD $0x4e28cd8e // fmla v14.4s, v12.4s, v8.4s
-	FMOVQ 848(R26), F12
+	FMOVQ 880(R26), F12
 	WORD $0x4e29cdac // fmla v12.4s, v13.4s, v9.4s
-	FMOVQ 896(R26), F13
-	FMOVQ 880(R26), F15
+	FMOVQ 928(R26), F13
+	FMOVQ 912(R26), F15
 	WORD $0x4ea8cdaf // fmls v15.4s, v13.4s, v8.4s
-	FMOVQ 880(R26), F16
+	FMOVQ 912(R26), F16
 	WORD $0x4ea9cdb0 // fmls v16.4s, v13.4s, v9.4s
 	WORD $0x6e26df86 // fmul v6.4s, v28.4s, v6.4s
 	WORD $0x6e27df87 // fmul v7.4s, v28.4s, v7.4s
 	WORD $0x4ea4cccf // fmls v15.4s, v6.4s, v4.4s
 	WORD $0x4ea5ccf0 // fmls v16.4s, v7.4s, v5.4s
-	FMOVQ 912(R26), F6
+	FMOVQ 944(R26), F6
 	WORD $0x4e26c5e7 // fmaxnm v7.4s, v15.4s, v6.4s
 	WORD $0x4e26c606 // fmaxnm v6.4s, v16.4s, v6.4s
 	FMOVQ 112(RSP), F13
@@ -2952,7 +3135,7 @@ pairs3:
 	WORD $0x4e3fc529 // fmaxnm v9.4s, v9.4s, v31.4s
 	WORD $0x4ebec508 // fminnm v8.4s, v8.4s, v30.4s
 	WORD $0x4ebec529 // fminnm v9.4s, v9.4s, v30.4s
-	FMOVQ 944(R26), F13
+	FMOVQ 976(R26), F13
 	WORD $0x4e28cdae // fmla v14.4s, v13.4s, v8.4s
 	WORD $0x4e29cdac // fmla v12.4s, v13.4s, v9.4s
 	FMOVQ 176(RSP), F8
@@ -2971,7 +3154,7 @@ pairs3:
 	WORD $0x4e3fc54a // fmaxnm v10.4s, v10.4s, v31.4s
 	WORD $0x4ebec56b // fminnm v11.4s, v11.4s, v30.4s
 	WORD $0x4ebec54a // fminnm v10.4s, v10.4s, v30.4s
-	FMOVQ 976(R26), F13
+	FMOVQ 1008(R26), F13
 	WORD $0x4e2bcdae // fmla v14.4s, v13.4s, v11.4s
 	WORD $0x4e2acdac // fmla v12.4s, v13.4s, v10.4s
 	FMOVQ 32(RSP), F10
@@ -3105,14 +3288,14 @@ last2:
 	WORD $0x6e21dc64 // fmul v4.4s, v3.4s, v1.4s
 	WORD $0x6e3ddc65 // fmul v5.4s, v3.4s, v29.4s
 	WORD $0x6e24df86 // fmul v6.4s, v28.4s, v4.4s
-	FMOVQ 848(R26), F7
+	FMOVQ 880(R26), F7
 	WORD $0x4e24ccc7 // fmla v7.4s, v6.4s, v4.4s
-	FMOVQ 896(R26), F6
-	FMOVQ 880(R26), F8
+	FMOVQ 928(R26), F6
+	FMOVQ 912(R26), F8
 	WORD $0x4ea4ccc8 // fmls v8.4s, v6.4s, v4.4s
 	WORD $0x6e23df83 // fmul v3.4s, v28.4s, v3.4s
 	WORD $0x4ea2cc68 // fmls v8.4s, v3.4s, v2.4s
-	FMOVQ 912(R26), F3
+	FMOVQ 944(R26), F3
 	WORD $0x4e23c503 // fmaxnm v3.4s, v8.4s, v3.4s
 	FMOVQ 112(RSP), F6
 	WORD $0x4e3dcc86 // fmla v6.4s, v4.4s, v29.4s
@@ -3129,7 +3312,7 @@ last2:
 	WORD $0x4e23cca4 // fmla v4.4s, v5.4s, v3.4s
 	WORD $0x4e3fc484 // fmaxnm v4.4s, v4.4s, v31.4s
 	WORD $0x4ebec484 // fminnm v4.4s, v4.4s, v30.4s
-	FMOVQ 944(R26), F6
+	FMOVQ 976(R26), F6
 	WORD $0x4e24ccc7 // fmla v7.4s, v6.4s, v4.4s
 	FMOVQ 176(RSP), F4
 	WORD $0x6e24dc04 // fmul v4.4s, v0.4s, v4.4s
@@ -3140,7 +3323,7 @@ last2:
 	WORD $0x4e24cca6 // fmla v6.4s, v5.4s, v4.4s
 	WORD $0x4e3fc4c5 // fmaxnm v5.4s, v6.4s, v31.4s
 	WORD $0x4ebec4a5 // fminnm v5.4s, v5.4s, v30.4s
-	FMOVQ 976(R26), F6
+	FMOVQ 1008(R26), F6
 	WORD $0x4e25ccc7 // fmla v7.4s, v6.4s, v5.4s
 	FMOVQ 32(RSP), F5
 	WORD $0x6e25dce5 // fmul v5.4s, v7.4s, v5.4s
@@ -3213,11 +3396,11 @@ TEXT ·lightMappedNEON(SB), 0, $280-48
 	FMOVQ 32(R26), F31
 	FMOVQ 16(R26), F30
 	FMOVQ 48(R26), F29
-	FMOVQ 256(R26), F27
-	FMOVQ 304(R26), F24
-	FMOVQ 320(R26), F23
-	FMOVQ 864(R26), F22
-	FMOVQ 800(R26), F21
+	FMOVQ 336(R26), F27
+	FMOVQ 384(R26), F24
+	FMOVQ 400(R26), F23
+	FMOVQ 896(R26), F22
+	FMOVQ 832(R26), F21
 	MOVD out+0(FP), R24
 	MOVD normals+8(FP), R23
 	MOVD texels+16(FP), R21
@@ -3246,7 +3429,7 @@ TEXT ·lightMappedNEON(SB), 0, $280-48
 	ADD $4, R0, R1
 	WORD $0x4d40c820 // ld1r {v0.4s}, [x1]
 	FMOVQ F0, 80(RSP)
-	FMOVQ 960(R26), F0
+	FMOVQ 992(R26), F0
 	WORD $0x4e20d680 // fadd v0.4s, v20.4s, v0.4s
 	FMOVQ F0, 96(RSP)
 	ADD $16, R0, R1
@@ -3258,7 +3441,7 @@ TEXT ·lightMappedNEON(SB), 0, $280-48
 	ADD $24, R0, R1
 	WORD $0x4d40c820 // ld1r {v0.4s}, [x1]
 	FMOVQ F0, 144(RSP)
-	FMOVQ 992(R26), F1
+	FMOVQ 1024(R26), F1
 	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
 	FMOVQ F0, 160(RSP)
 	ADD $48, R0, R1
@@ -3301,7 +3484,7 @@ loop2:
 	WORD $0x6e37dc63 // fmul v3.4s, v3.4s, v23.4s
 	WORD $0x6e23df46 // fmul v6.4s, v26.4s, v3.4s
 	WORD $0x6e26dcc7 // fmul v7.4s, v6.4s, v6.4s
-	FMOVQ 720(R26), F8
+	FMOVQ 752(R26), F8
 	WORD $0x4e28c4e7 // fmaxnm v7.4s, v7.4s, v8.4s
 	WORD $0x4ea7d7e8 // fsub v8.4s, v31.4s, v7.4s
 	FMOVQ 96(R26), F9
@@ -3321,25 +3504,25 @@ loop2:
 	WORD $0x6e27dd6b // fmul v11.4s, v11.4s, v7.4s
 	VMOV V29.B16, V12.B16
 	WORD $0x4ea7cfac // fmls v12.4s, v29.4s, v7.4s
-	FMOVQ 832(R26), F13
-	FMOVQ 816(R26), F14
+	FMOVQ 864(R26), F13
+	FMOVQ 848(R26), F14
 	WORD $0x4e27cdae // fmla v14.4s, v13.4s, v7.4s
 	WORD $0x6e2effed // fdiv v13.4s, v31.4s, v14.4s
 	WORD $0x6e39dd29 // fmul v9.4s, v9.4s, v25.4s
 	VMOV V31.B16, V14.B16
 	WORD $0x4ea6cd0e // fmls v14.4s, v8.4s, v6.4s
-	FMOVQ 736(R26), F6
+	FMOVQ 768(R26), F6
 	WORD $0x6e2edcc6 // fmul v6.4s, v6.4s, v14.4s
 	WORD $0x6e39dcc6 // fmul v6.4s, v6.4s, v25.4s
 	VMOV V31.B16, V8.B16
 	WORD $0x4ea3cf48 // fmls v8.4s, v26.4s, v3.4s
-	FMOVQ 752(R26), F3
+	FMOVQ 784(R26), F3
 	WORD $0x6e28dc63 // fmul v3.4s, v3.4s, v8.4s
 	VMOV V31.B16, V8.B16
 	WORD $0x4ea4cf88 // fmls v8.4s, v28.4s, v4.4s
-	FMOVQ 768(R26), F4
+	FMOVQ 800(R26), F4
 	WORD $0x6e24dd04 // fmul v4.4s, v8.4s, v4.4s
-	FMOVQ 784(R26), F14
+	FMOVQ 816(R26), F14
 	WORD $0x6e2edd08 // fmul v8.4s, v8.4s, v14.4s
 	WORD $0x6ebee44e // fcmgt v14.4s, v2.4s, v30.4s
 	WORD $0x6e7e1c4e // bsl v14.16b, v2.16b, v30.16b
@@ -3347,16 +3530,16 @@ loop2:
 	WORD $0x6e21ddcf // fmul v15.4s, v14.4s, v1.4s
 	WORD $0x6e2dddd0 // fmul v16.4s, v14.4s, v13.4s
 	WORD $0x6e2fded1 // fmul v17.4s, v22.4s, v15.4s
-	FMOVQ 848(R26), F18
+	FMOVQ 880(R26), F18
 	WORD $0x4e2fce32 // fmla v18.4s, v17.4s, v15.4s
-	FMOVQ 896(R26), F17
-	FMOVQ 880(R26), F19
+	FMOVQ 928(R26), F17
+	FMOVQ 912(R26), F19
 	WORD $0x4eafce33 // fmls v19.4s, v17.4s, v15.4s
 	WORD $0x6e2edece // fmul v14.4s, v22.4s, v14.4s
 	WORD $0x4ea2cdd3 // fmls v19.4s, v14.4s, v2.4s
-	FMOVQ 912(R26), F14
+	FMOVQ 944(R26), F14
 	WORD $0x4e2ec66e // fmaxnm v14.4s, v19.4s, v14.4s
-	FMOVQ 928(R26), F17
+	FMOVQ 960(R26), F17
 	VMOV V27.B16, V19.B16
 	WORD $0x4e2dce33 // fmla v19.4s, v17.4s, v13.4s
 	WORD $0x4e2dcdf3 // fmla v19.4s, v15.4s, v13.4s
@@ -3375,7 +3558,7 @@ loop2:
 	WORD $0x4e2ece11 // fmla v17.4s, v16.4s, v14.4s
 	WORD $0x4e3ec62f // fmaxnm v15.4s, v17.4s, v30.4s
 	WORD $0x4ebfc5ef // fminnm v15.4s, v15.4s, v31.4s
-	FMOVQ 944(R26), F17
+	FMOVQ 976(R26), F17
 	WORD $0x4e2fce32 // fmla v18.4s, v17.4s, v15.4s
 	FMOVQ 112(RSP), F15
 	WORD $0x6e2fdc0f // fmul v15.4s, v0.4s, v15.4s
@@ -3389,7 +3572,7 @@ loop2:
 	WORD $0x4e2fce13 // fmla v19.4s, v16.4s, v15.4s
 	WORD $0x4e3ec66d // fmaxnm v13.4s, v19.4s, v30.4s
 	WORD $0x4ebfc5ad // fminnm v13.4s, v13.4s, v31.4s
-	FMOVQ 976(R26), F16
+	FMOVQ 1008(R26), F16
 	WORD $0x4e2dce12 // fmla v18.4s, v16.4s, v13.4s
 	WORD $0x6e29de49 // fmul v9.4s, v18.4s, v9.4s
 	WORD $0x6eb5e44d // fcmgt v13.4s, v2.4s, v21.4s
@@ -3458,8 +3641,8 @@ done1:
 TEXT ·applyOcclusionMapNEON(SB), 0, $0-32
 	MOVD $constants<>(SB), R26
 	FMOVQ 32(R26), F31
-	FMOVQ 304(R26), F29
-	FMOVQ 320(R26), F28
+	FMOVQ 384(R26), F29
+	FMOVQ 400(R26), F28
 	MOVD l+0(FP), R24
 	MOVD texels+8(FP), R23
 	MOVD strength+16(FP), R0
@@ -3525,9 +3708,9 @@ done1:
 TEXT ·applyNormalMapNEON(SB), 0, $0-40
 	MOVD $constants<>(SB), R26
 	FMOVQ 32(R26), F31
-	FMOVQ 528(R26), F30
-	FMOVQ 304(R26), F29
-	FMOVQ 320(R26), F28
+	FMOVQ 592(R26), F30
+	FMOVQ 384(R26), F29
+	FMOVQ 400(R26), F28
 	FMOVQ 48(R26), F27
 	MOVD normals+0(FP), R24
 	MOVD axes+8(FP), R23
@@ -3797,8 +3980,8 @@ done1:
 
 TEXT ·barycentricPlanesNEON(SB), 0, $216-40
 	MOVD $constants<>(SB), R26
-	FMOVQ 1024(R26), F31
-	FMOVQ 1008(R26), F30
+	FMOVQ 1056(R26), F31
+	FMOVQ 1040(R26), F30
 	FMOVQ 32(R26), F29
 	MOVD c+0(FP), R24
 	MOVD view+8(FP), R0
@@ -3898,7 +4081,7 @@ loop2:
 	WORD $0x4ea0f94c // fabs v12.4s, v10.4s
 	WORD $0x4ea0f96d // fabs v13.4s, v11.4s
 	WORD $0x4e2dd58c // fadd v12.4s, v12.4s, v13.4s
-	FMOVQ 608(R26), F13
+	FMOVQ 656(R26), F13
 	WORD $0x6e20ddae // fmul v14.4s, v13.4s, v0.4s
 	WORD $0x6eace5cc // fcmgt v12.4s, v14.4s, v12.4s
 	WORD $0x6e29dc63 // fmul v3.4s, v3.4s, v9.4s
@@ -4260,7 +4443,7 @@ loop2:
 	WORD $0x6e29dd24 // fmul v4.4s, v9.4s, v9.4s
 	WORD $0x4e25cca4 // fmla v4.4s, v5.4s, v5.4s
 	WORD $0x4e23cc64 // fmla v4.4s, v3.4s, v3.4s
-	FMOVQ 528(R26), F6
+	FMOVQ 592(R26), F6
 	WORD $0x4e26d484 // fadd v4.4s, v4.4s, v6.4s
 	WORD $0x6ea1f884 // fsqrt v4.4s, v4.4s
 	FMOVQ 32(R26), F6
@@ -4317,7 +4500,7 @@ loop2:
 	WORD $0x6e2cdd93 // fmul v19.4s, v12.4s, v12.4s
 	WORD $0x4e2fcdf3 // fmla v19.4s, v15.4s, v15.4s
 	WORD $0x4e32ce53 // fmla v19.4s, v18.4s, v18.4s
-	FMOVQ 1040(R26), F20
+	FMOVQ 1072(R26), F20
 	WORD $0x6eb4e673 // fcmgt v19.4s, v19.4s, v20.4s
 	WORD $0x6ef31c8a // bif v10.16b, v4.16b, v19.16b
 	WORD $0x6ef31cab // bif v11.16b, v5.16b, v19.16b
@@ -4347,7 +4530,7 @@ loop2:
 	WORD $0x6e24dc63 // fmul v3.4s, v3.4s, v4.4s
 	FMOVQ 16(R26), F4
 	WORD $0x6ea3e483 // fcmgt v3.4s, v4.4s, v3.4s
-	FMOVQ 1056(R26), F4
+	FMOVQ 1088(R26), F4
 	WORD $0x6e661c83 // bsl v3.16b, v4.16b, v6.16b
 	FMOVQ F3, 4864(R0)
 	WORD $0x6e23dd44 // fmul v4.4s, v10.4s, v3.4s
@@ -4524,8 +4707,8 @@ triangles1:
 
 TEXT ·outlineNEON(SB), 0, $0-160
 	MOVD $constants<>(SB), R26
-	FMOVQ 432(R26), F31
-	FMOVQ 448(R26), F29
+	FMOVQ 512(R26), F31
+	FMOVQ 528(R26), F29
 	FMOVQ 16(R26), F23
 	FMOVQ 48(R26), F22
 	MOVD color_base+0(FP), R24
@@ -4547,7 +4730,7 @@ TEXT ·outlineNEON(SB), 0, $0-160
 	WORD $0x4d40c820 // ld1r {v0.4s}, [x1]
 	ADD $16, R0, R0
 	WORD $0x4d40c801 // ld1r {v1.4s}, [x0]
-	FMOVQ 624(R26), F2
+	FMOVQ 672(R26), F2
 	WORD $0x6ea1845e // sub v30.4s, v2.4s, v1.4s
 	WORD $0x4e3f1c02 // and v2.16b, v0.16b, v31.16b
 	WORD $0x4ea19c59 // mul v25.4s, v2.4s, v1.4s
@@ -4677,7 +4860,7 @@ TEXT ·ambientOcclusionNEON(SB), 0, $0-112
 	FMOVQ 32(R26), F31
 	FMOVQ 16(R26), F30
 	FMOVQ 48(R26), F29
-	FMOVQ 816(R26), F23
+	FMOVQ 848(R26), F23
 	MOVD shade_base+0(FP), R24
 	MOVD depth_base+24(FP), R23
 	MOVD before_base+48(FP), R22
@@ -4921,7 +5104,7 @@ TEXT ·bilateralBlurNEON(SB), 0, $0-184
 	MOVD $constants<>(SB), R26
 	FMOVQ 16(R26), F31
 	FMOVQ 96(R26), F27
-	FMOVQ 864(R26), F26
+	FMOVQ 896(R26), F26
 	MOVD blurred_base+0(FP), R24
 	MOVD value_base+24(FP), R23
 	MOVD before_base+48(FP), R22
@@ -5057,17 +5240,17 @@ done1:
 TEXT ·depthStepsNEON(SB), 0, $0-88
 	MOVD $constants<>(SB), R26
 	FMOVQ 16(R26), F31
-	FMOVQ 256(R26), F30
+	FMOVQ 336(R26), F30
 	FMOVQ 32(R26), F29
 	FMOVQ 64(R26), F28
 	FMOVQ 48(R26), F22
-	FMOVQ 976(R26), F21
-	FMOVQ 1088(R26), F20
-	FMOVQ 1072(R26), F19
-	FMOVQ 1104(R26), F18
-	FMOVQ 1120(R26), F17
-	FMOVQ 544(R26), F16
-	FMOVQ 832(R26), F15
+	FMOVQ 1008(R26), F21
+	FMOVQ 1120(R26), F20
+	FMOVQ 1104(R26), F19
+	FMOVQ 1136(R26), F18
+	FMOVQ 1152(R26), F17
+	FMOVQ 208(R26), F16
+	FMOVQ 864(R26), F15
 	MOVD shade_base+0(FP), R24
 	MOVD depths_base+24(FP), R0
 	MOVD at+48(FP), R1
@@ -5251,8 +5434,8 @@ done1:
 
 TEXT ·addUnseenStepsNEON(SB), 0, $0-152
 	MOVD $constants<>(SB), R26
-	FMOVQ 304(R26), F31
-	FMOVQ 320(R26), F30
+	FMOVQ 384(R26), F31
+	FMOVQ 400(R26), F30
 	FMOVQ 16(R26), F29
 	FMOVQ 128(R26), F28
 	FMOVQ 48(R26), F27
@@ -5489,7 +5672,7 @@ done1:
 
 TEXT ·boxBlurNEON(SB), 0, $0-104
 	MOVD $constants<>(SB), R26
-	FMOVQ 496(R26), F31
+	FMOVQ 576(R26), F31
 	MOVD mean_base+0(FP), R24
 	MOVD a_base+24(FP), R23
 	MOVD b_base+48(FP), R22
@@ -5538,14 +5721,14 @@ done1:
 TEXT ·darkenNEON(SB), 0, $0-80
 	MOVD $constants<>(SB), R26
 	FMOVQ 16(R26), F31
-	FMOVQ 432(R26), F30
-	FMOVQ 464(R26), F29
+	FMOVQ 512(R26), F30
+	FMOVQ 544(R26), F29
 	FMOVQ 32(R26), F28
-	FMOVQ 416(R26), F27
-	FMOVQ 1136(R26), F26
-	FMOVQ 448(R26), F25
-	FMOVQ 480(R26), F24
-	FMOVQ 1152(R26), F23
+	FMOVQ 496(R26), F27
+	FMOVQ 1168(R26), F26
+	FMOVQ 528(R26), F25
+	FMOVQ 560(R26), F24
+	FMOVQ 1184(R26), F23
 	MOVD color_base+0(FP), R24
 	MOVD shade_base+24(FP), R23
 	MOVD depth_base+48(FP), R22
@@ -5645,9 +5828,9 @@ done1:
 
 TEXT ·projectNEON(SB), 0, $120-104
 	MOVD $constants<>(SB), R26
-	FMOVQ 1008(R26), F31
-	FMOVQ 624(R26), F30
-	FMOVQ 640(R26), F29
+	FMOVQ 1040(R26), F31
+	FMOVQ 672(R26), F30
+	FMOVQ 192(R26), F29
 	FMOVQ 16(R26), F28
 	MOVD out+0(FP), R24
 	MOVD xs_base+8(FP), R23
@@ -6030,12 +6213,12 @@ pairs3:
 	WORD $0x6e29ddce // fmul v14.4s, v14.4s, v9.4s
 	WORD $0x6eaae5f0 // fcmgt v16.4s, v15.4s, v10.4s
 	WORD $0x6eabe5d1 // fcmgt v17.4s, v14.4s, v11.4s
-	FMOVQ 640(R26), F18
+	FMOVQ 192(R26), F18
 	WORD $0x4e321e10 // and v16.16b, v16.16b, v18.16b
 	WORD $0x4e321e31 // and v17.16b, v17.16b, v18.16b
 	WORD $0x6eace5ef // fcmgt v15.4s, v15.4s, v12.4s
 	WORD $0x6eade5ce // fcmgt v14.4s, v14.4s, v13.4s
-	FMOVQ 560(R26), F18
+	FMOVQ 608(R26), F18
 	WORD $0x4e321def // and v15.16b, v15.16b, v18.16b
 	WORD $0x4e321dce // and v14.16b, v14.16b, v18.16b
 	WORD $0x4eaf1e0f // orr v15.16b, v16.16b, v15.16b
@@ -6045,7 +6228,7 @@ pairs3:
 	WORD $0x6e29de10 // fmul v16.4s, v16.4s, v9.4s
 	WORD $0x6eb1e551 // fcmgt v17.4s, v10.4s, v17.4s
 	WORD $0x6eb0e570 // fcmgt v16.4s, v11.4s, v16.4s
-	FMOVQ 1168(R26), F18
+	FMOVQ 1200(R26), F18
 	WORD $0x4e321e31 // and v17.16b, v17.16b, v18.16b
 	WORD $0x4e321e10 // and v16.16b, v16.16b, v18.16b
 	WORD $0x4eb11def // orr v15.16b, v15.16b, v17.16b
@@ -6055,7 +6238,7 @@ pairs3:
 	WORD $0x6e29de10 // fmul v16.4s, v16.4s, v9.4s
 	WORD $0x6eb1e591 // fcmgt v17.4s, v12.4s, v17.4s
 	WORD $0x6eb0e5b0 // fcmgt v16.4s, v13.4s, v16.4s
-	FMOVQ 592(R26), F18
+	FMOVQ 640(R26), F18
 	WORD $0x4e321e31 // and v17.16b, v17.16b, v18.16b
 	WORD $0x4e321e10 // and v16.16b, v16.16b, v18.16b
 	WORD $0x4eb11def // orr v15.16b, v15.16b, v17.16b
@@ -6063,7 +6246,7 @@ pairs3:
 	FMOVQ 112(RSP), F16
 	WORD $0x6e30e4c6 // fcmge v6.4s, v6.4s, v16.4s
 	WORD $0x6e30e4e7 // fcmge v7.4s, v7.4s, v16.4s
-	FMOVQ 1184(R26), F16
+	FMOVQ 1216(R26), F16
 	WORD $0x4e661e06 // bic v6.16b, v16.16b, v6.16b
 	WORD $0x4e671e07 // bic v7.16b, v16.16b, v7.16b
 	WORD $0x4ea61de6 // orr v6.16b, v15.16b, v6.16b
@@ -6087,7 +6270,7 @@ pairs3:
 	FMOVQ 16(R26), F2
 	WORD $0x6ea2e400 // fcmgt v0.4s, v0.4s, v2.4s
 	WORD $0x6ea2e421 // fcmgt v1.4s, v1.4s, v2.4s
-	FMOVQ 1200(R26), F2
+	FMOVQ 1232(R26), F2
 	WORD $0x4e221c00 // and v0.16b, v0.16b, v2.16b
 	WORD $0x4e221c21 // and v1.16b, v1.16b, v2.16b
 	WORD $0x4ea01cc0 // orr v0.16b, v6.16b, v0.16b
@@ -6098,12 +6281,12 @@ pairs3:
 	WORD $0x4ea0f9a5 // fabs v5.4s, v13.4s
 	WORD $0x4e24d442 // fadd v2.4s, v2.4s, v4.4s
 	WORD $0x4e25d463 // fadd v3.4s, v3.4s, v5.4s
-	FMOVQ 608(R26), F4
+	FMOVQ 656(R26), F4
 	WORD $0x6e28dc85 // fmul v5.4s, v4.4s, v8.4s
 	WORD $0x6e29dc84 // fmul v4.4s, v4.4s, v9.4s
 	WORD $0x6ea2e4a2 // fcmgt v2.4s, v5.4s, v2.4s
 	WORD $0x6ea3e483 // fcmgt v3.4s, v4.4s, v3.4s
-	FMOVQ 1216(R26), F4
+	FMOVQ 1248(R26), F4
 	WORD $0x4e621c82 // bic v2.16b, v4.16b, v2.16b
 	WORD $0x4e631c83 // bic v3.16b, v4.16b, v3.16b
 	WORD $0x4ea21c00 // orr v0.16b, v0.16b, v2.16b
@@ -6150,27 +6333,27 @@ last2:
 	FMOVQ 64(RSP), F7
 	WORD $0x6e24dce7 // fmul v7.4s, v7.4s, v4.4s
 	WORD $0x6ea5e4e8 // fcmgt v8.4s, v7.4s, v5.4s
-	FMOVQ 640(R26), F9
+	FMOVQ 192(R26), F9
 	WORD $0x4e291d08 // and v8.16b, v8.16b, v9.16b
 	WORD $0x6ea6e4e7 // fcmgt v7.4s, v7.4s, v6.4s
-	FMOVQ 560(R26), F9
+	FMOVQ 608(R26), F9
 	WORD $0x4e291ce7 // and v7.16b, v7.16b, v9.16b
 	WORD $0x4ea71d07 // orr v7.16b, v8.16b, v7.16b
 	FMOVQ 80(RSP), F8
 	WORD $0x6e24dd08 // fmul v8.4s, v8.4s, v4.4s
 	WORD $0x6ea8e4a8 // fcmgt v8.4s, v5.4s, v8.4s
-	FMOVQ 1168(R26), F9
+	FMOVQ 1200(R26), F9
 	WORD $0x4e291d08 // and v8.16b, v8.16b, v9.16b
 	WORD $0x4ea81ce7 // orr v7.16b, v7.16b, v8.16b
 	FMOVQ 96(RSP), F8
 	WORD $0x6e24dd08 // fmul v8.4s, v8.4s, v4.4s
 	WORD $0x6ea8e4c8 // fcmgt v8.4s, v6.4s, v8.4s
-	FMOVQ 592(R26), F9
+	FMOVQ 640(R26), F9
 	WORD $0x4e291d08 // and v8.16b, v8.16b, v9.16b
 	WORD $0x4ea81ce7 // orr v7.16b, v7.16b, v8.16b
 	FMOVQ 112(RSP), F8
 	WORD $0x6e28e463 // fcmge v3.4s, v3.4s, v8.4s
-	FMOVQ 1184(R26), F8
+	FMOVQ 1216(R26), F8
 	WORD $0x4e631d03 // bic v3.16b, v8.16b, v3.16b
 	WORD $0x4ea31ce3 // orr v3.16b, v7.16b, v3.16b
 	FMOVQ 128(RSP), F7
@@ -6185,16 +6368,16 @@ last2:
 	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
 	FMOVQ 16(R26), F1
 	WORD $0x6ea1e400 // fcmgt v0.4s, v0.4s, v1.4s
-	FMOVQ 1200(R26), F1
+	FMOVQ 1232(R26), F1
 	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
 	WORD $0x4ea01c60 // orr v0.16b, v3.16b, v0.16b
 	WORD $0x4ea0f8a1 // fabs v1.4s, v5.4s
 	WORD $0x4ea0f8c2 // fabs v2.4s, v6.4s
 	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
-	FMOVQ 608(R26), F2
+	FMOVQ 656(R26), F2
 	WORD $0x6e24dc42 // fmul v2.4s, v2.4s, v4.4s
 	WORD $0x6ea1e441 // fcmgt v1.4s, v2.4s, v1.4s
-	FMOVQ 1216(R26), F2
+	FMOVQ 1248(R26), F2
 	WORD $0x4e611c41 // bic v1.16b, v2.16b, v1.16b
 	WORD $0x4ea11c00 // orr v0.16b, v0.16b, v1.16b
 	ADD R25<<0, R21, R0
@@ -6326,7 +6509,7 @@ TEXT ·rayCullNEON(SB), 0, $744-48
 	WORD $0x4ea0f821 // fabs v1.4s, v1.4s
 	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
 	FMOVQ F0, 512(RSP)
-	FMOVQ 640(R26), F0
+	FMOVQ 192(R26), F0
 	WORD $0x4f215400 // shl v0.4s, v0.4s, #1
 	FMOVQ F0, 528(RSP)
 	WORD $0x4f215400 // shl v0.4s, v0.4s, #1
@@ -6349,7 +6532,7 @@ loop2:
 	FMOVQ 384(R0), F3
 	FMOVQ 512(R0), F4
 	WORD $0x6ea08445 // sub v5.4s, v2.4s, v0.4s
-	FMOVQ 640(R26), F6
+	FMOVQ 192(R26), F6
 	WORD $0x6ea684a5 // sub v5.4s, v5.4s, v6.4s
 	WORD $0x6ea18467 // sub v7.4s, v3.4s, v1.4s
 	WORD $0x6ea684e7 // sub v7.4s, v7.4s, v6.4s
@@ -6694,7 +6877,7 @@ loop2:
 	FMOVQ 720(RSP), F3
 	WORD $0x6eade465 // fcmgt v5.4s, v3.4s, v13.4s
 	WORD $0x6e631da5 // bsl v5.16b, v13.16b, v3.16b
-	FMOVQ 640(R26), F6
+	FMOVQ 192(R26), F6
 	WORD $0x4e261c09 // and v9.16b, v0.16b, v6.16b
 	WORD $0x6e631ca0 // bsl v0.16b, v5.16b, v3.16b
 	WORD $0x6e2ae503 // fcmge v3.4s, v8.4s, v10.4s
@@ -6718,26 +6901,26 @@ loop2:
 	WORD $0x6e601c44 // bsl v4.16b, v2.16b, v0.16b
 	WORD $0x6ea11c69 // bit v9.16b, v3.16b, v1.16b
 	WORD $0x6e601c81 // bsl v1.16b, v4.16b, v0.16b
-	FMOVQ 1232(R26), F0
+	FMOVQ 1264(R26), F0
 	WORD $0x4e201d20 // and v0.16b, v9.16b, v0.16b
 	FMOVQ 16(R26), F2
 	WORD $0x6ea28c00 // cmeq v0.4s, v0.4s, v2.4s
 	WORD $0x4e261c00 // and v0.16b, v0.16b, v6.16b
 	FMOVQ 704(RSP), F3
 	WORD $0x4ea08460 // add v0.4s, v3.4s, v0.4s
-	FMOVQ 1248(R26), F4
+	FMOVQ 1280(R26), F4
 	WORD $0x4e241d24 // and v4.16b, v9.16b, v4.16b
 	WORD $0x6ea28c84 // cmeq v4.4s, v4.4s, v2.4s
 	WORD $0x4e261c84 // and v4.16b, v4.16b, v6.16b
 	FMOVQ 688(RSP), F5
 	WORD $0x6ea484a4 // sub v4.4s, v5.4s, v4.4s
-	FMOVQ 1264(R26), F7
+	FMOVQ 1296(R26), F7
 	WORD $0x4e271d27 // and v7.16b, v9.16b, v7.16b
 	WORD $0x6ea28ce7 // cmeq v7.4s, v7.4s, v2.4s
 	WORD $0x4e261ce7 // and v7.16b, v7.16b, v6.16b
 	FMOVQ 672(RSP), F8
 	WORD $0x4ea78507 // add v7.4s, v8.4s, v7.4s
-	FMOVQ 1280(R26), F10
+	FMOVQ 1312(R26), F10
 	WORD $0x4e2a1d29 // and v9.16b, v9.16b, v10.16b
 	WORD $0x6ea28d22 // cmeq v2.4s, v9.4s, v2.4s
 	WORD $0x4e261c42 // and v2.16b, v2.16b, v6.16b
@@ -6754,7 +6937,7 @@ loop2:
 	FMOVQ 144(RSP), F10
 	WORD $0x4e2ad421 // fadd v1.4s, v1.4s, v10.4s
 	WORD $0x6e21fd21 // fdiv v1.4s, v9.4s, v1.4s
-	FMOVQ 656(R26), F9
+	FMOVQ 688(R26), F9
 	WORD $0x6e29dc21 // fmul v1.4s, v1.4s, v9.4s
 	FMOVQ 624(RSP), F9
 	WORD $0x6e631c09 // bsl v9.16b, v0.16b, v3.16b
@@ -6780,7 +6963,7 @@ done1:
 
 TEXT ·startSumsNEON(SB), 0, $0-56
 	MOVD $constants<>(SB), R26
-	FMOVQ 432(R26), F31
+	FMOVQ 512(R26), F31
 	MOVD redBlue_base+0(FP), R24
 	MOVD greenAlpha_base+24(FP), R23
 	MOVD n+48(FP), R0
@@ -6839,7 +7022,7 @@ done1:
 
 TEXT ·addToSumsNEON(SB), 0, $0-80
 	MOVD $constants<>(SB), R26
-	FMOVQ 432(R26), F31
+	FMOVQ 512(R26), F31
 	MOVD redBlue_base+0(FP), R24
 	MOVD greenAlpha_base+24(FP), R23
 	MOVD row_base+48(FP), R22
@@ -6897,13 +7080,13 @@ done1:
 
 TEXT ·cullTrianglesNEON(SB), 0, $0-40
 	MOVD $constants<>(SB), R26
-	FMOVQ 304(R26), F31
-	FMOVQ 1296(R26), F28
-	FMOVQ 640(R26), F27
-	FMOVQ 1312(R26), F26
+	FMOVQ 384(R26), F31
+	FMOVQ 1328(R26), F28
+	FMOVQ 192(R26), F27
+	FMOVQ 1344(R26), F26
 	FMOVQ 16(R26), F25
-	FMOVQ 544(R26), F24
-	FMOVQ 1600(R26), F23
+	FMOVQ 208(R26), F24
+	FMOVQ 1664(R26), F23
 	MOVD out+0(FP), R21
 	MOVD in+8(FP), R23
 	MOVD facing+16(FP), R0
@@ -7031,7 +7214,7 @@ loop2:
 	WORD $0x4eb1b8a5 // addv s5, v5.4s
 	WORD $0x1e2600a1 // fmov w1, s5
 	ADD R26, R1, R1
-	FMOVQ 1344(R1), F5
+	FMOVQ 1408(R1), F5
 	WORD $0x4e050000 // tbl v0.16b, {v0.16b}, v5.16b
 	ADD R24<<2, R21, R1
 	FMOVQ F0, 0(R1)
@@ -7108,16 +7291,16 @@ loop2:
 	FMOVQ 2560(R0), F5
 	WORD $0x4ea26c06 // smin v6.4s, v0.4s, v2.4s
 	WORD $0x4ea46cc6 // smin v6.4s, v6.4s, v4.4s
-	FMOVQ 624(R26), F7
+	FMOVQ 672(R26), F7
 	WORD $0x4ea784c6 // add v6.4s, v6.4s, v7.4s
-	FMOVQ 640(R26), F8
+	FMOVQ 192(R26), F8
 	WORD $0x6ea884c6 // sub v6.4s, v6.4s, v8.4s
 	WORD $0x4f3804c6 // sshr v6.4s, v6.4s, #8
 	FMOVQ 16(R26), F9
 	WORD $0x4ea964c6 // smax v6.4s, v6.4s, v9.4s
 	FMOVQ 16(RSP), F10
 	WORD $0x4eaa6cc6 // smin v6.4s, v6.4s, v10.4s
-	FMOVQ 1616(R26), F11
+	FMOVQ 1680(R26), F11
 	WORD $0x4e6b1cc6 // bic v6.16b, v6.16b, v11.16b
 	WORD $0x4ea36c2b // smin v11.4s, v1.4s, v3.4s
 	WORD $0x4ea56d6b // smin v11.4s, v11.4s, v5.4s
@@ -7135,7 +7318,7 @@ loop2:
 	WORD $0x4ea965ad // smax v13.4s, v13.4s, v9.4s
 	WORD $0x4eaa6dad // smin v13.4s, v13.4s, v10.4s
 	WORD $0x6ea685ad // sub v13.4s, v13.4s, v6.4s
-	FMOVQ 592(R26), F14
+	FMOVQ 640(R26), F14
 	WORD $0x4eae85ad // add v13.4s, v13.4s, v14.4s
 	WORD $0x6ea885ad // sub v13.4s, v13.4s, v8.4s
 	WORD $0x4f3d05ad // sshr v13.4s, v13.4s, #3
@@ -7169,7 +7352,7 @@ loop2:
 	WORD $0x6e37ded8 // fmul v24.4s, v22.4s, v23.4s
 	WORD $0x4eb8d6b5 // fsub v21.4s, v21.4s, v24.4s
 	WORD $0x4ea0fab8 // fabs v24.4s, v21.4s
-	FMOVQ 1296(R26), F25
+	FMOVQ 1328(R26), F25
 	WORD $0x6eb8e738 // fcmgt v24.4s, v25.4s, v24.4s
 	WORD $0x4eb29d9a // mul v26.4s, v12.4s, v18.4s
 	WORD $0x4eae9e3b // mul v27.4s, v17.4s, v14.4s
@@ -7225,7 +7408,7 @@ loop2:
 	FMOVQ F28, 128(RSP)
 	WORD $0x4ea0fb5c // fabs v28.4s, v26.4s
 	FMOVQ F22, 144(RSP)
-	FMOVQ 1632(R26), F22
+	FMOVQ 1696(R26), F22
 	WORD $0x6e36df9c // fmul v28.4s, v28.4s, v22.4s
 	WORD $0x4e3cd6d6 // fadd v22.4s, v22.4s, v28.4s
 	WORD $0x6ebee77c // fcmgt v28.4s, v27.4s, v30.4s
@@ -7233,7 +7416,7 @@ loop2:
 	FMOVQ F19, 160(RSP)
 	WORD $0x6ebde793 // fcmgt v19.4s, v28.4s, v29.4s
 	WORD $0x6e7c1fb3 // bsl v19.16b, v29.16b, v28.16b
-	FMOVQ 1024(R26), F28
+	FMOVQ 1056(R26), F28
 	WORD $0x6e3cde73 // fmul v19.4s, v19.4s, v28.4s
 	FMOVQ F23, 176(RSP)
 	WORD $0x6ebfe537 // fcmgt v23.4s, v9.4s, v31.4s
@@ -7252,7 +7435,7 @@ loop2:
 	WORD $0x4e3bd694 // fadd v20.4s, v20.4s, v27.4s
 	WORD $0x4e36d6f6 // fadd v22.4s, v23.4s, v22.4s
 	WORD $0x4e36d694 // fadd v20.4s, v20.4s, v22.4s
-	FMOVQ 1648(R26), F22
+	FMOVQ 1712(R26), F22
 	WORD $0x6e36df56 // fmul v22.4s, v26.4s, v22.4s
 	WORD $0x6ea885ba // sub v26.4s, v13.4s, v8.4s
 	WORD $0x4e21db5a // scvtf v26.4s, v26.4s
@@ -7286,7 +7469,7 @@ loop2:
 	WORD $0x4f21054a // sshr v10.4s, v10.4s, #31
 	WORD $0x4f38040b // sshr v11.4s, v0.4s, #8
 	WORD $0x4f38042c // sshr v12.4s, v1.4s, #8
-	FMOVQ 304(R26), F13
+	FMOVQ 384(R26), F13
 	WORD $0x4e2d1c00 // and v0.16b, v0.16b, v13.16b
 	WORD $0x4ea09cc0 // mul v0.4s, v6.4s, v0.4s
 	WORD $0x6ea08540 // sub v0.4s, v10.4s, v0.4s
@@ -7309,7 +7492,7 @@ loop2:
 	WORD $0x6eb9e54a // fcmgt v10.4s, v10.4s, v25.4s
 	WORD $0x4f210421 // sshr v1.4s, v1.4s, #31
 	WORD $0x4ea81c21 // orr v1.16b, v1.16b, v8.16b
-	FMOVQ 1664(R26), F11
+	FMOVQ 1728(R26), F11
 	WORD $0x4eab9c21 // mul v1.4s, v1.4s, v11.4s
 	WORD $0x6e601c2a // bsl v10.16b, v1.16b, v0.16b
 	WORD $0x3cb96b0a // str q10, [x24, x25]
@@ -7422,7 +7605,7 @@ loop2:
 	WORD $0x4e26d484 // fadd v4.4s, v4.4s, v6.4s
 	WORD $0x4ea4d424 // fsub v4.4s, v1.4s, v4.4s
 	FMOVQ F4, 4608(R1)
-	FMOVQ 416(R26), F4
+	FMOVQ 496(R26), F4
 	WORD $0x6e24dca5 // fmul v5.4s, v5.4s, v4.4s
 	WORD $0x6e24dc63 // fmul v3.4s, v3.4s, v4.4s
 	FMOVQ F5, 5120(R1)
@@ -7446,15 +7629,15 @@ done1:
 TEXT ·shadePlainNEON(SB), 0, $0-32
 	MOVD $constants<>(SB), R26
 	FMOVQ 32(R26), F31
-	FMOVQ 224(R26), F30
-	FMOVQ 208(R26), F29
-	FMOVQ 192(R26), F28
-	FMOVQ 176(R26), F27
-	FMOVQ 160(R26), F26
-	FMOVQ 240(R26), F25
-	FMOVQ 256(R26), F24
-	FMOVQ 272(R26), F23
-	FMOVQ 1152(R26), F19
+	FMOVQ 304(R26), F30
+	FMOVQ 288(R26), F29
+	FMOVQ 272(R26), F28
+	FMOVQ 256(R26), F27
+	FMOVQ 240(R26), F26
+	FMOVQ 320(R26), F25
+	FMOVQ 336(R26), F24
+	FMOVQ 352(R26), F23
+	FMOVQ 1184(R26), F19
 	FMOVQ 16(R26), F18
 	MOVD b+0(FP), R24
 	MOVD l+8(FP), R23
@@ -7681,21 +7864,21 @@ done1:
 
 TEXT ·shadeTexturedNEON(SB), 0, $0-40
 	MOVD $constants<>(SB), R26
-	FMOVQ 304(R26), F31
-	FMOVQ 400(R26), F30
-	FMOVQ 384(R26), F29
-	FMOVQ 368(R26), F28
-	FMOVQ 352(R26), F27
+	FMOVQ 384(R26), F31
+	FMOVQ 480(R26), F30
+	FMOVQ 464(R26), F29
+	FMOVQ 448(R26), F28
+	FMOVQ 432(R26), F27
 	FMOVQ 32(R26), F26
-	FMOVQ 224(R26), F25
-	FMOVQ 208(R26), F24
-	FMOVQ 192(R26), F23
-	FMOVQ 176(R26), F22
-	FMOVQ 160(R26), F21
-	FMOVQ 240(R26), F20
-	FMOVQ 256(R26), F19
-	FMOVQ 272(R26), F18
-	FMOVQ 1152(R26), F14
+	FMOVQ 304(R26), F25
+	FMOVQ 288(R26), F24
+	FMOVQ 272(R26), F23
+	FMOVQ 256(R26), F22
+	FMOVQ 240(R26), F21
+	FMOVQ 320(R26), F20
+	FMOVQ 336(R26), F19
+	FMOVQ 352(R26), F18
+	FMOVQ 1184(R26), F14
 	FMOVQ 16(R26), F13
 	MOVD b+0(FP), R24
 	MOVD l+8(FP), R23
@@ -8063,12 +8246,12 @@ done1:
 
 TEXT ·multiplyTexelsNEON(SB), 0, $0-24
 	MOVD $constants<>(SB), R26
-	FMOVQ 304(R26), F31
-	FMOVQ 400(R26), F30
-	FMOVQ 384(R26), F29
-	FMOVQ 368(R26), F28
-	FMOVQ 352(R26), F27
-	FMOVQ 320(R26), F26
+	FMOVQ 384(R26), F31
+	FMOVQ 480(R26), F30
+	FMOVQ 464(R26), F29
+	FMOVQ 448(R26), F28
+	FMOVQ 432(R26), F27
+	FMOVQ 400(R26), F26
 	MOVD c+0(FP), R24
 	MOVD texels+8(FP), R23
 	MOVD n+16(FP), R0
@@ -8484,11 +8667,11 @@ done1:
 
 TEXT ·addEmissionNEON(SB), 0, $0-32
 	MOVD $constants<>(SB), R26
-	FMOVQ 304(R26), F31
-	FMOVQ 400(R26), F30
-	FMOVQ 384(R26), F29
-	FMOVQ 368(R26), F28
-	FMOVQ 352(R26), F27
+	FMOVQ 384(R26), F31
+	FMOVQ 480(R26), F30
+	FMOVQ 464(R26), F29
+	FMOVQ 448(R26), F28
+	FMOVQ 432(R26), F27
 	MOVD c+0(FP), R24
 	MOVD texels+8(FP), R23
 	MOVD emissive+16(FP), R0
@@ -8642,7 +8825,7 @@ TEXT ·alphaTestNEON(SB), 0, $0-32
 	LSL $2, R1, R21
 	MOVD $0, R25
 	WORD $0x4d40c800 // ld1r {v0.4s}, [x0]
-	FMOVQ 1680(R26), F1
+	FMOVQ 1744(R26), F1
 	WORD $0x4ea1d41f // fsub v31.4s, v0.4s, v1.4s
 	ADD $-16, R21, R22
 	CMP R22, R25
@@ -8678,15 +8861,15 @@ done1:
 TEXT ·writeOpaqueNEON(SB), 0, $0-24
 	MOVD $constants<>(SB), R26
 	FMOVQ 32(R26), F31
-	FMOVQ 224(R26), F30
-	FMOVQ 208(R26), F29
-	FMOVQ 192(R26), F28
-	FMOVQ 176(R26), F27
-	FMOVQ 160(R26), F26
-	FMOVQ 240(R26), F25
-	FMOVQ 256(R26), F24
-	FMOVQ 272(R26), F23
-	FMOVQ 1152(R26), F22
+	FMOVQ 304(R26), F30
+	FMOVQ 288(R26), F29
+	FMOVQ 272(R26), F28
+	FMOVQ 256(R26), F27
+	FMOVQ 240(R26), F26
+	FMOVQ 320(R26), F25
+	FMOVQ 336(R26), F24
+	FMOVQ 352(R26), F23
+	FMOVQ 1184(R26), F22
 	FMOVQ 16(R26), F21
 	MOVD b+0(FP), R24
 	MOVD c+8(FP), R23
@@ -8904,12 +9087,12 @@ done1:
 
 TEXT ·shadeNormalsNEON(SB), 0, $0-32
 	MOVD $constants<>(SB), R26
-	FMOVQ 256(R26), F31
+	FMOVQ 336(R26), F31
 	FMOVQ 32(R26), F30
 	FMOVQ 16(R26), F29
-	FMOVQ 288(R26), F28
-	FMOVQ 528(R26), F18
-	FMOVQ 1152(R26), F17
+	FMOVQ 368(R26), F28
+	FMOVQ 592(R26), F18
+	FMOVQ 1184(R26), F17
 	MOVD b+0(FP), R24
 	MOVD normals+8(FP), R23
 	MOVD toWorld+16(FP), R0
@@ -9108,11 +9291,11 @@ done1:
 
 TEXT ·cullSmallNEON(SB), 0, $104-48
 	MOVD $constants<>(SB), R26
-	FMOVQ 1712(R26), F15
+	FMOVQ 1776(R26), F15
 	FMOVQ 16(R26), F14
-	FMOVQ 1696(R26), F13
-	FMOVQ 1600(R26), F12
-	FMOVQ 544(R26), F11
+	FMOVQ 1760(R26), F13
+	FMOVQ 1664(R26), F12
+	FMOVQ 208(R26), F11
 	MOVD kept+0(FP), R22
 	MOVD vertices+32(FP), R0
 	FMOVQ 3072(R0), F0
@@ -9233,7 +9416,7 @@ triangles2:
 	WORD $0x4eb1b842 // addv s2, v2.4s
 	WORD $0x1e260040 // fmov w0, s2
 	ADD R26, R0, R0
-	FMOVQ 1344(R0), F2
+	FMOVQ 1408(R0), F2
 	WORD $0x4e020000 // tbl v0.16b, {v0.16b}, v2.16b
 	ADD R23<<2, R22, R0
 	FMOVQ F0, 0(R0)
@@ -9282,7 +9465,7 @@ triangles4:
 	WORD $0x4eb1b821 // addv s1, v1.4s
 	WORD $0x1e260020 // fmov w0, s1
 	ADD R26, R0, R0
-	FMOVQ 1344(R0), F1
+	FMOVQ 1408(R0), F1
 	WORD $0x4e010041 // tbl v1.16b, {v2.16b}, v1.16b
 	ADD R23<<2, R22, R0
 	FMOVQ F1, 0(R0)
@@ -9300,9 +9483,9 @@ done3:
 
 TEXT ·sortKeysNEON(SB), 0, $0-32
 	MOVD $constants<>(SB), R26
-	FMOVQ 1728(R26), F31
-	FMOVQ 544(R26), F29
-	FMOVQ 1600(R26), F28
+	FMOVQ 1792(R26), F31
+	FMOVQ 208(R26), F29
+	FMOVQ 1664(R26), F28
 	MOVD keys+0(FP), R21
 	MOVD b+8(FP), R23
 	MOVD n+16(FP), R0
@@ -9336,7 +9519,7 @@ loop2:
 	WORD $0x4eb1b842 // addv s2, v2.4s
 	WORD $0x1e260040 // fmov w0, s2
 	ADD R26, R0, R0
-	FMOVQ 1344(R0), F2
+	FMOVQ 1408(R0), F2
 	WORD $0x4e020021 // tbl v1.16b, {v1.16b}, v2.16b
 	ADD R24<<2, R21, R0
 	FMOVQ F1, 0(R0)
@@ -9471,14 +9654,14 @@ done1:
 
 TEXT ·textureTapsNEON(SB), 0, $0-48
 	MOVD $constants<>(SB), R26
-	FMOVQ 1760(R26), F27
-	FMOVQ 1776(R26), F26
+	FMOVQ 1824(R26), F27
+	FMOVQ 1840(R26), F26
 	FMOVQ 32(R26), F22
-	FMOVQ 256(R26), F21
+	FMOVQ 336(R26), F21
 	FMOVQ 16(R26), F20
-	FMOVQ 1744(R26), F19
-	FMOVQ 1792(R26), F18
-	FMOVQ 1808(R26), F17
+	FMOVQ 1808(R26), F19
+	FMOVQ 1856(R26), F18
+	FMOVQ 1872(R26), F17
 	MOVD out+0(FP), R23
 	MOVD uv+8(FP), R22
 	MOVD q+16(FP), R21
@@ -9588,7 +9771,7 @@ pairs3:
 	WORD $0x4e0b6385 // tbl v5.16b, {v28.16b-v31.16b}, v11.16b
 	WORD $0x4f390406 // sshr v6.4s, v0.4s, #7
 	WORD $0x4f390427 // sshr v7.4s, v1.4s, #7
-	FMOVQ 1168(R26), F8
+	FMOVQ 1200(R26), F8
 	WORD $0x4ea88589 // add v9.4s, v12.4s, v8.4s
 	WORD $0x4ea885a8 // add v8.4s, v13.4s, v8.4s
 	WORD $0x4ea99cc6 // mul v6.4s, v6.4s, v9.4s
@@ -9668,7 +9851,7 @@ last2:
 	WORD $0x4c40231c // ld1 {v28.16b-v31.16b}, [x24]
 	WORD $0x4e056382 // tbl v2.16b, {v28.16b-v31.16b}, v5.16b
 	WORD $0x4f390403 // sshr v3.4s, v0.4s, #7
-	FMOVQ 1168(R26), F4
+	FMOVQ 1200(R26), F4
 	WORD $0x4ea484c4 // add v4.4s, v6.4s, v4.4s
 	WORD $0x4ea49c63 // mul v3.4s, v3.4s, v4.4s
 	WORD $0x4ea38442 // add v2.4s, v2.4s, v3.4s
@@ -9689,7 +9872,7 @@ done1:
 TEXT ·transformUVsNEON(SB), 0, $40-48
 	MOVD $constants<>(SB), R26
 	FMOVQ 32(R26), F31
-	FMOVQ 256(R26), F30
+	FMOVQ 336(R26), F30
 	FMOVQ 48(R26), F23
 	MOVD out+0(FP), R24
 	MOVD uv+8(FP), R23
@@ -9933,13 +10116,13 @@ done1:
 
 TEXT ·filterNEON(SB), 0, $0-48
 	MOVD $constants<>(SB), R26
-	FMOVQ 1856(R26), F31
-	FMOVQ 1888(R26), F30
-	FMOVQ 1824(R26), F29
-	FMOVQ 1840(R26), F28
-	FMOVQ 1872(R26), F27
-	FMOVQ 1904(R26), F26
-	FMOVQ 1920(R26), F25
+	FMOVQ 1920(R26), F31
+	FMOVQ 1952(R26), F30
+	FMOVQ 1888(R26), F29
+	FMOVQ 1904(R26), F28
+	FMOVQ 1936(R26), F27
+	FMOVQ 1968(R26), F26
+	FMOVQ 1984(R26), F25
 	MOVD texels_base+8(FP), R24
 	MOVD taps+32(FP), R25
 	MOVD out+0(FP), R23
@@ -10020,11 +10203,11 @@ samples1:
 
 TEXT ·placeWireVerticesNEON(SB), 0, $0-32
 	MOVD $constants<>(SB), R26
-	FMOVQ 1712(R26), F26
-	FMOVQ 640(R26), F25
-	FMOVQ 1168(R26), F24
-	FMOVQ 560(R26), F23
-	FMOVQ 592(R26), F22
+	FMOVQ 1776(R26), F26
+	FMOVQ 192(R26), F25
+	FMOVQ 1200(R26), F24
+	FMOVQ 608(R26), F23
+	FMOVQ 640(R26), F22
 	MOVD out+0(FP), R24
 	MOVD from+8(FP), R23
 	MOVD grid+16(FP), R0
@@ -10149,8 +10332,8 @@ done1:
 
 TEXT ·slabsNEON(SB), 0, $0-48
 	MOVD $constants<>(SB), R26
-	FMOVQ 1936(R26), F29
-	FMOVQ 1296(R26), F28
+	FMOVQ 2000(R26), F29
+	FMOVQ 1328(R26), F28
 	MOVD out+0(FP), R24
 	MOVD coordinates_base+8(FP), R23
 	MOVD s+32(FP), R0
@@ -10208,9 +10391,9 @@ TEXT ·wireReliefNEON(SB), 0, $40-160
 	FMOVQ 32(R26), F31
 	FMOVQ 16(R26), F30
 	FMOVQ 48(R26), F29
-	FMOVQ 256(R26), F28
-	FMOVQ 832(R26), F27
-	FMOVQ 288(R26), F26
+	FMOVQ 336(R26), F28
+	FMOVQ 864(R26), F27
+	FMOVQ 368(R26), F26
 	MOVD out_base+0(FP), R24
 	MOVD depth_base+24(FP), R23
 	MOVD left_base+48(FP), R22
@@ -10272,9 +10455,9 @@ pairs3:
 	WORD $0x4e2bcf0a // fmla v10.4s, v24.4s, v11.4s
 	VMOV V23.B16, V11.B16
 	WORD $0x4e2ccf0b // fmla v11.4s, v24.4s, v12.4s
-	FMOVQ 1952(R26), F12
+	FMOVQ 2016(R26), F12
 	WORD $0x4e2acf2c // fmla v12.4s, v25.4s, v10.4s
-	FMOVQ 1952(R26), F10
+	FMOVQ 2016(R26), F10
 	WORD $0x4e2bcf2a // fmla v10.4s, v25.4s, v11.4s
 	WORD $0x6e36dd8b // fmul v11.4s, v12.4s, v22.4s
 	WORD $0x6e36dd4d // fmul v13.4s, v10.4s, v22.4s
@@ -10329,7 +10512,7 @@ pairs3:
 	FMOVQ 16(RSP), F8
 	WORD $0x4e28d4c6 // fadd v6.4s, v6.4s, v8.4s
 	WORD $0x4e28d4e7 // fadd v7.4s, v7.4s, v8.4s
-	FMOVQ 528(R26), F8
+	FMOVQ 592(R26), F8
 	WORD $0x4e28d4c6 // fadd v6.4s, v6.4s, v8.4s
 	WORD $0x4e28d4e7 // fadd v7.4s, v7.4s, v8.4s
 	WORD $0x6ea1f8c6 // fsqrt v6.4s, v6.4s
@@ -10342,13 +10525,13 @@ pairs3:
 	WORD $0x6e27dca5 // fmul v5.4s, v5.4s, v7.4s
 	WORD $0x6e26dfa6 // fmul v6.4s, v29.4s, v6.4s
 	WORD $0x6e27dfa7 // fmul v7.4s, v29.4s, v7.4s
-	FMOVQ 1968(R26), F8
+	FMOVQ 2032(R26), F8
 	WORD $0x6e28dc42 // fmul v2.4s, v2.4s, v8.4s
 	WORD $0x6e28dc63 // fmul v3.4s, v3.4s, v8.4s
-	FMOVQ 1088(R26), F8
+	FMOVQ 1120(R26), F8
 	WORD $0x4e28cc82 // fmla v2.4s, v4.4s, v8.4s
 	WORD $0x4e28cca3 // fmla v3.4s, v5.4s, v8.4s
-	FMOVQ 1984(R26), F4
+	FMOVQ 2048(R26), F4
 	WORD $0x4e24ccc2 // fmla v2.4s, v6.4s, v4.4s
 	WORD $0x4e24cce3 // fmla v3.4s, v7.4s, v4.4s
 	WORD $0x4e3ec442 // fmaxnm v2.4s, v2.4s, v30.4s
@@ -10416,7 +10599,7 @@ last2:
 	WORD $0x6e601ce5 // bsl v5.16b, v7.16b, v0.16b
 	VMOV V23.B16, V6.B16
 	WORD $0x4e25cf06 // fmla v6.4s, v24.4s, v5.4s
-	FMOVQ 1952(R26), F5
+	FMOVQ 2016(R26), F5
 	WORD $0x4e26cf25 // fmla v5.4s, v25.4s, v6.4s
 	WORD $0x6e36dca6 // fmul v6.4s, v5.4s, v22.4s
 	WORD $0x6e26ffa6 // fdiv v6.4s, v29.4s, v6.4s
@@ -10445,18 +10628,18 @@ last2:
 	WORD $0x4e22cc43 // fmla v3.4s, v2.4s, v2.4s
 	FMOVQ 16(RSP), F4
 	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
-	FMOVQ 528(R26), F4
+	FMOVQ 592(R26), F4
 	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
 	WORD $0x6ea1f863 // fsqrt v3.4s, v3.4s
 	WORD $0x6e23ffe3 // fdiv v3.4s, v31.4s, v3.4s
 	WORD $0x6e23dc21 // fmul v1.4s, v1.4s, v3.4s
 	WORD $0x6e23dc42 // fmul v2.4s, v2.4s, v3.4s
 	WORD $0x6e23dfa3 // fmul v3.4s, v29.4s, v3.4s
-	FMOVQ 1968(R26), F4
+	FMOVQ 2032(R26), F4
 	WORD $0x6e24dc21 // fmul v1.4s, v1.4s, v4.4s
-	FMOVQ 1088(R26), F4
+	FMOVQ 1120(R26), F4
 	WORD $0x4e24cc41 // fmla v1.4s, v2.4s, v4.4s
-	FMOVQ 1984(R26), F2
+	FMOVQ 2048(R26), F2
 	WORD $0x4e22cc61 // fmla v1.4s, v3.4s, v2.4s
 	WORD $0x4e3ec421 // fmaxnm v1.4s, v1.4s, v30.4s
 	WORD $0x4ebfc421 // fminnm v1.4s, v1.4s, v31.4s
@@ -10485,17 +10668,17 @@ done1:
 
 TEXT ·composeWiresNEON(SB), 0, $0-136
 	MOVD $constants<>(SB), R26
-	FMOVQ 432(R26), F31
-	FMOVQ 448(R26), F30
-	FMOVQ 304(R26), F29
-	FMOVQ 624(R26), F28
+	FMOVQ 512(R26), F31
+	FMOVQ 528(R26), F30
+	FMOVQ 384(R26), F29
+	FMOVQ 672(R26), F28
 	FMOVQ 16(R26), F27
-	FMOVQ 1152(R26), F26
-	FMOVQ 640(R26), F25
-	FMOVQ 320(R26), F24
-	FMOVQ 256(R26), F23
+	FMOVQ 1184(R26), F26
+	FMOVQ 192(R26), F25
+	FMOVQ 400(R26), F24
+	FMOVQ 336(R26), F23
 	FMOVQ 32(R26), F22
-	FMOVQ 2000(R26), F17
+	FMOVQ 2064(R26), F17
 	MOVD pixels_base+0(FP), R24
 	MOVD under_base+24(FP), R23
 	MOVD plain_base+48(FP), R22
@@ -10633,7 +10816,7 @@ pairs3:
 	WORD $0x4e38ccca // fmla v10.4s, v6.4s, v24.4s
 	WORD $0x6ea0fa26 // fneg v6.4s, v17.4s
 	WORD $0x4e38cce6 // fmla v6.4s, v7.4s, v24.4s
-	FMOVQ 944(R26), F7
+	FMOVQ 976(R26), F7
 	WORD $0x6e27dd4a // fmul v10.4s, v10.4s, v7.4s
 	WORD $0x6e27dcc6 // fmul v6.4s, v6.4s, v7.4s
 	VMOV V23.B16, V7.B16
@@ -10656,7 +10839,7 @@ pairs3:
 	WORD $0x4e3bc4a5 // fmaxnm v5.4s, v5.4s, v27.4s
 	WORD $0x4eb6c484 // fminnm v4.4s, v4.4s, v22.4s
 	WORD $0x4eb6c4a5 // fminnm v5.4s, v5.4s, v22.4s
-	FMOVQ 288(R26), F6
+	FMOVQ 368(R26), F6
 	VMOV V23.B16, V7.B16
 	WORD $0x4e26cc87 // fmla v7.4s, v4.4s, v6.4s
 	VMOV V23.B16, V4.B16
@@ -10774,7 +10957,7 @@ last2:
 	WORD $0x4e21d863 // scvtf v3.4s, v3.4s
 	WORD $0x6ea0fa25 // fneg v5.4s, v17.4s
 	WORD $0x4e38cc65 // fmla v5.4s, v3.4s, v24.4s
-	FMOVQ 944(R26), F3
+	FMOVQ 976(R26), F3
 	WORD $0x6e23dca3 // fmul v3.4s, v5.4s, v3.4s
 	VMOV V23.B16, V5.B16
 	WORD $0x4e33cc65 // fmla v5.4s, v3.4s, v19.4s
@@ -10786,7 +10969,7 @@ last2:
 	WORD $0x6e631c82 // bsl v2.16b, v4.16b, v3.16b
 	WORD $0x4e3bc442 // fmaxnm v2.4s, v2.4s, v27.4s
 	WORD $0x4eb6c442 // fminnm v2.4s, v2.4s, v22.4s
-	FMOVQ 288(R26), F3
+	FMOVQ 368(R26), F3
 	VMOV V23.B16, V4.B16
 	WORD $0x4e23cc44 // fmla v4.4s, v2.4s, v3.4s
 	WORD $0x4ea1b882 // fcvtzs v2.4s, v4.4s
@@ -10833,236 +11016,240 @@ DATA constants<>+112(SB)/8, $0x40c0000040c00000
 DATA constants<>+120(SB)/8, $0x40c0000040c00000
 DATA constants<>+128(SB)/8, $0x40e0000040e00000
 DATA constants<>+136(SB)/8, $0x40e0000040e00000
-DATA constants<>+144(SB)/8, $0x3b0080813b008081
-DATA constants<>+152(SB)/8, $0x3b0080813b008081
-DATA constants<>+160(SB)/8, $0xc1095904c1095904
-DATA constants<>+168(SB)/8, $0xc1095904c1095904
-DATA constants<>+176(SB)/8, $0x43b4e58543b4e585
-DATA constants<>+184(SB)/8, $0x43b4e58543b4e585
-DATA constants<>+192(SB)/8, $0xc34bb6dfc34bb6df
-DATA constants<>+200(SB)/8, $0xc34bb6dfc34bb6df
-DATA constants<>+208(SB)/8, $0x43184baa43184baa
-DATA constants<>+216(SB)/8, $0x43184baa43184baa
-DATA constants<>+224(SB)/8, $0x4237ffe84237ffe8
-DATA constants<>+232(SB)/8, $0x4237ffe84237ffe8
-DATA constants<>+240(SB)/8, $0x454de99a454de99a
-DATA constants<>+248(SB)/8, $0x454de99a454de99a
-DATA constants<>+256(SB)/8, $0x3f0000003f000000
-DATA constants<>+264(SB)/8, $0x3f0000003f000000
-DATA constants<>+272(SB)/8, $0x412ccccd412ccccd
-DATA constants<>+280(SB)/8, $0x412ccccd412ccccd
-DATA constants<>+288(SB)/8, $0x437f0000437f0000
-DATA constants<>+296(SB)/8, $0x437f0000437f0000
-DATA constants<>+304(SB)/8, $0x000000ff000000ff
-DATA constants<>+312(SB)/8, $0x000000ff000000ff
-DATA constants<>+320(SB)/8, $0x3b8080813b808081
-DATA constants<>+328(SB)/8, $0x3b8080813b808081
-DATA constants<>+336(SB)/8, $0x3089705f3089705f
-DATA constants<>+344(SB)/8, $0x3089705f3089705f
-DATA constants<>+352(SB)/8, $0x3977a9df3977a9df
-DATA constants<>+360(SB)/8, $0x3977a9df3977a9df
-DATA constants<>+368(SB)/8, $0x36b35c1e36b35c1e
-DATA constants<>+376(SB)/8, $0x36b35c1e36b35c1e
-DATA constants<>+384(SB)/8, $0x3376327633763276
-DATA constants<>+392(SB)/8, $0x3376327633763276
-DATA constants<>+400(SB)/8, $0x2ebd62bf2ebd62bf
-DATA constants<>+408(SB)/8, $0x2ebd62bf2ebd62bf
-DATA constants<>+416(SB)/8, $0x4380000043800000
-DATA constants<>+424(SB)/8, $0x4380000043800000
-DATA constants<>+432(SB)/8, $0x00ff00ff00ff00ff
-DATA constants<>+440(SB)/8, $0x00ff00ff00ff00ff
-DATA constants<>+448(SB)/8, $0x0080008000800080
-DATA constants<>+456(SB)/8, $0x0080008000800080
-DATA constants<>+464(SB)/8, $0x0000ff000000ff00
-DATA constants<>+472(SB)/8, $0x0000ff000000ff00
-DATA constants<>+480(SB)/8, $0x0000800000008000
-DATA constants<>+488(SB)/8, $0x0000800000008000
-DATA constants<>+496(SB)/8, $0x3eaaaaab3eaaaaab
-DATA constants<>+504(SB)/8, $0x3eaaaaab3eaaaaab
-DATA constants<>+512(SB)/8, $0x8000000080000000
-DATA constants<>+520(SB)/8, $0x8000000080000000
-DATA constants<>+528(SB)/8, $0x03aa242503aa2425
-DATA constants<>+536(SB)/8, $0x03aa242503aa2425
-DATA constants<>+544(SB)/8, $0x0000000100000000
-DATA constants<>+552(SB)/8, $0x0000000300000002
-DATA constants<>+560(SB)/8, $0x0000000400000004
-DATA constants<>+568(SB)/8, $0x0000000400000004
-DATA constants<>+576(SB)/8, $0xffffffffffffffff
-DATA constants<>+584(SB)/8, $0xffffffffffffffff
-DATA constants<>+592(SB)/8, $0x0000000800000008
-DATA constants<>+600(SB)/8, $0x0000000800000008
-DATA constants<>+608(SB)/8, $0x49f8000049f80000
-DATA constants<>+616(SB)/8, $0x49f8000049f80000
-DATA constants<>+624(SB)/8, $0x0000010000000100
-DATA constants<>+632(SB)/8, $0x0000010000000100
-DATA constants<>+640(SB)/8, $0x0000000100000001
-DATA constants<>+648(SB)/8, $0x0000000100000001
-DATA constants<>+656(SB)/8, $0x3f8000223f800022
-DATA constants<>+664(SB)/8, $0x3f8000223f800022
-DATA constants<>+672(SB)/8, $0x4978000049780000
-DATA constants<>+680(SB)/8, $0x4978000049780000
-DATA constants<>+688(SB)/8, $0x7fc000007fc00000
-DATA constants<>+696(SB)/8, $0x7fc000007fc00000
-DATA constants<>+704(SB)/8, $0x0000000500000004
-DATA constants<>+712(SB)/8, $0x0000000700000006
-DATA constants<>+720(SB)/8, $0x3ccccccd3ccccccd
-DATA constants<>+728(SB)/8, $0x3ccccccd3ccccccd
-DATA constants<>+736(SB)/8, $0x3f2666663f266666
-DATA constants<>+744(SB)/8, $0x3f2666663f266666
-DATA constants<>+752(SB)/8, $0x3f19999a3f19999a
-DATA constants<>+760(SB)/8, $0x3f19999a3f19999a
-DATA constants<>+768(SB)/8, $0x3f75c28f3f75c28f
-DATA constants<>+776(SB)/8, $0x3f75c28f3f75c28f
-DATA constants<>+784(SB)/8, $0x3d23d70a3d23d70a
-DATA constants<>+792(SB)/8, $0x3d23d70a3d23d70a
-DATA constants<>+800(SB)/8, $0x3ca3d70a3ca3d70a
-DATA constants<>+808(SB)/8, $0x3ca3d70a3ca3d70a
-DATA constants<>+816(SB)/8, $0x3d75c28f3d75c28f
-DATA constants<>+824(SB)/8, $0x3d75c28f3d75c28f
-DATA constants<>+832(SB)/8, $0x3fc000003fc00000
-DATA constants<>+840(SB)/8, $0x3fc000003fc00000
-DATA constants<>+848(SB)/8, $0x3dcccccd3dcccccd
-DATA constants<>+856(SB)/8, $0x3dcccccd3dcccccd
-DATA constants<>+864(SB)/8, $0x3e4ccccd3e4ccccd
-DATA constants<>+872(SB)/8, $0x3e4ccccd3e4ccccd
-DATA constants<>+880(SB)/8, $0x3f51eb853f51eb85
-DATA constants<>+888(SB)/8, $0x3f51eb853f51eb85
-DATA constants<>+896(SB)/8, $0x3ee666663ee66666
-DATA constants<>+904(SB)/8, $0x3ee666663ee66666
-DATA constants<>+912(SB)/8, $0x3df5c28f3df5c28f
-DATA constants<>+920(SB)/8, $0x3df5c28f3df5c28f
-DATA constants<>+928(SB)/8, $0x3e19999a3e19999a
-DATA constants<>+936(SB)/8, $0x3e19999a3e19999a
-DATA constants<>+944(SB)/8, $0x3fa666663fa66666
-DATA constants<>+952(SB)/8, $0x3fa666663fa66666
-DATA constants<>+960(SB)/8, $0x3f59999a3f59999a
-DATA constants<>+968(SB)/8, $0x3f59999a3f59999a
-DATA constants<>+976(SB)/8, $0x3f3333333f333333
-DATA constants<>+984(SB)/8, $0x3f3333333f333333
-DATA constants<>+992(SB)/8, $0x3f6e147b3f6e147b
-DATA constants<>+1000(SB)/8, $0x3f6e147b3f6e147b
-DATA constants<>+1008(SB)/8, $0x4b4000004b400000
-DATA constants<>+1016(SB)/8, $0x4b4000004b400000
-DATA constants<>+1024(SB)/8, $0x3b8000003b800000
-DATA constants<>+1032(SB)/8, $0x3b8000003b800000
-DATA constants<>+1040(SB)/8, $0x1e3ce5081e3ce508
-DATA constants<>+1048(SB)/8, $0x1e3ce5081e3ce508
-DATA constants<>+1056(SB)/8, $0xbf800000bf800000
-DATA constants<>+1064(SB)/8, $0xbf800000bf800000
-DATA constants<>+1072(SB)/8, $0x3e99999a3e99999a
-DATA constants<>+1080(SB)/8, $0x3e99999a3e99999a
-DATA constants<>+1088(SB)/8, $0x3ed70a3d3ed70a3d
-DATA constants<>+1096(SB)/8, $0x3ed70a3d3ed70a3d
-DATA constants<>+1104(SB)/8, $0x4220000042200000
-DATA constants<>+1112(SB)/8, $0x4220000042200000
-DATA constants<>+1120(SB)/8, $0x4140000041400000
-DATA constants<>+1128(SB)/8, $0x4140000041400000
-DATA constants<>+1136(SB)/8, $0x4380400043804000
-DATA constants<>+1144(SB)/8, $0x4380400043804000
-DATA constants<>+1152(SB)/8, $0xff000000ff000000
-DATA constants<>+1160(SB)/8, $0xff000000ff000000
-DATA constants<>+1168(SB)/8, $0x0000000200000002
-DATA constants<>+1176(SB)/8, $0x0000000200000002
-DATA constants<>+1184(SB)/8, $0x0000001000000010
-DATA constants<>+1192(SB)/8, $0x0000001000000010
-DATA constants<>+1200(SB)/8, $0x0000002000000020
-DATA constants<>+1208(SB)/8, $0x0000002000000020
-DATA constants<>+1216(SB)/8, $0x0000004000000040
-DATA constants<>+1224(SB)/8, $0x0000004000000040
-DATA constants<>+1232(SB)/8, $0x0000000500000005
-DATA constants<>+1240(SB)/8, $0x0000000500000005
-DATA constants<>+1248(SB)/8, $0x0000000a0000000a
-DATA constants<>+1256(SB)/8, $0x0000000a0000000a
-DATA constants<>+1264(SB)/8, $0x0000000300000003
-DATA constants<>+1272(SB)/8, $0x0000000300000003
-DATA constants<>+1280(SB)/8, $0x0000000c0000000c
-DATA constants<>+1288(SB)/8, $0x0000000c0000000c
-DATA constants<>+1296(SB)/8, $0x4e8000004e800000
-DATA constants<>+1304(SB)/8, $0x4e8000004e800000
-DATA constants<>+1312(SB)/8, $0x0000020000000200
-DATA constants<>+1320(SB)/8, $0x0000020000000200
-DATA constants<>+1344(SB)/8, $0x0302010003020100
-DATA constants<>+1352(SB)/8, $0x0302010003020100
-DATA constants<>+1360(SB)/8, $0x0302010003020100
-DATA constants<>+1368(SB)/8, $0x0302010003020100
-DATA constants<>+1376(SB)/8, $0x0302010007060504
-DATA constants<>+1384(SB)/8, $0x0302010003020100
-DATA constants<>+1392(SB)/8, $0x0706050403020100
-DATA constants<>+1400(SB)/8, $0x0302010003020100
-DATA constants<>+1408(SB)/8, $0x030201000b0a0908
+DATA constants<>+144(SB)/8, $0x7f7fffff7f7fffff
+DATA constants<>+152(SB)/8, $0x7f7fffff7f7fffff
+DATA constants<>+160(SB)/8, $0xff7fffffff7fffff
+DATA constants<>+168(SB)/8, $0xff7fffffff7fffff
+DATA constants<>+176(SB)/8, $0x8000000080000000
+DATA constants<>+184(SB)/8, $0x8000000080000000
+DATA constants<>+192(SB)/8, $0x0000000100000001
+DATA constants<>+200(SB)/8, $0x0000000100000001
+DATA constants<>+208(SB)/8, $0x0000000100000000
+DATA constants<>+216(SB)/8, $0x0000000300000002
+DATA constants<>+224(SB)/8, $0x3b0080813b008081
+DATA constants<>+232(SB)/8, $0x3b0080813b008081
+DATA constants<>+240(SB)/8, $0xc1095904c1095904
+DATA constants<>+248(SB)/8, $0xc1095904c1095904
+DATA constants<>+256(SB)/8, $0x43b4e58543b4e585
+DATA constants<>+264(SB)/8, $0x43b4e58543b4e585
+DATA constants<>+272(SB)/8, $0xc34bb6dfc34bb6df
+DATA constants<>+280(SB)/8, $0xc34bb6dfc34bb6df
+DATA constants<>+288(SB)/8, $0x43184baa43184baa
+DATA constants<>+296(SB)/8, $0x43184baa43184baa
+DATA constants<>+304(SB)/8, $0x4237ffe84237ffe8
+DATA constants<>+312(SB)/8, $0x4237ffe84237ffe8
+DATA constants<>+320(SB)/8, $0x454de99a454de99a
+DATA constants<>+328(SB)/8, $0x454de99a454de99a
+DATA constants<>+336(SB)/8, $0x3f0000003f000000
+DATA constants<>+344(SB)/8, $0x3f0000003f000000
+DATA constants<>+352(SB)/8, $0x412ccccd412ccccd
+DATA constants<>+360(SB)/8, $0x412ccccd412ccccd
+DATA constants<>+368(SB)/8, $0x437f0000437f0000
+DATA constants<>+376(SB)/8, $0x437f0000437f0000
+DATA constants<>+384(SB)/8, $0x000000ff000000ff
+DATA constants<>+392(SB)/8, $0x000000ff000000ff
+DATA constants<>+400(SB)/8, $0x3b8080813b808081
+DATA constants<>+408(SB)/8, $0x3b8080813b808081
+DATA constants<>+416(SB)/8, $0x3089705f3089705f
+DATA constants<>+424(SB)/8, $0x3089705f3089705f
+DATA constants<>+432(SB)/8, $0x3977a9df3977a9df
+DATA constants<>+440(SB)/8, $0x3977a9df3977a9df
+DATA constants<>+448(SB)/8, $0x36b35c1e36b35c1e
+DATA constants<>+456(SB)/8, $0x36b35c1e36b35c1e
+DATA constants<>+464(SB)/8, $0x3376327633763276
+DATA constants<>+472(SB)/8, $0x3376327633763276
+DATA constants<>+480(SB)/8, $0x2ebd62bf2ebd62bf
+DATA constants<>+488(SB)/8, $0x2ebd62bf2ebd62bf
+DATA constants<>+496(SB)/8, $0x4380000043800000
+DATA constants<>+504(SB)/8, $0x4380000043800000
+DATA constants<>+512(SB)/8, $0x00ff00ff00ff00ff
+DATA constants<>+520(SB)/8, $0x00ff00ff00ff00ff
+DATA constants<>+528(SB)/8, $0x0080008000800080
+DATA constants<>+536(SB)/8, $0x0080008000800080
+DATA constants<>+544(SB)/8, $0x0000ff000000ff00
+DATA constants<>+552(SB)/8, $0x0000ff000000ff00
+DATA constants<>+560(SB)/8, $0x0000800000008000
+DATA constants<>+568(SB)/8, $0x0000800000008000
+DATA constants<>+576(SB)/8, $0x3eaaaaab3eaaaaab
+DATA constants<>+584(SB)/8, $0x3eaaaaab3eaaaaab
+DATA constants<>+592(SB)/8, $0x03aa242503aa2425
+DATA constants<>+600(SB)/8, $0x03aa242503aa2425
+DATA constants<>+608(SB)/8, $0x0000000400000004
+DATA constants<>+616(SB)/8, $0x0000000400000004
+DATA constants<>+624(SB)/8, $0xffffffffffffffff
+DATA constants<>+632(SB)/8, $0xffffffffffffffff
+DATA constants<>+640(SB)/8, $0x0000000800000008
+DATA constants<>+648(SB)/8, $0x0000000800000008
+DATA constants<>+656(SB)/8, $0x49f8000049f80000
+DATA constants<>+664(SB)/8, $0x49f8000049f80000
+DATA constants<>+672(SB)/8, $0x0000010000000100
+DATA constants<>+680(SB)/8, $0x0000010000000100
+DATA constants<>+688(SB)/8, $0x3f8000223f800022
+DATA constants<>+696(SB)/8, $0x3f8000223f800022
+DATA constants<>+704(SB)/8, $0x4978000049780000
+DATA constants<>+712(SB)/8, $0x4978000049780000
+DATA constants<>+720(SB)/8, $0x7fc000007fc00000
+DATA constants<>+728(SB)/8, $0x7fc000007fc00000
+DATA constants<>+736(SB)/8, $0x0000000500000004
+DATA constants<>+744(SB)/8, $0x0000000700000006
+DATA constants<>+752(SB)/8, $0x3ccccccd3ccccccd
+DATA constants<>+760(SB)/8, $0x3ccccccd3ccccccd
+DATA constants<>+768(SB)/8, $0x3f2666663f266666
+DATA constants<>+776(SB)/8, $0x3f2666663f266666
+DATA constants<>+784(SB)/8, $0x3f19999a3f19999a
+DATA constants<>+792(SB)/8, $0x3f19999a3f19999a
+DATA constants<>+800(SB)/8, $0x3f75c28f3f75c28f
+DATA constants<>+808(SB)/8, $0x3f75c28f3f75c28f
+DATA constants<>+816(SB)/8, $0x3d23d70a3d23d70a
+DATA constants<>+824(SB)/8, $0x3d23d70a3d23d70a
+DATA constants<>+832(SB)/8, $0x3ca3d70a3ca3d70a
+DATA constants<>+840(SB)/8, $0x3ca3d70a3ca3d70a
+DATA constants<>+848(SB)/8, $0x3d75c28f3d75c28f
+DATA constants<>+856(SB)/8, $0x3d75c28f3d75c28f
+DATA constants<>+864(SB)/8, $0x3fc000003fc00000
+DATA constants<>+872(SB)/8, $0x3fc000003fc00000
+DATA constants<>+880(SB)/8, $0x3dcccccd3dcccccd
+DATA constants<>+888(SB)/8, $0x3dcccccd3dcccccd
+DATA constants<>+896(SB)/8, $0x3e4ccccd3e4ccccd
+DATA constants<>+904(SB)/8, $0x3e4ccccd3e4ccccd
+DATA constants<>+912(SB)/8, $0x3f51eb853f51eb85
+DATA constants<>+920(SB)/8, $0x3f51eb853f51eb85
+DATA constants<>+928(SB)/8, $0x3ee666663ee66666
+DATA constants<>+936(SB)/8, $0x3ee666663ee66666
+DATA constants<>+944(SB)/8, $0x3df5c28f3df5c28f
+DATA constants<>+952(SB)/8, $0x3df5c28f3df5c28f
+DATA constants<>+960(SB)/8, $0x3e19999a3e19999a
+DATA constants<>+968(SB)/8, $0x3e19999a3e19999a
+DATA constants<>+976(SB)/8, $0x3fa666663fa66666
+DATA constants<>+984(SB)/8, $0x3fa666663fa66666
+DATA constants<>+992(SB)/8, $0x3f59999a3f59999a
+DATA constants<>+1000(SB)/8, $0x3f59999a3f59999a
+DATA constants<>+1008(SB)/8, $0x3f3333333f333333
+DATA constants<>+1016(SB)/8, $0x3f3333333f333333
+DATA constants<>+1024(SB)/8, $0x3f6e147b3f6e147b
+DATA constants<>+1032(SB)/8, $0x3f6e147b3f6e147b
+DATA constants<>+1040(SB)/8, $0x4b4000004b400000
+DATA constants<>+1048(SB)/8, $0x4b4000004b400000
+DATA constants<>+1056(SB)/8, $0x3b8000003b800000
+DATA constants<>+1064(SB)/8, $0x3b8000003b800000
+DATA constants<>+1072(SB)/8, $0x1e3ce5081e3ce508
+DATA constants<>+1080(SB)/8, $0x1e3ce5081e3ce508
+DATA constants<>+1088(SB)/8, $0xbf800000bf800000
+DATA constants<>+1096(SB)/8, $0xbf800000bf800000
+DATA constants<>+1104(SB)/8, $0x3e99999a3e99999a
+DATA constants<>+1112(SB)/8, $0x3e99999a3e99999a
+DATA constants<>+1120(SB)/8, $0x3ed70a3d3ed70a3d
+DATA constants<>+1128(SB)/8, $0x3ed70a3d3ed70a3d
+DATA constants<>+1136(SB)/8, $0x4220000042200000
+DATA constants<>+1144(SB)/8, $0x4220000042200000
+DATA constants<>+1152(SB)/8, $0x4140000041400000
+DATA constants<>+1160(SB)/8, $0x4140000041400000
+DATA constants<>+1168(SB)/8, $0x4380400043804000
+DATA constants<>+1176(SB)/8, $0x4380400043804000
+DATA constants<>+1184(SB)/8, $0xff000000ff000000
+DATA constants<>+1192(SB)/8, $0xff000000ff000000
+DATA constants<>+1200(SB)/8, $0x0000000200000002
+DATA constants<>+1208(SB)/8, $0x0000000200000002
+DATA constants<>+1216(SB)/8, $0x0000001000000010
+DATA constants<>+1224(SB)/8, $0x0000001000000010
+DATA constants<>+1232(SB)/8, $0x0000002000000020
+DATA constants<>+1240(SB)/8, $0x0000002000000020
+DATA constants<>+1248(SB)/8, $0x0000004000000040
+DATA constants<>+1256(SB)/8, $0x0000004000000040
+DATA constants<>+1264(SB)/8, $0x0000000500000005
+DATA constants<>+1272(SB)/8, $0x0000000500000005
+DATA constants<>+1280(SB)/8, $0x0000000a0000000a
+DATA constants<>+1288(SB)/8, $0x0000000a0000000a
+DATA constants<>+1296(SB)/8, $0x0000000300000003
+DATA constants<>+1304(SB)/8, $0x0000000300000003
+DATA constants<>+1312(SB)/8, $0x0000000c0000000c
+DATA constants<>+1320(SB)/8, $0x0000000c0000000c
+DATA constants<>+1328(SB)/8, $0x4e8000004e800000
+DATA constants<>+1336(SB)/8, $0x4e8000004e800000
+DATA constants<>+1344(SB)/8, $0x0000020000000200
+DATA constants<>+1352(SB)/8, $0x0000020000000200
+DATA constants<>+1408(SB)/8, $0x0302010003020100
 DATA constants<>+1416(SB)/8, $0x0302010003020100
-DATA constants<>+1424(SB)/8, $0x0b0a090803020100
+DATA constants<>+1424(SB)/8, $0x0302010003020100
 DATA constants<>+1432(SB)/8, $0x0302010003020100
-DATA constants<>+1440(SB)/8, $0x0b0a090807060504
+DATA constants<>+1440(SB)/8, $0x0302010007060504
 DATA constants<>+1448(SB)/8, $0x0302010003020100
 DATA constants<>+1456(SB)/8, $0x0706050403020100
-DATA constants<>+1464(SB)/8, $0x030201000b0a0908
-DATA constants<>+1472(SB)/8, $0x030201000f0e0d0c
+DATA constants<>+1464(SB)/8, $0x0302010003020100
+DATA constants<>+1472(SB)/8, $0x030201000b0a0908
 DATA constants<>+1480(SB)/8, $0x0302010003020100
-DATA constants<>+1488(SB)/8, $0x0f0e0d0c03020100
+DATA constants<>+1488(SB)/8, $0x0b0a090803020100
 DATA constants<>+1496(SB)/8, $0x0302010003020100
-DATA constants<>+1504(SB)/8, $0x0f0e0d0c07060504
+DATA constants<>+1504(SB)/8, $0x0b0a090807060504
 DATA constants<>+1512(SB)/8, $0x0302010003020100
 DATA constants<>+1520(SB)/8, $0x0706050403020100
-DATA constants<>+1528(SB)/8, $0x030201000f0e0d0c
-DATA constants<>+1536(SB)/8, $0x0f0e0d0c0b0a0908
+DATA constants<>+1528(SB)/8, $0x030201000b0a0908
+DATA constants<>+1536(SB)/8, $0x030201000f0e0d0c
 DATA constants<>+1544(SB)/8, $0x0302010003020100
-DATA constants<>+1552(SB)/8, $0x0b0a090803020100
-DATA constants<>+1560(SB)/8, $0x030201000f0e0d0c
-DATA constants<>+1568(SB)/8, $0x0b0a090807060504
-DATA constants<>+1576(SB)/8, $0x030201000f0e0d0c
+DATA constants<>+1552(SB)/8, $0x0f0e0d0c03020100
+DATA constants<>+1560(SB)/8, $0x0302010003020100
+DATA constants<>+1568(SB)/8, $0x0f0e0d0c07060504
+DATA constants<>+1576(SB)/8, $0x0302010003020100
 DATA constants<>+1584(SB)/8, $0x0706050403020100
-DATA constants<>+1592(SB)/8, $0x0f0e0d0c0b0a0908
-DATA constants<>+1600(SB)/8, $0x0000002000000010
-DATA constants<>+1608(SB)/8, $0x0000008000000040
-DATA constants<>+1616(SB)/8, $0x0000000700000007
-DATA constants<>+1624(SB)/8, $0x0000000700000007
-DATA constants<>+1632(SB)/8, $0x3c23d70a3c23d70a
-DATA constants<>+1640(SB)/8, $0x3c23d70a3c23d70a
-DATA constants<>+1648(SB)/8, $0x4100000041000000
-DATA constants<>+1656(SB)/8, $0x4100000041000000
-DATA constants<>+1664(SB)/8, $0xc0000000c0000000
-DATA constants<>+1672(SB)/8, $0xc0000000c0000000
-DATA constants<>+1680(SB)/8, $0x38d1b71738d1b717
-DATA constants<>+1688(SB)/8, $0x38d1b71738d1b717
-DATA constants<>+1696(SB)/8, $0x4040404040404040
-DATA constants<>+1704(SB)/8, $0x4040404040404040
-DATA constants<>+1712(SB)/8, $0x0000ffff0000ffff
-DATA constants<>+1720(SB)/8, $0x0000ffff0000ffff
-DATA constants<>+1728(SB)/8, $0x0000001f0000001f
-DATA constants<>+1736(SB)/8, $0x0000001f0000001f
-DATA constants<>+1744(SB)/8, $0x0000000f0000000f
-DATA constants<>+1752(SB)/8, $0x0000000f0000000f
-DATA constants<>+1760(SB)/8, $0x4281000042810000
-DATA constants<>+1768(SB)/8, $0x4281000042810000
-DATA constants<>+1776(SB)/8, $0x0000007f0000007f
-DATA constants<>+1784(SB)/8, $0x0000007f0000007f
-DATA constants<>+1792(SB)/8, $0x0404040404040404
-DATA constants<>+1800(SB)/8, $0x0404040404040404
-DATA constants<>+1808(SB)/8, $0x0302010003020100
-DATA constants<>+1816(SB)/8, $0x0302010003020100
-DATA constants<>+1824(SB)/8, $0x0000008000000080
-DATA constants<>+1832(SB)/8, $0x0000008000000080
-DATA constants<>+1840(SB)/8, $0x0100010001000100
-DATA constants<>+1848(SB)/8, $0x0504050405040504
-DATA constants<>+1856(SB)/8, $0x0703060205010400
-DATA constants<>+1864(SB)/8, $0x0f0b0e0a0d090c08
-DATA constants<>+1872(SB)/8, $0x0001000100010001
-DATA constants<>+1880(SB)/8, $0x0405040504050405
-DATA constants<>+1888(SB)/8, $0xff00ff00ff00ff00
-DATA constants<>+1896(SB)/8, $0xff00ff00ff00ff00
-DATA constants<>+1904(SB)/8, $0x0908090809080908
-DATA constants<>+1912(SB)/8, $0x0d0c0d0c0d0c0d0c
-DATA constants<>+1920(SB)/8, $0x0809080908090809
-DATA constants<>+1928(SB)/8, $0x0c0d0c0d0c0d0c0d
-DATA constants<>+1936(SB)/8, $0xce800000ce800000
-DATA constants<>+1944(SB)/8, $0xce800000ce800000
-DATA constants<>+1952(SB)/8, $0x0da242600da24260
-DATA constants<>+1960(SB)/8, $0x0da242600da24260
-DATA constants<>+1968(SB)/8, $0xbe99999abe99999a
-DATA constants<>+1976(SB)/8, $0xbe99999abe99999a
-DATA constants<>+1984(SB)/8, $0x3f5c28f63f5c28f6
-DATA constants<>+1992(SB)/8, $0x3f5c28f63f5c28f6
-DATA constants<>+2000(SB)/8, $0x3ec7ae143ec7ae14
-DATA constants<>+2008(SB)/8, $0x3ec7ae143ec7ae14
-GLOBL constants<>(SB), RODATA|NOPTR, $2024
+DATA constants<>+1592(SB)/8, $0x030201000f0e0d0c
+DATA constants<>+1600(SB)/8, $0x0f0e0d0c0b0a0908
+DATA constants<>+1608(SB)/8, $0x0302010003020100
+DATA constants<>+1616(SB)/8, $0x0b0a090803020100
+DATA constants<>+1624(SB)/8, $0x030201000f0e0d0c
+DATA constants<>+1632(SB)/8, $0x0b0a090807060504
+DATA constants<>+1640(SB)/8, $0x030201000f0e0d0c
+DATA constants<>+1648(SB)/8, $0x0706050403020100
+DATA constants<>+1656(SB)/8, $0x0f0e0d0c0b0a0908
+DATA constants<>+1664(SB)/8, $0x0000002000000010
+DATA constants<>+1672(SB)/8, $0x0000008000000040
+DATA constants<>+1680(SB)/8, $0x0000000700000007
+DATA constants<>+1688(SB)/8, $0x0000000700000007
+DATA constants<>+1696(SB)/8, $0x3c23d70a3c23d70a
+DATA constants<>+1704(SB)/8, $0x3c23d70a3c23d70a
+DATA constants<>+1712(SB)/8, $0x4100000041000000
+DATA constants<>+1720(SB)/8, $0x4100000041000000
+DATA constants<>+1728(SB)/8, $0xc0000000c0000000
+DATA constants<>+1736(SB)/8, $0xc0000000c0000000
+DATA constants<>+1744(SB)/8, $0x38d1b71738d1b717
+DATA constants<>+1752(SB)/8, $0x38d1b71738d1b717
+DATA constants<>+1760(SB)/8, $0x4040404040404040
+DATA constants<>+1768(SB)/8, $0x4040404040404040
+DATA constants<>+1776(SB)/8, $0x0000ffff0000ffff
+DATA constants<>+1784(SB)/8, $0x0000ffff0000ffff
+DATA constants<>+1792(SB)/8, $0x0000001f0000001f
+DATA constants<>+1800(SB)/8, $0x0000001f0000001f
+DATA constants<>+1808(SB)/8, $0x0000000f0000000f
+DATA constants<>+1816(SB)/8, $0x0000000f0000000f
+DATA constants<>+1824(SB)/8, $0x4281000042810000
+DATA constants<>+1832(SB)/8, $0x4281000042810000
+DATA constants<>+1840(SB)/8, $0x0000007f0000007f
+DATA constants<>+1848(SB)/8, $0x0000007f0000007f
+DATA constants<>+1856(SB)/8, $0x0404040404040404
+DATA constants<>+1864(SB)/8, $0x0404040404040404
+DATA constants<>+1872(SB)/8, $0x0302010003020100
+DATA constants<>+1880(SB)/8, $0x0302010003020100
+DATA constants<>+1888(SB)/8, $0x0000008000000080
+DATA constants<>+1896(SB)/8, $0x0000008000000080
+DATA constants<>+1904(SB)/8, $0x0100010001000100
+DATA constants<>+1912(SB)/8, $0x0504050405040504
+DATA constants<>+1920(SB)/8, $0x0703060205010400
+DATA constants<>+1928(SB)/8, $0x0f0b0e0a0d090c08
+DATA constants<>+1936(SB)/8, $0x0001000100010001
+DATA constants<>+1944(SB)/8, $0x0405040504050405
+DATA constants<>+1952(SB)/8, $0xff00ff00ff00ff00
+DATA constants<>+1960(SB)/8, $0xff00ff00ff00ff00
+DATA constants<>+1968(SB)/8, $0x0908090809080908
+DATA constants<>+1976(SB)/8, $0x0d0c0d0c0d0c0d0c
+DATA constants<>+1984(SB)/8, $0x0809080908090809
+DATA constants<>+1992(SB)/8, $0x0c0d0c0d0c0d0c0d
+DATA constants<>+2000(SB)/8, $0xce800000ce800000
+DATA constants<>+2008(SB)/8, $0xce800000ce800000
+DATA constants<>+2016(SB)/8, $0x0da242600da24260
+DATA constants<>+2024(SB)/8, $0x0da242600da24260
+DATA constants<>+2032(SB)/8, $0xbe99999abe99999a
+DATA constants<>+2040(SB)/8, $0xbe99999abe99999a
+DATA constants<>+2048(SB)/8, $0x3f5c28f63f5c28f6
+DATA constants<>+2056(SB)/8, $0x3f5c28f63f5c28f6
+DATA constants<>+2064(SB)/8, $0x3ec7ae143ec7ae14
+DATA constants<>+2072(SB)/8, $0x3ec7ae143ec7ae14
+GLOBL constants<>(SB), RODATA|NOPTR, $2088

@@ -27,6 +27,11 @@ func Interpolate(out *[Lanes]Row, records []Planes, blocks *Blocks, planes, n in
 	interpolate(out, records, blocks, planes, n)
 }
 
+// Bound returns the box around the first n positions, the range of their products with a normal, and 0 if all are finite.
+func Bound(xs, ys, zs []float32, normal *Linear, n int) (Vec, Vec, float32, float32, uint32) {
+	return bound(xs, ys, zs, normal, n)
+}
+
 // WriteFragments packs the colours of the first n samples as fragments.
 func WriteFragments(b *Blocks, c *Colors, n int) {
 	writeFragments(b, c, n)

@@ -9,6 +9,7 @@ var kernels = []kernelInfo{
 	{name: "LoadBlocks", run: LoadBlocks, params: "b list layer colors", twin: true, exact: true, compacts: false},
 	{name: "StoreBlocks", run: StoreBlocks, params: "b list colors", twin: true, exact: true, compacts: false},
 	{name: "Interpolate", run: Interpolate, params: "out records blocks planes n", twin: true, exact: false, compacts: false},
+	{name: "Bound", run: Bound, params: "xs ys zs normal n", twin: false, exact: true, compacts: false},
 	{name: "WriteFragments", run: WriteFragments, params: "b c n", twin: false, exact: false, compacts: false},
 	{name: "BlendOver", run: BlendOver, params: "b c n", twin: false, exact: false, compacts: false},
 	{name: "TextureFootprint", run: TextureFootprint, params: "uv c n", twin: false, exact: false, compacts: false},
