@@ -29,6 +29,7 @@ func TestManualListsEachCommandsFlags(t *testing.T) {
 	headings := map[string][]string{
 		"termrast": {"The viewer", "render", model, view, terminal},
 		"render":   {"render", model, view, terminal},
+		"diff":     {"diff", "render", model, view, terminal},
 		"info":     {"info", model},
 		"bench":    {"bench", model, view},
 		"demo":     {"demo", terminal},
@@ -66,7 +67,7 @@ func TestManualNamesEveryChoice(t *testing.T) {
 }
 
 func TestHelpKeepsTo80Columns(t *testing.T) {
-	for _, name := range []string{"", "render", "info", "bench", "demo", "doctor"} {
+	for _, name := range []string{"", "render", "info", "diff", "bench", "demo", "doctor"} {
 		for line := range strings.SplitSeq(succeed(t, name+" --help"), "\n") {
 			if len(line) > 80 || strings.HasSuffix(line, " ") {
 				t.Errorf("termrast %s --help: %q", name, line)

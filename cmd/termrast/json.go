@@ -11,12 +11,13 @@ import (
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 
+	"example.com/termrast/cmd/termrast/internal/change"
 	"example.com/termrast/cmd/termrast/internal/facts"
 )
 
 // report is what can be printed as JSON.
 type report interface {
-	timings | facts.Summary | refusal
+	timings | facts.Summary | change.Summary | refusal
 }
 
 func printJSON[T report](value T) error {

@@ -36,7 +36,7 @@ Into a pipe, or with --output, it does what render does.`,
 	r.bind(root)
 	root.Flags().BoolP("version", "v", false, "print the version")
 	root.PersistentFlags().BoolP("help", "h", false, "print this help")
-	root.AddCommand(newRenderCommand(), newInfoCommand(), newBenchCommand(), newDemoCommand(), newDoctorCommand())
+	root.AddCommand(newRenderCommand(), newInfoCommand(), newDiffCommand(), newBenchCommand(), newDemoCommand(), newDoctorCommand())
 	root.InitDefaultCompletionCmd()
 	if completion, _, err := root.Find([]string{"completion"}); err == nil { // cobra's own takes an unknown shell for a success
 		completion.Args = cobra.ArbitraryArgs

@@ -61,13 +61,18 @@ func (v *viewerFlags) run(cmd *cobra.Command, args []string, r *renderer) error 
 	}
 	outcome, err := viewer.Run(cmd.Context(), options)
 	problems := models.report()
+	return cmp.Or(printOutcome(outcome), err, problems)
+}
+
+// printOutcome prints what the viewer has to say once the screen is restored.
+func printOutcome(outcome viewer.Outcome) (err error) {
 	for _, message := range outcome.Messages {
 		complain(message)
 	}
 	if outcome.View != nil {
 		_, err = fmt.Println(shellLine(viewArgs(*outcome.View)))
 	}
-	return cmp.Or(err, problems)
+	return err
 }
 
 func readShowpiece(context.Context, string, func(float64)) (*format.File, error) {
