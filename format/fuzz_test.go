@@ -23,8 +23,12 @@ func samples(t testing.TB, extension string) (files [][]byte) {
 	}
 	for _, data := range map[string][]string{
 		"obj": {everyOBJStatement}, "mtl": {everyMTLStatement}, "stl": {asciiSquare}, "off": {everyOFFField},
-		"ply": {texturedPLY, triangleTop + "0 0\n0 1 0 0 0\n1 0 3 0\n1 2", encodePLY(mixedHeader, mixedRows, "binary_big_endian")},
+		"ply": {
+			texturedPLY, triangleTop + "0 0\n0 1 0 0 0\n1 0 3 0\n1 2", encodePLY(mixedHeader, mixedRows, "binary_big_endian"),
+			trainedPLY, compressedSplatPLY,
+		},
 		"pcd": {asciiPCD, binaryPCD, compressedPCD}, "npy": {matrixNPY, recordsNPY}, "xyz": textClouds, "vtk": vtkSamples(),
+		"spz": spzSamples(), "splat": {rawSplat + rawSplat}, "sog": sogSamples(), "gltf": splatGLTFSamples(),
 	}[extension] {
 		files = append(files, []byte(data))
 	}
@@ -39,6 +43,9 @@ var fuzzPictures = fstest.MapFS{"a.png": {Data: []byte(pngOf(red, green))}, "b.p
 // survive wants a reader to refuse data or to give a valid scene.
 func survive(t *testing.T, r *reader, data, mtl []byte) {
 	files := fstest.MapFS{"m.mtl": {Data: mtl}, "a.png": fuzzPictures["a.png"], "b.png": fuzzPictures["b.png"]}
+	for name, data := range sogPictures {
+		files[name] = &fstest.MapFile{Data: []byte(data)}
+	}
 	src := source.FromBytes("m", data, source.FSFolder(files, "."))
 	s, err := r.read(src)
 	if err != nil {
@@ -75,6 +82,11 @@ func FuzzPCD(f *testing.F) { fuzz(f, "pcd", readerCheck(readerFor("pcd"))) }
 func FuzzNPY(f *testing.F) { fuzz(f, "npy", readerCheck(readerFor("npy"))) }
 func FuzzVTK(f *testing.F) { fuzz(f, "vtk", readerCheck(readerFor("vtk"))) }
 func FuzzXYZ(f *testing.F) { fuzz(f, "xyz", readerCheck(readerFor("xyz"))) }
+func FuzzSPZ(f *testing.F) { fuzz(f, "spz", readerCheck(readerFor("spz"))) }
+func FuzzSOG(f *testing.F) { fuzz(f, "sog", readerCheck(readerFor("sog"))) }
+
+func FuzzSplat(f *testing.F)     { fuzz(f, "splat", readerCheck(readerFor("splat"))) }
+func FuzzSplatGLTF(f *testing.F) { fuzz(f, "gltf", readerCheck(readerFor("gltf"))) }
 
 // FuzzRead takes in gzip, encodings and the choice of a reader.
 func FuzzRead(f *testing.F) {
@@ -93,7 +105,7 @@ func FuzzRead(f *testing.F) {
 }
 
 func TestEveryPrefixSurvives(t *testing.T) {
-	for _, extension := range []string{"obj", "mtl", "stl", "ply", "off", "las", "laz", "pcd", "npy", "xyz", "vtk"} {
+	for _, extension := range []string{"obj", "mtl", "stl", "ply", "off", "las", "laz", "pcd", "npy", "xyz", "vtk", "spz", "splat", "sog", "gltf"} {
 		check := readMTL
 		if extension != "mtl" {
 			check = readerCheck(readerFor(extension))

@@ -21,6 +21,7 @@ import (
 	"example.com/termrast/format/internal/pcd"
 	"example.com/termrast/format/internal/ply"
 	"example.com/termrast/format/internal/source"
+	"example.com/termrast/format/internal/splat"
 	"example.com/termrast/format/internal/stl"
 	"example.com/termrast/format/internal/text"
 	"example.com/termrast/format/internal/threemf"
@@ -69,6 +70,12 @@ var readers = []*reader{
 	{
 		name: "VTK", extensions: []string{"vtk", "vtu", "vtp", "vts", "vtr", "vti", "pvtu", "pvtp", "pvts", "pvtr", "pvti", "vtm", "pvd"},
 		mime: []string{"application/x-vtk"}, signature: vtk.Is, read: vtk.Read,
+	},
+	{name: "SPZ", extensions: []string{"spz"}, mime: []string{"application/x-spz"}, signature: splat.IsSPZ, read: splat.ReadSPZ},
+	{name: "Splat", extensions: []string{"splat"}, mime: []string{"application/x-splat"}, read: splat.ReadRaw},
+	{ // a .sog file is a zip archive, whose meta.json comes here
+		name: "SOG", extensions: []string{"sog"}, shared: []string{"meta.json"}, mime: []string{"application/x-sog"},
+		resembles: splat.IsSOG, read: splat.ReadSOG,
 	},
 	{
 		name: "Text points", extensions: []string{"xyz", "pts"}, shared: []string{"csv", "tsv", "txt", "asc"},

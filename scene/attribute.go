@@ -31,6 +31,10 @@ func (m *Mesh) attributes(on Domain) (list []attribute) {
 		list = with(list, "tangents", &m.Tangents)
 		list = with(list, "colours", &m.Colors)
 		list = with(list, "vertex IDs", &m.VertexIDs)
+		list = with(list, "splats", &m.Splats)
+		if len(m.Harmonics) > 0 && m.HarmonicsEach() > 0 {
+			list = append(list, &column[int8]{"harmonics", m.Harmonics, m.HarmonicsEach(), func(kept []int8) { m.Harmonics = kept }})
+		}
 		for i := range m.UVs {
 			list = with(list, "texture coordinates", &m.UVs[i])
 		}

@@ -58,6 +58,13 @@ type Mesh struct {
 	Fields    []Field
 	// Volume, if set, is the cells of which the mesh is the outside. Its fields have the values inside too.
 	Volume *Volume
+	// Splats, on points, makes them Gaussian splats, which have their mean colours and their opacities
+	// in Colors, and take nothing from Material. See [NewSplats].
+	Splats []Splat
+	// Harmonics holds, for each splat, red, green and blue for each spherical harmonic from degree 0 to
+	// HarmonicDegree. They add to its colour. It is empty where that degree is 0.
+	Harmonics      []int8
+	HarmonicDegree int
 }
 
 // Count returns the number of triangles, lines or points.

@@ -1,6 +1,7 @@
 package scene
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -25,7 +26,7 @@ func (v *validator) mesh(m *Mesh) (joints int, err error) {
 	case !v.finitePositions(m.Positions):
 		return 0, errors.New("a position is not finite")
 	}
-	if err := checkAttributes(m); err != nil {
+	if err := cmp.Or(checkSplats(m), checkAttributes(m)); err != nil {
 		return 0, err
 	}
 	if m.Volume != nil {

@@ -103,6 +103,7 @@ type primitive struct {
 			BufferView ref                `json:"bufferView"`
 			Attributes map[string]integer `json:"attributes"`
 		} `json:"KHR_draco_mesh_compression"`
+		Splatting *splatting `json:"KHR_gaussian_splatting"`
 	} `json:"extensions"`
 }
 

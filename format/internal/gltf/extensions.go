@@ -14,6 +14,8 @@ var honoured = []string{
 	"EXT_meshopt_compression",
 	"EXT_texture_webp",
 	"KHR_draco_mesh_compression",
+	"KHR_gaussian_splatting",
+	"KHR_gaussian_splatting_compression_spz_2",
 	"KHR_materials_emissive_strength",
 	"KHR_materials_pbrSpecularGlossiness",
 	"KHR_materials_transmission",
@@ -31,7 +33,7 @@ var dispensable = []string{
 	"KHR_texture_", "EXT_texture_", "MSFT_texture_", "MSFT_packing_",
 	"KHR_lights_", "EXT_lights_", "KHR_audio", "KHR_xmp", "EXT_structural_metadata", "EXT_mesh_features", "EXT_instance_features",
 	"KHR_animation_pointer", "KHR_interactivity", "KHR_node_hoverability", "KHR_node_selectability",
-	"KHR_gaussian_splatting", "EXT_mesh_manifold", "MSFT_lod", "GODOT_single_root", "CESIUM_RTC", "CESIUM_primitive_outline",
+	"EXT_mesh_manifold", "MSFT_lod", "GODOT_single_root", "CESIUM_RTC", "CESIUM_primitive_outline",
 }
 
 // checkExtensions refuses a file whose geometry may depend on an unknown extension.

@@ -77,6 +77,9 @@ func (j *job) place(err error) error {
 
 // build returns nil for a primitive that draws nothing.
 func (j *job) build() (*scene.Mesh, error) {
+	if m, err := j.buildSplats(); m != nil || err != nil {
+		return m, err
+	}
 	position, ok := j.origin("POSITION")
 	if !ok {
 		return nil, nil

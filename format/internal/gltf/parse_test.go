@@ -93,7 +93,7 @@ func TestRequiredExtensions(t *testing.T) {
 	for _, name := range []string{"KHR_materials_sheen", "MSFT_texture_dds", "KHR_lights_punctual"} {
 		open(t, requiring(name), nil, name)
 	}
-	for _, name := range []string{"ACME_packed_geometry", "KHR_gaussian_splatting_compression_spz_2"} {
+	for _, name := range []string{"ACME_packed_geometry", "KHR_gaussian_splatting_compression_other"} {
 		refuses(t, requiring(name), nil, name)
 	}
 }

@@ -10,7 +10,7 @@ import (
 
 var (
 	alphaName   = regexp.MustCompile(`^(diffuse_)?alpha$`)
-	splatName   = regexp.MustCompile(`^(opacity|(f_dc|f_rest|scale|rot)_\d+)$`)
+	splatName   = regexp.MustCompile(`^(opacity|nxx|(f_dc|f_rest|scale|rot)_\d+)$`)
 	classesName = regexp.MustCompile(`(class|classification|labels?|category|segment|instance|material_index|(^|_)id)$`)
 )
 

@@ -20,6 +20,8 @@ type header struct {
 	elements []*element
 	// textures holds the names in MeshLab's TextureFile comments.
 	textures []string
+	// saysZUp is whether it has Nerfstudio's comment to that effect.
+	saysZUp bool
 	// size is the offset of the first row.
 	size   int64
 	warned bool
@@ -50,6 +52,10 @@ type property struct {
 }
 
 func (e *element) isVertices() bool { return e.name == "vertex" || e.name == "vertices" }
+
+func (e *element) isFaces() bool {
+	return e.name == "face" || e.name == "faces" || e.name == "tristrips"
+}
 
 // find returns the place of the first single value or list that has one of the names, or −1.
 func (e *element) find(list bool, names ...string) int {
@@ -148,8 +154,11 @@ func (h *header) parse(c *text.Cursor, keyword string) error {
 		e.properties = append(e.properties, p)
 		return err
 	case "comment":
-		if lowerWord(c) == "texturefile" {
+		switch lowerWord(c) {
+		case "texturefile":
 			h.textures = append(h.textures, string(c.Rest()))
+		case "vertical":
+			h.saysZUp = lowerWord(c) == "axis:" && lowerWord(c) == "z"
 		}
 	case "obj_info":
 	default:

@@ -1,4 +1,4 @@
-// Package ply reads Stanford PLY files: meshes, strips, edges and point clouds, in all three encodings.
+// Package ply reads Stanford PLY files: meshes, strips, edges, point clouds and Gaussian splats, in all three encodings.
 //
 // Each encoding decodes a block of an element's rows into a table of float64 columns.
 // A consumer for each element turns tables into geometry, whatever their encoding.
@@ -11,7 +11,6 @@ import (
 
 	"example.com/termrast/format/internal/assemble"
 	"example.com/termrast/format/internal/source"
-	"example.com/termrast/geom"
 	"example.com/termrast/scene"
 )
 
@@ -22,6 +21,9 @@ func Read(src *source.Source) (*scene.Scene, error) {
 		return nil, err
 	}
 	h.elements = slices.DeleteFunc(h.elements, func(e *element) bool { return e.count == 0 || len(e.properties) == 0 })
+	if h.isCompressedSplats() {
+		return (&model{src: src, header: h}).readCompressedSplats()
+	}
 	m, err := h.readRows(src, asWritten)
 	// A vertex that is missing before the faces takes the first face for its own.
 	if err != nil || m.short != nil && m.spare.Load() || m.cornerless.Load() {
@@ -141,7 +143,7 @@ func (m *model) plan() ([]func() consumer, error) {
 		switch {
 		case i == vertices:
 			plan = m.planVertices
-		case !hasFaces && (e.name == "face" || e.name == "faces" || e.name == "tristrips"):
+		case !hasFaces && e.isFaces():
 			plan, hasFaces = m.planFaces, true
 		case !hasEdges && e.name == "edge" && e.want(false, "vertex1") >= 0 && e.want(false, "vertex2") >= 0:
 			plan, hasEdges = m.planEdges, true
@@ -166,7 +168,11 @@ func (m *model) plan() ([]func() consumer, error) {
 
 func (m *model) scene() (*scene.Scene, error) {
 	all := &m.vertices
-	all.Colors, all.Fields = m.colors.List, m.vertexFields.on(scene.OnVertices)
+	all.Fields = m.vertexFields.on(scene.OnVertices)
+	if len(all.Splats) > 0 {
+		return &scene.Scene{Nodes: []scene.Node{m.origin.Node("", all)}, Up: m.header.splatUp()}, nil
+	}
+	all.Colors = m.colors.List
 	var meshes []*scene.Mesh
 	lines := m.lines(*all) // first, as the triangles get renumbered
 	if m.faces.Len() > 0 {
@@ -186,7 +192,7 @@ func (m *model) scene() (*scene.Scene, error) {
 	}
 	model := m.origin.Scene(meshes...)
 	if m.isSplats && all.Kind == scene.Points {
-		model.Up = geom.NegY // trained scenes keep the axes of COLMAP's cameras
+		model.Up = m.header.splatUp()
 	}
 	return model, nil
 }

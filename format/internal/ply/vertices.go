@@ -9,9 +9,6 @@ import (
 	"example.com/termrast/scene"
 )
 
-// harmonicDC is the first spherical harmonic, which gives a Gaussian splat's colour from all sides.
-const harmonicDC = 0.28209479177387814
-
 // triple is the places of three properties. The first is −1 if the element lacks any of them.
 type triple [3]int
 
@@ -81,6 +78,9 @@ func (m *model) planVertices(e *element) (func() consumer, error) {
 	if err := assemble.CheckLimits(0, e.count); err != nil {
 		return nil, err
 	}
+	if splats := m.findSplats(e); splats != nil {
+		return splats.plan(e)
+	}
 	if !r.color.found() {
 		r.color, r.splats = e.wantTriple([3]string{"f_dc_0", "f_dc_1", "f_dc_2"}), true
 	}
@@ -99,7 +99,7 @@ func (m *model) planVertices(e *element) (func() consumer, error) {
 func (r *vertexReader) prepare(t *table) error {
 	r.positions, r.normals, r.colors = vectors(r.positions, t, r.position), vectors(r.normals, t, r.normal), vectors(r.colors, t, r.color)
 	for i := 0; r.splats && i < len(r.colors); i++ {
-		c := r.colors[i].Scale(harmonicDC).Add(geom.V(0.5, 0.5, 0.5))
+		c := r.colors[i].Scale(scene.HarmonicDC).Add(geom.V(0.5, 0.5, 0.5))
 		r.colors[i] = geom.V(min(c.X, 1), min(c.Y, 1), min(c.Z, 1))
 	}
 	return nil
