@@ -62,6 +62,7 @@ func bolts(count int) *scene.Scene {
 }
 
 // BenchmarkList gives the time from a key to the frame that answers it at 80×24, with 100,000 parts.
+// In the list, that frame has the new text, and the picture follows.
 func BenchmarkList(b *testing.B) {
 	screen := terminal.Screen{Columns: 80, Rows: 24, PictureRows: 23, Width: 80, Height: 46, PixelAspect: 1}
 	v := newViewer(showing(bolts(100_000)), host{spawn: func(f func()) { f() }, post: func(func()) {}, eventWaiting: func() bool { return true }})
@@ -76,6 +77,7 @@ func BenchmarkList(b *testing.B) {
 				v.key(terminal.Key(key))
 			}
 			for keys, i := strings.Fields(c.keys), 0; b.Loop(); i++ {
+				v.refiner.sawEvent = true
 				v.key(terminal.Key(keys[i%len(keys)]))
 				v.drawFrame(&frame{Screen: screen, movingWidth: screen.Width, movingHeight: screen.Height})
 			}

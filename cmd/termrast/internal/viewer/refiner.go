@@ -13,6 +13,9 @@ import (
 // refineDelay is the quiet before a refinement. It is longer than the gap between the repeats of a held key.
 const refineDelay = 60 * time.Millisecond
 
+// textTime is the longest that text should wait for a picture.
+const textTime = 5 * time.Millisecond
+
 // pictureKey is all that a viewport's picture depends on. While it stays equal, so does the picture.
 type pictureKey struct {
 	vp          *viewport.Viewport
@@ -34,6 +37,10 @@ type refiner struct {
 	quality  viewport.Quality
 	// sawEvent reports an event since the last frame. The user should see its effect before any refinement.
 	sawEvent bool
+	// textFirst lets the text of a frame go ahead of a picture that would be slow, as a list's must to keep up with typing.
+	textFirst bool
+	// quickTime is how long the last first picture at rest took.
+	quickTime time.Duration
 }
 
 // target returns the back buffer, at a size that fills the screen's picture.
@@ -71,10 +78,21 @@ func (r *refiner) draw(f *frame, vp *viewport.Viewport, moving bool, quitting, i
 	key := pictureKey{vp, f.Screen, vp.Camera, vp.Model.Pose.Version, vp.Ruler, vp.Settings.Faults && vp.Inspected()}
 	target := r.target(f.Screen, f.Width, f.Height)
 	next, better := vp.Refine(target, r.quality)
+	stale := key != r.key || !reflect.DeepEqual(vp.Settings, r.settings)
+	deferrable := r.textFirst && r.quickTime > textTime && r.key.screen == f.Screen
 	switch {
-	case key != r.key || !reflect.DeepEqual(vp.Settings, r.settings):
-		r.key, r.settings, r.quality = key, vp.Settings, viewport.Moving
-		vp.Draw(target, viewport.Moving)
+	case stale && deferrable && sawEvent:
+		f.picture, f.again = r.front, time.Millisecond
+		return
+	case stale:
+		if deferrable {
+			vp.Interrupted = interrupted
+		}
+		start := time.Now()
+		if !vp.Draw(target, viewport.Moving) {
+			return
+		}
+		r.key, r.settings, r.quality, r.quickTime = key, vp.Settings, viewport.Moving, time.Since(start)
 		r.swap()
 	case better && !sawEvent:
 		vp.Interrupted = interrupted

@@ -52,8 +52,10 @@ type Outcome struct {
 const (
 	// firstLoadTime is how long the first file may take before the screen is taken over to show progress.
 	firstLoadTime = 150 * time.Millisecond
-	// exitTime is how long work may take to stop once the user has quit. Some cannot, such as a read from a silent pipe.
-	exitTime = 80 * time.Millisecond
+	// Once the user has quit, the worker has lastKeysTime to handle the keys that came before, and then tasks have exitTime
+	// to stop. Some cannot, such as a read from a silent pipe.
+	lastKeysTime = 15 * time.Millisecond
+	exitTime     = 50 * time.Millisecond
 )
 
 // Run shows the files until the user quits. It fails if no model could be
@@ -85,20 +87,17 @@ func (d *driver) run(ctx context.Context) (Outcome, error) {
 	err := d.app.RunContext(ctx)
 	stop()
 
-	// The keys typed before the quit still count towards the view.
 	last := make(chan *viewport.Settings, 1)
 	d.worker.do(func() { last <- v.snapshot() })
-	deadline, cancel := context.WithTimeout(context.Background(), exitTime)
-	defer cancel()
-	v.tasks.wait(deadline)
 	var outcome Outcome
 	select {
 	case outcome.View = <-last:
-	case <-deadline.Done():
-		if v.printView.Load() && err == nil {
+	case <-time.After(lastKeysTime):
+		if v.printView.Load() && err == nil { // the keys typed before the quit count towards the view
 			outcome.View = <-last
 		}
 	}
+	v.tasks.wait(exitTime)
 	v.shots.writing.Lock() // for good: no file may be begun as the program ends
 	if err != nil {
 		return Outcome{}, err

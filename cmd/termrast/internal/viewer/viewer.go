@@ -140,6 +140,7 @@ func (v *viewer) drawModel(f *frame, panel image.Point) {
 	v.vp.Backdrop = viewport.TerminalBackdrop(f.Light)
 	v.vp.Camera = v.camera.clearOf(v.vp, panelCorner(f.Screen, panel))
 	v.inspect()
+	v.refiner.textFirst = v.list.searchList != nil
 	v.refiner.draw(f, v.vp, turned || played, v.quitting, func() bool { return v.quitting() || v.eventWaiting() })
 	v.lastFrame, f.drawTime = start, time.Since(start)
 	if f.picture == nil {

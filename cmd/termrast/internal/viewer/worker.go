@@ -3,6 +3,7 @@ package viewer
 import (
 	"context"
 	"sync"
+	"time"
 )
 
 // worker runs jobs one at a time and in order, on a goroutine that lives while there are any. Adding one never blocks.
@@ -64,9 +65,9 @@ func (t *tasks) run(task func()) {
 	})
 }
 
-// wait returns once no task is running, or once ctx ends.
-func (t *tasks) wait(ctx context.Context) {
-	ctx, idle := context.WithCancel(ctx)
+// wait returns once no task is running, or after a time.
+func (t *tasks) wait(limit time.Duration) {
+	ctx, idle := context.WithTimeout(context.Background(), limit)
 	go func() {
 		t.running.Lock()
 		defer t.running.Unlock()

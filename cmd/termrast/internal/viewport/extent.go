@@ -34,7 +34,7 @@ func (e *extents) of(clip int) *extent {
 		}
 		return boxOrOrigin(boxAbout(x.outline()))
 	})
-	subject := sync.OnceValue(func() []geom.Vec3 { return findSubject(e.pose, clip) })
+	subject := sync.OnceValue(func() []geom.Vec3 { return findSubject(e.pose, clip, boxAbout(x.outline())) })
 	x.subjectOutline = func() []geom.Vec3 {
 		if subject() == nil {
 			return x.outline()

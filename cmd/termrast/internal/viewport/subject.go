@@ -26,17 +26,18 @@ const (
 	flatness = 1.5e-3
 )
 
-// findSubject returns points that frame the subject, over a whole clip or as the pose stands. It returns nil if the subject is everything.
-func findSubject(pose *scene.Pose, clip int) []geom.Vec3 {
+// findSubject returns points that frame the subject, over a whole clip or as the pose stands, given about the bounds of that.
+// It returns nil if the subject is everything.
+func findSubject(pose *scene.Pose, clip int, bounds geom.Box) []geom.Vec3 {
 	const steps = 16
-	subject := subjectOf(pose)
+	subject := subjectOf(pose, bounds)
 	if subject == nil || clip == scene.Stored {
 		return subject
 	}
 	moving := pose.Clone()
 	for step := range steps + 1 {
 		moving.Set(clip, pose.Scene.Animations[clip].Duration()*float64(step)/steps)
-		now := subjectOf(moving)
+		now := subjectOf(moving, bounds)
 		if now == nil {
 			return nil
 		}
@@ -46,7 +47,7 @@ func findSubject(pose *scene.Pose, clip int) []geom.Vec3 {
 	return subject
 }
 
-func subjectOf(pose *scene.Pose) []geom.Vec3 {
+func subjectOf(pose *scene.Pose, bounds geom.Box) []geom.Vec3 {
 	var clouds, meshes []*scene.Instance
 	trimmed := false
 	for i := range pose.Instances {
@@ -61,7 +62,6 @@ func subjectOf(pose *scene.Pose) []geom.Vec3 {
 			meshes = append(meshes, in)
 		}
 	}
-	bounds := pose.Bounds()
 	subject, strays := cloudCore(clouds, bounds)
 	box, floor := aboveFloor(meshes, boxAbout(subject), bounds)
 	if !trimmed && !strays && !floor {
@@ -123,6 +123,7 @@ func cloudCore(clouds []*scene.Instance, bounds geom.Box) (sample []geom.Vec3, t
 	if margin.X == 0 || fence.Union(bounds) == fence {
 		return sample, trimmed
 	}
+	// The sample may have missed the strays, but something outside the fence is there.
 	return slices.DeleteFunc(sample, func(p geom.Vec3) bool { return !fence.Contains(p) }), true
 }
 
@@ -134,21 +135,27 @@ func aboveFloor(meshes []*scene.Instance, box, bounds geom.Box) (geom.Box, bool)
 			normal = axis
 		}
 	}
-	limit := min(size.Dot(normal.Next().Vec()), size.Dot(normal.Next().Next().Vec())) / vastFloor
-	small := func(box geom.Box) bool { return box.Empty() || max(box.Size().X, box.Size().Y, box.Size().Z) < limit }
+	// fits reports whether a box is small beside a floor.
+	fits := func(box, floor geom.Box) bool {
+		size, across := box.Size(), floor.Size()
+		return vastFloor*max(size.X, size.Y, size.Z) < min(across.Dot(normal.Next().Vec()), across.Dot(normal.Next().Next().Vec()))
+	}
 	// What stands on a floor is about as tall as the whole, so most models need no look at their triangles.
-	if size.Dot(normal.Vec()) >= limit || !small(box) {
+	if !fits(geom.Box{Max: normal.Vec().Scale(size.Dot(normal.Vec()))}, bounds) {
 		return box, false
 	}
+	floor := geom.EmptyBox()
 	for corners := range primitives(meshes) {
-		if extent := corners.Size(); extent.Dot(normal.Vec()) > flatness*extent.Len() {
-			box = box.Union(corners)
+		if extent := corners.Size(); extent.Dot(normal.Vec()) <= flatness*extent.Len() {
+			floor = floor.Union(corners)
+			continue
 		}
-		if !small(box) {
+		box = box.Union(corners)
+		if !fits(box, bounds) {
 			return box, false
 		}
 	}
-	return box, !box.Empty()
+	return box, !box.Empty() && fits(box, floor)
 }
 
 // primitives yields the box about each triangle and line, in the world.
