@@ -21,15 +21,27 @@ func (t *tile) showBackground() {
 	if target := t.frame.opt.Target; target != nil && !t.frame.opt.Over {
 		target.clear(t.pixels)
 	}
-	background := t.color[:t.pixels.Dx()]
-	pixel.Fill(background, pixel.Word(t.frame.opt.Background))
-	for y := t.pixels.Min.Y; y < t.pixels.Max.Y; y++ {
-		if !t.frame.depthOnly && !t.frame.opt.Over {
-			copy(t.row(y), background)
+	if !t.frame.depthOnly && !t.frame.opt.Over {
+		pixel.Fill(t.color[:t.pixels.Dx()], pixel.Word(t.frame.opt.Background))
+		t.show(t.color[:], 0)
+	}
+	if t.post.active() && t.pixels.Overlaps(t.post.reached) {
+		for y := t.pixels.Min.Y; y < t.pixels.Max.Y; y++ {
+			clear(t.post.row(t.pixels.Min.X, y)[:t.pixels.Dx()])
 		}
-		if t.post.active() && t.pixels.Overlaps(t.post.reached) {
-			clear(t.post.row(t.pixels.Min.X, y)[:len(background)])
-		}
+	}
+}
+
+// show copies rows of colours to the tile's part of the picture.
+func (t *tile) show(colors []uint32, stride int) {
+	dst, width, height := t.frame.dst, t.pixels.Dx(), t.pixels.Dy()
+	if width >= kernel.Widest {
+		first, last := t.pixels.Min.Y*dst.Stride/4, (t.pixels.Max.Y-1)*dst.Stride/4
+		kernel.CopyRows(dst.Words()[first+t.pixels.Min.X:last+t.pixels.Max.X], colors, dst.Stride/4, stride, width, height)
+		return
+	}
+	for y := range height {
+		copy(t.row(t.pixels.Min.Y+y), colors[y*stride:])
 	}
 }
 
@@ -42,14 +54,16 @@ func (t *tile) resolve() {
 		return
 	}
 	g, stride := &t.frame.grid, int(t.window.Width)
-	for y := t.pixels.Min.Y; y < t.pixels.Max.Y; y++ {
-		out, first := t.row(y), ((y-t.pixels.Min.Y)*g.samples+g.apron)*stride+g.apron
-		if g.samples == 1 {
-			copy(out, t.color[first:])
-		} else {
-			average(out, t.color[first:], stride, g.samples)
+	samples := t.color[g.apron*(stride+1):]
+	if g.samples == 1 {
+		t.show(samples, stride)
+	} else {
+		for y := range t.pixels.Dy() {
+			average(t.row(t.pixels.Min.Y+y), samples[y*g.samples*stride:], stride, g.samples)
 		}
-		if t.post.active() {
+	}
+	if t.post.active() {
+		for y := t.pixels.Min.Y; y < t.pixels.Max.Y; y++ {
 			t.storeDepths(y)
 		}
 	}

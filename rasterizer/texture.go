@@ -59,7 +59,7 @@ func (t *texture) build() {
 	total := 0
 	for i := range int32(len(m.Start)) {
 		width, height := max(int32(picture.Rect.Dx())>>i, 1), max(int32(picture.Rect.Dy())>>i, 1)
-		m.Start[i], m.Width[i], m.Height[i], m.LastLevel = int32(total), width, height, i
+		m.SetLevel(i, int32(total), width, height)
 		total += int(width+2) * int(height+2)
 		if width*height == 1 {
 			break

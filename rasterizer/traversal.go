@@ -15,6 +15,10 @@ type walk struct {
 	stack    []subtree
 	groups   queue[subtree]
 	clusters queue[clusterRef]
+	// farthest is a bound on all depths of the tile: the top level of a hierarchical depth buffer.
+	// It was found when the tile had so many visible triangles.
+	farthest float32
+	foundAt  int
 }
 
 // queue holds up to four items, first in, first out.
@@ -55,7 +59,22 @@ func (t *tile) occluded(b screenBounds) bool {
 }
 
 // skips reports whether the traversal leaves out what lies within bounds.
-func (t *tile) skips(b screenBounds) bool { return t.walk.wanted <= unoccluded && t.occluded(b) }
+func (t *tile) skips(b screenBounds) bool {
+	w := &t.walk
+	switch {
+	case w.wanted > unoccluded:
+		return false
+	case b.depth < w.farthest:
+		return true
+	case !t.occluded(b):
+		return false
+	}
+	// What hides so much may well hide all that follows, and one pass over the depths then spares many.
+	if b.area() > t.size()/8 && w.foundAt != len(t.visible) {
+		w.farthest, w.foundAt = kernel.Farthest(&t.target.Opaque, t.size()), len(t.visible)
+	}
+	return true
+}
 
 // work returns a bound on the cost of drawing the cluster, for tile.spend.
 func (v *clusterRef) work() int { return 64 + 4*v.bounds.area() }
@@ -67,6 +86,7 @@ func (t *tile) traverse(passes pass, wanted traversal, draw func(*tile, *cluster
 	}
 	w := &t.walk
 	w.wanted, w.draw, w.instance, t.viewed = wanted, draw, nil, nil
+	w.farthest, w.foundAt = 0, -1
 	for _, top := range t.subtrees {
 		if top.passes&passes == 0 {
 			continue

@@ -59,6 +59,17 @@ func depthTest(layer, opaque *Layer, n int) {
 	}
 }
 
+// farthest returns the least of a layer's first n depths.
+//
+//kernel:lanes exact
+func farthest(layer *Layer, n int) float32 {
+	least := int32(math.MaxInt32)
+	for i := range n {
+		least = min(int32(math.Float32bits(layer.Depth[i])), least) // depths are not negative, so their bits are in order
+	}
+	return math.Float32frombits(uint32(least))
+}
+
 // action is what is done at a covered sample.
 type action uint8
 

@@ -237,6 +237,23 @@ func depthTestAVX512(layer, opaque *Layer, n int)
 //go:noescape
 func depthTestAVX2(layer, opaque *Layer, n int)
 
+// Farthest returns the least of a layer's first n depths.
+func Farthest(layer *Layer, n int) float32 {
+	if Using >= AVX512 && n <= 8208 {
+		return farthestAVX512(layer, n)
+	}
+	if Using >= AVX2 && n <= 8208 {
+		return farthestAVX2(layer, n)
+	}
+	return farthest(layer, n)
+}
+
+//go:noescape
+func farthestAVX512(layer *Layer, n int) float32
+
+//go:noescape
+func farthestAVX2(layer *Layer, n int) float32
+
 // FrustumCull finds the extents of the first n boxes. An extent is empty if nothing in its box can show.
 func FrustumCull(out *ScreenBounds, boxes *Boxes, view *View, window *Window, n int) {
 	if Using >= AVX512 && n <= 32 {
@@ -732,6 +749,25 @@ func addToSumsAVX512(redBlue, greenAlpha, row []uint32, n int)
 
 //go:noescape
 func addToSumsAVX2(redBlue, greenAlpha, row []uint32, n int)
+
+// CopyRows copies a rectangle of at least Widest columns and one row, which must lie within both slices.
+func CopyRows(to, from []uint32, toStride, fromStride, width, height int) {
+	if Using >= AVX512 {
+		copyRowsAVX512(to, from, toStride, fromStride, width, height)
+		return
+	}
+	if Using >= AVX2 {
+		copyRowsAVX2(to, from, toStride, fromStride, width, height)
+		return
+	}
+	copyRows(to, from, toStride, fromStride, width, height)
+}
+
+//go:noescape
+func copyRowsAVX512(to, from []uint32, toStride, fromStride, width, height int)
+
+//go:noescape
+func copyRowsAVX2(to, from []uint32, toStride, fromStride, width, height int)
 
 // CullTriangles copies those of the first n triangles that may cover a sample, and returns how many they are. It drops
 // culled faces, and tests small triangles at each sample in their bounds. Most of a dense mesh's miss them all.

@@ -164,6 +164,17 @@ func DepthTest(layer, opaque *Layer, n int) {
 //go:noescape
 func depthTestNEON(layer, opaque *Layer, n int)
 
+// Farthest returns the least of a layer's first n depths.
+func Farthest(layer *Layer, n int) float32 {
+	if Using >= NEON && n <= 8208 {
+		return farthestNEON(layer, n)
+	}
+	return farthest(layer, n)
+}
+
+//go:noescape
+func farthestNEON(layer *Layer, n int) float32
+
 // FrustumCull finds the extents of the first n boxes. An extent is empty if nothing in its box can show.
 func FrustumCull(out *ScreenBounds, boxes *Boxes, view *View, window *Window, n int) {
 	if Using >= NEON && n <= 32 {
@@ -492,6 +503,18 @@ func AddToSums(redBlue, greenAlpha, row []uint32, n int) {
 
 //go:noescape
 func addToSumsNEON(redBlue, greenAlpha, row []uint32, n int)
+
+// CopyRows copies a rectangle of at least Widest columns and one row, which must lie within both slices.
+func CopyRows(to, from []uint32, toStride, fromStride, width, height int) {
+	if Using >= NEON {
+		copyRowsNEON(to, from, toStride, fromStride, width, height)
+		return
+	}
+	copyRows(to, from, toStride, fromStride, width, height)
+}
+
+//go:noescape
+func copyRowsNEON(to, from []uint32, toStride, fromStride, width, height int)
 
 // CullTriangles copies those of the first n triangles that may cover a sample, and returns how many they are. It drops
 // culled faces, and tests small triangles at each sample in their bounds. Most of a dense mesh's miss them all.

@@ -2112,11 +2112,45 @@ last2:
 done1:
 	RET
 
+TEXT ·farthestNEON(SB), 0, $0-20
+	MOVD $constants<>(SB), R26
+	FMOVQ 208(R26), F29
+	MOVD layer+0(FP), R23
+	MOVD n+8(FP), R0
+	LSL $2, R0, R24
+	MOVD $0, R25
+	FMOVQ 656(R26), F31
+	WORD $0x4e040c1e // dup v30.4s, w0
+	CMP R24, R25
+	BGE done1
+loop2:
+	WORD $0x3cf96ae0 // ldr q0, [x23, x25]
+	WORD $0x4ebf6c00 // smin v0.4s, v0.4s, v31.4s
+	ASR $2, R25, R0
+	WORD $0x4e040c01 // dup v1.4s, w0
+	WORD $0x4ebd8421 // add v1.4s, v1.4s, v29.4s
+	WORD $0x4ea137c1 // cmgt v1.4s, v30.4s, v1.4s
+	WORD $0x6ea11c1f // bit v31.16b, v0.16b, v1.16b
+	ADD $16, R25, R25
+	CMP R24, R25
+	BLT loop2
+done1:
+	WORD $0x4e9f3be0 // zip1 v0.4s, v31.4s, v31.4s
+	WORD $0x4e9f7be1 // zip2 v1.4s, v31.4s, v31.4s
+	WORD $0x4ea16c00 // smin v0.4s, v0.4s, v1.4s
+	WORD $0x4e803801 // zip1 v1.4s, v0.4s, v0.4s
+	WORD $0x4e807800 // zip2 v0.4s, v0.4s, v0.4s
+	WORD $0x4ea06c20 // smin v0.4s, v1.4s, v0.4s
+	VDUP V0.S[0], V0.S4
+	VMOV V0.S[0], R0
+	MOVW R0, ret+16(FP)
+	RET
+
 TEXT ·frustumCullNEON(SB), 0, $680-40
 	MOVD $constants<>(SB), R26
 	FMOVQ 16(R26), F31
 	FMOVQ 192(R26), F28
-	FMOVQ 672(R26), F25
+	FMOVQ 688(R26), F25
 	MOVD out+0(FP), R24
 	MOVD boxes+8(FP), R23
 	MOVD view+16(FP), R0
@@ -2366,7 +2400,7 @@ loop2:
 	WORD $0x6ebfe5ad // fcmgt v13.4s, v13.4s, v31.4s
 	WORD $0x4ead1e0d // orr v13.16b, v16.16b, v13.16b
 	WORD $0x4e6d1fcd // bic v13.16b, v30.16b, v13.16b
-	FMOVQ 656(R26), F16
+	FMOVQ 672(R26), F16
 	WORD $0x6ea81e0c // bit v12.16b, v16.16b, v8.16b
 	WORD $0x4e681def // bic v15.16b, v15.16b, v8.16b
 	WORD $0x6ea81dae // bit v14.16b, v13.16b, v8.16b
@@ -2512,11 +2546,11 @@ loop2:
 	FMOVQ 656(RSP), F2
 	WORD $0x4e20d440 // fadd v0.4s, v2.4s, v0.4s
 	WORD $0x6e2bfc00 // fdiv v0.4s, v0.4s, v11.4s
-	FMOVQ 688(R26), F2
+	FMOVQ 704(R26), F2
 	WORD $0x6e22dc00 // fmul v0.4s, v0.4s, v2.4s
 	FMOVQ F0, 512(R0)
 	WORD $0x4e2ccc61 // fmla v1.4s, v3.4s, v12.4s
-	FMOVQ 704(R26), F0
+	FMOVQ 720(R26), F0
 	WORD $0x6ea1e400 // fcmgt v0.4s, v0.4s, v1.4s
 	WORD $0x6e205800 // mvn v0.16b, v0.16b
 	WORD $0x4e31d5e1 // fadd v1.4s, v15.4s, v17.4s
@@ -2532,9 +2566,9 @@ done1:
 
 TEXT ·anyVisibleNEON(SB), 0, $0-41
 	MOVD $constants<>(SB), R26
-	FMOVQ 720(R26), F28
+	FMOVQ 736(R26), F28
 	FMOVQ 208(R26), F27
-	FMOVQ 736(R26), F26
+	FMOVQ 752(R26), F26
 	MOVD depth+0(FP), R22
 	MOVD width+16(FP), R21
 	MOVD height+24(FP), R0
@@ -2648,7 +2682,7 @@ TEXT ·lightMatteNEON(SB), 0, $184-40
 	MOVD $constants<>(SB), R26
 	FMOVQ 16(R26), F31
 	FMOVQ 32(R26), F30
-	FMOVQ 832(R26), F29
+	FMOVQ 848(R26), F29
 	MOVD out+0(FP), R24
 	MOVD normals+8(FP), R23
 	MOVD lights+16(FP), R0
@@ -2658,7 +2692,7 @@ TEXT ·lightMatteNEON(SB), 0, $184-40
 	ADD $4, R1, R1
 	WORD $0x4d40c820 // ld1r {v0.4s}, [x1]
 	WORD $0x6e20dc01 // fmul v1.4s, v0.4s, v0.4s
-	FMOVQ 752(R26), F2
+	FMOVQ 768(R26), F2
 	WORD $0x4e22c43c // fmaxnm v28.4s, v1.4s, v2.4s
 	WORD $0x4ebcd7c1 // fsub v1.4s, v30.4s, v28.4s
 	FMOVQ 96(R26), F2
@@ -2688,16 +2722,16 @@ TEXT ·lightMatteNEON(SB), 0, $184-40
 	WORD $0x4d40c823 // ld1r {v3.4s}, [x1]
 	VMOV V30.B16, V4.B16
 	WORD $0x4ea2cc24 // fmls v4.4s, v1.4s, v2.4s
-	FMOVQ 768(R26), F1
+	FMOVQ 784(R26), F1
 	WORD $0x6e24dc21 // fmul v1.4s, v1.4s, v4.4s
 	WORD $0x6e23dc35 // fmul v21.4s, v1.4s, v3.4s
 	WORD $0x4ea0d7c0 // fsub v0.4s, v30.4s, v0.4s
-	FMOVQ 784(R26), F1
+	FMOVQ 800(R26), F1
 	WORD $0x6e20dc34 // fmul v20.4s, v1.4s, v0.4s
 	WORD $0x4ebbd7c0 // fsub v0.4s, v30.4s, v27.4s
-	FMOVQ 800(R26), F1
-	WORD $0x6e21dc13 // fmul v19.4s, v0.4s, v1.4s
 	FMOVQ 816(R26), F1
+	WORD $0x6e21dc13 // fmul v19.4s, v0.4s, v1.4s
+	FMOVQ 832(R26), F1
 	WORD $0x6e21dc12 // fmul v18.4s, v0.4s, v1.4s
 	LSL $2, R2, R21
 	MOVD $0, R25
@@ -2955,8 +2989,8 @@ TEXT ·lightGlossyNEON(SB), 0, $344-40
 	MOVD $constants<>(SB), R26
 	FMOVQ 16(R26), F31
 	FMOVQ 32(R26), F30
-	FMOVQ 896(R26), F28
-	FMOVQ 832(R26), F27
+	FMOVQ 912(R26), F28
+	FMOVQ 848(R26), F27
 	FMOVQ 48(R26), F25
 	MOVD out+0(FP), R24
 	MOVD normals+8(FP), R23
@@ -2967,7 +3001,7 @@ TEXT ·lightGlossyNEON(SB), 0, $344-40
 	ADD $4, R1, R1
 	WORD $0x4d40c820 // ld1r {v0.4s}, [x1]
 	WORD $0x6e20dc01 // fmul v1.4s, v0.4s, v0.4s
-	FMOVQ 752(R26), F2
+	FMOVQ 768(R26), F2
 	WORD $0x4e22c43a // fmaxnm v26.4s, v1.4s, v2.4s
 	WORD $0x4ebad7c1 // fsub v1.4s, v30.4s, v26.4s
 	FMOVQ 96(R26), F2
@@ -2994,8 +3028,8 @@ TEXT ·lightGlossyNEON(SB), 0, $344-40
 	VMOV V25.B16, V5.B16
 	WORD $0x4ebacf25 // fmls v5.4s, v25.4s, v26.4s
 	FMOVQ F5, 16(RSP)
-	FMOVQ 864(R26), F5
-	FMOVQ 848(R26), F6
+	FMOVQ 880(R26), F5
+	FMOVQ 864(R26), F6
 	WORD $0x4e3acca6 // fmla v6.4s, v5.4s, v26.4s
 	WORD $0x6e26ffdd // fdiv v29.4s, v30.4s, v6.4s
 	ADD $56, R0, R1
@@ -3004,24 +3038,24 @@ TEXT ·lightGlossyNEON(SB), 0, $344-40
 	FMOVQ F3, 32(RSP)
 	VMOV V30.B16, V3.B16
 	WORD $0x4ea2cc23 // fmls v3.4s, v1.4s, v2.4s
-	FMOVQ 768(R26), F1
+	FMOVQ 784(R26), F1
 	WORD $0x6e23dc21 // fmul v1.4s, v1.4s, v3.4s
 	WORD $0x6e25dc21 // fmul v1.4s, v1.4s, v5.4s
 	FMOVQ F1, 48(RSP)
 	WORD $0x4ea0d7c0 // fsub v0.4s, v30.4s, v0.4s
-	FMOVQ 784(R26), F1
+	FMOVQ 800(R26), F1
 	WORD $0x6e20dc20 // fmul v0.4s, v1.4s, v0.4s
 	FMOVQ F0, 64(RSP)
 	WORD $0x4eb8d7c0 // fsub v0.4s, v30.4s, v24.4s
-	FMOVQ 800(R26), F1
+	FMOVQ 816(R26), F1
 	WORD $0x6e21dc01 // fmul v1.4s, v0.4s, v1.4s
 	FMOVQ F1, 80(RSP)
-	FMOVQ 816(R26), F1
+	FMOVQ 832(R26), F1
 	WORD $0x6e21dc00 // fmul v0.4s, v0.4s, v1.4s
 	FMOVQ F0, 96(RSP)
 	LSL $2, R2, R21
 	MOVD $0, R25
-	FMOVQ 960(R26), F0
+	FMOVQ 976(R26), F0
 	VMOV V4.B16, V1.B16
 	WORD $0x4e3dcc01 // fmla v1.4s, v0.4s, v29.4s
 	FMOVQ F1, 112(RSP)
@@ -3030,7 +3064,7 @@ TEXT ·lightGlossyNEON(SB), 0, $344-40
 	ADD $4, R0, R1
 	WORD $0x4d40c820 // ld1r {v0.4s}, [x1]
 	FMOVQ F0, 144(RSP)
-	FMOVQ 992(R26), F0
+	FMOVQ 1008(R26), F0
 	WORD $0x4e20d6e0 // fadd v0.4s, v23.4s, v0.4s
 	VMOV V4.B16, V1.B16
 	WORD $0x4ebdcc01 // fmls v1.4s, v0.4s, v29.4s
@@ -3043,7 +3077,7 @@ TEXT ·lightGlossyNEON(SB), 0, $344-40
 	FMOVQ F0, 192(RSP)
 	ADD $24, R0, R1
 	WORD $0x4d40c835 // ld1r {v21.4s}, [x1]
-	FMOVQ 1024(R26), F0
+	FMOVQ 1040(R26), F0
 	WORD $0x4e20d6a0 // fadd v0.4s, v21.4s, v0.4s
 	WORD $0x4ebdcc04 // fmls v4.4s, v0.4s, v29.4s
 	FMOVQ F4, 208(RSP)
@@ -3091,20 +3125,20 @@ pairs3:
 	WORD $0x6e3ddceb // fmul v11.4s, v7.4s, v29.4s
 	WORD $0x6e28df8c // fmul v12.4s, v28.4s, v8.4s
 	WORD $0x6e29df8d // fmul v13.4s, v28.4s, v9.4s
-	FMOVQ 880(R26), F14
+	FMOVQ 896(R26), F14
 	WORD $0x4e28cd8e // fmla v14.4s, v12.4s, v8.4s
-	FMOVQ 880(R26), F12
+	FMOVQ 896(R26), F12
 	WORD $0x4e29cdac // fmla v12.4s, v13.4s, v9.4s
-	FMOVQ 928(R26), F13
-	FMOVQ 912(R26), F15
+	FMOVQ 944(R26), F13
+	FMOVQ 928(R26), F15
 	WORD $0x4ea8cdaf // fmls v15.4s, v13.4s, v8.4s
-	FMOVQ 912(R26), F16
+	FMOVQ 928(R26), F16
 	WORD $0x4ea9cdb0 // fmls v16.4s, v13.4s, v9.4s
 	WORD $0x6e26df86 // fmul v6.4s, v28.4s, v6.4s
 	WORD $0x6e27df87 // fmul v7.4s, v28.4s, v7.4s
 	WORD $0x4ea4cccf // fmls v15.4s, v6.4s, v4.4s
 	WORD $0x4ea5ccf0 // fmls v16.4s, v7.4s, v5.4s
-	FMOVQ 944(R26), F6
+	FMOVQ 960(R26), F6
 	WORD $0x4e26c5e7 // fmaxnm v7.4s, v15.4s, v6.4s
 	WORD $0x4e26c606 // fmaxnm v6.4s, v16.4s, v6.4s
 	FMOVQ 112(RSP), F13
@@ -3135,7 +3169,7 @@ pairs3:
 	WORD $0x4e3fc529 // fmaxnm v9.4s, v9.4s, v31.4s
 	WORD $0x4ebec508 // fminnm v8.4s, v8.4s, v30.4s
 	WORD $0x4ebec529 // fminnm v9.4s, v9.4s, v30.4s
-	FMOVQ 976(R26), F13
+	FMOVQ 992(R26), F13
 	WORD $0x4e28cdae // fmla v14.4s, v13.4s, v8.4s
 	WORD $0x4e29cdac // fmla v12.4s, v13.4s, v9.4s
 	FMOVQ 176(RSP), F8
@@ -3154,7 +3188,7 @@ pairs3:
 	WORD $0x4e3fc54a // fmaxnm v10.4s, v10.4s, v31.4s
 	WORD $0x4ebec56b // fminnm v11.4s, v11.4s, v30.4s
 	WORD $0x4ebec54a // fminnm v10.4s, v10.4s, v30.4s
-	FMOVQ 1008(R26), F13
+	FMOVQ 1024(R26), F13
 	WORD $0x4e2bcdae // fmla v14.4s, v13.4s, v11.4s
 	WORD $0x4e2acdac // fmla v12.4s, v13.4s, v10.4s
 	FMOVQ 32(RSP), F10
@@ -3288,14 +3322,14 @@ last2:
 	WORD $0x6e21dc64 // fmul v4.4s, v3.4s, v1.4s
 	WORD $0x6e3ddc65 // fmul v5.4s, v3.4s, v29.4s
 	WORD $0x6e24df86 // fmul v6.4s, v28.4s, v4.4s
-	FMOVQ 880(R26), F7
+	FMOVQ 896(R26), F7
 	WORD $0x4e24ccc7 // fmla v7.4s, v6.4s, v4.4s
-	FMOVQ 928(R26), F6
-	FMOVQ 912(R26), F8
+	FMOVQ 944(R26), F6
+	FMOVQ 928(R26), F8
 	WORD $0x4ea4ccc8 // fmls v8.4s, v6.4s, v4.4s
 	WORD $0x6e23df83 // fmul v3.4s, v28.4s, v3.4s
 	WORD $0x4ea2cc68 // fmls v8.4s, v3.4s, v2.4s
-	FMOVQ 944(R26), F3
+	FMOVQ 960(R26), F3
 	WORD $0x4e23c503 // fmaxnm v3.4s, v8.4s, v3.4s
 	FMOVQ 112(RSP), F6
 	WORD $0x4e3dcc86 // fmla v6.4s, v4.4s, v29.4s
@@ -3312,7 +3346,7 @@ last2:
 	WORD $0x4e23cca4 // fmla v4.4s, v5.4s, v3.4s
 	WORD $0x4e3fc484 // fmaxnm v4.4s, v4.4s, v31.4s
 	WORD $0x4ebec484 // fminnm v4.4s, v4.4s, v30.4s
-	FMOVQ 976(R26), F6
+	FMOVQ 992(R26), F6
 	WORD $0x4e24ccc7 // fmla v7.4s, v6.4s, v4.4s
 	FMOVQ 176(RSP), F4
 	WORD $0x6e24dc04 // fmul v4.4s, v0.4s, v4.4s
@@ -3323,7 +3357,7 @@ last2:
 	WORD $0x4e24cca6 // fmla v6.4s, v5.4s, v4.4s
 	WORD $0x4e3fc4c5 // fmaxnm v5.4s, v6.4s, v31.4s
 	WORD $0x4ebec4a5 // fminnm v5.4s, v5.4s, v30.4s
-	FMOVQ 1008(R26), F6
+	FMOVQ 1024(R26), F6
 	WORD $0x4e25ccc7 // fmla v7.4s, v6.4s, v5.4s
 	FMOVQ 32(RSP), F5
 	WORD $0x6e25dce5 // fmul v5.4s, v7.4s, v5.4s
@@ -3399,8 +3433,8 @@ TEXT ·lightMappedNEON(SB), 0, $280-48
 	FMOVQ 336(R26), F27
 	FMOVQ 384(R26), F24
 	FMOVQ 400(R26), F23
-	FMOVQ 896(R26), F22
-	FMOVQ 832(R26), F21
+	FMOVQ 912(R26), F22
+	FMOVQ 848(R26), F21
 	MOVD out+0(FP), R24
 	MOVD normals+8(FP), R23
 	MOVD texels+16(FP), R21
@@ -3429,7 +3463,7 @@ TEXT ·lightMappedNEON(SB), 0, $280-48
 	ADD $4, R0, R1
 	WORD $0x4d40c820 // ld1r {v0.4s}, [x1]
 	FMOVQ F0, 80(RSP)
-	FMOVQ 992(R26), F0
+	FMOVQ 1008(R26), F0
 	WORD $0x4e20d680 // fadd v0.4s, v20.4s, v0.4s
 	FMOVQ F0, 96(RSP)
 	ADD $16, R0, R1
@@ -3441,7 +3475,7 @@ TEXT ·lightMappedNEON(SB), 0, $280-48
 	ADD $24, R0, R1
 	WORD $0x4d40c820 // ld1r {v0.4s}, [x1]
 	FMOVQ F0, 144(RSP)
-	FMOVQ 1024(R26), F1
+	FMOVQ 1040(R26), F1
 	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
 	FMOVQ F0, 160(RSP)
 	ADD $48, R0, R1
@@ -3484,7 +3518,7 @@ loop2:
 	WORD $0x6e37dc63 // fmul v3.4s, v3.4s, v23.4s
 	WORD $0x6e23df46 // fmul v6.4s, v26.4s, v3.4s
 	WORD $0x6e26dcc7 // fmul v7.4s, v6.4s, v6.4s
-	FMOVQ 752(R26), F8
+	FMOVQ 768(R26), F8
 	WORD $0x4e28c4e7 // fmaxnm v7.4s, v7.4s, v8.4s
 	WORD $0x4ea7d7e8 // fsub v8.4s, v31.4s, v7.4s
 	FMOVQ 96(R26), F9
@@ -3504,25 +3538,25 @@ loop2:
 	WORD $0x6e27dd6b // fmul v11.4s, v11.4s, v7.4s
 	VMOV V29.B16, V12.B16
 	WORD $0x4ea7cfac // fmls v12.4s, v29.4s, v7.4s
-	FMOVQ 864(R26), F13
-	FMOVQ 848(R26), F14
+	FMOVQ 880(R26), F13
+	FMOVQ 864(R26), F14
 	WORD $0x4e27cdae // fmla v14.4s, v13.4s, v7.4s
 	WORD $0x6e2effed // fdiv v13.4s, v31.4s, v14.4s
 	WORD $0x6e39dd29 // fmul v9.4s, v9.4s, v25.4s
 	VMOV V31.B16, V14.B16
 	WORD $0x4ea6cd0e // fmls v14.4s, v8.4s, v6.4s
-	FMOVQ 768(R26), F6
+	FMOVQ 784(R26), F6
 	WORD $0x6e2edcc6 // fmul v6.4s, v6.4s, v14.4s
 	WORD $0x6e39dcc6 // fmul v6.4s, v6.4s, v25.4s
 	VMOV V31.B16, V8.B16
 	WORD $0x4ea3cf48 // fmls v8.4s, v26.4s, v3.4s
-	FMOVQ 784(R26), F3
+	FMOVQ 800(R26), F3
 	WORD $0x6e28dc63 // fmul v3.4s, v3.4s, v8.4s
 	VMOV V31.B16, V8.B16
 	WORD $0x4ea4cf88 // fmls v8.4s, v28.4s, v4.4s
-	FMOVQ 800(R26), F4
+	FMOVQ 816(R26), F4
 	WORD $0x6e24dd04 // fmul v4.4s, v8.4s, v4.4s
-	FMOVQ 816(R26), F14
+	FMOVQ 832(R26), F14
 	WORD $0x6e2edd08 // fmul v8.4s, v8.4s, v14.4s
 	WORD $0x6ebee44e // fcmgt v14.4s, v2.4s, v30.4s
 	WORD $0x6e7e1c4e // bsl v14.16b, v2.16b, v30.16b
@@ -3530,16 +3564,16 @@ loop2:
 	WORD $0x6e21ddcf // fmul v15.4s, v14.4s, v1.4s
 	WORD $0x6e2dddd0 // fmul v16.4s, v14.4s, v13.4s
 	WORD $0x6e2fded1 // fmul v17.4s, v22.4s, v15.4s
-	FMOVQ 880(R26), F18
+	FMOVQ 896(R26), F18
 	WORD $0x4e2fce32 // fmla v18.4s, v17.4s, v15.4s
-	FMOVQ 928(R26), F17
-	FMOVQ 912(R26), F19
+	FMOVQ 944(R26), F17
+	FMOVQ 928(R26), F19
 	WORD $0x4eafce33 // fmls v19.4s, v17.4s, v15.4s
 	WORD $0x6e2edece // fmul v14.4s, v22.4s, v14.4s
 	WORD $0x4ea2cdd3 // fmls v19.4s, v14.4s, v2.4s
-	FMOVQ 944(R26), F14
+	FMOVQ 960(R26), F14
 	WORD $0x4e2ec66e // fmaxnm v14.4s, v19.4s, v14.4s
-	FMOVQ 960(R26), F17
+	FMOVQ 976(R26), F17
 	VMOV V27.B16, V19.B16
 	WORD $0x4e2dce33 // fmla v19.4s, v17.4s, v13.4s
 	WORD $0x4e2dcdf3 // fmla v19.4s, v15.4s, v13.4s
@@ -3558,7 +3592,7 @@ loop2:
 	WORD $0x4e2ece11 // fmla v17.4s, v16.4s, v14.4s
 	WORD $0x4e3ec62f // fmaxnm v15.4s, v17.4s, v30.4s
 	WORD $0x4ebfc5ef // fminnm v15.4s, v15.4s, v31.4s
-	FMOVQ 976(R26), F17
+	FMOVQ 992(R26), F17
 	WORD $0x4e2fce32 // fmla v18.4s, v17.4s, v15.4s
 	FMOVQ 112(RSP), F15
 	WORD $0x6e2fdc0f // fmul v15.4s, v0.4s, v15.4s
@@ -3572,7 +3606,7 @@ loop2:
 	WORD $0x4e2fce13 // fmla v19.4s, v16.4s, v15.4s
 	WORD $0x4e3ec66d // fmaxnm v13.4s, v19.4s, v30.4s
 	WORD $0x4ebfc5ad // fminnm v13.4s, v13.4s, v31.4s
-	FMOVQ 1008(R26), F16
+	FMOVQ 1024(R26), F16
 	WORD $0x4e2dce12 // fmla v18.4s, v16.4s, v13.4s
 	WORD $0x6e29de49 // fmul v9.4s, v18.4s, v9.4s
 	WORD $0x6eb5e44d // fcmgt v13.4s, v2.4s, v21.4s
@@ -3980,8 +4014,8 @@ done1:
 
 TEXT ·barycentricPlanesNEON(SB), 0, $216-40
 	MOVD $constants<>(SB), R26
-	FMOVQ 1056(R26), F31
-	FMOVQ 1040(R26), F30
+	FMOVQ 1072(R26), F31
+	FMOVQ 1056(R26), F30
 	FMOVQ 32(R26), F29
 	MOVD c+0(FP), R24
 	MOVD view+8(FP), R0
@@ -4081,7 +4115,7 @@ loop2:
 	WORD $0x4ea0f94c // fabs v12.4s, v10.4s
 	WORD $0x4ea0f96d // fabs v13.4s, v11.4s
 	WORD $0x4e2dd58c // fadd v12.4s, v12.4s, v13.4s
-	FMOVQ 656(R26), F13
+	FMOVQ 672(R26), F13
 	WORD $0x6e20ddae // fmul v14.4s, v13.4s, v0.4s
 	WORD $0x6eace5cc // fcmgt v12.4s, v14.4s, v12.4s
 	WORD $0x6e29dc63 // fmul v3.4s, v3.4s, v9.4s
@@ -4500,7 +4534,7 @@ loop2:
 	WORD $0x6e2cdd93 // fmul v19.4s, v12.4s, v12.4s
 	WORD $0x4e2fcdf3 // fmla v19.4s, v15.4s, v15.4s
 	WORD $0x4e32ce53 // fmla v19.4s, v18.4s, v18.4s
-	FMOVQ 1072(R26), F20
+	FMOVQ 1088(R26), F20
 	WORD $0x6eb4e673 // fcmgt v19.4s, v19.4s, v20.4s
 	WORD $0x6ef31c8a // bif v10.16b, v4.16b, v19.16b
 	WORD $0x6ef31cab // bif v11.16b, v5.16b, v19.16b
@@ -4530,7 +4564,7 @@ loop2:
 	WORD $0x6e24dc63 // fmul v3.4s, v3.4s, v4.4s
 	FMOVQ 16(R26), F4
 	WORD $0x6ea3e483 // fcmgt v3.4s, v4.4s, v3.4s
-	FMOVQ 1088(R26), F4
+	FMOVQ 1104(R26), F4
 	WORD $0x6e661c83 // bsl v3.16b, v4.16b, v6.16b
 	FMOVQ F3, 4864(R0)
 	WORD $0x6e23dd44 // fmul v4.4s, v10.4s, v3.4s
@@ -4730,7 +4764,7 @@ TEXT ·outlineNEON(SB), 0, $0-160
 	WORD $0x4d40c820 // ld1r {v0.4s}, [x1]
 	ADD $16, R0, R0
 	WORD $0x4d40c801 // ld1r {v1.4s}, [x0]
-	FMOVQ 672(R26), F2
+	FMOVQ 688(R26), F2
 	WORD $0x6ea1845e // sub v30.4s, v2.4s, v1.4s
 	WORD $0x4e3f1c02 // and v2.16b, v0.16b, v31.16b
 	WORD $0x4ea19c59 // mul v25.4s, v2.4s, v1.4s
@@ -4860,7 +4894,7 @@ TEXT ·ambientOcclusionNEON(SB), 0, $0-112
 	FMOVQ 32(R26), F31
 	FMOVQ 16(R26), F30
 	FMOVQ 48(R26), F29
-	FMOVQ 848(R26), F23
+	FMOVQ 864(R26), F23
 	MOVD shade_base+0(FP), R24
 	MOVD depth_base+24(FP), R23
 	MOVD before_base+48(FP), R22
@@ -5104,7 +5138,7 @@ TEXT ·bilateralBlurNEON(SB), 0, $0-184
 	MOVD $constants<>(SB), R26
 	FMOVQ 16(R26), F31
 	FMOVQ 96(R26), F27
-	FMOVQ 896(R26), F26
+	FMOVQ 912(R26), F26
 	MOVD blurred_base+0(FP), R24
 	MOVD value_base+24(FP), R23
 	MOVD before_base+48(FP), R22
@@ -5244,13 +5278,13 @@ TEXT ·depthStepsNEON(SB), 0, $0-88
 	FMOVQ 32(R26), F29
 	FMOVQ 64(R26), F28
 	FMOVQ 48(R26), F22
-	FMOVQ 1008(R26), F21
-	FMOVQ 1120(R26), F20
-	FMOVQ 1104(R26), F19
-	FMOVQ 1136(R26), F18
-	FMOVQ 1152(R26), F17
+	FMOVQ 1024(R26), F21
+	FMOVQ 1136(R26), F20
+	FMOVQ 1120(R26), F19
+	FMOVQ 1152(R26), F18
+	FMOVQ 1168(R26), F17
 	FMOVQ 208(R26), F16
-	FMOVQ 864(R26), F15
+	FMOVQ 880(R26), F15
 	MOVD shade_base+0(FP), R24
 	MOVD depths_base+24(FP), R0
 	MOVD at+48(FP), R1
@@ -5725,10 +5759,10 @@ TEXT ·darkenNEON(SB), 0, $0-80
 	FMOVQ 544(R26), F29
 	FMOVQ 32(R26), F28
 	FMOVQ 496(R26), F27
-	FMOVQ 1168(R26), F26
+	FMOVQ 1184(R26), F26
 	FMOVQ 528(R26), F25
 	FMOVQ 560(R26), F24
-	FMOVQ 1184(R26), F23
+	FMOVQ 1200(R26), F23
 	MOVD color_base+0(FP), R24
 	MOVD shade_base+24(FP), R23
 	MOVD depth_base+48(FP), R22
@@ -5828,8 +5862,8 @@ done1:
 
 TEXT ·projectNEON(SB), 0, $120-104
 	MOVD $constants<>(SB), R26
-	FMOVQ 1040(R26), F31
-	FMOVQ 672(R26), F30
+	FMOVQ 1056(R26), F31
+	FMOVQ 688(R26), F30
 	FMOVQ 192(R26), F29
 	FMOVQ 16(R26), F28
 	MOVD out+0(FP), R24
@@ -6228,7 +6262,7 @@ pairs3:
 	WORD $0x6e29de10 // fmul v16.4s, v16.4s, v9.4s
 	WORD $0x6eb1e551 // fcmgt v17.4s, v10.4s, v17.4s
 	WORD $0x6eb0e570 // fcmgt v16.4s, v11.4s, v16.4s
-	FMOVQ 1200(R26), F18
+	FMOVQ 1216(R26), F18
 	WORD $0x4e321e31 // and v17.16b, v17.16b, v18.16b
 	WORD $0x4e321e10 // and v16.16b, v16.16b, v18.16b
 	WORD $0x4eb11def // orr v15.16b, v15.16b, v17.16b
@@ -6246,7 +6280,7 @@ pairs3:
 	FMOVQ 112(RSP), F16
 	WORD $0x6e30e4c6 // fcmge v6.4s, v6.4s, v16.4s
 	WORD $0x6e30e4e7 // fcmge v7.4s, v7.4s, v16.4s
-	FMOVQ 1216(R26), F16
+	FMOVQ 1232(R26), F16
 	WORD $0x4e661e06 // bic v6.16b, v16.16b, v6.16b
 	WORD $0x4e671e07 // bic v7.16b, v16.16b, v7.16b
 	WORD $0x4ea61de6 // orr v6.16b, v15.16b, v6.16b
@@ -6270,7 +6304,7 @@ pairs3:
 	FMOVQ 16(R26), F2
 	WORD $0x6ea2e400 // fcmgt v0.4s, v0.4s, v2.4s
 	WORD $0x6ea2e421 // fcmgt v1.4s, v1.4s, v2.4s
-	FMOVQ 1232(R26), F2
+	FMOVQ 1248(R26), F2
 	WORD $0x4e221c00 // and v0.16b, v0.16b, v2.16b
 	WORD $0x4e221c21 // and v1.16b, v1.16b, v2.16b
 	WORD $0x4ea01cc0 // orr v0.16b, v6.16b, v0.16b
@@ -6281,12 +6315,12 @@ pairs3:
 	WORD $0x4ea0f9a5 // fabs v5.4s, v13.4s
 	WORD $0x4e24d442 // fadd v2.4s, v2.4s, v4.4s
 	WORD $0x4e25d463 // fadd v3.4s, v3.4s, v5.4s
-	FMOVQ 656(R26), F4
+	FMOVQ 672(R26), F4
 	WORD $0x6e28dc85 // fmul v5.4s, v4.4s, v8.4s
 	WORD $0x6e29dc84 // fmul v4.4s, v4.4s, v9.4s
 	WORD $0x6ea2e4a2 // fcmgt v2.4s, v5.4s, v2.4s
 	WORD $0x6ea3e483 // fcmgt v3.4s, v4.4s, v3.4s
-	FMOVQ 1248(R26), F4
+	FMOVQ 1264(R26), F4
 	WORD $0x4e621c82 // bic v2.16b, v4.16b, v2.16b
 	WORD $0x4e631c83 // bic v3.16b, v4.16b, v3.16b
 	WORD $0x4ea21c00 // orr v0.16b, v0.16b, v2.16b
@@ -6342,7 +6376,7 @@ last2:
 	FMOVQ 80(RSP), F8
 	WORD $0x6e24dd08 // fmul v8.4s, v8.4s, v4.4s
 	WORD $0x6ea8e4a8 // fcmgt v8.4s, v5.4s, v8.4s
-	FMOVQ 1200(R26), F9
+	FMOVQ 1216(R26), F9
 	WORD $0x4e291d08 // and v8.16b, v8.16b, v9.16b
 	WORD $0x4ea81ce7 // orr v7.16b, v7.16b, v8.16b
 	FMOVQ 96(RSP), F8
@@ -6353,7 +6387,7 @@ last2:
 	WORD $0x4ea81ce7 // orr v7.16b, v7.16b, v8.16b
 	FMOVQ 112(RSP), F8
 	WORD $0x6e28e463 // fcmge v3.4s, v3.4s, v8.4s
-	FMOVQ 1216(R26), F8
+	FMOVQ 1232(R26), F8
 	WORD $0x4e631d03 // bic v3.16b, v8.16b, v3.16b
 	WORD $0x4ea31ce3 // orr v3.16b, v7.16b, v3.16b
 	FMOVQ 128(RSP), F7
@@ -6368,16 +6402,16 @@ last2:
 	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
 	FMOVQ 16(R26), F1
 	WORD $0x6ea1e400 // fcmgt v0.4s, v0.4s, v1.4s
-	FMOVQ 1232(R26), F1
+	FMOVQ 1248(R26), F1
 	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
 	WORD $0x4ea01c60 // orr v0.16b, v3.16b, v0.16b
 	WORD $0x4ea0f8a1 // fabs v1.4s, v5.4s
 	WORD $0x4ea0f8c2 // fabs v2.4s, v6.4s
 	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
-	FMOVQ 656(R26), F2
+	FMOVQ 672(R26), F2
 	WORD $0x6e24dc42 // fmul v2.4s, v2.4s, v4.4s
 	WORD $0x6ea1e441 // fcmgt v1.4s, v2.4s, v1.4s
-	FMOVQ 1248(R26), F2
+	FMOVQ 1264(R26), F2
 	WORD $0x4e611c41 // bic v1.16b, v2.16b, v1.16b
 	WORD $0x4ea11c00 // orr v0.16b, v0.16b, v1.16b
 	ADD R25<<0, R21, R0
@@ -6901,26 +6935,26 @@ loop2:
 	WORD $0x6e601c44 // bsl v4.16b, v2.16b, v0.16b
 	WORD $0x6ea11c69 // bit v9.16b, v3.16b, v1.16b
 	WORD $0x6e601c81 // bsl v1.16b, v4.16b, v0.16b
-	FMOVQ 1264(R26), F0
+	FMOVQ 1280(R26), F0
 	WORD $0x4e201d20 // and v0.16b, v9.16b, v0.16b
 	FMOVQ 16(R26), F2
 	WORD $0x6ea28c00 // cmeq v0.4s, v0.4s, v2.4s
 	WORD $0x4e261c00 // and v0.16b, v0.16b, v6.16b
 	FMOVQ 704(RSP), F3
 	WORD $0x4ea08460 // add v0.4s, v3.4s, v0.4s
-	FMOVQ 1280(R26), F4
+	FMOVQ 1296(R26), F4
 	WORD $0x4e241d24 // and v4.16b, v9.16b, v4.16b
 	WORD $0x6ea28c84 // cmeq v4.4s, v4.4s, v2.4s
 	WORD $0x4e261c84 // and v4.16b, v4.16b, v6.16b
 	FMOVQ 688(RSP), F5
 	WORD $0x6ea484a4 // sub v4.4s, v5.4s, v4.4s
-	FMOVQ 1296(R26), F7
+	FMOVQ 1312(R26), F7
 	WORD $0x4e271d27 // and v7.16b, v9.16b, v7.16b
 	WORD $0x6ea28ce7 // cmeq v7.4s, v7.4s, v2.4s
 	WORD $0x4e261ce7 // and v7.16b, v7.16b, v6.16b
 	FMOVQ 672(RSP), F8
 	WORD $0x4ea78507 // add v7.4s, v8.4s, v7.4s
-	FMOVQ 1312(R26), F10
+	FMOVQ 1328(R26), F10
 	WORD $0x4e2a1d29 // and v9.16b, v9.16b, v10.16b
 	WORD $0x6ea28d22 // cmeq v2.4s, v9.4s, v2.4s
 	WORD $0x4e261c42 // and v2.16b, v2.16b, v6.16b
@@ -6937,7 +6971,7 @@ loop2:
 	FMOVQ 144(RSP), F10
 	WORD $0x4e2ad421 // fadd v1.4s, v1.4s, v10.4s
 	WORD $0x6e21fd21 // fdiv v1.4s, v9.4s, v1.4s
-	FMOVQ 688(R26), F9
+	FMOVQ 704(R26), F9
 	WORD $0x6e29dc21 // fmul v1.4s, v1.4s, v9.4s
 	FMOVQ 624(RSP), F9
 	WORD $0x6e631c09 // bsl v9.16b, v0.16b, v3.16b
@@ -7078,12 +7112,56 @@ last2:
 done1:
 	RET
 
+TEXT ·copyRowsNEON(SB), 0, $0-80
+	MOVD to_base+0(FP), R24
+	MOVD from_base+24(FP), R23
+	MOVD height+72(FP), R21
+	MOVD toStride+48(FP), R0
+	LSL $2, R0, R20
+	MOVD fromStride+56(FP), R0
+	LSL $2, R0, R19
+	MOVD width+64(FP), R0
+	LSL $2, R0, R0
+	ADD $-64, R0, R22
+row1:
+	MOVD $0, R25
+vectors2:
+	WORD $0x3cf96ae0 // ldr q0, [x23, x25]
+	WORD $0x3cb96b00 // str q0, [x24, x25]
+	ADD R25<<0, R23, R0
+	FMOVQ 16(R0), F0
+	ADD R25<<0, R24, R1
+	FMOVQ F0, 16(R1)
+	FMOVQ 32(R0), F0
+	FMOVQ F0, 32(R1)
+	FMOVQ 48(R0), F0
+	FMOVQ F0, 48(R1)
+	ADD $64, R25, R25
+	CMP R22, R25
+	BLT vectors2
+	WORD $0x3cf66ae0 // ldr q0, [x23, x22]
+	WORD $0x3cb66b00 // str q0, [x24, x22]
+	ADD R22<<0, R23, R0
+	FMOVQ 16(R0), F0
+	ADD R22<<0, R24, R1
+	FMOVQ F0, 16(R1)
+	FMOVQ 32(R0), F0
+	FMOVQ F0, 32(R1)
+	FMOVQ 48(R0), F0
+	FMOVQ F0, 48(R1)
+	ADD R20, R24, R24
+	ADD R19, R23, R23
+	ADD $-1, R21, R21
+	CMP $1, R21
+	BGE row1
+	RET
+
 TEXT ·cullTrianglesNEON(SB), 0, $0-40
 	MOVD $constants<>(SB), R26
 	FMOVQ 384(R26), F31
-	FMOVQ 1328(R26), F28
+	FMOVQ 1344(R26), F28
 	FMOVQ 192(R26), F27
-	FMOVQ 1344(R26), F26
+	FMOVQ 1360(R26), F26
 	FMOVQ 16(R26), F25
 	FMOVQ 208(R26), F24
 	FMOVQ 1664(R26), F23
@@ -7291,7 +7369,7 @@ loop2:
 	FMOVQ 2560(R0), F5
 	WORD $0x4ea26c06 // smin v6.4s, v0.4s, v2.4s
 	WORD $0x4ea46cc6 // smin v6.4s, v6.4s, v4.4s
-	FMOVQ 672(R26), F7
+	FMOVQ 688(R26), F7
 	WORD $0x4ea784c6 // add v6.4s, v6.4s, v7.4s
 	FMOVQ 192(R26), F8
 	WORD $0x6ea884c6 // sub v6.4s, v6.4s, v8.4s
@@ -7352,7 +7430,7 @@ loop2:
 	WORD $0x6e37ded8 // fmul v24.4s, v22.4s, v23.4s
 	WORD $0x4eb8d6b5 // fsub v21.4s, v21.4s, v24.4s
 	WORD $0x4ea0fab8 // fabs v24.4s, v21.4s
-	FMOVQ 1328(R26), F25
+	FMOVQ 1344(R26), F25
 	WORD $0x6eb8e738 // fcmgt v24.4s, v25.4s, v24.4s
 	WORD $0x4eb29d9a // mul v26.4s, v12.4s, v18.4s
 	WORD $0x4eae9e3b // mul v27.4s, v17.4s, v14.4s
@@ -7416,7 +7494,7 @@ loop2:
 	FMOVQ F19, 160(RSP)
 	WORD $0x6ebde793 // fcmgt v19.4s, v28.4s, v29.4s
 	WORD $0x6e7c1fb3 // bsl v19.16b, v29.16b, v28.16b
-	FMOVQ 1056(R26), F28
+	FMOVQ 1072(R26), F28
 	WORD $0x6e3cde73 // fmul v19.4s, v19.4s, v28.4s
 	FMOVQ F23, 176(RSP)
 	WORD $0x6ebfe537 // fcmgt v23.4s, v9.4s, v31.4s
@@ -7637,7 +7715,7 @@ TEXT ·shadePlainNEON(SB), 0, $0-32
 	FMOVQ 320(R26), F25
 	FMOVQ 336(R26), F24
 	FMOVQ 352(R26), F23
-	FMOVQ 1184(R26), F19
+	FMOVQ 1200(R26), F19
 	FMOVQ 16(R26), F18
 	MOVD b+0(FP), R24
 	MOVD l+8(FP), R23
@@ -7878,7 +7956,7 @@ TEXT ·shadeTexturedNEON(SB), 0, $0-40
 	FMOVQ 320(R26), F20
 	FMOVQ 336(R26), F19
 	FMOVQ 352(R26), F18
-	FMOVQ 1184(R26), F14
+	FMOVQ 1200(R26), F14
 	FMOVQ 16(R26), F13
 	MOVD b+0(FP), R24
 	MOVD l+8(FP), R23
@@ -8869,7 +8947,7 @@ TEXT ·writeOpaqueNEON(SB), 0, $0-24
 	FMOVQ 320(R26), F25
 	FMOVQ 336(R26), F24
 	FMOVQ 352(R26), F23
-	FMOVQ 1184(R26), F22
+	FMOVQ 1200(R26), F22
 	FMOVQ 16(R26), F21
 	MOVD b+0(FP), R24
 	MOVD c+8(FP), R23
@@ -9092,7 +9170,7 @@ TEXT ·shadeNormalsNEON(SB), 0, $0-32
 	FMOVQ 16(R26), F29
 	FMOVQ 368(R26), F28
 	FMOVQ 592(R26), F18
-	FMOVQ 1184(R26), F17
+	FMOVQ 1200(R26), F17
 	MOVD b+0(FP), R24
 	MOVD normals+8(FP), R23
 	MOVD toWorld+16(FP), R0
@@ -9659,9 +9737,8 @@ TEXT ·textureTapsNEON(SB), 0, $0-48
 	FMOVQ 32(R26), F22
 	FMOVQ 336(R26), F21
 	FMOVQ 16(R26), F20
-	FMOVQ 1808(R26), F19
-	FMOVQ 1856(R26), F18
-	FMOVQ 1872(R26), F17
+	FMOVQ 1856(R26), F19
+	FMOVQ 1872(R26), F18
 	MOVD out+0(FP), R23
 	MOVD uv+8(FP), R22
 	MOVD q+16(FP), R21
@@ -9670,11 +9747,13 @@ TEXT ·textureTapsNEON(SB), 0, $0-48
 	MOVD n+40(FP), R0
 	LSL $2, R0, R17
 	MOVD $0, R25
-	ADD $200, R24, R0
+	ADD $392, R24, R0
 	WORD $0x4d40c819 // ld1r {v25.4s}, [x0]
-	ADD $192, R24, R0
-	WORD $0x4d40c818 // ld1r {v24.4s}, [x0]
-	ADD $196, R24, R0
+	ADD $384, R24, R0
+	WORD $0x4d40c800 // ld1r {v0.4s}, [x0]
+	FMOVQ 1808(R26), F1
+	WORD $0x4e211c18 // and v24.16b, v0.16b, v1.16b
+	ADD $388, R24, R0
 	WORD $0x4d40c817 // ld1r {v23.4s}, [x0]
 	ADD $-16, R17, R19
 	CMP R19, R25
@@ -9717,80 +9796,72 @@ pairs3:
 	WORD $0x4eb4656b // smax v11.4s, v11.4s, v20.4s
 	WORD $0x4eb86d4a // smin v10.4s, v10.4s, v24.4s
 	WORD $0x4eb86d6b // smin v11.4s, v11.4s, v24.4s
-	WORD $0x4e331d4a // and v10.16b, v10.16b, v19.16b
-	WORD $0x4e331d6b // and v11.16b, v11.16b, v19.16b
-	WORD $0x4eb29d4a // mul v10.4s, v10.4s, v18.4s
-	WORD $0x4eb1854a // add v10.4s, v10.4s, v17.4s
-	ADD $64, R24, R0
+	WORD $0x4eb39d4a // mul v10.4s, v10.4s, v19.4s
+	WORD $0x4eb2854a // add v10.4s, v10.4s, v18.4s
+	ADD $256, R24, R0
 	WORD $0x4c40201c // ld1 {v28.16b-v31.16b}, [x0]
 	WORD $0x4e0a638c // tbl v12.16b, {v28.16b-v31.16b}, v10.16b
-	WORD $0x4eb29d6b // mul v11.4s, v11.4s, v18.4s
-	WORD $0x4eb1856b // add v11.4s, v11.4s, v17.4s
+	WORD $0x4eb39d6b // mul v11.4s, v11.4s, v19.4s
+	WORD $0x4eb2856b // add v11.4s, v11.4s, v18.4s
 	WORD $0x4c40201c // ld1 {v28.16b-v31.16b}, [x0]
 	WORD $0x4e0b638d // tbl v13.16b, {v28.16b-v31.16b}, v11.16b
-	ADD $128, R24, R0
-	WORD $0x4c40201c // ld1 {v28.16b-v31.16b}, [x0]
-	WORD $0x4e0a638e // tbl v14.16b, {v28.16b-v31.16b}, v10.16b
-	WORD $0x4c40201c // ld1 {v28.16b-v31.16b}, [x0]
-	WORD $0x4e0b638f // tbl v15.16b, {v28.16b-v31.16b}, v11.16b
 	WORD $0x4e219884 // frintm v4.4s, v4.4s
 	WORD $0x4e2198a5 // frintm v5.4s, v5.4s
 	WORD $0x6ea0f884 // fneg v4.4s, v4.4s
 	WORD $0x4e20cc44 // fmla v4.4s, v2.4s, v0.4s
 	WORD $0x6ea0f8a2 // fneg v2.4s, v5.4s
 	WORD $0x4e21cc62 // fmla v2.4s, v3.4s, v1.4s
-	WORD $0x4f275583 // shl v3.4s, v12.4s, #7
-	WORD $0x4f2755a5 // shl v5.4s, v13.4s, #7
-	WORD $0x4e21d863 // scvtf v3.4s, v3.4s
-	WORD $0x4e21d8a5 // scvtf v5.4s, v5.4s
-	VMOV V27.B16, V16.B16
-	WORD $0x4e23cc90 // fmla v16.4s, v4.4s, v3.4s
 	VMOV V27.B16, V3.B16
-	WORD $0x4e25cc43 // fmla v3.4s, v2.4s, v5.4s
-	WORD $0x4ea1ba02 // fcvtzs v2.4s, v16.4s
-	WORD $0x4ea1b863 // fcvtzs v3.4s, v3.4s
-	WORD $0x4e219904 // frintm v4.4s, v8.4s
-	WORD $0x4e219925 // frintm v5.4s, v9.4s
-	WORD $0x6ea0f884 // fneg v4.4s, v4.4s
-	WORD $0x4e20ccc4 // fmla v4.4s, v6.4s, v0.4s
-	WORD $0x6ea0f8a0 // fneg v0.4s, v5.4s
-	WORD $0x4e21cce0 // fmla v0.4s, v7.4s, v1.4s
-	WORD $0x4f2755c1 // shl v1.4s, v14.4s, #7
-	WORD $0x4f2755e5 // shl v5.4s, v15.4s, #7
-	WORD $0x4e21d821 // scvtf v1.4s, v1.4s
-	WORD $0x4e21d8a5 // scvtf v5.4s, v5.4s
-	VMOV V27.B16, V6.B16
-	WORD $0x4e21cc86 // fmla v6.4s, v4.4s, v1.4s
-	VMOV V27.B16, V1.B16
-	WORD $0x4e25cc01 // fmla v1.4s, v0.4s, v5.4s
-	WORD $0x4ea1b8c0 // fcvtzs v0.4s, v6.4s
-	WORD $0x4ea1b821 // fcvtzs v1.4s, v1.4s
-	WORD $0x4c40231c // ld1 {v28.16b-v31.16b}, [x24]
+	WORD $0x4e2ccc83 // fmla v3.4s, v4.4s, v12.4s
+	VMOV V27.B16, V4.B16
+	WORD $0x4e2dcc44 // fmla v4.4s, v2.4s, v13.4s
+	WORD $0x4ea1b862 // fcvtzs v2.4s, v3.4s
+	WORD $0x4ea1b883 // fcvtzs v3.4s, v4.4s
+	ADD $320, R24, R0
+	WORD $0x4c40201c // ld1 {v28.16b-v31.16b}, [x0]
 	WORD $0x4e0a6384 // tbl v4.16b, {v28.16b-v31.16b}, v10.16b
-	WORD $0x4c40231c // ld1 {v28.16b-v31.16b}, [x24]
+	WORD $0x4c40201c // ld1 {v28.16b-v31.16b}, [x0]
 	WORD $0x4e0b6385 // tbl v5.16b, {v28.16b-v31.16b}, v11.16b
-	WORD $0x4f390406 // sshr v6.4s, v0.4s, #7
-	WORD $0x4f390427 // sshr v7.4s, v1.4s, #7
-	FMOVQ 1200(R26), F8
-	WORD $0x4ea88589 // add v9.4s, v12.4s, v8.4s
-	WORD $0x4ea885a8 // add v8.4s, v13.4s, v8.4s
-	WORD $0x4ea99cc6 // mul v6.4s, v6.4s, v9.4s
-	WORD $0x4ea89ce7 // mul v7.4s, v7.4s, v8.4s
-	WORD $0x4ea68484 // add v4.4s, v4.4s, v6.4s
-	WORD $0x4ea784a5 // add v5.4s, v5.4s, v7.4s
-	WORD $0x4f390446 // sshr v6.4s, v2.4s, #7
-	WORD $0x4f390467 // sshr v7.4s, v3.4s, #7
-	WORD $0x4ea68484 // add v4.4s, v4.4s, v6.4s
-	WORD $0x4ea784a5 // add v5.4s, v5.4s, v7.4s
-	WORD $0x6eb76c84 // umin v4.4s, v4.4s, v23.4s
-	WORD $0x6eb76ca5 // umin v5.4s, v5.4s, v23.4s
-	WORD $0x4ea98486 // add v6.4s, v4.4s, v9.4s
-	WORD $0x4ea884a7 // add v7.4s, v5.4s, v8.4s
-	WORD $0x3cb96ae4 // str q4, [x23, x25]
+	WORD $0x4e219908 // frintm v8.4s, v8.4s
+	WORD $0x4e219929 // frintm v9.4s, v9.4s
+	WORD $0x6ea0f908 // fneg v8.4s, v8.4s
+	WORD $0x4e20ccc8 // fmla v8.4s, v6.4s, v0.4s
+	WORD $0x6ea0f920 // fneg v0.4s, v9.4s
+	WORD $0x4e21cce0 // fmla v0.4s, v7.4s, v1.4s
+	VMOV V27.B16, V1.B16
+	WORD $0x4e24cd01 // fmla v1.4s, v8.4s, v4.4s
+	VMOV V27.B16, V4.B16
+	WORD $0x4e25cc04 // fmla v4.4s, v0.4s, v5.4s
+	WORD $0x4ea1b820 // fcvtzs v0.4s, v1.4s
+	WORD $0x4ea1b881 // fcvtzs v1.4s, v4.4s
+	ADD $192, R24, R0
+	WORD $0x4c40201c // ld1 {v28.16b-v31.16b}, [x0]
+	WORD $0x4e0a6384 // tbl v4.16b, {v28.16b-v31.16b}, v10.16b
+	WORD $0x4c40201c // ld1 {v28.16b-v31.16b}, [x0]
+	WORD $0x4e0b6385 // tbl v5.16b, {v28.16b-v31.16b}, v11.16b
+	WORD $0x4c40231c // ld1 {v28.16b-v31.16b}, [x24]
+	WORD $0x4e0a6386 // tbl v6.16b, {v28.16b-v31.16b}, v10.16b
+	WORD $0x4c40231c // ld1 {v28.16b-v31.16b}, [x24]
+	WORD $0x4e0b6387 // tbl v7.16b, {v28.16b-v31.16b}, v11.16b
+	WORD $0x4f390408 // sshr v8.4s, v0.4s, #7
+	WORD $0x4f390429 // sshr v9.4s, v1.4s, #7
+	WORD $0x4ea49d08 // mul v8.4s, v8.4s, v4.4s
+	WORD $0x4ea59d29 // mul v9.4s, v9.4s, v5.4s
+	WORD $0x4ea884c6 // add v6.4s, v6.4s, v8.4s
+	WORD $0x4ea984e7 // add v7.4s, v7.4s, v9.4s
+	WORD $0x4f390448 // sshr v8.4s, v2.4s, #7
+	WORD $0x4f390469 // sshr v9.4s, v3.4s, #7
+	WORD $0x4ea884c6 // add v6.4s, v6.4s, v8.4s
+	WORD $0x4ea984e7 // add v7.4s, v7.4s, v9.4s
+	WORD $0x6eb76cc6 // umin v6.4s, v6.4s, v23.4s
+	WORD $0x6eb76ce7 // umin v7.4s, v7.4s, v23.4s
+	WORD $0x4ea484c4 // add v4.4s, v6.4s, v4.4s
+	WORD $0x4ea584e5 // add v5.4s, v7.4s, v5.4s
+	WORD $0x3cb96ae6 // str q6, [x23, x25]
 	ADD R25<<0, R23, R0
-	FMOVQ F5, 16(R0)
-	FMOVQ F6, 1024(R0)
-	FMOVQ F7, 1040(R0)
+	FMOVQ F7, 16(R0)
+	FMOVQ F4, 1024(R0)
+	FMOVQ F5, 1040(R0)
 	WORD $0x4e3a1c42 // and v2.16b, v2.16b, v26.16b
 	WORD $0x4e3a1c63 // and v3.16b, v3.16b, v26.16b
 	WORD $0x4e3a1c00 // and v0.16b, v0.16b, v26.16b
@@ -9823,45 +9894,41 @@ last2:
 	WORD $0x4f2804a5 // sshr v5.4s, v5.4s, #24
 	WORD $0x4eb464a5 // smax v5.4s, v5.4s, v20.4s
 	WORD $0x4eb86ca5 // smin v5.4s, v5.4s, v24.4s
-	WORD $0x4e331ca5 // and v5.16b, v5.16b, v19.16b
-	WORD $0x4eb29ca5 // mul v5.4s, v5.4s, v18.4s
-	WORD $0x4eb184a5 // add v5.4s, v5.4s, v17.4s
-	ADD $64, R24, R0
+	WORD $0x4eb39ca5 // mul v5.4s, v5.4s, v19.4s
+	WORD $0x4eb284a5 // add v5.4s, v5.4s, v18.4s
+	ADD $256, R24, R0
 	WORD $0x4c40201c // ld1 {v28.16b-v31.16b}, [x0]
 	WORD $0x4e056386 // tbl v6.16b, {v28.16b-v31.16b}, v5.16b
-	ADD $128, R24, R0
-	WORD $0x4c40201c // ld1 {v28.16b-v31.16b}, [x0]
-	WORD $0x4e056387 // tbl v7.16b, {v28.16b-v31.16b}, v5.16b
 	WORD $0x4e219842 // frintm v2.4s, v2.4s
 	WORD $0x6ea0f842 // fneg v2.4s, v2.4s
 	WORD $0x4e20cc22 // fmla v2.4s, v1.4s, v0.4s
-	WORD $0x4f2754c1 // shl v1.4s, v6.4s, #7
-	WORD $0x4e21d821 // scvtf v1.4s, v1.4s
-	VMOV V27.B16, V8.B16
-	WORD $0x4e21cc48 // fmla v8.4s, v2.4s, v1.4s
-	WORD $0x4ea1b901 // fcvtzs v1.4s, v8.4s
-	WORD $0x4e219882 // frintm v2.4s, v4.4s
-	WORD $0x6ea0f842 // fneg v2.4s, v2.4s
-	WORD $0x4e20cc62 // fmla v2.4s, v3.4s, v0.4s
-	WORD $0x4f2754e0 // shl v0.4s, v7.4s, #7
-	WORD $0x4e21d800 // scvtf v0.4s, v0.4s
-	VMOV V27.B16, V3.B16
-	WORD $0x4e20cc43 // fmla v3.4s, v2.4s, v0.4s
-	WORD $0x4ea1b860 // fcvtzs v0.4s, v3.4s
-	WORD $0x4c40231c // ld1 {v28.16b-v31.16b}, [x24]
+	VMOV V27.B16, V1.B16
+	WORD $0x4e26cc41 // fmla v1.4s, v2.4s, v6.4s
+	WORD $0x4ea1b821 // fcvtzs v1.4s, v1.4s
+	ADD $320, R24, R0
+	WORD $0x4c40201c // ld1 {v28.16b-v31.16b}, [x0]
 	WORD $0x4e056382 // tbl v2.16b, {v28.16b-v31.16b}, v5.16b
-	WORD $0x4f390403 // sshr v3.4s, v0.4s, #7
-	FMOVQ 1200(R26), F4
-	WORD $0x4ea484c4 // add v4.4s, v6.4s, v4.4s
-	WORD $0x4ea49c63 // mul v3.4s, v3.4s, v4.4s
-	WORD $0x4ea38442 // add v2.4s, v2.4s, v3.4s
-	WORD $0x4f390423 // sshr v3.4s, v1.4s, #7
-	WORD $0x4ea38442 // add v2.4s, v2.4s, v3.4s
-	WORD $0x6eb76c42 // umin v2.4s, v2.4s, v23.4s
-	WORD $0x4ea48443 // add v3.4s, v2.4s, v4.4s
-	WORD $0x3cb96ae2 // str q2, [x23, x25]
+	WORD $0x4e219884 // frintm v4.4s, v4.4s
+	WORD $0x6ea0f884 // fneg v4.4s, v4.4s
+	WORD $0x4e20cc64 // fmla v4.4s, v3.4s, v0.4s
+	VMOV V27.B16, V0.B16
+	WORD $0x4e22cc80 // fmla v0.4s, v4.4s, v2.4s
+	WORD $0x4ea1b800 // fcvtzs v0.4s, v0.4s
+	ADD $192, R24, R0
+	WORD $0x4c40201c // ld1 {v28.16b-v31.16b}, [x0]
+	WORD $0x4e056382 // tbl v2.16b, {v28.16b-v31.16b}, v5.16b
+	WORD $0x4c40231c // ld1 {v28.16b-v31.16b}, [x24]
+	WORD $0x4e056383 // tbl v3.16b, {v28.16b-v31.16b}, v5.16b
+	WORD $0x4f390404 // sshr v4.4s, v0.4s, #7
+	WORD $0x4ea29c84 // mul v4.4s, v4.4s, v2.4s
+	WORD $0x4ea48463 // add v3.4s, v3.4s, v4.4s
+	WORD $0x4f390424 // sshr v4.4s, v1.4s, #7
+	WORD $0x4ea48463 // add v3.4s, v3.4s, v4.4s
+	WORD $0x6eb76c63 // umin v3.4s, v3.4s, v23.4s
+	WORD $0x4ea28462 // add v2.4s, v3.4s, v2.4s
+	WORD $0x3cb96ae3 // str q3, [x23, x25]
 	ADD R25<<0, R23, R0
-	FMOVQ F3, 1024(R0)
+	FMOVQ F2, 1024(R0)
 	WORD $0x4e3a1c21 // and v1.16b, v1.16b, v26.16b
 	WORD $0x4e3a1c00 // and v0.16b, v0.16b, v26.16b
 	FMOVQ F1, 2048(R0)
@@ -9882,7 +9949,7 @@ TEXT ·transformUVsNEON(SB), 0, $40-48
 	MOVD n+40(FP), R2
 	LSL $2, R2, R20
 	MOVD $0, R25
-	ADD $200, R1, R1
+	ADD $392, R1, R1
 	WORD $0x4d40c836 // ld1r {v22.4s}, [x1]
 	ADD $56, R0, R1
 	WORD $0x4d40c835 // ld1r {v21.4s}, [x1]
@@ -10205,7 +10272,7 @@ TEXT ·placeWireVerticesNEON(SB), 0, $0-32
 	MOVD $constants<>(SB), R26
 	FMOVQ 1776(R26), F26
 	FMOVQ 192(R26), F25
-	FMOVQ 1200(R26), F24
+	FMOVQ 1216(R26), F24
 	FMOVQ 608(R26), F23
 	FMOVQ 640(R26), F22
 	MOVD out+0(FP), R24
@@ -10333,7 +10400,7 @@ done1:
 TEXT ·slabsNEON(SB), 0, $0-48
 	MOVD $constants<>(SB), R26
 	FMOVQ 2000(R26), F29
-	FMOVQ 1328(R26), F28
+	FMOVQ 1344(R26), F28
 	MOVD out+0(FP), R24
 	MOVD coordinates_base+8(FP), R23
 	MOVD s+32(FP), R0
@@ -10392,7 +10459,7 @@ TEXT ·wireReliefNEON(SB), 0, $40-160
 	FMOVQ 16(R26), F30
 	FMOVQ 48(R26), F29
 	FMOVQ 336(R26), F28
-	FMOVQ 864(R26), F27
+	FMOVQ 880(R26), F27
 	FMOVQ 368(R26), F26
 	MOVD out_base+0(FP), R24
 	MOVD depth_base+24(FP), R23
@@ -10528,7 +10595,7 @@ pairs3:
 	FMOVQ 2032(R26), F8
 	WORD $0x6e28dc42 // fmul v2.4s, v2.4s, v8.4s
 	WORD $0x6e28dc63 // fmul v3.4s, v3.4s, v8.4s
-	FMOVQ 1120(R26), F8
+	FMOVQ 1136(R26), F8
 	WORD $0x4e28cc82 // fmla v2.4s, v4.4s, v8.4s
 	WORD $0x4e28cca3 // fmla v3.4s, v5.4s, v8.4s
 	FMOVQ 2048(R26), F4
@@ -10637,7 +10704,7 @@ last2:
 	WORD $0x6e23dfa3 // fmul v3.4s, v29.4s, v3.4s
 	FMOVQ 2032(R26), F4
 	WORD $0x6e24dc21 // fmul v1.4s, v1.4s, v4.4s
-	FMOVQ 1120(R26), F4
+	FMOVQ 1136(R26), F4
 	WORD $0x4e24cc41 // fmla v1.4s, v2.4s, v4.4s
 	FMOVQ 2048(R26), F2
 	WORD $0x4e22cc61 // fmla v1.4s, v3.4s, v2.4s
@@ -10671,9 +10738,9 @@ TEXT ·composeWiresNEON(SB), 0, $0-136
 	FMOVQ 512(R26), F31
 	FMOVQ 528(R26), F30
 	FMOVQ 384(R26), F29
-	FMOVQ 672(R26), F28
+	FMOVQ 688(R26), F28
 	FMOVQ 16(R26), F27
-	FMOVQ 1184(R26), F26
+	FMOVQ 1200(R26), F26
 	FMOVQ 192(R26), F25
 	FMOVQ 400(R26), F24
 	FMOVQ 336(R26), F23
@@ -10816,7 +10883,7 @@ pairs3:
 	WORD $0x4e38ccca // fmla v10.4s, v6.4s, v24.4s
 	WORD $0x6ea0fa26 // fneg v6.4s, v17.4s
 	WORD $0x4e38cce6 // fmla v6.4s, v7.4s, v24.4s
-	FMOVQ 976(R26), F7
+	FMOVQ 992(R26), F7
 	WORD $0x6e27dd4a // fmul v10.4s, v10.4s, v7.4s
 	WORD $0x6e27dcc6 // fmul v6.4s, v6.4s, v7.4s
 	VMOV V23.B16, V7.B16
@@ -10957,7 +11024,7 @@ last2:
 	WORD $0x4e21d863 // scvtf v3.4s, v3.4s
 	WORD $0x6ea0fa25 // fneg v5.4s, v17.4s
 	WORD $0x4e38cc65 // fmla v5.4s, v3.4s, v24.4s
-	FMOVQ 976(R26), F3
+	FMOVQ 992(R26), F3
 	WORD $0x6e23dca3 // fmul v3.4s, v5.4s, v3.4s
 	VMOV V23.B16, V5.B16
 	WORD $0x4e33cc65 // fmla v5.4s, v3.4s, v19.4s
@@ -11080,94 +11147,96 @@ DATA constants<>+624(SB)/8, $0xffffffffffffffff
 DATA constants<>+632(SB)/8, $0xffffffffffffffff
 DATA constants<>+640(SB)/8, $0x0000000800000008
 DATA constants<>+648(SB)/8, $0x0000000800000008
-DATA constants<>+656(SB)/8, $0x49f8000049f80000
-DATA constants<>+664(SB)/8, $0x49f8000049f80000
-DATA constants<>+672(SB)/8, $0x0000010000000100
-DATA constants<>+680(SB)/8, $0x0000010000000100
-DATA constants<>+688(SB)/8, $0x3f8000223f800022
-DATA constants<>+696(SB)/8, $0x3f8000223f800022
-DATA constants<>+704(SB)/8, $0x4978000049780000
-DATA constants<>+712(SB)/8, $0x4978000049780000
-DATA constants<>+720(SB)/8, $0x7fc000007fc00000
-DATA constants<>+728(SB)/8, $0x7fc000007fc00000
-DATA constants<>+736(SB)/8, $0x0000000500000004
-DATA constants<>+744(SB)/8, $0x0000000700000006
-DATA constants<>+752(SB)/8, $0x3ccccccd3ccccccd
-DATA constants<>+760(SB)/8, $0x3ccccccd3ccccccd
-DATA constants<>+768(SB)/8, $0x3f2666663f266666
-DATA constants<>+776(SB)/8, $0x3f2666663f266666
-DATA constants<>+784(SB)/8, $0x3f19999a3f19999a
-DATA constants<>+792(SB)/8, $0x3f19999a3f19999a
-DATA constants<>+800(SB)/8, $0x3f75c28f3f75c28f
-DATA constants<>+808(SB)/8, $0x3f75c28f3f75c28f
-DATA constants<>+816(SB)/8, $0x3d23d70a3d23d70a
-DATA constants<>+824(SB)/8, $0x3d23d70a3d23d70a
-DATA constants<>+832(SB)/8, $0x3ca3d70a3ca3d70a
-DATA constants<>+840(SB)/8, $0x3ca3d70a3ca3d70a
-DATA constants<>+848(SB)/8, $0x3d75c28f3d75c28f
-DATA constants<>+856(SB)/8, $0x3d75c28f3d75c28f
-DATA constants<>+864(SB)/8, $0x3fc000003fc00000
-DATA constants<>+872(SB)/8, $0x3fc000003fc00000
-DATA constants<>+880(SB)/8, $0x3dcccccd3dcccccd
-DATA constants<>+888(SB)/8, $0x3dcccccd3dcccccd
-DATA constants<>+896(SB)/8, $0x3e4ccccd3e4ccccd
-DATA constants<>+904(SB)/8, $0x3e4ccccd3e4ccccd
-DATA constants<>+912(SB)/8, $0x3f51eb853f51eb85
-DATA constants<>+920(SB)/8, $0x3f51eb853f51eb85
-DATA constants<>+928(SB)/8, $0x3ee666663ee66666
-DATA constants<>+936(SB)/8, $0x3ee666663ee66666
-DATA constants<>+944(SB)/8, $0x3df5c28f3df5c28f
-DATA constants<>+952(SB)/8, $0x3df5c28f3df5c28f
-DATA constants<>+960(SB)/8, $0x3e19999a3e19999a
-DATA constants<>+968(SB)/8, $0x3e19999a3e19999a
-DATA constants<>+976(SB)/8, $0x3fa666663fa66666
-DATA constants<>+984(SB)/8, $0x3fa666663fa66666
-DATA constants<>+992(SB)/8, $0x3f59999a3f59999a
-DATA constants<>+1000(SB)/8, $0x3f59999a3f59999a
-DATA constants<>+1008(SB)/8, $0x3f3333333f333333
-DATA constants<>+1016(SB)/8, $0x3f3333333f333333
-DATA constants<>+1024(SB)/8, $0x3f6e147b3f6e147b
-DATA constants<>+1032(SB)/8, $0x3f6e147b3f6e147b
-DATA constants<>+1040(SB)/8, $0x4b4000004b400000
-DATA constants<>+1048(SB)/8, $0x4b4000004b400000
-DATA constants<>+1056(SB)/8, $0x3b8000003b800000
-DATA constants<>+1064(SB)/8, $0x3b8000003b800000
-DATA constants<>+1072(SB)/8, $0x1e3ce5081e3ce508
-DATA constants<>+1080(SB)/8, $0x1e3ce5081e3ce508
-DATA constants<>+1088(SB)/8, $0xbf800000bf800000
-DATA constants<>+1096(SB)/8, $0xbf800000bf800000
-DATA constants<>+1104(SB)/8, $0x3e99999a3e99999a
-DATA constants<>+1112(SB)/8, $0x3e99999a3e99999a
-DATA constants<>+1120(SB)/8, $0x3ed70a3d3ed70a3d
-DATA constants<>+1128(SB)/8, $0x3ed70a3d3ed70a3d
-DATA constants<>+1136(SB)/8, $0x4220000042200000
-DATA constants<>+1144(SB)/8, $0x4220000042200000
-DATA constants<>+1152(SB)/8, $0x4140000041400000
-DATA constants<>+1160(SB)/8, $0x4140000041400000
-DATA constants<>+1168(SB)/8, $0x4380400043804000
-DATA constants<>+1176(SB)/8, $0x4380400043804000
-DATA constants<>+1184(SB)/8, $0xff000000ff000000
-DATA constants<>+1192(SB)/8, $0xff000000ff000000
-DATA constants<>+1200(SB)/8, $0x0000000200000002
-DATA constants<>+1208(SB)/8, $0x0000000200000002
-DATA constants<>+1216(SB)/8, $0x0000001000000010
-DATA constants<>+1224(SB)/8, $0x0000001000000010
-DATA constants<>+1232(SB)/8, $0x0000002000000020
-DATA constants<>+1240(SB)/8, $0x0000002000000020
-DATA constants<>+1248(SB)/8, $0x0000004000000040
-DATA constants<>+1256(SB)/8, $0x0000004000000040
-DATA constants<>+1264(SB)/8, $0x0000000500000005
-DATA constants<>+1272(SB)/8, $0x0000000500000005
-DATA constants<>+1280(SB)/8, $0x0000000a0000000a
-DATA constants<>+1288(SB)/8, $0x0000000a0000000a
-DATA constants<>+1296(SB)/8, $0x0000000300000003
-DATA constants<>+1304(SB)/8, $0x0000000300000003
-DATA constants<>+1312(SB)/8, $0x0000000c0000000c
-DATA constants<>+1320(SB)/8, $0x0000000c0000000c
-DATA constants<>+1328(SB)/8, $0x4e8000004e800000
-DATA constants<>+1336(SB)/8, $0x4e8000004e800000
-DATA constants<>+1344(SB)/8, $0x0000020000000200
-DATA constants<>+1352(SB)/8, $0x0000020000000200
+DATA constants<>+656(SB)/8, $0x7fffffff7fffffff
+DATA constants<>+664(SB)/8, $0x7fffffff7fffffff
+DATA constants<>+672(SB)/8, $0x49f8000049f80000
+DATA constants<>+680(SB)/8, $0x49f8000049f80000
+DATA constants<>+688(SB)/8, $0x0000010000000100
+DATA constants<>+696(SB)/8, $0x0000010000000100
+DATA constants<>+704(SB)/8, $0x3f8000223f800022
+DATA constants<>+712(SB)/8, $0x3f8000223f800022
+DATA constants<>+720(SB)/8, $0x4978000049780000
+DATA constants<>+728(SB)/8, $0x4978000049780000
+DATA constants<>+736(SB)/8, $0x7fc000007fc00000
+DATA constants<>+744(SB)/8, $0x7fc000007fc00000
+DATA constants<>+752(SB)/8, $0x0000000500000004
+DATA constants<>+760(SB)/8, $0x0000000700000006
+DATA constants<>+768(SB)/8, $0x3ccccccd3ccccccd
+DATA constants<>+776(SB)/8, $0x3ccccccd3ccccccd
+DATA constants<>+784(SB)/8, $0x3f2666663f266666
+DATA constants<>+792(SB)/8, $0x3f2666663f266666
+DATA constants<>+800(SB)/8, $0x3f19999a3f19999a
+DATA constants<>+808(SB)/8, $0x3f19999a3f19999a
+DATA constants<>+816(SB)/8, $0x3f75c28f3f75c28f
+DATA constants<>+824(SB)/8, $0x3f75c28f3f75c28f
+DATA constants<>+832(SB)/8, $0x3d23d70a3d23d70a
+DATA constants<>+840(SB)/8, $0x3d23d70a3d23d70a
+DATA constants<>+848(SB)/8, $0x3ca3d70a3ca3d70a
+DATA constants<>+856(SB)/8, $0x3ca3d70a3ca3d70a
+DATA constants<>+864(SB)/8, $0x3d75c28f3d75c28f
+DATA constants<>+872(SB)/8, $0x3d75c28f3d75c28f
+DATA constants<>+880(SB)/8, $0x3fc000003fc00000
+DATA constants<>+888(SB)/8, $0x3fc000003fc00000
+DATA constants<>+896(SB)/8, $0x3dcccccd3dcccccd
+DATA constants<>+904(SB)/8, $0x3dcccccd3dcccccd
+DATA constants<>+912(SB)/8, $0x3e4ccccd3e4ccccd
+DATA constants<>+920(SB)/8, $0x3e4ccccd3e4ccccd
+DATA constants<>+928(SB)/8, $0x3f51eb853f51eb85
+DATA constants<>+936(SB)/8, $0x3f51eb853f51eb85
+DATA constants<>+944(SB)/8, $0x3ee666663ee66666
+DATA constants<>+952(SB)/8, $0x3ee666663ee66666
+DATA constants<>+960(SB)/8, $0x3df5c28f3df5c28f
+DATA constants<>+968(SB)/8, $0x3df5c28f3df5c28f
+DATA constants<>+976(SB)/8, $0x3e19999a3e19999a
+DATA constants<>+984(SB)/8, $0x3e19999a3e19999a
+DATA constants<>+992(SB)/8, $0x3fa666663fa66666
+DATA constants<>+1000(SB)/8, $0x3fa666663fa66666
+DATA constants<>+1008(SB)/8, $0x3f59999a3f59999a
+DATA constants<>+1016(SB)/8, $0x3f59999a3f59999a
+DATA constants<>+1024(SB)/8, $0x3f3333333f333333
+DATA constants<>+1032(SB)/8, $0x3f3333333f333333
+DATA constants<>+1040(SB)/8, $0x3f6e147b3f6e147b
+DATA constants<>+1048(SB)/8, $0x3f6e147b3f6e147b
+DATA constants<>+1056(SB)/8, $0x4b4000004b400000
+DATA constants<>+1064(SB)/8, $0x4b4000004b400000
+DATA constants<>+1072(SB)/8, $0x3b8000003b800000
+DATA constants<>+1080(SB)/8, $0x3b8000003b800000
+DATA constants<>+1088(SB)/8, $0x1e3ce5081e3ce508
+DATA constants<>+1096(SB)/8, $0x1e3ce5081e3ce508
+DATA constants<>+1104(SB)/8, $0xbf800000bf800000
+DATA constants<>+1112(SB)/8, $0xbf800000bf800000
+DATA constants<>+1120(SB)/8, $0x3e99999a3e99999a
+DATA constants<>+1128(SB)/8, $0x3e99999a3e99999a
+DATA constants<>+1136(SB)/8, $0x3ed70a3d3ed70a3d
+DATA constants<>+1144(SB)/8, $0x3ed70a3d3ed70a3d
+DATA constants<>+1152(SB)/8, $0x4220000042200000
+DATA constants<>+1160(SB)/8, $0x4220000042200000
+DATA constants<>+1168(SB)/8, $0x4140000041400000
+DATA constants<>+1176(SB)/8, $0x4140000041400000
+DATA constants<>+1184(SB)/8, $0x4380400043804000
+DATA constants<>+1192(SB)/8, $0x4380400043804000
+DATA constants<>+1200(SB)/8, $0xff000000ff000000
+DATA constants<>+1208(SB)/8, $0xff000000ff000000
+DATA constants<>+1216(SB)/8, $0x0000000200000002
+DATA constants<>+1224(SB)/8, $0x0000000200000002
+DATA constants<>+1232(SB)/8, $0x0000001000000010
+DATA constants<>+1240(SB)/8, $0x0000001000000010
+DATA constants<>+1248(SB)/8, $0x0000002000000020
+DATA constants<>+1256(SB)/8, $0x0000002000000020
+DATA constants<>+1264(SB)/8, $0x0000004000000040
+DATA constants<>+1272(SB)/8, $0x0000004000000040
+DATA constants<>+1280(SB)/8, $0x0000000500000005
+DATA constants<>+1288(SB)/8, $0x0000000500000005
+DATA constants<>+1296(SB)/8, $0x0000000a0000000a
+DATA constants<>+1304(SB)/8, $0x0000000a0000000a
+DATA constants<>+1312(SB)/8, $0x0000000300000003
+DATA constants<>+1320(SB)/8, $0x0000000300000003
+DATA constants<>+1328(SB)/8, $0x0000000c0000000c
+DATA constants<>+1336(SB)/8, $0x0000000c0000000c
+DATA constants<>+1344(SB)/8, $0x4e8000004e800000
+DATA constants<>+1352(SB)/8, $0x4e8000004e800000
+DATA constants<>+1360(SB)/8, $0x0000020000000200
+DATA constants<>+1368(SB)/8, $0x0000020000000200
 DATA constants<>+1408(SB)/8, $0x0302010003020100
 DATA constants<>+1416(SB)/8, $0x0302010003020100
 DATA constants<>+1424(SB)/8, $0x0302010003020100

@@ -75,6 +75,11 @@ func DepthTest(layer, opaque *Layer, n int) {
 	depthTest(layer, opaque, n)
 }
 
+// Farthest returns the least of a layer's first n depths.
+func Farthest(layer *Layer, n int) float32 {
+	return farthest(layer, n)
+}
+
 // FrustumCull finds the extents of the first n boxes. An extent is empty if nothing in its box can show.
 func FrustumCull(out *ScreenBounds, boxes *Boxes, view *View, window *Window, n int) {
 	frustumCull(out, boxes, view, window, n)
@@ -221,6 +226,11 @@ func StartSums(redBlue, greenAlpha []uint32, n int) {
 // AddToSums adds the first n words of another row to the sums.
 func AddToSums(redBlue, greenAlpha, row []uint32, n int) {
 	addToSums(redBlue, greenAlpha, row, n)
+}
+
+// CopyRows copies a rectangle of at least Widest columns and one row, which must lie within both slices.
+func CopyRows(to, from []uint32, toStride, fromStride, width, height int) {
+	copyRows(to, from, toStride, fromStride, width, height)
 }
 
 // CullTriangles copies those of the first n triangles that may cover a sample, and returns how many they are. It drops

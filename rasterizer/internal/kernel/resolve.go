@@ -21,3 +21,12 @@ func addToSums(redBlue, greenAlpha, row []uint32, n int) {
 		greenAlpha[i] += row[i] >> 8 & evenBytes
 	}
 }
+
+// copyRows copies a rectangle of at least Widest columns and one row, which must lie within both slices.
+//
+//kernel:twin exact
+func copyRows(to, from []uint32, toStride, fromStride, width, height int) {
+	for y := range height {
+		copy(to[y*toStride:][:width], from[y*fromStride:])
+	}
+}

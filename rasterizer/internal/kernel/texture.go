@@ -12,7 +12,10 @@ type Mipmap struct {
 	// Start is the index of each level's first texel, border included.
 	Start         [16]int32
 	Width, Height [16]int32
-	LastLevel     int32
+	// Stride is Width with the border. SpanU and SpanV are Width and Height in 1/128 of a texel.
+	Stride       [16]int32
+	SpanU, SpanV [16]float32
+	LastLevel    int32
 	// LastIndex is the greatest index whose pair, and the pair below it in any level, lie within the texels.
 	LastIndex uint32
 	// Area is how many texels cover the unit square of the mesh's coordinates.
@@ -27,8 +30,14 @@ type Taps struct {
 	Across, Down Words
 }
 
-// texelAt returns where a repeating coordinate lies among size texels, in 1/128 from the centre of their border.
-func texelAt(t float32, size int32) int32 { return int32((t-floor(t))*float32(size<<7) + 64.5) }
+// SetLevel places a level, which is then the last.
+func (m *Mipmap) SetLevel(i, start, width, height int32) {
+	m.Start[i], m.Width[i], m.Height[i], m.LastLevel = start, width, height, i
+	m.Stride[i], m.SpanU[i], m.SpanV[i] = width+2, float32(width<<7), float32(height<<7)
+}
+
+// texelAt returns where a repeating coordinate lies in a span, in 1/128 of a texel from the centre of the border.
+func texelAt(t, span float32) int32 { return int32((t-floor(t))*span + 64.5) }
 
 // textureTaps finds the taps of the first n samples in the nearest level. uv holds U/w, V/w and
 // the footprint, and q holds 1/w. The texture repeats, and no tap lies outside it.
@@ -41,11 +50,10 @@ func textureTaps(out *Taps, uv *[3]Row, q *Row, dither *Words, m *Mipmap, n int)
 		u, v := uv[0][i]*w, uv[1][i]*w
 		// A float's exponent is its logarithm, and a level is a factor of four in area.
 		level := (int32(math.Float32bits(uv[2][i]*m.Area*w*(w*w))+dither[i]) - 126<<23) >> 24
-		level = min(max(level, 0), m.LastLevel) & 15
-		width, height := m.Width[level], m.Height[level]
-		x, y := texelAt(u, width), texelAt(v, height)
-		upper := min(uint32(m.Start[level]+y>>7*(width+2)+x>>7), m.LastIndex)
-		out.Upper[i], out.Lower[i] = upper, upper+uint32(width+2)
+		level = min(max(level, 0), m.LastLevel&15)
+		x, y, stride := texelAt(u, m.SpanU[level]), texelAt(v, m.SpanV[level]), m.Stride[level]
+		upper := min(uint32(m.Start[level]+y>>7*stride+x>>7), m.LastIndex)
+		out.Upper[i], out.Lower[i] = upper, upper+uint32(stride)
 		out.Across[i], out.Down[i] = uint32(x&127), uint32(y&127)
 	}
 }

@@ -8,17 +8,6 @@ import (
 )
 
 func init() {
-	// In a texture of a billion texels a side, rounding alone would decide the taps.
-	argumentMakers["TextureTaps"] = func(m *maker, args []reflect.Value) []reflect.Value {
-		for _, arg := range args {
-			if levels, ok := arg.Interface().(*Mipmap); ok {
-				for i := range levels.Width {
-					levels.Width[i], levels.Height[i] = 1+m.Int32N(300), 1+m.Int32N(300)
-				}
-			}
-		}
-		return args
-	}
 	for name, arguments := range map[string]func(*maker) []any{
 		"Fill":        fillArguments,
 		"FillWinding": fillArguments,
@@ -44,6 +33,12 @@ func init() {
 				indices[i] = m.Uint32() & 0xff7f7f7f
 			}
 			return []any{one[[MaxTriangles]uint32](m), indices, vertices}
+		},
+		"CopyRows": func(m *maker) []any {
+			width, height := Widest+m.n, 1+m.IntN(4)
+			toStride, fromStride := width+m.IntN(9), width*m.IntN(2)
+			to, from := elements[uint32](m, (height-1)*toStride+width), elements[uint32](m, (height-1)*fromStride+width)
+			return []any{to, from, toStride, fromStride, width, height}
 		},
 		"Prefetch": func(m *maker) []any { return []any{elements[float32](m, m.n), elements[uint32](m, m.n)} },
 		"CoveredBlocks": func(m *maker) []any {

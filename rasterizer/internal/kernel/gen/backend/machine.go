@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"math/bits"
 	"regexp"
+	"slices"
 	"strings"
 
 	"example.com/termrast/rasterizer/internal/kernel/gen/ir"
@@ -49,6 +50,9 @@ type machine struct {
 	constants map[string]*register
 	// common holds the pure instructions since the last label or assignment, by their text.
 	common map[string]*register
+	// recent holds the values since then, whose arguments are still as they were. reads counts each value's readers.
+	recent map[*ir.Value]bool
+	reads  map[*ir.Value]int
 	// tables is how many of the last vector registers are set aside for NEON's tables, which must be consecutive.
 	tables int
 }
@@ -59,16 +63,24 @@ func (m *machine) lower(v *ir.Value) {
 	case ir.Const:
 		m.of[v] = m.words(v.Words...)
 	case ir.Label:
-		m.code, m.common = append(m.code, &instruction{label: v.Name}), nil
+		m.code = append(m.code, &instruction{label: v.Name})
+		m.forget()
 	case ir.Var:
 		m.of[v] = &register{class: m.classOf(v.Class), variable: true}
 		m.copy(m.of[v], m.input(v.Args[0]))
 	case ir.Set:
 		m.copy(m.of[v.Args[0]], m.input(v.Args[1]))
-		m.common = nil
+		m.forget()
 	default:
-		m.of[v] = m.isa.lower(m, v)
+		m.of[v], m.recent[v] = m.isa.lower(m, v), true
 	}
+}
+
+func (m *machine) forget() { m.common, m.recent = map[string]*register{}, map[*ir.Value]bool{} }
+
+// absorbs reports whether v is one of some operations, and its one reader can do its work.
+func (m *machine) absorbs(v *ir.Value, ops ...ir.Op) bool {
+	return m.recent[v] && m.reads[v] == 1 && slices.Contains(ops, v.Op)
 }
 
 // classOf makes a mask a vector on targets that have no mask registers.
@@ -114,9 +126,6 @@ func (m *machine) pure(class ir.Class, forms string, in ...*register) *register 
 	key := forms
 	for _, r := range in {
 		key += fmt.Sprintf(" %p", r)
-	}
-	if m.common == nil {
-		m.common = map[string]*register{}
 	}
 	if m.common[key] == nil {
 		m.common[key] = m.emit(class, forms, in...)

@@ -72,8 +72,15 @@ func (f *File) place(words []uint32) int {
 
 // Add compiles a function. Its symbol is its name and then the target's.
 func (f *File) Add(fn *ir.Func, to *Target) {
-	m := &machine{Target: to, file: f, of: map[*ir.Value]*register{}, constants: map[string]*register{}}
-	for _, v := range fn.Live() {
+	m := &machine{Target: to, file: f, of: map[*ir.Value]*register{}, constants: map[string]*register{}, reads: map[*ir.Value]int{}}
+	m.forget()
+	code := fn.Live()
+	for _, v := range code {
+		for _, input := range v.Inputs() {
+			m.reads[input]++
+		}
+	}
+	for _, v := range code {
 		m.lower(v)
 	}
 	lines, spilled := allocate(m)

@@ -72,7 +72,7 @@ var avx512Forms = map[ir.Op]string{
 	ir.Floor: "VRNDSCALEPS $9, {0m}, {d}", ir.Select: "VBLENDMPS {1m}, {2}, {0}, {d}",
 	ir.Splat: "VPBROADCASTD {0}, {d}", ir.Compress: "VPCOMPRESSD.Z {1}, {0}, {d}",
 	ir.Even: "VSHUFF32X4 $0x88, {1M}, {0}, {d}", ir.Odd: "VSHUFF32X4 $0xdd, {1M}, {0}, {d}",
-	ir.Permute: "VPERMI2D {2M}, {1}, {0t} | VPERMT2D {2M}, {0}, {1t}",
+	ir.Permute: "VPERMD {1M}, {0}, {d}",
 }
 
 func (x x86) forms(op ir.Op) string {
@@ -135,37 +135,6 @@ func (x x86) lowerVector(m *machine, v *ir.Value) *register {
 		return m.vector("VPERMD {1m}, {0}, {d}", m.vector("VPMOVZXBD ({0})({1}*8), {d}", table, x.bits(m, arg(0))), arg(1))
 	}
 	return nil
-}
-
-// lowerWide is lowerVector for what only AVX-512 has.
-func (x x86) lowerWide(m *machine, v *ir.Value) *register {
-	arg := func(i int) *register { return m.input(v.Args[i]) }
-	switch {
-	case v.Op == ir.Select && v.Args[2].Is(0):
-		return m.vector("VMOVAPS.Z {1}, {0}, {d}", arg(0), arg(1))
-	case v.Op == ir.Equal && v.Args[0].Op == ir.And && v.Args[1].Is(0):
-		return m.pure(ir.Mask, commutative("VPTESTNMD"), m.inputs(v.Args[0].Args)...)
-	case (v.Op == ir.Even || v.Op == ir.Odd) && v.Size == 1:
-		order := make([]uint32, m.Lanes)
-		for i := range order {
-			order[i] = 0x06040200 + 0x08080808*uint32(i) + map[ir.Op]uint32{ir.Odd: 0x01010101}[v.Op]
-		}
-		return m.vector("VPERMT2B {2M}, {0}, {1t}", m.words(order...), arg(0), arg(1))
-	case v.Op == ir.Table:
-		return arg(0) // LookupBytes reads the arguments where they are
-	case v.Op == ir.LookupBytes:
-		return m.vector("VPERMI2B {2M}, {1}, {0t}", arg(1), m.input(v.Args[0].Args[0]), m.input(v.Args[0].Args[1]))
-	}
-	return nil
-}
-
-// mask returns a constant for a mask register.
-func (x86) mask(m *machine, bits uint16) *register {
-	key := fmt.Sprint("mask ", bits)
-	if m.constants[key] == nil {
-		m.constants[key] = &register{class: ir.Mask, constant: true, home: poolAddress(m, uint32(bits))}
-	}
-	return m.constants[key]
 }
 
 func poolAddress(m *machine, words ...uint32) string {
@@ -236,6 +205,8 @@ func (x x86) lowerControl(m *machine, v *ir.Value) *register {
 		return m.emit(ir.None, fmt.Sprintf("%s {0}, %s+%d(FP)", map[int]string{1: "MOVB", 4: "MOVL", 8: "MOVQ"}[v.Size], v.Name, v.Imm), m.input(v.Args[0]))
 	case v.Op == ir.Jump:
 		return m.jump(v.Name, "JMP")
+	case v.Op == ir.JumpIfAny && x.wide && m.absorbs(v.Args[0], ir.MaskNot) && m.absorbs(v.Args[0].Args[0], ir.MaskOr):
+		return m.jump(v.Name, "KORTESTW {0}, {1}; JCC", m.inputs(v.Args[0].Args[0].Args)...)
 	case len(v.Args) == 1:
 		test, in := x.test(m, v.Args[0])
 		return m.jump(v.Name, test+"; "+condition, in)

@@ -85,7 +85,7 @@ const (
 	// Even and Odd give every other element, of Size 1 or 16, of a and then b. AVX2 lacks Size 1.
 	Even Op = "Even"
 	Odd  Op = "Odd"
-	// Permute indexes the lanes of b and then c by a. Only AVX-512 has it.
+	// Permute indexes the lanes of b by a. Only AVX-512 has it.
 	Permute Op = "Permute"
 	// ShuffleBytes indexes the bytes of each quad of a by b. An index of 0x80 gives 0.
 	ShuffleBytes Op = "ShuffleBytes"

@@ -64,3 +64,26 @@ func storeBlocks(f *builder) {
 		f.copyBlock(at(colors).Indexed(index, 4), batch("Color"))
 	})
 }
+
+// copyRows ends each row with a vector that overlaps the one before, so that it needs no mask.
+func copyRows(f *builder) {
+	to, from, rows := f.Var(f.Arg("to")), f.Var(f.Arg("from")), f.Var(f.Arg("height"))
+	toStride, fromStride, step := f.Op(ir.MulInt, f.Arg("toStride"), f.Int(4)), f.Op(ir.MulInt, f.Arg("fromStride"), f.Int(4)), 4*f.number("Widest")
+	last := f.Op(ir.AddInt, f.Op(ir.MulInt, f.Arg("width"), f.Int(4)), f.Int(-step))
+	copyAt := func(x *ir.Value) {
+		for offset := 0; offset < step; offset += 4 * f.Lanes {
+			f.Store(at(to).Indexed(x, 1).Plus(offset), f.load(at(from).Indexed(x, 1).Plus(offset)))
+		}
+	}
+	nextRow := f.Loop("row")
+	x := f.Var(f.Int(0))
+	again := f.Loop("vectors")
+	copyAt(x)
+	f.Advance(x, step)
+	f.Jump(ir.JumpIfLess, again, x, last)
+	copyAt(last)
+	f.accumulate(ir.AddInt, to, toStride)
+	f.accumulate(ir.AddInt, from, fromStride)
+	f.Advance(rows, -1)
+	f.Jump(ir.JumpIfNotLess, nextRow, rows, f.Int(1))
+}

@@ -3,7 +3,11 @@ package twins
 // A triangle's Planes lie together, and kernels want an attribute of many triangles or samples in one
 // vector. These two convert with plain loads and transposes, which are faster than gathers on most CPUs.
 
-import "example.com/termrast/rasterizer/internal/kernel/gen/ir"
+import (
+	"slices"
+
+	"example.com/termrast/rasterizer/internal/kernel/gen/ir"
+)
 
 // packPlanes takes four triangles at a time.
 func packPlanes(f *builder) {
@@ -38,7 +42,9 @@ type interpolator struct {
 	rows ir.Address
 	// ids, x and y lie in the batch, for each block in hand.
 	ids, x, y []ir.Address
-	planes    int
+	// planes is 4 or 8, and wanted how many of them the caller needs.
+	planes int
+	wanted *ir.Value
 }
 
 // fewTriangles is the most in a window for which most blocks show only one or two.
@@ -66,7 +72,7 @@ func interpolate(f *builder) {
 
 func eachVector(f *builder, planes int, body func(*interpolator)) {
 	out, blocks, n := f.Arg("out"), f.Arg("blocks"), f.Arg("n")
-	p := &interpolator{builder: f, records: f.Arg("records"), planes: planes}
+	p := &interpolator{builder: f, records: f.Arg("records"), planes: planes, wanted: f.Arg("planes")}
 	i, last := f.Var(f.Int(0)), f.Op(ir.AddInt, n, f.Int(-1))
 	again := f.Loop("block")
 	p.rows = at(f.scaled(out, i, 4*f.block))
@@ -142,9 +148,13 @@ func (p *interpolator) general() {
 // coherent reads only the records of each block's first and last samples, if those are all that the block shows.
 func (p *interpolator) coherent() {
 	mixed, done := p.NewLabel("mixed"), p.NewLabel("done")
-	ends := func(sample int) *ir.Value { return p.LoadParts(4, p.ids[0].Plus(4*sample), p.ids[1].Plus(4*sample)) }
-	ids := p.LoadParts(4*p.block, p.ids...)
-	asFirst, asLast := p.Op(ir.Equal, ids, ends(0)), p.Op(ir.Equal, ids, ends(p.block-1))
+	// perBlock returns a vector that has one word in the first block and another in the second.
+	perBlock := func(first, second int) *ir.Value {
+		return p.Words(slices.Concat(slices.Repeat([]uint32{uint32(first)}, p.block), slices.Repeat([]uint32{uint32(second)}, p.block))...)
+	}
+	ids := p.load(p.ids[0])
+	asLast := p.Op(ir.Equal, ids, p.Op(ir.Permute, perBlock(p.block-1, p.Lanes-1), ids))
+	asFirst := p.Op(ir.Equal, ids, p.Op(ir.Permute, perBlock(0, p.block), ids))
 	p.Jump(ir.JumpIfAny, mixed, p.Op(ir.MaskNot, p.Op(ir.MaskOr, asFirst, asLast)))
 
 	var starts, slopes [2]*ir.Value
@@ -152,17 +162,21 @@ func (p *interpolator) coherent() {
 		records := []ir.Address{p.record(block * p.block), p.record((block+1)*p.block - 1)}
 		slopes[block] = p.term(records, 1)
 		starts[block] = p.Op(ir.MulAdd, p.broadcast(p.y[block]), p.term(records, 2), p.term(records, 0))
+		starts[block] = p.Op(ir.MulAdd, p.broadcast(p.x[block]), slopes[block], starts[block])
 	}
-	columns, firsts := make([]float32, p.Lanes), make([]uint32, p.Lanes)
+	columns := make([]float32, p.block)
 	for lane := range columns {
-		columns[lane], firsts[lane] = float32(lane%p.block), uint32(lane/p.block*p.Lanes)
+		columns[lane] = float32(lane)
 	}
-	x := p.Op(ir.AddF, p.LoadParts(4, p.x...), p.Floats(columns...))
-	index := p.Op(ir.Add, p.Words(firsts...), p.Op(ir.Select, asLast, p.Words(uint32(p.block)), p.Words(0)))
+	// The even quads of the two blocks hold planes 0 to 3 of the four records, and the odd ones the rest.
+	quad := p.Op(ir.Select, asLast, perBlock(4, 12), perBlock(0, 8))
 	for k := range p.planes {
-		index := p.Op(ir.Add, index, p.Words(uint32(k)))
-		values := p.Op(ir.MulAdd, x, p.Op(ir.Permute, index, slopes[0], slopes[1]), p.Op(ir.Permute, index, starts[0], starts[1]))
-		p.Store(p.rows.Plus(k*p.size("Row")), values)
+		if k%4 == 3 && k == p.planes-1 {
+			p.Jump(ir.JumpIfEqual, done, p.wanted, p.Int(k))
+		}
+		half, index := []ir.Op{ir.Even, ir.Odd}[k/4], p.Op(ir.Add, quad, p.Words(uint32(k%4)))
+		pick := func(of [2]*ir.Value) *ir.Value { return p.Op(ir.Permute, index, p.Sized(half, 16, of[0], of[1])) }
+		p.Store(p.rows.Plus(k*p.size("Row")), p.Op(ir.MulAdd, p.Floats(columns...), pick(slopes), pick(starts)))
 	}
 	p.Jump(ir.Jump, done)
 

@@ -23,6 +23,7 @@ var (
 
 	twins = map[string]twin{
 		"anyVisible":    {anyVisible, all},
+		"copyRows":      {copyRows, all},
 		"coveredBlocks": {coveredBlocks, narrow},
 		"cullSmall":     {cullSmall, []int{4, 16}},
 		"fill":          {func(f *builder) { fill(f, keepNearest) }, all},
