@@ -27,10 +27,7 @@ func (p *wirePen) drawContours(spacing float64, faces []wireframe.Face, under wi
 	in, count := v.instance, int(v.cluster().vertexCount)
 	xs, ys, zs := v.group.coordinates(v.cluster())
 	origin := [3]float32{in.mesh.origin.X, in.mesh.origin.Y, in.mesh.origin.Z}
-	var (
-		memory    [kernel.MaxTriangles]contoured
-		triangles []contoured
-	)
+	var triangles []uint32
 	for axis, coordinates := range [3][]float32{xs, ys, zs} {
 		step := roundSpacing(spacing * p.tile.wires.axisScales[axis])
 		start := float64(origin[axis])/step + planeOffset
@@ -43,21 +40,30 @@ func (p *wirePen) drawContours(spacing float64, faces []wireframe.Face, under wi
 			continue
 		}
 		if triangles == nil {
-			triangles = p.listContoured(memory[:0], faces, under, frontOnly)
+			triangles = p.candidates(frontOnly)
 		}
 		if len(triangles) == 0 {
 			return
 		}
 		field := &p.tile.wires.field
 		kernel.Slabs(field, coordinates, &slicing, count)
-		for _, triangle := range triangles {
-			packed := triangle.packed
+		for _, packed := range triangles {
 			a, b, c := field.Slab[corner(packed, 0)], field.Slab[corner(packed, 1)], field.Slab[corner(packed, 2)]
+			if (a^b)|(a^c) == 0 {
+				continue
+			}
+			var face wireframe.Face
+			if faces != nil {
+				face = faces[packed>>24]
+			}
+			if face.Cell >= under {
+				continue
+			}
 			// A sliver that crosses more planes than a picture has pixels is mostly outside it.
 			first, last := min(a, b, c)+1, max(a, b, c)
 			for plane := first; plane <= last && uint32(last-first) < 1<<12; plane++ {
 				// A flat face has no form to show, so it takes every other plane, faintly.
-				if !triangle.flat {
+				if !face.Flat {
 					p.drawLevel(packed, &field.Value, float32(plane), plainWire)
 				} else if plane&1 == 0 {
 					p.drawLevel(packed, &field.Value, float32(plane), flatWire)
@@ -67,27 +73,19 @@ func (p *wirePen) drawContours(spacing float64, faces []wireframe.Face, under wi
 	}
 }
 
-// contoured is a triangle of a cluster.
-type contoured struct {
-	packed uint32
-	flat   bool
-}
-
-// listContoured appends the triangles on which drawContours may have something to draw in the tile.
-func (p *wirePen) listContoured(triangles []contoured, faces []wireframe.Face, under wireframe.Length, frontOnly bool) []contoured {
+// candidates returns the cluster's triangles on which a contour may show in the tile.
+func (p *wirePen) candidates(frontOnly bool) []uint32 {
 	p.prepare()
-	vertices, clip, back := &p.tile.wires.vertices, p.cluster.clip, float32(0)
+	v, c, back := p.cluster, p.tile.wires, float32(0)
+	if v.clip {
+		return v.indices()
+	}
 	if frontOnly {
-		back = float32(p.cluster.instance.facing.Back)
+		back = float32(v.instance.facing.Back)
 	}
-	for i, packed := range p.cluster.indices() {
-		a, b, c := corner(packed, 0), corner(packed, 1), corner(packed, 2)
-		shows := !misses(vertices, a, b, c) && back*signedArea(vertices, a, b, c) <= 0 || clip && p.clipped(a, b, c)
-		if shows && (faces == nil || faces[i].Cell < under) {
-			triangles = append(triangles, contoured{packed, faces != nil && faces[i].Flat})
-		}
-	}
-	return triangles
+	// The kernel reads whole vectors, so it is given what follows the cluster too.
+	indices := v.group.indices[v.cluster().firstPrimitive:]
+	return c.candidates[:kernel.CullForWires(&c.candidates, indices, &c.vertices, back, len(v.indices()))]
 }
 
 // restCoordinates returns one coordinate of the cluster's vertices before they were deformed.

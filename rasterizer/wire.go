@@ -23,8 +23,9 @@ import (
 type wirePass struct {
 	// ranked is whether the meshes' edges are ready. Until they are, contours cover everything.
 	ranked bool
-	// simple is whether the models have few enough triangles to show their hidden edges.
-	simple bool
+	// Hidden edges are drawn only on models with few triangles for the picture's size, where they are no clutter.
+	// hiddenEdges is whether all may be, and hiddenFeatures whether the major features may.
+	hiddenEdges, hiddenFeatures bool
 	// fromOutside is whether the eye sees no solid from within.
 	fromOutside bool
 	// The width of a wire, the least clearance of an edge and the spacing of contours are in pixels.
@@ -48,7 +49,9 @@ func (w *wirePass) begin(f *frame) {
 		return
 	}
 	w.ranked = f.await(wireAnalysis)
-	w.simple = f.model.primitives[scene.Triangles] < 100+f.dst.Width()*f.dst.Height()/400
+	triangles, pixels := f.model.primitives[scene.Triangles], f.dst.Width()*f.dst.Height()
+	w.hiddenEdges = f.opt.Cull != CullBack && triangles < 100+pixels/400
+	w.hiddenFeatures = f.opt.Cull != CullBack && triangles < 500+pixels/25
 	w.fromOutside = f.section.Normal == (geom.Vec3{}) && (f.camera.Ortho || !f.model.bounds.Contains(f.camera.Eye))
 	height := float64(f.dst.Height())
 	w.width = min(max(math.Sqrt(height/1100), 1), wirePad-1)
@@ -84,7 +87,11 @@ func (t *tile) drawWires() {
 		t.resolve()
 	}
 	lazily(&t.wires).begin(t)
-	t.traverse(opaquePass, occludedToo, (*tile).drawClusterWires)
+	wanted := unoccluded
+	if f.wires.hiddenFeatures {
+		wanted = occludedToo
+	}
+	t.traverse(opaquePass, wanted, (*tile).drawClusterWires)
 	t.wires.compose(t, resolved)
 }
 
@@ -115,7 +122,7 @@ func (t *tile) drawClusterWires(v *clusterRef) {
 	least := wireframe.LengthOf(clearance)
 	bounds := v.bounds
 	bounds.depth += f.wires.bias.Unit(bounds.depth)
-	occluded := t.occluded(bounds)
+	occluded := f.wires.hiddenFeatures && t.occluded(bounds)
 
 	w, frontOnly := &clusterWires{}, v.instance.facing.Culled != 0
 	if f.wires.ranked {
@@ -140,10 +147,10 @@ func (t *tile) drawClusterWires(v *clusterRef) {
 // drawEdges draws those of a cluster's edges that have a clearance.
 func (p *wirePen) drawEdges(w *clusterWires, clearance float32, occluded bool) {
 	f, least, leastHidden := p.tile.frame, wireframe.LengthOf(clearance), wireframe.LengthOf(hiddenFeature*clearance)
-	allHidden := f.wires.simple && w.typicalCell >= least &&
+	allHidden := f.wires.hiddenEdges && w.typicalCell >= least &&
 		p.cluster.instance.mesh.edges.typicalCell >= wireframe.LengthOf(hiddenCell*clearance)
-	if f.opt.Cull == CullBack {
-		allHidden, leastHidden = false, math.MaxUint16
+	if !f.wires.hiddenFeatures {
+		leastHidden = math.MaxUint16
 	}
 	if w.mostClearance < least || occluded && !allHidden && w.mostFeature < leastHidden {
 		return
@@ -154,7 +161,7 @@ func (p *wirePen) drawEdges(w *clusterWires, clearance float32, occluded bool) {
 		if e.Clearance < least || occluded && !hiddenToo {
 			continue
 		}
-		if misses(&p.tile.wires.vertices, e.from, e.to, e.to) && !p.clipped(e.from, e.to, e.to) {
+		if p.tile.wires.vertices.Misses(e.from, e.to, e.to) && !p.clipped(e.from, e.to, e.to) {
 			continue
 		}
 		style := plainWire

@@ -24,10 +24,11 @@ type wireCanvas struct {
 	// Features are strong, and all other wires plain.
 	plain, strong wireLayer
 	// relief holds what kernel.WireRelief finds for each sample, and mean its means for a row of pixels.
-	relief    kernel.ColorBuffer
-	mean, row [kernel.TileWidth + kernel.Widest]uint32
-	field     kernel.SlabField
-	vertices  kernel.WireVertices
+	relief     kernel.ColorBuffer
+	mean, row  [kernel.TileWidth + kernel.Widest]uint32
+	field      kernel.SlabField
+	vertices   kernel.WireVertices
+	candidates [kernel.MaxTriangles + kernel.Widest]uint32
 
 	frame  *frame
 	depths *kernel.Layer
@@ -176,7 +177,7 @@ func (c *wireCanvas) cross(a, b wirePoint, ink *wireInk, size, pixelStep, depthS
 func (c *wireCanvas) compose(t *tile, resolved bool) {
 	// A silhouette is where the surface falls away by this many times the width of a wire.
 	f, g := t.frame, &t.frame.grid
-	cliff := 4 + float32(g.size.Y)/50
+	cliff := 2.6 + float32(g.size.Y)/45
 	across, down := g.apron, g.apron*c.stride
 	style := kernel.ReliefStyle{DepthScale: f.depthScale(float64(g.apron)), Cliff: cliff * float32(g.samples) / float32(g.apron)}
 	if f.model.mostlyPoints {

@@ -49,5 +49,5 @@ func (f *frame) wireColors(v *clusterRef, vertex uint8) wireColors {
 	share, high := hueShare(own), int(max(own.R, own.G, own.B, 1))
 	own.R, own.G, own.B = uint8(int(own.R)*brightest/high), uint8(int(own.G)*brightest/high), uint8(int(own.B)*brightest/high)
 	hue := pixel.Solid(own)
-	return wireColors{kernel.Blend(plain, hue, share), kernel.Blend(ink, kernel.Blend(hue, paper^0xffffff, 100), share)}
+	return wireColors{kernel.Blend(plain, hue, share), kernel.Blend(ink, kernel.Blend(hue, paper^0xffffff, 136), share)}
 }

@@ -41,16 +41,6 @@ func (p *wirePen) clipped(a, b, c uint8) bool {
 	return p.cluster.clip && (outside[a]|outside[b]|outside[c])&kernel.Clipping != 0
 }
 
-// misses reports whether no wire between three unclipped vertices can cover a pixel of the tile. That is so of most on a dense mesh.
-func misses(v *kernel.WireVertices, a, b, c uint8) bool {
-	return (v.Cell[a]^v.Cell[b])|(v.Cell[a]^v.Cell[c]) == 0 || v.Outside[a]&v.Outside[b]&v.Outside[c] != 0
-}
-
-// signedArea is positive for an unclipped triangle that runs clockwise in the picture.
-func signedArea(v *kernel.WireVertices, a, b, c uint8) float32 {
-	return (v.X[b]-v.X[a])*(v.Y[c]-v.Y[a]) - (v.X[c]-v.X[a])*(v.Y[b]-v.Y[a])
-}
-
 // draw draws a wire between two points that have at most three vertices between them: a.from, a.to and b.to.
 func (p *wirePen) draw(a, b edgePoint, style wireStyle, hiddenToo bool) {
 	t, v := p.tile, p.cluster

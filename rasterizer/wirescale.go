@@ -33,7 +33,7 @@ func (s *instanceScale) set(f *frame, in *instance) {
 	perUnit := f.samplesAcross(in.size, 1) / float64(f.grid.samples)
 	s.pixelLength, s.pixels = 1/(perUnit*deformedScale(in)), perUnit*in.mesh.bounds.Size().Len()
 	for axis := range s.axisScales {
-		s.axisScales[axis] = stretch(in.source.World) / in.source.World.Column(axis).Len()
+		s.axisScales[axis] = in.size / f.scale / in.source.World.Column(axis).Len()
 	}
 }
 

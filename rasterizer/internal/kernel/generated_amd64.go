@@ -1161,6 +1161,24 @@ func placeWireVerticesAVX512(out *WireVertices, from *Vertices, grid *PixelGrid,
 //go:noescape
 func placeWireVerticesAVX2(out *WireVertices, from *Vertices, grid *PixelGrid, n int)
 
+// CullForWires lists those of n unclipped triangles on which a wire may cover a pixel, and returns how many there are.
+// It drops those that run clockwise in the picture if back is 1, and the others if it is −1.
+func CullForWires(out *[MaxTriangles + Widest]uint32, indices []uint32, v *WireVertices, back float32, n int) int {
+	if Using >= AVX512 && n <= len(indices)&^15 && n <= 144 {
+		return cullForWiresAVX512(out, indices, v, back, n)
+	}
+	if Using >= AVX2 && n <= len(indices)&^7 && n <= 144 {
+		return cullForWiresAVX2(out, indices, v, back, n)
+	}
+	return cullForWires(out, indices, v, back, n)
+}
+
+//go:noescape
+func cullForWiresAVX512(out *[MaxTriangles + Widest]uint32, indices []uint32, v *WireVertices, back float32, n int) int
+
+//go:noescape
+func cullForWiresAVX2(out *[MaxTriangles + Widest]uint32, indices []uint32, v *WireVertices, back float32, n int) int
+
 // Slabs finds which planes each of the first n vertices lies between.
 func Slabs(out *SlabField, coordinates []float32, s *Slicing, n int) {
 	if Using >= AVX512 && n <= len(coordinates)&^15 && n <= 256 {

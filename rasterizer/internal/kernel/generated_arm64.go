@@ -770,6 +770,18 @@ func PlaceWireVertices(out *WireVertices, from *Vertices, grid *PixelGrid, n int
 //go:noescape
 func placeWireVerticesNEON(out *WireVertices, from *Vertices, grid *PixelGrid, n int)
 
+// CullForWires lists those of n unclipped triangles on which a wire may cover a pixel, and returns how many there are.
+// It drops those that run clockwise in the picture if back is 1, and the others if it is −1.
+func CullForWires(out *[MaxTriangles + Widest]uint32, indices []uint32, v *WireVertices, back float32, n int) int {
+	if Using >= NEON && n <= len(indices)&^3 && n <= 144 {
+		return cullForWiresNEON(out, indices, v, back, n)
+	}
+	return cullForWires(out, indices, v, back, n)
+}
+
+//go:noescape
+func cullForWiresNEON(out *[MaxTriangles + Widest]uint32, indices []uint32, v *WireVertices, back float32, n int) int
+
 // Slabs finds which planes each of the first n vertices lies between.
 func Slabs(out *SlabField, coordinates []float32, s *Slicing, n int) {
 	if Using >= NEON && n <= len(coordinates)&^3 && n <= 256 {

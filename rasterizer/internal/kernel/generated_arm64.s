@@ -5471,7 +5471,7 @@ TEXT ·addUnseenStepsNEON(SB), 0, $0-152
 	FMOVQ 384(R26), F31
 	FMOVQ 400(R26), F30
 	FMOVQ 16(R26), F29
-	FMOVQ 128(R26), F28
+	FMOVQ 1184(R26), F28
 	FMOVQ 48(R26), F27
 	FMOVQ 32(R26), F26
 	MOVD shade_base+0(FP), R24
@@ -5759,10 +5759,10 @@ TEXT ·darkenNEON(SB), 0, $0-80
 	FMOVQ 544(R26), F29
 	FMOVQ 32(R26), F28
 	FMOVQ 496(R26), F27
-	FMOVQ 1184(R26), F26
+	FMOVQ 1200(R26), F26
 	FMOVQ 528(R26), F25
 	FMOVQ 560(R26), F24
-	FMOVQ 1200(R26), F23
+	FMOVQ 1216(R26), F23
 	MOVD color_base+0(FP), R24
 	MOVD shade_base+24(FP), R23
 	MOVD depth_base+48(FP), R22
@@ -6262,7 +6262,7 @@ pairs3:
 	WORD $0x6e29de10 // fmul v16.4s, v16.4s, v9.4s
 	WORD $0x6eb1e551 // fcmgt v17.4s, v10.4s, v17.4s
 	WORD $0x6eb0e570 // fcmgt v16.4s, v11.4s, v16.4s
-	FMOVQ 1216(R26), F18
+	FMOVQ 1232(R26), F18
 	WORD $0x4e321e31 // and v17.16b, v17.16b, v18.16b
 	WORD $0x4e321e10 // and v16.16b, v16.16b, v18.16b
 	WORD $0x4eb11def // orr v15.16b, v15.16b, v17.16b
@@ -6280,7 +6280,7 @@ pairs3:
 	FMOVQ 112(RSP), F16
 	WORD $0x6e30e4c6 // fcmge v6.4s, v6.4s, v16.4s
 	WORD $0x6e30e4e7 // fcmge v7.4s, v7.4s, v16.4s
-	FMOVQ 1232(R26), F16
+	FMOVQ 1248(R26), F16
 	WORD $0x4e661e06 // bic v6.16b, v16.16b, v6.16b
 	WORD $0x4e671e07 // bic v7.16b, v16.16b, v7.16b
 	WORD $0x4ea61de6 // orr v6.16b, v15.16b, v6.16b
@@ -6304,7 +6304,7 @@ pairs3:
 	FMOVQ 16(R26), F2
 	WORD $0x6ea2e400 // fcmgt v0.4s, v0.4s, v2.4s
 	WORD $0x6ea2e421 // fcmgt v1.4s, v1.4s, v2.4s
-	FMOVQ 1248(R26), F2
+	FMOVQ 1264(R26), F2
 	WORD $0x4e221c00 // and v0.16b, v0.16b, v2.16b
 	WORD $0x4e221c21 // and v1.16b, v1.16b, v2.16b
 	WORD $0x4ea01cc0 // orr v0.16b, v6.16b, v0.16b
@@ -6320,7 +6320,7 @@ pairs3:
 	WORD $0x6e29dc84 // fmul v4.4s, v4.4s, v9.4s
 	WORD $0x6ea2e4a2 // fcmgt v2.4s, v5.4s, v2.4s
 	WORD $0x6ea3e483 // fcmgt v3.4s, v4.4s, v3.4s
-	FMOVQ 1264(R26), F4
+	FMOVQ 1280(R26), F4
 	WORD $0x4e621c82 // bic v2.16b, v4.16b, v2.16b
 	WORD $0x4e631c83 // bic v3.16b, v4.16b, v3.16b
 	WORD $0x4ea21c00 // orr v0.16b, v0.16b, v2.16b
@@ -6376,7 +6376,7 @@ last2:
 	FMOVQ 80(RSP), F8
 	WORD $0x6e24dd08 // fmul v8.4s, v8.4s, v4.4s
 	WORD $0x6ea8e4a8 // fcmgt v8.4s, v5.4s, v8.4s
-	FMOVQ 1216(R26), F9
+	FMOVQ 1232(R26), F9
 	WORD $0x4e291d08 // and v8.16b, v8.16b, v9.16b
 	WORD $0x4ea81ce7 // orr v7.16b, v7.16b, v8.16b
 	FMOVQ 96(RSP), F8
@@ -6387,7 +6387,7 @@ last2:
 	WORD $0x4ea81ce7 // orr v7.16b, v7.16b, v8.16b
 	FMOVQ 112(RSP), F8
 	WORD $0x6e28e463 // fcmge v3.4s, v3.4s, v8.4s
-	FMOVQ 1232(R26), F8
+	FMOVQ 1248(R26), F8
 	WORD $0x4e631d03 // bic v3.16b, v8.16b, v3.16b
 	WORD $0x4ea31ce3 // orr v3.16b, v7.16b, v3.16b
 	FMOVQ 128(RSP), F7
@@ -6402,7 +6402,7 @@ last2:
 	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
 	FMOVQ 16(R26), F1
 	WORD $0x6ea1e400 // fcmgt v0.4s, v0.4s, v1.4s
-	FMOVQ 1248(R26), F1
+	FMOVQ 1264(R26), F1
 	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
 	WORD $0x4ea01c60 // orr v0.16b, v3.16b, v0.16b
 	WORD $0x4ea0f8a1 // fabs v1.4s, v5.4s
@@ -6411,7 +6411,7 @@ last2:
 	FMOVQ 672(R26), F2
 	WORD $0x6e24dc42 // fmul v2.4s, v2.4s, v4.4s
 	WORD $0x6ea1e441 // fcmgt v1.4s, v2.4s, v1.4s
-	FMOVQ 1264(R26), F2
+	FMOVQ 1280(R26), F2
 	WORD $0x4e611c41 // bic v1.16b, v2.16b, v1.16b
 	WORD $0x4ea11c00 // orr v0.16b, v0.16b, v1.16b
 	ADD R25<<0, R21, R0
@@ -6935,26 +6935,26 @@ loop2:
 	WORD $0x6e601c44 // bsl v4.16b, v2.16b, v0.16b
 	WORD $0x6ea11c69 // bit v9.16b, v3.16b, v1.16b
 	WORD $0x6e601c81 // bsl v1.16b, v4.16b, v0.16b
-	FMOVQ 1280(R26), F0
+	FMOVQ 1296(R26), F0
 	WORD $0x4e201d20 // and v0.16b, v9.16b, v0.16b
 	FMOVQ 16(R26), F2
 	WORD $0x6ea28c00 // cmeq v0.4s, v0.4s, v2.4s
 	WORD $0x4e261c00 // and v0.16b, v0.16b, v6.16b
 	FMOVQ 704(RSP), F3
 	WORD $0x4ea08460 // add v0.4s, v3.4s, v0.4s
-	FMOVQ 1296(R26), F4
+	FMOVQ 1312(R26), F4
 	WORD $0x4e241d24 // and v4.16b, v9.16b, v4.16b
 	WORD $0x6ea28c84 // cmeq v4.4s, v4.4s, v2.4s
 	WORD $0x4e261c84 // and v4.16b, v4.16b, v6.16b
 	FMOVQ 688(RSP), F5
 	WORD $0x6ea484a4 // sub v4.4s, v5.4s, v4.4s
-	FMOVQ 1312(R26), F7
+	FMOVQ 1328(R26), F7
 	WORD $0x4e271d27 // and v7.16b, v9.16b, v7.16b
 	WORD $0x6ea28ce7 // cmeq v7.4s, v7.4s, v2.4s
 	WORD $0x4e261ce7 // and v7.16b, v7.16b, v6.16b
 	FMOVQ 672(RSP), F8
 	WORD $0x4ea78507 // add v7.4s, v8.4s, v7.4s
-	FMOVQ 1328(R26), F10
+	FMOVQ 1344(R26), F10
 	WORD $0x4e2a1d29 // and v9.16b, v9.16b, v10.16b
 	WORD $0x6ea28d22 // cmeq v2.4s, v9.4s, v2.4s
 	WORD $0x4e261c42 // and v2.16b, v2.16b, v6.16b
@@ -7159,9 +7159,9 @@ vectors2:
 TEXT ·cullTrianglesNEON(SB), 0, $0-40
 	MOVD $constants<>(SB), R26
 	FMOVQ 384(R26), F31
-	FMOVQ 1344(R26), F28
+	FMOVQ 1360(R26), F28
 	FMOVQ 192(R26), F27
-	FMOVQ 1360(R26), F26
+	FMOVQ 1376(R26), F26
 	FMOVQ 16(R26), F25
 	FMOVQ 208(R26), F24
 	FMOVQ 1664(R26), F23
@@ -7430,7 +7430,7 @@ loop2:
 	WORD $0x6e37ded8 // fmul v24.4s, v22.4s, v23.4s
 	WORD $0x4eb8d6b5 // fsub v21.4s, v21.4s, v24.4s
 	WORD $0x4ea0fab8 // fabs v24.4s, v21.4s
-	FMOVQ 1344(R26), F25
+	FMOVQ 1360(R26), F25
 	WORD $0x6eb8e738 // fcmgt v24.4s, v25.4s, v24.4s
 	WORD $0x4eb29d9a // mul v26.4s, v12.4s, v18.4s
 	WORD $0x4eae9e3b // mul v27.4s, v17.4s, v14.4s
@@ -7715,7 +7715,7 @@ TEXT ·shadePlainNEON(SB), 0, $0-32
 	FMOVQ 320(R26), F25
 	FMOVQ 336(R26), F24
 	FMOVQ 352(R26), F23
-	FMOVQ 1200(R26), F19
+	FMOVQ 1216(R26), F19
 	FMOVQ 16(R26), F18
 	MOVD b+0(FP), R24
 	MOVD l+8(FP), R23
@@ -7956,7 +7956,7 @@ TEXT ·shadeTexturedNEON(SB), 0, $0-40
 	FMOVQ 320(R26), F20
 	FMOVQ 336(R26), F19
 	FMOVQ 352(R26), F18
-	FMOVQ 1200(R26), F14
+	FMOVQ 1216(R26), F14
 	FMOVQ 16(R26), F13
 	MOVD b+0(FP), R24
 	MOVD l+8(FP), R23
@@ -8947,7 +8947,7 @@ TEXT ·writeOpaqueNEON(SB), 0, $0-24
 	FMOVQ 320(R26), F25
 	FMOVQ 336(R26), F24
 	FMOVQ 352(R26), F23
-	FMOVQ 1200(R26), F22
+	FMOVQ 1216(R26), F22
 	FMOVQ 16(R26), F21
 	MOVD b+0(FP), R24
 	MOVD c+8(FP), R23
@@ -9170,7 +9170,7 @@ TEXT ·shadeNormalsNEON(SB), 0, $0-32
 	FMOVQ 16(R26), F29
 	FMOVQ 368(R26), F28
 	FMOVQ 592(R26), F18
-	FMOVQ 1200(R26), F17
+	FMOVQ 1216(R26), F17
 	MOVD b+0(FP), R24
 	MOVD normals+8(FP), R23
 	MOVD toWorld+16(FP), R0
@@ -10272,7 +10272,7 @@ TEXT ·placeWireVerticesNEON(SB), 0, $0-32
 	MOVD $constants<>(SB), R26
 	FMOVQ 1776(R26), F26
 	FMOVQ 192(R26), F25
-	FMOVQ 1216(R26), F24
+	FMOVQ 1232(R26), F24
 	FMOVQ 608(R26), F23
 	FMOVQ 640(R26), F22
 	MOVD out+0(FP), R24
@@ -10397,10 +10397,178 @@ last2:
 done1:
 	RET
 
+TEXT ·cullForWiresNEON(SB), 0, $0-64
+	MOVD $constants<>(SB), R26
+	FMOVQ 384(R26), F31
+	FMOVQ 16(R26), F30
+	FMOVQ 208(R26), F27
+	FMOVQ 1664(R26), F26
+	MOVD out+0(FP), R21
+	MOVD indices_base+8(FP), R20
+	MOVD v+32(FP), R25
+	MOVW back+40(FP), R0
+	WORD $0x4e040c1d // dup v29.4s, w0
+	MOVD n+48(FP), R0
+	LSL $2, R0, R22
+	MOVD $0, R1
+	MOVD R1, R24
+	MOVD R1, R23
+	WORD $0x4e040c1c // dup v28.4s, w0
+	CMP R22, R24
+	BGE done1
+loop2:
+	WORD $0x3cf86a80 // ldr q0, [x20, x24]
+	WORD $0x4e3f1c01 // and v1.16b, v0.16b, v31.16b
+	WORD $0x6f380402 // ushr v2.4s, v0.4s, #8
+	WORD $0x4e3f1c42 // and v2.16b, v2.16b, v31.16b
+	WORD $0x6f300403 // ushr v3.4s, v0.4s, #16
+	WORD $0x4e3f1c63 // and v3.16b, v3.16b, v31.16b
+	VMOV V2.S[0], R0
+	FMOVS (R25)(R0<<2), F4
+	VMOV V2.S[1], R1
+	ADD R1<<2, R25, R2
+	VLD1 (R2), V4.S[1]
+	VMOV V2.S[2], R2
+	ADD R2<<2, R25, R3
+	VLD1 (R3), V4.S[2]
+	VMOV V2.S[3], R3
+	ADD R3<<2, R25, R4
+	VLD1 (R4), V4.S[3]
+	VMOV V1.S[0], R4
+	FMOVS (R25)(R4<<2), F2
+	VMOV V1.S[1], R5
+	ADD R5<<2, R25, R6
+	VLD1 (R6), V2.S[1]
+	VMOV V1.S[2], R6
+	ADD R6<<2, R25, R7
+	VLD1 (R7), V2.S[2]
+	VMOV V1.S[3], R7
+	ADD R7<<2, R25, R8
+	VLD1 (R8), V2.S[3]
+	WORD $0x4ea2d481 // fsub v1.4s, v4.4s, v2.4s
+	ADD $1024, R25, R8
+	VMOV V3.S[0], R9
+	FMOVS (R8)(R9<<2), F4
+	VMOV V3.S[1], R10
+	ADD R10<<2, R8, R11
+	VLD1 (R11), V4.S[1]
+	VMOV V3.S[2], R11
+	ADD R11<<2, R8, R12
+	VLD1 (R12), V4.S[2]
+	VMOV V3.S[3], R12
+	ADD R12<<2, R8, R13
+	VLD1 (R13), V4.S[3]
+	FMOVS (R8)(R4<<2), F3
+	ADD R5<<2, R8, R13
+	VLD1 (R13), V3.S[1]
+	ADD R6<<2, R8, R13
+	VLD1 (R13), V3.S[2]
+	ADD R7<<2, R8, R13
+	VLD1 (R13), V3.S[3]
+	WORD $0x4ea3d484 // fsub v4.4s, v4.4s, v3.4s
+	WORD $0x6e24dc21 // fmul v1.4s, v1.4s, v4.4s
+	FMOVS (R25)(R9<<2), F4
+	ADD R10<<2, R25, R13
+	VLD1 (R13), V4.S[1]
+	ADD R11<<2, R25, R13
+	VLD1 (R13), V4.S[2]
+	ADD R12<<2, R25, R13
+	VLD1 (R13), V4.S[3]
+	WORD $0x4ea2d482 // fsub v2.4s, v4.4s, v2.4s
+	FMOVS (R8)(R0<<2), F4
+	ADD R1<<2, R8, R13
+	VLD1 (R13), V4.S[1]
+	ADD R2<<2, R8, R13
+	VLD1 (R13), V4.S[2]
+	ADD R3<<2, R8, R8
+	VLD1 (R8), V4.S[3]
+	WORD $0x4ea3d483 // fsub v3.4s, v4.4s, v3.4s
+	WORD $0x6e23dc42 // fmul v2.4s, v2.4s, v3.4s
+	WORD $0x4ea2d421 // fsub v1.4s, v1.4s, v2.4s
+	ADD $2048, R25, R8
+	FMOVS (R8)(R4<<2), F2
+	ADD R5<<2, R8, R13
+	VLD1 (R13), V2.S[1]
+	ADD R6<<2, R8, R13
+	VLD1 (R13), V2.S[2]
+	ADD R7<<2, R8, R13
+	VLD1 (R13), V2.S[3]
+	FMOVS (R8)(R0<<2), F3
+	ADD R1<<2, R8, R13
+	VLD1 (R13), V3.S[1]
+	ADD R2<<2, R8, R13
+	VLD1 (R13), V3.S[2]
+	ADD R3<<2, R8, R13
+	VLD1 (R13), V3.S[3]
+	WORD $0x6e231c43 // eor v3.16b, v2.16b, v3.16b
+	FMOVS (R8)(R9<<2), F4
+	ADD R10<<2, R8, R13
+	VLD1 (R13), V4.S[1]
+	ADD R11<<2, R8, R13
+	VLD1 (R13), V4.S[2]
+	ADD R12<<2, R8, R8
+	VLD1 (R8), V4.S[3]
+	WORD $0x6e241c42 // eor v2.16b, v2.16b, v4.16b
+	WORD $0x4ea21c62 // orr v2.16b, v3.16b, v2.16b
+	WORD $0x6ebe8c42 // cmeq v2.4s, v2.4s, v30.4s
+	ADD $3072, R25, R8
+	FMOVS (R8)(R4<<2), F3
+	ADD R5<<2, R8, R4
+	VLD1 (R4), V3.S[1]
+	ADD R6<<2, R8, R4
+	VLD1 (R4), V3.S[2]
+	ADD R7<<2, R8, R4
+	VLD1 (R4), V3.S[3]
+	FMOVS (R8)(R0<<2), F4
+	ADD R1<<2, R8, R0
+	VLD1 (R0), V4.S[1]
+	ADD R2<<2, R8, R0
+	VLD1 (R0), V4.S[2]
+	ADD R3<<2, R8, R0
+	VLD1 (R0), V4.S[3]
+	WORD $0x4e241c63 // and v3.16b, v3.16b, v4.16b
+	FMOVS (R8)(R9<<2), F4
+	ADD R10<<2, R8, R0
+	VLD1 (R0), V4.S[1]
+	ADD R11<<2, R8, R0
+	VLD1 (R0), V4.S[2]
+	ADD R12<<2, R8, R0
+	VLD1 (R0), V4.S[3]
+	WORD $0x4e241c63 // and v3.16b, v3.16b, v4.16b
+	WORD $0x6ebe8c63 // cmeq v3.4s, v3.4s, v30.4s
+	WORD $0x6e205863 // mvn v3.16b, v3.16b
+	WORD $0x4ea31c42 // orr v2.16b, v2.16b, v3.16b
+	WORD $0x6e21dfa1 // fmul v1.4s, v29.4s, v1.4s
+	WORD $0x6e21e7c1 // fcmge v1.4s, v30.4s, v1.4s
+	WORD $0x4e621c21 // bic v1.16b, v1.16b, v2.16b
+	ASR $2, R24, R0
+	WORD $0x4e040c02 // dup v2.4s, w0
+	WORD $0x4ebb8442 // add v2.4s, v2.4s, v27.4s
+	WORD $0x4ea23782 // cmgt v2.4s, v28.4s, v2.4s
+	WORD $0x4e221c21 // and v1.16b, v1.16b, v2.16b
+	WORD $0x4e3a1c22 // and v2.16b, v1.16b, v26.16b
+	WORD $0x4eb1b842 // addv s2, v2.4s
+	WORD $0x1e260040 // fmov w0, s2
+	ADD R26, R0, R0
+	FMOVQ 1408(R0), F2
+	WORD $0x4e020000 // tbl v0.16b, {v0.16b}, v2.16b
+	ADD R23<<2, R21, R0
+	FMOVQ F0, 0(R0)
+	WORD $0x6f210420 // ushr v0.4s, v1.4s, #31
+	WORD $0x4eb1b800 // addv s0, v0.4s
+	WORD $0x1e260000 // fmov w0, s0
+	ADD R0, R23, R23
+	ADD $16, R24, R24
+	CMP R22, R24
+	BLT loop2
+done1:
+	MOVD R23, ret+56(FP)
+	RET
+
 TEXT ·slabsNEON(SB), 0, $0-48
 	MOVD $constants<>(SB), R26
 	FMOVQ 2000(R26), F29
-	FMOVQ 1344(R26), F28
+	FMOVQ 1360(R26), F28
 	MOVD out+0(FP), R24
 	MOVD coordinates_base+8(FP), R23
 	MOVD s+32(FP), R0
@@ -10740,7 +10908,7 @@ TEXT ·composeWiresNEON(SB), 0, $0-136
 	FMOVQ 384(R26), F29
 	FMOVQ 688(R26), F28
 	FMOVQ 16(R26), F27
-	FMOVQ 1200(R26), F26
+	FMOVQ 1216(R26), F26
 	FMOVQ 192(R26), F25
 	FMOVQ 400(R26), F24
 	FMOVQ 336(R26), F23
@@ -11213,30 +11381,32 @@ DATA constants<>+1152(SB)/8, $0x4220000042200000
 DATA constants<>+1160(SB)/8, $0x4220000042200000
 DATA constants<>+1168(SB)/8, $0x4140000041400000
 DATA constants<>+1176(SB)/8, $0x4140000041400000
-DATA constants<>+1184(SB)/8, $0x4380400043804000
-DATA constants<>+1192(SB)/8, $0x4380400043804000
-DATA constants<>+1200(SB)/8, $0xff000000ff000000
-DATA constants<>+1208(SB)/8, $0xff000000ff000000
-DATA constants<>+1216(SB)/8, $0x0000000200000002
-DATA constants<>+1224(SB)/8, $0x0000000200000002
-DATA constants<>+1232(SB)/8, $0x0000001000000010
-DATA constants<>+1240(SB)/8, $0x0000001000000010
-DATA constants<>+1248(SB)/8, $0x0000002000000020
-DATA constants<>+1256(SB)/8, $0x0000002000000020
-DATA constants<>+1264(SB)/8, $0x0000004000000040
-DATA constants<>+1272(SB)/8, $0x0000004000000040
-DATA constants<>+1280(SB)/8, $0x0000000500000005
-DATA constants<>+1288(SB)/8, $0x0000000500000005
-DATA constants<>+1296(SB)/8, $0x0000000a0000000a
-DATA constants<>+1304(SB)/8, $0x0000000a0000000a
-DATA constants<>+1312(SB)/8, $0x0000000300000003
-DATA constants<>+1320(SB)/8, $0x0000000300000003
-DATA constants<>+1328(SB)/8, $0x0000000c0000000c
-DATA constants<>+1336(SB)/8, $0x0000000c0000000c
-DATA constants<>+1344(SB)/8, $0x4e8000004e800000
-DATA constants<>+1352(SB)/8, $0x4e8000004e800000
-DATA constants<>+1360(SB)/8, $0x0000020000000200
-DATA constants<>+1368(SB)/8, $0x0000020000000200
+DATA constants<>+1184(SB)/8, $0x4180000041800000
+DATA constants<>+1192(SB)/8, $0x4180000041800000
+DATA constants<>+1200(SB)/8, $0x4380400043804000
+DATA constants<>+1208(SB)/8, $0x4380400043804000
+DATA constants<>+1216(SB)/8, $0xff000000ff000000
+DATA constants<>+1224(SB)/8, $0xff000000ff000000
+DATA constants<>+1232(SB)/8, $0x0000000200000002
+DATA constants<>+1240(SB)/8, $0x0000000200000002
+DATA constants<>+1248(SB)/8, $0x0000001000000010
+DATA constants<>+1256(SB)/8, $0x0000001000000010
+DATA constants<>+1264(SB)/8, $0x0000002000000020
+DATA constants<>+1272(SB)/8, $0x0000002000000020
+DATA constants<>+1280(SB)/8, $0x0000004000000040
+DATA constants<>+1288(SB)/8, $0x0000004000000040
+DATA constants<>+1296(SB)/8, $0x0000000500000005
+DATA constants<>+1304(SB)/8, $0x0000000500000005
+DATA constants<>+1312(SB)/8, $0x0000000a0000000a
+DATA constants<>+1320(SB)/8, $0x0000000a0000000a
+DATA constants<>+1328(SB)/8, $0x0000000300000003
+DATA constants<>+1336(SB)/8, $0x0000000300000003
+DATA constants<>+1344(SB)/8, $0x0000000c0000000c
+DATA constants<>+1352(SB)/8, $0x0000000c0000000c
+DATA constants<>+1360(SB)/8, $0x4e8000004e800000
+DATA constants<>+1368(SB)/8, $0x4e8000004e800000
+DATA constants<>+1376(SB)/8, $0x0000020000000200
+DATA constants<>+1384(SB)/8, $0x0000020000000200
 DATA constants<>+1408(SB)/8, $0x0302010003020100
 DATA constants<>+1416(SB)/8, $0x0302010003020100
 DATA constants<>+1424(SB)/8, $0x0302010003020100

@@ -343,6 +343,12 @@ func PlaceWireVertices(out *WireVertices, from *Vertices, grid *PixelGrid, n int
 	placeWireVertices(out, from, grid, n)
 }
 
+// CullForWires lists those of n unclipped triangles on which a wire may cover a pixel, and returns how many there are.
+// It drops those that run clockwise in the picture if back is 1, and the others if it is −1.
+func CullForWires(out *[MaxTriangles + Widest]uint32, indices []uint32, v *WireVertices, back float32, n int) int {
+	return cullForWires(out, indices, v, back, n)
+}
+
 // Slabs finds which planes each of the first n vertices lies between.
 func Slabs(out *SlabField, coordinates []float32, s *Slicing, n int) {
 	slabs(out, coordinates, s, n)

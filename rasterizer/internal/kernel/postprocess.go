@@ -152,7 +152,7 @@ func addUnseenSteps(shade, steps []float32, colors, above []uint32, depths, dept
 		if depthsAbove[i] != 0 {
 			contrast = greater(contrast, colorDistance(colors[i+1], above[i]))
 		}
-		shade[i] = greater(shade[i], steps[i]*saturate(2-7*contrast))
+		shade[i] = greater(shade[i], steps[i]*saturate(2-16*contrast))
 	}
 }
 

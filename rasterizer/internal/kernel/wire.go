@@ -28,6 +28,29 @@ func placeWireVertices(out *WireVertices, from *Vertices, grid *PixelGrid, n int
 	}
 }
 
+// Misses reports whether no wire between three unclipped vertices can cover a pixel of the tile. That is so of most on a dense mesh.
+func (v *WireVertices) Misses(a, b, c uint8) bool {
+	return (v.Cell[a]^v.Cell[b])|(v.Cell[a]^v.Cell[c]) == 0 || v.Outside[a]&v.Outside[b]&v.Outside[c] != 0
+}
+
+// cullForWires lists those of n unclipped triangles on which a wire may cover a pixel, and returns how many there are.
+// It drops those that run clockwise in the picture if back is 1, and the others if it is −1.
+//
+//kernel:lanes exact
+func cullForWires(out *[MaxTriangles + Widest]uint32, indices []uint32, v *WireVertices, back float32, n int) int {
+	count := 0
+	for i := range n {
+		packed := indices[i]
+		a, b, c := uint8(packed), uint8(packed>>8), uint8(packed>>16)
+		area := float32((v.X[b]-v.X[a])*(v.Y[c]-v.Y[a])) - float32((v.X[c]-v.X[a])*(v.Y[b]-v.Y[a]))
+		if !v.Misses(a, b, c) && back*area <= 0 {
+			out[count] = packed
+			count++
+		}
+	}
+	return count
+}
+
 // Slicing spaces planes across an axis. They lie where coordinate×Scale + Offset is whole.
 type Slicing struct{ Scale, Offset float32 }
 

@@ -71,12 +71,25 @@ func (s *surface) ends(side uint32) [2]uint32 {
 // aligned reports whether two unit vectors lie within 50° of one line.
 func aligned(a, b geom.Vec3f) bool { return math.Abs(float64(a.Dot(b))) > 0.64 }
 
+// sheetWidth returns about how far apart the mesh's open edges lie. A narrow strip is
+// often one of many meshes side by side, whose edges cannot be thinned against each other.
+func (s *surface) sheetWidth() float32 {
+	var area, border float64
+	for side, twin := range s.twins {
+		area += float64(s.areas[side/3]) / 3
+		if twin == none {
+			border += float64(s.lengths[side])
+		}
+	}
+	return float32(3 * area / border)
+}
+
 // rankFeatures returns the curves with their clearances, greatest first.
 func (s *surface) rankFeatures() []curve {
 	// budget bounds the points of one round on a mesh that is all creases. The curves that are left have no room anyway.
 	const budget = 1 << 16
 	var kept []curve
-	waiting := s.curves()
+	waiting, width := s.curves(), s.sheetWidth()
 	var points []curvePoint
 	distance := float32(0.5)
 	for ; distance >= finestThinning && len(waiting) > 0 && len(points) < budget; distance *= math.Sqrt2 / 2 {
@@ -88,7 +101,7 @@ func (s *surface) rankFeatures() []curve {
 		grid.add(points)
 		left := waiting[:0]
 		for _, c := range waiting {
-			if c.length >= shortestCurve*distance {
+			if c.length >= shortestCurve*distance && (distance <= width || s.twins[c.sides[0]] != none) {
 				more := s.sample(points, c, distance)
 				if !grid.crowds(more[len(points):]) {
 					c.clearance, points = distance, more

@@ -4,6 +4,7 @@ package demo
 import (
 	"image/color"
 	"math"
+	"slices"
 
 	"example.com/termrast/geom"
 	"example.com/termrast/scene"
@@ -16,7 +17,7 @@ const ShowpieceName = "built-in scene"
 // Its shapes are stout, so that their wires enclose cells in a terminal of 80×24.
 func Showpiece() *scene.Scene {
 	knot := tube(0.72, func(t float64) geom.Vec3 {
-		return geom.V(math.Sin(t)+2*math.Sin(2*t), math.Cos(t)-2*math.Cos(2*t), -1.1*math.Sin(3*t))
+		return geom.V(math.Sin(t)+2*math.Sin(2*t), math.Cos(t)-2*math.Cos(2*t), -1.15*math.Sin(3*t))
 	})
 	knot.Material = finish("lacquer", 1, 1, 1, 0, 0.22)
 	for _, uv := range knot.UVs[0] {
@@ -53,9 +54,16 @@ func rainbow(turn float64) color.NRGBA {
 
 // tube returns a closed tube along a curve that repeats every 2π and is nowhere straight.
 func tube(radius float64, curve func(t float64) geom.Vec3) *scene.Mesh {
-	const sides, rings, step = 24, 192, 0.01
+	const sides, rings, step = 24, 256, 0.01
+	// The rings are spaced by the length along the curve, so that its wires are even.
+	lengths := make([]float64, 16*rings)
+	parameter := func(i int) float64 { return 2 * math.Pi * float64(i) / float64(len(lengths)-1) }
+	for i := 1; i < len(lengths); i++ {
+		lengths[i] = lengths[i-1] + curve(parameter(i)).Sub(curve(parameter(i-1))).Len()
+	}
 	return scene.Surface(sides, rings, func(u, v float64) (position, normal geom.Vec3) {
-		t := 2 * math.Pi * math.Mod(v, 1)
+		i, _ := slices.BinarySearch(lengths, math.Mod(v, 1)*lengths[len(lengths)-1])
+		t := parameter(i)
 		before, centre, after := curve(t-step), curve(t), curve(t+step)
 		forward := after.Sub(before).Unit()
 		aside := forward.Cross(before.Lerp(after, 0.5).Sub(centre)).Unit()
