@@ -37,7 +37,8 @@ func TestDepthStepsShowAWindow(t *testing.T) {
 			}
 		}
 		// At this size, the window's top edge lies where two bands of rows meet.
-		if large := draw(t, windowed(0.2), 192, 192, headOn, Options{DepthSteps: true}); large.RGBAAt(96, 72).G > large.RGBAAt(96, 60).G-30 {
+		large := draw(t, windowed(0.2), 192, 192, headOn, Options{DepthSteps: true})
+		if large.RGBAAt(96, 72).G > large.RGBAAt(96, 60).G-30 {
 			t.Error("the window's top edge does not show between bands")
 		}
 		if plain := draw(t, windowed(0.2), 48, 48, headOn, Options{}); apart(plain.RGBAAt(18, 24), plain.RGBAAt(4, 4)) > 0 {

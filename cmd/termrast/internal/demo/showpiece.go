@@ -23,7 +23,7 @@ func Showpiece() *scene.Scene {
 	for _, uv := range knot.UVs[0] {
 		knot.Colors = append(knot.Colors, rainbow(float64(uv.V)))
 	}
-	gold, silver := scene.Sphere(1.25, 48), scene.Sphere(1.1, 48)
+	gold, silver := scene.Sphere(1.15, 48), scene.Sphere(1.1, 48)
 	gold.Material = finish("gold", 1, 0.6, 0.14, 1, 0.22)
 	silver.Material = finish("silver", 0.95, 0.95, 0.97, 1, 0.15)
 
@@ -33,8 +33,8 @@ func Showpiece() *scene.Scene {
 		s.Nodes = append(s.Nodes, scene.Node{Name: name, Parent: scene.Root, Transform: place, Meshes: []*scene.Mesh{mesh}})
 	}
 	add("knot", geom.Vec3{}, knot)
-	add("gold moon", geom.V(4.1, -1.9, 0), gold)
-	add("silver moon", geom.V(-4, -1.9, 0), silver)
+	add("gold moon", geom.V(4.4, -0.6, 0), gold)
+	add("silver moon", geom.V(-4.6, -0.6, 0), silver)
 	return s
 }
 
