@@ -60,7 +60,7 @@ func (n *attributeSet) uses(set int) bool {
 	case extraSet:
 		return n.colors || n.maps.reads[1]
 	case axisSet:
-		return n.lit && n.maps.normal != nil
+		return n.lit && n.maps.tangentSpace() != nil
 	case weightSet:
 		return n.weights
 	}
@@ -182,6 +182,19 @@ func (s *attributeStaging) fetch(source *scene.Instance, need *attributeSet, fla
 	}
 }
 
+// fetchTangents copies the stored tangents at the corners of the first n triangles, and makes their bitangents.
+func (s *attributeStaging) fetchTangents(source *scene.Instance, n int) {
+	axes := &s.sets[axisSet]
+	for k := range 3 {
+		for i, index := range s.vertices[k][:n] {
+			right := source.Tangents[index].Direction
+			top := source.Normals[index].Cross(right).Scale(source.Tangents[index].Sign)
+			axes[0][k][i], axes[1][k][i], axes[2][k][i] = right.X, right.Y, right.Z
+			axes[3][k][i], axes[4][k][i], axes[5][k][i] = top.X, top.Y, top.Z
+		}
+	}
+}
+
 // setupPlanes turns n staged triangles into attribute planes, from the given one on.
 func (t *tile) setupPlanes(first, n int, in *instance, transform *kernel.NormalTransform, need *attributeSet) {
 	corners, attributes := &t.staging.corners, &t.staging.sets
@@ -202,9 +215,16 @@ func (t *tile) setupPlanes(first, n int, in *instance, transform *kernel.NormalT
 	if need.colors {
 		spread(attributes[extraSet][:4])
 	}
-	if need.uses(axisSet) {
-		uv := (*[3]kernel.Attribute)(attributes[need.maps.normal.uvSet][uvLanes:])
-		kernel.Tangents((*[6]kernel.Attribute)(attributes[axisSet][:]), uv, corners, n)
+	if axes := attributes[axisSet][:6]; need.uses(axisSet) && len(in.source.Tangents) > 0 && len(in.source.Normals) > 0 {
+		t.staging.fetchTangents(in.source, n)
+		world := t.frame.view.Mul(in.source.World)
+		toView := basis(scaling(1 / stretch(world)).Mul(world))
+		kernel.TransformAxis((*[3]kernel.Attribute)(axes), corners, &toView, n)
+		kernel.TransformAxis((*[3]kernel.Attribute)(axes[3:]), corners, &toView, n)
+		spread(axes)
+	} else if need.uses(axisSet) {
+		uv := (*[3]kernel.Attribute)(attributes[need.maps.tangentSpace().uvSet][uvLanes:])
+		kernel.Tangents((*[6]kernel.Attribute)(axes), uv, corners, n)
 	}
 	for set, read := range need.maps.reads {
 		if uv := attributes[set][uvLanes:]; read {

@@ -206,6 +206,12 @@ var features = []feature{
 		return m
 	}},
 	{name: "transparent", dress: func(m *scene.Mesh) *scene.Mesh { m.Material = testMaterial(0.2, 0.7, 0.9, 0.4); return m }},
+	{name: "all-lobes", dress: func(m *scene.Mesh) *scene.Mesh {
+		m.Material = testMaterial(0.2, 0.7, 0.9, 1)
+		m.Material.Specular, m.Material.Sheen = &scene.Specular{Reflectance: white3, Strength: 0.2}, &scene.Sheen{Color: white3}
+		m.Material.Clearcoat, m.Material.Transmission = &scene.Clearcoat{Strength: 1}, &scene.Transmission{Strength: 0.5, Tint: white3}
+		return m
+	}},
 	{name: "wire", opt: Options{Mode: Wire}},
 	{name: "edges", opt: Options{Edges: true}},
 	{name: "vertices", opt: Options{Mode: Points}},

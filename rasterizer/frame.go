@@ -28,6 +28,9 @@ type frame struct {
 	opt     Options
 	stopped atomic.Bool
 	grid    grid
+	// gain is Options.Exposure as a factor.
+	gain       float32
+	plainColor kernel.LinearColor
 	// up is the height in the model, from 0 to 1.
 	up geom.Plane
 	// ink draws wires and lines that have no colour, lineWidth samples wide.
@@ -89,6 +92,7 @@ func (f *frame) begin(cam camera.Camera) {
 	f.camera = cam
 	f.up = heightIn(f.model.bounds, cam.Up)
 	f.lights.set(opt.Lights, &f.view)
+	f.gain, f.plainColor = float32(math.Exp2(opt.Exposure)), kernel.LinearColor{Color: linearOf(opt.PlainColor), Alpha: 1}
 	f.ink = inkOnDark
 	if opt.LightBackdrop {
 		f.ink = inkOnLight

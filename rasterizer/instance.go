@@ -78,6 +78,9 @@ func (s *clusteredMesh) passesOf(source *scene.Instance) pass {
 		return blendPass
 	}
 	declared := [...]pass{scene.Opaque: opaquePass, scene.Mask: maskPass, scene.Blend: blendPass}[s.material.source.AlphaMode]
+	if s.material.source.Transmission != nil {
+		declared = blendPass
+	}
 	if s.material.transparent() {
 		return declared
 	}

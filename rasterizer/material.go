@@ -1,6 +1,7 @@
 package rasterizer
 
 import (
+	"cmp"
 	"math"
 
 	"example.com/termrast/rasterizer/internal/kernel"
@@ -24,9 +25,13 @@ type material struct {
 // textureMaps holds a material's samplers. Those that it lacks are nil.
 type textureMaps struct {
 	base, metallicRoughness, normal, occlusion, emissive *sampler
+	lobes                                                lobeMaps
 	// reads says which sets of texture coordinates they need.
 	reads [2]bool
 }
+
+// tangentSpace returns the first normal map, or nil.
+func (m *textureMaps) tangentSpace() *sampler { return cmp.Or(m.normal, m.lobes.coatNormal) }
 
 // sampler reads a texture as a scene.Map says.
 type sampler struct {
@@ -91,7 +96,7 @@ func (c *materialCache) newMaterial(key materialKey) *material {
 		maps: textureMaps{
 			base: c.samplerOf(m.BaseColorMap, baseKey(m)), emissive: c.samplerOf(m.EmissiveMap, textureKey{srgb: true}),
 			metallicRoughness: c.samplerOf(m.MetallicRoughnessMap, textureKey{}), normal: c.samplerOf(m.NormalMap, textureKey{}),
-			occlusion: c.samplerOf(m.OcclusionMap, textureKey{}),
+			occlusion: c.samplerOf(m.OcclusionMap, textureKey{}), lobes: c.lobeMapsOf(m),
 		},
 	}
 	for _, source := range m.Maps() {
@@ -105,12 +110,13 @@ func (c *materialCache) newMaterial(key materialKey) *material {
 // transparent reports whether anything can show through the material.
 func (mat *material) transparent() bool {
 	solid := float32(1)
-	switch mat.source.AlphaMode {
-	case scene.Opaque:
+	switch {
+	case mat.source.Transmission != nil:
+		return true
+	case mat.source.AlphaMode == scene.Opaque:
 		return false
-	case scene.Mask:
+	case mat.source.AlphaMode == scene.Mask:
 		solid = mat.source.AlphaCutoff
-	case scene.Blend:
 	}
 	return mat.base.Alpha < solid || mat.vertexAlpha || mat.maps.base != nil && mat.maps.base.texture.translucent.Load()
 }

@@ -106,11 +106,13 @@ func TestMapsEqualTheirFactors(t *testing.T) {
 		plain.Metallic, plain.Roughness, plain.Emissive = 0.8, 0.4, [3]float32{0, 0, 0.5 * srgb.Decode(188)}
 		wantColor(t, "the mapped surface", middleOf(t, mapped, opt), middleOf(t, plain, opt), 2)
 
-		// Occlusion takes half of the reflected light, and none of what glows.
-		open, closed := testMaterial(1, 0, 0, 1), testMaterial(1, 0, 0, 1)
-		closed.OcclusionMap, closed.OcclusionStrength, closed.Emissive = solidMap(color.NRGBA{A: 255}), 0.5, [3]float32{0, 0, 1}
-		lit := middleOf(t, open, opt)
-		wantColor(t, "the occluded surface", middleOf(t, closed, opt), encoded(srgb.Decode(lit.R)/2, srgb.Decode(lit.G)/2, 1), 2)
+		// Occlusion takes half of the indirect light, and none of the key light or of what glows.
+		open, closed := testMaterial(0.5, 0, 0, 1), testMaterial(0.5, 0, 0, 1)
+		closed.OcclusionMap, closed.OcclusionStrength, closed.Emissive = solidMap(color.NRGBA{A: 255}), 0.5, [3]float32{0, 0, 0.5}
+		open.Emissive = closed.Emissive
+		all, key := middleOf(t, open, opt), middleOf(t, open, Options{Lights: &Lights{Key: StudioLights().Key, Environment: 1}})
+		mean := func(a, b uint8) float32 { return (srgb.Decode(a) + srgb.Decode(b)) / 2 }
+		wantColor(t, "the occluded surface", middleOf(t, closed, opt), encoded(mean(all.R, key.R), mean(all.G, key.G), mean(all.B, key.B)), 2)
 	})
 }
 

@@ -62,6 +62,10 @@ type Options struct {
 	Cull    Cull
 	// Lights, if set, replaces [StudioLights].
 	Lights *Lights
+	// Exposure brightens triangles by this many stops, each of which doubles their light.
+	Exposure float64
+	// PlainColor, unless zero, is the colour of triangles that have no material and no vertex colours. Its alpha is ignored.
+	PlainColor color.NRGBA
 	// Shader, if set, colours points, meshes of lines, and the triangles of any fill but one of Normals.
 	Shader Shader
 	// Target, if set, receives the depth of each pixel, and what it shows.

@@ -4,7 +4,9 @@ package rasterizer
 // a kernel for each feature that the material has: base colour, the Shader, alpha, lighting and emission.
 
 import (
+	"image/color"
 	"math"
+	"slices"
 
 	"example.com/termrast/internal/pixel"
 	"example.com/termrast/rasterizer/internal/kernel"
@@ -21,6 +23,11 @@ type batch struct {
 	taps        kernel.Taps
 	texels      kernel.Words
 	dither      kernel.Words
+	// keyShare is the share of the key light that reaches each sample. open and keyOverOpen are for an occlusion map.
+	keyShare          *kernel.Row
+	open, keyOverOpen kernel.Row
+	// lobes is made for the first material that has more than the usual two.
+	lobes *lobeRows
 }
 
 // ditherFor spreads the samples across a pixel over neighbouring mipmaps, so that their mean blends the two.
@@ -42,6 +49,9 @@ func (t *tile) shadeBatch(key *batchKey, blocks int, of pass) {
 			kernel.Interpolate(&b.sets[set], t.planes[set], &b.blocks, need.planes(set), blocks)
 		}
 	}
+	if need.lit {
+		t.shadowBatch(n)
+	}
 	switch {
 	case f.opt.Shading == Normals:
 		toWorld := basis(scaling(f.scale).Mul(f.view.Inverse()))
@@ -53,27 +63,42 @@ func (t *tile) shadeBatch(key *batchKey, blocks int, of pass) {
 	}
 }
 
+// unshadowed is a row of ones.
+var unshadowed = kernel.Row(slices.Repeat([]float32{1}, len(kernel.Row{})))
+
+// shadowBatch sets the batch's keyShare for its first n samples.
+func (t *tile) shadowBatch(int) { t.batch.keyShare = &unshadowed }
+
+// baseColorOf returns the colour that a material's maps multiply.
+func (f *frame) baseColorOf(m *material) *kernel.LinearColor {
+	if m.plain && !m.colored && f.opt.PlainColor != (color.NRGBA{}) {
+		return &f.plainColor
+	}
+	return &m.base
+}
+
 // isSimple reports whether a surface is only a lit colour, with or without a texture.
 func (f *frame) isSimple(key *batchKey, need *attributeSet) bool {
-	return need.lit && !need.colors && !need.weights && !f.lights.colored && !key.recolored() && !key.material.emits(need.maps)
+	return need.lit && !need.colors && !need.weights && !f.lights.colored && !key.recolored() && !key.material.emits(need.maps) &&
+		f.gain == 1 && !key.material.hasLobes()
 }
 
 // shadeSimple is shadeSurface for the commonest surfaces, with the last kernels fused.
 func (t *tile) shadeSimple(m *material, maps *textureMaps, n int) {
-	b := &t.batch
-	b.finishNormals(m, maps, n)
+	b, base := &t.batch, t.frame.baseColorOf(m)
+	b.beginLighting(m, maps, n)
 	b.light(m, maps, &t.frame.lights.channels[0], n)
 	if maps.base == nil {
-		kernel.ShadePlain(&b.blocks, &b.lighting, &m.base, n)
+		kernel.ShadePlain(&b.blocks, &b.lighting, base, n)
 	} else {
-		kernel.ShadeTextured(&b.blocks, &b.lighting, b.sample(maps.base, n), &m.base, n)
+		kernel.ShadeTextured(&b.blocks, &b.lighting, b.sample(maps.base, n), base, n)
 	}
 }
 
 // shadeSurface finds the base colours of the first n samples, lights them and shows them.
 func (t *tile) shadeSurface(key *batchKey, need *attributeSet, of pass, n int) {
 	b, m, lit := &t.batch, key.material, need.lit
-	kernel.BaseColor(&b.colors, &m.base, n)
+	kernel.BaseColor(&b.colors, t.frame.baseColorOf(m), n)
 	if need.maps.base != nil {
 		kernel.MultiplyTexels(&b.colors, b.sample(need.maps.base, n), n)
 	}
@@ -87,14 +112,29 @@ func (t *tile) shadeSurface(key *batchKey, need *attributeSet, of pass, n int) {
 	if of != opaquePass && m.source.AlphaMode == scene.Mask {
 		kernel.AlphaTest(&b.blocks, &b.colors, &m.source.AlphaCutoff, n)
 	}
+	transmits := m.source.Transmission != nil && of == blendPass
+	if transmits && m.source.AlphaMode != scene.Blend {
+		b.parameter(&b.colors[3], 1, nil, 0, n)
+	}
 	if key.recolored() {
 		b.recolor(key, n)
 	}
-	if lit {
+	if transmits {
+		b.splitTransmission(m, need.maps, n)
+	}
+	if lit && m.hasLobes() {
+		b.applyLobes(m, need.maps, &t.frame.lights, n)
+	} else if lit {
 		b.applyLights(m, need.maps, &t.frame.lights, n)
 	}
 	if lit && !key.recolored() && m.emits(need.maps) {
 		kernel.AddEmission(&b.colors, b.sample(need.maps.emissive, n), &m.emissive, n)
+	}
+	if lit || t.frame.gain != 1 {
+		kernel.ToneMap(&b.colors, t.frame.gain, n)
+	}
+	if transmits {
+		kernel.AddTransmission(&b.colors, &b.lobes.through, &b.blocks, n)
 	}
 	if of == blendPass {
 		t.blend(n)
@@ -115,7 +155,7 @@ func (b *batch) recolor(key *batchKey, n int) {
 
 // applyLights turns the base colours of the first n samples into the light that they reflect.
 func (b *batch) applyLights(m *material, maps *textureMaps, lights *frameLights, n int) {
-	b.finishNormals(m, maps, n)
+	b.beginLighting(m, maps, n)
 	if !lights.colored {
 		b.light(m, maps, &lights.channels[0], n)
 		kernel.ApplyLighting(&b.colors, &b.lighting, n)
@@ -127,26 +167,38 @@ func (b *batch) applyLights(m *material, maps *textureMaps, lights *frameLights,
 	}
 }
 
-// finishNormals applies the normal map to the first n normals, and brings them to length 1.
-func (b *batch) finishNormals(m *material, maps *textureMaps, n int) {
-	if maps.normal != nil {
-		kernel.ApplyNormalMap(b.normals(), (*[6]kernel.Row)(b.sets[axisSet][:]), b.sample(maps.normal, n), &m.source.NormalScale, n)
+// beginLighting applies the normal map and the occlusion map to the first n samples, and brings their normals to length 1.
+func (b *batch) beginLighting(m *material, maps *textureMaps, n int) {
+	b.finishNormals(b.normals(), maps.normal, m.source.NormalScale, n)
+	if maps.occlusion != nil {
+		kernel.ReadOcclusion(&b.open, &b.keyOverOpen, b.keyShare, b.sample(maps.occlusion, n), m.source.OcclusionStrength, n)
+		b.keyShare = &b.keyOverOpen
 	}
-	kernel.Normalize(b.normals(), n)
+}
+
+func (b *batch) finishNormals(normals *[3]kernel.Row, normalMap *sampler, scale float32, n int) {
+	if normalMap != nil {
+		kernel.ApplyNormalMap(normals, (*[6]kernel.Row)(b.sets[axisSet][:]), b.sample(normalMap, n), scale, n)
+	}
+	kernel.Normalize(normals, n)
 }
 
 // light sets the lighting of the first n samples.
 func (b *batch) light(m *material, maps *textureMaps, lights *kernel.Lights, n int) {
 	switch {
 	case maps.metallicRoughness != nil:
-		kernel.LightMapped(&b.lighting, b.normals(), b.sample(maps.metallicRoughness, n), lights, &m.metallicRoughness, n)
+		kernel.LightMapped(&b.lighting, b.normals(), b.keyShare, b.sample(maps.metallicRoughness, n), lights, &m.metallicRoughness, n)
 	case m.metallicRoughness.ReflectsEnvironment():
-		kernel.LightGlossy(&b.lighting, b.normals(), lights, &m.metallicRoughness, n)
+		kernel.LightGlossy(&b.lighting, b.normals(), b.keyShare, lights, &m.metallicRoughness, n)
 	default:
-		kernel.LightMatte(&b.lighting, b.normals(), lights, &m.metallicRoughness, n)
+		kernel.LightMatte(&b.lighting, b.normals(), b.keyShare, lights, &m.metallicRoughness, n)
 	}
+	b.occlude(maps, n)
+}
+
+func (b *batch) occlude(maps *textureMaps, n int) {
 	if maps.occlusion != nil {
-		kernel.ApplyOcclusionMap(&b.lighting, b.sample(maps.occlusion, n), &m.source.OcclusionStrength, n)
+		kernel.DimLighting(&b.lighting, &b.open, n)
 	}
 }
 

@@ -47,6 +47,7 @@ type reader struct {
 
 	skins     cache[ref, *scene.Skin]
 	materials cache[ref, surface]
+	converted cache[glossinessKey, [2]*scene.Map]
 	images    cache[pictureKey, *scene.Texture]
 }
 

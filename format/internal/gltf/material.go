@@ -1,8 +1,6 @@
 package gltf
 
 import (
-	"slices"
-
 	"example.com/termrast/format/internal/source"
 	"example.com/termrast/scene"
 )
@@ -29,21 +27,8 @@ type material struct {
 		Emission struct {
 			Strength *float32 `json:"emissiveStrength"`
 		} `json:"KHR_materials_emissive_strength"`
-		Transmission transmission `json:"KHR_materials_transmission"`
+		lobeExtensions
 	} `json:"extensions"`
-}
-
-type specularGlossiness struct {
-	DiffuseFactor    []float32    `json:"diffuseFactor"`
-	DiffuseTexture   *textureInfo `json:"diffuseTexture"`
-	SpecularFactor   []float32    `json:"specularFactor"`
-	GlossinessFactor *float32     `json:"glossinessFactor"`
-	Texture          *textureInfo `json:"specularGlossinessTexture"`
-}
-
-type transmission struct {
-	Factor  float32      `json:"transmissionFactor"`
-	Texture *textureInfo `json:"transmissionTexture"`
 }
 
 // A surface is a material, and the TEXCOORD sets that a mesh must put in its UVs for it.
@@ -96,7 +81,7 @@ func (b *materialBuilder) build(from *material) {
 	}
 	if !m.Unlit {
 		b.setLighting(from)
-		b.setTransmission(from.Extensions.Transmission)
+		b.setLobes(&from.Extensions.lobeExtensions)
 	}
 }
 
@@ -129,41 +114,4 @@ func (b *materialBuilder) setLighting(from *material) {
 	if m.OcclusionMap != nil {
 		m.OcclusionStrength = source.Unit(or(from.OcclusionTexture.Strength, 1))
 	}
-}
-
-// setSpecularGlossiness keeps the diffuse colour, unless it is black beneath a bright reflection, which is how that model says metal.
-func (b *materialBuilder) setSpecularGlossiness(from *specularGlossiness) {
-	m := b.material
-	b.setColor(from.DiffuseFactor, from.DiffuseTexture)
-	glossiness, specular := source.Unit(or(from.GlossinessFactor, 1)), []float32{1, 1, 1}
-	copy(specular, from.SpecularFactor)
-	if from.Texture != nil {
-		glossiness /= 2 // for the map's average
-	} else if slices.Max(m.BaseColor[:3]) < 0.02 && slices.Max(specular) > 0.3 {
-		m.Metallic = 1
-		b.setColor(specular, nil)
-	}
-	m.Roughness = 1 - glossiness
-}
-
-// setTransmission stands in for refraction with blending. Even clear glass
-// covers an eighth on each side, to carry its reflections; frost and tint cover more.
-func (b *materialBuilder) setTransmission(from transmission) {
-	m := b.material
-	passed := source.Unit(from.Factor)
-	if from.Texture != nil {
-		passed /= 2 // for the map's average
-	}
-	if m.MetallicRoughnessMap == nil {
-		passed *= (1 - m.Metallic) * (1 - m.Roughness/2)
-	}
-	if passed == 0 {
-		return
-	}
-	if m.AlphaMode == scene.Opaque {
-		m.BaseColor[3] = 1
-	}
-	brightness := (m.BaseColor[0] + m.BaseColor[1] + m.BaseColor[2]) / 3
-	m.AlphaMode = scene.Blend
-	m.BaseColor[3] *= 1 - passed*(0.5+0.375*brightness)
 }

@@ -42,7 +42,22 @@ func TestMaterialFactors(t *testing.T) {
 			m.Emissive = [3]float32{4, 2, 0}
 		},
 		plastic + `"extensions":{"KHR_materials_transmission":{"transmissionFactor":1}}`: func(m *scene.Material) {
-			m.AlphaMode, m.BaseColor[3] = scene.Blend, 0.125
+			m.Transmission = &scene.Transmission{Strength: 1, Tint: [3]float32{1, 1, 1}}
+		},
+		plastic + `"extensions":{"KHR_materials_transmission":{"transmissionFactor":0.5},
+			"KHR_materials_volume":{"thicknessFactor":2,"attenuationDistance":1,"attenuationColor":[1,0.5,0]}}`: func(m *scene.Material) {
+			m.Transmission = &scene.Transmission{Strength: 0.5, Tint: [3]float32{1, 0.25, 0}}
+		},
+		plastic + `"extensions":{"KHR_materials_ior":{"ior":3},
+			"KHR_materials_specular":{"specularFactor":0.5,"specularColorFactor":[1,2,8]}}`: func(m *scene.Material) {
+			m.Specular = &scene.Specular{Reflectance: [3]float32{0.25, 0.5, 2}, Strength: 0.5}
+		},
+		plastic + `"extensions":{"KHR_materials_ior":{},"KHR_materials_specular":{},"KHR_materials_sheen":{},
+			"KHR_materials_clearcoat":{},"KHR_materials_transmission":{}}`: func(*scene.Material) {},
+		plastic + `"extensions":{"KHR_materials_sheen":{"sheenColorFactor":[0,0.5,1],"sheenRoughnessFactor":0.25},
+			"KHR_materials_clearcoat":{"clearcoatFactor":1,"clearcoatRoughnessFactor":0.5}}`: func(m *scene.Material) {
+			m.Sheen = &scene.Sheen{Color: [3]float32{0, 0.5, 1}, Roughness: 0.25}
+			m.Clearcoat = &scene.Clearcoat{Strength: 1, Roughness: 0.5}
 		},
 		`"extensions":{"KHR_materials_pbrSpecularGlossiness":{"diffuseFactor":[1,0,0],"glossinessFactor":0.75}}`: func(m *scene.Material) {
 			m.BaseColor, m.Roughness = [4]float32{1, 0, 0, 1}, 0.25
@@ -141,4 +156,21 @@ func TestTangentsComeWithANormalMap(t *testing.T) {
 	want := slices.Repeat([]scene.Tangent{{Direction: geom.Vec3f{X: 1}, Sign: -1}}, 4)
 	equal(t, "with", firstMesh(t, f.glb(body+`"materials":[{"normalTexture":{"index":0}}]`)).Tangents, want)
 	equal(t, "without", firstMesh(t, f.glb(body+`"materials":[{}]`)).Tangents, nil)
+}
+
+func TestSpecularGlossinessMapsAreConverted(t *testing.T) {
+	const material = `"extensions":{"KHR_materials_pbrSpecularGlossiness":{"diffuseFactor":[%v,%v,%v,1],"specularGlossinessTexture":{"index":0}}}`
+	for _, c := range []struct {
+		diffuse             float64
+		texel, base, packed color.NRGBA
+	}{
+		{0, color.NRGBA{255, 215, 120, 204}, color.NRGBA{255, 215, 120, 255}, color.NRGBA{255, 51, 255, 255}}, // gold
+		{0.5, color.NRGBA{56, 56, 56, 0}, color.NRGBA{188, 188, 188, 255}, color.NRGBA{255, 255, 0, 255}},     // a grey plastic
+	} {
+		file := painted(fmt.Sprintf(material, c.diffuse, c.diffuse, c.diffuse), `"source":1`, fmt.Sprintf(`"uri":%q`, dataURI(onePixel(c.texel))))
+		m := firstMesh(t, file).Material
+		equal(t, "base colour", m.BaseColorMap.Texture.Image.NRGBAAt(0, 0), c.base)
+		equal(t, "roughness and metalness", m.MetallicRoughnessMap.Texture.Image.NRGBAAt(0, 0), c.packed)
+		equal(t, "factors", floats(m.BaseColor[0], m.Metallic, m.Roughness), floats(1, 1, 1))
+	}
 }

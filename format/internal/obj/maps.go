@@ -1,6 +1,7 @@
 package obj
 
 import (
+	"cmp"
 	"image"
 	"image/color"
 
@@ -10,14 +11,7 @@ import (
 
 // picture is newMap for a map whose pixels are needed now.
 func (l *library) picture(d *definition, keyword string) *scene.Map {
-	return l.decoded(l.newMap(d, keyword))
-}
-
-func (l *library) decoded(m *scene.Map) *scene.Map {
-	if m == nil || m.Texture == nil || l.src.AwaitTextures() != nil || m.Texture.Image == nil {
-		return nil
-	}
-	return m
+	return l.src.Decoded(l.newMap(d, keyword))
 }
 
 // addNormalMap takes a bump map too if it is a normal map, as Blender's are. Height maps are left out.
@@ -35,7 +29,7 @@ func isNormalMap(picture *image.NRGBA) bool {
 	const side = 16
 	var r, g, b int
 	for i := range side * side {
-		c := sample(picture, i%side, i/side, image.Pt(side, side))
+		c := source.Stretched(picture, i%side, i/side, image.Pt(side, side))
 		r, g, b = r+int(c.R), g+int(c.G), b+int(c.B)
 	}
 	return 4*b > 5*max(r, g) && 2*min(r, g) > max(r, g)
@@ -47,7 +41,7 @@ func (l *library) addOpacityMap(m *scene.Material, d *definition) {
 	if mask == nil {
 		return
 	}
-	base, hasAlpha := l.decoded(m.BaseColorMap), l.hasAlpha(mask.Texture)
+	base, hasAlpha := l.src.Decoded(m.BaseColorMap), l.hasAlpha(mask.Texture)
 	if base != nil && base.Texture == mask.Texture {
 		if hasAlpha {
 			m.AlphaMode = scene.Blend
@@ -105,47 +99,21 @@ const (
 	surfacePair
 )
 
-// join returns a map that is laid out as the first of two, and mixes their
-// pixels. A nil map is white. It returns nil if textures are past their limit.
+// join is [source.Source.JoinMaps], which it calls once for each pair of textures.
 func (l *library) join(why purpose, first, second *scene.Map, mix func(first, second color.NRGBA) color.NRGBA) *scene.Map {
 	key := pair{purpose: why}
-	var (
-		joined   scene.Map
-		pictures [2]*image.NRGBA
-		size     image.Point
-	)
 	for i, m := range [...]*scene.Map{first, second} {
-		if m == nil {
-			continue
-		}
-		if joined.Texture == nil {
-			joined = *m
-		}
-		key.textures[i], pictures[i] = m.Texture, m.Texture.Image
-		if own := pictures[i].Rect.Size(); own.X*own.Y > size.X*size.Y {
-			size = own
+		if m != nil {
+			key.textures[i] = m.Texture
 		}
 	}
-	texture, made := l.joined[key]
-	if !made {
-		texture = l.src.PaintTexture(joined.Texture.Name, size, func(canvas *image.NRGBA, y int) {
-			for x := range size.X {
-				canvas.SetNRGBA(x, y, mix(sample(pictures[0], x, y, size), sample(pictures[1], x, y, size)))
-			}
-		})
-		l.joined[key] = texture
+	if _, made := l.joined[key]; !made {
+		l.joined[key] = cmp.Or(l.src.JoinMaps(first, second, mix), new(scene.Map)).Texture
 	}
-	joined.Texture = texture
-	if texture == nil {
+	if l.joined[key] == nil {
 		return nil
 	}
+	joined := *cmp.Or(first, second)
+	joined.Texture = l.joined[key]
 	return &joined
-}
-
-// sample is [source.Stretched] for a picture that is white if it is nil.
-func sample(picture *image.NRGBA, x, y int, size image.Point) color.NRGBA {
-	if picture == nil {
-		return color.NRGBA{255, 255, 255, 255}
-	}
-	return source.Stretched(picture, x, y, size)
 }

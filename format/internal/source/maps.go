@@ -1,6 +1,12 @@
 package source
 
-import "example.com/termrast/scene"
+import (
+	"cmp"
+	"image"
+	"image/color"
+
+	"example.com/termrast/scene"
+)
 
 // FinishTextures awaits the textures, and takes off the scene's materials the
 // maps that cannot be drawn. Package format calls it after every reader.
@@ -48,10 +54,11 @@ func withUsableMaps(m *scene.Mesh, variants map[materialKey]*scene.Material) *sc
 	if m.Material == nil || variants[key] != nil {
 		return variants[key]
 	}
-	c := *m.Material
-	for _, slot := range [...]**scene.Map{&c.BaseColorMap, &c.MetallicRoughnessMap, &c.NormalMap, &c.OcclusionMap, &c.EmissiveMap} {
+	c := m.Material.Clone()
+	variants[key] = m.Material
+	for _, slot := range c.MapSlots() {
 		if t := *slot; t != nil && (t.Texture == nil || t.Texture.Image == nil || t.UVSet >= len(key.hasUVs) || !key.hasUVs[t.UVSet]) {
-			*slot = nil
+			*slot, variants[key] = nil, c
 		}
 	}
 	// A lost map takes its factors with it, or all of the surface would glow, or be metal.
@@ -61,9 +68,40 @@ func withUsableMaps(m *scene.Mesh, variants map[materialKey]*scene.Material) *sc
 	if c.MetallicRoughnessMap != m.Material.MetallicRoughnessMap {
 		c.Metallic, c.Roughness = 0, 0.6*c.Roughness
 	}
-	variants[key] = m.Material
-	if c != *m.Material {
-		variants[key] = &c
-	}
 	return variants[key]
+}
+
+// JoinMaps returns a map that is laid out as the first of two, and mixes their pixels. A nil map is white, and the others
+// must have their pictures: see [Source.AwaitTextures]. It returns nil if textures are past their limit.
+func (s *Source) JoinMaps(first, second *scene.Map, mix func(first, second color.NRGBA) color.NRGBA) *scene.Map {
+	var size image.Point
+	for _, m := range [...]*scene.Map{first, second} {
+		if m != nil && area(m.Texture.Image.Rect.Size()) > area(size) {
+			size = m.Texture.Image.Rect.Size()
+		}
+	}
+	at := func(m *scene.Map, x, y int) color.NRGBA {
+		if m == nil {
+			return color.NRGBA{255, 255, 255, 255}
+		}
+		return Stretched(m.Texture.Image, x, y, size)
+	}
+	joined := *cmp.Or(first, second)
+	joined.Texture = s.PaintTexture(joined.Texture.Name, size, func(canvas *image.NRGBA, y int) {
+		for x := range size.X {
+			canvas.SetNRGBA(x, y, mix(at(first, x, y), at(second, x, y)))
+		}
+	})
+	if joined.Texture == nil {
+		return nil
+	}
+	return &joined
+}
+
+// Decoded waits for a map's picture. It returns the map, or nil if it has none.
+func (s *Source) Decoded(m *scene.Map) *scene.Map {
+	if m == nil || m.Texture == nil || s.AwaitTextures() != nil || m.Texture.Image == nil {
+		return nil
+	}
+	return m
 }

@@ -46,3 +46,15 @@ func tangents(out *[6]Attribute, uv *[3]Attribute, c *Corners, n int) {
 		setConstant(&out[5], i, top.Z)
 	}
 }
+
+// transformAxis takes a stored tangent or bitangent at the corners of the first n triangles to view space.
+//
+//kernel:lanes
+func transformAxis(axis *[3]Attribute, c *Corners, toView *Basis, n int) {
+	for i := range n {
+		for k := range 3 {
+			v := toView.apply(Vec{axis[0][k][i], axis[1][k][i], axis[2][k][i]}).scale(c.Side[i])
+			axis[0][k][i], axis[1][k][i], axis[2][k][i] = v.X, v.Y, v.Z
+		}
+	}
+}

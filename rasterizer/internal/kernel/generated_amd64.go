@@ -167,6 +167,25 @@ func tangentsAVX512(out *[6]Attribute, uv *[3]Attribute, c *Corners, n int)
 //go:noescape
 func tangentsAVX2(out *[6]Attribute, uv *[3]Attribute, c *Corners, n int)
 
+// TransformAxis takes a stored tangent or bitangent at the corners of the first n triangles to view space.
+func TransformAxis(axis *[3]Attribute, c *Corners, toView *Basis, n int) {
+	if Using >= AVX512 && n <= 64 {
+		transformAxisAVX512(axis, c, toView, n)
+		return
+	}
+	if Using >= AVX2 && n <= 64 {
+		transformAxisAVX2(axis, c, toView, n)
+		return
+	}
+	transformAxis(axis, c, toView, n)
+}
+
+//go:noescape
+func transformAxisAVX512(axis *[3]Attribute, c *Corners, toView *Basis, n int)
+
+//go:noescape
+func transformAxisAVX2(axis *[3]Attribute, c *Corners, toView *Basis, n int)
+
 // Fill keeps the nearest of the first n patches at each sample of the opaque layer.
 func Fill(t *Target, p *TriangleSetup, n int) {
 	if Using >= AVX512 {
@@ -313,83 +332,103 @@ func normalizeAVX512(normals *[3]Row, n int)
 func normalizeAVX2(normals *[3]Row, n int)
 
 // LightMatte lights the first n samples of a surface that does not show the environment.
-func LightMatte(out *Lighting, normals *[3]Row, lights *Lights, surface *MetallicRoughness, n int) {
+func LightMatte(out *Lighting, normals *[3]Row, keyShare *Row, lights *Lights, surface *MetallicRoughness, n int) {
 	if Using >= AVX512 && n <= 256 {
-		lightMatteAVX512(out, normals, lights, surface, n)
+		lightMatteAVX512(out, normals, keyShare, lights, surface, n)
 		return
 	}
 	if Using >= AVX2 && n <= 256 {
-		lightMatteAVX2(out, normals, lights, surface, n)
+		lightMatteAVX2(out, normals, keyShare, lights, surface, n)
 		return
 	}
-	lightMatte(out, normals, lights, surface, n)
+	lightMatte(out, normals, keyShare, lights, surface, n)
 }
 
 //go:noescape
-func lightMatteAVX512(out *Lighting, normals *[3]Row, lights *Lights, surface *MetallicRoughness, n int)
+func lightMatteAVX512(out *Lighting, normals *[3]Row, keyShare *Row, lights *Lights, surface *MetallicRoughness, n int)
 
 //go:noescape
-func lightMatteAVX2(out *Lighting, normals *[3]Row, lights *Lights, surface *MetallicRoughness, n int)
+func lightMatteAVX2(out *Lighting, normals *[3]Row, keyShare *Row, lights *Lights, surface *MetallicRoughness, n int)
 
 // LightGlossy lights the first n samples of any one surface.
-func LightGlossy(out *Lighting, normals *[3]Row, lights *Lights, surface *MetallicRoughness, n int) {
+func LightGlossy(out *Lighting, normals *[3]Row, keyShare *Row, lights *Lights, surface *MetallicRoughness, n int) {
 	if Using >= AVX512 && n <= 256 {
-		lightGlossyAVX512(out, normals, lights, surface, n)
+		lightGlossyAVX512(out, normals, keyShare, lights, surface, n)
 		return
 	}
 	if Using >= AVX2 && n <= 256 {
-		lightGlossyAVX2(out, normals, lights, surface, n)
+		lightGlossyAVX2(out, normals, keyShare, lights, surface, n)
 		return
 	}
-	lightGlossy(out, normals, lights, surface, n)
+	lightGlossy(out, normals, keyShare, lights, surface, n)
 }
 
 //go:noescape
-func lightGlossyAVX512(out *Lighting, normals *[3]Row, lights *Lights, surface *MetallicRoughness, n int)
+func lightGlossyAVX512(out *Lighting, normals *[3]Row, keyShare *Row, lights *Lights, surface *MetallicRoughness, n int)
 
 //go:noescape
-func lightGlossyAVX2(out *Lighting, normals *[3]Row, lights *Lights, surface *MetallicRoughness, n int)
+func lightGlossyAVX2(out *Lighting, normals *[3]Row, keyShare *Row, lights *Lights, surface *MetallicRoughness, n int)
 
 // LightMapped lights the first n samples of a surface that the texels of a metallic-roughness map multiply.
-func LightMapped(out *Lighting, normals *[3]Row, texels *Words, lights *Lights, surface *MetallicRoughness, n int) {
+func LightMapped(out *Lighting, normals *[3]Row, keyShare *Row, texels *Words, lights *Lights, surface *MetallicRoughness, n int) {
 	if Using >= AVX512 && n <= 256 {
-		lightMappedAVX512(out, normals, texels, lights, surface, n)
+		lightMappedAVX512(out, normals, keyShare, texels, lights, surface, n)
 		return
 	}
 	if Using >= AVX2 && n <= 256 {
-		lightMappedAVX2(out, normals, texels, lights, surface, n)
+		lightMappedAVX2(out, normals, keyShare, texels, lights, surface, n)
 		return
 	}
-	lightMapped(out, normals, texels, lights, surface, n)
+	lightMapped(out, normals, keyShare, texels, lights, surface, n)
 }
 
 //go:noescape
-func lightMappedAVX512(out *Lighting, normals *[3]Row, texels *Words, lights *Lights, surface *MetallicRoughness, n int)
+func lightMappedAVX512(out *Lighting, normals *[3]Row, keyShare *Row, texels *Words, lights *Lights, surface *MetallicRoughness, n int)
 
 //go:noescape
-func lightMappedAVX2(out *Lighting, normals *[3]Row, texels *Words, lights *Lights, surface *MetallicRoughness, n int)
+func lightMappedAVX2(out *Lighting, normals *[3]Row, keyShare *Row, texels *Words, lights *Lights, surface *MetallicRoughness, n int)
 
-// ApplyOcclusionMap dims the first n samples by the texels of an occlusion map.
-func ApplyOcclusionMap(l *Lighting, texels *Words, strength *float32, n int) {
+// ReadOcclusion sets the share of indirect light that reaches the first n samples, from the texels of an occlusion map.
+// DimLighting later multiplies all light by that, so the key light's share is divided by it here.
+func ReadOcclusion(open, keyShare, before *Row, texels *Words, strength float32, n int) {
 	if Using >= AVX512 && n <= 256 {
-		applyOcclusionMapAVX512(l, texels, strength, n)
+		readOcclusionAVX512(open, keyShare, before, texels, strength, n)
 		return
 	}
 	if Using >= AVX2 && n <= 256 {
-		applyOcclusionMapAVX2(l, texels, strength, n)
+		readOcclusionAVX2(open, keyShare, before, texels, strength, n)
 		return
 	}
-	applyOcclusionMap(l, texels, strength, n)
+	readOcclusion(open, keyShare, before, texels, strength, n)
 }
 
 //go:noescape
-func applyOcclusionMapAVX512(l *Lighting, texels *Words, strength *float32, n int)
+func readOcclusionAVX512(open, keyShare, before *Row, texels *Words, strength float32, n int)
 
 //go:noescape
-func applyOcclusionMapAVX2(l *Lighting, texels *Words, strength *float32, n int)
+func readOcclusionAVX2(open, keyShare, before *Row, texels *Words, strength float32, n int)
+
+// DimLighting multiplies the light at the first n samples.
+func DimLighting(l *Lighting, open *Row, n int) {
+	if Using >= AVX512 && n <= 256 {
+		dimLightingAVX512(l, open, n)
+		return
+	}
+	if Using >= AVX2 && n <= 256 {
+		dimLightingAVX2(l, open, n)
+		return
+	}
+	dimLighting(l, open, n)
+}
+
+//go:noescape
+func dimLightingAVX512(l *Lighting, open *Row, n int)
+
+//go:noescape
+func dimLightingAVX2(l *Lighting, open *Row, n int)
 
 // ApplyNormalMap tilts the first n normals by the texels of a normal map. axes holds what Tangents found.
-func ApplyNormalMap(normals *[3]Row, axes *[6]Row, texels *Words, scale *float32, n int) {
+func ApplyNormalMap(normals *[3]Row, axes *[6]Row, texels *Words, scale float32, n int) {
 	if Using >= AVX512 && n <= 256 {
 		applyNormalMapAVX512(normals, axes, texels, scale, n)
 		return
@@ -402,10 +441,148 @@ func ApplyNormalMap(normals *[3]Row, axes *[6]Row, texels *Words, scale *float32
 }
 
 //go:noescape
-func applyNormalMapAVX512(normals *[3]Row, axes *[6]Row, texels *Words, scale *float32, n int)
+func applyNormalMapAVX512(normals *[3]Row, axes *[6]Row, texels *Words, scale float32, n int)
 
 //go:noescape
-func applyNormalMapAVX2(normals *[3]Row, axes *[6]Row, texels *Words, scale *float32, n int)
+func applyNormalMapAVX2(normals *[3]Row, axes *[6]Row, texels *Words, scale float32, n int)
+
+// ReadChannel sets the first n values to a factor times the byte of each texel that lies at shift.
+func ReadChannel(out *Row, texels *Words, factor float32, shift uint32, n int) {
+	if Using >= AVX512 && n <= 256 {
+		readChannelAVX512(out, texels, factor, shift, n)
+		return
+	}
+	if Using >= AVX2 && n <= 256 {
+		readChannelAVX2(out, texels, factor, shift, n)
+		return
+	}
+	readChannel(out, texels, factor, shift, n)
+}
+
+//go:noescape
+func readChannelAVX512(out *Row, texels *Words, factor float32, shift uint32, n int)
+
+//go:noescape
+func readChannelAVX2(out *Row, texels *Words, factor float32, shift uint32, n int)
+
+// ApplySpecular is applyLightingToChannel for a non-metal whose reflectance is not the usual. It takes away what
+// is below that, and leaves in reflectance what is above it, for AddReflection.
+func ApplySpecular(channel, reflectance, strength, metallic *Row, l *Lighting, n int) {
+	if Using >= AVX512 && n <= 256 {
+		applySpecularAVX512(channel, reflectance, strength, metallic, l, n)
+		return
+	}
+	if Using >= AVX2 && n <= 256 {
+		applySpecularAVX2(channel, reflectance, strength, metallic, l, n)
+		return
+	}
+	applySpecular(channel, reflectance, strength, metallic, l, n)
+}
+
+//go:noescape
+func applySpecularAVX512(channel, reflectance, strength, metallic *Row, l *Lighting, n int)
+
+//go:noescape
+func applySpecularAVX2(channel, reflectance, strength, metallic *Row, l *Lighting, n int)
+
+// AddReflection adds a share of what a white metal mirrors.
+func AddReflection(channel, share *Row, metal *Lighting, n int) {
+	if Using >= AVX512 && n <= 256 {
+		addReflectionAVX512(channel, share, metal, n)
+		return
+	}
+	if Using >= AVX2 && n <= 256 {
+		addReflectionAVX2(channel, share, metal, n)
+		return
+	}
+	addReflection(channel, share, metal, n)
+}
+
+//go:noescape
+func addReflectionAVX512(channel, share *Row, metal *Lighting, n int)
+
+//go:noescape
+func addReflectionAVX2(channel, share *Row, metal *Lighting, n int)
+
+// AddSheen mixes in the light that fibres scatter. Their albedo has the shape of the Charlie distribution's
+// (Estevez and Kulla, 2017): low head on, high at a slant, and the more even the rougher they are.
+func AddSheen(channel, sheen, roughness, facing *Row, matte *Lighting, n int) {
+	if Using >= AVX512 && n <= 256 {
+		addSheenAVX512(channel, sheen, roughness, facing, matte, n)
+		return
+	}
+	if Using >= AVX2 && n <= 256 {
+		addSheenAVX2(channel, sheen, roughness, facing, matte, n)
+		return
+	}
+	addSheen(channel, sheen, roughness, facing, matte, n)
+}
+
+//go:noescape
+func addSheenAVX512(channel, sheen, roughness, facing *Row, matte *Lighting, n int)
+
+//go:noescape
+func addSheenAVX2(channel, sheen, roughness, facing *Row, matte *Lighting, n int)
+
+// AddClearcoat puts a varnish of a strength over the first n samples.
+func AddClearcoat(channel, strength, facing *Row, metal *Lighting, n int) {
+	if Using >= AVX512 && n <= 256 {
+		addClearcoatAVX512(channel, strength, facing, metal, n)
+		return
+	}
+	if Using >= AVX2 && n <= 256 {
+		addClearcoatAVX2(channel, strength, facing, metal, n)
+		return
+	}
+	addClearcoat(channel, strength, facing, metal, n)
+}
+
+//go:noescape
+func addClearcoatAVX512(channel, strength, facing *Row, metal *Lighting, n int)
+
+//go:noescape
+func addClearcoatAVX2(channel, strength, facing *Row, metal *Lighting, n int)
+
+// SplitTransmission moves the share of the first n base colours that light passes through from c to through.
+// Frosted glass cannot blur what is behind it here, so it scatters its share as a matte surface does.
+// Even clear glass keeps a little, so that it shows on a background that is not known.
+func SplitTransmission(c, through *Colors, strength, metallic, roughness *Row, tint *Vec, n int) {
+	if Using >= AVX512 && n <= 256 {
+		splitTransmissionAVX512(c, through, strength, metallic, roughness, tint, n)
+		return
+	}
+	if Using >= AVX2 && n <= 256 {
+		splitTransmissionAVX2(c, through, strength, metallic, roughness, tint, n)
+		return
+	}
+	splitTransmission(c, through, strength, metallic, roughness, tint, n)
+}
+
+//go:noescape
+func splitTransmissionAVX512(c, through *Colors, strength, metallic, roughness *Row, tint *Vec, n int)
+
+//go:noescape
+func splitTransmissionAVX2(c, through *Colors, strength, metallic, roughness *Row, tint *Vec, n int)
+
+// AddTransmission turns the first n colours into fragments of glass. Blending can let through only the share that all
+// channels pass. The rest of what each passes is added as light, from what the sample shows so far, or else from a grey.
+func AddTransmission(c, through *Colors, b *Blocks, n int) {
+	if Using >= AVX512 && n <= 256 {
+		addTransmissionAVX512(c, through, b, n)
+		return
+	}
+	if Using >= AVX2 && n <= 256 {
+		addTransmissionAVX2(c, through, b, n)
+		return
+	}
+	addTransmission(c, through, b, n)
+}
+
+//go:noescape
+func addTransmissionAVX512(c, through *Colors, b *Blocks, n int)
+
+//go:noescape
+func addTransmissionAVX2(c, through *Colors, b *Blocks, n int)
 
 // BarycentricPlanes finds the barycentric planes of the first n triangles.
 func BarycentricPlanes(c *Corners, view *View, window *Window, o *NormalTransform, n int) {
@@ -806,7 +983,26 @@ func setupAVX512(out *TriangleSetup, in *Triangles, window *Window, facing *Faci
 //go:noescape
 func setupAVX2(out *TriangleSetup, in *Triangles, window *Window, facing *Facing, n int)
 
-// ShadePlain is BaseColor, ApplyLighting and WriteOpaque in one, for the commonest surface.
+// ToneMap multiplies the first n samples by an exposure, and rolls off their highlights.
+func ToneMap(c *Colors, gain float32, n int) {
+	if Using >= AVX512 && n <= 256 {
+		toneMapAVX512(c, gain, n)
+		return
+	}
+	if Using >= AVX2 && n <= 256 {
+		toneMapAVX2(c, gain, n)
+		return
+	}
+	toneMap(c, gain, n)
+}
+
+//go:noescape
+func toneMapAVX512(c *Colors, gain float32, n int)
+
+//go:noescape
+func toneMapAVX2(c *Colors, gain float32, n int)
+
+// ShadePlain is BaseColor, ApplyLighting, ToneMap and WriteOpaque in one, for the commonest surface.
 func ShadePlain(b *Blocks, l *Lighting, base *LinearColor, n int) {
 	if Using >= AVX512 && n <= 256 {
 		shadePlainAVX512(b, l, base, n)
@@ -825,7 +1021,7 @@ func shadePlainAVX512(b *Blocks, l *Lighting, base *LinearColor, n int)
 //go:noescape
 func shadePlainAVX2(b *Blocks, l *Lighting, base *LinearColor, n int)
 
-// ShadeTextured is BaseColor, MultiplyTexels, ApplyLighting and WriteOpaque in one, for the next commonest.
+// ShadeTextured is BaseColor, MultiplyTexels, ApplyLighting, ToneMap and WriteOpaque in one, for the next commonest.
 func ShadeTextured(b *Blocks, l *Lighting, texels *Words, base *LinearColor, n int) {
 	if Using >= AVX512 && n <= 256 {
 		shadeTexturedAVX512(b, l, texels, base, n)

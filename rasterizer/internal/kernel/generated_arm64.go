@@ -115,6 +115,18 @@ func Tangents(out *[6]Attribute, uv *[3]Attribute, c *Corners, n int) {
 //go:noescape
 func tangentsNEON(out *[6]Attribute, uv *[3]Attribute, c *Corners, n int)
 
+// TransformAxis takes a stored tangent or bitangent at the corners of the first n triangles to view space.
+func TransformAxis(axis *[3]Attribute, c *Corners, toView *Basis, n int) {
+	if Using >= NEON && n <= 64 {
+		transformAxisNEON(axis, c, toView, n)
+		return
+	}
+	transformAxis(axis, c, toView, n)
+}
+
+//go:noescape
+func transformAxisNEON(axis *[3]Attribute, c *Corners, toView *Basis, n int)
+
 // Fill keeps the nearest of the first n patches at each sample of the opaque layer.
 func Fill(t *Target, p *TriangleSetup, n int) {
 	if Using >= NEON {
@@ -214,55 +226,68 @@ func Normalize(normals *[3]Row, n int) {
 func normalizeNEON(normals *[3]Row, n int)
 
 // LightMatte lights the first n samples of a surface that does not show the environment.
-func LightMatte(out *Lighting, normals *[3]Row, lights *Lights, surface *MetallicRoughness, n int) {
+func LightMatte(out *Lighting, normals *[3]Row, keyShare *Row, lights *Lights, surface *MetallicRoughness, n int) {
 	if Using >= NEON && n <= 256 {
-		lightMatteNEON(out, normals, lights, surface, n)
+		lightMatteNEON(out, normals, keyShare, lights, surface, n)
 		return
 	}
-	lightMatte(out, normals, lights, surface, n)
+	lightMatte(out, normals, keyShare, lights, surface, n)
 }
 
 //go:noescape
-func lightMatteNEON(out *Lighting, normals *[3]Row, lights *Lights, surface *MetallicRoughness, n int)
+func lightMatteNEON(out *Lighting, normals *[3]Row, keyShare *Row, lights *Lights, surface *MetallicRoughness, n int)
 
 // LightGlossy lights the first n samples of any one surface.
-func LightGlossy(out *Lighting, normals *[3]Row, lights *Lights, surface *MetallicRoughness, n int) {
+func LightGlossy(out *Lighting, normals *[3]Row, keyShare *Row, lights *Lights, surface *MetallicRoughness, n int) {
 	if Using >= NEON && n <= 256 {
-		lightGlossyNEON(out, normals, lights, surface, n)
+		lightGlossyNEON(out, normals, keyShare, lights, surface, n)
 		return
 	}
-	lightGlossy(out, normals, lights, surface, n)
+	lightGlossy(out, normals, keyShare, lights, surface, n)
 }
 
 //go:noescape
-func lightGlossyNEON(out *Lighting, normals *[3]Row, lights *Lights, surface *MetallicRoughness, n int)
+func lightGlossyNEON(out *Lighting, normals *[3]Row, keyShare *Row, lights *Lights, surface *MetallicRoughness, n int)
 
 // LightMapped lights the first n samples of a surface that the texels of a metallic-roughness map multiply.
-func LightMapped(out *Lighting, normals *[3]Row, texels *Words, lights *Lights, surface *MetallicRoughness, n int) {
+func LightMapped(out *Lighting, normals *[3]Row, keyShare *Row, texels *Words, lights *Lights, surface *MetallicRoughness, n int) {
 	if Using >= NEON && n <= 256 {
-		lightMappedNEON(out, normals, texels, lights, surface, n)
+		lightMappedNEON(out, normals, keyShare, texels, lights, surface, n)
 		return
 	}
-	lightMapped(out, normals, texels, lights, surface, n)
+	lightMapped(out, normals, keyShare, texels, lights, surface, n)
 }
 
 //go:noescape
-func lightMappedNEON(out *Lighting, normals *[3]Row, texels *Words, lights *Lights, surface *MetallicRoughness, n int)
+func lightMappedNEON(out *Lighting, normals *[3]Row, keyShare *Row, texels *Words, lights *Lights, surface *MetallicRoughness, n int)
 
-// ApplyOcclusionMap dims the first n samples by the texels of an occlusion map.
-func ApplyOcclusionMap(l *Lighting, texels *Words, strength *float32, n int) {
+// ReadOcclusion sets the share of indirect light that reaches the first n samples, from the texels of an occlusion map.
+// DimLighting later multiplies all light by that, so the key light's share is divided by it here.
+func ReadOcclusion(open, keyShare, before *Row, texels *Words, strength float32, n int) {
 	if Using >= NEON && n <= 256 {
-		applyOcclusionMapNEON(l, texels, strength, n)
+		readOcclusionNEON(open, keyShare, before, texels, strength, n)
 		return
 	}
-	applyOcclusionMap(l, texels, strength, n)
+	readOcclusion(open, keyShare, before, texels, strength, n)
 }
 
 //go:noescape
-func applyOcclusionMapNEON(l *Lighting, texels *Words, strength *float32, n int)
+func readOcclusionNEON(open, keyShare, before *Row, texels *Words, strength float32, n int)
+
+// DimLighting multiplies the light at the first n samples.
+func DimLighting(l *Lighting, open *Row, n int) {
+	if Using >= NEON && n <= 256 {
+		dimLightingNEON(l, open, n)
+		return
+	}
+	dimLighting(l, open, n)
+}
+
+//go:noescape
+func dimLightingNEON(l *Lighting, open *Row, n int)
 
 // ApplyNormalMap tilts the first n normals by the texels of a normal map. axes holds what Tangents found.
-func ApplyNormalMap(normals *[3]Row, axes *[6]Row, texels *Words, scale *float32, n int) {
+func ApplyNormalMap(normals *[3]Row, axes *[6]Row, texels *Words, scale float32, n int) {
 	if Using >= NEON && n <= 256 {
 		applyNormalMapNEON(normals, axes, texels, scale, n)
 		return
@@ -271,7 +296,96 @@ func ApplyNormalMap(normals *[3]Row, axes *[6]Row, texels *Words, scale *float32
 }
 
 //go:noescape
-func applyNormalMapNEON(normals *[3]Row, axes *[6]Row, texels *Words, scale *float32, n int)
+func applyNormalMapNEON(normals *[3]Row, axes *[6]Row, texels *Words, scale float32, n int)
+
+// ReadChannel sets the first n values to a factor times the byte of each texel that lies at shift.
+func ReadChannel(out *Row, texels *Words, factor float32, shift uint32, n int) {
+	if Using >= NEON && n <= 256 {
+		readChannelNEON(out, texels, factor, shift, n)
+		return
+	}
+	readChannel(out, texels, factor, shift, n)
+}
+
+//go:noescape
+func readChannelNEON(out *Row, texels *Words, factor float32, shift uint32, n int)
+
+// ApplySpecular is applyLightingToChannel for a non-metal whose reflectance is not the usual. It takes away what
+// is below that, and leaves in reflectance what is above it, for AddReflection.
+func ApplySpecular(channel, reflectance, strength, metallic *Row, l *Lighting, n int) {
+	if Using >= NEON && n <= 256 {
+		applySpecularNEON(channel, reflectance, strength, metallic, l, n)
+		return
+	}
+	applySpecular(channel, reflectance, strength, metallic, l, n)
+}
+
+//go:noescape
+func applySpecularNEON(channel, reflectance, strength, metallic *Row, l *Lighting, n int)
+
+// AddReflection adds a share of what a white metal mirrors.
+func AddReflection(channel, share *Row, metal *Lighting, n int) {
+	if Using >= NEON && n <= 256 {
+		addReflectionNEON(channel, share, metal, n)
+		return
+	}
+	addReflection(channel, share, metal, n)
+}
+
+//go:noescape
+func addReflectionNEON(channel, share *Row, metal *Lighting, n int)
+
+// AddSheen mixes in the light that fibres scatter. Their albedo has the shape of the Charlie distribution's
+// (Estevez and Kulla, 2017): low head on, high at a slant, and the more even the rougher they are.
+func AddSheen(channel, sheen, roughness, facing *Row, matte *Lighting, n int) {
+	if Using >= NEON && n <= 256 {
+		addSheenNEON(channel, sheen, roughness, facing, matte, n)
+		return
+	}
+	addSheen(channel, sheen, roughness, facing, matte, n)
+}
+
+//go:noescape
+func addSheenNEON(channel, sheen, roughness, facing *Row, matte *Lighting, n int)
+
+// AddClearcoat puts a varnish of a strength over the first n samples.
+func AddClearcoat(channel, strength, facing *Row, metal *Lighting, n int) {
+	if Using >= NEON && n <= 256 {
+		addClearcoatNEON(channel, strength, facing, metal, n)
+		return
+	}
+	addClearcoat(channel, strength, facing, metal, n)
+}
+
+//go:noescape
+func addClearcoatNEON(channel, strength, facing *Row, metal *Lighting, n int)
+
+// SplitTransmission moves the share of the first n base colours that light passes through from c to through.
+// Frosted glass cannot blur what is behind it here, so it scatters its share as a matte surface does.
+// Even clear glass keeps a little, so that it shows on a background that is not known.
+func SplitTransmission(c, through *Colors, strength, metallic, roughness *Row, tint *Vec, n int) {
+	if Using >= NEON && n <= 256 {
+		splitTransmissionNEON(c, through, strength, metallic, roughness, tint, n)
+		return
+	}
+	splitTransmission(c, through, strength, metallic, roughness, tint, n)
+}
+
+//go:noescape
+func splitTransmissionNEON(c, through *Colors, strength, metallic, roughness *Row, tint *Vec, n int)
+
+// AddTransmission turns the first n colours into fragments of glass. Blending can let through only the share that all
+// channels pass. The rest of what each passes is added as light, from what the sample shows so far, or else from a grey.
+func AddTransmission(c, through *Colors, b *Blocks, n int) {
+	if Using >= NEON && n <= 256 {
+		addTransmissionNEON(c, through, b, n)
+		return
+	}
+	addTransmission(c, through, b, n)
+}
+
+//go:noescape
+func addTransmissionNEON(c, through *Colors, b *Blocks, n int)
 
 // BarycentricPlanes finds the barycentric planes of the first n triangles.
 func BarycentricPlanes(c *Corners, view *View, window *Window, o *NormalTransform, n int) {
@@ -540,7 +654,19 @@ func Setup(out *TriangleSetup, in *Triangles, window *Window, facing *Facing, n 
 //go:noescape
 func setupNEON(out *TriangleSetup, in *Triangles, window *Window, facing *Facing, n int)
 
-// ShadePlain is BaseColor, ApplyLighting and WriteOpaque in one, for the commonest surface.
+// ToneMap multiplies the first n samples by an exposure, and rolls off their highlights.
+func ToneMap(c *Colors, gain float32, n int) {
+	if Using >= NEON && n <= 256 {
+		toneMapNEON(c, gain, n)
+		return
+	}
+	toneMap(c, gain, n)
+}
+
+//go:noescape
+func toneMapNEON(c *Colors, gain float32, n int)
+
+// ShadePlain is BaseColor, ApplyLighting, ToneMap and WriteOpaque in one, for the commonest surface.
 func ShadePlain(b *Blocks, l *Lighting, base *LinearColor, n int) {
 	if Using >= NEON && n <= 256 {
 		shadePlainNEON(b, l, base, n)
@@ -552,7 +678,7 @@ func ShadePlain(b *Blocks, l *Lighting, base *LinearColor, n int) {
 //go:noescape
 func shadePlainNEON(b *Blocks, l *Lighting, base *LinearColor, n int)
 
-// ShadeTextured is BaseColor, MultiplyTexels, ApplyLighting and WriteOpaque in one, for the next commonest.
+// ShadeTextured is BaseColor, MultiplyTexels, ApplyLighting, ToneMap and WriteOpaque in one, for the next commonest.
 func ShadeTextured(b *Blocks, l *Lighting, texels *Words, base *LinearColor, n int) {
 	if Using >= NEON && n <= 256 {
 		shadeTexturedNEON(b, l, texels, base, n)

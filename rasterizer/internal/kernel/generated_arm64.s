@@ -1485,6 +1485,218 @@ last2:
 done1:
 	RET
 
+TEXT ·transformAxisNEON(SB), 0, $0-32
+	MOVD axis+0(FP), R24
+	MOVD c+8(FP), R23
+	MOVD toView+16(FP), R0
+	MOVD n+24(FP), R1
+	LSL $2, R1, R21
+	MOVD $0, R25
+	WORD $0x4d40c81f // ld1r {v31.4s}, [x0]
+	ADD $4, R0, R1
+	WORD $0x4d40c83e // ld1r {v30.4s}, [x1]
+	ADD $8, R0, R1
+	WORD $0x4d40c83d // ld1r {v29.4s}, [x1]
+	ADD $12, R0, R1
+	WORD $0x4d40c83c // ld1r {v28.4s}, [x1]
+	ADD $16, R0, R1
+	WORD $0x4d40c83b // ld1r {v27.4s}, [x1]
+	ADD $20, R0, R1
+	WORD $0x4d40c83a // ld1r {v26.4s}, [x1]
+	ADD $24, R0, R1
+	WORD $0x4d40c839 // ld1r {v25.4s}, [x1]
+	ADD $28, R0, R1
+	WORD $0x4d40c838 // ld1r {v24.4s}, [x1]
+	ADD $32, R0, R0
+	WORD $0x4d40c817 // ld1r {v23.4s}, [x0]
+	ADD $-16, R21, R22
+	CMP R22, R25
+	BGE last2
+pairs3:
+	WORD $0x3cf96b00 // ldr q0, [x24, x25]
+	ADD R25<<0, R24, R0
+	FMOVQ 16(R0), F1
+	FMOVQ 768(R0), F2
+	FMOVQ 784(R0), F3
+	FMOVQ 1536(R0), F4
+	FMOVQ 1552(R0), F5
+	WORD $0x6e20dfe6 // fmul v6.4s, v31.4s, v0.4s
+	WORD $0x6e21dfe7 // fmul v7.4s, v31.4s, v1.4s
+	WORD $0x4e22cfc6 // fmla v6.4s, v30.4s, v2.4s
+	WORD $0x4e23cfc7 // fmla v7.4s, v30.4s, v3.4s
+	WORD $0x4e24cfa6 // fmla v6.4s, v29.4s, v4.4s
+	WORD $0x4e25cfa7 // fmla v7.4s, v29.4s, v5.4s
+	WORD $0x6e20df88 // fmul v8.4s, v28.4s, v0.4s
+	WORD $0x6e21df89 // fmul v9.4s, v28.4s, v1.4s
+	WORD $0x4e22cf68 // fmla v8.4s, v27.4s, v2.4s
+	WORD $0x4e23cf69 // fmla v9.4s, v27.4s, v3.4s
+	WORD $0x4e24cf48 // fmla v8.4s, v26.4s, v4.4s
+	WORD $0x4e25cf49 // fmla v9.4s, v26.4s, v5.4s
+	WORD $0x6e20df20 // fmul v0.4s, v25.4s, v0.4s
+	WORD $0x6e21df21 // fmul v1.4s, v25.4s, v1.4s
+	WORD $0x4e22cf00 // fmla v0.4s, v24.4s, v2.4s
+	WORD $0x4e23cf01 // fmla v1.4s, v24.4s, v3.4s
+	WORD $0x4e24cee0 // fmla v0.4s, v23.4s, v4.4s
+	WORD $0x4e25cee1 // fmla v1.4s, v23.4s, v5.4s
+	ADD R25<<0, R23, R1
+	FMOVQ 4864(R1), F2
+	FMOVQ 4880(R1), F3
+	WORD $0x6e22dcc4 // fmul v4.4s, v6.4s, v2.4s
+	WORD $0x6e23dce5 // fmul v5.4s, v7.4s, v3.4s
+	WORD $0x6e22dd06 // fmul v6.4s, v8.4s, v2.4s
+	WORD $0x6e23dd27 // fmul v7.4s, v9.4s, v3.4s
+	WORD $0x6e22dc00 // fmul v0.4s, v0.4s, v2.4s
+	WORD $0x6e23dc21 // fmul v1.4s, v1.4s, v3.4s
+	WORD $0x3cb96b04 // str q4, [x24, x25]
+	FMOVQ F5, 16(R0)
+	FMOVQ F6, 768(R0)
+	FMOVQ F7, 784(R0)
+	FMOVQ F0, 1536(R0)
+	FMOVQ F1, 1552(R0)
+	FMOVQ 256(R0), F0
+	FMOVQ 272(R0), F1
+	FMOVQ 1024(R0), F2
+	FMOVQ 1040(R0), F3
+	FMOVQ 1792(R0), F4
+	FMOVQ 1808(R0), F5
+	WORD $0x6e20dfe6 // fmul v6.4s, v31.4s, v0.4s
+	WORD $0x6e21dfe7 // fmul v7.4s, v31.4s, v1.4s
+	WORD $0x4e22cfc6 // fmla v6.4s, v30.4s, v2.4s
+	WORD $0x4e23cfc7 // fmla v7.4s, v30.4s, v3.4s
+	WORD $0x4e24cfa6 // fmla v6.4s, v29.4s, v4.4s
+	WORD $0x4e25cfa7 // fmla v7.4s, v29.4s, v5.4s
+	WORD $0x6e20df88 // fmul v8.4s, v28.4s, v0.4s
+	WORD $0x6e21df89 // fmul v9.4s, v28.4s, v1.4s
+	WORD $0x4e22cf68 // fmla v8.4s, v27.4s, v2.4s
+	WORD $0x4e23cf69 // fmla v9.4s, v27.4s, v3.4s
+	WORD $0x4e24cf48 // fmla v8.4s, v26.4s, v4.4s
+	WORD $0x4e25cf49 // fmla v9.4s, v26.4s, v5.4s
+	WORD $0x6e20df20 // fmul v0.4s, v25.4s, v0.4s
+	WORD $0x6e21df21 // fmul v1.4s, v25.4s, v1.4s
+	WORD $0x4e22cf00 // fmla v0.4s, v24.4s, v2.4s
+	WORD $0x4e23cf01 // fmla v1.4s, v24.4s, v3.4s
+	WORD $0x4e24cee0 // fmla v0.4s, v23.4s, v4.4s
+	WORD $0x4e25cee1 // fmla v1.4s, v23.4s, v5.4s
+	FMOVQ 4864(R1), F2
+	FMOVQ 4880(R1), F3
+	WORD $0x6e22dcc4 // fmul v4.4s, v6.4s, v2.4s
+	WORD $0x6e23dce5 // fmul v5.4s, v7.4s, v3.4s
+	WORD $0x6e22dd06 // fmul v6.4s, v8.4s, v2.4s
+	WORD $0x6e23dd27 // fmul v7.4s, v9.4s, v3.4s
+	WORD $0x6e22dc00 // fmul v0.4s, v0.4s, v2.4s
+	WORD $0x6e23dc21 // fmul v1.4s, v1.4s, v3.4s
+	FMOVQ F4, 256(R0)
+	FMOVQ F5, 272(R0)
+	FMOVQ F6, 1024(R0)
+	FMOVQ F7, 1040(R0)
+	FMOVQ F0, 1792(R0)
+	FMOVQ F1, 1808(R0)
+	FMOVQ 512(R0), F0
+	FMOVQ 528(R0), F1
+	FMOVQ 1280(R0), F2
+	FMOVQ 1296(R0), F3
+	FMOVQ 2048(R0), F4
+	FMOVQ 2064(R0), F5
+	WORD $0x6e20dfe6 // fmul v6.4s, v31.4s, v0.4s
+	WORD $0x6e21dfe7 // fmul v7.4s, v31.4s, v1.4s
+	WORD $0x4e22cfc6 // fmla v6.4s, v30.4s, v2.4s
+	WORD $0x4e23cfc7 // fmla v7.4s, v30.4s, v3.4s
+	WORD $0x4e24cfa6 // fmla v6.4s, v29.4s, v4.4s
+	WORD $0x4e25cfa7 // fmla v7.4s, v29.4s, v5.4s
+	WORD $0x6e20df88 // fmul v8.4s, v28.4s, v0.4s
+	WORD $0x6e21df89 // fmul v9.4s, v28.4s, v1.4s
+	WORD $0x4e22cf68 // fmla v8.4s, v27.4s, v2.4s
+	WORD $0x4e23cf69 // fmla v9.4s, v27.4s, v3.4s
+	WORD $0x4e24cf48 // fmla v8.4s, v26.4s, v4.4s
+	WORD $0x4e25cf49 // fmla v9.4s, v26.4s, v5.4s
+	WORD $0x6e20df20 // fmul v0.4s, v25.4s, v0.4s
+	WORD $0x6e21df21 // fmul v1.4s, v25.4s, v1.4s
+	WORD $0x4e22cf00 // fmla v0.4s, v24.4s, v2.4s
+	WORD $0x4e23cf01 // fmla v1.4s, v24.4s, v3.4s
+	WORD $0x4e24cee0 // fmla v0.4s, v23.4s, v4.4s
+	WORD $0x4e25cee1 // fmla v1.4s, v23.4s, v5.4s
+	FMOVQ 4864(R1), F2
+	FMOVQ 4880(R1), F3
+	WORD $0x6e22dcc4 // fmul v4.4s, v6.4s, v2.4s
+	WORD $0x6e23dce5 // fmul v5.4s, v7.4s, v3.4s
+	WORD $0x6e22dd06 // fmul v6.4s, v8.4s, v2.4s
+	WORD $0x6e23dd27 // fmul v7.4s, v9.4s, v3.4s
+	WORD $0x6e22dc00 // fmul v0.4s, v0.4s, v2.4s
+	WORD $0x6e23dc21 // fmul v1.4s, v1.4s, v3.4s
+	FMOVQ F4, 512(R0)
+	FMOVQ F5, 528(R0)
+	FMOVQ F6, 1280(R0)
+	FMOVQ F7, 1296(R0)
+	FMOVQ F0, 2048(R0)
+	FMOVQ F1, 2064(R0)
+	ADD $32, R25, R25
+	CMP R22, R25
+	BLT pairs3
+last2:
+	CMP R21, R25
+	BGE done1
+	WORD $0x3cf96b00 // ldr q0, [x24, x25]
+	ADD R25<<0, R24, R0
+	FMOVQ 768(R0), F1
+	FMOVQ 1536(R0), F2
+	WORD $0x6e20dfe3 // fmul v3.4s, v31.4s, v0.4s
+	WORD $0x4e21cfc3 // fmla v3.4s, v30.4s, v1.4s
+	WORD $0x4e22cfa3 // fmla v3.4s, v29.4s, v2.4s
+	WORD $0x6e20df84 // fmul v4.4s, v28.4s, v0.4s
+	WORD $0x4e21cf64 // fmla v4.4s, v27.4s, v1.4s
+	WORD $0x4e22cf44 // fmla v4.4s, v26.4s, v2.4s
+	WORD $0x6e20df20 // fmul v0.4s, v25.4s, v0.4s
+	WORD $0x4e21cf00 // fmla v0.4s, v24.4s, v1.4s
+	WORD $0x4e22cee0 // fmla v0.4s, v23.4s, v2.4s
+	ADD R25<<0, R23, R1
+	FMOVQ 4864(R1), F1
+	WORD $0x6e21dc62 // fmul v2.4s, v3.4s, v1.4s
+	WORD $0x6e21dc83 // fmul v3.4s, v4.4s, v1.4s
+	WORD $0x6e21dc00 // fmul v0.4s, v0.4s, v1.4s
+	WORD $0x3cb96b02 // str q2, [x24, x25]
+	FMOVQ F3, 768(R0)
+	FMOVQ F0, 1536(R0)
+	FMOVQ 256(R0), F0
+	FMOVQ 1024(R0), F1
+	FMOVQ 1792(R0), F2
+	WORD $0x6e20dfe3 // fmul v3.4s, v31.4s, v0.4s
+	WORD $0x4e21cfc3 // fmla v3.4s, v30.4s, v1.4s
+	WORD $0x4e22cfa3 // fmla v3.4s, v29.4s, v2.4s
+	WORD $0x6e20df84 // fmul v4.4s, v28.4s, v0.4s
+	WORD $0x4e21cf64 // fmla v4.4s, v27.4s, v1.4s
+	WORD $0x4e22cf44 // fmla v4.4s, v26.4s, v2.4s
+	WORD $0x6e20df20 // fmul v0.4s, v25.4s, v0.4s
+	WORD $0x4e21cf00 // fmla v0.4s, v24.4s, v1.4s
+	WORD $0x4e22cee0 // fmla v0.4s, v23.4s, v2.4s
+	FMOVQ 4864(R1), F1
+	WORD $0x6e21dc62 // fmul v2.4s, v3.4s, v1.4s
+	WORD $0x6e21dc83 // fmul v3.4s, v4.4s, v1.4s
+	WORD $0x6e21dc00 // fmul v0.4s, v0.4s, v1.4s
+	FMOVQ F2, 256(R0)
+	FMOVQ F3, 1024(R0)
+	FMOVQ F0, 1792(R0)
+	FMOVQ 512(R0), F0
+	FMOVQ 1280(R0), F1
+	FMOVQ 2048(R0), F2
+	WORD $0x6e20dfe3 // fmul v3.4s, v31.4s, v0.4s
+	WORD $0x4e21cfc3 // fmla v3.4s, v30.4s, v1.4s
+	WORD $0x4e22cfa3 // fmla v3.4s, v29.4s, v2.4s
+	WORD $0x6e20df84 // fmul v4.4s, v28.4s, v0.4s
+	WORD $0x4e21cf64 // fmla v4.4s, v27.4s, v1.4s
+	WORD $0x4e22cf44 // fmla v4.4s, v26.4s, v2.4s
+	WORD $0x6e20df20 // fmul v0.4s, v25.4s, v0.4s
+	WORD $0x4e21cf00 // fmla v0.4s, v24.4s, v1.4s
+	WORD $0x4e22cee0 // fmla v0.4s, v23.4s, v2.4s
+	FMOVQ 4864(R1), F1
+	WORD $0x6e21dc62 // fmul v2.4s, v3.4s, v1.4s
+	WORD $0x6e21dc83 // fmul v3.4s, v4.4s, v1.4s
+	WORD $0x6e21dc00 // fmul v0.4s, v0.4s, v1.4s
+	FMOVQ F2, 512(R0)
+	FMOVQ F3, 1280(R0)
+	FMOVQ F0, 2048(R0)
+done1:
+	RET
+
 TEXT ·fillNEON(SB), 0, $0-24
 	MOVD $constants<>(SB), R26
 	FMOVQ 624(R26), F17
@@ -2678,16 +2890,17 @@ last2:
 done1:
 	RET
 
-TEXT ·lightMatteNEON(SB), 0, $184-40
+TEXT ·lightMatteNEON(SB), 0, $200-48
 	MOVD $constants<>(SB), R26
 	FMOVQ 16(R26), F31
 	FMOVQ 32(R26), F30
 	FMOVQ 848(R26), F29
 	MOVD out+0(FP), R24
 	MOVD normals+8(FP), R23
-	MOVD lights+16(FP), R0
-	MOVD surface+24(FP), R1
-	MOVD n+32(FP), R2
+	MOVD keyShare+16(FP), R22
+	MOVD lights+24(FP), R0
+	MOVD surface+32(FP), R1
+	MOVD n+40(FP), R2
 	WORD $0x4d40c83b // ld1r {v27.4s}, [x1]
 	ADD $4, R1, R1
 	WORD $0x4d40c820 // ld1r {v0.4s}, [x1]
@@ -2733,7 +2946,7 @@ TEXT ·lightMatteNEON(SB), 0, $184-40
 	WORD $0x6e21dc13 // fmul v19.4s, v0.4s, v1.4s
 	FMOVQ 832(R26), F1
 	WORD $0x6e21dc12 // fmul v18.4s, v0.4s, v1.4s
-	LSL $2, R2, R21
+	LSL $2, R2, R20
 	MOVD $0, R25
 	ADD $48, R0, R1
 	WORD $0x4d40c831 // ld1r {v17.4s}, [x1]
@@ -2769,8 +2982,8 @@ TEXT ·lightMatteNEON(SB), 0, $184-40
 	ADD $4, R0, R0
 	WORD $0x4d40c800 // ld1r {v0.4s}, [x0]
 	FMOVQ F0, 176(RSP)
-	ADD $-16, R21, R22
-	CMP R22, R25
+	ADD $-16, R20, R21
+	CMP R21, R25
 	BGE last2
 pairs3:
 	WORD $0x3cf96ae0 // ldr q0, [x23, x25]
@@ -2780,95 +2993,102 @@ pairs3:
 	FMOVQ 1040(R0), F3
 	FMOVQ 2048(R0), F4
 	FMOVQ 2064(R0), F5
-	WORD $0x6ebde486 // fcmgt v6.4s, v4.4s, v29.4s
-	WORD $0x6e7d1c86 // bsl v6.16b, v4.16b, v29.16b
-	WORD $0x6ebde4a7 // fcmgt v7.4s, v5.4s, v29.4s
-	WORD $0x6e7d1ca7 // bsl v7.16b, v5.16b, v29.16b
-	FMOVQ 16(RSP), F8
-	VMOV V17.B16, V9.B16
-	WORD $0x4e22cd09 // fmla v9.4s, v8.4s, v2.4s
-	VMOV V17.B16, V10.B16
-	WORD $0x4e23cd0a // fmla v10.4s, v8.4s, v3.4s
-	FMOVQ 32(RSP), F8
-	WORD $0x6e28dc0b // fmul v11.4s, v0.4s, v8.4s
-	WORD $0x6e28dc28 // fmul v8.4s, v1.4s, v8.4s
-	FMOVQ 48(RSP), F12
-	WORD $0x4e2ccc4b // fmla v11.4s, v2.4s, v12.4s
-	WORD $0x4e2ccc68 // fmla v8.4s, v3.4s, v12.4s
-	FMOVQ 64(RSP), F12
-	WORD $0x4e2ccc8b // fmla v11.4s, v4.4s, v12.4s
-	WORD $0x4e2ccca8 // fmla v8.4s, v5.4s, v12.4s
-	WORD $0x6ebfe56c // fcmgt v12.4s, v11.4s, v31.4s
-	WORD $0x6ebfe50d // fcmgt v13.4s, v8.4s, v31.4s
-	FMOVQ 80(RSP), F14
-	VMOV V9.B16, V15.B16
-	WORD $0x4e2ecd6f // fmla v15.4s, v11.4s, v14.4s
-	VMOV V10.B16, V11.B16
-	WORD $0x4e2ecd0b // fmla v11.4s, v8.4s, v14.4s
-	WORD $0x6e691dec // bsl v12.16b, v15.16b, v9.16b
-	WORD $0x6e6a1d6d // bsl v13.16b, v11.16b, v10.16b
-	FMOVQ 96(RSP), F8
-	WORD $0x6e28dc09 // fmul v9.4s, v0.4s, v8.4s
-	WORD $0x6e28dc28 // fmul v8.4s, v1.4s, v8.4s
-	FMOVQ 112(RSP), F10
-	WORD $0x4e2acc49 // fmla v9.4s, v2.4s, v10.4s
-	WORD $0x4e2acc68 // fmla v8.4s, v3.4s, v10.4s
-	FMOVQ 128(RSP), F10
-	WORD $0x4e2acc89 // fmla v9.4s, v4.4s, v10.4s
-	WORD $0x4e2acca8 // fmla v8.4s, v5.4s, v10.4s
-	WORD $0x6ebfe52a // fcmgt v10.4s, v9.4s, v31.4s
-	WORD $0x6ebfe50b // fcmgt v11.4s, v8.4s, v31.4s
-	FMOVQ 144(RSP), F14
-	VMOV V12.B16, V15.B16
-	WORD $0x4e2ecd2f // fmla v15.4s, v9.4s, v14.4s
-	VMOV V13.B16, V9.B16
-	WORD $0x4e2ecd09 // fmla v9.4s, v8.4s, v14.4s
-	WORD $0x6e6c1dea // bsl v10.16b, v15.16b, v12.16b
-	WORD $0x6e6d1d2b // bsl v11.16b, v9.16b, v13.16b
-	FMOVQ 160(RSP), F8
-	WORD $0x6e28dc00 // fmul v0.4s, v0.4s, v8.4s
-	WORD $0x6e28dc21 // fmul v1.4s, v1.4s, v8.4s
-	FMOVQ 176(RSP), F8
-	WORD $0x4e28cc40 // fmla v0.4s, v2.4s, v8.4s
-	WORD $0x4e28cc61 // fmla v1.4s, v3.4s, v8.4s
+	WORD $0x3cf96ac6 // ldr q6, [x22, x25]
+	ADD R25<<0, R22, R0
+	FMOVQ 16(R0), F7
+	WORD $0x6ebde488 // fcmgt v8.4s, v4.4s, v29.4s
+	WORD $0x6e7d1c88 // bsl v8.16b, v4.16b, v29.16b
+	WORD $0x6ebde4a9 // fcmgt v9.4s, v5.4s, v29.4s
+	WORD $0x6e7d1ca9 // bsl v9.16b, v5.16b, v29.16b
+	FMOVQ 16(RSP), F10
+	VMOV V17.B16, V11.B16
+	WORD $0x4e22cd4b // fmla v11.4s, v10.4s, v2.4s
+	VMOV V17.B16, V12.B16
+	WORD $0x4e23cd4c // fmla v12.4s, v10.4s, v3.4s
+	FMOVQ 32(RSP), F10
+	WORD $0x6e2adc0d // fmul v13.4s, v0.4s, v10.4s
+	WORD $0x6e2adc2a // fmul v10.4s, v1.4s, v10.4s
+	FMOVQ 48(RSP), F14
+	WORD $0x4e2ecc4d // fmla v13.4s, v2.4s, v14.4s
+	WORD $0x4e2ecc6a // fmla v10.4s, v3.4s, v14.4s
+	FMOVQ 64(RSP), F14
+	WORD $0x4e2ecc8d // fmla v13.4s, v4.4s, v14.4s
+	WORD $0x4e2eccaa // fmla v10.4s, v5.4s, v14.4s
+	WORD $0x6ebfe5ae // fcmgt v14.4s, v13.4s, v31.4s
+	WORD $0x6ebfe54f // fcmgt v15.4s, v10.4s, v31.4s
+	FMOVQ 80(RSP), F16
+	FMOVQ F9, 192(RSP)
+	VMOV V11.B16, V9.B16
+	WORD $0x4e30cda9 // fmla v9.4s, v13.4s, v16.4s
+	VMOV V12.B16, V13.B16
+	WORD $0x4e30cd4d // fmla v13.4s, v10.4s, v16.4s
+	WORD $0x6e6b1d2e // bsl v14.16b, v9.16b, v11.16b
+	WORD $0x6e6c1daf // bsl v15.16b, v13.16b, v12.16b
+	FMOVQ 96(RSP), F9
+	WORD $0x6e29dc0a // fmul v10.4s, v0.4s, v9.4s
+	WORD $0x6e29dc29 // fmul v9.4s, v1.4s, v9.4s
+	FMOVQ 112(RSP), F11
+	WORD $0x4e2bcc4a // fmla v10.4s, v2.4s, v11.4s
+	WORD $0x4e2bcc69 // fmla v9.4s, v3.4s, v11.4s
+	FMOVQ 128(RSP), F11
+	WORD $0x4e2bcc8a // fmla v10.4s, v4.4s, v11.4s
+	WORD $0x4e2bcca9 // fmla v9.4s, v5.4s, v11.4s
+	WORD $0x6ebfe54b // fcmgt v11.4s, v10.4s, v31.4s
+	WORD $0x6ebfe52c // fcmgt v12.4s, v9.4s, v31.4s
+	FMOVQ 144(RSP), F13
+	VMOV V14.B16, V16.B16
+	WORD $0x4e2dcd50 // fmla v16.4s, v10.4s, v13.4s
+	VMOV V15.B16, V10.B16
+	WORD $0x4e2dcd2a // fmla v10.4s, v9.4s, v13.4s
+	WORD $0x6e6e1e0b // bsl v11.16b, v16.16b, v14.16b
+	WORD $0x6e6f1d4c // bsl v12.16b, v10.16b, v15.16b
+	FMOVQ 160(RSP), F9
+	WORD $0x6e29dc00 // fmul v0.4s, v0.4s, v9.4s
+	WORD $0x6e29dc21 // fmul v1.4s, v1.4s, v9.4s
+	FMOVQ 176(RSP), F9
+	WORD $0x4e29cc40 // fmla v0.4s, v2.4s, v9.4s
+	WORD $0x4e29cc61 // fmla v1.4s, v3.4s, v9.4s
 	WORD $0x4e3acc80 // fmla v0.4s, v4.4s, v26.4s
 	WORD $0x4e3acca1 // fmla v1.4s, v5.4s, v26.4s
 	WORD $0x6ebfe402 // fcmgt v2.4s, v0.4s, v31.4s
 	WORD $0x6ebfe423 // fcmgt v3.4s, v1.4s, v31.4s
-	VMOV V10.B16, V8.B16
-	WORD $0x4e39cc08 // fmla v8.4s, v0.4s, v25.4s
+	WORD $0x6e26dc06 // fmul v6.4s, v0.4s, v6.4s
+	WORD $0x6e27dc27 // fmul v7.4s, v1.4s, v7.4s
 	VMOV V11.B16, V9.B16
-	WORD $0x4e39cc29 // fmla v9.4s, v1.4s, v25.4s
+	WORD $0x4e39ccc9 // fmla v9.4s, v6.4s, v25.4s
+	VMOV V12.B16, V10.B16
+	WORD $0x4e39ccea // fmla v10.4s, v7.4s, v25.4s
 	WORD $0x4e24d404 // fadd v4.4s, v0.4s, v4.4s
 	WORD $0x4e25d425 // fadd v5.4s, v1.4s, v5.4s
 	WORD $0x6e24dc84 // fmul v4.4s, v4.4s, v4.4s
 	WORD $0x6e25dca5 // fmul v5.4s, v5.4s, v5.4s
-	VMOV V30.B16, V12.B16
-	WORD $0x4e38cc8c // fmla v12.4s, v4.4s, v24.4s
+	VMOV V30.B16, V13.B16
+	WORD $0x4e38cc8d // fmla v13.4s, v4.4s, v24.4s
 	VMOV V30.B16, V4.B16
 	WORD $0x4e38cca4 // fmla v4.4s, v5.4s, v24.4s
-	WORD $0x6e20dee5 // fmul v5.4s, v23.4s, v0.4s
-	WORD $0x6e21deed // fmul v13.4s, v23.4s, v1.4s
-	WORD $0x6e2cdd8c // fmul v12.4s, v12.4s, v12.4s
+	WORD $0x6e26dee5 // fmul v5.4s, v23.4s, v6.4s
+	WORD $0x6e27dee6 // fmul v6.4s, v23.4s, v7.4s
+	WORD $0x6e2ddda7 // fmul v7.4s, v13.4s, v13.4s
 	WORD $0x6e24dc84 // fmul v4.4s, v4.4s, v4.4s
-	WORD $0x6e26dc0e // fmul v14.4s, v0.4s, v6.4s
-	WORD $0x6e27dc2f // fmul v15.4s, v1.4s, v7.4s
-	WORD $0x6e36ddce // fmul v14.4s, v14.4s, v22.4s
+	WORD $0x6e28dc0d // fmul v13.4s, v0.4s, v8.4s
+	FMOVQ 192(RSP), F14
+	WORD $0x6e2edc2f // fmul v15.4s, v1.4s, v14.4s
+	WORD $0x6e36ddad // fmul v13.4s, v13.4s, v22.4s
 	WORD $0x6e36ddef // fmul v15.4s, v15.4s, v22.4s
-	WORD $0x4e26d400 // fadd v0.4s, v0.4s, v6.4s
-	WORD $0x4e27d421 // fadd v1.4s, v1.4s, v7.4s
-	WORD $0x4e3ccc0e // fmla v14.4s, v0.4s, v28.4s
+	WORD $0x4e28d400 // fadd v0.4s, v0.4s, v8.4s
+	WORD $0x4e2ed421 // fadd v1.4s, v1.4s, v14.4s
+	WORD $0x4e3ccc0d // fmla v13.4s, v0.4s, v28.4s
 	WORD $0x4e3ccc2f // fmla v15.4s, v1.4s, v28.4s
-	WORD $0x6e2edd80 // fmul v0.4s, v12.4s, v14.4s
+	WORD $0x6e2ddce0 // fmul v0.4s, v7.4s, v13.4s
 	WORD $0x6e2fdc81 // fmul v1.4s, v4.4s, v15.4s
 	WORD $0x6e20fca0 // fdiv v0.4s, v5.4s, v0.4s
-	WORD $0x6e21fda1 // fdiv v1.4s, v13.4s, v1.4s
-	WORD $0x6ea21d0a // bit v10.16b, v8.16b, v2.16b
-	WORD $0x6ea31d2b // bit v11.16b, v9.16b, v3.16b
+	WORD $0x6e21fcc1 // fdiv v1.4s, v6.4s, v1.4s
+	WORD $0x6ea21d2b // bit v11.16b, v9.16b, v2.16b
+	WORD $0x6ea31d4c // bit v12.16b, v10.16b, v3.16b
 	WORD $0x4e201c40 // and v0.16b, v2.16b, v0.16b
 	WORD $0x4e211c61 // and v1.16b, v3.16b, v1.16b
-	WORD $0x4ea6d7c2 // fsub v2.4s, v30.4s, v6.4s
-	WORD $0x4ea7d7c3 // fsub v3.4s, v30.4s, v7.4s
+	WORD $0x4ea8d7c2 // fsub v2.4s, v30.4s, v8.4s
+	WORD $0x4eaed7c3 // fsub v3.4s, v30.4s, v14.4s
 	WORD $0x6e22dc44 // fmul v4.4s, v2.4s, v2.4s
 	WORD $0x6e23dc65 // fmul v5.4s, v3.4s, v3.4s
 	WORD $0x6e24dc84 // fmul v4.4s, v4.4s, v4.4s
@@ -2878,19 +3098,19 @@ pairs3:
 	WORD $0x6e22dc86 // fmul v6.4s, v4.4s, v2.4s
 	WORD $0x6e23dca7 // fmul v7.4s, v5.4s, v3.4s
 	VMOV V31.B16, V8.B16
-	WORD $0x4e35cd48 // fmla v8.4s, v10.4s, v21.4s
+	WORD $0x4e35cd68 // fmla v8.4s, v11.4s, v21.4s
 	VMOV V31.B16, V9.B16
-	WORD $0x4e35cd69 // fmla v9.4s, v11.4s, v21.4s
+	WORD $0x4e35cd89 // fmla v9.4s, v12.4s, v21.4s
 	WORD $0x4e28d400 // fadd v0.4s, v0.4s, v8.4s
 	WORD $0x4e29d421 // fadd v1.4s, v1.4s, v9.4s
 	WORD $0x4ea6cd00 // fmls v0.4s, v8.4s, v6.4s
 	WORD $0x4ea7cd21 // fmls v1.4s, v9.4s, v7.4s
-	VMOV V30.B16, V12.B16
-	WORD $0x4ea2cc8c // fmls v12.4s, v4.4s, v2.4s
+	VMOV V30.B16, V10.B16
+	WORD $0x4ea2cc8a // fmls v10.4s, v4.4s, v2.4s
 	VMOV V30.B16, V2.B16
 	WORD $0x4ea3cca2 // fmls v2.4s, v5.4s, v3.4s
-	WORD $0x6e2cdd43 // fmul v3.4s, v10.4s, v12.4s
-	WORD $0x6e22dd62 // fmul v2.4s, v11.4s, v2.4s
+	WORD $0x6e2add63 // fmul v3.4s, v11.4s, v10.4s
+	WORD $0x6e22dd82 // fmul v2.4s, v12.4s, v2.4s
 	WORD $0x6e33dc63 // fmul v3.4s, v3.4s, v19.4s
 	WORD $0x6e33dc42 // fmul v2.4s, v2.4s, v19.4s
 	WORD $0x4e3bcc03 // fmla v3.4s, v0.4s, v27.4s
@@ -2905,76 +3125,78 @@ pairs3:
 	FMOVQ F0, 1024(R0)
 	FMOVQ F1, 1040(R0)
 	ADD $32, R25, R25
-	CMP R22, R25
+	CMP R21, R25
 	BLT pairs3
 last2:
-	CMP R21, R25
+	CMP R20, R25
 	BGE done1
 	WORD $0x3cf96ae0 // ldr q0, [x23, x25]
 	ADD R25<<0, R23, R0
 	FMOVQ 1024(R0), F1
 	FMOVQ 2048(R0), F2
-	WORD $0x6ebde443 // fcmgt v3.4s, v2.4s, v29.4s
-	WORD $0x6e7d1c43 // bsl v3.16b, v2.16b, v29.16b
-	FMOVQ 16(RSP), F4
-	VMOV V17.B16, V5.B16
-	WORD $0x4e21cc85 // fmla v5.4s, v4.4s, v1.4s
-	FMOVQ 32(RSP), F4
-	WORD $0x6e24dc04 // fmul v4.4s, v0.4s, v4.4s
-	FMOVQ 48(RSP), F6
-	WORD $0x4e26cc24 // fmla v4.4s, v1.4s, v6.4s
-	FMOVQ 64(RSP), F6
-	WORD $0x4e26cc44 // fmla v4.4s, v2.4s, v6.4s
-	WORD $0x6ebfe486 // fcmgt v6.4s, v4.4s, v31.4s
-	FMOVQ 80(RSP), F7
-	VMOV V5.B16, V8.B16
-	WORD $0x4e27cc88 // fmla v8.4s, v4.4s, v7.4s
-	WORD $0x6e651d06 // bsl v6.16b, v8.16b, v5.16b
-	FMOVQ 96(RSP), F4
-	WORD $0x6e24dc04 // fmul v4.4s, v0.4s, v4.4s
-	FMOVQ 112(RSP), F5
-	WORD $0x4e25cc24 // fmla v4.4s, v1.4s, v5.4s
-	FMOVQ 128(RSP), F5
-	WORD $0x4e25cc44 // fmla v4.4s, v2.4s, v5.4s
-	WORD $0x6ebfe485 // fcmgt v5.4s, v4.4s, v31.4s
-	FMOVQ 144(RSP), F7
-	VMOV V6.B16, V8.B16
-	WORD $0x4e27cc88 // fmla v8.4s, v4.4s, v7.4s
-	WORD $0x6e661d05 // bsl v5.16b, v8.16b, v6.16b
-	FMOVQ 160(RSP), F4
-	WORD $0x6e24dc00 // fmul v0.4s, v0.4s, v4.4s
-	FMOVQ 176(RSP), F4
-	WORD $0x4e24cc20 // fmla v0.4s, v1.4s, v4.4s
+	WORD $0x3cf96ac3 // ldr q3, [x22, x25]
+	WORD $0x6ebde444 // fcmgt v4.4s, v2.4s, v29.4s
+	WORD $0x6e7d1c44 // bsl v4.16b, v2.16b, v29.16b
+	FMOVQ 16(RSP), F5
+	VMOV V17.B16, V6.B16
+	WORD $0x4e21cca6 // fmla v6.4s, v5.4s, v1.4s
+	FMOVQ 32(RSP), F5
+	WORD $0x6e25dc05 // fmul v5.4s, v0.4s, v5.4s
+	FMOVQ 48(RSP), F7
+	WORD $0x4e27cc25 // fmla v5.4s, v1.4s, v7.4s
+	FMOVQ 64(RSP), F7
+	WORD $0x4e27cc45 // fmla v5.4s, v2.4s, v7.4s
+	WORD $0x6ebfe4a7 // fcmgt v7.4s, v5.4s, v31.4s
+	FMOVQ 80(RSP), F8
+	VMOV V6.B16, V9.B16
+	WORD $0x4e28cca9 // fmla v9.4s, v5.4s, v8.4s
+	WORD $0x6e661d27 // bsl v7.16b, v9.16b, v6.16b
+	FMOVQ 96(RSP), F5
+	WORD $0x6e25dc05 // fmul v5.4s, v0.4s, v5.4s
+	FMOVQ 112(RSP), F6
+	WORD $0x4e26cc25 // fmla v5.4s, v1.4s, v6.4s
+	FMOVQ 128(RSP), F6
+	WORD $0x4e26cc45 // fmla v5.4s, v2.4s, v6.4s
+	WORD $0x6ebfe4a6 // fcmgt v6.4s, v5.4s, v31.4s
+	FMOVQ 144(RSP), F8
+	VMOV V7.B16, V9.B16
+	WORD $0x4e28cca9 // fmla v9.4s, v5.4s, v8.4s
+	WORD $0x6e671d26 // bsl v6.16b, v9.16b, v7.16b
+	FMOVQ 160(RSP), F5
+	WORD $0x6e25dc00 // fmul v0.4s, v0.4s, v5.4s
+	FMOVQ 176(RSP), F5
+	WORD $0x4e25cc20 // fmla v0.4s, v1.4s, v5.4s
 	WORD $0x4e3acc40 // fmla v0.4s, v2.4s, v26.4s
 	WORD $0x6ebfe401 // fcmgt v1.4s, v0.4s, v31.4s
-	VMOV V5.B16, V4.B16
-	WORD $0x4e39cc04 // fmla v4.4s, v0.4s, v25.4s
+	WORD $0x6e23dc03 // fmul v3.4s, v0.4s, v3.4s
+	VMOV V6.B16, V5.B16
+	WORD $0x4e39cc65 // fmla v5.4s, v3.4s, v25.4s
 	WORD $0x4e22d402 // fadd v2.4s, v0.4s, v2.4s
 	WORD $0x6e22dc42 // fmul v2.4s, v2.4s, v2.4s
-	VMOV V30.B16, V6.B16
-	WORD $0x4e38cc46 // fmla v6.4s, v2.4s, v24.4s
-	WORD $0x6e20dee2 // fmul v2.4s, v23.4s, v0.4s
-	WORD $0x6e26dcc6 // fmul v6.4s, v6.4s, v6.4s
-	WORD $0x6e23dc07 // fmul v7.4s, v0.4s, v3.4s
+	VMOV V30.B16, V7.B16
+	WORD $0x4e38cc47 // fmla v7.4s, v2.4s, v24.4s
+	WORD $0x6e23dee2 // fmul v2.4s, v23.4s, v3.4s
+	WORD $0x6e27dce3 // fmul v3.4s, v7.4s, v7.4s
+	WORD $0x6e24dc07 // fmul v7.4s, v0.4s, v4.4s
 	WORD $0x6e36dce7 // fmul v7.4s, v7.4s, v22.4s
-	WORD $0x4e23d400 // fadd v0.4s, v0.4s, v3.4s
+	WORD $0x4e24d400 // fadd v0.4s, v0.4s, v4.4s
 	WORD $0x4e3ccc07 // fmla v7.4s, v0.4s, v28.4s
-	WORD $0x6e27dcc0 // fmul v0.4s, v6.4s, v7.4s
+	WORD $0x6e27dc60 // fmul v0.4s, v3.4s, v7.4s
 	WORD $0x6e20fc40 // fdiv v0.4s, v2.4s, v0.4s
-	WORD $0x6ea11c85 // bit v5.16b, v4.16b, v1.16b
+	WORD $0x6ea11ca6 // bit v6.16b, v5.16b, v1.16b
 	WORD $0x4e201c20 // and v0.16b, v1.16b, v0.16b
-	WORD $0x4ea3d7c1 // fsub v1.4s, v30.4s, v3.4s
+	WORD $0x4ea4d7c1 // fsub v1.4s, v30.4s, v4.4s
 	WORD $0x6e21dc22 // fmul v2.4s, v1.4s, v1.4s
 	WORD $0x6e22dc42 // fmul v2.4s, v2.4s, v2.4s
 	WORD $0x6e34dc21 // fmul v1.4s, v1.4s, v20.4s
 	WORD $0x6e21dc43 // fmul v3.4s, v2.4s, v1.4s
 	VMOV V31.B16, V4.B16
-	WORD $0x4e35cca4 // fmla v4.4s, v5.4s, v21.4s
+	WORD $0x4e35ccc4 // fmla v4.4s, v6.4s, v21.4s
 	WORD $0x4e24d400 // fadd v0.4s, v0.4s, v4.4s
 	WORD $0x4ea3cc80 // fmls v0.4s, v4.4s, v3.4s
-	VMOV V30.B16, V6.B16
-	WORD $0x4ea1cc46 // fmls v6.4s, v2.4s, v1.4s
-	WORD $0x6e26dca1 // fmul v1.4s, v5.4s, v6.4s
+	VMOV V30.B16, V5.B16
+	WORD $0x4ea1cc45 // fmls v5.4s, v2.4s, v1.4s
+	WORD $0x6e25dcc1 // fmul v1.4s, v6.4s, v5.4s
 	WORD $0x6e33dc21 // fmul v1.4s, v1.4s, v19.4s
 	WORD $0x4e3bcc01 // fmla v1.4s, v0.4s, v27.4s
 	WORD $0x6e32dc00 // fmul v0.4s, v0.4s, v18.4s
@@ -2985,7 +3207,7 @@ last2:
 done1:
 	RET
 
-TEXT ·lightGlossyNEON(SB), 0, $344-40
+TEXT ·lightGlossyNEON(SB), 0, $376-48
 	MOVD $constants<>(SB), R26
 	FMOVQ 16(R26), F31
 	FMOVQ 32(R26), F30
@@ -2994,9 +3216,10 @@ TEXT ·lightGlossyNEON(SB), 0, $344-40
 	FMOVQ 48(R26), F25
 	MOVD out+0(FP), R24
 	MOVD normals+8(FP), R23
-	MOVD lights+16(FP), R0
-	MOVD surface+24(FP), R1
-	MOVD n+32(FP), R2
+	MOVD keyShare+16(FP), R22
+	MOVD lights+24(FP), R0
+	MOVD surface+32(FP), R1
+	MOVD n+40(FP), R2
 	WORD $0x4d40c838 // ld1r {v24.4s}, [x1]
 	ADD $4, R1, R1
 	WORD $0x4d40c820 // ld1r {v0.4s}, [x1]
@@ -3018,16 +3241,18 @@ TEXT ·lightGlossyNEON(SB), 0, $344-40
 	WORD $0x4d40c837 // ld1r {v23.4s}, [x1]
 	VMOV V25.B16, V5.B16
 	WORD $0x4e37cf25 // fmla v5.4s, v25.4s, v23.4s
-	WORD $0x6e25fc94 // fdiv v20.4s, v4.4s, v5.4s
+	WORD $0x6e25fc84 // fdiv v4.4s, v4.4s, v5.4s
+	FMOVQ F4, 16(RSP)
 	ADD $12, R0, R1
 	WORD $0x4d40c836 // ld1r {v22.4s}, [x1]
 	FMOVQ 336(R26), F4
 	WORD $0x6e36dc85 // fmul v5.4s, v4.4s, v22.4s
 	WORD $0x6e3adca5 // fmul v5.4s, v5.4s, v26.4s
-	WORD $0x6e3adcb3 // fmul v19.4s, v5.4s, v26.4s
+	WORD $0x6e3adca5 // fmul v5.4s, v5.4s, v26.4s
+	FMOVQ F5, 32(RSP)
 	VMOV V25.B16, V5.B16
 	WORD $0x4ebacf25 // fmls v5.4s, v25.4s, v26.4s
-	FMOVQ F5, 16(RSP)
+	FMOVQ F5, 48(RSP)
 	FMOVQ 880(R26), F5
 	FMOVQ 864(R26), F6
 	WORD $0x4e3acca6 // fmla v6.4s, v5.4s, v26.4s
@@ -3035,75 +3260,75 @@ TEXT ·lightGlossyNEON(SB), 0, $344-40
 	ADD $56, R0, R1
 	WORD $0x4d40c825 // ld1r {v5.4s}, [x1]
 	WORD $0x6e25dc63 // fmul v3.4s, v3.4s, v5.4s
-	FMOVQ F3, 32(RSP)
+	FMOVQ F3, 64(RSP)
 	VMOV V30.B16, V3.B16
 	WORD $0x4ea2cc23 // fmls v3.4s, v1.4s, v2.4s
 	FMOVQ 784(R26), F1
 	WORD $0x6e23dc21 // fmul v1.4s, v1.4s, v3.4s
 	WORD $0x6e25dc21 // fmul v1.4s, v1.4s, v5.4s
-	FMOVQ F1, 48(RSP)
+	FMOVQ F1, 80(RSP)
 	WORD $0x4ea0d7c0 // fsub v0.4s, v30.4s, v0.4s
 	FMOVQ 800(R26), F1
 	WORD $0x6e20dc20 // fmul v0.4s, v1.4s, v0.4s
-	FMOVQ F0, 64(RSP)
+	FMOVQ F0, 96(RSP)
 	WORD $0x4eb8d7c0 // fsub v0.4s, v30.4s, v24.4s
 	FMOVQ 816(R26), F1
 	WORD $0x6e21dc01 // fmul v1.4s, v0.4s, v1.4s
-	FMOVQ F1, 80(RSP)
+	FMOVQ F1, 112(RSP)
 	FMOVQ 832(R26), F1
 	WORD $0x6e21dc00 // fmul v0.4s, v0.4s, v1.4s
-	FMOVQ F0, 96(RSP)
-	LSL $2, R2, R21
+	FMOVQ F0, 128(RSP)
+	LSL $2, R2, R20
 	MOVD $0, R25
 	FMOVQ 976(R26), F0
 	VMOV V4.B16, V1.B16
 	WORD $0x4e3dcc01 // fmla v1.4s, v0.4s, v29.4s
-	FMOVQ F1, 112(RSP)
+	FMOVQ F1, 144(RSP)
 	WORD $0x4d40c800 // ld1r {v0.4s}, [x0]
-	FMOVQ F0, 128(RSP)
+	FMOVQ F0, 160(RSP)
 	ADD $4, R0, R1
 	WORD $0x4d40c820 // ld1r {v0.4s}, [x1]
-	FMOVQ F0, 144(RSP)
+	FMOVQ F0, 176(RSP)
 	FMOVQ 1008(R26), F0
 	WORD $0x4e20d6e0 // fadd v0.4s, v23.4s, v0.4s
 	VMOV V4.B16, V1.B16
 	WORD $0x4ebdcc01 // fmls v1.4s, v0.4s, v29.4s
-	FMOVQ F1, 160(RSP)
+	FMOVQ F1, 192(RSP)
 	ADD $16, R0, R1
 	WORD $0x4d40c820 // ld1r {v0.4s}, [x1]
-	FMOVQ F0, 176(RSP)
+	FMOVQ F0, 208(RSP)
 	ADD $20, R0, R1
 	WORD $0x4d40c820 // ld1r {v0.4s}, [x1]
-	FMOVQ F0, 192(RSP)
+	FMOVQ F0, 224(RSP)
 	ADD $24, R0, R1
 	WORD $0x4d40c835 // ld1r {v21.4s}, [x1]
 	FMOVQ 1040(R26), F0
 	WORD $0x4e20d6a0 // fadd v0.4s, v21.4s, v0.4s
 	WORD $0x4ebdcc04 // fmls v4.4s, v0.4s, v29.4s
-	FMOVQ F4, 208(RSP)
+	FMOVQ F4, 240(RSP)
 	ADD $48, R0, R1
 	WORD $0x4d40c820 // ld1r {v0.4s}, [x1]
-	FMOVQ F0, 224(RSP)
+	FMOVQ F0, 256(RSP)
 	ADD $52, R0, R1
 	WORD $0x4d40c820 // ld1r {v0.4s}, [x1]
-	FMOVQ F0, 240(RSP)
+	FMOVQ F0, 272(RSP)
 	ADD $28, R0, R1
 	WORD $0x4d40c820 // ld1r {v0.4s}, [x1]
-	FMOVQ F0, 256(RSP)
+	FMOVQ F0, 288(RSP)
 	ADD $32, R0, R1
 	WORD $0x4d40c820 // ld1r {v0.4s}, [x1]
-	FMOVQ F0, 272(RSP)
+	FMOVQ F0, 304(RSP)
 	ADD $36, R0, R1
 	WORD $0x4d40c820 // ld1r {v0.4s}, [x1]
-	FMOVQ F0, 288(RSP)
+	FMOVQ F0, 320(RSP)
 	ADD $40, R0, R1
 	WORD $0x4d40c820 // ld1r {v0.4s}, [x1]
-	FMOVQ F0, 304(RSP)
+	FMOVQ F0, 336(RSP)
 	ADD $44, R0, R0
 	WORD $0x4d40c800 // ld1r {v0.4s}, [x0]
-	FMOVQ F0, 320(RSP)
-	ADD $-16, R21, R22
-	CMP R22, R25
+	FMOVQ F0, 352(RSP)
+	ADD $-16, R20, R21
+	CMP R21, R25
 	BGE last2
 pairs3:
 	WORD $0x3cf96ae0 // ldr q0, [x23, x25]
@@ -3141,9 +3366,9 @@ pairs3:
 	FMOVQ 960(R26), F6
 	WORD $0x4e26c5e7 // fmaxnm v7.4s, v15.4s, v6.4s
 	WORD $0x4e26c606 // fmaxnm v6.4s, v16.4s, v6.4s
-	FMOVQ 112(RSP), F13
+	FMOVQ 144(RSP), F13
 	WORD $0x4e3dcd0d // fmla v13.4s, v8.4s, v29.4s
-	FMOVQ 112(RSP), F8
+	FMOVQ 144(RSP), F8
 	WORD $0x4e3dcd28 // fmla v8.4s, v9.4s, v29.4s
 	WORD $0x4e3fc5a9 // fmaxnm v9.4s, v13.4s, v31.4s
 	WORD $0x4e3fc508 // fmaxnm v8.4s, v8.4s, v31.4s
@@ -3153,17 +3378,17 @@ pairs3:
 	WORD $0x4eacd4c6 // fsub v6.4s, v6.4s, v12.4s
 	WORD $0x4e29ccee // fmla v14.4s, v7.4s, v9.4s
 	WORD $0x4e28cccc // fmla v12.4s, v6.4s, v8.4s
-	FMOVQ 128(RSP), F6
+	FMOVQ 160(RSP), F6
 	WORD $0x6e26dc07 // fmul v7.4s, v0.4s, v6.4s
 	WORD $0x6e26dc26 // fmul v6.4s, v1.4s, v6.4s
-	FMOVQ 144(RSP), F8
+	FMOVQ 176(RSP), F8
 	WORD $0x4e28cc47 // fmla v7.4s, v2.4s, v8.4s
 	WORD $0x4e28cc66 // fmla v6.4s, v3.4s, v8.4s
 	WORD $0x4e37cc87 // fmla v7.4s, v4.4s, v23.4s
 	WORD $0x4e37cca6 // fmla v6.4s, v5.4s, v23.4s
-	FMOVQ 160(RSP), F8
+	FMOVQ 192(RSP), F8
 	WORD $0x4e27cd48 // fmla v8.4s, v10.4s, v7.4s
-	FMOVQ 160(RSP), F9
+	FMOVQ 192(RSP), F9
 	WORD $0x4e26cd69 // fmla v9.4s, v11.4s, v6.4s
 	WORD $0x4e3fc508 // fmaxnm v8.4s, v8.4s, v31.4s
 	WORD $0x4e3fc529 // fmaxnm v9.4s, v9.4s, v31.4s
@@ -3172,17 +3397,17 @@ pairs3:
 	FMOVQ 992(R26), F13
 	WORD $0x4e28cdae // fmla v14.4s, v13.4s, v8.4s
 	WORD $0x4e29cdac // fmla v12.4s, v13.4s, v9.4s
-	FMOVQ 176(RSP), F8
+	FMOVQ 208(RSP), F8
 	WORD $0x6e28dc09 // fmul v9.4s, v0.4s, v8.4s
 	WORD $0x6e28dc28 // fmul v8.4s, v1.4s, v8.4s
-	FMOVQ 192(RSP), F13
+	FMOVQ 224(RSP), F13
 	WORD $0x4e2dcc49 // fmla v9.4s, v2.4s, v13.4s
 	WORD $0x4e2dcc68 // fmla v8.4s, v3.4s, v13.4s
 	WORD $0x4e35cc89 // fmla v9.4s, v4.4s, v21.4s
 	WORD $0x4e35cca8 // fmla v8.4s, v5.4s, v21.4s
-	FMOVQ 208(RSP), F13
+	FMOVQ 240(RSP), F13
 	WORD $0x4e29cd4d // fmla v13.4s, v10.4s, v9.4s
-	FMOVQ 208(RSP), F10
+	FMOVQ 240(RSP), F10
 	WORD $0x4e28cd6a // fmla v10.4s, v11.4s, v8.4s
 	WORD $0x4e3fc5ab // fmaxnm v11.4s, v13.4s, v31.4s
 	WORD $0x4e3fc54a // fmaxnm v10.4s, v10.4s, v31.4s
@@ -3191,95 +3416,102 @@ pairs3:
 	FMOVQ 1024(R26), F13
 	WORD $0x4e2bcdae // fmla v14.4s, v13.4s, v11.4s
 	WORD $0x4e2acdac // fmla v12.4s, v13.4s, v10.4s
-	FMOVQ 32(RSP), F10
+	FMOVQ 64(RSP), F10
 	WORD $0x6e2addcb // fmul v11.4s, v14.4s, v10.4s
 	WORD $0x6e2add8a // fmul v10.4s, v12.4s, v10.4s
-	WORD $0x6ebbe48c // fcmgt v12.4s, v4.4s, v27.4s
-	WORD $0x6e7b1c8c // bsl v12.16b, v4.16b, v27.16b
-	WORD $0x6ebbe4ad // fcmgt v13.4s, v5.4s, v27.4s
-	WORD $0x6e7b1cad // bsl v13.16b, v5.16b, v27.16b
-	FMOVQ 240(RSP), F14
-	FMOVQ 224(RSP), F15
-	WORD $0x4e22cdcf // fmla v15.4s, v14.4s, v2.4s
-	FMOVQ 224(RSP), F16
-	WORD $0x4e23cdd0 // fmla v16.4s, v14.4s, v3.4s
-	WORD $0x6ebfe52e // fcmgt v14.4s, v9.4s, v31.4s
-	WORD $0x6ebfe511 // fcmgt v17.4s, v8.4s, v31.4s
+	WORD $0x3cf96acc // ldr q12, [x22, x25]
+	ADD R25<<0, R22, R0
+	FMOVQ 16(R0), F13
+	WORD $0x6ebbe48e // fcmgt v14.4s, v4.4s, v27.4s
+	WORD $0x6e7b1c8e // bsl v14.16b, v4.16b, v27.16b
+	WORD $0x6ebbe4af // fcmgt v15.4s, v5.4s, v27.4s
+	WORD $0x6e7b1caf // bsl v15.16b, v5.16b, v27.16b
+	FMOVQ 272(RSP), F16
+	FMOVQ 256(RSP), F17
+	WORD $0x4e22ce11 // fmla v17.4s, v16.4s, v2.4s
 	FMOVQ 256(RSP), F18
-	FMOVQ F10, 336(RSP)
-	VMOV V15.B16, V10.B16
-	WORD $0x4e32cd2a // fmla v10.4s, v9.4s, v18.4s
-	VMOV V16.B16, V9.B16
-	WORD $0x4e32cd09 // fmla v9.4s, v8.4s, v18.4s
-	WORD $0x6e6f1d4e // bsl v14.16b, v10.16b, v15.16b
-	WORD $0x6e701d31 // bsl v17.16b, v9.16b, v16.16b
-	FMOVQ 272(RSP), F8
+	WORD $0x4e23ce12 // fmla v18.4s, v16.4s, v3.4s
+	WORD $0x6ebfe530 // fcmgt v16.4s, v9.4s, v31.4s
+	WORD $0x6ebfe513 // fcmgt v19.4s, v8.4s, v31.4s
+	FMOVQ 288(RSP), F20
+	FMOVQ F10, 368(RSP)
+	VMOV V17.B16, V10.B16
+	WORD $0x4e34cd2a // fmla v10.4s, v9.4s, v20.4s
+	VMOV V18.B16, V9.B16
+	WORD $0x4e34cd09 // fmla v9.4s, v8.4s, v20.4s
+	WORD $0x6e711d50 // bsl v16.16b, v10.16b, v17.16b
+	WORD $0x6e721d33 // bsl v19.16b, v9.16b, v18.16b
+	FMOVQ 304(RSP), F8
 	WORD $0x6e28dc00 // fmul v0.4s, v0.4s, v8.4s
 	WORD $0x6e28dc21 // fmul v1.4s, v1.4s, v8.4s
-	FMOVQ 288(RSP), F8
+	FMOVQ 320(RSP), F8
 	WORD $0x4e28cc40 // fmla v0.4s, v2.4s, v8.4s
 	WORD $0x4e28cc61 // fmla v1.4s, v3.4s, v8.4s
-	FMOVQ 304(RSP), F2
+	FMOVQ 336(RSP), F2
 	WORD $0x4e22cc80 // fmla v0.4s, v4.4s, v2.4s
 	WORD $0x4e22cca1 // fmla v1.4s, v5.4s, v2.4s
 	WORD $0x6ebfe402 // fcmgt v2.4s, v0.4s, v31.4s
 	WORD $0x6ebfe423 // fcmgt v3.4s, v1.4s, v31.4s
-	FMOVQ 320(RSP), F8
-	VMOV V14.B16, V9.B16
+	FMOVQ 352(RSP), F8
+	VMOV V16.B16, V9.B16
 	WORD $0x4e28cc09 // fmla v9.4s, v0.4s, v8.4s
-	VMOV V17.B16, V0.B16
+	VMOV V19.B16, V0.B16
 	WORD $0x4e28cc20 // fmla v0.4s, v1.4s, v8.4s
-	WORD $0x6e6e1d22 // bsl v2.16b, v9.16b, v14.16b
-	WORD $0x6e711c03 // bsl v3.16b, v0.16b, v17.16b
+	WORD $0x6e701d22 // bsl v2.16b, v9.16b, v16.16b
+	WORD $0x6e731c03 // bsl v3.16b, v0.16b, v19.16b
 	WORD $0x6ebfe4e0 // fcmgt v0.4s, v7.4s, v31.4s
 	WORD $0x6ebfe4c1 // fcmgt v1.4s, v6.4s, v31.4s
-	VMOV V2.B16, V8.B16
-	WORD $0x4e36cce8 // fmla v8.4s, v7.4s, v22.4s
-	VMOV V3.B16, V9.B16
-	WORD $0x4e36ccc9 // fmla v9.4s, v6.4s, v22.4s
+	WORD $0x6e2cdce8 // fmul v8.4s, v7.4s, v12.4s
+	WORD $0x6e2ddcc9 // fmul v9.4s, v6.4s, v13.4s
+	VMOV V2.B16, V10.B16
+	WORD $0x4e36cd0a // fmla v10.4s, v8.4s, v22.4s
+	VMOV V3.B16, V12.B16
+	WORD $0x4e36cd2c // fmla v12.4s, v9.4s, v22.4s
 	WORD $0x4e24d4e4 // fadd v4.4s, v7.4s, v4.4s
 	WORD $0x4e25d4c5 // fadd v5.4s, v6.4s, v5.4s
 	WORD $0x6e24dc84 // fmul v4.4s, v4.4s, v4.4s
 	WORD $0x6e25dca5 // fmul v5.4s, v5.4s, v5.4s
-	VMOV V30.B16, V10.B16
-	WORD $0x4e34cc8a // fmla v10.4s, v4.4s, v20.4s
+	FMOVQ 16(RSP), F13
+	VMOV V30.B16, V16.B16
+	WORD $0x4e2dcc90 // fmla v16.4s, v4.4s, v13.4s
 	VMOV V30.B16, V4.B16
-	WORD $0x4e34cca4 // fmla v4.4s, v5.4s, v20.4s
-	WORD $0x6e27de65 // fmul v5.4s, v19.4s, v7.4s
-	WORD $0x6e26de6e // fmul v14.4s, v19.4s, v6.4s
-	WORD $0x6e2add4a // fmul v10.4s, v10.4s, v10.4s
+	WORD $0x4e2dcca4 // fmla v4.4s, v5.4s, v13.4s
+	FMOVQ 32(RSP), F5
+	WORD $0x6e28dca8 // fmul v8.4s, v5.4s, v8.4s
+	WORD $0x6e29dca5 // fmul v5.4s, v5.4s, v9.4s
+	WORD $0x6e30de09 // fmul v9.4s, v16.4s, v16.4s
 	WORD $0x6e24dc84 // fmul v4.4s, v4.4s, v4.4s
-	WORD $0x6e2cdcef // fmul v15.4s, v7.4s, v12.4s
-	WORD $0x6e2ddcd0 // fmul v16.4s, v6.4s, v13.4s
-	FMOVQ 16(RSP), F17
-	WORD $0x6e31ddef // fmul v15.4s, v15.4s, v17.4s
+	WORD $0x6e2edced // fmul v13.4s, v7.4s, v14.4s
+	WORD $0x6e2fdcd0 // fmul v16.4s, v6.4s, v15.4s
+	FMOVQ 48(RSP), F17
+	WORD $0x6e31ddad // fmul v13.4s, v13.4s, v17.4s
 	WORD $0x6e31de10 // fmul v16.4s, v16.4s, v17.4s
-	WORD $0x4e2cd4e7 // fadd v7.4s, v7.4s, v12.4s
-	WORD $0x4e2dd4c6 // fadd v6.4s, v6.4s, v13.4s
-	WORD $0x4e3accef // fmla v15.4s, v7.4s, v26.4s
+	WORD $0x4e2ed4e7 // fadd v7.4s, v7.4s, v14.4s
+	WORD $0x4e2fd4c6 // fadd v6.4s, v6.4s, v15.4s
+	WORD $0x4e3acced // fmla v13.4s, v7.4s, v26.4s
 	WORD $0x4e3accd0 // fmla v16.4s, v6.4s, v26.4s
-	WORD $0x6e2fdd46 // fmul v6.4s, v10.4s, v15.4s
+	WORD $0x6e2ddd26 // fmul v6.4s, v9.4s, v13.4s
 	WORD $0x6e30dc84 // fmul v4.4s, v4.4s, v16.4s
-	WORD $0x6e26fca5 // fdiv v5.4s, v5.4s, v6.4s
-	WORD $0x6e24fdc4 // fdiv v4.4s, v14.4s, v4.4s
-	WORD $0x6ea01d02 // bit v2.16b, v8.16b, v0.16b
-	WORD $0x6ea11d23 // bit v3.16b, v9.16b, v1.16b
-	WORD $0x4e251c00 // and v0.16b, v0.16b, v5.16b
+	WORD $0x6e26fd06 // fdiv v6.4s, v8.4s, v6.4s
+	WORD $0x6e24fca4 // fdiv v4.4s, v5.4s, v4.4s
+	WORD $0x6ea01d42 // bit v2.16b, v10.16b, v0.16b
+	WORD $0x6ea11d83 // bit v3.16b, v12.16b, v1.16b
+	WORD $0x4e261c00 // and v0.16b, v0.16b, v6.16b
 	WORD $0x4e241c21 // and v1.16b, v1.16b, v4.16b
-	WORD $0x4eacd7c4 // fsub v4.4s, v30.4s, v12.4s
-	WORD $0x4eadd7c5 // fsub v5.4s, v30.4s, v13.4s
+	WORD $0x4eaed7c4 // fsub v4.4s, v30.4s, v14.4s
+	WORD $0x4eafd7c5 // fsub v5.4s, v30.4s, v15.4s
 	WORD $0x6e24dc86 // fmul v6.4s, v4.4s, v4.4s
 	WORD $0x6e25dca7 // fmul v7.4s, v5.4s, v5.4s
 	WORD $0x6e26dcc6 // fmul v6.4s, v6.4s, v6.4s
 	WORD $0x6e27dce7 // fmul v7.4s, v7.4s, v7.4s
-	FMOVQ 64(RSP), F8
+	FMOVQ 96(RSP), F8
 	WORD $0x6e28dc84 // fmul v4.4s, v4.4s, v8.4s
 	WORD $0x6e28dca5 // fmul v5.4s, v5.4s, v8.4s
 	WORD $0x6e24dcc8 // fmul v8.4s, v6.4s, v4.4s
 	WORD $0x6e25dce9 // fmul v9.4s, v7.4s, v5.4s
-	FMOVQ 48(RSP), F10
+	FMOVQ 80(RSP), F10
 	WORD $0x4e2acc4b // fmla v11.4s, v2.4s, v10.4s
-	FMOVQ 336(RSP), F12
+	FMOVQ 368(RSP), F12
 	WORD $0x4e2acc6c // fmla v12.4s, v3.4s, v10.4s
 	WORD $0x4e2bd400 // fadd v0.4s, v0.4s, v11.4s
 	WORD $0x4e2cd421 // fadd v1.4s, v1.4s, v12.4s
@@ -3291,12 +3523,12 @@ pairs3:
 	WORD $0x4ea5cce4 // fmls v4.4s, v7.4s, v5.4s
 	WORD $0x6e2adc42 // fmul v2.4s, v2.4s, v10.4s
 	WORD $0x6e24dc63 // fmul v3.4s, v3.4s, v4.4s
-	FMOVQ 80(RSP), F4
+	FMOVQ 112(RSP), F4
 	WORD $0x6e24dc42 // fmul v2.4s, v2.4s, v4.4s
 	WORD $0x6e24dc63 // fmul v3.4s, v3.4s, v4.4s
 	WORD $0x4e38cc02 // fmla v2.4s, v0.4s, v24.4s
 	WORD $0x4e38cc23 // fmla v3.4s, v1.4s, v24.4s
-	FMOVQ 96(RSP), F4
+	FMOVQ 128(RSP), F4
 	WORD $0x6e24dc00 // fmul v0.4s, v0.4s, v4.4s
 	WORD $0x6e24dc21 // fmul v1.4s, v1.4s, v4.4s
 	WORD $0x4e28cd60 // fmla v0.4s, v11.4s, v8.4s
@@ -3307,10 +3539,10 @@ pairs3:
 	FMOVQ F0, 1024(R0)
 	FMOVQ F1, 1040(R0)
 	ADD $32, R25, R25
-	CMP R22, R25
+	CMP R21, R25
 	BLT pairs3
 last2:
-	CMP R21, R25
+	CMP R20, R25
 	BGE done1
 	WORD $0x3cf96ae0 // ldr q0, [x23, x25]
 	ADD R25<<0, R23, R0
@@ -3331,92 +3563,96 @@ last2:
 	WORD $0x4ea2cc68 // fmls v8.4s, v3.4s, v2.4s
 	FMOVQ 960(R26), F3
 	WORD $0x4e23c503 // fmaxnm v3.4s, v8.4s, v3.4s
-	FMOVQ 112(RSP), F6
+	FMOVQ 144(RSP), F6
 	WORD $0x4e3dcc86 // fmla v6.4s, v4.4s, v29.4s
 	WORD $0x4e3fc4c4 // fmaxnm v4.4s, v6.4s, v31.4s
 	WORD $0x4ebec484 // fminnm v4.4s, v4.4s, v30.4s
 	WORD $0x4ea7d463 // fsub v3.4s, v3.4s, v7.4s
 	WORD $0x4e24cc67 // fmla v7.4s, v3.4s, v4.4s
-	FMOVQ 128(RSP), F3
+	FMOVQ 160(RSP), F3
 	WORD $0x6e23dc03 // fmul v3.4s, v0.4s, v3.4s
-	FMOVQ 144(RSP), F4
+	FMOVQ 176(RSP), F4
 	WORD $0x4e24cc23 // fmla v3.4s, v1.4s, v4.4s
 	WORD $0x4e37cc43 // fmla v3.4s, v2.4s, v23.4s
-	FMOVQ 160(RSP), F4
+	FMOVQ 192(RSP), F4
 	WORD $0x4e23cca4 // fmla v4.4s, v5.4s, v3.4s
 	WORD $0x4e3fc484 // fmaxnm v4.4s, v4.4s, v31.4s
 	WORD $0x4ebec484 // fminnm v4.4s, v4.4s, v30.4s
 	FMOVQ 992(R26), F6
 	WORD $0x4e24ccc7 // fmla v7.4s, v6.4s, v4.4s
-	FMOVQ 176(RSP), F4
+	FMOVQ 208(RSP), F4
 	WORD $0x6e24dc04 // fmul v4.4s, v0.4s, v4.4s
-	FMOVQ 192(RSP), F6
+	FMOVQ 224(RSP), F6
 	WORD $0x4e26cc24 // fmla v4.4s, v1.4s, v6.4s
 	WORD $0x4e35cc44 // fmla v4.4s, v2.4s, v21.4s
-	FMOVQ 208(RSP), F6
+	FMOVQ 240(RSP), F6
 	WORD $0x4e24cca6 // fmla v6.4s, v5.4s, v4.4s
 	WORD $0x4e3fc4c5 // fmaxnm v5.4s, v6.4s, v31.4s
 	WORD $0x4ebec4a5 // fminnm v5.4s, v5.4s, v30.4s
 	FMOVQ 1024(R26), F6
 	WORD $0x4e25ccc7 // fmla v7.4s, v6.4s, v5.4s
-	FMOVQ 32(RSP), F5
+	FMOVQ 64(RSP), F5
 	WORD $0x6e25dce5 // fmul v5.4s, v7.4s, v5.4s
-	WORD $0x6ebbe446 // fcmgt v6.4s, v2.4s, v27.4s
-	WORD $0x6e7b1c46 // bsl v6.16b, v2.16b, v27.16b
-	FMOVQ 240(RSP), F7
-	FMOVQ 224(RSP), F8
-	WORD $0x4e21cce8 // fmla v8.4s, v7.4s, v1.4s
-	WORD $0x6ebfe487 // fcmgt v7.4s, v4.4s, v31.4s
+	WORD $0x3cf96ac6 // ldr q6, [x22, x25]
+	WORD $0x6ebbe447 // fcmgt v7.4s, v2.4s, v27.4s
+	WORD $0x6e7b1c47 // bsl v7.16b, v2.16b, v27.16b
+	FMOVQ 272(RSP), F8
 	FMOVQ 256(RSP), F9
-	VMOV V8.B16, V10.B16
-	WORD $0x4e29cc8a // fmla v10.4s, v4.4s, v9.4s
-	WORD $0x6e681d47 // bsl v7.16b, v10.16b, v8.16b
-	FMOVQ 272(RSP), F4
+	WORD $0x4e21cd09 // fmla v9.4s, v8.4s, v1.4s
+	WORD $0x6ebfe488 // fcmgt v8.4s, v4.4s, v31.4s
+	FMOVQ 288(RSP), F10
+	VMOV V9.B16, V11.B16
+	WORD $0x4e2acc8b // fmla v11.4s, v4.4s, v10.4s
+	WORD $0x6e691d68 // bsl v8.16b, v11.16b, v9.16b
+	FMOVQ 304(RSP), F4
 	WORD $0x6e24dc00 // fmul v0.4s, v0.4s, v4.4s
-	FMOVQ 288(RSP), F4
+	FMOVQ 320(RSP), F4
 	WORD $0x4e24cc20 // fmla v0.4s, v1.4s, v4.4s
-	FMOVQ 304(RSP), F1
+	FMOVQ 336(RSP), F1
 	WORD $0x4e21cc40 // fmla v0.4s, v2.4s, v1.4s
 	WORD $0x6ebfe401 // fcmgt v1.4s, v0.4s, v31.4s
-	FMOVQ 320(RSP), F4
-	VMOV V7.B16, V8.B16
-	WORD $0x4e24cc08 // fmla v8.4s, v0.4s, v4.4s
-	WORD $0x6e671d01 // bsl v1.16b, v8.16b, v7.16b
+	FMOVQ 352(RSP), F4
+	VMOV V8.B16, V9.B16
+	WORD $0x4e24cc09 // fmla v9.4s, v0.4s, v4.4s
+	WORD $0x6e681d21 // bsl v1.16b, v9.16b, v8.16b
 	WORD $0x6ebfe460 // fcmgt v0.4s, v3.4s, v31.4s
-	VMOV V1.B16, V4.B16
-	WORD $0x4e36cc64 // fmla v4.4s, v3.4s, v22.4s
+	WORD $0x6e26dc64 // fmul v4.4s, v3.4s, v6.4s
+	VMOV V1.B16, V6.B16
+	WORD $0x4e36cc86 // fmla v6.4s, v4.4s, v22.4s
 	WORD $0x4e22d462 // fadd v2.4s, v3.4s, v2.4s
 	WORD $0x6e22dc42 // fmul v2.4s, v2.4s, v2.4s
-	VMOV V30.B16, V7.B16
-	WORD $0x4e34cc47 // fmla v7.4s, v2.4s, v20.4s
-	WORD $0x6e23de62 // fmul v2.4s, v19.4s, v3.4s
-	WORD $0x6e27dce7 // fmul v7.4s, v7.4s, v7.4s
-	WORD $0x6e26dc68 // fmul v8.4s, v3.4s, v6.4s
-	FMOVQ 16(RSP), F9
+	FMOVQ 16(RSP), F8
+	VMOV V30.B16, V9.B16
+	WORD $0x4e28cc49 // fmla v9.4s, v2.4s, v8.4s
+	FMOVQ 32(RSP), F2
+	WORD $0x6e24dc42 // fmul v2.4s, v2.4s, v4.4s
+	WORD $0x6e29dd24 // fmul v4.4s, v9.4s, v9.4s
+	WORD $0x6e27dc68 // fmul v8.4s, v3.4s, v7.4s
+	FMOVQ 48(RSP), F9
 	WORD $0x6e29dd08 // fmul v8.4s, v8.4s, v9.4s
-	WORD $0x4e26d463 // fadd v3.4s, v3.4s, v6.4s
+	WORD $0x4e27d463 // fadd v3.4s, v3.4s, v7.4s
 	WORD $0x4e3acc68 // fmla v8.4s, v3.4s, v26.4s
-	WORD $0x6e28dce3 // fmul v3.4s, v7.4s, v8.4s
+	WORD $0x6e28dc83 // fmul v3.4s, v4.4s, v8.4s
 	WORD $0x6e23fc42 // fdiv v2.4s, v2.4s, v3.4s
-	WORD $0x6ea01c81 // bit v1.16b, v4.16b, v0.16b
+	WORD $0x6ea01cc1 // bit v1.16b, v6.16b, v0.16b
 	WORD $0x4e221c00 // and v0.16b, v0.16b, v2.16b
-	WORD $0x4ea6d7c2 // fsub v2.4s, v30.4s, v6.4s
+	WORD $0x4ea7d7c2 // fsub v2.4s, v30.4s, v7.4s
 	WORD $0x6e22dc43 // fmul v3.4s, v2.4s, v2.4s
 	WORD $0x6e23dc63 // fmul v3.4s, v3.4s, v3.4s
-	FMOVQ 64(RSP), F4
+	FMOVQ 96(RSP), F4
 	WORD $0x6e24dc42 // fmul v2.4s, v2.4s, v4.4s
 	WORD $0x6e22dc64 // fmul v4.4s, v3.4s, v2.4s
-	FMOVQ 48(RSP), F6
+	FMOVQ 80(RSP), F6
 	WORD $0x4e26cc25 // fmla v5.4s, v1.4s, v6.4s
 	WORD $0x4e25d400 // fadd v0.4s, v0.4s, v5.4s
 	WORD $0x4ea4cca0 // fmls v0.4s, v5.4s, v4.4s
 	VMOV V30.B16, V6.B16
 	WORD $0x4ea2cc66 // fmls v6.4s, v3.4s, v2.4s
 	WORD $0x6e26dc21 // fmul v1.4s, v1.4s, v6.4s
-	FMOVQ 80(RSP), F2
+	FMOVQ 112(RSP), F2
 	WORD $0x6e22dc21 // fmul v1.4s, v1.4s, v2.4s
 	WORD $0x4e38cc01 // fmla v1.4s, v0.4s, v24.4s
-	FMOVQ 96(RSP), F2
+	FMOVQ 128(RSP), F2
 	WORD $0x6e22dc00 // fmul v0.4s, v0.4s, v2.4s
 	WORD $0x4e24cca0 // fmla v0.4s, v5.4s, v4.4s
 	WORD $0x3cb96b01 // str q1, [x24, x25]
@@ -3425,7 +3661,7 @@ last2:
 done1:
 	RET
 
-TEXT ·lightMappedNEON(SB), 0, $280-48
+TEXT ·lightMappedNEON(SB), 0, $296-56
 	MOVD $constants<>(SB), R26
 	FMOVQ 32(R26), F31
 	FMOVQ 16(R26), F30
@@ -3437,10 +3673,11 @@ TEXT ·lightMappedNEON(SB), 0, $280-48
 	FMOVQ 848(R26), F21
 	MOVD out+0(FP), R24
 	MOVD normals+8(FP), R23
-	MOVD texels+16(FP), R21
-	MOVD lights+24(FP), R0
-	MOVD surface+32(FP), R1
-	MOVD n+40(FP), R2
+	MOVD keyShare+16(FP), R21
+	MOVD texels+24(FP), R20
+	MOVD lights+32(FP), R0
+	MOVD surface+40(FP), R1
+	MOVD n+48(FP), R2
 	LSL $2, R2, R22
 	MOVD $0, R25
 	WORD $0x4d40c83c // ld1r {v28.4s}, [x1]
@@ -3506,7 +3743,7 @@ loop2:
 	ADD R25<<0, R23, R0
 	FMOVQ 1024(R0), F1
 	FMOVQ 2048(R0), F2
-	WORD $0x3cf96aa3 // ldr q3, [x21, x25]
+	WORD $0x3cf96a83 // ldr q3, [x20, x25]
 	WORD $0x6f300464 // ushr v4.4s, v3.4s, #16
 	WORD $0x4e381c84 // and v4.16b, v4.16b, v24.16b
 	WORD $0x4e21d884 // scvtf v4.4s, v4.4s
@@ -3609,46 +3846,49 @@ loop2:
 	FMOVQ 1024(R26), F16
 	WORD $0x4e2dce12 // fmla v18.4s, v16.4s, v13.4s
 	WORD $0x6e29de49 // fmul v9.4s, v18.4s, v9.4s
-	WORD $0x6eb5e44d // fcmgt v13.4s, v2.4s, v21.4s
-	WORD $0x6e751c4d // bsl v13.16b, v2.16b, v21.16b
-	FMOVQ 192(RSP), F16
-	FMOVQ 176(RSP), F17
-	WORD $0x4e21ce11 // fmla v17.4s, v16.4s, v1.4s
-	WORD $0x6ebee5f0 // fcmgt v16.4s, v15.4s, v30.4s
-	FMOVQ 208(RSP), F18
-	VMOV V17.B16, V19.B16
-	WORD $0x4e32cdf3 // fmla v19.4s, v15.4s, v18.4s
-	WORD $0x6e711e70 // bsl v16.16b, v19.16b, v17.16b
-	FMOVQ 224(RSP), F15
-	WORD $0x6e2fdc00 // fmul v0.4s, v0.4s, v15.4s
-	FMOVQ 240(RSP), F15
-	WORD $0x4e2fcc20 // fmla v0.4s, v1.4s, v15.4s
+	WORD $0x3cf96aad // ldr q13, [x21, x25]
+	WORD $0x6eb5e450 // fcmgt v16.4s, v2.4s, v21.4s
+	WORD $0x6e751c50 // bsl v16.16b, v2.16b, v21.16b
+	FMOVQ 192(RSP), F17
+	FMOVQ 176(RSP), F18
+	WORD $0x4e21ce32 // fmla v18.4s, v17.4s, v1.4s
+	WORD $0x6ebee5f1 // fcmgt v17.4s, v15.4s, v30.4s
+	FMOVQ 208(RSP), F19
+	FMOVQ F8, 288(RSP)
+	VMOV V18.B16, V8.B16
+	WORD $0x4e33cde8 // fmla v8.4s, v15.4s, v19.4s
+	WORD $0x6e721d11 // bsl v17.16b, v8.16b, v18.16b
+	FMOVQ 224(RSP), F8
+	WORD $0x6e28dc00 // fmul v0.4s, v0.4s, v8.4s
+	FMOVQ 240(RSP), F8
+	WORD $0x4e28cc20 // fmla v0.4s, v1.4s, v8.4s
 	FMOVQ 256(RSP), F1
 	WORD $0x4e21cc40 // fmla v0.4s, v2.4s, v1.4s
 	WORD $0x6ebee401 // fcmgt v1.4s, v0.4s, v30.4s
-	FMOVQ 272(RSP), F15
-	VMOV V16.B16, V17.B16
-	WORD $0x4e2fcc11 // fmla v17.4s, v0.4s, v15.4s
-	WORD $0x6e701e21 // bsl v1.16b, v17.16b, v16.16b
+	FMOVQ 272(RSP), F8
+	VMOV V17.B16, V15.B16
+	WORD $0x4e28cc0f // fmla v15.4s, v0.4s, v8.4s
+	WORD $0x6e711de1 // bsl v1.16b, v15.16b, v17.16b
 	WORD $0x6ebee5c0 // fcmgt v0.4s, v14.4s, v30.4s
-	FMOVQ 32(RSP), F15
-	VMOV V1.B16, V16.B16
-	WORD $0x4e2fcdd0 // fmla v16.4s, v14.4s, v15.4s
+	WORD $0x6e2dddc8 // fmul v8.4s, v14.4s, v13.4s
+	FMOVQ 32(RSP), F13
+	VMOV V1.B16, V15.B16
+	WORD $0x4e2dcd0f // fmla v15.4s, v8.4s, v13.4s
 	WORD $0x4e22d5c2 // fadd v2.4s, v14.4s, v2.4s
 	WORD $0x6e22dc42 // fmul v2.4s, v2.4s, v2.4s
-	VMOV V31.B16, V15.B16
-	WORD $0x4e2acc4f // fmla v15.4s, v2.4s, v10.4s
-	WORD $0x6e2edd62 // fmul v2.4s, v11.4s, v14.4s
-	WORD $0x6e2fddea // fmul v10.4s, v15.4s, v15.4s
-	WORD $0x6e2dddcb // fmul v11.4s, v14.4s, v13.4s
-	WORD $0x6e2cdd6b // fmul v11.4s, v11.4s, v12.4s
-	WORD $0x4e2dd5cc // fadd v12.4s, v14.4s, v13.4s
-	WORD $0x4e27cd8b // fmla v11.4s, v12.4s, v7.4s
-	WORD $0x6e2bdd47 // fmul v7.4s, v10.4s, v11.4s
+	VMOV V31.B16, V13.B16
+	WORD $0x4e2acc4d // fmla v13.4s, v2.4s, v10.4s
+	WORD $0x6e28dd62 // fmul v2.4s, v11.4s, v8.4s
+	WORD $0x6e2ddda8 // fmul v8.4s, v13.4s, v13.4s
+	WORD $0x6e30ddca // fmul v10.4s, v14.4s, v16.4s
+	WORD $0x6e2cdd4a // fmul v10.4s, v10.4s, v12.4s
+	WORD $0x4e30d5cb // fadd v11.4s, v14.4s, v16.4s
+	WORD $0x4e27cd6a // fmla v10.4s, v11.4s, v7.4s
+	WORD $0x6e2add07 // fmul v7.4s, v8.4s, v10.4s
 	WORD $0x6e27fc42 // fdiv v2.4s, v2.4s, v7.4s
-	WORD $0x6ea01e01 // bit v1.16b, v16.16b, v0.16b
+	WORD $0x6ea01de1 // bit v1.16b, v15.16b, v0.16b
 	WORD $0x4e221c00 // and v0.16b, v0.16b, v2.16b
-	WORD $0x4eadd7e2 // fsub v2.4s, v31.4s, v13.4s
+	WORD $0x4eb0d7e2 // fsub v2.4s, v31.4s, v16.4s
 	WORD $0x6e22dc47 // fmul v7.4s, v2.4s, v2.4s
 	WORD $0x6e27dce7 // fmul v7.4s, v7.4s, v7.4s
 	WORD $0x6e23dc42 // fmul v2.4s, v2.4s, v3.4s
@@ -3661,7 +3901,8 @@ loop2:
 	WORD $0x6e26dc21 // fmul v1.4s, v1.4s, v6.4s
 	WORD $0x6e24dc21 // fmul v1.4s, v1.4s, v4.4s
 	WORD $0x4e25cc01 // fmla v1.4s, v0.4s, v5.4s
-	WORD $0x6e28dc00 // fmul v0.4s, v0.4s, v8.4s
+	FMOVQ 288(RSP), F2
+	WORD $0x6e22dc00 // fmul v0.4s, v0.4s, v2.4s
 	WORD $0x4e23cd20 // fmla v0.4s, v9.4s, v3.4s
 	WORD $0x3cb96b01 // str q1, [x24, x25]
 	ADD R25<<0, R24, R0
@@ -3672,24 +3913,27 @@ loop2:
 done1:
 	RET
 
-TEXT ·applyOcclusionMapNEON(SB), 0, $0-32
+TEXT ·readOcclusionNEON(SB), 0, $0-48
 	MOVD $constants<>(SB), R26
 	FMOVQ 32(R26), F31
 	FMOVQ 384(R26), F29
 	FMOVQ 400(R26), F28
-	MOVD l+0(FP), R24
-	MOVD texels+8(FP), R23
-	MOVD strength+16(FP), R0
-	MOVD n+24(FP), R1
-	LSL $2, R1, R21
+	FMOVQ 1056(R26), F27
+	MOVD open+0(FP), R24
+	MOVD keyShare+8(FP), R23
+	MOVD before+16(FP), R22
+	MOVD texels+24(FP), R21
+	MOVW strength+32(FP), R0
+	WORD $0x4e040c1e // dup v30.4s, w0
+	MOVD n+40(FP), R0
+	LSL $2, R0, R19
 	MOVD $0, R25
-	WORD $0x4d40c81e // ld1r {v30.4s}, [x0]
-	ADD $-16, R21, R22
-	CMP R22, R25
+	ADD $-16, R19, R20
+	CMP R20, R25
 	BGE last2
 pairs3:
-	WORD $0x3cf96ae0 // ldr q0, [x23, x25]
-	ADD R25<<0, R23, R0
+	WORD $0x3cf96aa0 // ldr q0, [x21, x25]
+	ADD R25<<0, R21, R0
 	FMOVQ 16(R0), F1
 	WORD $0x4e3d1c00 // and v0.16b, v0.16b, v29.16b
 	WORD $0x4e3d1c21 // and v1.16b, v1.16b, v29.16b
@@ -3703,19 +3947,68 @@ pairs3:
 	WORD $0x4e3ecc41 // fmla v1.4s, v2.4s, v30.4s
 	VMOV V31.B16, V2.B16
 	WORD $0x4e3ecc02 // fmla v2.4s, v0.4s, v30.4s
-	WORD $0x3cf96b00 // ldr q0, [x24, x25]
-	ADD R25<<0, R24, R0
+	WORD $0x4e3bc420 // fmaxnm v0.4s, v1.4s, v27.4s
+	WORD $0x4e3bc441 // fmaxnm v1.4s, v2.4s, v27.4s
+	WORD $0x3cf96ac2 // ldr q2, [x22, x25]
+	ADD R25<<0, R22, R0
 	FMOVQ 16(R0), F3
-	WORD $0x6e21dc00 // fmul v0.4s, v0.4s, v1.4s
-	WORD $0x6e22dc63 // fmul v3.4s, v3.4s, v2.4s
+	WORD $0x6e20fc42 // fdiv v2.4s, v2.4s, v0.4s
+	WORD $0x6e21fc63 // fdiv v3.4s, v3.4s, v1.4s
 	WORD $0x3cb96b00 // str q0, [x24, x25]
+	ADD R25<<0, R24, R0
+	FMOVQ F1, 16(R0)
+	WORD $0x3cb96ae2 // str q2, [x23, x25]
+	ADD R25<<0, R23, R0
 	FMOVQ F3, 16(R0)
-	FMOVQ 1024(R0), F0
-	FMOVQ 1040(R0), F3
-	WORD $0x6e21dc00 // fmul v0.4s, v0.4s, v1.4s
-	WORD $0x6e22dc61 // fmul v1.4s, v3.4s, v2.4s
-	FMOVQ F0, 1024(R0)
-	FMOVQ F1, 1040(R0)
+	ADD $32, R25, R25
+	CMP R20, R25
+	BLT pairs3
+last2:
+	CMP R19, R25
+	BGE done1
+	WORD $0x3cf96aa0 // ldr q0, [x21, x25]
+	WORD $0x4e3d1c00 // and v0.16b, v0.16b, v29.16b
+	WORD $0x4e21d800 // scvtf v0.4s, v0.4s
+	WORD $0x6ea0fbe1 // fneg v1.4s, v31.4s
+	WORD $0x4e3ccc01 // fmla v1.4s, v0.4s, v28.4s
+	VMOV V31.B16, V0.B16
+	WORD $0x4e3ecc20 // fmla v0.4s, v1.4s, v30.4s
+	WORD $0x4e3bc400 // fmaxnm v0.4s, v0.4s, v27.4s
+	WORD $0x3cf96ac1 // ldr q1, [x22, x25]
+	WORD $0x6e20fc21 // fdiv v1.4s, v1.4s, v0.4s
+	WORD $0x3cb96b00 // str q0, [x24, x25]
+	WORD $0x3cb96ae1 // str q1, [x23, x25]
+done1:
+	RET
+
+TEXT ·dimLightingNEON(SB), 0, $0-24
+	MOVD l+0(FP), R24
+	MOVD open+8(FP), R23
+	MOVD n+16(FP), R0
+	LSL $2, R0, R21
+	MOVD $0, R25
+	ADD $-16, R21, R22
+	CMP R22, R25
+	BGE last2
+pairs3:
+	WORD $0x3cf96ae0 // ldr q0, [x23, x25]
+	ADD R25<<0, R23, R0
+	FMOVQ 16(R0), F1
+	WORD $0x3cf96b02 // ldr q2, [x24, x25]
+	ADD R25<<0, R24, R1
+	FMOVQ 16(R1), F3
+	WORD $0x6e20dc40 // fmul v0.4s, v2.4s, v0.4s
+	WORD $0x6e21dc61 // fmul v1.4s, v3.4s, v1.4s
+	WORD $0x3cb96b00 // str q0, [x24, x25]
+	FMOVQ F1, 16(R1)
+	WORD $0x3cf96ae0 // ldr q0, [x23, x25]
+	FMOVQ 16(R0), F1
+	FMOVQ 1024(R1), F2
+	FMOVQ 1040(R1), F3
+	WORD $0x6e20dc40 // fmul v0.4s, v2.4s, v0.4s
+	WORD $0x6e21dc61 // fmul v1.4s, v3.4s, v1.4s
+	FMOVQ F0, 1024(R1)
+	FMOVQ F1, 1040(R1)
 	ADD $32, R25, R25
 	CMP R22, R25
 	BLT pairs3
@@ -3723,15 +4016,10 @@ last2:
 	CMP R21, R25
 	BGE done1
 	WORD $0x3cf96ae0 // ldr q0, [x23, x25]
-	WORD $0x4e3d1c00 // and v0.16b, v0.16b, v29.16b
-	WORD $0x4e21d800 // scvtf v0.4s, v0.4s
-	WORD $0x6ea0fbe1 // fneg v1.4s, v31.4s
-	WORD $0x4e3ccc01 // fmla v1.4s, v0.4s, v28.4s
-	VMOV V31.B16, V0.B16
-	WORD $0x4e3ecc20 // fmla v0.4s, v1.4s, v30.4s
 	WORD $0x3cf96b01 // ldr q1, [x24, x25]
-	WORD $0x6e20dc21 // fmul v1.4s, v1.4s, v0.4s
-	WORD $0x3cb96b01 // str q1, [x24, x25]
+	WORD $0x6e20dc20 // fmul v0.4s, v1.4s, v0.4s
+	WORD $0x3cb96b00 // str q0, [x24, x25]
+	WORD $0x3cf96ae0 // ldr q0, [x23, x25]
 	ADD R25<<0, R24, R0
 	FMOVQ 1024(R0), F1
 	WORD $0x6e20dc20 // fmul v0.4s, v1.4s, v0.4s
@@ -3749,11 +4037,11 @@ TEXT ·applyNormalMapNEON(SB), 0, $0-40
 	MOVD normals+0(FP), R24
 	MOVD axes+8(FP), R23
 	MOVD texels+16(FP), R22
-	MOVD scale+24(FP), R0
-	MOVD n+32(FP), R1
-	LSL $2, R1, R20
+	MOVW scale+24(FP), R0
+	WORD $0x4e040c1a // dup v26.4s, w0
+	MOVD n+32(FP), R0
+	LSL $2, R0, R20
 	MOVD $0, R25
-	WORD $0x4d40c81a // ld1r {v26.4s}, [x0]
 	ADD $-16, R20, R21
 	CMP R21, R25
 	BGE last2
@@ -4012,10 +4300,812 @@ last2:
 done1:
 	RET
 
+TEXT ·readChannelNEON(SB), 0, $0-32
+	MOVD $constants<>(SB), R26
+	FMOVQ 384(R26), F30
+	FMOVQ 400(R26), F29
+	FMOVQ 1072(R26), F27
+	MOVD out+0(FP), R24
+	MOVD texels+8(FP), R23
+	MOVW factor+16(FP), R0
+	WORD $0x4e040c1f // dup v31.4s, w0
+	MOVW shift+20(FP), R0
+	WORD $0x4e040c1c // dup v28.4s, w0
+	MOVD n+24(FP), R0
+	LSL $2, R0, R21
+	MOVD $0, R25
+	ADD $-16, R21, R22
+	CMP R22, R25
+	BGE last2
+pairs3:
+	WORD $0x3cf96ae0 // ldr q0, [x23, x25]
+	ADD R25<<0, R23, R0
+	FMOVQ 16(R0), F1
+	WORD $0x6ebb6f82 // umin v2.4s, v28.4s, v27.4s
+	WORD $0x6ea0b842 // neg v2.4s, v2.4s
+	WORD $0x6ea24400 // ushl v0.4s, v0.4s, v2.4s
+	WORD $0x6ea24421 // ushl v1.4s, v1.4s, v2.4s
+	WORD $0x4e3e1c00 // and v0.16b, v0.16b, v30.16b
+	WORD $0x4e3e1c21 // and v1.16b, v1.16b, v30.16b
+	WORD $0x4e21d800 // scvtf v0.4s, v0.4s
+	WORD $0x4e21d821 // scvtf v1.4s, v1.4s
+	WORD $0x6e3ddc00 // fmul v0.4s, v0.4s, v29.4s
+	WORD $0x6e3ddc21 // fmul v1.4s, v1.4s, v29.4s
+	WORD $0x6e20dfe0 // fmul v0.4s, v31.4s, v0.4s
+	WORD $0x6e21dfe1 // fmul v1.4s, v31.4s, v1.4s
+	WORD $0x3cb96b00 // str q0, [x24, x25]
+	ADD R25<<0, R24, R0
+	FMOVQ F1, 16(R0)
+	ADD $32, R25, R25
+	CMP R22, R25
+	BLT pairs3
+last2:
+	CMP R21, R25
+	BGE done1
+	WORD $0x3cf96ae0 // ldr q0, [x23, x25]
+	WORD $0x6ebb6f81 // umin v1.4s, v28.4s, v27.4s
+	WORD $0x6ea0b821 // neg v1.4s, v1.4s
+	WORD $0x6ea14400 // ushl v0.4s, v0.4s, v1.4s
+	WORD $0x4e3e1c00 // and v0.16b, v0.16b, v30.16b
+	WORD $0x4e21d800 // scvtf v0.4s, v0.4s
+	WORD $0x6e3ddc00 // fmul v0.4s, v0.4s, v29.4s
+	WORD $0x6e20dfe0 // fmul v0.4s, v31.4s, v0.4s
+	WORD $0x3cb96b00 // str q0, [x24, x25]
+done1:
+	RET
+
+TEXT ·applySpecularNEON(SB), 0, $0-48
+	MOVD $constants<>(SB), R26
+	FMOVQ 32(R26), F31
+	FMOVQ 832(R26), F30
+	FMOVQ 16(R26), F29
+	FMOVQ 1088(R26), F28
+	MOVD channel+0(FP), R24
+	MOVD reflectance+8(FP), R23
+	MOVD strength+16(FP), R21
+	MOVD metallic+24(FP), R20
+	MOVD l+32(FP), R22
+	MOVD n+40(FP), R0
+	LSL $2, R0, R17
+	MOVD $0, R25
+	ADD $-16, R17, R19
+	CMP R19, R25
+	BGE last2
+pairs3:
+	WORD $0x3cf96ae0 // ldr q0, [x23, x25]
+	ADD R25<<0, R23, R0
+	FMOVQ 16(R0), F1
+	WORD $0x6ea0e7e2 // fcmgt v2.4s, v31.4s, v0.4s
+	WORD $0x6e7f1c02 // bsl v2.16b, v0.16b, v31.16b
+	WORD $0x6ea1e7e0 // fcmgt v0.4s, v31.4s, v1.4s
+	WORD $0x6e7f1c20 // bsl v0.16b, v1.16b, v31.16b
+	WORD $0x3cf96aa1 // ldr q1, [x21, x25]
+	ADD R25<<0, R21, R1
+	FMOVQ 16(R1), F3
+	WORD $0x6e21dc44 // fmul v4.4s, v2.4s, v1.4s
+	WORD $0x6e23dc05 // fmul v5.4s, v0.4s, v3.4s
+	WORD $0x6ea0fbc6 // fneg v6.4s, v30.4s
+	WORD $0x4e21cc46 // fmla v6.4s, v2.4s, v1.4s
+	WORD $0x6ea0fbc1 // fneg v1.4s, v30.4s
+	WORD $0x4e23cc01 // fmla v1.4s, v0.4s, v3.4s
+	WORD $0x4e3dc4c0 // fmaxnm v0.4s, v6.4s, v29.4s
+	WORD $0x4e3dc421 // fmaxnm v1.4s, v1.4s, v29.4s
+	WORD $0x3cf96a82 // ldr q2, [x20, x25]
+	ADD R25<<0, R20, R1
+	FMOVQ 16(R1), F3
+	WORD $0x4ea2d7e6 // fsub v6.4s, v31.4s, v2.4s
+	WORD $0x4ea3d7e7 // fsub v7.4s, v31.4s, v3.4s
+	WORD $0x6e26dc08 // fmul v8.4s, v0.4s, v6.4s
+	WORD $0x6e27dc29 // fmul v9.4s, v1.4s, v7.4s
+	WORD $0x6e3cdc84 // fmul v4.4s, v4.4s, v28.4s
+	WORD $0x6e3cdca5 // fmul v5.4s, v5.4s, v28.4s
+	WORD $0x4ebfc484 // fminnm v4.4s, v4.4s, v31.4s
+	WORD $0x4ebfc4a5 // fminnm v5.4s, v5.4s, v31.4s
+	WORD $0x4ea4d7ea // fsub v10.4s, v31.4s, v4.4s
+	WORD $0x4ea5d7eb // fsub v11.4s, v31.4s, v5.4s
+	WORD $0x4e22cd44 // fmla v4.4s, v10.4s, v2.4s
+	WORD $0x4e23cd65 // fmla v5.4s, v11.4s, v3.4s
+	WORD $0x3cf96b02 // ldr q2, [x24, x25]
+	ADD R25<<0, R24, R1
+	FMOVQ 16(R1), F3
+	WORD $0x3cf96aca // ldr q10, [x22, x25]
+	ADD R25<<0, R22, R2
+	FMOVQ 16(R2), F11
+	WORD $0x6e2adc42 // fmul v2.4s, v2.4s, v10.4s
+	WORD $0x6e2bdc63 // fmul v3.4s, v3.4s, v11.4s
+	VMOV V31.B16, V10.B16
+	WORD $0x4ea6cc0a // fmls v10.4s, v0.4s, v6.4s
+	VMOV V31.B16, V0.B16
+	WORD $0x4ea7cc20 // fmls v0.4s, v1.4s, v7.4s
+	WORD $0x6e2adc41 // fmul v1.4s, v2.4s, v10.4s
+	WORD $0x6e20dc60 // fmul v0.4s, v3.4s, v0.4s
+	FMOVQ 1024(R2), F2
+	FMOVQ 1040(R2), F3
+	WORD $0x4e24cc41 // fmla v1.4s, v2.4s, v4.4s
+	WORD $0x4e25cc60 // fmla v0.4s, v3.4s, v5.4s
+	WORD $0x3cb96b01 // str q1, [x24, x25]
+	FMOVQ F0, 16(R1)
+	WORD $0x3cb96ae8 // str q8, [x23, x25]
+	FMOVQ F9, 16(R0)
+	ADD $32, R25, R25
+	CMP R19, R25
+	BLT pairs3
+last2:
+	CMP R17, R25
+	BGE done1
+	WORD $0x3cf96ae0 // ldr q0, [x23, x25]
+	WORD $0x6ea0e7e1 // fcmgt v1.4s, v31.4s, v0.4s
+	WORD $0x6e7f1c01 // bsl v1.16b, v0.16b, v31.16b
+	WORD $0x3cf96aa0 // ldr q0, [x21, x25]
+	WORD $0x6e20dc22 // fmul v2.4s, v1.4s, v0.4s
+	WORD $0x6ea0fbc3 // fneg v3.4s, v30.4s
+	WORD $0x4e20cc23 // fmla v3.4s, v1.4s, v0.4s
+	WORD $0x4e3dc460 // fmaxnm v0.4s, v3.4s, v29.4s
+	WORD $0x3cf96a81 // ldr q1, [x20, x25]
+	WORD $0x4ea1d7e3 // fsub v3.4s, v31.4s, v1.4s
+	WORD $0x6e23dc04 // fmul v4.4s, v0.4s, v3.4s
+	WORD $0x6e3cdc42 // fmul v2.4s, v2.4s, v28.4s
+	WORD $0x4ebfc442 // fminnm v2.4s, v2.4s, v31.4s
+	WORD $0x4ea2d7e5 // fsub v5.4s, v31.4s, v2.4s
+	WORD $0x4e21cca2 // fmla v2.4s, v5.4s, v1.4s
+	WORD $0x3cf96b01 // ldr q1, [x24, x25]
+	WORD $0x3cf96ac5 // ldr q5, [x22, x25]
+	WORD $0x6e25dc21 // fmul v1.4s, v1.4s, v5.4s
+	VMOV V31.B16, V5.B16
+	WORD $0x4ea3cc05 // fmls v5.4s, v0.4s, v3.4s
+	WORD $0x6e25dc20 // fmul v0.4s, v1.4s, v5.4s
+	ADD R25<<0, R22, R0
+	FMOVQ 1024(R0), F1
+	WORD $0x4e22cc20 // fmla v0.4s, v1.4s, v2.4s
+	WORD $0x3cb96b00 // str q0, [x24, x25]
+	WORD $0x3cb96ae4 // str q4, [x23, x25]
+done1:
+	RET
+
+TEXT ·addReflectionNEON(SB), 0, $0-32
+	MOVD channel+0(FP), R24
+	MOVD share+8(FP), R23
+	MOVD metal+16(FP), R22
+	MOVD n+24(FP), R0
+	LSL $2, R0, R20
+	MOVD $0, R25
+	ADD $-16, R20, R21
+	CMP R21, R25
+	BGE last2
+pairs3:
+	WORD $0x3cf96ae0 // ldr q0, [x23, x25]
+	ADD R25<<0, R23, R0
+	FMOVQ 16(R0), F1
+	WORD $0x3cf96ac2 // ldr q2, [x22, x25]
+	ADD R25<<0, R22, R0
+	FMOVQ 16(R0), F3
+	WORD $0x3cf96b04 // ldr q4, [x24, x25]
+	ADD R25<<0, R24, R0
+	FMOVQ 16(R0), F5
+	WORD $0x4e22cc04 // fmla v4.4s, v0.4s, v2.4s
+	WORD $0x4e23cc25 // fmla v5.4s, v1.4s, v3.4s
+	WORD $0x3cb96b04 // str q4, [x24, x25]
+	FMOVQ F5, 16(R0)
+	ADD $32, R25, R25
+	CMP R21, R25
+	BLT pairs3
+last2:
+	CMP R20, R25
+	BGE done1
+	WORD $0x3cf96ae0 // ldr q0, [x23, x25]
+	WORD $0x3cf96ac1 // ldr q1, [x22, x25]
+	WORD $0x3cf96b02 // ldr q2, [x24, x25]
+	WORD $0x4e21cc02 // fmla v2.4s, v0.4s, v1.4s
+	WORD $0x3cb96b02 // str q2, [x24, x25]
+done1:
+	RET
+
+TEXT ·addSheenNEON(SB), 0, $0-48
+	MOVD $constants<>(SB), R26
+	FMOVQ 32(R26), F31
+	FMOVQ 16(R26), F30
+	FMOVQ 1104(R26), F29
+	FMOVQ 848(R26), F28
+	FMOVQ 1120(R26), F27
+	FMOVQ 336(R26), F26
+	MOVD channel+0(FP), R24
+	MOVD sheen+8(FP), R22
+	MOVD roughness+16(FP), R21
+	MOVD facing+24(FP), R20
+	MOVD matte+32(FP), R23
+	MOVD n+40(FP), R0
+	LSL $2, R0, R17
+	MOVD $0, R25
+	ADD $-16, R17, R19
+	CMP R19, R25
+	BGE last2
+pairs3:
+	WORD $0x3cf96a80 // ldr q0, [x20, x25]
+	ADD R25<<0, R20, R0
+	FMOVQ 16(R0), F1
+	WORD $0x4ea0d7e0 // fsub v0.4s, v31.4s, v0.4s
+	WORD $0x4ea1d7e1 // fsub v1.4s, v31.4s, v1.4s
+	WORD $0x4e3ec400 // fmaxnm v0.4s, v0.4s, v30.4s
+	WORD $0x4e3ec421 // fmaxnm v1.4s, v1.4s, v30.4s
+	WORD $0x4ebfc400 // fminnm v0.4s, v0.4s, v31.4s
+	WORD $0x4ebfc421 // fminnm v1.4s, v1.4s, v31.4s
+	WORD $0x3cf96aa2 // ldr q2, [x21, x25]
+	ADD R25<<0, R21, R0
+	FMOVQ 16(R0), F3
+	WORD $0x6e20dc04 // fmul v4.4s, v0.4s, v0.4s
+	WORD $0x6e21dc25 // fmul v5.4s, v1.4s, v1.4s
+	WORD $0x4ea0cc00 // fmls v0.4s, v0.4s, v0.4s
+	WORD $0x4ea1cc21 // fmls v1.4s, v1.4s, v1.4s
+	WORD $0x4e22cc04 // fmla v4.4s, v0.4s, v2.4s
+	WORD $0x4e23cc25 // fmla v5.4s, v1.4s, v3.4s
+	WORD $0x3cf96ac0 // ldr q0, [x22, x25]
+	ADD R25<<0, R22, R0
+	FMOVQ 16(R0), F1
+	WORD $0x6e22dfa6 // fmul v6.4s, v29.4s, v2.4s
+	WORD $0x6e23dfa7 // fmul v7.4s, v29.4s, v3.4s
+	VMOV V28.B16, V8.B16
+	WORD $0x4e22ccc8 // fmla v8.4s, v6.4s, v2.4s
+	VMOV V28.B16, V2.B16
+	WORD $0x4e23cce2 // fmla v2.4s, v7.4s, v3.4s
+	WORD $0x4ea8d763 // fsub v3.4s, v27.4s, v8.4s
+	WORD $0x4ea2d766 // fsub v6.4s, v27.4s, v2.4s
+	WORD $0x4e24cc68 // fmla v8.4s, v3.4s, v4.4s
+	WORD $0x4e25ccc2 // fmla v2.4s, v6.4s, v5.4s
+	WORD $0x6e28dc03 // fmul v3.4s, v0.4s, v8.4s
+	WORD $0x6e22dc26 // fmul v6.4s, v1.4s, v2.4s
+	WORD $0x3cf96b07 // ldr q7, [x24, x25]
+	ADD R25<<0, R24, R0
+	FMOVQ 16(R0), F9
+	VMOV V31.B16, V10.B16
+	WORD $0x4ea8cc0a // fmls v10.4s, v0.4s, v8.4s
+	VMOV V31.B16, V0.B16
+	WORD $0x4ea2cc20 // fmls v0.4s, v1.4s, v2.4s
+	WORD $0x4e3ec541 // fmaxnm v1.4s, v10.4s, v30.4s
+	WORD $0x4e3ec400 // fmaxnm v0.4s, v0.4s, v30.4s
+	WORD $0x6e21dce1 // fmul v1.4s, v7.4s, v1.4s
+	WORD $0x6e20dd20 // fmul v0.4s, v9.4s, v0.4s
+	WORD $0x3cf96ae2 // ldr q2, [x23, x25]
+	ADD R25<<0, R23, R1
+	FMOVQ 16(R1), F7
+	VMOV V31.B16, V8.B16
+	WORD $0x4e24cf48 // fmla v8.4s, v26.4s, v4.4s
+	VMOV V31.B16, V4.B16
+	WORD $0x4e25cf44 // fmla v4.4s, v26.4s, v5.4s
+	FMOVQ 1024(R1), F5
+	FMOVQ 1040(R1), F9
+	WORD $0x4e28cc45 // fmla v5.4s, v2.4s, v8.4s
+	WORD $0x4e24cce9 // fmla v9.4s, v7.4s, v4.4s
+	WORD $0x4e25cc61 // fmla v1.4s, v3.4s, v5.4s
+	WORD $0x4e29ccc0 // fmla v0.4s, v6.4s, v9.4s
+	WORD $0x3cb96b01 // str q1, [x24, x25]
+	FMOVQ F0, 16(R0)
+	ADD $32, R25, R25
+	CMP R19, R25
+	BLT pairs3
+last2:
+	CMP R17, R25
+	BGE done1
+	WORD $0x3cf96a80 // ldr q0, [x20, x25]
+	WORD $0x4ea0d7e0 // fsub v0.4s, v31.4s, v0.4s
+	WORD $0x4e3ec400 // fmaxnm v0.4s, v0.4s, v30.4s
+	WORD $0x4ebfc400 // fminnm v0.4s, v0.4s, v31.4s
+	WORD $0x3cf96aa1 // ldr q1, [x21, x25]
+	WORD $0x6e20dc02 // fmul v2.4s, v0.4s, v0.4s
+	WORD $0x4ea0cc00 // fmls v0.4s, v0.4s, v0.4s
+	WORD $0x4e21cc02 // fmla v2.4s, v0.4s, v1.4s
+	WORD $0x3cf96ac0 // ldr q0, [x22, x25]
+	WORD $0x6e21dfa3 // fmul v3.4s, v29.4s, v1.4s
+	VMOV V28.B16, V4.B16
+	WORD $0x4e21cc64 // fmla v4.4s, v3.4s, v1.4s
+	WORD $0x4ea4d761 // fsub v1.4s, v27.4s, v4.4s
+	WORD $0x4e22cc24 // fmla v4.4s, v1.4s, v2.4s
+	WORD $0x6e24dc01 // fmul v1.4s, v0.4s, v4.4s
+	WORD $0x3cf96b03 // ldr q3, [x24, x25]
+	VMOV V31.B16, V5.B16
+	WORD $0x4ea4cc05 // fmls v5.4s, v0.4s, v4.4s
+	WORD $0x4e3ec4a0 // fmaxnm v0.4s, v5.4s, v30.4s
+	WORD $0x6e20dc60 // fmul v0.4s, v3.4s, v0.4s
+	WORD $0x3cf96ae3 // ldr q3, [x23, x25]
+	VMOV V31.B16, V4.B16
+	WORD $0x4e22cf44 // fmla v4.4s, v26.4s, v2.4s
+	ADD R25<<0, R23, R0
+	FMOVQ 1024(R0), F2
+	WORD $0x4e24cc62 // fmla v2.4s, v3.4s, v4.4s
+	WORD $0x4e22cc20 // fmla v0.4s, v1.4s, v2.4s
+	WORD $0x3cb96b00 // str q0, [x24, x25]
+done1:
+	RET
+
+TEXT ·addClearcoatNEON(SB), 0, $0-40
+	MOVD $constants<>(SB), R26
+	FMOVQ 32(R26), F31
+	FMOVQ 832(R26), F30
+	FMOVQ 16(R26), F29
+	FMOVQ 800(R26), F28
+	MOVD channel+0(FP), R24
+	MOVD strength+8(FP), R22
+	MOVD facing+16(FP), R21
+	MOVD metal+24(FP), R23
+	MOVD n+32(FP), R0
+	LSL $2, R0, R19
+	MOVD $0, R25
+	ADD $-16, R19, R20
+	CMP R20, R25
+	BGE last2
+pairs3:
+	WORD $0x3cf96aa0 // ldr q0, [x21, x25]
+	ADD R25<<0, R21, R0
+	FMOVQ 16(R0), F1
+	WORD $0x4ea0d7e0 // fsub v0.4s, v31.4s, v0.4s
+	WORD $0x4ea1d7e1 // fsub v1.4s, v31.4s, v1.4s
+	WORD $0x4e3dc400 // fmaxnm v0.4s, v0.4s, v29.4s
+	WORD $0x4e3dc421 // fmaxnm v1.4s, v1.4s, v29.4s
+	WORD $0x4ebfc400 // fminnm v0.4s, v0.4s, v31.4s
+	WORD $0x4ebfc421 // fminnm v1.4s, v1.4s, v31.4s
+	WORD $0x6e20dc02 // fmul v2.4s, v0.4s, v0.4s
+	WORD $0x6e21dc23 // fmul v3.4s, v1.4s, v1.4s
+	WORD $0x6e22df84 // fmul v4.4s, v28.4s, v2.4s
+	WORD $0x6e23df85 // fmul v5.4s, v28.4s, v3.4s
+	WORD $0x6e22dc82 // fmul v2.4s, v4.4s, v2.4s
+	WORD $0x6e23dca3 // fmul v3.4s, v5.4s, v3.4s
+	VMOV V30.B16, V4.B16
+	WORD $0x4e20cc44 // fmla v4.4s, v2.4s, v0.4s
+	VMOV V30.B16, V0.B16
+	WORD $0x4e21cc60 // fmla v0.4s, v3.4s, v1.4s
+	WORD $0x3cf96b01 // ldr q1, [x24, x25]
+	ADD R25<<0, R24, R0
+	FMOVQ 16(R0), F2
+	WORD $0x4ea4d7e3 // fsub v3.4s, v31.4s, v4.4s
+	WORD $0x4ea0d7e0 // fsub v0.4s, v31.4s, v0.4s
+	WORD $0x6e23dc23 // fmul v3.4s, v1.4s, v3.4s
+	WORD $0x6e20dc40 // fmul v0.4s, v2.4s, v0.4s
+	WORD $0x3cf96ae4 // ldr q4, [x23, x25]
+	ADD R25<<0, R23, R1
+	FMOVQ 16(R1), F5
+	WORD $0x4e24cfc3 // fmla v3.4s, v30.4s, v4.4s
+	WORD $0x4e25cfc0 // fmla v0.4s, v30.4s, v5.4s
+	FMOVQ 1024(R1), F4
+	FMOVQ 1040(R1), F5
+	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
+	WORD $0x4e25d400 // fadd v0.4s, v0.4s, v5.4s
+	WORD $0x3cf96ac4 // ldr q4, [x22, x25]
+	ADD R25<<0, R22, R1
+	FMOVQ 16(R1), F5
+	WORD $0x4ea1d463 // fsub v3.4s, v3.4s, v1.4s
+	WORD $0x4ea2d400 // fsub v0.4s, v0.4s, v2.4s
+	WORD $0x4e24cc61 // fmla v1.4s, v3.4s, v4.4s
+	WORD $0x4e25cc02 // fmla v2.4s, v0.4s, v5.4s
+	WORD $0x3cb96b01 // str q1, [x24, x25]
+	FMOVQ F2, 16(R0)
+	ADD $32, R25, R25
+	CMP R20, R25
+	BLT pairs3
+last2:
+	CMP R19, R25
+	BGE done1
+	WORD $0x3cf96aa0 // ldr q0, [x21, x25]
+	WORD $0x4ea0d7e0 // fsub v0.4s, v31.4s, v0.4s
+	WORD $0x4e3dc400 // fmaxnm v0.4s, v0.4s, v29.4s
+	WORD $0x4ebfc400 // fminnm v0.4s, v0.4s, v31.4s
+	WORD $0x6e20dc01 // fmul v1.4s, v0.4s, v0.4s
+	WORD $0x6e21df82 // fmul v2.4s, v28.4s, v1.4s
+	WORD $0x6e21dc41 // fmul v1.4s, v2.4s, v1.4s
+	VMOV V30.B16, V2.B16
+	WORD $0x4e20cc22 // fmla v2.4s, v1.4s, v0.4s
+	WORD $0x3cf96b00 // ldr q0, [x24, x25]
+	WORD $0x4ea2d7e1 // fsub v1.4s, v31.4s, v2.4s
+	WORD $0x6e21dc01 // fmul v1.4s, v0.4s, v1.4s
+	WORD $0x3cf96ae2 // ldr q2, [x23, x25]
+	WORD $0x4e22cfc1 // fmla v1.4s, v30.4s, v2.4s
+	ADD R25<<0, R23, R0
+	FMOVQ 1024(R0), F2
+	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
+	WORD $0x3cf96ac2 // ldr q2, [x22, x25]
+	WORD $0x4ea0d421 // fsub v1.4s, v1.4s, v0.4s
+	WORD $0x4e22cc20 // fmla v0.4s, v1.4s, v2.4s
+	WORD $0x3cb96b00 // str q0, [x24, x25]
+done1:
+	RET
+
+TEXT ·splitTransmissionNEON(SB), 0, $0-56
+	MOVD $constants<>(SB), R26
+	FMOVQ 32(R26), F31
+	FMOVQ 1024(R26), F27
+	MOVD c+0(FP), R24
+	MOVD through+8(FP), R23
+	MOVD strength+16(FP), R22
+	MOVD metallic+24(FP), R21
+	MOVD roughness+32(FP), R20
+	MOVD tint+40(FP), R0
+	MOVD n+48(FP), R1
+	LSL $2, R1, R17
+	MOVD $0, R25
+	WORD $0x4d40c81e // ld1r {v30.4s}, [x0]
+	ADD $4, R0, R1
+	WORD $0x4d40c83d // ld1r {v29.4s}, [x1]
+	ADD $8, R0, R0
+	WORD $0x4d40c81c // ld1r {v28.4s}, [x0]
+	ADD $-16, R17, R19
+	CMP R19, R25
+	BGE last2
+pairs3:
+	WORD $0x3cf96ac0 // ldr q0, [x22, x25]
+	ADD R25<<0, R22, R0
+	FMOVQ 16(R0), F1
+	WORD $0x3cf96aa2 // ldr q2, [x21, x25]
+	ADD R25<<0, R21, R0
+	FMOVQ 16(R0), F3
+	WORD $0x4ea2d7e2 // fsub v2.4s, v31.4s, v2.4s
+	WORD $0x4ea3d7e3 // fsub v3.4s, v31.4s, v3.4s
+	WORD $0x6e22dc04 // fmul v4.4s, v0.4s, v2.4s
+	WORD $0x6e23dc25 // fmul v5.4s, v1.4s, v3.4s
+	WORD $0x3cf96a86 // ldr q6, [x20, x25]
+	ADD R25<<0, R20, R0
+	FMOVQ 16(R0), F7
+	WORD $0x6e26df68 // fmul v8.4s, v27.4s, v6.4s
+	WORD $0x6e27df69 // fmul v9.4s, v27.4s, v7.4s
+	FMOVQ 1136(R26), F10
+	WORD $0x4ea6cd0a // fmls v10.4s, v8.4s, v6.4s
+	FMOVQ 1136(R26), F6
+	WORD $0x4ea7cd26 // fmls v6.4s, v9.4s, v7.4s
+	WORD $0x6e2adc87 // fmul v7.4s, v4.4s, v10.4s
+	WORD $0x6e26dca8 // fmul v8.4s, v5.4s, v6.4s
+	WORD $0x3cf96b09 // ldr q9, [x24, x25]
+	ADD R25<<0, R24, R0
+	FMOVQ 16(R0), F11
+	FMOVQ 1024(R0), F12
+	FMOVQ 1040(R0), F13
+	FMOVQ 2048(R0), F14
+	FMOVQ 2064(R0), F15
+	WORD $0x6e3edd30 // fmul v16.4s, v9.4s, v30.4s
+	WORD $0x6e3edd71 // fmul v17.4s, v11.4s, v30.4s
+	WORD $0x6e3ddd92 // fmul v18.4s, v12.4s, v29.4s
+	WORD $0x6e3dddb3 // fmul v19.4s, v13.4s, v29.4s
+	WORD $0x6e3cddd4 // fmul v20.4s, v14.4s, v28.4s
+	WORD $0x6e3cddf5 // fmul v21.4s, v15.4s, v28.4s
+	WORD $0x6e27de16 // fmul v22.4s, v16.4s, v7.4s
+	WORD $0x6e28de37 // fmul v23.4s, v17.4s, v8.4s
+	WORD $0x6e27de58 // fmul v24.4s, v18.4s, v7.4s
+	WORD $0x6e28de79 // fmul v25.4s, v19.4s, v8.4s
+	WORD $0x6e27de87 // fmul v7.4s, v20.4s, v7.4s
+	WORD $0x6e28dea8 // fmul v8.4s, v21.4s, v8.4s
+	WORD $0x3cb96af6 // str q22, [x23, x25]
+	ADD R25<<0, R23, R1
+	FMOVQ F23, 16(R1)
+	FMOVQ F24, 1024(R1)
+	FMOVQ F25, 1040(R1)
+	FMOVQ F7, 2048(R1)
+	FMOVQ F8, 2064(R1)
+	VMOV V31.B16, V7.B16
+	WORD $0x4ea2cc07 // fmls v7.4s, v0.4s, v2.4s
+	VMOV V31.B16, V0.B16
+	WORD $0x4ea3cc20 // fmls v0.4s, v1.4s, v3.4s
+	WORD $0x6e27dd21 // fmul v1.4s, v9.4s, v7.4s
+	WORD $0x6e20dd62 // fmul v2.4s, v11.4s, v0.4s
+	WORD $0x6e27dd83 // fmul v3.4s, v12.4s, v7.4s
+	WORD $0x6e20dda8 // fmul v8.4s, v13.4s, v0.4s
+	WORD $0x6e27ddc7 // fmul v7.4s, v14.4s, v7.4s
+	WORD $0x6e20dde0 // fmul v0.4s, v15.4s, v0.4s
+	WORD $0x4eaacc84 // fmls v4.4s, v4.4s, v10.4s
+	WORD $0x4ea6cca5 // fmls v5.4s, v5.4s, v6.4s
+	WORD $0x4e24ce01 // fmla v1.4s, v16.4s, v4.4s
+	WORD $0x4e25ce22 // fmla v2.4s, v17.4s, v5.4s
+	WORD $0x4e24ce43 // fmla v3.4s, v18.4s, v4.4s
+	WORD $0x4e25ce68 // fmla v8.4s, v19.4s, v5.4s
+	WORD $0x4e24ce87 // fmla v7.4s, v20.4s, v4.4s
+	WORD $0x4e25cea0 // fmla v0.4s, v21.4s, v5.4s
+	WORD $0x3cb96b01 // str q1, [x24, x25]
+	FMOVQ F2, 16(R0)
+	FMOVQ F3, 1024(R0)
+	FMOVQ F8, 1040(R0)
+	FMOVQ F7, 2048(R0)
+	FMOVQ F0, 2064(R0)
+	ADD $32, R25, R25
+	CMP R19, R25
+	BLT pairs3
+last2:
+	CMP R17, R25
+	BGE done1
+	WORD $0x3cf96ac0 // ldr q0, [x22, x25]
+	WORD $0x3cf96aa1 // ldr q1, [x21, x25]
+	WORD $0x4ea1d7e1 // fsub v1.4s, v31.4s, v1.4s
+	WORD $0x6e21dc02 // fmul v2.4s, v0.4s, v1.4s
+	WORD $0x3cf96a83 // ldr q3, [x20, x25]
+	WORD $0x6e23df64 // fmul v4.4s, v27.4s, v3.4s
+	FMOVQ 1136(R26), F5
+	WORD $0x4ea3cc85 // fmls v5.4s, v4.4s, v3.4s
+	WORD $0x6e25dc43 // fmul v3.4s, v2.4s, v5.4s
+	WORD $0x3cf96b04 // ldr q4, [x24, x25]
+	ADD R25<<0, R24, R0
+	FMOVQ 1024(R0), F6
+	FMOVQ 2048(R0), F7
+	WORD $0x6e3edc88 // fmul v8.4s, v4.4s, v30.4s
+	WORD $0x6e3ddcc9 // fmul v9.4s, v6.4s, v29.4s
+	WORD $0x6e3cdcea // fmul v10.4s, v7.4s, v28.4s
+	WORD $0x6e23dd0b // fmul v11.4s, v8.4s, v3.4s
+	WORD $0x6e23dd2c // fmul v12.4s, v9.4s, v3.4s
+	WORD $0x6e23dd43 // fmul v3.4s, v10.4s, v3.4s
+	WORD $0x3cb96aeb // str q11, [x23, x25]
+	ADD R25<<0, R23, R1
+	FMOVQ F12, 1024(R1)
+	FMOVQ F3, 2048(R1)
+	VMOV V31.B16, V3.B16
+	WORD $0x4ea1cc03 // fmls v3.4s, v0.4s, v1.4s
+	WORD $0x6e23dc80 // fmul v0.4s, v4.4s, v3.4s
+	WORD $0x6e23dcc1 // fmul v1.4s, v6.4s, v3.4s
+	WORD $0x6e23dce3 // fmul v3.4s, v7.4s, v3.4s
+	WORD $0x4ea5cc42 // fmls v2.4s, v2.4s, v5.4s
+	WORD $0x4e22cd00 // fmla v0.4s, v8.4s, v2.4s
+	WORD $0x4e22cd21 // fmla v1.4s, v9.4s, v2.4s
+	WORD $0x4e22cd43 // fmla v3.4s, v10.4s, v2.4s
+	WORD $0x3cb96b00 // str q0, [x24, x25]
+	FMOVQ F1, 1024(R0)
+	FMOVQ F3, 2048(R0)
+done1:
+	RET
+
+TEXT ·addTransmissionNEON(SB), 0, $0-32
+	MOVD $constants<>(SB), R26
+	FMOVQ 384(R26), F31
+	FMOVQ 32(R26), F30
+	FMOVQ 480(R26), F29
+	FMOVQ 464(R26), F28
+	FMOVQ 448(R26), F27
+	FMOVQ 432(R26), F26
+	FMOVQ 800(R26), F25
+	FMOVQ 400(R26), F24
+	FMOVQ 16(R26), F23
+	MOVD c+0(FP), R24
+	MOVD through+8(FP), R23
+	MOVD b+16(FP), R22
+	MOVD n+24(FP), R0
+	LSL $2, R0, R20
+	MOVD $0, R25
+	ADD $-16, R20, R21
+	CMP R21, R25
+	BGE last2
+pairs3:
+	WORD $0x3cf96ae0 // ldr q0, [x23, x25]
+	ADD R25<<0, R23, R0
+	FMOVQ 16(R0), F1
+	FMOVQ 1024(R0), F2
+	FMOVQ 1040(R0), F3
+	FMOVQ 2048(R0), F4
+	FMOVQ 2064(R0), F5
+	ADD R25<<0, R22, R0
+	FMOVQ 1024(R0), F6
+	FMOVQ 1040(R0), F7
+	WORD $0x6f2804c8 // ushr v8.4s, v6.4s, #24
+	WORD $0x6f2804e9 // ushr v9.4s, v7.4s, #24
+	WORD $0x4e3f1d08 // and v8.16b, v8.16b, v31.16b
+	WORD $0x4e3f1d29 // and v9.16b, v9.16b, v31.16b
+	WORD $0x4e21d908 // scvtf v8.4s, v8.4s
+	WORD $0x4e21d929 // scvtf v9.4s, v9.4s
+	VMOV V30.B16, V10.B16
+	WORD $0x4eb8cd0a // fmls v10.4s, v8.4s, v24.4s
+	VMOV V30.B16, V8.B16
+	WORD $0x4eb8cd28 // fmls v8.4s, v9.4s, v24.4s
+	WORD $0x6ea0e449 // fcmgt v9.4s, v2.4s, v0.4s
+	WORD $0x6e621c09 // bsl v9.16b, v0.16b, v2.16b
+	WORD $0x6ea1e46b // fcmgt v11.4s, v3.4s, v1.4s
+	WORD $0x6e631c2b // bsl v11.16b, v1.16b, v3.16b
+	WORD $0x6ea9e48c // fcmgt v12.4s, v4.4s, v9.4s
+	WORD $0x6e641d2c // bsl v12.16b, v9.16b, v4.16b
+	WORD $0x6eabe4a9 // fcmgt v9.4s, v5.4s, v11.4s
+	WORD $0x6e651d69 // bsl v9.16b, v11.16b, v5.16b
+	WORD $0x4e3f1ccb // and v11.16b, v6.16b, v31.16b
+	WORD $0x4e3f1ced // and v13.16b, v7.16b, v31.16b
+	WORD $0x4e21d96b // scvtf v11.4s, v11.4s
+	WORD $0x4e21d9ad // scvtf v13.4s, v13.4s
+	VMOV V28.B16, V14.B16
+	WORD $0x4eabcfae // fmls v14.4s, v29.4s, v11.4s
+	VMOV V28.B16, V15.B16
+	WORD $0x4eadcfaf // fmls v15.4s, v29.4s, v13.4s
+	VMOV V27.B16, V16.B16
+	WORD $0x4e2ecd70 // fmla v16.4s, v11.4s, v14.4s
+	VMOV V27.B16, V14.B16
+	WORD $0x4e2fcdae // fmla v14.4s, v13.4s, v15.4s
+	VMOV V26.B16, V15.B16
+	WORD $0x4e30cd6f // fmla v15.4s, v11.4s, v16.4s
+	VMOV V26.B16, V16.B16
+	WORD $0x4e2ecdb0 // fmla v16.4s, v13.4s, v14.4s
+	WORD $0x6e2fdd6b // fmul v11.4s, v11.4s, v15.4s
+	WORD $0x6e30ddad // fmul v13.4s, v13.4s, v16.4s
+	WORD $0x6f3804ce // ushr v14.4s, v6.4s, #8
+	WORD $0x6f3804ef // ushr v15.4s, v7.4s, #8
+	WORD $0x4e3f1dce // and v14.16b, v14.16b, v31.16b
+	WORD $0x4e3f1def // and v15.16b, v15.16b, v31.16b
+	WORD $0x4e21d9ce // scvtf v14.4s, v14.4s
+	WORD $0x4e21d9ef // scvtf v15.4s, v15.4s
+	VMOV V28.B16, V16.B16
+	WORD $0x4eaecfb0 // fmls v16.4s, v29.4s, v14.4s
+	VMOV V28.B16, V17.B16
+	WORD $0x4eafcfb1 // fmls v17.4s, v29.4s, v15.4s
+	VMOV V27.B16, V18.B16
+	WORD $0x4e30cdd2 // fmla v18.4s, v14.4s, v16.4s
+	VMOV V27.B16, V16.B16
+	WORD $0x4e31cdf0 // fmla v16.4s, v15.4s, v17.4s
+	VMOV V26.B16, V17.B16
+	WORD $0x4e32cdd1 // fmla v17.4s, v14.4s, v18.4s
+	VMOV V26.B16, V18.B16
+	WORD $0x4e30cdf2 // fmla v18.4s, v15.4s, v16.4s
+	WORD $0x6e31ddce // fmul v14.4s, v14.4s, v17.4s
+	WORD $0x6e32ddef // fmul v15.4s, v15.4s, v18.4s
+	WORD $0x6f3004c6 // ushr v6.4s, v6.4s, #16
+	WORD $0x6f3004e7 // ushr v7.4s, v7.4s, #16
+	WORD $0x4e3f1cc6 // and v6.16b, v6.16b, v31.16b
+	WORD $0x4e3f1ce7 // and v7.16b, v7.16b, v31.16b
+	WORD $0x4e21d8c6 // scvtf v6.4s, v6.4s
+	WORD $0x4e21d8e7 // scvtf v7.4s, v7.4s
+	VMOV V28.B16, V16.B16
+	WORD $0x4ea6cfb0 // fmls v16.4s, v29.4s, v6.4s
+	VMOV V28.B16, V17.B16
+	WORD $0x4ea7cfb1 // fmls v17.4s, v29.4s, v7.4s
+	VMOV V27.B16, V18.B16
+	WORD $0x4e30ccd2 // fmla v18.4s, v6.4s, v16.4s
+	VMOV V27.B16, V16.B16
+	WORD $0x4e31ccf0 // fmla v16.4s, v7.4s, v17.4s
+	VMOV V26.B16, V17.B16
+	WORD $0x4e32ccd1 // fmla v17.4s, v6.4s, v18.4s
+	VMOV V26.B16, V18.B16
+	WORD $0x4e30ccf2 // fmla v18.4s, v7.4s, v16.4s
+	WORD $0x6e31dcc6 // fmul v6.4s, v6.4s, v17.4s
+	WORD $0x6e32dce7 // fmul v7.4s, v7.4s, v18.4s
+	WORD $0x4e2acf2b // fmla v11.4s, v25.4s, v10.4s
+	WORD $0x4e28cf2d // fmla v13.4s, v25.4s, v8.4s
+	WORD $0x4e2acf2e // fmla v14.4s, v25.4s, v10.4s
+	WORD $0x4e28cf2f // fmla v15.4s, v25.4s, v8.4s
+	WORD $0x4e2acf26 // fmla v6.4s, v25.4s, v10.4s
+	WORD $0x4e28cf27 // fmla v7.4s, v25.4s, v8.4s
+	WORD $0x3cf96b10 // ldr q16, [x24, x25]
+	ADD R25<<0, R24, R0
+	FMOVQ 16(R0), F17
+	FMOVQ 1024(R0), F18
+	FMOVQ 1040(R0), F19
+	FMOVQ 2048(R0), F20
+	FMOVQ 2064(R0), F21
+	WORD $0x4eacd400 // fsub v0.4s, v0.4s, v12.4s
+	WORD $0x4ea9d421 // fsub v1.4s, v1.4s, v9.4s
+	WORD $0x4eacd442 // fsub v2.4s, v2.4s, v12.4s
+	WORD $0x4ea9d463 // fsub v3.4s, v3.4s, v9.4s
+	WORD $0x4eacd484 // fsub v4.4s, v4.4s, v12.4s
+	WORD $0x4ea9d4a5 // fsub v5.4s, v5.4s, v9.4s
+	WORD $0x4e2bcc10 // fmla v16.4s, v0.4s, v11.4s
+	WORD $0x4e2dcc31 // fmla v17.4s, v1.4s, v13.4s
+	WORD $0x4e2ecc52 // fmla v18.4s, v2.4s, v14.4s
+	WORD $0x4e2fcc73 // fmla v19.4s, v3.4s, v15.4s
+	WORD $0x4e26cc94 // fmla v20.4s, v4.4s, v6.4s
+	WORD $0x4e27ccb5 // fmla v21.4s, v5.4s, v7.4s
+	WORD $0x4eacd7c0 // fsub v0.4s, v30.4s, v12.4s
+	WORD $0x4ea9d7c1 // fsub v1.4s, v30.4s, v9.4s
+	WORD $0x6eb2e602 // fcmgt v2.4s, v16.4s, v18.4s
+	WORD $0x6e721e02 // bsl v2.16b, v16.16b, v18.16b
+	WORD $0x6eb3e623 // fcmgt v3.4s, v17.4s, v19.4s
+	WORD $0x6e731e23 // bsl v3.16b, v17.16b, v19.16b
+	WORD $0x6eb4e444 // fcmgt v4.4s, v2.4s, v20.4s
+	WORD $0x6e741c44 // bsl v4.16b, v2.16b, v20.16b
+	WORD $0x6eb5e462 // fcmgt v2.4s, v3.4s, v21.4s
+	WORD $0x6e751c62 // bsl v2.16b, v3.16b, v21.16b
+	WORD $0x6e24dd43 // fmul v3.4s, v10.4s, v4.4s
+	WORD $0x6e22dd02 // fmul v2.4s, v8.4s, v2.4s
+	WORD $0x4e37c463 // fmaxnm v3.4s, v3.4s, v23.4s
+	WORD $0x4e37c442 // fmaxnm v2.4s, v2.4s, v23.4s
+	WORD $0x4ebec463 // fminnm v3.4s, v3.4s, v30.4s
+	WORD $0x4ebec442 // fminnm v2.4s, v2.4s, v30.4s
+	WORD $0x6ea3e404 // fcmgt v4.4s, v0.4s, v3.4s
+	WORD $0x6e631c04 // bsl v4.16b, v0.16b, v3.16b
+	WORD $0x6ea2e420 // fcmgt v0.4s, v1.4s, v2.4s
+	WORD $0x6e621c20 // bsl v0.16b, v1.16b, v2.16b
+	WORD $0x6e24ffc1 // fdiv v1.4s, v30.4s, v4.4s
+	WORD $0x6e20ffc2 // fdiv v2.4s, v30.4s, v0.4s
+	WORD $0x6e21de03 // fmul v3.4s, v16.4s, v1.4s
+	WORD $0x6e22de25 // fmul v5.4s, v17.4s, v2.4s
+	WORD $0x6e21de46 // fmul v6.4s, v18.4s, v1.4s
+	WORD $0x6e22de67 // fmul v7.4s, v19.4s, v2.4s
+	WORD $0x6e21de81 // fmul v1.4s, v20.4s, v1.4s
+	WORD $0x6e22dea2 // fmul v2.4s, v21.4s, v2.4s
+	WORD $0x3cb96b03 // str q3, [x24, x25]
+	FMOVQ F5, 16(R0)
+	FMOVQ F6, 1024(R0)
+	FMOVQ F7, 1040(R0)
+	FMOVQ F1, 2048(R0)
+	FMOVQ F2, 2064(R0)
+	FMOVQ 3072(R0), F1
+	FMOVQ 3088(R0), F2
+	WORD $0x6e24dc21 // fmul v1.4s, v1.4s, v4.4s
+	WORD $0x6e20dc40 // fmul v0.4s, v2.4s, v0.4s
+	FMOVQ F1, 3072(R0)
+	FMOVQ F0, 3088(R0)
+	ADD $32, R25, R25
+	CMP R21, R25
+	BLT pairs3
+last2:
+	CMP R20, R25
+	BGE done1
+	WORD $0x3cf96ae0 // ldr q0, [x23, x25]
+	ADD R25<<0, R23, R0
+	FMOVQ 1024(R0), F1
+	FMOVQ 2048(R0), F2
+	ADD R25<<0, R22, R0
+	FMOVQ 1024(R0), F3
+	WORD $0x6f280464 // ushr v4.4s, v3.4s, #24
+	WORD $0x4e3f1c84 // and v4.16b, v4.16b, v31.16b
+	WORD $0x4e21d884 // scvtf v4.4s, v4.4s
+	VMOV V30.B16, V5.B16
+	WORD $0x4eb8cc85 // fmls v5.4s, v4.4s, v24.4s
+	WORD $0x6ea0e424 // fcmgt v4.4s, v1.4s, v0.4s
+	WORD $0x6e611c04 // bsl v4.16b, v0.16b, v1.16b
+	WORD $0x6ea4e446 // fcmgt v6.4s, v2.4s, v4.4s
+	WORD $0x6e621c86 // bsl v6.16b, v4.16b, v2.16b
+	WORD $0x4e3f1c64 // and v4.16b, v3.16b, v31.16b
+	WORD $0x4e21d884 // scvtf v4.4s, v4.4s
+	VMOV V28.B16, V7.B16
+	WORD $0x4ea4cfa7 // fmls v7.4s, v29.4s, v4.4s
+	VMOV V27.B16, V8.B16
+	WORD $0x4e27cc88 // fmla v8.4s, v4.4s, v7.4s
+	VMOV V26.B16, V7.B16
+	WORD $0x4e28cc87 // fmla v7.4s, v4.4s, v8.4s
+	WORD $0x6e27dc84 // fmul v4.4s, v4.4s, v7.4s
+	WORD $0x6f380467 // ushr v7.4s, v3.4s, #8
+	WORD $0x4e3f1ce7 // and v7.16b, v7.16b, v31.16b
+	WORD $0x4e21d8e7 // scvtf v7.4s, v7.4s
+	VMOV V28.B16, V8.B16
+	WORD $0x4ea7cfa8 // fmls v8.4s, v29.4s, v7.4s
+	VMOV V27.B16, V9.B16
+	WORD $0x4e28cce9 // fmla v9.4s, v7.4s, v8.4s
+	VMOV V26.B16, V8.B16
+	WORD $0x4e29cce8 // fmla v8.4s, v7.4s, v9.4s
+	WORD $0x6e28dce7 // fmul v7.4s, v7.4s, v8.4s
+	WORD $0x6f300463 // ushr v3.4s, v3.4s, #16
+	WORD $0x4e3f1c63 // and v3.16b, v3.16b, v31.16b
+	WORD $0x4e21d863 // scvtf v3.4s, v3.4s
+	VMOV V28.B16, V8.B16
+	WORD $0x4ea3cfa8 // fmls v8.4s, v29.4s, v3.4s
+	VMOV V27.B16, V9.B16
+	WORD $0x4e28cc69 // fmla v9.4s, v3.4s, v8.4s
+	VMOV V26.B16, V8.B16
+	WORD $0x4e29cc68 // fmla v8.4s, v3.4s, v9.4s
+	WORD $0x6e28dc63 // fmul v3.4s, v3.4s, v8.4s
+	WORD $0x4e25cf24 // fmla v4.4s, v25.4s, v5.4s
+	WORD $0x4e25cf27 // fmla v7.4s, v25.4s, v5.4s
+	WORD $0x4e25cf23 // fmla v3.4s, v25.4s, v5.4s
+	WORD $0x3cf96b08 // ldr q8, [x24, x25]
+	ADD R25<<0, R24, R0
+	FMOVQ 1024(R0), F9
+	FMOVQ 2048(R0), F10
+	WORD $0x4ea6d400 // fsub v0.4s, v0.4s, v6.4s
+	WORD $0x4ea6d421 // fsub v1.4s, v1.4s, v6.4s
+	WORD $0x4ea6d442 // fsub v2.4s, v2.4s, v6.4s
+	WORD $0x4e24cc08 // fmla v8.4s, v0.4s, v4.4s
+	WORD $0x4e27cc29 // fmla v9.4s, v1.4s, v7.4s
+	WORD $0x4e23cc4a // fmla v10.4s, v2.4s, v3.4s
+	WORD $0x4ea6d7c0 // fsub v0.4s, v30.4s, v6.4s
+	WORD $0x6ea9e501 // fcmgt v1.4s, v8.4s, v9.4s
+	WORD $0x6e691d01 // bsl v1.16b, v8.16b, v9.16b
+	WORD $0x6eaae422 // fcmgt v2.4s, v1.4s, v10.4s
+	WORD $0x6e6a1c22 // bsl v2.16b, v1.16b, v10.16b
+	WORD $0x6e22dca1 // fmul v1.4s, v5.4s, v2.4s
+	WORD $0x4e37c421 // fmaxnm v1.4s, v1.4s, v23.4s
+	WORD $0x4ebec421 // fminnm v1.4s, v1.4s, v30.4s
+	WORD $0x6ea1e402 // fcmgt v2.4s, v0.4s, v1.4s
+	WORD $0x6e611c02 // bsl v2.16b, v0.16b, v1.16b
+	WORD $0x6e22ffc0 // fdiv v0.4s, v30.4s, v2.4s
+	WORD $0x6e20dd01 // fmul v1.4s, v8.4s, v0.4s
+	WORD $0x6e20dd23 // fmul v3.4s, v9.4s, v0.4s
+	WORD $0x6e20dd40 // fmul v0.4s, v10.4s, v0.4s
+	WORD $0x3cb96b01 // str q1, [x24, x25]
+	FMOVQ F3, 1024(R0)
+	FMOVQ F0, 2048(R0)
+	FMOVQ 3072(R0), F0
+	WORD $0x6e22dc00 // fmul v0.4s, v0.4s, v2.4s
+	FMOVQ F0, 3072(R0)
+done1:
+	RET
+
 TEXT ·barycentricPlanesNEON(SB), 0, $216-40
 	MOVD $constants<>(SB), R26
-	FMOVQ 1072(R26), F31
-	FMOVQ 1056(R26), F30
+	FMOVQ 1168(R26), F31
+	FMOVQ 1152(R26), F30
 	FMOVQ 32(R26), F29
 	MOVD c+0(FP), R24
 	MOVD view+8(FP), R0
@@ -4534,7 +5624,7 @@ loop2:
 	WORD $0x6e2cdd93 // fmul v19.4s, v12.4s, v12.4s
 	WORD $0x4e2fcdf3 // fmla v19.4s, v15.4s, v15.4s
 	WORD $0x4e32ce53 // fmla v19.4s, v18.4s, v18.4s
-	FMOVQ 1088(R26), F20
+	FMOVQ 1184(R26), F20
 	WORD $0x6eb4e673 // fcmgt v19.4s, v19.4s, v20.4s
 	WORD $0x6ef31c8a // bif v10.16b, v4.16b, v19.16b
 	WORD $0x6ef31cab // bif v11.16b, v5.16b, v19.16b
@@ -4564,7 +5654,7 @@ loop2:
 	WORD $0x6e24dc63 // fmul v3.4s, v3.4s, v4.4s
 	FMOVQ 16(R26), F4
 	WORD $0x6ea3e483 // fcmgt v3.4s, v4.4s, v3.4s
-	FMOVQ 1104(R26), F4
+	FMOVQ 1200(R26), F4
 	WORD $0x6e661c83 // bsl v3.16b, v4.16b, v6.16b
 	FMOVQ F3, 4864(R0)
 	WORD $0x6e23dd44 // fmul v4.4s, v10.4s, v3.4s
@@ -5279,10 +6369,10 @@ TEXT ·depthStepsNEON(SB), 0, $0-88
 	FMOVQ 64(R26), F28
 	FMOVQ 48(R26), F22
 	FMOVQ 1024(R26), F21
-	FMOVQ 1136(R26), F20
-	FMOVQ 1120(R26), F19
-	FMOVQ 1152(R26), F18
-	FMOVQ 1168(R26), F17
+	FMOVQ 1232(R26), F20
+	FMOVQ 1216(R26), F19
+	FMOVQ 1248(R26), F18
+	FMOVQ 1264(R26), F17
 	FMOVQ 208(R26), F16
 	FMOVQ 880(R26), F15
 	MOVD shade_base+0(FP), R24
@@ -5471,7 +6561,7 @@ TEXT ·addUnseenStepsNEON(SB), 0, $0-152
 	FMOVQ 384(R26), F31
 	FMOVQ 400(R26), F30
 	FMOVQ 16(R26), F29
-	FMOVQ 1184(R26), F28
+	FMOVQ 1280(R26), F28
 	FMOVQ 48(R26), F27
 	FMOVQ 32(R26), F26
 	MOVD shade_base+0(FP), R24
@@ -5759,10 +6849,10 @@ TEXT ·darkenNEON(SB), 0, $0-80
 	FMOVQ 544(R26), F29
 	FMOVQ 32(R26), F28
 	FMOVQ 496(R26), F27
-	FMOVQ 1200(R26), F26
+	FMOVQ 1296(R26), F26
 	FMOVQ 528(R26), F25
 	FMOVQ 560(R26), F24
-	FMOVQ 1216(R26), F23
+	FMOVQ 1312(R26), F23
 	MOVD color_base+0(FP), R24
 	MOVD shade_base+24(FP), R23
 	MOVD depth_base+48(FP), R22
@@ -5862,7 +6952,7 @@ done1:
 
 TEXT ·projectNEON(SB), 0, $120-104
 	MOVD $constants<>(SB), R26
-	FMOVQ 1056(R26), F31
+	FMOVQ 1152(R26), F31
 	FMOVQ 688(R26), F30
 	FMOVQ 192(R26), F29
 	FMOVQ 16(R26), F28
@@ -6262,7 +7352,7 @@ pairs3:
 	WORD $0x6e29de10 // fmul v16.4s, v16.4s, v9.4s
 	WORD $0x6eb1e551 // fcmgt v17.4s, v10.4s, v17.4s
 	WORD $0x6eb0e570 // fcmgt v16.4s, v11.4s, v16.4s
-	FMOVQ 1232(R26), F18
+	FMOVQ 1328(R26), F18
 	WORD $0x4e321e31 // and v17.16b, v17.16b, v18.16b
 	WORD $0x4e321e10 // and v16.16b, v16.16b, v18.16b
 	WORD $0x4eb11def // orr v15.16b, v15.16b, v17.16b
@@ -6280,7 +7370,7 @@ pairs3:
 	FMOVQ 112(RSP), F16
 	WORD $0x6e30e4c6 // fcmge v6.4s, v6.4s, v16.4s
 	WORD $0x6e30e4e7 // fcmge v7.4s, v7.4s, v16.4s
-	FMOVQ 1248(R26), F16
+	FMOVQ 1344(R26), F16
 	WORD $0x4e661e06 // bic v6.16b, v16.16b, v6.16b
 	WORD $0x4e671e07 // bic v7.16b, v16.16b, v7.16b
 	WORD $0x4ea61de6 // orr v6.16b, v15.16b, v6.16b
@@ -6304,7 +7394,7 @@ pairs3:
 	FMOVQ 16(R26), F2
 	WORD $0x6ea2e400 // fcmgt v0.4s, v0.4s, v2.4s
 	WORD $0x6ea2e421 // fcmgt v1.4s, v1.4s, v2.4s
-	FMOVQ 1264(R26), F2
+	FMOVQ 1072(R26), F2
 	WORD $0x4e221c00 // and v0.16b, v0.16b, v2.16b
 	WORD $0x4e221c21 // and v1.16b, v1.16b, v2.16b
 	WORD $0x4ea01cc0 // orr v0.16b, v6.16b, v0.16b
@@ -6320,7 +7410,7 @@ pairs3:
 	WORD $0x6e29dc84 // fmul v4.4s, v4.4s, v9.4s
 	WORD $0x6ea2e4a2 // fcmgt v2.4s, v5.4s, v2.4s
 	WORD $0x6ea3e483 // fcmgt v3.4s, v4.4s, v3.4s
-	FMOVQ 1280(R26), F4
+	FMOVQ 1360(R26), F4
 	WORD $0x4e621c82 // bic v2.16b, v4.16b, v2.16b
 	WORD $0x4e631c83 // bic v3.16b, v4.16b, v3.16b
 	WORD $0x4ea21c00 // orr v0.16b, v0.16b, v2.16b
@@ -6376,7 +7466,7 @@ last2:
 	FMOVQ 80(RSP), F8
 	WORD $0x6e24dd08 // fmul v8.4s, v8.4s, v4.4s
 	WORD $0x6ea8e4a8 // fcmgt v8.4s, v5.4s, v8.4s
-	FMOVQ 1232(R26), F9
+	FMOVQ 1328(R26), F9
 	WORD $0x4e291d08 // and v8.16b, v8.16b, v9.16b
 	WORD $0x4ea81ce7 // orr v7.16b, v7.16b, v8.16b
 	FMOVQ 96(RSP), F8
@@ -6387,7 +7477,7 @@ last2:
 	WORD $0x4ea81ce7 // orr v7.16b, v7.16b, v8.16b
 	FMOVQ 112(RSP), F8
 	WORD $0x6e28e463 // fcmge v3.4s, v3.4s, v8.4s
-	FMOVQ 1248(R26), F8
+	FMOVQ 1344(R26), F8
 	WORD $0x4e631d03 // bic v3.16b, v8.16b, v3.16b
 	WORD $0x4ea31ce3 // orr v3.16b, v7.16b, v3.16b
 	FMOVQ 128(RSP), F7
@@ -6402,7 +7492,7 @@ last2:
 	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
 	FMOVQ 16(R26), F1
 	WORD $0x6ea1e400 // fcmgt v0.4s, v0.4s, v1.4s
-	FMOVQ 1264(R26), F1
+	FMOVQ 1072(R26), F1
 	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
 	WORD $0x4ea01c60 // orr v0.16b, v3.16b, v0.16b
 	WORD $0x4ea0f8a1 // fabs v1.4s, v5.4s
@@ -6411,7 +7501,7 @@ last2:
 	FMOVQ 672(R26), F2
 	WORD $0x6e24dc42 // fmul v2.4s, v2.4s, v4.4s
 	WORD $0x6ea1e441 // fcmgt v1.4s, v2.4s, v1.4s
-	FMOVQ 1280(R26), F2
+	FMOVQ 1360(R26), F2
 	WORD $0x4e611c41 // bic v1.16b, v2.16b, v1.16b
 	WORD $0x4ea11c00 // orr v0.16b, v0.16b, v1.16b
 	ADD R25<<0, R21, R0
@@ -6935,26 +8025,26 @@ loop2:
 	WORD $0x6e601c44 // bsl v4.16b, v2.16b, v0.16b
 	WORD $0x6ea11c69 // bit v9.16b, v3.16b, v1.16b
 	WORD $0x6e601c81 // bsl v1.16b, v4.16b, v0.16b
-	FMOVQ 1296(R26), F0
+	FMOVQ 1376(R26), F0
 	WORD $0x4e201d20 // and v0.16b, v9.16b, v0.16b
 	FMOVQ 16(R26), F2
 	WORD $0x6ea28c00 // cmeq v0.4s, v0.4s, v2.4s
 	WORD $0x4e261c00 // and v0.16b, v0.16b, v6.16b
 	FMOVQ 704(RSP), F3
 	WORD $0x4ea08460 // add v0.4s, v3.4s, v0.4s
-	FMOVQ 1312(R26), F4
+	FMOVQ 1392(R26), F4
 	WORD $0x4e241d24 // and v4.16b, v9.16b, v4.16b
 	WORD $0x6ea28c84 // cmeq v4.4s, v4.4s, v2.4s
 	WORD $0x4e261c84 // and v4.16b, v4.16b, v6.16b
 	FMOVQ 688(RSP), F5
 	WORD $0x6ea484a4 // sub v4.4s, v5.4s, v4.4s
-	FMOVQ 1328(R26), F7
+	FMOVQ 1408(R26), F7
 	WORD $0x4e271d27 // and v7.16b, v9.16b, v7.16b
 	WORD $0x6ea28ce7 // cmeq v7.4s, v7.4s, v2.4s
 	WORD $0x4e261ce7 // and v7.16b, v7.16b, v6.16b
 	FMOVQ 672(RSP), F8
 	WORD $0x4ea78507 // add v7.4s, v8.4s, v7.4s
-	FMOVQ 1344(R26), F10
+	FMOVQ 1424(R26), F10
 	WORD $0x4e2a1d29 // and v9.16b, v9.16b, v10.16b
 	WORD $0x6ea28d22 // cmeq v2.4s, v9.4s, v2.4s
 	WORD $0x4e261c42 // and v2.16b, v2.16b, v6.16b
@@ -7159,12 +8249,12 @@ vectors2:
 TEXT ·cullTrianglesNEON(SB), 0, $0-40
 	MOVD $constants<>(SB), R26
 	FMOVQ 384(R26), F31
-	FMOVQ 1360(R26), F28
+	FMOVQ 1440(R26), F28
 	FMOVQ 192(R26), F27
-	FMOVQ 1376(R26), F26
+	FMOVQ 1456(R26), F26
 	FMOVQ 16(R26), F25
 	FMOVQ 208(R26), F24
-	FMOVQ 1664(R26), F23
+	FMOVQ 1728(R26), F23
 	MOVD out+0(FP), R21
 	MOVD in+8(FP), R23
 	MOVD facing+16(FP), R0
@@ -7292,7 +8382,7 @@ loop2:
 	WORD $0x4eb1b8a5 // addv s5, v5.4s
 	WORD $0x1e2600a1 // fmov w1, s5
 	ADD R26, R1, R1
-	FMOVQ 1408(R1), F5
+	FMOVQ 1472(R1), F5
 	WORD $0x4e050000 // tbl v0.16b, {v0.16b}, v5.16b
 	ADD R24<<2, R21, R1
 	FMOVQ F0, 0(R1)
@@ -7378,7 +8468,7 @@ loop2:
 	WORD $0x4ea964c6 // smax v6.4s, v6.4s, v9.4s
 	FMOVQ 16(RSP), F10
 	WORD $0x4eaa6cc6 // smin v6.4s, v6.4s, v10.4s
-	FMOVQ 1680(R26), F11
+	FMOVQ 1744(R26), F11
 	WORD $0x4e6b1cc6 // bic v6.16b, v6.16b, v11.16b
 	WORD $0x4ea36c2b // smin v11.4s, v1.4s, v3.4s
 	WORD $0x4ea56d6b // smin v11.4s, v11.4s, v5.4s
@@ -7430,7 +8520,7 @@ loop2:
 	WORD $0x6e37ded8 // fmul v24.4s, v22.4s, v23.4s
 	WORD $0x4eb8d6b5 // fsub v21.4s, v21.4s, v24.4s
 	WORD $0x4ea0fab8 // fabs v24.4s, v21.4s
-	FMOVQ 1360(R26), F25
+	FMOVQ 1440(R26), F25
 	WORD $0x6eb8e738 // fcmgt v24.4s, v25.4s, v24.4s
 	WORD $0x4eb29d9a // mul v26.4s, v12.4s, v18.4s
 	WORD $0x4eae9e3b // mul v27.4s, v17.4s, v14.4s
@@ -7486,7 +8576,7 @@ loop2:
 	FMOVQ F28, 128(RSP)
 	WORD $0x4ea0fb5c // fabs v28.4s, v26.4s
 	FMOVQ F22, 144(RSP)
-	FMOVQ 1696(R26), F22
+	FMOVQ 1760(R26), F22
 	WORD $0x6e36df9c // fmul v28.4s, v28.4s, v22.4s
 	WORD $0x4e3cd6d6 // fadd v22.4s, v22.4s, v28.4s
 	WORD $0x6ebee77c // fcmgt v28.4s, v27.4s, v30.4s
@@ -7494,7 +8584,7 @@ loop2:
 	FMOVQ F19, 160(RSP)
 	WORD $0x6ebde793 // fcmgt v19.4s, v28.4s, v29.4s
 	WORD $0x6e7c1fb3 // bsl v19.16b, v29.16b, v28.16b
-	FMOVQ 1072(R26), F28
+	FMOVQ 1168(R26), F28
 	WORD $0x6e3cde73 // fmul v19.4s, v19.4s, v28.4s
 	FMOVQ F23, 176(RSP)
 	WORD $0x6ebfe537 // fcmgt v23.4s, v9.4s, v31.4s
@@ -7513,7 +8603,7 @@ loop2:
 	WORD $0x4e3bd694 // fadd v20.4s, v20.4s, v27.4s
 	WORD $0x4e36d6f6 // fadd v22.4s, v23.4s, v22.4s
 	WORD $0x4e36d694 // fadd v20.4s, v20.4s, v22.4s
-	FMOVQ 1712(R26), F22
+	FMOVQ 1776(R26), F22
 	WORD $0x6e36df56 // fmul v22.4s, v26.4s, v22.4s
 	WORD $0x6ea885ba // sub v26.4s, v13.4s, v8.4s
 	WORD $0x4e21db5a // scvtf v26.4s, v26.4s
@@ -7570,7 +8660,7 @@ loop2:
 	WORD $0x6eb9e54a // fcmgt v10.4s, v10.4s, v25.4s
 	WORD $0x4f210421 // sshr v1.4s, v1.4s, #31
 	WORD $0x4ea81c21 // orr v1.16b, v1.16b, v8.16b
-	FMOVQ 1728(R26), F11
+	FMOVQ 1792(R26), F11
 	WORD $0x4eab9c21 // mul v1.4s, v1.4s, v11.4s
 	WORD $0x6e601c2a // bsl v10.16b, v1.16b, v0.16b
 	WORD $0x3cb96b0a // str q10, [x24, x25]
@@ -7704,6 +8794,95 @@ loop2:
 done1:
 	RET
 
+TEXT ·toneMapNEON(SB), 0, $0-24
+	MOVD $constants<>(SB), R26
+	FMOVQ 1808(R26), F30
+	FMOVQ 1824(R26), F29
+	FMOVQ 832(R26), F28
+	MOVD c+0(FP), R24
+	MOVW gain+8(FP), R0
+	WORD $0x4e040c1f // dup v31.4s, w0
+	MOVD n+16(FP), R0
+	LSL $2, R0, R22
+	MOVD $0, R25
+	ADD $-16, R22, R23
+	CMP R23, R25
+	BGE last2
+pairs3:
+	WORD $0x3cf96b00 // ldr q0, [x24, x25]
+	ADD R25<<0, R24, R0
+	FMOVQ 16(R0), F1
+	FMOVQ 1024(R0), F2
+	FMOVQ 1040(R0), F3
+	FMOVQ 2048(R0), F4
+	FMOVQ 2064(R0), F5
+	WORD $0x6e3fdc00 // fmul v0.4s, v0.4s, v31.4s
+	WORD $0x6e3fdc21 // fmul v1.4s, v1.4s, v31.4s
+	WORD $0x6e3fdc42 // fmul v2.4s, v2.4s, v31.4s
+	WORD $0x6e3fdc63 // fmul v3.4s, v3.4s, v31.4s
+	WORD $0x6e3fdc84 // fmul v4.4s, v4.4s, v31.4s
+	WORD $0x6e3fdca5 // fmul v5.4s, v5.4s, v31.4s
+	WORD $0x6ea2e406 // fcmgt v6.4s, v0.4s, v2.4s
+	WORD $0x6e621c06 // bsl v6.16b, v0.16b, v2.16b
+	WORD $0x6ea3e427 // fcmgt v7.4s, v1.4s, v3.4s
+	WORD $0x6e631c27 // bsl v7.16b, v1.16b, v3.16b
+	WORD $0x4e3ec488 // fmaxnm v8.4s, v4.4s, v30.4s
+	WORD $0x4e3ec4a9 // fmaxnm v9.4s, v5.4s, v30.4s
+	WORD $0x6ea8e4ca // fcmgt v10.4s, v6.4s, v8.4s
+	WORD $0x6e681cca // bsl v10.16b, v6.16b, v8.16b
+	WORD $0x6ea9e4e6 // fcmgt v6.4s, v7.4s, v9.4s
+	WORD $0x6e691ce6 // bsl v6.16b, v7.16b, v9.16b
+	WORD $0x4e3dd547 // fadd v7.4s, v10.4s, v29.4s
+	WORD $0x4e3dd4c8 // fadd v8.4s, v6.4s, v29.4s
+	WORD $0x4ebcd4e9 // fsub v9.4s, v7.4s, v28.4s
+	WORD $0x4ebcd50b // fsub v11.4s, v8.4s, v28.4s
+	WORD $0x6e2adce7 // fmul v7.4s, v7.4s, v10.4s
+	WORD $0x6e26dd06 // fmul v6.4s, v8.4s, v6.4s
+	WORD $0x6e27fd27 // fdiv v7.4s, v9.4s, v7.4s
+	WORD $0x6e26fd66 // fdiv v6.4s, v11.4s, v6.4s
+	WORD $0x6e27dc00 // fmul v0.4s, v0.4s, v7.4s
+	WORD $0x6e26dc21 // fmul v1.4s, v1.4s, v6.4s
+	WORD $0x6e27dc42 // fmul v2.4s, v2.4s, v7.4s
+	WORD $0x6e26dc63 // fmul v3.4s, v3.4s, v6.4s
+	WORD $0x6e27dc84 // fmul v4.4s, v4.4s, v7.4s
+	WORD $0x6e26dca5 // fmul v5.4s, v5.4s, v6.4s
+	WORD $0x3cb96b00 // str q0, [x24, x25]
+	FMOVQ F1, 16(R0)
+	FMOVQ F2, 1024(R0)
+	FMOVQ F3, 1040(R0)
+	FMOVQ F4, 2048(R0)
+	FMOVQ F5, 2064(R0)
+	ADD $32, R25, R25
+	CMP R23, R25
+	BLT pairs3
+last2:
+	CMP R22, R25
+	BGE done1
+	WORD $0x3cf96b00 // ldr q0, [x24, x25]
+	ADD R25<<0, R24, R0
+	FMOVQ 1024(R0), F1
+	FMOVQ 2048(R0), F2
+	WORD $0x6e3fdc00 // fmul v0.4s, v0.4s, v31.4s
+	WORD $0x6e3fdc21 // fmul v1.4s, v1.4s, v31.4s
+	WORD $0x6e3fdc42 // fmul v2.4s, v2.4s, v31.4s
+	WORD $0x6ea1e403 // fcmgt v3.4s, v0.4s, v1.4s
+	WORD $0x6e611c03 // bsl v3.16b, v0.16b, v1.16b
+	WORD $0x4e3ec444 // fmaxnm v4.4s, v2.4s, v30.4s
+	WORD $0x6ea4e465 // fcmgt v5.4s, v3.4s, v4.4s
+	WORD $0x6e641c65 // bsl v5.16b, v3.16b, v4.16b
+	WORD $0x4e3dd4a3 // fadd v3.4s, v5.4s, v29.4s
+	WORD $0x4ebcd464 // fsub v4.4s, v3.4s, v28.4s
+	WORD $0x6e25dc63 // fmul v3.4s, v3.4s, v5.4s
+	WORD $0x6e23fc83 // fdiv v3.4s, v4.4s, v3.4s
+	WORD $0x6e23dc00 // fmul v0.4s, v0.4s, v3.4s
+	WORD $0x6e23dc21 // fmul v1.4s, v1.4s, v3.4s
+	WORD $0x6e23dc42 // fmul v2.4s, v2.4s, v3.4s
+	WORD $0x3cb96b00 // str q0, [x24, x25]
+	FMOVQ F1, 1024(R0)
+	FMOVQ F2, 2048(R0)
+done1:
+	RET
+
 TEXT ·shadePlainNEON(SB), 0, $0-32
 	MOVD $constants<>(SB), R26
 	FMOVQ 32(R26), F31
@@ -7715,8 +8894,11 @@ TEXT ·shadePlainNEON(SB), 0, $0-32
 	FMOVQ 320(R26), F25
 	FMOVQ 336(R26), F24
 	FMOVQ 352(R26), F23
-	FMOVQ 1216(R26), F19
-	FMOVQ 16(R26), F18
+	FMOVQ 1808(R26), F19
+	FMOVQ 1824(R26), F18
+	FMOVQ 832(R26), F17
+	FMOVQ 1312(R26), F16
+	FMOVQ 16(R26), F15
 	MOVD b+0(FP), R24
 	MOVD l+8(FP), R23
 	MOVD base+16(FP), R0
@@ -7747,10 +8929,34 @@ pairs3:
 	WORD $0x4e21cea7 // fmla v7.4s, v21.4s, v1.4s
 	WORD $0x4e20ce82 // fmla v2.4s, v20.4s, v0.4s
 	WORD $0x4e21ce83 // fmla v3.4s, v20.4s, v1.4s
-	WORD $0x4ebfc480 // fminnm v0.4s, v4.4s, v31.4s
-	WORD $0x4ebfc4a1 // fminnm v1.4s, v5.4s, v31.4s
-	WORD $0x6ea1f804 // fsqrt v4.4s, v0.4s
-	WORD $0x6ea1f825 // fsqrt v5.4s, v1.4s
+	WORD $0x6ea6e480 // fcmgt v0.4s, v4.4s, v6.4s
+	WORD $0x6e661c80 // bsl v0.16b, v4.16b, v6.16b
+	WORD $0x6ea7e4a1 // fcmgt v1.4s, v5.4s, v7.4s
+	WORD $0x6e671ca1 // bsl v1.16b, v5.16b, v7.16b
+	WORD $0x4e33c448 // fmaxnm v8.4s, v2.4s, v19.4s
+	WORD $0x4e33c469 // fmaxnm v9.4s, v3.4s, v19.4s
+	WORD $0x6ea8e40a // fcmgt v10.4s, v0.4s, v8.4s
+	WORD $0x6e681c0a // bsl v10.16b, v0.16b, v8.16b
+	WORD $0x6ea9e420 // fcmgt v0.4s, v1.4s, v9.4s
+	WORD $0x6e691c20 // bsl v0.16b, v1.16b, v9.16b
+	WORD $0x4e32d541 // fadd v1.4s, v10.4s, v18.4s
+	WORD $0x4e32d408 // fadd v8.4s, v0.4s, v18.4s
+	WORD $0x4eb1d429 // fsub v9.4s, v1.4s, v17.4s
+	WORD $0x4eb1d50b // fsub v11.4s, v8.4s, v17.4s
+	WORD $0x6e2adc21 // fmul v1.4s, v1.4s, v10.4s
+	WORD $0x6e20dd00 // fmul v0.4s, v8.4s, v0.4s
+	WORD $0x6e21fd21 // fdiv v1.4s, v9.4s, v1.4s
+	WORD $0x6e20fd60 // fdiv v0.4s, v11.4s, v0.4s
+	WORD $0x6e21dc84 // fmul v4.4s, v4.4s, v1.4s
+	WORD $0x6e20dca5 // fmul v5.4s, v5.4s, v0.4s
+	WORD $0x6e21dcc6 // fmul v6.4s, v6.4s, v1.4s
+	WORD $0x6e20dce7 // fmul v7.4s, v7.4s, v0.4s
+	WORD $0x6e21dc41 // fmul v1.4s, v2.4s, v1.4s
+	WORD $0x6e20dc60 // fmul v0.4s, v3.4s, v0.4s
+	WORD $0x4ebfc482 // fminnm v2.4s, v4.4s, v31.4s
+	WORD $0x4ebfc4a3 // fminnm v3.4s, v5.4s, v31.4s
+	WORD $0x6ea1f844 // fsqrt v4.4s, v2.4s
+	WORD $0x6ea1f865 // fsqrt v5.4s, v3.4s
 	VMOV V29.B16, V8.B16
 	WORD $0x4ea4cfc8 // fmls v8.4s, v30.4s, v4.4s
 	VMOV V29.B16, V9.B16
@@ -7768,17 +8974,17 @@ pairs3:
 	VMOV V26.B16, V4.B16
 	WORD $0x4e2acca4 // fmla v4.4s, v5.4s, v10.4s
 	VMOV V24.B16, V5.B16
-	WORD $0x4e39cc05 // fmla v5.4s, v0.4s, v25.4s
-	VMOV V24.B16, V0.B16
-	WORD $0x4e39cc20 // fmla v0.4s, v1.4s, v25.4s
-	WORD $0x4eb7c4a1 // fminnm v1.4s, v5.4s, v23.4s
-	WORD $0x4eb7c400 // fminnm v0.4s, v0.4s, v23.4s
-	WORD $0x6ea1e505 // fcmgt v5.4s, v8.4s, v1.4s
-	WORD $0x6e611d05 // bsl v5.16b, v8.16b, v1.16b
-	WORD $0x6ea0e481 // fcmgt v1.4s, v4.4s, v0.4s
-	WORD $0x6e601c81 // bsl v1.16b, v4.16b, v0.16b
-	WORD $0x4ea1b8a0 // fcvtzs v0.4s, v5.4s
-	WORD $0x4ea1b821 // fcvtzs v1.4s, v1.4s
+	WORD $0x4e39cc45 // fmla v5.4s, v2.4s, v25.4s
+	VMOV V24.B16, V2.B16
+	WORD $0x4e39cc62 // fmla v2.4s, v3.4s, v25.4s
+	WORD $0x4eb7c4a3 // fminnm v3.4s, v5.4s, v23.4s
+	WORD $0x4eb7c442 // fminnm v2.4s, v2.4s, v23.4s
+	WORD $0x6ea3e505 // fcmgt v5.4s, v8.4s, v3.4s
+	WORD $0x6e631d05 // bsl v5.16b, v8.16b, v3.16b
+	WORD $0x6ea2e483 // fcmgt v3.4s, v4.4s, v2.4s
+	WORD $0x6e621c83 // bsl v3.16b, v4.16b, v2.16b
+	WORD $0x4ea1b8a2 // fcvtzs v2.4s, v5.4s
+	WORD $0x4ea1b863 // fcvtzs v3.4s, v3.4s
 	WORD $0x4ebfc4c4 // fminnm v4.4s, v6.4s, v31.4s
 	WORD $0x4ebfc4e5 // fminnm v5.4s, v7.4s, v31.4s
 	WORD $0x6ea1f886 // fsqrt v6.4s, v4.4s
@@ -7813,12 +9019,12 @@ pairs3:
 	WORD $0x4ea1b8a5 // fcvtzs v5.4s, v5.4s
 	WORD $0x4f285484 // shl v4.4s, v4.4s, #8
 	WORD $0x4f2854a5 // shl v5.4s, v5.4s, #8
-	WORD $0x4ea41c00 // orr v0.16b, v0.16b, v4.16b
-	WORD $0x4ea51c21 // orr v1.16b, v1.16b, v5.16b
-	WORD $0x4ebfc442 // fminnm v2.4s, v2.4s, v31.4s
-	WORD $0x4ebfc463 // fminnm v3.4s, v3.4s, v31.4s
-	WORD $0x6ea1f844 // fsqrt v4.4s, v2.4s
-	WORD $0x6ea1f865 // fsqrt v5.4s, v3.4s
+	WORD $0x4ea41c42 // orr v2.16b, v2.16b, v4.16b
+	WORD $0x4ea51c63 // orr v3.16b, v3.16b, v5.16b
+	WORD $0x4ebfc421 // fminnm v1.4s, v1.4s, v31.4s
+	WORD $0x4ebfc400 // fminnm v0.4s, v0.4s, v31.4s
+	WORD $0x6ea1f824 // fsqrt v4.4s, v1.4s
+	WORD $0x6ea1f805 // fsqrt v5.4s, v0.4s
 	VMOV V29.B16, V6.B16
 	WORD $0x4ea4cfc6 // fmls v6.4s, v30.4s, v4.4s
 	VMOV V29.B16, V7.B16
@@ -7836,32 +9042,32 @@ pairs3:
 	VMOV V26.B16, V4.B16
 	WORD $0x4e28cca4 // fmla v4.4s, v5.4s, v8.4s
 	VMOV V24.B16, V5.B16
-	WORD $0x4e39cc45 // fmla v5.4s, v2.4s, v25.4s
-	VMOV V24.B16, V2.B16
-	WORD $0x4e39cc62 // fmla v2.4s, v3.4s, v25.4s
-	WORD $0x4eb7c4a3 // fminnm v3.4s, v5.4s, v23.4s
-	WORD $0x4eb7c442 // fminnm v2.4s, v2.4s, v23.4s
-	WORD $0x6ea3e4c5 // fcmgt v5.4s, v6.4s, v3.4s
-	WORD $0x6e631cc5 // bsl v5.16b, v6.16b, v3.16b
-	WORD $0x6ea2e483 // fcmgt v3.4s, v4.4s, v2.4s
-	WORD $0x6e621c83 // bsl v3.16b, v4.16b, v2.16b
-	WORD $0x4ea1b8a2 // fcvtzs v2.4s, v5.4s
-	WORD $0x4ea1b863 // fcvtzs v3.4s, v3.4s
-	WORD $0x4f305442 // shl v2.4s, v2.4s, #16
-	WORD $0x4f305463 // shl v3.4s, v3.4s, #16
-	WORD $0x4ea21c00 // orr v0.16b, v0.16b, v2.16b
-	WORD $0x4ea31c21 // orr v1.16b, v1.16b, v3.16b
-	WORD $0x4eb31c00 // orr v0.16b, v0.16b, v19.16b
-	WORD $0x4eb31c21 // orr v1.16b, v1.16b, v19.16b
+	WORD $0x4e39cc25 // fmla v5.4s, v1.4s, v25.4s
+	VMOV V24.B16, V1.B16
+	WORD $0x4e39cc01 // fmla v1.4s, v0.4s, v25.4s
+	WORD $0x4eb7c4a0 // fminnm v0.4s, v5.4s, v23.4s
+	WORD $0x4eb7c421 // fminnm v1.4s, v1.4s, v23.4s
+	WORD $0x6ea0e4c5 // fcmgt v5.4s, v6.4s, v0.4s
+	WORD $0x6e601cc5 // bsl v5.16b, v6.16b, v0.16b
+	WORD $0x6ea1e480 // fcmgt v0.4s, v4.4s, v1.4s
+	WORD $0x6e611c80 // bsl v0.16b, v4.16b, v1.16b
+	WORD $0x4ea1b8a1 // fcvtzs v1.4s, v5.4s
+	WORD $0x4ea1b800 // fcvtzs v0.4s, v0.4s
+	WORD $0x4f305421 // shl v1.4s, v1.4s, #16
+	WORD $0x4f305400 // shl v0.4s, v0.4s, #16
+	WORD $0x4ea11c41 // orr v1.16b, v2.16b, v1.16b
+	WORD $0x4ea01c60 // orr v0.16b, v3.16b, v0.16b
+	WORD $0x4eb01c21 // orr v1.16b, v1.16b, v16.16b
+	WORD $0x4eb01c00 // orr v0.16b, v0.16b, v16.16b
 	WORD $0x3cf96b02 // ldr q2, [x24, x25]
 	ADD R25<<0, R24, R0
 	FMOVQ 16(R0), F3
-	WORD $0x6eb28c42 // cmeq v2.4s, v2.4s, v18.4s
-	WORD $0x6eb28c63 // cmeq v3.4s, v3.4s, v18.4s
+	WORD $0x6eaf8c42 // cmeq v2.4s, v2.4s, v15.4s
+	WORD $0x6eaf8c63 // cmeq v3.4s, v3.4s, v15.4s
 	FMOVQ 1024(R0), F4
 	FMOVQ 1040(R0), F5
-	WORD $0x6e601c82 // bsl v2.16b, v4.16b, v0.16b
-	WORD $0x6e611ca3 // bsl v3.16b, v5.16b, v1.16b
+	WORD $0x6e611c82 // bsl v2.16b, v4.16b, v1.16b
+	WORD $0x6e601ca3 // bsl v3.16b, v5.16b, v0.16b
 	FMOVQ F2, 1024(R0)
 	FMOVQ F3, 1040(R0)
 	ADD $32, R25, R25
@@ -7878,8 +9084,20 @@ last2:
 	VMOV V1.B16, V3.B16
 	WORD $0x4e20cea3 // fmla v3.4s, v21.4s, v0.4s
 	WORD $0x4e20ce81 // fmla v1.4s, v20.4s, v0.4s
-	WORD $0x4ebfc440 // fminnm v0.4s, v2.4s, v31.4s
-	WORD $0x6ea1f802 // fsqrt v2.4s, v0.4s
+	WORD $0x6ea3e440 // fcmgt v0.4s, v2.4s, v3.4s
+	WORD $0x6e631c40 // bsl v0.16b, v2.16b, v3.16b
+	WORD $0x4e33c424 // fmaxnm v4.4s, v1.4s, v19.4s
+	WORD $0x6ea4e405 // fcmgt v5.4s, v0.4s, v4.4s
+	WORD $0x6e641c05 // bsl v5.16b, v0.16b, v4.16b
+	WORD $0x4e32d4a0 // fadd v0.4s, v5.4s, v18.4s
+	WORD $0x4eb1d404 // fsub v4.4s, v0.4s, v17.4s
+	WORD $0x6e25dc00 // fmul v0.4s, v0.4s, v5.4s
+	WORD $0x6e20fc80 // fdiv v0.4s, v4.4s, v0.4s
+	WORD $0x6e20dc42 // fmul v2.4s, v2.4s, v0.4s
+	WORD $0x6e20dc63 // fmul v3.4s, v3.4s, v0.4s
+	WORD $0x6e20dc20 // fmul v0.4s, v1.4s, v0.4s
+	WORD $0x4ebfc441 // fminnm v1.4s, v2.4s, v31.4s
+	WORD $0x6ea1f822 // fsqrt v2.4s, v1.4s
 	VMOV V29.B16, V4.B16
 	WORD $0x4ea2cfc4 // fmls v4.4s, v30.4s, v2.4s
 	VMOV V28.B16, V5.B16
@@ -7889,11 +9107,11 @@ last2:
 	VMOV V26.B16, V5.B16
 	WORD $0x4e24cc45 // fmla v5.4s, v2.4s, v4.4s
 	VMOV V24.B16, V2.B16
-	WORD $0x4e39cc02 // fmla v2.4s, v0.4s, v25.4s
-	WORD $0x4eb7c440 // fminnm v0.4s, v2.4s, v23.4s
-	WORD $0x6ea0e4a2 // fcmgt v2.4s, v5.4s, v0.4s
-	WORD $0x6e601ca2 // bsl v2.16b, v5.16b, v0.16b
-	WORD $0x4ea1b840 // fcvtzs v0.4s, v2.4s
+	WORD $0x4e39cc22 // fmla v2.4s, v1.4s, v25.4s
+	WORD $0x4eb7c441 // fminnm v1.4s, v2.4s, v23.4s
+	WORD $0x6ea1e4a2 // fcmgt v2.4s, v5.4s, v1.4s
+	WORD $0x6e611ca2 // bsl v2.16b, v5.16b, v1.16b
+	WORD $0x4ea1b841 // fcvtzs v1.4s, v2.4s
 	WORD $0x4ebfc462 // fminnm v2.4s, v3.4s, v31.4s
 	WORD $0x6ea1f843 // fsqrt v3.4s, v2.4s
 	VMOV V29.B16, V4.B16
@@ -7911,9 +9129,9 @@ last2:
 	WORD $0x6e621ca3 // bsl v3.16b, v5.16b, v2.16b
 	WORD $0x4ea1b862 // fcvtzs v2.4s, v3.4s
 	WORD $0x4f285442 // shl v2.4s, v2.4s, #8
-	WORD $0x4ea21c00 // orr v0.16b, v0.16b, v2.16b
-	WORD $0x4ebfc421 // fminnm v1.4s, v1.4s, v31.4s
-	WORD $0x6ea1f822 // fsqrt v2.4s, v1.4s
+	WORD $0x4ea21c21 // orr v1.16b, v1.16b, v2.16b
+	WORD $0x4ebfc400 // fminnm v0.4s, v0.4s, v31.4s
+	WORD $0x6ea1f802 // fsqrt v2.4s, v0.4s
 	VMOV V29.B16, V3.B16
 	WORD $0x4ea2cfc3 // fmls v3.4s, v30.4s, v2.4s
 	VMOV V28.B16, V4.B16
@@ -7923,16 +9141,16 @@ last2:
 	VMOV V26.B16, V4.B16
 	WORD $0x4e23cc44 // fmla v4.4s, v2.4s, v3.4s
 	VMOV V24.B16, V2.B16
-	WORD $0x4e39cc22 // fmla v2.4s, v1.4s, v25.4s
-	WORD $0x4eb7c441 // fminnm v1.4s, v2.4s, v23.4s
-	WORD $0x6ea1e482 // fcmgt v2.4s, v4.4s, v1.4s
-	WORD $0x6e611c82 // bsl v2.16b, v4.16b, v1.16b
-	WORD $0x4ea1b841 // fcvtzs v1.4s, v2.4s
-	WORD $0x4f305421 // shl v1.4s, v1.4s, #16
-	WORD $0x4ea11c00 // orr v0.16b, v0.16b, v1.16b
-	WORD $0x4eb31c00 // orr v0.16b, v0.16b, v19.16b
+	WORD $0x4e39cc02 // fmla v2.4s, v0.4s, v25.4s
+	WORD $0x4eb7c440 // fminnm v0.4s, v2.4s, v23.4s
+	WORD $0x6ea0e482 // fcmgt v2.4s, v4.4s, v0.4s
+	WORD $0x6e601c82 // bsl v2.16b, v4.16b, v0.16b
+	WORD $0x4ea1b840 // fcvtzs v0.4s, v2.4s
+	WORD $0x4f305400 // shl v0.4s, v0.4s, #16
+	WORD $0x4ea01c20 // orr v0.16b, v1.16b, v0.16b
+	WORD $0x4eb01c00 // orr v0.16b, v0.16b, v16.16b
 	WORD $0x3cf96b01 // ldr q1, [x24, x25]
-	WORD $0x6eb28c21 // cmeq v1.4s, v1.4s, v18.4s
+	WORD $0x6eaf8c21 // cmeq v1.4s, v1.4s, v15.4s
 	ADD R25<<0, R24, R0
 	FMOVQ 1024(R0), F2
 	WORD $0x6e601c41 // bsl v1.16b, v2.16b, v0.16b
@@ -7956,8 +9174,8 @@ TEXT ·shadeTexturedNEON(SB), 0, $0-40
 	FMOVQ 320(R26), F20
 	FMOVQ 336(R26), F19
 	FMOVQ 352(R26), F18
-	FMOVQ 1216(R26), F14
-	FMOVQ 16(R26), F13
+	FMOVQ 1808(R26), F14
+	FMOVQ 1824(R26), F13
 	MOVD b+0(FP), R24
 	MOVD l+8(FP), R23
 	MOVD texels+16(FP), R22
@@ -8056,78 +9274,103 @@ pairs3:
 	WORD $0x4e27cca4 // fmla v4.4s, v5.4s, v7.4s
 	WORD $0x4e26cc08 // fmla v8.4s, v0.4s, v6.4s
 	WORD $0x4e27cc29 // fmla v9.4s, v1.4s, v7.4s
-	WORD $0x4ebac540 // fminnm v0.4s, v10.4s, v26.4s
-	WORD $0x4ebac441 // fminnm v1.4s, v2.4s, v26.4s
-	WORD $0x6ea1f802 // fsqrt v2.4s, v0.4s
-	WORD $0x6ea1f825 // fsqrt v5.4s, v1.4s
-	VMOV V24.B16, V6.B16
-	WORD $0x4ea2cf26 // fmls v6.4s, v25.4s, v2.4s
-	VMOV V24.B16, V7.B16
-	WORD $0x4ea5cf27 // fmls v7.4s, v25.4s, v5.4s
+	WORD $0x6ea3e540 // fcmgt v0.4s, v10.4s, v3.4s
+	WORD $0x6e631d40 // bsl v0.16b, v10.16b, v3.16b
+	WORD $0x6ea4e441 // fcmgt v1.4s, v2.4s, v4.4s
+	WORD $0x6e641c41 // bsl v1.16b, v2.16b, v4.16b
+	WORD $0x4e2ec505 // fmaxnm v5.4s, v8.4s, v14.4s
+	WORD $0x4e2ec526 // fmaxnm v6.4s, v9.4s, v14.4s
+	WORD $0x6ea5e407 // fcmgt v7.4s, v0.4s, v5.4s
+	WORD $0x6e651c07 // bsl v7.16b, v0.16b, v5.16b
+	WORD $0x6ea6e420 // fcmgt v0.4s, v1.4s, v6.4s
+	WORD $0x6e661c20 // bsl v0.16b, v1.16b, v6.16b
+	WORD $0x4e2dd4e1 // fadd v1.4s, v7.4s, v13.4s
+	WORD $0x4e2dd405 // fadd v5.4s, v0.4s, v13.4s
+	FMOVQ 832(R26), F6
+	WORD $0x4ea6d42b // fsub v11.4s, v1.4s, v6.4s
+	WORD $0x4ea6d4a6 // fsub v6.4s, v5.4s, v6.4s
+	WORD $0x6e27dc21 // fmul v1.4s, v1.4s, v7.4s
+	WORD $0x6e20dca0 // fmul v0.4s, v5.4s, v0.4s
+	WORD $0x6e21fd61 // fdiv v1.4s, v11.4s, v1.4s
+	WORD $0x6e20fcc0 // fdiv v0.4s, v6.4s, v0.4s
+	WORD $0x6e21dd45 // fmul v5.4s, v10.4s, v1.4s
+	WORD $0x6e20dc42 // fmul v2.4s, v2.4s, v0.4s
+	WORD $0x6e21dc63 // fmul v3.4s, v3.4s, v1.4s
+	WORD $0x6e20dc84 // fmul v4.4s, v4.4s, v0.4s
+	WORD $0x6e21dd01 // fmul v1.4s, v8.4s, v1.4s
+	WORD $0x6e20dd20 // fmul v0.4s, v9.4s, v0.4s
+	WORD $0x4ebac4a5 // fminnm v5.4s, v5.4s, v26.4s
+	WORD $0x4ebac442 // fminnm v2.4s, v2.4s, v26.4s
+	WORD $0x6ea1f8a6 // fsqrt v6.4s, v5.4s
+	WORD $0x6ea1f847 // fsqrt v7.4s, v2.4s
+	VMOV V24.B16, V8.B16
+	WORD $0x4ea6cf28 // fmls v8.4s, v25.4s, v6.4s
+	VMOV V24.B16, V9.B16
+	WORD $0x4ea7cf29 // fmls v9.4s, v25.4s, v7.4s
 	VMOV V23.B16, V10.B16
-	WORD $0x4e26cc4a // fmla v10.4s, v2.4s, v6.4s
-	VMOV V23.B16, V6.B16
-	WORD $0x4e27cca6 // fmla v6.4s, v5.4s, v7.4s
-	VMOV V22.B16, V7.B16
-	WORD $0x4e2acc47 // fmla v7.4s, v2.4s, v10.4s
+	WORD $0x4e28ccca // fmla v10.4s, v6.4s, v8.4s
+	VMOV V23.B16, V8.B16
+	WORD $0x4e29cce8 // fmla v8.4s, v7.4s, v9.4s
+	VMOV V22.B16, V9.B16
+	WORD $0x4e2accc9 // fmla v9.4s, v6.4s, v10.4s
 	VMOV V22.B16, V10.B16
-	WORD $0x4e26ccaa // fmla v10.4s, v5.4s, v6.4s
+	WORD $0x4e28ccea // fmla v10.4s, v7.4s, v8.4s
+	VMOV V21.B16, V8.B16
+	WORD $0x4e29ccc8 // fmla v8.4s, v6.4s, v9.4s
 	VMOV V21.B16, V6.B16
-	WORD $0x4e27cc46 // fmla v6.4s, v2.4s, v7.4s
-	VMOV V21.B16, V2.B16
-	WORD $0x4e2acca2 // fmla v2.4s, v5.4s, v10.4s
-	VMOV V19.B16, V5.B16
-	WORD $0x4e34cc05 // fmla v5.4s, v0.4s, v20.4s
-	VMOV V19.B16, V0.B16
-	WORD $0x4e34cc20 // fmla v0.4s, v1.4s, v20.4s
-	WORD $0x4eb2c4a1 // fminnm v1.4s, v5.4s, v18.4s
-	WORD $0x4eb2c400 // fminnm v0.4s, v0.4s, v18.4s
-	WORD $0x6ea1e4c5 // fcmgt v5.4s, v6.4s, v1.4s
-	WORD $0x6e611cc5 // bsl v5.16b, v6.16b, v1.16b
-	WORD $0x6ea0e441 // fcmgt v1.4s, v2.4s, v0.4s
-	WORD $0x6e601c41 // bsl v1.16b, v2.16b, v0.16b
-	WORD $0x4ea1b8a0 // fcvtzs v0.4s, v5.4s
-	WORD $0x4ea1b821 // fcvtzs v1.4s, v1.4s
-	WORD $0x4ebac462 // fminnm v2.4s, v3.4s, v26.4s
-	WORD $0x4ebac483 // fminnm v3.4s, v4.4s, v26.4s
-	WORD $0x6ea1f844 // fsqrt v4.4s, v2.4s
-	WORD $0x6ea1f865 // fsqrt v5.4s, v3.4s
-	VMOV V24.B16, V6.B16
-	WORD $0x4ea4cf26 // fmls v6.4s, v25.4s, v4.4s
-	VMOV V24.B16, V7.B16
-	WORD $0x4ea5cf27 // fmls v7.4s, v25.4s, v5.4s
-	VMOV V23.B16, V10.B16
-	WORD $0x4e26cc8a // fmla v10.4s, v4.4s, v6.4s
-	VMOV V23.B16, V6.B16
-	WORD $0x4e27cca6 // fmla v6.4s, v5.4s, v7.4s
-	VMOV V22.B16, V7.B16
-	WORD $0x4e2acc87 // fmla v7.4s, v4.4s, v10.4s
-	VMOV V22.B16, V10.B16
-	WORD $0x4e26ccaa // fmla v10.4s, v5.4s, v6.4s
-	VMOV V21.B16, V6.B16
-	WORD $0x4e27cc86 // fmla v6.4s, v4.4s, v7.4s
-	VMOV V21.B16, V4.B16
-	WORD $0x4e2acca4 // fmla v4.4s, v5.4s, v10.4s
+	WORD $0x4e2acce6 // fmla v6.4s, v7.4s, v10.4s
+	VMOV V19.B16, V7.B16
+	WORD $0x4e34cca7 // fmla v7.4s, v5.4s, v20.4s
 	VMOV V19.B16, V5.B16
 	WORD $0x4e34cc45 // fmla v5.4s, v2.4s, v20.4s
-	VMOV V19.B16, V2.B16
-	WORD $0x4e34cc62 // fmla v2.4s, v3.4s, v20.4s
-	WORD $0x4eb2c4a3 // fminnm v3.4s, v5.4s, v18.4s
-	WORD $0x4eb2c442 // fminnm v2.4s, v2.4s, v18.4s
-	WORD $0x6ea3e4c5 // fcmgt v5.4s, v6.4s, v3.4s
-	WORD $0x6e631cc5 // bsl v5.16b, v6.16b, v3.16b
-	WORD $0x6ea2e483 // fcmgt v3.4s, v4.4s, v2.4s
-	WORD $0x6e621c83 // bsl v3.16b, v4.16b, v2.16b
-	WORD $0x4ea1b8a2 // fcvtzs v2.4s, v5.4s
-	WORD $0x4ea1b863 // fcvtzs v3.4s, v3.4s
-	WORD $0x4f285442 // shl v2.4s, v2.4s, #8
+	WORD $0x4eb2c4e2 // fminnm v2.4s, v7.4s, v18.4s
+	WORD $0x4eb2c4a5 // fminnm v5.4s, v5.4s, v18.4s
+	WORD $0x6ea2e507 // fcmgt v7.4s, v8.4s, v2.4s
+	WORD $0x6e621d07 // bsl v7.16b, v8.16b, v2.16b
+	WORD $0x6ea5e4c2 // fcmgt v2.4s, v6.4s, v5.4s
+	WORD $0x6e651cc2 // bsl v2.16b, v6.16b, v5.16b
+	WORD $0x4ea1b8e5 // fcvtzs v5.4s, v7.4s
+	WORD $0x4ea1b842 // fcvtzs v2.4s, v2.4s
+	WORD $0x4ebac463 // fminnm v3.4s, v3.4s, v26.4s
+	WORD $0x4ebac484 // fminnm v4.4s, v4.4s, v26.4s
+	WORD $0x6ea1f866 // fsqrt v6.4s, v3.4s
+	WORD $0x6ea1f887 // fsqrt v7.4s, v4.4s
+	VMOV V24.B16, V8.B16
+	WORD $0x4ea6cf28 // fmls v8.4s, v25.4s, v6.4s
+	VMOV V24.B16, V9.B16
+	WORD $0x4ea7cf29 // fmls v9.4s, v25.4s, v7.4s
+	VMOV V23.B16, V10.B16
+	WORD $0x4e28ccca // fmla v10.4s, v6.4s, v8.4s
+	VMOV V23.B16, V8.B16
+	WORD $0x4e29cce8 // fmla v8.4s, v7.4s, v9.4s
+	VMOV V22.B16, V9.B16
+	WORD $0x4e2accc9 // fmla v9.4s, v6.4s, v10.4s
+	VMOV V22.B16, V10.B16
+	WORD $0x4e28ccea // fmla v10.4s, v7.4s, v8.4s
+	VMOV V21.B16, V8.B16
+	WORD $0x4e29ccc8 // fmla v8.4s, v6.4s, v9.4s
+	VMOV V21.B16, V6.B16
+	WORD $0x4e2acce6 // fmla v6.4s, v7.4s, v10.4s
+	VMOV V19.B16, V7.B16
+	WORD $0x4e34cc67 // fmla v7.4s, v3.4s, v20.4s
+	VMOV V19.B16, V3.B16
+	WORD $0x4e34cc83 // fmla v3.4s, v4.4s, v20.4s
+	WORD $0x4eb2c4e4 // fminnm v4.4s, v7.4s, v18.4s
+	WORD $0x4eb2c463 // fminnm v3.4s, v3.4s, v18.4s
+	WORD $0x6ea4e507 // fcmgt v7.4s, v8.4s, v4.4s
+	WORD $0x6e641d07 // bsl v7.16b, v8.16b, v4.16b
+	WORD $0x6ea3e4c4 // fcmgt v4.4s, v6.4s, v3.4s
+	WORD $0x6e631cc4 // bsl v4.16b, v6.16b, v3.16b
+	WORD $0x4ea1b8e3 // fcvtzs v3.4s, v7.4s
+	WORD $0x4ea1b884 // fcvtzs v4.4s, v4.4s
 	WORD $0x4f285463 // shl v3.4s, v3.4s, #8
-	WORD $0x4ea21c00 // orr v0.16b, v0.16b, v2.16b
-	WORD $0x4ea31c21 // orr v1.16b, v1.16b, v3.16b
-	WORD $0x4ebac502 // fminnm v2.4s, v8.4s, v26.4s
-	WORD $0x4ebac523 // fminnm v3.4s, v9.4s, v26.4s
-	WORD $0x6ea1f844 // fsqrt v4.4s, v2.4s
-	WORD $0x6ea1f865 // fsqrt v5.4s, v3.4s
+	WORD $0x4f285484 // shl v4.4s, v4.4s, #8
+	WORD $0x4ea31ca3 // orr v3.16b, v5.16b, v3.16b
+	WORD $0x4ea41c42 // orr v2.16b, v2.16b, v4.16b
+	WORD $0x4ebac421 // fminnm v1.4s, v1.4s, v26.4s
+	WORD $0x4ebac400 // fminnm v0.4s, v0.4s, v26.4s
+	WORD $0x6ea1f824 // fsqrt v4.4s, v1.4s
+	WORD $0x6ea1f805 // fsqrt v5.4s, v0.4s
 	VMOV V24.B16, V6.B16
 	WORD $0x4ea4cf26 // fmls v6.4s, v25.4s, v4.4s
 	VMOV V24.B16, V7.B16
@@ -8145,32 +9388,34 @@ pairs3:
 	VMOV V21.B16, V4.B16
 	WORD $0x4e28cca4 // fmla v4.4s, v5.4s, v8.4s
 	VMOV V19.B16, V5.B16
-	WORD $0x4e34cc45 // fmla v5.4s, v2.4s, v20.4s
-	VMOV V19.B16, V2.B16
-	WORD $0x4e34cc62 // fmla v2.4s, v3.4s, v20.4s
-	WORD $0x4eb2c4a3 // fminnm v3.4s, v5.4s, v18.4s
-	WORD $0x4eb2c442 // fminnm v2.4s, v2.4s, v18.4s
-	WORD $0x6ea3e4c5 // fcmgt v5.4s, v6.4s, v3.4s
-	WORD $0x6e631cc5 // bsl v5.16b, v6.16b, v3.16b
-	WORD $0x6ea2e483 // fcmgt v3.4s, v4.4s, v2.4s
-	WORD $0x6e621c83 // bsl v3.16b, v4.16b, v2.16b
-	WORD $0x4ea1b8a2 // fcvtzs v2.4s, v5.4s
-	WORD $0x4ea1b863 // fcvtzs v3.4s, v3.4s
-	WORD $0x4f305442 // shl v2.4s, v2.4s, #16
-	WORD $0x4f305463 // shl v3.4s, v3.4s, #16
+	WORD $0x4e34cc25 // fmla v5.4s, v1.4s, v20.4s
+	VMOV V19.B16, V1.B16
+	WORD $0x4e34cc01 // fmla v1.4s, v0.4s, v20.4s
+	WORD $0x4eb2c4a0 // fminnm v0.4s, v5.4s, v18.4s
+	WORD $0x4eb2c421 // fminnm v1.4s, v1.4s, v18.4s
+	WORD $0x6ea0e4c5 // fcmgt v5.4s, v6.4s, v0.4s
+	WORD $0x6e601cc5 // bsl v5.16b, v6.16b, v0.16b
+	WORD $0x6ea1e480 // fcmgt v0.4s, v4.4s, v1.4s
+	WORD $0x6e611c80 // bsl v0.16b, v4.16b, v1.16b
+	WORD $0x4ea1b8a1 // fcvtzs v1.4s, v5.4s
+	WORD $0x4ea1b800 // fcvtzs v0.4s, v0.4s
+	WORD $0x4f305421 // shl v1.4s, v1.4s, #16
+	WORD $0x4f305400 // shl v0.4s, v0.4s, #16
+	WORD $0x4ea11c61 // orr v1.16b, v3.16b, v1.16b
+	WORD $0x4ea01c40 // orr v0.16b, v2.16b, v0.16b
+	FMOVQ 1312(R26), F2
+	WORD $0x4ea21c21 // orr v1.16b, v1.16b, v2.16b
 	WORD $0x4ea21c00 // orr v0.16b, v0.16b, v2.16b
-	WORD $0x4ea31c21 // orr v1.16b, v1.16b, v3.16b
-	WORD $0x4eae1c00 // orr v0.16b, v0.16b, v14.16b
-	WORD $0x4eae1c21 // orr v1.16b, v1.16b, v14.16b
 	WORD $0x3cf96b02 // ldr q2, [x24, x25]
 	ADD R25<<0, R24, R0
 	FMOVQ 16(R0), F3
-	WORD $0x6ead8c42 // cmeq v2.4s, v2.4s, v13.4s
-	WORD $0x6ead8c63 // cmeq v3.4s, v3.4s, v13.4s
+	FMOVQ 16(R26), F4
+	WORD $0x6ea48c42 // cmeq v2.4s, v2.4s, v4.4s
+	WORD $0x6ea48c63 // cmeq v3.4s, v3.4s, v4.4s
 	FMOVQ 1024(R0), F4
 	FMOVQ 1040(R0), F5
-	WORD $0x6e601c82 // bsl v2.16b, v4.16b, v0.16b
-	WORD $0x6e611ca3 // bsl v3.16b, v5.16b, v1.16b
+	WORD $0x6e611c82 // bsl v2.16b, v4.16b, v1.16b
+	WORD $0x6e601ca3 // bsl v3.16b, v5.16b, v0.16b
 	FMOVQ F2, 1024(R0)
 	FMOVQ F3, 1040(R0)
 	ADD $32, R25, R25
@@ -8220,42 +9465,55 @@ last2:
 	VMOV V4.B16, V1.B16
 	WORD $0x4e23cc41 // fmla v1.4s, v2.4s, v3.4s
 	WORD $0x4e23cc04 // fmla v4.4s, v0.4s, v3.4s
-	WORD $0x4ebac4a0 // fminnm v0.4s, v5.4s, v26.4s
-	WORD $0x6ea1f802 // fsqrt v2.4s, v0.4s
-	VMOV V24.B16, V3.B16
-	WORD $0x4ea2cf23 // fmls v3.4s, v25.4s, v2.4s
+	WORD $0x6ea1e4a0 // fcmgt v0.4s, v5.4s, v1.4s
+	WORD $0x6e611ca0 // bsl v0.16b, v5.16b, v1.16b
+	WORD $0x4e2ec482 // fmaxnm v2.4s, v4.4s, v14.4s
+	WORD $0x6ea2e403 // fcmgt v3.4s, v0.4s, v2.4s
+	WORD $0x6e621c03 // bsl v3.16b, v0.16b, v2.16b
+	WORD $0x4e2dd460 // fadd v0.4s, v3.4s, v13.4s
+	FMOVQ 832(R26), F2
+	WORD $0x4ea2d402 // fsub v2.4s, v0.4s, v2.4s
+	WORD $0x6e23dc00 // fmul v0.4s, v0.4s, v3.4s
+	WORD $0x6e20fc40 // fdiv v0.4s, v2.4s, v0.4s
+	WORD $0x6e20dca2 // fmul v2.4s, v5.4s, v0.4s
+	WORD $0x6e20dc21 // fmul v1.4s, v1.4s, v0.4s
+	WORD $0x6e20dc80 // fmul v0.4s, v4.4s, v0.4s
+	WORD $0x4ebac442 // fminnm v2.4s, v2.4s, v26.4s
+	WORD $0x6ea1f843 // fsqrt v3.4s, v2.4s
+	VMOV V24.B16, V4.B16
+	WORD $0x4ea3cf24 // fmls v4.4s, v25.4s, v3.4s
 	VMOV V23.B16, V5.B16
-	WORD $0x4e23cc45 // fmla v5.4s, v2.4s, v3.4s
-	VMOV V22.B16, V3.B16
-	WORD $0x4e25cc43 // fmla v3.4s, v2.4s, v5.4s
+	WORD $0x4e24cc65 // fmla v5.4s, v3.4s, v4.4s
+	VMOV V22.B16, V4.B16
+	WORD $0x4e25cc64 // fmla v4.4s, v3.4s, v5.4s
 	VMOV V21.B16, V5.B16
-	WORD $0x4e23cc45 // fmla v5.4s, v2.4s, v3.4s
-	VMOV V19.B16, V2.B16
-	WORD $0x4e34cc02 // fmla v2.4s, v0.4s, v20.4s
-	WORD $0x4eb2c440 // fminnm v0.4s, v2.4s, v18.4s
-	WORD $0x6ea0e4a2 // fcmgt v2.4s, v5.4s, v0.4s
-	WORD $0x6e601ca2 // bsl v2.16b, v5.16b, v0.16b
-	WORD $0x4ea1b840 // fcvtzs v0.4s, v2.4s
+	WORD $0x4e24cc65 // fmla v5.4s, v3.4s, v4.4s
+	VMOV V19.B16, V3.B16
+	WORD $0x4e34cc43 // fmla v3.4s, v2.4s, v20.4s
+	WORD $0x4eb2c462 // fminnm v2.4s, v3.4s, v18.4s
+	WORD $0x6ea2e4a3 // fcmgt v3.4s, v5.4s, v2.4s
+	WORD $0x6e621ca3 // bsl v3.16b, v5.16b, v2.16b
+	WORD $0x4ea1b862 // fcvtzs v2.4s, v3.4s
 	WORD $0x4ebac421 // fminnm v1.4s, v1.4s, v26.4s
-	WORD $0x6ea1f822 // fsqrt v2.4s, v1.4s
-	VMOV V24.B16, V3.B16
-	WORD $0x4ea2cf23 // fmls v3.4s, v25.4s, v2.4s
+	WORD $0x6ea1f823 // fsqrt v3.4s, v1.4s
+	VMOV V24.B16, V4.B16
+	WORD $0x4ea3cf24 // fmls v4.4s, v25.4s, v3.4s
 	VMOV V23.B16, V5.B16
-	WORD $0x4e23cc45 // fmla v5.4s, v2.4s, v3.4s
-	VMOV V22.B16, V3.B16
-	WORD $0x4e25cc43 // fmla v3.4s, v2.4s, v5.4s
+	WORD $0x4e24cc65 // fmla v5.4s, v3.4s, v4.4s
+	VMOV V22.B16, V4.B16
+	WORD $0x4e25cc64 // fmla v4.4s, v3.4s, v5.4s
 	VMOV V21.B16, V5.B16
-	WORD $0x4e23cc45 // fmla v5.4s, v2.4s, v3.4s
-	VMOV V19.B16, V2.B16
-	WORD $0x4e34cc22 // fmla v2.4s, v1.4s, v20.4s
-	WORD $0x4eb2c441 // fminnm v1.4s, v2.4s, v18.4s
-	WORD $0x6ea1e4a2 // fcmgt v2.4s, v5.4s, v1.4s
-	WORD $0x6e611ca2 // bsl v2.16b, v5.16b, v1.16b
-	WORD $0x4ea1b841 // fcvtzs v1.4s, v2.4s
+	WORD $0x4e24cc65 // fmla v5.4s, v3.4s, v4.4s
+	VMOV V19.B16, V3.B16
+	WORD $0x4e34cc23 // fmla v3.4s, v1.4s, v20.4s
+	WORD $0x4eb2c461 // fminnm v1.4s, v3.4s, v18.4s
+	WORD $0x6ea1e4a3 // fcmgt v3.4s, v5.4s, v1.4s
+	WORD $0x6e611ca3 // bsl v3.16b, v5.16b, v1.16b
+	WORD $0x4ea1b861 // fcvtzs v1.4s, v3.4s
 	WORD $0x4f285421 // shl v1.4s, v1.4s, #8
-	WORD $0x4ea11c00 // orr v0.16b, v0.16b, v1.16b
-	WORD $0x4ebac481 // fminnm v1.4s, v4.4s, v26.4s
-	WORD $0x6ea1f822 // fsqrt v2.4s, v1.4s
+	WORD $0x4ea11c41 // orr v1.16b, v2.16b, v1.16b
+	WORD $0x4ebac400 // fminnm v0.4s, v0.4s, v26.4s
+	WORD $0x6ea1f802 // fsqrt v2.4s, v0.4s
 	VMOV V24.B16, V3.B16
 	WORD $0x4ea2cf23 // fmls v3.4s, v25.4s, v2.4s
 	VMOV V23.B16, V4.B16
@@ -8265,16 +9523,18 @@ last2:
 	VMOV V21.B16, V4.B16
 	WORD $0x4e23cc44 // fmla v4.4s, v2.4s, v3.4s
 	VMOV V19.B16, V2.B16
-	WORD $0x4e34cc22 // fmla v2.4s, v1.4s, v20.4s
-	WORD $0x4eb2c441 // fminnm v1.4s, v2.4s, v18.4s
-	WORD $0x6ea1e482 // fcmgt v2.4s, v4.4s, v1.4s
-	WORD $0x6e611c82 // bsl v2.16b, v4.16b, v1.16b
-	WORD $0x4ea1b841 // fcvtzs v1.4s, v2.4s
-	WORD $0x4f305421 // shl v1.4s, v1.4s, #16
+	WORD $0x4e34cc02 // fmla v2.4s, v0.4s, v20.4s
+	WORD $0x4eb2c440 // fminnm v0.4s, v2.4s, v18.4s
+	WORD $0x6ea0e482 // fcmgt v2.4s, v4.4s, v0.4s
+	WORD $0x6e601c82 // bsl v2.16b, v4.16b, v0.16b
+	WORD $0x4ea1b840 // fcvtzs v0.4s, v2.4s
+	WORD $0x4f305400 // shl v0.4s, v0.4s, #16
+	WORD $0x4ea01c20 // orr v0.16b, v1.16b, v0.16b
+	FMOVQ 1312(R26), F1
 	WORD $0x4ea11c00 // orr v0.16b, v0.16b, v1.16b
-	WORD $0x4eae1c00 // orr v0.16b, v0.16b, v14.16b
 	WORD $0x3cf96b01 // ldr q1, [x24, x25]
-	WORD $0x6ead8c21 // cmeq v1.4s, v1.4s, v13.4s
+	FMOVQ 16(R26), F2
+	WORD $0x6ea28c21 // cmeq v1.4s, v1.4s, v2.4s
 	ADD R25<<0, R24, R0
 	FMOVQ 1024(R0), F2
 	WORD $0x6e601c41 // bsl v1.16b, v2.16b, v0.16b
@@ -8903,7 +10163,7 @@ TEXT ·alphaTestNEON(SB), 0, $0-32
 	LSL $2, R1, R21
 	MOVD $0, R25
 	WORD $0x4d40c800 // ld1r {v0.4s}, [x0]
-	FMOVQ 1744(R26), F1
+	FMOVQ 1840(R26), F1
 	WORD $0x4ea1d41f // fsub v31.4s, v0.4s, v1.4s
 	ADD $-16, R21, R22
 	CMP R22, R25
@@ -8947,7 +10207,7 @@ TEXT ·writeOpaqueNEON(SB), 0, $0-24
 	FMOVQ 320(R26), F25
 	FMOVQ 336(R26), F24
 	FMOVQ 352(R26), F23
-	FMOVQ 1216(R26), F22
+	FMOVQ 1312(R26), F22
 	FMOVQ 16(R26), F21
 	MOVD b+0(FP), R24
 	MOVD c+8(FP), R23
@@ -9170,7 +10430,7 @@ TEXT ·shadeNormalsNEON(SB), 0, $0-32
 	FMOVQ 16(R26), F29
 	FMOVQ 368(R26), F28
 	FMOVQ 592(R26), F18
-	FMOVQ 1216(R26), F17
+	FMOVQ 1312(R26), F17
 	MOVD b+0(FP), R24
 	MOVD normals+8(FP), R23
 	MOVD toWorld+16(FP), R0
@@ -9369,10 +10629,10 @@ done1:
 
 TEXT ·cullSmallNEON(SB), 0, $104-48
 	MOVD $constants<>(SB), R26
-	FMOVQ 1776(R26), F15
+	FMOVQ 1872(R26), F15
 	FMOVQ 16(R26), F14
-	FMOVQ 1760(R26), F13
-	FMOVQ 1664(R26), F12
+	FMOVQ 1856(R26), F13
+	FMOVQ 1728(R26), F12
 	FMOVQ 208(R26), F11
 	MOVD kept+0(FP), R22
 	MOVD vertices+32(FP), R0
@@ -9494,7 +10754,7 @@ triangles2:
 	WORD $0x4eb1b842 // addv s2, v2.4s
 	WORD $0x1e260040 // fmov w0, s2
 	ADD R26, R0, R0
-	FMOVQ 1408(R0), F2
+	FMOVQ 1472(R0), F2
 	WORD $0x4e020000 // tbl v0.16b, {v0.16b}, v2.16b
 	ADD R23<<2, R22, R0
 	FMOVQ F0, 0(R0)
@@ -9543,7 +10803,7 @@ triangles4:
 	WORD $0x4eb1b821 // addv s1, v1.4s
 	WORD $0x1e260020 // fmov w0, s1
 	ADD R26, R0, R0
-	FMOVQ 1408(R0), F1
+	FMOVQ 1472(R0), F1
 	WORD $0x4e010041 // tbl v1.16b, {v2.16b}, v1.16b
 	ADD R23<<2, R22, R0
 	FMOVQ F1, 0(R0)
@@ -9561,9 +10821,9 @@ done3:
 
 TEXT ·sortKeysNEON(SB), 0, $0-32
 	MOVD $constants<>(SB), R26
-	FMOVQ 1792(R26), F31
+	FMOVQ 1888(R26), F31
 	FMOVQ 208(R26), F29
-	FMOVQ 1664(R26), F28
+	FMOVQ 1728(R26), F28
 	MOVD keys+0(FP), R21
 	MOVD b+8(FP), R23
 	MOVD n+16(FP), R0
@@ -9597,7 +10857,7 @@ loop2:
 	WORD $0x4eb1b842 // addv s2, v2.4s
 	WORD $0x1e260040 // fmov w0, s2
 	ADD R26, R0, R0
-	FMOVQ 1408(R0), F2
+	FMOVQ 1472(R0), F2
 	WORD $0x4e020021 // tbl v1.16b, {v1.16b}, v2.16b
 	ADD R24<<2, R21, R0
 	FMOVQ F1, 0(R0)
@@ -9732,13 +10992,13 @@ done1:
 
 TEXT ·textureTapsNEON(SB), 0, $0-48
 	MOVD $constants<>(SB), R26
-	FMOVQ 1824(R26), F27
-	FMOVQ 1840(R26), F26
+	FMOVQ 1920(R26), F27
+	FMOVQ 1936(R26), F26
 	FMOVQ 32(R26), F22
 	FMOVQ 336(R26), F21
 	FMOVQ 16(R26), F20
-	FMOVQ 1856(R26), F19
-	FMOVQ 1872(R26), F18
+	FMOVQ 1952(R26), F19
+	FMOVQ 1968(R26), F18
 	MOVD out+0(FP), R23
 	MOVD uv+8(FP), R22
 	MOVD q+16(FP), R21
@@ -9751,7 +11011,7 @@ TEXT ·textureTapsNEON(SB), 0, $0-48
 	WORD $0x4d40c819 // ld1r {v25.4s}, [x0]
 	ADD $384, R24, R0
 	WORD $0x4d40c800 // ld1r {v0.4s}, [x0]
-	FMOVQ 1808(R26), F1
+	FMOVQ 1904(R26), F1
 	WORD $0x4e211c18 // and v24.16b, v0.16b, v1.16b
 	ADD $388, R24, R0
 	WORD $0x4d40c817 // ld1r {v23.4s}, [x0]
@@ -10183,13 +11443,13 @@ done1:
 
 TEXT ·filterNEON(SB), 0, $0-48
 	MOVD $constants<>(SB), R26
-	FMOVQ 1920(R26), F31
-	FMOVQ 1952(R26), F30
-	FMOVQ 1888(R26), F29
-	FMOVQ 1904(R26), F28
-	FMOVQ 1936(R26), F27
-	FMOVQ 1968(R26), F26
-	FMOVQ 1984(R26), F25
+	FMOVQ 2016(R26), F31
+	FMOVQ 2048(R26), F30
+	FMOVQ 1984(R26), F29
+	FMOVQ 2000(R26), F28
+	FMOVQ 2032(R26), F27
+	FMOVQ 2064(R26), F26
+	FMOVQ 2080(R26), F25
 	MOVD texels_base+8(FP), R24
 	MOVD taps+32(FP), R25
 	MOVD out+0(FP), R23
@@ -10270,9 +11530,9 @@ samples1:
 
 TEXT ·placeWireVerticesNEON(SB), 0, $0-32
 	MOVD $constants<>(SB), R26
-	FMOVQ 1776(R26), F26
+	FMOVQ 1872(R26), F26
 	FMOVQ 192(R26), F25
-	FMOVQ 1232(R26), F24
+	FMOVQ 1328(R26), F24
 	FMOVQ 608(R26), F23
 	FMOVQ 640(R26), F22
 	MOVD out+0(FP), R24
@@ -10402,7 +11662,7 @@ TEXT ·cullForWiresNEON(SB), 0, $0-64
 	FMOVQ 384(R26), F31
 	FMOVQ 16(R26), F30
 	FMOVQ 208(R26), F27
-	FMOVQ 1664(R26), F26
+	FMOVQ 1728(R26), F26
 	MOVD out+0(FP), R21
 	MOVD indices_base+8(FP), R20
 	MOVD v+32(FP), R25
@@ -10550,7 +11810,7 @@ loop2:
 	WORD $0x4eb1b842 // addv s2, v2.4s
 	WORD $0x1e260040 // fmov w0, s2
 	ADD R26, R0, R0
-	FMOVQ 1408(R0), F2
+	FMOVQ 1472(R0), F2
 	WORD $0x4e020000 // tbl v0.16b, {v0.16b}, v2.16b
 	ADD R23<<2, R21, R0
 	FMOVQ F0, 0(R0)
@@ -10567,8 +11827,8 @@ done1:
 
 TEXT ·slabsNEON(SB), 0, $0-48
 	MOVD $constants<>(SB), R26
-	FMOVQ 2000(R26), F29
-	FMOVQ 1360(R26), F28
+	FMOVQ 2096(R26), F29
+	FMOVQ 1440(R26), F28
 	MOVD out+0(FP), R24
 	MOVD coordinates_base+8(FP), R23
 	MOVD s+32(FP), R0
@@ -10690,9 +11950,9 @@ pairs3:
 	WORD $0x4e2bcf0a // fmla v10.4s, v24.4s, v11.4s
 	VMOV V23.B16, V11.B16
 	WORD $0x4e2ccf0b // fmla v11.4s, v24.4s, v12.4s
-	FMOVQ 2016(R26), F12
+	FMOVQ 2112(R26), F12
 	WORD $0x4e2acf2c // fmla v12.4s, v25.4s, v10.4s
-	FMOVQ 2016(R26), F10
+	FMOVQ 2112(R26), F10
 	WORD $0x4e2bcf2a // fmla v10.4s, v25.4s, v11.4s
 	WORD $0x6e36dd8b // fmul v11.4s, v12.4s, v22.4s
 	WORD $0x6e36dd4d // fmul v13.4s, v10.4s, v22.4s
@@ -10760,13 +12020,13 @@ pairs3:
 	WORD $0x6e27dca5 // fmul v5.4s, v5.4s, v7.4s
 	WORD $0x6e26dfa6 // fmul v6.4s, v29.4s, v6.4s
 	WORD $0x6e27dfa7 // fmul v7.4s, v29.4s, v7.4s
-	FMOVQ 2032(R26), F8
+	FMOVQ 2128(R26), F8
 	WORD $0x6e28dc42 // fmul v2.4s, v2.4s, v8.4s
 	WORD $0x6e28dc63 // fmul v3.4s, v3.4s, v8.4s
-	FMOVQ 1136(R26), F8
+	FMOVQ 1232(R26), F8
 	WORD $0x4e28cc82 // fmla v2.4s, v4.4s, v8.4s
 	WORD $0x4e28cca3 // fmla v3.4s, v5.4s, v8.4s
-	FMOVQ 2048(R26), F4
+	FMOVQ 2144(R26), F4
 	WORD $0x4e24ccc2 // fmla v2.4s, v6.4s, v4.4s
 	WORD $0x4e24cce3 // fmla v3.4s, v7.4s, v4.4s
 	WORD $0x4e3ec442 // fmaxnm v2.4s, v2.4s, v30.4s
@@ -10834,7 +12094,7 @@ last2:
 	WORD $0x6e601ce5 // bsl v5.16b, v7.16b, v0.16b
 	VMOV V23.B16, V6.B16
 	WORD $0x4e25cf06 // fmla v6.4s, v24.4s, v5.4s
-	FMOVQ 2016(R26), F5
+	FMOVQ 2112(R26), F5
 	WORD $0x4e26cf25 // fmla v5.4s, v25.4s, v6.4s
 	WORD $0x6e36dca6 // fmul v6.4s, v5.4s, v22.4s
 	WORD $0x6e26ffa6 // fdiv v6.4s, v29.4s, v6.4s
@@ -10870,11 +12130,11 @@ last2:
 	WORD $0x6e23dc21 // fmul v1.4s, v1.4s, v3.4s
 	WORD $0x6e23dc42 // fmul v2.4s, v2.4s, v3.4s
 	WORD $0x6e23dfa3 // fmul v3.4s, v29.4s, v3.4s
-	FMOVQ 2032(R26), F4
+	FMOVQ 2128(R26), F4
 	WORD $0x6e24dc21 // fmul v1.4s, v1.4s, v4.4s
-	FMOVQ 1136(R26), F4
+	FMOVQ 1232(R26), F4
 	WORD $0x4e24cc41 // fmla v1.4s, v2.4s, v4.4s
-	FMOVQ 2048(R26), F2
+	FMOVQ 2144(R26), F2
 	WORD $0x4e22cc61 // fmla v1.4s, v3.4s, v2.4s
 	WORD $0x4e3ec421 // fmaxnm v1.4s, v1.4s, v30.4s
 	WORD $0x4ebfc421 // fminnm v1.4s, v1.4s, v31.4s
@@ -10908,12 +12168,12 @@ TEXT ·composeWiresNEON(SB), 0, $0-136
 	FMOVQ 384(R26), F29
 	FMOVQ 688(R26), F28
 	FMOVQ 16(R26), F27
-	FMOVQ 1216(R26), F26
+	FMOVQ 1312(R26), F26
 	FMOVQ 192(R26), F25
 	FMOVQ 400(R26), F24
 	FMOVQ 336(R26), F23
 	FMOVQ 32(R26), F22
-	FMOVQ 2064(R26), F17
+	FMOVQ 2160(R26), F17
 	MOVD pixels_base+0(FP), R24
 	MOVD under_base+24(FP), R23
 	MOVD plain_base+48(FP), R22
@@ -11365,130 +12625,144 @@ DATA constants<>+1024(SB)/8, $0x3f3333333f333333
 DATA constants<>+1032(SB)/8, $0x3f3333333f333333
 DATA constants<>+1040(SB)/8, $0x3f6e147b3f6e147b
 DATA constants<>+1048(SB)/8, $0x3f6e147b3f6e147b
-DATA constants<>+1056(SB)/8, $0x4b4000004b400000
-DATA constants<>+1064(SB)/8, $0x4b4000004b400000
-DATA constants<>+1072(SB)/8, $0x3b8000003b800000
-DATA constants<>+1080(SB)/8, $0x3b8000003b800000
-DATA constants<>+1088(SB)/8, $0x1e3ce5081e3ce508
-DATA constants<>+1096(SB)/8, $0x1e3ce5081e3ce508
-DATA constants<>+1104(SB)/8, $0xbf800000bf800000
-DATA constants<>+1112(SB)/8, $0xbf800000bf800000
-DATA constants<>+1120(SB)/8, $0x3e99999a3e99999a
-DATA constants<>+1128(SB)/8, $0x3e99999a3e99999a
-DATA constants<>+1136(SB)/8, $0x3ed70a3d3ed70a3d
-DATA constants<>+1144(SB)/8, $0x3ed70a3d3ed70a3d
-DATA constants<>+1152(SB)/8, $0x4220000042200000
-DATA constants<>+1160(SB)/8, $0x4220000042200000
-DATA constants<>+1168(SB)/8, $0x4140000041400000
-DATA constants<>+1176(SB)/8, $0x4140000041400000
-DATA constants<>+1184(SB)/8, $0x4180000041800000
-DATA constants<>+1192(SB)/8, $0x4180000041800000
-DATA constants<>+1200(SB)/8, $0x4380400043804000
-DATA constants<>+1208(SB)/8, $0x4380400043804000
-DATA constants<>+1216(SB)/8, $0xff000000ff000000
-DATA constants<>+1224(SB)/8, $0xff000000ff000000
-DATA constants<>+1232(SB)/8, $0x0000000200000002
-DATA constants<>+1240(SB)/8, $0x0000000200000002
-DATA constants<>+1248(SB)/8, $0x0000001000000010
-DATA constants<>+1256(SB)/8, $0x0000001000000010
-DATA constants<>+1264(SB)/8, $0x0000002000000020
-DATA constants<>+1272(SB)/8, $0x0000002000000020
-DATA constants<>+1280(SB)/8, $0x0000004000000040
-DATA constants<>+1288(SB)/8, $0x0000004000000040
-DATA constants<>+1296(SB)/8, $0x0000000500000005
-DATA constants<>+1304(SB)/8, $0x0000000500000005
-DATA constants<>+1312(SB)/8, $0x0000000a0000000a
-DATA constants<>+1320(SB)/8, $0x0000000a0000000a
-DATA constants<>+1328(SB)/8, $0x0000000300000003
-DATA constants<>+1336(SB)/8, $0x0000000300000003
-DATA constants<>+1344(SB)/8, $0x0000000c0000000c
-DATA constants<>+1352(SB)/8, $0x0000000c0000000c
-DATA constants<>+1360(SB)/8, $0x4e8000004e800000
-DATA constants<>+1368(SB)/8, $0x4e8000004e800000
-DATA constants<>+1376(SB)/8, $0x0000020000000200
-DATA constants<>+1384(SB)/8, $0x0000020000000200
-DATA constants<>+1408(SB)/8, $0x0302010003020100
-DATA constants<>+1416(SB)/8, $0x0302010003020100
-DATA constants<>+1424(SB)/8, $0x0302010003020100
-DATA constants<>+1432(SB)/8, $0x0302010003020100
-DATA constants<>+1440(SB)/8, $0x0302010007060504
-DATA constants<>+1448(SB)/8, $0x0302010003020100
-DATA constants<>+1456(SB)/8, $0x0706050403020100
-DATA constants<>+1464(SB)/8, $0x0302010003020100
-DATA constants<>+1472(SB)/8, $0x030201000b0a0908
+DATA constants<>+1056(SB)/8, $0x3a8000003a800000
+DATA constants<>+1064(SB)/8, $0x3a8000003a800000
+DATA constants<>+1072(SB)/8, $0x0000002000000020
+DATA constants<>+1080(SB)/8, $0x0000002000000020
+DATA constants<>+1088(SB)/8, $0x41c8000041c80000
+DATA constants<>+1096(SB)/8, $0x41c8000041c80000
+DATA constants<>+1104(SB)/8, $0x3e3851ec3e3851ec
+DATA constants<>+1112(SB)/8, $0x3e3851ec3e3851ec
+DATA constants<>+1120(SB)/8, $0x3f6666663f666666
+DATA constants<>+1128(SB)/8, $0x3f6666663f666666
+DATA constants<>+1136(SB)/8, $0x3f70a3d73f70a3d7
+DATA constants<>+1144(SB)/8, $0x3f70a3d73f70a3d7
+DATA constants<>+1152(SB)/8, $0x4b4000004b400000
+DATA constants<>+1160(SB)/8, $0x4b4000004b400000
+DATA constants<>+1168(SB)/8, $0x3b8000003b800000
+DATA constants<>+1176(SB)/8, $0x3b8000003b800000
+DATA constants<>+1184(SB)/8, $0x1e3ce5081e3ce508
+DATA constants<>+1192(SB)/8, $0x1e3ce5081e3ce508
+DATA constants<>+1200(SB)/8, $0xbf800000bf800000
+DATA constants<>+1208(SB)/8, $0xbf800000bf800000
+DATA constants<>+1216(SB)/8, $0x3e99999a3e99999a
+DATA constants<>+1224(SB)/8, $0x3e99999a3e99999a
+DATA constants<>+1232(SB)/8, $0x3ed70a3d3ed70a3d
+DATA constants<>+1240(SB)/8, $0x3ed70a3d3ed70a3d
+DATA constants<>+1248(SB)/8, $0x4220000042200000
+DATA constants<>+1256(SB)/8, $0x4220000042200000
+DATA constants<>+1264(SB)/8, $0x4140000041400000
+DATA constants<>+1272(SB)/8, $0x4140000041400000
+DATA constants<>+1280(SB)/8, $0x4180000041800000
+DATA constants<>+1288(SB)/8, $0x4180000041800000
+DATA constants<>+1296(SB)/8, $0x4380400043804000
+DATA constants<>+1304(SB)/8, $0x4380400043804000
+DATA constants<>+1312(SB)/8, $0xff000000ff000000
+DATA constants<>+1320(SB)/8, $0xff000000ff000000
+DATA constants<>+1328(SB)/8, $0x0000000200000002
+DATA constants<>+1336(SB)/8, $0x0000000200000002
+DATA constants<>+1344(SB)/8, $0x0000001000000010
+DATA constants<>+1352(SB)/8, $0x0000001000000010
+DATA constants<>+1360(SB)/8, $0x0000004000000040
+DATA constants<>+1368(SB)/8, $0x0000004000000040
+DATA constants<>+1376(SB)/8, $0x0000000500000005
+DATA constants<>+1384(SB)/8, $0x0000000500000005
+DATA constants<>+1392(SB)/8, $0x0000000a0000000a
+DATA constants<>+1400(SB)/8, $0x0000000a0000000a
+DATA constants<>+1408(SB)/8, $0x0000000300000003
+DATA constants<>+1416(SB)/8, $0x0000000300000003
+DATA constants<>+1424(SB)/8, $0x0000000c0000000c
+DATA constants<>+1432(SB)/8, $0x0000000c0000000c
+DATA constants<>+1440(SB)/8, $0x4e8000004e800000
+DATA constants<>+1448(SB)/8, $0x4e8000004e800000
+DATA constants<>+1456(SB)/8, $0x0000020000000200
+DATA constants<>+1464(SB)/8, $0x0000020000000200
+DATA constants<>+1472(SB)/8, $0x0302010003020100
 DATA constants<>+1480(SB)/8, $0x0302010003020100
-DATA constants<>+1488(SB)/8, $0x0b0a090803020100
+DATA constants<>+1488(SB)/8, $0x0302010003020100
 DATA constants<>+1496(SB)/8, $0x0302010003020100
-DATA constants<>+1504(SB)/8, $0x0b0a090807060504
+DATA constants<>+1504(SB)/8, $0x0302010007060504
 DATA constants<>+1512(SB)/8, $0x0302010003020100
 DATA constants<>+1520(SB)/8, $0x0706050403020100
-DATA constants<>+1528(SB)/8, $0x030201000b0a0908
-DATA constants<>+1536(SB)/8, $0x030201000f0e0d0c
+DATA constants<>+1528(SB)/8, $0x0302010003020100
+DATA constants<>+1536(SB)/8, $0x030201000b0a0908
 DATA constants<>+1544(SB)/8, $0x0302010003020100
-DATA constants<>+1552(SB)/8, $0x0f0e0d0c03020100
+DATA constants<>+1552(SB)/8, $0x0b0a090803020100
 DATA constants<>+1560(SB)/8, $0x0302010003020100
-DATA constants<>+1568(SB)/8, $0x0f0e0d0c07060504
+DATA constants<>+1568(SB)/8, $0x0b0a090807060504
 DATA constants<>+1576(SB)/8, $0x0302010003020100
 DATA constants<>+1584(SB)/8, $0x0706050403020100
-DATA constants<>+1592(SB)/8, $0x030201000f0e0d0c
-DATA constants<>+1600(SB)/8, $0x0f0e0d0c0b0a0908
+DATA constants<>+1592(SB)/8, $0x030201000b0a0908
+DATA constants<>+1600(SB)/8, $0x030201000f0e0d0c
 DATA constants<>+1608(SB)/8, $0x0302010003020100
-DATA constants<>+1616(SB)/8, $0x0b0a090803020100
-DATA constants<>+1624(SB)/8, $0x030201000f0e0d0c
-DATA constants<>+1632(SB)/8, $0x0b0a090807060504
-DATA constants<>+1640(SB)/8, $0x030201000f0e0d0c
+DATA constants<>+1616(SB)/8, $0x0f0e0d0c03020100
+DATA constants<>+1624(SB)/8, $0x0302010003020100
+DATA constants<>+1632(SB)/8, $0x0f0e0d0c07060504
+DATA constants<>+1640(SB)/8, $0x0302010003020100
 DATA constants<>+1648(SB)/8, $0x0706050403020100
-DATA constants<>+1656(SB)/8, $0x0f0e0d0c0b0a0908
-DATA constants<>+1664(SB)/8, $0x0000002000000010
-DATA constants<>+1672(SB)/8, $0x0000008000000040
-DATA constants<>+1680(SB)/8, $0x0000000700000007
-DATA constants<>+1688(SB)/8, $0x0000000700000007
-DATA constants<>+1696(SB)/8, $0x3c23d70a3c23d70a
-DATA constants<>+1704(SB)/8, $0x3c23d70a3c23d70a
-DATA constants<>+1712(SB)/8, $0x4100000041000000
-DATA constants<>+1720(SB)/8, $0x4100000041000000
-DATA constants<>+1728(SB)/8, $0xc0000000c0000000
-DATA constants<>+1736(SB)/8, $0xc0000000c0000000
-DATA constants<>+1744(SB)/8, $0x38d1b71738d1b717
-DATA constants<>+1752(SB)/8, $0x38d1b71738d1b717
-DATA constants<>+1760(SB)/8, $0x4040404040404040
-DATA constants<>+1768(SB)/8, $0x4040404040404040
-DATA constants<>+1776(SB)/8, $0x0000ffff0000ffff
-DATA constants<>+1784(SB)/8, $0x0000ffff0000ffff
-DATA constants<>+1792(SB)/8, $0x0000001f0000001f
-DATA constants<>+1800(SB)/8, $0x0000001f0000001f
-DATA constants<>+1808(SB)/8, $0x0000000f0000000f
-DATA constants<>+1816(SB)/8, $0x0000000f0000000f
-DATA constants<>+1824(SB)/8, $0x4281000042810000
-DATA constants<>+1832(SB)/8, $0x4281000042810000
-DATA constants<>+1840(SB)/8, $0x0000007f0000007f
-DATA constants<>+1848(SB)/8, $0x0000007f0000007f
-DATA constants<>+1856(SB)/8, $0x0404040404040404
-DATA constants<>+1864(SB)/8, $0x0404040404040404
-DATA constants<>+1872(SB)/8, $0x0302010003020100
-DATA constants<>+1880(SB)/8, $0x0302010003020100
-DATA constants<>+1888(SB)/8, $0x0000008000000080
-DATA constants<>+1896(SB)/8, $0x0000008000000080
-DATA constants<>+1904(SB)/8, $0x0100010001000100
-DATA constants<>+1912(SB)/8, $0x0504050405040504
-DATA constants<>+1920(SB)/8, $0x0703060205010400
-DATA constants<>+1928(SB)/8, $0x0f0b0e0a0d090c08
-DATA constants<>+1936(SB)/8, $0x0001000100010001
-DATA constants<>+1944(SB)/8, $0x0405040504050405
-DATA constants<>+1952(SB)/8, $0xff00ff00ff00ff00
-DATA constants<>+1960(SB)/8, $0xff00ff00ff00ff00
-DATA constants<>+1968(SB)/8, $0x0908090809080908
-DATA constants<>+1976(SB)/8, $0x0d0c0d0c0d0c0d0c
-DATA constants<>+1984(SB)/8, $0x0809080908090809
-DATA constants<>+1992(SB)/8, $0x0c0d0c0d0c0d0c0d
-DATA constants<>+2000(SB)/8, $0xce800000ce800000
-DATA constants<>+2008(SB)/8, $0xce800000ce800000
-DATA constants<>+2016(SB)/8, $0x0da242600da24260
-DATA constants<>+2024(SB)/8, $0x0da242600da24260
-DATA constants<>+2032(SB)/8, $0xbe99999abe99999a
-DATA constants<>+2040(SB)/8, $0xbe99999abe99999a
-DATA constants<>+2048(SB)/8, $0x3f5c28f63f5c28f6
-DATA constants<>+2056(SB)/8, $0x3f5c28f63f5c28f6
-DATA constants<>+2064(SB)/8, $0x3ec7ae143ec7ae14
-DATA constants<>+2072(SB)/8, $0x3ec7ae143ec7ae14
-GLOBL constants<>(SB), RODATA|NOPTR, $2088
+DATA constants<>+1656(SB)/8, $0x030201000f0e0d0c
+DATA constants<>+1664(SB)/8, $0x0f0e0d0c0b0a0908
+DATA constants<>+1672(SB)/8, $0x0302010003020100
+DATA constants<>+1680(SB)/8, $0x0b0a090803020100
+DATA constants<>+1688(SB)/8, $0x030201000f0e0d0c
+DATA constants<>+1696(SB)/8, $0x0b0a090807060504
+DATA constants<>+1704(SB)/8, $0x030201000f0e0d0c
+DATA constants<>+1712(SB)/8, $0x0706050403020100
+DATA constants<>+1720(SB)/8, $0x0f0e0d0c0b0a0908
+DATA constants<>+1728(SB)/8, $0x0000002000000010
+DATA constants<>+1736(SB)/8, $0x0000008000000040
+DATA constants<>+1744(SB)/8, $0x0000000700000007
+DATA constants<>+1752(SB)/8, $0x0000000700000007
+DATA constants<>+1760(SB)/8, $0x3c23d70a3c23d70a
+DATA constants<>+1768(SB)/8, $0x3c23d70a3c23d70a
+DATA constants<>+1776(SB)/8, $0x4100000041000000
+DATA constants<>+1784(SB)/8, $0x4100000041000000
+DATA constants<>+1792(SB)/8, $0xc0000000c0000000
+DATA constants<>+1800(SB)/8, $0xc0000000c0000000
+DATA constants<>+1808(SB)/8, $0x3f4ccccd3f4ccccd
+DATA constants<>+1816(SB)/8, $0x3f4ccccd3f4ccccd
+DATA constants<>+1824(SB)/8, $0xbf19999abf19999a
+DATA constants<>+1832(SB)/8, $0xbf19999abf19999a
+DATA constants<>+1840(SB)/8, $0x38d1b71738d1b717
+DATA constants<>+1848(SB)/8, $0x38d1b71738d1b717
+DATA constants<>+1856(SB)/8, $0x4040404040404040
+DATA constants<>+1864(SB)/8, $0x4040404040404040
+DATA constants<>+1872(SB)/8, $0x0000ffff0000ffff
+DATA constants<>+1880(SB)/8, $0x0000ffff0000ffff
+DATA constants<>+1888(SB)/8, $0x0000001f0000001f
+DATA constants<>+1896(SB)/8, $0x0000001f0000001f
+DATA constants<>+1904(SB)/8, $0x0000000f0000000f
+DATA constants<>+1912(SB)/8, $0x0000000f0000000f
+DATA constants<>+1920(SB)/8, $0x4281000042810000
+DATA constants<>+1928(SB)/8, $0x4281000042810000
+DATA constants<>+1936(SB)/8, $0x0000007f0000007f
+DATA constants<>+1944(SB)/8, $0x0000007f0000007f
+DATA constants<>+1952(SB)/8, $0x0404040404040404
+DATA constants<>+1960(SB)/8, $0x0404040404040404
+DATA constants<>+1968(SB)/8, $0x0302010003020100
+DATA constants<>+1976(SB)/8, $0x0302010003020100
+DATA constants<>+1984(SB)/8, $0x0000008000000080
+DATA constants<>+1992(SB)/8, $0x0000008000000080
+DATA constants<>+2000(SB)/8, $0x0100010001000100
+DATA constants<>+2008(SB)/8, $0x0504050405040504
+DATA constants<>+2016(SB)/8, $0x0703060205010400
+DATA constants<>+2024(SB)/8, $0x0f0b0e0a0d090c08
+DATA constants<>+2032(SB)/8, $0x0001000100010001
+DATA constants<>+2040(SB)/8, $0x0405040504050405
+DATA constants<>+2048(SB)/8, $0xff00ff00ff00ff00
+DATA constants<>+2056(SB)/8, $0xff00ff00ff00ff00
+DATA constants<>+2064(SB)/8, $0x0908090809080908
+DATA constants<>+2072(SB)/8, $0x0d0c0d0c0d0c0d0c
+DATA constants<>+2080(SB)/8, $0x0809080908090809
+DATA constants<>+2088(SB)/8, $0x0c0d0c0d0c0d0c0d
+DATA constants<>+2096(SB)/8, $0xce800000ce800000
+DATA constants<>+2104(SB)/8, $0xce800000ce800000
+DATA constants<>+2112(SB)/8, $0x0da242600da24260
+DATA constants<>+2120(SB)/8, $0x0da242600da24260
+DATA constants<>+2128(SB)/8, $0xbe99999abe99999a
+DATA constants<>+2136(SB)/8, $0xbe99999abe99999a
+DATA constants<>+2144(SB)/8, $0x3f5c28f63f5c28f6
+DATA constants<>+2152(SB)/8, $0x3f5c28f63f5c28f6
+DATA constants<>+2160(SB)/8, $0x3ec7ae143ec7ae14
+DATA constants<>+2168(SB)/8, $0x3ec7ae143ec7ae14
+GLOBL constants<>(SB), RODATA|NOPTR, $2184

@@ -54,6 +54,11 @@ func Tangents(out *[6]Attribute, uv *[3]Attribute, c *Corners, n int) {
 	tangents(out, uv, c, n)
 }
 
+// TransformAxis takes a stored tangent or bitangent at the corners of the first n triangles to view space.
+func TransformAxis(axis *[3]Attribute, c *Corners, toView *Basis, n int) {
+	transformAxis(axis, c, toView, n)
+}
+
 // Fill keeps the nearest of the first n patches at each sample of the opaque layer.
 func Fill(t *Target, p *TriangleSetup, n int) {
 	fill(t, p, n)
@@ -99,28 +104,74 @@ func Normalize(normals *[3]Row, n int) {
 }
 
 // LightMatte lights the first n samples of a surface that does not show the environment.
-func LightMatte(out *Lighting, normals *[3]Row, lights *Lights, surface *MetallicRoughness, n int) {
-	lightMatte(out, normals, lights, surface, n)
+func LightMatte(out *Lighting, normals *[3]Row, keyShare *Row, lights *Lights, surface *MetallicRoughness, n int) {
+	lightMatte(out, normals, keyShare, lights, surface, n)
 }
 
 // LightGlossy lights the first n samples of any one surface.
-func LightGlossy(out *Lighting, normals *[3]Row, lights *Lights, surface *MetallicRoughness, n int) {
-	lightGlossy(out, normals, lights, surface, n)
+func LightGlossy(out *Lighting, normals *[3]Row, keyShare *Row, lights *Lights, surface *MetallicRoughness, n int) {
+	lightGlossy(out, normals, keyShare, lights, surface, n)
 }
 
 // LightMapped lights the first n samples of a surface that the texels of a metallic-roughness map multiply.
-func LightMapped(out *Lighting, normals *[3]Row, texels *Words, lights *Lights, surface *MetallicRoughness, n int) {
-	lightMapped(out, normals, texels, lights, surface, n)
+func LightMapped(out *Lighting, normals *[3]Row, keyShare *Row, texels *Words, lights *Lights, surface *MetallicRoughness, n int) {
+	lightMapped(out, normals, keyShare, texels, lights, surface, n)
 }
 
-// ApplyOcclusionMap dims the first n samples by the texels of an occlusion map.
-func ApplyOcclusionMap(l *Lighting, texels *Words, strength *float32, n int) {
-	applyOcclusionMap(l, texels, strength, n)
+// ReadOcclusion sets the share of indirect light that reaches the first n samples, from the texels of an occlusion map.
+// DimLighting later multiplies all light by that, so the key light's share is divided by it here.
+func ReadOcclusion(open, keyShare, before *Row, texels *Words, strength float32, n int) {
+	readOcclusion(open, keyShare, before, texels, strength, n)
+}
+
+// DimLighting multiplies the light at the first n samples.
+func DimLighting(l *Lighting, open *Row, n int) {
+	dimLighting(l, open, n)
 }
 
 // ApplyNormalMap tilts the first n normals by the texels of a normal map. axes holds what Tangents found.
-func ApplyNormalMap(normals *[3]Row, axes *[6]Row, texels *Words, scale *float32, n int) {
+func ApplyNormalMap(normals *[3]Row, axes *[6]Row, texels *Words, scale float32, n int) {
 	applyNormalMap(normals, axes, texels, scale, n)
+}
+
+// ReadChannel sets the first n values to a factor times the byte of each texel that lies at shift.
+func ReadChannel(out *Row, texels *Words, factor float32, shift uint32, n int) {
+	readChannel(out, texels, factor, shift, n)
+}
+
+// ApplySpecular is applyLightingToChannel for a non-metal whose reflectance is not the usual. It takes away what
+// is below that, and leaves in reflectance what is above it, for AddReflection.
+func ApplySpecular(channel, reflectance, strength, metallic *Row, l *Lighting, n int) {
+	applySpecular(channel, reflectance, strength, metallic, l, n)
+}
+
+// AddReflection adds a share of what a white metal mirrors.
+func AddReflection(channel, share *Row, metal *Lighting, n int) {
+	addReflection(channel, share, metal, n)
+}
+
+// AddSheen mixes in the light that fibres scatter. Their albedo has the shape of the Charlie distribution's
+// (Estevez and Kulla, 2017): low head on, high at a slant, and the more even the rougher they are.
+func AddSheen(channel, sheen, roughness, facing *Row, matte *Lighting, n int) {
+	addSheen(channel, sheen, roughness, facing, matte, n)
+}
+
+// AddClearcoat puts a varnish of a strength over the first n samples.
+func AddClearcoat(channel, strength, facing *Row, metal *Lighting, n int) {
+	addClearcoat(channel, strength, facing, metal, n)
+}
+
+// SplitTransmission moves the share of the first n base colours that light passes through from c to through.
+// Frosted glass cannot blur what is behind it here, so it scatters its share as a matte surface does.
+// Even clear glass keeps a little, so that it shows on a background that is not known.
+func SplitTransmission(c, through *Colors, strength, metallic, roughness *Row, tint *Vec, n int) {
+	splitTransmission(c, through, strength, metallic, roughness, tint, n)
+}
+
+// AddTransmission turns the first n colours into fragments of glass. Blending can let through only the share that all
+// channels pass. The rest of what each passes is added as light, from what the sample shows so far, or else from a grey.
+func AddTransmission(c, through *Colors, b *Blocks, n int) {
+	addTransmission(c, through, b, n)
 }
 
 // BarycentricPlanes finds the barycentric planes of the first n triangles.
@@ -244,12 +295,17 @@ func Setup(out *TriangleSetup, in *Triangles, window *Window, facing *Facing, n 
 	setup(out, in, window, facing, n)
 }
 
-// ShadePlain is BaseColor, ApplyLighting and WriteOpaque in one, for the commonest surface.
+// ToneMap multiplies the first n samples by an exposure, and rolls off their highlights.
+func ToneMap(c *Colors, gain float32, n int) {
+	toneMap(c, gain, n)
+}
+
+// ShadePlain is BaseColor, ApplyLighting, ToneMap and WriteOpaque in one, for the commonest surface.
 func ShadePlain(b *Blocks, l *Lighting, base *LinearColor, n int) {
 	shadePlain(b, l, base, n)
 }
 
-// ShadeTextured is BaseColor, MultiplyTexels, ApplyLighting and WriteOpaque in one, for the next commonest.
+// ShadeTextured is BaseColor, MultiplyTexels, ApplyLighting, ToneMap and WriteOpaque in one, for the next commonest.
 func ShadeTextured(b *Blocks, l *Lighting, texels *Words, base *LinearColor, n int) {
 	shadeTextured(b, l, texels, base, n)
 }

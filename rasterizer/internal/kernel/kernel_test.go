@@ -3,6 +3,7 @@ package kernel
 import (
 	"math"
 	"math/rand/v2"
+	"slices"
 	"testing"
 )
 
@@ -58,7 +59,7 @@ func TestKeyLightFollowsTheGLTFModel(t *testing.T) {
 				normals[0][i], normals[1][i], normals[2][i] = -0.6*random.Float32(), 0.7*random.Float32(), 1
 			}
 			Normalize(&normals, len(normals[0]))
-			LightGlossy(&lighting, &normals, &lights, &surface, len(normals[0]))
+			LightGlossy(&lighting, &normals, (*Row)(slices.Repeat([]float32{1}, len(Row{}))), &lights, &surface, len(normals[0]))
 			for i := range normals[0] {
 				got := base*float64(lighting.Tinted[i]) + float64(lighting.Untinted[i])
 				want := math.Pi * specBRDF(normalAt(&normals, i), lights.Key.Direction, base, float64(surface.Metallic), float64(surface.Roughness))

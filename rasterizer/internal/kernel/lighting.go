@@ -72,8 +72,9 @@ func (lights *Lights) environment(n Vec, sharp float32) float32 {
 }
 
 // brdf evaluates glTF's metallic-roughness model for a unit normal and an eye along +Z,
-// with Hammon's form of the Smith term. image is the environment's share of what is mirrored.
-func (lights *Lights) brdf(n Vec, g *brdfTerms, image float32) (tinted, white float32) {
+// with Hammon's form of the Smith term. image is the environment's share of what is mirrored,
+// and keyShare the share of the key light that arrives.
+func (lights *Lights) brdf(n Vec, g *brdfTerms, image, keyShare float32) (tinted, white float32) {
 	facing, diffuse, highlight := greater(n.Z, 0.02), lights.Ambient+lights.Sky*n.Y, float32(0)
 	if fill := n.dot(lights.Fill.Direction); fill > 0 {
 		diffuse += fill * lights.Fill.Intensity
@@ -82,9 +83,10 @@ func (lights *Lights) brdf(n Vec, g *brdfTerms, image float32) (tinted, white fl
 		diffuse += rim * lights.Rim.Intensity
 	}
 	if key := n.dot(lights.Key.Direction); key > 0 {
-		diffuse += key * lights.Key.Intensity
+		lit := key * keyShare
+		diffuse += lit * lights.Key.Intensity
 		lobe := (key+n.Z)*(key+n.Z)*g.dSlope + 1
-		highlight = g.dScale * key / (lobe * lobe * (key*facing*g.gProduct + (key+facing)*g.alpha))
+		highlight = g.dScale * lit / (lobe * lobe * (key*facing*g.gProduct + (key+facing)*g.alpha))
 	}
 	slant := 1 - facing
 	fresnel := (slant * slant) * (slant * slant) * (slant * g.fGrazing)
@@ -109,55 +111,65 @@ func normalize(normals *[3]Row, n int) {
 // lightMatte lights the first n samples of a surface that does not show the environment.
 //
 //kernel:lanes
-func lightMatte(out *Lighting, normals *[3]Row, lights *Lights, surface *MetallicRoughness, n int) {
+func lightMatte(out *Lighting, normals *[3]Row, keyShare *Row, lights *Lights, surface *MetallicRoughness, n int) {
 	g := lights.termsOf(*surface)
 	for i := range n {
-		out.Tinted[i], out.Untinted[i] = lights.brdf(normalAt(normals, i), &g, 0)
+		out.Tinted[i], out.Untinted[i] = lights.brdf(normalAt(normals, i), &g, 0, keyShare[i])
 	}
 }
 
 // lightGlossy lights the first n samples of any one surface.
 //
 //kernel:lanes
-func lightGlossy(out *Lighting, normals *[3]Row, lights *Lights, surface *MetallicRoughness, n int) {
+func lightGlossy(out *Lighting, normals *[3]Row, keyShare *Row, lights *Lights, surface *MetallicRoughness, n int) {
 	g := lights.termsOf(*surface)
 	for i := range n {
 		normal := normalAt(normals, i)
-		out.Tinted[i], out.Untinted[i] = lights.brdf(normal, &g, lights.environment(normal, g.sharp)*g.image)
+		out.Tinted[i], out.Untinted[i] = lights.brdf(normal, &g, lights.environment(normal, g.sharp)*g.image, keyShare[i])
 	}
 }
 
 // lightMapped lights the first n samples of a surface that the texels of a metallic-roughness map multiply.
 //
 //kernel:lanes
-func lightMapped(out *Lighting, normals *[3]Row, texels *Words, lights *Lights, surface *MetallicRoughness, n int) {
+func lightMapped(out *Lighting, normals *[3]Row, keyShare *Row, texels *Words, lights *Lights, surface *MetallicRoughness, n int) {
 	for i := range n {
 		normal := normalAt(normals, i)
 		g := lights.termsOf(MetallicRoughness{surface.Metallic * fraction(texels[i]>>16), surface.Roughness * fraction(texels[i]>>8)})
-		out.Tinted[i], out.Untinted[i] = lights.brdf(normal, &g, lights.environment(normal, g.sharp)*g.image)
+		out.Tinted[i], out.Untinted[i] = lights.brdf(normal, &g, lights.environment(normal, g.sharp)*g.image, keyShare[i])
 	}
 }
 
-// applyOcclusionMap dims the first n samples by the texels of an occlusion map.
+// readOcclusion sets the share of indirect light that reaches the first n samples, from the texels of an occlusion map.
+// DimLighting later multiplies all light by that, so the key light's share is divided by it here.
 //
 //kernel:lanes
-func applyOcclusionMap(l *Lighting, texels *Words, strength *float32, n int) {
+func readOcclusion(open, keyShare, before *Row, texels *Words, strength float32, n int) {
 	for i := range n {
-		open := mix(1, fraction(texels[i]), *strength)
-		l.Tinted[i] *= open
-		l.Untinted[i] *= open
+		share := greater(mix(1, fraction(texels[i]), strength), 1.0/1024)
+		open[i], keyShare[i] = share, before[i]/share
+	}
+}
+
+// dimLighting multiplies the light at the first n samples.
+//
+//kernel:lanes
+func dimLighting(l *Lighting, open *Row, n int) {
+	for i := range n {
+		l.Tinted[i] *= open[i]
+		l.Untinted[i] *= open[i]
 	}
 }
 
 // applyNormalMap tilts the first n normals by the texels of a normal map. axes holds what Tangents found.
 //
 //kernel:lanes
-func applyNormalMap(normals *[3]Row, axes *[6]Row, texels *Words, scale *float32, n int) {
+func applyNormalMap(normals *[3]Row, axes *[6]Row, texels *Words, scale float32, n int) {
 	for i := range n {
 		up := normalAt(normals, i).unit()
 		right, top := Vec{axes[0][i], axes[1][i], axes[2][i]}, Vec{axes[3][i], axes[4][i], axes[5][i]}
-		right = right.sub(up.scale(up.dot(right))).unit().scale((2*fraction(texels[i]) - 1) * *scale)
-		top = top.sub(up.scale(up.dot(top))).unit().scale((2*fraction(texels[i]>>8) - 1) * *scale)
+		right = right.sub(up.scale(up.dot(right))).unit().scale((2*fraction(texels[i]) - 1) * scale)
+		top = top.sub(up.scale(up.dot(top))).unit().scale((2*fraction(texels[i]>>8) - 1) * scale)
 		up = up.scale(2*fraction(texels[i]>>16) - 1).add(right).add(top)
 		normals[0][i], normals[1][i], normals[2][i] = up.X, up.Y, up.Z
 	}

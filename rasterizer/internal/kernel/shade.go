@@ -20,6 +20,24 @@ func colorAt(c *Colors, i int) Vec { return Vec{c[0][i], c[1][i], c[2][i]} }
 
 func setColor(c *Colors, i int, v Vec) { c[0][i], c[1][i], c[2][i] = v.X, v.Y, v.Z }
 
+// rollOff leaves a colour as it is while its brightest channel is below a knee, and above that scales it so that the channel
+// nears 1 and the hue stays. The curve is that of Khronos's PBR Neutral tone mapper, without its offset and desaturation.
+func rollOff(c Vec) Vec {
+	const knee, room = 0.8, 0.2
+	peak := greater(greater(c.X, c.Y), greater(c.Z, knee))
+	past := peak + (room - knee)
+	return c.scale((past - room*room) / (past * peak))
+}
+
+// toneMap multiplies the first n samples by an exposure, and rolls off their highlights.
+//
+//kernel:lanes
+func toneMap(c *Colors, gain float32, n int) {
+	for i := range n {
+		setColor(c, i, rollOff(colorAt(c, i).scale(gain)))
+	}
+}
+
 // put gives sample i a colour, unless it is to be left alone.
 func (b *Blocks) put(i int, color uint32) {
 	if b.ID[i] == 0 {
@@ -28,21 +46,21 @@ func (b *Blocks) put(i int, color uint32) {
 	b.Color[i] = color
 }
 
-// shadePlain is BaseColor, ApplyLighting and WriteOpaque in one, for the commonest surface.
+// shadePlain is BaseColor, ApplyLighting, ToneMap and WriteOpaque in one, for the commonest surface.
 //
 //kernel:lanes
 func shadePlain(b *Blocks, l *Lighting, base *LinearColor, n int) {
 	for i := range n {
-		b.put(i, encodeRGB(l.on(base.Color, i))|opaque)
+		b.put(i, encodeRGB(rollOff(l.on(base.Color, i)))|opaque)
 	}
 }
 
-// shadeTextured is BaseColor, MultiplyTexels, ApplyLighting and WriteOpaque in one, for the next commonest.
+// shadeTextured is BaseColor, MultiplyTexels, ApplyLighting, ToneMap and WriteOpaque in one, for the next commonest.
 //
 //kernel:lanes
 func shadeTextured(b *Blocks, l *Lighting, texels *Words, base *LinearColor, n int) {
 	for i := range n {
-		b.put(i, encodeRGB(l.on(base.Color.times(decodeRGB(texels[i])), i))|opaque)
+		b.put(i, encodeRGB(rollOff(l.on(base.Color.times(decodeRGB(texels[i])), i)))|opaque)
 	}
 }
 
