@@ -3,6 +3,8 @@ package rasterizer
 import (
 	"fmt"
 	"image"
+	"math"
+	"math/rand/v2"
 	"testing"
 
 	"example.com/termrast/framebuffer"
@@ -75,6 +77,48 @@ func BenchmarkNewModel(b *testing.B) {
 			for b.Loop() {
 				NewModel(s)
 			}
+		})
+	}
+}
+
+func BenchmarkLines(b *testing.B) {
+	const segments = 1_000_000
+	random := rand.New(rand.NewPCG(1, 1))
+	inBall := func() geom.Vec3 { return randomVec(random).Unit().Scale(0.9 * math.Cbrt(random.Float64())) }
+	for _, c := range []struct {
+		name string
+		next func(i int, last geom.Vec3) (from, to geom.Vec3)
+	}{
+		{"needles", func(int, geom.Vec3) (from, to geom.Vec3) {
+			from = inBall()
+			return from, from.Add(randomVec(random).Scale(0.04))
+		}},
+		{"strands", func(i int, last geom.Vec3) (from, to geom.Vec3) {
+			if i%200 == 0 {
+				last = inBall()
+			}
+			return last, last.Add(geom.V(last.Z, 0.3, -last.X).Unit().Scale(0.004))
+		}},
+		{"toolpath", func(i int, last geom.Vec3) (from, to geom.Vec3) {
+			return last, geom.V(float64(i/2%2)-0.5, float64(i/1000)/1000-0.5, float64((i+1)%1000/2)/500-0.5)
+		}},
+		{"spiral", func(i int, last geom.Vec3) (from, to geom.Vec3) {
+			sin, cos := math.Sincos(float64(i) * 40 * math.Pi / segments)
+			return last, geom.V(0.6*sin, 1.4*float64(i)/segments-0.7, 0.6*cos)
+		}},
+	} {
+		b.Run(c.name, func(b *testing.B) {
+			mesh, last := &scene.Mesh{Kind: scene.Lines}, geom.Vec3{}
+			for i := range segments {
+				from, to := c.next(i, last)
+				if i == 0 || from != last {
+					mesh.Positions = append(mesh.Positions, from.Narrow())
+				}
+				mesh.Indices = append(mesh.Indices, uint32(len(mesh.Positions)-1), uint32(len(mesh.Positions)))
+				mesh.Positions, last = append(mesh.Positions, to.Narrow()), to
+			}
+			model := NewModel(scene.New(mesh))
+			benchOrbit(b, func() *Model { return model }, Options{}, nil)
 		})
 	}
 }

@@ -102,7 +102,7 @@ func (f *frame) passesFor(inFill pass) pass {
 func (f *frame) marginOf(passes pass) float32 {
 	margin := f.wires.margin
 	if passes&linePass != 0 {
-		margin = max(margin, float32(f.lineWidth+1)*kernel.Subpixels)
+		margin = max(margin, float32(0.75*f.lineWidth+0.5)*kernel.Subpixels)
 	}
 	if passes&pointPass != 0 {
 		_, widest := f.pointSizes()

@@ -33,6 +33,9 @@ func (t *tile) growLike(other *tile) {
 	if other.lists != nil {
 		growLike(&lazily(&t.lists).links, other.lists.links)
 	}
+	if other.lines != nil {
+		lazily(&t.lines)
+	}
 	if other.wires != nil {
 		lazily(&t.wires)
 	}

@@ -21,6 +21,8 @@ type stroke struct {
 	shown, hidden float64
 	// overlay marks one of Options.Lines.
 	overlay bool
+	// layered marks a line of a mesh, which goes into the lineLayer.
+	layered bool
 }
 
 // overlaid is the ID of a sample that an overlay covers. No triangle has it.
@@ -109,6 +111,22 @@ func (t *tile) drawStroke(s *stroke) {
 	t.drawSegment(s, s.from.Sub(origin), s.to.Sub(origin))
 }
 
+// hiddenColumns returns for how many of n columns, from the sample at on, both samples beside a line are nearer than a depth.
+func (t *tile) hiddenColumns(at, n, rows, stepX, stepY int, y, slope float64, depth float32) int {
+	const one = 1 << 32
+	depths, limit := &t.target.Opaque.Depth, math.Float32bits(max(depth, 0))
+	fixed, rise := int64(y*one), int64(slope*one)
+	for i := range n {
+		row := int(fixed >> 32)
+		upper, lower := uint(at+min(max(row, 0), rows-1)*stepY), uint(at+min(max(row+1, 1), rows-1)*stepY)
+		if min(math.Float32bits(depths[upper%kernel.TileSamples]), math.Float32bits(depths[lower%kernel.TileSamples])) <= limit {
+			return i
+		}
+		at, fixed = at+stepX, fixed+rise
+	}
+	return n
+}
+
 // drawSegment draws s with other ends, in samples from the tile's first. It steps along
 // the longer axis, here called X, and covers each sample by the area that it overlaps.
 func (t *tile) drawSegment(s *stroke, a, b geom.Vec3) {
@@ -130,7 +148,16 @@ func (t *tile) drawSegment(s *stroke, a, b geom.Vec3) {
 		enters, leaves := a.X+(above-a.Y)/step.Y, a.X+(below-a.Y)/step.Y
 		first, last = samplesBetween(max(a.X, min(enters, leaves)), min(b.X, max(enters, leaves)), columns)
 	}
-	bias := &t.frame.lineBias
+	bias, wide := t.frame.lineBias, spreadWide(s.color)
+	if s.layered {
+		bias.Step = 0 // it is in the depths
+	}
+	if s.hidden == 0 && last > first {
+		// Most lines of a dense mesh are hidden from end to end, which a tighter loop finds.
+		nearest := float32(max(a.Z, b.Z))
+		y := a.Y + step.Y*(float64(first)-a.X)
+		first += t.hiddenColumns(first*stepX, last+1-first, rows, stepX, stepY, y, step.Y, nearest+bias.Unit(nearest))
+	}
 	for x := first; x <= last; x++ {
 		y, opacity := a.Y+step.Y*(float64(x)-a.X), s.shown
 		top, bottom := samplesBetween(y-half, y+half, rows)
@@ -139,13 +166,18 @@ func (t *tile) drawSegment(s *stroke, a, b geom.Vec3) {
 			z, row := float32(a.Z+step.Z*(float64(x)-a.X)), min(max(int(y), 0), rows-1)
 			depth, beside := &t.target.Opaque.Depth, min(row+1, rows-1)
 			limit := z + bias.Unit(z)
-			if one, other := depth[x*stepX+row*stepY], depth[x*stepX+beside*stepY]; one > limit && other > limit && one*other > 0 {
+			if one, other := depth[x*stepX+row*stepY], depth[x*stepX+beside*stepY]; one > limit && other > limit && one > 0 && other > 0 {
 				opacity = s.hidden
 			}
 		}
 		opacity *= overlap(x, a.X, b.X)
 		for row := top; row <= bottom && opacity > 0; row++ {
-			at, share := x*stepX+row*stepY, uint32(int(opacity*overlap(row, y-half, y+half)+0.5))
+			at, cover := x*stepX+row*stepY, opacity*overlap(row, y-half, y+half)
+			if s.layered {
+				t.addInk(uint(at), int32(cover*(fullCover/256)+0.5), wide)
+				continue
+			}
+			share := uint32(int(cover + 0.5))
 			t.color[at] = kernel.Blend(t.color[at], s.color, share)
 			if s.overlay && share >= 100 {
 				t.target.Opaque.ID[at] = overlaid

@@ -45,6 +45,7 @@ type tile struct {
 
 	// These are made for the first frame that needs them.
 	lists      *fragmentLists
+	lines      *lineLayer
 	fragments  *Fragments
 	identities *identities
 	capOwners  *capOwners
@@ -77,7 +78,7 @@ func (t *tile) draw(index int) {
 	} else if f.opt.Mode == Fill && f.opt.Edges {
 		t.drawEdges()
 	}
-	t.traverse(linePass, occludedToo, (*tile).drawLines)
+	t.drawLines()
 	for _, i := range strokes {
 		if t.interrupted() {
 			return
