@@ -5,7 +5,10 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"image/color"
 	"os"
+	"path/filepath"
+	"slices"
 
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
@@ -21,6 +24,9 @@ import (
 
 // different is the exit status of diff --check for two shapes.
 const different status = 3
+
+// pipedBackground is what the unchanged parts blend with in a pager, whose own background cannot be asked for.
+var pipedBackground = color.RGBA{18, 18, 18, 255}
 
 func newDiffCommand() *cobra.Command {
 	var d differ
@@ -115,24 +121,35 @@ func (d *differ) compare(ctx context.Context, flags *pflag.FlagSet, before, afte
 	if after.absent() {
 		shown = before
 	}
-	// As with text, files that are the same have nothing to show.
-	if saved || c.Differs && !d.json && !d.check {
-		still := saved || r.sheet || r.size.X > 0
-		if d.git { // git prefers a driver to the difftool, so the driver must stand in for that
-			still = saved || os.Getenv("GIT_EXTERNAL_DIFF") != "git-difftool--helper"
+	draw := func() error {
+		if !saved && (!c.Differs || d.json || d.check) { // as with text, files that are the same have nothing to show
+			return nil
 		}
-		if err := d.show(ctx, c, shown, still); err != nil {
+		return d.show(ctx, c, shown, saved)
+	}
+	steps := []func() error{draw, func() error { return d.print(c, shown) }}
+	if d.git { // a pager shows the top
+		slices.Reverse(steps)
+	}
+	for _, step := range steps {
+		if err := step(); err != nil {
 			return err
 		}
 	}
+	if d.check && c.Differs {
+		return different
+	}
+	return nil
+}
+
+func (d *differ) print(c *change.Change, s side) (err error) {
 	switch {
 	case d.json:
 		err = printJSON(c.Summary)
-	case r.output.path != stdout:
+	case d.git:
 		_, err = fmt.Println(c.Text())
-	}
-	if err == nil && d.check && c.Differs {
-		return different
+	case d.render.output.path != stdout: // the name tells apart the lines that git difftool leaves
+		_, err = fmt.Println(filepath.Base(s.name) + ": " + c.Text())
 	}
 	return err
 }
@@ -164,8 +181,12 @@ func (d *differ) measure(ctx context.Context, before, after side) (*change.Chang
 }
 
 // show runs the viewer, unless a still picture is what is asked for or all that can be shown.
-func (d *differ) show(ctx context.Context, c *change.Change, s side, asked bool) error {
+func (d *differ) show(ctx context.Context, c *change.Change, s side, saved bool) error {
 	r := &d.render
+	asked := saved || r.sheet || r.size.X > 0
+	if d.git { // git prefers a driver to the difftool, so the driver must stand in for that
+		asked = saved || os.Getenv("GIT_EXTERNAL_DIFF") != "git-difftool--helper"
+	}
 	done := progressBar.announce("comparing")
 	file, err := c.File(ctx)
 	done()
@@ -189,7 +210,11 @@ func (d *differ) show(ctx context.Context, c *change.Change, s side, asked bool)
 			return err
 		}
 	}
-	vp, err := viewport.New(s.name, file, r.model.Settings)
+	settings := r.model.Settings
+	if !saved && !terminal.Interactive(os.Stdout) && settings.Background.A == 0 {
+		settings.Background = pipedBackground
+	}
+	vp, err := viewport.New(s.name, file, settings)
 	if err != nil {
 		return err
 	}

@@ -80,7 +80,7 @@ type classifier struct {
 	// match is the last face's, and offset is its number less that face's.
 	match, offset uint32
 	searches      int
-	// No point of the other surface is nearer to center than radius, and one is that near.
+	// No point of the other surface is nearer to center than radius, and one is that near. Radius is 0 after a face that is unchanged.
 	center geom.Vec3
 	radius float64
 }
@@ -95,27 +95,33 @@ func (c *classifier) classify(face uint32) {
 	}
 	if apart <= c.tolerance {
 		c.states[face], c.match = state{match: twin}, twin
+		c.radius = 0
 		return
 	}
 	center, radius := whole.ball()
 	large, step := whole.area() > c.large, center.Sub(c.center).Len()
 	var st state
+	guessed := !large
 	switch {
-	case !large && step < c.radius/2 && c.radius > max(2*c.tolerance, 4*radius):
-		st = state{match: c.match, gap: float32(c.radius), bound: roundUp(min(c.radius+step+radius, apart)), changed: true}
-	case !large && apart < radius:
+	case large:
+	case step < c.radius/2 && c.radius > max(2*c.tolerance, 4*radius):
+		st = state{match: c.match, gap: float32(c.radius), bound: roundUp(c.radius + step + radius), changed: true}
+	case apart < radius:
 		gap := math.Sqrt(c.other.SquareDistance(center, twin))
-		st = state{match: twin, gap: float32(gap), bound: roundUp(apart), changed: gap > c.tolerance}
-	case !large && c.searches > searchesBeforeWalking && c.other.Sides == 3 && c.walk(&corners, radius, &st):
-		st.bound = min(st.bound, roundUp(apart))
+		st = state{match: twin, gap: float32(gap), bound: roundUp(gap + radius), changed: gap > c.tolerance}
 	default:
+		st, guessed = c.walk(&corners, radius)
+	}
+	// A guess may have missed a nearer face, so it shows a change only close to where a search found one.
+	if !guessed || st.changed && (c.radius == 0 || step > max(12*radius, c.radius/2)) {
 		c.searches++
 		st = c.search(center)
-		st.bound = roundUp(min(float64(st.gap)+radius, apart))
+		st.bound = roundUp(float64(st.gap) + radius)
 		if off := c.cornersApart(&corners, st.match); off < radius || off <= c.tolerance {
 			c.offset, st.bound = st.match-face, min(st.bound, roundUp(off))
 		}
 	}
+	st.bound = min(st.bound, roundUp(apart))
 	if large && float64(st.bound) > c.tolerance {
 		c.split(face, whole, &st)
 	}
@@ -125,15 +131,14 @@ func (c *classifier) classify(face uint32) {
 // searchesBeforeWalking is how many searches in one run show that finding the other surface's adjacency will pay.
 const searchesBeforeWalking = 64
 
-// walk sets the state of a face from the last match's neighbours, and reports whether they lie close over it.
-func (c *classifier) walk(corners *[3]geom.Vec3, radius float64, st *state) bool {
-	v := newView(corners)
-	match, gap, ok := c.other.walk(&v, c.match)
-	if !ok || gap > 4*radius {
-		return false
+// walk returns the state of a face from the last match's neighbours, and reports whether they lie close over it.
+func (c *classifier) walk(corners *[3]geom.Vec3, radius float64) (state, bool) {
+	if c.searches < searchesBeforeWalking || c.other.Sides != 3 {
+		return state{}, false
 	}
-	*st = state{match: match, gap: float32(gap), bound: roundUp(gap + radius), changed: gap > c.tolerance, walked: true}
-	return true
+	match, gap, ok := c.other.walk(new(newView(corners)), c.match)
+	st := state{match: match, gap: float32(gap), bound: roundUp(gap + radius), changed: gap > c.tolerance, walked: true}
+	return st, ok && gap <= 4*radius
 }
 
 func roundUp(x float64) float32 { return float32(x * (1 + 1e-6)) }
@@ -156,6 +161,7 @@ func (c *classifier) cornersApart(corners *[3]geom.Vec3, face uint32) float64 {
 // search returns the state of a point, but for its bound.
 func (c *classifier) search(point geom.Vec3) state {
 	match, gap := c.other.Nearest(point, c.match, c.tolerance)
+	c.radius = 0
 	if gap > c.tolerance {
 		c.center, c.radius, c.reached = point, gap, max(c.reached, gap)
 	}

@@ -191,6 +191,19 @@ func TestSceneHoldsTheSurfaceOfEachChange(t *testing.T) {
 	}
 }
 
+// Deleting a face shifts the numbers of the rest, so that each is first held against its neighbour.
+func TestOnlyWhatChangedIsShown(t *testing.T) {
+	whole := recut(scene.Torus(3, 1, 200))
+	holed := &scene.Mesh{Positions: whole.Positions, Indices: slices.Delete(slices.Clone(whole.Indices), 3000, 3003)}
+	s, err := compare(t, pose(whole), pose(holed)).Scene(t.Context())
+	if err != nil {
+		t.Fatal(err)
+	}
+	if removed := s.Nodes[Removed].Meshes; len(s.Nodes[Added].Meshes) > 0 || len(removed) != 1 || removed[0].Count() != 1 {
+		t.Errorf("got %+v", scene.NewPose(s).Inspect().Parts)
+	}
+}
+
 func TestCancellation(t *testing.T) {
 	ctx, cancel := context.WithCancel(t.Context())
 	cancel()

@@ -51,7 +51,7 @@ type searcher struct {
 	overlay
 	ctx                context.Context
 	tolerance, reached float64
-	searches int
+	searches           int
 }
 
 // goal returns the distance up to which a point is of no interest.

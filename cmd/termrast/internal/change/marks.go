@@ -18,7 +18,7 @@ const (
 // marks returns a wire cube about each lone change that is too small to see, or nil. Size is the model's diagonal.
 func marks(meshes []*scene.Mesh, size float64) *scene.Mesh {
 	side := markSide * size
-	spots := slices.DeleteFunc(clusters(meshes, side), func(box geom.Box) bool { return box.Size().Len() > side/2 })
+	spots := slices.DeleteFunc(clusters(meshes, side), func(box geom.Box) bool { return box.Size().Len() > 0.7*side })
 	if len(spots) == 0 || len(spots) > mostMarks {
 		return nil
 	}
