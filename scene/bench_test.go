@@ -119,6 +119,9 @@ func BenchmarkInspect(b *testing.B) {
 func BenchmarkPick(b *testing.B) {
 	benchMeshes(b, func(b *testing.B, m *Mesh) {
 		p := NewPose(New(m))
+		if err := p.PreparePicking(b.Context()); err != nil {
+			b.Fatal(err)
+		}
 		for b.Loop() {
 			p.Pick(geom.Ray{Origin: geom.V(0.9, 9, 0.1), Direction: geom.V(0, -1, 0)}, geom.Plane{})
 		}
@@ -156,5 +159,25 @@ func BenchmarkSkinning(b *testing.B) {
 			}
 			b.ReportMetric(float64(len(p.Instances[0].Positions)), "vertices")
 		})
+	}
+}
+
+func BenchmarkPreparePicking(b *testing.B) {
+	benchMeshes(b, func(b *testing.B, m *Mesh) {
+		for b.Loop() {
+			if err := NewPose(New(m)).PreparePicking(b.Context()); err != nil {
+				b.Fatal(err)
+			}
+		}
+	})
+}
+
+func BenchmarkParts(b *testing.B) {
+	s := &Scene{}
+	for i := range 100_000 {
+		s.Nodes = append(s.Nodes, New(cubeAt(1, float64(i%300*2), float64(i/300*2), 0)).Nodes...)
+	}
+	for b.Loop() {
+		NewPose(s).Inspect()
 	}
 }

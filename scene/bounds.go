@@ -29,7 +29,7 @@ func (p *Pose) drawn(in *Instance) ([]geom.Vec3f, geom.Box) {
 	m, c := in.Mesh, p.meshes[in.Mesh]
 	c.measure.Do(func() {
 		c.points = m.Positions
-		if used := mesh.Used(m.Indices); m.Kind != Points && len(used) < len(m.Positions) {
+		if used := mesh.Used(m.Indices, len(m.Positions)); m.Kind != Points && len(used) < len(m.Positions) {
 			c.used, c.points = used, mesh.Gather(m.Positions, used)
 		}
 		c.box = mesh.Bounds(c.points)

@@ -26,6 +26,8 @@ type Material struct {
 	Unlit bool
 	// SingleSided shows a triangle only from its front.
 	SingleSided bool
+	// ColoredInside gives the cap of a section the base colour, in place of one that tells parts apart.
+	ColoredInside bool
 
 	// BaseColorMap and EmissiveMap are sRGB; the other maps are linear.
 	BaseColorMap, EmissiveMap *Map

@@ -1,7 +1,9 @@
 package scene
 
 import (
+	"cmp"
 	"context"
+	"slices"
 
 	"example.com/termrast/geom"
 	"example.com/termrast/internal/mesh/bvh"
@@ -68,43 +70,58 @@ func (p *Pose) PreparePicking(ctx context.Context) error {
 	if p.pickable.group != nil && p.pickable.version == p.Version {
 		return nil
 	}
-	var shown, unbuilt []int
-	trees, asked := make([]*bvh.Mesh, len(p.Instances)), map[*Mesh]bool{}
+	var shown []int
 	for i := range p.Instances {
 		if in := &p.Instances[i]; !in.Hidden && in.Mesh.Count() > 0 {
 			shown = append(shown, i)
-			if in.Deformed || p.meshes[in.Mesh].tree == nil && firstVisit(asked, in.Mesh) {
-				unbuilt = append(unbuilt, i)
-			}
 		}
 	}
-	parallel.Each(len(unbuilt), func(k int) {
-		if ctx.Err() != nil {
-			return
-		}
-		in := &p.Instances[unbuilt[k]]
-		tree, err := bvh.NewMesh(ctx, in.faces())
-		if in.Deformed {
-			trees[unbuilt[k]] = tree
-		} else if err == nil {
-			p.meshes[in.Mesh].tree = tree
-		}
-	})
-	if err := ctx.Err(); err != nil {
+	instances, err := p.withTrees(ctx, shown)
+	if err != nil {
 		return err
-	}
-	instances := make([]bvh.Instance, len(shown))
-	for k, i := range shown {
-		instances[k] = bvh.Instance{Mesh: trees[i], World: p.Instances[i].World}
-		if !p.Instances[i].Deformed {
-			instances[k].Mesh = p.meshes[p.Instances[i].Mesh].tree
-		}
 	}
 	group, err := bvh.NewGroup(ctx, instances)
 	if err == nil {
 		p.pickable = pickable{p.Version, group, shown}
 	}
 	return err
+}
+
+// withTrees returns the listed instances with the hierarchies of their meshes, and builds those that are missing.
+func (p *Pose) withTrees(ctx context.Context, listed []int) ([]bvh.Instance, error) {
+	instances := make([]bvh.Instance, len(listed))
+	var unbuilt []*bvh.Mesh
+	fresh := map[*Mesh]*bvh.Mesh{}
+	for k, i := range listed {
+		in := &p.Instances[i]
+		tree := cmp.Or(p.meshes[in.Mesh].tree, fresh[in.Mesh])
+		if in.Deformed || tree == nil {
+			tree = &bvh.Mesh{Faces: in.faces()}
+			unbuilt = append(unbuilt, tree)
+			if in.Deformed { // a build that was given up on may still be reading when the pose changes
+				tree.Positions = slices.Clone(tree.Positions)
+			} else {
+				fresh[in.Mesh] = tree
+			}
+		}
+		instances[k] = bvh.Instance{Mesh: tree, World: in.World}
+	}
+	err := parallel.Until(ctx, func() {
+		parallel.Each(len(unbuilt), func(k int) {
+			if ctx.Err() != nil {
+				return
+			}
+			built, _ := bvh.NewMesh(ctx, unbuilt[k].Faces) // its only error is the context's
+			*unbuilt[k] = *built
+		})
+	})
+	if err := cmp.Or(err, ctx.Err()); err != nil {
+		return nil, err
+	}
+	for m, tree := range fresh {
+		p.meshes[m].tree = tree
+	}
+	return instances, nil
 }
 
 func (in *Instance) faces() bvh.Faces {

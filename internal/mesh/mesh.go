@@ -41,8 +41,11 @@ func Transformed(positions []geom.Vec3f, by geom.Matrix) []geom.Vec3f {
 	return out
 }
 
-// Used lists, in order, the vertices that indices name. Its cost follows the indices, however high they are.
-func Used(indices []uint32) []uint32 {
+// Used lists, in order, those of so many vertices that indices name. Its cost follows the indices.
+func Used(indices []uint32, vertices int) []uint32 {
+	if 0 < vertices && vertices <= len(indices) {
+		return usedBetween(0, uint32(vertices-1), indices)
+	}
 	first, last, scattered := indexRange(indices)
 	if !scattered {
 		return usedBetween(first, last, indices)

@@ -90,11 +90,16 @@ func (s *surface) sort(ctx context.Context, shapes *[omitted]shape, same, outsid
 		}
 	})
 	parallel.Each(len(shapes), func(class int) {
+		triangles := &shapes[class][scene.Triangles]
+		first := len(triangles.Indices)
 		s.addFaces(&shapes[class], classes[:s.Count()], uint8(class))
 		for i, p := range s.patches {
 			if classes[s.Count()+i] == uint8(class) {
 				shapes[class].addPolygon(p.polygon)
 			}
+		}
+		if class == inside { // turned over, these close the added or removed material, so that a section caps it
+			slices.Reverse(triangles.Indices[first:])
 		}
 	})
 }

@@ -114,7 +114,7 @@ func (c *Change) File(ctx context.Context) (*format.File, error) {
 	size := scene.NewPose(s).Bounds().Size().Len()
 	for node, tint := range [...]color.NRGBA{diff.Unchanged: unchangedColor, diff.Added: AddedColor, diff.Removed: RemovedColor} {
 		material := scene.NewMaterial()
-		material.Name, material.Roughness = s.Nodes[node].Name, 0.8
+		material.Name, material.Roughness, material.ColoredInside = s.Nodes[node].Name, 0.8, true
 		material.BaseColor = [4]float32{srgb.Decode(tint.R), srgb.Decode(tint.G), srgb.Decode(tint.B), float32(tint.A) / 255}
 		if tint.A < 255 && c.Differs {
 			material.AlphaMode = scene.Blend
