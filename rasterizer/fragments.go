@@ -145,7 +145,13 @@ func (f *Fragments) mapped(out []float32, factor float32, shift int) []float32 {
 
 // Field returns the values of the [scene.Field] of this name, as its At method gives them. Values on
 // vertices are interpolated, but classes come from the nearest. It is NaN where a mesh lacks the field.
-func (f *Fragments) Field(name string) []float64 {
+func (f *Fragments) Field(name string) []float64 { return f.values(name, -1) }
+
+// Component is [Fragments.Field] for component k of a vector.
+func (f *Fragments) Component(name string, k int) []float64 { return f.values(name, k) }
+
+// values returns one component of a field, or its whole value if component is negative.
+func (f *Fragments) values(name string, component int) []float64 {
 	f.reserveFields(f.fieldsUsed + 1)
 	out := f.memory.fields[f.fieldsUsed][:len(f.items)]
 	f.fieldsUsed++
@@ -155,6 +161,12 @@ func (f *Fragments) Field(name string) []float64 {
 		known   [3]uint32 // the vertices whose values are in corners
 		corners [3]float64
 	)
+	at := func(item uint32) float64 {
+		if component < 0 {
+			return field.At(int(item))
+		}
+		return field.Component(int(item), component)
+	}
 	for i := range out {
 		item := &f.items[i]
 		if item.instance.mesh.source != mesh {
@@ -162,16 +174,16 @@ func (f *Fragments) Field(name string) []float64 {
 			field, known = mesh.Field(name), [3]uint32{math.MaxUint32}
 		}
 		switch {
-		case field == nil:
+		case field == nil || component >= max(field.Components, 1):
 			out[i] = math.NaN()
 		case field.On == scene.OnFaces:
-			out[i] = field.At(int(item.primitive))
+			out[i] = at(item.primitive)
 		case field.Classes || item.weights[0] == 1:
-			out[i] = field.At(int(item.nearestVertex()))
+			out[i] = at(item.nearestVertex())
 		default:
 			if item.vertices != known {
 				known = item.vertices
-				corners = [3]float64{field.At(int(known[0])), field.At(int(known[1])), field.At(int(known[2]))}
+				corners = [3]float64{at(known[0]), at(known[1]), at(known[2])}
 			}
 			out[i] = corners[0] + float64(item.weights[1])*(corners[1]-corners[0]) + float64(item.weights[2])*(corners[2]-corners[0])
 		}

@@ -76,13 +76,16 @@ func (b *benchmark) run(ctx context.Context, flags *pflag.FlagSet, path string) 
 	}
 	start := time.Now()
 	vp, err := openModel(ctx, path, &b.model, &b.output, nil)
+	if err == nil {
+		err = measure(ctx, vp)
+	}
 	if err != nil {
 		return err
 	}
 	size := b.size.or(stillSize)
 	t := timings{File: path, Width: size.X, Height: size.Y, Frames: b.frames, CPUs: runtime.GOMAXPROCS(0), Load: msSince(start)}
 	picture := framebuffer.New(size.X, size.Y)
-	t.orbit(picture, vp)
+	t.orbit(export.WithLegend(picture, vp.Legend()), vp)
 	if b.output.path != "" {
 		if err := b.output.save(ctx, export.PNG(picture)); err != nil {
 			return err

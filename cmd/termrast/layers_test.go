@@ -17,7 +17,7 @@ const app = "cmd/termrast/internal/"
 // layers lists the packages from the top. Each imports only from the rows below its own.
 var layers = [][]string{
 	{"cmd/termrast"},
-	{app + "viewer"},
+	{app + "viewer", app + "change"},
 	{app + "export", app + "facts", app + "demo"},
 	{app + "viewport"},
 	{app + "fields"},

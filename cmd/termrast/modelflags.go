@@ -58,10 +58,17 @@ func (m *modelFlags) bindView(flags *pflag.FlagSet) {
 	flags.Var(required(&m.Background, hexColor), "background",
 		"colour behind the model (default: the terminal's own; transparent in a PNG)")
 	flags.BoolVar(&m.NoTextures, "no-textures", false, "draw materials without their textures")
+	flags.StringVar(&m.Color.By, "color-by", "",
+		"colour by the field with this `NAME`, a component such as U.x, or height, part, overhang, thickness or none "+
+			"(default: the most telling field, if there are no colours)")
+	flags.Var(required(&m.Color.Range, ranges), "range",
+		"the values at the ends of the colour map; for overhang and thickness, min is the limit (default: all but outliers)")
+	flags.Var(required(&m.Color.Map, colormaps), "colormap", "the colours of a range")
+	flags.Var(required(&m.PointSize, pointSizes), "point-size", "draw points N times as wide as usual")
 	flags.StringVar(&m.Animation, "animation", "", "the clip's `NAME`, or its number from 0 (default: the first)")
 	flags.Var(optional(&m.Time, seconds), "time", "the moment in the clip (default: the pose that the file stores)")
 	flags.Var(required(&m.Section, sections), "section",
-		"cut the model, as z, z=12.5 or -x=30%; a sign names the side to remove (default: the one facing the camera)")
+		"cut the model, as z, z=12.5, -x=30% or none; a sign names the side to remove (default: the one facing the camera)")
 	flags.BoolVar(&m.Edges, "edges", false, "draw creases and silhouettes over the fill")
 	flags.BoolVar(&m.Grid, "grid", false, "draw a ground grid")
 	flags.BoolVar(&m.Axes, "axes", false, "draw an axis marker")

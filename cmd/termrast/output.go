@@ -126,3 +126,11 @@ func openModel(ctx context.Context, path string, model *modelFlags, out *output,
 	}
 	return vp, nil
 }
+
+// measure finds the overhangs or the thicknesses that a model is to be coloured by, if any.
+func measure(ctx context.Context, vp *viewport.Viewport) error {
+	if err := vp.Measurement().Run(ctx); err != nil {
+		return fmt.Errorf("%s: %w", vp.Name, err)
+	}
+	return nil
+}

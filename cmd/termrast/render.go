@@ -3,6 +3,7 @@ package main
 import (
 	"cmp"
 	"context"
+	"image"
 	"image/color"
 	"os"
 	"slices"
@@ -123,13 +124,18 @@ func (r *renderer) draw(ctx context.Context, paths []string) error {
 }
 
 func (r *renderer) drawModel(ctx context.Context, vp *viewport.Viewport, still terminal.Still) error {
+	done := progressBar.announce("measuring")
+	err := measure(ctx, vp)
+	done()
 	progressBar.clear()
 	switch {
+	case err != nil:
+		return err
 	case r.sheet:
 		return r.drawSheet(ctx, export.SixViews(vp), still)
 	case r.output.isGIF():
 		size := r.size.or(loopSize)
-		return r.output.saveGIF(ctx, export.Motion(vp, float64(size.X)/float64(size.Y), r.turntable, r.seconds), size, r.fps)
+		return r.output.saveGIF(ctx, export.Motion(vp, size, r.turntable, r.seconds), size, r.fps)
 	}
 	return r.drawStill(ctx, vp, still)
 }
@@ -144,11 +150,12 @@ func (r *renderer) drawStill(ctx context.Context, vp *viewport.Viewport, still t
 	var err error
 	if r.output.path != "" {
 		defer progressBar.announce("drawing")()
-		err = r.output.savePNG(ctx, r.size.or(stillSize), draw)
+		err = r.output.savePNG(ctx, r.size.or(stillSize), func(dst *framebuffer.Buffer) { draw(export.WithLegend(dst, vp.Legend())) })
 	} else {
 		err = still.PrintContext(ctx, os.Stdout, func(f *terminal.Frame) error {
 			vp.Backdrop = viewport.TerminalBackdrop(f.Light)
-			draw(f.Picture)
+			f.Picture.Clear(vp.Settings.Background)
+			draw(export.WithTextLegend(f, image.Rect(0, 0, f.Columns, f.PictureRows), vp.Legend()))
 			return nil
 		})
 	}
@@ -160,6 +167,6 @@ func (r *renderer) drawStill(ctx context.Context, vp *viewport.Viewport, still t
 
 // allOf reports whether a picture has only the one colour.
 func allOf(picture *framebuffer.Buffer, c color.RGBA) bool {
-	words := picture.Words()
+	words := picture.Packed().Words()
 	return picture.RGBAAt(0, 0) == c && !slices.ContainsFunc(words, func(pixel uint32) bool { return pixel != words[0] })
 }

@@ -25,6 +25,9 @@ func (r *renderer) drawContacts(ctx context.Context, paths []string, still termi
 	err := r.drawSheet(ctx, export.Sheet{Count: len(paths), Background: r.model.Background, Tile: func(i int) export.Tile {
 		tile := export.Tile{Label: labels[i]}
 		vp, err := openModel(ctx, paths[i], &r.model, &r.output, nil)
+		if err == nil {
+			err = measure(ctx, vp)
+		}
 		if err != nil {
 			if ctx.Err() == nil {
 				complain(err.Error())
@@ -32,6 +35,7 @@ func (r *renderer) drawContacts(ctx context.Context, paths []string, still termi
 			tile.Problem, outcome = input.Cause(paths[i], err.Error()), failure
 			return tile
 		}
+		tile.Legend = vp.Legend()
 		tile.Draw = func(dst *framebuffer.Buffer, backdrop viewport.Backdrop) {
 			vp.Backdrop = backdrop
 			export.Still(dst, vp)

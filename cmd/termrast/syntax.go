@@ -12,6 +12,7 @@ import (
 	"github.com/spf13/pflag"
 
 	"example.com/termrast/camera"
+	"example.com/termrast/cmd/termrast/internal/fields"
 	"example.com/termrast/cmd/termrast/internal/parts"
 	"example.com/termrast/cmd/termrast/internal/viewport"
 	"example.com/termrast/geom"
@@ -43,19 +44,22 @@ func oneOf[T comparable](word func(T) string, values ...T) syntax[T] {
 var (
 	views = oneOf(camera.View.String,
 		camera.Front, camera.Back, camera.Left, camera.Right, camera.Top, camera.Bottom, camera.Iso, camera.ThreeQuarter)
-	axes     = oneOf(geom.Axis.String, geom.X, geom.Y, geom.Z, geom.NegX, geom.NegY, geom.NegZ)
-	modes    = oneOf(viewport.ModeName, rasterizer.Fill, rasterizer.Wire, rasterizer.Points)
-	shadings = oneOf(viewport.ShadingName, rasterizer.Smooth, rasterizer.Flat, rasterizer.Unlit, rasterizer.Normals)
-	culls    = oneOf(cullName, rasterizer.CullAuto, rasterizer.CullBack, rasterizer.CullNone)
+	axes      = oneOf(geom.Axis.String, geom.X, geom.Y, geom.Z, geom.NegX, geom.NegY, geom.NegZ)
+	modes     = oneOf(viewport.ModeName, rasterizer.Fill, rasterizer.Wire, rasterizer.Points)
+	shadings  = oneOf(viewport.ShadingName, rasterizer.Smooth, rasterizer.Flat, rasterizer.Unlit, rasterizer.Normals)
+	culls     = oneOf(cullName, rasterizer.CullAuto, rasterizer.CullBack, rasterizer.CullNone)
+	colormaps = oneOf(fields.Map.String, fields.AutoMap, fields.Ocean, fields.Heat, fields.Grey, fields.Diverging, fields.Rainbow)
 
-	point    = syntax[geom.Vec3]{"x,y,z", parsePoint, formatPoint}
-	degrees  = syntax[float64]{"degrees", within(0.01, 179), unlessZero(formatNumber)}
-	seconds  = syntax[float64]{"seconds", within(0, 1e9), formatNumber}
-	samples  = syntax[int]{"N", parseSamples, unlessZero(strconv.Itoa)}
-	hexColor = syntax[color.RGBA]{"#rrggbb", parseColor, unlessZero(formatColor)}
-	sections = syntax[viewport.Section]{"axis[=place]", parseSection, viewport.Section.String}
-	folders  = syntax[string]{"FOLDER", parseFolder, func(path string) string { return path }}
-	plates   = syntax[int]{"N", parsePlate, unlessZero(formatPlate)}
+	point      = syntax[geom.Vec3]{"x,y,z", parsePoint, formatPoint}
+	degrees    = syntax[float64]{"degrees", within(0.01, 179), unlessZero(formatNumber)}
+	seconds    = syntax[float64]{"seconds", within(0, 1e9), formatNumber}
+	samples    = syntax[int]{"N", parseSamples, unlessZero(strconv.Itoa)}
+	hexColor   = syntax[color.RGBA]{"#rrggbb", parseColor, unlessZero(formatColor)}
+	sections   = syntax[viewport.Section]{"axis[=place]", parseSection, viewport.Section.String}
+	folders    = syntax[string]{"FOLDER", parseFolder, func(path string) string { return path }}
+	ranges     = syntax[fields.Range]{"min,max", parseRange, unlessZero(formatRange)}
+	pointSizes = syntax[float64]{"N", within(0.1, rasterizer.MaxPointSize), unlessZero(formatNumber)}
+	plates     = syntax[int]{"N", parsePlate, unlessZero(formatPlate)}
 )
 
 func cullName(c rasterizer.Cull) string {
@@ -113,6 +117,18 @@ func formatPoint(p geom.Vec3) string {
 	return formatNumber(p.X) + "," + formatNumber(p.Y) + "," + formatNumber(p.Z)
 }
 
+func parseRange(text string) (fields.Range, error) {
+	first, second, _ := strings.Cut(text, ",")
+	low, badLow := parseNumber(first)
+	high, badHigh := parseNumber(second)
+	if badLow != nil || badHigh != nil || low >= high {
+		return fields.Range{}, errors.New("want two numbers, the lesser first, as in -1,2.5")
+	}
+	return fields.Range{Low: low, High: high}, nil
+}
+
+func formatRange(r fields.Range) string { return formatNumber(r.Low) + "," + formatNumber(r.High) }
+
 func parseSamples(text string) (int, error) {
 	n, err := strconv.Atoi(text)
 	if err != nil || n < 1 || n > rasterizer.MaxSamples {
@@ -137,6 +153,9 @@ func parseColor(text string) (color.RGBA, error) {
 func formatColor(c color.RGBA) string { return fmt.Sprintf("#%02x%02x%02x", c.R, c.G, c.B) }
 
 func parseSection(text string) (viewport.Section, error) {
+	if text == "none" {
+		return viewport.Section{Never: true}, nil
+	}
 	c := viewport.Section{On: true, At: 50, Percent: true}
 	name, place, placed := strings.Cut(text, "=")
 	unsigned, above := strings.CutPrefix(name, "+")

@@ -2,6 +2,7 @@ package export
 
 import (
 	"cmp"
+	"image"
 	"math"
 
 	"example.com/termrast/cmd/termrast/internal/viewport"
@@ -11,7 +12,7 @@ import (
 // turnSeconds is how long a turntable takes unless told.
 const turnSeconds = 4
 
-// Still frames the model and draws it as well as can be.
+// Still frames the model and draws it as well as can be. Its legend is for the caller to draw first.
 func Still(dst *framebuffer.Buffer, vp *viewport.Viewport) {
 	vp.Frame(dst.Aspect())
 	vp.Draw(dst, viewport.Final)
@@ -20,7 +21,7 @@ func Still(dst *framebuffer.Buffer, vp *viewport.Viewport) {
 // Motion returns a loop of the model's animation or, if it has none or the
 // settings fix a time, of one turn. With turn set it turns in any case, and the
 // animation plays meanwhile only if the settings name it. With seconds 0 the pace is natural.
-func Motion(vp *viewport.Viewport, aspect float64, turn bool, seconds float64) Loop {
+func Motion(vp *viewport.Viewport, size image.Point, turn bool, seconds float64) Loop {
 	clip := vp.Duration()
 	plays := clip > 0 && vp.Settings.Time == nil && (!turn || vp.Settings.Animation != "")
 	turn = turn || !plays
@@ -32,10 +33,11 @@ func Motion(vp *viewport.Viewport, aspect float64, turn bool, seconds float64) L
 		seconds = cmp.Or(seconds, repeats*clip)
 		vp.Seek(vp.Clip(), 0)
 	}
+	band := newLegendBand(size, vp.Legend())
 	if turn {
-		vp.FrameTurn(aspect)
+		vp.FrameTurn(band.aspect())
 	} else {
-		vp.Frame(aspect)
+		vp.Frame(band.aspect())
 	}
 	start := vp.Camera
 	draw := func(dst *framebuffer.Buffer, phase float64) {
@@ -45,7 +47,7 @@ func Motion(vp *viewport.Viewport, aspect float64, turn bool, seconds float64) L
 		if turn {
 			vp.Camera = start.Orbit(-360*phase, 0)
 		}
-		vp.Draw(dst, viewport.Final)
+		vp.Draw(band.draw(dst), viewport.Final)
 	}
 	return Loop{Seconds: cmp.Or(seconds, turnSeconds), Opaque: vp.Settings.Background.A == 0xff, Draw: draw}
 }

@@ -3,10 +3,10 @@ package export
 import (
 	"image"
 	"image/color"
-	"image/draw"
 	"math"
 
 	"example.com/termrast/camera"
+	"example.com/termrast/cmd/termrast/internal/fields"
 	"example.com/termrast/cmd/termrast/internal/viewport"
 	"example.com/termrast/framebuffer"
 	"example.com/termrast/internal/printable"
@@ -17,7 +17,8 @@ type Tile struct {
 	// Label and Problem are printable.
 	Label, Problem string
 	// Draw replaces every pixel of dst. It is nil if there is a Problem.
-	Draw func(dst *framebuffer.Buffer, backdrop viewport.Backdrop)
+	Draw   func(dst *framebuffer.Buffer, backdrop viewport.Backdrop)
+	Legend *fields.Legend
 }
 
 // Sheet is a grid of labelled pictures.
@@ -27,6 +28,8 @@ type Sheet struct {
 	Tile func(i int) Tile
 	// Background fills what the tiles do not.
 	Background color.RGBA
+	// Legend, if set, is for all the tiles.
+	Legend *fields.Legend
 }
 
 // SixViews returns a sheet of the model from each side, all at one scale. The
@@ -49,7 +52,7 @@ func SixViews(vp *viewport.Viewport) Sheet {
 			vp.Camera, vp.Backdrop = own.Zoom(own.Distance()/farthest), backdrop
 			vp.Draw(dst, viewport.Final)
 		}}
-	}, vp.Settings.Background}
+	}, vp.Settings.Background, vp.Legend()}
 }
 
 // Size returns a size in pixels that suits the sheet.
@@ -76,26 +79,27 @@ func (s Sheet) columns(width, height int) int {
 // Draw replaces every pixel of dst with the sheet.
 func (s Sheet) Draw(dst *framebuffer.Buffer, progress func(fraction float64)) {
 	dst.Clear(s.Background)
+	dst = WithLegend(dst, s.Legend)
 	columns := s.columns(dst.Width(), dst.Height())
 	size := image.Pt(dst.Width()/columns, dst.Height()/s.rows(columns))
-	text, scratch := newLabeler(size), new(framebuffer.Buffer)
+	text := newLabeler(size)
 	for i := range s.Count {
 		progress(float64(i) / float64(s.Count))
 		tile, area := s.Tile(i), image.Rectangle{Max: size}.Add(image.Pt(i%columns*size.X, i/columns*size.Y))
 		picture, caption := area, area
 		picture.Max.Y = max(area.Max.Y-5*text.line/2, area.Min.Y)
 		caption.Min.Y, caption.Max.Y = picture.Max.Y, area.Max.Y-text.line // nearer to its own picture than to the next
-		tile.drawInto(dst, picture, scratch, viewport.AnyBackdrop)
+		if tile.Legend != nil {
+			picture = picture.Inset(text.line / 4) // keeps it apart from its neighbours'
+		}
+		tile.drawInto(WithLegend(dst.Sub(picture), tile.Legend), viewport.AnyBackdrop)
 		text.write(dst, caption, labelInk, printable.Shorten(tile.Label, text.room(area), text.width))
 		text.write(dst, picture, problemInk, wrap(tile.Problem, text.room(area), picture.Dy()/text.line-1, text.width)...)
 	}
 }
 
-func (t Tile) drawInto(dst *framebuffer.Buffer, area image.Rectangle, scratch *framebuffer.Buffer, backdrop viewport.Backdrop) {
-	if t.Draw != nil && !area.Empty() {
-		scratch.Resize(area.Dx(), area.Dy())
-		scratch.PixelAspect = dst.PixelAspect
-		t.Draw(scratch, backdrop)
-		draw.Draw(&dst.RGBA, area, &scratch.RGBA, image.Point{}, draw.Src)
+func (t Tile) drawInto(dst *framebuffer.Buffer, backdrop viewport.Backdrop) {
+	if t.Draw != nil && !dst.Rect.Empty() {
+		t.Draw(dst, backdrop)
 	}
 }

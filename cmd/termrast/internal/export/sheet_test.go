@@ -70,7 +70,7 @@ func TestMotionChoosesAnimationOrTurn(t *testing.T) {
 		"both":         {slide: true, turn: true, settings: viewport.Settings{Animation: "0"}, seconds: 4.5, plays: true, turns: true},
 	} {
 		s, picture := brick(t, c.slide, c.settings), framebuffer.New(60, 40)
-		loop := Motion(s, picture.Aspect(), c.turn, 0)
+		loop := Motion(s, picture.Rect.Size(), c.turn, 0)
 		eye, moment := s.Camera.Eye, s.Moment()
 		for i := range 8 {
 			if loop.Draw(picture, float64(i)/8); covered(picture).Empty() || !covered(picture).In(picture.Rect.Inset(1)) {

@@ -7,7 +7,6 @@ import (
 	"io"
 
 	"example.com/termrast/cmd/termrast/internal/viewport"
-	"example.com/termrast/framebuffer"
 	"example.com/termrast/internal/printable"
 	"example.com/termrast/terminal"
 	"example.com/termrast/terminal/cells"
@@ -21,6 +20,8 @@ func (s Sheet) Print(ctx context.Context, w io.Writer, still terminal.Still) err
 		found := terminal.DetectContext(ctx, w)
 		still.Columns, still.Rows = found.Columns, max(found.Rows-promptRows, 1)
 	}
+	legend := NewTextLegend(s.Legend, still.Columns, still.Rows)
+	still.Rows -= len(legend)
 	columns := s.columns(still.Columns, 2*still.Rows)
 	height := still.Rows / s.rows(columns)
 	if s.Count > 6 && min(still.Columns/columns, 2*height) < narrowest*3/4 {
@@ -37,8 +38,15 @@ func (s Sheet) Print(ctx context.Context, w io.Writer, still terminal.Still) err
 		for i := range tiles {
 			tiles[i] = s.Tile(first + i)
 		}
+		last := first+columns >= s.Count
+		if last {
+			still.Rows, still.StatusRows = still.Rows+len(legend), 1+len(legend)
+		}
 		err := still.PrintContext(ctx, w, func(f *terminal.Frame) error {
 			s.drawRow(f, tiles, cmp.Or(f.Columns/columns, 1))
+			if last {
+				legend.Write(image.Pt(0, f.PictureRows+1), writerTo(f))
+			}
 			return nil
 		})
 		if err != nil {
@@ -51,10 +59,9 @@ func (s Sheet) Print(ctx context.Context, w io.Writer, still terminal.Still) err
 // drawRow gives each tile width cells.
 func (s Sheet) drawRow(f *terminal.Frame, tiles []Tile, width int) {
 	f.Picture.Clear(s.Background)
-	var scratch framebuffer.Buffer
 	for i, tile := range tiles {
-		pixel := func(column int) int { return column * f.Picture.Width() / f.Columns }
-		tile.drawInto(f.Picture, image.Rect(pixel(i*width), 0, pixel((i+1)*width), f.Picture.Height()), &scratch, viewport.TerminalBackdrop(f.Light))
+		area := image.Rect(i*width, 0, (i+1)*width, f.PictureRows)
+		tile.drawInto(WithTextLegend(f, area, tile.Legend), viewport.TerminalBackdrop(f.Light))
 		centre := func(row int, text string, style cells.Style) {
 			f.Text(i*width+(width-cells.TextWidth(text))/2, row, text, style)
 		}

@@ -7,10 +7,8 @@ import (
 	"slices"
 	"strings"
 
-	"example.com/termrast/cmd/termrast/internal/fields"
 	"example.com/termrast/cmd/termrast/internal/input"
 	"example.com/termrast/cmd/termrast/internal/parts"
-	"example.com/termrast/cmd/termrast/internal/viewport"
 	"example.com/termrast/internal/printable"
 )
 
@@ -106,10 +104,10 @@ func (f *field) text() string {
 	values, kind := "no values", "on "+f.On+"s"
 	if f.Min <= f.Max {
 		step := min(f.Max-f.Min, max(-f.Min, f.Max)) * 1e-5
-		values = fields.Number(f.Min, step) + " to " + fields.Number(f.Max, step)
+		values = printable.Number(f.Min, step) + " to " + printable.Number(f.Max, step)
 	}
 	if f.Min == f.Max {
-		values = "all " + fields.Number(f.Min, math.Abs(f.Min)*1e-6)
+		values = "all " + printable.Number(f.Min, math.Abs(f.Min)*1e-6)
 	}
 	switch {
 	case f.Components > 1:
@@ -226,4 +224,4 @@ func distinct(names []string) (firsts []string, bearers map[string]int) {
 func orUnnamed(name string) string { return cmp.Or(name, "(unnamed)") }
 
 // number writes n as finely as six digits write scale.
-func number(n, scale float64) string { return fmt.Sprintf("%.15g", viewport.Round(n, scale*1e-5)) }
+func number(n, scale float64) string { return fmt.Sprintf("%.15g", printable.Round(n, scale*1e-5)) }

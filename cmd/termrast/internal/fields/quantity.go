@@ -15,6 +15,7 @@ type Quantity struct {
 	Classes    bool
 	// all holds every value, with those inside volumes, and surface those that the meshes draw.
 	all, surface []*scene.Field
+	inVolume     bool
 }
 
 // List returns the quantities that a pose shows, in the order of the file.
@@ -57,7 +58,7 @@ func List(pose *scene.Pose) []*Quantity {
 		volumes[m.Volume] = true
 		for k := range m.Volume.Fields {
 			q := quantityOf(&m.Volume.Fields[k])
-			q.all = append(q.all, &m.Volume.Fields[k])
+			q.all, q.inVolume = append(q.all, &m.Volume.Fields[k]), true
 		}
 	}
 	return list

@@ -127,6 +127,7 @@ func (v *viewer) show(l *load, reloaded bool) {
 	look, own := *v.settings, vp.Settings
 	look.Animation, look.Time, look.Camera, look.Parts = own.Animation, own.Time, own.Camera, own.Parts
 	vp.Settings, vp.Ruler = look, viewport.Ruler{}
+	vp.Settings.Section = carrySection(look.Section, vp, old != nil && (reloaded || v.keepCamera))
 	if old != nil {
 		vp.Ruler.Aiming, vp.Ruler.Aim = old.Ruler.Aiming, old.Ruler.Aim
 	}

@@ -26,6 +26,8 @@ type frame struct {
 	// movingWidth and movingHeight are the picture's size if it is in motion.
 	movingWidth, movingHeight int
 	asked                     time.Time
+	// legendRows is the number of rows between the picture and the status line. A frame that needs another sets it, and has no picture.
+	legendRows int
 
 	// done is closed once the fields below are set.
 	done chan struct{}
@@ -127,6 +129,7 @@ func (d *driver) update(f *terminal.Frame) error {
 func (d *driver) ask(f *terminal.Frame) {
 	request := &frame{
 		Screen: f.Screen, movingWidth: f.Picture.Width(), movingHeight: f.Picture.Height(), asked: time.Now(), done: make(chan struct{}),
+		legendRows: d.app.StatusRows - 1,
 	}
 	d.pending, d.stale = request, false
 	d.worker.do(func() {
@@ -138,7 +141,7 @@ func (d *driver) ask(f *terminal.Frame) {
 // receive shows the pending frame, which is done.
 func (d *driver) receive(f *terminal.Frame) {
 	answer := d.pending
-	d.pending = nil
+	d.pending, d.app.StatusRows = nil, 1+answer.legendRows
 	if answer.picture != nil {
 		d.shown, d.app.Title = answer, answer.title
 	}

@@ -134,7 +134,7 @@ func number(n float64) string { return fmt.Sprintf("%.10g", n) }
 
 // rounded drops the digits of a length that are noise at the model's size.
 func (v *viewer) rounded(length float64) float64 {
-	return viewport.Round(length, 3e-5*v.vp.Subject().Size().Len())
+	return printable.Round(length, 3e-5*v.vp.Subject().Size().Len())
 }
 
 func (v *viewer) length(length float64) string { return number(v.rounded(length)) }

@@ -41,7 +41,7 @@ func keyTable() []keyGroup {
 			{"Space", "space", "play the clip, or spin", plain((*viewer).togglePlay)},
 			{"r", "r", "go back to the first view", plain((*viewer).reset)},
 			{"i", "i", "show size, volume, faults", func(v *viewer, _ int) { v.facts.open = !v.facts.open }},
-			{"Tab", "tab", "find a part, clip or file", func(v *viewer, _ int) { v.nextList(1) }},
+			{"Tab", "tab", "find a part, clip or field", func(v *viewer, _ int) { v.nextList(1) }},
 			{"?", "? f1", "open or close this help", func(v *viewer, _ int) { v.help = helpPanel{open: !v.help.open} }},
 			{"Esc", "esc", "close what is open, or quit", plain((*viewer).back)},
 			{"q", "q", "quit (or Ctrl-C)", func(v *viewer, _ int) { v.quit(nil) }},
@@ -76,6 +76,12 @@ func keyTable() []keyGroup {
 			{"g", "g", "show a ground grid", func(v *viewer, _ int) { v.settings.Grid = !v.settings.Grid }},
 			{"x", "x", "show the axes", func(v *viewer, _ int) { v.toggle("axes", &v.settings.Axes) }},
 			{"v", "v", "use blocks, dots or pixels", func(v *viewer, _ int) { v.nextFormat() }},
+		}},
+		{"Data", []binding{
+			{"y", "y", "colour by the next field", plain((*viewer).nextSource)},
+			{"Y", "Y", "show the full or usual range", plain((*viewer).toggleRange)},
+			{"M", "M", "change the colour map", plain((*viewer).nextColormap)},
+			{"< >", "< >", "shrink or grow the points", signed((*viewer).resizePoints)},
 		}},
 		{"Inspect", []binding{
 			{"f", "f", "paint the faulty edges", func(v *viewer, _ int) { v.settings.Faults = !v.settings.Faults }},

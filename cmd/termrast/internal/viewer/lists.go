@@ -29,6 +29,7 @@ func listKinds() []listKind {
 		{"Clips", inScene(func(s *scene.Scene) bool { return len(s.Animations) > 0 }), (*viewer).clipChoices},
 		{"Cameras", inScene(func(s *scene.Scene) bool { return len(s.Cameras) > 0 }), (*viewer).cameraChoices},
 		{"Files", func(v *viewer) bool { return len(v.paths) > 1 }, (*viewer).fileChoices},
+		{"Colours", func(v *viewer) bool { return v.vp != nil }, (*viewer).colorChoices},
 	}
 }
 
@@ -58,7 +59,7 @@ func (v *viewer) nextList(step int) {
 			return
 		}
 	}
-	v.notice = "nothing to list: it is one part, with no clips or cameras"
+	v.notice = "nothing to list"
 }
 
 func (v *viewer) closeList() {

@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"example.com/termrast/camera"
+	"example.com/termrast/cmd/termrast/internal/fields"
 	"example.com/termrast/cmd/termrast/internal/viewport"
 	"example.com/termrast/framebuffer"
 	"example.com/termrast/terminal"
@@ -24,6 +25,7 @@ type pictureKey struct {
 	poseVersion uint64
 	ruler       viewport.Ruler
 	faults      bool
+	painter     *fields.Painter
 }
 
 // refiner does progressive refinement: quick pictures in motion, then better ones at rest, and then none.
@@ -75,7 +77,7 @@ func (r *refiner) draw(f *frame, vp *viewport.Viewport, moving bool, quitting, i
 		return
 	}
 
-	key := pictureKey{vp, f.Screen, vp.Camera, vp.Model.Pose.Version, vp.Ruler, vp.Settings.Faults && vp.Inspected()}
+	key := pictureKey{vp, f.Screen, vp.Camera, vp.Model.Pose.Version, vp.Ruler, vp.Settings.Faults && vp.Inspected(), vp.Painter()}
 	target := r.target(f.Screen, f.Width, f.Height)
 	next, better := vp.Refine(target, r.quality)
 	stale := key != r.key || !reflect.DeepEqual(vp.Settings, r.settings)

@@ -9,6 +9,7 @@ import (
 	"unicode"
 
 	"example.com/termrast/cmd/termrast/internal/export"
+	"example.com/termrast/cmd/termrast/internal/fields"
 	"example.com/termrast/cmd/termrast/internal/viewport"
 	"example.com/termrast/framebuffer"
 	"example.com/termrast/internal/printable"
@@ -44,12 +45,16 @@ func (v *viewer) screenshot() {
 	}
 	v.tasks.run(func() {
 		picture := framebuffer.New(int(math.Ceil(v.shots.side*min(aspect, 1))), int(math.Ceil(v.shots.side/max(aspect, 1))))
-		if !vp.Draw(picture, viewport.Final) {
+		if vp.Measurement().Run(v.ctx) != nil {
+			vp.Settings.Color.By = fields.None
+		}
+		model := export.WithLegend(picture, vp.Legend())
+		if !vp.Draw(model, viewport.Final) {
 			return
 		}
 		if distance != "" {
-			x, y, _ := vp.Camera.Project(vp.Ruler.Points[0].Lerp(vp.Ruler.Points[1], 0.5), aspect)
-			export.Annotate(picture, viewport.Point{X: x, Y: y}, distance)
+			x, y, _ := vp.Camera.Project(vp.Ruler.Points[0].Lerp(vp.Ruler.Points[1], 0.5), model.Aspect())
+			export.Annotate(model, viewport.Point{X: x, Y: y}, distance)
 		}
 		data := export.PNG(picture)
 		v.shots.writing.Lock()

@@ -5,6 +5,7 @@ import (
 
 	"example.com/termrast/cmd/termrast/internal/viewport"
 	"example.com/termrast/geom"
+	"example.com/termrast/internal/printable"
 )
 
 // cutAcross puts the section through the middle of the model, with the half that faces the camera removed.
@@ -32,15 +33,8 @@ func (v *viewer) toggleSection() {
 		v.settings.Section = viewport.Section{}
 		return
 	}
-	_, _, back := v.camera.goal.Basis()
-	facing := geom.Y
-	for axis := range geom.Axis(3) {
-		if math.Abs(back.Dot(axis.Vec())) > math.Abs(back.Dot(facing.Vec())) {
-			facing = axis
-		}
-	}
 	v.camera.arrive(v.vp)
-	v.cutAcross(facing)
+	v.cutAcross(viewport.FacingAxis(v.camera.goal))
 }
 
 // About how many steps take the plane across the model.
@@ -59,12 +53,12 @@ func (v *viewer) moveSection(sign, steps float64) {
 	if high == low {
 		return
 	}
-	step := viewport.RoundStep((high - low) / steps)
+	step := printable.RoundStep((high - low) / steps)
 	next := math.Floor(cut.At/step+1e-3) + 1
 	if sign < 0 {
 		next = math.Ceil(cut.At/step-1e-3) - 1
 	}
-	cut.At = min(max(viewport.Round(next*step, step/10), low), high)
+	cut.At = min(max(printable.Round(next*step, step/10), low), high)
 	v.settings.Section = cut
 }
 

@@ -28,7 +28,7 @@ func statusLabels(screen terminal.Screen, segments []segment) (labels []label) {
 	for i, side := range sides {
 		if len(side) > 0 {
 			length := cells.TextWidth(side[1:].String())
-			labels = side[1:].appendLabels(labels, i*(width-length), screen.PictureRows, length)
+			labels = side[1:].appendLabels(labels, i*(width-length), max(screen.Rows-1, screen.PictureRows), length)
 		}
 	}
 	return labels
@@ -78,7 +78,8 @@ func (v *viewer) status() []segment {
 func (v *viewer) modelStatus() []segment {
 	vp := v.vp
 	segments := slices.Concat(
-		v.measureStatus(), v.walkStatus(), v.plateStatus(), v.partStatus(), v.sectionStatus(), v.faultStatus(), v.animationStatus())
+		v.colorStatus(), v.measureStatus(), v.walkStatus(), v.plateStatus(), v.partStatus(),
+		v.sectionStatus(), v.faultStatus(), v.animationStatus())
 	for _, phrase := range v.options.Caption {
 		segments = append(segments, segment{rank: tool, text: phrase.Text, style: ink(phrase.Color)})
 	}
@@ -142,6 +143,9 @@ func (v *viewer) hints() []segment {
 	hints := []segment{hint(extra, "arrows turn"), hint(identity, wire)}
 	if v.vp != nil && v.vp.Parts.Several() {
 		hints = append(hints, hint(detail, "Tab parts"))
+	}
+	if v.vp != nil && v.vp.Legend() != nil {
+		hints = append(hints, hint(detail, "y next field"))
 	}
 	if len(v.paths) > 1 {
 		hints = append(hints, hint(detail, "n next"))

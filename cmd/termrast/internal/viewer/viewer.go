@@ -65,6 +65,7 @@ type viewer struct {
 	list      listPanel
 	facts     factsPanel
 	gait      gait
+	colors    colorWork
 	lastClick click
 	// beforeIsolating is the filter to go back to while the part that was isolated last is alone.
 	beforeIsolating *parts.Filter
@@ -117,6 +118,13 @@ func (v *viewer) drawFrame(f *frame) {
 		delay = v.playSequence()
 	} else if v.wanted != nil {
 		delay = progressPeriod
+	}
+	if v.vp != nil {
+		v.holdRange()
+	}
+	v.measureColors()
+	if !v.drawLegend(f) {
+		return
 	}
 	side := v.sidePanel()
 	if v.vp == nil {

@@ -62,6 +62,7 @@ func (vp *Viewport) Draw(dst *framebuffer.Buffer, q Quality) bool {
 		LightBackdrop: vp.backdrop() == light,
 		Ink:           vp.backdrop().ink(),
 		NoTextures:    set.NoTextures,
+		PointSize:     set.PointSize,
 		Edges:         set.Edges,
 		Occlusion:     sampling.occlusion,
 		DepthSteps:    set.AA != 1,
@@ -70,7 +71,8 @@ func (vp *Viewport) Draw(dst *framebuffer.Buffer, q Quality) bool {
 		Lines:         vp.overlays(dst),
 		Interrupted:   vp.Interrupted,
 	}
-	return vp.renderer.Draw(dst, vp.Model, vp.Camera, options) && vp.drawHighlight(dst, options)
+	models := vp.paint(&options)
+	return vp.renderer.DrawAll(dst, models, vp.Camera, options) && vp.drawHighlight(dst, options)
 }
 
 // Sparse reports whether the last picture showed a sparser network of wires than the mesh has.

@@ -7,6 +7,7 @@ import (
 
 	"example.com/termrast/camera"
 	"example.com/termrast/geom"
+	"example.com/termrast/internal/printable"
 	"example.com/termrast/scene"
 )
 
@@ -93,11 +94,13 @@ func (vp *Viewport) through(index int) camera.Camera {
 // Snapshot returns settings that give the present picture, wherever the camera has gone.
 func (vp *Viewport) Snapshot() Settings {
 	set, c := vp.Settings, vp.Camera
+	vp.holdColoring(&set)
+	set.Section.Never = !set.Section.On && vp.OpeningSection().On
 	if set.Animation != "" {
 		set.Animation = strconv.Itoa(vp.clip) // a name may hold anything
 	}
 	if set.Time != nil {
-		set.Time = new(Round(*set.Time, 1e-4))
+		set.Time = new(printable.Round(*set.Time, 1e-4))
 	}
 	if stored := vp.FileCamera(); stored >= 0 && c == vp.through(stored) {
 		set.Camera = strconv.Itoa(stored)
@@ -106,22 +109,9 @@ func (vp *Viewport) Snapshot() Settings {
 	// Near a pole it is the small level part of the line of sight that sets the yaw.
 	step := 1e-5 * max(c.Eye.Sub(c.Target).Cross(vp.Up().Vec()).Len(), 1e-5*c.Distance())
 	short := func(p geom.Vec3) *geom.Vec3 {
-		return &geom.Vec3{X: Round(p.X, step), Y: Round(p.Y, step), Z: Round(p.Z, step)}
+		return &geom.Vec3{X: printable.Round(p.X, step), Y: printable.Round(p.Y, step), Z: printable.Round(p.Z, step)}
 	}
 	set.Eye, set.Target, set.View, set.Camera = short(c.Eye), short(c.Target), camera.ThreeQuarter, ""
-	set.Ortho, set.FOV = c.Ortho, Round(c.FOV, 1e-4)
+	set.Ortho, set.FOV = c.Ortho, printable.Round(c.FOV, 1e-4)
 	return set
-}
-
-// Round returns the number with the fewest decimal digits that keeps those of n down to about step.
-func Round(n, step float64) float64 {
-	if math.Abs(n) < step/2 {
-		return 0
-	}
-	digits := math.Floor(math.Log10(math.Abs(n))) - math.Floor(math.Log10(step))
-	if !(digits < 17) {
-		return n
-	}
-	short, _ := strconv.ParseFloat(strconv.FormatFloat(n, 'e', int(max(digits, 0)), 64), 64)
-	return short
 }

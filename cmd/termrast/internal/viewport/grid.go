@@ -5,6 +5,7 @@ import (
 	"math"
 
 	"example.com/termrast/geom"
+	"example.com/termrast/internal/printable"
 	"example.com/termrast/rasterizer"
 )
 
@@ -26,21 +27,10 @@ func (vp *Viewport) Grid() Grid {
 	if !(width > 0) {
 		width = max(1, middle.Len())
 	}
-	step := RoundStep(width / 8)
+	step := printable.RoundStep(width / 8)
 	snap := func(axis geom.Vec3) geom.Vec3 { return axis.Scale(step * math.Round(middle.Dot(axis)/step)) }
 	floor := up.Vec().Scale(min(box.Min.Dot(up.Vec()), box.Max.Dot(up.Vec())))
 	return Grid{step, 2 * step * (math.Ceil(width/2/step) + 1), snap(a).Add(snap(b)).Add(floor), up}
-}
-
-// RoundStep returns the least of 1, 2 and 5 times a power of ten that is not below length.
-func RoundStep(length float64) float64 {
-	power := math.Pow10(int(math.Floor(math.Log10(length))))
-	for _, factor := range [...]float64{1, 2, 5} {
-		if factor*power >= length {
-			return factor * power
-		}
-	}
-	return 10 * power
 }
 
 func (g Grid) draw(o *overlay, backdrop Backdrop) {

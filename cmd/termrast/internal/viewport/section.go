@@ -1,8 +1,10 @@
 package viewport
 
 import (
+	"math"
 	"strconv"
 
+	"example.com/termrast/camera"
 	"example.com/termrast/geom"
 )
 
@@ -24,10 +26,15 @@ type Section struct {
 	// At is the plane's coordinate or, if Percent, its place across the model from 0 to 100.
 	At      float64
 	Percent bool
+	// Automatic marks a [Viewport.OpeningSection], and Never, on a section that is off, keeps the model from having one.
+	Automatic, Never bool
 }
 
 // String returns the section as --section takes it.
 func (c Section) String() string {
+	if c.Never {
+		return "none"
+	}
 	if !c.On {
 		return ""
 	}
@@ -36,6 +43,18 @@ func (c Section) String() string {
 		text += "%"
 	}
 	return text
+}
+
+// FacingAxis returns the axis that points most nearly at a camera's eye, or away from it.
+func FacingAxis(c camera.Camera) geom.Axis {
+	_, _, back := c.Basis()
+	facing := geom.Y
+	for axis := range geom.Axis(3) {
+		if math.Abs(back.Dot(axis.Vec())) > math.Abs(back.Dot(facing.Vec())) {
+			facing = axis
+		}
+	}
+	return facing
 }
 
 // Span returns the least and the greatest coordinate of [Viewport.Subject] along an axis.

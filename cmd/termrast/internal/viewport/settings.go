@@ -4,6 +4,7 @@ import (
 	"image/color"
 
 	"example.com/termrast/camera"
+	"example.com/termrast/cmd/termrast/internal/fields"
 	"example.com/termrast/cmd/termrast/internal/parts"
 	"example.com/termrast/geom"
 	"example.com/termrast/rasterizer"
@@ -30,6 +31,9 @@ type Settings struct {
 	AA         int
 	Background color.RGBA
 	NoTextures bool
+	Color      fields.Choice
+	// PointSize is as in [rasterizer.Options].
+	PointSize float64
 
 	// Animation is a clip's name or its number, from 0.
 	Animation string

@@ -10,6 +10,7 @@ import (
 	"fmt"
 
 	"example.com/termrast/camera"
+	"example.com/termrast/cmd/termrast/internal/fields"
 	"example.com/termrast/cmd/termrast/internal/parts"
 	"example.com/termrast/format"
 	"example.com/termrast/geom"
@@ -33,6 +34,8 @@ type Viewport struct {
 	Camera   camera.Camera
 	Backdrop Backdrop
 	Ruler    Ruler
+	// Series, if set, gives the colours the range of a whole sequence of files.
+	Series *fields.Series
 	// Inspection holds the faults to paint. Draw renews it as needed, unless CallerInspects.
 	Inspection     *Inspection
 	CallerInspects bool
@@ -46,7 +49,11 @@ type Viewport struct {
 	selection selection
 	xray      xray
 	extents   *extents
+	coloring  coloring
+	standIn   standIn
+	cut       volumeCut
 	renderer  rasterizer.Renderer
+	models    []*rasterizer.Model
 	lines     []rasterizer.Line
 }
 
@@ -59,12 +66,17 @@ func New(name string, file *format.File, settings Settings) (*Viewport, error) {
 	}
 	vp.plate = vp.choosePlate()
 	// Measuring has a pose of its own, so it can run while the model is prepared.
-	hidden := vp.Hidden()
+	hidden, pose := vp.Hidden(), scene.NewPose(file.Scene)
+	hidden.Apply(pose)
+	project(pose)
+	if by := settings.Color.By; by != "" {
+		if _, err := fields.Find(pose, by); err != nil {
+			return nil, fmt.Errorf("%s: %w", name, err)
+		}
+	}
 	jobs := []func(){
 		func() { vp.Model = rasterizer.NewModel(file.Scene) },
 		func() {
-			pose := scene.NewPose(file.Scene)
-			hidden.Apply(pose)
 			vp.extents, vp.still = newExtents(pose), Moment{Clip: scene.Stored}
 			if seconds, found := showingTime(pose, vp.clip); found {
 				vp.still = Moment{vp.clip, seconds}
@@ -72,12 +84,26 @@ func New(name string, file *format.File, settings Settings) (*Viewport, error) {
 			if settings.Eye == nil {
 				vp.Outline()
 			}
+			vp.Source()
 		},
 	}
 	parallel.Each(len(jobs), func(i int) { jobs[i]() })
 	hidden.Apply(vp.Model.Pose)
+	project(vp.Model.Pose)
 	vp.Model.Pose.Set(vp.Moment().Clip, vp.Moment().Time)
+	if settings.Section == (Section{}) {
+		vp.Settings.Section = vp.OpeningSection()
+	}
 	return vp, nil
+}
+
+// project gives a scene whose coordinates are degrees its true shape.
+func project(pose *scene.Pose) {
+	for n, node := range pose.Scene.Nodes {
+		if projection := pose.Scene.MapProjection; projection != nil && node.Parent == scene.Root {
+			pose.Move(n, projection.Mul(node.Transform))
+		}
+	}
 }
 
 // checkSettings finds the clip, the camera and the parts that the settings name.
@@ -111,8 +137,11 @@ func (vp *Viewport) Clone() *Viewport {
 	clone := &Viewport{
 		Name: vp.Name, File: vp.File, Model: vp.Model.WithPose(vp.Model.Pose.Clone()), Parts: vp.Parts, Settings: vp.Settings,
 		Camera: vp.Camera, Ruler: vp.Ruler, clip: vp.clip, plate: vp.plate, still: vp.still, selection: vp.selection,
-		extents: newExtents(vp.extents.pose.Clone()),
+		extents: newExtents(vp.extents.pose.Clone()), Series: vp.Series,
 	}
+	vp.Source()
+	clone.coloring = vp.coloring
+	clone.coloring.sourceKey.extents, clone.coloring.painterKey = clone.extents, painterKey{} // a painter holds its frame's light
 	if vp.Settings.Time != nil {
 		clone.Settings.Time = new(*vp.Settings.Time)
 	}

@@ -1,0 +1,130 @@
+package export
+
+import (
+	"image"
+	"image/color"
+
+	"example.com/termrast/cmd/termrast/internal/fields"
+	"example.com/termrast/framebuffer"
+	"example.com/termrast/internal/pixel"
+	"example.com/termrast/terminal"
+	"example.com/termrast/terminal/cells"
+)
+
+// legendLines returns the most lines that a legend takes of a picture with room for so many.
+func legendLines(room int) int {
+	const most = 6
+	if room < 3 {
+		return 0
+	}
+	return min(max(room/5, min(room/3, 2)), most)
+}
+
+// inkOn returns black or white, whichever reads on a piece's fill.
+func inkOn(piece fields.Piece) color.NRGBA {
+	if pixel.IsLight(color.RGBA(piece.Fill[len(piece.Fill)/2])) {
+		return color.NRGBA{A: 255}
+	}
+	return color.NRGBA{255, 255, 255, 255}
+}
+
+// legendBand is a legend along the bottom of pictures of one size. The model gets the rest, so the legend never covers it.
+type legendBand struct {
+	text  labeler
+	lines [][]fields.Piece
+	// rest is the part of a picture above the band.
+	rest image.Rectangle
+}
+
+func newLegendBand(size image.Point, legend *fields.Legend) legendBand {
+	b := legendBand{rest: image.Rectangle{Max: size}}
+	if legend != nil {
+		b.text = newLabeler(size)
+		b.lines = legend.Layout(size.X-2*b.margin(), legendLines(size.Y/b.pitch()), b.text.width)
+	}
+	if len(b.lines) > 0 {
+		b.rest.Max.Y -= len(b.lines)*b.pitch() + b.margin()
+	}
+	return b
+}
+
+func (b *legendBand) margin() int { return b.text.line / 4 }
+func (b *legendBand) pitch() int  { return b.text.line + b.margin() }
+
+// aspect returns the width over the height of what is left for the model.
+func (b *legendBand) aspect() float64 { return float64(b.rest.Dx()) / float64(b.rest.Dy()) }
+
+// draw replaces the pixels of the band, and returns the rest of dst.
+func (b *legendBand) draw(dst *framebuffer.Buffer) *framebuffer.Buffer {
+	if len(b.lines) == 0 {
+		return dst
+	}
+	dst.Draw(framebuffer.Rectangle{Rect: image.Rect(0, b.rest.Max.Y, dst.Width(), dst.Height()), Color: boxColor})
+	for i, line := range b.lines {
+		for _, piece := range line {
+			at, ink := image.Pt(b.margin()+piece.X, b.rest.Max.Y+b.margin()+i*b.pitch()), labelInk
+			for x, c := range piece.Fill {
+				dst.Draw(framebuffer.Rectangle{Rect: image.Rect(x, 0, x+1, b.text.line).Add(at), Color: c})
+			}
+			if piece.Fill != nil {
+				ink = inkOn(piece)
+			} else if piece.Quiet {
+				ink = quietInk
+			}
+			dst.Draw(framebuffer.Text{At: at.Add(image.Pt(0, b.text.line/12)), Text: piece.Text, Color: ink, Face: b.text.face})
+		}
+	}
+	return dst.Sub(b.rest)
+}
+
+// WithLegend draws a legend, which may be nil, along the bottom of dst, and returns the rest of dst.
+func WithLegend(dst *framebuffer.Buffer, legend *fields.Legend) *framebuffer.Buffer {
+	band := newLegendBand(dst.Rect.Size(), legend)
+	return band.draw(dst)
+}
+
+// TextLegend is a legend in a terminal's cells, by lines.
+type TextLegend [][]fields.Piece
+
+// NewTextLegend lays out a legend, which may be nil, to share an area of cells with its picture.
+func NewTextLegend(legend *fields.Legend, columns, rows int) TextLegend {
+	return legend.Layout(columns-1, legendLines(rows), cells.TextWidth) // some terminals scroll when the last cell is written
+}
+
+// Write writes the legend with its top left corner at a cell.
+func (l TextLegend) Write(at image.Point, write func(column, row int, text string, style cells.Style)) {
+	rgb := func(c color.NRGBA) cells.Color { return cells.RGB(c.R, c.G, c.B) }
+	for row, line := range l {
+		for _, piece := range line {
+			if piece.Fill == nil {
+				var style cells.Style
+				if piece.Quiet {
+					style.Attributes = cells.Dim
+				}
+				write(at.X+piece.X, at.Y+row, piece.Text, style)
+			}
+			for x, c := range piece.Fill {
+				if x < len(piece.Text) {
+					write(at.X+piece.X+x, at.Y+row, piece.Text[x:x+1], cells.Style{Foreground: rgb(inkOn(piece)), Background: rgb(c)})
+				} else {
+					write(at.X+piece.X+x, at.Y+row, " ", cells.Style{Background: rgb(c)})
+				}
+			}
+		}
+	}
+}
+
+// WithTextLegend writes a legend, which may be nil, along the bottom of an area of a frame's cells, and returns the pixels of the rest.
+func WithTextLegend(f *terminal.Frame, area image.Rectangle, legend *fields.Legend) *framebuffer.Buffer {
+	lines := NewTextLegend(legend, area.Dx(), area.Dy())
+	area.Max.Y -= len(lines)
+	lines.Write(image.Pt(area.Min.X, area.Max.Y), writerTo(f))
+	pixelAt := func(cell image.Point) image.Point {
+		return image.Pt(cell.X*f.Picture.Width()/f.Columns, cell.Y*f.Picture.Height()/f.PictureRows)
+	}
+	return f.Picture.Sub(image.Rectangle{pixelAt(area.Min), pixelAt(area.Max)})
+}
+
+func writerTo(f *terminal.Frame) func(column, row int, text string, style cells.Style) {
+	return func(column, row int, text string, style cells.Style) { f.Text(column, row, text, style) }
+}

@@ -1,0 +1,149 @@
+package fields
+
+import (
+	"fmt"
+	"math"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"example.com/termrast/internal/mesh/printing"
+	"example.com/termrast/internal/printable"
+	"example.com/termrast/scene"
+)
+
+// What a model can be coloured by, besides its own fields.
+const (
+	None      = "none"
+	Height    = "height"
+	Part      = "part"
+	Overhang  = printing.OverhangField
+	Thickness = printing.ThicknessField
+)
+
+// magnitude is the component that stands for a whole value.
+const magnitude = -1
+
+// Source is what colours stand for.
+type Source struct {
+	// Name is as --color-by takes it.
+	Name string
+	// quantity is nil unless the source is one of the file's fields.
+	quantity  *Quantity
+	component int
+}
+
+// Is reports whether the source is one of those above, and no field of the file that has the same name.
+func (s Source) Is(name string) bool { return s.Name == name && s.quantity == nil }
+
+// Printing reports whether the values have to be measured, by package printing.
+func (s Source) Printing() bool { return s.Is(Overhang) || s.Is(Thickness) }
+
+// Component reports whether the source is one component of the vector that comes before it in [Sources].
+func (s Source) Component() bool { return s.quantity != nil && s.component != magnitude }
+
+// Sources lists all that a pose can be coloured by, starting with None.
+func Sources(pose *scene.Pose) []Source {
+	const mostComponents = 16 // more make a descriptor, and no vector or tensor
+	sources, named := []Source{{Name: None}}, map[string]bool{None: true}
+	add := func(s Source) {
+		if !named[s.Name] {
+			sources, named[s.Name] = append(sources, s), true
+		}
+	}
+	for _, q := range List(pose) {
+		add(Source{q.Name, q, magnitude})
+		for k := 0; k < q.Components && q.Components > 1 && q.Components <= mostComponents; k++ {
+			suffix := strconv.Itoa(k)
+			if q.Components <= 3 {
+				suffix = "xyz"[k : k+1]
+			}
+			add(Source{q.Name + "." + suffix, q, k})
+		}
+	}
+	add(Source{Name: Height})
+	add(Source{Name: Part})
+	if Shows(pose, scene.Triangles) {
+		add(Source{Name: Overhang})
+		add(Source{Name: Thickness})
+	}
+	return sources
+}
+
+// Shows reports whether a pose shows a mesh of some kind.
+func Shows(pose *scene.Pose, kind scene.Kind) bool {
+	return slices.ContainsFunc(pose.Instances, func(in scene.Instance) bool { return !in.Hidden && in.Mesh.Kind == kind })
+}
+
+// Find returns the source with a name, in either case of letters if none has it exactly.
+func Find(pose *scene.Pose, name string) (Source, error) {
+	const listed = 24
+	sources := Sources(pose)
+	for _, same := range []func(a, b string) bool{func(a, b string) bool { return a == b }, strings.EqualFold} {
+		if i := slices.IndexFunc(sources, func(s Source) bool { return same(s.Name, name) }); i >= 0 {
+			return sources[i], nil
+		}
+	}
+	var names []string
+	for _, s := range slices.DeleteFunc(sources[1:], Source.Component) {
+		names = append(names, fmt.Sprintf("%.40s", printable.Text(s.Name)))
+	}
+	if len(names) > listed {
+		names = append(names[:listed], fmt.Sprintf("and %d more", len(names)-listed))
+	}
+	return Source{}, fmt.Errorf("no field %q to colour by: it has %s", name, strings.Join(names, ", "))
+}
+
+var (
+	// lidarName matches the names under which programs keep a LAS file's classes.
+	lidarName = regexp.MustCompile(`(?i)^(raw_|scalar_)?classification$`)
+	// bookkeeping matches the names of fields that tell how data was gathered or stored, and not what was found.
+	bookkeeping = regexp.MustCompile(`[a-z]I[dD]s?$|^vtk|^t$|(?i:(^|[^a-z])(ids?|ring|channel|n[xyz])$|` +
+		`index|time|stamp|flag|return|scan_?(angle|dir)|flight_?line|user_?data|azimuth|ghost|confidence|` +
+		`^normals?($|_[xyz])|tangent(s|$)|t(ex(ture)?)?_?coord|^uv)`)
+)
+
+// Default returns the source that a pose opens with. A model that has colours keeps them. Otherwise it shows its
+// most telling field: a lidar's classes if it has several, or the first measurement that varies, or else the first classes that do.
+// A bare cloud shows its height.
+func Default(pose *scene.Pose) Source {
+	colored := func(in scene.Instance) bool {
+		return !in.Hidden && (len(in.Mesh.Colors) > 0 || in.Mesh.Material != nil)
+	}
+	if slices.ContainsFunc(pose.Instances, colored) {
+		return Source{Name: None}
+	}
+	best, bestRank := Source{Name: None}, 0
+	if !Shows(pose, scene.Triangles) && !Shows(pose, scene.Lines) {
+		best.Name = Height
+	}
+	for _, s := range Sources(pose) {
+		if s.quantity == nil || s.Component() || bookkeeping.MatchString(s.Name) {
+			continue
+		}
+		if rank := s.rank(); rank > bestRank {
+			best, bestRank = s, rank
+		}
+	}
+	return best
+}
+
+// rank says how telling a field is. It is 0 for one that is constant, to the precision of a float32.
+func (s Source) rank() int {
+	const glance = 4096
+	values := s.sample(s.quantity.all, glance)
+	if len(values) == 0 {
+		return 0
+	}
+	least, most := slices.Min(values), slices.Max(values)
+	switch {
+	case most-least <= 1e-5*max(math.Abs(least), math.Abs(most)):
+		return 0
+	case !s.quantity.Classes:
+		return 2
+	case lidarName.MatchString(s.Name) && most > 2: // more than the ground has been told apart
+		return 3
+	}
+	return 1
+}

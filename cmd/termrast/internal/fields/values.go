@@ -1,0 +1,228 @@
+package fields
+
+import (
+	"maps"
+	"math"
+	"slices"
+
+	"example.com/termrast/geom"
+	"example.com/termrast/internal/parallel"
+	"example.com/termrast/scene"
+)
+
+// sampleSize is about how many values the quantiles are taken from.
+const sampleSize = 1 << 14
+
+// Values is the distribution of a source's values.
+type Values struct {
+	// least and most are over all finite values, and sample holds some of those, in order.
+	least, most float64
+	sample      []float64
+	// missing reports that something drawn has no value.
+	missing bool
+	// classes holds the distinct values in order, for classes and parts. It stops once there are more than rampSize classes.
+	classes []float64
+}
+
+// Measure returns the values that a pose shows, and those inside its volumes.
+func (s Source) Measure(pose *scene.Pose, up geom.Axis) *Values {
+	v := &Values{least: math.Inf(1), most: math.Inf(-1)}
+	switch {
+	case s.Is(Height):
+		v.addHeights(pose, up.Vec())
+	case s.Is(Part):
+		for i := range pose.Instances {
+			if !pose.Instances[i].Hidden {
+				v.classes = append(v.classes, float64(pose.Instances[i].Node))
+			}
+		}
+		v.classes = slices.Compact(v.classes)
+	case s.quantity != nil:
+		v.addFields(s)
+		lacks := func(in scene.Instance) bool { return !in.Hidden && in.Mesh.Field(s.quantity.Name) == nil }
+		v.missing = v.missing || slices.ContainsFunc(pose.Instances, lacks)
+	case s.Printing():
+		if measured, err := Find(pose, s.Name); err == nil && measured.quantity != nil {
+			return measured.Measure(pose, up)
+		}
+	}
+	slices.Sort(v.sample)
+	return v
+}
+
+func (v *Values) addHeights(pose *scene.Pose, up geom.Vec3) {
+	total := 0
+	for i := range pose.Instances {
+		total += len(pose.Instances[i].Positions)
+	}
+	pick := picker{stride: max(float64(total)/sampleSize, 1)}
+	for i := range pose.Instances {
+		in := &pose.Instances[i]
+		pick.from(len(in.Positions), func(item int) {
+			if height := in.World.Point(in.Positions[item].Wide()).Dot(up); !in.Hidden && finite(height) {
+				v.sample = append(v.sample, height)
+			}
+		})
+	}
+	if box := pose.Bounds(); !box.Empty() {
+		v.least, v.most = min(box.Min.Dot(up), box.Max.Dot(up)), max(box.Min.Dot(up), box.Max.Dot(up))
+	}
+	if Shows(pose, scene.Triangles) { // a few vertices may hold up large faces, so none is an outlier
+		v.sample = []float64{v.least, v.most}
+	}
+}
+
+func (v *Values) addFields(s Source) {
+	v.sample = s.sample(s.quantity.all, sampleSize)
+	for _, f := range s.quantity.all {
+		spans := parallel.Map(f.Len(), func(from, to int) *Values { return s.scan(f, from, to) })
+		for _, span := range spans {
+			v.include(span)
+		}
+	}
+}
+
+// scan returns all but the sample for some of a field's values.
+func (s Source) scan(f *scene.Field, from, to int) *Values {
+	v := &Values{least: math.Inf(1), most: math.Inf(-1)}
+	classes, small := map[float64]bool{}, [rampSize]bool{}
+	for item := from; item < to; item++ {
+		x := s.at(f, item)
+		if !(x >= v.least && x <= v.most) {
+			if !finite(x) {
+				v.missing = v.missing || x != x
+				continue
+			}
+			v.least, v.most = min(v.least, x), max(v.most, x)
+		}
+		if !f.Classes || len(classes) > rampSize {
+			continue
+		}
+		if n := uint8(int(x)); float64(n) != x {
+			classes[x] = true
+		} else if !small[n] {
+			classes[x], small[n] = true, true
+		}
+	}
+	v.classes = slices.Sorted(maps.Keys(classes))
+	return v
+}
+
+// include adds all of other but its sample.
+func (v *Values) include(other *Values) {
+	v.least, v.most, v.missing = min(v.least, other.least), max(v.most, other.most), v.missing || other.missing
+	classes := slices.Compact(slices.Sorted(slices.Values(slices.Concat(v.classes, other.classes))))
+	v.classes = classes[:min(len(classes), rampSize+1)]
+}
+
+func (s Source) at(f *scene.Field, item int) float64 {
+	if s.component == magnitude {
+		return f.At(item)
+	}
+	return f.Component(item, s.component)
+}
+
+// sample returns about so many of the fields' finite values, or all if there are no more.
+func (s Source) sample(fields []*scene.Field, size int) (values []float64) {
+	total := 0
+	for _, f := range fields {
+		total += f.Len()
+	}
+	pick := picker{stride: max(float64(total)/float64(size), 1)}
+	for _, f := range fields {
+		pick.from(f.Len(), func(item int) {
+			if x := s.at(f, item); finite(x) {
+				values = append(values, x)
+			}
+		})
+	}
+	return values
+}
+
+// picker does stratified sampling over several lists: it takes one item from each stride. The place
+// in a stride follows the golden ratio, so that it does not fall in step with a grid's or a scanner's rows.
+type picker struct {
+	stride        float64
+	taken, passed int
+}
+
+func (p *picker) from(count int, take func(item int)) {
+	for {
+		_, jitter := math.Modf(float64(p.taken) * math.Phi)
+		item := int((float64(p.taken)+jitter)*p.stride) - p.passed
+		if item >= count {
+			p.passed += count
+			return
+		}
+		take(item)
+		p.taken++
+	}
+}
+
+func finite(x float64) bool { return x-x == 0 }
+
+// quantile returns the value that a share of the sample lies below. The sample must not be empty.
+func (v *Values) quantile(share float64) float64 {
+	return v.sample[int(math.Round(share*float64(len(v.sample)-1)))]
+}
+
+// usual returns the range of the values without the outliers: the last half percent at an end, if it stretches the range by a quarter.
+func (v *Values) usual() Range {
+	const tail, stretch = 0.005, 0.25
+	r := Range{v.least, v.most}
+	if len(v.sample) == 0 {
+		return r
+	}
+	low, high := v.quantile(tail), v.quantile(1-tail)
+	if low < high && low-v.least > stretch*(high-low) {
+		r.Low = low
+	}
+	if low < high && v.most-high > stretch*(high-low) {
+		r.High = high
+	}
+	return r
+}
+
+// Buried reports whether a field varies inside volumes, and hardly at all on their surface.
+func (s Source) Buried(v *Values) bool {
+	const glance, hardly = 1024, 0.1
+	if s.quantity == nil || !s.quantity.inVolume {
+		return false
+	}
+	surface := Values{sample: s.sample(s.quantity.surface, glance)}
+	slices.Sort(surface.sample)
+	whole := v.usual()
+	return len(surface.sample) > 0 && surface.quantile(0.99)-surface.quantile(0.01) < hardly*(whole.High-whole.Low)
+}
+
+// Series is the values of one source in the files of a sequence, from which all of them take one range.
+type Series struct {
+	// By is the source's name.
+	By     string
+	values Values
+	files  int
+}
+
+// With returns a series that also has one more file's values, unless they are of another source. The series may be nil.
+func (s *Series) With(p *Painter) *Series {
+	switch {
+	case p == nil || p.Source.Is(Part) || s != nil && s.By != p.Source.Name:
+		return s
+	case s == nil:
+		return &Series{p.Source.Name, *p.Values, 1}
+	}
+	wider := &Series{s.By, s.values, s.files + 1}
+	wider.values.include(p.Values)
+	// Each file has an equal share of the sample.
+	wider.values.sample = slices.Concat(s.values.thinned(sampleSize*s.files/wider.files), p.Values.thinned(sampleSize/wider.files))
+	slices.Sort(wider.values.sample)
+	return wider
+}
+
+// thinned returns so many evenly spaced quantiles, if there is a sample.
+func (v *Values) thinned(count int) (quantiles []float64) {
+	for i := 0; i < count && len(v.sample) > 0; i++ {
+		quantiles = append(quantiles, v.quantile((float64(i)+0.5)/float64(count)))
+	}
+	return quantiles
+}

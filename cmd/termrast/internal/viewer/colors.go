@@ -1,0 +1,224 @@
+package viewer
+
+import (
+	"cmp"
+	"context"
+	"image"
+	"math"
+	"slices"
+
+	"example.com/termrast/cmd/termrast/internal/export"
+	"example.com/termrast/cmd/termrast/internal/fields"
+	"example.com/termrast/cmd/termrast/internal/input"
+	"example.com/termrast/cmd/termrast/internal/viewport"
+	"example.com/termrast/internal/printable"
+	"example.com/termrast/rasterizer"
+)
+
+// colorWork is what runs in the background for the colours on screen.
+type colorWork struct {
+	measurement   *viewport.Measurement
+	stopMeasuring func()
+
+	// series gives one range to the files whose names have this pattern. If there was only one, among so many files, it is alone.
+	pattern       string
+	aloneAmong    int
+	series        *fields.Series
+	stopSurveying func()
+}
+
+// start runs work in the background in place of that which stop ends, and then posts the event that it returns.
+func (v *viewer) start(stop *func(), work func(context.Context) (event func())) {
+	if *stop != nil {
+		(*stop)()
+	}
+	ctx, cancel := context.WithCancel(v.ctx)
+	*stop = cancel
+	if work == nil {
+		return
+	}
+	v.spawn(func() {
+		event := work(ctx)
+		v.post(func() {
+			if ctx.Err() == nil {
+				event()
+			}
+		})
+	})
+}
+
+// drawLegend writes the legend below the picture. If the screen has kept another number of rows for it, it asks for the right one instead.
+func (v *viewer) drawLegend(f *frame) (fits bool) {
+	var legend export.TextLegend
+	if v.vp != nil {
+		legend = export.NewTextLegend(v.vp.Legend(), f.Columns, f.Rows*2/3)
+	}
+	fits, f.legendRows = f.legendRows == len(legend), len(legend)
+	legend.Write(image.Pt(0, f.PictureRows), f.write)
+	return fits
+}
+
+// measureColors starts the measurement that the colours wait for, and stops one that is no longer wanted.
+func (v *viewer) measureColors() {
+	var m *viewport.Measurement
+	if v.vp != nil {
+		m = v.vp.Measurement()
+	}
+	if m == v.colors.measurement {
+		return
+	}
+	v.colors.measurement = m
+	v.start(&v.colors.stopMeasuring, func(ctx context.Context) func() {
+		err := m.Run(ctx)
+		return func() {
+			if err != nil {
+				v.colorBy(fields.None)
+				v.notice = err.Error()
+			}
+		}
+	})
+}
+
+// holdRange keeps one range for a numbered sequence. It is that of the first file
+// seen, until the sequence's last, middle and first files have been read too.
+func (v *viewer) holdRange() {
+	c, vp := &v.colors, v.vp
+	pattern := input.SequenceName(v.shown.path)
+	switch {
+	case c.pattern == pattern && c.aloneAmong == len(v.paths):
+		return
+	case c.pattern == pattern && c.aloneAmong == 0:
+		if c.series == nil { // a measurement may have ended since
+			c.series = c.series.With(vp.Painter())
+		}
+		vp.Series = c.series
+		return
+	}
+	sequence := slices.DeleteFunc(slices.Clone(v.paths), func(path string) bool { return input.SequenceName(path) != pattern })
+	c.pattern, c.aloneAmong, c.series, vp.Series = pattern, 0, nil, nil
+	v.start(&c.stopSurveying, nil)
+	if len(sequence) < 2 {
+		c.aloneAmong = len(v.paths)
+		return
+	}
+	c.series = c.series.With(vp.Painter())
+	vp.Series = c.series
+	if vp.Source().Printing() || c.series == nil && (vp.Settings.Color.By != "" || len(fields.List(vp.Model.Pose)) == 0) {
+		return
+	}
+	others := slices.Compact([]string{sequence[len(sequence)-1], sequence[len(sequence)/2], sequence[0]})
+	others = slices.DeleteFunc(others, func(path string) bool { return path == v.shown.path })
+	series, settings := c.series, viewport.Settings{Up: vp.Settings.Up, Parts: vp.Settings.Parts}
+	v.start(&c.stopSurveying, func(ctx context.Context) func() {
+		for _, path := range others {
+			series = v.survey(ctx, path, settings, series)
+		}
+		return func() { c.series = series }
+	})
+}
+
+// survey adds a file to a series, if it can be read. Any goroutine may call it.
+func (v *viewer) survey(ctx context.Context, path string, settings viewport.Settings, series *fields.Series) *fields.Series {
+	file, err := v.options.Read(ctx, path, func(float64) {})
+	if err != nil {
+		return series
+	}
+	vp, err := viewport.New(path, file, settings)
+	if err != nil {
+		return series
+	}
+	vp.Series = series
+	return series.With(vp.Painter())
+}
+
+// colorBy changes the source. A range that was chosen for the last one would not suit it.
+func (v *viewer) colorBy(name string) {
+	v.settings.Color.By, v.settings.Color.Range = name, fields.Range{}
+	v.colors.pattern = ""
+	v.holdRange()
+}
+
+// sources returns what the model can be coloured by, and the index of that in use.
+func (v *viewer) sources() (sources []fields.Source, current int) {
+	sources, name := fields.Sources(v.vp.Model.Pose), v.vp.Source().Name
+	return sources, slices.IndexFunc(sources, func(s fields.Source) bool { return s.Name == name })
+}
+
+// nextSource passes over the components of vectors, which the list has.
+func (v *viewer) nextSource() {
+	sources, i := v.sources()
+	for i = (i + 1) % len(sources); sources[i].Component(); {
+		i++
+	}
+	v.colorBy(sources[i].Name)
+	if v.vp.Legend() == nil && v.vp.Measurement() == nil {
+		v.notice = "colour by " + printable.Text(sources[i].Name)
+	}
+}
+
+func (v *viewer) colorChoices() choices {
+	sources, current := v.sources()
+	c := choices{current: current, choose: func(i int) { v.colorBy(sources[max(i, 0)].Name) }}
+	for _, s := range sources {
+		e := entry{name: cmp.Or(printable.Text(s.Name), "(unnamed)")}
+		if s.Component() {
+			e.depth = 1
+		}
+		c.entries = append(c.entries, e)
+	}
+	return c
+}
+
+// painter returns what colours the model or, with a notice, nil.
+func (v *viewer) painter() *fields.Painter {
+	p := v.vp.Painter()
+	if p == nil {
+		v.notice = "y colours the model by a field"
+	}
+	return p
+}
+
+// toggleRange goes from the usual range to that of all of this file's values, and back.
+func (v *viewer) toggleRange() {
+	p, choice := v.painter(), &v.settings.Color
+	switch {
+	case p == nil:
+	case choice.Range != fields.Range{}:
+		choice.Range, v.notice = fields.Range{}, "usual range"
+	default:
+		choice.By, choice.Range, v.notice = p.Source.Name, p.FullRange(), "full range"
+	}
+}
+
+func (v *viewer) nextColormap() {
+	if p := v.painter(); p != nil {
+		next := (max(v.settings.Color.Map, p.Map) + 1) % (fields.Rainbow + 1)
+		v.settings.Color.Map, v.notice = next, "colour map "+next.String()
+	}
+}
+
+// resizePoints goes in steps of half as much again, of which the usual size is one.
+func (v *viewer) resizePoints(sign float64) {
+	const factor, fewest = 1.5, -3
+	steps := max(math.Round(math.Log(cmp.Or(v.settings.PointSize, 1))/math.Log(factor))+sign, fewest)
+	size := min(printable.Round(math.Pow(factor, steps), 0.01), rasterizer.MaxPointSize)
+	v.settings.PointSize, v.notice = size, "point size "+number(size)
+	if size == 1 {
+		v.settings.PointSize = 0
+	}
+}
+
+func (v *viewer) colorStatus() []segment {
+	if v.vp.Measurement() == nil {
+		return nil
+	}
+	return []segment{{rank: tool, text: "measuring " + v.vp.Source().Name + "..."}}
+}
+
+// carrySection gives a model the section of the last one, unless that only opened with it.
+func carrySection(last viewport.Section, vp *viewport.Viewport, sameView bool) viewport.Section {
+	if last.On && !last.Automatic || last.Never || sameView {
+		return last
+	}
+	return vp.OpeningSection()
+}

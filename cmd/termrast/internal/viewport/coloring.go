@@ -1,0 +1,213 @@
+package viewport
+
+import (
+	"context"
+	"strings"
+	"sync/atomic"
+
+	"example.com/termrast/cmd/termrast/internal/fields"
+	"example.com/termrast/geom"
+	"example.com/termrast/internal/mesh/printing"
+	"example.com/termrast/rasterizer"
+	"example.com/termrast/scene"
+)
+
+// coloring is what the model is coloured by. Each step is made on first use, and again once its key has changed.
+type coloring struct {
+	sourceKey sourceKey
+	source    fields.Source
+	// values is nil for no source, and while a measurement is under way.
+	values      *fields.Values
+	measurement *Measurement
+	triangles   bool
+
+	painterKey painterKey
+	painter    *fields.Painter
+}
+
+type sourceKey struct {
+	by      string
+	up      geom.Axis
+	extents *extents
+}
+
+type painterKey struct {
+	values *fields.Values
+	choice fields.Choice
+	series *fields.Series
+}
+
+// Source returns what the model is coloured by: what the settings name or the series has, if the model has that too, or else its default.
+func (vp *Viewport) Source() fields.Source {
+	key := sourceKey{vp.Settings.Color.By, vp.Up(), vp.extents}
+	if key.by == "" && vp.Series != nil {
+		key.by = vp.Series.By
+	}
+	c, pose := &vp.coloring, vp.extents.pose
+	if c.sourceKey == key {
+		return c.source
+	}
+	source, err := fields.Find(pose, key.by)
+	if err != nil || key.by == "" {
+		source = fields.Default(pose)
+	}
+	if old := c.sourceKey; source.Name == c.source.Name && old.up == key.up && old.extents == key.extents {
+		c.sourceKey = key
+		return c.source
+	}
+	*c = coloring{sourceKey: key, source: source, triangles: fields.Shows(pose, scene.Triangles)}
+	switch {
+	case source.Printing():
+		c.measurement = &Measurement{source: source, up: key.up, pose: pose.Clone()}
+		c.measurement.pose.Set(vp.Moment().Clip, vp.Moment().Time)
+	case !source.Is(fields.None):
+		c.values = source.Measure(pose, key.up)
+	}
+	return source
+}
+
+// Painter returns what colours the picture, or nil if the model has its own colours.
+func (vp *Viewport) Painter() *fields.Painter {
+	c, source := &vp.coloring, vp.Source()
+	if result := c.measurement.result(); result != nil {
+		c.values = result.values
+	}
+	if c.values == nil || vp.Settings.Shading == rasterizer.Normals || vp.Settings.Mode == rasterizer.Wire && c.triangles {
+		return nil
+	}
+	key := painterKey{c.values, vp.Settings.Color, vp.Series}
+	if by := key.choice.By; by != "" && !strings.EqualFold(by, source.Name) { // the range is for a field that this model lacks
+		key.choice.Range = fields.Range{}
+	}
+	if key != c.painterKey {
+		c.painterKey, c.painter = key, fields.NewPainter(vp.File.Scene, vp.Up(), source, c.values, key.choice, key.series)
+	}
+	return c.painter
+}
+
+// Legend returns the legend that must go with the picture, or nil if it needs none.
+func (vp *Viewport) Legend() *fields.Legend {
+	if p := vp.Painter(); p != nil {
+		return &p.Legend
+	}
+	return nil
+}
+
+// Measurement is the slow work of finding overhangs or thicknesses. Any goroutine may use it.
+type Measurement struct {
+	source fields.Source
+	up     geom.Axis
+	pose   *scene.Pose
+	done   atomic.Pointer[measured]
+}
+
+// measured is a finer copy of the model, which has the values as a field.
+type measured struct {
+	model  *rasterizer.Model
+	values *fields.Values
+}
+
+// Measurement returns the work that the colours wait for, or nil if there is none. Until it has run, the model has its own colours.
+func (vp *Viewport) Measurement() *Measurement {
+	vp.Source()
+	if vp.coloring.measurement.result() != nil {
+		return nil
+	}
+	return vp.coloring.measurement
+}
+
+func (m *Measurement) result() *measured {
+	if m == nil {
+		return nil
+	}
+	return m.done.Load()
+}
+
+// Run does the work, unless ctx ends first. A nil measurement has none.
+func (m *Measurement) Run(ctx context.Context) error {
+	if m == nil {
+		return nil
+	}
+	measure := printing.Thickness
+	if m.source.Is(fields.Overhang) {
+		measure = func(ctx context.Context, pose *scene.Pose) (*scene.Scene, error) {
+			return printing.Overhang(ctx, pose, m.up)
+		}
+	}
+	s, err := measure(ctx, m.pose)
+	if err != nil {
+		return err
+	}
+	model := rasterizer.NewModel(s)
+	follow(model.Pose, m.pose)
+	m.done.Store(&measured{model, m.source.Measure(model.Pose, m.up)})
+	return nil
+}
+
+// follow hides and colours the nodes of a measured scene's pose as those of the original's are.
+func follow(pose, original *scene.Pose) {
+	for node := range original.Scene.Nodes { // parents come first, so each node has the last word on itself
+		if hidden := original.Hidden(node); pose.Hidden(node) != hidden {
+			pose.SetHidden(node, hidden)
+		}
+	}
+	last := scene.Root
+	for i := range original.Instances {
+		if in := &original.Instances[i]; in.Node != last {
+			pose.SetColor(in.Node, in.Color)
+			last = in.Node
+		}
+	}
+}
+
+// standIn is the measured model with a pose that follows this viewport's.
+type standIn struct {
+	of      *measured
+	model   *rasterizer.Model
+	version uint64
+}
+
+// paintedModel returns the model that has the values which the painter needs.
+func (vp *Viewport) paintedModel() *rasterizer.Model {
+	s, result, pose := &vp.standIn, vp.coloring.measurement.result(), vp.Model.Pose
+	switch {
+	case result == nil:
+		*s = standIn{}
+		return vp.Model
+	case s.of != result:
+		s.of, s.model = result, result.model.WithPose(result.model.Pose.Clone())
+	case s.version == pose.Version:
+		return s.model
+	}
+	s.version = pose.Version
+	s.model.Pose.Set(vp.Moment().Clip, vp.Moment().Time)
+	follow(s.model.Pose, pose)
+	return s.model
+}
+
+// paint adds the colouring to a frame's options, and returns the models to draw.
+func (vp *Viewport) paint(options *rasterizer.Options) []*rasterizer.Model {
+	vp.models = append(vp.models[:0], vp.Model)
+	p := vp.Painter()
+	if p == nil {
+		return vp.models
+	}
+	p.Aim(vp.Camera, vp.coloring.triangles && options.Mode == rasterizer.Fill && options.Shading != rasterizer.Unlit)
+	vp.models[0] = vp.paintedModel()
+	// Darker hollows would pass for other values, and so would coloured caps.
+	options.Shader, options.Occlusion = p, false
+	if cut := vp.cutFaces(p.Source); cut != nil {
+		vp.models = append(vp.models, cut)
+	}
+	return vp.models
+}
+
+// holdColoring puts into settings the source and the range that a series has given the picture.
+func (vp *Viewport) holdColoring(set *Settings) {
+	if set.Color.By != "" || vp.Series != nil {
+		set.Color.By = vp.Source().Name
+	}
+	if p := vp.Painter(); p != nil && (vp.Series != nil || set.Color.Range != fields.Range{}) {
+		set.Color.Range = p.Range
+	}
+}

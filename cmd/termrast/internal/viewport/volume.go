@@ -1,0 +1,40 @@
+package viewport
+
+import (
+	"example.com/termrast/camera"
+	"example.com/termrast/cmd/termrast/internal/fields"
+	"example.com/termrast/geom"
+	"example.com/termrast/internal/volume"
+	"example.com/termrast/rasterizer"
+)
+
+// volumeCut is the faces that a plane cuts through the cells of volumes, as of a version of the pose.
+type volumeCut struct {
+	plane   geom.Plane
+	version uint64
+	model   *rasterizer.Model
+}
+
+// cutFaces returns the model that shows a source's values on the section, or nil if the section cuts no volume that has any.
+func (vp *Viewport) cutFaces(source fields.Source) *rasterizer.Model {
+	if !vp.Settings.Section.On || source.Printing() || source.Is(fields.Part) {
+		return nil
+	}
+	c, pose := &vp.cut, vp.Model.Pose
+	if plane := vp.Plane(); c.plane != plane || c.version != pose.Version {
+		*c = volumeCut{plane: plane, version: pose.Version}
+		if faces := volume.Section(pose, plane); faces != nil {
+			c.model = rasterizer.NewModel(faces)
+		}
+	}
+	return c.model
+}
+
+// OpeningSection returns the section that the model opens with, unless the settings give one:
+// none, or one through the middle of a volume whose surface shows nothing of its field.
+func (vp *Viewport) OpeningSection() Section {
+	if p := vp.Painter(); p == nil || !p.Source.Buried(p.Values) {
+		return Section{}
+	}
+	return Section{On: true, Automatic: true, Axis: FacingAxis(vp.Home(1, camera.Camera.Frame)), At: 50, Percent: true}
+}
