@@ -10,6 +10,7 @@ import (
 // A pointer marks a property whose default is not its zero value.
 type document struct {
 	Asset              asset    `json:"asset"`
+	ExtensionsUsed     []string `json:"extensionsUsed"`
 	ExtensionsRequired []string `json:"extensionsRequired"`
 	Scene              ref      `json:"scene"`
 	Scenes             []struct {

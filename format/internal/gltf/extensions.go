@@ -16,10 +16,15 @@ var honoured = []string{
 	"KHR_draco_mesh_compression",
 	"KHR_gaussian_splatting",
 	"KHR_gaussian_splatting_compression_spz_2",
+	"KHR_materials_clearcoat",
 	"KHR_materials_emissive_strength",
+	"KHR_materials_ior",
 	"KHR_materials_pbrSpecularGlossiness",
+	"KHR_materials_sheen",
+	"KHR_materials_specular",
 	"KHR_materials_transmission",
 	"KHR_materials_unlit",
+	"KHR_materials_variants", // the default one is drawn, as it would be anyway
 	"KHR_mesh_quantization",
 	"KHR_meshopt_compression",
 	"KHR_node_visibility",
@@ -27,26 +32,38 @@ var honoured = []string{
 	"KHR_texture_transform",
 }
 
-// dispensable lists how the names begin of extensions without which the model's shape is still right.
-var dispensable = []string{
-	"KHR_materials_", "EXT_materials_", "ADOBE_materials_", "NV_materials_", "KHR_techniques_", "KHR_blend",
-	"KHR_texture_", "EXT_texture_", "MSFT_texture_", "MSFT_packing_",
-	"KHR_lights_", "EXT_lights_", "KHR_audio", "KHR_xmp", "EXT_structural_metadata", "EXT_mesh_features", "EXT_instance_features",
-	"KHR_animation_pointer", "KHR_interactivity", "KHR_node_hoverability", "KHR_node_selectability",
-	"EXT_mesh_manifold", "MSFT_lod", "GODOT_single_root", "CESIUM_RTC", "CESIUM_primitive_outline",
-}
+// visible lists how the names begin of extensions that change only the look, and invisible of those that change nothing that is drawn.
+var (
+	visible = []string{
+		"KHR_materials_", "EXT_materials_", "ADOBE_materials_", "NV_materials_", "KHR_techniques_", "KHR_blend",
+		"KHR_texture_", "EXT_texture_", "MSFT_texture_", "KHR_lights_", "EXT_lights_", "KHR_animation_pointer", "CESIUM_primitive_outline",
+	}
+	invisible = []string{
+		"MSFT_packing_", "KHR_audio", "KHR_xmp", "EXT_structural_metadata", "EXT_mesh_features", "EXT_instance_features",
+		"KHR_interactivity", "KHR_node_hoverability", "KHR_node_selectability",
+		"EXT_mesh_manifold", "MSFT_lod", "GODOT_single_root", "CESIUM_RTC",
+	}
+)
 
-// checkExtensions refuses a file whose geometry may depend on an unknown extension.
+// checkExtensions names those that would change the look, and refuses a file whose geometry may depend on an unknown one.
 func (r *reader) checkExtensions() error {
-	for _, name := range r.doc.ExtensionsRequired {
-		begins := func(start string) bool { return strings.HasPrefix(name, start) }
+	var missed []string
+	for i, name := range slices.Concat(r.doc.ExtensionsRequired, r.doc.ExtensionsUsed) {
+		among := func(starts []string) bool {
+			begins := func(start string) bool { return strings.HasPrefix(name, start) }
+			return !strings.Contains(name, "compression") && slices.ContainsFunc(starts, begins)
+		}
 		switch {
-		case slices.Contains(honoured, name):
-		case !strings.Contains(name, "compression") && slices.ContainsFunc(dispensable, begins):
-			r.src.Warnf("drawn without the required extension %s", source.Quote(name))
-		default:
+		case slices.Contains(honoured, name) || among(invisible):
+		case among(visible):
+			missed = append(missed, source.Quote(name))
+		case i < len(r.doc.ExtensionsRequired):
 			return fmt.Errorf("it requires the extension %s, which is not supported", source.Quote(name))
 		}
+	}
+	if len(missed) > 0 {
+		slices.Sort(missed)
+		r.src.Warnf("drawn without %s", strings.Join(slices.Compact(missed), ", "))
 	}
 	return nil
 }

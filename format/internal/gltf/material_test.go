@@ -174,3 +174,8 @@ func TestSpecularGlossinessMapsAreConverted(t *testing.T) {
 		equal(t, "factors", floats(m.BaseColor[0], m.Metallic, m.Roughness), floats(1, 1, 1))
 	}
 }
+
+func TestExtensionsThatAreNotAppliedAreNamed(t *testing.T) {
+	used := `,"extensionsUsed":["KHR_materials_sheen","KHR_xmp","KHR_materials_iridescence","ACME_notes","KHR_lights_punctual"]`
+	firstMesh(t, quad().glb(only(`"attributes":{"POSITION":0},"indices":1`)+used), `drawn without "KHR_lights_punctual", "KHR_materials_iridescence"`)
+}

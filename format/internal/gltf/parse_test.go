@@ -90,7 +90,7 @@ func TestBuffersComeOnlyFromTheModelsFolder(t *testing.T) {
 func TestRequiredExtensions(t *testing.T) {
 	requiring := func(name string) []byte { return quad().text(`"extensionsRequired":["` + name + `"],` + quadMeshes) }
 	open(t, requiring("KHR_mesh_quantization"), nil)
-	for _, name := range []string{"KHR_materials_sheen", "MSFT_texture_dds", "KHR_lights_punctual"} {
+	for _, name := range []string{"KHR_materials_anisotropy", "MSFT_texture_dds", "KHR_lights_punctual"} {
 		open(t, requiring(name), nil, name)
 	}
 	for _, name := range []string{"ACME_packed_geometry", "KHR_gaussian_splatting_compression_other"} {

@@ -24,23 +24,23 @@ func (l *layout) measure(data []byte, limit int) (rows int) {
 	for _, p := range l.element.properties {
 		length := 1.0
 		if p.length != 0 {
-			if l.size+p.length.size() > len(data) {
+			if l.size+p.length.Size() > len(data) {
 				return 0
 			}
-			length = p.length.at(data[l.size:], l.order)
+			length = l.order.at(p.length, data[l.size:])
 			if !(length >= 0 && length <= float64(len(data))) {
 				return 0
 			}
-			l.size += p.length.size()
+			l.size += p.length.Size()
 		}
 		l.slots = append(l.slots, slot{l.size, int(length)})
-		l.size += int(length) * p.kind.size()
+		l.size += int(length) * p.kind.Size()
 	}
 	rows = min(len(data)/l.size, limit)
 	// Growing the run by steps keeps one list from being compared far past where another differs.
 	for from, to := 1, min(rows, 8); from < rows; from, to = to, min(rows, 4*to) {
 		for i, p := range l.element.properties {
-			for b := l.slots[i].offset - p.length.size(); b < l.slots[i].offset; b++ {
+			for b := l.slots[i].offset - p.length.Size(); b < l.slots[i].offset; b++ {
 				if same := sameUntil(data[b:], l.size, from, to); same < to {
 					rows, to = same, same
 				}
@@ -119,13 +119,13 @@ func (p *binaryParser) decode(c *column, property property, f slot, data []byte,
 	}
 	var values []float64
 	c.values, values = extend(c.values, rows*f.length)
-	size := property.kind.size()
+	size := property.kind.Size()
 	if rows == 1 {
-		property.kind.decode(values, 1, data[f.offset:], size, p.order)
+		p.order.decode(property.kind, values, 1, data[f.offset:], size)
 		return
 	}
 	for i := range f.length {
-		property.kind.decode(values[i:], f.length, data[f.offset+i*size:], p.size, p.order)
+		p.order.decode(property.kind, values[i:], f.length, data[f.offset+i*size:], p.size)
 	}
 }
 

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"example.com/termrast/format/internal/numeric"
 	"example.com/termrast/format/internal/source"
 	"example.com/termrast/format/internal/text"
 	"example.com/termrast/scene"
@@ -44,9 +45,9 @@ type element struct {
 type property struct {
 	// name is in lower case, and spelling as the file has it.
 	name, spelling string
-	kind           kind
+	kind           numeric.Type
 	// length is the kind of a list's length, and 0 for a single value.
-	length kind
+	length numeric.Type
 	// wanted tells the decoders to fill its column, and isField that it means nothing to the geometry.
 	wanted, isField bool
 }
@@ -186,9 +187,9 @@ func parseProperty(c *text.Cursor) (p property, err error) {
 	return p, err
 }
 
-func parseKind(c *text.Cursor) (kind, error) {
+func parseKind(c *text.Cursor) (numeric.Type, error) {
 	start := c.Pos
-	if k := kindNamed(lowerWord(c)); k != 0 {
+	if k := types[lowerWord(c)]; k != 0 {
 		return k, nil
 	}
 	c.Pos = start

@@ -46,7 +46,7 @@ func columnsOf[T scene.Number](c *collector, places []int) (columns []scene.Arra
 		if i < 0 {
 			return nil
 		}
-		values, ok := c.fields[i].store.values().(scene.Array[T])
+		values, ok := c.fields[i].store.Values().(scene.Array[T])
 		if !ok {
 			return nil
 		}

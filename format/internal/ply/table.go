@@ -101,9 +101,9 @@ func (h *header) checkRoom(src *source.Source, e *element) error {
 		case h.encoding == ascii:
 			least += len("0 ")
 		case p.length != 0:
-			least += p.length.size()
+			least += p.length.Size()
 		default:
-			least += p.kind.size()
+			least += p.kind.Size()
 		}
 	}
 	if room := src.Size() - h.size; least > 0 && int64(e.count-1) > (room+1)/int64(least) {

@@ -41,7 +41,7 @@ func vectors[T float32 | float64](list []geom.Vector[T], from *table, t triple) 
 func (e *element) wantColor(colors *assemble.Colors) triple {
 	t := e.wantTriple([3]string{"red", "green", "blue"},
 		[3]string{"diffuse_red", "diffuse_green", "diffuse_blue"}, [3]string{"r", "g", "b"})
-	if t.found() && e.properties[t[0]].kind < float32Kind {
+	if t.found() && !e.properties[t[0]].kind.IsFloat() {
 		colors.Full = 255
 	}
 	return t
