@@ -136,3 +136,17 @@ func TestLerpIsSmooth(t *testing.T) {
 		}
 	}
 }
+
+func TestTurnWalkAndFocusMoveAsAPersonDoes(t *testing.T) {
+	c := Camera{Eye: geom.V(1, 2, 3), Target: geom.V(1, 6, 3), Up: geom.Z.Vec()}
+	for name, test := range map[string]struct{ got, want Camera }{
+		"a turn to the right": {c.Turn(90, 0), Camera{Eye: c.Eye, Target: geom.V(5, 2, 3)}},
+		"a look upwards":      {c.Turn(0, 30), Camera{Eye: c.Eye, Target: geom.V(1, 2+4*math.Sqrt(0.75), 5)}},
+		"a walk stays level":  {c.Turn(0, -30).Walk(1, 2, 3).Turn(0, 30), Camera{Eye: geom.V(2, 5, 5), Target: geom.V(2, 9, 5)}},
+		"a nearer focus":      {c.Focus(1), Camera{Eye: c.Eye, Target: geom.V(1, 3, 3)}},
+	} {
+		if test.got.Eye.Sub(test.want.Eye).Len()+test.got.Target.Sub(test.want.Target).Len() > 1e-9 {
+			t.Errorf("%s: got %+v", name, test.got)
+		}
+	}
+}

@@ -25,7 +25,8 @@ func start(t *testing.T, options ptytest.Options, line string) *ptytest.Terminal
 	options.Dir = t.TempDir()
 	solid := &fstest.MapFile{Data: []byte(solidOBJ)}
 	bare := &fstest.MapFile{Data: []byte("mtllib lost.mtl\nusemtl skin\n" + solidOBJ)}
-	if err := os.CopyFS(options.Dir, fstest.MapFS{"solid.obj": solid, "bare.obj": bare, "parts/a.obj": solid, "parts/b.obj": solid}); err != nil {
+	files := fstest.MapFS{"solid.obj": solid, "bare.obj": bare, "parts/a.obj": solid, "parts/b.obj": solid}
+	if err := os.CopyFS(options.Dir, files); err != nil {
 		t.Fatal(err)
 	}
 	return ptytest.Start(t, options, ptytest.Termrast(t), strings.Fields(line)...)
@@ -60,7 +61,9 @@ func TestLinesDemoSwitchesItsAlgorithm(t *testing.T) {
 }
 
 func TestStillsNeedNoKey(t *testing.T) {
-	for line, term := range map[string]string{"solid.obj": "dumb", "solid.obj --size 40x12": "xterm", "render parts": "xterm", "doctor": "xterm"} {
+	for line, term := range map[string]string{
+		"solid.obj": "dumb", "solid.obj --size 40x12": "xterm", "render parts": "xterm", "doctor": "xterm",
+	} {
 		p := start(t, ptytest.Options{Env: []string{"TERM=" + term}}, line)
 		wantEnd(t, p, success)
 		if p.Screen().Painted() < 50 || term == "dumb" && strings.Contains(p.Output(), "\x1b") {
@@ -74,7 +77,8 @@ func TestAShellCanCaptureTheView(t *testing.T) {
 	p := start(t, ptytest.Options{Stdout: &flags}, "solid.obj --print-view")
 	p.WaitFor("a picture", painted)
 	p.Send("q")
-	if wantEnd(t, p, success); !strings.HasPrefix(flags.String(), "--eye=") {
+	wantEnd(t, p, success)
+	if !strings.HasPrefix(flags.String(), "--eye=") {
 		t.Errorf("it printed %q", &flags)
 	}
 }
@@ -82,7 +86,8 @@ func TestAShellCanCaptureTheView(t *testing.T) {
 func TestATerminalGetsNoPNGAndEachWarningOnce(t *testing.T) {
 	wantEnd(t, start(t, ptytest.Options{}, "solid.obj -o -"), wrongCall)
 	p := start(t, ptytest.Options{}, "info bare.obj")
-	if wantEnd(t, p, success); strings.Count(p.Output(), "lost.mtl") != 1 {
+	wantEnd(t, p, success)
+	if strings.Count(p.Output(), "lost.mtl") != 1 {
 		t.Errorf("info wrote %q", p.Output())
 	}
 }
@@ -91,7 +96,8 @@ func TestALongExportShowsProgress(t *testing.T) {
 	p := start(t, ptytest.Options{}, "solid.obj -o out.gif --duration=200 --aa=8")
 	p.WaitText("drawing")
 	p.Send(ptytest.CtrlC)
-	if wantEnd(t, p, -1); p.Screen().Contains("drawing") {
+	wantEnd(t, p, -1)
+	if p.Screen().Contains("drawing") {
 		t.Errorf("the progress line stayed:\n%s", p.Screen())
 	}
 }

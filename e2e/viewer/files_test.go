@@ -1,10 +1,13 @@
 package viewer_test
 
 import (
+	"bytes"
 	"encoding/binary"
+	"fmt"
 	"image/color"
 	"math"
 	"os"
+	"regexp"
 	"strings"
 	"testing"
 
@@ -90,7 +93,8 @@ func TestWatchFollowsTextures(t *testing.T) {
 
 	f.must(os.Remove(f.path("maps/paint.png")))
 	s.waitStatus("warning")
-	if s.quit(); !strings.HasPrefix(s.Screen().Line(0), "termrast: warning: a.obj") {
+	s.quit()
+	if !strings.HasPrefix(s.Screen().Line(0), "termrast: warning: a.obj") {
 		t.Errorf("it leaves\n%s", s.Screen())
 	}
 }
@@ -136,7 +140,8 @@ func TestBrowse(t *testing.T) {
 	f.write("cube.obj", fan(7)) // what was loaded before is out of date
 	s.Send("p")
 	s.waitStatus("cube.obj  4/4  wire  7 triangles")
-	if s.quit(); !strings.HasPrefix(s.Screen().Line(0), "termrast: parts/p3.obj: line 4") {
+	s.quit()
+	if !strings.HasPrefix(s.Screen().Line(0), "termrast: parts/p3.obj: line 4") {
 		t.Errorf("it leaves\n%s", s.Screen())
 	}
 }
@@ -153,5 +158,82 @@ func TestBrowseKeepsTheCameraWhenAsked(t *testing.T) {
 	}
 	if own, key, flag := distance(""), distance("b"), distance("", "--keep-camera"); math.Abs(key/own-2) > 0.01 || key != flag {
 		t.Errorf("distances: %g framed anew, %g with the key, %g with the flag", own, key, flag)
+	}
+}
+
+func TestWatchRedrawsWhileSavesKeepComing(t *testing.T) {
+	t.Parallel()
+	f := newFolder(t)
+	f.write("a.obj", fan(2))
+	s := f.view("a.obj", "--watch")
+	saves, seen := 0, map[string]bool{}
+	// The condition is tried every few milliseconds, and saves each time.
+	s.WaitFor("three versions", func(now ptytest.Screen) bool {
+		saves++
+		f.write("draft", fan(2+saves%900))
+		f.must(os.Rename(f.path("draft"), f.path("a.obj")))
+		if count := regexp.MustCompile(`\d+ triangles`).FindString(status(now)); count != "" {
+			seen[count] = true
+		}
+		return len(seen) >= 3
+	})
+}
+
+func TestWatchFollowsAFolder(t *testing.T) {
+	t.Parallel()
+	f := newFolder(t)
+	f.write("out/notes.txt", "")
+	stdout := new(bytes.Buffer)
+	s := f.start(ptytest.Options{Columns: 120, Stdout: stdout}, "out", "--watch", "--print-view")
+	s.stdout = stdout
+	s.WaitText("No models here yet")
+	s.Send("npR\t ")
+	f.write("out/b.obj", obj(scene.Cube(20)))
+	s.waitStatus("b.obj  12 triangles")
+	f.write("out/a.obj", fan(2))
+	s.waitStatus("a.obj  1/2  2 triangles")
+
+	f.write("out/c.obj", broken)
+	if screen := s.waitStatus("c.obj  3/3  line 4"); picture(screen).Painted() < 50 {
+		t.Errorf("the last good model has gone:\n%s", screen)
+	}
+	f.write("out/c.obj", fan(3))
+	s.waitStatus("3 triangles")
+
+	s.Send("p")
+	s.waitStatus("b.obj  2/3  12 triangles  End: newest")
+	f.write("out/d.obj", fan(4))
+	s.waitStatus("b.obj  2/4  12 triangles")
+	s.Send("\x1b[F")
+	s.waitStatus("d.obj  4/4  4 triangles")
+	f.write("out/e.obj", obj(moved(scene.Cube(1), 1000)))
+	s.waitStatus("nothing to see")
+	if got := cameraOf(s.quit()); got.Target.Len() > 5 || got.Distance() < 40 {
+		t.Errorf("the camera has left the first model: %+v", got)
+	}
+}
+
+func TestANumberedSequencePlays(t *testing.T) {
+	t.Parallel()
+	f := newFolder(t)
+	for _, n := range []int{8, 9, 10} {
+		f.write(fmt.Sprintf("run/t%d.obj", n), fan(n))
+	}
+	f.write("run/t9-mesh.obj", fan(1))
+	first := cameraOf(f.view("run").quit())
+	s := f.view("run")
+	s.Send(",")
+	s.waitStatus("t10.obj")
+	s.Send(" ")
+	for _, name := range []string{"t9.obj", "t8.obj", "t10.obj"} {
+		s.WaitFor(name, func(now ptytest.Screen) bool {
+			if now.Contains("mesh") {
+				t.Fatal("a file that is not of the sequence plays")
+			}
+			return strings.HasPrefix(status(now), name)
+		})
+	}
+	if got := cameraOf(s.quit()); got != first {
+		t.Errorf("the camera went from %+v to %+v", first, got)
 	}
 }

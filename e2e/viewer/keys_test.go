@@ -76,7 +76,8 @@ func TestTogglesChangeThePictureAndChangeItBack(t *testing.T) {
 		s.waitPicture(true, start)
 	}
 	s.Send("wmetgxf5u")
-	if got, want := string(s.quit()), "--ortho --up=z --mode=wire --shading=flat --aa=1 --no-textures --edges --grid --axes --faults"; !strings.HasSuffix(got, want) {
+	const want = "--ortho --up=z --mode=wire --shading=flat --aa=1 --no-textures --edges --grid --axes --faults"
+	if got := string(s.quit()); !strings.HasSuffix(got, want) {
 		t.Errorf("got %s, want %s", got, want)
 	}
 }
@@ -119,16 +120,19 @@ func TestAnimation(t *testing.T) {
 	f := newFolder(t)
 	f.write("a.gltf", animated("Walk"))
 	s := f.view("a.gltf")
-	s.waitStatus("Space plays Walk (1 of 2)")
+	s.waitStatus("Space plays Walk  (1 of 2)")
 	s.Send("...")
-	s.waitStatus("Walk (1 of 2)  0.10/2.00 s paused")
+	s.waitStatus("Walk  (1 of 2)  0.10/2.00 s paused")
 	s.Send("a,")
-	s.waitStatus("Run (2 of 2)  2.00/2.00 s paused")
+	s.waitStatus("Run  (2 of 2)  2.00/2.00 s paused")
 	s.Send(" ")
 	s.waitPicture(false, s.WaitFor("playing", func(s ptytest.Screen) bool { return !s.Contains("paused") }))
 	s.Send(" ")
 	s.waitStatus("paused")
 	s.WaitQuiet(200 * time.Millisecond)
+	s.Send("\twal" + ptytest.Enter)
+	s.waitStatus("Walk  (1 of 2)")
+	s.Send("a")
 	if got := s.quit(); got.flag("animation") != "1" || got.flag("time") == "" {
 		t.Errorf("it printed %s", got)
 	}

@@ -21,7 +21,8 @@ func TestEveryWayOutRestoresTheTerminal(t *testing.T) {
 	for _, key := range []string{"q", ptytest.Esc, ptytest.CtrlC} {
 		s := f.start(ptytest.Options{})
 		s.waitStatus("triangles")
-		if s.Send(key); s.Wait() != 0 || s.Screen().Painted() > 0 {
+		s.Send(key)
+		if s.Wait() != 0 || s.Screen().Painted() > 0 {
 			t.Errorf("%q: status %d, and it leaves\n%s", key, s.Wait(), s.Screen())
 		}
 		s.CheckRestored()
@@ -29,7 +30,8 @@ func TestEveryWayOutRestoresTheTerminal(t *testing.T) {
 	for _, signal := range []os.Signal{syscall.SIGTERM, syscall.SIGHUP, syscall.SIGINT} {
 		s := f.view("cube.obj", "--watch")
 		s.Send(" ")
-		if s.Signal(signal); s.Wait() == 0 {
+		s.Signal(signal)
+		if s.Wait() == 0 {
 			t.Errorf("%v ends it with success", signal)
 		}
 		s.CheckRestored()
@@ -125,7 +127,8 @@ func TestRefinesToWhatRenderGivesAndThenIdles(t *testing.T) {
 	s.WaitQuiet(time.Second)
 	written := len(s.Output())
 	f.write("other.obj", fan(1))
-	if time.Sleep(500 * time.Millisecond); len(s.Output()) != written {
+	time.Sleep(500 * time.Millisecond)
+	if len(s.Output()) != written {
 		t.Errorf("an idle viewer wrote %q", s.Output()[written:])
 	}
 }

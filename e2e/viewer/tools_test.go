@@ -54,7 +54,9 @@ func TestTheModelMakesWayForTheFacts(t *testing.T) {
 func TestSection(t *testing.T) {
 	t.Parallel()
 	s := newFolder(t).view("cube.obj")
-	for _, step := range [][2]string{{"c", "+z=0"}, {"]]]", "+z=1.5"}, {"{", "+z=1.45"}, {"[", "+z=1"}, {"/", "-z=1"}, {"C", "+x=0"}, {strings.Repeat("]", 30), "+x=10"}} {
+	for _, step := range [][2]string{
+		{"c", "+z=0"}, {"]]]", "+z=1.5"}, {"{", "+z=1.45"}, {"[", "+z=1"}, {"/", "-z=1"}, {"C", "+x=0"}, {strings.Repeat("]", 30), "+x=10"},
+	} {
 		before := s.Screen()
 		s.Send(step[0])
 		s.waitStatus("section " + step[1] + " ")

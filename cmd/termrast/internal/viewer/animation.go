@@ -90,15 +90,16 @@ func (v *viewer) animationStatus() []segment {
 	}
 	clips := vp.File.Scene.Animations
 	label := named(clips[vp.Clip()].Name, "clip", vp.Clip())
+	count := segment{rank: detail}
 	if len(clips) > 1 {
-		label += fmt.Sprintf(" (%d of %d)", vp.Clip()+1, len(clips))
+		count.text = fmt.Sprintf("(%d of %d)", vp.Clip()+1, len(clips))
 	}
 	if vp.Settings.Time == nil {
-		return []segment{{rank: detail, text: "Space plays " + label, short: "Space plays", shorten: clip}}
+		return []segment{{rank: detail, text: "Space plays " + label, short: "Space plays", shorten: clip}, count}
 	}
 	clock := fmt.Sprintf("%.2f/%.2f s", vp.Moment().Time, vp.Duration())
 	if !v.playing {
 		clock += " paused"
 	}
-	return []segment{name(state, label, 8, cells.Style{}), {rank: tool, text: clock}}
+	return []segment{name(state, label, 8, cells.Style{}), count, {rank: tool, text: clock}}
 }

@@ -31,3 +31,15 @@ func TestCameraEasesAndStopsSoonAfterAnyNumberOfKeys(t *testing.T) {
 		}
 	}
 }
+
+func TestTheGaitSuitsTheModelInAnyUnit(t *testing.T) {
+	for _, c := range []struct {
+		height float64
+		unit   string
+		eye    float64
+	}{{8, "", 1.6}, {800, "", 160}, {8000, "", 1600}, {300, "m", 1.6}, {30, "ft", 5.25}, {1, "m", 0.2}, {0, "", 1}} {
+		if got := gaitFor(geom.V(1, 2, 1).Scale(c.height), geom.NegZ, c.unit); math.Abs(got.eyeHeight/c.eye-1) > 0.01 || got.stride <= 0 {
+			t.Errorf("%+v: got %+v", c, got)
+		}
+	}
+}

@@ -42,14 +42,18 @@ type searchList struct {
 	// matches holds the indices of the entries listed. Cursor and top, the first on screen, are places in it.
 	matches     []int
 	cursor, top int
-	// width is about that of the longest row.
-	width int
+	// indent is the columns for each level of depth, and width about those of the longest row.
+	indent, width int
 }
 
 func newSearchList(c choices, query string) *searchList {
 	l := &searchList{choices: c, query: query, lowered: make([]string, len(c.entries)), folded: make([]bool, len(c.entries))}
+	l.indent = 2
+	if slices.ContainsFunc(c.entries, func(e entry) bool { return e.depth > 4 }) { // as in a skeleton
+		l.indent = 1
+	}
 	for i, e := range c.entries {
-		l.lowered[i], l.width = strings.ToLower(e.name), max(l.width, 2*e.depth+len(e.name))
+		l.lowered[i], l.width = strings.ToLower(e.name), max(l.width, l.indent*e.depth+len(e.name))
 	}
 	l.filter()
 	l.cursor = max(slices.Index(l.matches, c.current), 0)
@@ -161,7 +165,7 @@ func (l *searchList) rows(width, height int) []row {
 		index := l.matches[place]
 		lead, text, note := span{text: "  "}, span{text: l.entries[index].name}, span{}
 		if l.query == "" {
-			lead.text += strings.Repeat(" ", min(2*l.entries[index].depth, width/3))
+			lead.text += strings.Repeat(" ", min(l.indent*l.entries[index].depth, width/3))
 		}
 		if l.branches(index) && l.folded[index] {
 			lead.text = lead.text[1:] + "+"

@@ -2,6 +2,7 @@ package viewer
 
 import (
 	"reflect"
+	"slices"
 	"time"
 
 	"example.com/termrast/camera"
@@ -32,6 +33,8 @@ type pictureKey struct {
 type refiner struct {
 	// front is the last finished picture, which the terminal may be reading. Drawing goes into back.
 	front, back *framebuffer.Buffer
+	// empty reports that front is at rest and all of one colour.
+	empty bool
 	// moving reports that front is in motion. Otherwise key, settings and quality describe it.
 	moving   bool
 	key      pictureKey
@@ -55,7 +58,11 @@ func (r *refiner) target(screen terminal.Screen, width, height int) *framebuffer
 	return r.back
 }
 
-func (r *refiner) swap() { r.front, r.back = r.back, r.front }
+func (r *refiner) swap() {
+	r.front, r.back = r.back, r.front
+	words := r.front.Words()
+	r.empty = !r.moving && !slices.ContainsFunc(words, func(pixel uint32) bool { return pixel != words[0] })
+}
 
 func (r *refiner) blank(f *frame) {
 	if key := (pictureKey{screen: f.Screen}); r.key != key {

@@ -3,6 +3,7 @@ package viewer
 import (
 	"cmp"
 	"slices"
+	"sort"
 
 	"example.com/termrast/internal/printable"
 	"example.com/termrast/terminal/cells"
@@ -68,11 +69,10 @@ func fitSegments(segments []segment, width int) []string {
 		}
 	}
 	// What matters gets its short form and then its full one, before the rest get theirs.
-	vital := len(order)
-	if i := slices.IndexFunc(order, func(i int) bool { return segments[i].rank > state }); i >= 0 {
-		vital = i
+	after := func(r rank) int {
+		return sort.Search(len(order), func(i int) bool { return segments[order[i]].rank > r })
 	}
-	for _, part := range [][]int{order[:vital], order[vital:]} {
+	for _, part := range [][]int{order[:after(state)], order[after(state):after(detail)], order[after(detail):]} {
 		for _, i := range part {
 			try(i, cmp.Or(segments[i].short, segments[i].text), nil)
 			if i == order[0] && texts[i] == "" {

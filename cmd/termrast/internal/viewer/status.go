@@ -69,7 +69,8 @@ func (v *viewer) status() []segment {
 	if v.current() || v.vp != nil && (v.playingFiles || v.newest == v.path()) {
 		segments = append(segments, v.modelStatus()...)
 	}
-	add(state, v.steppedBack && v.newest != "", "End: newest", caution)
+	add(state, v.playingFiles, "playing", cells.Style{})
+	add(state, v.steppedBack && v.newest != "" && !v.playingFiles, "End: newest", caution)
 	add(detail, v.options.Watch, "watching", quiet)
 	add(detail, v.keepCamera && count > 1 && v.newest == "" && v.notice == "", "same camera", quiet)
 	return append(segments, v.hints()...)
@@ -99,6 +100,9 @@ func (v *viewer) modelStatus() []segment {
 		if look.on {
 			segments = append(segments, segment{rank: state, text: look.name})
 		}
+	}
+	if v.refiner.empty && !v.camera.walking && !v.playingFiles {
+		segments = append(segments, segment{rank: state, text: "nothing to see: 0 fits the model", short: "0 fits", style: caution})
 	}
 	if vp.Sparse() {
 		segments = append(segments, segment{rank: state, text: "sparser than the mesh", short: "sparse"})
