@@ -7,6 +7,7 @@ import (
 	"image/color"
 	"image/gif"
 	"math"
+	"slices"
 
 	"example.com/termrast/framebuffer"
 	"example.com/termrast/internal/palette"
@@ -71,8 +72,12 @@ func (l Loop) GIF(size image.Point, fps float64, progress func(fraction float64)
 		frames.add(frame, max(hundredths(i+1)-hundredths(i), 100/MaxFPS), l.Opaque)
 	}
 	var file bytes.Buffer
-	err := gif.EncodeAll(&file, &frames.GIF)
-	return file.Bytes(), err
+	if err := gif.EncodeAll(&file, &frames.GIF); err != nil {
+		return nil, err
+	}
+	// The signature goes in a comment extension, before the one byte of the trailer.
+	comment := slices.Concat([]byte{0x21, 0xfe, byte(len(signature))}, []byte(signature), []byte{0})
+	return slices.Insert(file.Bytes(), file.Len()-1, comment...), nil
 }
 
 // coverage counts the pixels that differ from the background, as the corner shows it.

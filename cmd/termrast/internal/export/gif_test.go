@@ -6,6 +6,8 @@ import (
 	"image/color"
 	"image/draw"
 	"image/gif"
+	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -78,6 +80,24 @@ func TestGIFLimits(t *testing.T) {
 	for _, seconds := range []float64{100, 3e38} {
 		if _, err := (Loop{Seconds: seconds}).GIF(image.Pt(4000, 4000), 25, quietly); err == nil || !strings.Contains(err.Error(), "limit") {
 			t.Errorf("%v seconds: got %v, want a limit", seconds, err)
+		}
+	}
+}
+
+func TestOnlyAGIFFromElsewhereCouldBeATexture(t *testing.T) {
+	own, err := Loop{Seconds: 1, Draw: func(*framebuffer.Buffer, float64) {}}.GIF(image.Pt(4, 4), 2, quietly)
+	if err != nil {
+		t.Fatal(err)
+	}
+	decoded, _ := play(t, own)
+	var foreign bytes.Buffer
+	if err := gif.EncodeAll(&foreign, decoded); err != nil {
+		t.Fatal(err)
+	}
+	path := filepath.Join(t.TempDir(), "a.gif")
+	for want, data := range map[bool][]byte{false: own, true: foreign.Bytes()} {
+		if err := os.WriteFile(path, data, 0o666); err != nil || CouldBeTexture(path) != want {
+			t.Errorf("want %v: %v", want, err)
 		}
 	}
 }

@@ -21,7 +21,7 @@ const (
 	pngLevel = 7
 )
 
-// signature is the text by which termrast knows its own PNG files.
+// signature is the text by which termrast knows its own PNG and GIF files.
 const signature = "Software\x00termrast"
 
 // PNG returns a picture that is not empty as a PNG file. Unlike image/png it

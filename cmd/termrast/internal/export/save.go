@@ -36,7 +36,7 @@ func CheckOutput(path string, inputs ...string) error {
 	return nil
 }
 
-// CouldBeTexture reports whether path is a picture that [PNG] did not write.
+// CouldBeTexture reports whether path is a picture that termrast did not write.
 func CouldBeTexture(path string) bool {
 	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() {
 		return false

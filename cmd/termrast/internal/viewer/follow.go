@@ -8,8 +8,8 @@ import (
 	"example.com/termrast/cmd/termrast/internal/input"
 )
 
-// followFolders lists the files again whenever any of them comes, goes or changes.
-func (v *viewer) followFolders() {
+// follow takes the files of the watched folders, and does so again whenever any of them comes, goes or changes.
+func (v *viewer) follow() {
 	var paths []string
 	scan := func() fileStates {
 		paths = v.options.List(v.ctx)
@@ -19,10 +19,19 @@ func (v *viewer) followFolders() {
 		}
 		return states
 	}
-	for states, running := awaitChange(v.ctx, nil, scan); running; states, running = awaitChange(v.ctx, states, scan) {
-		listed, newest := paths, newestOf(paths, states)
-		v.post(func() { v.setFiles(listed, newest) })
-	}
+	states := scan()
+	v.setFiles(paths, newestOf(paths, states))
+	v.spawn(func() {
+		for {
+			changed, running := awaitChange(v.ctx, states, scan)
+			if !running {
+				return
+			}
+			states = changed
+			listed, newest := paths, newestOf(paths, states)
+			v.post(func() { v.setFiles(listed, newest) })
+		}
+	})
 }
 
 // newestOf returns the file that was written last or, of several, the last in order. It is empty if there is none.
@@ -43,8 +52,8 @@ func (v *viewer) setFiles(paths []string, newest string) {
 		paths = slices.Insert(slices.Clone(paths), index, v.path())
 	}
 	v.paths, v.names, v.index, v.newest = paths, input.Labels(paths), max(index, 0), newest
-	if index < 0 && newest != "" {
-		v.open(slices.Index(paths, newest))
+	if index < 0 && len(paths) > 0 {
+		v.open(max(slices.Index(paths, newest), 0))
 	}
 	v.showNewest()
 	v.renewList()

@@ -68,9 +68,7 @@ func (d *driver) run(ctx context.Context) (Outcome, error) {
 	defer stop()
 	v.ctx = session
 	if v.options.List != nil {
-		paths := v.options.List(ctx)
-		v.setFiles(paths, newestOf(paths, statFiles(paths...)))
-		v.spawn(v.followFolders)
+		v.follow()
 	} else {
 		v.open(0)
 	}
