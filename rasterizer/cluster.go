@@ -61,6 +61,9 @@ func (s *clusteredMesh) build() {
 	}
 	slices.Sort(spacings)
 	s.spacing = spacings[len(spacings)/2]
+	if s.hasSplats() {
+		s.addSplats()
+	}
 }
 
 // clusterBuilder fills groups with clusters.

@@ -216,6 +216,11 @@ var features = []feature{
 	{name: "edges", opt: Options{Edges: true}},
 	{name: "vertices", opt: Options{Mode: Points}},
 	{name: "cloud", dress: cloud},
+	{name: "splats", dress: func(m *scene.Mesh) *scene.Mesh {
+		splats := randomSplats(len(m.Positions), 3)
+		splats.Positions = m.Positions
+		return splats
+	}},
 	{name: "lines", dress: func(m *scene.Mesh) *scene.Mesh {
 		m.Kind, m.Indices, m.Diagonals = scene.Lines, m.Indices[:len(m.Indices)/6*2], nil
 		return m

@@ -40,8 +40,10 @@ type group struct {
 	// indices holds each primitive's corners, as indices into its cluster, in its low three bytes,
 	// and its own number in the cluster in the high one. Points have none.
 	indices []uint32
-	volume  volume
-	_       [40]byte // aligns the next group for vectors
+	// splats holds the rows of each cluster's splats, if its points are such, and then a spare vector.
+	splats []uint32
+	volume volume
+	_      [16]byte // aligns the next group for vectors
 }
 
 // cluster is a range of a group's vertices and of its primitives.

@@ -16,6 +16,7 @@ const (
 	maskPass
 	blendPass
 	linePass
+	splatPass
 
 	trianglePasses = opaquePass | maskPass | blendPass
 )
@@ -70,6 +71,8 @@ func (in *instance) set(f *frame, model, index int) {
 // declares an alpha but is opaque all over gives both that pass and the opaque one.
 func (s *clusteredMesh) passesOf(source *scene.Instance) pass {
 	switch {
+	case s.hasSplats():
+		return splatPass
 	case s.source.Kind == scene.Points:
 		return pointPass
 	case s.source.Kind == scene.Lines:
@@ -89,6 +92,9 @@ func (s *clusteredMesh) passesOf(source *scene.Instance) pass {
 
 // passesFor returns the passes of this frame that draw what these would in a fill.
 func (f *frame) passesFor(inFill pass) pass {
+	if f.opt.Mode == Wire && inFill&splatPass != 0 {
+		inFill = inFill&^splatPass | pointPass
+	}
 	switch {
 	case f.opt.Mode == Points && inFill != 0:
 		return pointPass
@@ -107,6 +113,9 @@ func (f *frame) marginOf(passes pass) float32 {
 	if passes&pointPass != 0 {
 		_, widest := f.pointSizes()
 		margin = max(margin, float32(widest+1)*kernel.Subpixels/2)
+	}
+	if passes&splatPass != 0 {
+		margin = max(margin, splatMargin)
 	}
 	return margin
 }

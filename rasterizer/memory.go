@@ -36,6 +36,9 @@ func (t *tile) growLike(other *tile) {
 	if other.lines != nil {
 		lazily(&t.lines)
 	}
+	if other.splats != nil {
+		lazily(&t.splats).growLike(other.splats)
+	}
 	if other.wires != nil {
 		lazily(&t.wires)
 	}
@@ -81,6 +84,10 @@ func (t *tile) forgetModels() {
 	t.walk.groups, t.walk.clusters, t.viewed = queue[subtree]{}, queue[clusterRef]{}, nil
 	wipe(t.clusters)
 	wipe(t.queues.queues)
+	if t.splats != nil {
+		wipe(t.splats.clusters)
+		t.splats.viewed = nil
+	}
 	if t.wires != nil {
 		t.wires.instance = nil
 	}

@@ -145,7 +145,9 @@ func (m *Model) update(pool *parallel.Pool, f *frame) bool {
 			continue
 		}
 		one := contents{bounds: m.boxes[i], hasLit: kind == scene.Triangles && !mesh.material.unlit}
-		one.primitives[kind] = mesh.source.Count()
+		if !mesh.hasSplats() { // which take no eye-dome lighting
+			one.primitives[kind] = mesh.source.Count()
+		}
 		m.add(&one)
 	}
 	m.fitBVH()
@@ -223,5 +225,8 @@ func (j *refitJob) Do(_, part int) {
 	g := j.groups[part]
 	if !g.source.Hidden && !j.frame.interrupted() {
 		g.group.refit(g.source.Positions, geom.Vec3f{}, false)
+		if g.group.splats != nil {
+			g.group.encloseSplats(g.source.Mesh)
+		}
 	}
 }

@@ -164,9 +164,14 @@ func (t *tile) colorPoints(colors, points []uint32) {
 	t.runShaderOnWords(colors)
 }
 
-// pointFragment returns the point that an ID stands for. A vertex of a triangle or line counts as one of those that share it.
+// pointFragment returns the point that an ID stands for.
 func (t *tile) pointFragment(id uint32) fragment {
 	v, vertex := t.pointAt(id)
+	return v.pointFragment(vertex)
+}
+
+// pointFragment returns one of the cluster's vertices. That of a triangle or line counts as one of those that share it.
+func (v *clusterRef) pointFragment(vertex uint8) fragment {
 	index := v.vertex(vertex)
 	item := fragment{instance: v.instance, primitive: index, vertices: [3]uint32{index, index, index}, weights: [3]float32{1}}
 	if v.instance.mesh.source.Kind == scene.Points {

@@ -50,6 +50,7 @@ type tile struct {
 	identities *identities
 	capOwners  *capOwners
 	wires      *wireCanvas
+	splats     *splatQueue
 }
 
 func (t *tile) draw(index int) {
@@ -68,7 +69,7 @@ func (t *tile) draw(index int) {
 		t.loadUnderlay()
 	}
 	t.drawOpaque()
-	t.drawTransparent()
+	t.drawTranslucent()
 	if f.opt.Mode == Wire && t.passes&opaquePass != 0 {
 		t.drawWires()
 		if len(strokes) == 0 && t.passes&linePass == 0 {

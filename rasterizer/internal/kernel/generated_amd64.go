@@ -1279,6 +1279,115 @@ func countGreaterAVX512(ranks *[MaxBoxes]int32, keys *Keys, others *[8]int32, n 
 //go:noescape
 func countGreaterAVX2(ranks *[MaxBoxes]int32, keys *Keys, others *[8]int32, n int)
 
+// ProjectSplats projects the first n splats, with the projection taken as linear about each
+// (Zwicker and others, "EWA Splatting", 2002). It returns the length of out.Shown.
+func ProjectSplats(out *ProjectedSplats, xs, ys, zs []float32, rows []uint32, view *View, splats *SplatView, window *Window, stride, n int) int {
+	if Using >= AVX512 && n <= len(xs)&^15 && n <= len(ys)&^15 && n <= len(zs)&^15 && (stride*3) >= 0 && n <= (len(rows)-(stride*3))&^15 && (stride*4) >= 0 && n <= (len(rows)-(stride*4))&^15 && n <= len(rows)&^15 && stride >= 0 && n <= (len(rows)-stride)&^15 && (stride*2) >= 0 && n <= (len(rows)-(stride*2))&^15 && (stride*5) >= 0 && n <= (len(rows)-(stride*5))&^15 && n <= 256 && n <= 272 {
+		return projectSplatsAVX512(out, xs, ys, zs, rows, view, splats, window, stride, n)
+	}
+	if Using >= AVX2 && n <= len(xs)&^7 && n <= len(ys)&^7 && n <= len(zs)&^7 && (stride*3) >= 0 && n <= (len(rows)-(stride*3))&^7 && (stride*4) >= 0 && n <= (len(rows)-(stride*4))&^7 && n <= len(rows)&^7 && stride >= 0 && n <= (len(rows)-stride)&^7 && (stride*2) >= 0 && n <= (len(rows)-(stride*2))&^7 && (stride*5) >= 0 && n <= (len(rows)-(stride*5))&^7 && n <= 256 && n <= 272 {
+		return projectSplatsAVX2(out, xs, ys, zs, rows, view, splats, window, stride, n)
+	}
+	return projectSplats(out, xs, ys, zs, rows, view, splats, window, stride, n)
+}
+
+//go:noescape
+func projectSplatsAVX512(out *ProjectedSplats, xs, ys, zs []float32, rows []uint32, view *View, splats *SplatView, window *Window, stride, n int) int
+
+//go:noescape
+func projectSplatsAVX2(out *ProjectedSplats, xs, ys, zs []float32, rows []uint32, view *View, splats *SplatView, window *Window, stride, n int) int
+
+// SplatExtent returns the range of one coordinate over balls that hold the first n splats. An invisible one counts as a point.
+func SplatExtent(centers []float32, rows []uint32, stride, n int) (float32, float32) {
+	if Using >= AVX512 && (stride*0) >= 0 && n <= (len(rows)-(stride*0))&^15 && (stride*1) >= 0 && n <= (len(rows)-(stride*1))&^15 && (stride*2) >= 0 && n <= (len(rows)-(stride*2))&^15 && (stride*5) >= 0 && n <= (len(rows)-(stride*5))&^15 && n <= len(centers)&^15 {
+		return splatExtentAVX512(centers, rows, stride, n)
+	}
+	if Using >= AVX2 && (stride*0) >= 0 && n <= (len(rows)-(stride*0))&^7 && (stride*1) >= 0 && n <= (len(rows)-(stride*1))&^7 && (stride*2) >= 0 && n <= (len(rows)-(stride*2))&^7 && (stride*5) >= 0 && n <= (len(rows)-(stride*5))&^7 && n <= len(centers)&^7 {
+		return splatExtentAVX2(centers, rows, stride, n)
+	}
+	return splatExtent(centers, rows, stride, n)
+}
+
+//go:noescape
+func splatExtentAVX512(centers []float32, rows []uint32, stride, n int) (float32, float32)
+
+//go:noescape
+func splatExtentAVX2(centers []float32, rows []uint32, stride, n int) (float32, float32)
+
+// AddHarmonics adds to the colours of the first n splats what depends on the line of sight.
+func AddHarmonics(out *ProjectedSplats, xs, ys, zs []float32, rows []uint32, view *View, splats *SplatView, stride, n int) {
+	if Using >= AVX512 && n <= len(xs)&^15 && n <= len(ys)&^15 && n <= len(zs)&^15 && (stride*7) >= 0 && n <= (len(rows)-(stride*7))&^15 && (stride*8) >= 0 && n <= (len(rows)-(stride*8))&^15 && (stride*9) >= 0 && n <= (len(rows)-(stride*9))&^15 && (stride*10) >= 0 && n <= (len(rows)-(stride*10))&^15 && (stride*11) >= 0 && n <= (len(rows)-(stride*11))&^15 && (stride*12) >= 0 && n <= (len(rows)-(stride*12))&^15 && (stride*13) >= 0 && n <= (len(rows)-(stride*13))&^15 && (stride*14) >= 0 && n <= (len(rows)-(stride*14))&^15 && (stride*15) >= 0 && n <= (len(rows)-(stride*15))&^15 && (stride*16) >= 0 && n <= (len(rows)-(stride*16))&^15 && (stride*17) >= 0 && n <= (len(rows)-(stride*17))&^15 && (stride*18) >= 0 && n <= (len(rows)-(stride*18))&^15 && (stride*6) >= 0 && n <= (len(rows)-(stride*6))&^15 && n <= 256 {
+		addHarmonicsAVX512(out, xs, ys, zs, rows, view, splats, stride, n)
+		return
+	}
+	if Using >= AVX2 && n <= len(xs)&^7 && n <= len(ys)&^7 && n <= len(zs)&^7 && (stride*7) >= 0 && n <= (len(rows)-(stride*7))&^7 && (stride*8) >= 0 && n <= (len(rows)-(stride*8))&^7 && (stride*9) >= 0 && n <= (len(rows)-(stride*9))&^7 && (stride*10) >= 0 && n <= (len(rows)-(stride*10))&^7 && (stride*11) >= 0 && n <= (len(rows)-(stride*11))&^7 && (stride*12) >= 0 && n <= (len(rows)-(stride*12))&^7 && (stride*13) >= 0 && n <= (len(rows)-(stride*13))&^7 && (stride*14) >= 0 && n <= (len(rows)-(stride*14))&^7 && (stride*15) >= 0 && n <= (len(rows)-(stride*15))&^7 && (stride*16) >= 0 && n <= (len(rows)-(stride*16))&^7 && (stride*17) >= 0 && n <= (len(rows)-(stride*17))&^7 && (stride*18) >= 0 && n <= (len(rows)-(stride*18))&^7 && (stride*6) >= 0 && n <= (len(rows)-(stride*6))&^7 && n <= 256 {
+		addHarmonicsAVX2(out, xs, ys, zs, rows, view, splats, stride, n)
+		return
+	}
+	addHarmonics(out, xs, ys, zs, rows, view, splats, stride, n)
+}
+
+//go:noescape
+func addHarmonicsAVX512(out *ProjectedSplats, xs, ys, zs []float32, rows []uint32, view *View, splats *SplatView, stride, n int)
+
+//go:noescape
+func addHarmonicsAVX2(out *ProjectedSplats, xs, ys, zs []float32, rows []uint32, view *View, splats *SplatView, stride, n int)
+
+// SelectSplats keeps, of the first n splats, those whose low two bytes of cells span a row or column.
+// It drops those bytes, and returns how many it kept.
+func SelectSplats(keptSlots, keptCells, slots, cells []uint32, at int32, n int) int {
+	if Using >= AVX512 && n <= len(cells)&^15 && n <= len(keptSlots)&^15 && n <= len(keptCells)&^15 && n <= len(slots)&^15 {
+		return selectSplatsAVX512(keptSlots, keptCells, slots, cells, at, n)
+	}
+	if Using >= AVX2 && n <= len(cells)&^7 && n <= len(keptSlots)&^7 && n <= len(keptCells)&^7 && n <= len(slots)&^7 {
+		return selectSplatsAVX2(keptSlots, keptCells, slots, cells, at, n)
+	}
+	return selectSplats(keptSlots, keptCells, slots, cells, at, n)
+}
+
+//go:noescape
+func selectSplatsAVX512(keptSlots, keptCells, slots, cells []uint32, at int32, n int) int
+
+//go:noescape
+func selectSplatsAVX2(keptSlots, keptCells, slots, cells []uint32, at int32, n int) int
+
+// BlendSplats blends the splats in some slots, nearest first, behind what a cell holds.
+// Its first sample lies at (left, top). It returns the greatest transmittance.
+func BlendSplats(cell *Cell, splats []Splat, slots []uint32, left, top float32, n int) float32 {
+	if Using >= AVX512 && n <= 16 && len(slots) > 0 && len(splats) > 0 {
+		return blendSplatsAVX512(cell, splats, slots, left, top, n)
+	}
+	if Using >= AVX2 && n <= 16 && len(slots) > 0 && len(splats) > 0 {
+		return blendSplatsAVX2(cell, splats, slots, left, top, n)
+	}
+	return blendSplats(cell, splats, slots, left, top, n)
+}
+
+//go:noescape
+func blendSplatsAVX512(cell *Cell, splats []Splat, slots []uint32, left, top float32, n int) float32
+
+//go:noescape
+func blendSplatsAVX2(cell *Cell, splats []Splat, slots []uint32, left, top float32, n int) float32
+
+// CompositeCell lays a cell's splats over its Pixels. Like the splats, it blends sRGB levels.
+func CompositeCell(cell *Cell, n int) {
+	if Using >= AVX512 && n <= 16 {
+		compositeCellAVX512(cell, n)
+		return
+	}
+	if Using >= AVX2 && n <= 16 {
+		compositeCellAVX2(cell, n)
+		return
+	}
+	compositeCell(cell, n)
+}
+
+//go:noescape
+func compositeCellAVX512(cell *Cell, n int)
+
+//go:noescape
+func compositeCellAVX2(cell *Cell, n int)
+
 // TextureTaps finds the taps of the first n samples in the nearest level. uv holds U/w, V/w and
 // the footprint, and q holds 1/w. The texture repeats, and no tap lies outside it.
 // dither is added to the level first, in units of 2⁻²⁴.

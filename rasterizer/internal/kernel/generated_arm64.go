@@ -846,6 +846,77 @@ func CountGreater(ranks *[MaxBoxes]int32, keys *Keys, others *[8]int32, n int) {
 //go:noescape
 func countGreaterNEON(ranks *[MaxBoxes]int32, keys *Keys, others *[8]int32, n int)
 
+// ProjectSplats projects the first n splats, with the projection taken as linear about each
+// (Zwicker and others, "EWA Splatting", 2002). It returns the length of out.Shown.
+func ProjectSplats(out *ProjectedSplats, xs, ys, zs []float32, rows []uint32, view *View, splats *SplatView, window *Window, stride, n int) int {
+	if Using >= NEON && n <= len(xs)&^3 && n <= len(ys)&^3 && n <= len(zs)&^3 && (stride*3) >= 0 && n <= (len(rows)-(stride*3))&^3 && (stride*4) >= 0 && n <= (len(rows)-(stride*4))&^3 && n <= len(rows)&^3 && stride >= 0 && n <= (len(rows)-stride)&^3 && (stride*2) >= 0 && n <= (len(rows)-(stride*2))&^3 && (stride*5) >= 0 && n <= (len(rows)-(stride*5))&^3 && n <= 256 && n <= 272 {
+		return projectSplatsNEON(out, xs, ys, zs, rows, view, splats, window, stride, n)
+	}
+	return projectSplats(out, xs, ys, zs, rows, view, splats, window, stride, n)
+}
+
+//go:noescape
+func projectSplatsNEON(out *ProjectedSplats, xs, ys, zs []float32, rows []uint32, view *View, splats *SplatView, window *Window, stride, n int) int
+
+// SplatExtent returns the range of one coordinate over balls that hold the first n splats. An invisible one counts as a point.
+func SplatExtent(centers []float32, rows []uint32, stride, n int) (float32, float32) {
+	if Using >= NEON && (stride*0) >= 0 && n <= (len(rows)-(stride*0))&^3 && (stride*1) >= 0 && n <= (len(rows)-(stride*1))&^3 && (stride*2) >= 0 && n <= (len(rows)-(stride*2))&^3 && (stride*5) >= 0 && n <= (len(rows)-(stride*5))&^3 && n <= len(centers)&^3 {
+		return splatExtentNEON(centers, rows, stride, n)
+	}
+	return splatExtent(centers, rows, stride, n)
+}
+
+//go:noescape
+func splatExtentNEON(centers []float32, rows []uint32, stride, n int) (float32, float32)
+
+// AddHarmonics adds to the colours of the first n splats what depends on the line of sight.
+func AddHarmonics(out *ProjectedSplats, xs, ys, zs []float32, rows []uint32, view *View, splats *SplatView, stride, n int) {
+	if Using >= NEON && n <= len(xs)&^3 && n <= len(ys)&^3 && n <= len(zs)&^3 && (stride*7) >= 0 && n <= (len(rows)-(stride*7))&^3 && (stride*8) >= 0 && n <= (len(rows)-(stride*8))&^3 && (stride*9) >= 0 && n <= (len(rows)-(stride*9))&^3 && (stride*10) >= 0 && n <= (len(rows)-(stride*10))&^3 && (stride*11) >= 0 && n <= (len(rows)-(stride*11))&^3 && (stride*12) >= 0 && n <= (len(rows)-(stride*12))&^3 && (stride*13) >= 0 && n <= (len(rows)-(stride*13))&^3 && (stride*14) >= 0 && n <= (len(rows)-(stride*14))&^3 && (stride*15) >= 0 && n <= (len(rows)-(stride*15))&^3 && (stride*16) >= 0 && n <= (len(rows)-(stride*16))&^3 && (stride*17) >= 0 && n <= (len(rows)-(stride*17))&^3 && (stride*18) >= 0 && n <= (len(rows)-(stride*18))&^3 && (stride*6) >= 0 && n <= (len(rows)-(stride*6))&^3 && n <= 256 {
+		addHarmonicsNEON(out, xs, ys, zs, rows, view, splats, stride, n)
+		return
+	}
+	addHarmonics(out, xs, ys, zs, rows, view, splats, stride, n)
+}
+
+//go:noescape
+func addHarmonicsNEON(out *ProjectedSplats, xs, ys, zs []float32, rows []uint32, view *View, splats *SplatView, stride, n int)
+
+// SelectSplats keeps, of the first n splats, those whose low two bytes of cells span a row or column.
+// It drops those bytes, and returns how many it kept.
+func SelectSplats(keptSlots, keptCells, slots, cells []uint32, at int32, n int) int {
+	if Using >= NEON && n <= len(cells)&^3 && n <= len(keptSlots)&^3 && n <= len(keptCells)&^3 && n <= len(slots)&^3 {
+		return selectSplatsNEON(keptSlots, keptCells, slots, cells, at, n)
+	}
+	return selectSplats(keptSlots, keptCells, slots, cells, at, n)
+}
+
+//go:noescape
+func selectSplatsNEON(keptSlots, keptCells, slots, cells []uint32, at int32, n int) int
+
+// BlendSplats blends the splats in some slots, nearest first, behind what a cell holds.
+// Its first sample lies at (left, top). It returns the greatest transmittance.
+func BlendSplats(cell *Cell, splats []Splat, slots []uint32, left, top float32, n int) float32 {
+	if Using >= NEON && n <= 16 && len(slots) > 0 && len(splats) > 0 {
+		return blendSplatsNEON(cell, splats, slots, left, top, n)
+	}
+	return blendSplats(cell, splats, slots, left, top, n)
+}
+
+//go:noescape
+func blendSplatsNEON(cell *Cell, splats []Splat, slots []uint32, left, top float32, n int) float32
+
+// CompositeCell lays a cell's splats over its Pixels. Like the splats, it blends sRGB levels.
+func CompositeCell(cell *Cell, n int) {
+	if Using >= NEON && n <= 16 {
+		compositeCellNEON(cell, n)
+		return
+	}
+	compositeCell(cell, n)
+}
+
+//go:noescape
+func compositeCellNEON(cell *Cell, n int)
+
 // TextureTaps finds the taps of the first n samples in the nearest level. uv holds U/w, V/w and
 // the footprint, and q holds 1/w. The texture repeats, and no tap lies outside it.
 // dither is added to the level first, in units of 2⁻²⁴.

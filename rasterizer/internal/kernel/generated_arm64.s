@@ -10990,15 +10990,1357 @@ last2:
 done1:
 	RET
 
+TEXT ·projectSplatsNEON(SB), 0, $632-152
+	MOVD $constants<>(SB), R26
+	FMOVQ 64(R26), F31
+	FMOVQ 16(R26), F30
+	FMOVQ 896(R26), F29
+	FMOVQ 384(R26), F28
+	MOVD out+0(FP), R23
+	MOVD xs_base+8(FP), R20
+	MOVD ys_base+32(FP), R19
+	MOVD zs_base+56(FP), R17
+	MOVD rows_base+80(FP), R22
+	MOVD view+104(FP), R0
+	MOVD splats+112(FP), R1
+	MOVD window+120(FP), R2
+	MOVD stride+128(FP), R3
+	MOVD n+136(FP), R4
+	LSL $2, R4, R21
+	MOVD $0, R5
+	MOVD R5, R25
+	MOVD R5, R24
+	ADD $32, R0, R5
+	WORD $0x4d40c8a0 // ld1r {v0.4s}, [x5]
+	FMOVQ F0, 16(RSP)
+	ADD $36, R0, R5
+	WORD $0x4d40c8a0 // ld1r {v0.4s}, [x5]
+	FMOVQ F0, 32(RSP)
+	ADD $40, R0, R5
+	WORD $0x4d40c8a0 // ld1r {v0.4s}, [x5]
+	FMOVQ F0, 48(RSP)
+	ADD $44, R0, R5
+	WORD $0x4d40c8a0 // ld1r {v0.4s}, [x5]
+	FMOVQ F0, 64(RSP)
+	ADD $64, R0, R5
+	WORD $0x4d40c8a0 // ld1r {v0.4s}, [x5]
+	FMOVQ F0, 80(RSP)
+	ADD $68, R0, R5
+	WORD $0x4d40c8a0 // ld1r {v0.4s}, [x5]
+	FMOVQ F0, 96(RSP)
+	WORD $0x4d40c800 // ld1r {v0.4s}, [x0]
+	FMOVQ F0, 112(RSP)
+	ADD $4, R0, R5
+	WORD $0x4d40c8a0 // ld1r {v0.4s}, [x5]
+	FMOVQ F0, 128(RSP)
+	ADD $8, R0, R5
+	WORD $0x4d40c8a0 // ld1r {v0.4s}, [x5]
+	FMOVQ F0, 144(RSP)
+	ADD $12, R0, R5
+	WORD $0x4d40c8a0 // ld1r {v0.4s}, [x5]
+	FMOVQ F0, 160(RSP)
+	ADD $16, R0, R5
+	WORD $0x4d40c8a0 // ld1r {v0.4s}, [x5]
+	FMOVQ F0, 176(RSP)
+	ADD $20, R0, R5
+	WORD $0x4d40c8a0 // ld1r {v0.4s}, [x5]
+	FMOVQ F0, 192(RSP)
+	ADD $24, R0, R5
+	WORD $0x4d40c8a0 // ld1r {v0.4s}, [x5]
+	FMOVQ F0, 208(RSP)
+	ADD $28, R0, R5
+	WORD $0x4d40c8a0 // ld1r {v0.4s}, [x5]
+	FMOVQ F0, 224(RSP)
+	MOVD $3, R5
+	MUL R5, R3, R5
+	LSL $2, R5, R5
+	ADD R5, R22, R16
+	LSL $2, R3, R5
+	LSL $2, R5, R6
+	ADD R6, R22, R15
+	ADD R5, R22, R14
+	LSL $1, R3, R5
+	LSL $2, R5, R5
+	ADD R5, R22, R13
+	ADD $12, R1, R5
+	WORD $0x4d40c8a0 // ld1r {v0.4s}, [x5]
+	FMOVQ F0, 240(RSP)
+	WORD $0x6ea0f800 // fneg v0.4s, v0.4s
+	FMOVQ F0, 256(RSP)
+	ADD $16, R1, R5
+	WORD $0x4d40c8a0 // ld1r {v0.4s}, [x5]
+	FMOVQ F0, 272(RSP)
+	WORD $0x6ea0f800 // fneg v0.4s, v0.4s
+	FMOVQ F0, 288(RSP)
+	MOVD $5, R5
+	MUL R5, R3, R3
+	LSL $2, R3, R3
+	ADD R3, R22, R12
+	ADD $20, R1, R1
+	WORD $0x4d40c820 // ld1r {v0.4s}, [x1]
+	FMOVQ F0, 304(RSP)
+	WORD $0x4d40c840 // ld1r {v0.4s}, [x2]
+	FMOVQ F0, 320(RSP)
+	ADD $4, R2, R1
+	WORD $0x4d40c820 // ld1r {v0.4s}, [x1]
+	FMOVQ F0, 336(RSP)
+	ADD $72, R0, R1
+	WORD $0x4d40c820 // ld1r {v0.4s}, [x1]
+	FMOVQ F0, 352(RSP)
+	ADD $76, R0, R1
+	WORD $0x4d40c820 // ld1r {v0.4s}, [x1]
+	FMOVQ F0, 368(RSP)
+	ADD $8, R2, R1
+	WORD $0x4d40c820 // ld1r {v0.4s}, [x1]
+	WORD $0x4e21d801 // scvtf v1.4s, v0.4s
+	FMOVQ F1, 384(RSP)
+	FMOVQ 192(R26), F1
+	WORD $0x6ea18400 // sub v0.4s, v0.4s, v1.4s
+	WORD $0x4e21d800 // scvtf v0.4s, v0.4s
+	FMOVQ F0, 400(RSP)
+	ADD $12, R2, R1
+	WORD $0x4d40c820 // ld1r {v0.4s}, [x1]
+	WORD $0x4e21d802 // scvtf v2.4s, v0.4s
+	FMOVQ F2, 416(RSP)
+	WORD $0x6ea18400 // sub v0.4s, v0.4s, v1.4s
+	WORD $0x4e21d800 // scvtf v0.4s, v0.4s
+	FMOVQ F0, 432(RSP)
+	ADD $80, R0, R1
+	WORD $0x4d40c820 // ld1r {v0.4s}, [x1]
+	FMOVQ F0, 448(RSP)
+	ADD $48, R0, R1
+	WORD $0x4d40c820 // ld1r {v0.4s}, [x1]
+	FMOVQ F0, 464(RSP)
+	ADD $52, R0, R1
+	WORD $0x4d40c820 // ld1r {v0.4s}, [x1]
+	FMOVQ F0, 480(RSP)
+	ADD $56, R0, R1
+	WORD $0x4d40c820 // ld1r {v0.4s}, [x1]
+	FMOVQ F0, 496(RSP)
+	ADD $60, R0, R0
+	WORD $0x4d40c800 // ld1r {v0.4s}, [x0]
+	FMOVQ F0, 512(RSP)
+	WORD $0x4e040c80 // dup v0.4s, w4
+	FMOVQ F0, 528(RSP)
+	CMP R21, R25
+	BGE done1
+loop2:
+	WORD $0x3cf96a80 // ldr q0, [x20, x25]
+	WORD $0x3cf96a61 // ldr q1, [x19, x25]
+	WORD $0x3cf96a22 // ldr q2, [x17, x25]
+	FMOVQ 16(RSP), F3
+	WORD $0x6e20dc64 // fmul v4.4s, v3.4s, v0.4s
+	FMOVQ 32(RSP), F5
+	WORD $0x6e21dca6 // fmul v6.4s, v5.4s, v1.4s
+	WORD $0x4e26d484 // fadd v4.4s, v4.4s, v6.4s
+	FMOVQ 48(RSP), F6
+	WORD $0x6e22dcc7 // fmul v7.4s, v6.4s, v2.4s
+	FMOVQ 64(RSP), F8
+	WORD $0x4e28d4e7 // fadd v7.4s, v7.4s, v8.4s
+	WORD $0x4e27d484 // fadd v4.4s, v4.4s, v7.4s
+	FMOVQ 80(RSP), F7
+	WORD $0x6e24dce8 // fmul v8.4s, v7.4s, v4.4s
+	FMOVQ 96(RSP), F9
+	WORD $0x4e29d508 // fadd v8.4s, v8.4s, v9.4s
+	FMOVQ 32(R26), F9
+	WORD $0x6e28fd28 // fdiv v8.4s, v9.4s, v8.4s
+	FMOVQ 112(RSP), F10
+	WORD $0x6e20dd4b // fmul v11.4s, v10.4s, v0.4s
+	FMOVQ 128(RSP), F12
+	WORD $0x6e21dd8d // fmul v13.4s, v12.4s, v1.4s
+	WORD $0x4e2dd56b // fadd v11.4s, v11.4s, v13.4s
+	FMOVQ 144(RSP), F13
+	WORD $0x6e22ddae // fmul v14.4s, v13.4s, v2.4s
+	FMOVQ 160(RSP), F15
+	WORD $0x4e2fd5ce // fadd v14.4s, v14.4s, v15.4s
+	WORD $0x4e2ed56b // fadd v11.4s, v11.4s, v14.4s
+	WORD $0x6e28dd6e // fmul v14.4s, v11.4s, v8.4s
+	FMOVQ 176(RSP), F15
+	WORD $0x6e20ddf0 // fmul v16.4s, v15.4s, v0.4s
+	FMOVQ 192(RSP), F17
+	WORD $0x6e21de32 // fmul v18.4s, v17.4s, v1.4s
+	WORD $0x4e32d610 // fadd v16.4s, v16.4s, v18.4s
+	FMOVQ 208(RSP), F18
+	WORD $0x6e22de53 // fmul v19.4s, v18.4s, v2.4s
+	FMOVQ 224(RSP), F20
+	WORD $0x4e34d673 // fadd v19.4s, v19.4s, v20.4s
+	WORD $0x4e33d610 // fadd v16.4s, v16.4s, v19.4s
+	WORD $0x6e28de13 // fmul v19.4s, v16.4s, v8.4s
+	WORD $0x3cf96a14 // ldr q20, [x16, x25]
+	WORD $0x3cf969f5 // ldr q21, [x15, x25]
+	WORD $0x4f305696 // shl v22.4s, v20.4s, #16
+	WORD $0x4f3006d6 // sshr v22.4s, v22.4s, #16
+	WORD $0x4e21dad6 // scvtf v22.4s, v22.4s
+	WORD $0x4f300694 // sshr v20.4s, v20.4s, #16
+	WORD $0x4e21da94 // scvtf v20.4s, v20.4s
+	WORD $0x4f3056b7 // shl v23.4s, v21.4s, #16
+	WORD $0x4f3006f7 // sshr v23.4s, v23.4s, #16
+	WORD $0x4e21daf7 // scvtf v23.4s, v23.4s
+	WORD $0x4f3006b5 // sshr v21.4s, v21.4s, #16
+	WORD $0x4e21dab5 // scvtf v21.4s, v21.4s
+	WORD $0x3cf96ad8 // ldr q24, [x22, x25]
+	WORD $0x3cf969d9 // ldr q25, [x14, x25]
+	WORD $0x3cf969ba // ldr q26, [x13, x25]
+	FMOVQ 256(RSP), F27
+	FMOVQ F2, 544(RSP)
+	WORD $0x6ebbe5c2 // fcmgt v2.4s, v14.4s, v27.4s
+	WORD $0x6e7b1dc2 // bsl v2.16b, v14.16b, v27.16b
+	FMOVQ 240(RSP), F14
+	WORD $0x6ea2e5db // fcmgt v27.4s, v14.4s, v2.4s
+	WORD $0x6e6e1c5b // bsl v27.16b, v2.16b, v14.16b
+	WORD $0x6e27df62 // fmul v2.4s, v27.4s, v7.4s
+	WORD $0x6e23dc4e // fmul v14.4s, v2.4s, v3.4s
+	WORD $0x4eaed54a // fsub v10.4s, v10.4s, v14.4s
+	WORD $0x6e25dc4e // fmul v14.4s, v2.4s, v5.4s
+	WORD $0x4eaed58c // fsub v12.4s, v12.4s, v14.4s
+	WORD $0x6e26dc42 // fmul v2.4s, v2.4s, v6.4s
+	WORD $0x4ea2d5a2 // fsub v2.4s, v13.4s, v2.4s
+	FMOVQ 1168(R26), F13
+	WORD $0x6e2ddd0e // fmul v14.4s, v8.4s, v13.4s
+	WORD $0x6e2edd5b // fmul v27.4s, v10.4s, v14.4s
+	FMOVQ F1, 560(RSP)
+	WORD $0x6e2edd81 // fmul v1.4s, v12.4s, v14.4s
+	FMOVQ F0, 576(RSP)
+	WORD $0x6e2edc40 // fmul v0.4s, v2.4s, v14.4s
+	FMOVQ F4, 592(RSP)
+	WORD $0x6e20de84 // fmul v4.4s, v20.4s, v0.4s
+	WORD $0x4ea1cee4 // fmls v4.4s, v23.4s, v1.4s
+	FMOVQ F16, 608(RSP)
+	WORD $0x6e3bdef0 // fmul v16.4s, v23.4s, v27.4s
+	WORD $0x4ea0ced0 // fmls v16.4s, v22.4s, v0.4s
+	WORD $0x6e21dec0 // fmul v0.4s, v22.4s, v1.4s
+	WORD $0x4ebbce80 // fmls v0.4s, v20.4s, v27.4s
+	WORD $0x6e36dec1 // fmul v1.4s, v22.4s, v22.4s
+	WORD $0x4e34ce81 // fmla v1.4s, v20.4s, v20.4s
+	WORD $0x4e37cee1 // fmla v1.4s, v23.4s, v23.4s
+	WORD $0x4e35cea1 // fmla v1.4s, v21.4s, v21.4s
+	FMOVQ 416(R26), F27
+	WORD $0x4e3bd421 // fadd v1.4s, v1.4s, v27.4s
+	FMOVQ 48(R26), F27
+	WORD $0x6e21ff61 // fdiv v1.4s, v27.4s, v1.4s
+	WORD $0x6e21dc84 // fmul v4.4s, v4.4s, v1.4s
+	WORD $0x6e21de10 // fmul v16.4s, v16.4s, v1.4s
+	WORD $0x6e21dc00 // fmul v0.4s, v0.4s, v1.4s
+	WORD $0x6e20de9b // fmul v27.4s, v20.4s, v0.4s
+	WORD $0x4eb0cefb // fmls v27.4s, v23.4s, v16.4s
+	WORD $0x6e24deed // fmul v13.4s, v23.4s, v4.4s
+	WORD $0x4ea0cecd // fmls v13.4s, v22.4s, v0.4s
+	FMOVQ F8, 624(RSP)
+	WORD $0x6e30dec8 // fmul v8.4s, v22.4s, v16.4s
+	WORD $0x4ea4ce88 // fmls v8.4s, v20.4s, v4.4s
+	WORD $0x4e2ecd5b // fmla v27.4s, v10.4s, v14.4s
+	WORD $0x4e2ecd8d // fmla v13.4s, v12.4s, v14.4s
+	WORD $0x4e2ecc48 // fmla v8.4s, v2.4s, v14.4s
+	WORD $0x4eb5cc9b // fmls v27.4s, v4.4s, v21.4s
+	WORD $0x4eb5ce0d // fmls v13.4s, v16.4s, v21.4s
+	WORD $0x4eb5cc08 // fmls v8.4s, v0.4s, v21.4s
+	WORD $0x6e38df60 // fmul v0.4s, v27.4s, v24.4s
+	WORD $0x6e39dda2 // fmul v2.4s, v13.4s, v25.4s
+	WORD $0x6e3add04 // fmul v4.4s, v8.4s, v26.4s
+	FMOVQ 288(RSP), F8
+	WORD $0x6ea8e66a // fcmgt v10.4s, v19.4s, v8.4s
+	WORD $0x6e681e6a // bsl v10.16b, v19.16b, v8.16b
+	FMOVQ 272(RSP), F8
+	WORD $0x6eaae50c // fcmgt v12.4s, v8.4s, v10.4s
+	WORD $0x6e681d4c // bsl v12.16b, v10.16b, v8.16b
+	WORD $0x6e27dd87 // fmul v7.4s, v12.4s, v7.4s
+	WORD $0x6e23dce3 // fmul v3.4s, v7.4s, v3.4s
+	WORD $0x4ea3d5e3 // fsub v3.4s, v15.4s, v3.4s
+	WORD $0x6e25dce5 // fmul v5.4s, v7.4s, v5.4s
+	WORD $0x4ea5d625 // fsub v5.4s, v17.4s, v5.4s
+	WORD $0x6e26dce6 // fmul v6.4s, v7.4s, v6.4s
+	WORD $0x4ea6d646 // fsub v6.4s, v18.4s, v6.4s
+	WORD $0x6e2edc67 // fmul v7.4s, v3.4s, v14.4s
+	WORD $0x6e2edca8 // fmul v8.4s, v5.4s, v14.4s
+	WORD $0x6e2edcca // fmul v10.4s, v6.4s, v14.4s
+	WORD $0x6e2ade8c // fmul v12.4s, v20.4s, v10.4s
+	WORD $0x4ea8ceec // fmls v12.4s, v23.4s, v8.4s
+	WORD $0x6e27deed // fmul v13.4s, v23.4s, v7.4s
+	WORD $0x4eaacecd // fmls v13.4s, v22.4s, v10.4s
+	WORD $0x6e28dec8 // fmul v8.4s, v22.4s, v8.4s
+	WORD $0x4ea7ce88 // fmls v8.4s, v20.4s, v7.4s
+	WORD $0x6e21dd87 // fmul v7.4s, v12.4s, v1.4s
+	WORD $0x6e21ddaa // fmul v10.4s, v13.4s, v1.4s
+	WORD $0x6e21dd01 // fmul v1.4s, v8.4s, v1.4s
+	WORD $0x6e21de88 // fmul v8.4s, v20.4s, v1.4s
+	WORD $0x4eaacee8 // fmls v8.4s, v23.4s, v10.4s
+	WORD $0x6e27deec // fmul v12.4s, v23.4s, v7.4s
+	WORD $0x4ea1cecc // fmls v12.4s, v22.4s, v1.4s
+	WORD $0x6e2adecd // fmul v13.4s, v22.4s, v10.4s
+	WORD $0x4ea7ce8d // fmls v13.4s, v20.4s, v7.4s
+	WORD $0x4e2ecc68 // fmla v8.4s, v3.4s, v14.4s
+	WORD $0x4e2eccac // fmla v12.4s, v5.4s, v14.4s
+	WORD $0x4e2ecccd // fmla v13.4s, v6.4s, v14.4s
+	WORD $0x4eb5cce8 // fmls v8.4s, v7.4s, v21.4s
+	WORD $0x4eb5cd4c // fmls v12.4s, v10.4s, v21.4s
+	WORD $0x4eb5cc2d // fmls v13.4s, v1.4s, v21.4s
+	WORD $0x6e38dd01 // fmul v1.4s, v8.4s, v24.4s
+	WORD $0x6e39dd83 // fmul v3.4s, v12.4s, v25.4s
+	WORD $0x6e3adda5 // fmul v5.4s, v13.4s, v26.4s
+	WORD $0x6e25dc46 // fmul v6.4s, v2.4s, v5.4s
+	WORD $0x4ea3cc86 // fmls v6.4s, v4.4s, v3.4s
+	WORD $0x6e21dc87 // fmul v7.4s, v4.4s, v1.4s
+	WORD $0x4ea5cc07 // fmls v7.4s, v0.4s, v5.4s
+	WORD $0x6e23dc08 // fmul v8.4s, v0.4s, v3.4s
+	WORD $0x4ea1cc48 // fmls v8.4s, v2.4s, v1.4s
+	WORD $0x6e20dc0a // fmul v10.4s, v0.4s, v0.4s
+	WORD $0x4e22cc4a // fmla v10.4s, v2.4s, v2.4s
+	WORD $0x4e24cc8a // fmla v10.4s, v4.4s, v4.4s
+	WORD $0x4e3dd54a // fadd v10.4s, v10.4s, v29.4s
+	WORD $0x6e21dc2c // fmul v12.4s, v1.4s, v1.4s
+	WORD $0x4e23cc6c // fmla v12.4s, v3.4s, v3.4s
+	WORD $0x4e25ccac // fmla v12.4s, v5.4s, v5.4s
+	WORD $0x4e3dd58c // fadd v12.4s, v12.4s, v29.4s
+	WORD $0x6e26dcc6 // fmul v6.4s, v6.4s, v6.4s
+	WORD $0x4e27cce6 // fmla v6.4s, v7.4s, v7.4s
+	WORD $0x4e28cd06 // fmla v6.4s, v8.4s, v8.4s
+	WORD $0x4e2cd547 // fadd v7.4s, v10.4s, v12.4s
+	WORD $0x4ebdd4e7 // fsub v7.4s, v7.4s, v29.4s
+	VMOV V6.B16, V8.B16
+	WORD $0x4e27cfa8 // fmla v8.4s, v29.4s, v7.4s
+	WORD $0x6e28fd27 // fdiv v7.4s, v9.4s, v8.4s
+	WORD $0x3cf96988 // ldr q8, [x12, x25]
+	WORD $0x6f28050d // ushr v13.4s, v8.4s, #24
+	WORD $0x4e3c1dad // and v13.16b, v13.16b, v28.16b
+	WORD $0x4e21d9ad // scvtf v13.4s, v13.4s
+	FMOVQ 400(R26), F14
+	WORD $0x6e2eddad // fmul v13.4s, v13.4s, v14.4s
+	WORD $0x6e27dcc6 // fmul v6.4s, v6.4s, v7.4s
+	WORD $0x6ea1f8c6 // fsqrt v6.4s, v6.4s
+	WORD $0x6e26dda6 // fmul v6.4s, v13.4s, v6.4s
+	FMOVQ 1904(R26), F13
+	WORD $0x6eade4cf // fcmgt v15.4s, v6.4s, v13.4s
+	WORD $0x6e661daf // bsl v15.16b, v13.16b, v6.16b
+	FMOVQ 304(RSP), F6
+	WORD $0x6e26dde6 // fmul v6.4s, v15.4s, v6.4s
+	FMOVQ 320(RSP), F13
+	WORD $0x6ea0f9ad // fneg v13.4s, v13.4s
+	FMOVQ 624(RSP), F15
+	WORD $0x4e2fcd6d // fmla v13.4s, v11.4s, v15.4s
+	FMOVQ 1168(R26), F11
+	WORD $0x6e2bddad // fmul v13.4s, v13.4s, v11.4s
+	FMOVQ 336(RSP), F16
+	WORD $0x6ea0fa10 // fneg v16.4s, v16.4s
+	FMOVQ 608(RSP), F17
+	WORD $0x4e2fce30 // fmla v16.4s, v17.4s, v15.4s
+	WORD $0x6e2bde0b // fmul v11.4s, v16.4s, v11.4s
+	WORD $0x6ea1f990 // fsqrt v16.4s, v12.4s
+	WORD $0x6e30dff1 // fmul v17.4s, v31.4s, v16.4s
+	WORD $0x6e31fd29 // fdiv v9.4s, v9.4s, v17.4s
+	WORD $0x6e27dd87 // fmul v7.4s, v12.4s, v7.4s
+	WORD $0x6ea1f8e7 // fsqrt v7.4s, v7.4s
+	FMOVQ 576(R26), F12
+	WORD $0x6e2cdce7 // fmul v7.4s, v7.4s, v12.4s
+	WORD $0x6ea0f8ec // fneg v12.4s, v7.4s
+	WORD $0x6e21dc00 // fmul v0.4s, v0.4s, v1.4s
+	WORD $0x4e23cc40 // fmla v0.4s, v2.4s, v3.4s
+	WORD $0x4e25cc80 // fmla v0.4s, v4.4s, v5.4s
+	WORD $0x6e20dd80 // fmul v0.4s, v12.4s, v0.4s
+	WORD $0x6e29dc00 // fmul v0.4s, v0.4s, v9.4s
+	WORD $0x6e29dc00 // fmul v0.4s, v0.4s, v9.4s
+	FMOVQ 1920(R26), F1
+	WORD $0x6e21dc00 // fmul v0.4s, v0.4s, v1.4s
+	WORD $0x6e2ddd81 // fmul v1.4s, v12.4s, v13.4s
+	WORD $0x4eabcc01 // fmls v1.4s, v0.4s, v11.4s
+	WORD $0x6ea0f922 // fneg v2.4s, v9.4s
+	WORD $0x6e2bdc42 // fmul v2.4s, v2.4s, v11.4s
+	WORD $0x3cb96ae7 // str q7, [x23, x25]
+	ADD R25<<0, R23, R0
+	FMOVQ F0, 1024(R0)
+	FMOVQ F1, 2048(R0)
+	FMOVQ F9, 3072(R0)
+	FMOVQ F2, 4096(R0)
+	FMOVQ 368(RSP), F0
+	FMOVQ 592(RSP), F1
+	WORD $0x6e21dc00 // fmul v0.4s, v0.4s, v1.4s
+	FMOVQ 352(RSP), F2
+	WORD $0x4e20d440 // fadd v0.4s, v2.4s, v0.4s
+	WORD $0x6e2fdc00 // fmul v0.4s, v0.4s, v15.4s
+	FMOVQ F6, 5120(R0)
+	FMOVQ F0, 6144(R0)
+	WORD $0x4e3c1d00 // and v0.16b, v8.16b, v28.16b
+	WORD $0x4e21d800 // scvtf v0.4s, v0.4s
+	WORD $0x6e2edc00 // fmul v0.4s, v0.4s, v14.4s
+	WORD $0x6f380502 // ushr v2.4s, v8.4s, #8
+	WORD $0x4e3c1c42 // and v2.16b, v2.16b, v28.16b
+	WORD $0x4e21d842 // scvtf v2.4s, v2.4s
+	WORD $0x6e2edc42 // fmul v2.4s, v2.4s, v14.4s
+	WORD $0x6f300503 // ushr v3.4s, v8.4s, #16
+	WORD $0x4e3c1c63 // and v3.16b, v3.16b, v28.16b
+	WORD $0x4e21d863 // scvtf v3.4s, v3.4s
+	WORD $0x6e2edc63 // fmul v3.4s, v3.4s, v14.4s
+	FMOVQ F0, 7168(R0)
+	FMOVQ F2, 8192(R0)
+	FMOVQ F3, 9216(R0)
+	WORD $0x6ea1f940 // fsqrt v0.4s, v10.4s
+	VMOV V13.B16, V2.B16
+	WORD $0x4ea0cfe2 // fmls v2.4s, v31.4s, v0.4s
+	WORD $0x4e3ec442 // fmaxnm v2.4s, v2.4s, v30.4s
+	FMOVQ 384(RSP), F3
+	WORD $0x6ea2e464 // fcmgt v4.4s, v3.4s, v2.4s
+	WORD $0x6e631c44 // bsl v4.16b, v2.16b, v3.16b
+	WORD $0x6ea0f882 // fneg v2.4s, v4.4s
+	WORD $0x4e219842 // frintm v2.4s, v2.4s
+	WORD $0x4ea1b842 // fcvtzs v2.4s, v2.4s
+	WORD $0x6ea287c2 // sub v2.4s, v30.4s, v2.4s
+	WORD $0x4e20cfed // fmla v13.4s, v31.4s, v0.4s
+	FMOVQ 1200(R26), F0
+	WORD $0x4e20c5a3 // fmaxnm v3.4s, v13.4s, v0.4s
+	FMOVQ 400(RSP), F4
+	WORD $0x6ea3e485 // fcmgt v5.4s, v4.4s, v3.4s
+	WORD $0x6e641c65 // bsl v5.16b, v3.16b, v4.16b
+	WORD $0x4e2198a3 // frintm v3.4s, v5.4s
+	WORD $0x4ea1b863 // fcvtzs v3.4s, v3.4s
+	WORD $0x6f3e0444 // ushr v4.4s, v2.4s, #2
+	WORD $0x6f3e0465 // ushr v5.4s, v3.4s, #2
+	WORD $0x4f2854a5 // shl v5.4s, v5.4s, #8
+	WORD $0x4ea51c84 // orr v4.16b, v4.16b, v5.16b
+	WORD $0x4ea33442 // cmgt v2.4s, v2.4s, v3.4s
+	VMOV V11.B16, V3.B16
+	WORD $0x4eb0cfe3 // fmls v3.4s, v31.4s, v16.4s
+	WORD $0x4e3ec463 // fmaxnm v3.4s, v3.4s, v30.4s
+	FMOVQ 416(RSP), F5
+	WORD $0x6ea3e4a7 // fcmgt v7.4s, v5.4s, v3.4s
+	WORD $0x6e651c67 // bsl v7.16b, v3.16b, v5.16b
+	WORD $0x6ea0f8e3 // fneg v3.4s, v7.4s
+	WORD $0x4e219863 // frintm v3.4s, v3.4s
+	WORD $0x4ea1b863 // fcvtzs v3.4s, v3.4s
+	WORD $0x6ea387c3 // sub v3.4s, v30.4s, v3.4s
+	WORD $0x4e30cfeb // fmla v11.4s, v31.4s, v16.4s
+	WORD $0x4e20c560 // fmaxnm v0.4s, v11.4s, v0.4s
+	FMOVQ 432(RSP), F5
+	WORD $0x6ea0e4a7 // fcmgt v7.4s, v5.4s, v0.4s
+	WORD $0x6e651c07 // bsl v7.16b, v0.16b, v5.16b
+	WORD $0x4e2198e0 // frintm v0.4s, v7.4s
+	WORD $0x4ea1b800 // fcvtzs v0.4s, v0.4s
+	WORD $0x6f3e0465 // ushr v5.4s, v3.4s, #2
+	WORD $0x6f3e0407 // ushr v7.4s, v0.4s, #2
+	WORD $0x4f2854e7 // shl v7.4s, v7.4s, #8
+	WORD $0x4ea71ca5 // orr v5.16b, v5.16b, v7.16b
+	WORD $0x4ea03460 // cmgt v0.4s, v3.4s, v0.4s
+	WORD $0x6e205800 // mvn v0.16b, v0.16b
+	WORD $0x4f305483 // shl v3.4s, v4.4s, #16
+	WORD $0x4ea31ca3 // orr v3.16b, v5.16b, v3.16b
+	FMOVQ F3, 10240(R0)
+	WORD $0x4e621c00 // bic v0.16b, v0.16b, v2.16b
+	FMOVQ 1936(R26), F2
+	WORD $0x6ea2e4c2 // fcmgt v2.4s, v6.4s, v2.4s
+	WORD $0x4e221c00 // and v0.16b, v0.16b, v2.16b
+	FMOVQ 448(RSP), F2
+	WORD $0x6e22e421 // fcmge v1.4s, v1.4s, v2.4s
+	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
+	FMOVQ 464(RSP), F1
+	FMOVQ 576(RSP), F2
+	WORD $0x6e22dc21 // fmul v1.4s, v1.4s, v2.4s
+	FMOVQ 480(RSP), F2
+	FMOVQ 560(RSP), F3
+	WORD $0x6e23dc42 // fmul v2.4s, v2.4s, v3.4s
+	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
+	FMOVQ 496(RSP), F2
+	FMOVQ 544(RSP), F3
+	WORD $0x6e23dc42 // fmul v2.4s, v2.4s, v3.4s
+	FMOVQ 512(RSP), F3
+	WORD $0x4e23d442 // fadd v2.4s, v2.4s, v3.4s
+	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
+	WORD $0x6e21e7c1 // fcmge v1.4s, v30.4s, v1.4s
+	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
+	ASR $2, R25, R0
+	WORD $0x4e040c01 // dup v1.4s, w0
+	FMOVQ 208(R26), F2
+	WORD $0x4ea28421 // add v1.4s, v1.4s, v2.4s
+	FMOVQ 528(RSP), F2
+	WORD $0x4ea13442 // cmgt v2.4s, v2.4s, v1.4s
+	WORD $0x4e221c00 // and v0.16b, v0.16b, v2.16b
+	FMOVQ 1728(R26), F2
+	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
+	WORD $0x4eb1b842 // addv s2, v2.4s
+	WORD $0x1e260040 // fmov w0, s2
+	ADD R26, R0, R0
+	FMOVQ 1472(R0), F2
+	WORD $0x4e020021 // tbl v1.16b, {v1.16b}, v2.16b
+	ADD R24<<2, R23, R0
+	FMOVQ F1, 11264(R0)
+	WORD $0x6f210400 // ushr v0.4s, v0.4s, #31
+	WORD $0x4eb1b800 // addv s0, v0.4s
+	WORD $0x1e260000 // fmov w0, s0
+	ADD R0, R24, R24
+	ADD $16, R25, R25
+	CMP R21, R25
+	BLT loop2
+done1:
+	MOVD R24, ret+144(FP)
+	RET
+
+TEXT ·splatExtentNEON(SB), 0, $0-72
+	MOVD $constants<>(SB), R26
+	FMOVQ 64(R26), F29
+	FMOVQ 16(R26), F28
+	FMOVQ 208(R26), F26
+	MOVD centers_base+0(FP), R23
+	MOVD rows_base+24(FP), R0
+	MOVD stride+48(FP), R1
+	MOVD n+56(FP), R2
+	LSL $2, R2, R24
+	MOVD $0, R3
+	MOVD R3, R25
+	FMOVQ 144(R26), F31
+	FMOVQ 160(R26), F30
+	MUL R3, R1, R3
+	LSL $2, R3, R3
+	ADD R3, R0, R22
+	LSL $2, R1, R3
+	ADD R3, R0, R21
+	LSL $1, R1, R3
+	LSL $2, R3, R3
+	ADD R3, R0, R20
+	MOVD $5, R3
+	MUL R3, R1, R1
+	LSL $2, R1, R1
+	ADD R1, R0, R19
+	WORD $0x4e040c5b // dup v27.4s, w2
+	CMP R24, R25
+	BGE done1
+loop2:
+	WORD $0x3cf96ac0 // ldr q0, [x22, x25]
+	WORD $0x4ea0f800 // fabs v0.4s, v0.4s
+	WORD $0x6e20dfa0 // fmul v0.4s, v29.4s, v0.4s
+	WORD $0x4e3cc400 // fmaxnm v0.4s, v0.4s, v28.4s
+	WORD $0x3cf96aa1 // ldr q1, [x21, x25]
+	WORD $0x4ea0f821 // fabs v1.4s, v1.4s
+	WORD $0x6e21dfa1 // fmul v1.4s, v29.4s, v1.4s
+	WORD $0x6ea0e422 // fcmgt v2.4s, v1.4s, v0.4s
+	WORD $0x6e601c22 // bsl v2.16b, v1.16b, v0.16b
+	WORD $0x3cf96a80 // ldr q0, [x20, x25]
+	WORD $0x4ea0f800 // fabs v0.4s, v0.4s
+	WORD $0x6e20dfa0 // fmul v0.4s, v29.4s, v0.4s
+	WORD $0x6ea2e401 // fcmgt v1.4s, v0.4s, v2.4s
+	WORD $0x6e621c01 // bsl v1.16b, v0.16b, v2.16b
+	WORD $0x3cf96a60 // ldr q0, [x19, x25]
+	WORD $0x6f280400 // ushr v0.4s, v0.4s, #24
+	WORD $0x6ebc8c00 // cmeq v0.4s, v0.4s, v28.4s
+	WORD $0x4e601c20 // bic v0.16b, v1.16b, v0.16b
+	WORD $0x3cf96ae1 // ldr q1, [x23, x25]
+	WORD $0x4ea0d422 // fsub v2.4s, v1.4s, v0.4s
+	WORD $0x6ea2e7e3 // fcmgt v3.4s, v31.4s, v2.4s
+	WORD $0x6e7f1c43 // bsl v3.16b, v2.16b, v31.16b
+	WORD $0x4e20d420 // fadd v0.4s, v1.4s, v0.4s
+	WORD $0x6ebee401 // fcmgt v1.4s, v0.4s, v30.4s
+	WORD $0x6e7e1c01 // bsl v1.16b, v0.16b, v30.16b
+	ASR $2, R25, R0
+	WORD $0x4e040c00 // dup v0.4s, w0
+	WORD $0x4eba8400 // add v0.4s, v0.4s, v26.4s
+	WORD $0x4ea03760 // cmgt v0.4s, v27.4s, v0.4s
+	WORD $0x6ea01c7f // bit v31.16b, v3.16b, v0.16b
+	WORD $0x6ea01c3e // bit v30.16b, v1.16b, v0.16b
+	ADD $16, R25, R25
+	CMP R24, R25
+	BLT loop2
+done1:
+	WORD $0x4e9f3be0 // zip1 v0.4s, v31.4s, v31.4s
+	WORD $0x4e9f7be1 // zip2 v1.4s, v31.4s, v31.4s
+	WORD $0x6ea0e422 // fcmgt v2.4s, v1.4s, v0.4s
+	WORD $0x6e611c02 // bsl v2.16b, v0.16b, v1.16b
+	WORD $0x4e823840 // zip1 v0.4s, v2.4s, v2.4s
+	WORD $0x4e827841 // zip2 v1.4s, v2.4s, v2.4s
+	WORD $0x6ea0e422 // fcmgt v2.4s, v1.4s, v0.4s
+	WORD $0x6e611c02 // bsl v2.16b, v0.16b, v1.16b
+	VDUP V2.S[0], V0.S4
+	WORD $0x4e9e3bc1 // zip1 v1.4s, v30.4s, v30.4s
+	WORD $0x4e9e7bc2 // zip2 v2.4s, v30.4s, v30.4s
+	WORD $0x6ea2e423 // fcmgt v3.4s, v1.4s, v2.4s
+	WORD $0x6e621c23 // bsl v3.16b, v1.16b, v2.16b
+	WORD $0x4e833861 // zip1 v1.4s, v3.4s, v3.4s
+	WORD $0x4e837862 // zip2 v2.4s, v3.4s, v3.4s
+	WORD $0x6ea2e423 // fcmgt v3.4s, v1.4s, v2.4s
+	WORD $0x6e621c23 // bsl v3.16b, v1.16b, v2.16b
+	VDUP V3.S[0], V1.S4
+	VMOV V0.S[0], R0
+	MOVW R0, ret+64(FP)
+	VMOV V1.S[0], R0
+	MOVW R0, ret1+68(FP)
+	RET
+
+TEXT ·addHarmonicsNEON(SB), 0, $40-136
+	MOVD $constants<>(SB), R26
+	FMOVQ 32(R26), F31
+	FMOVQ 16(R26), F30
+	FMOVQ 64(R26), F29
+	FMOVQ 1952(R26), F27
+	FMOVQ 1968(R26), F26
+	FMOVQ 2016(R26), F25
+	FMOVQ 2064(R26), F24
+	FMOVQ 2096(R26), F23
+	FMOVQ 96(R26), F22
+	MOVD out+0(FP), R23
+	MOVD xs_base+8(FP), R22
+	MOVD ys_base+32(FP), R21
+	MOVD zs_base+56(FP), R20
+	MOVD rows_base+80(FP), R0
+	MOVD view+104(FP), R1
+	MOVD splats+112(FP), R2
+	MOVD stride+120(FP), R3
+	MOVD n+128(FP), R4
+	LSL $2, R4, R24
+	MOVD $0, R25
+	ADD $64, R1, R1
+	WORD $0x4d40c83c // ld1r {v28.4s}, [x1]
+	WORD $0x4d40c855 // ld1r {v21.4s}, [x2]
+	ADD $4, R2, R1
+	WORD $0x4d40c820 // ld1r {v0.4s}, [x1]
+	FMOVQ F0, 16(RSP)
+	ADD $8, R2, R1
+	WORD $0x4d40c820 // ld1r {v0.4s}, [x1]
+	FMOVQ F0, 32(RSP)
+	MOVD $7, R1
+	MUL R1, R3, R1
+	LSL $2, R1, R1
+	ADD R1, R0, R19
+	LSL $3, R3, R1
+	LSL $2, R1, R1
+	ADD R1, R0, R17
+	MOVD $9, R1
+	MUL R1, R3, R1
+	LSL $2, R1, R1
+	ADD R1, R0, R16
+	MOVD $10, R1
+	MUL R1, R3, R1
+	LSL $2, R1, R1
+	ADD R1, R0, R15
+	MOVD $11, R1
+	MUL R1, R3, R1
+	LSL $2, R1, R1
+	ADD R1, R0, R14
+	MOVD $12, R1
+	MUL R1, R3, R1
+	LSL $2, R1, R1
+	ADD R1, R0, R13
+	MOVD $13, R1
+	MUL R1, R3, R1
+	LSL $2, R1, R1
+	ADD R1, R0, R12
+	MOVD $14, R1
+	MUL R1, R3, R1
+	LSL $2, R1, R1
+	ADD R1, R0, R11
+	MOVD $15, R1
+	MUL R1, R3, R1
+	LSL $2, R1, R1
+	ADD R1, R0, R10
+	LSL $4, R3, R1
+	LSL $2, R1, R1
+	ADD R1, R0, R9
+	MOVD $17, R1
+	MUL R1, R3, R1
+	LSL $2, R1, R1
+	ADD R1, R0, R8
+	MOVD $18, R1
+	MUL R1, R3, R1
+	LSL $2, R1, R1
+	ADD R1, R0, R7
+	MOVD $6, R1
+	MUL R1, R3, R1
+	LSL $2, R1, R1
+	ADD R1, R0, R6
+	CMP R24, R25
+	BGE done1
+loop2:
+	WORD $0x3cf96ac0 // ldr q0, [x22, x25]
+	WORD $0x3cf96aa1 // ldr q1, [x21, x25]
+	WORD $0x3cf96a82 // ldr q2, [x20, x25]
+	VMOV V21.B16, V3.B16
+	WORD $0x4e3ccc03 // fmla v3.4s, v0.4s, v28.4s
+	FMOVQ 16(RSP), F0
+	WORD $0x4e3ccc20 // fmla v0.4s, v1.4s, v28.4s
+	FMOVQ 32(RSP), F1
+	WORD $0x4e3ccc41 // fmla v1.4s, v2.4s, v28.4s
+	WORD $0x6e23dc62 // fmul v2.4s, v3.4s, v3.4s
+	WORD $0x4e20cc02 // fmla v2.4s, v0.4s, v0.4s
+	WORD $0x4e21cc22 // fmla v2.4s, v1.4s, v1.4s
+	FMOVQ 592(R26), F4
+	WORD $0x4e24d442 // fadd v2.4s, v2.4s, v4.4s
+	WORD $0x6ea1f842 // fsqrt v2.4s, v2.4s
+	WORD $0x6e22ffe2 // fdiv v2.4s, v31.4s, v2.4s
+	WORD $0x6e22dc63 // fmul v3.4s, v3.4s, v2.4s
+	WORD $0x6e22dc00 // fmul v0.4s, v0.4s, v2.4s
+	WORD $0x6e22dc21 // fmul v1.4s, v1.4s, v2.4s
+	WORD $0x6e23dc62 // fmul v2.4s, v3.4s, v3.4s
+	WORD $0x6e20dc04 // fmul v4.4s, v0.4s, v0.4s
+	WORD $0x6e21dc25 // fmul v5.4s, v1.4s, v1.4s
+	WORD $0x6e20df46 // fmul v6.4s, v26.4s, v0.4s
+	FMOVQ 1984(R26), F7
+	WORD $0x6e21dce7 // fmul v7.4s, v7.4s, v1.4s
+	WORD $0x6e23df48 // fmul v8.4s, v26.4s, v3.4s
+	FMOVQ 2000(R26), F9
+	WORD $0x6e23dd29 // fmul v9.4s, v9.4s, v3.4s
+	WORD $0x6e20dd29 // fmul v9.4s, v9.4s, v0.4s
+	WORD $0x6e20df2a // fmul v10.4s, v25.4s, v0.4s
+	WORD $0x6e21dd4a // fmul v10.4s, v10.4s, v1.4s
+	WORD $0x6ea0fbeb // fneg v11.4s, v31.4s
+	WORD $0x4e25cfab // fmla v11.4s, v29.4s, v5.4s
+	FMOVQ 2032(R26), F12
+	WORD $0x6e2bdd8b // fmul v11.4s, v12.4s, v11.4s
+	WORD $0x6e23df2c // fmul v12.4s, v25.4s, v3.4s
+	WORD $0x6e21dd8c // fmul v12.4s, v12.4s, v1.4s
+	VMOV V2.B16, V13.B16
+	WORD $0x4ea0cc0d // fmls v13.4s, v0.4s, v0.4s
+	FMOVQ 2048(R26), F14
+	WORD $0x6e2dddce // fmul v14.4s, v14.4s, v13.4s
+	WORD $0x6e20df0f // fmul v15.4s, v24.4s, v0.4s
+	WORD $0x6e22dfb0 // fmul v16.4s, v29.4s, v2.4s
+	WORD $0x4ea0cc10 // fmls v16.4s, v0.4s, v0.4s
+	WORD $0x6e30ddef // fmul v15.4s, v15.4s, v16.4s
+	FMOVQ 2080(R26), F16
+	WORD $0x6e23de10 // fmul v16.4s, v16.4s, v3.4s
+	WORD $0x6e20de10 // fmul v16.4s, v16.4s, v0.4s
+	WORD $0x6e21de10 // fmul v16.4s, v16.4s, v1.4s
+	WORD $0x6e20dee0 // fmul v0.4s, v23.4s, v0.4s
+	WORD $0x6ea0fbf1 // fneg v17.4s, v31.4s
+	WORD $0x4e25ced1 // fmla v17.4s, v22.4s, v5.4s
+	WORD $0x6e31dc00 // fmul v0.4s, v0.4s, v17.4s
+	FMOVQ 2112(R26), F18
+	WORD $0x6e21de52 // fmul v18.4s, v18.4s, v1.4s
+	WORD $0x6ea0fbb3 // fneg v19.4s, v29.4s
+	WORD $0x4e25ced3 // fmla v19.4s, v22.4s, v5.4s
+	WORD $0x6e33de45 // fmul v5.4s, v18.4s, v19.4s
+	WORD $0x6e23def2 // fmul v18.4s, v23.4s, v3.4s
+	WORD $0x6e31de51 // fmul v17.4s, v18.4s, v17.4s
+	FMOVQ 2128(R26), F18
+	WORD $0x6e21de41 // fmul v1.4s, v18.4s, v1.4s
+	WORD $0x6e2ddc21 // fmul v1.4s, v1.4s, v13.4s
+	WORD $0x6e23df03 // fmul v3.4s, v24.4s, v3.4s
+	WORD $0x4ea4cfa2 // fmls v2.4s, v29.4s, v4.4s
+	WORD $0x6e22dc62 // fmul v2.4s, v3.4s, v2.4s
+	WORD $0x3cf96a63 // ldr q3, [x19, x25]
+	WORD $0x4f385464 // shl v4.4s, v3.4s, #24
+	WORD $0x4f280484 // sshr v4.4s, v4.4s, #24
+	WORD $0x4e21d884 // scvtf v4.4s, v4.4s
+	VMOV V30.B16, V13.B16
+	WORD $0x4e24cf6d // fmla v13.4s, v27.4s, v4.4s
+	WORD $0x4f305464 // shl v4.4s, v3.4s, #16
+	WORD $0x4f280484 // sshr v4.4s, v4.4s, #24
+	WORD $0x4e21d884 // scvtf v4.4s, v4.4s
+	VMOV V30.B16, V18.B16
+	WORD $0x4e24cf72 // fmla v18.4s, v27.4s, v4.4s
+	WORD $0x4f285464 // shl v4.4s, v3.4s, #8
+	WORD $0x4f280484 // sshr v4.4s, v4.4s, #24
+	WORD $0x4e21d884 // scvtf v4.4s, v4.4s
+	VMOV V30.B16, V19.B16
+	WORD $0x4e24cf73 // fmla v19.4s, v27.4s, v4.4s
+	WORD $0x4f280463 // sshr v3.4s, v3.4s, #24
+	WORD $0x4e21d863 // scvtf v3.4s, v3.4s
+	WORD $0x4e23cccd // fmla v13.4s, v6.4s, v3.4s
+	WORD $0x3cf96a23 // ldr q3, [x17, x25]
+	WORD $0x4f385464 // shl v4.4s, v3.4s, #24
+	WORD $0x4f280484 // sshr v4.4s, v4.4s, #24
+	WORD $0x4e21d884 // scvtf v4.4s, v4.4s
+	WORD $0x4e24ccd2 // fmla v18.4s, v6.4s, v4.4s
+	WORD $0x4f305464 // shl v4.4s, v3.4s, #16
+	WORD $0x4f280484 // sshr v4.4s, v4.4s, #24
+	WORD $0x4e21d884 // scvtf v4.4s, v4.4s
+	WORD $0x4e24ccd3 // fmla v19.4s, v6.4s, v4.4s
+	WORD $0x4f285464 // shl v4.4s, v3.4s, #8
+	WORD $0x4f280484 // sshr v4.4s, v4.4s, #24
+	WORD $0x4e21d884 // scvtf v4.4s, v4.4s
+	WORD $0x4e24cced // fmla v13.4s, v7.4s, v4.4s
+	WORD $0x4f280463 // sshr v3.4s, v3.4s, #24
+	WORD $0x4e21d863 // scvtf v3.4s, v3.4s
+	WORD $0x4e23ccf2 // fmla v18.4s, v7.4s, v3.4s
+	WORD $0x3cf96a03 // ldr q3, [x16, x25]
+	WORD $0x4f385464 // shl v4.4s, v3.4s, #24
+	WORD $0x4f280484 // sshr v4.4s, v4.4s, #24
+	WORD $0x4e21d884 // scvtf v4.4s, v4.4s
+	WORD $0x4e24ccf3 // fmla v19.4s, v7.4s, v4.4s
+	WORD $0x4f305464 // shl v4.4s, v3.4s, #16
+	WORD $0x4f280484 // sshr v4.4s, v4.4s, #24
+	WORD $0x4e21d884 // scvtf v4.4s, v4.4s
+	WORD $0x4e24cd0d // fmla v13.4s, v8.4s, v4.4s
+	WORD $0x4f285464 // shl v4.4s, v3.4s, #8
+	WORD $0x4f280484 // sshr v4.4s, v4.4s, #24
+	WORD $0x4e21d884 // scvtf v4.4s, v4.4s
+	WORD $0x4e24cd12 // fmla v18.4s, v8.4s, v4.4s
+	WORD $0x4f280463 // sshr v3.4s, v3.4s, #24
+	WORD $0x4e21d863 // scvtf v3.4s, v3.4s
+	WORD $0x4e23cd13 // fmla v19.4s, v8.4s, v3.4s
+	WORD $0x3cf969e3 // ldr q3, [x15, x25]
+	WORD $0x4f385464 // shl v4.4s, v3.4s, #24
+	WORD $0x4f280484 // sshr v4.4s, v4.4s, #24
+	WORD $0x4e21d884 // scvtf v4.4s, v4.4s
+	WORD $0x4e24cd2d // fmla v13.4s, v9.4s, v4.4s
+	WORD $0x4f305464 // shl v4.4s, v3.4s, #16
+	WORD $0x4f280484 // sshr v4.4s, v4.4s, #24
+	WORD $0x4e21d884 // scvtf v4.4s, v4.4s
+	WORD $0x4e24cd32 // fmla v18.4s, v9.4s, v4.4s
+	WORD $0x4f285464 // shl v4.4s, v3.4s, #8
+	WORD $0x4f280484 // sshr v4.4s, v4.4s, #24
+	WORD $0x4e21d884 // scvtf v4.4s, v4.4s
+	WORD $0x4e24cd33 // fmla v19.4s, v9.4s, v4.4s
+	WORD $0x4f280463 // sshr v3.4s, v3.4s, #24
+	WORD $0x4e21d863 // scvtf v3.4s, v3.4s
+	WORD $0x4e23cd4d // fmla v13.4s, v10.4s, v3.4s
+	WORD $0x3cf969c3 // ldr q3, [x14, x25]
+	WORD $0x4f385464 // shl v4.4s, v3.4s, #24
+	WORD $0x4f280484 // sshr v4.4s, v4.4s, #24
+	WORD $0x4e21d884 // scvtf v4.4s, v4.4s
+	WORD $0x4e24cd52 // fmla v18.4s, v10.4s, v4.4s
+	WORD $0x4f305464 // shl v4.4s, v3.4s, #16
+	WORD $0x4f280484 // sshr v4.4s, v4.4s, #24
+	WORD $0x4e21d884 // scvtf v4.4s, v4.4s
+	WORD $0x4e24cd53 // fmla v19.4s, v10.4s, v4.4s
+	WORD $0x4f285464 // shl v4.4s, v3.4s, #8
+	WORD $0x4f280484 // sshr v4.4s, v4.4s, #24
+	WORD $0x4e21d884 // scvtf v4.4s, v4.4s
+	WORD $0x4e24cd6d // fmla v13.4s, v11.4s, v4.4s
+	WORD $0x4f280463 // sshr v3.4s, v3.4s, #24
+	WORD $0x4e21d863 // scvtf v3.4s, v3.4s
+	WORD $0x4e23cd72 // fmla v18.4s, v11.4s, v3.4s
+	WORD $0x3cf969a3 // ldr q3, [x13, x25]
+	WORD $0x4f385464 // shl v4.4s, v3.4s, #24
+	WORD $0x4f280484 // sshr v4.4s, v4.4s, #24
+	WORD $0x4e21d884 // scvtf v4.4s, v4.4s
+	WORD $0x4e24cd73 // fmla v19.4s, v11.4s, v4.4s
+	WORD $0x4f305464 // shl v4.4s, v3.4s, #16
+	WORD $0x4f280484 // sshr v4.4s, v4.4s, #24
+	WORD $0x4e21d884 // scvtf v4.4s, v4.4s
+	WORD $0x4e24cd8d // fmla v13.4s, v12.4s, v4.4s
+	WORD $0x4f285464 // shl v4.4s, v3.4s, #8
+	WORD $0x4f280484 // sshr v4.4s, v4.4s, #24
+	WORD $0x4e21d884 // scvtf v4.4s, v4.4s
+	WORD $0x4e24cd92 // fmla v18.4s, v12.4s, v4.4s
+	WORD $0x4f280463 // sshr v3.4s, v3.4s, #24
+	WORD $0x4e21d863 // scvtf v3.4s, v3.4s
+	WORD $0x4e23cd93 // fmla v19.4s, v12.4s, v3.4s
+	WORD $0x3cf96983 // ldr q3, [x12, x25]
+	WORD $0x4f385464 // shl v4.4s, v3.4s, #24
+	WORD $0x4f280484 // sshr v4.4s, v4.4s, #24
+	WORD $0x4e21d884 // scvtf v4.4s, v4.4s
+	WORD $0x4e24cdcd // fmla v13.4s, v14.4s, v4.4s
+	WORD $0x4f305464 // shl v4.4s, v3.4s, #16
+	WORD $0x4f280484 // sshr v4.4s, v4.4s, #24
+	WORD $0x4e21d884 // scvtf v4.4s, v4.4s
+	WORD $0x4e24cdd2 // fmla v18.4s, v14.4s, v4.4s
+	WORD $0x4f285464 // shl v4.4s, v3.4s, #8
+	WORD $0x4f280484 // sshr v4.4s, v4.4s, #24
+	WORD $0x4e21d884 // scvtf v4.4s, v4.4s
+	WORD $0x4e24cdd3 // fmla v19.4s, v14.4s, v4.4s
+	WORD $0x4f280463 // sshr v3.4s, v3.4s, #24
+	WORD $0x4e21d863 // scvtf v3.4s, v3.4s
+	WORD $0x4e23cded // fmla v13.4s, v15.4s, v3.4s
+	WORD $0x3cf96963 // ldr q3, [x11, x25]
+	WORD $0x4f385464 // shl v4.4s, v3.4s, #24
+	WORD $0x4f280484 // sshr v4.4s, v4.4s, #24
+	WORD $0x4e21d884 // scvtf v4.4s, v4.4s
+	WORD $0x4e24cdf2 // fmla v18.4s, v15.4s, v4.4s
+	WORD $0x4f305464 // shl v4.4s, v3.4s, #16
+	WORD $0x4f280484 // sshr v4.4s, v4.4s, #24
+	WORD $0x4e21d884 // scvtf v4.4s, v4.4s
+	WORD $0x4e24cdf3 // fmla v19.4s, v15.4s, v4.4s
+	WORD $0x4f285464 // shl v4.4s, v3.4s, #8
+	WORD $0x4f280484 // sshr v4.4s, v4.4s, #24
+	WORD $0x4e21d884 // scvtf v4.4s, v4.4s
+	WORD $0x4e24ce0d // fmla v13.4s, v16.4s, v4.4s
+	WORD $0x4f280463 // sshr v3.4s, v3.4s, #24
+	WORD $0x4e21d863 // scvtf v3.4s, v3.4s
+	WORD $0x4e23ce12 // fmla v18.4s, v16.4s, v3.4s
+	WORD $0x3cf96943 // ldr q3, [x10, x25]
+	WORD $0x4f385464 // shl v4.4s, v3.4s, #24
+	WORD $0x4f280484 // sshr v4.4s, v4.4s, #24
+	WORD $0x4e21d884 // scvtf v4.4s, v4.4s
+	WORD $0x4e24ce13 // fmla v19.4s, v16.4s, v4.4s
+	WORD $0x4f305464 // shl v4.4s, v3.4s, #16
+	WORD $0x4f280484 // sshr v4.4s, v4.4s, #24
+	WORD $0x4e21d884 // scvtf v4.4s, v4.4s
+	WORD $0x4e24cc0d // fmla v13.4s, v0.4s, v4.4s
+	WORD $0x4f285464 // shl v4.4s, v3.4s, #8
+	WORD $0x4f280484 // sshr v4.4s, v4.4s, #24
+	WORD $0x4e21d884 // scvtf v4.4s, v4.4s
+	WORD $0x4e24cc12 // fmla v18.4s, v0.4s, v4.4s
+	WORD $0x4f280463 // sshr v3.4s, v3.4s, #24
+	WORD $0x4e21d863 // scvtf v3.4s, v3.4s
+	WORD $0x4e23cc13 // fmla v19.4s, v0.4s, v3.4s
+	WORD $0x3cf96920 // ldr q0, [x9, x25]
+	WORD $0x4f385403 // shl v3.4s, v0.4s, #24
+	WORD $0x4f280463 // sshr v3.4s, v3.4s, #24
+	WORD $0x4e21d863 // scvtf v3.4s, v3.4s
+	WORD $0x4e23ccad // fmla v13.4s, v5.4s, v3.4s
+	WORD $0x4f305403 // shl v3.4s, v0.4s, #16
+	WORD $0x4f280463 // sshr v3.4s, v3.4s, #24
+	WORD $0x4e21d863 // scvtf v3.4s, v3.4s
+	WORD $0x4e23ccb2 // fmla v18.4s, v5.4s, v3.4s
+	WORD $0x4f285403 // shl v3.4s, v0.4s, #8
+	WORD $0x4f280463 // sshr v3.4s, v3.4s, #24
+	WORD $0x4e21d863 // scvtf v3.4s, v3.4s
+	WORD $0x4e23ccb3 // fmla v19.4s, v5.4s, v3.4s
+	WORD $0x4f280400 // sshr v0.4s, v0.4s, #24
+	WORD $0x4e21d800 // scvtf v0.4s, v0.4s
+	WORD $0x4e20ce2d // fmla v13.4s, v17.4s, v0.4s
+	WORD $0x3cf96900 // ldr q0, [x8, x25]
+	WORD $0x4f385403 // shl v3.4s, v0.4s, #24
+	WORD $0x4f280463 // sshr v3.4s, v3.4s, #24
+	WORD $0x4e21d863 // scvtf v3.4s, v3.4s
+	WORD $0x4e23ce32 // fmla v18.4s, v17.4s, v3.4s
+	WORD $0x4f305403 // shl v3.4s, v0.4s, #16
+	WORD $0x4f280463 // sshr v3.4s, v3.4s, #24
+	WORD $0x4e21d863 // scvtf v3.4s, v3.4s
+	WORD $0x4e23ce33 // fmla v19.4s, v17.4s, v3.4s
+	WORD $0x4f285403 // shl v3.4s, v0.4s, #8
+	WORD $0x4f280463 // sshr v3.4s, v3.4s, #24
+	WORD $0x4e21d863 // scvtf v3.4s, v3.4s
+	WORD $0x4e23cc2d // fmla v13.4s, v1.4s, v3.4s
+	WORD $0x4f280400 // sshr v0.4s, v0.4s, #24
+	WORD $0x4e21d800 // scvtf v0.4s, v0.4s
+	WORD $0x4e20cc32 // fmla v18.4s, v1.4s, v0.4s
+	WORD $0x3cf968e0 // ldr q0, [x7, x25]
+	WORD $0x4f385403 // shl v3.4s, v0.4s, #24
+	WORD $0x4f280463 // sshr v3.4s, v3.4s, #24
+	WORD $0x4e21d863 // scvtf v3.4s, v3.4s
+	WORD $0x4e23cc33 // fmla v19.4s, v1.4s, v3.4s
+	WORD $0x4f305401 // shl v1.4s, v0.4s, #16
+	WORD $0x4f280421 // sshr v1.4s, v1.4s, #24
+	WORD $0x4e21d821 // scvtf v1.4s, v1.4s
+	WORD $0x4e21cc4d // fmla v13.4s, v2.4s, v1.4s
+	WORD $0x4f285401 // shl v1.4s, v0.4s, #8
+	WORD $0x4f280421 // sshr v1.4s, v1.4s, #24
+	WORD $0x4e21d821 // scvtf v1.4s, v1.4s
+	WORD $0x4e21cc52 // fmla v18.4s, v2.4s, v1.4s
+	WORD $0x4f280400 // sshr v0.4s, v0.4s, #24
+	WORD $0x4e21d800 // scvtf v0.4s, v0.4s
+	WORD $0x4e20cc53 // fmla v19.4s, v2.4s, v0.4s
+	WORD $0x3cf968c0 // ldr q0, [x6, x25]
+	ADD R25<<0, R23, R0
+	FMOVQ 7168(R0), F1
+	WORD $0x4e2dcc01 // fmla v1.4s, v0.4s, v13.4s
+	WORD $0x4e3ec421 // fmaxnm v1.4s, v1.4s, v30.4s
+	WORD $0x4ebfc421 // fminnm v1.4s, v1.4s, v31.4s
+	FMOVQ F1, 7168(R0)
+	FMOVQ 8192(R0), F1
+	WORD $0x4e32cc01 // fmla v1.4s, v0.4s, v18.4s
+	WORD $0x4e3ec421 // fmaxnm v1.4s, v1.4s, v30.4s
+	WORD $0x4ebfc421 // fminnm v1.4s, v1.4s, v31.4s
+	FMOVQ F1, 8192(R0)
+	FMOVQ 9216(R0), F1
+	WORD $0x4e33cc01 // fmla v1.4s, v0.4s, v19.4s
+	WORD $0x4e3ec420 // fmaxnm v0.4s, v1.4s, v30.4s
+	WORD $0x4ebfc400 // fminnm v0.4s, v0.4s, v31.4s
+	FMOVQ F0, 9216(R0)
+	ADD $16, R25, R25
+	CMP R24, R25
+	BLT loop2
+done1:
+	RET
+
+TEXT ·selectSplatsNEON(SB), 0, $0-120
+	MOVD $constants<>(SB), R26
+	FMOVQ 384(R26), F30
+	FMOVQ 208(R26), F28
+	FMOVQ 1728(R26), F27
+	MOVD keptSlots_base+0(FP), R22
+	MOVD keptCells_base+24(FP), R21
+	MOVD slots_base+48(FP), R20
+	MOVD cells_base+72(FP), R19
+	MOVW at+96(FP), R0
+	WORD $0x4e040c1f // dup v31.4s, w0
+	MOVD n+104(FP), R0
+	LSL $2, R0, R23
+	MOVD $0, R1
+	MOVD R1, R25
+	MOVD R1, R24
+	WORD $0x4e040c1d // dup v29.4s, w0
+	CMP R23, R25
+	BGE done1
+loop2:
+	WORD $0x3cf96a60 // ldr q0, [x19, x25]
+	WORD $0x4e3e1c01 // and v1.16b, v0.16b, v30.16b
+	WORD $0x4ebf3421 // cmgt v1.4s, v1.4s, v31.4s
+	WORD $0x4f380402 // sshr v2.4s, v0.4s, #8
+	WORD $0x4e3e1c42 // and v2.16b, v2.16b, v30.16b
+	WORD $0x4ea237e2 // cmgt v2.4s, v31.4s, v2.4s
+	WORD $0x6e205842 // mvn v2.16b, v2.16b
+	WORD $0x4e611c41 // bic v1.16b, v2.16b, v1.16b
+	WORD $0x3cf96a82 // ldr q2, [x20, x25]
+	WORD $0x6f300400 // ushr v0.4s, v0.4s, #16
+	ASR $2, R25, R0
+	WORD $0x4e040c03 // dup v3.4s, w0
+	WORD $0x4ebc8463 // add v3.4s, v3.4s, v28.4s
+	WORD $0x4ea337a3 // cmgt v3.4s, v29.4s, v3.4s
+	WORD $0x4e231c21 // and v1.16b, v1.16b, v3.16b
+	WORD $0x4e3b1c23 // and v3.16b, v1.16b, v27.16b
+	WORD $0x4eb1b863 // addv s3, v3.4s
+	WORD $0x1e260060 // fmov w0, s3
+	ADD R26, R0, R0
+	FMOVQ 1472(R0), F3
+	WORD $0x4e030042 // tbl v2.16b, {v2.16b}, v3.16b
+	ADD R24<<2, R22, R0
+	FMOVQ F2, 0(R0)
+	WORD $0x4e030000 // tbl v0.16b, {v0.16b}, v3.16b
+	ADD R24<<2, R21, R0
+	FMOVQ F0, 0(R0)
+	WORD $0x6f210420 // ushr v0.4s, v1.4s, #31
+	WORD $0x4eb1b800 // addv s0, v0.4s
+	WORD $0x1e260000 // fmov w0, s0
+	ADD R0, R24, R24
+	ADD $16, R25, R25
+	CMP R23, R25
+	BLT loop2
+done1:
+	MOVD R24, ret+112(FP)
+	RET
+
+TEXT ·blendSplatsNEON(SB), 0, $0-76
+	MOVD $constants<>(SB), R26
+	FMOVQ 16(R26), F21
+	FMOVQ 32(R26), F20
+	FMOVQ 2192(R26), F19
+	FMOVQ 2176(R26), F18
+	FMOVQ 2160(R26), F17
+	FMOVQ 2144(R26), F16
+	FMOVQ 336(R26), F15
+	FMOVQ 208(R26), F10
+	MOVD cell+0(FP), R17
+	MOVD splats_base+8(FP), R22
+	MOVD splats_len+16(FP), R0
+	MOVD slots_base+32(FP), R21
+	MOVD slots_len+40(FP), R23
+	MOVW left+56(FP), R1
+	WORD $0x4e040c2d // dup v13.4s, w1
+	MOVW top+60(FP), R1
+	WORD $0x4e040c2c // dup v12.4s, w1
+	MOVD n+64(FP), R1
+	LSL $2, R1, R16
+	MOVD $0, R24
+	VMOV V21.B16, V14.B16
+	MOVD $·cellColumn(SB), R15
+	MOVD $·cellRow(SB), R14
+	ADD $-1, R23, R20
+	ADD $-1, R0, R19
+	WORD $0x4e040c2b // dup v11.4s, w1
+	CMP R16, R24
+	BGE done3
+loop4:
+	WORD $0x3cf869e0 // ldr q0, [x15, x24]
+	WORD $0x4e20d5b8 // fadd v24.4s, v13.4s, v0.4s
+	WORD $0x3cf869c0 // ldr q0, [x14, x24]
+	WORD $0x4e20d599 // fadd v25.4s, v12.4s, v0.4s
+	ADD R24<<0, R17, R0
+	FMOVQ 256(R0), F23
+	FMOVQ 320(R0), F22
+	WORD $0x3cf86a3e // ldr q30, [x17, x24]
+	FMOVQ 64(R0), F29
+	FMOVQ 128(R0), F28
+	FMOVQ 192(R0), F31
+	FMOVQ 384(R0), F27
+	FMOVQ 448(R0), F26
+	MOVD $0, R25
+	CMP R23, R25
+	BGE done1
+inner2:
+	CMP R20, R25
+	CSEL LT, R25, R20, R0
+	MOVD $0, R1
+	CMP R1, R0
+	CSEL GT, R0, R1, R0
+	LSL $2, R0, R0
+	ADD R0, R21, R0
+	MOVW 0(R0), R0
+	CMP R19, R0
+	CSEL LT, R0, R19, R0
+	CMP R1, R0
+	CSEL GT, R0, R1, R0
+	MOVD $48, R1
+	MUL R1, R0, R0
+	ADD R0, R22, R0
+	WORD $0x4d40c800 // ld1r {v0.4s}, [x0]
+	ADD $4, R0, R1
+	WORD $0x4d40c821 // ld1r {v1.4s}, [x1]
+	ADD $8, R0, R1
+	WORD $0x4d40c822 // ld1r {v2.4s}, [x1]
+	WORD $0x4e39cc22 // fmla v2.4s, v1.4s, v25.4s
+	WORD $0x4e38cc02 // fmla v2.4s, v0.4s, v24.4s
+	ADD $12, R0, R1
+	WORD $0x4d40c820 // ld1r {v0.4s}, [x1]
+	ADD $16, R0, R1
+	WORD $0x4d40c821 // ld1r {v1.4s}, [x1]
+	WORD $0x4e39cc01 // fmla v1.4s, v0.4s, v25.4s
+	VMOV V20.B16, V0.B16
+	WORD $0x4ea2cc40 // fmls v0.4s, v2.4s, v2.4s
+	WORD $0x4ea1cc20 // fmls v0.4s, v1.4s, v1.4s
+	WORD $0x4e35c400 // fmaxnm v0.4s, v0.4s, v21.4s
+	ADD $36, R0, R1
+	WORD $0x4d40c821 // ld1r {v1.4s}, [x1]
+	WORD $0x6eb7e422 // fcmgt v2.4s, v1.4s, v23.4s
+	WORD $0x6e21e6c3 // fcmge v3.4s, v22.4s, v1.4s
+	WORD $0x4e231c42 // and v2.16b, v2.16b, v3.16b
+	ADD $20, R0, R1
+	WORD $0x4d40c823 // ld1r {v3.4s}, [x1]
+	VMOV V18.B16, V4.B16
+	WORD $0x4e33cc04 // fmla v4.4s, v0.4s, v19.4s
+	VMOV V17.B16, V5.B16
+	WORD $0x4e24cc05 // fmla v5.4s, v0.4s, v4.4s
+	VMOV V16.B16, V4.B16
+	WORD $0x4e25cc04 // fmla v4.4s, v0.4s, v5.4s
+	WORD $0x6e24dc00 // fmul v0.4s, v0.4s, v4.4s
+	WORD $0x6e20dc60 // fmul v0.4s, v3.4s, v0.4s
+	WORD $0x4e201c40 // and v0.16b, v2.16b, v0.16b
+	WORD $0x6eafe7e2 // fcmgt v2.4s, v31.4s, v15.4s
+	ADD $40, R0, R1
+	WORD $0x4d40c823 // ld1r {v3.4s}, [x1]
+	WORD $0x6ea21c3b // bit v27.16b, v1.16b, v2.16b
+	WORD $0x6ea21c7a // bit v26.16b, v3.16b, v2.16b
+	WORD $0x6e3fdc01 // fmul v1.4s, v0.4s, v31.4s
+	ADD $24, R0, R1
+	WORD $0x4d40c822 // ld1r {v2.4s}, [x1]
+	WORD $0x4e22cc3e // fmla v30.4s, v1.4s, v2.4s
+	ADD $28, R0, R1
+	WORD $0x4d40c822 // ld1r {v2.4s}, [x1]
+	WORD $0x4e22cc3d // fmla v29.4s, v1.4s, v2.4s
+	ADD $32, R0, R0
+	WORD $0x4d40c802 // ld1r {v2.4s}, [x0]
+	WORD $0x4e22cc3c // fmla v28.4s, v1.4s, v2.4s
+	WORD $0x4ebfcc1f // fmls v31.4s, v0.4s, v31.4s
+	ADD $1, R25, R25
+	CMP R23, R25
+	BLT inner2
+done1:
+	WORD $0x3cb86a3e // str q30, [x17, x24]
+	ADD R24<<0, R17, R0
+	FMOVQ F29, 64(R0)
+	FMOVQ F28, 128(R0)
+	FMOVQ F31, 192(R0)
+	FMOVQ F27, 384(R0)
+	FMOVQ F26, 448(R0)
+	WORD $0x6eaee7e0 // fcmgt v0.4s, v31.4s, v14.4s
+	WORD $0x6e6e1fe0 // bsl v0.16b, v31.16b, v14.16b
+	ASR $2, R24, R0
+	WORD $0x4e040c01 // dup v1.4s, w0
+	WORD $0x4eaa8421 // add v1.4s, v1.4s, v10.4s
+	WORD $0x4ea13561 // cmgt v1.4s, v11.4s, v1.4s
+	WORD $0x6ea11c0e // bit v14.16b, v0.16b, v1.16b
+	ADD $16, R24, R24
+	CMP R16, R24
+	BLT loop4
+done3:
+	WORD $0x4e8e39c0 // zip1 v0.4s, v14.4s, v14.4s
+	WORD $0x4e8e79c1 // zip2 v1.4s, v14.4s, v14.4s
+	WORD $0x6ea1e402 // fcmgt v2.4s, v0.4s, v1.4s
+	WORD $0x6e611c02 // bsl v2.16b, v0.16b, v1.16b
+	WORD $0x4e823840 // zip1 v0.4s, v2.4s, v2.4s
+	WORD $0x4e827841 // zip2 v1.4s, v2.4s, v2.4s
+	WORD $0x6ea1e402 // fcmgt v2.4s, v0.4s, v1.4s
+	WORD $0x6e611c02 // bsl v2.16b, v0.16b, v1.16b
+	VDUP V2.S[0], V0.S4
+	VMOV V0.S[0], R0
+	MOVW R0, ret+72(FP)
+	RET
+
+TEXT ·compositeCellNEON(SB), 0, $0-16
+	MOVD $constants<>(SB), R26
+	FMOVQ 32(R26), F31
+	FMOVQ 384(R26), F30
+	FMOVQ 400(R26), F29
+	FMOVQ 16(R26), F28
+	FMOVQ 368(R26), F27
+	FMOVQ 336(R26), F26
+	MOVD cell+0(FP), R24
+	MOVD n+8(FP), R0
+	LSL $2, R0, R22
+	MOVD $0, R25
+	ADD $-16, R22, R23
+	CMP R23, R25
+	BGE last2
+pairs3:
+	ADD R25<<0, R24, R0
+	FMOVQ 512(R0), F0
+	FMOVQ 528(R0), F1
+	FMOVQ 192(R0), F2
+	FMOVQ 208(R0), F3
+	WORD $0x4ea2d7e4 // fsub v4.4s, v31.4s, v2.4s
+	WORD $0x4ea3d7e5 // fsub v5.4s, v31.4s, v3.4s
+	WORD $0x6f280406 // ushr v6.4s, v0.4s, #24
+	WORD $0x6f280427 // ushr v7.4s, v1.4s, #24
+	WORD $0x4e3e1cc6 // and v6.16b, v6.16b, v30.16b
+	WORD $0x4e3e1ce7 // and v7.16b, v7.16b, v30.16b
+	WORD $0x4e21d8c6 // scvtf v6.4s, v6.4s
+	WORD $0x4e21d8e7 // scvtf v7.4s, v7.4s
+	WORD $0x6e3ddcc6 // fmul v6.4s, v6.4s, v29.4s
+	WORD $0x6e3ddce7 // fmul v7.4s, v7.4s, v29.4s
+	WORD $0x4e26cc44 // fmla v4.4s, v2.4s, v6.4s
+	WORD $0x4e27cc65 // fmla v5.4s, v3.4s, v7.4s
+	WORD $0x4e3cc484 // fmaxnm v4.4s, v4.4s, v28.4s
+	WORD $0x4e3cc4a5 // fmaxnm v5.4s, v5.4s, v28.4s
+	WORD $0x4ebfc484 // fminnm v4.4s, v4.4s, v31.4s
+	WORD $0x4ebfc4a5 // fminnm v5.4s, v5.4s, v31.4s
+	VMOV V26.B16, V6.B16
+	WORD $0x4e3bcc86 // fmla v6.4s, v4.4s, v27.4s
+	VMOV V26.B16, V4.B16
+	WORD $0x4e3bcca4 // fmla v4.4s, v5.4s, v27.4s
+	WORD $0x4ea1b8c5 // fcvtzs v5.4s, v6.4s
+	WORD $0x4ea1b884 // fcvtzs v4.4s, v4.4s
+	WORD $0x4f3854a5 // shl v5.4s, v5.4s, #24
+	WORD $0x4f385484 // shl v4.4s, v4.4s, #24
+	WORD $0x3cf96b06 // ldr q6, [x24, x25]
+	FMOVQ 16(R0), F7
+	WORD $0x4e3e1c08 // and v8.16b, v0.16b, v30.16b
+	WORD $0x4e3e1c29 // and v9.16b, v1.16b, v30.16b
+	WORD $0x4e21d908 // scvtf v8.4s, v8.4s
+	WORD $0x4e21d929 // scvtf v9.4s, v9.4s
+	WORD $0x6e3ddd08 // fmul v8.4s, v8.4s, v29.4s
+	WORD $0x6e3ddd29 // fmul v9.4s, v9.4s, v29.4s
+	WORD $0x4e28cc46 // fmla v6.4s, v2.4s, v8.4s
+	WORD $0x4e29cc67 // fmla v7.4s, v3.4s, v9.4s
+	WORD $0x4e3cc4c6 // fmaxnm v6.4s, v6.4s, v28.4s
+	WORD $0x4e3cc4e7 // fmaxnm v7.4s, v7.4s, v28.4s
+	WORD $0x4ebfc4c6 // fminnm v6.4s, v6.4s, v31.4s
+	WORD $0x4ebfc4e7 // fminnm v7.4s, v7.4s, v31.4s
+	VMOV V26.B16, V8.B16
+	WORD $0x4e3bccc8 // fmla v8.4s, v6.4s, v27.4s
+	VMOV V26.B16, V6.B16
+	WORD $0x4e3bcce6 // fmla v6.4s, v7.4s, v27.4s
+	WORD $0x4ea1b907 // fcvtzs v7.4s, v8.4s
+	WORD $0x4ea1b8c6 // fcvtzs v6.4s, v6.4s
+	WORD $0x6f2804a8 // ushr v8.4s, v5.4s, #24
+	WORD $0x6f280489 // ushr v9.4s, v4.4s, #24
+	WORD $0x6ea86ce7 // umin v7.4s, v7.4s, v8.4s
+	WORD $0x6ea96cc6 // umin v6.4s, v6.4s, v9.4s
+	WORD $0x4ea71ca5 // orr v5.16b, v5.16b, v7.16b
+	WORD $0x4ea61c84 // orr v4.16b, v4.16b, v6.16b
+	FMOVQ 64(R0), F6
+	FMOVQ 80(R0), F7
+	WORD $0x6f380408 // ushr v8.4s, v0.4s, #8
+	WORD $0x6f380429 // ushr v9.4s, v1.4s, #8
+	WORD $0x4e3e1d08 // and v8.16b, v8.16b, v30.16b
+	WORD $0x4e3e1d29 // and v9.16b, v9.16b, v30.16b
+	WORD $0x4e21d908 // scvtf v8.4s, v8.4s
+	WORD $0x4e21d929 // scvtf v9.4s, v9.4s
+	WORD $0x6e3ddd08 // fmul v8.4s, v8.4s, v29.4s
+	WORD $0x6e3ddd29 // fmul v9.4s, v9.4s, v29.4s
+	WORD $0x4e28cc46 // fmla v6.4s, v2.4s, v8.4s
+	WORD $0x4e29cc67 // fmla v7.4s, v3.4s, v9.4s
+	WORD $0x4e3cc4c6 // fmaxnm v6.4s, v6.4s, v28.4s
+	WORD $0x4e3cc4e7 // fmaxnm v7.4s, v7.4s, v28.4s
+	WORD $0x4ebfc4c6 // fminnm v6.4s, v6.4s, v31.4s
+	WORD $0x4ebfc4e7 // fminnm v7.4s, v7.4s, v31.4s
+	VMOV V26.B16, V8.B16
+	WORD $0x4e3bccc8 // fmla v8.4s, v6.4s, v27.4s
+	VMOV V26.B16, V6.B16
+	WORD $0x4e3bcce6 // fmla v6.4s, v7.4s, v27.4s
+	WORD $0x4ea1b907 // fcvtzs v7.4s, v8.4s
+	WORD $0x4ea1b8c6 // fcvtzs v6.4s, v6.4s
+	WORD $0x6f2804a8 // ushr v8.4s, v5.4s, #24
+	WORD $0x6f280489 // ushr v9.4s, v4.4s, #24
+	WORD $0x6ea86ce7 // umin v7.4s, v7.4s, v8.4s
+	WORD $0x6ea96cc6 // umin v6.4s, v6.4s, v9.4s
+	WORD $0x4f2854e7 // shl v7.4s, v7.4s, #8
+	WORD $0x4f2854c6 // shl v6.4s, v6.4s, #8
+	WORD $0x4ea71ca5 // orr v5.16b, v5.16b, v7.16b
+	WORD $0x4ea61c84 // orr v4.16b, v4.16b, v6.16b
+	FMOVQ 128(R0), F6
+	FMOVQ 144(R0), F7
+	WORD $0x6f300400 // ushr v0.4s, v0.4s, #16
+	WORD $0x6f300421 // ushr v1.4s, v1.4s, #16
+	WORD $0x4e3e1c00 // and v0.16b, v0.16b, v30.16b
+	WORD $0x4e3e1c21 // and v1.16b, v1.16b, v30.16b
+	WORD $0x4e21d800 // scvtf v0.4s, v0.4s
+	WORD $0x4e21d821 // scvtf v1.4s, v1.4s
+	WORD $0x6e3ddc00 // fmul v0.4s, v0.4s, v29.4s
+	WORD $0x6e3ddc21 // fmul v1.4s, v1.4s, v29.4s
+	WORD $0x4e20cc46 // fmla v6.4s, v2.4s, v0.4s
+	WORD $0x4e21cc67 // fmla v7.4s, v3.4s, v1.4s
+	WORD $0x4e3cc4c0 // fmaxnm v0.4s, v6.4s, v28.4s
+	WORD $0x4e3cc4e1 // fmaxnm v1.4s, v7.4s, v28.4s
+	WORD $0x4ebfc400 // fminnm v0.4s, v0.4s, v31.4s
+	WORD $0x4ebfc421 // fminnm v1.4s, v1.4s, v31.4s
+	VMOV V26.B16, V2.B16
+	WORD $0x4e3bcc02 // fmla v2.4s, v0.4s, v27.4s
+	VMOV V26.B16, V0.B16
+	WORD $0x4e3bcc20 // fmla v0.4s, v1.4s, v27.4s
+	WORD $0x4ea1b841 // fcvtzs v1.4s, v2.4s
+	WORD $0x4ea1b800 // fcvtzs v0.4s, v0.4s
+	WORD $0x6f2804a2 // ushr v2.4s, v5.4s, #24
+	WORD $0x6f280483 // ushr v3.4s, v4.4s, #24
+	WORD $0x6ea26c21 // umin v1.4s, v1.4s, v2.4s
+	WORD $0x6ea36c00 // umin v0.4s, v0.4s, v3.4s
+	WORD $0x4f305421 // shl v1.4s, v1.4s, #16
+	WORD $0x4f305400 // shl v0.4s, v0.4s, #16
+	WORD $0x4ea11ca1 // orr v1.16b, v5.16b, v1.16b
+	WORD $0x4ea01c80 // orr v0.16b, v4.16b, v0.16b
+	FMOVQ F1, 512(R0)
+	FMOVQ F0, 528(R0)
+	ADD $32, R25, R25
+	CMP R23, R25
+	BLT pairs3
+last2:
+	CMP R22, R25
+	BGE done1
+	ADD R25<<0, R24, R0
+	FMOVQ 512(R0), F0
+	FMOVQ 192(R0), F1
+	WORD $0x4ea1d7e2 // fsub v2.4s, v31.4s, v1.4s
+	WORD $0x6f280403 // ushr v3.4s, v0.4s, #24
+	WORD $0x4e3e1c63 // and v3.16b, v3.16b, v30.16b
+	WORD $0x4e21d863 // scvtf v3.4s, v3.4s
+	WORD $0x6e3ddc63 // fmul v3.4s, v3.4s, v29.4s
+	WORD $0x4e23cc22 // fmla v2.4s, v1.4s, v3.4s
+	WORD $0x4e3cc442 // fmaxnm v2.4s, v2.4s, v28.4s
+	WORD $0x4ebfc442 // fminnm v2.4s, v2.4s, v31.4s
+	VMOV V26.B16, V3.B16
+	WORD $0x4e3bcc43 // fmla v3.4s, v2.4s, v27.4s
+	WORD $0x4ea1b862 // fcvtzs v2.4s, v3.4s
+	WORD $0x4f385442 // shl v2.4s, v2.4s, #24
+	WORD $0x3cf96b03 // ldr q3, [x24, x25]
+	WORD $0x4e3e1c04 // and v4.16b, v0.16b, v30.16b
+	WORD $0x4e21d884 // scvtf v4.4s, v4.4s
+	WORD $0x6e3ddc84 // fmul v4.4s, v4.4s, v29.4s
+	WORD $0x4e24cc23 // fmla v3.4s, v1.4s, v4.4s
+	WORD $0x4e3cc463 // fmaxnm v3.4s, v3.4s, v28.4s
+	WORD $0x4ebfc463 // fminnm v3.4s, v3.4s, v31.4s
+	VMOV V26.B16, V4.B16
+	WORD $0x4e3bcc64 // fmla v4.4s, v3.4s, v27.4s
+	WORD $0x4ea1b883 // fcvtzs v3.4s, v4.4s
+	WORD $0x6f280444 // ushr v4.4s, v2.4s, #24
+	WORD $0x6ea46c63 // umin v3.4s, v3.4s, v4.4s
+	WORD $0x4ea31c42 // orr v2.16b, v2.16b, v3.16b
+	FMOVQ 64(R0), F3
+	WORD $0x6f380404 // ushr v4.4s, v0.4s, #8
+	WORD $0x4e3e1c84 // and v4.16b, v4.16b, v30.16b
+	WORD $0x4e21d884 // scvtf v4.4s, v4.4s
+	WORD $0x6e3ddc84 // fmul v4.4s, v4.4s, v29.4s
+	WORD $0x4e24cc23 // fmla v3.4s, v1.4s, v4.4s
+	WORD $0x4e3cc463 // fmaxnm v3.4s, v3.4s, v28.4s
+	WORD $0x4ebfc463 // fminnm v3.4s, v3.4s, v31.4s
+	VMOV V26.B16, V4.B16
+	WORD $0x4e3bcc64 // fmla v4.4s, v3.4s, v27.4s
+	WORD $0x4ea1b883 // fcvtzs v3.4s, v4.4s
+	WORD $0x6f280444 // ushr v4.4s, v2.4s, #24
+	WORD $0x6ea46c63 // umin v3.4s, v3.4s, v4.4s
+	WORD $0x4f285463 // shl v3.4s, v3.4s, #8
+	WORD $0x4ea31c42 // orr v2.16b, v2.16b, v3.16b
+	FMOVQ 128(R0), F3
+	WORD $0x6f300400 // ushr v0.4s, v0.4s, #16
+	WORD $0x4e3e1c00 // and v0.16b, v0.16b, v30.16b
+	WORD $0x4e21d800 // scvtf v0.4s, v0.4s
+	WORD $0x6e3ddc00 // fmul v0.4s, v0.4s, v29.4s
+	WORD $0x4e20cc23 // fmla v3.4s, v1.4s, v0.4s
+	WORD $0x4e3cc460 // fmaxnm v0.4s, v3.4s, v28.4s
+	WORD $0x4ebfc400 // fminnm v0.4s, v0.4s, v31.4s
+	VMOV V26.B16, V1.B16
+	WORD $0x4e3bcc01 // fmla v1.4s, v0.4s, v27.4s
+	WORD $0x4ea1b820 // fcvtzs v0.4s, v1.4s
+	WORD $0x6f280441 // ushr v1.4s, v2.4s, #24
+	WORD $0x6ea16c00 // umin v0.4s, v0.4s, v1.4s
+	WORD $0x4f305400 // shl v0.4s, v0.4s, #16
+	WORD $0x4ea01c40 // orr v0.16b, v2.16b, v0.16b
+	FMOVQ F0, 512(R0)
+done1:
+	RET
+
 TEXT ·textureTapsNEON(SB), 0, $0-48
 	MOVD $constants<>(SB), R26
-	FMOVQ 1920(R26), F27
-	FMOVQ 1936(R26), F26
+	FMOVQ 2224(R26), F27
+	FMOVQ 2240(R26), F26
 	FMOVQ 32(R26), F22
 	FMOVQ 336(R26), F21
 	FMOVQ 16(R26), F20
-	FMOVQ 1952(R26), F19
-	FMOVQ 1968(R26), F18
+	FMOVQ 2256(R26), F19
+	FMOVQ 2272(R26), F18
 	MOVD out+0(FP), R23
 	MOVD uv+8(FP), R22
 	MOVD q+16(FP), R21
@@ -11011,7 +12353,7 @@ TEXT ·textureTapsNEON(SB), 0, $0-48
 	WORD $0x4d40c819 // ld1r {v25.4s}, [x0]
 	ADD $384, R24, R0
 	WORD $0x4d40c800 // ld1r {v0.4s}, [x0]
-	FMOVQ 1904(R26), F1
+	FMOVQ 2208(R26), F1
 	WORD $0x4e211c18 // and v24.16b, v0.16b, v1.16b
 	ADD $388, R24, R0
 	WORD $0x4d40c817 // ld1r {v23.4s}, [x0]
@@ -11443,13 +12785,13 @@ done1:
 
 TEXT ·filterNEON(SB), 0, $0-48
 	MOVD $constants<>(SB), R26
-	FMOVQ 2016(R26), F31
-	FMOVQ 2048(R26), F30
-	FMOVQ 1984(R26), F29
-	FMOVQ 2000(R26), F28
-	FMOVQ 2032(R26), F27
-	FMOVQ 2064(R26), F26
-	FMOVQ 2080(R26), F25
+	FMOVQ 2320(R26), F31
+	FMOVQ 2352(R26), F30
+	FMOVQ 2288(R26), F29
+	FMOVQ 2304(R26), F28
+	FMOVQ 2336(R26), F27
+	FMOVQ 2368(R26), F26
+	FMOVQ 2384(R26), F25
 	MOVD texels_base+8(FP), R24
 	MOVD taps+32(FP), R25
 	MOVD out+0(FP), R23
@@ -11827,7 +13169,7 @@ done1:
 
 TEXT ·slabsNEON(SB), 0, $0-48
 	MOVD $constants<>(SB), R26
-	FMOVQ 2096(R26), F29
+	FMOVQ 2400(R26), F29
 	FMOVQ 1440(R26), F28
 	MOVD out+0(FP), R24
 	MOVD coordinates_base+8(FP), R23
@@ -11950,9 +13292,9 @@ pairs3:
 	WORD $0x4e2bcf0a // fmla v10.4s, v24.4s, v11.4s
 	VMOV V23.B16, V11.B16
 	WORD $0x4e2ccf0b // fmla v11.4s, v24.4s, v12.4s
-	FMOVQ 2112(R26), F12
+	FMOVQ 2416(R26), F12
 	WORD $0x4e2acf2c // fmla v12.4s, v25.4s, v10.4s
-	FMOVQ 2112(R26), F10
+	FMOVQ 2416(R26), F10
 	WORD $0x4e2bcf2a // fmla v10.4s, v25.4s, v11.4s
 	WORD $0x6e36dd8b // fmul v11.4s, v12.4s, v22.4s
 	WORD $0x6e36dd4d // fmul v13.4s, v10.4s, v22.4s
@@ -12020,13 +13362,13 @@ pairs3:
 	WORD $0x6e27dca5 // fmul v5.4s, v5.4s, v7.4s
 	WORD $0x6e26dfa6 // fmul v6.4s, v29.4s, v6.4s
 	WORD $0x6e27dfa7 // fmul v7.4s, v29.4s, v7.4s
-	FMOVQ 2128(R26), F8
+	FMOVQ 2432(R26), F8
 	WORD $0x6e28dc42 // fmul v2.4s, v2.4s, v8.4s
 	WORD $0x6e28dc63 // fmul v3.4s, v3.4s, v8.4s
 	FMOVQ 1232(R26), F8
 	WORD $0x4e28cc82 // fmla v2.4s, v4.4s, v8.4s
 	WORD $0x4e28cca3 // fmla v3.4s, v5.4s, v8.4s
-	FMOVQ 2144(R26), F4
+	FMOVQ 2448(R26), F4
 	WORD $0x4e24ccc2 // fmla v2.4s, v6.4s, v4.4s
 	WORD $0x4e24cce3 // fmla v3.4s, v7.4s, v4.4s
 	WORD $0x4e3ec442 // fmaxnm v2.4s, v2.4s, v30.4s
@@ -12094,7 +13436,7 @@ last2:
 	WORD $0x6e601ce5 // bsl v5.16b, v7.16b, v0.16b
 	VMOV V23.B16, V6.B16
 	WORD $0x4e25cf06 // fmla v6.4s, v24.4s, v5.4s
-	FMOVQ 2112(R26), F5
+	FMOVQ 2416(R26), F5
 	WORD $0x4e26cf25 // fmla v5.4s, v25.4s, v6.4s
 	WORD $0x6e36dca6 // fmul v6.4s, v5.4s, v22.4s
 	WORD $0x6e26ffa6 // fdiv v6.4s, v29.4s, v6.4s
@@ -12130,11 +13472,11 @@ last2:
 	WORD $0x6e23dc21 // fmul v1.4s, v1.4s, v3.4s
 	WORD $0x6e23dc42 // fmul v2.4s, v2.4s, v3.4s
 	WORD $0x6e23dfa3 // fmul v3.4s, v29.4s, v3.4s
-	FMOVQ 2128(R26), F4
+	FMOVQ 2432(R26), F4
 	WORD $0x6e24dc21 // fmul v1.4s, v1.4s, v4.4s
 	FMOVQ 1232(R26), F4
 	WORD $0x4e24cc41 // fmla v1.4s, v2.4s, v4.4s
-	FMOVQ 2144(R26), F2
+	FMOVQ 2448(R26), F2
 	WORD $0x4e22cc61 // fmla v1.4s, v3.4s, v2.4s
 	WORD $0x4e3ec421 // fmaxnm v1.4s, v1.4s, v30.4s
 	WORD $0x4ebfc421 // fminnm v1.4s, v1.4s, v31.4s
@@ -12173,7 +13515,7 @@ TEXT ·composeWiresNEON(SB), 0, $0-136
 	FMOVQ 400(R26), F24
 	FMOVQ 336(R26), F23
 	FMOVQ 32(R26), F22
-	FMOVQ 2160(R26), F17
+	FMOVQ 2464(R26), F17
 	MOVD pixels_base+0(FP), R24
 	MOVD under_base+24(FP), R23
 	MOVD plain_base+48(FP), R22
@@ -12731,38 +14073,76 @@ DATA constants<>+1872(SB)/8, $0x0000ffff0000ffff
 DATA constants<>+1880(SB)/8, $0x0000ffff0000ffff
 DATA constants<>+1888(SB)/8, $0x0000001f0000001f
 DATA constants<>+1896(SB)/8, $0x0000001f0000001f
-DATA constants<>+1904(SB)/8, $0x0000000f0000000f
-DATA constants<>+1912(SB)/8, $0x0000000f0000000f
-DATA constants<>+1920(SB)/8, $0x4281000042810000
-DATA constants<>+1928(SB)/8, $0x4281000042810000
-DATA constants<>+1936(SB)/8, $0x0000007f0000007f
-DATA constants<>+1944(SB)/8, $0x0000007f0000007f
-DATA constants<>+1952(SB)/8, $0x0404040404040404
-DATA constants<>+1960(SB)/8, $0x0404040404040404
-DATA constants<>+1968(SB)/8, $0x0302010003020100
-DATA constants<>+1976(SB)/8, $0x0302010003020100
-DATA constants<>+1984(SB)/8, $0x0000008000000080
-DATA constants<>+1992(SB)/8, $0x0000008000000080
-DATA constants<>+2000(SB)/8, $0x0100010001000100
-DATA constants<>+2008(SB)/8, $0x0504050405040504
-DATA constants<>+2016(SB)/8, $0x0703060205010400
-DATA constants<>+2024(SB)/8, $0x0f0b0e0a0d090c08
-DATA constants<>+2032(SB)/8, $0x0001000100010001
-DATA constants<>+2040(SB)/8, $0x0405040504050405
-DATA constants<>+2048(SB)/8, $0xff00ff00ff00ff00
-DATA constants<>+2056(SB)/8, $0xff00ff00ff00ff00
-DATA constants<>+2064(SB)/8, $0x0908090809080908
-DATA constants<>+2072(SB)/8, $0x0d0c0d0c0d0c0d0c
-DATA constants<>+2080(SB)/8, $0x0809080908090809
-DATA constants<>+2088(SB)/8, $0x0c0d0c0d0c0d0c0d
-DATA constants<>+2096(SB)/8, $0xce800000ce800000
-DATA constants<>+2104(SB)/8, $0xce800000ce800000
-DATA constants<>+2112(SB)/8, $0x0da242600da24260
-DATA constants<>+2120(SB)/8, $0x0da242600da24260
-DATA constants<>+2128(SB)/8, $0xbe99999abe99999a
-DATA constants<>+2136(SB)/8, $0xbe99999abe99999a
-DATA constants<>+2144(SB)/8, $0x3f5c28f63f5c28f6
-DATA constants<>+2152(SB)/8, $0x3f5c28f63f5c28f6
-DATA constants<>+2160(SB)/8, $0x3ec7ae143ec7ae14
-DATA constants<>+2168(SB)/8, $0x3ec7ae143ec7ae14
-GLOBL constants<>(SB), RODATA|NOPTR, $2184
+DATA constants<>+1904(SB)/8, $0x3f7d70a43f7d70a4
+DATA constants<>+1912(SB)/8, $0x3f7d70a43f7d70a4
+DATA constants<>+1920(SB)/8, $0x4110000041100000
+DATA constants<>+1928(SB)/8, $0x4110000041100000
+DATA constants<>+1936(SB)/8, $0x358637bd358637bd
+DATA constants<>+1944(SB)/8, $0x358637bd358637bd
+DATA constants<>+1952(SB)/8, $0x3e906eba3e906eba
+DATA constants<>+1960(SB)/8, $0x3e906eba3e906eba
+DATA constants<>+1968(SB)/8, $0xbefa2a1cbefa2a1c
+DATA constants<>+1976(SB)/8, $0xbefa2a1cbefa2a1c
+DATA constants<>+1984(SB)/8, $0x3efa2a1c3efa2a1c
+DATA constants<>+1992(SB)/8, $0x3efa2a1c3efa2a1c
+DATA constants<>+2000(SB)/8, $0x3f8bd8a03f8bd8a0
+DATA constants<>+2008(SB)/8, $0x3f8bd8a03f8bd8a0
+DATA constants<>+2016(SB)/8, $0xbf8bd8a0bf8bd8a0
+DATA constants<>+2024(SB)/8, $0xbf8bd8a0bf8bd8a0
+DATA constants<>+2032(SB)/8, $0x3ea17b013ea17b01
+DATA constants<>+2040(SB)/8, $0x3ea17b013ea17b01
+DATA constants<>+2048(SB)/8, $0x3f0bd8a13f0bd8a1
+DATA constants<>+2056(SB)/8, $0x3f0bd8a13f0bd8a1
+DATA constants<>+2064(SB)/8, $0xbf170d19bf170d19
+DATA constants<>+2072(SB)/8, $0xbf170d19bf170d19
+DATA constants<>+2080(SB)/8, $0x4038ffc74038ffc7
+DATA constants<>+2088(SB)/8, $0x4038ffc74038ffc7
+DATA constants<>+2096(SB)/8, $0xbeea01e8beea01e8
+DATA constants<>+2104(SB)/8, $0xbeea01e8beea01e8
+DATA constants<>+2112(SB)/8, $0x3ebf10f83ebf10f8
+DATA constants<>+2120(SB)/8, $0x3ebf10f83ebf10f8
+DATA constants<>+2128(SB)/8, $0x3fb8ffc73fb8ffc7
+DATA constants<>+2136(SB)/8, $0x3fb8ffc73fb8ffc7
+DATA constants<>+2144(SB)/8, $0x3d4100e73d4100e7
+DATA constants<>+2152(SB)/8, $0x3d4100e73d4100e7
+DATA constants<>+2160(SB)/8, $0x3f3f52fc3f3f52fc
+DATA constants<>+2168(SB)/8, $0x3f3f52fc3f3f52fc
+DATA constants<>+2176(SB)/8, $0xbff162e1bff162e1
+DATA constants<>+2184(SB)/8, $0xbff162e1bff162e1
+DATA constants<>+2192(SB)/8, $0x4005d8ae4005d8ae
+DATA constants<>+2200(SB)/8, $0x4005d8ae4005d8ae
+DATA constants<>+2208(SB)/8, $0x0000000f0000000f
+DATA constants<>+2216(SB)/8, $0x0000000f0000000f
+DATA constants<>+2224(SB)/8, $0x4281000042810000
+DATA constants<>+2232(SB)/8, $0x4281000042810000
+DATA constants<>+2240(SB)/8, $0x0000007f0000007f
+DATA constants<>+2248(SB)/8, $0x0000007f0000007f
+DATA constants<>+2256(SB)/8, $0x0404040404040404
+DATA constants<>+2264(SB)/8, $0x0404040404040404
+DATA constants<>+2272(SB)/8, $0x0302010003020100
+DATA constants<>+2280(SB)/8, $0x0302010003020100
+DATA constants<>+2288(SB)/8, $0x0000008000000080
+DATA constants<>+2296(SB)/8, $0x0000008000000080
+DATA constants<>+2304(SB)/8, $0x0100010001000100
+DATA constants<>+2312(SB)/8, $0x0504050405040504
+DATA constants<>+2320(SB)/8, $0x0703060205010400
+DATA constants<>+2328(SB)/8, $0x0f0b0e0a0d090c08
+DATA constants<>+2336(SB)/8, $0x0001000100010001
+DATA constants<>+2344(SB)/8, $0x0405040504050405
+DATA constants<>+2352(SB)/8, $0xff00ff00ff00ff00
+DATA constants<>+2360(SB)/8, $0xff00ff00ff00ff00
+DATA constants<>+2368(SB)/8, $0x0908090809080908
+DATA constants<>+2376(SB)/8, $0x0d0c0d0c0d0c0d0c
+DATA constants<>+2384(SB)/8, $0x0809080908090809
+DATA constants<>+2392(SB)/8, $0x0c0d0c0d0c0d0c0d
+DATA constants<>+2400(SB)/8, $0xce800000ce800000
+DATA constants<>+2408(SB)/8, $0xce800000ce800000
+DATA constants<>+2416(SB)/8, $0x0da242600da24260
+DATA constants<>+2424(SB)/8, $0x0da242600da24260
+DATA constants<>+2432(SB)/8, $0xbe99999abe99999a
+DATA constants<>+2440(SB)/8, $0xbe99999abe99999a
+DATA constants<>+2448(SB)/8, $0x3f5c28f63f5c28f6
+DATA constants<>+2456(SB)/8, $0x3f5c28f63f5c28f6
+DATA constants<>+2464(SB)/8, $0x3ec7ae143ec7ae14
+DATA constants<>+2472(SB)/8, $0x3ec7ae143ec7ae14
+GLOBL constants<>(SB), RODATA|NOPTR, $2488

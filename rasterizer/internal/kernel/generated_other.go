@@ -377,6 +377,39 @@ func CountGreater(ranks *[MaxBoxes]int32, keys *Keys, others *[8]int32, n int) {
 	countGreater(ranks, keys, others, n)
 }
 
+// ProjectSplats projects the first n splats, with the projection taken as linear about each
+// (Zwicker and others, "EWA Splatting", 2002). It returns the length of out.Shown.
+func ProjectSplats(out *ProjectedSplats, xs, ys, zs []float32, rows []uint32, view *View, splats *SplatView, window *Window, stride, n int) int {
+	return projectSplats(out, xs, ys, zs, rows, view, splats, window, stride, n)
+}
+
+// SplatExtent returns the range of one coordinate over balls that hold the first n splats. An invisible one counts as a point.
+func SplatExtent(centers []float32, rows []uint32, stride, n int) (float32, float32) {
+	return splatExtent(centers, rows, stride, n)
+}
+
+// AddHarmonics adds to the colours of the first n splats what depends on the line of sight.
+func AddHarmonics(out *ProjectedSplats, xs, ys, zs []float32, rows []uint32, view *View, splats *SplatView, stride, n int) {
+	addHarmonics(out, xs, ys, zs, rows, view, splats, stride, n)
+}
+
+// SelectSplats keeps, of the first n splats, those whose low two bytes of cells span a row or column.
+// It drops those bytes, and returns how many it kept.
+func SelectSplats(keptSlots, keptCells, slots, cells []uint32, at int32, n int) int {
+	return selectSplats(keptSlots, keptCells, slots, cells, at, n)
+}
+
+// BlendSplats blends the splats in some slots, nearest first, behind what a cell holds.
+// Its first sample lies at (left, top). It returns the greatest transmittance.
+func BlendSplats(cell *Cell, splats []Splat, slots []uint32, left, top float32, n int) float32 {
+	return blendSplats(cell, splats, slots, left, top, n)
+}
+
+// CompositeCell lays a cell's splats over its Pixels. Like the splats, it blends sRGB levels.
+func CompositeCell(cell *Cell, n int) {
+	compositeCell(cell, n)
+}
+
 // TextureTaps finds the taps of the first n samples in the nearest level. uv holds U/w, V/w and
 // the footprint, and q holds 1/w. The texture repeats, and no tap lies outside it.
 // dither is added to the level first, in units of 2⁻²⁴.
