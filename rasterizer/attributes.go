@@ -108,8 +108,8 @@ func (t *tile) setupInstance(in *instance, first, end int) {
 	}
 	for ; first < end; first += kernel.MaxPrepared {
 		n := min(end-first, kernel.MaxPrepared)
-		t.staging.setCorners(t.visible[first:][:n], t.clusters)
-		if in.mesh.welded {
+		welded := t.staging.setCorners(t.visible[first:][:n], t.clusters)
+		if welded {
 			t.staging.unweld(t.visible[first:][:n], t.clusters, in.mesh.source.Indices)
 		}
 		t.staging.fetch(in.source, &need, f.opt.Shading == Flat, n)
@@ -118,7 +118,8 @@ func (t *tile) setupInstance(in *instance, first, end int) {
 }
 
 // setCorners stages the positions of triangles, and the indices of their corners in the mesh.
-func (s *attributeStaging) setCorners(triangles []triangleRef, clusters []clusterRef) {
+// It reports whether any cluster is welded, whose indices may be those of other vertices.
+func (s *attributeStaging) setCorners(triangles []triangleRef, clusters []clusterRef) (welded bool) {
 	var (
 		vertices   []uint32
 		xs, ys, zs []float32
@@ -130,7 +131,7 @@ func (s *attributeStaging) setCorners(triangles []triangleRef, clusters []cluste
 			c := v.cluster()
 			vertices = v.group.vertices[c.firstVertex:][:c.vertexCount]
 			xs, ys, zs = v.group.coordinates(c)
-			last = triangle.cluster
+			last, welded = triangle.cluster, welded || v.group.welded
 		}
 		packed, i := triangle.indices, uint(j)%kernel.MaxPrepared
 		a, b, c := corner(packed, 0), corner(packed, 1), corner(packed, 2)
@@ -139,6 +140,7 @@ func (s *attributeStaging) setCorners(triangles []triangleRef, clusters []cluste
 		p[1][0][i], p[1][1][i], p[1][2][i] = ys[a], ys[b], ys[c]
 		p[2][0][i], p[2][1][i], p[2][2][i] = zs[a], zs[b], zs[c]
 	}
+	return welded
 }
 
 // unweld stages the mesh's own indices for the corners, whose attributes may differ from those of a cluster's vertices.

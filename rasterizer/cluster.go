@@ -33,18 +33,18 @@ func (s *clusteredMesh) build() {
 		limit = kernel.MaxVertices
 	}
 	regions := c.regions(groupClusters * limit)
-	groups, welded := make([][]group, len(regions)), make([]bool, len(regions))
+	groups := make([][]group, len(regions))
 	parallel.Each(len(regions), func(i int) {
 		p := clusterBuilders.Get().(*clusterBuilder)
-		p.mesh, p.arity, p.welded, p.welding = s, c.arity, false, false
+		p.mesh, p.arity, p.welding = s, c.arity, false
 		c.bisect(regions[i], groupClusters*limit, func(keys []mortonKey) {
 			c.bisect(keys, limit, p.addCluster)
 			p.closeGroup()
 		})
-		groups[i], welded[i], p.groups, p.mesh = p.groups, p.welded, nil, nil
+		groups[i], p.groups, p.mesh = p.groups, nil, nil
 		clusterBuilders.Put(p)
 	})
-	s.groups, s.welded = slices.Concat(groups...), slices.Contains(welded, true)
+	s.groups = slices.Concat(groups...)
 	centers := make([]geom.Vec3f, len(s.groups))
 	for i := range s.groups {
 		g := &s.groups[i]
@@ -72,8 +72,8 @@ type clusterBuilder struct {
 	arity  int
 	groups []group
 	open   group
-	// welded is whether any vertices were welded, and welding whether the last cluster's were.
-	welded, welding bool
+	// welding is whether many of the last cluster's vertices were welded.
+	welding bool
 	// seen maps a hash of a vertex's index to that index, the cluster's serial number and
 	// the vertex's place in it, in 32, 24 and 8 bits. A collision stores the vertex twice.
 	seen   [1 << 11]uint64
@@ -121,8 +121,8 @@ func (p *clusterBuilder) addIndexed(keys []mortonKey) (taken int) {
 	}
 	// A smooth surface has fewer vertices than triangles. Joints and morphs may part vertices that share a position.
 	if p.welding || arity == 3 && 4*count > 5*taken && len(mesh.Influences)+len(mesh.Targets) == 0 {
-		p.welding = p.weld(corners)
-		p.welded = p.welded || p.welding
+		merged := p.weld(corners)
+		p.welding, p.open.welded = merged > len(corners)/2, p.open.welded || merged > 0
 		taken, count = p.number(corners)
 	}
 	g := &p.open
@@ -166,14 +166,13 @@ func (p *clusterBuilder) place(index uint32, serial, count uint64) (at, after ui
 	return at, after
 }
 
-// weld replaces each corner with the first that has the same position, and reports whether
-// that changed any. A collision only leaves two apart.
-func (p *clusterBuilder) weld(corners [][3]uint32) bool {
+// weld replaces each corner with the first that has the same position, and returns how many
+// that changed. A collision only leaves two apart.
+func (p *clusterBuilder) weld(corners [][3]uint32) (merged int) {
 	type vertex struct{ x, y, z, index uint32 }
 	var (
 		gathered  [3 * kernel.MaxTriangles]vertex
 		first     [1 << 11]uint16
-		changes   uint32
 		positions = p.mesh.source.Positions
 	)
 	for i := range corners {
@@ -192,10 +191,11 @@ func (p *clusterBuilder) weld(corners [][3]uint32) bool {
 			if (v.x^other.x)|(v.y^other.y)|(v.z^other.z) == 0 {
 				index = other.index
 			}
-			corners[i][k], changes = index, changes|(index^v.index)
+			corners[i][k] = index
+			merged += int(min(index^v.index, 1))
 		}
 	}
-	return changes != 0
+	return merged
 }
 
 // hashPosition returns 11 bits.
@@ -206,13 +206,13 @@ func hashPosition(x, y, z uint32) uint64 {
 func (p *clusterBuilder) closeGroup() {
 	open := &p.open
 	g := group{
-		clusters: open.clusters, vertices: slices.Clone(open.vertices),
+		clusters: open.clusters, welded: open.welded, vertices: slices.Clone(open.vertices),
 		primitives: slices.Clone(open.primitives), indices: slices.Clone(open.indices),
 	}
 	copy(g.storage[:], open.clusters)
 	g.allocatePositions()
 	g.refit(p.mesh.source.Positions, p.mesh.origin, p.arity == 3)
 	p.groups = append(p.groups, g)
-	open.clusters, open.vertices = open.clusters[:0], open.vertices[:0]
+	open.clusters, open.vertices, open.welded = open.clusters[:0], open.vertices[:0], false
 	open.primitives, open.indices = open.primitives[:0], open.indices[:0]
 }

@@ -19,8 +19,6 @@ type clusteredMesh struct {
 	origin geom.Vec3f
 	groups []group
 	bvh    bvh // over the groups
-	// welded is whether a cluster holds each position once, though the mesh has several vertices there.
-	welded bool
 	bounds geom.Box
 	// spacing is the usual distance between neighbouring vertices.
 	spacing float64
@@ -42,8 +40,10 @@ type group struct {
 	indices []uint32
 	// splats holds the rows of each cluster's splats, if its points are such, and then a spare vector.
 	splats []uint32
+	// welded is whether a cluster holds a position once, though the mesh has several vertices there.
+	welded bool
 	volume volume
-	_      [16]byte // aligns the next group for vectors
+	_      [8]byte // aligns the next group for vectors
 }
 
 // cluster is a range of a group's vertices and of its primitives.

@@ -28,9 +28,11 @@ type tile struct {
 	passes          pass       // that they need
 
 	// view is that of the cluster in hand, whose instance is viewed.
-	view    kernel.View
-	viewed  *instance
-	pending pendingTriangles
+	view   kernel.View
+	viewed *instance
+	// allOutside and anyOutside combine its vertices' Outside, if it may need clipping.
+	allOutside, anyOutside uint32
+	pending                pendingTriangles
 	// visible lists the triangles that gained a sample. A sample's ID is an index into it, times
 	// kernel.PlanesSize, and the first entry stands for no triangle. planes has their attributes.
 	visible []triangleRef

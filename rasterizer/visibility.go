@@ -73,7 +73,7 @@ func (t *tile) project(v *clusterRef) {
 	xs, ys, zs := v.group.coordinates(c)
 	kernel.Project(&t.vertices, xs, ys, zs, &t.view, &t.window, int(c.vertexCount))
 	if v.clip {
-		kernel.Classify(&t.vertices, xs, ys, zs, &t.view, &t.window, int(c.vertexCount))
+		t.allOutside, t.anyOutside = kernel.Classify(&t.vertices, xs, ys, zs, &t.view, &t.window, int(c.vertexCount))
 	}
 }
 
@@ -89,10 +89,11 @@ func (t *tile) beginCluster(v *clusterRef, facing kernel.Facing) {
 // stageTriangles makes triangles of the cluster in hand pending, and adds it to tile.clusters if any may cover a sample.
 func (t *tile) stageTriangles(v *clusterRef, indices []uint32) {
 	t.pending.staged = false
-	if v.clip {
-		t.stageWithClipping(v, indices)
-	} else {
+	switch {
+	case !v.clip || t.anyOutside&kernel.Clipping == 0:
 		t.stage(indices)
+	case t.allOutside&kernel.Hiding == 0:
+		t.stageWithClipping(v, indices)
 	}
 	if t.pending.staged {
 		t.clusters = append(t.clusters, *v)

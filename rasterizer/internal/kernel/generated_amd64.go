@@ -838,24 +838,22 @@ func projectAVX512(out *Vertices, xs, ys, zs []float32, view *View, window *Wind
 //go:noescape
 func projectAVX2(out *Vertices, xs, ys, zs []float32, view *View, window *Window, n int)
 
-// Classify sets Outside for the first n vertices.
-func Classify(out *Vertices, xs, ys, zs []float32, view *View, window *Window, n int) {
+// Classify sets Outside for the first n vertices, and returns the bits that all have and those that any has.
+func Classify(out *Vertices, xs, ys, zs []float32, view *View, window *Window, n int) (uint32, uint32) {
 	if Using >= AVX512 && n <= len(xs)&^15 && n <= len(ys)&^15 && n <= len(zs)&^15 && n <= 256 {
-		classifyAVX512(out, xs, ys, zs, view, window, n)
-		return
+		return classifyAVX512(out, xs, ys, zs, view, window, n)
 	}
 	if Using >= AVX2 && n <= len(xs)&^7 && n <= len(ys)&^7 && n <= len(zs)&^7 && n <= 256 {
-		classifyAVX2(out, xs, ys, zs, view, window, n)
-		return
+		return classifyAVX2(out, xs, ys, zs, view, window, n)
 	}
-	classify(out, xs, ys, zs, view, window, n)
+	return classify(out, xs, ys, zs, view, window, n)
 }
 
 //go:noescape
-func classifyAVX512(out *Vertices, xs, ys, zs []float32, view *View, window *Window, n int)
+func classifyAVX512(out *Vertices, xs, ys, zs []float32, view *View, window *Window, n int) (uint32, uint32)
 
 //go:noescape
-func classifyAVX2(out *Vertices, xs, ys, zs []float32, view *View, window *Window, n int)
+func classifyAVX2(out *Vertices, xs, ys, zs []float32, view *View, window *Window, n int) (uint32, uint32)
 
 // Prefetch starts loading a cluster into the cache, which Go has no way to do.
 func Prefetch(positions []float32, indices []uint32) {

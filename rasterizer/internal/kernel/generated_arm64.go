@@ -557,17 +557,16 @@ func Project(out *Vertices, xs, ys, zs []float32, view *View, window *Window, n 
 //go:noescape
 func projectNEON(out *Vertices, xs, ys, zs []float32, view *View, window *Window, n int)
 
-// Classify sets Outside for the first n vertices.
-func Classify(out *Vertices, xs, ys, zs []float32, view *View, window *Window, n int) {
+// Classify sets Outside for the first n vertices, and returns the bits that all have and those that any has.
+func Classify(out *Vertices, xs, ys, zs []float32, view *View, window *Window, n int) (uint32, uint32) {
 	if Using >= NEON && n <= len(xs)&^3 && n <= len(ys)&^3 && n <= len(zs)&^3 && n <= 256 {
-		classifyNEON(out, xs, ys, zs, view, window, n)
-		return
+		return classifyNEON(out, xs, ys, zs, view, window, n)
 	}
-	classify(out, xs, ys, zs, view, window, n)
+	return classify(out, xs, ys, zs, view, window, n)
 }
 
 //go:noescape
-func classifyNEON(out *Vertices, xs, ys, zs []float32, view *View, window *Window, n int)
+func classifyNEON(out *Vertices, xs, ys, zs []float32, view *View, window *Window, n int) (uint32, uint32)
 
 // Prefetch starts loading a cluster into the cache, which Go has no way to do.
 func Prefetch(positions []float32, indices []uint32) {

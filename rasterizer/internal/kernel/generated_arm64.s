@@ -7193,269 +7193,111 @@ last2:
 done1:
 	RET
 
-TEXT ·classifyNEON(SB), 0, $184-104
+TEXT ·classifyNEON(SB), 0, $104-112
 	MOVD $constants<>(SB), R26
-	MOVD out+0(FP), R21
-	MOVD xs_base+8(FP), R24
-	MOVD ys_base+32(FP), R23
-	MOVD zs_base+56(FP), R22
+	FMOVQ 16(R26), F29
+	MOVD out+0(FP), R23
+	MOVD xs_base+8(FP), R22
+	MOVD ys_base+32(FP), R21
+	MOVD zs_base+56(FP), R20
 	MOVD view+80(FP), R0
 	MOVD window+88(FP), R1
 	MOVD n+96(FP), R2
-	LSL $2, R2, R19
+	LSL $2, R2, R24
 	MOVD $0, R25
-	ADD $32, R0, R2
-	WORD $0x4d40c85f // ld1r {v31.4s}, [x2]
-	ADD $36, R0, R2
-	WORD $0x4d40c85e // ld1r {v30.4s}, [x2]
-	ADD $40, R0, R2
-	WORD $0x4d40c85d // ld1r {v29.4s}, [x2]
-	ADD $44, R0, R2
-	WORD $0x4d40c85c // ld1r {v28.4s}, [x2]
-	ADD $64, R0, R2
-	WORD $0x4d40c85b // ld1r {v27.4s}, [x2]
-	ADD $68, R0, R2
-	WORD $0x4d40c85a // ld1r {v26.4s}, [x2]
-	WORD $0x4d40c819 // ld1r {v25.4s}, [x0]
-	ADD $4, R0, R2
-	WORD $0x4d40c858 // ld1r {v24.4s}, [x2]
-	ADD $8, R0, R2
-	WORD $0x4d40c857 // ld1r {v23.4s}, [x2]
-	ADD $12, R0, R2
-	WORD $0x4d40c856 // ld1r {v22.4s}, [x2]
-	WORD $0x4d40c835 // ld1r {v21.4s}, [x1]
-	ADD $16, R0, R2
-	WORD $0x4d40c854 // ld1r {v20.4s}, [x2]
-	ADD $20, R0, R2
-	WORD $0x4d40c853 // ld1r {v19.4s}, [x2]
-	ADD $24, R0, R2
-	WORD $0x4d40c840 // ld1r {v0.4s}, [x2]
-	FMOVQ F0, 16(RSP)
-	ADD $28, R0, R2
-	WORD $0x4d40c840 // ld1r {v0.4s}, [x2]
-	FMOVQ F0, 32(RSP)
-	ADD $4, R1, R2
-	WORD $0x4d40c840 // ld1r {v0.4s}, [x2]
-	FMOVQ F0, 48(RSP)
-	ADD $84, R0, R2
-	WORD $0x4d40c840 // ld1r {v0.4s}, [x2]
-	WORD $0x6ea0f801 // fneg v1.4s, v0.4s
-	FMOVQ F1, 64(RSP)
-	ADD $8, R1, R2
-	WORD $0x4d40c841 // ld1r {v1.4s}, [x2]
+	FMOVQ 624(R26), F31
+	VMOV V29.B16, V30.B16
+	ADD $32, R0, R3
+	WORD $0x4d40c87c // ld1r {v28.4s}, [x3]
+	ADD $36, R0, R3
+	WORD $0x4d40c87b // ld1r {v27.4s}, [x3]
+	ADD $40, R0, R3
+	WORD $0x4d40c87a // ld1r {v26.4s}, [x3]
+	ADD $44, R0, R3
+	WORD $0x4d40c879 // ld1r {v25.4s}, [x3]
+	ADD $64, R0, R3
+	WORD $0x4d40c878 // ld1r {v24.4s}, [x3]
+	ADD $68, R0, R3
+	WORD $0x4d40c877 // ld1r {v23.4s}, [x3]
+	WORD $0x4d40c816 // ld1r {v22.4s}, [x0]
+	ADD $4, R0, R3
+	WORD $0x4d40c875 // ld1r {v21.4s}, [x3]
+	ADD $8, R0, R3
+	WORD $0x4d40c874 // ld1r {v20.4s}, [x3]
+	ADD $12, R0, R3
+	WORD $0x4d40c873 // ld1r {v19.4s}, [x3]
+	WORD $0x4d40c832 // ld1r {v18.4s}, [x1]
+	ADD $16, R0, R3
+	WORD $0x4d40c871 // ld1r {v17.4s}, [x3]
+	ADD $20, R0, R3
+	WORD $0x4d40c870 // ld1r {v16.4s}, [x3]
+	ADD $24, R0, R3
+	WORD $0x4d40c86f // ld1r {v15.4s}, [x3]
+	ADD $28, R0, R3
+	WORD $0x4d40c86e // ld1r {v14.4s}, [x3]
+	ADD $4, R1, R3
+	WORD $0x4d40c86d // ld1r {v13.4s}, [x3]
+	ADD $84, R0, R3
+	WORD $0x4d40c860 // ld1r {v0.4s}, [x3]
+	WORD $0x6ea0f80c // fneg v12.4s, v0.4s
+	ADD $8, R1, R3
+	WORD $0x4d40c861 // ld1r {v1.4s}, [x3]
 	WORD $0x4f285421 // shl v1.4s, v1.4s, #8
 	WORD $0x4e21d821 // scvtf v1.4s, v1.4s
-	WORD $0x4e20d421 // fadd v1.4s, v1.4s, v0.4s
-	FMOVQ F1, 80(RSP)
+	WORD $0x4e20d42b // fadd v11.4s, v1.4s, v0.4s
 	ADD $12, R1, R1
 	WORD $0x4d40c821 // ld1r {v1.4s}, [x1]
 	WORD $0x4f285421 // shl v1.4s, v1.4s, #8
 	WORD $0x4e21d821 // scvtf v1.4s, v1.4s
-	WORD $0x4e20d420 // fadd v0.4s, v1.4s, v0.4s
-	FMOVQ F0, 96(RSP)
+	WORD $0x4e20d42a // fadd v10.4s, v1.4s, v0.4s
 	ADD $80, R0, R1
 	WORD $0x4d40c820 // ld1r {v0.4s}, [x1]
-	FMOVQ F0, 112(RSP)
+	FMOVQ F0, 16(RSP)
 	ADD $48, R0, R1
 	WORD $0x4d40c820 // ld1r {v0.4s}, [x1]
-	FMOVQ F0, 128(RSP)
+	FMOVQ F0, 32(RSP)
 	ADD $52, R0, R1
 	WORD $0x4d40c820 // ld1r {v0.4s}, [x1]
-	FMOVQ F0, 144(RSP)
+	FMOVQ F0, 48(RSP)
 	ADD $56, R0, R1
 	WORD $0x4d40c820 // ld1r {v0.4s}, [x1]
-	FMOVQ F0, 160(RSP)
+	FMOVQ F0, 64(RSP)
 	ADD $60, R0, R0
 	WORD $0x4d40c800 // ld1r {v0.4s}, [x0]
-	FMOVQ F0, 176(RSP)
-	ADD $-16, R19, R20
-	CMP R20, R25
-	BGE last2
-pairs3:
-	WORD $0x3cf96b00 // ldr q0, [x24, x25]
-	ADD R25<<0, R24, R0
-	FMOVQ 16(R0), F1
-	WORD $0x3cf96ae2 // ldr q2, [x23, x25]
-	ADD R25<<0, R23, R0
-	FMOVQ 16(R0), F3
-	WORD $0x3cf96ac4 // ldr q4, [x22, x25]
-	ADD R25<<0, R22, R0
-	FMOVQ 16(R0), F5
-	WORD $0x6e20dfe6 // fmul v6.4s, v31.4s, v0.4s
-	WORD $0x6e21dfe7 // fmul v7.4s, v31.4s, v1.4s
-	WORD $0x6e22dfc8 // fmul v8.4s, v30.4s, v2.4s
-	WORD $0x6e23dfc9 // fmul v9.4s, v30.4s, v3.4s
-	WORD $0x4e28d4c6 // fadd v6.4s, v6.4s, v8.4s
-	WORD $0x4e29d4e7 // fadd v7.4s, v7.4s, v9.4s
-	WORD $0x6e24dfa8 // fmul v8.4s, v29.4s, v4.4s
-	WORD $0x6e25dfa9 // fmul v9.4s, v29.4s, v5.4s
-	WORD $0x4e3cd508 // fadd v8.4s, v8.4s, v28.4s
-	WORD $0x4e3cd529 // fadd v9.4s, v9.4s, v28.4s
-	WORD $0x4e28d4c6 // fadd v6.4s, v6.4s, v8.4s
-	WORD $0x4e29d4e7 // fadd v7.4s, v7.4s, v9.4s
-	WORD $0x6e26df68 // fmul v8.4s, v27.4s, v6.4s
-	WORD $0x6e27df69 // fmul v9.4s, v27.4s, v7.4s
-	WORD $0x4e3ad508 // fadd v8.4s, v8.4s, v26.4s
-	WORD $0x4e3ad529 // fadd v9.4s, v9.4s, v26.4s
-	WORD $0x6e20df2a // fmul v10.4s, v25.4s, v0.4s
-	WORD $0x6e21df2b // fmul v11.4s, v25.4s, v1.4s
-	WORD $0x6e22df0c // fmul v12.4s, v24.4s, v2.4s
-	WORD $0x6e23df0d // fmul v13.4s, v24.4s, v3.4s
-	WORD $0x4e2cd54a // fadd v10.4s, v10.4s, v12.4s
-	WORD $0x4e2dd56b // fadd v11.4s, v11.4s, v13.4s
-	WORD $0x6e24deec // fmul v12.4s, v23.4s, v4.4s
-	WORD $0x6e25deed // fmul v13.4s, v23.4s, v5.4s
-	WORD $0x4e36d58c // fadd v12.4s, v12.4s, v22.4s
-	WORD $0x4e36d5ad // fadd v13.4s, v13.4s, v22.4s
-	WORD $0x4e2cd54a // fadd v10.4s, v10.4s, v12.4s
-	WORD $0x4e2dd56b // fadd v11.4s, v11.4s, v13.4s
-	WORD $0x6e28deac // fmul v12.4s, v21.4s, v8.4s
-	WORD $0x6e29dead // fmul v13.4s, v21.4s, v9.4s
-	WORD $0x4eacd54a // fsub v10.4s, v10.4s, v12.4s
-	WORD $0x4eadd56b // fsub v11.4s, v11.4s, v13.4s
-	WORD $0x6e20de8c // fmul v12.4s, v20.4s, v0.4s
-	WORD $0x6e21de8d // fmul v13.4s, v20.4s, v1.4s
-	WORD $0x6e22de6e // fmul v14.4s, v19.4s, v2.4s
-	WORD $0x6e23de6f // fmul v15.4s, v19.4s, v3.4s
-	WORD $0x4e2ed58c // fadd v12.4s, v12.4s, v14.4s
-	WORD $0x4e2fd5ad // fadd v13.4s, v13.4s, v15.4s
-	FMOVQ 16(RSP), F14
-	WORD $0x6e24ddcf // fmul v15.4s, v14.4s, v4.4s
-	WORD $0x6e25ddce // fmul v14.4s, v14.4s, v5.4s
-	FMOVQ 32(RSP), F16
-	WORD $0x4e30d5ef // fadd v15.4s, v15.4s, v16.4s
-	WORD $0x4e30d5ce // fadd v14.4s, v14.4s, v16.4s
-	WORD $0x4e2fd58c // fadd v12.4s, v12.4s, v15.4s
-	WORD $0x4e2ed5ad // fadd v13.4s, v13.4s, v14.4s
-	FMOVQ 48(RSP), F14
-	WORD $0x6e28ddcf // fmul v15.4s, v14.4s, v8.4s
-	WORD $0x6e29ddce // fmul v14.4s, v14.4s, v9.4s
-	WORD $0x4eafd58c // fsub v12.4s, v12.4s, v15.4s
-	WORD $0x4eaed5ad // fsub v13.4s, v13.4s, v14.4s
-	FMOVQ 64(RSP), F14
-	WORD $0x6e28ddcf // fmul v15.4s, v14.4s, v8.4s
-	WORD $0x6e29ddce // fmul v14.4s, v14.4s, v9.4s
-	WORD $0x6eaae5f0 // fcmgt v16.4s, v15.4s, v10.4s
-	WORD $0x6eabe5d1 // fcmgt v17.4s, v14.4s, v11.4s
-	FMOVQ 192(R26), F18
-	WORD $0x4e321e10 // and v16.16b, v16.16b, v18.16b
-	WORD $0x4e321e31 // and v17.16b, v17.16b, v18.16b
-	WORD $0x6eace5ef // fcmgt v15.4s, v15.4s, v12.4s
-	WORD $0x6eade5ce // fcmgt v14.4s, v14.4s, v13.4s
-	FMOVQ 608(R26), F18
-	WORD $0x4e321def // and v15.16b, v15.16b, v18.16b
-	WORD $0x4e321dce // and v14.16b, v14.16b, v18.16b
-	WORD $0x4eaf1e0f // orr v15.16b, v16.16b, v15.16b
-	WORD $0x4eae1e2e // orr v14.16b, v17.16b, v14.16b
-	FMOVQ 80(RSP), F16
-	WORD $0x6e28de11 // fmul v17.4s, v16.4s, v8.4s
-	WORD $0x6e29de10 // fmul v16.4s, v16.4s, v9.4s
-	WORD $0x6eb1e551 // fcmgt v17.4s, v10.4s, v17.4s
-	WORD $0x6eb0e570 // fcmgt v16.4s, v11.4s, v16.4s
-	FMOVQ 1328(R26), F18
-	WORD $0x4e321e31 // and v17.16b, v17.16b, v18.16b
-	WORD $0x4e321e10 // and v16.16b, v16.16b, v18.16b
-	WORD $0x4eb11def // orr v15.16b, v15.16b, v17.16b
-	WORD $0x4eb01dce // orr v14.16b, v14.16b, v16.16b
-	FMOVQ 96(RSP), F16
-	WORD $0x6e28de11 // fmul v17.4s, v16.4s, v8.4s
-	WORD $0x6e29de10 // fmul v16.4s, v16.4s, v9.4s
-	WORD $0x6eb1e591 // fcmgt v17.4s, v12.4s, v17.4s
-	WORD $0x6eb0e5b0 // fcmgt v16.4s, v13.4s, v16.4s
-	FMOVQ 640(R26), F18
-	WORD $0x4e321e31 // and v17.16b, v17.16b, v18.16b
-	WORD $0x4e321e10 // and v16.16b, v16.16b, v18.16b
-	WORD $0x4eb11def // orr v15.16b, v15.16b, v17.16b
-	WORD $0x4eb01dce // orr v14.16b, v14.16b, v16.16b
-	FMOVQ 112(RSP), F16
-	WORD $0x6e30e4c6 // fcmge v6.4s, v6.4s, v16.4s
-	WORD $0x6e30e4e7 // fcmge v7.4s, v7.4s, v16.4s
-	FMOVQ 1344(R26), F16
-	WORD $0x4e661e06 // bic v6.16b, v16.16b, v6.16b
-	WORD $0x4e671e07 // bic v7.16b, v16.16b, v7.16b
-	WORD $0x4ea61de6 // orr v6.16b, v15.16b, v6.16b
-	WORD $0x4ea71dc7 // orr v7.16b, v14.16b, v7.16b
-	FMOVQ 128(RSP), F14
-	WORD $0x6e20ddc0 // fmul v0.4s, v14.4s, v0.4s
-	WORD $0x6e21ddc1 // fmul v1.4s, v14.4s, v1.4s
-	FMOVQ 144(RSP), F14
-	WORD $0x6e22ddc2 // fmul v2.4s, v14.4s, v2.4s
-	WORD $0x6e23ddc3 // fmul v3.4s, v14.4s, v3.4s
-	WORD $0x4e22d400 // fadd v0.4s, v0.4s, v2.4s
-	WORD $0x4e23d421 // fadd v1.4s, v1.4s, v3.4s
-	FMOVQ 160(RSP), F2
-	WORD $0x6e24dc43 // fmul v3.4s, v2.4s, v4.4s
-	WORD $0x6e25dc42 // fmul v2.4s, v2.4s, v5.4s
-	FMOVQ 176(RSP), F4
-	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
-	WORD $0x4e24d442 // fadd v2.4s, v2.4s, v4.4s
-	WORD $0x4e23d400 // fadd v0.4s, v0.4s, v3.4s
-	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
-	FMOVQ 16(R26), F2
-	WORD $0x6ea2e400 // fcmgt v0.4s, v0.4s, v2.4s
-	WORD $0x6ea2e421 // fcmgt v1.4s, v1.4s, v2.4s
-	FMOVQ 1072(R26), F2
-	WORD $0x4e221c00 // and v0.16b, v0.16b, v2.16b
-	WORD $0x4e221c21 // and v1.16b, v1.16b, v2.16b
-	WORD $0x4ea01cc0 // orr v0.16b, v6.16b, v0.16b
-	WORD $0x4ea11ce1 // orr v1.16b, v7.16b, v1.16b
-	WORD $0x4ea0f942 // fabs v2.4s, v10.4s
-	WORD $0x4ea0f963 // fabs v3.4s, v11.4s
-	WORD $0x4ea0f984 // fabs v4.4s, v12.4s
-	WORD $0x4ea0f9a5 // fabs v5.4s, v13.4s
-	WORD $0x4e24d442 // fadd v2.4s, v2.4s, v4.4s
-	WORD $0x4e25d463 // fadd v3.4s, v3.4s, v5.4s
-	FMOVQ 672(R26), F4
-	WORD $0x6e28dc85 // fmul v5.4s, v4.4s, v8.4s
-	WORD $0x6e29dc84 // fmul v4.4s, v4.4s, v9.4s
-	WORD $0x6ea2e4a2 // fcmgt v2.4s, v5.4s, v2.4s
-	WORD $0x6ea3e483 // fcmgt v3.4s, v4.4s, v3.4s
-	FMOVQ 1360(R26), F4
-	WORD $0x4e621c82 // bic v2.16b, v4.16b, v2.16b
-	WORD $0x4e631c83 // bic v3.16b, v4.16b, v3.16b
-	WORD $0x4ea21c00 // orr v0.16b, v0.16b, v2.16b
-	WORD $0x4ea31c21 // orr v1.16b, v1.16b, v3.16b
-	ADD R25<<0, R21, R0
-	FMOVQ F0, 4096(R0)
-	FMOVQ F1, 4112(R0)
-	ADD $32, R25, R25
-	CMP R20, R25
-	BLT pairs3
-last2:
-	CMP R19, R25
+	FMOVQ F0, 80(RSP)
+	WORD $0x4e040c40 // dup v0.4s, w2
+	FMOVQ F0, 96(RSP)
+	CMP R24, R25
 	BGE done1
-	WORD $0x3cf96b00 // ldr q0, [x24, x25]
-	WORD $0x3cf96ae1 // ldr q1, [x23, x25]
-	WORD $0x3cf96ac2 // ldr q2, [x22, x25]
-	WORD $0x6e20dfe3 // fmul v3.4s, v31.4s, v0.4s
-	WORD $0x6e21dfc4 // fmul v4.4s, v30.4s, v1.4s
+loop2:
+	WORD $0x3cf96ac0 // ldr q0, [x22, x25]
+	WORD $0x3cf96aa1 // ldr q1, [x21, x25]
+	WORD $0x3cf96a82 // ldr q2, [x20, x25]
+	WORD $0x6e20df83 // fmul v3.4s, v28.4s, v0.4s
+	WORD $0x6e21df64 // fmul v4.4s, v27.4s, v1.4s
 	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
-	WORD $0x6e22dfa4 // fmul v4.4s, v29.4s, v2.4s
-	WORD $0x4e3cd484 // fadd v4.4s, v4.4s, v28.4s
+	WORD $0x6e22df44 // fmul v4.4s, v26.4s, v2.4s
+	WORD $0x4e39d484 // fadd v4.4s, v4.4s, v25.4s
 	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
-	WORD $0x6e23df64 // fmul v4.4s, v27.4s, v3.4s
-	WORD $0x4e3ad484 // fadd v4.4s, v4.4s, v26.4s
-	WORD $0x6e20df25 // fmul v5.4s, v25.4s, v0.4s
-	WORD $0x6e21df06 // fmul v6.4s, v24.4s, v1.4s
+	WORD $0x6e23df04 // fmul v4.4s, v24.4s, v3.4s
+	WORD $0x4e37d484 // fadd v4.4s, v4.4s, v23.4s
+	WORD $0x6e20dec5 // fmul v5.4s, v22.4s, v0.4s
+	WORD $0x6e21dea6 // fmul v6.4s, v21.4s, v1.4s
 	WORD $0x4e26d4a5 // fadd v5.4s, v5.4s, v6.4s
-	WORD $0x6e22dee6 // fmul v6.4s, v23.4s, v2.4s
-	WORD $0x4e36d4c6 // fadd v6.4s, v6.4s, v22.4s
+	WORD $0x6e22de86 // fmul v6.4s, v20.4s, v2.4s
+	WORD $0x4e33d4c6 // fadd v6.4s, v6.4s, v19.4s
 	WORD $0x4e26d4a5 // fadd v5.4s, v5.4s, v6.4s
-	WORD $0x6e24dea6 // fmul v6.4s, v21.4s, v4.4s
+	WORD $0x6e24de46 // fmul v6.4s, v18.4s, v4.4s
 	WORD $0x4ea6d4a5 // fsub v5.4s, v5.4s, v6.4s
-	WORD $0x6e20de86 // fmul v6.4s, v20.4s, v0.4s
-	WORD $0x6e21de67 // fmul v7.4s, v19.4s, v1.4s
+	WORD $0x6e20de26 // fmul v6.4s, v17.4s, v0.4s
+	WORD $0x6e21de07 // fmul v7.4s, v16.4s, v1.4s
 	WORD $0x4e27d4c6 // fadd v6.4s, v6.4s, v7.4s
-	FMOVQ 16(RSP), F7
-	WORD $0x6e22dce7 // fmul v7.4s, v7.4s, v2.4s
-	FMOVQ 32(RSP), F8
-	WORD $0x4e28d4e7 // fadd v7.4s, v7.4s, v8.4s
+	WORD $0x6e22dde7 // fmul v7.4s, v15.4s, v2.4s
+	WORD $0x4e2ed4e7 // fadd v7.4s, v7.4s, v14.4s
 	WORD $0x4e27d4c6 // fadd v6.4s, v6.4s, v7.4s
-	FMOVQ 48(RSP), F7
-	WORD $0x6e24dce7 // fmul v7.4s, v7.4s, v4.4s
+	WORD $0x6e24dda7 // fmul v7.4s, v13.4s, v4.4s
 	WORD $0x4ea7d4c6 // fsub v6.4s, v6.4s, v7.4s
-	FMOVQ 64(RSP), F7
-	WORD $0x6e24dce7 // fmul v7.4s, v7.4s, v4.4s
+	WORD $0x6e24dd87 // fmul v7.4s, v12.4s, v4.4s
 	WORD $0x6ea5e4e8 // fcmgt v8.4s, v7.4s, v5.4s
 	FMOVQ 192(R26), F9
 	WORD $0x4e291d08 // and v8.16b, v8.16b, v9.16b
@@ -7463,35 +7305,32 @@ last2:
 	FMOVQ 608(R26), F9
 	WORD $0x4e291ce7 // and v7.16b, v7.16b, v9.16b
 	WORD $0x4ea71d07 // orr v7.16b, v8.16b, v7.16b
-	FMOVQ 80(RSP), F8
-	WORD $0x6e24dd08 // fmul v8.4s, v8.4s, v4.4s
+	WORD $0x6e24dd68 // fmul v8.4s, v11.4s, v4.4s
 	WORD $0x6ea8e4a8 // fcmgt v8.4s, v5.4s, v8.4s
 	FMOVQ 1328(R26), F9
 	WORD $0x4e291d08 // and v8.16b, v8.16b, v9.16b
 	WORD $0x4ea81ce7 // orr v7.16b, v7.16b, v8.16b
-	FMOVQ 96(RSP), F8
-	WORD $0x6e24dd08 // fmul v8.4s, v8.4s, v4.4s
+	WORD $0x6e24dd48 // fmul v8.4s, v10.4s, v4.4s
 	WORD $0x6ea8e4c8 // fcmgt v8.4s, v6.4s, v8.4s
 	FMOVQ 640(R26), F9
 	WORD $0x4e291d08 // and v8.16b, v8.16b, v9.16b
 	WORD $0x4ea81ce7 // orr v7.16b, v7.16b, v8.16b
-	FMOVQ 112(RSP), F8
+	FMOVQ 16(RSP), F8
 	WORD $0x6e28e463 // fcmge v3.4s, v3.4s, v8.4s
 	FMOVQ 1344(R26), F8
 	WORD $0x4e631d03 // bic v3.16b, v8.16b, v3.16b
 	WORD $0x4ea31ce3 // orr v3.16b, v7.16b, v3.16b
-	FMOVQ 128(RSP), F7
+	FMOVQ 32(RSP), F7
 	WORD $0x6e20dce0 // fmul v0.4s, v7.4s, v0.4s
-	FMOVQ 144(RSP), F7
+	FMOVQ 48(RSP), F7
 	WORD $0x6e21dce1 // fmul v1.4s, v7.4s, v1.4s
 	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
-	FMOVQ 160(RSP), F1
+	FMOVQ 64(RSP), F1
 	WORD $0x6e22dc21 // fmul v1.4s, v1.4s, v2.4s
-	FMOVQ 176(RSP), F2
+	FMOVQ 80(RSP), F2
 	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
 	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
-	FMOVQ 16(R26), F1
-	WORD $0x6ea1e400 // fcmgt v0.4s, v0.4s, v1.4s
+	WORD $0x6ebde400 // fcmgt v0.4s, v0.4s, v29.4s
 	FMOVQ 1072(R26), F1
 	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
 	WORD $0x4ea01c60 // orr v0.16b, v3.16b, v0.16b
@@ -7504,9 +7343,40 @@ last2:
 	FMOVQ 1360(R26), F2
 	WORD $0x4e611c41 // bic v1.16b, v2.16b, v1.16b
 	WORD $0x4ea11c00 // orr v0.16b, v0.16b, v1.16b
-	ADD R25<<0, R21, R0
+	WORD $0x4e201fe1 // and v1.16b, v31.16b, v0.16b
+	WORD $0x4ea01fc2 // orr v2.16b, v30.16b, v0.16b
+	ADD R25<<0, R23, R0
 	FMOVQ F0, 4096(R0)
+	ASR $2, R25, R0
+	WORD $0x4e040c00 // dup v0.4s, w0
+	FMOVQ 208(R26), F3
+	WORD $0x4ea38400 // add v0.4s, v0.4s, v3.4s
+	FMOVQ 96(RSP), F3
+	WORD $0x4ea03460 // cmgt v0.4s, v3.4s, v0.4s
+	WORD $0x6ea01c3f // bit v31.16b, v1.16b, v0.16b
+	WORD $0x6ea01c5e // bit v30.16b, v2.16b, v0.16b
+	ADD $16, R25, R25
+	CMP R24, R25
+	BLT loop2
 done1:
+	WORD $0x4e9f3be0 // zip1 v0.4s, v31.4s, v31.4s
+	WORD $0x4e9f7be1 // zip2 v1.4s, v31.4s, v31.4s
+	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
+	WORD $0x4e803801 // zip1 v1.4s, v0.4s, v0.4s
+	WORD $0x4e807800 // zip2 v0.4s, v0.4s, v0.4s
+	WORD $0x4e201c20 // and v0.16b, v1.16b, v0.16b
+	VDUP V0.S[0], V0.S4
+	WORD $0x4e9e3bc1 // zip1 v1.4s, v30.4s, v30.4s
+	WORD $0x4e9e7bc2 // zip2 v2.4s, v30.4s, v30.4s
+	WORD $0x4ea21c21 // orr v1.16b, v1.16b, v2.16b
+	WORD $0x4e813822 // zip1 v2.4s, v1.4s, v1.4s
+	WORD $0x4e817821 // zip2 v1.4s, v1.4s, v1.4s
+	WORD $0x4ea11c41 // orr v1.16b, v2.16b, v1.16b
+	VDUP V1.S[0], V1.S4
+	VMOV V0.S[0], R0
+	MOVW R0, ret+104(FP)
+	VMOV V1.S[0], R0
+	MOVW R0, ret1+108(FP)
 	RET
 
 TEXT ·prefetchNEON(SB), 0, $0-48

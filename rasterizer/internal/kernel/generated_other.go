@@ -253,9 +253,9 @@ func Project(out *Vertices, xs, ys, zs []float32, view *View, window *Window, n 
 	project(out, xs, ys, zs, view, window, n)
 }
 
-// Classify sets Outside for the first n vertices.
-func Classify(out *Vertices, xs, ys, zs []float32, view *View, window *Window, n int) {
-	classify(out, xs, ys, zs, view, window, n)
+// Classify sets Outside for the first n vertices, and returns the bits that all have and those that any has.
+func Classify(out *Vertices, xs, ys, zs []float32, view *View, window *Window, n int) (uint32, uint32) {
+	return classify(out, xs, ys, zs, view, window, n)
 }
 
 // Prefetch starts loading a cluster into the cache, which Go has no way to do.

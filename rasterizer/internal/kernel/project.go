@@ -111,10 +111,11 @@ func bitIf(set bool, bit uint32) uint32 {
 	return 0
 }
 
-// classify sets Outside for the first n vertices.
+// classify sets Outside for the first n vertices, and returns the bits that all have and those that any has.
 //
 //kernel:lanes exact
-func classify(out *Vertices, xs, ys, zs []float32, view *View, window *Window, n int) {
+func classify(out *Vertices, xs, ys, zs []float32, view *View, window *Window, n int) (uint32, uint32) {
+	all, some := uint32(math.MaxUint32), uint32(0)
 	for i := range n {
 		x, y, z := xs[i], ys[i], zs[i]
 		d := view.Distance.At(x, y, z)
@@ -122,14 +123,16 @@ func classify(out *Vertices, xs, ys, zs []float32, view *View, window *Window, n
 		u := view.X.At(x, y, z) - float32(window.Left*w)
 		v := view.Y.At(x, y, z) - float32(window.Top*w)
 		before := -view.Margin * w
-		out.Outside[i] = bitIf(u < before, outsideLeft) |
+		outside := bitIf(u < before, outsideLeft) |
 			bitIf(v < before, outsideTop) |
 			bitIf(u > (float32(window.Width<<SubpixelBits)+view.Margin)*w, outsideRight) |
 			bitIf(v > (float32(window.Height<<SubpixelBits)+view.Margin)*w, outsideBottom) |
 			bitIf(!(d >= view.Projection.Near), outsideNear) |
 			bitIf(view.Section.At(x, y, z) > 0, outsideSection) |
 			bitIf(!(abs(u)+abs(v) < GuardBand*w), outsideGuard)
+		out.Outside[i], all, some = outside, all&outside, some|outside
 	}
+	return all, some
 }
 
 // prefetch starts loading a cluster into the cache, which Go has no way to do.
