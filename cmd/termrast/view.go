@@ -3,6 +3,7 @@ package main
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"os"
 	"slices"
@@ -60,6 +61,10 @@ func (v *viewerFlags) run(cmd *cobra.Command, args []string, r *renderer) error 
 		options.Files = models.files
 	}
 	outcome, err := viewer.Run(cmd.Context(), options)
+	if options.List != nil { // a watched folder may be empty, but not unreadable
+		empty := func(problem *fileError) bool { return errors.Is(problem, errNoModels) }
+		models.problems = slices.DeleteFunc(listModels(cmd.Context(), args).problems, empty)
+	}
 	problems := models.report()
 	return cmp.Or(printOutcome(outcome), err, problems)
 }

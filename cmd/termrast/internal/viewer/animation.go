@@ -35,14 +35,13 @@ func (v *viewer) play(elapsed time.Duration) bool {
 
 // togglePlay plays the clip, or else a numbered sequence of files, or else spins the model.
 func (v *viewer) togglePlay() {
-	_, numbered := v.inSequence(1)
 	switch {
 	case v.playingFiles:
 		v.playingFiles = false
 	case v.vp == nil:
 	case v.vp.Duration() > 0:
 		v.playing = !v.playing
-	case numbered:
+	case v.numbered:
 		v.playingFiles = true
 	default:
 		v.camera.toggleSpin(v.vp)
@@ -83,7 +82,7 @@ func (v *viewer) nextClip() {
 func (v *viewer) animationStatus() []segment {
 	vp := v.vp
 	if vp.Clip() == scene.Stored {
-		if _, numbered := v.inSequence(1); numbered && !v.playingFiles {
+		if v.numbered && !v.playingFiles {
 			return []segment{{rank: detail, text: "Space plays", style: quiet}}
 		}
 		return nil

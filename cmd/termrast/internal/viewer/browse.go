@@ -1,6 +1,7 @@
 package viewer
 
 import (
+	"context"
 	"reflect"
 	"slices"
 	"time"
@@ -60,6 +61,7 @@ func (v *viewer) open(index int) {
 	// The file just left stays loaded, to compare the two.
 	v.cache.keepOnly(v.path(), v.paths[index])
 	v.index = index
+	_, v.numbered = v.inSequence(1)
 	v.wanted = v.cache.get(v.ctx, v.path())
 	v.wanted.awaited.Store(true)
 }
@@ -131,11 +133,10 @@ func (v *viewer) show(l *load, reloaded bool) {
 	if old != nil {
 		vp.Ruler.Aiming, vp.Ruler.Aim = old.Ruler.Aiming, old.Ruler.Aim
 	}
-	if v.stopPreparing != nil {
-		v.stopPreparing()
-	}
+	v.leaveModel()
+	v.modelCtx, v.leaveModel = context.WithCancel(v.ctx)
 	v.vp, v.shown, v.settings = vp, l, &vp.Settings
-	v.stopPreparing, v.beforeIsolating, v.lastClick = nil, nil, click{}
+	v.prepared, v.beforeIsolating, v.lastClick = false, nil, click{}
 
 	if reloaded || old != nil && v.keepCamera {
 		carryParts(old, vp)

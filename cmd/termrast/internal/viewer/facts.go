@@ -36,9 +36,9 @@ func (v *viewer) inspect() {
 		return
 	}
 	v.inspecting = true
-	inspector := vp.Inspector(part)
+	ctx, inspector := v.modelCtx, vp.Inspector(part)
 	v.spawn(func() {
-		inspection := inspector()
+		inspection := inspector(ctx)
 		v.post(func() { v.inspecting, *result = false, inspection })
 	})
 }

@@ -55,6 +55,7 @@ func (v *viewer) setFiles(paths []string, newest string) {
 	if index < 0 && len(paths) > 0 {
 		v.open(max(slices.Index(paths, newest), 0))
 	}
+	_, v.numbered = v.inSequence(1)
 	v.showNewest()
 	v.renewList()
 }

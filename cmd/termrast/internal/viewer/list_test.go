@@ -65,10 +65,12 @@ func bolts(count int) *scene.Scene {
 // In the list, that frame has the new text, and the picture follows.
 func BenchmarkList(b *testing.B) {
 	screen := terminal.Screen{Columns: 80, Rows: 24, PictureRows: 23, Width: 80, Height: 46, PixelAspect: 1}
-	v := newViewer(showing(bolts(100_000)), host{spawn: func(f func()) { f() }, post: func(func()) {}, eventWaiting: func() bool { return true }})
-	v.ctx, v.stopPreparing = b.Context(), func() {}
+	inline := host{spawn: func(f func()) { f() }, post: func(func()) {}, eventWaiting: func() bool { return false }}
+	v := newViewer(showing(bolts(100_000)), inline)
+	v.ctx = b.Context()
 	v.open(0)
 	v.catchUp(screen)
+	v.prepared = true
 	for _, c := range []struct{ name, before, keys string }{
 		{"redraw", "", "x"}, {"open", "", "tab esc"}, {"move", "tab down", "down"}, {"type", "", "7 backspace"}, {"hide", "", "delete"},
 	} {

@@ -1,7 +1,6 @@
 package viewer
 
 import (
-	"context"
 	"slices"
 
 	"example.com/termrast/cmd/termrast/internal/parts"
@@ -172,11 +171,10 @@ func (v *viewer) partStatus() (segments []segment) {
 
 // preparePicking starts building the hierarchy that makes picks quick, once for each model.
 func (v *viewer) preparePicking() {
-	if v.stopPreparing != nil {
+	if v.prepared {
 		return
 	}
-	ctx, stop := context.WithCancel(v.ctx)
-	v.stopPreparing = stop
-	pose := v.vp.Model.Pose.Clone()
+	v.prepared = true
+	ctx, pose := v.modelCtx, v.vp.Model.Pose.Clone()
 	v.spawn(func() { _ = pose.PreparePicking(ctx) }) // if it is stopped, the first pick does the rest
 }

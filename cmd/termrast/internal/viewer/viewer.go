@@ -42,9 +42,9 @@ type viewer struct {
 	// newest is the file of the watched folders that was written last. It is shown unless the user has steppedBack.
 	newest      string
 	steppedBack bool
-	// playingFiles reports that a sequence plays, and stepped is when it last went on.
-	playingFiles bool
-	stepped      time.Time
+	// numbered reports that the file is one of a sequence, playingFiles that this plays, and stepped when it last went on.
+	numbered, playingFiles bool
+	stepped                time.Time
 
 	// vp is the model on screen, if any, and shown its load. While another file loads, they are the last file's.
 	vp        *viewport.Viewport
@@ -52,8 +52,10 @@ type viewer struct {
 	everShown bool
 	// stopWatching ends the watch on the present file.
 	stopWatching func()
-	// stopPreparing ends the preparation of the model for picking. It is nil until that has begun.
-	stopPreparing func()
+	// modelCtx ends, by leaveModel, once another model is shown. Prepared reports that picking has been prepared for, or is being.
+	modelCtx   context.Context
+	leaveModel func()
+	prepared   bool
 	// failure is why the file's latest load failed.
 	failure error
 
@@ -88,7 +90,8 @@ func newViewer(options Options, h host) *viewer {
 	v := &viewer{
 		host: h, options: options, paths: options.Files, names: input.Labels(options.Files), forward: true,
 		settings: new(options.Settings), keepCamera: options.KeepCamera || options.List != nil,
-		stopWatching: func() {}, shots: screenshots{side: 2560}, tasks: tasks{spawn: h.spawn},
+		stopWatching: func() {}, leaveModel: func() {},
+		shots: screenshots{side: 2560}, tasks: tasks{spawn: h.spawn},
 	}
 	v.cache = modelCache{read: options.Read, settings: options.Settings, tasks: &v.tasks, post: h.post, loads: map[string]*load{}}
 	v.activity.Store(new("working"))

@@ -1,6 +1,7 @@
 package viewport
 
 import (
+	"context"
 	"image/color"
 	"slices"
 
@@ -25,16 +26,21 @@ func (in *Inspection) PartFaulty(node int) bool {
 	return found && in.Parts[i].Faulty()
 }
 
-// Inspector returns a function that measures a part as it is drawn now, or everything for NoPart. Any goroutine may call that.
-func (vp *Viewport) Inspector(part int) func() *Inspection {
+// Inspector returns a function that measures a part as it is drawn now, or everything for NoPart.
+// Any goroutine may call that. It gives nil if its context ends first.
+func (vp *Viewport) Inspector(part int) func(context.Context) *Inspection {
 	in := &Inspection{part: part, moment: vp.Moment(), extents: vp.extents}
 	if part == NoPart {
 		in.Pose = vp.Model.Pose.Clone()
 	} else {
 		in.Pose = vp.PartPose(part)
 	}
-	return func() *Inspection {
-		in.Report = in.Pose.Inspect()
+	return func(ctx context.Context) *Inspection {
+		report, err := in.Pose.InspectContext(ctx)
+		if err != nil {
+			return nil
+		}
+		in.Report = report
 		return in
 	}
 }
@@ -61,7 +67,7 @@ func (vp *Viewport) drawFaults(o *overlay) {
 		if vp.CallerInspects {
 			return
 		}
-		vp.Inspection = vp.Inspector(NoPart)()
+		vp.Inspection = vp.Inspector(NoPart)(context.Background())
 	}
 	plane, width := vp.Plane(), o.bold()
 	for _, fault := range vp.Inspection.Faults {

@@ -52,6 +52,8 @@ func TestFramingLeavesOutStraysInvisibleThingsAndFloors(t *testing.T) {
 	faded := cloud(500, slices.Repeat(strays, 100)...)
 	faded.Material = &scene.Material{AlphaMode: scene.Blend, BaseColor: [4]float32{1, 1, 1, 1}}
 	faded.Colors = slices.Concat(slices.Repeat([]color.NRGBA{{A: 255}}, 500), make([]color.NRGBA, 500))
+	splats := scene.NewSplats(len(faded.Positions), 0)
+	splats.Positions, splats.Colors = faded.Positions, faded.Colors
 	merged := slab(2000, 0)
 	for _, index := range scene.Cube(20).Indices {
 		merged.Indices = append(merged.Indices, index+uint32(len(merged.Positions)))
@@ -63,7 +65,9 @@ func TestFramingLeavesOutStraysInvisibleThingsAndFloors(t *testing.T) {
 	}{
 		"strays in a small cloud": {scene.New(cloud(300, strays...)), 20},
 		"strays in a large cloud": {scene.New(cloud(100_000, strays...)), 20},
+		"strays on one side":      {scene.New(cloud(100, slices.Repeat(strays[:1], 5)...)), 20},
 		"invisible points":        {scene.New(faded), 20},
+		"invisible splats":        {scene.New(splats), 20},
 		"an invisible box":        {scene.New(scene.Cube(20), glass), 20},
 		"a floor":                 {scene.New(scene.Cube(20), slab(2000, 0)), 20},
 		"a thin slab":             {scene.New(scene.Cube(20), slab(2000, 1)), 20},

@@ -2,7 +2,7 @@ package viewport
 
 // The subject of a model is what a person would frame. Three things are no part of it:
 //
-//   - Invisible geometry: transparent materials and points.
+//   - Invisible geometry: transparent materials, points and splats.
 //   - Stray points. They are found by Tukey's fences on a sample: the box between two quantiles
 //     on each axis is the core, and a point more than the core's size outside it is a stray.
 //   - A vast floor: the triangles that lie flat, if all the rest is far smaller.
@@ -18,8 +18,11 @@ import (
 const (
 	// samplePoints is about how many points of a cloud are looked at.
 	samplePoints = 8192
-	// strayShare is the most of a cloud that may be strays on one side.
+	// strayShare is the most of a cloud that may be strays on one side, or fewStrays if that is more.
 	strayShare = 0.02
+	fewStrays  = 8
+	// leastAlpha is the opacity, of 255, from which a point or a splat counts as visible.
+	leastAlpha = 8
 	// vastFloor is how many times wider than the subject a floor must be, both ways.
 	vastFloor = 3
 	// flatness is the greatest thickness of a floor's triangle, as a share of its width.
@@ -93,9 +96,10 @@ func cloudCore(clouds []*scene.Instance, bounds geom.Box) (sample []geom.Vec3, t
 	// An odd stride does not fall in step with a scanner's rows, which are mostly even.
 	stride, next := (total/samplePoints)|1, 0
 	for _, in := range clouds {
-		blends := len(in.Mesh.Colors) > 0 && in.Mesh.Material != nil && in.Mesh.Material.AlphaMode != scene.Opaque
+		m := in.Mesh
+		blends := len(m.Splats) > 0 || len(m.Colors) > 0 && m.Material != nil && m.Material.AlphaMode != scene.Opaque
 		for ; next < len(in.Positions); next += stride {
-			if blends && in.Mesh.Colors[next].A == 0 {
+			if blends && m.Colors[next].A < leastAlpha {
 				trimmed = true
 			} else if p := in.World.Point(in.Positions[next].Wide()); p.Finite() {
 				sample = append(sample, p)
@@ -108,7 +112,7 @@ func cloudCore(clouds []*scene.Instance, bounds geom.Box) (sample []geom.Vec3, t
 	}
 
 	var core geom.Box
-	along, cut := make([]float64, len(sample)), int(strayShare*float64(len(sample)))
+	along, cut := make([]float64, len(sample)), max(int(strayShare*float64(len(sample))), min(fewStrays, len(sample)/10))
 	for axis := range geom.Axis(3) {
 		for i, p := range sample {
 			along[i] = p.Dot(axis.Vec())
@@ -120,10 +124,13 @@ func cloudCore(clouds []*scene.Instance, bounds geom.Box) (sample []geom.Vec3, t
 	size := core.Size()
 	margin := geom.V(1, 1, 1).Scale(max(size.X, size.Y, size.Z))
 	fence := geom.Box{Min: core.Min.Sub(margin), Max: core.Max.Add(margin)}
-	if margin.X == 0 || fence.Union(bounds) == fence {
+	// The sample may have missed the strays.
+	hasStray := func(in *scene.Instance) bool {
+		return slices.ContainsFunc(in.Positions, func(p geom.Vec3f) bool { return !fence.Contains(in.World.Point(p.Wide())) })
+	}
+	if margin.X == 0 || fence.Union(bounds) == fence || !slices.ContainsFunc(clouds, hasStray) {
 		return sample, trimmed
 	}
-	// The sample may have missed the strays, but something outside the fence is there.
 	return slices.DeleteFunc(sample, func(p geom.Vec3) bool { return !fence.Contains(p) }), true
 }
 
