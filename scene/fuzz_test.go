@@ -35,12 +35,14 @@ func FuzzTangle(f *testing.F) {
 				faces[[2]geom.Vec3f{a, b}]++
 				faces[[2]geom.Vec3f{b, a}]++
 			}
-			if face := faceNormal(m, corner/3); face.Len() > 0 && !(m.Normals[v].Wide().Dot(face) > math.Cos((CreaseDegrees+1)*math.Pi/180)) {
+			if face := faceNormal(m, corner/3); face.Len() > 0 &&
+				!(m.Normals[v].Wide().Dot(face) > math.Cos((CreaseDegrees+1)*math.Pi/180)) {
 				t.Fatalf("corner %d has the normal %v on a face with %v", corner, m.Normals[v], face)
 			}
 		}
 		for corner, a := range corners {
-			if n := faces[[2]geom.Vec3f{a, corners[mesh.Next(uint32(corner))]}]; n != 2 && faceNormal(m, corner/3).Len() > 0 && creases[corner/3]>>(corner%3)&1 == 0 {
+			if n := faces[[2]geom.Vec3f{a, corners[mesh.Next(uint32(corner))]}]; n != 2 && faceNormal(m, corner/3).Len() > 0 &&
+				creases[corner/3]>>(corner%3)&1 == 0 {
 				t.Fatalf("side %d has %d faces and is no crease", corner, n)
 			}
 		}

@@ -73,7 +73,8 @@ func randomVector(random *rand.Rand) geom.Vec3 {
 
 // randomTransform turns, scales evenly, and moves by about reach.
 func randomTransform(random *rand.Rand, reach float64) geom.Matrix {
-	return geom.Compose(randomVector(random).Scale(reach), geom.AxisAngle(randomVector(random), random.Float64()*7), geom.V(1, 1, 1).Scale(0.5+random.Float64()))
+	return geom.Compose(randomVector(random).Scale(reach), geom.AxisAngle(randomVector(random), random.Float64()*7),
+		geom.V(1, 1, 1).Scale(0.5+random.Float64()))
 }
 
 func restNode(parent int) Node {

@@ -53,23 +53,24 @@ func TestInspect(t *testing.T) {
 		watertight   bool
 		counts
 	}{
-		"cube with seams":       {New(cube), 24, 8, true, counts{shells: 1}},
-		"far from the origin":   {New(cubeAt(2, 4e6, 4e6, 4e6)), 24, 8, true, counts{shells: 1}},
-		"two materials":         {New(lid, withoutFaces(cube, 2)), 24, 8, true, counts{shells: 1}},
-		"degenerate faces":      {New(needled), 24, 8, true, counts{shells: 1, degenerate: 2}},
-		"mirror":                {placed(cube, scaling(-1, 1, 1), geom.Translation(geom.V(5, 0, 0))), 48, 16, true, counts{shells: 2}},
-		"stretched":             {placed(cube, scaling(1, 2, 3)), 88, 48, true, counts{shells: 1}},
-		"copies":                {copies, 120, 72, true, counts{shells: 2}},
-		"inside out":            {New(flipped(cube)), 24, 8, true, counts{shells: 1, insideOut: 1}},
-		"cavity":                {New(hollow), 120, 56, true, counts{shells: 2}},
-		"inside-out cavity":     {New(flipped(hollow)), 120, 56, true, counts{shells: 2, insideOut: 1}},
-		"ball in a cavity":      {New(merged(hollow, Cube(1))), 126, 57, true, counts{shells: 3}},
-		"one of two inverted":   {New(merged(cube, flipped(cubeAt(2, 5, 0, 0)))), 48, 16, true, counts{shells: 2, insideOut: 1}},
-		"inverted in a ring":    {New(merged(ring, flipped(Cube(1)))), 28 + 56*math.Sqrt2 + 6, 29, true, counts{shells: 2, insideOut: 1}},
-		"objects that touch":    {placed(cube, geom.Identity(), geom.Translation(geom.V(2, 0, 0))), 48, 16, true, counts{shells: 2}},
-		"meshes that touch":     {New(cube, cubeAt(2, 2, 0, 0)), 48, 16, true, counts{shells: 2}},
-		"sharing an edge":       {New(merged(cube, cubeAt(2, 2, 2, 0))), 48, 16, false, counts{shells: 2, nonManifold: 1}},
-		"edge, one inverted":    {New(merged(cube, flipped(cubeAt(2, 2, 2, 0)))), 48, 16, false, counts{shells: 2, insideOut: 1, nonManifold: 1}},
+		"cube with seams":     {New(cube), 24, 8, true, counts{shells: 1}},
+		"far from the origin": {New(cubeAt(2, 4e6, 4e6, 4e6)), 24, 8, true, counts{shells: 1}},
+		"two materials":       {New(lid, withoutFaces(cube, 2)), 24, 8, true, counts{shells: 1}},
+		"degenerate faces":    {New(needled), 24, 8, true, counts{shells: 1, degenerate: 2}},
+		"mirror":              {placed(cube, scaling(-1, 1, 1), geom.Translation(geom.V(5, 0, 0))), 48, 16, true, counts{shells: 2}},
+		"stretched":           {placed(cube, scaling(1, 2, 3)), 88, 48, true, counts{shells: 1}},
+		"copies":              {copies, 120, 72, true, counts{shells: 2}},
+		"inside out":          {New(flipped(cube)), 24, 8, true, counts{shells: 1, insideOut: 1}},
+		"cavity":              {New(hollow), 120, 56, true, counts{shells: 2}},
+		"inside-out cavity":   {New(flipped(hollow)), 120, 56, true, counts{shells: 2, insideOut: 1}},
+		"ball in a cavity":    {New(merged(hollow, Cube(1))), 126, 57, true, counts{shells: 3}},
+		"one of two inverted": {New(merged(cube, flipped(cubeAt(2, 5, 0, 0)))), 48, 16, true, counts{shells: 2, insideOut: 1}},
+		"inverted in a ring":  {New(merged(ring, flipped(Cube(1)))), 28 + 56*math.Sqrt2 + 6, 29, true, counts{shells: 2, insideOut: 1}},
+		"objects that touch":  {placed(cube, geom.Identity(), geom.Translation(geom.V(2, 0, 0))), 48, 16, true, counts{shells: 2}},
+		"meshes that touch":   {New(cube, cubeAt(2, 2, 0, 0)), 48, 16, true, counts{shells: 2}},
+		"sharing an edge":     {New(merged(cube, cubeAt(2, 2, 2, 0))), 48, 16, false, counts{shells: 2, nonManifold: 1}},
+		"edge, one inverted": {New(merged(cube, flipped(cubeAt(2, 2, 2, 0)))), 48, 16, false,
+			counts{shells: 2, insideOut: 1, nonManifold: 1}},
 		"sharing a face":        {New(merged(cube, cubeAt(2, 2, 0, 0))), 48, 16, false, counts{shells: 4, nonManifold: 4}},
 		"first face flipped":    {New(flipped(cube, 0)), 24, 8, false, counts{shells: 1, flipped: 1}},
 		"half of faces flipped": {New(flipped(cube, 0, 1, 2, 3, 4, 5)), 24, 8, false, counts{shells: 1, flipped: 6}},
@@ -89,7 +90,8 @@ func TestInspect(t *testing.T) {
 		}
 		got := counts{r.Shells, r.InsideOutShells, r.OpenEdges, r.NonManifoldEdges, r.FlippedFaces, r.DegenerateFaces}
 		if !(math.Abs(r.Area-c.area) < 1e-5) || !(math.Abs(volume-c.volume) < 1e-5) || r.Watertight != c.watertight || got != c.counts {
-			t.Errorf("%s: area %g, volume %g, watertight %t, %+v; want %g, %g, %t, %+v", name, r.Area, volume, r.Watertight, got, c.area, c.volume, c.watertight, c.counts)
+			t.Errorf("%s: area %g, volume %g, watertight %t, %+v; want %g, %g, %t, %+v", name, r.Area, volume, r.Watertight, got,
+				c.area, c.volume, c.watertight, c.counts)
 		}
 	}
 }

@@ -52,7 +52,8 @@ func TestPickFindsNoCrackAndNamesTheCorners(t *testing.T) {
 		vertex := world.Point(m.Positions[random.IntN(len(m.Positions))].Wide())
 		eye := world.Column(3).Lerp(vertex, 3)
 		hit, ok := p.Pick(geom.Ray{Origin: eye, Direction: vertex.Sub(eye).Unit()}, geom.Plane{})
-		if !ok || hit.Instance != 1 || !near(hit.Point, vertex, 1e-9) || math.Abs(hit.Distance-vertex.Sub(eye).Len()) > 1e-9 || !slices.Contains(hit.Corners[:], vertex) {
+		if !ok || hit.Instance != 1 || !near(hit.Point, vertex, 1e-9) || math.Abs(hit.Distance-vertex.Sub(eye).Len()) > 1e-9 ||
+			!slices.Contains(hit.Corners[:], vertex) {
 			t.Fatalf("aimed at %v and got %+v, %t", vertex, hit, ok)
 		}
 	}

@@ -23,10 +23,13 @@ func TestInterpolation(t *testing.T) {
 		channel Channel
 		want    map[float64]geom.Vec3 // where the point (1, 0, 0) is at each time; the keys are at 1 and 3
 	}{
-		"linear": {Channel{Values: moves}, map[float64]geom.Vec3{-5: {X: 1, Y: 2}, 1: {X: 1, Y: 2}, 1.5: {X: 1, Y: 3}, 3: {X: 1, Y: 6}, 9: {X: 1, Y: 6}}},
-		"step":   {Channel{Interpolation: Step, Values: moves}, map[float64]geom.Vec3{0: {X: 1, Y: 2}, 2.99: {X: 1, Y: 2}, 3: {X: 1, Y: 6}}},
-		"scale":  {Channel{Property: Scale, Values: []float32{1, 1, 1, 5, 1, 1}}, map[float64]geom.Vec3{2: {X: 3}}},
-		"slerp":  {Channel{Property: Rotation, Values: []float32{0, 0, 0, 1, 0, 0, half, half}}, map[float64]geom.Vec3{1.5: turned(22.5), 3: turned(90)}},
+		"linear": {Channel{Values: moves}, map[float64]geom.Vec3{-5: {X: 1, Y: 2}, 1: {X: 1, Y: 2}, 1.5: {X: 1, Y: 3},
+			3: {X: 1, Y: 6}, 9: {X: 1, Y: 6}}},
+		"step": {Channel{Interpolation: Step, Values: moves},
+			map[float64]geom.Vec3{0: {X: 1, Y: 2}, 2.99: {X: 1, Y: 2}, 3: {X: 1, Y: 6}}},
+		"scale": {Channel{Property: Scale, Values: []float32{1, 1, 1, 5, 1, 1}}, map[float64]geom.Vec3{2: {X: 3}}},
+		"slerp": {Channel{Property: Rotation, Values: []float32{0, 0, 0, 1, 0, 0, half, half}},
+			map[float64]geom.Vec3{1.5: turned(22.5), 3: turned(90)}},
 		"the shorter way": {
 			Channel{Property: Rotation, Values: []float32{0, 0, 0, 1, 0, 0, -half, -half}}, map[float64]geom.Vec3{1.5: turned(22.5)},
 		},
@@ -88,7 +91,8 @@ func TestSkinFollowsMorphAndIgnoresItsNode(t *testing.T) {
 	}
 	p.Set(0, 1)
 	in := &p.Instances[0]
-	if got, normal := worldPoints(p)[0], in.World.Normal(in.Normals[0].Wide()).Unit(); !near(got, geom.V(1, 2, 0), 1e-6) || !near(normal, geom.V(-1, 1, 0).Unit(), 1e-6) {
+	if got, normal := worldPoints(p)[0], in.World.Normal(in.Normals[0].Wide()).Unit(); !near(got, geom.V(1, 2, 0), 1e-6) ||
+		!near(normal, geom.V(-1, 1, 0).Unit(), 1e-6) {
 		t.Errorf("bent: %v with normal %v", got, normal)
 	}
 }

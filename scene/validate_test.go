@@ -82,7 +82,11 @@ func TestValidateNamesEachFault(t *testing.T) {
 		"lines are past the limit":     func() { copies(2001); s.Nodes[0].Meshes[0] = Torus(2, 1, 320) },
 		"points are past the limit":    func() { copies(2001); *m = Mesh{Kind: Points, Positions: make([]geom.Vec3f, 1e5)} },
 		"vertices are past the limit":  func() { copies(1251); s.Nodes[0].Meshes = slices.Repeat([]*Mesh{m}, 1000) },
-		"sets are past the limit":      func() { m.Targets = make([]MorphTarget, 50_000); s.Nodes[0].Meshes = slices.Repeat([]*Mesh{m}, 1000) },
+		"sets are past the limit": func() {
+			m.Targets = make([]MorphTarget,
+				50_000)
+			s.Nodes[0].Meshes = slices.Repeat([]*Mesh{m}, 1000)
+		},
 		"weights are past the limit": func() {
 			s.Nodes[0].Weights = make([]float32, 30_001)
 			s.Nodes[0].Meshes = slices.Repeat([]*Mesh{m}, 1000)

@@ -55,31 +55,34 @@ func TestVolumeIsThatOfTheMaterial(t *testing.T) {
 		}
 		grid = append(grid, cube)
 	}
-	sheet := &Mesh{Positions: []geom.Vec3f{{X: 0.1}, {X: 1, Z: 0.3}, {Y: 0.7}, {X: 1, Y: 1}}, Indices: []uint32{0, 1, 2, 2, 1, 3, 2, 1, 0, 3, 1, 2}}
+	sheet := &Mesh{Positions: []geom.Vec3f{{X: 0.1}, {X: 1, Z: 0.3}, {Y: 0.7}, {X: 1, Y: 1}},
+		Indices: []uint32{0, 1, 2, 2, 1, 3, 2, 1, 0, 3, 1, 2}}
 
 	for name, c := range map[string]struct {
 		scene *Scene
 		want  float64
 		exact bool
 	}{
-		"two shells":            {New(merged(ten, box(2, 1, 1, 12, 11, 11))), 2000 - 8*9*9, false},
-		"two nodes":             {nodes(ten, box(2, 1, 1, 12, 11, 11)), 2000 - 8*9*9, false},
-		"coincident faces":      {nodes(ten, box(5, 0, 0, 15, 10, 10)), 1500, false},
-		"duplicate shell":       {New(merged(ten, ten)), 1000, false},
-		"duplicate node":        {nodes(ten, ten, ten), 1000, false},
-		"one inside another":    {New(merged(ten, box(1, 1, 1, 4, 4, 4))), 1000, false},
-		"one inside out":        {New(merged(ten, flipped(box(5, 5, 5, 15, 15, 15)))), 1875, false},
-		"mirrored":              {placed(ten, geom.Identity(), shift(15, 0, 0).Mul(scaling(-1, 1, 1))), 1500, false},
-		"thin walls cross":      {nodes(box(-50, 0, -0.01, 50, 100, 0.01), box(-0.01, 0, -50, 0.01, 100, 50), box(0, 0, 0, 50, 100, 0.01)), 399.96, false},
-		"long rods":             {nodes(box(0, 0, 0, 1e4, 1, 1), box(5e3, 0.5, 0, 15e3, 1.5, 1)), 17500, false},
-		"a lump on a sheet":     {nodes(box(0, 0, 0, 1000, 1000, 0.001), ten, ten), 1999.9, false},
-		"hollow twice":          {placed(hollow, geom.Identity(), geom.Identity()), 1000 - math.Pow(9.98, 3), false},
-		"rod through a cavity":  {nodes(merged(ten, flipped(box(2, 2, 2, 8, 8, 8))), box(4, 4, -5, 6, 6, 15)), 1000 - 216 + 80 - 16, false},
-		"far from the origin":   {placed(ten, shift(4e9, 0, 0), shift(4e9+5, 5, 5)), 1875, false},
-		"chain":                 {chain, 500 - 499.0/8, false},
-		"scattered pairs":       {pairs, 750, false},
-		"negative":              {withChild(New(ten), Negative, box(5, 5, 5, 15, 15, 15)), 875, false},
-		"negatives overlap":     {withChild(withChild(New(ten), Negative, box(0, 0, 0, 6, 10, 5)), Negative, box(4, 0, 0, 10, 10, 5)), 500, false},
+		"two shells":         {New(merged(ten, box(2, 1, 1, 12, 11, 11))), 2000 - 8*9*9, false},
+		"two nodes":          {nodes(ten, box(2, 1, 1, 12, 11, 11)), 2000 - 8*9*9, false},
+		"coincident faces":   {nodes(ten, box(5, 0, 0, 15, 10, 10)), 1500, false},
+		"duplicate shell":    {New(merged(ten, ten)), 1000, false},
+		"duplicate node":     {nodes(ten, ten, ten), 1000, false},
+		"one inside another": {New(merged(ten, box(1, 1, 1, 4, 4, 4))), 1000, false},
+		"one inside out":     {New(merged(ten, flipped(box(5, 5, 5, 15, 15, 15)))), 1875, false},
+		"mirrored":           {placed(ten, geom.Identity(), shift(15, 0, 0).Mul(scaling(-1, 1, 1))), 1500, false},
+		"thin walls cross": {nodes(box(-50, 0, -0.01, 50, 100, 0.01), box(-0.01, 0, -50, 0.01, 100, 50),
+			box(0, 0, 0, 50, 100, 0.01)), 399.96, false},
+		"long rods":            {nodes(box(0, 0, 0, 1e4, 1, 1), box(5e3, 0.5, 0, 15e3, 1.5, 1)), 17500, false},
+		"a lump on a sheet":    {nodes(box(0, 0, 0, 1000, 1000, 0.001), ten, ten), 1999.9, false},
+		"hollow twice":         {placed(hollow, geom.Identity(), geom.Identity()), 1000 - 9.98*9.98*9.98, false},
+		"rod through a cavity": {nodes(merged(ten, flipped(box(2, 2, 2, 8, 8, 8))), box(4, 4, -5, 6, 6, 15)), 1000 - 216 + 80 - 16, false},
+		"far from the origin":  {placed(ten, shift(4e9, 0, 0), shift(4e9+5, 5, 5)), 1875, false},
+		"chain":                {chain, 500 - 499.0/8, false},
+		"scattered pairs":      {pairs, 750, false},
+		"negative":             {withChild(New(ten), Negative, box(5, 5, 5, 15, 15, 15)), 875, false},
+		"negatives overlap": {withChild(withChild(New(ten), Negative, box(0, 0, 0, 6, 10, 5)), Negative,
+			box(4, 0, 0, 10, 10, 5)), 500, false},
 		"negative leaves a rim": {withChild(New(ten), Negative, box(0.1, 0.1, -1, 9.9, 9.9, 11)), 1000 - 9.8*9.8*10, false},
 		"negative takes all":    {withChild(New(ten), Negative, Cube(1e4)), 0, false},
 		"another's negative":    {withChild(nodes(ten, box(10, 0, 0, 20, 10, 10)), Negative, box(5, 0, 0, 15, 10, 10)), 1500, false},
@@ -113,7 +116,8 @@ func TestVolumeOfRandomBoxes(t *testing.T) {
 	for range 25 {
 		const side = 8
 		s, cells := New(), map[[3]int]bool{}
-		s.Nodes[0].Transform = geom.Compose(randomVector(random), geom.AxisAngle(randomVector(random), float64(random.IntN(2))), geom.V(1, 1, 1))
+		s.Nodes[0].Transform = geom.Compose(randomVector(random), geom.AxisAngle(randomVector(random), float64(random.IntN(2))),
+			geom.V(1, 1, 1))
 		count := 2 + random.IntN(8)
 		for i := range count {
 			var low, high [3]int
@@ -147,7 +151,8 @@ func TestVolumeOfRandomBoxes(t *testing.T) {
 
 func TestReportByPart(t *testing.T) {
 	lid, cup := &Mesh{Positions: Cube(2).Positions, Indices: Cube(2).Indices[:6]}, withoutFaces(Cube(2), 2)
-	s := nodes(cubeAt(2, 10, 0, 0), withoutFaces(cubeAt(2, 20, 0, 0), 1), flipped(cubeAt(2, 30, 0, 0)), lid, flipped(cup, 9), cubeAt(2, 40, 0, 0))
+	s := nodes(cubeAt(2, 10, 0, 0), withoutFaces(cubeAt(2, 20, 0, 0), 1), flipped(cubeAt(2, 30, 0, 0)), lid, flipped(cup, 9),
+		cubeAt(2, 40, 0, 0))
 	withChild(s, Negative, cubeAt(2, 11, 0, 0))
 	withChild(s, Support, cup)
 	p := NewPose(mustValidate(t, s))
@@ -192,7 +197,8 @@ func TestVertexIDsDefineEdges(t *testing.T) {
 		t.Errorf("faces that share no vertex have %d open edges", r.OpenEdges)
 	}
 	a, b := identified(merged(Cube(2)), 0), identified(merged(cubeAt(2, 2, 0, 0)), 8)
-	both := &Mesh{Positions: slices.Concat(a.Positions, b.Positions), VertexIDs: slices.Concat(a.VertexIDs, b.VertexIDs), Indices: a.Indices}
+	both := &Mesh{Positions: slices.Concat(a.Positions, b.Positions), VertexIDs: slices.Concat(a.VertexIDs, b.VertexIDs),
+		Indices: a.Indices}
 	for _, v := range b.Indices {
 		both.Indices = append(both.Indices, v+uint32(len(a.Positions)))
 	}

@@ -37,7 +37,8 @@ func TestWeldersAgreeWithAMap(t *testing.T) {
 		welded.Weld()
 		for name, m := range map[string]*Mesh{"Welder": meshOf(w.Triangles()), "Weld": welded} {
 			if !slices.Equal(m.Positions, want.Positions) || !slices.Equal(m.Indices, want.Indices) {
-				t.Errorf("%s of %d corners: %d vertices, want %d in order of appearance", name, count, len(m.Positions), len(want.Positions))
+				t.Errorf("%s of %d corners: %d vertices, want %d in order of appearance", name, count, len(m.Positions),
+					len(want.Positions))
 			}
 		}
 	}

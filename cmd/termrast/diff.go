@@ -199,7 +199,8 @@ func (d *differ) show(ctx context.Context, c *change.Change, s side, saved bool)
 		read := func(context.Context, string, func(float64)) (*format.File, error) { return file, nil }
 		outcome, err := viewer.Run(ctx, viewer.Options{
 			Files: []string{s.path}, Read: read, Settings: r.model.Settings, Format: r.display.format, Colors: r.display.colors,
-			Caption: []viewer.Phrase{{Text: added, Color: change.AddedColor}, {Text: removed, Color: change.RemovedColor}, {Text: distance}},
+			Caption: []viewer.Phrase{{Text: added, Color: change.AddedColor}, {Text: removed, Color: change.RemovedColor},
+				{Text: distance}},
 		})
 		return cmp.Or(printOutcome(outcome), err)
 	}

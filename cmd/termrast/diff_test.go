@@ -40,7 +40,8 @@ func TestDiffMeasures(t *testing.T) {
 		"diff - -":                              {status: wrongCall, stderr: "standard input"},
 		"diff --json solid.obj open.obj -o -":   {status: wrongCall, stderr: "--json"},
 	} {
-		if r := termrast(t, line); r.status != want.status || !strings.Contains(r.stdout, want.stdout) || !strings.Contains(r.stderr, want.stderr) {
+		if r := termrast(t, line); r.status != want.status || !strings.Contains(r.stdout, want.stdout) ||
+			!strings.Contains(r.stderr, want.stderr) {
 			t.Errorf("termrast %s: %v", line, r)
 		}
 	}
@@ -51,7 +52,8 @@ func TestDiffPaintsAdditionsGreenAndRemovalsRed(t *testing.T) {
 	write(t, "taller.obj", tallerOBJ)
 	// The second change is a thousandth of the model's size, and shows only by its mark.
 	write(t, "speck.obj", solidOBJ+"v 1 1 3\nv 1.005 1 3\nv 1 1.005 3\nf 5 6 7\n")
-	for files, wantGreen := range map[string]bool{"solid.obj taller.obj": true, "taller.obj solid.obj": false, "solid.obj speck.obj": true} {
+	for files, wantGreen := range map[string]bool{"solid.obj taller.obj": true, "taller.obj solid.obj": false,
+		"solid.obj speck.obj": true} {
 		picture, err := png.Decode(strings.NewReader(succeed(t, "diff --size 80x46 -o - "+files)))
 		if err != nil {
 			t.Fatal(err)
@@ -96,7 +98,8 @@ func TestDiffAsGitsDriver(t *testing.T) {
 	}
 	git("add", "--intent-to-add", "d.obj")
 	out := git("diff", "--no-renames")
-	for _, want := range []string{"b/-a.obj: ", "diff a/b.obj b/b.obj\n", "▀", "added 4, removed 0", "deleted file: added 0, removed 4", "new file\n"} {
+	for _, want := range []string{"b/-a.obj: ", "diff a/b.obj b/b.obj\n", "▀", "added 4, removed 0",
+		"deleted file: added 0, removed 4", "new file\n"} {
 		if !strings.Contains(out, want) {
 			t.Errorf("no %q in\n%s", want, out)
 		}

@@ -72,21 +72,22 @@ func TestCompare(t *testing.T) {
 		before, after            *scene.Pose
 		added, removed, distance float64
 	}{
-		"the same":           {pose(ten), pose(ten), 0, 0, 0},
-		"other triangles":    {pose(ten), pose(recut(recut(ten))), 0, 0, 0},
-		"curved, recut":      {pose(torus), pose(recut(torus)), 0, 0, 0},
-		"inside out":         {pose(ten), pose(meshtest.Inverted(ten)), 0, 0, 0},
-		"other grids":        {pose(sheet(7, 31, flat)), pose(sheet(300, 2, flat)), none, none, 0},
-		"a thicker wall":     {pose(box(0, 0, 0, 20, 2, 20)), pose(recut(box(0, 0, 0, 20, 2.4, 20))), 160, 0, 0.4},
-		"thicker inside":     {hollow(2), hollow(2.4), 216 - 5.2*5.2*5.2, 0, 0.4 * math.Sqrt(3)},
-		"moved":              {pose(ten), pose(box(1, 2, 0, 11, 12, 10)), 280, 280, math.Sqrt(5)},
-		"far apart":          {pose(ten), pose(box(1000, 0, 0, 1010, 10, 10)), 1000, 1000, 1000},
-		"a tiny pocket":      {pose(ten), pose(ten, meshtest.Inverted(box(3, 3, 9.9, 3.1, 3.1, 10))), 0, 0.001, 0.1},
-		"a boss overlaps":    {pose(ten), pose(ten, box(2, 2, 9, 4, 4, 13)), 12, 0, 3},
-		"a negative moves":   {cut(ten, box(1, 1, 1, 3, 3, 3)), cut(ten, box(2, 1, 1, 4, 3, 3)), 4, 4, 1},
-		"a hole in a sheet":  {pose(sheet(1, 1, flat)), pose(holed), none, none, 0.1},
-		"one side is open":   {pose(box(0, 0, -1, 1, 1, 0)), pose(sheet(2, 2, flat)), none, none, 1},
-		"clouds":             {pose(cloud(geom.Vec3f{}, geom.Vec3f{X: 1})), pose(cloud(geom.Vec3f{X: 1}, geom.Vec3f{Y: 0.5})), none, none, 0.5},
+		"the same":          {pose(ten), pose(ten), 0, 0, 0},
+		"other triangles":   {pose(ten), pose(recut(recut(ten))), 0, 0, 0},
+		"curved, recut":     {pose(torus), pose(recut(torus)), 0, 0, 0},
+		"inside out":        {pose(ten), pose(meshtest.Inverted(ten)), 0, 0, 0},
+		"other grids":       {pose(sheet(7, 31, flat)), pose(sheet(300, 2, flat)), none, none, 0},
+		"a thicker wall":    {pose(box(0, 0, 0, 20, 2, 20)), pose(recut(box(0, 0, 0, 20, 2.4, 20))), 160, 0, 0.4},
+		"thicker inside":    {hollow(2), hollow(2.4), 216 - 5.2*5.2*5.2, 0, 0.4 * math.Sqrt(3)},
+		"moved":             {pose(ten), pose(box(1, 2, 0, 11, 12, 10)), 280, 280, math.Sqrt(5)},
+		"far apart":         {pose(ten), pose(box(1000, 0, 0, 1010, 10, 10)), 1000, 1000, 1000},
+		"a tiny pocket":     {pose(ten), pose(ten, meshtest.Inverted(box(3, 3, 9.9, 3.1, 3.1, 10))), 0, 0.001, 0.1},
+		"a boss overlaps":   {pose(ten), pose(ten, box(2, 2, 9, 4, 4, 13)), 12, 0, 3},
+		"a negative moves":  {cut(ten, box(1, 1, 1, 3, 3, 3)), cut(ten, box(2, 1, 1, 4, 3, 3)), 4, 4, 1},
+		"a hole in a sheet": {pose(sheet(1, 1, flat)), pose(holed), none, none, 0.1},
+		"one side is open":  {pose(box(0, 0, -1, 1, 1, 0)), pose(sheet(2, 2, flat)), none, none, 1},
+		"clouds": {pose(cloud(geom.Vec3f{}, geom.Vec3f{X: 1})), pose(cloud(geom.Vec3f{X: 1}, geom.Vec3f{Y: 0.5})),
+			none, none, 0.5},
 		"a cloud on a sheet": {pose(sheet(1, 1, flat)), pose(grid), none, none, math.Sqrt2 / 8},
 		"a gap in a line":    {pose(line(0, 10)), pose(line(0, 3, 5, 10), cloud(geom.Vec3f{})), none, none, 1},
 		"added file":         {pose(), pose(ten), 1000, 0, math.Inf(1)},
@@ -104,7 +105,8 @@ func TestCompare(t *testing.T) {
 			slack := 1e-3 * max(c.added+c.removed, 0)
 			if !(math.Abs(added-c.added) <= slack && math.Abs(removed-c.removed) <= slack) ||
 				r.Distance != c.distance && !(math.Abs(r.Distance-c.distance) <= 1.001e-3*c.distance) {
-				t.Errorf("%s: added %g, removed %g, distance %g; want %g, %g, %g", name, added, removed, r.Distance, c.added, c.removed, c.distance)
+				t.Errorf("%s: added %g, removed %g, distance %g; want %g, %g, %g", name, added, removed, r.Distance, c.added,
+					c.removed, c.distance)
 			}
 		}
 	}

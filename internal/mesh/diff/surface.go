@@ -65,7 +65,8 @@ func newSurface(ctx context.Context, pose *scene.Pose, toShared geom.Matrix, tol
 	if err != nil {
 		return nil, err
 	}
-	if s.interior != nil && len(instances) == 1 && len(s.interior.Instances) == 1 && toShared.Mul(s.interior.Instances[0].World) == geom.Identity() {
+	if s.interior != nil && len(instances) == 1 && len(s.interior.Instances) == 1 &&
+		toShared.Mul(s.interior.Instances[0].World) == geom.Identity() {
 		s.Mesh = s.interior.Instances[0].Mesh // it has these very faces
 		return s, nil
 	}

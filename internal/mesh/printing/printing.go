@@ -190,7 +190,8 @@ func withMeshes(pose *scene.Pose, meshes []*scene.Mesh) *scene.Scene {
 		}
 		s.Nodes[n].Meshes, s.Nodes[n].Copies = nil, nil
 		for i, transform := range node.Copies {
-			child := scene.Node{Name: node.Name, Parent: n, Transform: transform, Rest: &scene.Parts{}, Skin: node.Skin, Weights: node.Weights}
+			child := scene.Node{Name: node.Name, Parent: n, Transform: transform, Rest: &scene.Parts{}, Skin: node.Skin,
+				Weights: node.Weights}
 			child.Meshes = own[i*len(node.Meshes):][:len(node.Meshes)]
 			s.Nodes = append(s.Nodes, child)
 		}

@@ -29,7 +29,8 @@ func (m *Model) sew() {
 		}
 	}
 	if repeated > maxRepeated {
-		m.unsewn = fmt.Errorf("%w to tell whether open parts close each other: their copies have over %d triangles", ErrTooComplex, maxRepeated)
+		m.unsewn = fmt.Errorf("%w to tell whether open parts close each other: their copies have over %d triangles",
+			ErrTooComplex, maxRepeated)
 	}
 	if len(open) < 2 || m.unsewn != nil {
 		return
