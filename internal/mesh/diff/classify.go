@@ -177,7 +177,7 @@ func (c *classifier) split(face uint32, whole polygon, st *state) {
 	}
 	first, proven := len(c.found), true
 	var uncovered []polygon
-	o.cover(whole, o.near, func(part polygon, covered bool) {
+	o.coverFace(whole, func(part polygon, covered bool) {
 		if covered {
 			c.found = append(c.found, patch{polygon: slices.Clone(part), face: face})
 		} else {

@@ -112,6 +112,24 @@ func TestCompare(t *testing.T) {
 	}
 }
 
+// sampledDistance returns the greatest distance over a grid of points on each face, by brute force.
+func sampledDistance(r *Result, steps int) (sampled float64) {
+	for _, s := range []*surface{r.before, r.after} {
+		for face := range uint32(s.Count()) {
+			a, b, c := s.Corners(face)
+			for i := range (steps + 1) * (steps + 1) {
+				u, v := float64(i/(steps+1))/float64(steps), float64(i%(steps+1))/float64(steps)
+				point, least := a.Lerp(b, u).Lerp(c, v), math.Inf(1)
+				for other := range uint32(s.other.Count()) {
+					least = min(least, s.other.SquareDistance(point, other))
+				}
+				sampled = max(sampled, math.Sqrt(least))
+			}
+		}
+	}
+	return sampled
+}
+
 func TestDistanceAgreesWithDenseSamples(t *testing.T) {
 	random := rand.New(rand.NewPCG(3, 4))
 	for range 10 {
@@ -120,22 +138,33 @@ func TestDistanceAgreesWithDenseSamples(t *testing.T) {
 			return pose(sheet(1+random.IntN(4), 1+random.IntN(4), func(_, _ float64) float64 { return amplitude * random.Float64() }))
 		}
 		r := compare(t, rough(), rough())
-		const steps = 40
-		var sampled float64
-		for _, s := range []*surface{r.before, r.after} {
-			for face := range uint32(s.Count()) {
-				a, b, c := s.Corners(face)
-				for i := range (steps + 1) * (steps + 1) {
-					point, least := a.Lerp(b, float64(i/(steps+1))/steps).Lerp(c, float64(i%(steps+1))/steps), math.Inf(1)
-					for other := range uint32(s.other.Count()) {
-						least = min(least, s.other.SquareDistance(point, other))
-					}
-					sampled = max(sampled, math.Sqrt(least))
-				}
-			}
-		}
+		sampled := sampledDistance(r, 40)
 		if r.Distance < sampled*0.998 || r.Distance > sampled*1.05 {
 			t.Errorf("distance %g, and %g among samples", r.Distance, sampled)
+		}
+	}
+}
+
+// disc returns a regular polygon of radius 1, cut into a fan from one of its corners.
+func disc(corners, hub int) *scene.Mesh {
+	m := &scene.Mesh{}
+	for i := range corners {
+		sin, cos := math.Sincos(2 * math.Pi * float64(i+hub) / float64(corners))
+		m.Positions = append(m.Positions, geom.V(cos, sin, 0).Narrow())
+		if i >= 2 {
+			m.Indices = append(m.Indices, 0, uint32(i-1), uint32(i))
+		}
+	}
+	return m
+}
+
+func TestSliversThatCross(t *testing.T) {
+	notched := disc(200, 50)
+	notched.Indices = slices.Delete(notched.Indices, 3*99, 3*100)
+	mouth := 2 * math.Cos(math.Pi/200) * math.Tan(math.Pi/400) // from the middle of the notch, at the rim, to its sides
+	for after, want := range map[*scene.Mesh]float64{disc(200, 50): 0, disc(100, 25): 1 - math.Cos(math.Pi/100), notched: mouth} {
+		if r := compare(t, pose(disc(200, 0)), pose(after)); math.Abs(r.Distance-want) > 1.1e-3*want {
+			t.Errorf("distance %g, want %g", r.Distance, want)
 		}
 	}
 }
@@ -149,6 +178,25 @@ func TestFineMeshes(t *testing.T) {
 	for after, want := range map[*scene.Mesh]float64{sheet(211, 199, flat): 0, holed: 0.5 / 211, dented: 1e-3} {
 		if r := compare(t, before, pose(after)); math.Abs(r.Distance-want) > 1.1e-3*want {
 			t.Errorf("distance %g, want %g", r.Distance, want)
+		}
+	}
+}
+
+// Triangles with corners on a small lattice are full of duplicates, needles and shared planes.
+func TestTanglesAgreeWithSamples(t *testing.T) {
+	random := rand.New(rand.NewPCG(5, 6))
+	tangle := func() *scene.Pose {
+		m, depth := &scene.Mesh{}, 1+random.IntN(2)
+		for i := range 3 * (1 + random.IntN(40)) {
+			m.Positions = append(m.Positions, geom.Vec3f{X: float32(random.IntN(4)), Y: float32(random.IntN(4)), Z: float32(random.IntN(depth))})
+			m.Indices = append(m.Indices, uint32(i))
+		}
+		return pose(m)
+	}
+	for range 40 {
+		r := compare(t, tangle(), tangle())
+		if sampled := sampledDistance(r, 12); r.Distance < sampled*0.998-r.Tolerance || r.Distance > sampled+0.3 {
+			t.Errorf("distance %g, and %g among samples", r.Distance, sampled)
 		}
 	}
 }

@@ -75,7 +75,7 @@ func (w *searcher) face(whole polygon, st *state) {
 	_, radius := whole.ball()
 	// Splitting closes in slowly on the edges of the other surface, so what lies close along it is clipped away first.
 	if w.goal() < radius/4 && w.start(whole, w.goal()) {
-		w.cover(whole, w.near, func(part polygon, covered bool) {
+		w.coverFace(whole, func(part polygon, covered bool) {
 			if !covered {
 				w.search(part, st.match, 0)
 			}

@@ -15,6 +15,7 @@ import (
 
 // prism is a triangle with its planes, which have unit normals. The walls face outwards.
 type prism struct {
+	face    uint32
 	corners [3]geom.Vec3
 	plane   geom.Plane
 	walls   [3]geom.Plane
@@ -80,7 +81,7 @@ func (o *overlay) start(face polygon, within float64) bool {
 		for _, f := range faces {
 			a, b, c := o.other.Corners(f)
 			if !own.excludes(a, b, c, within) {
-				o.prisms = append(o.prisms, prism{})
+				o.prisms = append(o.prisms, prism{face: f})
 				if !o.prisms[len(o.prisms)-1].set(a, b, c) {
 					o.prisms = o.prisms[:len(o.prisms)-1]
 				}
@@ -124,24 +125,34 @@ func (p *prism) apart(box geom.Box, margin float64) bool {
 	return math.Abs(p.plane.Height(center)) > reach(p.plane.Normal)
 }
 
-// narrowed moves the prisms that may matter to a piece to the front, and returns them.
-func (o *overlay) narrowed(piece polygon, near []*prism) []*prism {
+// narrowed moves the items that may come near a piece to the front, and returns them.
+func narrowed[T any](o *overlay, piece polygon, items []T, corners func(*T) polygon) []T {
 	last := piece[len(piece)-1]
 	for _, corner := range piece {
-		if len(near) <= fewPrisms {
-			break
+		edge := corner.Sub(last)
+		last = corner
+		if edge.Len() < o.within/16 { // too short to have a direction
+			continue
 		}
-		outwards := corner.Sub(last).Cross(o.normal).Unit()
+		outwards := edge.Cross(o.normal).Unit()
 		wall, count := geom.Plane{Normal: outwards, Offset: outwards.Dot(corner) + o.within}, 0
-		for i, p := range near {
-			if low, _ := polygon(p.corners[:]).heights(wall); low <= 0 || corner.Sub(last).Len() < o.within {
-				near[i], near[count] = near[count], near[i]
+		for i := range items {
+			if low, _ := corners(&items[i]).heights(wall); low <= 0 {
+				items[i], items[count] = items[count], items[i]
 				count++
 			}
 		}
-		near, last = near[:count], corner
+		items = items[:count]
 	}
-	return near
+	return items
+}
+
+// nearPiece returns the prisms that may matter to a piece.
+func (o *overlay) nearPiece(piece polygon, near []*prism) []*prism {
+	if len(near) <= fewPrisms {
+		return near
+	}
+	return narrowed(o, piece, near, func(p **prism) polygon { return (*p).corners[:] })
 }
 
 // clip returns the part of a piece that is in a prism whose walls have moved out by margin, and the parts that
@@ -164,7 +175,7 @@ func (o *overlay) clip(piece polygon, p *prism, margin, touch float64) (inner po
 
 // cover calls do for parts of a piece, which together make it up. A covered part is within o.within of a triangle.
 func (o *overlay) cover(piece polygon, near []*prism, do func(part polygon, covered bool)) {
-	near = o.narrowed(piece, near)
+	near = o.nearPiece(piece, near)
 	mark := len(o.corners)
 	for i, p := range near {
 		// Wider prisms close the gaps at the edges of a curved surface. The height allows for the margin.
@@ -192,7 +203,7 @@ func (o *overlay) cover(piece polygon, near []*prism, do func(part polygon, cove
 
 // separate calls do for parts of a piece, which together make it up, and through which no triangle passes.
 func (o *overlay) separate(piece polygon, near []*prism, do func(part polygon)) {
-	near = o.narrowed(piece, near)
+	near = o.nearPiece(piece, near)
 	mark := len(o.corners)
 	defer func() { o.corners = o.corners[:mark] }()
 	for i, p := range near {
