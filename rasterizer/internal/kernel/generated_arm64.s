@@ -399,10 +399,10 @@ TEXT ·boundNEON(SB), 0, $0-124
 	MOVD n+80(FP), R1
 	LSL $2, R1, R24
 	MOVD $0, R25
-	VMOV V22.B16, V31.B16
-	VMOV V22.B16, V30.B16
-	VMOV V22.B16, V29.B16
-	VMOV V22.B16, V28.B16
+	FMOVQ 144(R26), F31
+	FMOVQ 144(R26), F30
+	FMOVQ 144(R26), F29
+	FMOVQ 144(R26), F28
 	FMOVQ 160(R26), F27
 	FMOVQ 160(R26), F26
 	FMOVQ 160(R26), F25
@@ -627,25 +627,25 @@ pairs3:
 	WORD $0x4ebfc4a5 // fminnm v5.4s, v5.4s, v31.4s
 	WORD $0x6ea1f88a // fsqrt v10.4s, v4.4s
 	WORD $0x6ea1f8ab // fsqrt v11.4s, v5.4s
-	VMOV V27.B16, V12.B16
+	FMOVQ 288(R26), F12
 	WORD $0x4eaacf8c // fmls v12.4s, v28.4s, v10.4s
-	VMOV V27.B16, V13.B16
+	FMOVQ 288(R26), F13
 	WORD $0x4eabcf8d // fmls v13.4s, v28.4s, v11.4s
-	VMOV V26.B16, V14.B16
+	FMOVQ 272(R26), F14
 	WORD $0x4e2ccd4e // fmla v14.4s, v10.4s, v12.4s
-	VMOV V26.B16, V12.B16
+	FMOVQ 272(R26), F12
 	WORD $0x4e2dcd6c // fmla v12.4s, v11.4s, v13.4s
-	VMOV V25.B16, V13.B16
+	FMOVQ 256(R26), F13
 	WORD $0x4e2ecd4d // fmla v13.4s, v10.4s, v14.4s
-	VMOV V25.B16, V14.B16
+	FMOVQ 256(R26), F14
 	WORD $0x4e2ccd6e // fmla v14.4s, v11.4s, v12.4s
-	VMOV V24.B16, V12.B16
+	FMOVQ 240(R26), F12
 	WORD $0x4e2dcd4c // fmla v12.4s, v10.4s, v13.4s
-	VMOV V24.B16, V10.B16
+	FMOVQ 240(R26), F10
 	WORD $0x4e2ecd6a // fmla v10.4s, v11.4s, v14.4s
-	VMOV V29.B16, V11.B16
+	FMOVQ 336(R26), F11
 	WORD $0x4e37cc8b // fmla v11.4s, v4.4s, v23.4s
-	VMOV V29.B16, V4.B16
+	FMOVQ 336(R26), F4
 	WORD $0x4e37cca4 // fmla v4.4s, v5.4s, v23.4s
 	WORD $0x4eb6c565 // fminnm v5.4s, v11.4s, v22.4s
 	WORD $0x4eb6c484 // fminnm v4.4s, v4.4s, v22.4s
@@ -659,25 +659,25 @@ pairs3:
 	WORD $0x4ebfc4e7 // fminnm v7.4s, v7.4s, v31.4s
 	WORD $0x6ea1f8ca // fsqrt v10.4s, v6.4s
 	WORD $0x6ea1f8eb // fsqrt v11.4s, v7.4s
-	VMOV V27.B16, V12.B16
+	FMOVQ 288(R26), F12
 	WORD $0x4eaacf8c // fmls v12.4s, v28.4s, v10.4s
-	VMOV V27.B16, V13.B16
+	FMOVQ 288(R26), F13
 	WORD $0x4eabcf8d // fmls v13.4s, v28.4s, v11.4s
-	VMOV V26.B16, V14.B16
+	FMOVQ 272(R26), F14
 	WORD $0x4e2ccd4e // fmla v14.4s, v10.4s, v12.4s
-	VMOV V26.B16, V12.B16
+	FMOVQ 272(R26), F12
 	WORD $0x4e2dcd6c // fmla v12.4s, v11.4s, v13.4s
-	VMOV V25.B16, V13.B16
+	FMOVQ 256(R26), F13
 	WORD $0x4e2ecd4d // fmla v13.4s, v10.4s, v14.4s
-	VMOV V25.B16, V14.B16
+	FMOVQ 256(R26), F14
 	WORD $0x4e2ccd6e // fmla v14.4s, v11.4s, v12.4s
-	VMOV V24.B16, V12.B16
+	FMOVQ 240(R26), F12
 	WORD $0x4e2dcd4c // fmla v12.4s, v10.4s, v13.4s
-	VMOV V24.B16, V10.B16
+	FMOVQ 240(R26), F10
 	WORD $0x4e2ecd6a // fmla v10.4s, v11.4s, v14.4s
-	VMOV V29.B16, V11.B16
+	FMOVQ 336(R26), F11
 	WORD $0x4e37cccb // fmla v11.4s, v6.4s, v23.4s
-	VMOV V29.B16, V6.B16
+	FMOVQ 336(R26), F6
 	WORD $0x4e37cce6 // fmla v6.4s, v7.4s, v23.4s
 	WORD $0x4eb6c567 // fminnm v7.4s, v11.4s, v22.4s
 	WORD $0x4eb6c4c6 // fminnm v6.4s, v6.4s, v22.4s
@@ -695,25 +695,25 @@ pairs3:
 	WORD $0x4ebfc527 // fminnm v7.4s, v9.4s, v31.4s
 	WORD $0x6ea1f8c8 // fsqrt v8.4s, v6.4s
 	WORD $0x6ea1f8e9 // fsqrt v9.4s, v7.4s
-	VMOV V27.B16, V10.B16
+	FMOVQ 288(R26), F10
 	WORD $0x4ea8cf8a // fmls v10.4s, v28.4s, v8.4s
-	VMOV V27.B16, V11.B16
+	FMOVQ 288(R26), F11
 	WORD $0x4ea9cf8b // fmls v11.4s, v28.4s, v9.4s
-	VMOV V26.B16, V12.B16
+	FMOVQ 272(R26), F12
 	WORD $0x4e2acd0c // fmla v12.4s, v8.4s, v10.4s
-	VMOV V26.B16, V10.B16
+	FMOVQ 272(R26), F10
 	WORD $0x4e2bcd2a // fmla v10.4s, v9.4s, v11.4s
-	VMOV V25.B16, V11.B16
+	FMOVQ 256(R26), F11
 	WORD $0x4e2ccd0b // fmla v11.4s, v8.4s, v12.4s
-	VMOV V25.B16, V12.B16
+	FMOVQ 256(R26), F12
 	WORD $0x4e2acd2c // fmla v12.4s, v9.4s, v10.4s
-	VMOV V24.B16, V10.B16
+	FMOVQ 240(R26), F10
 	WORD $0x4e2bcd0a // fmla v10.4s, v8.4s, v11.4s
-	VMOV V24.B16, V8.B16
+	FMOVQ 240(R26), F8
 	WORD $0x4e2ccd28 // fmla v8.4s, v9.4s, v12.4s
-	VMOV V29.B16, V9.B16
+	FMOVQ 336(R26), F9
 	WORD $0x4e37ccc9 // fmla v9.4s, v6.4s, v23.4s
-	VMOV V29.B16, V6.B16
+	FMOVQ 336(R26), F6
 	WORD $0x4e37cce6 // fmla v6.4s, v7.4s, v23.4s
 	WORD $0x4eb6c527 // fminnm v7.4s, v9.4s, v22.4s
 	WORD $0x4eb6c4c6 // fminnm v6.4s, v6.4s, v22.4s
@@ -731,9 +731,9 @@ pairs3:
 	WORD $0x4e3ec400 // fmaxnm v0.4s, v0.4s, v30.4s
 	WORD $0x4ebfc421 // fminnm v1.4s, v1.4s, v31.4s
 	WORD $0x4ebfc400 // fminnm v0.4s, v0.4s, v31.4s
-	VMOV V29.B16, V6.B16
+	FMOVQ 336(R26), F6
 	WORD $0x4e34cc26 // fmla v6.4s, v1.4s, v20.4s
-	VMOV V29.B16, V1.B16
+	FMOVQ 336(R26), F1
 	WORD $0x4e34cc01 // fmla v1.4s, v0.4s, v20.4s
 	WORD $0x4ea1b8c0 // fcvtzs v0.4s, v6.4s
 	WORD $0x4ea1b821 // fcvtzs v1.4s, v1.4s
@@ -768,15 +768,15 @@ last2:
 	WORD $0x6e20dc84 // fmul v4.4s, v4.4s, v0.4s
 	WORD $0x4ebfc442 // fminnm v2.4s, v2.4s, v31.4s
 	WORD $0x6ea1f845 // fsqrt v5.4s, v2.4s
-	VMOV V27.B16, V6.B16
+	FMOVQ 288(R26), F6
 	WORD $0x4ea5cf86 // fmls v6.4s, v28.4s, v5.4s
-	VMOV V26.B16, V7.B16
+	FMOVQ 272(R26), F7
 	WORD $0x4e26cca7 // fmla v7.4s, v5.4s, v6.4s
-	VMOV V25.B16, V6.B16
+	FMOVQ 256(R26), F6
 	WORD $0x4e27cca6 // fmla v6.4s, v5.4s, v7.4s
-	VMOV V24.B16, V7.B16
+	FMOVQ 240(R26), F7
 	WORD $0x4e26cca7 // fmla v7.4s, v5.4s, v6.4s
-	VMOV V29.B16, V5.B16
+	FMOVQ 336(R26), F5
 	WORD $0x4e37cc45 // fmla v5.4s, v2.4s, v23.4s
 	WORD $0x4eb6c4a2 // fminnm v2.4s, v5.4s, v22.4s
 	WORD $0x6ea2e4e5 // fcmgt v5.4s, v7.4s, v2.4s
@@ -784,15 +784,15 @@ last2:
 	WORD $0x4ea1b8a2 // fcvtzs v2.4s, v5.4s
 	WORD $0x4ebfc463 // fminnm v3.4s, v3.4s, v31.4s
 	WORD $0x6ea1f865 // fsqrt v5.4s, v3.4s
-	VMOV V27.B16, V6.B16
+	FMOVQ 288(R26), F6
 	WORD $0x4ea5cf86 // fmls v6.4s, v28.4s, v5.4s
-	VMOV V26.B16, V7.B16
+	FMOVQ 272(R26), F7
 	WORD $0x4e26cca7 // fmla v7.4s, v5.4s, v6.4s
-	VMOV V25.B16, V6.B16
+	FMOVQ 256(R26), F6
 	WORD $0x4e27cca6 // fmla v6.4s, v5.4s, v7.4s
-	VMOV V24.B16, V7.B16
+	FMOVQ 240(R26), F7
 	WORD $0x4e26cca7 // fmla v7.4s, v5.4s, v6.4s
-	VMOV V29.B16, V5.B16
+	FMOVQ 336(R26), F5
 	WORD $0x4e37cc65 // fmla v5.4s, v3.4s, v23.4s
 	WORD $0x4eb6c4a3 // fminnm v3.4s, v5.4s, v22.4s
 	WORD $0x6ea3e4e5 // fcmgt v5.4s, v7.4s, v3.4s
@@ -802,15 +802,15 @@ last2:
 	WORD $0x4ea31c42 // orr v2.16b, v2.16b, v3.16b
 	WORD $0x4ebfc483 // fminnm v3.4s, v4.4s, v31.4s
 	WORD $0x6ea1f864 // fsqrt v4.4s, v3.4s
-	VMOV V27.B16, V5.B16
+	FMOVQ 288(R26), F5
 	WORD $0x4ea4cf85 // fmls v5.4s, v28.4s, v4.4s
-	VMOV V26.B16, V6.B16
+	FMOVQ 272(R26), F6
 	WORD $0x4e25cc86 // fmla v6.4s, v4.4s, v5.4s
-	VMOV V25.B16, V5.B16
+	FMOVQ 256(R26), F5
 	WORD $0x4e26cc85 // fmla v5.4s, v4.4s, v6.4s
-	VMOV V24.B16, V6.B16
+	FMOVQ 240(R26), F6
 	WORD $0x4e25cc86 // fmla v6.4s, v4.4s, v5.4s
-	VMOV V29.B16, V4.B16
+	FMOVQ 336(R26), F4
 	WORD $0x4e37cc64 // fmla v4.4s, v3.4s, v23.4s
 	WORD $0x4eb6c483 // fminnm v3.4s, v4.4s, v22.4s
 	WORD $0x6ea3e4c4 // fcmgt v4.4s, v6.4s, v3.4s
@@ -820,7 +820,7 @@ last2:
 	WORD $0x4ea31c42 // orr v2.16b, v2.16b, v3.16b
 	WORD $0x4e3ec400 // fmaxnm v0.4s, v0.4s, v30.4s
 	WORD $0x4ebfc400 // fminnm v0.4s, v0.4s, v31.4s
-	VMOV V29.B16, V3.B16
+	FMOVQ 336(R26), F3
 	WORD $0x4e34cc03 // fmla v3.4s, v0.4s, v20.4s
 	WORD $0x4ea1b860 // fcvtzs v0.4s, v3.4s
 	WORD $0x4f385400 // shl v0.4s, v0.4s, #24
@@ -877,16 +877,16 @@ loop2:
 	WORD $0x6e23dc84 // fmul v4.4s, v4.4s, v3.4s
 	WORD $0x4e3dc484 // fmaxnm v4.4s, v4.4s, v29.4s
 	WORD $0x4ebfc484 // fminnm v4.4s, v4.4s, v31.4s
-	VMOV V30.B16, V5.B16
+	FMOVQ 336(R26), F5
 	WORD $0x4e3bcc85 // fmla v5.4s, v4.4s, v27.4s
 	WORD $0x4ea1b8a4 // fcvtzs v4.4s, v5.4s
 	WORD $0x4e3c1c84 // and v4.16b, v4.16b, v28.16b
 	WORD $0x4e21d884 // scvtf v4.4s, v4.4s
-	VMOV V25.B16, V5.B16
+	FMOVQ 464(R26), F5
 	WORD $0x4ea4cf45 // fmls v5.4s, v26.4s, v4.4s
-	VMOV V24.B16, V6.B16
+	FMOVQ 448(R26), F6
 	WORD $0x4e25cc86 // fmla v6.4s, v4.4s, v5.4s
-	VMOV V23.B16, V5.B16
+	FMOVQ 432(R26), F5
 	WORD $0x4e26cc85 // fmla v5.4s, v4.4s, v6.4s
 	WORD $0x6e25dc86 // fmul v6.4s, v4.4s, v5.4s
 	WORD $0x6f380407 // ushr v7.4s, v0.4s, #8
@@ -895,16 +895,16 @@ loop2:
 	WORD $0x6e23dce7 // fmul v7.4s, v7.4s, v3.4s
 	WORD $0x4e3dc4e7 // fmaxnm v7.4s, v7.4s, v29.4s
 	WORD $0x4ebfc4e7 // fminnm v7.4s, v7.4s, v31.4s
-	VMOV V30.B16, V8.B16
+	FMOVQ 336(R26), F8
 	WORD $0x4e3bcce8 // fmla v8.4s, v7.4s, v27.4s
 	WORD $0x4ea1b907 // fcvtzs v7.4s, v8.4s
 	WORD $0x4e3c1ce7 // and v7.16b, v7.16b, v28.16b
 	WORD $0x4e21d8e7 // scvtf v7.4s, v7.4s
-	VMOV V25.B16, V8.B16
+	FMOVQ 464(R26), F8
 	WORD $0x4ea7cf48 // fmls v8.4s, v26.4s, v7.4s
-	VMOV V24.B16, V9.B16
+	FMOVQ 448(R26), F9
 	WORD $0x4e28cce9 // fmla v9.4s, v7.4s, v8.4s
-	VMOV V23.B16, V8.B16
+	FMOVQ 432(R26), F8
 	WORD $0x4e29cce8 // fmla v8.4s, v7.4s, v9.4s
 	WORD $0x6e28dce9 // fmul v9.4s, v7.4s, v8.4s
 	WORD $0x6f30040a // ushr v10.4s, v0.4s, #16
@@ -913,16 +913,16 @@ loop2:
 	WORD $0x6e23dd43 // fmul v3.4s, v10.4s, v3.4s
 	WORD $0x4e3dc463 // fmaxnm v3.4s, v3.4s, v29.4s
 	WORD $0x4ebfc463 // fminnm v3.4s, v3.4s, v31.4s
-	VMOV V30.B16, V10.B16
+	FMOVQ 336(R26), F10
 	WORD $0x4e3bcc6a // fmla v10.4s, v3.4s, v27.4s
 	WORD $0x4ea1b943 // fcvtzs v3.4s, v10.4s
 	WORD $0x4e3c1c63 // and v3.16b, v3.16b, v28.16b
 	WORD $0x4e21d863 // scvtf v3.4s, v3.4s
-	VMOV V25.B16, V10.B16
+	FMOVQ 464(R26), F10
 	WORD $0x4ea3cf4a // fmls v10.4s, v26.4s, v3.4s
-	VMOV V24.B16, V11.B16
+	FMOVQ 448(R26), F11
 	WORD $0x4e2acc6b // fmla v11.4s, v3.4s, v10.4s
-	VMOV V23.B16, V10.B16
+	FMOVQ 432(R26), F10
 	WORD $0x4e2bcc6a // fmla v10.4s, v3.4s, v11.4s
 	WORD $0x6e2adc6b // fmul v11.4s, v3.4s, v10.4s
 	WORD $0x4ea1d7ec // fsub v12.4s, v31.4s, v1.4s
@@ -940,15 +940,15 @@ loop2:
 	WORD $0x4e23cdcb // fmla v11.4s, v14.4s, v3.4s
 	WORD $0x4ebfc4c2 // fminnm v2.4s, v6.4s, v31.4s
 	WORD $0x6ea1f843 // fsqrt v3.4s, v2.4s
-	VMOV V21.B16, V4.B16
+	FMOVQ 288(R26), F4
 	WORD $0x4ea3cec4 // fmls v4.4s, v22.4s, v3.4s
-	VMOV V20.B16, V5.B16
+	FMOVQ 272(R26), F5
 	WORD $0x4e24cc65 // fmla v5.4s, v3.4s, v4.4s
-	VMOV V19.B16, V4.B16
+	FMOVQ 256(R26), F4
 	WORD $0x4e25cc64 // fmla v4.4s, v3.4s, v5.4s
-	VMOV V18.B16, V5.B16
+	FMOVQ 240(R26), F5
 	WORD $0x4e24cc65 // fmla v5.4s, v3.4s, v4.4s
-	VMOV V30.B16, V3.B16
+	FMOVQ 336(R26), F3
 	WORD $0x4e31cc43 // fmla v3.4s, v2.4s, v17.4s
 	WORD $0x4eb0c462 // fminnm v2.4s, v3.4s, v16.4s
 	WORD $0x6ea2e4a3 // fcmgt v3.4s, v5.4s, v2.4s
@@ -956,15 +956,15 @@ loop2:
 	WORD $0x4ea1b862 // fcvtzs v2.4s, v3.4s
 	WORD $0x4ebfc523 // fminnm v3.4s, v9.4s, v31.4s
 	WORD $0x6ea1f864 // fsqrt v4.4s, v3.4s
-	VMOV V21.B16, V5.B16
+	FMOVQ 288(R26), F5
 	WORD $0x4ea4cec5 // fmls v5.4s, v22.4s, v4.4s
-	VMOV V20.B16, V6.B16
+	FMOVQ 272(R26), F6
 	WORD $0x4e25cc86 // fmla v6.4s, v4.4s, v5.4s
-	VMOV V19.B16, V5.B16
+	FMOVQ 256(R26), F5
 	WORD $0x4e26cc85 // fmla v5.4s, v4.4s, v6.4s
-	VMOV V18.B16, V6.B16
+	FMOVQ 240(R26), F6
 	WORD $0x4e25cc86 // fmla v6.4s, v4.4s, v5.4s
-	VMOV V30.B16, V4.B16
+	FMOVQ 336(R26), F4
 	WORD $0x4e31cc64 // fmla v4.4s, v3.4s, v17.4s
 	WORD $0x4eb0c483 // fminnm v3.4s, v4.4s, v16.4s
 	WORD $0x6ea3e4c4 // fcmgt v4.4s, v6.4s, v3.4s
@@ -974,15 +974,15 @@ loop2:
 	WORD $0x4ea31c42 // orr v2.16b, v2.16b, v3.16b
 	WORD $0x4ebfc563 // fminnm v3.4s, v11.4s, v31.4s
 	WORD $0x6ea1f864 // fsqrt v4.4s, v3.4s
-	VMOV V21.B16, V5.B16
+	FMOVQ 288(R26), F5
 	WORD $0x4ea4cec5 // fmls v5.4s, v22.4s, v4.4s
-	VMOV V20.B16, V6.B16
+	FMOVQ 272(R26), F6
 	WORD $0x4e25cc86 // fmla v6.4s, v4.4s, v5.4s
-	VMOV V19.B16, V5.B16
+	FMOVQ 256(R26), F5
 	WORD $0x4e26cc85 // fmla v5.4s, v4.4s, v6.4s
-	VMOV V18.B16, V6.B16
+	FMOVQ 240(R26), F6
 	WORD $0x4e25cc86 // fmla v6.4s, v4.4s, v5.4s
-	VMOV V30.B16, V4.B16
+	FMOVQ 336(R26), F4
 	WORD $0x4e31cc64 // fmla v4.4s, v3.4s, v17.4s
 	WORD $0x4eb0c483 // fminnm v3.4s, v4.4s, v16.4s
 	WORD $0x6ea3e4c4 // fcmgt v4.4s, v6.4s, v3.4s
@@ -991,7 +991,7 @@ loop2:
 	WORD $0x4f305463 // shl v3.4s, v3.4s, #16
 	WORD $0x4ea31c42 // orr v2.16b, v2.16b, v3.16b
 	FMOVQ 496(R26), F3
-	VMOV V30.B16, V4.B16
+	FMOVQ 336(R26), F4
 	WORD $0x4e23cda4 // fmla v4.4s, v13.4s, v3.4s
 	WORD $0x4ea1b883 // fcvtzs v3.4s, v4.4s
 	FMOVQ 512(R26), F4
@@ -1011,7 +1011,7 @@ loop2:
 	WORD $0x4ea21c82 // orr v2.16b, v4.16b, v2.16b
 	WORD $0x4e3dc5a3 // fmaxnm v3.4s, v13.4s, v29.4s
 	WORD $0x4ebfc463 // fminnm v3.4s, v3.4s, v31.4s
-	VMOV V30.B16, V4.B16
+	FMOVQ 336(R26), F4
 	WORD $0x4e3bcc64 // fmla v4.4s, v3.4s, v27.4s
 	WORD $0x4ea1b883 // fcvtzs v3.4s, v4.4s
 	WORD $0x4f385463 // shl v3.4s, v3.4s, #24
@@ -1729,7 +1729,7 @@ triangle1:
 	WORD $0x4d40c861 // ld1r {v1.4s}, [x3]
 	ADD $9728, R0, R3
 	WORD $0x4d40c86a // ld1r {v10.4s}, [x3]
-	VMOV V6.B16, V12.B16
+	FMOVQ 208(R26), F12
 	WORD $0x4e81380b // zip1 v11.4s, v0.4s, v1.4s
 	LSL $2, R1, R1
 	ADD R1, R16, R22
@@ -1737,7 +1737,7 @@ triangle1:
 	ADD R1, R22, R19
 	ADD $66184, R16, R1
 	WORD $0x4d40c834 // ld1r {v20.4s}, [x1]
-	VMOV V9.B16, V31.B16
+	FMOVQ 16(R26), F31
 	ADD $5632, R0, R1
 	WORD $0x4d40c82e // ld1r {v14.4s}, [x1]
 	ADD $6144, R0, R1
@@ -1912,7 +1912,7 @@ triangle1:
 	ADD R1, R19, R15
 	ADD $66184, R23, R1
 	WORD $0x4d40c831 // ld1r {v17.4s}, [x1]
-	VMOV V6.B16, V29.B16
+	FMOVQ 16(R26), F29
 	ADD $5632, R0, R1
 	WORD $0x4d40c82b // ld1r {v11.4s}, [x1]
 	ADD $6144, R0, R1
@@ -2138,13 +2138,13 @@ triangle1:
 	WORD $0x4d40c861 // ld1r {v1.4s}, [x3]
 	ADD $9728, R0, R3
 	WORD $0x4d40c86c // ld1r {v12.4s}, [x3]
-	VMOV V7.B16, V14.B16
+	FMOVQ 208(R26), F14
 	WORD $0x4e81380d // zip1 v13.4s, v0.4s, v1.4s
 	LSL $2, R1, R1
 	ADD R1, R16, R20
 	LSL $2, R2, R1
 	ADD R1, R20, R19
-	VMOV V11.B16, V8.B16
+	FMOVQ 16(R26), F8
 	ADD $5632, R0, R1
 	WORD $0x4d40c830 // ld1r {v16.4s}, [x1]
 	ADD $6144, R0, R1
@@ -2920,7 +2920,7 @@ TEXT ·lightMatteNEON(SB), 0, $200-48
 	ADD $8, R0, R1
 	WORD $0x4d40c83a // ld1r {v26.4s}, [x1]
 	FMOVQ 48(R26), F4
-	VMOV V4.B16, V5.B16
+	FMOVQ 48(R26), F5
 	WORD $0x4e3acc85 // fmla v5.4s, v4.4s, v26.4s
 	WORD $0x6e25fc78 // fdiv v24.4s, v3.4s, v5.4s
 	ADD $12, R0, R1
@@ -2929,11 +2929,11 @@ TEXT ·lightMatteNEON(SB), 0, $200-48
 	WORD $0x6e39dc63 // fmul v3.4s, v3.4s, v25.4s
 	WORD $0x6e3cdc63 // fmul v3.4s, v3.4s, v28.4s
 	WORD $0x6e3cdc77 // fmul v23.4s, v3.4s, v28.4s
-	VMOV V4.B16, V22.B16
+	FMOVQ 48(R26), F22
 	WORD $0x4ebccc96 // fmls v22.4s, v4.4s, v28.4s
 	ADD $56, R0, R1
 	WORD $0x4d40c823 // ld1r {v3.4s}, [x1]
-	VMOV V30.B16, V4.B16
+	FMOVQ 32(R26), F4
 	WORD $0x4ea2cc24 // fmls v4.4s, v1.4s, v2.4s
 	FMOVQ 784(R26), F1
 	WORD $0x6e24dc21 // fmul v1.4s, v1.4s, v4.4s
@@ -3062,9 +3062,9 @@ pairs3:
 	WORD $0x4e25d425 // fadd v5.4s, v1.4s, v5.4s
 	WORD $0x6e24dc84 // fmul v4.4s, v4.4s, v4.4s
 	WORD $0x6e25dca5 // fmul v5.4s, v5.4s, v5.4s
-	VMOV V30.B16, V13.B16
+	FMOVQ 32(R26), F13
 	WORD $0x4e38cc8d // fmla v13.4s, v4.4s, v24.4s
-	VMOV V30.B16, V4.B16
+	FMOVQ 32(R26), F4
 	WORD $0x4e38cca4 // fmla v4.4s, v5.4s, v24.4s
 	WORD $0x6e26dee5 // fmul v5.4s, v23.4s, v6.4s
 	WORD $0x6e27dee6 // fmul v6.4s, v23.4s, v7.4s
@@ -3097,17 +3097,17 @@ pairs3:
 	WORD $0x6e34dc63 // fmul v3.4s, v3.4s, v20.4s
 	WORD $0x6e22dc86 // fmul v6.4s, v4.4s, v2.4s
 	WORD $0x6e23dca7 // fmul v7.4s, v5.4s, v3.4s
-	VMOV V31.B16, V8.B16
+	FMOVQ 16(R26), F8
 	WORD $0x4e35cd68 // fmla v8.4s, v11.4s, v21.4s
-	VMOV V31.B16, V9.B16
+	FMOVQ 16(R26), F9
 	WORD $0x4e35cd89 // fmla v9.4s, v12.4s, v21.4s
 	WORD $0x4e28d400 // fadd v0.4s, v0.4s, v8.4s
 	WORD $0x4e29d421 // fadd v1.4s, v1.4s, v9.4s
 	WORD $0x4ea6cd00 // fmls v0.4s, v8.4s, v6.4s
 	WORD $0x4ea7cd21 // fmls v1.4s, v9.4s, v7.4s
-	VMOV V30.B16, V10.B16
+	FMOVQ 32(R26), F10
 	WORD $0x4ea2cc8a // fmls v10.4s, v4.4s, v2.4s
-	VMOV V30.B16, V2.B16
+	FMOVQ 32(R26), F2
 	WORD $0x4ea3cca2 // fmls v2.4s, v5.4s, v3.4s
 	WORD $0x6e2add63 // fmul v3.4s, v11.4s, v10.4s
 	WORD $0x6e22dd82 // fmul v2.4s, v12.4s, v2.4s
@@ -3173,7 +3173,7 @@ last2:
 	WORD $0x4e39cc65 // fmla v5.4s, v3.4s, v25.4s
 	WORD $0x4e22d402 // fadd v2.4s, v0.4s, v2.4s
 	WORD $0x6e22dc42 // fmul v2.4s, v2.4s, v2.4s
-	VMOV V30.B16, V7.B16
+	FMOVQ 32(R26), F7
 	WORD $0x4e38cc47 // fmla v7.4s, v2.4s, v24.4s
 	WORD $0x6e23dee2 // fmul v2.4s, v23.4s, v3.4s
 	WORD $0x6e27dce3 // fmul v3.4s, v7.4s, v7.4s
@@ -3190,11 +3190,11 @@ last2:
 	WORD $0x6e22dc42 // fmul v2.4s, v2.4s, v2.4s
 	WORD $0x6e34dc21 // fmul v1.4s, v1.4s, v20.4s
 	WORD $0x6e21dc43 // fmul v3.4s, v2.4s, v1.4s
-	VMOV V31.B16, V4.B16
+	FMOVQ 16(R26), F4
 	WORD $0x4e35ccc4 // fmla v4.4s, v6.4s, v21.4s
 	WORD $0x4e24d400 // fadd v0.4s, v0.4s, v4.4s
 	WORD $0x4ea3cc80 // fmls v0.4s, v4.4s, v3.4s
-	VMOV V30.B16, V5.B16
+	FMOVQ 32(R26), F5
 	WORD $0x4ea1cc45 // fmls v5.4s, v2.4s, v1.4s
 	WORD $0x6e25dcc1 // fmul v1.4s, v6.4s, v5.4s
 	WORD $0x6e33dc21 // fmul v1.4s, v1.4s, v19.4s
@@ -3228,7 +3228,7 @@ TEXT ·lightGlossyNEON(SB), 0, $376-48
 	WORD $0x4e22c43a // fmaxnm v26.4s, v1.4s, v2.4s
 	WORD $0x4ebad7c1 // fsub v1.4s, v30.4s, v26.4s
 	FMOVQ 96(R26), F2
-	VMOV V25.B16, V3.B16
+	FMOVQ 48(R26), F3
 	WORD $0x4ea0cc43 // fmls v3.4s, v2.4s, v0.4s
 	WORD $0x4e3fc462 // fmaxnm v2.4s, v3.4s, v31.4s
 	WORD $0x4e22d702 // fadd v2.4s, v24.4s, v2.4s
@@ -3239,7 +3239,7 @@ TEXT ·lightGlossyNEON(SB), 0, $376-48
 	WORD $0x4e3acf44 // fmla v4.4s, v26.4s, v26.4s
 	ADD $8, R0, R1
 	WORD $0x4d40c837 // ld1r {v23.4s}, [x1]
-	VMOV V25.B16, V5.B16
+	FMOVQ 48(R26), F5
 	WORD $0x4e37cf25 // fmla v5.4s, v25.4s, v23.4s
 	WORD $0x6e25fc84 // fdiv v4.4s, v4.4s, v5.4s
 	FMOVQ F4, 16(RSP)
@@ -3250,7 +3250,7 @@ TEXT ·lightGlossyNEON(SB), 0, $376-48
 	WORD $0x6e3adca5 // fmul v5.4s, v5.4s, v26.4s
 	WORD $0x6e3adca5 // fmul v5.4s, v5.4s, v26.4s
 	FMOVQ F5, 32(RSP)
-	VMOV V25.B16, V5.B16
+	FMOVQ 48(R26), F5
 	WORD $0x4ebacf25 // fmls v5.4s, v25.4s, v26.4s
 	FMOVQ F5, 48(RSP)
 	FMOVQ 880(R26), F5
@@ -3261,7 +3261,7 @@ TEXT ·lightGlossyNEON(SB), 0, $376-48
 	WORD $0x4d40c825 // ld1r {v5.4s}, [x1]
 	WORD $0x6e25dc63 // fmul v3.4s, v3.4s, v5.4s
 	FMOVQ F3, 64(RSP)
-	VMOV V30.B16, V3.B16
+	FMOVQ 32(R26), F3
 	WORD $0x4ea2cc23 // fmls v3.4s, v1.4s, v2.4s
 	FMOVQ 784(R26), F1
 	WORD $0x6e23dc21 // fmul v1.4s, v1.4s, v3.4s
@@ -3281,7 +3281,7 @@ TEXT ·lightGlossyNEON(SB), 0, $376-48
 	LSL $2, R2, R20
 	MOVD $0, R25
 	FMOVQ 976(R26), F0
-	VMOV V4.B16, V1.B16
+	FMOVQ 336(R26), F1
 	WORD $0x4e3dcc01 // fmla v1.4s, v0.4s, v29.4s
 	FMOVQ F1, 144(RSP)
 	WORD $0x4d40c800 // ld1r {v0.4s}, [x0]
@@ -3291,7 +3291,7 @@ TEXT ·lightGlossyNEON(SB), 0, $376-48
 	FMOVQ F0, 176(RSP)
 	FMOVQ 1008(R26), F0
 	WORD $0x4e20d6e0 // fadd v0.4s, v23.4s, v0.4s
-	VMOV V4.B16, V1.B16
+	FMOVQ 336(R26), F1
 	WORD $0x4ebdcc01 // fmls v1.4s, v0.4s, v29.4s
 	FMOVQ F1, 192(RSP)
 	ADD $16, R0, R1
@@ -3472,9 +3472,9 @@ pairs3:
 	WORD $0x6e24dc84 // fmul v4.4s, v4.4s, v4.4s
 	WORD $0x6e25dca5 // fmul v5.4s, v5.4s, v5.4s
 	FMOVQ 16(RSP), F13
-	VMOV V30.B16, V16.B16
+	FMOVQ 32(R26), F16
 	WORD $0x4e2dcc90 // fmla v16.4s, v4.4s, v13.4s
-	VMOV V30.B16, V4.B16
+	FMOVQ 32(R26), F4
 	WORD $0x4e2dcca4 // fmla v4.4s, v5.4s, v13.4s
 	FMOVQ 32(RSP), F5
 	WORD $0x6e28dca8 // fmul v8.4s, v5.4s, v8.4s
@@ -3517,9 +3517,9 @@ pairs3:
 	WORD $0x4e2cd421 // fadd v1.4s, v1.4s, v12.4s
 	WORD $0x4ea8cd60 // fmls v0.4s, v11.4s, v8.4s
 	WORD $0x4ea9cd81 // fmls v1.4s, v12.4s, v9.4s
-	VMOV V30.B16, V10.B16
+	FMOVQ 32(R26), F10
 	WORD $0x4ea4ccca // fmls v10.4s, v6.4s, v4.4s
-	VMOV V30.B16, V4.B16
+	FMOVQ 32(R26), F4
 	WORD $0x4ea5cce4 // fmls v4.4s, v7.4s, v5.4s
 	WORD $0x6e2adc42 // fmul v2.4s, v2.4s, v10.4s
 	WORD $0x6e24dc63 // fmul v3.4s, v3.4s, v4.4s
@@ -3622,7 +3622,7 @@ last2:
 	WORD $0x4e22d462 // fadd v2.4s, v3.4s, v2.4s
 	WORD $0x6e22dc42 // fmul v2.4s, v2.4s, v2.4s
 	FMOVQ 16(RSP), F8
-	VMOV V30.B16, V9.B16
+	FMOVQ 32(R26), F9
 	WORD $0x4e28cc49 // fmla v9.4s, v2.4s, v8.4s
 	FMOVQ 32(RSP), F2
 	WORD $0x6e24dc42 // fmul v2.4s, v2.4s, v4.4s
@@ -3646,7 +3646,7 @@ last2:
 	WORD $0x4e26cc25 // fmla v5.4s, v1.4s, v6.4s
 	WORD $0x4e25d400 // fadd v0.4s, v0.4s, v5.4s
 	WORD $0x4ea4cca0 // fmls v0.4s, v5.4s, v4.4s
-	VMOV V30.B16, V6.B16
+	FMOVQ 32(R26), F6
 	WORD $0x4ea2cc66 // fmls v6.4s, v3.4s, v2.4s
 	WORD $0x6e26dc21 // fmul v1.4s, v1.4s, v6.4s
 	FMOVQ 112(RSP), F2
@@ -3685,7 +3685,7 @@ TEXT ·lightMappedNEON(SB), 0, $296-56
 	WORD $0x4d40c83a // ld1r {v26.4s}, [x1]
 	ADD $8, R0, R1
 	WORD $0x4d40c834 // ld1r {v20.4s}, [x1]
-	VMOV V29.B16, V0.B16
+	FMOVQ 48(R26), F0
 	WORD $0x4e34cfa0 // fmla v0.4s, v29.4s, v20.4s
 	FMOVQ F0, 16(RSP)
 	ADD $12, R0, R1
@@ -3759,7 +3759,7 @@ loop2:
 	WORD $0x4e28c4e7 // fmaxnm v7.4s, v7.4s, v8.4s
 	WORD $0x4ea7d7e8 // fsub v8.4s, v31.4s, v7.4s
 	FMOVQ 96(R26), F9
-	VMOV V29.B16, V10.B16
+	FMOVQ 48(R26), F10
 	WORD $0x4ea6cd2a // fmls v10.4s, v9.4s, v6.4s
 	WORD $0x4e3ec546 // fmaxnm v6.4s, v10.4s, v30.4s
 	WORD $0x4e24cf86 // fmla v6.4s, v28.4s, v4.4s
@@ -3773,23 +3773,23 @@ loop2:
 	FMOVQ 48(RSP), F11
 	WORD $0x6e27dd6b // fmul v11.4s, v11.4s, v7.4s
 	WORD $0x6e27dd6b // fmul v11.4s, v11.4s, v7.4s
-	VMOV V29.B16, V12.B16
+	FMOVQ 48(R26), F12
 	WORD $0x4ea7cfac // fmls v12.4s, v29.4s, v7.4s
 	FMOVQ 880(R26), F13
 	FMOVQ 864(R26), F14
 	WORD $0x4e27cdae // fmla v14.4s, v13.4s, v7.4s
 	WORD $0x6e2effed // fdiv v13.4s, v31.4s, v14.4s
 	WORD $0x6e39dd29 // fmul v9.4s, v9.4s, v25.4s
-	VMOV V31.B16, V14.B16
+	FMOVQ 32(R26), F14
 	WORD $0x4ea6cd0e // fmls v14.4s, v8.4s, v6.4s
 	FMOVQ 784(R26), F6
 	WORD $0x6e2edcc6 // fmul v6.4s, v6.4s, v14.4s
 	WORD $0x6e39dcc6 // fmul v6.4s, v6.4s, v25.4s
-	VMOV V31.B16, V8.B16
+	FMOVQ 32(R26), F8
 	WORD $0x4ea3cf48 // fmls v8.4s, v26.4s, v3.4s
 	FMOVQ 800(R26), F3
 	WORD $0x6e28dc63 // fmul v3.4s, v3.4s, v8.4s
-	VMOV V31.B16, V8.B16
+	FMOVQ 32(R26), F8
 	WORD $0x4ea4cf88 // fmls v8.4s, v28.4s, v4.4s
 	FMOVQ 816(R26), F4
 	WORD $0x6e24dd04 // fmul v4.4s, v8.4s, v4.4s
@@ -3811,7 +3811,7 @@ loop2:
 	FMOVQ 960(R26), F14
 	WORD $0x4e2ec66e // fmaxnm v14.4s, v19.4s, v14.4s
 	FMOVQ 976(R26), F17
-	VMOV V27.B16, V19.B16
+	FMOVQ 336(R26), F19
 	WORD $0x4e2dce33 // fmla v19.4s, v17.4s, v13.4s
 	WORD $0x4e2dcdf3 // fmla v19.4s, v15.4s, v13.4s
 	WORD $0x4e3ec66f // fmaxnm v15.4s, v19.4s, v30.4s
@@ -3824,7 +3824,7 @@ loop2:
 	WORD $0x4e2fcc2e // fmla v14.4s, v1.4s, v15.4s
 	WORD $0x4e34cc4e // fmla v14.4s, v2.4s, v20.4s
 	FMOVQ 96(RSP), F15
-	VMOV V27.B16, V17.B16
+	FMOVQ 336(R26), F17
 	WORD $0x4eadcdf1 // fmls v17.4s, v15.4s, v13.4s
 	WORD $0x4e2ece11 // fmla v17.4s, v16.4s, v14.4s
 	WORD $0x4e3ec62f // fmaxnm v15.4s, v17.4s, v30.4s
@@ -3838,7 +3838,7 @@ loop2:
 	FMOVQ 144(RSP), F17
 	WORD $0x4e31cc4f // fmla v15.4s, v2.4s, v17.4s
 	FMOVQ 160(RSP), F17
-	VMOV V27.B16, V19.B16
+	FMOVQ 336(R26), F19
 	WORD $0x4eadce33 // fmls v19.4s, v17.4s, v13.4s
 	WORD $0x4e2fce13 // fmla v19.4s, v16.4s, v15.4s
 	WORD $0x4e3ec66d // fmaxnm v13.4s, v19.4s, v30.4s
@@ -3876,7 +3876,7 @@ loop2:
 	WORD $0x4e2dcd0f // fmla v15.4s, v8.4s, v13.4s
 	WORD $0x4e22d5c2 // fadd v2.4s, v14.4s, v2.4s
 	WORD $0x6e22dc42 // fmul v2.4s, v2.4s, v2.4s
-	VMOV V31.B16, V13.B16
+	FMOVQ 32(R26), F13
 	WORD $0x4e2acc4d // fmla v13.4s, v2.4s, v10.4s
 	WORD $0x6e28dd62 // fmul v2.4s, v11.4s, v8.4s
 	WORD $0x6e2ddda8 // fmul v8.4s, v13.4s, v13.4s
@@ -3896,7 +3896,7 @@ loop2:
 	WORD $0x4e26cc29 // fmla v9.4s, v1.4s, v6.4s
 	WORD $0x4e29d400 // fadd v0.4s, v0.4s, v9.4s
 	WORD $0x4ea3cd20 // fmls v0.4s, v9.4s, v3.4s
-	VMOV V31.B16, V6.B16
+	FMOVQ 32(R26), F6
 	WORD $0x4ea2cce6 // fmls v6.4s, v7.4s, v2.4s
 	WORD $0x6e26dc21 // fmul v1.4s, v1.4s, v6.4s
 	WORD $0x6e24dc21 // fmul v1.4s, v1.4s, v4.4s
@@ -3943,9 +3943,9 @@ pairs3:
 	WORD $0x4e3ccc02 // fmla v2.4s, v0.4s, v28.4s
 	WORD $0x6ea0fbe0 // fneg v0.4s, v31.4s
 	WORD $0x4e3ccc20 // fmla v0.4s, v1.4s, v28.4s
-	VMOV V31.B16, V1.B16
+	FMOVQ 32(R26), F1
 	WORD $0x4e3ecc41 // fmla v1.4s, v2.4s, v30.4s
-	VMOV V31.B16, V2.B16
+	FMOVQ 32(R26), F2
 	WORD $0x4e3ecc02 // fmla v2.4s, v0.4s, v30.4s
 	WORD $0x4e3bc420 // fmaxnm v0.4s, v1.4s, v27.4s
 	WORD $0x4e3bc441 // fmaxnm v1.4s, v2.4s, v27.4s
@@ -3971,7 +3971,7 @@ last2:
 	WORD $0x4e21d800 // scvtf v0.4s, v0.4s
 	WORD $0x6ea0fbe1 // fneg v1.4s, v31.4s
 	WORD $0x4e3ccc01 // fmla v1.4s, v0.4s, v28.4s
-	VMOV V31.B16, V0.B16
+	FMOVQ 32(R26), F0
 	WORD $0x4e3ecc20 // fmla v0.4s, v1.4s, v30.4s
 	WORD $0x4e3bc400 // fmaxnm v0.4s, v0.4s, v27.4s
 	WORD $0x3cf96ac1 // ldr q1, [x22, x25]
@@ -4413,9 +4413,9 @@ pairs3:
 	FMOVQ 16(R2), F11
 	WORD $0x6e2adc42 // fmul v2.4s, v2.4s, v10.4s
 	WORD $0x6e2bdc63 // fmul v3.4s, v3.4s, v11.4s
-	VMOV V31.B16, V10.B16
+	FMOVQ 32(R26), F10
 	WORD $0x4ea6cc0a // fmls v10.4s, v0.4s, v6.4s
-	VMOV V31.B16, V0.B16
+	FMOVQ 32(R26), F0
 	WORD $0x4ea7cc20 // fmls v0.4s, v1.4s, v7.4s
 	WORD $0x6e2adc41 // fmul v1.4s, v2.4s, v10.4s
 	WORD $0x6e20dc60 // fmul v0.4s, v3.4s, v0.4s
@@ -4451,7 +4451,7 @@ last2:
 	WORD $0x3cf96b01 // ldr q1, [x24, x25]
 	WORD $0x3cf96ac5 // ldr q5, [x22, x25]
 	WORD $0x6e25dc21 // fmul v1.4s, v1.4s, v5.4s
-	VMOV V31.B16, V5.B16
+	FMOVQ 32(R26), F5
 	WORD $0x4ea3cc05 // fmls v5.4s, v0.4s, v3.4s
 	WORD $0x6e25dc20 // fmul v0.4s, v1.4s, v5.4s
 	ADD R25<<0, R22, R0
@@ -4543,9 +4543,9 @@ pairs3:
 	FMOVQ 16(R0), F1
 	WORD $0x6e22dfa6 // fmul v6.4s, v29.4s, v2.4s
 	WORD $0x6e23dfa7 // fmul v7.4s, v29.4s, v3.4s
-	VMOV V28.B16, V8.B16
+	FMOVQ 848(R26), F8
 	WORD $0x4e22ccc8 // fmla v8.4s, v6.4s, v2.4s
-	VMOV V28.B16, V2.B16
+	FMOVQ 848(R26), F2
 	WORD $0x4e23cce2 // fmla v2.4s, v7.4s, v3.4s
 	WORD $0x4ea8d763 // fsub v3.4s, v27.4s, v8.4s
 	WORD $0x4ea2d766 // fsub v6.4s, v27.4s, v2.4s
@@ -4556,9 +4556,9 @@ pairs3:
 	WORD $0x3cf96b07 // ldr q7, [x24, x25]
 	ADD R25<<0, R24, R0
 	FMOVQ 16(R0), F9
-	VMOV V31.B16, V10.B16
+	FMOVQ 32(R26), F10
 	WORD $0x4ea8cc0a // fmls v10.4s, v0.4s, v8.4s
-	VMOV V31.B16, V0.B16
+	FMOVQ 32(R26), F0
 	WORD $0x4ea2cc20 // fmls v0.4s, v1.4s, v2.4s
 	WORD $0x4e3ec541 // fmaxnm v1.4s, v10.4s, v30.4s
 	WORD $0x4e3ec400 // fmaxnm v0.4s, v0.4s, v30.4s
@@ -4567,9 +4567,9 @@ pairs3:
 	WORD $0x3cf96ae2 // ldr q2, [x23, x25]
 	ADD R25<<0, R23, R1
 	FMOVQ 16(R1), F7
-	VMOV V31.B16, V8.B16
+	FMOVQ 32(R26), F8
 	WORD $0x4e24cf48 // fmla v8.4s, v26.4s, v4.4s
-	VMOV V31.B16, V4.B16
+	FMOVQ 32(R26), F4
 	WORD $0x4e25cf44 // fmla v4.4s, v26.4s, v5.4s
 	FMOVQ 1024(R1), F5
 	FMOVQ 1040(R1), F9
@@ -4595,18 +4595,18 @@ last2:
 	WORD $0x4e21cc02 // fmla v2.4s, v0.4s, v1.4s
 	WORD $0x3cf96ac0 // ldr q0, [x22, x25]
 	WORD $0x6e21dfa3 // fmul v3.4s, v29.4s, v1.4s
-	VMOV V28.B16, V4.B16
+	FMOVQ 848(R26), F4
 	WORD $0x4e21cc64 // fmla v4.4s, v3.4s, v1.4s
 	WORD $0x4ea4d761 // fsub v1.4s, v27.4s, v4.4s
 	WORD $0x4e22cc24 // fmla v4.4s, v1.4s, v2.4s
 	WORD $0x6e24dc01 // fmul v1.4s, v0.4s, v4.4s
 	WORD $0x3cf96b03 // ldr q3, [x24, x25]
-	VMOV V31.B16, V5.B16
+	FMOVQ 32(R26), F5
 	WORD $0x4ea4cc05 // fmls v5.4s, v0.4s, v4.4s
 	WORD $0x4e3ec4a0 // fmaxnm v0.4s, v5.4s, v30.4s
 	WORD $0x6e20dc60 // fmul v0.4s, v3.4s, v0.4s
 	WORD $0x3cf96ae3 // ldr q3, [x23, x25]
-	VMOV V31.B16, V4.B16
+	FMOVQ 32(R26), F4
 	WORD $0x4e22cf44 // fmla v4.4s, v26.4s, v2.4s
 	ADD R25<<0, R23, R0
 	FMOVQ 1024(R0), F2
@@ -4648,9 +4648,9 @@ pairs3:
 	WORD $0x6e23df85 // fmul v5.4s, v28.4s, v3.4s
 	WORD $0x6e22dc82 // fmul v2.4s, v4.4s, v2.4s
 	WORD $0x6e23dca3 // fmul v3.4s, v5.4s, v3.4s
-	VMOV V30.B16, V4.B16
+	FMOVQ 832(R26), F4
 	WORD $0x4e20cc44 // fmla v4.4s, v2.4s, v0.4s
-	VMOV V30.B16, V0.B16
+	FMOVQ 832(R26), F0
 	WORD $0x4e21cc60 // fmla v0.4s, v3.4s, v1.4s
 	WORD $0x3cf96b01 // ldr q1, [x24, x25]
 	ADD R25<<0, R24, R0
@@ -4690,7 +4690,7 @@ last2:
 	WORD $0x6e20dc01 // fmul v1.4s, v0.4s, v0.4s
 	WORD $0x6e21df82 // fmul v2.4s, v28.4s, v1.4s
 	WORD $0x6e21dc41 // fmul v1.4s, v2.4s, v1.4s
-	VMOV V30.B16, V2.B16
+	FMOVQ 832(R26), F2
 	WORD $0x4e20cc22 // fmla v2.4s, v1.4s, v0.4s
 	WORD $0x3cf96b00 // ldr q0, [x24, x25]
 	WORD $0x4ea2d7e1 // fsub v1.4s, v31.4s, v2.4s
@@ -4776,9 +4776,9 @@ pairs3:
 	FMOVQ F25, 1040(R1)
 	FMOVQ F7, 2048(R1)
 	FMOVQ F8, 2064(R1)
-	VMOV V31.B16, V7.B16
+	FMOVQ 32(R26), F7
 	WORD $0x4ea2cc07 // fmls v7.4s, v0.4s, v2.4s
-	VMOV V31.B16, V0.B16
+	FMOVQ 32(R26), F0
 	WORD $0x4ea3cc20 // fmls v0.4s, v1.4s, v3.4s
 	WORD $0x6e27dd21 // fmul v1.4s, v9.4s, v7.4s
 	WORD $0x6e20dd62 // fmul v2.4s, v11.4s, v0.4s
@@ -4829,7 +4829,7 @@ last2:
 	ADD R25<<0, R23, R1
 	FMOVQ F12, 1024(R1)
 	FMOVQ F3, 2048(R1)
-	VMOV V31.B16, V3.B16
+	FMOVQ 32(R26), F3
 	WORD $0x4ea1cc03 // fmls v3.4s, v0.4s, v1.4s
 	WORD $0x6e23dc80 // fmul v0.4s, v4.4s, v3.4s
 	WORD $0x6e23dcc1 // fmul v1.4s, v6.4s, v3.4s
@@ -4881,9 +4881,9 @@ pairs3:
 	WORD $0x4e3f1d29 // and v9.16b, v9.16b, v31.16b
 	WORD $0x4e21d908 // scvtf v8.4s, v8.4s
 	WORD $0x4e21d929 // scvtf v9.4s, v9.4s
-	VMOV V30.B16, V10.B16
+	FMOVQ 32(R26), F10
 	WORD $0x4eb8cd0a // fmls v10.4s, v8.4s, v24.4s
-	VMOV V30.B16, V8.B16
+	FMOVQ 32(R26), F8
 	WORD $0x4eb8cd28 // fmls v8.4s, v9.4s, v24.4s
 	WORD $0x6ea0e449 // fcmgt v9.4s, v2.4s, v0.4s
 	WORD $0x6e621c09 // bsl v9.16b, v0.16b, v2.16b
@@ -4897,17 +4897,17 @@ pairs3:
 	WORD $0x4e3f1ced // and v13.16b, v7.16b, v31.16b
 	WORD $0x4e21d96b // scvtf v11.4s, v11.4s
 	WORD $0x4e21d9ad // scvtf v13.4s, v13.4s
-	VMOV V28.B16, V14.B16
+	FMOVQ 464(R26), F14
 	WORD $0x4eabcfae // fmls v14.4s, v29.4s, v11.4s
-	VMOV V28.B16, V15.B16
+	FMOVQ 464(R26), F15
 	WORD $0x4eadcfaf // fmls v15.4s, v29.4s, v13.4s
-	VMOV V27.B16, V16.B16
+	FMOVQ 448(R26), F16
 	WORD $0x4e2ecd70 // fmla v16.4s, v11.4s, v14.4s
-	VMOV V27.B16, V14.B16
+	FMOVQ 448(R26), F14
 	WORD $0x4e2fcdae // fmla v14.4s, v13.4s, v15.4s
-	VMOV V26.B16, V15.B16
+	FMOVQ 432(R26), F15
 	WORD $0x4e30cd6f // fmla v15.4s, v11.4s, v16.4s
-	VMOV V26.B16, V16.B16
+	FMOVQ 432(R26), F16
 	WORD $0x4e2ecdb0 // fmla v16.4s, v13.4s, v14.4s
 	WORD $0x6e2fdd6b // fmul v11.4s, v11.4s, v15.4s
 	WORD $0x6e30ddad // fmul v13.4s, v13.4s, v16.4s
@@ -4917,17 +4917,17 @@ pairs3:
 	WORD $0x4e3f1def // and v15.16b, v15.16b, v31.16b
 	WORD $0x4e21d9ce // scvtf v14.4s, v14.4s
 	WORD $0x4e21d9ef // scvtf v15.4s, v15.4s
-	VMOV V28.B16, V16.B16
+	FMOVQ 464(R26), F16
 	WORD $0x4eaecfb0 // fmls v16.4s, v29.4s, v14.4s
-	VMOV V28.B16, V17.B16
+	FMOVQ 464(R26), F17
 	WORD $0x4eafcfb1 // fmls v17.4s, v29.4s, v15.4s
-	VMOV V27.B16, V18.B16
+	FMOVQ 448(R26), F18
 	WORD $0x4e30cdd2 // fmla v18.4s, v14.4s, v16.4s
-	VMOV V27.B16, V16.B16
+	FMOVQ 448(R26), F16
 	WORD $0x4e31cdf0 // fmla v16.4s, v15.4s, v17.4s
-	VMOV V26.B16, V17.B16
+	FMOVQ 432(R26), F17
 	WORD $0x4e32cdd1 // fmla v17.4s, v14.4s, v18.4s
-	VMOV V26.B16, V18.B16
+	FMOVQ 432(R26), F18
 	WORD $0x4e30cdf2 // fmla v18.4s, v15.4s, v16.4s
 	WORD $0x6e31ddce // fmul v14.4s, v14.4s, v17.4s
 	WORD $0x6e32ddef // fmul v15.4s, v15.4s, v18.4s
@@ -4937,17 +4937,17 @@ pairs3:
 	WORD $0x4e3f1ce7 // and v7.16b, v7.16b, v31.16b
 	WORD $0x4e21d8c6 // scvtf v6.4s, v6.4s
 	WORD $0x4e21d8e7 // scvtf v7.4s, v7.4s
-	VMOV V28.B16, V16.B16
+	FMOVQ 464(R26), F16
 	WORD $0x4ea6cfb0 // fmls v16.4s, v29.4s, v6.4s
-	VMOV V28.B16, V17.B16
+	FMOVQ 464(R26), F17
 	WORD $0x4ea7cfb1 // fmls v17.4s, v29.4s, v7.4s
-	VMOV V27.B16, V18.B16
+	FMOVQ 448(R26), F18
 	WORD $0x4e30ccd2 // fmla v18.4s, v6.4s, v16.4s
-	VMOV V27.B16, V16.B16
+	FMOVQ 448(R26), F16
 	WORD $0x4e31ccf0 // fmla v16.4s, v7.4s, v17.4s
-	VMOV V26.B16, V17.B16
+	FMOVQ 432(R26), F17
 	WORD $0x4e32ccd1 // fmla v17.4s, v6.4s, v18.4s
-	VMOV V26.B16, V18.B16
+	FMOVQ 432(R26), F18
 	WORD $0x4e30ccf2 // fmla v18.4s, v7.4s, v16.4s
 	WORD $0x6e31dcc6 // fmul v6.4s, v6.4s, v17.4s
 	WORD $0x6e32dce7 // fmul v7.4s, v7.4s, v18.4s
@@ -5031,7 +5031,7 @@ last2:
 	WORD $0x6f280464 // ushr v4.4s, v3.4s, #24
 	WORD $0x4e3f1c84 // and v4.16b, v4.16b, v31.16b
 	WORD $0x4e21d884 // scvtf v4.4s, v4.4s
-	VMOV V30.B16, V5.B16
+	FMOVQ 32(R26), F5
 	WORD $0x4eb8cc85 // fmls v5.4s, v4.4s, v24.4s
 	WORD $0x6ea0e424 // fcmgt v4.4s, v1.4s, v0.4s
 	WORD $0x6e611c04 // bsl v4.16b, v0.16b, v1.16b
@@ -5039,31 +5039,31 @@ last2:
 	WORD $0x6e621c86 // bsl v6.16b, v4.16b, v2.16b
 	WORD $0x4e3f1c64 // and v4.16b, v3.16b, v31.16b
 	WORD $0x4e21d884 // scvtf v4.4s, v4.4s
-	VMOV V28.B16, V7.B16
+	FMOVQ 464(R26), F7
 	WORD $0x4ea4cfa7 // fmls v7.4s, v29.4s, v4.4s
-	VMOV V27.B16, V8.B16
+	FMOVQ 448(R26), F8
 	WORD $0x4e27cc88 // fmla v8.4s, v4.4s, v7.4s
-	VMOV V26.B16, V7.B16
+	FMOVQ 432(R26), F7
 	WORD $0x4e28cc87 // fmla v7.4s, v4.4s, v8.4s
 	WORD $0x6e27dc84 // fmul v4.4s, v4.4s, v7.4s
 	WORD $0x6f380467 // ushr v7.4s, v3.4s, #8
 	WORD $0x4e3f1ce7 // and v7.16b, v7.16b, v31.16b
 	WORD $0x4e21d8e7 // scvtf v7.4s, v7.4s
-	VMOV V28.B16, V8.B16
+	FMOVQ 464(R26), F8
 	WORD $0x4ea7cfa8 // fmls v8.4s, v29.4s, v7.4s
-	VMOV V27.B16, V9.B16
+	FMOVQ 448(R26), F9
 	WORD $0x4e28cce9 // fmla v9.4s, v7.4s, v8.4s
-	VMOV V26.B16, V8.B16
+	FMOVQ 432(R26), F8
 	WORD $0x4e29cce8 // fmla v8.4s, v7.4s, v9.4s
 	WORD $0x6e28dce7 // fmul v7.4s, v7.4s, v8.4s
 	WORD $0x6f300463 // ushr v3.4s, v3.4s, #16
 	WORD $0x4e3f1c63 // and v3.16b, v3.16b, v31.16b
 	WORD $0x4e21d863 // scvtf v3.4s, v3.4s
-	VMOV V28.B16, V8.B16
+	FMOVQ 464(R26), F8
 	WORD $0x4ea3cfa8 // fmls v8.4s, v29.4s, v3.4s
-	VMOV V27.B16, V9.B16
+	FMOVQ 448(R26), F9
 	WORD $0x4e28cc69 // fmla v9.4s, v3.4s, v8.4s
-	VMOV V26.B16, V8.B16
+	FMOVQ 432(R26), F8
 	WORD $0x4e29cc68 // fmla v8.4s, v3.4s, v9.4s
 	WORD $0x6e28dc63 // fmul v3.4s, v3.4s, v8.4s
 	WORD $0x4e25cf24 // fmla v4.4s, v25.4s, v5.4s
@@ -6535,7 +6535,7 @@ loop2:
 	WORD $0x4e37cce8 // fmla v8.4s, v7.4s, v23.4s
 	WORD $0x4ea5ccc8 // fmls v8.4s, v6.4s, v5.4s
 	WORD $0x6e28dc84 // fmul v4.4s, v4.4s, v8.4s
-	VMOV V15.B16, V5.B16
+	FMOVQ 880(R26), F5
 	WORD $0x4ea4cf85 // fmls v5.4s, v28.4s, v4.4s
 	WORD $0x4e3fc4a4 // fmaxnm v4.4s, v5.4s, v31.4s
 	WORD $0x4ebdc484 // fminnm v4.4s, v4.4s, v29.4s
@@ -6701,9 +6701,9 @@ pairs3:
 	WORD $0x3cf96ac2 // ldr q2, [x22, x25]
 	ADD R25<<0, R22, R1
 	FMOVQ 16(R1), F3
-	VMOV V27.B16, V6.B16
+	FMOVQ 48(R26), F6
 	WORD $0x4ea4cf86 // fmls v6.4s, v28.4s, v4.4s
-	VMOV V27.B16, V4.B16
+	FMOVQ 48(R26), F4
 	WORD $0x4ea5cf84 // fmls v4.4s, v28.4s, v5.4s
 	WORD $0x4e3dc4c5 // fmaxnm v5.4s, v6.4s, v29.4s
 	WORD $0x4e3dc484 // fmaxnm v4.4s, v4.4s, v29.4s
@@ -6783,7 +6783,7 @@ last2:
 	WORD $0x6e631c02 // bsl v2.16b, v0.16b, v3.16b
 	WORD $0x3cf96b00 // ldr q0, [x24, x25]
 	WORD $0x3cf96ac1 // ldr q1, [x22, x25]
-	VMOV V27.B16, V3.B16
+	FMOVQ 48(R26), F3
 	WORD $0x4ea2cf83 // fmls v3.4s, v28.4s, v2.4s
 	WORD $0x4e3dc462 // fmaxnm v2.4s, v3.4s, v29.4s
 	WORD $0x4ebac442 // fminnm v2.4s, v2.4s, v26.4s
@@ -6880,9 +6880,9 @@ pairs3:
 	WORD $0x6e7f1ca4 // bsl v4.16b, v5.16b, v31.16b
 	WORD $0x4ebcc4c5 // fminnm v5.4s, v6.4s, v28.4s
 	WORD $0x4ebcc484 // fminnm v4.4s, v4.4s, v28.4s
-	VMOV V26.B16, V6.B16
+	FMOVQ 1296(R26), F6
 	WORD $0x4ea5cf66 // fmls v6.4s, v27.4s, v5.4s
-	VMOV V26.B16, V5.B16
+	FMOVQ 1296(R26), F5
 	WORD $0x4ea4cf65 // fmls v5.4s, v27.4s, v4.4s
 	WORD $0x4ea1b8c4 // fcvtzs v4.4s, v6.4s
 	WORD $0x4ea1b8a5 // fcvtzs v5.4s, v5.4s
@@ -6929,7 +6929,7 @@ last2:
 	WORD $0x6ebfe443 // fcmgt v3.4s, v2.4s, v31.4s
 	WORD $0x6e7f1c43 // bsl v3.16b, v2.16b, v31.16b
 	WORD $0x4ebcc462 // fminnm v2.4s, v3.4s, v28.4s
-	VMOV V26.B16, V3.B16
+	FMOVQ 1296(R26), F3
 	WORD $0x4ea2cf63 // fmls v3.4s, v27.4s, v2.4s
 	WORD $0x4ea1b862 // fcvtzs v2.4s, v3.4s
 	WORD $0x4e3e1c03 // and v3.16b, v0.16b, v30.16b
@@ -8827,25 +8827,25 @@ pairs3:
 	WORD $0x4ebfc4a3 // fminnm v3.4s, v5.4s, v31.4s
 	WORD $0x6ea1f844 // fsqrt v4.4s, v2.4s
 	WORD $0x6ea1f865 // fsqrt v5.4s, v3.4s
-	VMOV V29.B16, V8.B16
+	FMOVQ 288(R26), F8
 	WORD $0x4ea4cfc8 // fmls v8.4s, v30.4s, v4.4s
-	VMOV V29.B16, V9.B16
+	FMOVQ 288(R26), F9
 	WORD $0x4ea5cfc9 // fmls v9.4s, v30.4s, v5.4s
-	VMOV V28.B16, V10.B16
+	FMOVQ 272(R26), F10
 	WORD $0x4e28cc8a // fmla v10.4s, v4.4s, v8.4s
-	VMOV V28.B16, V8.B16
+	FMOVQ 272(R26), F8
 	WORD $0x4e29cca8 // fmla v8.4s, v5.4s, v9.4s
-	VMOV V27.B16, V9.B16
+	FMOVQ 256(R26), F9
 	WORD $0x4e2acc89 // fmla v9.4s, v4.4s, v10.4s
-	VMOV V27.B16, V10.B16
+	FMOVQ 256(R26), F10
 	WORD $0x4e28ccaa // fmla v10.4s, v5.4s, v8.4s
-	VMOV V26.B16, V8.B16
+	FMOVQ 240(R26), F8
 	WORD $0x4e29cc88 // fmla v8.4s, v4.4s, v9.4s
-	VMOV V26.B16, V4.B16
+	FMOVQ 240(R26), F4
 	WORD $0x4e2acca4 // fmla v4.4s, v5.4s, v10.4s
-	VMOV V24.B16, V5.B16
+	FMOVQ 336(R26), F5
 	WORD $0x4e39cc45 // fmla v5.4s, v2.4s, v25.4s
-	VMOV V24.B16, V2.B16
+	FMOVQ 336(R26), F2
 	WORD $0x4e39cc62 // fmla v2.4s, v3.4s, v25.4s
 	WORD $0x4eb7c4a3 // fminnm v3.4s, v5.4s, v23.4s
 	WORD $0x4eb7c442 // fminnm v2.4s, v2.4s, v23.4s
@@ -8859,25 +8859,25 @@ pairs3:
 	WORD $0x4ebfc4e5 // fminnm v5.4s, v7.4s, v31.4s
 	WORD $0x6ea1f886 // fsqrt v6.4s, v4.4s
 	WORD $0x6ea1f8a7 // fsqrt v7.4s, v5.4s
-	VMOV V29.B16, V8.B16
+	FMOVQ 288(R26), F8
 	WORD $0x4ea6cfc8 // fmls v8.4s, v30.4s, v6.4s
-	VMOV V29.B16, V9.B16
+	FMOVQ 288(R26), F9
 	WORD $0x4ea7cfc9 // fmls v9.4s, v30.4s, v7.4s
-	VMOV V28.B16, V10.B16
+	FMOVQ 272(R26), F10
 	WORD $0x4e28ccca // fmla v10.4s, v6.4s, v8.4s
-	VMOV V28.B16, V8.B16
+	FMOVQ 272(R26), F8
 	WORD $0x4e29cce8 // fmla v8.4s, v7.4s, v9.4s
-	VMOV V27.B16, V9.B16
+	FMOVQ 256(R26), F9
 	WORD $0x4e2accc9 // fmla v9.4s, v6.4s, v10.4s
-	VMOV V27.B16, V10.B16
+	FMOVQ 256(R26), F10
 	WORD $0x4e28ccea // fmla v10.4s, v7.4s, v8.4s
-	VMOV V26.B16, V8.B16
+	FMOVQ 240(R26), F8
 	WORD $0x4e29ccc8 // fmla v8.4s, v6.4s, v9.4s
-	VMOV V26.B16, V6.B16
+	FMOVQ 240(R26), F6
 	WORD $0x4e2acce6 // fmla v6.4s, v7.4s, v10.4s
-	VMOV V24.B16, V7.B16
+	FMOVQ 336(R26), F7
 	WORD $0x4e39cc87 // fmla v7.4s, v4.4s, v25.4s
-	VMOV V24.B16, V4.B16
+	FMOVQ 336(R26), F4
 	WORD $0x4e39cca4 // fmla v4.4s, v5.4s, v25.4s
 	WORD $0x4eb7c4e5 // fminnm v5.4s, v7.4s, v23.4s
 	WORD $0x4eb7c484 // fminnm v4.4s, v4.4s, v23.4s
@@ -8895,25 +8895,25 @@ pairs3:
 	WORD $0x4ebfc400 // fminnm v0.4s, v0.4s, v31.4s
 	WORD $0x6ea1f824 // fsqrt v4.4s, v1.4s
 	WORD $0x6ea1f805 // fsqrt v5.4s, v0.4s
-	VMOV V29.B16, V6.B16
+	FMOVQ 288(R26), F6
 	WORD $0x4ea4cfc6 // fmls v6.4s, v30.4s, v4.4s
-	VMOV V29.B16, V7.B16
+	FMOVQ 288(R26), F7
 	WORD $0x4ea5cfc7 // fmls v7.4s, v30.4s, v5.4s
-	VMOV V28.B16, V8.B16
+	FMOVQ 272(R26), F8
 	WORD $0x4e26cc88 // fmla v8.4s, v4.4s, v6.4s
-	VMOV V28.B16, V6.B16
+	FMOVQ 272(R26), F6
 	WORD $0x4e27cca6 // fmla v6.4s, v5.4s, v7.4s
-	VMOV V27.B16, V7.B16
+	FMOVQ 256(R26), F7
 	WORD $0x4e28cc87 // fmla v7.4s, v4.4s, v8.4s
-	VMOV V27.B16, V8.B16
+	FMOVQ 256(R26), F8
 	WORD $0x4e26cca8 // fmla v8.4s, v5.4s, v6.4s
-	VMOV V26.B16, V6.B16
+	FMOVQ 240(R26), F6
 	WORD $0x4e27cc86 // fmla v6.4s, v4.4s, v7.4s
-	VMOV V26.B16, V4.B16
+	FMOVQ 240(R26), F4
 	WORD $0x4e28cca4 // fmla v4.4s, v5.4s, v8.4s
-	VMOV V24.B16, V5.B16
+	FMOVQ 336(R26), F5
 	WORD $0x4e39cc25 // fmla v5.4s, v1.4s, v25.4s
-	VMOV V24.B16, V1.B16
+	FMOVQ 336(R26), F1
 	WORD $0x4e39cc01 // fmla v1.4s, v0.4s, v25.4s
 	WORD $0x4eb7c4a0 // fminnm v0.4s, v5.4s, v23.4s
 	WORD $0x4eb7c421 // fminnm v1.4s, v1.4s, v23.4s
@@ -8968,15 +8968,15 @@ last2:
 	WORD $0x6e20dc20 // fmul v0.4s, v1.4s, v0.4s
 	WORD $0x4ebfc441 // fminnm v1.4s, v2.4s, v31.4s
 	WORD $0x6ea1f822 // fsqrt v2.4s, v1.4s
-	VMOV V29.B16, V4.B16
+	FMOVQ 288(R26), F4
 	WORD $0x4ea2cfc4 // fmls v4.4s, v30.4s, v2.4s
-	VMOV V28.B16, V5.B16
+	FMOVQ 272(R26), F5
 	WORD $0x4e24cc45 // fmla v5.4s, v2.4s, v4.4s
-	VMOV V27.B16, V4.B16
+	FMOVQ 256(R26), F4
 	WORD $0x4e25cc44 // fmla v4.4s, v2.4s, v5.4s
-	VMOV V26.B16, V5.B16
+	FMOVQ 240(R26), F5
 	WORD $0x4e24cc45 // fmla v5.4s, v2.4s, v4.4s
-	VMOV V24.B16, V2.B16
+	FMOVQ 336(R26), F2
 	WORD $0x4e39cc22 // fmla v2.4s, v1.4s, v25.4s
 	WORD $0x4eb7c441 // fminnm v1.4s, v2.4s, v23.4s
 	WORD $0x6ea1e4a2 // fcmgt v2.4s, v5.4s, v1.4s
@@ -8984,15 +8984,15 @@ last2:
 	WORD $0x4ea1b841 // fcvtzs v1.4s, v2.4s
 	WORD $0x4ebfc462 // fminnm v2.4s, v3.4s, v31.4s
 	WORD $0x6ea1f843 // fsqrt v3.4s, v2.4s
-	VMOV V29.B16, V4.B16
+	FMOVQ 288(R26), F4
 	WORD $0x4ea3cfc4 // fmls v4.4s, v30.4s, v3.4s
-	VMOV V28.B16, V5.B16
+	FMOVQ 272(R26), F5
 	WORD $0x4e24cc65 // fmla v5.4s, v3.4s, v4.4s
-	VMOV V27.B16, V4.B16
+	FMOVQ 256(R26), F4
 	WORD $0x4e25cc64 // fmla v4.4s, v3.4s, v5.4s
-	VMOV V26.B16, V5.B16
+	FMOVQ 240(R26), F5
 	WORD $0x4e24cc65 // fmla v5.4s, v3.4s, v4.4s
-	VMOV V24.B16, V3.B16
+	FMOVQ 336(R26), F3
 	WORD $0x4e39cc43 // fmla v3.4s, v2.4s, v25.4s
 	WORD $0x4eb7c462 // fminnm v2.4s, v3.4s, v23.4s
 	WORD $0x6ea2e4a3 // fcmgt v3.4s, v5.4s, v2.4s
@@ -9002,15 +9002,15 @@ last2:
 	WORD $0x4ea21c21 // orr v1.16b, v1.16b, v2.16b
 	WORD $0x4ebfc400 // fminnm v0.4s, v0.4s, v31.4s
 	WORD $0x6ea1f802 // fsqrt v2.4s, v0.4s
-	VMOV V29.B16, V3.B16
+	FMOVQ 288(R26), F3
 	WORD $0x4ea2cfc3 // fmls v3.4s, v30.4s, v2.4s
-	VMOV V28.B16, V4.B16
+	FMOVQ 272(R26), F4
 	WORD $0x4e23cc44 // fmla v4.4s, v2.4s, v3.4s
-	VMOV V27.B16, V3.B16
+	FMOVQ 256(R26), F3
 	WORD $0x4e24cc43 // fmla v3.4s, v2.4s, v4.4s
-	VMOV V26.B16, V4.B16
+	FMOVQ 240(R26), F4
 	WORD $0x4e23cc44 // fmla v4.4s, v2.4s, v3.4s
-	VMOV V24.B16, V2.B16
+	FMOVQ 336(R26), F2
 	WORD $0x4e39cc02 // fmla v2.4s, v0.4s, v25.4s
 	WORD $0x4eb7c440 // fminnm v0.4s, v2.4s, v23.4s
 	WORD $0x6ea0e482 // fcmgt v2.4s, v4.4s, v0.4s
@@ -9069,17 +9069,17 @@ pairs3:
 	WORD $0x4e3f1c23 // and v3.16b, v1.16b, v31.16b
 	WORD $0x4e21d842 // scvtf v2.4s, v2.4s
 	WORD $0x4e21d863 // scvtf v3.4s, v3.4s
-	VMOV V29.B16, V4.B16
+	FMOVQ 464(R26), F4
 	WORD $0x4ea2cfc4 // fmls v4.4s, v30.4s, v2.4s
-	VMOV V29.B16, V5.B16
+	FMOVQ 464(R26), F5
 	WORD $0x4ea3cfc5 // fmls v5.4s, v30.4s, v3.4s
-	VMOV V28.B16, V6.B16
+	FMOVQ 448(R26), F6
 	WORD $0x4e24cc46 // fmla v6.4s, v2.4s, v4.4s
-	VMOV V28.B16, V4.B16
+	FMOVQ 448(R26), F4
 	WORD $0x4e25cc64 // fmla v4.4s, v3.4s, v5.4s
-	VMOV V27.B16, V5.B16
+	FMOVQ 432(R26), F5
 	WORD $0x4e26cc45 // fmla v5.4s, v2.4s, v6.4s
-	VMOV V27.B16, V6.B16
+	FMOVQ 432(R26), F6
 	WORD $0x4e24cc66 // fmla v6.4s, v3.4s, v4.4s
 	WORD $0x6e25dc42 // fmul v2.4s, v2.4s, v5.4s
 	WORD $0x6e26dc63 // fmul v3.4s, v3.4s, v6.4s
@@ -9089,17 +9089,17 @@ pairs3:
 	WORD $0x4e3f1ca5 // and v5.16b, v5.16b, v31.16b
 	WORD $0x4e21d884 // scvtf v4.4s, v4.4s
 	WORD $0x4e21d8a5 // scvtf v5.4s, v5.4s
-	VMOV V29.B16, V6.B16
+	FMOVQ 464(R26), F6
 	WORD $0x4ea4cfc6 // fmls v6.4s, v30.4s, v4.4s
-	VMOV V29.B16, V7.B16
+	FMOVQ 464(R26), F7
 	WORD $0x4ea5cfc7 // fmls v7.4s, v30.4s, v5.4s
-	VMOV V28.B16, V8.B16
+	FMOVQ 448(R26), F8
 	WORD $0x4e26cc88 // fmla v8.4s, v4.4s, v6.4s
-	VMOV V28.B16, V6.B16
+	FMOVQ 448(R26), F6
 	WORD $0x4e27cca6 // fmla v6.4s, v5.4s, v7.4s
-	VMOV V27.B16, V7.B16
+	FMOVQ 432(R26), F7
 	WORD $0x4e28cc87 // fmla v7.4s, v4.4s, v8.4s
-	VMOV V27.B16, V8.B16
+	FMOVQ 432(R26), F8
 	WORD $0x4e26cca8 // fmla v8.4s, v5.4s, v6.4s
 	WORD $0x6e27dc84 // fmul v4.4s, v4.4s, v7.4s
 	WORD $0x6e28dca5 // fmul v5.4s, v5.4s, v8.4s
@@ -9109,17 +9109,17 @@ pairs3:
 	WORD $0x4e3f1c21 // and v1.16b, v1.16b, v31.16b
 	WORD $0x4e21d800 // scvtf v0.4s, v0.4s
 	WORD $0x4e21d821 // scvtf v1.4s, v1.4s
-	VMOV V29.B16, V6.B16
+	FMOVQ 464(R26), F6
 	WORD $0x4ea0cfc6 // fmls v6.4s, v30.4s, v0.4s
-	VMOV V29.B16, V7.B16
+	FMOVQ 464(R26), F7
 	WORD $0x4ea1cfc7 // fmls v7.4s, v30.4s, v1.4s
-	VMOV V28.B16, V8.B16
+	FMOVQ 448(R26), F8
 	WORD $0x4e26cc08 // fmla v8.4s, v0.4s, v6.4s
-	VMOV V28.B16, V6.B16
+	FMOVQ 448(R26), F6
 	WORD $0x4e27cc26 // fmla v6.4s, v1.4s, v7.4s
-	VMOV V27.B16, V7.B16
+	FMOVQ 432(R26), F7
 	WORD $0x4e28cc07 // fmla v7.4s, v0.4s, v8.4s
-	VMOV V27.B16, V8.B16
+	FMOVQ 432(R26), F8
 	WORD $0x4e26cc28 // fmla v8.4s, v1.4s, v6.4s
 	WORD $0x6e27dc00 // fmul v0.4s, v0.4s, v7.4s
 	WORD $0x6e28dc21 // fmul v1.4s, v1.4s, v8.4s
@@ -9173,25 +9173,25 @@ pairs3:
 	WORD $0x4ebac442 // fminnm v2.4s, v2.4s, v26.4s
 	WORD $0x6ea1f8a6 // fsqrt v6.4s, v5.4s
 	WORD $0x6ea1f847 // fsqrt v7.4s, v2.4s
-	VMOV V24.B16, V8.B16
+	FMOVQ 288(R26), F8
 	WORD $0x4ea6cf28 // fmls v8.4s, v25.4s, v6.4s
-	VMOV V24.B16, V9.B16
+	FMOVQ 288(R26), F9
 	WORD $0x4ea7cf29 // fmls v9.4s, v25.4s, v7.4s
-	VMOV V23.B16, V10.B16
+	FMOVQ 272(R26), F10
 	WORD $0x4e28ccca // fmla v10.4s, v6.4s, v8.4s
-	VMOV V23.B16, V8.B16
+	FMOVQ 272(R26), F8
 	WORD $0x4e29cce8 // fmla v8.4s, v7.4s, v9.4s
-	VMOV V22.B16, V9.B16
+	FMOVQ 256(R26), F9
 	WORD $0x4e2accc9 // fmla v9.4s, v6.4s, v10.4s
-	VMOV V22.B16, V10.B16
+	FMOVQ 256(R26), F10
 	WORD $0x4e28ccea // fmla v10.4s, v7.4s, v8.4s
-	VMOV V21.B16, V8.B16
+	FMOVQ 240(R26), F8
 	WORD $0x4e29ccc8 // fmla v8.4s, v6.4s, v9.4s
-	VMOV V21.B16, V6.B16
+	FMOVQ 240(R26), F6
 	WORD $0x4e2acce6 // fmla v6.4s, v7.4s, v10.4s
-	VMOV V19.B16, V7.B16
+	FMOVQ 336(R26), F7
 	WORD $0x4e34cca7 // fmla v7.4s, v5.4s, v20.4s
-	VMOV V19.B16, V5.B16
+	FMOVQ 336(R26), F5
 	WORD $0x4e34cc45 // fmla v5.4s, v2.4s, v20.4s
 	WORD $0x4eb2c4e2 // fminnm v2.4s, v7.4s, v18.4s
 	WORD $0x4eb2c4a5 // fminnm v5.4s, v5.4s, v18.4s
@@ -9205,25 +9205,25 @@ pairs3:
 	WORD $0x4ebac484 // fminnm v4.4s, v4.4s, v26.4s
 	WORD $0x6ea1f866 // fsqrt v6.4s, v3.4s
 	WORD $0x6ea1f887 // fsqrt v7.4s, v4.4s
-	VMOV V24.B16, V8.B16
+	FMOVQ 288(R26), F8
 	WORD $0x4ea6cf28 // fmls v8.4s, v25.4s, v6.4s
-	VMOV V24.B16, V9.B16
+	FMOVQ 288(R26), F9
 	WORD $0x4ea7cf29 // fmls v9.4s, v25.4s, v7.4s
-	VMOV V23.B16, V10.B16
+	FMOVQ 272(R26), F10
 	WORD $0x4e28ccca // fmla v10.4s, v6.4s, v8.4s
-	VMOV V23.B16, V8.B16
+	FMOVQ 272(R26), F8
 	WORD $0x4e29cce8 // fmla v8.4s, v7.4s, v9.4s
-	VMOV V22.B16, V9.B16
+	FMOVQ 256(R26), F9
 	WORD $0x4e2accc9 // fmla v9.4s, v6.4s, v10.4s
-	VMOV V22.B16, V10.B16
+	FMOVQ 256(R26), F10
 	WORD $0x4e28ccea // fmla v10.4s, v7.4s, v8.4s
-	VMOV V21.B16, V8.B16
+	FMOVQ 240(R26), F8
 	WORD $0x4e29ccc8 // fmla v8.4s, v6.4s, v9.4s
-	VMOV V21.B16, V6.B16
+	FMOVQ 240(R26), F6
 	WORD $0x4e2acce6 // fmla v6.4s, v7.4s, v10.4s
-	VMOV V19.B16, V7.B16
+	FMOVQ 336(R26), F7
 	WORD $0x4e34cc67 // fmla v7.4s, v3.4s, v20.4s
-	VMOV V19.B16, V3.B16
+	FMOVQ 336(R26), F3
 	WORD $0x4e34cc83 // fmla v3.4s, v4.4s, v20.4s
 	WORD $0x4eb2c4e4 // fminnm v4.4s, v7.4s, v18.4s
 	WORD $0x4eb2c463 // fminnm v3.4s, v3.4s, v18.4s
@@ -9241,25 +9241,25 @@ pairs3:
 	WORD $0x4ebac400 // fminnm v0.4s, v0.4s, v26.4s
 	WORD $0x6ea1f824 // fsqrt v4.4s, v1.4s
 	WORD $0x6ea1f805 // fsqrt v5.4s, v0.4s
-	VMOV V24.B16, V6.B16
+	FMOVQ 288(R26), F6
 	WORD $0x4ea4cf26 // fmls v6.4s, v25.4s, v4.4s
-	VMOV V24.B16, V7.B16
+	FMOVQ 288(R26), F7
 	WORD $0x4ea5cf27 // fmls v7.4s, v25.4s, v5.4s
-	VMOV V23.B16, V8.B16
+	FMOVQ 272(R26), F8
 	WORD $0x4e26cc88 // fmla v8.4s, v4.4s, v6.4s
-	VMOV V23.B16, V6.B16
+	FMOVQ 272(R26), F6
 	WORD $0x4e27cca6 // fmla v6.4s, v5.4s, v7.4s
-	VMOV V22.B16, V7.B16
+	FMOVQ 256(R26), F7
 	WORD $0x4e28cc87 // fmla v7.4s, v4.4s, v8.4s
-	VMOV V22.B16, V8.B16
+	FMOVQ 256(R26), F8
 	WORD $0x4e26cca8 // fmla v8.4s, v5.4s, v6.4s
-	VMOV V21.B16, V6.B16
+	FMOVQ 240(R26), F6
 	WORD $0x4e27cc86 // fmla v6.4s, v4.4s, v7.4s
-	VMOV V21.B16, V4.B16
+	FMOVQ 240(R26), F4
 	WORD $0x4e28cca4 // fmla v4.4s, v5.4s, v8.4s
-	VMOV V19.B16, V5.B16
+	FMOVQ 336(R26), F5
 	WORD $0x4e34cc25 // fmla v5.4s, v1.4s, v20.4s
-	VMOV V19.B16, V1.B16
+	FMOVQ 336(R26), F1
 	WORD $0x4e34cc01 // fmla v1.4s, v0.4s, v20.4s
 	WORD $0x4eb2c4a0 // fminnm v0.4s, v5.4s, v18.4s
 	WORD $0x4eb2c421 // fminnm v1.4s, v1.4s, v18.4s
@@ -9297,31 +9297,31 @@ last2:
 	WORD $0x3cf96ac0 // ldr q0, [x22, x25]
 	WORD $0x4e3f1c01 // and v1.16b, v0.16b, v31.16b
 	WORD $0x4e21d821 // scvtf v1.4s, v1.4s
-	VMOV V29.B16, V2.B16
+	FMOVQ 464(R26), F2
 	WORD $0x4ea1cfc2 // fmls v2.4s, v30.4s, v1.4s
-	VMOV V28.B16, V3.B16
+	FMOVQ 448(R26), F3
 	WORD $0x4e22cc23 // fmla v3.4s, v1.4s, v2.4s
-	VMOV V27.B16, V2.B16
+	FMOVQ 432(R26), F2
 	WORD $0x4e23cc22 // fmla v2.4s, v1.4s, v3.4s
 	WORD $0x6e22dc21 // fmul v1.4s, v1.4s, v2.4s
 	WORD $0x6f380402 // ushr v2.4s, v0.4s, #8
 	WORD $0x4e3f1c42 // and v2.16b, v2.16b, v31.16b
 	WORD $0x4e21d842 // scvtf v2.4s, v2.4s
-	VMOV V29.B16, V3.B16
+	FMOVQ 464(R26), F3
 	WORD $0x4ea2cfc3 // fmls v3.4s, v30.4s, v2.4s
-	VMOV V28.B16, V4.B16
+	FMOVQ 448(R26), F4
 	WORD $0x4e23cc44 // fmla v4.4s, v2.4s, v3.4s
-	VMOV V27.B16, V3.B16
+	FMOVQ 432(R26), F3
 	WORD $0x4e24cc43 // fmla v3.4s, v2.4s, v4.4s
 	WORD $0x6e23dc42 // fmul v2.4s, v2.4s, v3.4s
 	WORD $0x6f300400 // ushr v0.4s, v0.4s, #16
 	WORD $0x4e3f1c00 // and v0.16b, v0.16b, v31.16b
 	WORD $0x4e21d800 // scvtf v0.4s, v0.4s
-	VMOV V29.B16, V3.B16
+	FMOVQ 464(R26), F3
 	WORD $0x4ea0cfc3 // fmls v3.4s, v30.4s, v0.4s
-	VMOV V28.B16, V4.B16
+	FMOVQ 448(R26), F4
 	WORD $0x4e23cc04 // fmla v4.4s, v0.4s, v3.4s
-	VMOV V27.B16, V3.B16
+	FMOVQ 432(R26), F3
 	WORD $0x4e24cc03 // fmla v3.4s, v0.4s, v4.4s
 	WORD $0x6e23dc00 // fmul v0.4s, v0.4s, v3.4s
 	WORD $0x6e21de21 // fmul v1.4s, v17.4s, v1.4s
@@ -9350,15 +9350,15 @@ last2:
 	WORD $0x6e20dc80 // fmul v0.4s, v4.4s, v0.4s
 	WORD $0x4ebac442 // fminnm v2.4s, v2.4s, v26.4s
 	WORD $0x6ea1f843 // fsqrt v3.4s, v2.4s
-	VMOV V24.B16, V4.B16
+	FMOVQ 288(R26), F4
 	WORD $0x4ea3cf24 // fmls v4.4s, v25.4s, v3.4s
-	VMOV V23.B16, V5.B16
+	FMOVQ 272(R26), F5
 	WORD $0x4e24cc65 // fmla v5.4s, v3.4s, v4.4s
-	VMOV V22.B16, V4.B16
+	FMOVQ 256(R26), F4
 	WORD $0x4e25cc64 // fmla v4.4s, v3.4s, v5.4s
-	VMOV V21.B16, V5.B16
+	FMOVQ 240(R26), F5
 	WORD $0x4e24cc65 // fmla v5.4s, v3.4s, v4.4s
-	VMOV V19.B16, V3.B16
+	FMOVQ 336(R26), F3
 	WORD $0x4e34cc43 // fmla v3.4s, v2.4s, v20.4s
 	WORD $0x4eb2c462 // fminnm v2.4s, v3.4s, v18.4s
 	WORD $0x6ea2e4a3 // fcmgt v3.4s, v5.4s, v2.4s
@@ -9366,15 +9366,15 @@ last2:
 	WORD $0x4ea1b862 // fcvtzs v2.4s, v3.4s
 	WORD $0x4ebac421 // fminnm v1.4s, v1.4s, v26.4s
 	WORD $0x6ea1f823 // fsqrt v3.4s, v1.4s
-	VMOV V24.B16, V4.B16
+	FMOVQ 288(R26), F4
 	WORD $0x4ea3cf24 // fmls v4.4s, v25.4s, v3.4s
-	VMOV V23.B16, V5.B16
+	FMOVQ 272(R26), F5
 	WORD $0x4e24cc65 // fmla v5.4s, v3.4s, v4.4s
-	VMOV V22.B16, V4.B16
+	FMOVQ 256(R26), F4
 	WORD $0x4e25cc64 // fmla v4.4s, v3.4s, v5.4s
-	VMOV V21.B16, V5.B16
+	FMOVQ 240(R26), F5
 	WORD $0x4e24cc65 // fmla v5.4s, v3.4s, v4.4s
-	VMOV V19.B16, V3.B16
+	FMOVQ 336(R26), F3
 	WORD $0x4e34cc23 // fmla v3.4s, v1.4s, v20.4s
 	WORD $0x4eb2c461 // fminnm v1.4s, v3.4s, v18.4s
 	WORD $0x6ea1e4a3 // fcmgt v3.4s, v5.4s, v1.4s
@@ -9384,15 +9384,15 @@ last2:
 	WORD $0x4ea11c41 // orr v1.16b, v2.16b, v1.16b
 	WORD $0x4ebac400 // fminnm v0.4s, v0.4s, v26.4s
 	WORD $0x6ea1f802 // fsqrt v2.4s, v0.4s
-	VMOV V24.B16, V3.B16
+	FMOVQ 288(R26), F3
 	WORD $0x4ea2cf23 // fmls v3.4s, v25.4s, v2.4s
-	VMOV V23.B16, V4.B16
+	FMOVQ 272(R26), F4
 	WORD $0x4e23cc44 // fmla v4.4s, v2.4s, v3.4s
-	VMOV V22.B16, V3.B16
+	FMOVQ 256(R26), F3
 	WORD $0x4e24cc43 // fmla v3.4s, v2.4s, v4.4s
-	VMOV V21.B16, V4.B16
+	FMOVQ 240(R26), F4
 	WORD $0x4e23cc44 // fmla v4.4s, v2.4s, v3.4s
-	VMOV V19.B16, V2.B16
+	FMOVQ 336(R26), F2
 	WORD $0x4e34cc02 // fmla v2.4s, v0.4s, v20.4s
 	WORD $0x4eb2c440 // fminnm v0.4s, v2.4s, v18.4s
 	WORD $0x6ea0e482 // fcmgt v2.4s, v4.4s, v0.4s
@@ -9483,17 +9483,17 @@ pairs3:
 	WORD $0x4e3f1ce9 // and v9.16b, v7.16b, v31.16b
 	WORD $0x4e21d908 // scvtf v8.4s, v8.4s
 	WORD $0x4e21d929 // scvtf v9.4s, v9.4s
-	VMOV V29.B16, V10.B16
+	FMOVQ 464(R26), F10
 	WORD $0x4ea8cfca // fmls v10.4s, v30.4s, v8.4s
-	VMOV V29.B16, V11.B16
+	FMOVQ 464(R26), F11
 	WORD $0x4ea9cfcb // fmls v11.4s, v30.4s, v9.4s
-	VMOV V28.B16, V12.B16
+	FMOVQ 448(R26), F12
 	WORD $0x4e2acd0c // fmla v12.4s, v8.4s, v10.4s
-	VMOV V28.B16, V10.B16
+	FMOVQ 448(R26), F10
 	WORD $0x4e2bcd2a // fmla v10.4s, v9.4s, v11.4s
-	VMOV V27.B16, V11.B16
+	FMOVQ 432(R26), F11
 	WORD $0x4e2ccd0b // fmla v11.4s, v8.4s, v12.4s
-	VMOV V27.B16, V12.B16
+	FMOVQ 432(R26), F12
 	WORD $0x4e2acd2c // fmla v12.4s, v9.4s, v10.4s
 	WORD $0x6e2bdd08 // fmul v8.4s, v8.4s, v11.4s
 	WORD $0x6e2cdd29 // fmul v9.4s, v9.4s, v12.4s
@@ -9503,17 +9503,17 @@ pairs3:
 	WORD $0x4e3f1d6b // and v11.16b, v11.16b, v31.16b
 	WORD $0x4e21d94a // scvtf v10.4s, v10.4s
 	WORD $0x4e21d96b // scvtf v11.4s, v11.4s
-	VMOV V29.B16, V12.B16
+	FMOVQ 464(R26), F12
 	WORD $0x4eaacfcc // fmls v12.4s, v30.4s, v10.4s
-	VMOV V29.B16, V13.B16
+	FMOVQ 464(R26), F13
 	WORD $0x4eabcfcd // fmls v13.4s, v30.4s, v11.4s
-	VMOV V28.B16, V14.B16
+	FMOVQ 448(R26), F14
 	WORD $0x4e2ccd4e // fmla v14.4s, v10.4s, v12.4s
-	VMOV V28.B16, V12.B16
+	FMOVQ 448(R26), F12
 	WORD $0x4e2dcd6c // fmla v12.4s, v11.4s, v13.4s
-	VMOV V27.B16, V13.B16
+	FMOVQ 432(R26), F13
 	WORD $0x4e2ecd4d // fmla v13.4s, v10.4s, v14.4s
-	VMOV V27.B16, V14.B16
+	FMOVQ 432(R26), F14
 	WORD $0x4e2ccd6e // fmla v14.4s, v11.4s, v12.4s
 	WORD $0x6e2ddd4a // fmul v10.4s, v10.4s, v13.4s
 	WORD $0x6e2edd6b // fmul v11.4s, v11.4s, v14.4s
@@ -9523,17 +9523,17 @@ pairs3:
 	WORD $0x4e3f1ce7 // and v7.16b, v7.16b, v31.16b
 	WORD $0x4e21d8c6 // scvtf v6.4s, v6.4s
 	WORD $0x4e21d8e7 // scvtf v7.4s, v7.4s
-	VMOV V29.B16, V12.B16
+	FMOVQ 464(R26), F12
 	WORD $0x4ea6cfcc // fmls v12.4s, v30.4s, v6.4s
-	VMOV V29.B16, V13.B16
+	FMOVQ 464(R26), F13
 	WORD $0x4ea7cfcd // fmls v13.4s, v30.4s, v7.4s
-	VMOV V28.B16, V14.B16
+	FMOVQ 448(R26), F14
 	WORD $0x4e2cccce // fmla v14.4s, v6.4s, v12.4s
-	VMOV V28.B16, V12.B16
+	FMOVQ 448(R26), F12
 	WORD $0x4e2dccec // fmla v12.4s, v7.4s, v13.4s
-	VMOV V27.B16, V13.B16
+	FMOVQ 432(R26), F13
 	WORD $0x4e2ecccd // fmla v13.4s, v6.4s, v14.4s
-	VMOV V27.B16, V14.B16
+	FMOVQ 432(R26), F14
 	WORD $0x4e2cccee // fmla v14.4s, v7.4s, v12.4s
 	WORD $0x6e2ddcc6 // fmul v6.4s, v6.4s, v13.4s
 	WORD $0x6e2edce7 // fmul v7.4s, v7.4s, v14.4s
@@ -9578,31 +9578,31 @@ last2:
 	WORD $0x3cf96ae3 // ldr q3, [x23, x25]
 	WORD $0x4e3f1c64 // and v4.16b, v3.16b, v31.16b
 	WORD $0x4e21d884 // scvtf v4.4s, v4.4s
-	VMOV V29.B16, V5.B16
+	FMOVQ 464(R26), F5
 	WORD $0x4ea4cfc5 // fmls v5.4s, v30.4s, v4.4s
-	VMOV V28.B16, V6.B16
+	FMOVQ 448(R26), F6
 	WORD $0x4e25cc86 // fmla v6.4s, v4.4s, v5.4s
-	VMOV V27.B16, V5.B16
+	FMOVQ 432(R26), F5
 	WORD $0x4e26cc85 // fmla v5.4s, v4.4s, v6.4s
 	WORD $0x6e25dc84 // fmul v4.4s, v4.4s, v5.4s
 	WORD $0x6f380465 // ushr v5.4s, v3.4s, #8
 	WORD $0x4e3f1ca5 // and v5.16b, v5.16b, v31.16b
 	WORD $0x4e21d8a5 // scvtf v5.4s, v5.4s
-	VMOV V29.B16, V6.B16
+	FMOVQ 464(R26), F6
 	WORD $0x4ea5cfc6 // fmls v6.4s, v30.4s, v5.4s
-	VMOV V28.B16, V7.B16
+	FMOVQ 448(R26), F7
 	WORD $0x4e26cca7 // fmla v7.4s, v5.4s, v6.4s
-	VMOV V27.B16, V6.B16
+	FMOVQ 432(R26), F6
 	WORD $0x4e27cca6 // fmla v6.4s, v5.4s, v7.4s
 	WORD $0x6e26dca5 // fmul v5.4s, v5.4s, v6.4s
 	WORD $0x6f300463 // ushr v3.4s, v3.4s, #16
 	WORD $0x4e3f1c63 // and v3.16b, v3.16b, v31.16b
 	WORD $0x4e21d863 // scvtf v3.4s, v3.4s
-	VMOV V29.B16, V6.B16
+	FMOVQ 464(R26), F6
 	WORD $0x4ea3cfc6 // fmls v6.4s, v30.4s, v3.4s
-	VMOV V28.B16, V7.B16
+	FMOVQ 448(R26), F7
 	WORD $0x4e26cc67 // fmla v7.4s, v3.4s, v6.4s
-	VMOV V27.B16, V6.B16
+	FMOVQ 432(R26), F6
 	WORD $0x4e27cc66 // fmla v6.4s, v3.4s, v7.4s
 	WORD $0x6e26dc63 // fmul v3.4s, v3.4s, v6.4s
 	WORD $0x6e24dc00 // fmul v0.4s, v0.4s, v4.4s
@@ -9909,17 +9909,17 @@ pairs3:
 	WORD $0x4e3f1ce9 // and v9.16b, v7.16b, v31.16b
 	WORD $0x4e21d908 // scvtf v8.4s, v8.4s
 	WORD $0x4e21d929 // scvtf v9.4s, v9.4s
-	VMOV V29.B16, V10.B16
+	FMOVQ 464(R26), F10
 	WORD $0x4ea8cfca // fmls v10.4s, v30.4s, v8.4s
-	VMOV V29.B16, V11.B16
+	FMOVQ 464(R26), F11
 	WORD $0x4ea9cfcb // fmls v11.4s, v30.4s, v9.4s
-	VMOV V28.B16, V12.B16
+	FMOVQ 448(R26), F12
 	WORD $0x4e2acd0c // fmla v12.4s, v8.4s, v10.4s
-	VMOV V28.B16, V10.B16
+	FMOVQ 448(R26), F10
 	WORD $0x4e2bcd2a // fmla v10.4s, v9.4s, v11.4s
-	VMOV V27.B16, V11.B16
+	FMOVQ 432(R26), F11
 	WORD $0x4e2ccd0b // fmla v11.4s, v8.4s, v12.4s
-	VMOV V27.B16, V12.B16
+	FMOVQ 432(R26), F12
 	WORD $0x4e2acd2c // fmla v12.4s, v9.4s, v10.4s
 	WORD $0x6e2bdd08 // fmul v8.4s, v8.4s, v11.4s
 	WORD $0x6e2cdd29 // fmul v9.4s, v9.4s, v12.4s
@@ -9929,17 +9929,17 @@ pairs3:
 	WORD $0x4e3f1d6b // and v11.16b, v11.16b, v31.16b
 	WORD $0x4e21d94a // scvtf v10.4s, v10.4s
 	WORD $0x4e21d96b // scvtf v11.4s, v11.4s
-	VMOV V29.B16, V12.B16
+	FMOVQ 464(R26), F12
 	WORD $0x4eaacfcc // fmls v12.4s, v30.4s, v10.4s
-	VMOV V29.B16, V13.B16
+	FMOVQ 464(R26), F13
 	WORD $0x4eabcfcd // fmls v13.4s, v30.4s, v11.4s
-	VMOV V28.B16, V14.B16
+	FMOVQ 448(R26), F14
 	WORD $0x4e2ccd4e // fmla v14.4s, v10.4s, v12.4s
-	VMOV V28.B16, V12.B16
+	FMOVQ 448(R26), F12
 	WORD $0x4e2dcd6c // fmla v12.4s, v11.4s, v13.4s
-	VMOV V27.B16, V13.B16
+	FMOVQ 432(R26), F13
 	WORD $0x4e2ecd4d // fmla v13.4s, v10.4s, v14.4s
-	VMOV V27.B16, V14.B16
+	FMOVQ 432(R26), F14
 	WORD $0x4e2ccd6e // fmla v14.4s, v11.4s, v12.4s
 	WORD $0x6e2ddd4a // fmul v10.4s, v10.4s, v13.4s
 	WORD $0x6e2edd6b // fmul v11.4s, v11.4s, v14.4s
@@ -9949,17 +9949,17 @@ pairs3:
 	WORD $0x4e3f1ce7 // and v7.16b, v7.16b, v31.16b
 	WORD $0x4e21d8c6 // scvtf v6.4s, v6.4s
 	WORD $0x4e21d8e7 // scvtf v7.4s, v7.4s
-	VMOV V29.B16, V12.B16
+	FMOVQ 464(R26), F12
 	WORD $0x4ea6cfcc // fmls v12.4s, v30.4s, v6.4s
-	VMOV V29.B16, V13.B16
+	FMOVQ 464(R26), F13
 	WORD $0x4ea7cfcd // fmls v13.4s, v30.4s, v7.4s
-	VMOV V28.B16, V14.B16
+	FMOVQ 448(R26), F14
 	WORD $0x4e2cccce // fmla v14.4s, v6.4s, v12.4s
-	VMOV V28.B16, V12.B16
+	FMOVQ 448(R26), F12
 	WORD $0x4e2dccec // fmla v12.4s, v7.4s, v13.4s
-	VMOV V27.B16, V13.B16
+	FMOVQ 432(R26), F13
 	WORD $0x4e2ecccd // fmla v13.4s, v6.4s, v14.4s
-	VMOV V27.B16, V14.B16
+	FMOVQ 432(R26), F14
 	WORD $0x4e2cccee // fmla v14.4s, v7.4s, v12.4s
 	WORD $0x6e2ddcc6 // fmul v6.4s, v6.4s, v13.4s
 	WORD $0x6e2edce7 // fmul v7.4s, v7.4s, v14.4s
@@ -9988,31 +9988,31 @@ last2:
 	WORD $0x3cf96ae3 // ldr q3, [x23, x25]
 	WORD $0x4e3f1c64 // and v4.16b, v3.16b, v31.16b
 	WORD $0x4e21d884 // scvtf v4.4s, v4.4s
-	VMOV V29.B16, V5.B16
+	FMOVQ 464(R26), F5
 	WORD $0x4ea4cfc5 // fmls v5.4s, v30.4s, v4.4s
-	VMOV V28.B16, V6.B16
+	FMOVQ 448(R26), F6
 	WORD $0x4e25cc86 // fmla v6.4s, v4.4s, v5.4s
-	VMOV V27.B16, V5.B16
+	FMOVQ 432(R26), F5
 	WORD $0x4e26cc85 // fmla v5.4s, v4.4s, v6.4s
 	WORD $0x6e25dc84 // fmul v4.4s, v4.4s, v5.4s
 	WORD $0x6f380465 // ushr v5.4s, v3.4s, #8
 	WORD $0x4e3f1ca5 // and v5.16b, v5.16b, v31.16b
 	WORD $0x4e21d8a5 // scvtf v5.4s, v5.4s
-	VMOV V29.B16, V6.B16
+	FMOVQ 464(R26), F6
 	WORD $0x4ea5cfc6 // fmls v6.4s, v30.4s, v5.4s
-	VMOV V28.B16, V7.B16
+	FMOVQ 448(R26), F7
 	WORD $0x4e26cca7 // fmla v7.4s, v5.4s, v6.4s
-	VMOV V27.B16, V6.B16
+	FMOVQ 432(R26), F6
 	WORD $0x4e27cca6 // fmla v6.4s, v5.4s, v7.4s
 	WORD $0x6e26dca5 // fmul v5.4s, v5.4s, v6.4s
 	WORD $0x6f300463 // ushr v3.4s, v3.4s, #16
 	WORD $0x4e3f1c63 // and v3.16b, v3.16b, v31.16b
 	WORD $0x4e21d863 // scvtf v3.4s, v3.4s
-	VMOV V29.B16, V6.B16
+	FMOVQ 464(R26), F6
 	WORD $0x4ea3cfc6 // fmls v6.4s, v30.4s, v3.4s
-	VMOV V28.B16, V7.B16
+	FMOVQ 448(R26), F7
 	WORD $0x4e26cc67 // fmla v7.4s, v3.4s, v6.4s
-	VMOV V27.B16, V6.B16
+	FMOVQ 432(R26), F6
 	WORD $0x4e27cc66 // fmla v6.4s, v3.4s, v7.4s
 	WORD $0x6e26dc63 // fmul v3.4s, v3.4s, v6.4s
 	WORD $0x4e24cf40 // fmla v0.4s, v26.4s, v4.4s
@@ -10101,25 +10101,25 @@ pairs3:
 	WORD $0x6e7f1c20 // bsl v0.16b, v1.16b, v31.16b
 	WORD $0x6ea1f8c1 // fsqrt v1.4s, v6.4s
 	WORD $0x6ea1f807 // fsqrt v7.4s, v0.4s
-	VMOV V29.B16, V8.B16
+	FMOVQ 288(R26), F8
 	WORD $0x4ea1cfc8 // fmls v8.4s, v30.4s, v1.4s
-	VMOV V29.B16, V9.B16
+	FMOVQ 288(R26), F9
 	WORD $0x4ea7cfc9 // fmls v9.4s, v30.4s, v7.4s
-	VMOV V28.B16, V10.B16
+	FMOVQ 272(R26), F10
 	WORD $0x4e28cc2a // fmla v10.4s, v1.4s, v8.4s
-	VMOV V28.B16, V8.B16
+	FMOVQ 272(R26), F8
 	WORD $0x4e29cce8 // fmla v8.4s, v7.4s, v9.4s
-	VMOV V27.B16, V9.B16
+	FMOVQ 256(R26), F9
 	WORD $0x4e2acc29 // fmla v9.4s, v1.4s, v10.4s
-	VMOV V27.B16, V10.B16
+	FMOVQ 256(R26), F10
 	WORD $0x4e28ccea // fmla v10.4s, v7.4s, v8.4s
-	VMOV V26.B16, V8.B16
+	FMOVQ 240(R26), F8
 	WORD $0x4e29cc28 // fmla v8.4s, v1.4s, v9.4s
-	VMOV V26.B16, V1.B16
+	FMOVQ 240(R26), F1
 	WORD $0x4e2acce1 // fmla v1.4s, v7.4s, v10.4s
-	VMOV V24.B16, V7.B16
+	FMOVQ 336(R26), F7
 	WORD $0x4e39ccc7 // fmla v7.4s, v6.4s, v25.4s
-	VMOV V24.B16, V6.B16
+	FMOVQ 336(R26), F6
 	WORD $0x4e39cc06 // fmla v6.4s, v0.4s, v25.4s
 	WORD $0x4eb7c4e0 // fminnm v0.4s, v7.4s, v23.4s
 	WORD $0x4eb7c4c6 // fminnm v6.4s, v6.4s, v23.4s
@@ -10135,25 +10135,25 @@ pairs3:
 	WORD $0x6e7f1c62 // bsl v2.16b, v3.16b, v31.16b
 	WORD $0x6ea1f8c3 // fsqrt v3.4s, v6.4s
 	WORD $0x6ea1f847 // fsqrt v7.4s, v2.4s
-	VMOV V29.B16, V8.B16
+	FMOVQ 288(R26), F8
 	WORD $0x4ea3cfc8 // fmls v8.4s, v30.4s, v3.4s
-	VMOV V29.B16, V9.B16
+	FMOVQ 288(R26), F9
 	WORD $0x4ea7cfc9 // fmls v9.4s, v30.4s, v7.4s
-	VMOV V28.B16, V10.B16
+	FMOVQ 272(R26), F10
 	WORD $0x4e28cc6a // fmla v10.4s, v3.4s, v8.4s
-	VMOV V28.B16, V8.B16
+	FMOVQ 272(R26), F8
 	WORD $0x4e29cce8 // fmla v8.4s, v7.4s, v9.4s
-	VMOV V27.B16, V9.B16
+	FMOVQ 256(R26), F9
 	WORD $0x4e2acc69 // fmla v9.4s, v3.4s, v10.4s
-	VMOV V27.B16, V10.B16
+	FMOVQ 256(R26), F10
 	WORD $0x4e28ccea // fmla v10.4s, v7.4s, v8.4s
-	VMOV V26.B16, V8.B16
+	FMOVQ 240(R26), F8
 	WORD $0x4e29cc68 // fmla v8.4s, v3.4s, v9.4s
-	VMOV V26.B16, V3.B16
+	FMOVQ 240(R26), F3
 	WORD $0x4e2acce3 // fmla v3.4s, v7.4s, v10.4s
-	VMOV V24.B16, V7.B16
+	FMOVQ 336(R26), F7
 	WORD $0x4e39ccc7 // fmla v7.4s, v6.4s, v25.4s
-	VMOV V24.B16, V6.B16
+	FMOVQ 336(R26), F6
 	WORD $0x4e39cc46 // fmla v6.4s, v2.4s, v25.4s
 	WORD $0x4eb7c4e2 // fminnm v2.4s, v7.4s, v23.4s
 	WORD $0x4eb7c4c6 // fminnm v6.4s, v6.4s, v23.4s
@@ -10173,25 +10173,25 @@ pairs3:
 	WORD $0x6e7f1ca3 // bsl v3.16b, v5.16b, v31.16b
 	WORD $0x6ea1f844 // fsqrt v4.4s, v2.4s
 	WORD $0x6ea1f865 // fsqrt v5.4s, v3.4s
-	VMOV V29.B16, V6.B16
+	FMOVQ 288(R26), F6
 	WORD $0x4ea4cfc6 // fmls v6.4s, v30.4s, v4.4s
-	VMOV V29.B16, V7.B16
+	FMOVQ 288(R26), F7
 	WORD $0x4ea5cfc7 // fmls v7.4s, v30.4s, v5.4s
-	VMOV V28.B16, V8.B16
+	FMOVQ 272(R26), F8
 	WORD $0x4e26cc88 // fmla v8.4s, v4.4s, v6.4s
-	VMOV V28.B16, V6.B16
+	FMOVQ 272(R26), F6
 	WORD $0x4e27cca6 // fmla v6.4s, v5.4s, v7.4s
-	VMOV V27.B16, V7.B16
+	FMOVQ 256(R26), F7
 	WORD $0x4e28cc87 // fmla v7.4s, v4.4s, v8.4s
-	VMOV V27.B16, V8.B16
+	FMOVQ 256(R26), F8
 	WORD $0x4e26cca8 // fmla v8.4s, v5.4s, v6.4s
-	VMOV V26.B16, V6.B16
+	FMOVQ 240(R26), F6
 	WORD $0x4e27cc86 // fmla v6.4s, v4.4s, v7.4s
-	VMOV V26.B16, V4.B16
+	FMOVQ 240(R26), F4
 	WORD $0x4e28cca4 // fmla v4.4s, v5.4s, v8.4s
-	VMOV V24.B16, V5.B16
+	FMOVQ 336(R26), F5
 	WORD $0x4e39cc45 // fmla v5.4s, v2.4s, v25.4s
-	VMOV V24.B16, V2.B16
+	FMOVQ 336(R26), F2
 	WORD $0x4e39cc62 // fmla v2.4s, v3.4s, v25.4s
 	WORD $0x4eb7c4a3 // fminnm v3.4s, v5.4s, v23.4s
 	WORD $0x4eb7c442 // fminnm v2.4s, v2.4s, v23.4s
@@ -10231,15 +10231,15 @@ last2:
 	WORD $0x6ea0e7e3 // fcmgt v3.4s, v31.4s, v0.4s
 	WORD $0x6e7f1c03 // bsl v3.16b, v0.16b, v31.16b
 	WORD $0x6ea1f860 // fsqrt v0.4s, v3.4s
-	VMOV V29.B16, V4.B16
+	FMOVQ 288(R26), F4
 	WORD $0x4ea0cfc4 // fmls v4.4s, v30.4s, v0.4s
-	VMOV V28.B16, V5.B16
+	FMOVQ 272(R26), F5
 	WORD $0x4e24cc05 // fmla v5.4s, v0.4s, v4.4s
-	VMOV V27.B16, V4.B16
+	FMOVQ 256(R26), F4
 	WORD $0x4e25cc04 // fmla v4.4s, v0.4s, v5.4s
-	VMOV V26.B16, V5.B16
+	FMOVQ 240(R26), F5
 	WORD $0x4e24cc05 // fmla v5.4s, v0.4s, v4.4s
-	VMOV V24.B16, V0.B16
+	FMOVQ 336(R26), F0
 	WORD $0x4e39cc60 // fmla v0.4s, v3.4s, v25.4s
 	WORD $0x4eb7c400 // fminnm v0.4s, v0.4s, v23.4s
 	WORD $0x6ea0e4a3 // fcmgt v3.4s, v5.4s, v0.4s
@@ -10248,15 +10248,15 @@ last2:
 	WORD $0x6ea1e7e3 // fcmgt v3.4s, v31.4s, v1.4s
 	WORD $0x6e7f1c23 // bsl v3.16b, v1.16b, v31.16b
 	WORD $0x6ea1f861 // fsqrt v1.4s, v3.4s
-	VMOV V29.B16, V4.B16
+	FMOVQ 288(R26), F4
 	WORD $0x4ea1cfc4 // fmls v4.4s, v30.4s, v1.4s
-	VMOV V28.B16, V5.B16
+	FMOVQ 272(R26), F5
 	WORD $0x4e24cc25 // fmla v5.4s, v1.4s, v4.4s
-	VMOV V27.B16, V4.B16
+	FMOVQ 256(R26), F4
 	WORD $0x4e25cc24 // fmla v4.4s, v1.4s, v5.4s
-	VMOV V26.B16, V5.B16
+	FMOVQ 240(R26), F5
 	WORD $0x4e24cc25 // fmla v5.4s, v1.4s, v4.4s
-	VMOV V24.B16, V1.B16
+	FMOVQ 336(R26), F1
 	WORD $0x4e39cc61 // fmla v1.4s, v3.4s, v25.4s
 	WORD $0x4eb7c421 // fminnm v1.4s, v1.4s, v23.4s
 	WORD $0x6ea1e4a3 // fcmgt v3.4s, v5.4s, v1.4s
@@ -10267,15 +10267,15 @@ last2:
 	WORD $0x6ea2e7e1 // fcmgt v1.4s, v31.4s, v2.4s
 	WORD $0x6e7f1c41 // bsl v1.16b, v2.16b, v31.16b
 	WORD $0x6ea1f822 // fsqrt v2.4s, v1.4s
-	VMOV V29.B16, V3.B16
+	FMOVQ 288(R26), F3
 	WORD $0x4ea2cfc3 // fmls v3.4s, v30.4s, v2.4s
-	VMOV V28.B16, V4.B16
+	FMOVQ 272(R26), F4
 	WORD $0x4e23cc44 // fmla v4.4s, v2.4s, v3.4s
-	VMOV V27.B16, V3.B16
+	FMOVQ 256(R26), F3
 	WORD $0x4e24cc43 // fmla v3.4s, v2.4s, v4.4s
-	VMOV V26.B16, V4.B16
+	FMOVQ 240(R26), F4
 	WORD $0x4e23cc44 // fmla v4.4s, v2.4s, v3.4s
-	VMOV V24.B16, V2.B16
+	FMOVQ 336(R26), F2
 	WORD $0x4e39cc22 // fmla v2.4s, v1.4s, v25.4s
 	WORD $0x4eb7c441 // fminnm v1.4s, v2.4s, v23.4s
 	WORD $0x6ea1e482 // fcmgt v2.4s, v4.4s, v1.4s
@@ -10371,31 +10371,31 @@ pairs3:
 	WORD $0x6e23dd27 // fmul v7.4s, v9.4s, v3.4s
 	WORD $0x6e22dc00 // fmul v0.4s, v0.4s, v2.4s
 	WORD $0x6e23dc21 // fmul v1.4s, v1.4s, v3.4s
-	VMOV V31.B16, V2.B16
+	FMOVQ 336(R26), F2
 	WORD $0x4e3fcc82 // fmla v2.4s, v4.4s, v31.4s
-	VMOV V31.B16, V3.B16
+	FMOVQ 336(R26), F3
 	WORD $0x4e3fcca3 // fmla v3.4s, v5.4s, v31.4s
 	WORD $0x4e3dc442 // fmaxnm v2.4s, v2.4s, v29.4s
 	WORD $0x4e3dc463 // fmaxnm v3.4s, v3.4s, v29.4s
 	WORD $0x4ebec442 // fminnm v2.4s, v2.4s, v30.4s
 	WORD $0x4ebec463 // fminnm v3.4s, v3.4s, v30.4s
-	VMOV V31.B16, V4.B16
+	FMOVQ 336(R26), F4
 	WORD $0x4e3ccc44 // fmla v4.4s, v2.4s, v28.4s
-	VMOV V31.B16, V2.B16
+	FMOVQ 336(R26), F2
 	WORD $0x4e3ccc62 // fmla v2.4s, v3.4s, v28.4s
 	WORD $0x4ea1b883 // fcvtzs v3.4s, v4.4s
 	WORD $0x4ea1b842 // fcvtzs v2.4s, v2.4s
-	VMOV V31.B16, V4.B16
+	FMOVQ 336(R26), F4
 	WORD $0x4e3fccc4 // fmla v4.4s, v6.4s, v31.4s
-	VMOV V31.B16, V5.B16
+	FMOVQ 336(R26), F5
 	WORD $0x4e3fcce5 // fmla v5.4s, v7.4s, v31.4s
 	WORD $0x4e3dc484 // fmaxnm v4.4s, v4.4s, v29.4s
 	WORD $0x4e3dc4a5 // fmaxnm v5.4s, v5.4s, v29.4s
 	WORD $0x4ebec484 // fminnm v4.4s, v4.4s, v30.4s
 	WORD $0x4ebec4a5 // fminnm v5.4s, v5.4s, v30.4s
-	VMOV V31.B16, V6.B16
+	FMOVQ 336(R26), F6
 	WORD $0x4e3ccc86 // fmla v6.4s, v4.4s, v28.4s
-	VMOV V31.B16, V4.B16
+	FMOVQ 336(R26), F4
 	WORD $0x4e3ccca4 // fmla v4.4s, v5.4s, v28.4s
 	WORD $0x4ea1b8c5 // fcvtzs v5.4s, v6.4s
 	WORD $0x4ea1b884 // fcvtzs v4.4s, v4.4s
@@ -10403,17 +10403,17 @@ pairs3:
 	WORD $0x4f285484 // shl v4.4s, v4.4s, #8
 	WORD $0x4ea51c63 // orr v3.16b, v3.16b, v5.16b
 	WORD $0x4ea41c42 // orr v2.16b, v2.16b, v4.16b
-	VMOV V31.B16, V4.B16
+	FMOVQ 336(R26), F4
 	WORD $0x4e3fcc04 // fmla v4.4s, v0.4s, v31.4s
-	VMOV V31.B16, V0.B16
+	FMOVQ 336(R26), F0
 	WORD $0x4e3fcc20 // fmla v0.4s, v1.4s, v31.4s
 	WORD $0x4e3dc481 // fmaxnm v1.4s, v4.4s, v29.4s
 	WORD $0x4e3dc400 // fmaxnm v0.4s, v0.4s, v29.4s
 	WORD $0x4ebec421 // fminnm v1.4s, v1.4s, v30.4s
 	WORD $0x4ebec400 // fminnm v0.4s, v0.4s, v30.4s
-	VMOV V31.B16, V4.B16
+	FMOVQ 336(R26), F4
 	WORD $0x4e3ccc24 // fmla v4.4s, v1.4s, v28.4s
-	VMOV V31.B16, V1.B16
+	FMOVQ 336(R26), F1
 	WORD $0x4e3ccc01 // fmla v1.4s, v0.4s, v28.4s
 	WORD $0x4ea1b880 // fcvtzs v0.4s, v4.4s
 	WORD $0x4ea1b821 // fcvtzs v1.4s, v1.4s
@@ -10462,27 +10462,27 @@ last2:
 	WORD $0x6e21dc62 // fmul v2.4s, v3.4s, v1.4s
 	WORD $0x6e21dc83 // fmul v3.4s, v4.4s, v1.4s
 	WORD $0x6e21dc00 // fmul v0.4s, v0.4s, v1.4s
-	VMOV V31.B16, V1.B16
+	FMOVQ 336(R26), F1
 	WORD $0x4e3fcc41 // fmla v1.4s, v2.4s, v31.4s
 	WORD $0x4e3dc421 // fmaxnm v1.4s, v1.4s, v29.4s
 	WORD $0x4ebec421 // fminnm v1.4s, v1.4s, v30.4s
-	VMOV V31.B16, V2.B16
+	FMOVQ 336(R26), F2
 	WORD $0x4e3ccc22 // fmla v2.4s, v1.4s, v28.4s
 	WORD $0x4ea1b841 // fcvtzs v1.4s, v2.4s
-	VMOV V31.B16, V2.B16
+	FMOVQ 336(R26), F2
 	WORD $0x4e3fcc62 // fmla v2.4s, v3.4s, v31.4s
 	WORD $0x4e3dc442 // fmaxnm v2.4s, v2.4s, v29.4s
 	WORD $0x4ebec442 // fminnm v2.4s, v2.4s, v30.4s
-	VMOV V31.B16, V3.B16
+	FMOVQ 336(R26), F3
 	WORD $0x4e3ccc43 // fmla v3.4s, v2.4s, v28.4s
 	WORD $0x4ea1b862 // fcvtzs v2.4s, v3.4s
 	WORD $0x4f285442 // shl v2.4s, v2.4s, #8
 	WORD $0x4ea21c21 // orr v1.16b, v1.16b, v2.16b
-	VMOV V31.B16, V2.B16
+	FMOVQ 336(R26), F2
 	WORD $0x4e3fcc02 // fmla v2.4s, v0.4s, v31.4s
 	WORD $0x4e3dc440 // fmaxnm v0.4s, v2.4s, v29.4s
 	WORD $0x4ebec400 // fminnm v0.4s, v0.4s, v30.4s
-	VMOV V31.B16, V2.B16
+	FMOVQ 336(R26), F2
 	WORD $0x4e3ccc02 // fmla v2.4s, v0.4s, v28.4s
 	WORD $0x4ea1b840 // fcvtzs v0.4s, v2.4s
 	WORD $0x4f305400 // shl v0.4s, v0.4s, #16
@@ -12283,9 +12283,9 @@ pairs3:
 	WORD $0x4e20cc44 // fmla v4.4s, v2.4s, v0.4s
 	WORD $0x6ea0f8a2 // fneg v2.4s, v5.4s
 	WORD $0x4e21cc62 // fmla v2.4s, v3.4s, v1.4s
-	VMOV V27.B16, V3.B16
+	FMOVQ 1920(R26), F3
 	WORD $0x4e2ccc83 // fmla v3.4s, v4.4s, v12.4s
-	VMOV V27.B16, V4.B16
+	FMOVQ 1920(R26), F4
 	WORD $0x4e2dcc44 // fmla v4.4s, v2.4s, v13.4s
 	WORD $0x4ea1b862 // fcvtzs v2.4s, v3.4s
 	WORD $0x4ea1b883 // fcvtzs v3.4s, v4.4s
@@ -12300,9 +12300,9 @@ pairs3:
 	WORD $0x4e20ccc8 // fmla v8.4s, v6.4s, v0.4s
 	WORD $0x6ea0f920 // fneg v0.4s, v9.4s
 	WORD $0x4e21cce0 // fmla v0.4s, v7.4s, v1.4s
-	VMOV V27.B16, V1.B16
+	FMOVQ 1920(R26), F1
 	WORD $0x4e24cd01 // fmla v1.4s, v8.4s, v4.4s
-	VMOV V27.B16, V4.B16
+	FMOVQ 1920(R26), F4
 	WORD $0x4e25cc04 // fmla v4.4s, v0.4s, v5.4s
 	WORD $0x4ea1b820 // fcvtzs v0.4s, v1.4s
 	WORD $0x4ea1b881 // fcvtzs v1.4s, v4.4s
@@ -12374,7 +12374,7 @@ last2:
 	WORD $0x4e219842 // frintm v2.4s, v2.4s
 	WORD $0x6ea0f842 // fneg v2.4s, v2.4s
 	WORD $0x4e20cc22 // fmla v2.4s, v1.4s, v0.4s
-	VMOV V27.B16, V1.B16
+	FMOVQ 1920(R26), F1
 	WORD $0x4e26cc41 // fmla v1.4s, v2.4s, v6.4s
 	WORD $0x4ea1b821 // fcvtzs v1.4s, v1.4s
 	ADD $320, R24, R0
@@ -12383,7 +12383,7 @@ last2:
 	WORD $0x4e219884 // frintm v4.4s, v4.4s
 	WORD $0x6ea0f884 // fneg v4.4s, v4.4s
 	WORD $0x4e20cc64 // fmla v4.4s, v3.4s, v0.4s
-	VMOV V27.B16, V0.B16
+	FMOVQ 1920(R26), F0
 	WORD $0x4e22cc80 // fmla v0.4s, v4.4s, v2.4s
 	WORD $0x4ea1b800 // fcvtzs v0.4s, v0.4s
 	ADD $192, R24, R0
@@ -13256,25 +13256,25 @@ pairs3:
 	WORD $0x4e3ec400 // fmaxnm v0.4s, v0.4s, v30.4s
 	WORD $0x4ebfc421 // fminnm v1.4s, v1.4s, v31.4s
 	WORD $0x4ebfc400 // fminnm v0.4s, v0.4s, v31.4s
-	VMOV V28.B16, V4.B16
+	FMOVQ 336(R26), F4
 	WORD $0x4e3acc24 // fmla v4.4s, v1.4s, v26.4s
-	VMOV V28.B16, V1.B16
+	FMOVQ 336(R26), F1
 	WORD $0x4e3acc01 // fmla v1.4s, v0.4s, v26.4s
 	WORD $0x4ea1b880 // fcvtzs v0.4s, v4.4s
 	WORD $0x4ea1b821 // fcvtzs v1.4s, v1.4s
 	WORD $0x6e22df84 // fmul v4.4s, v28.4s, v2.4s
 	WORD $0x6e23df85 // fmul v5.4s, v28.4s, v3.4s
-	VMOV V28.B16, V6.B16
+	FMOVQ 336(R26), F6
 	WORD $0x4ea2cc86 // fmls v6.4s, v4.4s, v2.4s
-	VMOV V28.B16, V2.B16
+	FMOVQ 336(R26), F2
 	WORD $0x4ea3cca2 // fmls v2.4s, v5.4s, v3.4s
 	WORD $0x4e3ec4c3 // fmaxnm v3.4s, v6.4s, v30.4s
 	WORD $0x4e3ec442 // fmaxnm v2.4s, v2.4s, v30.4s
 	WORD $0x4ebfc463 // fminnm v3.4s, v3.4s, v31.4s
 	WORD $0x4ebfc442 // fminnm v2.4s, v2.4s, v31.4s
-	VMOV V28.B16, V4.B16
+	FMOVQ 336(R26), F4
 	WORD $0x4e3acc64 // fmla v4.4s, v3.4s, v26.4s
-	VMOV V28.B16, V3.B16
+	FMOVQ 336(R26), F3
 	WORD $0x4e3acc43 // fmla v3.4s, v2.4s, v26.4s
 	WORD $0x4ea1b882 // fcvtzs v2.4s, v4.4s
 	WORD $0x4ea1b863 // fcvtzs v3.4s, v3.4s
@@ -13356,15 +13356,15 @@ last2:
 	WORD $0x6e601d22 // bsl v2.16b, v9.16b, v0.16b
 	WORD $0x4e3ec440 // fmaxnm v0.4s, v2.4s, v30.4s
 	WORD $0x4ebfc400 // fminnm v0.4s, v0.4s, v31.4s
-	VMOV V28.B16, V2.B16
+	FMOVQ 336(R26), F2
 	WORD $0x4e3acc02 // fmla v2.4s, v0.4s, v26.4s
 	WORD $0x4ea1b840 // fcvtzs v0.4s, v2.4s
 	WORD $0x6e21df82 // fmul v2.4s, v28.4s, v1.4s
-	VMOV V28.B16, V3.B16
+	FMOVQ 336(R26), F3
 	WORD $0x4ea1cc43 // fmls v3.4s, v2.4s, v1.4s
 	WORD $0x4e3ec461 // fmaxnm v1.4s, v3.4s, v30.4s
 	WORD $0x4ebfc421 // fminnm v1.4s, v1.4s, v31.4s
-	VMOV V28.B16, V2.B16
+	FMOVQ 336(R26), F2
 	WORD $0x4e3acc22 // fmla v2.4s, v1.4s, v26.4s
 	WORD $0x4ea1b841 // fcvtzs v1.4s, v2.4s
 	WORD $0x4f285421 // shl v1.4s, v1.4s, #8
@@ -13526,9 +13526,9 @@ pairs3:
 	FMOVQ 992(R26), F7
 	WORD $0x6e27dd4a // fmul v10.4s, v10.4s, v7.4s
 	WORD $0x6e27dcc6 // fmul v6.4s, v6.4s, v7.4s
-	VMOV V23.B16, V7.B16
+	FMOVQ 336(R26), F7
 	WORD $0x4e33cd47 // fmla v7.4s, v10.4s, v19.4s
-	VMOV V23.B16, V10.B16
+	FMOVQ 336(R26), F10
 	WORD $0x4e33ccca // fmla v10.4s, v6.4s, v19.4s
 	WORD $0x4e3bc4e6 // fmaxnm v6.4s, v7.4s, v27.4s
 	WORD $0x4e3bc547 // fmaxnm v7.4s, v10.4s, v27.4s
@@ -13547,9 +13547,9 @@ pairs3:
 	WORD $0x4eb6c484 // fminnm v4.4s, v4.4s, v22.4s
 	WORD $0x4eb6c4a5 // fminnm v5.4s, v5.4s, v22.4s
 	FMOVQ 368(R26), F6
-	VMOV V23.B16, V7.B16
+	FMOVQ 336(R26), F7
 	WORD $0x4e26cc87 // fmla v7.4s, v4.4s, v6.4s
-	VMOV V23.B16, V4.B16
+	FMOVQ 336(R26), F4
 	WORD $0x4e26cca4 // fmla v4.4s, v5.4s, v6.4s
 	WORD $0x4ea1b8e5 // fcvtzs v5.4s, v7.4s
 	WORD $0x4ea1b884 // fcvtzs v4.4s, v4.4s
@@ -13666,7 +13666,7 @@ last2:
 	WORD $0x4e38cc65 // fmla v5.4s, v3.4s, v24.4s
 	FMOVQ 992(R26), F3
 	WORD $0x6e23dca3 // fmul v3.4s, v5.4s, v3.4s
-	VMOV V23.B16, V5.B16
+	FMOVQ 336(R26), F5
 	WORD $0x4e33cc65 // fmla v5.4s, v3.4s, v19.4s
 	WORD $0x4e3bc4a3 // fmaxnm v3.4s, v5.4s, v27.4s
 	WORD $0x4eb6c463 // fminnm v3.4s, v3.4s, v22.4s
@@ -13677,7 +13677,7 @@ last2:
 	WORD $0x4e3bc442 // fmaxnm v2.4s, v2.4s, v27.4s
 	WORD $0x4eb6c442 // fminnm v2.4s, v2.4s, v22.4s
 	FMOVQ 368(R26), F3
-	VMOV V23.B16, V4.B16
+	FMOVQ 336(R26), F4
 	WORD $0x4e23cc44 // fmla v4.4s, v2.4s, v3.4s
 	WORD $0x4ea1b882 // fcvtzs v2.4s, v4.4s
 	WORD $0x4e3d1c43 // and v3.16b, v2.16b, v29.16b

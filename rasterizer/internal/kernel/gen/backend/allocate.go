@@ -256,7 +256,12 @@ func (a *allocator) placeResult(inst *instruction, f form) int {
 	if result < 0 || slices.Contains(inst.in, out) {
 		result = a.claim(out, inst.in)
 	}
-	a.move(inst.in[f.tied], a.source(inst.in[f.tied]), a.spell(out.class, result))
+	tied := inst.in[f.tied]
+	from := a.source(tied)
+	if tied.constant && a.Arch == "arm64" {
+		from = tied.home // a move would take one of as few as two vector pipes, and a load does not
+	}
+	a.move(tied, from, a.spell(out.class, result))
 	return result
 }
 
