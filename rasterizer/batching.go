@@ -136,6 +136,9 @@ func (t *tile) shadeBlocks(queue int, blocks []kernel.BlockRef, layer *kernel.La
 		if q.mixed() {
 			q.keepOnly(queue, b.blocks.ID[:n])
 		}
+		if of == opaquePass {
+			t.prefetchPixels(batch)
+		}
 		t.shadeBatch(&q.queues[queue].key, len(batch), of)
 		if of == blendPass && !t.lists.sorted {
 			t.keepFragments(layer, batch)

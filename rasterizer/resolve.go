@@ -86,3 +86,13 @@ func average(out, samples []uint32, stride, side int) {
 		out[x] = scaleSum(sum, scale)
 	}
 }
+
+// prefetchPixels starts loading the rows of the picture that a batch's blocks lie in. Shading then hides
+// the wait for them, which would otherwise be most of the time that resolve takes.
+func (t *tile) prefetchPixels(blocks []kernel.BlockRef) {
+	if g := &t.frame.grid; g.samples == 1 && g.apron == 0 {
+		for y := int(blocks[0].Y); y <= int(blocks[len(blocks)-1].Y); y++ {
+			kernel.Prefetch(nil, t.row(t.pixels.Min.Y+y))
+		}
+	}
+}

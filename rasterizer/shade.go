@@ -208,13 +208,13 @@ func (b *batch) sample(s *sampler, n int) *kernel.Words {
 		pixel.Fill(b.texels[:n], math.MaxUint32)
 		return &b.texels
 	}
-	uv, levels := (*[3]kernel.Row)(b.sets[s.uvSet][uvLanes:]), s.texture.levels
-	levels.Area = float32(levels.Width[0]) * float32(levels.Height[0]) * s.stretch
+	uv, levels := (*[3]kernel.Row)(b.sets[s.uvSet][uvLanes:]), &s.texture.levels
+	area := float32(levels.Width[0]) * float32(levels.Height[0]) * s.stretch
 	if s.transform != nil {
-		kernel.TransformUVs(&b.transformed, uv, b.inverseW(), s.transform, &levels, n)
+		kernel.TransformUVs(&b.transformed, uv, b.inverseW(), s.transform, area, n)
 		uv = &b.transformed
 	}
-	kernel.TextureTaps(&b.taps, uv, b.inverseW(), &b.dither, &levels, n)
+	kernel.TextureTaps(&b.taps, uv, b.inverseW(), &b.dither, levels, area, n)
 	kernel.Filter(&b.texels, s.texture.texels, &b.taps, n)
 	return &b.texels
 }

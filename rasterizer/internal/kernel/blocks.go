@@ -2,7 +2,7 @@ package kernel
 
 import "unsafe"
 
-// MaxBlocks is the most blocks that are shaded in one call.
+// MaxBlocks is the most blocks that are shaded in one call. Callers number their samples in a byte.
 const MaxBlocks = 32
 
 // Row holds one value for each sample of a batch.

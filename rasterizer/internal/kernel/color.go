@@ -9,7 +9,7 @@ var (
 
 func init() {
 	for level := range linearOf {
-		linearOf[level] = decodePolynomial(uint32(level))
+		linearOf[level] = decodePolynomial(uint32(level), 0, 1)
 	}
 	for i := range srgbOf {
 		srgbOf[i] = uint8(encodePolynomial(float32(i) / 4095))
@@ -19,19 +19,29 @@ func init() {
 // decode returns the light that the low byte of word stands for.
 func decode(word uint32) float32 {
 	if vectorized {
-		return decodePolynomial(word)
+		return decodePolynomial(word, 0, 1)
 	}
 	return linearOf[uint8(word)]
 }
 
-func decodePolynomial(word uint32) float32 {
-	const k = 1.0 / 255
-	x := float32(int32(word & 255))
-	return x * (0.060228546*k + x*(0.34758070*k*k+x*(0.95048142*k*k*k-0.36414818*k*k*k*k*x)))
+// decodePolynomial returns scale times the light of the byte at a shift, from 0 to 16. Both go into the coefficients.
+func decodePolynomial(word uint32, shift int, scale float32) float32 {
+	x, k := float32(int32(word&(255<<shift))), 1/float32(int32(255)<<shift)
+	return x * (0.060228546*k*scale + x*(0.34758070*k*k*scale+x*(0.95048142*k*k*k*scale-0.36414818*k*k*k*k*scale*x)))
+}
+
+// decodeTimes is decodeRGB times a colour, and is quicker if that is the same for all lanes.
+func decodeTimes(word uint32, by Vec) Vec {
+	if vectorized {
+		return Vec{decodePolynomial(word, 0, by.X), decodePolynomial(word, 8, by.Y), decodePolynomial(word, 16, by.Z)}
+	}
+	return by.times(decodeRGB(word))
 }
 
 // encode returns the sRGB level of light, or 255 for more than white.
-func encode(light float32) uint32 {
+func encode(light float32) uint32 { return encodeUpToWhite(lesser(light, 1)) }
+
+func encodeUpToWhite(light float32) uint32 {
 	if vectorized {
 		return encodePolynomial(light)
 	}
@@ -39,7 +49,6 @@ func encode(light float32) uint32 {
 }
 
 func encodePolynomial(light float32) uint32 {
-	light = lesser(light, 1)
 	s := sqrt(light)
 	curve := -8.584232 + s*(361.79313+s*(-203.71434+s*(152.29557-45.999907*s)))
 	return uint32(int32(greater(curve, lesser(light*3294.6+0.5, 10.8))))

@@ -1388,43 +1388,44 @@ func compositeCellAVX2(cell *Cell, n int)
 
 // TextureTaps finds the taps of the first n samples in the nearest level. uv holds U/w, V/w and
 // the footprint, and q holds 1/w. The texture repeats, and no tap lies outside it.
+// area is how many texels cover the unit square of the mesh's coordinates.
 // dither is added to the level first, in units of 2⁻²⁴.
-func TextureTaps(out *Taps, uv *[3]Row, q *Row, dither *Words, m *Mipmap, n int) {
+func TextureTaps(out *Taps, uv *[3]Row, q *Row, dither *Words, m *Mipmap, area float32, n int) {
 	if Using >= AVX512 && n <= 256 {
-		textureTapsAVX512(out, uv, q, dither, m, n)
+		textureTapsAVX512(out, uv, q, dither, m, area, n)
 		return
 	}
 	if Using >= AVX2 && n <= 256 {
-		textureTapsAVX2(out, uv, q, dither, m, n)
+		textureTapsAVX2(out, uv, q, dither, m, area, n)
 		return
 	}
-	textureTaps(out, uv, q, dither, m, n)
+	textureTaps(out, uv, q, dither, m, area, n)
 }
 
 //go:noescape
-func textureTapsAVX512(out *Taps, uv *[3]Row, q *Row, dither *Words, m *Mipmap, n int)
+func textureTapsAVX512(out *Taps, uv *[3]Row, q *Row, dither *Words, m *Mipmap, area float32, n int)
 
 //go:noescape
-func textureTapsAVX2(out *Taps, uv *[3]Row, q *Row, dither *Words, m *Mipmap, n int)
+func textureTapsAVX2(out *Taps, uv *[3]Row, q *Row, dither *Words, m *Mipmap, area float32, n int)
 
 // TransformUVs turns the first n samples' coordinates into ones for TextureTaps.
-func TransformUVs(out, uv *[3]Row, q *Row, by *UVTransform, m *Mipmap, n int) {
+func TransformUVs(out, uv *[3]Row, q *Row, by *UVTransform, area float32, n int) {
 	if Using >= AVX512 && n <= 256 {
-		transformUVsAVX512(out, uv, q, by, m, n)
+		transformUVsAVX512(out, uv, q, by, area, n)
 		return
 	}
 	if Using >= AVX2 && n <= 256 {
-		transformUVsAVX2(out, uv, q, by, m, n)
+		transformUVsAVX2(out, uv, q, by, area, n)
 		return
 	}
-	transformUVs(out, uv, q, by, m, n)
+	transformUVs(out, uv, q, by, area, n)
 }
 
 //go:noescape
-func transformUVsAVX512(out, uv *[3]Row, q *Row, by *UVTransform, m *Mipmap, n int)
+func transformUVsAVX512(out, uv *[3]Row, q *Row, by *UVTransform, area float32, n int)
 
 //go:noescape
-func transformUVsAVX2(out, uv *[3]Row, q *Row, by *UVTransform, m *Mipmap, n int)
+func transformUVsAVX2(out, uv *[3]Row, q *Row, by *UVTransform, area float32, n int)
 
 // Filter blends the four texels of each of the first n taps, which TextureTaps found for these texels.
 func Filter(out *Words, texels []uint32, taps *Taps, n int) {

@@ -918,29 +918,30 @@ func compositeCellNEON(cell *Cell, n int)
 
 // TextureTaps finds the taps of the first n samples in the nearest level. uv holds U/w, V/w and
 // the footprint, and q holds 1/w. The texture repeats, and no tap lies outside it.
+// area is how many texels cover the unit square of the mesh's coordinates.
 // dither is added to the level first, in units of 2⁻²⁴.
-func TextureTaps(out *Taps, uv *[3]Row, q *Row, dither *Words, m *Mipmap, n int) {
+func TextureTaps(out *Taps, uv *[3]Row, q *Row, dither *Words, m *Mipmap, area float32, n int) {
 	if Using >= NEON && n <= 256 {
-		textureTapsNEON(out, uv, q, dither, m, n)
+		textureTapsNEON(out, uv, q, dither, m, area, n)
 		return
 	}
-	textureTaps(out, uv, q, dither, m, n)
+	textureTaps(out, uv, q, dither, m, area, n)
 }
 
 //go:noescape
-func textureTapsNEON(out *Taps, uv *[3]Row, q *Row, dither *Words, m *Mipmap, n int)
+func textureTapsNEON(out *Taps, uv *[3]Row, q *Row, dither *Words, m *Mipmap, area float32, n int)
 
 // TransformUVs turns the first n samples' coordinates into ones for TextureTaps.
-func TransformUVs(out, uv *[3]Row, q *Row, by *UVTransform, m *Mipmap, n int) {
+func TransformUVs(out, uv *[3]Row, q *Row, by *UVTransform, area float32, n int) {
 	if Using >= NEON && n <= 256 {
-		transformUVsNEON(out, uv, q, by, m, n)
+		transformUVsNEON(out, uv, q, by, area, n)
 		return
 	}
-	transformUVs(out, uv, q, by, m, n)
+	transformUVs(out, uv, q, by, area, n)
 }
 
 //go:noescape
-func transformUVsNEON(out, uv *[3]Row, q *Row, by *UVTransform, m *Mipmap, n int)
+func transformUVsNEON(out, uv *[3]Row, q *Row, by *UVTransform, area float32, n int)
 
 // Filter blends the four texels of each of the first n taps, which TextureTaps found for these texels.
 func Filter(out *Words, texels []uint32, taps *Taps, n int) {

@@ -587,170 +587,11 @@ TEXT ·writeFragmentsNEON(SB), 0, $0-24
 	MOVD b+0(FP), R24
 	MOVD c+8(FP), R23
 	MOVD n+16(FP), R0
-	LSL $2, R0, R21
+	LSL $2, R0, R22
 	MOVD $0, R25
-	ADD $-16, R21, R22
 	CMP R22, R25
-	BGE last2
-pairs3:
-	ADD R25<<0, R23, R0
-	FMOVQ 3072(R0), F0
-	FMOVQ 3088(R0), F1
-	WORD $0x6ebee402 // fcmgt v2.4s, v0.4s, v30.4s
-	WORD $0x6e7e1c02 // bsl v2.16b, v0.16b, v30.16b
-	WORD $0x6ebee420 // fcmgt v0.4s, v1.4s, v30.4s
-	WORD $0x6e7e1c20 // bsl v0.16b, v1.16b, v30.16b
-	WORD $0x4ebfc441 // fminnm v1.4s, v2.4s, v31.4s
-	WORD $0x4ebfc400 // fminnm v0.4s, v0.4s, v31.4s
-	WORD $0x6e35e422 // fcmge v2.4s, v1.4s, v21.4s
-	WORD $0x6e35e403 // fcmge v3.4s, v0.4s, v21.4s
-	WORD $0x3cf96b04 // ldr q4, [x24, x25]
-	ADD R25<<0, R24, R1
-	FMOVQ 16(R1), F5
-	WORD $0x6ebe8c84 // cmeq v4.4s, v4.4s, v30.4s
-	WORD $0x6ebe8ca5 // cmeq v5.4s, v5.4s, v30.4s
-	WORD $0x4e641c42 // bic v2.16b, v2.16b, v4.16b
-	WORD $0x4e651c63 // bic v3.16b, v3.16b, v5.16b
-	WORD $0x3cf96ae4 // ldr q4, [x23, x25]
-	FMOVQ 16(R0), F5
-	FMOVQ 1024(R0), F6
-	FMOVQ 1040(R0), F7
-	FMOVQ 2048(R0), F8
-	FMOVQ 2064(R0), F9
-	WORD $0x6e21dc84 // fmul v4.4s, v4.4s, v1.4s
-	WORD $0x6e20dca5 // fmul v5.4s, v5.4s, v0.4s
-	WORD $0x6e21dcc6 // fmul v6.4s, v6.4s, v1.4s
-	WORD $0x6e20dce7 // fmul v7.4s, v7.4s, v0.4s
-	WORD $0x6e21dd08 // fmul v8.4s, v8.4s, v1.4s
-	WORD $0x6e20dd29 // fmul v9.4s, v9.4s, v0.4s
-	WORD $0x4ebfc484 // fminnm v4.4s, v4.4s, v31.4s
-	WORD $0x4ebfc4a5 // fminnm v5.4s, v5.4s, v31.4s
-	WORD $0x6ea1f88a // fsqrt v10.4s, v4.4s
-	WORD $0x6ea1f8ab // fsqrt v11.4s, v5.4s
-	FMOVQ 288(R26), F12
-	WORD $0x4eaacf8c // fmls v12.4s, v28.4s, v10.4s
-	FMOVQ 288(R26), F13
-	WORD $0x4eabcf8d // fmls v13.4s, v28.4s, v11.4s
-	FMOVQ 272(R26), F14
-	WORD $0x4e2ccd4e // fmla v14.4s, v10.4s, v12.4s
-	FMOVQ 272(R26), F12
-	WORD $0x4e2dcd6c // fmla v12.4s, v11.4s, v13.4s
-	FMOVQ 256(R26), F13
-	WORD $0x4e2ecd4d // fmla v13.4s, v10.4s, v14.4s
-	FMOVQ 256(R26), F14
-	WORD $0x4e2ccd6e // fmla v14.4s, v11.4s, v12.4s
-	FMOVQ 240(R26), F12
-	WORD $0x4e2dcd4c // fmla v12.4s, v10.4s, v13.4s
-	FMOVQ 240(R26), F10
-	WORD $0x4e2ecd6a // fmla v10.4s, v11.4s, v14.4s
-	FMOVQ 336(R26), F11
-	WORD $0x4e37cc8b // fmla v11.4s, v4.4s, v23.4s
-	FMOVQ 336(R26), F4
-	WORD $0x4e37cca4 // fmla v4.4s, v5.4s, v23.4s
-	WORD $0x4eb6c565 // fminnm v5.4s, v11.4s, v22.4s
-	WORD $0x4eb6c484 // fminnm v4.4s, v4.4s, v22.4s
-	WORD $0x6ea5e58b // fcmgt v11.4s, v12.4s, v5.4s
-	WORD $0x6e651d8b // bsl v11.16b, v12.16b, v5.16b
-	WORD $0x6ea4e545 // fcmgt v5.4s, v10.4s, v4.4s
-	WORD $0x6e641d45 // bsl v5.16b, v10.16b, v4.16b
-	WORD $0x4ea1b964 // fcvtzs v4.4s, v11.4s
-	WORD $0x4ea1b8a5 // fcvtzs v5.4s, v5.4s
-	WORD $0x4ebfc4c6 // fminnm v6.4s, v6.4s, v31.4s
-	WORD $0x4ebfc4e7 // fminnm v7.4s, v7.4s, v31.4s
-	WORD $0x6ea1f8ca // fsqrt v10.4s, v6.4s
-	WORD $0x6ea1f8eb // fsqrt v11.4s, v7.4s
-	FMOVQ 288(R26), F12
-	WORD $0x4eaacf8c // fmls v12.4s, v28.4s, v10.4s
-	FMOVQ 288(R26), F13
-	WORD $0x4eabcf8d // fmls v13.4s, v28.4s, v11.4s
-	FMOVQ 272(R26), F14
-	WORD $0x4e2ccd4e // fmla v14.4s, v10.4s, v12.4s
-	FMOVQ 272(R26), F12
-	WORD $0x4e2dcd6c // fmla v12.4s, v11.4s, v13.4s
-	FMOVQ 256(R26), F13
-	WORD $0x4e2ecd4d // fmla v13.4s, v10.4s, v14.4s
-	FMOVQ 256(R26), F14
-	WORD $0x4e2ccd6e // fmla v14.4s, v11.4s, v12.4s
-	FMOVQ 240(R26), F12
-	WORD $0x4e2dcd4c // fmla v12.4s, v10.4s, v13.4s
-	FMOVQ 240(R26), F10
-	WORD $0x4e2ecd6a // fmla v10.4s, v11.4s, v14.4s
-	FMOVQ 336(R26), F11
-	WORD $0x4e37cccb // fmla v11.4s, v6.4s, v23.4s
-	FMOVQ 336(R26), F6
-	WORD $0x4e37cce6 // fmla v6.4s, v7.4s, v23.4s
-	WORD $0x4eb6c567 // fminnm v7.4s, v11.4s, v22.4s
-	WORD $0x4eb6c4c6 // fminnm v6.4s, v6.4s, v22.4s
-	WORD $0x6ea7e58b // fcmgt v11.4s, v12.4s, v7.4s
-	WORD $0x6e671d8b // bsl v11.16b, v12.16b, v7.16b
-	WORD $0x6ea6e547 // fcmgt v7.4s, v10.4s, v6.4s
-	WORD $0x6e661d47 // bsl v7.16b, v10.16b, v6.16b
-	WORD $0x4ea1b966 // fcvtzs v6.4s, v11.4s
-	WORD $0x4ea1b8e7 // fcvtzs v7.4s, v7.4s
-	WORD $0x4f2854c6 // shl v6.4s, v6.4s, #8
-	WORD $0x4f2854e7 // shl v7.4s, v7.4s, #8
-	WORD $0x4ea61c84 // orr v4.16b, v4.16b, v6.16b
-	WORD $0x4ea71ca5 // orr v5.16b, v5.16b, v7.16b
-	WORD $0x4ebfc506 // fminnm v6.4s, v8.4s, v31.4s
-	WORD $0x4ebfc527 // fminnm v7.4s, v9.4s, v31.4s
-	WORD $0x6ea1f8c8 // fsqrt v8.4s, v6.4s
-	WORD $0x6ea1f8e9 // fsqrt v9.4s, v7.4s
-	FMOVQ 288(R26), F10
-	WORD $0x4ea8cf8a // fmls v10.4s, v28.4s, v8.4s
-	FMOVQ 288(R26), F11
-	WORD $0x4ea9cf8b // fmls v11.4s, v28.4s, v9.4s
-	FMOVQ 272(R26), F12
-	WORD $0x4e2acd0c // fmla v12.4s, v8.4s, v10.4s
-	FMOVQ 272(R26), F10
-	WORD $0x4e2bcd2a // fmla v10.4s, v9.4s, v11.4s
-	FMOVQ 256(R26), F11
-	WORD $0x4e2ccd0b // fmla v11.4s, v8.4s, v12.4s
-	FMOVQ 256(R26), F12
-	WORD $0x4e2acd2c // fmla v12.4s, v9.4s, v10.4s
-	FMOVQ 240(R26), F10
-	WORD $0x4e2bcd0a // fmla v10.4s, v8.4s, v11.4s
-	FMOVQ 240(R26), F8
-	WORD $0x4e2ccd28 // fmla v8.4s, v9.4s, v12.4s
-	FMOVQ 336(R26), F9
-	WORD $0x4e37ccc9 // fmla v9.4s, v6.4s, v23.4s
-	FMOVQ 336(R26), F6
-	WORD $0x4e37cce6 // fmla v6.4s, v7.4s, v23.4s
-	WORD $0x4eb6c527 // fminnm v7.4s, v9.4s, v22.4s
-	WORD $0x4eb6c4c6 // fminnm v6.4s, v6.4s, v22.4s
-	WORD $0x6ea7e549 // fcmgt v9.4s, v10.4s, v7.4s
-	WORD $0x6e671d49 // bsl v9.16b, v10.16b, v7.16b
-	WORD $0x6ea6e507 // fcmgt v7.4s, v8.4s, v6.4s
-	WORD $0x6e661d07 // bsl v7.16b, v8.16b, v6.16b
-	WORD $0x4ea1b926 // fcvtzs v6.4s, v9.4s
-	WORD $0x4ea1b8e7 // fcvtzs v7.4s, v7.4s
-	WORD $0x4f3054c6 // shl v6.4s, v6.4s, #16
-	WORD $0x4f3054e7 // shl v7.4s, v7.4s, #16
-	WORD $0x4ea61c84 // orr v4.16b, v4.16b, v6.16b
-	WORD $0x4ea71ca5 // orr v5.16b, v5.16b, v7.16b
-	WORD $0x4e3ec421 // fmaxnm v1.4s, v1.4s, v30.4s
-	WORD $0x4e3ec400 // fmaxnm v0.4s, v0.4s, v30.4s
-	WORD $0x4ebfc421 // fminnm v1.4s, v1.4s, v31.4s
-	WORD $0x4ebfc400 // fminnm v0.4s, v0.4s, v31.4s
-	FMOVQ 336(R26), F6
-	WORD $0x4e34cc26 // fmla v6.4s, v1.4s, v20.4s
-	FMOVQ 336(R26), F1
-	WORD $0x4e34cc01 // fmla v1.4s, v0.4s, v20.4s
-	WORD $0x4ea1b8c0 // fcvtzs v0.4s, v6.4s
-	WORD $0x4ea1b821 // fcvtzs v1.4s, v1.4s
-	WORD $0x4f385400 // shl v0.4s, v0.4s, #24
-	WORD $0x4f385421 // shl v1.4s, v1.4s, #24
-	WORD $0x4ea01c80 // orr v0.16b, v4.16b, v0.16b
-	WORD $0x4ea11ca1 // orr v1.16b, v5.16b, v1.16b
-	WORD $0x4e201c40 // and v0.16b, v2.16b, v0.16b
-	WORD $0x4e211c61 // and v1.16b, v3.16b, v1.16b
-	FMOVQ F0, 1024(R1)
-	FMOVQ F1, 1040(R1)
-	ADD $32, R25, R25
-	CMP R22, R25
-	BLT pairs3
-last2:
-	CMP R21, R25
 	BGE done1
+loop2:
 	ADD R25<<0, R23, R0
 	FMOVQ 3072(R0), F0
 	WORD $0x6ebee401 // fcmgt v1.4s, v0.4s, v30.4s
@@ -828,6 +669,9 @@ last2:
 	WORD $0x4e201c20 // and v0.16b, v1.16b, v0.16b
 	ADD R25<<0, R24, R0
 	FMOVQ F0, 1024(R0)
+	ADD $16, R25, R25
+	CMP R22, R25
+	BLT loop2
 done1:
 	RET
 
@@ -835,13 +679,9 @@ TEXT ·blendOverNEON(SB), 0, $0-24
 	MOVD $constants<>(SB), R26
 	FMOVQ 32(R26), F31
 	FMOVQ 336(R26), F30
-	FMOVQ 16(R26), F29
-	FMOVQ 384(R26), F28
+	FMOVQ 384(R26), F29
+	FMOVQ 16(R26), F28
 	FMOVQ 368(R26), F27
-	FMOVQ 480(R26), F26
-	FMOVQ 464(R26), F25
-	FMOVQ 448(R26), F24
-	FMOVQ 432(R26), F23
 	FMOVQ 304(R26), F22
 	FMOVQ 288(R26), F21
 	FMOVQ 272(R26), F20
@@ -854,6 +694,26 @@ TEXT ·blendOverNEON(SB), 0, $0-24
 	MOVD n+16(FP), R0
 	LSL $2, R0, R22
 	MOVD $0, R25
+	WORD $0x4e21dba0 // scvtf v0.4s, v29.4s
+	WORD $0x6e20ffe0 // fdiv v0.4s, v31.4s, v0.4s
+	FMOVQ 432(R26), F1
+	WORD $0x6e20dc21 // fmul v1.4s, v1.4s, v0.4s
+	WORD $0x6e3fdc3a // fmul v26.4s, v1.4s, v31.4s
+	FMOVQ 448(R26), F1
+	WORD $0x6e20dc21 // fmul v1.4s, v1.4s, v0.4s
+	WORD $0x6e20dc21 // fmul v1.4s, v1.4s, v0.4s
+	WORD $0x6e3fdc39 // fmul v25.4s, v1.4s, v31.4s
+	FMOVQ 464(R26), F1
+	WORD $0x6e20dc21 // fmul v1.4s, v1.4s, v0.4s
+	WORD $0x6e20dc21 // fmul v1.4s, v1.4s, v0.4s
+	WORD $0x6e20dc21 // fmul v1.4s, v1.4s, v0.4s
+	WORD $0x6e3fdc38 // fmul v24.4s, v1.4s, v31.4s
+	FMOVQ 480(R26), F1
+	WORD $0x6e20dc21 // fmul v1.4s, v1.4s, v0.4s
+	WORD $0x6e20dc21 // fmul v1.4s, v1.4s, v0.4s
+	WORD $0x6e20dc21 // fmul v1.4s, v1.4s, v0.4s
+	WORD $0x6e20dc20 // fmul v0.4s, v1.4s, v0.4s
+	WORD $0x6e3fdc17 // fmul v23.4s, v0.4s, v31.4s
 	CMP R22, R25
 	BGE done1
 loop2:
@@ -861,68 +721,68 @@ loop2:
 	FMOVQ 1024(R0), F0
 	ADD R25<<0, R23, R1
 	FMOVQ 3072(R1), F1
-	WORD $0x6ebde422 // fcmgt v2.4s, v1.4s, v29.4s
-	WORD $0x6e7d1c22 // bsl v2.16b, v1.16b, v29.16b
+	WORD $0x6ebce422 // fcmgt v2.4s, v1.4s, v28.4s
+	WORD $0x6e7c1c22 // bsl v2.16b, v1.16b, v28.16b
 	WORD $0x4ebfc441 // fminnm v1.4s, v2.4s, v31.4s
 	WORD $0x6f280402 // ushr v2.4s, v0.4s, #24
-	WORD $0x4e3c1c42 // and v2.16b, v2.16b, v28.16b
+	WORD $0x4e3d1c42 // and v2.16b, v2.16b, v29.16b
 	WORD $0x4e21d842 // scvtf v2.4s, v2.4s
 	FMOVQ 400(R26), F3
 	WORD $0x6e23dc42 // fmul v2.4s, v2.4s, v3.4s
 	FMOVQ 416(R26), F3
 	WORD $0x4e22cf63 // fmla v3.4s, v27.4s, v2.4s
 	WORD $0x6e23ffe3 // fdiv v3.4s, v31.4s, v3.4s
-	WORD $0x4e3c1c04 // and v4.16b, v0.16b, v28.16b
+	WORD $0x4e3d1c04 // and v4.16b, v0.16b, v29.16b
 	WORD $0x4e21d884 // scvtf v4.4s, v4.4s
 	WORD $0x6e23dc84 // fmul v4.4s, v4.4s, v3.4s
-	WORD $0x4e3dc484 // fmaxnm v4.4s, v4.4s, v29.4s
+	WORD $0x4e3cc484 // fmaxnm v4.4s, v4.4s, v28.4s
 	WORD $0x4ebfc484 // fminnm v4.4s, v4.4s, v31.4s
 	FMOVQ 336(R26), F5
 	WORD $0x4e3bcc85 // fmla v5.4s, v4.4s, v27.4s
 	WORD $0x4ea1b8a4 // fcvtzs v4.4s, v5.4s
-	WORD $0x4e3c1c84 // and v4.16b, v4.16b, v28.16b
+	WORD $0x4e3d1c84 // and v4.16b, v4.16b, v29.16b
 	WORD $0x4e21d884 // scvtf v4.4s, v4.4s
-	FMOVQ 464(R26), F5
-	WORD $0x4ea4cf45 // fmls v5.4s, v26.4s, v4.4s
-	FMOVQ 448(R26), F6
+	VMOV V24.B16, V5.B16
+	WORD $0x4ea4cee5 // fmls v5.4s, v23.4s, v4.4s
+	VMOV V25.B16, V6.B16
 	WORD $0x4e25cc86 // fmla v6.4s, v4.4s, v5.4s
-	FMOVQ 432(R26), F5
+	VMOV V26.B16, V5.B16
 	WORD $0x4e26cc85 // fmla v5.4s, v4.4s, v6.4s
 	WORD $0x6e25dc86 // fmul v6.4s, v4.4s, v5.4s
 	WORD $0x6f380407 // ushr v7.4s, v0.4s, #8
-	WORD $0x4e3c1ce7 // and v7.16b, v7.16b, v28.16b
+	WORD $0x4e3d1ce7 // and v7.16b, v7.16b, v29.16b
 	WORD $0x4e21d8e7 // scvtf v7.4s, v7.4s
 	WORD $0x6e23dce7 // fmul v7.4s, v7.4s, v3.4s
-	WORD $0x4e3dc4e7 // fmaxnm v7.4s, v7.4s, v29.4s
+	WORD $0x4e3cc4e7 // fmaxnm v7.4s, v7.4s, v28.4s
 	WORD $0x4ebfc4e7 // fminnm v7.4s, v7.4s, v31.4s
 	FMOVQ 336(R26), F8
 	WORD $0x4e3bcce8 // fmla v8.4s, v7.4s, v27.4s
 	WORD $0x4ea1b907 // fcvtzs v7.4s, v8.4s
-	WORD $0x4e3c1ce7 // and v7.16b, v7.16b, v28.16b
+	WORD $0x4e3d1ce7 // and v7.16b, v7.16b, v29.16b
 	WORD $0x4e21d8e7 // scvtf v7.4s, v7.4s
-	FMOVQ 464(R26), F8
-	WORD $0x4ea7cf48 // fmls v8.4s, v26.4s, v7.4s
-	FMOVQ 448(R26), F9
+	VMOV V24.B16, V8.B16
+	WORD $0x4ea7cee8 // fmls v8.4s, v23.4s, v7.4s
+	VMOV V25.B16, V9.B16
 	WORD $0x4e28cce9 // fmla v9.4s, v7.4s, v8.4s
-	FMOVQ 432(R26), F8
+	VMOV V26.B16, V8.B16
 	WORD $0x4e29cce8 // fmla v8.4s, v7.4s, v9.4s
 	WORD $0x6e28dce9 // fmul v9.4s, v7.4s, v8.4s
 	WORD $0x6f30040a // ushr v10.4s, v0.4s, #16
-	WORD $0x4e3c1d4a // and v10.16b, v10.16b, v28.16b
+	WORD $0x4e3d1d4a // and v10.16b, v10.16b, v29.16b
 	WORD $0x4e21d94a // scvtf v10.4s, v10.4s
 	WORD $0x6e23dd43 // fmul v3.4s, v10.4s, v3.4s
-	WORD $0x4e3dc463 // fmaxnm v3.4s, v3.4s, v29.4s
+	WORD $0x4e3cc463 // fmaxnm v3.4s, v3.4s, v28.4s
 	WORD $0x4ebfc463 // fminnm v3.4s, v3.4s, v31.4s
 	FMOVQ 336(R26), F10
 	WORD $0x4e3bcc6a // fmla v10.4s, v3.4s, v27.4s
 	WORD $0x4ea1b943 // fcvtzs v3.4s, v10.4s
-	WORD $0x4e3c1c63 // and v3.16b, v3.16b, v28.16b
+	WORD $0x4e3d1c63 // and v3.16b, v3.16b, v29.16b
 	WORD $0x4e21d863 // scvtf v3.4s, v3.4s
-	FMOVQ 464(R26), F10
-	WORD $0x4ea3cf4a // fmls v10.4s, v26.4s, v3.4s
-	FMOVQ 448(R26), F11
+	VMOV V24.B16, V10.B16
+	WORD $0x4ea3ceea // fmls v10.4s, v23.4s, v3.4s
+	VMOV V25.B16, V11.B16
 	WORD $0x4e2acc6b // fmla v11.4s, v3.4s, v10.4s
-	FMOVQ 432(R26), F10
+	VMOV V26.B16, V10.B16
 	WORD $0x4e2bcc6a // fmla v10.4s, v3.4s, v11.4s
 	WORD $0x6e2adc6b // fmul v11.4s, v3.4s, v10.4s
 	WORD $0x4ea1d7ec // fsub v12.4s, v31.4s, v1.4s
@@ -1009,7 +869,7 @@ loop2:
 	WORD $0x6f380442 // ushr v2.4s, v2.4s, #8
 	WORD $0x4e251c42 // and v2.16b, v2.16b, v5.16b
 	WORD $0x4ea21c82 // orr v2.16b, v4.16b, v2.16b
-	WORD $0x4e3dc5a3 // fmaxnm v3.4s, v13.4s, v29.4s
+	WORD $0x4e3cc5a3 // fmaxnm v3.4s, v13.4s, v28.4s
 	WORD $0x4ebfc463 // fminnm v3.4s, v3.4s, v31.4s
 	FMOVQ 336(R26), F4
 	WORD $0x4e3bcc64 // fmla v4.4s, v3.4s, v27.4s
@@ -1019,10 +879,12 @@ loop2:
 	FMOVQ 224(R26), F3
 	WORD $0x6ea1e461 // fcmgt v1.4s, v3.4s, v1.4s
 	WORD $0x6e621c01 // bsl v1.16b, v0.16b, v2.16b
-	WORD $0x3cf96b02 // ldr q2, [x24, x25]
-	WORD $0x6ebd8c42 // cmeq v2.4s, v2.4s, v29.4s
-	WORD $0x6e611c02 // bsl v2.16b, v0.16b, v1.16b
-	FMOVQ F2, 1024(R0)
+	WORD $0x3cf96b00 // ldr q0, [x24, x25]
+	WORD $0x6ebc8c00 // cmeq v0.4s, v0.4s, v28.4s
+	WORD $0x6e205800 // mvn v0.16b, v0.16b
+	FMOVQ 1024(R0), F2
+	WORD $0x6e621c20 // bsl v0.16b, v1.16b, v2.16b
+	FMOVQ F0, 1024(R0)
 	ADD $16, R25, R25
 	CMP R22, R25
 	BLT loop2
@@ -1035,118 +897,13 @@ TEXT ·textureFootprintNEON(SB), 0, $0-24
 	FMOVQ 16(R26), F30
 	FMOVQ 112(R26), F29
 	MOVD uv+0(FP), R24
-	MOVD c+8(FP), R23
+	MOVD c+8(FP), R22
 	MOVD n+16(FP), R0
-	LSL $2, R0, R21
+	LSL $2, R0, R23
 	MOVD $0, R25
-	ADD $-16, R21, R22
-	CMP R22, R25
-	BGE last2
-pairs3:
-	ADD R25<<0, R24, R0
-	FMOVQ 256(R0), F0
-	FMOVQ 272(R0), F1
-	WORD $0x3cf96b02 // ldr q2, [x24, x25]
-	FMOVQ 16(R0), F3
-	WORD $0x4ea2d400 // fsub v0.4s, v0.4s, v2.4s
-	WORD $0x4ea3d421 // fsub v1.4s, v1.4s, v3.4s
-	FMOVQ 512(R0), F4
-	FMOVQ 528(R0), F5
-	WORD $0x4ea2d482 // fsub v2.4s, v4.4s, v2.4s
-	WORD $0x4ea3d4a3 // fsub v3.4s, v5.4s, v3.4s
-	FMOVQ 1024(R0), F4
-	FMOVQ 1040(R0), F5
-	FMOVQ 768(R0), F6
-	FMOVQ 784(R0), F7
-	WORD $0x4ea6d484 // fsub v4.4s, v4.4s, v6.4s
-	WORD $0x4ea7d4a5 // fsub v5.4s, v5.4s, v7.4s
-	FMOVQ 1280(R0), F8
-	FMOVQ 1296(R0), F9
-	WORD $0x4ea6d506 // fsub v6.4s, v8.4s, v6.4s
-	WORD $0x4ea7d527 // fsub v7.4s, v9.4s, v7.4s
-	ADD R25<<0, R23, R1
-	FMOVQ 4096(R1), F8
-	FMOVQ 4112(R1), F9
-	FMOVQ 4352(R1), F10
-	FMOVQ 4368(R1), F11
-	FMOVQ 2560(R1), F12
-	FMOVQ 2576(R1), F13
-	WORD $0x4ebfcd0c // fmls v12.4s, v8.4s, v31.4s
-	WORD $0x4ebfcd2d // fmls v13.4s, v9.4s, v31.4s
-	FMOVQ 3328(R1), F14
-	FMOVQ 3344(R1), F15
-	WORD $0x4ebfcd0e // fmls v14.4s, v8.4s, v31.4s
-	WORD $0x4ebfcd2f // fmls v15.4s, v9.4s, v31.4s
-	FMOVQ 2816(R1), F8
-	FMOVQ 2832(R1), F9
-	WORD $0x4ebfcd48 // fmls v8.4s, v10.4s, v31.4s
-	WORD $0x4ebfcd69 // fmls v9.4s, v11.4s, v31.4s
-	FMOVQ 3584(R1), F16
-	FMOVQ 3600(R1), F17
-	WORD $0x4ebfcd50 // fmls v16.4s, v10.4s, v31.4s
-	WORD $0x4ebfcd71 // fmls v17.4s, v11.4s, v31.4s
-	WORD $0x6e2cdc0a // fmul v10.4s, v0.4s, v12.4s
-	WORD $0x6e2ddc2b // fmul v11.4s, v1.4s, v13.4s
-	WORD $0x4e2ecc4a // fmla v10.4s, v2.4s, v14.4s
-	WORD $0x4e2fcc6b // fmla v11.4s, v3.4s, v15.4s
-	WORD $0x6e2cdc8c // fmul v12.4s, v4.4s, v12.4s
-	WORD $0x6e2ddcad // fmul v13.4s, v5.4s, v13.4s
-	WORD $0x4e2ecccc // fmla v12.4s, v6.4s, v14.4s
-	WORD $0x4e2fcced // fmla v13.4s, v7.4s, v15.4s
-	WORD $0x6e28dc0e // fmul v14.4s, v0.4s, v8.4s
-	WORD $0x6e29dc2f // fmul v15.4s, v1.4s, v9.4s
-	WORD $0x4e30cc4e // fmla v14.4s, v2.4s, v16.4s
-	WORD $0x4e31cc6f // fmla v15.4s, v3.4s, v17.4s
-	WORD $0x6e28dc88 // fmul v8.4s, v4.4s, v8.4s
-	WORD $0x6e29dca9 // fmul v9.4s, v5.4s, v9.4s
-	WORD $0x4e30ccc8 // fmla v8.4s, v6.4s, v16.4s
-	WORD $0x4e31cce9 // fmla v9.4s, v7.4s, v17.4s
-	WORD $0x6e2add50 // fmul v16.4s, v10.4s, v10.4s
-	WORD $0x6e2bdd71 // fmul v17.4s, v11.4s, v11.4s
-	WORD $0x4e2ccd90 // fmla v16.4s, v12.4s, v12.4s
-	WORD $0x4e2dcdb1 // fmla v17.4s, v13.4s, v13.4s
-	WORD $0x6e2eddd2 // fmul v18.4s, v14.4s, v14.4s
-	WORD $0x6e2fddf3 // fmul v19.4s, v15.4s, v15.4s
-	WORD $0x4e28cd12 // fmla v18.4s, v8.4s, v8.4s
-	WORD $0x4e29cd33 // fmla v19.4s, v9.4s, v9.4s
-	WORD $0x6eb2e614 // fcmgt v20.4s, v16.4s, v18.4s
-	WORD $0x6e721e14 // bsl v20.16b, v16.16b, v18.16b
-	WORD $0x6eb3e630 // fcmgt v16.4s, v17.4s, v19.4s
-	WORD $0x6e731e30 // bsl v16.16b, v17.16b, v19.16b
-	WORD $0x6e28dd48 // fmul v8.4s, v10.4s, v8.4s
-	WORD $0x6e29dd69 // fmul v9.4s, v11.4s, v9.4s
-	WORD $0x4eaccdc8 // fmls v8.4s, v14.4s, v12.4s
-	WORD $0x4eadcde9 // fmls v9.4s, v15.4s, v13.4s
-	WORD $0x4ea0f908 // fabs v8.4s, v8.4s
-	WORD $0x4ea0f929 // fabs v9.4s, v9.4s
-	WORD $0x6e28fe88 // fdiv v8.4s, v20.4s, v8.4s
-	WORD $0x6e29fe09 // fdiv v9.4s, v16.4s, v9.4s
-	WORD $0x4ebdc508 // fminnm v8.4s, v8.4s, v29.4s
-	WORD $0x4ebdc529 // fminnm v9.4s, v9.4s, v29.4s
-	WORD $0x6e26dc00 // fmul v0.4s, v0.4s, v6.4s
-	WORD $0x6e27dc21 // fmul v1.4s, v1.4s, v7.4s
-	WORD $0x4ea4cc40 // fmls v0.4s, v2.4s, v4.4s
-	WORD $0x4ea5cc61 // fmls v1.4s, v3.4s, v5.4s
-	FMOVQ 4608(R1), F2
-	FMOVQ 4624(R1), F3
-	WORD $0x6e22dc00 // fmul v0.4s, v0.4s, v2.4s
-	WORD $0x6e23dc21 // fmul v1.4s, v1.4s, v3.4s
-	WORD $0x4ea0f800 // fabs v0.4s, v0.4s
-	WORD $0x4ea0f821 // fabs v1.4s, v1.4s
-	WORD $0x6e28dc00 // fmul v0.4s, v0.4s, v8.4s
-	WORD $0x6e29dc21 // fmul v1.4s, v1.4s, v9.4s
-	FMOVQ F0, 1536(R0)
-	FMOVQ F1, 1552(R0)
-	FMOVQ F30, 1792(R0)
-	FMOVQ F30, 1808(R0)
-	FMOVQ F30, 2048(R0)
-	FMOVQ F30, 2064(R0)
-	ADD $32, R25, R25
-	CMP R22, R25
-	BLT pairs3
-last2:
-	CMP R21, R25
+	CMP R23, R25
 	BGE done1
+loop2:
 	ADD R25<<0, R24, R0
 	FMOVQ 256(R0), F0
 	WORD $0x3cf96b01 // ldr q1, [x24, x25]
@@ -1158,7 +915,7 @@ last2:
 	WORD $0x4ea3d442 // fsub v2.4s, v2.4s, v3.4s
 	FMOVQ 1280(R0), F4
 	WORD $0x4ea3d483 // fsub v3.4s, v4.4s, v3.4s
-	ADD R25<<0, R23, R1
+	ADD R25<<0, R22, R1
 	FMOVQ 4096(R1), F4
 	FMOVQ 4352(R1), F5
 	FMOVQ 2560(R1), F6
@@ -1197,6 +954,9 @@ last2:
 	FMOVQ F0, 1536(R0)
 	FMOVQ F30, 1792(R0)
 	FMOVQ F30, 2048(R0)
+	ADD $16, R25, R25
+	CMP R23, R25
+	BLT loop2
 done1:
 	RET
 
@@ -1209,191 +969,11 @@ TEXT ·tangentsNEON(SB), 0, $0-32
 	MOVD uv+8(FP), R23
 	MOVD c+16(FP), R22
 	MOVD n+24(FP), R0
-	LSL $2, R0, R20
+	LSL $2, R0, R21
 	MOVD $0, R25
-	ADD $-16, R20, R21
 	CMP R21, R25
-	BGE last2
-pairs3:
-	WORD $0x3cf96ac0 // ldr q0, [x22, x25]
-	ADD R25<<0, R22, R0
-	FMOVQ 16(R0), F1
-	FMOVQ 768(R0), F2
-	FMOVQ 784(R0), F3
-	FMOVQ 1536(R0), F4
-	FMOVQ 1552(R0), F5
-	FMOVQ 256(R0), F6
-	FMOVQ 272(R0), F7
-	FMOVQ 1024(R0), F8
-	FMOVQ 1040(R0), F9
-	FMOVQ 1792(R0), F10
-	FMOVQ 1808(R0), F11
-	WORD $0x4ea0d4c6 // fsub v6.4s, v6.4s, v0.4s
-	WORD $0x4ea1d4e7 // fsub v7.4s, v7.4s, v1.4s
-	WORD $0x4ea2d508 // fsub v8.4s, v8.4s, v2.4s
-	WORD $0x4ea3d529 // fsub v9.4s, v9.4s, v3.4s
-	WORD $0x4ea4d54a // fsub v10.4s, v10.4s, v4.4s
-	WORD $0x4ea5d56b // fsub v11.4s, v11.4s, v5.4s
-	FMOVQ 512(R0), F12
-	FMOVQ 528(R0), F13
-	FMOVQ 1280(R0), F14
-	FMOVQ 1296(R0), F15
-	FMOVQ 2048(R0), F16
-	FMOVQ 2064(R0), F17
-	WORD $0x4ea0d580 // fsub v0.4s, v12.4s, v0.4s
-	WORD $0x4ea1d5a1 // fsub v1.4s, v13.4s, v1.4s
-	WORD $0x4ea2d5c2 // fsub v2.4s, v14.4s, v2.4s
-	WORD $0x4ea3d5e3 // fsub v3.4s, v15.4s, v3.4s
-	WORD $0x4ea4d604 // fsub v4.4s, v16.4s, v4.4s
-	WORD $0x4ea5d625 // fsub v5.4s, v17.4s, v5.4s
-	ADD R25<<0, R23, R1
-	FMOVQ 256(R1), F12
-	FMOVQ 272(R1), F13
-	WORD $0x3cf96aee // ldr q14, [x23, x25]
-	FMOVQ 16(R1), F15
-	WORD $0x4eaed58c // fsub v12.4s, v12.4s, v14.4s
-	WORD $0x4eafd5ad // fsub v13.4s, v13.4s, v15.4s
-	FMOVQ 512(R1), F16
-	FMOVQ 528(R1), F17
-	WORD $0x4eaed60e // fsub v14.4s, v16.4s, v14.4s
-	WORD $0x4eafd62f // fsub v15.4s, v17.4s, v15.4s
-	FMOVQ 1024(R1), F16
-	FMOVQ 1040(R1), F17
-	FMOVQ 768(R1), F18
-	FMOVQ 784(R1), F19
-	WORD $0x4eb2d610 // fsub v16.4s, v16.4s, v18.4s
-	WORD $0x4eb3d631 // fsub v17.4s, v17.4s, v19.4s
-	FMOVQ 1280(R1), F20
-	FMOVQ 1296(R1), F21
-	WORD $0x4eb2d692 // fsub v18.4s, v20.4s, v18.4s
-	WORD $0x4eb3d6b3 // fsub v19.4s, v21.4s, v19.4s
-	FMOVQ 4864(R0), F20
-	FMOVQ 4880(R0), F21
-	WORD $0x6e32dd96 // fmul v22.4s, v12.4s, v18.4s
-	WORD $0x6e33ddb7 // fmul v23.4s, v13.4s, v19.4s
-	WORD $0x6e30ddd8 // fmul v24.4s, v14.4s, v16.4s
-	WORD $0x6e31ddf9 // fmul v25.4s, v15.4s, v17.4s
-	WORD $0x6eb6e716 // fcmgt v22.4s, v24.4s, v22.4s
-	WORD $0x6eb7e737 // fcmgt v23.4s, v25.4s, v23.4s
-	WORD $0x6ea0fa98 // fneg v24.4s, v20.4s
-	WORD $0x6ea0fab9 // fneg v25.4s, v21.4s
-	WORD $0x6e741f16 // bsl v22.16b, v24.16b, v20.16b
-	WORD $0x6e751f37 // bsl v23.16b, v25.16b, v21.16b
-	WORD $0x6e32dcd4 // fmul v20.4s, v6.4s, v18.4s
-	WORD $0x6e33dcf5 // fmul v21.4s, v7.4s, v19.4s
-	WORD $0x6e32dd18 // fmul v24.4s, v8.4s, v18.4s
-	WORD $0x6e33dd39 // fmul v25.4s, v9.4s, v19.4s
-	WORD $0x6e32dd52 // fmul v18.4s, v10.4s, v18.4s
-	WORD $0x6e33dd73 // fmul v19.4s, v11.4s, v19.4s
-	WORD $0x4eb0cc14 // fmls v20.4s, v0.4s, v16.4s
-	WORD $0x4eb1cc35 // fmls v21.4s, v1.4s, v17.4s
-	WORD $0x4eb0cc58 // fmls v24.4s, v2.4s, v16.4s
-	WORD $0x4eb1cc79 // fmls v25.4s, v3.4s, v17.4s
-	WORD $0x4eb0cc92 // fmls v18.4s, v4.4s, v16.4s
-	WORD $0x4eb1ccb3 // fmls v19.4s, v5.4s, v17.4s
-	WORD $0x6e34de90 // fmul v16.4s, v20.4s, v20.4s
-	WORD $0x6e35deb1 // fmul v17.4s, v21.4s, v21.4s
-	WORD $0x4e38cf10 // fmla v16.4s, v24.4s, v24.4s
-	WORD $0x4e39cf31 // fmla v17.4s, v25.4s, v25.4s
-	WORD $0x4e32ce50 // fmla v16.4s, v18.4s, v18.4s
-	WORD $0x4e33ce71 // fmla v17.4s, v19.4s, v19.4s
-	WORD $0x4e3ed610 // fadd v16.4s, v16.4s, v30.4s
-	WORD $0x4e3ed631 // fadd v17.4s, v17.4s, v30.4s
-	WORD $0x6ea1fa10 // fsqrt v16.4s, v16.4s
-	WORD $0x6ea1fa31 // fsqrt v17.4s, v17.4s
-	WORD $0x6e30ffb0 // fdiv v16.4s, v29.4s, v16.4s
-	WORD $0x6e31ffb1 // fdiv v17.4s, v29.4s, v17.4s
-	WORD $0x6e30de94 // fmul v20.4s, v20.4s, v16.4s
-	WORD $0x6e31deb5 // fmul v21.4s, v21.4s, v17.4s
-	WORD $0x6e30df18 // fmul v24.4s, v24.4s, v16.4s
-	WORD $0x6e31df39 // fmul v25.4s, v25.4s, v17.4s
-	WORD $0x6e30de50 // fmul v16.4s, v18.4s, v16.4s
-	WORD $0x6e31de71 // fmul v17.4s, v19.4s, v17.4s
-	WORD $0x6e36de92 // fmul v18.4s, v20.4s, v22.4s
-	WORD $0x6e37deb3 // fmul v19.4s, v21.4s, v23.4s
-	WORD $0x6e36df14 // fmul v20.4s, v24.4s, v22.4s
-	WORD $0x6e37df35 // fmul v21.4s, v25.4s, v23.4s
-	WORD $0x6e36de10 // fmul v16.4s, v16.4s, v22.4s
-	WORD $0x6e37de31 // fmul v17.4s, v17.4s, v23.4s
-	WORD $0x6e2edcc6 // fmul v6.4s, v6.4s, v14.4s
-	WORD $0x6e2fdce7 // fmul v7.4s, v7.4s, v15.4s
-	WORD $0x6e2edd08 // fmul v8.4s, v8.4s, v14.4s
-	WORD $0x6e2fdd29 // fmul v9.4s, v9.4s, v15.4s
-	WORD $0x6e2edd4a // fmul v10.4s, v10.4s, v14.4s
-	WORD $0x6e2fdd6b // fmul v11.4s, v11.4s, v15.4s
-	WORD $0x4eaccc06 // fmls v6.4s, v0.4s, v12.4s
-	WORD $0x4eadcc27 // fmls v7.4s, v1.4s, v13.4s
-	WORD $0x4eaccc48 // fmls v8.4s, v2.4s, v12.4s
-	WORD $0x4eadcc69 // fmls v9.4s, v3.4s, v13.4s
-	WORD $0x4eaccc8a // fmls v10.4s, v4.4s, v12.4s
-	WORD $0x4eadccab // fmls v11.4s, v5.4s, v13.4s
-	WORD $0x6e26dcc0 // fmul v0.4s, v6.4s, v6.4s
-	WORD $0x6e27dce1 // fmul v1.4s, v7.4s, v7.4s
-	WORD $0x4e28cd00 // fmla v0.4s, v8.4s, v8.4s
-	WORD $0x4e29cd21 // fmla v1.4s, v9.4s, v9.4s
-	WORD $0x4e2acd40 // fmla v0.4s, v10.4s, v10.4s
-	WORD $0x4e2bcd61 // fmla v1.4s, v11.4s, v11.4s
-	WORD $0x4e3ed400 // fadd v0.4s, v0.4s, v30.4s
-	WORD $0x4e3ed421 // fadd v1.4s, v1.4s, v30.4s
-	WORD $0x6ea1f800 // fsqrt v0.4s, v0.4s
-	WORD $0x6ea1f821 // fsqrt v1.4s, v1.4s
-	WORD $0x6e20ffa0 // fdiv v0.4s, v29.4s, v0.4s
-	WORD $0x6e21ffa1 // fdiv v1.4s, v29.4s, v1.4s
-	WORD $0x6e20dcc2 // fmul v2.4s, v6.4s, v0.4s
-	WORD $0x6e21dce3 // fmul v3.4s, v7.4s, v1.4s
-	WORD $0x6e20dd04 // fmul v4.4s, v8.4s, v0.4s
-	WORD $0x6e21dd25 // fmul v5.4s, v9.4s, v1.4s
-	WORD $0x6e20dd40 // fmul v0.4s, v10.4s, v0.4s
-	WORD $0x6e21dd61 // fmul v1.4s, v11.4s, v1.4s
-	WORD $0x6e36dc42 // fmul v2.4s, v2.4s, v22.4s
-	WORD $0x6e37dc63 // fmul v3.4s, v3.4s, v23.4s
-	WORD $0x6e36dc84 // fmul v4.4s, v4.4s, v22.4s
-	WORD $0x6e37dca5 // fmul v5.4s, v5.4s, v23.4s
-	WORD $0x6e36dc00 // fmul v0.4s, v0.4s, v22.4s
-	WORD $0x6e37dc21 // fmul v1.4s, v1.4s, v23.4s
-	WORD $0x3cb96b12 // str q18, [x24, x25]
-	ADD R25<<0, R24, R0
-	FMOVQ F19, 16(R0)
-	FMOVQ F31, 256(R0)
-	FMOVQ F31, 272(R0)
-	FMOVQ F31, 512(R0)
-	FMOVQ F31, 528(R0)
-	FMOVQ F20, 768(R0)
-	FMOVQ F21, 784(R0)
-	FMOVQ F31, 1024(R0)
-	FMOVQ F31, 1040(R0)
-	FMOVQ F31, 1280(R0)
-	FMOVQ F31, 1296(R0)
-	FMOVQ F16, 1536(R0)
-	FMOVQ F17, 1552(R0)
-	FMOVQ F31, 1792(R0)
-	FMOVQ F31, 1808(R0)
-	FMOVQ F31, 2048(R0)
-	FMOVQ F31, 2064(R0)
-	FMOVQ F2, 2304(R0)
-	FMOVQ F3, 2320(R0)
-	FMOVQ F31, 2560(R0)
-	FMOVQ F31, 2576(R0)
-	FMOVQ F31, 2816(R0)
-	FMOVQ F31, 2832(R0)
-	FMOVQ F4, 3072(R0)
-	FMOVQ F5, 3088(R0)
-	FMOVQ F31, 3328(R0)
-	FMOVQ F31, 3344(R0)
-	FMOVQ F31, 3584(R0)
-	FMOVQ F31, 3600(R0)
-	FMOVQ F0, 3840(R0)
-	FMOVQ F1, 3856(R0)
-	FMOVQ F31, 4096(R0)
-	FMOVQ F31, 4112(R0)
-	FMOVQ F31, 4352(R0)
-	FMOVQ F31, 4368(R0)
-	ADD $32, R25, R25
-	CMP R21, R25
-	BLT pairs3
-last2:
-	CMP R20, R25
 	BGE done1
+loop2:
 	WORD $0x3cf96ac0 // ldr q0, [x22, x25]
 	ADD R25<<0, R22, R0
 	FMOVQ 768(R0), F1
@@ -1482,15 +1062,18 @@ last2:
 	FMOVQ F0, 3840(R0)
 	FMOVQ F31, 4096(R0)
 	FMOVQ F31, 4352(R0)
+	ADD $16, R25, R25
+	CMP R21, R25
+	BLT loop2
 done1:
 	RET
 
 TEXT ·transformAxisNEON(SB), 0, $0-32
 	MOVD axis+0(FP), R24
-	MOVD c+8(FP), R23
+	MOVD c+8(FP), R22
 	MOVD toView+16(FP), R0
 	MOVD n+24(FP), R1
-	LSL $2, R1, R21
+	LSL $2, R1, R23
 	MOVD $0, R25
 	WORD $0x4d40c81f // ld1r {v31.4s}, [x0]
 	ADD $4, R0, R1
@@ -1509,132 +1092,9 @@ TEXT ·transformAxisNEON(SB), 0, $0-32
 	WORD $0x4d40c838 // ld1r {v24.4s}, [x1]
 	ADD $32, R0, R0
 	WORD $0x4d40c817 // ld1r {v23.4s}, [x0]
-	ADD $-16, R21, R22
-	CMP R22, R25
-	BGE last2
-pairs3:
-	WORD $0x3cf96b00 // ldr q0, [x24, x25]
-	ADD R25<<0, R24, R0
-	FMOVQ 16(R0), F1
-	FMOVQ 768(R0), F2
-	FMOVQ 784(R0), F3
-	FMOVQ 1536(R0), F4
-	FMOVQ 1552(R0), F5
-	WORD $0x6e20dfe6 // fmul v6.4s, v31.4s, v0.4s
-	WORD $0x6e21dfe7 // fmul v7.4s, v31.4s, v1.4s
-	WORD $0x4e22cfc6 // fmla v6.4s, v30.4s, v2.4s
-	WORD $0x4e23cfc7 // fmla v7.4s, v30.4s, v3.4s
-	WORD $0x4e24cfa6 // fmla v6.4s, v29.4s, v4.4s
-	WORD $0x4e25cfa7 // fmla v7.4s, v29.4s, v5.4s
-	WORD $0x6e20df88 // fmul v8.4s, v28.4s, v0.4s
-	WORD $0x6e21df89 // fmul v9.4s, v28.4s, v1.4s
-	WORD $0x4e22cf68 // fmla v8.4s, v27.4s, v2.4s
-	WORD $0x4e23cf69 // fmla v9.4s, v27.4s, v3.4s
-	WORD $0x4e24cf48 // fmla v8.4s, v26.4s, v4.4s
-	WORD $0x4e25cf49 // fmla v9.4s, v26.4s, v5.4s
-	WORD $0x6e20df20 // fmul v0.4s, v25.4s, v0.4s
-	WORD $0x6e21df21 // fmul v1.4s, v25.4s, v1.4s
-	WORD $0x4e22cf00 // fmla v0.4s, v24.4s, v2.4s
-	WORD $0x4e23cf01 // fmla v1.4s, v24.4s, v3.4s
-	WORD $0x4e24cee0 // fmla v0.4s, v23.4s, v4.4s
-	WORD $0x4e25cee1 // fmla v1.4s, v23.4s, v5.4s
-	ADD R25<<0, R23, R1
-	FMOVQ 4864(R1), F2
-	FMOVQ 4880(R1), F3
-	WORD $0x6e22dcc4 // fmul v4.4s, v6.4s, v2.4s
-	WORD $0x6e23dce5 // fmul v5.4s, v7.4s, v3.4s
-	WORD $0x6e22dd06 // fmul v6.4s, v8.4s, v2.4s
-	WORD $0x6e23dd27 // fmul v7.4s, v9.4s, v3.4s
-	WORD $0x6e22dc00 // fmul v0.4s, v0.4s, v2.4s
-	WORD $0x6e23dc21 // fmul v1.4s, v1.4s, v3.4s
-	WORD $0x3cb96b04 // str q4, [x24, x25]
-	FMOVQ F5, 16(R0)
-	FMOVQ F6, 768(R0)
-	FMOVQ F7, 784(R0)
-	FMOVQ F0, 1536(R0)
-	FMOVQ F1, 1552(R0)
-	FMOVQ 256(R0), F0
-	FMOVQ 272(R0), F1
-	FMOVQ 1024(R0), F2
-	FMOVQ 1040(R0), F3
-	FMOVQ 1792(R0), F4
-	FMOVQ 1808(R0), F5
-	WORD $0x6e20dfe6 // fmul v6.4s, v31.4s, v0.4s
-	WORD $0x6e21dfe7 // fmul v7.4s, v31.4s, v1.4s
-	WORD $0x4e22cfc6 // fmla v6.4s, v30.4s, v2.4s
-	WORD $0x4e23cfc7 // fmla v7.4s, v30.4s, v3.4s
-	WORD $0x4e24cfa6 // fmla v6.4s, v29.4s, v4.4s
-	WORD $0x4e25cfa7 // fmla v7.4s, v29.4s, v5.4s
-	WORD $0x6e20df88 // fmul v8.4s, v28.4s, v0.4s
-	WORD $0x6e21df89 // fmul v9.4s, v28.4s, v1.4s
-	WORD $0x4e22cf68 // fmla v8.4s, v27.4s, v2.4s
-	WORD $0x4e23cf69 // fmla v9.4s, v27.4s, v3.4s
-	WORD $0x4e24cf48 // fmla v8.4s, v26.4s, v4.4s
-	WORD $0x4e25cf49 // fmla v9.4s, v26.4s, v5.4s
-	WORD $0x6e20df20 // fmul v0.4s, v25.4s, v0.4s
-	WORD $0x6e21df21 // fmul v1.4s, v25.4s, v1.4s
-	WORD $0x4e22cf00 // fmla v0.4s, v24.4s, v2.4s
-	WORD $0x4e23cf01 // fmla v1.4s, v24.4s, v3.4s
-	WORD $0x4e24cee0 // fmla v0.4s, v23.4s, v4.4s
-	WORD $0x4e25cee1 // fmla v1.4s, v23.4s, v5.4s
-	FMOVQ 4864(R1), F2
-	FMOVQ 4880(R1), F3
-	WORD $0x6e22dcc4 // fmul v4.4s, v6.4s, v2.4s
-	WORD $0x6e23dce5 // fmul v5.4s, v7.4s, v3.4s
-	WORD $0x6e22dd06 // fmul v6.4s, v8.4s, v2.4s
-	WORD $0x6e23dd27 // fmul v7.4s, v9.4s, v3.4s
-	WORD $0x6e22dc00 // fmul v0.4s, v0.4s, v2.4s
-	WORD $0x6e23dc21 // fmul v1.4s, v1.4s, v3.4s
-	FMOVQ F4, 256(R0)
-	FMOVQ F5, 272(R0)
-	FMOVQ F6, 1024(R0)
-	FMOVQ F7, 1040(R0)
-	FMOVQ F0, 1792(R0)
-	FMOVQ F1, 1808(R0)
-	FMOVQ 512(R0), F0
-	FMOVQ 528(R0), F1
-	FMOVQ 1280(R0), F2
-	FMOVQ 1296(R0), F3
-	FMOVQ 2048(R0), F4
-	FMOVQ 2064(R0), F5
-	WORD $0x6e20dfe6 // fmul v6.4s, v31.4s, v0.4s
-	WORD $0x6e21dfe7 // fmul v7.4s, v31.4s, v1.4s
-	WORD $0x4e22cfc6 // fmla v6.4s, v30.4s, v2.4s
-	WORD $0x4e23cfc7 // fmla v7.4s, v30.4s, v3.4s
-	WORD $0x4e24cfa6 // fmla v6.4s, v29.4s, v4.4s
-	WORD $0x4e25cfa7 // fmla v7.4s, v29.4s, v5.4s
-	WORD $0x6e20df88 // fmul v8.4s, v28.4s, v0.4s
-	WORD $0x6e21df89 // fmul v9.4s, v28.4s, v1.4s
-	WORD $0x4e22cf68 // fmla v8.4s, v27.4s, v2.4s
-	WORD $0x4e23cf69 // fmla v9.4s, v27.4s, v3.4s
-	WORD $0x4e24cf48 // fmla v8.4s, v26.4s, v4.4s
-	WORD $0x4e25cf49 // fmla v9.4s, v26.4s, v5.4s
-	WORD $0x6e20df20 // fmul v0.4s, v25.4s, v0.4s
-	WORD $0x6e21df21 // fmul v1.4s, v25.4s, v1.4s
-	WORD $0x4e22cf00 // fmla v0.4s, v24.4s, v2.4s
-	WORD $0x4e23cf01 // fmla v1.4s, v24.4s, v3.4s
-	WORD $0x4e24cee0 // fmla v0.4s, v23.4s, v4.4s
-	WORD $0x4e25cee1 // fmla v1.4s, v23.4s, v5.4s
-	FMOVQ 4864(R1), F2
-	FMOVQ 4880(R1), F3
-	WORD $0x6e22dcc4 // fmul v4.4s, v6.4s, v2.4s
-	WORD $0x6e23dce5 // fmul v5.4s, v7.4s, v3.4s
-	WORD $0x6e22dd06 // fmul v6.4s, v8.4s, v2.4s
-	WORD $0x6e23dd27 // fmul v7.4s, v9.4s, v3.4s
-	WORD $0x6e22dc00 // fmul v0.4s, v0.4s, v2.4s
-	WORD $0x6e23dc21 // fmul v1.4s, v1.4s, v3.4s
-	FMOVQ F4, 512(R0)
-	FMOVQ F5, 528(R0)
-	FMOVQ F6, 1280(R0)
-	FMOVQ F7, 1296(R0)
-	FMOVQ F0, 2048(R0)
-	FMOVQ F1, 2064(R0)
-	ADD $32, R25, R25
-	CMP R22, R25
-	BLT pairs3
-last2:
-	CMP R21, R25
+	CMP R23, R25
 	BGE done1
+loop2:
 	WORD $0x3cf96b00 // ldr q0, [x24, x25]
 	ADD R25<<0, R24, R0
 	FMOVQ 768(R0), F1
@@ -1648,7 +1108,7 @@ last2:
 	WORD $0x6e20df20 // fmul v0.4s, v25.4s, v0.4s
 	WORD $0x4e21cf00 // fmla v0.4s, v24.4s, v1.4s
 	WORD $0x4e22cee0 // fmla v0.4s, v23.4s, v2.4s
-	ADD R25<<0, R23, R1
+	ADD R25<<0, R22, R1
 	FMOVQ 4864(R1), F1
 	WORD $0x6e21dc62 // fmul v2.4s, v3.4s, v1.4s
 	WORD $0x6e21dc83 // fmul v3.4s, v4.4s, v1.4s
@@ -1694,6 +1154,9 @@ last2:
 	FMOVQ F2, 512(R0)
 	FMOVQ F3, 1280(R0)
 	FMOVQ F0, 2048(R0)
+	ADD $16, R25, R25
+	CMP R23, R25
+	BLT loop2
 done1:
 	RET
 
@@ -2286,41 +1749,23 @@ done2:
 
 TEXT ·depthTestNEON(SB), 0, $0-24
 	MOVD layer+0(FP), R24
-	MOVD opaque+8(FP), R23
+	MOVD opaque+8(FP), R22
 	MOVD n+16(FP), R0
-	LSL $2, R0, R21
+	LSL $2, R0, R23
 	MOVD $0, R25
-	ADD $-16, R21, R22
-	CMP R22, R25
-	BGE last2
-pairs3:
-	WORD $0x3cf96b00 // ldr q0, [x24, x25]
-	ADD R25<<0, R24, R0
-	FMOVQ 16(R0), F1
-	WORD $0x3cf96ae2 // ldr q2, [x23, x25]
-	ADD R25<<0, R23, R1
-	FMOVQ 16(R1), F3
-	WORD $0x6ea2e400 // fcmgt v0.4s, v0.4s, v2.4s
-	WORD $0x6ea3e421 // fcmgt v1.4s, v1.4s, v3.4s
-	FMOVQ 32832(R0), F2
-	FMOVQ 32848(R0), F3
-	WORD $0x4e221c00 // and v0.16b, v0.16b, v2.16b
-	WORD $0x4e231c21 // and v1.16b, v1.16b, v3.16b
-	FMOVQ F0, 32832(R0)
-	FMOVQ F1, 32848(R0)
-	ADD $32, R25, R25
-	CMP R22, R25
-	BLT pairs3
-last2:
-	CMP R21, R25
+	CMP R23, R25
 	BGE done1
+loop2:
 	WORD $0x3cf96b00 // ldr q0, [x24, x25]
-	WORD $0x3cf96ae1 // ldr q1, [x23, x25]
+	WORD $0x3cf96ac1 // ldr q1, [x22, x25]
 	WORD $0x6ea1e400 // fcmgt v0.4s, v0.4s, v1.4s
 	ADD R25<<0, R24, R0
 	FMOVQ 32832(R0), F1
 	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
 	FMOVQ F0, 32832(R0)
+	ADD $16, R25, R25
+	CMP R23, R25
+	BLT loop2
 done1:
 	RET
 
@@ -2828,49 +2273,11 @@ TEXT ·normalizeNEON(SB), 0, $0-16
 	FMOVQ 32(R26), F30
 	MOVD normals+0(FP), R24
 	MOVD n+8(FP), R0
-	LSL $2, R0, R22
+	LSL $2, R0, R23
 	MOVD $0, R25
-	ADD $-16, R22, R23
 	CMP R23, R25
-	BGE last2
-pairs3:
-	WORD $0x3cf96b00 // ldr q0, [x24, x25]
-	ADD R25<<0, R24, R0
-	FMOVQ 16(R0), F1
-	FMOVQ 1024(R0), F2
-	FMOVQ 1040(R0), F3
-	FMOVQ 2048(R0), F4
-	FMOVQ 2064(R0), F5
-	WORD $0x6e20dc06 // fmul v6.4s, v0.4s, v0.4s
-	WORD $0x6e21dc27 // fmul v7.4s, v1.4s, v1.4s
-	WORD $0x4e22cc46 // fmla v6.4s, v2.4s, v2.4s
-	WORD $0x4e23cc67 // fmla v7.4s, v3.4s, v3.4s
-	WORD $0x4e24cc86 // fmla v6.4s, v4.4s, v4.4s
-	WORD $0x4e25cca7 // fmla v7.4s, v5.4s, v5.4s
-	WORD $0x4e3fd4c6 // fadd v6.4s, v6.4s, v31.4s
-	WORD $0x4e3fd4e7 // fadd v7.4s, v7.4s, v31.4s
-	WORD $0x6ea1f8c6 // fsqrt v6.4s, v6.4s
-	WORD $0x6ea1f8e7 // fsqrt v7.4s, v7.4s
-	WORD $0x6e26ffc6 // fdiv v6.4s, v30.4s, v6.4s
-	WORD $0x6e27ffc7 // fdiv v7.4s, v30.4s, v7.4s
-	WORD $0x6e26dc00 // fmul v0.4s, v0.4s, v6.4s
-	WORD $0x6e27dc21 // fmul v1.4s, v1.4s, v7.4s
-	WORD $0x6e26dc42 // fmul v2.4s, v2.4s, v6.4s
-	WORD $0x6e27dc63 // fmul v3.4s, v3.4s, v7.4s
-	WORD $0x6e26dc84 // fmul v4.4s, v4.4s, v6.4s
-	WORD $0x6e27dca5 // fmul v5.4s, v5.4s, v7.4s
-	WORD $0x3cb96b00 // str q0, [x24, x25]
-	FMOVQ F1, 16(R0)
-	FMOVQ F2, 1024(R0)
-	FMOVQ F3, 1040(R0)
-	FMOVQ F4, 2048(R0)
-	FMOVQ F5, 2064(R0)
-	ADD $32, R25, R25
-	CMP R23, R25
-	BLT pairs3
-last2:
-	CMP R22, R25
 	BGE done1
+loop2:
 	WORD $0x3cf96b00 // ldr q0, [x24, x25]
 	ADD R25<<0, R24, R0
 	FMOVQ 1024(R0), F1
@@ -2887,17 +2294,20 @@ last2:
 	WORD $0x3cb96b00 // str q0, [x24, x25]
 	FMOVQ F1, 1024(R0)
 	FMOVQ F2, 2048(R0)
+	ADD $16, R25, R25
+	CMP R23, R25
+	BLT loop2
 done1:
 	RET
 
-TEXT ·lightMatteNEON(SB), 0, $200-48
+TEXT ·lightMatteNEON(SB), 0, $56-48
 	MOVD $constants<>(SB), R26
 	FMOVQ 16(R26), F31
 	FMOVQ 32(R26), F30
 	FMOVQ 848(R26), F29
 	MOVD out+0(FP), R24
 	MOVD normals+8(FP), R23
-	MOVD keyShare+16(FP), R22
+	MOVD keyShare+16(FP), R21
 	MOVD lights+24(FP), R0
 	MOVD surface+32(FP), R1
 	MOVD n+40(FP), R2
@@ -2946,231 +2356,66 @@ TEXT ·lightMatteNEON(SB), 0, $200-48
 	WORD $0x6e21dc13 // fmul v19.4s, v0.4s, v1.4s
 	FMOVQ 832(R26), F1
 	WORD $0x6e21dc12 // fmul v18.4s, v0.4s, v1.4s
-	LSL $2, R2, R20
+	LSL $2, R2, R22
 	MOVD $0, R25
 	ADD $48, R0, R1
 	WORD $0x4d40c831 // ld1r {v17.4s}, [x1]
 	ADD $52, R0, R1
-	WORD $0x4d40c820 // ld1r {v0.4s}, [x1]
-	FMOVQ F0, 16(RSP)
+	WORD $0x4d40c830 // ld1r {v16.4s}, [x1]
 	ADD $16, R0, R1
-	WORD $0x4d40c820 // ld1r {v0.4s}, [x1]
-	FMOVQ F0, 32(RSP)
+	WORD $0x4d40c82f // ld1r {v15.4s}, [x1]
 	ADD $20, R0, R1
-	WORD $0x4d40c820 // ld1r {v0.4s}, [x1]
-	FMOVQ F0, 48(RSP)
+	WORD $0x4d40c82e // ld1r {v14.4s}, [x1]
 	ADD $24, R0, R1
-	WORD $0x4d40c820 // ld1r {v0.4s}, [x1]
-	FMOVQ F0, 64(RSP)
+	WORD $0x4d40c82d // ld1r {v13.4s}, [x1]
 	ADD $28, R0, R1
-	WORD $0x4d40c820 // ld1r {v0.4s}, [x1]
-	FMOVQ F0, 80(RSP)
+	WORD $0x4d40c82c // ld1r {v12.4s}, [x1]
 	ADD $32, R0, R1
-	WORD $0x4d40c820 // ld1r {v0.4s}, [x1]
-	FMOVQ F0, 96(RSP)
+	WORD $0x4d40c82b // ld1r {v11.4s}, [x1]
 	ADD $36, R0, R1
-	WORD $0x4d40c820 // ld1r {v0.4s}, [x1]
-	FMOVQ F0, 112(RSP)
+	WORD $0x4d40c82a // ld1r {v10.4s}, [x1]
 	ADD $40, R0, R1
-	WORD $0x4d40c820 // ld1r {v0.4s}, [x1]
-	FMOVQ F0, 128(RSP)
+	WORD $0x4d40c829 // ld1r {v9.4s}, [x1]
 	ADD $44, R0, R1
 	WORD $0x4d40c820 // ld1r {v0.4s}, [x1]
-	FMOVQ F0, 144(RSP)
+	FMOVQ F0, 16(RSP)
 	WORD $0x4d40c800 // ld1r {v0.4s}, [x0]
-	FMOVQ F0, 160(RSP)
+	FMOVQ F0, 32(RSP)
 	ADD $4, R0, R0
 	WORD $0x4d40c800 // ld1r {v0.4s}, [x0]
-	FMOVQ F0, 176(RSP)
-	ADD $-16, R20, R21
-	CMP R21, R25
-	BGE last2
-pairs3:
-	WORD $0x3cf96ae0 // ldr q0, [x23, x25]
-	ADD R25<<0, R23, R0
-	FMOVQ 16(R0), F1
-	FMOVQ 1024(R0), F2
-	FMOVQ 1040(R0), F3
-	FMOVQ 2048(R0), F4
-	FMOVQ 2064(R0), F5
-	WORD $0x3cf96ac6 // ldr q6, [x22, x25]
-	ADD R25<<0, R22, R0
-	FMOVQ 16(R0), F7
-	WORD $0x6ebde488 // fcmgt v8.4s, v4.4s, v29.4s
-	WORD $0x6e7d1c88 // bsl v8.16b, v4.16b, v29.16b
-	WORD $0x6ebde4a9 // fcmgt v9.4s, v5.4s, v29.4s
-	WORD $0x6e7d1ca9 // bsl v9.16b, v5.16b, v29.16b
-	FMOVQ 16(RSP), F10
-	VMOV V17.B16, V11.B16
-	WORD $0x4e22cd4b // fmla v11.4s, v10.4s, v2.4s
-	VMOV V17.B16, V12.B16
-	WORD $0x4e23cd4c // fmla v12.4s, v10.4s, v3.4s
-	FMOVQ 32(RSP), F10
-	WORD $0x6e2adc0d // fmul v13.4s, v0.4s, v10.4s
-	WORD $0x6e2adc2a // fmul v10.4s, v1.4s, v10.4s
-	FMOVQ 48(RSP), F14
-	WORD $0x4e2ecc4d // fmla v13.4s, v2.4s, v14.4s
-	WORD $0x4e2ecc6a // fmla v10.4s, v3.4s, v14.4s
-	FMOVQ 64(RSP), F14
-	WORD $0x4e2ecc8d // fmla v13.4s, v4.4s, v14.4s
-	WORD $0x4e2eccaa // fmla v10.4s, v5.4s, v14.4s
-	WORD $0x6ebfe5ae // fcmgt v14.4s, v13.4s, v31.4s
-	WORD $0x6ebfe54f // fcmgt v15.4s, v10.4s, v31.4s
-	FMOVQ 80(RSP), F16
-	FMOVQ F9, 192(RSP)
-	VMOV V11.B16, V9.B16
-	WORD $0x4e30cda9 // fmla v9.4s, v13.4s, v16.4s
-	VMOV V12.B16, V13.B16
-	WORD $0x4e30cd4d // fmla v13.4s, v10.4s, v16.4s
-	WORD $0x6e6b1d2e // bsl v14.16b, v9.16b, v11.16b
-	WORD $0x6e6c1daf // bsl v15.16b, v13.16b, v12.16b
-	FMOVQ 96(RSP), F9
-	WORD $0x6e29dc0a // fmul v10.4s, v0.4s, v9.4s
-	WORD $0x6e29dc29 // fmul v9.4s, v1.4s, v9.4s
-	FMOVQ 112(RSP), F11
-	WORD $0x4e2bcc4a // fmla v10.4s, v2.4s, v11.4s
-	WORD $0x4e2bcc69 // fmla v9.4s, v3.4s, v11.4s
-	FMOVQ 128(RSP), F11
-	WORD $0x4e2bcc8a // fmla v10.4s, v4.4s, v11.4s
-	WORD $0x4e2bcca9 // fmla v9.4s, v5.4s, v11.4s
-	WORD $0x6ebfe54b // fcmgt v11.4s, v10.4s, v31.4s
-	WORD $0x6ebfe52c // fcmgt v12.4s, v9.4s, v31.4s
-	FMOVQ 144(RSP), F13
-	VMOV V14.B16, V16.B16
-	WORD $0x4e2dcd50 // fmla v16.4s, v10.4s, v13.4s
-	VMOV V15.B16, V10.B16
-	WORD $0x4e2dcd2a // fmla v10.4s, v9.4s, v13.4s
-	WORD $0x6e6e1e0b // bsl v11.16b, v16.16b, v14.16b
-	WORD $0x6e6f1d4c // bsl v12.16b, v10.16b, v15.16b
-	FMOVQ 160(RSP), F9
-	WORD $0x6e29dc00 // fmul v0.4s, v0.4s, v9.4s
-	WORD $0x6e29dc21 // fmul v1.4s, v1.4s, v9.4s
-	FMOVQ 176(RSP), F9
-	WORD $0x4e29cc40 // fmla v0.4s, v2.4s, v9.4s
-	WORD $0x4e29cc61 // fmla v1.4s, v3.4s, v9.4s
-	WORD $0x4e3acc80 // fmla v0.4s, v4.4s, v26.4s
-	WORD $0x4e3acca1 // fmla v1.4s, v5.4s, v26.4s
-	WORD $0x6ebfe402 // fcmgt v2.4s, v0.4s, v31.4s
-	WORD $0x6ebfe423 // fcmgt v3.4s, v1.4s, v31.4s
-	WORD $0x6e26dc06 // fmul v6.4s, v0.4s, v6.4s
-	WORD $0x6e27dc27 // fmul v7.4s, v1.4s, v7.4s
-	VMOV V11.B16, V9.B16
-	WORD $0x4e39ccc9 // fmla v9.4s, v6.4s, v25.4s
-	VMOV V12.B16, V10.B16
-	WORD $0x4e39ccea // fmla v10.4s, v7.4s, v25.4s
-	WORD $0x4e24d404 // fadd v4.4s, v0.4s, v4.4s
-	WORD $0x4e25d425 // fadd v5.4s, v1.4s, v5.4s
-	WORD $0x6e24dc84 // fmul v4.4s, v4.4s, v4.4s
-	WORD $0x6e25dca5 // fmul v5.4s, v5.4s, v5.4s
-	FMOVQ 32(R26), F13
-	WORD $0x4e38cc8d // fmla v13.4s, v4.4s, v24.4s
-	FMOVQ 32(R26), F4
-	WORD $0x4e38cca4 // fmla v4.4s, v5.4s, v24.4s
-	WORD $0x6e26dee5 // fmul v5.4s, v23.4s, v6.4s
-	WORD $0x6e27dee6 // fmul v6.4s, v23.4s, v7.4s
-	WORD $0x6e2ddda7 // fmul v7.4s, v13.4s, v13.4s
-	WORD $0x6e24dc84 // fmul v4.4s, v4.4s, v4.4s
-	WORD $0x6e28dc0d // fmul v13.4s, v0.4s, v8.4s
-	FMOVQ 192(RSP), F14
-	WORD $0x6e2edc2f // fmul v15.4s, v1.4s, v14.4s
-	WORD $0x6e36ddad // fmul v13.4s, v13.4s, v22.4s
-	WORD $0x6e36ddef // fmul v15.4s, v15.4s, v22.4s
-	WORD $0x4e28d400 // fadd v0.4s, v0.4s, v8.4s
-	WORD $0x4e2ed421 // fadd v1.4s, v1.4s, v14.4s
-	WORD $0x4e3ccc0d // fmla v13.4s, v0.4s, v28.4s
-	WORD $0x4e3ccc2f // fmla v15.4s, v1.4s, v28.4s
-	WORD $0x6e2ddce0 // fmul v0.4s, v7.4s, v13.4s
-	WORD $0x6e2fdc81 // fmul v1.4s, v4.4s, v15.4s
-	WORD $0x6e20fca0 // fdiv v0.4s, v5.4s, v0.4s
-	WORD $0x6e21fcc1 // fdiv v1.4s, v6.4s, v1.4s
-	WORD $0x6ea21d2b // bit v11.16b, v9.16b, v2.16b
-	WORD $0x6ea31d4c // bit v12.16b, v10.16b, v3.16b
-	WORD $0x4e201c40 // and v0.16b, v2.16b, v0.16b
-	WORD $0x4e211c61 // and v1.16b, v3.16b, v1.16b
-	WORD $0x4ea8d7c2 // fsub v2.4s, v30.4s, v8.4s
-	WORD $0x4eaed7c3 // fsub v3.4s, v30.4s, v14.4s
-	WORD $0x6e22dc44 // fmul v4.4s, v2.4s, v2.4s
-	WORD $0x6e23dc65 // fmul v5.4s, v3.4s, v3.4s
-	WORD $0x6e24dc84 // fmul v4.4s, v4.4s, v4.4s
-	WORD $0x6e25dca5 // fmul v5.4s, v5.4s, v5.4s
-	WORD $0x6e34dc42 // fmul v2.4s, v2.4s, v20.4s
-	WORD $0x6e34dc63 // fmul v3.4s, v3.4s, v20.4s
-	WORD $0x6e22dc86 // fmul v6.4s, v4.4s, v2.4s
-	WORD $0x6e23dca7 // fmul v7.4s, v5.4s, v3.4s
-	FMOVQ 16(R26), F8
-	WORD $0x4e35cd68 // fmla v8.4s, v11.4s, v21.4s
-	FMOVQ 16(R26), F9
-	WORD $0x4e35cd89 // fmla v9.4s, v12.4s, v21.4s
-	WORD $0x4e28d400 // fadd v0.4s, v0.4s, v8.4s
-	WORD $0x4e29d421 // fadd v1.4s, v1.4s, v9.4s
-	WORD $0x4ea6cd00 // fmls v0.4s, v8.4s, v6.4s
-	WORD $0x4ea7cd21 // fmls v1.4s, v9.4s, v7.4s
-	FMOVQ 32(R26), F10
-	WORD $0x4ea2cc8a // fmls v10.4s, v4.4s, v2.4s
-	FMOVQ 32(R26), F2
-	WORD $0x4ea3cca2 // fmls v2.4s, v5.4s, v3.4s
-	WORD $0x6e2add63 // fmul v3.4s, v11.4s, v10.4s
-	WORD $0x6e22dd82 // fmul v2.4s, v12.4s, v2.4s
-	WORD $0x6e33dc63 // fmul v3.4s, v3.4s, v19.4s
-	WORD $0x6e33dc42 // fmul v2.4s, v2.4s, v19.4s
-	WORD $0x4e3bcc03 // fmla v3.4s, v0.4s, v27.4s
-	WORD $0x4e3bcc22 // fmla v2.4s, v1.4s, v27.4s
-	WORD $0x6e32dc00 // fmul v0.4s, v0.4s, v18.4s
-	WORD $0x6e32dc21 // fmul v1.4s, v1.4s, v18.4s
-	WORD $0x4e26cd00 // fmla v0.4s, v8.4s, v6.4s
-	WORD $0x4e27cd21 // fmla v1.4s, v9.4s, v7.4s
-	WORD $0x3cb96b03 // str q3, [x24, x25]
-	ADD R25<<0, R24, R0
-	FMOVQ F2, 16(R0)
-	FMOVQ F0, 1024(R0)
-	FMOVQ F1, 1040(R0)
-	ADD $32, R25, R25
-	CMP R21, R25
-	BLT pairs3
-last2:
-	CMP R20, R25
+	FMOVQ F0, 48(RSP)
+	CMP R22, R25
 	BGE done1
+loop2:
 	WORD $0x3cf96ae0 // ldr q0, [x23, x25]
 	ADD R25<<0, R23, R0
 	FMOVQ 1024(R0), F1
 	FMOVQ 2048(R0), F2
-	WORD $0x3cf96ac3 // ldr q3, [x22, x25]
+	WORD $0x3cf96aa3 // ldr q3, [x21, x25]
 	WORD $0x6ebde444 // fcmgt v4.4s, v2.4s, v29.4s
 	WORD $0x6e7d1c44 // bsl v4.16b, v2.16b, v29.16b
-	FMOVQ 16(RSP), F5
-	VMOV V17.B16, V6.B16
-	WORD $0x4e21cca6 // fmla v6.4s, v5.4s, v1.4s
-	FMOVQ 32(RSP), F5
-	WORD $0x6e25dc05 // fmul v5.4s, v0.4s, v5.4s
-	FMOVQ 48(RSP), F7
-	WORD $0x4e27cc25 // fmla v5.4s, v1.4s, v7.4s
-	FMOVQ 64(RSP), F7
-	WORD $0x4e27cc45 // fmla v5.4s, v2.4s, v7.4s
-	WORD $0x6ebfe4a7 // fcmgt v7.4s, v5.4s, v31.4s
-	FMOVQ 80(RSP), F8
-	VMOV V6.B16, V9.B16
-	WORD $0x4e28cca9 // fmla v9.4s, v5.4s, v8.4s
-	WORD $0x6e661d27 // bsl v7.16b, v9.16b, v6.16b
-	FMOVQ 96(RSP), F5
-	WORD $0x6e25dc05 // fmul v5.4s, v0.4s, v5.4s
-	FMOVQ 112(RSP), F6
-	WORD $0x4e26cc25 // fmla v5.4s, v1.4s, v6.4s
-	FMOVQ 128(RSP), F6
-	WORD $0x4e26cc45 // fmla v5.4s, v2.4s, v6.4s
-	WORD $0x6ebfe4a6 // fcmgt v6.4s, v5.4s, v31.4s
-	FMOVQ 144(RSP), F8
-	VMOV V7.B16, V9.B16
-	WORD $0x4e28cca9 // fmla v9.4s, v5.4s, v8.4s
-	WORD $0x6e671d26 // bsl v6.16b, v9.16b, v7.16b
-	FMOVQ 160(RSP), F5
-	WORD $0x6e25dc00 // fmul v0.4s, v0.4s, v5.4s
-	FMOVQ 176(RSP), F5
-	WORD $0x4e25cc20 // fmla v0.4s, v1.4s, v5.4s
+	VMOV V17.B16, V5.B16
+	WORD $0x4e21ce05 // fmla v5.4s, v16.4s, v1.4s
+	WORD $0x6e2fdc06 // fmul v6.4s, v0.4s, v15.4s
+	WORD $0x4e2ecc26 // fmla v6.4s, v1.4s, v14.4s
+	WORD $0x4e2dcc46 // fmla v6.4s, v2.4s, v13.4s
+	WORD $0x4e3fc4c6 // fmaxnm v6.4s, v6.4s, v31.4s
+	WORD $0x4e2cccc5 // fmla v5.4s, v6.4s, v12.4s
+	WORD $0x6e2bdc06 // fmul v6.4s, v0.4s, v11.4s
+	WORD $0x4e2acc26 // fmla v6.4s, v1.4s, v10.4s
+	WORD $0x4e29cc46 // fmla v6.4s, v2.4s, v9.4s
+	WORD $0x4e3fc4c6 // fmaxnm v6.4s, v6.4s, v31.4s
+	FMOVQ 16(RSP), F7
+	WORD $0x4e27ccc5 // fmla v5.4s, v6.4s, v7.4s
+	FMOVQ 32(RSP), F6
+	WORD $0x6e26dc00 // fmul v0.4s, v0.4s, v6.4s
+	FMOVQ 48(RSP), F6
+	WORD $0x4e26cc20 // fmla v0.4s, v1.4s, v6.4s
 	WORD $0x4e3acc40 // fmla v0.4s, v2.4s, v26.4s
 	WORD $0x6ebfe401 // fcmgt v1.4s, v0.4s, v31.4s
 	WORD $0x6e23dc03 // fmul v3.4s, v0.4s, v3.4s
-	VMOV V6.B16, V5.B16
-	WORD $0x4e39cc65 // fmla v5.4s, v3.4s, v25.4s
+	VMOV V5.B16, V6.B16
+	WORD $0x4e39cc66 // fmla v6.4s, v3.4s, v25.4s
 	WORD $0x4e22d402 // fadd v2.4s, v0.4s, v2.4s
 	WORD $0x6e22dc42 // fmul v2.4s, v2.4s, v2.4s
 	FMOVQ 32(R26), F7
@@ -3183,7 +2428,7 @@ last2:
 	WORD $0x4e3ccc07 // fmla v7.4s, v0.4s, v28.4s
 	WORD $0x6e27dc60 // fmul v0.4s, v3.4s, v7.4s
 	WORD $0x6e20fc40 // fdiv v0.4s, v2.4s, v0.4s
-	WORD $0x6ea11ca6 // bit v6.16b, v5.16b, v1.16b
+	WORD $0x6ea11cc5 // bit v5.16b, v6.16b, v1.16b
 	WORD $0x4e201c20 // and v0.16b, v1.16b, v0.16b
 	WORD $0x4ea4d7c1 // fsub v1.4s, v30.4s, v4.4s
 	WORD $0x6e21dc22 // fmul v2.4s, v1.4s, v1.4s
@@ -3191,12 +2436,12 @@ last2:
 	WORD $0x6e34dc21 // fmul v1.4s, v1.4s, v20.4s
 	WORD $0x6e21dc43 // fmul v3.4s, v2.4s, v1.4s
 	FMOVQ 16(R26), F4
-	WORD $0x4e35ccc4 // fmla v4.4s, v6.4s, v21.4s
+	WORD $0x4e35cca4 // fmla v4.4s, v5.4s, v21.4s
 	WORD $0x4e24d400 // fadd v0.4s, v0.4s, v4.4s
 	WORD $0x4ea3cc80 // fmls v0.4s, v4.4s, v3.4s
-	FMOVQ 32(R26), F5
-	WORD $0x4ea1cc45 // fmls v5.4s, v2.4s, v1.4s
-	WORD $0x6e25dcc1 // fmul v1.4s, v6.4s, v5.4s
+	FMOVQ 32(R26), F6
+	WORD $0x4ea1cc46 // fmls v6.4s, v2.4s, v1.4s
+	WORD $0x6e26dca1 // fmul v1.4s, v5.4s, v6.4s
 	WORD $0x6e33dc21 // fmul v1.4s, v1.4s, v19.4s
 	WORD $0x4e3bcc01 // fmla v1.4s, v0.4s, v27.4s
 	WORD $0x6e32dc00 // fmul v0.4s, v0.4s, v18.4s
@@ -3204,19 +2449,22 @@ last2:
 	WORD $0x3cb96b01 // str q1, [x24, x25]
 	ADD R25<<0, R24, R0
 	FMOVQ F0, 1024(R0)
+	ADD $16, R25, R25
+	CMP R22, R25
+	BLT loop2
 done1:
 	RET
 
-TEXT ·lightGlossyNEON(SB), 0, $376-48
+TEXT ·lightGlossyNEON(SB), 0, $184-48
 	MOVD $constants<>(SB), R26
 	FMOVQ 16(R26), F31
 	FMOVQ 32(R26), F30
-	FMOVQ 912(R26), F28
-	FMOVQ 848(R26), F27
+	FMOVQ 912(R26), F27
+	FMOVQ 848(R26), F26
 	FMOVQ 48(R26), F25
 	MOVD out+0(FP), R24
 	MOVD normals+8(FP), R23
-	MOVD keyShare+16(FP), R22
+	MOVD keyShare+16(FP), R21
 	MOVD lights+24(FP), R0
 	MOVD surface+32(FP), R1
 	MOVD n+40(FP), R2
@@ -3225,8 +2473,8 @@ TEXT ·lightGlossyNEON(SB), 0, $376-48
 	WORD $0x4d40c820 // ld1r {v0.4s}, [x1]
 	WORD $0x6e20dc01 // fmul v1.4s, v0.4s, v0.4s
 	FMOVQ 768(R26), F2
-	WORD $0x4e22c43a // fmaxnm v26.4s, v1.4s, v2.4s
-	WORD $0x4ebad7c1 // fsub v1.4s, v30.4s, v26.4s
+	WORD $0x4e22c43c // fmaxnm v28.4s, v1.4s, v2.4s
+	WORD $0x4ebcd7c1 // fsub v1.4s, v30.4s, v28.4s
 	FMOVQ 96(R26), F2
 	FMOVQ 48(R26), F3
 	WORD $0x4ea0cc43 // fmls v3.4s, v2.4s, v0.4s
@@ -3236,314 +2484,89 @@ TEXT ·lightGlossyNEON(SB), 0, $376-48
 	WORD $0x4ebec442 // fminnm v2.4s, v2.4s, v30.4s
 	WORD $0x6e22dc23 // fmul v3.4s, v1.4s, v2.4s
 	WORD $0x6ea0fbc4 // fneg v4.4s, v30.4s
-	WORD $0x4e3acf44 // fmla v4.4s, v26.4s, v26.4s
+	WORD $0x4e3ccf84 // fmla v4.4s, v28.4s, v28.4s
 	ADD $8, R0, R1
 	WORD $0x4d40c837 // ld1r {v23.4s}, [x1]
 	FMOVQ 48(R26), F5
 	WORD $0x4e37cf25 // fmla v5.4s, v25.4s, v23.4s
-	WORD $0x6e25fc84 // fdiv v4.4s, v4.4s, v5.4s
-	FMOVQ F4, 16(RSP)
+	WORD $0x6e25fc94 // fdiv v20.4s, v4.4s, v5.4s
 	ADD $12, R0, R1
 	WORD $0x4d40c836 // ld1r {v22.4s}, [x1]
 	FMOVQ 336(R26), F4
 	WORD $0x6e36dc85 // fmul v5.4s, v4.4s, v22.4s
-	WORD $0x6e3adca5 // fmul v5.4s, v5.4s, v26.4s
-	WORD $0x6e3adca5 // fmul v5.4s, v5.4s, v26.4s
-	FMOVQ F5, 32(RSP)
-	FMOVQ 48(R26), F5
-	WORD $0x4ebacf25 // fmls v5.4s, v25.4s, v26.4s
-	FMOVQ F5, 48(RSP)
+	WORD $0x6e3cdca5 // fmul v5.4s, v5.4s, v28.4s
+	WORD $0x6e3cdcb3 // fmul v19.4s, v5.4s, v28.4s
+	FMOVQ 48(R26), F18
+	WORD $0x4ebccf32 // fmls v18.4s, v25.4s, v28.4s
 	FMOVQ 880(R26), F5
 	FMOVQ 864(R26), F6
-	WORD $0x4e3acca6 // fmla v6.4s, v5.4s, v26.4s
+	WORD $0x4e3ccca6 // fmla v6.4s, v5.4s, v28.4s
 	WORD $0x6e26ffdd // fdiv v29.4s, v30.4s, v6.4s
 	ADD $56, R0, R1
 	WORD $0x4d40c825 // ld1r {v5.4s}, [x1]
-	WORD $0x6e25dc63 // fmul v3.4s, v3.4s, v5.4s
-	FMOVQ F3, 64(RSP)
+	WORD $0x6e25dc71 // fmul v17.4s, v3.4s, v5.4s
 	FMOVQ 32(R26), F3
 	WORD $0x4ea2cc23 // fmls v3.4s, v1.4s, v2.4s
 	FMOVQ 784(R26), F1
 	WORD $0x6e23dc21 // fmul v1.4s, v1.4s, v3.4s
-	WORD $0x6e25dc21 // fmul v1.4s, v1.4s, v5.4s
-	FMOVQ F1, 80(RSP)
+	WORD $0x6e25dc30 // fmul v16.4s, v1.4s, v5.4s
 	WORD $0x4ea0d7c0 // fsub v0.4s, v30.4s, v0.4s
 	FMOVQ 800(R26), F1
-	WORD $0x6e20dc20 // fmul v0.4s, v1.4s, v0.4s
-	FMOVQ F0, 96(RSP)
+	WORD $0x6e20dc2f // fmul v15.4s, v1.4s, v0.4s
 	WORD $0x4eb8d7c0 // fsub v0.4s, v30.4s, v24.4s
 	FMOVQ 816(R26), F1
-	WORD $0x6e21dc01 // fmul v1.4s, v0.4s, v1.4s
-	FMOVQ F1, 112(RSP)
+	WORD $0x6e21dc0e // fmul v14.4s, v0.4s, v1.4s
 	FMOVQ 832(R26), F1
-	WORD $0x6e21dc00 // fmul v0.4s, v0.4s, v1.4s
-	FMOVQ F0, 128(RSP)
-	LSL $2, R2, R20
+	WORD $0x6e21dc0d // fmul v13.4s, v0.4s, v1.4s
+	LSL $2, R2, R22
 	MOVD $0, R25
 	FMOVQ 976(R26), F0
-	FMOVQ 336(R26), F1
-	WORD $0x4e3dcc01 // fmla v1.4s, v0.4s, v29.4s
-	FMOVQ F1, 144(RSP)
-	WORD $0x4d40c800 // ld1r {v0.4s}, [x0]
-	FMOVQ F0, 160(RSP)
+	FMOVQ 336(R26), F12
+	WORD $0x4e3dcc0c // fmla v12.4s, v0.4s, v29.4s
+	WORD $0x4d40c80b // ld1r {v11.4s}, [x0]
 	ADD $4, R0, R1
-	WORD $0x4d40c820 // ld1r {v0.4s}, [x1]
-	FMOVQ F0, 176(RSP)
+	WORD $0x4d40c82a // ld1r {v10.4s}, [x1]
 	FMOVQ 1008(R26), F0
 	WORD $0x4e20d6e0 // fadd v0.4s, v23.4s, v0.4s
 	FMOVQ 336(R26), F1
 	WORD $0x4ebdcc01 // fmls v1.4s, v0.4s, v29.4s
-	FMOVQ F1, 192(RSP)
+	FMOVQ F1, 16(RSP)
 	ADD $16, R0, R1
 	WORD $0x4d40c820 // ld1r {v0.4s}, [x1]
-	FMOVQ F0, 208(RSP)
+	FMOVQ F0, 32(RSP)
 	ADD $20, R0, R1
 	WORD $0x4d40c820 // ld1r {v0.4s}, [x1]
-	FMOVQ F0, 224(RSP)
+	FMOVQ F0, 48(RSP)
 	ADD $24, R0, R1
 	WORD $0x4d40c835 // ld1r {v21.4s}, [x1]
 	FMOVQ 1040(R26), F0
 	WORD $0x4e20d6a0 // fadd v0.4s, v21.4s, v0.4s
 	WORD $0x4ebdcc04 // fmls v4.4s, v0.4s, v29.4s
-	FMOVQ F4, 240(RSP)
+	FMOVQ F4, 64(RSP)
 	ADD $48, R0, R1
 	WORD $0x4d40c820 // ld1r {v0.4s}, [x1]
-	FMOVQ F0, 256(RSP)
+	FMOVQ F0, 80(RSP)
 	ADD $52, R0, R1
 	WORD $0x4d40c820 // ld1r {v0.4s}, [x1]
-	FMOVQ F0, 272(RSP)
+	FMOVQ F0, 96(RSP)
 	ADD $28, R0, R1
 	WORD $0x4d40c820 // ld1r {v0.4s}, [x1]
-	FMOVQ F0, 288(RSP)
+	FMOVQ F0, 112(RSP)
 	ADD $32, R0, R1
 	WORD $0x4d40c820 // ld1r {v0.4s}, [x1]
-	FMOVQ F0, 304(RSP)
+	FMOVQ F0, 128(RSP)
 	ADD $36, R0, R1
 	WORD $0x4d40c820 // ld1r {v0.4s}, [x1]
-	FMOVQ F0, 320(RSP)
+	FMOVQ F0, 144(RSP)
 	ADD $40, R0, R1
 	WORD $0x4d40c820 // ld1r {v0.4s}, [x1]
-	FMOVQ F0, 336(RSP)
+	FMOVQ F0, 160(RSP)
 	ADD $44, R0, R0
 	WORD $0x4d40c800 // ld1r {v0.4s}, [x0]
-	FMOVQ F0, 352(RSP)
-	ADD $-16, R20, R21
-	CMP R21, R25
-	BGE last2
-pairs3:
-	WORD $0x3cf96ae0 // ldr q0, [x23, x25]
-	ADD R25<<0, R23, R0
-	FMOVQ 16(R0), F1
-	FMOVQ 1024(R0), F2
-	FMOVQ 1040(R0), F3
-	FMOVQ 2048(R0), F4
-	FMOVQ 2064(R0), F5
-	WORD $0x6ebfe486 // fcmgt v6.4s, v4.4s, v31.4s
-	WORD $0x6e7f1c86 // bsl v6.16b, v4.16b, v31.16b
-	WORD $0x6ebfe4a7 // fcmgt v7.4s, v5.4s, v31.4s
-	WORD $0x6e7f1ca7 // bsl v7.16b, v5.16b, v31.16b
-	WORD $0x6e26df26 // fmul v6.4s, v25.4s, v6.4s
-	WORD $0x6e27df27 // fmul v7.4s, v25.4s, v7.4s
-	WORD $0x6e22dcc8 // fmul v8.4s, v6.4s, v2.4s
-	WORD $0x6e23dce9 // fmul v9.4s, v7.4s, v3.4s
-	WORD $0x6e3ddcca // fmul v10.4s, v6.4s, v29.4s
-	WORD $0x6e3ddceb // fmul v11.4s, v7.4s, v29.4s
-	WORD $0x6e28df8c // fmul v12.4s, v28.4s, v8.4s
-	WORD $0x6e29df8d // fmul v13.4s, v28.4s, v9.4s
-	FMOVQ 896(R26), F14
-	WORD $0x4e28cd8e // fmla v14.4s, v12.4s, v8.4s
-	FMOVQ 896(R26), F12
-	WORD $0x4e29cdac // fmla v12.4s, v13.4s, v9.4s
-	FMOVQ 944(R26), F13
-	FMOVQ 928(R26), F15
-	WORD $0x4ea8cdaf // fmls v15.4s, v13.4s, v8.4s
-	FMOVQ 928(R26), F16
-	WORD $0x4ea9cdb0 // fmls v16.4s, v13.4s, v9.4s
-	WORD $0x6e26df86 // fmul v6.4s, v28.4s, v6.4s
-	WORD $0x6e27df87 // fmul v7.4s, v28.4s, v7.4s
-	WORD $0x4ea4cccf // fmls v15.4s, v6.4s, v4.4s
-	WORD $0x4ea5ccf0 // fmls v16.4s, v7.4s, v5.4s
-	FMOVQ 960(R26), F6
-	WORD $0x4e26c5e7 // fmaxnm v7.4s, v15.4s, v6.4s
-	WORD $0x4e26c606 // fmaxnm v6.4s, v16.4s, v6.4s
-	FMOVQ 144(RSP), F13
-	WORD $0x4e3dcd0d // fmla v13.4s, v8.4s, v29.4s
-	FMOVQ 144(RSP), F8
-	WORD $0x4e3dcd28 // fmla v8.4s, v9.4s, v29.4s
-	WORD $0x4e3fc5a9 // fmaxnm v9.4s, v13.4s, v31.4s
-	WORD $0x4e3fc508 // fmaxnm v8.4s, v8.4s, v31.4s
-	WORD $0x4ebec529 // fminnm v9.4s, v9.4s, v30.4s
-	WORD $0x4ebec508 // fminnm v8.4s, v8.4s, v30.4s
-	WORD $0x4eaed4e7 // fsub v7.4s, v7.4s, v14.4s
-	WORD $0x4eacd4c6 // fsub v6.4s, v6.4s, v12.4s
-	WORD $0x4e29ccee // fmla v14.4s, v7.4s, v9.4s
-	WORD $0x4e28cccc // fmla v12.4s, v6.4s, v8.4s
-	FMOVQ 160(RSP), F6
-	WORD $0x6e26dc07 // fmul v7.4s, v0.4s, v6.4s
-	WORD $0x6e26dc26 // fmul v6.4s, v1.4s, v6.4s
-	FMOVQ 176(RSP), F8
-	WORD $0x4e28cc47 // fmla v7.4s, v2.4s, v8.4s
-	WORD $0x4e28cc66 // fmla v6.4s, v3.4s, v8.4s
-	WORD $0x4e37cc87 // fmla v7.4s, v4.4s, v23.4s
-	WORD $0x4e37cca6 // fmla v6.4s, v5.4s, v23.4s
-	FMOVQ 192(RSP), F8
-	WORD $0x4e27cd48 // fmla v8.4s, v10.4s, v7.4s
-	FMOVQ 192(RSP), F9
-	WORD $0x4e26cd69 // fmla v9.4s, v11.4s, v6.4s
-	WORD $0x4e3fc508 // fmaxnm v8.4s, v8.4s, v31.4s
-	WORD $0x4e3fc529 // fmaxnm v9.4s, v9.4s, v31.4s
-	WORD $0x4ebec508 // fminnm v8.4s, v8.4s, v30.4s
-	WORD $0x4ebec529 // fminnm v9.4s, v9.4s, v30.4s
-	FMOVQ 992(R26), F13
-	WORD $0x4e28cdae // fmla v14.4s, v13.4s, v8.4s
-	WORD $0x4e29cdac // fmla v12.4s, v13.4s, v9.4s
-	FMOVQ 208(RSP), F8
-	WORD $0x6e28dc09 // fmul v9.4s, v0.4s, v8.4s
-	WORD $0x6e28dc28 // fmul v8.4s, v1.4s, v8.4s
-	FMOVQ 224(RSP), F13
-	WORD $0x4e2dcc49 // fmla v9.4s, v2.4s, v13.4s
-	WORD $0x4e2dcc68 // fmla v8.4s, v3.4s, v13.4s
-	WORD $0x4e35cc89 // fmla v9.4s, v4.4s, v21.4s
-	WORD $0x4e35cca8 // fmla v8.4s, v5.4s, v21.4s
-	FMOVQ 240(RSP), F13
-	WORD $0x4e29cd4d // fmla v13.4s, v10.4s, v9.4s
-	FMOVQ 240(RSP), F10
-	WORD $0x4e28cd6a // fmla v10.4s, v11.4s, v8.4s
-	WORD $0x4e3fc5ab // fmaxnm v11.4s, v13.4s, v31.4s
-	WORD $0x4e3fc54a // fmaxnm v10.4s, v10.4s, v31.4s
-	WORD $0x4ebec56b // fminnm v11.4s, v11.4s, v30.4s
-	WORD $0x4ebec54a // fminnm v10.4s, v10.4s, v30.4s
-	FMOVQ 1024(R26), F13
-	WORD $0x4e2bcdae // fmla v14.4s, v13.4s, v11.4s
-	WORD $0x4e2acdac // fmla v12.4s, v13.4s, v10.4s
-	FMOVQ 64(RSP), F10
-	WORD $0x6e2addcb // fmul v11.4s, v14.4s, v10.4s
-	WORD $0x6e2add8a // fmul v10.4s, v12.4s, v10.4s
-	WORD $0x3cf96acc // ldr q12, [x22, x25]
-	ADD R25<<0, R22, R0
-	FMOVQ 16(R0), F13
-	WORD $0x6ebbe48e // fcmgt v14.4s, v4.4s, v27.4s
-	WORD $0x6e7b1c8e // bsl v14.16b, v4.16b, v27.16b
-	WORD $0x6ebbe4af // fcmgt v15.4s, v5.4s, v27.4s
-	WORD $0x6e7b1caf // bsl v15.16b, v5.16b, v27.16b
-	FMOVQ 272(RSP), F16
-	FMOVQ 256(RSP), F17
-	WORD $0x4e22ce11 // fmla v17.4s, v16.4s, v2.4s
-	FMOVQ 256(RSP), F18
-	WORD $0x4e23ce12 // fmla v18.4s, v16.4s, v3.4s
-	WORD $0x6ebfe530 // fcmgt v16.4s, v9.4s, v31.4s
-	WORD $0x6ebfe513 // fcmgt v19.4s, v8.4s, v31.4s
-	FMOVQ 288(RSP), F20
-	FMOVQ F10, 368(RSP)
-	VMOV V17.B16, V10.B16
-	WORD $0x4e34cd2a // fmla v10.4s, v9.4s, v20.4s
-	VMOV V18.B16, V9.B16
-	WORD $0x4e34cd09 // fmla v9.4s, v8.4s, v20.4s
-	WORD $0x6e711d50 // bsl v16.16b, v10.16b, v17.16b
-	WORD $0x6e721d33 // bsl v19.16b, v9.16b, v18.16b
-	FMOVQ 304(RSP), F8
-	WORD $0x6e28dc00 // fmul v0.4s, v0.4s, v8.4s
-	WORD $0x6e28dc21 // fmul v1.4s, v1.4s, v8.4s
-	FMOVQ 320(RSP), F8
-	WORD $0x4e28cc40 // fmla v0.4s, v2.4s, v8.4s
-	WORD $0x4e28cc61 // fmla v1.4s, v3.4s, v8.4s
-	FMOVQ 336(RSP), F2
-	WORD $0x4e22cc80 // fmla v0.4s, v4.4s, v2.4s
-	WORD $0x4e22cca1 // fmla v1.4s, v5.4s, v2.4s
-	WORD $0x6ebfe402 // fcmgt v2.4s, v0.4s, v31.4s
-	WORD $0x6ebfe423 // fcmgt v3.4s, v1.4s, v31.4s
-	FMOVQ 352(RSP), F8
-	VMOV V16.B16, V9.B16
-	WORD $0x4e28cc09 // fmla v9.4s, v0.4s, v8.4s
-	VMOV V19.B16, V0.B16
-	WORD $0x4e28cc20 // fmla v0.4s, v1.4s, v8.4s
-	WORD $0x6e701d22 // bsl v2.16b, v9.16b, v16.16b
-	WORD $0x6e731c03 // bsl v3.16b, v0.16b, v19.16b
-	WORD $0x6ebfe4e0 // fcmgt v0.4s, v7.4s, v31.4s
-	WORD $0x6ebfe4c1 // fcmgt v1.4s, v6.4s, v31.4s
-	WORD $0x6e2cdce8 // fmul v8.4s, v7.4s, v12.4s
-	WORD $0x6e2ddcc9 // fmul v9.4s, v6.4s, v13.4s
-	VMOV V2.B16, V10.B16
-	WORD $0x4e36cd0a // fmla v10.4s, v8.4s, v22.4s
-	VMOV V3.B16, V12.B16
-	WORD $0x4e36cd2c // fmla v12.4s, v9.4s, v22.4s
-	WORD $0x4e24d4e4 // fadd v4.4s, v7.4s, v4.4s
-	WORD $0x4e25d4c5 // fadd v5.4s, v6.4s, v5.4s
-	WORD $0x6e24dc84 // fmul v4.4s, v4.4s, v4.4s
-	WORD $0x6e25dca5 // fmul v5.4s, v5.4s, v5.4s
-	FMOVQ 16(RSP), F13
-	FMOVQ 32(R26), F16
-	WORD $0x4e2dcc90 // fmla v16.4s, v4.4s, v13.4s
-	FMOVQ 32(R26), F4
-	WORD $0x4e2dcca4 // fmla v4.4s, v5.4s, v13.4s
-	FMOVQ 32(RSP), F5
-	WORD $0x6e28dca8 // fmul v8.4s, v5.4s, v8.4s
-	WORD $0x6e29dca5 // fmul v5.4s, v5.4s, v9.4s
-	WORD $0x6e30de09 // fmul v9.4s, v16.4s, v16.4s
-	WORD $0x6e24dc84 // fmul v4.4s, v4.4s, v4.4s
-	WORD $0x6e2edced // fmul v13.4s, v7.4s, v14.4s
-	WORD $0x6e2fdcd0 // fmul v16.4s, v6.4s, v15.4s
-	FMOVQ 48(RSP), F17
-	WORD $0x6e31ddad // fmul v13.4s, v13.4s, v17.4s
-	WORD $0x6e31de10 // fmul v16.4s, v16.4s, v17.4s
-	WORD $0x4e2ed4e7 // fadd v7.4s, v7.4s, v14.4s
-	WORD $0x4e2fd4c6 // fadd v6.4s, v6.4s, v15.4s
-	WORD $0x4e3acced // fmla v13.4s, v7.4s, v26.4s
-	WORD $0x4e3accd0 // fmla v16.4s, v6.4s, v26.4s
-	WORD $0x6e2ddd26 // fmul v6.4s, v9.4s, v13.4s
-	WORD $0x6e30dc84 // fmul v4.4s, v4.4s, v16.4s
-	WORD $0x6e26fd06 // fdiv v6.4s, v8.4s, v6.4s
-	WORD $0x6e24fca4 // fdiv v4.4s, v5.4s, v4.4s
-	WORD $0x6ea01d42 // bit v2.16b, v10.16b, v0.16b
-	WORD $0x6ea11d83 // bit v3.16b, v12.16b, v1.16b
-	WORD $0x4e261c00 // and v0.16b, v0.16b, v6.16b
-	WORD $0x4e241c21 // and v1.16b, v1.16b, v4.16b
-	WORD $0x4eaed7c4 // fsub v4.4s, v30.4s, v14.4s
-	WORD $0x4eafd7c5 // fsub v5.4s, v30.4s, v15.4s
-	WORD $0x6e24dc86 // fmul v6.4s, v4.4s, v4.4s
-	WORD $0x6e25dca7 // fmul v7.4s, v5.4s, v5.4s
-	WORD $0x6e26dcc6 // fmul v6.4s, v6.4s, v6.4s
-	WORD $0x6e27dce7 // fmul v7.4s, v7.4s, v7.4s
-	FMOVQ 96(RSP), F8
-	WORD $0x6e28dc84 // fmul v4.4s, v4.4s, v8.4s
-	WORD $0x6e28dca5 // fmul v5.4s, v5.4s, v8.4s
-	WORD $0x6e24dcc8 // fmul v8.4s, v6.4s, v4.4s
-	WORD $0x6e25dce9 // fmul v9.4s, v7.4s, v5.4s
-	FMOVQ 80(RSP), F10
-	WORD $0x4e2acc4b // fmla v11.4s, v2.4s, v10.4s
-	FMOVQ 368(RSP), F12
-	WORD $0x4e2acc6c // fmla v12.4s, v3.4s, v10.4s
-	WORD $0x4e2bd400 // fadd v0.4s, v0.4s, v11.4s
-	WORD $0x4e2cd421 // fadd v1.4s, v1.4s, v12.4s
-	WORD $0x4ea8cd60 // fmls v0.4s, v11.4s, v8.4s
-	WORD $0x4ea9cd81 // fmls v1.4s, v12.4s, v9.4s
-	FMOVQ 32(R26), F10
-	WORD $0x4ea4ccca // fmls v10.4s, v6.4s, v4.4s
-	FMOVQ 32(R26), F4
-	WORD $0x4ea5cce4 // fmls v4.4s, v7.4s, v5.4s
-	WORD $0x6e2adc42 // fmul v2.4s, v2.4s, v10.4s
-	WORD $0x6e24dc63 // fmul v3.4s, v3.4s, v4.4s
-	FMOVQ 112(RSP), F4
-	WORD $0x6e24dc42 // fmul v2.4s, v2.4s, v4.4s
-	WORD $0x6e24dc63 // fmul v3.4s, v3.4s, v4.4s
-	WORD $0x4e38cc02 // fmla v2.4s, v0.4s, v24.4s
-	WORD $0x4e38cc23 // fmla v3.4s, v1.4s, v24.4s
-	FMOVQ 128(RSP), F4
-	WORD $0x6e24dc00 // fmul v0.4s, v0.4s, v4.4s
-	WORD $0x6e24dc21 // fmul v1.4s, v1.4s, v4.4s
-	WORD $0x4e28cd60 // fmla v0.4s, v11.4s, v8.4s
-	WORD $0x4e29cd81 // fmla v1.4s, v12.4s, v9.4s
-	WORD $0x3cb96b02 // str q2, [x24, x25]
-	ADD R25<<0, R24, R0
-	FMOVQ F3, 16(R0)
-	FMOVQ F0, 1024(R0)
-	FMOVQ F1, 1040(R0)
-	ADD $32, R25, R25
-	CMP R21, R25
-	BLT pairs3
-last2:
-	CMP R20, R25
+	FMOVQ F0, 176(RSP)
+	CMP R22, R25
 	BGE done1
+loop2:
 	WORD $0x3cf96ae0 // ldr q0, [x23, x25]
 	ADD R25<<0, R23, R0
 	FMOVQ 1024(R0), F1
@@ -3553,115 +2576,104 @@ last2:
 	WORD $0x6e23df23 // fmul v3.4s, v25.4s, v3.4s
 	WORD $0x6e21dc64 // fmul v4.4s, v3.4s, v1.4s
 	WORD $0x6e3ddc65 // fmul v5.4s, v3.4s, v29.4s
-	WORD $0x6e24df86 // fmul v6.4s, v28.4s, v4.4s
+	WORD $0x6e24df66 // fmul v6.4s, v27.4s, v4.4s
 	FMOVQ 896(R26), F7
 	WORD $0x4e24ccc7 // fmla v7.4s, v6.4s, v4.4s
 	FMOVQ 944(R26), F6
 	FMOVQ 928(R26), F8
 	WORD $0x4ea4ccc8 // fmls v8.4s, v6.4s, v4.4s
-	WORD $0x6e23df83 // fmul v3.4s, v28.4s, v3.4s
+	WORD $0x6e23df63 // fmul v3.4s, v27.4s, v3.4s
 	WORD $0x4ea2cc68 // fmls v8.4s, v3.4s, v2.4s
 	FMOVQ 960(R26), F3
 	WORD $0x4e23c503 // fmaxnm v3.4s, v8.4s, v3.4s
-	FMOVQ 144(RSP), F6
+	VMOV V12.B16, V6.B16
 	WORD $0x4e3dcc86 // fmla v6.4s, v4.4s, v29.4s
 	WORD $0x4e3fc4c4 // fmaxnm v4.4s, v6.4s, v31.4s
 	WORD $0x4ebec484 // fminnm v4.4s, v4.4s, v30.4s
 	WORD $0x4ea7d463 // fsub v3.4s, v3.4s, v7.4s
 	WORD $0x4e24cc67 // fmla v7.4s, v3.4s, v4.4s
-	FMOVQ 160(RSP), F3
-	WORD $0x6e23dc03 // fmul v3.4s, v0.4s, v3.4s
-	FMOVQ 176(RSP), F4
-	WORD $0x4e24cc23 // fmla v3.4s, v1.4s, v4.4s
+	WORD $0x6e2bdc03 // fmul v3.4s, v0.4s, v11.4s
+	WORD $0x4e2acc23 // fmla v3.4s, v1.4s, v10.4s
 	WORD $0x4e37cc43 // fmla v3.4s, v2.4s, v23.4s
-	FMOVQ 192(RSP), F4
+	FMOVQ 16(RSP), F4
 	WORD $0x4e23cca4 // fmla v4.4s, v5.4s, v3.4s
 	WORD $0x4e3fc484 // fmaxnm v4.4s, v4.4s, v31.4s
 	WORD $0x4ebec484 // fminnm v4.4s, v4.4s, v30.4s
 	FMOVQ 992(R26), F6
 	WORD $0x4e24ccc7 // fmla v7.4s, v6.4s, v4.4s
-	FMOVQ 208(RSP), F4
+	FMOVQ 32(RSP), F4
 	WORD $0x6e24dc04 // fmul v4.4s, v0.4s, v4.4s
-	FMOVQ 224(RSP), F6
+	FMOVQ 48(RSP), F6
 	WORD $0x4e26cc24 // fmla v4.4s, v1.4s, v6.4s
 	WORD $0x4e35cc44 // fmla v4.4s, v2.4s, v21.4s
-	FMOVQ 240(RSP), F6
+	FMOVQ 64(RSP), F6
 	WORD $0x4e24cca6 // fmla v6.4s, v5.4s, v4.4s
 	WORD $0x4e3fc4c5 // fmaxnm v5.4s, v6.4s, v31.4s
 	WORD $0x4ebec4a5 // fminnm v5.4s, v5.4s, v30.4s
 	FMOVQ 1024(R26), F6
 	WORD $0x4e25ccc7 // fmla v7.4s, v6.4s, v5.4s
-	FMOVQ 64(RSP), F5
-	WORD $0x6e25dce5 // fmul v5.4s, v7.4s, v5.4s
-	WORD $0x3cf96ac6 // ldr q6, [x22, x25]
-	WORD $0x6ebbe447 // fcmgt v7.4s, v2.4s, v27.4s
-	WORD $0x6e7b1c47 // bsl v7.16b, v2.16b, v27.16b
-	FMOVQ 272(RSP), F8
-	FMOVQ 256(RSP), F9
+	WORD $0x6e31dce5 // fmul v5.4s, v7.4s, v17.4s
+	WORD $0x3cf96aa6 // ldr q6, [x21, x25]
+	WORD $0x6ebae447 // fcmgt v7.4s, v2.4s, v26.4s
+	WORD $0x6e7a1c47 // bsl v7.16b, v2.16b, v26.16b
+	FMOVQ 96(RSP), F8
+	FMOVQ 80(RSP), F9
 	WORD $0x4e21cd09 // fmla v9.4s, v8.4s, v1.4s
-	WORD $0x6ebfe488 // fcmgt v8.4s, v4.4s, v31.4s
-	FMOVQ 288(RSP), F10
-	VMOV V9.B16, V11.B16
-	WORD $0x4e2acc8b // fmla v11.4s, v4.4s, v10.4s
-	WORD $0x6e691d68 // bsl v8.16b, v11.16b, v9.16b
-	FMOVQ 304(RSP), F4
+	WORD $0x4e3fc484 // fmaxnm v4.4s, v4.4s, v31.4s
+	FMOVQ 112(RSP), F8
+	WORD $0x4e28cc89 // fmla v9.4s, v4.4s, v8.4s
+	FMOVQ 128(RSP), F4
 	WORD $0x6e24dc00 // fmul v0.4s, v0.4s, v4.4s
-	FMOVQ 320(RSP), F4
+	FMOVQ 144(RSP), F4
 	WORD $0x4e24cc20 // fmla v0.4s, v1.4s, v4.4s
-	FMOVQ 336(RSP), F1
+	FMOVQ 160(RSP), F1
 	WORD $0x4e21cc40 // fmla v0.4s, v2.4s, v1.4s
-	WORD $0x6ebfe401 // fcmgt v1.4s, v0.4s, v31.4s
-	FMOVQ 352(RSP), F4
-	VMOV V8.B16, V9.B16
-	WORD $0x4e24cc09 // fmla v9.4s, v0.4s, v4.4s
-	WORD $0x6e681d21 // bsl v1.16b, v9.16b, v8.16b
+	WORD $0x4e3fc400 // fmaxnm v0.4s, v0.4s, v31.4s
+	FMOVQ 176(RSP), F1
+	WORD $0x4e21cc09 // fmla v9.4s, v0.4s, v1.4s
 	WORD $0x6ebfe460 // fcmgt v0.4s, v3.4s, v31.4s
-	WORD $0x6e26dc64 // fmul v4.4s, v3.4s, v6.4s
-	VMOV V1.B16, V6.B16
-	WORD $0x4e36cc86 // fmla v6.4s, v4.4s, v22.4s
+	WORD $0x6e26dc61 // fmul v1.4s, v3.4s, v6.4s
+	VMOV V9.B16, V4.B16
+	WORD $0x4e36cc24 // fmla v4.4s, v1.4s, v22.4s
 	WORD $0x4e22d462 // fadd v2.4s, v3.4s, v2.4s
 	WORD $0x6e22dc42 // fmul v2.4s, v2.4s, v2.4s
-	FMOVQ 16(RSP), F8
-	FMOVQ 32(R26), F9
-	WORD $0x4e28cc49 // fmla v9.4s, v2.4s, v8.4s
-	FMOVQ 32(RSP), F2
-	WORD $0x6e24dc42 // fmul v2.4s, v2.4s, v4.4s
-	WORD $0x6e29dd24 // fmul v4.4s, v9.4s, v9.4s
-	WORD $0x6e27dc68 // fmul v8.4s, v3.4s, v7.4s
-	FMOVQ 48(RSP), F9
-	WORD $0x6e29dd08 // fmul v8.4s, v8.4s, v9.4s
-	WORD $0x4e27d463 // fadd v3.4s, v3.4s, v7.4s
-	WORD $0x4e3acc68 // fmla v8.4s, v3.4s, v26.4s
-	WORD $0x6e28dc83 // fmul v3.4s, v4.4s, v8.4s
-	WORD $0x6e23fc42 // fdiv v2.4s, v2.4s, v3.4s
-	WORD $0x6ea01cc1 // bit v1.16b, v6.16b, v0.16b
-	WORD $0x4e221c00 // and v0.16b, v0.16b, v2.16b
-	WORD $0x4ea7d7c2 // fsub v2.4s, v30.4s, v7.4s
-	WORD $0x6e22dc43 // fmul v3.4s, v2.4s, v2.4s
-	WORD $0x6e23dc63 // fmul v3.4s, v3.4s, v3.4s
-	FMOVQ 96(RSP), F4
-	WORD $0x6e24dc42 // fmul v2.4s, v2.4s, v4.4s
-	WORD $0x6e22dc64 // fmul v4.4s, v3.4s, v2.4s
-	FMOVQ 80(RSP), F6
-	WORD $0x4e26cc25 // fmla v5.4s, v1.4s, v6.4s
-	WORD $0x4e25d400 // fadd v0.4s, v0.4s, v5.4s
-	WORD $0x4ea4cca0 // fmls v0.4s, v5.4s, v4.4s
 	FMOVQ 32(R26), F6
-	WORD $0x4ea2cc66 // fmls v6.4s, v3.4s, v2.4s
-	WORD $0x6e26dc21 // fmul v1.4s, v1.4s, v6.4s
-	FMOVQ 112(RSP), F2
-	WORD $0x6e22dc21 // fmul v1.4s, v1.4s, v2.4s
+	WORD $0x4e34cc46 // fmla v6.4s, v2.4s, v20.4s
+	WORD $0x6e21de61 // fmul v1.4s, v19.4s, v1.4s
+	WORD $0x6e26dcc2 // fmul v2.4s, v6.4s, v6.4s
+	WORD $0x6e27dc66 // fmul v6.4s, v3.4s, v7.4s
+	WORD $0x6e32dcc6 // fmul v6.4s, v6.4s, v18.4s
+	WORD $0x4e27d463 // fadd v3.4s, v3.4s, v7.4s
+	WORD $0x4e3ccc66 // fmla v6.4s, v3.4s, v28.4s
+	WORD $0x6e26dc42 // fmul v2.4s, v2.4s, v6.4s
+	WORD $0x6e22fc21 // fdiv v1.4s, v1.4s, v2.4s
+	WORD $0x6ea01c89 // bit v9.16b, v4.16b, v0.16b
+	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
+	WORD $0x4ea7d7c1 // fsub v1.4s, v30.4s, v7.4s
+	WORD $0x6e21dc22 // fmul v2.4s, v1.4s, v1.4s
+	WORD $0x6e22dc42 // fmul v2.4s, v2.4s, v2.4s
+	WORD $0x6e2fdc21 // fmul v1.4s, v1.4s, v15.4s
+	WORD $0x6e21dc43 // fmul v3.4s, v2.4s, v1.4s
+	WORD $0x4e30cd25 // fmla v5.4s, v9.4s, v16.4s
+	WORD $0x4e25d400 // fadd v0.4s, v0.4s, v5.4s
+	WORD $0x4ea3cca0 // fmls v0.4s, v5.4s, v3.4s
+	FMOVQ 32(R26), F4
+	WORD $0x4ea1cc44 // fmls v4.4s, v2.4s, v1.4s
+	WORD $0x6e24dd21 // fmul v1.4s, v9.4s, v4.4s
+	WORD $0x6e2edc21 // fmul v1.4s, v1.4s, v14.4s
 	WORD $0x4e38cc01 // fmla v1.4s, v0.4s, v24.4s
-	FMOVQ 128(RSP), F2
-	WORD $0x6e22dc00 // fmul v0.4s, v0.4s, v2.4s
-	WORD $0x4e24cca0 // fmla v0.4s, v5.4s, v4.4s
+	WORD $0x6e2ddc00 // fmul v0.4s, v0.4s, v13.4s
+	WORD $0x4e23cca0 // fmla v0.4s, v5.4s, v3.4s
 	WORD $0x3cb96b01 // str q1, [x24, x25]
 	ADD R25<<0, R24, R0
 	FMOVQ F0, 1024(R0)
+	ADD $16, R25, R25
+	CMP R22, R25
+	BLT loop2
 done1:
 	RET
 
-TEXT ·lightMappedNEON(SB), 0, $296-56
+TEXT ·lightMappedNEON(SB), 0, $280-56
 	MOVD $constants<>(SB), R26
 	FMOVQ 32(R26), F31
 	FMOVQ 16(R26), F30
@@ -3852,57 +2864,51 @@ loop2:
 	FMOVQ 192(RSP), F17
 	FMOVQ 176(RSP), F18
 	WORD $0x4e21ce32 // fmla v18.4s, v17.4s, v1.4s
-	WORD $0x6ebee5f1 // fcmgt v17.4s, v15.4s, v30.4s
-	FMOVQ 208(RSP), F19
-	FMOVQ F8, 288(RSP)
-	VMOV V18.B16, V8.B16
-	WORD $0x4e33cde8 // fmla v8.4s, v15.4s, v19.4s
-	WORD $0x6e721d11 // bsl v17.16b, v8.16b, v18.16b
-	FMOVQ 224(RSP), F8
-	WORD $0x6e28dc00 // fmul v0.4s, v0.4s, v8.4s
-	FMOVQ 240(RSP), F8
-	WORD $0x4e28cc20 // fmla v0.4s, v1.4s, v8.4s
+	WORD $0x4e3ec5ef // fmaxnm v15.4s, v15.4s, v30.4s
+	FMOVQ 208(RSP), F17
+	WORD $0x4e31cdf2 // fmla v18.4s, v15.4s, v17.4s
+	FMOVQ 224(RSP), F15
+	WORD $0x6e2fdc00 // fmul v0.4s, v0.4s, v15.4s
+	FMOVQ 240(RSP), F15
+	WORD $0x4e2fcc20 // fmla v0.4s, v1.4s, v15.4s
 	FMOVQ 256(RSP), F1
 	WORD $0x4e21cc40 // fmla v0.4s, v2.4s, v1.4s
-	WORD $0x6ebee401 // fcmgt v1.4s, v0.4s, v30.4s
-	FMOVQ 272(RSP), F8
-	VMOV V17.B16, V15.B16
-	WORD $0x4e28cc0f // fmla v15.4s, v0.4s, v8.4s
-	WORD $0x6e711de1 // bsl v1.16b, v15.16b, v17.16b
+	WORD $0x4e3ec400 // fmaxnm v0.4s, v0.4s, v30.4s
+	FMOVQ 272(RSP), F1
+	WORD $0x4e21cc12 // fmla v18.4s, v0.4s, v1.4s
 	WORD $0x6ebee5c0 // fcmgt v0.4s, v14.4s, v30.4s
-	WORD $0x6e2dddc8 // fmul v8.4s, v14.4s, v13.4s
+	WORD $0x6e2dddc1 // fmul v1.4s, v14.4s, v13.4s
 	FMOVQ 32(RSP), F13
-	VMOV V1.B16, V15.B16
-	WORD $0x4e2dcd0f // fmla v15.4s, v8.4s, v13.4s
+	VMOV V18.B16, V15.B16
+	WORD $0x4e2dcc2f // fmla v15.4s, v1.4s, v13.4s
 	WORD $0x4e22d5c2 // fadd v2.4s, v14.4s, v2.4s
 	WORD $0x6e22dc42 // fmul v2.4s, v2.4s, v2.4s
 	FMOVQ 32(R26), F13
 	WORD $0x4e2acc4d // fmla v13.4s, v2.4s, v10.4s
-	WORD $0x6e28dd62 // fmul v2.4s, v11.4s, v8.4s
-	WORD $0x6e2ddda8 // fmul v8.4s, v13.4s, v13.4s
+	WORD $0x6e21dd61 // fmul v1.4s, v11.4s, v1.4s
+	WORD $0x6e2ddda2 // fmul v2.4s, v13.4s, v13.4s
 	WORD $0x6e30ddca // fmul v10.4s, v14.4s, v16.4s
 	WORD $0x6e2cdd4a // fmul v10.4s, v10.4s, v12.4s
 	WORD $0x4e30d5cb // fadd v11.4s, v14.4s, v16.4s
 	WORD $0x4e27cd6a // fmla v10.4s, v11.4s, v7.4s
-	WORD $0x6e2add07 // fmul v7.4s, v8.4s, v10.4s
-	WORD $0x6e27fc42 // fdiv v2.4s, v2.4s, v7.4s
-	WORD $0x6ea01de1 // bit v1.16b, v15.16b, v0.16b
-	WORD $0x4e221c00 // and v0.16b, v0.16b, v2.16b
-	WORD $0x4eb0d7e2 // fsub v2.4s, v31.4s, v16.4s
-	WORD $0x6e22dc47 // fmul v7.4s, v2.4s, v2.4s
-	WORD $0x6e27dce7 // fmul v7.4s, v7.4s, v7.4s
-	WORD $0x6e23dc42 // fmul v2.4s, v2.4s, v3.4s
-	WORD $0x6e22dce3 // fmul v3.4s, v7.4s, v2.4s
-	WORD $0x4e26cc29 // fmla v9.4s, v1.4s, v6.4s
+	WORD $0x6e2adc42 // fmul v2.4s, v2.4s, v10.4s
+	WORD $0x6e22fc21 // fdiv v1.4s, v1.4s, v2.4s
+	WORD $0x6ea01df2 // bit v18.16b, v15.16b, v0.16b
+	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
+	WORD $0x4eb0d7e1 // fsub v1.4s, v31.4s, v16.4s
+	WORD $0x6e21dc22 // fmul v2.4s, v1.4s, v1.4s
+	WORD $0x6e22dc42 // fmul v2.4s, v2.4s, v2.4s
+	WORD $0x6e23dc21 // fmul v1.4s, v1.4s, v3.4s
+	WORD $0x6e21dc43 // fmul v3.4s, v2.4s, v1.4s
+	WORD $0x4e26ce49 // fmla v9.4s, v18.4s, v6.4s
 	WORD $0x4e29d400 // fadd v0.4s, v0.4s, v9.4s
 	WORD $0x4ea3cd20 // fmls v0.4s, v9.4s, v3.4s
 	FMOVQ 32(R26), F6
-	WORD $0x4ea2cce6 // fmls v6.4s, v7.4s, v2.4s
-	WORD $0x6e26dc21 // fmul v1.4s, v1.4s, v6.4s
+	WORD $0x4ea1cc46 // fmls v6.4s, v2.4s, v1.4s
+	WORD $0x6e26de41 // fmul v1.4s, v18.4s, v6.4s
 	WORD $0x6e24dc21 // fmul v1.4s, v1.4s, v4.4s
 	WORD $0x4e25cc01 // fmla v1.4s, v0.4s, v5.4s
-	FMOVQ 288(RSP), F2
-	WORD $0x6e22dc00 // fmul v0.4s, v0.4s, v2.4s
+	WORD $0x6e28dc00 // fmul v0.4s, v0.4s, v8.4s
 	WORD $0x4e23cd20 // fmla v0.4s, v9.4s, v3.4s
 	WORD $0x3cb96b01 // str q1, [x24, x25]
 	ADD R25<<0, R24, R0
@@ -3919,54 +2925,19 @@ TEXT ·readOcclusionNEON(SB), 0, $0-48
 	FMOVQ 384(R26), F29
 	FMOVQ 400(R26), F28
 	FMOVQ 1056(R26), F27
-	MOVD open+0(FP), R24
-	MOVD keyShare+8(FP), R23
-	MOVD before+16(FP), R22
-	MOVD texels+24(FP), R21
+	MOVD open+0(FP), R23
+	MOVD keyShare+8(FP), R22
+	MOVD before+16(FP), R21
+	MOVD texels+24(FP), R20
 	MOVW strength+32(FP), R0
 	WORD $0x4e040c1e // dup v30.4s, w0
 	MOVD n+40(FP), R0
-	LSL $2, R0, R19
+	LSL $2, R0, R24
 	MOVD $0, R25
-	ADD $-16, R19, R20
-	CMP R20, R25
-	BGE last2
-pairs3:
-	WORD $0x3cf96aa0 // ldr q0, [x21, x25]
-	ADD R25<<0, R21, R0
-	FMOVQ 16(R0), F1
-	WORD $0x4e3d1c00 // and v0.16b, v0.16b, v29.16b
-	WORD $0x4e3d1c21 // and v1.16b, v1.16b, v29.16b
-	WORD $0x4e21d800 // scvtf v0.4s, v0.4s
-	WORD $0x4e21d821 // scvtf v1.4s, v1.4s
-	WORD $0x6ea0fbe2 // fneg v2.4s, v31.4s
-	WORD $0x4e3ccc02 // fmla v2.4s, v0.4s, v28.4s
-	WORD $0x6ea0fbe0 // fneg v0.4s, v31.4s
-	WORD $0x4e3ccc20 // fmla v0.4s, v1.4s, v28.4s
-	FMOVQ 32(R26), F1
-	WORD $0x4e3ecc41 // fmla v1.4s, v2.4s, v30.4s
-	FMOVQ 32(R26), F2
-	WORD $0x4e3ecc02 // fmla v2.4s, v0.4s, v30.4s
-	WORD $0x4e3bc420 // fmaxnm v0.4s, v1.4s, v27.4s
-	WORD $0x4e3bc441 // fmaxnm v1.4s, v2.4s, v27.4s
-	WORD $0x3cf96ac2 // ldr q2, [x22, x25]
-	ADD R25<<0, R22, R0
-	FMOVQ 16(R0), F3
-	WORD $0x6e20fc42 // fdiv v2.4s, v2.4s, v0.4s
-	WORD $0x6e21fc63 // fdiv v3.4s, v3.4s, v1.4s
-	WORD $0x3cb96b00 // str q0, [x24, x25]
-	ADD R25<<0, R24, R0
-	FMOVQ F1, 16(R0)
-	WORD $0x3cb96ae2 // str q2, [x23, x25]
-	ADD R25<<0, R23, R0
-	FMOVQ F3, 16(R0)
-	ADD $32, R25, R25
-	CMP R20, R25
-	BLT pairs3
-last2:
-	CMP R19, R25
+	CMP R24, R25
 	BGE done1
-	WORD $0x3cf96aa0 // ldr q0, [x21, x25]
+loop2:
+	WORD $0x3cf96a80 // ldr q0, [x20, x25]
 	WORD $0x4e3d1c00 // and v0.16b, v0.16b, v29.16b
 	WORD $0x4e21d800 // scvtf v0.4s, v0.4s
 	WORD $0x6ea0fbe1 // fneg v1.4s, v31.4s
@@ -3974,10 +2945,13 @@ last2:
 	FMOVQ 32(R26), F0
 	WORD $0x4e3ecc20 // fmla v0.4s, v1.4s, v30.4s
 	WORD $0x4e3bc400 // fmaxnm v0.4s, v0.4s, v27.4s
-	WORD $0x3cf96ac1 // ldr q1, [x22, x25]
+	WORD $0x3cf96aa1 // ldr q1, [x21, x25]
 	WORD $0x6e20fc21 // fdiv v1.4s, v1.4s, v0.4s
-	WORD $0x3cb96b00 // str q0, [x24, x25]
-	WORD $0x3cb96ae1 // str q1, [x23, x25]
+	WORD $0x3cb96ae0 // str q0, [x23, x25]
+	WORD $0x3cb96ac1 // str q1, [x22, x25]
+	ADD $16, R25, R25
+	CMP R24, R25
+	BLT loop2
 done1:
 	RET
 
@@ -3985,36 +2959,11 @@ TEXT ·dimLightingNEON(SB), 0, $0-24
 	MOVD l+0(FP), R24
 	MOVD open+8(FP), R23
 	MOVD n+16(FP), R0
-	LSL $2, R0, R21
+	LSL $2, R0, R22
 	MOVD $0, R25
-	ADD $-16, R21, R22
 	CMP R22, R25
-	BGE last2
-pairs3:
-	WORD $0x3cf96ae0 // ldr q0, [x23, x25]
-	ADD R25<<0, R23, R0
-	FMOVQ 16(R0), F1
-	WORD $0x3cf96b02 // ldr q2, [x24, x25]
-	ADD R25<<0, R24, R1
-	FMOVQ 16(R1), F3
-	WORD $0x6e20dc40 // fmul v0.4s, v2.4s, v0.4s
-	WORD $0x6e21dc61 // fmul v1.4s, v3.4s, v1.4s
-	WORD $0x3cb96b00 // str q0, [x24, x25]
-	FMOVQ F1, 16(R1)
-	WORD $0x3cf96ae0 // ldr q0, [x23, x25]
-	FMOVQ 16(R0), F1
-	FMOVQ 1024(R1), F2
-	FMOVQ 1040(R1), F3
-	WORD $0x6e20dc40 // fmul v0.4s, v2.4s, v0.4s
-	WORD $0x6e21dc61 // fmul v1.4s, v3.4s, v1.4s
-	FMOVQ F0, 1024(R1)
-	FMOVQ F1, 1040(R1)
-	ADD $32, R25, R25
-	CMP R22, R25
-	BLT pairs3
-last2:
-	CMP R21, R25
 	BGE done1
+loop2:
 	WORD $0x3cf96ae0 // ldr q0, [x23, x25]
 	WORD $0x3cf96b01 // ldr q1, [x24, x25]
 	WORD $0x6e20dc20 // fmul v0.4s, v1.4s, v0.4s
@@ -4024,6 +2973,9 @@ last2:
 	FMOVQ 1024(R0), F1
 	WORD $0x6e20dc20 // fmul v0.4s, v1.4s, v0.4s
 	FMOVQ F0, 1024(R0)
+	ADD $16, R25, R25
+	CMP R22, R25
+	BLT loop2
 done1:
 	RET
 
@@ -4036,185 +2988,15 @@ TEXT ·applyNormalMapNEON(SB), 0, $0-40
 	FMOVQ 48(R26), F27
 	MOVD normals+0(FP), R24
 	MOVD axes+8(FP), R23
-	MOVD texels+16(FP), R22
+	MOVD texels+16(FP), R21
 	MOVW scale+24(FP), R0
 	WORD $0x4e040c1a // dup v26.4s, w0
 	MOVD n+32(FP), R0
-	LSL $2, R0, R20
+	LSL $2, R0, R22
 	MOVD $0, R25
-	ADD $-16, R20, R21
-	CMP R21, R25
-	BGE last2
-pairs3:
-	WORD $0x3cf96b00 // ldr q0, [x24, x25]
-	ADD R25<<0, R24, R0
-	FMOVQ 16(R0), F1
-	FMOVQ 1024(R0), F2
-	FMOVQ 1040(R0), F3
-	FMOVQ 2048(R0), F4
-	FMOVQ 2064(R0), F5
-	WORD $0x6e20dc06 // fmul v6.4s, v0.4s, v0.4s
-	WORD $0x6e21dc27 // fmul v7.4s, v1.4s, v1.4s
-	WORD $0x4e22cc46 // fmla v6.4s, v2.4s, v2.4s
-	WORD $0x4e23cc67 // fmla v7.4s, v3.4s, v3.4s
-	WORD $0x4e24cc86 // fmla v6.4s, v4.4s, v4.4s
-	WORD $0x4e25cca7 // fmla v7.4s, v5.4s, v5.4s
-	WORD $0x4e3ed4c6 // fadd v6.4s, v6.4s, v30.4s
-	WORD $0x4e3ed4e7 // fadd v7.4s, v7.4s, v30.4s
-	WORD $0x6ea1f8c6 // fsqrt v6.4s, v6.4s
-	WORD $0x6ea1f8e7 // fsqrt v7.4s, v7.4s
-	WORD $0x6e26ffe6 // fdiv v6.4s, v31.4s, v6.4s
-	WORD $0x6e27ffe7 // fdiv v7.4s, v31.4s, v7.4s
-	WORD $0x6e26dc00 // fmul v0.4s, v0.4s, v6.4s
-	WORD $0x6e27dc21 // fmul v1.4s, v1.4s, v7.4s
-	WORD $0x6e26dc42 // fmul v2.4s, v2.4s, v6.4s
-	WORD $0x6e27dc63 // fmul v3.4s, v3.4s, v7.4s
-	WORD $0x6e26dc84 // fmul v4.4s, v4.4s, v6.4s
-	WORD $0x6e27dca5 // fmul v5.4s, v5.4s, v7.4s
-	WORD $0x3cf96ae6 // ldr q6, [x23, x25]
-	ADD R25<<0, R23, R1
-	FMOVQ 16(R1), F7
-	FMOVQ 1024(R1), F8
-	FMOVQ 1040(R1), F9
-	FMOVQ 2048(R1), F10
-	FMOVQ 2064(R1), F11
-	FMOVQ 3072(R1), F12
-	FMOVQ 3088(R1), F13
-	FMOVQ 4096(R1), F14
-	FMOVQ 4112(R1), F15
-	FMOVQ 5120(R1), F16
-	FMOVQ 5136(R1), F17
-	WORD $0x6e26dc12 // fmul v18.4s, v0.4s, v6.4s
-	WORD $0x6e27dc33 // fmul v19.4s, v1.4s, v7.4s
-	WORD $0x4e28cc52 // fmla v18.4s, v2.4s, v8.4s
-	WORD $0x4e29cc73 // fmla v19.4s, v3.4s, v9.4s
-	WORD $0x4e2acc92 // fmla v18.4s, v4.4s, v10.4s
-	WORD $0x4e2bccb3 // fmla v19.4s, v5.4s, v11.4s
-	WORD $0x4eb2cc06 // fmls v6.4s, v0.4s, v18.4s
-	WORD $0x4eb3cc27 // fmls v7.4s, v1.4s, v19.4s
-	WORD $0x4eb2cc48 // fmls v8.4s, v2.4s, v18.4s
-	WORD $0x4eb3cc69 // fmls v9.4s, v3.4s, v19.4s
-	WORD $0x4eb2cc8a // fmls v10.4s, v4.4s, v18.4s
-	WORD $0x4eb3ccab // fmls v11.4s, v5.4s, v19.4s
-	WORD $0x6e26dcd2 // fmul v18.4s, v6.4s, v6.4s
-	WORD $0x6e27dcf3 // fmul v19.4s, v7.4s, v7.4s
-	WORD $0x4e28cd12 // fmla v18.4s, v8.4s, v8.4s
-	WORD $0x4e29cd33 // fmla v19.4s, v9.4s, v9.4s
-	WORD $0x4e2acd52 // fmla v18.4s, v10.4s, v10.4s
-	WORD $0x4e2bcd73 // fmla v19.4s, v11.4s, v11.4s
-	WORD $0x4e3ed652 // fadd v18.4s, v18.4s, v30.4s
-	WORD $0x4e3ed673 // fadd v19.4s, v19.4s, v30.4s
-	WORD $0x6ea1fa52 // fsqrt v18.4s, v18.4s
-	WORD $0x6ea1fa73 // fsqrt v19.4s, v19.4s
-	WORD $0x6e32fff2 // fdiv v18.4s, v31.4s, v18.4s
-	WORD $0x6e33fff3 // fdiv v19.4s, v31.4s, v19.4s
-	WORD $0x6e32dcc6 // fmul v6.4s, v6.4s, v18.4s
-	WORD $0x6e33dce7 // fmul v7.4s, v7.4s, v19.4s
-	WORD $0x6e32dd08 // fmul v8.4s, v8.4s, v18.4s
-	WORD $0x6e33dd29 // fmul v9.4s, v9.4s, v19.4s
-	WORD $0x6e32dd4a // fmul v10.4s, v10.4s, v18.4s
-	WORD $0x6e33dd6b // fmul v11.4s, v11.4s, v19.4s
-	WORD $0x3cf96ad2 // ldr q18, [x22, x25]
-	ADD R25<<0, R22, R1
-	FMOVQ 16(R1), F19
-	WORD $0x4e3d1e54 // and v20.16b, v18.16b, v29.16b
-	WORD $0x4e3d1e75 // and v21.16b, v19.16b, v29.16b
-	WORD $0x4e21da94 // scvtf v20.4s, v20.4s
-	WORD $0x4e21dab5 // scvtf v21.4s, v21.4s
-	WORD $0x6e3cde94 // fmul v20.4s, v20.4s, v28.4s
-	WORD $0x6e3cdeb5 // fmul v21.4s, v21.4s, v28.4s
-	WORD $0x6ea0fbf6 // fneg v22.4s, v31.4s
-	WORD $0x4e34cf76 // fmla v22.4s, v27.4s, v20.4s
-	WORD $0x6ea0fbf4 // fneg v20.4s, v31.4s
-	WORD $0x4e35cf74 // fmla v20.4s, v27.4s, v21.4s
-	WORD $0x6e3aded5 // fmul v21.4s, v22.4s, v26.4s
-	WORD $0x6e3ade94 // fmul v20.4s, v20.4s, v26.4s
-	WORD $0x6e2cdc16 // fmul v22.4s, v0.4s, v12.4s
-	WORD $0x6e2ddc37 // fmul v23.4s, v1.4s, v13.4s
-	WORD $0x4e2ecc56 // fmla v22.4s, v2.4s, v14.4s
-	WORD $0x4e2fcc77 // fmla v23.4s, v3.4s, v15.4s
-	WORD $0x4e30cc96 // fmla v22.4s, v4.4s, v16.4s
-	WORD $0x4e31ccb7 // fmla v23.4s, v5.4s, v17.4s
-	WORD $0x4eb6cc0c // fmls v12.4s, v0.4s, v22.4s
-	WORD $0x4eb7cc2d // fmls v13.4s, v1.4s, v23.4s
-	WORD $0x4eb6cc4e // fmls v14.4s, v2.4s, v22.4s
-	WORD $0x4eb7cc6f // fmls v15.4s, v3.4s, v23.4s
-	WORD $0x4eb6cc90 // fmls v16.4s, v4.4s, v22.4s
-	WORD $0x4eb7ccb1 // fmls v17.4s, v5.4s, v23.4s
-	WORD $0x6e2cdd96 // fmul v22.4s, v12.4s, v12.4s
-	WORD $0x6e2dddb7 // fmul v23.4s, v13.4s, v13.4s
-	WORD $0x4e2ecdd6 // fmla v22.4s, v14.4s, v14.4s
-	WORD $0x4e2fcdf7 // fmla v23.4s, v15.4s, v15.4s
-	WORD $0x4e30ce16 // fmla v22.4s, v16.4s, v16.4s
-	WORD $0x4e31ce37 // fmla v23.4s, v17.4s, v17.4s
-	WORD $0x4e3ed6d6 // fadd v22.4s, v22.4s, v30.4s
-	WORD $0x4e3ed6f7 // fadd v23.4s, v23.4s, v30.4s
-	WORD $0x6ea1fad6 // fsqrt v22.4s, v22.4s
-	WORD $0x6ea1faf7 // fsqrt v23.4s, v23.4s
-	WORD $0x6e36fff6 // fdiv v22.4s, v31.4s, v22.4s
-	WORD $0x6e37fff7 // fdiv v23.4s, v31.4s, v23.4s
-	WORD $0x6e36dd8c // fmul v12.4s, v12.4s, v22.4s
-	WORD $0x6e37ddad // fmul v13.4s, v13.4s, v23.4s
-	WORD $0x6e36ddce // fmul v14.4s, v14.4s, v22.4s
-	WORD $0x6e37ddef // fmul v15.4s, v15.4s, v23.4s
-	WORD $0x6e36de10 // fmul v16.4s, v16.4s, v22.4s
-	WORD $0x6e37de31 // fmul v17.4s, v17.4s, v23.4s
-	WORD $0x6f380656 // ushr v22.4s, v18.4s, #8
-	WORD $0x6f380677 // ushr v23.4s, v19.4s, #8
-	WORD $0x4e3d1ed6 // and v22.16b, v22.16b, v29.16b
-	WORD $0x4e3d1ef7 // and v23.16b, v23.16b, v29.16b
-	WORD $0x4e21dad6 // scvtf v22.4s, v22.4s
-	WORD $0x4e21daf7 // scvtf v23.4s, v23.4s
-	WORD $0x6e3cded6 // fmul v22.4s, v22.4s, v28.4s
-	WORD $0x6e3cdef7 // fmul v23.4s, v23.4s, v28.4s
-	WORD $0x6ea0fbf8 // fneg v24.4s, v31.4s
-	WORD $0x4e36cf78 // fmla v24.4s, v27.4s, v22.4s
-	WORD $0x6ea0fbf6 // fneg v22.4s, v31.4s
-	WORD $0x4e37cf76 // fmla v22.4s, v27.4s, v23.4s
-	WORD $0x6e3adf17 // fmul v23.4s, v24.4s, v26.4s
-	WORD $0x6e3aded6 // fmul v22.4s, v22.4s, v26.4s
-	WORD $0x6f300652 // ushr v18.4s, v18.4s, #16
-	WORD $0x6f300673 // ushr v19.4s, v19.4s, #16
-	WORD $0x4e3d1e52 // and v18.16b, v18.16b, v29.16b
-	WORD $0x4e3d1e73 // and v19.16b, v19.16b, v29.16b
-	WORD $0x4e21da52 // scvtf v18.4s, v18.4s
-	WORD $0x4e21da73 // scvtf v19.4s, v19.4s
-	WORD $0x6e3cde52 // fmul v18.4s, v18.4s, v28.4s
-	WORD $0x6e3cde73 // fmul v19.4s, v19.4s, v28.4s
-	WORD $0x6ea0fbf8 // fneg v24.4s, v31.4s
-	WORD $0x4e32cf78 // fmla v24.4s, v27.4s, v18.4s
-	WORD $0x6ea0fbf2 // fneg v18.4s, v31.4s
-	WORD $0x4e33cf72 // fmla v18.4s, v27.4s, v19.4s
-	WORD $0x6e38dc00 // fmul v0.4s, v0.4s, v24.4s
-	WORD $0x6e32dc21 // fmul v1.4s, v1.4s, v18.4s
-	WORD $0x6e38dc42 // fmul v2.4s, v2.4s, v24.4s
-	WORD $0x6e32dc63 // fmul v3.4s, v3.4s, v18.4s
-	WORD $0x6e38dc84 // fmul v4.4s, v4.4s, v24.4s
-	WORD $0x6e32dca5 // fmul v5.4s, v5.4s, v18.4s
-	WORD $0x4e35ccc0 // fmla v0.4s, v6.4s, v21.4s
-	WORD $0x4e34cce1 // fmla v1.4s, v7.4s, v20.4s
-	WORD $0x4e35cd02 // fmla v2.4s, v8.4s, v21.4s
-	WORD $0x4e34cd23 // fmla v3.4s, v9.4s, v20.4s
-	WORD $0x4e35cd44 // fmla v4.4s, v10.4s, v21.4s
-	WORD $0x4e34cd65 // fmla v5.4s, v11.4s, v20.4s
-	WORD $0x4e37cd80 // fmla v0.4s, v12.4s, v23.4s
-	WORD $0x4e36cda1 // fmla v1.4s, v13.4s, v22.4s
-	WORD $0x4e37cdc2 // fmla v2.4s, v14.4s, v23.4s
-	WORD $0x4e36cde3 // fmla v3.4s, v15.4s, v22.4s
-	WORD $0x4e37ce04 // fmla v4.4s, v16.4s, v23.4s
-	WORD $0x4e36ce25 // fmla v5.4s, v17.4s, v22.4s
-	WORD $0x3cb96b00 // str q0, [x24, x25]
-	FMOVQ F1, 16(R0)
-	FMOVQ F2, 1024(R0)
-	FMOVQ F3, 1040(R0)
-	FMOVQ F4, 2048(R0)
-	FMOVQ F5, 2064(R0)
-	ADD $32, R25, R25
-	CMP R21, R25
-	BLT pairs3
-last2:
-	CMP R20, R25
+	CMP R22, R25
 	BGE done1
+loop2:
 	WORD $0x3cf96b00 // ldr q0, [x24, x25]
 	ADD R25<<0, R24, R0
 	FMOVQ 1024(R0), F1
@@ -4250,7 +3032,7 @@ last2:
 	WORD $0x6e29dc63 // fmul v3.4s, v3.4s, v9.4s
 	WORD $0x6e29dc84 // fmul v4.4s, v4.4s, v9.4s
 	WORD $0x6e29dca5 // fmul v5.4s, v5.4s, v9.4s
-	WORD $0x3cf96ac9 // ldr q9, [x22, x25]
+	WORD $0x3cf96aa9 // ldr q9, [x21, x25]
 	WORD $0x4e3d1d2a // and v10.16b, v9.16b, v29.16b
 	WORD $0x4e21d94a // scvtf v10.4s, v10.4s
 	WORD $0x6e3cdd4a // fmul v10.4s, v10.4s, v28.4s
@@ -4297,60 +3079,41 @@ last2:
 	WORD $0x3cb96b00 // str q0, [x24, x25]
 	FMOVQ F1, 1024(R0)
 	FMOVQ F2, 2048(R0)
+	ADD $16, R25, R25
+	CMP R22, R25
+	BLT loop2
 done1:
 	RET
 
 TEXT ·readChannelNEON(SB), 0, $0-32
 	MOVD $constants<>(SB), R26
-	FMOVQ 384(R26), F30
-	FMOVQ 400(R26), F29
-	FMOVQ 1072(R26), F27
-	MOVD out+0(FP), R24
-	MOVD texels+8(FP), R23
+	FMOVQ 1072(R26), F29
+	FMOVQ 384(R26), F28
+	FMOVQ 400(R26), F27
+	MOVD out+0(FP), R23
+	MOVD texels+8(FP), R22
 	MOVW factor+16(FP), R0
 	WORD $0x4e040c1f // dup v31.4s, w0
 	MOVW shift+20(FP), R0
-	WORD $0x4e040c1c // dup v28.4s, w0
+	WORD $0x4e040c1e // dup v30.4s, w0
 	MOVD n+24(FP), R0
-	LSL $2, R0, R21
+	LSL $2, R0, R24
 	MOVD $0, R25
-	ADD $-16, R21, R22
-	CMP R22, R25
-	BGE last2
-pairs3:
-	WORD $0x3cf96ae0 // ldr q0, [x23, x25]
-	ADD R25<<0, R23, R0
-	FMOVQ 16(R0), F1
-	WORD $0x6ebb6f82 // umin v2.4s, v28.4s, v27.4s
-	WORD $0x6ea0b842 // neg v2.4s, v2.4s
-	WORD $0x6ea24400 // ushl v0.4s, v0.4s, v2.4s
-	WORD $0x6ea24421 // ushl v1.4s, v1.4s, v2.4s
-	WORD $0x4e3e1c00 // and v0.16b, v0.16b, v30.16b
-	WORD $0x4e3e1c21 // and v1.16b, v1.16b, v30.16b
-	WORD $0x4e21d800 // scvtf v0.4s, v0.4s
-	WORD $0x4e21d821 // scvtf v1.4s, v1.4s
-	WORD $0x6e3ddc00 // fmul v0.4s, v0.4s, v29.4s
-	WORD $0x6e3ddc21 // fmul v1.4s, v1.4s, v29.4s
-	WORD $0x6e20dfe0 // fmul v0.4s, v31.4s, v0.4s
-	WORD $0x6e21dfe1 // fmul v1.4s, v31.4s, v1.4s
-	WORD $0x3cb96b00 // str q0, [x24, x25]
-	ADD R25<<0, R24, R0
-	FMOVQ F1, 16(R0)
-	ADD $32, R25, R25
-	CMP R22, R25
-	BLT pairs3
-last2:
-	CMP R21, R25
+	CMP R24, R25
 	BGE done1
-	WORD $0x3cf96ae0 // ldr q0, [x23, x25]
-	WORD $0x6ebb6f81 // umin v1.4s, v28.4s, v27.4s
+loop2:
+	WORD $0x3cf96ac0 // ldr q0, [x22, x25]
+	WORD $0x6ebd6fc1 // umin v1.4s, v30.4s, v29.4s
 	WORD $0x6ea0b821 // neg v1.4s, v1.4s
 	WORD $0x6ea14400 // ushl v0.4s, v0.4s, v1.4s
-	WORD $0x4e3e1c00 // and v0.16b, v0.16b, v30.16b
+	WORD $0x4e3c1c00 // and v0.16b, v0.16b, v28.16b
 	WORD $0x4e21d800 // scvtf v0.4s, v0.4s
-	WORD $0x6e3ddc00 // fmul v0.4s, v0.4s, v29.4s
+	WORD $0x6e3bdc00 // fmul v0.4s, v0.4s, v27.4s
 	WORD $0x6e20dfe0 // fmul v0.4s, v31.4s, v0.4s
-	WORD $0x3cb96b00 // str q0, [x24, x25]
+	WORD $0x3cb96ae0 // str q0, [x23, x25]
+	ADD $16, R25, R25
+	CMP R24, R25
+	BLT loop2
 done1:
 	RET
 
@@ -4362,86 +3125,24 @@ TEXT ·applySpecularNEON(SB), 0, $0-48
 	FMOVQ 1088(R26), F28
 	MOVD channel+0(FP), R24
 	MOVD reflectance+8(FP), R23
-	MOVD strength+16(FP), R21
-	MOVD metallic+24(FP), R20
+	MOVD strength+16(FP), R20
+	MOVD metallic+24(FP), R19
 	MOVD l+32(FP), R22
 	MOVD n+40(FP), R0
-	LSL $2, R0, R17
+	LSL $2, R0, R21
 	MOVD $0, R25
-	ADD $-16, R17, R19
-	CMP R19, R25
-	BGE last2
-pairs3:
-	WORD $0x3cf96ae0 // ldr q0, [x23, x25]
-	ADD R25<<0, R23, R0
-	FMOVQ 16(R0), F1
-	WORD $0x6ea0e7e2 // fcmgt v2.4s, v31.4s, v0.4s
-	WORD $0x6e7f1c02 // bsl v2.16b, v0.16b, v31.16b
-	WORD $0x6ea1e7e0 // fcmgt v0.4s, v31.4s, v1.4s
-	WORD $0x6e7f1c20 // bsl v0.16b, v1.16b, v31.16b
-	WORD $0x3cf96aa1 // ldr q1, [x21, x25]
-	ADD R25<<0, R21, R1
-	FMOVQ 16(R1), F3
-	WORD $0x6e21dc44 // fmul v4.4s, v2.4s, v1.4s
-	WORD $0x6e23dc05 // fmul v5.4s, v0.4s, v3.4s
-	WORD $0x6ea0fbc6 // fneg v6.4s, v30.4s
-	WORD $0x4e21cc46 // fmla v6.4s, v2.4s, v1.4s
-	WORD $0x6ea0fbc1 // fneg v1.4s, v30.4s
-	WORD $0x4e23cc01 // fmla v1.4s, v0.4s, v3.4s
-	WORD $0x4e3dc4c0 // fmaxnm v0.4s, v6.4s, v29.4s
-	WORD $0x4e3dc421 // fmaxnm v1.4s, v1.4s, v29.4s
-	WORD $0x3cf96a82 // ldr q2, [x20, x25]
-	ADD R25<<0, R20, R1
-	FMOVQ 16(R1), F3
-	WORD $0x4ea2d7e6 // fsub v6.4s, v31.4s, v2.4s
-	WORD $0x4ea3d7e7 // fsub v7.4s, v31.4s, v3.4s
-	WORD $0x6e26dc08 // fmul v8.4s, v0.4s, v6.4s
-	WORD $0x6e27dc29 // fmul v9.4s, v1.4s, v7.4s
-	WORD $0x6e3cdc84 // fmul v4.4s, v4.4s, v28.4s
-	WORD $0x6e3cdca5 // fmul v5.4s, v5.4s, v28.4s
-	WORD $0x4ebfc484 // fminnm v4.4s, v4.4s, v31.4s
-	WORD $0x4ebfc4a5 // fminnm v5.4s, v5.4s, v31.4s
-	WORD $0x4ea4d7ea // fsub v10.4s, v31.4s, v4.4s
-	WORD $0x4ea5d7eb // fsub v11.4s, v31.4s, v5.4s
-	WORD $0x4e22cd44 // fmla v4.4s, v10.4s, v2.4s
-	WORD $0x4e23cd65 // fmla v5.4s, v11.4s, v3.4s
-	WORD $0x3cf96b02 // ldr q2, [x24, x25]
-	ADD R25<<0, R24, R1
-	FMOVQ 16(R1), F3
-	WORD $0x3cf96aca // ldr q10, [x22, x25]
-	ADD R25<<0, R22, R2
-	FMOVQ 16(R2), F11
-	WORD $0x6e2adc42 // fmul v2.4s, v2.4s, v10.4s
-	WORD $0x6e2bdc63 // fmul v3.4s, v3.4s, v11.4s
-	FMOVQ 32(R26), F10
-	WORD $0x4ea6cc0a // fmls v10.4s, v0.4s, v6.4s
-	FMOVQ 32(R26), F0
-	WORD $0x4ea7cc20 // fmls v0.4s, v1.4s, v7.4s
-	WORD $0x6e2adc41 // fmul v1.4s, v2.4s, v10.4s
-	WORD $0x6e20dc60 // fmul v0.4s, v3.4s, v0.4s
-	FMOVQ 1024(R2), F2
-	FMOVQ 1040(R2), F3
-	WORD $0x4e24cc41 // fmla v1.4s, v2.4s, v4.4s
-	WORD $0x4e25cc60 // fmla v0.4s, v3.4s, v5.4s
-	WORD $0x3cb96b01 // str q1, [x24, x25]
-	FMOVQ F0, 16(R1)
-	WORD $0x3cb96ae8 // str q8, [x23, x25]
-	FMOVQ F9, 16(R0)
-	ADD $32, R25, R25
-	CMP R19, R25
-	BLT pairs3
-last2:
-	CMP R17, R25
+	CMP R21, R25
 	BGE done1
+loop2:
 	WORD $0x3cf96ae0 // ldr q0, [x23, x25]
 	WORD $0x6ea0e7e1 // fcmgt v1.4s, v31.4s, v0.4s
 	WORD $0x6e7f1c01 // bsl v1.16b, v0.16b, v31.16b
-	WORD $0x3cf96aa0 // ldr q0, [x21, x25]
+	WORD $0x3cf96a80 // ldr q0, [x20, x25]
 	WORD $0x6e20dc22 // fmul v2.4s, v1.4s, v0.4s
 	WORD $0x6ea0fbc3 // fneg v3.4s, v30.4s
 	WORD $0x4e20cc23 // fmla v3.4s, v1.4s, v0.4s
 	WORD $0x4e3dc460 // fmaxnm v0.4s, v3.4s, v29.4s
-	WORD $0x3cf96a81 // ldr q1, [x20, x25]
+	WORD $0x3cf96a61 // ldr q1, [x19, x25]
 	WORD $0x4ea1d7e3 // fsub v3.4s, v31.4s, v1.4s
 	WORD $0x6e23dc04 // fmul v4.4s, v0.4s, v3.4s
 	WORD $0x6e3cdc42 // fmul v2.4s, v2.4s, v28.4s
@@ -4459,44 +3160,30 @@ last2:
 	WORD $0x4e22cc20 // fmla v0.4s, v1.4s, v2.4s
 	WORD $0x3cb96b00 // str q0, [x24, x25]
 	WORD $0x3cb96ae4 // str q4, [x23, x25]
+	ADD $16, R25, R25
+	CMP R21, R25
+	BLT loop2
 done1:
 	RET
 
 TEXT ·addReflectionNEON(SB), 0, $0-32
 	MOVD channel+0(FP), R24
-	MOVD share+8(FP), R23
-	MOVD metal+16(FP), R22
+	MOVD share+8(FP), R22
+	MOVD metal+16(FP), R21
 	MOVD n+24(FP), R0
-	LSL $2, R0, R20
+	LSL $2, R0, R23
 	MOVD $0, R25
-	ADD $-16, R20, R21
-	CMP R21, R25
-	BGE last2
-pairs3:
-	WORD $0x3cf96ae0 // ldr q0, [x23, x25]
-	ADD R25<<0, R23, R0
-	FMOVQ 16(R0), F1
-	WORD $0x3cf96ac2 // ldr q2, [x22, x25]
-	ADD R25<<0, R22, R0
-	FMOVQ 16(R0), F3
-	WORD $0x3cf96b04 // ldr q4, [x24, x25]
-	ADD R25<<0, R24, R0
-	FMOVQ 16(R0), F5
-	WORD $0x4e22cc04 // fmla v4.4s, v0.4s, v2.4s
-	WORD $0x4e23cc25 // fmla v5.4s, v1.4s, v3.4s
-	WORD $0x3cb96b04 // str q4, [x24, x25]
-	FMOVQ F5, 16(R0)
-	ADD $32, R25, R25
-	CMP R21, R25
-	BLT pairs3
-last2:
-	CMP R20, R25
+	CMP R23, R25
 	BGE done1
-	WORD $0x3cf96ae0 // ldr q0, [x23, x25]
-	WORD $0x3cf96ac1 // ldr q1, [x22, x25]
+loop2:
+	WORD $0x3cf96ac0 // ldr q0, [x22, x25]
+	WORD $0x3cf96aa1 // ldr q1, [x21, x25]
 	WORD $0x3cf96b02 // ldr q2, [x24, x25]
 	WORD $0x4e21cc02 // fmla v2.4s, v0.4s, v1.4s
 	WORD $0x3cb96b02 // str q2, [x24, x25]
+	ADD $16, R25, R25
+	CMP R23, R25
+	BLT loop2
 done1:
 	RET
 
@@ -4509,91 +3196,25 @@ TEXT ·addSheenNEON(SB), 0, $0-48
 	FMOVQ 1120(R26), F27
 	FMOVQ 336(R26), F26
 	MOVD channel+0(FP), R24
-	MOVD sheen+8(FP), R22
-	MOVD roughness+16(FP), R21
-	MOVD facing+24(FP), R20
+	MOVD sheen+8(FP), R21
+	MOVD roughness+16(FP), R20
+	MOVD facing+24(FP), R19
 	MOVD matte+32(FP), R23
 	MOVD n+40(FP), R0
-	LSL $2, R0, R17
+	LSL $2, R0, R22
 	MOVD $0, R25
-	ADD $-16, R17, R19
-	CMP R19, R25
-	BGE last2
-pairs3:
-	WORD $0x3cf96a80 // ldr q0, [x20, x25]
-	ADD R25<<0, R20, R0
-	FMOVQ 16(R0), F1
-	WORD $0x4ea0d7e0 // fsub v0.4s, v31.4s, v0.4s
-	WORD $0x4ea1d7e1 // fsub v1.4s, v31.4s, v1.4s
-	WORD $0x4e3ec400 // fmaxnm v0.4s, v0.4s, v30.4s
-	WORD $0x4e3ec421 // fmaxnm v1.4s, v1.4s, v30.4s
-	WORD $0x4ebfc400 // fminnm v0.4s, v0.4s, v31.4s
-	WORD $0x4ebfc421 // fminnm v1.4s, v1.4s, v31.4s
-	WORD $0x3cf96aa2 // ldr q2, [x21, x25]
-	ADD R25<<0, R21, R0
-	FMOVQ 16(R0), F3
-	WORD $0x6e20dc04 // fmul v4.4s, v0.4s, v0.4s
-	WORD $0x6e21dc25 // fmul v5.4s, v1.4s, v1.4s
-	WORD $0x4ea0cc00 // fmls v0.4s, v0.4s, v0.4s
-	WORD $0x4ea1cc21 // fmls v1.4s, v1.4s, v1.4s
-	WORD $0x4e22cc04 // fmla v4.4s, v0.4s, v2.4s
-	WORD $0x4e23cc25 // fmla v5.4s, v1.4s, v3.4s
-	WORD $0x3cf96ac0 // ldr q0, [x22, x25]
-	ADD R25<<0, R22, R0
-	FMOVQ 16(R0), F1
-	WORD $0x6e22dfa6 // fmul v6.4s, v29.4s, v2.4s
-	WORD $0x6e23dfa7 // fmul v7.4s, v29.4s, v3.4s
-	FMOVQ 848(R26), F8
-	WORD $0x4e22ccc8 // fmla v8.4s, v6.4s, v2.4s
-	FMOVQ 848(R26), F2
-	WORD $0x4e23cce2 // fmla v2.4s, v7.4s, v3.4s
-	WORD $0x4ea8d763 // fsub v3.4s, v27.4s, v8.4s
-	WORD $0x4ea2d766 // fsub v6.4s, v27.4s, v2.4s
-	WORD $0x4e24cc68 // fmla v8.4s, v3.4s, v4.4s
-	WORD $0x4e25ccc2 // fmla v2.4s, v6.4s, v5.4s
-	WORD $0x6e28dc03 // fmul v3.4s, v0.4s, v8.4s
-	WORD $0x6e22dc26 // fmul v6.4s, v1.4s, v2.4s
-	WORD $0x3cf96b07 // ldr q7, [x24, x25]
-	ADD R25<<0, R24, R0
-	FMOVQ 16(R0), F9
-	FMOVQ 32(R26), F10
-	WORD $0x4ea8cc0a // fmls v10.4s, v0.4s, v8.4s
-	FMOVQ 32(R26), F0
-	WORD $0x4ea2cc20 // fmls v0.4s, v1.4s, v2.4s
-	WORD $0x4e3ec541 // fmaxnm v1.4s, v10.4s, v30.4s
-	WORD $0x4e3ec400 // fmaxnm v0.4s, v0.4s, v30.4s
-	WORD $0x6e21dce1 // fmul v1.4s, v7.4s, v1.4s
-	WORD $0x6e20dd20 // fmul v0.4s, v9.4s, v0.4s
-	WORD $0x3cf96ae2 // ldr q2, [x23, x25]
-	ADD R25<<0, R23, R1
-	FMOVQ 16(R1), F7
-	FMOVQ 32(R26), F8
-	WORD $0x4e24cf48 // fmla v8.4s, v26.4s, v4.4s
-	FMOVQ 32(R26), F4
-	WORD $0x4e25cf44 // fmla v4.4s, v26.4s, v5.4s
-	FMOVQ 1024(R1), F5
-	FMOVQ 1040(R1), F9
-	WORD $0x4e28cc45 // fmla v5.4s, v2.4s, v8.4s
-	WORD $0x4e24cce9 // fmla v9.4s, v7.4s, v4.4s
-	WORD $0x4e25cc61 // fmla v1.4s, v3.4s, v5.4s
-	WORD $0x4e29ccc0 // fmla v0.4s, v6.4s, v9.4s
-	WORD $0x3cb96b01 // str q1, [x24, x25]
-	FMOVQ F0, 16(R0)
-	ADD $32, R25, R25
-	CMP R19, R25
-	BLT pairs3
-last2:
-	CMP R17, R25
+	CMP R22, R25
 	BGE done1
-	WORD $0x3cf96a80 // ldr q0, [x20, x25]
+loop2:
+	WORD $0x3cf96a60 // ldr q0, [x19, x25]
 	WORD $0x4ea0d7e0 // fsub v0.4s, v31.4s, v0.4s
 	WORD $0x4e3ec400 // fmaxnm v0.4s, v0.4s, v30.4s
 	WORD $0x4ebfc400 // fminnm v0.4s, v0.4s, v31.4s
-	WORD $0x3cf96aa1 // ldr q1, [x21, x25]
+	WORD $0x3cf96a81 // ldr q1, [x20, x25]
 	WORD $0x6e20dc02 // fmul v2.4s, v0.4s, v0.4s
 	WORD $0x4ea0cc00 // fmls v0.4s, v0.4s, v0.4s
 	WORD $0x4e21cc02 // fmla v2.4s, v0.4s, v1.4s
-	WORD $0x3cf96ac0 // ldr q0, [x22, x25]
+	WORD $0x3cf96aa0 // ldr q0, [x21, x25]
 	WORD $0x6e21dfa3 // fmul v3.4s, v29.4s, v1.4s
 	FMOVQ 848(R26), F4
 	WORD $0x4e21cc64 // fmla v4.4s, v3.4s, v1.4s
@@ -4613,6 +3234,9 @@ last2:
 	WORD $0x4e24cc62 // fmla v2.4s, v3.4s, v4.4s
 	WORD $0x4e22cc20 // fmla v0.4s, v1.4s, v2.4s
 	WORD $0x3cb96b00 // str q0, [x24, x25]
+	ADD $16, R25, R25
+	CMP R22, R25
+	BLT loop2
 done1:
 	RET
 
@@ -4623,67 +3247,16 @@ TEXT ·addClearcoatNEON(SB), 0, $0-40
 	FMOVQ 16(R26), F29
 	FMOVQ 800(R26), F28
 	MOVD channel+0(FP), R24
-	MOVD strength+8(FP), R22
-	MOVD facing+16(FP), R21
+	MOVD strength+8(FP), R21
+	MOVD facing+16(FP), R20
 	MOVD metal+24(FP), R23
 	MOVD n+32(FP), R0
-	LSL $2, R0, R19
+	LSL $2, R0, R22
 	MOVD $0, R25
-	ADD $-16, R19, R20
-	CMP R20, R25
-	BGE last2
-pairs3:
-	WORD $0x3cf96aa0 // ldr q0, [x21, x25]
-	ADD R25<<0, R21, R0
-	FMOVQ 16(R0), F1
-	WORD $0x4ea0d7e0 // fsub v0.4s, v31.4s, v0.4s
-	WORD $0x4ea1d7e1 // fsub v1.4s, v31.4s, v1.4s
-	WORD $0x4e3dc400 // fmaxnm v0.4s, v0.4s, v29.4s
-	WORD $0x4e3dc421 // fmaxnm v1.4s, v1.4s, v29.4s
-	WORD $0x4ebfc400 // fminnm v0.4s, v0.4s, v31.4s
-	WORD $0x4ebfc421 // fminnm v1.4s, v1.4s, v31.4s
-	WORD $0x6e20dc02 // fmul v2.4s, v0.4s, v0.4s
-	WORD $0x6e21dc23 // fmul v3.4s, v1.4s, v1.4s
-	WORD $0x6e22df84 // fmul v4.4s, v28.4s, v2.4s
-	WORD $0x6e23df85 // fmul v5.4s, v28.4s, v3.4s
-	WORD $0x6e22dc82 // fmul v2.4s, v4.4s, v2.4s
-	WORD $0x6e23dca3 // fmul v3.4s, v5.4s, v3.4s
-	FMOVQ 832(R26), F4
-	WORD $0x4e20cc44 // fmla v4.4s, v2.4s, v0.4s
-	FMOVQ 832(R26), F0
-	WORD $0x4e21cc60 // fmla v0.4s, v3.4s, v1.4s
-	WORD $0x3cf96b01 // ldr q1, [x24, x25]
-	ADD R25<<0, R24, R0
-	FMOVQ 16(R0), F2
-	WORD $0x4ea4d7e3 // fsub v3.4s, v31.4s, v4.4s
-	WORD $0x4ea0d7e0 // fsub v0.4s, v31.4s, v0.4s
-	WORD $0x6e23dc23 // fmul v3.4s, v1.4s, v3.4s
-	WORD $0x6e20dc40 // fmul v0.4s, v2.4s, v0.4s
-	WORD $0x3cf96ae4 // ldr q4, [x23, x25]
-	ADD R25<<0, R23, R1
-	FMOVQ 16(R1), F5
-	WORD $0x4e24cfc3 // fmla v3.4s, v30.4s, v4.4s
-	WORD $0x4e25cfc0 // fmla v0.4s, v30.4s, v5.4s
-	FMOVQ 1024(R1), F4
-	FMOVQ 1040(R1), F5
-	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
-	WORD $0x4e25d400 // fadd v0.4s, v0.4s, v5.4s
-	WORD $0x3cf96ac4 // ldr q4, [x22, x25]
-	ADD R25<<0, R22, R1
-	FMOVQ 16(R1), F5
-	WORD $0x4ea1d463 // fsub v3.4s, v3.4s, v1.4s
-	WORD $0x4ea2d400 // fsub v0.4s, v0.4s, v2.4s
-	WORD $0x4e24cc61 // fmla v1.4s, v3.4s, v4.4s
-	WORD $0x4e25cc02 // fmla v2.4s, v0.4s, v5.4s
-	WORD $0x3cb96b01 // str q1, [x24, x25]
-	FMOVQ F2, 16(R0)
-	ADD $32, R25, R25
-	CMP R20, R25
-	BLT pairs3
-last2:
-	CMP R19, R25
+	CMP R22, R25
 	BGE done1
-	WORD $0x3cf96aa0 // ldr q0, [x21, x25]
+loop2:
+	WORD $0x3cf96a80 // ldr q0, [x20, x25]
 	WORD $0x4ea0d7e0 // fsub v0.4s, v31.4s, v0.4s
 	WORD $0x4e3dc400 // fmaxnm v0.4s, v0.4s, v29.4s
 	WORD $0x4ebfc400 // fminnm v0.4s, v0.4s, v31.4s
@@ -4700,10 +3273,13 @@ last2:
 	ADD R25<<0, R23, R0
 	FMOVQ 1024(R0), F2
 	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
-	WORD $0x3cf96ac2 // ldr q2, [x22, x25]
+	WORD $0x3cf96aa2 // ldr q2, [x21, x25]
 	WORD $0x4ea0d421 // fsub v1.4s, v1.4s, v0.4s
 	WORD $0x4e22cc20 // fmla v0.4s, v1.4s, v2.4s
 	WORD $0x3cb96b00 // str q0, [x24, x25]
+	ADD $16, R25, R25
+	CMP R22, R25
+	BLT loop2
 done1:
 	RET
 
@@ -4711,106 +3287,29 @@ TEXT ·splitTransmissionNEON(SB), 0, $0-56
 	MOVD $constants<>(SB), R26
 	FMOVQ 32(R26), F31
 	FMOVQ 1024(R26), F27
+	FMOVQ 1136(R26), F26
 	MOVD c+0(FP), R24
 	MOVD through+8(FP), R23
-	MOVD strength+16(FP), R22
-	MOVD metallic+24(FP), R21
-	MOVD roughness+32(FP), R20
+	MOVD strength+16(FP), R21
+	MOVD metallic+24(FP), R20
+	MOVD roughness+32(FP), R19
 	MOVD tint+40(FP), R0
 	MOVD n+48(FP), R1
-	LSL $2, R1, R17
+	LSL $2, R1, R22
 	MOVD $0, R25
 	WORD $0x4d40c81e // ld1r {v30.4s}, [x0]
 	ADD $4, R0, R1
 	WORD $0x4d40c83d // ld1r {v29.4s}, [x1]
 	ADD $8, R0, R0
 	WORD $0x4d40c81c // ld1r {v28.4s}, [x0]
-	ADD $-16, R17, R19
-	CMP R19, R25
-	BGE last2
-pairs3:
-	WORD $0x3cf96ac0 // ldr q0, [x22, x25]
-	ADD R25<<0, R22, R0
-	FMOVQ 16(R0), F1
-	WORD $0x3cf96aa2 // ldr q2, [x21, x25]
-	ADD R25<<0, R21, R0
-	FMOVQ 16(R0), F3
-	WORD $0x4ea2d7e2 // fsub v2.4s, v31.4s, v2.4s
-	WORD $0x4ea3d7e3 // fsub v3.4s, v31.4s, v3.4s
-	WORD $0x6e22dc04 // fmul v4.4s, v0.4s, v2.4s
-	WORD $0x6e23dc25 // fmul v5.4s, v1.4s, v3.4s
-	WORD $0x3cf96a86 // ldr q6, [x20, x25]
-	ADD R25<<0, R20, R0
-	FMOVQ 16(R0), F7
-	WORD $0x6e26df68 // fmul v8.4s, v27.4s, v6.4s
-	WORD $0x6e27df69 // fmul v9.4s, v27.4s, v7.4s
-	FMOVQ 1136(R26), F10
-	WORD $0x4ea6cd0a // fmls v10.4s, v8.4s, v6.4s
-	FMOVQ 1136(R26), F6
-	WORD $0x4ea7cd26 // fmls v6.4s, v9.4s, v7.4s
-	WORD $0x6e2adc87 // fmul v7.4s, v4.4s, v10.4s
-	WORD $0x6e26dca8 // fmul v8.4s, v5.4s, v6.4s
-	WORD $0x3cf96b09 // ldr q9, [x24, x25]
-	ADD R25<<0, R24, R0
-	FMOVQ 16(R0), F11
-	FMOVQ 1024(R0), F12
-	FMOVQ 1040(R0), F13
-	FMOVQ 2048(R0), F14
-	FMOVQ 2064(R0), F15
-	WORD $0x6e3edd30 // fmul v16.4s, v9.4s, v30.4s
-	WORD $0x6e3edd71 // fmul v17.4s, v11.4s, v30.4s
-	WORD $0x6e3ddd92 // fmul v18.4s, v12.4s, v29.4s
-	WORD $0x6e3dddb3 // fmul v19.4s, v13.4s, v29.4s
-	WORD $0x6e3cddd4 // fmul v20.4s, v14.4s, v28.4s
-	WORD $0x6e3cddf5 // fmul v21.4s, v15.4s, v28.4s
-	WORD $0x6e27de16 // fmul v22.4s, v16.4s, v7.4s
-	WORD $0x6e28de37 // fmul v23.4s, v17.4s, v8.4s
-	WORD $0x6e27de58 // fmul v24.4s, v18.4s, v7.4s
-	WORD $0x6e28de79 // fmul v25.4s, v19.4s, v8.4s
-	WORD $0x6e27de87 // fmul v7.4s, v20.4s, v7.4s
-	WORD $0x6e28dea8 // fmul v8.4s, v21.4s, v8.4s
-	WORD $0x3cb96af6 // str q22, [x23, x25]
-	ADD R25<<0, R23, R1
-	FMOVQ F23, 16(R1)
-	FMOVQ F24, 1024(R1)
-	FMOVQ F25, 1040(R1)
-	FMOVQ F7, 2048(R1)
-	FMOVQ F8, 2064(R1)
-	FMOVQ 32(R26), F7
-	WORD $0x4ea2cc07 // fmls v7.4s, v0.4s, v2.4s
-	FMOVQ 32(R26), F0
-	WORD $0x4ea3cc20 // fmls v0.4s, v1.4s, v3.4s
-	WORD $0x6e27dd21 // fmul v1.4s, v9.4s, v7.4s
-	WORD $0x6e20dd62 // fmul v2.4s, v11.4s, v0.4s
-	WORD $0x6e27dd83 // fmul v3.4s, v12.4s, v7.4s
-	WORD $0x6e20dda8 // fmul v8.4s, v13.4s, v0.4s
-	WORD $0x6e27ddc7 // fmul v7.4s, v14.4s, v7.4s
-	WORD $0x6e20dde0 // fmul v0.4s, v15.4s, v0.4s
-	WORD $0x4eaacc84 // fmls v4.4s, v4.4s, v10.4s
-	WORD $0x4ea6cca5 // fmls v5.4s, v5.4s, v6.4s
-	WORD $0x4e24ce01 // fmla v1.4s, v16.4s, v4.4s
-	WORD $0x4e25ce22 // fmla v2.4s, v17.4s, v5.4s
-	WORD $0x4e24ce43 // fmla v3.4s, v18.4s, v4.4s
-	WORD $0x4e25ce68 // fmla v8.4s, v19.4s, v5.4s
-	WORD $0x4e24ce87 // fmla v7.4s, v20.4s, v4.4s
-	WORD $0x4e25cea0 // fmla v0.4s, v21.4s, v5.4s
-	WORD $0x3cb96b01 // str q1, [x24, x25]
-	FMOVQ F2, 16(R0)
-	FMOVQ F3, 1024(R0)
-	FMOVQ F8, 1040(R0)
-	FMOVQ F7, 2048(R0)
-	FMOVQ F0, 2064(R0)
-	ADD $32, R25, R25
-	CMP R19, R25
-	BLT pairs3
-last2:
-	CMP R17, R25
+	CMP R22, R25
 	BGE done1
-	WORD $0x3cf96ac0 // ldr q0, [x22, x25]
-	WORD $0x3cf96aa1 // ldr q1, [x21, x25]
+loop2:
+	WORD $0x3cf96aa0 // ldr q0, [x21, x25]
+	WORD $0x3cf96a81 // ldr q1, [x20, x25]
 	WORD $0x4ea1d7e1 // fsub v1.4s, v31.4s, v1.4s
 	WORD $0x6e21dc02 // fmul v2.4s, v0.4s, v1.4s
-	WORD $0x3cf96a83 // ldr q3, [x20, x25]
+	WORD $0x3cf96a63 // ldr q3, [x19, x25]
 	WORD $0x6e23df64 // fmul v4.4s, v27.4s, v3.4s
 	FMOVQ 1136(R26), F5
 	WORD $0x4ea3cc85 // fmls v5.4s, v4.4s, v3.4s
@@ -4841,195 +3340,56 @@ last2:
 	WORD $0x3cb96b00 // str q0, [x24, x25]
 	FMOVQ F1, 1024(R0)
 	FMOVQ F3, 2048(R0)
+	ADD $16, R25, R25
+	CMP R22, R25
+	BLT loop2
 done1:
 	RET
 
 TEXT ·addTransmissionNEON(SB), 0, $0-32
 	MOVD $constants<>(SB), R26
-	FMOVQ 384(R26), F31
-	FMOVQ 32(R26), F30
-	FMOVQ 480(R26), F29
-	FMOVQ 464(R26), F28
-	FMOVQ 448(R26), F27
-	FMOVQ 432(R26), F26
+	FMOVQ 32(R26), F31
+	FMOVQ 384(R26), F30
 	FMOVQ 800(R26), F25
 	FMOVQ 400(R26), F24
 	FMOVQ 16(R26), F23
 	MOVD c+0(FP), R24
 	MOVD through+8(FP), R23
-	MOVD b+16(FP), R22
+	MOVD b+16(FP), R21
 	MOVD n+24(FP), R0
-	LSL $2, R0, R20
+	LSL $2, R0, R22
 	MOVD $0, R25
-	ADD $-16, R20, R21
-	CMP R21, R25
-	BGE last2
-pairs3:
-	WORD $0x3cf96ae0 // ldr q0, [x23, x25]
-	ADD R25<<0, R23, R0
-	FMOVQ 16(R0), F1
-	FMOVQ 1024(R0), F2
-	FMOVQ 1040(R0), F3
-	FMOVQ 2048(R0), F4
-	FMOVQ 2064(R0), F5
-	ADD R25<<0, R22, R0
-	FMOVQ 1024(R0), F6
-	FMOVQ 1040(R0), F7
-	WORD $0x6f2804c8 // ushr v8.4s, v6.4s, #24
-	WORD $0x6f2804e9 // ushr v9.4s, v7.4s, #24
-	WORD $0x4e3f1d08 // and v8.16b, v8.16b, v31.16b
-	WORD $0x4e3f1d29 // and v9.16b, v9.16b, v31.16b
-	WORD $0x4e21d908 // scvtf v8.4s, v8.4s
-	WORD $0x4e21d929 // scvtf v9.4s, v9.4s
-	FMOVQ 32(R26), F10
-	WORD $0x4eb8cd0a // fmls v10.4s, v8.4s, v24.4s
-	FMOVQ 32(R26), F8
-	WORD $0x4eb8cd28 // fmls v8.4s, v9.4s, v24.4s
-	WORD $0x6ea0e449 // fcmgt v9.4s, v2.4s, v0.4s
-	WORD $0x6e621c09 // bsl v9.16b, v0.16b, v2.16b
-	WORD $0x6ea1e46b // fcmgt v11.4s, v3.4s, v1.4s
-	WORD $0x6e631c2b // bsl v11.16b, v1.16b, v3.16b
-	WORD $0x6ea9e48c // fcmgt v12.4s, v4.4s, v9.4s
-	WORD $0x6e641d2c // bsl v12.16b, v9.16b, v4.16b
-	WORD $0x6eabe4a9 // fcmgt v9.4s, v5.4s, v11.4s
-	WORD $0x6e651d69 // bsl v9.16b, v11.16b, v5.16b
-	WORD $0x4e3f1ccb // and v11.16b, v6.16b, v31.16b
-	WORD $0x4e3f1ced // and v13.16b, v7.16b, v31.16b
-	WORD $0x4e21d96b // scvtf v11.4s, v11.4s
-	WORD $0x4e21d9ad // scvtf v13.4s, v13.4s
-	FMOVQ 464(R26), F14
-	WORD $0x4eabcfae // fmls v14.4s, v29.4s, v11.4s
-	FMOVQ 464(R26), F15
-	WORD $0x4eadcfaf // fmls v15.4s, v29.4s, v13.4s
-	FMOVQ 448(R26), F16
-	WORD $0x4e2ecd70 // fmla v16.4s, v11.4s, v14.4s
-	FMOVQ 448(R26), F14
-	WORD $0x4e2fcdae // fmla v14.4s, v13.4s, v15.4s
-	FMOVQ 432(R26), F15
-	WORD $0x4e30cd6f // fmla v15.4s, v11.4s, v16.4s
-	FMOVQ 432(R26), F16
-	WORD $0x4e2ecdb0 // fmla v16.4s, v13.4s, v14.4s
-	WORD $0x6e2fdd6b // fmul v11.4s, v11.4s, v15.4s
-	WORD $0x6e30ddad // fmul v13.4s, v13.4s, v16.4s
-	WORD $0x6f3804ce // ushr v14.4s, v6.4s, #8
-	WORD $0x6f3804ef // ushr v15.4s, v7.4s, #8
-	WORD $0x4e3f1dce // and v14.16b, v14.16b, v31.16b
-	WORD $0x4e3f1def // and v15.16b, v15.16b, v31.16b
-	WORD $0x4e21d9ce // scvtf v14.4s, v14.4s
-	WORD $0x4e21d9ef // scvtf v15.4s, v15.4s
-	FMOVQ 464(R26), F16
-	WORD $0x4eaecfb0 // fmls v16.4s, v29.4s, v14.4s
-	FMOVQ 464(R26), F17
-	WORD $0x4eafcfb1 // fmls v17.4s, v29.4s, v15.4s
-	FMOVQ 448(R26), F18
-	WORD $0x4e30cdd2 // fmla v18.4s, v14.4s, v16.4s
-	FMOVQ 448(R26), F16
-	WORD $0x4e31cdf0 // fmla v16.4s, v15.4s, v17.4s
-	FMOVQ 432(R26), F17
-	WORD $0x4e32cdd1 // fmla v17.4s, v14.4s, v18.4s
-	FMOVQ 432(R26), F18
-	WORD $0x4e30cdf2 // fmla v18.4s, v15.4s, v16.4s
-	WORD $0x6e31ddce // fmul v14.4s, v14.4s, v17.4s
-	WORD $0x6e32ddef // fmul v15.4s, v15.4s, v18.4s
-	WORD $0x6f3004c6 // ushr v6.4s, v6.4s, #16
-	WORD $0x6f3004e7 // ushr v7.4s, v7.4s, #16
-	WORD $0x4e3f1cc6 // and v6.16b, v6.16b, v31.16b
-	WORD $0x4e3f1ce7 // and v7.16b, v7.16b, v31.16b
-	WORD $0x4e21d8c6 // scvtf v6.4s, v6.4s
-	WORD $0x4e21d8e7 // scvtf v7.4s, v7.4s
-	FMOVQ 464(R26), F16
-	WORD $0x4ea6cfb0 // fmls v16.4s, v29.4s, v6.4s
-	FMOVQ 464(R26), F17
-	WORD $0x4ea7cfb1 // fmls v17.4s, v29.4s, v7.4s
-	FMOVQ 448(R26), F18
-	WORD $0x4e30ccd2 // fmla v18.4s, v6.4s, v16.4s
-	FMOVQ 448(R26), F16
-	WORD $0x4e31ccf0 // fmla v16.4s, v7.4s, v17.4s
-	FMOVQ 432(R26), F17
-	WORD $0x4e32ccd1 // fmla v17.4s, v6.4s, v18.4s
-	FMOVQ 432(R26), F18
-	WORD $0x4e30ccf2 // fmla v18.4s, v7.4s, v16.4s
-	WORD $0x6e31dcc6 // fmul v6.4s, v6.4s, v17.4s
-	WORD $0x6e32dce7 // fmul v7.4s, v7.4s, v18.4s
-	WORD $0x4e2acf2b // fmla v11.4s, v25.4s, v10.4s
-	WORD $0x4e28cf2d // fmla v13.4s, v25.4s, v8.4s
-	WORD $0x4e2acf2e // fmla v14.4s, v25.4s, v10.4s
-	WORD $0x4e28cf2f // fmla v15.4s, v25.4s, v8.4s
-	WORD $0x4e2acf26 // fmla v6.4s, v25.4s, v10.4s
-	WORD $0x4e28cf27 // fmla v7.4s, v25.4s, v8.4s
-	WORD $0x3cf96b10 // ldr q16, [x24, x25]
-	ADD R25<<0, R24, R0
-	FMOVQ 16(R0), F17
-	FMOVQ 1024(R0), F18
-	FMOVQ 1040(R0), F19
-	FMOVQ 2048(R0), F20
-	FMOVQ 2064(R0), F21
-	WORD $0x4eacd400 // fsub v0.4s, v0.4s, v12.4s
-	WORD $0x4ea9d421 // fsub v1.4s, v1.4s, v9.4s
-	WORD $0x4eacd442 // fsub v2.4s, v2.4s, v12.4s
-	WORD $0x4ea9d463 // fsub v3.4s, v3.4s, v9.4s
-	WORD $0x4eacd484 // fsub v4.4s, v4.4s, v12.4s
-	WORD $0x4ea9d4a5 // fsub v5.4s, v5.4s, v9.4s
-	WORD $0x4e2bcc10 // fmla v16.4s, v0.4s, v11.4s
-	WORD $0x4e2dcc31 // fmla v17.4s, v1.4s, v13.4s
-	WORD $0x4e2ecc52 // fmla v18.4s, v2.4s, v14.4s
-	WORD $0x4e2fcc73 // fmla v19.4s, v3.4s, v15.4s
-	WORD $0x4e26cc94 // fmla v20.4s, v4.4s, v6.4s
-	WORD $0x4e27ccb5 // fmla v21.4s, v5.4s, v7.4s
-	WORD $0x4eacd7c0 // fsub v0.4s, v30.4s, v12.4s
-	WORD $0x4ea9d7c1 // fsub v1.4s, v30.4s, v9.4s
-	WORD $0x6eb2e602 // fcmgt v2.4s, v16.4s, v18.4s
-	WORD $0x6e721e02 // bsl v2.16b, v16.16b, v18.16b
-	WORD $0x6eb3e623 // fcmgt v3.4s, v17.4s, v19.4s
-	WORD $0x6e731e23 // bsl v3.16b, v17.16b, v19.16b
-	WORD $0x6eb4e444 // fcmgt v4.4s, v2.4s, v20.4s
-	WORD $0x6e741c44 // bsl v4.16b, v2.16b, v20.16b
-	WORD $0x6eb5e462 // fcmgt v2.4s, v3.4s, v21.4s
-	WORD $0x6e751c62 // bsl v2.16b, v3.16b, v21.16b
-	WORD $0x6e24dd43 // fmul v3.4s, v10.4s, v4.4s
-	WORD $0x6e22dd02 // fmul v2.4s, v8.4s, v2.4s
-	WORD $0x4e37c463 // fmaxnm v3.4s, v3.4s, v23.4s
-	WORD $0x4e37c442 // fmaxnm v2.4s, v2.4s, v23.4s
-	WORD $0x4ebec463 // fminnm v3.4s, v3.4s, v30.4s
-	WORD $0x4ebec442 // fminnm v2.4s, v2.4s, v30.4s
-	WORD $0x6ea3e404 // fcmgt v4.4s, v0.4s, v3.4s
-	WORD $0x6e631c04 // bsl v4.16b, v0.16b, v3.16b
-	WORD $0x6ea2e420 // fcmgt v0.4s, v1.4s, v2.4s
-	WORD $0x6e621c20 // bsl v0.16b, v1.16b, v2.16b
-	WORD $0x6e24ffc1 // fdiv v1.4s, v30.4s, v4.4s
-	WORD $0x6e20ffc2 // fdiv v2.4s, v30.4s, v0.4s
-	WORD $0x6e21de03 // fmul v3.4s, v16.4s, v1.4s
-	WORD $0x6e22de25 // fmul v5.4s, v17.4s, v2.4s
-	WORD $0x6e21de46 // fmul v6.4s, v18.4s, v1.4s
-	WORD $0x6e22de67 // fmul v7.4s, v19.4s, v2.4s
-	WORD $0x6e21de81 // fmul v1.4s, v20.4s, v1.4s
-	WORD $0x6e22dea2 // fmul v2.4s, v21.4s, v2.4s
-	WORD $0x3cb96b03 // str q3, [x24, x25]
-	FMOVQ F5, 16(R0)
-	FMOVQ F6, 1024(R0)
-	FMOVQ F7, 1040(R0)
-	FMOVQ F1, 2048(R0)
-	FMOVQ F2, 2064(R0)
-	FMOVQ 3072(R0), F1
-	FMOVQ 3088(R0), F2
-	WORD $0x6e24dc21 // fmul v1.4s, v1.4s, v4.4s
-	WORD $0x6e20dc40 // fmul v0.4s, v2.4s, v0.4s
-	FMOVQ F1, 3072(R0)
-	FMOVQ F0, 3088(R0)
-	ADD $32, R25, R25
-	CMP R21, R25
-	BLT pairs3
-last2:
-	CMP R20, R25
+	WORD $0x4e21dbc0 // scvtf v0.4s, v30.4s
+	WORD $0x6e20ffe0 // fdiv v0.4s, v31.4s, v0.4s
+	FMOVQ 432(R26), F1
+	WORD $0x6e20dc21 // fmul v1.4s, v1.4s, v0.4s
+	WORD $0x6e3fdc3d // fmul v29.4s, v1.4s, v31.4s
+	FMOVQ 448(R26), F1
+	WORD $0x6e20dc21 // fmul v1.4s, v1.4s, v0.4s
+	WORD $0x6e20dc21 // fmul v1.4s, v1.4s, v0.4s
+	WORD $0x6e3fdc3c // fmul v28.4s, v1.4s, v31.4s
+	FMOVQ 464(R26), F1
+	WORD $0x6e20dc21 // fmul v1.4s, v1.4s, v0.4s
+	WORD $0x6e20dc21 // fmul v1.4s, v1.4s, v0.4s
+	WORD $0x6e20dc21 // fmul v1.4s, v1.4s, v0.4s
+	WORD $0x6e3fdc3b // fmul v27.4s, v1.4s, v31.4s
+	FMOVQ 480(R26), F1
+	WORD $0x6e20dc21 // fmul v1.4s, v1.4s, v0.4s
+	WORD $0x6e20dc21 // fmul v1.4s, v1.4s, v0.4s
+	WORD $0x6e20dc21 // fmul v1.4s, v1.4s, v0.4s
+	WORD $0x6e20dc20 // fmul v0.4s, v1.4s, v0.4s
+	WORD $0x6e3fdc1a // fmul v26.4s, v0.4s, v31.4s
+	CMP R22, R25
 	BGE done1
+loop2:
 	WORD $0x3cf96ae0 // ldr q0, [x23, x25]
 	ADD R25<<0, R23, R0
 	FMOVQ 1024(R0), F1
 	FMOVQ 2048(R0), F2
-	ADD R25<<0, R22, R0
+	ADD R25<<0, R21, R0
 	FMOVQ 1024(R0), F3
 	WORD $0x6f280464 // ushr v4.4s, v3.4s, #24
-	WORD $0x4e3f1c84 // and v4.16b, v4.16b, v31.16b
+	WORD $0x4e3e1c84 // and v4.16b, v4.16b, v30.16b
 	WORD $0x4e21d884 // scvtf v4.4s, v4.4s
 	FMOVQ 32(R26), F5
 	WORD $0x4eb8cc85 // fmls v5.4s, v4.4s, v24.4s
@@ -5037,33 +3397,33 @@ last2:
 	WORD $0x6e611c04 // bsl v4.16b, v0.16b, v1.16b
 	WORD $0x6ea4e446 // fcmgt v6.4s, v2.4s, v4.4s
 	WORD $0x6e621c86 // bsl v6.16b, v4.16b, v2.16b
-	WORD $0x4e3f1c64 // and v4.16b, v3.16b, v31.16b
+	WORD $0x4e3e1c64 // and v4.16b, v3.16b, v30.16b
 	WORD $0x4e21d884 // scvtf v4.4s, v4.4s
-	FMOVQ 464(R26), F7
-	WORD $0x4ea4cfa7 // fmls v7.4s, v29.4s, v4.4s
-	FMOVQ 448(R26), F8
+	VMOV V27.B16, V7.B16
+	WORD $0x4ea4cf47 // fmls v7.4s, v26.4s, v4.4s
+	VMOV V28.B16, V8.B16
 	WORD $0x4e27cc88 // fmla v8.4s, v4.4s, v7.4s
-	FMOVQ 432(R26), F7
+	VMOV V29.B16, V7.B16
 	WORD $0x4e28cc87 // fmla v7.4s, v4.4s, v8.4s
 	WORD $0x6e27dc84 // fmul v4.4s, v4.4s, v7.4s
 	WORD $0x6f380467 // ushr v7.4s, v3.4s, #8
-	WORD $0x4e3f1ce7 // and v7.16b, v7.16b, v31.16b
+	WORD $0x4e3e1ce7 // and v7.16b, v7.16b, v30.16b
 	WORD $0x4e21d8e7 // scvtf v7.4s, v7.4s
-	FMOVQ 464(R26), F8
-	WORD $0x4ea7cfa8 // fmls v8.4s, v29.4s, v7.4s
-	FMOVQ 448(R26), F9
+	VMOV V27.B16, V8.B16
+	WORD $0x4ea7cf48 // fmls v8.4s, v26.4s, v7.4s
+	VMOV V28.B16, V9.B16
 	WORD $0x4e28cce9 // fmla v9.4s, v7.4s, v8.4s
-	FMOVQ 432(R26), F8
+	VMOV V29.B16, V8.B16
 	WORD $0x4e29cce8 // fmla v8.4s, v7.4s, v9.4s
 	WORD $0x6e28dce7 // fmul v7.4s, v7.4s, v8.4s
 	WORD $0x6f300463 // ushr v3.4s, v3.4s, #16
-	WORD $0x4e3f1c63 // and v3.16b, v3.16b, v31.16b
+	WORD $0x4e3e1c63 // and v3.16b, v3.16b, v30.16b
 	WORD $0x4e21d863 // scvtf v3.4s, v3.4s
-	FMOVQ 464(R26), F8
-	WORD $0x4ea3cfa8 // fmls v8.4s, v29.4s, v3.4s
-	FMOVQ 448(R26), F9
+	VMOV V27.B16, V8.B16
+	WORD $0x4ea3cf48 // fmls v8.4s, v26.4s, v3.4s
+	VMOV V28.B16, V9.B16
 	WORD $0x4e28cc69 // fmla v9.4s, v3.4s, v8.4s
-	FMOVQ 432(R26), F8
+	VMOV V29.B16, V8.B16
 	WORD $0x4e29cc68 // fmla v8.4s, v3.4s, v9.4s
 	WORD $0x6e28dc63 // fmul v3.4s, v3.4s, v8.4s
 	WORD $0x4e25cf24 // fmla v4.4s, v25.4s, v5.4s
@@ -5079,17 +3439,17 @@ last2:
 	WORD $0x4e24cc08 // fmla v8.4s, v0.4s, v4.4s
 	WORD $0x4e27cc29 // fmla v9.4s, v1.4s, v7.4s
 	WORD $0x4e23cc4a // fmla v10.4s, v2.4s, v3.4s
-	WORD $0x4ea6d7c0 // fsub v0.4s, v30.4s, v6.4s
+	WORD $0x4ea6d7e0 // fsub v0.4s, v31.4s, v6.4s
 	WORD $0x6ea9e501 // fcmgt v1.4s, v8.4s, v9.4s
 	WORD $0x6e691d01 // bsl v1.16b, v8.16b, v9.16b
 	WORD $0x6eaae422 // fcmgt v2.4s, v1.4s, v10.4s
 	WORD $0x6e6a1c22 // bsl v2.16b, v1.16b, v10.16b
 	WORD $0x6e22dca1 // fmul v1.4s, v5.4s, v2.4s
 	WORD $0x4e37c421 // fmaxnm v1.4s, v1.4s, v23.4s
-	WORD $0x4ebec421 // fminnm v1.4s, v1.4s, v30.4s
+	WORD $0x4ebfc421 // fminnm v1.4s, v1.4s, v31.4s
 	WORD $0x6ea1e402 // fcmgt v2.4s, v0.4s, v1.4s
 	WORD $0x6e611c02 // bsl v2.16b, v0.16b, v1.16b
-	WORD $0x6e22ffc0 // fdiv v0.4s, v30.4s, v2.4s
+	WORD $0x6e22ffe0 // fdiv v0.4s, v31.4s, v2.4s
 	WORD $0x6e20dd01 // fmul v1.4s, v8.4s, v0.4s
 	WORD $0x6e20dd23 // fmul v3.4s, v9.4s, v0.4s
 	WORD $0x6e20dd40 // fmul v0.4s, v10.4s, v0.4s
@@ -5099,6 +3459,9 @@ last2:
 	FMOVQ 3072(R0), F0
 	WORD $0x6e22dc00 // fmul v0.4s, v0.4s, v2.4s
 	FMOVQ F0, 3072(R0)
+	ADD $16, R25, R25
+	CMP R22, R25
+	BLT loop2
 done1:
 	RET
 
@@ -5397,81 +3760,20 @@ done1:
 
 TEXT ·attributePlanesNEON(SB), 0, $0-24
 	MOVD a+0(FP), R24
-	MOVD c+8(FP), R23
+	MOVD c+8(FP), R22
 	MOVD n+16(FP), R0
-	LSL $2, R0, R21
+	LSL $2, R0, R23
 	MOVD $0, R25
-	ADD $-16, R21, R22
-	CMP R22, R25
-	BGE last2
-pairs3:
-	WORD $0x3cf96b00 // ldr q0, [x24, x25]
-	ADD R25<<0, R24, R0
-	FMOVQ 16(R0), F1
-	FMOVQ 256(R0), F2
-	FMOVQ 272(R0), F3
-	WORD $0x4ea0d442 // fsub v2.4s, v2.4s, v0.4s
-	WORD $0x4ea1d463 // fsub v3.4s, v3.4s, v1.4s
-	FMOVQ 512(R0), F4
-	FMOVQ 528(R0), F5
-	WORD $0x4ea0d484 // fsub v4.4s, v4.4s, v0.4s
-	WORD $0x4ea1d4a5 // fsub v5.4s, v5.4s, v1.4s
-	ADD R25<<0, R23, R1
-	FMOVQ 3840(R1), F6
-	FMOVQ 3856(R1), F7
-	WORD $0x6e26dc06 // fmul v6.4s, v0.4s, v6.4s
-	WORD $0x6e27dc27 // fmul v7.4s, v1.4s, v7.4s
-	FMOVQ 2304(R1), F8
-	FMOVQ 2320(R1), F9
-	WORD $0x4e28cc46 // fmla v6.4s, v2.4s, v8.4s
-	WORD $0x4e29cc67 // fmla v7.4s, v3.4s, v9.4s
-	FMOVQ 3072(R1), F8
-	FMOVQ 3088(R1), F9
-	WORD $0x4e28cc86 // fmla v6.4s, v4.4s, v8.4s
-	WORD $0x4e29cca7 // fmla v7.4s, v5.4s, v9.4s
-	WORD $0x3cb96b06 // str q6, [x24, x25]
-	FMOVQ F7, 16(R0)
-	FMOVQ 4096(R1), F6
-	FMOVQ 4112(R1), F7
-	WORD $0x6e26dc06 // fmul v6.4s, v0.4s, v6.4s
-	WORD $0x6e27dc27 // fmul v7.4s, v1.4s, v7.4s
-	FMOVQ 2560(R1), F8
-	FMOVQ 2576(R1), F9
-	WORD $0x4e28cc46 // fmla v6.4s, v2.4s, v8.4s
-	WORD $0x4e29cc67 // fmla v7.4s, v3.4s, v9.4s
-	FMOVQ 3328(R1), F8
-	FMOVQ 3344(R1), F9
-	WORD $0x4e28cc86 // fmla v6.4s, v4.4s, v8.4s
-	WORD $0x4e29cca7 // fmla v7.4s, v5.4s, v9.4s
-	FMOVQ F6, 256(R0)
-	FMOVQ F7, 272(R0)
-	FMOVQ 4352(R1), F6
-	FMOVQ 4368(R1), F7
-	WORD $0x6e26dc00 // fmul v0.4s, v0.4s, v6.4s
-	WORD $0x6e27dc21 // fmul v1.4s, v1.4s, v7.4s
-	FMOVQ 2816(R1), F6
-	FMOVQ 2832(R1), F7
-	WORD $0x4e26cc40 // fmla v0.4s, v2.4s, v6.4s
-	WORD $0x4e27cc61 // fmla v1.4s, v3.4s, v7.4s
-	FMOVQ 3584(R1), F2
-	FMOVQ 3600(R1), F3
-	WORD $0x4e22cc80 // fmla v0.4s, v4.4s, v2.4s
-	WORD $0x4e23cca1 // fmla v1.4s, v5.4s, v3.4s
-	FMOVQ F0, 512(R0)
-	FMOVQ F1, 528(R0)
-	ADD $32, R25, R25
-	CMP R22, R25
-	BLT pairs3
-last2:
-	CMP R21, R25
+	CMP R23, R25
 	BGE done1
+loop2:
 	WORD $0x3cf96b00 // ldr q0, [x24, x25]
 	ADD R25<<0, R24, R0
 	FMOVQ 256(R0), F1
 	WORD $0x4ea0d421 // fsub v1.4s, v1.4s, v0.4s
 	FMOVQ 512(R0), F2
 	WORD $0x4ea0d442 // fsub v2.4s, v2.4s, v0.4s
-	ADD R25<<0, R23, R1
+	ADD R25<<0, R22, R1
 	FMOVQ 3840(R1), F3
 	WORD $0x6e23dc03 // fmul v3.4s, v0.4s, v3.4s
 	FMOVQ 2304(R1), F4
@@ -5493,6 +3795,9 @@ last2:
 	FMOVQ 3584(R1), F1
 	WORD $0x4e21cc40 // fmla v0.4s, v2.4s, v1.4s
 	FMOVQ F0, 512(R0)
+	ADD $16, R25, R25
+	CMP R23, R25
+	BLT loop2
 done1:
 	RET
 
@@ -5836,14 +4141,14 @@ TEXT ·outlineNEON(SB), 0, $0-160
 	FMOVQ 16(R26), F23
 	FMOVQ 48(R26), F22
 	MOVD color_base+0(FP), R24
-	MOVD depth_base+24(FP), R23
-	MOVD left_base+48(FP), R22
-	MOVD right_base+72(FP), R21
-	MOVD above_base+96(FP), R20
-	MOVD below_base+120(FP), R19
+	MOVD depth_base+24(FP), R22
+	MOVD left_base+48(FP), R21
+	MOVD right_base+72(FP), R20
+	MOVD above_base+96(FP), R19
+	MOVD below_base+120(FP), R17
 	MOVD c+144(FP), R0
 	MOVD n+152(FP), R1
-	LSL $2, R1, R16
+	LSL $2, R1, R23
 	MOVD $0, R25
 	WORD $0x4d40c81c // ld1r {v28.4s}, [x0]
 	ADD $4, R0, R1
@@ -5861,96 +4166,17 @@ TEXT ·outlineNEON(SB), 0, $0-160
 	WORD $0x6f380400 // ushr v0.4s, v0.4s, #8
 	WORD $0x4e3f1c00 // and v0.16b, v0.16b, v31.16b
 	WORD $0x4ea19c18 // mul v24.4s, v0.4s, v1.4s
-	ADD $-16, R16, R17
-	CMP R17, R25
-	BGE last2
-pairs3:
-	WORD $0x3cf96ae0 // ldr q0, [x23, x25]
-	ADD R25<<0, R23, R0
-	FMOVQ 16(R0), F1
-	WORD $0x3cf96b02 // ldr q2, [x24, x25]
-	ADD R25<<0, R24, R0
-	FMOVQ 16(R0), F3
-	WORD $0x6eb7e404 // fcmgt v4.4s, v0.4s, v23.4s
-	WORD $0x6eb7e425 // fcmgt v5.4s, v1.4s, v23.4s
-	WORD $0x3cf96ac6 // ldr q6, [x22, x25]
-	ADD R25<<0, R22, R1
-	FMOVQ 16(R1), F7
-	WORD $0x3cf96aa8 // ldr q8, [x21, x25]
-	ADD R25<<0, R21, R1
-	FMOVQ 16(R1), F9
-	WORD $0x4e28d4c6 // fadd v6.4s, v6.4s, v8.4s
-	WORD $0x4e29d4e7 // fadd v7.4s, v7.4s, v9.4s
-	WORD $0x3cf96a88 // ldr q8, [x20, x25]
-	ADD R25<<0, R20, R1
-	FMOVQ 16(R1), F9
-	WORD $0x3cf96a6a // ldr q10, [x19, x25]
-	ADD R25<<0, R19, R1
-	FMOVQ 16(R1), F11
-	WORD $0x4e2ad508 // fadd v8.4s, v8.4s, v10.4s
-	WORD $0x4e2bd529 // fadd v9.4s, v9.4s, v11.4s
-	WORD $0x6ea6e50a // fcmgt v10.4s, v8.4s, v6.4s
-	WORD $0x6e681cca // bsl v10.16b, v6.16b, v8.16b
-	WORD $0x6ea7e526 // fcmgt v6.4s, v9.4s, v7.4s
-	WORD $0x6e691ce6 // bsl v6.16b, v7.16b, v9.16b
-	WORD $0x6ea0f947 // fneg v7.4s, v10.4s
-	WORD $0x4e20cec7 // fmla v7.4s, v22.4s, v0.4s
-	WORD $0x6ea0f8c6 // fneg v6.4s, v6.4s
-	WORD $0x4e21cec6 // fmla v6.4s, v22.4s, v1.4s
-	VMOV V26.B16, V8.B16
-	WORD $0x4e20cf68 // fmla v8.4s, v27.4s, v0.4s
-	VMOV V26.B16, V0.B16
-	WORD $0x4e21cf60 // fmla v0.4s, v27.4s, v1.4s
-	WORD $0x6e28df81 // fmul v1.4s, v28.4s, v8.4s
-	WORD $0x6e20df80 // fmul v0.4s, v28.4s, v0.4s
-	WORD $0x6ea1e4e1 // fcmgt v1.4s, v7.4s, v1.4s
-	WORD $0x6ea0e4c0 // fcmgt v0.4s, v6.4s, v0.4s
-	WORD $0x4e211c81 // and v1.16b, v4.16b, v1.16b
-	WORD $0x4e201ca0 // and v0.16b, v5.16b, v0.16b
-	WORD $0x4e3f1c44 // and v4.16b, v2.16b, v31.16b
-	WORD $0x4e3f1c65 // and v5.16b, v3.16b, v31.16b
-	WORD $0x4ebe9c84 // mul v4.4s, v4.4s, v30.4s
-	WORD $0x4ebe9ca5 // mul v5.4s, v5.4s, v30.4s
-	WORD $0x4eb98484 // add v4.4s, v4.4s, v25.4s
-	WORD $0x4eb984a5 // add v5.4s, v5.4s, v25.4s
-	WORD $0x4ebd8484 // add v4.4s, v4.4s, v29.4s
-	WORD $0x4ebd84a5 // add v5.4s, v5.4s, v29.4s
-	WORD $0x6f380446 // ushr v6.4s, v2.4s, #8
-	WORD $0x6f380467 // ushr v7.4s, v3.4s, #8
-	WORD $0x4e3f1cc6 // and v6.16b, v6.16b, v31.16b
-	WORD $0x4e3f1ce7 // and v7.16b, v7.16b, v31.16b
-	WORD $0x4ebe9cc6 // mul v6.4s, v6.4s, v30.4s
-	WORD $0x4ebe9ce7 // mul v7.4s, v7.4s, v30.4s
-	WORD $0x4eb884c6 // add v6.4s, v6.4s, v24.4s
-	WORD $0x4eb884e7 // add v7.4s, v7.4s, v24.4s
-	WORD $0x4ebd84c6 // add v6.4s, v6.4s, v29.4s
-	WORD $0x4ebd84e7 // add v7.4s, v7.4s, v29.4s
-	WORD $0x6f380484 // ushr v4.4s, v4.4s, #8
-	WORD $0x6f3804a5 // ushr v5.4s, v5.4s, #8
-	WORD $0x4e3f1c84 // and v4.16b, v4.16b, v31.16b
-	WORD $0x4e3f1ca5 // and v5.16b, v5.16b, v31.16b
-	WORD $0x4e7f1cc6 // bic v6.16b, v6.16b, v31.16b
-	WORD $0x4e7f1ce7 // bic v7.16b, v7.16b, v31.16b
-	WORD $0x4ea61c84 // orr v4.16b, v4.16b, v6.16b
-	WORD $0x4ea71ca5 // orr v5.16b, v5.16b, v7.16b
-	WORD $0x6e621c81 // bsl v1.16b, v4.16b, v2.16b
-	WORD $0x6e631ca0 // bsl v0.16b, v5.16b, v3.16b
-	WORD $0x3cb96b01 // str q1, [x24, x25]
-	FMOVQ F0, 16(R0)
-	ADD $32, R25, R25
-	CMP R17, R25
-	BLT pairs3
-last2:
-	CMP R16, R25
+	CMP R23, R25
 	BGE done1
-	WORD $0x3cf96ae0 // ldr q0, [x23, x25]
+loop2:
+	WORD $0x3cf96ac0 // ldr q0, [x22, x25]
 	WORD $0x3cf96b01 // ldr q1, [x24, x25]
 	WORD $0x6eb7e402 // fcmgt v2.4s, v0.4s, v23.4s
-	WORD $0x3cf96ac3 // ldr q3, [x22, x25]
-	WORD $0x3cf96aa4 // ldr q4, [x21, x25]
-	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
+	WORD $0x3cf96aa3 // ldr q3, [x21, x25]
 	WORD $0x3cf96a84 // ldr q4, [x20, x25]
-	WORD $0x3cf96a65 // ldr q5, [x19, x25]
+	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
+	WORD $0x3cf96a64 // ldr q4, [x19, x25]
+	WORD $0x3cf96a25 // ldr q5, [x17, x25]
 	WORD $0x4e25d484 // fadd v4.4s, v4.4s, v5.4s
 	WORD $0x6ea3e485 // fcmgt v5.4s, v4.4s, v3.4s
 	WORD $0x6e641c65 // bsl v5.16b, v3.16b, v4.16b
@@ -5976,6 +4202,9 @@ last2:
 	WORD $0x4ea31c42 // orr v2.16b, v2.16b, v3.16b
 	WORD $0x6e611c40 // bsl v0.16b, v2.16b, v1.16b
 	WORD $0x3cb96b00 // str q0, [x24, x25]
+	ADD $16, R25, R25
+	CMP R23, R25
+	BLT loop2
 done1:
 	RET
 
@@ -5986,12 +4215,12 @@ TEXT ·ambientOcclusionNEON(SB), 0, $0-112
 	FMOVQ 48(R26), F29
 	FMOVQ 864(R26), F23
 	MOVD shade_base+0(FP), R24
-	MOVD depth_base+24(FP), R23
-	MOVD before_base+48(FP), R22
-	MOVD after_base+72(FP), R21
+	MOVD depth_base+24(FP), R22
+	MOVD before_base+48(FP), R21
+	MOVD after_base+72(FP), R20
 	MOVD p+96(FP), R0
 	MOVD n+104(FP), R1
-	LSL $2, R1, R19
+	LSL $2, R1, R23
 	MOVD $0, R25
 	WORD $0x4d40c81c // ld1r {v28.4s}, [x0]
 	ADD $4, R0, R1
@@ -6002,103 +4231,20 @@ TEXT ·ambientOcclusionNEON(SB), 0, $0-112
 	WORD $0x4d40c839 // ld1r {v25.4s}, [x1]
 	ADD $16, R0, R0
 	WORD $0x4d40c818 // ld1r {v24.4s}, [x0]
-	ADD $-16, R19, R20
-	CMP R20, R25
-	BGE last2
-pairs3:
-	WORD $0x3cf96ae0 // ldr q0, [x23, x25]
-	ADD R25<<0, R23, R0
-	FMOVQ 16(R0), F1
-	WORD $0x4ea0f800 // fabs v0.4s, v0.4s
-	WORD $0x4ea0f821 // fabs v1.4s, v1.4s
-	VMOV V26.B16, V2.B16
-	WORD $0x4e20cf62 // fmla v2.4s, v27.4s, v0.4s
-	VMOV V26.B16, V3.B16
-	WORD $0x4e21cf63 // fmla v3.4s, v27.4s, v1.4s
-	WORD $0x6e22df82 // fmul v2.4s, v28.4s, v2.4s
-	WORD $0x6e23df83 // fmul v3.4s, v28.4s, v3.4s
-	WORD $0x6e22ffe2 // fdiv v2.4s, v31.4s, v2.4s
-	WORD $0x6e23ffe3 // fdiv v3.4s, v31.4s, v3.4s
-	WORD $0x3cf96ac4 // ldr q4, [x22, x25]
-	ADD R25<<0, R22, R0
-	FMOVQ 16(R0), F5
-	WORD $0x4ea0f884 // fabs v4.4s, v4.4s
-	WORD $0x4ea0f8a5 // fabs v5.4s, v5.4s
-	WORD $0x4ea0d484 // fsub v4.4s, v4.4s, v0.4s
-	WORD $0x4ea1d4a5 // fsub v5.4s, v5.4s, v1.4s
-	WORD $0x6e22dc84 // fmul v4.4s, v4.4s, v2.4s
-	WORD $0x6e23dca5 // fmul v5.4s, v5.4s, v3.4s
-	WORD $0x3cf96aa6 // ldr q6, [x21, x25]
-	ADD R25<<0, R21, R0
-	FMOVQ 16(R0), F7
-	WORD $0x4ea0f8c6 // fabs v6.4s, v6.4s
-	WORD $0x4ea0f8e7 // fabs v7.4s, v7.4s
-	WORD $0x4ea0d4c0 // fsub v0.4s, v6.4s, v0.4s
-	WORD $0x4ea1d4e1 // fsub v1.4s, v7.4s, v1.4s
-	WORD $0x6e22dc00 // fmul v0.4s, v0.4s, v2.4s
-	WORD $0x6e23dc21 // fmul v1.4s, v1.4s, v3.4s
-	WORD $0x4ea0f802 // fabs v2.4s, v0.4s
-	WORD $0x4ea0f823 // fabs v3.4s, v1.4s
-	WORD $0x4e22d7e2 // fadd v2.4s, v31.4s, v2.4s
-	WORD $0x4e23d7e3 // fadd v3.4s, v31.4s, v3.4s
-	WORD $0x6e22dc86 // fmul v6.4s, v4.4s, v2.4s
-	WORD $0x6e23dca7 // fmul v7.4s, v5.4s, v3.4s
-	WORD $0x4ea0f888 // fabs v8.4s, v4.4s
-	WORD $0x4ea0f8a9 // fabs v9.4s, v5.4s
-	WORD $0x4e28d7e8 // fadd v8.4s, v31.4s, v8.4s
-	WORD $0x4e29d7e9 // fadd v9.4s, v31.4s, v9.4s
-	WORD $0x4e28cc06 // fmla v6.4s, v0.4s, v8.4s
-	WORD $0x4e29cc27 // fmla v7.4s, v1.4s, v9.4s
-	WORD $0x6e22dd02 // fmul v2.4s, v8.4s, v2.4s
-	WORD $0x6e23dd23 // fmul v3.4s, v9.4s, v3.4s
-	WORD $0x6e22fcc2 // fdiv v2.4s, v6.4s, v2.4s
-	WORD $0x6e23fce3 // fdiv v3.4s, v7.4s, v3.4s
-	WORD $0x4eb7d442 // fsub v2.4s, v2.4s, v23.4s
-	WORD $0x4eb7d463 // fsub v3.4s, v3.4s, v23.4s
-	WORD $0x4e3ec442 // fmaxnm v2.4s, v2.4s, v30.4s
-	WORD $0x4e3ec463 // fmaxnm v3.4s, v3.4s, v30.4s
-	WORD $0x4ebfc442 // fminnm v2.4s, v2.4s, v31.4s
-	WORD $0x4ebfc463 // fminnm v3.4s, v3.4s, v31.4s
-	WORD $0x6ea0e486 // fcmgt v6.4s, v4.4s, v0.4s
-	WORD $0x6e601c86 // bsl v6.16b, v4.16b, v0.16b
-	WORD $0x6ea1e4a0 // fcmgt v0.4s, v5.4s, v1.4s
-	WORD $0x6e611ca0 // bsl v0.16b, v5.16b, v1.16b
-	WORD $0x6e26dfa1 // fmul v1.4s, v29.4s, v6.4s
-	WORD $0x6e20dfa0 // fmul v0.4s, v29.4s, v0.4s
-	WORD $0x6e39fc21 // fdiv v1.4s, v1.4s, v25.4s
-	WORD $0x6e39fc00 // fdiv v0.4s, v0.4s, v25.4s
-	WORD $0x4ea1d7a1 // fsub v1.4s, v29.4s, v1.4s
-	WORD $0x4ea0d7a0 // fsub v0.4s, v29.4s, v0.4s
-	WORD $0x4e3ec421 // fmaxnm v1.4s, v1.4s, v30.4s
-	WORD $0x4e3ec400 // fmaxnm v0.4s, v0.4s, v30.4s
-	WORD $0x4ebfc421 // fminnm v1.4s, v1.4s, v31.4s
-	WORD $0x4ebfc400 // fminnm v0.4s, v0.4s, v31.4s
-	WORD $0x6e21dc41 // fmul v1.4s, v2.4s, v1.4s
-	WORD $0x6e20dc60 // fmul v0.4s, v3.4s, v0.4s
-	WORD $0x3cf96b02 // ldr q2, [x24, x25]
-	ADD R25<<0, R24, R0
-	FMOVQ 16(R0), F3
-	WORD $0x4e38cc22 // fmla v2.4s, v1.4s, v24.4s
-	WORD $0x4e38cc03 // fmla v3.4s, v0.4s, v24.4s
-	WORD $0x3cb96b02 // str q2, [x24, x25]
-	FMOVQ F3, 16(R0)
-	ADD $32, R25, R25
-	CMP R20, R25
-	BLT pairs3
-last2:
-	CMP R19, R25
+	CMP R23, R25
 	BGE done1
-	WORD $0x3cf96ae0 // ldr q0, [x23, x25]
+loop2:
+	WORD $0x3cf96ac0 // ldr q0, [x22, x25]
 	WORD $0x4ea0f800 // fabs v0.4s, v0.4s
 	VMOV V26.B16, V1.B16
 	WORD $0x4e20cf61 // fmla v1.4s, v27.4s, v0.4s
 	WORD $0x6e21df81 // fmul v1.4s, v28.4s, v1.4s
 	WORD $0x6e21ffe1 // fdiv v1.4s, v31.4s, v1.4s
-	WORD $0x3cf96ac2 // ldr q2, [x22, x25]
+	WORD $0x3cf96aa2 // ldr q2, [x21, x25]
 	WORD $0x4ea0f842 // fabs v2.4s, v2.4s
 	WORD $0x4ea0d442 // fsub v2.4s, v2.4s, v0.4s
 	WORD $0x6e21dc42 // fmul v2.4s, v2.4s, v1.4s
-	WORD $0x3cf96aa3 // ldr q3, [x21, x25]
+	WORD $0x3cf96a83 // ldr q3, [x20, x25]
 	WORD $0x4ea0f863 // fabs v3.4s, v3.4s
 	WORD $0x4ea0d460 // fsub v0.4s, v3.4s, v0.4s
 	WORD $0x6e21dc00 // fmul v0.4s, v0.4s, v1.4s
@@ -6124,6 +4270,9 @@ last2:
 	WORD $0x3cf96b01 // ldr q1, [x24, x25]
 	WORD $0x4e38cc01 // fmla v1.4s, v0.4s, v24.4s
 	WORD $0x3cb96b01 // str q1, [x24, x25]
+	ADD $16, R25, R25
+	CMP R23, R25
+	BLT loop2
 done1:
 	RET
 
@@ -6131,12 +4280,12 @@ TEXT ·eyeDomeNEON(SB), 0, $0-112
 	MOVD $constants<>(SB), R26
 	FMOVQ 16(R26), F31
 	MOVD shade_base+0(FP), R24
-	MOVD depth_base+24(FP), R23
-	MOVD before_base+48(FP), R22
-	MOVD after_base+72(FP), R21
+	MOVD depth_base+24(FP), R22
+	MOVD before_base+48(FP), R21
+	MOVD after_base+72(FP), R20
 	MOVD p+96(FP), R0
 	MOVD n+104(FP), R1
-	LSL $2, R1, R19
+	LSL $2, R1, R23
 	MOVD $0, R25
 	WORD $0x4d40c81e // ld1r {v30.4s}, [x0]
 	ADD $4, R0, R1
@@ -6147,67 +4296,16 @@ TEXT ·eyeDomeNEON(SB), 0, $0-112
 	WORD $0x4d40c83b // ld1r {v27.4s}, [x1]
 	ADD $16, R0, R0
 	WORD $0x4d40c81a // ld1r {v26.4s}, [x0]
-	ADD $-16, R19, R20
-	CMP R20, R25
-	BGE last2
-pairs3:
-	WORD $0x3cf96ae0 // ldr q0, [x23, x25]
-	ADD R25<<0, R23, R0
-	FMOVQ 16(R0), F1
-	WORD $0x4ea0f800 // fabs v0.4s, v0.4s
-	WORD $0x4ea0f821 // fabs v1.4s, v1.4s
-	WORD $0x3cf96ac2 // ldr q2, [x22, x25]
-	ADD R25<<0, R22, R0
-	FMOVQ 16(R0), F3
-	WORD $0x4ea0f842 // fabs v2.4s, v2.4s
-	WORD $0x4ea0f863 // fabs v3.4s, v3.4s
-	WORD $0x4ea0d442 // fsub v2.4s, v2.4s, v0.4s
-	WORD $0x4ea1d463 // fsub v3.4s, v3.4s, v1.4s
-	WORD $0x4e3fc442 // fmaxnm v2.4s, v2.4s, v31.4s
-	WORD $0x4e3fc463 // fmaxnm v3.4s, v3.4s, v31.4s
-	WORD $0x3cf96aa4 // ldr q4, [x21, x25]
-	ADD R25<<0, R21, R0
-	FMOVQ 16(R0), F5
-	WORD $0x4ea0f884 // fabs v4.4s, v4.4s
-	WORD $0x4ea0f8a5 // fabs v5.4s, v5.4s
-	WORD $0x4ea0d484 // fsub v4.4s, v4.4s, v0.4s
-	WORD $0x4ea1d4a5 // fsub v5.4s, v5.4s, v1.4s
-	WORD $0x4e3fc484 // fmaxnm v4.4s, v4.4s, v31.4s
-	WORD $0x4e3fc4a5 // fmaxnm v5.4s, v5.4s, v31.4s
-	WORD $0x4e24d442 // fadd v2.4s, v2.4s, v4.4s
-	WORD $0x4e25d463 // fadd v3.4s, v3.4s, v5.4s
-	VMOV V28.B16, V4.B16
-	WORD $0x4e20cfa4 // fmla v4.4s, v29.4s, v0.4s
-	VMOV V28.B16, V0.B16
-	WORD $0x4e21cfa0 // fmla v0.4s, v29.4s, v1.4s
-	WORD $0x6e24dfc1 // fmul v1.4s, v30.4s, v4.4s
-	WORD $0x6e20dfc0 // fmul v0.4s, v30.4s, v0.4s
-	WORD $0x6e21fc41 // fdiv v1.4s, v2.4s, v1.4s
-	WORD $0x6e20fc60 // fdiv v0.4s, v3.4s, v0.4s
-	WORD $0x4e3bd422 // fadd v2.4s, v1.4s, v27.4s
-	WORD $0x4e3bd403 // fadd v3.4s, v0.4s, v27.4s
-	WORD $0x6e22fc21 // fdiv v1.4s, v1.4s, v2.4s
-	WORD $0x6e23fc00 // fdiv v0.4s, v0.4s, v3.4s
-	WORD $0x3cf96b02 // ldr q2, [x24, x25]
-	ADD R25<<0, R24, R0
-	FMOVQ 16(R0), F3
-	WORD $0x4e3acc22 // fmla v2.4s, v1.4s, v26.4s
-	WORD $0x4e3acc03 // fmla v3.4s, v0.4s, v26.4s
-	WORD $0x3cb96b02 // str q2, [x24, x25]
-	FMOVQ F3, 16(R0)
-	ADD $32, R25, R25
-	CMP R20, R25
-	BLT pairs3
-last2:
-	CMP R19, R25
+	CMP R23, R25
 	BGE done1
-	WORD $0x3cf96ae0 // ldr q0, [x23, x25]
+loop2:
+	WORD $0x3cf96ac0 // ldr q0, [x22, x25]
 	WORD $0x4ea0f800 // fabs v0.4s, v0.4s
-	WORD $0x3cf96ac1 // ldr q1, [x22, x25]
+	WORD $0x3cf96aa1 // ldr q1, [x21, x25]
 	WORD $0x4ea0f821 // fabs v1.4s, v1.4s
 	WORD $0x4ea0d421 // fsub v1.4s, v1.4s, v0.4s
 	WORD $0x4e3fc421 // fmaxnm v1.4s, v1.4s, v31.4s
-	WORD $0x3cf96aa2 // ldr q2, [x21, x25]
+	WORD $0x3cf96a82 // ldr q2, [x20, x25]
 	WORD $0x4ea0f842 // fabs v2.4s, v2.4s
 	WORD $0x4ea0d442 // fsub v2.4s, v2.4s, v0.4s
 	WORD $0x4e3fc442 // fmaxnm v2.4s, v2.4s, v31.4s
@@ -6221,6 +4319,9 @@ last2:
 	WORD $0x3cf96b01 // ldr q1, [x24, x25]
 	WORD $0x4e3acc01 // fmla v1.4s, v0.4s, v26.4s
 	WORD $0x3cb96b01 // str q1, [x24, x25]
+	ADD $16, R25, R25
+	CMP R23, R25
+	BLT loop2
 done1:
 	RET
 
@@ -6230,134 +4331,59 @@ TEXT ·bilateralBlurNEON(SB), 0, $0-184
 	FMOVQ 96(R26), F27
 	FMOVQ 912(R26), F26
 	MOVD blurred_base+0(FP), R24
-	MOVD value_base+24(FP), R23
-	MOVD before_base+48(FP), R22
-	MOVD after_base+72(FP), R21
-	MOVD depth_base+96(FP), R20
-	MOVD depthBefore_base+120(FP), R19
-	MOVD depthAfter_base+144(FP), R17
+	MOVD value_base+24(FP), R22
+	MOVD before_base+48(FP), R21
+	MOVD after_base+72(FP), R20
+	MOVD depth_base+96(FP), R19
+	MOVD depthBefore_base+120(FP), R17
+	MOVD depthAfter_base+144(FP), R16
 	MOVD scale+168(FP), R0
 	MOVD n+176(FP), R1
-	LSL $2, R1, R15
+	LSL $2, R1, R23
 	MOVD $0, R25
 	WORD $0x4d40c81e // ld1r {v30.4s}, [x0]
 	ADD $4, R0, R1
 	WORD $0x4d40c83d // ld1r {v29.4s}, [x1]
 	ADD $8, R0, R0
 	WORD $0x4d40c81c // ld1r {v28.4s}, [x0]
-	ADD $-16, R15, R16
-	CMP R16, R25
-	BGE last2
-pairs3:
-	WORD $0x3cf96a80 // ldr q0, [x20, x25]
-	ADD R25<<0, R20, R0
-	FMOVQ 16(R0), F1
-	WORD $0x4ea0f800 // fabs v0.4s, v0.4s
-	WORD $0x4ea0f821 // fabs v1.4s, v1.4s
-	WORD $0x3cf96ae2 // ldr q2, [x23, x25]
-	ADD R25<<0, R23, R0
-	FMOVQ 16(R0), F3
-	VMOV V28.B16, V4.B16
-	WORD $0x4e20cfa4 // fmla v4.4s, v29.4s, v0.4s
-	VMOV V28.B16, V5.B16
-	WORD $0x4e21cfa5 // fmla v5.4s, v29.4s, v1.4s
-	WORD $0x6e24dfc4 // fmul v4.4s, v30.4s, v4.4s
-	WORD $0x6e25dfc5 // fmul v5.4s, v30.4s, v5.4s
-	WORD $0x6e24df64 // fmul v4.4s, v27.4s, v4.4s
-	WORD $0x6e25df65 // fmul v5.4s, v27.4s, v5.4s
-	WORD $0x3cf96a66 // ldr q6, [x19, x25]
-	ADD R25<<0, R19, R0
-	FMOVQ 16(R0), F7
-	WORD $0x4ea0f8c8 // fabs v8.4s, v6.4s
-	WORD $0x4ea0f8e9 // fabs v9.4s, v7.4s
-	WORD $0x4ea0d508 // fsub v8.4s, v8.4s, v0.4s
-	WORD $0x4ea1d529 // fsub v9.4s, v9.4s, v1.4s
-	WORD $0x4ea0f908 // fabs v8.4s, v8.4s
-	WORD $0x4ea0f929 // fabs v9.4s, v9.4s
-	WORD $0x6ea8e488 // fcmgt v8.4s, v4.4s, v8.4s
-	WORD $0x6ea9e4a9 // fcmgt v9.4s, v5.4s, v9.4s
-	WORD $0x4e3fe4c6 // fcmeq v6.4s, v6.4s, v31.4s
-	WORD $0x4e3fe4e7 // fcmeq v7.4s, v7.4s, v31.4s
-	WORD $0x4e661d06 // bic v6.16b, v8.16b, v6.16b
-	WORD $0x4e671d27 // bic v7.16b, v9.16b, v7.16b
-	WORD $0x3cf96ac8 // ldr q8, [x22, x25]
-	ADD R25<<0, R22, R0
-	FMOVQ 16(R0), F9
-	WORD $0x4ea2d508 // fsub v8.4s, v8.4s, v2.4s
-	WORD $0x4ea3d529 // fsub v9.4s, v9.4s, v3.4s
-	WORD $0x4e28d7e8 // fadd v8.4s, v31.4s, v8.4s
-	WORD $0x4e29d7e9 // fadd v9.4s, v31.4s, v9.4s
-	WORD $0x4e281cc6 // and v6.16b, v6.16b, v8.16b
-	WORD $0x4e291ce7 // and v7.16b, v7.16b, v9.16b
-	WORD $0x3cf96a28 // ldr q8, [x17, x25]
-	ADD R25<<0, R17, R0
-	FMOVQ 16(R0), F9
-	WORD $0x4ea0f90a // fabs v10.4s, v8.4s
-	WORD $0x4ea0f92b // fabs v11.4s, v9.4s
-	WORD $0x4ea0d540 // fsub v0.4s, v10.4s, v0.4s
-	WORD $0x4ea1d561 // fsub v1.4s, v11.4s, v1.4s
-	WORD $0x4ea0f800 // fabs v0.4s, v0.4s
-	WORD $0x4ea0f821 // fabs v1.4s, v1.4s
-	WORD $0x6ea0e480 // fcmgt v0.4s, v4.4s, v0.4s
-	WORD $0x6ea1e4a1 // fcmgt v1.4s, v5.4s, v1.4s
-	WORD $0x4e3fe504 // fcmeq v4.4s, v8.4s, v31.4s
-	WORD $0x4e3fe525 // fcmeq v5.4s, v9.4s, v31.4s
-	WORD $0x4e641c00 // bic v0.16b, v0.16b, v4.16b
-	WORD $0x4e651c21 // bic v1.16b, v1.16b, v5.16b
-	WORD $0x3cf96aa4 // ldr q4, [x21, x25]
-	ADD R25<<0, R21, R0
-	FMOVQ 16(R0), F5
-	WORD $0x4ea2d482 // fsub v2.4s, v4.4s, v2.4s
-	WORD $0x4ea3d4a3 // fsub v3.4s, v5.4s, v3.4s
-	WORD $0x4e22d4c2 // fadd v2.4s, v6.4s, v2.4s
-	WORD $0x4e23d4e3 // fadd v3.4s, v7.4s, v3.4s
-	WORD $0x6e661c40 // bsl v0.16b, v2.16b, v6.16b
-	WORD $0x6e671c61 // bsl v1.16b, v3.16b, v7.16b
-	WORD $0x3cf96b02 // ldr q2, [x24, x25]
-	ADD R25<<0, R24, R0
-	FMOVQ 16(R0), F3
-	WORD $0x4e20cf42 // fmla v2.4s, v26.4s, v0.4s
-	WORD $0x4e21cf43 // fmla v3.4s, v26.4s, v1.4s
-	WORD $0x3cb96b02 // str q2, [x24, x25]
-	FMOVQ F3, 16(R0)
-	ADD $32, R25, R25
-	CMP R16, R25
-	BLT pairs3
-last2:
-	CMP R15, R25
+	CMP R23, R25
 	BGE done1
-	WORD $0x3cf96a80 // ldr q0, [x20, x25]
+loop2:
+	WORD $0x3cf96a60 // ldr q0, [x19, x25]
 	WORD $0x4ea0f800 // fabs v0.4s, v0.4s
-	WORD $0x3cf96ae1 // ldr q1, [x23, x25]
+	WORD $0x3cf96ac1 // ldr q1, [x22, x25]
 	VMOV V28.B16, V2.B16
 	WORD $0x4e20cfa2 // fmla v2.4s, v29.4s, v0.4s
 	WORD $0x6e22dfc2 // fmul v2.4s, v30.4s, v2.4s
 	WORD $0x6e22df62 // fmul v2.4s, v27.4s, v2.4s
-	WORD $0x3cf96a63 // ldr q3, [x19, x25]
+	WORD $0x3cf96a23 // ldr q3, [x17, x25]
 	WORD $0x4ea0f864 // fabs v4.4s, v3.4s
 	WORD $0x4ea0d484 // fsub v4.4s, v4.4s, v0.4s
 	WORD $0x4ea0f884 // fabs v4.4s, v4.4s
 	WORD $0x6ea4e444 // fcmgt v4.4s, v2.4s, v4.4s
 	WORD $0x4e3fe463 // fcmeq v3.4s, v3.4s, v31.4s
 	WORD $0x4e631c83 // bic v3.16b, v4.16b, v3.16b
-	WORD $0x3cf96ac4 // ldr q4, [x22, x25]
+	WORD $0x3cf96aa4 // ldr q4, [x21, x25]
 	WORD $0x4ea1d484 // fsub v4.4s, v4.4s, v1.4s
 	WORD $0x4e24d7e4 // fadd v4.4s, v31.4s, v4.4s
 	WORD $0x4e241c63 // and v3.16b, v3.16b, v4.16b
-	WORD $0x3cf96a24 // ldr q4, [x17, x25]
+	WORD $0x3cf96a04 // ldr q4, [x16, x25]
 	WORD $0x4ea0f885 // fabs v5.4s, v4.4s
 	WORD $0x4ea0d4a0 // fsub v0.4s, v5.4s, v0.4s
 	WORD $0x4ea0f800 // fabs v0.4s, v0.4s
 	WORD $0x6ea0e440 // fcmgt v0.4s, v2.4s, v0.4s
 	WORD $0x4e3fe482 // fcmeq v2.4s, v4.4s, v31.4s
 	WORD $0x4e621c00 // bic v0.16b, v0.16b, v2.16b
-	WORD $0x3cf96aa2 // ldr q2, [x21, x25]
+	WORD $0x3cf96a82 // ldr q2, [x20, x25]
 	WORD $0x4ea1d441 // fsub v1.4s, v2.4s, v1.4s
 	WORD $0x4e21d461 // fadd v1.4s, v3.4s, v1.4s
 	WORD $0x6e631c20 // bsl v0.16b, v1.16b, v3.16b
 	WORD $0x3cf96b01 // ldr q1, [x24, x25]
 	WORD $0x4e20cf41 // fmla v1.4s, v26.4s, v0.4s
 	WORD $0x3cb96b01 // str q1, [x24, x25]
+	ADD $16, R25, R25
+	CMP R23, R25
+	BLT loop2
 done1:
 	RET
 
@@ -6565,165 +4591,18 @@ TEXT ·addUnseenStepsNEON(SB), 0, $0-152
 	FMOVQ 48(R26), F27
 	FMOVQ 32(R26), F26
 	MOVD shade_base+0(FP), R24
-	MOVD steps_base+24(FP), R22
+	MOVD steps_base+24(FP), R21
 	MOVD colors_base+48(FP), R23
-	MOVD above_base+72(FP), R21
-	MOVD depths_base+96(FP), R20
-	MOVD depthsAbove_base+120(FP), R19
+	MOVD above_base+72(FP), R20
+	MOVD depths_base+96(FP), R19
+	MOVD depthsAbove_base+120(FP), R17
 	MOVD n+144(FP), R0
-	LSL $2, R0, R16
+	LSL $2, R0, R22
 	MOVD $0, R25
-	ADD $-16, R16, R17
-	CMP R17, R25
-	BGE last2
-pairs3:
-	WORD $0x3cf96a80 // ldr q0, [x20, x25]
-	ADD R25<<0, R20, R0
-	FMOVQ 16(R0), F1
-	WORD $0x4e3de400 // fcmeq v0.4s, v0.4s, v29.4s
-	WORD $0x4e3de421 // fcmeq v1.4s, v1.4s, v29.4s
-	ADD R25<<0, R23, R0
-	FMOVQ 4(R0), F2
-	FMOVQ 20(R0), F3
-	WORD $0x3cf96ae4 // ldr q4, [x23, x25]
-	FMOVQ 16(R0), F5
-	WORD $0x4e3f1c46 // and v6.16b, v2.16b, v31.16b
-	WORD $0x4e3f1c67 // and v7.16b, v3.16b, v31.16b
-	WORD $0x4e21d8c6 // scvtf v6.4s, v6.4s
-	WORD $0x4e21d8e7 // scvtf v7.4s, v7.4s
-	WORD $0x6e3edcc6 // fmul v6.4s, v6.4s, v30.4s
-	WORD $0x6e3edce7 // fmul v7.4s, v7.4s, v30.4s
-	WORD $0x4e3f1c88 // and v8.16b, v4.16b, v31.16b
-	WORD $0x4e3f1ca9 // and v9.16b, v5.16b, v31.16b
-	WORD $0x4e21d908 // scvtf v8.4s, v8.4s
-	WORD $0x4e21d929 // scvtf v9.4s, v9.4s
-	VMOV V6.B16, V10.B16
-	WORD $0x4ebecd0a // fmls v10.4s, v8.4s, v30.4s
-	VMOV V7.B16, V8.B16
-	WORD $0x4ebecd28 // fmls v8.4s, v9.4s, v30.4s
-	WORD $0x4ea0f949 // fabs v9.4s, v10.4s
-	WORD $0x4ea0f908 // fabs v8.4s, v8.4s
-	WORD $0x6f38044a // ushr v10.4s, v2.4s, #8
-	WORD $0x6f38046b // ushr v11.4s, v3.4s, #8
-	WORD $0x4e3f1d4a // and v10.16b, v10.16b, v31.16b
-	WORD $0x4e3f1d6b // and v11.16b, v11.16b, v31.16b
-	WORD $0x4e21d94a // scvtf v10.4s, v10.4s
-	WORD $0x4e21d96b // scvtf v11.4s, v11.4s
-	WORD $0x6e3edd4a // fmul v10.4s, v10.4s, v30.4s
-	WORD $0x6e3edd6b // fmul v11.4s, v11.4s, v30.4s
-	WORD $0x6f38048c // ushr v12.4s, v4.4s, #8
-	WORD $0x6f3804ad // ushr v13.4s, v5.4s, #8
-	WORD $0x4e3f1d8c // and v12.16b, v12.16b, v31.16b
-	WORD $0x4e3f1dad // and v13.16b, v13.16b, v31.16b
-	WORD $0x4e21d98c // scvtf v12.4s, v12.4s
-	WORD $0x4e21d9ad // scvtf v13.4s, v13.4s
-	VMOV V10.B16, V14.B16
-	WORD $0x4ebecd8e // fmls v14.4s, v12.4s, v30.4s
-	VMOV V11.B16, V12.B16
-	WORD $0x4ebecdac // fmls v12.4s, v13.4s, v30.4s
-	WORD $0x4ea0f9cd // fabs v13.4s, v14.4s
-	WORD $0x4ea0f98c // fabs v12.4s, v12.4s
-	WORD $0x4e2dd529 // fadd v9.4s, v9.4s, v13.4s
-	WORD $0x4e2cd508 // fadd v8.4s, v8.4s, v12.4s
-	WORD $0x6f300442 // ushr v2.4s, v2.4s, #16
-	WORD $0x6f300463 // ushr v3.4s, v3.4s, #16
-	WORD $0x4e3f1c42 // and v2.16b, v2.16b, v31.16b
-	WORD $0x4e3f1c63 // and v3.16b, v3.16b, v31.16b
-	WORD $0x4e21d842 // scvtf v2.4s, v2.4s
-	WORD $0x4e21d863 // scvtf v3.4s, v3.4s
-	WORD $0x6e3edc42 // fmul v2.4s, v2.4s, v30.4s
-	WORD $0x6e3edc63 // fmul v3.4s, v3.4s, v30.4s
-	WORD $0x6f300484 // ushr v4.4s, v4.4s, #16
-	WORD $0x6f3004a5 // ushr v5.4s, v5.4s, #16
-	WORD $0x4e3f1c84 // and v4.16b, v4.16b, v31.16b
-	WORD $0x4e3f1ca5 // and v5.16b, v5.16b, v31.16b
-	WORD $0x4e21d884 // scvtf v4.4s, v4.4s
-	WORD $0x4e21d8a5 // scvtf v5.4s, v5.4s
-	VMOV V2.B16, V12.B16
-	WORD $0x4ebecc8c // fmls v12.4s, v4.4s, v30.4s
-	VMOV V3.B16, V4.B16
-	WORD $0x4ebecca4 // fmls v4.4s, v5.4s, v30.4s
-	WORD $0x4ea0f985 // fabs v5.4s, v12.4s
-	WORD $0x4ea0f884 // fabs v4.4s, v4.4s
-	WORD $0x4e25d525 // fadd v5.4s, v9.4s, v5.4s
-	WORD $0x4e24d504 // fadd v4.4s, v8.4s, v4.4s
-	WORD $0x4e601ca0 // bic v0.16b, v5.16b, v0.16b
-	WORD $0x4e611c81 // bic v1.16b, v4.16b, v1.16b
-	WORD $0x3cf96a64 // ldr q4, [x19, x25]
-	ADD R25<<0, R19, R0
-	FMOVQ 16(R0), F5
-	WORD $0x4e3de484 // fcmeq v4.4s, v4.4s, v29.4s
-	WORD $0x4e3de4a5 // fcmeq v5.4s, v5.4s, v29.4s
-	WORD $0x3cf96aa8 // ldr q8, [x21, x25]
-	ADD R25<<0, R21, R0
-	FMOVQ 16(R0), F9
-	WORD $0x4e3f1d0c // and v12.16b, v8.16b, v31.16b
-	WORD $0x4e3f1d2d // and v13.16b, v9.16b, v31.16b
-	WORD $0x4e21d98c // scvtf v12.4s, v12.4s
-	WORD $0x4e21d9ad // scvtf v13.4s, v13.4s
-	WORD $0x4ebecd86 // fmls v6.4s, v12.4s, v30.4s
-	WORD $0x4ebecda7 // fmls v7.4s, v13.4s, v30.4s
-	WORD $0x4ea0f8c6 // fabs v6.4s, v6.4s
-	WORD $0x4ea0f8e7 // fabs v7.4s, v7.4s
-	WORD $0x6f38050c // ushr v12.4s, v8.4s, #8
-	WORD $0x6f38052d // ushr v13.4s, v9.4s, #8
-	WORD $0x4e3f1d8c // and v12.16b, v12.16b, v31.16b
-	WORD $0x4e3f1dad // and v13.16b, v13.16b, v31.16b
-	WORD $0x4e21d98c // scvtf v12.4s, v12.4s
-	WORD $0x4e21d9ad // scvtf v13.4s, v13.4s
-	WORD $0x4ebecd8a // fmls v10.4s, v12.4s, v30.4s
-	WORD $0x4ebecdab // fmls v11.4s, v13.4s, v30.4s
-	WORD $0x4ea0f94a // fabs v10.4s, v10.4s
-	WORD $0x4ea0f96b // fabs v11.4s, v11.4s
-	WORD $0x4e2ad4c6 // fadd v6.4s, v6.4s, v10.4s
-	WORD $0x4e2bd4e7 // fadd v7.4s, v7.4s, v11.4s
-	WORD $0x6f300508 // ushr v8.4s, v8.4s, #16
-	WORD $0x6f300529 // ushr v9.4s, v9.4s, #16
-	WORD $0x4e3f1d08 // and v8.16b, v8.16b, v31.16b
-	WORD $0x4e3f1d29 // and v9.16b, v9.16b, v31.16b
-	WORD $0x4e21d908 // scvtf v8.4s, v8.4s
-	WORD $0x4e21d929 // scvtf v9.4s, v9.4s
-	WORD $0x4ebecd02 // fmls v2.4s, v8.4s, v30.4s
-	WORD $0x4ebecd23 // fmls v3.4s, v9.4s, v30.4s
-	WORD $0x4ea0f842 // fabs v2.4s, v2.4s
-	WORD $0x4ea0f863 // fabs v3.4s, v3.4s
-	WORD $0x4e22d4c2 // fadd v2.4s, v6.4s, v2.4s
-	WORD $0x4e23d4e3 // fadd v3.4s, v7.4s, v3.4s
-	WORD $0x6ea2e406 // fcmgt v6.4s, v0.4s, v2.4s
-	WORD $0x6e621c06 // bsl v6.16b, v0.16b, v2.16b
-	WORD $0x6ea3e422 // fcmgt v2.4s, v1.4s, v3.4s
-	WORD $0x6e631c22 // bsl v2.16b, v1.16b, v3.16b
-	WORD $0x6e661c04 // bsl v4.16b, v0.16b, v6.16b
-	WORD $0x6e621c25 // bsl v5.16b, v1.16b, v2.16b
-	WORD $0x3cf96b00 // ldr q0, [x24, x25]
-	ADD R25<<0, R24, R0
-	FMOVQ 16(R0), F1
-	WORD $0x3cf96ac2 // ldr q2, [x22, x25]
-	ADD R25<<0, R22, R1
-	FMOVQ 16(R1), F3
-	FMOVQ 48(R26), F6
-	WORD $0x4ea4cf86 // fmls v6.4s, v28.4s, v4.4s
-	FMOVQ 48(R26), F4
-	WORD $0x4ea5cf84 // fmls v4.4s, v28.4s, v5.4s
-	WORD $0x4e3dc4c5 // fmaxnm v5.4s, v6.4s, v29.4s
-	WORD $0x4e3dc484 // fmaxnm v4.4s, v4.4s, v29.4s
-	WORD $0x4ebac4a5 // fminnm v5.4s, v5.4s, v26.4s
-	WORD $0x4ebac484 // fminnm v4.4s, v4.4s, v26.4s
-	WORD $0x6e25dc42 // fmul v2.4s, v2.4s, v5.4s
-	WORD $0x6e24dc63 // fmul v3.4s, v3.4s, v4.4s
-	WORD $0x6ea2e404 // fcmgt v4.4s, v0.4s, v2.4s
-	WORD $0x6e621c04 // bsl v4.16b, v0.16b, v2.16b
-	WORD $0x6ea3e420 // fcmgt v0.4s, v1.4s, v3.4s
-	WORD $0x6e631c20 // bsl v0.16b, v1.16b, v3.16b
-	WORD $0x3cb96b04 // str q4, [x24, x25]
-	FMOVQ F0, 16(R0)
-	ADD $32, R25, R25
-	CMP R17, R25
-	BLT pairs3
-last2:
-	CMP R16, R25
+	CMP R22, R25
 	BGE done1
-	WORD $0x3cf96a80 // ldr q0, [x20, x25]
+loop2:
+	WORD $0x3cf96a60 // ldr q0, [x19, x25]
 	WORD $0x4e3de400 // fcmeq v0.4s, v0.4s, v29.4s
 	ADD R25<<0, R23, R0
 	FMOVQ 4(R0), F1
@@ -6759,9 +4638,9 @@ last2:
 	WORD $0x4ea0f8c2 // fabs v2.4s, v6.4s
 	WORD $0x4e22d482 // fadd v2.4s, v4.4s, v2.4s
 	WORD $0x4e601c40 // bic v0.16b, v2.16b, v0.16b
-	WORD $0x3cf96a62 // ldr q2, [x19, x25]
+	WORD $0x3cf96a22 // ldr q2, [x17, x25]
 	WORD $0x4e3de442 // fcmeq v2.4s, v2.4s, v29.4s
-	WORD $0x3cf96aa4 // ldr q4, [x21, x25]
+	WORD $0x3cf96a84 // ldr q4, [x20, x25]
 	WORD $0x4e3f1c86 // and v6.16b, v4.16b, v31.16b
 	WORD $0x4e21d8c6 // scvtf v6.4s, v6.4s
 	WORD $0x4ebeccc3 // fmls v3.4s, v6.4s, v30.4s
@@ -6782,7 +4661,7 @@ last2:
 	WORD $0x6e611c03 // bsl v3.16b, v0.16b, v1.16b
 	WORD $0x6e631c02 // bsl v2.16b, v0.16b, v3.16b
 	WORD $0x3cf96b00 // ldr q0, [x24, x25]
-	WORD $0x3cf96ac1 // ldr q1, [x22, x25]
+	WORD $0x3cf96aa1 // ldr q1, [x21, x25]
 	FMOVQ 48(R26), F3
 	WORD $0x4ea2cf83 // fmls v3.4s, v28.4s, v2.4s
 	WORD $0x4e3dc462 // fmaxnm v2.4s, v3.4s, v29.4s
@@ -6791,54 +4670,35 @@ last2:
 	WORD $0x6ea1e402 // fcmgt v2.4s, v0.4s, v1.4s
 	WORD $0x6e611c02 // bsl v2.16b, v0.16b, v1.16b
 	WORD $0x3cb96b02 // str q2, [x24, x25]
+	ADD $16, R25, R25
+	CMP R22, R25
+	BLT loop2
 done1:
 	RET
 
 TEXT ·boxBlurNEON(SB), 0, $0-104
 	MOVD $constants<>(SB), R26
 	FMOVQ 576(R26), F31
-	MOVD mean_base+0(FP), R24
-	MOVD a_base+24(FP), R23
-	MOVD b_base+48(FP), R22
-	MOVD c_base+72(FP), R21
+	MOVD mean_base+0(FP), R23
+	MOVD a_base+24(FP), R22
+	MOVD b_base+48(FP), R21
+	MOVD c_base+72(FP), R20
 	MOVD n+96(FP), R0
-	LSL $2, R0, R19
+	LSL $2, R0, R24
 	MOVD $0, R25
-	ADD $-16, R19, R20
-	CMP R20, R25
-	BGE last2
-pairs3:
-	WORD $0x3cf96ae0 // ldr q0, [x23, x25]
-	ADD R25<<0, R23, R0
-	FMOVQ 16(R0), F1
-	WORD $0x3cf96ac2 // ldr q2, [x22, x25]
-	ADD R25<<0, R22, R0
-	FMOVQ 16(R0), F3
-	WORD $0x4e22d400 // fadd v0.4s, v0.4s, v2.4s
-	WORD $0x4e23d421 // fadd v1.4s, v1.4s, v3.4s
-	WORD $0x3cf96aa2 // ldr q2, [x21, x25]
-	ADD R25<<0, R21, R0
-	FMOVQ 16(R0), F3
-	WORD $0x4e22d400 // fadd v0.4s, v0.4s, v2.4s
-	WORD $0x4e23d421 // fadd v1.4s, v1.4s, v3.4s
-	WORD $0x6e3fdc00 // fmul v0.4s, v0.4s, v31.4s
-	WORD $0x6e3fdc21 // fmul v1.4s, v1.4s, v31.4s
-	WORD $0x3cb96b00 // str q0, [x24, x25]
-	ADD R25<<0, R24, R0
-	FMOVQ F1, 16(R0)
-	ADD $32, R25, R25
-	CMP R20, R25
-	BLT pairs3
-last2:
-	CMP R19, R25
+	CMP R24, R25
 	BGE done1
-	WORD $0x3cf96ae0 // ldr q0, [x23, x25]
-	WORD $0x3cf96ac1 // ldr q1, [x22, x25]
-	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
+loop2:
+	WORD $0x3cf96ac0 // ldr q0, [x22, x25]
 	WORD $0x3cf96aa1 // ldr q1, [x21, x25]
 	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
+	WORD $0x3cf96a81 // ldr q1, [x20, x25]
+	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
 	WORD $0x6e3fdc00 // fmul v0.4s, v0.4s, v31.4s
-	WORD $0x3cb96b00 // str q0, [x24, x25]
+	WORD $0x3cb96ae0 // str q0, [x23, x25]
+	ADD $16, R25, R25
+	CMP R24, R25
+	BLT loop2
 done1:
 	RET
 
@@ -6854,78 +4714,18 @@ TEXT ·darkenNEON(SB), 0, $0-80
 	FMOVQ 560(R26), F24
 	FMOVQ 1312(R26), F23
 	MOVD color_base+0(FP), R24
-	MOVD shade_base+24(FP), R23
-	MOVD depth_base+48(FP), R22
+	MOVD shade_base+24(FP), R22
+	MOVD depth_base+48(FP), R21
 	MOVD n+72(FP), R0
-	LSL $2, R0, R20
+	LSL $2, R0, R23
 	MOVD $0, R25
-	ADD $-16, R20, R21
-	CMP R21, R25
-	BGE last2
-pairs3:
-	WORD $0x3cf96b00 // ldr q0, [x24, x25]
-	ADD R25<<0, R24, R0
-	FMOVQ 16(R0), F1
-	WORD $0x3cf96ac2 // ldr q2, [x22, x25]
-	ADD R25<<0, R22, R1
-	FMOVQ 16(R1), F3
-	WORD $0x6ebfe442 // fcmgt v2.4s, v2.4s, v31.4s
-	WORD $0x6ebfe463 // fcmgt v3.4s, v3.4s, v31.4s
-	WORD $0x3cf96ae4 // ldr q4, [x23, x25]
-	ADD R25<<0, R23, R1
-	FMOVQ 16(R1), F5
-	WORD $0x6ebfe486 // fcmgt v6.4s, v4.4s, v31.4s
-	WORD $0x6e7f1c86 // bsl v6.16b, v4.16b, v31.16b
-	WORD $0x6ebfe4a4 // fcmgt v4.4s, v5.4s, v31.4s
-	WORD $0x6e7f1ca4 // bsl v4.16b, v5.16b, v31.16b
-	WORD $0x4ebcc4c5 // fminnm v5.4s, v6.4s, v28.4s
-	WORD $0x4ebcc484 // fminnm v4.4s, v4.4s, v28.4s
-	FMOVQ 1296(R26), F6
-	WORD $0x4ea5cf66 // fmls v6.4s, v27.4s, v5.4s
-	FMOVQ 1296(R26), F5
-	WORD $0x4ea4cf65 // fmls v5.4s, v27.4s, v4.4s
-	WORD $0x4ea1b8c4 // fcvtzs v4.4s, v6.4s
-	WORD $0x4ea1b8a5 // fcvtzs v5.4s, v5.4s
-	WORD $0x4e3e1c06 // and v6.16b, v0.16b, v30.16b
-	WORD $0x4e3e1c27 // and v7.16b, v1.16b, v30.16b
-	WORD $0x4ea49cc6 // mul v6.4s, v6.4s, v4.4s
-	WORD $0x4ea59ce7 // mul v7.4s, v7.4s, v5.4s
-	WORD $0x4eb984c6 // add v6.4s, v6.4s, v25.4s
-	WORD $0x4eb984e7 // add v7.4s, v7.4s, v25.4s
-	WORD $0x6f3804c6 // ushr v6.4s, v6.4s, #8
-	WORD $0x6f3804e7 // ushr v7.4s, v7.4s, #8
-	WORD $0x4e3e1cc6 // and v6.16b, v6.16b, v30.16b
-	WORD $0x4e3e1ce7 // and v7.16b, v7.16b, v30.16b
-	WORD $0x4e3d1c08 // and v8.16b, v0.16b, v29.16b
-	WORD $0x4e3d1c29 // and v9.16b, v1.16b, v29.16b
-	WORD $0x4ea49d04 // mul v4.4s, v8.4s, v4.4s
-	WORD $0x4ea59d25 // mul v5.4s, v9.4s, v5.4s
-	WORD $0x4eb88484 // add v4.4s, v4.4s, v24.4s
-	WORD $0x4eb884a5 // add v5.4s, v5.4s, v24.4s
-	WORD $0x6f380484 // ushr v4.4s, v4.4s, #8
-	WORD $0x6f3804a5 // ushr v5.4s, v5.4s, #8
-	WORD $0x4e3d1c84 // and v4.16b, v4.16b, v29.16b
-	WORD $0x4e3d1ca5 // and v5.16b, v5.16b, v29.16b
-	WORD $0x4ea41cc4 // orr v4.16b, v6.16b, v4.16b
-	WORD $0x4ea51ce5 // orr v5.16b, v7.16b, v5.16b
-	WORD $0x4e371c06 // and v6.16b, v0.16b, v23.16b
-	WORD $0x4e371c27 // and v7.16b, v1.16b, v23.16b
-	WORD $0x4ea61c84 // orr v4.16b, v4.16b, v6.16b
-	WORD $0x4ea71ca5 // orr v5.16b, v5.16b, v7.16b
-	WORD $0x6e601c82 // bsl v2.16b, v4.16b, v0.16b
-	WORD $0x6e611ca3 // bsl v3.16b, v5.16b, v1.16b
-	WORD $0x3cb96b02 // str q2, [x24, x25]
-	FMOVQ F3, 16(R0)
-	ADD $32, R25, R25
-	CMP R21, R25
-	BLT pairs3
-last2:
-	CMP R20, R25
+	CMP R23, R25
 	BGE done1
+loop2:
 	WORD $0x3cf96b00 // ldr q0, [x24, x25]
-	WORD $0x3cf96ac1 // ldr q1, [x22, x25]
+	WORD $0x3cf96aa1 // ldr q1, [x21, x25]
 	WORD $0x6ebfe421 // fcmgt v1.4s, v1.4s, v31.4s
-	WORD $0x3cf96ae2 // ldr q2, [x23, x25]
+	WORD $0x3cf96ac2 // ldr q2, [x22, x25]
 	WORD $0x6ebfe443 // fcmgt v3.4s, v2.4s, v31.4s
 	WORD $0x6e7f1c43 // bsl v3.16b, v2.16b, v31.16b
 	WORD $0x4ebcc462 // fminnm v2.4s, v3.4s, v28.4s
@@ -6947,23 +4747,26 @@ last2:
 	WORD $0x4ea31c42 // orr v2.16b, v2.16b, v3.16b
 	WORD $0x6e601c41 // bsl v1.16b, v2.16b, v0.16b
 	WORD $0x3cb96b01 // str q1, [x24, x25]
+	ADD $16, R25, R25
+	CMP R23, R25
+	BLT loop2
 done1:
 	RET
 
-TEXT ·projectNEON(SB), 0, $120-104
+TEXT ·projectNEON(SB), 0, $0-104
 	MOVD $constants<>(SB), R26
 	FMOVQ 1152(R26), F31
 	FMOVQ 688(R26), F30
 	FMOVQ 192(R26), F29
 	FMOVQ 16(R26), F28
 	MOVD out+0(FP), R24
-	MOVD xs_base+8(FP), R23
-	MOVD ys_base+32(FP), R22
-	MOVD zs_base+56(FP), R21
+	MOVD xs_base+8(FP), R22
+	MOVD ys_base+32(FP), R21
+	MOVD zs_base+56(FP), R20
 	MOVD view+80(FP), R0
 	MOVD window+88(FP), R1
 	MOVD n+96(FP), R2
-	LSL $2, R2, R19
+	LSL $2, R2, R23
 	MOVD $0, R25
 	ADD $32, R0, R2
 	WORD $0x4d40c85b // ld1r {v27.4s}, [x2]
@@ -6991,150 +4794,26 @@ TEXT ·projectNEON(SB), 0, $120-104
 	ADD $20, R0, R2
 	WORD $0x4d40c84f // ld1r {v15.4s}, [x2]
 	ADD $24, R0, R2
-	WORD $0x4d40c840 // ld1r {v0.4s}, [x2]
-	FMOVQ F0, 16(RSP)
+	WORD $0x4d40c84e // ld1r {v14.4s}, [x2]
 	ADD $28, R0, R2
-	WORD $0x4d40c840 // ld1r {v0.4s}, [x2]
-	FMOVQ F0, 32(RSP)
+	WORD $0x4d40c84d // ld1r {v13.4s}, [x2]
 	ADD $4, R1, R2
 	WORD $0x4d40c840 // ld1r {v0.4s}, [x2]
-	WORD $0x4ea0d7e0 // fsub v0.4s, v31.4s, v0.4s
-	FMOVQ F0, 48(RSP)
+	WORD $0x4ea0d7ec // fsub v12.4s, v31.4s, v0.4s
 	ADD $72, R0, R2
-	WORD $0x4d40c840 // ld1r {v0.4s}, [x2]
-	FMOVQ F0, 64(RSP)
+	WORD $0x4d40c84b // ld1r {v11.4s}, [x2]
 	ADD $76, R0, R0
-	WORD $0x4d40c800 // ld1r {v0.4s}, [x0]
-	FMOVQ F0, 80(RSP)
+	WORD $0x4d40c80a // ld1r {v10.4s}, [x0]
 	ADD $8, R1, R0
-	WORD $0x4d40c800 // ld1r {v0.4s}, [x0]
-	FMOVQ F0, 96(RSP)
+	WORD $0x4d40c809 // ld1r {v9.4s}, [x0]
 	ADD $12, R1, R0
-	WORD $0x4d40c800 // ld1r {v0.4s}, [x0]
-	FMOVQ F0, 112(RSP)
-	ADD $-16, R19, R20
-	CMP R20, R25
-	BGE last2
-pairs3:
-	WORD $0x3cf96ae0 // ldr q0, [x23, x25]
-	ADD R25<<0, R23, R0
-	FMOVQ 16(R0), F1
-	WORD $0x3cf96ac2 // ldr q2, [x22, x25]
-	ADD R25<<0, R22, R0
-	FMOVQ 16(R0), F3
-	WORD $0x3cf96aa4 // ldr q4, [x21, x25]
-	ADD R25<<0, R21, R0
-	FMOVQ 16(R0), F5
-	WORD $0x6e20df66 // fmul v6.4s, v27.4s, v0.4s
-	WORD $0x6e21df67 // fmul v7.4s, v27.4s, v1.4s
-	WORD $0x6e22df48 // fmul v8.4s, v26.4s, v2.4s
-	WORD $0x6e23df49 // fmul v9.4s, v26.4s, v3.4s
-	WORD $0x4e28d4c6 // fadd v6.4s, v6.4s, v8.4s
-	WORD $0x4e29d4e7 // fadd v7.4s, v7.4s, v9.4s
-	WORD $0x6e24df28 // fmul v8.4s, v25.4s, v4.4s
-	WORD $0x6e25df29 // fmul v9.4s, v25.4s, v5.4s
-	WORD $0x4e38d508 // fadd v8.4s, v8.4s, v24.4s
-	WORD $0x4e38d529 // fadd v9.4s, v9.4s, v24.4s
-	WORD $0x4e28d4c6 // fadd v6.4s, v6.4s, v8.4s
-	WORD $0x4e29d4e7 // fadd v7.4s, v7.4s, v9.4s
-	WORD $0x6e26dee8 // fmul v8.4s, v23.4s, v6.4s
-	WORD $0x6e27dee9 // fmul v9.4s, v23.4s, v7.4s
-	WORD $0x4e36d508 // fadd v8.4s, v8.4s, v22.4s
-	WORD $0x4e36d529 // fadd v9.4s, v9.4s, v22.4s
-	FMOVQ 32(R26), F10
-	WORD $0x6e28fd48 // fdiv v8.4s, v10.4s, v8.4s
-	WORD $0x6e29fd49 // fdiv v9.4s, v10.4s, v9.4s
-	WORD $0x6e20deaa // fmul v10.4s, v21.4s, v0.4s
-	WORD $0x6e21deab // fmul v11.4s, v21.4s, v1.4s
-	WORD $0x6e22de8c // fmul v12.4s, v20.4s, v2.4s
-	WORD $0x6e23de8d // fmul v13.4s, v20.4s, v3.4s
-	WORD $0x4e2cd54a // fadd v10.4s, v10.4s, v12.4s
-	WORD $0x4e2dd56b // fadd v11.4s, v11.4s, v13.4s
-	WORD $0x6e24de6c // fmul v12.4s, v19.4s, v4.4s
-	WORD $0x6e25de6d // fmul v13.4s, v19.4s, v5.4s
-	WORD $0x4e32d58c // fadd v12.4s, v12.4s, v18.4s
-	WORD $0x4e32d5ad // fadd v13.4s, v13.4s, v18.4s
-	WORD $0x4e2cd54a // fadd v10.4s, v10.4s, v12.4s
-	WORD $0x4e2dd56b // fadd v11.4s, v11.4s, v13.4s
-	WORD $0x6e28dd4a // fmul v10.4s, v10.4s, v8.4s
-	WORD $0x6e29dd6b // fmul v11.4s, v11.4s, v9.4s
-	WORD $0x4e31d54a // fadd v10.4s, v10.4s, v17.4s
-	WORD $0x4e31d56b // fadd v11.4s, v11.4s, v17.4s
-	WORD $0x6ebf854a // sub v10.4s, v10.4s, v31.4s
-	WORD $0x6ebf856b // sub v11.4s, v11.4s, v31.4s
-	WORD $0x6e20de00 // fmul v0.4s, v16.4s, v0.4s
-	WORD $0x6e21de01 // fmul v1.4s, v16.4s, v1.4s
-	WORD $0x6e22dde2 // fmul v2.4s, v15.4s, v2.4s
-	WORD $0x6e23dde3 // fmul v3.4s, v15.4s, v3.4s
-	WORD $0x4e22d400 // fadd v0.4s, v0.4s, v2.4s
-	WORD $0x4e23d421 // fadd v1.4s, v1.4s, v3.4s
-	FMOVQ 16(RSP), F2
-	WORD $0x6e24dc43 // fmul v3.4s, v2.4s, v4.4s
-	WORD $0x6e25dc42 // fmul v2.4s, v2.4s, v5.4s
-	FMOVQ 32(RSP), F4
-	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
-	WORD $0x4e24d442 // fadd v2.4s, v2.4s, v4.4s
-	WORD $0x4e23d400 // fadd v0.4s, v0.4s, v3.4s
-	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
-	WORD $0x6e28dc00 // fmul v0.4s, v0.4s, v8.4s
-	WORD $0x6e29dc21 // fmul v1.4s, v1.4s, v9.4s
-	FMOVQ 48(RSP), F2
-	WORD $0x4e22d400 // fadd v0.4s, v0.4s, v2.4s
-	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
-	WORD $0x6ebf8400 // sub v0.4s, v0.4s, v31.4s
-	WORD $0x6ebf8421 // sub v1.4s, v1.4s, v31.4s
-	FMOVQ 80(RSP), F2
-	WORD $0x6e26dc43 // fmul v3.4s, v2.4s, v6.4s
-	WORD $0x6e27dc42 // fmul v2.4s, v2.4s, v7.4s
-	FMOVQ 64(RSP), F4
-	WORD $0x4e23d483 // fadd v3.4s, v4.4s, v3.4s
-	WORD $0x4e22d482 // fadd v2.4s, v4.4s, v2.4s
-	WORD $0x6e28dc63 // fmul v3.4s, v3.4s, v8.4s
-	WORD $0x6e29dc42 // fmul v2.4s, v2.4s, v9.4s
-	WORD $0x3cb96b0a // str q10, [x24, x25]
-	ADD R25<<0, R24, R0
-	FMOVQ F11, 16(R0)
-	FMOVQ F0, 1024(R0)
-	FMOVQ F1, 1040(R0)
-	FMOVQ F3, 2048(R0)
-	FMOVQ F2, 2064(R0)
-	WORD $0x4ebe8542 // add v2.4s, v10.4s, v30.4s
-	WORD $0x4ebe8563 // add v3.4s, v11.4s, v30.4s
-	WORD $0x6ebd8442 // sub v2.4s, v2.4s, v29.4s
-	WORD $0x6ebd8463 // sub v3.4s, v3.4s, v29.4s
-	WORD $0x4f380442 // sshr v2.4s, v2.4s, #8
-	WORD $0x4f380463 // sshr v3.4s, v3.4s, #8
-	WORD $0x4ebc6442 // smax v2.4s, v2.4s, v28.4s
-	WORD $0x4ebc6463 // smax v3.4s, v3.4s, v28.4s
-	FMOVQ 96(RSP), F4
-	WORD $0x4ea46c42 // smin v2.4s, v2.4s, v4.4s
-	WORD $0x4ea46c63 // smin v3.4s, v3.4s, v4.4s
-	WORD $0x4ebe8400 // add v0.4s, v0.4s, v30.4s
-	WORD $0x4ebe8421 // add v1.4s, v1.4s, v30.4s
-	WORD $0x6ebd8400 // sub v0.4s, v0.4s, v29.4s
-	WORD $0x6ebd8421 // sub v1.4s, v1.4s, v29.4s
-	WORD $0x4f380400 // sshr v0.4s, v0.4s, #8
-	WORD $0x4f380421 // sshr v1.4s, v1.4s, #8
-	WORD $0x4ebc6400 // smax v0.4s, v0.4s, v28.4s
-	WORD $0x4ebc6421 // smax v1.4s, v1.4s, v28.4s
-	FMOVQ 112(RSP), F4
-	WORD $0x4ea46c00 // smin v0.4s, v0.4s, v4.4s
-	WORD $0x4ea46c21 // smin v1.4s, v1.4s, v4.4s
-	WORD $0x4f305400 // shl v0.4s, v0.4s, #16
-	WORD $0x4f305421 // shl v1.4s, v1.4s, #16
-	WORD $0x4ea01c40 // orr v0.16b, v2.16b, v0.16b
-	WORD $0x4ea11c61 // orr v1.16b, v3.16b, v1.16b
-	FMOVQ F0, 3072(R0)
-	FMOVQ F1, 3088(R0)
-	ADD $32, R25, R25
-	CMP R20, R25
-	BLT pairs3
-last2:
-	CMP R19, R25
+	WORD $0x4d40c808 // ld1r {v8.4s}, [x0]
+	CMP R23, R25
 	BGE done1
-	WORD $0x3cf96ae0 // ldr q0, [x23, x25]
-	WORD $0x3cf96ac1 // ldr q1, [x22, x25]
-	WORD $0x3cf96aa2 // ldr q2, [x21, x25]
+loop2:
+	WORD $0x3cf96ac0 // ldr q0, [x22, x25]
+	WORD $0x3cf96aa1 // ldr q1, [x21, x25]
+	WORD $0x3cf96a82 // ldr q2, [x20, x25]
 	WORD $0x6e20df63 // fmul v3.4s, v27.4s, v0.4s
 	WORD $0x6e21df44 // fmul v4.4s, v26.4s, v1.4s
 	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
@@ -7157,19 +4836,14 @@ last2:
 	WORD $0x6e20de00 // fmul v0.4s, v16.4s, v0.4s
 	WORD $0x6e21dde1 // fmul v1.4s, v15.4s, v1.4s
 	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
-	FMOVQ 16(RSP), F1
-	WORD $0x6e22dc21 // fmul v1.4s, v1.4s, v2.4s
-	FMOVQ 32(RSP), F2
-	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
+	WORD $0x6e22ddc1 // fmul v1.4s, v14.4s, v2.4s
+	WORD $0x4e2dd421 // fadd v1.4s, v1.4s, v13.4s
 	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
 	WORD $0x6e24dc00 // fmul v0.4s, v0.4s, v4.4s
-	FMOVQ 48(RSP), F1
-	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
+	WORD $0x4e2cd400 // fadd v0.4s, v0.4s, v12.4s
 	WORD $0x6ebf8400 // sub v0.4s, v0.4s, v31.4s
-	FMOVQ 80(RSP), F1
-	WORD $0x6e23dc21 // fmul v1.4s, v1.4s, v3.4s
-	FMOVQ 64(RSP), F2
-	WORD $0x4e21d441 // fadd v1.4s, v2.4s, v1.4s
+	WORD $0x6e23dd41 // fmul v1.4s, v10.4s, v3.4s
+	WORD $0x4e21d561 // fadd v1.4s, v11.4s, v1.4s
 	WORD $0x6e24dc21 // fmul v1.4s, v1.4s, v4.4s
 	WORD $0x3cb96b05 // str q5, [x24, x25]
 	ADD R25<<0, R24, R0
@@ -7179,17 +4853,18 @@ last2:
 	WORD $0x6ebd8421 // sub v1.4s, v1.4s, v29.4s
 	WORD $0x4f380421 // sshr v1.4s, v1.4s, #8
 	WORD $0x4ebc6421 // smax v1.4s, v1.4s, v28.4s
-	FMOVQ 96(RSP), F2
-	WORD $0x4ea26c21 // smin v1.4s, v1.4s, v2.4s
+	WORD $0x4ea96c21 // smin v1.4s, v1.4s, v9.4s
 	WORD $0x4ebe8400 // add v0.4s, v0.4s, v30.4s
 	WORD $0x6ebd8400 // sub v0.4s, v0.4s, v29.4s
 	WORD $0x4f380400 // sshr v0.4s, v0.4s, #8
 	WORD $0x4ebc6400 // smax v0.4s, v0.4s, v28.4s
-	FMOVQ 112(RSP), F2
-	WORD $0x4ea26c00 // smin v0.4s, v0.4s, v2.4s
+	WORD $0x4ea86c00 // smin v0.4s, v0.4s, v8.4s
 	WORD $0x4f305400 // shl v0.4s, v0.4s, #16
 	WORD $0x4ea01c20 // orr v0.16b, v1.16b, v0.16b
 	FMOVQ F0, 3072(R0)
+	ADD $16, R25, R25
+	CMP R23, R25
+	BLT loop2
 done1:
 	RET
 
@@ -7206,7 +4881,7 @@ TEXT ·classifyNEON(SB), 0, $104-112
 	LSL $2, R2, R24
 	MOVD $0, R25
 	FMOVQ 624(R26), F31
-	VMOV V29.B16, V30.B16
+	FMOVQ 16(R26), F30
 	ADD $32, R0, R3
 	WORD $0x4d40c87c // ld1r {v28.4s}, [x3]
 	ADD $36, R0, R3
@@ -7961,44 +5636,11 @@ TEXT ·startSumsNEON(SB), 0, $0-56
 	MOVD redBlue_base+0(FP), R24
 	MOVD greenAlpha_base+24(FP), R23
 	MOVD n+48(FP), R0
-	LSL $2, R0, R21
+	LSL $2, R0, R22
 	MOVD $0, R25
-	ADD $-16, R21, R22
 	CMP R22, R25
-	BGE last2
-pairs3:
-	WORD $0x3cf96b00 // ldr q0, [x24, x25]
-	ADD R25<<0, R24, R0
-	FMOVQ 16(R0), F1
-	WORD $0x3cf96ae2 // ldr q2, [x23, x25]
-	ADD R25<<0, R23, R1
-	FMOVQ 16(R1), F3
-	WORD $0x4e3f1c04 // and v4.16b, v0.16b, v31.16b
-	WORD $0x4e3f1c25 // and v5.16b, v1.16b, v31.16b
-	WORD $0x4e3f1c46 // and v6.16b, v2.16b, v31.16b
-	WORD $0x4e3f1c67 // and v7.16b, v3.16b, v31.16b
-	WORD $0x4ea68484 // add v4.4s, v4.4s, v6.4s
-	WORD $0x4ea784a5 // add v5.4s, v5.4s, v7.4s
-	WORD $0x6f380400 // ushr v0.4s, v0.4s, #8
-	WORD $0x6f380421 // ushr v1.4s, v1.4s, #8
-	WORD $0x4e3f1c00 // and v0.16b, v0.16b, v31.16b
-	WORD $0x4e3f1c21 // and v1.16b, v1.16b, v31.16b
-	WORD $0x6f380442 // ushr v2.4s, v2.4s, #8
-	WORD $0x6f380463 // ushr v3.4s, v3.4s, #8
-	WORD $0x4e3f1c42 // and v2.16b, v2.16b, v31.16b
-	WORD $0x4e3f1c63 // and v3.16b, v3.16b, v31.16b
-	WORD $0x4ea28400 // add v0.4s, v0.4s, v2.4s
-	WORD $0x4ea38421 // add v1.4s, v1.4s, v3.4s
-	WORD $0x3cb96b04 // str q4, [x24, x25]
-	FMOVQ F5, 16(R0)
-	WORD $0x3cb96ae0 // str q0, [x23, x25]
-	FMOVQ F1, 16(R1)
-	ADD $32, R25, R25
-	CMP R22, R25
-	BLT pairs3
-last2:
-	CMP R21, R25
 	BGE done1
+loop2:
 	WORD $0x3cf96b00 // ldr q0, [x24, x25]
 	WORD $0x3cf96ae1 // ldr q1, [x23, x25]
 	WORD $0x4e3f1c02 // and v2.16b, v0.16b, v31.16b
@@ -8011,6 +5653,9 @@ last2:
 	WORD $0x4ea18400 // add v0.4s, v0.4s, v1.4s
 	WORD $0x3cb96b02 // str q2, [x24, x25]
 	WORD $0x3cb96ae0 // str q0, [x23, x25]
+	ADD $16, R25, R25
+	CMP R22, R25
+	BLT loop2
 done1:
 	RET
 
@@ -8021,43 +5666,11 @@ TEXT ·addToSumsNEON(SB), 0, $0-80
 	MOVD greenAlpha_base+24(FP), R23
 	MOVD row_base+48(FP), R22
 	MOVD n+72(FP), R0
-	LSL $2, R0, R20
+	LSL $2, R0, R21
 	MOVD $0, R25
-	ADD $-16, R20, R21
 	CMP R21, R25
-	BGE last2
-pairs3:
-	WORD $0x3cf96ac0 // ldr q0, [x22, x25]
-	ADD R25<<0, R22, R0
-	FMOVQ 16(R0), F1
-	WORD $0x4e3f1c00 // and v0.16b, v0.16b, v31.16b
-	WORD $0x4e3f1c21 // and v1.16b, v1.16b, v31.16b
-	WORD $0x3cf96b02 // ldr q2, [x24, x25]
-	ADD R25<<0, R24, R1
-	FMOVQ 16(R1), F3
-	WORD $0x4ea08440 // add v0.4s, v2.4s, v0.4s
-	WORD $0x4ea18461 // add v1.4s, v3.4s, v1.4s
-	WORD $0x3cb96b00 // str q0, [x24, x25]
-	FMOVQ F1, 16(R1)
-	WORD $0x3cf96ac0 // ldr q0, [x22, x25]
-	FMOVQ 16(R0), F1
-	WORD $0x6f380400 // ushr v0.4s, v0.4s, #8
-	WORD $0x6f380421 // ushr v1.4s, v1.4s, #8
-	WORD $0x4e3f1c00 // and v0.16b, v0.16b, v31.16b
-	WORD $0x4e3f1c21 // and v1.16b, v1.16b, v31.16b
-	WORD $0x3cf96ae2 // ldr q2, [x23, x25]
-	ADD R25<<0, R23, R0
-	FMOVQ 16(R0), F3
-	WORD $0x4ea08440 // add v0.4s, v2.4s, v0.4s
-	WORD $0x4ea18461 // add v1.4s, v3.4s, v1.4s
-	WORD $0x3cb96ae0 // str q0, [x23, x25]
-	FMOVQ F1, 16(R0)
-	ADD $32, R25, R25
-	CMP R21, R25
-	BLT pairs3
-last2:
-	CMP R20, R25
 	BGE done1
+loop2:
 	WORD $0x3cf96ac0 // ldr q0, [x22, x25]
 	WORD $0x4e3f1c00 // and v0.16b, v0.16b, v31.16b
 	WORD $0x3cf96b01 // ldr q1, [x24, x25]
@@ -8069,6 +5682,9 @@ last2:
 	WORD $0x3cf96ae1 // ldr q1, [x23, x25]
 	WORD $0x4ea08420 // add v0.4s, v1.4s, v0.4s
 	WORD $0x3cb96ae0 // str q0, [x23, x25]
+	ADD $16, R25, R25
+	CMP R21, R25
+	BLT loop2
 done1:
 	RET
 
@@ -8673,61 +6289,11 @@ TEXT ·toneMapNEON(SB), 0, $0-24
 	MOVW gain+8(FP), R0
 	WORD $0x4e040c1f // dup v31.4s, w0
 	MOVD n+16(FP), R0
-	LSL $2, R0, R22
+	LSL $2, R0, R23
 	MOVD $0, R25
-	ADD $-16, R22, R23
 	CMP R23, R25
-	BGE last2
-pairs3:
-	WORD $0x3cf96b00 // ldr q0, [x24, x25]
-	ADD R25<<0, R24, R0
-	FMOVQ 16(R0), F1
-	FMOVQ 1024(R0), F2
-	FMOVQ 1040(R0), F3
-	FMOVQ 2048(R0), F4
-	FMOVQ 2064(R0), F5
-	WORD $0x6e3fdc00 // fmul v0.4s, v0.4s, v31.4s
-	WORD $0x6e3fdc21 // fmul v1.4s, v1.4s, v31.4s
-	WORD $0x6e3fdc42 // fmul v2.4s, v2.4s, v31.4s
-	WORD $0x6e3fdc63 // fmul v3.4s, v3.4s, v31.4s
-	WORD $0x6e3fdc84 // fmul v4.4s, v4.4s, v31.4s
-	WORD $0x6e3fdca5 // fmul v5.4s, v5.4s, v31.4s
-	WORD $0x6ea2e406 // fcmgt v6.4s, v0.4s, v2.4s
-	WORD $0x6e621c06 // bsl v6.16b, v0.16b, v2.16b
-	WORD $0x6ea3e427 // fcmgt v7.4s, v1.4s, v3.4s
-	WORD $0x6e631c27 // bsl v7.16b, v1.16b, v3.16b
-	WORD $0x4e3ec488 // fmaxnm v8.4s, v4.4s, v30.4s
-	WORD $0x4e3ec4a9 // fmaxnm v9.4s, v5.4s, v30.4s
-	WORD $0x6ea8e4ca // fcmgt v10.4s, v6.4s, v8.4s
-	WORD $0x6e681cca // bsl v10.16b, v6.16b, v8.16b
-	WORD $0x6ea9e4e6 // fcmgt v6.4s, v7.4s, v9.4s
-	WORD $0x6e691ce6 // bsl v6.16b, v7.16b, v9.16b
-	WORD $0x4e3dd547 // fadd v7.4s, v10.4s, v29.4s
-	WORD $0x4e3dd4c8 // fadd v8.4s, v6.4s, v29.4s
-	WORD $0x4ebcd4e9 // fsub v9.4s, v7.4s, v28.4s
-	WORD $0x4ebcd50b // fsub v11.4s, v8.4s, v28.4s
-	WORD $0x6e2adce7 // fmul v7.4s, v7.4s, v10.4s
-	WORD $0x6e26dd06 // fmul v6.4s, v8.4s, v6.4s
-	WORD $0x6e27fd27 // fdiv v7.4s, v9.4s, v7.4s
-	WORD $0x6e26fd66 // fdiv v6.4s, v11.4s, v6.4s
-	WORD $0x6e27dc00 // fmul v0.4s, v0.4s, v7.4s
-	WORD $0x6e26dc21 // fmul v1.4s, v1.4s, v6.4s
-	WORD $0x6e27dc42 // fmul v2.4s, v2.4s, v7.4s
-	WORD $0x6e26dc63 // fmul v3.4s, v3.4s, v6.4s
-	WORD $0x6e27dc84 // fmul v4.4s, v4.4s, v7.4s
-	WORD $0x6e26dca5 // fmul v5.4s, v5.4s, v6.4s
-	WORD $0x3cb96b00 // str q0, [x24, x25]
-	FMOVQ F1, 16(R0)
-	FMOVQ F2, 1024(R0)
-	FMOVQ F3, 1040(R0)
-	FMOVQ F4, 2048(R0)
-	FMOVQ F5, 2064(R0)
-	ADD $32, R25, R25
-	CMP R23, R25
-	BLT pairs3
-last2:
-	CMP R22, R25
 	BGE done1
+loop2:
 	WORD $0x3cf96b00 // ldr q0, [x24, x25]
 	ADD R25<<0, R24, R0
 	FMOVQ 1024(R0), F1
@@ -8750,292 +6316,142 @@ last2:
 	WORD $0x3cb96b00 // str q0, [x24, x25]
 	FMOVQ F1, 1024(R0)
 	FMOVQ F2, 2048(R0)
+	ADD $16, R25, R25
+	CMP R23, R25
+	BLT loop2
 done1:
 	RET
 
 TEXT ·shadePlainNEON(SB), 0, $0-32
 	MOVD $constants<>(SB), R26
-	FMOVQ 32(R26), F31
-	FMOVQ 304(R26), F30
-	FMOVQ 288(R26), F29
-	FMOVQ 272(R26), F28
-	FMOVQ 256(R26), F27
-	FMOVQ 240(R26), F26
-	FMOVQ 320(R26), F25
-	FMOVQ 336(R26), F24
-	FMOVQ 352(R26), F23
-	FMOVQ 1808(R26), F19
-	FMOVQ 1824(R26), F18
-	FMOVQ 832(R26), F17
-	FMOVQ 1312(R26), F16
-	FMOVQ 16(R26), F15
-	MOVD b+0(FP), R24
-	MOVD l+8(FP), R23
+	FMOVQ 304(R26), F28
+	FMOVQ 288(R26), F27
+	FMOVQ 272(R26), F26
+	FMOVQ 256(R26), F25
+	FMOVQ 240(R26), F24
+	FMOVQ 320(R26), F23
+	FMOVQ 336(R26), F22
+	FMOVQ 352(R26), F21
+	FMOVQ 16(R26), F17
+	FMOVQ 1808(R26), F13
+	FMOVQ 1824(R26), F12
+	FMOVQ 832(R26), F11
+	FMOVQ 1312(R26), F10
+	MOVD b+0(FP), R22
+	MOVD l+8(FP), R24
 	MOVD base+16(FP), R0
 	MOVD n+24(FP), R1
-	LSL $2, R1, R21
+	LSL $2, R1, R23
 	MOVD $0, R25
-	WORD $0x4d40c816 // ld1r {v22.4s}, [x0]
+	WORD $0x4d40c810 // ld1r {v16.4s}, [x0]
 	ADD $4, R0, R1
-	WORD $0x4d40c835 // ld1r {v21.4s}, [x1]
+	WORD $0x4d40c82f // ld1r {v15.4s}, [x1]
 	ADD $8, R0, R0
-	WORD $0x4d40c814 // ld1r {v20.4s}, [x0]
-	ADD $-16, R21, R22
-	CMP R22, R25
-	BGE last2
-pairs3:
-	WORD $0x3cf96ae0 // ldr q0, [x23, x25]
-	ADD R25<<0, R23, R0
-	FMOVQ 16(R0), F1
-	FMOVQ 1024(R0), F2
-	FMOVQ 1040(R0), F3
-	VMOV V2.B16, V4.B16
-	WORD $0x4e20cec4 // fmla v4.4s, v22.4s, v0.4s
-	VMOV V3.B16, V5.B16
-	WORD $0x4e21cec5 // fmla v5.4s, v22.4s, v1.4s
-	VMOV V2.B16, V6.B16
-	WORD $0x4e20cea6 // fmla v6.4s, v21.4s, v0.4s
-	VMOV V3.B16, V7.B16
-	WORD $0x4e21cea7 // fmla v7.4s, v21.4s, v1.4s
-	WORD $0x4e20ce82 // fmla v2.4s, v20.4s, v0.4s
-	WORD $0x4e21ce83 // fmla v3.4s, v20.4s, v1.4s
-	WORD $0x6ea6e480 // fcmgt v0.4s, v4.4s, v6.4s
-	WORD $0x6e661c80 // bsl v0.16b, v4.16b, v6.16b
-	WORD $0x6ea7e4a1 // fcmgt v1.4s, v5.4s, v7.4s
-	WORD $0x6e671ca1 // bsl v1.16b, v5.16b, v7.16b
-	WORD $0x4e33c448 // fmaxnm v8.4s, v2.4s, v19.4s
-	WORD $0x4e33c469 // fmaxnm v9.4s, v3.4s, v19.4s
-	WORD $0x6ea8e40a // fcmgt v10.4s, v0.4s, v8.4s
-	WORD $0x6e681c0a // bsl v10.16b, v0.16b, v8.16b
-	WORD $0x6ea9e420 // fcmgt v0.4s, v1.4s, v9.4s
-	WORD $0x6e691c20 // bsl v0.16b, v1.16b, v9.16b
-	WORD $0x4e32d541 // fadd v1.4s, v10.4s, v18.4s
-	WORD $0x4e32d408 // fadd v8.4s, v0.4s, v18.4s
-	WORD $0x4eb1d429 // fsub v9.4s, v1.4s, v17.4s
-	WORD $0x4eb1d50b // fsub v11.4s, v8.4s, v17.4s
-	WORD $0x6e2adc21 // fmul v1.4s, v1.4s, v10.4s
-	WORD $0x6e20dd00 // fmul v0.4s, v8.4s, v0.4s
-	WORD $0x6e21fd21 // fdiv v1.4s, v9.4s, v1.4s
-	WORD $0x6e20fd60 // fdiv v0.4s, v11.4s, v0.4s
-	WORD $0x6e21dc84 // fmul v4.4s, v4.4s, v1.4s
-	WORD $0x6e20dca5 // fmul v5.4s, v5.4s, v0.4s
-	WORD $0x6e21dcc6 // fmul v6.4s, v6.4s, v1.4s
-	WORD $0x6e20dce7 // fmul v7.4s, v7.4s, v0.4s
-	WORD $0x6e21dc41 // fmul v1.4s, v2.4s, v1.4s
-	WORD $0x6e20dc60 // fmul v0.4s, v3.4s, v0.4s
-	WORD $0x4ebfc482 // fminnm v2.4s, v4.4s, v31.4s
-	WORD $0x4ebfc4a3 // fminnm v3.4s, v5.4s, v31.4s
-	WORD $0x6ea1f844 // fsqrt v4.4s, v2.4s
-	WORD $0x6ea1f865 // fsqrt v5.4s, v3.4s
-	FMOVQ 288(R26), F8
-	WORD $0x4ea4cfc8 // fmls v8.4s, v30.4s, v4.4s
-	FMOVQ 288(R26), F9
-	WORD $0x4ea5cfc9 // fmls v9.4s, v30.4s, v5.4s
-	FMOVQ 272(R26), F10
-	WORD $0x4e28cc8a // fmla v10.4s, v4.4s, v8.4s
-	FMOVQ 272(R26), F8
-	WORD $0x4e29cca8 // fmla v8.4s, v5.4s, v9.4s
-	FMOVQ 256(R26), F9
-	WORD $0x4e2acc89 // fmla v9.4s, v4.4s, v10.4s
-	FMOVQ 256(R26), F10
-	WORD $0x4e28ccaa // fmla v10.4s, v5.4s, v8.4s
-	FMOVQ 240(R26), F8
-	WORD $0x4e29cc88 // fmla v8.4s, v4.4s, v9.4s
-	FMOVQ 240(R26), F4
-	WORD $0x4e2acca4 // fmla v4.4s, v5.4s, v10.4s
-	FMOVQ 336(R26), F5
-	WORD $0x4e39cc45 // fmla v5.4s, v2.4s, v25.4s
-	FMOVQ 336(R26), F2
-	WORD $0x4e39cc62 // fmla v2.4s, v3.4s, v25.4s
-	WORD $0x4eb7c4a3 // fminnm v3.4s, v5.4s, v23.4s
-	WORD $0x4eb7c442 // fminnm v2.4s, v2.4s, v23.4s
-	WORD $0x6ea3e505 // fcmgt v5.4s, v8.4s, v3.4s
-	WORD $0x6e631d05 // bsl v5.16b, v8.16b, v3.16b
-	WORD $0x6ea2e483 // fcmgt v3.4s, v4.4s, v2.4s
-	WORD $0x6e621c83 // bsl v3.16b, v4.16b, v2.16b
-	WORD $0x4ea1b8a2 // fcvtzs v2.4s, v5.4s
-	WORD $0x4ea1b863 // fcvtzs v3.4s, v3.4s
-	WORD $0x4ebfc4c4 // fminnm v4.4s, v6.4s, v31.4s
-	WORD $0x4ebfc4e5 // fminnm v5.4s, v7.4s, v31.4s
-	WORD $0x6ea1f886 // fsqrt v6.4s, v4.4s
-	WORD $0x6ea1f8a7 // fsqrt v7.4s, v5.4s
-	FMOVQ 288(R26), F8
-	WORD $0x4ea6cfc8 // fmls v8.4s, v30.4s, v6.4s
-	FMOVQ 288(R26), F9
-	WORD $0x4ea7cfc9 // fmls v9.4s, v30.4s, v7.4s
-	FMOVQ 272(R26), F10
-	WORD $0x4e28ccca // fmla v10.4s, v6.4s, v8.4s
-	FMOVQ 272(R26), F8
-	WORD $0x4e29cce8 // fmla v8.4s, v7.4s, v9.4s
-	FMOVQ 256(R26), F9
-	WORD $0x4e2accc9 // fmla v9.4s, v6.4s, v10.4s
-	FMOVQ 256(R26), F10
-	WORD $0x4e28ccea // fmla v10.4s, v7.4s, v8.4s
-	FMOVQ 240(R26), F8
-	WORD $0x4e29ccc8 // fmla v8.4s, v6.4s, v9.4s
-	FMOVQ 240(R26), F6
-	WORD $0x4e2acce6 // fmla v6.4s, v7.4s, v10.4s
-	FMOVQ 336(R26), F7
-	WORD $0x4e39cc87 // fmla v7.4s, v4.4s, v25.4s
-	FMOVQ 336(R26), F4
-	WORD $0x4e39cca4 // fmla v4.4s, v5.4s, v25.4s
-	WORD $0x4eb7c4e5 // fminnm v5.4s, v7.4s, v23.4s
-	WORD $0x4eb7c484 // fminnm v4.4s, v4.4s, v23.4s
-	WORD $0x6ea5e507 // fcmgt v7.4s, v8.4s, v5.4s
-	WORD $0x6e651d07 // bsl v7.16b, v8.16b, v5.16b
-	WORD $0x6ea4e4c5 // fcmgt v5.4s, v6.4s, v4.4s
-	WORD $0x6e641cc5 // bsl v5.16b, v6.16b, v4.16b
-	WORD $0x4ea1b8e4 // fcvtzs v4.4s, v7.4s
-	WORD $0x4ea1b8a5 // fcvtzs v5.4s, v5.4s
-	WORD $0x4f285484 // shl v4.4s, v4.4s, #8
-	WORD $0x4f2854a5 // shl v5.4s, v5.4s, #8
-	WORD $0x4ea41c42 // orr v2.16b, v2.16b, v4.16b
-	WORD $0x4ea51c63 // orr v3.16b, v3.16b, v5.16b
-	WORD $0x4ebfc421 // fminnm v1.4s, v1.4s, v31.4s
-	WORD $0x4ebfc400 // fminnm v0.4s, v0.4s, v31.4s
-	WORD $0x6ea1f824 // fsqrt v4.4s, v1.4s
-	WORD $0x6ea1f805 // fsqrt v5.4s, v0.4s
-	FMOVQ 288(R26), F6
-	WORD $0x4ea4cfc6 // fmls v6.4s, v30.4s, v4.4s
-	FMOVQ 288(R26), F7
-	WORD $0x4ea5cfc7 // fmls v7.4s, v30.4s, v5.4s
-	FMOVQ 272(R26), F8
-	WORD $0x4e26cc88 // fmla v8.4s, v4.4s, v6.4s
-	FMOVQ 272(R26), F6
-	WORD $0x4e27cca6 // fmla v6.4s, v5.4s, v7.4s
-	FMOVQ 256(R26), F7
-	WORD $0x4e28cc87 // fmla v7.4s, v4.4s, v8.4s
-	FMOVQ 256(R26), F8
-	WORD $0x4e26cca8 // fmla v8.4s, v5.4s, v6.4s
-	FMOVQ 240(R26), F6
-	WORD $0x4e27cc86 // fmla v6.4s, v4.4s, v7.4s
-	FMOVQ 240(R26), F4
-	WORD $0x4e28cca4 // fmla v4.4s, v5.4s, v8.4s
-	FMOVQ 336(R26), F5
-	WORD $0x4e39cc25 // fmla v5.4s, v1.4s, v25.4s
-	FMOVQ 336(R26), F1
-	WORD $0x4e39cc01 // fmla v1.4s, v0.4s, v25.4s
-	WORD $0x4eb7c4a0 // fminnm v0.4s, v5.4s, v23.4s
-	WORD $0x4eb7c421 // fminnm v1.4s, v1.4s, v23.4s
-	WORD $0x6ea0e4c5 // fcmgt v5.4s, v6.4s, v0.4s
-	WORD $0x6e601cc5 // bsl v5.16b, v6.16b, v0.16b
-	WORD $0x6ea1e480 // fcmgt v0.4s, v4.4s, v1.4s
-	WORD $0x6e611c80 // bsl v0.16b, v4.16b, v1.16b
-	WORD $0x4ea1b8a1 // fcvtzs v1.4s, v5.4s
-	WORD $0x4ea1b800 // fcvtzs v0.4s, v0.4s
-	WORD $0x4f305421 // shl v1.4s, v1.4s, #16
-	WORD $0x4f305400 // shl v0.4s, v0.4s, #16
-	WORD $0x4ea11c41 // orr v1.16b, v2.16b, v1.16b
-	WORD $0x4ea01c60 // orr v0.16b, v3.16b, v0.16b
-	WORD $0x4eb01c21 // orr v1.16b, v1.16b, v16.16b
-	WORD $0x4eb01c00 // orr v0.16b, v0.16b, v16.16b
-	WORD $0x3cf96b02 // ldr q2, [x24, x25]
-	ADD R25<<0, R24, R0
-	FMOVQ 16(R0), F3
-	WORD $0x6eaf8c42 // cmeq v2.4s, v2.4s, v15.4s
-	WORD $0x6eaf8c63 // cmeq v3.4s, v3.4s, v15.4s
-	FMOVQ 1024(R0), F4
-	FMOVQ 1040(R0), F5
-	WORD $0x6e611c82 // bsl v2.16b, v4.16b, v1.16b
-	WORD $0x6e601ca3 // bsl v3.16b, v5.16b, v0.16b
-	FMOVQ F2, 1024(R0)
-	FMOVQ F3, 1040(R0)
-	ADD $32, R25, R25
-	CMP R22, R25
-	BLT pairs3
-last2:
-	CMP R21, R25
+	WORD $0x4d40c80e // ld1r {v14.4s}, [x0]
+	CMP R23, R25
 	BGE done1
-	WORD $0x3cf96ae0 // ldr q0, [x23, x25]
-	ADD R25<<0, R23, R0
+	FMOVQ 16(R26), F20
+	FMOVQ 16(R26), F31
+	FMOVQ 16(R26), F19
+	FMOVQ 16(R26), F30
+	FMOVQ 16(R26), F18
+	FMOVQ 16(R26), F29
+	ADD $16, R23, R21
+pipeline2:
+	CMP R23, R25
+	BGE skip3
+	WORD $0x3cf96b00 // ldr q0, [x24, x25]
+	ADD R25<<0, R24, R0
 	FMOVQ 1024(R0), F1
 	VMOV V1.B16, V2.B16
-	WORD $0x4e20cec2 // fmla v2.4s, v22.4s, v0.4s
+	WORD $0x4e20ce02 // fmla v2.4s, v16.4s, v0.4s
 	VMOV V1.B16, V3.B16
-	WORD $0x4e20cea3 // fmla v3.4s, v21.4s, v0.4s
-	WORD $0x4e20ce81 // fmla v1.4s, v20.4s, v0.4s
+	WORD $0x4e20cde3 // fmla v3.4s, v15.4s, v0.4s
+	WORD $0x4e20cdc1 // fmla v1.4s, v14.4s, v0.4s
 	WORD $0x6ea3e440 // fcmgt v0.4s, v2.4s, v3.4s
 	WORD $0x6e631c40 // bsl v0.16b, v2.16b, v3.16b
-	WORD $0x4e33c424 // fmaxnm v4.4s, v1.4s, v19.4s
+	WORD $0x4e2dc424 // fmaxnm v4.4s, v1.4s, v13.4s
 	WORD $0x6ea4e405 // fcmgt v5.4s, v0.4s, v4.4s
 	WORD $0x6e641c05 // bsl v5.16b, v0.16b, v4.16b
-	WORD $0x4e32d4a0 // fadd v0.4s, v5.4s, v18.4s
-	WORD $0x4eb1d404 // fsub v4.4s, v0.4s, v17.4s
+	WORD $0x4e2cd4a0 // fadd v0.4s, v5.4s, v12.4s
+	WORD $0x4eabd404 // fsub v4.4s, v0.4s, v11.4s
 	WORD $0x6e25dc00 // fmul v0.4s, v0.4s, v5.4s
 	WORD $0x6e20fc80 // fdiv v0.4s, v4.4s, v0.4s
-	WORD $0x6e20dc42 // fmul v2.4s, v2.4s, v0.4s
-	WORD $0x6e20dc63 // fmul v3.4s, v3.4s, v0.4s
-	WORD $0x6e20dc20 // fmul v0.4s, v1.4s, v0.4s
-	WORD $0x4ebfc441 // fminnm v1.4s, v2.4s, v31.4s
-	WORD $0x6ea1f822 // fsqrt v2.4s, v1.4s
-	FMOVQ 288(R26), F4
-	WORD $0x4ea2cfc4 // fmls v4.4s, v30.4s, v2.4s
-	FMOVQ 272(R26), F5
-	WORD $0x4e24cc45 // fmla v5.4s, v2.4s, v4.4s
-	FMOVQ 256(R26), F4
-	WORD $0x4e25cc44 // fmla v4.4s, v2.4s, v5.4s
-	FMOVQ 240(R26), F5
-	WORD $0x4e24cc45 // fmla v5.4s, v2.4s, v4.4s
-	FMOVQ 336(R26), F2
-	WORD $0x4e39cc22 // fmla v2.4s, v1.4s, v25.4s
-	WORD $0x4eb7c441 // fminnm v1.4s, v2.4s, v23.4s
-	WORD $0x6ea1e4a2 // fcmgt v2.4s, v5.4s, v1.4s
-	WORD $0x6e611ca2 // bsl v2.16b, v5.16b, v1.16b
-	WORD $0x4ea1b841 // fcvtzs v1.4s, v2.4s
-	WORD $0x4ebfc462 // fminnm v2.4s, v3.4s, v31.4s
-	WORD $0x6ea1f843 // fsqrt v3.4s, v2.4s
-	FMOVQ 288(R26), F4
-	WORD $0x4ea3cfc4 // fmls v4.4s, v30.4s, v3.4s
-	FMOVQ 272(R26), F5
-	WORD $0x4e24cc65 // fmla v5.4s, v3.4s, v4.4s
-	FMOVQ 256(R26), F4
-	WORD $0x4e25cc64 // fmla v4.4s, v3.4s, v5.4s
-	FMOVQ 240(R26), F5
-	WORD $0x4e24cc65 // fmla v5.4s, v3.4s, v4.4s
-	FMOVQ 336(R26), F3
-	WORD $0x4e39cc43 // fmla v3.4s, v2.4s, v25.4s
-	WORD $0x4eb7c462 // fminnm v2.4s, v3.4s, v23.4s
-	WORD $0x6ea2e4a3 // fcmgt v3.4s, v5.4s, v2.4s
-	WORD $0x6e621ca3 // bsl v3.16b, v5.16b, v2.16b
-	WORD $0x4ea1b862 // fcvtzs v2.4s, v3.4s
-	WORD $0x4f285442 // shl v2.4s, v2.4s, #8
-	WORD $0x4ea21c21 // orr v1.16b, v1.16b, v2.16b
-	WORD $0x4ebfc400 // fminnm v0.4s, v0.4s, v31.4s
-	WORD $0x6ea1f802 // fsqrt v2.4s, v0.4s
-	FMOVQ 288(R26), F3
-	WORD $0x4ea2cfc3 // fmls v3.4s, v30.4s, v2.4s
-	FMOVQ 272(R26), F4
-	WORD $0x4e23cc44 // fmla v4.4s, v2.4s, v3.4s
-	FMOVQ 256(R26), F3
-	WORD $0x4e24cc43 // fmla v3.4s, v2.4s, v4.4s
-	FMOVQ 240(R26), F4
-	WORD $0x4e23cc44 // fmla v4.4s, v2.4s, v3.4s
-	FMOVQ 336(R26), F2
-	WORD $0x4e39cc02 // fmla v2.4s, v0.4s, v25.4s
-	WORD $0x4eb7c440 // fminnm v0.4s, v2.4s, v23.4s
-	WORD $0x6ea0e482 // fcmgt v2.4s, v4.4s, v0.4s
-	WORD $0x6e601c82 // bsl v2.16b, v4.16b, v0.16b
-	WORD $0x4ea1b840 // fcvtzs v0.4s, v2.4s
-	WORD $0x4f305400 // shl v0.4s, v0.4s, #16
-	WORD $0x4ea01c20 // orr v0.16b, v1.16b, v0.16b
-	WORD $0x4eb01c00 // orr v0.16b, v0.16b, v16.16b
-	WORD $0x3cf96b01 // ldr q1, [x24, x25]
-	WORD $0x6eaf8c21 // cmeq v1.4s, v1.4s, v15.4s
-	ADD R25<<0, R24, R0
-	FMOVQ 1024(R0), F2
+	WORD $0x6e20dc54 // fmul v20.4s, v2.4s, v0.4s
+	WORD $0x6e20dc73 // fmul v19.4s, v3.4s, v0.4s
+	WORD $0x6e20dc32 // fmul v18.4s, v1.4s, v0.4s
+skip3:
+	CMP $16, R25
+	BLT skip4
+	WORD $0x6ea1fbe0 // fsqrt v0.4s, v31.4s
+	FMOVQ 288(R26), F1
+	WORD $0x4ea0cf81 // fmls v1.4s, v28.4s, v0.4s
+	FMOVQ 272(R26), F2
+	WORD $0x4e21cc02 // fmla v2.4s, v0.4s, v1.4s
+	FMOVQ 256(R26), F1
+	WORD $0x4e22cc01 // fmla v1.4s, v0.4s, v2.4s
+	FMOVQ 240(R26), F2
+	WORD $0x4e21cc02 // fmla v2.4s, v0.4s, v1.4s
+	FMOVQ 336(R26), F0
+	WORD $0x4e37cfe0 // fmla v0.4s, v31.4s, v23.4s
+	WORD $0x4eb5c400 // fminnm v0.4s, v0.4s, v21.4s
+	WORD $0x6ea0e441 // fcmgt v1.4s, v2.4s, v0.4s
 	WORD $0x6e601c41 // bsl v1.16b, v2.16b, v0.16b
-	FMOVQ F1, 1024(R0)
+	WORD $0x4ea1b820 // fcvtzs v0.4s, v1.4s
+	WORD $0x6ea1fbc1 // fsqrt v1.4s, v30.4s
+	FMOVQ 288(R26), F2
+	WORD $0x4ea1cf82 // fmls v2.4s, v28.4s, v1.4s
+	FMOVQ 272(R26), F3
+	WORD $0x4e22cc23 // fmla v3.4s, v1.4s, v2.4s
+	FMOVQ 256(R26), F2
+	WORD $0x4e23cc22 // fmla v2.4s, v1.4s, v3.4s
+	FMOVQ 240(R26), F3
+	WORD $0x4e22cc23 // fmla v3.4s, v1.4s, v2.4s
+	FMOVQ 336(R26), F1
+	WORD $0x4e37cfc1 // fmla v1.4s, v30.4s, v23.4s
+	WORD $0x4eb5c421 // fminnm v1.4s, v1.4s, v21.4s
+	WORD $0x6ea1e462 // fcmgt v2.4s, v3.4s, v1.4s
+	WORD $0x6e611c62 // bsl v2.16b, v3.16b, v1.16b
+	WORD $0x4ea1b841 // fcvtzs v1.4s, v2.4s
+	WORD $0x4f285421 // shl v1.4s, v1.4s, #8
+	WORD $0x4ea11c00 // orr v0.16b, v0.16b, v1.16b
+	WORD $0x6ea1fba1 // fsqrt v1.4s, v29.4s
+	FMOVQ 288(R26), F2
+	WORD $0x4ea1cf82 // fmls v2.4s, v28.4s, v1.4s
+	FMOVQ 272(R26), F3
+	WORD $0x4e22cc23 // fmla v3.4s, v1.4s, v2.4s
+	FMOVQ 256(R26), F2
+	WORD $0x4e23cc22 // fmla v2.4s, v1.4s, v3.4s
+	FMOVQ 240(R26), F3
+	WORD $0x4e22cc23 // fmla v3.4s, v1.4s, v2.4s
+	FMOVQ 336(R26), F1
+	WORD $0x4e37cfa1 // fmla v1.4s, v29.4s, v23.4s
+	WORD $0x4eb5c421 // fminnm v1.4s, v1.4s, v21.4s
+	WORD $0x6ea1e462 // fcmgt v2.4s, v3.4s, v1.4s
+	WORD $0x6e611c62 // bsl v2.16b, v3.16b, v1.16b
+	WORD $0x4ea1b841 // fcvtzs v1.4s, v2.4s
+	WORD $0x4f305421 // shl v1.4s, v1.4s, #16
+	WORD $0x4ea11c00 // orr v0.16b, v0.16b, v1.16b
+	WORD $0x4eaa1c00 // orr v0.16b, v0.16b, v10.16b
+	ADD R25<<0, R22, R0
+	FMOVQ -16(R0), F1
+	WORD $0x6eb18c21 // cmeq v1.4s, v1.4s, v17.4s
+	WORD $0x6e205821 // mvn v1.16b, v1.16b
+	FMOVQ 1008(R0), F2
+	WORD $0x6e621c01 // bsl v1.16b, v0.16b, v2.16b
+	FMOVQ F1, 1008(R0)
+skip4:
+	VMOV V20.B16, V31.B16
+	VMOV V19.B16, V30.B16
+	VMOV V18.B16, V29.B16
+	ADD $16, R25, R25
+	CMP R21, R25
+	BLT pipeline2
 done1:
 	RET
 
-TEXT ·shadeTexturedNEON(SB), 0, $0-40
+TEXT ·shadeTexturedNEON(SB), 0, $200-40
 	MOVD $constants<>(SB), R26
-	FMOVQ 384(R26), F31
-	FMOVQ 480(R26), F30
-	FMOVQ 464(R26), F29
-	FMOVQ 448(R26), F28
-	FMOVQ 432(R26), F27
-	FMOVQ 32(R26), F26
 	FMOVQ 304(R26), F25
 	FMOVQ 288(R26), F24
 	FMOVQ 272(R26), F23
@@ -9044,371 +6460,235 @@ TEXT ·shadeTexturedNEON(SB), 0, $0-40
 	FMOVQ 320(R26), F20
 	FMOVQ 336(R26), F19
 	FMOVQ 352(R26), F18
-	FMOVQ 1808(R26), F14
-	FMOVQ 1824(R26), F13
-	MOVD b+0(FP), R24
-	MOVD l+8(FP), R23
-	MOVD texels+16(FP), R22
+	FMOVQ 16(R26), F17
+	FMOVQ 1808(R26), F10
+	FMOVQ 384(R26), F9
+	MOVD b+0(FP), R22
+	MOVD l+8(FP), R24
+	MOVD texels+16(FP), R21
 	MOVD base+24(FP), R0
 	MOVD n+32(FP), R1
-	LSL $2, R1, R20
+	LSL $2, R1, R23
 	MOVD $0, R25
-	WORD $0x4d40c811 // ld1r {v17.4s}, [x0]
+	WORD $0x4d40c800 // ld1r {v0.4s}, [x0]
 	ADD $4, R0, R1
-	WORD $0x4d40c830 // ld1r {v16.4s}, [x1]
+	WORD $0x4d40c821 // ld1r {v1.4s}, [x1]
 	ADD $8, R0, R0
-	WORD $0x4d40c80f // ld1r {v15.4s}, [x0]
-	ADD $-16, R20, R21
-	CMP R21, R25
-	BGE last2
-pairs3:
-	WORD $0x3cf96ac0 // ldr q0, [x22, x25]
-	ADD R25<<0, R22, R0
-	FMOVQ 16(R0), F1
-	WORD $0x4e3f1c02 // and v2.16b, v0.16b, v31.16b
-	WORD $0x4e3f1c23 // and v3.16b, v1.16b, v31.16b
-	WORD $0x4e21d842 // scvtf v2.4s, v2.4s
-	WORD $0x4e21d863 // scvtf v3.4s, v3.4s
-	FMOVQ 464(R26), F4
-	WORD $0x4ea2cfc4 // fmls v4.4s, v30.4s, v2.4s
-	FMOVQ 464(R26), F5
-	WORD $0x4ea3cfc5 // fmls v5.4s, v30.4s, v3.4s
-	FMOVQ 448(R26), F6
-	WORD $0x4e24cc46 // fmla v6.4s, v2.4s, v4.4s
-	FMOVQ 448(R26), F4
-	WORD $0x4e25cc64 // fmla v4.4s, v3.4s, v5.4s
+	WORD $0x4d40c802 // ld1r {v2.4s}, [x0]
+	WORD $0x4e21d923 // scvtf v3.4s, v9.4s
+	FMOVQ 32(R26), F4
+	WORD $0x6e23fc83 // fdiv v3.4s, v4.4s, v3.4s
 	FMOVQ 432(R26), F5
-	WORD $0x4e26cc45 // fmla v5.4s, v2.4s, v6.4s
-	FMOVQ 432(R26), F6
-	WORD $0x4e24cc66 // fmla v6.4s, v3.4s, v4.4s
-	WORD $0x6e25dc42 // fmul v2.4s, v2.4s, v5.4s
-	WORD $0x6e26dc63 // fmul v3.4s, v3.4s, v6.4s
-	WORD $0x6f380404 // ushr v4.4s, v0.4s, #8
-	WORD $0x6f380425 // ushr v5.4s, v1.4s, #8
-	WORD $0x4e3f1c84 // and v4.16b, v4.16b, v31.16b
-	WORD $0x4e3f1ca5 // and v5.16b, v5.16b, v31.16b
-	WORD $0x4e21d884 // scvtf v4.4s, v4.4s
-	WORD $0x4e21d8a5 // scvtf v5.4s, v5.4s
-	FMOVQ 464(R26), F6
-	WORD $0x4ea4cfc6 // fmls v6.4s, v30.4s, v4.4s
-	FMOVQ 464(R26), F7
-	WORD $0x4ea5cfc7 // fmls v7.4s, v30.4s, v5.4s
-	FMOVQ 448(R26), F8
-	WORD $0x4e26cc88 // fmla v8.4s, v4.4s, v6.4s
-	FMOVQ 448(R26), F6
-	WORD $0x4e27cca6 // fmla v6.4s, v5.4s, v7.4s
-	FMOVQ 432(R26), F7
-	WORD $0x4e28cc87 // fmla v7.4s, v4.4s, v8.4s
-	FMOVQ 432(R26), F8
-	WORD $0x4e26cca8 // fmla v8.4s, v5.4s, v6.4s
-	WORD $0x6e27dc84 // fmul v4.4s, v4.4s, v7.4s
-	WORD $0x6e28dca5 // fmul v5.4s, v5.4s, v8.4s
-	WORD $0x6f300400 // ushr v0.4s, v0.4s, #16
-	WORD $0x6f300421 // ushr v1.4s, v1.4s, #16
-	WORD $0x4e3f1c00 // and v0.16b, v0.16b, v31.16b
-	WORD $0x4e3f1c21 // and v1.16b, v1.16b, v31.16b
-	WORD $0x4e21d800 // scvtf v0.4s, v0.4s
-	WORD $0x4e21d821 // scvtf v1.4s, v1.4s
-	FMOVQ 464(R26), F6
-	WORD $0x4ea0cfc6 // fmls v6.4s, v30.4s, v0.4s
-	FMOVQ 464(R26), F7
-	WORD $0x4ea1cfc7 // fmls v7.4s, v30.4s, v1.4s
-	FMOVQ 448(R26), F8
-	WORD $0x4e26cc08 // fmla v8.4s, v0.4s, v6.4s
-	FMOVQ 448(R26), F6
-	WORD $0x4e27cc26 // fmla v6.4s, v1.4s, v7.4s
-	FMOVQ 432(R26), F7
-	WORD $0x4e28cc07 // fmla v7.4s, v0.4s, v8.4s
-	FMOVQ 432(R26), F8
-	WORD $0x4e26cc28 // fmla v8.4s, v1.4s, v6.4s
-	WORD $0x6e27dc00 // fmul v0.4s, v0.4s, v7.4s
-	WORD $0x6e28dc21 // fmul v1.4s, v1.4s, v8.4s
-	WORD $0x6e22de22 // fmul v2.4s, v17.4s, v2.4s
-	WORD $0x6e23de23 // fmul v3.4s, v17.4s, v3.4s
-	WORD $0x6e24de04 // fmul v4.4s, v16.4s, v4.4s
-	WORD $0x6e25de05 // fmul v5.4s, v16.4s, v5.4s
-	WORD $0x6e20dde0 // fmul v0.4s, v15.4s, v0.4s
-	WORD $0x6e21dde1 // fmul v1.4s, v15.4s, v1.4s
-	WORD $0x3cf96ae6 // ldr q6, [x23, x25]
-	ADD R25<<0, R23, R0
-	FMOVQ 16(R0), F7
-	FMOVQ 1024(R0), F8
-	FMOVQ 1040(R0), F9
-	VMOV V8.B16, V10.B16
-	WORD $0x4e26cc4a // fmla v10.4s, v2.4s, v6.4s
-	VMOV V9.B16, V2.B16
-	WORD $0x4e27cc62 // fmla v2.4s, v3.4s, v7.4s
-	VMOV V8.B16, V3.B16
-	WORD $0x4e26cc83 // fmla v3.4s, v4.4s, v6.4s
-	VMOV V9.B16, V4.B16
-	WORD $0x4e27cca4 // fmla v4.4s, v5.4s, v7.4s
-	WORD $0x4e26cc08 // fmla v8.4s, v0.4s, v6.4s
-	WORD $0x4e27cc29 // fmla v9.4s, v1.4s, v7.4s
-	WORD $0x6ea3e540 // fcmgt v0.4s, v10.4s, v3.4s
-	WORD $0x6e631d40 // bsl v0.16b, v10.16b, v3.16b
-	WORD $0x6ea4e441 // fcmgt v1.4s, v2.4s, v4.4s
-	WORD $0x6e641c41 // bsl v1.16b, v2.16b, v4.16b
-	WORD $0x4e2ec505 // fmaxnm v5.4s, v8.4s, v14.4s
-	WORD $0x4e2ec526 // fmaxnm v6.4s, v9.4s, v14.4s
-	WORD $0x6ea5e407 // fcmgt v7.4s, v0.4s, v5.4s
-	WORD $0x6e651c07 // bsl v7.16b, v0.16b, v5.16b
-	WORD $0x6ea6e420 // fcmgt v0.4s, v1.4s, v6.4s
-	WORD $0x6e661c20 // bsl v0.16b, v1.16b, v6.16b
-	WORD $0x4e2dd4e1 // fadd v1.4s, v7.4s, v13.4s
-	WORD $0x4e2dd405 // fadd v5.4s, v0.4s, v13.4s
-	FMOVQ 832(R26), F6
-	WORD $0x4ea6d42b // fsub v11.4s, v1.4s, v6.4s
-	WORD $0x4ea6d4a6 // fsub v6.4s, v5.4s, v6.4s
-	WORD $0x6e27dc21 // fmul v1.4s, v1.4s, v7.4s
-	WORD $0x6e20dca0 // fmul v0.4s, v5.4s, v0.4s
-	WORD $0x6e21fd61 // fdiv v1.4s, v11.4s, v1.4s
-	WORD $0x6e20fcc0 // fdiv v0.4s, v6.4s, v0.4s
-	WORD $0x6e21dd45 // fmul v5.4s, v10.4s, v1.4s
-	WORD $0x6e20dc42 // fmul v2.4s, v2.4s, v0.4s
+	WORD $0x6e23dca6 // fmul v6.4s, v5.4s, v3.4s
+	FMOVQ F6, 16(RSP)
+	FMOVQ 16(RSP), F7
+	WORD $0x6e20dce6 // fmul v6.4s, v7.4s, v0.4s
+	FMOVQ 448(R26), F7
+	WORD $0x6e23dce8 // fmul v8.4s, v7.4s, v3.4s
+	WORD $0x6e23dd08 // fmul v8.4s, v8.4s, v3.4s
+	WORD $0x6e20dd08 // fmul v8.4s, v8.4s, v0.4s
+	FMOVQ F8, 32(RSP)
+	FMOVQ 464(R26), F8
+	WORD $0x6e23dd0b // fmul v11.4s, v8.4s, v3.4s
+	WORD $0x6e23dd6b // fmul v11.4s, v11.4s, v3.4s
+	WORD $0x6e23dd6b // fmul v11.4s, v11.4s, v3.4s
+	WORD $0x6e20dd6b // fmul v11.4s, v11.4s, v0.4s
+	FMOVQ F11, 48(RSP)
+	FMOVQ 480(R26), F11
+	WORD $0x6e23dd6c // fmul v12.4s, v11.4s, v3.4s
+	WORD $0x6e23dd8c // fmul v12.4s, v12.4s, v3.4s
+	WORD $0x6e23dd8c // fmul v12.4s, v12.4s, v3.4s
+	WORD $0x6e23dd83 // fmul v3.4s, v12.4s, v3.4s
+	WORD $0x6e20dc60 // fmul v0.4s, v3.4s, v0.4s
+	FMOVQ F0, 64(RSP)
+	WORD $0x4f285528 // shl v8.4s, v9.4s, #8
+	WORD $0x4e21d900 // scvtf v0.4s, v8.4s
+	WORD $0x6e20fc80 // fdiv v0.4s, v4.4s, v0.4s
+	WORD $0x6e20dca3 // fmul v3.4s, v5.4s, v0.4s
 	WORD $0x6e21dc63 // fmul v3.4s, v3.4s, v1.4s
-	WORD $0x6e20dc84 // fmul v4.4s, v4.4s, v0.4s
-	WORD $0x6e21dd01 // fmul v1.4s, v8.4s, v1.4s
-	WORD $0x6e20dd20 // fmul v0.4s, v9.4s, v0.4s
-	WORD $0x4ebac4a5 // fminnm v5.4s, v5.4s, v26.4s
-	WORD $0x4ebac442 // fminnm v2.4s, v2.4s, v26.4s
-	WORD $0x6ea1f8a6 // fsqrt v6.4s, v5.4s
-	WORD $0x6ea1f847 // fsqrt v7.4s, v2.4s
-	FMOVQ 288(R26), F8
-	WORD $0x4ea6cf28 // fmls v8.4s, v25.4s, v6.4s
-	FMOVQ 288(R26), F9
-	WORD $0x4ea7cf29 // fmls v9.4s, v25.4s, v7.4s
-	FMOVQ 272(R26), F10
-	WORD $0x4e28ccca // fmla v10.4s, v6.4s, v8.4s
-	FMOVQ 272(R26), F8
-	WORD $0x4e29cce8 // fmla v8.4s, v7.4s, v9.4s
-	FMOVQ 256(R26), F9
-	WORD $0x4e2accc9 // fmla v9.4s, v6.4s, v10.4s
-	FMOVQ 256(R26), F10
-	WORD $0x4e28ccea // fmla v10.4s, v7.4s, v8.4s
-	FMOVQ 240(R26), F8
-	WORD $0x4e29ccc8 // fmla v8.4s, v6.4s, v9.4s
-	FMOVQ 240(R26), F6
-	WORD $0x4e2acce6 // fmla v6.4s, v7.4s, v10.4s
-	FMOVQ 336(R26), F7
-	WORD $0x4e34cca7 // fmla v7.4s, v5.4s, v20.4s
-	FMOVQ 336(R26), F5
-	WORD $0x4e34cc45 // fmla v5.4s, v2.4s, v20.4s
-	WORD $0x4eb2c4e2 // fminnm v2.4s, v7.4s, v18.4s
-	WORD $0x4eb2c4a5 // fminnm v5.4s, v5.4s, v18.4s
-	WORD $0x6ea2e507 // fcmgt v7.4s, v8.4s, v2.4s
-	WORD $0x6e621d07 // bsl v7.16b, v8.16b, v2.16b
-	WORD $0x6ea5e4c2 // fcmgt v2.4s, v6.4s, v5.4s
-	WORD $0x6e651cc2 // bsl v2.16b, v6.16b, v5.16b
-	WORD $0x4ea1b8e5 // fcvtzs v5.4s, v7.4s
-	WORD $0x4ea1b842 // fcvtzs v2.4s, v2.4s
-	WORD $0x4ebac463 // fminnm v3.4s, v3.4s, v26.4s
-	WORD $0x4ebac484 // fminnm v4.4s, v4.4s, v26.4s
-	WORD $0x6ea1f866 // fsqrt v6.4s, v3.4s
-	WORD $0x6ea1f887 // fsqrt v7.4s, v4.4s
-	FMOVQ 288(R26), F8
-	WORD $0x4ea6cf28 // fmls v8.4s, v25.4s, v6.4s
-	FMOVQ 288(R26), F9
-	WORD $0x4ea7cf29 // fmls v9.4s, v25.4s, v7.4s
-	FMOVQ 272(R26), F10
-	WORD $0x4e28ccca // fmla v10.4s, v6.4s, v8.4s
-	FMOVQ 272(R26), F8
-	WORD $0x4e29cce8 // fmla v8.4s, v7.4s, v9.4s
-	FMOVQ 256(R26), F9
-	WORD $0x4e2accc9 // fmla v9.4s, v6.4s, v10.4s
-	FMOVQ 256(R26), F10
-	WORD $0x4e28ccea // fmla v10.4s, v7.4s, v8.4s
-	FMOVQ 240(R26), F8
-	WORD $0x4e29ccc8 // fmla v8.4s, v6.4s, v9.4s
-	FMOVQ 240(R26), F6
-	WORD $0x4e2acce6 // fmla v6.4s, v7.4s, v10.4s
-	FMOVQ 336(R26), F7
-	WORD $0x4e34cc67 // fmla v7.4s, v3.4s, v20.4s
-	FMOVQ 336(R26), F3
-	WORD $0x4e34cc83 // fmla v3.4s, v4.4s, v20.4s
-	WORD $0x4eb2c4e4 // fminnm v4.4s, v7.4s, v18.4s
-	WORD $0x4eb2c463 // fminnm v3.4s, v3.4s, v18.4s
-	WORD $0x6ea4e507 // fcmgt v7.4s, v8.4s, v4.4s
-	WORD $0x6e641d07 // bsl v7.16b, v8.16b, v4.16b
-	WORD $0x6ea3e4c4 // fcmgt v4.4s, v6.4s, v3.4s
-	WORD $0x6e631cc4 // bsl v4.16b, v6.16b, v3.16b
-	WORD $0x4ea1b8e3 // fcvtzs v3.4s, v7.4s
-	WORD $0x4ea1b884 // fcvtzs v4.4s, v4.4s
-	WORD $0x4f285463 // shl v3.4s, v3.4s, #8
-	WORD $0x4f285484 // shl v4.4s, v4.4s, #8
-	WORD $0x4ea31ca3 // orr v3.16b, v5.16b, v3.16b
-	WORD $0x4ea41c42 // orr v2.16b, v2.16b, v4.16b
-	WORD $0x4ebac421 // fminnm v1.4s, v1.4s, v26.4s
-	WORD $0x4ebac400 // fminnm v0.4s, v0.4s, v26.4s
-	WORD $0x6ea1f824 // fsqrt v4.4s, v1.4s
-	WORD $0x6ea1f805 // fsqrt v5.4s, v0.4s
-	FMOVQ 288(R26), F6
-	WORD $0x4ea4cf26 // fmls v6.4s, v25.4s, v4.4s
-	FMOVQ 288(R26), F7
-	WORD $0x4ea5cf27 // fmls v7.4s, v25.4s, v5.4s
-	FMOVQ 272(R26), F8
-	WORD $0x4e26cc88 // fmla v8.4s, v4.4s, v6.4s
-	FMOVQ 272(R26), F6
-	WORD $0x4e27cca6 // fmla v6.4s, v5.4s, v7.4s
-	FMOVQ 256(R26), F7
-	WORD $0x4e28cc87 // fmla v7.4s, v4.4s, v8.4s
-	FMOVQ 256(R26), F8
-	WORD $0x4e26cca8 // fmla v8.4s, v5.4s, v6.4s
-	FMOVQ 240(R26), F6
-	WORD $0x4e27cc86 // fmla v6.4s, v4.4s, v7.4s
-	FMOVQ 240(R26), F4
-	WORD $0x4e28cca4 // fmla v4.4s, v5.4s, v8.4s
-	FMOVQ 336(R26), F5
-	WORD $0x4e34cc25 // fmla v5.4s, v1.4s, v20.4s
-	FMOVQ 336(R26), F1
-	WORD $0x4e34cc01 // fmla v1.4s, v0.4s, v20.4s
-	WORD $0x4eb2c4a0 // fminnm v0.4s, v5.4s, v18.4s
-	WORD $0x4eb2c421 // fminnm v1.4s, v1.4s, v18.4s
-	WORD $0x6ea0e4c5 // fcmgt v5.4s, v6.4s, v0.4s
-	WORD $0x6e601cc5 // bsl v5.16b, v6.16b, v0.16b
-	WORD $0x6ea1e480 // fcmgt v0.4s, v4.4s, v1.4s
-	WORD $0x6e611c80 // bsl v0.16b, v4.16b, v1.16b
-	WORD $0x4ea1b8a1 // fcvtzs v1.4s, v5.4s
-	WORD $0x4ea1b800 // fcvtzs v0.4s, v0.4s
-	WORD $0x4f305421 // shl v1.4s, v1.4s, #16
-	WORD $0x4f305400 // shl v0.4s, v0.4s, #16
-	WORD $0x4ea11c61 // orr v1.16b, v3.16b, v1.16b
-	WORD $0x4ea01c40 // orr v0.16b, v2.16b, v0.16b
-	FMOVQ 1312(R26), F2
-	WORD $0x4ea21c21 // orr v1.16b, v1.16b, v2.16b
-	WORD $0x4ea21c00 // orr v0.16b, v0.16b, v2.16b
-	WORD $0x3cf96b02 // ldr q2, [x24, x25]
-	ADD R25<<0, R24, R0
-	FMOVQ 16(R0), F3
-	FMOVQ 16(R26), F4
-	WORD $0x6ea48c42 // cmeq v2.4s, v2.4s, v4.4s
-	WORD $0x6ea48c63 // cmeq v3.4s, v3.4s, v4.4s
-	FMOVQ 1024(R0), F4
-	FMOVQ 1040(R0), F5
-	WORD $0x6e611c82 // bsl v2.16b, v4.16b, v1.16b
-	WORD $0x6e601ca3 // bsl v3.16b, v5.16b, v0.16b
-	FMOVQ F2, 1024(R0)
-	FMOVQ F3, 1040(R0)
-	ADD $32, R25, R25
-	CMP R21, R25
-	BLT pairs3
-last2:
-	CMP R20, R25
-	BGE done1
-	WORD $0x3cf96ac0 // ldr q0, [x22, x25]
-	WORD $0x4e3f1c01 // and v1.16b, v0.16b, v31.16b
-	WORD $0x4e21d821 // scvtf v1.4s, v1.4s
-	FMOVQ 464(R26), F2
-	WORD $0x4ea1cfc2 // fmls v2.4s, v30.4s, v1.4s
-	FMOVQ 448(R26), F3
-	WORD $0x4e22cc23 // fmla v3.4s, v1.4s, v2.4s
-	FMOVQ 432(R26), F2
-	WORD $0x4e23cc22 // fmla v2.4s, v1.4s, v3.4s
+	FMOVQ F3, 80(RSP)
+	WORD $0x6e20dce3 // fmul v3.4s, v7.4s, v0.4s
+	WORD $0x6e20dc63 // fmul v3.4s, v3.4s, v0.4s
+	WORD $0x6e21dc63 // fmul v3.4s, v3.4s, v1.4s
+	FMOVQ F3, 96(RSP)
+	FMOVQ 464(R26), F3
+	WORD $0x6e20dc6c // fmul v12.4s, v3.4s, v0.4s
+	WORD $0x6e20dd8c // fmul v12.4s, v12.4s, v0.4s
+	WORD $0x6e20dd8c // fmul v12.4s, v12.4s, v0.4s
+	WORD $0x6e21dd8c // fmul v12.4s, v12.4s, v1.4s
+	FMOVQ F12, 112(RSP)
+	WORD $0x6e20dd6c // fmul v12.4s, v11.4s, v0.4s
+	WORD $0x6e20dd8c // fmul v12.4s, v12.4s, v0.4s
+	WORD $0x6e20dd8c // fmul v12.4s, v12.4s, v0.4s
+	WORD $0x6e20dd80 // fmul v0.4s, v12.4s, v0.4s
+	WORD $0x6e21dc00 // fmul v0.4s, v0.4s, v1.4s
+	FMOVQ F0, 128(RSP)
+	WORD $0x4f305527 // shl v7.4s, v9.4s, #16
+	WORD $0x4e21d8e0 // scvtf v0.4s, v7.4s
+	WORD $0x6e20fc80 // fdiv v0.4s, v4.4s, v0.4s
+	WORD $0x6e20dca1 // fmul v1.4s, v5.4s, v0.4s
 	WORD $0x6e22dc21 // fmul v1.4s, v1.4s, v2.4s
-	WORD $0x6f380402 // ushr v2.4s, v0.4s, #8
-	WORD $0x4e3f1c42 // and v2.16b, v2.16b, v31.16b
-	WORD $0x4e21d842 // scvtf v2.4s, v2.4s
-	FMOVQ 464(R26), F3
-	WORD $0x4ea2cfc3 // fmls v3.4s, v30.4s, v2.4s
-	FMOVQ 448(R26), F4
-	WORD $0x4e23cc44 // fmla v4.4s, v2.4s, v3.4s
-	FMOVQ 432(R26), F3
-	WORD $0x4e24cc43 // fmla v3.4s, v2.4s, v4.4s
-	WORD $0x6e23dc42 // fmul v2.4s, v2.4s, v3.4s
-	WORD $0x6f300400 // ushr v0.4s, v0.4s, #16
-	WORD $0x4e3f1c00 // and v0.16b, v0.16b, v31.16b
-	WORD $0x4e21d800 // scvtf v0.4s, v0.4s
-	FMOVQ 464(R26), F3
-	WORD $0x4ea0cfc3 // fmls v3.4s, v30.4s, v0.4s
-	FMOVQ 448(R26), F4
-	WORD $0x4e23cc04 // fmla v4.4s, v0.4s, v3.4s
-	FMOVQ 432(R26), F3
-	WORD $0x4e24cc03 // fmla v3.4s, v0.4s, v4.4s
-	WORD $0x6e23dc00 // fmul v0.4s, v0.4s, v3.4s
-	WORD $0x6e21de21 // fmul v1.4s, v17.4s, v1.4s
-	WORD $0x6e22de02 // fmul v2.4s, v16.4s, v2.4s
-	WORD $0x6e20dde0 // fmul v0.4s, v15.4s, v0.4s
-	WORD $0x3cf96ae3 // ldr q3, [x23, x25]
-	ADD R25<<0, R23, R0
-	FMOVQ 1024(R0), F4
-	VMOV V4.B16, V5.B16
-	WORD $0x4e23cc25 // fmla v5.4s, v1.4s, v3.4s
-	VMOV V4.B16, V1.B16
-	WORD $0x4e23cc41 // fmla v1.4s, v2.4s, v3.4s
-	WORD $0x4e23cc04 // fmla v4.4s, v0.4s, v3.4s
-	WORD $0x6ea1e4a0 // fcmgt v0.4s, v5.4s, v1.4s
-	WORD $0x6e611ca0 // bsl v0.16b, v5.16b, v1.16b
-	WORD $0x4e2ec482 // fmaxnm v2.4s, v4.4s, v14.4s
-	WORD $0x6ea2e403 // fcmgt v3.4s, v0.4s, v2.4s
-	WORD $0x6e621c03 // bsl v3.16b, v0.16b, v2.16b
-	WORD $0x4e2dd460 // fadd v0.4s, v3.4s, v13.4s
-	FMOVQ 832(R26), F2
-	WORD $0x4ea2d402 // fsub v2.4s, v0.4s, v2.4s
-	WORD $0x6e23dc00 // fmul v0.4s, v0.4s, v3.4s
-	WORD $0x6e20fc40 // fdiv v0.4s, v2.4s, v0.4s
-	WORD $0x6e20dca2 // fmul v2.4s, v5.4s, v0.4s
+	FMOVQ F1, 144(RSP)
+	FMOVQ 448(R26), F1
 	WORD $0x6e20dc21 // fmul v1.4s, v1.4s, v0.4s
-	WORD $0x6e20dc80 // fmul v0.4s, v4.4s, v0.4s
-	WORD $0x4ebac442 // fminnm v2.4s, v2.4s, v26.4s
-	WORD $0x6ea1f843 // fsqrt v3.4s, v2.4s
-	FMOVQ 288(R26), F4
-	WORD $0x4ea3cf24 // fmls v4.4s, v25.4s, v3.4s
-	FMOVQ 272(R26), F5
-	WORD $0x4e24cc65 // fmla v5.4s, v3.4s, v4.4s
-	FMOVQ 256(R26), F4
-	WORD $0x4e25cc64 // fmla v4.4s, v3.4s, v5.4s
-	FMOVQ 240(R26), F5
-	WORD $0x4e24cc65 // fmla v5.4s, v3.4s, v4.4s
-	FMOVQ 336(R26), F3
-	WORD $0x4e34cc43 // fmla v3.4s, v2.4s, v20.4s
-	WORD $0x4eb2c462 // fminnm v2.4s, v3.4s, v18.4s
-	WORD $0x6ea2e4a3 // fcmgt v3.4s, v5.4s, v2.4s
-	WORD $0x6e621ca3 // bsl v3.16b, v5.16b, v2.16b
-	WORD $0x4ea1b862 // fcvtzs v2.4s, v3.4s
-	WORD $0x4ebac421 // fminnm v1.4s, v1.4s, v26.4s
-	WORD $0x6ea1f823 // fsqrt v3.4s, v1.4s
-	FMOVQ 288(R26), F4
-	WORD $0x4ea3cf24 // fmls v4.4s, v25.4s, v3.4s
-	FMOVQ 272(R26), F5
-	WORD $0x4e24cc65 // fmla v5.4s, v3.4s, v4.4s
-	FMOVQ 256(R26), F4
-	WORD $0x4e25cc64 // fmla v4.4s, v3.4s, v5.4s
-	FMOVQ 240(R26), F5
-	WORD $0x4e24cc65 // fmla v5.4s, v3.4s, v4.4s
-	FMOVQ 336(R26), F3
-	WORD $0x4e34cc23 // fmla v3.4s, v1.4s, v20.4s
-	WORD $0x4eb2c461 // fminnm v1.4s, v3.4s, v18.4s
-	WORD $0x6ea1e4a3 // fcmgt v3.4s, v5.4s, v1.4s
-	WORD $0x6e611ca3 // bsl v3.16b, v5.16b, v1.16b
-	WORD $0x4ea1b861 // fcvtzs v1.4s, v3.4s
-	WORD $0x4f285421 // shl v1.4s, v1.4s, #8
-	WORD $0x4ea11c41 // orr v1.16b, v2.16b, v1.16b
-	WORD $0x4ebac400 // fminnm v0.4s, v0.4s, v26.4s
-	WORD $0x6ea1f802 // fsqrt v2.4s, v0.4s
-	FMOVQ 288(R26), F3
-	WORD $0x4ea2cf23 // fmls v3.4s, v25.4s, v2.4s
-	FMOVQ 272(R26), F4
-	WORD $0x4e23cc44 // fmla v4.4s, v2.4s, v3.4s
-	FMOVQ 256(R26), F3
+	WORD $0x6e20dc21 // fmul v1.4s, v1.4s, v0.4s
+	WORD $0x6e22dc21 // fmul v1.4s, v1.4s, v2.4s
+	FMOVQ F1, 160(RSP)
+	WORD $0x6e20dc61 // fmul v1.4s, v3.4s, v0.4s
+	WORD $0x6e20dc21 // fmul v1.4s, v1.4s, v0.4s
+	WORD $0x6e20dc21 // fmul v1.4s, v1.4s, v0.4s
+	WORD $0x6e22dc21 // fmul v1.4s, v1.4s, v2.4s
+	FMOVQ F1, 176(RSP)
+	WORD $0x6e20dd61 // fmul v1.4s, v11.4s, v0.4s
+	WORD $0x6e20dc21 // fmul v1.4s, v1.4s, v0.4s
+	WORD $0x6e20dc21 // fmul v1.4s, v1.4s, v0.4s
+	WORD $0x6e20dc20 // fmul v0.4s, v1.4s, v0.4s
+	WORD $0x6e22dc00 // fmul v0.4s, v0.4s, v2.4s
+	FMOVQ F0, 192(RSP)
+	CMP R23, R25
+	BGE done1
+	FMOVQ 16(R26), F16
+	FMOVQ 16(R26), F31
+	FMOVQ 16(R26), F15
+	FMOVQ 16(R26), F30
+	FMOVQ 16(R26), F14
+	FMOVQ 16(R26), F29
+	FMOVQ 16(R26), F13
+	FMOVQ 16(R26), F28
+	FMOVQ 16(R26), F12
+	FMOVQ 16(R26), F27
+	FMOVQ 16(R26), F11
+	FMOVQ 16(R26), F26
+	ADD $32, R23, R20
+pipeline2:
+	CMP R23, R25
+	BGE skip3
+	WORD $0x3cf96aa0 // ldr q0, [x21, x25]
+	WORD $0x4e291c01 // and v1.16b, v0.16b, v9.16b
+	WORD $0x4e21d821 // scvtf v1.4s, v1.4s
+	FMOVQ 64(RSP), F2
+	FMOVQ 48(RSP), F3
+	WORD $0x4ea1cc43 // fmls v3.4s, v2.4s, v1.4s
+	FMOVQ 32(RSP), F2
+	WORD $0x4e23cc22 // fmla v2.4s, v1.4s, v3.4s
+	VMOV V6.B16, V3.B16
+	WORD $0x4e22cc23 // fmla v3.4s, v1.4s, v2.4s
+	WORD $0x6e23dc21 // fmul v1.4s, v1.4s, v3.4s
+	WORD $0x4e281c02 // and v2.16b, v0.16b, v8.16b
+	WORD $0x4e21d842 // scvtf v2.4s, v2.4s
+	FMOVQ 128(RSP), F3
+	FMOVQ 112(RSP), F4
+	WORD $0x4ea2cc64 // fmls v4.4s, v3.4s, v2.4s
+	FMOVQ 96(RSP), F3
 	WORD $0x4e24cc43 // fmla v3.4s, v2.4s, v4.4s
-	FMOVQ 240(R26), F4
+	FMOVQ 80(RSP), F4
 	WORD $0x4e23cc44 // fmla v4.4s, v2.4s, v3.4s
-	FMOVQ 336(R26), F2
-	WORD $0x4e34cc02 // fmla v2.4s, v0.4s, v20.4s
-	WORD $0x4eb2c440 // fminnm v0.4s, v2.4s, v18.4s
-	WORD $0x6ea0e482 // fcmgt v2.4s, v4.4s, v0.4s
-	WORD $0x6e601c82 // bsl v2.16b, v4.16b, v0.16b
-	WORD $0x4ea1b840 // fcvtzs v0.4s, v2.4s
-	WORD $0x4f305400 // shl v0.4s, v0.4s, #16
-	WORD $0x4ea01c20 // orr v0.16b, v1.16b, v0.16b
+	WORD $0x6e24dc42 // fmul v2.4s, v2.4s, v4.4s
+	WORD $0x4e271c00 // and v0.16b, v0.16b, v7.16b
+	WORD $0x4e21d800 // scvtf v0.4s, v0.4s
+	FMOVQ 192(RSP), F3
+	FMOVQ 176(RSP), F4
+	WORD $0x4ea0cc64 // fmls v4.4s, v3.4s, v0.4s
+	FMOVQ 160(RSP), F3
+	WORD $0x4e24cc03 // fmla v3.4s, v0.4s, v4.4s
+	FMOVQ 144(RSP), F4
+	WORD $0x4e23cc04 // fmla v4.4s, v0.4s, v3.4s
+	WORD $0x6e24dc00 // fmul v0.4s, v0.4s, v4.4s
+	WORD $0x3cf96b03 // ldr q3, [x24, x25]
+	ADD R25<<0, R24, R0
+	FMOVQ 1024(R0), F4
+	VMOV V4.B16, V16.B16
+	WORD $0x4e23cc30 // fmla v16.4s, v1.4s, v3.4s
+	VMOV V4.B16, V15.B16
+	WORD $0x4e23cc4f // fmla v15.4s, v2.4s, v3.4s
+	VMOV V4.B16, V14.B16
+	WORD $0x4e23cc0e // fmla v14.4s, v0.4s, v3.4s
+skip3:
+	WORD $0x6ebee7e0 // fcmgt v0.4s, v31.4s, v30.4s
+	WORD $0x6e7e1fe0 // bsl v0.16b, v31.16b, v30.16b
+	WORD $0x6eaae7a1 // fcmgt v1.4s, v29.4s, v10.4s
+	WORD $0x6e6a1fa1 // bsl v1.16b, v29.16b, v10.16b
+	WORD $0x6ea1e402 // fcmgt v2.4s, v0.4s, v1.4s
+	WORD $0x6e611c02 // bsl v2.16b, v0.16b, v1.16b
+	FMOVQ 1824(R26), F0
+	WORD $0x4e20d440 // fadd v0.4s, v2.4s, v0.4s
+	FMOVQ 832(R26), F1
+	WORD $0x4ea1d401 // fsub v1.4s, v0.4s, v1.4s
+	WORD $0x6e22dc00 // fmul v0.4s, v0.4s, v2.4s
+	WORD $0x6e20fc20 // fdiv v0.4s, v1.4s, v0.4s
+	WORD $0x6e20dfed // fmul v13.4s, v31.4s, v0.4s
+	WORD $0x6e20dfcc // fmul v12.4s, v30.4s, v0.4s
+	WORD $0x6e20dfab // fmul v11.4s, v29.4s, v0.4s
+	CMP $32, R25
+	BLT skip5
+	WORD $0x6ea1fb80 // fsqrt v0.4s, v28.4s
+	FMOVQ 288(R26), F1
+	WORD $0x4ea0cf21 // fmls v1.4s, v25.4s, v0.4s
+	FMOVQ 272(R26), F2
+	WORD $0x4e21cc02 // fmla v2.4s, v0.4s, v1.4s
+	FMOVQ 256(R26), F1
+	WORD $0x4e22cc01 // fmla v1.4s, v0.4s, v2.4s
+	FMOVQ 240(R26), F2
+	WORD $0x4e21cc02 // fmla v2.4s, v0.4s, v1.4s
+	FMOVQ 336(R26), F0
+	WORD $0x4e34cf80 // fmla v0.4s, v28.4s, v20.4s
+	WORD $0x4eb2c400 // fminnm v0.4s, v0.4s, v18.4s
+	WORD $0x6ea0e441 // fcmgt v1.4s, v2.4s, v0.4s
+	WORD $0x6e601c41 // bsl v1.16b, v2.16b, v0.16b
+	WORD $0x4ea1b820 // fcvtzs v0.4s, v1.4s
+	WORD $0x6ea1fb61 // fsqrt v1.4s, v27.4s
+	FMOVQ 288(R26), F2
+	WORD $0x4ea1cf22 // fmls v2.4s, v25.4s, v1.4s
+	FMOVQ 272(R26), F3
+	WORD $0x4e22cc23 // fmla v3.4s, v1.4s, v2.4s
+	FMOVQ 256(R26), F2
+	WORD $0x4e23cc22 // fmla v2.4s, v1.4s, v3.4s
+	FMOVQ 240(R26), F3
+	WORD $0x4e22cc23 // fmla v3.4s, v1.4s, v2.4s
+	FMOVQ 336(R26), F1
+	WORD $0x4e34cf61 // fmla v1.4s, v27.4s, v20.4s
+	WORD $0x4eb2c421 // fminnm v1.4s, v1.4s, v18.4s
+	WORD $0x6ea1e462 // fcmgt v2.4s, v3.4s, v1.4s
+	WORD $0x6e611c62 // bsl v2.16b, v3.16b, v1.16b
+	WORD $0x4ea1b841 // fcvtzs v1.4s, v2.4s
+	WORD $0x4f285421 // shl v1.4s, v1.4s, #8
+	WORD $0x4ea11c00 // orr v0.16b, v0.16b, v1.16b
+	WORD $0x6ea1fb41 // fsqrt v1.4s, v26.4s
+	FMOVQ 288(R26), F2
+	WORD $0x4ea1cf22 // fmls v2.4s, v25.4s, v1.4s
+	FMOVQ 272(R26), F3
+	WORD $0x4e22cc23 // fmla v3.4s, v1.4s, v2.4s
+	FMOVQ 256(R26), F2
+	WORD $0x4e23cc22 // fmla v2.4s, v1.4s, v3.4s
+	FMOVQ 240(R26), F3
+	WORD $0x4e22cc23 // fmla v3.4s, v1.4s, v2.4s
+	FMOVQ 336(R26), F1
+	WORD $0x4e34cf41 // fmla v1.4s, v26.4s, v20.4s
+	WORD $0x4eb2c421 // fminnm v1.4s, v1.4s, v18.4s
+	WORD $0x6ea1e462 // fcmgt v2.4s, v3.4s, v1.4s
+	WORD $0x6e611c62 // bsl v2.16b, v3.16b, v1.16b
+	WORD $0x4ea1b841 // fcvtzs v1.4s, v2.4s
+	WORD $0x4f305421 // shl v1.4s, v1.4s, #16
+	WORD $0x4ea11c00 // orr v0.16b, v0.16b, v1.16b
 	FMOVQ 1312(R26), F1
 	WORD $0x4ea11c00 // orr v0.16b, v0.16b, v1.16b
-	WORD $0x3cf96b01 // ldr q1, [x24, x25]
-	FMOVQ 16(R26), F2
-	WORD $0x6ea28c21 // cmeq v1.4s, v1.4s, v2.4s
-	ADD R25<<0, R24, R0
-	FMOVQ 1024(R0), F2
-	WORD $0x6e601c41 // bsl v1.16b, v2.16b, v0.16b
-	FMOVQ F1, 1024(R0)
+	ADD R25<<0, R22, R0
+	FMOVQ -32(R0), F1
+	WORD $0x6eb18c21 // cmeq v1.4s, v1.4s, v17.4s
+	WORD $0x6e205821 // mvn v1.16b, v1.16b
+	FMOVQ 992(R0), F2
+	WORD $0x6e621c01 // bsl v1.16b, v0.16b, v2.16b
+	FMOVQ F1, 992(R0)
+skip5:
+	VMOV V16.B16, V31.B16
+	VMOV V15.B16, V30.B16
+	VMOV V14.B16, V29.B16
+	VMOV V13.B16, V28.B16
+	VMOV V12.B16, V27.B16
+	VMOV V11.B16, V26.B16
+	ADD $16, R25, R25
+	CMP R20, R25
+	BLT pipeline2
 done1:
 	RET
 
@@ -9416,7 +6696,7 @@ TEXT ·baseColorNEON(SB), 0, $0-24
 	MOVD c+0(FP), R24
 	MOVD base+8(FP), R0
 	MOVD n+16(FP), R1
-	LSL $2, R1, R22
+	LSL $2, R1, R23
 	MOVD $0, R25
 	WORD $0x4d40c81f // ld1r {v31.4s}, [x0]
 	ADD $4, R0, R1
@@ -9425,152 +6705,53 @@ TEXT ·baseColorNEON(SB), 0, $0-24
 	WORD $0x4d40c83d // ld1r {v29.4s}, [x1]
 	ADD $12, R0, R0
 	WORD $0x4d40c81c // ld1r {v28.4s}, [x0]
-	ADD $-16, R22, R23
 	CMP R23, R25
-	BGE last2
-pairs3:
-	WORD $0x3cb96b1f // str q31, [x24, x25]
-	ADD R25<<0, R24, R0
-	FMOVQ F31, 16(R0)
-	FMOVQ F30, 1024(R0)
-	FMOVQ F30, 1040(R0)
-	FMOVQ F29, 2048(R0)
-	FMOVQ F29, 2064(R0)
-	FMOVQ F28, 3072(R0)
-	FMOVQ F28, 3088(R0)
-	ADD $32, R25, R25
-	CMP R23, R25
-	BLT pairs3
-last2:
-	CMP R22, R25
 	BGE done1
+loop2:
 	WORD $0x3cb96b1f // str q31, [x24, x25]
 	ADD R25<<0, R24, R0
 	FMOVQ F30, 1024(R0)
 	FMOVQ F29, 2048(R0)
 	FMOVQ F28, 3072(R0)
+	ADD $16, R25, R25
+	CMP R23, R25
+	BLT loop2
 done1:
 	RET
 
 TEXT ·multiplyTexelsNEON(SB), 0, $0-24
 	MOVD $constants<>(SB), R26
 	FMOVQ 384(R26), F31
-	FMOVQ 480(R26), F30
-	FMOVQ 464(R26), F29
-	FMOVQ 448(R26), F28
-	FMOVQ 432(R26), F27
 	FMOVQ 400(R26), F26
 	MOVD c+0(FP), R24
 	MOVD texels+8(FP), R23
 	MOVD n+16(FP), R0
-	LSL $2, R0, R21
+	LSL $2, R0, R22
 	MOVD $0, R25
-	ADD $-16, R21, R22
-	CMP R22, R25
-	BGE last2
-pairs3:
-	WORD $0x3cf96b00 // ldr q0, [x24, x25]
-	ADD R25<<0, R24, R0
-	FMOVQ 16(R0), F1
-	FMOVQ 1024(R0), F2
-	FMOVQ 1040(R0), F3
-	FMOVQ 2048(R0), F4
-	FMOVQ 2064(R0), F5
-	WORD $0x3cf96ae6 // ldr q6, [x23, x25]
-	ADD R25<<0, R23, R1
-	FMOVQ 16(R1), F7
-	WORD $0x4e3f1cc8 // and v8.16b, v6.16b, v31.16b
-	WORD $0x4e3f1ce9 // and v9.16b, v7.16b, v31.16b
-	WORD $0x4e21d908 // scvtf v8.4s, v8.4s
-	WORD $0x4e21d929 // scvtf v9.4s, v9.4s
-	FMOVQ 464(R26), F10
-	WORD $0x4ea8cfca // fmls v10.4s, v30.4s, v8.4s
-	FMOVQ 464(R26), F11
-	WORD $0x4ea9cfcb // fmls v11.4s, v30.4s, v9.4s
-	FMOVQ 448(R26), F12
-	WORD $0x4e2acd0c // fmla v12.4s, v8.4s, v10.4s
-	FMOVQ 448(R26), F10
-	WORD $0x4e2bcd2a // fmla v10.4s, v9.4s, v11.4s
-	FMOVQ 432(R26), F11
-	WORD $0x4e2ccd0b // fmla v11.4s, v8.4s, v12.4s
-	FMOVQ 432(R26), F12
-	WORD $0x4e2acd2c // fmla v12.4s, v9.4s, v10.4s
-	WORD $0x6e2bdd08 // fmul v8.4s, v8.4s, v11.4s
-	WORD $0x6e2cdd29 // fmul v9.4s, v9.4s, v12.4s
-	WORD $0x6f3804ca // ushr v10.4s, v6.4s, #8
-	WORD $0x6f3804eb // ushr v11.4s, v7.4s, #8
-	WORD $0x4e3f1d4a // and v10.16b, v10.16b, v31.16b
-	WORD $0x4e3f1d6b // and v11.16b, v11.16b, v31.16b
-	WORD $0x4e21d94a // scvtf v10.4s, v10.4s
-	WORD $0x4e21d96b // scvtf v11.4s, v11.4s
-	FMOVQ 464(R26), F12
-	WORD $0x4eaacfcc // fmls v12.4s, v30.4s, v10.4s
-	FMOVQ 464(R26), F13
-	WORD $0x4eabcfcd // fmls v13.4s, v30.4s, v11.4s
-	FMOVQ 448(R26), F14
-	WORD $0x4e2ccd4e // fmla v14.4s, v10.4s, v12.4s
-	FMOVQ 448(R26), F12
-	WORD $0x4e2dcd6c // fmla v12.4s, v11.4s, v13.4s
-	FMOVQ 432(R26), F13
-	WORD $0x4e2ecd4d // fmla v13.4s, v10.4s, v14.4s
-	FMOVQ 432(R26), F14
-	WORD $0x4e2ccd6e // fmla v14.4s, v11.4s, v12.4s
-	WORD $0x6e2ddd4a // fmul v10.4s, v10.4s, v13.4s
-	WORD $0x6e2edd6b // fmul v11.4s, v11.4s, v14.4s
-	WORD $0x6f3004c6 // ushr v6.4s, v6.4s, #16
-	WORD $0x6f3004e7 // ushr v7.4s, v7.4s, #16
-	WORD $0x4e3f1cc6 // and v6.16b, v6.16b, v31.16b
-	WORD $0x4e3f1ce7 // and v7.16b, v7.16b, v31.16b
-	WORD $0x4e21d8c6 // scvtf v6.4s, v6.4s
-	WORD $0x4e21d8e7 // scvtf v7.4s, v7.4s
-	FMOVQ 464(R26), F12
-	WORD $0x4ea6cfcc // fmls v12.4s, v30.4s, v6.4s
-	FMOVQ 464(R26), F13
-	WORD $0x4ea7cfcd // fmls v13.4s, v30.4s, v7.4s
-	FMOVQ 448(R26), F14
-	WORD $0x4e2cccce // fmla v14.4s, v6.4s, v12.4s
-	FMOVQ 448(R26), F12
-	WORD $0x4e2dccec // fmla v12.4s, v7.4s, v13.4s
-	FMOVQ 432(R26), F13
-	WORD $0x4e2ecccd // fmla v13.4s, v6.4s, v14.4s
-	FMOVQ 432(R26), F14
-	WORD $0x4e2cccee // fmla v14.4s, v7.4s, v12.4s
-	WORD $0x6e2ddcc6 // fmul v6.4s, v6.4s, v13.4s
-	WORD $0x6e2edce7 // fmul v7.4s, v7.4s, v14.4s
-	WORD $0x6e28dc00 // fmul v0.4s, v0.4s, v8.4s
-	WORD $0x6e29dc21 // fmul v1.4s, v1.4s, v9.4s
-	WORD $0x6e2adc42 // fmul v2.4s, v2.4s, v10.4s
-	WORD $0x6e2bdc63 // fmul v3.4s, v3.4s, v11.4s
-	WORD $0x6e26dc84 // fmul v4.4s, v4.4s, v6.4s
-	WORD $0x6e27dca5 // fmul v5.4s, v5.4s, v7.4s
-	WORD $0x3cb96b00 // str q0, [x24, x25]
-	FMOVQ F1, 16(R0)
-	FMOVQ F2, 1024(R0)
-	FMOVQ F3, 1040(R0)
-	FMOVQ F4, 2048(R0)
-	FMOVQ F5, 2064(R0)
-	WORD $0x3cf96ae0 // ldr q0, [x23, x25]
-	FMOVQ 16(R1), F1
-	WORD $0x6f280400 // ushr v0.4s, v0.4s, #24
-	WORD $0x6f280421 // ushr v1.4s, v1.4s, #24
-	WORD $0x4e3f1c00 // and v0.16b, v0.16b, v31.16b
-	WORD $0x4e3f1c21 // and v1.16b, v1.16b, v31.16b
-	WORD $0x4e21d800 // scvtf v0.4s, v0.4s
-	WORD $0x4e21d821 // scvtf v1.4s, v1.4s
-	WORD $0x6e3adc00 // fmul v0.4s, v0.4s, v26.4s
-	WORD $0x6e3adc21 // fmul v1.4s, v1.4s, v26.4s
-	FMOVQ 3072(R0), F2
-	FMOVQ 3088(R0), F3
+	WORD $0x4e21dbe0 // scvtf v0.4s, v31.4s
+	FMOVQ 32(R26), F1
+	WORD $0x6e20fc20 // fdiv v0.4s, v1.4s, v0.4s
+	FMOVQ 432(R26), F2
+	WORD $0x6e20dc42 // fmul v2.4s, v2.4s, v0.4s
+	WORD $0x6e21dc5e // fmul v30.4s, v2.4s, v1.4s
+	FMOVQ 448(R26), F2
+	WORD $0x6e20dc42 // fmul v2.4s, v2.4s, v0.4s
+	WORD $0x6e20dc42 // fmul v2.4s, v2.4s, v0.4s
+	WORD $0x6e21dc5d // fmul v29.4s, v2.4s, v1.4s
+	FMOVQ 464(R26), F2
+	WORD $0x6e20dc42 // fmul v2.4s, v2.4s, v0.4s
+	WORD $0x6e20dc42 // fmul v2.4s, v2.4s, v0.4s
+	WORD $0x6e20dc42 // fmul v2.4s, v2.4s, v0.4s
+	WORD $0x6e21dc5c // fmul v28.4s, v2.4s, v1.4s
+	FMOVQ 480(R26), F2
+	WORD $0x6e20dc42 // fmul v2.4s, v2.4s, v0.4s
+	WORD $0x6e20dc42 // fmul v2.4s, v2.4s, v0.4s
+	WORD $0x6e20dc42 // fmul v2.4s, v2.4s, v0.4s
 	WORD $0x6e20dc40 // fmul v0.4s, v2.4s, v0.4s
-	WORD $0x6e21dc61 // fmul v1.4s, v3.4s, v1.4s
-	FMOVQ F0, 3072(R0)
-	FMOVQ F1, 3088(R0)
-	ADD $32, R25, R25
+	WORD $0x6e21dc1b // fmul v27.4s, v0.4s, v1.4s
 	CMP R22, R25
-	BLT pairs3
-last2:
-	CMP R21, R25
 	BGE done1
+loop2:
 	WORD $0x3cf96b00 // ldr q0, [x24, x25]
 	ADD R25<<0, R24, R0
 	FMOVQ 1024(R0), F1
@@ -9578,31 +6759,31 @@ last2:
 	WORD $0x3cf96ae3 // ldr q3, [x23, x25]
 	WORD $0x4e3f1c64 // and v4.16b, v3.16b, v31.16b
 	WORD $0x4e21d884 // scvtf v4.4s, v4.4s
-	FMOVQ 464(R26), F5
-	WORD $0x4ea4cfc5 // fmls v5.4s, v30.4s, v4.4s
-	FMOVQ 448(R26), F6
+	VMOV V28.B16, V5.B16
+	WORD $0x4ea4cf65 // fmls v5.4s, v27.4s, v4.4s
+	VMOV V29.B16, V6.B16
 	WORD $0x4e25cc86 // fmla v6.4s, v4.4s, v5.4s
-	FMOVQ 432(R26), F5
+	VMOV V30.B16, V5.B16
 	WORD $0x4e26cc85 // fmla v5.4s, v4.4s, v6.4s
 	WORD $0x6e25dc84 // fmul v4.4s, v4.4s, v5.4s
 	WORD $0x6f380465 // ushr v5.4s, v3.4s, #8
 	WORD $0x4e3f1ca5 // and v5.16b, v5.16b, v31.16b
 	WORD $0x4e21d8a5 // scvtf v5.4s, v5.4s
-	FMOVQ 464(R26), F6
-	WORD $0x4ea5cfc6 // fmls v6.4s, v30.4s, v5.4s
-	FMOVQ 448(R26), F7
+	VMOV V28.B16, V6.B16
+	WORD $0x4ea5cf66 // fmls v6.4s, v27.4s, v5.4s
+	VMOV V29.B16, V7.B16
 	WORD $0x4e26cca7 // fmla v7.4s, v5.4s, v6.4s
-	FMOVQ 432(R26), F6
+	VMOV V30.B16, V6.B16
 	WORD $0x4e27cca6 // fmla v6.4s, v5.4s, v7.4s
 	WORD $0x6e26dca5 // fmul v5.4s, v5.4s, v6.4s
 	WORD $0x6f300463 // ushr v3.4s, v3.4s, #16
 	WORD $0x4e3f1c63 // and v3.16b, v3.16b, v31.16b
 	WORD $0x4e21d863 // scvtf v3.4s, v3.4s
-	FMOVQ 464(R26), F6
-	WORD $0x4ea3cfc6 // fmls v6.4s, v30.4s, v3.4s
-	FMOVQ 448(R26), F7
+	VMOV V28.B16, V6.B16
+	WORD $0x4ea3cf66 // fmls v6.4s, v27.4s, v3.4s
+	VMOV V29.B16, V7.B16
 	WORD $0x4e26cc67 // fmla v7.4s, v3.4s, v6.4s
-	FMOVQ 432(R26), F6
+	VMOV V30.B16, V6.B16
 	WORD $0x4e27cc66 // fmla v6.4s, v3.4s, v7.4s
 	WORD $0x6e26dc63 // fmul v3.4s, v3.4s, v6.4s
 	WORD $0x6e24dc00 // fmul v0.4s, v0.4s, v4.4s
@@ -9619,6 +6800,9 @@ last2:
 	FMOVQ 3072(R0), F1
 	WORD $0x6e20dc20 // fmul v0.4s, v1.4s, v0.4s
 	FMOVQ F0, 3072(R0)
+	ADD $16, R25, R25
+	CMP R22, R25
+	BLT loop2
 done1:
 	RET
 
@@ -9628,76 +6812,14 @@ TEXT ·multiplyVertexColorsNEON(SB), 0, $0-32
 	FMOVQ 32(R26), F30
 	MOVD c+0(FP), R24
 	MOVD by+8(FP), R23
-	MOVD q+16(FP), R22
+	MOVD q+16(FP), R21
 	MOVD n+24(FP), R0
-	LSL $2, R0, R20
+	LSL $2, R0, R22
 	MOVD $0, R25
-	ADD $-16, R20, R21
-	CMP R21, R25
-	BGE last2
-pairs3:
-	WORD $0x3cf96ac0 // ldr q0, [x22, x25]
-	ADD R25<<0, R22, R0
-	FMOVQ 16(R0), F1
-	WORD $0x6e20ffc0 // fdiv v0.4s, v30.4s, v0.4s
-	WORD $0x6e21ffc1 // fdiv v1.4s, v30.4s, v1.4s
-	WORD $0x3cf96ae2 // ldr q2, [x23, x25]
-	ADD R25<<0, R23, R0
-	FMOVQ 16(R0), F3
-	WORD $0x6e20dc42 // fmul v2.4s, v2.4s, v0.4s
-	WORD $0x6e21dc63 // fmul v3.4s, v3.4s, v1.4s
-	WORD $0x4e3fc442 // fmaxnm v2.4s, v2.4s, v31.4s
-	WORD $0x4e3fc463 // fmaxnm v3.4s, v3.4s, v31.4s
-	WORD $0x3cf96b04 // ldr q4, [x24, x25]
-	ADD R25<<0, R24, R1
-	FMOVQ 16(R1), F5
-	WORD $0x6e22dc82 // fmul v2.4s, v4.4s, v2.4s
-	WORD $0x6e23dca3 // fmul v3.4s, v5.4s, v3.4s
-	WORD $0x3cb96b02 // str q2, [x24, x25]
-	FMOVQ F3, 16(R1)
-	FMOVQ 1024(R0), F2
-	FMOVQ 1040(R0), F3
-	WORD $0x6e20dc42 // fmul v2.4s, v2.4s, v0.4s
-	WORD $0x6e21dc63 // fmul v3.4s, v3.4s, v1.4s
-	WORD $0x4e3fc442 // fmaxnm v2.4s, v2.4s, v31.4s
-	WORD $0x4e3fc463 // fmaxnm v3.4s, v3.4s, v31.4s
-	FMOVQ 1024(R1), F4
-	FMOVQ 1040(R1), F5
-	WORD $0x6e22dc82 // fmul v2.4s, v4.4s, v2.4s
-	WORD $0x6e23dca3 // fmul v3.4s, v5.4s, v3.4s
-	FMOVQ F2, 1024(R1)
-	FMOVQ F3, 1040(R1)
-	FMOVQ 2048(R0), F2
-	FMOVQ 2064(R0), F3
-	WORD $0x6e20dc42 // fmul v2.4s, v2.4s, v0.4s
-	WORD $0x6e21dc63 // fmul v3.4s, v3.4s, v1.4s
-	WORD $0x4e3fc442 // fmaxnm v2.4s, v2.4s, v31.4s
-	WORD $0x4e3fc463 // fmaxnm v3.4s, v3.4s, v31.4s
-	FMOVQ 2048(R1), F4
-	FMOVQ 2064(R1), F5
-	WORD $0x6e22dc82 // fmul v2.4s, v4.4s, v2.4s
-	WORD $0x6e23dca3 // fmul v3.4s, v5.4s, v3.4s
-	FMOVQ F2, 2048(R1)
-	FMOVQ F3, 2064(R1)
-	FMOVQ 3072(R0), F2
-	FMOVQ 3088(R0), F3
-	WORD $0x6e20dc40 // fmul v0.4s, v2.4s, v0.4s
-	WORD $0x6e21dc61 // fmul v1.4s, v3.4s, v1.4s
-	WORD $0x4e3fc400 // fmaxnm v0.4s, v0.4s, v31.4s
-	WORD $0x4e3fc421 // fmaxnm v1.4s, v1.4s, v31.4s
-	FMOVQ 3072(R1), F2
-	FMOVQ 3088(R1), F3
-	WORD $0x6e20dc40 // fmul v0.4s, v2.4s, v0.4s
-	WORD $0x6e21dc61 // fmul v1.4s, v3.4s, v1.4s
-	FMOVQ F0, 3072(R1)
-	FMOVQ F1, 3088(R1)
-	ADD $32, R25, R25
-	CMP R21, R25
-	BLT pairs3
-last2:
-	CMP R20, R25
+	CMP R22, R25
 	BGE done1
-	WORD $0x3cf96ac0 // ldr q0, [x22, x25]
+loop2:
+	WORD $0x3cf96aa0 // ldr q0, [x21, x25]
 	WORD $0x6e20ffc0 // fdiv v0.4s, v30.4s, v0.4s
 	WORD $0x3cf96ae1 // ldr q1, [x23, x25]
 	WORD $0x6e20dc21 // fmul v1.4s, v1.4s, v0.4s
@@ -9725,6 +6847,9 @@ last2:
 	FMOVQ 3072(R1), F1
 	WORD $0x6e20dc20 // fmul v0.4s, v1.4s, v0.4s
 	FMOVQ F0, 3072(R1)
+	ADD $16, R25, R25
+	CMP R22, R25
+	BLT loop2
 done1:
 	RET
 
@@ -9732,46 +6857,11 @@ TEXT ·applyLightingNEON(SB), 0, $0-24
 	MOVD c+0(FP), R24
 	MOVD l+8(FP), R23
 	MOVD n+16(FP), R0
-	LSL $2, R0, R21
+	LSL $2, R0, R22
 	MOVD $0, R25
-	ADD $-16, R21, R22
 	CMP R22, R25
-	BGE last2
-pairs3:
-	WORD $0x3cf96b00 // ldr q0, [x24, x25]
-	ADD R25<<0, R24, R0
-	FMOVQ 16(R0), F1
-	FMOVQ 1024(R0), F2
-	FMOVQ 1040(R0), F3
-	FMOVQ 2048(R0), F4
-	FMOVQ 2064(R0), F5
-	WORD $0x3cf96ae6 // ldr q6, [x23, x25]
-	ADD R25<<0, R23, R1
-	FMOVQ 16(R1), F7
-	FMOVQ 1024(R1), F8
-	FMOVQ 1040(R1), F9
-	VMOV V8.B16, V10.B16
-	WORD $0x4e26cc0a // fmla v10.4s, v0.4s, v6.4s
-	VMOV V9.B16, V0.B16
-	WORD $0x4e27cc20 // fmla v0.4s, v1.4s, v7.4s
-	VMOV V8.B16, V1.B16
-	WORD $0x4e26cc41 // fmla v1.4s, v2.4s, v6.4s
-	VMOV V9.B16, V2.B16
-	WORD $0x4e27cc62 // fmla v2.4s, v3.4s, v7.4s
-	WORD $0x4e26cc88 // fmla v8.4s, v4.4s, v6.4s
-	WORD $0x4e27cca9 // fmla v9.4s, v5.4s, v7.4s
-	WORD $0x3cb96b0a // str q10, [x24, x25]
-	FMOVQ F0, 16(R0)
-	FMOVQ F1, 1024(R0)
-	FMOVQ F2, 1040(R0)
-	FMOVQ F8, 2048(R0)
-	FMOVQ F9, 2064(R0)
-	ADD $32, R25, R25
-	CMP R22, R25
-	BLT pairs3
-last2:
-	CMP R21, R25
 	BGE done1
+loop2:
 	WORD $0x3cf96b00 // ldr q0, [x24, x25]
 	ADD R25<<0, R24, R0
 	FMOVQ 1024(R0), F1
@@ -9787,6 +6877,9 @@ last2:
 	WORD $0x3cb96b05 // str q5, [x24, x25]
 	FMOVQ F0, 1024(R0)
 	FMOVQ F4, 2048(R0)
+	ADD $16, R25, R25
+	CMP R22, R25
+	BLT loop2
 done1:
 	RET
 
@@ -9794,36 +6887,20 @@ TEXT ·applyLightingToChannelNEON(SB), 0, $0-24
 	MOVD channel+0(FP), R24
 	MOVD l+8(FP), R23
 	MOVD n+16(FP), R0
-	LSL $2, R0, R21
+	LSL $2, R0, R22
 	MOVD $0, R25
-	ADD $-16, R21, R22
 	CMP R22, R25
-	BGE last2
-pairs3:
-	WORD $0x3cf96b00 // ldr q0, [x24, x25]
-	ADD R25<<0, R24, R0
-	FMOVQ 16(R0), F1
-	WORD $0x3cf96ae2 // ldr q2, [x23, x25]
-	ADD R25<<0, R23, R1
-	FMOVQ 16(R1), F3
-	FMOVQ 1024(R1), F4
-	FMOVQ 1040(R1), F5
-	WORD $0x4e22cc04 // fmla v4.4s, v0.4s, v2.4s
-	WORD $0x4e23cc25 // fmla v5.4s, v1.4s, v3.4s
-	WORD $0x3cb96b04 // str q4, [x24, x25]
-	FMOVQ F5, 16(R0)
-	ADD $32, R25, R25
-	CMP R22, R25
-	BLT pairs3
-last2:
-	CMP R21, R25
 	BGE done1
+loop2:
 	WORD $0x3cf96b00 // ldr q0, [x24, x25]
 	WORD $0x3cf96ae1 // ldr q1, [x23, x25]
 	ADD R25<<0, R23, R0
 	FMOVQ 1024(R0), F2
 	WORD $0x4e21cc02 // fmla v2.4s, v0.4s, v1.4s
 	WORD $0x3cb96b02 // str q2, [x24, x25]
+	ADD $16, R25, R25
+	CMP R22, R25
+	BLT loop2
 done1:
 	RET
 
@@ -9831,7 +6908,7 @@ TEXT ·recolorNEON(SB), 0, $0-24
 	MOVD c+0(FP), R24
 	MOVD with+8(FP), R0
 	MOVD n+16(FP), R1
-	LSL $2, R1, R22
+	LSL $2, R1, R23
 	MOVD $0, R25
 	WORD $0x4d40c81f // ld1r {v31.4s}, [x0]
 	ADD $4, R0, R1
@@ -9840,29 +6917,9 @@ TEXT ·recolorNEON(SB), 0, $0-24
 	WORD $0x4d40c83d // ld1r {v29.4s}, [x1]
 	ADD $12, R0, R0
 	WORD $0x4d40c81c // ld1r {v28.4s}, [x0]
-	ADD $-16, R22, R23
 	CMP R23, R25
-	BGE last2
-pairs3:
-	WORD $0x3cb96b1f // str q31, [x24, x25]
-	ADD R25<<0, R24, R0
-	FMOVQ F31, 16(R0)
-	FMOVQ F30, 1024(R0)
-	FMOVQ F30, 1040(R0)
-	FMOVQ F29, 2048(R0)
-	FMOVQ F29, 2064(R0)
-	FMOVQ 3072(R0), F0
-	FMOVQ 3088(R0), F1
-	WORD $0x6e3cdc00 // fmul v0.4s, v0.4s, v28.4s
-	WORD $0x6e3cdc21 // fmul v1.4s, v1.4s, v28.4s
-	FMOVQ F0, 3072(R0)
-	FMOVQ F1, 3088(R0)
-	ADD $32, R25, R25
-	CMP R23, R25
-	BLT pairs3
-last2:
-	CMP R22, R25
 	BGE done1
+loop2:
 	WORD $0x3cb96b1f // str q31, [x24, x25]
 	ADD R25<<0, R24, R0
 	FMOVQ F30, 1024(R0)
@@ -9870,149 +6927,82 @@ last2:
 	FMOVQ 3072(R0), F0
 	WORD $0x6e3cdc00 // fmul v0.4s, v0.4s, v28.4s
 	FMOVQ F0, 3072(R0)
+	ADD $16, R25, R25
+	CMP R23, R25
+	BLT loop2
 done1:
 	RET
 
 TEXT ·addEmissionNEON(SB), 0, $0-32
 	MOVD $constants<>(SB), R26
 	FMOVQ 384(R26), F31
-	FMOVQ 480(R26), F30
-	FMOVQ 464(R26), F29
-	FMOVQ 448(R26), F28
-	FMOVQ 432(R26), F27
 	MOVD c+0(FP), R24
-	MOVD texels+8(FP), R23
+	MOVD texels+8(FP), R22
 	MOVD emissive+16(FP), R0
 	MOVD n+24(FP), R1
-	LSL $2, R1, R21
+	LSL $2, R1, R23
 	MOVD $0, R25
 	WORD $0x4d40c81a // ld1r {v26.4s}, [x0]
 	ADD $4, R0, R1
 	WORD $0x4d40c839 // ld1r {v25.4s}, [x1]
 	ADD $8, R0, R0
 	WORD $0x4d40c818 // ld1r {v24.4s}, [x0]
-	ADD $-16, R21, R22
-	CMP R22, R25
-	BGE last2
-pairs3:
-	WORD $0x3cf96b00 // ldr q0, [x24, x25]
-	ADD R25<<0, R24, R0
-	FMOVQ 16(R0), F1
-	FMOVQ 1024(R0), F2
-	FMOVQ 1040(R0), F3
-	FMOVQ 2048(R0), F4
-	FMOVQ 2064(R0), F5
-	WORD $0x3cf96ae6 // ldr q6, [x23, x25]
-	ADD R25<<0, R23, R1
-	FMOVQ 16(R1), F7
-	WORD $0x4e3f1cc8 // and v8.16b, v6.16b, v31.16b
-	WORD $0x4e3f1ce9 // and v9.16b, v7.16b, v31.16b
-	WORD $0x4e21d908 // scvtf v8.4s, v8.4s
-	WORD $0x4e21d929 // scvtf v9.4s, v9.4s
-	FMOVQ 464(R26), F10
-	WORD $0x4ea8cfca // fmls v10.4s, v30.4s, v8.4s
-	FMOVQ 464(R26), F11
-	WORD $0x4ea9cfcb // fmls v11.4s, v30.4s, v9.4s
-	FMOVQ 448(R26), F12
-	WORD $0x4e2acd0c // fmla v12.4s, v8.4s, v10.4s
-	FMOVQ 448(R26), F10
-	WORD $0x4e2bcd2a // fmla v10.4s, v9.4s, v11.4s
-	FMOVQ 432(R26), F11
-	WORD $0x4e2ccd0b // fmla v11.4s, v8.4s, v12.4s
-	FMOVQ 432(R26), F12
-	WORD $0x4e2acd2c // fmla v12.4s, v9.4s, v10.4s
-	WORD $0x6e2bdd08 // fmul v8.4s, v8.4s, v11.4s
-	WORD $0x6e2cdd29 // fmul v9.4s, v9.4s, v12.4s
-	WORD $0x6f3804ca // ushr v10.4s, v6.4s, #8
-	WORD $0x6f3804eb // ushr v11.4s, v7.4s, #8
-	WORD $0x4e3f1d4a // and v10.16b, v10.16b, v31.16b
-	WORD $0x4e3f1d6b // and v11.16b, v11.16b, v31.16b
-	WORD $0x4e21d94a // scvtf v10.4s, v10.4s
-	WORD $0x4e21d96b // scvtf v11.4s, v11.4s
-	FMOVQ 464(R26), F12
-	WORD $0x4eaacfcc // fmls v12.4s, v30.4s, v10.4s
-	FMOVQ 464(R26), F13
-	WORD $0x4eabcfcd // fmls v13.4s, v30.4s, v11.4s
-	FMOVQ 448(R26), F14
-	WORD $0x4e2ccd4e // fmla v14.4s, v10.4s, v12.4s
-	FMOVQ 448(R26), F12
-	WORD $0x4e2dcd6c // fmla v12.4s, v11.4s, v13.4s
-	FMOVQ 432(R26), F13
-	WORD $0x4e2ecd4d // fmla v13.4s, v10.4s, v14.4s
-	FMOVQ 432(R26), F14
-	WORD $0x4e2ccd6e // fmla v14.4s, v11.4s, v12.4s
-	WORD $0x6e2ddd4a // fmul v10.4s, v10.4s, v13.4s
-	WORD $0x6e2edd6b // fmul v11.4s, v11.4s, v14.4s
-	WORD $0x6f3004c6 // ushr v6.4s, v6.4s, #16
-	WORD $0x6f3004e7 // ushr v7.4s, v7.4s, #16
-	WORD $0x4e3f1cc6 // and v6.16b, v6.16b, v31.16b
-	WORD $0x4e3f1ce7 // and v7.16b, v7.16b, v31.16b
-	WORD $0x4e21d8c6 // scvtf v6.4s, v6.4s
-	WORD $0x4e21d8e7 // scvtf v7.4s, v7.4s
-	FMOVQ 464(R26), F12
-	WORD $0x4ea6cfcc // fmls v12.4s, v30.4s, v6.4s
-	FMOVQ 464(R26), F13
-	WORD $0x4ea7cfcd // fmls v13.4s, v30.4s, v7.4s
-	FMOVQ 448(R26), F14
-	WORD $0x4e2cccce // fmla v14.4s, v6.4s, v12.4s
-	FMOVQ 448(R26), F12
-	WORD $0x4e2dccec // fmla v12.4s, v7.4s, v13.4s
-	FMOVQ 432(R26), F13
-	WORD $0x4e2ecccd // fmla v13.4s, v6.4s, v14.4s
-	FMOVQ 432(R26), F14
-	WORD $0x4e2cccee // fmla v14.4s, v7.4s, v12.4s
-	WORD $0x6e2ddcc6 // fmul v6.4s, v6.4s, v13.4s
-	WORD $0x6e2edce7 // fmul v7.4s, v7.4s, v14.4s
-	WORD $0x4e28cf40 // fmla v0.4s, v26.4s, v8.4s
-	WORD $0x4e29cf41 // fmla v1.4s, v26.4s, v9.4s
-	WORD $0x4e2acf22 // fmla v2.4s, v25.4s, v10.4s
-	WORD $0x4e2bcf23 // fmla v3.4s, v25.4s, v11.4s
-	WORD $0x4e26cf04 // fmla v4.4s, v24.4s, v6.4s
-	WORD $0x4e27cf05 // fmla v5.4s, v24.4s, v7.4s
-	WORD $0x3cb96b00 // str q0, [x24, x25]
-	FMOVQ F1, 16(R0)
-	FMOVQ F2, 1024(R0)
-	FMOVQ F3, 1040(R0)
-	FMOVQ F4, 2048(R0)
-	FMOVQ F5, 2064(R0)
-	ADD $32, R25, R25
-	CMP R22, R25
-	BLT pairs3
-last2:
-	CMP R21, R25
+	WORD $0x4e21dbe0 // scvtf v0.4s, v31.4s
+	FMOVQ 32(R26), F1
+	WORD $0x6e20fc20 // fdiv v0.4s, v1.4s, v0.4s
+	FMOVQ 432(R26), F2
+	WORD $0x6e20dc42 // fmul v2.4s, v2.4s, v0.4s
+	WORD $0x6e21dc5e // fmul v30.4s, v2.4s, v1.4s
+	FMOVQ 448(R26), F2
+	WORD $0x6e20dc42 // fmul v2.4s, v2.4s, v0.4s
+	WORD $0x6e20dc42 // fmul v2.4s, v2.4s, v0.4s
+	WORD $0x6e21dc5d // fmul v29.4s, v2.4s, v1.4s
+	FMOVQ 464(R26), F2
+	WORD $0x6e20dc42 // fmul v2.4s, v2.4s, v0.4s
+	WORD $0x6e20dc42 // fmul v2.4s, v2.4s, v0.4s
+	WORD $0x6e20dc42 // fmul v2.4s, v2.4s, v0.4s
+	WORD $0x6e21dc5c // fmul v28.4s, v2.4s, v1.4s
+	FMOVQ 480(R26), F2
+	WORD $0x6e20dc42 // fmul v2.4s, v2.4s, v0.4s
+	WORD $0x6e20dc42 // fmul v2.4s, v2.4s, v0.4s
+	WORD $0x6e20dc42 // fmul v2.4s, v2.4s, v0.4s
+	WORD $0x6e20dc40 // fmul v0.4s, v2.4s, v0.4s
+	WORD $0x6e21dc1b // fmul v27.4s, v0.4s, v1.4s
+	CMP R23, R25
 	BGE done1
+loop2:
 	WORD $0x3cf96b00 // ldr q0, [x24, x25]
 	ADD R25<<0, R24, R0
 	FMOVQ 1024(R0), F1
 	FMOVQ 2048(R0), F2
-	WORD $0x3cf96ae3 // ldr q3, [x23, x25]
+	WORD $0x3cf96ac3 // ldr q3, [x22, x25]
 	WORD $0x4e3f1c64 // and v4.16b, v3.16b, v31.16b
 	WORD $0x4e21d884 // scvtf v4.4s, v4.4s
-	FMOVQ 464(R26), F5
-	WORD $0x4ea4cfc5 // fmls v5.4s, v30.4s, v4.4s
-	FMOVQ 448(R26), F6
+	VMOV V28.B16, V5.B16
+	WORD $0x4ea4cf65 // fmls v5.4s, v27.4s, v4.4s
+	VMOV V29.B16, V6.B16
 	WORD $0x4e25cc86 // fmla v6.4s, v4.4s, v5.4s
-	FMOVQ 432(R26), F5
+	VMOV V30.B16, V5.B16
 	WORD $0x4e26cc85 // fmla v5.4s, v4.4s, v6.4s
 	WORD $0x6e25dc84 // fmul v4.4s, v4.4s, v5.4s
 	WORD $0x6f380465 // ushr v5.4s, v3.4s, #8
 	WORD $0x4e3f1ca5 // and v5.16b, v5.16b, v31.16b
 	WORD $0x4e21d8a5 // scvtf v5.4s, v5.4s
-	FMOVQ 464(R26), F6
-	WORD $0x4ea5cfc6 // fmls v6.4s, v30.4s, v5.4s
-	FMOVQ 448(R26), F7
+	VMOV V28.B16, V6.B16
+	WORD $0x4ea5cf66 // fmls v6.4s, v27.4s, v5.4s
+	VMOV V29.B16, V7.B16
 	WORD $0x4e26cca7 // fmla v7.4s, v5.4s, v6.4s
-	FMOVQ 432(R26), F6
+	VMOV V30.B16, V6.B16
 	WORD $0x4e27cca6 // fmla v6.4s, v5.4s, v7.4s
 	WORD $0x6e26dca5 // fmul v5.4s, v5.4s, v6.4s
 	WORD $0x6f300463 // ushr v3.4s, v3.4s, #16
 	WORD $0x4e3f1c63 // and v3.16b, v3.16b, v31.16b
 	WORD $0x4e21d863 // scvtf v3.4s, v3.4s
-	FMOVQ 464(R26), F6
-	WORD $0x4ea3cfc6 // fmls v6.4s, v30.4s, v3.4s
-	FMOVQ 448(R26), F7
+	VMOV V28.B16, V6.B16
+	WORD $0x4ea3cf66 // fmls v6.4s, v27.4s, v3.4s
+	VMOV V29.B16, V7.B16
 	WORD $0x4e26cc67 // fmla v7.4s, v3.4s, v6.4s
-	FMOVQ 432(R26), F6
+	VMOV V30.B16, V6.B16
 	WORD $0x4e27cc66 // fmla v6.4s, v3.4s, v7.4s
 	WORD $0x6e26dc63 // fmul v3.4s, v3.4s, v6.4s
 	WORD $0x4e24cf40 // fmla v0.4s, v26.4s, v4.4s
@@ -10021,48 +7011,35 @@ last2:
 	WORD $0x3cb96b00 // str q0, [x24, x25]
 	FMOVQ F1, 1024(R0)
 	FMOVQ F2, 2048(R0)
+	ADD $16, R25, R25
+	CMP R23, R25
+	BLT loop2
 done1:
 	RET
 
 TEXT ·alphaTestNEON(SB), 0, $0-32
 	MOVD $constants<>(SB), R26
 	MOVD b+0(FP), R24
-	MOVD c+8(FP), R23
+	MOVD c+8(FP), R22
 	MOVD cutoff+16(FP), R0
 	MOVD n+24(FP), R1
-	LSL $2, R1, R21
+	LSL $2, R1, R23
 	MOVD $0, R25
 	WORD $0x4d40c800 // ld1r {v0.4s}, [x0]
 	FMOVQ 1840(R26), F1
 	WORD $0x4ea1d41f // fsub v31.4s, v0.4s, v1.4s
-	ADD $-16, R21, R22
-	CMP R22, R25
-	BGE last2
-pairs3:
-	ADD R25<<0, R23, R0
-	FMOVQ 3072(R0), F0
-	FMOVQ 3088(R0), F1
-	WORD $0x6e3fe400 // fcmge v0.4s, v0.4s, v31.4s
-	WORD $0x6e3fe421 // fcmge v1.4s, v1.4s, v31.4s
-	WORD $0x3cf96b02 // ldr q2, [x24, x25]
-	ADD R25<<0, R24, R0
-	FMOVQ 16(R0), F3
-	WORD $0x4e221c00 // and v0.16b, v0.16b, v2.16b
-	WORD $0x4e231c21 // and v1.16b, v1.16b, v3.16b
-	WORD $0x3cb96b00 // str q0, [x24, x25]
-	FMOVQ F1, 16(R0)
-	ADD $32, R25, R25
-	CMP R22, R25
-	BLT pairs3
-last2:
-	CMP R21, R25
+	CMP R23, R25
 	BGE done1
-	ADD R25<<0, R23, R0
+loop2:
+	ADD R25<<0, R22, R0
 	FMOVQ 3072(R0), F0
 	WORD $0x6e3fe400 // fcmge v0.4s, v0.4s, v31.4s
 	WORD $0x3cf96b01 // ldr q1, [x24, x25]
 	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
 	WORD $0x3cb96b00 // str q0, [x24, x25]
+	ADD $16, R25, R25
+	CMP R23, R25
+	BLT loop2
 done1:
 	RET
 
@@ -10082,148 +7059,11 @@ TEXT ·writeOpaqueNEON(SB), 0, $0-24
 	MOVD b+0(FP), R24
 	MOVD c+8(FP), R23
 	MOVD n+16(FP), R0
-	LSL $2, R0, R21
+	LSL $2, R0, R22
 	MOVD $0, R25
-	ADD $-16, R21, R22
 	CMP R22, R25
-	BGE last2
-pairs3:
-	WORD $0x3cf96ae0 // ldr q0, [x23, x25]
-	ADD R25<<0, R23, R0
-	FMOVQ 16(R0), F1
-	FMOVQ 1024(R0), F2
-	FMOVQ 1040(R0), F3
-	FMOVQ 2048(R0), F4
-	FMOVQ 2064(R0), F5
-	WORD $0x6ea0e7e6 // fcmgt v6.4s, v31.4s, v0.4s
-	WORD $0x6e7f1c06 // bsl v6.16b, v0.16b, v31.16b
-	WORD $0x6ea1e7e0 // fcmgt v0.4s, v31.4s, v1.4s
-	WORD $0x6e7f1c20 // bsl v0.16b, v1.16b, v31.16b
-	WORD $0x6ea1f8c1 // fsqrt v1.4s, v6.4s
-	WORD $0x6ea1f807 // fsqrt v7.4s, v0.4s
-	FMOVQ 288(R26), F8
-	WORD $0x4ea1cfc8 // fmls v8.4s, v30.4s, v1.4s
-	FMOVQ 288(R26), F9
-	WORD $0x4ea7cfc9 // fmls v9.4s, v30.4s, v7.4s
-	FMOVQ 272(R26), F10
-	WORD $0x4e28cc2a // fmla v10.4s, v1.4s, v8.4s
-	FMOVQ 272(R26), F8
-	WORD $0x4e29cce8 // fmla v8.4s, v7.4s, v9.4s
-	FMOVQ 256(R26), F9
-	WORD $0x4e2acc29 // fmla v9.4s, v1.4s, v10.4s
-	FMOVQ 256(R26), F10
-	WORD $0x4e28ccea // fmla v10.4s, v7.4s, v8.4s
-	FMOVQ 240(R26), F8
-	WORD $0x4e29cc28 // fmla v8.4s, v1.4s, v9.4s
-	FMOVQ 240(R26), F1
-	WORD $0x4e2acce1 // fmla v1.4s, v7.4s, v10.4s
-	FMOVQ 336(R26), F7
-	WORD $0x4e39ccc7 // fmla v7.4s, v6.4s, v25.4s
-	FMOVQ 336(R26), F6
-	WORD $0x4e39cc06 // fmla v6.4s, v0.4s, v25.4s
-	WORD $0x4eb7c4e0 // fminnm v0.4s, v7.4s, v23.4s
-	WORD $0x4eb7c4c6 // fminnm v6.4s, v6.4s, v23.4s
-	WORD $0x6ea0e507 // fcmgt v7.4s, v8.4s, v0.4s
-	WORD $0x6e601d07 // bsl v7.16b, v8.16b, v0.16b
-	WORD $0x6ea6e420 // fcmgt v0.4s, v1.4s, v6.4s
-	WORD $0x6e661c20 // bsl v0.16b, v1.16b, v6.16b
-	WORD $0x4ea1b8e1 // fcvtzs v1.4s, v7.4s
-	WORD $0x4ea1b800 // fcvtzs v0.4s, v0.4s
-	WORD $0x6ea2e7e6 // fcmgt v6.4s, v31.4s, v2.4s
-	WORD $0x6e7f1c46 // bsl v6.16b, v2.16b, v31.16b
-	WORD $0x6ea3e7e2 // fcmgt v2.4s, v31.4s, v3.4s
-	WORD $0x6e7f1c62 // bsl v2.16b, v3.16b, v31.16b
-	WORD $0x6ea1f8c3 // fsqrt v3.4s, v6.4s
-	WORD $0x6ea1f847 // fsqrt v7.4s, v2.4s
-	FMOVQ 288(R26), F8
-	WORD $0x4ea3cfc8 // fmls v8.4s, v30.4s, v3.4s
-	FMOVQ 288(R26), F9
-	WORD $0x4ea7cfc9 // fmls v9.4s, v30.4s, v7.4s
-	FMOVQ 272(R26), F10
-	WORD $0x4e28cc6a // fmla v10.4s, v3.4s, v8.4s
-	FMOVQ 272(R26), F8
-	WORD $0x4e29cce8 // fmla v8.4s, v7.4s, v9.4s
-	FMOVQ 256(R26), F9
-	WORD $0x4e2acc69 // fmla v9.4s, v3.4s, v10.4s
-	FMOVQ 256(R26), F10
-	WORD $0x4e28ccea // fmla v10.4s, v7.4s, v8.4s
-	FMOVQ 240(R26), F8
-	WORD $0x4e29cc68 // fmla v8.4s, v3.4s, v9.4s
-	FMOVQ 240(R26), F3
-	WORD $0x4e2acce3 // fmla v3.4s, v7.4s, v10.4s
-	FMOVQ 336(R26), F7
-	WORD $0x4e39ccc7 // fmla v7.4s, v6.4s, v25.4s
-	FMOVQ 336(R26), F6
-	WORD $0x4e39cc46 // fmla v6.4s, v2.4s, v25.4s
-	WORD $0x4eb7c4e2 // fminnm v2.4s, v7.4s, v23.4s
-	WORD $0x4eb7c4c6 // fminnm v6.4s, v6.4s, v23.4s
-	WORD $0x6ea2e507 // fcmgt v7.4s, v8.4s, v2.4s
-	WORD $0x6e621d07 // bsl v7.16b, v8.16b, v2.16b
-	WORD $0x6ea6e462 // fcmgt v2.4s, v3.4s, v6.4s
-	WORD $0x6e661c62 // bsl v2.16b, v3.16b, v6.16b
-	WORD $0x4ea1b8e3 // fcvtzs v3.4s, v7.4s
-	WORD $0x4ea1b842 // fcvtzs v2.4s, v2.4s
-	WORD $0x4f285463 // shl v3.4s, v3.4s, #8
-	WORD $0x4f285442 // shl v2.4s, v2.4s, #8
-	WORD $0x4ea31c21 // orr v1.16b, v1.16b, v3.16b
-	WORD $0x4ea21c00 // orr v0.16b, v0.16b, v2.16b
-	WORD $0x6ea4e7e2 // fcmgt v2.4s, v31.4s, v4.4s
-	WORD $0x6e7f1c82 // bsl v2.16b, v4.16b, v31.16b
-	WORD $0x6ea5e7e3 // fcmgt v3.4s, v31.4s, v5.4s
-	WORD $0x6e7f1ca3 // bsl v3.16b, v5.16b, v31.16b
-	WORD $0x6ea1f844 // fsqrt v4.4s, v2.4s
-	WORD $0x6ea1f865 // fsqrt v5.4s, v3.4s
-	FMOVQ 288(R26), F6
-	WORD $0x4ea4cfc6 // fmls v6.4s, v30.4s, v4.4s
-	FMOVQ 288(R26), F7
-	WORD $0x4ea5cfc7 // fmls v7.4s, v30.4s, v5.4s
-	FMOVQ 272(R26), F8
-	WORD $0x4e26cc88 // fmla v8.4s, v4.4s, v6.4s
-	FMOVQ 272(R26), F6
-	WORD $0x4e27cca6 // fmla v6.4s, v5.4s, v7.4s
-	FMOVQ 256(R26), F7
-	WORD $0x4e28cc87 // fmla v7.4s, v4.4s, v8.4s
-	FMOVQ 256(R26), F8
-	WORD $0x4e26cca8 // fmla v8.4s, v5.4s, v6.4s
-	FMOVQ 240(R26), F6
-	WORD $0x4e27cc86 // fmla v6.4s, v4.4s, v7.4s
-	FMOVQ 240(R26), F4
-	WORD $0x4e28cca4 // fmla v4.4s, v5.4s, v8.4s
-	FMOVQ 336(R26), F5
-	WORD $0x4e39cc45 // fmla v5.4s, v2.4s, v25.4s
-	FMOVQ 336(R26), F2
-	WORD $0x4e39cc62 // fmla v2.4s, v3.4s, v25.4s
-	WORD $0x4eb7c4a3 // fminnm v3.4s, v5.4s, v23.4s
-	WORD $0x4eb7c442 // fminnm v2.4s, v2.4s, v23.4s
-	WORD $0x6ea3e4c5 // fcmgt v5.4s, v6.4s, v3.4s
-	WORD $0x6e631cc5 // bsl v5.16b, v6.16b, v3.16b
-	WORD $0x6ea2e483 // fcmgt v3.4s, v4.4s, v2.4s
-	WORD $0x6e621c83 // bsl v3.16b, v4.16b, v2.16b
-	WORD $0x4ea1b8a2 // fcvtzs v2.4s, v5.4s
-	WORD $0x4ea1b863 // fcvtzs v3.4s, v3.4s
-	WORD $0x4f305442 // shl v2.4s, v2.4s, #16
-	WORD $0x4f305463 // shl v3.4s, v3.4s, #16
-	WORD $0x4ea21c21 // orr v1.16b, v1.16b, v2.16b
-	WORD $0x4ea31c00 // orr v0.16b, v0.16b, v3.16b
-	WORD $0x4eb61c21 // orr v1.16b, v1.16b, v22.16b
-	WORD $0x4eb61c00 // orr v0.16b, v0.16b, v22.16b
-	WORD $0x3cf96b02 // ldr q2, [x24, x25]
-	ADD R25<<0, R24, R0
-	FMOVQ 16(R0), F3
-	WORD $0x6eb58c42 // cmeq v2.4s, v2.4s, v21.4s
-	WORD $0x6eb58c63 // cmeq v3.4s, v3.4s, v21.4s
-	FMOVQ 1024(R0), F4
-	FMOVQ 1040(R0), F5
-	WORD $0x6e611c82 // bsl v2.16b, v4.16b, v1.16b
-	WORD $0x6e601ca3 // bsl v3.16b, v5.16b, v0.16b
-	FMOVQ F2, 1024(R0)
-	FMOVQ F3, 1040(R0)
-	ADD $32, R25, R25
-	CMP R22, R25
-	BLT pairs3
-last2:
-	CMP R21, R25
 	BGE done1
+loop2:
 	WORD $0x3cf96ae0 // ldr q0, [x23, x25]
 	ADD R25<<0, R23, R0
 	FMOVQ 1024(R0), F1
@@ -10286,10 +7126,14 @@ last2:
 	WORD $0x4eb61c00 // orr v0.16b, v0.16b, v22.16b
 	WORD $0x3cf96b01 // ldr q1, [x24, x25]
 	WORD $0x6eb58c21 // cmeq v1.4s, v1.4s, v21.4s
+	WORD $0x6e205821 // mvn v1.16b, v1.16b
 	ADD R25<<0, R24, R0
 	FMOVQ 1024(R0), F2
-	WORD $0x6e601c41 // bsl v1.16b, v2.16b, v0.16b
+	WORD $0x6e621c01 // bsl v1.16b, v0.16b, v2.16b
 	FMOVQ F1, 1024(R0)
+	ADD $16, R25, R25
+	CMP R22, R25
+	BLT loop2
 done1:
 	RET
 
@@ -10305,7 +7149,7 @@ TEXT ·shadeNormalsNEON(SB), 0, $0-32
 	MOVD normals+8(FP), R23
 	MOVD toWorld+16(FP), R0
 	MOVD n+24(FP), R1
-	LSL $2, R1, R21
+	LSL $2, R1, R22
 	MOVD $0, R25
 	WORD $0x4d40c81b // ld1r {v27.4s}, [x0]
 	ADD $4, R0, R1
@@ -10324,122 +7168,9 @@ TEXT ·shadeNormalsNEON(SB), 0, $0-32
 	WORD $0x4d40c834 // ld1r {v20.4s}, [x1]
 	ADD $32, R0, R0
 	WORD $0x4d40c813 // ld1r {v19.4s}, [x0]
-	ADD $-16, R21, R22
 	CMP R22, R25
-	BGE last2
-pairs3:
-	WORD $0x3cf96ae0 // ldr q0, [x23, x25]
-	ADD R25<<0, R23, R0
-	FMOVQ 16(R0), F1
-	FMOVQ 1024(R0), F2
-	FMOVQ 1040(R0), F3
-	FMOVQ 2048(R0), F4
-	FMOVQ 2064(R0), F5
-	WORD $0x6e20df66 // fmul v6.4s, v27.4s, v0.4s
-	WORD $0x6e21df67 // fmul v7.4s, v27.4s, v1.4s
-	WORD $0x4e22cf46 // fmla v6.4s, v26.4s, v2.4s
-	WORD $0x4e23cf47 // fmla v7.4s, v26.4s, v3.4s
-	WORD $0x4e24cf26 // fmla v6.4s, v25.4s, v4.4s
-	WORD $0x4e25cf27 // fmla v7.4s, v25.4s, v5.4s
-	WORD $0x6e20df08 // fmul v8.4s, v24.4s, v0.4s
-	WORD $0x6e21df09 // fmul v9.4s, v24.4s, v1.4s
-	WORD $0x4e22cee8 // fmla v8.4s, v23.4s, v2.4s
-	WORD $0x4e23cee9 // fmla v9.4s, v23.4s, v3.4s
-	WORD $0x4e24cec8 // fmla v8.4s, v22.4s, v4.4s
-	WORD $0x4e25cec9 // fmla v9.4s, v22.4s, v5.4s
-	WORD $0x6e20dea0 // fmul v0.4s, v21.4s, v0.4s
-	WORD $0x6e21dea1 // fmul v1.4s, v21.4s, v1.4s
-	WORD $0x4e22ce80 // fmla v0.4s, v20.4s, v2.4s
-	WORD $0x4e23ce81 // fmla v1.4s, v20.4s, v3.4s
-	WORD $0x4e24ce60 // fmla v0.4s, v19.4s, v4.4s
-	WORD $0x4e25ce61 // fmla v1.4s, v19.4s, v5.4s
-	WORD $0x6e26dcc2 // fmul v2.4s, v6.4s, v6.4s
-	WORD $0x6e27dce3 // fmul v3.4s, v7.4s, v7.4s
-	WORD $0x4e28cd02 // fmla v2.4s, v8.4s, v8.4s
-	WORD $0x4e29cd23 // fmla v3.4s, v9.4s, v9.4s
-	WORD $0x4e20cc02 // fmla v2.4s, v0.4s, v0.4s
-	WORD $0x4e21cc23 // fmla v3.4s, v1.4s, v1.4s
-	WORD $0x4e32d442 // fadd v2.4s, v2.4s, v18.4s
-	WORD $0x4e32d463 // fadd v3.4s, v3.4s, v18.4s
-	WORD $0x6ea1f842 // fsqrt v2.4s, v2.4s
-	WORD $0x6ea1f863 // fsqrt v3.4s, v3.4s
-	WORD $0x6e22ffc2 // fdiv v2.4s, v30.4s, v2.4s
-	WORD $0x6e23ffc3 // fdiv v3.4s, v30.4s, v3.4s
-	WORD $0x6e22dcc4 // fmul v4.4s, v6.4s, v2.4s
-	WORD $0x6e23dce5 // fmul v5.4s, v7.4s, v3.4s
-	WORD $0x6e22dd06 // fmul v6.4s, v8.4s, v2.4s
-	WORD $0x6e23dd27 // fmul v7.4s, v9.4s, v3.4s
-	WORD $0x6e22dc00 // fmul v0.4s, v0.4s, v2.4s
-	WORD $0x6e23dc21 // fmul v1.4s, v1.4s, v3.4s
-	FMOVQ 336(R26), F2
-	WORD $0x4e3fcc82 // fmla v2.4s, v4.4s, v31.4s
-	FMOVQ 336(R26), F3
-	WORD $0x4e3fcca3 // fmla v3.4s, v5.4s, v31.4s
-	WORD $0x4e3dc442 // fmaxnm v2.4s, v2.4s, v29.4s
-	WORD $0x4e3dc463 // fmaxnm v3.4s, v3.4s, v29.4s
-	WORD $0x4ebec442 // fminnm v2.4s, v2.4s, v30.4s
-	WORD $0x4ebec463 // fminnm v3.4s, v3.4s, v30.4s
-	FMOVQ 336(R26), F4
-	WORD $0x4e3ccc44 // fmla v4.4s, v2.4s, v28.4s
-	FMOVQ 336(R26), F2
-	WORD $0x4e3ccc62 // fmla v2.4s, v3.4s, v28.4s
-	WORD $0x4ea1b883 // fcvtzs v3.4s, v4.4s
-	WORD $0x4ea1b842 // fcvtzs v2.4s, v2.4s
-	FMOVQ 336(R26), F4
-	WORD $0x4e3fccc4 // fmla v4.4s, v6.4s, v31.4s
-	FMOVQ 336(R26), F5
-	WORD $0x4e3fcce5 // fmla v5.4s, v7.4s, v31.4s
-	WORD $0x4e3dc484 // fmaxnm v4.4s, v4.4s, v29.4s
-	WORD $0x4e3dc4a5 // fmaxnm v5.4s, v5.4s, v29.4s
-	WORD $0x4ebec484 // fminnm v4.4s, v4.4s, v30.4s
-	WORD $0x4ebec4a5 // fminnm v5.4s, v5.4s, v30.4s
-	FMOVQ 336(R26), F6
-	WORD $0x4e3ccc86 // fmla v6.4s, v4.4s, v28.4s
-	FMOVQ 336(R26), F4
-	WORD $0x4e3ccca4 // fmla v4.4s, v5.4s, v28.4s
-	WORD $0x4ea1b8c5 // fcvtzs v5.4s, v6.4s
-	WORD $0x4ea1b884 // fcvtzs v4.4s, v4.4s
-	WORD $0x4f2854a5 // shl v5.4s, v5.4s, #8
-	WORD $0x4f285484 // shl v4.4s, v4.4s, #8
-	WORD $0x4ea51c63 // orr v3.16b, v3.16b, v5.16b
-	WORD $0x4ea41c42 // orr v2.16b, v2.16b, v4.16b
-	FMOVQ 336(R26), F4
-	WORD $0x4e3fcc04 // fmla v4.4s, v0.4s, v31.4s
-	FMOVQ 336(R26), F0
-	WORD $0x4e3fcc20 // fmla v0.4s, v1.4s, v31.4s
-	WORD $0x4e3dc481 // fmaxnm v1.4s, v4.4s, v29.4s
-	WORD $0x4e3dc400 // fmaxnm v0.4s, v0.4s, v29.4s
-	WORD $0x4ebec421 // fminnm v1.4s, v1.4s, v30.4s
-	WORD $0x4ebec400 // fminnm v0.4s, v0.4s, v30.4s
-	FMOVQ 336(R26), F4
-	WORD $0x4e3ccc24 // fmla v4.4s, v1.4s, v28.4s
-	FMOVQ 336(R26), F1
-	WORD $0x4e3ccc01 // fmla v1.4s, v0.4s, v28.4s
-	WORD $0x4ea1b880 // fcvtzs v0.4s, v4.4s
-	WORD $0x4ea1b821 // fcvtzs v1.4s, v1.4s
-	WORD $0x4f305400 // shl v0.4s, v0.4s, #16
-	WORD $0x4f305421 // shl v1.4s, v1.4s, #16
-	WORD $0x4ea01c60 // orr v0.16b, v3.16b, v0.16b
-	WORD $0x4ea11c41 // orr v1.16b, v2.16b, v1.16b
-	WORD $0x4eb11c00 // orr v0.16b, v0.16b, v17.16b
-	WORD $0x4eb11c21 // orr v1.16b, v1.16b, v17.16b
-	WORD $0x3cf96b02 // ldr q2, [x24, x25]
-	ADD R25<<0, R24, R0
-	FMOVQ 16(R0), F3
-	WORD $0x6ebd8c42 // cmeq v2.4s, v2.4s, v29.4s
-	WORD $0x6ebd8c63 // cmeq v3.4s, v3.4s, v29.4s
-	FMOVQ 1024(R0), F4
-	FMOVQ 1040(R0), F5
-	WORD $0x6e601c82 // bsl v2.16b, v4.16b, v0.16b
-	WORD $0x6e611ca3 // bsl v3.16b, v5.16b, v1.16b
-	FMOVQ F2, 1024(R0)
-	FMOVQ F3, 1040(R0)
-	ADD $32, R25, R25
-	CMP R22, R25
-	BLT pairs3
-last2:
-	CMP R21, R25
 	BGE done1
+loop2:
 	WORD $0x3cf96ae0 // ldr q0, [x23, x25]
 	ADD R25<<0, R23, R0
 	FMOVQ 1024(R0), F1
@@ -10490,10 +7221,14 @@ last2:
 	WORD $0x4eb11c00 // orr v0.16b, v0.16b, v17.16b
 	WORD $0x3cf96b01 // ldr q1, [x24, x25]
 	WORD $0x6ebd8c21 // cmeq v1.4s, v1.4s, v29.4s
+	WORD $0x6e205821 // mvn v1.16b, v1.16b
 	ADD R25<<0, R24, R0
 	FMOVQ 1024(R0), F2
-	WORD $0x6e601c41 // bsl v1.16b, v2.16b, v0.16b
+	WORD $0x6e621c01 // bsl v1.16b, v0.16b, v2.16b
 	FMOVQ F1, 1024(R0)
+	ADD $16, R25, R25
+	CMP R22, R25
+	BLT loop2
 done1:
 	RET
 
@@ -10744,10 +7479,10 @@ done1:
 
 TEXT ·countGreaterNEON(SB), 0, $0-32
 	MOVD ranks+0(FP), R24
-	MOVD keys+8(FP), R23
+	MOVD keys+8(FP), R22
 	MOVD others+16(FP), R0
 	MOVD n+24(FP), R1
-	LSL $2, R1, R21
+	LSL $2, R1, R23
 	MOVD $0, R25
 	WORD $0x4d40c81f // ld1r {v31.4s}, [x0]
 	ADD $4, R0, R1
@@ -10764,74 +7499,11 @@ TEXT ·countGreaterNEON(SB), 0, $0-32
 	WORD $0x4d40c839 // ld1r {v25.4s}, [x1]
 	ADD $28, R0, R0
 	WORD $0x4d40c818 // ld1r {v24.4s}, [x0]
-	ADD $-16, R21, R22
-	CMP R22, R25
-	BGE last2
-pairs3:
-	WORD $0x3cf96b00 // ldr q0, [x24, x25]
-	ADD R25<<0, R24, R0
-	FMOVQ 16(R0), F1
-	WORD $0x3cf96ae2 // ldr q2, [x23, x25]
-	ADD R25<<0, R23, R1
-	FMOVQ 16(R1), F3
-	WORD $0x6ebf8444 // sub v4.4s, v2.4s, v31.4s
-	WORD $0x6ebf8465 // sub v5.4s, v3.4s, v31.4s
-	WORD $0x4f210484 // sshr v4.4s, v4.4s, #31
-	WORD $0x4f2104a5 // sshr v5.4s, v5.4s, #31
-	WORD $0x6ea48400 // sub v0.4s, v0.4s, v4.4s
-	WORD $0x6ea58421 // sub v1.4s, v1.4s, v5.4s
-	WORD $0x6ebe8444 // sub v4.4s, v2.4s, v30.4s
-	WORD $0x6ebe8465 // sub v5.4s, v3.4s, v30.4s
-	WORD $0x4f210484 // sshr v4.4s, v4.4s, #31
-	WORD $0x4f2104a5 // sshr v5.4s, v5.4s, #31
-	WORD $0x6ea48400 // sub v0.4s, v0.4s, v4.4s
-	WORD $0x6ea58421 // sub v1.4s, v1.4s, v5.4s
-	WORD $0x6ebd8444 // sub v4.4s, v2.4s, v29.4s
-	WORD $0x6ebd8465 // sub v5.4s, v3.4s, v29.4s
-	WORD $0x4f210484 // sshr v4.4s, v4.4s, #31
-	WORD $0x4f2104a5 // sshr v5.4s, v5.4s, #31
-	WORD $0x6ea48400 // sub v0.4s, v0.4s, v4.4s
-	WORD $0x6ea58421 // sub v1.4s, v1.4s, v5.4s
-	WORD $0x6ebc8444 // sub v4.4s, v2.4s, v28.4s
-	WORD $0x6ebc8465 // sub v5.4s, v3.4s, v28.4s
-	WORD $0x4f210484 // sshr v4.4s, v4.4s, #31
-	WORD $0x4f2104a5 // sshr v5.4s, v5.4s, #31
-	WORD $0x6ea48400 // sub v0.4s, v0.4s, v4.4s
-	WORD $0x6ea58421 // sub v1.4s, v1.4s, v5.4s
-	WORD $0x6ebb8444 // sub v4.4s, v2.4s, v27.4s
-	WORD $0x6ebb8465 // sub v5.4s, v3.4s, v27.4s
-	WORD $0x4f210484 // sshr v4.4s, v4.4s, #31
-	WORD $0x4f2104a5 // sshr v5.4s, v5.4s, #31
-	WORD $0x6ea48400 // sub v0.4s, v0.4s, v4.4s
-	WORD $0x6ea58421 // sub v1.4s, v1.4s, v5.4s
-	WORD $0x6eba8444 // sub v4.4s, v2.4s, v26.4s
-	WORD $0x6eba8465 // sub v5.4s, v3.4s, v26.4s
-	WORD $0x4f210484 // sshr v4.4s, v4.4s, #31
-	WORD $0x4f2104a5 // sshr v5.4s, v5.4s, #31
-	WORD $0x6ea48400 // sub v0.4s, v0.4s, v4.4s
-	WORD $0x6ea58421 // sub v1.4s, v1.4s, v5.4s
-	WORD $0x6eb98444 // sub v4.4s, v2.4s, v25.4s
-	WORD $0x6eb98465 // sub v5.4s, v3.4s, v25.4s
-	WORD $0x4f210484 // sshr v4.4s, v4.4s, #31
-	WORD $0x4f2104a5 // sshr v5.4s, v5.4s, #31
-	WORD $0x6ea48400 // sub v0.4s, v0.4s, v4.4s
-	WORD $0x6ea58421 // sub v1.4s, v1.4s, v5.4s
-	WORD $0x6eb88442 // sub v2.4s, v2.4s, v24.4s
-	WORD $0x6eb88463 // sub v3.4s, v3.4s, v24.4s
-	WORD $0x4f210442 // sshr v2.4s, v2.4s, #31
-	WORD $0x4f210463 // sshr v3.4s, v3.4s, #31
-	WORD $0x6ea28400 // sub v0.4s, v0.4s, v2.4s
-	WORD $0x6ea38421 // sub v1.4s, v1.4s, v3.4s
-	WORD $0x3cb96b00 // str q0, [x24, x25]
-	FMOVQ F1, 16(R0)
-	ADD $32, R25, R25
-	CMP R22, R25
-	BLT pairs3
-last2:
-	CMP R21, R25
+	CMP R23, R25
 	BGE done1
+loop2:
 	WORD $0x3cf96b00 // ldr q0, [x24, x25]
-	WORD $0x3cf96ae1 // ldr q1, [x23, x25]
+	WORD $0x3cf96ac1 // ldr q1, [x22, x25]
 	WORD $0x6ebf8422 // sub v2.4s, v1.4s, v31.4s
 	WORD $0x4f210442 // sshr v2.4s, v2.4s, #31
 	WORD $0x6ea28400 // sub v0.4s, v0.4s, v2.4s
@@ -10857,6 +7529,9 @@ last2:
 	WORD $0x4f210421 // sshr v1.4s, v1.4s, #31
 	WORD $0x6ea18400 // sub v0.4s, v0.4s, v1.4s
 	WORD $0x3cb96b00 // str q0, [x24, x25]
+	ADD $16, R25, R25
+	CMP R23, R25
+	BLT loop2
 done1:
 	RET
 
@@ -11584,17 +8259,17 @@ loop2:
 	WORD $0x4f385464 // shl v4.4s, v3.4s, #24
 	WORD $0x4f280484 // sshr v4.4s, v4.4s, #24
 	WORD $0x4e21d884 // scvtf v4.4s, v4.4s
-	VMOV V30.B16, V13.B16
+	FMOVQ 16(R26), F13
 	WORD $0x4e24cf6d // fmla v13.4s, v27.4s, v4.4s
 	WORD $0x4f305464 // shl v4.4s, v3.4s, #16
 	WORD $0x4f280484 // sshr v4.4s, v4.4s, #24
 	WORD $0x4e21d884 // scvtf v4.4s, v4.4s
-	VMOV V30.B16, V18.B16
+	FMOVQ 16(R26), F18
 	WORD $0x4e24cf72 // fmla v18.4s, v27.4s, v4.4s
 	WORD $0x4f285464 // shl v4.4s, v3.4s, #8
 	WORD $0x4f280484 // sshr v4.4s, v4.4s, #24
 	WORD $0x4e21d884 // scvtf v4.4s, v4.4s
-	VMOV V30.B16, V19.B16
+	FMOVQ 16(R26), F19
 	WORD $0x4e24cf73 // fmla v19.4s, v27.4s, v4.4s
 	WORD $0x4f280463 // sshr v3.4s, v3.4s, #24
 	WORD $0x4e21d863 // scvtf v3.4s, v3.4s
@@ -11877,7 +8552,7 @@ TEXT ·blendSplatsNEON(SB), 0, $0-76
 	MOVD n+64(FP), R1
 	LSL $2, R1, R16
 	MOVD $0, R24
-	VMOV V21.B16, V14.B16
+	FMOVQ 16(R26), F14
 	MOVD $·cellColumn(SB), R15
 	MOVD $·cellRow(SB), R14
 	ADD $-1, R23, R20
@@ -11930,7 +8605,7 @@ inner2:
 	ADD $16, R0, R1
 	WORD $0x4d40c821 // ld1r {v1.4s}, [x1]
 	WORD $0x4e39cc01 // fmla v1.4s, v0.4s, v25.4s
-	VMOV V20.B16, V0.B16
+	FMOVQ 32(R26), F0
 	WORD $0x4ea2cc40 // fmls v0.4s, v2.4s, v2.4s
 	WORD $0x4ea1cc20 // fmls v0.4s, v1.4s, v1.4s
 	WORD $0x4e35c400 // fmaxnm v0.4s, v0.4s, v21.4s
@@ -11941,11 +8616,11 @@ inner2:
 	WORD $0x4e231c42 // and v2.16b, v2.16b, v3.16b
 	ADD $20, R0, R1
 	WORD $0x4d40c823 // ld1r {v3.4s}, [x1]
-	VMOV V18.B16, V4.B16
+	FMOVQ 2176(R26), F4
 	WORD $0x4e33cc04 // fmla v4.4s, v0.4s, v19.4s
-	VMOV V17.B16, V5.B16
+	FMOVQ 2160(R26), F5
 	WORD $0x4e24cc05 // fmla v5.4s, v0.4s, v4.4s
-	VMOV V16.B16, V4.B16
+	FMOVQ 2144(R26), F4
 	WORD $0x4e25cc04 // fmla v4.4s, v0.4s, v5.4s
 	WORD $0x6e24dc00 // fmul v0.4s, v0.4s, v4.4s
 	WORD $0x6e20dc60 // fmul v0.4s, v3.4s, v0.4s
@@ -12011,135 +8686,11 @@ TEXT ·compositeCellNEON(SB), 0, $0-16
 	FMOVQ 336(R26), F26
 	MOVD cell+0(FP), R24
 	MOVD n+8(FP), R0
-	LSL $2, R0, R22
+	LSL $2, R0, R23
 	MOVD $0, R25
-	ADD $-16, R22, R23
 	CMP R23, R25
-	BGE last2
-pairs3:
-	ADD R25<<0, R24, R0
-	FMOVQ 512(R0), F0
-	FMOVQ 528(R0), F1
-	FMOVQ 192(R0), F2
-	FMOVQ 208(R0), F3
-	WORD $0x4ea2d7e4 // fsub v4.4s, v31.4s, v2.4s
-	WORD $0x4ea3d7e5 // fsub v5.4s, v31.4s, v3.4s
-	WORD $0x6f280406 // ushr v6.4s, v0.4s, #24
-	WORD $0x6f280427 // ushr v7.4s, v1.4s, #24
-	WORD $0x4e3e1cc6 // and v6.16b, v6.16b, v30.16b
-	WORD $0x4e3e1ce7 // and v7.16b, v7.16b, v30.16b
-	WORD $0x4e21d8c6 // scvtf v6.4s, v6.4s
-	WORD $0x4e21d8e7 // scvtf v7.4s, v7.4s
-	WORD $0x6e3ddcc6 // fmul v6.4s, v6.4s, v29.4s
-	WORD $0x6e3ddce7 // fmul v7.4s, v7.4s, v29.4s
-	WORD $0x4e26cc44 // fmla v4.4s, v2.4s, v6.4s
-	WORD $0x4e27cc65 // fmla v5.4s, v3.4s, v7.4s
-	WORD $0x4e3cc484 // fmaxnm v4.4s, v4.4s, v28.4s
-	WORD $0x4e3cc4a5 // fmaxnm v5.4s, v5.4s, v28.4s
-	WORD $0x4ebfc484 // fminnm v4.4s, v4.4s, v31.4s
-	WORD $0x4ebfc4a5 // fminnm v5.4s, v5.4s, v31.4s
-	VMOV V26.B16, V6.B16
-	WORD $0x4e3bcc86 // fmla v6.4s, v4.4s, v27.4s
-	VMOV V26.B16, V4.B16
-	WORD $0x4e3bcca4 // fmla v4.4s, v5.4s, v27.4s
-	WORD $0x4ea1b8c5 // fcvtzs v5.4s, v6.4s
-	WORD $0x4ea1b884 // fcvtzs v4.4s, v4.4s
-	WORD $0x4f3854a5 // shl v5.4s, v5.4s, #24
-	WORD $0x4f385484 // shl v4.4s, v4.4s, #24
-	WORD $0x3cf96b06 // ldr q6, [x24, x25]
-	FMOVQ 16(R0), F7
-	WORD $0x4e3e1c08 // and v8.16b, v0.16b, v30.16b
-	WORD $0x4e3e1c29 // and v9.16b, v1.16b, v30.16b
-	WORD $0x4e21d908 // scvtf v8.4s, v8.4s
-	WORD $0x4e21d929 // scvtf v9.4s, v9.4s
-	WORD $0x6e3ddd08 // fmul v8.4s, v8.4s, v29.4s
-	WORD $0x6e3ddd29 // fmul v9.4s, v9.4s, v29.4s
-	WORD $0x4e28cc46 // fmla v6.4s, v2.4s, v8.4s
-	WORD $0x4e29cc67 // fmla v7.4s, v3.4s, v9.4s
-	WORD $0x4e3cc4c6 // fmaxnm v6.4s, v6.4s, v28.4s
-	WORD $0x4e3cc4e7 // fmaxnm v7.4s, v7.4s, v28.4s
-	WORD $0x4ebfc4c6 // fminnm v6.4s, v6.4s, v31.4s
-	WORD $0x4ebfc4e7 // fminnm v7.4s, v7.4s, v31.4s
-	VMOV V26.B16, V8.B16
-	WORD $0x4e3bccc8 // fmla v8.4s, v6.4s, v27.4s
-	VMOV V26.B16, V6.B16
-	WORD $0x4e3bcce6 // fmla v6.4s, v7.4s, v27.4s
-	WORD $0x4ea1b907 // fcvtzs v7.4s, v8.4s
-	WORD $0x4ea1b8c6 // fcvtzs v6.4s, v6.4s
-	WORD $0x6f2804a8 // ushr v8.4s, v5.4s, #24
-	WORD $0x6f280489 // ushr v9.4s, v4.4s, #24
-	WORD $0x6ea86ce7 // umin v7.4s, v7.4s, v8.4s
-	WORD $0x6ea96cc6 // umin v6.4s, v6.4s, v9.4s
-	WORD $0x4ea71ca5 // orr v5.16b, v5.16b, v7.16b
-	WORD $0x4ea61c84 // orr v4.16b, v4.16b, v6.16b
-	FMOVQ 64(R0), F6
-	FMOVQ 80(R0), F7
-	WORD $0x6f380408 // ushr v8.4s, v0.4s, #8
-	WORD $0x6f380429 // ushr v9.4s, v1.4s, #8
-	WORD $0x4e3e1d08 // and v8.16b, v8.16b, v30.16b
-	WORD $0x4e3e1d29 // and v9.16b, v9.16b, v30.16b
-	WORD $0x4e21d908 // scvtf v8.4s, v8.4s
-	WORD $0x4e21d929 // scvtf v9.4s, v9.4s
-	WORD $0x6e3ddd08 // fmul v8.4s, v8.4s, v29.4s
-	WORD $0x6e3ddd29 // fmul v9.4s, v9.4s, v29.4s
-	WORD $0x4e28cc46 // fmla v6.4s, v2.4s, v8.4s
-	WORD $0x4e29cc67 // fmla v7.4s, v3.4s, v9.4s
-	WORD $0x4e3cc4c6 // fmaxnm v6.4s, v6.4s, v28.4s
-	WORD $0x4e3cc4e7 // fmaxnm v7.4s, v7.4s, v28.4s
-	WORD $0x4ebfc4c6 // fminnm v6.4s, v6.4s, v31.4s
-	WORD $0x4ebfc4e7 // fminnm v7.4s, v7.4s, v31.4s
-	VMOV V26.B16, V8.B16
-	WORD $0x4e3bccc8 // fmla v8.4s, v6.4s, v27.4s
-	VMOV V26.B16, V6.B16
-	WORD $0x4e3bcce6 // fmla v6.4s, v7.4s, v27.4s
-	WORD $0x4ea1b907 // fcvtzs v7.4s, v8.4s
-	WORD $0x4ea1b8c6 // fcvtzs v6.4s, v6.4s
-	WORD $0x6f2804a8 // ushr v8.4s, v5.4s, #24
-	WORD $0x6f280489 // ushr v9.4s, v4.4s, #24
-	WORD $0x6ea86ce7 // umin v7.4s, v7.4s, v8.4s
-	WORD $0x6ea96cc6 // umin v6.4s, v6.4s, v9.4s
-	WORD $0x4f2854e7 // shl v7.4s, v7.4s, #8
-	WORD $0x4f2854c6 // shl v6.4s, v6.4s, #8
-	WORD $0x4ea71ca5 // orr v5.16b, v5.16b, v7.16b
-	WORD $0x4ea61c84 // orr v4.16b, v4.16b, v6.16b
-	FMOVQ 128(R0), F6
-	FMOVQ 144(R0), F7
-	WORD $0x6f300400 // ushr v0.4s, v0.4s, #16
-	WORD $0x6f300421 // ushr v1.4s, v1.4s, #16
-	WORD $0x4e3e1c00 // and v0.16b, v0.16b, v30.16b
-	WORD $0x4e3e1c21 // and v1.16b, v1.16b, v30.16b
-	WORD $0x4e21d800 // scvtf v0.4s, v0.4s
-	WORD $0x4e21d821 // scvtf v1.4s, v1.4s
-	WORD $0x6e3ddc00 // fmul v0.4s, v0.4s, v29.4s
-	WORD $0x6e3ddc21 // fmul v1.4s, v1.4s, v29.4s
-	WORD $0x4e20cc46 // fmla v6.4s, v2.4s, v0.4s
-	WORD $0x4e21cc67 // fmla v7.4s, v3.4s, v1.4s
-	WORD $0x4e3cc4c0 // fmaxnm v0.4s, v6.4s, v28.4s
-	WORD $0x4e3cc4e1 // fmaxnm v1.4s, v7.4s, v28.4s
-	WORD $0x4ebfc400 // fminnm v0.4s, v0.4s, v31.4s
-	WORD $0x4ebfc421 // fminnm v1.4s, v1.4s, v31.4s
-	VMOV V26.B16, V2.B16
-	WORD $0x4e3bcc02 // fmla v2.4s, v0.4s, v27.4s
-	VMOV V26.B16, V0.B16
-	WORD $0x4e3bcc20 // fmla v0.4s, v1.4s, v27.4s
-	WORD $0x4ea1b841 // fcvtzs v1.4s, v2.4s
-	WORD $0x4ea1b800 // fcvtzs v0.4s, v0.4s
-	WORD $0x6f2804a2 // ushr v2.4s, v5.4s, #24
-	WORD $0x6f280483 // ushr v3.4s, v4.4s, #24
-	WORD $0x6ea26c21 // umin v1.4s, v1.4s, v2.4s
-	WORD $0x6ea36c00 // umin v0.4s, v0.4s, v3.4s
-	WORD $0x4f305421 // shl v1.4s, v1.4s, #16
-	WORD $0x4f305400 // shl v0.4s, v0.4s, #16
-	WORD $0x4ea11ca1 // orr v1.16b, v5.16b, v1.16b
-	WORD $0x4ea01c80 // orr v0.16b, v4.16b, v0.16b
-	FMOVQ F1, 512(R0)
-	FMOVQ F0, 528(R0)
-	ADD $32, R25, R25
-	CMP R23, R25
-	BLT pairs3
-last2:
-	CMP R22, R25
 	BGE done1
+loop2:
 	ADD R25<<0, R24, R0
 	FMOVQ 512(R0), F0
 	FMOVQ 192(R0), F1
@@ -12151,7 +8702,7 @@ last2:
 	WORD $0x4e23cc22 // fmla v2.4s, v1.4s, v3.4s
 	WORD $0x4e3cc442 // fmaxnm v2.4s, v2.4s, v28.4s
 	WORD $0x4ebfc442 // fminnm v2.4s, v2.4s, v31.4s
-	VMOV V26.B16, V3.B16
+	FMOVQ 336(R26), F3
 	WORD $0x4e3bcc43 // fmla v3.4s, v2.4s, v27.4s
 	WORD $0x4ea1b862 // fcvtzs v2.4s, v3.4s
 	WORD $0x4f385442 // shl v2.4s, v2.4s, #24
@@ -12162,7 +8713,7 @@ last2:
 	WORD $0x4e24cc23 // fmla v3.4s, v1.4s, v4.4s
 	WORD $0x4e3cc463 // fmaxnm v3.4s, v3.4s, v28.4s
 	WORD $0x4ebfc463 // fminnm v3.4s, v3.4s, v31.4s
-	VMOV V26.B16, V4.B16
+	FMOVQ 336(R26), F4
 	WORD $0x4e3bcc64 // fmla v4.4s, v3.4s, v27.4s
 	WORD $0x4ea1b883 // fcvtzs v3.4s, v4.4s
 	WORD $0x6f280444 // ushr v4.4s, v2.4s, #24
@@ -12176,7 +8727,7 @@ last2:
 	WORD $0x4e24cc23 // fmla v3.4s, v1.4s, v4.4s
 	WORD $0x4e3cc463 // fmaxnm v3.4s, v3.4s, v28.4s
 	WORD $0x4ebfc463 // fminnm v3.4s, v3.4s, v31.4s
-	VMOV V26.B16, V4.B16
+	FMOVQ 336(R26), F4
 	WORD $0x4e3bcc64 // fmla v4.4s, v3.4s, v27.4s
 	WORD $0x4ea1b883 // fcvtzs v3.4s, v4.4s
 	WORD $0x6f280444 // ushr v4.4s, v2.4s, #24
@@ -12191,7 +8742,7 @@ last2:
 	WORD $0x4e20cc23 // fmla v3.4s, v1.4s, v0.4s
 	WORD $0x4e3cc460 // fmaxnm v0.4s, v3.4s, v28.4s
 	WORD $0x4ebfc400 // fminnm v0.4s, v0.4s, v31.4s
-	VMOV V26.B16, V1.B16
+	FMOVQ 336(R26), F1
 	WORD $0x4e3bcc01 // fmla v1.4s, v0.4s, v27.4s
 	WORD $0x4ea1b820 // fcvtzs v0.4s, v1.4s
 	WORD $0x6f280441 // ushr v1.4s, v2.4s, #24
@@ -12199,230 +8750,155 @@ last2:
 	WORD $0x4f305400 // shl v0.4s, v0.4s, #16
 	WORD $0x4ea01c40 // orr v0.16b, v2.16b, v0.16b
 	FMOVQ F0, 512(R0)
+	ADD $16, R25, R25
+	CMP R23, R25
+	BLT loop2
 done1:
 	RET
 
-TEXT ·textureTapsNEON(SB), 0, $0-48
+TEXT ·textureTapsNEON(SB), 0, $0-56
 	MOVD $constants<>(SB), R26
-	FMOVQ 2224(R26), F27
-	FMOVQ 2240(R26), F26
-	FMOVQ 32(R26), F22
-	FMOVQ 336(R26), F21
-	FMOVQ 16(R26), F20
-	FMOVQ 2256(R26), F19
-	FMOVQ 2272(R26), F18
-	MOVD out+0(FP), R23
-	MOVD uv+8(FP), R22
-	MOVD q+16(FP), R21
-	MOVD dither+24(FP), R20
+	FMOVQ 16(R26), F25
+	FMOVQ 2224(R26), F12
+	FMOVQ 2240(R26), F11
+	FMOVQ 32(R26), F7
+	FMOVQ 336(R26), F6
+	MOVD out+0(FP), R22
+	MOVD uv+8(FP), R21
+	MOVD q+16(FP), R20
+	MOVD dither+24(FP), R19
 	MOVD m+32(FP), R24
-	MOVD n+40(FP), R0
-	LSL $2, R0, R17
+	MOVW area+40(FP), R0
+	WORD $0x4e040c0a // dup v10.4s, w0
+	MOVD n+48(FP), R0
+	LSL $2, R0, R23
 	MOVD $0, R25
-	ADD $392, R24, R0
-	WORD $0x4d40c819 // ld1r {v25.4s}, [x0]
 	ADD $384, R24, R0
 	WORD $0x4d40c800 // ld1r {v0.4s}, [x0]
 	FMOVQ 2208(R26), F1
-	WORD $0x4e211c18 // and v24.16b, v0.16b, v1.16b
+	WORD $0x4e211c09 // and v9.16b, v0.16b, v1.16b
 	ADD $388, R24, R0
-	WORD $0x4d40c817 // ld1r {v23.4s}, [x0]
-	ADD $-16, R17, R19
-	CMP R19, R25
-	BGE last2
-pairs3:
-	WORD $0x3cf96aa0 // ldr q0, [x21, x25]
-	ADD R25<<0, R21, R0
-	FMOVQ 16(R0), F1
-	WORD $0x6e20fec0 // fdiv v0.4s, v22.4s, v0.4s
-	WORD $0x6e21fec1 // fdiv v1.4s, v22.4s, v1.4s
-	WORD $0x3cf96ac2 // ldr q2, [x22, x25]
-	ADD R25<<0, R22, R0
-	FMOVQ 16(R0), F3
-	WORD $0x6e20dc44 // fmul v4.4s, v2.4s, v0.4s
-	WORD $0x6e21dc65 // fmul v5.4s, v3.4s, v1.4s
-	FMOVQ 1024(R0), F6
-	FMOVQ 1040(R0), F7
-	WORD $0x6e20dcc8 // fmul v8.4s, v6.4s, v0.4s
-	WORD $0x6e21dce9 // fmul v9.4s, v7.4s, v1.4s
-	FMOVQ 2048(R0), F10
-	FMOVQ 2064(R0), F11
-	WORD $0x6e39dd4a // fmul v10.4s, v10.4s, v25.4s
-	WORD $0x6e39dd6b // fmul v11.4s, v11.4s, v25.4s
-	WORD $0x6e20dd4a // fmul v10.4s, v10.4s, v0.4s
-	WORD $0x6e21dd6b // fmul v11.4s, v11.4s, v1.4s
-	WORD $0x6e20dc0c // fmul v12.4s, v0.4s, v0.4s
-	WORD $0x6e21dc2d // fmul v13.4s, v1.4s, v1.4s
-	WORD $0x6e2cdd4a // fmul v10.4s, v10.4s, v12.4s
-	WORD $0x6e2ddd6b // fmul v11.4s, v11.4s, v13.4s
-	WORD $0x3cf96a8c // ldr q12, [x20, x25]
-	ADD R25<<0, R20, R0
-	FMOVQ 16(R0), F13
-	WORD $0x4eac854a // add v10.4s, v10.4s, v12.4s
-	WORD $0x4ead856b // add v11.4s, v11.4s, v13.4s
-	WORD $0x6eb5854a // sub v10.4s, v10.4s, v21.4s
-	WORD $0x6eb5856b // sub v11.4s, v11.4s, v21.4s
-	WORD $0x4f28054a // sshr v10.4s, v10.4s, #24
-	WORD $0x4f28056b // sshr v11.4s, v11.4s, #24
-	WORD $0x4eb4654a // smax v10.4s, v10.4s, v20.4s
-	WORD $0x4eb4656b // smax v11.4s, v11.4s, v20.4s
-	WORD $0x4eb86d4a // smin v10.4s, v10.4s, v24.4s
-	WORD $0x4eb86d6b // smin v11.4s, v11.4s, v24.4s
-	WORD $0x4eb39d4a // mul v10.4s, v10.4s, v19.4s
-	WORD $0x4eb2854a // add v10.4s, v10.4s, v18.4s
-	ADD $256, R24, R0
-	WORD $0x4c40201c // ld1 {v28.16b-v31.16b}, [x0]
-	WORD $0x4e0a638c // tbl v12.16b, {v28.16b-v31.16b}, v10.16b
-	WORD $0x4eb39d6b // mul v11.4s, v11.4s, v19.4s
-	WORD $0x4eb2856b // add v11.4s, v11.4s, v18.4s
-	WORD $0x4c40201c // ld1 {v28.16b-v31.16b}, [x0]
-	WORD $0x4e0b638d // tbl v13.16b, {v28.16b-v31.16b}, v11.16b
-	WORD $0x4e219884 // frintm v4.4s, v4.4s
-	WORD $0x4e2198a5 // frintm v5.4s, v5.4s
-	WORD $0x6ea0f884 // fneg v4.4s, v4.4s
-	WORD $0x4e20cc44 // fmla v4.4s, v2.4s, v0.4s
-	WORD $0x6ea0f8a2 // fneg v2.4s, v5.4s
-	WORD $0x4e21cc62 // fmla v2.4s, v3.4s, v1.4s
-	FMOVQ 1920(R26), F3
-	WORD $0x4e2ccc83 // fmla v3.4s, v4.4s, v12.4s
-	FMOVQ 1920(R26), F4
-	WORD $0x4e2dcc44 // fmla v4.4s, v2.4s, v13.4s
-	WORD $0x4ea1b862 // fcvtzs v2.4s, v3.4s
-	WORD $0x4ea1b883 // fcvtzs v3.4s, v4.4s
-	ADD $320, R24, R0
-	WORD $0x4c40201c // ld1 {v28.16b-v31.16b}, [x0]
-	WORD $0x4e0a6384 // tbl v4.16b, {v28.16b-v31.16b}, v10.16b
-	WORD $0x4c40201c // ld1 {v28.16b-v31.16b}, [x0]
-	WORD $0x4e0b6385 // tbl v5.16b, {v28.16b-v31.16b}, v11.16b
-	WORD $0x4e219908 // frintm v8.4s, v8.4s
-	WORD $0x4e219929 // frintm v9.4s, v9.4s
-	WORD $0x6ea0f908 // fneg v8.4s, v8.4s
-	WORD $0x4e20ccc8 // fmla v8.4s, v6.4s, v0.4s
-	WORD $0x6ea0f920 // fneg v0.4s, v9.4s
-	WORD $0x4e21cce0 // fmla v0.4s, v7.4s, v1.4s
-	FMOVQ 1920(R26), F1
-	WORD $0x4e24cd01 // fmla v1.4s, v8.4s, v4.4s
-	FMOVQ 1920(R26), F4
-	WORD $0x4e25cc04 // fmla v4.4s, v0.4s, v5.4s
-	WORD $0x4ea1b820 // fcvtzs v0.4s, v1.4s
-	WORD $0x4ea1b881 // fcvtzs v1.4s, v4.4s
-	ADD $192, R24, R0
-	WORD $0x4c40201c // ld1 {v28.16b-v31.16b}, [x0]
-	WORD $0x4e0a6384 // tbl v4.16b, {v28.16b-v31.16b}, v10.16b
-	WORD $0x4c40201c // ld1 {v28.16b-v31.16b}, [x0]
-	WORD $0x4e0b6385 // tbl v5.16b, {v28.16b-v31.16b}, v11.16b
-	WORD $0x4c40231c // ld1 {v28.16b-v31.16b}, [x24]
-	WORD $0x4e0a6386 // tbl v6.16b, {v28.16b-v31.16b}, v10.16b
-	WORD $0x4c40231c // ld1 {v28.16b-v31.16b}, [x24]
-	WORD $0x4e0b6387 // tbl v7.16b, {v28.16b-v31.16b}, v11.16b
-	WORD $0x4f390408 // sshr v8.4s, v0.4s, #7
-	WORD $0x4f390429 // sshr v9.4s, v1.4s, #7
-	WORD $0x4ea49d08 // mul v8.4s, v8.4s, v4.4s
-	WORD $0x4ea59d29 // mul v9.4s, v9.4s, v5.4s
-	WORD $0x4ea884c6 // add v6.4s, v6.4s, v8.4s
-	WORD $0x4ea984e7 // add v7.4s, v7.4s, v9.4s
-	WORD $0x4f390448 // sshr v8.4s, v2.4s, #7
-	WORD $0x4f390469 // sshr v9.4s, v3.4s, #7
-	WORD $0x4ea884c6 // add v6.4s, v6.4s, v8.4s
-	WORD $0x4ea984e7 // add v7.4s, v7.4s, v9.4s
-	WORD $0x6eb76cc6 // umin v6.4s, v6.4s, v23.4s
-	WORD $0x6eb76ce7 // umin v7.4s, v7.4s, v23.4s
-	WORD $0x4ea484c4 // add v4.4s, v6.4s, v4.4s
-	WORD $0x4ea584e5 // add v5.4s, v7.4s, v5.4s
-	WORD $0x3cb96ae6 // str q6, [x23, x25]
-	ADD R25<<0, R23, R0
-	FMOVQ F7, 16(R0)
-	FMOVQ F4, 1024(R0)
-	FMOVQ F5, 1040(R0)
-	WORD $0x4e3a1c42 // and v2.16b, v2.16b, v26.16b
-	WORD $0x4e3a1c63 // and v3.16b, v3.16b, v26.16b
-	WORD $0x4e3a1c00 // and v0.16b, v0.16b, v26.16b
-	WORD $0x4e3a1c21 // and v1.16b, v1.16b, v26.16b
-	FMOVQ F2, 2048(R0)
-	FMOVQ F3, 2064(R0)
-	FMOVQ F0, 3072(R0)
-	FMOVQ F1, 3088(R0)
-	ADD $32, R25, R25
-	CMP R19, R25
-	BLT pairs3
-last2:
-	CMP R17, R25
+	WORD $0x4d40c808 // ld1r {v8.4s}, [x0]
+	CMP R23, R25
 	BGE done1
-	WORD $0x3cf96aa0 // ldr q0, [x21, x25]
-	WORD $0x6e20fec0 // fdiv v0.4s, v22.4s, v0.4s
-	WORD $0x3cf96ac1 // ldr q1, [x22, x25]
-	WORD $0x6e20dc22 // fmul v2.4s, v1.4s, v0.4s
-	ADD R25<<0, R22, R0
-	FMOVQ 1024(R0), F3
-	WORD $0x6e20dc64 // fmul v4.4s, v3.4s, v0.4s
-	FMOVQ 2048(R0), F5
-	WORD $0x6e39dca5 // fmul v5.4s, v5.4s, v25.4s
-	WORD $0x6e20dca5 // fmul v5.4s, v5.4s, v0.4s
-	WORD $0x6e20dc06 // fmul v6.4s, v0.4s, v0.4s
-	WORD $0x6e26dca5 // fmul v5.4s, v5.4s, v6.4s
-	WORD $0x3cf96a86 // ldr q6, [x20, x25]
-	WORD $0x4ea684a5 // add v5.4s, v5.4s, v6.4s
-	WORD $0x6eb584a5 // sub v5.4s, v5.4s, v21.4s
-	WORD $0x4f2804a5 // sshr v5.4s, v5.4s, #24
-	WORD $0x4eb464a5 // smax v5.4s, v5.4s, v20.4s
-	WORD $0x4eb86ca5 // smin v5.4s, v5.4s, v24.4s
-	WORD $0x4eb39ca5 // mul v5.4s, v5.4s, v19.4s
-	WORD $0x4eb284a5 // add v5.4s, v5.4s, v18.4s
+	FMOVQ 16(R26), F24
+	FMOVQ 16(R26), F27
+	FMOVQ 16(R26), F23
+	FMOVQ 16(R26), F26
+	FMOVQ 16(R26), F22
+	FMOVQ 16(R26), F21
+	FMOVQ 16(R26), F20
+	FMOVQ 16(R26), F19
+	FMOVQ 16(R26), F18
+	FMOVQ 16(R26), F17
+	FMOVQ 16(R26), F16
+	FMOVQ 16(R26), F15
+	FMOVQ 16(R26), F14
+	FMOVQ 16(R26), F13
+	ADD $16, R23, R17
+	ADD $32, R23, R16
+pipeline2:
+	CMP R23, R25
+	BGE skip3
+	WORD $0x3cf96a80 // ldr q0, [x20, x25]
+	WORD $0x6e20fcf8 // fdiv v24.4s, v7.4s, v0.4s
+skip3:
+	CMP $16, R25
+	BLT skip4
+	CMP R17, R25
+	BGE skip4
+	ADD R25<<0, R21, R0
+	FMOVQ -16(R0), F0
+	WORD $0x6e3bdc14 // fmul v20.4s, v0.4s, v27.4s
+	FMOVQ 1008(R0), F1
+	WORD $0x6e3bdc30 // fmul v16.4s, v1.4s, v27.4s
+	FMOVQ 2032(R0), F2
+	WORD $0x6e2adc42 // fmul v2.4s, v2.4s, v10.4s
+	WORD $0x6e3bdc42 // fmul v2.4s, v2.4s, v27.4s
+	WORD $0x6e3bdf63 // fmul v3.4s, v27.4s, v27.4s
+	WORD $0x6e23dc42 // fmul v2.4s, v2.4s, v3.4s
+	ADD R25<<0, R19, R0
+	FMOVQ -16(R0), F3
+	WORD $0x4ea38442 // add v2.4s, v2.4s, v3.4s
+	WORD $0x6ea68442 // sub v2.4s, v2.4s, v6.4s
+	WORD $0x4f280442 // sshr v2.4s, v2.4s, #24
+	WORD $0x4eb96442 // smax v2.4s, v2.4s, v25.4s
+	WORD $0x4ea96c4e // smin v14.4s, v2.4s, v9.4s
+	VMOV V27.B16, V23.B16
+	VMOV V0.B16, V22.B16
+	VMOV V1.B16, V18.B16
+skip4:
+	CMP $32, R25
+	BLT skip5
+	FMOVQ 2256(R26), F0
+	WORD $0x4ea09da0 // mul v0.4s, v13.4s, v0.4s
+	FMOVQ 2272(R26), F1
+	WORD $0x4ea18400 // add v0.4s, v0.4s, v1.4s
 	ADD $256, R24, R0
 	WORD $0x4c40201c // ld1 {v28.16b-v31.16b}, [x0]
-	WORD $0x4e056386 // tbl v6.16b, {v28.16b-v31.16b}, v5.16b
-	WORD $0x4e219842 // frintm v2.4s, v2.4s
+	WORD $0x4e006381 // tbl v1.16b, {v28.16b-v31.16b}, v0.16b
+	WORD $0x4e219a62 // frintm v2.4s, v19.4s
 	WORD $0x6ea0f842 // fneg v2.4s, v2.4s
-	WORD $0x4e20cc22 // fmla v2.4s, v1.4s, v0.4s
-	FMOVQ 1920(R26), F1
-	WORD $0x4e26cc41 // fmla v1.4s, v2.4s, v6.4s
-	WORD $0x4ea1b821 // fcvtzs v1.4s, v1.4s
+	WORD $0x4e3acea2 // fmla v2.4s, v21.4s, v26.4s
+	FMOVQ 2224(R26), F3
+	WORD $0x4e21cc43 // fmla v3.4s, v2.4s, v1.4s
+	WORD $0x4ea1b861 // fcvtzs v1.4s, v3.4s
 	ADD $320, R24, R0
 	WORD $0x4c40201c // ld1 {v28.16b-v31.16b}, [x0]
-	WORD $0x4e056382 // tbl v2.16b, {v28.16b-v31.16b}, v5.16b
-	WORD $0x4e219884 // frintm v4.4s, v4.4s
-	WORD $0x6ea0f884 // fneg v4.4s, v4.4s
-	WORD $0x4e20cc64 // fmla v4.4s, v3.4s, v0.4s
-	FMOVQ 1920(R26), F0
-	WORD $0x4e22cc80 // fmla v0.4s, v4.4s, v2.4s
-	WORD $0x4ea1b800 // fcvtzs v0.4s, v0.4s
+	WORD $0x4e006382 // tbl v2.16b, {v28.16b-v31.16b}, v0.16b
+	WORD $0x4e2199e3 // frintm v3.4s, v15.4s
+	WORD $0x6ea0f863 // fneg v3.4s, v3.4s
+	WORD $0x4e3ace23 // fmla v3.4s, v17.4s, v26.4s
+	FMOVQ 2224(R26), F4
+	WORD $0x4e22cc64 // fmla v4.4s, v3.4s, v2.4s
+	WORD $0x4ea1b882 // fcvtzs v2.4s, v4.4s
 	ADD $192, R24, R0
 	WORD $0x4c40201c // ld1 {v28.16b-v31.16b}, [x0]
-	WORD $0x4e056382 // tbl v2.16b, {v28.16b-v31.16b}, v5.16b
+	WORD $0x4e006383 // tbl v3.16b, {v28.16b-v31.16b}, v0.16b
 	WORD $0x4c40231c // ld1 {v28.16b-v31.16b}, [x24]
-	WORD $0x4e056383 // tbl v3.16b, {v28.16b-v31.16b}, v5.16b
-	WORD $0x4f390404 // sshr v4.4s, v0.4s, #7
-	WORD $0x4ea29c84 // mul v4.4s, v4.4s, v2.4s
-	WORD $0x4ea48463 // add v3.4s, v3.4s, v4.4s
+	WORD $0x4e006380 // tbl v0.16b, {v28.16b-v31.16b}, v0.16b
+	WORD $0x4f390444 // sshr v4.4s, v2.4s, #7
+	WORD $0x4ea39c84 // mul v4.4s, v4.4s, v3.4s
+	WORD $0x4ea48400 // add v0.4s, v0.4s, v4.4s
 	WORD $0x4f390424 // sshr v4.4s, v1.4s, #7
-	WORD $0x4ea48463 // add v3.4s, v3.4s, v4.4s
-	WORD $0x6eb76c63 // umin v3.4s, v3.4s, v23.4s
-	WORD $0x4ea28462 // add v2.4s, v3.4s, v2.4s
-	WORD $0x3cb96ae3 // str q3, [x23, x25]
-	ADD R25<<0, R23, R0
-	FMOVQ F2, 1024(R0)
-	WORD $0x4e3a1c21 // and v1.16b, v1.16b, v26.16b
-	WORD $0x4e3a1c00 // and v0.16b, v0.16b, v26.16b
-	FMOVQ F1, 2048(R0)
-	FMOVQ F0, 3072(R0)
+	WORD $0x4ea48400 // add v0.4s, v0.4s, v4.4s
+	WORD $0x6ea86c00 // umin v0.4s, v0.4s, v8.4s
+	WORD $0x4ea38403 // add v3.4s, v0.4s, v3.4s
+	ADD R25<<0, R22, R0
+	FMOVQ F0, -32(R0)
+	FMOVQ F3, 992(R0)
+	WORD $0x4e2b1c20 // and v0.16b, v1.16b, v11.16b
+	WORD $0x4e2b1c41 // and v1.16b, v2.16b, v11.16b
+	FMOVQ F0, 2016(R0)
+	FMOVQ F1, 3040(R0)
+skip5:
+	VMOV V24.B16, V27.B16
+	VMOV V23.B16, V26.B16
+	VMOV V22.B16, V21.B16
+	VMOV V20.B16, V19.B16
+	VMOV V18.B16, V17.B16
+	VMOV V16.B16, V15.B16
+	VMOV V14.B16, V13.B16
+	ADD $16, R25, R25
+	CMP R16, R25
+	BLT pipeline2
 done1:
 	RET
 
-TEXT ·transformUVsNEON(SB), 0, $40-48
+TEXT ·transformUVsNEON(SB), 0, $0-48
 	MOVD $constants<>(SB), R26
 	FMOVQ 32(R26), F31
 	FMOVQ 336(R26), F30
 	FMOVQ 48(R26), F23
 	MOVD out+0(FP), R24
 	MOVD uv+8(FP), R23
-	MOVD q+16(FP), R22
+	MOVD q+16(FP), R21
 	MOVD by+24(FP), R0
-	MOVD m+32(FP), R1
-	MOVD n+40(FP), R2
-	LSL $2, R2, R20
+	MOVW area+32(FP), R1
+	WORD $0x4e040c36 // dup v22.4s, w1
+	MOVD n+40(FP), R1
+	LSL $2, R1, R22
 	MOVD $0, R25
-	ADD $392, R1, R1
-	WORD $0x4d40c836 // ld1r {v22.4s}, [x1]
 	ADD $56, R0, R1
 	WORD $0x4d40c835 // ld1r {v21.4s}, [x1]
 	WORD $0x4d40c814 // ld1r {v20.4s}, [x0]
@@ -12447,149 +8923,20 @@ TEXT ·transformUVsNEON(SB), 0, $40-48
 	WORD $0x4d40c82f // ld1r {v15.4s}, [x1]
 	ADD $36, R0, R1
 	WORD $0x4d40c820 // ld1r {v0.4s}, [x1]
-	WORD $0x6e3fdc00 // fmul v0.4s, v0.4s, v31.4s
-	FMOVQ F0, 16(RSP)
+	WORD $0x6e3fdc0e // fmul v14.4s, v0.4s, v31.4s
 	ADD $40, R0, R1
 	WORD $0x4d40c820 // ld1r {v0.4s}, [x1]
-	WORD $0x6ea1e400 // fcmgt v0.4s, v0.4s, v1.4s
-	FMOVQ F0, 32(RSP)
+	WORD $0x6ea1e40d // fcmgt v13.4s, v0.4s, v1.4s
 	ADD $44, R0, R1
 	WORD $0x4d40c83a // ld1r {v26.4s}, [x1]
 	ADD $48, R0, R1
 	WORD $0x4d40c839 // ld1r {v25.4s}, [x1]
 	ADD $52, R0, R0
 	WORD $0x4d40c818 // ld1r {v24.4s}, [x0]
-	ADD $-16, R20, R21
-	CMP R21, R25
-	BGE last2
-pairs3:
-	WORD $0x3cf96ac0 // ldr q0, [x22, x25]
-	ADD R25<<0, R22, R0
-	FMOVQ 16(R0), F1
-	WORD $0x6e20ffe2 // fdiv v2.4s, v31.4s, v0.4s
-	WORD $0x6e21ffe3 // fdiv v3.4s, v31.4s, v1.4s
-	WORD $0x3cf96ae4 // ldr q4, [x23, x25]
-	ADD R25<<0, R23, R0
-	FMOVQ 16(R0), F5
-	WORD $0x6e22dc84 // fmul v4.4s, v4.4s, v2.4s
-	WORD $0x6e23dca5 // fmul v5.4s, v5.4s, v3.4s
-	FMOVQ 1024(R0), F6
-	FMOVQ 1040(R0), F7
-	WORD $0x6e22dcc6 // fmul v6.4s, v6.4s, v2.4s
-	WORD $0x6e23dce7 // fmul v7.4s, v7.4s, v3.4s
-	FMOVQ 2048(R0), F8
-	FMOVQ 2064(R0), F9
-	WORD $0x6e36dd0a // fmul v10.4s, v8.4s, v22.4s
-	WORD $0x6e36dd2b // fmul v11.4s, v9.4s, v22.4s
-	WORD $0x6e22dd4a // fmul v10.4s, v10.4s, v2.4s
-	WORD $0x6e23dd6b // fmul v11.4s, v11.4s, v3.4s
-	WORD $0x6e22dd4a // fmul v10.4s, v10.4s, v2.4s
-	WORD $0x6e23dd6b // fmul v11.4s, v11.4s, v3.4s
-	WORD $0x6e22dd42 // fmul v2.4s, v10.4s, v2.4s
-	WORD $0x6e23dd63 // fmul v3.4s, v11.4s, v3.4s
-	WORD $0x6ea2e6a2 // fcmgt v2.4s, v21.4s, v2.4s
-	WORD $0x6ea3e6a3 // fcmgt v3.4s, v21.4s, v3.4s
-	WORD $0x6e24de8a // fmul v10.4s, v20.4s, v4.4s
-	WORD $0x6e25de8b // fmul v11.4s, v20.4s, v5.4s
-	WORD $0x4e26ce6a // fmla v10.4s, v19.4s, v6.4s
-	WORD $0x4e27ce6b // fmla v11.4s, v19.4s, v7.4s
-	WORD $0x4e32d54a // fadd v10.4s, v10.4s, v18.4s
-	WORD $0x4e32d56b // fadd v11.4s, v11.4s, v18.4s
-	WORD $0x6e3edd4c // fmul v12.4s, v10.4s, v30.4s
-	WORD $0x6e3edd6d // fmul v13.4s, v11.4s, v30.4s
-	WORD $0x4e21998c // frintm v12.4s, v12.4s
-	WORD $0x4e2199ad // frintm v13.4s, v13.4s
-	VMOV V10.B16, V14.B16
-	WORD $0x4eacceee // fmls v14.4s, v23.4s, v12.4s
-	VMOV V11.B16, V12.B16
-	WORD $0x4eadceec // fmls v12.4s, v23.4s, v13.4s
-	WORD $0x4ebfd5cd // fsub v13.4s, v14.4s, v31.4s
-	WORD $0x4ebfd58c // fsub v12.4s, v12.4s, v31.4s
-	WORD $0x4ea0f9ad // fabs v13.4s, v13.4s
-	WORD $0x4ea0f98c // fabs v12.4s, v12.4s
-	WORD $0x4eadd7ed // fsub v13.4s, v31.4s, v13.4s
-	WORD $0x4eacd7ec // fsub v12.4s, v31.4s, v12.4s
-	WORD $0x6eb11daa // bit v10.16b, v13.16b, v17.16b
-	WORD $0x6eb11d8b // bit v11.16b, v12.16b, v17.16b
-	WORD $0x6ebde54c // fcmgt v12.4s, v10.4s, v29.4s
-	WORD $0x6e7d1d4c // bsl v12.16b, v10.16b, v29.16b
-	WORD $0x6ebde56a // fcmgt v10.4s, v11.4s, v29.4s
-	WORD $0x6e7d1d6a // bsl v10.16b, v11.16b, v29.16b
-	WORD $0x6eace78b // fcmgt v11.4s, v28.4s, v12.4s
-	WORD $0x6e7c1d8b // bsl v11.16b, v12.16b, v28.16b
-	WORD $0x6eaae78c // fcmgt v12.4s, v28.4s, v10.4s
-	WORD $0x6e7c1d4c // bsl v12.16b, v10.16b, v28.16b
-	WORD $0x6e3bdd6a // fmul v10.4s, v11.4s, v27.4s
-	WORD $0x6e3bdd8d // fmul v13.4s, v12.4s, v27.4s
-	WORD $0x4e21994a // frintm v10.4s, v10.4s
-	WORD $0x4e2199ad // frintm v13.4s, v13.4s
-	WORD $0x4e3ed54a // fadd v10.4s, v10.4s, v30.4s
-	WORD $0x4e3ed5ad // fadd v13.4s, v13.4s, v30.4s
-	WORD $0x6e3bfd4a // fdiv v10.4s, v10.4s, v27.4s
-	WORD $0x6e3bfdad // fdiv v13.4s, v13.4s, v27.4s
-	WORD $0x6ea21d4b // bit v11.16b, v10.16b, v2.16b
-	WORD $0x6ea31dac // bit v12.16b, v13.16b, v3.16b
-	WORD $0x6e20dd6a // fmul v10.4s, v11.4s, v0.4s
-	WORD $0x6e21dd8b // fmul v11.4s, v12.4s, v1.4s
-	WORD $0x6e24de04 // fmul v4.4s, v16.4s, v4.4s
-	WORD $0x6e25de05 // fmul v5.4s, v16.4s, v5.4s
-	WORD $0x4e26cde4 // fmla v4.4s, v15.4s, v6.4s
-	WORD $0x4e27cde5 // fmla v5.4s, v15.4s, v7.4s
-	FMOVQ 16(RSP), F6
-	WORD $0x4e26d484 // fadd v4.4s, v4.4s, v6.4s
-	WORD $0x4e26d4a5 // fadd v5.4s, v5.4s, v6.4s
-	WORD $0x6e3edc86 // fmul v6.4s, v4.4s, v30.4s
-	WORD $0x6e3edca7 // fmul v7.4s, v5.4s, v30.4s
-	WORD $0x4e2198c6 // frintm v6.4s, v6.4s
-	WORD $0x4e2198e7 // frintm v7.4s, v7.4s
-	VMOV V4.B16, V12.B16
-	WORD $0x4ea6ceec // fmls v12.4s, v23.4s, v6.4s
-	VMOV V5.B16, V6.B16
-	WORD $0x4ea7cee6 // fmls v6.4s, v23.4s, v7.4s
-	WORD $0x4ebfd587 // fsub v7.4s, v12.4s, v31.4s
-	WORD $0x4ebfd4c6 // fsub v6.4s, v6.4s, v31.4s
-	WORD $0x4ea0f8e7 // fabs v7.4s, v7.4s
-	WORD $0x4ea0f8c6 // fabs v6.4s, v6.4s
-	WORD $0x4ea7d7e7 // fsub v7.4s, v31.4s, v7.4s
-	WORD $0x4ea6d7e6 // fsub v6.4s, v31.4s, v6.4s
-	FMOVQ 32(RSP), F12
-	WORD $0x6e641cec // bsl v12.16b, v7.16b, v4.16b
-	FMOVQ 32(RSP), F4
-	WORD $0x6e651cc4 // bsl v4.16b, v6.16b, v5.16b
-	WORD $0x6ebae585 // fcmgt v5.4s, v12.4s, v26.4s
-	WORD $0x6e7a1d85 // bsl v5.16b, v12.16b, v26.16b
-	WORD $0x6ebae486 // fcmgt v6.4s, v4.4s, v26.4s
-	WORD $0x6e7a1c86 // bsl v6.16b, v4.16b, v26.16b
-	WORD $0x6ea5e724 // fcmgt v4.4s, v25.4s, v5.4s
-	WORD $0x6e791ca4 // bsl v4.16b, v5.16b, v25.16b
-	WORD $0x6ea6e725 // fcmgt v5.4s, v25.4s, v6.4s
-	WORD $0x6e791cc5 // bsl v5.16b, v6.16b, v25.16b
-	WORD $0x6e38dc86 // fmul v6.4s, v4.4s, v24.4s
-	WORD $0x6e38dca7 // fmul v7.4s, v5.4s, v24.4s
-	WORD $0x4e2198c6 // frintm v6.4s, v6.4s
-	WORD $0x4e2198e7 // frintm v7.4s, v7.4s
-	WORD $0x4e3ed4c6 // fadd v6.4s, v6.4s, v30.4s
-	WORD $0x4e3ed4e7 // fadd v7.4s, v7.4s, v30.4s
-	WORD $0x6e38fcc6 // fdiv v6.4s, v6.4s, v24.4s
-	WORD $0x6e38fce7 // fdiv v7.4s, v7.4s, v24.4s
-	WORD $0x6e641cc2 // bsl v2.16b, v6.16b, v4.16b
-	WORD $0x6e651ce3 // bsl v3.16b, v7.16b, v5.16b
-	WORD $0x6e20dc40 // fmul v0.4s, v2.4s, v0.4s
-	WORD $0x6e21dc61 // fmul v1.4s, v3.4s, v1.4s
-	WORD $0x3cb96b0a // str q10, [x24, x25]
-	ADD R25<<0, R24, R0
-	FMOVQ F11, 16(R0)
-	FMOVQ F0, 1024(R0)
-	FMOVQ F1, 1040(R0)
-	FMOVQ F8, 2048(R0)
-	FMOVQ F9, 2064(R0)
-	ADD $32, R25, R25
-	CMP R21, R25
-	BLT pairs3
-last2:
-	CMP R20, R25
+	CMP R22, R25
 	BGE done1
-	WORD $0x3cf96ac0 // ldr q0, [x22, x25]
+loop2:
+	WORD $0x3cf96aa0 // ldr q0, [x21, x25]
 	WORD $0x6e20ffe1 // fdiv v1.4s, v31.4s, v0.4s
 	WORD $0x3cf96ae2 // ldr q2, [x23, x25]
 	WORD $0x6e21dc42 // fmul v2.4s, v2.4s, v1.4s
@@ -12625,8 +8972,7 @@ last2:
 	WORD $0x6e20dca5 // fmul v5.4s, v5.4s, v0.4s
 	WORD $0x6e22de02 // fmul v2.4s, v16.4s, v2.4s
 	WORD $0x4e23cde2 // fmla v2.4s, v15.4s, v3.4s
-	FMOVQ 16(RSP), F3
-	WORD $0x4e23d442 // fadd v2.4s, v2.4s, v3.4s
+	WORD $0x4e2ed442 // fadd v2.4s, v2.4s, v14.4s
 	WORD $0x6e3edc43 // fmul v3.4s, v2.4s, v30.4s
 	WORD $0x4e219863 // frintm v3.4s, v3.4s
 	VMOV V2.B16, V6.B16
@@ -12634,22 +8980,24 @@ last2:
 	WORD $0x4ebfd4c3 // fsub v3.4s, v6.4s, v31.4s
 	WORD $0x4ea0f863 // fabs v3.4s, v3.4s
 	WORD $0x4ea3d7e3 // fsub v3.4s, v31.4s, v3.4s
-	FMOVQ 32(RSP), F6
-	WORD $0x6e621c66 // bsl v6.16b, v3.16b, v2.16b
-	WORD $0x6ebae4c2 // fcmgt v2.4s, v6.4s, v26.4s
-	WORD $0x6e7a1cc2 // bsl v2.16b, v6.16b, v26.16b
-	WORD $0x6ea2e723 // fcmgt v3.4s, v25.4s, v2.4s
-	WORD $0x6e791c43 // bsl v3.16b, v2.16b, v25.16b
-	WORD $0x6e38dc62 // fmul v2.4s, v3.4s, v24.4s
-	WORD $0x4e219842 // frintm v2.4s, v2.4s
-	WORD $0x4e3ed442 // fadd v2.4s, v2.4s, v30.4s
-	WORD $0x6e38fc42 // fdiv v2.4s, v2.4s, v24.4s
-	WORD $0x6e631c41 // bsl v1.16b, v2.16b, v3.16b
+	WORD $0x6ead1c62 // bit v2.16b, v3.16b, v13.16b
+	WORD $0x6ebae443 // fcmgt v3.4s, v2.4s, v26.4s
+	WORD $0x6e7a1c43 // bsl v3.16b, v2.16b, v26.16b
+	WORD $0x6ea3e722 // fcmgt v2.4s, v25.4s, v3.4s
+	WORD $0x6e791c62 // bsl v2.16b, v3.16b, v25.16b
+	WORD $0x6e38dc43 // fmul v3.4s, v2.4s, v24.4s
+	WORD $0x4e219863 // frintm v3.4s, v3.4s
+	WORD $0x4e3ed463 // fadd v3.4s, v3.4s, v30.4s
+	WORD $0x6e38fc63 // fdiv v3.4s, v3.4s, v24.4s
+	WORD $0x6e621c61 // bsl v1.16b, v3.16b, v2.16b
 	WORD $0x6e20dc20 // fmul v0.4s, v1.4s, v0.4s
 	WORD $0x3cb96b05 // str q5, [x24, x25]
 	ADD R25<<0, R24, R0
 	FMOVQ F0, 1024(R0)
 	FMOVQ F4, 2048(R0)
+	ADD $16, R25, R25
+	CMP R22, R25
+	BLT loop2
 done1:
 	RET
 
@@ -12751,7 +9099,7 @@ TEXT ·placeWireVerticesNEON(SB), 0, $0-32
 	MOVD from+8(FP), R23
 	MOVD grid+16(FP), R0
 	MOVD n+24(FP), R1
-	LSL $2, R1, R21
+	LSL $2, R1, R22
 	MOVD $0, R25
 	WORD $0x4d40c81f // ld1r {v31.4s}, [x0]
 	ADD $4, R0, R1
@@ -12762,78 +9110,9 @@ TEXT ·placeWireVerticesNEON(SB), 0, $0-32
 	WORD $0x4d40c83c // ld1r {v28.4s}, [x1]
 	ADD $16, R0, R0
 	WORD $0x4d40c81b // ld1r {v27.4s}, [x0]
-	ADD $-16, R21, R22
 	CMP R22, R25
-	BGE last2
-pairs3:
-	WORD $0x3cf96ae0 // ldr q0, [x23, x25]
-	ADD R25<<0, R23, R0
-	FMOVQ 16(R0), F1
-	WORD $0x4e21d800 // scvtf v0.4s, v0.4s
-	WORD $0x4e21d821 // scvtf v1.4s, v1.4s
-	WORD $0x6e3fdc00 // fmul v0.4s, v0.4s, v31.4s
-	WORD $0x6e3fdc21 // fmul v1.4s, v1.4s, v31.4s
-	WORD $0x4e3ed400 // fadd v0.4s, v0.4s, v30.4s
-	WORD $0x4e3ed421 // fadd v1.4s, v1.4s, v30.4s
-	FMOVQ 1024(R0), F2
-	FMOVQ 1040(R0), F3
-	WORD $0x4e21d842 // scvtf v2.4s, v2.4s
-	WORD $0x4e21d863 // scvtf v3.4s, v3.4s
-	WORD $0x6e3fdc42 // fmul v2.4s, v2.4s, v31.4s
-	WORD $0x6e3fdc63 // fmul v3.4s, v3.4s, v31.4s
-	WORD $0x4e3ed442 // fadd v2.4s, v2.4s, v30.4s
-	WORD $0x4e3ed463 // fadd v3.4s, v3.4s, v30.4s
-	WORD $0x3cb96b00 // str q0, [x24, x25]
-	ADD R25<<0, R24, R0
-	FMOVQ F1, 16(R0)
-	FMOVQ F2, 1024(R0)
-	FMOVQ F3, 1040(R0)
-	WORD $0x4e219804 // frintm v4.4s, v0.4s
-	WORD $0x4e219825 // frintm v5.4s, v1.4s
-	WORD $0x4ea1b884 // fcvtzs v4.4s, v4.4s
-	WORD $0x4ea1b8a5 // fcvtzs v5.4s, v5.4s
-	WORD $0x4e3a1c84 // and v4.16b, v4.16b, v26.16b
-	WORD $0x4e3a1ca5 // and v5.16b, v5.16b, v26.16b
-	WORD $0x4e219846 // frintm v6.4s, v2.4s
-	WORD $0x4e219867 // frintm v7.4s, v3.4s
-	WORD $0x4ea1b8c6 // fcvtzs v6.4s, v6.4s
-	WORD $0x4ea1b8e7 // fcvtzs v7.4s, v7.4s
-	WORD $0x4f3054c6 // shl v6.4s, v6.4s, #16
-	WORD $0x4f3054e7 // shl v7.4s, v7.4s, #16
-	WORD $0x4ea61c84 // orr v4.16b, v4.16b, v6.16b
-	WORD $0x4ea71ca5 // orr v5.16b, v5.16b, v7.16b
-	FMOVQ F4, 2048(R0)
-	FMOVQ F5, 2064(R0)
-	WORD $0x6ea0e7a4 // fcmgt v4.4s, v29.4s, v0.4s
-	WORD $0x6ea1e7a5 // fcmgt v5.4s, v29.4s, v1.4s
-	WORD $0x4e391c84 // and v4.16b, v4.16b, v25.16b
-	WORD $0x4e391ca5 // and v5.16b, v5.16b, v25.16b
-	WORD $0x6ea2e7a6 // fcmgt v6.4s, v29.4s, v2.4s
-	WORD $0x6ea3e7a7 // fcmgt v7.4s, v29.4s, v3.4s
-	WORD $0x4e381cc6 // and v6.16b, v6.16b, v24.16b
-	WORD $0x4e381ce7 // and v7.16b, v7.16b, v24.16b
-	WORD $0x4ea61c84 // orr v4.16b, v4.16b, v6.16b
-	WORD $0x4ea71ca5 // orr v5.16b, v5.16b, v7.16b
-	WORD $0x6ebce400 // fcmgt v0.4s, v0.4s, v28.4s
-	WORD $0x6ebce421 // fcmgt v1.4s, v1.4s, v28.4s
-	WORD $0x4e371c00 // and v0.16b, v0.16b, v23.16b
-	WORD $0x4e371c21 // and v1.16b, v1.16b, v23.16b
-	WORD $0x4ea01c80 // orr v0.16b, v4.16b, v0.16b
-	WORD $0x4ea11ca1 // orr v1.16b, v5.16b, v1.16b
-	WORD $0x6ebbe442 // fcmgt v2.4s, v2.4s, v27.4s
-	WORD $0x6ebbe463 // fcmgt v3.4s, v3.4s, v27.4s
-	WORD $0x4e361c42 // and v2.16b, v2.16b, v22.16b
-	WORD $0x4e361c63 // and v3.16b, v3.16b, v22.16b
-	WORD $0x4ea21c00 // orr v0.16b, v0.16b, v2.16b
-	WORD $0x4ea31c21 // orr v1.16b, v1.16b, v3.16b
-	FMOVQ F0, 3072(R0)
-	FMOVQ F1, 3088(R0)
-	ADD $32, R25, R25
-	CMP R22, R25
-	BLT pairs3
-last2:
-	CMP R21, R25
 	BGE done1
+loop2:
 	WORD $0x3cf96ae0 // ldr q0, [x23, x25]
 	WORD $0x4e21d800 // scvtf v0.4s, v0.4s
 	WORD $0x6e3fdc00 // fmul v0.4s, v0.4s, v31.4s
@@ -12866,6 +9145,9 @@ last2:
 	WORD $0x4e361c21 // and v1.16b, v1.16b, v22.16b
 	WORD $0x4ea11c00 // orr v0.16b, v0.16b, v1.16b
 	FMOVQ F0, 3072(R0)
+	ADD $16, R25, R25
+	CMP R22, R25
+	BLT loop2
 done1:
 	RET
 
@@ -13042,45 +9324,18 @@ TEXT ·slabsNEON(SB), 0, $0-48
 	FMOVQ 2400(R26), F29
 	FMOVQ 1440(R26), F28
 	MOVD out+0(FP), R24
-	MOVD coordinates_base+8(FP), R23
+	MOVD coordinates_base+8(FP), R22
 	MOVD s+32(FP), R0
 	MOVD n+40(FP), R1
-	LSL $2, R1, R21
+	LSL $2, R1, R23
 	MOVD $0, R25
 	WORD $0x4d40c81f // ld1r {v31.4s}, [x0]
 	ADD $4, R0, R0
 	WORD $0x4d40c81e // ld1r {v30.4s}, [x0]
-	ADD $-16, R21, R22
-	CMP R22, R25
-	BGE last2
-pairs3:
-	WORD $0x3cf96ae0 // ldr q0, [x23, x25]
-	ADD R25<<0, R23, R0
-	FMOVQ 16(R0), F1
-	WORD $0x6e3fdc00 // fmul v0.4s, v0.4s, v31.4s
-	WORD $0x6e3fdc21 // fmul v1.4s, v1.4s, v31.4s
-	WORD $0x4e3ed400 // fadd v0.4s, v0.4s, v30.4s
-	WORD $0x4e3ed421 // fadd v1.4s, v1.4s, v30.4s
-	WORD $0x4e3dc402 // fmaxnm v2.4s, v0.4s, v29.4s
-	WORD $0x4e3dc423 // fmaxnm v3.4s, v1.4s, v29.4s
-	WORD $0x4ebcc442 // fminnm v2.4s, v2.4s, v28.4s
-	WORD $0x4ebcc463 // fminnm v3.4s, v3.4s, v28.4s
-	WORD $0x4e219842 // frintm v2.4s, v2.4s
-	WORD $0x4e219863 // frintm v3.4s, v3.4s
-	WORD $0x4ea1b842 // fcvtzs v2.4s, v2.4s
-	WORD $0x4ea1b863 // fcvtzs v3.4s, v3.4s
-	WORD $0x3cb96b00 // str q0, [x24, x25]
-	ADD R25<<0, R24, R0
-	FMOVQ F1, 16(R0)
-	FMOVQ F2, 1024(R0)
-	FMOVQ F3, 1040(R0)
-	ADD $32, R25, R25
-	CMP R22, R25
-	BLT pairs3
-last2:
-	CMP R21, R25
+	CMP R23, R25
 	BGE done1
-	WORD $0x3cf96ae0 // ldr q0, [x23, x25]
+loop2:
+	WORD $0x3cf96ac0 // ldr q0, [x22, x25]
 	WORD $0x6e3fdc00 // fmul v0.4s, v0.4s, v31.4s
 	WORD $0x4e3ed400 // fadd v0.4s, v0.4s, v30.4s
 	WORD $0x4e3dc401 // fmaxnm v1.4s, v0.4s, v29.4s
@@ -13090,10 +9345,13 @@ last2:
 	WORD $0x3cb96b00 // str q0, [x24, x25]
 	ADD R25<<0, R24, R0
 	FMOVQ F1, 1024(R0)
+	ADD $16, R25, R25
+	CMP R23, R25
+	BLT loop2
 done1:
 	RET
 
-TEXT ·wireReliefNEON(SB), 0, $40-160
+TEXT ·wireReliefNEON(SB), 0, $0-160
 	MOVD $constants<>(SB), R26
 	FMOVQ 32(R26), F31
 	FMOVQ 16(R26), F30
@@ -13101,15 +9359,20 @@ TEXT ·wireReliefNEON(SB), 0, $40-160
 	FMOVQ 336(R26), F28
 	FMOVQ 880(R26), F27
 	FMOVQ 368(R26), F26
-	MOVD out_base+0(FP), R24
-	MOVD depth_base+24(FP), R23
-	MOVD left_base+48(FP), R22
-	MOVD right_base+72(FP), R21
-	MOVD above_base+96(FP), R20
-	MOVD below_base+120(FP), R19
+	FMOVQ 2416(R26), F19
+	FMOVQ 592(R26), F18
+	FMOVQ 2432(R26), F17
+	FMOVQ 1232(R26), F16
+	FMOVQ 2448(R26), F15
+	MOVD out_base+0(FP), R23
+	MOVD depth_base+24(FP), R22
+	MOVD left_base+48(FP), R21
+	MOVD right_base+72(FP), R20
+	MOVD above_base+96(FP), R19
+	MOVD below_base+120(FP), R17
 	MOVD s+144(FP), R0
 	MOVD n+152(FP), R1
-	LSL $2, R1, R16
+	LSL $2, R1, R24
 	MOVD $0, R25
 	WORD $0x4d40c819 // ld1r {v25.4s}, [x0]
 	ADD $4, R0, R1
@@ -13118,184 +9381,17 @@ TEXT ·wireReliefNEON(SB), 0, $40-160
 	WORD $0x4d40c837 // ld1r {v23.4s}, [x1]
 	ADD $12, R0, R1
 	WORD $0x4d40c836 // ld1r {v22.4s}, [x1]
-	WORD $0x6e3ddfa0 // fmul v0.4s, v29.4s, v29.4s
-	FMOVQ F0, 16(RSP)
+	WORD $0x6e3ddfb5 // fmul v21.4s, v29.4s, v29.4s
 	ADD $16, R0, R0
-	WORD $0x4d40c800 // ld1r {v0.4s}, [x0]
-	FMOVQ F0, 32(RSP)
-	ADD $-16, R16, R17
-	CMP R17, R25
-	BGE last2
-pairs3:
-	WORD $0x3cf96ae0 // ldr q0, [x23, x25]
-	ADD R25<<0, R23, R0
-	FMOVQ 16(R0), F1
-	WORD $0x3cf96ac2 // ldr q2, [x22, x25]
-	ADD R25<<0, R22, R0
-	FMOVQ 16(R0), F3
-	WORD $0x3cf96aa4 // ldr q4, [x21, x25]
-	ADD R25<<0, R21, R0
-	FMOVQ 16(R0), F5
-	WORD $0x3cf96a86 // ldr q6, [x20, x25]
-	ADD R25<<0, R20, R0
-	FMOVQ 16(R0), F7
-	WORD $0x3cf96a68 // ldr q8, [x19, x25]
-	ADD R25<<0, R19, R0
-	FMOVQ 16(R0), F9
-	WORD $0x6ea4e44a // fcmgt v10.4s, v2.4s, v4.4s
-	WORD $0x6e641c4a // bsl v10.16b, v2.16b, v4.16b
-	WORD $0x6ea5e46b // fcmgt v11.4s, v3.4s, v5.4s
-	WORD $0x6e651c6b // bsl v11.16b, v3.16b, v5.16b
-	WORD $0x6ea8e4cc // fcmgt v12.4s, v6.4s, v8.4s
-	WORD $0x6e681ccc // bsl v12.16b, v6.16b, v8.16b
-	WORD $0x6ea9e4ed // fcmgt v13.4s, v7.4s, v9.4s
-	WORD $0x6e691ced // bsl v13.16b, v7.16b, v9.16b
-	WORD $0x6eace54e // fcmgt v14.4s, v10.4s, v12.4s
-	WORD $0x6e6c1d4e // bsl v14.16b, v10.16b, v12.16b
-	WORD $0x6eade56a // fcmgt v10.4s, v11.4s, v13.4s
-	WORD $0x6e6d1d6a // bsl v10.16b, v11.16b, v13.16b
-	WORD $0x6ea0e5cb // fcmgt v11.4s, v14.4s, v0.4s
-	WORD $0x6e601dcb // bsl v11.16b, v14.16b, v0.16b
-	WORD $0x6ea1e54c // fcmgt v12.4s, v10.4s, v1.4s
-	WORD $0x6e611d4c // bsl v12.16b, v10.16b, v1.16b
-	VMOV V23.B16, V10.B16
-	WORD $0x4e2bcf0a // fmla v10.4s, v24.4s, v11.4s
-	VMOV V23.B16, V11.B16
-	WORD $0x4e2ccf0b // fmla v11.4s, v24.4s, v12.4s
-	FMOVQ 2416(R26), F12
-	WORD $0x4e2acf2c // fmla v12.4s, v25.4s, v10.4s
-	FMOVQ 2416(R26), F10
-	WORD $0x4e2bcf2a // fmla v10.4s, v25.4s, v11.4s
-	WORD $0x6e36dd8b // fmul v11.4s, v12.4s, v22.4s
-	WORD $0x6e36dd4d // fmul v13.4s, v10.4s, v22.4s
-	WORD $0x6e2bffab // fdiv v11.4s, v29.4s, v11.4s
-	WORD $0x6e2dffad // fdiv v13.4s, v29.4s, v13.4s
-	WORD $0x4e24d44e // fadd v14.4s, v2.4s, v4.4s
-	WORD $0x4e25d46f // fadd v15.4s, v3.4s, v5.4s
-	WORD $0x4e28d4d0 // fadd v16.4s, v6.4s, v8.4s
-	WORD $0x4e29d4f1 // fadd v17.4s, v7.4s, v9.4s
-	WORD $0x6eaee612 // fcmgt v18.4s, v16.4s, v14.4s
-	WORD $0x6e701dd2 // bsl v18.16b, v14.16b, v16.16b
-	WORD $0x6eafe633 // fcmgt v19.4s, v17.4s, v15.4s
-	WORD $0x6e711df3 // bsl v19.16b, v15.16b, v17.16b
-	WORD $0x6ea0fa52 // fneg v18.4s, v18.4s
-	WORD $0x4e20cfb2 // fmla v18.4s, v29.4s, v0.4s
-	WORD $0x6ea0fa73 // fneg v19.4s, v19.4s
-	WORD $0x4e21cfb3 // fmla v19.4s, v29.4s, v1.4s
-	WORD $0x6ea0fb74 // fneg v20.4s, v27.4s
-	WORD $0x4e2bce54 // fmla v20.4s, v18.4s, v11.4s
-	WORD $0x6ea0fb72 // fneg v18.4s, v27.4s
-	WORD $0x4e2dce72 // fmla v18.4s, v19.4s, v13.4s
-	WORD $0x4e3ec693 // fmaxnm v19.4s, v20.4s, v30.4s
-	WORD $0x4e3ec652 // fmaxnm v18.4s, v18.4s, v30.4s
-	WORD $0x4ebfc673 // fminnm v19.4s, v19.4s, v31.4s
-	WORD $0x4ebfc652 // fminnm v18.4s, v18.4s, v31.4s
-	WORD $0x6eb0e5d4 // fcmgt v20.4s, v14.4s, v16.4s
-	WORD $0x6e701dd4 // bsl v20.16b, v14.16b, v16.16b
-	WORD $0x6eb1e5ee // fcmgt v14.4s, v15.4s, v17.4s
-	WORD $0x6e711dee // bsl v14.16b, v15.16b, v17.16b
-	WORD $0x4ea0cfb4 // fmls v20.4s, v29.4s, v0.4s
-	WORD $0x4ea1cfae // fmls v14.4s, v29.4s, v1.4s
-	WORD $0x6ea0fb60 // fneg v0.4s, v27.4s
-	WORD $0x4e2bce80 // fmla v0.4s, v20.4s, v11.4s
-	WORD $0x6ea0fb61 // fneg v1.4s, v27.4s
-	WORD $0x4e2dcdc1 // fmla v1.4s, v14.4s, v13.4s
-	WORD $0x4e3ec400 // fmaxnm v0.4s, v0.4s, v30.4s
-	WORD $0x4e3ec421 // fmaxnm v1.4s, v1.4s, v30.4s
-	WORD $0x4ebfc400 // fminnm v0.4s, v0.4s, v31.4s
-	WORD $0x4ebfc421 // fminnm v1.4s, v1.4s, v31.4s
-	WORD $0x4ea4d442 // fsub v2.4s, v2.4s, v4.4s
-	WORD $0x4ea5d463 // fsub v3.4s, v3.4s, v5.4s
-	WORD $0x6e2cfc42 // fdiv v2.4s, v2.4s, v12.4s
-	WORD $0x6e2afc63 // fdiv v3.4s, v3.4s, v10.4s
-	WORD $0x4ea6d504 // fsub v4.4s, v8.4s, v6.4s
-	WORD $0x4ea7d525 // fsub v5.4s, v9.4s, v7.4s
-	WORD $0x6e2cfc84 // fdiv v4.4s, v4.4s, v12.4s
-	WORD $0x6e2afca5 // fdiv v5.4s, v5.4s, v10.4s
-	WORD $0x6e22dc46 // fmul v6.4s, v2.4s, v2.4s
-	WORD $0x6e23dc67 // fmul v7.4s, v3.4s, v3.4s
-	WORD $0x4e24cc86 // fmla v6.4s, v4.4s, v4.4s
-	WORD $0x4e25cca7 // fmla v7.4s, v5.4s, v5.4s
-	FMOVQ 16(RSP), F8
-	WORD $0x4e28d4c6 // fadd v6.4s, v6.4s, v8.4s
-	WORD $0x4e28d4e7 // fadd v7.4s, v7.4s, v8.4s
-	FMOVQ 592(R26), F8
-	WORD $0x4e28d4c6 // fadd v6.4s, v6.4s, v8.4s
-	WORD $0x4e28d4e7 // fadd v7.4s, v7.4s, v8.4s
-	WORD $0x6ea1f8c6 // fsqrt v6.4s, v6.4s
-	WORD $0x6ea1f8e7 // fsqrt v7.4s, v7.4s
-	WORD $0x6e26ffe6 // fdiv v6.4s, v31.4s, v6.4s
-	WORD $0x6e27ffe7 // fdiv v7.4s, v31.4s, v7.4s
-	WORD $0x6e26dc42 // fmul v2.4s, v2.4s, v6.4s
-	WORD $0x6e27dc63 // fmul v3.4s, v3.4s, v7.4s
-	WORD $0x6e26dc84 // fmul v4.4s, v4.4s, v6.4s
-	WORD $0x6e27dca5 // fmul v5.4s, v5.4s, v7.4s
-	WORD $0x6e26dfa6 // fmul v6.4s, v29.4s, v6.4s
-	WORD $0x6e27dfa7 // fmul v7.4s, v29.4s, v7.4s
-	FMOVQ 2432(R26), F8
-	WORD $0x6e28dc42 // fmul v2.4s, v2.4s, v8.4s
-	WORD $0x6e28dc63 // fmul v3.4s, v3.4s, v8.4s
-	FMOVQ 1232(R26), F8
-	WORD $0x4e28cc82 // fmla v2.4s, v4.4s, v8.4s
-	WORD $0x4e28cca3 // fmla v3.4s, v5.4s, v8.4s
-	FMOVQ 2448(R26), F4
-	WORD $0x4e24ccc2 // fmla v2.4s, v6.4s, v4.4s
-	WORD $0x4e24cce3 // fmla v3.4s, v7.4s, v4.4s
-	WORD $0x4e3ec442 // fmaxnm v2.4s, v2.4s, v30.4s
-	WORD $0x4e3ec463 // fmaxnm v3.4s, v3.4s, v30.4s
-	WORD $0x4ebfc442 // fminnm v2.4s, v2.4s, v31.4s
-	WORD $0x4ebfc463 // fminnm v3.4s, v3.4s, v31.4s
-	FMOVQ 32(RSP), F4
-	WORD $0x6e24dc00 // fmul v0.4s, v0.4s, v4.4s
-	WORD $0x6e24dc21 // fmul v1.4s, v1.4s, v4.4s
-	WORD $0x6ea0e664 // fcmgt v4.4s, v19.4s, v0.4s
-	WORD $0x6e601e64 // bsl v4.16b, v19.16b, v0.16b
-	WORD $0x6ea1e640 // fcmgt v0.4s, v18.4s, v1.4s
-	WORD $0x6e611e40 // bsl v0.16b, v18.16b, v1.16b
-	WORD $0x4e3ec481 // fmaxnm v1.4s, v4.4s, v30.4s
-	WORD $0x4e3ec400 // fmaxnm v0.4s, v0.4s, v30.4s
-	WORD $0x4ebfc421 // fminnm v1.4s, v1.4s, v31.4s
-	WORD $0x4ebfc400 // fminnm v0.4s, v0.4s, v31.4s
-	FMOVQ 336(R26), F4
-	WORD $0x4e3acc24 // fmla v4.4s, v1.4s, v26.4s
-	FMOVQ 336(R26), F1
-	WORD $0x4e3acc01 // fmla v1.4s, v0.4s, v26.4s
-	WORD $0x4ea1b880 // fcvtzs v0.4s, v4.4s
-	WORD $0x4ea1b821 // fcvtzs v1.4s, v1.4s
-	WORD $0x6e22df84 // fmul v4.4s, v28.4s, v2.4s
-	WORD $0x6e23df85 // fmul v5.4s, v28.4s, v3.4s
-	FMOVQ 336(R26), F6
-	WORD $0x4ea2cc86 // fmls v6.4s, v4.4s, v2.4s
-	FMOVQ 336(R26), F2
-	WORD $0x4ea3cca2 // fmls v2.4s, v5.4s, v3.4s
-	WORD $0x4e3ec4c3 // fmaxnm v3.4s, v6.4s, v30.4s
-	WORD $0x4e3ec442 // fmaxnm v2.4s, v2.4s, v30.4s
-	WORD $0x4ebfc463 // fminnm v3.4s, v3.4s, v31.4s
-	WORD $0x4ebfc442 // fminnm v2.4s, v2.4s, v31.4s
-	FMOVQ 336(R26), F4
-	WORD $0x4e3acc64 // fmla v4.4s, v3.4s, v26.4s
-	FMOVQ 336(R26), F3
-	WORD $0x4e3acc43 // fmla v3.4s, v2.4s, v26.4s
-	WORD $0x4ea1b882 // fcvtzs v2.4s, v4.4s
-	WORD $0x4ea1b863 // fcvtzs v3.4s, v3.4s
-	WORD $0x4f285442 // shl v2.4s, v2.4s, #8
-	WORD $0x4f285463 // shl v3.4s, v3.4s, #8
-	WORD $0x4ea21c00 // orr v0.16b, v0.16b, v2.16b
-	WORD $0x4ea31c21 // orr v1.16b, v1.16b, v3.16b
-	WORD $0x3cb96b00 // str q0, [x24, x25]
-	ADD R25<<0, R24, R0
-	FMOVQ F1, 16(R0)
-	ADD $32, R25, R25
-	CMP R17, R25
-	BLT pairs3
-last2:
-	CMP R16, R25
+	WORD $0x4d40c814 // ld1r {v20.4s}, [x0]
+	CMP R24, R25
 	BGE done1
-	WORD $0x3cf96ae0 // ldr q0, [x23, x25]
-	WORD $0x3cf96ac1 // ldr q1, [x22, x25]
-	WORD $0x3cf96aa2 // ldr q2, [x21, x25]
-	WORD $0x3cf96a83 // ldr q3, [x20, x25]
-	WORD $0x3cf96a64 // ldr q4, [x19, x25]
+loop2:
+	WORD $0x3cf96ac0 // ldr q0, [x22, x25]
+	WORD $0x3cf96aa1 // ldr q1, [x21, x25]
+	WORD $0x3cf96a82 // ldr q2, [x20, x25]
+	WORD $0x3cf96a63 // ldr q3, [x19, x25]
+	WORD $0x3cf96a24 // ldr q4, [x17, x25]
 	WORD $0x6ea2e425 // fcmgt v5.4s, v1.4s, v2.4s
 	WORD $0x6e621c25 // bsl v5.16b, v1.16b, v2.16b
 	WORD $0x6ea4e466 // fcmgt v6.4s, v3.4s, v4.4s
@@ -13333,25 +9429,19 @@ last2:
 	WORD $0x6e25fc42 // fdiv v2.4s, v2.4s, v5.4s
 	WORD $0x6e21dc23 // fmul v3.4s, v1.4s, v1.4s
 	WORD $0x4e22cc43 // fmla v3.4s, v2.4s, v2.4s
-	FMOVQ 16(RSP), F4
-	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
-	FMOVQ 592(R26), F4
-	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
+	WORD $0x4e35d463 // fadd v3.4s, v3.4s, v21.4s
+	WORD $0x4e32d463 // fadd v3.4s, v3.4s, v18.4s
 	WORD $0x6ea1f863 // fsqrt v3.4s, v3.4s
 	WORD $0x6e23ffe3 // fdiv v3.4s, v31.4s, v3.4s
 	WORD $0x6e23dc21 // fmul v1.4s, v1.4s, v3.4s
 	WORD $0x6e23dc42 // fmul v2.4s, v2.4s, v3.4s
 	WORD $0x6e23dfa3 // fmul v3.4s, v29.4s, v3.4s
-	FMOVQ 2432(R26), F4
-	WORD $0x6e24dc21 // fmul v1.4s, v1.4s, v4.4s
-	FMOVQ 1232(R26), F4
-	WORD $0x4e24cc41 // fmla v1.4s, v2.4s, v4.4s
-	FMOVQ 2448(R26), F2
-	WORD $0x4e22cc61 // fmla v1.4s, v3.4s, v2.4s
+	WORD $0x6e31dc21 // fmul v1.4s, v1.4s, v17.4s
+	WORD $0x4e30cc41 // fmla v1.4s, v2.4s, v16.4s
+	WORD $0x4e2fcc61 // fmla v1.4s, v3.4s, v15.4s
 	WORD $0x4e3ec421 // fmaxnm v1.4s, v1.4s, v30.4s
 	WORD $0x4ebfc421 // fminnm v1.4s, v1.4s, v31.4s
-	FMOVQ 32(RSP), F2
-	WORD $0x6e22dc00 // fmul v0.4s, v0.4s, v2.4s
+	WORD $0x6e34dc00 // fmul v0.4s, v0.4s, v20.4s
 	WORD $0x6ea0e522 // fcmgt v2.4s, v9.4s, v0.4s
 	WORD $0x6e601d22 // bsl v2.16b, v9.16b, v0.16b
 	WORD $0x4e3ec440 // fmaxnm v0.4s, v2.4s, v30.4s
@@ -13369,7 +9459,10 @@ last2:
 	WORD $0x4ea1b841 // fcvtzs v1.4s, v2.4s
 	WORD $0x4f285421 // shl v1.4s, v1.4s, #8
 	WORD $0x4ea11c00 // orr v0.16b, v0.16b, v1.16b
-	WORD $0x3cb96b00 // str q0, [x24, x25]
+	WORD $0x3cb96ae0 // str q0, [x23, x25]
+	ADD $16, R25, R25
+	CMP R24, R25
+	BLT loop2
 done1:
 	RET
 
@@ -13386,14 +9479,16 @@ TEXT ·composeWiresNEON(SB), 0, $0-136
 	FMOVQ 336(R26), F23
 	FMOVQ 32(R26), F22
 	FMOVQ 2464(R26), F17
-	MOVD pixels_base+0(FP), R24
-	MOVD under_base+24(FP), R23
-	MOVD plain_base+48(FP), R22
-	MOVD strong_base+72(FP), R21
-	MOVD relief_base+96(FP), R20
+	FMOVQ 992(R26), F16
+	FMOVQ 368(R26), F15
+	MOVD pixels_base+0(FP), R23
+	MOVD under_base+24(FP), R22
+	MOVD plain_base+48(FP), R21
+	MOVD strong_base+72(FP), R20
+	MOVD relief_base+96(FP), R19
 	MOVD p+120(FP), R0
 	MOVD n+128(FP), R1
-	LSL $2, R1, R17
+	LSL $2, R1, R24
 	MOVD $0, R25
 	ADD $4, R0, R1
 	WORD $0x4d40c820 // ld1r {v0.4s}, [x1]
@@ -13403,215 +9498,13 @@ TEXT ·composeWiresNEON(SB), 0, $0-136
 	ADD $8, R0, R1
 	WORD $0x4d40c833 // ld1r {v19.4s}, [x1]
 	WORD $0x4d40c812 // ld1r {v18.4s}, [x0]
-	ADD $-16, R17, R19
-	CMP R19, R25
-	BGE last2
-pairs3:
-	WORD $0x3cf96ae0 // ldr q0, [x23, x25]
-	ADD R25<<0, R23, R0
-	FMOVQ 16(R0), F1
-	WORD $0x3cf96ac2 // ldr q2, [x22, x25]
-	ADD R25<<0, R22, R0
-	FMOVQ 16(R0), F3
-	WORD $0x4eba1c44 // orr v4.16b, v2.16b, v26.16b
-	WORD $0x4eba1c65 // orr v5.16b, v3.16b, v26.16b
-	WORD $0x3cf96a86 // ldr q6, [x20, x25]
-	ADD R25<<0, R20, R0
-	FMOVQ 16(R0), F7
-	WORD $0x6f3804c8 // ushr v8.4s, v6.4s, #8
-	WORD $0x6f3804e9 // ushr v9.4s, v7.4s, #8
-	WORD $0x4e3d1d08 // and v8.16b, v8.16b, v29.16b
-	WORD $0x4e3d1d29 // and v9.16b, v9.16b, v29.16b
-	WORD $0x4e3f1c8a // and v10.16b, v4.16b, v31.16b
-	WORD $0x4e3f1cab // and v11.16b, v5.16b, v31.16b
-	WORD $0x6ea8878c // sub v12.4s, v28.4s, v8.4s
-	WORD $0x6ea9878d // sub v13.4s, v28.4s, v9.4s
-	WORD $0x4eac9d4a // mul v10.4s, v10.4s, v12.4s
-	WORD $0x4ead9d6b // mul v11.4s, v11.4s, v13.4s
-	WORD $0x4ea89eae // mul v14.4s, v21.4s, v8.4s
-	WORD $0x4ea99eaf // mul v15.4s, v21.4s, v9.4s
-	WORD $0x4eae854a // add v10.4s, v10.4s, v14.4s
-	WORD $0x4eaf856b // add v11.4s, v11.4s, v15.4s
-	WORD $0x4ebe854a // add v10.4s, v10.4s, v30.4s
-	WORD $0x4ebe856b // add v11.4s, v11.4s, v30.4s
-	WORD $0x6f380484 // ushr v4.4s, v4.4s, #8
-	WORD $0x6f3804a5 // ushr v5.4s, v5.4s, #8
-	WORD $0x4e3f1c84 // and v4.16b, v4.16b, v31.16b
-	WORD $0x4e3f1ca5 // and v5.16b, v5.16b, v31.16b
-	WORD $0x4eac9c84 // mul v4.4s, v4.4s, v12.4s
-	WORD $0x4ead9ca5 // mul v5.4s, v5.4s, v13.4s
-	WORD $0x4ea89e88 // mul v8.4s, v20.4s, v8.4s
-	WORD $0x4ea99e89 // mul v9.4s, v20.4s, v9.4s
-	WORD $0x4ea88484 // add v4.4s, v4.4s, v8.4s
-	WORD $0x4ea984a5 // add v5.4s, v5.4s, v9.4s
-	WORD $0x4ebe8484 // add v4.4s, v4.4s, v30.4s
-	WORD $0x4ebe84a5 // add v5.4s, v5.4s, v30.4s
-	WORD $0x6f380548 // ushr v8.4s, v10.4s, #8
-	WORD $0x6f380569 // ushr v9.4s, v11.4s, #8
-	WORD $0x4e3f1d08 // and v8.16b, v8.16b, v31.16b
-	WORD $0x4e3f1d29 // and v9.16b, v9.16b, v31.16b
-	WORD $0x4e7f1c84 // bic v4.16b, v4.16b, v31.16b
-	WORD $0x4e7f1ca5 // bic v5.16b, v5.16b, v31.16b
-	WORD $0x4ea41d04 // orr v4.16b, v8.16b, v4.16b
-	WORD $0x4ea51d25 // orr v5.16b, v9.16b, v5.16b
-	WORD $0x6f280442 // ushr v2.4s, v2.4s, #24
-	WORD $0x6f280463 // ushr v3.4s, v3.4s, #24
-	WORD $0x4e3d1c48 // and v8.16b, v2.16b, v29.16b
-	WORD $0x4e3d1c69 // and v9.16b, v3.16b, v29.16b
-	WORD $0x6f390442 // ushr v2.4s, v2.4s, #7
-	WORD $0x6f390463 // ushr v3.4s, v3.4s, #7
-	WORD $0x4e391c42 // and v2.16b, v2.16b, v25.16b
-	WORD $0x4e391c63 // and v3.16b, v3.16b, v25.16b
-	WORD $0x4ea28502 // add v2.4s, v8.4s, v2.4s
-	WORD $0x4ea38523 // add v3.4s, v9.4s, v3.4s
-	WORD $0x4e3f1c08 // and v8.16b, v0.16b, v31.16b
-	WORD $0x4e3f1c29 // and v9.16b, v1.16b, v31.16b
-	WORD $0x6ea2878a // sub v10.4s, v28.4s, v2.4s
-	WORD $0x6ea3878b // sub v11.4s, v28.4s, v3.4s
-	WORD $0x4eaa9d08 // mul v8.4s, v8.4s, v10.4s
-	WORD $0x4eab9d29 // mul v9.4s, v9.4s, v11.4s
-	WORD $0x4e3f1c8c // and v12.16b, v4.16b, v31.16b
-	WORD $0x4e3f1cad // and v13.16b, v5.16b, v31.16b
-	WORD $0x4ea29d8c // mul v12.4s, v12.4s, v2.4s
-	WORD $0x4ea39dad // mul v13.4s, v13.4s, v3.4s
-	WORD $0x4eac8508 // add v8.4s, v8.4s, v12.4s
-	WORD $0x4ead8529 // add v9.4s, v9.4s, v13.4s
-	WORD $0x4ebe8508 // add v8.4s, v8.4s, v30.4s
-	WORD $0x4ebe8529 // add v9.4s, v9.4s, v30.4s
-	WORD $0x6f380400 // ushr v0.4s, v0.4s, #8
-	WORD $0x6f380421 // ushr v1.4s, v1.4s, #8
-	WORD $0x4e3f1c00 // and v0.16b, v0.16b, v31.16b
-	WORD $0x4e3f1c21 // and v1.16b, v1.16b, v31.16b
-	WORD $0x4eaa9c00 // mul v0.4s, v0.4s, v10.4s
-	WORD $0x4eab9c21 // mul v1.4s, v1.4s, v11.4s
-	WORD $0x6f380484 // ushr v4.4s, v4.4s, #8
-	WORD $0x6f3804a5 // ushr v5.4s, v5.4s, #8
-	WORD $0x4e3f1c84 // and v4.16b, v4.16b, v31.16b
-	WORD $0x4e3f1ca5 // and v5.16b, v5.16b, v31.16b
-	WORD $0x4ea29c82 // mul v2.4s, v4.4s, v2.4s
-	WORD $0x4ea39ca3 // mul v3.4s, v5.4s, v3.4s
-	WORD $0x4ea28400 // add v0.4s, v0.4s, v2.4s
-	WORD $0x4ea38421 // add v1.4s, v1.4s, v3.4s
-	WORD $0x4ebe8400 // add v0.4s, v0.4s, v30.4s
-	WORD $0x4ebe8421 // add v1.4s, v1.4s, v30.4s
-	WORD $0x6f380502 // ushr v2.4s, v8.4s, #8
-	WORD $0x6f380523 // ushr v3.4s, v9.4s, #8
-	WORD $0x4e3f1c42 // and v2.16b, v2.16b, v31.16b
-	WORD $0x4e3f1c63 // and v3.16b, v3.16b, v31.16b
-	WORD $0x4e7f1c00 // bic v0.16b, v0.16b, v31.16b
-	WORD $0x4e7f1c21 // bic v1.16b, v1.16b, v31.16b
-	WORD $0x4ea01c40 // orr v0.16b, v2.16b, v0.16b
-	WORD $0x4ea11c61 // orr v1.16b, v3.16b, v1.16b
-	WORD $0x3cf96aa2 // ldr q2, [x21, x25]
-	ADD R25<<0, R21, R0
-	FMOVQ 16(R0), F3
-	WORD $0x4eba1c44 // orr v4.16b, v2.16b, v26.16b
-	WORD $0x4eba1c65 // orr v5.16b, v3.16b, v26.16b
-	WORD $0x6f280448 // ushr v8.4s, v2.4s, #24
-	WORD $0x6f280469 // ushr v9.4s, v3.4s, #24
-	WORD $0x4e3d1d08 // and v8.16b, v8.16b, v29.16b
-	WORD $0x4e3d1d29 // and v9.16b, v9.16b, v29.16b
-	WORD $0x4e21d908 // scvtf v8.4s, v8.4s
-	WORD $0x4e21d929 // scvtf v9.4s, v9.4s
-	WORD $0x6e38dd08 // fmul v8.4s, v8.4s, v24.4s
-	WORD $0x6e38dd29 // fmul v9.4s, v9.4s, v24.4s
-	WORD $0x4e3d1cc6 // and v6.16b, v6.16b, v29.16b
-	WORD $0x4e3d1ce7 // and v7.16b, v7.16b, v29.16b
-	WORD $0x4e21d8c6 // scvtf v6.4s, v6.4s
-	WORD $0x4e21d8e7 // scvtf v7.4s, v7.4s
-	WORD $0x6ea0fa2a // fneg v10.4s, v17.4s
-	WORD $0x4e38ccca // fmla v10.4s, v6.4s, v24.4s
-	WORD $0x6ea0fa26 // fneg v6.4s, v17.4s
-	WORD $0x4e38cce6 // fmla v6.4s, v7.4s, v24.4s
-	FMOVQ 992(R26), F7
-	WORD $0x6e27dd4a // fmul v10.4s, v10.4s, v7.4s
-	WORD $0x6e27dcc6 // fmul v6.4s, v6.4s, v7.4s
-	FMOVQ 336(R26), F7
-	WORD $0x4e33cd47 // fmla v7.4s, v10.4s, v19.4s
-	FMOVQ 336(R26), F10
-	WORD $0x4e33ccca // fmla v10.4s, v6.4s, v19.4s
-	WORD $0x4e3bc4e6 // fmaxnm v6.4s, v7.4s, v27.4s
-	WORD $0x4e3bc547 // fmaxnm v7.4s, v10.4s, v27.4s
-	WORD $0x4eb6c4c6 // fminnm v6.4s, v6.4s, v22.4s
-	WORD $0x4eb6c4e7 // fminnm v7.4s, v7.4s, v22.4s
-	WORD $0x6ebb8c42 // cmeq v2.4s, v2.4s, v27.4s
-	WORD $0x6ebb8c63 // cmeq v3.4s, v3.4s, v27.4s
-	WORD $0x6e641e42 // bsl v2.16b, v18.16b, v4.16b
-	WORD $0x6e651e43 // bsl v3.16b, v18.16b, v5.16b
-	WORD $0x6ea6e504 // fcmgt v4.4s, v8.4s, v6.4s
-	WORD $0x6e661d04 // bsl v4.16b, v8.16b, v6.16b
-	WORD $0x6ea7e525 // fcmgt v5.4s, v9.4s, v7.4s
-	WORD $0x6e671d25 // bsl v5.16b, v9.16b, v7.16b
-	WORD $0x4e3bc484 // fmaxnm v4.4s, v4.4s, v27.4s
-	WORD $0x4e3bc4a5 // fmaxnm v5.4s, v5.4s, v27.4s
-	WORD $0x4eb6c484 // fminnm v4.4s, v4.4s, v22.4s
-	WORD $0x4eb6c4a5 // fminnm v5.4s, v5.4s, v22.4s
-	FMOVQ 368(R26), F6
-	FMOVQ 336(R26), F7
-	WORD $0x4e26cc87 // fmla v7.4s, v4.4s, v6.4s
-	FMOVQ 336(R26), F4
-	WORD $0x4e26cca4 // fmla v4.4s, v5.4s, v6.4s
-	WORD $0x4ea1b8e5 // fcvtzs v5.4s, v7.4s
-	WORD $0x4ea1b884 // fcvtzs v4.4s, v4.4s
-	WORD $0x4e3d1ca6 // and v6.16b, v5.16b, v29.16b
-	WORD $0x4e3d1c87 // and v7.16b, v4.16b, v29.16b
-	WORD $0x6f3904a5 // ushr v5.4s, v5.4s, #7
-	WORD $0x6f390484 // ushr v4.4s, v4.4s, #7
-	WORD $0x4e391ca5 // and v5.16b, v5.16b, v25.16b
-	WORD $0x4e391c84 // and v4.16b, v4.16b, v25.16b
-	WORD $0x4ea584c5 // add v5.4s, v6.4s, v5.4s
-	WORD $0x4ea484e4 // add v4.4s, v7.4s, v4.4s
-	WORD $0x4e3f1c06 // and v6.16b, v0.16b, v31.16b
-	WORD $0x4e3f1c27 // and v7.16b, v1.16b, v31.16b
-	WORD $0x6ea58788 // sub v8.4s, v28.4s, v5.4s
-	WORD $0x6ea48789 // sub v9.4s, v28.4s, v4.4s
-	WORD $0x4ea89cc6 // mul v6.4s, v6.4s, v8.4s
-	WORD $0x4ea99ce7 // mul v7.4s, v7.4s, v9.4s
-	WORD $0x4e3f1c4a // and v10.16b, v2.16b, v31.16b
-	WORD $0x4e3f1c6b // and v11.16b, v3.16b, v31.16b
-	WORD $0x4ea59d4a // mul v10.4s, v10.4s, v5.4s
-	WORD $0x4ea49d6b // mul v11.4s, v11.4s, v4.4s
-	WORD $0x4eaa84c6 // add v6.4s, v6.4s, v10.4s
-	WORD $0x4eab84e7 // add v7.4s, v7.4s, v11.4s
-	WORD $0x4ebe84c6 // add v6.4s, v6.4s, v30.4s
-	WORD $0x4ebe84e7 // add v7.4s, v7.4s, v30.4s
-	WORD $0x6f380400 // ushr v0.4s, v0.4s, #8
-	WORD $0x6f380421 // ushr v1.4s, v1.4s, #8
-	WORD $0x4e3f1c00 // and v0.16b, v0.16b, v31.16b
-	WORD $0x4e3f1c21 // and v1.16b, v1.16b, v31.16b
-	WORD $0x4ea89c00 // mul v0.4s, v0.4s, v8.4s
-	WORD $0x4ea99c21 // mul v1.4s, v1.4s, v9.4s
-	WORD $0x6f380442 // ushr v2.4s, v2.4s, #8
-	WORD $0x6f380463 // ushr v3.4s, v3.4s, #8
-	WORD $0x4e3f1c42 // and v2.16b, v2.16b, v31.16b
-	WORD $0x4e3f1c63 // and v3.16b, v3.16b, v31.16b
-	WORD $0x4ea59c42 // mul v2.4s, v2.4s, v5.4s
-	WORD $0x4ea49c63 // mul v3.4s, v3.4s, v4.4s
-	WORD $0x4ea28400 // add v0.4s, v0.4s, v2.4s
-	WORD $0x4ea38421 // add v1.4s, v1.4s, v3.4s
-	WORD $0x4ebe8400 // add v0.4s, v0.4s, v30.4s
-	WORD $0x4ebe8421 // add v1.4s, v1.4s, v30.4s
-	WORD $0x6f3804c2 // ushr v2.4s, v6.4s, #8
-	WORD $0x6f3804e3 // ushr v3.4s, v7.4s, #8
-	WORD $0x4e3f1c42 // and v2.16b, v2.16b, v31.16b
-	WORD $0x4e3f1c63 // and v3.16b, v3.16b, v31.16b
-	WORD $0x4e7f1c00 // bic v0.16b, v0.16b, v31.16b
-	WORD $0x4e7f1c21 // bic v1.16b, v1.16b, v31.16b
-	WORD $0x4ea01c40 // orr v0.16b, v2.16b, v0.16b
-	WORD $0x4ea11c61 // orr v1.16b, v3.16b, v1.16b
-	WORD $0x3cb96b00 // str q0, [x24, x25]
-	ADD R25<<0, R24, R0
-	FMOVQ F1, 16(R0)
-	ADD $32, R25, R25
-	CMP R19, R25
-	BLT pairs3
-last2:
-	CMP R17, R25
+	CMP R24, R25
 	BGE done1
-	WORD $0x3cf96ae0 // ldr q0, [x23, x25]
-	WORD $0x3cf96ac1 // ldr q1, [x22, x25]
+loop2:
+	WORD $0x3cf96ac0 // ldr q0, [x22, x25]
+	WORD $0x3cf96aa1 // ldr q1, [x21, x25]
 	WORD $0x4eba1c22 // orr v2.16b, v1.16b, v26.16b
-	WORD $0x3cf96a83 // ldr q3, [x20, x25]
+	WORD $0x3cf96a63 // ldr q3, [x19, x25]
 	WORD $0x6f380464 // ushr v4.4s, v3.4s, #8
 	WORD $0x4e3d1c84 // and v4.16b, v4.16b, v29.16b
 	WORD $0x4e3f1c45 // and v5.16b, v2.16b, v31.16b
@@ -13654,7 +9547,7 @@ last2:
 	WORD $0x4e3f1c21 // and v1.16b, v1.16b, v31.16b
 	WORD $0x4e7f1c00 // bic v0.16b, v0.16b, v31.16b
 	WORD $0x4ea01c20 // orr v0.16b, v1.16b, v0.16b
-	WORD $0x3cf96aa1 // ldr q1, [x21, x25]
+	WORD $0x3cf96a81 // ldr q1, [x20, x25]
 	WORD $0x4eba1c22 // orr v2.16b, v1.16b, v26.16b
 	WORD $0x6f280424 // ushr v4.4s, v1.4s, #24
 	WORD $0x4e3d1c84 // and v4.16b, v4.16b, v29.16b
@@ -13664,8 +9557,7 @@ last2:
 	WORD $0x4e21d863 // scvtf v3.4s, v3.4s
 	WORD $0x6ea0fa25 // fneg v5.4s, v17.4s
 	WORD $0x4e38cc65 // fmla v5.4s, v3.4s, v24.4s
-	FMOVQ 992(R26), F3
-	WORD $0x6e23dca3 // fmul v3.4s, v5.4s, v3.4s
+	WORD $0x6e30dca3 // fmul v3.4s, v5.4s, v16.4s
 	FMOVQ 336(R26), F5
 	WORD $0x4e33cc65 // fmla v5.4s, v3.4s, v19.4s
 	WORD $0x4e3bc4a3 // fmaxnm v3.4s, v5.4s, v27.4s
@@ -13676,10 +9568,9 @@ last2:
 	WORD $0x6e631c82 // bsl v2.16b, v4.16b, v3.16b
 	WORD $0x4e3bc442 // fmaxnm v2.4s, v2.4s, v27.4s
 	WORD $0x4eb6c442 // fminnm v2.4s, v2.4s, v22.4s
-	FMOVQ 368(R26), F3
-	FMOVQ 336(R26), F4
-	WORD $0x4e23cc44 // fmla v4.4s, v2.4s, v3.4s
-	WORD $0x4ea1b882 // fcvtzs v2.4s, v4.4s
+	FMOVQ 336(R26), F3
+	WORD $0x4e2fcc43 // fmla v3.4s, v2.4s, v15.4s
+	WORD $0x4ea1b862 // fcvtzs v2.4s, v3.4s
 	WORD $0x4e3d1c43 // and v3.16b, v2.16b, v29.16b
 	WORD $0x6f390442 // ushr v2.4s, v2.4s, #7
 	WORD $0x4e391c42 // and v2.16b, v2.16b, v25.16b
@@ -13703,7 +9594,10 @@ last2:
 	WORD $0x4e3f1c21 // and v1.16b, v1.16b, v31.16b
 	WORD $0x4e7f1c00 // bic v0.16b, v0.16b, v31.16b
 	WORD $0x4ea01c20 // orr v0.16b, v1.16b, v0.16b
-	WORD $0x3cb96b00 // str q0, [x24, x25]
+	WORD $0x3cb96ae0 // str q0, [x23, x25]
+	ADD $16, R25, R25
+	CMP R24, R25
+	BLT loop2
 done1:
 	RET
 
@@ -13759,14 +9653,14 @@ DATA constants<>+400(SB)/8, $0x3b8080813b808081
 DATA constants<>+408(SB)/8, $0x3b8080813b808081
 DATA constants<>+416(SB)/8, $0x3089705f3089705f
 DATA constants<>+424(SB)/8, $0x3089705f3089705f
-DATA constants<>+432(SB)/8, $0x3977a9df3977a9df
-DATA constants<>+440(SB)/8, $0x3977a9df3977a9df
-DATA constants<>+448(SB)/8, $0x36b35c1e36b35c1e
-DATA constants<>+456(SB)/8, $0x36b35c1e36b35c1e
-DATA constants<>+464(SB)/8, $0x3376327633763276
-DATA constants<>+472(SB)/8, $0x3376327633763276
-DATA constants<>+480(SB)/8, $0x2ebd62bf2ebd62bf
-DATA constants<>+488(SB)/8, $0x2ebd62bf2ebd62bf
+DATA constants<>+432(SB)/8, $0x3d76b2353d76b235
+DATA constants<>+440(SB)/8, $0x3d76b2353d76b235
+DATA constants<>+448(SB)/8, $0x3eb1f6193eb1f619
+DATA constants<>+456(SB)/8, $0x3eb1f6193eb1f619
+DATA constants<>+464(SB)/8, $0x3f7352c03f7352c0
+DATA constants<>+472(SB)/8, $0x3f7352c03f7352c0
+DATA constants<>+480(SB)/8, $0x3eba71a13eba71a1
+DATA constants<>+488(SB)/8, $0x3eba71a13eba71a1
 DATA constants<>+496(SB)/8, $0x4380000043800000
 DATA constants<>+504(SB)/8, $0x4380000043800000
 DATA constants<>+512(SB)/8, $0x00ff00ff00ff00ff

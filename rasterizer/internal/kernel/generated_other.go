@@ -412,14 +412,15 @@ func CompositeCell(cell *Cell, n int) {
 
 // TextureTaps finds the taps of the first n samples in the nearest level. uv holds U/w, V/w and
 // the footprint, and q holds 1/w. The texture repeats, and no tap lies outside it.
+// area is how many texels cover the unit square of the mesh's coordinates.
 // dither is added to the level first, in units of 2⁻²⁴.
-func TextureTaps(out *Taps, uv *[3]Row, q *Row, dither *Words, m *Mipmap, n int) {
-	textureTaps(out, uv, q, dither, m, n)
+func TextureTaps(out *Taps, uv *[3]Row, q *Row, dither *Words, m *Mipmap, area float32, n int) {
+	textureTaps(out, uv, q, dither, m, area, n)
 }
 
 // TransformUVs turns the first n samples' coordinates into ones for TextureTaps.
-func TransformUVs(out, uv *[3]Row, q *Row, by *UVTransform, m *Mipmap, n int) {
-	transformUVs(out, uv, q, by, m, n)
+func TransformUVs(out, uv *[3]Row, q *Row, by *UVTransform, area float32, n int) {
+	transformUVs(out, uv, q, by, area, n)
 }
 
 // Filter blends the four texels of each of the first n taps, which TextureTaps found for these texels.

@@ -40,6 +40,10 @@ var Using = bestLevel()
 // Tests set it, to hold vector code to the very Go that it was compiled from.
 var vectorized bool
 
+// nextStage does nothing in Go. In vector code it cuts the loop into the stages of a software pipeline, which
+// speeds up a long chain of dependent operations if n is large. Few values should be needed across the cut.
+func nextStage() {}
+
 // lesser and greater return b where either is NaN, on every CPU.
 func lesser(a, b float32) float32 {
 	if a < b {

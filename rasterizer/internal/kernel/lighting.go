@@ -76,12 +76,8 @@ func (lights *Lights) environment(n Vec, sharp float32) float32 {
 // and keyShare the share of the key light that arrives.
 func (lights *Lights) brdf(n Vec, g *brdfTerms, image, keyShare float32) (tinted, white float32) {
 	facing, diffuse, highlight := greater(n.Z, 0.02), lights.Ambient+lights.Sky*n.Y, float32(0)
-	if fill := n.dot(lights.Fill.Direction); fill > 0 {
-		diffuse += fill * lights.Fill.Intensity
-	}
-	if rim := n.dot(lights.Rim.Direction); rim > 0 {
-		diffuse += rim * lights.Rim.Intensity
-	}
+	diffuse += greater(n.dot(lights.Fill.Direction), 0) * lights.Fill.Intensity
+	diffuse += greater(n.dot(lights.Rim.Direction), 0) * lights.Rim.Intensity
 	if key := n.dot(lights.Key.Direction); key > 0 {
 		lit := key * keyShare
 		diffuse += lit * lights.Key.Intensity

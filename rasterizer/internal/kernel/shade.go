@@ -40,10 +40,16 @@ func toneMap(c *Colors, gain float32, n int) {
 
 // put gives sample i a colour, unless it is to be left alone.
 func (b *Blocks) put(i int, color uint32) {
-	if b.ID[i] == 0 {
-		color = b.Color[i]
+	if b.ID[i] != 0 {
+		b.Color[i] = color
 	}
-	b.Color[i] = color
+}
+
+// show gives sample i the opaque colour of some light.
+func (b *Blocks) show(i int, light Vec) {
+	light = rollOff(light)
+	nextStage()
+	b.put(i, encodeUpToWhite(light.X)|encodeUpToWhite(light.Y)<<8|encodeUpToWhite(light.Z)<<16|opaque)
 }
 
 // shadePlain is BaseColor, ApplyLighting, ToneMap and WriteOpaque in one, for the commonest surface.
@@ -51,7 +57,7 @@ func (b *Blocks) put(i int, color uint32) {
 //kernel:lanes
 func shadePlain(b *Blocks, l *Lighting, base *LinearColor, n int) {
 	for i := range n {
-		b.put(i, encodeRGB(rollOff(l.on(base.Color, i)))|opaque)
+		b.show(i, l.on(base.Color, i))
 	}
 }
 
@@ -60,7 +66,9 @@ func shadePlain(b *Blocks, l *Lighting, base *LinearColor, n int) {
 //kernel:lanes
 func shadeTextured(b *Blocks, l *Lighting, texels *Words, base *LinearColor, n int) {
 	for i := range n {
-		b.put(i, encodeRGB(rollOff(l.on(base.Color.times(decodeRGB(texels[i])), i)))|opaque)
+		c := l.on(decodeTimes(texels[i], base.Color), i)
+		nextStage()
+		b.show(i, c)
 	}
 }
 

@@ -18,8 +18,6 @@ type Mipmap struct {
 	LastLevel    int32
 	// LastIndex is the greatest index whose pair, and the pair below it in any level, lie within the texels.
 	LastIndex uint32
-	// Area is how many texels cover the unit square of the mesh's coordinates.
-	Area float32
 }
 
 // Taps holds where each sample reads a texture.
@@ -41,16 +39,19 @@ func texelAt(t, span float32) int32 { return int32((t-floor(t))*span + 64.5) }
 
 // textureTaps finds the taps of the first n samples in the nearest level. uv holds U/w, V/w and
 // the footprint, and q holds 1/w. The texture repeats, and no tap lies outside it.
+// area is how many texels cover the unit square of the mesh's coordinates.
 // dither is added to the level first, in units of 2⁻²⁴.
 //
 //kernel:lanes
-func textureTaps(out *Taps, uv *[3]Row, q *Row, dither *Words, m *Mipmap, n int) {
+func textureTaps(out *Taps, uv *[3]Row, q *Row, dither *Words, m *Mipmap, area float32, n int) {
 	for i := range n {
 		w := 1 / q[i]
+		nextStage()
 		u, v := uv[0][i]*w, uv[1][i]*w
 		// A float's exponent is its logarithm, and a level is a factor of four in area.
-		level := (int32(math.Float32bits(uv[2][i]*m.Area*w*(w*w))+dither[i]) - 126<<23) >> 24
+		level := (int32(math.Float32bits(uv[2][i]*area*w*(w*w))+dither[i]) - 126<<23) >> 24
 		level = min(max(level, 0), m.LastLevel&15)
+		nextStage()
 		x, y, stride := texelAt(u, m.SpanU[level]), texelAt(v, m.SpanV[level]), m.Stride[level]
 		upper := min(uint32(m.Start[level]+y>>7*stride+x>>7), m.LastIndex)
 		out.Upper[i], out.Lower[i] = upper, upper+uint32(stride)
@@ -90,11 +91,11 @@ func (a *UVAxis) at(uv Vec, square bool) float32 {
 // transformUVs turns the first n samples' coordinates into ones for TextureTaps.
 //
 //kernel:lanes
-func transformUVs(out, uv *[3]Row, q *Row, by *UVTransform, m *Mipmap, n int) {
+func transformUVs(out, uv *[3]Row, q *Row, by *UVTransform, area float32, n int) {
 	for i := range n {
 		w := 1 / q[i]
 		at := Vec{uv[0][i] * w, uv[1][i] * w, 1}
-		square := uv[2][i]*m.Area*w*w*w < by.Nearest
+		square := uv[2][i]*area*w*w*w < by.Nearest
 		out[0][i], out[1][i], out[2][i] = by.U.at(at, square)*q[i], by.V.at(at, square)*q[i], uv[2][i]
 	}
 }

@@ -29,6 +29,12 @@ func (c *compiler) call(e *ast.CallExpr) value {
 		if op, ok := intrinsics[callee.FullName()]; ok {
 			return c.intrinsic(e, op)
 		}
+		if callee.FullName() == "kernel.nextStage" {
+			if c.inLoop {
+				c.Emit(ir.Value{Op: ir.NextStage, Varying: true})
+			}
+			return compound{}
+		}
 		fn, signature := c.funcs[callee], callee.Signature()
 		if fn == nil || fn.Body == nil || signature.Variadic() || signature.TypeParams() != nil {
 			c.refuse(e, "%s cannot be inlined: only this package's functions can, if neither generic nor variadic", callee.FullName())

@@ -144,6 +144,7 @@ const (
 	StoreInt  Op = "StoreInt"  // Size bytes of a
 	StoreLane Op = "StoreLane" // lane Imm of a, from 0 to 3
 	Prefetch  Op = "Prefetch"
+	NextStage Op = "NextStage" // cuts the loop over lanes into the stages of a software pipeline
 	Label     Op = "Label"
 	Jump      Op = "Jump"
 

@@ -244,6 +244,22 @@ func innerLoops(out *[3]row, list []uint32, points []Vec, count, n int) {
 	}
 }
 
+//kernel:lanes exact
+func pipelined(out *[2]row, xs, ys []float32, n int) {
+	for i := range n {
+		x := xs[i]
+		large := x > 0.5
+		nextStage()
+		root := sqrt(x)
+		nextStage()
+		out[0][i] = root + ys[i]
+		nextStage()
+		if large {
+			out[1][i] = out[0][i] - x
+		}
+	}
+}
+
 // spills keeps more values and masks alive than any CPU has registers.
 //
 //kernel:lanes exact
