@@ -237,3 +237,16 @@ func TestANumberedSequencePlays(t *testing.T) {
 		t.Errorf("the camera went from %+v to %+v", first, got)
 	}
 }
+
+func TestAZipIsBrowsedAndWatched(t *testing.T) {
+	t.Parallel()
+	f := newFolder(t)
+	f.write("pack.zip", zipped(map[string]string{"a.obj": fan(2), "more/b.obj": fan(3)}))
+	s := f.view("pack.zip", "--watch")
+	s.waitStatus("a.obj  1/2  2 triangles")
+	s.Send("n")
+	s.waitStatus("b.obj  2/2  3 triangles")
+	f.write("pack.zip", zipped(map[string]string{"more/b.obj": fan(40)}))
+	s.Resize(120, 24)
+	s.waitStatus("40 triangles")
+}

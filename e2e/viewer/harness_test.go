@@ -1,6 +1,7 @@
 package viewer_test
 
 import (
+	"archive/zip"
 	"bytes"
 	"cmp"
 	"encoding/base64"
@@ -9,6 +10,7 @@ import (
 	"image"
 	"image/color"
 	"image/png"
+	"io"
 	"os"
 	"path/filepath"
 	"slices"
@@ -200,4 +202,16 @@ func animated(name string) string {
 "accessors":[{"bufferView":0,"componentType":5126,"count":3,"type":"VEC3"},
 {"bufferView":0,"byteOffset":36,"componentType":5126,"count":2,"type":"SCALAR"},
 {"bufferView":0,"byteOffset":44,"componentType":5126,"count":2,"type":"VEC3"}]}`, name, "Run", base64.StdEncoding.EncodeToString(data))
+}
+
+func zipped(files map[string]string) string {
+	var archive strings.Builder
+	w := zip.NewWriter(&archive)
+	// Writing to memory cannot fail.
+	for name, content := range files {
+		entry, _ := w.Create(name)
+		_, _ = io.WriteString(entry, content)
+	}
+	_ = w.Close()
+	return archive.String()
 }

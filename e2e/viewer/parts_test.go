@@ -1,15 +1,12 @@
 package viewer_test
 
 import (
-	"archive/zip"
 	"fmt"
 	"image/color"
 	"image/png"
 	"os"
 	"slices"
-	"strings"
 	"testing"
-	"testing/fstest"
 
 	"example.com/termrast/e2e/ptytest"
 	"example.com/termrast/scene"
@@ -132,16 +129,11 @@ func plates() string {
 		settings += fmt.Sprintf(`<plate><metadata key="plater_id" value="%d"/><model_instance><metadata key="object_id" value="%[1]d"/>
 			<metadata key="instance_id" value="0"/></model_instance></plate>`, i+1)
 	}
-	var file strings.Builder
-	w := zip.NewWriter(&file)
-	// Writing to memory cannot fail.
-	_ = w.AddFS(fstest.MapFS{
-		"3D/3dmodel.model": {Data: []byte(`<model xmlns="http://schemas.microsoft.com/3dmanufacturing/core/2015/02"><resources>` + objects +
-			`</resources><build><item objectid="1"/><item objectid="2"/></build></model>`)},
-		"Metadata/model_settings.config": {Data: []byte("<config>" + settings + "</config>")},
+	return zipped(map[string]string{
+		"3D/3dmodel.model": `<model xmlns="http://schemas.microsoft.com/3dmanufacturing/core/2015/02"><resources>` + objects +
+			`</resources><build><item objectid="1"/><item objectid="2"/></build></model>`,
+		"Metadata/model_settings.config": "<config>" + settings + "</config>",
 	})
-	_ = w.Close()
-	return file.String()
 }
 
 func TestPlatesShowOneAtATime(t *testing.T) {

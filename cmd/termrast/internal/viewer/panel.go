@@ -51,13 +51,10 @@ func panelSize(s terminal.Screen, rows []row) image.Point {
 // panelCorner returns how far a panel reaches into the picture, if the model should make way for it.
 // On a large screen it covers little, and on a small one there is no room to leave.
 func panelCorner(s terminal.Screen, panel image.Point) viewport.Point {
-	// A panel counts as at least this large, so that the model stays put as the panel fills.
-	const usualColumns, usualRows = 40, 12
-	columns, rows := max(panel.X, usualColumns), max(panel.Y, usualRows)
-	if panel.X == 0 || s.Columns < 70 || s.Columns > 4*columns {
+	if s.Columns < 70 || s.Columns > 4*panel.X {
 		return viewport.Point{}
 	}
-	return viewport.Point{X: float64(columns) / float64(s.Columns), Y: float64(rows) / float64(s.PictureRows)}
+	return viewport.Point{X: float64(panel.X) / float64(s.Columns), Y: float64(panel.Y) / float64(s.PictureRows)}
 }
 
 // drawPanel writes what fits of the rows over the picture: in its middle, or else in its top left corner.
@@ -88,15 +85,20 @@ func (f *frame) drawPanel(rows []row, centred bool) {
 	}
 }
 
-// sidePanel returns the rows of the panel beside the model, if one is open.
-func (v *viewer) sidePanel() []row {
+// sidePanel returns the rows of the panel beside the model, if one is open, and the cells to leave for it.
+func (v *viewer) sidePanel() ([]row, image.Point) {
 	switch {
 	case v.list.searchList != nil:
-		return v.listRows()
+		rows := v.listRows()
+		return rows, panelSize(v.screen, rows)
 	case v.vp != nil && v.facts.open:
-		return v.factRows()
+		// The facts count as at least this large, so that the model stays put as they come in.
+		const usualColumns, usualRows = 40, 12
+		rows := v.factRows()
+		size := panelSize(v.screen, rows)
+		return rows, image.Pt(max(size.X, usualColumns), max(size.Y, usualRows))
 	}
-	return nil
+	return nil, image.Point{}
 }
 
 func (v *viewer) drawPanels(f *frame, side []row) {

@@ -129,11 +129,11 @@ func (v *viewer) drawFrame(f *frame) {
 	if !v.drawLegend(f) {
 		return
 	}
-	side := v.sidePanel()
+	side, room := v.sidePanel()
 	if v.vp == nil {
 		v.refiner.blank(f)
 	} else {
-		v.drawModel(f, panelSize(f.Screen, side))
+		v.drawModel(f, room)
 	}
 	f.again = cmp.Or(delay, f.again)
 	v.drawPanels(f, side)

@@ -42,3 +42,24 @@ func TestPick(t *testing.T) {
 		t.Errorf("the background has %v", got)
 	}
 }
+
+// BenchmarkPick times a pick with its snapping, once the hierarchy is built, beside a frame of 80×24 cells.
+func BenchmarkPick(b *testing.B) {
+	vp := framed(b, scene.New(scene.Torus(10, 4, 4472)), Settings{}) // 20 million triangles
+	if err := vp.Model.Pose.PreparePicking(b.Context()); err != nil {
+		b.Fatal(err)
+	}
+	x, y, _ := vp.Camera.Project(geom.V(10, 0, 0), 1)
+	b.Run("pick", func(b *testing.B) {
+		for b.Loop() {
+			if _, found := vp.Pick(Point{x, y}, 1, 0.05); !found {
+				b.Fatal("it missed")
+			}
+		}
+	})
+	b.Run("frame", func(b *testing.B) {
+		for b.Loop() {
+			drawn(vp, 80, 46, Moving)
+		}
+	})
+}
