@@ -5,6 +5,7 @@ import (
 	"math/rand/v2"
 	"slices"
 	"testing"
+	"unsafe"
 
 	"example.com/termrast/camera"
 	"example.com/termrast/geom"
@@ -123,5 +124,18 @@ func TestInstancesThatScatterAreStillDrawn(t *testing.T) {
 	r.Draw(nil, fresh, atAnAngle, Options{Target: want})
 	if !slices.Equal(got.Depth, want.Depth) || moved.spread() > 4*fresh.spread() {
 		t.Errorf("the hierarchy has a spread of %v, a new one %v, or the depths differ", moved.spread(), fresh.spread())
+	}
+}
+
+// A vector that straddles two cache lines is slower to load, and cannot be forwarded from a store.
+func TestKernelArraysAreAligned(t *testing.T) {
+	var one tile
+	for name, offset := range map[string]uintptr{
+		"group": unsafe.Sizeof(group{}), "node": unsafe.Sizeof(bvhNode{}), "batch": unsafe.Offsetof(one.batch),
+		"staging": unsafe.Offsetof(one.staging), "target": unsafe.Offsetof(one.target), "walk": unsafe.Offsetof(one.walk),
+	} {
+		if unsafe.Sizeof(offset) == 8 && offset%cacheLine != 0 {
+			t.Errorf("%s is %d bytes past a cache line", name, offset%cacheLine)
+		}
 	}
 }

@@ -2,10 +2,13 @@ package rasterizer
 
 import (
 	"image"
+	"unsafe"
 
 	"example.com/termrast/internal/pixel"
 	"example.com/termrast/rasterizer/internal/kernel"
 )
+
+const cacheLine = 64
 
 // tile is one worker's memory, and the part of the picture that it is drawing.
 // The kernels' arrays come first, which aligns them for vectors.
@@ -15,8 +18,11 @@ type tile struct {
 	staged, survivors kernel.Triangles
 	setup             kernel.TriangleSetup
 	batch             batch
+	_                 [cacheLine - unsafe.Sizeof(batch{})%cacheLine]byte
 	staging           attributeStaging
+	_                 [cacheLine - unsafe.Sizeof(attributeStaging{})%cacheLine]byte
 	target            kernel.Target
+	_                 [cacheLine - unsafe.Sizeof(kernel.Target{})%cacheLine]byte
 	walk              walk
 
 	frame *frame
