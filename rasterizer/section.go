@@ -6,11 +6,13 @@ package rasterizer
 import (
 	"cmp"
 	"image"
+	"image/color"
 	"slices"
 
 	"example.com/termrast/camera"
 	"example.com/termrast/geom"
 	"example.com/termrast/internal/pixel"
+	"example.com/termrast/internal/srgb"
 	"example.com/termrast/rasterizer/internal/kernel"
 )
 
@@ -90,10 +92,13 @@ func (t *tile) drawCap() {
 	}
 }
 
-// capColor returns the colour that the pose gives an instance, or else one for its node.
+// capColor returns the colour that the pose or its material gives the inside of an instance, or else one for its node.
 func (f *frame) capColor(in *instance) uint32 {
 	if in.recolored() {
 		return pixel.Solid(in.source.Color)
+	}
+	if m := in.source.Mesh.Material; m != nil && m.ColoredInside {
+		return pixel.Solid(color.NRGBA{srgb.Encode(m.BaseColor[0]), srgb.Encode(m.BaseColor[1]), srgb.Encode(m.BaseColor[2]), 255})
 	}
 	first := f.models[in.model].Pose.Instances[0].Node
 	return pixel.Solid(capColors[(in.source.Node-first+int(in.model))%len(capColors)])

@@ -149,6 +149,25 @@ func TestVolumeOfRandomBoxes(t *testing.T) {
 	}
 }
 
+// Tetrahedra on a small lattice, wound either way, share edges and faces, cancel each other and may be flat.
+func TestTangledShellsHaveAVolume(t *testing.T) {
+	random := rand.New(rand.NewPCG(5, 6))
+	for range 150 {
+		m := &Mesh{}
+		for i := range uint32(1 + random.IntN(4)) {
+			for range 4 {
+				m.Positions = append(m.Positions, geom.Vec3f{X: float32(random.IntN(3)), Y: float32(random.IntN(2)), Z: float32(random.IntN(2))})
+			}
+			for _, v := range [...]uint32{0, 2, 1, 0, 1, 3, 0, 3, 2, 1, 2, 3} {
+				m.Indices = append(m.Indices, 4*i+v)
+			}
+		}
+		if r := inspect(t, New(m)); r.Incomplete != nil || r.Volume != nil && !(*r.Volume >= 0 && *r.Volume <= 2) {
+			t.Fatalf("%v: got %+v, %v", m.Positions, r.Measures, r.Incomplete)
+		}
+	}
+}
+
 func TestReportByPart(t *testing.T) {
 	lid, cup := &Mesh{Positions: Cube(2).Positions, Indices: Cube(2).Indices[:6]}, withoutFaces(Cube(2), 2)
 	s := nodes(cubeAt(2, 10, 0, 0), withoutFaces(cubeAt(2, 20, 0, 0), 1), flipped(cubeAt(2, 30, 0, 0)), lid, flipped(cup, 9),

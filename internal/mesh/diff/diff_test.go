@@ -221,10 +221,10 @@ func TestSceneHoldsTheSurfaceOfEachChange(t *testing.T) {
 		before, after *scene.Pose
 		areas         [3]float64
 	}{
-		"taller":     {pose(ten), pose(box(0, 0, 0, 10, 10, 11)), [...]float64{Unchanged: 500, Added: 240, Removed: 0}},
-		"moved":      {pose(ten), pose(box(5, 5, 5, 15, 15, 15)), [...]float64{Unchanged: 0, Added: 600, Removed: 600}},
-		"a cavity":   {pose(ten), pose(ten, meshtest.Inverted(box(1, 1, 1, 2, 2, 2))), [...]float64{Unchanged: 600, Added: 0, Removed: 6}},
-		"a negative": {pose(ten), cut(ten, box(1, 1, 9, 2, 2, 19)), [...]float64{Unchanged: 600, Added: 0, Removed: 5}},
+		"taller":     {pose(ten), pose(box(0, 0, 0, 10, 10, 11)), [...]float64{Unchanged: 600, Added: 240, Removed: 0}},
+		"moved":      {pose(ten), pose(box(5, 5, 5, 15, 15, 15)), [...]float64{Unchanged: 150, Added: 600, Removed: 600}},
+		"a cavity":   {pose(ten), pose(ten, meshtest.Inverted(box(1, 1, 1, 2, 2, 2))), [...]float64{Unchanged: 606, Added: 0, Removed: 6}},
+		"a negative": {pose(ten), cut(ten, box(1, 1, 9, 2, 2, 19)), [...]float64{Unchanged: 605, Added: 0, Removed: 5}},
 		"added file": {pose(), pose(ten), [...]float64{Unchanged: 0, Added: 600, Removed: 0}},
 	} {
 		s, err := compare(t, c.before, c.after).Scene(t.Context())

@@ -89,17 +89,24 @@ func (s *surface) sort(ctx context.Context, shapes *[omitted]shape, same, outsid
 			}
 		}
 	})
+	add := func(to *shape, class int) {
+		s.addFaces(to, classes[:s.Count()], uint8(class))
+		for i, p := range s.patches {
+			if classes[s.Count()+i] == uint8(class) {
+				to.addPolygon(p.polygon)
+			}
+		}
+	}
 	parallel.Each(len(shapes), func(class int) {
 		triangles := &shapes[class][scene.Triangles]
 		first := len(triangles.Indices)
-		s.addFaces(&shapes[class], classes[:s.Count()], uint8(class))
-		for i, p := range s.patches {
-			if classes[s.Count()+i] == uint8(class) {
-				shapes[class].addPolygon(p.polygon)
-			}
-		}
-		if class == inside { // turned over, these close the added or removed material, so that a section caps it
+		add(&shapes[class], class)
+		// What is inside the other solid parts changed material from the rest. It closes both, so that a section caps them.
+		switch class {
+		case inside:
 			slices.Reverse(triangles.Indices[first:])
+		case Unchanged:
+			add(&shapes[class], inside)
 		}
 	})
 }

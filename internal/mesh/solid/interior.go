@@ -1,7 +1,7 @@
 package solid
 
 // Constructive solid geometry along a line (Roth, "Ray Casting for Modeling Solids"). An object's
-// material is where its winding number is positive, which gives a list of spans. Negative objects'
+// material is where its winding number is not 0, which gives a list of spans. Negative objects'
 // spans are subtracted from it, and the lists of all objects are merged.
 
 import (
@@ -140,7 +140,7 @@ func (p *Probe) addObject(o *placed, crossings []bvh.Crossing) {
 		}
 		winding -= x.Sign
 		span := Span{x.At, crossings[i+1].At}
-		if winding > 0 {
+		if winding != 0 {
 			p.own = append(p.own, span)
 		}
 		if !o.Negative {

@@ -92,7 +92,7 @@ func (p *placed) netVolume(ctx context.Context) (v Volume, err error) {
 
 // estimate returns the volume of the union of objects, less their cutters.
 func estimate(ctx context.Context, objects []*placed) (Volume, error) {
-	regions, gross := regionsOf(objects)
+	regions, gross, weight := regionsOf(objects)
 	in, err := newInterior(ctx, objects)
 	if err != nil || len(regions) == 0 {
 		return Volume{}, err
@@ -108,12 +108,12 @@ func estimate(ctx context.Context, objects []*placed) (Volume, error) {
 	}
 	for e := range Integrate(ctx, regions, newIntegrand) {
 		// Until the lines agree with the gross volume, they have missed something.
-		miss, size := gross-e.Y, math.Abs(gross)+math.Abs(e.X)
+		miss, size := gross-e.Y, weight+math.Abs(e.X)
 		settled := math.Abs(miss) <= min(4*math.Sqrt(e.YY)+1e-6*size, 0.05*size)
 		slope := e.XY / (e.YY + 1e-300)
 		value, variance := gross-(e.X+slope*miss), e.XX-slope*e.XY
 		switch {
-		case settled && math.Abs(e.X) <= 1e-7*gross:
+		case settled && math.Abs(e.X) <= 1e-7*weight:
 			return Volume{Value: gross}, nil
 		case settled && math.Sqrt(max(variance, 0)) <= 2e-4*value+1e-7*size: // 0.1% is five standard errors
 			return Volume{max(value, 0), true}, nil
@@ -125,19 +125,21 @@ func estimate(ctx context.Context, objects []*placed) (Volume, error) {
 	return Volume{}, cmp.Or(ctx.Err(), fmt.Errorf("%w to find the volume to within 0.1%%", ErrTooComplex))
 }
 
-// regionsOf returns boxes that cover the objects' material, and their gross volume.
-func regionsOf(objects []*placed) (regions []Region, gross float64) {
+// regionsOf returns boxes that cover the objects' material, their gross volume, and the sum of the boxes' weights.
+func regionsOf(objects []*placed) (regions []Region, gross, weight float64) {
 	for _, p := range objects {
 		scale, bodies := math.Abs(p.World.Det()), p.bodies
 		if len(bodies)*len(objects) > 1<<22 && len(objects) > 1 { // a coarser cover takes more lines, but less memory
 			bodies = []body{{box: p.box, volume: p.gross()}}
 		}
 		for _, b := range bodies {
-			if b.volume*scale != 0 {
-				regions = append(regions, Region{b.box.Transformed(p.World), math.Abs(b.volume) * scale})
-				gross += b.volume * scale
+			// A body of no volume is most often a sheet with two sides, but it may be shells that cancel.
+			own := scale * cmp.Or(math.Abs(b.volume), 1e-6*math.Pow(b.box.Size().Len(), 3))
+			if own > 0 {
+				regions = append(regions, Region{b.box.Transformed(p.World), own})
+				gross, weight = gross+b.volume*scale, weight+own
 			}
 		}
 	}
-	return regions, gross
+	return regions, gross, weight
 }
