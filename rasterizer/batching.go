@@ -139,7 +139,7 @@ func (t *tile) shadeBlocks(queue int, blocks []kernel.BlockRef, layer *kernel.La
 		if of == opaquePass {
 			t.prefetchPixels(batch)
 		}
-		t.shadeBatch(&q.queues[queue].key, len(batch), of)
+		t.shadeBatch(&q.queues[queue].key, batch, layer, of)
 		if of == blendPass && !t.lists.sorted {
 			t.keepFragments(layer, batch)
 		} else {

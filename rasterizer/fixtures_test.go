@@ -238,6 +238,8 @@ var features = []feature{
 	{name: "target", opt: Options{Target: &Target{Identify: true}}},
 	{name: "sun", opt: Options{Lights: &Lights{Key: Light{geom.V(1, 2, 1), 1, color.NRGBA{255, 200, 90, 255}}, InWorld: true}}},
 	{name: "2x2", opt: Options{Samples: 2}},
+	{name: "shadows", opt: Options{Samples: 3, Occlusion: true, Shadows: 0.8}},
+	{name: "ground", opt: Options{Ground: Ground{Under: geom.Box{Min: geom.V(-1, -1, -0.5), Max: geom.V(1, 1, 0.5)}, Up: geom.Y.Vec()}}},
 	{name: "refined", opt: Options{Samples: 3, Occlusion: true}},
 }
 

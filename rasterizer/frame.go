@@ -40,6 +40,8 @@ type frame struct {
 	lineBias kernel.DepthScale
 	cap      sectionCap
 	wires    wirePass
+	shadows  shadowMap
+	ground   groundMap
 	// creased is whether Options.Edges has its creases to draw.
 	creased bool
 
@@ -91,7 +93,7 @@ func (f *frame) begin(cam camera.Camera) {
 	}
 	f.camera = cam
 	f.up = heightIn(f.model.bounds, cam.Up)
-	f.lights.set(opt.Lights, &f.view)
+	f.lights.set(opt.lights(), &f.view)
 	f.gain, f.plainColor = float32(math.Exp2(opt.Exposure)), kernel.LinearColor{Color: linearOf(opt.PlainColor), Alpha: 1}
 	f.ink = inkOnDark
 	if opt.LightBackdrop {
@@ -110,6 +112,8 @@ func (f *frame) begin(cam camera.Camera) {
 	}
 	f.grid = newGrid(dst.Rect.Size(), opt.Samples, apron)
 	f.cap.begin(f, cam)
+	f.shadows.begin(f)
+	f.ground.begin(f)
 	f.binSubtrees()
 	f.listStrokes()
 }

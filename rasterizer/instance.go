@@ -96,6 +96,8 @@ func (f *frame) passesFor(inFill pass) pass {
 		inFill = inFill&^splatPass | pointPass
 	}
 	switch {
+	case f.opt.trianglesOnly:
+		return inFill & trianglePasses
 	case f.opt.Mode == Points && inFill != 0:
 		return pointPass
 	case (f.opt.Mode != Fill || f.opt.Shading == Normals) && inFill&trianglePasses != 0:

@@ -19,7 +19,7 @@ type Light struct {
 
 // Lights is the lighting of a frame. Start from [StudioLights], or from the zero value, which is darkness.
 type Lights struct {
-	// Key alone makes highlights.
+	// Key alone makes highlights and casts shadows.
 	Key, Fill, Rim Light
 	// Ambient is the brightness of a white surface that no light reaches.
 	Ambient float64
@@ -52,11 +52,15 @@ type frameLights struct {
 	lean float32
 }
 
-func (l *frameLights) set(lights *Lights, view *geom.Matrix) {
-	from := StudioLights()
-	if lights != nil {
-		from = *lights
+// lights returns Lights, or the default ones.
+func (opt *Options) lights() Lights {
+	if opt.Lights == nil {
+		return StudioLights()
 	}
+	return *opt.Lights
+}
+
+func (l *frameLights) set(from Lights, view *geom.Matrix) {
 	toView := geom.Identity()
 	l.lean = 1
 	if from.InWorld {

@@ -39,6 +39,9 @@ func (t *tile) growLike(other *tile) {
 	if other.splats != nil {
 		lazily(&t.splats).growLike(other.splats)
 	}
+	if other.shadows != nil {
+		lazily(&t.shadows)
+	}
 	if other.wires != nil {
 		lazily(&t.wires)
 	}

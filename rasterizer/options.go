@@ -62,6 +62,11 @@ type Options struct {
 	Cull    Cull
 	// Lights, if set, replaces [StudioLights].
 	Lights *Lights
+	// Shadows is the share of the key light that a shadow takes away, from 0 for no shadows to 1. What is lit stays as it is.
+	// Lit triangles of a fill take them. Triangles cast them where they would leave a trace in a Target: glass does not.
+	Shadows float64
+	// Ground adds a shadow under the model, unless Over is set.
+	Ground Ground
 	// Exposure brightens triangles by this many stops, each of which doubles their light.
 	Exposure float64
 	// PlainColor, unless zero, is the colour of triangles that have no material and no vertex colours. Its alpha is ignored.
@@ -94,6 +99,10 @@ type Options struct {
 	// Section, unless its Normal is zero, cuts away what lies on the side that
 	// the Normal points to, and caps the cut in a fill, in a colour for each part.
 	Section geom.Plane
+	// CapColor, unless zero, is the colour of the caps that neither the Pose nor a material colours.
+	CapColor color.NRGBA
+	// OpenVolumes leaves meshes that have a Volume uncapped, for a caller that draws their cut cells as another model.
+	OpenVolumes bool
 	// Lines are drawn last, in order.
 	Lines []Line
 	// Draft is for a frame that a better one will follow. It does not wait for a large model's edges to be
@@ -103,4 +112,7 @@ type Options struct {
 	Workers int
 	// Interrupted, if set, is polled from several goroutines, and Draw gives up within milliseconds once it returns true.
 	Interrupted func() bool
+
+	// trianglesOnly leaves out points and lines, for a shadow map.
+	trianglesOnly bool
 }

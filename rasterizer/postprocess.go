@@ -110,7 +110,7 @@ func (c *postProcess) newTapPair(radius, angle float64) (p tapPair, distance flo
 
 // addSSAO spreads taps on a spiral, over a radius that follows the model's size in the picture.
 func (c *postProcess) addSSAO() {
-	const sets, count, strength, goldenAngle = 3, 3 * 20, 0.9, 2.399963229728653
+	const sets, count, strength = 3, 3 * 20, 0.9
 	f := c.frame
 	radius := f.samplesAcross(0.07*f.model.bounds.Size().Len()*f.scale, 1) / float64(f.grid.samples)
 	radius = min(radius, float64(f.grid.size.Y)/8, 256)

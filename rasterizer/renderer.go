@@ -11,11 +11,12 @@ package rasterizer
 // A frame is drawn in tiles, each by one worker from start to end, with a visibility buffer
 // (Burns and Hunt, "The Visibility Buffer", JCGT 2013). The stages, in order, are:
 //
+//	shadowmap.go     depth passes from the key light, and from below for ground.go
 //	culling.go       frustum and occlusion culling of a bounding volume hierarchy (bvh.go, traversal.go)
 //	visibility.go    projection, clipping, triangle set-up, and the fill of depth and identity
 //	attributes.go    attribute planes, for the triangles that gained a sample
 //	batching.go      sorting the visible samples by material
-//	shade.go         textures, the Shader and lighting, once for each sample
+//	shade.go         textures, the Shader, shadows (shadow.go) and lighting, once for each sample
 //	transparency.go  the same for masked and blended surfaces, in layers
 //	resolve.go       averaging samples into pixels
 //	wire.go          in wire mode, wires in place of shading
@@ -26,6 +27,7 @@ import (
 
 	"example.com/termrast/camera"
 	"example.com/termrast/framebuffer"
+	"example.com/termrast/geom"
 	"example.com/termrast/internal/parallel"
 )
 
@@ -77,12 +79,47 @@ func (r *Renderer) DrawAll(dst *framebuffer.Buffer, models []*Model, cam camera.
 			return false
 		}
 	}
-	f.begin(cam)
-	r.post.begin(f)
-	r.pool.Run(f.grid.count(), (*tileJob)(r))
+	if !r.drawMaps(dst, cam, opt) {
+		return false
+	}
+	r.drawTiles(cam)
 	r.post.run(&r.pool, workers)
 	shareCapacity(r.tiles[:workers])
 	return !f.stopped.Load()
+}
+
+func (r *Renderer) drawTiles(cam camera.Camera) {
+	r.frame.begin(cam)
+	r.post.begin(&r.frame)
+	r.pool.Run(r.frame.grid.count(), (*tileJob)(r))
+}
+
+// drawMaps runs the depth passes for a picture's shadows, and reports whether the frame goes on.
+func (r *Renderer) drawMaps(dst *framebuffer.Buffer, cam camera.Camera, opt Options) bool {
+	f := &r.frame
+	f.shadows.on, f.ground.on = false, false
+	shadows, ground := f.wantsShadows(), dst != nil && opt.Ground.Up != geom.Vec3{} && !opt.Over
+	if !shadows && !ground {
+		return true
+	}
+	ground = ground && f.ground.draw(r, dst, opt)
+	shadows = shadows && !f.stopped.Load() && f.shadows.draw(r, dst, cam, opt)
+	if f.stopped.Load() {
+		return false
+	}
+	f.setOutput(dst, cam, opt)
+	f.shadows.on, f.ground.on = shadows, ground
+	return true
+}
+
+// drawDepths draws a Target of the frame's models, as a step towards its picture. It returns false if that is interrupted.
+func (r *Renderer) drawDepths(target *Target, cam camera.Camera, opt Options) bool {
+	if f := &r.frame; !f.stopped.Load() {
+		opt.Target, opt.Over = target, false
+		f.setOutput(nil, cam, opt)
+		r.drawTiles(cam)
+	}
+	return !r.frame.stopped.Load()
 }
 
 // forgetModels drops the pointers that linger in reused memory, which would keep the last models alive.
@@ -90,6 +127,7 @@ func (r *Renderer) forgetModels() {
 	wipe(r.frame.models)
 	wipe(r.frame.subtrees)
 	r.frame.culler.forget()
+	r.frame.ground.drawn = groundKey{}
 	for _, t := range r.tiles {
 		t.forgetModels()
 	}
@@ -102,5 +140,6 @@ type tileJob Renderer
 func (r *tileJob) Do(worker, index int) {
 	if !r.frame.interrupted() {
 		r.tiles[worker].draw(index)
+		r.tiles[worker].drawGround()
 	}
 }

@@ -41,7 +41,8 @@ func (b *batch) normals() *[3]kernel.Row { return (*[3]kernel.Row)(b.sets[mainSe
 func (b *batch) inverseW() *kernel.Row   { return &b.sets[mainSet][inverseW] }
 
 // shadeBatch colours the batch's blocks. Each feature is a kernel that only materials that have it run.
-func (t *tile) shadeBatch(key *batchKey, blocks int, of pass) {
+func (t *tile) shadeBatch(key *batchKey, refs []kernel.BlockRef, layer *kernel.Layer, of pass) {
+	blocks := len(refs)
 	b, f, n := &t.batch, t.frame, blocks*kernel.Lanes
 	need := f.attributesOf(key.material)
 	for set := range sets {
@@ -50,7 +51,7 @@ func (t *tile) shadeBatch(key *batchKey, blocks int, of pass) {
 		}
 	}
 	if need.lit {
-		t.shadowBatch(n)
+		b.keyShare = t.keyShare(refs, layer)
 	}
 	switch {
 	case f.opt.Shading == Normals:
@@ -65,9 +66,6 @@ func (t *tile) shadeBatch(key *batchKey, blocks int, of pass) {
 
 // unshadowed is a row of ones.
 var unshadowed = kernel.Row(slices.Repeat([]float32{1}, len(kernel.Row{})))
-
-// shadowBatch sets the batch's keyShare for its first n samples.
-func (t *tile) shadowBatch(int) { t.batch.keyShare = &unshadowed }
 
 // baseColorOf returns the colour that a material's maps multiply.
 func (f *frame) baseColorOf(m *material) *kernel.LinearColor {

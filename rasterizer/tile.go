@@ -59,6 +59,7 @@ type tile struct {
 	capOwners  *capOwners
 	wires      *wireCanvas
 	splats     *splatQueue
+	shadows    *shadowRows
 }
 
 func (t *tile) draw(index int) {

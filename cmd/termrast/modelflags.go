@@ -57,6 +57,7 @@ func (m *modelFlags) bindView(flags *pflag.FlagSet) {
 	flags.Var(required(&m.AA, samples), "aa", "N by N samples a pixel; 1 also turns refinement off (default: by the picture's size)")
 	flags.Var(required(&m.Background, hexColor), "background",
 		"colour behind the model (default: the terminal's own; transparent in a PNG)")
+	flags.Var(optional(&m.Light, lights), "light", "where the key light is, in degrees from the eye (default -36,38)")
 	flags.BoolVar(&m.NoTextures, "no-textures", false, "draw materials without their textures")
 	flags.StringVar(&m.Color.By, "color-by", "",
 		"colour by the field with this `NAME`, a component such as U.x, or height, part, overhang, thickness or none "+
@@ -71,6 +72,7 @@ func (m *modelFlags) bindView(flags *pflag.FlagSet) {
 		"cut the model, as z, z=12.5, -x=30% or none; a sign names the side to remove (default: the one facing the camera)")
 	flags.BoolVar(&m.Edges, "edges", false, "draw creases and silhouettes over the fill")
 	flags.BoolVar(&m.Grid, "grid", false, "draw a ground grid")
+	flags.BoolVar(&m.Ground, "ground", false, "draw a shadow under the model")
 	flags.BoolVar(&m.Axes, "axes", false, "draw an axis marker")
 	flags.BoolVar(&m.Faults, "faults", false, "paint open (red), non-manifold (magenta) and wrongly wound (yellow) edges")
 }

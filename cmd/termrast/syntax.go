@@ -51,6 +51,7 @@ var (
 	colormaps = oneOf(fields.Map.String, fields.AutoMap, fields.Ocean, fields.Heat, fields.Grey, fields.Diverging, fields.Rainbow)
 
 	point      = syntax[geom.Vec3]{"x,y,z", parsePoint, formatPoint}
+	lights     = syntax[viewport.Light]{"right,up", parseLight, formatLight}
 	degrees    = syntax[float64]{"degrees", within(0.01, 179), unlessZero(formatNumber)}
 	seconds    = syntax[float64]{"seconds", within(0, 1e9), formatNumber}
 	samples    = syntax[int]{"N", parseSamples, unlessZero(strconv.Itoa)}
@@ -115,6 +116,20 @@ func parsePoint(text string) (geom.Vec3, error) {
 
 func formatPoint(p geom.Vec3) string {
 	return formatNumber(p.X) + "," + formatNumber(p.Y) + "," + formatNumber(p.Z)
+}
+
+func parseLight(text string) (viewport.Light, error) {
+	first, second, _ := strings.Cut(text, ",")
+	azimuth, badAzimuth := within(-360, 360)(first)
+	elevation, badElevation := within(-90, 90)(second)
+	if badAzimuth != nil || badElevation != nil {
+		return viewport.Light{}, errors.New("want degrees to the right of the eye and degrees up, from -90 to 90, as in -36,38")
+	}
+	return viewport.Light{Azimuth: azimuth, Elevation: elevation}, nil
+}
+
+func formatLight(l viewport.Light) string {
+	return formatNumber(l.Azimuth) + "," + formatNumber(l.Elevation)
 }
 
 func parseRange(text string) (fields.Range, error) {

@@ -311,6 +311,64 @@ func anyVisibleAVX512(depth *float32, stride, width, height int, limit float32) 
 //go:noescape
 func anyVisibleAVX2(depth *float32, stride, width, height int, limit float32) bool
 
+// GroundOcclusion is one pass of the ground's shadow, for the first n texels. It blurs
+// the shade so far with a 3×3 tent, and then adds what stands lower than reach.
+func GroundOcclusion(out, heights []float32, in *Neighbours, reach, weight float32, n int) {
+	if Using >= AVX512 && n <= len(in.Sides[0])&^15 && n <= len(in.Sides[1])&^15 && n <= len(in.Sides[2])&^15 && n <= len(in.Sides[3])&^15 && n <= len(in.Corners[0])&^15 && n <= len(in.Corners[1])&^15 && n <= len(in.Corners[2])&^15 && n <= len(in.Corners[3])&^15 && n <= len(in.Middle)&^15 && n <= len(out)&^15 && n <= len(heights)&^15 {
+		groundOcclusionAVX512(out, heights, in, reach, weight, n)
+		return
+	}
+	if Using >= AVX2 && n <= len(in.Sides[0])&^7 && n <= len(in.Sides[1])&^7 && n <= len(in.Sides[2])&^7 && n <= len(in.Sides[3])&^7 && n <= len(in.Corners[0])&^7 && n <= len(in.Corners[1])&^7 && n <= len(in.Corners[2])&^7 && n <= len(in.Corners[3])&^7 && n <= len(in.Middle)&^7 && n <= len(out)&^7 && n <= len(heights)&^7 {
+		groundOcclusionAVX2(out, heights, in, reach, weight, n)
+		return
+	}
+	groundOcclusion(out, heights, in, reach, weight, n)
+}
+
+//go:noescape
+func groundOcclusionAVX512(out, heights []float32, in *Neighbours, reach, weight float32, n int)
+
+//go:noescape
+func groundOcclusionAVX2(out, heights []float32, in *Neighbours, reach, weight float32, n int)
+
+// PackQuads puts each of the first n shades in a word with those to its right and below, so that one read serves a bilinear filter.
+func PackQuads(quads []uint32, shades, right, below, belowRight []float32, n int) {
+	if Using >= AVX512 && n <= len(quads)&^15 && n <= len(shades)&^15 && n <= len(right)&^15 && n <= len(below)&^15 && n <= len(belowRight)&^15 {
+		packQuadsAVX512(quads, shades, right, below, belowRight, n)
+		return
+	}
+	if Using >= AVX2 && n <= len(quads)&^7 && n <= len(shades)&^7 && n <= len(right)&^7 && n <= len(below)&^7 && n <= len(belowRight)&^7 {
+		packQuadsAVX2(quads, shades, right, below, belowRight, n)
+		return
+	}
+	packQuads(quads, shades, right, below, belowRight, n)
+}
+
+//go:noescape
+func packQuadsAVX512(quads []uint32, shades, right, below, belowRight []float32, n int)
+
+//go:noescape
+func packQuadsAVX2(quads []uint32, shades, right, below, belowRight []float32, n int)
+
+// GroundUnder puts the ground, and then the background, under the first n pixels.
+func GroundUnder(pixels, quads []uint32, row *GroundRow, n int) {
+	if Using >= AVX512 && uint(len(quads)-1) < 2147483647 && n <= len(pixels)&^15 {
+		groundUnderAVX512(pixels, quads, row, n)
+		return
+	}
+	if Using >= AVX2 && uint(len(quads)-1) < 2147483647 && n <= len(pixels)&^7 {
+		groundUnderAVX2(pixels, quads, row, n)
+		return
+	}
+	groundUnder(pixels, quads, row, n)
+}
+
+//go:noescape
+func groundUnderAVX512(pixels, quads []uint32, row *GroundRow, n int)
+
+//go:noescape
+func groundUnderAVX2(pixels, quads []uint32, row *GroundRow, n int)
+
 // Normalize brings the first n normals to length 1. Lighting would stall on its
 // square root and division, were they in the same loop.
 func Normalize(normals *[3]Row, n int) {
@@ -1227,6 +1285,81 @@ func shadeNormalsAVX512(b *Blocks, normals *[3]Row, toWorld *Basis, n int)
 
 //go:noescape
 func shadeNormalsAVX2(b *Blocks, normals *[3]Row, toWorld *Basis, n int)
+
+// ShadowDepths converts the first n distances. It keeps the infinite ones of empty texels far away.
+func ShadowDepths(depths, distances []float32, s *ShadowDepth, n int) {
+	if Using >= AVX512 && n <= len(depths)&^15 && n <= len(distances)&^15 {
+		shadowDepthsAVX512(depths, distances, s, n)
+		return
+	}
+	if Using >= AVX2 && n <= len(depths)&^7 && n <= len(distances)&^7 {
+		shadowDepthsAVX2(depths, distances, s, n)
+		return
+	}
+	shadowDepths(depths, distances, s, n)
+}
+
+//go:noescape
+func shadowDepthsAVX512(depths, distances []float32, s *ShadowDepth, n int)
+
+//go:noescape
+func shadowDepthsAVX2(depths, distances []float32, s *ShadowDepth, n int)
+
+// SpreadBlockers sets each of the first n values to the least of its neighbours, which count as rise deeper for each step away.
+func SpreadBlockers(out []float32, in *Neighbours, rise float32, n int) {
+	if Using >= AVX512 && n <= len(in.Sides[0])&^15 && n <= len(in.Sides[1])&^15 && n <= len(in.Sides[2])&^15 && n <= len(in.Sides[3])&^15 && n <= len(in.Corners[0])&^15 && n <= len(in.Corners[1])&^15 && n <= len(in.Corners[2])&^15 && n <= len(in.Corners[3])&^15 && n <= len(out)&^15 && n <= len(in.Middle)&^15 {
+		spreadBlockersAVX512(out, in, rise, n)
+		return
+	}
+	if Using >= AVX2 && n <= len(in.Sides[0])&^7 && n <= len(in.Sides[1])&^7 && n <= len(in.Sides[2])&^7 && n <= len(in.Sides[3])&^7 && n <= len(in.Corners[0])&^7 && n <= len(in.Corners[1])&^7 && n <= len(in.Corners[2])&^7 && n <= len(in.Corners[3])&^7 && n <= len(out)&^7 && n <= len(in.Middle)&^7 {
+		spreadBlockersAVX2(out, in, rise, n)
+		return
+	}
+	spreadBlockers(out, in, rise, n)
+}
+
+//go:noescape
+func spreadBlockersAVX512(out []float32, in *Neighbours, rise float32, n int)
+
+//go:noescape
+func spreadBlockersAVX2(out []float32, in *Neighbours, rise float32, n int)
+
+// FindPenumbrae lists those of the first n samples that have a blocker near them, and returns how many there are.
+// It sets each sample's share of the light as if none had. A surface that faces away from the light is in its own shadow.
+func FindPenumbrae(out *Penumbrae, share *Row, at *Receivers, normals *[3]Row, ids *Words, v *ShadowView, m *ShadowMap, n int) int {
+	if Using >= AVX512 && n <= 256 && uint(len(m.Blockers)-1) < 2147483647 {
+		return findPenumbraeAVX512(out, share, at, normals, ids, v, m, n)
+	}
+	if Using >= AVX2 && n <= 256 && uint(len(m.Blockers)-1) < 2147483647 {
+		return findPenumbraeAVX2(out, share, at, normals, ids, v, m, n)
+	}
+	return findPenumbrae(out, share, at, normals, ids, v, m, n)
+}
+
+//go:noescape
+func findPenumbraeAVX512(out *Penumbrae, share *Row, at *Receivers, normals *[3]Row, ids *Words, v *ShadowView, m *ShadowMap, n int) int
+
+//go:noescape
+func findPenumbraeAVX2(out *Penumbrae, share *Row, at *Receivers, normals *[3]Row, ids *Words, v *ShadowView, m *ShadowMap, n int) int
+
+// FilterShadows is percentage-closer filtering for the first n of the penumbrae, with the given number of taps each.
+func FilterShadows(p *Penumbrae, m *ShadowMap, spiral *ShadowTaps, taps, n int) {
+	if Using >= AVX512 && n <= 256 && uint(len(m.Depths)-1) < 2147483647 {
+		filterShadowsAVX512(p, m, spiral, taps, n)
+		return
+	}
+	if Using >= AVX2 && n <= 256 && uint(len(m.Depths)-1) < 2147483647 {
+		filterShadowsAVX2(p, m, spiral, taps, n)
+		return
+	}
+	filterShadows(p, m, spiral, taps, n)
+}
+
+//go:noescape
+func filterShadowsAVX512(p *Penumbrae, m *ShadowMap, spiral *ShadowTaps, taps, n int)
+
+//go:noescape
+func filterShadowsAVX2(p *Penumbrae, m *ShadowMap, spiral *ShadowTaps, taps, n int)
 
 // CullSmall keeps the triangles whose bounds hold a sample, and returns how many they are. The low
 // three bytes of each index word are its corners. There must be at most MaxTriangles, in a window that is filled.

@@ -212,6 +212,43 @@ func AnyVisible(depth *float32, stride, width, height int, limit float32) bool {
 //go:noescape
 func anyVisibleNEON(depth *float32, stride, width, height int, limit float32) bool
 
+// GroundOcclusion is one pass of the ground's shadow, for the first n texels. It blurs
+// the shade so far with a 3×3 tent, and then adds what stands lower than reach.
+func GroundOcclusion(out, heights []float32, in *Neighbours, reach, weight float32, n int) {
+	if Using >= NEON && n <= len(in.Sides[0])&^3 && n <= len(in.Sides[1])&^3 && n <= len(in.Sides[2])&^3 && n <= len(in.Sides[3])&^3 && n <= len(in.Corners[0])&^3 && n <= len(in.Corners[1])&^3 && n <= len(in.Corners[2])&^3 && n <= len(in.Corners[3])&^3 && n <= len(in.Middle)&^3 && n <= len(out)&^3 && n <= len(heights)&^3 {
+		groundOcclusionNEON(out, heights, in, reach, weight, n)
+		return
+	}
+	groundOcclusion(out, heights, in, reach, weight, n)
+}
+
+//go:noescape
+func groundOcclusionNEON(out, heights []float32, in *Neighbours, reach, weight float32, n int)
+
+// PackQuads puts each of the first n shades in a word with those to its right and below, so that one read serves a bilinear filter.
+func PackQuads(quads []uint32, shades, right, below, belowRight []float32, n int) {
+	if Using >= NEON && n <= len(quads)&^3 && n <= len(shades)&^3 && n <= len(right)&^3 && n <= len(below)&^3 && n <= len(belowRight)&^3 {
+		packQuadsNEON(quads, shades, right, below, belowRight, n)
+		return
+	}
+	packQuads(quads, shades, right, below, belowRight, n)
+}
+
+//go:noescape
+func packQuadsNEON(quads []uint32, shades, right, below, belowRight []float32, n int)
+
+// GroundUnder puts the ground, and then the background, under the first n pixels.
+func GroundUnder(pixels, quads []uint32, row *GroundRow, n int) {
+	if Using >= NEON && uint(len(quads)-1) < 2147483647 && n <= len(pixels)&^3 {
+		groundUnderNEON(pixels, quads, row, n)
+		return
+	}
+	groundUnder(pixels, quads, row, n)
+}
+
+//go:noescape
+func groundUnderNEON(pixels, quads []uint32, row *GroundRow, n int)
+
 // Normalize brings the first n normals to length 1. Lighting would stall on its
 // square root and division, were they in the same loop.
 func Normalize(normals *[3]Row, n int) {
@@ -808,6 +845,54 @@ func ShadeNormals(b *Blocks, normals *[3]Row, toWorld *Basis, n int) {
 
 //go:noescape
 func shadeNormalsNEON(b *Blocks, normals *[3]Row, toWorld *Basis, n int)
+
+// ShadowDepths converts the first n distances. It keeps the infinite ones of empty texels far away.
+func ShadowDepths(depths, distances []float32, s *ShadowDepth, n int) {
+	if Using >= NEON && n <= len(depths)&^3 && n <= len(distances)&^3 {
+		shadowDepthsNEON(depths, distances, s, n)
+		return
+	}
+	shadowDepths(depths, distances, s, n)
+}
+
+//go:noescape
+func shadowDepthsNEON(depths, distances []float32, s *ShadowDepth, n int)
+
+// SpreadBlockers sets each of the first n values to the least of its neighbours, which count as rise deeper for each step away.
+func SpreadBlockers(out []float32, in *Neighbours, rise float32, n int) {
+	if Using >= NEON && n <= len(in.Sides[0])&^3 && n <= len(in.Sides[1])&^3 && n <= len(in.Sides[2])&^3 && n <= len(in.Sides[3])&^3 && n <= len(in.Corners[0])&^3 && n <= len(in.Corners[1])&^3 && n <= len(in.Corners[2])&^3 && n <= len(in.Corners[3])&^3 && n <= len(out)&^3 && n <= len(in.Middle)&^3 {
+		spreadBlockersNEON(out, in, rise, n)
+		return
+	}
+	spreadBlockers(out, in, rise, n)
+}
+
+//go:noescape
+func spreadBlockersNEON(out []float32, in *Neighbours, rise float32, n int)
+
+// FindPenumbrae lists those of the first n samples that have a blocker near them, and returns how many there are.
+// It sets each sample's share of the light as if none had. A surface that faces away from the light is in its own shadow.
+func FindPenumbrae(out *Penumbrae, share *Row, at *Receivers, normals *[3]Row, ids *Words, v *ShadowView, m *ShadowMap, n int) int {
+	if Using >= NEON && n <= 256 && uint(len(m.Blockers)-1) < 2147483647 {
+		return findPenumbraeNEON(out, share, at, normals, ids, v, m, n)
+	}
+	return findPenumbrae(out, share, at, normals, ids, v, m, n)
+}
+
+//go:noescape
+func findPenumbraeNEON(out *Penumbrae, share *Row, at *Receivers, normals *[3]Row, ids *Words, v *ShadowView, m *ShadowMap, n int) int
+
+// FilterShadows is percentage-closer filtering for the first n of the penumbrae, with the given number of taps each.
+func FilterShadows(p *Penumbrae, m *ShadowMap, spiral *ShadowTaps, taps, n int) {
+	if Using >= NEON && n <= 256 && uint(len(m.Depths)-1) < 2147483647 {
+		filterShadowsNEON(p, m, spiral, taps, n)
+		return
+	}
+	filterShadows(p, m, spiral, taps, n)
+}
+
+//go:noescape
+func filterShadowsNEON(p *Penumbrae, m *ShadowMap, spiral *ShadowTaps, taps, n int)
 
 // CullSmall keeps the triangles whose bounds hold a sample, and returns how many they are. The low
 // three bytes of each index word are its corners. There must be at most MaxTriangles, in a window that is filled.

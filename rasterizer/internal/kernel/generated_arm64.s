@@ -2267,6 +2267,413 @@ row3:
 done1:
 	RET
 
+TEXT ·groundOcclusionNEON(SB), 0, $0-72
+	MOVD $constants<>(SB), R26
+	FMOVQ 32(R26), F31
+	FMOVQ 768(R26), F28
+	FMOVQ 784(R26), F27
+	FMOVQ 800(R26), F26
+	FMOVQ 816(R26), F25
+	FMOVQ 16(R26), F24
+	MOVD out_base+0(FP), R23
+	MOVD heights_base+24(FP), R22
+	MOVD in+48(FP), R0
+	MOVW reach+56(FP), R1
+	WORD $0x4e040c3e // dup v30.4s, w1
+	MOVW weight+60(FP), R1
+	WORD $0x4e040c3d // dup v29.4s, w1
+	MOVD n+64(FP), R1
+	LSL $2, R1, R24
+	MOVD $0, R25
+	MOVD 24(R0), R21
+	MOVD 48(R0), R20
+	MOVD 72(R0), R19
+	MOVD 96(R0), R17
+	MOVD 120(R0), R16
+	MOVD 144(R0), R15
+	MOVD 168(R0), R14
+	MOVD 192(R0), R13
+	MOVD 0(R0), R12
+	CMP R24, R25
+	BGE done1
+loop2:
+	WORD $0x3cf96aa0 // ldr q0, [x21, x25]
+	WORD $0x3cf96a81 // ldr q1, [x20, x25]
+	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
+	WORD $0x3cf96a61 // ldr q1, [x19, x25]
+	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
+	WORD $0x3cf96a21 // ldr q1, [x17, x25]
+	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
+	WORD $0x3cf96a01 // ldr q1, [x16, x25]
+	WORD $0x3cf969e2 // ldr q2, [x15, x25]
+	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
+	WORD $0x3cf969c2 // ldr q2, [x14, x25]
+	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
+	WORD $0x3cf969a2 // ldr q2, [x13, x25]
+	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
+	WORD $0x3cf96982 // ldr q2, [x12, x25]
+	WORD $0x6e22df82 // fmul v2.4s, v28.4s, v2.4s
+	WORD $0x4e20cf62 // fmla v2.4s, v27.4s, v0.4s
+	WORD $0x4e21cf42 // fmla v2.4s, v26.4s, v1.4s
+	WORD $0x3cf96ac0 // ldr q0, [x22, x25]
+	WORD $0x6e3efc00 // fdiv v0.4s, v0.4s, v30.4s
+	WORD $0x4ea0d720 // fsub v0.4s, v25.4s, v0.4s
+	WORD $0x4e38c400 // fmaxnm v0.4s, v0.4s, v24.4s
+	WORD $0x4ebfc400 // fminnm v0.4s, v0.4s, v31.4s
+	WORD $0x6e20dfa0 // fmul v0.4s, v29.4s, v0.4s
+	WORD $0x4ea2d7e1 // fsub v1.4s, v31.4s, v2.4s
+	WORD $0x4e20cc22 // fmla v2.4s, v1.4s, v0.4s
+	WORD $0x3cb96ae2 // str q2, [x23, x25]
+	ADD $16, R25, R25
+	CMP R24, R25
+	BLT loop2
+done1:
+	RET
+
+TEXT ·packQuadsNEON(SB), 0, $0-128
+	MOVD $constants<>(SB), R26
+	FMOVQ 16(R26), F31
+	FMOVQ 32(R26), F30
+	FMOVQ 368(R26), F29
+	FMOVQ 336(R26), F28
+	MOVD quads_base+0(FP), R23
+	MOVD shades_base+24(FP), R22
+	MOVD right_base+48(FP), R21
+	MOVD below_base+72(FP), R20
+	MOVD belowRight_base+96(FP), R19
+	MOVD n+120(FP), R0
+	LSL $2, R0, R24
+	MOVD $0, R25
+	CMP R24, R25
+	BGE done1
+loop2:
+	WORD $0x3cf96ac0 // ldr q0, [x22, x25]
+	WORD $0x6ebfe401 // fcmgt v1.4s, v0.4s, v31.4s
+	WORD $0x6e7f1c01 // bsl v1.16b, v0.16b, v31.16b
+	WORD $0x4ebec420 // fminnm v0.4s, v1.4s, v30.4s
+	FMOVQ 336(R26), F1
+	WORD $0x4e3dcc01 // fmla v1.4s, v0.4s, v29.4s
+	WORD $0x4ea1b820 // fcvtzs v0.4s, v1.4s
+	WORD $0x3cf96aa1 // ldr q1, [x21, x25]
+	WORD $0x6ebfe422 // fcmgt v2.4s, v1.4s, v31.4s
+	WORD $0x6e7f1c22 // bsl v2.16b, v1.16b, v31.16b
+	WORD $0x4ebec441 // fminnm v1.4s, v2.4s, v30.4s
+	FMOVQ 336(R26), F2
+	WORD $0x4e3dcc22 // fmla v2.4s, v1.4s, v29.4s
+	WORD $0x4ea1b841 // fcvtzs v1.4s, v2.4s
+	WORD $0x4f285421 // shl v1.4s, v1.4s, #8
+	WORD $0x4ea11c00 // orr v0.16b, v0.16b, v1.16b
+	WORD $0x3cf96a81 // ldr q1, [x20, x25]
+	WORD $0x6ebfe422 // fcmgt v2.4s, v1.4s, v31.4s
+	WORD $0x6e7f1c22 // bsl v2.16b, v1.16b, v31.16b
+	WORD $0x4ebec441 // fminnm v1.4s, v2.4s, v30.4s
+	FMOVQ 336(R26), F2
+	WORD $0x4e3dcc22 // fmla v2.4s, v1.4s, v29.4s
+	WORD $0x4ea1b841 // fcvtzs v1.4s, v2.4s
+	WORD $0x4f305421 // shl v1.4s, v1.4s, #16
+	WORD $0x4ea11c00 // orr v0.16b, v0.16b, v1.16b
+	WORD $0x3cf96a61 // ldr q1, [x19, x25]
+	WORD $0x6ebfe422 // fcmgt v2.4s, v1.4s, v31.4s
+	WORD $0x6e7f1c22 // bsl v2.16b, v1.16b, v31.16b
+	WORD $0x4ebec441 // fminnm v1.4s, v2.4s, v30.4s
+	FMOVQ 336(R26), F2
+	WORD $0x4e3dcc22 // fmla v2.4s, v1.4s, v29.4s
+	WORD $0x4ea1b841 // fcvtzs v1.4s, v2.4s
+	WORD $0x4f385421 // shl v1.4s, v1.4s, #24
+	WORD $0x4ea11c00 // orr v0.16b, v0.16b, v1.16b
+	WORD $0x3cb96ae0 // str q0, [x23, x25]
+	ADD $16, R25, R25
+	CMP R24, R25
+	BLT loop2
+done1:
+	RET
+
+TEXT ·groundUnderNEON(SB), 0, $216-64
+	MOVD $constants<>(SB), R26
+	FMOVQ 32(R26), F31
+	FMOVQ 512(R26), F30
+	FMOVQ 16(R26), F29
+	FMOVQ 384(R26), F28
+	FMOVQ 400(R26), F27
+	FMOVQ 336(R26), F26
+	FMOVQ 368(R26), F25
+	FMOVQ 528(R26), F24
+	FMOVQ 48(R26), F23
+	FMOVQ 64(R26), F22
+	FMOVQ 848(R26), F19
+	FMOVQ 864(R26), F18
+	FMOVQ 880(R26), F17
+	MOVD pixels_base+0(FP), R23
+	MOVD quads_base+24(FP), R24
+	MOVD quads_len+32(FP), R0
+	MOVD row+48(FP), R1
+	MOVD n+56(FP), R2
+	LSL $2, R2, R22
+	MOVD $0, R25
+	WORD $0x4d40c830 // ld1r {v16.4s}, [x1]
+	ADD $4, R1, R2
+	WORD $0x4d40c84f // ld1r {v15.4s}, [x2]
+	ADD $8, R1, R2
+	WORD $0x4d40c84e // ld1r {v14.4s}, [x2]
+	ADD $12, R1, R2
+	WORD $0x4d40c84d // ld1r {v13.4s}, [x2]
+	ADD $16, R1, R2
+	WORD $0x4d40c84c // ld1r {v12.4s}, [x2]
+	ADD $20, R1, R2
+	WORD $0x4d40c84b // ld1r {v11.4s}, [x2]
+	ADD $24, R1, R2
+	WORD $0x4d40c840 // ld1r {v0.4s}, [x2]
+	WORD $0x4ebad415 // fsub v21.4s, v0.4s, v26.4s
+	ADD $28, R1, R2
+	WORD $0x4d40c840 // ld1r {v0.4s}, [x2]
+	WORD $0x4ebad414 // fsub v20.4s, v0.4s, v26.4s
+	ADD $32, R1, R2
+	WORD $0x4d40c840 // ld1r {v0.4s}, [x2]
+	FMOVQ F0, 16(RSP)
+	ADD $-1, R0, R0
+	WORD $0x4e040c00 // dup v0.4s, w0
+	FMOVQ F0, 32(RSP)
+	ADD $44, R1, R0
+	WORD $0x4d40c800 // ld1r {v0.4s}, [x0]
+	FMOVQ F0, 48(RSP)
+	ADD $36, R1, R0
+	WORD $0x4d40c800 // ld1r {v0.4s}, [x0]
+	FMOVQ F0, 64(RSP)
+	ADD $40, R1, R0
+	WORD $0x4d40c800 // ld1r {v0.4s}, [x0]
+	FMOVQ F0, 80(RSP)
+	ADD $48, R1, R0
+	WORD $0x4d40c800 // ld1r {v0.4s}, [x0]
+	WORD $0x6ebde401 // fcmgt v1.4s, v0.4s, v29.4s
+	WORD $0x6e7d1c01 // bsl v1.16b, v0.16b, v29.16b
+	WORD $0x4ebfc420 // fminnm v0.4s, v1.4s, v31.4s
+	WORD $0x6e20dc01 // fmul v1.4s, v0.4s, v0.4s
+	FMOVQ 64(R26), F2
+	WORD $0x4ea0cee2 // fmls v2.4s, v23.4s, v0.4s
+	WORD $0x6e22dc20 // fmul v0.4s, v1.4s, v2.4s
+	FMOVQ F0, 96(RSP)
+	ADD $68, R1, R0
+	WORD $0x4d40c800 // ld1r {v0.4s}, [x0]
+	FMOVQ F0, 112(RSP)
+	ADD $64, R1, R0
+	WORD $0x4d40c800 // ld1r {v0.4s}, [x0]
+	FMOVQ F0, 128(RSP)
+	ADD $52, R1, R0
+	WORD $0x4d40c800 // ld1r {v0.4s}, [x0]
+	FMOVQ F0, 144(RSP)
+	ADD $56, R1, R0
+	WORD $0x4d40c800 // ld1r {v0.4s}, [x0]
+	FMOVQ F0, 160(RSP)
+	ADD $60, R1, R0
+	WORD $0x4d40c800 // ld1r {v0.4s}, [x0]
+	FMOVQ F0, 176(RSP)
+	ADD $72, R1, R0
+	WORD $0x4d40c800 // ld1r {v0.4s}, [x0]
+	WORD $0x4e3e1c01 // and v1.16b, v0.16b, v30.16b
+	FMOVQ F1, 192(RSP)
+	WORD $0x6f380400 // ushr v0.4s, v0.4s, #8
+	WORD $0x4e3e1c00 // and v0.16b, v0.16b, v30.16b
+	FMOVQ F0, 208(RSP)
+	CMP R22, R25
+	BGE done1
+loop2:
+	ASR $2, R25, R0
+	WORD $0x4e040c00 // dup v0.4s, w0
+	FMOVQ 208(R26), F1
+	WORD $0x4ea18400 // add v0.4s, v0.4s, v1.4s
+	WORD $0x4e21d800 // scvtf v0.4s, v0.4s
+	VMOV V16.B16, V1.B16
+	WORD $0x4e20cda1 // fmla v1.4s, v13.4s, v0.4s
+	VMOV V15.B16, V2.B16
+	WORD $0x4e20cd82 // fmla v2.4s, v12.4s, v0.4s
+	VMOV V14.B16, V3.B16
+	WORD $0x4e20cd63 // fmla v3.4s, v11.4s, v0.4s
+	FMOVQ 832(R26), F4
+	WORD $0x4e24c464 // fmaxnm v4.4s, v3.4s, v4.4s
+	WORD $0x6e24ffe4 // fdiv v4.4s, v31.4s, v4.4s
+	WORD $0x6e24dc21 // fmul v1.4s, v1.4s, v4.4s
+	WORD $0x4e33c421 // fmaxnm v1.4s, v1.4s, v19.4s
+	WORD $0x4ebfc421 // fminnm v1.4s, v1.4s, v31.4s
+	WORD $0x6e24dc42 // fmul v2.4s, v2.4s, v4.4s
+	WORD $0x4e33c442 // fmaxnm v2.4s, v2.4s, v19.4s
+	WORD $0x4ebfc442 // fminnm v2.4s, v2.4s, v31.4s
+	WORD $0x4e3fd424 // fadd v4.4s, v1.4s, v31.4s
+	WORD $0x6e35dc85 // fmul v5.4s, v4.4s, v21.4s
+	WORD $0x4e3fd446 // fadd v6.4s, v2.4s, v31.4s
+	WORD $0x6e34dcc7 // fmul v7.4s, v6.4s, v20.4s
+	WORD $0x4ea1b8e8 // fcvtzs v8.4s, v7.4s
+	FMOVQ 16(RSP), F9
+	WORD $0x4ea99d08 // mul v8.4s, v8.4s, v9.4s
+	WORD $0x4ea1b8a9 // fcvtzs v9.4s, v5.4s
+	WORD $0x4ea98508 // add v8.4s, v8.4s, v9.4s
+	FMOVQ 32(RSP), F9
+	WORD $0x6ea96d08 // umin v8.4s, v8.4s, v9.4s
+	VMOV V8.S[0], R0
+	FMOVS (R24)(R0<<2), F9
+	VMOV V8.S[1], R0
+	ADD R0<<2, R24, R0
+	VLD1 (R0), V9.S[1]
+	VMOV V8.S[2], R0
+	ADD R0<<2, R24, R0
+	VLD1 (R0), V9.S[2]
+	VMOV V8.S[3], R0
+	ADD R0<<2, R24, R0
+	VLD1 (R0), V9.S[3]
+	WORD $0x4e2198a5 // frintm v5.4s, v5.4s
+	WORD $0x6ea0f8a5 // fneg v5.4s, v5.4s
+	WORD $0x4e35cc85 // fmla v5.4s, v4.4s, v21.4s
+	WORD $0x4e2198e4 // frintm v4.4s, v7.4s
+	WORD $0x6ea0f884 // fneg v4.4s, v4.4s
+	WORD $0x4e34ccc4 // fmla v4.4s, v6.4s, v20.4s
+	WORD $0x4e3c1d26 // and v6.16b, v9.16b, v28.16b
+	WORD $0x4e21d8c6 // scvtf v6.4s, v6.4s
+	WORD $0x6e3bdcc7 // fmul v7.4s, v6.4s, v27.4s
+	WORD $0x6f380528 // ushr v8.4s, v9.4s, #8
+	WORD $0x4e3c1d08 // and v8.16b, v8.16b, v28.16b
+	WORD $0x4e21d908 // scvtf v8.4s, v8.4s
+	WORD $0x6e3bdd08 // fmul v8.4s, v8.4s, v27.4s
+	WORD $0x4ebbccc8 // fmls v8.4s, v6.4s, v27.4s
+	WORD $0x4e25cd07 // fmla v7.4s, v8.4s, v5.4s
+	WORD $0x6f300526 // ushr v6.4s, v9.4s, #16
+	WORD $0x4e3c1cc6 // and v6.16b, v6.16b, v28.16b
+	WORD $0x4e21d8c6 // scvtf v6.4s, v6.4s
+	WORD $0x6e3bdcc8 // fmul v8.4s, v6.4s, v27.4s
+	WORD $0x6f280529 // ushr v9.4s, v9.4s, #24
+	WORD $0x4e3c1d29 // and v9.16b, v9.16b, v28.16b
+	WORD $0x4e21d929 // scvtf v9.4s, v9.4s
+	WORD $0x6e3bdd29 // fmul v9.4s, v9.4s, v27.4s
+	WORD $0x4ebbccc9 // fmls v9.4s, v6.4s, v27.4s
+	WORD $0x4e25cd28 // fmla v8.4s, v9.4s, v5.4s
+	WORD $0x4ea7d505 // fsub v5.4s, v8.4s, v7.4s
+	WORD $0x4e24cca7 // fmla v7.4s, v5.4s, v4.4s
+	FMOVQ 80(RSP), F4
+	FMOVQ 64(RSP), F5
+	WORD $0x4e24cc05 // fmla v5.4s, v0.4s, v4.4s
+	WORD $0x4ea0f8a0 // fabs v0.4s, v5.4s
+	WORD $0x4ea0d7e0 // fsub v0.4s, v31.4s, v0.4s
+	FMOVQ 48(RSP), F4
+	WORD $0x6e20dc80 // fmul v0.4s, v4.4s, v0.4s
+	WORD $0x4e3dc400 // fmaxnm v0.4s, v0.4s, v29.4s
+	WORD $0x4ebfc400 // fminnm v0.4s, v0.4s, v31.4s
+	WORD $0x6e20dc04 // fmul v4.4s, v0.4s, v0.4s
+	FMOVQ 64(R26), F5
+	WORD $0x4ea0cee5 // fmls v5.4s, v23.4s, v0.4s
+	WORD $0x6e25dc80 // fmul v0.4s, v4.4s, v5.4s
+	FMOVQ 96(RSP), F4
+	WORD $0x6e24dc00 // fmul v0.4s, v0.4s, v4.4s
+	WORD $0x6ebde463 // fcmgt v3.4s, v3.4s, v29.4s
+	WORD $0x4e201c60 // and v0.16b, v3.16b, v0.16b
+	FMOVQ 112(RSP), F3
+	WORD $0x6e20dc63 // fmul v3.4s, v3.4s, v0.4s
+	WORD $0x4ea0f824 // fabs v4.4s, v1.4s
+	WORD $0x4ea0f845 // fabs v5.4s, v2.4s
+	WORD $0x6ea5e486 // fcmgt v6.4s, v4.4s, v5.4s
+	WORD $0x6e651c86 // bsl v6.16b, v4.16b, v5.16b
+	FMOVQ 864(R26), F4
+	WORD $0x4ea6ce44 // fmls v4.4s, v18.4s, v6.4s
+	WORD $0x4e3dc484 // fmaxnm v4.4s, v4.4s, v29.4s
+	WORD $0x4ebfc484 // fminnm v4.4s, v4.4s, v31.4s
+	WORD $0x6e24dc85 // fmul v5.4s, v4.4s, v4.4s
+	FMOVQ 64(R26), F6
+	WORD $0x4ea4cee6 // fmls v6.4s, v23.4s, v4.4s
+	WORD $0x6e26dca4 // fmul v4.4s, v5.4s, v6.4s
+	WORD $0x6e24dc63 // fmul v3.4s, v3.4s, v4.4s
+	FMOVQ 128(RSP), F4
+	WORD $0x6e20dc80 // fmul v0.4s, v4.4s, v0.4s
+	WORD $0x6e21dc21 // fmul v1.4s, v1.4s, v1.4s
+	WORD $0x4e22cc41 // fmla v1.4s, v2.4s, v2.4s
+	FMOVQ 880(R26), F2
+	WORD $0x4ea1ce22 // fmls v2.4s, v17.4s, v1.4s
+	WORD $0x4e3dc441 // fmaxnm v1.4s, v2.4s, v29.4s
+	WORD $0x4ebfc421 // fminnm v1.4s, v1.4s, v31.4s
+	WORD $0x6e21dc22 // fmul v2.4s, v1.4s, v1.4s
+	FMOVQ 64(R26), F4
+	WORD $0x4ea1cee4 // fmls v4.4s, v23.4s, v1.4s
+	WORD $0x6e24dc41 // fmul v1.4s, v2.4s, v4.4s
+	WORD $0x6e21dc00 // fmul v0.4s, v0.4s, v1.4s
+	FMOVQ 32(R26), F1
+	WORD $0x4ea3cce1 // fmls v1.4s, v7.4s, v3.4s
+	WORD $0x6e21dc00 // fmul v0.4s, v0.4s, v1.4s
+	FMOVQ 144(RSP), F1
+	WORD $0x6e20dc21 // fmul v1.4s, v1.4s, v0.4s
+	WORD $0x4e3dc421 // fmaxnm v1.4s, v1.4s, v29.4s
+	WORD $0x4ebfc421 // fminnm v1.4s, v1.4s, v31.4s
+	FMOVQ 336(R26), F2
+	WORD $0x4e39cc22 // fmla v2.4s, v1.4s, v25.4s
+	WORD $0x4ea1b841 // fcvtzs v1.4s, v2.4s
+	FMOVQ 160(RSP), F2
+	WORD $0x6e20dc42 // fmul v2.4s, v2.4s, v0.4s
+	WORD $0x4e3dc442 // fmaxnm v2.4s, v2.4s, v29.4s
+	WORD $0x4ebfc442 // fminnm v2.4s, v2.4s, v31.4s
+	FMOVQ 336(R26), F4
+	WORD $0x4e39cc44 // fmla v4.4s, v2.4s, v25.4s
+	WORD $0x4ea1b882 // fcvtzs v2.4s, v4.4s
+	WORD $0x4f285442 // shl v2.4s, v2.4s, #8
+	WORD $0x4ea21c21 // orr v1.16b, v1.16b, v2.16b
+	FMOVQ 176(RSP), F2
+	WORD $0x6e20dc42 // fmul v2.4s, v2.4s, v0.4s
+	WORD $0x4e3dc442 // fmaxnm v2.4s, v2.4s, v29.4s
+	WORD $0x4ebfc442 // fminnm v2.4s, v2.4s, v31.4s
+	FMOVQ 336(R26), F4
+	WORD $0x4e39cc44 // fmla v4.4s, v2.4s, v25.4s
+	WORD $0x4ea1b882 // fcvtzs v2.4s, v4.4s
+	WORD $0x4f305442 // shl v2.4s, v2.4s, #16
+	WORD $0x4ea21c21 // orr v1.16b, v1.16b, v2.16b
+	WORD $0x4e23cce0 // fmla v0.4s, v7.4s, v3.4s
+	WORD $0x4e3dc400 // fmaxnm v0.4s, v0.4s, v29.4s
+	WORD $0x4ebfc400 // fminnm v0.4s, v0.4s, v31.4s
+	FMOVQ 336(R26), F2
+	WORD $0x4e39cc02 // fmla v2.4s, v0.4s, v25.4s
+	WORD $0x4ea1b840 // fcvtzs v0.4s, v2.4s
+	WORD $0x4f385400 // shl v0.4s, v0.4s, #24
+	WORD $0x4ea01c20 // orr v0.16b, v1.16b, v0.16b
+	WORD $0x3cf96ae1 // ldr q1, [x23, x25]
+	WORD $0x6f280402 // ushr v2.4s, v0.4s, #24
+	WORD $0x6ea28782 // sub v2.4s, v28.4s, v2.4s
+	FMOVQ 192(RSP), F3
+	WORD $0x4ea29c63 // mul v3.4s, v3.4s, v2.4s
+	WORD $0x4eb88463 // add v3.4s, v3.4s, v24.4s
+	FMOVQ 208(RSP), F4
+	WORD $0x4ea29c82 // mul v2.4s, v4.4s, v2.4s
+	WORD $0x4eb88442 // add v2.4s, v2.4s, v24.4s
+	WORD $0x6f380464 // ushr v4.4s, v3.4s, #8
+	WORD $0x4e3e1c84 // and v4.16b, v4.16b, v30.16b
+	WORD $0x4ea48463 // add v3.4s, v3.4s, v4.4s
+	WORD $0x6f380463 // ushr v3.4s, v3.4s, #8
+	WORD $0x4e3e1c63 // and v3.16b, v3.16b, v30.16b
+	WORD $0x6f380444 // ushr v4.4s, v2.4s, #8
+	WORD $0x4e3e1c84 // and v4.16b, v4.16b, v30.16b
+	WORD $0x4ea48442 // add v2.4s, v2.4s, v4.4s
+	WORD $0x4e7e1c42 // bic v2.16b, v2.16b, v30.16b
+	WORD $0x4ea21c62 // orr v2.16b, v3.16b, v2.16b
+	WORD $0x4ea28400 // add v0.4s, v0.4s, v2.4s
+	WORD $0x6f280422 // ushr v2.4s, v1.4s, #24
+	WORD $0x6ea28782 // sub v2.4s, v28.4s, v2.4s
+	WORD $0x4e3e1c03 // and v3.16b, v0.16b, v30.16b
+	WORD $0x4ea29c63 // mul v3.4s, v3.4s, v2.4s
+	WORD $0x4eb88463 // add v3.4s, v3.4s, v24.4s
+	WORD $0x6f380400 // ushr v0.4s, v0.4s, #8
+	WORD $0x4e3e1c00 // and v0.16b, v0.16b, v30.16b
+	WORD $0x4ea29c00 // mul v0.4s, v0.4s, v2.4s
+	WORD $0x4eb88400 // add v0.4s, v0.4s, v24.4s
+	WORD $0x6f380462 // ushr v2.4s, v3.4s, #8
+	WORD $0x4e3e1c42 // and v2.16b, v2.16b, v30.16b
+	WORD $0x4ea28462 // add v2.4s, v3.4s, v2.4s
+	WORD $0x6f380442 // ushr v2.4s, v2.4s, #8
+	WORD $0x4e3e1c42 // and v2.16b, v2.16b, v30.16b
+	WORD $0x6f380403 // ushr v3.4s, v0.4s, #8
+	WORD $0x4e3e1c63 // and v3.16b, v3.16b, v30.16b
+	WORD $0x4ea38400 // add v0.4s, v0.4s, v3.4s
+	WORD $0x4e7e1c00 // bic v0.16b, v0.16b, v30.16b
+	WORD $0x4ea01c40 // orr v0.16b, v2.16b, v0.16b
+	WORD $0x4ea08420 // add v0.4s, v1.4s, v0.4s
+	WORD $0x3cb96ae0 // str q0, [x23, x25]
+	ADD $16, R25, R25
+	CMP R22, R25
+	BLT loop2
+done1:
+	RET
+
 TEXT ·normalizeNEON(SB), 0, $0-16
 	MOVD $constants<>(SB), R26
 	FMOVQ 592(R26), F31
@@ -2304,7 +2711,7 @@ TEXT ·lightMatteNEON(SB), 0, $56-48
 	MOVD $constants<>(SB), R26
 	FMOVQ 16(R26), F31
 	FMOVQ 32(R26), F30
-	FMOVQ 848(R26), F29
+	FMOVQ 976(R26), F29
 	MOVD out+0(FP), R24
 	MOVD normals+8(FP), R23
 	MOVD keyShare+16(FP), R21
@@ -2315,7 +2722,7 @@ TEXT ·lightMatteNEON(SB), 0, $56-48
 	ADD $4, R1, R1
 	WORD $0x4d40c820 // ld1r {v0.4s}, [x1]
 	WORD $0x6e20dc01 // fmul v1.4s, v0.4s, v0.4s
-	FMOVQ 768(R26), F2
+	FMOVQ 896(R26), F2
 	WORD $0x4e22c43c // fmaxnm v28.4s, v1.4s, v2.4s
 	WORD $0x4ebcd7c1 // fsub v1.4s, v30.4s, v28.4s
 	FMOVQ 96(R26), F2
@@ -2345,16 +2752,16 @@ TEXT ·lightMatteNEON(SB), 0, $56-48
 	WORD $0x4d40c823 // ld1r {v3.4s}, [x1]
 	FMOVQ 32(R26), F4
 	WORD $0x4ea2cc24 // fmls v4.4s, v1.4s, v2.4s
-	FMOVQ 784(R26), F1
+	FMOVQ 912(R26), F1
 	WORD $0x6e24dc21 // fmul v1.4s, v1.4s, v4.4s
 	WORD $0x6e23dc35 // fmul v21.4s, v1.4s, v3.4s
 	WORD $0x4ea0d7c0 // fsub v0.4s, v30.4s, v0.4s
-	FMOVQ 800(R26), F1
+	FMOVQ 928(R26), F1
 	WORD $0x6e20dc34 // fmul v20.4s, v1.4s, v0.4s
 	WORD $0x4ebbd7c0 // fsub v0.4s, v30.4s, v27.4s
-	FMOVQ 816(R26), F1
+	FMOVQ 944(R26), F1
 	WORD $0x6e21dc13 // fmul v19.4s, v0.4s, v1.4s
-	FMOVQ 832(R26), F1
+	FMOVQ 960(R26), F1
 	WORD $0x6e21dc12 // fmul v18.4s, v0.4s, v1.4s
 	LSL $2, R2, R22
 	MOVD $0, R25
@@ -2459,8 +2866,8 @@ TEXT ·lightGlossyNEON(SB), 0, $184-48
 	MOVD $constants<>(SB), R26
 	FMOVQ 16(R26), F31
 	FMOVQ 32(R26), F30
-	FMOVQ 912(R26), F27
-	FMOVQ 848(R26), F26
+	FMOVQ 1024(R26), F27
+	FMOVQ 976(R26), F26
 	FMOVQ 48(R26), F25
 	MOVD out+0(FP), R24
 	MOVD normals+8(FP), R23
@@ -2472,7 +2879,7 @@ TEXT ·lightGlossyNEON(SB), 0, $184-48
 	ADD $4, R1, R1
 	WORD $0x4d40c820 // ld1r {v0.4s}, [x1]
 	WORD $0x6e20dc01 // fmul v1.4s, v0.4s, v0.4s
-	FMOVQ 768(R26), F2
+	FMOVQ 896(R26), F2
 	WORD $0x4e22c43c // fmaxnm v28.4s, v1.4s, v2.4s
 	WORD $0x4ebcd7c1 // fsub v1.4s, v30.4s, v28.4s
 	FMOVQ 96(R26), F2
@@ -2498,8 +2905,8 @@ TEXT ·lightGlossyNEON(SB), 0, $184-48
 	WORD $0x6e3cdcb3 // fmul v19.4s, v5.4s, v28.4s
 	FMOVQ 48(R26), F18
 	WORD $0x4ebccf32 // fmls v18.4s, v25.4s, v28.4s
-	FMOVQ 880(R26), F5
-	FMOVQ 864(R26), F6
+	FMOVQ 816(R26), F5
+	FMOVQ 992(R26), F6
 	WORD $0x4e3ccca6 // fmla v6.4s, v5.4s, v28.4s
 	WORD $0x6e26ffdd // fdiv v29.4s, v30.4s, v6.4s
 	ADD $56, R0, R1
@@ -2507,26 +2914,26 @@ TEXT ·lightGlossyNEON(SB), 0, $184-48
 	WORD $0x6e25dc71 // fmul v17.4s, v3.4s, v5.4s
 	FMOVQ 32(R26), F3
 	WORD $0x4ea2cc23 // fmls v3.4s, v1.4s, v2.4s
-	FMOVQ 784(R26), F1
+	FMOVQ 912(R26), F1
 	WORD $0x6e23dc21 // fmul v1.4s, v1.4s, v3.4s
 	WORD $0x6e25dc30 // fmul v16.4s, v1.4s, v5.4s
 	WORD $0x4ea0d7c0 // fsub v0.4s, v30.4s, v0.4s
-	FMOVQ 800(R26), F1
+	FMOVQ 928(R26), F1
 	WORD $0x6e20dc2f // fmul v15.4s, v1.4s, v0.4s
 	WORD $0x4eb8d7c0 // fsub v0.4s, v30.4s, v24.4s
-	FMOVQ 816(R26), F1
+	FMOVQ 944(R26), F1
 	WORD $0x6e21dc0e // fmul v14.4s, v0.4s, v1.4s
-	FMOVQ 832(R26), F1
+	FMOVQ 960(R26), F1
 	WORD $0x6e21dc0d // fmul v13.4s, v0.4s, v1.4s
 	LSL $2, R2, R22
 	MOVD $0, R25
-	FMOVQ 976(R26), F0
+	FMOVQ 1088(R26), F0
 	FMOVQ 336(R26), F12
 	WORD $0x4e3dcc0c // fmla v12.4s, v0.4s, v29.4s
 	WORD $0x4d40c80b // ld1r {v11.4s}, [x0]
 	ADD $4, R0, R1
 	WORD $0x4d40c82a // ld1r {v10.4s}, [x1]
-	FMOVQ 1008(R26), F0
+	FMOVQ 1120(R26), F0
 	WORD $0x4e20d6e0 // fadd v0.4s, v23.4s, v0.4s
 	FMOVQ 336(R26), F1
 	WORD $0x4ebdcc01 // fmls v1.4s, v0.4s, v29.4s
@@ -2539,7 +2946,7 @@ TEXT ·lightGlossyNEON(SB), 0, $184-48
 	FMOVQ F0, 48(RSP)
 	ADD $24, R0, R1
 	WORD $0x4d40c835 // ld1r {v21.4s}, [x1]
-	FMOVQ 1040(R26), F0
+	FMOVQ 1152(R26), F0
 	WORD $0x4e20d6a0 // fadd v0.4s, v21.4s, v0.4s
 	WORD $0x4ebdcc04 // fmls v4.4s, v0.4s, v29.4s
 	FMOVQ F4, 64(RSP)
@@ -2577,14 +2984,14 @@ loop2:
 	WORD $0x6e21dc64 // fmul v4.4s, v3.4s, v1.4s
 	WORD $0x6e3ddc65 // fmul v5.4s, v3.4s, v29.4s
 	WORD $0x6e24df66 // fmul v6.4s, v27.4s, v4.4s
-	FMOVQ 896(R26), F7
+	FMOVQ 1008(R26), F7
 	WORD $0x4e24ccc7 // fmla v7.4s, v6.4s, v4.4s
-	FMOVQ 944(R26), F6
-	FMOVQ 928(R26), F8
+	FMOVQ 1056(R26), F6
+	FMOVQ 1040(R26), F8
 	WORD $0x4ea4ccc8 // fmls v8.4s, v6.4s, v4.4s
 	WORD $0x6e23df63 // fmul v3.4s, v27.4s, v3.4s
 	WORD $0x4ea2cc68 // fmls v8.4s, v3.4s, v2.4s
-	FMOVQ 960(R26), F3
+	FMOVQ 1072(R26), F3
 	WORD $0x4e23c503 // fmaxnm v3.4s, v8.4s, v3.4s
 	VMOV V12.B16, V6.B16
 	WORD $0x4e3dcc86 // fmla v6.4s, v4.4s, v29.4s
@@ -2599,7 +3006,7 @@ loop2:
 	WORD $0x4e23cca4 // fmla v4.4s, v5.4s, v3.4s
 	WORD $0x4e3fc484 // fmaxnm v4.4s, v4.4s, v31.4s
 	WORD $0x4ebec484 // fminnm v4.4s, v4.4s, v30.4s
-	FMOVQ 992(R26), F6
+	FMOVQ 1104(R26), F6
 	WORD $0x4e24ccc7 // fmla v7.4s, v6.4s, v4.4s
 	FMOVQ 32(RSP), F4
 	WORD $0x6e24dc04 // fmul v4.4s, v0.4s, v4.4s
@@ -2610,7 +3017,7 @@ loop2:
 	WORD $0x4e24cca6 // fmla v6.4s, v5.4s, v4.4s
 	WORD $0x4e3fc4c5 // fmaxnm v5.4s, v6.4s, v31.4s
 	WORD $0x4ebec4a5 // fminnm v5.4s, v5.4s, v30.4s
-	FMOVQ 1024(R26), F6
+	FMOVQ 1136(R26), F6
 	WORD $0x4e25ccc7 // fmla v7.4s, v6.4s, v5.4s
 	WORD $0x6e31dce5 // fmul v5.4s, v7.4s, v17.4s
 	WORD $0x3cf96aa6 // ldr q6, [x21, x25]
@@ -2681,8 +3088,8 @@ TEXT ·lightMappedNEON(SB), 0, $280-56
 	FMOVQ 336(R26), F27
 	FMOVQ 384(R26), F24
 	FMOVQ 400(R26), F23
-	FMOVQ 912(R26), F22
-	FMOVQ 848(R26), F21
+	FMOVQ 1024(R26), F22
+	FMOVQ 976(R26), F21
 	MOVD out+0(FP), R24
 	MOVD normals+8(FP), R23
 	MOVD keyShare+16(FP), R21
@@ -2712,7 +3119,7 @@ TEXT ·lightMappedNEON(SB), 0, $280-56
 	ADD $4, R0, R1
 	WORD $0x4d40c820 // ld1r {v0.4s}, [x1]
 	FMOVQ F0, 80(RSP)
-	FMOVQ 1008(R26), F0
+	FMOVQ 1120(R26), F0
 	WORD $0x4e20d680 // fadd v0.4s, v20.4s, v0.4s
 	FMOVQ F0, 96(RSP)
 	ADD $16, R0, R1
@@ -2724,7 +3131,7 @@ TEXT ·lightMappedNEON(SB), 0, $280-56
 	ADD $24, R0, R1
 	WORD $0x4d40c820 // ld1r {v0.4s}, [x1]
 	FMOVQ F0, 144(RSP)
-	FMOVQ 1040(R26), F1
+	FMOVQ 1152(R26), F1
 	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
 	FMOVQ F0, 160(RSP)
 	ADD $48, R0, R1
@@ -2767,7 +3174,7 @@ loop2:
 	WORD $0x6e37dc63 // fmul v3.4s, v3.4s, v23.4s
 	WORD $0x6e23df46 // fmul v6.4s, v26.4s, v3.4s
 	WORD $0x6e26dcc7 // fmul v7.4s, v6.4s, v6.4s
-	FMOVQ 768(R26), F8
+	FMOVQ 896(R26), F8
 	WORD $0x4e28c4e7 // fmaxnm v7.4s, v7.4s, v8.4s
 	WORD $0x4ea7d7e8 // fsub v8.4s, v31.4s, v7.4s
 	FMOVQ 96(R26), F9
@@ -2787,25 +3194,25 @@ loop2:
 	WORD $0x6e27dd6b // fmul v11.4s, v11.4s, v7.4s
 	FMOVQ 48(R26), F12
 	WORD $0x4ea7cfac // fmls v12.4s, v29.4s, v7.4s
-	FMOVQ 880(R26), F13
-	FMOVQ 864(R26), F14
+	FMOVQ 816(R26), F13
+	FMOVQ 992(R26), F14
 	WORD $0x4e27cdae // fmla v14.4s, v13.4s, v7.4s
 	WORD $0x6e2effed // fdiv v13.4s, v31.4s, v14.4s
 	WORD $0x6e39dd29 // fmul v9.4s, v9.4s, v25.4s
 	FMOVQ 32(R26), F14
 	WORD $0x4ea6cd0e // fmls v14.4s, v8.4s, v6.4s
-	FMOVQ 784(R26), F6
+	FMOVQ 912(R26), F6
 	WORD $0x6e2edcc6 // fmul v6.4s, v6.4s, v14.4s
 	WORD $0x6e39dcc6 // fmul v6.4s, v6.4s, v25.4s
 	FMOVQ 32(R26), F8
 	WORD $0x4ea3cf48 // fmls v8.4s, v26.4s, v3.4s
-	FMOVQ 800(R26), F3
+	FMOVQ 928(R26), F3
 	WORD $0x6e28dc63 // fmul v3.4s, v3.4s, v8.4s
 	FMOVQ 32(R26), F8
 	WORD $0x4ea4cf88 // fmls v8.4s, v28.4s, v4.4s
-	FMOVQ 816(R26), F4
+	FMOVQ 944(R26), F4
 	WORD $0x6e24dd04 // fmul v4.4s, v8.4s, v4.4s
-	FMOVQ 832(R26), F14
+	FMOVQ 960(R26), F14
 	WORD $0x6e2edd08 // fmul v8.4s, v8.4s, v14.4s
 	WORD $0x6ebee44e // fcmgt v14.4s, v2.4s, v30.4s
 	WORD $0x6e7e1c4e // bsl v14.16b, v2.16b, v30.16b
@@ -2813,16 +3220,16 @@ loop2:
 	WORD $0x6e21ddcf // fmul v15.4s, v14.4s, v1.4s
 	WORD $0x6e2dddd0 // fmul v16.4s, v14.4s, v13.4s
 	WORD $0x6e2fded1 // fmul v17.4s, v22.4s, v15.4s
-	FMOVQ 896(R26), F18
+	FMOVQ 1008(R26), F18
 	WORD $0x4e2fce32 // fmla v18.4s, v17.4s, v15.4s
-	FMOVQ 944(R26), F17
-	FMOVQ 928(R26), F19
+	FMOVQ 1056(R26), F17
+	FMOVQ 1040(R26), F19
 	WORD $0x4eafce33 // fmls v19.4s, v17.4s, v15.4s
 	WORD $0x6e2edece // fmul v14.4s, v22.4s, v14.4s
 	WORD $0x4ea2cdd3 // fmls v19.4s, v14.4s, v2.4s
-	FMOVQ 960(R26), F14
+	FMOVQ 1072(R26), F14
 	WORD $0x4e2ec66e // fmaxnm v14.4s, v19.4s, v14.4s
-	FMOVQ 976(R26), F17
+	FMOVQ 1088(R26), F17
 	FMOVQ 336(R26), F19
 	WORD $0x4e2dce33 // fmla v19.4s, v17.4s, v13.4s
 	WORD $0x4e2dcdf3 // fmla v19.4s, v15.4s, v13.4s
@@ -2841,7 +3248,7 @@ loop2:
 	WORD $0x4e2ece11 // fmla v17.4s, v16.4s, v14.4s
 	WORD $0x4e3ec62f // fmaxnm v15.4s, v17.4s, v30.4s
 	WORD $0x4ebfc5ef // fminnm v15.4s, v15.4s, v31.4s
-	FMOVQ 992(R26), F17
+	FMOVQ 1104(R26), F17
 	WORD $0x4e2fce32 // fmla v18.4s, v17.4s, v15.4s
 	FMOVQ 112(RSP), F15
 	WORD $0x6e2fdc0f // fmul v15.4s, v0.4s, v15.4s
@@ -2855,7 +3262,7 @@ loop2:
 	WORD $0x4e2fce13 // fmla v19.4s, v16.4s, v15.4s
 	WORD $0x4e3ec66d // fmaxnm v13.4s, v19.4s, v30.4s
 	WORD $0x4ebfc5ad // fminnm v13.4s, v13.4s, v31.4s
-	FMOVQ 1024(R26), F16
+	FMOVQ 1136(R26), F16
 	WORD $0x4e2dce12 // fmla v18.4s, v16.4s, v13.4s
 	WORD $0x6e29de49 // fmul v9.4s, v18.4s, v9.4s
 	WORD $0x3cf96aad // ldr q13, [x21, x25]
@@ -2924,7 +3331,7 @@ TEXT ·readOcclusionNEON(SB), 0, $0-48
 	FMOVQ 32(R26), F31
 	FMOVQ 384(R26), F29
 	FMOVQ 400(R26), F28
-	FMOVQ 1056(R26), F27
+	FMOVQ 1168(R26), F27
 	MOVD open+0(FP), R23
 	MOVD keyShare+8(FP), R22
 	MOVD before+16(FP), R21
@@ -3087,7 +3494,7 @@ done1:
 
 TEXT ·readChannelNEON(SB), 0, $0-32
 	MOVD $constants<>(SB), R26
-	FMOVQ 1072(R26), F29
+	FMOVQ 1184(R26), F29
 	FMOVQ 384(R26), F28
 	FMOVQ 400(R26), F27
 	MOVD out+0(FP), R23
@@ -3120,9 +3527,9 @@ done1:
 TEXT ·applySpecularNEON(SB), 0, $0-48
 	MOVD $constants<>(SB), R26
 	FMOVQ 32(R26), F31
-	FMOVQ 832(R26), F30
+	FMOVQ 960(R26), F30
 	FMOVQ 16(R26), F29
-	FMOVQ 1088(R26), F28
+	FMOVQ 1200(R26), F28
 	MOVD channel+0(FP), R24
 	MOVD reflectance+8(FP), R23
 	MOVD strength+16(FP), R20
@@ -3191,9 +3598,9 @@ TEXT ·addSheenNEON(SB), 0, $0-48
 	MOVD $constants<>(SB), R26
 	FMOVQ 32(R26), F31
 	FMOVQ 16(R26), F30
-	FMOVQ 1104(R26), F29
-	FMOVQ 848(R26), F28
-	FMOVQ 1120(R26), F27
+	FMOVQ 1216(R26), F29
+	FMOVQ 976(R26), F28
+	FMOVQ 1232(R26), F27
 	FMOVQ 336(R26), F26
 	MOVD channel+0(FP), R24
 	MOVD sheen+8(FP), R21
@@ -3216,7 +3623,7 @@ loop2:
 	WORD $0x4e21cc02 // fmla v2.4s, v0.4s, v1.4s
 	WORD $0x3cf96aa0 // ldr q0, [x21, x25]
 	WORD $0x6e21dfa3 // fmul v3.4s, v29.4s, v1.4s
-	FMOVQ 848(R26), F4
+	FMOVQ 976(R26), F4
 	WORD $0x4e21cc64 // fmla v4.4s, v3.4s, v1.4s
 	WORD $0x4ea4d761 // fsub v1.4s, v27.4s, v4.4s
 	WORD $0x4e22cc24 // fmla v4.4s, v1.4s, v2.4s
@@ -3243,9 +3650,9 @@ done1:
 TEXT ·addClearcoatNEON(SB), 0, $0-40
 	MOVD $constants<>(SB), R26
 	FMOVQ 32(R26), F31
-	FMOVQ 832(R26), F30
+	FMOVQ 960(R26), F30
 	FMOVQ 16(R26), F29
-	FMOVQ 800(R26), F28
+	FMOVQ 928(R26), F28
 	MOVD channel+0(FP), R24
 	MOVD strength+8(FP), R21
 	MOVD facing+16(FP), R20
@@ -3263,7 +3670,7 @@ loop2:
 	WORD $0x6e20dc01 // fmul v1.4s, v0.4s, v0.4s
 	WORD $0x6e21df82 // fmul v2.4s, v28.4s, v1.4s
 	WORD $0x6e21dc41 // fmul v1.4s, v2.4s, v1.4s
-	FMOVQ 832(R26), F2
+	FMOVQ 960(R26), F2
 	WORD $0x4e20cc22 // fmla v2.4s, v1.4s, v0.4s
 	WORD $0x3cf96b00 // ldr q0, [x24, x25]
 	WORD $0x4ea2d7e1 // fsub v1.4s, v31.4s, v2.4s
@@ -3286,8 +3693,8 @@ done1:
 TEXT ·splitTransmissionNEON(SB), 0, $0-56
 	MOVD $constants<>(SB), R26
 	FMOVQ 32(R26), F31
-	FMOVQ 1024(R26), F27
-	FMOVQ 1136(R26), F26
+	FMOVQ 1136(R26), F27
+	FMOVQ 1248(R26), F26
 	MOVD c+0(FP), R24
 	MOVD through+8(FP), R23
 	MOVD strength+16(FP), R21
@@ -3311,7 +3718,7 @@ loop2:
 	WORD $0x6e21dc02 // fmul v2.4s, v0.4s, v1.4s
 	WORD $0x3cf96a63 // ldr q3, [x19, x25]
 	WORD $0x6e23df64 // fmul v4.4s, v27.4s, v3.4s
-	FMOVQ 1136(R26), F5
+	FMOVQ 1248(R26), F5
 	WORD $0x4ea3cc85 // fmls v5.4s, v4.4s, v3.4s
 	WORD $0x6e25dc43 // fmul v3.4s, v2.4s, v5.4s
 	WORD $0x3cf96b04 // ldr q4, [x24, x25]
@@ -3350,7 +3757,7 @@ TEXT ·addTransmissionNEON(SB), 0, $0-32
 	MOVD $constants<>(SB), R26
 	FMOVQ 32(R26), F31
 	FMOVQ 384(R26), F30
-	FMOVQ 800(R26), F25
+	FMOVQ 928(R26), F25
 	FMOVQ 400(R26), F24
 	FMOVQ 16(R26), F23
 	MOVD c+0(FP), R24
@@ -3467,8 +3874,8 @@ done1:
 
 TEXT ·barycentricPlanesNEON(SB), 0, $216-40
 	MOVD $constants<>(SB), R26
-	FMOVQ 1168(R26), F31
-	FMOVQ 1152(R26), F30
+	FMOVQ 1280(R26), F31
+	FMOVQ 1264(R26), F30
 	FMOVQ 32(R26), F29
 	MOVD c+0(FP), R24
 	MOVD view+8(FP), R0
@@ -3929,7 +4336,7 @@ loop2:
 	WORD $0x6e2cdd93 // fmul v19.4s, v12.4s, v12.4s
 	WORD $0x4e2fcdf3 // fmla v19.4s, v15.4s, v15.4s
 	WORD $0x4e32ce53 // fmla v19.4s, v18.4s, v18.4s
-	FMOVQ 1184(R26), F20
+	FMOVQ 832(R26), F20
 	WORD $0x6eb4e673 // fcmgt v19.4s, v19.4s, v20.4s
 	WORD $0x6ef31c8a // bif v10.16b, v4.16b, v19.16b
 	WORD $0x6ef31cab // bif v11.16b, v5.16b, v19.16b
@@ -3959,7 +4366,7 @@ loop2:
 	WORD $0x6e24dc63 // fmul v3.4s, v3.4s, v4.4s
 	FMOVQ 16(R26), F4
 	WORD $0x6ea3e483 // fcmgt v3.4s, v4.4s, v3.4s
-	FMOVQ 1200(R26), F4
+	FMOVQ 848(R26), F4
 	WORD $0x6e661c83 // bsl v3.16b, v4.16b, v6.16b
 	FMOVQ F3, 4864(R0)
 	WORD $0x6e23dd44 // fmul v4.4s, v10.4s, v3.4s
@@ -4213,7 +4620,7 @@ TEXT ·ambientOcclusionNEON(SB), 0, $0-112
 	FMOVQ 32(R26), F31
 	FMOVQ 16(R26), F30
 	FMOVQ 48(R26), F29
-	FMOVQ 864(R26), F23
+	FMOVQ 992(R26), F23
 	MOVD shade_base+0(FP), R24
 	MOVD depth_base+24(FP), R22
 	MOVD before_base+48(FP), R21
@@ -4329,7 +4736,7 @@ TEXT ·bilateralBlurNEON(SB), 0, $0-184
 	MOVD $constants<>(SB), R26
 	FMOVQ 16(R26), F31
 	FMOVQ 96(R26), F27
-	FMOVQ 912(R26), F26
+	FMOVQ 1024(R26), F26
 	MOVD blurred_base+0(FP), R24
 	MOVD value_base+24(FP), R22
 	MOVD before_base+48(FP), R21
@@ -4394,13 +4801,13 @@ TEXT ·depthStepsNEON(SB), 0, $0-88
 	FMOVQ 32(R26), F29
 	FMOVQ 64(R26), F28
 	FMOVQ 48(R26), F22
-	FMOVQ 1024(R26), F21
-	FMOVQ 1232(R26), F20
-	FMOVQ 1216(R26), F19
-	FMOVQ 1248(R26), F18
-	FMOVQ 1264(R26), F17
+	FMOVQ 1136(R26), F21
+	FMOVQ 1312(R26), F20
+	FMOVQ 1296(R26), F19
+	FMOVQ 1328(R26), F18
+	FMOVQ 1344(R26), F17
 	FMOVQ 208(R26), F16
-	FMOVQ 880(R26), F15
+	FMOVQ 816(R26), F15
 	MOVD shade_base+0(FP), R24
 	MOVD depths_base+24(FP), R0
 	MOVD at+48(FP), R1
@@ -4561,7 +4968,7 @@ loop2:
 	WORD $0x4e37cce8 // fmla v8.4s, v7.4s, v23.4s
 	WORD $0x4ea5ccc8 // fmls v8.4s, v6.4s, v5.4s
 	WORD $0x6e28dc84 // fmul v4.4s, v4.4s, v8.4s
-	FMOVQ 880(R26), F5
+	FMOVQ 816(R26), F5
 	WORD $0x4ea4cf85 // fmls v5.4s, v28.4s, v4.4s
 	WORD $0x4e3fc4a4 // fmaxnm v4.4s, v5.4s, v31.4s
 	WORD $0x4ebdc484 // fminnm v4.4s, v4.4s, v29.4s
@@ -4587,7 +4994,7 @@ TEXT ·addUnseenStepsNEON(SB), 0, $0-152
 	FMOVQ 384(R26), F31
 	FMOVQ 400(R26), F30
 	FMOVQ 16(R26), F29
-	FMOVQ 1280(R26), F28
+	FMOVQ 1360(R26), F28
 	FMOVQ 48(R26), F27
 	FMOVQ 32(R26), F26
 	MOVD shade_base+0(FP), R24
@@ -4709,10 +5116,10 @@ TEXT ·darkenNEON(SB), 0, $0-80
 	FMOVQ 544(R26), F29
 	FMOVQ 32(R26), F28
 	FMOVQ 496(R26), F27
-	FMOVQ 1296(R26), F26
+	FMOVQ 1376(R26), F26
 	FMOVQ 528(R26), F25
 	FMOVQ 560(R26), F24
-	FMOVQ 1312(R26), F23
+	FMOVQ 1392(R26), F23
 	MOVD color_base+0(FP), R24
 	MOVD shade_base+24(FP), R22
 	MOVD depth_base+48(FP), R21
@@ -4729,7 +5136,7 @@ loop2:
 	WORD $0x6ebfe443 // fcmgt v3.4s, v2.4s, v31.4s
 	WORD $0x6e7f1c43 // bsl v3.16b, v2.16b, v31.16b
 	WORD $0x4ebcc462 // fminnm v2.4s, v3.4s, v28.4s
-	FMOVQ 1296(R26), F3
+	FMOVQ 1376(R26), F3
 	WORD $0x4ea2cf63 // fmls v3.4s, v27.4s, v2.4s
 	WORD $0x4ea1b862 // fcvtzs v2.4s, v3.4s
 	WORD $0x4e3e1c03 // and v3.16b, v0.16b, v30.16b
@@ -4755,7 +5162,7 @@ done1:
 
 TEXT ·projectNEON(SB), 0, $0-104
 	MOVD $constants<>(SB), R26
-	FMOVQ 1152(R26), F31
+	FMOVQ 1264(R26), F31
 	FMOVQ 688(R26), F30
 	FMOVQ 192(R26), F29
 	FMOVQ 16(R26), F28
@@ -4982,7 +5389,7 @@ loop2:
 	WORD $0x4ea71d07 // orr v7.16b, v8.16b, v7.16b
 	WORD $0x6e24dd68 // fmul v8.4s, v11.4s, v4.4s
 	WORD $0x6ea8e4a8 // fcmgt v8.4s, v5.4s, v8.4s
-	FMOVQ 1328(R26), F9
+	FMOVQ 1408(R26), F9
 	WORD $0x4e291d08 // and v8.16b, v8.16b, v9.16b
 	WORD $0x4ea81ce7 // orr v7.16b, v7.16b, v8.16b
 	WORD $0x6e24dd48 // fmul v8.4s, v10.4s, v4.4s
@@ -4992,7 +5399,7 @@ loop2:
 	WORD $0x4ea81ce7 // orr v7.16b, v7.16b, v8.16b
 	FMOVQ 16(RSP), F8
 	WORD $0x6e28e463 // fcmge v3.4s, v3.4s, v8.4s
-	FMOVQ 1344(R26), F8
+	FMOVQ 1424(R26), F8
 	WORD $0x4e631d03 // bic v3.16b, v8.16b, v3.16b
 	WORD $0x4ea31ce3 // orr v3.16b, v7.16b, v3.16b
 	FMOVQ 32(RSP), F7
@@ -5006,7 +5413,7 @@ loop2:
 	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
 	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
 	WORD $0x6ebde400 // fcmgt v0.4s, v0.4s, v29.4s
-	FMOVQ 1072(R26), F1
+	FMOVQ 1184(R26), F1
 	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
 	WORD $0x4ea01c60 // orr v0.16b, v3.16b, v0.16b
 	WORD $0x4ea0f8a1 // fabs v1.4s, v5.4s
@@ -5015,7 +5422,7 @@ loop2:
 	FMOVQ 672(R26), F2
 	WORD $0x6e24dc42 // fmul v2.4s, v2.4s, v4.4s
 	WORD $0x6ea1e441 // fcmgt v1.4s, v2.4s, v1.4s
-	FMOVQ 1360(R26), F2
+	FMOVQ 1440(R26), F2
 	WORD $0x4e611c41 // bic v1.16b, v2.16b, v1.16b
 	WORD $0x4ea11c00 // orr v0.16b, v0.16b, v1.16b
 	WORD $0x4e201fe1 // and v1.16b, v31.16b, v0.16b
@@ -5570,26 +5977,26 @@ loop2:
 	WORD $0x6e601c44 // bsl v4.16b, v2.16b, v0.16b
 	WORD $0x6ea11c69 // bit v9.16b, v3.16b, v1.16b
 	WORD $0x6e601c81 // bsl v1.16b, v4.16b, v0.16b
-	FMOVQ 1376(R26), F0
+	FMOVQ 1456(R26), F0
 	WORD $0x4e201d20 // and v0.16b, v9.16b, v0.16b
 	FMOVQ 16(R26), F2
 	WORD $0x6ea28c00 // cmeq v0.4s, v0.4s, v2.4s
 	WORD $0x4e261c00 // and v0.16b, v0.16b, v6.16b
 	FMOVQ 704(RSP), F3
 	WORD $0x4ea08460 // add v0.4s, v3.4s, v0.4s
-	FMOVQ 1392(R26), F4
+	FMOVQ 1472(R26), F4
 	WORD $0x4e241d24 // and v4.16b, v9.16b, v4.16b
 	WORD $0x6ea28c84 // cmeq v4.4s, v4.4s, v2.4s
 	WORD $0x4e261c84 // and v4.16b, v4.16b, v6.16b
 	FMOVQ 688(RSP), F5
 	WORD $0x6ea484a4 // sub v4.4s, v5.4s, v4.4s
-	FMOVQ 1408(R26), F7
+	FMOVQ 1488(R26), F7
 	WORD $0x4e271d27 // and v7.16b, v9.16b, v7.16b
 	WORD $0x6ea28ce7 // cmeq v7.4s, v7.4s, v2.4s
 	WORD $0x4e261ce7 // and v7.16b, v7.16b, v6.16b
 	FMOVQ 672(RSP), F8
 	WORD $0x4ea78507 // add v7.4s, v8.4s, v7.4s
-	FMOVQ 1424(R26), F10
+	FMOVQ 1504(R26), F10
 	WORD $0x4e2a1d29 // and v9.16b, v9.16b, v10.16b
 	WORD $0x6ea28d22 // cmeq v2.4s, v9.4s, v2.4s
 	WORD $0x4e261c42 // and v2.16b, v2.16b, v6.16b
@@ -5735,12 +6142,12 @@ vectors2:
 TEXT ·cullTrianglesNEON(SB), 0, $0-40
 	MOVD $constants<>(SB), R26
 	FMOVQ 384(R26), F31
-	FMOVQ 1440(R26), F28
+	FMOVQ 1520(R26), F28
 	FMOVQ 192(R26), F27
-	FMOVQ 1456(R26), F26
+	FMOVQ 1536(R26), F26
 	FMOVQ 16(R26), F25
 	FMOVQ 208(R26), F24
-	FMOVQ 1728(R26), F23
+	FMOVQ 1856(R26), F23
 	MOVD out+0(FP), R21
 	MOVD in+8(FP), R23
 	MOVD facing+16(FP), R0
@@ -5868,7 +6275,7 @@ loop2:
 	WORD $0x4eb1b8a5 // addv s5, v5.4s
 	WORD $0x1e2600a1 // fmov w1, s5
 	ADD R26, R1, R1
-	FMOVQ 1472(R1), F5
+	FMOVQ 1600(R1), F5
 	WORD $0x4e050000 // tbl v0.16b, {v0.16b}, v5.16b
 	ADD R24<<2, R21, R1
 	FMOVQ F0, 0(R1)
@@ -5954,7 +6361,7 @@ loop2:
 	WORD $0x4ea964c6 // smax v6.4s, v6.4s, v9.4s
 	FMOVQ 16(RSP), F10
 	WORD $0x4eaa6cc6 // smin v6.4s, v6.4s, v10.4s
-	FMOVQ 1744(R26), F11
+	FMOVQ 1872(R26), F11
 	WORD $0x4e6b1cc6 // bic v6.16b, v6.16b, v11.16b
 	WORD $0x4ea36c2b // smin v11.4s, v1.4s, v3.4s
 	WORD $0x4ea56d6b // smin v11.4s, v11.4s, v5.4s
@@ -6006,7 +6413,7 @@ loop2:
 	WORD $0x6e37ded8 // fmul v24.4s, v22.4s, v23.4s
 	WORD $0x4eb8d6b5 // fsub v21.4s, v21.4s, v24.4s
 	WORD $0x4ea0fab8 // fabs v24.4s, v21.4s
-	FMOVQ 1440(R26), F25
+	FMOVQ 1520(R26), F25
 	WORD $0x6eb8e738 // fcmgt v24.4s, v25.4s, v24.4s
 	WORD $0x4eb29d9a // mul v26.4s, v12.4s, v18.4s
 	WORD $0x4eae9e3b // mul v27.4s, v17.4s, v14.4s
@@ -6062,7 +6469,7 @@ loop2:
 	FMOVQ F28, 128(RSP)
 	WORD $0x4ea0fb5c // fabs v28.4s, v26.4s
 	FMOVQ F22, 144(RSP)
-	FMOVQ 1760(R26), F22
+	FMOVQ 1888(R26), F22
 	WORD $0x6e36df9c // fmul v28.4s, v28.4s, v22.4s
 	WORD $0x4e3cd6d6 // fadd v22.4s, v22.4s, v28.4s
 	WORD $0x6ebee77c // fcmgt v28.4s, v27.4s, v30.4s
@@ -6070,7 +6477,7 @@ loop2:
 	FMOVQ F19, 160(RSP)
 	WORD $0x6ebde793 // fcmgt v19.4s, v28.4s, v29.4s
 	WORD $0x6e7c1fb3 // bsl v19.16b, v29.16b, v28.16b
-	FMOVQ 1168(R26), F28
+	FMOVQ 1280(R26), F28
 	WORD $0x6e3cde73 // fmul v19.4s, v19.4s, v28.4s
 	FMOVQ F23, 176(RSP)
 	WORD $0x6ebfe537 // fcmgt v23.4s, v9.4s, v31.4s
@@ -6089,7 +6496,7 @@ loop2:
 	WORD $0x4e3bd694 // fadd v20.4s, v20.4s, v27.4s
 	WORD $0x4e36d6f6 // fadd v22.4s, v23.4s, v22.4s
 	WORD $0x4e36d694 // fadd v20.4s, v20.4s, v22.4s
-	FMOVQ 1776(R26), F22
+	FMOVQ 864(R26), F22
 	WORD $0x6e36df56 // fmul v22.4s, v26.4s, v22.4s
 	WORD $0x6ea885ba // sub v26.4s, v13.4s, v8.4s
 	WORD $0x4e21db5a // scvtf v26.4s, v26.4s
@@ -6146,7 +6553,7 @@ loop2:
 	WORD $0x6eb9e54a // fcmgt v10.4s, v10.4s, v25.4s
 	WORD $0x4f210421 // sshr v1.4s, v1.4s, #31
 	WORD $0x4ea81c21 // orr v1.16b, v1.16b, v8.16b
-	FMOVQ 1792(R26), F11
+	FMOVQ 1904(R26), F11
 	WORD $0x4eab9c21 // mul v1.4s, v1.4s, v11.4s
 	WORD $0x6e601c2a // bsl v10.16b, v1.16b, v0.16b
 	WORD $0x3cb96b0a // str q10, [x24, x25]
@@ -6282,9 +6689,9 @@ done1:
 
 TEXT ·toneMapNEON(SB), 0, $0-24
 	MOVD $constants<>(SB), R26
-	FMOVQ 1808(R26), F30
-	FMOVQ 1824(R26), F29
-	FMOVQ 832(R26), F28
+	FMOVQ 1920(R26), F30
+	FMOVQ 1936(R26), F29
+	FMOVQ 960(R26), F28
 	MOVD c+0(FP), R24
 	MOVW gain+8(FP), R0
 	WORD $0x4e040c1f // dup v31.4s, w0
@@ -6333,10 +6740,10 @@ TEXT ·shadePlainNEON(SB), 0, $0-32
 	FMOVQ 336(R26), F22
 	FMOVQ 352(R26), F21
 	FMOVQ 16(R26), F17
-	FMOVQ 1808(R26), F13
-	FMOVQ 1824(R26), F12
-	FMOVQ 832(R26), F11
-	FMOVQ 1312(R26), F10
+	FMOVQ 1920(R26), F13
+	FMOVQ 1936(R26), F12
+	FMOVQ 960(R26), F11
+	FMOVQ 1392(R26), F10
 	MOVD b+0(FP), R22
 	MOVD l+8(FP), R24
 	MOVD base+16(FP), R0
@@ -6461,7 +6868,7 @@ TEXT ·shadeTexturedNEON(SB), 0, $200-40
 	FMOVQ 336(R26), F19
 	FMOVQ 352(R26), F18
 	FMOVQ 16(R26), F17
-	FMOVQ 1808(R26), F10
+	FMOVQ 1920(R26), F10
 	FMOVQ 384(R26), F9
 	MOVD b+0(FP), R22
 	MOVD l+8(FP), R24
@@ -6610,9 +7017,9 @@ skip3:
 	WORD $0x6e6a1fa1 // bsl v1.16b, v29.16b, v10.16b
 	WORD $0x6ea1e402 // fcmgt v2.4s, v0.4s, v1.4s
 	WORD $0x6e611c02 // bsl v2.16b, v0.16b, v1.16b
-	FMOVQ 1824(R26), F0
+	FMOVQ 1936(R26), F0
 	WORD $0x4e20d440 // fadd v0.4s, v2.4s, v0.4s
-	FMOVQ 832(R26), F1
+	FMOVQ 960(R26), F1
 	WORD $0x4ea1d401 // fsub v1.4s, v0.4s, v1.4s
 	WORD $0x6e22dc00 // fmul v0.4s, v0.4s, v2.4s
 	WORD $0x6e20fc20 // fdiv v0.4s, v1.4s, v0.4s
@@ -6670,7 +7077,7 @@ skip3:
 	WORD $0x4ea1b841 // fcvtzs v1.4s, v2.4s
 	WORD $0x4f305421 // shl v1.4s, v1.4s, #16
 	WORD $0x4ea11c00 // orr v0.16b, v0.16b, v1.16b
-	FMOVQ 1312(R26), F1
+	FMOVQ 1392(R26), F1
 	WORD $0x4ea11c00 // orr v0.16b, v0.16b, v1.16b
 	ADD R25<<0, R22, R0
 	FMOVQ -32(R0), F1
@@ -7026,7 +7433,7 @@ TEXT ·alphaTestNEON(SB), 0, $0-32
 	LSL $2, R1, R23
 	MOVD $0, R25
 	WORD $0x4d40c800 // ld1r {v0.4s}, [x0]
-	FMOVQ 1840(R26), F1
+	FMOVQ 1952(R26), F1
 	WORD $0x4ea1d41f // fsub v31.4s, v0.4s, v1.4s
 	CMP R23, R25
 	BGE done1
@@ -7054,7 +7461,7 @@ TEXT ·writeOpaqueNEON(SB), 0, $0-24
 	FMOVQ 320(R26), F25
 	FMOVQ 336(R26), F24
 	FMOVQ 352(R26), F23
-	FMOVQ 1312(R26), F22
+	FMOVQ 1392(R26), F22
 	FMOVQ 16(R26), F21
 	MOVD b+0(FP), R24
 	MOVD c+8(FP), R23
@@ -7144,7 +7551,7 @@ TEXT ·shadeNormalsNEON(SB), 0, $0-32
 	FMOVQ 16(R26), F29
 	FMOVQ 368(R26), F28
 	FMOVQ 592(R26), F18
-	FMOVQ 1312(R26), F17
+	FMOVQ 1392(R26), F17
 	MOVD b+0(FP), R24
 	MOVD normals+8(FP), R23
 	MOVD toWorld+16(FP), R0
@@ -7232,12 +7639,681 @@ loop2:
 done1:
 	RET
 
+TEXT ·shadowDepthsNEON(SB), 0, $0-64
+	MOVD $constants<>(SB), R26
+	FMOVQ 1968(R26), F31
+	FMOVQ 2000(R26), F30
+	FMOVQ 32(R26), F29
+	FMOVQ 1984(R26), F26
+	FMOVQ 2016(R26), F25
+	FMOVQ 2032(R26), F24
+	FMOVQ 2112(R26), F23
+	FMOVQ 2096(R26), F22
+	FMOVQ 2080(R26), F21
+	FMOVQ 2064(R26), F20
+	FMOVQ 2048(R26), F19
+	MOVD depths_base+0(FP), R23
+	MOVD distances_base+24(FP), R22
+	MOVD s+48(FP), R0
+	MOVD n+56(FP), R1
+	LSL $2, R1, R24
+	MOVD $0, R25
+	WORD $0x4d40c81c // ld1r {v28.4s}, [x0]
+	ADD $4, R0, R0
+	WORD $0x4d40c81b // ld1r {v27.4s}, [x0]
+	CMP R24, R25
+	BGE done1
+loop2:
+	WORD $0x3cf96ac0 // ldr q0, [x22, x25]
+	WORD $0x6ea0e7e1 // fcmgt v1.4s, v31.4s, v0.4s
+	WORD $0x6e7f1c01 // bsl v1.16b, v0.16b, v31.16b
+	WORD $0x6e3cdc20 // fmul v0.4s, v1.4s, v28.4s
+	WORD $0x4e3ac421 // fmaxnm v1.4s, v1.4s, v26.4s
+	WORD $0x4ebec421 // fminnm v1.4s, v1.4s, v30.4s
+	WORD $0x4e391c22 // and v2.16b, v1.16b, v25.16b
+	WORD $0x4ebd1c42 // orr v2.16b, v2.16b, v29.16b
+	WORD $0x4ebdd442 // fsub v2.4s, v2.4s, v29.4s
+	WORD $0x6f290421 // ushr v1.4s, v1.4s, #23
+	WORD $0x6eb88421 // sub v1.4s, v1.4s, v24.4s
+	WORD $0x4e21d821 // scvtf v1.4s, v1.4s
+	FMOVQ 2096(R26), F3
+	WORD $0x4e37cc43 // fmla v3.4s, v2.4s, v23.4s
+	FMOVQ 2080(R26), F4
+	WORD $0x4e23cc44 // fmla v4.4s, v2.4s, v3.4s
+	FMOVQ 2064(R26), F3
+	WORD $0x4e24cc43 // fmla v3.4s, v2.4s, v4.4s
+	FMOVQ 2048(R26), F4
+	WORD $0x4e23cc44 // fmla v4.4s, v2.4s, v3.4s
+	WORD $0x4e24cc41 // fmla v1.4s, v2.4s, v4.4s
+	WORD $0x4e3bcc20 // fmla v0.4s, v1.4s, v27.4s
+	WORD $0x4ebec400 // fminnm v0.4s, v0.4s, v30.4s
+	WORD $0x3cb96ae0 // str q0, [x23, x25]
+	ADD $16, R25, R25
+	CMP R24, R25
+	BLT loop2
+done1:
+	RET
+
+TEXT ·spreadBlockersNEON(SB), 0, $0-48
+	MOVD $constants<>(SB), R26
+	MOVD out_base+0(FP), R23
+	MOVD in+24(FP), R0
+	MOVW rise+32(FP), R1
+	WORD $0x4e040c3f // dup v31.4s, w1
+	MOVD n+40(FP), R1
+	LSL $2, R1, R24
+	MOVD $0, R25
+	MOVD 24(R0), R22
+	MOVD 48(R0), R21
+	MOVD 72(R0), R20
+	MOVD 96(R0), R19
+	MOVD 120(R0), R17
+	MOVD 144(R0), R16
+	MOVD 168(R0), R15
+	MOVD 192(R0), R14
+	MOVD 0(R0), R13
+	FMOVQ 2128(R26), F0
+	WORD $0x6e3fdc1e // fmul v30.4s, v0.4s, v31.4s
+	CMP R24, R25
+	BGE done1
+loop2:
+	WORD $0x3cf96ac0 // ldr q0, [x22, x25]
+	WORD $0x3cf96aa1 // ldr q1, [x21, x25]
+	WORD $0x6ea0e422 // fcmgt v2.4s, v1.4s, v0.4s
+	WORD $0x6e611c02 // bsl v2.16b, v0.16b, v1.16b
+	WORD $0x3cf96a80 // ldr q0, [x20, x25]
+	WORD $0x3cf96a61 // ldr q1, [x19, x25]
+	WORD $0x6ea0e423 // fcmgt v3.4s, v1.4s, v0.4s
+	WORD $0x6e611c03 // bsl v3.16b, v0.16b, v1.16b
+	WORD $0x6ea2e460 // fcmgt v0.4s, v3.4s, v2.4s
+	WORD $0x6e631c40 // bsl v0.16b, v2.16b, v3.16b
+	WORD $0x3cf96a21 // ldr q1, [x17, x25]
+	WORD $0x3cf96a02 // ldr q2, [x16, x25]
+	WORD $0x6ea1e443 // fcmgt v3.4s, v2.4s, v1.4s
+	WORD $0x6e621c23 // bsl v3.16b, v1.16b, v2.16b
+	WORD $0x3cf969e1 // ldr q1, [x15, x25]
+	WORD $0x3cf969c2 // ldr q2, [x14, x25]
+	WORD $0x6ea1e444 // fcmgt v4.4s, v2.4s, v1.4s
+	WORD $0x6e621c24 // bsl v4.16b, v1.16b, v2.16b
+	WORD $0x6ea3e481 // fcmgt v1.4s, v4.4s, v3.4s
+	WORD $0x6e641c61 // bsl v1.16b, v3.16b, v4.16b
+	WORD $0x3cf969a2 // ldr q2, [x13, x25]
+	WORD $0x4e3ed421 // fadd v1.4s, v1.4s, v30.4s
+	WORD $0x6ea0e423 // fcmgt v3.4s, v1.4s, v0.4s
+	WORD $0x6e611c03 // bsl v3.16b, v0.16b, v1.16b
+	WORD $0x4e3fd460 // fadd v0.4s, v3.4s, v31.4s
+	WORD $0x6ea2e401 // fcmgt v1.4s, v0.4s, v2.4s
+	WORD $0x6e601c41 // bsl v1.16b, v2.16b, v0.16b
+	WORD $0x3cb96ae1 // str q1, [x23, x25]
+	ADD $16, R25, R25
+	CMP R24, R25
+	BLT loop2
+done1:
+	RET
+
+TEXT ·findPenumbraeNEON(SB), 0, $664-72
+	MOVD $constants<>(SB), R26
+	FMOVQ 32(R26), F31
+	FMOVQ 16(R26), F30
+	FMOVQ 592(R26), F19
+	FMOVQ 2000(R26), F18
+	FMOVQ 336(R26), F17
+	MOVD out+0(FP), R19
+	MOVD share+8(FP), R17
+	MOVD at+16(FP), R22
+	MOVD normals+24(FP), R21
+	MOVD ids+32(FP), R16
+	MOVD v+40(FP), R0
+	MOVD m+48(FP), R1
+	MOVD n+56(FP), R2
+	LSL $2, R2, R20
+	MOVD $0, R3
+	MOVD R3, R25
+	MOVD R3, R23
+	ADD $20, R0, R3
+	WORD $0x4d40c870 // ld1r {v16.4s}, [x3]
+	ADD $28, R0, R3
+	WORD $0x4d40c860 // ld1r {v0.4s}, [x3]
+	FMOVQ F0, 16(RSP)
+	ADD $24, R0, R3
+	WORD $0x4d40c860 // ld1r {v0.4s}, [x3]
+	FMOVQ F0, 32(RSP)
+	ADD $32, R0, R3
+	WORD $0x4d40c860 // ld1r {v0.4s}, [x3]
+	FMOVQ F0, 48(RSP)
+	ADD $8, R0, R3
+	WORD $0x4d40c860 // ld1r {v0.4s}, [x3]
+	FMOVQ F0, 64(RSP)
+	ADD $4, R0, R3
+	WORD $0x4d40c87b // ld1r {v27.4s}, [x3]
+	WORD $0x4d40c81a // ld1r {v26.4s}, [x0]
+	ADD $12, R0, R3
+	WORD $0x4d40c860 // ld1r {v0.4s}, [x3]
+	FMOVQ F0, 80(RSP)
+	ADD $36, R0, R3
+	WORD $0x4d40c879 // ld1r {v25.4s}, [x3]
+	ADD $40, R0, R3
+	WORD $0x4d40c860 // ld1r {v0.4s}, [x3]
+	FMOVQ F0, 96(RSP)
+	ADD $44, R0, R3
+	WORD $0x4d40c860 // ld1r {v0.4s}, [x3]
+	FMOVQ F0, 112(RSP)
+	ADD $48, R0, R3
+	WORD $0x4d40c860 // ld1r {v0.4s}, [x3]
+	FMOVQ F0, 128(RSP)
+	ADD $56, R0, R3
+	WORD $0x4d40c860 // ld1r {v0.4s}, [x3]
+	FMOVQ F0, 144(RSP)
+	ADD $60, R0, R3
+	WORD $0x4d40c860 // ld1r {v0.4s}, [x3]
+	FMOVQ F0, 160(RSP)
+	ADD $64, R0, R3
+	WORD $0x4d40c860 // ld1r {v0.4s}, [x3]
+	FMOVQ F0, 176(RSP)
+	ADD $52, R0, R3
+	WORD $0x4d40c87d // ld1r {v29.4s}, [x3]
+	ADD $132, R0, R3
+	WORD $0x4d40c860 // ld1r {v0.4s}, [x3]
+	FMOVQ F0, 192(RSP)
+	ADD $136, R0, R3
+	WORD $0x4d40c860 // ld1r {v0.4s}, [x3]
+	FMOVQ F0, 208(RSP)
+	ADD $140, R0, R3
+	WORD $0x4d40c860 // ld1r {v0.4s}, [x3]
+	FMOVQ F0, 224(RSP)
+	ADD $100, R0, R3
+	WORD $0x4d40c860 // ld1r {v0.4s}, [x3]
+	FMOVQ F0, 240(RSP)
+	ADD $104, R0, R3
+	WORD $0x4d40c860 // ld1r {v0.4s}, [x3]
+	FMOVQ F0, 256(RSP)
+	ADD $108, R0, R3
+	WORD $0x4d40c860 // ld1r {v0.4s}, [x3]
+	FMOVQ F0, 272(RSP)
+	ADD $112, R0, R3
+	WORD $0x4d40c860 // ld1r {v0.4s}, [x3]
+	FMOVQ F0, 288(RSP)
+	ADD $68, R0, R3
+	WORD $0x4d40c860 // ld1r {v0.4s}, [x3]
+	FMOVQ F0, 304(RSP)
+	ADD $72, R0, R3
+	WORD $0x4d40c860 // ld1r {v0.4s}, [x3]
+	FMOVQ F0, 320(RSP)
+	ADD $76, R0, R3
+	WORD $0x4d40c860 // ld1r {v0.4s}, [x3]
+	FMOVQ F0, 336(RSP)
+	ADD $80, R0, R3
+	WORD $0x4d40c860 // ld1r {v0.4s}, [x3]
+	FMOVQ F0, 352(RSP)
+	ADD $116, R0, R3
+	WORD $0x4d40c860 // ld1r {v0.4s}, [x3]
+	FMOVQ F0, 368(RSP)
+	ADD $84, R0, R3
+	WORD $0x4d40c860 // ld1r {v0.4s}, [x3]
+	FMOVQ F0, 384(RSP)
+	ADD $88, R0, R3
+	WORD $0x4d40c860 // ld1r {v0.4s}, [x3]
+	FMOVQ F0, 400(RSP)
+	ADD $92, R0, R3
+	WORD $0x4d40c860 // ld1r {v0.4s}, [x3]
+	FMOVQ F0, 416(RSP)
+	ADD $96, R0, R3
+	WORD $0x4d40c860 // ld1r {v0.4s}, [x3]
+	FMOVQ F0, 432(RSP)
+	ADD $120, R0, R3
+	WORD $0x4d40c860 // ld1r {v0.4s}, [x3]
+	FMOVQ F0, 448(RSP)
+	ADD $124, R0, R3
+	WORD $0x4d40c860 // ld1r {v0.4s}, [x3]
+	FMOVQ F0, 464(RSP)
+	ADD $128, R0, R3
+	WORD $0x4d40c860 // ld1r {v0.4s}, [x3]
+	FMOVQ F0, 480(RSP)
+	MOVD 24(R1), R24
+	MOVD 32(R1), R3
+	ADD $56, R1, R4
+	WORD $0x4d40c898 // ld1r {v24.4s}, [x4]
+	ADD $48, R1, R4
+	WORD $0x4d40c880 // ld1r {v0.4s}, [x4]
+	FMOVQ F0, 496(RSP)
+	ADD $52, R1, R1
+	WORD $0x4d40c837 // ld1r {v23.4s}, [x1]
+	ADD $-1, R3, R1
+	WORD $0x4e040c20 // dup v0.4s, w1
+	FMOVQ F0, 512(RSP)
+	ADD $156, R0, R1
+	WORD $0x4d40c820 // ld1r {v0.4s}, [x1]
+	FMOVQ F0, 528(RSP)
+	ADD $160, R0, R1
+	WORD $0x4d40c820 // ld1r {v0.4s}, [x1]
+	FMOVQ F0, 544(RSP)
+	ADD $168, R0, R1
+	WORD $0x4d40c820 // ld1r {v0.4s}, [x1]
+	FMOVQ F0, 560(RSP)
+	ADD $164, R0, R1
+	WORD $0x4d40c820 // ld1r {v0.4s}, [x1]
+	FMOVQ F0, 576(RSP)
+	ADD $172, R0, R1
+	WORD $0x4d40c820 // ld1r {v0.4s}, [x1]
+	FMOVQ F0, 592(RSP)
+	ADD $152, R0, R1
+	WORD $0x4d40c836 // ld1r {v22.4s}, [x1]
+	WORD $0x4e040c40 // dup v0.4s, w2
+	FMOVQ F0, 608(RSP)
+	ADD $144, R0, R1
+	WORD $0x4d40c820 // ld1r {v0.4s}, [x1]
+	FMOVQ F0, 624(RSP)
+	ADD $148, R0, R1
+	WORD $0x4d40c835 // ld1r {v21.4s}, [x1]
+	ADD $180, R0, R1
+	WORD $0x4d40c820 // ld1r {v0.4s}, [x1]
+	FMOVQ F0, 640(RSP)
+	ADD $176, R0, R1
+	WORD $0x4d40c83c // ld1r {v28.4s}, [x1]
+	WORD $0x6e3cfff4 // fdiv v20.4s, v31.4s, v28.4s
+	ADD $184, R0, R0
+	WORD $0x4d40c800 // ld1r {v0.4s}, [x0]
+	FMOVQ F0, 656(RSP)
+	CMP R20, R25
+	BGE done1
+loop2:
+	WORD $0x3cf96ac0 // ldr q0, [x22, x25]
+	ADD R25<<0, R22, R0
+	FMOVQ 1024(R0), F1
+	FMOVQ 2048(R0), F2
+	FMOVQ 16(RSP), F3
+	VMOV V16.B16, V4.B16
+	WORD $0x4e23cc04 // fmla v4.4s, v0.4s, v3.4s
+	FMOVQ 48(RSP), F3
+	FMOVQ 32(RSP), F5
+	WORD $0x4e23cc25 // fmla v5.4s, v1.4s, v3.4s
+	FMOVQ 64(RSP), F3
+	WORD $0x4ebbcc43 // fmls v3.4s, v2.4s, v27.4s
+	FMOVQ 80(RSP), F6
+	WORD $0x6ea0f8c6 // fneg v6.4s, v6.4s
+	WORD $0x4e3acc46 // fmla v6.4s, v2.4s, v26.4s
+	WORD $0x6e26fc62 // fdiv v2.4s, v3.4s, v6.4s
+	WORD $0x6e22df43 // fmul v3.4s, v26.4s, v2.4s
+	WORD $0x4e3bd463 // fadd v3.4s, v3.4s, v27.4s
+	WORD $0x6e23dc86 // fmul v6.4s, v4.4s, v3.4s
+	WORD $0x6e23dca3 // fmul v3.4s, v5.4s, v3.4s
+	WORD $0x6ea0f847 // fneg v7.4s, v2.4s
+	WORD $0x3cf96aa8 // ldr q8, [x21, x25]
+	ADD R25<<0, R21, R0
+	FMOVQ 1024(R0), F9
+	FMOVQ 2048(R0), F10
+	WORD $0x6e39dc84 // fmul v4.4s, v4.4s, v25.4s
+	WORD $0x6e39dca5 // fmul v5.4s, v5.4s, v25.4s
+	VMOV V10.B16, V11.B16
+	WORD $0x4e28cc8b // fmla v11.4s, v4.4s, v8.4s
+	WORD $0x4e29ccab // fmla v11.4s, v5.4s, v9.4s
+	FMOVQ 32(R26), F12
+	WORD $0x4e24cc8c // fmla v12.4s, v4.4s, v4.4s
+	WORD $0x4e25ccac // fmla v12.4s, v5.4s, v5.4s
+	WORD $0x6e2cfd6b // fdiv v11.4s, v11.4s, v12.4s
+	VMOV V8.B16, V12.B16
+	WORD $0x4eabcc8c // fmls v12.4s, v4.4s, v11.4s
+	VMOV V9.B16, V4.B16
+	WORD $0x4eabcca4 // fmls v4.4s, v5.4s, v11.4s
+	WORD $0x6e2cdd85 // fmul v5.4s, v12.4s, v12.4s
+	WORD $0x4e24cc85 // fmla v5.4s, v4.4s, v4.4s
+	WORD $0x4e2bcd65 // fmla v5.4s, v11.4s, v11.4s
+	WORD $0x4e33d4a5 // fadd v5.4s, v5.4s, v19.4s
+	WORD $0x6ea1f8a5 // fsqrt v5.4s, v5.4s
+	WORD $0x6e25ffe5 // fdiv v5.4s, v31.4s, v5.4s
+	FMOVQ 96(RSP), F13
+	WORD $0x6e2ddd08 // fmul v8.4s, v8.4s, v13.4s
+	FMOVQ 112(RSP), F13
+	WORD $0x4e2dcd28 // fmla v8.4s, v9.4s, v13.4s
+	FMOVQ 128(RSP), F9
+	WORD $0x4e29cd48 // fmla v8.4s, v10.4s, v9.4s
+	FMOVQ 96(R26), F9
+	WORD $0x6e28dd28 // fmul v8.4s, v9.4s, v8.4s
+	FMOVQ 32(R26), F9
+	WORD $0x4e25cd09 // fmla v9.4s, v8.4s, v5.4s
+	WORD $0x4e3ec528 // fmaxnm v8.4s, v9.4s, v30.4s
+	WORD $0x4ebfc508 // fminnm v8.4s, v8.4s, v31.4s
+	FMOVQ 144(RSP), F9
+	WORD $0x4ebdccc9 // fmls v9.4s, v6.4s, v29.4s
+	FMOVQ 160(RSP), F10
+	WORD $0x4ebdcc6a // fmls v10.4s, v3.4s, v29.4s
+	FMOVQ 176(RSP), F13
+	WORD $0x4ebdcced // fmls v13.4s, v7.4s, v29.4s
+	WORD $0x6e29dd2e // fmul v14.4s, v9.4s, v9.4s
+	WORD $0x4e2acd4e // fmla v14.4s, v10.4s, v10.4s
+	WORD $0x4e2dcdae // fmla v14.4s, v13.4s, v13.4s
+	WORD $0x4e33d5ce // fadd v14.4s, v14.4s, v19.4s
+	WORD $0x6ea1f9ce // fsqrt v14.4s, v14.4s
+	WORD $0x6e2effee // fdiv v14.4s, v31.4s, v14.4s
+	WORD $0x6e2edd29 // fmul v9.4s, v9.4s, v14.4s
+	WORD $0x6e2edd4a // fmul v10.4s, v10.4s, v14.4s
+	WORD $0x6e2eddad // fmul v13.4s, v13.4s, v14.4s
+	WORD $0x6e29dd89 // fmul v9.4s, v12.4s, v9.4s
+	WORD $0x4e2acc89 // fmla v9.4s, v4.4s, v10.4s
+	WORD $0x4e2dcd69 // fmla v9.4s, v11.4s, v13.4s
+	WORD $0x6e25dd29 // fmul v9.4s, v9.4s, v5.4s
+	FMOVQ 208(RSP), F10
+	FMOVQ 192(RSP), F13
+	WORD $0x4e22cd4d // fmla v13.4s, v10.4s, v2.4s
+	FMOVQ 48(R26), F2
+	FMOVQ 32(R26), F10
+	WORD $0x4ea9cc4a // fmls v10.4s, v2.4s, v9.4s
+	WORD $0x4e3ec542 // fmaxnm v2.4s, v10.4s, v30.4s
+	WORD $0x4ebfc442 // fminnm v2.4s, v2.4s, v31.4s
+	FMOVQ 224(RSP), F10
+	WORD $0x4e22cd4d // fmla v13.4s, v10.4s, v2.4s
+	WORD $0x6e25dda2 // fmul v2.4s, v13.4s, v5.4s
+	WORD $0x4e22cd86 // fmla v6.4s, v12.4s, v2.4s
+	WORD $0x4e22cc83 // fmla v3.4s, v4.4s, v2.4s
+	WORD $0x4e22cd67 // fmla v7.4s, v11.4s, v2.4s
+	FMOVQ 240(RSP), F2
+	WORD $0x6e26dc42 // fmul v2.4s, v2.4s, v6.4s
+	FMOVQ 256(RSP), F4
+	WORD $0x6e23dc84 // fmul v4.4s, v4.4s, v3.4s
+	WORD $0x4e24d442 // fadd v2.4s, v2.4s, v4.4s
+	FMOVQ 272(RSP), F4
+	WORD $0x6e27dc84 // fmul v4.4s, v4.4s, v7.4s
+	FMOVQ 288(RSP), F5
+	WORD $0x4e25d484 // fadd v4.4s, v4.4s, v5.4s
+	WORD $0x4e24d442 // fadd v2.4s, v2.4s, v4.4s
+	WORD $0x4ebfd444 // fsub v4.4s, v2.4s, v31.4s
+	FMOVQ 32(R26), F5
+	WORD $0x4e3dcc85 // fmla v5.4s, v4.4s, v29.4s
+	FMOVQ 416(R26), F4
+	WORD $0x4e24c4a4 // fmaxnm v4.4s, v5.4s, v4.4s
+	WORD $0x6e24ffe4 // fdiv v4.4s, v31.4s, v4.4s
+	FMOVQ 304(RSP), F5
+	WORD $0x6e26dca5 // fmul v5.4s, v5.4s, v6.4s
+	FMOVQ 320(RSP), F10
+	WORD $0x6e23dd4a // fmul v10.4s, v10.4s, v3.4s
+	WORD $0x4e2ad4a5 // fadd v5.4s, v5.4s, v10.4s
+	FMOVQ 336(RSP), F10
+	WORD $0x6e27dd4a // fmul v10.4s, v10.4s, v7.4s
+	FMOVQ 352(RSP), F11
+	WORD $0x4e2bd54a // fadd v10.4s, v10.4s, v11.4s
+	WORD $0x4e2ad4a5 // fadd v5.4s, v5.4s, v10.4s
+	FMOVQ 368(RSP), F10
+	WORD $0x4e24ccaa // fmla v10.4s, v5.4s, v4.4s
+	FMOVQ 384(RSP), F5
+	WORD $0x6e26dca5 // fmul v5.4s, v5.4s, v6.4s
+	FMOVQ 400(RSP), F6
+	WORD $0x6e23dcc3 // fmul v3.4s, v6.4s, v3.4s
+	WORD $0x4e23d4a3 // fadd v3.4s, v5.4s, v3.4s
+	FMOVQ 416(RSP), F5
+	WORD $0x6e27dca5 // fmul v5.4s, v5.4s, v7.4s
+	FMOVQ 432(RSP), F6
+	WORD $0x4e26d4a5 // fadd v5.4s, v5.4s, v6.4s
+	WORD $0x4e25d463 // fadd v3.4s, v3.4s, v5.4s
+	FMOVQ 448(RSP), F5
+	WORD $0x4e24cc65 // fmla v5.4s, v3.4s, v4.4s
+	FMOVQ 464(RSP), F3
+	WORD $0x6e23dc43 // fmul v3.4s, v2.4s, v3.4s
+	FMOVQ 1984(R26), F4
+	WORD $0x4e24c442 // fmaxnm v2.4s, v2.4s, v4.4s
+	WORD $0x4eb2c442 // fminnm v2.4s, v2.4s, v18.4s
+	FMOVQ 2016(R26), F4
+	WORD $0x4e241c44 // and v4.16b, v2.16b, v4.16b
+	WORD $0x4ebf1c84 // orr v4.16b, v4.16b, v31.16b
+	WORD $0x4ebfd484 // fsub v4.4s, v4.4s, v31.4s
+	WORD $0x6f290442 // ushr v2.4s, v2.4s, #23
+	FMOVQ 2032(R26), F6
+	WORD $0x6ea68442 // sub v2.4s, v2.4s, v6.4s
+	WORD $0x4e21d842 // scvtf v2.4s, v2.4s
+	FMOVQ 2112(R26), F6
+	FMOVQ 2096(R26), F7
+	WORD $0x4e26cc87 // fmla v7.4s, v4.4s, v6.4s
+	FMOVQ 2080(R26), F6
+	WORD $0x4e27cc86 // fmla v6.4s, v4.4s, v7.4s
+	FMOVQ 2064(R26), F7
+	WORD $0x4e26cc87 // fmla v7.4s, v4.4s, v6.4s
+	FMOVQ 2048(R26), F6
+	WORD $0x4e27cc86 // fmla v6.4s, v4.4s, v7.4s
+	WORD $0x4e26cc82 // fmla v2.4s, v4.4s, v6.4s
+	FMOVQ 480(RSP), F4
+	WORD $0x4e24cc43 // fmla v3.4s, v2.4s, v4.4s
+	WORD $0x4eb2c462 // fminnm v2.4s, v3.4s, v18.4s
+	WORD $0x4e3ec4a3 // fmaxnm v3.4s, v5.4s, v30.4s
+	WORD $0x6ea3e704 // fcmgt v4.4s, v24.4s, v3.4s
+	WORD $0x6e781c64 // bsl v4.16b, v3.16b, v24.16b
+	WORD $0x4ea1b883 // fcvtzs v3.4s, v4.4s
+	FMOVQ 496(RSP), F4
+	WORD $0x4ea49c63 // mul v3.4s, v3.4s, v4.4s
+	WORD $0x4e3ec544 // fmaxnm v4.4s, v10.4s, v30.4s
+	WORD $0x6ea4e6e6 // fcmgt v6.4s, v23.4s, v4.4s
+	WORD $0x6e771c86 // bsl v6.16b, v4.16b, v23.16b
+	WORD $0x4ea1b8c4 // fcvtzs v4.4s, v6.4s
+	WORD $0x4ea48463 // add v3.4s, v3.4s, v4.4s
+	FMOVQ 512(RSP), F4
+	WORD $0x6ea46c63 // umin v3.4s, v3.4s, v4.4s
+	VMOV V3.S[0], R0
+	FMOVS (R24)(R0<<2), F4
+	VMOV V3.S[1], R0
+	ADD R0<<2, R24, R0
+	VLD1 (R0), V4.S[1]
+	VMOV V3.S[2], R0
+	ADD R0<<2, R24, R0
+	VLD1 (R0), V4.S[2]
+	VMOV V3.S[3], R0
+	ADD R0<<2, R24, R0
+	VLD1 (R0), V4.S[3]
+	WORD $0x4ea4d443 // fsub v3.4s, v2.4s, v4.4s
+	FMOVQ 544(RSP), F4
+	WORD $0x4ea4d544 // fsub v4.4s, v10.4s, v4.4s
+	FMOVQ 560(RSP), F6
+	WORD $0x4eaad4c6 // fsub v6.4s, v6.4s, v10.4s
+	WORD $0x6ea4e4c7 // fcmgt v7.4s, v6.4s, v4.4s
+	WORD $0x6e661c87 // bsl v7.16b, v4.16b, v6.16b
+	FMOVQ 576(RSP), F4
+	WORD $0x4ea4d4a4 // fsub v4.4s, v5.4s, v4.4s
+	FMOVQ 592(RSP), F6
+	WORD $0x4ea5d4c6 // fsub v6.4s, v6.4s, v5.4s
+	WORD $0x6ea4e4cb // fcmgt v11.4s, v6.4s, v4.4s
+	WORD $0x6e661c8b // bsl v11.16b, v4.16b, v6.16b
+	WORD $0x6ea7e564 // fcmgt v4.4s, v11.4s, v7.4s
+	WORD $0x6e6b1ce4 // bsl v4.16b, v7.16b, v11.16b
+	FMOVQ 528(RSP), F6
+	WORD $0x6e24dcc4 // fmul v4.4s, v6.4s, v4.4s
+	WORD $0x4e3ec484 // fmaxnm v4.4s, v4.4s, v30.4s
+	WORD $0x4ebfc484 // fminnm v4.4s, v4.4s, v31.4s
+	WORD $0x4ea8d7e6 // fsub v6.4s, v31.4s, v8.4s
+	FMOVQ 32(R26), F7
+	WORD $0x4ea6cec7 // fmls v7.4s, v22.4s, v6.4s
+	WORD $0x3cb96a27 // str q7, [x17, x25]
+	WORD $0x6ebee466 // fcmgt v6.4s, v3.4s, v30.4s
+	WORD $0x6e24dd07 // fmul v7.4s, v8.4s, v4.4s
+	WORD $0x6ebee4e7 // fcmgt v7.4s, v7.4s, v30.4s
+	WORD $0x4e271cc6 // and v6.16b, v6.16b, v7.16b
+	WORD $0x3cf96a07 // ldr q7, [x16, x25]
+	WORD $0x6ebe8ce7 // cmeq v7.4s, v7.4s, v30.4s
+	WORD $0x4e671cc6 // bic v6.16b, v6.16b, v7.16b
+	ASR $2, R25, R0
+	WORD $0x4e040c07 // dup v7.4s, w0
+	FMOVQ 208(R26), F11
+	WORD $0x4eab84e7 // add v7.4s, v7.4s, v11.4s
+	FMOVQ 608(RSP), F11
+	WORD $0x4ea7356b // cmgt v11.4s, v11.4s, v7.4s
+	WORD $0x4e2b1cc6 // and v6.16b, v6.16b, v11.16b
+	FMOVQ 1856(R26), F11
+	WORD $0x4e2b1ccb // and v11.16b, v6.16b, v11.16b
+	WORD $0x4eb1b96b // addv s11, v11.4s
+	WORD $0x1e260160 // fmov w0, s11
+	ADD R26, R0, R0
+	FMOVQ 1600(R0), F11
+	WORD $0x4e0b014a // tbl v10.16b, {v10.16b}, v11.16b
+	ADD R23<<2, R19, R0
+	FMOVQ F10, 0(R0)
+	WORD $0x4e0b00a5 // tbl v5.16b, {v5.16b}, v11.16b
+	FMOVQ F5, 1024(R0)
+	WORD $0x4e0b0042 // tbl v2.16b, {v2.16b}, v11.16b
+	FMOVQ F2, 2048(R0)
+	FMOVQ 32(R26), F2
+	WORD $0x4ea9cd22 // fmls v2.4s, v9.4s, v9.4s
+	WORD $0x4e3ec442 // fmaxnm v2.4s, v2.4s, v30.4s
+	WORD $0x6ea1f842 // fsqrt v2.4s, v2.4s
+	FMOVQ 1008(R26), F5
+	WORD $0x4e25c525 // fmaxnm v5.4s, v9.4s, v5.4s
+	WORD $0x6e25fc42 // fdiv v2.4s, v2.4s, v5.4s
+	FMOVQ 1296(R26), F5
+	WORD $0x4e22d4a2 // fadd v2.4s, v5.4s, v2.4s
+	WORD $0x4e0b0042 // tbl v2.16b, {v2.16b}, v11.16b
+	FMOVQ F2, 3072(R0)
+	FMOVQ 624(RSP), F2
+	FMOVQ 1232(R26), F5
+	WORD $0x4e22cc65 // fmla v5.4s, v3.4s, v2.4s
+	WORD $0x6ea5e6a2 // fcmgt v2.4s, v21.4s, v5.4s
+	WORD $0x6e751ca2 // bsl v2.16b, v5.16b, v21.16b
+	WORD $0x4e0b0042 // tbl v2.16b, {v2.16b}, v11.16b
+	FMOVQ F2, 4096(R0)
+	WORD $0x6e28dec2 // fmul v2.4s, v22.4s, v8.4s
+	WORD $0x6e24dc42 // fmul v2.4s, v2.4s, v4.4s
+	WORD $0x4e0b0042 // tbl v2.16b, {v2.16b}, v11.16b
+	FMOVQ F2, 5120(R0)
+	WORD $0x4e0b00e2 // tbl v2.16b, {v7.16b}, v11.16b
+	FMOVQ F2, 6144(R0)
+	FMOVQ 640(RSP), F2
+	WORD $0x4e22d400 // fadd v0.4s, v0.4s, v2.4s
+	WORD $0x4e31d402 // fadd v2.4s, v0.4s, v17.4s
+	WORD $0x6e34dc42 // fmul v2.4s, v2.4s, v20.4s
+	WORD $0x4e219842 // frintm v2.4s, v2.4s
+	WORD $0x4ea2cf80 // fmls v0.4s, v28.4s, v2.4s
+	FMOVQ 656(RSP), F2
+	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
+	WORD $0x4e31d422 // fadd v2.4s, v1.4s, v17.4s
+	WORD $0x6e34dc42 // fmul v2.4s, v2.4s, v20.4s
+	WORD $0x4e219842 // frintm v2.4s, v2.4s
+	WORD $0x4ea2cf81 // fmls v1.4s, v28.4s, v2.4s
+	WORD $0x4e21cf80 // fmla v0.4s, v28.4s, v1.4s
+	WORD $0x4ea1b800 // fcvtzs v0.4s, v0.4s
+	WORD $0x4e0b0000 // tbl v0.16b, {v0.16b}, v11.16b
+	FMOVQ F0, 7168(R0)
+	WORD $0x6f2104c0 // ushr v0.4s, v6.4s, #31
+	WORD $0x4eb1b800 // addv s0, v0.4s
+	WORD $0x1e260000 // fmov w0, s0
+	ADD R0, R23, R23
+	ADD $16, R25, R25
+	CMP R20, R25
+	BLT loop2
+done1:
+	MOVD R23, ret+64(FP)
+	RET
+
+TEXT ·filterShadowsNEON(SB), 0, $0-40
+	MOVD $constants<>(SB), R26
+	FMOVQ 16(R26), F24
+	FMOVQ 32(R26), F15
+	FMOVQ 2144(R26), F14
+	FMOVQ 2160(R26), F13
+	FMOVQ 2176(R26), F12
+	MOVD p+0(FP), R22
+	MOVD m+8(FP), R0
+	MOVD spiral+16(FP), R20
+	MOVD taps+24(FP), R21
+	MOVD n+32(FP), R1
+	LSL $2, R1, R19
+	MOVD $0, R23
+	MOVD 0(R0), R25
+	MOVD 8(R0), R1
+	ADD $56, R0, R2
+	WORD $0x4d40c856 // ld1r {v22.4s}, [x2]
+	ADD $48, R0, R2
+	WORD $0x4d40c851 // ld1r {v17.4s}, [x2]
+	ADD $52, R0, R0
+	WORD $0x4d40c815 // ld1r {v21.4s}, [x0]
+	ADD $-1, R1, R0
+	WORD $0x4e040c10 // dup v16.4s, w0
+	ADD $192, R20, R0
+	WORD $0x4d40c814 // ld1r {v20.4s}, [x0]
+	ADD $196, R20, R0
+	WORD $0x4d40c813 // ld1r {v19.4s}, [x0]
+	ADD $200, R20, R0
+	WORD $0x4d40c812 // ld1r {v18.4s}, [x0]
+	CMP R19, R23
+	BGE done3
+loop4:
+	ADD R23<<0, R22, R0
+	FMOVQ 7168(R0), F0
+	WORD $0x4e2e1c00 // and v0.16b, v0.16b, v14.16b
+	WORD $0x4ead9c00 // mul v0.4s, v0.4s, v13.4s
+	WORD $0x4eac8400 // add v0.4s, v0.4s, v12.4s
+	WORD $0x4c40229c // ld1 {v28.16b-v31.16b}, [x20]
+	WORD $0x4e00639b // tbl v27.16b, {v28.16b-v31.16b}, v0.16b
+	ADD $64, R20, R0
+	WORD $0x4c40201c // ld1 {v28.16b-v31.16b}, [x0]
+	WORD $0x4e00639a // tbl v26.16b, {v28.16b-v31.16b}, v0.16b
+	ADD $128, R20, R0
+	WORD $0x4c40201c // ld1 {v28.16b-v31.16b}, [x0]
+	WORD $0x4e006399 // tbl v25.16b, {v28.16b-v31.16b}, v0.16b
+	FMOVQ 16(R26), F23
+	MOVD $0, R24
+	CMP R21, R24
+	BGE done1
+inner2:
+	ADD R23<<0, R22, R0
+	FMOVQ 4096(R0), F0
+	WORD $0x6ea1fb21 // fsqrt v1.4s, v25.4s
+	WORD $0x6e21dc00 // fmul v0.4s, v0.4s, v1.4s
+	WORD $0x3cf76ac1 // ldr q1, [x22, x23]
+	WORD $0x4e20cf61 // fmla v1.4s, v27.4s, v0.4s
+	FMOVQ 1024(R0), F2
+	WORD $0x4e20cf42 // fmla v2.4s, v26.4s, v0.4s
+	WORD $0x4e38c442 // fmaxnm v2.4s, v2.4s, v24.4s
+	WORD $0x6ea2e6c3 // fcmgt v3.4s, v22.4s, v2.4s
+	WORD $0x6e761c43 // bsl v3.16b, v2.16b, v22.16b
+	WORD $0x4ea1b862 // fcvtzs v2.4s, v3.4s
+	WORD $0x4eb19c42 // mul v2.4s, v2.4s, v17.4s
+	WORD $0x4e38c421 // fmaxnm v1.4s, v1.4s, v24.4s
+	WORD $0x6ea1e6a3 // fcmgt v3.4s, v21.4s, v1.4s
+	WORD $0x6e751c23 // bsl v3.16b, v1.16b, v21.16b
+	WORD $0x4ea1b861 // fcvtzs v1.4s, v3.4s
+	WORD $0x4ea18441 // add v1.4s, v2.4s, v1.4s
+	WORD $0x6eb06c21 // umin v1.4s, v1.4s, v16.4s
+	VMOV V1.S[0], R1
+	FMOVS (R25)(R1<<2), F2
+	VMOV V1.S[1], R1
+	ADD R1<<2, R25, R1
+	VLD1 (R1), V2.S[1]
+	VMOV V1.S[2], R1
+	ADD R1<<2, R25, R1
+	VLD1 (R1), V2.S[2]
+	VMOV V1.S[3], R1
+	ADD R1<<2, R25, R1
+	VLD1 (R1), V2.S[3]
+	FMOVQ 2048(R0), F1
+	FMOVQ 3072(R0), F3
+	WORD $0x4ea0cc61 // fmls v1.4s, v3.4s, v0.4s
+	WORD $0x4ea2d420 // fsub v0.4s, v1.4s, v2.4s
+	WORD $0x4e38c400 // fmaxnm v0.4s, v0.4s, v24.4s
+	WORD $0x4eafc400 // fminnm v0.4s, v0.4s, v15.4s
+	WORD $0x4e20d6f7 // fadd v23.4s, v23.4s, v0.4s
+	WORD $0x6e34df60 // fmul v0.4s, v27.4s, v20.4s
+	WORD $0x4eb3cf40 // fmls v0.4s, v26.4s, v19.4s
+	WORD $0x6e33df61 // fmul v1.4s, v27.4s, v19.4s
+	VMOV V1.B16, V2.B16
+	WORD $0x4e34cf42 // fmla v2.4s, v26.4s, v20.4s
+	VMOV V2.B16, V26.B16
+	WORD $0x4e32d739 // fadd v25.4s, v25.4s, v18.4s
+	VMOV V0.B16, V27.B16
+	ADD $1, R24, R24
+	CMP R21, R24
+	BLT inner2
+done1:
+	WORD $0x6e32dee0 // fmul v0.4s, v23.4s, v18.4s
+	ADD R23<<0, R22, R0
+	FMOVQ 5120(R0), F1
+	WORD $0x6e20dc20 // fmul v0.4s, v1.4s, v0.4s
+	FMOVQ F0, 5120(R0)
+	ADD $16, R23, R23
+	CMP R19, R23
+	BLT loop4
+done3:
+	RET
+
 TEXT ·cullSmallNEON(SB), 0, $104-48
 	MOVD $constants<>(SB), R26
-	FMOVQ 1872(R26), F15
+	FMOVQ 2208(R26), F15
 	FMOVQ 16(R26), F14
-	FMOVQ 1856(R26), F13
-	FMOVQ 1728(R26), F12
+	FMOVQ 2192(R26), F13
+	FMOVQ 1856(R26), F12
 	FMOVQ 208(R26), F11
 	MOVD kept+0(FP), R22
 	MOVD vertices+32(FP), R0
@@ -7359,7 +8435,7 @@ triangles2:
 	WORD $0x4eb1b842 // addv s2, v2.4s
 	WORD $0x1e260040 // fmov w0, s2
 	ADD R26, R0, R0
-	FMOVQ 1472(R0), F2
+	FMOVQ 1600(R0), F2
 	WORD $0x4e020000 // tbl v0.16b, {v0.16b}, v2.16b
 	ADD R23<<2, R22, R0
 	FMOVQ F0, 0(R0)
@@ -7408,7 +8484,7 @@ triangles4:
 	WORD $0x4eb1b821 // addv s1, v1.4s
 	WORD $0x1e260020 // fmov w0, s1
 	ADD R26, R0, R0
-	FMOVQ 1472(R0), F1
+	FMOVQ 1600(R0), F1
 	WORD $0x4e010041 // tbl v1.16b, {v2.16b}, v1.16b
 	ADD R23<<2, R22, R0
 	FMOVQ F1, 0(R0)
@@ -7426,9 +8502,9 @@ done3:
 
 TEXT ·sortKeysNEON(SB), 0, $0-32
 	MOVD $constants<>(SB), R26
-	FMOVQ 1888(R26), F31
+	FMOVQ 2224(R26), F31
 	FMOVQ 208(R26), F29
-	FMOVQ 1728(R26), F28
+	FMOVQ 1856(R26), F28
 	MOVD keys+0(FP), R21
 	MOVD b+8(FP), R23
 	MOVD n+16(FP), R0
@@ -7462,7 +8538,7 @@ loop2:
 	WORD $0x4eb1b842 // addv s2, v2.4s
 	WORD $0x1e260040 // fmov w0, s2
 	ADD R26, R0, R0
-	FMOVQ 1472(R0), F2
+	FMOVQ 1600(R0), F2
 	WORD $0x4e020021 // tbl v1.16b, {v1.16b}, v2.16b
 	ADD R24<<2, R21, R0
 	FMOVQ F1, 0(R0)
@@ -7539,7 +8615,7 @@ TEXT ·projectSplatsNEON(SB), 0, $632-152
 	MOVD $constants<>(SB), R26
 	FMOVQ 64(R26), F31
 	FMOVQ 16(R26), F30
-	FMOVQ 896(R26), F29
+	FMOVQ 1008(R26), F29
 	FMOVQ 384(R26), F28
 	MOVD out+0(FP), R23
 	MOVD xs_base+8(FP), R20
@@ -7740,7 +8816,7 @@ loop2:
 	WORD $0x4eaed58c // fsub v12.4s, v12.4s, v14.4s
 	WORD $0x6e26dc42 // fmul v2.4s, v2.4s, v6.4s
 	WORD $0x4ea2d5a2 // fsub v2.4s, v13.4s, v2.4s
-	FMOVQ 1168(R26), F13
+	FMOVQ 1280(R26), F13
 	WORD $0x6e2ddd0e // fmul v14.4s, v8.4s, v13.4s
 	WORD $0x6e2edd5b // fmul v27.4s, v10.4s, v14.4s
 	FMOVQ F1, 560(RSP)
@@ -7853,7 +8929,7 @@ loop2:
 	WORD $0x6e27dcc6 // fmul v6.4s, v6.4s, v7.4s
 	WORD $0x6ea1f8c6 // fsqrt v6.4s, v6.4s
 	WORD $0x6e26dda6 // fmul v6.4s, v13.4s, v6.4s
-	FMOVQ 1904(R26), F13
+	FMOVQ 2240(R26), F13
 	WORD $0x6eade4cf // fcmgt v15.4s, v6.4s, v13.4s
 	WORD $0x6e661daf // bsl v15.16b, v13.16b, v6.16b
 	FMOVQ 304(RSP), F6
@@ -7862,7 +8938,7 @@ loop2:
 	WORD $0x6ea0f9ad // fneg v13.4s, v13.4s
 	FMOVQ 624(RSP), F15
 	WORD $0x4e2fcd6d // fmla v13.4s, v11.4s, v15.4s
-	FMOVQ 1168(R26), F11
+	FMOVQ 1280(R26), F11
 	WORD $0x6e2bddad // fmul v13.4s, v13.4s, v11.4s
 	FMOVQ 336(RSP), F16
 	WORD $0x6ea0fa10 // fneg v16.4s, v16.4s
@@ -7883,7 +8959,7 @@ loop2:
 	WORD $0x6e20dd80 // fmul v0.4s, v12.4s, v0.4s
 	WORD $0x6e29dc00 // fmul v0.4s, v0.4s, v9.4s
 	WORD $0x6e29dc00 // fmul v0.4s, v0.4s, v9.4s
-	FMOVQ 1920(R26), F1
+	FMOVQ 2256(R26), F1
 	WORD $0x6e21dc00 // fmul v0.4s, v0.4s, v1.4s
 	WORD $0x6e2ddd81 // fmul v1.4s, v12.4s, v13.4s
 	WORD $0x4eabcc01 // fmls v1.4s, v0.4s, v11.4s
@@ -7929,7 +9005,7 @@ loop2:
 	WORD $0x4ea1b842 // fcvtzs v2.4s, v2.4s
 	WORD $0x6ea287c2 // sub v2.4s, v30.4s, v2.4s
 	WORD $0x4e20cfed // fmla v13.4s, v31.4s, v0.4s
-	FMOVQ 1200(R26), F0
+	FMOVQ 848(R26), F0
 	WORD $0x4e20c5a3 // fmaxnm v3.4s, v13.4s, v0.4s
 	FMOVQ 400(RSP), F4
 	WORD $0x6ea3e485 // fcmgt v5.4s, v4.4s, v3.4s
@@ -7968,7 +9044,7 @@ loop2:
 	WORD $0x4ea31ca3 // orr v3.16b, v5.16b, v3.16b
 	FMOVQ F3, 10240(R0)
 	WORD $0x4e621c00 // bic v0.16b, v0.16b, v2.16b
-	FMOVQ 1936(R26), F2
+	FMOVQ 2272(R26), F2
 	WORD $0x6ea2e4c2 // fcmgt v2.4s, v6.4s, v2.4s
 	WORD $0x4e221c00 // and v0.16b, v0.16b, v2.16b
 	FMOVQ 448(RSP), F2
@@ -7996,12 +9072,12 @@ loop2:
 	FMOVQ 528(RSP), F2
 	WORD $0x4ea13442 // cmgt v2.4s, v2.4s, v1.4s
 	WORD $0x4e221c00 // and v0.16b, v0.16b, v2.16b
-	FMOVQ 1728(R26), F2
+	FMOVQ 1856(R26), F2
 	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
 	WORD $0x4eb1b842 // addv s2, v2.4s
 	WORD $0x1e260040 // fmov w0, s2
 	ADD R26, R0, R0
-	FMOVQ 1472(R0), F2
+	FMOVQ 1600(R0), F2
 	WORD $0x4e020021 // tbl v1.16b, {v1.16b}, v2.16b
 	ADD R24<<2, R23, R0
 	FMOVQ F1, 11264(R0)
@@ -8110,11 +9186,11 @@ TEXT ·addHarmonicsNEON(SB), 0, $40-136
 	FMOVQ 32(R26), F31
 	FMOVQ 16(R26), F30
 	FMOVQ 64(R26), F29
-	FMOVQ 1952(R26), F27
-	FMOVQ 1968(R26), F26
-	FMOVQ 2016(R26), F25
-	FMOVQ 2064(R26), F24
-	FMOVQ 2096(R26), F23
+	FMOVQ 2288(R26), F27
+	FMOVQ 2304(R26), F26
+	FMOVQ 2352(R26), F25
+	FMOVQ 2400(R26), F24
+	FMOVQ 2432(R26), F23
 	FMOVQ 96(R26), F22
 	MOVD out+0(FP), R23
 	MOVD xs_base+8(FP), R22
@@ -8212,29 +9288,29 @@ loop2:
 	WORD $0x6e20dc04 // fmul v4.4s, v0.4s, v0.4s
 	WORD $0x6e21dc25 // fmul v5.4s, v1.4s, v1.4s
 	WORD $0x6e20df46 // fmul v6.4s, v26.4s, v0.4s
-	FMOVQ 1984(R26), F7
+	FMOVQ 2320(R26), F7
 	WORD $0x6e21dce7 // fmul v7.4s, v7.4s, v1.4s
 	WORD $0x6e23df48 // fmul v8.4s, v26.4s, v3.4s
-	FMOVQ 2000(R26), F9
+	FMOVQ 2336(R26), F9
 	WORD $0x6e23dd29 // fmul v9.4s, v9.4s, v3.4s
 	WORD $0x6e20dd29 // fmul v9.4s, v9.4s, v0.4s
 	WORD $0x6e20df2a // fmul v10.4s, v25.4s, v0.4s
 	WORD $0x6e21dd4a // fmul v10.4s, v10.4s, v1.4s
 	WORD $0x6ea0fbeb // fneg v11.4s, v31.4s
 	WORD $0x4e25cfab // fmla v11.4s, v29.4s, v5.4s
-	FMOVQ 2032(R26), F12
+	FMOVQ 2368(R26), F12
 	WORD $0x6e2bdd8b // fmul v11.4s, v12.4s, v11.4s
 	WORD $0x6e23df2c // fmul v12.4s, v25.4s, v3.4s
 	WORD $0x6e21dd8c // fmul v12.4s, v12.4s, v1.4s
 	VMOV V2.B16, V13.B16
 	WORD $0x4ea0cc0d // fmls v13.4s, v0.4s, v0.4s
-	FMOVQ 2048(R26), F14
+	FMOVQ 2384(R26), F14
 	WORD $0x6e2dddce // fmul v14.4s, v14.4s, v13.4s
 	WORD $0x6e20df0f // fmul v15.4s, v24.4s, v0.4s
 	WORD $0x6e22dfb0 // fmul v16.4s, v29.4s, v2.4s
 	WORD $0x4ea0cc10 // fmls v16.4s, v0.4s, v0.4s
 	WORD $0x6e30ddef // fmul v15.4s, v15.4s, v16.4s
-	FMOVQ 2080(R26), F16
+	FMOVQ 2416(R26), F16
 	WORD $0x6e23de10 // fmul v16.4s, v16.4s, v3.4s
 	WORD $0x6e20de10 // fmul v16.4s, v16.4s, v0.4s
 	WORD $0x6e21de10 // fmul v16.4s, v16.4s, v1.4s
@@ -8242,14 +9318,14 @@ loop2:
 	WORD $0x6ea0fbf1 // fneg v17.4s, v31.4s
 	WORD $0x4e25ced1 // fmla v17.4s, v22.4s, v5.4s
 	WORD $0x6e31dc00 // fmul v0.4s, v0.4s, v17.4s
-	FMOVQ 2112(R26), F18
+	FMOVQ 2448(R26), F18
 	WORD $0x6e21de52 // fmul v18.4s, v18.4s, v1.4s
 	WORD $0x6ea0fbb3 // fneg v19.4s, v29.4s
 	WORD $0x4e25ced3 // fmla v19.4s, v22.4s, v5.4s
 	WORD $0x6e33de45 // fmul v5.4s, v18.4s, v19.4s
 	WORD $0x6e23def2 // fmul v18.4s, v23.4s, v3.4s
 	WORD $0x6e31de51 // fmul v17.4s, v18.4s, v17.4s
-	FMOVQ 2128(R26), F18
+	FMOVQ 2464(R26), F18
 	WORD $0x6e21de41 // fmul v1.4s, v18.4s, v1.4s
 	WORD $0x6e2ddc21 // fmul v1.4s, v1.4s, v13.4s
 	WORD $0x6e23df03 // fmul v3.4s, v24.4s, v3.4s
@@ -8477,7 +9553,7 @@ TEXT ·selectSplatsNEON(SB), 0, $0-120
 	MOVD $constants<>(SB), R26
 	FMOVQ 384(R26), F30
 	FMOVQ 208(R26), F28
-	FMOVQ 1728(R26), F27
+	FMOVQ 1856(R26), F27
 	MOVD keptSlots_base+0(FP), R22
 	MOVD keptCells_base+24(FP), R21
 	MOVD slots_base+48(FP), R20
@@ -8512,7 +9588,7 @@ loop2:
 	WORD $0x4eb1b863 // addv s3, v3.4s
 	WORD $0x1e260060 // fmov w0, s3
 	ADD R26, R0, R0
-	FMOVQ 1472(R0), F3
+	FMOVQ 1600(R0), F3
 	WORD $0x4e030042 // tbl v2.16b, {v2.16b}, v3.16b
 	ADD R24<<2, R22, R0
 	FMOVQ F2, 0(R0)
@@ -8534,10 +9610,10 @@ TEXT ·blendSplatsNEON(SB), 0, $0-76
 	MOVD $constants<>(SB), R26
 	FMOVQ 16(R26), F21
 	FMOVQ 32(R26), F20
-	FMOVQ 2192(R26), F19
-	FMOVQ 2176(R26), F18
-	FMOVQ 2160(R26), F17
-	FMOVQ 2144(R26), F16
+	FMOVQ 2528(R26), F19
+	FMOVQ 2512(R26), F18
+	FMOVQ 2496(R26), F17
+	FMOVQ 2480(R26), F16
 	FMOVQ 336(R26), F15
 	FMOVQ 208(R26), F10
 	MOVD cell+0(FP), R17
@@ -8616,11 +9692,11 @@ inner2:
 	WORD $0x4e231c42 // and v2.16b, v2.16b, v3.16b
 	ADD $20, R0, R1
 	WORD $0x4d40c823 // ld1r {v3.4s}, [x1]
-	FMOVQ 2176(R26), F4
+	FMOVQ 2512(R26), F4
 	WORD $0x4e33cc04 // fmla v4.4s, v0.4s, v19.4s
-	FMOVQ 2160(R26), F5
+	FMOVQ 2496(R26), F5
 	WORD $0x4e24cc05 // fmla v5.4s, v0.4s, v4.4s
-	FMOVQ 2144(R26), F4
+	FMOVQ 2480(R26), F4
 	WORD $0x4e25cc04 // fmla v4.4s, v0.4s, v5.4s
 	WORD $0x6e24dc00 // fmul v0.4s, v0.4s, v4.4s
 	WORD $0x6e20dc60 // fmul v0.4s, v3.4s, v0.4s
@@ -8759,8 +9835,8 @@ done1:
 TEXT ·textureTapsNEON(SB), 0, $0-56
 	MOVD $constants<>(SB), R26
 	FMOVQ 16(R26), F25
-	FMOVQ 2224(R26), F12
-	FMOVQ 2240(R26), F11
+	FMOVQ 2544(R26), F12
+	FMOVQ 2032(R26), F11
 	FMOVQ 32(R26), F7
 	FMOVQ 336(R26), F6
 	MOVD out+0(FP), R22
@@ -8775,7 +9851,7 @@ TEXT ·textureTapsNEON(SB), 0, $0-56
 	MOVD $0, R25
 	ADD $384, R24, R0
 	WORD $0x4d40c800 // ld1r {v0.4s}, [x0]
-	FMOVQ 2208(R26), F1
+	FMOVQ 2144(R26), F1
 	WORD $0x4e211c09 // and v9.16b, v0.16b, v1.16b
 	ADD $388, R24, R0
 	WORD $0x4d40c808 // ld1r {v8.4s}, [x0]
@@ -8830,9 +9906,9 @@ skip3:
 skip4:
 	CMP $32, R25
 	BLT skip5
-	FMOVQ 2256(R26), F0
+	FMOVQ 2160(R26), F0
 	WORD $0x4ea09da0 // mul v0.4s, v13.4s, v0.4s
-	FMOVQ 2272(R26), F1
+	FMOVQ 2176(R26), F1
 	WORD $0x4ea18400 // add v0.4s, v0.4s, v1.4s
 	ADD $256, R24, R0
 	WORD $0x4c40201c // ld1 {v28.16b-v31.16b}, [x0]
@@ -8840,7 +9916,7 @@ skip4:
 	WORD $0x4e219a62 // frintm v2.4s, v19.4s
 	WORD $0x6ea0f842 // fneg v2.4s, v2.4s
 	WORD $0x4e3acea2 // fmla v2.4s, v21.4s, v26.4s
-	FMOVQ 2224(R26), F3
+	FMOVQ 2544(R26), F3
 	WORD $0x4e21cc43 // fmla v3.4s, v2.4s, v1.4s
 	WORD $0x4ea1b861 // fcvtzs v1.4s, v3.4s
 	ADD $320, R24, R0
@@ -8849,7 +9925,7 @@ skip4:
 	WORD $0x4e2199e3 // frintm v3.4s, v15.4s
 	WORD $0x6ea0f863 // fneg v3.4s, v3.4s
 	WORD $0x4e3ace23 // fmla v3.4s, v17.4s, v26.4s
-	FMOVQ 2224(R26), F4
+	FMOVQ 2544(R26), F4
 	WORD $0x4e22cc64 // fmla v4.4s, v3.4s, v2.4s
 	WORD $0x4ea1b882 // fcvtzs v2.4s, v4.4s
 	ADD $192, R24, R0
@@ -9003,13 +10079,13 @@ done1:
 
 TEXT ·filterNEON(SB), 0, $0-48
 	MOVD $constants<>(SB), R26
-	FMOVQ 2320(R26), F31
-	FMOVQ 2352(R26), F30
-	FMOVQ 2288(R26), F29
-	FMOVQ 2304(R26), F28
-	FMOVQ 2336(R26), F27
-	FMOVQ 2368(R26), F26
-	FMOVQ 2384(R26), F25
+	FMOVQ 2592(R26), F31
+	FMOVQ 2624(R26), F30
+	FMOVQ 2560(R26), F29
+	FMOVQ 2576(R26), F28
+	FMOVQ 2608(R26), F27
+	FMOVQ 2640(R26), F26
+	FMOVQ 2656(R26), F25
 	MOVD texels_base+8(FP), R24
 	MOVD taps+32(FP), R25
 	MOVD out+0(FP), R23
@@ -9090,9 +10166,9 @@ samples1:
 
 TEXT ·placeWireVerticesNEON(SB), 0, $0-32
 	MOVD $constants<>(SB), R26
-	FMOVQ 1872(R26), F26
+	FMOVQ 2208(R26), F26
 	FMOVQ 192(R26), F25
-	FMOVQ 1328(R26), F24
+	FMOVQ 1408(R26), F24
 	FMOVQ 608(R26), F23
 	FMOVQ 640(R26), F22
 	MOVD out+0(FP), R24
@@ -9156,7 +10232,7 @@ TEXT ·cullForWiresNEON(SB), 0, $0-64
 	FMOVQ 384(R26), F31
 	FMOVQ 16(R26), F30
 	FMOVQ 208(R26), F27
-	FMOVQ 1728(R26), F26
+	FMOVQ 1856(R26), F26
 	MOVD out+0(FP), R21
 	MOVD indices_base+8(FP), R20
 	MOVD v+32(FP), R25
@@ -9304,7 +10380,7 @@ loop2:
 	WORD $0x4eb1b842 // addv s2, v2.4s
 	WORD $0x1e260040 // fmov w0, s2
 	ADD R26, R0, R0
-	FMOVQ 1472(R0), F2
+	FMOVQ 1600(R0), F2
 	WORD $0x4e020000 // tbl v0.16b, {v0.16b}, v2.16b
 	ADD R23<<2, R21, R0
 	FMOVQ F0, 0(R0)
@@ -9321,8 +10397,8 @@ done1:
 
 TEXT ·slabsNEON(SB), 0, $0-48
 	MOVD $constants<>(SB), R26
-	FMOVQ 2400(R26), F29
-	FMOVQ 1440(R26), F28
+	FMOVQ 2672(R26), F29
+	FMOVQ 1520(R26), F28
 	MOVD out+0(FP), R24
 	MOVD coordinates_base+8(FP), R22
 	MOVD s+32(FP), R0
@@ -9357,13 +10433,13 @@ TEXT ·wireReliefNEON(SB), 0, $0-160
 	FMOVQ 16(R26), F30
 	FMOVQ 48(R26), F29
 	FMOVQ 336(R26), F28
-	FMOVQ 880(R26), F27
+	FMOVQ 816(R26), F27
 	FMOVQ 368(R26), F26
-	FMOVQ 2416(R26), F19
+	FMOVQ 1984(R26), F19
 	FMOVQ 592(R26), F18
-	FMOVQ 2432(R26), F17
-	FMOVQ 1232(R26), F16
-	FMOVQ 2448(R26), F15
+	FMOVQ 2688(R26), F17
+	FMOVQ 1312(R26), F16
+	FMOVQ 2704(R26), F15
 	MOVD out_base+0(FP), R23
 	MOVD depth_base+24(FP), R22
 	MOVD left_base+48(FP), R21
@@ -9402,7 +10478,7 @@ loop2:
 	WORD $0x6e601ce5 // bsl v5.16b, v7.16b, v0.16b
 	VMOV V23.B16, V6.B16
 	WORD $0x4e25cf06 // fmla v6.4s, v24.4s, v5.4s
-	FMOVQ 2416(R26), F5
+	FMOVQ 1984(R26), F5
 	WORD $0x4e26cf25 // fmla v5.4s, v25.4s, v6.4s
 	WORD $0x6e36dca6 // fmul v6.4s, v5.4s, v22.4s
 	WORD $0x6e26ffa6 // fdiv v6.4s, v29.4s, v6.4s
@@ -9473,13 +10549,13 @@ TEXT ·composeWiresNEON(SB), 0, $0-136
 	FMOVQ 384(R26), F29
 	FMOVQ 688(R26), F28
 	FMOVQ 16(R26), F27
-	FMOVQ 1312(R26), F26
+	FMOVQ 1392(R26), F26
 	FMOVQ 192(R26), F25
 	FMOVQ 400(R26), F24
 	FMOVQ 336(R26), F23
 	FMOVQ 32(R26), F22
-	FMOVQ 2464(R26), F17
-	FMOVQ 992(R26), F16
+	FMOVQ 2720(R26), F17
+	FMOVQ 1104(R26), F16
 	FMOVQ 368(R26), F15
 	MOVD pixels_base+0(FP), R23
 	MOVD under_base+24(FP), R22
@@ -9695,218 +10771,244 @@ DATA constants<>+736(SB)/8, $0x7fc000007fc00000
 DATA constants<>+744(SB)/8, $0x7fc000007fc00000
 DATA constants<>+752(SB)/8, $0x0000000500000004
 DATA constants<>+760(SB)/8, $0x0000000700000006
-DATA constants<>+768(SB)/8, $0x3ccccccd3ccccccd
-DATA constants<>+776(SB)/8, $0x3ccccccd3ccccccd
-DATA constants<>+784(SB)/8, $0x3f2666663f266666
-DATA constants<>+792(SB)/8, $0x3f2666663f266666
-DATA constants<>+800(SB)/8, $0x3f19999a3f19999a
-DATA constants<>+808(SB)/8, $0x3f19999a3f19999a
-DATA constants<>+816(SB)/8, $0x3f75c28f3f75c28f
-DATA constants<>+824(SB)/8, $0x3f75c28f3f75c28f
-DATA constants<>+832(SB)/8, $0x3d23d70a3d23d70a
-DATA constants<>+840(SB)/8, $0x3d23d70a3d23d70a
-DATA constants<>+848(SB)/8, $0x3ca3d70a3ca3d70a
-DATA constants<>+856(SB)/8, $0x3ca3d70a3ca3d70a
-DATA constants<>+864(SB)/8, $0x3d75c28f3d75c28f
-DATA constants<>+872(SB)/8, $0x3d75c28f3d75c28f
-DATA constants<>+880(SB)/8, $0x3fc000003fc00000
-DATA constants<>+888(SB)/8, $0x3fc000003fc00000
-DATA constants<>+896(SB)/8, $0x3dcccccd3dcccccd
-DATA constants<>+904(SB)/8, $0x3dcccccd3dcccccd
-DATA constants<>+912(SB)/8, $0x3e4ccccd3e4ccccd
-DATA constants<>+920(SB)/8, $0x3e4ccccd3e4ccccd
-DATA constants<>+928(SB)/8, $0x3f51eb853f51eb85
-DATA constants<>+936(SB)/8, $0x3f51eb853f51eb85
-DATA constants<>+944(SB)/8, $0x3ee666663ee66666
-DATA constants<>+952(SB)/8, $0x3ee666663ee66666
-DATA constants<>+960(SB)/8, $0x3df5c28f3df5c28f
-DATA constants<>+968(SB)/8, $0x3df5c28f3df5c28f
-DATA constants<>+976(SB)/8, $0x3e19999a3e19999a
-DATA constants<>+984(SB)/8, $0x3e19999a3e19999a
-DATA constants<>+992(SB)/8, $0x3fa666663fa66666
-DATA constants<>+1000(SB)/8, $0x3fa666663fa66666
-DATA constants<>+1008(SB)/8, $0x3f59999a3f59999a
-DATA constants<>+1016(SB)/8, $0x3f59999a3f59999a
-DATA constants<>+1024(SB)/8, $0x3f3333333f333333
-DATA constants<>+1032(SB)/8, $0x3f3333333f333333
-DATA constants<>+1040(SB)/8, $0x3f6e147b3f6e147b
-DATA constants<>+1048(SB)/8, $0x3f6e147b3f6e147b
-DATA constants<>+1056(SB)/8, $0x3a8000003a800000
-DATA constants<>+1064(SB)/8, $0x3a8000003a800000
-DATA constants<>+1072(SB)/8, $0x0000002000000020
-DATA constants<>+1080(SB)/8, $0x0000002000000020
-DATA constants<>+1088(SB)/8, $0x41c8000041c80000
-DATA constants<>+1096(SB)/8, $0x41c8000041c80000
-DATA constants<>+1104(SB)/8, $0x3e3851ec3e3851ec
-DATA constants<>+1112(SB)/8, $0x3e3851ec3e3851ec
-DATA constants<>+1120(SB)/8, $0x3f6666663f666666
-DATA constants<>+1128(SB)/8, $0x3f6666663f666666
-DATA constants<>+1136(SB)/8, $0x3f70a3d73f70a3d7
-DATA constants<>+1144(SB)/8, $0x3f70a3d73f70a3d7
-DATA constants<>+1152(SB)/8, $0x4b4000004b400000
-DATA constants<>+1160(SB)/8, $0x4b4000004b400000
-DATA constants<>+1168(SB)/8, $0x3b8000003b800000
-DATA constants<>+1176(SB)/8, $0x3b8000003b800000
-DATA constants<>+1184(SB)/8, $0x1e3ce5081e3ce508
-DATA constants<>+1192(SB)/8, $0x1e3ce5081e3ce508
-DATA constants<>+1200(SB)/8, $0xbf800000bf800000
-DATA constants<>+1208(SB)/8, $0xbf800000bf800000
-DATA constants<>+1216(SB)/8, $0x3e99999a3e99999a
-DATA constants<>+1224(SB)/8, $0x3e99999a3e99999a
-DATA constants<>+1232(SB)/8, $0x3ed70a3d3ed70a3d
-DATA constants<>+1240(SB)/8, $0x3ed70a3d3ed70a3d
-DATA constants<>+1248(SB)/8, $0x4220000042200000
-DATA constants<>+1256(SB)/8, $0x4220000042200000
-DATA constants<>+1264(SB)/8, $0x4140000041400000
-DATA constants<>+1272(SB)/8, $0x4140000041400000
-DATA constants<>+1280(SB)/8, $0x4180000041800000
-DATA constants<>+1288(SB)/8, $0x4180000041800000
-DATA constants<>+1296(SB)/8, $0x4380400043804000
-DATA constants<>+1304(SB)/8, $0x4380400043804000
-DATA constants<>+1312(SB)/8, $0xff000000ff000000
-DATA constants<>+1320(SB)/8, $0xff000000ff000000
-DATA constants<>+1328(SB)/8, $0x0000000200000002
-DATA constants<>+1336(SB)/8, $0x0000000200000002
-DATA constants<>+1344(SB)/8, $0x0000001000000010
-DATA constants<>+1352(SB)/8, $0x0000001000000010
-DATA constants<>+1360(SB)/8, $0x0000004000000040
-DATA constants<>+1368(SB)/8, $0x0000004000000040
-DATA constants<>+1376(SB)/8, $0x0000000500000005
-DATA constants<>+1384(SB)/8, $0x0000000500000005
-DATA constants<>+1392(SB)/8, $0x0000000a0000000a
-DATA constants<>+1400(SB)/8, $0x0000000a0000000a
-DATA constants<>+1408(SB)/8, $0x0000000300000003
-DATA constants<>+1416(SB)/8, $0x0000000300000003
-DATA constants<>+1424(SB)/8, $0x0000000c0000000c
-DATA constants<>+1432(SB)/8, $0x0000000c0000000c
-DATA constants<>+1440(SB)/8, $0x4e8000004e800000
-DATA constants<>+1448(SB)/8, $0x4e8000004e800000
-DATA constants<>+1456(SB)/8, $0x0000020000000200
-DATA constants<>+1464(SB)/8, $0x0000020000000200
-DATA constants<>+1472(SB)/8, $0x0302010003020100
-DATA constants<>+1480(SB)/8, $0x0302010003020100
-DATA constants<>+1488(SB)/8, $0x0302010003020100
-DATA constants<>+1496(SB)/8, $0x0302010003020100
-DATA constants<>+1504(SB)/8, $0x0302010007060504
-DATA constants<>+1512(SB)/8, $0x0302010003020100
-DATA constants<>+1520(SB)/8, $0x0706050403020100
-DATA constants<>+1528(SB)/8, $0x0302010003020100
-DATA constants<>+1536(SB)/8, $0x030201000b0a0908
-DATA constants<>+1544(SB)/8, $0x0302010003020100
-DATA constants<>+1552(SB)/8, $0x0b0a090803020100
-DATA constants<>+1560(SB)/8, $0x0302010003020100
-DATA constants<>+1568(SB)/8, $0x0b0a090807060504
-DATA constants<>+1576(SB)/8, $0x0302010003020100
-DATA constants<>+1584(SB)/8, $0x0706050403020100
-DATA constants<>+1592(SB)/8, $0x030201000b0a0908
-DATA constants<>+1600(SB)/8, $0x030201000f0e0d0c
+DATA constants<>+768(SB)/8, $0x3e8000003e800000
+DATA constants<>+776(SB)/8, $0x3e8000003e800000
+DATA constants<>+784(SB)/8, $0x3e0000003e000000
+DATA constants<>+792(SB)/8, $0x3e0000003e000000
+DATA constants<>+800(SB)/8, $0x3d8000003d800000
+DATA constants<>+808(SB)/8, $0x3d8000003d800000
+DATA constants<>+816(SB)/8, $0x3fc000003fc00000
+DATA constants<>+824(SB)/8, $0x3fc000003fc00000
+DATA constants<>+832(SB)/8, $0x1e3ce5081e3ce508
+DATA constants<>+840(SB)/8, $0x1e3ce5081e3ce508
+DATA constants<>+848(SB)/8, $0xbf800000bf800000
+DATA constants<>+856(SB)/8, $0xbf800000bf800000
+DATA constants<>+864(SB)/8, $0x4100000041000000
+DATA constants<>+872(SB)/8, $0x4100000041000000
+DATA constants<>+880(SB)/8, $0x3fcccccd3fcccccd
+DATA constants<>+888(SB)/8, $0x3fcccccd3fcccccd
+DATA constants<>+896(SB)/8, $0x3ccccccd3ccccccd
+DATA constants<>+904(SB)/8, $0x3ccccccd3ccccccd
+DATA constants<>+912(SB)/8, $0x3f2666663f266666
+DATA constants<>+920(SB)/8, $0x3f2666663f266666
+DATA constants<>+928(SB)/8, $0x3f19999a3f19999a
+DATA constants<>+936(SB)/8, $0x3f19999a3f19999a
+DATA constants<>+944(SB)/8, $0x3f75c28f3f75c28f
+DATA constants<>+952(SB)/8, $0x3f75c28f3f75c28f
+DATA constants<>+960(SB)/8, $0x3d23d70a3d23d70a
+DATA constants<>+968(SB)/8, $0x3d23d70a3d23d70a
+DATA constants<>+976(SB)/8, $0x3ca3d70a3ca3d70a
+DATA constants<>+984(SB)/8, $0x3ca3d70a3ca3d70a
+DATA constants<>+992(SB)/8, $0x3d75c28f3d75c28f
+DATA constants<>+1000(SB)/8, $0x3d75c28f3d75c28f
+DATA constants<>+1008(SB)/8, $0x3dcccccd3dcccccd
+DATA constants<>+1016(SB)/8, $0x3dcccccd3dcccccd
+DATA constants<>+1024(SB)/8, $0x3e4ccccd3e4ccccd
+DATA constants<>+1032(SB)/8, $0x3e4ccccd3e4ccccd
+DATA constants<>+1040(SB)/8, $0x3f51eb853f51eb85
+DATA constants<>+1048(SB)/8, $0x3f51eb853f51eb85
+DATA constants<>+1056(SB)/8, $0x3ee666663ee66666
+DATA constants<>+1064(SB)/8, $0x3ee666663ee66666
+DATA constants<>+1072(SB)/8, $0x3df5c28f3df5c28f
+DATA constants<>+1080(SB)/8, $0x3df5c28f3df5c28f
+DATA constants<>+1088(SB)/8, $0x3e19999a3e19999a
+DATA constants<>+1096(SB)/8, $0x3e19999a3e19999a
+DATA constants<>+1104(SB)/8, $0x3fa666663fa66666
+DATA constants<>+1112(SB)/8, $0x3fa666663fa66666
+DATA constants<>+1120(SB)/8, $0x3f59999a3f59999a
+DATA constants<>+1128(SB)/8, $0x3f59999a3f59999a
+DATA constants<>+1136(SB)/8, $0x3f3333333f333333
+DATA constants<>+1144(SB)/8, $0x3f3333333f333333
+DATA constants<>+1152(SB)/8, $0x3f6e147b3f6e147b
+DATA constants<>+1160(SB)/8, $0x3f6e147b3f6e147b
+DATA constants<>+1168(SB)/8, $0x3a8000003a800000
+DATA constants<>+1176(SB)/8, $0x3a8000003a800000
+DATA constants<>+1184(SB)/8, $0x0000002000000020
+DATA constants<>+1192(SB)/8, $0x0000002000000020
+DATA constants<>+1200(SB)/8, $0x41c8000041c80000
+DATA constants<>+1208(SB)/8, $0x41c8000041c80000
+DATA constants<>+1216(SB)/8, $0x3e3851ec3e3851ec
+DATA constants<>+1224(SB)/8, $0x3e3851ec3e3851ec
+DATA constants<>+1232(SB)/8, $0x3f6666663f666666
+DATA constants<>+1240(SB)/8, $0x3f6666663f666666
+DATA constants<>+1248(SB)/8, $0x3f70a3d73f70a3d7
+DATA constants<>+1256(SB)/8, $0x3f70a3d73f70a3d7
+DATA constants<>+1264(SB)/8, $0x4b4000004b400000
+DATA constants<>+1272(SB)/8, $0x4b4000004b400000
+DATA constants<>+1280(SB)/8, $0x3b8000003b800000
+DATA constants<>+1288(SB)/8, $0x3b8000003b800000
+DATA constants<>+1296(SB)/8, $0x3e99999a3e99999a
+DATA constants<>+1304(SB)/8, $0x3e99999a3e99999a
+DATA constants<>+1312(SB)/8, $0x3ed70a3d3ed70a3d
+DATA constants<>+1320(SB)/8, $0x3ed70a3d3ed70a3d
+DATA constants<>+1328(SB)/8, $0x4220000042200000
+DATA constants<>+1336(SB)/8, $0x4220000042200000
+DATA constants<>+1344(SB)/8, $0x4140000041400000
+DATA constants<>+1352(SB)/8, $0x4140000041400000
+DATA constants<>+1360(SB)/8, $0x4180000041800000
+DATA constants<>+1368(SB)/8, $0x4180000041800000
+DATA constants<>+1376(SB)/8, $0x4380400043804000
+DATA constants<>+1384(SB)/8, $0x4380400043804000
+DATA constants<>+1392(SB)/8, $0xff000000ff000000
+DATA constants<>+1400(SB)/8, $0xff000000ff000000
+DATA constants<>+1408(SB)/8, $0x0000000200000002
+DATA constants<>+1416(SB)/8, $0x0000000200000002
+DATA constants<>+1424(SB)/8, $0x0000001000000010
+DATA constants<>+1432(SB)/8, $0x0000001000000010
+DATA constants<>+1440(SB)/8, $0x0000004000000040
+DATA constants<>+1448(SB)/8, $0x0000004000000040
+DATA constants<>+1456(SB)/8, $0x0000000500000005
+DATA constants<>+1464(SB)/8, $0x0000000500000005
+DATA constants<>+1472(SB)/8, $0x0000000a0000000a
+DATA constants<>+1480(SB)/8, $0x0000000a0000000a
+DATA constants<>+1488(SB)/8, $0x0000000300000003
+DATA constants<>+1496(SB)/8, $0x0000000300000003
+DATA constants<>+1504(SB)/8, $0x0000000c0000000c
+DATA constants<>+1512(SB)/8, $0x0000000c0000000c
+DATA constants<>+1520(SB)/8, $0x4e8000004e800000
+DATA constants<>+1528(SB)/8, $0x4e8000004e800000
+DATA constants<>+1536(SB)/8, $0x0000020000000200
+DATA constants<>+1544(SB)/8, $0x0000020000000200
+DATA constants<>+1600(SB)/8, $0x0302010003020100
 DATA constants<>+1608(SB)/8, $0x0302010003020100
-DATA constants<>+1616(SB)/8, $0x0f0e0d0c03020100
+DATA constants<>+1616(SB)/8, $0x0302010003020100
 DATA constants<>+1624(SB)/8, $0x0302010003020100
-DATA constants<>+1632(SB)/8, $0x0f0e0d0c07060504
+DATA constants<>+1632(SB)/8, $0x0302010007060504
 DATA constants<>+1640(SB)/8, $0x0302010003020100
 DATA constants<>+1648(SB)/8, $0x0706050403020100
-DATA constants<>+1656(SB)/8, $0x030201000f0e0d0c
-DATA constants<>+1664(SB)/8, $0x0f0e0d0c0b0a0908
+DATA constants<>+1656(SB)/8, $0x0302010003020100
+DATA constants<>+1664(SB)/8, $0x030201000b0a0908
 DATA constants<>+1672(SB)/8, $0x0302010003020100
 DATA constants<>+1680(SB)/8, $0x0b0a090803020100
-DATA constants<>+1688(SB)/8, $0x030201000f0e0d0c
+DATA constants<>+1688(SB)/8, $0x0302010003020100
 DATA constants<>+1696(SB)/8, $0x0b0a090807060504
-DATA constants<>+1704(SB)/8, $0x030201000f0e0d0c
+DATA constants<>+1704(SB)/8, $0x0302010003020100
 DATA constants<>+1712(SB)/8, $0x0706050403020100
-DATA constants<>+1720(SB)/8, $0x0f0e0d0c0b0a0908
-DATA constants<>+1728(SB)/8, $0x0000002000000010
-DATA constants<>+1736(SB)/8, $0x0000008000000040
-DATA constants<>+1744(SB)/8, $0x0000000700000007
-DATA constants<>+1752(SB)/8, $0x0000000700000007
-DATA constants<>+1760(SB)/8, $0x3c23d70a3c23d70a
-DATA constants<>+1768(SB)/8, $0x3c23d70a3c23d70a
-DATA constants<>+1776(SB)/8, $0x4100000041000000
-DATA constants<>+1784(SB)/8, $0x4100000041000000
-DATA constants<>+1792(SB)/8, $0xc0000000c0000000
-DATA constants<>+1800(SB)/8, $0xc0000000c0000000
-DATA constants<>+1808(SB)/8, $0x3f4ccccd3f4ccccd
-DATA constants<>+1816(SB)/8, $0x3f4ccccd3f4ccccd
-DATA constants<>+1824(SB)/8, $0xbf19999abf19999a
-DATA constants<>+1832(SB)/8, $0xbf19999abf19999a
-DATA constants<>+1840(SB)/8, $0x38d1b71738d1b717
-DATA constants<>+1848(SB)/8, $0x38d1b71738d1b717
-DATA constants<>+1856(SB)/8, $0x4040404040404040
-DATA constants<>+1864(SB)/8, $0x4040404040404040
-DATA constants<>+1872(SB)/8, $0x0000ffff0000ffff
-DATA constants<>+1880(SB)/8, $0x0000ffff0000ffff
-DATA constants<>+1888(SB)/8, $0x0000001f0000001f
-DATA constants<>+1896(SB)/8, $0x0000001f0000001f
-DATA constants<>+1904(SB)/8, $0x3f7d70a43f7d70a4
-DATA constants<>+1912(SB)/8, $0x3f7d70a43f7d70a4
-DATA constants<>+1920(SB)/8, $0x4110000041100000
-DATA constants<>+1928(SB)/8, $0x4110000041100000
-DATA constants<>+1936(SB)/8, $0x358637bd358637bd
-DATA constants<>+1944(SB)/8, $0x358637bd358637bd
-DATA constants<>+1952(SB)/8, $0x3e906eba3e906eba
-DATA constants<>+1960(SB)/8, $0x3e906eba3e906eba
-DATA constants<>+1968(SB)/8, $0xbefa2a1cbefa2a1c
-DATA constants<>+1976(SB)/8, $0xbefa2a1cbefa2a1c
-DATA constants<>+1984(SB)/8, $0x3efa2a1c3efa2a1c
-DATA constants<>+1992(SB)/8, $0x3efa2a1c3efa2a1c
-DATA constants<>+2000(SB)/8, $0x3f8bd8a03f8bd8a0
-DATA constants<>+2008(SB)/8, $0x3f8bd8a03f8bd8a0
-DATA constants<>+2016(SB)/8, $0xbf8bd8a0bf8bd8a0
-DATA constants<>+2024(SB)/8, $0xbf8bd8a0bf8bd8a0
-DATA constants<>+2032(SB)/8, $0x3ea17b013ea17b01
-DATA constants<>+2040(SB)/8, $0x3ea17b013ea17b01
-DATA constants<>+2048(SB)/8, $0x3f0bd8a13f0bd8a1
-DATA constants<>+2056(SB)/8, $0x3f0bd8a13f0bd8a1
-DATA constants<>+2064(SB)/8, $0xbf170d19bf170d19
-DATA constants<>+2072(SB)/8, $0xbf170d19bf170d19
-DATA constants<>+2080(SB)/8, $0x4038ffc74038ffc7
-DATA constants<>+2088(SB)/8, $0x4038ffc74038ffc7
-DATA constants<>+2096(SB)/8, $0xbeea01e8beea01e8
-DATA constants<>+2104(SB)/8, $0xbeea01e8beea01e8
-DATA constants<>+2112(SB)/8, $0x3ebf10f83ebf10f8
-DATA constants<>+2120(SB)/8, $0x3ebf10f83ebf10f8
-DATA constants<>+2128(SB)/8, $0x3fb8ffc73fb8ffc7
-DATA constants<>+2136(SB)/8, $0x3fb8ffc73fb8ffc7
-DATA constants<>+2144(SB)/8, $0x3d4100e73d4100e7
-DATA constants<>+2152(SB)/8, $0x3d4100e73d4100e7
-DATA constants<>+2160(SB)/8, $0x3f3f52fc3f3f52fc
-DATA constants<>+2168(SB)/8, $0x3f3f52fc3f3f52fc
-DATA constants<>+2176(SB)/8, $0xbff162e1bff162e1
-DATA constants<>+2184(SB)/8, $0xbff162e1bff162e1
-DATA constants<>+2192(SB)/8, $0x4005d8ae4005d8ae
-DATA constants<>+2200(SB)/8, $0x4005d8ae4005d8ae
-DATA constants<>+2208(SB)/8, $0x0000000f0000000f
-DATA constants<>+2216(SB)/8, $0x0000000f0000000f
-DATA constants<>+2224(SB)/8, $0x4281000042810000
-DATA constants<>+2232(SB)/8, $0x4281000042810000
-DATA constants<>+2240(SB)/8, $0x0000007f0000007f
-DATA constants<>+2248(SB)/8, $0x0000007f0000007f
-DATA constants<>+2256(SB)/8, $0x0404040404040404
-DATA constants<>+2264(SB)/8, $0x0404040404040404
-DATA constants<>+2272(SB)/8, $0x0302010003020100
-DATA constants<>+2280(SB)/8, $0x0302010003020100
-DATA constants<>+2288(SB)/8, $0x0000008000000080
-DATA constants<>+2296(SB)/8, $0x0000008000000080
-DATA constants<>+2304(SB)/8, $0x0100010001000100
-DATA constants<>+2312(SB)/8, $0x0504050405040504
-DATA constants<>+2320(SB)/8, $0x0703060205010400
-DATA constants<>+2328(SB)/8, $0x0f0b0e0a0d090c08
-DATA constants<>+2336(SB)/8, $0x0001000100010001
-DATA constants<>+2344(SB)/8, $0x0405040504050405
-DATA constants<>+2352(SB)/8, $0xff00ff00ff00ff00
-DATA constants<>+2360(SB)/8, $0xff00ff00ff00ff00
-DATA constants<>+2368(SB)/8, $0x0908090809080908
-DATA constants<>+2376(SB)/8, $0x0d0c0d0c0d0c0d0c
-DATA constants<>+2384(SB)/8, $0x0809080908090809
-DATA constants<>+2392(SB)/8, $0x0c0d0c0d0c0d0c0d
-DATA constants<>+2400(SB)/8, $0xce800000ce800000
-DATA constants<>+2408(SB)/8, $0xce800000ce800000
-DATA constants<>+2416(SB)/8, $0x0da242600da24260
-DATA constants<>+2424(SB)/8, $0x0da242600da24260
-DATA constants<>+2432(SB)/8, $0xbe99999abe99999a
-DATA constants<>+2440(SB)/8, $0xbe99999abe99999a
-DATA constants<>+2448(SB)/8, $0x3f5c28f63f5c28f6
-DATA constants<>+2456(SB)/8, $0x3f5c28f63f5c28f6
-DATA constants<>+2464(SB)/8, $0x3ec7ae143ec7ae14
-DATA constants<>+2472(SB)/8, $0x3ec7ae143ec7ae14
-GLOBL constants<>(SB), RODATA|NOPTR, $2488
+DATA constants<>+1720(SB)/8, $0x030201000b0a0908
+DATA constants<>+1728(SB)/8, $0x030201000f0e0d0c
+DATA constants<>+1736(SB)/8, $0x0302010003020100
+DATA constants<>+1744(SB)/8, $0x0f0e0d0c03020100
+DATA constants<>+1752(SB)/8, $0x0302010003020100
+DATA constants<>+1760(SB)/8, $0x0f0e0d0c07060504
+DATA constants<>+1768(SB)/8, $0x0302010003020100
+DATA constants<>+1776(SB)/8, $0x0706050403020100
+DATA constants<>+1784(SB)/8, $0x030201000f0e0d0c
+DATA constants<>+1792(SB)/8, $0x0f0e0d0c0b0a0908
+DATA constants<>+1800(SB)/8, $0x0302010003020100
+DATA constants<>+1808(SB)/8, $0x0b0a090803020100
+DATA constants<>+1816(SB)/8, $0x030201000f0e0d0c
+DATA constants<>+1824(SB)/8, $0x0b0a090807060504
+DATA constants<>+1832(SB)/8, $0x030201000f0e0d0c
+DATA constants<>+1840(SB)/8, $0x0706050403020100
+DATA constants<>+1848(SB)/8, $0x0f0e0d0c0b0a0908
+DATA constants<>+1856(SB)/8, $0x0000002000000010
+DATA constants<>+1864(SB)/8, $0x0000008000000040
+DATA constants<>+1872(SB)/8, $0x0000000700000007
+DATA constants<>+1880(SB)/8, $0x0000000700000007
+DATA constants<>+1888(SB)/8, $0x3c23d70a3c23d70a
+DATA constants<>+1896(SB)/8, $0x3c23d70a3c23d70a
+DATA constants<>+1904(SB)/8, $0xc0000000c0000000
+DATA constants<>+1912(SB)/8, $0xc0000000c0000000
+DATA constants<>+1920(SB)/8, $0x3f4ccccd3f4ccccd
+DATA constants<>+1928(SB)/8, $0x3f4ccccd3f4ccccd
+DATA constants<>+1936(SB)/8, $0xbf19999abf19999a
+DATA constants<>+1944(SB)/8, $0xbf19999abf19999a
+DATA constants<>+1952(SB)/8, $0x38d1b71738d1b717
+DATA constants<>+1960(SB)/8, $0x38d1b71738d1b717
+DATA constants<>+1968(SB)/8, $0x7e9676997e967699
+DATA constants<>+1976(SB)/8, $0x7e9676997e967699
+DATA constants<>+1984(SB)/8, $0x0da242600da24260
+DATA constants<>+1992(SB)/8, $0x0da242600da24260
+DATA constants<>+2000(SB)/8, $0x7149f2ca7149f2ca
+DATA constants<>+2008(SB)/8, $0x7149f2ca7149f2ca
+DATA constants<>+2016(SB)/8, $0x007fffff007fffff
+DATA constants<>+2024(SB)/8, $0x007fffff007fffff
+DATA constants<>+2032(SB)/8, $0x0000007f0000007f
+DATA constants<>+2040(SB)/8, $0x0000007f0000007f
+DATA constants<>+2048(SB)/8, $0x3fb892543fb89254
+DATA constants<>+2056(SB)/8, $0x3fb892543fb89254
+DATA constants<>+2064(SB)/8, $0xbf35ac77bf35ac77
+DATA constants<>+2072(SB)/8, $0xbf35ac77bf35ac77
+DATA constants<>+2080(SB)/8, $0x3ed5cf1e3ed5cf1e
+DATA constants<>+2088(SB)/8, $0x3ed5cf1e3ed5cf1e
+DATA constants<>+2096(SB)/8, $0xbe48faeabe48faea
+DATA constants<>+2104(SB)/8, $0xbe48faeabe48faea
+DATA constants<>+2112(SB)/8, $0x3d3dfe963d3dfe96
+DATA constants<>+2120(SB)/8, $0x3d3dfe963d3dfe96
+DATA constants<>+2128(SB)/8, $0x3ed3f7cf3ed3f7cf
+DATA constants<>+2136(SB)/8, $0x3ed3f7cf3ed3f7cf
+DATA constants<>+2144(SB)/8, $0x0000000f0000000f
+DATA constants<>+2152(SB)/8, $0x0000000f0000000f
+DATA constants<>+2160(SB)/8, $0x0404040404040404
+DATA constants<>+2168(SB)/8, $0x0404040404040404
+DATA constants<>+2176(SB)/8, $0x0302010003020100
+DATA constants<>+2184(SB)/8, $0x0302010003020100
+DATA constants<>+2192(SB)/8, $0x4040404040404040
+DATA constants<>+2200(SB)/8, $0x4040404040404040
+DATA constants<>+2208(SB)/8, $0x0000ffff0000ffff
+DATA constants<>+2216(SB)/8, $0x0000ffff0000ffff
+DATA constants<>+2224(SB)/8, $0x0000001f0000001f
+DATA constants<>+2232(SB)/8, $0x0000001f0000001f
+DATA constants<>+2240(SB)/8, $0x3f7d70a43f7d70a4
+DATA constants<>+2248(SB)/8, $0x3f7d70a43f7d70a4
+DATA constants<>+2256(SB)/8, $0x4110000041100000
+DATA constants<>+2264(SB)/8, $0x4110000041100000
+DATA constants<>+2272(SB)/8, $0x358637bd358637bd
+DATA constants<>+2280(SB)/8, $0x358637bd358637bd
+DATA constants<>+2288(SB)/8, $0x3e906eba3e906eba
+DATA constants<>+2296(SB)/8, $0x3e906eba3e906eba
+DATA constants<>+2304(SB)/8, $0xbefa2a1cbefa2a1c
+DATA constants<>+2312(SB)/8, $0xbefa2a1cbefa2a1c
+DATA constants<>+2320(SB)/8, $0x3efa2a1c3efa2a1c
+DATA constants<>+2328(SB)/8, $0x3efa2a1c3efa2a1c
+DATA constants<>+2336(SB)/8, $0x3f8bd8a03f8bd8a0
+DATA constants<>+2344(SB)/8, $0x3f8bd8a03f8bd8a0
+DATA constants<>+2352(SB)/8, $0xbf8bd8a0bf8bd8a0
+DATA constants<>+2360(SB)/8, $0xbf8bd8a0bf8bd8a0
+DATA constants<>+2368(SB)/8, $0x3ea17b013ea17b01
+DATA constants<>+2376(SB)/8, $0x3ea17b013ea17b01
+DATA constants<>+2384(SB)/8, $0x3f0bd8a13f0bd8a1
+DATA constants<>+2392(SB)/8, $0x3f0bd8a13f0bd8a1
+DATA constants<>+2400(SB)/8, $0xbf170d19bf170d19
+DATA constants<>+2408(SB)/8, $0xbf170d19bf170d19
+DATA constants<>+2416(SB)/8, $0x4038ffc74038ffc7
+DATA constants<>+2424(SB)/8, $0x4038ffc74038ffc7
+DATA constants<>+2432(SB)/8, $0xbeea01e8beea01e8
+DATA constants<>+2440(SB)/8, $0xbeea01e8beea01e8
+DATA constants<>+2448(SB)/8, $0x3ebf10f83ebf10f8
+DATA constants<>+2456(SB)/8, $0x3ebf10f83ebf10f8
+DATA constants<>+2464(SB)/8, $0x3fb8ffc73fb8ffc7
+DATA constants<>+2472(SB)/8, $0x3fb8ffc73fb8ffc7
+DATA constants<>+2480(SB)/8, $0x3d4100e73d4100e7
+DATA constants<>+2488(SB)/8, $0x3d4100e73d4100e7
+DATA constants<>+2496(SB)/8, $0x3f3f52fc3f3f52fc
+DATA constants<>+2504(SB)/8, $0x3f3f52fc3f3f52fc
+DATA constants<>+2512(SB)/8, $0xbff162e1bff162e1
+DATA constants<>+2520(SB)/8, $0xbff162e1bff162e1
+DATA constants<>+2528(SB)/8, $0x4005d8ae4005d8ae
+DATA constants<>+2536(SB)/8, $0x4005d8ae4005d8ae
+DATA constants<>+2544(SB)/8, $0x4281000042810000
+DATA constants<>+2552(SB)/8, $0x4281000042810000
+DATA constants<>+2560(SB)/8, $0x0000008000000080
+DATA constants<>+2568(SB)/8, $0x0000008000000080
+DATA constants<>+2576(SB)/8, $0x0100010001000100
+DATA constants<>+2584(SB)/8, $0x0504050405040504
+DATA constants<>+2592(SB)/8, $0x0703060205010400
+DATA constants<>+2600(SB)/8, $0x0f0b0e0a0d090c08
+DATA constants<>+2608(SB)/8, $0x0001000100010001
+DATA constants<>+2616(SB)/8, $0x0405040504050405
+DATA constants<>+2624(SB)/8, $0xff00ff00ff00ff00
+DATA constants<>+2632(SB)/8, $0xff00ff00ff00ff00
+DATA constants<>+2640(SB)/8, $0x0908090809080908
+DATA constants<>+2648(SB)/8, $0x0d0c0d0c0d0c0d0c
+DATA constants<>+2656(SB)/8, $0x0809080908090809
+DATA constants<>+2664(SB)/8, $0x0c0d0c0d0c0d0c0d
+DATA constants<>+2672(SB)/8, $0xce800000ce800000
+DATA constants<>+2680(SB)/8, $0xce800000ce800000
+DATA constants<>+2688(SB)/8, $0xbe99999abe99999a
+DATA constants<>+2696(SB)/8, $0xbe99999abe99999a
+DATA constants<>+2704(SB)/8, $0x3f5c28f63f5c28f6
+DATA constants<>+2712(SB)/8, $0x3f5c28f63f5c28f6
+DATA constants<>+2720(SB)/8, $0x3ec7ae143ec7ae14
+DATA constants<>+2728(SB)/8, $0x3ec7ae143ec7ae14
+GLOBL constants<>(SB), RODATA|NOPTR, $2744

@@ -97,6 +97,22 @@ func AnyVisible(depth *float32, stride, width, height int, limit float32) bool {
 	return anyVisible(depth, stride, width, height, limit)
 }
 
+// GroundOcclusion is one pass of the ground's shadow, for the first n texels. It blurs
+// the shade so far with a 3×3 tent, and then adds what stands lower than reach.
+func GroundOcclusion(out, heights []float32, in *Neighbours, reach, weight float32, n int) {
+	groundOcclusion(out, heights, in, reach, weight, n)
+}
+
+// PackQuads puts each of the first n shades in a word with those to its right and below, so that one read serves a bilinear filter.
+func PackQuads(quads []uint32, shades, right, below, belowRight []float32, n int) {
+	packQuads(quads, shades, right, below, belowRight, n)
+}
+
+// GroundUnder puts the ground, and then the background, under the first n pixels.
+func GroundUnder(pixels, quads []uint32, row *GroundRow, n int) {
+	groundUnder(pixels, quads, row, n)
+}
+
 // Normalize brings the first n normals to length 1. Lighting would stall on its
 // square root and division, were they in the same loop.
 func Normalize(normals *[3]Row, n int) {
@@ -358,6 +374,27 @@ func WriteOpaque(b *Blocks, c *Colors, n int) {
 // ShadeNormals shows the first n normals, turned by toWorld, as colours.
 func ShadeNormals(b *Blocks, normals *[3]Row, toWorld *Basis, n int) {
 	shadeNormals(b, normals, toWorld, n)
+}
+
+// ShadowDepths converts the first n distances. It keeps the infinite ones of empty texels far away.
+func ShadowDepths(depths, distances []float32, s *ShadowDepth, n int) {
+	shadowDepths(depths, distances, s, n)
+}
+
+// SpreadBlockers sets each of the first n values to the least of its neighbours, which count as rise deeper for each step away.
+func SpreadBlockers(out []float32, in *Neighbours, rise float32, n int) {
+	spreadBlockers(out, in, rise, n)
+}
+
+// FindPenumbrae lists those of the first n samples that have a blocker near them, and returns how many there are.
+// It sets each sample's share of the light as if none had. A surface that faces away from the light is in its own shadow.
+func FindPenumbrae(out *Penumbrae, share *Row, at *Receivers, normals *[3]Row, ids *Words, v *ShadowView, m *ShadowMap, n int) int {
+	return findPenumbrae(out, share, at, normals, ids, v, m, n)
+}
+
+// FilterShadows is percentage-closer filtering for the first n of the penumbrae, with the given number of taps each.
+func FilterShadows(p *Penumbrae, m *ShadowMap, spiral *ShadowTaps, taps, n int) {
+	filterShadows(p, m, spiral, taps, n)
 }
 
 // CullSmall keeps the triangles whose bounds hold a sample, and returns how many they are. The low

@@ -33,6 +33,7 @@ func Motion(vp *viewport.Viewport, size image.Point, turn bool, seconds float64)
 		seconds = cmp.Or(seconds, repeats*clip)
 		vp.Seek(vp.Clip(), 0)
 	}
+	vp.NoAlpha = true
 	band := newLegendBand(size, vp.Legend())
 	if turn {
 		vp.FrameTurn(band.aspect())

@@ -74,6 +74,7 @@ func keyTable() []keyGroup {
 			{"e", "e", "draw edges over the fill", func(v *viewer, _ int) { v.toggle("edges", &v.settings.Edges) }},
 			{"t", "t", "turn textures on or off", plain((*viewer).toggleTextures)},
 			{"g", "g", "show a ground grid", func(v *viewer, _ int) { v.settings.Grid = !v.settings.Grid }},
+			{"S", "S", "show a shadow on the ground", func(v *viewer, _ int) { v.toggle("ground shadow", &v.settings.Ground) }},
 			{"x", "x", "show the axes", func(v *viewer, _ int) { v.toggle("axes", &v.settings.Axes) }},
 			{"v", "v", "use blocks, dots or pixels", func(v *viewer, _ int) { v.nextFormat() }},
 		}},

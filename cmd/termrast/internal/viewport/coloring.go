@@ -194,8 +194,8 @@ func (vp *Viewport) paint(options *rasterizer.Options) []*rasterizer.Model {
 	}
 	p.Aim(vp.Camera, vp.coloring.triangles && options.Mode == rasterizer.Fill && options.Shading != rasterizer.Unlit)
 	vp.models[0] = vp.paintedModel()
-	// Darker hollows would pass for other values, and so would coloured caps.
-	options.Shader, options.Occlusion = p, false
+	// Shadows and darker hollows would pass for other values, and so would coloured caps.
+	options.Shader, options.Occlusion, options.Shadows = p, false, 0
 	if cut := vp.cutFaces(p.Source); cut != nil {
 		vp.models = append(vp.models, cut)
 	}

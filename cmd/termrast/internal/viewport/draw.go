@@ -11,14 +11,15 @@ type Quality uint8
 // The qualities, from the quickest.
 const (
 	Moving Quality = iota // for frames that the next one replaces
-	Sharp                 // a quick first refinement
-	Final                 // more samples and ambient occlusion
+	Sharp                 // a quick first refinement, with faint shadows
+	Final                 // more samples, shadows and ambient occlusion
 )
 
 // sampling is the work that a quality stands for.
 type sampling struct {
 	samples   int
 	occlusion bool
+	shadows   float64
 	// draft does not wait for the analysis of edges.
 	draft bool
 }
@@ -36,7 +37,12 @@ func (vp *Viewport) sampling(dst *framebuffer.Buffer, q Quality) sampling {
 		samples[Final] = 3
 	}
 	lines := vp.Settings.Mode == rasterizer.Wire || vp.Settings.Edges
-	return sampling{samples[q], q == Final && aa != 1, q == Moving && lines}
+	// Shadows come in two steps, so that the picture does not jump. They leave some of the key light, which stands for what bounces.
+	shadows := [...]float64{Sharp: 0.4, Final: 0.85}[q]
+	if aa == 1 || vp.Settings.Mode != rasterizer.Fill {
+		shadows = 0
+	}
+	return sampling{samples[q], q == Final && aa != 1, shadows, q == Moving && lines}
 }
 
 // Refine returns the next quality that gives a better picture than q, if there is one.
@@ -65,6 +71,9 @@ func (vp *Viewport) Draw(dst *framebuffer.Buffer, q Quality) bool {
 		PointSize:     set.PointSize,
 		Edges:         set.Edges,
 		Occlusion:     sampling.occlusion,
+		Lights:        vp.lights(),
+		Shadows:       sampling.shadows,
+		Ground:        vp.ground(),
 		DepthSteps:    set.AA != 1,
 		Draft:         sampling.draft,
 		Section:       vp.Plane(),

@@ -75,12 +75,16 @@ func (vp *Viewport) Bounds() geom.Box { return vp.extent().bounds() }
 // Subject is [Viewport.Bounds] without stray points, invisible geometry or a vast floor.
 func (vp *Viewport) Subject() geom.Box { return vp.extent().subjectBounds() }
 
-// Outline returns points that frame the subject, and its print bed unless that would leave it small.
+// Outline returns points that frame the subject, its ground, and its print bed unless that would leave it small.
 func (vp *Viewport) Outline() []geom.Vec3 {
 	const leastShare = 0.5
 	outline, bed := vp.extent().subjectOutline(), vp.bed()
 	if len(bed) > 0 && vp.Subject().Size().Len() > leastShare*boxAbout(bed).Size().Len() {
-		return slices.Concat(outline, bed)
+		outline = slices.Concat(outline, bed)
+	}
+	if vp.Settings.Ground {
+		rim := vp.ground().Rim()
+		outline = slices.Concat(outline, rim[:])
 	}
 	return outline
 }

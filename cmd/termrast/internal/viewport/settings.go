@@ -31,6 +31,7 @@ type Settings struct {
 	AA         int
 	Background color.RGBA
 	NoTextures bool
+	Light      *Light
 	Color      fields.Choice
 	// PointSize is as in [rasterizer.Options].
 	PointSize float64
@@ -39,8 +40,8 @@ type Settings struct {
 	Animation string
 	Time      *float64
 
-	Section                   Section
-	Edges, Grid, Axes, Faults bool
+	Section                           Section
+	Edges, Grid, Ground, Axes, Faults bool
 }
 
 // ModeName returns the word that --mode takes for m.

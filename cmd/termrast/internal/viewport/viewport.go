@@ -33,7 +33,9 @@ type Viewport struct {
 	Settings Settings
 	Camera   camera.Camera
 	Backdrop Backdrop
-	Ruler    Ruler
+	// NoAlpha says that each pixel will be made opaque or clear, as in a GIF.
+	NoAlpha bool
+	Ruler   Ruler
 	// Series, if set, gives the colours the range of a whole sequence of files.
 	Series *fields.Series
 	// Inspection holds the faults to paint. Draw renews it as needed, unless CallerInspects.
@@ -55,6 +57,7 @@ type Viewport struct {
 	renderer  rasterizer.Renderer
 	models    []*rasterizer.Model
 	lines     []rasterizer.Line
+	ownLights rasterizer.Lights
 }
 
 // New makes a file ready to draw, once [Viewport.Frame] has placed the camera.

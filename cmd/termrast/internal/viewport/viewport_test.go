@@ -171,10 +171,10 @@ func TestRefinementSteps(t *testing.T) {
 		aa, width, height int
 		want              string
 	}{
-		{0, 200, 100, "[{2 false false} {4 true false}]"},
-		{0, 1920, 1080, "[{1 false false} {2 false false} {3 true false}]"},
-		{3, 200, 100, "[{3 false false} {3 true false}]"},
-		{1, 1920, 1080, "[{1 false false}]"},
+		{0, 200, 100, "[{2 false 0 false} {2 false 0.4 false} {4 true 0.85 false}]"},
+		{0, 1920, 1080, "[{1 false 0 false} {2 false 0.4 false} {3 true 0.85 false}]"},
+		{3, 200, 100, "[{3 false 0 false} {3 false 0.4 false} {3 true 0.85 false}]"},
+		{1, 1920, 1080, "[{1 false 0 false}]"},
 	} {
 		s, picture := Viewport{Settings: Settings{AA: c.aa}}, framebuffer.New(c.width, c.height)
 		var steps []sampling
