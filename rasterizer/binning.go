@@ -17,23 +17,32 @@ type grid struct {
 	apron int
 }
 
-const (
-	// enoughTiles keeps workers busy on a small picture, of which the model covers a part.
-	enoughTiles = 16
-	maxApron    = 8
-)
+const maxApron = 8
 
-func newGrid(size image.Point, samples, apron int) grid {
+// newGrid takes the largest tiles of which there are enough to keep workers busy. Seen from outside, a model covers a
+// part of them. From inside it covers all, and fewer are quicker, since a large cluster is projected again for each.
+func newGrid(size image.Point, samples, apron int, inside bool) grid {
 	g := grid{size: size, samples: samples, apron: apron}
-	for _, room := range [...]image.Point{{kernel.TileWidth, kernel.TileHeight}, {64, 64}, {64, 32}, {32, 32}} {
+	rooms, enough := [...]image.Point{{kernel.TileWidth, kernel.TileHeight}, {64, 64}, {64, 32}, {32, 32}}, 16
+	if inside {
+		rooms[1], enough = image.Pt(kernel.TileWidth, 40), 6
+	}
+	for _, room := range rooms {
 		g.tile = room.Sub(image.Pt(2*apron, 2*apron)).Div(samples)
-		g.columns, g.rows = (size.X+g.tile.X-1)/g.tile.X, (size.Y+g.tile.Y-1)/g.tile.Y
-		if g.count() >= enoughTiles {
+		g.columns, g.rows = ceilDiv(size.X, g.tile.X), ceilDiv(size.Y, g.tile.Y)
+		if g.count() >= enough {
 			break
 		}
 	}
+	if inside {
+		// So few tiles must be alike in size. Their rows stay whole vectors.
+		g.tile.X = min(g.tile.X, ceilDiv(size.X, g.columns*kernel.Widest)*kernel.Widest)
+		g.tile.Y = ceilDiv(size.Y, g.rows)
+	}
 	return g
 }
+
+func ceilDiv(a, b int) int { return (a + b - 1) / b }
 
 func (g *grid) count() int { return g.columns * g.rows }
 

@@ -110,7 +110,7 @@ func (f *frame) begin(cam camera.Camera) {
 	} else if opt.Mode == Fill && opt.Edges {
 		apron = min(int(f.lineWidth+0.5), maxApron)
 	}
-	f.grid = newGrid(dst.Rect.Size(), opt.Samples, apron)
+	f.grid = newGrid(dst.Rect.Size(), opt.Samples, apron, !cam.Ortho && f.model.bounds.Contains(cam.Eye))
 	f.cap.begin(f, cam)
 	f.shadows.begin(f)
 	f.ground.begin(f)
