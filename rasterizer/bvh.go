@@ -26,8 +26,10 @@ type bvhNode struct {
 	children [kernel.MaxBoxes]int32
 	// passes holds those that each child may need. It is kept only over instances.
 	passes [kernel.MaxBoxes]pass
-	count  int
-	_      [24]byte // aligns the next node for vectors
+	// resolutions holds that of each child's volume.
+	resolutions [kernel.MaxBoxes]float32
+	count       int
+	_           [24]byte // aligns the next node for vectors
 }
 
 // newBVH returns a hierarchy over leaves that have these centres. It is yet to be refitted.
@@ -70,11 +72,12 @@ func (b *bvh) refit(child int32, leaf func(index int) volume) volume {
 		return leaf(int(^child))
 	}
 	node := &b.nodes[child]
-	whole := volume{box: geom.EmptyBox()}
+	whole := volume{box: geom.EmptyBox(), resolution: math.MaxFloat32}
 	for i, below := range node.children[:node.count] {
 		v := b.refit(below, leaf)
 		v.store(&node.boxes, i)
-		node.passes[i] = v.passes
+		node.passes[i], node.resolutions[i] = v.passes, v.resolution
+		whole.resolution = min(whole.resolution, v.resolution)
 		whole.box, whole.passes = unionIfFinite(whole.box, v.box), whole.passes|v.passes
 	}
 	return whole
@@ -88,6 +91,8 @@ type volume struct {
 	// low and high bound the product of the normal with a position.
 	low, high float64
 	passes    pass
+	// resolution is 0 but in a point cloud, where coarser levels stand for all of the volume at this many voxels to the unit.
+	resolution float32
 }
 
 // slabNormal returns a volume's normal for a direction.

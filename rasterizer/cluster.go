@@ -28,6 +28,25 @@ func (s *clusteredMesh) build() {
 	if center := c.bounds.Center(); center.Len() > 64*c.bounds.Size().Len() {
 		s.origin = center.Narrow()
 	}
+	if s.isCloud() {
+		s.groups = s.cutCloud()
+	} else {
+		s.groups = s.cut(&c)
+	}
+	centers := make([]geom.Vec3f, len(s.groups))
+	for i := range s.groups {
+		g := &s.groups[i]
+		g.clusters, centers[i] = g.storage[:len(g.clusters)], g.volume.box.Center().Narrow()
+	}
+	s.bvh = newBVH(centers)
+	s.refit()
+	if s.hasSplats() {
+		s.addSplats()
+	}
+}
+
+// cut returns the mesh's groups, and sets its spacing.
+func (s *clusteredMesh) cut(c *mortonOrder) []group {
 	limit := kernel.MaxTriangles
 	if s.source.Kind == scene.Points {
 		limit = kernel.MaxVertices
@@ -44,26 +63,17 @@ func (s *clusteredMesh) build() {
 		groups[i], p.groups, p.mesh = p.groups, nil, nil
 		clusterBuilders.Put(p)
 	})
-	s.groups = slices.Concat(groups...)
-	centers := make([]geom.Vec3f, len(s.groups))
-	for i := range s.groups {
-		g := &s.groups[i]
-		g.clusters, centers[i] = g.storage[:len(g.clusters)], g.volume.box.Center().Narrow()
-	}
-	s.bvh = newBVH(centers)
-	s.refit()
+	all := slices.Concat(groups...)
 
 	var spacings []float64
-	for i := range s.groups {
-		for k := 0; k < len(s.groups[i].clusters); k += 4 {
-			spacings = append(spacings, s.groups[i].spacing(k))
+	for i := range all {
+		for k := 0; k < len(all[i].clusters); k += 4 {
+			spacings = append(spacings, all[i].spacing(k))
 		}
 	}
 	slices.Sort(spacings)
 	s.spacing = spacings[len(spacings)/2]
-	if s.hasSplats() {
-		s.addSplats()
-	}
+	return all
 }
 
 // clusterBuilder fills groups with clusters.

@@ -138,6 +138,9 @@ func (c *culler) open(list []subtree, s subtree) []subtree {
 	}
 	node := &tree.nodes[s.child]
 	order := c.cull(&s, &node.boxes, node.count)
+	if s.instance != nil && s.passes == pointPass {
+		order = c.dropFinest(order, node, s.instance)
+	}
 	list = slices.Grow(list, len(order))[:len(list)+len(order)]
 	for k, i := range order {
 		part := &list[len(list)-1-k]

@@ -32,18 +32,20 @@ type group struct {
 	storage  [kernel.MaxBoxes]cluster
 	clusters []cluster
 	// positions holds each cluster's own copy of its vertices, as all X, all Y and all Z, and then a spare vector.
+	// The fine levels of a large cloud have none.
 	positions []float32
 	// vertices and primitives hold indices into the mesh.
 	vertices, primitives []uint32
 	// indices holds each primitive's corners, as indices into its cluster, in its low three bytes,
 	// and its own number in the cluster in the high one. Points have none.
 	indices []uint32
-	// splats holds the rows of each cluster's splats, if its points are such, and then a spare vector.
-	splats []uint32
+	// splats holds the rows of each cluster's splats, if its points are such, and then a spare
+	// vector. centers then bounds their centres, and boxes all that they reach.
+	splats  []uint32
+	centers *kernel.Boxes
 	// welded is whether a cluster holds a position once, though the mesh has several vertices there.
 	welded bool
 	volume volume
-	_      [8]byte // aligns the next group for vectors
 }
 
 // cluster is a range of a group's vertices and of its primitives.
@@ -112,6 +114,7 @@ func (s *clusteredMesh) deformableCopy() *clusteredMesh {
 	moving.origin, moving.groups, moving.bvh.nodes = geom.Vec3f{}, slices.Clone(s.groups), slices.Clone(s.bvh.nodes)
 	for i := range moving.groups {
 		moving.groups[i].allocatePositions()
+		moving.groups[i].centers = nil
 	}
 	return &moving
 }
@@ -133,6 +136,10 @@ func (g *group) prefetch() {
 // prefetchCluster starts loading what drawing a cluster reads.
 func (g *group) prefetchCluster(i int) {
 	c := &g.clusters[i]
+	if g.positions == nil {
+		kernel.Prefetch(nil, g.vertices[c.firstVertex:][:c.vertexCount])
+		return
+	}
 	kernel.Prefetch(g.positions[3*c.firstVertex:][:3*c.vertexCount], g.indices[c.firstPrimitive:][:c.primitiveCount])
 }
 

@@ -105,14 +105,12 @@ func TestOcclusionDarkensCornersOnly(t *testing.T) {
 	})
 }
 
-func TestPointCloudClosesUpAndShowsHeight(t *testing.T) {
+func TestPointCloudClosesUpAndHasRelief(t *testing.T) {
 	wall := cloud(scene.Surface(150, 150, func(u, v float64) (position, normal geom.Vec3) { return geom.V(2*u-1, 2*v-1, 0), geom.Z.Vec() }))
 	picture := draw(t, scene.New(wall), 400, 400, headOn, Options{})
 	if covered(picture) != 400*400 {
 		t.Errorf("%d pixels are gaps", 400*400-covered(picture))
 	}
-	wantColor(t, "the top", picture.RGBAAt(200, 0), color.RGBA(heightRamp[len(heightRamp)-1]), 3)
-	wantColor(t, "the bottom", picture.RGBAAt(200, 399), color.RGBA(heightRamp[0]), 3)
 
 	wall.Positions = append(wall.Positions, geom.Vec3f{Z: 0.5})
 	if rimmed := draw(t, scene.New(wall), 400, 400, headOn, Options{}); differing(rimmed, picture, 20) < 8 {

@@ -177,7 +177,7 @@ func (c *mortonOrder) regions(size int) [][]mortonKey {
 }
 
 // joinBuckets halves a power of two of buckets until each part holds at most size keys.
-func joinBuckets(regions [][]mortonKey, keys []mortonKey, starts []int32, size int) [][]mortonKey {
+func joinBuckets[T mortonKey | uint32](regions [][]T, keys []T, starts []int32, size int) [][]T {
 	buckets := len(starts) - 1
 	switch held := keys[starts[0]:starts[buckets]]; {
 	case len(held) == 0:

@@ -49,33 +49,70 @@ func (f *frame) widestPoint(in *instance) float64 {
 
 // drawPoints draws a cluster's vertices as discs that face the eye.
 func (t *tile) drawPoints(v *clusterRef) {
-	t.project(v)
-	f, from, opaque := t.frame, &t.vertices, &t.target.Opaque
+	t.projectPoints(v)
+	f, in := t.frame, v.instance
 	least, most := f.pointSizes()
-	smallest, largest := int32(least+0.5), int32(most+0.5)
-	across := float32(f.samplesAcross(f.pointScale()*pointLength(v.instance), 1))
-	width, height := t.window.Width, t.window.Height
-	id, opacity, shows := pointID|uint32(len(t.clusters))<<8, v.instance.opacity(), false
-	for i := range v.cluster().vertexCount {
-		i := uint8(i)
-		if v.clip && from.Outside[i]&kernel.Clipping != 0 {
+	sizes := kernel.PointSizes{Across: float32(f.samplesAcross(f.pointScale()*pointLength(in), 1)), Least: float32(least), Most: float32(most)}
+	if v.clip {
+		sizes.Clipping = kernel.Clipping
+	}
+	var squares kernel.Squares
+	n := kernel.PlacePoints(&squares, &t.vertices, &sizes, &f.terms, &t.window, int(v.cluster().vertexCount))
+	id := pointID | uint32(len(t.clusters))<<8
+	t.clusters = append(t.clusters, *v)
+	if in.opacity() == 255 {
+		n = t.fillSquares(&squares, n, id)
+	}
+	for i := range n {
+		t.fillDisc(squares.Left[i], squares.Top[i], squares.Side[i], id|squares.Vertex[i], in.opacity())
+	}
+}
+
+// fillSquares draws those of n points that are too small to be round, and lie wholly in the
+// tile. It moves the others to the front, and returns how many they are.
+func (t *tile) fillSquares(s *kernel.Squares, n int, id uint32) (others int) {
+	opaque, width, height := &t.target.Opaque, t.window.Width, t.window.Height
+	for i := range n {
+		left, top, side, vertex := s.Left[uint8(i)], s.Top[uint8(i)], s.Side[uint8(i)], s.Vertex[uint8(i)]
+		if left|top|(width-left-side)|(height-top-side)|(smallestDisc-1-side) < 0 {
+			s.Left[others], s.Top[others], s.Side[others], s.Vertex[others] = left, top, side, vertex
+			others++
 			continue
 		}
-		z := from.Depth[i]
-		size := max(int32(min(int64(across*(f.terms.Perspective*z+f.terms.Ortho)+0.5), int64(largest))), smallest)
-		left := (from.X[i] + (2-size)*kernel.Subpixels/2) >> kernel.SubpixelBits
-		top := (from.Y[i] + (2-size)*kernel.Subpixels/2) >> kernel.SubpixelBits
-		for y := max(top, 0); y < min(top+size, height); y++ {
-			inset := discInset(size, y-top)
-			for at, end := y*width+max(left+inset, 0), y*width+min(left+size-inset, width); at < end; at++ {
-				if z > opaque.Depth[at] && (opacity == 255 || opacity > t.ditherAt(at-y*width, y)) {
-					opaque.Depth[at], opaque.ID[at], shows = z, id|uint32(i), true
-				}
+		depth, own := math.Float32bits(t.vertices.Depth[uint8(vertex)]), id|vertex
+		for row, at := side, top*width+left; row > 0; row, at = row-1, at+width {
+			keepPoint(opaque, at, depth, own)
+			if side > 1 {
+				keepPoint(opaque, at+1, depth, own)
+			}
+			if side > 2 {
+				keepPoint(opaque, at+2, depth, own)
 			}
 		}
 	}
-	if shows {
-		t.clusters = append(t.clusters, *v)
+	return others
+}
+
+// keepPoint gives a sample a point, if that is nearer. Depths compare as their bits do, which needs no branch.
+func keepPoint(layer *kernel.Layer, at int32, depth, id uint32) {
+	i := uint32(at) % kernel.TileSamples
+	held, shown := math.Float32bits(layer.Depth[i]), layer.ID[i]
+	if int32(depth) > int32(held) {
+		held, shown = depth, id
+	}
+	layer.Depth[i], layer.ID[i] = math.Float32frombits(held), shown
+}
+
+// fillDisc draws any point, given its square.
+func (t *tile) fillDisc(left, top, side int32, id uint32, opacity uint8) {
+	opaque, width, depth := &t.target.Opaque, t.window.Width, math.Float32bits(t.vertices.Depth[uint8(id)])
+	for y := max(top, 0); y < min(top+side, t.window.Height); y++ {
+		inset := discInset(side, y-top)
+		for x, end := max(left+inset, 0), min(left+side-inset, width); x < end; x++ {
+			if opacity == 255 || opacity > t.ditherAt(x, y) {
+				keepPoint(opaque, y*width+x, depth, id)
+			}
+		}
 	}
 }
 
@@ -149,10 +186,13 @@ func (t *tile) colorPoints(colors, points []uint32) {
 		pixel.Fill(colors, pixel.Solid(in.source.Color))
 		return
 	}
-	heights := along(t.frame.up, in.mesh.toWorld(in.source.World), 1)
-	for i, id := range points {
-		v, vertex := t.pointAt(id)
-		colors[i] = pointColor(v, vertex, &heights)
+	if m := in.mesh.material; m.colored {
+		for i, id := range points {
+			colors[i] = pixel.Solid(vertexColor(t.pointAt(id)))
+		}
+	} else {
+		base := m.base.Color
+		pixel.Fill(colors, pixel.Solid(color.NRGBA{R: srgb.Encode(base.X), G: srgb.Encode(base.Y), B: srgb.Encode(base.Z)}))
 	}
 	if t.frame.opt.Shader == nil {
 		return
@@ -186,23 +226,16 @@ func (v *clusterRef) pointFragment(vertex uint8) fragment {
 	return item
 }
 
+// smallestDisc is the width from which a point is round.
+const smallestDisc = 4
+
 // discInset returns how many samples a disc leaves out at each end of a row of its square.
 func discInset(size, row int32) int32 {
-	if size < 4 {
+	if size < smallestDisc {
 		return 0
 	}
 	dy := 2*row + 1 - size
 	return int32((float64(size) - math.Sqrt(float64(size*size-dy*dy)) + 1) / 2)
-}
-
-// pointColor returns a vertex's own colour, or one for its height if it has none.
-func pointColor(v *clusterRef, vertex uint8, heights *kernel.Linear) uint32 {
-	if m := v.instance.mesh.material; m.colored || !m.plain && m.maps.base == nil {
-		return pixel.Solid(vertexColor(v, vertex))
-	}
-	const steps = len(heightRamp) - 1
-	at := min(max(int(heights.At(v.position(vertex))*float32(steps<<8)), 0), steps<<8-1)
-	return kernel.Blend(pixel.Solid(heightRamp[at>>8]), pixel.Solid(heightRamp[at>>8+1]), uint32(at&255))
 }
 
 // vertexColor returns the base colour at a vertex, without textures.
@@ -211,7 +244,7 @@ func vertexColor(v *clusterRef, vertex uint8) color.NRGBA {
 	if m.colored {
 		c = v.instance.mesh.source.Colors[v.vertex(vertex)]
 	}
-	if !m.plain {
+	if m.base.Color != (kernel.Vec{X: 1, Y: 1, Z: 1}) && !m.plain {
 		own, base := linearOf(c), m.base.Color
 		c.R, c.G, c.B = srgb.Encode(own.X*base.X), srgb.Encode(own.Y*base.Y), srgb.Encode(own.Z*base.Z)
 	}

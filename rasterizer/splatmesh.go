@@ -80,6 +80,7 @@ func packSplats(rows []uint32, mesh *scene.Mesh, indices []uint32) {
 // encloseSplats widens the group's boxes to hold a ball about each splat that is not invisible.
 func (g *group) encloseSplats(mesh *scene.Mesh) {
 	var volumes [kernel.MaxBoxes]volume
+	*lazily(&g.centers) = g.boxes
 	for i := range g.clusters {
 		c := &g.clusters[i]
 		n, rows, box := int(c.vertexCount), g.splatsOf(c, mesh), &volumes[i].box

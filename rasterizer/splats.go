@@ -80,7 +80,7 @@ func (t *tile) drawSplats() {
 	const fewest = 2048 // that are worth sorting
 	q := t.splats
 	q.clusters, q.pool, q.free, q.waiting, q.viewed = q.clusters[:0], q.pool[:0], q.free[:0], q.waiting[:0], nil
-	t.traverse(splatPass, unoccluded, func(t *tile, v *clusterRef) { t.splats.clusters = append(t.splats.clusters, *v) })
+	t.traverse(splatPass, unoccluded, (*tile).listSplats)
 	slices.SortFunc(q.clusters, func(a, b clusterRef) int { return cmp.Compare(b.bounds.depth, a.bounds.depth) })
 	q.cells.begin(t)
 	enough := fewest
@@ -99,6 +99,13 @@ func (t *tile) drawSplats() {
 	}
 	t.blendNearer(0)
 	t.compositeSplats()
+}
+
+// listSplats lists a cluster, with the nearest depth of its centres in place of that of its bounds.
+func (t *tile) listSplats(v *clusterRef) {
+	q := t.splats
+	q.clusters = append(q.clusters, *v)
+	q.clusters[len(q.clusters)-1].bounds.depth = v.group.centers.NearestDepth(v.index, &v.instance.view)
 }
 
 // splatViewOf returns what the kernels need to draw an instance's splats.
@@ -124,6 +131,7 @@ func (t *tile) queueSplats(v *clusterRef, id uint32) {
 	}
 	xs, ys, zs := v.group.coordinates(c)
 	p, rows, n := &q.projected, v.group.splatsOf(c, in.mesh.source), int(c.vertexCount)
+	kernel.Prefetch(xs[:3*n], rows[:splatRows(in.mesh.source)*n]) // in one run, where the kernels would read many
 	shown := p.Shown[:kernel.ProjectSplats(p, xs, ys, zs, rows, &in.view, &q.view, &t.window, n, n)]
 	if len(shown) == 0 {
 		return
@@ -177,21 +185,10 @@ func (t *tile) recolorSplats(v *clusterRef, shown []int32) {
 func (t *tile) blendNearer(limit float32) {
 	q := t.splats
 	q.ready, q.spare = resized(q.ready, len(q.waiting)), resized(q.spare, len(q.waiting))
-	ready, waiting := q.ready, q.waiting
-	end, least, taken := uint64(^math.Float32bits(limit))<<32, uint64(math.MaxUint64), 0
-	var most uint64
-	for i, key := range waiting {
-		ready[taken], waiting[i-taken] = key, key
-		least, most = min(least, key), max(most, key)
-		if key < end {
-			taken++
-		}
-	}
-	q.waiting = waiting[:len(waiting)-taken]
-	if taken == 0 {
-		return
-	}
-	for keys := range slices.Chunk(sortKeys(ready[:taken], q.spare, uint32(least>>32), uint32(min(most, end)>>32)), splatBatch) {
+	end := uint64(^math.Float32bits(limit)) << 32
+	taken := partitionKeys(q.ready, q.spare, q.waiting, end)
+	q.waiting, q.spare = q.spare[:len(q.waiting)-taken], q.waiting
+	for keys := range slices.Chunk(sortKeys(q.ready[:taken], q.spare), splatBatch) {
 		q.free = append(q.free, t.blendSplats(keys)...)
 	}
 }

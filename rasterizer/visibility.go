@@ -69,8 +69,12 @@ func (t *tile) fillCluster(v *clusterRef) {
 
 // project sets the tile's vertices to a cluster's.
 func (t *tile) project(v *clusterRef) {
+	xs, ys, zs := v.group.coordinates(v.cluster())
+	t.projectFrom(v, xs, ys, zs)
+}
+
+func (t *tile) projectFrom(v *clusterRef, xs, ys, zs []float32) {
 	c := v.cluster()
-	xs, ys, zs := v.group.coordinates(c)
 	kernel.Project(&t.vertices, xs, ys, zs, &t.view, &t.window, int(c.vertexCount))
 	if v.clip {
 		t.allOutside, t.anyOutside = kernel.Classify(&t.vertices, xs, ys, zs, &t.view, &t.window, int(c.vertexCount))

@@ -717,6 +717,42 @@ func PackPlanes(records []Planes, columns *[Lanes]Attribute, n int) {
 //go:noescape
 func packPlanesAVX2(records []Planes, columns *[Lanes]Attribute, n int)
 
+// MortonCodes sets the Morton codes of the first n points' cells, in a grid of up to 256 a side. Outside it, the top bit is set too.
+func MortonCodes(out *[MaxVertices]uint32, points *[3][MaxVertices]float32, grid *Grid, side float32, n int) {
+	if Using >= AVX512 && n <= 256 {
+		mortonCodesAVX512(out, points, grid, side, n)
+		return
+	}
+	if Using >= AVX2 && n <= 256 {
+		mortonCodesAVX2(out, points, grid, side, n)
+		return
+	}
+	mortonCodes(out, points, grid, side, n)
+}
+
+//go:noescape
+func mortonCodesAVX512(out *[MaxVertices]uint32, points *[3][MaxVertices]float32, grid *Grid, side float32, n int)
+
+//go:noescape
+func mortonCodesAVX2(out *[MaxVertices]uint32, points *[3][MaxVertices]float32, grid *Grid, side float32, n int)
+
+// PlacePoints lists the squares of the first n vertices, and returns how many there are.
+func PlacePoints(out *Squares, from *Vertices, sizes *PointSizes, projection *Projection, window *Window, n int) int {
+	if Using >= AVX512 && n <= 256 && n <= 272 {
+		return placePointsAVX512(out, from, sizes, projection, window, n)
+	}
+	if Using >= AVX2 && n <= 256 && n <= 272 {
+		return placePointsAVX2(out, from, sizes, projection, window, n)
+	}
+	return placePoints(out, from, sizes, projection, window, n)
+}
+
+//go:noescape
+func placePointsAVX512(out *Squares, from *Vertices, sizes *PointSizes, projection *Projection, window *Window, n int) int
+
+//go:noescape
+func placePointsAVX2(out *Squares, from *Vertices, sizes *PointSizes, projection *Projection, window *Window, n int) int
+
 // Outline inks each of the first n samples that stands far in front of its
 // neighbours. Depth is linear across a plane, so no slope alone counts.
 func Outline(color []uint32, depth, left, right, above, below []float32, c *OutlineStyle, n int) {

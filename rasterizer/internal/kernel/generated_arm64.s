@@ -4541,6 +4541,213 @@ triangles1:
 	BGE triangles1
 	RET
 
+TEXT ·mortonCodesNEON(SB), 0, $0-40
+	MOVD $constants<>(SB), R26
+	FMOVQ 16(R26), F31
+	FMOVQ 1296(R26), F27
+	FMOVQ 1312(R26), F26
+	FMOVQ 1328(R26), F25
+	FMOVQ 176(R26), F24
+	MOVD out+0(FP), R22
+	MOVD points+8(FP), R24
+	MOVD grid+16(FP), R0
+	MOVW side+24(FP), R1
+	WORD $0x4e040c3d // dup v29.4s, w1
+	MOVD n+32(FP), R1
+	LSL $2, R1, R23
+	MOVD $0, R25
+	WORD $0x4d40c817 // ld1r {v23.4s}, [x0]
+	ADD $4, R0, R1
+	WORD $0x4d40c836 // ld1r {v22.4s}, [x1]
+	ADD $8, R0, R1
+	WORD $0x4d40c835 // ld1r {v21.4s}, [x1]
+	ADD $12, R0, R0
+	WORD $0x4d40c81c // ld1r {v28.4s}, [x0]
+	WORD $0x4f2157f4 // shl v20.4s, v31.4s, #1
+	FMOVQ 32(R26), F0
+	WORD $0x4ea0d7a0 // fsub v0.4s, v29.4s, v0.4s
+	WORD $0x4e3fc400 // fmaxnm v0.4s, v0.4s, v31.4s
+	FMOVQ 368(R26), F1
+	WORD $0x4ea1c41e // fminnm v30.4s, v0.4s, v1.4s
+	CMP R23, R25
+	BGE done1
+loop2:
+	WORD $0x3cf96b00 // ldr q0, [x24, x25]
+	WORD $0x4eb7d400 // fsub v0.4s, v0.4s, v23.4s
+	WORD $0x6e3cdc00 // fmul v0.4s, v0.4s, v28.4s
+	WORD $0x4e3fc401 // fmaxnm v1.4s, v0.4s, v31.4s
+	WORD $0x6ea1e7c2 // fcmgt v2.4s, v30.4s, v1.4s
+	WORD $0x6e7e1c22 // bsl v2.16b, v1.16b, v30.16b
+	WORD $0x4ea1b841 // fcvtzs v1.4s, v2.4s
+	WORD $0x4f285422 // shl v2.4s, v1.4s, #8
+	WORD $0x4ea21c21 // orr v1.16b, v1.16b, v2.16b
+	WORD $0x4e3b1c21 // and v1.16b, v1.16b, v27.16b
+	WORD $0x4f245422 // shl v2.4s, v1.4s, #4
+	WORD $0x4ea21c21 // orr v1.16b, v1.16b, v2.16b
+	WORD $0x4e3a1c21 // and v1.16b, v1.16b, v26.16b
+	WORD $0x4f225422 // shl v2.4s, v1.4s, #2
+	WORD $0x4ea21c21 // orr v1.16b, v1.16b, v2.16b
+	WORD $0x4e391c21 // and v1.16b, v1.16b, v25.16b
+	WORD $0x4ea11e81 // orr v1.16b, v20.16b, v1.16b
+	WORD $0x6ea0e7e2 // fcmgt v2.4s, v31.4s, v0.4s
+	WORD $0x6e3de400 // fcmge v0.4s, v0.4s, v29.4s
+	WORD $0x4ea01c40 // orr v0.16b, v2.16b, v0.16b
+	WORD $0x4e381c00 // and v0.16b, v0.16b, v24.16b
+	ADD R25<<0, R24, R0
+	FMOVQ 1024(R0), F2
+	WORD $0x4eb6d442 // fsub v2.4s, v2.4s, v22.4s
+	WORD $0x6e3cdc42 // fmul v2.4s, v2.4s, v28.4s
+	WORD $0x4f215421 // shl v1.4s, v1.4s, #1
+	WORD $0x4e3fc443 // fmaxnm v3.4s, v2.4s, v31.4s
+	WORD $0x6ea3e7c4 // fcmgt v4.4s, v30.4s, v3.4s
+	WORD $0x6e7e1c64 // bsl v4.16b, v3.16b, v30.16b
+	WORD $0x4ea1b883 // fcvtzs v3.4s, v4.4s
+	WORD $0x4f285464 // shl v4.4s, v3.4s, #8
+	WORD $0x4ea41c63 // orr v3.16b, v3.16b, v4.16b
+	WORD $0x4e3b1c63 // and v3.16b, v3.16b, v27.16b
+	WORD $0x4f245464 // shl v4.4s, v3.4s, #4
+	WORD $0x4ea41c63 // orr v3.16b, v3.16b, v4.16b
+	WORD $0x4e3a1c63 // and v3.16b, v3.16b, v26.16b
+	WORD $0x4f225464 // shl v4.4s, v3.4s, #2
+	WORD $0x4ea41c63 // orr v3.16b, v3.16b, v4.16b
+	WORD $0x4e391c63 // and v3.16b, v3.16b, v25.16b
+	WORD $0x4ea31c21 // orr v1.16b, v1.16b, v3.16b
+	WORD $0x6ea2e7e3 // fcmgt v3.4s, v31.4s, v2.4s
+	WORD $0x6e3de442 // fcmge v2.4s, v2.4s, v29.4s
+	WORD $0x4ea21c62 // orr v2.16b, v3.16b, v2.16b
+	WORD $0x4e381c42 // and v2.16b, v2.16b, v24.16b
+	WORD $0x4ea21c00 // orr v0.16b, v0.16b, v2.16b
+	FMOVQ 2048(R0), F2
+	WORD $0x4eb5d442 // fsub v2.4s, v2.4s, v21.4s
+	WORD $0x6e3cdc42 // fmul v2.4s, v2.4s, v28.4s
+	WORD $0x4f215421 // shl v1.4s, v1.4s, #1
+	WORD $0x4e3fc443 // fmaxnm v3.4s, v2.4s, v31.4s
+	WORD $0x6ea3e7c4 // fcmgt v4.4s, v30.4s, v3.4s
+	WORD $0x6e7e1c64 // bsl v4.16b, v3.16b, v30.16b
+	WORD $0x4ea1b883 // fcvtzs v3.4s, v4.4s
+	WORD $0x4f285464 // shl v4.4s, v3.4s, #8
+	WORD $0x4ea41c63 // orr v3.16b, v3.16b, v4.16b
+	WORD $0x4e3b1c63 // and v3.16b, v3.16b, v27.16b
+	WORD $0x4f245464 // shl v4.4s, v3.4s, #4
+	WORD $0x4ea41c63 // orr v3.16b, v3.16b, v4.16b
+	WORD $0x4e3a1c63 // and v3.16b, v3.16b, v26.16b
+	WORD $0x4f225464 // shl v4.4s, v3.4s, #2
+	WORD $0x4ea41c63 // orr v3.16b, v3.16b, v4.16b
+	WORD $0x4e391c63 // and v3.16b, v3.16b, v25.16b
+	WORD $0x4ea31c21 // orr v1.16b, v1.16b, v3.16b
+	WORD $0x6ea2e7e3 // fcmgt v3.4s, v31.4s, v2.4s
+	WORD $0x6e3de442 // fcmge v2.4s, v2.4s, v29.4s
+	WORD $0x4ea21c62 // orr v2.16b, v3.16b, v2.16b
+	WORD $0x4e381c42 // and v2.16b, v2.16b, v24.16b
+	WORD $0x4ea21c00 // orr v0.16b, v0.16b, v2.16b
+	WORD $0x4ea01c20 // orr v0.16b, v1.16b, v0.16b
+	WORD $0x3cb96ac0 // str q0, [x22, x25]
+	ADD $16, R25, R25
+	CMP R23, R25
+	BLT loop2
+done1:
+	RET
+
+TEXT ·placePointsNEON(SB), 0, $0-56
+	MOVD $constants<>(SB), R26
+	FMOVQ 32(R26), F29
+	FMOVQ 16(R26), F28
+	FMOVQ 1344(R26), F20
+	FMOVQ 336(R26), F19
+	FMOVQ 1360(R26), F18
+	FMOVQ 208(R26), F17
+	FMOVQ 1664(R26), F16
+	MOVD out+0(FP), R21
+	MOVD from+8(FP), R23
+	MOVD sizes+16(FP), R0
+	MOVD projection+24(FP), R1
+	MOVD window+32(FP), R2
+	MOVD n+40(FP), R3
+	LSL $2, R3, R22
+	MOVD $0, R4
+	MOVD R4, R25
+	MOVD R4, R24
+	WORD $0x4d40c81b // ld1r {v27.4s}, [x0]
+	WORD $0x4d40c83a // ld1r {v26.4s}, [x1]
+	ADD $4, R1, R1
+	WORD $0x4d40c839 // ld1r {v25.4s}, [x1]
+	ADD $4, R0, R1
+	WORD $0x4d40c83f // ld1r {v31.4s}, [x1]
+	ADD $8, R0, R1
+	WORD $0x4d40c83e // ld1r {v30.4s}, [x1]
+	ADD $8, R2, R1
+	WORD $0x4d40c838 // ld1r {v24.4s}, [x1]
+	ADD $12, R2, R1
+	WORD $0x4d40c837 // ld1r {v23.4s}, [x1]
+	ADD $12, R0, R0
+	WORD $0x4d40c816 // ld1r {v22.4s}, [x0]
+	WORD $0x4e040c75 // dup v21.4s, w3
+	CMP R22, R25
+	BGE done1
+loop2:
+	ADD R25<<0, R23, R0
+	FMOVQ 2048(R0), F0
+	WORD $0x6e20df40 // fmul v0.4s, v26.4s, v0.4s
+	WORD $0x4e39d400 // fadd v0.4s, v0.4s, v25.4s
+	WORD $0x6e20df60 // fmul v0.4s, v27.4s, v0.4s
+	WORD $0x6ebfe401 // fcmgt v1.4s, v0.4s, v31.4s
+	WORD $0x6e7f1c01 // bsl v1.16b, v0.16b, v31.16b
+	WORD $0x6ea1e7c0 // fcmgt v0.4s, v30.4s, v1.4s
+	WORD $0x6e7e1c20 // bsl v0.16b, v1.16b, v30.16b
+	WORD $0x6ebde401 // fcmgt v1.4s, v0.4s, v29.4s
+	WORD $0x6e7d1c01 // bsl v1.16b, v0.16b, v29.16b
+	WORD $0x4eb4c420 // fminnm v0.4s, v1.4s, v20.4s
+	WORD $0x4e33d400 // fadd v0.4s, v0.4s, v19.4s
+	WORD $0x4ea1b800 // fcvtzs v0.4s, v0.4s
+	WORD $0x6ea08641 // sub v1.4s, v18.4s, v0.4s
+	WORD $0x4f275421 // shl v1.4s, v1.4s, #7
+	WORD $0x3cf96ae2 // ldr q2, [x23, x25]
+	WORD $0x4ea18442 // add v2.4s, v2.4s, v1.4s
+	WORD $0x4f380442 // sshr v2.4s, v2.4s, #8
+	FMOVQ 1024(R0), F3
+	WORD $0x4ea18461 // add v1.4s, v3.4s, v1.4s
+	WORD $0x4f380421 // sshr v1.4s, v1.4s, #8
+	WORD $0x4ea23703 // cmgt v3.4s, v24.4s, v2.4s
+	WORD $0x4ea136e4 // cmgt v4.4s, v23.4s, v1.4s
+	WORD $0x4e241c63 // and v3.16b, v3.16b, v4.16b
+	WORD $0x4ea16c44 // smin v4.4s, v2.4s, v1.4s
+	WORD $0x4ea08484 // add v4.4s, v4.4s, v0.4s
+	WORD $0x4ebc3484 // cmgt v4.4s, v4.4s, v28.4s
+	WORD $0x4e241c63 // and v3.16b, v3.16b, v4.16b
+	FMOVQ 4096(R0), F4
+	WORD $0x4e361c84 // and v4.16b, v4.16b, v22.16b
+	WORD $0x6ebc8c84 // cmeq v4.4s, v4.4s, v28.4s
+	WORD $0x4e241c63 // and v3.16b, v3.16b, v4.16b
+	ASR $2, R25, R0
+	WORD $0x4e040c04 // dup v4.4s, w0
+	WORD $0x4eb18484 // add v4.4s, v4.4s, v17.4s
+	WORD $0x4ea436a5 // cmgt v5.4s, v21.4s, v4.4s
+	WORD $0x4e251c63 // and v3.16b, v3.16b, v5.16b
+	WORD $0x4e301c65 // and v5.16b, v3.16b, v16.16b
+	WORD $0x4eb1b8a5 // addv s5, v5.4s
+	WORD $0x1e2600a0 // fmov w0, s5
+	ADD R26, R0, R0
+	FMOVQ 1408(R0), F5
+	WORD $0x4e050042 // tbl v2.16b, {v2.16b}, v5.16b
+	ADD R24<<2, R21, R0
+	FMOVQ F2, 0(R0)
+	WORD $0x4e050021 // tbl v1.16b, {v1.16b}, v5.16b
+	FMOVQ F1, 1088(R0)
+	WORD $0x4e050000 // tbl v0.16b, {v0.16b}, v5.16b
+	FMOVQ F0, 2176(R0)
+	WORD $0x4e050080 // tbl v0.16b, {v4.16b}, v5.16b
+	FMOVQ F0, 3264(R0)
+	WORD $0x6f210460 // ushr v0.4s, v3.4s, #31
+	WORD $0x4eb1b800 // addv s0, v0.4s
+	WORD $0x1e260000 // fmov w0, s0
+	ADD R0, R24, R24
+	ADD $16, R25, R25
+	CMP R22, R25
+	BLT loop2
+done1:
+	MOVD R24, ret+48(FP)
+	RET
+
 TEXT ·outlineNEON(SB), 0, $0-160
 	MOVD $constants<>(SB), R26
 	FMOVQ 512(R26), F31
@@ -4802,10 +5009,10 @@ TEXT ·depthStepsNEON(SB), 0, $0-88
 	FMOVQ 64(R26), F28
 	FMOVQ 48(R26), F22
 	FMOVQ 1136(R26), F21
-	FMOVQ 1312(R26), F20
-	FMOVQ 1296(R26), F19
-	FMOVQ 1328(R26), F18
-	FMOVQ 1344(R26), F17
+	FMOVQ 1696(R26), F20
+	FMOVQ 1680(R26), F19
+	FMOVQ 1712(R26), F18
+	FMOVQ 1728(R26), F17
 	FMOVQ 208(R26), F16
 	FMOVQ 816(R26), F15
 	MOVD shade_base+0(FP), R24
@@ -4994,7 +5201,7 @@ TEXT ·addUnseenStepsNEON(SB), 0, $0-152
 	FMOVQ 384(R26), F31
 	FMOVQ 400(R26), F30
 	FMOVQ 16(R26), F29
-	FMOVQ 1360(R26), F28
+	FMOVQ 1744(R26), F28
 	FMOVQ 48(R26), F27
 	FMOVQ 32(R26), F26
 	MOVD shade_base+0(FP), R24
@@ -5116,10 +5323,10 @@ TEXT ·darkenNEON(SB), 0, $0-80
 	FMOVQ 544(R26), F29
 	FMOVQ 32(R26), F28
 	FMOVQ 496(R26), F27
-	FMOVQ 1376(R26), F26
+	FMOVQ 1760(R26), F26
 	FMOVQ 528(R26), F25
 	FMOVQ 560(R26), F24
-	FMOVQ 1392(R26), F23
+	FMOVQ 1776(R26), F23
 	MOVD color_base+0(FP), R24
 	MOVD shade_base+24(FP), R22
 	MOVD depth_base+48(FP), R21
@@ -5136,7 +5343,7 @@ loop2:
 	WORD $0x6ebfe443 // fcmgt v3.4s, v2.4s, v31.4s
 	WORD $0x6e7f1c43 // bsl v3.16b, v2.16b, v31.16b
 	WORD $0x4ebcc462 // fminnm v2.4s, v3.4s, v28.4s
-	FMOVQ 1376(R26), F3
+	FMOVQ 1760(R26), F3
 	WORD $0x4ea2cf63 // fmls v3.4s, v27.4s, v2.4s
 	WORD $0x4ea1b862 // fcvtzs v2.4s, v3.4s
 	WORD $0x4e3e1c03 // and v3.16b, v0.16b, v30.16b
@@ -5389,7 +5596,7 @@ loop2:
 	WORD $0x4ea71d07 // orr v7.16b, v8.16b, v7.16b
 	WORD $0x6e24dd68 // fmul v8.4s, v11.4s, v4.4s
 	WORD $0x6ea8e4a8 // fcmgt v8.4s, v5.4s, v8.4s
-	FMOVQ 1408(R26), F9
+	FMOVQ 1360(R26), F9
 	WORD $0x4e291d08 // and v8.16b, v8.16b, v9.16b
 	WORD $0x4ea81ce7 // orr v7.16b, v7.16b, v8.16b
 	WORD $0x6e24dd48 // fmul v8.4s, v10.4s, v4.4s
@@ -5399,7 +5606,7 @@ loop2:
 	WORD $0x4ea81ce7 // orr v7.16b, v7.16b, v8.16b
 	FMOVQ 16(RSP), F8
 	WORD $0x6e28e463 // fcmge v3.4s, v3.4s, v8.4s
-	FMOVQ 1424(R26), F8
+	FMOVQ 1792(R26), F8
 	WORD $0x4e631d03 // bic v3.16b, v8.16b, v3.16b
 	WORD $0x4ea31ce3 // orr v3.16b, v7.16b, v3.16b
 	FMOVQ 32(RSP), F7
@@ -5422,7 +5629,7 @@ loop2:
 	FMOVQ 672(R26), F2
 	WORD $0x6e24dc42 // fmul v2.4s, v2.4s, v4.4s
 	WORD $0x6ea1e441 // fcmgt v1.4s, v2.4s, v1.4s
-	FMOVQ 1440(R26), F2
+	FMOVQ 1808(R26), F2
 	WORD $0x4e611c41 // bic v1.16b, v2.16b, v1.16b
 	WORD $0x4ea11c00 // orr v0.16b, v0.16b, v1.16b
 	WORD $0x4e201fe1 // and v1.16b, v31.16b, v0.16b
@@ -5977,26 +6184,26 @@ loop2:
 	WORD $0x6e601c44 // bsl v4.16b, v2.16b, v0.16b
 	WORD $0x6ea11c69 // bit v9.16b, v3.16b, v1.16b
 	WORD $0x6e601c81 // bsl v1.16b, v4.16b, v0.16b
-	FMOVQ 1456(R26), F0
+	FMOVQ 1824(R26), F0
 	WORD $0x4e201d20 // and v0.16b, v9.16b, v0.16b
 	FMOVQ 16(R26), F2
 	WORD $0x6ea28c00 // cmeq v0.4s, v0.4s, v2.4s
 	WORD $0x4e261c00 // and v0.16b, v0.16b, v6.16b
 	FMOVQ 704(RSP), F3
 	WORD $0x4ea08460 // add v0.4s, v3.4s, v0.4s
-	FMOVQ 1472(R26), F4
+	FMOVQ 1840(R26), F4
 	WORD $0x4e241d24 // and v4.16b, v9.16b, v4.16b
 	WORD $0x6ea28c84 // cmeq v4.4s, v4.4s, v2.4s
 	WORD $0x4e261c84 // and v4.16b, v4.16b, v6.16b
 	FMOVQ 688(RSP), F5
 	WORD $0x6ea484a4 // sub v4.4s, v5.4s, v4.4s
-	FMOVQ 1488(R26), F7
+	FMOVQ 1856(R26), F7
 	WORD $0x4e271d27 // and v7.16b, v9.16b, v7.16b
 	WORD $0x6ea28ce7 // cmeq v7.4s, v7.4s, v2.4s
 	WORD $0x4e261ce7 // and v7.16b, v7.16b, v6.16b
 	FMOVQ 672(RSP), F8
 	WORD $0x4ea78507 // add v7.4s, v8.4s, v7.4s
-	FMOVQ 1504(R26), F10
+	FMOVQ 1872(R26), F10
 	WORD $0x4e2a1d29 // and v9.16b, v9.16b, v10.16b
 	WORD $0x6ea28d22 // cmeq v2.4s, v9.4s, v2.4s
 	WORD $0x4e261c42 // and v2.16b, v2.16b, v6.16b
@@ -6142,12 +6349,12 @@ vectors2:
 TEXT ·cullTrianglesNEON(SB), 0, $0-40
 	MOVD $constants<>(SB), R26
 	FMOVQ 384(R26), F31
-	FMOVQ 1520(R26), F28
+	FMOVQ 1888(R26), F28
 	FMOVQ 192(R26), F27
-	FMOVQ 1536(R26), F26
+	FMOVQ 1904(R26), F26
 	FMOVQ 16(R26), F25
 	FMOVQ 208(R26), F24
-	FMOVQ 1856(R26), F23
+	FMOVQ 1664(R26), F23
 	MOVD out+0(FP), R21
 	MOVD in+8(FP), R23
 	MOVD facing+16(FP), R0
@@ -6275,7 +6482,7 @@ loop2:
 	WORD $0x4eb1b8a5 // addv s5, v5.4s
 	WORD $0x1e2600a1 // fmov w1, s5
 	ADD R26, R1, R1
-	FMOVQ 1600(R1), F5
+	FMOVQ 1408(R1), F5
 	WORD $0x4e050000 // tbl v0.16b, {v0.16b}, v5.16b
 	ADD R24<<2, R21, R1
 	FMOVQ F0, 0(R1)
@@ -6361,7 +6568,7 @@ loop2:
 	WORD $0x4ea964c6 // smax v6.4s, v6.4s, v9.4s
 	FMOVQ 16(RSP), F10
 	WORD $0x4eaa6cc6 // smin v6.4s, v6.4s, v10.4s
-	FMOVQ 1872(R26), F11
+	FMOVQ 1920(R26), F11
 	WORD $0x4e6b1cc6 // bic v6.16b, v6.16b, v11.16b
 	WORD $0x4ea36c2b // smin v11.4s, v1.4s, v3.4s
 	WORD $0x4ea56d6b // smin v11.4s, v11.4s, v5.4s
@@ -6413,7 +6620,7 @@ loop2:
 	WORD $0x6e37ded8 // fmul v24.4s, v22.4s, v23.4s
 	WORD $0x4eb8d6b5 // fsub v21.4s, v21.4s, v24.4s
 	WORD $0x4ea0fab8 // fabs v24.4s, v21.4s
-	FMOVQ 1520(R26), F25
+	FMOVQ 1888(R26), F25
 	WORD $0x6eb8e738 // fcmgt v24.4s, v25.4s, v24.4s
 	WORD $0x4eb29d9a // mul v26.4s, v12.4s, v18.4s
 	WORD $0x4eae9e3b // mul v27.4s, v17.4s, v14.4s
@@ -6469,7 +6676,7 @@ loop2:
 	FMOVQ F28, 128(RSP)
 	WORD $0x4ea0fb5c // fabs v28.4s, v26.4s
 	FMOVQ F22, 144(RSP)
-	FMOVQ 1888(R26), F22
+	FMOVQ 1936(R26), F22
 	WORD $0x6e36df9c // fmul v28.4s, v28.4s, v22.4s
 	WORD $0x4e3cd6d6 // fadd v22.4s, v22.4s, v28.4s
 	WORD $0x6ebee77c // fcmgt v28.4s, v27.4s, v30.4s
@@ -6553,7 +6760,7 @@ loop2:
 	WORD $0x6eb9e54a // fcmgt v10.4s, v10.4s, v25.4s
 	WORD $0x4f210421 // sshr v1.4s, v1.4s, #31
 	WORD $0x4ea81c21 // orr v1.16b, v1.16b, v8.16b
-	FMOVQ 1904(R26), F11
+	FMOVQ 1952(R26), F11
 	WORD $0x4eab9c21 // mul v1.4s, v1.4s, v11.4s
 	WORD $0x6e601c2a // bsl v10.16b, v1.16b, v0.16b
 	WORD $0x3cb96b0a // str q10, [x24, x25]
@@ -6689,8 +6896,8 @@ done1:
 
 TEXT ·toneMapNEON(SB), 0, $0-24
 	MOVD $constants<>(SB), R26
-	FMOVQ 1920(R26), F30
-	FMOVQ 1936(R26), F29
+	FMOVQ 1968(R26), F30
+	FMOVQ 1984(R26), F29
 	FMOVQ 960(R26), F28
 	MOVD c+0(FP), R24
 	MOVW gain+8(FP), R0
@@ -6740,10 +6947,10 @@ TEXT ·shadePlainNEON(SB), 0, $0-32
 	FMOVQ 336(R26), F22
 	FMOVQ 352(R26), F21
 	FMOVQ 16(R26), F17
-	FMOVQ 1920(R26), F13
-	FMOVQ 1936(R26), F12
+	FMOVQ 1968(R26), F13
+	FMOVQ 1984(R26), F12
 	FMOVQ 960(R26), F11
-	FMOVQ 1392(R26), F10
+	FMOVQ 1776(R26), F10
 	MOVD b+0(FP), R22
 	MOVD l+8(FP), R24
 	MOVD base+16(FP), R0
@@ -6868,7 +7075,7 @@ TEXT ·shadeTexturedNEON(SB), 0, $200-40
 	FMOVQ 336(R26), F19
 	FMOVQ 352(R26), F18
 	FMOVQ 16(R26), F17
-	FMOVQ 1920(R26), F10
+	FMOVQ 1968(R26), F10
 	FMOVQ 384(R26), F9
 	MOVD b+0(FP), R22
 	MOVD l+8(FP), R24
@@ -7017,7 +7224,7 @@ skip3:
 	WORD $0x6e6a1fa1 // bsl v1.16b, v29.16b, v10.16b
 	WORD $0x6ea1e402 // fcmgt v2.4s, v0.4s, v1.4s
 	WORD $0x6e611c02 // bsl v2.16b, v0.16b, v1.16b
-	FMOVQ 1936(R26), F0
+	FMOVQ 1984(R26), F0
 	WORD $0x4e20d440 // fadd v0.4s, v2.4s, v0.4s
 	FMOVQ 960(R26), F1
 	WORD $0x4ea1d401 // fsub v1.4s, v0.4s, v1.4s
@@ -7077,7 +7284,7 @@ skip3:
 	WORD $0x4ea1b841 // fcvtzs v1.4s, v2.4s
 	WORD $0x4f305421 // shl v1.4s, v1.4s, #16
 	WORD $0x4ea11c00 // orr v0.16b, v0.16b, v1.16b
-	FMOVQ 1392(R26), F1
+	FMOVQ 1776(R26), F1
 	WORD $0x4ea11c00 // orr v0.16b, v0.16b, v1.16b
 	ADD R25<<0, R22, R0
 	FMOVQ -32(R0), F1
@@ -7433,7 +7640,7 @@ TEXT ·alphaTestNEON(SB), 0, $0-32
 	LSL $2, R1, R23
 	MOVD $0, R25
 	WORD $0x4d40c800 // ld1r {v0.4s}, [x0]
-	FMOVQ 1952(R26), F1
+	FMOVQ 2000(R26), F1
 	WORD $0x4ea1d41f // fsub v31.4s, v0.4s, v1.4s
 	CMP R23, R25
 	BGE done1
@@ -7461,7 +7668,7 @@ TEXT ·writeOpaqueNEON(SB), 0, $0-24
 	FMOVQ 320(R26), F25
 	FMOVQ 336(R26), F24
 	FMOVQ 352(R26), F23
-	FMOVQ 1392(R26), F22
+	FMOVQ 1776(R26), F22
 	FMOVQ 16(R26), F21
 	MOVD b+0(FP), R24
 	MOVD c+8(FP), R23
@@ -7551,7 +7758,7 @@ TEXT ·shadeNormalsNEON(SB), 0, $0-32
 	FMOVQ 16(R26), F29
 	FMOVQ 368(R26), F28
 	FMOVQ 592(R26), F18
-	FMOVQ 1392(R26), F17
+	FMOVQ 1776(R26), F17
 	MOVD b+0(FP), R24
 	MOVD normals+8(FP), R23
 	MOVD toWorld+16(FP), R0
@@ -7641,17 +7848,17 @@ done1:
 
 TEXT ·shadowDepthsNEON(SB), 0, $0-64
 	MOVD $constants<>(SB), R26
-	FMOVQ 1968(R26), F31
-	FMOVQ 2000(R26), F30
+	FMOVQ 2016(R26), F31
+	FMOVQ 2048(R26), F30
 	FMOVQ 32(R26), F29
-	FMOVQ 1984(R26), F26
-	FMOVQ 2016(R26), F25
-	FMOVQ 2032(R26), F24
-	FMOVQ 2112(R26), F23
-	FMOVQ 2096(R26), F22
-	FMOVQ 2080(R26), F21
-	FMOVQ 2064(R26), F20
-	FMOVQ 2048(R26), F19
+	FMOVQ 2032(R26), F26
+	FMOVQ 2064(R26), F25
+	FMOVQ 2080(R26), F24
+	FMOVQ 2160(R26), F23
+	FMOVQ 2144(R26), F22
+	FMOVQ 2128(R26), F21
+	FMOVQ 2112(R26), F20
+	FMOVQ 2096(R26), F19
 	MOVD depths_base+0(FP), R23
 	MOVD distances_base+24(FP), R22
 	MOVD s+48(FP), R0
@@ -7676,13 +7883,13 @@ loop2:
 	WORD $0x6f290421 // ushr v1.4s, v1.4s, #23
 	WORD $0x6eb88421 // sub v1.4s, v1.4s, v24.4s
 	WORD $0x4e21d821 // scvtf v1.4s, v1.4s
-	FMOVQ 2096(R26), F3
+	FMOVQ 2144(R26), F3
 	WORD $0x4e37cc43 // fmla v3.4s, v2.4s, v23.4s
-	FMOVQ 2080(R26), F4
+	FMOVQ 2128(R26), F4
 	WORD $0x4e23cc44 // fmla v4.4s, v2.4s, v3.4s
-	FMOVQ 2064(R26), F3
+	FMOVQ 2112(R26), F3
 	WORD $0x4e24cc43 // fmla v3.4s, v2.4s, v4.4s
-	FMOVQ 2048(R26), F4
+	FMOVQ 2096(R26), F4
 	WORD $0x4e23cc44 // fmla v4.4s, v2.4s, v3.4s
 	WORD $0x4e24cc41 // fmla v1.4s, v2.4s, v4.4s
 	WORD $0x4e3bcc20 // fmla v0.4s, v1.4s, v27.4s
@@ -7712,7 +7919,7 @@ TEXT ·spreadBlockersNEON(SB), 0, $0-48
 	MOVD 168(R0), R15
 	MOVD 192(R0), R14
 	MOVD 0(R0), R13
-	FMOVQ 2128(R26), F0
+	FMOVQ 2176(R26), F0
 	WORD $0x6e3fdc1e // fmul v30.4s, v0.4s, v31.4s
 	CMP R24, R25
 	BGE done1
@@ -7756,7 +7963,7 @@ TEXT ·findPenumbraeNEON(SB), 0, $664-72
 	FMOVQ 32(R26), F31
 	FMOVQ 16(R26), F30
 	FMOVQ 592(R26), F19
-	FMOVQ 2000(R26), F18
+	FMOVQ 2048(R26), F18
 	FMOVQ 336(R26), F17
 	MOVD out+0(FP), R19
 	MOVD share+8(FP), R17
@@ -8048,25 +8255,25 @@ loop2:
 	WORD $0x4e24cc65 // fmla v5.4s, v3.4s, v4.4s
 	FMOVQ 464(RSP), F3
 	WORD $0x6e23dc43 // fmul v3.4s, v2.4s, v3.4s
-	FMOVQ 1984(R26), F4
+	FMOVQ 2032(R26), F4
 	WORD $0x4e24c442 // fmaxnm v2.4s, v2.4s, v4.4s
 	WORD $0x4eb2c442 // fminnm v2.4s, v2.4s, v18.4s
-	FMOVQ 2016(R26), F4
+	FMOVQ 2064(R26), F4
 	WORD $0x4e241c44 // and v4.16b, v2.16b, v4.16b
 	WORD $0x4ebf1c84 // orr v4.16b, v4.16b, v31.16b
 	WORD $0x4ebfd484 // fsub v4.4s, v4.4s, v31.4s
 	WORD $0x6f290442 // ushr v2.4s, v2.4s, #23
-	FMOVQ 2032(R26), F6
+	FMOVQ 2080(R26), F6
 	WORD $0x6ea68442 // sub v2.4s, v2.4s, v6.4s
 	WORD $0x4e21d842 // scvtf v2.4s, v2.4s
-	FMOVQ 2112(R26), F6
-	FMOVQ 2096(R26), F7
+	FMOVQ 2160(R26), F6
+	FMOVQ 2144(R26), F7
 	WORD $0x4e26cc87 // fmla v7.4s, v4.4s, v6.4s
-	FMOVQ 2080(R26), F6
+	FMOVQ 2128(R26), F6
 	WORD $0x4e27cc86 // fmla v6.4s, v4.4s, v7.4s
-	FMOVQ 2064(R26), F7
+	FMOVQ 2112(R26), F7
 	WORD $0x4e26cc87 // fmla v7.4s, v4.4s, v6.4s
-	FMOVQ 2048(R26), F6
+	FMOVQ 2096(R26), F6
 	WORD $0x4e27cc86 // fmla v6.4s, v4.4s, v7.4s
 	WORD $0x4e26cc82 // fmla v2.4s, v4.4s, v6.4s
 	FMOVQ 480(RSP), F4
@@ -8133,12 +8340,12 @@ loop2:
 	FMOVQ 608(RSP), F11
 	WORD $0x4ea7356b // cmgt v11.4s, v11.4s, v7.4s
 	WORD $0x4e2b1cc6 // and v6.16b, v6.16b, v11.16b
-	FMOVQ 1856(R26), F11
+	FMOVQ 1664(R26), F11
 	WORD $0x4e2b1ccb // and v11.16b, v6.16b, v11.16b
 	WORD $0x4eb1b96b // addv s11, v11.4s
 	WORD $0x1e260160 // fmov w0, s11
 	ADD R26, R0, R0
-	FMOVQ 1600(R0), F11
+	FMOVQ 1408(R0), F11
 	WORD $0x4e0b014a // tbl v10.16b, {v10.16b}, v11.16b
 	ADD R23<<2, R19, R0
 	FMOVQ F10, 0(R0)
@@ -8153,7 +8360,7 @@ loop2:
 	FMOVQ 1008(R26), F5
 	WORD $0x4e25c525 // fmaxnm v5.4s, v9.4s, v5.4s
 	WORD $0x6e25fc42 // fdiv v2.4s, v2.4s, v5.4s
-	FMOVQ 1296(R26), F5
+	FMOVQ 1680(R26), F5
 	WORD $0x4e22d4a2 // fadd v2.4s, v5.4s, v2.4s
 	WORD $0x4e0b0042 // tbl v2.16b, {v2.16b}, v11.16b
 	FMOVQ F2, 3072(R0)
@@ -8201,9 +8408,9 @@ TEXT ·filterShadowsNEON(SB), 0, $0-40
 	MOVD $constants<>(SB), R26
 	FMOVQ 16(R26), F24
 	FMOVQ 32(R26), F15
-	FMOVQ 2144(R26), F14
-	FMOVQ 2160(R26), F13
-	FMOVQ 2176(R26), F12
+	FMOVQ 2192(R26), F14
+	FMOVQ 2208(R26), F13
+	FMOVQ 2224(R26), F12
 	MOVD p+0(FP), R22
 	MOVD m+8(FP), R0
 	MOVD spiral+16(FP), R20
@@ -8310,10 +8517,10 @@ done3:
 
 TEXT ·cullSmallNEON(SB), 0, $104-48
 	MOVD $constants<>(SB), R26
-	FMOVQ 2208(R26), F15
+	FMOVQ 2256(R26), F15
 	FMOVQ 16(R26), F14
-	FMOVQ 2192(R26), F13
-	FMOVQ 1856(R26), F12
+	FMOVQ 2240(R26), F13
+	FMOVQ 1664(R26), F12
 	FMOVQ 208(R26), F11
 	MOVD kept+0(FP), R22
 	MOVD vertices+32(FP), R0
@@ -8435,7 +8642,7 @@ triangles2:
 	WORD $0x4eb1b842 // addv s2, v2.4s
 	WORD $0x1e260040 // fmov w0, s2
 	ADD R26, R0, R0
-	FMOVQ 1600(R0), F2
+	FMOVQ 1408(R0), F2
 	WORD $0x4e020000 // tbl v0.16b, {v0.16b}, v2.16b
 	ADD R23<<2, R22, R0
 	FMOVQ F0, 0(R0)
@@ -8484,7 +8691,7 @@ triangles4:
 	WORD $0x4eb1b821 // addv s1, v1.4s
 	WORD $0x1e260020 // fmov w0, s1
 	ADD R26, R0, R0
-	FMOVQ 1600(R0), F1
+	FMOVQ 1408(R0), F1
 	WORD $0x4e010041 // tbl v1.16b, {v2.16b}, v1.16b
 	ADD R23<<2, R22, R0
 	FMOVQ F1, 0(R0)
@@ -8502,9 +8709,9 @@ done3:
 
 TEXT ·sortKeysNEON(SB), 0, $0-32
 	MOVD $constants<>(SB), R26
-	FMOVQ 2224(R26), F31
+	FMOVQ 2272(R26), F31
 	FMOVQ 208(R26), F29
-	FMOVQ 1856(R26), F28
+	FMOVQ 1664(R26), F28
 	MOVD keys+0(FP), R21
 	MOVD b+8(FP), R23
 	MOVD n+16(FP), R0
@@ -8538,7 +8745,7 @@ loop2:
 	WORD $0x4eb1b842 // addv s2, v2.4s
 	WORD $0x1e260040 // fmov w0, s2
 	ADD R26, R0, R0
-	FMOVQ 1600(R0), F2
+	FMOVQ 1408(R0), F2
 	WORD $0x4e020021 // tbl v1.16b, {v1.16b}, v2.16b
 	ADD R24<<2, R21, R0
 	FMOVQ F1, 0(R0)
@@ -8929,7 +9136,7 @@ loop2:
 	WORD $0x6e27dcc6 // fmul v6.4s, v6.4s, v7.4s
 	WORD $0x6ea1f8c6 // fsqrt v6.4s, v6.4s
 	WORD $0x6e26dda6 // fmul v6.4s, v13.4s, v6.4s
-	FMOVQ 2240(R26), F13
+	FMOVQ 2288(R26), F13
 	WORD $0x6eade4cf // fcmgt v15.4s, v6.4s, v13.4s
 	WORD $0x6e661daf // bsl v15.16b, v13.16b, v6.16b
 	FMOVQ 304(RSP), F6
@@ -8959,7 +9166,7 @@ loop2:
 	WORD $0x6e20dd80 // fmul v0.4s, v12.4s, v0.4s
 	WORD $0x6e29dc00 // fmul v0.4s, v0.4s, v9.4s
 	WORD $0x6e29dc00 // fmul v0.4s, v0.4s, v9.4s
-	FMOVQ 2256(R26), F1
+	FMOVQ 2304(R26), F1
 	WORD $0x6e21dc00 // fmul v0.4s, v0.4s, v1.4s
 	WORD $0x6e2ddd81 // fmul v1.4s, v12.4s, v13.4s
 	WORD $0x4eabcc01 // fmls v1.4s, v0.4s, v11.4s
@@ -9044,7 +9251,7 @@ loop2:
 	WORD $0x4ea31ca3 // orr v3.16b, v5.16b, v3.16b
 	FMOVQ F3, 10240(R0)
 	WORD $0x4e621c00 // bic v0.16b, v0.16b, v2.16b
-	FMOVQ 2272(R26), F2
+	FMOVQ 2320(R26), F2
 	WORD $0x6ea2e4c2 // fcmgt v2.4s, v6.4s, v2.4s
 	WORD $0x4e221c00 // and v0.16b, v0.16b, v2.16b
 	FMOVQ 448(RSP), F2
@@ -9072,12 +9279,12 @@ loop2:
 	FMOVQ 528(RSP), F2
 	WORD $0x4ea13442 // cmgt v2.4s, v2.4s, v1.4s
 	WORD $0x4e221c00 // and v0.16b, v0.16b, v2.16b
-	FMOVQ 1856(R26), F2
+	FMOVQ 1664(R26), F2
 	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
 	WORD $0x4eb1b842 // addv s2, v2.4s
 	WORD $0x1e260040 // fmov w0, s2
 	ADD R26, R0, R0
-	FMOVQ 1600(R0), F2
+	FMOVQ 1408(R0), F2
 	WORD $0x4e020021 // tbl v1.16b, {v1.16b}, v2.16b
 	ADD R24<<2, R23, R0
 	FMOVQ F1, 11264(R0)
@@ -9186,11 +9393,11 @@ TEXT ·addHarmonicsNEON(SB), 0, $40-136
 	FMOVQ 32(R26), F31
 	FMOVQ 16(R26), F30
 	FMOVQ 64(R26), F29
-	FMOVQ 2288(R26), F27
-	FMOVQ 2304(R26), F26
-	FMOVQ 2352(R26), F25
-	FMOVQ 2400(R26), F24
-	FMOVQ 2432(R26), F23
+	FMOVQ 2336(R26), F27
+	FMOVQ 2352(R26), F26
+	FMOVQ 2400(R26), F25
+	FMOVQ 2448(R26), F24
+	FMOVQ 2480(R26), F23
 	FMOVQ 96(R26), F22
 	MOVD out+0(FP), R23
 	MOVD xs_base+8(FP), R22
@@ -9288,29 +9495,29 @@ loop2:
 	WORD $0x6e20dc04 // fmul v4.4s, v0.4s, v0.4s
 	WORD $0x6e21dc25 // fmul v5.4s, v1.4s, v1.4s
 	WORD $0x6e20df46 // fmul v6.4s, v26.4s, v0.4s
-	FMOVQ 2320(R26), F7
+	FMOVQ 2368(R26), F7
 	WORD $0x6e21dce7 // fmul v7.4s, v7.4s, v1.4s
 	WORD $0x6e23df48 // fmul v8.4s, v26.4s, v3.4s
-	FMOVQ 2336(R26), F9
+	FMOVQ 2384(R26), F9
 	WORD $0x6e23dd29 // fmul v9.4s, v9.4s, v3.4s
 	WORD $0x6e20dd29 // fmul v9.4s, v9.4s, v0.4s
 	WORD $0x6e20df2a // fmul v10.4s, v25.4s, v0.4s
 	WORD $0x6e21dd4a // fmul v10.4s, v10.4s, v1.4s
 	WORD $0x6ea0fbeb // fneg v11.4s, v31.4s
 	WORD $0x4e25cfab // fmla v11.4s, v29.4s, v5.4s
-	FMOVQ 2368(R26), F12
+	FMOVQ 2416(R26), F12
 	WORD $0x6e2bdd8b // fmul v11.4s, v12.4s, v11.4s
 	WORD $0x6e23df2c // fmul v12.4s, v25.4s, v3.4s
 	WORD $0x6e21dd8c // fmul v12.4s, v12.4s, v1.4s
 	VMOV V2.B16, V13.B16
 	WORD $0x4ea0cc0d // fmls v13.4s, v0.4s, v0.4s
-	FMOVQ 2384(R26), F14
+	FMOVQ 2432(R26), F14
 	WORD $0x6e2dddce // fmul v14.4s, v14.4s, v13.4s
 	WORD $0x6e20df0f // fmul v15.4s, v24.4s, v0.4s
 	WORD $0x6e22dfb0 // fmul v16.4s, v29.4s, v2.4s
 	WORD $0x4ea0cc10 // fmls v16.4s, v0.4s, v0.4s
 	WORD $0x6e30ddef // fmul v15.4s, v15.4s, v16.4s
-	FMOVQ 2416(R26), F16
+	FMOVQ 2464(R26), F16
 	WORD $0x6e23de10 // fmul v16.4s, v16.4s, v3.4s
 	WORD $0x6e20de10 // fmul v16.4s, v16.4s, v0.4s
 	WORD $0x6e21de10 // fmul v16.4s, v16.4s, v1.4s
@@ -9318,14 +9525,14 @@ loop2:
 	WORD $0x6ea0fbf1 // fneg v17.4s, v31.4s
 	WORD $0x4e25ced1 // fmla v17.4s, v22.4s, v5.4s
 	WORD $0x6e31dc00 // fmul v0.4s, v0.4s, v17.4s
-	FMOVQ 2448(R26), F18
+	FMOVQ 2496(R26), F18
 	WORD $0x6e21de52 // fmul v18.4s, v18.4s, v1.4s
 	WORD $0x6ea0fbb3 // fneg v19.4s, v29.4s
 	WORD $0x4e25ced3 // fmla v19.4s, v22.4s, v5.4s
 	WORD $0x6e33de45 // fmul v5.4s, v18.4s, v19.4s
 	WORD $0x6e23def2 // fmul v18.4s, v23.4s, v3.4s
 	WORD $0x6e31de51 // fmul v17.4s, v18.4s, v17.4s
-	FMOVQ 2464(R26), F18
+	FMOVQ 2512(R26), F18
 	WORD $0x6e21de41 // fmul v1.4s, v18.4s, v1.4s
 	WORD $0x6e2ddc21 // fmul v1.4s, v1.4s, v13.4s
 	WORD $0x6e23df03 // fmul v3.4s, v24.4s, v3.4s
@@ -9553,7 +9760,7 @@ TEXT ·selectSplatsNEON(SB), 0, $0-120
 	MOVD $constants<>(SB), R26
 	FMOVQ 384(R26), F30
 	FMOVQ 208(R26), F28
-	FMOVQ 1856(R26), F27
+	FMOVQ 1664(R26), F27
 	MOVD keptSlots_base+0(FP), R22
 	MOVD keptCells_base+24(FP), R21
 	MOVD slots_base+48(FP), R20
@@ -9588,7 +9795,7 @@ loop2:
 	WORD $0x4eb1b863 // addv s3, v3.4s
 	WORD $0x1e260060 // fmov w0, s3
 	ADD R26, R0, R0
-	FMOVQ 1600(R0), F3
+	FMOVQ 1408(R0), F3
 	WORD $0x4e030042 // tbl v2.16b, {v2.16b}, v3.16b
 	ADD R24<<2, R22, R0
 	FMOVQ F2, 0(R0)
@@ -9610,10 +9817,10 @@ TEXT ·blendSplatsNEON(SB), 0, $0-76
 	MOVD $constants<>(SB), R26
 	FMOVQ 16(R26), F21
 	FMOVQ 32(R26), F20
-	FMOVQ 2528(R26), F19
-	FMOVQ 2512(R26), F18
-	FMOVQ 2496(R26), F17
-	FMOVQ 2480(R26), F16
+	FMOVQ 2576(R26), F19
+	FMOVQ 2560(R26), F18
+	FMOVQ 2544(R26), F17
+	FMOVQ 2528(R26), F16
 	FMOVQ 336(R26), F15
 	FMOVQ 208(R26), F10
 	MOVD cell+0(FP), R17
@@ -9692,11 +9899,11 @@ inner2:
 	WORD $0x4e231c42 // and v2.16b, v2.16b, v3.16b
 	ADD $20, R0, R1
 	WORD $0x4d40c823 // ld1r {v3.4s}, [x1]
-	FMOVQ 2512(R26), F4
+	FMOVQ 2560(R26), F4
 	WORD $0x4e33cc04 // fmla v4.4s, v0.4s, v19.4s
-	FMOVQ 2496(R26), F5
+	FMOVQ 2544(R26), F5
 	WORD $0x4e24cc05 // fmla v5.4s, v0.4s, v4.4s
-	FMOVQ 2480(R26), F4
+	FMOVQ 2528(R26), F4
 	WORD $0x4e25cc04 // fmla v4.4s, v0.4s, v5.4s
 	WORD $0x6e24dc00 // fmul v0.4s, v0.4s, v4.4s
 	WORD $0x6e20dc60 // fmul v0.4s, v3.4s, v0.4s
@@ -9835,8 +10042,8 @@ done1:
 TEXT ·textureTapsNEON(SB), 0, $0-56
 	MOVD $constants<>(SB), R26
 	FMOVQ 16(R26), F25
-	FMOVQ 2544(R26), F12
-	FMOVQ 2032(R26), F11
+	FMOVQ 2592(R26), F12
+	FMOVQ 2080(R26), F11
 	FMOVQ 32(R26), F7
 	FMOVQ 336(R26), F6
 	MOVD out+0(FP), R22
@@ -9851,7 +10058,7 @@ TEXT ·textureTapsNEON(SB), 0, $0-56
 	MOVD $0, R25
 	ADD $384, R24, R0
 	WORD $0x4d40c800 // ld1r {v0.4s}, [x0]
-	FMOVQ 2144(R26), F1
+	FMOVQ 2192(R26), F1
 	WORD $0x4e211c09 // and v9.16b, v0.16b, v1.16b
 	ADD $388, R24, R0
 	WORD $0x4d40c808 // ld1r {v8.4s}, [x0]
@@ -9906,9 +10113,9 @@ skip3:
 skip4:
 	CMP $32, R25
 	BLT skip5
-	FMOVQ 2160(R26), F0
+	FMOVQ 2208(R26), F0
 	WORD $0x4ea09da0 // mul v0.4s, v13.4s, v0.4s
-	FMOVQ 2176(R26), F1
+	FMOVQ 2224(R26), F1
 	WORD $0x4ea18400 // add v0.4s, v0.4s, v1.4s
 	ADD $256, R24, R0
 	WORD $0x4c40201c // ld1 {v28.16b-v31.16b}, [x0]
@@ -9916,7 +10123,7 @@ skip4:
 	WORD $0x4e219a62 // frintm v2.4s, v19.4s
 	WORD $0x6ea0f842 // fneg v2.4s, v2.4s
 	WORD $0x4e3acea2 // fmla v2.4s, v21.4s, v26.4s
-	FMOVQ 2544(R26), F3
+	FMOVQ 2592(R26), F3
 	WORD $0x4e21cc43 // fmla v3.4s, v2.4s, v1.4s
 	WORD $0x4ea1b861 // fcvtzs v1.4s, v3.4s
 	ADD $320, R24, R0
@@ -9925,7 +10132,7 @@ skip4:
 	WORD $0x4e2199e3 // frintm v3.4s, v15.4s
 	WORD $0x6ea0f863 // fneg v3.4s, v3.4s
 	WORD $0x4e3ace23 // fmla v3.4s, v17.4s, v26.4s
-	FMOVQ 2544(R26), F4
+	FMOVQ 2592(R26), F4
 	WORD $0x4e22cc64 // fmla v4.4s, v3.4s, v2.4s
 	WORD $0x4ea1b882 // fcvtzs v2.4s, v4.4s
 	ADD $192, R24, R0
@@ -10079,13 +10286,13 @@ done1:
 
 TEXT ·filterNEON(SB), 0, $0-48
 	MOVD $constants<>(SB), R26
-	FMOVQ 2592(R26), F31
-	FMOVQ 2624(R26), F30
-	FMOVQ 2560(R26), F29
-	FMOVQ 2576(R26), F28
-	FMOVQ 2608(R26), F27
-	FMOVQ 2640(R26), F26
-	FMOVQ 2656(R26), F25
+	FMOVQ 2640(R26), F31
+	FMOVQ 2672(R26), F30
+	FMOVQ 2608(R26), F29
+	FMOVQ 2624(R26), F28
+	FMOVQ 2656(R26), F27
+	FMOVQ 2688(R26), F26
+	FMOVQ 2704(R26), F25
 	MOVD texels_base+8(FP), R24
 	MOVD taps+32(FP), R25
 	MOVD out+0(FP), R23
@@ -10166,9 +10373,9 @@ samples1:
 
 TEXT ·placeWireVerticesNEON(SB), 0, $0-32
 	MOVD $constants<>(SB), R26
-	FMOVQ 2208(R26), F26
+	FMOVQ 2256(R26), F26
 	FMOVQ 192(R26), F25
-	FMOVQ 1408(R26), F24
+	FMOVQ 1360(R26), F24
 	FMOVQ 608(R26), F23
 	FMOVQ 640(R26), F22
 	MOVD out+0(FP), R24
@@ -10232,7 +10439,7 @@ TEXT ·cullForWiresNEON(SB), 0, $0-64
 	FMOVQ 384(R26), F31
 	FMOVQ 16(R26), F30
 	FMOVQ 208(R26), F27
-	FMOVQ 1856(R26), F26
+	FMOVQ 1664(R26), F26
 	MOVD out+0(FP), R21
 	MOVD indices_base+8(FP), R20
 	MOVD v+32(FP), R25
@@ -10380,7 +10587,7 @@ loop2:
 	WORD $0x4eb1b842 // addv s2, v2.4s
 	WORD $0x1e260040 // fmov w0, s2
 	ADD R26, R0, R0
-	FMOVQ 1600(R0), F2
+	FMOVQ 1408(R0), F2
 	WORD $0x4e020000 // tbl v0.16b, {v0.16b}, v2.16b
 	ADD R23<<2, R21, R0
 	FMOVQ F0, 0(R0)
@@ -10397,8 +10604,8 @@ done1:
 
 TEXT ·slabsNEON(SB), 0, $0-48
 	MOVD $constants<>(SB), R26
-	FMOVQ 2672(R26), F29
-	FMOVQ 1520(R26), F28
+	FMOVQ 2720(R26), F29
+	FMOVQ 1888(R26), F28
 	MOVD out+0(FP), R24
 	MOVD coordinates_base+8(FP), R22
 	MOVD s+32(FP), R0
@@ -10435,11 +10642,11 @@ TEXT ·wireReliefNEON(SB), 0, $0-160
 	FMOVQ 336(R26), F28
 	FMOVQ 816(R26), F27
 	FMOVQ 368(R26), F26
-	FMOVQ 1984(R26), F19
+	FMOVQ 2032(R26), F19
 	FMOVQ 592(R26), F18
-	FMOVQ 2688(R26), F17
-	FMOVQ 1312(R26), F16
-	FMOVQ 2704(R26), F15
+	FMOVQ 2736(R26), F17
+	FMOVQ 1696(R26), F16
+	FMOVQ 2752(R26), F15
 	MOVD out_base+0(FP), R23
 	MOVD depth_base+24(FP), R22
 	MOVD left_base+48(FP), R21
@@ -10478,7 +10685,7 @@ loop2:
 	WORD $0x6e601ce5 // bsl v5.16b, v7.16b, v0.16b
 	VMOV V23.B16, V6.B16
 	WORD $0x4e25cf06 // fmla v6.4s, v24.4s, v5.4s
-	FMOVQ 1984(R26), F5
+	FMOVQ 2032(R26), F5
 	WORD $0x4e26cf25 // fmla v5.4s, v25.4s, v6.4s
 	WORD $0x6e36dca6 // fmul v6.4s, v5.4s, v22.4s
 	WORD $0x6e26ffa6 // fdiv v6.4s, v29.4s, v6.4s
@@ -10549,12 +10756,12 @@ TEXT ·composeWiresNEON(SB), 0, $0-136
 	FMOVQ 384(R26), F29
 	FMOVQ 688(R26), F28
 	FMOVQ 16(R26), F27
-	FMOVQ 1392(R26), F26
+	FMOVQ 1776(R26), F26
 	FMOVQ 192(R26), F25
 	FMOVQ 400(R26), F24
 	FMOVQ 336(R26), F23
 	FMOVQ 32(R26), F22
-	FMOVQ 2720(R26), F17
+	FMOVQ 2768(R26), F17
 	FMOVQ 1104(R26), F16
 	FMOVQ 368(R26), F15
 	MOVD pixels_base+0(FP), R23
@@ -10837,178 +11044,186 @@ DATA constants<>+1264(SB)/8, $0x4b4000004b400000
 DATA constants<>+1272(SB)/8, $0x4b4000004b400000
 DATA constants<>+1280(SB)/8, $0x3b8000003b800000
 DATA constants<>+1288(SB)/8, $0x3b8000003b800000
-DATA constants<>+1296(SB)/8, $0x3e99999a3e99999a
-DATA constants<>+1304(SB)/8, $0x3e99999a3e99999a
-DATA constants<>+1312(SB)/8, $0x3ed70a3d3ed70a3d
-DATA constants<>+1320(SB)/8, $0x3ed70a3d3ed70a3d
-DATA constants<>+1328(SB)/8, $0x4220000042200000
-DATA constants<>+1336(SB)/8, $0x4220000042200000
-DATA constants<>+1344(SB)/8, $0x4140000041400000
-DATA constants<>+1352(SB)/8, $0x4140000041400000
-DATA constants<>+1360(SB)/8, $0x4180000041800000
-DATA constants<>+1368(SB)/8, $0x4180000041800000
-DATA constants<>+1376(SB)/8, $0x4380400043804000
-DATA constants<>+1384(SB)/8, $0x4380400043804000
-DATA constants<>+1392(SB)/8, $0xff000000ff000000
-DATA constants<>+1400(SB)/8, $0xff000000ff000000
-DATA constants<>+1408(SB)/8, $0x0000000200000002
-DATA constants<>+1416(SB)/8, $0x0000000200000002
-DATA constants<>+1424(SB)/8, $0x0000001000000010
-DATA constants<>+1432(SB)/8, $0x0000001000000010
-DATA constants<>+1440(SB)/8, $0x0000004000000040
-DATA constants<>+1448(SB)/8, $0x0000004000000040
-DATA constants<>+1456(SB)/8, $0x0000000500000005
-DATA constants<>+1464(SB)/8, $0x0000000500000005
-DATA constants<>+1472(SB)/8, $0x0000000a0000000a
-DATA constants<>+1480(SB)/8, $0x0000000a0000000a
-DATA constants<>+1488(SB)/8, $0x0000000300000003
-DATA constants<>+1496(SB)/8, $0x0000000300000003
-DATA constants<>+1504(SB)/8, $0x0000000c0000000c
-DATA constants<>+1512(SB)/8, $0x0000000c0000000c
-DATA constants<>+1520(SB)/8, $0x4e8000004e800000
-DATA constants<>+1528(SB)/8, $0x4e8000004e800000
-DATA constants<>+1536(SB)/8, $0x0000020000000200
-DATA constants<>+1544(SB)/8, $0x0000020000000200
-DATA constants<>+1600(SB)/8, $0x0302010003020100
+DATA constants<>+1296(SB)/8, $0x0000f00f0000f00f
+DATA constants<>+1304(SB)/8, $0x0000f00f0000f00f
+DATA constants<>+1312(SB)/8, $0x000c30c3000c30c3
+DATA constants<>+1320(SB)/8, $0x000c30c3000c30c3
+DATA constants<>+1328(SB)/8, $0x0024924900249249
+DATA constants<>+1336(SB)/8, $0x0024924900249249
+DATA constants<>+1344(SB)/8, $0x4700000047000000
+DATA constants<>+1352(SB)/8, $0x4700000047000000
+DATA constants<>+1360(SB)/8, $0x0000000200000002
+DATA constants<>+1368(SB)/8, $0x0000000200000002
+DATA constants<>+1408(SB)/8, $0x0302010003020100
+DATA constants<>+1416(SB)/8, $0x0302010003020100
+DATA constants<>+1424(SB)/8, $0x0302010003020100
+DATA constants<>+1432(SB)/8, $0x0302010003020100
+DATA constants<>+1440(SB)/8, $0x0302010007060504
+DATA constants<>+1448(SB)/8, $0x0302010003020100
+DATA constants<>+1456(SB)/8, $0x0706050403020100
+DATA constants<>+1464(SB)/8, $0x0302010003020100
+DATA constants<>+1472(SB)/8, $0x030201000b0a0908
+DATA constants<>+1480(SB)/8, $0x0302010003020100
+DATA constants<>+1488(SB)/8, $0x0b0a090803020100
+DATA constants<>+1496(SB)/8, $0x0302010003020100
+DATA constants<>+1504(SB)/8, $0x0b0a090807060504
+DATA constants<>+1512(SB)/8, $0x0302010003020100
+DATA constants<>+1520(SB)/8, $0x0706050403020100
+DATA constants<>+1528(SB)/8, $0x030201000b0a0908
+DATA constants<>+1536(SB)/8, $0x030201000f0e0d0c
+DATA constants<>+1544(SB)/8, $0x0302010003020100
+DATA constants<>+1552(SB)/8, $0x0f0e0d0c03020100
+DATA constants<>+1560(SB)/8, $0x0302010003020100
+DATA constants<>+1568(SB)/8, $0x0f0e0d0c07060504
+DATA constants<>+1576(SB)/8, $0x0302010003020100
+DATA constants<>+1584(SB)/8, $0x0706050403020100
+DATA constants<>+1592(SB)/8, $0x030201000f0e0d0c
+DATA constants<>+1600(SB)/8, $0x0f0e0d0c0b0a0908
 DATA constants<>+1608(SB)/8, $0x0302010003020100
-DATA constants<>+1616(SB)/8, $0x0302010003020100
-DATA constants<>+1624(SB)/8, $0x0302010003020100
-DATA constants<>+1632(SB)/8, $0x0302010007060504
-DATA constants<>+1640(SB)/8, $0x0302010003020100
+DATA constants<>+1616(SB)/8, $0x0b0a090803020100
+DATA constants<>+1624(SB)/8, $0x030201000f0e0d0c
+DATA constants<>+1632(SB)/8, $0x0b0a090807060504
+DATA constants<>+1640(SB)/8, $0x030201000f0e0d0c
 DATA constants<>+1648(SB)/8, $0x0706050403020100
-DATA constants<>+1656(SB)/8, $0x0302010003020100
-DATA constants<>+1664(SB)/8, $0x030201000b0a0908
-DATA constants<>+1672(SB)/8, $0x0302010003020100
-DATA constants<>+1680(SB)/8, $0x0b0a090803020100
-DATA constants<>+1688(SB)/8, $0x0302010003020100
-DATA constants<>+1696(SB)/8, $0x0b0a090807060504
-DATA constants<>+1704(SB)/8, $0x0302010003020100
-DATA constants<>+1712(SB)/8, $0x0706050403020100
-DATA constants<>+1720(SB)/8, $0x030201000b0a0908
-DATA constants<>+1728(SB)/8, $0x030201000f0e0d0c
-DATA constants<>+1736(SB)/8, $0x0302010003020100
-DATA constants<>+1744(SB)/8, $0x0f0e0d0c03020100
-DATA constants<>+1752(SB)/8, $0x0302010003020100
-DATA constants<>+1760(SB)/8, $0x0f0e0d0c07060504
-DATA constants<>+1768(SB)/8, $0x0302010003020100
-DATA constants<>+1776(SB)/8, $0x0706050403020100
-DATA constants<>+1784(SB)/8, $0x030201000f0e0d0c
-DATA constants<>+1792(SB)/8, $0x0f0e0d0c0b0a0908
-DATA constants<>+1800(SB)/8, $0x0302010003020100
-DATA constants<>+1808(SB)/8, $0x0b0a090803020100
-DATA constants<>+1816(SB)/8, $0x030201000f0e0d0c
-DATA constants<>+1824(SB)/8, $0x0b0a090807060504
-DATA constants<>+1832(SB)/8, $0x030201000f0e0d0c
-DATA constants<>+1840(SB)/8, $0x0706050403020100
-DATA constants<>+1848(SB)/8, $0x0f0e0d0c0b0a0908
-DATA constants<>+1856(SB)/8, $0x0000002000000010
-DATA constants<>+1864(SB)/8, $0x0000008000000040
-DATA constants<>+1872(SB)/8, $0x0000000700000007
-DATA constants<>+1880(SB)/8, $0x0000000700000007
-DATA constants<>+1888(SB)/8, $0x3c23d70a3c23d70a
-DATA constants<>+1896(SB)/8, $0x3c23d70a3c23d70a
-DATA constants<>+1904(SB)/8, $0xc0000000c0000000
-DATA constants<>+1912(SB)/8, $0xc0000000c0000000
-DATA constants<>+1920(SB)/8, $0x3f4ccccd3f4ccccd
-DATA constants<>+1928(SB)/8, $0x3f4ccccd3f4ccccd
-DATA constants<>+1936(SB)/8, $0xbf19999abf19999a
-DATA constants<>+1944(SB)/8, $0xbf19999abf19999a
-DATA constants<>+1952(SB)/8, $0x38d1b71738d1b717
-DATA constants<>+1960(SB)/8, $0x38d1b71738d1b717
-DATA constants<>+1968(SB)/8, $0x7e9676997e967699
-DATA constants<>+1976(SB)/8, $0x7e9676997e967699
-DATA constants<>+1984(SB)/8, $0x0da242600da24260
-DATA constants<>+1992(SB)/8, $0x0da242600da24260
-DATA constants<>+2000(SB)/8, $0x7149f2ca7149f2ca
-DATA constants<>+2008(SB)/8, $0x7149f2ca7149f2ca
-DATA constants<>+2016(SB)/8, $0x007fffff007fffff
-DATA constants<>+2024(SB)/8, $0x007fffff007fffff
-DATA constants<>+2032(SB)/8, $0x0000007f0000007f
-DATA constants<>+2040(SB)/8, $0x0000007f0000007f
-DATA constants<>+2048(SB)/8, $0x3fb892543fb89254
-DATA constants<>+2056(SB)/8, $0x3fb892543fb89254
-DATA constants<>+2064(SB)/8, $0xbf35ac77bf35ac77
-DATA constants<>+2072(SB)/8, $0xbf35ac77bf35ac77
-DATA constants<>+2080(SB)/8, $0x3ed5cf1e3ed5cf1e
-DATA constants<>+2088(SB)/8, $0x3ed5cf1e3ed5cf1e
-DATA constants<>+2096(SB)/8, $0xbe48faeabe48faea
-DATA constants<>+2104(SB)/8, $0xbe48faeabe48faea
-DATA constants<>+2112(SB)/8, $0x3d3dfe963d3dfe96
-DATA constants<>+2120(SB)/8, $0x3d3dfe963d3dfe96
-DATA constants<>+2128(SB)/8, $0x3ed3f7cf3ed3f7cf
-DATA constants<>+2136(SB)/8, $0x3ed3f7cf3ed3f7cf
-DATA constants<>+2144(SB)/8, $0x0000000f0000000f
-DATA constants<>+2152(SB)/8, $0x0000000f0000000f
-DATA constants<>+2160(SB)/8, $0x0404040404040404
-DATA constants<>+2168(SB)/8, $0x0404040404040404
-DATA constants<>+2176(SB)/8, $0x0302010003020100
-DATA constants<>+2184(SB)/8, $0x0302010003020100
-DATA constants<>+2192(SB)/8, $0x4040404040404040
-DATA constants<>+2200(SB)/8, $0x4040404040404040
-DATA constants<>+2208(SB)/8, $0x0000ffff0000ffff
-DATA constants<>+2216(SB)/8, $0x0000ffff0000ffff
-DATA constants<>+2224(SB)/8, $0x0000001f0000001f
-DATA constants<>+2232(SB)/8, $0x0000001f0000001f
-DATA constants<>+2240(SB)/8, $0x3f7d70a43f7d70a4
-DATA constants<>+2248(SB)/8, $0x3f7d70a43f7d70a4
-DATA constants<>+2256(SB)/8, $0x4110000041100000
-DATA constants<>+2264(SB)/8, $0x4110000041100000
-DATA constants<>+2272(SB)/8, $0x358637bd358637bd
-DATA constants<>+2280(SB)/8, $0x358637bd358637bd
-DATA constants<>+2288(SB)/8, $0x3e906eba3e906eba
-DATA constants<>+2296(SB)/8, $0x3e906eba3e906eba
-DATA constants<>+2304(SB)/8, $0xbefa2a1cbefa2a1c
-DATA constants<>+2312(SB)/8, $0xbefa2a1cbefa2a1c
-DATA constants<>+2320(SB)/8, $0x3efa2a1c3efa2a1c
-DATA constants<>+2328(SB)/8, $0x3efa2a1c3efa2a1c
-DATA constants<>+2336(SB)/8, $0x3f8bd8a03f8bd8a0
-DATA constants<>+2344(SB)/8, $0x3f8bd8a03f8bd8a0
-DATA constants<>+2352(SB)/8, $0xbf8bd8a0bf8bd8a0
-DATA constants<>+2360(SB)/8, $0xbf8bd8a0bf8bd8a0
-DATA constants<>+2368(SB)/8, $0x3ea17b013ea17b01
-DATA constants<>+2376(SB)/8, $0x3ea17b013ea17b01
-DATA constants<>+2384(SB)/8, $0x3f0bd8a13f0bd8a1
-DATA constants<>+2392(SB)/8, $0x3f0bd8a13f0bd8a1
-DATA constants<>+2400(SB)/8, $0xbf170d19bf170d19
-DATA constants<>+2408(SB)/8, $0xbf170d19bf170d19
-DATA constants<>+2416(SB)/8, $0x4038ffc74038ffc7
-DATA constants<>+2424(SB)/8, $0x4038ffc74038ffc7
-DATA constants<>+2432(SB)/8, $0xbeea01e8beea01e8
-DATA constants<>+2440(SB)/8, $0xbeea01e8beea01e8
-DATA constants<>+2448(SB)/8, $0x3ebf10f83ebf10f8
-DATA constants<>+2456(SB)/8, $0x3ebf10f83ebf10f8
-DATA constants<>+2464(SB)/8, $0x3fb8ffc73fb8ffc7
-DATA constants<>+2472(SB)/8, $0x3fb8ffc73fb8ffc7
-DATA constants<>+2480(SB)/8, $0x3d4100e73d4100e7
-DATA constants<>+2488(SB)/8, $0x3d4100e73d4100e7
-DATA constants<>+2496(SB)/8, $0x3f3f52fc3f3f52fc
-DATA constants<>+2504(SB)/8, $0x3f3f52fc3f3f52fc
-DATA constants<>+2512(SB)/8, $0xbff162e1bff162e1
-DATA constants<>+2520(SB)/8, $0xbff162e1bff162e1
-DATA constants<>+2528(SB)/8, $0x4005d8ae4005d8ae
-DATA constants<>+2536(SB)/8, $0x4005d8ae4005d8ae
-DATA constants<>+2544(SB)/8, $0x4281000042810000
-DATA constants<>+2552(SB)/8, $0x4281000042810000
-DATA constants<>+2560(SB)/8, $0x0000008000000080
-DATA constants<>+2568(SB)/8, $0x0000008000000080
-DATA constants<>+2576(SB)/8, $0x0100010001000100
-DATA constants<>+2584(SB)/8, $0x0504050405040504
-DATA constants<>+2592(SB)/8, $0x0703060205010400
-DATA constants<>+2600(SB)/8, $0x0f0b0e0a0d090c08
-DATA constants<>+2608(SB)/8, $0x0001000100010001
-DATA constants<>+2616(SB)/8, $0x0405040504050405
-DATA constants<>+2624(SB)/8, $0xff00ff00ff00ff00
-DATA constants<>+2632(SB)/8, $0xff00ff00ff00ff00
-DATA constants<>+2640(SB)/8, $0x0908090809080908
-DATA constants<>+2648(SB)/8, $0x0d0c0d0c0d0c0d0c
-DATA constants<>+2656(SB)/8, $0x0809080908090809
-DATA constants<>+2664(SB)/8, $0x0c0d0c0d0c0d0c0d
-DATA constants<>+2672(SB)/8, $0xce800000ce800000
-DATA constants<>+2680(SB)/8, $0xce800000ce800000
-DATA constants<>+2688(SB)/8, $0xbe99999abe99999a
-DATA constants<>+2696(SB)/8, $0xbe99999abe99999a
-DATA constants<>+2704(SB)/8, $0x3f5c28f63f5c28f6
-DATA constants<>+2712(SB)/8, $0x3f5c28f63f5c28f6
-DATA constants<>+2720(SB)/8, $0x3ec7ae143ec7ae14
-DATA constants<>+2728(SB)/8, $0x3ec7ae143ec7ae14
-GLOBL constants<>(SB), RODATA|NOPTR, $2744
+DATA constants<>+1656(SB)/8, $0x0f0e0d0c0b0a0908
+DATA constants<>+1664(SB)/8, $0x0000002000000010
+DATA constants<>+1672(SB)/8, $0x0000008000000040
+DATA constants<>+1680(SB)/8, $0x3e99999a3e99999a
+DATA constants<>+1688(SB)/8, $0x3e99999a3e99999a
+DATA constants<>+1696(SB)/8, $0x3ed70a3d3ed70a3d
+DATA constants<>+1704(SB)/8, $0x3ed70a3d3ed70a3d
+DATA constants<>+1712(SB)/8, $0x4220000042200000
+DATA constants<>+1720(SB)/8, $0x4220000042200000
+DATA constants<>+1728(SB)/8, $0x4140000041400000
+DATA constants<>+1736(SB)/8, $0x4140000041400000
+DATA constants<>+1744(SB)/8, $0x4180000041800000
+DATA constants<>+1752(SB)/8, $0x4180000041800000
+DATA constants<>+1760(SB)/8, $0x4380400043804000
+DATA constants<>+1768(SB)/8, $0x4380400043804000
+DATA constants<>+1776(SB)/8, $0xff000000ff000000
+DATA constants<>+1784(SB)/8, $0xff000000ff000000
+DATA constants<>+1792(SB)/8, $0x0000001000000010
+DATA constants<>+1800(SB)/8, $0x0000001000000010
+DATA constants<>+1808(SB)/8, $0x0000004000000040
+DATA constants<>+1816(SB)/8, $0x0000004000000040
+DATA constants<>+1824(SB)/8, $0x0000000500000005
+DATA constants<>+1832(SB)/8, $0x0000000500000005
+DATA constants<>+1840(SB)/8, $0x0000000a0000000a
+DATA constants<>+1848(SB)/8, $0x0000000a0000000a
+DATA constants<>+1856(SB)/8, $0x0000000300000003
+DATA constants<>+1864(SB)/8, $0x0000000300000003
+DATA constants<>+1872(SB)/8, $0x0000000c0000000c
+DATA constants<>+1880(SB)/8, $0x0000000c0000000c
+DATA constants<>+1888(SB)/8, $0x4e8000004e800000
+DATA constants<>+1896(SB)/8, $0x4e8000004e800000
+DATA constants<>+1904(SB)/8, $0x0000020000000200
+DATA constants<>+1912(SB)/8, $0x0000020000000200
+DATA constants<>+1920(SB)/8, $0x0000000700000007
+DATA constants<>+1928(SB)/8, $0x0000000700000007
+DATA constants<>+1936(SB)/8, $0x3c23d70a3c23d70a
+DATA constants<>+1944(SB)/8, $0x3c23d70a3c23d70a
+DATA constants<>+1952(SB)/8, $0xc0000000c0000000
+DATA constants<>+1960(SB)/8, $0xc0000000c0000000
+DATA constants<>+1968(SB)/8, $0x3f4ccccd3f4ccccd
+DATA constants<>+1976(SB)/8, $0x3f4ccccd3f4ccccd
+DATA constants<>+1984(SB)/8, $0xbf19999abf19999a
+DATA constants<>+1992(SB)/8, $0xbf19999abf19999a
+DATA constants<>+2000(SB)/8, $0x38d1b71738d1b717
+DATA constants<>+2008(SB)/8, $0x38d1b71738d1b717
+DATA constants<>+2016(SB)/8, $0x7e9676997e967699
+DATA constants<>+2024(SB)/8, $0x7e9676997e967699
+DATA constants<>+2032(SB)/8, $0x0da242600da24260
+DATA constants<>+2040(SB)/8, $0x0da242600da24260
+DATA constants<>+2048(SB)/8, $0x7149f2ca7149f2ca
+DATA constants<>+2056(SB)/8, $0x7149f2ca7149f2ca
+DATA constants<>+2064(SB)/8, $0x007fffff007fffff
+DATA constants<>+2072(SB)/8, $0x007fffff007fffff
+DATA constants<>+2080(SB)/8, $0x0000007f0000007f
+DATA constants<>+2088(SB)/8, $0x0000007f0000007f
+DATA constants<>+2096(SB)/8, $0x3fb892543fb89254
+DATA constants<>+2104(SB)/8, $0x3fb892543fb89254
+DATA constants<>+2112(SB)/8, $0xbf35ac77bf35ac77
+DATA constants<>+2120(SB)/8, $0xbf35ac77bf35ac77
+DATA constants<>+2128(SB)/8, $0x3ed5cf1e3ed5cf1e
+DATA constants<>+2136(SB)/8, $0x3ed5cf1e3ed5cf1e
+DATA constants<>+2144(SB)/8, $0xbe48faeabe48faea
+DATA constants<>+2152(SB)/8, $0xbe48faeabe48faea
+DATA constants<>+2160(SB)/8, $0x3d3dfe963d3dfe96
+DATA constants<>+2168(SB)/8, $0x3d3dfe963d3dfe96
+DATA constants<>+2176(SB)/8, $0x3ed3f7cf3ed3f7cf
+DATA constants<>+2184(SB)/8, $0x3ed3f7cf3ed3f7cf
+DATA constants<>+2192(SB)/8, $0x0000000f0000000f
+DATA constants<>+2200(SB)/8, $0x0000000f0000000f
+DATA constants<>+2208(SB)/8, $0x0404040404040404
+DATA constants<>+2216(SB)/8, $0x0404040404040404
+DATA constants<>+2224(SB)/8, $0x0302010003020100
+DATA constants<>+2232(SB)/8, $0x0302010003020100
+DATA constants<>+2240(SB)/8, $0x4040404040404040
+DATA constants<>+2248(SB)/8, $0x4040404040404040
+DATA constants<>+2256(SB)/8, $0x0000ffff0000ffff
+DATA constants<>+2264(SB)/8, $0x0000ffff0000ffff
+DATA constants<>+2272(SB)/8, $0x0000001f0000001f
+DATA constants<>+2280(SB)/8, $0x0000001f0000001f
+DATA constants<>+2288(SB)/8, $0x3f7d70a43f7d70a4
+DATA constants<>+2296(SB)/8, $0x3f7d70a43f7d70a4
+DATA constants<>+2304(SB)/8, $0x4110000041100000
+DATA constants<>+2312(SB)/8, $0x4110000041100000
+DATA constants<>+2320(SB)/8, $0x358637bd358637bd
+DATA constants<>+2328(SB)/8, $0x358637bd358637bd
+DATA constants<>+2336(SB)/8, $0x3e906eba3e906eba
+DATA constants<>+2344(SB)/8, $0x3e906eba3e906eba
+DATA constants<>+2352(SB)/8, $0xbefa2a1cbefa2a1c
+DATA constants<>+2360(SB)/8, $0xbefa2a1cbefa2a1c
+DATA constants<>+2368(SB)/8, $0x3efa2a1c3efa2a1c
+DATA constants<>+2376(SB)/8, $0x3efa2a1c3efa2a1c
+DATA constants<>+2384(SB)/8, $0x3f8bd8a03f8bd8a0
+DATA constants<>+2392(SB)/8, $0x3f8bd8a03f8bd8a0
+DATA constants<>+2400(SB)/8, $0xbf8bd8a0bf8bd8a0
+DATA constants<>+2408(SB)/8, $0xbf8bd8a0bf8bd8a0
+DATA constants<>+2416(SB)/8, $0x3ea17b013ea17b01
+DATA constants<>+2424(SB)/8, $0x3ea17b013ea17b01
+DATA constants<>+2432(SB)/8, $0x3f0bd8a13f0bd8a1
+DATA constants<>+2440(SB)/8, $0x3f0bd8a13f0bd8a1
+DATA constants<>+2448(SB)/8, $0xbf170d19bf170d19
+DATA constants<>+2456(SB)/8, $0xbf170d19bf170d19
+DATA constants<>+2464(SB)/8, $0x4038ffc74038ffc7
+DATA constants<>+2472(SB)/8, $0x4038ffc74038ffc7
+DATA constants<>+2480(SB)/8, $0xbeea01e8beea01e8
+DATA constants<>+2488(SB)/8, $0xbeea01e8beea01e8
+DATA constants<>+2496(SB)/8, $0x3ebf10f83ebf10f8
+DATA constants<>+2504(SB)/8, $0x3ebf10f83ebf10f8
+DATA constants<>+2512(SB)/8, $0x3fb8ffc73fb8ffc7
+DATA constants<>+2520(SB)/8, $0x3fb8ffc73fb8ffc7
+DATA constants<>+2528(SB)/8, $0x3d4100e73d4100e7
+DATA constants<>+2536(SB)/8, $0x3d4100e73d4100e7
+DATA constants<>+2544(SB)/8, $0x3f3f52fc3f3f52fc
+DATA constants<>+2552(SB)/8, $0x3f3f52fc3f3f52fc
+DATA constants<>+2560(SB)/8, $0xbff162e1bff162e1
+DATA constants<>+2568(SB)/8, $0xbff162e1bff162e1
+DATA constants<>+2576(SB)/8, $0x4005d8ae4005d8ae
+DATA constants<>+2584(SB)/8, $0x4005d8ae4005d8ae
+DATA constants<>+2592(SB)/8, $0x4281000042810000
+DATA constants<>+2600(SB)/8, $0x4281000042810000
+DATA constants<>+2608(SB)/8, $0x0000008000000080
+DATA constants<>+2616(SB)/8, $0x0000008000000080
+DATA constants<>+2624(SB)/8, $0x0100010001000100
+DATA constants<>+2632(SB)/8, $0x0504050405040504
+DATA constants<>+2640(SB)/8, $0x0703060205010400
+DATA constants<>+2648(SB)/8, $0x0f0b0e0a0d090c08
+DATA constants<>+2656(SB)/8, $0x0001000100010001
+DATA constants<>+2664(SB)/8, $0x0405040504050405
+DATA constants<>+2672(SB)/8, $0xff00ff00ff00ff00
+DATA constants<>+2680(SB)/8, $0xff00ff00ff00ff00
+DATA constants<>+2688(SB)/8, $0x0908090809080908
+DATA constants<>+2696(SB)/8, $0x0d0c0d0c0d0c0d0c
+DATA constants<>+2704(SB)/8, $0x0809080908090809
+DATA constants<>+2712(SB)/8, $0x0c0d0c0d0c0d0c0d
+DATA constants<>+2720(SB)/8, $0xce800000ce800000
+DATA constants<>+2728(SB)/8, $0xce800000ce800000
+DATA constants<>+2736(SB)/8, $0xbe99999abe99999a
+DATA constants<>+2744(SB)/8, $0xbe99999abe99999a
+DATA constants<>+2752(SB)/8, $0x3f5c28f63f5c28f6
+DATA constants<>+2760(SB)/8, $0x3f5c28f63f5c28f6
+DATA constants<>+2768(SB)/8, $0x3ec7ae143ec7ae14
+DATA constants<>+2776(SB)/8, $0x3ec7ae143ec7ae14
+GLOBL constants<>(SB), RODATA|NOPTR, $2792

@@ -216,6 +216,16 @@ func PackPlanes(records []Planes, columns *[Lanes]Attribute, n int) {
 	packPlanes(records, columns, n)
 }
 
+// MortonCodes sets the Morton codes of the first n points' cells, in a grid of up to 256 a side. Outside it, the top bit is set too.
+func MortonCodes(out *[MaxVertices]uint32, points *[3][MaxVertices]float32, grid *Grid, side float32, n int) {
+	mortonCodes(out, points, grid, side, n)
+}
+
+// PlacePoints lists the squares of the first n vertices, and returns how many there are.
+func PlacePoints(out *Squares, from *Vertices, sizes *PointSizes, projection *Projection, window *Window, n int) int {
+	return placePoints(out, from, sizes, projection, window, n)
+}
+
 // Outline inks each of the first n samples that stands far in front of its
 // neighbours. Depth is linear across a plane, so no slope alone counts.
 func Outline(color []uint32, depth, left, right, above, below []float32, c *OutlineStyle, n int) {

@@ -43,6 +43,8 @@ var kernels = []kernelInfo{
 	{name: "AttributePlanes", run: AttributePlanes, params: "a c n", twin: false, exact: false, compacts: false},
 	{name: "TransformNormals", run: TransformNormals, params: "normals c view o n", twin: false, exact: false, compacts: false},
 	{name: "PackPlanes", run: PackPlanes, params: "records columns n", twin: true, exact: true, compacts: false},
+	{name: "MortonCodes", run: MortonCodes, params: "out points grid side n", twin: false, exact: true, compacts: false},
+	{name: "PlacePoints", run: PlacePoints, params: "out from sizes projection window n", twin: false, exact: true, compacts: true},
 	{name: "Outline", run: Outline, params: "color depth left right above below c n", twin: false, exact: false, compacts: false},
 	{name: "AmbientOcclusion", run: AmbientOcclusion, params: "shade depth before after p n", twin: false, exact: false, compacts: false},
 	{name: "EyeDome", run: EyeDome, params: "shade depth before after p n", twin: false, exact: false, compacts: false},

@@ -141,6 +141,13 @@ func splatExtent(centers []float32, rows []uint32, stride, n int) (float32, floa
 	return least, most
 }
 
+// NearestDepth returns a depth that is no less than any in one of the boxes.
+func (b *Boxes) NearestDepth(i int, view *View) float32 {
+	distance := view.Distance.At(b.Center[0][i], b.Center[1][i], b.Center[2][i])
+	distance = greater(distance-view.Distance.radius(Vec{b.Half[0][i], b.Half[1][i], b.Half[2][i]}), view.Projection.Near)
+	return view.Projection.Depth(distance) / view.Projection.W(distance) * depthSlack
+}
+
 // ellipsoid is a splat's shape: its scales, and a quaternion of any length.
 type ellipsoid struct {
 	axis, scale Vec

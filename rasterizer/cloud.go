@@ -1,0 +1,276 @@
+package rasterizer
+
+// A point cloud is clustered in levels of detail, as in Potree (Schütz, 2016), so that a frame's cost follows the picture.
+//
+// The cloud is cut into regions, and each region is sorted along a Morton curve through its own cube. A point's level is
+// the first depth of that octree at which it is the first of its voxel. So the levels up to any depth hold one point of each
+// voxel there that has any. Each level has groups of its own, and culling drops them where the voxels of the level above are
+// no larger than a sample: every point that is left out then has one beside it that is drawn, however lonely it is.
+//
+// Only the coarse levels of a large cloud have a copy of their positions. The others take four bytes a point.
+
+import (
+	"cmp"
+	"math"
+	"math/bits"
+	"slices"
+	"sync"
+
+	"example.com/termrast/geom"
+	"example.com/termrast/internal/mesh"
+	"example.com/termrast/internal/parallel"
+	"example.com/termrast/rasterizer/internal/kernel"
+	"example.com/termrast/scene"
+)
+
+const (
+	// regionPoints is the most in a region, which is sorted in one CPU's cache.
+	regionPoints = 1 << 16
+	// octreeDepth is that of the finest voxels. One more level holds the points that share one.
+	octreeDepth = 8
+	// fewestInLevel is how many points the first level of a region must have. It takes in the next until it does.
+	fewestInLevel = 48
+	// A cloud has copies of the positions of copiedPoints, or of one in copiedShare if that is more.
+	copiedPoints, copiedShare = 1 << 21, 16
+)
+
+// isCloud reports whether the mesh gets levels of detail. Those of points that move would not hold.
+func (s *clusteredMesh) isCloud() bool {
+	return s.source.Kind == scene.Points && !s.hasSplats() && len(s.source.Influences)+len(s.source.Targets) == 0
+}
+
+// cutCloud returns the cloud's groups, and sets its spacing.
+func (s *clusteredMesh) cutCloud() []group {
+	positions := s.source.Positions
+	regions := cloudRegions(positions, make([]uint32, len(positions)), nil, 0)
+	groups, spacings := make([][]group, len(regions)), make([]float64, len(regions))
+	builders := sync.Pool{New: func() any { return new(regionBuilder) }}
+	parallel.Each(len(regions), func(i int) {
+		b := builders.Get().(*regionBuilder)
+		groups[i], spacings[i] = b.build(s, regions[i])
+		builders.Put(b)
+	})
+	// The spacing is that of the region of the median point.
+	order := mesh.Sequence(len(regions))
+	slices.SortFunc(order, func(a, b uint32) int { return cmp.Compare(spacings[a], spacings[b]) })
+	for i, left := 0, len(positions)/2; left >= 0; i++ {
+		s.spacing, left = spacings[order[i]], left-len(regions[order[i]])
+	}
+	return slices.Concat(groups...)
+}
+
+// cloudRegions sorts the indices of some points into out, and cuts that into regions. Nil stands for all points.
+// It counts them into the cells of a grid, and does so again for each cell that holds too many, and for the strays.
+func cloudRegions(positions []geom.Vec3f, out, indices []uint32, depth int) (regions [][]uint32) {
+	const mostDepth = 6
+	index := func(i int) uint32 {
+		if indices == nil {
+			return uint32(i)
+		}
+		return indices[i]
+	}
+	sample := &scene.Mesh{Kind: scene.Points}
+	for i := 0; i < len(out); i += len(out)>>13 | 1 {
+		sample.Positions = append(sample.Positions, positions[index(i)])
+	}
+	bounds := newMortonOrder(sample).bounds
+	side := longestSide(bounds)
+	corner := bounds.Min.Sub(geom.V(side, side, side).Scale(1.0 / 16))
+	gridBits := min(max(bits.Len(uint(len(out)))/2-6, 2), 5)
+	grid, strays := kernel.Grid{Origin: vec(corner), Scale: float32(math.Ldexp(1, gridBits) / max(side*9/8, 1e-30))}, 1<<(3*gridBits)
+
+	span := max(len(out)/16+1, 1<<16)
+	cells, cursors := make([]uint16, len(out)), make([][]int32, (len(out)+span-1)/span)
+	parallel.Spans(len(out), span, func(from, to int) {
+		var b pointBlock
+		counts := make([]int32, strays+1)
+		for ; from < to; from += len(b.codes) {
+			n := min(len(b.codes), to-from)
+			for i := range n {
+				b.set(i, positions[index(from+i)])
+			}
+			kernel.MortonCodes(&b.codes, &b.xyz, &grid, float32(int(1)<<gridBits), n)
+			for i, code := range b.codes[:n] {
+				code = min(code, uint32(strays))
+				cells[from+i] = uint16(code)
+				counts[code]++
+			}
+		}
+		cursors[(to-1)/span] = counts
+	})
+	starts := make([]int32, strays+2)
+	for cell := range strays + 1 {
+		at := starts[cell]
+		for _, counts := range cursors {
+			counts[cell], at = at, at+counts[cell]
+		}
+		starts[cell+1] = at
+	}
+	parallel.Spans(len(out), span, func(from, to int) {
+		next := cursors[from/span]
+		for i, cell := range cells[from:to] {
+			out[next[cell]] = index(from + i)
+			next[cell]++
+		}
+	})
+
+	// A cell that holds nearly all points is cut again too, since the strays have made the grid too coarse.
+	most := min(regionPoints, max(len(out)*3/4, kernel.MaxVertices))
+	parts := joinBuckets(joinBuckets(nil, out, starts[:strays+1], most), out, starts[strays:], most)
+	cut := make([][][]uint32, len(parts))
+	parallel.Each(len(parts), func(i int) {
+		if part := parts[i]; len(part) <= most || len(part) == len(out) || depth == mostDepth {
+			cut[i] = slices.Collect(slices.Chunk(part, regionPoints))
+		} else {
+			cut[i] = cloudRegions(positions, part, slices.Clone(part), depth+1)
+		}
+	})
+	return slices.Concat(cut...)
+}
+
+func longestSide(box geom.Box) float64 { return max(box.Size().X, box.Size().Y, box.Size().Z) }
+
+// pointBlock holds points by axis, for a kernel.
+type pointBlock struct {
+	xyz   [3][kernel.MaxVertices]float32
+	codes [kernel.MaxVertices]uint32
+}
+
+func (b *pointBlock) set(i int, p geom.Vec3f) {
+	b.xyz[0][uint8(i)], b.xyz[1][uint8(i)], b.xyz[2][uint8(i)] = p.X, p.Y, p.Z
+}
+
+// regionBuilder holds the memory for sorting a region.
+type regionBuilder struct {
+	points       []geom.Vec3f
+	keys, spare  []uint64
+	levels       []uint8
+	order        []uint32
+	positionRoom []float32
+}
+
+// build sorts a region's indices by level, and returns groups that refer to them, and the distance between its points.
+func (b *regionBuilder) build(s *clusteredMesh, indices []uint32) (groups []group, spacing float64) {
+	side := b.sortAlongCurve(s.source.Positions, indices)
+	starts := b.sortByLevel()
+	voxel := func(level int) float64 { return math.Ldexp(side, -level) }
+	copied := max(len(indices)/copiedShare, int(int64(len(indices))*copiedPoints/int64(len(s.source.Positions))))
+	from, resolution := 0, 0.0
+	for level, to := range starts[1:] {
+		// Voxels that hold several points each cover about the area that the points lie on.
+		if level == 0 || level <= octreeDepth && 4*to <= len(indices) {
+			spacing = voxel(level) * math.Sqrt(float64(to)/float64(len(indices)))
+		}
+		if to < min(fewestInLevel, len(indices)) {
+			continue
+		}
+		for ; from < to; from += len(groups[len(groups)-1].vertices) {
+			groups = append(groups, group{vertices: b.order[from:min(to, from+kernel.MaxBoxes*kernel.MaxVertices)]})
+			g := &groups[len(groups)-1]
+			b.fit(g, s.origin, to <= copied)
+			g.vertices, g.volume.resolution = indices[from:][:len(g.vertices)], float32(resolution)
+		}
+		resolution = 1 / voxel(level)
+	}
+	for i, local := range b.order {
+		b.order[i] = indices[local]
+	}
+	copy(indices, b.order)
+	return groups, spacing
+}
+
+// sortAlongCurve gathers a region's points, sets their keys in Morton order, and returns the side of their cube.
+func (b *regionBuilder) sortAlongCurve(positions []geom.Vec3f, indices []uint32) (side float64) {
+	n := len(indices)
+	b.points, b.keys, b.spare = resized(b.points, n), resized(b.keys, n), resized(b.spare, n)
+	for i, index := range indices {
+		b.points[i] = positions[index]
+	}
+	var block pointBlock
+	load := func(points []geom.Vec3f) {
+		for i, p := range points {
+			block.set(i, p)
+		}
+	}
+	box := geom.EmptyBox()
+	for points := range slices.Chunk(b.points, len(block.codes)) {
+		load(points)
+		least, most, _, _, _ := kernel.Bound(block.xyz[0][:], block.xyz[1][:], block.xyz[2][:], new(kernel.Linear), len(points))
+		box = box.With(geom.Vec3f(least).Wide()).With(geom.Vec3f(most).Wide())
+	}
+	side = longestSide(box) * (1 + 1e-5)
+	grid := kernel.Grid{Origin: vec(box.Min), Scale: float32(1 << octreeDepth / max(side, 1e-30))}
+	for first := 0; first < n; first += len(block.codes) {
+		keys := b.keys[first:min(first+len(block.codes), n)]
+		load(b.points[first:][:len(keys)])
+		kernel.MortonCodes(&block.codes, &block.xyz, &grid, 1<<octreeDepth, len(keys))
+		for i := range keys {
+			keys[i] = uint64(block.codes[uint8(i)]%(1<<(3*octreeDepth)))<<32 | uint64(first+i)
+		}
+	}
+	if sorted := sortKeys(b.keys, b.spare); &sorted[0] != &b.keys[0] {
+		b.keys, b.spare = b.spare, b.keys
+	}
+	return side
+}
+
+// sortByLevel sets the order of the points, and returns where each level begins in it, and where the last ends.
+func (b *regionBuilder) sortByLevel() (starts [octreeDepth + 3]int) {
+	keys := b.keys
+	b.levels, b.order = resized(b.levels, len(keys)), resized(b.order, len(keys))
+	var next [16]int
+	levels, last := b.levels[:len(keys)], keys[0]^1<<(32+3*octreeDepth)
+	for i, key := range keys {
+		level := uint8(octreeDepth+1-(bits.Len64((key^last)>>32)+2)/3) % 16
+		levels[i], last = level, key
+		next[level]++
+	}
+	for level := range starts[1:] {
+		starts[level+1] = starts[level] + next[level]
+	}
+	copy(next[:], starts[:])
+	for i, key := range keys {
+		b.order[next[levels[i]%16]] = uint32(key)
+		next[levels[i]%16]++
+	}
+	return starts
+}
+
+// fit cuts a group of the region's points into clusters, and bounds them.
+func (b *regionBuilder) fit(g *group, origin geom.Vec3f, keepPositions bool) {
+	g.clusters = g.storage[:(len(g.vertices)+kernel.MaxVertices-1)/kernel.MaxVertices]
+	for i := range g.clusters {
+		first := i * kernel.MaxVertices
+		g.clusters[i] = cluster{firstVertex: uint16(first), vertexCount: uint16(min(kernel.MaxVertices, len(g.vertices)-first))}
+	}
+	b.positionRoom = resized(b.positionRoom, 3*len(g.vertices)+kernel.Widest)
+	g.positions = b.positionRoom
+	g.refit(b.points, origin, false)
+	g.positions = nil
+	if keepPositions {
+		g.positions = slices.Clone(b.positionRoom)
+	}
+}
+
+// projectPoints is tile.project for a cluster that may have no copy of its positions.
+func (t *tile) projectPoints(v *clusterRef) {
+	if v.group.positions != nil {
+		t.project(v)
+		return
+	}
+	var xs, ys, zs [kernel.MaxVertices]float32
+	mesh, c := v.instance.mesh, v.cluster()
+	copyPositions(xs[:], ys[:], zs[:], mesh.source.Positions, v.group.vertices[c.firstVertex:][:c.vertexCount], mesh.origin)
+	t.projectFrom(v, xs[:], ys[:], zs[:])
+}
+
+// dropFinest removes those of a node's children, just culled, that add nothing to coarser levels of their cloud.
+func (c *culler) dropFinest(children []uint8, node *bvhNode, in *instance) []uint8 {
+	// A point must also be twice as wide as a voxel, to cover for the others in it.
+	f := c.frame
+	least, _ := f.pointSizes()
+	length := in.size * max(f.focalX/f.focalY, 1) / min(least/2, 1)
+	return slices.DeleteFunc(children, func(i uint8) bool {
+		return f.samplesAcross(length, c.bounds.Depth[i]) < float64(node.resolutions[i])
+	})
+}
