@@ -1,8 +1,8 @@
 package solid
 
 // CAD programs and OBJ groups spread one solid over many objects, each of them open. Open objects
-// whose boundaries share a vertex in the world form a group. Each group is inspected again as one
-// shape, which takes the place of its objects if it has fewer faults than they have together.
+// whose boundaries share a vertex in the world form a group. Its objects are joined along their open
+// edges, and the result takes their place if it has fewer faults than they have together.
 
 import (
 	"fmt"
@@ -78,28 +78,96 @@ func neighbours(open []*placed) [][]*placed {
 
 // sewn returns a group as one object, or nil if that is no better.
 func (m *Model) sewn(group []*placed) *placed {
-	o := Object{Shape: &Shape{}, World: geom.Translation(group[0].World.Column(3)), Part: group[0].Part}
+	o := Object{World: geom.Translation(group[0].World.Column(3)), Part: group[0].Part}
+	shape, adjacency := Shape{make([]Piece, len(group))}, make([]mesh.HalfEdges, len(group))
 	parts, faults := make([]int, len(group)), 0
 	for i, p := range group {
-		piece := p.Triangles
+		piece := &shape.Pieces[i]
+		piece.Triangles, adjacency[i] = p.Triangles, p.edges
 		if p.World != o.World {
 			piece.Positions = mesh.Transformed(p.Positions, o.World.Inverse().Mul(p.World))
 		}
 		if p.World.Det() < 0 {
 			piece.Indices = slices.Clone(p.Indices)
 			slices.Reverse(piece.Indices)
+			adjacency[i] = mesh.NewHalfEdges(piece.Indices, len(piece.Positions))
 		}
-		o.Shape.Pieces = append(o.Shape.Pieces, Piece{Triangles: piece})
 		parts[i], faults = p.Part, faults+p.faults()
 	}
-	s := newSurface(m.ctx, o.Shape)
+	joined, ends := shape.joined()
+	edges := concatenated(adjacency)
+	edges.Indices = pairBoundaries(joined.Triangles, &edges)
+	s := &surface{Triangles: mesh.Triangles{Positions: joined.Positions, Indices: edges.Indices}, ends: ends}
+	s.inspect(m.ctx, edges)
 	if s.faults() >= faults || !s.box.Size().Finite() {
 		return nil
 	}
-	o.Shape = nil // the surface has its own copy
 	whole := place(s, o, group[0].index)
 	whole.parts = parts
 	return whole
+}
+
+// concatenated returns the twins and non-manifold edges of meshes whose faces follow each other.
+func concatenated(pieces []mesh.HalfEdges) (whole mesh.HalfEdges) {
+	count := 0
+	for _, p := range pieces {
+		count += len(p.Twins)
+	}
+	whole.Twins = make([]uint32, 0, count)
+	for _, p := range pieces {
+		first := uint32(len(whole.Twins))
+		shift := func(to, halves []uint32) []uint32 {
+			for _, half := range halves {
+				if half < mesh.Boundary {
+					half += first
+				}
+				to = append(to, half)
+			}
+			return to
+		}
+		whole.Twins = shift(whole.Twins, p.Twins)
+		for _, halves := range p.NonManifold {
+			whole.NonManifold = append(whole.NonManifold, shift(nil, halves))
+		}
+	}
+	return whole
+}
+
+// pairBoundaries finds twins among the boundary half-edges of m, and returns its indices with their vertices welded.
+func pairBoundaries(m mesh.Triangles, edges *mesh.HalfEdges) []uint32 {
+	var halves, ends []uint32
+	for half, twin := range edges.Twins {
+		if twin == mesh.Boundary {
+			halves, ends = append(halves, uint32(half)), append(ends, m.Indices[half], m.Indices[mesh.Next(uint32(half))])
+		}
+	}
+	ends, vertices := mesh.Compact(ends)
+	ends, firsts := mesh.Triangles{Positions: mesh.Gather(m.Positions, vertices), Indices: ends}.Welded()
+	// Each half-edge becomes the first of a triangle with a tip of its own.
+	fringe := make([]uint32, 0, 3*len(halves))
+	for i := range halves {
+		fringe = append(fringe, ends[2*i], ends[2*i+1], uint32(len(vertices)+i))
+	}
+	paired := mesh.NewHalfEdges(fringe, len(vertices)+len(halves))
+	for i, half := range halves {
+		switch twin := paired.Twins[3*i]; {
+		case twin < mesh.Boundary:
+			edges.Twins[half] = halves[twin/3]
+		case twin == mesh.NonManifold:
+			edges.Twins[half] = twin
+		}
+	}
+	for _, shared := range paired.NonManifold {
+		for k, half := range shared {
+			shared[k] = halves[half/3]
+		}
+	}
+	edges.NonManifold = append(edges.NonManifold, paired.NonManifold...)
+	welded := mesh.Sequence(len(m.Positions))
+	for v, first := range firsts {
+		welded[vertices[v]] = vertices[first]
+	}
+	return mesh.Gather(welded, m.Indices)
 }
 
 // faults counts a flipped edge as the two open ones that it could be, so that a copy in the same place closes nothing.

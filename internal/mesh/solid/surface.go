@@ -24,6 +24,8 @@ type surface struct {
 	box  geom.Box
 	// found holds one half-edge for each thing of each kind.
 	found [kinds][]uint32
+	// edges is kept, for sewing, only if the faces enclose no volume.
+	edges mesh.HalfEdges
 
 	// The rest is set only if the faces enclose a volume.
 	enclosed bool
@@ -52,13 +54,18 @@ func newSurface(ctx context.Context, shape *Shape) *surface {
 	if ctx.Err() != nil {
 		return s
 	}
-	edges := mesh.NewHalfEdges(s.Indices, len(s.Positions))
+	s.inspect(ctx, mesh.NewHalfEdges(s.Indices, len(s.Positions)))
+	return s
+}
+
+// inspect fills in the surface from its adjacency.
+func (s *surface) inspect(ctx context.Context, edges mesh.HalfEdges) {
 	edges.NonManifold = slices.DeleteFunc(edges.NonManifold, func(halves []uint32) bool { return s.pairWithinPieces(&edges, halves) })
 	for _, halves := range edges.NonManifold {
 		s.found[NonManifoldEdge] = append(s.found[NonManifoldEdge], halves[0])
 	}
 	if ctx.Err() != nil {
-		return s
+		return
 	}
 	s.area, s.box = s.measureArea(geom.Identity()), mesh.Bounds(s.Positions)
 	faces, orientable := s.joinFaces(&edges)
@@ -73,8 +80,9 @@ func newSurface(ctx context.Context, shape *Shape) *surface {
 		})
 		s.volume = sync.OnceValues(func() (Volume, error) { return s.measureVolume(ctx) })
 		s.findBodies(ctx, shells)
+	} else {
+		s.edges = edges
 	}
-	return s
 }
 
 // joined returns the pieces as one, with few unused vertices, and where the indices of each end.
