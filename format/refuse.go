@@ -3,16 +3,16 @@ package format
 import (
 	"bytes"
 	"errors"
-	"regexp"
 	"slices"
 
 	"example.com/termrast/format/internal/source"
+	"example.com/termrast/internal/lazy"
 )
 
 const zstdSignature = "\x28\xb5\x2f\xfd"
 
 // newBlend matches the header of Blender 4, and the longer one of later versions.
-var newBlend = regexp.MustCompile(`^BLENDER([-_][vV][4-9]|\d\d-)`)
+var newBlend = lazy.Regexp(`^BLENDER([-_][vV][4-9]|\d\d-)`)
 
 // refuse names the cause for a file that no reader or converter can show,
 // such as what people get in place of the model that they meant to download.
@@ -37,7 +37,7 @@ func refuse(src *source.Source, head []byte) error {
 		return errUSD
 	case extension == "blend" && has(zstdSignature):
 		return errors.New("this file was compressed by Blender 3.0 or later, which assimp cannot read; export it from Blender as glTF")
-	case has("BLENDER") && newBlend.Match(head):
+	case has("BLENDER") && newBlend().Match(head):
 		return errors.New("this file is from Blender 4.0 or later, which assimp cannot read; export it from Blender as glTF")
 	case isWide(head):
 		return errors.New("this is UTF-16 text without a byte-order mark; save it as UTF-8")

@@ -4,12 +4,12 @@ import (
 	"errors"
 	"math"
 	"math/bits"
-	"regexp"
 	"slices"
 	"strings"
 
 	"example.com/termrast/format/internal/numeric"
 	"example.com/termrast/format/internal/source"
+	"example.com/termrast/internal/lazy"
 )
 
 // Attribute is a value that each point of a file has. Its name decides what it becomes:
@@ -99,10 +99,10 @@ var (
 	normalNames = [3][]string{{"nx", "normalx", "normals0"}, {"ny", "normaly", "normals1"}, {"nz", "normalz", "normals2"}}
 )
 
-var decoration = regexp.MustCompile(`\(.*\)|\[.*\]|_(m|mm|cm|km|ft|deg)$|[^\pL\pN]`)
+var decoration = lazy.Regexp(`\(.*\)|\[.*\]|_(m|mm|cm|km|ft|deg)$|[^\pL\pN]`)
 
 // key returns a name in lower case, without its unit and punctuation: "X [m]" gives "x".
-func key(name string) string { return decoration.ReplaceAllString(strings.ToLower(name), "") }
+func key(name string) string { return decoration().ReplaceAllString(strings.ToLower(name), "") }
 
 // keys holds the key of each attribute, or "" for one that has several numbers.
 type keys []string

@@ -3,10 +3,10 @@ package columns
 import (
 	"bytes"
 	"math"
-	"regexp"
 	"slices"
 
 	"example.com/termrast/format/internal/text"
+	"example.com/termrast/internal/lazy"
 )
 
 // Dialect is how a file writes a row. The zero value has values parted by spaces or tabs.
@@ -76,7 +76,7 @@ func (d Dialect) number(cell []byte) (value float64, ok bool) {
 }
 
 // groupedNumber matches a number whose thousands separators cannot be decimal points, and captures its whole part and its fraction.
-var groupedNumber = regexp.MustCompile(
+var groupedNumber = lazy.Regexp(
 	`^([-+]?\d{1,3}(?:(?:[ '\x{a0}\x{202f}]\d{3})+|(?:,\d{3}){2,}|(?:\.\d{3}){2,}))([.,]\d+)?$|` +
 		`^([-+]?\d{1,3},\d{3})(\.\d+)$|^([-+]?\d{1,3}\.\d{3})(,\d+)$`)
 
@@ -85,7 +85,7 @@ func ungrouped(cell []byte) []byte {
 	if _, plain := text.ParseFloat(cell); plain {
 		return nil
 	}
-	parts := groupedNumber.FindSubmatch(cell)
+	parts := groupedNumber().FindSubmatch(cell)
 	if parts == nil {
 		return nil
 	}

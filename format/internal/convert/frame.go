@@ -6,10 +6,10 @@ package convert
 import (
 	"bytes"
 	"math"
-	"regexp"
 	"strconv"
 
 	"example.com/termrast/geom"
+	"example.com/termrast/internal/lazy"
 	"example.com/termrast/scene"
 )
 
@@ -80,20 +80,20 @@ func restoreTurned(s *scene.Scene, _ []byte)   { unturn(s) }
 func restoreMeasured(s *scene.Scene, _ []byte) { setUnit(s, unturn(s)) }
 
 var (
-	amfUnit = regexp.MustCompile(`<amf\s[^>]*\bunit\s*=\s*["'](\w+)`)
-	dxfUnit = regexp.MustCompile(`^\$INSUNITS\s+70\s+(\d+)`)
+	amfUnit = lazy.Regexp(`<amf\s[^>]*\bunit\s*=\s*["'](\w+)`)
+	dxfUnit = lazy.Regexp(`^\$INSUNITS\s+70\s+(\d+)`)
 )
 
 func restoreAMF(s *scene.Scene, data []byte) {
 	s.Up, s.Unit = geom.Z, "mm"
-	if match := amfUnit.FindSubmatch(data[:min(len(data), 16<<10)]); match != nil {
+	if match := amfUnit().FindSubmatch(data[:min(len(data), 16<<10)]); match != nil {
 		s.Unit = symbolOf(func(u unit) bool { return u.amf == string(match[1]) })
 	}
 }
 
 func restoreDXF(s *scene.Scene, data []byte) {
 	unturn(s)
-	if match := dxfUnit.FindSubmatch(data[max(bytes.Index(data, []byte("$INSUNITS")), 0):]); match != nil {
+	if match := dxfUnit().FindSubmatch(data[max(bytes.Index(data, []byte("$INSUNITS")), 0):]); match != nil {
 		s.Unit = symbolOf(func(u unit) bool { return strconv.Itoa(u.dxf) == string(match[1]) })
 	}
 }

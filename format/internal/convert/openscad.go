@@ -11,13 +11,13 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 	"time"
 
 	"example.com/termrast/format/internal/sandbox"
 	"example.com/termrast/format/internal/source"
+	"example.com/termrast/internal/lazy"
 )
 
 var openSCAD = &Program{
@@ -63,11 +63,11 @@ func runOpenSCAD(c *conversion) error {
 	return nil
 }
 
-var parserError = regexp.MustCompile(`ERROR: Parser error: (.*) in file (.*), line (\d+)`)
+var parserError = lazy.Regexp(`ERROR: Parser error: (.*) in file (.*), line (\d+)`)
 
 // parseFailure names the file of a syntax error from the model's folder. OpenSCAD names it from the working folder.
 func (s *script) parseFailure(err error, lines []string) error {
-	match := parserError.FindStringSubmatch(strings.Join(lines, "\n"))
+	match := parserError().FindStringSubmatch(strings.Join(lines, "\n"))
 	if match == nil {
 		return explain(err, lines, "ERROR: Parser error")
 	}
@@ -106,7 +106,7 @@ type script struct {
 }
 
 // includeStatement also matches comments and strings, so that what is in them is passed over.
-var includeStatement = regexp.MustCompile(`//.*|(?s:/\*.*?\*/)|"(?:[^"\\]|\\(?s:.))*"|\b(?:include|use)\s*<([^>\n]*)>`)
+var includeStatement = lazy.Regexp(`//.*|(?s:/\*.*?\*/)|"(?:[^"\\]|\\(?s:.))*"|\b(?:include|use)\s*<([^>\n]*)>`)
 
 // checkIncludes allows and records what a file includes, at any depth.
 func (s *script) checkIncludes(file string) error {
@@ -116,7 +116,7 @@ func (s *script) checkIncludes(file string) error {
 	}
 	s.seen[full] = true
 	text, _ := os.ReadFile(full) // OpenSCAD reports one that cannot be read
-	for _, match := range includeStatement.FindAllSubmatch(text, -1) {
+	for _, match := range includeStatement().FindAllSubmatch(text, -1) {
 		if len(match[1]) == 0 {
 			continue
 		}

@@ -3,12 +3,12 @@ package convert
 import (
 	"os"
 	"path/filepath"
-	"regexp"
 	"strings"
 	"time"
 
 	"example.com/termrast/format/internal/source"
 	"example.com/termrast/geom"
+	"example.com/termrast/internal/lazy"
 	"example.com/termrast/scene"
 )
 
@@ -30,8 +30,8 @@ WriteGltf D $env(TERMRAST_TO) -systemCoordSys Yup -mergeFaces -nodeNameFormat pr
 `
 
 var (
-	skippedPart = regexp.MustCompile(`skipped node '(.*)' without triangulation`)
-	partFile    = regexp.MustCompile(`DOCUMENT_FILE\s*\(\s*'([^']+)'`)
+	skippedPart = lazy.Regexp(`skipped node '(.*)' without triangulation`)
+	partFile    = lazy.Regexp(`DOCUMENT_FILE\s*\(\s*'([^']+)'`)
 )
 
 func runOCCT(c *conversion) error {
@@ -44,10 +44,10 @@ func runOCCT(c *conversion) error {
 	if err != nil {
 		return explain(err, lines, "ERR StepFile :", "Error: ", "Failure: ")
 	}
-	for _, match := range skippedPart.FindAllStringSubmatch(strings.Join(lines, "\n"), -1) {
+	for _, match := range skippedPart().FindAllStringSubmatch(strings.Join(lines, "\n"), -1) {
 		c.src.Warnf("left out part %s: it has no surfaces, or its file is missing or outside the model's folder", source.Quote(match[1]))
 	}
-	for _, match := range partFile.FindAllSubmatch(c.data, -1) {
+	for _, match := range partFile().FindAllSubmatch(c.data, -1) {
 		_, _ = c.src.Find(".", string(match[1])) // which lists it among the model's files
 	}
 	return nil

@@ -4,12 +4,12 @@ import (
 	"encoding/binary"
 	"errors"
 	"fmt"
-	"regexp"
 	"strconv"
 
 	"example.com/termrast/format/internal/cloud"
 	"example.com/termrast/format/internal/numeric"
 	"example.com/termrast/format/internal/source"
+	"example.com/termrast/internal/lazy"
 	"example.com/termrast/scene"
 )
 
@@ -38,12 +38,12 @@ type member struct {
 }
 
 var (
-	plainDescr  = regexp.MustCompile(`['"]descr['"]\s*:\s*['"]([^'"]*)['"]`)
-	memberDescr = regexp.MustCompile(`\(\s*u?['"]([^'"]*)['"]\s*,\s*(?:['"]([^'"]*)['"]\s*(?:,\s*\(([^)]*)\))?\s*,?\s*\)|\[)`)
-	typeString  = regexp.MustCompile(`^([<>|=]?)([a-zA-Z])(\d{1,6})`)
-	shapeEntry  = regexp.MustCompile(`['"]shape['"]\s*:\s*\(([^)]*)\)`)
-	isFortran   = regexp.MustCompile(`['"]fortran_order['"]\s*:\s*True`)
-	digits      = regexp.MustCompile(`\d+`)
+	plainDescr  = lazy.Regexp(`['"]descr['"]\s*:\s*['"]([^'"]*)['"]`)
+	memberDescr = lazy.Regexp(`\(\s*u?['"]([^'"]*)['"]\s*,\s*(?:['"]([^'"]*)['"]\s*(?:,\s*\(([^)]*)\))?\s*,?\s*\)|\[)`)
+	typeString  = lazy.Regexp(`^([<>|=]?)([a-zA-Z])(\d{1,6})`)
+	shapeEntry  = lazy.Regexp(`['"]shape['"]\s*:\s*\(([^)]*)\)`)
+	isFortran   = lazy.Regexp(`['"]fortran_order['"]\s*:\s*True`)
+	digits      = lazy.Regexp(`\d+`)
 )
 
 func readHeader(src *source.Source) (header, error) {
@@ -59,12 +59,12 @@ func readHeader(src *source.Source) (header, error) {
 		return header{}, fmt.Errorf("the header is truncated, or %w of %d KiB", scene.ErrLimit, maxHeader>>10)
 	}
 	dictionary := string(head[start : start+length])
-	h := header{fortran: isFortran.MatchString(dictionary), size: int64(start + length)}
-	descriptions := memberDescr.FindAllStringSubmatch(dictionary, -1)
-	if plain := plainDescr.FindStringSubmatch(dictionary); plain != nil {
+	h := header{fortran: isFortran().MatchString(dictionary), size: int64(start + length)}
+	descriptions := memberDescr().FindAllStringSubmatch(dictionary, -1)
+	if plain := plainDescr().FindStringSubmatch(dictionary); plain != nil {
 		descriptions = [][]string{{"", "", plain[1], ""}}
 	}
-	shape := shapeEntry.FindStringSubmatch(dictionary)
+	shape := shapeEntry().FindStringSubmatch(dictionary)
 	if shape == nil || len(descriptions) == 0 {
 		return h, errors.New("the header gives no shape and type")
 	}
@@ -81,7 +81,7 @@ func readHeader(src *source.Source) (header, error) {
 }
 
 func newMember(name, description string, count int) (member, error) {
-	parts := typeString.FindStringSubmatch(description)
+	parts := typeString().FindStringSubmatch(description)
 	if parts == nil {
 		return member{}, errors.New("the array holds Python objects or nested records, which are not read; save it as plain numbers")
 	}
@@ -101,7 +101,7 @@ func newMember(name, description string, count int) (member, error) {
 }
 
 func dimensions(tuple string) (sizes []int) {
-	for _, number := range digits.FindAllString(tuple, -1) {
+	for _, number := range digits().FindAllString(tuple, -1) {
 		size, _ := strconv.Atoi(number) // too many digits give the largest int
 		sizes = append(sizes, size)
 	}

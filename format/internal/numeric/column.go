@@ -3,11 +3,11 @@ package numeric
 import (
 	"encoding/binary"
 	"math"
-	"regexp"
 	"slices"
 	"unsafe"
 
 	"example.com/termrast/internal/grow"
+	"example.com/termrast/internal/lazy"
 	"example.com/termrast/internal/parallel"
 	"example.com/termrast/scene"
 )
@@ -110,7 +110,7 @@ func fit[T scene.Number](values []float64) bool {
 	})
 }
 
-var classesName = regexp.MustCompile(`(?i:(class|classification|labels?|category|segment|instance|material_index|(^|[_ ])id)$)|[a-z]I[dD]$`)
+var classesName = lazy.Regexp(`(?i:(class|classification|labels?|category|segment|instance|material_index|(^|[_ ])id)$)|[a-z]I[dD]$`)
 
 // NamesClasses reports whether a field's name says that its values label categories.
-func NamesClasses(name string) bool { return classesName.MatchString(name) }
+func NamesClasses(name string) bool { return classesName().MatchString(name) }

@@ -70,7 +70,7 @@ func (d *definition) parse(keyword string, s *text.Scanner) {
 				d.maps = map[string]mapping{}
 			}
 			d.maps[keyword] = m
-			d.tiled = d.tiled || tileToken.MatchString(m.file)
+			d.tiled = d.tiled || tileToken().MatchString(m.file)
 		}
 	}
 }

@@ -7,17 +7,17 @@ import (
 	"fmt"
 	"maps"
 	"math"
-	"regexp"
 	"strconv"
 	"strings"
 
 	"example.com/termrast/format/internal/assemble"
+	"example.com/termrast/internal/lazy"
 	"example.com/termrast/scene"
 )
 
 const firstTile, tileColumns, tileRows = 1001, 10, 100
 
-var tileToken = regexp.MustCompile(`(?i)<UDIM>|<UVTILE>`)
+var tileToken = lazy.Regexp(`(?i)<UDIM>|<UVTILE>`)
 
 // splitByTile divides a mesh by the tile under the middle of each triangle.
 // If no map has tiles, it returns the whole mesh as group 0.
@@ -55,7 +55,7 @@ func (d *definition) onTile(tile int) *definition {
 	placed := *d
 	placed.maps = maps.Clone(d.maps)
 	for keyword, m := range d.maps {
-		if file := tileToken.ReplaceAllStringFunc(m.file, spell); file != m.file {
+		if file := tileToken().ReplaceAllStringFunc(m.file, spell); file != m.file {
 			m.file, m.clamp = file, true
 			m.scale, m.offset = [2]float64{1, 1}, [2]float64{-float64(u), -float64(v)}
 			placed.maps[keyword] = m

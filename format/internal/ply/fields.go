@@ -1,16 +1,15 @@
 package ply
 
 import (
-	"regexp"
-
 	"example.com/termrast/format/internal/assemble"
 	"example.com/termrast/format/internal/numeric"
+	"example.com/termrast/internal/lazy"
 	"example.com/termrast/scene"
 )
 
 var (
-	alphaName = regexp.MustCompile(`^(diffuse_)?alpha$`)
-	splatName = regexp.MustCompile(`^(opacity|nxx|(f_dc|f_rest|scale|rot)_\d+)$`)
+	alphaName = lazy.Regexp(`^(diffuse_)?alpha$`)
+	splatName = lazy.Regexp(`^(opacity|nxx|(f_dc|f_rest|scale|rot)_\d+)$`)
 )
 
 // fields collects the properties of an element that mean nothing to its geometry or colour.
@@ -27,7 +26,7 @@ type field struct {
 func (e *element) wantFields(isSplats bool) (list fields) {
 	for i := range e.properties {
 		p := &e.properties[i]
-		known := p.wanted && !p.isField || isSplats && splatName.MatchString(p.name)
+		known := p.wanted && !p.isField || isSplats && splatName().MatchString(p.name)
 		if !known && p.length == 0 {
 			p.wanted, p.isField = true, true
 			list = append(list, field{*p, i, p.kind.NewColumn(e.count), 0})
@@ -65,7 +64,7 @@ func (list fields) bytes() (sum int) {
 func (list fields) on(domain scene.Domain) (done []scene.Field) {
 	for _, f := range list {
 		made := scene.Field{Name: f.spelling, On: domain, Classes: numeric.NamesClasses(f.name), Values: f.store.Values()}
-		if !alphaName.MatchString(f.name) || varies(&made) { // most writers fill alpha with 255 or 0
+		if !alphaName().MatchString(f.name) || varies(&made) { // most writers fill alpha with 255 or 0
 			done = append(done, made)
 		}
 	}

@@ -19,9 +19,10 @@ import (
 	"os"
 	"path"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
+
+	"example.com/termrast/internal/lazy"
 )
 
 const (
@@ -138,7 +139,7 @@ func (r References) Names(file string) bool {
 		return false
 	}
 	t := target{info: info, bases: []string{Fold(filepath.Base(file)), Fold(path.Base(RealPath(file)))}}
-	if numbers := tileNumber.FindAllString(t.bases[0], -1); numbers != nil {
+	if numbers := tileNumber().FindAllString(t.bases[0], -1); numbers != nil {
 		t.tile = numbers[len(numbers)-1]
 	}
 	folders := []Folder{r.folder}
@@ -191,13 +192,13 @@ func (t target) isNamedIn(m mention) bool {
 }
 
 // In the name of a tiled texture, tileToken stands for each tileNumber.
-var tileToken, tileNumber = regexp.MustCompile(`(?i)<(udim|uvtile)>`), regexp.MustCompile(`1\d{3}|u\d+_v\d+`)
+var tileToken, tileNumber = lazy.Regexp(`(?i)<(udim|uvtile)>`), lazy.Regexp(`1\d{3}|u\d+_v\d+`)
 
 // isNamedBy tries each part of a run that ends in a picture's extension.
 func (t target) isNamedBy(m mention) bool {
 	for _, run := range unescaped(m.name) {
 		run = strings.ReplaceAll(run, `\`, "/")
-		run = tileToken.ReplaceAllLiteralString(run, t.tile)
+		run = tileToken().ReplaceAllLiteralString(run, t.tile)
 		text := []byte(run)
 		for dot, end := nextExtension(text, 0); dot >= 0; dot, end = nextExtension(text, dot+1) {
 			if t.isAtEndOf(m.dir, run[:end]) {

@@ -5,10 +5,10 @@ package vtk
 
 import (
 	"bytes"
-	"regexp"
 
 	"example.com/termrast/format/internal/assemble"
 	"example.com/termrast/format/internal/source"
+	"example.com/termrast/internal/lazy"
 	"example.com/termrast/scene"
 )
 
@@ -16,10 +16,10 @@ func isLegacy(head []byte) bool {
 	return bytes.HasPrefix(bytes.ToLower(bytes.TrimSpace(head[:min(len(head), 64)])), []byte("# vtk datafile"))
 }
 
-var xmlStart = regexp.MustCompile(`^\s*((<\?[^>]*>|<!--(?s:.*?)-->)\s*)*<VTKFile\s`)
+var xmlStart = lazy.Regexp(`^\s*((<\?[^>]*>|<!--(?s:.*?)-->)\s*)*<VTKFile\s`)
 
 // Is reports whether a file begins as either kind does.
-func Is(head []byte) bool { return isLegacy(head) || xmlStart.Match(head) }
+func Is(head []byte) bool { return isLegacy(head) || xmlStart().Match(head) }
 
 // Read reads a file of either kind.
 func Read(src *source.Source) (*scene.Scene, error) {

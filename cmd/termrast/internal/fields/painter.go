@@ -86,7 +86,7 @@ func NewPainter(s *scene.Scene, up geom.Axis, source Source, values *Values, cho
 
 func (s Source) classKey(class float64) Key {
 	key := Key{Label: printable.Number(class, math.Abs(class)*1e-12)}
-	if lidarName.MatchString(s.Name) && class >= 0 && class < float64(len(lidarClasses)) {
+	if lidarName().MatchString(s.Name) && class >= 0 && class < float64(len(lidarClasses)) {
 		standard := lidarClasses[int(class)]
 		return Key{key.Label + " " + standard.Label, standard.Color}
 	}

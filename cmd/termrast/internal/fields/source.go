@@ -3,11 +3,11 @@ package fields
 import (
 	"fmt"
 	"math"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 
+	"example.com/termrast/internal/lazy"
 	"example.com/termrast/internal/mesh/printing"
 	"example.com/termrast/internal/printable"
 	"example.com/termrast/scene"
@@ -97,9 +97,9 @@ func Find(pose *scene.Pose, name string) (Source, error) {
 
 var (
 	// lidarName matches the names under which programs keep a LAS file's classes.
-	lidarName = regexp.MustCompile(`(?i)^(raw_|scalar_)?classification$`)
+	lidarName = lazy.Regexp(`(?i)^(raw_|scalar_)?classification$`)
 	// bookkeeping matches the names of fields that tell how data was gathered or stored, and not what was found.
-	bookkeeping = regexp.MustCompile(`[a-z]I[dD]s?$|^vtk|^t$|(?i:(^|[^a-z])(ids?|ring|channel|n[xyz])$|` +
+	bookkeeping = lazy.Regexp(`[a-z]I[dD]s?$|^vtk|^t$|(?i:(^|[^a-z])(ids?|ring|channel|n[xyz])$|` +
 		`index|time|stamp|flag|return|scan_?(angle|dir)|flight_?line|user_?data|azimuth|ghost|confidence|` +
 		`^normals?($|_[xyz])|tangent(s|$)|t(ex(ture)?)?_?coord|^uv)`)
 )
@@ -119,7 +119,7 @@ func Default(pose *scene.Pose) Source {
 		best.Name = Height
 	}
 	for _, s := range Sources(pose) {
-		if s.quantity == nil || s.Component() || bookkeeping.MatchString(s.Name) {
+		if s.quantity == nil || s.Component() || bookkeeping().MatchString(s.Name) {
 			continue
 		}
 		if rank := s.rank(); rank > bestRank {
@@ -142,7 +142,7 @@ func (s Source) rank() int {
 		return 0
 	case !s.quantity.Classes:
 		return 2
-	case lidarName.MatchString(s.Name) && most > 2: // more than the ground has been told apart
+	case lidarName().MatchString(s.Name) && most > 2: // more than the ground has been told apart
 		return 3
 	}
 	return 1

@@ -5,11 +5,11 @@ import (
 	"context"
 	"os"
 	"path/filepath"
-	"regexp"
 	"runtime"
 	"strings"
 
 	"example.com/termrast/format"
+	"example.com/termrast/internal/lazy"
 	"example.com/termrast/internal/printable"
 )
 
@@ -85,6 +85,6 @@ func OnDisk(path string) string {
 }
 
 // SequenceName returns a path with a # for each number in it. The files of a numbered sequence share one.
-func SequenceName(path string) string { return digits.ReplaceAllString(path, "#") }
+func SequenceName(path string) string { return digits().ReplaceAllString(path, "#") }
 
-var digits = regexp.MustCompile(`\d+`)
+var digits = lazy.Regexp(`\d+`)
