@@ -29,8 +29,9 @@ func (p *Pose) drawn(in *Instance) ([]geom.Vec3f, geom.Box) {
 	m, c := in.Mesh, p.meshes[in.Mesh]
 	c.measure.Do(func() {
 		c.points = m.Positions
-		if used := mesh.Used(m.Indices, len(m.Positions)); m.Kind != Points && len(used) < len(m.Positions) {
-			c.used, c.points = used, mesh.Gather(m.Positions, used)
+		if m.Kind != Points && !mesh.UsesAll(m.Indices, len(m.Positions)) {
+			_, c.used = mesh.Compact(m.Indices)
+			c.points = mesh.Gather(m.Positions, c.used)
 		}
 		c.box = mesh.Bounds(c.points)
 	})

@@ -23,7 +23,7 @@ const (
 // 2% of the model's size. A clip is sampled at even steps, and at the keys where a
 // channel strays furthest from those. It leaves the pose unchanged.
 func (p *Pose) Outline(animation int) []geom.Vec3 {
-	o := outliner{hulls: map[hullKey][]geom.Vec3{}, whole: geom.EmptyBox()}
+	o := outliner{hulls: map[hullKey][]geom.Vec3f{}, whole: geom.EmptyBox()}
 	if animation < 0 || animation >= len(p.Scene.Animations) {
 		o.add(p, nil)
 		return o.thinned()
@@ -99,7 +99,7 @@ type outliner struct {
 	// whole bounds the instances so far.
 	whole geom.Box
 	// hulls holds the outer points of rigid meshes.
-	hulls map[hullKey][]geom.Vec3
+	hulls map[hullKey][]geom.Vec3f
 }
 
 type hullKey struct {
@@ -135,7 +135,7 @@ func (o *outliner) add(p *Pose, placed []geom.Matrix) {
 		}
 		o.points = grow.By(o.points, len(hull))
 		for _, point := range hull {
-			o.points = append(o.points, in.World.Point(point))
+			o.points = append(o.points, in.World.Point(point.Wide()))
 		}
 		if len(o.points) > 8*maxOutline {
 			o.points = append(o.points[:0], o.thinned()...)

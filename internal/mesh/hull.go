@@ -6,77 +6,84 @@ package mesh
 
 import (
 	"math"
+	"slices"
 
 	"example.com/termrast/geom"
 	"example.com/termrast/internal/parallel"
 )
 
-// Hull returns at most 2·side² of the points, which box bounds: all of them if
+// Hull returns at most 2·side² of the points, which box bounds: the slice itself if
 // they are that few, or else the outermost, to within 1/side of the box's size.
-func Hull[T float32 | float64](points []geom.Vector[T], box geom.Box, side int) []geom.Vec3 {
+func Hull[T float32 | float64](points []geom.Vector[T], box geom.Box, side int) []geom.Vector[T] {
 	if len(points) <= 2*side*side {
-		hull := make([]geom.Vec3, len(points))
-		for i, p := range points {
-			hull[i] = p.Wide()
-		}
-		return hull
+		return points
 	}
 	size := max(4*parallel.Grain, len(points)/parallel.CPUs()+1)
-	grids := make([]*columnGrid, (len(points)+size-1)/size)
+	grids := make([]*columnGrid[T], (len(points)+size-1)/size)
 	parallel.Spans(len(points), size, func(from, to int) {
-		grids[from/size] = newColumnGrid(box, side)
-		addToColumns(grids[from/size], points[from:to])
+		grids[from/size] = newColumnGrid[T](box, side)
+		grids[from/size].add(points[from:to])
 	})
 	for _, other := range grids[1:] {
-		addToColumns(grids[0], other.kept())
+		grids[0].add(other.kept())
 	}
 	return grids[0].kept()
 }
 
 // columnGrid cuts a box into columns along its longest side, and keeps the two end points of each.
-type columnGrid struct {
-	// toGrid gives a point's column in X and Y, and its place along the column in Z.
-	toGrid geom.Matrix
-	side   int
-	ends   [][2]float64
-	points [][2]geom.Vec3
+type columnGrid[T float32 | float64] struct {
+	// long is the axis of the columns. origin and scale have it last, and give a point's column by the other two.
+	long          geom.Axis
+	origin, scale geom.Vec3
+	side          int
+	ends          [][2]T
+	points        [][2]geom.Vector[T]
 }
 
-func newColumnGrid(box geom.Box, side int) *columnGrid {
+// withLast returns p with its coordinates rotated so that the one on an axis is Z.
+func withLast[T float32 | float64](axis geom.Axis, p geom.Vector[T]) geom.Vector[T] {
+	switch axis {
+	case geom.X:
+		return geom.Vector[T]{X: p.Y, Y: p.Z, Z: p.X}
+	case geom.Y:
+		return geom.Vector[T]{X: p.Z, Y: p.X, Z: p.Y}
+	}
+	return p
+}
+
+func newColumnGrid[T float32 | float64](box geom.Box, side int) *columnGrid[T] {
 	size, long := box.Size(), geom.Y
 	for _, axis := range [...]geom.Axis{geom.Z, geom.X} {
 		if size.Dot(axis.Vec()) > size.Dot(long.Vec()) {
 			long = axis
 		}
 	}
-	s := &columnGrid{side: side, ends: make([][2]float64, side*side), points: make([][2]geom.Vec3, side*side)}
-	for row, axis := range [...]geom.Axis{long.Next(), long.Next().Next(), long} {
-		v := axis.Vec().Scale((float64(side) - 0.001) / max(size.Dot(axis.Vec()), 1e-100))
-		s.toGrid[row] = [4]float64{v.X, v.Y, v.Z, -v.Dot(box.Min)}
+	size = withLast(long, size)
+	columns := float64(side) - 0.001
+	return &columnGrid[T]{
+		long: long, origin: withLast(long, box.Min), scale: geom.V(columns/max(size.X, 1e-100), columns/max(size.Y, 1e-100), 0), side: side,
+		ends: slices.Repeat([][2]T{{T(math.Inf(1)), T(math.Inf(-1))}}, side*side), points: make([][2]geom.Vector[T], side*side),
 	}
-	for i := range s.ends {
-		s.ends[i] = [2]float64{math.Inf(1), math.Inf(-1)}
-	}
-	return s
 }
 
-func addToColumns[T float32 | float64](s *columnGrid, points []geom.Vector[T]) {
-	for _, point := range points {
-		p := point.Wide()
-		grid := s.toGrid.Point(p)
-		column := min(uint(int(grid.Y)*s.side+int(grid.X)), uint(len(s.ends)-1))
-		ends := &s.ends[column]
-		if grid.Z < ends[0] {
-			ends[0], s.points[column][0] = grid.Z, p
+func (s *columnGrid[T]) add(points []geom.Vector[T]) {
+	long, origin, scale, side, allEnds := s.long, s.origin, s.scale, s.side, s.ends
+	for i := range points {
+		p := withLast(long, points[i])
+		x, y := int((float64(p.X)-origin.X)*scale.X), int((float64(p.Y)-origin.Y)*scale.Y)
+		column := min(uint(y*side+x), uint(len(allEnds)-1))
+		ends := &allEnds[column]
+		if p.Z < ends[0] {
+			ends[0], s.points[column][0] = p.Z, points[i]
 		}
-		if grid.Z > ends[1] {
-			ends[1], s.points[column][1] = grid.Z, p
+		if p.Z > ends[1] {
+			ends[1], s.points[column][1] = p.Z, points[i]
 		}
 	}
 }
 
-func (s *columnGrid) kept() []geom.Vec3 {
-	kept := make([]geom.Vec3, 0, 2*len(s.ends))
+func (s *columnGrid[T]) kept() []geom.Vector[T] {
+	kept := make([]geom.Vector[T], 0, 2*len(s.ends))
 	for i, ends := range s.ends {
 		if ends[0] <= ends[1] {
 			kept = append(kept, s.points[i][:]...)

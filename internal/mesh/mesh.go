@@ -7,6 +7,7 @@ package mesh
 import (
 	"math"
 	"slices"
+	"sync"
 
 	"example.com/termrast/geom"
 )
@@ -41,18 +42,18 @@ func Transformed(positions []geom.Vec3f, by geom.Matrix) []geom.Vec3f {
 	return out
 }
 
-// Used lists, in order, those of so many vertices that indices name. Its cost follows the indices.
-func Used(indices []uint32, vertices int) []uint32 {
-	if 0 < vertices && vertices <= len(indices) {
-		return usedBetween(0, uint32(vertices-1), indices)
+// UsesAll reports whether indices name each of so many vertices. Its cost follows the indices.
+func UsesAll(indices []uint32, vertices int) bool {
+	return vertices <= len(indices) && !slices.Contains(marksOf(indices, 0, vertices), false)
+}
+
+// marksOf tells which of count vertices from first on the indices name. They name no others.
+func marksOf(indices []uint32, first uint32, count int) []bool {
+	marks := make([]bool, count)
+	for _, v := range indices {
+		marks[v-first] = true
 	}
-	first, last, scattered := indexRange(indices)
-	if !scattered {
-		return usedBetween(first, last, indices)
-	}
-	_, used := compactByHash(indices)
-	slices.Sort(used)
-	return used
+	return marks
 }
 
 // indexRange returns the least and greatest index, and whether a table between them would cost more than hashing.
@@ -65,10 +66,7 @@ func indexRange(indices []uint32) (first, last uint32, scattered bool) {
 }
 
 func usedBetween(first, last uint32, indices []uint32) []uint32 {
-	marks := make([]bool, last-first+1)
-	for _, v := range indices {
-		marks[v-first] = true
-	}
+	marks := marksOf(indices, first, int(last-first)+1)
 	used := make([]uint32, 0, min(len(marks), len(indices)))
 	for i, mark := range marks {
 		if mark {
@@ -100,16 +98,27 @@ func Compact(indices []uint32) (renumbered, used []uint32) {
 	return renumbered, used
 }
 
+// compaction is the scratch memory of compactByHash, which runs once for each of a model's many parts.
+type compaction struct {
+	table table
+	used  []uint32
+}
+
+var compactions = sync.Pool{New: func() any { return new(compaction) }}
+
 // compactByHash numbers the vertices in order of first use.
 func compactByHash(indices []uint32) (renumbered, used []uint32) {
-	renumbered, used = make([]uint32, len(indices)), make([]uint32, 0, len(indices)/4)
-	t := newTable(len(indices), len(indices))
+	c := compactions.Get().(*compaction)
+	defer compactions.Put(c)
+	c.table.reset(len(indices), len(indices))
+	renumbered, used = make([]uint32, len(indices)), slices.Grow(c.used[:0], len(indices))[:len(indices)]
 	equal := func(a, b uint32) bool { return used[a] == used[b] }
+	count := uint32(0)
 	for i, v := range indices {
-		place := uint32(len(used))
-		used = append(used, v)
-		renumbered[i] = t.intern(place, hashWords(uint64(v), 0), equal)
-		used = used[:place+uint32(bit(renumbered[i] == place))]
+		used[count] = v
+		renumbered[i] = c.table.intern(count, hashWords(uint64(v), 0), equal)
+		count += uint32(bit(renumbered[i] == count))
 	}
-	return renumbered, used
+	c.used = used
+	return renumbered, slices.Clone(used[:count])
 }

@@ -36,6 +36,30 @@ func (s *Splitter[Key]) Vertex(source uint32, key Key) uint32 {
 	return s.newest[source] - 1
 }
 
+// Replace replaces each source with the vertex for it and its key.
+func (s *Splitter[Key]) Replace(sources []uint32, keys []Key) {
+	const batch = 512
+	for ; len(sources) > 0; sources, keys = sources[min(batch, len(sources)):], keys[min(batch, len(keys)):] {
+		part := sources[:min(batch, len(sources))]
+		// Reading ahead in a loop with no branch to mispredict lets the cache misses overlap.
+		var ahead [batch]uint32
+		var aheadKeys [batch]Key
+		for i, source := range part {
+			if int(source) < len(s.newest) && len(s.Keys) > 0 {
+				ahead[i] = s.newest[source]
+				aheadKeys[i] = s.Keys[max(ahead[i], 1)-1]
+			}
+		}
+		for i, source := range part {
+			if ahead[i] != 0 && aheadKeys[i] == keys[i] {
+				part[i] = ahead[i] - 1
+			} else {
+				part[i] = s.Vertex(source, keys[i])
+			}
+		}
+	}
+}
+
 // Reserve is the function of that name for the vertices that a block has added.
 func (s *Splitter[Key]) Reserve(added int, f Forecast) {
 	s.Sources, s.Keys, s.older = Reserve(s.Sources, added, f), Reserve(s.Keys, added, f), Reserve(s.older, added, f)

@@ -36,11 +36,15 @@ const (
 // attributes holds a vertex's indices from 1. In the grouped batch, normal is the smoothing group.
 type attributes struct{ uv, normal int32 }
 
-func (b *batch) add(k keyword, vertices []uint32, state int) {
-	switch k {
-	case face:
-		b.faces.Add(vertices)
-	case polyline:
+func (b *batch) add(s *statement, vertices []uint32, state int) {
+	switch {
+	case s.keyword == face && s.corners == 3:
+		b.faces.AddTriangles(vertices)
+	case s.keyword == face:
+		for i := range s.count {
+			b.faces.Add(vertices[i*s.corners:][:s.corners])
+		}
+	case s.keyword == polyline:
 		for i := 1; i < len(vertices); i++ {
 			b.indices = append(b.indices, vertices[i-1], vertices[i])
 		}
@@ -48,7 +52,7 @@ func (b *batch) add(k keyword, vertices []uint32, state int) {
 		b.indices = append(b.indices, vertices...)
 	}
 	count := b.faces.Len() + len(b.indices)
-	if k == polyline {
+	if s.keyword == polyline {
 		count /= 2
 	}
 	b.states.Extend(state, count)

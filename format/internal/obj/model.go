@@ -3,6 +3,7 @@ package obj
 import (
 	"bytes"
 	"fmt"
+	"slices"
 
 	"example.com/termrast/format/internal/assemble"
 	"example.com/termrast/format/internal/source"
@@ -34,17 +35,17 @@ type model struct {
 	polypaint polypaint
 
 	// highest is the highest vertex index met, which may come before its vertex.
-	highest struct {
-		index  int
-		offset int64
-	}
-	warned   [unknown + 1]bool
+	highest      vertexIndex
+	mostVertices int64
+	warned       [unknown + 1]bool
+	// vertices and keys are the scratch memory of add.
 	vertices []uint32
+	keys     []attributes
 }
 
 func newModel(src *source.Source) *model {
 	return &model{
-		src: src, shading: creased, library: newLibrary(src),
+		src: src, shading: creased, library: newLibrary(src), mostVertices: src.Size() / shortestVertex,
 		objects: newNumbering[partName](), groups: newNumbering[partName](), states: []state{{}},
 	}
 }
@@ -67,12 +68,18 @@ func (p *parser) Merge() error {
 			p.apply(s.keyword, int(before[position]+s.seen[position]))
 			continue
 		}
-		seen := [3]int32{before[0] + s.seen[0], before[1] + s.seen[1], before[2] + s.seen[2]}
-		if err := p.resolve(corners[:s.corners], &seen); err != nil {
-			return err
+		own := corners[:s.count*s.corners]
+		if !s.resolved {
+			seen := [3]int32{before[0] + s.seen[0], before[1] + s.seen[1], before[2] + s.seen[2]}
+			if err := p.resolve(own, &seen); err != nil {
+				return err
+			}
 		}
-		m.add(s.keyword, corners[:s.corners])
-		corners = corners[s.corners:]
+		m.add(s, own)
+		corners = corners[len(own):]
+	}
+	if p.highest.index > m.highest.index {
+		m.highest = p.highest
 	}
 	return p.reserve()
 }
@@ -101,11 +108,11 @@ func (p *parser) resolve(corners []corner, seen *[3]int32) error {
 			}
 		}
 		index := int(c[position])
-		if index == 0 || int64(index) > m.src.Size()/shortestVertex {
+		if index == 0 || int64(index) > m.mostVertices {
 			return p.Errorf("%w", outOfRange(int(written), int(seen[position])))
 		}
 		if index > m.highest.index {
-			m.highest.index, m.highest.offset = index, p.Offset()
+			m.highest = vertexIndex{index, p.Offset()}
 		}
 	}
 	return nil
@@ -118,8 +125,9 @@ func outOfRange(index, vertices int) error {
 	return assemble.OutOfRange(index, vertices)
 }
 
-func (m *model) add(k keyword, corners []corner) {
-	id := m.shading
+// add takes the elements of a statement, whose corners are resolved.
+func (m *model) add(s *statement, corners []corner) {
+	id, k := m.shading, s.keyword
 	switch {
 	case k == polyline:
 		id = lineBatch
@@ -129,21 +137,27 @@ func (m *model) add(k keyword, corners []corner) {
 		id = ownNormals
 	}
 	l := &m.batches[id]
-	m.vertices = m.vertices[:0]
-	isFlat := id == ownNormals && m.hasFaceNormal(corners)
-	for _, c := range corners {
-		key := attributes{c[uv], c[normal]}
+	vertices, keys := slices.Grow(m.vertices[:0], len(corners))[:len(corners)], slices.Grow(m.keys[:0], len(corners))[:len(corners)]
+	for i := range corners {
+		c := &corners[i]
+		vertices[i], keys[i] = uint32(c[position]-1), attributes{c[uv], c[normal]}
 		if id == grouped {
-			key.normal = m.smoothing
-		} else if isFlat {
-			key.normal = faceNormal
+			keys[i].normal = m.smoothing
 		}
-		m.vertices = append(m.vertices, l.vertices.Vertex(uint32(c[position]-1), key))
 	}
+	for first := 0; id == ownNormals && first < len(corners); first += s.corners {
+		if m.hasFaceNormal(corners[first:][:s.corners]) {
+			for i := range s.corners {
+				keys[first+i].normal = faceNormal
+			}
+		}
+	}
+	l.vertices.Replace(vertices, keys)
+	m.vertices, m.keys = vertices, keys
 	if m.states[len(m.states)-1] != m.state {
 		m.states = append(m.states, m.state)
 	}
-	l.add(k, m.vertices, len(m.states)-1)
+	l.add(s, vertices, len(m.states)-1)
 }
 
 // apply carries out the statement whose arguments the cursor stands before, and which follows this many vertices.

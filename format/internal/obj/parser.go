@@ -43,6 +43,9 @@ type statement struct {
 	// corners is the number of its corners, and seen the length of each list in the block so far.
 	corners int
 	seen    [3]int32
+	// count is how many elements it stands for. Faces that are alike and need no resolving make one statement.
+	count    int
+	resolved bool
 }
 
 // parser reads a block's vertices, and leaves its statements for Merge.
@@ -56,6 +59,13 @@ type parser struct {
 	normals    []geom.Vec3f
 	corners    []corner
 	statements []statement
+	highest    vertexIndex
+}
+
+// vertexIndex is a vertex's number from 1, and the place in the file that names it.
+type vertexIndex struct {
+	index  int
+	offset int64
 }
 
 type vertexColor struct {
@@ -66,7 +76,7 @@ type vertexColor struct {
 func (p *parser) Parse(block source.Block) error {
 	p.Start(block)
 	p.positions, p.colors, p.uvs, p.normals = p.positions[:0], p.colors[:0], p.uvs[:0], p.normals[:0]
-	p.corners, p.statements = p.corners[:0], p.statements[:0]
+	p.corners, p.statements, p.highest = p.corners[:0], p.statements[:0], vertexIndex{}
 	// The scanner passes over comments, so it is given the text up to each one that matters.
 	for {
 		length := bytes.Index(block.Data[p.Pos:], []byte(polypaintMark))
@@ -159,19 +169,35 @@ func (p *parser) vertex() error {
 }
 
 func (p *parser) element(k keyword) error {
-	s := statement{keyword: k, at: p.Pos, seen: [3]int32{int32(len(p.positions)), int32(len(p.uvs)), int32(len(p.normals))}}
-	for ; p.More(); s.corners++ {
+	at, first := p.Pos, len(p.corners)
+	var highest, signs int32
+	for p.More() {
 		start := p.Pos
 		p.corners = append(p.corners, corner{})
-		if !p.corner(&p.corners[len(p.corners)-1]) {
+		c := &p.corners[len(p.corners)-1]
+		if !p.corner(c) {
 			p.Pos = start
 			return p.Expected("a vertex index")
 		}
+		highest, signs = max(highest, c[position]), signs|(c[position]-1)|c[position]|c[uv]|c[normal]
 	}
-	if k == face && s.corners < 3 && p.Block.Last && p.Pos == len(p.Data) {
+	corners := len(p.corners) - first
+	if k == face && corners < 3 && p.Block.Last && p.Pos == len(p.Data) {
 		return p.Expected("a vertex index")
 	}
-	p.statements = append(p.statements, s)
+	resolved := k == face && corners > 0 && signs >= 0 && int64(highest) <= p.model.mostVertices
+	if resolved && int(highest) > p.highest.index {
+		p.highest = vertexIndex{int(highest), p.Block.Offset + int64(at)}
+	}
+	if resolved && len(p.statements) > 0 {
+		last := &p.statements[len(p.statements)-1]
+		if last.resolved && last.corners == corners && (p.corners[first][normal] == 0) == (p.corners[first-corners][normal] == 0) {
+			last.count++
+			return nil
+		}
+	}
+	seen := [3]int32{int32(len(p.positions)), int32(len(p.uvs)), int32(len(p.normals))}
+	p.statements = append(p.statements, statement{keyword: k, at: at, corners: corners, seen: seen, count: 1, resolved: resolved})
 	return nil
 }
 
