@@ -57,45 +57,56 @@ func (m Triangles) MeanNormals(leaders []uint32) []geom.Vec3f {
 	return Gather(meanNormals(m.Positions, Gather(leaders, m.Indices)), leaders)
 }
 
-// cornerShare returns, up to a constant factor, the share of a face that is nearest to its corner a,
+// cornerShares returns, up to a constant factor, the share of a face that is nearest to each corner,
 // bounded as in Meyer et al., "Discrete Differential-Geometry Operators". It takes the dot products
-// of the sides at each corner. Normals are weighted by area times share: by area, a wide flat outweighs
+// of the sides that run into and out of each corner.
+// Normals are weighted by area times share: by area, a wide flat outweighs
 // the narrow fillet beside it; by share, the diagonal that cuts a rectangle changes nothing, so cylinders stay round.
-func cornerShare(a, b, c float64) float64 {
-	a, b, c = b*c, c*a, a*b
-	a += math.Abs(a) // twice max(a, 0), without its care for NaN and −0
-	return 1 + a/(a+(b+math.Abs(b))+(c+math.Abs(c))+1e-37)
+func cornerShares(a, b, c float64) (atA, atB, atC float64) {
+	a, b, c = min(a, 0), min(b, 0), min(c, 0) // an obtuse corner counts as a right one
+	scale := 1 / (b*c + c*a + a*b + 1e-37)
+	return 1 + b*c*scale, 1 + c*a*scale, 1 + a*b*scale
 }
 
 // meanNormals works in float32 for speed. Where that fails, sharpVertices notices.
 func meanNormals(positions []geom.Vec3f, indices []uint32) []geom.Vec3f {
-	sums := make([]geom.Vec3f, len(positions), len(positions)+len(positions)/8) // with room for splits
-	byOwner(len(positions), func(from, count uint32) {
-		mine := sums[from : from+count]
-		clear(mine) // a new page that is read before it is written faults twice
-		add := func(v uint32, normal geom.Vec3f) {
-			if v < count {
-				mine[v] = mine[v].Add(normal)
+	// Each half of many faces has its own sums. More parts would cost more in memory than they save.
+	parts := make([][]geom.Vec3f, min(len(indices)/(3*parallel.Grain)+1, 2))
+	parallel.Each(len(parts), func(i int) {
+		faces := len(indices) / 3
+		parts[i] = sumNormals(positions, indices[faces*i/len(parts)*3:faces*(i+1)/len(parts)*3])
+	})
+	parallel.Spans(len(positions), parallel.Grain, func(from, to int) {
+		sums := parts[0][from:to]
+		for _, part := range parts[1:] {
+			for v, sum := range part[from:to] {
+				sums[v] = sums[v].Add(sum)
 			}
 		}
-		for rest := indices; len(rest) >= 3; rest = rest[3:] {
-			if a, b, c := rest[0], rest[1], rest[2]; min(a-from, b-from, c-from) < count {
-				ab, bc, ca := positions[b].Sub(positions[a]), positions[c].Sub(positions[b]), positions[a].Sub(positions[c])
-				normal := ab.Cross(bc)
-				atA, atB, atC := float64(ca.Dot(ab)), float64(ab.Dot(bc)), float64(bc.Dot(ca))
-				add(a-from, normal.Scale(float32(cornerShare(atA, atB, atC))))
-				add(b-from, normal.Scale(float32(cornerShare(atB, atC, atA))))
-				add(c-from, normal.Scale(float32(cornerShare(atC, atA, atB))))
-			}
-		}
-		for v, sum := range mine {
+		for v, sum := range sums {
 			if square := sum.Dot(sum); square > 1e-30 && square < 1e30 {
-				mine[v] = sum.Scale(1 / float32(math.Sqrt(float64(square))))
+				sums[v] = sum.Scale(1 / float32(math.Sqrt(float64(square))))
 			} else {
-				mine[v] = sum.Unit()
+				sums[v] = sum.Unit()
 			}
 		}
 	})
+	return parts[0]
+}
+
+// sumNormals returns for each vertex the sum of its faces' weighted normals.
+func sumNormals(positions []geom.Vec3f, indices []uint32) []geom.Vec3f {
+	sums := make([]geom.Vec3f, len(positions), len(positions)+len(positions)/8) // with room for splits
+	clear(sums)                                                                 // a new page that is read before it is written faults twice
+	for ; len(indices) >= 3; indices = indices[3:] {
+		a, b, c := indices[0], indices[1], indices[2]
+		ab, bc, ca := positions[b].Sub(positions[a]), positions[c].Sub(positions[b]), positions[a].Sub(positions[c])
+		normal := ab.Cross(bc)
+		atA, atB, atC := cornerShares(float64(ca.Dot(ab)), float64(ab.Dot(bc)), float64(bc.Dot(ca)))
+		sums[a] = sums[a].Add(normal.Scale(float32(atA)))
+		sums[b] = sums[b].Add(normal.Scale(float32(atB)))
+		sums[c] = sums[c].Add(normal.Scale(float32(atC)))
+	}
 	return sums
 }
 

@@ -47,12 +47,12 @@ func (s *splitter) splitDisc(vertex uint32, corners []uint32) bool {
 		face := (*[3]uint32)(welded[corner-k:])
 		next, previous := face[[...]uint8{1, 2, 0}[k]], face[[...]uint8{2, 0, 1}[k]]
 		ab, ac := positions[next].Wide().Sub(a), positions[previous].Wide().Sub(a)
-		normal, atA := ab.Cross(ac), ab.Dot(ac)
+		normal, atA := ab.Cross(ac), -ab.Dot(ac)
 		square := normal.Dot(normal)
 		if !(square > 1e-120 && square < 1e120) {
 			return false
 		}
-		share := cornerShare(atA, ab.Dot(ab)-atA, ac.Dot(ac)-atA)
+		share, _, _ := cornerShares(atA, -atA-ab.Dot(ab), -atA-ac.Dot(ac))
 		f := &d.faces[i%maxDiscFaces]
 		f.normal, f.square, f.share, f.next, f.previous = normal, square, share, next, previous
 		d.byNext[uint8(next)] = uint8(i)

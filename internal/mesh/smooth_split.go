@@ -191,7 +191,8 @@ func (s *splitter) measureFaces(corners []uint32) {
 		case s.facets != nil:
 			face.facet, face.weight = s.facets[corner/3], math.Atan2(length, -ca.Dot(ab))
 		default:
-			face.weight = cornerShare(ca.Dot(ab), ab.Dot(bc), bc.Dot(ca)) * length
+			share, _, _ := cornerShares(ca.Dot(ab), ab.Dot(bc), bc.Dot(ca))
+			face.weight = share * length
 		}
 	}
 }

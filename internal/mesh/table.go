@@ -11,6 +11,7 @@ import (
 	"sync"
 
 	"example.com/termrast/geom"
+	"example.com/termrast/internal/grow"
 	"example.com/termrast/internal/parallel"
 )
 
@@ -21,15 +22,22 @@ type table struct {
 	itemBits int
 }
 
-// newTable returns a table with room for count items, whose numbers are below limit.
-func newTable(count, limit int) table {
-	t := table{make([]uint32, count*3/2+1), bits.Len(uint(limit))}
+// reset empties the table, and gives it room for count items, whose numbers are below limit.
+func (t *table) reset(count, limit int) {
+	size := count*3/2 + 1
+	t.slots, t.itemBits = grow.By(t.slots[:0], size)[:size], bits.Len(uint(limit))
 	touch(t.slots)
-	return t
 }
 
 // home returns the slot at which the search for a hash starts.
 func (t *table) home(hash uint32) int { return int(uint64(hash) * uint64(len(t.slots)) >> 32) }
+
+// guess returns the item in a hash's home slot if that may have this hash, or else 0. It takes no branch.
+func (t *table) guess(hash uint32) uint32 {
+	// With the same tag, this leaves only the item.
+	item := t.slots[t.home(hash)] ^ hash<<(t.itemBits&63) - 1
+	return item & -uint32(bit(uint64(item) < 1<<(t.itemBits&63)-1))
+}
 
 // intern returns the item in the table that equals this one. If there is none, it adds this one and returns it.
 func (t *table) intern(item, hash uint32, equal func(a, b uint32) bool) uint32 {
@@ -64,7 +72,8 @@ func FirstEqual(hashes []uint32, equal func(a, b uint32) bool) (firsts []uint32)
 		for _, hash := range hashes {
 			count += mine(hash)
 		}
-		t := newTable(count+count/3, len(hashes))
+		var t table
+		t.reset(count+count/3, len(hashes))
 		var batch [256]uint32
 		for from := 0; from < len(hashes); from += len(batch) {
 			size := 0

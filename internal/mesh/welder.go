@@ -2,7 +2,7 @@ package mesh
 
 import (
 	"math"
-	"runtime"
+	"math/bits"
 	"slices"
 
 	"example.com/termrast/geom"
@@ -42,7 +42,11 @@ func (w *Welder) Add(corners ...geom.Vec3f) {
 
 // AddBatch is Add for corners that a batch holds, which it uses up.
 func (w *Welder) AddBatch(b *WeldBatch) {
-	w.lookUp(b.positions, b.hashes)
+	w.reserve(len(b.positions))
+	for from := 0; from < len(b.positions); from += lookUpSize {
+		to := min(from+lookUpSize, len(b.positions))
+		w.lookUp(b.positions[from:to], b.hashes[from:to])
+	}
 	first := len(w.indices)
 	w.indices = grow.By(w.indices, len(b.indices))[:first+len(b.indices)]
 	indices, vertices := w.indices[first:], b.hashes
@@ -62,42 +66,68 @@ type WeldBatch struct {
 // cache and with no branch to mispredict. That is four in five of a usual mesh.
 func (b *WeldBatch) Set(corners []geom.Vec3f) {
 	n := len(corners)
-	positions, hashes, indices := slices.Grow(b.positions[:0], n)[:n], slices.Grow(b.hashes[:0], n)[:n], slices.Grow(b.indices[:0], n)[:n]
-	HashPositions(hashes, corners)
-	var latest [1 << 12]uint32 // corners, by hash
-	count := uint32(0)
-	for i, hash := range hashes {
-		slot := &latest[hash%uint32(len(latest))]
-		p, q := &corners[i], &corners[*slot]
-		fresh := uint32(bit(bitsApart(p.X, q.X)|bitsApart(p.Y, q.Y)|bitsApart(p.Z, q.Z) != 0) | bit(i == 0))
-		indices[i] = indices[*slot]&(fresh-1) | count&-fresh
-		*slot, positions[count], hashes[count] = uint32(i), *p, hash
-		count += fresh
+	positions, indices := slices.Grow(b.positions[:0], n)[:n], slices.Grow(b.indices[:0], n)[:n]
+	type entry struct {
+		xy       uint64
+		z, index uint32
 	}
-	b.positions, b.hashes, b.indices = positions[:count], hashes[:count], indices
+	var latest [1 << 11]entry
+	latest[0].z = 1 // or it would pass for (0, 0, 0), whose place this is
+	count := uint32(0)
+	for from := 0; from < n; from += 64 {
+		// A store whose address waits for a comparison would hold up the loads after it, so the copying comes last.
+		part, numbers := corners[from:min(from+64, n)], indices[from:]
+		var isFresh uint64
+		next := count
+		for i := range part {
+			xy, z := bitsOf(&part[i])
+			e := &latest[(xy*0x9e3779b97f4a7c15+uint64(z)*0xc2b2ae3d27d4eb4f)>>53]
+			index, fresh := e.index, uint32(bit(e.xy^xy|uint64(e.z^z) != 0))
+			index ^= (index ^ next) & -fresh
+			e.xy, e.z, e.index, numbers[i] = xy, z, index, index
+			next += fresh
+			isFresh |= uint64(fresh) << (i & 63)
+		}
+		for ; isFresh != 0; isFresh &= isFresh - 1 {
+			positions[count] = part[bits.TrailingZeros64(isFresh)]
+			count++
+		}
+	}
+	b.positions, b.hashes, b.indices = positions[:count], slices.Grow(b.hashes[:0], int(count))[:count], indices
+	HashPositions(b.hashes, b.positions)
 }
 
-func bitsApart(a, b float32) uint32 { return math.Float32bits(a) ^ math.Float32bits(b) }
+func bitsOf(p *geom.Vec3f) (xy uint64, z uint32) {
+	return uint64(math.Float32bits(p.X)) | uint64(math.Float32bits(p.Y))<<32, math.Float32bits(p.Z)
+}
 
-// lookUp replaces the hash of each corner with its vertex.
+// lookUp replaces the hash of each of at most lookUpSize corners with its vertex. Most that are known
+// lie in their home slot, and are found in loops with no branch, where cache misses overlap.
 func (w *Welder) lookUp(corners []geom.Vec3f, hashes []uint32) {
-	w.reserve(len(corners))
-	// Touching the slots in a loop with no branch lets their cache misses overlap.
-	var touched uint32
-	for _, hash := range hashes {
-		touched |= w.table.slots[w.table.home(hash)]
-	}
-	runtime.KeepAlive(touched)
 	count := uint32(len(w.positions))
 	positions := grow.By(w.positions, len(corners))[:len(w.positions)+len(corners)]
-	equal := func(a, b uint32) bool { return positions[a] == positions[b] }
-	for i, p := range corners {
-		positions[count] = p
-		hashes[i] = w.table.intern(count, hashes[i], equal)
-		count += uint32(bit(hashes[i] == count))
+	var found, missed [lookUpSize]uint32
+	for i, hash := range hashes {
+		found[i%lookUpSize] = w.table.guess(hash)
 	}
+	misses, isEmpty := 0, bit(count == 0)
+	for i := range corners {
+		xy, z := bitsOf(&corners[i])
+		knownXY, knownZ := bitsOf(&positions[found[i%lookUpSize]])
+		missed[misses%lookUpSize] = uint32(i)
+		misses += int(bit(xy^knownXY|uint64(z^knownZ) != 0) | isEmpty)
+	}
+	equal := func(a, b uint32) bool { return positions[a] == positions[b] }
+	for _, i := range missed[:misses] {
+		positions[count] = corners[i]
+		found[i] = w.table.intern(count, hashes[i], equal)
+		count += uint32(bit(found[i] == count))
+	}
+	copy(hashes, found[:])
 	w.positions = positions[:count]
 }
+
+const lookUpSize = 512
 
 // reserve makes the table large enough for this many more vertices.
 func (w *Welder) reserve(vertices int) {
@@ -106,7 +136,7 @@ func (w *Welder) reserve(vertices int) {
 		return
 	}
 	w.capacity = max(needed+needed/3, 2*w.capacity, min(4*w.capacity, 1<<21))
-	w.table = newTable(w.capacity, w.capacity)
+	w.table.reset(w.capacity, w.capacity)
 	hashes := make([]uint32, len(w.positions))
 	HashPositions(hashes, w.positions)
 	equal := func(a, b uint32) bool { return w.positions[a] == w.positions[b] }

@@ -1,17 +1,15 @@
 package source
 
-// This file parses a large file on all CPUs, as a pipeline with ordered output. Each worker reads the next
-// block of whole records under one lock, parses it with no lock, and merges the result once all
-// earlier blocks have merged. So the result and the first error are those of a sequential parse,
-// and memory holds one block for each worker.
+// This file parses a large file on all CPUs, as a pipeline with ordered output. A worker reads the next block
+// of whole records under one lock, and parses it with no lock. The first worker also merges every block, in
+// order, so that the tables that merging uses stay in one CPU's cache. The result and the first error are those
+// of a sequential parse, and memory holds a few more blocks than there are workers.
 
 import (
 	"errors"
 	"io"
 	"runtime"
 	"sync"
-	"sync/atomic"
-	"time"
 
 	"example.com/termrast/internal/parallel"
 )
@@ -37,7 +35,7 @@ type Block struct {
 // again with more data. Its calls come in order.
 type Cutter func(data []byte, atEnd bool) (length int, done bool)
 
-// Parser is one worker's share of a [Source.Stream]. It keeps its buffers from block to block.
+// Parser takes one block at a time through a [Source.Stream]. It keeps its buffers from block to block.
 type Parser interface {
 	// Parse runs beside the other parsers.
 	Parse(Block) error
@@ -45,108 +43,149 @@ type Parser interface {
 	Merge() error
 }
 
-// Stream parses the input from offset on all CPUs, holding only a block for
-// each. It returns where the last block ended, or the earliest block's error.
+// Stream parses the input from offset on all CPUs, holding only a few blocks.
+// It returns where the last block ended, or the earliest block's error.
 func (s *Source) Stream(offset int64, cut Cutter, newParser func() Parser) (end int64, err error) {
-	st := stream{src: s, cut: cut, offset: offset}
-	st.turnChanged.L = &st.merging
-	workers := min(int64(runtime.GOMAXPROCS(0)), maxWorkers, (s.Size()-offset)/blockSize+1)
-	parallel.Each(int(workers), func(int) {
-		w := worker{stream: &st, parser: newParser(), buffer: make([]byte, min(blockSize, s.Size()-offset))}
-		for w.step() {
+	workers := int(min(int64(runtime.GOMAXPROCS(0)), maxWorkers, (s.Size()-offset)/blockSize+1))
+	st := stream{src: s, cut: cut, newParser: newParser, offset: offset, mostJobs: workers + 2}
+	st.changed.L = &st.lock
+	parallel.Each(workers, func(worker int) {
+		if worker > 0 {
+			st.help()
+			return
 		}
+		defer st.stop() // even a panic must release the others
+		err = st.mergeAll()
 	})
-	return st.offset, st.err
+	return st.offset, err
 }
 
 type stream struct {
-	src *Source
+	src       *Source
+	newParser func() Parser
+	mostJobs  int
 
+	// reading guards cut, offset and ended. It is taken before lock.
 	reading sync.Mutex
 	cut     Cutter
 	offset  int64
-	issued  int
-	done    bool
+	ended   bool
 
-	merging     sync.Mutex
-	turnChanged sync.Cond
-	merged      atomic.Int64
-	err         error
+	lock    sync.Mutex
+	changed sync.Cond
+	// queue holds, in order, the jobs that have been read and not merged. jobs counts all that there are.
+	queue, idle []*job
+	jobs        int
+	// closed says that no more jobs are to be started.
+	closed bool
 }
 
-type worker struct {
-	*stream
+// job is a block on its way.
+type job struct {
 	parser Parser
 	buffer []byte
+	block  Block
+	// last says that no block follows.
+	last, parsed bool
+	err          error
 }
 
 var errPanic = errors.New("a parser panicked")
 
-// step takes one block through, and reports whether there may be more.
-func (w *worker) step() (more bool) {
-	block, turn, err := w.read()
-	if turn < 0 {
-		return false
+// mergeAll merges blocks as they are ready, and parses others meanwhile.
+func (st *stream) mergeAll() error {
+	for {
+		j, parsed := st.next(true)
+		switch {
+		case !parsed:
+			st.parse(j)
+			continue
+		case j.err != nil:
+			return j.err
+		}
+		if err := j.parser.Merge(); err != nil {
+			return err
+		}
+		if err := st.src.Progress(j.block.Offset+int64(len(j.block.Data)), st.src.Size()); err != nil || j.last {
+			return err
+		}
+		st.update(func() { st.idle = append(st.idle, j) })
 	}
-	parsed := errPanic
-	defer func() { more = w.merge(block, turn, parsed) }() // even a panic must pass the turn on
-	if err == nil {
-		err = w.parser.Parse(block)
-	}
-	parsed = err
-	return
 }
 
-// read returns the next block and its turn to merge, or a turn of −1 after the last.
-func (w *worker) read() (block Block, turn int, err error) {
-	w.reading.Lock()
-	defer w.reading.Unlock()
-	if w.done {
-		return block, -1, nil
+func (st *stream) help() {
+	for j, _ := st.next(false); j != nil; j, _ = st.next(false) {
+		st.parse(j)
 	}
-	left := w.src.Size() - w.offset
+}
+
+// next waits for a job to parse or, for the merger, one to merge. Others get nil once the stream is closed.
+func (st *stream) next(merger bool) (j *job, parsed bool) {
+	st.lock.Lock()
+	defer st.lock.Unlock()
+	for {
+		switch {
+		case merger && len(st.queue) > 0 && st.queue[0].parsed:
+			j, st.queue = st.queue[0], st.queue[1:]
+			return j, true
+		case st.closed && !merger:
+			return nil, false
+		case !st.closed && len(st.idle) > 0:
+			j, st.idle = st.idle[len(st.idle)-1], st.idle[:len(st.idle)-1]
+			return j, false
+		case !st.closed && st.jobs < st.mostJobs:
+			st.jobs++
+			return &job{parser: st.newParser()}, false
+		}
+		st.changed.Wait()
+	}
+}
+
+// update makes a change that others may be waiting for.
+func (st *stream) update(change func()) {
+	st.lock.Lock()
+	defer st.lock.Unlock()
+	change()
+	st.changed.Broadcast()
+}
+
+func (st *stream) stop() { st.update(func() { st.closed = true }) }
+
+// parse reads the next block into a job and parses it, unless the last has been read.
+func (st *stream) parse(j *job) {
+	j.parsed, j.err = false, errPanic // which stays if the cutter or the parser does not return
+	defer st.update(func() { j.parsed = true })
+	found, err := st.read(j)
+	if found && err == nil {
+		err = j.parser.Parse(j.block)
+	}
+	j.err = err
+}
+
+// read queues a job and gives it the next block, if there is one.
+func (st *stream) read(j *job) (found bool, err error) {
+	st.reading.Lock()
+	defer st.reading.Unlock()
+	if st.ended {
+		st.stop()
+		return false, nil
+	}
+	st.update(func() { st.queue = append(st.queue, j) })
+	left := st.src.Size() - st.offset
 	for size := min(blockSize, left); ; size = min(2*size, left) {
-		if int64(len(w.buffer)) < size {
-			w.buffer = make([]byte, size)
+		if int64(len(j.buffer)) < size {
+			j.buffer = make([]byte, size)
 		}
-		data, length := w.buffer[:size], 0
-		_, err = io.ReadFull(io.NewSectionReader(w.src, w.offset, size), data)
+		data, length := j.buffer[:size], 0
+		_, err = io.ReadFull(io.NewSectionReader(st.src, st.offset, size), data)
 		if err == nil {
-			length, w.done = w.cut(data, size == left)
+			length, st.ended = st.cut(data, size == left)
 		}
-		w.done = w.done || size == left || err != nil
-		if w.done || length > 0 {
-			block = Block{Data: data[:length], Offset: w.offset, Last: int64(length) == left}
-			w.offset += int64(length)
-			w.issued++
-			return block, w.issued - 1, err
+		st.ended = st.ended || size == left || err != nil
+		if st.ended || length > 0 {
+			j.block, j.last = Block{Data: data[:length], Offset: st.offset, Last: int64(length) == left}, st.ended
+			st.offset += int64(length)
+			return true, err
 		}
 	}
-}
-
-func (w *worker) merge(block Block, turn int, parsed error) bool {
-	// Waking a thread takes about as long as merging a block, so a short wait is spent awake.
-	for start := time.Now(); w.merged.Load() != int64(turn) && time.Since(start) < time.Millisecond/2; {
-		runtime.Gosched()
-	}
-	w.merging.Lock()
-	defer w.merging.Unlock()
-	for w.merged.Load() != int64(turn) {
-		w.turnChanged.Wait()
-	}
-	defer w.turnChanged.Broadcast()
-	defer w.merged.Add(1)
-	if w.err != nil {
-		return false
-	}
-	if parsed != nil {
-		w.err = parsed
-		return false
-	}
-	w.err = errPanic // which stays if Merge does not return
-	w.err = w.parser.Merge()
-	if w.err == nil {
-		w.err = w.src.Progress(block.Offset+int64(len(block.Data)), w.src.Size())
-	}
-	return w.err == nil
 }
