@@ -128,22 +128,20 @@ func (t *tile) shadeLayer(layer *kernel.Layer, of pass) {
 // shadeBlocks colours the samples of one queue, a batch at a time.
 func (t *tile) shadeBlocks(queue int, blocks []kernel.BlockRef, layer *kernel.Layer, of pass) {
 	q, b := &t.queues, &t.batch
+	colors, stride := t.shadingTarget()
 	for len(blocks) > 0 {
 		batch := blocks[:min(len(blocks), kernel.MaxBlocks)]
 		blocks = blocks[len(batch):]
 		n := len(batch) * kernel.Lanes
-		kernel.LoadBlocks(&b.blocks, batch, layer, &t.color)
+		kernel.LoadBlocks(&b.blocks, batch, layer, colors, stride)
 		if q.mixed() {
 			q.keepOnly(queue, b.blocks.ID[:n])
-		}
-		if of == opaquePass {
-			t.prefetchPixels(batch)
 		}
 		t.shadeBatch(&q.queues[queue].key, batch, layer, of)
 		if of == blendPass && !t.lists.sorted {
 			t.keepFragments(layer, batch)
 		} else {
-			kernel.StoreBlocks(&b.blocks, batch, &t.color)
+			kernel.StoreBlocks(&b.blocks, batch, colors, stride)
 		}
 		if of == maskPass {
 			t.keepDepths(t.target.Opaque.Depth[:], layer, batch)

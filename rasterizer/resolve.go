@@ -22,8 +22,7 @@ func (t *tile) showBackground() {
 		target.clear(t.pixels)
 	}
 	if !t.frame.depthOnly && !t.frame.opt.Over {
-		pixel.Fill(t.color[:t.pixels.Dx()], pixel.Word(t.frame.opt.Background))
-		t.show(t.color[:], 0)
+		t.fillPixels()
 	}
 	if t.post.active() && t.pixels.Overlaps(t.post.reached) {
 		for y := t.pixels.Min.Y; y < t.pixels.Max.Y; y++ {
@@ -32,12 +31,48 @@ func (t *tile) showBackground() {
 	}
 }
 
+// fillPixels gives the tile's part of the picture the background's colour.
+func (t *tile) fillPixels() {
+	pixel.Fill(t.color[:t.pixels.Dx()], pixel.Word(t.frame.opt.Background))
+	t.show(t.color[:], 0)
+}
+
+// pixelRows returns the picture from the tile's first pixel to its last, and the distance between rows.
+func (t *tile) pixelRows() (words []uint32, stride int) {
+	dst := t.frame.dst
+	stride = dst.Stride / 4
+	return dst.Words()[t.pixels.Min.Y*stride+t.pixels.Min.X : (t.pixels.Max.Y-1)*stride+t.pixels.Max.X], stride
+}
+
+// canDrawDirectly reports whether the tile's samples are its pixels, and nothing but the shading of opaque
+// triangles will colour them. That then writes straight to the picture, and tile.color is left out.
+func (t *tile) canDrawDirectly(strokes int) bool {
+	f := t.frame
+	return t.passes == opaquePass && strokes == 0 && f.grid.samples == 1 && t.samples == t.pixels &&
+		f.opt.Mode == Fill && !f.opt.Edges && !f.opt.Over && !f.cap.shows && !f.depthOnly
+}
+
+// shadingTarget returns the colours that shading writes, and the distance between their rows.
+func (t *tile) shadingTarget() (colors []uint32, stride int) {
+	if t.direct {
+		return t.pixelRows()
+	}
+	return t.color[:], int(t.window.Width)
+}
+
+// isCovered reports whether each sample has a depth.
+func (t *tile) isCovered() bool {
+	depth, width, last := &t.target.Opaque.Depth, int(t.window.Width), t.size()-1
+	return t.walk.farthest > 0 ||
+		min(depth[0], depth[width-1], depth[last+1-width], depth[last]) > 0 && kernel.Farthest(&t.target.Opaque, t.size()) > 0
+}
+
 // show copies rows of colours to the tile's part of the picture.
 func (t *tile) show(colors []uint32, stride int) {
-	dst, width, height := t.frame.dst, t.pixels.Dx(), t.pixels.Dy()
+	width, height := t.pixels.Dx(), t.pixels.Dy()
 	if width >= kernel.Widest {
-		first, last := t.pixels.Min.Y*dst.Stride/4, (t.pixels.Max.Y-1)*dst.Stride/4
-		kernel.CopyRows(dst.Words()[first+t.pixels.Min.X:last+t.pixels.Max.X], colors, dst.Stride/4, stride, width, height)
+		pixels, pixelStride := t.pixelRows()
+		kernel.CopyRows(pixels, colors, pixelStride, stride, width, height)
 		return
 	}
 	for y := range height {
@@ -55,9 +90,11 @@ func (t *tile) resolve() {
 	}
 	g, stride := &t.frame.grid, int(t.window.Width)
 	samples := t.color[g.apron*(stride+1):]
-	if g.samples == 1 {
+	switch {
+	case t.direct:
+	case g.samples == 1:
 		t.show(samples, stride)
-	} else {
+	default:
 		for y := range t.pixels.Dy() {
 			average(t.row(t.pixels.Min.Y+y), samples[y*g.samples*stride:], stride, g.samples)
 		}
@@ -84,15 +121,5 @@ func average(out, samples []uint32, stride, side int) {
 			sum += uint64(redBlue[at]) | uint64(greenAlpha[at])<<32
 		}
 		out[x] = scaleSum(sum, scale)
-	}
-}
-
-// prefetchPixels starts loading the rows of the picture that a batch's blocks lie in. Shading then hides
-// the wait for them, which would otherwise be most of the time that resolve takes.
-func (t *tile) prefetchPixels(blocks []kernel.BlockRef) {
-	if g := &t.frame.grid; g.samples == 1 && g.apron == 0 {
-		for y := int(blocks[0].Y); y <= int(blocks[len(blocks)-1].Y); y++ {
-			kernel.Prefetch(nil, t.row(t.pixels.Min.Y+y))
-		}
 	}
 }

@@ -47,7 +47,7 @@ func (t *tile) shadeBatch(key *batchKey, refs []kernel.BlockRef, layer *kernel.L
 	need := f.attributesOf(key.material)
 	for set := range sets {
 		if need.uses(set) {
-			kernel.Interpolate(&b.sets[set], t.planes[set], &b.blocks, need.planes(set), blocks)
+			kernel.Interpolate(&b.sets[set], t.planes[set][:len(t.visible)], &b.blocks, need.planes(set), blocks)
 		}
 	}
 	if need.lit {

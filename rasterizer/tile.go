@@ -32,6 +32,7 @@ type tile struct {
 	window          kernel.Window
 	subtrees        []*subtree // nearest first
 	passes          pass       // that they need
+	direct          bool       // whether it shades straight into the picture
 
 	// view is that of the cluster in hand, whose instance is viewed.
 	view   kernel.View
@@ -70,6 +71,7 @@ func (t *tile) draw(index int) {
 		t.showBackground()
 		return
 	}
+	t.direct = t.canDrawDirectly(len(strokes))
 	t.clear()
 	if f.cap.shows && t.passes&trianglePasses != 0 {
 		t.drawCap()
@@ -119,7 +121,9 @@ func (t *tile) size() int { return int(t.window.Width * t.window.Height) }
 
 func (t *tile) clear() {
 	t.clearLayer(&t.target.Opaque)
-	pixel.Fill(t.color[:t.size()], pixel.Word(t.frame.opt.Background))
+	if !t.direct {
+		pixel.Fill(t.color[:t.size()], pixel.Word(t.frame.opt.Background))
+	}
 	if t.frame.identifies() || t.frame.opt.Target != nil && t.passes&linePass != 0 {
 		lazily(&t.identities).clear(t.size())
 	}

@@ -43,6 +43,9 @@ func (t *tile) drawOpaque() {
 	if f.depthOnly {
 		return
 	}
+	if t.direct && !t.isCovered() {
+		t.fillPixels()
+	}
 	if t.passes&pointPass != 0 {
 		t.shadePoints()
 	}

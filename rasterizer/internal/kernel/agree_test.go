@@ -31,7 +31,6 @@ var spareEnds = map[string]string{
 // outcome is a kernel's arguments before a call, and its arguments and results after.
 type outcome struct {
 	before, after []region
-	results       int // how many of the last regions are results
 	failure       any
 }
 
@@ -82,11 +81,10 @@ func (k *kernelInfo) call(a *arena, trial int, level Level, how variant) (o outc
 		given[n] = reflect.ValueOf(roundUp(int(args[n].Int())))
 	}
 	results := run.Call(given)
-	var returned []region
+	o.after = record()
 	for _, result := range results {
-		returned = snapshot(returned, "result", result)
+		o.after = snapshot(o.after, "result", result)
 	}
-	o.after, o.results = append(record(), returned...), len(returned)
 	return o
 }
 
@@ -120,32 +118,39 @@ type tally struct {
 // reference is what Go gives for each variant.
 type reference [3]outcome
 
+// excuses reports whether a word that differs from Go's is unspecified, or is ill-conditioned in a kernel that is not exact.
+func (ref *reference) excuses(k *kernelInfo, r, i int, own uint32) bool {
+	want := ref[asMade]
+	region, whole := want.after[r], ref[rounded].after[r].words[i]
+	if r >= len(want.before) { // a result
+		if region.float && region.words[i]|own == 1<<31 {
+			return true
+		}
+	} else {
+		appends := k.compacts || spareEnds[k.name] != "" && strings.HasPrefix(region.name, spareEnds[k.name])
+		pastCount := k.twin && len(want.after) > len(want.before) && i >= int(want.after[len(want.before)].words[0])
+		if appends && (pastCount || region.words[i] == want.before[r].words[i]) || near(whole, own, region.float, k.exact) {
+			return true
+		}
+	}
+	infinite := region.float && whole<<1>>24 == 255
+	return !k.exact && (infinite || !near(whole, ref[shaken].after[r].words[i], region.float, false))
+}
+
 func (c *tally) compare(k *kernelInfo, trial int, got outcome, ref *reference) {
 	want := ref[asMade]
 	for r, region := range want.after {
-		result := r >= len(want.after)-want.results
-		spare := k.compacts || spareEnds[k.name] != "" && strings.HasPrefix(region.name, spareEnds[k.name])
+		result := r >= len(want.before)
 		for i, word := range region.words {
-			untouched, own := !result && word == want.before[r].words[i], got.after[r].words[i]
-			if !untouched {
+			written, own := result || word != want.before[r].words[i], got.after[r].words[i]
+			if written {
 				c.written++
 			}
-			if near(word, own, region.float, k.exact || untouched || result && !region.float) || untouched && spare || result && word|own == 1<<31 && region.float {
-				continue
+			if !near(word, own, region.float, k.exact || !written || result && !region.float) && !ref.excuses(k, r, i, own) {
+				c.wrong++
+				c.example = fmt.Sprintf("in trial %d, word %d of %s is %#x (%v), and in Go %#x (%v)",
+					trial, i, region.name, own, math.Float32frombits(own), word, math.Float32frombits(word))
 			}
-			if spare && k.twin && want.results > 0 && i >= int(want.after[len(want.after)-1].words[0]) {
-				continue
-			}
-			whole, other := ref[rounded].after[r].words[i], ref[shaken].after[r].words[i]
-			if !result && near(whole, own, region.float, k.exact) {
-				continue
-			}
-			if finite := !region.float || whole<<1>>24 != 255; !k.exact && (!finite || !near(whole, other, region.float, false)) {
-				continue
-			}
-			c.wrong++
-			c.example = fmt.Sprintf("in trial %d, word %d of %s is %#x (%v), and in Go %#x (%v)",
-				trial, i, region.name, own, math.Float32frombits(own), word, math.Float32frombits(word))
 		}
 	}
 }

@@ -23,7 +23,8 @@ type arena struct {
 func (a *arena) allocate(size int) unsafe.Pointer {
 	const room = 1 << 20
 	if a.used == len(a.blocks) {
-		memory, err := syscall.Mmap(-1, 0, room+os.Getpagesize(), syscall.PROT_READ|syscall.PROT_WRITE, syscall.MAP_ANON|syscall.MAP_PRIVATE)
+		const access = syscall.PROT_READ | syscall.PROT_WRITE
+		memory, err := syscall.Mmap(-1, 0, room+os.Getpagesize(), access, syscall.MAP_ANON|syscall.MAP_PRIVATE)
 		if err == nil {
 			err = syscall.Mprotect(memory[room:], syscall.PROT_NONE)
 		}

@@ -48,12 +48,13 @@ func coveredBlocks(out *[TileSamples / Lanes]BlockRef, layer *Layer, width, heig
 	return count
 }
 
-// loadBlocks fills b with 1 to MaxBlocks blocks that CoveredBlocks listed.
+// loadBlocks fills b with 1 to MaxBlocks blocks that CoveredBlocks listed. colors must hold them all, in
+// rows that are stride apart. Vector code also prefetches the colours a few rows further down.
 //
 //kernel:twin exact
-func loadBlocks(b *Blocks, list []BlockRef, layer *Layer, colors *ColorBuffer) {
+func loadBlocks(b *Blocks, list []BlockRef, layer *Layer, colors []uint32, stride int) {
 	for i, at := range list {
-		ids, shown := *(*block)(layer.ID[at.Index:]), *(*block)(colors[at.Index:])
+		ids, shown := *(*block)(layer.ID[at.Index:]), *(*block)(colors[int(at.Y)*stride+int(at.X):])
 		*(*block)(b.ID[i*Lanes:]), *(*block)(b.Color[i*Lanes:]) = ids, shown
 		b.X[i], b.Y[i] = float32(at.X), float32(at.Y)
 	}
@@ -62,15 +63,16 @@ func loadBlocks(b *Blocks, list []BlockRef, layer *Layer, colors *ColorBuffer) {
 // storeBlocks returns the colours that LoadBlocks took.
 //
 //kernel:twin exact
-func storeBlocks(b *Blocks, list []BlockRef, colors *ColorBuffer) {
+func storeBlocks(b *Blocks, list []BlockRef, colors []uint32, stride int) {
 	for i, at := range list {
 		shown := *(*block)(b.Color[i*Lanes:])
-		*(*block)(colors[at.Index:]) = shown
+		*(*block)(colors[int(at.Y)*stride+int(at.X):]) = shown
 	}
 }
 
 // interpolate evaluates at least the given number of planes for each sample
-// of the first n blocks. Each ID must be the offset of one of the records.
+// of the first n blocks. Each ID must be the offset of one of the records. Vector code
+// tries a shortcut for large triangles if the records are few.
 //
 //kernel:twin
 func interpolate(out *[Lanes]Row, records []Planes, blocks *Blocks, planes, n int) {

@@ -28,32 +28,34 @@ func CoveredBlocks(out *[TileSamples / Lanes]BlockRef, layer *Layer, width, heig
 //go:noescape
 func coveredBlocksAVX2(out *[TileSamples / Lanes]BlockRef, layer *Layer, width, height int) int
 
-// LoadBlocks fills b with 1 to MaxBlocks blocks that CoveredBlocks listed.
-func LoadBlocks(b *Blocks, list []BlockRef, layer *Layer, colors *ColorBuffer) {
+// LoadBlocks fills b with 1 to MaxBlocks blocks that CoveredBlocks listed. colors must hold them all, in
+// rows that are stride apart. Vector code also prefetches the colours a few rows further down.
+func LoadBlocks(b *Blocks, list []BlockRef, layer *Layer, colors []uint32, stride int) {
 	if Using >= AVX2 {
-		loadBlocksAVX2(b, list, layer, colors)
+		loadBlocksAVX2(b, list, layer, colors, stride)
 		return
 	}
-	loadBlocks(b, list, layer, colors)
+	loadBlocks(b, list, layer, colors, stride)
 }
 
 //go:noescape
-func loadBlocksAVX2(b *Blocks, list []BlockRef, layer *Layer, colors *ColorBuffer)
+func loadBlocksAVX2(b *Blocks, list []BlockRef, layer *Layer, colors []uint32, stride int)
 
 // StoreBlocks returns the colours that LoadBlocks took.
-func StoreBlocks(b *Blocks, list []BlockRef, colors *ColorBuffer) {
+func StoreBlocks(b *Blocks, list []BlockRef, colors []uint32, stride int) {
 	if Using >= AVX2 {
-		storeBlocksAVX2(b, list, colors)
+		storeBlocksAVX2(b, list, colors, stride)
 		return
 	}
-	storeBlocks(b, list, colors)
+	storeBlocks(b, list, colors, stride)
 }
 
 //go:noescape
-func storeBlocksAVX2(b *Blocks, list []BlockRef, colors *ColorBuffer)
+func storeBlocksAVX2(b *Blocks, list []BlockRef, colors []uint32, stride int)
 
 // Interpolate evaluates at least the given number of planes for each sample
-// of the first n blocks. Each ID must be the offset of one of the records.
+// of the first n blocks. Each ID must be the offset of one of the records. Vector code
+// tries a shortcut for large triangles if the records are few.
 func Interpolate(out *[Lanes]Row, records []Planes, blocks *Blocks, planes, n int) {
 	if Using >= AVX512 {
 		interpolateAVX512(out, records, blocks, planes, n)
@@ -314,11 +316,11 @@ func anyVisibleAVX2(depth *float32, stride, width, height int, limit float32) bo
 // GroundOcclusion is one pass of the ground's shadow, for the first n texels. It blurs
 // the shade so far with a 3×3 tent, and then adds what stands lower than reach.
 func GroundOcclusion(out, heights []float32, in *Neighbours, reach, weight float32, n int) {
-	if Using >= AVX512 && n <= len(in.Sides[0])&^15 && n <= len(in.Sides[1])&^15 && n <= len(in.Sides[2])&^15 && n <= len(in.Sides[3])&^15 && n <= len(in.Corners[0])&^15 && n <= len(in.Corners[1])&^15 && n <= len(in.Corners[2])&^15 && n <= len(in.Corners[3])&^15 && n <= len(in.Middle)&^15 && n <= len(out)&^15 && n <= len(heights)&^15 {
+	if Using >= AVX512 && n <= len((*in).Sides[0])&^15 && n <= len((*in).Sides[1])&^15 && n <= len((*in).Sides[2])&^15 && n <= len((*in).Sides[3])&^15 && n <= len((*in).Corners[0])&^15 && n <= len((*in).Corners[1])&^15 && n <= len((*in).Corners[2])&^15 && n <= len((*in).Corners[3])&^15 && n <= len((*in).Middle)&^15 && n <= len(out)&^15 && n <= len(heights)&^15 {
 		groundOcclusionAVX512(out, heights, in, reach, weight, n)
 		return
 	}
-	if Using >= AVX2 && n <= len(in.Sides[0])&^7 && n <= len(in.Sides[1])&^7 && n <= len(in.Sides[2])&^7 && n <= len(in.Sides[3])&^7 && n <= len(in.Corners[0])&^7 && n <= len(in.Corners[1])&^7 && n <= len(in.Corners[2])&^7 && n <= len(in.Corners[3])&^7 && n <= len(in.Middle)&^7 && n <= len(out)&^7 && n <= len(heights)&^7 {
+	if Using >= AVX2 && n <= len((*in).Sides[0])&^7 && n <= len((*in).Sides[1])&^7 && n <= len((*in).Sides[2])&^7 && n <= len((*in).Sides[3])&^7 && n <= len((*in).Corners[0])&^7 && n <= len((*in).Corners[1])&^7 && n <= len((*in).Corners[2])&^7 && n <= len((*in).Corners[3])&^7 && n <= len((*in).Middle)&^7 && n <= len(out)&^7 && n <= len(heights)&^7 {
 		groundOcclusionAVX2(out, heights, in, reach, weight, n)
 		return
 	}
@@ -1343,11 +1345,11 @@ func shadowDepthsAVX2(depths, distances []float32, s *ShadowDepth, n int)
 
 // SpreadBlockers sets each of the first n values to the least of its neighbours, which count as rise deeper for each step away.
 func SpreadBlockers(out []float32, in *Neighbours, rise float32, n int) {
-	if Using >= AVX512 && n <= len(in.Sides[0])&^15 && n <= len(in.Sides[1])&^15 && n <= len(in.Sides[2])&^15 && n <= len(in.Sides[3])&^15 && n <= len(in.Corners[0])&^15 && n <= len(in.Corners[1])&^15 && n <= len(in.Corners[2])&^15 && n <= len(in.Corners[3])&^15 && n <= len(out)&^15 && n <= len(in.Middle)&^15 {
+	if Using >= AVX512 && n <= len((*in).Sides[0])&^15 && n <= len((*in).Sides[1])&^15 && n <= len((*in).Sides[2])&^15 && n <= len((*in).Sides[3])&^15 && n <= len((*in).Corners[0])&^15 && n <= len((*in).Corners[1])&^15 && n <= len((*in).Corners[2])&^15 && n <= len((*in).Corners[3])&^15 && n <= len(out)&^15 && n <= len((*in).Middle)&^15 {
 		spreadBlockersAVX512(out, in, rise, n)
 		return
 	}
-	if Using >= AVX2 && n <= len(in.Sides[0])&^7 && n <= len(in.Sides[1])&^7 && n <= len(in.Sides[2])&^7 && n <= len(in.Sides[3])&^7 && n <= len(in.Corners[0])&^7 && n <= len(in.Corners[1])&^7 && n <= len(in.Corners[2])&^7 && n <= len(in.Corners[3])&^7 && n <= len(out)&^7 && n <= len(in.Middle)&^7 {
+	if Using >= AVX2 && n <= len((*in).Sides[0])&^7 && n <= len((*in).Sides[1])&^7 && n <= len((*in).Sides[2])&^7 && n <= len((*in).Sides[3])&^7 && n <= len((*in).Corners[0])&^7 && n <= len((*in).Corners[1])&^7 && n <= len((*in).Corners[2])&^7 && n <= len((*in).Corners[3])&^7 && n <= len(out)&^7 && n <= len((*in).Middle)&^7 {
 		spreadBlockersAVX2(out, in, rise, n)
 		return
 	}
@@ -1363,10 +1365,10 @@ func spreadBlockersAVX2(out []float32, in *Neighbours, rise float32, n int)
 // FindPenumbrae lists those of the first n samples that have a blocker near them, and returns how many there are.
 // It sets each sample's share of the light as if none had. A surface that faces away from the light is in its own shadow.
 func FindPenumbrae(out *Penumbrae, share *Row, at *Receivers, normals *[3]Row, ids *Words, v *ShadowView, m *ShadowMap, n int) int {
-	if Using >= AVX512 && n <= 256 && uint(len(m.Blockers)-1) < 2147483647 {
+	if Using >= AVX512 && n <= 256 && uint(len((*m).Blockers)-1) < 2147483647 {
 		return findPenumbraeAVX512(out, share, at, normals, ids, v, m, n)
 	}
-	if Using >= AVX2 && n <= 256 && uint(len(m.Blockers)-1) < 2147483647 {
+	if Using >= AVX2 && n <= 256 && uint(len((*m).Blockers)-1) < 2147483647 {
 		return findPenumbraeAVX2(out, share, at, normals, ids, v, m, n)
 	}
 	return findPenumbrae(out, share, at, normals, ids, v, m, n)
@@ -1380,11 +1382,11 @@ func findPenumbraeAVX2(out *Penumbrae, share *Row, at *Receivers, normals *[3]Ro
 
 // FilterShadows is percentage-closer filtering for the first n of the penumbrae, with the given number of taps each.
 func FilterShadows(p *Penumbrae, m *ShadowMap, spiral *ShadowTaps, taps, n int) {
-	if Using >= AVX512 && n <= 256 && uint(len(m.Depths)-1) < 2147483647 {
+	if Using >= AVX512 && n <= 256 && uint(len((*m).Depths)-1) < 2147483647 {
 		filterShadowsAVX512(p, m, spiral, taps, n)
 		return
 	}
-	if Using >= AVX2 && n <= 256 && uint(len(m.Depths)-1) < 2147483647 {
+	if Using >= AVX2 && n <= 256 && uint(len((*m).Depths)-1) < 2147483647 {
 		filterShadowsAVX2(p, m, spiral, taps, n)
 		return
 	}

@@ -17,32 +17,34 @@ func CoveredBlocks(out *[TileSamples / Lanes]BlockRef, layer *Layer, width, heig
 //go:noescape
 func coveredBlocksNEON(out *[TileSamples / Lanes]BlockRef, layer *Layer, width, height int) int
 
-// LoadBlocks fills b with 1 to MaxBlocks blocks that CoveredBlocks listed.
-func LoadBlocks(b *Blocks, list []BlockRef, layer *Layer, colors *ColorBuffer) {
+// LoadBlocks fills b with 1 to MaxBlocks blocks that CoveredBlocks listed. colors must hold them all, in
+// rows that are stride apart. Vector code also prefetches the colours a few rows further down.
+func LoadBlocks(b *Blocks, list []BlockRef, layer *Layer, colors []uint32, stride int) {
 	if Using >= NEON {
-		loadBlocksNEON(b, list, layer, colors)
+		loadBlocksNEON(b, list, layer, colors, stride)
 		return
 	}
-	loadBlocks(b, list, layer, colors)
+	loadBlocks(b, list, layer, colors, stride)
 }
 
 //go:noescape
-func loadBlocksNEON(b *Blocks, list []BlockRef, layer *Layer, colors *ColorBuffer)
+func loadBlocksNEON(b *Blocks, list []BlockRef, layer *Layer, colors []uint32, stride int)
 
 // StoreBlocks returns the colours that LoadBlocks took.
-func StoreBlocks(b *Blocks, list []BlockRef, colors *ColorBuffer) {
+func StoreBlocks(b *Blocks, list []BlockRef, colors []uint32, stride int) {
 	if Using >= NEON {
-		storeBlocksNEON(b, list, colors)
+		storeBlocksNEON(b, list, colors, stride)
 		return
 	}
-	storeBlocks(b, list, colors)
+	storeBlocks(b, list, colors, stride)
 }
 
 //go:noescape
-func storeBlocksNEON(b *Blocks, list []BlockRef, colors *ColorBuffer)
+func storeBlocksNEON(b *Blocks, list []BlockRef, colors []uint32, stride int)
 
 // Interpolate evaluates at least the given number of planes for each sample
-// of the first n blocks. Each ID must be the offset of one of the records.
+// of the first n blocks. Each ID must be the offset of one of the records. Vector code
+// tries a shortcut for large triangles if the records are few.
 func Interpolate(out *[Lanes]Row, records []Planes, blocks *Blocks, planes, n int) {
 	if Using >= NEON {
 		interpolateNEON(out, records, blocks, planes, n)
@@ -215,7 +217,7 @@ func anyVisibleNEON(depth *float32, stride, width, height int, limit float32) bo
 // GroundOcclusion is one pass of the ground's shadow, for the first n texels. It blurs
 // the shade so far with a 3×3 tent, and then adds what stands lower than reach.
 func GroundOcclusion(out, heights []float32, in *Neighbours, reach, weight float32, n int) {
-	if Using >= NEON && n <= len(in.Sides[0])&^3 && n <= len(in.Sides[1])&^3 && n <= len(in.Sides[2])&^3 && n <= len(in.Sides[3])&^3 && n <= len(in.Corners[0])&^3 && n <= len(in.Corners[1])&^3 && n <= len(in.Corners[2])&^3 && n <= len(in.Corners[3])&^3 && n <= len(in.Middle)&^3 && n <= len(out)&^3 && n <= len(heights)&^3 {
+	if Using >= NEON && n <= len((*in).Sides[0])&^3 && n <= len((*in).Sides[1])&^3 && n <= len((*in).Sides[2])&^3 && n <= len((*in).Sides[3])&^3 && n <= len((*in).Corners[0])&^3 && n <= len((*in).Corners[1])&^3 && n <= len((*in).Corners[2])&^3 && n <= len((*in).Corners[3])&^3 && n <= len((*in).Middle)&^3 && n <= len(out)&^3 && n <= len(heights)&^3 {
 		groundOcclusionNEON(out, heights, in, reach, weight, n)
 		return
 	}
@@ -883,7 +885,7 @@ func shadowDepthsNEON(depths, distances []float32, s *ShadowDepth, n int)
 
 // SpreadBlockers sets each of the first n values to the least of its neighbours, which count as rise deeper for each step away.
 func SpreadBlockers(out []float32, in *Neighbours, rise float32, n int) {
-	if Using >= NEON && n <= len(in.Sides[0])&^3 && n <= len(in.Sides[1])&^3 && n <= len(in.Sides[2])&^3 && n <= len(in.Sides[3])&^3 && n <= len(in.Corners[0])&^3 && n <= len(in.Corners[1])&^3 && n <= len(in.Corners[2])&^3 && n <= len(in.Corners[3])&^3 && n <= len(out)&^3 && n <= len(in.Middle)&^3 {
+	if Using >= NEON && n <= len((*in).Sides[0])&^3 && n <= len((*in).Sides[1])&^3 && n <= len((*in).Sides[2])&^3 && n <= len((*in).Sides[3])&^3 && n <= len((*in).Corners[0])&^3 && n <= len((*in).Corners[1])&^3 && n <= len((*in).Corners[2])&^3 && n <= len((*in).Corners[3])&^3 && n <= len(out)&^3 && n <= len((*in).Middle)&^3 {
 		spreadBlockersNEON(out, in, rise, n)
 		return
 	}
@@ -896,7 +898,7 @@ func spreadBlockersNEON(out []float32, in *Neighbours, rise float32, n int)
 // FindPenumbrae lists those of the first n samples that have a blocker near them, and returns how many there are.
 // It sets each sample's share of the light as if none had. A surface that faces away from the light is in its own shadow.
 func FindPenumbrae(out *Penumbrae, share *Row, at *Receivers, normals *[3]Row, ids *Words, v *ShadowView, m *ShadowMap, n int) int {
-	if Using >= NEON && n <= 256 && uint(len(m.Blockers)-1) < 2147483647 {
+	if Using >= NEON && n <= 256 && uint(len((*m).Blockers)-1) < 2147483647 {
 		return findPenumbraeNEON(out, share, at, normals, ids, v, m, n)
 	}
 	return findPenumbrae(out, share, at, normals, ids, v, m, n)
@@ -907,7 +909,7 @@ func findPenumbraeNEON(out *Penumbrae, share *Row, at *Receivers, normals *[3]Ro
 
 // FilterShadows is percentage-closer filtering for the first n of the penumbrae, with the given number of taps each.
 func FilterShadows(p *Penumbrae, m *ShadowMap, spiral *ShadowTaps, taps, n int) {
-	if Using >= NEON && n <= 256 && uint(len(m.Depths)-1) < 2147483647 {
+	if Using >= NEON && n <= 256 && uint(len((*m).Depths)-1) < 2147483647 {
 		filterShadowsNEON(p, m, spiral, taps, n)
 		return
 	}

@@ -38,82 +38,277 @@ block2:
 	MOVD R23, ret+32(FP)
 	RET
 
-TEXT ·loadBlocksNEON(SB), 0, $0-48
+TEXT ·loadBlocksNEON(SB), 0, $0-72
 	MOVD $constants<>(SB), R26
 	FMOVQ 0(R26), F31
-	MOVD layer+32(FP), R22
-	MOVD colors+40(FP), R21
-	MOVD b+0(FP), R23
-	MOVD list_base+8(FP), R20
-	MOVD list_len+16(FP), R19
+	MOVD layer+32(FP), R20
+	MOVD colors_base+40(FP), R23
+	MOVD stride+64(FP), R22
+	LSL $4, R22, R0
+	ADD R0, R23, R19
+	MOVD b+0(FP), R21
+	MOVD list_base+8(FP), R17
+	MOVD list_len+16(FP), R16
 	MOVD $0, R24
-	MOVD R23, R25
+	MOVD R21, R25
 block1:
-	ADD R24<<2, R20, R0
-	MOVHU 2(R0), R1
-	ADD R1<<2, R22, R2
+	ADD R24<<2, R17, R0
+	MOVBU 0(R0), R1
+	MOVBU 1(R0), R2
+	MUL R22, R2, R2
+	ADD R1, R2, R1
+	MOVHU 2(R0), R2
+	ADD R2<<2, R20, R2
 	FMOVQ 32832(R2), F0
 	FMOVQ F0, 0(R25)
 	FMOVQ 32848(R2), F0
 	FMOVQ F0, 16(R25)
-	ADD R1<<2, R21, R1
-	FMOVQ 0(R1), F0
+	ADD R1<<2, R23, R2
+	FMOVQ 0(R2), F0
 	FMOVQ F0, 1024(R25)
-	FMOVQ 16(R1), F0
+	FMOVQ 16(R2), F0
 	FMOVQ F0, 1040(R25)
+	ADD R1<<2, R19, R1
+	PRFM (R1), PLDL1KEEP
 	WORD $0x4d40c800 // ld1r {v0.4s}, [x0]
 	WORD $0x4e1f0000 // tbl v0.16b, {v0.16b}, v31.16b
 	WORD $0x4e21d800 // scvtf v0.4s, v0.4s
-	ADD R24<<2, R23, R0
+	ADD R24<<2, R21, R0
 	ADD $2048, R0, R1
 	VST1 V0.S[0], (R1)
 	ADD $2176, R0, R0
 	VST1 V0.S[1], (R0)
 	ADD $32, R25, R25
 	ADD $1, R24, R24
-	CMP R19, R24
+	CMP R16, R24
 	BLT block1
 	RET
 
-TEXT ·storeBlocksNEON(SB), 0, $0-40
-	MOVD colors+32(FP), R23
+TEXT ·storeBlocksNEON(SB), 0, $0-64
 	MOVD b+0(FP), R25
-	MOVD list_base+8(FP), R22
-	MOVD list_len+16(FP), R21
+	MOVD list_base+8(FP), R23
+	MOVD list_len+16(FP), R22
+	MOVD colors_base+32(FP), R21
+	MOVD stride+56(FP), R20
 	MOVD $0, R24
 block1:
-	ADD R24<<2, R22, R0
-	MOVHU 2(R0), R0
+	ADD R24<<2, R23, R0
+	MOVBU 0(R0), R1
+	MOVBU 1(R0), R0
+	MUL R20, R0, R0
+	ADD R1, R0, R0
 	FMOVQ 1024(R25), F0
-	ADD R0<<2, R23, R0
+	ADD R0<<2, R21, R0
 	FMOVQ F0, 0(R0)
 	FMOVQ 1040(R25), F0
 	FMOVQ F0, 16(R0)
 	ADD $32, R25, R25
 	ADD $1, R24, R24
-	CMP R21, R24
+	CMP R22, R24
 	BLT block1
 	RET
 
 TEXT ·interpolateNEON(SB), 0, $0-56
 	MOVD $constants<>(SB), R26
-	FMOVQ 16(R26), F31
-	FMOVQ 32(R26), F30
-	FMOVQ 48(R26), F29
-	FMOVQ 64(R26), F28
-	FMOVQ 80(R26), F27
-	FMOVQ 96(R26), F26
-	FMOVQ 112(R26), F25
-	FMOVQ 128(R26), F24
-	MOVD planes+40(FP), R0
-	CMP $5, R0
+	FMOVQ 48(R26), F31
+	FMOVQ 64(R26), F30
+	FMOVQ 80(R26), F29
+	FMOVQ 96(R26), F28
+	FMOVQ 112(R26), F27
+	FMOVQ 128(R26), F26
+	FMOVQ 144(R26), F25
+	FMOVQ 160(R26), F24
+	FMOVQ 16(R26), F23
+	FMOVQ 32(R26), F22
+	MOVD planes+40(FP), R20
+	CMP $5, R20
 	BGE many1
+	MOVD records_len+16(FP), R0
+	CMP $96, R0
+	BGE small3
+	MOVD out+0(FP), R19
+	MOVD blocks+32(FP), R21
+	MOVD n+48(FP), R17
+	MOVD records_base+8(FP), R25
+	MOVD $0, R22
+block4:
+	LSL $5, R22, R0
+	ADD R0, R19, R24
+	ADD R0, R21, R23
+	WORD $0x4d40cae0 // ld1r {v0.4s}, [x23]
+	ADD R22<<2, R21, R0
+	ADD $2048, R0, R1
+	WORD $0x4d40c821 // ld1r {v1.4s}, [x1]
+	FMOVQ 0(R23), F2
+	WORD $0x6e201c42 // eor v2.16b, v2.16b, v0.16b
+	FMOVQ 16(R23), F3
+	WORD $0x6e201c60 // eor v0.16b, v3.16b, v0.16b
+	WORD $0x4ea01c40 // orr v0.16b, v2.16b, v0.16b
+	WORD $0x6ea0a400 // umaxp v0.4s, v0.4s, v0.4s
+	WORD $0x9e660001 // fmov x1, d0
+	CBNZ R1, mixed5
+	MOVW 0(R23), R1
+	ADD $2176, R0, R0
+	WORD $0x4d40c800 // ld1r {v0.4s}, [x0]
+	ADD R1<<0, R25, R0
+	ADD $32, R0, R1
+	WORD $0x4d40c822 // ld1r {v2.4s}, [x1]
+	ADD $64, R0, R1
+	WORD $0x4d40c823 // ld1r {v3.4s}, [x1]
+	WORD $0x4d40c804 // ld1r {v4.4s}, [x0]
+	WORD $0x4e23cc04 // fmla v4.4s, v0.4s, v3.4s
+	WORD $0x4e37d423 // fadd v3.4s, v1.4s, v23.4s
+	VMOV V4.B16, V5.B16
+	WORD $0x4e22cc65 // fmla v5.4s, v3.4s, v2.4s
+	FMOVQ F5, 0(R24)
+	WORD $0x4e36d421 // fadd v1.4s, v1.4s, v22.4s
+	WORD $0x4e22cc24 // fmla v4.4s, v1.4s, v2.4s
+	FMOVQ F4, 16(R24)
+	ADD $36, R0, R1
+	WORD $0x4d40c822 // ld1r {v2.4s}, [x1]
+	ADD $68, R0, R1
+	WORD $0x4d40c824 // ld1r {v4.4s}, [x1]
+	ADD $4, R0, R1
+	WORD $0x4d40c825 // ld1r {v5.4s}, [x1]
+	WORD $0x4e24cc05 // fmla v5.4s, v0.4s, v4.4s
+	VMOV V5.B16, V4.B16
+	WORD $0x4e22cc64 // fmla v4.4s, v3.4s, v2.4s
+	FMOVQ F4, 1024(R24)
+	WORD $0x4e22cc25 // fmla v5.4s, v1.4s, v2.4s
+	FMOVQ F5, 1040(R24)
+	ADD $40, R0, R1
+	WORD $0x4d40c822 // ld1r {v2.4s}, [x1]
+	ADD $72, R0, R1
+	WORD $0x4d40c824 // ld1r {v4.4s}, [x1]
+	ADD $8, R0, R1
+	WORD $0x4d40c825 // ld1r {v5.4s}, [x1]
+	WORD $0x4e24cc05 // fmla v5.4s, v0.4s, v4.4s
+	VMOV V5.B16, V4.B16
+	WORD $0x4e22cc64 // fmla v4.4s, v3.4s, v2.4s
+	FMOVQ F4, 2048(R24)
+	WORD $0x4e22cc25 // fmla v5.4s, v1.4s, v2.4s
+	FMOVQ F5, 2064(R24)
+	CMP $3, R20
+	BEQ done6
+	ADD $44, R0, R1
+	WORD $0x4d40c822 // ld1r {v2.4s}, [x1]
+	ADD $76, R0, R1
+	WORD $0x4d40c824 // ld1r {v4.4s}, [x1]
+	ADD $12, R0, R0
+	WORD $0x4d40c805 // ld1r {v5.4s}, [x0]
+	WORD $0x4e24cc05 // fmla v5.4s, v0.4s, v4.4s
+	VMOV V5.B16, V0.B16
+	WORD $0x4e22cc60 // fmla v0.4s, v3.4s, v2.4s
+	FMOVQ F0, 3072(R24)
+	WORD $0x4e22cc25 // fmla v5.4s, v1.4s, v2.4s
+	FMOVQ F5, 3088(R24)
+	B done6
+mixed5:
+	ADD R22<<2, R21, R0
+	ADD $2048, R0, R1
+	WORD $0x4d40c820 // ld1r {v0.4s}, [x1]
+	ADD $2176, R0, R0
+	WORD $0x4d40c801 // ld1r {v1.4s}, [x0]
+	MOVW 0(R23), R0
+	ADD R0<<0, R25, R1
+	FMOVQ 64(R1), F2
+	WORD $0x3ce06b23 // ldr q3, [x25, x0]
+	WORD $0x4e22cc23 // fmla v3.4s, v1.4s, v2.4s
+	WORD $0x4e3fd402 // fadd v2.4s, v0.4s, v31.4s
+	FMOVQ 32(R1), F4
+	WORD $0x4e24cc43 // fmla v3.4s, v2.4s, v4.4s
+	MOVW 4(R23), R0
+	ADD R0<<0, R25, R1
+	FMOVQ 64(R1), F2
+	WORD $0x3ce06b24 // ldr q4, [x25, x0]
+	WORD $0x4e22cc24 // fmla v4.4s, v1.4s, v2.4s
+	WORD $0x4e3ed402 // fadd v2.4s, v0.4s, v30.4s
+	FMOVQ 32(R1), F5
+	WORD $0x4e25cc44 // fmla v4.4s, v2.4s, v5.4s
+	MOVW 8(R23), R0
+	ADD R0<<0, R25, R1
+	FMOVQ 64(R1), F2
+	WORD $0x3ce06b25 // ldr q5, [x25, x0]
+	WORD $0x4e22cc25 // fmla v5.4s, v1.4s, v2.4s
+	WORD $0x4e3dd402 // fadd v2.4s, v0.4s, v29.4s
+	FMOVQ 32(R1), F6
+	WORD $0x4e26cc45 // fmla v5.4s, v2.4s, v6.4s
+	MOVW 12(R23), R0
+	ADD R0<<0, R25, R1
+	FMOVQ 64(R1), F2
+	WORD $0x3ce06b26 // ldr q6, [x25, x0]
+	WORD $0x4e22cc26 // fmla v6.4s, v1.4s, v2.4s
+	WORD $0x4e3cd402 // fadd v2.4s, v0.4s, v28.4s
+	FMOVQ 32(R1), F7
+	WORD $0x4e27cc46 // fmla v6.4s, v2.4s, v7.4s
+	WORD $0x4e843862 // zip1 v2.4s, v3.4s, v4.4s
+	WORD $0x4e8638a7 // zip1 v7.4s, v5.4s, v6.4s
+	WORD $0x4ec73848 // zip1 v8.2d, v2.2d, v7.2d
+	WORD $0x4ec77842 // zip2 v2.2d, v2.2d, v7.2d
+	WORD $0x4e847863 // zip2 v3.4s, v3.4s, v4.4s
+	WORD $0x4e8678a4 // zip2 v4.4s, v5.4s, v6.4s
+	WORD $0x4ec43865 // zip1 v5.2d, v3.2d, v4.2d
+	WORD $0x4ec47863 // zip2 v3.2d, v3.2d, v4.2d
+	FMOVQ F8, 0(R24)
+	FMOVQ F2, 1024(R24)
+	FMOVQ F5, 2048(R24)
+	FMOVQ F3, 3072(R24)
+	MOVW 16(R23), R0
+	ADD R0<<0, R25, R1
+	FMOVQ 64(R1), F2
+	WORD $0x3ce06b23 // ldr q3, [x25, x0]
+	WORD $0x4e22cc23 // fmla v3.4s, v1.4s, v2.4s
+	WORD $0x4e3bd402 // fadd v2.4s, v0.4s, v27.4s
+	FMOVQ 32(R1), F4
+	WORD $0x4e24cc43 // fmla v3.4s, v2.4s, v4.4s
+	MOVW 20(R23), R0
+	ADD R0<<0, R25, R1
+	FMOVQ 64(R1), F2
+	WORD $0x3ce06b24 // ldr q4, [x25, x0]
+	WORD $0x4e22cc24 // fmla v4.4s, v1.4s, v2.4s
+	WORD $0x4e3ad402 // fadd v2.4s, v0.4s, v26.4s
+	FMOVQ 32(R1), F5
+	WORD $0x4e25cc44 // fmla v4.4s, v2.4s, v5.4s
+	MOVW 24(R23), R0
+	ADD R0<<0, R25, R1
+	FMOVQ 64(R1), F2
+	WORD $0x3ce06b25 // ldr q5, [x25, x0]
+	WORD $0x4e22cc25 // fmla v5.4s, v1.4s, v2.4s
+	WORD $0x4e39d402 // fadd v2.4s, v0.4s, v25.4s
+	FMOVQ 32(R1), F6
+	WORD $0x4e26cc45 // fmla v5.4s, v2.4s, v6.4s
+	MOVW 28(R23), R0
+	ADD R0<<0, R25, R1
+	FMOVQ 64(R1), F2
+	WORD $0x3ce06b26 // ldr q6, [x25, x0]
+	WORD $0x4e22cc26 // fmla v6.4s, v1.4s, v2.4s
+	WORD $0x4e38d400 // fadd v0.4s, v0.4s, v24.4s
+	FMOVQ 32(R1), F1
+	WORD $0x4e21cc06 // fmla v6.4s, v0.4s, v1.4s
+	WORD $0x4e843860 // zip1 v0.4s, v3.4s, v4.4s
+	WORD $0x4e8638a1 // zip1 v1.4s, v5.4s, v6.4s
+	WORD $0x4ec13802 // zip1 v2.2d, v0.2d, v1.2d
+	WORD $0x4ec17800 // zip2 v0.2d, v0.2d, v1.2d
+	WORD $0x4e847861 // zip2 v1.4s, v3.4s, v4.4s
+	WORD $0x4e8678a3 // zip2 v3.4s, v5.4s, v6.4s
+	WORD $0x4ec33824 // zip1 v4.2d, v1.2d, v3.2d
+	WORD $0x4ec37821 // zip2 v1.2d, v1.2d, v3.2d
+	FMOVQ F2, 16(R24)
+	FMOVQ F0, 1040(R24)
+	FMOVQ F4, 2064(R24)
+	FMOVQ F1, 3088(R24)
+done6:
+	ADD $1, R22, R22
+	CMP R17, R22
+	BLT block4
+	B done2
+small3:
 	MOVD out+0(FP), R22
 	MOVD blocks+32(FP), R23
 	MOVD n+48(FP), R21
 	MOVD records_base+8(FP), R25
 	MOVD $0, R24
-block3:
+block7:
 	LSL $5, R24, R0
 	ADD R0, R22, R1
 	ADD R0, R23, R0
@@ -212,15 +407,308 @@ block3:
 	FMOVQ F1, 3088(R1)
 	ADD $1, R24, R24
 	CMP R21, R24
-	BLT block3
+	BLT block7
 	B done2
 many1:
+	MOVD records_len+16(FP), R0
+	CMP $96, R0
+	BGE small8
+	MOVD out+0(FP), R20
+	MOVD blocks+32(FP), R21
+	MOVD n+48(FP), R19
+	MOVD records_base+8(FP), R24
+	MOVD planes+40(FP), R17
+	MOVD $0, R22
+block9:
+	LSL $5, R22, R0
+	ADD R0, R20, R25
+	ADD R0, R21, R23
+	WORD $0x4d40cae0 // ld1r {v0.4s}, [x23]
+	ADD R22<<2, R21, R0
+	ADD $2048, R0, R1
+	WORD $0x4d40c821 // ld1r {v1.4s}, [x1]
+	FMOVQ 0(R23), F2
+	WORD $0x6e201c42 // eor v2.16b, v2.16b, v0.16b
+	FMOVQ 16(R23), F3
+	WORD $0x6e201c60 // eor v0.16b, v3.16b, v0.16b
+	WORD $0x4ea01c40 // orr v0.16b, v2.16b, v0.16b
+	WORD $0x6ea0a400 // umaxp v0.4s, v0.4s, v0.4s
+	WORD $0x9e660001 // fmov x1, d0
+	CBNZ R1, mixed10
+	MOVW 0(R23), R1
+	ADD $2176, R0, R0
+	WORD $0x4d40c800 // ld1r {v0.4s}, [x0]
+	ADD R1<<0, R24, R0
+	ADD $32, R0, R1
+	WORD $0x4d40c822 // ld1r {v2.4s}, [x1]
+	ADD $64, R0, R1
+	WORD $0x4d40c823 // ld1r {v3.4s}, [x1]
+	WORD $0x4d40c804 // ld1r {v4.4s}, [x0]
+	WORD $0x4e23cc04 // fmla v4.4s, v0.4s, v3.4s
+	WORD $0x4e37d423 // fadd v3.4s, v1.4s, v23.4s
+	VMOV V4.B16, V5.B16
+	WORD $0x4e22cc65 // fmla v5.4s, v3.4s, v2.4s
+	FMOVQ F5, 0(R25)
+	WORD $0x4e36d421 // fadd v1.4s, v1.4s, v22.4s
+	WORD $0x4e22cc24 // fmla v4.4s, v1.4s, v2.4s
+	FMOVQ F4, 16(R25)
+	ADD $36, R0, R1
+	WORD $0x4d40c822 // ld1r {v2.4s}, [x1]
+	ADD $68, R0, R1
+	WORD $0x4d40c824 // ld1r {v4.4s}, [x1]
+	ADD $4, R0, R1
+	WORD $0x4d40c825 // ld1r {v5.4s}, [x1]
+	WORD $0x4e24cc05 // fmla v5.4s, v0.4s, v4.4s
+	VMOV V5.B16, V4.B16
+	WORD $0x4e22cc64 // fmla v4.4s, v3.4s, v2.4s
+	FMOVQ F4, 1024(R25)
+	WORD $0x4e22cc25 // fmla v5.4s, v1.4s, v2.4s
+	FMOVQ F5, 1040(R25)
+	ADD $40, R0, R1
+	WORD $0x4d40c822 // ld1r {v2.4s}, [x1]
+	ADD $72, R0, R1
+	WORD $0x4d40c824 // ld1r {v4.4s}, [x1]
+	ADD $8, R0, R1
+	WORD $0x4d40c825 // ld1r {v5.4s}, [x1]
+	WORD $0x4e24cc05 // fmla v5.4s, v0.4s, v4.4s
+	VMOV V5.B16, V4.B16
+	WORD $0x4e22cc64 // fmla v4.4s, v3.4s, v2.4s
+	FMOVQ F4, 2048(R25)
+	WORD $0x4e22cc25 // fmla v5.4s, v1.4s, v2.4s
+	FMOVQ F5, 2064(R25)
+	ADD $44, R0, R1
+	WORD $0x4d40c822 // ld1r {v2.4s}, [x1]
+	ADD $76, R0, R1
+	WORD $0x4d40c824 // ld1r {v4.4s}, [x1]
+	ADD $12, R0, R1
+	WORD $0x4d40c825 // ld1r {v5.4s}, [x1]
+	WORD $0x4e24cc05 // fmla v5.4s, v0.4s, v4.4s
+	VMOV V5.B16, V4.B16
+	WORD $0x4e22cc64 // fmla v4.4s, v3.4s, v2.4s
+	FMOVQ F4, 3072(R25)
+	WORD $0x4e22cc25 // fmla v5.4s, v1.4s, v2.4s
+	FMOVQ F5, 3088(R25)
+	ADD $48, R0, R1
+	WORD $0x4d40c822 // ld1r {v2.4s}, [x1]
+	ADD $80, R0, R1
+	WORD $0x4d40c824 // ld1r {v4.4s}, [x1]
+	ADD $16, R0, R1
+	WORD $0x4d40c825 // ld1r {v5.4s}, [x1]
+	WORD $0x4e24cc05 // fmla v5.4s, v0.4s, v4.4s
+	VMOV V5.B16, V4.B16
+	WORD $0x4e22cc64 // fmla v4.4s, v3.4s, v2.4s
+	FMOVQ F4, 4096(R25)
+	WORD $0x4e22cc25 // fmla v5.4s, v1.4s, v2.4s
+	FMOVQ F5, 4112(R25)
+	ADD $52, R0, R1
+	WORD $0x4d40c822 // ld1r {v2.4s}, [x1]
+	ADD $84, R0, R1
+	WORD $0x4d40c824 // ld1r {v4.4s}, [x1]
+	ADD $20, R0, R1
+	WORD $0x4d40c825 // ld1r {v5.4s}, [x1]
+	WORD $0x4e24cc05 // fmla v5.4s, v0.4s, v4.4s
+	VMOV V5.B16, V4.B16
+	WORD $0x4e22cc64 // fmla v4.4s, v3.4s, v2.4s
+	FMOVQ F4, 5120(R25)
+	WORD $0x4e22cc25 // fmla v5.4s, v1.4s, v2.4s
+	FMOVQ F5, 5136(R25)
+	ADD $56, R0, R1
+	WORD $0x4d40c822 // ld1r {v2.4s}, [x1]
+	ADD $88, R0, R1
+	WORD $0x4d40c824 // ld1r {v4.4s}, [x1]
+	ADD $24, R0, R1
+	WORD $0x4d40c825 // ld1r {v5.4s}, [x1]
+	WORD $0x4e24cc05 // fmla v5.4s, v0.4s, v4.4s
+	VMOV V5.B16, V4.B16
+	WORD $0x4e22cc64 // fmla v4.4s, v3.4s, v2.4s
+	FMOVQ F4, 6144(R25)
+	WORD $0x4e22cc25 // fmla v5.4s, v1.4s, v2.4s
+	FMOVQ F5, 6160(R25)
+	CMP $7, R17
+	BEQ done11
+	ADD $60, R0, R1
+	WORD $0x4d40c822 // ld1r {v2.4s}, [x1]
+	ADD $92, R0, R1
+	WORD $0x4d40c824 // ld1r {v4.4s}, [x1]
+	ADD $28, R0, R0
+	WORD $0x4d40c805 // ld1r {v5.4s}, [x0]
+	WORD $0x4e24cc05 // fmla v5.4s, v0.4s, v4.4s
+	VMOV V5.B16, V0.B16
+	WORD $0x4e22cc60 // fmla v0.4s, v3.4s, v2.4s
+	FMOVQ F0, 7168(R25)
+	WORD $0x4e22cc25 // fmla v5.4s, v1.4s, v2.4s
+	FMOVQ F5, 7184(R25)
+	B done11
+mixed10:
+	ADD R22<<2, R21, R0
+	ADD $2048, R0, R1
+	WORD $0x4d40c820 // ld1r {v0.4s}, [x1]
+	ADD $2176, R0, R0
+	WORD $0x4d40c801 // ld1r {v1.4s}, [x0]
+	MOVW 0(R23), R0
+	ADD R0<<0, R24, R1
+	FMOVQ 64(R1), F2
+	WORD $0x3ce06b03 // ldr q3, [x24, x0]
+	WORD $0x4e22cc23 // fmla v3.4s, v1.4s, v2.4s
+	WORD $0x4e3fd402 // fadd v2.4s, v0.4s, v31.4s
+	FMOVQ 32(R1), F4
+	WORD $0x4e24cc43 // fmla v3.4s, v2.4s, v4.4s
+	FMOVQ 80(R1), F4
+	FMOVQ 16(R1), F5
+	WORD $0x4e24cc25 // fmla v5.4s, v1.4s, v4.4s
+	FMOVQ 48(R1), F4
+	WORD $0x4e24cc45 // fmla v5.4s, v2.4s, v4.4s
+	MOVW 4(R23), R0
+	ADD R0<<0, R24, R1
+	FMOVQ 64(R1), F2
+	WORD $0x3ce06b04 // ldr q4, [x24, x0]
+	WORD $0x4e22cc24 // fmla v4.4s, v1.4s, v2.4s
+	WORD $0x4e3ed402 // fadd v2.4s, v0.4s, v30.4s
+	FMOVQ 32(R1), F6
+	WORD $0x4e26cc44 // fmla v4.4s, v2.4s, v6.4s
+	FMOVQ 80(R1), F6
+	FMOVQ 16(R1), F7
+	WORD $0x4e26cc27 // fmla v7.4s, v1.4s, v6.4s
+	FMOVQ 48(R1), F6
+	WORD $0x4e26cc47 // fmla v7.4s, v2.4s, v6.4s
+	MOVW 8(R23), R0
+	ADD R0<<0, R24, R1
+	FMOVQ 64(R1), F2
+	WORD $0x3ce06b06 // ldr q6, [x24, x0]
+	WORD $0x4e22cc26 // fmla v6.4s, v1.4s, v2.4s
+	WORD $0x4e3dd402 // fadd v2.4s, v0.4s, v29.4s
+	FMOVQ 32(R1), F8
+	WORD $0x4e28cc46 // fmla v6.4s, v2.4s, v8.4s
+	FMOVQ 80(R1), F8
+	FMOVQ 16(R1), F9
+	WORD $0x4e28cc29 // fmla v9.4s, v1.4s, v8.4s
+	FMOVQ 48(R1), F8
+	WORD $0x4e28cc49 // fmla v9.4s, v2.4s, v8.4s
+	MOVW 12(R23), R0
+	ADD R0<<0, R24, R1
+	FMOVQ 64(R1), F2
+	WORD $0x3ce06b08 // ldr q8, [x24, x0]
+	WORD $0x4e22cc28 // fmla v8.4s, v1.4s, v2.4s
+	WORD $0x4e3cd402 // fadd v2.4s, v0.4s, v28.4s
+	FMOVQ 32(R1), F10
+	WORD $0x4e2acc48 // fmla v8.4s, v2.4s, v10.4s
+	FMOVQ 80(R1), F10
+	FMOVQ 16(R1), F11
+	WORD $0x4e2acc2b // fmla v11.4s, v1.4s, v10.4s
+	FMOVQ 48(R1), F10
+	WORD $0x4e2acc4b // fmla v11.4s, v2.4s, v10.4s
+	WORD $0x4e843862 // zip1 v2.4s, v3.4s, v4.4s
+	WORD $0x4e8838ca // zip1 v10.4s, v6.4s, v8.4s
+	WORD $0x4eca384c // zip1 v12.2d, v2.2d, v10.2d
+	WORD $0x4eca7842 // zip2 v2.2d, v2.2d, v10.2d
+	WORD $0x4e847863 // zip2 v3.4s, v3.4s, v4.4s
+	WORD $0x4e8878c4 // zip2 v4.4s, v6.4s, v8.4s
+	WORD $0x4ec43866 // zip1 v6.2d, v3.2d, v4.2d
+	WORD $0x4ec47863 // zip2 v3.2d, v3.2d, v4.2d
+	FMOVQ F12, 0(R25)
+	FMOVQ F2, 1024(R25)
+	FMOVQ F6, 2048(R25)
+	FMOVQ F3, 3072(R25)
+	WORD $0x4e8738a2 // zip1 v2.4s, v5.4s, v7.4s
+	WORD $0x4e8b3923 // zip1 v3.4s, v9.4s, v11.4s
+	WORD $0x4ec33844 // zip1 v4.2d, v2.2d, v3.2d
+	WORD $0x4ec37842 // zip2 v2.2d, v2.2d, v3.2d
+	WORD $0x4e8778a3 // zip2 v3.4s, v5.4s, v7.4s
+	WORD $0x4e8b7925 // zip2 v5.4s, v9.4s, v11.4s
+	WORD $0x4ec53866 // zip1 v6.2d, v3.2d, v5.2d
+	WORD $0x4ec57863 // zip2 v3.2d, v3.2d, v5.2d
+	FMOVQ F4, 4096(R25)
+	FMOVQ F2, 5120(R25)
+	FMOVQ F6, 6144(R25)
+	FMOVQ F3, 7168(R25)
+	MOVW 16(R23), R0
+	ADD R0<<0, R24, R1
+	FMOVQ 64(R1), F2
+	WORD $0x3ce06b03 // ldr q3, [x24, x0]
+	WORD $0x4e22cc23 // fmla v3.4s, v1.4s, v2.4s
+	WORD $0x4e3bd402 // fadd v2.4s, v0.4s, v27.4s
+	FMOVQ 32(R1), F4
+	WORD $0x4e24cc43 // fmla v3.4s, v2.4s, v4.4s
+	FMOVQ 80(R1), F4
+	FMOVQ 16(R1), F5
+	WORD $0x4e24cc25 // fmla v5.4s, v1.4s, v4.4s
+	FMOVQ 48(R1), F4
+	WORD $0x4e24cc45 // fmla v5.4s, v2.4s, v4.4s
+	MOVW 20(R23), R0
+	ADD R0<<0, R24, R1
+	FMOVQ 64(R1), F2
+	WORD $0x3ce06b04 // ldr q4, [x24, x0]
+	WORD $0x4e22cc24 // fmla v4.4s, v1.4s, v2.4s
+	WORD $0x4e3ad402 // fadd v2.4s, v0.4s, v26.4s
+	FMOVQ 32(R1), F6
+	WORD $0x4e26cc44 // fmla v4.4s, v2.4s, v6.4s
+	FMOVQ 80(R1), F6
+	FMOVQ 16(R1), F7
+	WORD $0x4e26cc27 // fmla v7.4s, v1.4s, v6.4s
+	FMOVQ 48(R1), F6
+	WORD $0x4e26cc47 // fmla v7.4s, v2.4s, v6.4s
+	MOVW 24(R23), R0
+	ADD R0<<0, R24, R1
+	FMOVQ 64(R1), F2
+	WORD $0x3ce06b06 // ldr q6, [x24, x0]
+	WORD $0x4e22cc26 // fmla v6.4s, v1.4s, v2.4s
+	WORD $0x4e39d402 // fadd v2.4s, v0.4s, v25.4s
+	FMOVQ 32(R1), F8
+	WORD $0x4e28cc46 // fmla v6.4s, v2.4s, v8.4s
+	FMOVQ 80(R1), F8
+	FMOVQ 16(R1), F9
+	WORD $0x4e28cc29 // fmla v9.4s, v1.4s, v8.4s
+	FMOVQ 48(R1), F8
+	WORD $0x4e28cc49 // fmla v9.4s, v2.4s, v8.4s
+	MOVW 28(R23), R0
+	ADD R0<<0, R24, R1
+	FMOVQ 64(R1), F2
+	WORD $0x3ce06b08 // ldr q8, [x24, x0]
+	WORD $0x4e22cc28 // fmla v8.4s, v1.4s, v2.4s
+	WORD $0x4e38d400 // fadd v0.4s, v0.4s, v24.4s
+	FMOVQ 32(R1), F2
+	WORD $0x4e22cc08 // fmla v8.4s, v0.4s, v2.4s
+	FMOVQ 80(R1), F2
+	FMOVQ 16(R1), F10
+	WORD $0x4e22cc2a // fmla v10.4s, v1.4s, v2.4s
+	FMOVQ 48(R1), F1
+	WORD $0x4e21cc0a // fmla v10.4s, v0.4s, v1.4s
+	WORD $0x4e843860 // zip1 v0.4s, v3.4s, v4.4s
+	WORD $0x4e8838c1 // zip1 v1.4s, v6.4s, v8.4s
+	WORD $0x4ec13802 // zip1 v2.2d, v0.2d, v1.2d
+	WORD $0x4ec17800 // zip2 v0.2d, v0.2d, v1.2d
+	WORD $0x4e847861 // zip2 v1.4s, v3.4s, v4.4s
+	WORD $0x4e8878c3 // zip2 v3.4s, v6.4s, v8.4s
+	WORD $0x4ec33824 // zip1 v4.2d, v1.2d, v3.2d
+	WORD $0x4ec37821 // zip2 v1.2d, v1.2d, v3.2d
+	FMOVQ F2, 16(R25)
+	FMOVQ F0, 1040(R25)
+	FMOVQ F4, 2064(R25)
+	FMOVQ F1, 3088(R25)
+	WORD $0x4e8738a0 // zip1 v0.4s, v5.4s, v7.4s
+	WORD $0x4e8a3921 // zip1 v1.4s, v9.4s, v10.4s
+	WORD $0x4ec13802 // zip1 v2.2d, v0.2d, v1.2d
+	WORD $0x4ec17800 // zip2 v0.2d, v0.2d, v1.2d
+	WORD $0x4e8778a1 // zip2 v1.4s, v5.4s, v7.4s
+	WORD $0x4e8a7923 // zip2 v3.4s, v9.4s, v10.4s
+	WORD $0x4ec33824 // zip1 v4.2d, v1.2d, v3.2d
+	WORD $0x4ec37821 // zip2 v1.2d, v1.2d, v3.2d
+	FMOVQ F2, 4112(R25)
+	FMOVQ F0, 5136(R25)
+	FMOVQ F4, 6160(R25)
+	FMOVQ F1, 7184(R25)
+done11:
+	ADD $1, R22, R22
+	CMP R19, R22
+	BLT block9
+	B done2
+small8:
 	MOVD out+0(FP), R22
 	MOVD blocks+32(FP), R23
 	MOVD n+48(FP), R21
 	MOVD records_base+8(FP), R25
 	MOVD $0, R24
-block4:
+block12:
 	LSL $5, R24, R0
 	ADD R0, R22, R1
 	ADD R0, R23, R0
@@ -383,15 +871,15 @@ block4:
 	FMOVQ F1, 7184(R1)
 	ADD $1, R24, R24
 	CMP R21, R24
-	BLT block4
+	BLT block12
 done2:
 	RET
 
 TEXT ·boundNEON(SB), 0, $0-124
 	MOVD $constants<>(SB), R26
-	FMOVQ 144(R26), F22
-	FMOVQ 192(R26), F16
-	FMOVQ 208(R26), F15
+	FMOVQ 176(R26), F22
+	FMOVQ 224(R26), F16
+	FMOVQ 240(R26), F15
 	MOVD xs_base+0(FP), R23
 	MOVD ys_base+24(FP), R22
 	MOVD zs_base+48(FP), R21
@@ -399,15 +887,15 @@ TEXT ·boundNEON(SB), 0, $0-124
 	MOVD n+80(FP), R1
 	LSL $2, R1, R24
 	MOVD $0, R25
-	FMOVQ 144(R26), F31
-	FMOVQ 144(R26), F30
-	FMOVQ 144(R26), F29
-	FMOVQ 144(R26), F28
-	FMOVQ 160(R26), F27
-	FMOVQ 160(R26), F26
-	FMOVQ 160(R26), F25
-	FMOVQ 160(R26), F24
-	FMOVQ 16(R26), F23
+	FMOVQ 176(R26), F31
+	FMOVQ 176(R26), F30
+	FMOVQ 176(R26), F29
+	FMOVQ 176(R26), F28
+	FMOVQ 192(R26), F27
+	FMOVQ 192(R26), F26
+	FMOVQ 192(R26), F25
+	FMOVQ 192(R26), F24
+	FMOVQ 48(R26), F23
 	WORD $0x4d40c815 // ld1r {v21.4s}, [x0]
 	ADD $4, R0, R2
 	WORD $0x4d40c854 // ld1r {v20.4s}, [x2]
@@ -572,18 +1060,18 @@ done1:
 
 TEXT ·writeFragmentsNEON(SB), 0, $0-24
 	MOVD $constants<>(SB), R26
-	FMOVQ 32(R26), F31
-	FMOVQ 16(R26), F30
-	FMOVQ 336(R26), F29
-	FMOVQ 304(R26), F28
-	FMOVQ 288(R26), F27
-	FMOVQ 272(R26), F26
-	FMOVQ 256(R26), F25
-	FMOVQ 240(R26), F24
-	FMOVQ 320(R26), F23
-	FMOVQ 352(R26), F22
-	FMOVQ 224(R26), F21
-	FMOVQ 368(R26), F20
+	FMOVQ 64(R26), F31
+	FMOVQ 48(R26), F30
+	FMOVQ 368(R26), F29
+	FMOVQ 336(R26), F28
+	FMOVQ 320(R26), F27
+	FMOVQ 304(R26), F26
+	FMOVQ 288(R26), F25
+	FMOVQ 272(R26), F24
+	FMOVQ 352(R26), F23
+	FMOVQ 384(R26), F22
+	FMOVQ 256(R26), F21
+	FMOVQ 400(R26), F20
 	MOVD b+0(FP), R24
 	MOVD c+8(FP), R23
 	MOVD n+16(FP), R0
@@ -609,15 +1097,15 @@ loop2:
 	WORD $0x6e20dc84 // fmul v4.4s, v4.4s, v0.4s
 	WORD $0x4ebfc442 // fminnm v2.4s, v2.4s, v31.4s
 	WORD $0x6ea1f845 // fsqrt v5.4s, v2.4s
-	FMOVQ 288(R26), F6
+	FMOVQ 320(R26), F6
 	WORD $0x4ea5cf86 // fmls v6.4s, v28.4s, v5.4s
+	FMOVQ 304(R26), F7
+	WORD $0x4e26cca7 // fmla v7.4s, v5.4s, v6.4s
+	FMOVQ 288(R26), F6
+	WORD $0x4e27cca6 // fmla v6.4s, v5.4s, v7.4s
 	FMOVQ 272(R26), F7
 	WORD $0x4e26cca7 // fmla v7.4s, v5.4s, v6.4s
-	FMOVQ 256(R26), F6
-	WORD $0x4e27cca6 // fmla v6.4s, v5.4s, v7.4s
-	FMOVQ 240(R26), F7
-	WORD $0x4e26cca7 // fmla v7.4s, v5.4s, v6.4s
-	FMOVQ 336(R26), F5
+	FMOVQ 368(R26), F5
 	WORD $0x4e37cc45 // fmla v5.4s, v2.4s, v23.4s
 	WORD $0x4eb6c4a2 // fminnm v2.4s, v5.4s, v22.4s
 	WORD $0x6ea2e4e5 // fcmgt v5.4s, v7.4s, v2.4s
@@ -625,15 +1113,15 @@ loop2:
 	WORD $0x4ea1b8a2 // fcvtzs v2.4s, v5.4s
 	WORD $0x4ebfc463 // fminnm v3.4s, v3.4s, v31.4s
 	WORD $0x6ea1f865 // fsqrt v5.4s, v3.4s
-	FMOVQ 288(R26), F6
+	FMOVQ 320(R26), F6
 	WORD $0x4ea5cf86 // fmls v6.4s, v28.4s, v5.4s
+	FMOVQ 304(R26), F7
+	WORD $0x4e26cca7 // fmla v7.4s, v5.4s, v6.4s
+	FMOVQ 288(R26), F6
+	WORD $0x4e27cca6 // fmla v6.4s, v5.4s, v7.4s
 	FMOVQ 272(R26), F7
 	WORD $0x4e26cca7 // fmla v7.4s, v5.4s, v6.4s
-	FMOVQ 256(R26), F6
-	WORD $0x4e27cca6 // fmla v6.4s, v5.4s, v7.4s
-	FMOVQ 240(R26), F7
-	WORD $0x4e26cca7 // fmla v7.4s, v5.4s, v6.4s
-	FMOVQ 336(R26), F5
+	FMOVQ 368(R26), F5
 	WORD $0x4e37cc65 // fmla v5.4s, v3.4s, v23.4s
 	WORD $0x4eb6c4a3 // fminnm v3.4s, v5.4s, v22.4s
 	WORD $0x6ea3e4e5 // fcmgt v5.4s, v7.4s, v3.4s
@@ -643,15 +1131,15 @@ loop2:
 	WORD $0x4ea31c42 // orr v2.16b, v2.16b, v3.16b
 	WORD $0x4ebfc483 // fminnm v3.4s, v4.4s, v31.4s
 	WORD $0x6ea1f864 // fsqrt v4.4s, v3.4s
-	FMOVQ 288(R26), F5
+	FMOVQ 320(R26), F5
 	WORD $0x4ea4cf85 // fmls v5.4s, v28.4s, v4.4s
+	FMOVQ 304(R26), F6
+	WORD $0x4e25cc86 // fmla v6.4s, v4.4s, v5.4s
+	FMOVQ 288(R26), F5
+	WORD $0x4e26cc85 // fmla v5.4s, v4.4s, v6.4s
 	FMOVQ 272(R26), F6
 	WORD $0x4e25cc86 // fmla v6.4s, v4.4s, v5.4s
-	FMOVQ 256(R26), F5
-	WORD $0x4e26cc85 // fmla v5.4s, v4.4s, v6.4s
-	FMOVQ 240(R26), F6
-	WORD $0x4e25cc86 // fmla v6.4s, v4.4s, v5.4s
-	FMOVQ 336(R26), F4
+	FMOVQ 368(R26), F4
 	WORD $0x4e37cc64 // fmla v4.4s, v3.4s, v23.4s
 	WORD $0x4eb6c483 // fminnm v3.4s, v4.4s, v22.4s
 	WORD $0x6ea3e4c4 // fcmgt v4.4s, v6.4s, v3.4s
@@ -661,7 +1149,7 @@ loop2:
 	WORD $0x4ea31c42 // orr v2.16b, v2.16b, v3.16b
 	WORD $0x4e3ec400 // fmaxnm v0.4s, v0.4s, v30.4s
 	WORD $0x4ebfc400 // fminnm v0.4s, v0.4s, v31.4s
-	FMOVQ 336(R26), F3
+	FMOVQ 368(R26), F3
 	WORD $0x4e34cc03 // fmla v3.4s, v0.4s, v20.4s
 	WORD $0x4ea1b860 // fcvtzs v0.4s, v3.4s
 	WORD $0x4f385400 // shl v0.4s, v0.4s, #24
@@ -677,18 +1165,18 @@ done1:
 
 TEXT ·blendOverNEON(SB), 0, $0-24
 	MOVD $constants<>(SB), R26
-	FMOVQ 32(R26), F31
-	FMOVQ 336(R26), F30
-	FMOVQ 384(R26), F29
-	FMOVQ 16(R26), F28
-	FMOVQ 368(R26), F27
-	FMOVQ 304(R26), F22
-	FMOVQ 288(R26), F21
-	FMOVQ 272(R26), F20
-	FMOVQ 256(R26), F19
-	FMOVQ 240(R26), F18
-	FMOVQ 320(R26), F17
-	FMOVQ 352(R26), F16
+	FMOVQ 64(R26), F31
+	FMOVQ 368(R26), F30
+	FMOVQ 416(R26), F29
+	FMOVQ 48(R26), F28
+	FMOVQ 400(R26), F27
+	FMOVQ 336(R26), F22
+	FMOVQ 320(R26), F21
+	FMOVQ 304(R26), F20
+	FMOVQ 288(R26), F19
+	FMOVQ 272(R26), F18
+	FMOVQ 352(R26), F17
+	FMOVQ 384(R26), F16
 	MOVD b+0(FP), R24
 	MOVD c+8(FP), R23
 	MOVD n+16(FP), R0
@@ -696,19 +1184,19 @@ TEXT ·blendOverNEON(SB), 0, $0-24
 	MOVD $0, R25
 	WORD $0x4e21dba0 // scvtf v0.4s, v29.4s
 	WORD $0x6e20ffe0 // fdiv v0.4s, v31.4s, v0.4s
-	FMOVQ 432(R26), F1
+	FMOVQ 464(R26), F1
 	WORD $0x6e20dc21 // fmul v1.4s, v1.4s, v0.4s
 	WORD $0x6e3fdc3a // fmul v26.4s, v1.4s, v31.4s
-	FMOVQ 448(R26), F1
+	FMOVQ 480(R26), F1
 	WORD $0x6e20dc21 // fmul v1.4s, v1.4s, v0.4s
 	WORD $0x6e20dc21 // fmul v1.4s, v1.4s, v0.4s
 	WORD $0x6e3fdc39 // fmul v25.4s, v1.4s, v31.4s
-	FMOVQ 464(R26), F1
+	FMOVQ 496(R26), F1
 	WORD $0x6e20dc21 // fmul v1.4s, v1.4s, v0.4s
 	WORD $0x6e20dc21 // fmul v1.4s, v1.4s, v0.4s
 	WORD $0x6e20dc21 // fmul v1.4s, v1.4s, v0.4s
 	WORD $0x6e3fdc38 // fmul v24.4s, v1.4s, v31.4s
-	FMOVQ 480(R26), F1
+	FMOVQ 512(R26), F1
 	WORD $0x6e20dc21 // fmul v1.4s, v1.4s, v0.4s
 	WORD $0x6e20dc21 // fmul v1.4s, v1.4s, v0.4s
 	WORD $0x6e20dc21 // fmul v1.4s, v1.4s, v0.4s
@@ -727,9 +1215,9 @@ loop2:
 	WORD $0x6f280402 // ushr v2.4s, v0.4s, #24
 	WORD $0x4e3d1c42 // and v2.16b, v2.16b, v29.16b
 	WORD $0x4e21d842 // scvtf v2.4s, v2.4s
-	FMOVQ 400(R26), F3
+	FMOVQ 432(R26), F3
 	WORD $0x6e23dc42 // fmul v2.4s, v2.4s, v3.4s
-	FMOVQ 416(R26), F3
+	FMOVQ 448(R26), F3
 	WORD $0x4e22cf63 // fmla v3.4s, v27.4s, v2.4s
 	WORD $0x6e23ffe3 // fdiv v3.4s, v31.4s, v3.4s
 	WORD $0x4e3d1c04 // and v4.16b, v0.16b, v29.16b
@@ -737,7 +1225,7 @@ loop2:
 	WORD $0x6e23dc84 // fmul v4.4s, v4.4s, v3.4s
 	WORD $0x4e3cc484 // fmaxnm v4.4s, v4.4s, v28.4s
 	WORD $0x4ebfc484 // fminnm v4.4s, v4.4s, v31.4s
-	FMOVQ 336(R26), F5
+	FMOVQ 368(R26), F5
 	WORD $0x4e3bcc85 // fmla v5.4s, v4.4s, v27.4s
 	WORD $0x4ea1b8a4 // fcvtzs v4.4s, v5.4s
 	WORD $0x4e3d1c84 // and v4.16b, v4.16b, v29.16b
@@ -755,7 +1243,7 @@ loop2:
 	WORD $0x6e23dce7 // fmul v7.4s, v7.4s, v3.4s
 	WORD $0x4e3cc4e7 // fmaxnm v7.4s, v7.4s, v28.4s
 	WORD $0x4ebfc4e7 // fminnm v7.4s, v7.4s, v31.4s
-	FMOVQ 336(R26), F8
+	FMOVQ 368(R26), F8
 	WORD $0x4e3bcce8 // fmla v8.4s, v7.4s, v27.4s
 	WORD $0x4ea1b907 // fcvtzs v7.4s, v8.4s
 	WORD $0x4e3d1ce7 // and v7.16b, v7.16b, v29.16b
@@ -773,7 +1261,7 @@ loop2:
 	WORD $0x6e23dd43 // fmul v3.4s, v10.4s, v3.4s
 	WORD $0x4e3cc463 // fmaxnm v3.4s, v3.4s, v28.4s
 	WORD $0x4ebfc463 // fminnm v3.4s, v3.4s, v31.4s
-	FMOVQ 336(R26), F10
+	FMOVQ 368(R26), F10
 	WORD $0x4e3bcc6a // fmla v10.4s, v3.4s, v27.4s
 	WORD $0x4ea1b943 // fcvtzs v3.4s, v10.4s
 	WORD $0x4e3d1c63 // and v3.16b, v3.16b, v29.16b
@@ -800,15 +1288,15 @@ loop2:
 	WORD $0x4e23cdcb // fmla v11.4s, v14.4s, v3.4s
 	WORD $0x4ebfc4c2 // fminnm v2.4s, v6.4s, v31.4s
 	WORD $0x6ea1f843 // fsqrt v3.4s, v2.4s
-	FMOVQ 288(R26), F4
+	FMOVQ 320(R26), F4
 	WORD $0x4ea3cec4 // fmls v4.4s, v22.4s, v3.4s
+	FMOVQ 304(R26), F5
+	WORD $0x4e24cc65 // fmla v5.4s, v3.4s, v4.4s
+	FMOVQ 288(R26), F4
+	WORD $0x4e25cc64 // fmla v4.4s, v3.4s, v5.4s
 	FMOVQ 272(R26), F5
 	WORD $0x4e24cc65 // fmla v5.4s, v3.4s, v4.4s
-	FMOVQ 256(R26), F4
-	WORD $0x4e25cc64 // fmla v4.4s, v3.4s, v5.4s
-	FMOVQ 240(R26), F5
-	WORD $0x4e24cc65 // fmla v5.4s, v3.4s, v4.4s
-	FMOVQ 336(R26), F3
+	FMOVQ 368(R26), F3
 	WORD $0x4e31cc43 // fmla v3.4s, v2.4s, v17.4s
 	WORD $0x4eb0c462 // fminnm v2.4s, v3.4s, v16.4s
 	WORD $0x6ea2e4a3 // fcmgt v3.4s, v5.4s, v2.4s
@@ -816,15 +1304,15 @@ loop2:
 	WORD $0x4ea1b862 // fcvtzs v2.4s, v3.4s
 	WORD $0x4ebfc523 // fminnm v3.4s, v9.4s, v31.4s
 	WORD $0x6ea1f864 // fsqrt v4.4s, v3.4s
-	FMOVQ 288(R26), F5
+	FMOVQ 320(R26), F5
 	WORD $0x4ea4cec5 // fmls v5.4s, v22.4s, v4.4s
+	FMOVQ 304(R26), F6
+	WORD $0x4e25cc86 // fmla v6.4s, v4.4s, v5.4s
+	FMOVQ 288(R26), F5
+	WORD $0x4e26cc85 // fmla v5.4s, v4.4s, v6.4s
 	FMOVQ 272(R26), F6
 	WORD $0x4e25cc86 // fmla v6.4s, v4.4s, v5.4s
-	FMOVQ 256(R26), F5
-	WORD $0x4e26cc85 // fmla v5.4s, v4.4s, v6.4s
-	FMOVQ 240(R26), F6
-	WORD $0x4e25cc86 // fmla v6.4s, v4.4s, v5.4s
-	FMOVQ 336(R26), F4
+	FMOVQ 368(R26), F4
 	WORD $0x4e31cc64 // fmla v4.4s, v3.4s, v17.4s
 	WORD $0x4eb0c483 // fminnm v3.4s, v4.4s, v16.4s
 	WORD $0x6ea3e4c4 // fcmgt v4.4s, v6.4s, v3.4s
@@ -834,15 +1322,15 @@ loop2:
 	WORD $0x4ea31c42 // orr v2.16b, v2.16b, v3.16b
 	WORD $0x4ebfc563 // fminnm v3.4s, v11.4s, v31.4s
 	WORD $0x6ea1f864 // fsqrt v4.4s, v3.4s
-	FMOVQ 288(R26), F5
+	FMOVQ 320(R26), F5
 	WORD $0x4ea4cec5 // fmls v5.4s, v22.4s, v4.4s
+	FMOVQ 304(R26), F6
+	WORD $0x4e25cc86 // fmla v6.4s, v4.4s, v5.4s
+	FMOVQ 288(R26), F5
+	WORD $0x4e26cc85 // fmla v5.4s, v4.4s, v6.4s
 	FMOVQ 272(R26), F6
 	WORD $0x4e25cc86 // fmla v6.4s, v4.4s, v5.4s
-	FMOVQ 256(R26), F5
-	WORD $0x4e26cc85 // fmla v5.4s, v4.4s, v6.4s
-	FMOVQ 240(R26), F6
-	WORD $0x4e25cc86 // fmla v6.4s, v4.4s, v5.4s
-	FMOVQ 336(R26), F4
+	FMOVQ 368(R26), F4
 	WORD $0x4e31cc64 // fmla v4.4s, v3.4s, v17.4s
 	WORD $0x4eb0c483 // fminnm v3.4s, v4.4s, v16.4s
 	WORD $0x6ea3e4c4 // fcmgt v4.4s, v6.4s, v3.4s
@@ -850,33 +1338,33 @@ loop2:
 	WORD $0x4ea1b883 // fcvtzs v3.4s, v4.4s
 	WORD $0x4f305463 // shl v3.4s, v3.4s, #16
 	WORD $0x4ea31c42 // orr v2.16b, v2.16b, v3.16b
-	FMOVQ 496(R26), F3
-	FMOVQ 336(R26), F4
+	FMOVQ 528(R26), F3
+	FMOVQ 368(R26), F4
 	WORD $0x4e23cda4 // fmla v4.4s, v13.4s, v3.4s
 	WORD $0x4ea1b883 // fcvtzs v3.4s, v4.4s
-	FMOVQ 512(R26), F4
+	FMOVQ 544(R26), F4
 	WORD $0x4e241c45 // and v5.16b, v2.16b, v4.16b
 	WORD $0x4ea39ca5 // mul v5.4s, v5.4s, v3.4s
-	FMOVQ 528(R26), F6
+	FMOVQ 560(R26), F6
 	WORD $0x4ea684a5 // add v5.4s, v5.4s, v6.4s
 	WORD $0x6f3804a5 // ushr v5.4s, v5.4s, #8
 	WORD $0x4e241ca4 // and v4.16b, v5.16b, v4.16b
-	FMOVQ 544(R26), F5
+	FMOVQ 576(R26), F5
 	WORD $0x4e251c42 // and v2.16b, v2.16b, v5.16b
 	WORD $0x4ea39c42 // mul v2.4s, v2.4s, v3.4s
-	FMOVQ 560(R26), F3
+	FMOVQ 592(R26), F3
 	WORD $0x4ea38442 // add v2.4s, v2.4s, v3.4s
 	WORD $0x6f380442 // ushr v2.4s, v2.4s, #8
 	WORD $0x4e251c42 // and v2.16b, v2.16b, v5.16b
 	WORD $0x4ea21c82 // orr v2.16b, v4.16b, v2.16b
 	WORD $0x4e3cc5a3 // fmaxnm v3.4s, v13.4s, v28.4s
 	WORD $0x4ebfc463 // fminnm v3.4s, v3.4s, v31.4s
-	FMOVQ 336(R26), F4
+	FMOVQ 368(R26), F4
 	WORD $0x4e3bcc64 // fmla v4.4s, v3.4s, v27.4s
 	WORD $0x4ea1b883 // fcvtzs v3.4s, v4.4s
 	WORD $0x4f385463 // shl v3.4s, v3.4s, #24
 	WORD $0x4ea31c42 // orr v2.16b, v2.16b, v3.16b
-	FMOVQ 224(R26), F3
+	FMOVQ 256(R26), F3
 	WORD $0x6ea1e461 // fcmgt v1.4s, v3.4s, v1.4s
 	WORD $0x6e621c01 // bsl v1.16b, v0.16b, v2.16b
 	WORD $0x3cf96b00 // ldr q0, [x24, x25]
@@ -893,9 +1381,9 @@ done1:
 
 TEXT ·textureFootprintNEON(SB), 0, $0-24
 	MOVD $constants<>(SB), R26
-	FMOVQ 576(R26), F31
-	FMOVQ 16(R26), F30
-	FMOVQ 112(R26), F29
+	FMOVQ 608(R26), F31
+	FMOVQ 48(R26), F30
+	FMOVQ 144(R26), F29
 	MOVD uv+0(FP), R24
 	MOVD c+8(FP), R22
 	MOVD n+16(FP), R0
@@ -962,9 +1450,9 @@ done1:
 
 TEXT ·tangentsNEON(SB), 0, $0-32
 	MOVD $constants<>(SB), R26
-	FMOVQ 16(R26), F31
-	FMOVQ 592(R26), F30
-	FMOVQ 32(R26), F29
+	FMOVQ 48(R26), F31
+	FMOVQ 624(R26), F30
+	FMOVQ 64(R26), F29
 	MOVD out+0(FP), R24
 	MOVD uv+8(FP), R23
 	MOVD c+16(FP), R22
@@ -1162,12 +1650,12 @@ done1:
 
 TEXT ·fillNEON(SB), 0, $0-24
 	MOVD $constants<>(SB), R26
-	FMOVQ 624(R26), F17
-	FMOVQ 32(R26), F13
-	FMOVQ 16(R26), F9
-	FMOVQ 608(R26), F8
-	FMOVQ 640(R26), F7
-	FMOVQ 208(R26), F6
+	FMOVQ 656(R26), F17
+	FMOVQ 64(R26), F13
+	FMOVQ 48(R26), F9
+	FMOVQ 640(R26), F8
+	FMOVQ 672(R26), F7
+	FMOVQ 240(R26), F6
 	MOVD t+0(FP), R16
 	MOVD p+8(FP), R20
 	MOVD n+16(FP), R17
@@ -1192,7 +1680,7 @@ triangle1:
 	WORD $0x4d40c861 // ld1r {v1.4s}, [x3]
 	ADD $9728, R0, R3
 	WORD $0x4d40c86a // ld1r {v10.4s}, [x3]
-	FMOVQ 208(R26), F12
+	FMOVQ 240(R26), F12
 	WORD $0x4e81380b // zip1 v11.4s, v0.4s, v1.4s
 	LSL $2, R1, R1
 	ADD R1, R16, R22
@@ -1200,7 +1688,7 @@ triangle1:
 	ADD R1, R22, R19
 	ADD $66184, R16, R1
 	WORD $0x4d40c834 // ld1r {v20.4s}, [x1]
-	FMOVQ 16(R26), F31
+	FMOVQ 48(R26), F31
 	ADD $5632, R0, R1
 	WORD $0x4d40c82e // ld1r {v14.4s}, [x1]
 	ADD $6144, R0, R1
@@ -1338,11 +1826,11 @@ done2:
 
 TEXT ·fillLayersNEON(SB), 0, $0-24
 	MOVD $constants<>(SB), R26
-	FMOVQ 624(R26), F14
-	FMOVQ 32(R26), F10
-	FMOVQ 16(R26), F6
-	FMOVQ 608(R26), F5
-	FMOVQ 640(R26), F4
+	FMOVQ 656(R26), F14
+	FMOVQ 64(R26), F10
+	FMOVQ 48(R26), F6
+	FMOVQ 640(R26), F5
+	FMOVQ 672(R26), F4
 	MOVD t+0(FP), R23
 	MOVD p+8(FP), R16
 	MOVD n+16(FP), R14
@@ -1367,7 +1855,7 @@ triangle1:
 	WORD $0x4d40c861 // ld1r {v1.4s}, [x3]
 	ADD $9728, R0, R3
 	WORD $0x4d40c867 // ld1r {v7.4s}, [x3]
-	FMOVQ 208(R26), F9
+	FMOVQ 240(R26), F9
 	WORD $0x4e813808 // zip1 v8.4s, v0.4s, v1.4s
 	LSL $2, R1, R1
 	ADD R1, R23, R19
@@ -1375,7 +1863,7 @@ triangle1:
 	ADD R1, R19, R15
 	ADD $66184, R23, R1
 	WORD $0x4d40c831 // ld1r {v17.4s}, [x1]
-	FMOVQ 16(R26), F29
+	FMOVQ 48(R26), F29
 	ADD $5632, R0, R1
 	WORD $0x4d40c82b // ld1r {v11.4s}, [x1]
 	ADD $6144, R0, R1
@@ -1571,12 +2059,12 @@ done2:
 
 TEXT ·fillWindingNEON(SB), 0, $0-24
 	MOVD $constants<>(SB), R26
-	FMOVQ 624(R26), F19
-	FMOVQ 32(R26), F15
-	FMOVQ 16(R26), F11
-	FMOVQ 608(R26), F10
-	FMOVQ 640(R26), F9
-	FMOVQ 208(R26), F7
+	FMOVQ 656(R26), F19
+	FMOVQ 64(R26), F15
+	FMOVQ 48(R26), F11
+	FMOVQ 640(R26), F10
+	FMOVQ 672(R26), F9
+	FMOVQ 240(R26), F7
 	MOVD t+0(FP), R16
 	MOVD p+8(FP), R23
 	MOVD n+16(FP), R17
@@ -1601,13 +2089,13 @@ triangle1:
 	WORD $0x4d40c861 // ld1r {v1.4s}, [x3]
 	ADD $9728, R0, R3
 	WORD $0x4d40c86c // ld1r {v12.4s}, [x3]
-	FMOVQ 208(R26), F14
+	FMOVQ 240(R26), F14
 	WORD $0x4e81380d // zip1 v13.4s, v0.4s, v1.4s
 	LSL $2, R1, R1
 	ADD R1, R16, R20
 	LSL $2, R2, R1
 	ADD R1, R20, R19
-	FMOVQ 16(R26), F8
+	FMOVQ 48(R26), F8
 	ADD $5632, R0, R1
 	WORD $0x4d40c830 // ld1r {v16.4s}, [x1]
 	ADD $6144, R0, R1
@@ -1771,12 +2259,12 @@ done1:
 
 TEXT ·farthestNEON(SB), 0, $0-20
 	MOVD $constants<>(SB), R26
-	FMOVQ 208(R26), F29
+	FMOVQ 240(R26), F29
 	MOVD layer+0(FP), R23
 	MOVD n+8(FP), R0
 	LSL $2, R0, R24
 	MOVD $0, R25
-	FMOVQ 656(R26), F31
+	FMOVQ 688(R26), F31
 	WORD $0x4e040c1e // dup v30.4s, w0
 	CMP R24, R25
 	BGE done1
@@ -1805,9 +2293,9 @@ done1:
 
 TEXT ·frustumCullNEON(SB), 0, $680-40
 	MOVD $constants<>(SB), R26
-	FMOVQ 16(R26), F31
-	FMOVQ 192(R26), F28
-	FMOVQ 688(R26), F25
+	FMOVQ 48(R26), F31
+	FMOVQ 224(R26), F28
+	FMOVQ 720(R26), F25
 	MOVD out+0(FP), R24
 	MOVD boxes+8(FP), R23
 	MOVD view+16(FP), R0
@@ -2057,7 +2545,7 @@ loop2:
 	WORD $0x6ebfe5ad // fcmgt v13.4s, v13.4s, v31.4s
 	WORD $0x4ead1e0d // orr v13.16b, v16.16b, v13.16b
 	WORD $0x4e6d1fcd // bic v13.16b, v30.16b, v13.16b
-	FMOVQ 672(R26), F16
+	FMOVQ 704(R26), F16
 	WORD $0x6ea81e0c // bit v12.16b, v16.16b, v8.16b
 	WORD $0x4e681def // bic v15.16b, v15.16b, v8.16b
 	WORD $0x6ea81dae // bit v14.16b, v13.16b, v8.16b
@@ -2188,7 +2676,7 @@ loop2:
 	WORD $0x4f380463 // sshr v3.4s, v3.4s, #8
 	WORD $0x4ebf6463 // smax v3.4s, v3.4s, v31.4s
 	WORD $0x4ea26c62 // smin v2.4s, v3.4s, v2.4s
-	FMOVQ 48(R26), F3
+	FMOVQ 80(R26), F3
 	WORD $0x6e21dc61 // fmul v1.4s, v3.4s, v1.4s
 	WORD $0x4e201cc0 // and v0.16b, v6.16b, v0.16b
 	WORD $0x4e221cc2 // and v2.16b, v6.16b, v2.16b
@@ -2203,11 +2691,11 @@ loop2:
 	FMOVQ 656(RSP), F2
 	WORD $0x4e20d440 // fadd v0.4s, v2.4s, v0.4s
 	WORD $0x6e2bfc00 // fdiv v0.4s, v0.4s, v11.4s
-	FMOVQ 704(R26), F2
+	FMOVQ 736(R26), F2
 	WORD $0x6e22dc00 // fmul v0.4s, v0.4s, v2.4s
 	FMOVQ F0, 512(R0)
 	WORD $0x4e2ccc61 // fmla v1.4s, v3.4s, v12.4s
-	FMOVQ 720(R26), F0
+	FMOVQ 752(R26), F0
 	WORD $0x6ea1e400 // fcmgt v0.4s, v0.4s, v1.4s
 	WORD $0x6e205800 // mvn v0.16b, v0.16b
 	WORD $0x4e31d5e1 // fadd v1.4s, v15.4s, v17.4s
@@ -2223,9 +2711,9 @@ done1:
 
 TEXT ·anyVisibleNEON(SB), 0, $0-41
 	MOVD $constants<>(SB), R26
-	FMOVQ 736(R26), F28
-	FMOVQ 208(R26), F27
-	FMOVQ 752(R26), F26
+	FMOVQ 768(R26), F28
+	FMOVQ 240(R26), F27
+	FMOVQ 784(R26), F26
 	MOVD depth+0(FP), R22
 	MOVD width+16(FP), R21
 	MOVD height+24(FP), R0
@@ -2269,12 +2757,12 @@ done1:
 
 TEXT ·groundOcclusionNEON(SB), 0, $0-72
 	MOVD $constants<>(SB), R26
-	FMOVQ 32(R26), F31
-	FMOVQ 768(R26), F28
-	FMOVQ 784(R26), F27
-	FMOVQ 800(R26), F26
-	FMOVQ 816(R26), F25
-	FMOVQ 16(R26), F24
+	FMOVQ 64(R26), F31
+	FMOVQ 800(R26), F28
+	FMOVQ 816(R26), F27
+	FMOVQ 832(R26), F26
+	FMOVQ 848(R26), F25
+	FMOVQ 48(R26), F24
 	MOVD out_base+0(FP), R23
 	MOVD heights_base+24(FP), R22
 	MOVD in+48(FP), R0
@@ -2332,10 +2820,10 @@ done1:
 
 TEXT ·packQuadsNEON(SB), 0, $0-128
 	MOVD $constants<>(SB), R26
-	FMOVQ 16(R26), F31
-	FMOVQ 32(R26), F30
-	FMOVQ 368(R26), F29
-	FMOVQ 336(R26), F28
+	FMOVQ 48(R26), F31
+	FMOVQ 64(R26), F30
+	FMOVQ 400(R26), F29
+	FMOVQ 368(R26), F28
 	MOVD quads_base+0(FP), R23
 	MOVD shades_base+24(FP), R22
 	MOVD right_base+48(FP), R21
@@ -2351,14 +2839,14 @@ loop2:
 	WORD $0x6ebfe401 // fcmgt v1.4s, v0.4s, v31.4s
 	WORD $0x6e7f1c01 // bsl v1.16b, v0.16b, v31.16b
 	WORD $0x4ebec420 // fminnm v0.4s, v1.4s, v30.4s
-	FMOVQ 336(R26), F1
+	FMOVQ 368(R26), F1
 	WORD $0x4e3dcc01 // fmla v1.4s, v0.4s, v29.4s
 	WORD $0x4ea1b820 // fcvtzs v0.4s, v1.4s
 	WORD $0x3cf96aa1 // ldr q1, [x21, x25]
 	WORD $0x6ebfe422 // fcmgt v2.4s, v1.4s, v31.4s
 	WORD $0x6e7f1c22 // bsl v2.16b, v1.16b, v31.16b
 	WORD $0x4ebec441 // fminnm v1.4s, v2.4s, v30.4s
-	FMOVQ 336(R26), F2
+	FMOVQ 368(R26), F2
 	WORD $0x4e3dcc22 // fmla v2.4s, v1.4s, v29.4s
 	WORD $0x4ea1b841 // fcvtzs v1.4s, v2.4s
 	WORD $0x4f285421 // shl v1.4s, v1.4s, #8
@@ -2367,7 +2855,7 @@ loop2:
 	WORD $0x6ebfe422 // fcmgt v2.4s, v1.4s, v31.4s
 	WORD $0x6e7f1c22 // bsl v2.16b, v1.16b, v31.16b
 	WORD $0x4ebec441 // fminnm v1.4s, v2.4s, v30.4s
-	FMOVQ 336(R26), F2
+	FMOVQ 368(R26), F2
 	WORD $0x4e3dcc22 // fmla v2.4s, v1.4s, v29.4s
 	WORD $0x4ea1b841 // fcvtzs v1.4s, v2.4s
 	WORD $0x4f305421 // shl v1.4s, v1.4s, #16
@@ -2376,7 +2864,7 @@ loop2:
 	WORD $0x6ebfe422 // fcmgt v2.4s, v1.4s, v31.4s
 	WORD $0x6e7f1c22 // bsl v2.16b, v1.16b, v31.16b
 	WORD $0x4ebec441 // fminnm v1.4s, v2.4s, v30.4s
-	FMOVQ 336(R26), F2
+	FMOVQ 368(R26), F2
 	WORD $0x4e3dcc22 // fmla v2.4s, v1.4s, v29.4s
 	WORD $0x4ea1b841 // fcvtzs v1.4s, v2.4s
 	WORD $0x4f385421 // shl v1.4s, v1.4s, #24
@@ -2390,19 +2878,19 @@ done1:
 
 TEXT ·groundUnderNEON(SB), 0, $216-64
 	MOVD $constants<>(SB), R26
-	FMOVQ 32(R26), F31
-	FMOVQ 512(R26), F30
-	FMOVQ 16(R26), F29
-	FMOVQ 384(R26), F28
-	FMOVQ 400(R26), F27
-	FMOVQ 336(R26), F26
-	FMOVQ 368(R26), F25
-	FMOVQ 528(R26), F24
-	FMOVQ 48(R26), F23
-	FMOVQ 64(R26), F22
-	FMOVQ 848(R26), F19
-	FMOVQ 864(R26), F18
-	FMOVQ 880(R26), F17
+	FMOVQ 64(R26), F31
+	FMOVQ 544(R26), F30
+	FMOVQ 48(R26), F29
+	FMOVQ 416(R26), F28
+	FMOVQ 432(R26), F27
+	FMOVQ 368(R26), F26
+	FMOVQ 400(R26), F25
+	FMOVQ 560(R26), F24
+	FMOVQ 80(R26), F23
+	FMOVQ 96(R26), F22
+	FMOVQ 880(R26), F19
+	FMOVQ 896(R26), F18
+	FMOVQ 912(R26), F17
 	MOVD pixels_base+0(FP), R23
 	MOVD quads_base+24(FP), R24
 	MOVD quads_len+32(FP), R0
@@ -2448,7 +2936,7 @@ TEXT ·groundUnderNEON(SB), 0, $216-64
 	WORD $0x6e7d1c01 // bsl v1.16b, v0.16b, v29.16b
 	WORD $0x4ebfc420 // fminnm v0.4s, v1.4s, v31.4s
 	WORD $0x6e20dc01 // fmul v1.4s, v0.4s, v0.4s
-	FMOVQ 64(R26), F2
+	FMOVQ 96(R26), F2
 	WORD $0x4ea0cee2 // fmls v2.4s, v23.4s, v0.4s
 	WORD $0x6e22dc20 // fmul v0.4s, v1.4s, v2.4s
 	FMOVQ F0, 96(RSP)
@@ -2479,7 +2967,7 @@ TEXT ·groundUnderNEON(SB), 0, $216-64
 loop2:
 	ASR $2, R25, R0
 	WORD $0x4e040c00 // dup v0.4s, w0
-	FMOVQ 208(R26), F1
+	FMOVQ 240(R26), F1
 	WORD $0x4ea18400 // add v0.4s, v0.4s, v1.4s
 	WORD $0x4e21d800 // scvtf v0.4s, v0.4s
 	VMOV V16.B16, V1.B16
@@ -2488,7 +2976,7 @@ loop2:
 	WORD $0x4e20cd82 // fmla v2.4s, v12.4s, v0.4s
 	VMOV V14.B16, V3.B16
 	WORD $0x4e20cd63 // fmla v3.4s, v11.4s, v0.4s
-	FMOVQ 832(R26), F4
+	FMOVQ 864(R26), F4
 	WORD $0x4e24c464 // fmaxnm v4.4s, v3.4s, v4.4s
 	WORD $0x6e24ffe4 // fdiv v4.4s, v31.4s, v4.4s
 	WORD $0x6e24dc21 // fmul v1.4s, v1.4s, v4.4s
@@ -2556,7 +3044,7 @@ loop2:
 	WORD $0x4e3dc400 // fmaxnm v0.4s, v0.4s, v29.4s
 	WORD $0x4ebfc400 // fminnm v0.4s, v0.4s, v31.4s
 	WORD $0x6e20dc04 // fmul v4.4s, v0.4s, v0.4s
-	FMOVQ 64(R26), F5
+	FMOVQ 96(R26), F5
 	WORD $0x4ea0cee5 // fmls v5.4s, v23.4s, v0.4s
 	WORD $0x6e25dc80 // fmul v0.4s, v4.4s, v5.4s
 	FMOVQ 96(RSP), F4
@@ -2569,12 +3057,12 @@ loop2:
 	WORD $0x4ea0f845 // fabs v5.4s, v2.4s
 	WORD $0x6ea5e486 // fcmgt v6.4s, v4.4s, v5.4s
 	WORD $0x6e651c86 // bsl v6.16b, v4.16b, v5.16b
-	FMOVQ 864(R26), F4
+	FMOVQ 896(R26), F4
 	WORD $0x4ea6ce44 // fmls v4.4s, v18.4s, v6.4s
 	WORD $0x4e3dc484 // fmaxnm v4.4s, v4.4s, v29.4s
 	WORD $0x4ebfc484 // fminnm v4.4s, v4.4s, v31.4s
 	WORD $0x6e24dc85 // fmul v5.4s, v4.4s, v4.4s
-	FMOVQ 64(R26), F6
+	FMOVQ 96(R26), F6
 	WORD $0x4ea4cee6 // fmls v6.4s, v23.4s, v4.4s
 	WORD $0x6e26dca4 // fmul v4.4s, v5.4s, v6.4s
 	WORD $0x6e24dc63 // fmul v3.4s, v3.4s, v4.4s
@@ -2582,30 +3070,30 @@ loop2:
 	WORD $0x6e20dc80 // fmul v0.4s, v4.4s, v0.4s
 	WORD $0x6e21dc21 // fmul v1.4s, v1.4s, v1.4s
 	WORD $0x4e22cc41 // fmla v1.4s, v2.4s, v2.4s
-	FMOVQ 880(R26), F2
+	FMOVQ 912(R26), F2
 	WORD $0x4ea1ce22 // fmls v2.4s, v17.4s, v1.4s
 	WORD $0x4e3dc441 // fmaxnm v1.4s, v2.4s, v29.4s
 	WORD $0x4ebfc421 // fminnm v1.4s, v1.4s, v31.4s
 	WORD $0x6e21dc22 // fmul v2.4s, v1.4s, v1.4s
-	FMOVQ 64(R26), F4
+	FMOVQ 96(R26), F4
 	WORD $0x4ea1cee4 // fmls v4.4s, v23.4s, v1.4s
 	WORD $0x6e24dc41 // fmul v1.4s, v2.4s, v4.4s
 	WORD $0x6e21dc00 // fmul v0.4s, v0.4s, v1.4s
-	FMOVQ 32(R26), F1
+	FMOVQ 64(R26), F1
 	WORD $0x4ea3cce1 // fmls v1.4s, v7.4s, v3.4s
 	WORD $0x6e21dc00 // fmul v0.4s, v0.4s, v1.4s
 	FMOVQ 144(RSP), F1
 	WORD $0x6e20dc21 // fmul v1.4s, v1.4s, v0.4s
 	WORD $0x4e3dc421 // fmaxnm v1.4s, v1.4s, v29.4s
 	WORD $0x4ebfc421 // fminnm v1.4s, v1.4s, v31.4s
-	FMOVQ 336(R26), F2
+	FMOVQ 368(R26), F2
 	WORD $0x4e39cc22 // fmla v2.4s, v1.4s, v25.4s
 	WORD $0x4ea1b841 // fcvtzs v1.4s, v2.4s
 	FMOVQ 160(RSP), F2
 	WORD $0x6e20dc42 // fmul v2.4s, v2.4s, v0.4s
 	WORD $0x4e3dc442 // fmaxnm v2.4s, v2.4s, v29.4s
 	WORD $0x4ebfc442 // fminnm v2.4s, v2.4s, v31.4s
-	FMOVQ 336(R26), F4
+	FMOVQ 368(R26), F4
 	WORD $0x4e39cc44 // fmla v4.4s, v2.4s, v25.4s
 	WORD $0x4ea1b882 // fcvtzs v2.4s, v4.4s
 	WORD $0x4f285442 // shl v2.4s, v2.4s, #8
@@ -2614,7 +3102,7 @@ loop2:
 	WORD $0x6e20dc42 // fmul v2.4s, v2.4s, v0.4s
 	WORD $0x4e3dc442 // fmaxnm v2.4s, v2.4s, v29.4s
 	WORD $0x4ebfc442 // fminnm v2.4s, v2.4s, v31.4s
-	FMOVQ 336(R26), F4
+	FMOVQ 368(R26), F4
 	WORD $0x4e39cc44 // fmla v4.4s, v2.4s, v25.4s
 	WORD $0x4ea1b882 // fcvtzs v2.4s, v4.4s
 	WORD $0x4f305442 // shl v2.4s, v2.4s, #16
@@ -2622,7 +3110,7 @@ loop2:
 	WORD $0x4e23cce0 // fmla v0.4s, v7.4s, v3.4s
 	WORD $0x4e3dc400 // fmaxnm v0.4s, v0.4s, v29.4s
 	WORD $0x4ebfc400 // fminnm v0.4s, v0.4s, v31.4s
-	FMOVQ 336(R26), F2
+	FMOVQ 368(R26), F2
 	WORD $0x4e39cc02 // fmla v2.4s, v0.4s, v25.4s
 	WORD $0x4ea1b840 // fcvtzs v0.4s, v2.4s
 	WORD $0x4f385400 // shl v0.4s, v0.4s, #24
@@ -2676,8 +3164,8 @@ done1:
 
 TEXT ·normalizeNEON(SB), 0, $0-16
 	MOVD $constants<>(SB), R26
-	FMOVQ 592(R26), F31
-	FMOVQ 32(R26), F30
+	FMOVQ 624(R26), F31
+	FMOVQ 64(R26), F30
 	MOVD normals+0(FP), R24
 	MOVD n+8(FP), R0
 	LSL $2, R0, R23
@@ -2709,9 +3197,9 @@ done1:
 
 TEXT ·lightMatteNEON(SB), 0, $56-48
 	MOVD $constants<>(SB), R26
-	FMOVQ 16(R26), F31
-	FMOVQ 32(R26), F30
-	FMOVQ 976(R26), F29
+	FMOVQ 48(R26), F31
+	FMOVQ 64(R26), F30
+	FMOVQ 1008(R26), F29
 	MOVD out+0(FP), R24
 	MOVD normals+8(FP), R23
 	MOVD keyShare+16(FP), R21
@@ -2722,11 +3210,11 @@ TEXT ·lightMatteNEON(SB), 0, $56-48
 	ADD $4, R1, R1
 	WORD $0x4d40c820 // ld1r {v0.4s}, [x1]
 	WORD $0x6e20dc01 // fmul v1.4s, v0.4s, v0.4s
-	FMOVQ 896(R26), F2
+	FMOVQ 928(R26), F2
 	WORD $0x4e22c43c // fmaxnm v28.4s, v1.4s, v2.4s
 	WORD $0x4ebcd7c1 // fsub v1.4s, v30.4s, v28.4s
-	FMOVQ 96(R26), F2
-	FMOVQ 48(R26), F3
+	FMOVQ 128(R26), F2
+	FMOVQ 80(R26), F3
 	WORD $0x4ea0cc43 // fmls v3.4s, v2.4s, v0.4s
 	WORD $0x4e3fc462 // fmaxnm v2.4s, v3.4s, v31.4s
 	WORD $0x4e22d762 // fadd v2.4s, v27.4s, v2.4s
@@ -2736,32 +3224,32 @@ TEXT ·lightMatteNEON(SB), 0, $56-48
 	WORD $0x4e3ccf83 // fmla v3.4s, v28.4s, v28.4s
 	ADD $8, R0, R1
 	WORD $0x4d40c83a // ld1r {v26.4s}, [x1]
-	FMOVQ 48(R26), F4
-	FMOVQ 48(R26), F5
+	FMOVQ 80(R26), F4
+	FMOVQ 80(R26), F5
 	WORD $0x4e3acc85 // fmla v5.4s, v4.4s, v26.4s
 	WORD $0x6e25fc78 // fdiv v24.4s, v3.4s, v5.4s
 	ADD $12, R0, R1
 	WORD $0x4d40c839 // ld1r {v25.4s}, [x1]
-	FMOVQ 336(R26), F3
+	FMOVQ 368(R26), F3
 	WORD $0x6e39dc63 // fmul v3.4s, v3.4s, v25.4s
 	WORD $0x6e3cdc63 // fmul v3.4s, v3.4s, v28.4s
 	WORD $0x6e3cdc77 // fmul v23.4s, v3.4s, v28.4s
-	FMOVQ 48(R26), F22
+	FMOVQ 80(R26), F22
 	WORD $0x4ebccc96 // fmls v22.4s, v4.4s, v28.4s
 	ADD $56, R0, R1
 	WORD $0x4d40c823 // ld1r {v3.4s}, [x1]
-	FMOVQ 32(R26), F4
+	FMOVQ 64(R26), F4
 	WORD $0x4ea2cc24 // fmls v4.4s, v1.4s, v2.4s
-	FMOVQ 912(R26), F1
+	FMOVQ 944(R26), F1
 	WORD $0x6e24dc21 // fmul v1.4s, v1.4s, v4.4s
 	WORD $0x6e23dc35 // fmul v21.4s, v1.4s, v3.4s
 	WORD $0x4ea0d7c0 // fsub v0.4s, v30.4s, v0.4s
-	FMOVQ 928(R26), F1
+	FMOVQ 960(R26), F1
 	WORD $0x6e20dc34 // fmul v20.4s, v1.4s, v0.4s
 	WORD $0x4ebbd7c0 // fsub v0.4s, v30.4s, v27.4s
-	FMOVQ 944(R26), F1
+	FMOVQ 976(R26), F1
 	WORD $0x6e21dc13 // fmul v19.4s, v0.4s, v1.4s
-	FMOVQ 960(R26), F1
+	FMOVQ 992(R26), F1
 	WORD $0x6e21dc12 // fmul v18.4s, v0.4s, v1.4s
 	LSL $2, R2, R22
 	MOVD $0, R25
@@ -2825,7 +3313,7 @@ loop2:
 	WORD $0x4e39cc66 // fmla v6.4s, v3.4s, v25.4s
 	WORD $0x4e22d402 // fadd v2.4s, v0.4s, v2.4s
 	WORD $0x6e22dc42 // fmul v2.4s, v2.4s, v2.4s
-	FMOVQ 32(R26), F7
+	FMOVQ 64(R26), F7
 	WORD $0x4e38cc47 // fmla v7.4s, v2.4s, v24.4s
 	WORD $0x6e23dee2 // fmul v2.4s, v23.4s, v3.4s
 	WORD $0x6e27dce3 // fmul v3.4s, v7.4s, v7.4s
@@ -2842,11 +3330,11 @@ loop2:
 	WORD $0x6e22dc42 // fmul v2.4s, v2.4s, v2.4s
 	WORD $0x6e34dc21 // fmul v1.4s, v1.4s, v20.4s
 	WORD $0x6e21dc43 // fmul v3.4s, v2.4s, v1.4s
-	FMOVQ 16(R26), F4
+	FMOVQ 48(R26), F4
 	WORD $0x4e35cca4 // fmla v4.4s, v5.4s, v21.4s
 	WORD $0x4e24d400 // fadd v0.4s, v0.4s, v4.4s
 	WORD $0x4ea3cc80 // fmls v0.4s, v4.4s, v3.4s
-	FMOVQ 32(R26), F6
+	FMOVQ 64(R26), F6
 	WORD $0x4ea1cc46 // fmls v6.4s, v2.4s, v1.4s
 	WORD $0x6e26dca1 // fmul v1.4s, v5.4s, v6.4s
 	WORD $0x6e33dc21 // fmul v1.4s, v1.4s, v19.4s
@@ -2864,11 +3352,11 @@ done1:
 
 TEXT ·lightGlossyNEON(SB), 0, $184-48
 	MOVD $constants<>(SB), R26
-	FMOVQ 16(R26), F31
-	FMOVQ 32(R26), F30
-	FMOVQ 1024(R26), F27
-	FMOVQ 976(R26), F26
-	FMOVQ 48(R26), F25
+	FMOVQ 48(R26), F31
+	FMOVQ 64(R26), F30
+	FMOVQ 1056(R26), F27
+	FMOVQ 1008(R26), F26
+	FMOVQ 80(R26), F25
 	MOVD out+0(FP), R24
 	MOVD normals+8(FP), R23
 	MOVD keyShare+16(FP), R21
@@ -2879,11 +3367,11 @@ TEXT ·lightGlossyNEON(SB), 0, $184-48
 	ADD $4, R1, R1
 	WORD $0x4d40c820 // ld1r {v0.4s}, [x1]
 	WORD $0x6e20dc01 // fmul v1.4s, v0.4s, v0.4s
-	FMOVQ 896(R26), F2
+	FMOVQ 928(R26), F2
 	WORD $0x4e22c43c // fmaxnm v28.4s, v1.4s, v2.4s
 	WORD $0x4ebcd7c1 // fsub v1.4s, v30.4s, v28.4s
-	FMOVQ 96(R26), F2
-	FMOVQ 48(R26), F3
+	FMOVQ 128(R26), F2
+	FMOVQ 80(R26), F3
 	WORD $0x4ea0cc43 // fmls v3.4s, v2.4s, v0.4s
 	WORD $0x4e3fc462 // fmaxnm v2.4s, v3.4s, v31.4s
 	WORD $0x4e22d702 // fadd v2.4s, v24.4s, v2.4s
@@ -2894,48 +3382,48 @@ TEXT ·lightGlossyNEON(SB), 0, $184-48
 	WORD $0x4e3ccf84 // fmla v4.4s, v28.4s, v28.4s
 	ADD $8, R0, R1
 	WORD $0x4d40c837 // ld1r {v23.4s}, [x1]
-	FMOVQ 48(R26), F5
+	FMOVQ 80(R26), F5
 	WORD $0x4e37cf25 // fmla v5.4s, v25.4s, v23.4s
 	WORD $0x6e25fc94 // fdiv v20.4s, v4.4s, v5.4s
 	ADD $12, R0, R1
 	WORD $0x4d40c836 // ld1r {v22.4s}, [x1]
-	FMOVQ 336(R26), F4
+	FMOVQ 368(R26), F4
 	WORD $0x6e36dc85 // fmul v5.4s, v4.4s, v22.4s
 	WORD $0x6e3cdca5 // fmul v5.4s, v5.4s, v28.4s
 	WORD $0x6e3cdcb3 // fmul v19.4s, v5.4s, v28.4s
-	FMOVQ 48(R26), F18
+	FMOVQ 80(R26), F18
 	WORD $0x4ebccf32 // fmls v18.4s, v25.4s, v28.4s
-	FMOVQ 816(R26), F5
-	FMOVQ 992(R26), F6
+	FMOVQ 848(R26), F5
+	FMOVQ 1024(R26), F6
 	WORD $0x4e3ccca6 // fmla v6.4s, v5.4s, v28.4s
 	WORD $0x6e26ffdd // fdiv v29.4s, v30.4s, v6.4s
 	ADD $56, R0, R1
 	WORD $0x4d40c825 // ld1r {v5.4s}, [x1]
 	WORD $0x6e25dc71 // fmul v17.4s, v3.4s, v5.4s
-	FMOVQ 32(R26), F3
+	FMOVQ 64(R26), F3
 	WORD $0x4ea2cc23 // fmls v3.4s, v1.4s, v2.4s
-	FMOVQ 912(R26), F1
+	FMOVQ 944(R26), F1
 	WORD $0x6e23dc21 // fmul v1.4s, v1.4s, v3.4s
 	WORD $0x6e25dc30 // fmul v16.4s, v1.4s, v5.4s
 	WORD $0x4ea0d7c0 // fsub v0.4s, v30.4s, v0.4s
-	FMOVQ 928(R26), F1
+	FMOVQ 960(R26), F1
 	WORD $0x6e20dc2f // fmul v15.4s, v1.4s, v0.4s
 	WORD $0x4eb8d7c0 // fsub v0.4s, v30.4s, v24.4s
-	FMOVQ 944(R26), F1
+	FMOVQ 976(R26), F1
 	WORD $0x6e21dc0e // fmul v14.4s, v0.4s, v1.4s
-	FMOVQ 960(R26), F1
+	FMOVQ 992(R26), F1
 	WORD $0x6e21dc0d // fmul v13.4s, v0.4s, v1.4s
 	LSL $2, R2, R22
 	MOVD $0, R25
-	FMOVQ 1088(R26), F0
-	FMOVQ 336(R26), F12
+	FMOVQ 1120(R26), F0
+	FMOVQ 368(R26), F12
 	WORD $0x4e3dcc0c // fmla v12.4s, v0.4s, v29.4s
 	WORD $0x4d40c80b // ld1r {v11.4s}, [x0]
 	ADD $4, R0, R1
 	WORD $0x4d40c82a // ld1r {v10.4s}, [x1]
-	FMOVQ 1120(R26), F0
+	FMOVQ 1152(R26), F0
 	WORD $0x4e20d6e0 // fadd v0.4s, v23.4s, v0.4s
-	FMOVQ 336(R26), F1
+	FMOVQ 368(R26), F1
 	WORD $0x4ebdcc01 // fmls v1.4s, v0.4s, v29.4s
 	FMOVQ F1, 16(RSP)
 	ADD $16, R0, R1
@@ -2946,7 +3434,7 @@ TEXT ·lightGlossyNEON(SB), 0, $184-48
 	FMOVQ F0, 48(RSP)
 	ADD $24, R0, R1
 	WORD $0x4d40c835 // ld1r {v21.4s}, [x1]
-	FMOVQ 1152(R26), F0
+	FMOVQ 1184(R26), F0
 	WORD $0x4e20d6a0 // fadd v0.4s, v21.4s, v0.4s
 	WORD $0x4ebdcc04 // fmls v4.4s, v0.4s, v29.4s
 	FMOVQ F4, 64(RSP)
@@ -2984,14 +3472,14 @@ loop2:
 	WORD $0x6e21dc64 // fmul v4.4s, v3.4s, v1.4s
 	WORD $0x6e3ddc65 // fmul v5.4s, v3.4s, v29.4s
 	WORD $0x6e24df66 // fmul v6.4s, v27.4s, v4.4s
-	FMOVQ 1008(R26), F7
+	FMOVQ 1040(R26), F7
 	WORD $0x4e24ccc7 // fmla v7.4s, v6.4s, v4.4s
-	FMOVQ 1056(R26), F6
-	FMOVQ 1040(R26), F8
+	FMOVQ 1088(R26), F6
+	FMOVQ 1072(R26), F8
 	WORD $0x4ea4ccc8 // fmls v8.4s, v6.4s, v4.4s
 	WORD $0x6e23df63 // fmul v3.4s, v27.4s, v3.4s
 	WORD $0x4ea2cc68 // fmls v8.4s, v3.4s, v2.4s
-	FMOVQ 1072(R26), F3
+	FMOVQ 1104(R26), F3
 	WORD $0x4e23c503 // fmaxnm v3.4s, v8.4s, v3.4s
 	VMOV V12.B16, V6.B16
 	WORD $0x4e3dcc86 // fmla v6.4s, v4.4s, v29.4s
@@ -3006,7 +3494,7 @@ loop2:
 	WORD $0x4e23cca4 // fmla v4.4s, v5.4s, v3.4s
 	WORD $0x4e3fc484 // fmaxnm v4.4s, v4.4s, v31.4s
 	WORD $0x4ebec484 // fminnm v4.4s, v4.4s, v30.4s
-	FMOVQ 1104(R26), F6
+	FMOVQ 1136(R26), F6
 	WORD $0x4e24ccc7 // fmla v7.4s, v6.4s, v4.4s
 	FMOVQ 32(RSP), F4
 	WORD $0x6e24dc04 // fmul v4.4s, v0.4s, v4.4s
@@ -3017,7 +3505,7 @@ loop2:
 	WORD $0x4e24cca6 // fmla v6.4s, v5.4s, v4.4s
 	WORD $0x4e3fc4c5 // fmaxnm v5.4s, v6.4s, v31.4s
 	WORD $0x4ebec4a5 // fminnm v5.4s, v5.4s, v30.4s
-	FMOVQ 1136(R26), F6
+	FMOVQ 1168(R26), F6
 	WORD $0x4e25ccc7 // fmla v7.4s, v6.4s, v5.4s
 	WORD $0x6e31dce5 // fmul v5.4s, v7.4s, v17.4s
 	WORD $0x3cf96aa6 // ldr q6, [x21, x25]
@@ -3044,7 +3532,7 @@ loop2:
 	WORD $0x4e36cc24 // fmla v4.4s, v1.4s, v22.4s
 	WORD $0x4e22d462 // fadd v2.4s, v3.4s, v2.4s
 	WORD $0x6e22dc42 // fmul v2.4s, v2.4s, v2.4s
-	FMOVQ 32(R26), F6
+	FMOVQ 64(R26), F6
 	WORD $0x4e34cc46 // fmla v6.4s, v2.4s, v20.4s
 	WORD $0x6e21de61 // fmul v1.4s, v19.4s, v1.4s
 	WORD $0x6e26dcc2 // fmul v2.4s, v6.4s, v6.4s
@@ -3064,7 +3552,7 @@ loop2:
 	WORD $0x4e30cd25 // fmla v5.4s, v9.4s, v16.4s
 	WORD $0x4e25d400 // fadd v0.4s, v0.4s, v5.4s
 	WORD $0x4ea3cca0 // fmls v0.4s, v5.4s, v3.4s
-	FMOVQ 32(R26), F4
+	FMOVQ 64(R26), F4
 	WORD $0x4ea1cc44 // fmls v4.4s, v2.4s, v1.4s
 	WORD $0x6e24dd21 // fmul v1.4s, v9.4s, v4.4s
 	WORD $0x6e2edc21 // fmul v1.4s, v1.4s, v14.4s
@@ -3082,14 +3570,14 @@ done1:
 
 TEXT ·lightMappedNEON(SB), 0, $280-56
 	MOVD $constants<>(SB), R26
-	FMOVQ 32(R26), F31
-	FMOVQ 16(R26), F30
-	FMOVQ 48(R26), F29
-	FMOVQ 336(R26), F27
-	FMOVQ 384(R26), F24
-	FMOVQ 400(R26), F23
-	FMOVQ 1024(R26), F22
-	FMOVQ 976(R26), F21
+	FMOVQ 64(R26), F31
+	FMOVQ 48(R26), F30
+	FMOVQ 80(R26), F29
+	FMOVQ 368(R26), F27
+	FMOVQ 416(R26), F24
+	FMOVQ 432(R26), F23
+	FMOVQ 1056(R26), F22
+	FMOVQ 1008(R26), F21
 	MOVD out+0(FP), R24
 	MOVD normals+8(FP), R23
 	MOVD keyShare+16(FP), R21
@@ -3104,7 +3592,7 @@ TEXT ·lightMappedNEON(SB), 0, $280-56
 	WORD $0x4d40c83a // ld1r {v26.4s}, [x1]
 	ADD $8, R0, R1
 	WORD $0x4d40c834 // ld1r {v20.4s}, [x1]
-	FMOVQ 48(R26), F0
+	FMOVQ 80(R26), F0
 	WORD $0x4e34cfa0 // fmla v0.4s, v29.4s, v20.4s
 	FMOVQ F0, 16(RSP)
 	ADD $12, R0, R1
@@ -3119,7 +3607,7 @@ TEXT ·lightMappedNEON(SB), 0, $280-56
 	ADD $4, R0, R1
 	WORD $0x4d40c820 // ld1r {v0.4s}, [x1]
 	FMOVQ F0, 80(RSP)
-	FMOVQ 1120(R26), F0
+	FMOVQ 1152(R26), F0
 	WORD $0x4e20d680 // fadd v0.4s, v20.4s, v0.4s
 	FMOVQ F0, 96(RSP)
 	ADD $16, R0, R1
@@ -3131,7 +3619,7 @@ TEXT ·lightMappedNEON(SB), 0, $280-56
 	ADD $24, R0, R1
 	WORD $0x4d40c820 // ld1r {v0.4s}, [x1]
 	FMOVQ F0, 144(RSP)
-	FMOVQ 1152(R26), F1
+	FMOVQ 1184(R26), F1
 	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
 	FMOVQ F0, 160(RSP)
 	ADD $48, R0, R1
@@ -3174,11 +3662,11 @@ loop2:
 	WORD $0x6e37dc63 // fmul v3.4s, v3.4s, v23.4s
 	WORD $0x6e23df46 // fmul v6.4s, v26.4s, v3.4s
 	WORD $0x6e26dcc7 // fmul v7.4s, v6.4s, v6.4s
-	FMOVQ 896(R26), F8
+	FMOVQ 928(R26), F8
 	WORD $0x4e28c4e7 // fmaxnm v7.4s, v7.4s, v8.4s
 	WORD $0x4ea7d7e8 // fsub v8.4s, v31.4s, v7.4s
-	FMOVQ 96(R26), F9
-	FMOVQ 48(R26), F10
+	FMOVQ 128(R26), F9
+	FMOVQ 80(R26), F10
 	WORD $0x4ea6cd2a // fmls v10.4s, v9.4s, v6.4s
 	WORD $0x4e3ec546 // fmaxnm v6.4s, v10.4s, v30.4s
 	WORD $0x4e24cf86 // fmla v6.4s, v28.4s, v4.4s
@@ -3192,27 +3680,27 @@ loop2:
 	FMOVQ 48(RSP), F11
 	WORD $0x6e27dd6b // fmul v11.4s, v11.4s, v7.4s
 	WORD $0x6e27dd6b // fmul v11.4s, v11.4s, v7.4s
-	FMOVQ 48(R26), F12
+	FMOVQ 80(R26), F12
 	WORD $0x4ea7cfac // fmls v12.4s, v29.4s, v7.4s
-	FMOVQ 816(R26), F13
-	FMOVQ 992(R26), F14
+	FMOVQ 848(R26), F13
+	FMOVQ 1024(R26), F14
 	WORD $0x4e27cdae // fmla v14.4s, v13.4s, v7.4s
 	WORD $0x6e2effed // fdiv v13.4s, v31.4s, v14.4s
 	WORD $0x6e39dd29 // fmul v9.4s, v9.4s, v25.4s
-	FMOVQ 32(R26), F14
+	FMOVQ 64(R26), F14
 	WORD $0x4ea6cd0e // fmls v14.4s, v8.4s, v6.4s
-	FMOVQ 912(R26), F6
+	FMOVQ 944(R26), F6
 	WORD $0x6e2edcc6 // fmul v6.4s, v6.4s, v14.4s
 	WORD $0x6e39dcc6 // fmul v6.4s, v6.4s, v25.4s
-	FMOVQ 32(R26), F8
+	FMOVQ 64(R26), F8
 	WORD $0x4ea3cf48 // fmls v8.4s, v26.4s, v3.4s
-	FMOVQ 928(R26), F3
+	FMOVQ 960(R26), F3
 	WORD $0x6e28dc63 // fmul v3.4s, v3.4s, v8.4s
-	FMOVQ 32(R26), F8
+	FMOVQ 64(R26), F8
 	WORD $0x4ea4cf88 // fmls v8.4s, v28.4s, v4.4s
-	FMOVQ 944(R26), F4
+	FMOVQ 976(R26), F4
 	WORD $0x6e24dd04 // fmul v4.4s, v8.4s, v4.4s
-	FMOVQ 960(R26), F14
+	FMOVQ 992(R26), F14
 	WORD $0x6e2edd08 // fmul v8.4s, v8.4s, v14.4s
 	WORD $0x6ebee44e // fcmgt v14.4s, v2.4s, v30.4s
 	WORD $0x6e7e1c4e // bsl v14.16b, v2.16b, v30.16b
@@ -3220,17 +3708,17 @@ loop2:
 	WORD $0x6e21ddcf // fmul v15.4s, v14.4s, v1.4s
 	WORD $0x6e2dddd0 // fmul v16.4s, v14.4s, v13.4s
 	WORD $0x6e2fded1 // fmul v17.4s, v22.4s, v15.4s
-	FMOVQ 1008(R26), F18
+	FMOVQ 1040(R26), F18
 	WORD $0x4e2fce32 // fmla v18.4s, v17.4s, v15.4s
-	FMOVQ 1056(R26), F17
-	FMOVQ 1040(R26), F19
+	FMOVQ 1088(R26), F17
+	FMOVQ 1072(R26), F19
 	WORD $0x4eafce33 // fmls v19.4s, v17.4s, v15.4s
 	WORD $0x6e2edece // fmul v14.4s, v22.4s, v14.4s
 	WORD $0x4ea2cdd3 // fmls v19.4s, v14.4s, v2.4s
-	FMOVQ 1072(R26), F14
+	FMOVQ 1104(R26), F14
 	WORD $0x4e2ec66e // fmaxnm v14.4s, v19.4s, v14.4s
-	FMOVQ 1088(R26), F17
-	FMOVQ 336(R26), F19
+	FMOVQ 1120(R26), F17
+	FMOVQ 368(R26), F19
 	WORD $0x4e2dce33 // fmla v19.4s, v17.4s, v13.4s
 	WORD $0x4e2dcdf3 // fmla v19.4s, v15.4s, v13.4s
 	WORD $0x4e3ec66f // fmaxnm v15.4s, v19.4s, v30.4s
@@ -3243,12 +3731,12 @@ loop2:
 	WORD $0x4e2fcc2e // fmla v14.4s, v1.4s, v15.4s
 	WORD $0x4e34cc4e // fmla v14.4s, v2.4s, v20.4s
 	FMOVQ 96(RSP), F15
-	FMOVQ 336(R26), F17
+	FMOVQ 368(R26), F17
 	WORD $0x4eadcdf1 // fmls v17.4s, v15.4s, v13.4s
 	WORD $0x4e2ece11 // fmla v17.4s, v16.4s, v14.4s
 	WORD $0x4e3ec62f // fmaxnm v15.4s, v17.4s, v30.4s
 	WORD $0x4ebfc5ef // fminnm v15.4s, v15.4s, v31.4s
-	FMOVQ 1104(R26), F17
+	FMOVQ 1136(R26), F17
 	WORD $0x4e2fce32 // fmla v18.4s, v17.4s, v15.4s
 	FMOVQ 112(RSP), F15
 	WORD $0x6e2fdc0f // fmul v15.4s, v0.4s, v15.4s
@@ -3257,12 +3745,12 @@ loop2:
 	FMOVQ 144(RSP), F17
 	WORD $0x4e31cc4f // fmla v15.4s, v2.4s, v17.4s
 	FMOVQ 160(RSP), F17
-	FMOVQ 336(R26), F19
+	FMOVQ 368(R26), F19
 	WORD $0x4eadce33 // fmls v19.4s, v17.4s, v13.4s
 	WORD $0x4e2fce13 // fmla v19.4s, v16.4s, v15.4s
 	WORD $0x4e3ec66d // fmaxnm v13.4s, v19.4s, v30.4s
 	WORD $0x4ebfc5ad // fminnm v13.4s, v13.4s, v31.4s
-	FMOVQ 1136(R26), F16
+	FMOVQ 1168(R26), F16
 	WORD $0x4e2dce12 // fmla v18.4s, v16.4s, v13.4s
 	WORD $0x6e29de49 // fmul v9.4s, v18.4s, v9.4s
 	WORD $0x3cf96aad // ldr q13, [x21, x25]
@@ -3290,7 +3778,7 @@ loop2:
 	WORD $0x4e2dcc2f // fmla v15.4s, v1.4s, v13.4s
 	WORD $0x4e22d5c2 // fadd v2.4s, v14.4s, v2.4s
 	WORD $0x6e22dc42 // fmul v2.4s, v2.4s, v2.4s
-	FMOVQ 32(R26), F13
+	FMOVQ 64(R26), F13
 	WORD $0x4e2acc4d // fmla v13.4s, v2.4s, v10.4s
 	WORD $0x6e21dd61 // fmul v1.4s, v11.4s, v1.4s
 	WORD $0x6e2ddda2 // fmul v2.4s, v13.4s, v13.4s
@@ -3310,7 +3798,7 @@ loop2:
 	WORD $0x4e26ce49 // fmla v9.4s, v18.4s, v6.4s
 	WORD $0x4e29d400 // fadd v0.4s, v0.4s, v9.4s
 	WORD $0x4ea3cd20 // fmls v0.4s, v9.4s, v3.4s
-	FMOVQ 32(R26), F6
+	FMOVQ 64(R26), F6
 	WORD $0x4ea1cc46 // fmls v6.4s, v2.4s, v1.4s
 	WORD $0x6e26de41 // fmul v1.4s, v18.4s, v6.4s
 	WORD $0x6e24dc21 // fmul v1.4s, v1.4s, v4.4s
@@ -3328,10 +3816,10 @@ done1:
 
 TEXT ·readOcclusionNEON(SB), 0, $0-48
 	MOVD $constants<>(SB), R26
-	FMOVQ 32(R26), F31
-	FMOVQ 384(R26), F29
-	FMOVQ 400(R26), F28
-	FMOVQ 1168(R26), F27
+	FMOVQ 64(R26), F31
+	FMOVQ 416(R26), F29
+	FMOVQ 432(R26), F28
+	FMOVQ 1200(R26), F27
 	MOVD open+0(FP), R23
 	MOVD keyShare+8(FP), R22
 	MOVD before+16(FP), R21
@@ -3349,7 +3837,7 @@ loop2:
 	WORD $0x4e21d800 // scvtf v0.4s, v0.4s
 	WORD $0x6ea0fbe1 // fneg v1.4s, v31.4s
 	WORD $0x4e3ccc01 // fmla v1.4s, v0.4s, v28.4s
-	FMOVQ 32(R26), F0
+	FMOVQ 64(R26), F0
 	WORD $0x4e3ecc20 // fmla v0.4s, v1.4s, v30.4s
 	WORD $0x4e3bc400 // fmaxnm v0.4s, v0.4s, v27.4s
 	WORD $0x3cf96aa1 // ldr q1, [x21, x25]
@@ -3388,11 +3876,11 @@ done1:
 
 TEXT ·applyNormalMapNEON(SB), 0, $0-40
 	MOVD $constants<>(SB), R26
-	FMOVQ 32(R26), F31
-	FMOVQ 592(R26), F30
-	FMOVQ 384(R26), F29
-	FMOVQ 400(R26), F28
-	FMOVQ 48(R26), F27
+	FMOVQ 64(R26), F31
+	FMOVQ 624(R26), F30
+	FMOVQ 416(R26), F29
+	FMOVQ 432(R26), F28
+	FMOVQ 80(R26), F27
 	MOVD normals+0(FP), R24
 	MOVD axes+8(FP), R23
 	MOVD texels+16(FP), R21
@@ -3494,9 +3982,9 @@ done1:
 
 TEXT ·readChannelNEON(SB), 0, $0-32
 	MOVD $constants<>(SB), R26
-	FMOVQ 1184(R26), F29
-	FMOVQ 384(R26), F28
-	FMOVQ 400(R26), F27
+	FMOVQ 1216(R26), F29
+	FMOVQ 416(R26), F28
+	FMOVQ 432(R26), F27
 	MOVD out+0(FP), R23
 	MOVD texels+8(FP), R22
 	MOVW factor+16(FP), R0
@@ -3526,10 +4014,10 @@ done1:
 
 TEXT ·applySpecularNEON(SB), 0, $0-48
 	MOVD $constants<>(SB), R26
-	FMOVQ 32(R26), F31
-	FMOVQ 960(R26), F30
-	FMOVQ 16(R26), F29
-	FMOVQ 1200(R26), F28
+	FMOVQ 64(R26), F31
+	FMOVQ 992(R26), F30
+	FMOVQ 48(R26), F29
+	FMOVQ 1232(R26), F28
 	MOVD channel+0(FP), R24
 	MOVD reflectance+8(FP), R23
 	MOVD strength+16(FP), R20
@@ -3559,7 +4047,7 @@ loop2:
 	WORD $0x3cf96b01 // ldr q1, [x24, x25]
 	WORD $0x3cf96ac5 // ldr q5, [x22, x25]
 	WORD $0x6e25dc21 // fmul v1.4s, v1.4s, v5.4s
-	FMOVQ 32(R26), F5
+	FMOVQ 64(R26), F5
 	WORD $0x4ea3cc05 // fmls v5.4s, v0.4s, v3.4s
 	WORD $0x6e25dc20 // fmul v0.4s, v1.4s, v5.4s
 	ADD R25<<0, R22, R0
@@ -3596,12 +4084,12 @@ done1:
 
 TEXT ·addSheenNEON(SB), 0, $0-48
 	MOVD $constants<>(SB), R26
-	FMOVQ 32(R26), F31
-	FMOVQ 16(R26), F30
-	FMOVQ 1216(R26), F29
-	FMOVQ 976(R26), F28
-	FMOVQ 1232(R26), F27
-	FMOVQ 336(R26), F26
+	FMOVQ 64(R26), F31
+	FMOVQ 48(R26), F30
+	FMOVQ 1248(R26), F29
+	FMOVQ 1008(R26), F28
+	FMOVQ 1264(R26), F27
+	FMOVQ 368(R26), F26
 	MOVD channel+0(FP), R24
 	MOVD sheen+8(FP), R21
 	MOVD roughness+16(FP), R20
@@ -3623,18 +4111,18 @@ loop2:
 	WORD $0x4e21cc02 // fmla v2.4s, v0.4s, v1.4s
 	WORD $0x3cf96aa0 // ldr q0, [x21, x25]
 	WORD $0x6e21dfa3 // fmul v3.4s, v29.4s, v1.4s
-	FMOVQ 976(R26), F4
+	FMOVQ 1008(R26), F4
 	WORD $0x4e21cc64 // fmla v4.4s, v3.4s, v1.4s
 	WORD $0x4ea4d761 // fsub v1.4s, v27.4s, v4.4s
 	WORD $0x4e22cc24 // fmla v4.4s, v1.4s, v2.4s
 	WORD $0x6e24dc01 // fmul v1.4s, v0.4s, v4.4s
 	WORD $0x3cf96b03 // ldr q3, [x24, x25]
-	FMOVQ 32(R26), F5
+	FMOVQ 64(R26), F5
 	WORD $0x4ea4cc05 // fmls v5.4s, v0.4s, v4.4s
 	WORD $0x4e3ec4a0 // fmaxnm v0.4s, v5.4s, v30.4s
 	WORD $0x6e20dc60 // fmul v0.4s, v3.4s, v0.4s
 	WORD $0x3cf96ae3 // ldr q3, [x23, x25]
-	FMOVQ 32(R26), F4
+	FMOVQ 64(R26), F4
 	WORD $0x4e22cf44 // fmla v4.4s, v26.4s, v2.4s
 	ADD R25<<0, R23, R0
 	FMOVQ 1024(R0), F2
@@ -3649,10 +4137,10 @@ done1:
 
 TEXT ·addClearcoatNEON(SB), 0, $0-40
 	MOVD $constants<>(SB), R26
-	FMOVQ 32(R26), F31
-	FMOVQ 960(R26), F30
-	FMOVQ 16(R26), F29
-	FMOVQ 928(R26), F28
+	FMOVQ 64(R26), F31
+	FMOVQ 992(R26), F30
+	FMOVQ 48(R26), F29
+	FMOVQ 960(R26), F28
 	MOVD channel+0(FP), R24
 	MOVD strength+8(FP), R21
 	MOVD facing+16(FP), R20
@@ -3670,7 +4158,7 @@ loop2:
 	WORD $0x6e20dc01 // fmul v1.4s, v0.4s, v0.4s
 	WORD $0x6e21df82 // fmul v2.4s, v28.4s, v1.4s
 	WORD $0x6e21dc41 // fmul v1.4s, v2.4s, v1.4s
-	FMOVQ 960(R26), F2
+	FMOVQ 992(R26), F2
 	WORD $0x4e20cc22 // fmla v2.4s, v1.4s, v0.4s
 	WORD $0x3cf96b00 // ldr q0, [x24, x25]
 	WORD $0x4ea2d7e1 // fsub v1.4s, v31.4s, v2.4s
@@ -3692,9 +4180,9 @@ done1:
 
 TEXT ·splitTransmissionNEON(SB), 0, $0-56
 	MOVD $constants<>(SB), R26
-	FMOVQ 32(R26), F31
-	FMOVQ 1136(R26), F27
-	FMOVQ 1248(R26), F26
+	FMOVQ 64(R26), F31
+	FMOVQ 1168(R26), F27
+	FMOVQ 1280(R26), F26
 	MOVD c+0(FP), R24
 	MOVD through+8(FP), R23
 	MOVD strength+16(FP), R21
@@ -3718,7 +4206,7 @@ loop2:
 	WORD $0x6e21dc02 // fmul v2.4s, v0.4s, v1.4s
 	WORD $0x3cf96a63 // ldr q3, [x19, x25]
 	WORD $0x6e23df64 // fmul v4.4s, v27.4s, v3.4s
-	FMOVQ 1248(R26), F5
+	FMOVQ 1280(R26), F5
 	WORD $0x4ea3cc85 // fmls v5.4s, v4.4s, v3.4s
 	WORD $0x6e25dc43 // fmul v3.4s, v2.4s, v5.4s
 	WORD $0x3cf96b04 // ldr q4, [x24, x25]
@@ -3735,7 +4223,7 @@ loop2:
 	ADD R25<<0, R23, R1
 	FMOVQ F12, 1024(R1)
 	FMOVQ F3, 2048(R1)
-	FMOVQ 32(R26), F3
+	FMOVQ 64(R26), F3
 	WORD $0x4ea1cc03 // fmls v3.4s, v0.4s, v1.4s
 	WORD $0x6e23dc80 // fmul v0.4s, v4.4s, v3.4s
 	WORD $0x6e23dcc1 // fmul v1.4s, v6.4s, v3.4s
@@ -3755,11 +4243,11 @@ done1:
 
 TEXT ·addTransmissionNEON(SB), 0, $0-32
 	MOVD $constants<>(SB), R26
-	FMOVQ 32(R26), F31
-	FMOVQ 384(R26), F30
-	FMOVQ 928(R26), F25
-	FMOVQ 400(R26), F24
-	FMOVQ 16(R26), F23
+	FMOVQ 64(R26), F31
+	FMOVQ 416(R26), F30
+	FMOVQ 960(R26), F25
+	FMOVQ 432(R26), F24
+	FMOVQ 48(R26), F23
 	MOVD c+0(FP), R24
 	MOVD through+8(FP), R23
 	MOVD b+16(FP), R21
@@ -3768,19 +4256,19 @@ TEXT ·addTransmissionNEON(SB), 0, $0-32
 	MOVD $0, R25
 	WORD $0x4e21dbc0 // scvtf v0.4s, v30.4s
 	WORD $0x6e20ffe0 // fdiv v0.4s, v31.4s, v0.4s
-	FMOVQ 432(R26), F1
+	FMOVQ 464(R26), F1
 	WORD $0x6e20dc21 // fmul v1.4s, v1.4s, v0.4s
 	WORD $0x6e3fdc3d // fmul v29.4s, v1.4s, v31.4s
-	FMOVQ 448(R26), F1
+	FMOVQ 480(R26), F1
 	WORD $0x6e20dc21 // fmul v1.4s, v1.4s, v0.4s
 	WORD $0x6e20dc21 // fmul v1.4s, v1.4s, v0.4s
 	WORD $0x6e3fdc3c // fmul v28.4s, v1.4s, v31.4s
-	FMOVQ 464(R26), F1
+	FMOVQ 496(R26), F1
 	WORD $0x6e20dc21 // fmul v1.4s, v1.4s, v0.4s
 	WORD $0x6e20dc21 // fmul v1.4s, v1.4s, v0.4s
 	WORD $0x6e20dc21 // fmul v1.4s, v1.4s, v0.4s
 	WORD $0x6e3fdc3b // fmul v27.4s, v1.4s, v31.4s
-	FMOVQ 480(R26), F1
+	FMOVQ 512(R26), F1
 	WORD $0x6e20dc21 // fmul v1.4s, v1.4s, v0.4s
 	WORD $0x6e20dc21 // fmul v1.4s, v1.4s, v0.4s
 	WORD $0x6e20dc21 // fmul v1.4s, v1.4s, v0.4s
@@ -3798,7 +4286,7 @@ loop2:
 	WORD $0x6f280464 // ushr v4.4s, v3.4s, #24
 	WORD $0x4e3e1c84 // and v4.16b, v4.16b, v30.16b
 	WORD $0x4e21d884 // scvtf v4.4s, v4.4s
-	FMOVQ 32(R26), F5
+	FMOVQ 64(R26), F5
 	WORD $0x4eb8cc85 // fmls v5.4s, v4.4s, v24.4s
 	WORD $0x6ea0e424 // fcmgt v4.4s, v1.4s, v0.4s
 	WORD $0x6e611c04 // bsl v4.16b, v0.16b, v1.16b
@@ -3874,9 +4362,9 @@ done1:
 
 TEXT ·barycentricPlanesNEON(SB), 0, $216-40
 	MOVD $constants<>(SB), R26
-	FMOVQ 1280(R26), F31
-	FMOVQ 1264(R26), F30
-	FMOVQ 32(R26), F29
+	FMOVQ 1312(R26), F31
+	FMOVQ 1296(R26), F30
+	FMOVQ 64(R26), F29
 	MOVD c+0(FP), R24
 	MOVD view+8(FP), R0
 	MOVD window+16(FP), R1
@@ -3975,7 +4463,7 @@ loop2:
 	WORD $0x4ea0f94c // fabs v12.4s, v10.4s
 	WORD $0x4ea0f96d // fabs v13.4s, v11.4s
 	WORD $0x4e2dd58c // fadd v12.4s, v12.4s, v13.4s
-	FMOVQ 672(R26), F13
+	FMOVQ 704(R26), F13
 	WORD $0x6e20ddae // fmul v14.4s, v13.4s, v0.4s
 	WORD $0x6eace5cc // fcmgt v12.4s, v14.4s, v12.4s
 	WORD $0x6e29dc63 // fmul v3.4s, v3.4s, v9.4s
@@ -4248,7 +4736,7 @@ TEXT ·transformNormalsNEON(SB), 0, $88-40
 	ADD $52, R1, R0
 	WORD $0x4d40c801 // ld1r {v1.4s}, [x0]
 	WORD $0x6e21dc1f // fmul v31.4s, v0.4s, v1.4s
-	FMOVQ 32(R26), F2
+	FMOVQ 64(R26), F2
 	WORD $0x4ea1cc02 // fmls v2.4s, v0.4s, v1.4s
 	FMOVQ F2, 64(RSP)
 	CMP R22, R25
@@ -4279,10 +4767,10 @@ loop2:
 	WORD $0x6e29dd24 // fmul v4.4s, v9.4s, v9.4s
 	WORD $0x4e25cca4 // fmla v4.4s, v5.4s, v5.4s
 	WORD $0x4e23cc64 // fmla v4.4s, v3.4s, v3.4s
-	FMOVQ 592(R26), F6
+	FMOVQ 624(R26), F6
 	WORD $0x4e26d484 // fadd v4.4s, v4.4s, v6.4s
 	WORD $0x6ea1f884 // fsqrt v4.4s, v4.4s
-	FMOVQ 32(R26), F6
+	FMOVQ 64(R26), F6
 	WORD $0x6e24fcc4 // fdiv v4.4s, v6.4s, v4.4s
 	WORD $0x6e24dd27 // fmul v7.4s, v9.4s, v4.4s
 	WORD $0x6e24dca5 // fmul v5.4s, v5.4s, v4.4s
@@ -4336,7 +4824,7 @@ loop2:
 	WORD $0x6e2cdd93 // fmul v19.4s, v12.4s, v12.4s
 	WORD $0x4e2fcdf3 // fmla v19.4s, v15.4s, v15.4s
 	WORD $0x4e32ce53 // fmla v19.4s, v18.4s, v18.4s
-	FMOVQ 832(R26), F20
+	FMOVQ 864(R26), F20
 	WORD $0x6eb4e673 // fcmgt v19.4s, v19.4s, v20.4s
 	WORD $0x6ef31c8a // bif v10.16b, v4.16b, v19.16b
 	WORD $0x6ef31cab // bif v11.16b, v5.16b, v19.16b
@@ -4364,9 +4852,9 @@ loop2:
 	WORD $0x6e24de43 // fmul v3.4s, v18.4s, v4.4s
 	FMOVQ 48(RSP), F4
 	WORD $0x6e24dc63 // fmul v3.4s, v3.4s, v4.4s
-	FMOVQ 16(R26), F4
+	FMOVQ 48(R26), F4
 	WORD $0x6ea3e483 // fcmgt v3.4s, v4.4s, v3.4s
-	FMOVQ 848(R26), F4
+	FMOVQ 880(R26), F4
 	WORD $0x6e661c83 // bsl v3.16b, v4.16b, v6.16b
 	FMOVQ F3, 4864(R0)
 	WORD $0x6e23dd44 // fmul v4.4s, v10.4s, v3.4s
@@ -4543,11 +5031,11 @@ triangles1:
 
 TEXT ·mortonCodesNEON(SB), 0, $0-40
 	MOVD $constants<>(SB), R26
-	FMOVQ 16(R26), F31
-	FMOVQ 1296(R26), F27
-	FMOVQ 1312(R26), F26
-	FMOVQ 1328(R26), F25
-	FMOVQ 176(R26), F24
+	FMOVQ 48(R26), F31
+	FMOVQ 1328(R26), F27
+	FMOVQ 1344(R26), F26
+	FMOVQ 1360(R26), F25
+	FMOVQ 208(R26), F24
 	MOVD out+0(FP), R22
 	MOVD points+8(FP), R24
 	MOVD grid+16(FP), R0
@@ -4564,10 +5052,10 @@ TEXT ·mortonCodesNEON(SB), 0, $0-40
 	ADD $12, R0, R0
 	WORD $0x4d40c81c // ld1r {v28.4s}, [x0]
 	WORD $0x4f2157f4 // shl v20.4s, v31.4s, #1
-	FMOVQ 32(R26), F0
+	FMOVQ 64(R26), F0
 	WORD $0x4ea0d7a0 // fsub v0.4s, v29.4s, v0.4s
 	WORD $0x4e3fc400 // fmaxnm v0.4s, v0.4s, v31.4s
-	FMOVQ 368(R26), F1
+	FMOVQ 400(R26), F1
 	WORD $0x4ea1c41e // fminnm v30.4s, v0.4s, v1.4s
 	CMP R23, R25
 	BGE done1
@@ -4650,12 +5138,12 @@ done1:
 
 TEXT ·placePointsNEON(SB), 0, $0-56
 	MOVD $constants<>(SB), R26
-	FMOVQ 32(R26), F29
-	FMOVQ 16(R26), F28
-	FMOVQ 1344(R26), F20
-	FMOVQ 336(R26), F19
-	FMOVQ 1360(R26), F18
-	FMOVQ 208(R26), F17
+	FMOVQ 64(R26), F29
+	FMOVQ 48(R26), F28
+	FMOVQ 1376(R26), F20
+	FMOVQ 368(R26), F19
+	FMOVQ 1392(R26), F18
+	FMOVQ 240(R26), F17
 	FMOVQ 1664(R26), F16
 	MOVD out+0(FP), R21
 	MOVD from+8(FP), R23
@@ -4750,10 +5238,10 @@ done1:
 
 TEXT ·outlineNEON(SB), 0, $0-160
 	MOVD $constants<>(SB), R26
-	FMOVQ 512(R26), F31
-	FMOVQ 528(R26), F29
-	FMOVQ 16(R26), F23
-	FMOVQ 48(R26), F22
+	FMOVQ 544(R26), F31
+	FMOVQ 560(R26), F29
+	FMOVQ 48(R26), F23
+	FMOVQ 80(R26), F22
 	MOVD color_base+0(FP), R24
 	MOVD depth_base+24(FP), R22
 	MOVD left_base+48(FP), R21
@@ -4773,7 +5261,7 @@ TEXT ·outlineNEON(SB), 0, $0-160
 	WORD $0x4d40c820 // ld1r {v0.4s}, [x1]
 	ADD $16, R0, R0
 	WORD $0x4d40c801 // ld1r {v1.4s}, [x0]
-	FMOVQ 688(R26), F2
+	FMOVQ 720(R26), F2
 	WORD $0x6ea1845e // sub v30.4s, v2.4s, v1.4s
 	WORD $0x4e3f1c02 // and v2.16b, v0.16b, v31.16b
 	WORD $0x4ea19c59 // mul v25.4s, v2.4s, v1.4s
@@ -4824,10 +5312,10 @@ done1:
 
 TEXT ·ambientOcclusionNEON(SB), 0, $0-112
 	MOVD $constants<>(SB), R26
-	FMOVQ 32(R26), F31
-	FMOVQ 16(R26), F30
-	FMOVQ 48(R26), F29
-	FMOVQ 992(R26), F23
+	FMOVQ 64(R26), F31
+	FMOVQ 48(R26), F30
+	FMOVQ 80(R26), F29
+	FMOVQ 1024(R26), F23
 	MOVD shade_base+0(FP), R24
 	MOVD depth_base+24(FP), R22
 	MOVD before_base+48(FP), R21
@@ -4892,7 +5380,7 @@ done1:
 
 TEXT ·eyeDomeNEON(SB), 0, $0-112
 	MOVD $constants<>(SB), R26
-	FMOVQ 16(R26), F31
+	FMOVQ 48(R26), F31
 	MOVD shade_base+0(FP), R24
 	MOVD depth_base+24(FP), R22
 	MOVD before_base+48(FP), R21
@@ -4941,9 +5429,9 @@ done1:
 
 TEXT ·bilateralBlurNEON(SB), 0, $0-184
 	MOVD $constants<>(SB), R26
-	FMOVQ 16(R26), F31
-	FMOVQ 96(R26), F27
-	FMOVQ 1024(R26), F26
+	FMOVQ 48(R26), F31
+	FMOVQ 128(R26), F27
+	FMOVQ 1056(R26), F26
 	MOVD blurred_base+0(FP), R24
 	MOVD value_base+24(FP), R22
 	MOVD before_base+48(FP), R21
@@ -5003,18 +5491,18 @@ done1:
 
 TEXT ·depthStepsNEON(SB), 0, $0-88
 	MOVD $constants<>(SB), R26
-	FMOVQ 16(R26), F31
-	FMOVQ 336(R26), F30
-	FMOVQ 32(R26), F29
-	FMOVQ 64(R26), F28
-	FMOVQ 48(R26), F22
-	FMOVQ 1136(R26), F21
+	FMOVQ 48(R26), F31
+	FMOVQ 368(R26), F30
+	FMOVQ 64(R26), F29
+	FMOVQ 96(R26), F28
+	FMOVQ 80(R26), F22
+	FMOVQ 1168(R26), F21
 	FMOVQ 1696(R26), F20
 	FMOVQ 1680(R26), F19
 	FMOVQ 1712(R26), F18
 	FMOVQ 1728(R26), F17
-	FMOVQ 208(R26), F16
-	FMOVQ 816(R26), F15
+	FMOVQ 240(R26), F16
+	FMOVQ 848(R26), F15
 	MOVD shade_base+0(FP), R24
 	MOVD depths_base+24(FP), R0
 	MOVD at+48(FP), R1
@@ -5175,7 +5663,7 @@ loop2:
 	WORD $0x4e37cce8 // fmla v8.4s, v7.4s, v23.4s
 	WORD $0x4ea5ccc8 // fmls v8.4s, v6.4s, v5.4s
 	WORD $0x6e28dc84 // fmul v4.4s, v4.4s, v8.4s
-	FMOVQ 816(R26), F5
+	FMOVQ 848(R26), F5
 	WORD $0x4ea4cf85 // fmls v5.4s, v28.4s, v4.4s
 	WORD $0x4e3fc4a4 // fmaxnm v4.4s, v5.4s, v31.4s
 	WORD $0x4ebdc484 // fminnm v4.4s, v4.4s, v29.4s
@@ -5198,12 +5686,12 @@ done1:
 
 TEXT ·addUnseenStepsNEON(SB), 0, $0-152
 	MOVD $constants<>(SB), R26
-	FMOVQ 384(R26), F31
-	FMOVQ 400(R26), F30
-	FMOVQ 16(R26), F29
+	FMOVQ 416(R26), F31
+	FMOVQ 432(R26), F30
+	FMOVQ 48(R26), F29
 	FMOVQ 1744(R26), F28
-	FMOVQ 48(R26), F27
-	FMOVQ 32(R26), F26
+	FMOVQ 80(R26), F27
+	FMOVQ 64(R26), F26
 	MOVD shade_base+0(FP), R24
 	MOVD steps_base+24(FP), R21
 	MOVD colors_base+48(FP), R23
@@ -5276,7 +5764,7 @@ loop2:
 	WORD $0x6e631c02 // bsl v2.16b, v0.16b, v3.16b
 	WORD $0x3cf96b00 // ldr q0, [x24, x25]
 	WORD $0x3cf96aa1 // ldr q1, [x21, x25]
-	FMOVQ 48(R26), F3
+	FMOVQ 80(R26), F3
 	WORD $0x4ea2cf83 // fmls v3.4s, v28.4s, v2.4s
 	WORD $0x4e3dc462 // fmaxnm v2.4s, v3.4s, v29.4s
 	WORD $0x4ebac442 // fminnm v2.4s, v2.4s, v26.4s
@@ -5292,7 +5780,7 @@ done1:
 
 TEXT ·boxBlurNEON(SB), 0, $0-104
 	MOVD $constants<>(SB), R26
-	FMOVQ 576(R26), F31
+	FMOVQ 608(R26), F31
 	MOVD mean_base+0(FP), R23
 	MOVD a_base+24(FP), R22
 	MOVD b_base+48(FP), R21
@@ -5318,14 +5806,14 @@ done1:
 
 TEXT ·darkenNEON(SB), 0, $0-80
 	MOVD $constants<>(SB), R26
-	FMOVQ 16(R26), F31
-	FMOVQ 512(R26), F30
-	FMOVQ 544(R26), F29
-	FMOVQ 32(R26), F28
-	FMOVQ 496(R26), F27
+	FMOVQ 48(R26), F31
+	FMOVQ 544(R26), F30
+	FMOVQ 576(R26), F29
+	FMOVQ 64(R26), F28
+	FMOVQ 528(R26), F27
 	FMOVQ 1760(R26), F26
-	FMOVQ 528(R26), F25
-	FMOVQ 560(R26), F24
+	FMOVQ 560(R26), F25
+	FMOVQ 592(R26), F24
 	FMOVQ 1776(R26), F23
 	MOVD color_base+0(FP), R24
 	MOVD shade_base+24(FP), R22
@@ -5369,10 +5857,10 @@ done1:
 
 TEXT ·projectNEON(SB), 0, $0-104
 	MOVD $constants<>(SB), R26
-	FMOVQ 1264(R26), F31
-	FMOVQ 688(R26), F30
-	FMOVQ 192(R26), F29
-	FMOVQ 16(R26), F28
+	FMOVQ 1296(R26), F31
+	FMOVQ 720(R26), F30
+	FMOVQ 224(R26), F29
+	FMOVQ 48(R26), F28
 	MOVD out+0(FP), R24
 	MOVD xs_base+8(FP), R22
 	MOVD ys_base+32(FP), R21
@@ -5436,7 +5924,7 @@ loop2:
 	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
 	WORD $0x6e23dee4 // fmul v4.4s, v23.4s, v3.4s
 	WORD $0x4e36d484 // fadd v4.4s, v4.4s, v22.4s
-	FMOVQ 32(R26), F5
+	FMOVQ 64(R26), F5
 	WORD $0x6e24fca4 // fdiv v4.4s, v5.4s, v4.4s
 	WORD $0x6e20dea5 // fmul v5.4s, v21.4s, v0.4s
 	WORD $0x6e21de86 // fmul v6.4s, v20.4s, v1.4s
@@ -5484,7 +5972,7 @@ done1:
 
 TEXT ·classifyNEON(SB), 0, $104-112
 	MOVD $constants<>(SB), R26
-	FMOVQ 16(R26), F29
+	FMOVQ 48(R26), F29
 	MOVD out+0(FP), R23
 	MOVD xs_base+8(FP), R22
 	MOVD ys_base+32(FP), R21
@@ -5494,8 +5982,8 @@ TEXT ·classifyNEON(SB), 0, $104-112
 	MOVD n+96(FP), R2
 	LSL $2, R2, R24
 	MOVD $0, R25
-	FMOVQ 624(R26), F31
-	FMOVQ 16(R26), F30
+	FMOVQ 656(R26), F31
+	FMOVQ 48(R26), F30
 	ADD $32, R0, R3
 	WORD $0x4d40c87c // ld1r {v28.4s}, [x3]
 	ADD $36, R0, R3
@@ -5588,20 +6076,20 @@ loop2:
 	WORD $0x4ea7d4c6 // fsub v6.4s, v6.4s, v7.4s
 	WORD $0x6e24dd87 // fmul v7.4s, v12.4s, v4.4s
 	WORD $0x6ea5e4e8 // fcmgt v8.4s, v7.4s, v5.4s
-	FMOVQ 192(R26), F9
+	FMOVQ 224(R26), F9
 	WORD $0x4e291d08 // and v8.16b, v8.16b, v9.16b
 	WORD $0x6ea6e4e7 // fcmgt v7.4s, v7.4s, v6.4s
-	FMOVQ 608(R26), F9
+	FMOVQ 640(R26), F9
 	WORD $0x4e291ce7 // and v7.16b, v7.16b, v9.16b
 	WORD $0x4ea71d07 // orr v7.16b, v8.16b, v7.16b
 	WORD $0x6e24dd68 // fmul v8.4s, v11.4s, v4.4s
 	WORD $0x6ea8e4a8 // fcmgt v8.4s, v5.4s, v8.4s
-	FMOVQ 1360(R26), F9
+	FMOVQ 1392(R26), F9
 	WORD $0x4e291d08 // and v8.16b, v8.16b, v9.16b
 	WORD $0x4ea81ce7 // orr v7.16b, v7.16b, v8.16b
 	WORD $0x6e24dd48 // fmul v8.4s, v10.4s, v4.4s
 	WORD $0x6ea8e4c8 // fcmgt v8.4s, v6.4s, v8.4s
-	FMOVQ 640(R26), F9
+	FMOVQ 672(R26), F9
 	WORD $0x4e291d08 // and v8.16b, v8.16b, v9.16b
 	WORD $0x4ea81ce7 // orr v7.16b, v7.16b, v8.16b
 	FMOVQ 16(RSP), F8
@@ -5620,13 +6108,13 @@ loop2:
 	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
 	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
 	WORD $0x6ebde400 // fcmgt v0.4s, v0.4s, v29.4s
-	FMOVQ 1184(R26), F1
+	FMOVQ 1216(R26), F1
 	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
 	WORD $0x4ea01c60 // orr v0.16b, v3.16b, v0.16b
 	WORD $0x4ea0f8a1 // fabs v1.4s, v5.4s
 	WORD $0x4ea0f8c2 // fabs v2.4s, v6.4s
 	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
-	FMOVQ 672(R26), F2
+	FMOVQ 704(R26), F2
 	WORD $0x6e24dc42 // fmul v2.4s, v2.4s, v4.4s
 	WORD $0x6ea1e441 // fcmgt v1.4s, v2.4s, v1.4s
 	FMOVQ 1808(R26), F2
@@ -5638,7 +6126,7 @@ loop2:
 	FMOVQ F0, 4096(R0)
 	ASR $2, R25, R0
 	WORD $0x4e040c00 // dup v0.4s, w0
-	FMOVQ 208(R26), F3
+	FMOVQ 240(R26), F3
 	WORD $0x4ea38400 // add v0.4s, v0.4s, v3.4s
 	FMOVQ 96(RSP), F3
 	WORD $0x4ea03460 // cmgt v0.4s, v3.4s, v0.4s
@@ -5792,7 +6280,7 @@ TEXT ·rayCullNEON(SB), 0, $744-48
 	WORD $0x4ea0f821 // fabs v1.4s, v1.4s
 	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
 	FMOVQ F0, 512(RSP)
-	FMOVQ 192(R26), F0
+	FMOVQ 224(R26), F0
 	WORD $0x4f215400 // shl v0.4s, v0.4s, #1
 	FMOVQ F0, 528(RSP)
 	WORD $0x4f215400 // shl v0.4s, v0.4s, #1
@@ -5815,7 +6303,7 @@ loop2:
 	FMOVQ 384(R0), F3
 	FMOVQ 512(R0), F4
 	WORD $0x6ea08445 // sub v5.4s, v2.4s, v0.4s
-	FMOVQ 192(R26), F6
+	FMOVQ 224(R26), F6
 	WORD $0x6ea684a5 // sub v5.4s, v5.4s, v6.4s
 	WORD $0x6ea18467 // sub v7.4s, v3.4s, v1.4s
 	WORD $0x6ea684e7 // sub v7.4s, v7.4s, v6.4s
@@ -5823,7 +6311,7 @@ loop2:
 	WORD $0x6f3f04a5 // ushr v5.4s, v5.4s, #1
 	FMOVQ 640(R0), F7
 	WORD $0x4ea71ca5 // orr v5.16b, v5.16b, v7.16b
-	FMOVQ 16(R26), F7
+	FMOVQ 48(R26), F7
 	WORD $0x6ea78ca5 // cmeq v5.4s, v5.4s, v7.4s
 	WORD $0x3cf96ae8 // ldr q8, [x23, x25]
 	ADD R25<<0, R23, R1
@@ -5925,7 +6413,7 @@ loop2:
 	FMOVQ 352(RSP), F26
 	WORD $0x6e28df5b // fmul v27.4s, v26.4s, v8.4s
 	WORD $0x4e3bd718 // fadd v24.4s, v24.4s, v27.4s
-	FMOVQ 32(R26), F27
+	FMOVQ 64(R26), F27
 	WORD $0x6e38ff78 // fdiv v24.4s, v27.4s, v24.4s
 	FMOVQ 384(RSP), F28
 	WORD $0x6e3cde3c // fmul v28.4s, v17.4s, v28.4s
@@ -6160,7 +6648,7 @@ loop2:
 	FMOVQ 720(RSP), F3
 	WORD $0x6eade465 // fcmgt v5.4s, v3.4s, v13.4s
 	WORD $0x6e631da5 // bsl v5.16b, v13.16b, v3.16b
-	FMOVQ 192(R26), F6
+	FMOVQ 224(R26), F6
 	WORD $0x4e261c09 // and v9.16b, v0.16b, v6.16b
 	WORD $0x6e631ca0 // bsl v0.16b, v5.16b, v3.16b
 	WORD $0x6e2ae503 // fcmge v3.4s, v8.4s, v10.4s
@@ -6186,7 +6674,7 @@ loop2:
 	WORD $0x6e601c81 // bsl v1.16b, v4.16b, v0.16b
 	FMOVQ 1824(R26), F0
 	WORD $0x4e201d20 // and v0.16b, v9.16b, v0.16b
-	FMOVQ 16(R26), F2
+	FMOVQ 48(R26), F2
 	WORD $0x6ea28c00 // cmeq v0.4s, v0.4s, v2.4s
 	WORD $0x4e261c00 // and v0.16b, v0.16b, v6.16b
 	FMOVQ 704(RSP), F3
@@ -6220,7 +6708,7 @@ loop2:
 	FMOVQ 144(RSP), F10
 	WORD $0x4e2ad421 // fadd v1.4s, v1.4s, v10.4s
 	WORD $0x6e21fd21 // fdiv v1.4s, v9.4s, v1.4s
-	FMOVQ 704(R26), F9
+	FMOVQ 736(R26), F9
 	WORD $0x6e29dc21 // fmul v1.4s, v1.4s, v9.4s
 	FMOVQ 624(RSP), F9
 	WORD $0x6e631c09 // bsl v9.16b, v0.16b, v3.16b
@@ -6246,7 +6734,7 @@ done1:
 
 TEXT ·startSumsNEON(SB), 0, $0-56
 	MOVD $constants<>(SB), R26
-	FMOVQ 512(R26), F31
+	FMOVQ 544(R26), F31
 	MOVD redBlue_base+0(FP), R24
 	MOVD greenAlpha_base+24(FP), R23
 	MOVD n+48(FP), R0
@@ -6275,7 +6763,7 @@ done1:
 
 TEXT ·addToSumsNEON(SB), 0, $0-80
 	MOVD $constants<>(SB), R26
-	FMOVQ 512(R26), F31
+	FMOVQ 544(R26), F31
 	MOVD redBlue_base+0(FP), R24
 	MOVD greenAlpha_base+24(FP), R23
 	MOVD row_base+48(FP), R22
@@ -6348,12 +6836,12 @@ vectors2:
 
 TEXT ·cullTrianglesNEON(SB), 0, $0-40
 	MOVD $constants<>(SB), R26
-	FMOVQ 384(R26), F31
+	FMOVQ 416(R26), F31
 	FMOVQ 1888(R26), F28
-	FMOVQ 192(R26), F27
+	FMOVQ 224(R26), F27
 	FMOVQ 1904(R26), F26
-	FMOVQ 16(R26), F25
-	FMOVQ 208(R26), F24
+	FMOVQ 48(R26), F25
+	FMOVQ 240(R26), F24
 	FMOVQ 1664(R26), F23
 	MOVD out+0(FP), R21
 	MOVD in+8(FP), R23
@@ -6559,12 +7047,12 @@ loop2:
 	FMOVQ 2560(R0), F5
 	WORD $0x4ea26c06 // smin v6.4s, v0.4s, v2.4s
 	WORD $0x4ea46cc6 // smin v6.4s, v6.4s, v4.4s
-	FMOVQ 688(R26), F7
+	FMOVQ 720(R26), F7
 	WORD $0x4ea784c6 // add v6.4s, v6.4s, v7.4s
-	FMOVQ 192(R26), F8
+	FMOVQ 224(R26), F8
 	WORD $0x6ea884c6 // sub v6.4s, v6.4s, v8.4s
 	WORD $0x4f3804c6 // sshr v6.4s, v6.4s, #8
-	FMOVQ 16(R26), F9
+	FMOVQ 48(R26), F9
 	WORD $0x4ea964c6 // smax v6.4s, v6.4s, v9.4s
 	FMOVQ 16(RSP), F10
 	WORD $0x4eaa6cc6 // smin v6.4s, v6.4s, v10.4s
@@ -6586,7 +7074,7 @@ loop2:
 	WORD $0x4ea965ad // smax v13.4s, v13.4s, v9.4s
 	WORD $0x4eaa6dad // smin v13.4s, v13.4s, v10.4s
 	WORD $0x6ea685ad // sub v13.4s, v13.4s, v6.4s
-	FMOVQ 640(R26), F14
+	FMOVQ 672(R26), F14
 	WORD $0x4eae85ad // add v13.4s, v13.4s, v14.4s
 	WORD $0x6ea885ad // sub v13.4s, v13.4s, v8.4s
 	WORD $0x4f3d05ad // sshr v13.4s, v13.4s, #3
@@ -6671,7 +7159,7 @@ loop2:
 	WORD $0x4e21d89b // scvtf v27.4s, v4.4s
 	WORD $0x6e3bdf5b // fmul v27.4s, v26.4s, v27.4s
 	WORD $0x4ebbd7fb // fsub v27.4s, v31.4s, v27.4s
-	FMOVQ 128(R26), F31
+	FMOVQ 160(R26), F31
 	WORD $0x6e3fdf5f // fmul v31.4s, v26.4s, v31.4s
 	FMOVQ F28, 128(RSP)
 	WORD $0x4ea0fb5c // fabs v28.4s, v26.4s
@@ -6684,13 +7172,13 @@ loop2:
 	FMOVQ F19, 160(RSP)
 	WORD $0x6ebde793 // fcmgt v19.4s, v28.4s, v29.4s
 	WORD $0x6e7c1fb3 // bsl v19.16b, v29.16b, v28.16b
-	FMOVQ 1280(R26), F28
+	FMOVQ 1312(R26), F28
 	WORD $0x6e3cde73 // fmul v19.4s, v19.4s, v28.4s
 	FMOVQ F23, 176(RSP)
 	WORD $0x6ebfe537 // fcmgt v23.4s, v9.4s, v31.4s
 	WORD $0x6e691ff7 // bsl v23.16b, v31.16b, v9.16b
 	WORD $0x4e37d673 // fadd v19.4s, v19.4s, v23.4s
-	FMOVQ 32(R26), F23
+	FMOVQ 64(R26), F23
 	FMOVQ F20, 192(RSP)
 	WORD $0x4eb6d6f4 // fsub v20.4s, v23.4s, v22.4s
 	WORD $0x4e34d673 // fadd v19.4s, v19.4s, v20.4s
@@ -6703,7 +7191,7 @@ loop2:
 	WORD $0x4e3bd694 // fadd v20.4s, v20.4s, v27.4s
 	WORD $0x4e36d6f6 // fadd v22.4s, v23.4s, v22.4s
 	WORD $0x4e36d694 // fadd v20.4s, v20.4s, v22.4s
-	FMOVQ 864(R26), F22
+	FMOVQ 896(R26), F22
 	WORD $0x6e36df56 // fmul v22.4s, v26.4s, v22.4s
 	WORD $0x6ea885ba // sub v26.4s, v13.4s, v8.4s
 	WORD $0x4e21db5a // scvtf v26.4s, v26.4s
@@ -6737,7 +7225,7 @@ loop2:
 	WORD $0x4f21054a // sshr v10.4s, v10.4s, #31
 	WORD $0x4f38040b // sshr v11.4s, v0.4s, #8
 	WORD $0x4f38042c // sshr v12.4s, v1.4s, #8
-	FMOVQ 384(R26), F13
+	FMOVQ 416(R26), F13
 	WORD $0x4e2d1c00 // and v0.16b, v0.16b, v13.16b
 	WORD $0x4ea09cc0 // mul v0.4s, v6.4s, v0.4s
 	WORD $0x6ea08540 // sub v0.4s, v10.4s, v0.4s
@@ -6873,7 +7361,7 @@ loop2:
 	WORD $0x4e26d484 // fadd v4.4s, v4.4s, v6.4s
 	WORD $0x4ea4d424 // fsub v4.4s, v1.4s, v4.4s
 	FMOVQ F4, 4608(R1)
-	FMOVQ 496(R26), F4
+	FMOVQ 528(R26), F4
 	WORD $0x6e24dca5 // fmul v5.4s, v5.4s, v4.4s
 	WORD $0x6e24dc63 // fmul v3.4s, v3.4s, v4.4s
 	FMOVQ F5, 5120(R1)
@@ -6898,7 +7386,7 @@ TEXT ·toneMapNEON(SB), 0, $0-24
 	MOVD $constants<>(SB), R26
 	FMOVQ 1968(R26), F30
 	FMOVQ 1984(R26), F29
-	FMOVQ 960(R26), F28
+	FMOVQ 992(R26), F28
 	MOVD c+0(FP), R24
 	MOVW gain+8(FP), R0
 	WORD $0x4e040c1f // dup v31.4s, w0
@@ -6938,18 +7426,18 @@ done1:
 
 TEXT ·shadePlainNEON(SB), 0, $0-32
 	MOVD $constants<>(SB), R26
-	FMOVQ 304(R26), F28
-	FMOVQ 288(R26), F27
-	FMOVQ 272(R26), F26
-	FMOVQ 256(R26), F25
-	FMOVQ 240(R26), F24
-	FMOVQ 320(R26), F23
-	FMOVQ 336(R26), F22
-	FMOVQ 352(R26), F21
-	FMOVQ 16(R26), F17
+	FMOVQ 336(R26), F28
+	FMOVQ 320(R26), F27
+	FMOVQ 304(R26), F26
+	FMOVQ 288(R26), F25
+	FMOVQ 272(R26), F24
+	FMOVQ 352(R26), F23
+	FMOVQ 368(R26), F22
+	FMOVQ 384(R26), F21
+	FMOVQ 48(R26), F17
 	FMOVQ 1968(R26), F13
 	FMOVQ 1984(R26), F12
-	FMOVQ 960(R26), F11
+	FMOVQ 992(R26), F11
 	FMOVQ 1776(R26), F10
 	MOVD b+0(FP), R22
 	MOVD l+8(FP), R24
@@ -6964,12 +7452,12 @@ TEXT ·shadePlainNEON(SB), 0, $0-32
 	WORD $0x4d40c80e // ld1r {v14.4s}, [x0]
 	CMP R23, R25
 	BGE done1
-	FMOVQ 16(R26), F20
-	FMOVQ 16(R26), F31
-	FMOVQ 16(R26), F19
-	FMOVQ 16(R26), F30
-	FMOVQ 16(R26), F18
-	FMOVQ 16(R26), F29
+	FMOVQ 48(R26), F20
+	FMOVQ 48(R26), F31
+	FMOVQ 48(R26), F19
+	FMOVQ 48(R26), F30
+	FMOVQ 48(R26), F18
+	FMOVQ 48(R26), F29
 	ADD $16, R23, R21
 pipeline2:
 	CMP R23, R25
@@ -6998,30 +7486,30 @@ skip3:
 	CMP $16, R25
 	BLT skip4
 	WORD $0x6ea1fbe0 // fsqrt v0.4s, v31.4s
-	FMOVQ 288(R26), F1
+	FMOVQ 320(R26), F1
 	WORD $0x4ea0cf81 // fmls v1.4s, v28.4s, v0.4s
+	FMOVQ 304(R26), F2
+	WORD $0x4e21cc02 // fmla v2.4s, v0.4s, v1.4s
+	FMOVQ 288(R26), F1
+	WORD $0x4e22cc01 // fmla v1.4s, v0.4s, v2.4s
 	FMOVQ 272(R26), F2
 	WORD $0x4e21cc02 // fmla v2.4s, v0.4s, v1.4s
-	FMOVQ 256(R26), F1
-	WORD $0x4e22cc01 // fmla v1.4s, v0.4s, v2.4s
-	FMOVQ 240(R26), F2
-	WORD $0x4e21cc02 // fmla v2.4s, v0.4s, v1.4s
-	FMOVQ 336(R26), F0
+	FMOVQ 368(R26), F0
 	WORD $0x4e37cfe0 // fmla v0.4s, v31.4s, v23.4s
 	WORD $0x4eb5c400 // fminnm v0.4s, v0.4s, v21.4s
 	WORD $0x6ea0e441 // fcmgt v1.4s, v2.4s, v0.4s
 	WORD $0x6e601c41 // bsl v1.16b, v2.16b, v0.16b
 	WORD $0x4ea1b820 // fcvtzs v0.4s, v1.4s
 	WORD $0x6ea1fbc1 // fsqrt v1.4s, v30.4s
-	FMOVQ 288(R26), F2
+	FMOVQ 320(R26), F2
 	WORD $0x4ea1cf82 // fmls v2.4s, v28.4s, v1.4s
+	FMOVQ 304(R26), F3
+	WORD $0x4e22cc23 // fmla v3.4s, v1.4s, v2.4s
+	FMOVQ 288(R26), F2
+	WORD $0x4e23cc22 // fmla v2.4s, v1.4s, v3.4s
 	FMOVQ 272(R26), F3
 	WORD $0x4e22cc23 // fmla v3.4s, v1.4s, v2.4s
-	FMOVQ 256(R26), F2
-	WORD $0x4e23cc22 // fmla v2.4s, v1.4s, v3.4s
-	FMOVQ 240(R26), F3
-	WORD $0x4e22cc23 // fmla v3.4s, v1.4s, v2.4s
-	FMOVQ 336(R26), F1
+	FMOVQ 368(R26), F1
 	WORD $0x4e37cfc1 // fmla v1.4s, v30.4s, v23.4s
 	WORD $0x4eb5c421 // fminnm v1.4s, v1.4s, v21.4s
 	WORD $0x6ea1e462 // fcmgt v2.4s, v3.4s, v1.4s
@@ -7030,15 +7518,15 @@ skip3:
 	WORD $0x4f285421 // shl v1.4s, v1.4s, #8
 	WORD $0x4ea11c00 // orr v0.16b, v0.16b, v1.16b
 	WORD $0x6ea1fba1 // fsqrt v1.4s, v29.4s
-	FMOVQ 288(R26), F2
+	FMOVQ 320(R26), F2
 	WORD $0x4ea1cf82 // fmls v2.4s, v28.4s, v1.4s
+	FMOVQ 304(R26), F3
+	WORD $0x4e22cc23 // fmla v3.4s, v1.4s, v2.4s
+	FMOVQ 288(R26), F2
+	WORD $0x4e23cc22 // fmla v2.4s, v1.4s, v3.4s
 	FMOVQ 272(R26), F3
 	WORD $0x4e22cc23 // fmla v3.4s, v1.4s, v2.4s
-	FMOVQ 256(R26), F2
-	WORD $0x4e23cc22 // fmla v2.4s, v1.4s, v3.4s
-	FMOVQ 240(R26), F3
-	WORD $0x4e22cc23 // fmla v3.4s, v1.4s, v2.4s
-	FMOVQ 336(R26), F1
+	FMOVQ 368(R26), F1
 	WORD $0x4e37cfa1 // fmla v1.4s, v29.4s, v23.4s
 	WORD $0x4eb5c421 // fminnm v1.4s, v1.4s, v21.4s
 	WORD $0x6ea1e462 // fcmgt v2.4s, v3.4s, v1.4s
@@ -7066,17 +7554,17 @@ done1:
 
 TEXT ·shadeTexturedNEON(SB), 0, $200-40
 	MOVD $constants<>(SB), R26
-	FMOVQ 304(R26), F25
-	FMOVQ 288(R26), F24
-	FMOVQ 272(R26), F23
-	FMOVQ 256(R26), F22
-	FMOVQ 240(R26), F21
-	FMOVQ 320(R26), F20
-	FMOVQ 336(R26), F19
-	FMOVQ 352(R26), F18
-	FMOVQ 16(R26), F17
+	FMOVQ 336(R26), F25
+	FMOVQ 320(R26), F24
+	FMOVQ 304(R26), F23
+	FMOVQ 288(R26), F22
+	FMOVQ 272(R26), F21
+	FMOVQ 352(R26), F20
+	FMOVQ 368(R26), F19
+	FMOVQ 384(R26), F18
+	FMOVQ 48(R26), F17
 	FMOVQ 1968(R26), F10
-	FMOVQ 384(R26), F9
+	FMOVQ 416(R26), F9
 	MOVD b+0(FP), R22
 	MOVD l+8(FP), R24
 	MOVD texels+16(FP), R21
@@ -7090,25 +7578,25 @@ TEXT ·shadeTexturedNEON(SB), 0, $200-40
 	ADD $8, R0, R0
 	WORD $0x4d40c802 // ld1r {v2.4s}, [x0]
 	WORD $0x4e21d923 // scvtf v3.4s, v9.4s
-	FMOVQ 32(R26), F4
+	FMOVQ 64(R26), F4
 	WORD $0x6e23fc83 // fdiv v3.4s, v4.4s, v3.4s
-	FMOVQ 432(R26), F5
+	FMOVQ 464(R26), F5
 	WORD $0x6e23dca6 // fmul v6.4s, v5.4s, v3.4s
 	FMOVQ F6, 16(RSP)
 	FMOVQ 16(RSP), F7
 	WORD $0x6e20dce6 // fmul v6.4s, v7.4s, v0.4s
-	FMOVQ 448(R26), F7
+	FMOVQ 480(R26), F7
 	WORD $0x6e23dce8 // fmul v8.4s, v7.4s, v3.4s
 	WORD $0x6e23dd08 // fmul v8.4s, v8.4s, v3.4s
 	WORD $0x6e20dd08 // fmul v8.4s, v8.4s, v0.4s
 	FMOVQ F8, 32(RSP)
-	FMOVQ 464(R26), F8
+	FMOVQ 496(R26), F8
 	WORD $0x6e23dd0b // fmul v11.4s, v8.4s, v3.4s
 	WORD $0x6e23dd6b // fmul v11.4s, v11.4s, v3.4s
 	WORD $0x6e23dd6b // fmul v11.4s, v11.4s, v3.4s
 	WORD $0x6e20dd6b // fmul v11.4s, v11.4s, v0.4s
 	FMOVQ F11, 48(RSP)
-	FMOVQ 480(R26), F11
+	FMOVQ 512(R26), F11
 	WORD $0x6e23dd6c // fmul v12.4s, v11.4s, v3.4s
 	WORD $0x6e23dd8c // fmul v12.4s, v12.4s, v3.4s
 	WORD $0x6e23dd8c // fmul v12.4s, v12.4s, v3.4s
@@ -7125,7 +7613,7 @@ TEXT ·shadeTexturedNEON(SB), 0, $200-40
 	WORD $0x6e20dc63 // fmul v3.4s, v3.4s, v0.4s
 	WORD $0x6e21dc63 // fmul v3.4s, v3.4s, v1.4s
 	FMOVQ F3, 96(RSP)
-	FMOVQ 464(R26), F3
+	FMOVQ 496(R26), F3
 	WORD $0x6e20dc6c // fmul v12.4s, v3.4s, v0.4s
 	WORD $0x6e20dd8c // fmul v12.4s, v12.4s, v0.4s
 	WORD $0x6e20dd8c // fmul v12.4s, v12.4s, v0.4s
@@ -7143,7 +7631,7 @@ TEXT ·shadeTexturedNEON(SB), 0, $200-40
 	WORD $0x6e20dca1 // fmul v1.4s, v5.4s, v0.4s
 	WORD $0x6e22dc21 // fmul v1.4s, v1.4s, v2.4s
 	FMOVQ F1, 144(RSP)
-	FMOVQ 448(R26), F1
+	FMOVQ 480(R26), F1
 	WORD $0x6e20dc21 // fmul v1.4s, v1.4s, v0.4s
 	WORD $0x6e20dc21 // fmul v1.4s, v1.4s, v0.4s
 	WORD $0x6e22dc21 // fmul v1.4s, v1.4s, v2.4s
@@ -7161,18 +7649,18 @@ TEXT ·shadeTexturedNEON(SB), 0, $200-40
 	FMOVQ F0, 192(RSP)
 	CMP R23, R25
 	BGE done1
-	FMOVQ 16(R26), F16
-	FMOVQ 16(R26), F31
-	FMOVQ 16(R26), F15
-	FMOVQ 16(R26), F30
-	FMOVQ 16(R26), F14
-	FMOVQ 16(R26), F29
-	FMOVQ 16(R26), F13
-	FMOVQ 16(R26), F28
-	FMOVQ 16(R26), F12
-	FMOVQ 16(R26), F27
-	FMOVQ 16(R26), F11
-	FMOVQ 16(R26), F26
+	FMOVQ 48(R26), F16
+	FMOVQ 48(R26), F31
+	FMOVQ 48(R26), F15
+	FMOVQ 48(R26), F30
+	FMOVQ 48(R26), F14
+	FMOVQ 48(R26), F29
+	FMOVQ 48(R26), F13
+	FMOVQ 48(R26), F28
+	FMOVQ 48(R26), F12
+	FMOVQ 48(R26), F27
+	FMOVQ 48(R26), F11
+	FMOVQ 48(R26), F26
 	ADD $32, R23, R20
 pipeline2:
 	CMP R23, R25
@@ -7226,7 +7714,7 @@ skip3:
 	WORD $0x6e611c02 // bsl v2.16b, v0.16b, v1.16b
 	FMOVQ 1984(R26), F0
 	WORD $0x4e20d440 // fadd v0.4s, v2.4s, v0.4s
-	FMOVQ 960(R26), F1
+	FMOVQ 992(R26), F1
 	WORD $0x4ea1d401 // fsub v1.4s, v0.4s, v1.4s
 	WORD $0x6e22dc00 // fmul v0.4s, v0.4s, v2.4s
 	WORD $0x6e20fc20 // fdiv v0.4s, v1.4s, v0.4s
@@ -7236,30 +7724,30 @@ skip3:
 	CMP $32, R25
 	BLT skip5
 	WORD $0x6ea1fb80 // fsqrt v0.4s, v28.4s
-	FMOVQ 288(R26), F1
+	FMOVQ 320(R26), F1
 	WORD $0x4ea0cf21 // fmls v1.4s, v25.4s, v0.4s
+	FMOVQ 304(R26), F2
+	WORD $0x4e21cc02 // fmla v2.4s, v0.4s, v1.4s
+	FMOVQ 288(R26), F1
+	WORD $0x4e22cc01 // fmla v1.4s, v0.4s, v2.4s
 	FMOVQ 272(R26), F2
 	WORD $0x4e21cc02 // fmla v2.4s, v0.4s, v1.4s
-	FMOVQ 256(R26), F1
-	WORD $0x4e22cc01 // fmla v1.4s, v0.4s, v2.4s
-	FMOVQ 240(R26), F2
-	WORD $0x4e21cc02 // fmla v2.4s, v0.4s, v1.4s
-	FMOVQ 336(R26), F0
+	FMOVQ 368(R26), F0
 	WORD $0x4e34cf80 // fmla v0.4s, v28.4s, v20.4s
 	WORD $0x4eb2c400 // fminnm v0.4s, v0.4s, v18.4s
 	WORD $0x6ea0e441 // fcmgt v1.4s, v2.4s, v0.4s
 	WORD $0x6e601c41 // bsl v1.16b, v2.16b, v0.16b
 	WORD $0x4ea1b820 // fcvtzs v0.4s, v1.4s
 	WORD $0x6ea1fb61 // fsqrt v1.4s, v27.4s
-	FMOVQ 288(R26), F2
+	FMOVQ 320(R26), F2
 	WORD $0x4ea1cf22 // fmls v2.4s, v25.4s, v1.4s
+	FMOVQ 304(R26), F3
+	WORD $0x4e22cc23 // fmla v3.4s, v1.4s, v2.4s
+	FMOVQ 288(R26), F2
+	WORD $0x4e23cc22 // fmla v2.4s, v1.4s, v3.4s
 	FMOVQ 272(R26), F3
 	WORD $0x4e22cc23 // fmla v3.4s, v1.4s, v2.4s
-	FMOVQ 256(R26), F2
-	WORD $0x4e23cc22 // fmla v2.4s, v1.4s, v3.4s
-	FMOVQ 240(R26), F3
-	WORD $0x4e22cc23 // fmla v3.4s, v1.4s, v2.4s
-	FMOVQ 336(R26), F1
+	FMOVQ 368(R26), F1
 	WORD $0x4e34cf61 // fmla v1.4s, v27.4s, v20.4s
 	WORD $0x4eb2c421 // fminnm v1.4s, v1.4s, v18.4s
 	WORD $0x6ea1e462 // fcmgt v2.4s, v3.4s, v1.4s
@@ -7268,15 +7756,15 @@ skip3:
 	WORD $0x4f285421 // shl v1.4s, v1.4s, #8
 	WORD $0x4ea11c00 // orr v0.16b, v0.16b, v1.16b
 	WORD $0x6ea1fb41 // fsqrt v1.4s, v26.4s
-	FMOVQ 288(R26), F2
+	FMOVQ 320(R26), F2
 	WORD $0x4ea1cf22 // fmls v2.4s, v25.4s, v1.4s
+	FMOVQ 304(R26), F3
+	WORD $0x4e22cc23 // fmla v3.4s, v1.4s, v2.4s
+	FMOVQ 288(R26), F2
+	WORD $0x4e23cc22 // fmla v2.4s, v1.4s, v3.4s
 	FMOVQ 272(R26), F3
 	WORD $0x4e22cc23 // fmla v3.4s, v1.4s, v2.4s
-	FMOVQ 256(R26), F2
-	WORD $0x4e23cc22 // fmla v2.4s, v1.4s, v3.4s
-	FMOVQ 240(R26), F3
-	WORD $0x4e22cc23 // fmla v3.4s, v1.4s, v2.4s
-	FMOVQ 336(R26), F1
+	FMOVQ 368(R26), F1
 	WORD $0x4e34cf41 // fmla v1.4s, v26.4s, v20.4s
 	WORD $0x4eb2c421 // fminnm v1.4s, v1.4s, v18.4s
 	WORD $0x6ea1e462 // fcmgt v2.4s, v3.4s, v1.4s
@@ -7335,29 +7823,29 @@ done1:
 
 TEXT ·multiplyTexelsNEON(SB), 0, $0-24
 	MOVD $constants<>(SB), R26
-	FMOVQ 384(R26), F31
-	FMOVQ 400(R26), F26
+	FMOVQ 416(R26), F31
+	FMOVQ 432(R26), F26
 	MOVD c+0(FP), R24
 	MOVD texels+8(FP), R23
 	MOVD n+16(FP), R0
 	LSL $2, R0, R22
 	MOVD $0, R25
 	WORD $0x4e21dbe0 // scvtf v0.4s, v31.4s
-	FMOVQ 32(R26), F1
+	FMOVQ 64(R26), F1
 	WORD $0x6e20fc20 // fdiv v0.4s, v1.4s, v0.4s
-	FMOVQ 432(R26), F2
+	FMOVQ 464(R26), F2
 	WORD $0x6e20dc42 // fmul v2.4s, v2.4s, v0.4s
 	WORD $0x6e21dc5e // fmul v30.4s, v2.4s, v1.4s
-	FMOVQ 448(R26), F2
+	FMOVQ 480(R26), F2
 	WORD $0x6e20dc42 // fmul v2.4s, v2.4s, v0.4s
 	WORD $0x6e20dc42 // fmul v2.4s, v2.4s, v0.4s
 	WORD $0x6e21dc5d // fmul v29.4s, v2.4s, v1.4s
-	FMOVQ 464(R26), F2
+	FMOVQ 496(R26), F2
 	WORD $0x6e20dc42 // fmul v2.4s, v2.4s, v0.4s
 	WORD $0x6e20dc42 // fmul v2.4s, v2.4s, v0.4s
 	WORD $0x6e20dc42 // fmul v2.4s, v2.4s, v0.4s
 	WORD $0x6e21dc5c // fmul v28.4s, v2.4s, v1.4s
-	FMOVQ 480(R26), F2
+	FMOVQ 512(R26), F2
 	WORD $0x6e20dc42 // fmul v2.4s, v2.4s, v0.4s
 	WORD $0x6e20dc42 // fmul v2.4s, v2.4s, v0.4s
 	WORD $0x6e20dc42 // fmul v2.4s, v2.4s, v0.4s
@@ -7422,8 +7910,8 @@ done1:
 
 TEXT ·multiplyVertexColorsNEON(SB), 0, $0-32
 	MOVD $constants<>(SB), R26
-	FMOVQ 16(R26), F31
-	FMOVQ 32(R26), F30
+	FMOVQ 48(R26), F31
+	FMOVQ 64(R26), F30
 	MOVD c+0(FP), R24
 	MOVD by+8(FP), R23
 	MOVD q+16(FP), R21
@@ -7549,7 +8037,7 @@ done1:
 
 TEXT ·addEmissionNEON(SB), 0, $0-32
 	MOVD $constants<>(SB), R26
-	FMOVQ 384(R26), F31
+	FMOVQ 416(R26), F31
 	MOVD c+0(FP), R24
 	MOVD texels+8(FP), R22
 	MOVD emissive+16(FP), R0
@@ -7562,21 +8050,21 @@ TEXT ·addEmissionNEON(SB), 0, $0-32
 	ADD $8, R0, R0
 	WORD $0x4d40c818 // ld1r {v24.4s}, [x0]
 	WORD $0x4e21dbe0 // scvtf v0.4s, v31.4s
-	FMOVQ 32(R26), F1
+	FMOVQ 64(R26), F1
 	WORD $0x6e20fc20 // fdiv v0.4s, v1.4s, v0.4s
-	FMOVQ 432(R26), F2
+	FMOVQ 464(R26), F2
 	WORD $0x6e20dc42 // fmul v2.4s, v2.4s, v0.4s
 	WORD $0x6e21dc5e // fmul v30.4s, v2.4s, v1.4s
-	FMOVQ 448(R26), F2
+	FMOVQ 480(R26), F2
 	WORD $0x6e20dc42 // fmul v2.4s, v2.4s, v0.4s
 	WORD $0x6e20dc42 // fmul v2.4s, v2.4s, v0.4s
 	WORD $0x6e21dc5d // fmul v29.4s, v2.4s, v1.4s
-	FMOVQ 464(R26), F2
+	FMOVQ 496(R26), F2
 	WORD $0x6e20dc42 // fmul v2.4s, v2.4s, v0.4s
 	WORD $0x6e20dc42 // fmul v2.4s, v2.4s, v0.4s
 	WORD $0x6e20dc42 // fmul v2.4s, v2.4s, v0.4s
 	WORD $0x6e21dc5c // fmul v28.4s, v2.4s, v1.4s
-	FMOVQ 480(R26), F2
+	FMOVQ 512(R26), F2
 	WORD $0x6e20dc42 // fmul v2.4s, v2.4s, v0.4s
 	WORD $0x6e20dc42 // fmul v2.4s, v2.4s, v0.4s
 	WORD $0x6e20dc42 // fmul v2.4s, v2.4s, v0.4s
@@ -7659,17 +8147,17 @@ done1:
 
 TEXT ·writeOpaqueNEON(SB), 0, $0-24
 	MOVD $constants<>(SB), R26
-	FMOVQ 32(R26), F31
-	FMOVQ 304(R26), F30
-	FMOVQ 288(R26), F29
-	FMOVQ 272(R26), F28
-	FMOVQ 256(R26), F27
-	FMOVQ 240(R26), F26
-	FMOVQ 320(R26), F25
-	FMOVQ 336(R26), F24
-	FMOVQ 352(R26), F23
+	FMOVQ 64(R26), F31
+	FMOVQ 336(R26), F30
+	FMOVQ 320(R26), F29
+	FMOVQ 304(R26), F28
+	FMOVQ 288(R26), F27
+	FMOVQ 272(R26), F26
+	FMOVQ 352(R26), F25
+	FMOVQ 368(R26), F24
+	FMOVQ 384(R26), F23
 	FMOVQ 1776(R26), F22
-	FMOVQ 16(R26), F21
+	FMOVQ 48(R26), F21
 	MOVD b+0(FP), R24
 	MOVD c+8(FP), R23
 	MOVD n+16(FP), R0
@@ -7685,15 +8173,15 @@ loop2:
 	WORD $0x6ea0e7e3 // fcmgt v3.4s, v31.4s, v0.4s
 	WORD $0x6e7f1c03 // bsl v3.16b, v0.16b, v31.16b
 	WORD $0x6ea1f860 // fsqrt v0.4s, v3.4s
-	FMOVQ 288(R26), F4
+	FMOVQ 320(R26), F4
 	WORD $0x4ea0cfc4 // fmls v4.4s, v30.4s, v0.4s
+	FMOVQ 304(R26), F5
+	WORD $0x4e24cc05 // fmla v5.4s, v0.4s, v4.4s
+	FMOVQ 288(R26), F4
+	WORD $0x4e25cc04 // fmla v4.4s, v0.4s, v5.4s
 	FMOVQ 272(R26), F5
 	WORD $0x4e24cc05 // fmla v5.4s, v0.4s, v4.4s
-	FMOVQ 256(R26), F4
-	WORD $0x4e25cc04 // fmla v4.4s, v0.4s, v5.4s
-	FMOVQ 240(R26), F5
-	WORD $0x4e24cc05 // fmla v5.4s, v0.4s, v4.4s
-	FMOVQ 336(R26), F0
+	FMOVQ 368(R26), F0
 	WORD $0x4e39cc60 // fmla v0.4s, v3.4s, v25.4s
 	WORD $0x4eb7c400 // fminnm v0.4s, v0.4s, v23.4s
 	WORD $0x6ea0e4a3 // fcmgt v3.4s, v5.4s, v0.4s
@@ -7702,15 +8190,15 @@ loop2:
 	WORD $0x6ea1e7e3 // fcmgt v3.4s, v31.4s, v1.4s
 	WORD $0x6e7f1c23 // bsl v3.16b, v1.16b, v31.16b
 	WORD $0x6ea1f861 // fsqrt v1.4s, v3.4s
-	FMOVQ 288(R26), F4
+	FMOVQ 320(R26), F4
 	WORD $0x4ea1cfc4 // fmls v4.4s, v30.4s, v1.4s
+	FMOVQ 304(R26), F5
+	WORD $0x4e24cc25 // fmla v5.4s, v1.4s, v4.4s
+	FMOVQ 288(R26), F4
+	WORD $0x4e25cc24 // fmla v4.4s, v1.4s, v5.4s
 	FMOVQ 272(R26), F5
 	WORD $0x4e24cc25 // fmla v5.4s, v1.4s, v4.4s
-	FMOVQ 256(R26), F4
-	WORD $0x4e25cc24 // fmla v4.4s, v1.4s, v5.4s
-	FMOVQ 240(R26), F5
-	WORD $0x4e24cc25 // fmla v5.4s, v1.4s, v4.4s
-	FMOVQ 336(R26), F1
+	FMOVQ 368(R26), F1
 	WORD $0x4e39cc61 // fmla v1.4s, v3.4s, v25.4s
 	WORD $0x4eb7c421 // fminnm v1.4s, v1.4s, v23.4s
 	WORD $0x6ea1e4a3 // fcmgt v3.4s, v5.4s, v1.4s
@@ -7721,15 +8209,15 @@ loop2:
 	WORD $0x6ea2e7e1 // fcmgt v1.4s, v31.4s, v2.4s
 	WORD $0x6e7f1c41 // bsl v1.16b, v2.16b, v31.16b
 	WORD $0x6ea1f822 // fsqrt v2.4s, v1.4s
-	FMOVQ 288(R26), F3
+	FMOVQ 320(R26), F3
 	WORD $0x4ea2cfc3 // fmls v3.4s, v30.4s, v2.4s
+	FMOVQ 304(R26), F4
+	WORD $0x4e23cc44 // fmla v4.4s, v2.4s, v3.4s
+	FMOVQ 288(R26), F3
+	WORD $0x4e24cc43 // fmla v3.4s, v2.4s, v4.4s
 	FMOVQ 272(R26), F4
 	WORD $0x4e23cc44 // fmla v4.4s, v2.4s, v3.4s
-	FMOVQ 256(R26), F3
-	WORD $0x4e24cc43 // fmla v3.4s, v2.4s, v4.4s
-	FMOVQ 240(R26), F4
-	WORD $0x4e23cc44 // fmla v4.4s, v2.4s, v3.4s
-	FMOVQ 336(R26), F2
+	FMOVQ 368(R26), F2
 	WORD $0x4e39cc22 // fmla v2.4s, v1.4s, v25.4s
 	WORD $0x4eb7c441 // fminnm v1.4s, v2.4s, v23.4s
 	WORD $0x6ea1e482 // fcmgt v2.4s, v4.4s, v1.4s
@@ -7753,11 +8241,11 @@ done1:
 
 TEXT ·shadeNormalsNEON(SB), 0, $0-32
 	MOVD $constants<>(SB), R26
-	FMOVQ 336(R26), F31
-	FMOVQ 32(R26), F30
-	FMOVQ 16(R26), F29
-	FMOVQ 368(R26), F28
-	FMOVQ 592(R26), F18
+	FMOVQ 368(R26), F31
+	FMOVQ 64(R26), F30
+	FMOVQ 48(R26), F29
+	FMOVQ 400(R26), F28
+	FMOVQ 624(R26), F18
 	FMOVQ 1776(R26), F17
 	MOVD b+0(FP), R24
 	MOVD normals+8(FP), R23
@@ -7807,27 +8295,27 @@ loop2:
 	WORD $0x6e21dc62 // fmul v2.4s, v3.4s, v1.4s
 	WORD $0x6e21dc83 // fmul v3.4s, v4.4s, v1.4s
 	WORD $0x6e21dc00 // fmul v0.4s, v0.4s, v1.4s
-	FMOVQ 336(R26), F1
+	FMOVQ 368(R26), F1
 	WORD $0x4e3fcc41 // fmla v1.4s, v2.4s, v31.4s
 	WORD $0x4e3dc421 // fmaxnm v1.4s, v1.4s, v29.4s
 	WORD $0x4ebec421 // fminnm v1.4s, v1.4s, v30.4s
-	FMOVQ 336(R26), F2
+	FMOVQ 368(R26), F2
 	WORD $0x4e3ccc22 // fmla v2.4s, v1.4s, v28.4s
 	WORD $0x4ea1b841 // fcvtzs v1.4s, v2.4s
-	FMOVQ 336(R26), F2
+	FMOVQ 368(R26), F2
 	WORD $0x4e3fcc62 // fmla v2.4s, v3.4s, v31.4s
 	WORD $0x4e3dc442 // fmaxnm v2.4s, v2.4s, v29.4s
 	WORD $0x4ebec442 // fminnm v2.4s, v2.4s, v30.4s
-	FMOVQ 336(R26), F3
+	FMOVQ 368(R26), F3
 	WORD $0x4e3ccc43 // fmla v3.4s, v2.4s, v28.4s
 	WORD $0x4ea1b862 // fcvtzs v2.4s, v3.4s
 	WORD $0x4f285442 // shl v2.4s, v2.4s, #8
 	WORD $0x4ea21c21 // orr v1.16b, v1.16b, v2.16b
-	FMOVQ 336(R26), F2
+	FMOVQ 368(R26), F2
 	WORD $0x4e3fcc02 // fmla v2.4s, v0.4s, v31.4s
 	WORD $0x4e3dc440 // fmaxnm v0.4s, v2.4s, v29.4s
 	WORD $0x4ebec400 // fminnm v0.4s, v0.4s, v30.4s
-	FMOVQ 336(R26), F2
+	FMOVQ 368(R26), F2
 	WORD $0x4e3ccc02 // fmla v2.4s, v0.4s, v28.4s
 	WORD $0x4ea1b840 // fcvtzs v0.4s, v2.4s
 	WORD $0x4f305400 // shl v0.4s, v0.4s, #16
@@ -7850,7 +8338,7 @@ TEXT ·shadowDepthsNEON(SB), 0, $0-64
 	MOVD $constants<>(SB), R26
 	FMOVQ 2016(R26), F31
 	FMOVQ 2048(R26), F30
-	FMOVQ 32(R26), F29
+	FMOVQ 64(R26), F29
 	FMOVQ 2032(R26), F26
 	FMOVQ 2064(R26), F25
 	FMOVQ 2080(R26), F24
@@ -7960,11 +8448,11 @@ done1:
 
 TEXT ·findPenumbraeNEON(SB), 0, $664-72
 	MOVD $constants<>(SB), R26
-	FMOVQ 32(R26), F31
-	FMOVQ 16(R26), F30
-	FMOVQ 592(R26), F19
+	FMOVQ 64(R26), F31
+	FMOVQ 48(R26), F30
+	FMOVQ 624(R26), F19
 	FMOVQ 2048(R26), F18
-	FMOVQ 336(R26), F17
+	FMOVQ 368(R26), F17
 	MOVD out+0(FP), R19
 	MOVD share+8(FP), R17
 	MOVD at+16(FP), R22
@@ -8154,7 +8642,7 @@ loop2:
 	VMOV V10.B16, V11.B16
 	WORD $0x4e28cc8b // fmla v11.4s, v4.4s, v8.4s
 	WORD $0x4e29ccab // fmla v11.4s, v5.4s, v9.4s
-	FMOVQ 32(R26), F12
+	FMOVQ 64(R26), F12
 	WORD $0x4e24cc8c // fmla v12.4s, v4.4s, v4.4s
 	WORD $0x4e25ccac // fmla v12.4s, v5.4s, v5.4s
 	WORD $0x6e2cfd6b // fdiv v11.4s, v11.4s, v12.4s
@@ -8174,9 +8662,9 @@ loop2:
 	WORD $0x4e2dcd28 // fmla v8.4s, v9.4s, v13.4s
 	FMOVQ 128(RSP), F9
 	WORD $0x4e29cd48 // fmla v8.4s, v10.4s, v9.4s
-	FMOVQ 96(R26), F9
+	FMOVQ 128(R26), F9
 	WORD $0x6e28dd28 // fmul v8.4s, v9.4s, v8.4s
-	FMOVQ 32(R26), F9
+	FMOVQ 64(R26), F9
 	WORD $0x4e25cd09 // fmla v9.4s, v8.4s, v5.4s
 	WORD $0x4e3ec528 // fmaxnm v8.4s, v9.4s, v30.4s
 	WORD $0x4ebfc508 // fminnm v8.4s, v8.4s, v31.4s
@@ -8202,8 +8690,8 @@ loop2:
 	FMOVQ 208(RSP), F10
 	FMOVQ 192(RSP), F13
 	WORD $0x4e22cd4d // fmla v13.4s, v10.4s, v2.4s
-	FMOVQ 48(R26), F2
-	FMOVQ 32(R26), F10
+	FMOVQ 80(R26), F2
+	FMOVQ 64(R26), F10
 	WORD $0x4ea9cc4a // fmls v10.4s, v2.4s, v9.4s
 	WORD $0x4e3ec542 // fmaxnm v2.4s, v10.4s, v30.4s
 	WORD $0x4ebfc442 // fminnm v2.4s, v2.4s, v31.4s
@@ -8224,9 +8712,9 @@ loop2:
 	WORD $0x4e25d484 // fadd v4.4s, v4.4s, v5.4s
 	WORD $0x4e24d442 // fadd v2.4s, v2.4s, v4.4s
 	WORD $0x4ebfd444 // fsub v4.4s, v2.4s, v31.4s
-	FMOVQ 32(R26), F5
+	FMOVQ 64(R26), F5
 	WORD $0x4e3dcc85 // fmla v5.4s, v4.4s, v29.4s
-	FMOVQ 416(R26), F4
+	FMOVQ 448(R26), F4
 	WORD $0x4e24c4a4 // fmaxnm v4.4s, v5.4s, v4.4s
 	WORD $0x6e24ffe4 // fdiv v4.4s, v31.4s, v4.4s
 	FMOVQ 304(RSP), F5
@@ -8323,7 +8811,7 @@ loop2:
 	WORD $0x4e3ec484 // fmaxnm v4.4s, v4.4s, v30.4s
 	WORD $0x4ebfc484 // fminnm v4.4s, v4.4s, v31.4s
 	WORD $0x4ea8d7e6 // fsub v6.4s, v31.4s, v8.4s
-	FMOVQ 32(R26), F7
+	FMOVQ 64(R26), F7
 	WORD $0x4ea6cec7 // fmls v7.4s, v22.4s, v6.4s
 	WORD $0x3cb96a27 // str q7, [x17, x25]
 	WORD $0x6ebee466 // fcmgt v6.4s, v3.4s, v30.4s
@@ -8335,7 +8823,7 @@ loop2:
 	WORD $0x4e671cc6 // bic v6.16b, v6.16b, v7.16b
 	ASR $2, R25, R0
 	WORD $0x4e040c07 // dup v7.4s, w0
-	FMOVQ 208(R26), F11
+	FMOVQ 240(R26), F11
 	WORD $0x4eab84e7 // add v7.4s, v7.4s, v11.4s
 	FMOVQ 608(RSP), F11
 	WORD $0x4ea7356b // cmgt v11.4s, v11.4s, v7.4s
@@ -8353,11 +8841,11 @@ loop2:
 	FMOVQ F5, 1024(R0)
 	WORD $0x4e0b0042 // tbl v2.16b, {v2.16b}, v11.16b
 	FMOVQ F2, 2048(R0)
-	FMOVQ 32(R26), F2
+	FMOVQ 64(R26), F2
 	WORD $0x4ea9cd22 // fmls v2.4s, v9.4s, v9.4s
 	WORD $0x4e3ec442 // fmaxnm v2.4s, v2.4s, v30.4s
 	WORD $0x6ea1f842 // fsqrt v2.4s, v2.4s
-	FMOVQ 1008(R26), F5
+	FMOVQ 1040(R26), F5
 	WORD $0x4e25c525 // fmaxnm v5.4s, v9.4s, v5.4s
 	WORD $0x6e25fc42 // fdiv v2.4s, v2.4s, v5.4s
 	FMOVQ 1680(R26), F5
@@ -8365,7 +8853,7 @@ loop2:
 	WORD $0x4e0b0042 // tbl v2.16b, {v2.16b}, v11.16b
 	FMOVQ F2, 3072(R0)
 	FMOVQ 624(RSP), F2
-	FMOVQ 1232(R26), F5
+	FMOVQ 1264(R26), F5
 	WORD $0x4e22cc65 // fmla v5.4s, v3.4s, v2.4s
 	WORD $0x6ea5e6a2 // fcmgt v2.4s, v21.4s, v5.4s
 	WORD $0x6e751ca2 // bsl v2.16b, v5.16b, v21.16b
@@ -8406,8 +8894,8 @@ done1:
 
 TEXT ·filterShadowsNEON(SB), 0, $0-40
 	MOVD $constants<>(SB), R26
-	FMOVQ 16(R26), F24
-	FMOVQ 32(R26), F15
+	FMOVQ 48(R26), F24
+	FMOVQ 64(R26), F15
 	FMOVQ 2192(R26), F14
 	FMOVQ 2208(R26), F13
 	FMOVQ 2224(R26), F12
@@ -8450,7 +8938,7 @@ loop4:
 	ADD $128, R20, R0
 	WORD $0x4c40201c // ld1 {v28.16b-v31.16b}, [x0]
 	WORD $0x4e006399 // tbl v25.16b, {v28.16b-v31.16b}, v0.16b
-	FMOVQ 16(R26), F23
+	FMOVQ 48(R26), F23
 	MOVD $0, R24
 	CMP R21, R24
 	BGE done1
@@ -8518,10 +9006,10 @@ done3:
 TEXT ·cullSmallNEON(SB), 0, $104-48
 	MOVD $constants<>(SB), R26
 	FMOVQ 2256(R26), F15
-	FMOVQ 16(R26), F14
+	FMOVQ 48(R26), F14
 	FMOVQ 2240(R26), F13
 	FMOVQ 1664(R26), F12
-	FMOVQ 208(R26), F11
+	FMOVQ 240(R26), F11
 	MOVD kept+0(FP), R22
 	MOVD vertices+32(FP), R0
 	FMOVQ 3072(R0), F0
@@ -8710,7 +9198,7 @@ done3:
 TEXT ·sortKeysNEON(SB), 0, $0-32
 	MOVD $constants<>(SB), R26
 	FMOVQ 2272(R26), F31
-	FMOVQ 208(R26), F29
+	FMOVQ 240(R26), F29
 	FMOVQ 1664(R26), F28
 	MOVD keys+0(FP), R21
 	MOVD b+8(FP), R23
@@ -8820,10 +9308,10 @@ done1:
 
 TEXT ·projectSplatsNEON(SB), 0, $632-152
 	MOVD $constants<>(SB), R26
-	FMOVQ 64(R26), F31
-	FMOVQ 16(R26), F30
-	FMOVQ 1008(R26), F29
-	FMOVQ 384(R26), F28
+	FMOVQ 96(R26), F31
+	FMOVQ 48(R26), F30
+	FMOVQ 1040(R26), F29
+	FMOVQ 416(R26), F28
 	MOVD out+0(FP), R23
 	MOVD xs_base+8(FP), R20
 	MOVD ys_base+32(FP), R19
@@ -8922,7 +9410,7 @@ TEXT ·projectSplatsNEON(SB), 0, $632-152
 	WORD $0x4d40c820 // ld1r {v0.4s}, [x1]
 	WORD $0x4e21d801 // scvtf v1.4s, v0.4s
 	FMOVQ F1, 384(RSP)
-	FMOVQ 192(R26), F1
+	FMOVQ 224(R26), F1
 	WORD $0x6ea18400 // sub v0.4s, v0.4s, v1.4s
 	WORD $0x4e21d800 // scvtf v0.4s, v0.4s
 	FMOVQ F0, 400(RSP)
@@ -8970,7 +9458,7 @@ loop2:
 	WORD $0x6e24dce8 // fmul v8.4s, v7.4s, v4.4s
 	FMOVQ 96(RSP), F9
 	WORD $0x4e29d508 // fadd v8.4s, v8.4s, v9.4s
-	FMOVQ 32(R26), F9
+	FMOVQ 64(R26), F9
 	WORD $0x6e28fd28 // fdiv v8.4s, v9.4s, v8.4s
 	FMOVQ 112(RSP), F10
 	WORD $0x6e20dd4b // fmul v11.4s, v10.4s, v0.4s
@@ -9023,7 +9511,7 @@ loop2:
 	WORD $0x4eaed58c // fsub v12.4s, v12.4s, v14.4s
 	WORD $0x6e26dc42 // fmul v2.4s, v2.4s, v6.4s
 	WORD $0x4ea2d5a2 // fsub v2.4s, v13.4s, v2.4s
-	FMOVQ 1280(R26), F13
+	FMOVQ 1312(R26), F13
 	WORD $0x6e2ddd0e // fmul v14.4s, v8.4s, v13.4s
 	WORD $0x6e2edd5b // fmul v27.4s, v10.4s, v14.4s
 	FMOVQ F1, 560(RSP)
@@ -9042,9 +9530,9 @@ loop2:
 	WORD $0x4e34ce81 // fmla v1.4s, v20.4s, v20.4s
 	WORD $0x4e37cee1 // fmla v1.4s, v23.4s, v23.4s
 	WORD $0x4e35cea1 // fmla v1.4s, v21.4s, v21.4s
-	FMOVQ 416(R26), F27
+	FMOVQ 448(R26), F27
 	WORD $0x4e3bd421 // fadd v1.4s, v1.4s, v27.4s
-	FMOVQ 48(R26), F27
+	FMOVQ 80(R26), F27
 	WORD $0x6e21ff61 // fdiv v1.4s, v27.4s, v1.4s
 	WORD $0x6e21dc84 // fmul v4.4s, v4.4s, v1.4s
 	WORD $0x6e21de10 // fmul v16.4s, v16.4s, v1.4s
@@ -9131,7 +9619,7 @@ loop2:
 	WORD $0x6f28050d // ushr v13.4s, v8.4s, #24
 	WORD $0x4e3c1dad // and v13.16b, v13.16b, v28.16b
 	WORD $0x4e21d9ad // scvtf v13.4s, v13.4s
-	FMOVQ 400(R26), F14
+	FMOVQ 432(R26), F14
 	WORD $0x6e2eddad // fmul v13.4s, v13.4s, v14.4s
 	WORD $0x6e27dcc6 // fmul v6.4s, v6.4s, v7.4s
 	WORD $0x6ea1f8c6 // fsqrt v6.4s, v6.4s
@@ -9145,7 +9633,7 @@ loop2:
 	WORD $0x6ea0f9ad // fneg v13.4s, v13.4s
 	FMOVQ 624(RSP), F15
 	WORD $0x4e2fcd6d // fmla v13.4s, v11.4s, v15.4s
-	FMOVQ 1280(R26), F11
+	FMOVQ 1312(R26), F11
 	WORD $0x6e2bddad // fmul v13.4s, v13.4s, v11.4s
 	FMOVQ 336(RSP), F16
 	WORD $0x6ea0fa10 // fneg v16.4s, v16.4s
@@ -9157,7 +9645,7 @@ loop2:
 	WORD $0x6e31fd29 // fdiv v9.4s, v9.4s, v17.4s
 	WORD $0x6e27dd87 // fmul v7.4s, v12.4s, v7.4s
 	WORD $0x6ea1f8e7 // fsqrt v7.4s, v7.4s
-	FMOVQ 576(R26), F12
+	FMOVQ 608(R26), F12
 	WORD $0x6e2cdce7 // fmul v7.4s, v7.4s, v12.4s
 	WORD $0x6ea0f8ec // fneg v12.4s, v7.4s
 	WORD $0x6e21dc00 // fmul v0.4s, v0.4s, v1.4s
@@ -9212,7 +9700,7 @@ loop2:
 	WORD $0x4ea1b842 // fcvtzs v2.4s, v2.4s
 	WORD $0x6ea287c2 // sub v2.4s, v30.4s, v2.4s
 	WORD $0x4e20cfed // fmla v13.4s, v31.4s, v0.4s
-	FMOVQ 848(R26), F0
+	FMOVQ 880(R26), F0
 	WORD $0x4e20c5a3 // fmaxnm v3.4s, v13.4s, v0.4s
 	FMOVQ 400(RSP), F4
 	WORD $0x6ea3e485 // fcmgt v5.4s, v4.4s, v3.4s
@@ -9274,7 +9762,7 @@ loop2:
 	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
 	ASR $2, R25, R0
 	WORD $0x4e040c01 // dup v1.4s, w0
-	FMOVQ 208(R26), F2
+	FMOVQ 240(R26), F2
 	WORD $0x4ea28421 // add v1.4s, v1.4s, v2.4s
 	FMOVQ 528(RSP), F2
 	WORD $0x4ea13442 // cmgt v2.4s, v2.4s, v1.4s
@@ -9301,9 +9789,9 @@ done1:
 
 TEXT ·splatExtentNEON(SB), 0, $0-72
 	MOVD $constants<>(SB), R26
-	FMOVQ 64(R26), F29
-	FMOVQ 16(R26), F28
-	FMOVQ 208(R26), F26
+	FMOVQ 96(R26), F29
+	FMOVQ 48(R26), F28
+	FMOVQ 240(R26), F26
 	MOVD centers_base+0(FP), R23
 	MOVD rows_base+24(FP), R0
 	MOVD stride+48(FP), R1
@@ -9311,8 +9799,8 @@ TEXT ·splatExtentNEON(SB), 0, $0-72
 	LSL $2, R2, R24
 	MOVD $0, R3
 	MOVD R3, R25
-	FMOVQ 144(R26), F31
-	FMOVQ 160(R26), F30
+	FMOVQ 176(R26), F31
+	FMOVQ 192(R26), F30
 	MUL R3, R1, R3
 	LSL $2, R3, R3
 	ADD R3, R0, R22
@@ -9390,15 +9878,15 @@ done1:
 
 TEXT ·addHarmonicsNEON(SB), 0, $40-136
 	MOVD $constants<>(SB), R26
-	FMOVQ 32(R26), F31
-	FMOVQ 16(R26), F30
-	FMOVQ 64(R26), F29
+	FMOVQ 64(R26), F31
+	FMOVQ 48(R26), F30
+	FMOVQ 96(R26), F29
 	FMOVQ 2336(R26), F27
 	FMOVQ 2352(R26), F26
 	FMOVQ 2400(R26), F25
 	FMOVQ 2448(R26), F24
 	FMOVQ 2480(R26), F23
-	FMOVQ 96(R26), F22
+	FMOVQ 128(R26), F22
 	MOVD out+0(FP), R23
 	MOVD xs_base+8(FP), R22
 	MOVD ys_base+32(FP), R21
@@ -9484,7 +9972,7 @@ loop2:
 	WORD $0x6e23dc62 // fmul v2.4s, v3.4s, v3.4s
 	WORD $0x4e20cc02 // fmla v2.4s, v0.4s, v0.4s
 	WORD $0x4e21cc22 // fmla v2.4s, v1.4s, v1.4s
-	FMOVQ 592(R26), F4
+	FMOVQ 624(R26), F4
 	WORD $0x4e24d442 // fadd v2.4s, v2.4s, v4.4s
 	WORD $0x6ea1f842 // fsqrt v2.4s, v2.4s
 	WORD $0x6e22ffe2 // fdiv v2.4s, v31.4s, v2.4s
@@ -9542,17 +10030,17 @@ loop2:
 	WORD $0x4f385464 // shl v4.4s, v3.4s, #24
 	WORD $0x4f280484 // sshr v4.4s, v4.4s, #24
 	WORD $0x4e21d884 // scvtf v4.4s, v4.4s
-	FMOVQ 16(R26), F13
+	FMOVQ 48(R26), F13
 	WORD $0x4e24cf6d // fmla v13.4s, v27.4s, v4.4s
 	WORD $0x4f305464 // shl v4.4s, v3.4s, #16
 	WORD $0x4f280484 // sshr v4.4s, v4.4s, #24
 	WORD $0x4e21d884 // scvtf v4.4s, v4.4s
-	FMOVQ 16(R26), F18
+	FMOVQ 48(R26), F18
 	WORD $0x4e24cf72 // fmla v18.4s, v27.4s, v4.4s
 	WORD $0x4f285464 // shl v4.4s, v3.4s, #8
 	WORD $0x4f280484 // sshr v4.4s, v4.4s, #24
 	WORD $0x4e21d884 // scvtf v4.4s, v4.4s
-	FMOVQ 16(R26), F19
+	FMOVQ 48(R26), F19
 	WORD $0x4e24cf73 // fmla v19.4s, v27.4s, v4.4s
 	WORD $0x4f280463 // sshr v3.4s, v3.4s, #24
 	WORD $0x4e21d863 // scvtf v3.4s, v3.4s
@@ -9758,8 +10246,8 @@ done1:
 
 TEXT ·selectSplatsNEON(SB), 0, $0-120
 	MOVD $constants<>(SB), R26
-	FMOVQ 384(R26), F30
-	FMOVQ 208(R26), F28
+	FMOVQ 416(R26), F30
+	FMOVQ 240(R26), F28
 	FMOVQ 1664(R26), F27
 	MOVD keptSlots_base+0(FP), R22
 	MOVD keptCells_base+24(FP), R21
@@ -9815,14 +10303,14 @@ done1:
 
 TEXT ·blendSplatsNEON(SB), 0, $0-76
 	MOVD $constants<>(SB), R26
-	FMOVQ 16(R26), F21
-	FMOVQ 32(R26), F20
+	FMOVQ 48(R26), F21
+	FMOVQ 64(R26), F20
 	FMOVQ 2576(R26), F19
 	FMOVQ 2560(R26), F18
 	FMOVQ 2544(R26), F17
 	FMOVQ 2528(R26), F16
-	FMOVQ 336(R26), F15
-	FMOVQ 208(R26), F10
+	FMOVQ 368(R26), F15
+	FMOVQ 240(R26), F10
 	MOVD cell+0(FP), R17
 	MOVD splats_base+8(FP), R22
 	MOVD splats_len+16(FP), R0
@@ -9835,7 +10323,7 @@ TEXT ·blendSplatsNEON(SB), 0, $0-76
 	MOVD n+64(FP), R1
 	LSL $2, R1, R16
 	MOVD $0, R24
-	FMOVQ 16(R26), F14
+	FMOVQ 48(R26), F14
 	MOVD $·cellColumn(SB), R15
 	MOVD $·cellRow(SB), R14
 	ADD $-1, R23, R20
@@ -9888,7 +10376,7 @@ inner2:
 	ADD $16, R0, R1
 	WORD $0x4d40c821 // ld1r {v1.4s}, [x1]
 	WORD $0x4e39cc01 // fmla v1.4s, v0.4s, v25.4s
-	FMOVQ 32(R26), F0
+	FMOVQ 64(R26), F0
 	WORD $0x4ea2cc40 // fmls v0.4s, v2.4s, v2.4s
 	WORD $0x4ea1cc20 // fmls v0.4s, v1.4s, v1.4s
 	WORD $0x4e35c400 // fmaxnm v0.4s, v0.4s, v21.4s
@@ -9961,12 +10449,12 @@ done3:
 
 TEXT ·compositeCellNEON(SB), 0, $0-16
 	MOVD $constants<>(SB), R26
-	FMOVQ 32(R26), F31
-	FMOVQ 384(R26), F30
-	FMOVQ 400(R26), F29
-	FMOVQ 16(R26), F28
-	FMOVQ 368(R26), F27
-	FMOVQ 336(R26), F26
+	FMOVQ 64(R26), F31
+	FMOVQ 416(R26), F30
+	FMOVQ 432(R26), F29
+	FMOVQ 48(R26), F28
+	FMOVQ 400(R26), F27
+	FMOVQ 368(R26), F26
 	MOVD cell+0(FP), R24
 	MOVD n+8(FP), R0
 	LSL $2, R0, R23
@@ -9985,7 +10473,7 @@ loop2:
 	WORD $0x4e23cc22 // fmla v2.4s, v1.4s, v3.4s
 	WORD $0x4e3cc442 // fmaxnm v2.4s, v2.4s, v28.4s
 	WORD $0x4ebfc442 // fminnm v2.4s, v2.4s, v31.4s
-	FMOVQ 336(R26), F3
+	FMOVQ 368(R26), F3
 	WORD $0x4e3bcc43 // fmla v3.4s, v2.4s, v27.4s
 	WORD $0x4ea1b862 // fcvtzs v2.4s, v3.4s
 	WORD $0x4f385442 // shl v2.4s, v2.4s, #24
@@ -9996,7 +10484,7 @@ loop2:
 	WORD $0x4e24cc23 // fmla v3.4s, v1.4s, v4.4s
 	WORD $0x4e3cc463 // fmaxnm v3.4s, v3.4s, v28.4s
 	WORD $0x4ebfc463 // fminnm v3.4s, v3.4s, v31.4s
-	FMOVQ 336(R26), F4
+	FMOVQ 368(R26), F4
 	WORD $0x4e3bcc64 // fmla v4.4s, v3.4s, v27.4s
 	WORD $0x4ea1b883 // fcvtzs v3.4s, v4.4s
 	WORD $0x6f280444 // ushr v4.4s, v2.4s, #24
@@ -10010,7 +10498,7 @@ loop2:
 	WORD $0x4e24cc23 // fmla v3.4s, v1.4s, v4.4s
 	WORD $0x4e3cc463 // fmaxnm v3.4s, v3.4s, v28.4s
 	WORD $0x4ebfc463 // fminnm v3.4s, v3.4s, v31.4s
-	FMOVQ 336(R26), F4
+	FMOVQ 368(R26), F4
 	WORD $0x4e3bcc64 // fmla v4.4s, v3.4s, v27.4s
 	WORD $0x4ea1b883 // fcvtzs v3.4s, v4.4s
 	WORD $0x6f280444 // ushr v4.4s, v2.4s, #24
@@ -10025,7 +10513,7 @@ loop2:
 	WORD $0x4e20cc23 // fmla v3.4s, v1.4s, v0.4s
 	WORD $0x4e3cc460 // fmaxnm v0.4s, v3.4s, v28.4s
 	WORD $0x4ebfc400 // fminnm v0.4s, v0.4s, v31.4s
-	FMOVQ 336(R26), F1
+	FMOVQ 368(R26), F1
 	WORD $0x4e3bcc01 // fmla v1.4s, v0.4s, v27.4s
 	WORD $0x4ea1b820 // fcvtzs v0.4s, v1.4s
 	WORD $0x6f280441 // ushr v1.4s, v2.4s, #24
@@ -10041,11 +10529,11 @@ done1:
 
 TEXT ·textureTapsNEON(SB), 0, $0-56
 	MOVD $constants<>(SB), R26
-	FMOVQ 16(R26), F25
+	FMOVQ 48(R26), F25
 	FMOVQ 2592(R26), F12
 	FMOVQ 2080(R26), F11
-	FMOVQ 32(R26), F7
-	FMOVQ 336(R26), F6
+	FMOVQ 64(R26), F7
+	FMOVQ 368(R26), F6
 	MOVD out+0(FP), R22
 	MOVD uv+8(FP), R21
 	MOVD q+16(FP), R20
@@ -10064,20 +10552,20 @@ TEXT ·textureTapsNEON(SB), 0, $0-56
 	WORD $0x4d40c808 // ld1r {v8.4s}, [x0]
 	CMP R23, R25
 	BGE done1
-	FMOVQ 16(R26), F24
-	FMOVQ 16(R26), F27
-	FMOVQ 16(R26), F23
-	FMOVQ 16(R26), F26
-	FMOVQ 16(R26), F22
-	FMOVQ 16(R26), F21
-	FMOVQ 16(R26), F20
-	FMOVQ 16(R26), F19
-	FMOVQ 16(R26), F18
-	FMOVQ 16(R26), F17
-	FMOVQ 16(R26), F16
-	FMOVQ 16(R26), F15
-	FMOVQ 16(R26), F14
-	FMOVQ 16(R26), F13
+	FMOVQ 48(R26), F24
+	FMOVQ 48(R26), F27
+	FMOVQ 48(R26), F23
+	FMOVQ 48(R26), F26
+	FMOVQ 48(R26), F22
+	FMOVQ 48(R26), F21
+	FMOVQ 48(R26), F20
+	FMOVQ 48(R26), F19
+	FMOVQ 48(R26), F18
+	FMOVQ 48(R26), F17
+	FMOVQ 48(R26), F16
+	FMOVQ 48(R26), F15
+	FMOVQ 48(R26), F14
+	FMOVQ 48(R26), F13
 	ADD $16, R23, R17
 	ADD $32, R23, R16
 pipeline2:
@@ -10170,9 +10658,9 @@ done1:
 
 TEXT ·transformUVsNEON(SB), 0, $0-48
 	MOVD $constants<>(SB), R26
-	FMOVQ 32(R26), F31
-	FMOVQ 336(R26), F30
-	FMOVQ 48(R26), F23
+	FMOVQ 64(R26), F31
+	FMOVQ 368(R26), F30
+	FMOVQ 80(R26), F23
 	MOVD out+0(FP), R24
 	MOVD uv+8(FP), R23
 	MOVD q+16(FP), R21
@@ -10192,7 +10680,7 @@ TEXT ·transformUVsNEON(SB), 0, $0-48
 	WORD $0x6e3fdc12 // fmul v18.4s, v0.4s, v31.4s
 	ADD $12, R0, R1
 	WORD $0x4d40c820 // ld1r {v0.4s}, [x1]
-	FMOVQ 16(R26), F1
+	FMOVQ 48(R26), F1
 	WORD $0x6ea1e411 // fcmgt v17.4s, v0.4s, v1.4s
 	ADD $16, R0, R1
 	WORD $0x4d40c83d // ld1r {v29.4s}, [x1]
@@ -10374,10 +10862,10 @@ samples1:
 TEXT ·placeWireVerticesNEON(SB), 0, $0-32
 	MOVD $constants<>(SB), R26
 	FMOVQ 2256(R26), F26
-	FMOVQ 192(R26), F25
-	FMOVQ 1360(R26), F24
-	FMOVQ 608(R26), F23
-	FMOVQ 640(R26), F22
+	FMOVQ 224(R26), F25
+	FMOVQ 1392(R26), F24
+	FMOVQ 640(R26), F23
+	FMOVQ 672(R26), F22
 	MOVD out+0(FP), R24
 	MOVD from+8(FP), R23
 	MOVD grid+16(FP), R0
@@ -10436,9 +10924,9 @@ done1:
 
 TEXT ·cullForWiresNEON(SB), 0, $0-64
 	MOVD $constants<>(SB), R26
-	FMOVQ 384(R26), F31
-	FMOVQ 16(R26), F30
-	FMOVQ 208(R26), F27
+	FMOVQ 416(R26), F31
+	FMOVQ 48(R26), F30
+	FMOVQ 240(R26), F27
 	FMOVQ 1664(R26), F26
 	MOVD out+0(FP), R21
 	MOVD indices_base+8(FP), R20
@@ -10636,14 +11124,14 @@ done1:
 
 TEXT ·wireReliefNEON(SB), 0, $0-160
 	MOVD $constants<>(SB), R26
-	FMOVQ 32(R26), F31
-	FMOVQ 16(R26), F30
-	FMOVQ 48(R26), F29
-	FMOVQ 336(R26), F28
-	FMOVQ 816(R26), F27
-	FMOVQ 368(R26), F26
+	FMOVQ 64(R26), F31
+	FMOVQ 48(R26), F30
+	FMOVQ 80(R26), F29
+	FMOVQ 368(R26), F28
+	FMOVQ 848(R26), F27
+	FMOVQ 400(R26), F26
 	FMOVQ 2032(R26), F19
-	FMOVQ 592(R26), F18
+	FMOVQ 624(R26), F18
 	FMOVQ 2736(R26), F17
 	FMOVQ 1696(R26), F16
 	FMOVQ 2752(R26), F15
@@ -10729,15 +11217,15 @@ loop2:
 	WORD $0x6e601d22 // bsl v2.16b, v9.16b, v0.16b
 	WORD $0x4e3ec440 // fmaxnm v0.4s, v2.4s, v30.4s
 	WORD $0x4ebfc400 // fminnm v0.4s, v0.4s, v31.4s
-	FMOVQ 336(R26), F2
+	FMOVQ 368(R26), F2
 	WORD $0x4e3acc02 // fmla v2.4s, v0.4s, v26.4s
 	WORD $0x4ea1b840 // fcvtzs v0.4s, v2.4s
 	WORD $0x6e21df82 // fmul v2.4s, v28.4s, v1.4s
-	FMOVQ 336(R26), F3
+	FMOVQ 368(R26), F3
 	WORD $0x4ea1cc43 // fmls v3.4s, v2.4s, v1.4s
 	WORD $0x4e3ec461 // fmaxnm v1.4s, v3.4s, v30.4s
 	WORD $0x4ebfc421 // fminnm v1.4s, v1.4s, v31.4s
-	FMOVQ 336(R26), F2
+	FMOVQ 368(R26), F2
 	WORD $0x4e3acc22 // fmla v2.4s, v1.4s, v26.4s
 	WORD $0x4ea1b841 // fcvtzs v1.4s, v2.4s
 	WORD $0x4f285421 // shl v1.4s, v1.4s, #8
@@ -10751,19 +11239,19 @@ done1:
 
 TEXT ·composeWiresNEON(SB), 0, $0-136
 	MOVD $constants<>(SB), R26
-	FMOVQ 512(R26), F31
-	FMOVQ 528(R26), F30
-	FMOVQ 384(R26), F29
-	FMOVQ 688(R26), F28
-	FMOVQ 16(R26), F27
+	FMOVQ 544(R26), F31
+	FMOVQ 560(R26), F30
+	FMOVQ 416(R26), F29
+	FMOVQ 720(R26), F28
+	FMOVQ 48(R26), F27
 	FMOVQ 1776(R26), F26
-	FMOVQ 192(R26), F25
-	FMOVQ 400(R26), F24
-	FMOVQ 336(R26), F23
-	FMOVQ 32(R26), F22
+	FMOVQ 224(R26), F25
+	FMOVQ 432(R26), F24
+	FMOVQ 368(R26), F23
+	FMOVQ 64(R26), F22
 	FMOVQ 2768(R26), F17
-	FMOVQ 1104(R26), F16
-	FMOVQ 368(R26), F15
+	FMOVQ 1136(R26), F16
+	FMOVQ 400(R26), F15
 	MOVD pixels_base+0(FP), R23
 	MOVD under_base+24(FP), R22
 	MOVD plain_base+48(FP), R21
@@ -10841,7 +11329,7 @@ loop2:
 	WORD $0x6ea0fa25 // fneg v5.4s, v17.4s
 	WORD $0x4e38cc65 // fmla v5.4s, v3.4s, v24.4s
 	WORD $0x6e30dca3 // fmul v3.4s, v5.4s, v16.4s
-	FMOVQ 336(R26), F5
+	FMOVQ 368(R26), F5
 	WORD $0x4e33cc65 // fmla v5.4s, v3.4s, v19.4s
 	WORD $0x4e3bc4a3 // fmaxnm v3.4s, v5.4s, v27.4s
 	WORD $0x4eb6c463 // fminnm v3.4s, v3.4s, v22.4s
@@ -10851,7 +11339,7 @@ loop2:
 	WORD $0x6e631c82 // bsl v2.16b, v4.16b, v3.16b
 	WORD $0x4e3bc442 // fmaxnm v2.4s, v2.4s, v27.4s
 	WORD $0x4eb6c442 // fminnm v2.4s, v2.4s, v22.4s
-	FMOVQ 336(R26), F3
+	FMOVQ 368(R26), F3
 	WORD $0x4e2fcc43 // fmla v3.4s, v2.4s, v15.4s
 	WORD $0x4ea1b862 // fcvtzs v2.4s, v3.4s
 	WORD $0x4e3d1c43 // and v3.16b, v2.16b, v29.16b
@@ -10886,174 +11374,178 @@ done1:
 
 DATA constants<>+0(SB)/8, $0x8080800180808000
 DATA constants<>+8(SB)/8, $0x8080800180808000
-DATA constants<>+32(SB)/8, $0x3f8000003f800000
-DATA constants<>+40(SB)/8, $0x3f8000003f800000
-DATA constants<>+48(SB)/8, $0x4000000040000000
-DATA constants<>+56(SB)/8, $0x4000000040000000
-DATA constants<>+64(SB)/8, $0x4040000040400000
-DATA constants<>+72(SB)/8, $0x4040000040400000
-DATA constants<>+80(SB)/8, $0x4080000040800000
-DATA constants<>+88(SB)/8, $0x4080000040800000
-DATA constants<>+96(SB)/8, $0x40a0000040a00000
-DATA constants<>+104(SB)/8, $0x40a0000040a00000
-DATA constants<>+112(SB)/8, $0x40c0000040c00000
-DATA constants<>+120(SB)/8, $0x40c0000040c00000
-DATA constants<>+128(SB)/8, $0x40e0000040e00000
-DATA constants<>+136(SB)/8, $0x40e0000040e00000
-DATA constants<>+144(SB)/8, $0x7f7fffff7f7fffff
-DATA constants<>+152(SB)/8, $0x7f7fffff7f7fffff
-DATA constants<>+160(SB)/8, $0xff7fffffff7fffff
-DATA constants<>+168(SB)/8, $0xff7fffffff7fffff
-DATA constants<>+176(SB)/8, $0x8000000080000000
-DATA constants<>+184(SB)/8, $0x8000000080000000
-DATA constants<>+192(SB)/8, $0x0000000100000001
-DATA constants<>+200(SB)/8, $0x0000000100000001
-DATA constants<>+208(SB)/8, $0x0000000100000000
-DATA constants<>+216(SB)/8, $0x0000000300000002
-DATA constants<>+224(SB)/8, $0x3b0080813b008081
-DATA constants<>+232(SB)/8, $0x3b0080813b008081
-DATA constants<>+240(SB)/8, $0xc1095904c1095904
-DATA constants<>+248(SB)/8, $0xc1095904c1095904
-DATA constants<>+256(SB)/8, $0x43b4e58543b4e585
-DATA constants<>+264(SB)/8, $0x43b4e58543b4e585
-DATA constants<>+272(SB)/8, $0xc34bb6dfc34bb6df
-DATA constants<>+280(SB)/8, $0xc34bb6dfc34bb6df
-DATA constants<>+288(SB)/8, $0x43184baa43184baa
-DATA constants<>+296(SB)/8, $0x43184baa43184baa
-DATA constants<>+304(SB)/8, $0x4237ffe84237ffe8
-DATA constants<>+312(SB)/8, $0x4237ffe84237ffe8
-DATA constants<>+320(SB)/8, $0x454de99a454de99a
-DATA constants<>+328(SB)/8, $0x454de99a454de99a
-DATA constants<>+336(SB)/8, $0x3f0000003f000000
-DATA constants<>+344(SB)/8, $0x3f0000003f000000
-DATA constants<>+352(SB)/8, $0x412ccccd412ccccd
-DATA constants<>+360(SB)/8, $0x412ccccd412ccccd
-DATA constants<>+368(SB)/8, $0x437f0000437f0000
-DATA constants<>+376(SB)/8, $0x437f0000437f0000
-DATA constants<>+384(SB)/8, $0x000000ff000000ff
-DATA constants<>+392(SB)/8, $0x000000ff000000ff
-DATA constants<>+400(SB)/8, $0x3b8080813b808081
-DATA constants<>+408(SB)/8, $0x3b8080813b808081
-DATA constants<>+416(SB)/8, $0x3089705f3089705f
-DATA constants<>+424(SB)/8, $0x3089705f3089705f
-DATA constants<>+432(SB)/8, $0x3d76b2353d76b235
-DATA constants<>+440(SB)/8, $0x3d76b2353d76b235
-DATA constants<>+448(SB)/8, $0x3eb1f6193eb1f619
-DATA constants<>+456(SB)/8, $0x3eb1f6193eb1f619
-DATA constants<>+464(SB)/8, $0x3f7352c03f7352c0
-DATA constants<>+472(SB)/8, $0x3f7352c03f7352c0
-DATA constants<>+480(SB)/8, $0x3eba71a13eba71a1
-DATA constants<>+488(SB)/8, $0x3eba71a13eba71a1
-DATA constants<>+496(SB)/8, $0x4380000043800000
-DATA constants<>+504(SB)/8, $0x4380000043800000
-DATA constants<>+512(SB)/8, $0x00ff00ff00ff00ff
-DATA constants<>+520(SB)/8, $0x00ff00ff00ff00ff
-DATA constants<>+528(SB)/8, $0x0080008000800080
-DATA constants<>+536(SB)/8, $0x0080008000800080
-DATA constants<>+544(SB)/8, $0x0000ff000000ff00
-DATA constants<>+552(SB)/8, $0x0000ff000000ff00
-DATA constants<>+560(SB)/8, $0x0000800000008000
-DATA constants<>+568(SB)/8, $0x0000800000008000
-DATA constants<>+576(SB)/8, $0x3eaaaaab3eaaaaab
-DATA constants<>+584(SB)/8, $0x3eaaaaab3eaaaaab
-DATA constants<>+592(SB)/8, $0x03aa242503aa2425
-DATA constants<>+600(SB)/8, $0x03aa242503aa2425
-DATA constants<>+608(SB)/8, $0x0000000400000004
-DATA constants<>+616(SB)/8, $0x0000000400000004
-DATA constants<>+624(SB)/8, $0xffffffffffffffff
-DATA constants<>+632(SB)/8, $0xffffffffffffffff
-DATA constants<>+640(SB)/8, $0x0000000800000008
-DATA constants<>+648(SB)/8, $0x0000000800000008
-DATA constants<>+656(SB)/8, $0x7fffffff7fffffff
-DATA constants<>+664(SB)/8, $0x7fffffff7fffffff
-DATA constants<>+672(SB)/8, $0x49f8000049f80000
-DATA constants<>+680(SB)/8, $0x49f8000049f80000
-DATA constants<>+688(SB)/8, $0x0000010000000100
-DATA constants<>+696(SB)/8, $0x0000010000000100
-DATA constants<>+704(SB)/8, $0x3f8000223f800022
-DATA constants<>+712(SB)/8, $0x3f8000223f800022
-DATA constants<>+720(SB)/8, $0x4978000049780000
-DATA constants<>+728(SB)/8, $0x4978000049780000
-DATA constants<>+736(SB)/8, $0x7fc000007fc00000
-DATA constants<>+744(SB)/8, $0x7fc000007fc00000
-DATA constants<>+752(SB)/8, $0x0000000500000004
-DATA constants<>+760(SB)/8, $0x0000000700000006
-DATA constants<>+768(SB)/8, $0x3e8000003e800000
-DATA constants<>+776(SB)/8, $0x3e8000003e800000
-DATA constants<>+784(SB)/8, $0x3e0000003e000000
-DATA constants<>+792(SB)/8, $0x3e0000003e000000
-DATA constants<>+800(SB)/8, $0x3d8000003d800000
-DATA constants<>+808(SB)/8, $0x3d8000003d800000
-DATA constants<>+816(SB)/8, $0x3fc000003fc00000
-DATA constants<>+824(SB)/8, $0x3fc000003fc00000
-DATA constants<>+832(SB)/8, $0x1e3ce5081e3ce508
-DATA constants<>+840(SB)/8, $0x1e3ce5081e3ce508
-DATA constants<>+848(SB)/8, $0xbf800000bf800000
-DATA constants<>+856(SB)/8, $0xbf800000bf800000
-DATA constants<>+864(SB)/8, $0x4100000041000000
-DATA constants<>+872(SB)/8, $0x4100000041000000
-DATA constants<>+880(SB)/8, $0x3fcccccd3fcccccd
-DATA constants<>+888(SB)/8, $0x3fcccccd3fcccccd
-DATA constants<>+896(SB)/8, $0x3ccccccd3ccccccd
-DATA constants<>+904(SB)/8, $0x3ccccccd3ccccccd
-DATA constants<>+912(SB)/8, $0x3f2666663f266666
-DATA constants<>+920(SB)/8, $0x3f2666663f266666
-DATA constants<>+928(SB)/8, $0x3f19999a3f19999a
-DATA constants<>+936(SB)/8, $0x3f19999a3f19999a
-DATA constants<>+944(SB)/8, $0x3f75c28f3f75c28f
-DATA constants<>+952(SB)/8, $0x3f75c28f3f75c28f
-DATA constants<>+960(SB)/8, $0x3d23d70a3d23d70a
-DATA constants<>+968(SB)/8, $0x3d23d70a3d23d70a
-DATA constants<>+976(SB)/8, $0x3ca3d70a3ca3d70a
-DATA constants<>+984(SB)/8, $0x3ca3d70a3ca3d70a
-DATA constants<>+992(SB)/8, $0x3d75c28f3d75c28f
-DATA constants<>+1000(SB)/8, $0x3d75c28f3d75c28f
-DATA constants<>+1008(SB)/8, $0x3dcccccd3dcccccd
-DATA constants<>+1016(SB)/8, $0x3dcccccd3dcccccd
-DATA constants<>+1024(SB)/8, $0x3e4ccccd3e4ccccd
-DATA constants<>+1032(SB)/8, $0x3e4ccccd3e4ccccd
-DATA constants<>+1040(SB)/8, $0x3f51eb853f51eb85
-DATA constants<>+1048(SB)/8, $0x3f51eb853f51eb85
-DATA constants<>+1056(SB)/8, $0x3ee666663ee66666
-DATA constants<>+1064(SB)/8, $0x3ee666663ee66666
-DATA constants<>+1072(SB)/8, $0x3df5c28f3df5c28f
-DATA constants<>+1080(SB)/8, $0x3df5c28f3df5c28f
-DATA constants<>+1088(SB)/8, $0x3e19999a3e19999a
-DATA constants<>+1096(SB)/8, $0x3e19999a3e19999a
-DATA constants<>+1104(SB)/8, $0x3fa666663fa66666
-DATA constants<>+1112(SB)/8, $0x3fa666663fa66666
-DATA constants<>+1120(SB)/8, $0x3f59999a3f59999a
-DATA constants<>+1128(SB)/8, $0x3f59999a3f59999a
-DATA constants<>+1136(SB)/8, $0x3f3333333f333333
-DATA constants<>+1144(SB)/8, $0x3f3333333f333333
-DATA constants<>+1152(SB)/8, $0x3f6e147b3f6e147b
-DATA constants<>+1160(SB)/8, $0x3f6e147b3f6e147b
-DATA constants<>+1168(SB)/8, $0x3a8000003a800000
-DATA constants<>+1176(SB)/8, $0x3a8000003a800000
-DATA constants<>+1184(SB)/8, $0x0000002000000020
-DATA constants<>+1192(SB)/8, $0x0000002000000020
-DATA constants<>+1200(SB)/8, $0x41c8000041c80000
-DATA constants<>+1208(SB)/8, $0x41c8000041c80000
-DATA constants<>+1216(SB)/8, $0x3e3851ec3e3851ec
-DATA constants<>+1224(SB)/8, $0x3e3851ec3e3851ec
-DATA constants<>+1232(SB)/8, $0x3f6666663f666666
-DATA constants<>+1240(SB)/8, $0x3f6666663f666666
-DATA constants<>+1248(SB)/8, $0x3f70a3d73f70a3d7
-DATA constants<>+1256(SB)/8, $0x3f70a3d73f70a3d7
-DATA constants<>+1264(SB)/8, $0x4b4000004b400000
-DATA constants<>+1272(SB)/8, $0x4b4000004b400000
-DATA constants<>+1280(SB)/8, $0x3b8000003b800000
-DATA constants<>+1288(SB)/8, $0x3b8000003b800000
-DATA constants<>+1296(SB)/8, $0x0000f00f0000f00f
-DATA constants<>+1304(SB)/8, $0x0000f00f0000f00f
-DATA constants<>+1312(SB)/8, $0x000c30c3000c30c3
-DATA constants<>+1320(SB)/8, $0x000c30c3000c30c3
-DATA constants<>+1328(SB)/8, $0x0024924900249249
-DATA constants<>+1336(SB)/8, $0x0024924900249249
-DATA constants<>+1344(SB)/8, $0x4700000047000000
-DATA constants<>+1352(SB)/8, $0x4700000047000000
-DATA constants<>+1360(SB)/8, $0x0000000200000002
-DATA constants<>+1368(SB)/8, $0x0000000200000002
+DATA constants<>+16(SB)/8, $0x3f80000000000000
+DATA constants<>+24(SB)/8, $0x4040000040000000
+DATA constants<>+32(SB)/8, $0x40a0000040800000
+DATA constants<>+40(SB)/8, $0x40e0000040c00000
+DATA constants<>+64(SB)/8, $0x3f8000003f800000
+DATA constants<>+72(SB)/8, $0x3f8000003f800000
+DATA constants<>+80(SB)/8, $0x4000000040000000
+DATA constants<>+88(SB)/8, $0x4000000040000000
+DATA constants<>+96(SB)/8, $0x4040000040400000
+DATA constants<>+104(SB)/8, $0x4040000040400000
+DATA constants<>+112(SB)/8, $0x4080000040800000
+DATA constants<>+120(SB)/8, $0x4080000040800000
+DATA constants<>+128(SB)/8, $0x40a0000040a00000
+DATA constants<>+136(SB)/8, $0x40a0000040a00000
+DATA constants<>+144(SB)/8, $0x40c0000040c00000
+DATA constants<>+152(SB)/8, $0x40c0000040c00000
+DATA constants<>+160(SB)/8, $0x40e0000040e00000
+DATA constants<>+168(SB)/8, $0x40e0000040e00000
+DATA constants<>+176(SB)/8, $0x7f7fffff7f7fffff
+DATA constants<>+184(SB)/8, $0x7f7fffff7f7fffff
+DATA constants<>+192(SB)/8, $0xff7fffffff7fffff
+DATA constants<>+200(SB)/8, $0xff7fffffff7fffff
+DATA constants<>+208(SB)/8, $0x8000000080000000
+DATA constants<>+216(SB)/8, $0x8000000080000000
+DATA constants<>+224(SB)/8, $0x0000000100000001
+DATA constants<>+232(SB)/8, $0x0000000100000001
+DATA constants<>+240(SB)/8, $0x0000000100000000
+DATA constants<>+248(SB)/8, $0x0000000300000002
+DATA constants<>+256(SB)/8, $0x3b0080813b008081
+DATA constants<>+264(SB)/8, $0x3b0080813b008081
+DATA constants<>+272(SB)/8, $0xc1095904c1095904
+DATA constants<>+280(SB)/8, $0xc1095904c1095904
+DATA constants<>+288(SB)/8, $0x43b4e58543b4e585
+DATA constants<>+296(SB)/8, $0x43b4e58543b4e585
+DATA constants<>+304(SB)/8, $0xc34bb6dfc34bb6df
+DATA constants<>+312(SB)/8, $0xc34bb6dfc34bb6df
+DATA constants<>+320(SB)/8, $0x43184baa43184baa
+DATA constants<>+328(SB)/8, $0x43184baa43184baa
+DATA constants<>+336(SB)/8, $0x4237ffe84237ffe8
+DATA constants<>+344(SB)/8, $0x4237ffe84237ffe8
+DATA constants<>+352(SB)/8, $0x454de99a454de99a
+DATA constants<>+360(SB)/8, $0x454de99a454de99a
+DATA constants<>+368(SB)/8, $0x3f0000003f000000
+DATA constants<>+376(SB)/8, $0x3f0000003f000000
+DATA constants<>+384(SB)/8, $0x412ccccd412ccccd
+DATA constants<>+392(SB)/8, $0x412ccccd412ccccd
+DATA constants<>+400(SB)/8, $0x437f0000437f0000
+DATA constants<>+408(SB)/8, $0x437f0000437f0000
+DATA constants<>+416(SB)/8, $0x000000ff000000ff
+DATA constants<>+424(SB)/8, $0x000000ff000000ff
+DATA constants<>+432(SB)/8, $0x3b8080813b808081
+DATA constants<>+440(SB)/8, $0x3b8080813b808081
+DATA constants<>+448(SB)/8, $0x3089705f3089705f
+DATA constants<>+456(SB)/8, $0x3089705f3089705f
+DATA constants<>+464(SB)/8, $0x3d76b2353d76b235
+DATA constants<>+472(SB)/8, $0x3d76b2353d76b235
+DATA constants<>+480(SB)/8, $0x3eb1f6193eb1f619
+DATA constants<>+488(SB)/8, $0x3eb1f6193eb1f619
+DATA constants<>+496(SB)/8, $0x3f7352c03f7352c0
+DATA constants<>+504(SB)/8, $0x3f7352c03f7352c0
+DATA constants<>+512(SB)/8, $0x3eba71a13eba71a1
+DATA constants<>+520(SB)/8, $0x3eba71a13eba71a1
+DATA constants<>+528(SB)/8, $0x4380000043800000
+DATA constants<>+536(SB)/8, $0x4380000043800000
+DATA constants<>+544(SB)/8, $0x00ff00ff00ff00ff
+DATA constants<>+552(SB)/8, $0x00ff00ff00ff00ff
+DATA constants<>+560(SB)/8, $0x0080008000800080
+DATA constants<>+568(SB)/8, $0x0080008000800080
+DATA constants<>+576(SB)/8, $0x0000ff000000ff00
+DATA constants<>+584(SB)/8, $0x0000ff000000ff00
+DATA constants<>+592(SB)/8, $0x0000800000008000
+DATA constants<>+600(SB)/8, $0x0000800000008000
+DATA constants<>+608(SB)/8, $0x3eaaaaab3eaaaaab
+DATA constants<>+616(SB)/8, $0x3eaaaaab3eaaaaab
+DATA constants<>+624(SB)/8, $0x03aa242503aa2425
+DATA constants<>+632(SB)/8, $0x03aa242503aa2425
+DATA constants<>+640(SB)/8, $0x0000000400000004
+DATA constants<>+648(SB)/8, $0x0000000400000004
+DATA constants<>+656(SB)/8, $0xffffffffffffffff
+DATA constants<>+664(SB)/8, $0xffffffffffffffff
+DATA constants<>+672(SB)/8, $0x0000000800000008
+DATA constants<>+680(SB)/8, $0x0000000800000008
+DATA constants<>+688(SB)/8, $0x7fffffff7fffffff
+DATA constants<>+696(SB)/8, $0x7fffffff7fffffff
+DATA constants<>+704(SB)/8, $0x49f8000049f80000
+DATA constants<>+712(SB)/8, $0x49f8000049f80000
+DATA constants<>+720(SB)/8, $0x0000010000000100
+DATA constants<>+728(SB)/8, $0x0000010000000100
+DATA constants<>+736(SB)/8, $0x3f8000223f800022
+DATA constants<>+744(SB)/8, $0x3f8000223f800022
+DATA constants<>+752(SB)/8, $0x4978000049780000
+DATA constants<>+760(SB)/8, $0x4978000049780000
+DATA constants<>+768(SB)/8, $0x7fc000007fc00000
+DATA constants<>+776(SB)/8, $0x7fc000007fc00000
+DATA constants<>+784(SB)/8, $0x0000000500000004
+DATA constants<>+792(SB)/8, $0x0000000700000006
+DATA constants<>+800(SB)/8, $0x3e8000003e800000
+DATA constants<>+808(SB)/8, $0x3e8000003e800000
+DATA constants<>+816(SB)/8, $0x3e0000003e000000
+DATA constants<>+824(SB)/8, $0x3e0000003e000000
+DATA constants<>+832(SB)/8, $0x3d8000003d800000
+DATA constants<>+840(SB)/8, $0x3d8000003d800000
+DATA constants<>+848(SB)/8, $0x3fc000003fc00000
+DATA constants<>+856(SB)/8, $0x3fc000003fc00000
+DATA constants<>+864(SB)/8, $0x1e3ce5081e3ce508
+DATA constants<>+872(SB)/8, $0x1e3ce5081e3ce508
+DATA constants<>+880(SB)/8, $0xbf800000bf800000
+DATA constants<>+888(SB)/8, $0xbf800000bf800000
+DATA constants<>+896(SB)/8, $0x4100000041000000
+DATA constants<>+904(SB)/8, $0x4100000041000000
+DATA constants<>+912(SB)/8, $0x3fcccccd3fcccccd
+DATA constants<>+920(SB)/8, $0x3fcccccd3fcccccd
+DATA constants<>+928(SB)/8, $0x3ccccccd3ccccccd
+DATA constants<>+936(SB)/8, $0x3ccccccd3ccccccd
+DATA constants<>+944(SB)/8, $0x3f2666663f266666
+DATA constants<>+952(SB)/8, $0x3f2666663f266666
+DATA constants<>+960(SB)/8, $0x3f19999a3f19999a
+DATA constants<>+968(SB)/8, $0x3f19999a3f19999a
+DATA constants<>+976(SB)/8, $0x3f75c28f3f75c28f
+DATA constants<>+984(SB)/8, $0x3f75c28f3f75c28f
+DATA constants<>+992(SB)/8, $0x3d23d70a3d23d70a
+DATA constants<>+1000(SB)/8, $0x3d23d70a3d23d70a
+DATA constants<>+1008(SB)/8, $0x3ca3d70a3ca3d70a
+DATA constants<>+1016(SB)/8, $0x3ca3d70a3ca3d70a
+DATA constants<>+1024(SB)/8, $0x3d75c28f3d75c28f
+DATA constants<>+1032(SB)/8, $0x3d75c28f3d75c28f
+DATA constants<>+1040(SB)/8, $0x3dcccccd3dcccccd
+DATA constants<>+1048(SB)/8, $0x3dcccccd3dcccccd
+DATA constants<>+1056(SB)/8, $0x3e4ccccd3e4ccccd
+DATA constants<>+1064(SB)/8, $0x3e4ccccd3e4ccccd
+DATA constants<>+1072(SB)/8, $0x3f51eb853f51eb85
+DATA constants<>+1080(SB)/8, $0x3f51eb853f51eb85
+DATA constants<>+1088(SB)/8, $0x3ee666663ee66666
+DATA constants<>+1096(SB)/8, $0x3ee666663ee66666
+DATA constants<>+1104(SB)/8, $0x3df5c28f3df5c28f
+DATA constants<>+1112(SB)/8, $0x3df5c28f3df5c28f
+DATA constants<>+1120(SB)/8, $0x3e19999a3e19999a
+DATA constants<>+1128(SB)/8, $0x3e19999a3e19999a
+DATA constants<>+1136(SB)/8, $0x3fa666663fa66666
+DATA constants<>+1144(SB)/8, $0x3fa666663fa66666
+DATA constants<>+1152(SB)/8, $0x3f59999a3f59999a
+DATA constants<>+1160(SB)/8, $0x3f59999a3f59999a
+DATA constants<>+1168(SB)/8, $0x3f3333333f333333
+DATA constants<>+1176(SB)/8, $0x3f3333333f333333
+DATA constants<>+1184(SB)/8, $0x3f6e147b3f6e147b
+DATA constants<>+1192(SB)/8, $0x3f6e147b3f6e147b
+DATA constants<>+1200(SB)/8, $0x3a8000003a800000
+DATA constants<>+1208(SB)/8, $0x3a8000003a800000
+DATA constants<>+1216(SB)/8, $0x0000002000000020
+DATA constants<>+1224(SB)/8, $0x0000002000000020
+DATA constants<>+1232(SB)/8, $0x41c8000041c80000
+DATA constants<>+1240(SB)/8, $0x41c8000041c80000
+DATA constants<>+1248(SB)/8, $0x3e3851ec3e3851ec
+DATA constants<>+1256(SB)/8, $0x3e3851ec3e3851ec
+DATA constants<>+1264(SB)/8, $0x3f6666663f666666
+DATA constants<>+1272(SB)/8, $0x3f6666663f666666
+DATA constants<>+1280(SB)/8, $0x3f70a3d73f70a3d7
+DATA constants<>+1288(SB)/8, $0x3f70a3d73f70a3d7
+DATA constants<>+1296(SB)/8, $0x4b4000004b400000
+DATA constants<>+1304(SB)/8, $0x4b4000004b400000
+DATA constants<>+1312(SB)/8, $0x3b8000003b800000
+DATA constants<>+1320(SB)/8, $0x3b8000003b800000
+DATA constants<>+1328(SB)/8, $0x0000f00f0000f00f
+DATA constants<>+1336(SB)/8, $0x0000f00f0000f00f
+DATA constants<>+1344(SB)/8, $0x000c30c3000c30c3
+DATA constants<>+1352(SB)/8, $0x000c30c3000c30c3
+DATA constants<>+1360(SB)/8, $0x0024924900249249
+DATA constants<>+1368(SB)/8, $0x0024924900249249
+DATA constants<>+1376(SB)/8, $0x4700000047000000
+DATA constants<>+1384(SB)/8, $0x4700000047000000
+DATA constants<>+1392(SB)/8, $0x0000000200000002
+DATA constants<>+1400(SB)/8, $0x0000000200000002
 DATA constants<>+1408(SB)/8, $0x0302010003020100
 DATA constants<>+1416(SB)/8, $0x0302010003020100
 DATA constants<>+1424(SB)/8, $0x0302010003020100

@@ -11,18 +11,20 @@ func CoveredBlocks(out *[TileSamples / Lanes]BlockRef, layer *Layer, width, heig
 	return coveredBlocks(out, layer, width, height)
 }
 
-// LoadBlocks fills b with 1 to MaxBlocks blocks that CoveredBlocks listed.
-func LoadBlocks(b *Blocks, list []BlockRef, layer *Layer, colors *ColorBuffer) {
-	loadBlocks(b, list, layer, colors)
+// LoadBlocks fills b with 1 to MaxBlocks blocks that CoveredBlocks listed. colors must hold them all, in
+// rows that are stride apart. Vector code also prefetches the colours a few rows further down.
+func LoadBlocks(b *Blocks, list []BlockRef, layer *Layer, colors []uint32, stride int) {
+	loadBlocks(b, list, layer, colors, stride)
 }
 
 // StoreBlocks returns the colours that LoadBlocks took.
-func StoreBlocks(b *Blocks, list []BlockRef, colors *ColorBuffer) {
-	storeBlocks(b, list, colors)
+func StoreBlocks(b *Blocks, list []BlockRef, colors []uint32, stride int) {
+	storeBlocks(b, list, colors, stride)
 }
 
 // Interpolate evaluates at least the given number of planes for each sample
-// of the first n blocks. Each ID must be the offset of one of the records.
+// of the first n blocks. Each ID must be the offset of one of the records. Vector code
+// tries a shortcut for large triangles if the records are few.
 func Interpolate(out *[Lanes]Row, records []Planes, blocks *Blocks, planes, n int) {
 	interpolate(out, records, blocks, planes, n)
 }

@@ -6,8 +6,8 @@ package kernel
 
 var kernels = []kernelInfo{
 	{name: "CoveredBlocks", run: CoveredBlocks, params: "out layer width height", twin: true, exact: true, compacts: false},
-	{name: "LoadBlocks", run: LoadBlocks, params: "b list layer colors", twin: true, exact: true, compacts: false},
-	{name: "StoreBlocks", run: StoreBlocks, params: "b list colors", twin: true, exact: true, compacts: false},
+	{name: "LoadBlocks", run: LoadBlocks, params: "b list layer colors stride", twin: true, exact: true, compacts: false},
+	{name: "StoreBlocks", run: StoreBlocks, params: "b list colors stride", twin: true, exact: true, compacts: false},
 	{name: "Interpolate", run: Interpolate, params: "out records blocks planes n", twin: true, exact: false, compacts: false},
 	{name: "Bound", run: Bound, params: "xs ys zs normal n", twin: false, exact: true, compacts: false},
 	{name: "WriteFragments", run: WriteFragments, params: "b c n", twin: false, exact: false, compacts: false},

@@ -62,7 +62,8 @@ func TestKeyLightFollowsTheGLTFModel(t *testing.T) {
 			LightGlossy(&lighting, &normals, (*Row)(slices.Repeat([]float32{1}, len(Row{}))), &lights, &surface, len(normals[0]))
 			for i := range normals[0] {
 				got := base*float64(lighting.Tinted[i]) + float64(lighting.Untinted[i])
-				want := math.Pi * specBRDF(normalAt(&normals, i), lights.Key.Direction, base, float64(surface.Metallic), float64(surface.Roughness))
+				metallic, roughness := float64(surface.Metallic), float64(surface.Roughness)
+				want := math.Pi * specBRDF(normalAt(&normals, i), lights.Key.Direction, base, metallic, roughness)
 				// Hammon's visibility term is the only approximation.
 				if math.Abs(got-want) > 0.07*want {
 					t.Fatalf("%+v, base %.2f, normal %v: %.4f, want %.4f", surface, base, normalAt(&normals, i), got, want)
@@ -135,7 +136,8 @@ func runGeometry(seed uint64) *geometry {
 	random := rand.New(rand.NewPCG(seed, 3))
 	number := func(scale float32) float32 { return float32(random.NormFloat64()) * scale }
 	row := func(scale, offset float32) Linear { return Linear{number(scale), number(scale), number(scale), offset} }
-	view := View{X: row(2e4, 0), Y: row(1e4, 0), Distance: row(0.1, 2), Section: row(1, -2), Projection: Projection{Perspective: 1, DepthOffset: 1, Near: 0.01}, Margin: 2}
+	view := View{X: row(2e4, 0), Y: row(1e4, 0), Distance: row(0.1, 2), Section: row(1, -2), Margin: 2}
+	view.Projection = Projection{Perspective: 1, DepthOffset: 1, Near: 0.01}
 	window, out := Window{Left: -64 * Subpixels, Top: -32 * Subpixels, Width: 128, Height: 64}, new(geometry)
 	var (
 		xyz       [3][MaxVertices]float32

@@ -48,8 +48,10 @@ func init() {
 			}
 			return []any{new([TileSamples / Lanes]BlockRef), layer, Lanes * (1 + m.IntN(TileWidth/Lanes)), 1 + m.IntN(8)}
 		},
-		"LoadBlocks":  func(m *maker) []any { return []any{one[Blocks](m), blockList(m), one[Layer](m), one[ColorBuffer](m)} },
-		"StoreBlocks": func(m *maker) []any { return []any{one[Blocks](m), blockList(m), one[ColorBuffer](m)} },
+		"LoadBlocks": func(m *maker) []any {
+			return []any{one[Blocks](m), blockList(m), one[Layer](m), elements[uint32](m, 3*40+32), 40}
+		},
+		"StoreBlocks": func(m *maker) []any { return []any{one[Blocks](m), blockList(m), elements[uint32](m, 3*40+32), 40} },
 		"PackPlanes": func(m *maker) []any {
 			n := 4 + 4*m.IntN(MaxPrepared/4)
 			return []any{elements[Planes](m, n), one[[Lanes]Attribute](m), n}
@@ -91,7 +93,7 @@ func one[T any](m *maker) *T { return &elements[T](m, 1)[0] }
 func blockList(m *maker) []BlockRef {
 	list := elements[BlockRef](m, 1+m.IntN(MaxBlocks))
 	for i := range list {
-		list[i].Index = uint16(Lanes * m.IntN(TileSamples/Lanes))
+		list[i] = BlockRef{uint8(Lanes * m.IntN(4)), uint8(m.IntN(4)), uint16(Lanes * m.IntN(TileSamples/Lanes))}
 	}
 	return list
 }

@@ -136,7 +136,8 @@ func TestRefusals(t *testing.T) {
 	}
 	for k, r := range refusals {
 		body := strings.Replace(r.body, "@", "for i := range n { _ = i;", 1)
-		add(fmt.Sprintf("//kernel:lanes exact\nfunc k%d(out, in []float32, ints []int32, bytes []byte, n int) {%s}\n", k, body), 3, r.reason)
+		header := fmt.Sprintf("//kernel:lanes exact\nfunc k%d(out, in []float32, ints []int32, bytes []byte, n int)", k)
+		add(header+"{"+body+"}\n", 3, r.reason)
 	}
 	add("func again(x float32) float32 { return again(x) }\n//kernel:lanes\nfunc a(n int) { for range n { again(1) } }\n", 1, "recursive")
 	add("//kernel:lanes\nfunc b(v Vec, n int) { for range n {} }\n", 2, "pass a pointer")

@@ -233,7 +233,8 @@ func (n neon) lowerControl(m *machine, v *ir.Value) *register {
 	}[v.Op]
 	switch {
 	case v.Op == ir.Result:
-		return m.emit(ir.None, fmt.Sprintf("%s R{0}, %s+%d(FP)", map[int]string{1: "MOVB", 4: "MOVW", 8: "MOVD"}[v.Size], v.Name, v.Imm), m.input(v.Args[0]))
+		move := map[int]string{1: "MOVB", 4: "MOVW", 8: "MOVD"}[v.Size]
+		return m.emit(ir.None, fmt.Sprintf("%s R{0}, %s+%d(FP)", move, v.Name, v.Imm), m.input(v.Args[0]))
 	case v.Op == ir.Jump:
 		return m.jump(v.Name, "B")
 	case len(v.Args) == 1:

@@ -31,13 +31,13 @@ func TestEachEncodingDisassembles(t *testing.T) {
 		for range 50 {
 			number := 0
 			line := operand.ReplaceAllStringFunc(pattern, func(prefix string) string {
-				switch previous := number; {
-				case prefix == "-v":
+				switch prefix {
+				case "-v":
 					number = (number + 3) % 32
-				case prefix == " #":
+				case " #":
 					number = 1 + random.IntN(31)
 				default:
-					number = (previous + 1 + random.IntN(26)) % 28 // an ORR of a register with itself would read as MOV
+					number = (number + 1 + random.IntN(26)) % 28 // an ORR of a register with itself would read as MOV
 				}
 				return fmt.Sprint(prefix, number)
 			})

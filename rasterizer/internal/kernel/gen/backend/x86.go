@@ -42,9 +42,10 @@ var x86Forms = map[ir.Op]string{
 	ir.Min: commutative("VPMINSD"), ir.Max: commutative("VPMAXSD"), ir.MinU: commutative("VPMINUD"), ir.MaxU: commutative("VPMAXUD"),
 	ir.Shl: ordered("VPSLLVD"), ir.Shr: ordered("VPSRLVD"), ir.Sar: ordered("VPSRAVD"),
 	ir.ShlImm: "VPSLLD $, {0}, {d}", ir.ShrImm: "VPSRLD $, {0}, {d}", ir.SarImm: "VPSRAD $, {0}, {d}",
-	ir.EqualF: commutative("VCMPPS $0,"),
-	ir.LessF:  "VCMPPS $1, {1m}, {0}, {d} | VCMPPS $14, {0m}, {1}, {d}", ir.LessEqualF: "VCMPPS $2, {1m}, {0}, {d} | VCMPPS $13, {0m}, {1}, {d}",
-	ir.Equal: commutative("VPCMPEQD"), ir.Less: "VPCMPGTD {0m}, {1}, {d}",
+	ir.EqualF:     commutative("VCMPPS $0,"),
+	ir.LessF:      "VCMPPS $1, {1m}, {0}, {d} | VCMPPS $14, {0m}, {1}, {d}",
+	ir.LessEqualF: "VCMPPS $2, {1m}, {0}, {d} | VCMPPS $13, {0m}, {1}, {d}",
+	ir.Equal:      commutative("VPCMPEQD"), ir.Less: "VPCMPGTD {0m}, {1}, {d}",
 
 	ir.MinNumber: ordered("VMINPS"), ir.MaxNumber: ordered("VMAXPS"), ir.DupFirst: "VPBROADCASTD {0x}, {d}",
 	ir.ShuffleBytes: "VPSHUFB {1M}, {0}, {d}", ir.DotBytes: "VPMADDUBSW {1M}, {0}, {d}", ir.Narrow: "VPACKUSWB {1M}, {0}, {d}",
@@ -59,8 +60,9 @@ var x86Forms = map[ir.Op]string{
 
 var avx2Forms = map[ir.Op]string{
 	ir.And: commutative("VPAND"), ir.Or: commutative("VPOR"), ir.Xor: commutative("VPXOR"), ir.AndNot: "VPANDN {0m}, {1}, {d}",
-	ir.MaskAnd: commutative("VPAND"), ir.MaskOr: commutative("VPOR"), ir.MaskXor: commutative("VPXOR"), ir.MaskAndNot: "VPANDN {0m}, {1}, {d}",
-	ir.Floor: "VROUNDPS $9, {0m}, {d}", ir.Select: "VBLENDVPS {0}, {1m}, {2}, {d}",
+	ir.MaskAnd: commutative("VPAND"), ir.MaskOr: commutative("VPOR"), ir.MaskXor: commutative("VPXOR"),
+	ir.MaskAndNot: "VPANDN {0m}, {1}, {d}",
+	ir.Floor:      "VROUNDPS $9, {0m}, {d}", ir.Select: "VBLENDVPS {0}, {1m}, {2}, {d}",
 	ir.Splat: "VMOVD {0}, {dx}; VPBROADCASTD {dx}, {d}",
 	ir.Even:  "VPERM2F128 $0x20, {1M}, {0}, {d}", ir.Odd: "VPERM2F128 $0x31, {1M}, {0}, {d}",
 }
@@ -202,7 +204,8 @@ func (x x86) lowerControl(m *machine, v *ir.Value) *register {
 	}[v.Op]
 	switch {
 	case v.Op == ir.Result:
-		return m.emit(ir.None, fmt.Sprintf("%s {0}, %s+%d(FP)", map[int]string{1: "MOVB", 4: "MOVL", 8: "MOVQ"}[v.Size], v.Name, v.Imm), m.input(v.Args[0]))
+		move := map[int]string{1: "MOVB", 4: "MOVL", 8: "MOVQ"}[v.Size]
+		return m.emit(ir.None, fmt.Sprintf("%s {0}, %s+%d(FP)", move, v.Name, v.Imm), m.input(v.Args[0]))
 	case v.Op == ir.Jump:
 		return m.jump(v.Name, "JMP")
 	case v.Op == ir.JumpIfAny && x.wide && m.absorbs(v.Args[0], ir.MaskNot) && m.absorbs(v.Args[0].Args[0], ir.MaskOr):

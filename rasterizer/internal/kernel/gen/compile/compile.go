@@ -86,7 +86,7 @@ func (c *compiler) parameters() {
 		}
 		switch typ := param.Type().Underlying().(type) {
 		case *types.Pointer:
-			c.declare(param, memory{location: location{root: &root{base: c.Arg(name)}}, typ: typ.Elem(), text: name})
+			c.declare(param, pointed(&root{base: c.Arg(name)}, typ, name))
 		case *types.Slice:
 			c.declare(param, slice{&root{base: c.Arg(name), length: c.Len(name)}, typ.Elem(), name})
 		default:
@@ -114,13 +114,12 @@ func (c *compiler) body(list []ast.Stmt) {
 	}
 	c.statements(list[:at])
 	c.laneLoop(list[at].(*ast.RangeStmt))
-	for _, stmt := range list[at+1:] {
-		last, ok := stmt.(*ast.ReturnStmt)
+	if rest := list[at+1:]; len(rest) > 0 {
+		last, ok := rest[0].(*ast.ReturnStmt)
 		if !ok || len(last.Results) == 0 {
-			c.refuse(stmt, "only a return of some values may follow the loop over n")
+			c.refuse(rest[0], "only a return of some values may follow the loop over n")
 		}
 		c.results(last, c.evalAll(last.Results), 0)
-		break
 	}
 }
 

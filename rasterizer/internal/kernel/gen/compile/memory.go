@@ -54,6 +54,11 @@ func (memory) isValue() {}
 
 func (s slice) asMemory() memory { return memory{location: location{root: s.root}, text: s.text} }
 
+// pointed returns what a pointer points to, given the pointer in Go.
+func pointed(to *root, pointer *types.Pointer, text string) memory {
+	return memory{location: location{root: to}, typ: pointer.Elem(), text: "(*" + text + ")"}
+}
+
 func (l location) uniform() bool { return !l.lane && l.words == nil && l.count == nil }
 
 func sizeOf(typ types.Type) int { return int(ir.Sizes.Sizeof(typ)) }
@@ -244,15 +249,12 @@ func (c *compiler) load(e ast.Node, m memory) value {
 	switch typ := m.typ.Underlying().(type) {
 	case *types.Pointer:
 		c.require("%s != nil", m.text)
-		return memory{location: location{root: c.rootAt(m, false)}, typ: typ.Elem(), text: m.text}
+		return pointed(c.rootAt(m, false), typ, m.text)
 	case *types.Slice:
 		return slice{c.rootAt(m, true), typ.Elem(), m.text}
 	case *types.Basic:
 		if c.loaded[m.location] == nil {
 			c.loaded[m.location] = c.LoadInt(c.address(m.location), sizeOf(typ))
-		}
-		if kind == types.Int && m.typ != typ {
-			m.text = "int(" + m.text + ")"
 		}
 		return c.fromScalar(e, c.loaded[m.location], m.typ, m.text)
 	}

@@ -73,13 +73,13 @@ func (c *compiler) declaration(decl *ast.GenDecl) {
 
 // assignAll finds the targets and the values before it assigns any, as Go does.
 func (c *compiler) assignAll(left, right []ast.Expr) {
-	values, targets := compound(nil), make([]value, len(left))
+	targets := make([]value, len(left))
 	for i, e := range left {
 		if _, name := e.(*ast.Ident); !name {
 			targets[i] = c.locate(e)
 		}
 	}
-	values = c.evalAll(right)
+	values := c.evalAll(right)
 	for i, e := range left {
 		if targets[i] == nil {
 			targets[i] = c.target(e)

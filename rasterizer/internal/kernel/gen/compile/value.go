@@ -109,6 +109,9 @@ func (c *compiler) literal(at ast.Node, known constant.Value, typ types.Type) va
 func (c *compiler) fromScalar(at ast.Node, v *ir.Value, typ types.Type, text string) value {
 	switch kindOf(typ) {
 	case types.Int:
+		if typ != typ.Underlying() {
+			text = "int(" + text + ")"
+		}
 		return integer{scalar: v, text: text}
 	case types.Bool:
 		return lanes{Value: c.Op(ir.Less, c.Words(0), c.Op(ir.Splat, v))}

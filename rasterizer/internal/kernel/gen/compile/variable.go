@@ -182,7 +182,7 @@ func (c *compiler) read(e ast.Node, at value) value {
 		}
 	}
 	if _, unknown := v.(ambiguous); unknown || v == nil {
-		c.refuse(e, "this int, pointer or slice is nil or depends on a branch; only float32, int32, uint32 and bool may differ between lanes")
+		c.refuse(e, "this int, pointer or slice is nil or depends on a branch; only 32-bit numbers and bools may differ between lanes")
 	}
 	return v
 }

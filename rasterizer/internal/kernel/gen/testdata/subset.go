@@ -162,10 +162,10 @@ type grid struct {
 }
 
 //kernel:lanes exact
-func offsets(out []float32, in *grid, rows *[5]row, first int, scale float32, bias int32, on bool, n int) {
+func offsets(out []float32, in *grid, rows *[5]row, first int, step *int, scale float32, bias int32, on bool, n int) {
 	for i := range n {
 		x := in.Values[i+first] + in.Values[2*in.Stride+i+1] - in.Values[first+4-in.Stride] + rows[first][i] + in.Values[len(in.Values)-1]
-		if on != in.Flip {
+		if on != in.Flip && in.Values[i+*step] > 0.3 {
 			x = float32(x*scale) + in.Next.Y
 		}
 		out[i+1] = x + float32(i+first) + float32(int32(i)+bias<<in.Shift)

@@ -23,13 +23,13 @@ func coveredBlocks(f *builder) {
 	f.Result(0, count)
 }
 
-// eachBlock loops over the kernel's list. It gives body the block's BlockRef, the index of its
-// first sample in the window, and its places in the batch.
-func eachBlock(f *builder, body func(ref ir.Address, index *ir.Value, batch fields)) {
-	b, list, n := f.Arg("b"), f.Arg("list"), f.Len("list")
+// eachBlock loops over the kernel's list. It gives body the block's BlockRef, its colours, and its places in the batch.
+func eachBlock(f *builder, body func(ref, colors ir.Address, batch fields)) {
+	b, list, n, colors, stride := f.Arg("b"), f.Arg("list"), f.Len("list"), f.Arg("colors"), f.Arg("stride")
 	i, samples := f.Var(f.Int(0)), f.Var(b)
 	again, ref := f.Loop("block"), at(list).Indexed(i, 4)
-	body(ref, f.LoadInt(f.fields("BlockRef", ref)("Index"), 2), func(field string) ir.Address {
+	x, y := f.LoadInt(f.fields("BlockRef", ref)("X"), 1), f.LoadInt(f.fields("BlockRef", ref)("Y"), 1)
+	body(ref, at(colors).Indexed(f.Op(ir.AddInt, f.Op(ir.MulInt, y, stride), x), 4), func(field string) ir.Address {
 		if field == "X" || field == "Y" {
 			return f.fields("Blocks", at(b).Indexed(i, 4))(field)
 		}
@@ -46,11 +46,16 @@ func (f *builder) copyBlock(to, from ir.Address) {
 	}
 }
 
+// rowsAhead is how far below a block loadBlocks prefetches: at least one batch, in a tile that is covered.
+const rowsAhead = 4
+
 func loadBlocks(f *builder) {
-	layer, colors := f.Arg("layer"), f.Arg("colors")
-	eachBlock(f, func(ref ir.Address, index *ir.Value, batch fields) {
+	layer, ahead := f.Arg("layer"), f.scaled(f.Arg("colors"), f.Arg("stride"), 4*rowsAhead)
+	eachBlock(f, func(ref, colors ir.Address, batch fields) {
+		index := f.LoadInt(f.fields("BlockRef", ref)("Index"), 2)
 		f.copyBlock(batch("ID"), f.fields("Layer", at(layer).Indexed(index, 4))("ID"))
-		f.copyBlock(batch("Color"), at(colors).Indexed(index, 4))
+		f.copyBlock(batch("Color"), colors)
+		f.Emit(ir.Value{Op: ir.Prefetch, At: at(ahead).Indexed(colors.Index, 4)})
 		widen := f.Words(0x80808000|uint32(f.offset("BlockRef", "X")), 0x80808000|uint32(f.offset("BlockRef", "Y")))
 		place := f.Op(ir.ToFloat, f.Op(ir.ShuffleBytes, f.broadcast(ref), widen))
 		f.StoreLane(batch("X"), place, 0)
@@ -59,16 +64,14 @@ func loadBlocks(f *builder) {
 }
 
 func storeBlocks(f *builder) {
-	colors := f.Arg("colors")
-	eachBlock(f, func(_ ir.Address, index *ir.Value, batch fields) {
-		f.copyBlock(at(colors).Indexed(index, 4), batch("Color"))
-	})
+	eachBlock(f, func(_, colors ir.Address, batch fields) { f.copyBlock(colors, batch("Color")) })
 }
 
 // copyRows ends each row with a vector that overlaps the one before, so that it needs no mask.
 func copyRows(f *builder) {
 	to, from, rows := f.Var(f.Arg("to")), f.Var(f.Arg("from")), f.Var(f.Arg("height"))
-	toStride, fromStride, step := f.Op(ir.MulInt, f.Arg("toStride"), f.Int(4)), f.Op(ir.MulInt, f.Arg("fromStride"), f.Int(4)), 4*f.number("Widest")
+	toStride, fromStride := f.Op(ir.MulInt, f.Arg("toStride"), f.Int(4)), f.Op(ir.MulInt, f.Arg("fromStride"), f.Int(4))
+	step := 4 * f.number("Widest")
 	last := f.Op(ir.AddInt, f.Op(ir.MulInt, f.Arg("width"), f.Int(4)), f.Int(-step))
 	copyAt := func(x *ir.Value) {
 		for offset := 0; offset < step; offset += 4 * f.Lanes {

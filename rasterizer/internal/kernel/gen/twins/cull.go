@@ -16,7 +16,8 @@ func anyVisible(f *builder) {
 	nextStrip := f.Loop("strip")
 	var limits []*ir.Value
 	for _, offset := range f.pieces() {
-		limits = append(limits, f.Op(ir.Select, f.Op(ir.Less, f.Iota(offset/4), f.Op(ir.Splat, left)), limit, f.Floats(float32(math.NaN()))))
+		inside := f.Op(ir.Less, f.Iota(offset/4), f.Op(ir.Splat, left))
+		limits = append(limits, f.Op(ir.Select, inside, limit, f.Floats(float32(math.NaN()))))
 	}
 	row, end := f.Var(strip), f.Op(ir.AddInt, strip, span)
 	nextRow, visible := f.Loop("row"), f.Bool(false)

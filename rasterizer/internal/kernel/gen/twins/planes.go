@@ -54,13 +54,21 @@ func interpolate(f *builder) {
 	many, done := f.NewLabel("many"), f.NewLabel("done")
 	f.Jump(ir.JumpIfNotLess, many, f.Arg("planes"), f.Int(5))
 	for _, planes := range []int{4, 8} {
+		small, shortcut := f.NewLabel("small"), (*interpolator).oneTriangle
 		if f.Lanes > f.block {
-			small := f.NewLabel("small")
-			f.Jump(ir.JumpIfNotLess, small, f.Len("records"), f.Int(fewTriangles))
-			eachVector(f, planes, (*interpolator).coherent)
-			f.Jump(ir.Jump, done)
-			f.Place(small)
+			shortcut = (*interpolator).twoTriangles
 		}
+		f.Jump(ir.JumpIfNotLess, small, f.Len("records"), f.Int(fewTriangles))
+		eachVector(f, planes, func(p *interpolator) {
+			mixed, done := p.NewLabel("mixed"), p.NewLabel("done")
+			shortcut(p, mixed, done)
+			p.Jump(ir.Jump, done)
+			p.Place(mixed)
+			p.general()
+			p.Place(done)
+		})
+		f.Jump(ir.Jump, done)
+		f.Place(small)
 		eachVector(f, planes, (*interpolator).general)
 		if planes == 4 {
 			f.Jump(ir.Jump, done)
@@ -145,9 +153,44 @@ func (p *interpolator) general() {
 	}
 }
 
-// coherent reads only the records of each block's first and last samples, if those are all that the block shows.
-func (p *interpolator) coherent() {
-	mixed, done := p.NewLabel("mixed"), p.NewLabel("done")
+// eachPlane stores each plane's values, but jumps to done before a last one that is not wanted.
+func (p *interpolator) eachPlane(done string, store func(k int, row ir.Address)) {
+	for k := range p.planes {
+		if k == p.planes-1 {
+			p.Jump(ir.JumpIfEqual, done, p.wanted, p.Int(k))
+		}
+		store(k, p.rows.Plus(k*p.size("Row")))
+	}
+}
+
+// columns returns the places of a vector's samples in their blocks.
+func (p *interpolator) columns(first int) *ir.Value {
+	columns := make([]float32, p.Lanes)
+	for lane := range columns {
+		columns[lane] = float32((first + lane) % p.block)
+	}
+	return p.Floats(columns...)
+}
+
+// oneTriangle broadcasts the planes of a block that shows one triangle, or else jumps to mixed.
+func (p *interpolator) oneTriangle(mixed, done string) {
+	first, others, x := p.broadcast(p.ids[0]), p.Words(0), p.broadcast(p.x[0])
+	for _, offset := range p.pieces() {
+		others = p.Op(ir.Or, others, p.Op(ir.Xor, p.load(p.ids[0].Plus(offset)), first))
+	}
+	p.Jump(ir.JumpIfAny, mixed, others)
+	record, y := p.record(0), p.broadcast(p.y[0])
+	p.eachPlane(done, func(k int, row ir.Address) {
+		term := func(row int) *ir.Value { return p.broadcast(record.Plus(4 * (p.block*row + k))) }
+		slope, start := term(1), p.Op(ir.MulAdd, y, term(2), term(0))
+		for _, offset := range p.pieces() {
+			p.Store(row.Plus(offset), p.Op(ir.MulAdd, p.Op(ir.AddF, x, p.columns(offset/4)), slope, start))
+		}
+	})
+}
+
+// twoTriangles reads only the records of each block's first and last samples. If a block shows a third, it jumps to mixed.
+func (p *interpolator) twoTriangles(mixed, done string) {
 	// perBlock returns a vector that has one word in the first block and another in the second.
 	perBlock := func(first, second int) *ir.Value {
 		return p.Words(slices.Concat(slices.Repeat([]uint32{uint32(first)}, p.block), slices.Repeat([]uint32{uint32(second)}, p.block))...)
@@ -164,23 +207,11 @@ func (p *interpolator) coherent() {
 		starts[block] = p.Op(ir.MulAdd, p.broadcast(p.y[block]), p.term(records, 2), p.term(records, 0))
 		starts[block] = p.Op(ir.MulAdd, p.broadcast(p.x[block]), slopes[block], starts[block])
 	}
-	columns := make([]float32, p.block)
-	for lane := range columns {
-		columns[lane] = float32(lane)
-	}
 	// The even quads of the two blocks hold planes 0 to 3 of the four records, and the odd ones the rest.
 	quad := p.Op(ir.Select, asLast, perBlock(4, 12), perBlock(0, 8))
-	for k := range p.planes {
-		if k%4 == 3 && k == p.planes-1 {
-			p.Jump(ir.JumpIfEqual, done, p.wanted, p.Int(k))
-		}
+	p.eachPlane(done, func(k int, row ir.Address) {
 		half, index := []ir.Op{ir.Even, ir.Odd}[k/4], p.Op(ir.Add, quad, p.Words(uint32(k%4)))
 		pick := func(of [2]*ir.Value) *ir.Value { return p.Op(ir.Permute, index, p.Sized(half, 16, of[0], of[1])) }
-		p.Store(p.rows.Plus(k*p.size("Row")), p.Op(ir.MulAdd, p.Floats(columns...), pick(slopes), pick(starts)))
-	}
-	p.Jump(ir.Jump, done)
-
-	p.Place(mixed)
-	p.general()
-	p.Place(done)
+		p.Store(row, p.Op(ir.MulAdd, p.columns(0), pick(slopes), pick(starts)))
+	})
 }
