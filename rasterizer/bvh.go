@@ -72,9 +72,14 @@ func (b *bvh) refit(child int32, leaf func(index int) volume) volume {
 		return leaf(int(^child))
 	}
 	node := &b.nodes[child]
+	return node.fit(func(i int) volume { return b.refit(node.children[i], leaf) })
+}
+
+// fit stores the volume of each child, and returns the node's own.
+func (node *bvhNode) fit(child func(i int) volume) volume {
 	whole := volume{box: geom.EmptyBox(), resolution: math.MaxFloat32}
-	for i, below := range node.children[:node.count] {
-		v := b.refit(below, leaf)
+	for i := range node.count {
+		v := child(i)
 		v.store(&node.boxes, i)
 		node.passes[i], node.resolutions[i] = v.passes, v.resolution
 		whole.resolution = min(whole.resolution, v.resolution)

@@ -21,6 +21,8 @@ type subtree struct {
 	bounds       screenBounds
 	// passes holds all that it may need.
 	passes pass
+	// clip is whether any of its vertices may need clipping.
+	clip bool
 }
 
 // isGroup reports whether the subtree is a group of clusters.
@@ -70,6 +72,8 @@ type culler struct {
 	// view is the one that the boxes of instance are culled with.
 	view     kernel.View
 	instance *instance
+	// rays is the inverse of the view. It is zero until it is needed.
+	rays kernel.Rays
 	// instances holds those that were reached. A pointer into it stays valid when it grows.
 	instances []instance
 }
@@ -88,6 +92,7 @@ func (c *culler) cull(s *subtree, boxes *kernel.Boxes, n int) []uint8 {
 	exact := c.wanted == sampled && s.passes&^trianglePasses == 0
 	if s.instance == nil || s.instance != c.instance {
 		c.instance, c.view = s.instance, *c.frame.viewOfSubtree(s)
+		c.rays.Snap = 0
 		if exact {
 			c.view.Margin = c.frame.snap
 		}
@@ -97,10 +102,13 @@ func (c *culler) cull(s *subtree, boxes *kernel.Boxes, n int) []uint8 {
 	}
 	b := &c.bounds
 	kernel.FrustumCull(b, boxes, &c.view, &c.window, n)
-	// A group's clusters are small enough for rays where it is a few samples wide, and so is a node's groups.
+	// A group's clusters are small enough for rays where it is a few samples wide, and so are a node's groups.
 	const smallEnough = 16
 	if exact && s.instance != nil && max(s.bounds.width(), s.bounds.height()) <= smallEnough {
-		kernel.RayCull(b, boxes, &c.view, &s.instance.rays, &c.window, n)
+		if c.rays.Snap == 0 {
+			c.rays = raysOf(&c.view, c.frame.snap)
+		}
+		kernel.RayCull(b, boxes, &c.view, &c.rays, &c.window, n)
 	}
 	return c.sort(kernel.SortKeys(&c.keys, b, n))
 }
@@ -145,8 +153,12 @@ func (c *culler) open(list []subtree, s subtree) []subtree {
 	for k, i := range order {
 		part := &list[len(list)-1-k]
 		part.instance, part.model, part.child, part.bounds, part.passes = s.instance, s.model, node.children[i], c.boundsAt(i), s.passes
+		part.clip = c.bounds.Clip[i] != 0 || c.wanted == sectionedToo
 		if s.instance == nil {
 			part.passes = f.passesFor(node.passes[i])
+			if part.child < 0 {
+				prefetch(&f.models[s.model].Pose.Instances[^part.child])
+			}
 		}
 	}
 	return list
@@ -177,7 +189,7 @@ func (f *frame) binSubtrees() {
 		view.Margin += f.marginOf(f.passesFor(m.passes))
 		f.modelViews = append(f.modelViews, view)
 		if m.passes != 0 {
-			f.subtrees = append(f.subtrees, subtree{nil, int32(i), m.bvh.root, all, f.passesFor(m.passes)})
+			f.subtrees = append(f.subtrees, subtree{nil, int32(i), m.bvh.root, all, f.passesFor(m.passes), true})
 		}
 	}
 	for i := 0; i < len(f.subtrees); i++ {

@@ -31,8 +31,6 @@ type frame struct {
 	// gain is Options.Exposure as a factor.
 	gain       float32
 	plainColor kernel.LinearColor
-	// up is the height in the model, from 0 to 1.
-	up geom.Plane
 	// ink draws wires and lines that have no colour, lineWidth samples wide.
 	ink       color.NRGBA
 	lineWidth float64
@@ -92,7 +90,6 @@ func (f *frame) begin(cam camera.Camera) {
 		f.section = geom.Plane{Normal: opt.Section.Normal.Unit(), Offset: opt.Section.Offset / length}
 	}
 	f.camera = cam
-	f.up = heightIn(f.model.bounds, cam.Up)
 	f.lights.set(opt.lights(), &f.view)
 	f.gain, f.plainColor = float32(math.Exp2(opt.Exposure)), kernel.LinearColor{Color: linearOf(opt.PlainColor), Alpha: 1}
 	f.ink = inkOnDark
@@ -124,14 +121,4 @@ func (f *frame) interrupted() bool {
 		f.stopped.Store(true)
 	}
 	return f.stopped.Load()
-}
-
-// heightIn returns the plane whose Height runs from 0 to 1 over a box, along up.
-func heightIn(bounds geom.Box, up geom.Vec3) geom.Plane {
-	if up == (geom.Vec3{}) {
-		up = geom.Y.Vec()
-	}
-	heights := bounds.Transformed(geom.Matrix{{up.X, up.Y, up.Z}})
-	scale := 1 / max(heights.Size().X, 1e-30)
-	return geom.Plane{Normal: up.Scale(scale), Offset: heights.Min.X * scale}
 }

@@ -127,10 +127,10 @@ func (g *group) coordinates(c *cluster) (xs, ys, zs []float32) {
 	return xs, xs[c.vertexCount:], xs[2*c.vertexCount:]
 }
 
-// prefetch starts loading what culling the group reads.
-func (g *group) prefetch() {
-	words := unsafe.Slice((*float32)(unsafe.Pointer(g)), unsafe.Offsetof(g.volume)/4)
-	kernel.Prefetch(words, g.boxes.Normal[:0])
+// prefetch starts loading a value into the cache.
+func prefetch[T any](value *T) {
+	words := unsafe.Slice((*uint32)(unsafe.Pointer(value)), unsafe.Sizeof(*value)/4)
+	kernel.Prefetch(unsafe.Slice((*float32)(unsafe.Pointer(value)), len(words)), words[len(words)-1:])
 }
 
 // prefetchCluster starts loading what drawing a cluster reads.

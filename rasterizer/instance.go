@@ -28,7 +28,6 @@ type instance struct {
 	// model and index are as in ID.
 	model, index int32
 	view         kernel.View
-	rays         kernel.Rays
 	facing       kernel.Facing
 	pass         pass
 	// size is the length in view space of a unit of the mesh.
@@ -39,7 +38,6 @@ func (in *instance) set(f *frame, model, index int) {
 	source, mesh := &f.models[model].Pose.Instances[index], f.models[model].meshes[index]
 	in.source, in.mesh, in.model, in.index = source, mesh, int32(model), int32(index)
 	in.view, in.size = f.viewOf(mesh.toWorld(source.World)), stretch(source.World)*f.scale
-	in.rays = raysOf(&in.view, f.snap)
 	// In one plane, a transparent surface beats an opaque one, and a front beats a back.
 	in.facing = kernel.Facing{Back: 1, FrontBias: 1, BackBias: 1 - 2*f.depthBias}
 	if source.World.Det() < 0 {

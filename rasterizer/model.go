@@ -6,7 +6,6 @@ import (
 
 	"example.com/termrast/geom"
 	"example.com/termrast/internal/parallel"
-	"example.com/termrast/rasterizer/internal/kernel"
 	"example.com/termrast/scene"
 )
 
@@ -29,12 +28,12 @@ type Model struct {
 	toWorld     geom.Matrix
 	builtSpread float64
 	// boxes holds each instance's in the world, and passes is what all of them may need.
-	boxes         []geom.Box
-	passes        pass
-	deformed      []*clusteredMesh
-	refit         refitJob
-	built, fitted bool
-	version       uint64
+	boxes    []geom.Box
+	passes   pass
+	deformed []*clusteredMesh
+	jobs     updateJobs
+	fitted   bool
+	version  uint64
 }
 
 // contents sums up the instances that are not hidden.
@@ -93,6 +92,7 @@ func (m *Model) WithPose(pose *scene.Pose) *Model {
 
 func newModel(pose *scene.Pose, rest []*clusteredMesh) *Model {
 	m := &Model{Pose: pose, rest: rest, meshes: slices.Clone(rest), boxes: make([]geom.Box, len(rest))}
+	m.jobs.model, m.jobs.sums = m, make([]contents, ceilDiv(len(rest), instancesAtOnce))
 	m.addDeformedMeshes()
 	return m
 }
@@ -114,119 +114,9 @@ func (m *Model) addDeformedMeshes() {
 			made[k] = k.rest.deformableCopy()
 			m.deformed = append(m.deformed, made[k])
 			for g := range made[k].groups {
-				m.refit.groups = append(m.refit.groups, deformedGroup{source, &made[k].groups[g]})
+				m.jobs.groups = append(m.jobs.groups, deformedGroup{source, &made[k].groups[g]})
 			}
 		}
 		m.meshes[i] = made[k]
-	}
-}
-
-// update brings the bounds and the deformed meshes up to the Pose. It returns false if the frame is interrupted first.
-func (m *Model) update(pool *parallel.Pool, f *frame) bool {
-	m.updating.Lock()
-	defer m.updating.Unlock()
-	if m.fitted && m.version == m.Pose.Version {
-		return true
-	}
-	m.refit.frame = f
-	pool.Run(len(m.refit.groups), &m.refit)
-	m.refit.frame = nil
-	if f.stopped.Load() {
-		return false
-	}
-	for _, mesh := range m.deformed {
-		mesh.refit()
-	}
-	m.contents = contents{bounds: geom.EmptyBox()}
-	for i, mesh := range m.meshes {
-		source, kind := &m.Pose.Instances[i], mesh.source.Kind
-		m.boxes[i] = mesh.boundsIn(source.World)
-		if source.Hidden {
-			continue
-		}
-		one := contents{bounds: m.boxes[i], hasLit: kind == scene.Triangles && !mesh.material.unlit}
-		if !mesh.hasSplats() { // which take no eye-dome lighting
-			one.primitives[kind] = mesh.source.Count()
-		}
-		m.add(&one)
-	}
-	m.fitBVH()
-	m.fitted, m.version = true, m.Pose.Version
-	return true
-}
-
-// fitBVH refits the hierarchy over the instances. It builds it the first time, and again
-// if there are many and they have moved so far that its nodes are several times as large.
-func (m *Model) fitBVH() {
-	const many, worse = 1024, 4
-	if m.bounds.Empty() {
-		m.passes = 0
-		return
-	}
-	// The boxes are kept near 1 in size, and near their origin, so that float32 holds them.
-	origin, size := geom.Vec3{}, max(m.bounds.Size().Len(), 1e-300)
-	if center := m.bounds.Center(); center.Len() > size {
-		origin = center
-	}
-	m.toWorld = geom.Translation(origin).Mul(scaling(size))
-	local := func(p geom.Vec3) geom.Vec3 { return p.Sub(origin).Scale(1 / size) }
-	refit := func() {
-		m.passes = m.bvh.refit(m.bvh.root, func(i int) volume {
-			source, box := &m.Pose.Instances[i], m.boxes[i]
-			if source.Hidden || box.Empty() || !box.Size().Finite() {
-				return volume{box: geom.EmptyBox()}
-			}
-			return volume{box: geom.Box{Min: local(box.Min), Max: local(box.Max)}, passes: m.meshes[i].passesOf(source)}
-		}).passes
-	}
-	if m.built {
-		refit()
-		if len(m.boxes) <= many || m.spread() <= worse*m.builtSpread {
-			return
-		}
-	}
-	centers := make([]geom.Vec3f, len(m.boxes))
-	for i, box := range m.boxes {
-		if center := local(box.Center()).Narrow(); center.Finite() {
-			centers[i] = center
-		}
-	}
-	m.bvh, m.built = newBVH(centers), true
-	if m.bvh.root < 0 {
-		// A lone instance needs a box too, to tell which tiles it is in.
-		m.bvh = bvh{nodes: []bvhNode{{children: [kernel.MaxBoxes]int32{m.bvh.root}, count: 1}}}
-	}
-	refit()
-	m.builtSpread = m.spread()
-}
-
-// spread returns how far apart the instances of the BVH's nodes lie, in the world. Hidden ones count too.
-func (m *Model) spread() (sum float64) {
-	for i := range m.bvh.nodes {
-		if a, b := m.bvh.nodes[i].children[0], m.bvh.nodes[i].children[1]; a < 0 && b < 0 {
-			sum += unionIfFinite(unionIfFinite(geom.EmptyBox(), m.boxes[^a]), m.boxes[^b]).Size().Len()
-		}
-	}
-	return sum
-}
-
-type deformedGroup struct {
-	source *scene.Instance
-	group  *group
-}
-
-// refitJob copies deformed vertices into their groups.
-type refitJob struct {
-	groups []deformedGroup
-	frame  *frame
-}
-
-func (j *refitJob) Do(_, part int) {
-	g := j.groups[part]
-	if !g.source.Hidden && !j.frame.interrupted() {
-		g.group.refit(g.source.Positions, geom.Vec3f{}, false)
-		if g.group.splats != nil {
-			g.group.encloseSplats(g.source.Mesh)
-		}
 	}
 }

@@ -115,7 +115,13 @@ func (t *tile) traverse(passes pass, wanted traversal, draw func(*tile, *cluster
 
 func (t *tile) queueGroup(s *subtree) {
 	w := &t.walk
-	s.instance.mesh.groups[^s.child].prefetch()
+	mesh := s.instance.mesh
+	// A mesh that is one cluster of triangles was culled as an instance, and its own box would add little.
+	if len(mesh.groups) == 1 && s.passes&trianglePasses != 0 && len(mesh.groups[0].clusters) == 1 && w.groups.len() == 0 {
+		t.queueCluster(s.instance, &mesh.groups[0], 0, s.bounds, s.clip)
+		return
+	}
+	prefetch(&mesh.groups[^s.child])
 	*w.groups.push() = *s
 	if w.groups.len() > groupsAhead {
 		t.openGroup(w.groups.pop())
@@ -132,12 +138,17 @@ func (t *tile) openGroup(s *subtree) {
 		if t.skips(bounds) {
 			continue
 		}
-		g.prefetchCluster(int(i))
-		v := w.clusters.push()
-		v.instance, v.group, v.index, v.bounds, v.clip = s.instance, g, int(i), bounds, w.bounds.Clip[i] != 0
-		if w.clusters.len() > clustersAhead {
-			t.drawCluster(w.clusters.pop())
-		}
+		t.queueCluster(s.instance, g, int(i), bounds, w.bounds.Clip[i] != 0)
+	}
+}
+
+func (t *tile) queueCluster(in *instance, g *group, index int, bounds screenBounds, clip bool) {
+	w := &t.walk
+	g.prefetchCluster(index)
+	v := w.clusters.push()
+	v.instance, v.group, v.index, v.bounds, v.clip = in, g, index, bounds, clip
+	if w.clusters.len() > clustersAhead {
+		t.drawCluster(w.clusters.pop())
 	}
 }
 

@@ -10,7 +10,7 @@ import (
 // helpers only for work that repays it, and polls only where the wait is known to be short.
 const (
 	// worthWaking is how long work must take before helpers are woken for it.
-	worthWaking = 400 * time.Microsecond
+	worthWaking = time.Millisecond
 	// linger is how long a helper polls for the next job while sessions follow each other closely.
 	linger = 150 * time.Microsecond
 	// patience is how long the caller otherwise polls for the last part before it sleeps.
