@@ -30,8 +30,8 @@ const (
 	octreeDepth = 8
 	// fewestInLevel is how many points the first level of a region must have. It takes in the next until it does.
 	fewestInLevel = 48
-	// A cloud has copies of the positions of copiedPoints, or of one in copiedShare if that is more.
-	copiedPoints, copiedShare = 1 << 21, 16
+	// The first levels of a region have a copy of their positions: its share of copiedPoints, or copiedInRegion if that is more.
+	copiedPoints, copiedInRegion = 1 << 21, 6000
 )
 
 // isCloud reports whether the mesh gets levels of detail. Those of points that move would not hold.
@@ -154,7 +154,7 @@ func (b *regionBuilder) build(s *clusteredMesh, indices []uint32) (groups []grou
 	side := b.sortAlongCurve(s.source.Positions, indices)
 	starts := b.sortByLevel()
 	voxel := func(level int) float64 { return math.Ldexp(side, -level) }
-	copied := max(len(indices)/copiedShare, int(int64(len(indices))*copiedPoints/int64(len(s.source.Positions))))
+	copied := max(copiedInRegion, int(int64(len(indices))*copiedPoints/int64(len(s.source.Positions))))
 	from, resolution := 0, 0.0
 	for level, to := range starts[1:] {
 		// Voxels that hold several points each cover about the area that the points lie on.
@@ -264,13 +264,16 @@ func (t *tile) projectPoints(v *clusterRef) {
 	t.projectFrom(v, xs[:], ys[:], zs[:])
 }
 
+// samplesPerUnit returns the most samples that a unit of an instance's mesh spans, at a depth.
+func (f *frame) samplesPerUnit(in *instance, depth float32) float64 {
+	return f.samplesAcross(in.size, depth) * max(f.focalX/f.focalY, 1)
+}
+
 // dropFinest removes those of a node's children, just culled, that add nothing to coarser levels of their cloud.
 func (c *culler) dropFinest(children []uint8, node *bvhNode, in *instance) []uint8 {
 	// A point must also be twice as wide as a voxel, to cover for the others in it.
-	f := c.frame
-	least, _ := f.pointSizes()
-	length := in.size * max(f.focalX/f.focalY, 1) / min(least/2, 1)
+	least, _ := c.frame.pointSizes()
 	return slices.DeleteFunc(children, func(i uint8) bool {
-		return f.samplesAcross(length, c.bounds.Depth[i]) < float64(node.resolutions[i])
+		return c.frame.samplesPerUnit(in, c.bounds.Depth[i]) < min(least/2, 1)*float64(node.resolutions[i])
 	})
 }

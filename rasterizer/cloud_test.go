@@ -81,7 +81,7 @@ func TestCloudSpacingAndPointSize(t *testing.T) {
 	}
 	lone := &scene.Mesh{Kind: scene.Points, Positions: make([]geom.Vec3f, 1)}
 	for size, want := range map[float64]int{0: 4, 0.5: 1, 1.5: 9} {
-		if got := covered(draw(t, scene.New(lone), 160, 160, headOn, Options{PointSize: size})); got != want {
+		if got := covered(draw(t, scene.New(lone), 128, 128, headOn, Options{PointSize: size})); got != want {
 			t.Errorf("at size %v a point covers %d pixels, want %d", size, got, want)
 		}
 	}

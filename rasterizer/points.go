@@ -16,7 +16,7 @@ import (
 // pointSizes returns the range of widths, in samples, that a point is drawn at.
 func (f *frame) pointSizes() (least, most float64) {
 	pixel := float64(f.grid.samples) * f.pointScale()
-	return max(pixel, 1), max(pixel*max(float64(f.grid.size.Y)/80, 1.5), 1)
+	return max(pixel, 1), max(pixel*max(float64(f.grid.size.Y)/64, 2), 1)
 }
 
 // pointScale returns Options.PointSize, within its bounds.
@@ -52,7 +52,11 @@ func (t *tile) drawPoints(v *clusterRef) {
 	t.projectPoints(v)
 	f, in := t.frame, v.instance
 	least, most := f.pointSizes()
-	sizes := kernel.PointSizes{Across: float32(f.samplesAcross(f.pointScale()*pointLength(in), 1)), Least: float32(least), Most: float32(most)}
+	length := f.pointScale() * pointLength(in)
+	if f.samplesPerUnit(in, v.bounds.depth) < least/2*float64(v.group.volume.resolution) {
+		least = 1 // coarser levels already make these places show
+	}
+	sizes := kernel.PointSizes{Across: float32(f.samplesAcross(length, 1)), Least: float32(least), Most: float32(most)}
 	if v.clip {
 		sizes.Clipping = kernel.Clipping
 	}
@@ -60,11 +64,23 @@ func (t *tile) drawPoints(v *clusterRef) {
 	n := kernel.PlacePoints(&squares, &t.vertices, &sizes, &f.terms, &t.window, int(v.cluster().vertexCount))
 	id := pointID | uint32(len(t.clusters))<<8
 	t.clusters = append(t.clusters, *v)
+	if in.opacity() == 255 && max(f.samplesAcross(length, v.bounds.depth), least) < 1.499 {
+		t.fillSamples(&squares, n, id)
+		return
+	}
 	if in.opacity() == 255 {
 		n = t.fillSquares(&squares, n, id)
 	}
 	for i := range n {
 		t.fillDisc(squares.Left[i], squares.Top[i], squares.Side[i], id|squares.Vertex[i], in.opacity())
+	}
+}
+
+// fillSamples draws n points that cover one sample each.
+func (t *tile) fillSamples(s *kernel.Squares, n int, id uint32) {
+	opaque, depths, width := &t.target.Opaque, &t.vertices.Depth, t.window.Width
+	for i, vertex := range s.Vertex[:n] {
+		keepPoint(opaque, s.Top[i]*width+s.Left[i], math.Float32bits(depths[uint8(vertex)]), id|vertex)
 	}
 }
 
@@ -187,8 +203,17 @@ func (t *tile) colorPoints(colors, points []uint32) {
 		return
 	}
 	if m := in.mesh.material; m.colored {
+		// Reading in short loops lets the cache misses overlap.
 		for i, id := range points {
-			colors[i] = pixel.Solid(vertexColor(t.pointAt(id)))
+			v, vertex := t.pointAt(id)
+			colors[i] = v.vertex(vertex)
+		}
+		own := in.mesh.source.Colors
+		for i, index := range colors {
+			colors[i] = pixel.Solid(own[index])
+		}
+		for i := 0; m.tints() && i < len(colors); i++ {
+			colors[i] = pixel.Solid(vertexColor(t.pointAt(points[i])))
 		}
 	} else {
 		base := m.base.Color
@@ -238,13 +263,16 @@ func discInset(size, row int32) int32 {
 	return int32((float64(size) - math.Sqrt(float64(size*size-dy*dy)) + 1) / 2)
 }
 
+// tints reports whether the material changes the colours of vertices.
+func (m *material) tints() bool { return !m.plain && m.base.Color != kernel.Vec{X: 1, Y: 1, Z: 1} }
+
 // vertexColor returns the base colour at a vertex, without textures.
 func vertexColor(v *clusterRef, vertex uint8) color.NRGBA {
 	m, c := v.instance.mesh.material, color.NRGBA{255, 255, 255, 255}
 	if m.colored {
 		c = v.instance.mesh.source.Colors[v.vertex(vertex)]
 	}
-	if m.base.Color != (kernel.Vec{X: 1, Y: 1, Z: 1}) && !m.plain {
+	if m.tints() {
 		own, base := linearOf(c), m.base.Color
 		c.R, c.G, c.B = srgb.Encode(own.X*base.X), srgb.Encode(own.Y*base.Y), srgb.Encode(own.Z*base.Z)
 	}
