@@ -223,32 +223,30 @@ func (t *tile) colorPoints(colors, points []uint32) {
 		return
 	}
 	fragments := t.beginFragments(in.batchKey(), &noMaps)
-	for _, id := range points {
-		fragments.items = append(fragments.items, t.pointFragment(id))
+	fragments.items = fragments.items[:len(points)]
+	for i, id := range points {
+		v, vertex := t.pointAt(id)
+		fragments.items[i].setPoint(v, vertex)
 	}
 	t.runShaderOnWords(colors)
 }
 
 // pointFragment returns the point that an ID stands for.
-func (t *tile) pointFragment(id uint32) fragment {
-	v, vertex := t.pointAt(id)
-	return v.pointFragment(vertex)
+func (t *tile) pointFragment(id uint32) (item fragment) {
+	item.setPoint(t.pointAt(id))
+	return item
 }
 
-// pointFragment returns one of the cluster's vertices. That of a triangle or line counts as one of those that share it.
-func (v *clusterRef) pointFragment(vertex uint8) fragment {
+// setPoint makes the fragment a vertex of a cluster. That of a triangle or line counts as one of those that share it.
+func (f *fragment) setPoint(v *clusterRef, vertex uint8) {
 	index := v.vertex(vertex)
-	item := fragment{instance: v.instance, primitive: index, vertices: [3]uint32{index, index, index}, weights: [3]float32{1}}
-	if v.instance.mesh.source.Kind == scene.Points {
-		return item
-	}
+	f.instance, f.primitive, f.vertices, f.weights, f.sample = v.instance, index, [3]uint32{index, index, index}, [3]float32{1}, 0
 	for _, packed := range v.indices() {
 		if corner(packed, 0) == vertex || corner(packed, 1) == vertex || corner(packed, 2) == vertex {
-			item.primitive = v.primitive(packed)
-			break
+			f.primitive = v.primitive(packed)
+			return
 		}
 	}
-	return item
 }
 
 // smallestDisc is the width from which a point is round.

@@ -73,7 +73,11 @@ func (t *tile) runShaderOnTriangles(key *batchKey, maps *textureMaps, n int) (fi
 func (t *tile) runShaderOnWords(words []uint32) {
 	colors := t.fragments.memory.colors[:len(words)]
 	for i, word := range words {
-		colors[i] = Linear(color.NRGBA{uint8(word), uint8(word >> 8), uint8(word >> 16), 255})
+		if i > 0 && word == words[i-1] {
+			colors[i] = colors[i-1]
+		} else {
+			colors[i] = Linear(color.NRGBA{uint8(word), uint8(word >> 8), uint8(word >> 16), 255})
+		}
 	}
 	t.runShader(colors)
 	for i, c := range colors {

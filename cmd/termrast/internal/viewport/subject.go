@@ -21,6 +21,8 @@ const (
 	// strayShare is the most of a cloud that may be strays on one side, or fewStrays if that is more.
 	strayShare = 0.02
 	fewStrays  = 8
+	// floaterShare is the same for splats. Training leaves many far out, so their fences are also half as wide.
+	floaterShare = 0.05
 	// leastAlpha is the opacity, of 255, from which a point or a splat counts as visible.
 	leastAlpha = 8
 	// vastFloor is how many times wider than the subject a floor must be, both ways.
@@ -89,10 +91,14 @@ func transparent(m *scene.Material) bool {
 
 // cloudCore returns a sample of the clouds' visible points without the strays, and reports whether it leaves anything out.
 func cloudCore(clouds []*scene.Instance, bounds geom.Box) (sample []geom.Vec3, trimmed bool) {
-	total := 0
+	total, share, width := 0, strayShare, 1.0
 	for _, in := range clouds {
 		total += len(in.Positions)
+		if len(in.Mesh.Splats) > 0 {
+			share, width, trimmed = floaterShare, 0.5, true
+		}
 	}
+	var tips []geom.Vec3
 	// An odd stride does not fall in step with a scanner's rows, which are mostly even.
 	stride, next := (total/samplePoints)|1, 0
 	for _, in := range clouds {
@@ -102,7 +108,7 @@ func cloudCore(clouds []*scene.Instance, bounds geom.Box) (sample []geom.Vec3, t
 			if blends && m.Colors[next].A < leastAlpha {
 				trimmed = true
 			} else if p := in.World.Point(in.Positions[next].Wide()); p.Finite() {
-				sample = append(sample, p)
+				sample, tips = append(sample, p), appendTips(tips, in, next)
 			}
 		}
 		next -= len(in.Positions)
@@ -112,7 +118,7 @@ func cloudCore(clouds []*scene.Instance, bounds geom.Box) (sample []geom.Vec3, t
 	}
 
 	var core geom.Box
-	along, cut := make([]float64, len(sample)), max(int(strayShare*float64(len(sample))), min(fewStrays, len(sample)/10))
+	along, cut := make([]float64, len(sample)), max(int(share*float64(len(sample))), min(fewStrays, len(sample)/10))
 	for axis := range geom.Axis(3) {
 		for i, p := range sample {
 			along[i] = p.Dot(axis.Vec())
@@ -122,16 +128,32 @@ func cloudCore(clouds []*scene.Instance, bounds geom.Box) (sample []geom.Vec3, t
 		core.Max = core.Max.Add(axis.Vec().Scale(along[len(along)-1-cut]))
 	}
 	size := core.Size()
-	margin := geom.V(1, 1, 1).Scale(max(size.X, size.Y, size.Z))
+	margin := geom.V(1, 1, 1).Scale(width * max(size.X, size.Y, size.Z))
 	fence := geom.Box{Min: core.Min.Sub(margin), Max: core.Max.Add(margin)}
+	sample = append(sample, tips...)
 	// The sample may have missed the strays.
 	hasStray := func(in *scene.Instance) bool {
 		return slices.ContainsFunc(in.Positions, func(p geom.Vec3f) bool { return !fence.Contains(in.World.Point(p.Wide())) })
 	}
-	if margin.X == 0 || fence.Union(bounds) == fence || !slices.ContainsFunc(clouds, hasStray) {
+	if margin.X == 0 || tips == nil && (fence.Union(bounds) == fence || !slices.ContainsFunc(clouds, hasStray)) {
 		return sample, trimmed
 	}
 	return slices.DeleteFunc(sample, func(p geom.Vec3) bool { return !fence.Contains(p) }), true
+}
+
+// appendTips adds where a point fades out along each of its axes, if it is a splat that is a quarter opaque or more.
+func appendTips(tips []geom.Vec3, in *scene.Instance, i int) []geom.Vec3 {
+	const deviations = 1.5
+	if len(in.Mesh.Splats) == 0 || in.Mesh.Colors[i].A < 64 {
+		return tips
+	}
+	g := in.Mesh.Gaussian(i)
+	rotation := geom.Quat{X: float64(g.Rotation[0]), Y: float64(g.Rotation[1]), Z: float64(g.Rotation[2]), W: float64(g.Rotation[3])}
+	own := in.World.Mul(geom.Compose(in.Positions[i].Wide(), rotation, g.Scale.Wide().Scale(deviations)))
+	for axis := range 3 {
+		tips = append(tips, own.Column(3).Add(own.Column(axis)), own.Column(3).Sub(own.Column(axis)))
+	}
+	return tips
 }
 
 // aboveFloor grows a box by the meshes' primitives that do not lie flat, and reports whether the others are a vast floor about it.
