@@ -53,6 +53,19 @@ type References struct {
 
 	paths  []string
 	inText source.References
+	// others holds those that With has added.
+	others []References
+}
+
+// With returns the references of two models as one.
+func (r References) With(other References) References {
+	r.Unlisted, r.others = r.Unlisted || other.Unlisted, append(slices.Clip(r.others), other)
+	return r
+}
+
+// Alone reports that the model names no file but its own.
+func (r References) Alone() bool {
+	return !r.Unlisted && len(r.paths) <= 1 && len(r.others) == 0 && r.inText.Empty()
 }
 
 // Names reports whether the file at path is among [File.Paths], or is a picture that the
@@ -61,6 +74,9 @@ func (r References) Names(path string) bool {
 	info, err := os.Stat(path)
 	if err != nil {
 		return false
+	}
+	if slices.ContainsFunc(r.others, func(other References) bool { return other.Names(path) }) {
+		return true
 	}
 	return r.inText.Names(path) || slices.ContainsFunc(r.paths, func(used string) bool {
 		other, err := os.Stat(used)

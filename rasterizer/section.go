@@ -92,13 +92,16 @@ func (t *tile) drawCap() {
 	}
 }
 
-// capColor returns the colour that the pose or its material gives the inside of an instance, or else one for its node.
+// capColor returns the colour that the pose or its material gives the inside of an instance, or else the options' or one for its node.
 func (f *frame) capColor(in *instance) uint32 {
 	if in.recolored() {
 		return pixel.Solid(in.source.Color)
 	}
 	if m := in.source.Mesh.Material; m != nil && m.ColoredInside {
 		return pixel.Solid(color.NRGBA{srgb.Encode(m.BaseColor[0]), srgb.Encode(m.BaseColor[1]), srgb.Encode(m.BaseColor[2]), 255})
+	}
+	if f.opt.CapColor != (color.NRGBA{}) {
+		return pixel.Solid(f.opt.CapColor)
 	}
 	first := f.models[in.model].Pose.Instances[0].Node
 	return pixel.Solid(capColors[(in.source.Node-first+int(in.model))%len(capColors)])
@@ -112,7 +115,8 @@ func (t *tile) countWindings() *capOwners {
 	t.beginFill(kernel.FillWinding)
 	t.traverse(trianglePasses, sectionedToo, func(t *tile, v *clusterRef) {
 		// A ghost is seen through, and so has no cap.
-		if v.instance.opacity() == 255 {
+		open := t.frame.opt.OpenVolumes && v.instance.mesh.source.Volume != nil
+		if v.instance.opacity() == 255 && !open {
 			t.clusters = append(t.clusters, *v)
 		}
 	})

@@ -30,6 +30,13 @@ type Scene struct {
 	MapProjection *geom.Matrix
 }
 
+// Metres returns the length of a [Scene.Unit], or 0 if there is no such unit.
+func Metres(unit string) float64 { return metres[unit] }
+
+var metres = map[string]float64{
+	"µm": 1e-6, "mm": 1e-3, "cm": 1e-2, "dm": 0.1, "m": 1, "km": 1e3, "in": 0.0254, "ft": 0.3048, "yd": 0.9144, "mi": 1609.344,
+}
+
 // Camera is a viewpoint that the file stores. In its node's space it is at the origin and looks along −Z, with Y up.
 type Camera struct {
 	Name string

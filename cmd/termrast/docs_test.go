@@ -25,10 +25,10 @@ func TestManualListsEachCommandsFlags(t *testing.T) {
 			documented[name] = append(documented[name], row[1])
 		}
 	}
-	const model, view, terminal = "Model flags", "View flags", "Terminal flags"
+	const several, model, view, terminal = "Several files", "Model flags", "View flags", "Terminal flags"
 	headings := map[string][]string{
-		"termrast": {"The viewer", "render", model, view, terminal},
-		"render":   {"render", model, view, terminal},
+		"termrast": {"The viewer", "render", several, model, view, terminal},
+		"render":   {"render", several, model, view, terminal},
 		"diff":     {"diff", "render", model, view, terminal},
 		"info":     {"info", model},
 		"bench":    {"bench", model, view},

@@ -16,7 +16,10 @@ import (
 	"example.com/termrast/terminal"
 )
 
-const headingKey = "heading"
+const (
+	headingKey = "heading"
+	helpWidth  = 80
+)
 
 // addFlags gives cmd the flags that bind defines, under a heading of its help, with completion of their words.
 func addFlags(cmd *cobra.Command, heading string, bind func(*pflag.FlagSet)) {
@@ -89,8 +92,8 @@ func printUsage(cmd *cobra.Command) error {
 }
 
 func printEntry(w io.Writer, name, text string) {
-	const indent, width = 26, 80
-	for _, line := range printable.Wrap(text, width-indent, utf8.RuneCountInString) {
+	const indent = 26
+	for _, line := range printable.Wrap(text, helpWidth-indent, utf8.RuneCountInString) {
 		fmt.Fprintf(w, "  %-*s %s\n", indent-3, name, line)
 		name = ""
 	}

@@ -20,7 +20,7 @@ func newInfoCommand() *cobra.Command {
 		Use:   "info FILE|FOLDER...",
 		Short: "Say what is in a model, and whether it is printable",
 		Long: `Say what is in each model: counts, size, area, volume, faulty edges, parts,
-materials, textures and animations. To see the faults, use termrast --faults.`,
+fields, materials, textures and animations. termrast --faults shows the faults.`,
 		Example: `  termrast info part.3mf
   termrast info --check parts/
   termrast info --only 'Piston*' engine.glb
@@ -31,6 +31,7 @@ materials, textures and animations. To see the faults, use termrast --faults.`,
 	addFlags(cmd, "Info", func(flags *pflag.FlagSet) {
 		flags.BoolVar(&in.json, "json", false, "print one line of JSON for each file")
 		flags.BoolVar(&in.check, "check", false, "exit with status 3 if a model is not watertight, or is inside out")
+		in.model.bindTogether(flags)
 	})
 	addFlags(cmd, "Model", in.model.bindContent)
 	return cmd
@@ -66,7 +67,7 @@ func (in *inspector) run(ctx context.Context, args []string) error {
 		}
 	}
 	gap := ""
-	for _, path := range models.files {
+	for _, path := range in.model.gather(args, models.files) {
 		summary, err := in.summarize(ctx, path)
 		switch {
 		case ctx.Err() != nil:

@@ -31,6 +31,7 @@ var layers = [][]string{
 	{"internal/mesh/bvh"},
 	{"internal/mesh"},
 	{"framebuffer", "geom", "internal/downsample"},
+	{"internal/lazy"},
 	{"internal/grow", "internal/interrupt", "internal/parallel", "internal/pixel", "internal/printable", "internal/srgb"},
 }
 

@@ -4,12 +4,14 @@ import (
 	"context"
 	"fmt"
 	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
 	"example.com/termrast/camera"
+	"example.com/termrast/cmd/termrast/internal/fields"
 	"example.com/termrast/cmd/termrast/internal/input"
 	"example.com/termrast/cmd/termrast/internal/viewport"
 	"example.com/termrast/format"
@@ -19,19 +21,51 @@ import (
 type modelFlags struct {
 	viewport.Settings
 	reading format.Options
+	// gathered holds the arguments whose models are read as one, if there are several.
+	gathered []string
 }
 
 // add gives cmd the flags of a command that draws.
 func (m *modelFlags) add(cmd *cobra.Command) {
 	addFlags(cmd, "Model", m.bindContent)
 	addFlags(cmd, "View", m.bindView)
+	sources := []string{fields.Height, fields.Part, fields.Overhang, fields.Thickness, fields.None}
+	_ = cmd.RegisterFlagCompletionFunc("color-by", cobra.FixedCompletions(sources, cobra.ShellCompDirectiveNoFileComp)) // the flag exists
 }
 
 // read reads a model. Progress may be nil.
 func (m *modelFlags) read(ctx context.Context, path string, progress func(fraction float64)) (*format.File, error) {
 	options := m.reading
 	options.Progress = progress
-	return input.Read(ctx, path, options)
+	if m.gathered == nil {
+		return input.Read(ctx, path, options)
+	}
+	// The folders are listed anew and count among the model's files, so that --watch sees files come and go.
+	models := listModels(ctx, m.gathered)
+	if len(models.files) == 0 {
+		return nil, &fileError{path, errNoModels}
+	}
+	file, err := input.ReadTogether(ctx, models.files, options)
+	if err == nil {
+		file.Paths = append(file.Paths, slices.DeleteFunc(slices.Clone(m.gathered), func(arg string) bool { return !isFolder(arg) })...)
+	}
+	return file, err
+}
+
+// gather returns the paths to read, given the files that the arguments stand for. With --together that is one name for them all.
+func (m *modelFlags) gather(args, files []string) []string {
+	if !m.Together || len(files) == 0 || len(files) == 1 && !isFolder(args[0]) {
+		return files
+	}
+	m.gathered = args
+	if len(args) == 1 {
+		return args
+	}
+	return []string{input.TogetherName(files)}
+}
+
+func (m *modelFlags) bindTogether(flags *pflag.FlagSet) {
+	flags.BoolVar(&m.Together, "together", false, "take the files as one scene, each a part, in their own coordinates")
 }
 
 // bindContent adds the flags that choose a model's parts and companion files.
@@ -59,6 +93,8 @@ func (m *modelFlags) bindView(flags *pflag.FlagSet) {
 		"colour behind the model (default: the terminal's own; transparent in a PNG)")
 	flags.Var(optional(&m.Light, lights), "light", "where the key light is, in degrees from the eye (default -36,38)")
 	flags.BoolVar(&m.NoTextures, "no-textures", false, "draw materials without their textures")
+	flags.Var(required(&m.PlainColor, hexColor), "color", "the colour of meshes that have none of their own")
+	flags.Var(required(&m.Exposure, stops), "exposure", "brighten lit surfaces; each stop doubles the light")
 	flags.StringVar(&m.Color.By, "color-by", "",
 		"colour by the field with this `NAME`, a component such as U.x, or height, part, overhang, thickness or none "+
 			"(default: the most telling field, if there are no colours)")
@@ -95,6 +131,7 @@ func viewArgs(settings viewport.Settings) []string {
 	flags.SortFlags = false
 	bound.bindView(flags)
 	bound.bindContent(flags)
+	bound.bindTogether(flags)
 	bound.Settings = settings
 	var args []string
 	flags.VisitAll(func(flag *pflag.Flag) {

@@ -20,6 +20,7 @@ func parseView(args ...string) (viewport.Settings, error) {
 	flags.SetOutput(io.Discard)
 	model.bindView(flags)
 	model.bindContent(flags)
+	model.bindTogether(flags)
 	if err := flags.Parse(args); err != nil {
 		return model.Settings, err
 	}
@@ -30,8 +31,10 @@ var everyFlag = []string{
 	"--eye=1,-2.5,3e+30", "--target=0,0,0", "--view=left", "--camera=2", "--ortho", "--fov=40", "--up=-y",
 	"--mode=wire", "--shading=normals",
 	"--cull=back", "--aa=3", "--background=#000000", "--light=40,-12.5", "--no-textures",
+	"--color=#102030", "--exposure=-0.5",
 	"--color-by=U.x", "--range=-1,2.5", "--colormap=heat", "--point-size=1.5", "--animation=it's $(a) \"walk\"", "--time=0",
 	"--section=-x=30%", "--edges", "--grid", "--ground", "--axes", "--faults", "--only=a,b", "--only=#3", "--hide=c*", "--plate=all",
+	"--together",
 }
 
 func TestEverySettingHasAFlagThatPrintsAsGiven(t *testing.T) {

@@ -48,14 +48,24 @@ func namesPicture(path string) bool {
 	return slices.Contains([]string{".png", ".gif"}, strings.ToLower(filepath.Ext(path)))
 }
 
+// isFolder reports whether the output is for a picture of each model.
+func (o *output) isFolder() bool {
+	return o.path != "" && (os.IsPathSeparator(o.path[len(o.path)-1]) || o.path != stdout && !namesPicture(o.path) && isFolder(o.path))
+}
+
+// onDisk returns the file that holds a model. That is standard input's too, as a shell may have opened the output for it.
+func onDisk(path string) string {
+	if path == input.Stdin {
+		return os.Stdin.Name()
+	}
+	return input.OnDisk(path)
+}
+
 // check finds what is wrong with the output before any work is done.
 func (o *output) check(flags *pflag.FlagSet, inputs ...string) error {
 	inputs = slices.Clone(inputs)
 	for i, path := range inputs {
-		inputs[i] = input.OnDisk(path)
-		if path == input.Stdin {
-			inputs[i] = os.Stdin.Name() // a shell may have opened the output for it
-		}
+		inputs[i] = onDisk(path)
 	}
 	switch {
 	case !flags.Changed("output"):
@@ -109,22 +119,30 @@ func (o *output) save(ctx context.Context, data []byte) error {
 
 // openModel reads a model to draw, prints its warnings, and keeps out from replacing its files.
 func openModel(ctx context.Context, path string, model *modelFlags, out *output, progress func(float64)) (*viewport.Viewport, error) {
+	vp, files, err := loadModel(ctx, path, model, progress)
+	out.models = append(out.models, files)
+	if err == nil {
+		warnAbout(vp)
+	}
+	return vp, err
+}
+
+// loadModel reads a model to draw. It returns the model's files even if it fails.
+func loadModel(ctx context.Context, path string, model *modelFlags, progress func(float64)) (*viewport.Viewport, modelFiles, error) {
 	file, err := model.read(ctx, path, progress)
 	if err != nil {
-		out.models = append(out.models, modelFiles{input.Name(path), format.References{Unlisted: true}})
-		return nil, err
+		return nil, modelFiles{input.Name(path), format.References{Unlisted: true}}, err
 	}
-	out.models = append(out.models, modelFiles{input.Name(path), file.References})
 	vp, err := viewport.New(input.Name(path), file, model.Settings)
-	if err != nil {
-		return nil, err
-	}
+	return vp, modelFiles{input.Name(path), file.References}, err
+}
+
+func warnAbout(vp *viewport.Viewport) {
 	warn(vp.Warnings...)
-	if axis := model.Section.Axis; vp.SectionMisses() {
+	if axis := vp.Settings.Section.Axis; vp.SectionMisses() {
 		low, high := vp.Span(axis)
 		warn(fmt.Sprintf("%s: the section misses the model, which goes from %s=%.6g to %.6g", vp.Name, axis, low, high))
 	}
-	return vp, nil
 }
 
 // measure finds the overhangs or the thicknesses that a model is to be coloured by, if any.

@@ -25,57 +25,75 @@ func newRenderCommand() *cobra.Command {
 		Use:   "render FILE|FOLDER...",
 		Short: "Draw one picture, to the terminal or to a PNG or GIF file",
 		Long: `Draw one picture, to the terminal or to --output. A GIF loops over the model's
-animation or a turntable. Several files, or a folder, give a contact sheet.`,
+animation, a turntable, or a numbered sequence of files. Other sets of files
+give a contact sheet or, if --output is a folder, a picture each.`,
 		Example: `  termrast render model.glb
   termrast render model.glb -o model.png --size 1920x1080
   termrast render model.glb -o turntable.gif
   termrast render part.stl --sheet --edges -o views.png
-  termrast render downloads/ -o contacts.png`,
+  termrast render downloads/ -o contacts.png --same-scale
+  termrast render downloads/ -o pictures/
+  termrast render step*.vtu --color-by pressure -o flow.gif`,
 		Args: takes("a file, several, or a folder", 1, -1),
 		RunE: func(cmd *cobra.Command, args []string) error { return r.run(cmd.Context(), cmd.Flags(), args) },
 	}
 	r.bind(cmd)
+	addFlags(cmd, "Several files", r.bindSeveral)
 	return cmd
 }
 
 // renderer holds the flags of render, which the root command has too.
 type renderer struct {
-	model            modelFlags
-	display          display
-	output           output
-	size             size
-	sheet, turntable bool
-	seconds, fps     float64
+	model                       modelFlags
+	display                     display
+	output                      output
+	size                        size
+	sheet, turntable, sameScale bool
+	// seconds and fps are zero unless given.
+	seconds, fps float64
 }
 
 func (r *renderer) bind(cmd *cobra.Command) {
 	addFlags(cmd, "Picture", func(flags *pflag.FlagSet) {
-		r.output.bind(flags, "a .png or .gif `FILE`; - is PNG on standard output")
+		r.output.bind(flags, "a .png or .gif `FILE`, or a folder/ for a picture of each model; - is PNG on standard output")
 		flags.Var(&r.size, "size", "pixels of a file (default 1280x960; GIF 480x360), or cells of a still in the terminal")
 		flags.BoolVar(&r.sheet, "sheet", false, "six labelled views of the model")
 		flags.BoolVar(&r.turntable, "turntable", false, "turn the model in a GIF even if it has an animation")
 		flags.Float64Var(&r.seconds, "duration", 0, "a GIF's length in `seconds` (default: the animation's, or 4)")
-		flags.Float64Var(&r.fps, "fps", defaultFPS, "`N` frames a second in a GIF")
+		flags.Float64Var(&r.fps, "fps", 0, "`N` frames a second in a GIF (default 25; of a sequence, 10)")
 	})
 	r.model.add(cmd)
 	addFlags(cmd, "Terminal", r.display.bind)
 }
 
+func (r *renderer) bindSeveral(flags *pflag.FlagSet) {
+	r.model.bindTogether(flags)
+	flags.BoolVar(&r.sameScale, "same-scale", false, "draw the models of a contact sheet or a folder of pictures at one scale")
+}
+
+// moving reports whether the pictures are GIFs.
+func (r *renderer) moving() bool {
+	return r.output.isGIF() || r.output.isFolder() && (r.turntable || r.seconds > 0 || r.fps > 0)
+}
+
+// check reports flags that contradict each other, for so many models in one picture.
 func (r *renderer) check(flags *pflag.FlagSet, models int) error {
 	for _, name := range []string{"turntable", "duration", "fps"} {
-		if flags.Changed(name) && !r.output.isGIF() {
-			return usagef("--%s needs a .gif file as --output", name)
+		if flags.Changed(name) && !r.output.isGIF() && !r.output.isFolder() {
+			return usagef("--%s needs a .gif file or a folder as --output", name)
 		}
 	}
 	switch {
-	case !(r.fps >= 1 && r.fps <= export.MaxFPS):
+	case flags.Changed("fps") && !(r.fps >= 1 && r.fps <= export.MaxFPS):
 		return usagef("--fps must be from 1 to %d", export.MaxFPS)
 	case flags.Changed("duration") && !(r.seconds > 0 && r.seconds <= export.MaxSeconds):
 		return usagef("--duration must be above 0 and at most %d", export.MaxSeconds)
 	case r.sheet && models > 1:
-		return usagef("--sheet shows one model, and there are %d", models)
-	case r.output.isGIF() && (r.sheet || models > 1):
+		return usagef("--sheet shows one model, and there are %d: add --together, or give a folder/ as --output", models)
+	case r.sheet && r.moving():
 		return usagef("a GIF shows one model from one side: a sheet needs a .png file")
+	case r.sameScale && (r.sheet || r.moving() || r.model.Eye != nil || r.model.Camera != ""):
+		return usagef("--same-scale is for stills of several models, and goes with neither --sheet, --eye nor --camera")
 	}
 	return r.model.check()
 }
@@ -90,13 +108,23 @@ func (r *renderer) run(ctx context.Context, flags *pflag.FlagSet, args []string)
 	if len(args) > 0 && len(models.files) == 0 {
 		return problems
 	}
-	if err := r.check(flags, len(models.files)); err != nil {
+	paths := r.model.gather(args, models.files)
+	if r.output.isFolder() && len(paths) > 0 {
+		if err := r.check(flags, 1); err != nil {
+			return err
+		}
+		return cmp.Or(r.drawEach(ctx, paths), problems)
+	}
+	if err := r.check(flags, len(paths)); err != nil {
 		return err
+	}
+	if r.output.isGIF() && len(paths) > 1 && !isSequence(paths) {
+		return usagef("a GIF shows one model, or files whose names differ only in their numbers: add --together, or write a .png file")
 	}
 	if err := r.output.check(flags, models.files...); err != nil {
 		return err
 	}
-	return cmp.Or(r.draw(ctx, models.files), problems)
+	return cmp.Or(r.draw(ctx, paths), problems)
 }
 
 func (r *renderer) draw(ctx context.Context, paths []string) error {
@@ -114,6 +142,8 @@ func (r *renderer) draw(ctx context.Context, paths []string) error {
 		vp, err = viewport.New(demo.ShowpieceName, &format.File{Scene: demo.Showpiece()}, r.model.Settings)
 	case len(paths) == 1:
 		vp, err = openModel(ctx, paths[0], &r.model, &r.output, progressBar.track("reading"))
+	case r.output.isGIF():
+		return r.drawSequence(ctx, paths)
 	default:
 		return r.drawContacts(ctx, paths, still)
 	}
@@ -131,38 +161,59 @@ func (r *renderer) drawModel(ctx context.Context, vp *viewport.Viewport, still t
 	switch {
 	case err != nil:
 		return err
-	case r.sheet:
-		return r.drawSheet(ctx, export.SixViews(vp), still)
-	case r.output.isGIF():
-		size := r.size.or(loopSize)
-		return r.output.saveGIF(ctx, export.Motion(vp, size, r.turntable, r.seconds), size, r.fps)
+	case r.output.path == "" && r.sheet:
+		return export.SixViews(vp).Print(ctx, os.Stdout, still)
+	case r.output.path == "":
+		return printStill(ctx, vp, still)
+	case !r.sheet && !r.moving():
+		defer progressBar.announce("drawing")()
 	}
-	return r.drawStill(ctx, vp, still)
+	data, err := r.encode(vp, export.Still, progressBar.track("drawing"))
+	if err != nil {
+		return err
+	}
+	return r.output.save(ctx, data)
 }
 
-// drawStill says so if the picture shows nothing, which would otherwise pass for a fault in the program.
-func (r *renderer) drawStill(ctx context.Context, vp *viewport.Viewport, still terminal.Still) error {
+// encode returns the picture file of one model. If that is a plain still, it frames and draws it with still.
+func (r *renderer) encode(vp *viewport.Viewport, still func(*framebuffer.Buffer, *viewport.Viewport), progress func(float64)) ([]byte, error) {
+	switch {
+	case r.sheet:
+		sheet := export.SixViews(vp)
+		return sheet.PNG(r.size.or(sheet.Size()), progress), nil
+	case r.moving():
+		size := r.size.or(loopSize)
+		return export.Motion(vp, size, r.turntable, r.seconds).GIF(size, cmp.Or(r.fps, defaultFPS), progress)
+	}
+	size := r.size.or(stillSize)
+	picture := framebuffer.New(size.X, size.Y)
+	model := export.WithLegend(picture, vp.Legend())
+	still(model, vp)
+	if allOf(model, vp.Settings.Background) && (vp.Interrupted == nil || !vp.Interrupted()) {
+		warnEmpty(vp)
+	}
+	return export.PNG(picture), nil
+}
+
+func printStill(ctx context.Context, vp *viewport.Viewport, still terminal.Still) error {
 	empty := false
-	draw := func(dst *framebuffer.Buffer) {
-		export.Still(dst, vp)
-		empty = allOf(dst, vp.Settings.Background)
-	}
-	var err error
-	if r.output.path != "" {
-		defer progressBar.announce("drawing")()
-		err = r.output.savePNG(ctx, r.size.or(stillSize), func(dst *framebuffer.Buffer) { draw(export.WithLegend(dst, vp.Legend())) })
-	} else {
-		err = still.PrintContext(ctx, os.Stdout, func(f *terminal.Frame) error {
-			vp.Backdrop = viewport.TerminalBackdrop(f.Light)
-			f.Picture.Clear(vp.Settings.Background)
-			draw(export.WithTextLegend(f, image.Rect(0, 0, f.Columns, f.PictureRows), vp.Legend()))
-			return nil
-		})
-	}
+	err := still.PrintContext(ctx, os.Stdout, func(f *terminal.Frame) error {
+		vp.Backdrop = viewport.TerminalBackdrop(f.Light)
+		f.Picture.Clear(vp.Settings.Background)
+		model := export.WithTextLegend(f, image.Rect(0, 0, f.Columns, f.PictureRows), vp.Legend())
+		export.Still(model, vp)
+		empty = allOf(model, vp.Settings.Background)
+		return nil
+	})
 	if empty {
-		warn(vp.Name + ": the picture is empty: the model is out of view, cut away or too thin to see")
+		warnEmpty(vp)
 	}
 	return err
+}
+
+// warnEmpty explains a picture that shows nothing, which would otherwise pass for a fault in the program.
+func warnEmpty(vp *viewport.Viewport) {
+	warn(vp.Name + ": the picture is empty: the model is out of view, cut away or too thin to see")
 }
 
 // allOf reports whether a picture has only the one colour.

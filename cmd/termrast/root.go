@@ -5,6 +5,7 @@ import (
 	"io/fs"
 	"os"
 	"slices"
+	"strings"
 
 	"github.com/spf13/cobra"
 )
@@ -17,11 +18,14 @@ func newRootCommand() *cobra.Command {
 	root := &cobra.Command{
 		Use:   "termrast [FILE|FOLDER...]",
 		Short: "Look at 3D models in a terminal",
-		Long: `Look at 3D models in a terminal: OBJ, STL, PLY, OFF, glTF and 3MF, and more
-through assimp. With no file it shows a built-in scene, and - is standard input.
-Into a pipe, or with --output, it does what render does.`,
+		Long: `Look at 3D models, point clouds, splats and simulation results in a terminal.
+With no file it shows a built-in scene, and - is standard input. Into a pipe, or
+with --output, it does what render does.
+
+` + formatsText(),
 		Example: `  termrast model.glb
   termrast --watch part.stl
+  termrast tile.laz --color-by classification
   termrast downloads/`,
 		Version:       version(),
 		SilenceErrors: true,
@@ -34,9 +38,15 @@ Into a pipe, or with --output, it does what render does.`,
 	}
 	addFlags(root, "Viewer", view.bind)
 	r.bind(root)
+	addFlags(root, "Several files", r.bindSeveral)
 	root.Flags().BoolP("version", "v", false, "print the version")
 	root.PersistentFlags().BoolP("help", "h", false, "print this help")
 	root.AddCommand(newRenderCommand(), newInfoCommand(), newDiffCommand(), newBenchCommand(), newDemoCommand(), newDoctorCommand())
+	for _, cmd := range append(slices.Clone(root.Commands()), root) {
+		if strings.Contains(cmd.Use, "FILE") || strings.Contains(cmd.Use, "OLD NEW") {
+			cmd.ValidArgsFunction = completeModels
+		}
+	}
 	root.InitDefaultCompletionCmd()
 	if completion, _, err := root.Find([]string{"completion"}); err == nil { // cobra's own takes an unknown shell for a success
 		completion.Args = cobra.ArbitraryArgs

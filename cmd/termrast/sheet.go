@@ -1,8 +1,10 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"os"
+	"sync"
 
 	"example.com/termrast/cmd/termrast/internal/export"
 	"example.com/termrast/cmd/termrast/internal/input"
@@ -11,39 +13,42 @@ import (
 	"example.com/termrast/terminal"
 )
 
-func (r *renderer) drawSheet(ctx context.Context, sheet export.Sheet, still terminal.Still) error {
-	if r.output.path == "" {
-		return sheet.Print(ctx, os.Stdout, still)
-	}
-	return r.output.savePNG(ctx, r.size.or(sheet.Size()), func(dst *framebuffer.Buffer) { sheet.Draw(dst, progressBar.track("drawing")) })
-}
-
 // drawContacts fails if any model does, but only once the sheet is complete.
 func (r *renderer) drawContacts(ctx context.Context, paths []string, still terminal.Still) error {
-	var outcome error
+	c := newCollection(paths, &r.model, &r.output)
+	if err := c.survey(ctx, r.sameScale); err != nil {
+		return err
+	}
+	var (
+		outcome error
+		scaled  sync.Once
+	)
 	labels := input.Labels(paths)
-	err := r.drawSheet(ctx, export.Sheet{Count: len(paths), Background: r.model.Background, Tile: func(i int) export.Tile {
-		tile := export.Tile{Label: labels[i]}
-		vp, err := openModel(ctx, paths[i], &r.model, &r.output, nil)
-		if err == nil {
-			err = measure(ctx, vp)
-		}
+	sheet := export.Sheet{Count: len(paths), Background: r.model.Background, Tile: func(i int) export.Tile {
+		tile, m := export.Tile{Label: labels[i]}, &c.members[i]
+		vp, err := c.take(ctx, m)
 		if err != nil {
 			if ctx.Err() == nil {
 				complain(err.Error())
 			}
-			tile.Problem, outcome = input.Cause(paths[i], err.Error()), failure
+			tile.Problem, outcome = input.Cause(m.path, err.Error()), failure
 			return tile
 		}
 		tile.Legend = vp.Legend()
 		tile.Draw = func(dst *framebuffer.Buffer, backdrop viewport.Backdrop) {
+			if r.sameScale {
+				scaled.Do(func() { c.shareScale(dst.Aspect(), m.hasLegend) })
+			}
 			vp.Backdrop = backdrop
-			export.Still(dst, vp)
+			m.still(dst, vp)
 		}
 		return tile
-	}}, still)
-	if err != nil {
-		return err
+	}}
+	var err error
+	if r.output.path == "" {
+		err = sheet.Print(ctx, os.Stdout, still)
+	} else {
+		err = r.output.save(ctx, sheet.PNG(r.size.or(sheet.Size()), progressBar.track("drawing")))
 	}
-	return outcome
+	return cmp.Or(err, outcome)
 }

@@ -44,9 +44,10 @@ func oneOf[T comparable](word func(T) string, values ...T) syntax[T] {
 var (
 	views = oneOf(camera.View.String,
 		camera.Front, camera.Back, camera.Left, camera.Right, camera.Top, camera.Bottom, camera.Iso, camera.ThreeQuarter)
-	axes      = oneOf(geom.Axis.String, geom.X, geom.Y, geom.Z, geom.NegX, geom.NegY, geom.NegZ)
-	modes     = oneOf(viewport.ModeName, rasterizer.Fill, rasterizer.Wire, rasterizer.Points)
-	shadings  = oneOf(viewport.ShadingName, rasterizer.Smooth, rasterizer.Flat, rasterizer.Unlit, rasterizer.Normals)
+	axes     = oneOf(geom.Axis.String, geom.X, geom.Y, geom.Z, geom.NegX, geom.NegY, geom.NegZ)
+	modes    = oneOf(viewport.ModeName, rasterizer.Fill, rasterizer.Wire, rasterizer.Points)
+	shadings = oneOf(viewport.Shading.String,
+		viewport.Smooth, viewport.Flat, viewport.Unlit, viewport.Normals, viewport.Checker, viewport.Roughness, viewport.Metalness)
 	culls     = oneOf(cullName, rasterizer.CullAuto, rasterizer.CullBack, rasterizer.CullNone)
 	colormaps = oneOf(fields.Map.String, fields.AutoMap, fields.Ocean, fields.Heat, fields.Grey, fields.Diverging, fields.Rainbow)
 
@@ -59,6 +60,7 @@ var (
 	sections   = syntax[viewport.Section]{"axis[=place]", parseSection, viewport.Section.String}
 	folders    = syntax[string]{"FOLDER", parseFolder, func(path string) string { return path }}
 	ranges     = syntax[fields.Range]{"min,max", parseRange, unlessZero(formatRange)}
+	stops      = syntax[float64]{"stops", within(-10, 10), unlessZero(formatNumber)}
 	pointSizes = syntax[float64]{"N", within(0.1, rasterizer.MaxPointSize), unlessZero(formatNumber)}
 	plates     = syntax[int]{"N", parsePlate, unlessZero(formatPlate)}
 )

@@ -51,14 +51,14 @@ func (v *viewerFlags) run(cmd *cobra.Command, args []string, r *renderer) error 
 	switch {
 	case len(args) == 0:
 		options.Files, options.Read = []string{demo.ShowpieceName}, readShowpiece
-	case v.watch && slices.ContainsFunc(args, isFolder):
+	case v.watch && !r.model.Together && slices.ContainsFunc(args, isFolder):
 		options.List = func(ctx context.Context) []string { return listModels(ctx, args).files }
 	default:
 		models = listModels(cmd.Context(), args)
 		if len(models.files) == 0 {
 			return models.report()
 		}
-		options.Files = models.files
+		options.Files = r.model.gather(args, models.files)
 	}
 	outcome, err := viewer.Run(cmd.Context(), options)
 	if options.List != nil { // a watched folder may be empty, but not unreadable

@@ -132,6 +132,9 @@ func extensionLength(text []byte) (length int) {
 // Partial reports whether the model may name a material file that was not read.
 func (r References) Partial() bool { return len(r.unread) > 0 || r.pastLimit }
 
+// Empty reports that the model names no picture.
+func (r References) Empty() bool { return len(r.pictures) == 0 && len(r.unread) == 0 }
+
 // Names reports whether the model names the existing file at a path on disk.
 func (r References) Names(file string) bool {
 	info, err := os.Stat(file)

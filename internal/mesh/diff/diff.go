@@ -105,11 +105,6 @@ func tolerance(both, old geom.Box) float64 {
 // assumedUnit is that of most files that name none.
 const assumedUnit = "mm"
 
-// metres holds the length of each unit that a reader names.
-var metres = map[string]float64{
-	"µm": 1e-6, "mm": 1e-3, "cm": 1e-2, "dm": 0.1, "m": 1, "km": 1e3, "in": 0.0254, "ft": 0.3048, "yd": 0.9144, "mi": 1609.344,
-}
-
 // conversion returns the transform from the new scene's axes and unit to the old one's. Some exporters
 // convert coordinates to those of their format and others keep the numbers, so it is whichever makes the bounds agree best.
 func conversion(before, after *scene.Scene, oldBox, newBox geom.Box) geom.Matrix {
@@ -117,7 +112,7 @@ func conversion(before, after *scene.Scene, oldBox, newBox geom.Box) geom.Matrix
 	if before.Up.Abs() != after.Up.Abs() {
 		turns = append(turns, geom.AxisAngle(after.Up.Vec().Cross(before.Up.Vec()), math.Pi/2))
 	}
-	if from, to := metres[cmp.Or(after.Unit, assumedUnit)], metres[cmp.Or(before.Unit, assumedUnit)]; from*to > 0 {
+	if from, to := scene.Metres(cmp.Or(after.Unit, assumedUnit)), scene.Metres(cmp.Or(before.Unit, assumedUnit)); from*to > 0 {
 		scales = append(scales, from/to)
 	}
 	best, least := geom.Identity(), math.Inf(1)

@@ -51,6 +51,12 @@ func newLegendBand(size image.Point, legend *fields.Legend) legendBand {
 func (b *legendBand) margin() int { return b.text.line / 4 }
 func (b *legendBand) pitch() int  { return b.text.line + b.margin() }
 
+// ModelAspect returns the width over the height of what a legend, which may be nil, leaves of a picture.
+func ModelAspect(size image.Point, legend *fields.Legend) float64 {
+	band := newLegendBand(size, legend)
+	return band.aspect()
+}
+
 // aspect returns the width over the height of what is left for the model.
 func (b *legendBand) aspect() float64 { return float64(b.rest.Dx()) / float64(b.rest.Dy()) }
 
@@ -116,9 +122,10 @@ func (l TextLegend) Write(at image.Point, write func(column, row int, text strin
 
 // WithTextLegend writes a legend, which may be nil, along the bottom of an area of a frame's cells, and returns the pixels of the rest.
 func WithTextLegend(f *terminal.Frame, area image.Rectangle, legend *fields.Legend) *framebuffer.Buffer {
-	lines := NewTextLegend(legend, area.Dx(), area.Dy())
+	margin := min(f.Columns-area.Dx(), 1) // keeps it apart from its neighbours in a sheet
+	lines := NewTextLegend(legend, area.Dx()-2*margin, area.Dy())
 	area.Max.Y -= len(lines)
-	lines.Write(image.Pt(area.Min.X, area.Max.Y), writerTo(f))
+	lines.Write(image.Pt(area.Min.X+margin, area.Max.Y), writerTo(f))
 	pixelAt := func(cell image.Point) image.Point {
 		return image.Pt(cell.X*f.Picture.Width()/f.Columns, cell.Y*f.Picture.Height()/f.PictureRows)
 	}

@@ -76,6 +76,13 @@ func (s Sheet) columns(width, height int) int {
 	return best
 }
 
+// PNG returns the sheet as a file.
+func (s Sheet) PNG(size image.Point, progress func(fraction float64)) []byte {
+	picture := framebuffer.New(size.X, size.Y)
+	s.Draw(picture, progress)
+	return PNG(picture)
+}
+
 // Draw replaces every pixel of dst with the sheet.
 func (s Sheet) Draw(dst *framebuffer.Buffer, progress func(fraction float64)) {
 	dst.Clear(s.Background)
@@ -89,9 +96,7 @@ func (s Sheet) Draw(dst *framebuffer.Buffer, progress func(fraction float64)) {
 		picture, caption := area, area
 		picture.Max.Y = max(area.Max.Y-5*text.line/2, area.Min.Y)
 		caption.Min.Y, caption.Max.Y = picture.Max.Y, area.Max.Y-text.line // nearer to its own picture than to the next
-		if tile.Legend != nil {
-			picture = picture.Inset(text.line / 4) // keeps it apart from its neighbours'
-		}
+		picture = picture.Inset(text.line / 4)                             // keeps legends apart
 		tile.drawInto(WithLegend(dst.Sub(picture), tile.Legend), viewport.AnyBackdrop)
 		text.write(dst, caption, labelInk, printable.Shorten(tile.Label, text.room(area), text.width))
 		text.write(dst, picture, problemInk, wrap(tile.Problem, text.room(area), picture.Dy()/text.line-1, text.width)...)

@@ -106,7 +106,7 @@ func (m Map) missing() color.NRGBA {
 
 // distinct returns the colour of the class at a place in a list. The hues advance by the golden angle, so neighbours differ most.
 func distinct(index int) color.NRGBA {
-	lightness := [...]float64{0.68, 0.74, 0.82, 0.58}[index%4]
+	lightness := [...]float64{0.68, 0.78, 0.57}[index%3]
 	return oklch{lightness, 0.16, math.Mod(250+137.508*float64(index), 360)}.color()
 }
 

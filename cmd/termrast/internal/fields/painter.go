@@ -33,7 +33,9 @@ type Painter struct {
 	Range Range
 	Map   Map
 
-	up geom.Vec3
+	// property, if set, gives the values in place of the source.
+	property func(*rasterizer.Fragments) []float32
+	up       geom.Vec3
 	// light is the direction to the light, or zero for none.
 	light geom.Vec3
 	// colors is the ramp or, for classes, the colour of each of these.
@@ -49,26 +51,27 @@ type Painter struct {
 func NewPainter(s *scene.Scene, up geom.Axis, source Source, values *Values, choice Choice, series *Series) *Painter {
 	p := &Painter{Source: source, Values: values, up: up.Vec(), limit: math.Inf(-1)}
 	p.Legend.Title = cmp.Or(printable.Text(source.Name), "(unnamed)")
-	basis := values
+	// The range comes from held, and the rest of the legend from all.
+	held, all := values, values
 	if series != nil && series.By == source.Name {
-		basis = &series.values
+		held, all = &series.values, new(series.values)
+		all.include(values) // the series may not have seen this file
 	}
 	switch {
 	case source.Is(Part):
 		p.paintClasses(values.classes, func(node float64) Key { return Key{Label: parts.Label(s.Nodes[int(node)].Name, int(node))} })
 	case source.quantity != nil && source.quantity.Classes && choice.Range == Range{} && choice.Map == AutoMap:
-		all := *basis
-		all.include(values)
 		p.paintClasses(all.classes, source.classKey)
 	case source.Is(Overhang):
 		p.paintOverhang(choice)
 	case source.Is(Thickness):
-		p.paintThickness(choice, basis, s.Unit)
-	case choice.Range == Range{} && max(basis.most, values.most) == min(basis.least, values.least):
-		p.setLimit(math.Inf(1), Key{"all " + printable.Number(basis.least, math.Abs(basis.least)*1e-6), distinct(0)})
+		p.paintThickness(choice, held, s.Unit)
+	case choice.Range == Range{} && all.least == all.most:
+		p.setLimit(math.Inf(1), Key{"all " + printable.Number(all.least, math.Abs(all.least)*1e-6), distinct(0)})
 		p.classes = []float64{}
 	default:
-		p.paintAmounts(choice, basis)
+		p.paintAmounts(choice, held)
+		p.noteClipping(all, true)
 	}
 	if s.Unit != "" && (source.Is(Height) || source.Is(Thickness)) {
 		p.Legend.Title += " (" + s.Unit + ")"
@@ -78,7 +81,7 @@ func NewPainter(s *scene.Scene, up geom.Axis, source Source, values *Values, cho
 		missing = color.NRGBA{70, 40, 90, 255}
 	}
 	p.missing = rasterizer.Linear(missing)
-	if values.missing || basis.missing {
+	if all.missing {
 		p.Legend.Keys = append(p.Legend.Keys, Key{"no value", missing})
 	}
 	return p
@@ -86,9 +89,13 @@ func NewPainter(s *scene.Scene, up geom.Axis, source Source, values *Values, cho
 
 func (s Source) classKey(class float64) Key {
 	key := Key{Label: printable.Number(class, math.Abs(class)*1e-12)}
-	if lidarName().MatchString(s.Name) && class >= 0 && class < float64(len(lidarClasses)) {
+	switch {
+	case !lidarName().MatchString(s.Name):
+	case class >= 0 && class < float64(len(lidarClasses)):
 		standard := lidarClasses[int(class)]
 		return Key{key.Label + " " + standard.Label, standard.Color}
+	default: // the common classes leave the pale blues and purples free
+		key.Color = oklch{0.76, 0.1, 215 + math.Mod(47*math.Abs(class), 120)}.color()
 	}
 	return key
 }
@@ -126,7 +133,6 @@ func (p *Painter) paintAmounts(choice Choice, basis *Values) {
 		p.Map = Diverging
 	}
 	p.setBar(r, ramps[p.Map]())
-	p.noteClipping(true)
 }
 
 // FullRange returns a range that holds all the values. It is zero for parts.
@@ -137,7 +143,7 @@ func (p *Painter) FullRange() Range {
 	return Range{p.Values.least, p.Values.most}.rounded()
 }
 
-// rounded widens a range to ends of two or three digits. It gives some width to one that has none.
+// rounded widens a range to ends of about three digits. It gives some width to one that has none.
 func (r Range) rounded() Range {
 	switch {
 	case r.Low > r.High:
@@ -145,7 +151,7 @@ func (r Range) rounded() Range {
 	case r.Low == r.High:
 		r.High += max(math.Abs(r.High), 1)
 	}
-	step := math.Pow10(int(math.Floor(math.Log10(r.High-r.Low) - 1.8)))
+	step := math.Pow10(int(math.Floor(math.Log10(r.High-r.Low))) - 2)
 	return Range{printable.Round(math.Floor(r.Low/step+1e-3)*step, step/2), printable.Round(math.Ceil(r.High/step-1e-3)*step, step/2)}
 }
 
@@ -159,8 +165,8 @@ func (p *Painter) setBar(r Range, colors *ramp) {
 }
 
 // noteClipping marks the ends of the bar that values lie beyond, and says how far they go. The low end may be left out.
-func (p *Painter) noteClipping(lowToo bool) {
-	b, v := p.Legend.bar, p.Values
+func (p *Painter) noteClipping(v *Values, lowToo bool) {
+	b := p.Legend.bar
 	slack := (b.High - b.Low) * 1e-3
 	var extremes string
 	if lowToo && v.least < b.Low-slack {
@@ -188,6 +194,10 @@ func (p *Painter) Aim(c camera.Camera, lit bool) {
 func (p *Painter) Shade(f *rasterizer.Fragments) {
 	const darkest, gain = 0.42, 0.66
 	switch source := p.Source; {
+	case p.property != nil:
+		for i, value := range p.property(f) {
+			f.Colors[i] = p.color(float64(value))
+		}
 	case source.Is(Height):
 		for i, position := range f.Positions() {
 			f.Colors[i] = p.color(position.Dot(p.up))

@@ -7,6 +7,7 @@ import (
 
 	"example.com/termrast/internal/printable"
 	"example.com/termrast/rasterizer"
+	"example.com/termrast/scene"
 )
 
 // The usual limits of a filament printer. The low end of a chosen range replaces them.
@@ -38,7 +39,7 @@ func (p *Painter) paintThickness(choice Choice, basis *Values, unit string) {
 	const rounding = 1e-3
 	r := choice.Range
 	if r == (Range{}) {
-		r.Low = thinnest / cmp.Or(map[string]float64{"µm": 1e-3, "um": 1e-3, "cm": 10, "in": 25.4, "ft": 304.8, "m": 1000}[unit], 1)
+		r.Low = thinnest / cmp.Or(1000*scene.Metres(unit), 1)
 		r.Low = printable.Round(r.Low, r.Low/100)
 		r.High = 2 * r.Low
 		if len(basis.sample) > 0 {
@@ -48,7 +49,7 @@ func (p *Painter) paintThickness(choice Choice, basis *Values, unit string) {
 	}
 	p.Map = cmp.Or(choice.Map, Ocean)
 	p.setBar(r, ramps[p.Map]())
-	p.noteClipping(false)
+	p.noteClipping(p.Values, false)
 	p.setLimit(r.Low*(1-rounding), Key{"too thin", color.NRGBA{240, 44, 40, 255}})
 	p.Legend.Note = ""
 	if least := p.Values.least; !math.IsInf(least, 0) {

@@ -106,8 +106,8 @@ var (
 
 // Default returns the source that a pose opens with. A model that has colours keeps them. Otherwise it shows its
 // most telling field: a lidar's classes if it has several, or the first measurement that varies, or else the first classes that do.
-// A bare cloud shows its height.
-func Default(pose *scene.Pose) Source {
+// Failing those, it shows its parts if they are several files, and a bare cloud its height.
+func Default(pose *scene.Pose, severalFiles bool) Source {
 	colored := func(in scene.Instance) bool {
 		return !in.Hidden && (len(in.Mesh.Colors) > 0 || in.Mesh.Material != nil)
 	}
@@ -115,7 +115,9 @@ func Default(pose *scene.Pose) Source {
 		return Source{Name: None}
 	}
 	best, bestRank := Source{Name: None}, 0
-	if !Shows(pose, scene.Triangles) && !Shows(pose, scene.Lines) {
+	if severalFiles {
+		best.Name = Part
+	} else if !Shows(pose, scene.Triangles) && !Shows(pose, scene.Lines) {
 		best.Name = Height
 	}
 	for _, s := range Sources(pose) {

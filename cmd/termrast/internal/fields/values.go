@@ -1,6 +1,7 @@
 package fields
 
 import (
+	"cmp"
 	"maps"
 	"math"
 	"slices"
@@ -203,20 +204,25 @@ type Series struct {
 	files  int
 }
 
-// With returns a series that also has one more file's values, unless they are of another source. The series may be nil.
-func (s *Series) With(p *Painter) *Series {
-	switch {
-	case p == nil || p.Source.Is(Part) || s != nil && s.By != p.Source.Name:
-		return s
-	case s == nil:
-		return &Series{p.Source.Name, *p.Values, 1}
+// Series returns the series of one file. It is nil if the painter is, or colours parts or materials.
+func (p *Painter) Series() *Series {
+	if p == nil || p.Source.Is(Part) || p.property != nil {
+		return nil
 	}
-	wider := &Series{s.By, s.values, s.files + 1}
-	wider.values.include(p.Values)
-	// Each file has an equal share of the sample.
-	wider.values.sample = slices.Concat(s.values.thinned(sampleSize*s.files/wider.files), p.Values.thinned(sampleSize/wider.files))
-	slices.Sort(wider.values.sample)
-	return wider
+	return &Series{p.Source.Name, *p.Values, 1}
+}
+
+// With returns the series of the files of both, or s if the other is of another source. Either may be nil.
+func (s *Series) With(other *Series) *Series {
+	if s == nil || other == nil || s.By != other.By {
+		return cmp.Or(s, other)
+	}
+	both := &Series{s.By, s.values, s.files + other.files}
+	both.values.include(&other.values)
+	share := func(of *Series) []float64 { return of.values.thinned(max(sampleSize*of.files/both.files, 1)) }
+	both.values.sample = slices.Concat(share(s), share(other))
+	slices.Sort(both.values.sample)
+	return both
 }
 
 // thinned returns so many evenly spaced quantiles, if there is a sample.

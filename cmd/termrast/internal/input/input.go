@@ -53,16 +53,9 @@ func collecting(progress func(float64)) func(float64) {
 
 // Labels returns a short name for each path: the file's own, or with its folders where another file has that too.
 func Labels(paths []string) []string {
-	if len(paths) == 0 {
-		return nil
-	}
-	shared, _ := filepath.Split(paths[0])
-	bearers := map[string]int{}
+	shared, bearers := SharedFolder(paths), map[string]int{}
 	for _, path := range paths {
 		bearers[filepath.Base(path)]++
-		for !strings.HasPrefix(path, shared) {
-			shared, _ = filepath.Split(shared[:len(shared)-1])
-		}
 	}
 	labels := make([]string, len(paths))
 	for i, path := range paths {
@@ -72,6 +65,19 @@ func Labels(paths []string) []string {
 		}
 	}
 	return labels
+}
+
+// SharedFolder returns the folders that all the paths begin with, up to a separator.
+func SharedFolder(paths []string) (shared string) {
+	for i, path := range paths {
+		if i == 0 {
+			shared, _ = filepath.Split(path)
+		}
+		for !strings.HasPrefix(path, shared) {
+			shared, _ = filepath.Split(shared[:len(shared)-1])
+		}
+	}
+	return shared
 }
 
 // OnDisk returns the file that holds the model at path: that itself, or the archive that it lies in.

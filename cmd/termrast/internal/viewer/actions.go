@@ -57,9 +57,9 @@ func (v *viewer) toggleMode(mode rasterizer.Mode) {
 }
 
 func (v *viewer) nextShading() {
-	v.settings.Shading = (v.settings.Shading + 1) % (rasterizer.Normals + 1)
-	if v.settings.Shading == rasterizer.Smooth {
-		v.notice = viewport.ShadingName(rasterizer.Smooth) // the others stand in the status line anyway
+	v.settings.Shading = (v.settings.Shading + 1) % (viewport.Metalness + 1)
+	if v.settings.Shading == viewport.Smooth {
+		v.notice = viewport.Smooth.String() // the others stand in the status line anyway
 	}
 }
 

@@ -89,7 +89,7 @@ func (v *viewer) holdRange() {
 		return
 	case c.pattern == pattern && c.aloneAmong == 0:
 		if c.series == nil { // a measurement may have ended since
-			c.series = c.series.With(vp.Painter())
+			c.series = vp.Painter().Series()
 		}
 		vp.Series = c.series
 		return
@@ -101,7 +101,7 @@ func (v *viewer) holdRange() {
 		c.aloneAmong = len(v.paths)
 		return
 	}
-	c.series = c.series.With(vp.Painter())
+	c.series = vp.Painter().Series()
 	vp.Series = c.series
 	if vp.Source().Printing() || c.series == nil && (vp.Settings.Color.By != "" || len(fields.List(vp.Model.Pose)) == 0) {
 		return
@@ -128,12 +128,15 @@ func (v *viewer) survey(ctx context.Context, path string, settings viewport.Sett
 		return series
 	}
 	vp.Series = series
-	return series.With(vp.Painter())
+	return series.With(vp.Painter().Series())
 }
 
 // colorBy changes the source. A range that was chosen for the last one would not suit it.
 func (v *viewer) colorBy(name string) {
 	v.settings.Color.By, v.settings.Color.Range = name, fields.Range{}
+	if v.settings.Shading >= viewport.Normals { // it would hide the colours
+		v.settings.Shading = viewport.Smooth
+	}
 	v.colors.pattern = ""
 	v.holdRange()
 }
@@ -171,11 +174,11 @@ func (v *viewer) colorChoices() choices {
 
 // painter returns what colours the model or, with a notice, nil.
 func (v *viewer) painter() *fields.Painter {
-	p := v.vp.Painter()
-	if p == nil {
-		v.notice = "y colours the model by a field"
+	if p := v.vp.Painter(); p != nil && v.settings.Shading < viewport.Roughness {
+		return p
 	}
-	return p
+	v.notice = "no field is shown: y chooses one"
+	return nil
 }
 
 // toggleRange goes from the usual range to that of all of this file's values, and back.

@@ -94,7 +94,7 @@ func (v *viewer) modelStatus() []segment {
 		name string
 	}{
 		{vp.Settings.Mode != rasterizer.Fill, viewport.ModeName(vp.Settings.Mode)},
-		{vp.Settings.Shading != rasterizer.Smooth, viewport.ShadingName(vp.Settings.Shading)},
+		{vp.Settings.Shading != viewport.Smooth, vp.Settings.Shading.String()},
 		{vp.Settings.Ortho, "ortho"},
 	} {
 		if look.on {

@@ -32,9 +32,10 @@ type sourceKey struct {
 }
 
 type painterKey struct {
-	values *fields.Values
-	choice fields.Choice
-	series *fields.Series
+	values  *fields.Values
+	choice  fields.Choice
+	series  *fields.Series
+	shading Shading
 }
 
 // Source returns what the model is coloured by: what the settings name or the series has, if the model has that too, or else its default.
@@ -43,13 +44,16 @@ func (vp *Viewport) Source() fields.Source {
 	if key.by == "" && vp.Series != nil {
 		key.by = vp.Series.By
 	}
+	if key.by == "" && vp.Settings.PlainColor.A != 0 {
+		key.by = fields.None
+	}
 	c, pose := &vp.coloring, vp.extents.pose
 	if c.sourceKey == key {
 		return c.source
 	}
 	source, err := fields.Find(pose, key.by)
 	if err != nil || key.by == "" {
-		source = fields.Default(pose)
+		source = fields.Default(pose, vp.Settings.Together && vp.Parts.Several())
 	}
 	if old := c.sourceKey; source.Name == c.source.Name && old.up == key.up && old.extents == key.extents {
 		c.sourceKey = key
@@ -69,13 +73,23 @@ func (vp *Viewport) Source() fields.Source {
 // Painter returns what colours the picture, or nil if the model has its own colours.
 func (vp *Viewport) Painter() *fields.Painter {
 	c, source := &vp.coloring, vp.Source()
+	shading := vp.Settings.Shading
+	if shading == Normals || shading == Checker || vp.Settings.Mode == rasterizer.Wire && c.triangles {
+		return nil
+	}
+	if shading == Roughness || shading == Metalness {
+		if key := (painterKey{shading: shading}); key != c.painterKey {
+			c.painterKey, c.painter = key, fields.NewMaterialPainter(shading.String())
+		}
+		return c.painter
+	}
 	if result := c.measurement.result(); result != nil {
 		c.values = result.values
 	}
-	if c.values == nil || vp.Settings.Shading == rasterizer.Normals || vp.Settings.Mode == rasterizer.Wire && c.triangles {
+	if c.values == nil {
 		return nil
 	}
-	key := painterKey{c.values, vp.Settings.Color, vp.Series}
+	key := painterKey{values: c.values, choice: vp.Settings.Color, series: vp.Series}
 	if by := key.choice.By; by != "" && !strings.EqualFold(by, source.Name) { // the range is for a field that this model lacks
 		key.choice.Range = fields.Range{}
 	}
@@ -189,15 +203,18 @@ func (vp *Viewport) paintedModel() *rasterizer.Model {
 func (vp *Viewport) paint(options *rasterizer.Options) []*rasterizer.Model {
 	vp.models = append(vp.models[:0], vp.Model)
 	p := vp.Painter()
+	if vp.Settings.Shading == Checker {
+		options.Shader = rasterizer.ShaderFunc(shadeChecker)
+	}
 	if p == nil {
 		return vp.models
 	}
-	p.Aim(vp.Camera, vp.coloring.triangles && options.Mode == rasterizer.Fill && options.Shading != rasterizer.Unlit)
+	p.Aim(vp.Camera, vp.coloring.triangles && options.Mode == rasterizer.Fill && vp.Settings.Shading < Unlit)
 	vp.models[0] = vp.paintedModel()
 	// Shadows and darker hollows would pass for other values, and so would coloured caps.
-	options.Shader, options.Occlusion, options.Shadows = p, false, 0
+	options.Shader, options.Occlusion, options.Shadows, options.Exposure, options.CapColor = p, false, 0, 0, plainCap
 	if cut := vp.cutFaces(p.Source); cut != nil {
-		vp.models = append(vp.models, cut)
+		vp.models, options.OpenVolumes = append(vp.models, cut), true
 	}
 	return vp.models
 }
@@ -207,7 +224,7 @@ func (vp *Viewport) holdColoring(set *Settings) {
 	if set.Color.By != "" || vp.Series != nil {
 		set.Color.By = vp.Source().Name
 	}
-	if p := vp.Painter(); p != nil && (vp.Series != nil || set.Color.Range != fields.Range{}) {
+	if p := vp.Painter(); p != nil && vp.Settings.Shading < Roughness && (vp.Series != nil || set.Color.Range != fields.Range{}) {
 		set.Color.Range = p.Range
 	}
 }

@@ -1,6 +1,8 @@
 package viewport
 
 import (
+	"image/color"
+
 	"example.com/termrast/framebuffer"
 	"example.com/termrast/rasterizer"
 )
@@ -61,7 +63,9 @@ func (vp *Viewport) Draw(dst *framebuffer.Buffer, q Quality) bool {
 	set, sampling := &vp.Settings, vp.sampling(dst, q)
 	options := rasterizer.Options{
 		Mode:          set.Mode,
-		Shading:       set.Shading,
+		Shading:       set.Shading.base(),
+		PlainColor:    color.NRGBA(set.PlainColor),
+		Exposure:      set.Exposure,
 		Cull:          set.Cull,
 		Samples:       sampling.samples,
 		Background:    set.Background,
@@ -82,6 +86,12 @@ func (vp *Viewport) Draw(dst *framebuffer.Buffer, q Quality) bool {
 	}
 	models := vp.paint(&options)
 	return vp.renderer.DrawAll(dst, models, vp.Camera, options) && vp.drawHighlight(dst, options)
+}
+
+// DrawOnce draws a final picture, and lets go of the memory that another would reuse.
+func (vp *Viewport) DrawOnce(dst *framebuffer.Buffer) {
+	vp.Draw(dst, Final)
+	vp.renderer, vp.cut = rasterizer.Renderer{}, volumeCut{}
 }
 
 // Sparse reports whether the last picture showed a sparser network of wires than the mesh has.

@@ -23,15 +23,20 @@ type Settings struct {
 
 	// Parts chooses what is drawn. Plate 0 is the first that holds anything.
 	Parts parts.Filter
+	// Together says that the top parts are files.
+	Together bool
 
 	Mode    rasterizer.Mode
-	Shading rasterizer.Shading
+	Shading Shading
 	Cull    rasterizer.Cull
 	// AA fixes the samples along each side of a pixel. Zero leaves them to the Quality.
 	AA         int
 	Background color.RGBA
 	NoTextures bool
 	Light      *Light
+	// PlainColor and Exposure are as in [rasterizer.Options].
+	PlainColor color.RGBA
+	Exposure   float64
 	Color      fields.Choice
 	// PointSize is as in [rasterizer.Options].
 	PointSize float64
@@ -46,8 +51,3 @@ type Settings struct {
 
 // ModeName returns the word that --mode takes for m.
 func ModeName(m rasterizer.Mode) string { return [...]string{"fill", "wire", "points"}[m] }
-
-// ShadingName returns the word that --shading takes for s.
-func ShadingName(s rasterizer.Shading) string {
-	return [...]string{"smooth", "flat", "unlit", "normals"}[s]
-}

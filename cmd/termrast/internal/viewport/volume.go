@@ -1,12 +1,17 @@
 package viewport
 
 import (
+	"image/color"
+
 	"example.com/termrast/camera"
 	"example.com/termrast/cmd/termrast/internal/fields"
 	"example.com/termrast/geom"
 	"example.com/termrast/internal/volume"
 	"example.com/termrast/rasterizer"
 )
+
+// plainCap is the colour of a section through a coloured model, where there are no values inside.
+var plainCap = color.NRGBA{96, 98, 104, 255}
 
 // volumeCut is the faces that a plane cuts through the cells of volumes, as of a version of the pose.
 type volumeCut struct {
@@ -17,7 +22,7 @@ type volumeCut struct {
 
 // cutFaces returns the model that shows a source's values on the section, or nil if the section cuts no volume that has any.
 func (vp *Viewport) cutFaces(source fields.Source) *rasterizer.Model {
-	if !vp.Settings.Section.On || source.Printing() || source.Is(fields.Part) {
+	if !vp.Settings.Section.On || source.Printing() || source.Is(fields.Part) || vp.Settings.Shading >= Roughness {
 		return nil
 	}
 	c, pose := &vp.cut, vp.Model.Pose

@@ -1,0 +1,56 @@
+package viewer
+
+import (
+	"context"
+	"strings"
+	"testing"
+
+	"example.com/termrast/cmd/termrast/internal/fields"
+	"example.com/termrast/format"
+	"example.com/termrast/scene"
+)
+
+// heated returns a cube whose field goes from 0 at its left to most at its right.
+func heated(most float32) *scene.Scene {
+	cube := scene.Cube(2)
+	var values scene.Array[float32]
+	for _, p := range cube.Positions {
+		values = append(values, most*(p.X+1)/2)
+	}
+	cube.Fields = []scene.Field{{Name: "heat", Values: values}}
+	return scene.New(cube)
+}
+
+func TestKeysChooseTheColours(t *testing.T) {
+	s := newSession(t, showing(heated(70))).start()
+	s.waitText("heat0") // a shot has no spaces between labels
+	s.press("y")
+	s.waitText("height-1")
+	s.press("yyy")
+	s.waitText("too thin")
+	s.press("yyYM>>")
+	want := fields.Choice{By: "heat", Range: fields.Range{High: 70}, Map: fields.Heat}
+	if view := s.quit("Q").View; view.Color != want || view.PointSize != 2.25 {
+		t.Errorf("Q gives %+v", view)
+	}
+}
+
+func TestTheRangeHoldsAcrossASequence(t *testing.T) {
+	read := func(_ context.Context, path string, _ func(float64)) (*format.File, error) {
+		return &format.File{Scene: heated(map[string]float32{"t1": 70, "t2": 30, "t3": 90, "other": 555}[path])}, nil
+	}
+	s := newSession(t, Options{Files: []string{"t0", "t1", "t2", "t3", "other"}, Read: read}).start()
+	for _, name := range []string{"t0", "t1", "t2", "t3", "other"} {
+		want := "  90"
+		if name == "other" {
+			want = "  555"
+		}
+		s.waitFor(name+want, func(now shot) bool { return strings.Contains(now.text, name) && strings.Contains(now.text, want) })
+		s.press("n")
+	}
+	s.waitText("t0")
+	s.waitText("  90")
+	if view := s.quit("Q").View; view.Color != (fields.Choice{By: "heat", Range: fields.Range{High: 90}}) {
+		t.Errorf("Q gives %+v", view.Color)
+	}
+}

@@ -1,0 +1,92 @@
+package main
+
+import (
+	"encoding/xml"
+	"regexp"
+	"slices"
+	"strings"
+	"testing"
+
+	"example.com/termrast/format"
+)
+
+// ownFormats returns those that need no converter.
+func ownFormats() []format.Format {
+	return slices.DeleteFunc(format.Formats(), func(f format.Format) bool { return f.Program != "" })
+}
+
+func TestPreviewerRecipesNameEveryExtension(t *testing.T) {
+	var want []string
+	for _, f := range format.Formats() {
+		if f.Program == "" || f.Name == "STEP" {
+			want = append(want, f.Extensions...)
+		}
+	}
+	text := read(t, "../../docs/terminals.md")
+	for previewer, pattern := range map[string]string{"lf": `\n(\*\.obj[^)]*)\)`, "ranger": `\n(obj \|[^)]*)\)`, "yazi": `url = "\*\.\{(.*)\}"`} {
+		found := regexp.MustCompile(pattern).FindStringSubmatch(text)
+		if found == nil || !slices.Equal(regexp.MustCompile(`\w+`).FindAllString(found[1], -1), want) {
+			t.Errorf("the recipe for %s should name %s", previewer, want)
+		}
+	}
+}
+
+func TestTheThumbnailerIsChosenForEveryExtension(t *testing.T) {
+	var database struct {
+		Types []struct {
+			Name  string `xml:"type,attr"`
+			Globs []struct {
+				Pattern string `xml:"pattern,attr"`
+			} `xml:"glob"`
+		} `xml:"mime-type"`
+	}
+	if err := xml.Unmarshal([]byte(read(t, "../../packaging/termrast-mime.xml")), &database); err != nil {
+		t.Fatal(err)
+	}
+	typeOf := map[string]string{}
+	for _, entry := range database.Types {
+		for _, glob := range entry.Globs {
+			typeOf[glob.Pattern] = entry.Name
+		}
+	}
+	line := "\nMimeType="
+	for _, f := range ownFormats() {
+		line += strings.Join(f.MIME, ";") + ";"
+		for _, extension := range f.Extensions {
+			if got := typeOf["*."+extension]; !slices.Contains(f.MIME, got) {
+				t.Errorf("*.%s has the type %q, not one of %s", extension, got, f.MIME)
+			}
+		}
+	}
+	if !strings.Contains(read(t, "../../packaging/termrast.thumbnailer"), line) {
+		t.Errorf("the thumbnailer should have %s", line)
+	}
+}
+
+func TestHelpAndCompletionKnowEveryExtension(t *testing.T) {
+	t.Chdir(t.TempDir())
+	help := regexp.MustCompile(`\w+`).FindAllString(succeed(t, "--help"), -1)
+	want := []string{"sub/points.csv"}
+	write(t, want[0], "x,y,z\n0,0,0\n1,2,3\n4,5,6\n")
+	write(t, "sub/notes.txt", "no model")
+	for _, f := range format.Formats() {
+		for _, extension := range f.Extensions {
+			want = append(want, "sub/a."+extension)
+			write(t, "sub/a."+extension, "")
+			if f.Program == "" && !slices.Contains(help, extension) {
+				t.Errorf("the help does not name %s", extension)
+			}
+		}
+	}
+	slices.Sort(want)
+	for _, command := range []string{"", "render", "info", "bench", "diff"} {
+		lines := strings.Fields(termrast(t, "__complete "+command+" sub/").stdout)
+		if got := lines[:len(lines)-1]; !slices.Equal(got, want) {
+			t.Errorf("%q completes to %s", command, got)
+		}
+	}
+	write(t, "sub/b $(x).obj", "")
+	if got := termrast(t, "__complete render sub/b").stdout; got != ":0\n" {
+		t.Errorf("a name that needs quotes completes to %q", got)
+	}
+}
