@@ -126,16 +126,21 @@ func (d *deformer) span(from, to int) {
 	var m geom.Matrix
 	for i := from; i < to; i++ {
 		d.blend(i, &m)
-		p := m.Point(positions[i].Wide()).Sub(origin)
+		// Matrix's methods would copy m just after it was written, which stalls the CPU for a third of this loop.
+		x, y, z := geom.V(m[0][0], m[0][1], m[0][2]), geom.V(m[1][0], m[1][1], m[1][2]), geom.V(m[2][0], m[2][1], m[2][2])
+		p := positions[i].Wide()
+		p = geom.V(x.Dot(p)+m[0][3], y.Dot(p)+m[1][3], z.Dot(p)+m[2][3]).Sub(origin)
 		p.X *= mirror
 		d.positions[i] = p.Narrow()
 		if len(normals) > 0 {
-			n := m.Normal(normals[i].Wide()).Unit()
+			n, yz := normals[i].Wide(), y.Cross(z)
+			n = geom.V(yz.Dot(n), z.Cross(x).Dot(n), x.Cross(y).Dot(n)).Scale(math.Copysign(1, x.Dot(yz))).Unit()
 			n.X *= mirror
 			d.normals[i] = n.Narrow()
 		}
 		if len(d.tangents) > 0 {
-			t := m.Direction(d.mesh.Tangents[i].Direction.Wide()).Unit()
+			t := d.mesh.Tangents[i].Direction.Wide()
+			t = geom.V(x.Dot(t), y.Dot(t), z.Dot(t)).Unit()
 			t.X *= mirror
 			d.tangents[i].Direction = t.Narrow()
 		}
