@@ -22,6 +22,9 @@ func (vp *Viewport) Pick(at Point, aspect, reach float64) (geom.Vec3, bool) {
 			return onPlane, true
 		}
 	}
+	if hit, struck := vp.strikeSplats(ray); struck {
+		return hit.Point, true
+	}
 	hit, struck := p.pose.Pick(ray, p.plane)
 
 	var corners []geom.Vec3
@@ -45,7 +48,7 @@ func (vp *Viewport) Pick(at Point, aspect, reach float64) (geom.Vec3, bool) {
 // PickPart returns the part that shows at a point of the picture, and the place on it.
 func (vp *Viewport) PickPart(at Point, aspect float64) (part int, place geom.Vec3, found bool) {
 	pose := vp.solidPose()
-	hit, struck := pose.Pick(vp.Camera.Ray(at.X, at.Y, aspect), vp.Plane())
+	hit, struck := vp.strike(pose, vp.Camera.Ray(at.X, at.Y, aspect))
 	if !struck {
 		return NoPart, geom.Vec3{}, false
 	}
@@ -54,7 +57,7 @@ func (vp *Viewport) PickPart(at Point, aspect float64) (part int, place geom.Vec
 
 // Distance returns how far a ray goes before it strikes what is drawn.
 func (vp *Viewport) Distance(ray geom.Ray) (float64, bool) {
-	hit, struck := vp.Model.Pose.Pick(ray, vp.Plane())
+	hit, struck := vp.strike(vp.Model.Pose, ray)
 	return hit.Distance, struck
 }
 
