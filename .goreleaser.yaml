@@ -7,7 +7,7 @@ before:
 
 builds:
   - main: ./cmd/termrast
-    env: [CGO_ENABLED=0]
+    env: [CGO_ENABLED=0, GOWORK=off]
     goos: [linux, darwin, windows]
     goarch: [amd64, arm64]
     flags: [-trimpath]
@@ -25,6 +25,7 @@ archives:
     files:
       - LICENSE
       - README.md
+      - CHANGELOG.md
       - docs/*
       - { src: packaging/generated/man/*, dst: man }
       - { src: packaging/generated/completions/*, dst: completions }
@@ -38,9 +39,9 @@ nfpms:
     priority: optional
     description: |-
       3D model viewer for the terminal
-      Shows, inspects and exports OBJ, STL, PLY, OFF, glTF and 3MF models
+      Shows, inspects, compares and exports meshes, point clouds, splats and VTK results
       with a software renderer: no GPU or display is needed.
-    suggests: [assimp-utils]
+    suggests: [assimp-utils, occt-draw, libocct-draw-dev, openscad]
     contents:
       - { src: packaging/generated/man/termrast.1.gz, dst: /usr/share/man/man1/termrast.1.gz }
       - { src: packaging/generated/completions/termrast.bash, dst: /usr/share/bash-completion/completions/termrast }

@@ -91,7 +91,7 @@ func TestLibraryPageCompiles(t *testing.T) {
 	source := `package page
 import ("context"; "fmt"; "image"; "image/color"; "image/png"; "io")
 `
-	for _, name := range []string{"camera", "format", "framebuffer", "rasterizer", "scene", "terminal"} {
+	for _, name := range []string{"camera", "format", "framebuffer", "geom", "rasterizer", "scene", "terminal", "terminal/cells"} {
 		source += `import "example.com/termrast/` + name + "\"\n"
 	}
 	for _, block := range regexp.MustCompile("(?s)```go(.*?)```").FindAllStringSubmatch(read(t, "../../docs/library.md"), -1) {
