@@ -55,6 +55,9 @@ type fragment struct {
 	sample uint8
 }
 
+// noFragment differs from every real one.
+var noFragment fragment
+
 // blend interpolates a vector that is given at each vertex of the mesh.
 func (f *fragment) blend(values []geom.Vec3f) geom.Vec3 {
 	first := values[f.vertices[0]]
@@ -76,34 +79,62 @@ func (f *Fragments) Positions() []geom.Vec3 {
 // that is seen. A point or line that has none faces the eye.
 func (f *Fragments) Normals() []geom.Vec3 {
 	var (
-		out, frame = f.memory.normals[:len(f.items)], f.tile.frame
-		last       *instance
-		toWorld    geom.Matrix
+		out     = f.memory.normals[:len(f.items)]
+		last    = &noFragment
+		toWorld geom.Matrix
+		normals primitiveNormals
 	)
 	for i := range out {
 		item := &f.items[i]
-		source := item.instance.source
-		if item.instance != last {
-			last, toWorld = item.instance, source.World.Normals()
+		if item.instance != last.instance {
+			toWorld = item.instance.source.World.Normals()
 		}
-		at := source.Positions[item.vertices[0]].Wide()
-		toEye := frame.camera.Eye.Sub(frame.camera.Target)
-		if !frame.camera.Ortho {
-			toEye = frame.camera.Eye.Sub(source.World.Point(at))
+		if item.instance != last.instance || item.vertices != last.vertices {
+			normals.set(item, &toWorld, f.tile.frame)
 		}
-		face := source.Positions[item.vertices[1]].Wide().Sub(at).Cross(source.Positions[item.vertices[2]].Wide().Sub(at))
-		face = toWorld.Direction(face)
-		var normal geom.Vec3
-		if len(source.Normals) > 0 && frame.opt.Shading != Flat {
-			normal = toWorld.Direction(item.blend(source.Normals))
-		}
-		normal = cmp.Or(normal, face, toEye)
-		if face.Dot(toEye)*face.Dot(normal) < 0 {
-			normal = normal.Scale(-1)
-		}
-		out[i] = normal.Unit()
+		out[i], last = normals.at(&item.weights), item
 	}
 	return out
+}
+
+// primitiveNormals is what the fragments of one primitive share.
+type primitiveNormals struct {
+	// face is the triangle's normal, or zero for a point or a line. Flat is the unit normal for where the vertices give none.
+	face, flat geom.Vec3
+	facing     float64
+	// first is the first vertex's normal, and second and third are the others' less that.
+	first, second, third geom.Vec3
+}
+
+func (p *primitiveNormals) set(item *fragment, toWorld *geom.Matrix, frame *frame) {
+	source, corners := item.instance.source, &item.vertices
+	at := source.Positions[corners[0]].Wide()
+	toEye := frame.camera.Eye.Sub(frame.camera.Target)
+	if !frame.camera.Ortho {
+		toEye = frame.camera.Eye.Sub(source.World.Point(at))
+	}
+	face := toWorld.Direction(source.Positions[corners[1]].Wide().Sub(at).Cross(source.Positions[corners[2]].Wide().Sub(at)))
+	*p = primitiveNormals{face: face, flat: cmp.Or(face, toEye).Unit(), facing: face.Dot(toEye)}
+	if p.facing < 0 {
+		p.flat = p.flat.Scale(-1)
+	}
+	if len(source.Normals) > 0 && frame.opt.Shading != Flat {
+		p.first = toWorld.Direction(source.Normals[corners[0]].Wide())
+		p.second = toWorld.Direction(source.Normals[corners[1]].Wide()).Sub(p.first)
+		p.third = toWorld.Direction(source.Normals[corners[2]].Wide()).Sub(p.first)
+	}
+}
+
+func (p *primitiveNormals) at(weights *[3]float32) geom.Vec3 {
+	normal := p.first.Add(p.second.Scale(float64(weights[1]))).Add(p.third.Scale(float64(weights[2])))
+	square := normal.Dot(normal)
+	switch {
+	case square == 0:
+		return p.flat
+	case p.facing*p.face.Dot(normal) < 0:
+		return normal.Scale(-1 / math.Sqrt(square))
+	}
+	return normal.Scale(1 / math.Sqrt(square))
 }
 
 // UVs returns the texture coordinates of set 0 or 1. They are zero where a mesh lacks that set.

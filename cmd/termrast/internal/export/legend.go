@@ -17,7 +17,7 @@ func legendLines(room int) int {
 	if room < 3 {
 		return 0
 	}
-	return min(max(room/5, min(room/3, 2)), most)
+	return min(max(room/4, min(room/3, 2)), most)
 }
 
 // inkOn returns black or white, whichever reads on a piece's fill.

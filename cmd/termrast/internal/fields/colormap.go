@@ -104,11 +104,14 @@ func (m Map) missing() color.NRGBA {
 	return color.NRGBA{140, 140, 140, 255}
 }
 
-// distinct returns the colour of the class at a place in a list. The hues advance by the golden angle, so neighbours differ most.
-func distinct(index int) color.NRGBA {
-	lightness := [...]float64{0.68, 0.78, 0.57}[index%3]
-	return oklch{lightness, 0.16, math.Mod(250+137.508*float64(index), 360)}.color()
-}
+// distinctColors returns the colours of classes, in order. The hues advance by the golden angle, so neighbours differ most.
+var distinctColors = sync.OnceValue(func() *ramp {
+	colors := new(ramp)
+	for i := range colors {
+		colors[i] = oklch{[...]float64{0.68, 0.78, 0.57}[i%3], 0.16, math.Mod(250+137.508*float64(i), 360)}.color()
+	}
+	return colors
+})
 
 // lidarClasses holds the standard point classes of the ASPRS's LAS 1.4 R15, and the colours that are usual for them.
 var lidarClasses = [...]Key{

@@ -169,7 +169,7 @@ func TestColourMapsAreEven(t *testing.T) {
 	}
 	for i := range 12 {
 		for k := range i {
-			if d := distance(of(distinct(i)), of(distinct(k))); d < 0.07 {
+			if d := distance(of(distinctColors()[i]), of(distinctColors()[k])); d < 0.07 {
 				t.Errorf("classes %d and %d differ by only %.3f", k, i, d)
 			}
 		}

@@ -67,7 +67,7 @@ func NewPainter(s *scene.Scene, up geom.Axis, source Source, values *Values, cho
 	case source.Is(Thickness):
 		p.paintThickness(choice, held, s.Unit)
 	case choice.Range == Range{} && all.least == all.most:
-		p.setLimit(math.Inf(1), Key{"all " + printable.Number(all.least, math.Abs(all.least)*1e-6), distinct(0)})
+		p.setLimit(math.Inf(1), Key{"all " + printable.Number(all.least, math.Abs(all.least)*1e-6), distinctColors()[0]})
 		p.classes = []float64{}
 	default:
 		p.paintAmounts(choice, held)
@@ -106,12 +106,12 @@ func (p *Painter) paintClasses(classes []float64, keyOf func(class float64) Key)
 	if len(classes) > rampSize {
 		p.classes, p.Legend.Note = []float64{}, "over "+printable.Grouped(rampSize)+" of them, so colours repeat"
 		for i := range rampSize {
-			p.colors = append(p.colors, rasterizer.Linear(distinct(i)))
+			p.colors = append(p.colors, rasterizer.Linear(distinctColors()[i]))
 		}
 	}
 	for i, class := range p.classes {
 		key := keyOf(class)
-		key.Color = cmp.Or(key.Color, distinct(i))
+		key.Color = cmp.Or(key.Color, distinctColors()[i])
 		p.Legend.Keys, p.colors = append(p.Legend.Keys, key), append(p.colors, rasterizer.Linear(key.Color))
 	}
 }
@@ -180,6 +180,15 @@ func (p *Painter) noteClipping(v *Values, lowToo bool) {
 	}
 }
 
+// PartColor returns the colour of a node, if the source is the parts. A pose shows those, and not Shade, so that a section has them too.
+func (p *Painter) PartColor(node int) color.NRGBA {
+	i, found := slices.BinarySearch(p.Values.classes, float64(node))
+	if !p.Source.Is(Part) || !found {
+		return color.NRGBA{}
+	}
+	return distinctColors()[i%rampSize]
+}
+
 // Aim puts the light where a camera has it: a little above and to the left. Unless lit, the colours are exactly the legend's.
 func (p *Painter) Aim(c camera.Camera, lit bool) {
 	p.light = geom.Vec3{}
@@ -201,10 +210,6 @@ func (p *Painter) Shade(f *rasterizer.Fragments) {
 	case source.Is(Height):
 		for i, position := range f.Positions() {
 			f.Colors[i] = p.color(position.Dot(p.up))
-		}
-	case source.Is(Part):
-		for i, id := range f.IDs() {
-			f.Colors[i] = p.color(float64(id.Node))
 		}
 	default:
 		for i, value := range source.values(f) {

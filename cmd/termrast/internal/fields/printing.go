@@ -29,9 +29,7 @@ func (p *Painter) paintOverhang(choice Choice) {
 	p.setLimit(p.Range.Low+rounding, Key{"fine", color.NRGBA{176, 186, 200, 255}})
 	p.Legend.Title += " (degrees)"
 	p.Legend.bar.low = "needs support: " + p.Legend.bar.low
-	if p.Values.most < p.limit {
-		p.Legend.Note = "none does"
-	}
+	p.Legend.Note = "worst " + printable.Number(max(p.Values.most, 0), 1)
 }
 
 // paintThickness paints red what is too thin, and the rest by the colour map.

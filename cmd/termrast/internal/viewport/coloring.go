@@ -1,7 +1,9 @@
 package viewport
 
 import (
+	"cmp"
 	"context"
+	"image/color"
 	"strings"
 	"sync/atomic"
 
@@ -153,13 +155,13 @@ func (m *Measurement) Run(ctx context.Context) error {
 		return err
 	}
 	model := rasterizer.NewModel(s)
-	follow(model.Pose, m.pose)
+	follow(model.Pose, m.pose, func(int) color.NRGBA { return color.NRGBA{} })
 	m.done.Store(&measured{model, m.source.Measure(model.Pose, m.up)})
 	return nil
 }
 
-// follow hides and colours the nodes of a measured scene's pose as those of the original's are.
-func follow(pose, original *scene.Pose) {
+// follow hides and colours the nodes of a stand-in's pose as those of the original's are. The others get the colour of their part.
+func follow(pose, original *scene.Pose, partColor func(node int) color.NRGBA) {
 	for node := range original.Scene.Nodes { // parents come first, so each node has the last word on itself
 		if hidden := original.Hidden(node); pose.Hidden(node) != hidden {
 			pose.SetHidden(node, hidden)
@@ -168,34 +170,37 @@ func follow(pose, original *scene.Pose) {
 	last := scene.Root
 	for i := range original.Instances {
 		if in := &original.Instances[i]; in.Node != last {
-			pose.SetColor(in.Node, in.Color)
+			pose.SetColor(in.Node, cmp.Or(in.Color, partColor(in.Node)))
 			last = in.Node
 		}
 	}
 }
 
-// standIn is the measured model with a pose that follows this viewport's.
+// standIn is a model that is drawn in place of the viewport's own, with a pose that follows it.
 type standIn struct {
-	of      *measured
-	model   *rasterizer.Model
-	version uint64
+	of, model *rasterizer.Model
+	painter   *fields.Painter
+	version   uint64
 }
 
-// paintedModel returns the model that has the values which the painter needs.
-func (vp *Viewport) paintedModel() *rasterizer.Model {
-	s, result, pose := &vp.standIn, vp.coloring.measurement.result(), vp.Model.Pose
+// paintedModel returns the model for a painter: the measured one, one whose pose colours its parts, or else the viewport's own.
+func (vp *Viewport) paintedModel(p *fields.Painter) *rasterizer.Model {
+	s, of, pose := &vp.standIn, vp.Model, vp.Model.Pose
+	if result := vp.coloring.measurement.result(); result != nil {
+		of = result.model
+	}
 	switch {
-	case result == nil:
+	case of == vp.Model && !p.Source.Is(fields.Part):
 		*s = standIn{}
 		return vp.Model
-	case s.of != result:
-		s.of, s.model = result, result.model.WithPose(result.model.Pose.Clone())
-	case s.version == pose.Version:
+	case s.of != of:
+		s.of, s.model = of, of.WithPose(of.Pose.Clone())
+	case s.version == pose.Version && s.painter == p:
 		return s.model
 	}
-	s.version = pose.Version
+	s.version, s.painter = pose.Version, p
 	s.model.Pose.Set(vp.Moment().Clip, vp.Moment().Time)
-	follow(s.model.Pose, pose)
+	follow(s.model.Pose, pose, p.PartColor)
 	return s.model
 }
 
@@ -209,8 +214,11 @@ func (vp *Viewport) paint(options *rasterizer.Options) []*rasterizer.Model {
 	if p == nil {
 		return vp.models
 	}
+	vp.models[0] = vp.paintedModel(p)
+	if p.Source.Is(fields.Part) {
+		return vp.models
+	}
 	p.Aim(vp.Camera, vp.coloring.triangles && options.Mode == rasterizer.Fill && vp.Settings.Shading < Unlit)
-	vp.models[0] = vp.paintedModel()
 	// Shadows and darker hollows would pass for other values, and so would coloured caps.
 	options.Shader, options.Occlusion, options.Shadows, options.Exposure, options.CapColor = p, false, 0, 0, plainCap
 	if cut := vp.cutFaces(p.Source); cut != nil {

@@ -164,3 +164,14 @@ func TestTheCheckerFollowsTheCoordinates(t *testing.T) {
 		t.Errorf("the top row is %s", &pattern)
 	}
 }
+
+func TestPartsAndTheirCapsHaveTheLegendsColours(t *testing.T) {
+	s := scene.New(scene.Cube(1))
+	s.Nodes = append(s.Nodes, s.Nodes[0])
+	s.Nodes[1].Transform = geom.Compose(geom.V(1.5, 0, 0), geom.Quat{}, geom.V(1, 1, 1))
+	for _, section := range []Section{{}, {On: true, Axis: geom.Z}} {
+		vp, picture := paintedFrom(t, s, camera.Front, Settings{Shading: Unlit, Section: section, Color: fields.Choice{By: "part"}})
+		wantPainted(t, "the first part", picture.RGBAAt(20, 50), fills(vp)[0][0])
+		wantPainted(t, "the second part", picture.RGBAAt(80, 50), fills(vp)[1][0])
+	}
+}

@@ -6,6 +6,7 @@ import (
 	"strconv"
 
 	"example.com/termrast/camera"
+	"example.com/termrast/cmd/termrast/internal/fields"
 	"example.com/termrast/geom"
 	"example.com/termrast/internal/printable"
 	"example.com/termrast/scene"
@@ -48,7 +49,11 @@ func (vp *Viewport) Home(aspect float64, frame Framing) camera.Camera {
 	}
 	if set.Eye == nil {
 		c.Eye = c.Target
-		return frame(vp.From(c, set.View), vp.Outline(), aspect)
+		c = vp.From(c, set.View)
+		if set.View == camera.ThreeQuarter && vp.Source().Is(fields.Overhang) { // overhangs show only from below
+			c = c.Orbit(0, -45)
+		}
+		return frame(c, vp.Outline(), aspect)
 	}
 	c.Eye = *set.Eye
 	if c.Eye == c.Target { // the eye is in the middle of the model: look ahead

@@ -22,7 +22,7 @@ type volumeCut struct {
 
 // cutFaces returns the model that shows a source's values on the section, or nil if the section cuts no volume that has any.
 func (vp *Viewport) cutFaces(source fields.Source) *rasterizer.Model {
-	if !vp.Settings.Section.On || source.Printing() || source.Is(fields.Part) || vp.Settings.Shading >= Roughness {
+	if !vp.Settings.Section.On || source.Printing() || vp.Settings.Shading >= Roughness {
 		return nil
 	}
 	c, pose := &vp.cut, vp.Model.Pose
