@@ -10,14 +10,16 @@ import (
 
 // grid cuts a picture into tiles. It does not depend on the number of workers, so neither does the picture.
 type grid struct {
-	size, tile    image.Point // in pixels
+	size, tile image.Point // in pixels
+	// shift is how far the first tile begins before the picture.
+	shift         image.Point
 	columns, rows int
 	samples       int
 	// apron is how many samples a tile draws beyond its pixels, for outlines to look at.
 	apron int
 }
 
-const maxApron = 8
+const maxApron, fewTiles = 8, 64
 
 // newGrid takes the largest tiles of which there are enough to keep workers busy. Seen from outside, a model covers a
 // part of them. From inside it covers all, and fewer are quicker, since a large cluster is projected again for each.
@@ -38,6 +40,11 @@ func newGrid(size image.Point, samples, apron int, inside bool) grid {
 		// So few tiles must be alike in size. Their rows stay whole vectors.
 		g.tile.X = min(g.tile.X, ceilDiv(size.X, g.columns*kernel.Widest)*kernel.Widest)
 		g.tile.Y = ceilDiv(size.Y, g.rows)
+	} else if g.count() <= fewTiles {
+		// A model is usually in the middle. Four tiles that meet there share it, where one might get nearly all.
+		middle := size.Div(2)
+		g.shift = image.Pt(ceilDiv(middle.X, g.tile.X)*g.tile.X, ceilDiv(middle.Y, g.tile.Y)*g.tile.Y).Sub(middle)
+		g.columns, g.rows = ceilDiv(size.X+g.shift.X, g.tile.X), ceilDiv(size.Y+g.shift.Y, g.tile.Y)
 	}
 	return g
 }
@@ -48,7 +55,7 @@ func (g *grid) count() int { return g.columns * g.rows }
 
 // pixels returns the pixels of a tile.
 func (g *grid) pixels(index int) image.Rectangle {
-	corner := image.Pt(index%g.columns*g.tile.X, index/g.columns*g.tile.Y)
+	corner := image.Pt(index%g.columns*g.tile.X, index/g.columns*g.tile.Y).Sub(g.shift)
 	return image.Rectangle{corner, corner.Add(g.tile)}.Intersect(image.Rectangle{Max: g.size})
 }
 
@@ -67,6 +74,7 @@ func (b *bins) reset(g *grid) {
 // add lists a thing that covers the rows of samples from top up to bottom.
 func (b bins) add(g *grid, thing int32, top, bottom int) {
 	height := g.tile.Y * g.samples
+	top, bottom = top+g.shift.Y*g.samples, bottom+g.shift.Y*g.samples
 	for row := max(top-g.apron, 0) / height; row < g.rows && row*height < bottom+g.apron; row++ {
 		b[row] = append(b[row], thing)
 	}
