@@ -33,9 +33,13 @@ func (vp *Viewport) sampling(dst *framebuffer.Buffer, q Quality) sampling {
 	switch {
 	case aa > 0:
 		samples = [...]int{aa, aa, aa}
+	case vp.drawsOnly(vp.showsSplats): // which are filtered already
+		if pixels <= textPixels {
+			samples[Moving] = 2
+		}
 	case pixels <= textPixels:
 		samples = [...]int{Moving: 2, Sharp: 2, Final: 4}
-	case pixels <= largePixels:
+	case pixels <= largePixels && !vp.drawsOnly(isPoints):
 		samples[Final] = 3
 	}
 	lines := vp.Settings.Mode == rasterizer.Wire || vp.Settings.Edges

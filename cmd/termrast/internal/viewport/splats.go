@@ -39,3 +39,10 @@ func (vp *Viewport) strike(pose *scene.Pose, ray geom.Ray) (scene.Hit, bool) {
 	}
 	return pose.Pick(ray, vp.Plane())
 }
+
+func isPoints(in scene.Instance) bool { return in.Mesh.Kind == scene.Points }
+
+// drawsOnly reports whether all instances are of a kind.
+func (vp *Viewport) drawsOnly(kind func(scene.Instance) bool) bool {
+	return !slices.ContainsFunc(vp.Model.Pose.Instances, func(in scene.Instance) bool { return !kind(in) })
+}

@@ -5,7 +5,9 @@ import (
 	"testing"
 
 	"example.com/termrast/camera"
+	"example.com/termrast/framebuffer"
 	"example.com/termrast/geom"
+	"example.com/termrast/rasterizer"
 	"example.com/termrast/scene"
 )
 
@@ -37,5 +39,14 @@ func TestSplatsAreFramedAndPickedWhereTheyShow(t *testing.T) {
 				t.Errorf("along %v the wall is %v away, %v", way, got, ok)
 			}
 		}
+	}
+}
+
+func TestSplatsAndLargePicturesOfPointsTakeFewerSamples(t *testing.T) {
+	small, large := framebuffer.New(200, 100), framebuffer.New(1280, 960)
+	splats, points := framed(t, splatWall(), Settings{}), framed(t, splatWall(), Settings{Mode: rasterizer.Points})
+	got := [...]int{splats.sampling(small, Final).samples, points.sampling(small, Final).samples, points.sampling(large, Final).samples}
+	if got != [...]int{2, 4, 2} {
+		t.Errorf("samples are %v", got)
 	}
 }

@@ -176,7 +176,7 @@ func TestRefinementSteps(t *testing.T) {
 		{3, 200, 100, "[{3 false 0 false} {3 false 0.4 false} {3 true 0.85 false}]"},
 		{1, 1920, 1080, "[{1 false 0 false}]"},
 	} {
-		s, picture := Viewport{Settings: Settings{AA: c.aa}}, framebuffer.New(c.width, c.height)
+		s, picture := framed(t, cube(), Settings{AA: c.aa}), framebuffer.New(c.width, c.height)
 		var steps []sampling
 		for q, more := Moving, true; more; q, more = s.Refine(picture, q) {
 			steps = append(steps, s.sampling(picture, q))
