@@ -138,7 +138,7 @@ func floats(out *[8]row, flags []uint32, xs, ys []float32, n int) {
 	for i := range n {
 		x, y := xs[i], ys[i]
 		out[0][i], out[1][i] = lesser(x, y), greater(x, y)
-		out[2][i], out[3][i] = lesser(x-y, 0), greater(x-y, 0)
+		out[2][i], out[3][i] = lesser(x*y, 0), greater(x*y, 0)
 		out[4][i], out[5][i] = saturate(x/y), sqrt(x)+floor(y)
 		out[6][i], out[7][i] = abs(x)-float32(x*-y), float32(int32(x*100))
 		flags[i] = flag(x < y, 0) | flag(x <= y, 1) | flag(x > y, 2) | flag(x >= y, 3) | flag(x == y, 4) | flag(x != y, 5)
