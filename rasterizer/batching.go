@@ -4,6 +4,7 @@ package rasterizer
 // batch share a batchKey, so a block that shows several is queued for each, and masked.
 
 import (
+	"image"
 	"image/color"
 
 	"example.com/termrast/internal/pixel"
@@ -25,6 +26,8 @@ func (k *batchKey) recolored() bool { return k.color != color.NRGBA{} }
 // blockQueues sorts a layer's blocks by the keys that they show.
 type blockQueues struct {
 	covered [kernel.TileSamples / kernel.Lanes]kernel.BlockRef
+	// allOf is the size of the window if covered holds all its blocks, and otherwise zero.
+	allOf image.Point
 	// queues has an entry for each key of the visible triangles, after one that stands for none.
 	queues []blockQueue
 	// ofTriangle holds the queue of each visible triangle. It is empty while all share one.
@@ -91,6 +94,7 @@ func (q *blockQueues) sort(blocks []kernel.BlockRef, layer *kernel.Layer) {
 // drain empties a queue, and returns its blocks. They take the place of the covered ones.
 func (q *blockQueues) drain(index int) []kernel.BlockRef {
 	blocks := q.covered[:0]
+	q.allOf = image.Point{}
 	for link := q.queues[index].first; link != 0; link = q.links[link].next {
 		blocks = append(blocks, q.links[link].block)
 	}
@@ -108,13 +112,26 @@ func (q *blockQueues) keepOnly(index int, ids []uint32) {
 	}
 }
 
+// coveredBlocks lists the blocks of a layer that show anything. One covered tile after another has the same list.
+func (t *tile) coveredBlocks(layer *kernel.Layer) []kernel.BlockRef {
+	q, size := &t.queues, t.samples.Size()
+	if t.covered && q.allOf == size {
+		return q.covered[:t.size()/kernel.Lanes]
+	}
+	q.allOf = image.Point{}
+	if t.covered {
+		q.allOf = size
+	}
+	return q.covered[:kernel.CoveredBlocks(&q.covered, layer, size.X, size.Y)]
+}
+
 // shadeLayer colours each sample of a layer once.
 func (t *tile) shadeLayer(layer *kernel.Layer, of pass) {
 	if t.spend(t.size()) {
 		return
 	}
 	q := &t.queues
-	blocks := q.covered[:kernel.CoveredBlocks(&q.covered, layer, int(t.window.Width), int(t.window.Height))]
+	blocks := t.coveredBlocks(layer)
 	if !q.mixed() {
 		t.shadeBlocks(1, blocks, layer, of)
 		return
@@ -129,6 +146,8 @@ func (t *tile) shadeLayer(layer *kernel.Layer, of pass) {
 func (t *tile) shadeBlocks(queue int, blocks []kernel.BlockRef, layer *kernel.Layer, of pass) {
 	q, b := &t.queues, &t.batch
 	colors, stride := t.shadingTarget()
+	key := &q.queues[queue].key
+	need := t.frame.attributesOf(key.material)
 	for len(blocks) > 0 {
 		batch := blocks[:min(len(blocks), kernel.MaxBlocks)]
 		blocks = blocks[len(batch):]
@@ -137,7 +156,7 @@ func (t *tile) shadeBlocks(queue int, blocks []kernel.BlockRef, layer *kernel.La
 		if q.mixed() {
 			q.keepOnly(queue, b.blocks.ID[:n])
 		}
-		t.shadeBatch(&q.queues[queue].key, batch, layer, of)
+		t.shadeBatch(key, &need, batch, layer, of)
 		if of == blendPass && !t.lists.sorted {
 			t.keepFragments(layer, batch)
 		} else {

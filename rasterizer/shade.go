@@ -41,10 +41,9 @@ func (b *batch) normals() *[3]kernel.Row { return (*[3]kernel.Row)(b.sets[mainSe
 func (b *batch) inverseW() *kernel.Row   { return &b.sets[mainSet][inverseW] }
 
 // shadeBatch colours the batch's blocks. Each feature is a kernel that only materials that have it run.
-func (t *tile) shadeBatch(key *batchKey, refs []kernel.BlockRef, layer *kernel.Layer, of pass) {
+func (t *tile) shadeBatch(key *batchKey, need *attributeSet, refs []kernel.BlockRef, layer *kernel.Layer, of pass) {
 	blocks := len(refs)
 	b, f, n := &t.batch, t.frame, blocks*kernel.Lanes
-	need := f.attributesOf(key.material)
 	for set := range sets {
 		if need.uses(set) {
 			kernel.Interpolate(&b.sets[set], t.planes[set][:len(t.visible)], &b.blocks, need.planes(set), blocks)
@@ -57,10 +56,10 @@ func (t *tile) shadeBatch(key *batchKey, refs []kernel.BlockRef, layer *kernel.L
 	case f.opt.Shading == Normals:
 		toWorld := basis(scaling(f.scale).Mul(f.view.Inverse()))
 		kernel.ShadeNormals(&b.blocks, b.normals(), &toWorld, n)
-	case of == opaquePass && f.isSimple(key, &need):
+	case of == opaquePass && f.isSimple(key, need):
 		t.shadeSimple(key.material, need.maps, n)
 	default:
-		t.shadeSurface(key, &need, of, n)
+		t.shadeSurface(key, need, of, n)
 	}
 }
 

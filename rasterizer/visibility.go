@@ -43,7 +43,8 @@ func (t *tile) drawOpaque() {
 	if f.depthOnly {
 		return
 	}
-	if t.direct && !t.isCovered() {
+	t.covered = t.direct && t.isCovered()
+	if t.direct && !t.covered {
 		t.fillPixels()
 	}
 	if t.passes&pointPass != 0 {
