@@ -33,9 +33,33 @@ func withChild(s *Scene, role Role, m *Mesh) *Scene {
 	return s
 }
 
+// coilSide is the area between the two squares that a coil goes round.
+const coilSide = 2*11*11 - 2*9*9
+
+// coil returns one shell: a bar 2 high that makes three square turns, each higher by pitch.
+func coil(pitch float32) *Mesh {
+	const steps = 12
+	m := &Mesh{Indices: []uint32{0, 1, 2, 0, 2, 3, 4 * steps, 4*steps + 2, 4*steps + 1, 4 * steps, 4*steps + 3, 4*steps + 2}}
+	for i := range uint32(steps + 1) {
+		way := [...]geom.Vec3f{{X: 1}, {Y: 1}, {X: -1}, {Y: -1}}[i%4]
+		for j, corner := range [...][2]float32{{9, 0}, {11, 0}, {11, 2}, {9, 2}} {
+			m.Positions = append(m.Positions, way.Scale(corner[0]).Add(geom.Vec3f{Z: corner[1] + pitch*float32(i)/4}))
+			switch a, b := 4*i+uint32(j), 4*i+uint32(j+1)%4; {
+			case i == steps:
+			case j == 2: // the top is not flat, and must be split as the bottom is
+				m.Indices = append(m.Indices, a, a+4, b, a+4, b+4, b)
+			default:
+				m.Indices = append(m.Indices, a, a+4, b+4, a, b+4, b)
+			}
+		}
+	}
+	return m
+}
+
 func TestVolumeIsThatOfTheMaterial(t *testing.T) {
 	ten := box(0, 0, 0, 10, 10, 10)
 	hollow := merged(ten, flipped(box(0.01, 0.01, 0.01, 9.99, 9.99, 9.99)))
+	lid := &Mesh{Positions: ten.Positions, Indices: ten.Indices[:6]}
 	sphere := Sphere(1, 24)
 	ball := *NewPose(New(sphere)).Inspect().Volume
 	chain, pairs := New(Cube(1)), New(Cube(1))
@@ -69,6 +93,7 @@ func TestVolumeIsThatOfTheMaterial(t *testing.T) {
 		"duplicate shell":    {New(merged(ten, ten)), 1000, false},
 		"duplicate node":     {nodes(ten, ten, ten), 1000, false},
 		"one inside another": {New(merged(ten, box(1, 1, 1, 4, 4, 4))), 1000, false},
+		"cavities overlap":   {New(merged(ten, flipped(box(1, 1, 1, 6, 6, 6)), flipped(box(4, 4, 4, 9, 9, 9)))), 758, false},
 		"one inside out":     {New(merged(ten, flipped(box(5, 5, 5, 15, 15, 15)))), 1875, false},
 		"mirrored":           {placed(ten, geom.Identity(), shift(15, 0, 0).Mul(scaling(-1, 1, 1))), 1500, false},
 		"thin walls cross": {nodes(box(-50, 0, -0.01, 50, 100, 0.01), box(-0.01, 0, -50, 0.01, 100, 50),
@@ -91,6 +116,11 @@ func TestVolumeIsThatOfTheMaterial(t *testing.T) {
 		"boxes overlap":         {placed(sphere, geom.Identity(), shift(1.3, 1.3, 1.3)), 2 * ball, true},
 		"faces touch":           {nodes(ten, box(10, 2, 2, 12, 4, 4)), 1008, true},
 		"cavity":                {New(merged(ten, flipped(box(1, 1, 1, 9, 9, 9)))), 488, true},
+		"cavity in a node":      {nodes(flipped(box(1, 1, 1, 9, 9, 9)), ten), 488, true},
+		"nested nodes":          {nodes(ten, flipped(box(1, 1, 1, 9, 9, 9)), box(2, 2, 2, 8, 8, 8), flipped(box(3, 3, 3, 7, 7, 7))), 640, true},
+		"cavity in sewn halves": {nodes(lid, withoutFaces(ten, 2), flipped(box(1, 1, 1, 9, 9, 9))), 488, true},
+		"coil through itself":   {New(coil(0.7)), coilSide * (2 + 2*0.7), false},
+		"coil clear of itself":  {New(coil(2.5)), coilSide * 3 * 2, true},
 		"pocket":                {New(merged(ten, flipped(box(1, 1, 1, 9, 9, 10)))), 424, true},
 		"half inside out":       {New(merged(append(grid, cubeAt(1, 1e5, 1e5, 0))...)), 1601, true},
 		"sheet with two sides":  {New(sheet), 0, true},

@@ -2,6 +2,7 @@ package solid
 
 // A body is a closed set of shells. It is a cavity if it faces the opposite way from what surrounds
 // it, which the winding number of the other bodies tells, at several points just inside it.
+// At some of them, though not at all, that may be 0 because another cavity overlaps it.
 // Any other body is material, and inside out if it faces inwards.
 
 import (
@@ -46,6 +47,7 @@ func (s *surface) findBodies(ctx context.Context, set *shellSet) {
 			cavities = s.cavities(ctx, set, bodyOf, crowded)
 		}
 	}
+	s.hollow = slices.Contains(cavities, true)
 	turns := slices.Repeat([]int8{1}, len(s.bodies))
 	for i := range s.bodies {
 		b := &s.bodies[i]
@@ -109,23 +111,35 @@ func (s *surface) cavities(ctx context.Context, set *shellSet, bodyOf []uint32, 
 	}
 	parallel.Spans(len(s.bodies), 64, func(from, to int) {
 		var crossings []bvh.Crossing
-		// surrounded reports whether the other bodies wind against this one just inside one of its faces.
-		surrounded := func(i int, face uint32) bool {
+		// surrounded reports whether the other bodies wind against this one just inside one of its faces:
+		// all together, and without those that face as it does.
+		surrounded := func(i int, face uint32) (byAll, byOpposite bool) {
 			a, b, c := s.Corners(int(face))
 			outwards := math.Copysign(1, s.bodies[i].volume)
 			depth := 1e-4 * math.Abs(s.bodies[i].volume) / s.bodies[i].box.Size().Dot(s.bodies[i].box.Size())
 			point := a.Lerp(b, 0.5).Lerp(c, 1.0/3).Sub(b.Sub(a).Cross(c.Sub(a)).Unit().Scale(depth * outwards * float64(set.winding(face))))
 			crossings = tree.Crossings(crossings[:0], point, Oblique)
-			winding := 0
+			var all, opposite float64
 			for _, x := range crossings {
 				if label := set.labels[x.Face]; x.At > 0 && label != mesh.Degenerate && bodyOf[label>>1] != uint32(i) {
-					winding += int(x.Sign) * set.winding(x.Face)
+					turn := float64(int(x.Sign)*set.winding(x.Face)) * outwards
+					all += turn
+					if s.bodies[bodyOf[label>>1]].volume*outwards < 0 {
+						opposite += turn
+					}
 				}
 			}
-			return float64(winding)*outwards < 0
+			return all < 0, opposite < 0
 		}
 		for i := from; i < to && ctx.Err() == nil; i++ {
-			cavities[i] = crowded[i] && !slices.ContainsFunc(faces[i][:], func(face uint32) bool { return !surrounded(i, face) })
+			for k := 0; crowded[i] && k < probes; k++ {
+				byAll, byOpposite := surrounded(i, faces[i][k])
+				if !byAll && !byOpposite {
+					cavities[i] = false
+					break
+				}
+				cavities[i] = cavities[i] || byAll
+			}
 		}
 	})
 	return cavities

@@ -1,8 +1,8 @@
 package solid
 
 // Constructive solid geometry along a line (Roth, "Ray Casting for Modeling Solids"). An object's
-// material is where its winding number is not 0, which gives a list of spans. Negative objects'
-// spans are subtracted from it, and the lists of all objects are merged.
+// material is where its winding number is not 0, but for where cavities overlap. That gives a list of spans.
+// Negative objects' spans are subtracted from it, and the lists of all objects are merged.
 
 import (
 	"cmp"
@@ -140,7 +140,7 @@ func (p *Probe) addObject(o *placed, crossings []bvh.Crossing) {
 		}
 		winding -= x.Sign
 		span := Span{x.At, crossings[i+1].At}
-		if winding != 0 {
+		if winding > 0 || winding < 0 && !o.hollow {
 			p.own = append(p.own, span)
 		}
 		if !o.Negative {

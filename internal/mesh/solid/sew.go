@@ -3,13 +3,16 @@ package solid
 // CAD programs and OBJ groups spread one solid over many objects, each of them open. Open objects
 // whose boundaries share a vertex in the world form a group. Its objects are joined along their open
 // edges, and the result takes their place if it has fewer faults than they have together.
+// The same is tried for an inside-out object and those about it, whose cavity it may be.
 
 import (
+	"context"
 	"fmt"
 	"slices"
 
 	"example.com/termrast/geom"
 	"example.com/termrast/internal/mesh"
+	"example.com/termrast/internal/mesh/bvh"
 )
 
 // maxRepeated is the most triangles that sewing copies beyond those that are stored. A small file can
@@ -17,25 +20,48 @@ import (
 const maxRepeated = 1 << 24
 
 func (m *Model) sew() {
-	var open []*placed
-	seen, repeated := map[*surface]bool{}, 0
-	for _, p := range m.placed {
-		if len(p.found[OpenEdge]) > 0 && !p.byID && !p.Negative {
-			open = append(open, p)
-			if seen[p.surface] {
-				repeated += p.Count()
-			}
-			seen[p.surface] = true
-		}
+	open := m.joinable(func(p *placed) bool { return len(p.found[OpenEdge]) > 0 })
+	if len(open) > 1 && m.mayCopy(open, "open parts close each other") {
+		m.join(neighbours(open))
 	}
-	if repeated > maxRepeated {
-		m.unsewn = fmt.Errorf("%w to tell whether open parts close each other: their copies have over %d triangles",
-			ErrTooComplex, maxRepeated)
-	}
-	if len(open) < 2 || m.unsewn != nil {
+}
+
+func (m *Model) joinCavities() {
+	closed := m.joinable(func(p *placed) bool { return p.enclosed })
+	if !slices.ContainsFunc(closed, (*placed).insideOut) {
 		return
 	}
-	groups, gone := neighbours(open), make([]bool, len(m.objects))
+	groups := nests(m.ctx, closed)
+	if m.mayCopy(slices.Concat(groups...), "inside-out parts are cavities") {
+		m.join(groups)
+	}
+}
+
+func (s *surface) insideOut() bool { return len(s.found[InsideOutShell]) > 0 }
+
+// joinable returns the objects that pass a test. It leaves out a slicer's, each of which stands alone.
+func (m *Model) joinable(test func(*placed) bool) []*placed {
+	return slices.DeleteFunc(slices.Clone(m.placed), func(p *placed) bool { return p.byID || p.Negative || !test(p) })
+}
+
+// mayCopy reports whether the objects are few enough to join. If not, it notes the question that stays open.
+func (m *Model) mayCopy(objects []*placed, question string) bool {
+	seen, repeated := map[*surface]bool{}, 0
+	for _, p := range objects {
+		if seen[p.surface] {
+			repeated += p.Count()
+		}
+		seen[p.surface] = true
+	}
+	if repeated > maxRepeated {
+		m.unsewn = fmt.Errorf("%w to tell whether %s: their copies have over %d triangles", ErrTooComplex, question, maxRepeated)
+	}
+	return repeated <= maxRepeated
+}
+
+// join replaces each group by one object, where that is better.
+func (m *Model) join(groups [][]*placed) {
+	gone := make([]bool, len(m.objects))
 	err := each(m.ctx, len(groups), func(i int) {
 		if whole := m.sewn(groups[i]); whole != nil {
 			for _, p := range groups[i][1:] {
@@ -68,8 +94,41 @@ func neighbours(open []*placed) [][]*placed {
 	for v, first := range firsts {
 		sets.Union(owners[v], owners[first], false)
 	}
-	groups := make([][]*placed, len(open))
-	for i, p := range open {
+	return grouped(open, sets)
+}
+
+// nests returns the groups of inside-out objects and those whose boxes hold them, each in order.
+func nests(ctx context.Context, closed []*placed) [][]*placed {
+	boxes := make([]geom.Box, len(closed))
+	for i, p := range closed {
+		boxes[i] = p.worldBox
+	}
+	sets := mesh.UnionFind{}.Reset(len(closed))
+	tree, _ := bvh.OverBoxes(ctx, boxes) // it is empty once ctx ends
+	for i, p := range closed {
+		if !p.insideOut() || ctx.Err() != nil {
+			continue
+		}
+		limit, inner := 1.0, core(p.worldBox)
+		rank := func(b *bvh.Box) float64 {
+			if box := b.Wide(); box.Contains(inner.Min) && box.Contains(inner.Max) {
+				return 0
+			}
+			return 1
+		}
+		tree.Search(&limit, rank, func(items []uint32) {
+			if other := closed[items[0]]; len(other.bodies) > len(other.found[InsideOutShell]) {
+				sets.Union(uint32(i), items[0], false)
+			}
+		})
+	}
+	return grouped(closed, sets)
+}
+
+// grouped returns the sets that have two or more objects.
+func grouped(objects []*placed, sets mesh.UnionFind) [][]*placed {
+	groups := make([][]*placed, len(objects))
+	for i, p := range objects {
 		root, _ := sets.Find(uint32(i))
 		groups[root] = append(groups[root], p)
 	}
@@ -80,25 +139,37 @@ func neighbours(open []*placed) [][]*placed {
 func (m *Model) sewn(group []*placed) *placed {
 	o := Object{World: geom.Translation(group[0].World.Column(3)), Part: group[0].Part}
 	shape, adjacency := Shape{make([]Piece, len(group))}, make([]mesh.HalfEdges, len(group))
-	parts, faults := make([]int, len(group)), 0
+	var parts []int
+	var ends []uint32
+	faults, first := 0, uint32(0)
 	for i, p := range group {
 		piece := &shape.Pieces[i]
 		piece.Triangles, adjacency[i] = p.Triangles, p.edges
 		if p.World != o.World {
 			piece.Positions = mesh.Transformed(p.Positions, o.World.Inverse().Mul(p.World))
 		}
-		if p.World.Det() < 0 {
+		mirrored := p.World.Det() < 0
+		if mirrored {
 			piece.Indices = slices.Clone(p.Indices)
 			slices.Reverse(piece.Indices)
+		}
+		if mirrored || p.enclosed {
 			adjacency[i] = mesh.NewHalfEdges(piece.Indices, len(piece.Positions))
 		}
-		parts[i], faults = p.Part, faults+p.faults()
+		own := []uint32{uint32(len(p.Indices))}
+		if p.parts != nil { // it was sewn before
+			own = p.ends
+		}
+		for _, end := range own {
+			parts, ends = append(parts, p.partOf(end-1)), append(ends, first+end)
+		}
+		faults, first = faults+p.faults(), first+uint32(len(p.Indices))
 	}
-	joined, ends := shape.joined()
+	joined, _ := shape.joined()
 	edges := concatenated(adjacency)
 	edges.Indices = pairBoundaries(joined.Triangles, &edges)
 	s := &surface{Triangles: mesh.Triangles{Positions: joined.Positions, Indices: edges.Indices}, ends: ends}
-	s.inspect(m.ctx, edges)
+	s.inspect(m.ctx, edges, len(m.placed)/len(group))
 	if s.faults() >= faults || !s.box.Size().Finite() {
 		return nil
 	}
@@ -172,5 +243,6 @@ func pairBoundaries(m mesh.Triangles, edges *mesh.HalfEdges) []uint32 {
 
 // faults counts a flipped edge as the two open ones that it could be, so that a copy in the same place closes nothing.
 func (s *surface) faults() int {
-	return len(s.found[OpenEdge]) + len(s.found[NonManifoldEdge]) + 2*len(s.found[FlippedEdge]) + len(s.found[DegenerateFace])
+	edges := len(s.found[OpenEdge]) + len(s.found[NonManifoldEdge]) + 2*len(s.found[FlippedEdge])
+	return edges + len(s.found[DegenerateFace]) + len(s.found[InsideOutShell])
 }

@@ -75,7 +75,7 @@ type Model struct {
 	// placed has an entry for each object that is no support, but only one for objects that are sewn together.
 	placed []*placed
 	areas  []float64
-	// unsewn says why open objects were not sewn, or is nil.
+	// unsewn says why objects were not joined, or is nil.
 	unsewn error
 }
 
@@ -105,7 +105,7 @@ func Inspect(ctx context.Context, objects []Object) (*Model, error) {
 		}
 	}
 	surfaces := make([]*surface, len(shapes))
-	if err := each(ctx, len(shapes), func(i int) { surfaces[i] = newSurface(ctx, shapes[i]) }); err != nil {
+	if err := each(ctx, len(shapes), func(i int) { surfaces[i] = newSurface(ctx, shapes[i], len(shapes)) }); err != nil {
 		return nil, err
 	}
 	m := &Model{ctx: ctx, objects: objects, placed: make([]*placed, len(objects)), areas: make([]float64, len(objects))}
@@ -118,6 +118,7 @@ func Inspect(ctx context.Context, objects []Object) (*Model, error) {
 	}
 	m.placed = slices.DeleteFunc(m.placed, func(p *placed) bool { return p.Support })
 	m.sew()
+	m.joinCavities()
 	m.findCutters()
 	return m, ctx.Err()
 }

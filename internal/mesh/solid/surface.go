@@ -34,13 +34,15 @@ type surface struct {
 	signs []int8
 	// tangled reports that bodies may overlap, so that volume is more than their sum.
 	tangled bool
+	// hollow reports that a body is a cavity.
+	hollow bool
 	// hierarchy and volume work on first use.
 	hierarchy func() (*bvh.Mesh, error)
 	volume    func() (Volume, error)
 }
 
-// newSurface inspects a shape. It returns early, with a result of no use, once ctx ends.
-func newSurface(ctx context.Context, shape *Shape) *surface {
+// newSurface inspects one of so many shapes. It returns early, with a result of no use, once ctx ends.
+func newSurface(ctx context.Context, shape *Shape, shapes int) *surface {
 	whole, ends := shape.joined()
 	s := &surface{Triangles: whole.Triangles, ends: ends, byID: whole.IDs != nil}
 	if s.byID {
@@ -54,12 +56,12 @@ func newSurface(ctx context.Context, shape *Shape) *surface {
 	if ctx.Err() != nil {
 		return s
 	}
-	s.inspect(ctx, mesh.NewHalfEdges(s.Indices, len(s.Positions)))
+	s.inspect(ctx, mesh.NewHalfEdges(s.Indices, len(s.Positions)), shapes)
 	return s
 }
 
-// inspect fills in the surface from its adjacency.
-func (s *surface) inspect(ctx context.Context, edges mesh.HalfEdges) {
+// inspect fills in the surface, which is one of so many, from its adjacency.
+func (s *surface) inspect(ctx context.Context, edges mesh.HalfEdges, shapes int) {
 	edges.NonManifold = slices.DeleteFunc(edges.NonManifold, func(halves []uint32) bool { return s.pairWithinPieces(&edges, halves) })
 	for _, halves := range edges.NonManifold {
 		s.found[NonManifoldEdge] = append(s.found[NonManifoldEdge], halves[0])
@@ -78,7 +80,7 @@ func (s *surface) inspect(ctx context.Context, edges mesh.HalfEdges) {
 		s.hierarchy = sync.OnceValues(func() (*bvh.Mesh, error) {
 			return bvh.NewMesh(ctx, bvh.Faces{Positions: s.Positions, Indices: s.Indices, Sides: 3})
 		})
-		s.volume = sync.OnceValues(func() (Volume, error) { return s.measureVolume(ctx) })
+		s.volume = sync.OnceValues(func() (Volume, error) { return s.measureVolume(ctx, gridLines/shapes) })
 		s.findBodies(ctx, shells)
 	} else {
 		s.edges = edges

@@ -25,9 +25,9 @@ type Volume struct {
 // maxLines is where an estimate of a few bodies gives up and says so.
 const maxLines = 1 << 24
 
-// measureVolume returns the surface's volume in its own space.
-func (s *surface) measureVolume(ctx context.Context) (Volume, error) {
-	if s.tangled {
+// measureVolume returns the surface's volume in its own space. At least so many lines look for overlaps.
+func (s *surface) measureVolume(ctx context.Context, lines int) (Volume, error) {
+	if s.tangled || s.crossesItself(ctx, lines) {
 		return estimate(ctx, []*placed{place(s, Object{World: geom.Identity()}, 0)})
 	}
 	return Volume{Value: s.gross()}, nil

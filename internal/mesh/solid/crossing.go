@@ -1,0 +1,109 @@
+package solid
+
+// A shell may pass through itself, as a swept tube or a posed limb does, and its gross volume then counts the
+// overlap twice. A grid of parallel lines shows whether it does. The faces are scan-converted onto the grid in one
+// pass, which costs far less than the hierarchy that an estimate needs.
+
+import (
+	"cmp"
+	"context"
+	"math"
+	"slices"
+
+	"example.com/termrast/geom"
+	"example.com/termrast/internal/mesh"
+	"example.com/termrast/internal/mesh/bvh"
+	"example.com/termrast/internal/parallel"
+)
+
+// gridLines is the most lines that look for the overlaps of a shape. A model's shapes share so many, and each gets more for its faces.
+const gridLines = 128 * 128
+
+// gridCrossing is where a line of the grid passes through a face. Its sign tells one side of the face from the other.
+type gridCrossing struct {
+	line, sign int32
+	depth      float32
+}
+
+// crossesItself reports whether the gross volume is off by enough to matter.
+func (s *surface) crossesItself(ctx context.Context, lines int) bool {
+	regions := []Region{{s.box, 1}}
+	plane := newProjection(regions)
+	shadow := plane.shadows(regions)[0]
+	layers := s.area / shadow.area() // about how many faces a line meets
+	if !(layers > 0) || math.IsInf(layers, 0) {
+		return false
+	}
+	count := float64(min(max(lines, s.Count()/4, 32), gridLines))
+	side := math.Ceil(math.Sqrt(min(count, 64*count/layers)))
+
+	// In the grid's space, the lines run along Z through the whole numbers from 0 up to side.
+	var toGrid geom.Matrix
+	u, v, depth := bvh.Shear(plane.direction)
+	for k, row := range [...]geom.Vec3{u, v, depth} {
+		offset := -row.Dot(plane.origin)
+		if k < 2 {
+			scale := side / (shadow.high[k] - shadow.low[k])
+			row, offset = row.Scale(scale), (offset-shadow.low[k])*scale-0.5
+		}
+		toGrid[k] = [4]float64{row.X, row.Y, row.Z, offset}
+	}
+	points := mesh.Transformed(s.Positions, toGrid)
+	crossings := slices.Concat(parallel.Map(s.Count(), func(from, to int) (list []gridCrossing) {
+		if ctx.Err() != nil {
+			return nil
+		}
+		for face := from; face < to; face++ {
+			corners, sign := s.Indices[3*face:3*face+3], int32(1)
+			if s.signs != nil {
+				sign = int32(s.signs[face])
+			}
+			list = appendCrossings(list, points[corners[0]], points[corners[1]], points[corners[2]], sign, side)
+		}
+		return list
+	})...)
+	slices.SortFunc(crossings, func(a, b gridCrossing) int { return cmp.Or(int(a.line-b.line), cmp.Compare(a.depth, b.depth)) })
+
+	var gross, inside float64
+	winding := int32(0)
+	for i, x := range crossings {
+		if i == 0 || crossings[i-1].line != x.line {
+			winding = 0
+		} else if winding != 0 {
+			length := float64(x.depth - crossings[i-1].depth)
+			gross, inside = gross+float64(winding)*length, inside+length
+		}
+		winding += x.sign
+	}
+	return math.Abs(math.Abs(gross)-inside) > 2e-4*inside
+}
+
+// appendCrossings scan-converts a triangle. A line through an edge goes to one of the two faces there.
+func appendCrossings(list []gridCrossing, a, b, c geom.Vec3f, sign int32, side float64) []gridCrossing {
+	if b.Y < a.Y {
+		a, b, sign = b, a, -sign
+	}
+	if c.Y < b.Y {
+		b, c, sign = c, b, -sign
+	}
+	if b.Y < a.Y {
+		a, b, sign = b, a, -sign
+	}
+	for y := max(math.Ceil(float64(a.Y)), 0); y < float64(c.Y) && y < side; y++ {
+		along := func(low, high geom.Vec3f) geom.Vec3 {
+			return low.Wide().Lerp(high.Wide(), (y-float64(low.Y))/(float64(high.Y)-float64(low.Y)))
+		}
+		left, right, way := along(a, c), along(b, c), sign
+		if y < float64(b.Y) {
+			right = along(a, b)
+		}
+		if right.X < left.X {
+			left, right, way = right, left, -way
+		}
+		for x := max(math.Ceil(left.X), 0); x < right.X && x < side; x++ {
+			depth := left.Z + (right.Z-left.Z)*(x-left.X)/(right.X-left.X)
+			list = append(list, gridCrossing{int32(y*side + x), way, float32(depth)})
+		}
+	}
+	return list
+}
