@@ -139,7 +139,7 @@ type tileJob Renderer
 
 func (r *tileJob) Do(worker, index int) {
 	if !r.frame.interrupted() {
-		r.tiles[worker].draw(index)
+		r.tiles[worker].draw(r.frame.grid.inTurn(index))
 		r.tiles[worker].drawGround()
 	}
 }
