@@ -45,7 +45,7 @@ func newBVH(centers []geom.Vec3f) bvh {
 			parentCenters []geom.Vec3f
 			order         = newMortonOrder(&scene.Mesh{Kind: scene.Points, Positions: centers})
 		)
-		order.bisect(order.keys(), kernel.MaxBoxes, func(keys []mortonKey) {
+		order.bisect(order.keys(nil), kernel.MaxBoxes, func(keys []mortonKey) {
 			node, center := bvhNode{count: len(keys)}, geom.Vec3f{}
 			for i, key := range keys {
 				node.children[i] = level[key.primitive()]

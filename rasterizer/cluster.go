@@ -5,6 +5,7 @@ package rasterizer
 
 import (
 	"math"
+	"runtime"
 	"slices"
 	"sync"
 
@@ -51,19 +52,25 @@ func (s *clusteredMesh) cut(c *mortonOrder) []group {
 	if s.source.Kind == scene.Points {
 		limit = kernel.MaxVertices
 	}
-	regions := c.regions(groupClusters * limit)
-	groups := make([][]group, len(regions))
-	parallel.Each(len(regions), func(i int) {
+	var regions [][]mortonKey
+	if c.count > 4*groupClusters*limit {
+		regions = c.regions(groupClusters * limit)
+	}
+	groups := make([][]group, max(len(regions), 1))
+	parallel.Each(len(groups), func(i int) {
 		p := clusterBuilders.Get().(*clusterBuilder)
-		p.mesh, p.arity, p.welding = s, c.arity, false
-		c.bisect(regions[i], groupClusters*limit, func(keys []mortonKey) {
-			c.bisect(keys, limit, p.addCluster)
-			p.closeGroup()
-		})
-		groups[i], p.groups, p.mesh = p.groups, nil, nil
-		clusterBuilders.Put(p)
+		defer clusterBuilders.Put(p)
+		if regions != nil {
+			groups[i] = p.cut(s, c, regions[i], limit)
+			return
+		}
+		p.keys = c.keys(p.keys)
+		groups[i] = p.cut(s, c, p.keys, limit)
 	})
-	all := slices.Concat(groups...)
+	all := groups[0]
+	if len(groups) > 1 {
+		all = slices.Concat(groups...)
+	}
 
 	var spacings []float64
 	for i := range all {
@@ -82,6 +89,8 @@ type clusterBuilder struct {
 	arity  int
 	groups []group
 	open   group
+	// keys is the memory for those of a small mesh.
+	keys []mortonKey
 	// welding is whether many of the last cluster's vertices were welded.
 	welding bool
 	// seen maps a hash of a vertex's index to that index, the cluster's serial number and
@@ -95,6 +104,29 @@ type clusterBuilder struct {
 }
 
 var clusterBuilders = sync.Pool{New: func() any { return new(clusterBuilder) }}
+
+// cut returns the groups of one region of a mesh, whose clusters have at most limit primitives.
+func (p *clusterBuilder) cut(s *clusteredMesh, c *mortonOrder, region []mortonKey, limit int) (groups []group) {
+	p.mesh, p.arity, p.welding = s, c.arity, false
+	c.bisect(region, groupClusters*limit, func(keys []mortonKey) {
+		if p.arity > 1 {
+			touchIndices(s.source.Indices, keys, p.arity)
+		}
+		c.bisect(keys, limit, p.addCluster)
+		p.closeGroup()
+	})
+	groups, p.groups, p.mesh = p.groups, nil, nil
+	return groups
+}
+
+// touchIndices brings the primitives' indices into the cache, in a loop so short that many misses overlap.
+func touchIndices(indices []uint32, keys []mortonKey, arity int) {
+	var touched uint32
+	for _, key := range keys {
+		touched |= indices[int(key.primitive())*arity]
+	}
+	runtime.KeepAlive(touched)
+}
 
 // addCluster adds primitives as one cluster, or as more if they have too many vertices.
 func (p *clusterBuilder) addCluster(keys []mortonKey) {
@@ -119,11 +151,10 @@ func (p *clusterBuilder) addCluster(keys []mortonKey) {
 
 // addIndexed adds as many primitives as a cluster has vertices for, and returns how many that is.
 func (p *clusterBuilder) addIndexed(keys []mortonKey) (taken int) {
-	// Reading the indices first lets their cache misses overlap. A line repeats its end.
 	mesh, arity, corners := p.mesh.source, p.arity, p.corners[:len(keys)]
-	for i, key := range keys {
-		own := mesh.Indices[int(key.primitive())*arity:][:arity]
-		corners[i] = [3]uint32{own[0], own[1], own[arity-1]}
+	for i, indices := 0, mesh.Indices; i < len(keys); i++ {
+		at, own := int(keys[i].primitive())*arity, &corners[i]
+		own[0], own[1], own[2] = indices[at], indices[at+1], indices[at+arity-1] // a line repeats its end
 	}
 	count := 0
 	if !p.welding {

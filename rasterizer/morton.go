@@ -9,6 +9,7 @@ import (
 	"slices"
 
 	"example.com/termrast/geom"
+	"example.com/termrast/internal/grow"
 	"example.com/termrast/internal/parallel"
 	"example.com/termrast/scene"
 )
@@ -69,10 +70,10 @@ func (c *mortonOrder) centroids(out []geom.Vec3f, first int) {
 		copy(out, positions[first:])
 		return
 	}
-	indices := c.mesh.Indices[first*arity:]
+	indices := c.mesh.Indices
 	for i := range out {
-		corners := indices[i*arity:][:arity]
-		out[i] = positions[corners[0]].Add(positions[corners[1]]).Add(positions[corners[arity-1]]).Scale(1.0 / 3)
+		at := (first + i) * arity
+		out[i] = positions[indices[at]].Add(positions[indices[at+1]]).Add(positions[indices[at+arity-1]]).Scale(1.0 / 3)
 	}
 }
 
@@ -132,25 +133,28 @@ func (c *mortonOrder) refine(keys []mortonKey) {
 	}
 }
 
-// keys returns all keys, in the mesh's order.
-func (c *mortonOrder) keys() []mortonKey {
-	codes, keys := make([]uint32, c.count), make([]mortonKey, c.count)
-	c.codes(codes, 0)
-	for i, code := range codes {
-		keys[i] = mortonKey(code)<<32 | mortonKey(i)
+// keys returns all keys, in the mesh's order. It uses the memory of spare.
+func (c *mortonOrder) keys(spare []mortonKey) []mortonKey {
+	var codes [256]uint32
+	keys := resized(spare, c.count)
+	for first := 0; first < c.count; first += len(codes) {
+		part := codes[:min(len(codes), c.count-first)]
+		c.codes(part, first)
+		for i, code := range part {
+			keys[first+i] = mortonKey(code)<<32 | mortonKey(first+i)
+		}
 	}
 	return keys
 }
 
 // regions returns all keys, cut into cells of space that hold about size each, or more where one bucket does.
 func (c *mortonOrder) regions(size int) [][]mortonKey {
-	if c.count <= 4*size {
-		return [][]mortonKey{c.keys()}
-	}
 	codes, keys := make([]uint32, c.count), make([]mortonKey, c.count)
 	const shift, span = 3*axisBits - bucketBits, 1 << 17
 	cursors := make([][1 << bucketBits]int32, (c.count+span-1)/span)
 	parallel.Spans(c.count, span, func(from, to int) {
+		grow.Commit(codes[from:to])
+		grow.Commit(keys[from:to])
 		c.codes(codes[from:to], from)
 		counts := &cursors[from/span]
 		for _, place := range codes[from:to] {
@@ -201,13 +205,18 @@ func (c *mortonOrder) bisect(keys []mortonKey, size int, yield func([]mortonKey)
 		apart = differingBits(keys)
 	}
 	// Keys that are still at one place differ in their indices, and so stay in the file's order.
-	bit, low := bits.Len64(uint64(apart))-1, 0
+	low := partition(keys, bits.Len64(uint64(apart))-1)
+	c.bisect(keys[:low], size, yield)
+	c.bisect(keys[low:], size, yield)
+}
+
+// partition puts first the keys that lack a bit, and returns how many they are.
+func partition(keys []mortonKey, bit int) (low int) {
 	for i, s := range keys {
 		keys[i], keys[low] = keys[low], s
 		low += int(^s >> (bit & 63) & 1)
 	}
-	c.bisect(keys[:low], size, yield)
-	c.bisect(keys[low:], size, yield)
+	return low
 }
 
 // differingBits returns the bits that are not the same in all keys.

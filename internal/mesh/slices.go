@@ -4,6 +4,7 @@ import (
 	"runtime"
 	"sync/atomic"
 
+	"example.com/termrast/internal/grow"
 	"example.com/termrast/internal/parallel"
 )
 
@@ -13,9 +14,13 @@ func Extend[T any](values []T, first int, listed []uint32) []T {
 		return nil
 	}
 	out := make([]T, first+len(listed))
-	parallel.Spans(first, 4*parallel.Grain, func(from, to int) { copy(out[from:to], values[from:to]) })
+	parallel.Spans(first, 4*parallel.Grain, func(from, to int) {
+		grow.Commit(out[from:to])
+		copy(out[from:to], values[from:to])
+	})
 	parallel.Spans(len(listed), parallel.Grain, func(from, to int) {
 		out := out[first+from : first+to]
+		grow.Commit(out)
 		for i, index := range listed[from:to] {
 			out[i] = values[index]
 		}
@@ -45,7 +50,10 @@ func bit(set bool) uint8 {
 
 // touch clears new memory on all CPUs, so that one does not take all its page faults later.
 func touch[T any](items []T) {
-	parallel.Spans(len(items), 4*parallel.Grain, func(from, to int) { clear(items[from:to]) })
+	parallel.Spans(len(items), 4*parallel.Grain, func(from, to int) {
+		grow.Commit(items[from:to])
+		clear(items[from:to])
+	})
 }
 
 // ownerCount returns how many CPUs should share n items where each must scan all

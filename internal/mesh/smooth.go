@@ -97,7 +97,7 @@ func meanNormals(positions []geom.Vec3f, indices []uint32) []geom.Vec3f {
 // sumNormals returns for each vertex the sum of its faces' weighted normals.
 func sumNormals(positions []geom.Vec3f, indices []uint32) []geom.Vec3f {
 	sums := make([]geom.Vec3f, len(positions), len(positions)+len(positions)/8) // with room for splits
-	clear(sums)                                                                 // a new page that is read before it is written faults twice
+	touch(sums)                                                                 // a new page that is read before it is written faults twice
 	for ; len(indices) >= 3; indices = indices[3:] {
 		a, b, c := indices[0], indices[1], indices[2]
 		ab, bc, ca := positions[b].Sub(positions[a]), positions[c].Sub(positions[b]), positions[a].Sub(positions[c])

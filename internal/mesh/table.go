@@ -32,11 +32,17 @@ func (t *table) reset(count, limit int) {
 // home returns the slot at which the search for a hash starts.
 func (t *table) home(hash uint32) int { return int(uint64(hash) * uint64(len(t.slots)) >> 32) }
 
-// guess returns the item in a hash's home slot if that may have this hash, or else 0. It takes no branch.
-func (t *table) guess(hash uint32) uint32 {
-	// With the same tag, this leaves only the item.
-	item := t.slots[t.home(hash)] ^ hash<<(t.itemBits&63) - 1
-	return item & -uint32(bit(uint64(item) < 1<<(t.itemBits&63)-1))
+// guess sets, for each hash, the item in its home slot if that may have this hash, or else 0.
+func (t *table) guess(items, hashes []uint32) {
+	for i, hash := range hashes { // the shorter this loop, the more of its cache misses overlap
+		items[i] = t.slots[t.home(hash)]
+	}
+	shift := t.itemBits & 63
+	limit := uint32(uint64(1)<<shift - 1)
+	for i, hash := range hashes {
+		item := items[i] ^ uint32(uint64(hash)<<shift) - 1 // with the same tag, this leaves only the item
+		items[i] = item & -uint32(bit(item < limit))
+	}
 }
 
 // intern returns the item in the table that equals this one. If there is none, it adds this one and returns it.

@@ -1,9 +1,10 @@
 package mesh
 
 import (
-	"math"
-	"math/bits"
+	"encoding/binary"
 	"slices"
+	"sync"
+	"unsafe"
 
 	"example.com/termrast/geom"
 	"example.com/termrast/internal/grow"
@@ -19,7 +20,6 @@ type Welder struct {
 	// table has room for capacity of the positions.
 	table    table
 	capacity int
-	batch    WeldBatch
 }
 
 // Grow makes room for this many more triangles. It is only a hint.
@@ -34,11 +34,15 @@ func (w *Welder) Grow(triangles int) {
 // Add appends corners, three for each triangle. It keeps no reference to them,
 // and is quickest with thousands at a time.
 func (w *Welder) Add(corners ...geom.Vec3f) {
+	batch := weldBatches.Get().(*WeldBatch)
+	defer weldBatches.Put(batch)
 	for corners := range slices.Chunk(corners, 1<<14) {
-		w.batch.Set(corners)
-		w.AddBatch(&w.batch)
+		batch.Set(corners)
+		w.AddBatch(batch)
 	}
 }
+
+var weldBatches = sync.Pool{New: func() any { return new(WeldBatch) }}
 
 // AddBatch is Add for corners that a batch holds, which it uses up.
 func (w *Welder) AddBatch(b *WeldBatch) {
@@ -67,38 +71,42 @@ type WeldBatch struct {
 func (b *WeldBatch) Set(corners []geom.Vec3f) {
 	n := len(corners)
 	positions, indices := slices.Grow(b.positions[:0], n)[:n], slices.Grow(b.indices[:0], n)[:n]
-	type entry struct {
-		xy       uint64
-		z, index uint32
-	}
-	var latest [1 << 11]entry
+	var latest recentCorners
 	latest[0].z = 1 // or it would pass for (0, 0, 0), whose place this is
-	count := uint32(0)
-	for from := 0; from < n; from += 64 {
-		// A store whose address waits for a comparison would hold up the loads after it, so the copying comes last.
-		part, numbers := corners[from:min(from+64, n)], indices[from:]
-		var isFresh uint64
-		next := count
-		for i := range part {
-			xy, z := bitsOf(&part[i])
-			e := &latest[(xy*0x9e3779b97f4a7c15+uint64(z)*0xc2b2ae3d27d4eb4f)>>53]
-			index, fresh := e.index, uint32(bit(e.xy^xy|uint64(e.z^z) != 0))
-			index ^= (index ^ next) & -fresh
-			e.xy, e.z, e.index, numbers[i] = xy, z, index, index
-			next += fresh
-			isFresh |= uint64(fresh) << (i & 63)
-		}
-		for ; isFresh != 0; isFresh &= isFresh - 1 {
-			positions[count] = part[bits.TrailingZeros64(isFresh)]
-			count++
-		}
+	count := latest.number(indices, corners)
+	for i, index := range indices {
+		positions[index] = corners[i]
 	}
 	b.positions, b.hashes, b.indices = positions[:count], slices.Grow(b.hashes[:0], int(count))[:count], indices
 	HashPositions(b.hashes, b.positions)
 }
 
+// recentCorners is a cache of the numbers of positions, by a quick hash.
+type recentCorners [1 << 11]struct {
+	xy       uint64
+	z, index uint32
+}
+
+// number gives each corner the number that the cache has for its position, or else the next, and returns how many it gave out.
+//
+//go:noinline
+func (r *recentCorners) number(numbers []uint32, corners []geom.Vec3f) (count uint32) {
+	numbers = numbers[:len(corners)]
+	for i := range corners {
+		xy, z := bitsOf(&corners[i])
+		e := &r[(xy+uint64(z)*0x2545f491)*0x9e3779b97f4a7c15>>53]
+		index, apart := e.index, e.xy^xy|uint64(e.z^z)
+		e.xy, e.z = xy, z
+		index ^= (index ^ count) & -uint32(bit(apart != 0))
+		e.index, numbers[i] = index, index
+		count += uint32(bit(apart != 0))
+	}
+	return count
+}
+
 func bitsOf(p *geom.Vec3f) (xy uint64, z uint32) {
-	return uint64(math.Float32bits(p.X)) | uint64(math.Float32bits(p.Y))<<32, math.Float32bits(p.Z)
+	words := (*[12]byte)(unsafe.Pointer(p)) // math.Float32bits would load each through a vector register
+	return binary.NativeEndian.Uint64(words[:]), binary.NativeEndian.Uint32(words[8:])
 }
 
 // lookUp replaces the hash of each of at most lookUpSize corners with its vertex. Most that are known
@@ -107,14 +115,16 @@ func (w *Welder) lookUp(corners []geom.Vec3f, hashes []uint32) {
 	count := uint32(len(w.positions))
 	positions := grow.By(w.positions, len(corners))[:len(w.positions)+len(corners)]
 	var found, missed [lookUpSize]uint32
-	for i, hash := range hashes {
-		found[i%lookUpSize] = w.table.guess(hash)
-	}
+	w.table.guess(found[:len(hashes)], hashes)
 	misses, isEmpty := 0, bit(count == 0)
-	for i := range corners {
+	var known [lookUpSize]geom.Vec3f
+	for i, v := range found[:len(corners)] {
+		known[i] = positions[v]
+	}
+	for i := range known[:len(corners)] {
 		xy, z := bitsOf(&corners[i])
-		knownXY, knownZ := bitsOf(&positions[found[i%lookUpSize]])
-		missed[misses%lookUpSize] = uint32(i)
+		knownXY, knownZ := bitsOf(&known[i])
+		missed[uint(misses)%lookUpSize] = uint32(i)
 		misses += int(bit(xy^knownXY|uint64(z^knownZ) != 0) | isEmpty)
 	}
 	equal := func(a, b uint32) bool { return positions[a] == positions[b] }

@@ -8,6 +8,7 @@ package gltf
 import (
 	"image/color"
 	"slices"
+	"sync"
 
 	"example.com/termrast/format/internal/assemble"
 	"example.com/termrast/geom"
@@ -74,6 +75,8 @@ type vectorReader struct {
 	vectors    []geom.Vec3f
 }
 
+var vectorReaders = sync.Pool{New: func() any { return new(vectorReader) }}
+
 func (v *vectorReader) read(a *array, from, to int) []geom.Vec3f {
 	count := to - from
 	v.components, v.vectors = slices.Grow(v.components[:0], 3*count)[:3*count], slices.Grow(v.vectors[:0], count)[:count]
@@ -86,9 +89,10 @@ func (v *vectorReader) read(a *array, from, to int) []geom.Vec3f {
 func weldVertices(positions *array) mesh.Triangles {
 	var (
 		welder mesh.Welder
-		reader vectorReader
 		last   geom.Vec3f
 	)
+	reader := vectorReaders.Get().(*vectorReader)
+	defer vectorReaders.Put(reader)
 	welder.Grow(positions.count/3 + 1)
 	for from := 0; from < positions.count; from += 4 * batchElements {
 		batch := reader.read(positions, from, min(from+4*batchElements, positions.count))
@@ -118,7 +122,8 @@ func curvedFaces(welded mesh.Triangles, order []uint32, normals *array) (curved 
 	spans := make([][]curvedFace, len(order)/3/spanFaces+1)
 	failed := make([]bool, len(spans))
 	parallel.Spans(len(order)/3, spanFaces, func(from, to int) {
-		var reader vectorReader
+		reader := vectorReaders.Get().(*vectorReader)
+		defer vectorReaders.Put(reader)
 		span := from / spanFaces
 		for first := from; first < to && !failed[span]; first += batchElements {
 			batch := order[3*first : 3*min(first+batchElements, to)]

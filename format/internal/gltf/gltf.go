@@ -26,7 +26,7 @@ import (
 type reader struct {
 	src *source.Source
 	doc *document
-	// binary is the GLB's BIN chunk, or nil. It stays in the file, and accessors read it a batch at a time.
+	// binary is the GLB's BIN chunk, or nil. Unless accessors are tiny, it stays in the file, and they read it a batch at a time.
 	binary *io.SectionReader
 	// unread is set if such a read fails, which makes all else meaningless.
 	unread atomic.Pointer[error]

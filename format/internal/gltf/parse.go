@@ -50,7 +50,17 @@ func (r *reader) parse() error {
 	if r.doc.Asset.Version == nil && r.doc.Meshes == nil {
 		return errors.New(`this JSON is not glTF: it has neither "asset" nor "meshes"`)
 	}
-	return r.doc.Asset.check()
+	if err := r.doc.Asset.check(); err != nil {
+		return err
+	}
+	// An animation has thousands of tiny accessors, which cost more to read one by one than to hold.
+	const tinyAccessor = 2 << 10
+	if r.binary != nil && r.binary.Size() < tinyAccessor*int64(len(r.doc.Accessors)) {
+		data, err := readAll(r.binary)
+		r.binary = source.InMemory(data)
+		return err
+	}
+	return nil
 }
 
 func (a asset) check() error {

@@ -6,6 +6,7 @@ import (
 	"example.com/termrast/format/internal/source"
 	"example.com/termrast/format/internal/text"
 	"example.com/termrast/geom"
+	"example.com/termrast/internal/grow"
 	"example.com/termrast/scene"
 )
 
@@ -164,7 +165,7 @@ func (p *parser) vertex() error {
 	if p.More() && p.Floats(v[3:]) == 3 {
 		p.colors = append(p.colors, vertexColor{len(p.positions), geom.V(v[3], v[4], v[5])})
 	}
-	p.positions = append(p.positions, geom.V(v[0], v[1], v[2]))
+	p.positions = append(grow.By(p.positions, 1), geom.V(v[0], v[1], v[2]))
 	return nil
 }
 
@@ -173,7 +174,7 @@ func (p *parser) element(k keyword) error {
 	var highest, signs int32
 	for p.More() {
 		start := p.Pos
-		p.corners = append(p.corners, corner{})
+		p.corners = append(grow.By(p.corners, 1), corner{})
 		c := &p.corners[len(p.corners)-1]
 		if !p.corner(c) {
 			p.Pos = start

@@ -1,0 +1,7 @@
+//go:build !linux
+
+package grow
+
+import "unsafe"
+
+func commit(unsafe.Pointer, uintptr) {}
