@@ -90,6 +90,23 @@ func TestAFileCutOffWhileItIsRead(t *testing.T) {
 	wantError(t, err, "cut short while it was being read")
 }
 
+func TestVTKPiecesKeepToTheFolder(t *testing.T) {
+	const piece = "# vtk DataFile Version 3.0\n\nASCII\nDATASET POLYDATA\nPOINTS 3 float\n0 0 0 1 0 0 0 1 0\nPOLYGONS 1 4\n3 0 1 2\n"
+	folder{"run/own.vtk": piece, "private.vtk": piece}.enter(t)
+	here, err := filepath.EvalSymlinks(os.Getenv("PWD"))
+	must(t, err, os.Symlink("../private.vtk", "run/link.vtk"))
+	for name, allowed := range map[string]bool{
+		"own.vtk": true, here + "/run/own.vtk": true, "../private.vtk": false, here + "/private.vtk": false, "link.vtk": false,
+	} {
+		must(t, write("run/all.pvd", `<VTKFile type="Collection"><Collection><DataSet file="`+name+`"/></Collection></VTKFile>`))
+		if allowed {
+			openDisk(t, "run/all.pvd")
+		} else {
+			wantDiskError(t, "run/all.pvd", "outside the model's folder")
+		}
+	}
+}
+
 func TestRootWidensTheSearch(t *testing.T) {
 	folder{"a/m.obj": "usemtl a\n" + triangleOBJ, "a/m.mtl": "newmtl a\nmap_Kd ../art/p.png", "art/p.png": pngOf(red)}.enter(t)
 	if w := openDisk(t, "a/m.obj").Warnings; len(w) != 1 ||

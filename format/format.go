@@ -96,7 +96,7 @@ func Open(ctx context.Context, path string, opts Options) (*File, error) {
 	}
 	dir, base := filepath.Split(outer)
 	j.name, j.path, j.folder = base, outer, source.DiskFolder(cmp.Or(dir, ".")).WithRoot(opts.Root)
-	file, err := j.open(info, func() (fs.File, error) { return os.Open(outer) })
+	file, err := j.open(info, func() (fs.File, error) { return source.Open(outer) })
 	if file != nil {
 		file.paths = fullPaths(outer, file.Paths, func(companion string) string {
 			if strings.HasPrefix(companion, "../") { // dir may end in a link

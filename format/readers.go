@@ -186,7 +186,7 @@ func Listed(path string) bool {
 		if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() { // opening a pipe blocks
 			return nil, fs.ErrInvalid
 		}
-		return os.Open(path)
+		return source.Open(path)
 	})
 }
 

@@ -44,7 +44,7 @@ func list(ctx context.Context, path string) ([]string, error) {
 	if !info.Mode().IsRegular() {
 		return nil, errors.New("not a regular file")
 	}
-	file, err := os.Open(path)
+	file, err := source.Open(path)
 	if err != nil {
 		return nil, err
 	}

@@ -145,7 +145,7 @@ func (p *Program) command(program string, size int64) sandbox.Command {
 // isLauncher reports whether a program is a script, a snap or an AppImage. There is no telling what those need in order to start.
 func isLauncher(program string) bool {
 	resolved, _ := filepath.EvalSymlinks(program) // if that fails, so does Open
-	file, err := os.Open(resolved)
+	file, err := source.Open(resolved)
 	if err != nil {
 		return true
 	}

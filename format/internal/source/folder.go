@@ -5,6 +5,7 @@ import (
 	"os"
 	"path"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strings"
 )
@@ -158,5 +159,16 @@ func (f Folder) files() fs.FS {
 // disk takes the operating system's paths, also those that are not UTF-8, as unzip leaves them.
 type disk struct{}
 
-func (disk) Open(name string) (fs.File, error)     { return os.Open(name) }
+func (disk) Open(name string) (fs.File, error)     { return Open(name) }
 func (disk) Stat(name string) (fs.FileInfo, error) { return os.Stat(name) }
+
+// Open is [os.Open] for a file that an editor may save meanwhile, by renaming or deleting it. Windows
+// allows that only under FILE_SHARE_DELETE, which os.Root asks for and os.Open does not.
+func Open(name string) (*os.File, error) {
+	if runtime.GOOS == "windows" {
+		if file, err := os.OpenInRoot(filepath.Split(RealPath(name))); err == nil {
+			return file, nil
+		}
+	}
+	return os.Open(name)
+}

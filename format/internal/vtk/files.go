@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"path"
+	"path/filepath"
 	"strings"
 
 	"example.com/termrast/format/internal/source"
@@ -108,7 +109,11 @@ func (r *reader) readBlocks(list *element, dir string, parent int) error {
 
 // open passes a file that another names, with its folder, to read.
 func (r *reader) open(dir, name string, read func(data []byte, dir string) error) error {
-	name = path.Join(dir, strings.ReplaceAll(name, `\`, "/"))
+	name = strings.ReplaceAll(name, `\`, "/")
+	if filepath.IsAbs(name) {
+		dir = ""
+	}
+	name = path.Join(dir, name)
 	err := errors.New("it is named twice")
 	if !r.opened[name] {
 		r.opened[name] = true
