@@ -17,6 +17,7 @@ import (
 	"example.com/termrast/framebuffer"
 	"example.com/termrast/rasterizer"
 	"example.com/termrast/scene"
+	"example.com/termrast/terminal"
 )
 
 func cube() *scene.Scene { return scene.New(scene.Cube(20)) }
@@ -67,6 +68,23 @@ func TestKeysTypedDuringSlowWorkActAfterIt(t *testing.T) {
 	s.waitText("w fill")
 	if view := s.quit("Q").View; view == nil || view.Mode != rasterizer.Wire {
 		t.Errorf("the view is %+v", view)
+	}
+}
+
+func TestPickingIsPreparedOnlyOnceItIsLikely(t *testing.T) {
+	screen := terminal.Screen{Columns: 80, Rows: 24, PictureRows: 23, Width: 80, Height: 46, PixelAspect: 1}
+	for keys, want := range map[string]bool{"w": false, "d": true} {
+		v := newViewer(showing(cube()), host{spawn: func(f func()) { f() }, post: func(func()) {}, eventWaiting: func() bool { return false }})
+		v.ctx = t.Context()
+		v.open(0)
+		v.catchUp(screen)
+		v.key(terminal.Key(keys))
+		for range 10 { // it takes a few frames to come to rest
+			v.drawFrame(&frame{Screen: screen, movingWidth: screen.Width, movingHeight: screen.Height})
+		}
+		if v.prepared != want {
+			t.Errorf("after %s, prepared is %t", keys, v.prepared)
+		}
 	}
 }
 

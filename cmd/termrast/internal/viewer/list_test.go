@@ -70,7 +70,6 @@ func BenchmarkList(b *testing.B) {
 	v.ctx = b.Context()
 	v.open(0)
 	v.catchUp(screen)
-	v.prepared = true
 	for _, c := range []struct{ name, before, keys string }{
 		{"redraw", "", "x"}, {"open", "", "tab esc"}, {"move", "tab down", "down"}, {"type", "", "7 backspace"}, {"hide", "", "delete"},
 	} {

@@ -26,6 +26,7 @@ func wheelKey(m terminal.Mouse) terminal.Key {
 
 // mouse handles an action that happened at a time.
 func (v *viewer) mouse(m terminal.Mouse, at time.Time) {
+	v.usedMouse = true
 	if v.help.key(wheelKey(m), v.screen) || v.listMouse(m) || v.walkKey(wheelKey(m)) || v.vp == nil {
 		return
 	}

@@ -169,9 +169,11 @@ func (v *viewer) partStatus() (segments []segment) {
 	return segments
 }
 
-// preparePicking starts building the hierarchy that makes picks quick, once for each model.
+// preparePicking starts building the hierarchy that makes picks quick, once for each model. It
+// takes about as much memory as the model, so it waits for a sign that a pick is coming.
 func (v *viewer) preparePicking() {
-	if v.prepared {
+	likely := v.vp.Ruler.Aiming || v.camera.walking || v.lastClick != click{} || v.usedMouse && v.vp.Parts.Several()
+	if v.prepared || !likely {
 		return
 	}
 	v.prepared = true

@@ -69,6 +69,7 @@ type viewer struct {
 	gait      gait
 	colors    colorWork
 	lastClick click
+	usedMouse bool
 	// beforeIsolating is the filter to go back to while the part that was isolated last is alone.
 	beforeIsolating *parts.Filter
 	isolated        int

@@ -176,7 +176,7 @@ func (v *viewer) pivotAtAim() {
 
 func (v *viewer) walkStatus() []segment {
 	if !v.camera.walking {
-		if c := v.camera.goal; v.prepared && !c.Ortho && v.vp.Subject().Contains(c.Eye) { // an orbit may lead through a wall
+		if c := v.camera.goal; v.camera.fit == nil && !c.Ortho && v.vp.Subject().Contains(c.Eye) { // an orbit may lead through a wall
 			return []segment{{rank: detail, text: "F walks", style: quiet}}
 		}
 		return nil
