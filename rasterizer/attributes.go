@@ -121,6 +121,7 @@ func (t *tile) setupInstance(in *instance, first, end int) {
 // It reports whether any cluster is welded, whose indices may be those of other vertices.
 func (s *attributeStaging) setCorners(triangles []triangleRef, clusters []clusterRef) (welded bool) {
 	var (
+		lists      [kernel.MaxPrepared][]uint32
 		vertices   []uint32
 		xs, ys, zs []float32
 		p, last    = &s.corners.Position, int32(-1)
@@ -135,10 +136,16 @@ func (s *attributeStaging) setCorners(triangles []triangleRef, clusters []cluste
 		}
 		packed, i := triangle.indices, uint(j)%kernel.MaxPrepared
 		a, b, c := corner(packed, 0), corner(packed, 1), corner(packed, 2)
-		s.vertices[0][i], s.vertices[1][i], s.vertices[2][i] = vertices[a], vertices[b], vertices[c]
+		lists[i] = vertices
 		p[0][0][i], p[0][1][i], p[0][2][i] = xs[a], xs[b], xs[c]
 		p[1][0][i], p[1][1][i], p[1][2][i] = ys[a], ys[b], ys[c]
 		p[2][0][i], p[2][1][i], p[2][2][i] = zs[a], zs[b], zs[c]
+	}
+	// The indices are not in the cache. A loop of their own lets more of the misses overlap.
+	for j, triangle := range triangles {
+		packed, i := triangle.indices, uint(j)%kernel.MaxPrepared
+		list := lists[i]
+		s.vertices[0][i], s.vertices[1][i], s.vertices[2][i] = list[corner(packed, 0)], list[corner(packed, 1)], list[corner(packed, 2)]
 	}
 	return welded
 }
