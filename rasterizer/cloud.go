@@ -25,13 +25,13 @@ import (
 
 const (
 	// regionPoints is the most in a region, which is sorted in one CPU's cache.
-	regionPoints = 1 << 16
+	regionPoints = 1 << 17
 	// octreeDepth is that of the finest voxels. One more level holds the points that share one.
 	octreeDepth = 8
 	// fewestInLevel is how many points the first level of a region must have. It takes in the next until it does.
 	fewestInLevel = 48
 	// The first levels of a region have a copy of their positions: its share of copiedPoints, or copiedInRegion if that is more.
-	copiedPoints, copiedInRegion = 1 << 21, 6000
+	copiedPoints, copiedInRegion = 1 << 22, 8000
 )
 
 // isCloud reports whether the mesh gets levels of detail. Those of points that move would not hold.
@@ -42,7 +42,7 @@ func (s *clusteredMesh) isCloud() bool {
 // cutCloud returns the cloud's groups, and sets its spacing.
 func (s *clusteredMesh) cutCloud() []group {
 	positions := s.source.Positions
-	regions := cloudRegions(positions, make([]uint32, len(positions)), nil, 0)
+	regions := pointSet{positions: positions}.regions(make([]uint32, len(positions)), 0)
 	groups, spacings := make([][]group, len(regions)), make([]float64, len(regions))
 	builders := sync.Pool{New: func() any { return new(regionBuilder) }}
 	parallel.Each(len(regions), func(i int) {
@@ -59,46 +59,85 @@ func (s *clusteredMesh) cutCloud() []group {
 	return slices.Concat(groups...)
 }
 
-// cloudRegions sorts the indices of some points into out, and cuts that into regions. Nil stands for all points.
-// It counts them into the cells of a grid, and does so again for each cell that holds too many, and for the strays.
-func cloudRegions(positions []geom.Vec3f, out, indices []uint32, depth int) (regions [][]uint32) {
-	const mostDepth = 6
-	index := func(i int) uint32 {
-		if indices == nil {
-			return uint32(i)
-		}
-		return indices[i]
-	}
-	sample := &scene.Mesh{Kind: scene.Points}
-	for i := 0; i < len(out); i += len(out)>>13 | 1 {
-		sample.Positions = append(sample.Positions, positions[index(i)])
-	}
-	bounds := newMortonOrder(sample).bounds
-	side := longestSide(bounds)
-	corner := bounds.Min.Sub(geom.V(side, side, side).Scale(1.0 / 16))
-	gridBits := min(max(bits.Len(uint(len(out)))/2-6, 2), 5)
-	grid, strays := kernel.Grid{Origin: vec(corner), Scale: float32(math.Ldexp(1, gridBits) / max(side*9/8, 1e-30))}, 1<<(3*gridBits)
+// pointSet is some of a cloud's points.
+type pointSet struct {
+	positions []geom.Vec3f
+	// indices is nil for all of them.
+	indices []uint32
+}
 
-	span := max(len(out)/16+1, 1<<16)
-	cells, cursors := make([]uint16, len(out)), make([][]int32, (len(out)+span-1)/span)
-	parallel.Spans(len(out), span, func(from, to int) {
-		var b pointBlock
-		counts := make([]int32, strays+1)
-		for ; from < to; from += len(b.codes) {
-			n := min(len(b.codes), to-from)
-			for i := range n {
-				b.set(i, positions[index(from+i)])
-			}
-			kernel.MortonCodes(&b.codes, &b.xyz, &grid, float32(int(1)<<gridBits), n)
-			for i, code := range b.codes[:n] {
-				code = min(code, uint32(strays))
-				cells[from+i] = uint16(code)
-				counts[code]++
-			}
+func (s pointSet) index(i int) uint32 {
+	if s.indices == nil {
+		return uint32(i)
+	}
+	return s.indices[i]
+}
+
+// spareIndices holds the copies that pointSet.regions makes, which would otherwise add up to a cloud's size.
+var spareIndices = sync.Pool{New: func() any { return new([]uint32) }}
+
+// regions sorts the set's indices into out, which is as long as the set, and cuts that into regions.
+// It counts them into the cells of a grid, and does so again for each cell that holds too many, and for the strays.
+func (s pointSet) regions(out []uint32, depth int) [][]uint32 {
+	const mostDepth = 6
+	starts := s.sortIntoCells(out)
+	strays := len(starts) - 2
+	// A cell that holds nearly all points is cut again too, since the strays have made the grid too coarse.
+	most := min(regionPoints, max(len(out)*3/4, kernel.MaxVertices))
+	parts := joinBuckets(joinBuckets(nil, out, starts[:strays+1], most), out, starts[strays:], most)
+	cut := make([][][]uint32, len(parts))
+	parallel.Each(len(parts), func(i int) {
+		part := parts[i]
+		if len(part) <= most || len(part) == len(out) || depth == mostDepth {
+			cut[i] = slices.Collect(slices.Chunk(part, regionPoints))
+			return
 		}
-		cursors[(to-1)/span] = counts
+		indices := spareIndices.Get().(*[]uint32)
+		*indices = append((*indices)[:0], part...)
+		cut[i] = pointSet{s.positions, *indices}.regions(part, depth+1)
+		spareIndices.Put(indices)
 	})
-	starts := make([]int32, strays+2)
+	return slices.Concat(cut...)
+}
+
+// sortIntoCells sets out to the indices in the Morton order of a coarse grid, with those outside it as one
+// more cell. It returns where each cell begins, and where the last ends.
+func (s pointSet) sortIntoCells(out []uint32) (starts []int32) {
+	sample := &scene.Mesh{Kind: scene.Points, Positions: make([]geom.Vec3f, min(len(out), 1<<13))}
+	for i := range sample.Positions {
+		sample.Positions[i] = s.positions[s.index(int(int64(i)*int64(len(out))/int64(len(sample.Positions))))]
+	}
+	bounds, gridBits := newMortonOrder(sample).bounds, min(max(bits.Len(uint(len(out)))/2-6, 2), 5)
+	side, across, strays := longestSide(bounds), math.Ldexp(1, gridBits), uint32(1)<<(3*gridBits)
+	grid := kernel.Grid{Origin: vec(bounds.Min.Sub(geom.V(side, side, side).Scale(1.0 / 16))), Scale: float32(across / max(side*9/8, 1e-30))}
+
+	// Each pass finds the cells anew, since keeping them would take a tenth as much memory as the cloud.
+	span := max(len(out)/16+1, 1<<16)
+	cursors := make([][]int32, (len(out)+span-1)/span)
+	eachBlock := func(do func(cursors []int32, first int, codes []uint32)) {
+		parallel.Spans(len(out), span, func(from, to int) {
+			var b pointBlock
+			for own := cursors[from/span]; from < to; from += len(b.codes) {
+				n := min(len(b.codes), to-from)
+				if s.indices == nil {
+					b.load(s.positions[from:][:n])
+				} else {
+					copyPositions(b.xyz[0][:], b.xyz[1][:], b.xyz[2][:], s.positions, s.indices[from:][:n], geom.Vec3f{})
+				}
+				kernel.MortonCodes(&b.codes, &b.xyz, &grid, float32(across), n)
+				do(own, from, b.codes[:n])
+			}
+		})
+	}
+	for i := range cursors {
+		cursors[i] = make([]int32, strays+1)
+	}
+	eachBlock(func(counts []int32, _ int, codes []uint32) {
+		for _, code := range codes {
+			counts[min(code, strays)]++
+		}
+	})
+	starts = make([]int32, strays+2)
 	for cell := range strays + 1 {
 		at := starts[cell]
 		for _, counts := range cursors {
@@ -106,26 +145,14 @@ func cloudRegions(positions []geom.Vec3f, out, indices []uint32, depth int) (reg
 		}
 		starts[cell+1] = at
 	}
-	parallel.Spans(len(out), span, func(from, to int) {
-		next := cursors[from/span]
-		for i, cell := range cells[from:to] {
-			out[next[cell]] = index(from + i)
-			next[cell]++
+	eachBlock(func(next []int32, first int, codes []uint32) {
+		for i, code := range codes {
+			cursor := &next[min(code, strays)]
+			out[*cursor] = s.index(first + i)
+			*cursor++
 		}
 	})
-
-	// A cell that holds nearly all points is cut again too, since the strays have made the grid too coarse.
-	most := min(regionPoints, max(len(out)*3/4, kernel.MaxVertices))
-	parts := joinBuckets(joinBuckets(nil, out, starts[:strays+1], most), out, starts[strays:], most)
-	cut := make([][][]uint32, len(parts))
-	parallel.Each(len(parts), func(i int) {
-		if part := parts[i]; len(part) <= most || len(part) == len(out) || depth == mostDepth {
-			cut[i] = slices.Collect(slices.Chunk(part, regionPoints))
-		} else {
-			cut[i] = cloudRegions(positions, part, slices.Clone(part), depth+1)
-		}
-	})
-	return slices.Concat(cut...)
+	return starts
 }
 
 func longestSide(box geom.Box) float64 { return max(box.Size().X, box.Size().Y, box.Size().Z) }
@@ -136,8 +163,10 @@ type pointBlock struct {
 	codes [kernel.MaxVertices]uint32
 }
 
-func (b *pointBlock) set(i int, p geom.Vec3f) {
-	b.xyz[0][uint8(i)], b.xyz[1][uint8(i)], b.xyz[2][uint8(i)] = p.X, p.Y, p.Z
+func (b *pointBlock) load(points []geom.Vec3f) {
+	for i, p := range points {
+		b.xyz[0][uint8(i)], b.xyz[1][uint8(i)], b.xyz[2][uint8(i)] = p.X, p.Y, p.Z
+	}
 }
 
 // regionBuilder holds the memory for sorting a region.
@@ -147,15 +176,16 @@ type regionBuilder struct {
 	levels       []uint8
 	order        []uint32
 	positionRoom []float32
+	groups       []group
 }
 
 // build sorts a region's indices by level, and returns groups that refer to them, and the distance between its points.
-func (b *regionBuilder) build(s *clusteredMesh, indices []uint32) (groups []group, spacing float64) {
+func (b *regionBuilder) build(s *clusteredMesh, indices []uint32) (_ []group, spacing float64) {
 	side := b.sortAlongCurve(s.source.Positions, indices)
 	starts := b.sortByLevel()
 	voxel := func(level int) float64 { return math.Ldexp(side, -level) }
 	copied := max(copiedInRegion, int(int64(len(indices))*copiedPoints/int64(len(s.source.Positions))))
-	from, resolution := 0, 0.0
+	from, resolution, groups := 0, 0.0, b.groups[:0]
 	for level, to := range starts[1:] {
 		// Voxels that hold several points each cover about the area that the points lie on.
 		if level == 0 || level <= octreeDepth && 4*to <= len(indices) {
@@ -172,29 +202,27 @@ func (b *regionBuilder) build(s *clusteredMesh, indices []uint32) (groups []grou
 		}
 		resolution = 1 / voxel(level)
 	}
-	for i, local := range b.order {
-		b.order[i] = indices[local]
+	order := b.order
+	for i, local := range order {
+		order[i] = indices[local]
 	}
-	copy(indices, b.order)
-	return groups, spacing
+	copy(indices, order)
+	b.groups = groups
+	return slices.Clone(groups), spacing
 }
 
 // sortAlongCurve gathers a region's points, sets their keys in Morton order, and returns the side of their cube.
 func (b *regionBuilder) sortAlongCurve(positions []geom.Vec3f, indices []uint32) (side float64) {
 	n := len(indices)
 	b.points, b.keys, b.spare = resized(b.points, n), resized(b.keys, n), resized(b.spare, n)
+	points := b.points[:len(indices)]
 	for i, index := range indices {
-		b.points[i] = positions[index]
+		points[i] = positions[index]
 	}
 	var block pointBlock
-	load := func(points []geom.Vec3f) {
-		for i, p := range points {
-			block.set(i, p)
-		}
-	}
 	box := geom.EmptyBox()
 	for points := range slices.Chunk(b.points, len(block.codes)) {
-		load(points)
+		block.load(points)
 		least, most, _, _, _ := kernel.Bound(block.xyz[0][:], block.xyz[1][:], block.xyz[2][:], new(kernel.Linear), len(points))
 		box = box.With(geom.Vec3f(least).Wide()).With(geom.Vec3f(most).Wide())
 	}
@@ -202,7 +230,7 @@ func (b *regionBuilder) sortAlongCurve(positions []geom.Vec3f, indices []uint32)
 	grid := kernel.Grid{Origin: vec(box.Min), Scale: float32(1 << octreeDepth / max(side, 1e-30))}
 	for first := 0; first < n; first += len(block.codes) {
 		keys := b.keys[first:min(first+len(block.codes), n)]
-		load(b.points[first:][:len(keys)])
+		block.load(b.points[first:][:len(keys)])
 		kernel.MortonCodes(&block.codes, &block.xyz, &grid, 1<<octreeDepth, len(keys))
 		for i := range keys {
 			keys[i] = uint64(block.codes[uint8(i)]%(1<<(3*octreeDepth)))<<32 | uint64(first+i)
@@ -229,8 +257,9 @@ func (b *regionBuilder) sortByLevel() (starts [octreeDepth + 3]int) {
 		starts[level+1] = starts[level] + next[level]
 	}
 	copy(next[:], starts[:])
+	order := b.order
 	for i, key := range keys {
-		b.order[next[levels[i]%16]] = uint32(key)
+		order[next[levels[i]%16]] = uint32(key)
 		next[levels[i]%16]++
 	}
 	return starts
