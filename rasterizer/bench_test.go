@@ -6,6 +6,7 @@ import (
 	"math"
 	"math/rand/v2"
 	"testing"
+	"time"
 
 	"example.com/termrast/framebuffer"
 	"example.com/termrast/geom"
@@ -120,5 +121,34 @@ func BenchmarkLines(b *testing.B) {
 			model := NewModel(scene.New(mesh))
 			benchOrbit(b, func() *Model { return model }, Options{}, nil)
 		})
+	}
+}
+
+// BenchmarkShadows draws the viewer's last refinement with and without shadows in turn, and reports the ratio of their times.
+func BenchmarkShadows(b *testing.B) {
+	for _, triangles := range benchTriangles {
+		for size, samples := range map[image.Point]int{{80, 46}: 4, {200, 100}: 4, {1280, 960}: 3} {
+			b.Run(fmt.Sprintf("%d/%dx%d", triangles, size.X, size.Y), func(b *testing.B) {
+				var (
+					r     [2]Renderer
+					spent [2]time.Duration
+				)
+				picture, m := framebuffer.New(size.X, size.Y), NewModel(scene.New(knot(triangles)))
+				draw := func(shadows, frame int) {
+					start, opt := time.Now(), Options{Samples: samples, Occlusion: true, DepthSteps: true, Shadows: float64(shadows)}
+					r[shadows].Draw(picture, m, atAnAngle.Orbit(float64(frame)*137.5, 0), opt)
+					spent[shadows] += time.Since(start)
+				}
+				draw(0, 0)
+				draw(1, 0)
+				clear(spent[:])
+				for frame := 0; b.Loop(); frame++ {
+					draw(0, frame)
+					draw(1, frame)
+				}
+				b.ReportMetric(float64(spent[1])/float64(b.N), "ns/op")
+				b.ReportMetric(float64(spent[1])/float64(spent[0]), "x-unshadowed")
+			})
+		}
 	}
 }
