@@ -33,15 +33,19 @@ type shadowMap struct {
 	reach geom.Box
 	// fade is the width of its border, in which they fade out.
 	fade float64
-	// widest is the largest radius of a penumbra, in texels.
-	widest float64
+	// across is the height of the view, and widest the largest radius of a penumbra, in texels.
+	across, widest float64
 
 	depths, blockers, spare paddedMap
 	kernel.ShadowMap
 	view   kernel.ShadowView
 	spiral kernel.ShadowTaps
-	taps   int
-	job    mapJob
+	// taps is how many of the spiral each row of a pixel takes.
+	taps int
+	// grid has a bit for each sample of a block that is a receiver. continuity is the step in depth that parts two of them.
+	grid       uint
+	continuity kernel.DepthScale
+	job        mapJob
 }
 
 // slab is the part of a view that takes shadows.
@@ -179,7 +183,8 @@ func (s *shadowMap) cover(r *Renderer, eye, toward geom.Vec3, scale float64, opt
 func (s *shadowMap) fit(light camera.Camera, seen *slab, bounds geom.Box, dst *framebuffer.Buffer) camera.Camera {
 	// A small picture needs texels finer than its pixels. In a large one, penumbrae hide coarser ones.
 	rows := float64(dst.Height())
-	across := min(1.5*rows, 20*math.Sqrt(rows))
+	across := min(1.5*rows, 16*math.Sqrt(rows))
+	s.across = across
 	s.widest, s.fade = min(max(0.025*across, 1.5), 31), 0.1*seen.height
 
 	toLight, distance := light.View(), light.Distance()

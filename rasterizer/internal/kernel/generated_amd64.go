@@ -1362,23 +1362,23 @@ func spreadBlockersAVX512(out []float32, in *Neighbours, rise float32, n int)
 //go:noescape
 func spreadBlockersAVX2(out []float32, in *Neighbours, rise float32, n int)
 
-// FindPenumbrae lists those of the first n samples that have a blocker near them, and returns how many there are.
-// It sets each sample's share of the light as if none had. A surface that faces away from the light is in its own shadow.
-func FindPenumbrae(out *Penumbrae, share *Row, at *Receivers, normals *[3]Row, ids *Words, v *ShadowView, m *ShadowMap, n int) int {
+// FindPenumbrae lists those of the first n receivers that have a blocker near them. It sets each one's share of the light
+// as if none had, which is low where it faces away from the light. It returns how many it listed, and the least share.
+func FindPenumbrae(out *Penumbrae, share *Row, at *Receivers, v *ShadowView, m *ShadowMap, n int) (int, float32) {
 	if Using >= AVX512 && n <= 256 && uint(len((*m).Blockers)-1) < 2147483647 {
-		return findPenumbraeAVX512(out, share, at, normals, ids, v, m, n)
+		return findPenumbraeAVX512(out, share, at, v, m, n)
 	}
 	if Using >= AVX2 && n <= 256 && uint(len((*m).Blockers)-1) < 2147483647 {
-		return findPenumbraeAVX2(out, share, at, normals, ids, v, m, n)
+		return findPenumbraeAVX2(out, share, at, v, m, n)
 	}
-	return findPenumbrae(out, share, at, normals, ids, v, m, n)
+	return findPenumbrae(out, share, at, v, m, n)
 }
 
 //go:noescape
-func findPenumbraeAVX512(out *Penumbrae, share *Row, at *Receivers, normals *[3]Row, ids *Words, v *ShadowView, m *ShadowMap, n int) int
+func findPenumbraeAVX512(out *Penumbrae, share *Row, at *Receivers, v *ShadowView, m *ShadowMap, n int) (int, float32)
 
 //go:noescape
-func findPenumbraeAVX2(out *Penumbrae, share *Row, at *Receivers, normals *[3]Row, ids *Words, v *ShadowView, m *ShadowMap, n int) int
+func findPenumbraeAVX2(out *Penumbrae, share *Row, at *Receivers, v *ShadowView, m *ShadowMap, n int) (int, float32)
 
 // FilterShadows is percentage-closer filtering for the first n of the penumbrae, with the given number of taps each.
 func FilterShadows(p *Penumbrae, m *ShadowMap, spiral *ShadowTaps, taps, n int) {

@@ -8446,450 +8446,443 @@ loop2:
 done1:
 	RET
 
-TEXT ·findPenumbraeNEON(SB), 0, $664-72
+TEXT ·findPenumbraeNEON(SB), 0, $616-60
 	MOVD $constants<>(SB), R26
 	FMOVQ 64(R26), F31
 	FMOVQ 48(R26), F30
-	FMOVQ 624(R26), F19
-	FMOVQ 2048(R26), F18
-	FMOVQ 368(R26), F17
-	MOVD out+0(FP), R19
-	MOVD share+8(FP), R17
+	FMOVQ 624(R26), F20
+	FMOVQ 2048(R26), F19
+	MOVD out+0(FP), R20
+	MOVD share+8(FP), R19
 	MOVD at+16(FP), R22
-	MOVD normals+24(FP), R21
-	MOVD ids+32(FP), R16
-	MOVD v+40(FP), R0
-	MOVD m+48(FP), R1
-	MOVD n+56(FP), R2
-	LSL $2, R2, R20
+	MOVD v+24(FP), R0
+	MOVD m+32(FP), R1
+	MOVD n+40(FP), R2
+	LSL $2, R2, R21
 	MOVD $0, R3
 	MOVD R3, R25
 	MOVD R3, R23
+	FMOVQ 64(R26), F29
 	ADD $20, R0, R3
-	WORD $0x4d40c870 // ld1r {v16.4s}, [x3]
+	WORD $0x4d40c871 // ld1r {v17.4s}, [x3]
 	ADD $28, R0, R3
-	WORD $0x4d40c860 // ld1r {v0.4s}, [x3]
-	FMOVQ F0, 16(RSP)
+	WORD $0x4d40c870 // ld1r {v16.4s}, [x3]
 	ADD $24, R0, R3
-	WORD $0x4d40c860 // ld1r {v0.4s}, [x3]
-	FMOVQ F0, 32(RSP)
+	WORD $0x4d40c86f // ld1r {v15.4s}, [x3]
 	ADD $32, R0, R3
 	WORD $0x4d40c860 // ld1r {v0.4s}, [x3]
-	FMOVQ F0, 48(RSP)
+	FMOVQ F0, 16(RSP)
 	ADD $8, R0, R3
 	WORD $0x4d40c860 // ld1r {v0.4s}, [x3]
-	FMOVQ F0, 64(RSP)
+	FMOVQ F0, 32(RSP)
 	ADD $4, R0, R3
 	WORD $0x4d40c87b // ld1r {v27.4s}, [x3]
 	WORD $0x4d40c81a // ld1r {v26.4s}, [x0]
 	ADD $12, R0, R3
 	WORD $0x4d40c860 // ld1r {v0.4s}, [x3]
-	FMOVQ F0, 80(RSP)
+	FMOVQ F0, 48(RSP)
 	ADD $36, R0, R3
 	WORD $0x4d40c879 // ld1r {v25.4s}, [x3]
 	ADD $40, R0, R3
 	WORD $0x4d40c860 // ld1r {v0.4s}, [x3]
-	FMOVQ F0, 96(RSP)
+	FMOVQ F0, 64(RSP)
 	ADD $44, R0, R3
 	WORD $0x4d40c860 // ld1r {v0.4s}, [x3]
-	FMOVQ F0, 112(RSP)
+	FMOVQ F0, 80(RSP)
 	ADD $48, R0, R3
 	WORD $0x4d40c860 // ld1r {v0.4s}, [x3]
-	FMOVQ F0, 128(RSP)
+	FMOVQ F0, 96(RSP)
 	ADD $56, R0, R3
 	WORD $0x4d40c860 // ld1r {v0.4s}, [x3]
-	FMOVQ F0, 144(RSP)
+	FMOVQ F0, 112(RSP)
 	ADD $60, R0, R3
 	WORD $0x4d40c860 // ld1r {v0.4s}, [x3]
-	FMOVQ F0, 160(RSP)
+	FMOVQ F0, 128(RSP)
 	ADD $64, R0, R3
 	WORD $0x4d40c860 // ld1r {v0.4s}, [x3]
-	FMOVQ F0, 176(RSP)
+	FMOVQ F0, 144(RSP)
 	ADD $52, R0, R3
-	WORD $0x4d40c87d // ld1r {v29.4s}, [x3]
+	WORD $0x4d40c87c // ld1r {v28.4s}, [x3]
 	ADD $132, R0, R3
 	WORD $0x4d40c860 // ld1r {v0.4s}, [x3]
-	FMOVQ F0, 192(RSP)
+	FMOVQ F0, 160(RSP)
 	ADD $136, R0, R3
 	WORD $0x4d40c860 // ld1r {v0.4s}, [x3]
-	FMOVQ F0, 208(RSP)
+	FMOVQ F0, 176(RSP)
 	ADD $140, R0, R3
 	WORD $0x4d40c860 // ld1r {v0.4s}, [x3]
-	FMOVQ F0, 224(RSP)
+	FMOVQ F0, 192(RSP)
 	ADD $100, R0, R3
 	WORD $0x4d40c860 // ld1r {v0.4s}, [x3]
-	FMOVQ F0, 240(RSP)
+	FMOVQ F0, 208(RSP)
 	ADD $104, R0, R3
 	WORD $0x4d40c860 // ld1r {v0.4s}, [x3]
-	FMOVQ F0, 256(RSP)
+	FMOVQ F0, 224(RSP)
 	ADD $108, R0, R3
 	WORD $0x4d40c860 // ld1r {v0.4s}, [x3]
-	FMOVQ F0, 272(RSP)
+	FMOVQ F0, 240(RSP)
 	ADD $112, R0, R3
 	WORD $0x4d40c860 // ld1r {v0.4s}, [x3]
-	FMOVQ F0, 288(RSP)
+	FMOVQ F0, 256(RSP)
 	ADD $68, R0, R3
 	WORD $0x4d40c860 // ld1r {v0.4s}, [x3]
-	FMOVQ F0, 304(RSP)
+	FMOVQ F0, 272(RSP)
 	ADD $72, R0, R3
 	WORD $0x4d40c860 // ld1r {v0.4s}, [x3]
-	FMOVQ F0, 320(RSP)
+	FMOVQ F0, 288(RSP)
 	ADD $76, R0, R3
 	WORD $0x4d40c860 // ld1r {v0.4s}, [x3]
-	FMOVQ F0, 336(RSP)
+	FMOVQ F0, 304(RSP)
 	ADD $80, R0, R3
 	WORD $0x4d40c860 // ld1r {v0.4s}, [x3]
-	FMOVQ F0, 352(RSP)
+	FMOVQ F0, 320(RSP)
 	ADD $116, R0, R3
 	WORD $0x4d40c860 // ld1r {v0.4s}, [x3]
-	FMOVQ F0, 368(RSP)
+	FMOVQ F0, 336(RSP)
 	ADD $84, R0, R3
 	WORD $0x4d40c860 // ld1r {v0.4s}, [x3]
-	FMOVQ F0, 384(RSP)
+	FMOVQ F0, 352(RSP)
 	ADD $88, R0, R3
 	WORD $0x4d40c860 // ld1r {v0.4s}, [x3]
-	FMOVQ F0, 400(RSP)
+	FMOVQ F0, 368(RSP)
 	ADD $92, R0, R3
 	WORD $0x4d40c860 // ld1r {v0.4s}, [x3]
-	FMOVQ F0, 416(RSP)
+	FMOVQ F0, 384(RSP)
 	ADD $96, R0, R3
 	WORD $0x4d40c860 // ld1r {v0.4s}, [x3]
-	FMOVQ F0, 432(RSP)
+	FMOVQ F0, 400(RSP)
 	ADD $120, R0, R3
 	WORD $0x4d40c860 // ld1r {v0.4s}, [x3]
-	FMOVQ F0, 448(RSP)
+	FMOVQ F0, 416(RSP)
 	ADD $124, R0, R3
 	WORD $0x4d40c860 // ld1r {v0.4s}, [x3]
-	FMOVQ F0, 464(RSP)
+	FMOVQ F0, 432(RSP)
 	ADD $128, R0, R3
 	WORD $0x4d40c860 // ld1r {v0.4s}, [x3]
-	FMOVQ F0, 480(RSP)
+	FMOVQ F0, 448(RSP)
 	MOVD 24(R1), R24
 	MOVD 32(R1), R3
 	ADD $56, R1, R4
 	WORD $0x4d40c898 // ld1r {v24.4s}, [x4]
 	ADD $48, R1, R4
 	WORD $0x4d40c880 // ld1r {v0.4s}, [x4]
-	FMOVQ F0, 496(RSP)
+	FMOVQ F0, 464(RSP)
 	ADD $52, R1, R1
 	WORD $0x4d40c837 // ld1r {v23.4s}, [x1]
 	ADD $-1, R3, R1
 	WORD $0x4e040c20 // dup v0.4s, w1
-	FMOVQ F0, 512(RSP)
+	FMOVQ F0, 480(RSP)
 	ADD $156, R0, R1
 	WORD $0x4d40c820 // ld1r {v0.4s}, [x1]
-	FMOVQ F0, 528(RSP)
+	FMOVQ F0, 496(RSP)
 	ADD $160, R0, R1
 	WORD $0x4d40c820 // ld1r {v0.4s}, [x1]
-	FMOVQ F0, 544(RSP)
+	FMOVQ F0, 512(RSP)
 	ADD $168, R0, R1
 	WORD $0x4d40c820 // ld1r {v0.4s}, [x1]
-	FMOVQ F0, 560(RSP)
+	FMOVQ F0, 528(RSP)
 	ADD $164, R0, R1
 	WORD $0x4d40c820 // ld1r {v0.4s}, [x1]
-	FMOVQ F0, 576(RSP)
+	FMOVQ F0, 544(RSP)
 	ADD $172, R0, R1
 	WORD $0x4d40c820 // ld1r {v0.4s}, [x1]
-	FMOVQ F0, 592(RSP)
+	FMOVQ F0, 560(RSP)
 	ADD $152, R0, R1
 	WORD $0x4d40c836 // ld1r {v22.4s}, [x1]
 	WORD $0x4e040c40 // dup v0.4s, w2
-	FMOVQ F0, 608(RSP)
+	FMOVQ F0, 576(RSP)
 	ADD $144, R0, R1
 	WORD $0x4d40c820 // ld1r {v0.4s}, [x1]
-	FMOVQ F0, 624(RSP)
+	FMOVQ F0, 592(RSP)
 	ADD $148, R0, R1
 	WORD $0x4d40c835 // ld1r {v21.4s}, [x1]
-	ADD $180, R0, R1
-	WORD $0x4d40c820 // ld1r {v0.4s}, [x1]
-	FMOVQ F0, 640(RSP)
-	ADD $176, R0, R1
-	WORD $0x4d40c83c // ld1r {v28.4s}, [x1]
-	WORD $0x6e3cfff4 // fdiv v20.4s, v31.4s, v28.4s
-	ADD $184, R0, R0
-	WORD $0x4d40c800 // ld1r {v0.4s}, [x0]
-	FMOVQ F0, 656(RSP)
-	CMP R20, R25
+	ADD $176, R0, R0
+	WORD $0x4d40c812 // ld1r {v18.4s}, [x0]
+	WORD $0x6e32ffe0 // fdiv v0.4s, v31.4s, v18.4s
+	FMOVQ F0, 608(RSP)
+	CMP R21, R25
 	BGE done1
 loop2:
 	WORD $0x3cf96ac0 // ldr q0, [x22, x25]
 	ADD R25<<0, R22, R0
 	FMOVQ 1024(R0), F1
 	FMOVQ 2048(R0), F2
-	FMOVQ 16(RSP), F3
-	VMOV V16.B16, V4.B16
-	WORD $0x4e23cc04 // fmla v4.4s, v0.4s, v3.4s
-	FMOVQ 48(RSP), F3
-	FMOVQ 32(RSP), F5
-	WORD $0x4e23cc25 // fmla v5.4s, v1.4s, v3.4s
-	FMOVQ 64(RSP), F3
-	WORD $0x4ebbcc43 // fmls v3.4s, v2.4s, v27.4s
-	FMOVQ 80(RSP), F6
-	WORD $0x6ea0f8c6 // fneg v6.4s, v6.4s
-	WORD $0x4e3acc46 // fmla v6.4s, v2.4s, v26.4s
-	WORD $0x6e26fc62 // fdiv v2.4s, v3.4s, v6.4s
-	WORD $0x6e22df43 // fmul v3.4s, v26.4s, v2.4s
-	WORD $0x4e3bd463 // fadd v3.4s, v3.4s, v27.4s
-	WORD $0x6e23dc86 // fmul v6.4s, v4.4s, v3.4s
-	WORD $0x6e23dca3 // fmul v3.4s, v5.4s, v3.4s
-	WORD $0x6ea0f847 // fneg v7.4s, v2.4s
-	WORD $0x3cf96aa8 // ldr q8, [x21, x25]
-	ADD R25<<0, R21, R0
-	FMOVQ 1024(R0), F9
-	FMOVQ 2048(R0), F10
+	VMOV V17.B16, V3.B16
+	WORD $0x4e30cc03 // fmla v3.4s, v0.4s, v16.4s
+	FMOVQ 16(RSP), F0
+	VMOV V15.B16, V4.B16
+	WORD $0x4e20cc24 // fmla v4.4s, v1.4s, v0.4s
+	FMOVQ 32(RSP), F0
+	WORD $0x4ebbcc40 // fmls v0.4s, v2.4s, v27.4s
+	FMOVQ 48(RSP), F5
+	WORD $0x6ea0f8a5 // fneg v5.4s, v5.4s
+	WORD $0x4e3acc45 // fmla v5.4s, v2.4s, v26.4s
+	WORD $0x6e25fc00 // fdiv v0.4s, v0.4s, v5.4s
+	WORD $0x6e20df42 // fmul v2.4s, v26.4s, v0.4s
+	WORD $0x4e3bd442 // fadd v2.4s, v2.4s, v27.4s
+	WORD $0x6e22dc65 // fmul v5.4s, v3.4s, v2.4s
+	WORD $0x6e22dc82 // fmul v2.4s, v4.4s, v2.4s
+	WORD $0x6ea0f806 // fneg v6.4s, v0.4s
+	FMOVQ 3072(R0), F7
+	FMOVQ 4096(R0), F8
+	FMOVQ 5120(R0), F9
+	WORD $0x6e39dc63 // fmul v3.4s, v3.4s, v25.4s
 	WORD $0x6e39dc84 // fmul v4.4s, v4.4s, v25.4s
-	WORD $0x6e39dca5 // fmul v5.4s, v5.4s, v25.4s
-	VMOV V10.B16, V11.B16
-	WORD $0x4e28cc8b // fmla v11.4s, v4.4s, v8.4s
-	WORD $0x4e29ccab // fmla v11.4s, v5.4s, v9.4s
-	FMOVQ 64(R26), F12
-	WORD $0x4e24cc8c // fmla v12.4s, v4.4s, v4.4s
-	WORD $0x4e25ccac // fmla v12.4s, v5.4s, v5.4s
-	WORD $0x6e2cfd6b // fdiv v11.4s, v11.4s, v12.4s
-	VMOV V8.B16, V12.B16
-	WORD $0x4eabcc8c // fmls v12.4s, v4.4s, v11.4s
-	VMOV V9.B16, V4.B16
-	WORD $0x4eabcca4 // fmls v4.4s, v5.4s, v11.4s
-	WORD $0x6e2cdd85 // fmul v5.4s, v12.4s, v12.4s
-	WORD $0x4e24cc85 // fmla v5.4s, v4.4s, v4.4s
-	WORD $0x4e2bcd65 // fmla v5.4s, v11.4s, v11.4s
-	WORD $0x4e33d4a5 // fadd v5.4s, v5.4s, v19.4s
-	WORD $0x6ea1f8a5 // fsqrt v5.4s, v5.4s
-	WORD $0x6e25ffe5 // fdiv v5.4s, v31.4s, v5.4s
-	FMOVQ 96(RSP), F13
-	WORD $0x6e2ddd08 // fmul v8.4s, v8.4s, v13.4s
-	FMOVQ 112(RSP), F13
-	WORD $0x4e2dcd28 // fmla v8.4s, v9.4s, v13.4s
+	VMOV V9.B16, V10.B16
+	WORD $0x4e27cc6a // fmla v10.4s, v3.4s, v7.4s
+	WORD $0x4e28cc8a // fmla v10.4s, v4.4s, v8.4s
+	FMOVQ 64(R26), F11
+	WORD $0x4e23cc6b // fmla v11.4s, v3.4s, v3.4s
+	WORD $0x4e24cc8b // fmla v11.4s, v4.4s, v4.4s
+	WORD $0x6e2bfd4a // fdiv v10.4s, v10.4s, v11.4s
+	VMOV V7.B16, V11.B16
+	WORD $0x4eaacc6b // fmls v11.4s, v3.4s, v10.4s
+	VMOV V8.B16, V3.B16
+	WORD $0x4eaacc83 // fmls v3.4s, v4.4s, v10.4s
+	WORD $0x6e2bdd64 // fmul v4.4s, v11.4s, v11.4s
+	WORD $0x4e23cc64 // fmla v4.4s, v3.4s, v3.4s
+	WORD $0x4e2acd44 // fmla v4.4s, v10.4s, v10.4s
+	WORD $0x4e34d484 // fadd v4.4s, v4.4s, v20.4s
+	WORD $0x6ea1f884 // fsqrt v4.4s, v4.4s
+	WORD $0x6e24ffe4 // fdiv v4.4s, v31.4s, v4.4s
+	FMOVQ 64(RSP), F12
+	WORD $0x6e2cdce7 // fmul v7.4s, v7.4s, v12.4s
+	FMOVQ 80(RSP), F12
+	WORD $0x4e2ccd07 // fmla v7.4s, v8.4s, v12.4s
+	FMOVQ 96(RSP), F8
+	WORD $0x4e28cd27 // fmla v7.4s, v9.4s, v8.4s
+	FMOVQ 128(R26), F8
+	WORD $0x6e27dd07 // fmul v7.4s, v8.4s, v7.4s
+	FMOVQ 64(R26), F8
+	WORD $0x4e24cce8 // fmla v8.4s, v7.4s, v4.4s
+	WORD $0x4e3ec507 // fmaxnm v7.4s, v8.4s, v30.4s
+	WORD $0x4ebfc4e7 // fminnm v7.4s, v7.4s, v31.4s
+	FMOVQ 112(RSP), F8
+	WORD $0x4ebccca8 // fmls v8.4s, v5.4s, v28.4s
 	FMOVQ 128(RSP), F9
-	WORD $0x4e29cd48 // fmla v8.4s, v10.4s, v9.4s
-	FMOVQ 128(R26), F9
-	WORD $0x6e28dd28 // fmul v8.4s, v9.4s, v8.4s
+	WORD $0x4ebccc49 // fmls v9.4s, v2.4s, v28.4s
+	FMOVQ 144(RSP), F12
+	WORD $0x4ebccccc // fmls v12.4s, v6.4s, v28.4s
+	WORD $0x6e28dd0d // fmul v13.4s, v8.4s, v8.4s
+	WORD $0x4e29cd2d // fmla v13.4s, v9.4s, v9.4s
+	WORD $0x4e2ccd8d // fmla v13.4s, v12.4s, v12.4s
+	WORD $0x4e34d5ad // fadd v13.4s, v13.4s, v20.4s
+	WORD $0x6ea1f9ad // fsqrt v13.4s, v13.4s
+	WORD $0x6e2dffed // fdiv v13.4s, v31.4s, v13.4s
+	WORD $0x6e2ddd08 // fmul v8.4s, v8.4s, v13.4s
+	WORD $0x6e2ddd29 // fmul v9.4s, v9.4s, v13.4s
+	WORD $0x6e2ddd8c // fmul v12.4s, v12.4s, v13.4s
+	WORD $0x6e28dd68 // fmul v8.4s, v11.4s, v8.4s
+	WORD $0x4e29cc68 // fmla v8.4s, v3.4s, v9.4s
+	WORD $0x4e2ccd48 // fmla v8.4s, v10.4s, v12.4s
+	WORD $0x6e24dd08 // fmul v8.4s, v8.4s, v4.4s
+	FMOVQ 176(RSP), F9
+	FMOVQ 160(RSP), F12
+	WORD $0x4e20cd2c // fmla v12.4s, v9.4s, v0.4s
+	FMOVQ 80(R26), F0
 	FMOVQ 64(R26), F9
-	WORD $0x4e25cd09 // fmla v9.4s, v8.4s, v5.4s
-	WORD $0x4e3ec528 // fmaxnm v8.4s, v9.4s, v30.4s
-	WORD $0x4ebfc508 // fminnm v8.4s, v8.4s, v31.4s
-	FMOVQ 144(RSP), F9
-	WORD $0x4ebdccc9 // fmls v9.4s, v6.4s, v29.4s
-	FMOVQ 160(RSP), F10
-	WORD $0x4ebdcc6a // fmls v10.4s, v3.4s, v29.4s
-	FMOVQ 176(RSP), F13
-	WORD $0x4ebdcced // fmls v13.4s, v7.4s, v29.4s
-	WORD $0x6e29dd2e // fmul v14.4s, v9.4s, v9.4s
-	WORD $0x4e2acd4e // fmla v14.4s, v10.4s, v10.4s
-	WORD $0x4e2dcdae // fmla v14.4s, v13.4s, v13.4s
-	WORD $0x4e33d5ce // fadd v14.4s, v14.4s, v19.4s
-	WORD $0x6ea1f9ce // fsqrt v14.4s, v14.4s
-	WORD $0x6e2effee // fdiv v14.4s, v31.4s, v14.4s
-	WORD $0x6e2edd29 // fmul v9.4s, v9.4s, v14.4s
-	WORD $0x6e2edd4a // fmul v10.4s, v10.4s, v14.4s
-	WORD $0x6e2eddad // fmul v13.4s, v13.4s, v14.4s
-	WORD $0x6e29dd89 // fmul v9.4s, v12.4s, v9.4s
-	WORD $0x4e2acc89 // fmla v9.4s, v4.4s, v10.4s
-	WORD $0x4e2dcd69 // fmla v9.4s, v11.4s, v13.4s
-	WORD $0x6e25dd29 // fmul v9.4s, v9.4s, v5.4s
-	FMOVQ 208(RSP), F10
-	FMOVQ 192(RSP), F13
-	WORD $0x4e22cd4d // fmla v13.4s, v10.4s, v2.4s
-	FMOVQ 80(R26), F2
-	FMOVQ 64(R26), F10
-	WORD $0x4ea9cc4a // fmls v10.4s, v2.4s, v9.4s
-	WORD $0x4e3ec542 // fmaxnm v2.4s, v10.4s, v30.4s
-	WORD $0x4ebfc442 // fminnm v2.4s, v2.4s, v31.4s
-	FMOVQ 224(RSP), F10
-	WORD $0x4e22cd4d // fmla v13.4s, v10.4s, v2.4s
-	WORD $0x6e25dda2 // fmul v2.4s, v13.4s, v5.4s
-	WORD $0x4e22cd86 // fmla v6.4s, v12.4s, v2.4s
-	WORD $0x4e22cc83 // fmla v3.4s, v4.4s, v2.4s
-	WORD $0x4e22cd67 // fmla v7.4s, v11.4s, v2.4s
-	FMOVQ 240(RSP), F2
-	WORD $0x6e26dc42 // fmul v2.4s, v2.4s, v6.4s
+	WORD $0x4ea8cc09 // fmls v9.4s, v0.4s, v8.4s
+	WORD $0x4e3ec520 // fmaxnm v0.4s, v9.4s, v30.4s
+	WORD $0x4ebfc400 // fminnm v0.4s, v0.4s, v31.4s
+	FMOVQ 192(RSP), F9
+	WORD $0x4e20cd2c // fmla v12.4s, v9.4s, v0.4s
+	WORD $0x6e24dd80 // fmul v0.4s, v12.4s, v4.4s
+	WORD $0x4e20cd65 // fmla v5.4s, v11.4s, v0.4s
+	WORD $0x4e20cc62 // fmla v2.4s, v3.4s, v0.4s
+	WORD $0x4e20cd46 // fmla v6.4s, v10.4s, v0.4s
+	FMOVQ 208(RSP), F0
+	WORD $0x6e25dc00 // fmul v0.4s, v0.4s, v5.4s
+	FMOVQ 224(RSP), F3
+	WORD $0x6e22dc63 // fmul v3.4s, v3.4s, v2.4s
+	WORD $0x4e23d400 // fadd v0.4s, v0.4s, v3.4s
+	FMOVQ 240(RSP), F3
+	WORD $0x6e26dc63 // fmul v3.4s, v3.4s, v6.4s
 	FMOVQ 256(RSP), F4
-	WORD $0x6e23dc84 // fmul v4.4s, v4.4s, v3.4s
-	WORD $0x4e24d442 // fadd v2.4s, v2.4s, v4.4s
+	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
+	WORD $0x4e23d400 // fadd v0.4s, v0.4s, v3.4s
+	WORD $0x4ebfd403 // fsub v3.4s, v0.4s, v31.4s
+	FMOVQ 64(R26), F4
+	WORD $0x4e3ccc64 // fmla v4.4s, v3.4s, v28.4s
+	FMOVQ 448(R26), F3
+	WORD $0x4e23c483 // fmaxnm v3.4s, v4.4s, v3.4s
+	WORD $0x6e23ffe3 // fdiv v3.4s, v31.4s, v3.4s
 	FMOVQ 272(RSP), F4
-	WORD $0x6e27dc84 // fmul v4.4s, v4.4s, v7.4s
-	FMOVQ 288(RSP), F5
+	WORD $0x6e25dc84 // fmul v4.4s, v4.4s, v5.4s
+	FMOVQ 288(RSP), F9
+	WORD $0x6e22dd29 // fmul v9.4s, v9.4s, v2.4s
+	WORD $0x4e29d484 // fadd v4.4s, v4.4s, v9.4s
+	FMOVQ 304(RSP), F9
+	WORD $0x6e26dd29 // fmul v9.4s, v9.4s, v6.4s
+	FMOVQ 320(RSP), F10
+	WORD $0x4e2ad529 // fadd v9.4s, v9.4s, v10.4s
+	WORD $0x4e29d484 // fadd v4.4s, v4.4s, v9.4s
+	FMOVQ 336(RSP), F9
+	WORD $0x4e23cc89 // fmla v9.4s, v4.4s, v3.4s
+	FMOVQ 352(RSP), F4
+	WORD $0x6e25dc84 // fmul v4.4s, v4.4s, v5.4s
+	FMOVQ 368(RSP), F5
+	WORD $0x6e22dca2 // fmul v2.4s, v5.4s, v2.4s
+	WORD $0x4e22d482 // fadd v2.4s, v4.4s, v2.4s
+	FMOVQ 384(RSP), F4
+	WORD $0x6e26dc84 // fmul v4.4s, v4.4s, v6.4s
+	FMOVQ 400(RSP), F5
 	WORD $0x4e25d484 // fadd v4.4s, v4.4s, v5.4s
 	WORD $0x4e24d442 // fadd v2.4s, v2.4s, v4.4s
-	WORD $0x4ebfd444 // fsub v4.4s, v2.4s, v31.4s
-	FMOVQ 64(R26), F5
-	WORD $0x4e3dcc85 // fmla v5.4s, v4.4s, v29.4s
-	FMOVQ 448(R26), F4
-	WORD $0x4e24c4a4 // fmaxnm v4.4s, v5.4s, v4.4s
-	WORD $0x6e24ffe4 // fdiv v4.4s, v31.4s, v4.4s
-	FMOVQ 304(RSP), F5
-	WORD $0x6e26dca5 // fmul v5.4s, v5.4s, v6.4s
-	FMOVQ 320(RSP), F10
-	WORD $0x6e23dd4a // fmul v10.4s, v10.4s, v3.4s
-	WORD $0x4e2ad4a5 // fadd v5.4s, v5.4s, v10.4s
-	FMOVQ 336(RSP), F10
-	WORD $0x6e27dd4a // fmul v10.4s, v10.4s, v7.4s
-	FMOVQ 352(RSP), F11
-	WORD $0x4e2bd54a // fadd v10.4s, v10.4s, v11.4s
-	WORD $0x4e2ad4a5 // fadd v5.4s, v5.4s, v10.4s
-	FMOVQ 368(RSP), F10
-	WORD $0x4e24ccaa // fmla v10.4s, v5.4s, v4.4s
-	FMOVQ 384(RSP), F5
-	WORD $0x6e26dca5 // fmul v5.4s, v5.4s, v6.4s
-	FMOVQ 400(RSP), F6
-	WORD $0x6e23dcc3 // fmul v3.4s, v6.4s, v3.4s
-	WORD $0x4e23d4a3 // fadd v3.4s, v5.4s, v3.4s
-	FMOVQ 416(RSP), F5
-	WORD $0x6e27dca5 // fmul v5.4s, v5.4s, v7.4s
-	FMOVQ 432(RSP), F6
-	WORD $0x4e26d4a5 // fadd v5.4s, v5.4s, v6.4s
-	WORD $0x4e25d463 // fadd v3.4s, v3.4s, v5.4s
-	FMOVQ 448(RSP), F5
-	WORD $0x4e24cc65 // fmla v5.4s, v3.4s, v4.4s
+	FMOVQ 416(RSP), F4
+	WORD $0x4e23cc44 // fmla v4.4s, v2.4s, v3.4s
+	FMOVQ 432(RSP), F2
+	WORD $0x6e22dc02 // fmul v2.4s, v0.4s, v2.4s
+	FMOVQ 2032(R26), F3
+	WORD $0x4e23c400 // fmaxnm v0.4s, v0.4s, v3.4s
+	WORD $0x4eb3c400 // fminnm v0.4s, v0.4s, v19.4s
+	FMOVQ 2064(R26), F3
+	WORD $0x4e231c03 // and v3.16b, v0.16b, v3.16b
+	WORD $0x4ebf1c63 // orr v3.16b, v3.16b, v31.16b
+	WORD $0x4ebfd463 // fsub v3.4s, v3.4s, v31.4s
+	WORD $0x6f290400 // ushr v0.4s, v0.4s, #23
+	FMOVQ 2080(R26), F5
+	WORD $0x6ea58400 // sub v0.4s, v0.4s, v5.4s
+	WORD $0x4e21d800 // scvtf v0.4s, v0.4s
+	FMOVQ 2160(R26), F5
+	FMOVQ 2144(R26), F6
+	WORD $0x4e25cc66 // fmla v6.4s, v3.4s, v5.4s
+	FMOVQ 2128(R26), F5
+	WORD $0x4e26cc65 // fmla v5.4s, v3.4s, v6.4s
+	FMOVQ 2112(R26), F6
+	WORD $0x4e25cc66 // fmla v6.4s, v3.4s, v5.4s
+	FMOVQ 2096(R26), F5
+	WORD $0x4e26cc65 // fmla v5.4s, v3.4s, v6.4s
+	WORD $0x4e25cc60 // fmla v0.4s, v3.4s, v5.4s
+	FMOVQ 448(RSP), F3
+	WORD $0x4e23cc02 // fmla v2.4s, v0.4s, v3.4s
+	WORD $0x4eb3c440 // fminnm v0.4s, v2.4s, v19.4s
+	WORD $0x4e3ec482 // fmaxnm v2.4s, v4.4s, v30.4s
+	WORD $0x6ea2e703 // fcmgt v3.4s, v24.4s, v2.4s
+	WORD $0x6e781c43 // bsl v3.16b, v2.16b, v24.16b
+	WORD $0x4ea1b862 // fcvtzs v2.4s, v3.4s
 	FMOVQ 464(RSP), F3
-	WORD $0x6e23dc43 // fmul v3.4s, v2.4s, v3.4s
-	FMOVQ 2032(R26), F4
-	WORD $0x4e24c442 // fmaxnm v2.4s, v2.4s, v4.4s
-	WORD $0x4eb2c442 // fminnm v2.4s, v2.4s, v18.4s
-	FMOVQ 2064(R26), F4
-	WORD $0x4e241c44 // and v4.16b, v2.16b, v4.16b
-	WORD $0x4ebf1c84 // orr v4.16b, v4.16b, v31.16b
-	WORD $0x4ebfd484 // fsub v4.4s, v4.4s, v31.4s
-	WORD $0x6f290442 // ushr v2.4s, v2.4s, #23
-	FMOVQ 2080(R26), F6
-	WORD $0x6ea68442 // sub v2.4s, v2.4s, v6.4s
-	WORD $0x4e21d842 // scvtf v2.4s, v2.4s
-	FMOVQ 2160(R26), F6
-	FMOVQ 2144(R26), F7
-	WORD $0x4e26cc87 // fmla v7.4s, v4.4s, v6.4s
-	FMOVQ 2128(R26), F6
-	WORD $0x4e27cc86 // fmla v6.4s, v4.4s, v7.4s
-	FMOVQ 2112(R26), F7
-	WORD $0x4e26cc87 // fmla v7.4s, v4.4s, v6.4s
-	FMOVQ 2096(R26), F6
-	WORD $0x4e27cc86 // fmla v6.4s, v4.4s, v7.4s
-	WORD $0x4e26cc82 // fmla v2.4s, v4.4s, v6.4s
-	FMOVQ 480(RSP), F4
-	WORD $0x4e24cc43 // fmla v3.4s, v2.4s, v4.4s
-	WORD $0x4eb2c462 // fminnm v2.4s, v3.4s, v18.4s
-	WORD $0x4e3ec4a3 // fmaxnm v3.4s, v5.4s, v30.4s
-	WORD $0x6ea3e704 // fcmgt v4.4s, v24.4s, v3.4s
-	WORD $0x6e781c64 // bsl v4.16b, v3.16b, v24.16b
-	WORD $0x4ea1b883 // fcvtzs v3.4s, v4.4s
-	FMOVQ 496(RSP), F4
-	WORD $0x4ea49c63 // mul v3.4s, v3.4s, v4.4s
-	WORD $0x4e3ec544 // fmaxnm v4.4s, v10.4s, v30.4s
-	WORD $0x6ea4e6e6 // fcmgt v6.4s, v23.4s, v4.4s
-	WORD $0x6e771c86 // bsl v6.16b, v4.16b, v23.16b
-	WORD $0x4ea1b8c4 // fcvtzs v4.4s, v6.4s
-	WORD $0x4ea48463 // add v3.4s, v3.4s, v4.4s
-	FMOVQ 512(RSP), F4
-	WORD $0x6ea46c63 // umin v3.4s, v3.4s, v4.4s
-	VMOV V3.S[0], R0
-	FMOVS (R24)(R0<<2), F4
-	VMOV V3.S[1], R0
+	WORD $0x4ea39c42 // mul v2.4s, v2.4s, v3.4s
+	WORD $0x4e3ec523 // fmaxnm v3.4s, v9.4s, v30.4s
+	WORD $0x6ea3e6e5 // fcmgt v5.4s, v23.4s, v3.4s
+	WORD $0x6e771c65 // bsl v5.16b, v3.16b, v23.16b
+	WORD $0x4ea1b8a3 // fcvtzs v3.4s, v5.4s
+	WORD $0x4ea38442 // add v2.4s, v2.4s, v3.4s
+	FMOVQ 480(RSP), F3
+	WORD $0x6ea36c42 // umin v2.4s, v2.4s, v3.4s
+	VMOV V2.S[0], R0
+	FMOVS (R24)(R0<<2), F3
+	VMOV V2.S[1], R0
 	ADD R0<<2, R24, R0
-	VLD1 (R0), V4.S[1]
-	VMOV V3.S[2], R0
+	VLD1 (R0), V3.S[1]
+	VMOV V2.S[2], R0
 	ADD R0<<2, R24, R0
-	VLD1 (R0), V4.S[2]
-	VMOV V3.S[3], R0
+	VLD1 (R0), V3.S[2]
+	VMOV V2.S[3], R0
 	ADD R0<<2, R24, R0
-	VLD1 (R0), V4.S[3]
-	WORD $0x4ea4d443 // fsub v3.4s, v2.4s, v4.4s
-	FMOVQ 544(RSP), F4
-	WORD $0x4ea4d544 // fsub v4.4s, v10.4s, v4.4s
-	FMOVQ 560(RSP), F6
-	WORD $0x4eaad4c6 // fsub v6.4s, v6.4s, v10.4s
-	WORD $0x6ea4e4c7 // fcmgt v7.4s, v6.4s, v4.4s
-	WORD $0x6e661c87 // bsl v7.16b, v4.16b, v6.16b
-	FMOVQ 576(RSP), F4
-	WORD $0x4ea4d4a4 // fsub v4.4s, v5.4s, v4.4s
-	FMOVQ 592(RSP), F6
-	WORD $0x4ea5d4c6 // fsub v6.4s, v6.4s, v5.4s
-	WORD $0x6ea4e4cb // fcmgt v11.4s, v6.4s, v4.4s
-	WORD $0x6e661c8b // bsl v11.16b, v4.16b, v6.16b
-	WORD $0x6ea7e564 // fcmgt v4.4s, v11.4s, v7.4s
-	WORD $0x6e6b1ce4 // bsl v4.16b, v7.16b, v11.16b
-	FMOVQ 528(RSP), F6
-	WORD $0x6e24dcc4 // fmul v4.4s, v6.4s, v4.4s
-	WORD $0x4e3ec484 // fmaxnm v4.4s, v4.4s, v30.4s
-	WORD $0x4ebfc484 // fminnm v4.4s, v4.4s, v31.4s
-	WORD $0x4ea8d7e6 // fsub v6.4s, v31.4s, v8.4s
-	FMOVQ 64(R26), F7
-	WORD $0x4ea6cec7 // fmls v7.4s, v22.4s, v6.4s
-	WORD $0x3cb96a27 // str q7, [x17, x25]
-	WORD $0x6ebee466 // fcmgt v6.4s, v3.4s, v30.4s
-	WORD $0x6e24dd07 // fmul v7.4s, v8.4s, v4.4s
-	WORD $0x6ebee4e7 // fcmgt v7.4s, v7.4s, v30.4s
-	WORD $0x4e271cc6 // and v6.16b, v6.16b, v7.16b
-	WORD $0x3cf96a07 // ldr q7, [x16, x25]
-	WORD $0x6ebe8ce7 // cmeq v7.4s, v7.4s, v30.4s
-	WORD $0x4e671cc6 // bic v6.16b, v6.16b, v7.16b
+	VLD1 (R0), V3.S[3]
+	WORD $0x4ea3d402 // fsub v2.4s, v0.4s, v3.4s
+	FMOVQ 512(RSP), F3
+	WORD $0x4ea3d523 // fsub v3.4s, v9.4s, v3.4s
+	FMOVQ 528(RSP), F5
+	WORD $0x4ea9d4a5 // fsub v5.4s, v5.4s, v9.4s
+	WORD $0x6ea3e4a6 // fcmgt v6.4s, v5.4s, v3.4s
+	WORD $0x6e651c66 // bsl v6.16b, v3.16b, v5.16b
+	FMOVQ 544(RSP), F3
+	WORD $0x4ea3d483 // fsub v3.4s, v4.4s, v3.4s
+	FMOVQ 560(RSP), F5
+	WORD $0x4ea4d4a5 // fsub v5.4s, v5.4s, v4.4s
+	WORD $0x6ea3e4aa // fcmgt v10.4s, v5.4s, v3.4s
+	WORD $0x6e651c6a // bsl v10.16b, v3.16b, v5.16b
+	WORD $0x6ea6e543 // fcmgt v3.4s, v10.4s, v6.4s
+	WORD $0x6e6a1cc3 // bsl v3.16b, v6.16b, v10.16b
+	FMOVQ 496(RSP), F5
+	WORD $0x6e23dca3 // fmul v3.4s, v5.4s, v3.4s
+	WORD $0x4e3ec463 // fmaxnm v3.4s, v3.4s, v30.4s
+	WORD $0x4ebfc463 // fminnm v3.4s, v3.4s, v31.4s
+	WORD $0x4ea7d7e5 // fsub v5.4s, v31.4s, v7.4s
+	FMOVQ 64(R26), F6
+	WORD $0x4ea5cec6 // fmls v6.4s, v22.4s, v5.4s
+	WORD $0x6ea6e7a5 // fcmgt v5.4s, v29.4s, v6.4s
+	WORD $0x6e7d1cc5 // bsl v5.16b, v6.16b, v29.16b
+	WORD $0x3cb96a66 // str q6, [x19, x25]
+	WORD $0x6ebee446 // fcmgt v6.4s, v2.4s, v30.4s
+	WORD $0x6e23dcea // fmul v10.4s, v7.4s, v3.4s
+	WORD $0x6ebee54a // fcmgt v10.4s, v10.4s, v30.4s
+	WORD $0x4e2a1cc6 // and v6.16b, v6.16b, v10.16b
 	ASR $2, R25, R0
-	WORD $0x4e040c07 // dup v7.4s, w0
+	WORD $0x4e040c0a // dup v10.4s, w0
 	FMOVQ 240(R26), F11
-	WORD $0x4eab84e7 // add v7.4s, v7.4s, v11.4s
-	FMOVQ 608(RSP), F11
-	WORD $0x4ea7356b // cmgt v11.4s, v11.4s, v7.4s
+	WORD $0x4eab854a // add v10.4s, v10.4s, v11.4s
+	FMOVQ 576(RSP), F11
+	WORD $0x4eaa356b // cmgt v11.4s, v11.4s, v10.4s
 	WORD $0x4e2b1cc6 // and v6.16b, v6.16b, v11.16b
-	FMOVQ 1664(R26), F11
-	WORD $0x4e2b1ccb // and v11.16b, v6.16b, v11.16b
-	WORD $0x4eb1b96b // addv s11, v11.4s
-	WORD $0x1e260160 // fmov w0, s11
+	FMOVQ 1664(R26), F12
+	WORD $0x4e2c1ccc // and v12.16b, v6.16b, v12.16b
+	WORD $0x4eb1b98c // addv s12, v12.4s
+	WORD $0x1e260180 // fmov w0, s12
 	ADD R26, R0, R0
-	FMOVQ 1408(R0), F11
-	WORD $0x4e0b014a // tbl v10.16b, {v10.16b}, v11.16b
-	ADD R23<<2, R19, R0
-	FMOVQ F10, 0(R0)
-	WORD $0x4e0b00a5 // tbl v5.16b, {v5.16b}, v11.16b
-	FMOVQ F5, 1024(R0)
-	WORD $0x4e0b0042 // tbl v2.16b, {v2.16b}, v11.16b
-	FMOVQ F2, 2048(R0)
-	FMOVQ 64(R26), F2
-	WORD $0x4ea9cd22 // fmls v2.4s, v9.4s, v9.4s
-	WORD $0x4e3ec442 // fmaxnm v2.4s, v2.4s, v30.4s
-	WORD $0x6ea1f842 // fsqrt v2.4s, v2.4s
-	FMOVQ 1040(R26), F5
-	WORD $0x4e25c525 // fmaxnm v5.4s, v9.4s, v5.4s
-	WORD $0x6e25fc42 // fdiv v2.4s, v2.4s, v5.4s
-	FMOVQ 1680(R26), F5
-	WORD $0x4e22d4a2 // fadd v2.4s, v5.4s, v2.4s
-	WORD $0x4e0b0042 // tbl v2.16b, {v2.16b}, v11.16b
-	FMOVQ F2, 3072(R0)
-	FMOVQ 624(RSP), F2
-	FMOVQ 1264(R26), F5
-	WORD $0x4e22cc65 // fmla v5.4s, v3.4s, v2.4s
-	WORD $0x6ea5e6a2 // fcmgt v2.4s, v21.4s, v5.4s
-	WORD $0x6e751ca2 // bsl v2.16b, v5.16b, v21.16b
-	WORD $0x4e0b0042 // tbl v2.16b, {v2.16b}, v11.16b
-	FMOVQ F2, 4096(R0)
-	WORD $0x6e28dec2 // fmul v2.4s, v22.4s, v8.4s
-	WORD $0x6e24dc42 // fmul v2.4s, v2.4s, v4.4s
-	WORD $0x4e0b0042 // tbl v2.16b, {v2.16b}, v11.16b
-	FMOVQ F2, 5120(R0)
-	WORD $0x4e0b00e2 // tbl v2.16b, {v7.16b}, v11.16b
-	FMOVQ F2, 6144(R0)
-	FMOVQ 640(RSP), F2
-	WORD $0x4e22d400 // fadd v0.4s, v0.4s, v2.4s
-	WORD $0x4e31d402 // fadd v2.4s, v0.4s, v17.4s
-	WORD $0x6e34dc42 // fmul v2.4s, v2.4s, v20.4s
-	WORD $0x4e219842 // frintm v2.4s, v2.4s
-	WORD $0x4ea2cf80 // fmls v0.4s, v28.4s, v2.4s
-	FMOVQ 656(RSP), F2
-	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
-	WORD $0x4e31d422 // fadd v2.4s, v1.4s, v17.4s
-	WORD $0x6e34dc42 // fmul v2.4s, v2.4s, v20.4s
-	WORD $0x4e219842 // frintm v2.4s, v2.4s
-	WORD $0x4ea2cf81 // fmls v1.4s, v28.4s, v2.4s
-	WORD $0x4e21cf80 // fmla v0.4s, v28.4s, v1.4s
-	WORD $0x4ea1b800 // fcvtzs v0.4s, v0.4s
-	WORD $0x4e0b0000 // tbl v0.16b, {v0.16b}, v11.16b
+	FMOVQ 1408(R0), F12
+	WORD $0x4e0c0129 // tbl v9.16b, {v9.16b}, v12.16b
+	ADD R23<<2, R20, R0
+	FMOVQ F9, 0(R0)
+	WORD $0x4e0c0084 // tbl v4.16b, {v4.16b}, v12.16b
+	FMOVQ F4, 1024(R0)
+	WORD $0x4e0c0000 // tbl v0.16b, {v0.16b}, v12.16b
+	FMOVQ F0, 2048(R0)
+	FMOVQ 64(R26), F0
+	WORD $0x4ea8cd00 // fmls v0.4s, v8.4s, v8.4s
+	WORD $0x4e3ec400 // fmaxnm v0.4s, v0.4s, v30.4s
+	WORD $0x6ea1f800 // fsqrt v0.4s, v0.4s
+	FMOVQ 1040(R26), F4
+	WORD $0x4e24c504 // fmaxnm v4.4s, v8.4s, v4.4s
+	WORD $0x6e24fc00 // fdiv v0.4s, v0.4s, v4.4s
+	FMOVQ 1680(R26), F4
+	WORD $0x4e20d480 // fadd v0.4s, v4.4s, v0.4s
+	WORD $0x4e0c0000 // tbl v0.16b, {v0.16b}, v12.16b
+	FMOVQ F0, 3072(R0)
+	FMOVQ 592(RSP), F0
+	FMOVQ 1264(R26), F4
+	WORD $0x4e20cc44 // fmla v4.4s, v2.4s, v0.4s
+	WORD $0x6ea4e6a0 // fcmgt v0.4s, v21.4s, v4.4s
+	WORD $0x6e751c80 // bsl v0.16b, v4.16b, v21.16b
+	WORD $0x4e0c0000 // tbl v0.16b, {v0.16b}, v12.16b
+	FMOVQ F0, 4096(R0)
+	WORD $0x6e27dec0 // fmul v0.4s, v22.4s, v7.4s
+	WORD $0x6e23dc00 // fmul v0.4s, v0.4s, v3.4s
+	WORD $0x4e0c0000 // tbl v0.16b, {v0.16b}, v12.16b
+	FMOVQ F0, 5120(R0)
+	WORD $0x4e0c0140 // tbl v0.16b, {v10.16b}, v12.16b
+	FMOVQ F0, 6144(R0)
+	FMOVQ 368(R26), F0
+	WORD $0x4e20d420 // fadd v0.4s, v1.4s, v0.4s
+	FMOVQ 608(RSP), F2
+	WORD $0x6e22dc00 // fmul v0.4s, v0.4s, v2.4s
+	WORD $0x4e219800 // frintm v0.4s, v0.4s
+	WORD $0x4ea0ce41 // fmls v1.4s, v18.4s, v0.4s
+	WORD $0x4ea1b820 // fcvtzs v0.4s, v1.4s
+	WORD $0x4e0c0000 // tbl v0.16b, {v0.16b}, v12.16b
 	FMOVQ F0, 7168(R0)
+	WORD $0x6eab1cbd // bit v29.16b, v5.16b, v11.16b
 	WORD $0x6f2104c0 // ushr v0.4s, v6.4s, #31
 	WORD $0x4eb1b800 // addv s0, v0.4s
 	WORD $0x1e260000 // fmov w0, s0
 	ADD R0, R23, R23
 	ADD $16, R25, R25
-	CMP R20, R25
+	CMP R21, R25
 	BLT loop2
 done1:
-	MOVD R23, ret+64(FP)
+	WORD $0x4e9d3ba0 // zip1 v0.4s, v29.4s, v29.4s
+	WORD $0x4e9d7ba1 // zip2 v1.4s, v29.4s, v29.4s
+	WORD $0x6ea0e422 // fcmgt v2.4s, v1.4s, v0.4s
+	WORD $0x6e611c02 // bsl v2.16b, v0.16b, v1.16b
+	WORD $0x4e823840 // zip1 v0.4s, v2.4s, v2.4s
+	WORD $0x4e827841 // zip2 v1.4s, v2.4s, v2.4s
+	WORD $0x6ea0e422 // fcmgt v2.4s, v1.4s, v0.4s
+	WORD $0x6e611c02 // bsl v2.16b, v0.16b, v1.16b
+	VDUP V2.S[0], V0.S4
+	MOVD R23, ret+48(FP)
+	VMOV V0.S[0], R0
+	MOVW R0, ret1+56(FP)
 	RET
 
 TEXT ·filterShadowsNEON(SB), 0, $0-40

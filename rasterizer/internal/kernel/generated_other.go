@@ -398,10 +398,10 @@ func SpreadBlockers(out []float32, in *Neighbours, rise float32, n int) {
 	spreadBlockers(out, in, rise, n)
 }
 
-// FindPenumbrae lists those of the first n samples that have a blocker near them, and returns how many there are.
-// It sets each sample's share of the light as if none had. A surface that faces away from the light is in its own shadow.
-func FindPenumbrae(out *Penumbrae, share *Row, at *Receivers, normals *[3]Row, ids *Words, v *ShadowView, m *ShadowMap, n int) int {
-	return findPenumbrae(out, share, at, normals, ids, v, m, n)
+// FindPenumbrae lists those of the first n receivers that have a blocker near them. It sets each one's share of the light
+// as if none had, which is low where it faces away from the light. It returns how many it listed, and the least share.
+func FindPenumbrae(out *Penumbrae, share *Row, at *Receivers, v *ShadowView, m *ShadowMap, n int) (int, float32) {
+	return findPenumbrae(out, share, at, v, m, n)
 }
 
 // FilterShadows is percentage-closer filtering for the first n of the penumbrae, with the given number of taps each.

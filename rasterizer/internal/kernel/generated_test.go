@@ -77,7 +77,7 @@ var kernels = []kernelInfo{
 	{name: "ShadeNormals", run: ShadeNormals, params: "b normals toWorld n", twin: false, exact: false, compacts: false},
 	{name: "ShadowDepths", run: ShadowDepths, params: "depths distances s n", twin: false, exact: false, compacts: false},
 	{name: "SpreadBlockers", run: SpreadBlockers, params: "out in rise n", twin: false, exact: false, compacts: false},
-	{name: "FindPenumbrae", run: FindPenumbrae, params: "out share at normals ids v m n", twin: false, exact: false, compacts: true},
+	{name: "FindPenumbrae", run: FindPenumbrae, params: "out share at v m n", twin: false, exact: false, compacts: true},
 	{name: "FilterShadows", run: FilterShadows, params: "p m spiral taps n", twin: false, exact: false, compacts: false},
 	{name: "CullSmall", run: CullSmall, params: "kept indices vertices", twin: true, exact: true, compacts: false},
 	{name: "SortKeys", run: SortKeys, params: "keys b n", twin: false, exact: true, compacts: true},

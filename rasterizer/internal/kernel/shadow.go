@@ -73,30 +73,33 @@ type ShadowView struct {
 	// Strength is the share of the light that a shadow takes. It fades out at the rate Fade, towards the edges of a rectangle of texels.
 	Strength, Fade           float32
 	Left, Top, Right, Bottom float32
-	// The pattern of taps repeats after Period samples, of which the window's first is number PhaseX, PhaseY.
-	Period, PhaseX, PhaseY float32
+	// The pattern of taps repeats after Period rows.
+	Period float32
 }
 
-// Receivers holds the column, row and depth of each sample of a batch.
-type Receivers struct{ X, Y, Depth Row }
+// Receivers lists the samples to look up: their columns and rows in the picture, their depths, and their normals as interpolated.
+type Receivers struct {
+	X, Y, Depth Row
+	Normals     [3]Row
+}
 
-// Penumbrae lists the samples of a batch that may be in shadow.
+// Penumbrae lists the receivers that may be in shadow.
 type Penumbrae struct {
 	// X, Y and Depth are in the shadow map, and Slope is how fast the surface's own depth changes there.
 	X, Y, Depth, Slope Row
 	Radius             Row
 	// Strength is the share of the light that a full shadow takes. FilterShadows replaces it with the share that is taken.
 	Strength Row
-	// Sample is an index into the batch, and Phase the sample's place in the pattern of taps.
-	Sample, Phase [len(Row{})]int32
+	// Receiver is an index into those, and Phase the row's place in the pattern of taps.
+	Receiver, Phase [len(Row{})]int32
 }
 
-// findPenumbrae lists those of the first n samples that have a blocker near them, and returns how many there are.
-// It sets each sample's share of the light as if none had. A surface that faces away from the light is in its own shadow.
+// findPenumbrae lists those of the first n receivers that have a blocker near them. It sets each one's share of the light
+// as if none had, which is low where it faces away from the light. It returns how many it listed, and the least share.
 //
 //kernel:lanes
-func findPenumbrae(out *Penumbrae, share *Row, at *Receivers, normals *[3]Row, ids *Words, v *ShadowView, m *ShadowMap, n int) int {
-	count := 0
+func findPenumbrae(out *Penumbrae, share *Row, at *Receivers, v *ShadowView, m *ShadowMap, n int) (int, float32) {
+	count, least := 0, float32(1)
 	for i := range n {
 		column, row, depth := at.X[i], at.Y[i], at.Depth[i]
 		x, y, eye := v.OriginX+column*v.StepX, v.OriginY+row*v.StepY, &v.Projection
@@ -105,7 +108,7 @@ func findPenumbrae(out *Penumbrae, share *Row, at *Receivers, normals *[3]Row, i
 		p := Vec{x * w, y * w, -distance}
 
 		// This undoes towardViewRay.
-		leaning, leanX, leanY := normalAt(normals, i), x*v.Lean, y*v.Lean
+		leaning, leanX, leanY := normalAt(&at.Normals, i), x*v.Lean, y*v.Lean
 		z := (leaning.Z + leanX*leaning.X + leanY*leaning.Y) / (1 + leanX*leanX + leanY*leanY)
 		normal := Vec{leaning.X - leanX*z, leaning.Y - leanY*z, z}
 		perLength := 1 / sqrt(normal.dot(normal)+1e-36)
@@ -119,23 +122,21 @@ func findPenumbrae(out *Penumbrae, share *Row, at *Receivers, normals *[3]Row, i
 		behind := deep - m.Blockers[m.index(u, t)]
 		inside := saturate(v.Fade * lesser(lesser(u-v.Left, v.Right-u), lesser(t-v.Top, v.Bottom-t)))
 
-		share[i] = 1 - v.Strength*(1-facing)
-		if behind > 0 && facing*inside > 0 && ids[i] != 0 {
+		own := 1 - v.Strength*(1-facing)
+		share[i], least = own, lesser(own, least)
+		if behind > 0 && facing*inside > 0 {
 			out.X[count], out.Y[count], out.Depth[count] = u, t, deep
 			out.Slope[count] = 0.3 + sqrt(greater(1-cosine*cosine, 0))/greater(cosine, 0.1)
 			out.Radius[count] = lesser(0.9+behind*v.Softness, v.Widest)
-			out.Strength[count], out.Sample[count] = v.Strength*facing*inside, int32(i)
-			out.Phase[count] = int32(wrap(column+v.PhaseX, v.Period) + v.Period*wrap(row+v.PhaseY, v.Period))
+			out.Strength[count], out.Receiver[count] = v.Strength*facing*inside, int32(i)
+			out.Phase[count] = int32(row - v.Period*floor((row+0.5)*(1/v.Period)))
 			count++
 		}
 	}
-	return count
+	return count, least
 }
 
-// wrap returns the remainder of two whole numbers.
-func wrap(a, b float32) float32 { return a - b*floor((a+0.5)*(1/b)) }
-
-// ShadowTaps is a spiral of points in the unit disc, which the samples of a pixel share out.
+// ShadowTaps is a spiral of points in the unit disc, which the rows of a pixel share out.
 type ShadowTaps struct {
 	// X, Y and Square hold, for each phase, the direction of its first tap and the square of its radius.
 	X, Y, Square [16]float32
