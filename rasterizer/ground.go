@@ -35,7 +35,7 @@ func (g Ground) Rim() (points [16]geom.Vec3) {
 	toWorld, _ := g.place()
 	for i := range points {
 		sin, cos := math.Sincos(2 * math.Pi * float64(i) / float64(len(points)))
-		points[i] = toWorld.Point(geom.V(cos, sin, 0).Scale(0.8))
+		points[i] = toWorld.Point(geom.V(cos, sin, 0).Scale(0.7))
 	}
 	return points
 }
@@ -120,18 +120,18 @@ func (g *groundMap) blur(widest, texel float64) {
 	size, weight := width*height, float32(1-math.Pow(0.1, 1/float64(passes+1)))
 	pass := func(step int, reach float64, weight float32) {
 		around := g.shade.around(0, step)
-		kernel.GroundOcclusion(g.spare.from(0), g.heights.Depth, &around, float32(reach*texel), weight, size)
+		kernel.GroundOcclusion(g.spare.from(0), padded(&g.heights.Depth), &around, float32(reach*texel), weight, size)
 		g.spare.endChunk(size)
 		g.shade, g.spare = g.spare, g.shade
 	}
-	pass(0, 10*widest, 1.5*weight)
+	pass(0, 8*widest, weight)
 	for k := range passes {
 		step := widest / math.Exp2(float64(k))
 		pass(max(int(step+0.5), 1), 1.5*step, weight)
 	}
 	pass(1, 1, 0)
 	g.quads = resized(g.quads, size)
-	kernel.PackQuads(g.quads, g.shade.from(0), g.shade.from(1), g.shade.from(width), g.shade.from(width+1), size)
+	kernel.PackQuads(padded(&g.quads), g.shade.from(0), g.shade.from(1), g.shade.from(width), g.shade.from(width+1), size)
 }
 
 // begin finds where the frame's pixels meet the ground. The tiles then draw on a clear background.
@@ -167,13 +167,13 @@ func (g *groundMap) begin(f *frame) {
 		HalfX: float32(g.heights.Width) / 2, HalfY: float32(g.heights.Height) / 2, Stride: int32(g.heights.Width),
 		EdgeStep: 2 / float32(f.grid.size.X), Rate: float32(vignetteRate * f.dst.Aspect()),
 		Floor:      vec(geom.V(float64(floor.R), float64(floor.G), float64(floor.B)).Scale(1.0 / 255)),
-		FloorAlpha: float32(shown) * float32(floor.A) / 255, Strength: float32(0.85 * shown), Background: pixel.Word(f.opt.Background),
+		FloorAlpha: float32(shown) * float32(floor.A) / 255, Strength: float32(0.75 * shown), Background: pixel.Word(f.opt.Background),
 	}
 	f.opt.Background = color.RGBA{}
 }
 
 // vignetteRate is the inverse of the share of half the picture's height in which the ground fades out.
-const vignetteRate = 6
+const vignetteRate = 4
 
 // drawGround puts the ground and the background under the tile's pixels.
 func (t *tile) drawGround() {

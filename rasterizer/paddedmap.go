@@ -1,6 +1,10 @@
 package rasterizer
 
-import "example.com/termrast/rasterizer/internal/kernel"
+import (
+	"slices"
+
+	"example.com/termrast/rasterizer/internal/kernel"
+)
 
 // paddedMap is a grid of values that filters pass over as one long row. Beside the first and the
 // last column they read the ends of other rows, and above and below the grid they read a border.
@@ -29,6 +33,12 @@ func (m *paddedMap) around(index, step int) kernel.Neighbours {
 		Sides:   [4][]float32{m.from(index - step), m.from(index + step), m.from(above), m.from(below)},
 		Corners: [4][]float32{m.from(above - step), m.from(above + step), m.from(below - step), m.from(below + step)},
 	}
+}
+
+// padded returns values with room after them, without which a kernel would not run in vectors.
+func padded[T any](values *[]T) []T {
+	*values = slices.Grow(*values, kernel.Widest)
+	return (*values)[:len(*values)+kernel.Widest]
 }
 
 // chunkSize is how many values a worker filters at a time. It is whole vectors.

@@ -220,11 +220,11 @@ func (j *farOcclusionJob) Do(worker, band int) {
 	rows := c.scratchOf(worker)
 	for y := top; y < bottom; y++ {
 		left, right := c.span(y)
-		raw, blurred := rows[0], rows[1][:right-left]
+		raw, blurred := rows[0], rows[1]
 		clear(raw)
 		c.addTaps(raw[c.margin+left:], c.farTaps, left, right, y)
-		c.blur(blurred, raw, c.margin+left, c.index(left, y), 1)
-		copy(c.far[c.index(left, y):], blurred)
+		c.blur(blurred, raw, c.margin+left, c.index(left, y), 1, right-left)
+		copy(c.far[c.index(left, y):], blurred[:right-left])
 	}
 }
 
@@ -297,7 +297,7 @@ func (c *postProcess) occlusionRow(occlusion []float32, y int) {
 	clear(occlusion)
 	left, right := c.span(y)
 	if len(c.farTaps) > 0 && left < right {
-		c.blur(occlusion[left:right], c.far, c.index(left, y), c.index(left, y), c.stride)
+		c.blur(occlusion[left:], c.far, c.index(left, y), c.index(left, y), c.stride, right-left)
 	}
 	c.addTaps(occlusion[left:], c.nearTaps, left, right, y)
 	if c.steps && c.softSteps() && left < right {
@@ -316,12 +316,12 @@ func (c *postProcess) addTaps(shade []float32, taps []tapPair, left, right, y in
 	}
 }
 
-// blur sets out to the wide blur of the values from one on, whose depths begin at another index. next leads to a neighbour in both.
-func (c *postProcess) blur(out, values []float32, value, depth, next int) {
-	copy(out, values[value:])
+// blur sets out to the wide blur of n values from one on, whose depths begin at another index. next leads to a neighbour in both.
+func (c *postProcess) blur(out, values []float32, value, depth, next, n int) {
+	copy(out[:n], values[value:])
 	for distance := c.blurStep; distance <= 2*c.blurStep; distance += c.blurStep {
 		scale, offset := c.frame.depthScale(float64(distance*c.frame.grid.samples)), distance*next
 		kernel.BilateralBlur(out, values[value:], values[value-offset:], values[value+offset:],
-			c.depths[depth:], c.depths[depth-offset:], c.depths[depth+offset:], &scale, len(out))
+			c.depths[depth:], c.depths[depth-offset:], c.depths[depth+offset:], &scale, n)
 	}
 }

@@ -61,29 +61,39 @@ func TestCoverageEqualsTheReference(t *testing.T) {
 	})
 }
 
-// referenceTrace returns the interpolated colour of the nearest triangle along a ray.
-func referenceTrace(pose *scene.Pose, ray geom.Ray, opt Options) (shown color.RGBA) {
-	nearest := math.Inf(1)
+// hit is where a ray meets a triangle. Its normal faces the ray, and its colour is interpolated from the vertices'.
+type hit struct {
+	distance float64
+	normal   geom.Vec3
+	color    color.RGBA
+}
+
+// referenceHit returns the nearest triangle along a ray, or an infinite distance.
+func referenceHit(pose *scene.Pose, ray geom.Ray, opt Options) hit {
+	nearest := hit{distance: math.Inf(1)}
 	for _, in := range pose.Instances {
 		for first := 0; first < len(in.Mesh.Indices); first += 3 {
 			var p, light [3]geom.Vec3
 			for k, index := range in.Mesh.Indices[first:][:3] {
-				c := in.Mesh.Colors[index]
 				p[k] = in.World.Point(in.Positions[index].Wide()).Sub(ray.Origin)
-				light[k] = geom.Vec3f{X: srgb.Decode(c.R), Y: srgb.Decode(c.G), Z: srgb.Decode(c.B)}.Wide()
+				if len(in.Mesh.Colors) > 0 {
+					c := in.Mesh.Colors[index]
+					light[k] = geom.Vec3f{X: srgb.Decode(c.R), Y: srgb.Decode(c.G), Z: srgb.Decode(c.B)}.Wide()
+				}
 			}
 			w := geom.V(p[1].Cross(p[2]).Dot(ray.Direction), p[2].Cross(p[0]).Dot(ray.Direction), p[0].Cross(p[1]).Dot(ray.Direction))
 			sum := w.X + w.Y + w.Z
 			w = w.Scale(1 / sum)
 			blend := func(v [3]geom.Vec3) geom.Vec3 { return v[0].Scale(w.X).Add(v[1].Scale(w.Y)).Add(v[2].Scale(w.Z)) }
 			distance, left := blend(p).Dot(ray.Direction), opt.Cull == CullBack && sum*in.World.Det() > 0
-			if min(w.X, w.Y, w.Z) >= 0 && distance > 0 && distance < nearest && !left && opt.Section.Height(ray.Origin.Add(blend(p))) <= 0 {
+			left = left || opt.Section.Height(ray.Origin.Add(blend(p))) > 0
+			if min(w.X, w.Y, w.Z) >= 0 && distance > 0 && distance < nearest.distance && !left {
 				c := blend(light).Narrow()
-				nearest, shown = distance, encoded(c.X, c.Y, c.Z)
+				nearest = hit{distance, p[1].Sub(p[0]).Cross(p[2].Sub(p[0])).Scale(-sum).Unit(), encoded(c.X, c.Y, c.Z)}
 			}
 		}
 	}
-	return shown
+	return nearest
 }
 
 // soup returns crossing triangles of all sizes, drawn twice: as they are and mirrored.
@@ -116,7 +126,7 @@ func TestPerspectiveAndClippingEqualTheReference(t *testing.T) {
 		want, pose := framebuffer.New(width, height), scene.NewPose(s)
 		for i := range width * height {
 			x, y := i%width, i/width
-			want.SetRGBA(x, y, referenceTrace(pose, cam.Ray((float64(x)+0.5)/width, (float64(y)+0.5)/height, want.Aspect()), opt))
+			want.SetRGBA(x, y, referenceHit(pose, cam.Ray((float64(x)+0.5)/width, (float64(y)+0.5)/height, want.Aspect()), opt).color)
 		}
 		onEachLevel(t, func(t *testing.T) {
 			// Snapping moves an edge across a few samples.

@@ -33,7 +33,7 @@ func (s *shadowMap) begin(f *frame) {
 	v.Lean, v.Key = f.lights.lean*f.terms.Perspective, f.lights.channels[0].Key.Direction
 
 	// The offset outweighs the width of a texel, and the rounding of depths that span the whole model.
-	const texels = 1.5
+	const texels = 1.25
 	offset, perTexel := texels*s.texel*f.scale, 1/s.texel
 	if light.Ortho {
 		v.Lamp, v.Position = 0, vec(toLight.Row(2).Unit())
@@ -58,12 +58,13 @@ func (s *shadowMap) begin(f *frame) {
 	// Receivers lie as far apart as a sharp shadow's edge is wide.
 	apart := 2.5 * float64(f.picture.Height) / s.across
 	s.grid = [...]uint{0xff, 0x55, 0x11, 0x01}[min(bits.Len(uint(apart/2)), 3)]
-	s.continuity = f.depthScale(kernel.Lanes)
+	s.continuity = f.depthScale(2 * kernel.Lanes)
 }
 
 // shareTaps deals the points of Vogel's spiral to some rows of samples.
 func (s *shadowMap) shareTaps(rows int) {
-	s.taps = min(24/rows, 16)
+	total := min(12+2*int(s.widest), 40)
+	s.taps = min((total+rows-1)/rows, 16)
 	for row := range rows {
 		sin, cos := math.Sincos(float64(row) * goldenAngle)
 		s.spiral.X[row], s.spiral.Y[row] = float32(cos), float32(sin)
@@ -77,8 +78,8 @@ func (s *shadowMap) shareTaps(rows int) {
 type shadowRows struct {
 	receivers kernel.Receivers
 	penumbrae kernel.Penumbrae
-	// found has the share of the light at each receiver, and share that at each sample.
-	found, share kernel.Row
+	// share is that of the light at each sample.
+	share [len(kernel.Row{}) + kernel.Lanes]float32
 	// samples holds each receiver's place in the batch, and joined whether the samples up to the next one lie between the two.
 	samples [len(kernel.Row{})]uint8
 	joined  [len(kernel.Row{})]bool
@@ -92,81 +93,85 @@ func (t *tile) keyShare(blocks []kernel.BlockRef, layer *kernel.Layer) *kernel.R
 	}
 	rows := lazily(&t.shadows)
 	n, p := t.chooseReceivers(blocks, layer), &rows.penumbrae
-	count, least := kernel.FindPenumbrae(p, &rows.found, &rows.receivers, &s.view, &s.ShadowMap, n)
+	count, least := kernel.FindPenumbrae(p, &rows.receivers, &s.view, &s.ShadowMap, n)
 	if count == 0 && least == 1 {
 		return &unshadowed
 	}
 	kernel.FilterShadows(p, &s.ShadowMap, &s.spiral, s.taps, count)
 	for i, receiver := range p.Receiver[:count] {
-		rows.found[uint8(receiver)] -= p.Strength[i]
+		rows.receivers.Share[uint8(receiver)] -= p.Strength[i]
 	}
 	rows.interpolate(n, blocks, layer, &s.continuity)
-	return &rows.share
+	return (*kernel.Row)(rows.share[:])
 }
 
 // chooseReceivers lists the samples to look up, and returns how many there are. They are the two
 // ends of each run of the batch's samples along a row, and those between that lie on a grid.
 func (t *tile) chooseReceivers(blocks []kernel.BlockRef, layer *kernel.Layer) (n int) {
+	const all, last = 1<<kernel.Lanes - 1, kernel.Lanes - 1
 	rows, b, grid := t.shadows, &t.batch, t.frame.shadows.grid
-	to, normals := &rows.receivers, b.normals()
-	var before, shown, after uint = 0, b.shown(0), 0 // a bit for each sample of a block
+	to, normals, ids := &rows.receivers, b.normals(), &b.blocks.ID
+	var before uint // 1 if a run goes on from the block before
 	for i, at := range blocks {
-		next := uint(0)
-		if i+1 < len(blocks) {
-			next = b.shown(i + 1)
-			if blocks[i+1].Y == at.Y && blocks[i+1].X == at.X+kernel.Lanes {
-				after = next
+		// These have a bit for each sample of the block. A gap between two receivers does no harm.
+		first, shown, after := uint8(i*kernel.Lanes), uint(all), uint(0)
+		if grid != 1 || ids[first] == 0 || ids[first+last] == 0 {
+			shown = 0
+			for lane, id := range ids[first:][:kernel.Lanes] {
+				shown |= uint(min(id, 1)) << lane
 			}
 		}
-		goesOn := (shown | after<<kernel.Lanes) >> 1
-		x, y := float32(t.samples.Min.X+int(at.X)), float32(t.samples.Min.Y+int(at.Y))
+		if i+1 < len(blocks) && blocks[i+1].Index == at.Index+kernel.Lanes && blocks[i+1].X != 0 && ids[first+kernel.Lanes] != 0 {
+			after = 1 << last
+		}
+		goesOn := shown>>1 | after
 		for chosen := shown & (grid | ^goesOn | ^(shown<<1 | before)); chosen != 0; chosen &= chosen - 1 {
-			lane := bits.TrailingZeros(chosen)
-			sample, k := uint8(i*kernel.Lanes+lane), uint8(n)
-			to.X[k], to.Y[k], to.Depth[k] = x+float32(lane), y, layer.Depth[int(at.Index)+lane]
+			lane := uint8(bits.TrailingZeros(chosen))
+			sample, k := first+lane, uint8(n)
+			to.Place[k], to.Depth[k] = int32(at.X+lane)|int32(at.Y)<<8, layer.Depth[(at.Index+uint16(lane))%kernel.TileSamples]
 			to.Normals[0][k], to.Normals[1][k], to.Normals[2][k] = normals[0][sample], normals[1][sample], normals[2][sample]
-			rows.samples[k], rows.joined[k] = sample, goesOn>>lane&1 != 0
+			rows.samples[k], rows.joined[k] = sample, goesOn>>(lane%kernel.Lanes)&1 != 0
 			n++
 		}
-		before, shown, after = shown>>(kernel.Lanes-1)&after, next, 0
+		before = shown & after >> last
 	}
+	to.Left, to.Top = int32(t.samples.Min.X), int32(t.samples.Min.Y)
 	return n
 }
 
-// shown returns a bit for each sample of a block that is to be shaded.
-func (b *batch) shown(block int) (mask uint) {
-	ids := (*[kernel.Lanes]uint32)(b.blocks.ID[block*kernel.Lanes:])
-	if min(ids[0], ids[1], ids[2], ids[3], ids[4], ids[5], ids[6], ids[7]) != 0 {
-		return 1<<kernel.Lanes - 1
-	}
-	for lane, id := range ids {
-		mask |= uint(min(id, 1)) << lane
-	}
-	return mask
-}
-
-// interpolate gives the samples their shares from the first n receivers. Where two
-// of those are far apart in depth, a sample between them follows the one that it is near.
+// interpolate gives the samples their shares from the first n receivers. Each
+// writes a whole block's worth, of which the next ones overwrite what is theirs.
 func (rows *shadowRows) interpolate(n int, blocks []kernel.BlockRef, layer *kernel.Layer, continuity *kernel.DepthScale) {
-	rows.share = unshadowed
-	for k, from := range rows.found[:n] {
-		first := int(rows.samples[k])
-		rows.share[first] = from
-		if !rows.joined[k] || from == 1 && rows.found[k+1] == 1 {
-			continue
+	type block = [kernel.Lanes]float32
+	at := &rows.receivers
+	for k, from := range at.Share[:n] {
+		first, next := int(rows.samples[k]), uint8(k+1)
+		out, change := (*block)(rows.share[first:]), at.Share[next]-from
+		if !rows.joined[k] {
+			change = 0
+		} else if lit := at.Facing[k] == 1; change != 0 && lit != (at.Facing[next] == 1) {
+			// Lighting leaves dark what faces away. Its share must not spill over a crease, so the other's holds for both.
+			if !lit {
+				from += change
+			}
+			change = 0
 		}
-		between, change := rows.share[first:rows.samples[k+1]], rows.found[k+1]-from
 		if change == 0 {
-			fill(between, from)
+			out[0], out[1], out[2], out[3], out[4], out[5], out[6], out[7] = from, from, from, from, from, from, from, from
 			continue
 		}
-		depths := layer.Depth[int(blocks[first/kernel.Lanes].Index)+first%kernel.Lanes:][:len(between)]
-		near, step := depths[0], rows.receivers.Depth[k+1]-depths[0]
-		unit := continuity.Unit(near)
-		byDepth := step / (step*step + unit*unit)
-		byPlace := (1 - byDepth*step) / float32(len(between))
-		for i, depth := range depths {
-			between[i] = from + change*min(max(byPlace*float32(i)+byDepth*(depth-near), 0), 1)
+		count, near := int(rows.samples[next])-first, at.Depth[k]
+		step := at.Depth[next] - near
+		if limit := continuity.Unit(near); step*step < limit*limit {
+			d := change / float32(count)
+			out[0], out[1], out[2], out[3] = from, from+d, from+2*d, from+3*d
+			out[4], out[5], out[6], out[7] = from+4*d, from+5*d, from+6*d, from+7*d
+			continue
+		}
+		// The two may be on different surfaces, so a sample follows the one that it is near in depth.
+		perDepth := 1 / step
+		for i, depth := range layer.Depth[int(blocks[first/kernel.Lanes].Index)+first%kernel.Lanes:][:count] {
+			out[i] = from + change*min(max((depth-near)*perDepth, 0), 1)
 		}
 	}
 }

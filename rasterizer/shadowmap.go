@@ -95,7 +95,7 @@ func (s *shadowMap) draw(r *Renderer, dst *framebuffer.Buffer, cam camera.Camera
 
 // findSlab returns the part of the view that holds surfaces, within two heights of the subject. It also sets the lift.
 func (s *shadowMap) findSlab(r *Renderer, aspect float64, cam camera.Camera, opt Options) (seen slab, ok bool) {
-	const side = 16
+	const side = 12
 	s.probe.Width, s.probe.Height, s.probe.PixelAspect, s.probe.Identify = side, side, aspect, true
 	if !r.drawDepths(&s.probe, cam, opt) || r.frame.covered.Empty() {
 		return seen, false
@@ -183,7 +183,7 @@ func (s *shadowMap) cover(r *Renderer, eye, toward geom.Vec3, scale float64, opt
 func (s *shadowMap) fit(light camera.Camera, seen *slab, bounds geom.Box, dst *framebuffer.Buffer) camera.Camera {
 	// A small picture needs texels finer than its pixels. In a large one, penumbrae hide coarser ones.
 	rows := float64(dst.Height())
-	across := min(1.5*rows, 16*math.Sqrt(rows))
+	across := 3.6 * math.Pow(rows, 0.72)
 	s.across = across
 	s.widest, s.fade = min(max(0.025*across, 1.5), 31), 0.1*seen.height
 
@@ -226,7 +226,7 @@ func (s *shadowMap) fit(light camera.Camera, seen *slab, bounds geom.Box, dst *f
 	return light
 }
 
-// findBlockers converts the map's depths, and spreads them as far as a penumbra reaches, in steps that double.
+// findBlockers converts the map's depths, and spreads them as far as a penumbra reaches, in steps that triple.
 func (s *shadowMap) findBlockers(r *Renderer) {
 	width, height := s.target.Width, s.target.Height
 	s.view.Depth = kernel.ShadowDepth{Linear: float32(1 / s.texel)}
@@ -236,15 +236,17 @@ func (s *shadowMap) findBlockers(r *Renderer) {
 	for _, m := range [...]*paddedMap{&s.depths, &s.blockers, &s.spare} {
 		m.reset(width, height, int(s.widest), math.MaxFloat32)
 	}
-	s.job = mapJob{shadows: s, out: &s.depths}
+	s.job = mapJob{distances: padded(&s.target.Depth), depth: s.view.Depth, out: &s.depths}
 	r.pool.Run(s.depths.chunks(), &s.job)
-	for step := 1; step <= int(s.widest); step *= 2 {
-		s.job = mapJob{shadows: s, in: &s.blockers, out: &s.spare, step: step}
-		if step == 1 {
+	for reach := 0; reach < int(s.widest); {
+		step := min(2*reach+1, int(s.widest)-reach)
+		s.job = mapJob{in: &s.blockers, out: &s.spare, step: step}
+		if reach == 0 {
 			s.job.in = &s.depths
 		}
 		r.pool.Run(s.depths.chunks(), &s.job)
 		s.blockers, s.spare = s.spare, s.blockers
+		reach += step
 	}
 	s.ShadowMap = kernel.ShadowMap{
 		Depths: s.depths.from(0), Blockers: s.blockers.from(0),
@@ -254,15 +256,16 @@ func (s *shadowMap) findBlockers(r *Renderer) {
 
 // mapJob converts the map's depths if step is 0, and otherwise spreads them.
 type mapJob struct {
-	shadows *shadowMap
-	in, out *paddedMap
-	step    int
+	distances []float32
+	depth     kernel.ShadowDepth
+	in, out   *paddedMap
+	step      int
 }
 
 func (j *mapJob) Do(_, chunk int) {
 	first, n := j.out.chunk(chunk)
 	if j.step == 0 {
-		kernel.ShadowDepths(j.out.from(first), j.shadows.target.Depth[first:], &j.shadows.view.Depth, n)
+		kernel.ShadowDepths(j.out.from(first), j.distances[first:], &j.depth, n)
 	} else {
 		// A surface is not its own blocker unless it is steeper than this.
 		const steepest = 2.5

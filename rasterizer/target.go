@@ -172,6 +172,10 @@ func (t *tile) loadUnderlay() {
 // resolveTarget writes the tile's part of the Target.
 func (t *tile) resolveTarget() {
 	f, target, opaque := t.frame, t.frame.opt.Target, &t.target.Opaque
+	if f.depthOnly && !f.opt.Over && !target.Identify && t.passes&linePass == 0 {
+		t.resolveDistances()
+		return
+	}
 	if !f.opt.Over {
 		target.clear(t.pixels)
 	}
@@ -191,5 +195,14 @@ func (t *tile) resolveTarget() {
 				}
 			}
 		}
+	}
+}
+
+// resolveDistances is resolveTarget for a shadow map, which has one sample a pixel and only depths. It overwrites the tile's.
+func (t *tile) resolveDistances() {
+	f, target, depths := t.frame, t.frame.opt.Target, t.target.Opaque.Depth[:]
+	kernel.Distances(depths, &f.terms, float32(f.shift), float32(1/f.scale), t.size())
+	for y := t.pixels.Min.Y; y < t.pixels.Max.Y; y++ {
+		copy(target.Depth[y*target.Width:][t.pixels.Min.X:t.pixels.Max.X], depths[t.middle(t.pixels.Min.X, y):])
 	}
 }

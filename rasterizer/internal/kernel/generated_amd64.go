@@ -1324,24 +1324,43 @@ func shadeNormalsAVX512(b *Blocks, normals *[3]Row, toWorld *Basis, n int)
 //go:noescape
 func shadeNormalsAVX2(b *Blocks, normals *[3]Row, toWorld *Basis, n int)
 
-// ShadowDepths converts the first n distances. It keeps the infinite ones of empty texels far away.
-func ShadowDepths(depths, distances []float32, s *ShadowDepth, n int) {
-	if Using >= AVX512 && n <= len(depths)&^15 && n <= len(distances)&^15 {
-		shadowDepthsAVX512(depths, distances, s, n)
+// Distances turns the first n depths into their distances less shift, times scale. Where there is none, it is +Inf.
+func Distances(depths []float32, p *Projection, shift, scale float32, n int) {
+	if Using >= AVX512 && n <= len(depths)&^15 {
+		distancesAVX512(depths, p, shift, scale, n)
 		return
 	}
-	if Using >= AVX2 && n <= len(depths)&^7 && n <= len(distances)&^7 {
-		shadowDepthsAVX2(depths, distances, s, n)
+	if Using >= AVX2 && n <= len(depths)&^7 {
+		distancesAVX2(depths, p, shift, scale, n)
 		return
 	}
-	shadowDepths(depths, distances, s, n)
+	distances(depths, p, shift, scale, n)
 }
 
 //go:noescape
-func shadowDepthsAVX512(depths, distances []float32, s *ShadowDepth, n int)
+func distancesAVX512(depths []float32, p *Projection, shift, scale float32, n int)
 
 //go:noescape
-func shadowDepthsAVX2(depths, distances []float32, s *ShadowDepth, n int)
+func distancesAVX2(depths []float32, p *Projection, shift, scale float32, n int)
+
+// ShadowDepths converts the first n distances. It keeps the infinite ones of empty texels far away.
+func ShadowDepths(depths, from []float32, s *ShadowDepth, n int) {
+	if Using >= AVX512 && n <= len(depths)&^15 && n <= len(from)&^15 {
+		shadowDepthsAVX512(depths, from, s, n)
+		return
+	}
+	if Using >= AVX2 && n <= len(depths)&^7 && n <= len(from)&^7 {
+		shadowDepthsAVX2(depths, from, s, n)
+		return
+	}
+	shadowDepths(depths, from, s, n)
+}
+
+//go:noescape
+func shadowDepthsAVX512(depths, from []float32, s *ShadowDepth, n int)
+
+//go:noescape
+func shadowDepthsAVX2(depths, from []float32, s *ShadowDepth, n int)
 
 // SpreadBlockers sets each of the first n values to the least of its neighbours, which count as rise deeper for each step away.
 func SpreadBlockers(out []float32, in *Neighbours, rise float32, n int) {
@@ -1364,21 +1383,21 @@ func spreadBlockersAVX2(out []float32, in *Neighbours, rise float32, n int)
 
 // FindPenumbrae lists those of the first n receivers that have a blocker near them. It sets each one's share of the light
 // as if none had, which is low where it faces away from the light. It returns how many it listed, and the least share.
-func FindPenumbrae(out *Penumbrae, share *Row, at *Receivers, v *ShadowView, m *ShadowMap, n int) (int, float32) {
+func FindPenumbrae(out *Penumbrae, at *Receivers, v *ShadowView, m *ShadowMap, n int) (int, float32) {
 	if Using >= AVX512 && n <= 256 && uint(len((*m).Blockers)-1) < 2147483647 {
-		return findPenumbraeAVX512(out, share, at, v, m, n)
+		return findPenumbraeAVX512(out, at, v, m, n)
 	}
 	if Using >= AVX2 && n <= 256 && uint(len((*m).Blockers)-1) < 2147483647 {
-		return findPenumbraeAVX2(out, share, at, v, m, n)
+		return findPenumbraeAVX2(out, at, v, m, n)
 	}
-	return findPenumbrae(out, share, at, v, m, n)
+	return findPenumbrae(out, at, v, m, n)
 }
 
 //go:noescape
-func findPenumbraeAVX512(out *Penumbrae, share *Row, at *Receivers, v *ShadowView, m *ShadowMap, n int) (int, float32)
+func findPenumbraeAVX512(out *Penumbrae, at *Receivers, v *ShadowView, m *ShadowMap, n int) (int, float32)
 
 //go:noescape
-func findPenumbraeAVX2(out *Penumbrae, share *Row, at *Receivers, v *ShadowView, m *ShadowMap, n int) (int, float32)
+func findPenumbraeAVX2(out *Penumbrae, at *Receivers, v *ShadowView, m *ShadowMap, n int) (int, float32)
 
 // FilterShadows is percentage-closer filtering for the first n of the penumbrae, with the given number of taps each.
 func FilterShadows(p *Penumbrae, m *ShadowMap, spiral *ShadowTaps, taps, n int) {

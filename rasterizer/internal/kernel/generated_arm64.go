@@ -871,17 +871,29 @@ func ShadeNormals(b *Blocks, normals *[3]Row, toWorld *Basis, n int) {
 //go:noescape
 func shadeNormalsNEON(b *Blocks, normals *[3]Row, toWorld *Basis, n int)
 
-// ShadowDepths converts the first n distances. It keeps the infinite ones of empty texels far away.
-func ShadowDepths(depths, distances []float32, s *ShadowDepth, n int) {
-	if Using >= NEON && n <= len(depths)&^3 && n <= len(distances)&^3 {
-		shadowDepthsNEON(depths, distances, s, n)
+// Distances turns the first n depths into their distances less shift, times scale. Where there is none, it is +Inf.
+func Distances(depths []float32, p *Projection, shift, scale float32, n int) {
+	if Using >= NEON && n <= len(depths)&^3 {
+		distancesNEON(depths, p, shift, scale, n)
 		return
 	}
-	shadowDepths(depths, distances, s, n)
+	distances(depths, p, shift, scale, n)
 }
 
 //go:noescape
-func shadowDepthsNEON(depths, distances []float32, s *ShadowDepth, n int)
+func distancesNEON(depths []float32, p *Projection, shift, scale float32, n int)
+
+// ShadowDepths converts the first n distances. It keeps the infinite ones of empty texels far away.
+func ShadowDepths(depths, from []float32, s *ShadowDepth, n int) {
+	if Using >= NEON && n <= len(depths)&^3 && n <= len(from)&^3 {
+		shadowDepthsNEON(depths, from, s, n)
+		return
+	}
+	shadowDepths(depths, from, s, n)
+}
+
+//go:noescape
+func shadowDepthsNEON(depths, from []float32, s *ShadowDepth, n int)
 
 // SpreadBlockers sets each of the first n values to the least of its neighbours, which count as rise deeper for each step away.
 func SpreadBlockers(out []float32, in *Neighbours, rise float32, n int) {
@@ -897,15 +909,15 @@ func spreadBlockersNEON(out []float32, in *Neighbours, rise float32, n int)
 
 // FindPenumbrae lists those of the first n receivers that have a blocker near them. It sets each one's share of the light
 // as if none had, which is low where it faces away from the light. It returns how many it listed, and the least share.
-func FindPenumbrae(out *Penumbrae, share *Row, at *Receivers, v *ShadowView, m *ShadowMap, n int) (int, float32) {
+func FindPenumbrae(out *Penumbrae, at *Receivers, v *ShadowView, m *ShadowMap, n int) (int, float32) {
 	if Using >= NEON && n <= 256 && uint(len((*m).Blockers)-1) < 2147483647 {
-		return findPenumbraeNEON(out, share, at, v, m, n)
+		return findPenumbraeNEON(out, at, v, m, n)
 	}
-	return findPenumbrae(out, share, at, v, m, n)
+	return findPenumbrae(out, at, v, m, n)
 }
 
 //go:noescape
-func findPenumbraeNEON(out *Penumbrae, share *Row, at *Receivers, v *ShadowView, m *ShadowMap, n int) (int, float32)
+func findPenumbraeNEON(out *Penumbrae, at *Receivers, v *ShadowView, m *ShadowMap, n int) (int, float32)
 
 // FilterShadows is percentage-closer filtering for the first n of the penumbrae, with the given number of taps each.
 func FilterShadows(p *Penumbrae, m *ShadowMap, spiral *ShadowTaps, taps, n int) {

@@ -2884,9 +2884,9 @@ TEXT ·groundUnderNEON(SB), 0, $216-64
 	FMOVQ 416(R26), F28
 	FMOVQ 432(R26), F27
 	FMOVQ 368(R26), F26
-	FMOVQ 400(R26), F25
-	FMOVQ 560(R26), F24
-	FMOVQ 80(R26), F23
+	FMOVQ 80(R26), F25
+	FMOVQ 400(R26), F24
+	FMOVQ 560(R26), F23
 	FMOVQ 96(R26), F22
 	FMOVQ 880(R26), F19
 	FMOVQ 896(R26), F18
@@ -2937,7 +2937,7 @@ TEXT ·groundUnderNEON(SB), 0, $216-64
 	WORD $0x4ebfc420 // fminnm v0.4s, v1.4s, v31.4s
 	WORD $0x6e20dc01 // fmul v1.4s, v0.4s, v0.4s
 	FMOVQ 96(R26), F2
-	WORD $0x4ea0cee2 // fmls v2.4s, v23.4s, v0.4s
+	WORD $0x4ea0cf22 // fmls v2.4s, v25.4s, v0.4s
 	WORD $0x6e22dc20 // fmul v0.4s, v1.4s, v2.4s
 	FMOVQ F0, 96(RSP)
 	ADD $68, R1, R0
@@ -3045,13 +3045,15 @@ loop2:
 	WORD $0x4ebfc400 // fminnm v0.4s, v0.4s, v31.4s
 	WORD $0x6e20dc04 // fmul v4.4s, v0.4s, v0.4s
 	FMOVQ 96(R26), F5
-	WORD $0x4ea0cee5 // fmls v5.4s, v23.4s, v0.4s
+	WORD $0x4ea0cf25 // fmls v5.4s, v25.4s, v0.4s
 	WORD $0x6e25dc80 // fmul v0.4s, v4.4s, v5.4s
 	FMOVQ 96(RSP), F4
 	WORD $0x6e24dc00 // fmul v0.4s, v0.4s, v4.4s
 	WORD $0x6ebde463 // fcmgt v3.4s, v3.4s, v29.4s
 	WORD $0x4e201c60 // and v0.16b, v3.16b, v0.16b
-	FMOVQ 112(RSP), F3
+	WORD $0x4ea7d723 // fsub v3.4s, v25.4s, v7.4s
+	FMOVQ 112(RSP), F4
+	WORD $0x6e24dc63 // fmul v3.4s, v3.4s, v4.4s
 	WORD $0x6e20dc63 // fmul v3.4s, v3.4s, v0.4s
 	WORD $0x4ea0f824 // fabs v4.4s, v1.4s
 	WORD $0x4ea0f845 // fabs v5.4s, v2.4s
@@ -3063,7 +3065,7 @@ loop2:
 	WORD $0x4ebfc484 // fminnm v4.4s, v4.4s, v31.4s
 	WORD $0x6e24dc85 // fmul v5.4s, v4.4s, v4.4s
 	FMOVQ 96(R26), F6
-	WORD $0x4ea4cee6 // fmls v6.4s, v23.4s, v4.4s
+	WORD $0x4ea4cf26 // fmls v6.4s, v25.4s, v4.4s
 	WORD $0x6e26dca4 // fmul v4.4s, v5.4s, v6.4s
 	WORD $0x6e24dc63 // fmul v3.4s, v3.4s, v4.4s
 	FMOVQ 128(RSP), F4
@@ -3076,7 +3078,7 @@ loop2:
 	WORD $0x4ebfc421 // fminnm v1.4s, v1.4s, v31.4s
 	WORD $0x6e21dc22 // fmul v2.4s, v1.4s, v1.4s
 	FMOVQ 96(R26), F4
-	WORD $0x4ea1cee4 // fmls v4.4s, v23.4s, v1.4s
+	WORD $0x4ea1cf24 // fmls v4.4s, v25.4s, v1.4s
 	WORD $0x6e24dc41 // fmul v1.4s, v2.4s, v4.4s
 	WORD $0x6e21dc00 // fmul v0.4s, v0.4s, v1.4s
 	FMOVQ 64(R26), F1
@@ -3087,14 +3089,14 @@ loop2:
 	WORD $0x4e3dc421 // fmaxnm v1.4s, v1.4s, v29.4s
 	WORD $0x4ebfc421 // fminnm v1.4s, v1.4s, v31.4s
 	FMOVQ 368(R26), F2
-	WORD $0x4e39cc22 // fmla v2.4s, v1.4s, v25.4s
+	WORD $0x4e38cc22 // fmla v2.4s, v1.4s, v24.4s
 	WORD $0x4ea1b841 // fcvtzs v1.4s, v2.4s
 	FMOVQ 160(RSP), F2
 	WORD $0x6e20dc42 // fmul v2.4s, v2.4s, v0.4s
 	WORD $0x4e3dc442 // fmaxnm v2.4s, v2.4s, v29.4s
 	WORD $0x4ebfc442 // fminnm v2.4s, v2.4s, v31.4s
 	FMOVQ 368(R26), F4
-	WORD $0x4e39cc44 // fmla v4.4s, v2.4s, v25.4s
+	WORD $0x4e38cc44 // fmla v4.4s, v2.4s, v24.4s
 	WORD $0x4ea1b882 // fcvtzs v2.4s, v4.4s
 	WORD $0x4f285442 // shl v2.4s, v2.4s, #8
 	WORD $0x4ea21c21 // orr v1.16b, v1.16b, v2.16b
@@ -3103,7 +3105,7 @@ loop2:
 	WORD $0x4e3dc442 // fmaxnm v2.4s, v2.4s, v29.4s
 	WORD $0x4ebfc442 // fminnm v2.4s, v2.4s, v31.4s
 	FMOVQ 368(R26), F4
-	WORD $0x4e39cc44 // fmla v4.4s, v2.4s, v25.4s
+	WORD $0x4e38cc44 // fmla v4.4s, v2.4s, v24.4s
 	WORD $0x4ea1b882 // fcvtzs v2.4s, v4.4s
 	WORD $0x4f305442 // shl v2.4s, v2.4s, #16
 	WORD $0x4ea21c21 // orr v1.16b, v1.16b, v2.16b
@@ -3111,7 +3113,7 @@ loop2:
 	WORD $0x4e3dc400 // fmaxnm v0.4s, v0.4s, v29.4s
 	WORD $0x4ebfc400 // fminnm v0.4s, v0.4s, v31.4s
 	FMOVQ 368(R26), F2
-	WORD $0x4e39cc02 // fmla v2.4s, v0.4s, v25.4s
+	WORD $0x4e38cc02 // fmla v2.4s, v0.4s, v24.4s
 	WORD $0x4ea1b840 // fcvtzs v0.4s, v2.4s
 	WORD $0x4f385400 // shl v0.4s, v0.4s, #24
 	WORD $0x4ea01c20 // orr v0.16b, v1.16b, v0.16b
@@ -3120,10 +3122,10 @@ loop2:
 	WORD $0x6ea28782 // sub v2.4s, v28.4s, v2.4s
 	FMOVQ 192(RSP), F3
 	WORD $0x4ea29c63 // mul v3.4s, v3.4s, v2.4s
-	WORD $0x4eb88463 // add v3.4s, v3.4s, v24.4s
+	WORD $0x4eb78463 // add v3.4s, v3.4s, v23.4s
 	FMOVQ 208(RSP), F4
 	WORD $0x4ea29c82 // mul v2.4s, v4.4s, v2.4s
-	WORD $0x4eb88442 // add v2.4s, v2.4s, v24.4s
+	WORD $0x4eb78442 // add v2.4s, v2.4s, v23.4s
 	WORD $0x6f380464 // ushr v4.4s, v3.4s, #8
 	WORD $0x4e3e1c84 // and v4.16b, v4.16b, v30.16b
 	WORD $0x4ea48463 // add v3.4s, v3.4s, v4.4s
@@ -3139,11 +3141,11 @@ loop2:
 	WORD $0x6ea28782 // sub v2.4s, v28.4s, v2.4s
 	WORD $0x4e3e1c03 // and v3.16b, v0.16b, v30.16b
 	WORD $0x4ea29c63 // mul v3.4s, v3.4s, v2.4s
-	WORD $0x4eb88463 // add v3.4s, v3.4s, v24.4s
+	WORD $0x4eb78463 // add v3.4s, v3.4s, v23.4s
 	WORD $0x6f380400 // ushr v0.4s, v0.4s, #8
 	WORD $0x4e3e1c00 // and v0.16b, v0.16b, v30.16b
 	WORD $0x4ea29c00 // mul v0.4s, v0.4s, v2.4s
-	WORD $0x4eb88400 // add v0.4s, v0.4s, v24.4s
+	WORD $0x4eb78400 // add v0.4s, v0.4s, v23.4s
 	WORD $0x6f380462 // ushr v2.4s, v3.4s, #8
 	WORD $0x4e3e1c42 // and v2.16b, v2.16b, v30.16b
 	WORD $0x4ea28462 // add v2.4s, v3.4s, v2.4s
@@ -8334,9 +8336,49 @@ loop2:
 done1:
 	RET
 
+TEXT ·distancesNEON(SB), 0, $0-48
+	MOVD $constants<>(SB), R26
+	FMOVQ 48(R26), F25
+	FMOVQ 2016(R26), F24
+	MOVD depths_base+0(FP), R24
+	MOVD p+24(FP), R0
+	MOVW shift+32(FP), R1
+	WORD $0x4e040c3f // dup v31.4s, w1
+	MOVW scale+36(FP), R1
+	WORD $0x4e040c3e // dup v30.4s, w1
+	MOVD n+40(FP), R1
+	LSL $2, R1, R23
+	MOVD $0, R25
+	ADD $8, R0, R1
+	WORD $0x4d40c83d // ld1r {v29.4s}, [x1]
+	ADD $4, R0, R1
+	WORD $0x4d40c83c // ld1r {v28.4s}, [x1]
+	WORD $0x4d40c81b // ld1r {v27.4s}, [x0]
+	ADD $12, R0, R0
+	WORD $0x4d40c81a // ld1r {v26.4s}, [x0]
+	CMP R23, R25
+	BGE done1
+loop2:
+	WORD $0x3cf96b00 // ldr q0, [x24, x25]
+	VMOV V29.B16, V1.B16
+	WORD $0x4ebccc01 // fmls v1.4s, v0.4s, v28.4s
+	WORD $0x6ea0fb42 // fneg v2.4s, v26.4s
+	WORD $0x4e3bcc02 // fmla v2.4s, v0.4s, v27.4s
+	WORD $0x6e22fc21 // fdiv v1.4s, v1.4s, v2.4s
+	WORD $0x4ebfd421 // fsub v1.4s, v1.4s, v31.4s
+	WORD $0x6e3edc21 // fmul v1.4s, v1.4s, v30.4s
+	WORD $0x6eb9e400 // fcmgt v0.4s, v0.4s, v25.4s
+	WORD $0x6e781c20 // bsl v0.16b, v1.16b, v24.16b
+	WORD $0x3cb96b00 // str q0, [x24, x25]
+	ADD $16, R25, R25
+	CMP R23, R25
+	BLT loop2
+done1:
+	RET
+
 TEXT ·shadowDepthsNEON(SB), 0, $0-64
 	MOVD $constants<>(SB), R26
-	FMOVQ 2016(R26), F31
+	FMOVQ 176(R26), F31
 	FMOVQ 2048(R26), F30
 	FMOVQ 64(R26), F29
 	FMOVQ 2032(R26), F26
@@ -8348,7 +8390,7 @@ TEXT ·shadowDepthsNEON(SB), 0, $0-64
 	FMOVQ 2112(R26), F20
 	FMOVQ 2096(R26), F19
 	MOVD depths_base+0(FP), R23
-	MOVD distances_base+24(FP), R22
+	MOVD from_base+24(FP), R22
 	MOVD s+48(FP), R0
 	MOVD n+56(FP), R1
 	LSL $2, R1, R24
@@ -8446,303 +8488,315 @@ loop2:
 done1:
 	RET
 
-TEXT ·findPenumbraeNEON(SB), 0, $616-60
+TEXT ·findPenumbraeNEON(SB), 0, $648-52
 	MOVD $constants<>(SB), R26
 	FMOVQ 64(R26), F31
 	FMOVQ 48(R26), F30
 	FMOVQ 624(R26), F20
 	FMOVQ 2048(R26), F19
 	MOVD out+0(FP), R20
-	MOVD share+8(FP), R19
-	MOVD at+16(FP), R22
-	MOVD v+24(FP), R0
-	MOVD m+32(FP), R1
-	MOVD n+40(FP), R2
+	MOVD at+8(FP), R22
+	MOVD v+16(FP), R0
+	MOVD m+24(FP), R1
+	MOVD n+32(FP), R2
 	LSL $2, R2, R21
 	MOVD $0, R3
 	MOVD R3, R25
 	MOVD R3, R23
 	FMOVQ 64(R26), F29
-	ADD $20, R0, R3
+	ADD $5120, R22, R3
 	WORD $0x4d40c871 // ld1r {v17.4s}, [x3]
-	ADD $28, R0, R3
+	ADD $5124, R22, R3
 	WORD $0x4d40c870 // ld1r {v16.4s}, [x3]
-	ADD $24, R0, R3
+	ADD $20, R0, R3
 	WORD $0x4d40c86f // ld1r {v15.4s}, [x3]
-	ADD $32, R0, R3
+	ADD $28, R0, R3
 	WORD $0x4d40c860 // ld1r {v0.4s}, [x3]
 	FMOVQ F0, 16(RSP)
-	ADD $8, R0, R3
+	ADD $24, R0, R3
 	WORD $0x4d40c860 // ld1r {v0.4s}, [x3]
 	FMOVQ F0, 32(RSP)
+	ADD $32, R0, R3
+	WORD $0x4d40c860 // ld1r {v0.4s}, [x3]
+	FMOVQ F0, 48(RSP)
+	ADD $8, R0, R3
+	WORD $0x4d40c860 // ld1r {v0.4s}, [x3]
+	FMOVQ F0, 64(RSP)
 	ADD $4, R0, R3
 	WORD $0x4d40c87b // ld1r {v27.4s}, [x3]
 	WORD $0x4d40c81a // ld1r {v26.4s}, [x0]
 	ADD $12, R0, R3
 	WORD $0x4d40c860 // ld1r {v0.4s}, [x3]
-	FMOVQ F0, 48(RSP)
+	FMOVQ F0, 80(RSP)
 	ADD $36, R0, R3
 	WORD $0x4d40c879 // ld1r {v25.4s}, [x3]
 	ADD $40, R0, R3
 	WORD $0x4d40c860 // ld1r {v0.4s}, [x3]
-	FMOVQ F0, 64(RSP)
+	FMOVQ F0, 96(RSP)
 	ADD $44, R0, R3
 	WORD $0x4d40c860 // ld1r {v0.4s}, [x3]
-	FMOVQ F0, 80(RSP)
+	FMOVQ F0, 112(RSP)
 	ADD $48, R0, R3
 	WORD $0x4d40c860 // ld1r {v0.4s}, [x3]
-	FMOVQ F0, 96(RSP)
+	FMOVQ F0, 128(RSP)
 	ADD $56, R0, R3
 	WORD $0x4d40c860 // ld1r {v0.4s}, [x3]
-	FMOVQ F0, 112(RSP)
+	FMOVQ F0, 144(RSP)
 	ADD $60, R0, R3
 	WORD $0x4d40c860 // ld1r {v0.4s}, [x3]
-	FMOVQ F0, 128(RSP)
+	FMOVQ F0, 160(RSP)
 	ADD $64, R0, R3
 	WORD $0x4d40c860 // ld1r {v0.4s}, [x3]
-	FMOVQ F0, 144(RSP)
+	FMOVQ F0, 176(RSP)
 	ADD $52, R0, R3
 	WORD $0x4d40c87c // ld1r {v28.4s}, [x3]
 	ADD $132, R0, R3
 	WORD $0x4d40c860 // ld1r {v0.4s}, [x3]
-	FMOVQ F0, 160(RSP)
+	FMOVQ F0, 192(RSP)
 	ADD $136, R0, R3
 	WORD $0x4d40c860 // ld1r {v0.4s}, [x3]
-	FMOVQ F0, 176(RSP)
+	FMOVQ F0, 208(RSP)
 	ADD $140, R0, R3
 	WORD $0x4d40c860 // ld1r {v0.4s}, [x3]
-	FMOVQ F0, 192(RSP)
+	FMOVQ F0, 224(RSP)
 	ADD $100, R0, R3
 	WORD $0x4d40c860 // ld1r {v0.4s}, [x3]
-	FMOVQ F0, 208(RSP)
+	FMOVQ F0, 240(RSP)
 	ADD $104, R0, R3
 	WORD $0x4d40c860 // ld1r {v0.4s}, [x3]
-	FMOVQ F0, 224(RSP)
+	FMOVQ F0, 256(RSP)
 	ADD $108, R0, R3
 	WORD $0x4d40c860 // ld1r {v0.4s}, [x3]
-	FMOVQ F0, 240(RSP)
+	FMOVQ F0, 272(RSP)
 	ADD $112, R0, R3
 	WORD $0x4d40c860 // ld1r {v0.4s}, [x3]
-	FMOVQ F0, 256(RSP)
+	FMOVQ F0, 288(RSP)
 	ADD $68, R0, R3
 	WORD $0x4d40c860 // ld1r {v0.4s}, [x3]
-	FMOVQ F0, 272(RSP)
+	FMOVQ F0, 304(RSP)
 	ADD $72, R0, R3
 	WORD $0x4d40c860 // ld1r {v0.4s}, [x3]
-	FMOVQ F0, 288(RSP)
+	FMOVQ F0, 320(RSP)
 	ADD $76, R0, R3
 	WORD $0x4d40c860 // ld1r {v0.4s}, [x3]
-	FMOVQ F0, 304(RSP)
+	FMOVQ F0, 336(RSP)
 	ADD $80, R0, R3
 	WORD $0x4d40c860 // ld1r {v0.4s}, [x3]
-	FMOVQ F0, 320(RSP)
+	FMOVQ F0, 352(RSP)
 	ADD $116, R0, R3
 	WORD $0x4d40c860 // ld1r {v0.4s}, [x3]
-	FMOVQ F0, 336(RSP)
+	FMOVQ F0, 368(RSP)
 	ADD $84, R0, R3
 	WORD $0x4d40c860 // ld1r {v0.4s}, [x3]
-	FMOVQ F0, 352(RSP)
+	FMOVQ F0, 384(RSP)
 	ADD $88, R0, R3
 	WORD $0x4d40c860 // ld1r {v0.4s}, [x3]
-	FMOVQ F0, 368(RSP)
+	FMOVQ F0, 400(RSP)
 	ADD $92, R0, R3
 	WORD $0x4d40c860 // ld1r {v0.4s}, [x3]
-	FMOVQ F0, 384(RSP)
+	FMOVQ F0, 416(RSP)
 	ADD $96, R0, R3
 	WORD $0x4d40c860 // ld1r {v0.4s}, [x3]
-	FMOVQ F0, 400(RSP)
+	FMOVQ F0, 432(RSP)
 	ADD $120, R0, R3
 	WORD $0x4d40c860 // ld1r {v0.4s}, [x3]
-	FMOVQ F0, 416(RSP)
+	FMOVQ F0, 448(RSP)
 	ADD $124, R0, R3
 	WORD $0x4d40c860 // ld1r {v0.4s}, [x3]
-	FMOVQ F0, 432(RSP)
+	FMOVQ F0, 464(RSP)
 	ADD $128, R0, R3
 	WORD $0x4d40c860 // ld1r {v0.4s}, [x3]
-	FMOVQ F0, 448(RSP)
+	FMOVQ F0, 480(RSP)
 	MOVD 24(R1), R24
 	MOVD 32(R1), R3
 	ADD $56, R1, R4
 	WORD $0x4d40c898 // ld1r {v24.4s}, [x4]
 	ADD $48, R1, R4
 	WORD $0x4d40c880 // ld1r {v0.4s}, [x4]
-	FMOVQ F0, 464(RSP)
+	FMOVQ F0, 496(RSP)
 	ADD $52, R1, R1
 	WORD $0x4d40c837 // ld1r {v23.4s}, [x1]
 	ADD $-1, R3, R1
 	WORD $0x4e040c20 // dup v0.4s, w1
-	FMOVQ F0, 480(RSP)
+	FMOVQ F0, 512(RSP)
 	ADD $156, R0, R1
 	WORD $0x4d40c820 // ld1r {v0.4s}, [x1]
-	FMOVQ F0, 496(RSP)
+	FMOVQ F0, 528(RSP)
 	ADD $160, R0, R1
 	WORD $0x4d40c820 // ld1r {v0.4s}, [x1]
-	FMOVQ F0, 512(RSP)
+	FMOVQ F0, 544(RSP)
 	ADD $168, R0, R1
 	WORD $0x4d40c820 // ld1r {v0.4s}, [x1]
-	FMOVQ F0, 528(RSP)
+	FMOVQ F0, 560(RSP)
 	ADD $164, R0, R1
 	WORD $0x4d40c820 // ld1r {v0.4s}, [x1]
-	FMOVQ F0, 544(RSP)
+	FMOVQ F0, 576(RSP)
 	ADD $172, R0, R1
 	WORD $0x4d40c820 // ld1r {v0.4s}, [x1]
-	FMOVQ F0, 560(RSP)
+	FMOVQ F0, 592(RSP)
 	ADD $152, R0, R1
 	WORD $0x4d40c836 // ld1r {v22.4s}, [x1]
 	WORD $0x4e040c40 // dup v0.4s, w2
-	FMOVQ F0, 576(RSP)
+	FMOVQ F0, 608(RSP)
 	ADD $144, R0, R1
 	WORD $0x4d40c820 // ld1r {v0.4s}, [x1]
-	FMOVQ F0, 592(RSP)
+	FMOVQ F0, 624(RSP)
 	ADD $148, R0, R1
 	WORD $0x4d40c835 // ld1r {v21.4s}, [x1]
 	ADD $176, R0, R0
 	WORD $0x4d40c812 // ld1r {v18.4s}, [x0]
 	WORD $0x6e32ffe0 // fdiv v0.4s, v31.4s, v18.4s
-	FMOVQ F0, 608(RSP)
+	FMOVQ F0, 640(RSP)
 	CMP R21, R25
 	BGE done1
 loop2:
 	WORD $0x3cf96ac0 // ldr q0, [x22, x25]
+	FMOVQ 416(R26), F1
+	WORD $0x4e211c01 // and v1.16b, v0.16b, v1.16b
+	WORD $0x4ea18621 // add v1.4s, v17.4s, v1.4s
+	WORD $0x4e21d821 // scvtf v1.4s, v1.4s
+	WORD $0x4f380400 // sshr v0.4s, v0.4s, #8
+	WORD $0x4ea08600 // add v0.4s, v16.4s, v0.4s
+	WORD $0x4e21d800 // scvtf v0.4s, v0.4s
 	ADD R25<<0, R22, R0
-	FMOVQ 1024(R0), F1
-	FMOVQ 2048(R0), F2
-	VMOV V17.B16, V3.B16
-	WORD $0x4e30cc03 // fmla v3.4s, v0.4s, v16.4s
-	FMOVQ 16(RSP), F0
+	FMOVQ 1024(R0), F2
+	FMOVQ 16(RSP), F3
 	VMOV V15.B16, V4.B16
-	WORD $0x4e20cc24 // fmla v4.4s, v1.4s, v0.4s
-	FMOVQ 32(RSP), F0
-	WORD $0x4ebbcc40 // fmls v0.4s, v2.4s, v27.4s
-	FMOVQ 48(RSP), F5
+	WORD $0x4e23cc24 // fmla v4.4s, v1.4s, v3.4s
+	FMOVQ 48(RSP), F1
+	FMOVQ 32(RSP), F3
+	WORD $0x4e21cc03 // fmla v3.4s, v0.4s, v1.4s
+	FMOVQ 64(RSP), F1
+	WORD $0x4ebbcc41 // fmls v1.4s, v2.4s, v27.4s
+	FMOVQ 80(RSP), F5
 	WORD $0x6ea0f8a5 // fneg v5.4s, v5.4s
 	WORD $0x4e3acc45 // fmla v5.4s, v2.4s, v26.4s
-	WORD $0x6e25fc00 // fdiv v0.4s, v0.4s, v5.4s
-	WORD $0x6e20df42 // fmul v2.4s, v26.4s, v0.4s
+	WORD $0x6e25fc21 // fdiv v1.4s, v1.4s, v5.4s
+	WORD $0x6e21df42 // fmul v2.4s, v26.4s, v1.4s
 	WORD $0x4e3bd442 // fadd v2.4s, v2.4s, v27.4s
-	WORD $0x6e22dc65 // fmul v5.4s, v3.4s, v2.4s
-	WORD $0x6e22dc82 // fmul v2.4s, v4.4s, v2.4s
-	WORD $0x6ea0f806 // fneg v6.4s, v0.4s
-	FMOVQ 3072(R0), F7
-	FMOVQ 4096(R0), F8
-	FMOVQ 5120(R0), F9
-	WORD $0x6e39dc63 // fmul v3.4s, v3.4s, v25.4s
+	WORD $0x6e22dc85 // fmul v5.4s, v4.4s, v2.4s
+	WORD $0x6e22dc62 // fmul v2.4s, v3.4s, v2.4s
+	WORD $0x6ea0f826 // fneg v6.4s, v1.4s
+	FMOVQ 2048(R0), F7
+	FMOVQ 3072(R0), F8
+	FMOVQ 4096(R0), F9
 	WORD $0x6e39dc84 // fmul v4.4s, v4.4s, v25.4s
+	WORD $0x6e39dc63 // fmul v3.4s, v3.4s, v25.4s
 	VMOV V9.B16, V10.B16
-	WORD $0x4e27cc6a // fmla v10.4s, v3.4s, v7.4s
-	WORD $0x4e28cc8a // fmla v10.4s, v4.4s, v8.4s
+	WORD $0x4e27cc8a // fmla v10.4s, v4.4s, v7.4s
+	WORD $0x4e28cc6a // fmla v10.4s, v3.4s, v8.4s
 	FMOVQ 64(R26), F11
-	WORD $0x4e23cc6b // fmla v11.4s, v3.4s, v3.4s
 	WORD $0x4e24cc8b // fmla v11.4s, v4.4s, v4.4s
-	WORD $0x6e2bfd4a // fdiv v10.4s, v10.4s, v11.4s
-	VMOV V7.B16, V11.B16
-	WORD $0x4eaacc6b // fmls v11.4s, v3.4s, v10.4s
-	VMOV V8.B16, V3.B16
-	WORD $0x4eaacc83 // fmls v3.4s, v4.4s, v10.4s
-	WORD $0x6e2bdd64 // fmul v4.4s, v11.4s, v11.4s
-	WORD $0x4e23cc64 // fmla v4.4s, v3.4s, v3.4s
-	WORD $0x4e2acd44 // fmla v4.4s, v10.4s, v10.4s
-	WORD $0x4e34d484 // fadd v4.4s, v4.4s, v20.4s
-	WORD $0x6ea1f884 // fsqrt v4.4s, v4.4s
-	WORD $0x6e24ffe4 // fdiv v4.4s, v31.4s, v4.4s
-	FMOVQ 64(RSP), F12
-	WORD $0x6e2cdce7 // fmul v7.4s, v7.4s, v12.4s
-	FMOVQ 80(RSP), F12
-	WORD $0x4e2ccd07 // fmla v7.4s, v8.4s, v12.4s
-	FMOVQ 96(RSP), F8
+	WORD $0x4e23cc6b // fmla v11.4s, v3.4s, v3.4s
+	WORD $0x6e27dd6c // fmul v12.4s, v11.4s, v7.4s
+	WORD $0x4eaacc8c // fmls v12.4s, v4.4s, v10.4s
+	WORD $0x6e28dd64 // fmul v4.4s, v11.4s, v8.4s
+	WORD $0x4eaacc64 // fmls v4.4s, v3.4s, v10.4s
+	WORD $0x6e2cdd83 // fmul v3.4s, v12.4s, v12.4s
+	WORD $0x4e24cc83 // fmla v3.4s, v4.4s, v4.4s
+	WORD $0x4e2acd43 // fmla v3.4s, v10.4s, v10.4s
+	WORD $0x4e34d463 // fadd v3.4s, v3.4s, v20.4s
+	WORD $0x6ea1f863 // fsqrt v3.4s, v3.4s
+	WORD $0x6e23ffe3 // fdiv v3.4s, v31.4s, v3.4s
+	FMOVQ 128(R26), F13
+	WORD $0x6e2bddab // fmul v11.4s, v13.4s, v11.4s
+	FMOVQ 96(RSP), F13
+	WORD $0x6e2ddce7 // fmul v7.4s, v7.4s, v13.4s
+	FMOVQ 112(RSP), F13
+	WORD $0x4e2dcd07 // fmla v7.4s, v8.4s, v13.4s
+	FMOVQ 128(RSP), F8
 	WORD $0x4e28cd27 // fmla v7.4s, v9.4s, v8.4s
-	FMOVQ 128(R26), F8
-	WORD $0x6e27dd07 // fmul v7.4s, v8.4s, v7.4s
+	WORD $0x6e27dd67 // fmul v7.4s, v11.4s, v7.4s
 	FMOVQ 64(R26), F8
-	WORD $0x4e24cce8 // fmla v8.4s, v7.4s, v4.4s
+	WORD $0x4e23cce8 // fmla v8.4s, v7.4s, v3.4s
 	WORD $0x4e3ec507 // fmaxnm v7.4s, v8.4s, v30.4s
 	WORD $0x4ebfc4e7 // fminnm v7.4s, v7.4s, v31.4s
-	FMOVQ 112(RSP), F8
+	FMOVQ 144(RSP), F8
 	WORD $0x4ebccca8 // fmls v8.4s, v5.4s, v28.4s
-	FMOVQ 128(RSP), F9
+	FMOVQ 160(RSP), F9
 	WORD $0x4ebccc49 // fmls v9.4s, v2.4s, v28.4s
-	FMOVQ 144(RSP), F12
-	WORD $0x4ebccccc // fmls v12.4s, v6.4s, v28.4s
+	FMOVQ 176(RSP), F11
+	WORD $0x4ebccccb // fmls v11.4s, v6.4s, v28.4s
 	WORD $0x6e28dd0d // fmul v13.4s, v8.4s, v8.4s
 	WORD $0x4e29cd2d // fmla v13.4s, v9.4s, v9.4s
-	WORD $0x4e2ccd8d // fmla v13.4s, v12.4s, v12.4s
+	WORD $0x4e2bcd6d // fmla v13.4s, v11.4s, v11.4s
 	WORD $0x4e34d5ad // fadd v13.4s, v13.4s, v20.4s
 	WORD $0x6ea1f9ad // fsqrt v13.4s, v13.4s
 	WORD $0x6e2dffed // fdiv v13.4s, v31.4s, v13.4s
 	WORD $0x6e2ddd08 // fmul v8.4s, v8.4s, v13.4s
 	WORD $0x6e2ddd29 // fmul v9.4s, v9.4s, v13.4s
-	WORD $0x6e2ddd8c // fmul v12.4s, v12.4s, v13.4s
-	WORD $0x6e28dd68 // fmul v8.4s, v11.4s, v8.4s
-	WORD $0x4e29cc68 // fmla v8.4s, v3.4s, v9.4s
-	WORD $0x4e2ccd48 // fmla v8.4s, v10.4s, v12.4s
-	WORD $0x6e24dd08 // fmul v8.4s, v8.4s, v4.4s
-	FMOVQ 176(RSP), F9
-	FMOVQ 160(RSP), F12
-	WORD $0x4e20cd2c // fmla v12.4s, v9.4s, v0.4s
-	FMOVQ 80(R26), F0
+	WORD $0x6e2ddd6b // fmul v11.4s, v11.4s, v13.4s
+	WORD $0x6e28dd88 // fmul v8.4s, v12.4s, v8.4s
+	WORD $0x4e29cc88 // fmla v8.4s, v4.4s, v9.4s
+	WORD $0x4e2bcd48 // fmla v8.4s, v10.4s, v11.4s
+	WORD $0x6e23dd08 // fmul v8.4s, v8.4s, v3.4s
+	FMOVQ 208(RSP), F9
+	FMOVQ 192(RSP), F11
+	WORD $0x4e21cd2b // fmla v11.4s, v9.4s, v1.4s
+	FMOVQ 80(R26), F1
 	FMOVQ 64(R26), F9
-	WORD $0x4ea8cc09 // fmls v9.4s, v0.4s, v8.4s
-	WORD $0x4e3ec520 // fmaxnm v0.4s, v9.4s, v30.4s
-	WORD $0x4ebfc400 // fminnm v0.4s, v0.4s, v31.4s
-	FMOVQ 192(RSP), F9
-	WORD $0x4e20cd2c // fmla v12.4s, v9.4s, v0.4s
-	WORD $0x6e24dd80 // fmul v0.4s, v12.4s, v4.4s
-	WORD $0x4e20cd65 // fmla v5.4s, v11.4s, v0.4s
-	WORD $0x4e20cc62 // fmla v2.4s, v3.4s, v0.4s
-	WORD $0x4e20cd46 // fmla v6.4s, v10.4s, v0.4s
-	FMOVQ 208(RSP), F0
-	WORD $0x6e25dc00 // fmul v0.4s, v0.4s, v5.4s
-	FMOVQ 224(RSP), F3
+	WORD $0x4ea8cc29 // fmls v9.4s, v1.4s, v8.4s
+	WORD $0x4e3ec521 // fmaxnm v1.4s, v9.4s, v30.4s
+	WORD $0x4ebfc421 // fminnm v1.4s, v1.4s, v31.4s
+	FMOVQ 224(RSP), F9
+	WORD $0x4e21cd2b // fmla v11.4s, v9.4s, v1.4s
+	WORD $0x6e23dd61 // fmul v1.4s, v11.4s, v3.4s
+	WORD $0x4e21cd85 // fmla v5.4s, v12.4s, v1.4s
+	WORD $0x4e21cc82 // fmla v2.4s, v4.4s, v1.4s
+	WORD $0x4e21cd46 // fmla v6.4s, v10.4s, v1.4s
+	FMOVQ 240(RSP), F1
+	WORD $0x6e25dc21 // fmul v1.4s, v1.4s, v5.4s
+	FMOVQ 256(RSP), F3
 	WORD $0x6e22dc63 // fmul v3.4s, v3.4s, v2.4s
-	WORD $0x4e23d400 // fadd v0.4s, v0.4s, v3.4s
-	FMOVQ 240(RSP), F3
+	WORD $0x4e23d421 // fadd v1.4s, v1.4s, v3.4s
+	FMOVQ 272(RSP), F3
 	WORD $0x6e26dc63 // fmul v3.4s, v3.4s, v6.4s
-	FMOVQ 256(RSP), F4
+	FMOVQ 288(RSP), F4
 	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
-	WORD $0x4e23d400 // fadd v0.4s, v0.4s, v3.4s
-	WORD $0x4ebfd403 // fsub v3.4s, v0.4s, v31.4s
+	WORD $0x4e23d421 // fadd v1.4s, v1.4s, v3.4s
+	WORD $0x4ebfd423 // fsub v3.4s, v1.4s, v31.4s
 	FMOVQ 64(R26), F4
 	WORD $0x4e3ccc64 // fmla v4.4s, v3.4s, v28.4s
 	FMOVQ 448(R26), F3
 	WORD $0x4e23c483 // fmaxnm v3.4s, v4.4s, v3.4s
 	WORD $0x6e23ffe3 // fdiv v3.4s, v31.4s, v3.4s
-	FMOVQ 272(RSP), F4
+	FMOVQ 304(RSP), F4
 	WORD $0x6e25dc84 // fmul v4.4s, v4.4s, v5.4s
-	FMOVQ 288(RSP), F9
+	FMOVQ 320(RSP), F9
 	WORD $0x6e22dd29 // fmul v9.4s, v9.4s, v2.4s
 	WORD $0x4e29d484 // fadd v4.4s, v4.4s, v9.4s
-	FMOVQ 304(RSP), F9
+	FMOVQ 336(RSP), F9
 	WORD $0x6e26dd29 // fmul v9.4s, v9.4s, v6.4s
-	FMOVQ 320(RSP), F10
+	FMOVQ 352(RSP), F10
 	WORD $0x4e2ad529 // fadd v9.4s, v9.4s, v10.4s
 	WORD $0x4e29d484 // fadd v4.4s, v4.4s, v9.4s
-	FMOVQ 336(RSP), F9
+	FMOVQ 368(RSP), F9
 	WORD $0x4e23cc89 // fmla v9.4s, v4.4s, v3.4s
-	FMOVQ 352(RSP), F4
+	FMOVQ 384(RSP), F4
 	WORD $0x6e25dc84 // fmul v4.4s, v4.4s, v5.4s
-	FMOVQ 368(RSP), F5
+	FMOVQ 400(RSP), F5
 	WORD $0x6e22dca2 // fmul v2.4s, v5.4s, v2.4s
 	WORD $0x4e22d482 // fadd v2.4s, v4.4s, v2.4s
-	FMOVQ 384(RSP), F4
+	FMOVQ 416(RSP), F4
 	WORD $0x6e26dc84 // fmul v4.4s, v4.4s, v6.4s
-	FMOVQ 400(RSP), F5
+	FMOVQ 432(RSP), F5
 	WORD $0x4e25d484 // fadd v4.4s, v4.4s, v5.4s
 	WORD $0x4e24d442 // fadd v2.4s, v2.4s, v4.4s
-	FMOVQ 416(RSP), F4
+	FMOVQ 448(RSP), F4
 	WORD $0x4e23cc44 // fmla v4.4s, v2.4s, v3.4s
-	FMOVQ 432(RSP), F2
-	WORD $0x6e22dc02 // fmul v2.4s, v0.4s, v2.4s
+	FMOVQ 464(RSP), F2
+	WORD $0x6e22dc22 // fmul v2.4s, v1.4s, v2.4s
 	FMOVQ 2032(R26), F3
-	WORD $0x4e23c400 // fmaxnm v0.4s, v0.4s, v3.4s
-	WORD $0x4eb3c400 // fminnm v0.4s, v0.4s, v19.4s
+	WORD $0x4e23c421 // fmaxnm v1.4s, v1.4s, v3.4s
+	WORD $0x4eb3c421 // fminnm v1.4s, v1.4s, v19.4s
 	FMOVQ 2064(R26), F3
-	WORD $0x4e231c03 // and v3.16b, v0.16b, v3.16b
+	WORD $0x4e231c23 // and v3.16b, v1.16b, v3.16b
 	WORD $0x4ebf1c63 // orr v3.16b, v3.16b, v31.16b
 	WORD $0x4ebfd463 // fsub v3.4s, v3.4s, v31.4s
-	WORD $0x6f290400 // ushr v0.4s, v0.4s, #23
+	WORD $0x6f290421 // ushr v1.4s, v1.4s, #23
 	FMOVQ 2080(R26), F5
-	WORD $0x6ea58400 // sub v0.4s, v0.4s, v5.4s
-	WORD $0x4e21d800 // scvtf v0.4s, v0.4s
+	WORD $0x6ea58421 // sub v1.4s, v1.4s, v5.4s
+	WORD $0x4e21d821 // scvtf v1.4s, v1.4s
 	FMOVQ 2160(R26), F5
 	FMOVQ 2144(R26), F6
 	WORD $0x4e25cc66 // fmla v6.4s, v3.4s, v5.4s
@@ -8752,50 +8806,50 @@ loop2:
 	WORD $0x4e25cc66 // fmla v6.4s, v3.4s, v5.4s
 	FMOVQ 2096(R26), F5
 	WORD $0x4e26cc65 // fmla v5.4s, v3.4s, v6.4s
-	WORD $0x4e25cc60 // fmla v0.4s, v3.4s, v5.4s
-	FMOVQ 448(RSP), F3
-	WORD $0x4e23cc02 // fmla v2.4s, v0.4s, v3.4s
-	WORD $0x4eb3c440 // fminnm v0.4s, v2.4s, v19.4s
+	WORD $0x4e25cc61 // fmla v1.4s, v3.4s, v5.4s
+	FMOVQ 480(RSP), F3
+	WORD $0x4e23cc22 // fmla v2.4s, v1.4s, v3.4s
+	WORD $0x4eb3c441 // fminnm v1.4s, v2.4s, v19.4s
 	WORD $0x4e3ec482 // fmaxnm v2.4s, v4.4s, v30.4s
 	WORD $0x6ea2e703 // fcmgt v3.4s, v24.4s, v2.4s
 	WORD $0x6e781c43 // bsl v3.16b, v2.16b, v24.16b
 	WORD $0x4ea1b862 // fcvtzs v2.4s, v3.4s
-	FMOVQ 464(RSP), F3
+	FMOVQ 496(RSP), F3
 	WORD $0x4ea39c42 // mul v2.4s, v2.4s, v3.4s
 	WORD $0x4e3ec523 // fmaxnm v3.4s, v9.4s, v30.4s
 	WORD $0x6ea3e6e5 // fcmgt v5.4s, v23.4s, v3.4s
 	WORD $0x6e771c65 // bsl v5.16b, v3.16b, v23.16b
 	WORD $0x4ea1b8a3 // fcvtzs v3.4s, v5.4s
 	WORD $0x4ea38442 // add v2.4s, v2.4s, v3.4s
-	FMOVQ 480(RSP), F3
-	WORD $0x6ea36c42 // umin v2.4s, v2.4s, v3.4s
-	VMOV V2.S[0], R0
-	FMOVS (R24)(R0<<2), F3
-	VMOV V2.S[1], R0
-	ADD R0<<2, R24, R0
-	VLD1 (R0), V3.S[1]
-	VMOV V2.S[2], R0
-	ADD R0<<2, R24, R0
-	VLD1 (R0), V3.S[2]
-	VMOV V2.S[3], R0
-	ADD R0<<2, R24, R0
-	VLD1 (R0), V3.S[3]
-	WORD $0x4ea3d402 // fsub v2.4s, v0.4s, v3.4s
 	FMOVQ 512(RSP), F3
+	WORD $0x6ea36c42 // umin v2.4s, v2.4s, v3.4s
+	VMOV V2.S[0], R1
+	FMOVS (R24)(R1<<2), F3
+	VMOV V2.S[1], R1
+	ADD R1<<2, R24, R1
+	VLD1 (R1), V3.S[1]
+	VMOV V2.S[2], R1
+	ADD R1<<2, R24, R1
+	VLD1 (R1), V3.S[2]
+	VMOV V2.S[3], R1
+	ADD R1<<2, R24, R1
+	VLD1 (R1), V3.S[3]
+	WORD $0x4ea3d422 // fsub v2.4s, v1.4s, v3.4s
+	FMOVQ 544(RSP), F3
 	WORD $0x4ea3d523 // fsub v3.4s, v9.4s, v3.4s
-	FMOVQ 528(RSP), F5
+	FMOVQ 560(RSP), F5
 	WORD $0x4ea9d4a5 // fsub v5.4s, v5.4s, v9.4s
 	WORD $0x6ea3e4a6 // fcmgt v6.4s, v5.4s, v3.4s
 	WORD $0x6e651c66 // bsl v6.16b, v3.16b, v5.16b
-	FMOVQ 544(RSP), F3
+	FMOVQ 576(RSP), F3
 	WORD $0x4ea3d483 // fsub v3.4s, v4.4s, v3.4s
-	FMOVQ 560(RSP), F5
+	FMOVQ 592(RSP), F5
 	WORD $0x4ea4d4a5 // fsub v5.4s, v5.4s, v4.4s
 	WORD $0x6ea3e4aa // fcmgt v10.4s, v5.4s, v3.4s
 	WORD $0x6e651c6a // bsl v10.16b, v3.16b, v5.16b
 	WORD $0x6ea6e543 // fcmgt v3.4s, v10.4s, v6.4s
 	WORD $0x6e6a1cc3 // bsl v3.16b, v6.16b, v10.16b
-	FMOVQ 496(RSP), F5
+	FMOVQ 528(RSP), F5
 	WORD $0x6e23dca3 // fmul v3.4s, v5.4s, v3.4s
 	WORD $0x4e3ec463 // fmaxnm v3.4s, v3.4s, v30.4s
 	WORD $0x4ebfc463 // fminnm v3.4s, v3.4s, v31.4s
@@ -8804,7 +8858,8 @@ loop2:
 	WORD $0x4ea5cec6 // fmls v6.4s, v22.4s, v5.4s
 	WORD $0x6ea6e7a5 // fcmgt v5.4s, v29.4s, v6.4s
 	WORD $0x6e7d1cc5 // bsl v5.16b, v6.16b, v29.16b
-	WORD $0x3cb96a66 // str q6, [x19, x25]
+	FMOVQ F6, 5128(R0)
+	FMOVQ F7, 6152(R0)
 	WORD $0x6ebee446 // fcmgt v6.4s, v2.4s, v30.4s
 	WORD $0x6e23dcea // fmul v10.4s, v7.4s, v3.4s
 	WORD $0x6ebee54a // fcmgt v10.4s, v10.4s, v30.4s
@@ -8813,7 +8868,7 @@ loop2:
 	WORD $0x4e040c0a // dup v10.4s, w0
 	FMOVQ 240(R26), F11
 	WORD $0x4eab854a // add v10.4s, v10.4s, v11.4s
-	FMOVQ 576(RSP), F11
+	FMOVQ 608(RSP), F11
 	WORD $0x4eaa356b // cmgt v11.4s, v11.4s, v10.4s
 	WORD $0x4e2b1cc6 // and v6.16b, v6.16b, v11.16b
 	FMOVQ 1664(R26), F12
@@ -8827,39 +8882,39 @@ loop2:
 	FMOVQ F9, 0(R0)
 	WORD $0x4e0c0084 // tbl v4.16b, {v4.16b}, v12.16b
 	FMOVQ F4, 1024(R0)
-	WORD $0x4e0c0000 // tbl v0.16b, {v0.16b}, v12.16b
-	FMOVQ F0, 2048(R0)
-	FMOVQ 64(R26), F0
-	WORD $0x4ea8cd00 // fmls v0.4s, v8.4s, v8.4s
-	WORD $0x4e3ec400 // fmaxnm v0.4s, v0.4s, v30.4s
-	WORD $0x6ea1f800 // fsqrt v0.4s, v0.4s
+	WORD $0x4e0c0021 // tbl v1.16b, {v1.16b}, v12.16b
+	FMOVQ F1, 2048(R0)
+	FMOVQ 64(R26), F1
+	WORD $0x4ea8cd01 // fmls v1.4s, v8.4s, v8.4s
+	WORD $0x4e3ec421 // fmaxnm v1.4s, v1.4s, v30.4s
+	WORD $0x6ea1f821 // fsqrt v1.4s, v1.4s
 	FMOVQ 1040(R26), F4
 	WORD $0x4e24c504 // fmaxnm v4.4s, v8.4s, v4.4s
-	WORD $0x6e24fc00 // fdiv v0.4s, v0.4s, v4.4s
+	WORD $0x6e24fc21 // fdiv v1.4s, v1.4s, v4.4s
 	FMOVQ 1680(R26), F4
-	WORD $0x4e20d480 // fadd v0.4s, v4.4s, v0.4s
-	WORD $0x4e0c0000 // tbl v0.16b, {v0.16b}, v12.16b
-	FMOVQ F0, 3072(R0)
-	FMOVQ 592(RSP), F0
-	FMOVQ 1264(R26), F4
-	WORD $0x4e20cc44 // fmla v4.4s, v2.4s, v0.4s
-	WORD $0x6ea4e6a0 // fcmgt v0.4s, v21.4s, v4.4s
-	WORD $0x6e751c80 // bsl v0.16b, v4.16b, v21.16b
-	WORD $0x4e0c0000 // tbl v0.16b, {v0.16b}, v12.16b
-	FMOVQ F0, 4096(R0)
-	WORD $0x6e27dec0 // fmul v0.4s, v22.4s, v7.4s
-	WORD $0x6e23dc00 // fmul v0.4s, v0.4s, v3.4s
-	WORD $0x4e0c0000 // tbl v0.16b, {v0.16b}, v12.16b
-	FMOVQ F0, 5120(R0)
-	WORD $0x4e0c0140 // tbl v0.16b, {v10.16b}, v12.16b
-	FMOVQ F0, 6144(R0)
-	FMOVQ 368(R26), F0
-	WORD $0x4e20d420 // fadd v0.4s, v1.4s, v0.4s
-	FMOVQ 608(RSP), F2
-	WORD $0x6e22dc00 // fmul v0.4s, v0.4s, v2.4s
-	WORD $0x4e219800 // frintm v0.4s, v0.4s
-	WORD $0x4ea0ce41 // fmls v1.4s, v18.4s, v0.4s
-	WORD $0x4ea1b820 // fcvtzs v0.4s, v1.4s
+	WORD $0x4e21d481 // fadd v1.4s, v4.4s, v1.4s
+	WORD $0x4e0c0021 // tbl v1.16b, {v1.16b}, v12.16b
+	FMOVQ F1, 3072(R0)
+	FMOVQ 624(RSP), F1
+	FMOVQ 1968(R26), F4
+	WORD $0x4e21cc44 // fmla v4.4s, v2.4s, v1.4s
+	WORD $0x6ea4e6a1 // fcmgt v1.4s, v21.4s, v4.4s
+	WORD $0x6e751c81 // bsl v1.16b, v4.16b, v21.16b
+	WORD $0x4e0c0021 // tbl v1.16b, {v1.16b}, v12.16b
+	FMOVQ F1, 4096(R0)
+	WORD $0x6e27dec1 // fmul v1.4s, v22.4s, v7.4s
+	WORD $0x6e23dc21 // fmul v1.4s, v1.4s, v3.4s
+	WORD $0x4e0c0021 // tbl v1.16b, {v1.16b}, v12.16b
+	FMOVQ F1, 5120(R0)
+	WORD $0x4e0c0141 // tbl v1.16b, {v10.16b}, v12.16b
+	FMOVQ F1, 6144(R0)
+	FMOVQ 368(R26), F1
+	WORD $0x4e21d401 // fadd v1.4s, v0.4s, v1.4s
+	FMOVQ 640(RSP), F2
+	WORD $0x6e22dc21 // fmul v1.4s, v1.4s, v2.4s
+	WORD $0x4e219821 // frintm v1.4s, v1.4s
+	WORD $0x4ea1ce40 // fmls v0.4s, v18.4s, v1.4s
+	WORD $0x4ea1b800 // fcvtzs v0.4s, v0.4s
 	WORD $0x4e0c0000 // tbl v0.16b, {v0.16b}, v12.16b
 	FMOVQ F0, 7168(R0)
 	WORD $0x6eab1cbd // bit v29.16b, v5.16b, v11.16b
@@ -8880,18 +8935,20 @@ done1:
 	WORD $0x6ea0e422 // fcmgt v2.4s, v1.4s, v0.4s
 	WORD $0x6e611c02 // bsl v2.16b, v0.16b, v1.16b
 	VDUP V2.S[0], V0.S4
-	MOVD R23, ret+48(FP)
+	MOVD R23, ret+40(FP)
 	VMOV V0.S[0], R0
-	MOVW R0, ret1+56(FP)
+	MOVW R0, ret1+48(FP)
 	RET
 
 TEXT ·filterShadowsNEON(SB), 0, $0-40
 	MOVD $constants<>(SB), R26
-	FMOVQ 48(R26), F24
-	FMOVQ 64(R26), F15
-	FMOVQ 2192(R26), F14
-	FMOVQ 2208(R26), F13
-	FMOVQ 2224(R26), F12
+	FMOVQ 48(R26), F25
+	FMOVQ 960(R26), F15
+	FMOVQ 112(R26), F14
+	FMOVQ 64(R26), F13
+	FMOVQ 2192(R26), F12
+	FMOVQ 2208(R26), F11
+	FMOVQ 2224(R26), F10
 	MOVD p+0(FP), R22
 	MOVD m+8(FP), R0
 	MOVD spiral+16(FP), R20
@@ -8920,9 +8977,9 @@ TEXT ·filterShadowsNEON(SB), 0, $0-40
 loop4:
 	ADD R23<<0, R22, R0
 	FMOVQ 7168(R0), F0
-	WORD $0x4e2e1c00 // and v0.16b, v0.16b, v14.16b
-	WORD $0x4ead9c00 // mul v0.4s, v0.4s, v13.4s
-	WORD $0x4eac8400 // add v0.4s, v0.4s, v12.4s
+	WORD $0x4e2c1c00 // and v0.16b, v0.16b, v12.16b
+	WORD $0x4eab9c00 // mul v0.4s, v0.4s, v11.4s
+	WORD $0x4eaa8400 // add v0.4s, v0.4s, v10.4s
 	WORD $0x4c40229c // ld1 {v28.16b-v31.16b}, [x20]
 	WORD $0x4e00639b // tbl v27.16b, {v28.16b-v31.16b}, v0.16b
 	ADD $64, R20, R0
@@ -8930,7 +8987,7 @@ loop4:
 	WORD $0x4e00639a // tbl v26.16b, {v28.16b-v31.16b}, v0.16b
 	ADD $128, R20, R0
 	WORD $0x4c40201c // ld1 {v28.16b-v31.16b}, [x0]
-	WORD $0x4e006399 // tbl v25.16b, {v28.16b-v31.16b}, v0.16b
+	WORD $0x4e006398 // tbl v24.16b, {v28.16b-v31.16b}, v0.16b
 	FMOVQ 48(R26), F23
 	MOVD $0, R24
 	CMP R21, R24
@@ -8938,40 +8995,44 @@ loop4:
 inner2:
 	ADD R23<<0, R22, R0
 	FMOVQ 4096(R0), F0
-	WORD $0x6ea1fb21 // fsqrt v1.4s, v25.4s
-	WORD $0x6e21dc00 // fmul v0.4s, v0.4s, v1.4s
-	WORD $0x3cf76ac1 // ldr q1, [x22, x23]
-	WORD $0x4e20cf61 // fmla v1.4s, v27.4s, v0.4s
-	FMOVQ 1024(R0), F2
-	WORD $0x4e20cf42 // fmla v2.4s, v26.4s, v0.4s
-	WORD $0x4e38c442 // fmaxnm v2.4s, v2.4s, v24.4s
-	WORD $0x6ea2e6c3 // fcmgt v3.4s, v22.4s, v2.4s
-	WORD $0x6e761c43 // bsl v3.16b, v2.16b, v22.16b
-	WORD $0x4ea1b862 // fcvtzs v2.4s, v3.4s
+	WORD $0x6ea1fb01 // fsqrt v1.4s, v24.4s
+	WORD $0x6e21dc02 // fmul v2.4s, v0.4s, v1.4s
+	WORD $0x3cf76ac3 // ldr q3, [x22, x23]
+	WORD $0x4e22cf63 // fmla v3.4s, v27.4s, v2.4s
+	FMOVQ 1024(R0), F4
+	WORD $0x4e22cf44 // fmla v4.4s, v26.4s, v2.4s
+	WORD $0x4e39c482 // fmaxnm v2.4s, v4.4s, v25.4s
+	WORD $0x6ea2e6c4 // fcmgt v4.4s, v22.4s, v2.4s
+	WORD $0x6e761c44 // bsl v4.16b, v2.16b, v22.16b
+	WORD $0x4ea1b882 // fcvtzs v2.4s, v4.4s
 	WORD $0x4eb19c42 // mul v2.4s, v2.4s, v17.4s
-	WORD $0x4e38c421 // fmaxnm v1.4s, v1.4s, v24.4s
-	WORD $0x6ea1e6a3 // fcmgt v3.4s, v21.4s, v1.4s
-	WORD $0x6e751c23 // bsl v3.16b, v1.16b, v21.16b
-	WORD $0x4ea1b861 // fcvtzs v1.4s, v3.4s
-	WORD $0x4ea18441 // add v1.4s, v2.4s, v1.4s
-	WORD $0x6eb06c21 // umin v1.4s, v1.4s, v16.4s
-	VMOV V1.S[0], R1
-	FMOVS (R25)(R1<<2), F2
-	VMOV V1.S[1], R1
+	WORD $0x4e39c463 // fmaxnm v3.4s, v3.4s, v25.4s
+	WORD $0x6ea3e6a4 // fcmgt v4.4s, v21.4s, v3.4s
+	WORD $0x6e751c64 // bsl v4.16b, v3.16b, v21.16b
+	WORD $0x4ea1b883 // fcvtzs v3.4s, v4.4s
+	WORD $0x4ea38442 // add v2.4s, v2.4s, v3.4s
+	WORD $0x6eb06c42 // umin v2.4s, v2.4s, v16.4s
+	VMOV V2.S[0], R1
+	FMOVS (R25)(R1<<2), F3
+	VMOV V2.S[1], R1
 	ADD R1<<2, R25, R1
-	VLD1 (R1), V2.S[1]
-	VMOV V1.S[2], R1
+	VLD1 (R1), V3.S[1]
+	VMOV V2.S[2], R1
 	ADD R1<<2, R25, R1
-	VLD1 (R1), V2.S[2]
-	VMOV V1.S[3], R1
+	VLD1 (R1), V3.S[2]
+	VMOV V2.S[3], R1
 	ADD R1<<2, R25, R1
-	VLD1 (R1), V2.S[3]
-	FMOVQ 2048(R0), F1
-	FMOVQ 3072(R0), F3
-	WORD $0x4ea0cc61 // fmls v1.4s, v3.4s, v0.4s
-	WORD $0x4ea2d420 // fsub v0.4s, v1.4s, v2.4s
-	WORD $0x4e38c400 // fmaxnm v0.4s, v0.4s, v24.4s
-	WORD $0x4eafc400 // fminnm v0.4s, v0.4s, v15.4s
+	VLD1 (R1), V3.S[3]
+	FMOVQ 2048(R0), F2
+	FMOVQ 3072(R0), F4
+	WORD $0x6ea0f9e5 // fneg v5.4s, v15.4s
+	WORD $0x4e21cc05 // fmla v5.4s, v0.4s, v1.4s
+	WORD $0x4e39c4a0 // fmaxnm v0.4s, v5.4s, v25.4s
+	WORD $0x4ea0cc82 // fmls v2.4s, v4.4s, v0.4s
+	WORD $0x4ea3d440 // fsub v0.4s, v2.4s, v3.4s
+	WORD $0x6e20ddc0 // fmul v0.4s, v14.4s, v0.4s
+	WORD $0x4e39c400 // fmaxnm v0.4s, v0.4s, v25.4s
+	WORD $0x4eadc400 // fminnm v0.4s, v0.4s, v13.4s
 	WORD $0x4e20d6f7 // fadd v23.4s, v23.4s, v0.4s
 	WORD $0x6e34df60 // fmul v0.4s, v27.4s, v20.4s
 	WORD $0x4eb3cf40 // fmls v0.4s, v26.4s, v19.4s
@@ -8979,7 +9040,7 @@ inner2:
 	VMOV V1.B16, V2.B16
 	WORD $0x4e34cf42 // fmla v2.4s, v26.4s, v20.4s
 	VMOV V2.B16, V26.B16
-	WORD $0x4e32d739 // fadd v25.4s, v25.4s, v18.4s
+	WORD $0x4e32d718 // fadd v24.4s, v24.4s, v18.4s
 	VMOV V0.B16, V27.B16
 	ADD $1, R24, R24
 	CMP R21, R24
@@ -11615,8 +11676,8 @@ DATA constants<>+1984(SB)/8, $0xbf19999abf19999a
 DATA constants<>+1992(SB)/8, $0xbf19999abf19999a
 DATA constants<>+2000(SB)/8, $0x38d1b71738d1b717
 DATA constants<>+2008(SB)/8, $0x38d1b71738d1b717
-DATA constants<>+2016(SB)/8, $0x7e9676997e967699
-DATA constants<>+2024(SB)/8, $0x7e9676997e967699
+DATA constants<>+2016(SB)/8, $0x7f8000007f800000
+DATA constants<>+2024(SB)/8, $0x7f8000007f800000
 DATA constants<>+2032(SB)/8, $0x0da242600da24260
 DATA constants<>+2040(SB)/8, $0x0da242600da24260
 DATA constants<>+2048(SB)/8, $0x7149f2ca7149f2ca

@@ -388,9 +388,14 @@ func ShadeNormals(b *Blocks, normals *[3]Row, toWorld *Basis, n int) {
 	shadeNormals(b, normals, toWorld, n)
 }
 
+// Distances turns the first n depths into their distances less shift, times scale. Where there is none, it is +Inf.
+func Distances(depths []float32, p *Projection, shift, scale float32, n int) {
+	distances(depths, p, shift, scale, n)
+}
+
 // ShadowDepths converts the first n distances. It keeps the infinite ones of empty texels far away.
-func ShadowDepths(depths, distances []float32, s *ShadowDepth, n int) {
-	shadowDepths(depths, distances, s, n)
+func ShadowDepths(depths, from []float32, s *ShadowDepth, n int) {
+	shadowDepths(depths, from, s, n)
 }
 
 // SpreadBlockers sets each of the first n values to the least of its neighbours, which count as rise deeper for each step away.
@@ -400,8 +405,8 @@ func SpreadBlockers(out []float32, in *Neighbours, rise float32, n int) {
 
 // FindPenumbrae lists those of the first n receivers that have a blocker near them. It sets each one's share of the light
 // as if none had, which is low where it faces away from the light. It returns how many it listed, and the least share.
-func FindPenumbrae(out *Penumbrae, share *Row, at *Receivers, v *ShadowView, m *ShadowMap, n int) (int, float32) {
-	return findPenumbrae(out, share, at, v, m, n)
+func FindPenumbrae(out *Penumbrae, at *Receivers, v *ShadowView, m *ShadowMap, n int) (int, float32) {
+	return findPenumbrae(out, at, v, m, n)
 }
 
 // FilterShadows is percentage-closer filtering for the first n of the penumbrae, with the given number of taps each.

@@ -54,7 +54,8 @@ func groundUnder(pixels, quads []uint32, row *GroundRow, n int) {
 		if !(at.Z > 0) {
 			fade = 0
 		}
-		shade *= row.Strength * fade * smoothstep(8-8*greater(abs(u), abs(v)))
+		// A wall hides more of the sky than its footprint does, so the fringe is deepened.
+		shade *= (2 - shade) * row.Strength * fade * smoothstep(8-8*greater(abs(u), abs(v)))
 		lit := row.FloorAlpha * fade * smoothstep(1.6-1.6*(u*u+v*v)) * (1 - shade)
 		ground := level(row.Floor.X*lit) | level(row.Floor.Y*lit)<<8 | level(row.Floor.Z*lit)<<16 | level(lit+shade)<<24
 		pixels[i] = over(pixels[i], over(ground, row.Background))

@@ -1,5 +1,7 @@
 package kernel
 
+import "math"
+
 // ShadowMap is what a light sees. Its depths grow away from the light, in units of a texel's width.
 type ShadowMap struct {
 	// Depths holds the nearest surface in each texel. Blockers holds the least of them nearby: see SpreadBlockers.
@@ -14,6 +16,24 @@ func (m *ShadowMap) index(x, y float32) int32 {
 	return int32(lesser(greater(y, 0), m.LastY))*m.Stride + int32(lesser(greater(x, 0), m.LastX))
 }
 
+// distance is the inverse of Depth.
+func (p *Projection) distance(depth float32) float32 {
+	return (p.DepthOffset - depth*p.Ortho) / (depth*p.Perspective - p.DepthSlope)
+}
+
+// distances turns the first n depths into their distances less shift, times scale. Where there is none, it is +Inf.
+//
+//kernel:lanes
+func distances(depths []float32, p *Projection, shift, scale float32, n int) {
+	for i := range n {
+		distance := (p.distance(depths[i]) - shift) * scale
+		if !(depths[i] > 0) {
+			distance = math.Float32frombits(0x7f800000)
+		}
+		depths[i] = distance
+	}
+}
+
 // ShadowDepth turns a distance from the light into a depth of its map.
 // Texels widen with the distance from a lamp, so its depths are logarithms.
 type ShadowDepth struct{ Linear, Logarithmic float32 }
@@ -26,9 +46,9 @@ func (s *ShadowDepth) of(distance float32) float32 {
 // shadowDepths converts the first n distances. It keeps the infinite ones of empty texels far away.
 //
 //kernel:lanes
-func shadowDepths(depths, distances []float32, s *ShadowDepth, n int) {
+func shadowDepths(depths, from []float32, s *ShadowDepth, n int) {
 	for i := range n {
-		depths[i] = s.of(lesser(distances[i], 1e38))
+		depths[i] = s.of(lesser(from[i], math.MaxFloat32))
 	}
 }
 
@@ -77,10 +97,16 @@ type ShadowView struct {
 	Period float32
 }
 
-// Receivers lists the samples to look up: their columns and rows in the picture, their depths, and their normals as interpolated.
+// Receivers lists the samples of a window that are looked up.
 type Receivers struct {
-	X, Y, Depth Row
-	Normals     [3]Row
+	// Place holds a sample's column in its low byte, and its row above that. They count from Left and Top in the picture.
+	Place [len(Row{})]int32
+	Depth Row
+	// Normals are as they were interpolated.
+	Normals [3]Row
+	Left, Top int32
+	// FindPenumbrae sets the Share of the light at each, and Facing, which is below 1 where it faces away from the light.
+	Share, Facing Row
 }
 
 // Penumbrae lists the receivers that may be in shadow.
@@ -98,21 +124,21 @@ type Penumbrae struct {
 // as if none had, which is low where it faces away from the light. It returns how many it listed, and the least share.
 //
 //kernel:lanes
-func findPenumbrae(out *Penumbrae, share *Row, at *Receivers, v *ShadowView, m *ShadowMap, n int) (int, float32) {
+func findPenumbrae(out *Penumbrae, at *Receivers, v *ShadowView, m *ShadowMap, n int) (int, float32) {
 	count, least := 0, float32(1)
 	for i := range n {
-		column, row, depth := at.X[i], at.Y[i], at.Depth[i]
-		x, y, eye := v.OriginX+column*v.StepX, v.OriginY+row*v.StepY, &v.Projection
-		distance := (eye.DepthOffset - depth*eye.Ortho) / (depth*eye.Perspective - eye.DepthSlope)
-		w := eye.W(distance)
+		column, row, depth := float32(at.Left+at.Place[i]&255), float32(at.Top+at.Place[i]>>8), at.Depth[i]
+		x, y := v.OriginX+column*v.StepX, v.OriginY+row*v.StepY
+		distance := v.Projection.distance(depth)
+		w := v.Projection.W(distance)
 		p := Vec{x * w, y * w, -distance}
 
-		// This undoes towardViewRay.
+		// This undoes towardViewRay, but for a factor.
 		leaning, leanX, leanY := normalAt(&at.Normals, i), x*v.Lean, y*v.Lean
-		z := (leaning.Z + leanX*leaning.X + leanY*leaning.Y) / (1 + leanX*leanX + leanY*leanY)
-		normal := Vec{leaning.X - leanX*z, leaning.Y - leanY*z, z}
+		z, factor := leaning.Z+leanX*leaning.X+leanY*leaning.Y, 1+leanX*leanX+leanY*leanY
+		normal := Vec{factor*leaning.X - leanX*z, factor*leaning.Y - leanY*z, z}
 		perLength := 1 / sqrt(normal.dot(normal)+1e-36)
-		facing := saturate(1 + 5*leaning.dot(v.Key)*perLength)
+		facing := saturate(1 + 5*factor*leaning.dot(v.Key)*perLength)
 		cosine := normal.dot(v.Position.sub(p.scale(v.Lamp)).unit()) * perLength
 
 		p = p.add(normal.scale((v.Offset + v.OffsetPerW*distance + v.Lift*saturate(1-2*cosine)) * perLength))
@@ -123,11 +149,11 @@ func findPenumbrae(out *Penumbrae, share *Row, at *Receivers, v *ShadowView, m *
 		inside := saturate(v.Fade * lesser(lesser(u-v.Left, v.Right-u), lesser(t-v.Top, v.Bottom-t)))
 
 		own := 1 - v.Strength*(1-facing)
-		share[i], least = own, lesser(own, least)
+		at.Share[i], at.Facing[i], least = own, facing, lesser(own, least)
 		if behind > 0 && facing*inside > 0 {
 			out.X[count], out.Y[count], out.Depth[count] = u, t, deep
 			out.Slope[count] = 0.3 + sqrt(greater(1-cosine*cosine, 0))/greater(cosine, 0.1)
-			out.Radius[count] = lesser(0.9+behind*v.Softness, v.Widest)
+			out.Radius[count] = lesser(0.8+behind*v.Softness, v.Widest)
 			out.Strength[count], out.Receiver[count] = v.Strength*facing*inside, int32(i)
 			out.Phase[count] = int32(row - v.Period*floor((row+0.5)*(1/v.Period)))
 			count++
@@ -155,7 +181,8 @@ func filterShadows(p *Penumbrae, m *ShadowMap, spiral *ShadowTaps, taps, n int) 
 		for range taps {
 			radius := p.Radius[i] * sqrt(square)
 			nearest := m.Depths[m.index(p.X[i]+x*radius, p.Y[i]+y*radius)]
-			blocked += saturate(p.Depth[i] - p.Slope[i]*radius - nearest)
+			// The offset along the normal clears the nearest texels. A bias for those too would open a gap at a contact.
+			blocked += saturate(4 * (p.Depth[i] - p.Slope[i]*greater(radius-0.6, 0) - nearest))
 			x, y, square = x*spiral.Cos-y*spiral.Sin, x*spiral.Sin+y*spiral.Cos, square+spiral.Share
 		}
 		p.Strength[i] *= blocked * spiral.Share
