@@ -35,11 +35,12 @@ func (p *Pose) PickContext(ctx context.Context, ray geom.Ray, section geom.Plane
 	if err := p.PreparePicking(ctx); err != nil {
 		return Hit{}, false, err
 	}
-	found, ok := p.pickable.group.Pick(ray, section)
+	ready := p.pickable.Load()
+	found, ok := ready.group.Pick(ray, section)
 	if !ok {
 		return Hit{}, false, nil
 	}
-	hit := Hit{Point: found.Point, Distance: found.Distance, Instance: p.pickable.instances[found.Instance], Face: int(found.Face)}
+	hit := Hit{Point: found.Point, Distance: found.Distance, Instance: ready.instances[found.Instance], Face: int(found.Face)}
 	in := &p.Instances[hit.Instance]
 	a, b, c := new(in.faces()).Corners(found.Face)
 	hit.Corners = [3]geom.Vec3{in.World.Point(a), in.World.Point(b), in.World.Point(c)}
@@ -57,17 +58,25 @@ type pickable struct {
 	instances []int
 }
 
+func (p *Pose) readyToPick() bool {
+	ready := p.pickable.Load()
+	return ready != nil && ready.version == p.Version
+}
+
 // PreparePicking builds the bounding volume hierarchies that make picking quick. Those of rigid meshes
 // are built once for a pose and all its clones, so a clone can prepare them in the background.
 // Its only error is the context's.
 func (p *Pose) PreparePicking(ctx context.Context) error {
+	if p.readyToPick() { // without the lock, so that picks can run side by side
+		return nil
+	}
 	select {
 	case p.building <- struct{}{}:
 		defer func() { <-p.building }()
 	case <-ctx.Done():
 		return ctx.Err()
 	}
-	if p.pickable.group != nil && p.pickable.version == p.Version {
+	if p.readyToPick() {
 		return nil
 	}
 	var shown []int
@@ -82,7 +91,7 @@ func (p *Pose) PreparePicking(ctx context.Context) error {
 	}
 	group, err := bvh.NewGroup(ctx, instances)
 	if err == nil {
-		p.pickable = pickable{p.Version, group, shown}
+		p.pickable.Store(&pickable{p.Version, group, shown})
 	}
 	return err
 }

@@ -3,6 +3,7 @@ package scene
 import (
 	"image/color"
 	"slices"
+	"sync/atomic"
 
 	"example.com/termrast/geom"
 	"example.com/termrast/internal/parallel"
@@ -45,7 +46,7 @@ type Pose struct {
 	nodes     []posedNode
 	skins     []*posedSkin
 	pool      parallel.Pool
-	pickable  pickable
+	pickable  atomic.Pointer[pickable]
 	*shared
 }
 

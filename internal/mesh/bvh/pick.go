@@ -57,6 +57,11 @@ type picker struct {
 
 // boxRank returns a function that gives the least rank of anything in a box, which toRay takes to the ray's space.
 func (k *picker) boxRank(toRay geom.Matrix, ray geom.Ray) func(*Box) float64 {
+	if ray.Radius == 0 && ray.Spread == 0 && k.section.Normal == (geom.Vec3{}) {
+		if rank := slabRank(toRay); rank != nil {
+			return rank
+		}
+	}
 	return func(b *Box) float64 {
 		box := b.Wide()
 		center, half := toRay.Point(box.Center()), box.Size().Scale(0.5)
@@ -70,6 +75,42 @@ func (k *picker) boxRank(toRay geom.Matrix, ray geom.Ray) func(*Box) float64 {
 		lowest := k.section.Height(center) - math.Abs(n.X)*extent.X - math.Abs(n.Y)*extent.Y - math.Abs(n.Z)*extent.Z
 		if far >= 0 && aside <= ray.Radius+ray.Spread*far && lowest <= 0 {
 			return center.Z - extent.Z + offAxisCost*aside
+		}
+		return math.Inf(1)
+	}
+}
+
+// slabRank is boxRank for a thin ray and no section, by the slab test (Kay and Kajiya, 1986). It is nil if toRay flattens space.
+func slabRank(toRay geom.Matrix) func(*Box) float64 {
+	const slack = 1e-9
+	local := toRay.Inverse()
+	origin, direction := local.Column(3), local.Column(2)
+	if !(toRay.Direction(direction).Sub(geom.Z.Vec()).Len() < slack/1000) {
+		return nil
+	}
+	// The boxes are padded by moving the origin, so that a ray along a face strikes it.
+	pad := geom.V(1, 1, 1).Scale(slack*origin.Len() + 1e-100)
+	low, high, inverse := origin.Add(pad), origin.Sub(pad), geom.V(1/direction.X, 1/direction.Y, 1/direction.Z)
+	return func(b *Box) float64 {
+		near, far := 0.0, math.Inf(1)
+		clip := func(from, to float64) {
+			if from > to {
+				from, to = to, from
+			}
+			if from > near {
+				near = from
+			}
+			if to < far {
+				far = to
+			}
+		}
+		box := b.Wide()
+		clip((box.Min.X-low.X)*inverse.X, (box.Max.X-high.X)*inverse.X)
+		clip((box.Min.Y-low.Y)*inverse.Y, (box.Max.Y-high.Y)*inverse.Y)
+		clip((box.Min.Z-low.Z)*inverse.Z, (box.Max.Z-high.Z)*inverse.Z)
+		near *= 1 - slack
+		if near <= far {
+			return near
 		}
 		return math.Inf(1)
 	}

@@ -19,6 +19,8 @@ type Values struct {
 	// least and most are over all finite values, and sample holds some of those, in order.
 	least, most float64
 	sample      []float64
+	// tail is the most of the sample, at each end, that may be outliers.
+	tail float64
 	// missing reports that something drawn has no value.
 	missing bool
 	// classes holds the distinct values in order, for classes and parts. It stops once there are more than rampSize classes.
@@ -27,7 +29,7 @@ type Values struct {
 
 // Measure returns the values that a pose shows, and those inside its volumes.
 func (s Source) Measure(pose *scene.Pose, up geom.Axis) *Values {
-	v := &Values{least: math.Inf(1), most: math.Inf(-1)}
+	v := &Values{least: math.Inf(1), most: math.Inf(-1), tail: 0.005}
 	switch {
 	case s.Is(Height):
 		v.addHeights(pose, up.Vec())
@@ -75,6 +77,9 @@ func (v *Values) addHeights(pose *scene.Pose, up geom.Vec3) {
 
 func (v *Values) addFields(s Source) {
 	v.sample = s.sample(s.quantity.all, sampleSize)
+	if s.quantity.inVolume { // what matters, such as a hot spot, may fill little of a volume
+		v.tail /= 10
+	}
 	for _, f := range s.quantity.all {
 		spans := parallel.Map(f.Len(), func(from, to int) *Values { return s.scan(f, from, to) })
 		for _, span := range spans {
@@ -167,14 +172,14 @@ func (v *Values) quantile(share float64) float64 {
 	return v.sample[int(math.Round(share*float64(len(v.sample)-1)))]
 }
 
-// usual returns the range of the values without the outliers: the last half percent at an end, if it stretches the range by a quarter.
+// usual returns the range of the values without the outliers: the tail at an end, if it stretches the range by a quarter.
 func (v *Values) usual() Range {
-	const tail, stretch = 0.005, 0.25
+	const stretch = 0.25
 	r := Range{v.least, v.most}
 	if len(v.sample) == 0 {
 		return r
 	}
-	low, high := v.quantile(tail), v.quantile(1-tail)
+	low, high := v.quantile(v.tail), v.quantile(1-v.tail)
 	if low < high && low-v.least > stretch*(high-low) {
 		r.Low = low
 	}
