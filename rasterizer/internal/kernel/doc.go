@@ -2,6 +2,7 @@
 //
 // A kernel is an unexported Go function, and is called through the exported one that "go generate"
 // writes for it. That picks the widest code that the CPU has and that fits the arguments, or else the Go.
+// So give each slice room for n rounded up to a multiple of [Widest], or the whole call is scalar.
 // The tests run every kernel on random arguments, and hold each instruction set to the Go.
 //
 // # Lane kernels

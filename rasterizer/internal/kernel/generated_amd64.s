@@ -113,7 +113,7 @@ TEXT ·interpolateAVX512(SB), 0, $96-56
 	CMPQ SI, $5
 	JGE many1
 	MOVQ records_len+16(FP), AX
-	CMPQ AX, $96
+	CMPQ AX, $48
 	JGE small3
 	MOVQ out+0(FP), AX
 	MOVQ AX, 0(R14)
@@ -439,7 +439,7 @@ block7:
 	JMP done2
 many1:
 	MOVQ records_len+16(FP), AX
-	CMPQ AX, $96
+	CMPQ AX, $48
 	JGE small8
 	MOVQ out+0(FP), BX
 	MOVQ blocks+32(FP), R9
@@ -825,7 +825,7 @@ TEXT ·interpolateAVX2(SB), 0, $0-56
 	CMPQ R8, $5
 	JGE many1
 	MOVQ records_len+16(FP), AX
-	CMPQ AX, $96
+	CMPQ AX, $8
 	JGE small3
 	MOVQ out+0(FP), DI
 	MOVQ blocks+32(FP), R9
@@ -1044,7 +1044,7 @@ block7:
 	JMP done2
 many1:
 	MOVQ records_len+16(FP), AX
-	CMPQ AX, $96
+	CMPQ AX, $8
 	JGE small8
 	MOVQ out+0(FP), R8
 	MOVQ blocks+32(FP), R9

@@ -124,7 +124,7 @@ TEXT ·interpolateNEON(SB), 0, $0-56
 	CMP $5, R20
 	BGE many1
 	MOVD records_len+16(FP), R0
-	CMP $96, R0
+	CMP $8, R0
 	BGE small3
 	MOVD out+0(FP), R19
 	MOVD blocks+32(FP), R21
@@ -411,7 +411,7 @@ block7:
 	B done2
 many1:
 	MOVD records_len+16(FP), R0
-	CMP $96, R0
+	CMP $8, R0
 	BGE small8
 	MOVD out+0(FP), R20
 	MOVD blocks+32(FP), R21

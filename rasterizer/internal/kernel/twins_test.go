@@ -57,7 +57,7 @@ func init() {
 			return []any{elements[Planes](m, n), one[[Lanes]Attribute](m), n}
 		},
 		"Interpolate": func(m *maker) []any {
-			records, blocks, id := elements[Planes](m, 1+m.n), one[Blocks](m), 0
+			records, blocks, id := elements[Planes](m, []int{3, 7, 100}[m.trial/2%3]), one[Blocks](m), 0
 			for i := range blocks.ID {
 				if m.IntN(1+m.trial%9) == 0 {
 					id = m.IntN(len(records))

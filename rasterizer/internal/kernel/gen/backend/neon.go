@@ -228,7 +228,7 @@ func (n neon) lowerScalar(m *machine, v *ir.Value) *register {
 
 func (n neon) lowerControl(m *machine, v *ir.Value) *register {
 	condition := map[ir.Op]string{
-		ir.JumpIfLess: "BLT", ir.JumpIfNotLess: "BGE", ir.JumpIfEqual: "BEQ", ir.JumpIfNotEqual: "BNE",
+		ir.JumpIfLess: "BLT", ir.JumpIfNotLess: "BGE", ir.JumpIfEqual: "BEQ",
 		ir.JumpIfAny: "CBNZ", ir.JumpIfNone: "CBZ",
 	}[v.Op]
 	switch {

@@ -199,7 +199,7 @@ func (x x86) lowerScalar(m *machine, v *ir.Value) *register {
 
 func (x x86) lowerControl(m *machine, v *ir.Value) *register {
 	condition := map[ir.Op]string{
-		ir.JumpIfLess: "JLT", ir.JumpIfNotLess: "JGE", ir.JumpIfEqual: "JEQ", ir.JumpIfNotEqual: "JNE",
+		ir.JumpIfLess: "JLT", ir.JumpIfNotLess: "JGE", ir.JumpIfEqual: "JEQ",
 		ir.JumpIfAny: "JNE", ir.JumpIfNone: "JEQ",
 	}[v.Op]
 	switch {

@@ -148,12 +148,11 @@ const (
 	Label     Op = "Label"
 	Jump      Op = "Jump"
 
-	JumpIfLess     Op = "JumpIfLess" // to the label Name, if the scalar a < b
-	JumpIfNotLess  Op = "JumpIfNotLess"
-	JumpIfEqual    Op = "JumpIfEqual"
-	JumpIfNotEqual Op = "JumpIfNotEqual"
-	JumpIfAny      Op = "JumpIfAny" // if any bit of the vector or mask a is set
-	JumpIfNone     Op = "JumpIfNone"
+	JumpIfLess    Op = "JumpIfLess" // to the label Name, if the scalar a < b
+	JumpIfNotLess Op = "JumpIfNotLess"
+	JumpIfEqual   Op = "JumpIfEqual"
+	JumpIfAny     Op = "JumpIfAny" // if any bit of the vector or mask a is set
+	JumpIfNone    Op = "JumpIfNone"
 
 	Result Op = "Result" // sets the result Name, of Size bytes at offset Imm, to a
 )

@@ -47,18 +47,19 @@ type interpolator struct {
 	wanted *ir.Value
 }
 
-// fewTriangles is the most in a window for which most blocks show only one or two.
-const fewTriangles = 96
+// A shortcut that often fails costs more in mispredicted branches than it saves. These are the numbers
+// of triangles in a window below which blocks nearly always show one, and at most two.
+const fewForOne, fewForTwo = 8, 48
 
 func interpolate(f *builder) {
 	many, done := f.NewLabel("many"), f.NewLabel("done")
 	f.Jump(ir.JumpIfNotLess, many, f.Arg("planes"), f.Int(5))
 	for _, planes := range []int{4, 8} {
-		small, shortcut := f.NewLabel("small"), (*interpolator).oneTriangle
+		small, shortcut, few := f.NewLabel("small"), (*interpolator).oneTriangle, fewForOne
 		if f.Lanes > f.block {
-			shortcut = (*interpolator).twoTriangles
+			shortcut, few = (*interpolator).twoTriangles, fewForTwo
 		}
-		f.Jump(ir.JumpIfNotLess, small, f.Len("records"), f.Int(fewTriangles))
+		f.Jump(ir.JumpIfNotLess, small, f.Len("records"), f.Int(few))
 		eachVector(f, planes, func(p *interpolator) {
 			mixed, done := p.NewLabel("mixed"), p.NewLabel("done")
 			shortcut(p, mixed, done)
