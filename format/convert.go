@@ -19,6 +19,7 @@ func (j job) convert(src *source.Source, c *convert.Converter) (*File, error) {
 		in.Archive, in.Member = j.archive, j.member
 	}
 	src.ScanNames(src.Size())
+	j.opts.Preview = nil // the scene has its own axes and unit again only once it is read
 	var file *File
 	err := c.Convert(in, func(output *io.SectionReader) (s *scene.Scene, err error) {
 		src.Replace(output)

@@ -12,8 +12,8 @@ import (
 	"example.com/termrast/scene"
 )
 
-// finish makes what any reader returned fit to draw.
-func finish(src *source.Source, s *scene.Scene, ownShading bool) error {
+// finish makes what any reader returned fit to draw. Preview is as in [Options].
+func finish(src *source.Source, s *scene.Scene, ownShading bool, preview func(*scene.Scene)) error {
 	if err := src.Context().Err(); err != nil {
 		return err
 	}
@@ -36,6 +36,7 @@ func finish(src *source.Source, s *scene.Scene, ownShading bool) error {
 		}
 		return errors.New("nothing to draw: it has no faces, lines or points")
 	}
+	offerPreview(src, s, preview)
 	if err := src.FinishTextures(s); err != nil {
 		return err
 	}

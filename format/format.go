@@ -27,6 +27,9 @@ type Options struct {
 	// Progress, if set, hears of the share read so far, from 0 to 1. Its calls
 	// come from any goroutine, one at a time, and it should return quickly.
 	Progress func(fraction float64)
+	// Preview, if set, may be given the model without its textures while large ones are still being decoded. It is
+	// called once at most, before Open returns. The scene is valid, and must not be changed: it shares its vertices.
+	Preview func(*scene.Scene)
 	// Root, if set, is a folder anywhere under which companion files may lie. Otherwise they must
 	// be in the model's folder, or in a nearby one that is named for textures or materials.
 	Root string

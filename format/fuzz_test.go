@@ -51,7 +51,7 @@ func survive(t *testing.T, r *reader, data, mtl []byte) {
 	if err != nil {
 		return
 	}
-	if err := finish(src, s, r.ownShading); err != nil && !strings.HasPrefix(err.Error(), "nothing to draw") && !strings.Contains(err.Error(), scene.ErrLimit.Error()) {
+	if err := finish(src, s, r.ownShading, nil); err != nil && !strings.HasPrefix(err.Error(), "nothing to draw") && !strings.Contains(err.Error(), scene.ErrLimit.Error()) {
 		t.Fatalf("the reader made an invalid scene of %q: %v", data, err)
 	}
 }

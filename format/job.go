@@ -148,7 +148,7 @@ func (j job) readAs(src *source.Source, r *reader) (*File, error) {
 		err = src.Progress(1, 1)
 	}
 	if err == nil {
-		err = finish(src, s, r.ownShading)
+		err = finish(src, s, r.ownShading, j.opts.Preview)
 	}
 	switch {
 	case j.ctx.Err() != nil:

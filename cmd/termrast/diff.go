@@ -197,7 +197,7 @@ func (d *differ) show(ctx context.Context, c *change.Change, s side, saved bool)
 	if !asked && terminal.Interactive(os.Stdout) {
 		added, removed, distance := c.Phrases()
 		caption := []viewer.Phrase{{Text: added, Color: change.AddedColor}, {Text: removed, Color: change.RemovedColor}, {Text: distance}}
-		read := func(context.Context, string, func(float64)) (*format.File, error) { return file, nil }
+		read := func(context.Context, string, format.Options) (*format.File, error) { return file, nil }
 		outcome, err := viewer.Run(ctx, viewer.Options{
 			Files: []string{s.path}, Read: read, Settings: r.model.Settings, Format: r.display.format, Colors: r.display.colors,
 			Caption: caption,

@@ -20,7 +20,7 @@ import (
 // modelFlags are the flags that say what is read of a model and how it looks.
 type modelFlags struct {
 	viewport.Settings
-	reading format.Options
+	root string
 	// gathered holds the arguments whose models are read as one, if there are several.
 	gathered []string
 }
@@ -35,8 +35,11 @@ func (m *modelFlags) add(cmd *cobra.Command) {
 
 // read reads a model. Progress may be nil.
 func (m *modelFlags) read(ctx context.Context, path string, progress func(fraction float64)) (*format.File, error) {
-	options := m.reading
-	options.Progress = progress
+	return m.readWith(ctx, path, format.Options{Progress: progress})
+}
+
+func (m *modelFlags) readWith(ctx context.Context, path string, options format.Options) (*format.File, error) {
+	options.Root = m.root
 	if m.gathered == nil {
 		return input.Read(ctx, path, options)
 	}
@@ -73,7 +76,7 @@ func (m *modelFlags) bindContent(flags *pflag.FlagSet) {
 	flags.StringArrayVar(&m.Parts.Only, "only", nil, "keep only the parts that match a name, a `GLOB` or a number such as #12; repeatable")
 	flags.StringArrayVar(&m.Parts.Hide, "hide", nil, "leave out the parts that match this `GLOB`; repeatable")
 	flags.Var(required(&m.Parts.Plate, plates), "plate", "a slicer project's plate, from 1, or all (default: the first; for info, all)")
-	flags.Var(required(&m.reading.Root, folders), "root", "let textures and other companion files lie anywhere under this folder")
+	flags.Var(required(&m.root, folders), "root", "let textures and other companion files lie anywhere under this folder")
 }
 
 func (m *modelFlags) bindView(flags *pflag.FlagSet) {

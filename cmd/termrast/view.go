@@ -44,7 +44,7 @@ func (v *viewerFlags) run(cmd *cobra.Command, args []string, r *renderer) error 
 		return err
 	}
 	options := viewer.Options{
-		Read: r.model.read, Settings: r.model.Settings, Format: r.display.format, Colors: r.display.colors,
+		Read: r.model.readWith, Settings: r.model.Settings, Format: r.display.format, Colors: r.display.colors,
 		Watch: v.watch, KeepCamera: v.keepCamera, PrintView: v.printView,
 	}
 	var models listing
@@ -80,6 +80,6 @@ func printOutcome(outcome viewer.Outcome) (err error) {
 	return err
 }
 
-func readShowpiece(context.Context, string, func(float64)) (*format.File, error) {
+func readShowpiece(context.Context, string, format.Options) (*format.File, error) {
 	return &format.File{Scene: demo.Showpiece()}, nil
 }

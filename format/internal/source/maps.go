@@ -19,9 +19,26 @@ func (s *Source) FinishTextures(model *scene.Scene) error {
 	}
 	variants := map[materialKey]*scene.Material{}
 	for _, m := range Meshes(model) {
-		m.Material = withUsableMaps(m, variants)
+		m.Material = withUsableMaps(m.Material, [2]bool{len(m.UVs[0]) > 0, len(m.UVs[1]) > 0}, variants)
 	}
 	return nil
+}
+
+// WithoutTextures returns a copy of each mesh, whose material has no maps. It does not touch the textures, which may still be decoding.
+func WithoutTextures(meshes []*scene.Mesh) map[*scene.Mesh]*scene.Mesh {
+	const grey = 0.5 // for the colour that a base map would give
+	copies, variants := map[*scene.Mesh]*scene.Mesh{}, map[materialKey]*scene.Material{}
+	for _, m := range meshes {
+		bare := *m
+		bare.Material = withUsableMaps(m.Material, [2]bool{}, variants)
+		if m.Material != nil && m.Material.BaseColorMap != nil {
+			for k, value := range m.Material.BaseColor[:3] {
+				bare.Material.BaseColor[k] = grey * value
+			}
+		}
+		copies[m] = &bare
+	}
+	return copies
 }
 
 // Meshes returns each of a scene's meshes once.
@@ -48,24 +65,24 @@ type materialKey struct {
 	hasUVs   [2]bool
 }
 
-// withUsableMaps returns a mesh's material without the maps whose picture is missing or damaged, or whose coordinates it lacks.
-func withUsableMaps(m *scene.Mesh, variants map[materialKey]*scene.Material) *scene.Material {
-	key := materialKey{m.Material, [2]bool{len(m.UVs[0]) > 0, len(m.UVs[1]) > 0}}
-	if m.Material == nil || variants[key] != nil {
+// withUsableMaps returns a material without the maps whose picture is missing or damaged, or whose coordinates a mesh lacks.
+func withUsableMaps(material *scene.Material, hasUVs [2]bool, variants map[materialKey]*scene.Material) *scene.Material {
+	key := materialKey{material, hasUVs}
+	if material == nil || variants[key] != nil {
 		return variants[key]
 	}
-	c := m.Material.Clone()
-	variants[key] = m.Material
+	c := material.Clone()
+	variants[key] = material
 	for _, slot := range c.MapSlots() {
-		if t := *slot; t != nil && (t.Texture == nil || t.Texture.Image == nil || t.UVSet >= len(key.hasUVs) || !key.hasUVs[t.UVSet]) {
+		if t := *slot; t != nil && (t.UVSet >= len(hasUVs) || !hasUVs[t.UVSet] || t.Texture == nil || t.Texture.Image == nil) {
 			*slot, variants[key] = nil, c
 		}
 	}
 	// A lost map takes its factors with it, or all of the surface would glow, or be metal.
-	if c.EmissiveMap != m.Material.EmissiveMap {
+	if c.EmissiveMap != material.EmissiveMap {
 		c.Emissive = [3]float32{}
 	}
-	if c.MetallicRoughnessMap != m.Material.MetallicRoughnessMap {
+	if c.MetallicRoughnessMap != material.MetallicRoughnessMap {
 		c.Metallic, c.Roughness = 0, 0.6*c.Roughness
 	}
 	return variants[key]

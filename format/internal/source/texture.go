@@ -29,6 +29,7 @@ type textures struct {
 
 type decoding struct {
 	texture *scene.Texture
+	pixels  int64
 	err     error
 	done    chan struct{}
 }
@@ -87,7 +88,7 @@ func (s *Source) startDecoding(name string, data []byte) (*scene.Texture, error)
 	if err := s.countPixels(picture.size); err != nil {
 		return nil, err
 	}
-	t, job := &s.textures, &decoding{texture: &scene.Texture{Name: name}, done: make(chan struct{})}
+	t, job := &s.textures, &decoding{texture: &scene.Texture{Name: name}, pixels: area(picture.size), done: make(chan struct{})}
 	t.jobs = append(t.jobs, job)
 	// Each takes at least one CPU's share of the semaphore, which so bounds both memory and goroutines at work.
 	share := min(max(area(picture.size), maxDecodingPixels/int64(runtime.GOMAXPROCS(0))), maxDecodingPixels)
@@ -131,6 +132,16 @@ func Stretched(picture *image.NRGBA, x, y int, size image.Point) color.NRGBA {
 
 func (s *Source) warnTexture(name string, cause error) {
 	s.Warnf("texture %s: %v", Quote(name), cause)
+}
+
+// PendingPixels returns the size of the pictures that [Source.AwaitTextures] has yet to wait for.
+func (s *Source) PendingPixels() (pixels int64) {
+	s.textures.mutex.Lock()
+	defer s.textures.mutex.Unlock()
+	for _, job := range s.textures.jobs {
+		pixels += job.pixels
+	}
+	return pixels
 }
 
 // AwaitTextures waits until every texture has its Image, but for those that

@@ -27,7 +27,7 @@ func TogetherName(paths []string) string {
 // ReadTogether reads models as one, in which each is a part and keeps its own coordinates. It fails if any of them does.
 func ReadTogether(ctx context.Context, paths []string, options format.Options) (*format.File, error) {
 	progress := options.Progress
-	options.Progress = nil
+	options.Progress, options.Preview = nil, nil
 	files := make([]*format.File, len(paths))
 	group, ctx := errgroup.WithContext(ctx)
 	group.SetLimit(parallel.CPUs())

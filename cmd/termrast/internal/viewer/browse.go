@@ -83,13 +83,20 @@ func (v *viewer) fatal(l *load) bool {
 // showLoaded shows the wanted file's model or its error, once it has loaded.
 func (v *viewer) showLoaded() {
 	l := v.wanted
+	// Where the last model stays for comparison, one without its textures would only flicker.
+	if l != nil && !v.current() && (v.vp == nil || !v.keepCamera) {
+		if preview := l.preview.Load(); preview != nil {
+			v.show(preview, false)
+		}
+	}
 	if l == nil || !l.ended() || l.err != nil && v.quitting() {
 		return
 	}
 	if v.fatal(l) && v.failure == nil {
 		v.quit(l.err)
 	}
-	reloaded := v.current()
+	previewed := v.current() && v.shown.isPreview
+	reloaded := v.current() && !previewed
 	v.wanted, v.failure = nil, l.err
 	switch {
 	case l.err == nil:
@@ -98,7 +105,11 @@ func (v *viewer) showLoaded() {
 			warnings = append(warnings, "warning: "+warning)
 		}
 		v.log.set(l.path, warnings...)
-		v.show(l, reloaded)
+		notice := v.notice
+		v.show(l, reloaded || previewed)
+		if previewed {
+			v.notice = notice
+		}
 	case reloaded || v.playingFiles || l.path == v.newest: // the last good model stays
 		v.log.set(l.path, l.err.Error())
 		v.notice = ""

@@ -11,6 +11,7 @@ import (
 	"example.com/termrast/cmd/termrast/internal/input"
 	"example.com/termrast/cmd/termrast/internal/viewport"
 	"example.com/termrast/format"
+	"example.com/termrast/scene"
 )
 
 // load is one reading of one file.
@@ -23,6 +24,11 @@ type load struct {
 	awaited atomic.Bool
 	// before is the file as the load found it.
 	before fileStates
+
+	// previewed is closed once preview is set, if ever. That holds the model without its textures, and has isPreview set.
+	previewed chan struct{}
+	preview   atomic.Pointer[load]
+	isPreview bool
 
 	// done is closed once the fields below are set.
 	done chan struct{}
@@ -74,7 +80,8 @@ func (c *modelCache) get(ctx context.Context, path string) *load {
 	}
 	c.drop(path)
 	ctx, cancel := context.WithCancel(ctx)
-	l := &load{path: path, started: time.Now(), cancel: cancel, before: statFiles(input.OnDisk(path)), done: make(chan struct{})}
+	l := &load{path: path, started: time.Now(), cancel: cancel, before: statFiles(input.OnDisk(path))}
+	l.previewed, l.done = make(chan struct{}), make(chan struct{})
 	c.loads[path] = l
 	c.tasks.run(func() {
 		c.run(ctx, l)
@@ -87,7 +94,11 @@ func (c *modelCache) get(ctx context.Context, path string) *load {
 }
 
 func (c *modelCache) run(ctx context.Context, l *load) {
-	file, err := c.read(ctx, l.path, func(fraction float64) { l.percent.Store(int32(100 * fraction)) })
+	file, err := c.read(ctx, l.path, format.Options{
+		Progress: func(fraction float64) { l.percent.Store(int32(100 * fraction)) },
+		Preview:  func(s *scene.Scene) { c.preview(l, s) },
+	})
+	defer l.preview.Store(nil)
 	var companions []string
 	if failed, ok := errors.AsType[*format.Error](err); ok {
 		companions = failed.Paths
@@ -102,6 +113,21 @@ func (c *modelCache) run(ctx context.Context, l *load) {
 	if l.err == nil {
 		l.vp.CallerInspects = true
 	}
+}
+
+// preview offers the user, who is waiting for a load, its model without the textures.
+func (c *modelCache) preview(l *load, s *scene.Scene) {
+	if !l.awaited.Load() {
+		return
+	}
+	vp, err := viewport.New(input.Name(l.path), &format.File{Scene: s}, c.settings)
+	if err != nil { // the load will fail in the same way
+		return
+	}
+	vp.CallerInspects = true
+	l.preview.Store(&load{path: l.path, vp: vp, isPreview: true})
+	close(l.previewed)
+	c.post(func() {})
 }
 
 func (c *modelCache) drop(path string) {

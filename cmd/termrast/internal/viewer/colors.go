@@ -11,6 +11,7 @@ import (
 	"example.com/termrast/cmd/termrast/internal/fields"
 	"example.com/termrast/cmd/termrast/internal/input"
 	"example.com/termrast/cmd/termrast/internal/viewport"
+	"example.com/termrast/format"
 	"example.com/termrast/internal/printable"
 	"example.com/termrast/rasterizer"
 )
@@ -119,7 +120,7 @@ func (v *viewer) holdRange() {
 
 // survey adds a file to a series, if it can be read. Any goroutine may call it.
 func (v *viewer) survey(ctx context.Context, path string, settings viewport.Settings, series *fields.Series) *fields.Series {
-	file, err := v.options.Read(ctx, path, func(float64) {})
+	file, err := v.options.Read(ctx, path, format.Options{})
 	if err != nil {
 		return series
 	}

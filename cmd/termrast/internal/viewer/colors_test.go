@@ -36,7 +36,7 @@ func TestKeysChooseTheColours(t *testing.T) {
 }
 
 func TestTheRangeHoldsAcrossASequence(t *testing.T) {
-	read := func(_ context.Context, path string, _ func(float64)) (*format.File, error) {
+	read := func(_ context.Context, path string, _ format.Options) (*format.File, error) {
 		return &format.File{Scene: heated(map[string]float32{"t1": 70, "t2": 30, "t3": 90, "other": 555}[path])}, nil
 	}
 	s := newSession(t, Options{Files: []string{"t0", "t1", "t2", "t3", "other"}, Read: read}).start()

@@ -3,6 +3,7 @@ package viewer
 import (
 	"bytes"
 	"context"
+	"math"
 	"os"
 	"os/exec"
 	"strings"
@@ -24,10 +25,10 @@ func cube() *scene.Scene { return scene.New(scene.Cube(20)) }
 
 func TestASlowLoadShowsProgressAndQuitCancelsIt(t *testing.T) {
 	further, cancelled := make(chan struct{}), make(chan struct{})
-	read := func(ctx context.Context, _ string, progress func(float64)) (*format.File, error) {
-		progress(0.25)
+	read := func(ctx context.Context, _ string, hooks format.Options) (*format.File, error) {
+		hooks.Progress(0.25)
 		<-further
-		progress(0.75)
+		hooks.Progress(0.75)
 		<-ctx.Done()
 		close(cancelled)
 		return nil, ctx.Err()
@@ -127,12 +128,12 @@ func TestAPanicInAReaderRestoresTheTerminal(t *testing.T) {
 	if os.Getenv(child) != "" {
 		options := showing(cube())
 		read, loads := options.Read, 0
-		options.Read = func(ctx context.Context, path string, progress func(float64)) (*format.File, error) {
+		options.Read = func(ctx context.Context, path string, hooks format.Options) (*format.File, error) {
 			loads++
 			if loads > 1 {
 				panic("in a reader")
 			}
-			return read(ctx, path, progress)
+			return read(ctx, path, hooks)
 		}
 		s := newSession(t, options)
 		s.tty.Writer = os.Stderr
@@ -147,5 +148,27 @@ func TestAPanicInAReaderRestoresTheTerminal(t *testing.T) {
 	const leaveAlternateScreen = "\x1b[?1049l"
 	if !panicked || !strings.Contains(before, leaveAlternateScreen) || cmd.ProcessState.ExitCode() != 2 {
 		t.Errorf("status %d after %q", cmd.ProcessState.ExitCode(), output[max(len(output)-3000, 0):])
+	}
+}
+
+func TestAPreviewIsShownUntilTheTexturesCome(t *testing.T) {
+	decoded := make(chan struct{})
+	read := func(ctx context.Context, _ string, hooks format.Options) (*format.File, error) {
+		hooks.Preview(scene.New(scene.Cube(1)))
+		select {
+		case <-decoded:
+		case <-ctx.Done():
+		}
+		return &format.File{Scene: scene.New(scene.Cube(1), scene.Cube(0.5))}, nil
+	}
+	s := newSession(t, Options{Files: []string{"a"}, Read: read}).start()
+	s.waitText("12 triangles")
+	s.press("7s")
+	s.waitText("still loading")
+	close(decoded)
+	s.press("x")
+	s.waitText("24 triangles")
+	if view := s.quit("Q").View; view.Eye.Y < 100*math.Abs(view.Eye.Z) {
+		t.Errorf("the camera has left the top for %v", view.Eye)
 	}
 }

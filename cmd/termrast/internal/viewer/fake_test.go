@@ -90,14 +90,14 @@ func newSession(t testing.TB, options Options) *session {
 
 // showing returns the options for a scene that comes from no file.
 func showing(model *scene.Scene) Options {
-	read := func(context.Context, string, func(float64)) (*format.File, error) {
+	read := func(context.Context, string, format.Options) (*format.File, error) {
 		return &format.File{Scene: model}, nil
 	}
 	return Options{Files: []string{"model"}, Read: read}
 }
 
-func readFile(ctx context.Context, path string, progress func(float64)) (*format.File, error) {
-	return input.Read(ctx, path, format.Options{Progress: progress})
+func readFile(ctx context.Context, path string, options format.Options) (*format.File, error) {
+	return input.Read(ctx, path, options)
 }
 
 func (s *session) start() *session {

@@ -38,8 +38,8 @@ type Phrase struct {
 	Color color.NRGBA
 }
 
-// Reader reads a model, and tells progress of the share that it has read.
-type Reader func(ctx context.Context, path string, progress func(fraction float64)) (*format.File, error)
+// Reader reads a model, and calls the Progress and the Preview of the options, if they are set.
+type Reader func(ctx context.Context, path string, options format.Options) (*format.File, error)
 
 // Outcome is what should outlast the screen.
 type Outcome struct {
@@ -78,6 +78,7 @@ func (d *driver) run(ctx context.Context) (Outcome, error) {
 			if v.fatal(first) {
 				return Outcome{}, first.err
 			}
+		case <-first.previewed:
 		case <-time.After(firstLoadTime):
 		case <-ctx.Done():
 		}

@@ -30,7 +30,11 @@ func (v *viewer) screenshot() {
 	if v.vp == nil {
 		v.notice = "nothing to save"
 	}
-	if v.vp == nil || v.shots.busy {
+	early := v.vp != nil && v.shown.isPreview
+	if early {
+		v.notice = "not saved: the textures are still loading"
+	}
+	if v.vp == nil || early || v.shots.busy {
 		return
 	}
 	v.shots.busy = true
