@@ -36,7 +36,8 @@ func ExampleShader() {
 	picture := framebuffer.New(64, 48)
 
 	var renderer rasterizer.Renderer
-	renderer.Draw(picture, rasterizer.NewModel(scene.New(scene.Cube(1))), camera.Camera{Eye: geom.V(4, 0, 0)}, rasterizer.Options{Shader: paint})
+	model := rasterizer.NewModel(scene.New(scene.Cube(1)))
+	renderer.Draw(picture, model, camera.Camera{Eye: geom.V(4, 0, 0)}, rasterizer.Options{Shader: paint})
 
 	upper, lower := picture.RGBAAt(32, 20), picture.RGBAAt(32, 28)
 	fmt.Println(upper.R > upper.B, lower.R > lower.B)
@@ -48,7 +49,8 @@ func ExampleTarget() {
 	target := &rasterizer.Target{Width: 64, Height: 48, Identify: true}
 
 	var renderer rasterizer.Renderer
-	renderer.Draw(nil, rasterizer.NewModel(scene.New(scene.Cube(1))), camera.Camera{Eye: geom.V(4, 0, 0)}, rasterizer.Options{Target: target})
+	model := rasterizer.NewModel(scene.New(scene.Cube(1)))
+	renderer.Draw(nil, model, camera.Camera{Eye: geom.V(4, 0, 0)}, rasterizer.Options{Target: target})
 
 	id, _ := target.At(32, 24)
 	point, _ := target.Point(32, 24)

@@ -134,7 +134,8 @@ func dressed(mesh *scene.Mesh, n int) *scene.Mesh {
 			return color.NRGBA{uint8(128 + 60*math.Sin(float64(x)*math.Pi/16)), uint8(150 + 60*math.Sin(float64(y)*math.Pi/16)), 230, 255}
 		})
 	}
-	if mesh.Material = m; n > 1 {
+	mesh.Material = m
+	if n > 1 {
 		m.Metallic, m.Roughness, m.Emissive = 0.5, 0.9, [3]float32{0.02, 0.04, 0}
 	}
 	return mesh
@@ -226,7 +227,9 @@ var features = []feature{
 		return m
 	}},
 	{name: "section", opt: Options{Section: geom.Plane{Normal: geom.Z.Vec(), Offset: 0.05}}},
-	{name: "overlay", opt: Options{Lines: []Line{{From: geom.V(-2, 0, 0), To: geom.V(9, 1, 9), Color: color.NRGBA{255, 0, 0, 255}, Hidden: 0.3}}}},
+	{name: "overlay", opt: Options{Lines: []Line{
+		{From: geom.V(-2, 0, 0), To: geom.V(9, 1, 9), Color: color.NRGBA{255, 0, 0, 255}, Hidden: 0.3},
+	}}},
 	{name: "shader", opt: Options{Shader: ShaderFunc(func(f *Fragments) {
 		values := f.Field("absent")
 		for i, p := range f.Positions() {

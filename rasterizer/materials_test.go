@@ -121,7 +121,8 @@ func TestNormalMapTiltsAsNormalsDo(t *testing.T) {
 		for _, texel := range []color.NRGBA{{204, 128, 230, 255}, {128, 204, 230, 255}, {60, 70, 220, 255}} {
 			bumped := testMaterial(0.5, 0.5, 0.5, 1)
 			bumped.NormalMap = solidMap(texel)
-			tilted, n := sheet(0, 0, testMaterial(0.5, 0.5, 0.5, 1)), geom.Vec3f{X: float32(texel.R) - 127.5, Y: float32(texel.G) - 127.5, Z: float32(texel.B) - 127.5}
+			tilted := sheet(0, 0, testMaterial(0.5, 0.5, 0.5, 1))
+			n := geom.Vec3f{X: float32(texel.R) - 127.5, Y: float32(texel.G) - 127.5, Z: float32(texel.B) - 127.5}
 			tilted.Normals = []geom.Vec3f{n, n, n, n}
 			wantColor(t, "the bumped surface", middleOf(t, bumped, Options{}), draw(t, scene.New(tilted), 9, 9, headOn, Options{}).RGBAAt(4, 4), 1)
 		}
@@ -167,7 +168,8 @@ func masked(m *scene.Map) *scene.Material {
 }
 
 func TestMaskShowsBehindAnyNumberOfClearOnes(t *testing.T) {
-	s, clear := scene.New(sheet(0, 0, masked(mapOf(2, 1, func(x, _ int) color.NRGBA { return color.NRGBA{R: 255, A: uint8(255 - x)} })))), masked(solidMap(color.NRGBA{}))
+	s := scene.New(sheet(0, 0, masked(mapOf(2, 1, func(x, _ int) color.NRGBA { return color.NRGBA{R: 255, A: uint8(255 - x)} }))))
+	clear := masked(solidMap(color.NRGBA{}))
 	for i := range 200 {
 		s.Nodes[0].Meshes = append(s.Nodes[0].Meshes, sheet(float32(i+1), float32(i+1), clear))
 	}
@@ -210,7 +212,8 @@ func TestBlendedCoatShowsOnItsOwnSurface(t *testing.T) {
 	for _, ortho := range []bool{false, true} {
 		cam := atAnAngle
 		cam.Ortho = ortho
-		picture := draw(t, scene.New(sheet(-0.3, 0.3, testMaterial(0, 0, 1, 1)), sheet(-0.3, 0.3, testMaterial(1, 0, 0, 0.5))), 64, 64, cam, unlit)
+		s := scene.New(sheet(-0.3, 0.3, testMaterial(0, 0, 1, 1)), sheet(-0.3, 0.3, testMaterial(1, 0, 0, 0.5)))
+		picture := draw(t, s, 64, 64, cam, unlit)
 		if bare := count(picture, func(_ image.Point, c color.RGBA) bool { return c.B > 0 && c.R == 0 }); bare > 0 {
 			t.Errorf("ortho %v: %d pixels lack the coat", ortho, bare)
 		}

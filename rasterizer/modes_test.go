@@ -154,7 +154,9 @@ func TestCapFillsAPictureThatItsRimHasLeft(t *testing.T) {
 }
 
 func TestPictureBorderIsNoSilhouette(t *testing.T) {
-	wall := scene.New(scene.Surface(128, 128, func(u, v float64) (position, normal geom.Vec3) { return geom.V(8*u-4, 8*v-4, 0), geom.Z.Vec() }))
+	wall := scene.New(scene.Surface(128, 128, func(u, v float64) (position, normal geom.Vec3) {
+		return geom.V(8*u-4, 8*v-4, 0), geom.Z.Vec()
+	}))
 	for _, shift := range []float64{0, 0.004, 0.01} {
 		cam := headOn
 		cam.Eye.Y, cam.Target.Y = shift, shift

@@ -49,7 +49,8 @@ func TestPictureDependsOnNeitherWorkersNorEarlierFrames(t *testing.T) {
 		}
 		for _, f.opt.Workers = range []int{2, 3, 8} {
 			used.Draw(framebuffer.New(90, 200), model, headOn, f.opt)
-			if used.Draw(got, model, atAnAngle, f.opt); !slices.Equal(got.Pix, want.Pix) {
+			used.Draw(got, model, atAnAngle, f.opt)
+			if !slices.Equal(got.Pix, want.Pix) {
 				t.Errorf("%s: %d workers change %d pixels", f.name, f.opt.Workers, differing(got, want, 0))
 			}
 		}
@@ -65,8 +66,10 @@ func TestClosedMeshShowsNoCrack(t *testing.T) {
 			model := NewModel(scene.New(mesh))
 			for round := range 20 {
 				// From inside, and from close to a wall, every sample must be covered.
-				cam := camera.Camera{Eye: randomVec(random).Unit().Scale(0.8 * random.Float64()), Target: randomVec(random), FOV: 2 + 140*random.Float64()}
-				if r.Draw(picture, model, cam, Options{}); covered(picture) != len(picture.Words()) {
+				eye := randomVec(random).Unit().Scale(0.8 * random.Float64())
+				cam := camera.Camera{Eye: eye, Target: randomVec(random), FOV: 2 + 140*random.Float64()}
+				r.Draw(picture, model, cam, Options{})
+				if covered(picture) != len(picture.Words()) {
 					t.Fatalf("%d triangles, round %d: %d pixels are empty", mesh.Count(), round, len(picture.Words())-covered(picture))
 				}
 			}
@@ -200,11 +203,13 @@ func TestExtremeCamerasReplaceEveryPixel(t *testing.T) {
 		for _, f := range features {
 			model := NewModel(f.scene(500))
 			for round := range 60 {
-				cam := camera.Camera{Eye: geom.V(pick(), 0, pick()), Target: geom.V(0, pick(), 0), FOV: []float64{0, 1e-6, 90, 179.999}[round%4], Ortho: round%3 == 0}
+				cam := camera.Camera{Eye: geom.V(pick(), 0, pick()), Target: geom.V(0, pick(), 0), Ortho: round%3 == 0}
+				cam.FOV = []float64{0, 1e-6, 90, 179.999}[round%4]
 				picture := framebuffer.New(1+random.IntN(70), 1+random.IntN(40))
 				pixel.Fill(picture.Words(), stale)
 				f.opt.Samples = 1 + round%MaxSamples
-				if r.Draw(picture, model, cam, f.opt); slices.Contains(picture.Words(), stale) {
+				r.Draw(picture, model, cam, f.opt)
+				if slices.Contains(picture.Words(), stale) {
 					t.Fatalf("%s, %+v: a pixel was left", f.name, cam)
 				}
 			}

@@ -103,7 +103,7 @@ type Receivers struct {
 	Place [len(Row{})]int32
 	Depth Row
 	// Normals are as they were interpolated.
-	Normals [3]Row
+	Normals   [3]Row
 	Left, Top int32
 	// FindPenumbrae sets the Share of the light at each, and Facing, which is below 1 where it faces away from the light.
 	Share, Facing Row
