@@ -120,7 +120,7 @@ func (b *batch) replace(ctx context.Context, members []*member) error {
 	}
 	members = slices.DeleteFunc(members, func(m *member) bool { return b.waiting[m] == "" })
 	err := each(ctx, members, 0, func(m *member) {
-		out := output{path: b.targets[m], models: naming}
+		out := output{path: b.targets[m], models: naming, derived: true}
 		data, err := os.ReadFile(b.waiting[m])
 		if info, missing := os.Stat(out.path); err == nil && missing == nil {
 			err = export.CheckOutput(out.path, bySize[info.Size()]...)

@@ -29,6 +29,8 @@ type output struct {
 	path string
 	// models holds those read so far, whose files must not be replaced.
 	models []modelFiles
+	// derived reports that the name comes from a model's, so the user may not know of a file that has it.
+	derived bool
 }
 
 // modelFiles is the files that a model names.
@@ -111,8 +113,11 @@ func (o *output) save(ctx context.Context, data []byte) error {
 		}
 	}
 	unlisted := slices.IndexFunc(o.models, func(model modelFiles) bool { return model.Unlisted })
-	if unlisted >= 0 && export.CouldBeTexture(o.path) {
+	if unlisted >= 0 && export.IsForeignPicture(o.path) {
 		return fmt.Errorf("cannot write %s: it may be a texture of %s, whose files are not all known", o.path, o.models[unlisted].name)
+	}
+	if o.derived && export.IsForeignPicture(o.path) {
+		return fmt.Errorf("cannot write %s: a picture that termrast did not write has that name", o.path)
 	}
 	return export.Replace(ctx, o.path, data)
 }

@@ -72,6 +72,10 @@ func TestAFolderGetsAPictureOfEachModel(t *testing.T) {
 		t.Errorf("%v", r)
 	}
 	read(t, "painted.png")
+	// No model that is read names it, but neither did the user.
+	if r := termrast(t, "render skin.obj --size 40x30 -o ./"); r.status != failure || read(t, "skin.png") != skin {
+		t.Errorf("over another's picture: %v", r)
+	}
 	if os.Symlink("../solid.obj", "new/solid.png") == nil {
 		if r := termrast(t, "render solid.obj -o new/"); r.status != failure || read(t, "solid.obj") != solidOBJ {
 			t.Errorf("through a link: %v", r)

@@ -96,7 +96,7 @@ func TestOnlyAGIFFromElsewhereCouldBeATexture(t *testing.T) {
 	}
 	path := filepath.Join(t.TempDir(), "a.gif")
 	for want, data := range map[bool][]byte{false: own, true: foreign.Bytes()} {
-		if err := os.WriteFile(path, data, 0o666); err != nil || CouldBeTexture(path) != want {
+		if err := os.WriteFile(path, data, 0o666); err != nil || IsForeignPicture(path) != want {
 			t.Errorf("want %v: %v", want, err)
 		}
 	}

@@ -36,8 +36,8 @@ func CheckOutput(path string, inputs ...string) error {
 	return nil
 }
 
-// CouldBeTexture reports whether path is a picture that termrast did not write.
-func CouldBeTexture(path string) bool {
+// IsForeignPicture reports whether path is a picture that termrast did not write.
+func IsForeignPicture(path string) bool {
 	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() {
 		return false
 	}
