@@ -126,7 +126,7 @@ func (t *tile) drawClusterWires(v *clusterRef) {
 
 	w, frontOnly := &clusterWires{}, v.instance.facing.Culled != 0
 	if f.wires.ranked {
-		w = v.instance.mesh.edges.wires[v.cluster()]
+		w = &v.instance.mesh.edges.wires[&v.group.clusters[0]][v.index]
 		frontOnly = frontOnly || v.instance.mesh.edges.solid && f.wires.fromOutside
 		pen.drawEdges(w, clearance, occluded)
 	}
@@ -157,8 +157,11 @@ func (p *wirePen) drawEdges(w *clusterWires, clearance float32, occluded bool) {
 	}
 	p.prepare()
 	for _, e := range w.edges {
+		if e.Clearance < least {
+			break
+		}
 		hiddenToo := allHidden || e.Feature >= leastHidden
-		if e.Clearance < least || occluded && !hiddenToo {
+		if occluded && !hiddenToo {
 			continue
 		}
 		if p.tile.wires.vertices.Misses(e.from, e.to, e.to) && !p.clipped(e.from, e.to, e.to) {

@@ -2,12 +2,14 @@ package rasterizer
 
 import (
 	"math"
+	"slices"
 
 	"example.com/termrast/rasterizer/internal/wireframe"
 )
 
 // clusterWires holds a cluster's ranked edges.
 type clusterWires struct {
+	// edges has the greatest clearance first.
 	edges []wireEdge
 	faces []wireframe.Face
 	// typicalCell is the geometric mean of the faces' cells.
@@ -23,7 +25,8 @@ type wireEdge struct {
 
 // meshWires holds a mesh's ranked edges.
 type meshWires struct {
-	wires       map[*cluster]*clusterWires
+	// wires holds those of each group, by its first cluster, which its deformed copies share.
+	wires       map[*cluster][]clusterWires
 	typicalCell wireframe.Length
 	solid       bool
 }
@@ -31,12 +34,14 @@ type meshWires struct {
 // rankEdges ranks the mesh's edges, and lists them by cluster.
 func (m *clusteredMesh) rankEdges() {
 	ranks := wireframe.Rank(m.source, m.bounds.Size().Len())
-	m.edges.meshWires = meshWires{map[*cluster]*clusterWires{}, ranks.TypicalCell, ranks.Solid}
+	m.edges.meshWires = meshWires{map[*cluster][]clusterWires{}, ranks.TypicalCell, ranks.Solid}
 	edges, faces := make([]wireEdge, 0, len(ranks.Edges)/2), make([]wireframe.Face, 0, len(ranks.Faces))
 	for g := range m.groups {
-		for i := range m.groups[g].clusters {
+		wires := make([]clusterWires, len(m.groups[g].clusters))
+		m.edges.wires[&m.groups[g].clusters[0]] = wires
+		for i := range wires {
 			v := clusterRef{group: &m.groups[g], index: i}
-			w, firstEdge, firstFace, sum := &clusterWires{contoursFrom: math.MaxUint16}, len(edges), len(faces), 0
+			w, firstEdge, firstFace, sum := clusterWires{contoursFrom: math.MaxUint16}, len(edges), len(faces), 0
 			for _, packed := range v.indices() {
 				triangle := v.primitive(packed)
 				for k, e := range ranks.Edges[3*int(triangle):][:3] {
@@ -52,7 +57,8 @@ func (m *clusteredMesh) rankEdges() {
 			}
 			w.edges, w.faces = edges[firstEdge:], faces[firstFace:]
 			w.typicalCell = wireframe.Length(sum / len(w.faces))
-			m.edges.wires[v.cluster()] = w
+			slices.SortFunc(w.edges, func(a, b wireEdge) int { return int(b.Clearance) - int(a.Clearance) })
+			wires[i] = w
 		}
 	}
 }
