@@ -214,7 +214,8 @@ func TestEverySplatFormatGivesTheSameSplat(t *testing.T) {
 }
 
 func TestSplatsKeepTheirFieldsAndColorSpace(t *testing.T) {
-	if fields := mustRead(t, "a.ply", trainedPLY).meshes()[0].Fields; len(fields) != 1 || fields[0].Name != "label" || fields[0].At(0) != 7 {
+	fields := mustRead(t, "a.ply", trainedPLY).meshes()[0].Fields
+	if len(fields) != 1 || fields[0].Name != "label" || fields[0].At(0) != 7 {
 		t.Errorf("fields are %v", fields)
 	}
 	if c := mustRead(t, "a.gltf", splatGLTF("lin_rec709_display", "")).meshes()[0].Colors[0]; c != (color.NRGBA{231, 170, 124, 153}) {

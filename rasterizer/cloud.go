@@ -109,7 +109,8 @@ func (s pointSet) sortIntoCells(out []uint32) (starts []int32) {
 	}
 	bounds, gridBits := newMortonOrder(sample).bounds, min(max(bits.Len(uint(len(out)))/2-6, 2), 5)
 	side, across, strays := longestSide(bounds), math.Ldexp(1, gridBits), uint32(1)<<(3*gridBits)
-	grid := kernel.Grid{Origin: vec(bounds.Min.Sub(geom.V(side, side, side).Scale(1.0 / 16))), Scale: float32(across / max(side*9/8, 1e-30))}
+	corner := bounds.Min.Sub(geom.V(side, side, side).Scale(1.0 / 16))
+	grid := kernel.Grid{Origin: vec(corner), Scale: float32(across / max(side*9/8, 1e-30))}
 
 	// Each pass finds the cells anew, since keeping them would take a tenth as much memory as the cloud.
 	span := max(len(out)/16+1, 1<<16)

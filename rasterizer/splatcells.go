@@ -103,9 +103,10 @@ func (t *tile) beginCell(row, column int) {
 		far, near := quad(cell.Far[:], i), quad(cell.Near[:], i)
 		*far, *near = *quad(t.target.Opaque.Depth[:], at), [side]float32{nearest, nearest, nearest, nearest}
 		*quad(cell.Transmittance[:], i), *quad(cell.Pixels[:], i) = [side]float32{1, 1, 1, 1}, *quad(t.color[:], at)
-		if c.side == behindGlass {
+		switch c.side {
+		case behindGlass:
 			*near = *quad(c.glass.Depth[:], at)
-		} else if c.side == beforeGlass {
+		case beforeGlass:
 			for k, depth := range quad(c.glass.Depth[:], at) {
 				far[k] = max(far[k], depth)
 			}

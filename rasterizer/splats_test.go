@@ -146,7 +146,7 @@ func TestSplatsMixWithSurfaces(t *testing.T) {
 		"alone":         {parts(wall(0, red, 0.4)), color.RGBA{102, 0, 0, 102}},
 		"behind a mesh": {parts(wall(-0.5, red, 1), green(1)), color.RGBA{0, 255, 0, 255}},
 		"before a mesh": {parts(wall(0.5, red, 0.4), green(1)), color.RGBA{102, 153, 0, 255}},
-		"about glass":   {parts(wall(0.5, red, 0.4), green(0.5), wall(-0.5, blue, 1)), color.RGBA{102, 112, 112, 255}}, // which blends light
+		"about glass":   {parts(wall(0.5, red, 0.4), green(0.5), wall(-0.5, blue, 1)), color.RGBA{102, 112, 112, 255}}, // in light
 	} {
 		picture := draw(t, c.s, 65, 65, headOn, Options{Shading: Unlit})
 		wantColor(t, name, picture.RGBAAt(32, 32), c.want, 3)

@@ -22,6 +22,10 @@ type splatting struct {
 
 const splatPrefix = "KHR_gaussian_splatting:"
 
+func harmonicName(degree, k int) string {
+	return fmt.Sprintf("%sSH_DEGREE_%d_COEF_%d", splatPrefix, degree, k)
+}
+
 // buildSplats returns nil, and the primitive is drawn as points, unless it has all that splats need.
 func (j *job) buildSplats() (*scene.Mesh, error) {
 	extension := j.Extensions.Splatting
@@ -109,7 +113,7 @@ func (j *job) splatArrays() (arrays []*array, degree int, err error) {
 	}
 	addDegree := func(degree int) (err error) {
 		for k := 0; k <= 2*degree && err == nil; k++ {
-			err = add(fmt.Sprintf("%sSH_DEGREE_%d_COEF_%d", splatPrefix, degree, k), vec3)
+			err = add(harmonicName(degree, k), vec3)
 		}
 		return err
 	}
@@ -117,7 +121,7 @@ func (j *job) splatArrays() (arrays []*array, degree int, err error) {
 	if err == nil {
 		err = cmp.Or(add(splatPrefix+"ROTATION", vec4), add(splatPrefix+"SCALE", vec3), add(splatPrefix+"OPACITY", scalar), addDegree(0))
 	}
-	for err == nil && degree < scene.MaxHarmonicDegree && j.Attributes[fmt.Sprintf("%sSH_DEGREE_%d_COEF_0", splatPrefix, degree+1)] != none {
+	for err == nil && degree < scene.MaxHarmonicDegree && j.Attributes[harmonicName(degree+1, 0)] != none {
 		degree++
 		err = addDegree(degree)
 	}

@@ -15,8 +15,10 @@ import (
 
 const chunkSplats = 256
 
+var packedNames = []string{"packed_position", "packed_rotation", "packed_scale", "packed_color"}
+
 func (h *header) isCompressedSplats() bool {
-	return slices.ContainsFunc(h.elements, func(e *element) bool { return e.isVertices() && e.find(false, "packed_position") >= 0 })
+	return slices.ContainsFunc(h.elements, func(e *element) bool { return e.isVertices() && e.find(false, packedNames[0]) >= 0 })
 }
 
 // collector keeps all single values of an element, in the types that the header gives them.
@@ -110,7 +112,7 @@ func (m *model) readCompressedSplats() (*scene.Scene, error) {
 	}
 	var (
 		vertices, chunks, rest = &found[0], &found[1], &found[2]
-		words                  = columnsOf[uint32](vertices, vertices.places("packed_position", "packed_rotation", "packed_scale", "packed_color"))
+		words                  = columnsOf[uint32](vertices, vertices.places(packedNames...))
 		positions, scales      = chunks.ranges("x", "y", "z"), chunks.ranges("scale_x", "scale_y", "scale_z")
 		colors                 = chunks.ranges("r", "g", "b")
 		places, degree         = rest.harmonicPlaces()
@@ -132,7 +134,8 @@ func (m *model) readCompressedSplats() (*scene.Scene, error) {
 		g.Rotation = splat.FromWXYZ(splat.SmallestThree(int(rotation>>30), part(20), part(10), part(0)))
 		scale := scales.at(chunk, shares111011(words[2][i]))
 		color := colors.at(chunk, geom.V(share(rgba, 24, 8), share(rgba, 16, 8), share(rgba, 8, 8))).Narrow()
-		g.Scale, g.Color, g.Opacity = splat.Scale(scale.X, scale.Y, scale.Z), [3]float32{color.X, color.Y, color.Z}, float32(share(rgba, 0, 8))
+		g.Scale = splat.Scale(scale.X, scale.Y, scale.Z)
+		g.Color, g.Opacity = [3]float32{color.X, color.Y, color.Z}, float32(share(rgba, 0, 8))
 		for k, column := range harmonics {
 			g.Harmonics[k] = (float32(column[i]) - 127.5) / 32
 		}

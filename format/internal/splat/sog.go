@@ -128,7 +128,7 @@ func ReadSOG(src *source.Source) (*scene.Scene, error) {
 // readSOGMeta also returns the names of the pictures, in the order of their constants.
 func readSOGMeta(src *source.Source) (meta sogMeta, names []string, err error) {
 	if src.Size() > sogMaxMeta {
-		return meta, nil, fmt.Errorf("not a SOG scene: it is no zip file, and is %w of %d MiB for a meta.json", scene.ErrLimit, sogMaxMeta>>20)
+		return meta, nil, fmt.Errorf("it is no zip file, and is %w of %d MiB for a SOG's meta.json", scene.ErrLimit, sogMaxMeta>>20)
 	}
 	data, err := src.Bytes()
 	if err != nil {

@@ -78,7 +78,9 @@ func cellsOf(center, reach float32, samples int32) (cells uint32, some bool) {
 // (Zwicker and others, "EWA Splatting", 2002). It returns the length of out.Shown.
 //
 //kernel:lanes
-func projectSplats(out *ProjectedSplats, xs, ys, zs []float32, rows []uint32, view *View, splats *SplatView, window *Window, stride, n int) int {
+func projectSplats(
+	out *ProjectedSplats, xs, ys, zs []float32, rows []uint32, view *View, splats *SplatView, window *Window, stride, n int,
+) int {
 	count := 0
 	for i := range n {
 		px, py, pz := xs[i], ys[i], zs[i]
@@ -228,7 +230,8 @@ var (
 	cellRow    = [CellSamples]float32{0, 0, 0, 0, 1, 1, 1, 1, 2, 2, 2, 2, 3, 3, 3, 3}
 )
 
-// falloff returns the Gaussian where 1 − u² − v² is t. It falls to 0 at the cut-off, where the Gaussian is 0.011, and is nowhere further off.
+// falloff returns the Gaussian where 1 − u² − v² is t.
+// It falls to 0 at the cut-off, where the Gaussian is 0.011, and is nowhere further off.
 func falloff(t float32) float32 {
 	return t * (0.04712 + t*(0.74736+t*(-1.88583+t*2.09135)))
 }

@@ -11,7 +11,8 @@ import (
 	"example.com/termrast/scene"
 )
 
-// splatWall is nine wide splats, each there ten times, about the origin in the plane z = 0, with a faint one in front and a floater far off.
+// splatWall is nine wide splats, each there ten times, about the origin in the plane z = 0, with a
+// faint one in front and a floater far off.
 func splatWall() *scene.Scene {
 	m := scene.NewSplats(92, 0)
 	for i := range m.Splats {
