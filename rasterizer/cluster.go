@@ -4,12 +4,12 @@ package rasterizer
 // own copy of its vertices, so that it is projected with no gather and indexed by bytes.
 
 import (
-	"math"
 	"runtime"
 	"slices"
 	"sync"
 
 	"example.com/termrast/geom"
+	"example.com/termrast/internal/mesh"
 	"example.com/termrast/internal/parallel"
 	"example.com/termrast/rasterizer/internal/kernel"
 	"example.com/termrast/scene"
@@ -74,6 +74,7 @@ func (s *clusteredMesh) cut(c *mortonOrder) []group {
 
 	var spacings []float64
 	for i := range all {
+		all[i].clusters = all[i].storage[:len(all[i].clusters)] // they lay in a builder's memory
 		for k := 0; k < len(all[i].clusters); k += 4 {
 			spacings = append(spacings, all[i].spacing(k))
 		}
@@ -101,6 +102,10 @@ type clusterBuilder struct {
 	corners  [kernel.MaxTriangles][3]uint32
 	indices  [kernel.MaxTriangles]uint32
 	vertices [kernel.MaxVertices]uint32
+	// These are the memory of numberWelded.
+	positions [3 * kernel.MaxTriangles]geom.Vec3f
+	numbers   [3 * kernel.MaxTriangles]uint32
+	recent    mesh.Recent
 }
 
 var clusterBuilders = sync.Pool{New: func() any { return new(clusterBuilder) }}
@@ -162,9 +167,9 @@ func (p *clusterBuilder) addIndexed(keys []mortonKey) (taken int) {
 	}
 	// A smooth surface has fewer vertices than triangles. Joints and morphs may part vertices that share a position.
 	if p.welding || arity == 3 && 4*count > 5*taken && len(mesh.Influences)+len(mesh.Targets) == 0 {
-		merged := p.weld(corners)
-		p.welding, p.open.welded = merged > len(corners)/2, p.open.welded || merged > 0
-		taken, count = p.number(corners)
+		var merged int
+		taken, count, merged = p.numberWelded(corners)
+		p.welding, p.open.welded = merged > taken/2, p.open.welded || merged > 0
 	}
 	g := &p.open
 	g.indices, g.vertices = append(g.indices, p.indices[:taken]...), append(g.vertices, p.vertices[:count]...)
@@ -207,41 +212,27 @@ func (p *clusterBuilder) place(index uint32, serial, count uint64) (at, after ui
 	return at, after
 }
 
-// weld replaces each corner with the first that has the same position, and returns how many
-// that changed. A collision only leaves two apart.
-func (p *clusterBuilder) weld(corners [][3]uint32) (merged int) {
-	type vertex struct{ x, y, z, index uint32 }
-	var (
-		gathered  [3 * kernel.MaxTriangles]vertex
-		first     [1 << 11]uint16
-		positions = p.mesh.source.Positions
-	)
+// numberWelded is number for vertices that are one if they have one position. It also counts the corners that this changed.
+func (p *clusterBuilder) numberWelded(corners [][3]uint32) (primitives, vertices, merged int) {
+	source, positions, numbers := p.mesh.source.Positions, p.positions[:3*len(corners)], &p.numbers
 	for i := range corners {
-		for k, index := range corners[i] {
-			at := &positions[index]
-			gathered[3*i+k] = vertex{math.Float32bits(at.X), math.Float32bits(at.Y), math.Float32bits(at.Z), index}
-		}
+		own, at := &corners[i], (*[3]geom.Vec3f)(positions[3*i:])
+		at[0], at[1], at[2] = source[own[0]], source[own[1]], source[own[2]]
 	}
-	for i := 3*len(corners) - 1; i >= 0; i-- {
-		first[hashPosition(gathered[i].x, gathered[i].y, gathered[i].z)] = uint16(i)
+	p.recent.Number(numbers[:], positions)
+	for ; primitives < len(corners) && vertices <= kernel.MaxShared-3; primitives++ {
+		a, b, c := numbers[3*primitives], numbers[3*primitives+1], numbers[3*primitives+2]
+		p.indices[primitives], vertices = a|b<<8|c<<16|uint32(primitives)<<24, max(vertices, int(max(a, b, c))+1)
 	}
-	for i := range corners {
-		for k := range 3 {
-			v := &gathered[3*i+k]
-			index, other := v.index, &gathered[first[hashPosition(v.x, v.y, v.z)]]
-			if (v.x^other.x)|(v.y^other.y)|(v.z^other.z) == 0 {
-				index = other.index
-			}
-			corners[i][k] = index
-			merged += int(min(index^v.index, 1))
-		}
+	for i := primitives - 1; i >= 0; i-- { // backwards, so that the first at each position stays
+		packed, own := p.indices[i], &corners[i]
+		p.vertices[corner(packed, 2)], p.vertices[corner(packed, 1)], p.vertices[corner(packed, 0)] = own[2], own[1], own[0]
 	}
-	return merged
-}
-
-// hashPosition returns 11 bits.
-func hashPosition(x, y, z uint32) uint64 {
-	return ((uint64(x)<<32|uint64(y))*0x9e3779b97f4a7c15 + uint64(z)*0xc2b2ae3d27d4eb4f) >> 53
+	for i, packed := range p.indices[:primitives] {
+		differs := func(k int) int { return int(min(p.vertices[corner(packed, k)]^corners[i][k], 1)) }
+		merged += differs(0) + differs(1) + differs(2)
+	}
+	return primitives, vertices, merged
 }
 
 func (p *clusterBuilder) closeGroup() {

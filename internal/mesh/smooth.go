@@ -34,7 +34,8 @@ func (m Triangles) Smooth(creaseDegrees float64) Smoothed {
 		if m.Count() <= maxFaceted {
 			job.facets = m.facets(welded)
 		}
-		job.normals = make([]geom.Vec3f, len(m.Positions), 2*len(m.Positions))
+		job.normals = make([]geom.Vec3f, len(m.Positions), 3*len(m.Positions)) // with room for splits
+		touch(job.normals)
 		return job.splitFans(nil)
 	}
 

@@ -7,6 +7,7 @@ package mesh
 import (
 	"math"
 	"math/bits"
+	"slices"
 
 	"example.com/termrast/geom"
 )
@@ -15,7 +16,6 @@ const maxDiscFaces = 64
 
 // disc is the scratch memory of splitDisc.
 type disc struct {
-	faces [maxDiscFaces]discFace
 	// ring lists the faces in their order round the position.
 	ring [maxDiscFaces]uint8
 	// byNext is a cache of faces by the low bits of their next vertex.
@@ -24,40 +24,52 @@ type disc struct {
 
 type discFace struct {
 	// normal is twice the face's area long, and square is that length squared.
-	normal         geom.Vec3
-	square, share  float64
-	next, previous uint32
+	normal              geom.Vec3
+	square, share       float64
+	own, next, previous uint32
 }
 
-// within reports whether the cosine between two vectors is at least leastCos, given their dot product and squared lengths.
-func within(dot, squares, leastCos float64) bool {
-	return dot*math.Abs(dot) >= leastCos*math.Abs(leastCos)*squares
+// signedSquare keeps the order of numbers, so that cosines can be compared with no square root.
+func signedSquare(x float64) float64 { return x * math.Abs(x) }
+
+// measureDiscFaces sets discFaces. Its loops run over many positions, so that their long chains of arithmetic overlap.
+func (s *splitter) measureDiscFaces(corners []uint32) {
+	faces := slices.Grow(s.discFaces[:0], len(corners))[:len(corners)]
+	positions, welded := s.mesh.Positions, s.welded
+	for i, corner := range corners {
+		k := corner % 3
+		f, face := &faces[i], (*[3]uint32)(welded[corner-k:])
+		f.own, f.next, f.previous = face[k], face[[...]uint8{1, 2, 0}[k]], face[[...]uint8{2, 0, 1}[k]]
+	}
+	for i := range faces {
+		f := &faces[i]
+		a := positions[f.own].Wide()
+		ab, ac := positions[f.next].Wide().Sub(a), positions[f.previous].Wide().Sub(a)
+		atA := ab.Dot(ac)
+		f.normal, f.share = ab.Cross(ac), (ab.Dot(ab)-atA)*(ac.Dot(ac)-atA)
+	}
+	for i := range faces {
+		// This is cornerShares for one corner: where no angle is obtuse, its divisor is the square.
+		f := &faces[i]
+		f.square = f.normal.Dot(f.normal)
+		f.share = 2 + min(-1-min(-f.share/f.square, 0), 0)
+	}
+	s.discFaces = faces
 }
 
 // splitDisc gives normals and vertices to the corners of one vertex. If they form no disc, it does nothing and reports false.
-func (s *splitter) splitDisc(vertex uint32, corners []uint32) bool {
-	d, count := &s.disc, len(corners)
+func (s *splitter) splitDisc(vertex uint32, corners []uint32, faces []discFace) bool {
+	d, count, least := &s.disc, len(corners), signedSquare(s.leastCos)
 	if count > maxDiscFaces {
 		return false
 	}
-	positions, welded := s.mesh.Positions, s.welded
-	a := positions[vertex].Wide()
-	for i, corner := range corners {
-		k := corner % 3
-		face := (*[3]uint32)(welded[corner-k:])
-		next, previous := face[[...]uint8{1, 2, 0}[k]], face[[...]uint8{2, 0, 1}[k]]
-		ab, ac := positions[next].Wide().Sub(a), positions[previous].Wide().Sub(a)
-		normal, atA := ab.Cross(ac), -ab.Dot(ac)
-		square := normal.Dot(normal)
-		if !(square > 1e-120 && square < 1e120) {
+	for i := range faces {
+		if !(faces[i].square > 1e-120 && faces[i].square < 1e120) {
 			return false
 		}
-		share, _, _ := cornerShares(atA, -atA-ab.Dot(ab), -atA-ac.Dot(ac))
-		f := &d.faces[i%maxDiscFaces]
-		f.normal, f.square, f.share, f.next, f.previous = normal, square, share, next, previous
-		d.byNext[uint8(next)] = uint8(i)
+		d.byNext[uint8(faces[i].next)] = uint8(i)
 	}
-	creases, closed := d.walk(count, s.leastCos)
+	creases, closed := d.walk(faces, least)
 	if !closed {
 		return false
 	}
@@ -76,22 +88,22 @@ func (s *splitter) splitDisc(vertex uint32, corners []uint32) bool {
 	}
 	for start -= count; creases != 0; creases &= creases - 1 {
 		end := bits.TrailingZeros64(creases) + 1
-		at := func(place int) uint8 { return d.ring[(place+count&(place>>63))%maxDiscFaces] % maxDiscFaces }
+		at := func(place int) uint8 { return d.ring[uint(place+count&(place>>63))%maxDiscFaces] }
 		var sum geom.Vec3
 		for place := start; place < end; place++ {
-			f := &d.faces[at(place)]
+			f := &faces[at(place)]
 			sum = sum.Add(f.normal.Scale(f.share))
 		}
-		sum = sum.Scale(1 / math.Sqrt(sum.Dot(sum)))
+		square := sum.Dot(sum)
 		shared := uint32(math.MaxUint32)
 		for place := start; place < end; place++ {
-			f := &d.faces[at(place)]
-			if !within(sum.Dot(f.normal), f.square, s.leastCos) { // the fan goes round a tip, such as a cone's
+			f := &faces[at(place)]
+			if !(signedSquare(sum.Dot(f.normal)) > least*square*f.square) { // the fan goes round a tip, such as a cone's
 				s.indices[corners[at(place)]] = vertexFor(f.normal.Unit())
 				continue
 			}
 			if shared == math.MaxUint32 {
-				shared = vertexFor(sum)
+				shared = vertexFor(sum.Scale(1 / math.Sqrt(square)))
 			}
 			s.indices[corners[at(place)]] = shared
 		}
@@ -101,23 +113,23 @@ func (s *splitter) splitDisc(vertex uint32, corners []uint32) bool {
 }
 
 // walk fills the ring from face 0. It returns a bit for each place that a crease follows, and whether the ring took in every face.
-func (d *disc) walk(count int, leastCos float64) (creases uint64, closed bool) {
-	at := 0
+func (d *disc) walk(faces []discFace, leastSquaredCos float64) (creases uint64, closed bool) {
+	at, count := 0, len(faces)
 	for place := range count {
-		f := &d.faces[at%maxDiscFaces]
-		d.ring[place%maxDiscFaces] = uint8(at)
+		f := &faces[at]
+		d.ring[uint(place)%maxDiscFaces] = uint8(at)
 		at = int(d.byNext[uint8(f.previous)])
-		if at >= count || d.faces[at%maxDiscFaces].next != f.previous {
+		if at >= count || faces[at].next != f.previous {
 			at = 0
-			for at < count && d.faces[at%maxDiscFaces].next != f.previous {
+			for at < count && faces[at].next != f.previous {
 				at++
 			}
 		}
 		if at == count || (at == 0) != (place == count-1) {
 			return 0, false
 		}
-		g := &d.faces[at%maxDiscFaces]
-		creases |= uint64(bit(!within(f.normal.Dot(g.normal), f.square*g.square, leastCos))) << (place % maxDiscFaces)
+		g := &faces[at]
+		creases |= uint64(bit(signedSquare(f.normal.Dot(g.normal)) < leastSquaredCos*f.square*g.square)) << (uint(place) % maxDiscFaces)
 	}
 	return creases, true
 }

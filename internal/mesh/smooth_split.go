@@ -5,6 +5,7 @@ import (
 	"math"
 	"math/bits"
 	"slices"
+	"sync"
 
 	"example.com/termrast/geom"
 	"example.com/termrast/internal/grow"
@@ -33,13 +34,9 @@ func (job *smoothing) splitFans(wanted bitSet) Smoothed {
 	corners := wantedPlaces(job.welded, wanted)
 	heads := job.linkStars(corners)
 	added := parallel.Map(count, func(from, to int) []addedVertex {
-		s := splitter{smoothing: job}
-		for v := from; v < to; v++ {
-			if heads[v] != 0 {
-				s.splitStar(uint32(v), heads[v])
-			}
-		}
-		return s.added
+		s := splitters.Get().(*splitter)
+		defer splitters.Put(s)
+		return s.splitSpan(job, heads[:to], from)
 	})
 	offsets := make([]uint32, len(added)+1)
 	for i, list := range added {
@@ -56,8 +53,11 @@ func (job *smoothing) splitFans(wanted bitSet) Smoothed {
 	}
 	normals = normals[:count+total]
 	parallel.Each(len(added), func(i int) {
+		sources, normals := sources[offsets[i]:offsets[i+1]], normals[count:][offsets[i]:offsets[i+1]]
+		grow.Commit(sources)
+		grow.Commit(normals)
 		for k, v := range added[i] {
-			sources[int(offsets[i])+k], normals[count+int(offsets[i])+k] = v.source, v.normal
+			sources[k], normals[k] = v.source, v.normal
 		}
 	})
 	parallel.Spans(len(corners), parallel.Grain/8, func(from, to int) {
@@ -97,29 +97,75 @@ type splitter struct {
 	*smoothing
 	added []addedVertex
 
+	// stars lists the positions in hand. Their corners follow each other, and discFaces has one for each.
+	stars     []star
+	corners   []uint32
+	discFaces []discFace
+
 	// The rest describes the present position, and is kept for its memory.
-	corners []uint32
-	disc    disc
-	faces   []fanFace
-	fans    UnionFind
-	edges   []incidentEdge
+	disc  disc
+	faces []fanFace
+	fans  UnionFind
+	edges []incidentEdge
 }
 
-// splitStar replaces the links of one position's corners with their vertices.
-func (s *splitter) splitStar(position, link uint32) {
-	corners, seam := s.corners[:0], false
+var splitters = sync.Pool{New: func() any { return new(splitter) }}
+
+// star is a position whose corners end at a place in a list. A seam gives them several vertices.
+type star struct {
+	position uint32
+	end      int
+	seam     bool
+}
+
+// splitSpan replaces the links of the positions from first on with vertices, and returns those that it added.
+func (s *splitter) splitSpan(job *smoothing, heads []uint32, first int) []addedVertex {
+	const batch = 256 // corners
+	s.smoothing, s.added = job, s.added[:0]
+	for first < len(heads) {
+		s.stars, s.corners = s.stars[:0], s.corners[:0]
+		for ; first < len(heads) && len(s.corners) < batch; first++ {
+			if heads[first] != 0 {
+				s.unlink(uint32(first), heads[first])
+			}
+		}
+		from, measured := 0, 0
+		for _, star := range s.stars {
+			if !star.seam && star.end-from <= maxDiscFaces && s.facets == nil {
+				measured = star.end
+			}
+			from = star.end
+		}
+		s.measureDiscFaces(s.corners[:measured])
+		from = 0
+		for _, star := range s.stars {
+			corners := s.corners[from:star.end]
+			if star.seam || star.end > measured || !s.splitDisc(star.position, corners, s.discFaces[from:star.end]) {
+				s.splitStar(corners, star.seam)
+			}
+			from = star.end
+		}
+	}
+	s.smoothing = nil
+	return slices.Clone(s.added)
+}
+
+// unlink adds a position to the stars, and gives its corners back their own vertices.
+func (s *splitter) unlink(position, link uint32) {
+	corners, seam, own, links := s.corners, false, s.mesh.Indices, s.indices
 	for link != 0 {
 		corner := link - 1
-		vertex := s.mesh.Indices[corner]
-		link, s.indices[corner] = s.indices[corner], vertex
+		vertex := own[corner]
+		link, links[corner] = links[corner], vertex
 		corners, seam = append(corners, corner), seam || vertex != position
 	}
-	s.corners = corners
+	s.corners, s.stars = corners, append(s.stars, star{position, len(corners), seam})
+}
+
+// splitStar gives normals and vertices to the corners of any position.
+func (s *splitter) splitStar(corners []uint32, seam bool) {
 	if len(corners) > maxFan {
 		s.shareNormal(corners)
-		return
-	}
-	if !seam && s.facets == nil && s.splitDisc(position, corners) {
 		return
 	}
 	if seam { // assign needs the corners of each vertex together

@@ -44,8 +44,32 @@ func TestAStrayVertexDoesNotWeldTheRest(t *testing.T) {
 		var w Welder
 		w.Add(geom.Vec3f{X: stray}, geom.Vec3f{X: 1}, geom.Vec3f{Y: 1})
 		w.Add(geom.Vec3f{X: 1, Z: 1e-16}, geom.Vec3f{Z: 1}, geom.Vec3f{Z: 2})
-		if got := w.Triangles().Indices; [6]uint32(got) != [6]uint32{0, 1, 2, 1, 4, 5} {
+		if got := w.Triangles().Indices; [6]uint32(got) != [6]uint32{0, 1, 2, 1, 3, 4} {
 			t.Errorf("beside %v the indices are %v", stray, got)
+		}
+	}
+}
+
+func TestRecentNumbersInOrderOfFirstUse(t *testing.T) {
+	random := rand.New(rand.NewPCG(3, 4))
+	recent := Recent{run: math.MaxUint16 - 1}
+	for _, size := range []int{5, 70_000, 5, 300} {
+		positions, numbers := make([]geom.Vec3f, size), make([]uint32, size)
+		for i := range positions {
+			positions[i] = geom.Vec3f{X: float32(random.IntN(2)), Z: float32(i/50 + random.IntN(2))}
+		}
+		count := recent.Number(numbers, positions)
+		var distinct []geom.Vec3f
+		for i, number := range numbers {
+			if int(number) == len(distinct) {
+				distinct = append(distinct, positions[i])
+			}
+			if int(number) >= len(distinct) || distinct[number] != positions[i] {
+				t.Fatalf("position %d of %d has the number %d", i, size, number)
+			}
+		}
+		if count != len(distinct) || count > size/10+4 {
+			t.Errorf("%d positions got %d numbers, of which %d are used", size, count, len(distinct))
 		}
 	}
 }

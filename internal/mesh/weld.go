@@ -14,10 +14,18 @@ func (m Triangles) Welded() (indices, firsts []uint32) {
 	if m.distinct {
 		return m.Indices, nil
 	}
-	positions := withTrueZeros(m.Positions)
+	positions := m.Positions
+	if limit := newZeroLimit(positions); limit.changesAny(positions) {
+		positions = limit.rounded(positions)
+	}
+	return replaced(m.Indices, firstAtPosition(positions))
+}
+
+// firstAtPosition is [FirstEqual] for positions.
+func firstAtPosition(positions []geom.Vec3f) []uint32 {
 	hashes := make([]uint32, len(positions))
 	parallel.Spans(len(hashes), parallel.Grain, func(from, to int) { HashPositions(hashes[from:to], positions[from:to]) })
-	return replaced(m.Indices, FirstEqual(hashes, func(a, b uint32) bool { return positions[a] == positions[b] }))
+	return FirstEqual(hashes, func(a, b uint32) bool { return positions[a] == positions[b] })
 }
 
 // WeldedByID is [Triangles.Welded] for vertices that are one if they have one ID.
@@ -36,10 +44,13 @@ func replaced(indices, firsts []uint32) (_, _ []uint32) {
 	return Gather(firsts, indices), firsts
 }
 
-// withTrueZeros rounds to 0 the coordinates that are a billionth of the model or less. CAD programs write
+// zeroLimit rounds to 0 the coordinates that are a billionth of the model or less. CAD programs write
 // 0 for one face and sin(π) for the next, and it is only near 0 that float32 keeps such a difference.
-func withTrueZeros(positions []geom.Vec3f) []geom.Vec3f {
-	sizes := []float64{0}
+// It holds a number's bits without the sign, which order as the number does.
+type zeroLimit uint32
+
+func newZeroLimit(positions []geom.Vec3f) zeroLimit {
+	sizes := make([]float64, 1, 66)
 	for v := 0; v < len(positions); v += len(positions)/64 + 1 {
 		if positions[v].Finite() {
 			sizes = append(sizes, positions[v].Len())
@@ -47,26 +58,37 @@ func withTrueZeros(positions []geom.Vec3f) []geom.Vec3f {
 	}
 	slices.Sort(sizes)
 	size := sizes[len(sizes)*3/4] // not the greatest, which may be a stray
-	// Without its sign bit a number orders as its bits do, and taking 1 away puts 0 last.
-	limit := math.Float32bits(float32(size*1e-9)) << 1
-	tiny := func(x float32) bool { return math.Float32bits(x)<<1-1 < limit }
-	if parallel.All(positions, func(span []geom.Vec3f) bool {
-		for _, p := range span {
-			if tiny(p.X) || tiny(p.Y) || tiny(p.Z) {
+	return zeroLimit(math.Float32bits(float32(size*1e-9)) << 1)
+}
+
+// changes is false for 0 itself, which taking 1 away puts last.
+func (l zeroLimit) changes(bits uint32) bool { return bits<<1-1 < uint32(l) }
+
+func (l zeroLimit) changesAny(positions []geom.Vec3f) bool {
+	return !parallel.All(positions, func(span []geom.Vec3f) bool {
+		for i := range span {
+			if xy, z := bitsOf(&span[i]); l.changes(uint32(xy)) || l.changes(uint32(xy>>32)) || l.changes(z) {
 				return false
 			}
 		}
 		return true
-	}) {
-		return positions
-	}
-	rounded := slices.Clone(positions)
-	for v := range rounded {
-		for _, x := range [...]*float32{&rounded[v].X, &rounded[v].Y, &rounded[v].Z} {
-			if tiny(*x) {
-				*x = 0
-			}
+	})
+}
+
+func (l zeroLimit) round(p geom.Vec3f) geom.Vec3f {
+	one := func(x float32) float32 {
+		if l.changes(math.Float32bits(x)) {
+			return 0
 		}
+		return x
 	}
-	return rounded
+	return geom.Vec3f{X: one(p.X), Y: one(p.Y), Z: one(p.Z)}
+}
+
+func (l zeroLimit) rounded(positions []geom.Vec3f) []geom.Vec3f {
+	out := make([]geom.Vec3f, len(positions))
+	for v, p := range positions {
+		out[v] = l.round(p)
+	}
+	return out
 }

@@ -1,10 +1,8 @@
 package mesh
 
 import (
-	"encoding/binary"
 	"slices"
 	"sync"
-	"unsafe"
 
 	"example.com/termrast/geom"
 	"example.com/termrast/internal/grow"
@@ -64,49 +62,19 @@ func (w *Welder) AddBatch(b *WeldBatch) {
 type WeldBatch struct {
 	positions       []geom.Vec3f
 	hashes, indices []uint32
+	recent          Recent
 }
 
-// Set merges most corners that repeat one shortly before them, within the nearest
-// cache and with no branch to mispredict. That is four in five of a usual mesh.
+// Set merges most corners that repeat one shortly before them. That is four in five of a usual mesh.
 func (b *WeldBatch) Set(corners []geom.Vec3f) {
 	n := len(corners)
 	positions, indices := slices.Grow(b.positions[:0], n)[:n], slices.Grow(b.indices[:0], n)[:n]
-	var latest recentCorners
-	latest[0].z = 1 // or it would pass for (0, 0, 0), whose place this is
-	count := latest.number(indices, corners)
+	count := b.recent.Number(indices, corners)
 	for i, index := range indices {
 		positions[index] = corners[i]
 	}
-	b.positions, b.hashes, b.indices = positions[:count], slices.Grow(b.hashes[:0], int(count))[:count], indices
+	b.positions, b.hashes, b.indices = positions[:count], slices.Grow(b.hashes[:0], count)[:count], indices
 	HashPositions(b.hashes, b.positions)
-}
-
-// recentCorners is a cache of the numbers of positions, by a quick hash.
-type recentCorners [1 << 11]struct {
-	xy       uint64
-	z, index uint32
-}
-
-// number gives each corner the number that the cache has for its position, or else the next, and returns how many it gave out.
-//
-//go:noinline
-func (r *recentCorners) number(numbers []uint32, corners []geom.Vec3f) (count uint32) {
-	numbers = numbers[:len(corners)]
-	for i := range corners {
-		xy, z := bitsOf(&corners[i])
-		e := &r[(xy+uint64(z)*0x2545f491)*0x9e3779b97f4a7c15>>53]
-		index, apart := e.index, e.xy^xy|uint64(e.z^z)
-		e.xy, e.z = xy, z
-		index ^= (index ^ count) & -uint32(bit(apart != 0))
-		e.index, numbers[i] = index, index
-		count += uint32(bit(apart != 0))
-	}
-	return count
-}
-
-func bitsOf(p *geom.Vec3f) (xy uint64, z uint32) {
-	words := (*[12]byte)(unsafe.Pointer(p)) // math.Float32bits would load each through a vector register
-	return binary.NativeEndian.Uint64(words[:]), binary.NativeEndian.Uint32(words[8:])
 }
 
 // lookUp replaces the hash of each of at most lookUpSize corners with its vertex. Most that are known
@@ -159,33 +127,48 @@ func (w *Welder) reserve(vertices int) {
 func (w *Welder) Triangles() Triangles {
 	m := Triangles{w.positions, w.indices[:len(w.indices)-len(w.indices)%3], true}
 	*w = Welder{}
-	m.joinNearZero()
+	m.Positions = m.joinNearZero()
 	return m
 }
 
-// joinNearZero welds in place the few vertices that only withTrueZeros makes equal.
-func (m Triangles) joinNearZero() {
-	rounded := withTrueZeros(m.Positions)
-	if len(rounded) == 0 || &rounded[0] == &m.Positions[0] {
-		return
+// joinNearZero welds in place the few vertices that only a zeroLimit makes equal, and returns the positions that are left.
+func (m Triangles) joinNearZero() []geom.Vec3f {
+	limit := newZeroLimit(m.Positions)
+	if !limit.changesAny(m.Positions) {
+		return m.Positions
 	}
-	var candidates []uint32
-	for v, p := range rounded {
-		if p.X == 0 || p.Y == 0 || p.Z == 0 {
-			candidates = append(candidates, uint32(v))
+	candidates := slices.Concat(parallel.Map(len(m.Positions), func(from, to int) (found []uint32) {
+		for v := from; v < to; v++ {
+			if p := limit.round(m.Positions[v]); p.X == 0 || p.Y == 0 || p.Z == 0 {
+				found = append(found, uint32(v))
+			}
 		}
-	}
-	_, firsts := Triangles{Positions: Gather(rounded, candidates)}.Welded()
+		return found
+	})...)
+	firsts := firstAtPosition(limit.rounded(Gather(m.Positions, candidates)))
 	if firsts == nil {
-		return
+		return m.Positions
 	}
-	places := Sequence(len(rounded))
-	for i, first := range firsts {
-		places[candidates[i]] = candidates[first]
+	places, count, next := make([]uint32, len(m.Positions)), uint32(0), 0
+	grow.Commit(places)
+	for v, p := range m.Positions {
+		first := uint32(v)
+		if next < len(candidates) && candidates[next] == first {
+			first = candidates[firsts[next]]
+			next++
+		}
+		if first != uint32(v) {
+			places[v] = places[first]
+			continue
+		}
+		places[v], m.Positions[count] = count, p
+		count++
 	}
 	parallel.Spans(len(m.Indices), 4*parallel.Grain, func(from, to int) {
-		for i, v := range m.Indices[from:to] {
-			m.Indices[from+i] = places[v]
+		indices := m.Indices[from:to]
+		for i, v := range indices {
+			indices[i] = places[v]
 		}
 	})
+	return m.Positions[:count]
 }
