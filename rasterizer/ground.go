@@ -28,6 +28,8 @@ type Ground struct {
 	Up geom.Vec3
 	// Floor is a pool of light around the shadow, which lets it show on a dark backdrop. Zero means none.
 	Floor color.NRGBA
+	// Cutout gives the pool a hard edge and leaves out what lies beyond, for a picture whose pixels will be opaque or clear.
+	Cutout bool
 }
 
 // Rim returns points on the ground around all that plainly shows of it, for a camera to frame.
@@ -168,6 +170,9 @@ func (g *groundMap) begin(f *frame) {
 		EdgeStep: 2 / float32(f.grid.size.X), Rate: float32(vignetteRate * f.dst.Aspect()),
 		Floor:      vec(geom.V(float64(floor.R), float64(floor.G), float64(floor.B)).Scale(1.0 / 255)),
 		FloorAlpha: float32(shown) * float32(floor.A) / 255, Strength: float32(0.75 * shown), Background: pixel.Word(f.opt.Background),
+	}
+	if f.opt.Ground.Cutout {
+		g.row.Cutout, g.row.FloorAlpha = true, float32(floor.A)/255
 	}
 	f.opt.Background = color.RGBA{}
 }

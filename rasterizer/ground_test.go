@@ -69,3 +69,14 @@ func TestGroundFollowsThePose(t *testing.T) {
 		t.Errorf("%d pixels show the shadow of a hidden part", n)
 	}
 }
+
+func TestCutoutGroundIsOpaqueOrClear(t *testing.T) {
+	s, ground := onGround()
+	ground.Floor, ground.Cutout = color.NRGBA{230, 230, 230, 255}, true
+	cam := camera.Camera{Eye: geom.V(0, -5, 5), Up: ground.Up}
+	with, plain := draw(t, s, 150, 100, cam, Options{Ground: ground}), draw(t, s, 150, 100, cam, Options{})
+	faint := count(with, func(_ image.Point, c color.RGBA) bool { return c.A > 0 && c.A < 255 })
+	if floor := covered(with) - covered(plain); faint > 0 || floor < 1000 {
+		t.Errorf("%d of the floor's %d pixels are partly transparent", faint, floor)
+	}
+}

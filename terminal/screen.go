@@ -22,6 +22,8 @@ type Screen struct {
 	Colors Colors
 	// Light reports a light background behind the picture.
 	Light bool
+	// Blends reports that partly transparent pixels blend with it. Otherwise each is drawn or left out.
+	Blends bool
 	// Unicode reports that text may go beyond ASCII.
 	Unicode bool
 
@@ -53,6 +55,7 @@ func newScreen(c *Capabilities, want screenRequest) Screen {
 			s.PictureRows = min(s.PictureRows, s.Rows-1)
 		}
 	}
+	s.Blends = s.Format == Kitty || c.Background.A != 0 && (s.Format == Sixel || s.Colors < Colors16)
 	s.layout = display.Layout{
 		Protocol: s.Format.protocol(), Glyphs: s.Format.glyphs(), Colors: s.Colors, Backdrop: c.Background, Graphics: c.graphics,
 		Size: want.size, Cell: cmp.Or(c.Cell, detect.DefaultCell), Area: image.Rect(0, 0, s.Columns, s.PictureRows),

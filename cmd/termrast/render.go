@@ -198,7 +198,7 @@ func (r *renderer) encode(vp *viewport.Viewport, still func(*framebuffer.Buffer,
 func printStill(ctx context.Context, vp *viewport.Viewport, still terminal.Still) error {
 	empty := false
 	err := still.PrintContext(ctx, os.Stdout, func(f *terminal.Frame) error {
-		vp.Backdrop = viewport.TerminalBackdrop(f.Light)
+		vp.Backdrop = viewport.TerminalBackdrop(f.Light, f.Blends)
 		f.Picture.Clear(vp.Settings.Background)
 		model := export.WithTextLegend(f, image.Rect(0, 0, f.Columns, f.PictureRows), vp.Legend())
 		export.Still(model, vp)

@@ -8,6 +8,7 @@ import (
 	"example.com/termrast/camera"
 	"example.com/termrast/cmd/termrast/internal/export"
 	"example.com/termrast/cmd/termrast/internal/input"
+	"example.com/termrast/cmd/termrast/internal/viewport"
 	"example.com/termrast/framebuffer"
 	"example.com/termrast/geom"
 )
@@ -76,6 +77,7 @@ func (r *renderer) drawSequence(ctx context.Context, paths []string) error {
 		if r.turntable {
 			vp.Camera = home.Orbit(-360*phase, 0)
 		}
+		vp.Backdrop = viewport.GIFBackdrop
 		vp.DrawOnce(export.WithLegend(dst, vp.Legend()))
 	}
 	loop := export.Loop{Seconds: seconds, Opaque: r.model.Background.A == 0xff, Draw: draw}

@@ -91,7 +91,7 @@ func (g *game) update(f *terminal.Frame) error {
 		Ambient: 0.25, InWorld: true,
 	}
 	view := camera.Camera{Eye: geom.V(0, 13, 15), Target: geom.V(0, -1.2, 0)}
-	g.renderer.Draw(f.Picture, g.model, view, rasterizer.Options{Samples: 2, Lights: &lights})
+	g.renderer.Draw(f.Picture, g.model, view, rasterizer.Options{Samples: 2, Lights: &lights, Shadows: 1})
 
 	size := float64(f.Picture.Height()) / 22
 	for i := range g.collected {

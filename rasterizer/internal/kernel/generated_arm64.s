@@ -2876,7 +2876,7 @@ loop2:
 done1:
 	RET
 
-TEXT ·groundUnderNEON(SB), 0, $216-64
+TEXT ·groundUnderNEON(SB), 0, $232-64
 	MOVD $constants<>(SB), R26
 	FMOVQ 64(R26), F31
 	FMOVQ 544(R26), F30
@@ -2888,9 +2888,9 @@ TEXT ·groundUnderNEON(SB), 0, $216-64
 	FMOVQ 400(R26), F24
 	FMOVQ 560(R26), F23
 	FMOVQ 96(R26), F22
-	FMOVQ 880(R26), F19
-	FMOVQ 896(R26), F18
-	FMOVQ 912(R26), F17
+	FMOVQ 880(R26), F18
+	FMOVQ 896(R26), F17
+	FMOVQ 912(R26), F16
 	MOVD pixels_base+0(FP), R23
 	MOVD quads_base+24(FP), R24
 	MOVD quads_len+32(FP), R0
@@ -2898,17 +2898,18 @@ TEXT ·groundUnderNEON(SB), 0, $216-64
 	MOVD n+56(FP), R2
 	LSL $2, R2, R22
 	MOVD $0, R25
-	WORD $0x4d40c830 // ld1r {v16.4s}, [x1]
+	WORD $0x4d40c82f // ld1r {v15.4s}, [x1]
 	ADD $4, R1, R2
-	WORD $0x4d40c84f // ld1r {v15.4s}, [x2]
-	ADD $8, R1, R2
 	WORD $0x4d40c84e // ld1r {v14.4s}, [x2]
-	ADD $12, R1, R2
+	ADD $8, R1, R2
 	WORD $0x4d40c84d // ld1r {v13.4s}, [x2]
-	ADD $16, R1, R2
+	ADD $12, R1, R2
 	WORD $0x4d40c84c // ld1r {v12.4s}, [x2]
-	ADD $20, R1, R2
+	ADD $16, R1, R2
 	WORD $0x4d40c84b // ld1r {v11.4s}, [x2]
+	ADD $20, R1, R2
+	WORD $0x4d40c840 // ld1r {v0.4s}, [x2]
+	FMOVQ F0, 16(RSP)
 	ADD $24, R1, R2
 	WORD $0x4d40c840 // ld1r {v0.4s}, [x2]
 	WORD $0x4ebad415 // fsub v21.4s, v0.4s, v26.4s
@@ -2917,19 +2918,19 @@ TEXT ·groundUnderNEON(SB), 0, $216-64
 	WORD $0x4ebad414 // fsub v20.4s, v0.4s, v26.4s
 	ADD $32, R1, R2
 	WORD $0x4d40c840 // ld1r {v0.4s}, [x2]
-	FMOVQ F0, 16(RSP)
+	FMOVQ F0, 32(RSP)
 	ADD $-1, R0, R0
 	WORD $0x4e040c00 // dup v0.4s, w0
-	FMOVQ F0, 32(RSP)
+	FMOVQ F0, 48(RSP)
 	ADD $44, R1, R0
 	WORD $0x4d40c800 // ld1r {v0.4s}, [x0]
-	FMOVQ F0, 48(RSP)
+	FMOVQ F0, 64(RSP)
 	ADD $36, R1, R0
 	WORD $0x4d40c800 // ld1r {v0.4s}, [x0]
-	FMOVQ F0, 64(RSP)
+	FMOVQ F0, 80(RSP)
 	ADD $40, R1, R0
 	WORD $0x4d40c800 // ld1r {v0.4s}, [x0]
-	FMOVQ F0, 80(RSP)
+	FMOVQ F0, 96(RSP)
 	ADD $48, R1, R0
 	WORD $0x4d40c800 // ld1r {v0.4s}, [x0]
 	WORD $0x6ebde401 // fcmgt v1.4s, v0.4s, v29.4s
@@ -2939,29 +2940,32 @@ TEXT ·groundUnderNEON(SB), 0, $216-64
 	FMOVQ 96(R26), F2
 	WORD $0x4ea0cf22 // fmls v2.4s, v25.4s, v0.4s
 	WORD $0x6e22dc20 // fmul v0.4s, v1.4s, v2.4s
-	FMOVQ F0, 96(RSP)
+	FMOVQ F0, 112(RSP)
 	ADD $68, R1, R0
 	WORD $0x4d40c800 // ld1r {v0.4s}, [x0]
-	FMOVQ F0, 112(RSP)
+	FMOVQ F0, 128(RSP)
+	MOVBU 76(R1), R0
+	WORD $0x4e040c00 // dup v0.4s, w0
+	WORD $0x4ebd3413 // cmgt v19.4s, v0.4s, v29.4s
 	ADD $64, R1, R0
 	WORD $0x4d40c800 // ld1r {v0.4s}, [x0]
-	FMOVQ F0, 128(RSP)
+	FMOVQ F0, 144(RSP)
 	ADD $52, R1, R0
 	WORD $0x4d40c800 // ld1r {v0.4s}, [x0]
-	FMOVQ F0, 144(RSP)
+	FMOVQ F0, 160(RSP)
 	ADD $56, R1, R0
 	WORD $0x4d40c800 // ld1r {v0.4s}, [x0]
-	FMOVQ F0, 160(RSP)
+	FMOVQ F0, 176(RSP)
 	ADD $60, R1, R0
 	WORD $0x4d40c800 // ld1r {v0.4s}, [x0]
-	FMOVQ F0, 176(RSP)
+	FMOVQ F0, 192(RSP)
 	ADD $72, R1, R0
 	WORD $0x4d40c800 // ld1r {v0.4s}, [x0]
 	WORD $0x4e3e1c01 // and v1.16b, v0.16b, v30.16b
-	FMOVQ F1, 192(RSP)
+	FMOVQ F1, 208(RSP)
 	WORD $0x6f380400 // ushr v0.4s, v0.4s, #8
 	WORD $0x4e3e1c00 // and v0.16b, v0.16b, v30.16b
-	FMOVQ F0, 208(RSP)
+	FMOVQ F0, 224(RSP)
 	CMP R22, R25
 	BGE done1
 loop2:
@@ -2970,31 +2974,32 @@ loop2:
 	FMOVQ 240(R26), F1
 	WORD $0x4ea18400 // add v0.4s, v0.4s, v1.4s
 	WORD $0x4e21d800 // scvtf v0.4s, v0.4s
-	VMOV V16.B16, V1.B16
-	WORD $0x4e20cda1 // fmla v1.4s, v13.4s, v0.4s
-	VMOV V15.B16, V2.B16
-	WORD $0x4e20cd82 // fmla v2.4s, v12.4s, v0.4s
-	VMOV V14.B16, V3.B16
-	WORD $0x4e20cd63 // fmla v3.4s, v11.4s, v0.4s
-	FMOVQ 864(R26), F4
-	WORD $0x4e24c464 // fmaxnm v4.4s, v3.4s, v4.4s
-	WORD $0x6e24ffe4 // fdiv v4.4s, v31.4s, v4.4s
-	WORD $0x6e24dc21 // fmul v1.4s, v1.4s, v4.4s
-	WORD $0x4e33c421 // fmaxnm v1.4s, v1.4s, v19.4s
+	VMOV V15.B16, V1.B16
+	WORD $0x4e20cd81 // fmla v1.4s, v12.4s, v0.4s
+	VMOV V14.B16, V2.B16
+	WORD $0x4e20cd62 // fmla v2.4s, v11.4s, v0.4s
+	FMOVQ 16(RSP), F3
+	VMOV V13.B16, V4.B16
+	WORD $0x4e20cc64 // fmla v4.4s, v3.4s, v0.4s
+	FMOVQ 864(R26), F3
+	WORD $0x4e23c483 // fmaxnm v3.4s, v4.4s, v3.4s
+	WORD $0x6e23ffe3 // fdiv v3.4s, v31.4s, v3.4s
+	WORD $0x6e23dc21 // fmul v1.4s, v1.4s, v3.4s
+	WORD $0x4e32c421 // fmaxnm v1.4s, v1.4s, v18.4s
 	WORD $0x4ebfc421 // fminnm v1.4s, v1.4s, v31.4s
-	WORD $0x6e24dc42 // fmul v2.4s, v2.4s, v4.4s
-	WORD $0x4e33c442 // fmaxnm v2.4s, v2.4s, v19.4s
+	WORD $0x6e23dc42 // fmul v2.4s, v2.4s, v3.4s
+	WORD $0x4e32c442 // fmaxnm v2.4s, v2.4s, v18.4s
 	WORD $0x4ebfc442 // fminnm v2.4s, v2.4s, v31.4s
-	WORD $0x4e3fd424 // fadd v4.4s, v1.4s, v31.4s
-	WORD $0x6e35dc85 // fmul v5.4s, v4.4s, v21.4s
+	WORD $0x4e3fd423 // fadd v3.4s, v1.4s, v31.4s
+	WORD $0x6e35dc65 // fmul v5.4s, v3.4s, v21.4s
 	WORD $0x4e3fd446 // fadd v6.4s, v2.4s, v31.4s
 	WORD $0x6e34dcc7 // fmul v7.4s, v6.4s, v20.4s
 	WORD $0x4ea1b8e8 // fcvtzs v8.4s, v7.4s
-	FMOVQ 16(RSP), F9
+	FMOVQ 32(RSP), F9
 	WORD $0x4ea99d08 // mul v8.4s, v8.4s, v9.4s
 	WORD $0x4ea1b8a9 // fcvtzs v9.4s, v5.4s
 	WORD $0x4ea98508 // add v8.4s, v8.4s, v9.4s
-	FMOVQ 32(RSP), F9
+	FMOVQ 48(RSP), F9
 	WORD $0x6ea96d08 // umin v8.4s, v8.4s, v9.4s
 	VMOV V8.S[0], R0
 	FMOVS (R24)(R0<<2), F9
@@ -3009,10 +3014,10 @@ loop2:
 	VLD1 (R0), V9.S[3]
 	WORD $0x4e2198a5 // frintm v5.4s, v5.4s
 	WORD $0x6ea0f8a5 // fneg v5.4s, v5.4s
-	WORD $0x4e35cc85 // fmla v5.4s, v4.4s, v21.4s
-	WORD $0x4e2198e4 // frintm v4.4s, v7.4s
-	WORD $0x6ea0f884 // fneg v4.4s, v4.4s
-	WORD $0x4e34ccc4 // fmla v4.4s, v6.4s, v20.4s
+	WORD $0x4e35cc65 // fmla v5.4s, v3.4s, v21.4s
+	WORD $0x4e2198e3 // frintm v3.4s, v7.4s
+	WORD $0x6ea0f863 // fneg v3.4s, v3.4s
+	WORD $0x4e34ccc3 // fmla v3.4s, v6.4s, v20.4s
 	WORD $0x4e3c1d26 // and v6.16b, v9.16b, v28.16b
 	WORD $0x4e21d8c6 // scvtf v6.4s, v6.4s
 	WORD $0x6e3bdcc7 // fmul v7.4s, v6.4s, v27.4s
@@ -3033,26 +3038,26 @@ loop2:
 	WORD $0x4ebbccc9 // fmls v9.4s, v6.4s, v27.4s
 	WORD $0x4e25cd28 // fmla v8.4s, v9.4s, v5.4s
 	WORD $0x4ea7d505 // fsub v5.4s, v8.4s, v7.4s
-	WORD $0x4e24cca7 // fmla v7.4s, v5.4s, v4.4s
-	FMOVQ 80(RSP), F4
-	FMOVQ 64(RSP), F5
-	WORD $0x4e24cc05 // fmla v5.4s, v0.4s, v4.4s
+	WORD $0x4e23cca7 // fmla v7.4s, v5.4s, v3.4s
+	FMOVQ 96(RSP), F3
+	FMOVQ 80(RSP), F5
+	WORD $0x4e23cc05 // fmla v5.4s, v0.4s, v3.4s
 	WORD $0x4ea0f8a0 // fabs v0.4s, v5.4s
 	WORD $0x4ea0d7e0 // fsub v0.4s, v31.4s, v0.4s
-	FMOVQ 48(RSP), F4
-	WORD $0x6e20dc80 // fmul v0.4s, v4.4s, v0.4s
+	FMOVQ 64(RSP), F3
+	WORD $0x6e20dc60 // fmul v0.4s, v3.4s, v0.4s
 	WORD $0x4e3dc400 // fmaxnm v0.4s, v0.4s, v29.4s
 	WORD $0x4ebfc400 // fminnm v0.4s, v0.4s, v31.4s
-	WORD $0x6e20dc04 // fmul v4.4s, v0.4s, v0.4s
+	WORD $0x6e20dc03 // fmul v3.4s, v0.4s, v0.4s
 	FMOVQ 96(R26), F5
 	WORD $0x4ea0cf25 // fmls v5.4s, v25.4s, v0.4s
-	WORD $0x6e25dc80 // fmul v0.4s, v4.4s, v5.4s
-	FMOVQ 96(RSP), F4
-	WORD $0x6e24dc00 // fmul v0.4s, v0.4s, v4.4s
-	WORD $0x6ebde463 // fcmgt v3.4s, v3.4s, v29.4s
+	WORD $0x6e25dc60 // fmul v0.4s, v3.4s, v5.4s
+	FMOVQ 112(RSP), F3
+	WORD $0x6e23dc00 // fmul v0.4s, v0.4s, v3.4s
+	WORD $0x6ebde483 // fcmgt v3.4s, v4.4s, v29.4s
 	WORD $0x4e201c60 // and v0.16b, v3.16b, v0.16b
 	WORD $0x4ea7d723 // fsub v3.4s, v25.4s, v7.4s
-	FMOVQ 112(RSP), F4
+	FMOVQ 128(RSP), F4
 	WORD $0x6e24dc63 // fmul v3.4s, v3.4s, v4.4s
 	WORD $0x6e20dc63 // fmul v3.4s, v3.4s, v0.4s
 	WORD $0x4ea0f824 // fabs v4.4s, v1.4s
@@ -3060,7 +3065,7 @@ loop2:
 	WORD $0x6ea5e486 // fcmgt v6.4s, v4.4s, v5.4s
 	WORD $0x6e651c86 // bsl v6.16b, v4.16b, v5.16b
 	FMOVQ 896(R26), F4
-	WORD $0x4ea6ce44 // fmls v4.4s, v18.4s, v6.4s
+	WORD $0x4ea6ce24 // fmls v4.4s, v17.4s, v6.4s
 	WORD $0x4e3dc484 // fmaxnm v4.4s, v4.4s, v29.4s
 	WORD $0x4ebfc484 // fminnm v4.4s, v4.4s, v31.4s
 	WORD $0x6e24dc85 // fmul v5.4s, v4.4s, v4.4s
@@ -3068,62 +3073,68 @@ loop2:
 	WORD $0x4ea4cf26 // fmls v6.4s, v25.4s, v4.4s
 	WORD $0x6e26dca4 // fmul v4.4s, v5.4s, v6.4s
 	WORD $0x6e24dc63 // fmul v3.4s, v3.4s, v4.4s
-	FMOVQ 128(RSP), F4
-	WORD $0x6e20dc80 // fmul v0.4s, v4.4s, v0.4s
+	WORD $0x6e23dce3 // fmul v3.4s, v7.4s, v3.4s
 	WORD $0x6e21dc21 // fmul v1.4s, v1.4s, v1.4s
 	WORD $0x4e22cc41 // fmla v1.4s, v2.4s, v2.4s
 	FMOVQ 912(R26), F2
-	WORD $0x4ea1ce22 // fmls v2.4s, v17.4s, v1.4s
+	WORD $0x4ea1ce02 // fmls v2.4s, v16.4s, v1.4s
 	WORD $0x4e3dc441 // fmaxnm v1.4s, v2.4s, v29.4s
 	WORD $0x4ebfc421 // fminnm v1.4s, v1.4s, v31.4s
 	WORD $0x6e21dc22 // fmul v2.4s, v1.4s, v1.4s
 	FMOVQ 96(R26), F4
 	WORD $0x4ea1cf24 // fmls v4.4s, v25.4s, v1.4s
 	WORD $0x6e24dc41 // fmul v1.4s, v2.4s, v4.4s
-	WORD $0x6e21dc00 // fmul v0.4s, v0.4s, v1.4s
-	FMOVQ 64(R26), F1
-	WORD $0x4ea3cce1 // fmls v1.4s, v7.4s, v3.4s
-	WORD $0x6e21dc00 // fmul v0.4s, v0.4s, v1.4s
-	FMOVQ 144(RSP), F1
-	WORD $0x6e20dc21 // fmul v1.4s, v1.4s, v0.4s
-	WORD $0x4e3dc421 // fmaxnm v1.4s, v1.4s, v29.4s
-	WORD $0x4ebfc421 // fminnm v1.4s, v1.4s, v31.4s
-	FMOVQ 368(R26), F2
-	WORD $0x4e38cc22 // fmla v2.4s, v1.4s, v24.4s
-	WORD $0x4ea1b841 // fcvtzs v1.4s, v2.4s
-	FMOVQ 160(RSP), F2
-	WORD $0x6e20dc42 // fmul v2.4s, v2.4s, v0.4s
+	WORD $0x6e21dc02 // fmul v2.4s, v0.4s, v1.4s
+	FMOVQ 368(R26), F4
+	WORD $0x4e21cc04 // fmla v4.4s, v0.4s, v1.4s
+	WORD $0x4e219880 // frintm v0.4s, v4.4s
+	WORD $0x6e20dc61 // fmul v1.4s, v3.4s, v0.4s
+	WORD $0x6eb31c23 // bit v3.16b, v1.16b, v19.16b
+	WORD $0x6eb31c02 // bit v2.16b, v0.16b, v19.16b
+	FMOVQ 144(RSP), F0
+	WORD $0x6e22dc00 // fmul v0.4s, v0.4s, v2.4s
+	WORD $0x4ea3d7e1 // fsub v1.4s, v31.4s, v3.4s
+	WORD $0x6e21dc02 // fmul v2.4s, v0.4s, v1.4s
+	FMOVQ 160(RSP), F4
+	WORD $0x6e22dc84 // fmul v4.4s, v4.4s, v2.4s
+	WORD $0x4e3dc484 // fmaxnm v4.4s, v4.4s, v29.4s
+	WORD $0x4ebfc484 // fminnm v4.4s, v4.4s, v31.4s
+	FMOVQ 368(R26), F5
+	WORD $0x4e38cc85 // fmla v5.4s, v4.4s, v24.4s
+	WORD $0x4ea1b8a4 // fcvtzs v4.4s, v5.4s
+	FMOVQ 176(RSP), F5
+	WORD $0x6e22dca5 // fmul v5.4s, v5.4s, v2.4s
+	WORD $0x4e3dc4a5 // fmaxnm v5.4s, v5.4s, v29.4s
+	WORD $0x4ebfc4a5 // fminnm v5.4s, v5.4s, v31.4s
+	FMOVQ 368(R26), F6
+	WORD $0x4e38cca6 // fmla v6.4s, v5.4s, v24.4s
+	WORD $0x4ea1b8c5 // fcvtzs v5.4s, v6.4s
+	WORD $0x4f2854a5 // shl v5.4s, v5.4s, #8
+	WORD $0x4ea51c84 // orr v4.16b, v4.16b, v5.16b
+	FMOVQ 192(RSP), F5
+	WORD $0x6e22dca2 // fmul v2.4s, v5.4s, v2.4s
 	WORD $0x4e3dc442 // fmaxnm v2.4s, v2.4s, v29.4s
 	WORD $0x4ebfc442 // fminnm v2.4s, v2.4s, v31.4s
-	FMOVQ 368(R26), F4
-	WORD $0x4e38cc44 // fmla v4.4s, v2.4s, v24.4s
-	WORD $0x4ea1b882 // fcvtzs v2.4s, v4.4s
-	WORD $0x4f285442 // shl v2.4s, v2.4s, #8
-	WORD $0x4ea21c21 // orr v1.16b, v1.16b, v2.16b
-	FMOVQ 176(RSP), F2
-	WORD $0x6e20dc42 // fmul v2.4s, v2.4s, v0.4s
-	WORD $0x4e3dc442 // fmaxnm v2.4s, v2.4s, v29.4s
-	WORD $0x4ebfc442 // fminnm v2.4s, v2.4s, v31.4s
-	FMOVQ 368(R26), F4
-	WORD $0x4e38cc44 // fmla v4.4s, v2.4s, v24.4s
-	WORD $0x4ea1b882 // fcvtzs v2.4s, v4.4s
+	FMOVQ 368(R26), F5
+	WORD $0x4e38cc45 // fmla v5.4s, v2.4s, v24.4s
+	WORD $0x4ea1b8a2 // fcvtzs v2.4s, v5.4s
 	WORD $0x4f305442 // shl v2.4s, v2.4s, #16
-	WORD $0x4ea21c21 // orr v1.16b, v1.16b, v2.16b
-	WORD $0x4e23cce0 // fmla v0.4s, v7.4s, v3.4s
-	WORD $0x4e3dc400 // fmaxnm v0.4s, v0.4s, v29.4s
+	WORD $0x4ea21c82 // orr v2.16b, v4.16b, v2.16b
+	WORD $0x4e21cc03 // fmla v3.4s, v0.4s, v1.4s
+	WORD $0x4e3dc460 // fmaxnm v0.4s, v3.4s, v29.4s
 	WORD $0x4ebfc400 // fminnm v0.4s, v0.4s, v31.4s
-	FMOVQ 368(R26), F2
-	WORD $0x4e38cc02 // fmla v2.4s, v0.4s, v24.4s
-	WORD $0x4ea1b840 // fcvtzs v0.4s, v2.4s
+	FMOVQ 368(R26), F1
+	WORD $0x4e38cc01 // fmla v1.4s, v0.4s, v24.4s
+	WORD $0x4ea1b820 // fcvtzs v0.4s, v1.4s
 	WORD $0x4f385400 // shl v0.4s, v0.4s, #24
-	WORD $0x4ea01c20 // orr v0.16b, v1.16b, v0.16b
+	WORD $0x4ea01c40 // orr v0.16b, v2.16b, v0.16b
 	WORD $0x3cf96ae1 // ldr q1, [x23, x25]
 	WORD $0x6f280402 // ushr v2.4s, v0.4s, #24
 	WORD $0x6ea28782 // sub v2.4s, v28.4s, v2.4s
-	FMOVQ 192(RSP), F3
+	FMOVQ 208(RSP), F3
 	WORD $0x4ea29c63 // mul v3.4s, v3.4s, v2.4s
 	WORD $0x4eb78463 // add v3.4s, v3.4s, v23.4s
-	FMOVQ 208(RSP), F4
+	FMOVQ 224(RSP), F4
 	WORD $0x4ea29c82 // mul v2.4s, v4.4s, v2.4s
 	WORD $0x4eb78442 // add v2.4s, v2.4s, v23.4s
 	WORD $0x6f380464 // ushr v4.4s, v3.4s, #8

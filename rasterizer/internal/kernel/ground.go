@@ -36,6 +36,7 @@ type GroundRow struct {
 	Floor                Vec
 	FloorAlpha, Strength float32
 	Background           uint32
+	Cutout               bool
 }
 
 // groundUnder puts the ground, and then the background, under the first n pixels.
@@ -56,7 +57,12 @@ func groundUnder(pixels, quads []uint32, row *GroundRow, n int) {
 		}
 		// A wall hides more of the sky than its footprint does, so the fringe is deepened.
 		shade *= (2 - shade) * row.Strength * fade * smoothstep(8-8*greater(abs(u), abs(v)))
-		lit := row.FloorAlpha * fade * smoothstep(1.6-1.6*(u*u+v*v)) * (1 - shade)
+		pool := fade * smoothstep(1.6-1.6*(u*u+v*v))
+		if row.Cutout {
+			pool = floor(pool + 0.5)
+			shade *= pool
+		}
+		lit := row.FloorAlpha * pool * (1 - shade)
 		ground := level(row.Floor.X*lit) | level(row.Floor.Y*lit)<<8 | level(row.Floor.Z*lit)<<16 | level(lit+shade)<<24
 		pixels[i] = over(pixels[i], over(ground, row.Background))
 	}

@@ -33,7 +33,7 @@ func Motion(vp *viewport.Viewport, size image.Point, turn bool, seconds float64)
 		seconds = cmp.Or(seconds, repeats*clip)
 		vp.Seek(vp.Clip(), 0)
 	}
-	vp.NoAlpha = true
+	vp.Backdrop = viewport.GIFBackdrop
 	band := newLegendBand(size, vp.Legend())
 	if turn {
 		vp.FrameTurn(band.aspect())

@@ -61,7 +61,7 @@ func (s Sheet) drawRow(f *terminal.Frame, tiles []Tile, width int) {
 	f.Picture.Clear(s.Background)
 	for i, tile := range tiles {
 		area := image.Rect(i*width, 0, (i+1)*width, f.PictureRows)
-		tile.drawInto(WithTextLegend(f, area, tile.Legend), viewport.TerminalBackdrop(f.Light))
+		tile.drawInto(WithTextLegend(f, area, tile.Legend), viewport.TerminalBackdrop(f.Light, f.Blends))
 		centre := func(row int, text string, style cells.Style) {
 			f.Text(i*width+(width-cells.TextWidth(text))/2, row, text, style)
 		}

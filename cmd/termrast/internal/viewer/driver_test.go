@@ -112,7 +112,7 @@ func TestAKeyInterruptsARefinementWhichThenStartsAgain(t *testing.T) {
 		t.Fatal(err)
 	}
 	refined := framebuffer.New(80, 46)
-	vp.Backdrop = viewport.TerminalBackdrop(false)
+	vp.Backdrop = viewport.TerminalBackdrop(false, false)
 	export.Still(refined, vp)
 
 	s.press("b") // it changes nothing in the picture

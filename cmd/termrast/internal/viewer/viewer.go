@@ -149,7 +149,7 @@ func (v *viewer) drawModel(f *frame, panel image.Point) {
 		elapsed = min(elapsed, time.Second/60)
 	}
 	turned, played := v.camera.advance(elapsed), v.play(elapsed)
-	v.vp.Backdrop = viewport.TerminalBackdrop(f.Light)
+	v.vp.Backdrop = viewport.TerminalBackdrop(f.Light, f.Blends)
 	v.vp.Camera = v.camera.clearOf(v.vp, panelCorner(f.Screen, panel))
 	v.inspect()
 	v.refiner.textFirst = v.list.searchList != nil

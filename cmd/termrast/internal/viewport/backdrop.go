@@ -14,22 +14,31 @@ const (
 	AnyBackdrop Backdrop = iota
 	dark
 	light
+
+	// cutout is added where each pixel will be made opaque or clear.
+	cutout Backdrop = 1 << 7
+	// GIFBackdrop is behind a saved animation.
+	GIFBackdrop = AnyBackdrop | cutout
 )
 
-// TerminalBackdrop returns the backdrop of a terminal, which is light or else dark.
-func TerminalBackdrop(isLight bool) Backdrop {
+// TerminalBackdrop returns the backdrop of a terminal, which is light or else dark, and may blend with what is partly transparent.
+func TerminalBackdrop(isLight, blends bool) Backdrop {
+	b := dark
 	if isLight {
-		return light
+		b = light
 	}
-	return dark
+	if !blends {
+		b |= cutout
+	}
+	return b
 }
 
 // backdrop returns what the model is seen against.
 func (vp *Viewport) backdrop() Backdrop {
 	if c := vp.Settings.Background; c != (color.RGBA{}) {
-		return TerminalBackdrop(pixel.IsLight(c))
+		return TerminalBackdrop(pixel.IsLight(c), true)
 	}
-	return vp.Backdrop
+	return vp.Backdrop &^ cutout
 }
 
 // ink returns the colour of wires, or zero where the rasterizer knows best.

@@ -43,8 +43,8 @@ func (vp *Viewport) sampling(dst *framebuffer.Buffer, q Quality) sampling {
 		samples[Final] = 3
 	}
 	lines := vp.Settings.Mode == rasterizer.Wire || vp.Settings.Edges
-	// Shadows come in two steps, so that the picture does not jump. They leave some of the key light, which stands for what bounces.
-	shadows := [...]float64{Sharp: 0.4, Final: 0.85}[q]
+	// Shadows come in two steps, so that the picture does not jump.
+	shadows := [...]float64{Sharp: 0.5, Final: 1}[q]
 	if aa == 1 || vp.Settings.Mode != rasterizer.Fill {
 		shadows = 0
 	}

@@ -35,15 +35,15 @@ func (vp *Viewport) ground() rasterizer.Ground {
 		return rasterizer.Ground{}
 	}
 	ground := rasterizer.Ground{Under: vp.Subject(), Up: vp.Up().Vec()}
-	// A shadow needs a lit floor to show on a dark backdrop, and also where pixels are only opaque or clear,
-	// as in a GIF or on a terminal whose colour is not known.
-	switch background := vp.Settings.Background; {
+	ground.Cutout = vp.Backdrop&cutout != 0 && vp.Settings.Background.A == 0
+	// A shadow needs a lit floor to show on a dark backdrop, and also where it cannot blend with the backdrop.
+	switch {
+	case ground.Cutout && vp.backdrop() == dark:
+		ground.Floor = color.NRGBA{68, 68, 68, 255}
+	case ground.Cutout:
+		ground.Floor = color.NRGBA{238, 238, 238, 255}
 	case vp.backdrop() == dark:
-		lighter := func(level uint8) uint8 { return level + (255-level)/4 }
-		ground.Floor = color.NRGBA{lighter(background.R), lighter(background.G), lighter(background.B), 255}
-	case background.A != 0:
-	case vp.backdrop() == light || vp.NoAlpha:
-		ground.Floor = color.NRGBA{244, 244, 244, 255}
+		ground.Floor = color.NRGBA{255, 255, 255, 56}
 	}
 	return ground
 }

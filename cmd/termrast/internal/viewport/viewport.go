@@ -33,9 +33,7 @@ type Viewport struct {
 	Settings Settings
 	Camera   camera.Camera
 	Backdrop Backdrop
-	// NoAlpha says that each pixel will be made opaque or clear, as in a GIF.
-	NoAlpha bool
-	Ruler   Ruler
+	Ruler    Ruler
 	// Series, if set, gives the colours the range of a whole sequence of files.
 	Series *fields.Series
 	// Inspection holds the faults to paint. Draw renews it as needed, unless CallerInspects.

@@ -171,9 +171,9 @@ func TestRefinementSteps(t *testing.T) {
 		aa, width, height int
 		want              string
 	}{
-		{0, 200, 100, "[{2 false 0 false} {2 false 0.4 false} {4 true 0.85 false}]"},
-		{0, 1920, 1080, "[{1 false 0 false} {2 false 0.4 false} {3 true 0.85 false}]"},
-		{3, 200, 100, "[{3 false 0 false} {3 false 0.4 false} {3 true 0.85 false}]"},
+		{0, 200, 100, "[{2 false 0 false} {2 false 0.5 false} {4 true 1 false}]"},
+		{0, 1920, 1080, "[{1 false 0 false} {2 false 0.5 false} {3 true 1 false}]"},
+		{3, 200, 100, "[{3 false 0 false} {3 false 0.5 false} {3 true 1 false}]"},
 		{1, 1920, 1080, "[{1 false 0 false}]"},
 	} {
 		s, picture := framed(t, cube(), Settings{AA: c.aa}), framebuffer.New(c.width, c.height)
