@@ -29,3 +29,14 @@ func (a Axis) Vec() Vec3 {
 
 // String returns "x", "y" or "z", after a minus sign if a is negative.
 func (a Axis) String() string { return [...]string{"y", "z", "x", "-y", "-z", "-x"}[a] }
+
+// GreatestAxis returns the axis of v's greatest component. Of equal ones it takes the first of Y, Z and X.
+func GreatestAxis(v Vec3) Axis {
+	greatest := Y
+	for _, axis := range [...]Axis{Z, X} {
+		if v.Dot(axis.Vec()) > v.Dot(greatest.Vec()) {
+			greatest = axis
+		}
+	}
+	return greatest
+}

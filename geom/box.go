@@ -11,6 +11,17 @@ func EmptyBox() Box {
 	return Box{Vec3{inf, inf, inf}, Vec3{-inf, -inf, -inf}}
 }
 
+// BoxAbout returns the smallest box that holds the points.
+func BoxAbout(points []Vec3) Box {
+	box := EmptyBox()
+	for _, p := range points {
+		if !box.Contains(p) {
+			box = box.With(p)
+		}
+	}
+	return box
+}
+
 // Empty reports whether b holds no point.
 func (b Box) Empty() bool { return !(b.Min.X <= b.Max.X) }
 
@@ -29,6 +40,9 @@ func (b Box) Union(c Box) Box {
 		Vec3{max(b.Max.X, c.Max.X), max(b.Max.Y, c.Max.Y), max(b.Max.Z, c.Max.Z)},
 	}
 }
+
+// Grown returns b with a margin on both sides along each axis. A negative one shrinks it.
+func (b Box) Grown(margin Vec3) Box { return Box{b.Min.Sub(margin), b.Max.Add(margin)} }
 
 // Size returns the extent along each axis.
 func (b Box) Size() Vec3 { return b.Max.Sub(b.Min) }

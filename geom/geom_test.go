@@ -67,3 +67,15 @@ func TestEmptyBox(t *testing.T) {
 		t.Errorf("a box of one point is %v", point)
 	}
 }
+
+func TestBoxAboutPointsAndItsAxes(t *testing.T) {
+	box := BoxAbout([]Vec3{V(1, 2, 3), V(-4, 2, 5), V(0, 3, 4)}).Grown(V(1, 0, -0.5))
+	if want := (Box{V(-5, 2, 3.5), V(2, 3, 4.5)}); box != want || !BoxAbout(nil).Empty() {
+		t.Errorf("the box is %v, want %v", box, want)
+	}
+	for v, want := range map[Vec3]Axis{box.Min: Z, box.Min.Abs(): X, V(1, 1, 1): Y, V(1, 0, 1): Z} {
+		if got := GreatestAxis(v); got != want {
+			t.Errorf("the greatest axis of %v is %v, want %v", v, got, want)
+		}
+	}
+}

@@ -5,6 +5,11 @@ import "math"
 // Quat is a rotation as a unit quaternion. The zero value rotates nothing.
 type Quat struct{ X, Y, Z, W float64 }
 
+// QuatOf returns the quaternion whose x, y, z and w are the first four numbers.
+func QuatOf[T int16 | float32 | float64](n []T) Quat {
+	return Quat{float64(n[0]), float64(n[1]), float64(n[2]), float64(n[3])}
+}
+
 // AxisAngle returns the right-handed rotation by radians about axis.
 func AxisAngle(axis Vec3, radians float64) Quat {
 	sin, cos := math.Sincos(radians / 2)

@@ -34,6 +34,11 @@ func (a Vector[T]) Cross(b Vector[T]) Vector[T] {
 	return Vector[T]{a.Y*b.Z - a.Z*b.Y, a.Z*b.X - a.X*b.Z, a.X*b.Y - a.Y*b.X}
 }
 
+// Abs returns a with no negative components.
+func (a Vector[T]) Abs() Vector[T] {
+	return Vector[T]{T(math.Abs(float64(a.X))), T(math.Abs(float64(a.Y))), T(math.Abs(float64(a.Z)))}
+}
+
 // Lerp returns the point at t on the way from a (0) to b (1).
 func (a Vector[T]) Lerp(b Vector[T], t T) Vector[T] { return a.Add(b.Sub(a).Scale(t)) }
 

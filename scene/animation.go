@@ -89,15 +89,11 @@ func (c *Channel) sample(seconds float64, out []float64) {
 			out[i] += t*t*(3-2*t)*(end-out[i]) + t*(1-t)*((1-t)*leaving-t*arriving)
 		}
 	case c.Property == Rotation:
-		q := quatOf(out).Slerp(quatOf(after), t)
+		q := geom.QuatOf(out).Slerp(geom.QuatOf(after), t)
 		out[0], out[1], out[2], out[3] = q.X, q.Y, q.Z, q.W
 	default:
 		for i := range out {
 			out[i] += (float64(after[i]) - out[i]) * t
 		}
 	}
-}
-
-func quatOf[T float32 | float64](v []T) geom.Quat {
-	return geom.Quat{X: float64(v[0]), Y: float64(v[1]), Z: float64(v[2]), W: float64(v[3])}
 }

@@ -91,7 +91,7 @@ func (m *Mesh) SelectFaces(faces []uint32) *Mesh {
 	if m.Kind == Points {
 		return part.Select(faces)
 	}
-	indices := column[uint32]{values: m.Indices, width: m.Kind.corners(), replace: func(kept []uint32) { part.Indices = kept }}
+	indices := column[uint32]{values: m.Indices, width: m.Kind.Corners(), replace: func(kept []uint32) { part.Indices = kept }}
 	indices.keep(0, faces)
 	part.dropUnused()
 	return &part
@@ -104,7 +104,7 @@ func (m *Mesh) triangles() mesh.Triangles {
 // indexSoup gives indices to triangles or lines that have none and so take their vertices in order.
 func (m *Mesh) indexSoup() {
 	if m.Kind != Points && len(m.Indices) == 0 {
-		m.Indices = mesh.Sequence(len(m.Positions) - len(m.Positions)%m.Kind.corners())
+		m.Indices = mesh.Sequence(len(m.Positions) - len(m.Positions)%m.Kind.Corners())
 	}
 }
 

@@ -16,8 +16,8 @@ const (
 	Points                // no indices: every position is a point
 )
 
-// corners returns the number of vertices in one primitive.
-func (k Kind) corners() int { return 3 - int(k) }
+// Corners returns the number of vertices in one primitive.
+func (k Kind) Corners() int { return 3 - int(k) }
 
 // UV is a texture coordinate. (0, 0) is the picture's top left corner and (1, 1) its bottom right.
 type UV struct{ U, V float32 }
@@ -72,7 +72,7 @@ func (m *Mesh) Count() int {
 	if m.Kind == Points {
 		return len(m.Positions)
 	}
-	return len(m.Indices) / m.Kind.corners()
+	return len(m.Indices) / m.Kind.Corners()
 }
 
 // Influence is how much four of a Skin's joints move one vertex. A vertex's

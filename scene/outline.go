@@ -144,11 +144,5 @@ func (o *outliner) add(p *Pose, placed []geom.Matrix) {
 }
 
 func (o *outliner) thinned() []geom.Vec3 {
-	box := geom.EmptyBox()
-	for _, p := range o.points {
-		if !box.Contains(p) {
-			box = box.With(p)
-		}
-	}
-	return mesh.Hull(o.points, box, outlineSide)
+	return mesh.Hull(o.points, geom.BoxAbout(o.points), outlineSide)
 }

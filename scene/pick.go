@@ -134,5 +134,5 @@ func (p *Pose) withTrees(ctx context.Context, listed []int) ([]bvh.Instance, err
 }
 
 func (in *Instance) faces() bvh.Faces {
-	return bvh.Faces{Positions: in.Positions, Indices: in.Mesh.Indices, Sides: in.Mesh.Kind.corners()}
+	return bvh.Faces{Positions: in.Positions, Indices: in.Mesh.Indices, Sides: in.Mesh.Kind.Corners()}
 }

@@ -217,7 +217,7 @@ func (p *Pose) animate() {
 		case Translation:
 			posed.parts.Translation = geom.V(v[0], v[1], v[2])
 		case Rotation:
-			posed.parts.Rotation = quatOf(v[:]).Unit()
+			posed.parts.Rotation = geom.QuatOf(v[:]).Unit()
 		default:
 			posed.parts.Scale = geom.V(v[0], v[1], v[2])
 		}

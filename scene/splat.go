@@ -94,7 +94,7 @@ func (m *Mesh) SetGaussian(i int, g *Gaussian) {
 func (m *Mesh) Gaussian(i int) Gaussian {
 	s, c := &m.Splats[i], m.Colors[i]
 	g := Gaussian{Scale: s.Scale, Color: [3]float32{float32(c.R) / 255, float32(c.G) / 255, float32(c.B) / 255}, Opacity: float32(c.A) / 255}
-	q := geom.Quat{X: float64(s.Rotation[0]), Y: float64(s.Rotation[1]), Z: float64(s.Rotation[2]), W: float64(s.Rotation[3])}.Unit()
+	q := geom.QuatOf(s.Rotation[:]).Unit()
 	g.Rotation = [4]float32{float32(q.X), float32(q.Y), float32(q.Z), float32(q.W)}
 	for k, stored := range m.Harmonics[i*m.HarmonicsEach():][:m.HarmonicsEach()] {
 		if value := float32(stored) * s.HarmonicUnit; k < len(g.Color) {

@@ -19,8 +19,8 @@ func (v *validator) mesh(m *Mesh) (joints int, err error) {
 		return 0, fmt.Errorf("unknown kind %d", m.Kind)
 	case m.Kind == Points && len(m.Indices) > 0:
 		return 0, errors.New("points have indices")
-	case len(m.Indices)%m.Kind.corners() != 0:
-		return 0, fmt.Errorf("%d indices are not a multiple of %d", len(m.Indices), m.Kind.corners())
+	case len(m.Indices)%m.Kind.Corners() != 0:
+		return 0, fmt.Errorf("%d indices are not a multiple of %d", len(m.Indices), m.Kind.Corners())
 	case !allBelow(m.Indices, len(m.Positions)):
 		return 0, fmt.Errorf("index %d is past its %d vertices", slices.Max(m.Indices), len(m.Positions))
 	case !v.finitePositions(m.Positions):

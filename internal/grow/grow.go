@@ -1,7 +1,10 @@
 // Package grow lengthens the slices that hold a large model.
 package grow
 
-import "unsafe"
+import (
+	"slices"
+	"unsafe"
+)
 
 // By makes room for n more items. It doubles, where append would copy a
 // large list five times over, and leaves the spare memory untouched.
@@ -20,3 +23,6 @@ func Commit[T any](items []T) {
 		commit(unsafe.Pointer(&items[0]), size)
 	}
 }
+
+// Reuse returns n items that hold anything, in the memory of items if that is enough.
+func Reuse[T any](items []T, n int) []T { return slices.Grow(items[:0], n)[:n] }

@@ -52,13 +52,8 @@ func withLast[T float32 | float64](axis geom.Axis, p geom.Vector[T]) geom.Vector
 }
 
 func newColumnGrid[T float32 | float64](box geom.Box, side int) *columnGrid[T] {
-	size, long := box.Size(), geom.Y
-	for _, axis := range [...]geom.Axis{geom.Z, geom.X} {
-		if size.Dot(axis.Vec()) > size.Dot(long.Vec()) {
-			long = axis
-		}
-	}
-	size = withLast(long, size)
+	long := geom.GreatestAxis(box.Size())
+	size := withLast(long, box.Size())
 	columns := float64(side) - 0.001
 	return &columnGrid[T]{
 		long: long, origin: withLast(long, box.Min), scale: geom.V(columns/max(size.X, 1e-100), columns/max(size.Y, 1e-100), 0), side: side,

@@ -10,6 +10,7 @@ import (
 	"sync"
 
 	"example.com/termrast/geom"
+	"example.com/termrast/internal/grow"
 )
 
 // Triangles is a surface with three indices for each face.
@@ -111,7 +112,7 @@ func compactByHash(indices []uint32) (renumbered, used []uint32) {
 	c := compactions.Get().(*compaction)
 	defer compactions.Put(c)
 	c.table.reset(len(indices), len(indices))
-	renumbered, used = make([]uint32, len(indices)), slices.Grow(c.used[:0], len(indices))[:len(indices)]
+	renumbered, used = make([]uint32, len(indices)), grow.Reuse(c.used, len(indices))
 	equal := func(a, b uint32) bool { return used[a] == used[b] }
 	count := uint32(0)
 	for i, v := range indices {

@@ -24,10 +24,23 @@ func Count(n int, noun string) string {
 	return Grouped(n) + " " + noun
 }
 
+// List joins the texts of the first few items with commas, and counts the rest.
+func List[T any](items []T, most int, text func(i int, item T) string) string {
+	var texts []string
+	for i, item := range items[:min(len(items), most)] {
+		texts = append(texts, text(i, item))
+	}
+	if len(items) > most {
+		texts = append(texts, "and "+Grouped(len(items)-most)+" more")
+	}
+	return strings.Join(texts, ", ")
+}
+
 // Fitting returns the longest start of text whose width is within room.
 func Fitting(text string, room int, width func(string) int) string {
 	for i, r := range text {
-		if room -= width(string(r)); room < 0 {
+		room -= width(string(r))
+		if room < 0 {
 			return text[:i]
 		}
 	}

@@ -2,6 +2,7 @@
 package srgb
 
 import (
+	"image/color"
 	"math"
 	"sync"
 )
@@ -9,6 +10,11 @@ import (
 // Decode returns the light, from 0 to 1, that an sRGB value stands for.
 // Its inverse is [Encode].
 func Decode(value uint8) float32 { return decodeTable()[value] }
+
+// DecodeColor returns the red, green and blue light of a colour, and its alpha from 0 to 1.
+func DecodeColor(c color.NRGBA) [4]float32 {
+	return [4]float32{Decode(c.R), Decode(c.G), Decode(c.B), float32(c.A) / 255}
+}
 
 var decodeTable = sync.OnceValue(func() *[256]float32 {
 	var table [256]float32
@@ -56,7 +62,8 @@ var encodeTable = sync.OnceValue(func() *encoder {
 
 // transfer is the transfer function of IEC 61966-2-1, for values from 0 to 255.
 func transfer(value float64) float32 {
-	if value /= 255; value <= 0.04045 {
+	value /= 255
+	if value <= 0.04045 {
 		return float32(value / 12.92)
 	}
 	return float32(math.Pow((value+0.055)/1.055, 2.4))

@@ -5,6 +5,7 @@ import (
 	"image/color"
 
 	"example.com/termrast/framebuffer"
+	"example.com/termrast/internal/grow"
 	"example.com/termrast/internal/palette"
 )
 
@@ -72,7 +73,7 @@ func (b *band) load(grid *Grid, picture *framebuffer.Buffer, from image.Point) {
 	}
 	width, height := b.glyphs.CellSize()
 	stride := picture.Width() + 1 // the last cell may be half empty
-	b.memory = resized(b.memory, stride*height)
+	b.memory = grow.Reuse(b.memory, stride*height)
 	for i := range height {
 		row, y := b.memory[i*stride:][:stride], from.Y*height+i
 		b.rows[i], row[stride-1] = row[from.X*width:], 0

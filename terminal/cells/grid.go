@@ -3,7 +3,8 @@ package cells
 import (
 	"image"
 	"image/color"
-	"slices"
+
+	"example.com/termrast/internal/grow"
 )
 
 // Attributes is a set of text effects.
@@ -73,7 +74,7 @@ func (g *Grid) colors() Colors { return max(g.Colors, FullColor) }
 // Resize sets the size in cells and blanks them all, reusing memory where it can.
 func (g *Grid) Resize(width, height int) {
 	g.width, g.height = max(width, 0), max(height, 0)
-	g.cells = resized(g.cells, g.width*g.height)
+	g.cells = grow.Reuse(g.cells, g.width*g.height)
 	g.Clear()
 }
 
@@ -97,6 +98,3 @@ func fill(cells []Cell, with Cell) {
 		copy(cells[n:], cells[:n])
 	}
 }
-
-// resized returns a slice of n items with any content, in the memory of s if that is enough.
-func resized[T any](s []T, n int) []T { return slices.Grow(s[:0], n)[:n] }

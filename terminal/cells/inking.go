@@ -5,6 +5,7 @@ import (
 	"image/color"
 
 	"example.com/termrast/framebuffer"
+	"example.com/termrast/internal/grow"
 	"example.com/termrast/internal/palette"
 	"example.com/termrast/internal/pixel"
 )
@@ -32,7 +33,7 @@ type sample struct{ cover, ink uint8 }
 func (d *drawing) analyze(picture *framebuffer.Buffer, colors Colors, backdrop color.RGBA) {
 	width, height := picture.Width(), picture.Height()
 	d.picture, d.colors, d.background, d.stride = picture, colors, backgroundOf(picture), width+2
-	d.samples = resized(d.samples, d.stride*(height+2))
+	d.samples = grow.Reuse(d.samples, d.stride*(height+2))
 	switch {
 	case d.background != 0 && colors != NoColor:
 		d.backdrop = colorOf(d.background)

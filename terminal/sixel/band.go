@@ -5,6 +5,7 @@ import (
 	"math/bits"
 	"slices"
 
+	"example.com/termrast/internal/grow"
 	"example.com/termrast/internal/palette"
 )
 
@@ -31,7 +32,7 @@ func (b *band) resize(width int) {
 	// Run lengths never make a pass longer than the band is wide.
 	stride := width + longestRun
 	size := (bandHeight + len(b.passes)) * stride
-	b.memory, b.used = slices.Grow(b.memory[:0], size)[:size], slices.Grow(b.used, len(b.passes))
+	b.memory, b.used = grow.Reuse(b.memory, size), slices.Grow(b.used, len(b.passes))
 	for i := range b.rows {
 		b.rows[i] = b.memory[i*stride:][:width]
 	}

@@ -2,9 +2,9 @@ package sixel
 
 import (
 	"runtime"
-	"slices"
 	"sync/atomic"
 
+	"example.com/termrast/internal/grow"
 	"example.com/termrast/internal/palette"
 	"example.com/termrast/internal/parallel"
 )
@@ -22,12 +22,12 @@ func (b *bands) code(v view, colors *palette.Palette) [][]byte {
 	const pixelsForAWorker, mostWorkers = 100_000, 8
 	workers := min(1+v.part.Dx()*v.part.Dy()/pixelsForAWorker, runtime.GOMAXPROCS(0), mostWorkers)
 	count := (v.part.Dy() + bandHeight - 1) / bandHeight
-	b.view, b.painters, b.texts = v, slices.Grow(b.painters[:0], workers)[:workers], slices.Grow(b.texts[:0], count)[:count]
+	b.view, b.painters, b.texts = v, grow.Reuse(b.painters, workers), grow.Reuse(b.texts, count)
 	b.taken.Store(0)
 	if workers == 1 {
 		b.work(0, colors)
 	} else {
-		// A crew would spin, which costs dearly while the terminal keeps another CPU busy.
+		// A parallel.Pool would spin, which costs dearly while the terminal keeps another CPU busy.
 		parallel.Each(workers, func(worker int) { b.work(worker, colors) })
 	}
 	return b.texts

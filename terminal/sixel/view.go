@@ -2,9 +2,9 @@ package sixel
 
 import (
 	"image"
-	"slices"
 
 	"example.com/termrast/framebuffer"
+	"example.com/termrast/internal/grow"
 	"example.com/termrast/internal/palette"
 )
 
@@ -42,7 +42,7 @@ type painter struct {
 func (p *painter) begin(v *view, colors *palette.Palette) {
 	used := v.used()
 	p.view, p.palette, p.columns = v, colors, p.columns[:0]
-	p.line = image.Paletted{Pix: slices.Grow(p.line.Pix[:0], used.Dx())[:used.Dx()], Rect: used}
+	p.line = image.Paletted{Pix: grow.Reuse(p.line.Pix, used.Dx()), Rect: used}
 	for x := v.part.Min.X; x < v.part.Max.X && v.size.X != v.picture.Width(); x++ {
 		p.columns = append(p.columns, int32(v.source(x, 0).X-used.Min.X))
 	}

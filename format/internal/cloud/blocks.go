@@ -4,18 +4,19 @@ import (
 	"cmp"
 	"fmt"
 	"io"
-	"slices"
 	"sync"
 	"sync/atomic"
 
 	"example.com/termrast/format/internal/source"
+	"example.com/termrast/internal/grow"
 	"example.com/termrast/internal/parallel"
 )
 
-// EachBlock reads blocks on all CPUs, reports the progress, and returns the earliest error.
-// Block 0 comes first and alone, since it chooses the origin. Each call gets a buffer to reuse.
-func EachBlock(src *source.Source, blocks int, read func(block int, buffer *[]byte) error) error {
+// EachBlock reads count items in blocks of a size, on all CPUs. It reports the progress, and returns the earliest error.
+// The first block is read before the others, since it chooses the origin. Each call gets a buffer to reuse.
+func EachBlock(src *source.Source, count, size int, read func(from, to int, buffer *[]byte) error) error {
 	var (
+		blocks  = (count + size - 1) / size
 		buffers = sync.Pool{New: func() any { return new([]byte) }}
 		errs    = make([]error, blocks)
 		done    atomic.Int64
@@ -27,7 +28,7 @@ func EachBlock(src *source.Source, blocks int, read func(block int, buffer *[]by
 		}
 		buffer := buffers.Get().(*[]byte)
 		defer buffers.Put(buffer)
-		errs[block] = cmp.Or(read(block, buffer), src.Progress(done.Add(1), int64(blocks)))
+		errs[block] = cmp.Or(read(block*size, min((block+1)*size, count), buffer), src.Progress(done.Add(1), int64(blocks)))
 		if errs[block] != nil {
 			failed.Store(true)
 		}
@@ -44,7 +45,7 @@ func ReadInto(buffer *[]byte, src *source.Source, offset int64, length int) erro
 	if offset < 0 || length < 0 || int64(length) > src.Size()-offset {
 		return fmt.Errorf("the file is truncated: it has %d bytes, and should have %d more at byte %d", src.Size(), length, offset)
 	}
-	*buffer = slices.Grow((*buffer)[:0], length)[:length]
+	*buffer = grow.Reuse(*buffer, length)
 	_, err := io.ReadFull(io.NewSectionReader(src, offset, int64(length)), *buffer)
 	return err
 }

@@ -151,15 +151,14 @@ func (b *Builder) Scene() *scene.Scene {
 	m := &b.mesh
 	m.Colors = b.colors.finish()
 	assemble.Paint(m, nil)
-	if !slices.ContainsFunc(m.Normals, func(n geom.Vec3f) bool { return n.Finite() && n != geom.Vec3f{} }) {
-		m.Normals = nil
-	}
+	assemble.Shade(m)
 	for _, f := range b.fields {
 		values := f.column.Values()
 		if wide, ok := values.(scene.Array[float64]); ok {
 			values = numeric.Compact(wide)
 		}
-		m.Fields = append(m.Fields, scene.Field{Name: f.Name, Components: f.Count, Classes: f.Classes || numeric.NamesClasses(f.Name), Values: values})
+		classes := f.Classes || numeric.NamesClasses(f.Name)
+		m.Fields = append(m.Fields, scene.Field{Name: f.Name, Components: f.Count, Classes: classes, Values: values})
 	}
 	s := b.origin.Scene(m)
 	if b.origin.IsSurvey() {
@@ -176,28 +175,23 @@ func (b *Builder) Scene() *scene.Scene {
 func (b *Builder) ReadRecords(src *source.Source, offset int64, count, size int, swap func(records []byte)) error {
 	const blockBytes = 256 << 10
 	b.Resize(count)
-	perBlock := max(blockBytes/size, 1)
-	return EachBlock(src, (count+perBlock-1)/perBlock, func(block int, buffer *[]byte) error {
-		first := block * perBlock
-		n := min(perBlock, count-first)
-		if err := ReadInto(buffer, src, offset+int64(first)*int64(size), n*size); err != nil {
+	return EachBlock(src, count, max(blockBytes/size, 1), func(from, to int, buffer *[]byte) error {
+		if err := ReadInto(buffer, src, offset+int64(from)*int64(size), (to-from)*size); err != nil {
 			return err
 		}
 		if swap != nil {
 			swap(*buffer)
 		}
-		b.Put(first, Rows{Bytes: *buffer, Count: n})
+		b.Put(from, Rows{Bytes: *buffer, Count: to - from})
 		return nil
 	})
 }
 
 // ReadPlanes fills the builder with count points from data, which holds all of them.
 func (b *Builder) ReadPlanes(src *source.Source, data []byte, count int) error {
-	const perBlock = 32 * batchSize
 	b.Resize(count)
-	return EachBlock(src, (count+perBlock-1)/perBlock, func(block int, _ *[]byte) error {
-		first := block * perBlock
-		b.Put(first, Rows{Bytes: data, Count: min(perBlock, count-first), Skip: first})
+	return EachBlock(src, count, 32*batchSize, func(from, to int, _ *[]byte) error {
+		b.Put(from, Rows{Bytes: data, Count: to - from, Skip: from})
 		return nil
 	})
 }

@@ -3,6 +3,7 @@ package draco
 import (
 	"slices"
 
+	"example.com/termrast/format/internal/numeric"
 	"example.com/termrast/internal/parallel"
 )
 
@@ -39,7 +40,7 @@ func (a *attribute) width() int {
 	return a.Components
 }
 
-// attributes decodes all attributes, which come in groups that symbolRange an order.
+// attributes decodes all attributes, which come in groups that share an order.
 // The surface is nil unless the connectivity is Edgebreaker's.
 func (d *decoder) attributes(s *surface) {
 	orders := make([]*traversal, d.uint8())
@@ -109,9 +110,9 @@ func (d *decoder) declarations(earlier []*attribute) (group []*attribute) {
 	}
 	for count := d.varint(); count > 0 && d.err == nil; count-- {
 		a := &attribute{isPosition: d.uint8() == positionSemantic}
-		a.Type, a.Components, a.Normalized = Type(d.uint8()), d.uint8(), d.uint8() != 0
+		a.Type, a.Components, a.Normalized = numeric.Type(d.uint8()), d.uint8(), d.uint8() != 0
 		a.ID = uint32(d.varint())
-		if a.Type < Int8 || a.Type > Bool || a.Components == 0 {
+		if a.Type < numeric.Int8 || a.Type > boolType || a.Components == 0 {
 			d.failf("attribute %d has %d components of type %d", a.ID, a.Components, a.Type)
 		}
 		components += a.Components
@@ -128,9 +129,9 @@ func (d *decoder) storage(a *attribute) int {
 	storage := d.uint8()
 	switch {
 	case storage == rawValues:
-	case storage == integerValues && a.Type <= Uint32:
-	case storage == quantizedValues && a.Type == Float32:
-	case storage == octahedralValues && a.Type == Float32 && a.Components == 3:
+	case storage == integerValues && a.Type <= numeric.Uint32:
+	case storage == quantizedValues && a.Type == numeric.Float32:
+	case storage == octahedralValues && a.Type == numeric.Float32 && a.Components == 3:
 	default:
 		d.failf("attribute %d, with %d components of type %d, cannot have encoding %d", a.ID, a.Components, a.Type, storage)
 	}
@@ -145,7 +146,7 @@ func (d *decoder) group(group []*attribute) {
 			entries = a.order.vertices
 		}
 		if a.storage == rawValues {
-			a.raw = d.bytes(entries * a.Components * a.Type.size())
+			a.raw = d.bytes(entries * a.Components * a.rawType().Size())
 			continue
 		}
 		d.predictionScheme(a)

@@ -4,6 +4,8 @@
 // so that accessors outside the stream still fit them.
 package draco
 
+import "example.com/termrast/format/internal/numeric"
+
 // Mesh is a decoded mesh or point cloud.
 type Mesh struct {
 	// Indices holds three points for each triangle. It is empty for a point cloud.
@@ -28,7 +30,7 @@ type Attribute struct {
 	// ID is the unique id, by which glTF names the attribute.
 	ID uint32
 	// Type is what each component was before it was encoded.
-	Type Type
+	Type numeric.Type
 	// Normalized says that an integer type stands for the range 0 to 1, or −1 to 1.
 	// Values holds the integers all the same.
 	Normalized bool
@@ -36,21 +38,3 @@ type Attribute struct {
 	// Values holds Components numbers for each point.
 	Values []float32
 }
-
-// Type is the type of a component.
-type Type uint8
-
-// The types, by their numbers in the bitstream.
-const (
-	Int8 Type = iota + 1
-	Uint8
-	Int16
-	Uint16
-	Int32
-	Uint32
-	Int64
-	Uint64
-	Float32
-	Float64
-	Bool
-)

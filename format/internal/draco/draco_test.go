@@ -13,6 +13,8 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"example.com/termrast/format/internal/numeric"
 )
 
 // The streams in testdata hold generated shapes, mostly tori of radii 2 and
@@ -105,10 +107,10 @@ func TestValuesDescribeTheTorus(t *testing.T) {
 
 func TestIntegersKeepTheirTypeAndValue(t *testing.T) {
 	m := decoded(t, "skinned.drc")
-	if joints := m.Attribute(1); joints.Type != Uint16 || joints.Components != 4 || joints.Values[3] != 300 {
+	if joints := m.Attribute(1); joints.Type != numeric.Uint16 || joints.Components != 4 || joints.Values[3] != 300 {
 		t.Errorf("joints are %d of type %d: %v", joints.Components, joints.Type, joints.Values[:4])
 	}
-	if signed := m.Attribute(4); signed.Type != Int16 || slices.Min(signed.Values) != -500 {
+	if signed := m.Attribute(4); signed.Type != numeric.Int16 || slices.Min(signed.Values) != -500 {
 		t.Errorf("signed values are of type %d, from %v", signed.Type, slices.Min(signed.Values))
 	}
 	if m.Attribute(5) != nil {

@@ -1,5 +1,7 @@
 package draco
 
+import "example.com/termrast/format/internal/numeric"
+
 // step is one of Edgebreaker's symbols (Rossignac, 1999), by its number in valence coding.
 type step = int32
 
@@ -33,7 +35,7 @@ type connectivity struct {
 	splits []split
 	// Steps come from byValence if valenceCoded, and otherwise from plain.
 	valenceCoded bool
-	plain        bitReader
+	plain        numeric.BitReader
 	byValence    [maxValence - minValence + 1][]step
 	// interiorStarts tells for each part of the mesh whether a last triangle closes it.
 	interiorStarts flagReader
@@ -77,9 +79,9 @@ func (d *decoder) connectivity() *connectivity {
 	d.reserve(seamSets * s.triangles)
 	s.splits = d.splits(s.steps)
 	if !s.valenceCoded {
-		s.plain.data = d.bytes(d.varint())
-		if s.steps > 8*len(s.plain.data) {
-			d.failf("%d bytes cannot hold %d Edgebreaker symbols", len(s.plain.data), s.steps)
+		s.plain.Data = d.bytes(d.varint())
+		if s.steps > 8*len(s.plain.Data) {
+			d.failf("%d bytes cannot hold %d Edgebreaker symbols", len(s.plain.Data), s.steps)
 		}
 	}
 	s.interiorStarts = d.flags()
@@ -132,9 +134,9 @@ func (d *decoder) valenceLists(s *connectivity) {
 // the vertex at which the last step ended, and 0 at the start.
 func (s *connectivity) nextStep(valence int32) step {
 	if !s.valenceCoded {
-		bits := int32(s.plain.peek() & 7)
+		bits := int32(s.plain.Peek() & 7)
 		more := bits & 1 // C is one clear bit, and the others are a set bit and two more
-		s.plain.at += uint(1 + 2*more)
+		s.plain.At += uint(1 + 2*more)
 		return (bits>>1 + 1) & -more
 	}
 	if valence == 0 {

@@ -8,6 +8,8 @@ import (
 	"encoding/binary"
 	"math/bits"
 	"slices"
+
+	"example.com/termrast/format/internal/numeric"
 )
 
 // wordReader reads fields that are packed from the highest bit of each 32-bit word.
@@ -62,14 +64,14 @@ func (d *decoder) kdTreeGroup(group []*attribute) {
 	dimensions := 0
 	for _, a := range group {
 		dimensions += a.Components
-		if a.Type > Uint32 && a.Type != Float32 {
+		if a.Type > numeric.Uint32 && a.Type != numeric.Float32 {
 			d.failf("a kd-tree cannot hold attribute %d of type %d", a.ID, a.Type)
 		}
 	}
 	points := d.kdTreePoints(dimensions)
 	for _, a := range group {
 		a.storage = integerValues
-		if a.Type == Float32 {
+		if a.Type == numeric.Float32 {
 			a.storage, a.grid = quantizedValues, d.grid(a.Components)
 		}
 	}
@@ -81,7 +83,7 @@ func (d *decoder) kdTreeGroup(group []*attribute) {
 		a.integers = make([]int32, d.mesh.Points*a.Components)
 		for c := range a.Components {
 			var least int32
-			if a.Type == Int8 || a.Type == Int16 || a.Type == Int32 {
+			if a.Type == numeric.Int8 || a.Type == numeric.Int16 || a.Type == numeric.Int32 {
 				least = unzigzag(int32(d.varint()))
 			}
 			for point := range d.mesh.Points {

@@ -4,6 +4,8 @@
 
 package draco
 
+import "example.com/termrast/format/internal/numeric"
+
 // ans is the state of a decoder, and the bytes that it has left.
 type ans struct {
 	data  []byte
@@ -135,7 +137,7 @@ func (r *reader) symbols(count, group int) []int32 {
 // taggedSymbols reads an entropy-coded width for each group, and then the numbers as plain bits.
 func (r *reader) taggedSymbols(count, group int) []int32 {
 	symbols := r.codedSymbols(count, group, 12)
-	bits := bitReader{data: r.data[r.at:]}
+	bits := numeric.BitReader{Data: r.data[r.at:]}
 	for rest := symbols; len(rest) > 0; rest = rest[group:] {
 		width := uint(rest[0])
 		if width > 32 {
@@ -143,11 +145,11 @@ func (r *reader) taggedSymbols(count, group int) []int32 {
 			return nil
 		}
 		for i := range group {
-			rest[i] = int32(bits.peek() & (1<<width - 1))
-			bits.at += width
+			rest[i] = int32(bits.Peek() & (1<<width - 1))
+			bits.At += width
 		}
 	}
-	r.bytes(bits.bytesUsed())
+	r.bytes(int((bits.At + 7) / 8))
 	if r.err != nil {
 		return nil
 	}

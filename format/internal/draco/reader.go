@@ -69,20 +69,3 @@ func littleEndian(b []byte) (value uint64) {
 
 // unzigzag maps 0, 1, 2, 3... to 0, −1, 1, −2...
 func unzigzag(symbol int32) int32 { return int32(uint32(symbol)>>1) ^ -(symbol & 1) }
-
-// bitReader reads fields that are packed from each byte's lowest bit. Past the end, bits are zero.
-type bitReader struct {
-	data []byte
-	at   uint
-}
-
-// peek returns at least the next 57 bits.
-func (b *bitReader) peek() uint64 {
-	if i := int(b.at >> 3); i+8 <= len(b.data) {
-		return binary.LittleEndian.Uint64(b.data[i:]) >> (b.at & 7)
-	}
-	return littleEndian(b.data[min(int(b.at>>3), len(b.data)):]) >> (b.at & 7)
-}
-
-// bytesUsed counts the bytes that hold the bits read so far.
-func (b *bitReader) bytesUsed() int { return int((b.at + 7) >> 3) }

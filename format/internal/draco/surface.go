@@ -10,7 +10,7 @@ type surface struct {
 	whole *cornerTable
 	// cut holds it cut along each set of seams, and is whole itself for a set without any.
 	cut []*cornerTable
-	// pointCorners holds one corner of each point. Corners symbolRange a point if they symbolRange a vertex in all tables.
+	// pointCorners holds one corner of each point. Corners share a point if they share a vertex in all tables.
 	pointCorners []int32
 }
 

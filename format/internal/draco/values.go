@@ -1,36 +1,33 @@
 package draco
 
-import "math"
+import "example.com/termrast/format/internal/numeric"
 
-// size returns the bytes of one component.
-func (t Type) size() int {
-	return [...]int{Int8: 1, Uint8: 1, Int16: 2, Uint16: 2, Int32: 4, Uint32: 4, Int64: 8, Uint64: 8, Float32: 4, Float64: 8, Bool: 1}[t]
+// The bitstream numbers the types as package numeric does, and has one more after those.
+const boolType = numeric.Float64 + 1
+
+// rawType returns the type of a component of rawValues.
+func (a *attribute) rawType() numeric.Type {
+	if a.Type == boolType {
+		return numeric.Uint8
+	}
+	return a.Type
 }
 
-// value returns the component that the lowest bits hold.
-func (t Type) value(bits uint64) float32 {
+// wrapped returns the low bits of i as a component of an integer type of up to 32 bits.
+func wrapped(i int32, t numeric.Type) float32 {
 	switch t {
-	case Int8:
-		return float32(int8(bits))
-	case Uint8, Bool:
-		return float32(uint8(bits))
-	case Int16:
-		return float32(int16(bits))
-	case Uint16:
-		return float32(uint16(bits))
-	case Int32:
-		return float32(int32(bits))
-	case Uint32:
-		return float32(uint32(bits))
-	case Int64:
-		return float32(int64(bits))
-	case Uint64:
-		return float32(bits)
-	case Float32:
-		return math.Float32frombits(uint32(bits))
-	default:
-		return float32(math.Float64frombits(bits))
+	case numeric.Int8:
+		return float32(int8(i))
+	case numeric.Uint8:
+		return float32(uint8(i))
+	case numeric.Int16:
+		return float32(int16(i))
+	case numeric.Uint16:
+		return float32(uint16(i))
+	case numeric.Uint32:
+		return float32(uint32(i))
 	}
+	return float32(i)
 }
 
 // grid takes the integer i of component c to origin[c] + i × spacing.
@@ -82,7 +79,7 @@ func (t *traversal) pointEntries(pointCorners []int32) pointEntries {
 
 // convert fills Values from the entries.
 func (a *attribute) convert(points int, entries pointEntries) {
-	n := a.Components
+	n, raw := a.Components, a.rawType()
 	a.Values = make([]float32, points*n)
 	for point := range points {
 		entry, values := entries.of(point), a.Values[point*n:][:n]
@@ -96,12 +93,11 @@ func (a *attribute) convert(points int, entries pointEntries) {
 			values[0], values[1], values[2] = unitVector(float32(float32(s)*a.spacing)-1, float32(float32(t)*a.spacing)-1)
 		case integerValues:
 			for c, i := range a.integers[entry*n:][:n] {
-				values[c] = a.Type.value(uint64(i))
+				values[c] = wrapped(i, a.Type)
 			}
 		default:
-			size := a.Type.size()
 			for c := range values {
-				values[c] = a.Type.value(littleEndian(a.raw[(entry*n+c)*size:][:size]))
+				values[c] = float32(raw.At(a.raw[(entry*n+c)*raw.Size():]))
 			}
 		}
 	}

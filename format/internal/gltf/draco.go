@@ -5,6 +5,7 @@ import (
 	"fmt"
 
 	"example.com/termrast/format/internal/draco"
+	"example.com/termrast/format/internal/numeric"
 )
 
 // origin returns where a primitive's attribute comes from, and whether it has it.
@@ -47,11 +48,11 @@ func (r *reader) attachDraco(a *array, from origin) error {
 	a.count, a.values = decoded.Points, attribute.Values
 	// The stream's own type says what the values mean, should the accessor disagree.
 	switch attribute.Type {
-	case draco.Float32, draco.Float64:
+	case numeric.Float32, numeric.Float64:
 		a.componentType = float
-	case draco.Uint8:
+	case numeric.Uint8:
 		a.componentType = unsignedByte
-	case draco.Uint16:
+	case numeric.Uint16:
 		a.componentType = unsignedShort
 	}
 	return nil

@@ -12,6 +12,7 @@ import (
 
 	"example.com/termrast/format/internal/assemble"
 	"example.com/termrast/geom"
+	"example.com/termrast/internal/grow"
 	"example.com/termrast/internal/mesh"
 	"example.com/termrast/internal/parallel"
 	"example.com/termrast/scene"
@@ -79,7 +80,7 @@ var vectorReaders = sync.Pool{New: func() any { return new(vectorReader) }}
 
 func (v *vectorReader) read(a *array, from, to int) []geom.Vec3f {
 	count := to - from
-	v.components, v.vectors = slices.Grow(v.components[:0], 3*count)[:3*count], slices.Grow(v.vectors[:0], count)[:count]
+	v.components, v.vectors = grow.Reuse(v.components, 3*count), grow.Reuse(v.vectors, count)
 	a.floats(v.components, from)
 	fillVectors(v.vectors, v.components)
 	return v.vectors

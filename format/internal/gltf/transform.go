@@ -10,9 +10,7 @@ func vector[T float32 | float64](n []T) geom.Vec3 {
 }
 
 // rotation returns a quaternion at length 1, which rounding in the file may have cost it.
-func rotation[T float32 | float64](n []T) geom.Quat {
-	return geom.Quat{X: float64(n[0]), Y: float64(n[1]), Z: float64(n[2]), W: float64(n[3])}.Unit()
-}
+func rotation[T float32 | float64](n []T) geom.Quat { return geom.QuatOf(n).Unit() }
 
 // matrix reads four columns of four numbers.
 func matrix[T float32 | float64](n []T) geom.Matrix {

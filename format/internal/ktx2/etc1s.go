@@ -25,7 +25,7 @@ func decodeETC1S(c canvas, h header) error {
 	var streams [3]bitReader
 	offset := headerSize + imageSize*uint64(h.levels)
 	for i := range streams {
-		streams[i].data = part(h.global, offset, word(4+4*i))
+		streams[i].Data = part(h.global, offset, word(4+4*i))
 		offset += word(4 + 4*i)
 	}
 	tables := &streams[2]
@@ -104,7 +104,8 @@ type slice struct {
 }
 
 func (b *codebooks) decodeSlice(c canvas, data []byte, isAlpha bool) error {
-	s := slice{codebooks: b, bitReader: bitReader{data: data}, history: make([]int, b.historySize), next: b.historySize / 2}
+	s := slice{codebooks: b, history: make([]int, b.historySize), next: b.historySize / 2}
+	s.Data = data
 	// Both rows of endpoints have a spare one on the left.
 	above, current, groups := make([]int, c.blocks.X+1), make([]int, c.blocks.X+1), make([]int, (c.blocks.X+1)/2)
 	endpoint := 0

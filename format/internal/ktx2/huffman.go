@@ -2,31 +2,23 @@ package ktx2
 
 // BasisLZ has canonical Huffman codes as DEFLATE does: a table is sent as the lengths of its codes, themselves Huffman-coded.
 
-import "math/bits"
+import (
+	"math/bits"
 
-// bitReader reads bits from the lowest of each byte. Past the end, or at a code that stands for nothing, it gives zeros and is damaged.
+	"example.com/termrast/format/internal/numeric"
+)
+
+// bitReader is damaged past the end of its data, or at a code that stands for nothing. It then gives zeros.
 type bitReader struct {
-	data    []byte
-	at      uint
+	numeric.BitReader
 	invalid bool
 }
 
-func (r *bitReader) damaged() bool { return r.invalid || r.at > 8*uint(len(r.data)) }
-
-// peek returns at least the next 25 bits.
-func (r *bitReader) peek() uint32 {
-	var word [4]byte
-	if i := r.at / 8; i+4 <= uint(len(r.data)) {
-		word = [4]byte(r.data[i:])
-	} else if i < uint(len(r.data)) {
-		copy(word[:], r.data[i:])
-	}
-	return le.Uint32(word[:]) >> (r.at % 8)
-}
+func (r *bitReader) damaged() bool { return r.invalid || r.At > 8*uint(len(r.Data)) }
 
 func (r *bitReader) read(n uint) int {
-	value := r.peek() & (1<<n - 1)
-	r.at += n
+	value := r.Peek() & (1<<n - 1)
+	r.At += n
 	return int(value)
 }
 
@@ -72,8 +64,8 @@ func newHuffman(lengths []uint8) huffman {
 }
 
 func (r *bitReader) symbol(table huffman) int {
-	entry := table[int(r.peek())&(len(table)-1)]
-	r.at += uint(entry.length)
+	entry := table[int(r.Peek())&(len(table)-1)]
+	r.At += uint(entry.length)
 	r.invalid = r.invalid || entry.length == 0
 	return int(entry.symbol)
 }

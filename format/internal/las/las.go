@@ -77,7 +77,7 @@ func (h *header) readCompressed(src *source.Source) (*cloud.Builder, error) {
 		return nil, err
 	}
 	points.Resize(count)
-	return points, cloud.EachBlock(src, len(chunks), func(i int, buffer *[]byte) error {
+	return points, cloud.EachBlock(src, len(chunks), 1, func(i, _ int, buffer *[]byte) error {
 		chunk := chunks[i]
 		if err := cloud.ReadInto(buffer, src, h.chunksAt()+chunk.Offset, int(chunk.Size)); err != nil {
 			return err

@@ -42,7 +42,7 @@ func (l *library) diffuse(d *definition, texture *scene.Map) [3]float32 {
 	case stated && (texture == nil || kd != geom.Vec3{}):
 		return d.linear(kd)
 	case l.plain == nil: // no vertex has a colour
-		base := source.BaseColor(assemble.Unpainted)
+		base := srgb.DecodeColor(assemble.Unpainted)
 		return [3]float32(base[:])
 	}
 	return [3]float32{1, 1, 1}

@@ -3,12 +3,12 @@ package obj
 import (
 	"bytes"
 	"fmt"
-	"slices"
 
 	"example.com/termrast/format/internal/assemble"
 	"example.com/termrast/format/internal/source"
 	"example.com/termrast/format/internal/text"
 	"example.com/termrast/geom"
+	"example.com/termrast/internal/grow"
 	"example.com/termrast/scene"
 )
 
@@ -137,7 +137,7 @@ func (m *model) add(s *statement, corners []corner) {
 		id = ownNormals
 	}
 	l := &m.batches[id]
-	vertices, keys := slices.Grow(m.vertices[:0], len(corners))[:len(corners)], slices.Grow(m.keys[:0], len(corners))[:len(corners)]
+	vertices, keys := grow.Reuse(m.vertices, len(corners)), grow.Reuse(m.keys, len(corners))
 	for i := range corners {
 		c := &corners[i]
 		vertices[i], keys[i] = uint32(c[position]-1), attributes{c[uv], c[normal]}

@@ -3,7 +3,8 @@ package polygon
 import (
 	"math"
 	"math/bits"
-	"slices"
+
+	"example.com/termrast/internal/grow"
 )
 
 const leafSize = 16
@@ -38,8 +39,8 @@ func (t *kdTree) build(corners []corner, marked func(int32) bool) {
 		t.entries = append(t.entries, entry{point: k.point, corner: int32(i)})
 	}
 	nodes := 2 << bits.Len(uint((len(corners)-1)/leafSize))
-	t.nodes = slices.Grow(t.nodes[:0], nodes)[:nodes]
-	t.places = slices.Grow(t.places[:0], len(corners))[:len(corners)]
+	t.nodes = grow.Reuse(t.nodes, nodes)
+	t.places = grow.Reuse(t.places, len(corners))
 	t.split(1, 0, len(corners))
 	for i := range int32(len(corners)) {
 		t.set(i, marked(i))

@@ -2,14 +2,7 @@ package source
 
 import (
 	"image/color"
-
-	"example.com/termrast/internal/srgb"
 )
-
-// BaseColor returns an sRGB colour in the form of a material's BaseColor.
-func BaseColor(c color.NRGBA) [4]float32 {
-	return [4]float32{srgb.Decode(c.R), srgb.Decode(c.G), srgb.Decode(c.B), float32(c.A) / 255}
-}
 
 // Byte returns the nearest of 0 to 255 for a value from 0 to 1.
 func Byte(v float64) uint8 { return uint8(Unit(v)*255 + 0.5) }

@@ -36,8 +36,7 @@ type Decoder func(i int, g *scene.Gaussian) geom.Vec3f
 // Fill sets all of a mesh's splats, in blocks and on all CPUs. It calls open for each block, with a buffer to reuse.
 func Fill(src *source.Source, m *scene.Mesh, open func(from, to int, buffer *[]byte) (Decoder, error)) error {
 	const blockSplats = 4096
-	return cloud.EachBlock(src, (m.Count()+blockSplats-1)/blockSplats, func(block int, buffer *[]byte) error {
-		from, to := block*blockSplats, min((block+1)*blockSplats, m.Count())
+	return cloud.EachBlock(src, m.Count(), blockSplats, func(from, to int, buffer *[]byte) error {
 		decode, err := open(from, to, buffer)
 		var g scene.Gaussian
 		for i := from; i < to && err == nil; i++ {

@@ -8,6 +8,7 @@ import (
 
 	"example.com/termrast/format/internal/source"
 	"example.com/termrast/internal/grow"
+	"example.com/termrast/internal/srgb"
 	"example.com/termrast/scene"
 )
 
@@ -87,7 +88,7 @@ func (m *model) readComposites(s *scanner) {
 		if bases == nil || index < 0 || index >= float64(len(bases.colors)) {
 			return // the triangles that use it will warn
 		}
-		constituents = append(constituents, source.BaseColor(bases.colors[int(index)]))
+		constituents = append(constituents, srgb.DecodeColor(bases.colors[int(index)]))
 	}
 	g, shares := m.newGroup(s), make([]float64, 0, maxConstituents)
 	for range s.children() {

@@ -10,7 +10,7 @@ import (
 	"strconv"
 
 	"example.com/termrast/format/internal/assemble"
-	"example.com/termrast/format/internal/source"
+	"example.com/termrast/internal/srgb"
 	"example.com/termrast/scene"
 )
 
@@ -163,7 +163,7 @@ func filamentName(f filament) string { return "Filament " + strconv.Itoa(int(f))
 func (m *mesher) material(f materialKey) *scene.Material {
 	if f.colored && m.materials[f] == nil {
 		material := scene.NewMaterial()
-		material.Name, material.BaseColor, material.BaseColorMap = f.name, source.BaseColor(f.color), f.mapping
+		material.Name, material.BaseColor, material.BaseColorMap = f.name, srgb.DecodeColor(f.color), f.mapping
 		m.materials[f] = material
 	}
 	return m.materials[f]

@@ -63,11 +63,7 @@ func (p *project) platesOf(src *source.Source, nodes map[instance]int) (plates [
 	if err := src.Unpack(cornerBytes * int64(len(p.plates)) * int64(len(p.bed))); err != nil {
 		return nil, err
 	}
-	bounds := geom.EmptyBox()
-	for _, corner := range p.bed {
-		bounds = bounds.With(corner)
-	}
-	step, columns := bounds.Size().Scale(pitch), int(math.Ceil(math.Sqrt(float64(len(p.plates)))))
+	step, columns := geom.BoxAbout(p.bed).Size().Scale(pitch), int(math.Ceil(math.Sqrt(float64(len(p.plates)))))
 	slices.SortStableFunc(p.plates, func(a, b plate) int { return cmp.Compare(a.number, b.number) })
 	for i, from := range p.plates {
 		to := scene.Plate{Name: cmp.Or(from.name, "Plate "+strconv.Itoa(i+1))}

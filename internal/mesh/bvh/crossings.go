@@ -61,12 +61,7 @@ func (m *Mesh) Crossings(list []Crossing, origin, direction geom.Vec3) []Crossin
 // Shear returns the rows of a transform that takes direction to (0, 0, 1).
 // It keeps areas in the plane of the two axes along which direction is least.
 func Shear(direction geom.Vec3) (x, y, z geom.Vec3) {
-	major := geom.Y
-	for _, axis := range [...]geom.Axis{geom.Z, geom.X} {
-		if math.Abs(direction.Dot(axis.Vec())) > math.Abs(direction.Dot(major.Vec())) {
-			major = axis
-		}
-	}
+	major := geom.GreatestAxis(direction.Abs())
 	x, y, z = major.Next().Vec(), major.Next().Next().Vec(), major.Vec().Scale(1/direction.Dot(major.Vec()))
 	return x.Sub(z.Scale(direction.Dot(x))), y.Sub(z.Scale(direction.Dot(y))), z
 }

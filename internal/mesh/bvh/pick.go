@@ -66,9 +66,7 @@ func (k *picker) boxRank(toRay geom.Matrix, ray geom.Ray) func(*Box) float64 {
 		box := b.Wide()
 		center, half := toRay.Point(box.Center()), box.Size().Scale(0.5)
 		pad := 1e-12 * (center.Len() + half.Len())
-		reach := func(row geom.Vec3) float64 {
-			return math.Abs(row.X)*half.X + math.Abs(row.Y)*half.Y + math.Abs(row.Z)*half.Z + pad
-		}
+		reach := func(row geom.Vec3) float64 { return row.Abs().Dot(half) + pad }
 		extent := geom.V(reach(toRay.Row(0)), reach(toRay.Row(1)), reach(toRay.Row(2)))
 		aside, far := max(math.Abs(center.X)-extent.X, math.Abs(center.Y)-extent.Y, 0), center.Z+extent.Z
 		n := k.section.Normal

@@ -63,8 +63,7 @@ func (o *overlay) start(face polygon, within float64) bool {
 		return false
 	}
 	o.within, o.normal, o.prisms, o.near = within, own.plane.Normal, o.prisms[:0], o.near[:0]
-	box, margin := face.bounds(), geom.V(within, within, within)
-	box = geom.Box{Min: box.Min.Sub(margin), Max: box.Max.Add(margin)}
+	box := geom.BoxAbout(face).Grown(geom.V(within, within, within))
 	limit, leaves := 1.0, 0
 	rank := func(b *bvh.Box) float64 {
 		if float64(b.Min.X) > box.Max.X || float64(b.Max.X) < box.Min.X || float64(b.Min.Y) > box.Max.Y ||
@@ -114,9 +113,7 @@ func (p *prism) excludes(a, b, c geom.Vec3, margin float64) bool {
 // apart is excludes for a box.
 func (p *prism) apart(box geom.Box, margin float64) bool {
 	center, half := box.Center(), box.Size().Scale(0.5)
-	reach := func(n geom.Vec3) float64 {
-		return math.Abs(n.X)*half.X + math.Abs(n.Y)*half.Y + math.Abs(n.Z)*half.Z + margin
-	}
+	reach := func(n geom.Vec3) float64 { return n.Abs().Dot(half) + margin }
 	for _, wall := range p.walls {
 		if wall.Height(center) > reach(wall.Normal) {
 			return true

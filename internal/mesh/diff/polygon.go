@@ -31,14 +31,6 @@ func (p polygon) area() float64 {
 	return sum.Len() / 2
 }
 
-func (p polygon) bounds() geom.Box {
-	box := geom.Box{Min: p[0], Max: p[0]}
-	for _, corner := range p[1:] {
-		box = box.With(corner)
-	}
-	return box
-}
-
 // heights returns the least and greatest height of the corners above a plane.
 func (p polygon) heights(plane geom.Plane) (low, high float64) {
 	low = plane.Height(p[0])

@@ -78,7 +78,7 @@ func newSurface(ctx context.Context, pose *scene.Pose, toShared geom.Matrix, tol
 func flatten(instances []*scene.Instance, toShared geom.Matrix) bvh.Faces {
 	whole := bvh.Faces{Sides: 3}
 	for _, in := range instances {
-		faces := bvh.Faces{Positions: in.Positions, Indices: in.Mesh.Indices, Sides: 3 - int(in.Mesh.Kind)}
+		faces := bvh.Faces{Positions: in.Positions, Indices: in.Mesh.Indices, Sides: in.Mesh.Kind.Corners()}
 		if faces.Sides > 1 && len(faces.Indices) < len(faces.Positions) {
 			indices, used := mesh.Compact(faces.Indices)
 			faces.Positions, faces.Indices = mesh.Gather(faces.Positions, used), indices

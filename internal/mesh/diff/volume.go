@@ -8,6 +8,7 @@ import (
 	"context"
 	"fmt"
 	"math"
+	"slices"
 
 	"example.com/termrast/geom"
 	"example.com/termrast/internal/mesh/solid"
@@ -86,7 +87,7 @@ func (r *Result) measureLoneSide(ctx context.Context) error {
 // regions returns boxes about what has changed, each weighted by its area times its distance from the other surface.
 func (s *surface) regions() (regions []solid.Region) {
 	const facesInRegion = 64
-	for _, some := range parallel.Map(s.Count(), func(from, to int) (regions []solid.Region) {
+	spans := parallel.Map(s.Count(), func(from, to int) (regions []solid.Region) {
 		for i := from; i < to; i += facesInRegion {
 			region := solid.Region{Box: geom.EmptyBox()}
 			for _, face := range s.Order[i:min(i+facesInRegion, to)] {
@@ -100,7 +101,7 @@ func (s *surface) regions() (regions []solid.Region) {
 					if region.Weight > 0 && a.Sub(region.Box.Center()).Len() > 2*(region.Box.Size().Len()+b.Sub(a).Len()+c.Sub(a).Len()) {
 						regions, region = append(regions, region), solid.Region{Box: geom.EmptyBox()}
 					}
-					region.Box = region.Box.Union(polygon{a, b, c}.bounds())
+					region.Box = region.Box.With(a).With(b).With(c)
 				}
 				region.Weight += polygon{a, b, c}.area() * max(float64(st.gap), s.tolerance)
 			}
@@ -109,12 +110,11 @@ func (s *surface) regions() (regions []solid.Region) {
 			}
 		}
 		return regions
-	}) {
-		regions = append(regions, some...)
-	}
+	})
+	regions = slices.Concat(spans...)
 	for _, p := range s.patches {
 		if weight := p.area() * float64(p.gap); p.changed && weight > 0 {
-			regions = append(regions, solid.Region{Box: p.bounds(), Weight: weight})
+			regions = append(regions, solid.Region{Box: geom.BoxAbout(p.polygon), Weight: weight})
 		}
 	}
 	return regions

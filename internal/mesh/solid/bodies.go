@@ -172,10 +172,7 @@ func overlapping(ctx context.Context, boxes []geom.Box) []bool {
 }
 
 // core returns a box less a millionth of its size, so that the cores of boxes that only touch do not overlap.
-func core(b geom.Box) geom.Box {
-	margin := b.Size().Scale(1e-6)
-	return geom.Box{Min: b.Min.Add(margin), Max: b.Max.Sub(margin)}
-}
+func core(b geom.Box) geom.Box { return b.Grown(b.Size().Scale(-1e-6)) }
 
 func overlap(a, b geom.Box) bool {
 	return a.Min.X < b.Max.X && b.Min.X < a.Max.X && a.Min.Y < b.Max.Y && b.Min.Y < a.Max.Y && a.Min.Z < b.Max.Z && b.Min.Z < a.Max.Z

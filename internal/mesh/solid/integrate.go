@@ -65,12 +65,7 @@ func newProjection(regions []Region) projection {
 	for _, r := range regions {
 		size = size.Add(r.Box.Size().Unit().Scale(r.Weight))
 	}
-	thin := geom.Y
-	for _, axis := range [...]geom.Axis{geom.Z, geom.X} {
-		if size.Dot(axis.Vec()) < size.Dot(thin.Vec()) {
-			thin = axis
-		}
-	}
+	thin := geom.GreatestAxis(size.Scale(-1))
 	u, v := thin.Next().Vec(), thin.Next().Next().Vec()
 	return projection{regions[0].Box.Center(), u, v, u.Scale(Oblique.X).Add(v.Scale(Oblique.Y)).Add(thin.Vec())}
 }
@@ -96,7 +91,7 @@ func (p *projection) shadows(regions []Region) []shadow {
 	for i, r := range regions {
 		center, half := r.Box.Center().Sub(p.origin), r.Box.Size().Scale(0.5)
 		for k, row := range [...]geom.Vec3{u, v} {
-			reach := math.Abs(row.X)*half.X + math.Abs(row.Y)*half.Y + math.Abs(row.Z)*half.Z
+			reach := row.Abs().Dot(half)
 			shadows[i].low[k], shadows[i].high[k] = row.Dot(center)-reach, row.Dot(center)+reach
 		}
 		shadows[i].density = r.Weight / sum / shadows[i].area()

@@ -115,7 +115,7 @@ func (c *Change) File(ctx context.Context) (*format.File, error) {
 	for node, tint := range [...]color.NRGBA{diff.Unchanged: unchangedColor, diff.Added: AddedColor, diff.Removed: RemovedColor} {
 		material := scene.NewMaterial()
 		material.Name, material.Roughness, material.ColoredInside = s.Nodes[node].Name, 0.8, true
-		material.BaseColor = [4]float32{srgb.Decode(tint.R), srgb.Decode(tint.G), srgb.Decode(tint.B), float32(tint.A) / 255}
+		material.BaseColor = srgb.DecodeColor(tint)
 		if tint.A < 255 && c.Differs {
 			material.AlphaMode = scene.Blend
 		}

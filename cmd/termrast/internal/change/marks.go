@@ -41,7 +41,7 @@ func marks(meshes []*scene.Mesh, size float64) *scene.Mesh {
 // clusters returns boxes that hold all primitives and are further apart than gap.
 func clusters(meshes []*scene.Mesh, gap float64) (boxes []geom.Box) {
 	for _, m := range meshes {
-		faces := bvh.Faces{Positions: m.Positions, Indices: m.Indices, Sides: 3 - int(m.Kind)}
+		faces := bvh.Faces{Positions: m.Positions, Indices: m.Indices, Sides: m.Kind.Corners()}
 		for face := range uint32(faces.Count()) {
 			a, b, c := faces.Corners(face)
 			if last := len(boxes) - 1; last >= 0 && boxes[last].Contains(a) && boxes[last].Contains(b) && boxes[last].Contains(c) {

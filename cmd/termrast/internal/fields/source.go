@@ -85,14 +85,9 @@ func Find(pose *scene.Pose, name string) (Source, error) {
 			return sources[i], nil
 		}
 	}
-	var names []string
-	for _, s := range slices.DeleteFunc(sources[1:], Source.Component) {
-		names = append(names, fmt.Sprintf("%.40s", printable.Text(s.Name)))
-	}
-	if len(names) > listed {
-		names = append(names[:listed], fmt.Sprintf("and %d more", len(names)-listed))
-	}
-	return Source{}, fmt.Errorf("no field %q to colour by: it has %s", name, strings.Join(names, ", "))
+	sources = slices.DeleteFunc(sources[1:], Source.Component)
+	names := printable.List(sources, listed, func(_ int, s Source) string { return fmt.Sprintf("%.40s", printable.Text(s.Name)) })
+	return Source{}, fmt.Errorf("no field %q to colour by: it has %s", name, names)
 }
 
 var (

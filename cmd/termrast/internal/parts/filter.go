@@ -56,14 +56,7 @@ func (t *Tree) Check(f Filter) (warnings []string, err error) {
 // examples names the first few parts.
 func (t *Tree) examples() string {
 	const listed = 8
-	var labels []string
-	for _, part := range t.Order[:min(len(t.Order), listed)] {
-		labels = append(labels, fmt.Sprintf("%.40s", t.Label(part)))
-	}
-	if len(t.Order) > listed {
-		labels = append(labels, "and "+printable.Grouped(len(t.Order)-listed)+" more")
-	}
-	return strings.Join(labels, ", ")
+	return printable.List(t.Order, listed, func(_, part int) string { return fmt.Sprintf("%.40s", t.Label(part)) })
 }
 
 // Hidden returns the nodes that a filter leaves out.

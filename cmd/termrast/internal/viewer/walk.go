@@ -8,6 +8,7 @@ import (
 
 	"example.com/termrast/cmd/termrast/internal/viewport"
 	"example.com/termrast/geom"
+	"example.com/termrast/scene"
 	"example.com/termrast/terminal"
 )
 
@@ -26,9 +27,9 @@ func gaitFor(size geom.Vec3, up geom.Axis, unit string) gait {
 	const eyeMetres, lowest, tallest = 1.6, 2.2, 60
 	height := size.Dot(up.Abs().Vec())
 	eye := cmp.Or(height/5, size.Len()/50, 1)
-	stated := map[string]float64{"m": 1, "cm": 100, "mm": 1000, "in": 39.37, "ft": 3.281}[unit]
+	stated := 1 / scene.Metres(unit)
 	for _, perMetre := range [...]float64{stated, 1, 100, 1000} {
-		if metres := height / perMetre; perMetre > 0 && metres >= lowest && (metres <= tallest || perMetre == stated) {
+		if metres := height / perMetre; metres >= lowest && (metres <= tallest || perMetre == stated) {
 			eye = eyeMetres * perMetre
 			break
 		}

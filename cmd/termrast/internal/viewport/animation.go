@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"example.com/termrast/geom"
+	"example.com/termrast/internal/printable"
 	"example.com/termrast/scene"
 )
 
@@ -73,14 +74,8 @@ func choose[T any](kind string, items []T, name func(T) string, want string) (in
 		return 0, fmt.Errorf("it has no %s", kind)
 	}
 	const listed = 12
-	var names []string
-	for i, item := range items[:min(len(items), listed)] {
-		names = append(names, fmt.Sprintf("%d %.40q", i, name(item)))
-	}
-	if len(items) > listed {
-		names = append(names, fmt.Sprintf("and %d more", len(items)-listed))
-	}
-	return 0, fmt.Errorf("no %s %q: it has %s", kind, want, strings.Join(names, ", "))
+	names := printable.List(items, listed, func(i int, item T) string { return fmt.Sprintf("%d %.40q", i, name(item)) })
+	return 0, fmt.Errorf("no %s %q: it has %s", kind, want, names)
 }
 
 // showingTime returns a time at which a clip shows the model, if the stored pose has shrunk it to nothing.

@@ -32,9 +32,9 @@ func (e *extents) of(clip int) *extent {
 		if clip == scene.Stored {
 			return boxOrOrigin(e.pose.Bounds())
 		}
-		return boxOrOrigin(boxAbout(x.outline()))
+		return boxOrOrigin(geom.BoxAbout(x.outline()))
 	})
-	subject := sync.OnceValue(func() []geom.Vec3 { return findSubject(e.pose, clip, boxAbout(x.outline())) })
+	subject := sync.OnceValue(func() []geom.Vec3 { return findSubject(e.pose, clip, geom.BoxAbout(x.outline())) })
 	x.subjectOutline = func() []geom.Vec3 {
 		if subject() == nil {
 			return x.outline()
@@ -45,18 +45,10 @@ func (e *extents) of(clip int) *extent {
 		if subject() == nil {
 			return x.bounds()
 		}
-		return boxAbout(subject())
+		return geom.BoxAbout(subject())
 	})
 	e.clips[clip] = x
 	return x
-}
-
-func boxAbout(points []geom.Vec3) geom.Box {
-	box := geom.EmptyBox()
-	for _, p := range points {
-		box = box.With(p)
-	}
-	return box
 }
 
 func boxOrOrigin(box geom.Box) geom.Box {
@@ -79,7 +71,7 @@ func (vp *Viewport) Subject() geom.Box { return vp.extent().subjectBounds() }
 func (vp *Viewport) Outline() []geom.Vec3 {
 	const leastShare = 0.5
 	outline, bed := vp.extent().subjectOutline(), vp.bed()
-	if len(bed) > 0 && vp.Subject().Size().Len() > leastShare*boxAbout(bed).Size().Len() {
+	if len(bed) > 0 && vp.Subject().Size().Len() > leastShare*geom.BoxAbout(bed).Size().Len() {
 		outline = slices.Concat(outline, bed)
 	}
 	if vp.Settings.Ground {

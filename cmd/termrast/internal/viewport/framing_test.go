@@ -81,12 +81,12 @@ func TestFramingLeavesOutStraysInvisibleThingsAndFloors(t *testing.T) {
 		"only a flat mesh": {scene.New(slab(200, 0)), 200},
 	} {
 		vp := framed(t, c.model, Settings{})
-		for _, width := range []float64{vp.Subject().Size().X, boxAbout(vp.Outline()).Size().X} {
+		for _, width := range []float64{vp.Subject().Size().X, geom.BoxAbout(vp.Outline()).Size().X} {
 			if math.Abs(width/c.width-1) > 0.05 {
 				t.Errorf("%s: the subject is %g wide, not %g", name, width, c.width)
 			}
 		}
-		if full, all := boxAbout(vp.FullOutline()).Size(), vp.Model.Pose.Bounds().Size(); full.Sub(all).Len() > 0.02*all.Len() {
+		if full, all := geom.BoxAbout(vp.FullOutline()).Size(), vp.Model.Pose.Bounds().Size(); full.Sub(all).Len() > 0.02*all.Len() {
 			t.Errorf("%s: the full outline spans %v of %v", name, full, all)
 		}
 	}
@@ -156,7 +156,7 @@ func TestOnePlateShowsAtATimeOnItsBed(t *testing.T) {
 		{parts.Filter{Plate: parts.AllPlates}, 315, 315, 0},
 	} {
 		vp := framed(t, model, Settings{Parts: c.filter})
-		width, framed, lines := vp.Bounds().Size().X, boxAbout(vp.Outline()).Size().X, len(vp.overlays(framebuffer.New(9, 9)))
+		width, framed, lines := vp.Bounds().Size().X, geom.BoxAbout(vp.Outline()).Size().X, len(vp.overlays(framebuffer.New(9, 9)))
 		if width != c.width || framed != c.framed || lines != c.lines {
 			t.Errorf("%+v: %g wide, %g framed, %d lines", c, width, framed, lines)
 		}

@@ -1,7 +1,6 @@
 package viewport
 
 import (
-	"math"
 	"strconv"
 
 	"example.com/termrast/camera"
@@ -48,13 +47,7 @@ func (c Section) String() string {
 // FacingAxis returns the axis that points most nearly at a camera's eye, or away from it.
 func FacingAxis(c camera.Camera) geom.Axis {
 	_, _, back := c.Basis()
-	facing := geom.Y
-	for axis := range geom.Axis(3) {
-		if math.Abs(back.Dot(axis.Vec())) > math.Abs(back.Dot(facing.Vec())) {
-			facing = axis
-		}
-	}
-	return facing
+	return geom.GreatestAxis(back.Abs())
 }
 
 // Span returns the least and the greatest coordinate of [Viewport.Subject] along an axis.

@@ -46,7 +46,7 @@ func findSubject(pose *scene.Pose, clip int, bounds geom.Box) []geom.Vec3 {
 		if now == nil {
 			return nil
 		}
-		corners := boxAbout(now).Corners()
+		corners := geom.BoxAbout(now).Corners()
 		subject = append(subject, corners[:]...)
 	}
 	return subject
@@ -68,7 +68,7 @@ func subjectOf(pose *scene.Pose, bounds geom.Box) []geom.Vec3 {
 		}
 	}
 	subject, strays := cloudCore(clouds, bounds)
-	box, floor := aboveFloor(meshes, boxAbout(subject), bounds)
+	box, floor := aboveFloor(meshes, geom.BoxAbout(subject), bounds)
 	if !trimmed && !strays && !floor {
 		return nil
 	}
@@ -129,7 +129,7 @@ func cloudCore(clouds []*scene.Instance, bounds geom.Box) (sample []geom.Vec3, t
 	}
 	size := core.Size()
 	margin := geom.V(1, 1, 1).Scale(width * max(size.X, size.Y, size.Z))
-	fence := geom.Box{Min: core.Min.Sub(margin), Max: core.Max.Add(margin)}
+	fence := core.Grown(margin)
 	sample = append(sample, tips...)
 	// The sample may have missed the strays.
 	hasStray := func(in *scene.Instance) bool {
@@ -148,8 +148,7 @@ func appendTips(tips []geom.Vec3, in *scene.Instance, i int) []geom.Vec3 {
 		return tips
 	}
 	g := in.Mesh.Gaussian(i)
-	rotation := geom.Quat{X: float64(g.Rotation[0]), Y: float64(g.Rotation[1]), Z: float64(g.Rotation[2]), W: float64(g.Rotation[3])}
-	own := in.World.Mul(geom.Compose(in.Positions[i].Wide(), rotation, g.Scale.Wide().Scale(deviations)))
+	own := in.World.Mul(geom.Compose(in.Positions[i].Wide(), geom.QuatOf(g.Rotation[:]), g.Scale.Wide().Scale(deviations)))
 	for axis := range 3 {
 		tips = append(tips, own.Column(3).Add(own.Column(axis)), own.Column(3).Sub(own.Column(axis)))
 	}
@@ -158,12 +157,7 @@ func appendTips(tips []geom.Vec3, in *scene.Instance, i int) []geom.Vec3 {
 
 // aboveFloor grows a box by the meshes' primitives that do not lie flat, and reports whether the others are a vast floor about it.
 func aboveFloor(meshes []*scene.Instance, box, bounds geom.Box) (geom.Box, bool) {
-	size, normal := bounds.Size(), geom.Y
-	for axis := range geom.Axis(3) {
-		if size.Dot(axis.Vec()) < size.Dot(normal.Vec()) {
-			normal = axis
-		}
-	}
+	size, normal := bounds.Size(), geom.GreatestAxis(bounds.Size().Scale(-1))
 	// fits reports whether a box is small beside a floor.
 	fits := func(box, floor geom.Box) bool {
 		size, across := box.Size(), floor.Size()
@@ -191,11 +185,7 @@ func aboveFloor(meshes []*scene.Instance, box, bounds geom.Box) (geom.Box, bool)
 func primitives(meshes []*scene.Instance) iter.Seq[geom.Box] {
 	return func(yield func(geom.Box) bool) {
 		for _, in := range meshes {
-			corners := 3
-			if in.Mesh.Kind == scene.Lines {
-				corners = 2
-			}
-			for indices := range slices.Chunk(in.Mesh.Indices, corners) {
+			for indices := range slices.Chunk(in.Mesh.Indices, in.Mesh.Kind.Corners()) {
 				box := geom.EmptyBox()
 				for _, index := range indices {
 					box = box.With(in.World.Point(in.Positions[index].Wide()))
