@@ -36,13 +36,15 @@ func (s *shadowMap) begin(f *frame) {
 	const texels = 1.25
 	offset, perTexel := texels*s.texel*f.scale, 1/s.texel
 	if light.Ortho {
-		v.Lamp, v.Position = 0, vec(toLight.Row(2).Unit())
+		v.Lamp, v.Bias, v.Position = 0, 0, vec(toLight.Row(2).Unit())
 		v.Offset, v.OffsetPerW = float32(offset+f.model.bounds.Size().Len()*f.scale*0x1p-21), 0
 	} else {
 		lamp := f.view.Point(light.Eye)
 		// A sample's distance from the lamp is about its own from the eye, and then the lamp's.
 		perW := offset / (light.Distance() * f.scale)
 		v.Lamp, v.Position, v.Offset, v.OffsetPerW = 1, vec(lamp), float32(perW*lamp.Len()), float32(perW)
+		// Off its axis a lamp's map has steeper slopes. Contacts lie behind what casts, as the lamp is near the eye.
+		v.Bias = 3
 		perTexel *= light.Distance()
 	}
 	v.X, v.Y = linear(toLight.Row(0), toLight[0][3], perTexel), linear(toLight.Row(1), toLight[1][3], -perTexel)
@@ -58,7 +60,7 @@ func (s *shadowMap) begin(f *frame) {
 	// Receivers lie as far apart as a sharp shadow's edge is wide.
 	apart := 2.5 * float64(f.picture.Height) / s.across
 	s.grid = [...]uint{0xff, 0x55, 0x11, 0x01}[min(bits.Len(uint(apart/2)), 3)]
-	s.continuity = f.depthScale(2 * kernel.Lanes)
+	s.continuity = f.depthScale(kernel.Lanes)
 }
 
 // shareTaps deals the points of Vogel's spiral to some rows of samples.
@@ -101,7 +103,7 @@ func (t *tile) keyShare(blocks []kernel.BlockRef, layer *kernel.Layer) *kernel.R
 	for i, receiver := range p.Receiver[:count] {
 		rows.receivers.Share[uint8(receiver)] -= p.Strength[i]
 	}
-	rows.interpolate(n, blocks, layer, &s.continuity)
+	rows.interpolate(n)
 	return (*kernel.Row)(rows.share[:])
 }
 
@@ -109,7 +111,7 @@ func (t *tile) keyShare(blocks []kernel.BlockRef, layer *kernel.Layer) *kernel.R
 // ends of each run of the batch's samples along a row, and those between that lie on a grid.
 func (t *tile) chooseReceivers(blocks []kernel.BlockRef, layer *kernel.Layer) (n int) {
 	const all, last = 1<<kernel.Lanes - 1, kernel.Lanes - 1
-	rows, b, grid := t.shadows, &t.batch, t.frame.shadows.grid
+	rows, b, grid, continuity := t.shadows, &t.batch, t.frame.shadows.grid, t.frame.shadows.continuity
 	to, normals, ids := &rows.receivers, b.normals(), &b.blocks.ID
 	var before uint // 1 if a run goes on from the block before
 	for i, at := range blocks {
@@ -124,8 +126,15 @@ func (t *tile) chooseReceivers(blocks []kernel.BlockRef, layer *kernel.Layer) (n
 		if i+1 < len(blocks) && blocks[i+1].Index == at.Index+kernel.Lanes && blocks[i+1].X != 0 && ids[first+kernel.Lanes] != 0 {
 			after = 1 << last
 		}
-		goesOn := shown>>1 | after
-		for chosen := shown & (grid | ^goesOn | ^(shown<<1 | before)); chosen != 0; chosen &= chosen - 1 {
+		// Depth is linear across a plane. Where it is far from that, the block shows several surfaces, and needs more receivers.
+		goesOn, wanted, half := shown>>1|after, grid, 3+after>>last
+		if depths := layer.Depth[at.Index:]; shown == all {
+			bend, limit := depths[0]+depths[2*half]-2*depths[half], continuity.Unit(depths[0])
+			if bend*bend > limit*limit {
+				wanted = all
+			}
+		}
+		for chosen := shown & (wanted | ^goesOn | ^(shown<<1 | before)); chosen != 0; chosen &= chosen - 1 {
 			lane := uint8(bits.TrailingZeros(chosen))
 			sample, k := first+lane, uint8(n)
 			to.Place[k], to.Depth[k] = int32(at.X+lane)|int32(at.Y)<<8, layer.Depth[(at.Index+uint16(lane))%kernel.TileSamples]
@@ -141,7 +150,7 @@ func (t *tile) chooseReceivers(blocks []kernel.BlockRef, layer *kernel.Layer) (n
 
 // interpolate gives the samples their shares from the first n receivers. Each
 // writes a whole block's worth, of which the next ones overwrite what is theirs.
-func (rows *shadowRows) interpolate(n int, blocks []kernel.BlockRef, layer *kernel.Layer, continuity *kernel.DepthScale) {
+func (rows *shadowRows) interpolate(n int) {
 	type block = [kernel.Lanes]float32
 	at := &rows.receivers
 	for k, from := range at.Share[:n] {
@@ -160,18 +169,8 @@ func (rows *shadowRows) interpolate(n int, blocks []kernel.BlockRef, layer *kern
 			out[0], out[1], out[2], out[3], out[4], out[5], out[6], out[7] = from, from, from, from, from, from, from, from
 			continue
 		}
-		count, near := int(rows.samples[next])-first, at.Depth[k]
-		step := at.Depth[next] - near
-		if limit := continuity.Unit(near); step*step < limit*limit {
-			d := change / float32(count)
-			out[0], out[1], out[2], out[3] = from, from+d, from+2*d, from+3*d
-			out[4], out[5], out[6], out[7] = from+4*d, from+5*d, from+6*d, from+7*d
-			continue
-		}
-		// The two may be on different surfaces, so a sample follows the one that it is near in depth.
-		perDepth := 1 / step
-		for i, depth := range layer.Depth[int(blocks[first/kernel.Lanes].Index)+first%kernel.Lanes:][:count] {
-			out[i] = from + change*min(max((depth-near)*perDepth, 0), 1)
-		}
+		d := change / float32(rows.samples[next]-rows.samples[k])
+		out[0], out[1], out[2], out[3] = from, from+d, from+2*d, from+3*d
+		out[4], out[5], out[6], out[7] = from+4*d, from+5*d, from+6*d, from+7*d
 	}
 }

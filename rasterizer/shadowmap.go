@@ -42,7 +42,7 @@ type shadowMap struct {
 	spiral kernel.ShadowTaps
 	// taps is how many of the spiral each row of a pixel takes.
 	taps int
-	// grid has a bit for each sample of a block that is a receiver. continuity is the step in depth that parts two of them.
+	// grid has a bit for each sample of a block that is a receiver. continuity is how far depth may bend between two.
 	grid       uint
 	continuity kernel.DepthScale
 	job        mapJob

@@ -8499,7 +8499,7 @@ loop2:
 done1:
 	RET
 
-TEXT ·findPenumbraeNEON(SB), 0, $648-52
+TEXT ·findPenumbraeNEON(SB), 0, $664-52
 	MOVD $constants<>(SB), R26
 	FMOVQ 64(R26), F31
 	FMOVQ 48(R26), F30
@@ -8618,46 +8618,49 @@ TEXT ·findPenumbraeNEON(SB), 0, $648-52
 	ADD $128, R0, R3
 	WORD $0x4d40c860 // ld1r {v0.4s}, [x3]
 	FMOVQ F0, 480(RSP)
+	ADD $144, R0, R3
+	WORD $0x4d40c860 // ld1r {v0.4s}, [x3]
+	FMOVQ F0, 496(RSP)
 	MOVD 24(R1), R24
 	MOVD 32(R1), R3
 	ADD $56, R1, R4
 	WORD $0x4d40c898 // ld1r {v24.4s}, [x4]
 	ADD $48, R1, R4
 	WORD $0x4d40c880 // ld1r {v0.4s}, [x4]
-	FMOVQ F0, 496(RSP)
+	FMOVQ F0, 512(RSP)
 	ADD $52, R1, R1
 	WORD $0x4d40c837 // ld1r {v23.4s}, [x1]
 	ADD $-1, R3, R1
 	WORD $0x4e040c20 // dup v0.4s, w1
-	FMOVQ F0, 512(RSP)
-	ADD $156, R0, R1
-	WORD $0x4d40c820 // ld1r {v0.4s}, [x1]
 	FMOVQ F0, 528(RSP)
 	ADD $160, R0, R1
 	WORD $0x4d40c820 // ld1r {v0.4s}, [x1]
 	FMOVQ F0, 544(RSP)
-	ADD $168, R0, R1
-	WORD $0x4d40c820 // ld1r {v0.4s}, [x1]
-	FMOVQ F0, 560(RSP)
 	ADD $164, R0, R1
 	WORD $0x4d40c820 // ld1r {v0.4s}, [x1]
-	FMOVQ F0, 576(RSP)
+	FMOVQ F0, 560(RSP)
 	ADD $172, R0, R1
 	WORD $0x4d40c820 // ld1r {v0.4s}, [x1]
+	FMOVQ F0, 576(RSP)
+	ADD $168, R0, R1
+	WORD $0x4d40c820 // ld1r {v0.4s}, [x1]
 	FMOVQ F0, 592(RSP)
-	ADD $152, R0, R1
+	ADD $176, R0, R1
+	WORD $0x4d40c820 // ld1r {v0.4s}, [x1]
+	FMOVQ F0, 608(RSP)
+	ADD $156, R0, R1
 	WORD $0x4d40c836 // ld1r {v22.4s}, [x1]
 	WORD $0x4e040c40 // dup v0.4s, w2
-	FMOVQ F0, 608(RSP)
-	ADD $144, R0, R1
-	WORD $0x4d40c820 // ld1r {v0.4s}, [x1]
 	FMOVQ F0, 624(RSP)
 	ADD $148, R0, R1
+	WORD $0x4d40c820 // ld1r {v0.4s}, [x1]
+	FMOVQ F0, 640(RSP)
+	ADD $152, R0, R1
 	WORD $0x4d40c835 // ld1r {v21.4s}, [x1]
-	ADD $176, R0, R0
+	ADD $180, R0, R0
 	WORD $0x4d40c812 // ld1r {v18.4s}, [x0]
 	WORD $0x6e32ffe0 // fdiv v0.4s, v31.4s, v18.4s
-	FMOVQ F0, 640(RSP)
+	FMOVQ F0, 656(RSP)
 	CMP R21, R25
 	BGE done1
 loop2:
@@ -8821,18 +8824,20 @@ loop2:
 	FMOVQ 480(RSP), F3
 	WORD $0x4e23cc22 // fmla v2.4s, v1.4s, v3.4s
 	WORD $0x4eb3c441 // fminnm v1.4s, v2.4s, v19.4s
+	FMOVQ 496(RSP), F2
+	WORD $0x4ea2d421 // fsub v1.4s, v1.4s, v2.4s
 	WORD $0x4e3ec482 // fmaxnm v2.4s, v4.4s, v30.4s
 	WORD $0x6ea2e703 // fcmgt v3.4s, v24.4s, v2.4s
 	WORD $0x6e781c43 // bsl v3.16b, v2.16b, v24.16b
 	WORD $0x4ea1b862 // fcvtzs v2.4s, v3.4s
-	FMOVQ 496(RSP), F3
+	FMOVQ 512(RSP), F3
 	WORD $0x4ea39c42 // mul v2.4s, v2.4s, v3.4s
 	WORD $0x4e3ec523 // fmaxnm v3.4s, v9.4s, v30.4s
 	WORD $0x6ea3e6e5 // fcmgt v5.4s, v23.4s, v3.4s
 	WORD $0x6e771c65 // bsl v5.16b, v3.16b, v23.16b
 	WORD $0x4ea1b8a3 // fcvtzs v3.4s, v5.4s
 	WORD $0x4ea38442 // add v2.4s, v2.4s, v3.4s
-	FMOVQ 512(RSP), F3
+	FMOVQ 528(RSP), F3
 	WORD $0x6ea36c42 // umin v2.4s, v2.4s, v3.4s
 	VMOV V2.S[0], R1
 	FMOVS (R24)(R1<<2), F3
@@ -8846,21 +8851,21 @@ loop2:
 	ADD R1<<2, R24, R1
 	VLD1 (R1), V3.S[3]
 	WORD $0x4ea3d422 // fsub v2.4s, v1.4s, v3.4s
-	FMOVQ 544(RSP), F3
+	FMOVQ 560(RSP), F3
 	WORD $0x4ea3d523 // fsub v3.4s, v9.4s, v3.4s
-	FMOVQ 560(RSP), F5
+	FMOVQ 576(RSP), F5
 	WORD $0x4ea9d4a5 // fsub v5.4s, v5.4s, v9.4s
 	WORD $0x6ea3e4a6 // fcmgt v6.4s, v5.4s, v3.4s
 	WORD $0x6e651c66 // bsl v6.16b, v3.16b, v5.16b
-	FMOVQ 576(RSP), F3
+	FMOVQ 592(RSP), F3
 	WORD $0x4ea3d483 // fsub v3.4s, v4.4s, v3.4s
-	FMOVQ 592(RSP), F5
+	FMOVQ 608(RSP), F5
 	WORD $0x4ea4d4a5 // fsub v5.4s, v5.4s, v4.4s
 	WORD $0x6ea3e4aa // fcmgt v10.4s, v5.4s, v3.4s
 	WORD $0x6e651c6a // bsl v10.16b, v3.16b, v5.16b
 	WORD $0x6ea6e543 // fcmgt v3.4s, v10.4s, v6.4s
 	WORD $0x6e6a1cc3 // bsl v3.16b, v6.16b, v10.16b
-	FMOVQ 528(RSP), F5
+	FMOVQ 544(RSP), F5
 	WORD $0x6e23dca3 // fmul v3.4s, v5.4s, v3.4s
 	WORD $0x4e3ec463 // fmaxnm v3.4s, v3.4s, v30.4s
 	WORD $0x4ebfc463 // fminnm v3.4s, v3.4s, v31.4s
@@ -8879,7 +8884,7 @@ loop2:
 	WORD $0x4e040c0a // dup v10.4s, w0
 	FMOVQ 240(R26), F11
 	WORD $0x4eab854a // add v10.4s, v10.4s, v11.4s
-	FMOVQ 608(RSP), F11
+	FMOVQ 624(RSP), F11
 	WORD $0x4eaa356b // cmgt v11.4s, v11.4s, v10.4s
 	WORD $0x4e2b1cc6 // and v6.16b, v6.16b, v11.16b
 	FMOVQ 1664(R26), F12
@@ -8906,7 +8911,7 @@ loop2:
 	WORD $0x4e21d481 // fadd v1.4s, v4.4s, v1.4s
 	WORD $0x4e0c0021 // tbl v1.16b, {v1.16b}, v12.16b
 	FMOVQ F1, 3072(R0)
-	FMOVQ 624(RSP), F1
+	FMOVQ 640(RSP), F1
 	FMOVQ 1968(R26), F4
 	WORD $0x4e21cc44 // fmla v4.4s, v2.4s, v1.4s
 	WORD $0x6ea4e6a1 // fcmgt v1.4s, v21.4s, v4.4s
@@ -8921,7 +8926,7 @@ loop2:
 	FMOVQ F1, 6144(R0)
 	FMOVQ 368(R26), F1
 	WORD $0x4e21d401 // fadd v1.4s, v0.4s, v1.4s
-	FMOVQ 640(RSP), F2
+	FMOVQ 656(RSP), F2
 	WORD $0x6e22dc21 // fmul v1.4s, v1.4s, v2.4s
 	WORD $0x4e219821 // frintm v1.4s, v1.4s
 	WORD $0x4ea1ce40 // fmls v0.4s, v18.4s, v1.4s
@@ -8955,7 +8960,7 @@ TEXT ·filterShadowsNEON(SB), 0, $0-40
 	MOVD $constants<>(SB), R26
 	FMOVQ 48(R26), F25
 	FMOVQ 960(R26), F15
-	FMOVQ 112(R26), F14
+	FMOVQ 96(R26), F14
 	FMOVQ 64(R26), F13
 	FMOVQ 2192(R26), F12
 	FMOVQ 2208(R26), F11

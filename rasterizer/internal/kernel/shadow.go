@@ -88,6 +88,8 @@ type ShadowView struct {
 
 	// A sample moves along its normal by Offset + OffsetPerW × its distance from the eye, and by up to Lift more where light grazes.
 	Offset, OffsetPerW, Lift float32
+	// Bias is how far towards the light it then moves, in texels.
+	Bias float32
 	// A penumbra's radius is Softness times the depth behind the blocker, and at most Widest.
 	Softness, Widest float32
 	// Strength is the share of the light that a shadow takes. It fades out at the rate Fade, towards the edges of a rectangle of texels.
@@ -144,7 +146,7 @@ func findPenumbrae(out *Penumbrae, at *Receivers, v *ShadowView, m *ShadowMap, n
 		p = p.add(normal.scale((v.Offset + v.OffsetPerW*distance + v.Lift*saturate(1-2*cosine)) * perLength))
 		away := v.Distance.At(p.X, p.Y, p.Z)
 		q := 1 / greater(1+(away-1)*v.Lamp, 1e-9)
-		u, t, deep := v.X.At(p.X, p.Y, p.Z)*q+v.CenterX, v.Y.At(p.X, p.Y, p.Z)*q+v.CenterY, v.Depth.of(away)
+		u, t, deep := v.X.At(p.X, p.Y, p.Z)*q+v.CenterX, v.Y.At(p.X, p.Y, p.Z)*q+v.CenterY, v.Depth.of(away)-v.Bias
 		behind := deep - m.Blockers[m.index(u, t)]
 		inside := saturate(v.Fade * lesser(lesser(u-v.Left, v.Right-u), lesser(t-v.Top, v.Bottom-t)))
 
@@ -182,7 +184,7 @@ func filterShadows(p *Penumbrae, m *ShadowMap, spiral *ShadowTaps, taps, n int) 
 			radius := p.Radius[i] * sqrt(square)
 			nearest := m.Depths[m.index(p.X[i]+x*radius, p.Y[i]+y*radius)]
 			// The offset along the normal clears the nearest texels. A bias for those too would open a gap at a contact.
-			blocked += saturate(4 * (p.Depth[i] - p.Slope[i]*greater(radius-0.6, 0) - nearest))
+			blocked += saturate(3 * (p.Depth[i] - p.Slope[i]*greater(radius-0.6, 0) - nearest))
 			x, y, square = x*spiral.Cos-y*spiral.Sin, x*spiral.Sin+y*spiral.Cos, square+spiral.Share
 		}
 		p.Strength[i] *= blocked * spiral.Share
