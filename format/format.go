@@ -56,14 +56,13 @@ type References struct {
 
 	paths  []string
 	inText source.References
-	// others holds those that With has added.
+	// others holds those that With has joined.
 	others []References
 }
 
 // With returns the references of two models as one.
 func (r References) With(other References) References {
-	r.Unlisted, r.others = r.Unlisted || other.Unlisted, append(slices.Clip(r.others), other)
-	return r
+	return References{Unlisted: r.Unlisted || other.Unlisted, others: []References{r, other}}
 }
 
 // Alone reports that the model names no file but its own.

@@ -48,9 +48,13 @@ func (r *renderer) drawEach(ctx context.Context, paths []string) error {
 	if r.moving() {
 		extension = ".gif"
 	}
+	prefix := r.output.path // Join would also drop "link/..", which need not be "."
+	if !os.IsPathSeparator(prefix[len(prefix)-1]) {
+		prefix += string(filepath.Separator)
+	}
 	b := &batch{renderer: r, targets: map[*member]string{}, waiting: map[*member]string{}}
 	for i, name := range pictureNames(paths) {
-		b.targets[&c.members[i]] = strings.TrimRight(r.output.path, `/`+string(filepath.Separator)) + string(filepath.Separator) + name + extension
+		b.targets[&c.members[i]] = prefix + name + extension
 	}
 	b.temporary = sync.OnceValues(func() (_ string, err error) {
 		folder, err = os.MkdirTemp("", "termrast")

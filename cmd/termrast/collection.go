@@ -51,7 +51,8 @@ type member struct {
 	// home looks at the outline from the side that the flags choose.
 	home    camera.Camera
 	outline []geom.Vec3
-	// span, unless it is zero, sets the scale. It is the camera's distance times the picture's aspect, and so in proportion to the width shown.
+	// span, unless it is zero, sets the scale. It is the camera's distance times the picture's aspect,
+	// and so in proportion to the width shown.
 	span float64
 }
 
@@ -167,7 +168,10 @@ func (c *collection) look(ctx context.Context, m *member, outline bool) {
 	if err != nil {
 		return
 	}
-	m.series, m.hasLegend, m.unit = vp.Painter().Series(), vp.Legend() != nil, vp.File.Scene.Unit
+	m.hasLegend, m.unit = vp.Legend() != nil, vp.File.Scene.Unit
+	if outline || !vp.Source().Printing() { // numbered parts to print are not worth measuring twice
+		m.series = vp.Painter().Series()
+	}
 	if outline {
 		m.home, m.outline = vp.Home(1, camera.Camera.Frame), vp.Outline()
 		if len(m.outline) > mostPoints/len(c.members) {
@@ -202,8 +206,8 @@ func footprint(vp *viewport.Viewport) int64 {
 	return int64(bytes)
 }
 
-// shareScale finds the scale at which the largest model fits a picture of this aspect, from which a legend has been taken if lessLegend is set.
-// It needs a survey with outlines.
+// shareScale finds the scale at which the largest model fits a picture of this aspect, from which
+// a legend has been taken if lessLegend is set. It needs a survey with outlines.
 // Lengths are compared in metres if all the models name their unit, and otherwise as plain numbers.
 func (c *collection) shareScale(aspect float64, lessLegend bool) {
 	const legendShare = 0.2 // of a picture's height

@@ -71,7 +71,10 @@ func TestInfoPrintsALineOfJSONForEachFile(t *testing.T) {
 	if solid.File != filepath.Join("parts", "a.obj") || math.Abs(*solid.Volume-4) > 1e-9 || math.Abs(solid.Area-13-math.Sqrt(61)) > 1e-9 {
 		t.Errorf("the solid gives %s", lines[1])
 	}
-	for _, want := range []string{`"triangles":3`, `"points":0`, `"bounds":{"min":[0,0,0],"max":[2,3,4]}`, `"area":13`, `"volume":null`, `"watertight":false`, `"warnings":[]`} {
+	for _, want := range []string{
+		`"triangles":3`, `"points":0`, `"bounds":{"min":[0,0,0],"max":[2,3,4]}`, `"area":13`, `"volume":null`,
+		`"watertight":false`, `"warnings":[]`,
+	} {
 		if !strings.Contains(lines[2], want) {
 			t.Errorf("no %s in %s", want, lines[2])
 		}
@@ -90,7 +93,9 @@ func TestCheckNamesThePartsAtFault(t *testing.T) {
 	workshop(t)
 	write(t, "a.obj", assembly)
 	for flags, want := range map[string][]string{
-		"":                             {"not watertight: 3 open edges, 1 inside-out shell", "Leaky bolt: 3 open edges", "Everted: 1 inside-out shell"},
+		"": {
+			"not watertight: 3 open edges, 1 inside-out shell", "Leaky bolt: 3 open edges", "Everted: 1 inside-out shell",
+		},
 		"--hide *BOLT":                 {"inside out: 1 shell", "Everted: 1 inside-out shell"},
 		"--only Everted":               {"inside out: 1 shell"},
 		"--only good":                  nil,

@@ -176,10 +176,13 @@ func TestNamesNeverReachTheTerminalAsControls(t *testing.T) {
 	const hostile = "a\u009b2J\u202e\x7f\U000e0001"
 	write(t, hostile+".obj", "mtllib m.mtl\nusemtl \x1b[1m"+hostile+"\n"+solidOBJ)
 	write(t, "m.mtl", "newmtl \x1b[1m"+hostile+"\nmap_Kd \x1b[1m"+hostile+".png\n")
-	for _, line := range []string{"info", "info --json", "bench --frames=1 --size=8x8", "bench --frames=1 --size=8x8 --json", "render --colors=none solid.obj"} {
+	for _, line := range []string{
+		"info", "info --json", "bench --frames=1 --size=8x8", "bench --frames=1 --size=8x8 --json", "render --colors=none solid.obj",
+	} {
 		for _, name := range []string{hostile + ".obj", "\x1b[2Jabsent.obj", "--\x1b[2J"} {
 			r := termrast(t, line, name)
-			if said := r.stdout + r.stderr; said == "" || strings.ContainsFunc(said, func(c rune) bool { return c != '\n' && !unicode.IsGraphic(c) }) {
+			if said := r.stdout + r.stderr; said == "" ||
+				strings.ContainsFunc(said, func(c rune) bool { return c != '\n' && !unicode.IsGraphic(c) }) {
 				t.Errorf("termrast %s %q: %v", line, name, r)
 			}
 		}

@@ -23,7 +23,9 @@ func TestPreviewerRecipesNameEveryExtension(t *testing.T) {
 		}
 	}
 	text := read(t, "../../docs/terminals.md")
-	for previewer, pattern := range map[string]string{"lf": `\n(\*\.obj[^)]*)\)`, "ranger": `\n(obj \|[^)]*)\)`, "yazi": `url = "\*\.\{(.*)\}"`} {
+	for previewer, pattern := range map[string]string{
+		"lf": `\n(\*\.obj[^)]*)\)`, "ranger": `\n(obj \|[^)]*)\)`, "yazi": `url = "\*\.\{(.*)\}"`,
+	} {
 		found := regexp.MustCompile(pattern).FindStringSubmatch(text)
 		if found == nil || !slices.Equal(regexp.MustCompile(`\w+`).FindAllString(found[1], -1), want) {
 			t.Errorf("the recipe for %s should name %s", previewer, want)

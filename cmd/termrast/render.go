@@ -175,8 +175,11 @@ func (r *renderer) drawModel(ctx context.Context, vp *viewport.Viewport, still t
 	return r.output.save(ctx, data)
 }
 
-// encode returns the picture file of one model. If that is a plain still, it frames and draws it with still.
-func (r *renderer) encode(vp *viewport.Viewport, still func(*framebuffer.Buffer, *viewport.Viewport), progress func(float64)) ([]byte, error) {
+// stillFunc frames a model and draws it, as [export.Still] does.
+type stillFunc func(*framebuffer.Buffer, *viewport.Viewport)
+
+// encode returns the picture file of one model.
+func (r *renderer) encode(vp *viewport.Viewport, still stillFunc, progress func(float64)) ([]byte, error) {
 	switch {
 	case r.sheet:
 		sheet := export.SixViews(vp)

@@ -35,7 +35,8 @@ func TestEveryWayToAPNGGivesOnePicture(t *testing.T) {
 	workshop(t)
 	const view = " --size 64x48 --eye 5,4,9"
 	want := succeed(t, "render solid.obj -o -"+view)
-	if picture := decode(t, want); picture.Bounds().Max != image.Pt(64, 48) || picture.At(0, 0) != (color.NRGBA{}) || drawn(picture, picture.Bounds()) < 100 {
+	if picture := decode(t, want); picture.Bounds().Max != image.Pt(64, 48) || picture.At(0, 0) != (color.NRGBA{}) ||
+		drawn(picture, picture.Bounds()) < 100 {
 		t.Errorf("the picture is %v, with the corner %v, or it is blank", picture.Bounds(), picture.At(0, 0))
 	}
 	for _, line := range []string{"render solid.obj", "solid.obj", "render -", "bench solid.obj --frames 3"} {
@@ -61,10 +62,12 @@ func TestAPipeGetsGlyphsColoursAndNewlines(t *testing.T) {
 	workshop(t)
 	colours := regexp.MustCompile("\x1b\\[[0-9;]*m")
 	for line, rows := range map[string]int{
-		"": 24, "solid.obj --size 30x9": 9, "render solid.obj --size 60x20 --sheet": 20, "parts --size 40x8": 8, "demo cube": 24, "demo lines --size 720x405": 24,
+		"": 24, "solid.obj --size 30x9": 9, "render solid.obj --size 60x20 --sheet": 20, "parts --size 40x8": 8,
+		"demo cube": 24, "demo lines --size 720x405": 24,
 	} {
 		got := succeed(t, line)
-		if plain := colours.ReplaceAllString(got, ""); plain == got || strings.ContainsAny(plain, "\x1b\r") || strings.Count(plain, "\n") != rows {
+		if plain := colours.ReplaceAllString(got, ""); plain == got || strings.ContainsAny(plain, "\x1b\r") ||
+			strings.Count(plain, "\n") != rows {
 			t.Errorf("termrast %s: want %d coloured rows, got %q", line, rows, plain)
 		}
 	}
@@ -90,7 +93,8 @@ func TestContactSheetGoesOnAfterABadFile(t *testing.T) {
 	}
 	sheet := decode(t, read(t, "out.png"))
 	for x := 0; x < 450; x += 150 {
-		if picture, label := drawn(sheet, image.Rect(x, 0, x+150, 110)), drawn(sheet, image.Rect(x, 115, x+150, 150)); picture < 500 || label < 200 {
+		if picture, label := drawn(sheet, image.Rect(x, 0, x+150, 110)), drawn(sheet, image.Rect(x, 115, x+150, 150)); picture < 500 ||
+			label < 200 {
 			t.Errorf("the tile at %d has %d pixels of picture and %d of label", x, picture, label)
 		}
 	}
@@ -115,7 +119,8 @@ func TestContactSheetSparesWhatMayBeAnUnreadModelsTexture(t *testing.T) {
 	write(t, "painted.obj", "f 7 8 9\n"+read(t, "painted.obj"))
 	const sheet = "render painted.obj solid.obj --size 80x40 -o "
 	skin := read(t, "skin.png")
-	if r := termrast(t, sheet+"skin.png"); r.status != failure || !strings.Contains(r.stderr, "may be a texture of painted.obj") || read(t, "skin.png") != skin {
+	if r := termrast(t, sheet+"skin.png"); r.status != failure || !strings.Contains(r.stderr, "may be a texture of painted.obj") ||
+		read(t, "skin.png") != skin {
 		t.Errorf("the texture is not safe: %v", r)
 	}
 	// An earlier sheet can be replaced, and so can what is no picture.

@@ -22,7 +22,8 @@ func isSequence(paths []string) bool {
 	return !slices.ContainsFunc(paths, func(path string) bool { return input.SequenceName(path) != pattern })
 }
 
-// drawSequence writes a GIF of the files in turn, with one camera, one section and one range. It leaves out those that fail, and then fails.
+// drawSequence writes a GIF of the files in turn, with one camera, one section and one range.
+// It leaves out those that fail, and then fails.
 func (r *renderer) drawSequence(ctx context.Context, paths []string) error {
 	c := newCollection(paths, &r.model, &r.output)
 	if err := c.survey(ctx, true); err != nil {

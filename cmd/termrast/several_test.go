@@ -30,7 +30,8 @@ func TestTogetherMakesEachFileAPart(t *testing.T) {
 	if err := json.Unmarshal([]byte(succeed(t, "info --json --together solid.obj far.ply")), &s); err != nil {
 		t.Fatal(err)
 	}
-	if len(s.Parts) != 2 || s.Parts[0].Name != "solid.obj" || s.Parts[1].Name != "far.ply" || s.Triangles != 6 || s.Size != [3]float64{12, 3, 4} {
+	if len(s.Parts) != 2 || s.Parts[0].Name != "solid.obj" || s.Parts[1].Name != "far.ply" || s.Triangles != 6 ||
+		s.Size != [3]float64{12, 3, 4} {
 		t.Errorf("got %+v", s)
 	}
 	if got := succeed(t, "render --together parts"); !strings.Contains(got, "a.obj") || !strings.Contains(got, "b.obj") {

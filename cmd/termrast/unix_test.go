@@ -66,7 +66,9 @@ func TestSignalsEndAnExport(t *testing.T) {
 func TestClosedPipeEndsQuietly(t *testing.T) {
 	workshop(t)
 	// The sheet has a row for each file, and must stop before the broken one.
-	for _, line := range []string{"solid.obj", "solid.obj -o - --size 8x8", "render parts broken.obj --size 20x40", "info parts", "info --json parts", "doctor"} {
+	for _, line := range []string{
+		"solid.obj", "solid.obj -o - --size 8x8", "render parts broken.obj --size 20x40", "info parts", "info --json parts", "doctor",
+	} {
 		reader, writer, err := os.Pipe()
 		if err != nil {
 			t.Fatal(err)

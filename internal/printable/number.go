@@ -15,7 +15,10 @@ func Round(n, step float64) float64 {
 	if !(digits < 17) {
 		return n
 	}
-	short, _ := strconv.ParseFloat(strconv.FormatFloat(n, 'e', int(max(digits, 0)), 64), 64)
+	short, err := strconv.ParseFloat(strconv.FormatFloat(n, 'e', int(max(digits, 0)), 64), 64)
+	if err != nil { // it was rounded up past the largest number
+		return n
+	}
 	return short
 }
 

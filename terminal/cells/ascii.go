@@ -8,6 +8,9 @@ import "image"
 // shades go from little ink to much. None of them looks like a stroke.
 const shades = ".:;+*o#%@"
 
+// Shade returns the character by which [ASCII] shows a share of ink, from 0 to 255.
+func Shade(ink int) rune { return rune(shades[min(max(ink, 0)*len(shades)/256, len(shades)-1)]) }
+
 // ascii draws a row of cells in ASCII: strokes along edges, and shades between them.
 func (d *drawing) ascii(cells []Cell, from image.Point) {
 	for i := range cells {
@@ -37,7 +40,7 @@ func (d *drawing) ascii(cells []Cell, from image.Point) {
 		case edge.pixels > 1, edge.pixels == 1 && cover < 160*n:
 			r = edge.rune()
 		case cover >= 48*n:
-			r = rune(shades[min(density*len(shades)/(256*n), len(shades)-1)])
+			r = Shade(density / n)
 		default:
 			covered = 0
 		}

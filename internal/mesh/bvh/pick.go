@@ -90,23 +90,19 @@ func slabRank(toRay geom.Matrix) func(*Box) float64 {
 	pad := geom.V(1, 1, 1).Scale(slack*origin.Len() + 1e-100)
 	low, high, inverse := origin.Add(pad), origin.Sub(pad), geom.V(1/direction.X, 1/direction.Y, 1/direction.Z)
 	return func(b *Box) float64 {
-		near, far := 0.0, math.Inf(1)
-		clip := func(from, to float64) {
-			if from > to {
-				from, to = to, from
-			}
-			if from > near {
-				near = from
-			}
-			if to < far {
-				far = to
-			}
+		x0, x1 := (float64(b.Min.X)-low.X)*inverse.X, (float64(b.Max.X)-high.X)*inverse.X
+		y0, y1 := (float64(b.Min.Y)-low.Y)*inverse.Y, (float64(b.Max.Y)-high.Y)*inverse.Y
+		z0, z1 := (float64(b.Min.Z)-low.Z)*inverse.Z, (float64(b.Max.Z)-high.Z)*inverse.Z
+		if inverse.X < 0 {
+			x0, x1 = x1, x0
 		}
-		box := b.Wide()
-		clip((box.Min.X-low.X)*inverse.X, (box.Max.X-high.X)*inverse.X)
-		clip((box.Min.Y-low.Y)*inverse.Y, (box.Max.Y-high.Y)*inverse.Y)
-		clip((box.Min.Z-low.Z)*inverse.Z, (box.Max.Z-high.Z)*inverse.Z)
-		near *= 1 - slack
+		if inverse.Y < 0 {
+			y0, y1 = y1, y0
+		}
+		if inverse.Z < 0 {
+			z0, z1 = z1, z0
+		}
+		near, far := max(max(x0, y0), max(z0, 0))*(1-slack), min(x1, y1, z1)
 		if near <= far {
 			return near
 		}

@@ -97,9 +97,8 @@ func NewTextLegend(legend *fields.Legend, columns, rows int) TextLegend {
 	return legend.Layout(columns-1, legendLines(rows), cells.TextWidth) // some terminals scroll when the last cell is written
 }
 
-// Write writes the legend with its top left corner at a cell.
-func (l TextLegend) Write(at image.Point, write func(column, row int, text string, style cells.Style)) {
-	rgb := func(c color.NRGBA) cells.Color { return cells.RGB(c.R, c.G, c.B) }
+// Write writes the legend with its top left corner at a cell of a screen.
+func (l TextLegend) Write(screen terminal.Screen, at image.Point, write func(column, row int, text string, style cells.Style)) {
 	for row, line := range l {
 		for _, piece := range line {
 			if piece.Fill == nil {
@@ -110,14 +109,26 @@ func (l TextLegend) Write(at image.Point, write func(column, row int, text strin
 				write(at.X+piece.X, at.Y+row, piece.Text, style)
 			}
 			for x, c := range piece.Fill {
+				ink, text := inkOn(piece), blankOn(screen, c)
 				if x < len(piece.Text) {
-					write(at.X+piece.X+x, at.Y+row, piece.Text[x:x+1], cells.Style{Foreground: rgb(inkOn(piece)), Background: rgb(c)})
-				} else {
-					write(at.X+piece.X+x, at.Y+row, " ", cells.Style{Background: rgb(c)})
+					text = piece.Text[x : x+1]
 				}
+				write(at.X+piece.X+x, at.Y+row, text, cells.Style{Foreground: cells.RGB(ink.R, ink.G, ink.B), Background: cells.RGB(c.R, c.G, c.B)})
 			}
 		}
 	}
+}
+
+// blankOn returns the text of a cell that shows only a colour: a space or, on a screen without colours, a shade as light.
+func blankOn(screen terminal.Screen, c color.NRGBA) string {
+	ink := pixel.Luma(pixel.Solid(c))
+	switch {
+	case screen.Colors != cells.NoColor:
+		return " "
+	case screen.Light:
+		ink = 255 - ink
+	}
+	return string(cells.Shade(ink))
 }
 
 // WithTextLegend writes a legend, which may be nil, along the bottom of an area of a frame's cells, and returns the pixels of the rest.
@@ -125,7 +136,7 @@ func WithTextLegend(f *terminal.Frame, area image.Rectangle, legend *fields.Lege
 	margin := min(f.Columns-area.Dx(), 1) // keeps it apart from its neighbours in a sheet
 	lines := NewTextLegend(legend, area.Dx()-2*margin, area.Dy())
 	area.Max.Y -= len(lines)
-	lines.Write(image.Pt(area.Min.X+margin, area.Max.Y), writerTo(f))
+	lines.Write(f.Screen, image.Pt(area.Min.X+margin, area.Max.Y), writerTo(f))
 	pixelAt := func(cell image.Point) image.Point {
 		return image.Pt(cell.X*f.Picture.Width()/f.Columns, cell.Y*f.Picture.Height()/f.PictureRows)
 	}

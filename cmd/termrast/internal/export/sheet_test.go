@@ -42,7 +42,9 @@ func brick(t testing.TB, slide bool, settings viewport.Settings) *viewport.Viewp
 
 func TestSixViewsShareOneScale(t *testing.T) {
 	sheet := SixViews(brick(t, false, viewport.Settings{}))
-	want := map[string]image.Point{"front": {72, 36}, "back": {72, 36}, "left": {18, 36}, "right": {18, 36}, "top": {72, 18}, "bottom": {72, 18}}
+	want := map[string]image.Point{
+		"front": {72, 36}, "back": {72, 36}, "left": {18, 36}, "right": {18, 36}, "top": {72, 18}, "bottom": {72, 18},
+	}
 	for i := range sheet.Count {
 		tile, picture := sheet.Tile(i), framebuffer.New(80, 80)
 		tile.Draw(picture, viewport.AnyBackdrop)
@@ -88,7 +90,9 @@ func numbered(count int) Sheet {
 		if i == 1 {
 			return Tile{Label: "<1>", Problem: "it ends early"}
 		}
-		return Tile{Label: fmt.Sprintf("<%d>", i), Draw: func(dst *framebuffer.Buffer, _ viewport.Backdrop) { dst.Clear(color.RGBA{0, 0, uint8(100 + i), 255}) }}
+		return Tile{Label: fmt.Sprintf("<%d>", i), Draw: func(dst *framebuffer.Buffer, _ viewport.Backdrop) {
+			dst.Clear(color.RGBA{0, 0, uint8(100 + i), 255})
+		}}
 	}}
 }
 

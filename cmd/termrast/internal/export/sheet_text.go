@@ -45,7 +45,7 @@ func (s Sheet) Print(ctx context.Context, w io.Writer, still terminal.Still) err
 		err := still.PrintContext(ctx, w, func(f *terminal.Frame) error {
 			s.drawRow(f, tiles, cmp.Or(f.Columns/columns, 1))
 			if last {
-				legend.Write(image.Pt(0, f.PictureRows+1), writerTo(f))
+				legend.Write(f.Screen, image.Pt(0, f.PictureRows+1), writerTo(f))
 			}
 			return nil
 		})

@@ -175,3 +175,22 @@ func TestColourMapsAreEven(t *testing.T) {
 		}
 	}
 }
+
+func TestAnyNumbersGetAColourAndALegend(t *testing.T) {
+	extremes := []float64{
+		0, 5e-324, 1, math.Nextafter(1, 2), 1e17, 1e17 + 16, math.MaxFloat64, -math.MaxFloat64, math.Inf(1), math.Inf(-1), math.NaN(),
+	}
+	for _, a := range extremes {
+		for _, b := range extremes {
+			for _, labels := range []bool{false, true} {
+				f := field("classification", func(i float64) float64 { return []float64{a, b}[int(i)%2] })
+				f.Classes = labels
+				p := painterOf(t, cloud(f), Choice{By: f.Name}, nil)
+				text := words(&p.Legend, 200, 2)
+				if p.color(a).A != 1 || p.color(b).A != 1 || strings.Contains(text, "NaN") || strings.Contains(text, "Inf") {
+					t.Errorf("%g and %g give %s", a, b, text)
+				}
+			}
+		}
+	}
+}

@@ -145,10 +145,12 @@ func (p *Painter) FullRange() Range {
 
 // rounded widens a range to ends of about three digits. It gives some width to one that has none.
 func (r Range) rounded() Range {
-	switch {
-	case r.Low > r.High:
+	const largest = 1e300 // so that the width neither overflows nor underflows
+	if r.Low > r.High {
 		return Range{0, 1}
-	case r.Low == r.High:
+	}
+	r = Range{min(max(r.Low, -largest), largest), min(max(r.High, -largest), largest)}
+	if r.High-r.Low < 1/largest {
 		r.High += max(math.Abs(r.High), 1)
 	}
 	step := math.Pow10(int(math.Floor(math.Log10(r.High-r.Low))) - 2)
@@ -240,7 +242,7 @@ func (s Source) values(f *rasterizer.Fragments) []float64 {
 
 func (p *Painter) color(value float64) rasterizer.Color {
 	switch {
-	case value != value:
+	case !finite(value):
 		return p.missing
 	case value < p.limit:
 		return p.below

@@ -21,7 +21,7 @@ type Values struct {
 	sample      []float64
 	// tail is the most of the sample, at each end, that may be outliers.
 	tail float64
-	// missing reports that something drawn has no value.
+	// missing reports that something drawn has no finite value.
 	missing bool
 	// classes holds the distinct values in order, for classes and parts. It stops once there are more than rampSize classes.
 	classes []float64
@@ -96,7 +96,7 @@ func (s Source) scan(f *scene.Field, from, to int) *Values {
 		x := s.at(f, item)
 		if !(x >= v.least && x <= v.most) {
 			if !finite(x) {
-				v.missing = v.missing || x != x
+				v.missing = true
 				continue
 			}
 			v.least, v.most = min(v.least, x), max(v.most, x)

@@ -55,7 +55,7 @@ func (v *viewer) drawLegend(f *frame) (fits bool) {
 		legend = export.NewTextLegend(v.vp.Legend(), f.Columns, f.Rows*2/3)
 	}
 	fits, f.legendRows = f.legendRows == len(legend), len(legend)
-	legend.Write(image.Pt(0, f.PictureRows), f.write)
+	legend.Write(f.Screen, image.Pt(0, f.PictureRows), f.write)
 	return fits
 }
 

@@ -74,7 +74,9 @@ func TestTheModelHasTheLegendsColours(t *testing.T) {
 		bar := fills(vp)[0]
 		wantPainted(t, shading.String(), picture.RGBAAt(50, 50), bar[int(share*float64(len(bar)))])
 	}
-	for _, settings := range []Settings{{}, {Shading: Normals, Color: fields.Choice{By: "U"}}, {Shading: Checker, Color: fields.Choice{By: "U"}}} {
+	for _, settings := range []Settings{
+		{}, {Shading: Normals, Color: fields.Choice{By: "U"}}, {Shading: Checker, Color: fields.Choice{By: "U"}},
+	} {
 		if vp, _ := paintedFrom(t, scene.New(cube), camera.Front, settings); vp.Legend() != nil {
 			t.Errorf("%+v has a legend for colours that it does not show", settings)
 		}
@@ -113,7 +115,8 @@ func TestPrintingColoursMarkWhatWouldFail(t *testing.T) {
 	wantPainted(t, "the foot", picture.RGBAAt(50, 50), key[0])
 	wantPainted(t, "the ceiling", picture.RGBAAt(20, 50), bar[len(bar)-1])
 
-	vp, picture = paintedFrom(t, s, camera.Top, Settings{Shading: Unlit, Color: fields.Choice{By: "thickness", Range: fields.Range{Low: 1, High: 8}}})
+	choice := fields.Choice{By: "thickness", Range: fields.Range{Low: 1, High: 8}}
+	vp, picture = paintedFrom(t, s, camera.Top, Settings{Shading: Unlit, Color: choice})
 	key, bar = fills(vp)[0], fills(vp)[1]
 	wantPainted(t, "the eaves", picture.RGBAAt(20, 50), key[0])
 	wantPainted(t, "the post", picture.RGBAAt(50, 50), bar[len(bar)/2])
