@@ -55,6 +55,7 @@ func (r *reader) checkExtensions() error {
 		}
 		switch {
 		case slices.Contains(honoured, name) || among(invisible):
+		case name == "KHR_materials_volume" && !slices.ContainsFunc(r.doc.Materials, isThick): // assimp lists it in every file
 		case among(visible):
 			missed = append(missed, source.Quote(name))
 		case i < len(r.doc.ExtensionsRequired):
@@ -67,3 +68,6 @@ func (r *reader) checkExtensions() error {
 	}
 	return nil
 }
+
+// isThick reports whether light would bend in a material.
+func isThick(m material) bool { return m.Extensions.Volume.Thickness > 0 }

@@ -5,6 +5,7 @@ import (
 	"image/color"
 	"math"
 	"slices"
+	"strings"
 	"testing"
 	"testing/fstest"
 
@@ -177,5 +178,6 @@ func TestSpecularGlossinessMapsAreConverted(t *testing.T) {
 
 func TestExtensionsThatAreNotAppliedAreNamed(t *testing.T) {
 	used := `,"extensionsUsed":["KHR_materials_sheen","KHR_xmp","KHR_materials_iridescence","ACME_notes","KHR_lights_punctual"]`
+	used = strings.Replace(used, "[", `["KHR_materials_volume",`, 1) // no material has a thickness, so it changes nothing
 	firstMesh(t, quad().glb(only(`"attributes":{"POSITION":0},"indices":1`)+used), `drawn without "KHR_lights_punctual", "KHR_materials_iridescence"`)
 }
