@@ -123,7 +123,7 @@ func (v *viewer) hints() []segment {
 	switch {
 	case v.help.open && v.help.pages > 1:
 		page := fmt.Sprintf("%d/%d", v.help.page+1, v.help.pages)
-		turn := segment{rank: urgent, text: "page " + page + "  Space turns it", short: page + " Space", style: bold, right: true}
+		turn := segment{rank: urgent, text: "page " + page + "  Space: next page", short: page + " Space", style: bold, right: true}
 		return []segment{turn, hint(identity, "? close")}
 	case v.help.open:
 		return []segment{hint(identity, "? close")}
