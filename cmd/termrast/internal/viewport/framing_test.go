@@ -66,6 +66,9 @@ func TestFramingLeavesOutStraysInvisibleThingsAndFloors(t *testing.T) {
 		"strays in a small cloud": {scene.New(cloud(300, strays...)), 20},
 		"strays in a large cloud": {scene.New(cloud(100_000, strays...)), 20},
 		"strays on one side":      {scene.New(cloud(100, slices.Repeat(strays[:1], 5)...)), 20},
+		"missed returns":          {scene.New(cloud(2000, slices.Repeat(strays[:1], 1000)...)), 20},
+		"a far speck":             {row(900, scene.Sphere(10, 32), scene.Cube(0.1)), 20},
+		"a far part of no size":   {row(900, scene.Cube(20), scene.Cube(0)), 20},
 		"invisible points":        {scene.New(faded), 20},
 		"invisible splats":        {scene.New(splats), 20},
 		"an invisible box":        {scene.New(scene.Cube(20), glass), 20},
@@ -76,6 +79,7 @@ func TestFramingLeavesOutStraysInvisibleThingsAndFloors(t *testing.T) {
 		// These are all subject.
 		"two clouds":       {row(500, cloud(2000), cloud(400)), 520},
 		"a far part":       {row(500, scene.Torus(8, 2, 64), scene.Cube(20)), 520},
+		"a far small part": {row(500, scene.Sphere(10, 32), scene.Cube(2)), 511},
 		"a circuit board":  {scene.New(scene.Cube(20), slab(200, 2)), 200},
 		"a small base":     {scene.New(scene.Cube(20), slab(50, 0)), 50},
 		"only a flat mesh": {scene.New(slab(200, 0)), 200},

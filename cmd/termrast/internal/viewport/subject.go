@@ -5,6 +5,7 @@ package viewport
 //   - Invisible geometry: transparent materials, points and splats.
 //   - Stray points. They are found by Tukey's fences on a sample: the box between two quantiles
 //     on each axis is the core, and a point more than the core's size outside it is a stray.
+//     So is a triangle, if all those out there have next to no area.
 //   - A vast floor: the triangles that lie flat, if all the rest is far smaller.
 
 import (
@@ -21,7 +22,10 @@ const (
 	// strayShare is the most of a cloud that may be strays on one side, or fewStrays if that is more.
 	strayShare = 0.02
 	fewStrays  = 8
-	// floaterShare is the same for splats. Training leaves many far out, so their fences are also half as wide.
+	// sampleTriangles is about how many triangles are looked at, and strayArea the most of their area that strays may have.
+	sampleTriangles = 512
+	strayArea       = 1e-3
+	// floaterShare is strayShare for splats. Training leaves many far out, so their fences are also half as wide.
 	floaterShare = 0.05
 	// leastAlpha is the opacity, of 255, from which a point or a splat counts as visible.
 	leastAlpha = 8
@@ -68,13 +72,16 @@ func subjectOf(pose *scene.Pose, bounds geom.Box) []geom.Vec3 {
 		}
 	}
 	subject, strays := cloudCore(clouds, bounds)
-	box, floor := aboveFloor(meshes, geom.BoxAbout(subject), bounds)
-	if !trimmed && !strays && !floor {
+	box, narrowed := aboveFloor(meshes, geom.BoxAbout(subject), bounds)
+	if !narrowed {
+		box, narrowed = meshCore(meshes, bounds)
+	}
+	if !trimmed && !strays && !narrowed {
 		return nil
 	}
-	if !floor {
+	if !narrowed {
 		box = geom.EmptyBox()
-		for corners := range primitives(meshes) {
+		for corners := range primitives(meshes, 1) {
 			box = box.Union(corners)
 		}
 	}
@@ -117,6 +124,27 @@ func cloudCore(clouds []*scene.Instance, bounds geom.Box) (sample []geom.Vec3, t
 		return nil, trimmed
 	}
 
+	// Scanners put every missed return in one place, so each place counts once.
+	seen := make(map[geom.Vec3]bool, len(sample))
+	sample = slices.DeleteFunc(sample, func(p geom.Vec3) bool {
+		repeated := seen[p]
+		seen[p] = true
+		return repeated
+	})
+	fence := fenceAbout(sample, share, width)
+	sample = append(sample, tips...)
+	// The sample may have missed the strays.
+	hasStray := func(in *scene.Instance) bool {
+		return slices.ContainsFunc(in.Positions, func(p geom.Vec3f) bool { return !fence.Contains(in.World.Point(p.Wide())) })
+	}
+	if fence.Size().Len() == 0 || tips == nil && (fence.Union(bounds) == fence || !slices.ContainsFunc(clouds, hasStray)) {
+		return sample, trimmed
+	}
+	return slices.DeleteFunc(sample, func(p geom.Vec3) bool { return !fence.Contains(p) }), true
+}
+
+// fenceAbout returns the core of a sample, which lacks a share of it on each side, grown by width times its size.
+func fenceAbout(sample []geom.Vec3, share, width float64) geom.Box {
 	var core geom.Box
 	along, cut := make([]float64, len(sample)), max(int(share*float64(len(sample))), min(fewStrays, len(sample)/10))
 	for axis := range geom.Axis(3) {
@@ -128,17 +156,43 @@ func cloudCore(clouds []*scene.Instance, bounds geom.Box) (sample []geom.Vec3, t
 		core.Max = core.Max.Add(axis.Vec().Scale(along[len(along)-1-cut]))
 	}
 	size := core.Size()
-	margin := geom.V(1, 1, 1).Scale(width * max(size.X, size.Y, size.Z))
-	fence := core.Grown(margin)
-	sample = append(sample, tips...)
-	// The sample may have missed the strays.
-	hasStray := func(in *scene.Instance) bool {
-		return slices.ContainsFunc(in.Positions, func(p geom.Vec3f) bool { return !fence.Contains(in.World.Point(p.Wide())) })
+	return core.Grown(geom.V(1, 1, 1).Scale(width * max(size.X, size.Y, size.Z)))
+}
+
+// meshCore returns the box about the meshes without their stray triangles, and reports whether that is far smaller than bounds.
+func meshCore(meshes []*scene.Instance, bounds geom.Box) (box geom.Box, found bool) {
+	total := 0
+	for _, in := range meshes {
+		total += in.Mesh.Count()
 	}
-	if margin.X == 0 || tips == nil && (fence.Union(bounds) == fence || !slices.ContainsFunc(clouds, hasStray)) {
-		return sample, trimmed
+	var sample []geom.Vec3
+	stride, allowance := (total/sampleTriangles)|1, 0.0
+	for corners, area := range primitives(meshes, stride) {
+		if area > 0 {
+			sample, allowance = append(sample, corners.Center()), allowance+strayArea*area*float64(stride)
+		}
 	}
-	return slices.DeleteFunc(sample, func(p geom.Vec3) bool { return !fence.Contains(p) }), true
+	if len(sample) == 0 {
+		return box, false
+	}
+	small := func(box geom.Box) bool { return 2*box.Size().Len() < bounds.Size().Len() }
+	fence := fenceAbout(sample, strayShare, 1)
+	if !small(fence) {
+		return box, false
+	}
+	box = geom.EmptyBox()
+	for corners, area := range primitives(meshes, 1) {
+		// A line has no area to judge it by, so it stays.
+		if area < 0 || fence.Grown(corners.Size()).Contains(corners.Center()) {
+			box = box.Union(corners)
+		} else {
+			allowance -= area
+		}
+		if allowance < 0 || !box.Empty() && !small(box) {
+			return box, false
+		}
+	}
+	return box, true
 }
 
 // appendTips adds where a point fades out along each of its axes, if it is a splat that is a quarter opaque or more.
@@ -168,7 +222,7 @@ func aboveFloor(meshes []*scene.Instance, box, bounds geom.Box) (geom.Box, bool)
 		return box, false
 	}
 	floor := geom.EmptyBox()
-	for corners := range primitives(meshes) {
+	for corners := range primitives(meshes, 1) {
 		if extent := corners.Size(); extent.Dot(normal.Vec()) <= flatness*extent.Len() {
 			floor = floor.Union(corners)
 			continue
@@ -181,19 +235,26 @@ func aboveFloor(meshes []*scene.Instance, box, bounds geom.Box) (geom.Box, bool)
 	return box, !box.Empty() && fits(box, floor)
 }
 
-// primitives yields the box about each triangle and line, in the world.
-func primitives(meshes []*scene.Instance) iter.Seq[geom.Box] {
-	return func(yield func(geom.Box) bool) {
+// primitives yields the box, in the world, about one triangle or line in every stride, and its area. A line's is −1.
+func primitives(meshes []*scene.Instance, stride int) iter.Seq2[geom.Box, float64] {
+	return func(yield func(geom.Box, float64) bool) {
+		next := 0
 		for _, in := range meshes {
-			for indices := range slices.Chunk(in.Mesh.Indices, in.Mesh.Kind.Corners()) {
-				box := geom.EmptyBox()
-				for _, index := range indices {
-					box = box.With(in.World.Point(in.Positions[index].Wide()))
+			sides, count := in.Mesh.Kind.Corners(), in.Mesh.Count()
+			for ; next < count; next += stride {
+				var p [3]geom.Vec3
+				for k, index := range in.Mesh.Indices[sides*next:][:sides] {
+					p[k] = in.World.Point(in.Positions[index].Wide())
 				}
-				if box.Size().Finite() && !yield(box) {
+				box, area := geom.BoxAbout(p[:sides]), -1.0
+				if sides == 3 {
+					area = p[1].Sub(p[0]).Cross(p[2].Sub(p[0])).Len() / 2
+				}
+				if box.Size().Finite() && !yield(box, area) {
 					return
 				}
 			}
+			next -= count
 		}
 	}
 }
