@@ -28,6 +28,9 @@ const (
 	regionPoints = 1 << 17
 	// octreeDepth is that of the finest voxels. One more level holds the points that share one.
 	octreeDepth = 8
+	// A level fills a volume if it has solidGrowth times the voxels of the one above, where a surface has four times.
+	// It then leaves no holes though its voxels are as wide as a point, since each row of them has others behind it.
+	solidGrowth = 7
 	// fewestInLevel is how many points the first level of a region must have. It takes in the next until it does.
 	fewestInLevel = 48
 	// The first levels of a region have a copy of their positions: its share of copiedPoints, or copiedInRegion if that is more.
@@ -202,6 +205,9 @@ func (b *regionBuilder) build(s *clusteredMesh, indices []uint32) (_ []group, sp
 			g.vertices, g.volume.resolution = indices[from:][:len(g.vertices)], float32(resolution)
 		}
 		resolution = 1 / voxel(level)
+		if level <= octreeDepth && to >= solidGrowth*starts[level] {
+			resolution *= 2
+		}
 	}
 	order := b.order
 	for i, local := range order {

@@ -73,6 +73,25 @@ func TestLevelsOfDetailLeaveNoHoleAndLoseNoLonePoint(t *testing.T) {
 	})
 }
 
+func TestSolidCloudShowsItsFront(t *testing.T) {
+	m, random := hills(500_000), rand.New(rand.NewPCG(1, 1))
+	for i := range m.Positions {
+		m.Positions[i].Z = 1.6*random.Float32() - 0.8
+	}
+	var r Renderer
+	model := NewModel(scene.New(m))
+	for side := 16; side < 32; side += 3 {
+		target := Target{Width: side, Height: side}
+		r.Draw(nil, model, headOn, Options{Target: &target})
+		for i, depth := range target.Depth {
+			inside := image.Pt(i%side, i/side).In(image.Rect(0, 0, side, side).Inset(side/10 + 2))
+			if behind := (depth - 0.2) * float32(side) / 2; inside && behind > 8 {
+				t.Errorf("at %d pixels, one shows a point %.1f pixels behind the front", side, behind)
+			}
+		}
+	}
+}
+
 func TestCloudSpacingAndPointSize(t *testing.T) {
 	for _, count := range []int{2_000, 200_000} {
 		if ratio := NewModel(scene.New(hills(count))).meshes[0].spacing * math.Sqrt(float64(count)) / 1.6; ratio < 0.9 || ratio > 1.5 {
