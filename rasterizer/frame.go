@@ -107,7 +107,9 @@ func (f *frame) begin(cam camera.Camera) {
 	} else if opt.Mode == Fill && opt.Edges {
 		apron = min(int(f.lineWidth+0.5), maxApron)
 	}
-	f.grid = newGrid(dst.Rect.Size(), opt.Samples, apron, !cam.Ortho && f.model.bounds.Contains(cam.Eye))
+	// A shadow map is fitted to what it shows, which fills it as a room fills a view from inside.
+	filled := f.opt.trianglesOnly || !cam.Ortho && f.model.bounds.Contains(cam.Eye)
+	f.grid = newGrid(dst.Rect.Size(), opt.Samples, apron, filled)
 	f.cap.begin(f, cam)
 	f.shadows.begin(f)
 	f.ground.begin(f)

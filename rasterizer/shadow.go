@@ -58,7 +58,7 @@ func (s *shadowMap) begin(f *frame) {
 	s.shareTaps(f.grid.samples)
 
 	// Receivers lie as far apart as a sharp shadow's edge is wide.
-	apart := 2.5 * float64(f.picture.Height) / s.across
+	apart := 2.4 * float64(f.picture.Height) / s.across
 	s.grid = [...]uint{0xff, 0x55, 0x11, 0x01}[min(bits.Len(uint(apart/2)), 3)]
 	s.continuity = f.depthScale(kernel.Lanes)
 }

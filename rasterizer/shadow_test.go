@@ -140,6 +140,11 @@ func TestShadowsLeaveConvexSolidsAlone(t *testing.T) {
 		model := NewModel(scene.New(mesh))
 		for round := range 12 {
 			cam := camera.Camera{Eye: randomVec(random).Unit().Scale(3.5), Ortho: round%2 == 0}
+			if round%3 == 2 {
+				// The terminator lies below and to the right.
+				right, up, _ := cam.Basis()
+				cam.Target, cam.FOV = right.Sub(up).Scale(0.3), 6
+			}
 			opt, levels := Options{Samples: 3}, 3
 			if !cam.Ortho {
 				levels = 10 // the shading's light leans with the line of sight, and the shadows' does not

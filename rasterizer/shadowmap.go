@@ -3,7 +3,7 @@ package rasterizer
 // The key light's shadows come from a shadow map (Williams, 1978), which the depth-only pass draws before the frame.
 // This file places and draws the map, and shadow.go looks samples up in it.
 //
-// The map covers only what is in view, which a depth pass of a few hundred pixels finds, as in Lauritzen's sample
+// The map covers only what is in view. Of a large model, a depth pass of 144 pixels finds that, as in Lauritzen's sample
 // distribution shadow maps. So its texels follow the picture's pixels at any scale and zoom. Where the view reaches far
 // beyond its subject, as over a vast floor, the map ends and shadows fade out.
 //
@@ -66,11 +66,15 @@ func (f *frame) wantsShadows() bool {
 // draw draws the map for a picture. It returns false if nothing is in view, or the frame is interrupted.
 func (s *shadowMap) draw(r *Renderer, dst *framebuffer.Buffer, cam camera.Camera, opt Options) bool {
 	opt.trianglesOnly = true
-	seen, ok := s.findSlab(r, dst.Aspect(), cam, opt)
+	bounds := geom.EmptyBox()
+	for _, m := range r.frame.models {
+		bounds = unionIfFinite(bounds, m.bounds)
+	}
+	seen, ok := s.findSlab(r, bounds, dst.Aspect(), cam, opt)
 	if !ok {
 		return false
 	}
-	lights, bounds := opt.lights(), r.frame.model.bounds
+	lights := opt.lights()
 	toward := lights.Key.Direction.Unit()
 	if !lights.InWorld {
 		toward = cam.View().Inverse().Direction(toward)
@@ -94,14 +98,9 @@ func (s *shadowMap) draw(r *Renderer, dst *framebuffer.Buffer, cam camera.Camera
 }
 
 // findSlab returns the part of the view that holds surfaces, within two heights of the subject. It also sets the lift.
-func (s *shadowMap) findSlab(r *Renderer, aspect float64, cam camera.Camera, opt Options) (seen slab, ok bool) {
-	const side = 12
-	s.probe.Width, s.probe.Height, s.probe.PixelAspect, s.probe.Identify = side, side, aspect, true
-	if !r.drawDepths(&s.probe, cam, opt) || r.frame.covered.Empty() {
-		return seen, false
-	}
+func (s *shadowMap) findSlab(r *Renderer, bounds geom.Box, aspect float64, cam camera.Camera, opt Options) (seen slab, ok bool) {
 	toView := cam.View()
-	all := r.frame.model.bounds.Transformed(toView)
+	all := bounds.Transformed(toView)
 	near, far := -all.Max.Z, -all.Min.Z
 	heightAt := func(distance float64) float64 {
 		if cam.Ortho {
@@ -109,16 +108,25 @@ func (s *shadowMap) findSlab(r *Renderer, aspect float64, cam camera.Camera, opt
 		}
 		return 2 * cam.Slope() * max(distance, 0)
 	}
-
-	s.distances = slices.DeleteFunc(append(s.distances[:0], s.probe.Depth...), func(d float32) bool { return d > math.MaxFloat32 })
-	slices.Sort(s.distances)
 	seen.focus = min(max(cam.Distance(), near), far)
+
+	// The bounds will do for a model that is about as large as the view, or smaller.
+	const side = 12
+	s.distances, s.probe.IDs = s.distances[:0], s.probe.IDs[:0]
+	if !cam.Ortho && near <= 0 || bounds.Size().Len() > 2*max(aspect, 1)*heightAt(seen.focus) {
+		s.probe.Width, s.probe.Height, s.probe.PixelAspect, s.probe.Identify = side, side, aspect, true
+		if !r.drawDepths(&s.probe, cam, opt) || r.frame.covered.Empty() {
+			return seen, false
+		}
+		s.distances = slices.DeleteFunc(append(s.distances, s.probe.Depth...), func(d float32) bool { return d > math.MaxFloat32 })
+		slices.Sort(s.distances)
+	}
 	if n := len(s.distances); n >= side {
+		// The subject is at the camera's target, unless most of what is seen lies nearer, or all of it much farther.
+		first, median, last := float64(s.distances[0]), float64(s.distances[n/2]), float64(s.distances[n-1])
+		seen.focus = max(min(seen.focus, median), min(first, median-2*heightAt(first)))
 		// The margin is for what lies between the probe's pixels.
-		first, last := float64(s.distances[0]), float64(s.distances[n-1])
-		seen.focus = min(seen.focus, float64(s.distances[n/2]))
 		near, far = max(near, min(first, seen.focus)-heightAt(first)/3), min(far, last+heightAt(last)/3)
-		seen.focus = max(seen.focus, min(first, float64(s.distances[n/2])-2*heightAt(first)))
 	}
 	seen.height = heightAt(seen.focus)
 	near, far = max(near, seen.focus-2*seen.height), min(far, seen.focus+2*seen.height)
@@ -130,7 +138,7 @@ func (s *shadowMap) findSlab(r *Renderer, aspect float64, cam camera.Camera, opt
 		half := heightAt(corner.Z) / 2
 		seen.corners[i] = toWorld.Point(geom.V(corner.X*half, corner.Y*half, -corner.Z))
 	}
-	s.lift = 0.01 * seen.height
+	s.lift = 0.015 * seen.height
 	if opt.Shading == Smooth {
 		s.lift += min(s.sagitta(r.frame.models), 0.1*seen.height)
 	}
@@ -183,7 +191,7 @@ func (s *shadowMap) cover(r *Renderer, eye, toward geom.Vec3, scale float64, opt
 func (s *shadowMap) fit(light camera.Camera, seen *slab, bounds geom.Box, dst *framebuffer.Buffer) camera.Camera {
 	// A small picture needs texels finer than its pixels. In a large one, penumbrae hide coarser ones.
 	rows := float64(dst.Height())
-	across := 3.6 * math.Pow(rows, 0.72)
+	across := 2.6 * math.Pow(rows, 0.77)
 	s.across = across
 	s.widest, s.fade = min(max(0.025*across, 1.5), 31), 0.1*seen.height
 
