@@ -40,7 +40,8 @@ func TestFrameIsTightAndCentred(t *testing.T) {
 		c.FOV /= 2
 		points := cloud(random, 50, []float64{1e-9, 1, 1e9}[i%3])
 		framed := c.Frame(points, aspect)
-		if box := picture(t, framed, points, aspect); math.Abs(extent(box)-Fill) > 1e-6 || box.Center().Len() > 1e-6 || turn(c, framed) > 1e-6 {
+		if box := picture(t, framed, points, aspect); math.Abs(extent(box)-Fill) > 1e-6 || box.Center().Len() > 1e-6 ||
+			turn(c, framed) > 1e-6 {
 			t.Fatalf("%+v covers %v", framed, box)
 		}
 		c.Eye, c.Target = points[0].Add(c.Eye.Sub(c.Target)), points[0]

@@ -77,18 +77,21 @@ func TestLASAndLAZ(t *testing.T) {
 			}
 			wantErrors(t, "scan.las", map[string]string{
 				string(data[:len(data)-30]): "the file is truncated",
-				string(huge):                map[string]string{"las": "the file is truncated: its header counts 4000000000", "laz": "past the limit"}[extension],
+				string(huge): map[string]string{"las": "the file is truncated: its header counts 4000000000",
+					"laz": "past the limit"}[extension],
 			})
 		}
 	}
 }
 
-const pcdHeader = "# .PCD\nVERSION 0.7\nFIELDS X Y Z _ rgb normal\nSIZE 4 4 4 4 4 2\nTYPE F F F F U I\nCOUNT 1 1 1 1 1 2\nWIDTH 2\nHEIGHT 1\nPOINTS 2\nDATA "
+const pcdHeader = "# .PCD\nVERSION 0.7\nFIELDS X Y Z _ rgb normal\nSIZE 4 4 4 4 4 2\nTYPE F F F F U I\n" +
+	"COUNT 1 1 1 1 1 2\nWIDTH 2\nHEIGHT 1\nPOINTS 2\nDATA "
 
 var (
 	nan       = float32(math.NaN())
 	asciiPCD  = pcdHeader + "ascii\r\nnan nan nan 0 0 0 0\r\n1 2 3 0 16744449 3 -4"
-	binaryPCD = pcdHeader + "binary\n" + pack(little, nan, nan, nan, 0, 0, 0, 1, 2, 3, 0) + pack[uint32](little, 0xff8001) + pack[int16](little, 3, -4)
+	binaryPCD = pcdHeader + "binary\n" + pack(little, nan, nan, nan, 0, 0, 0, 1, 2, 3, 0) +
+		pack[uint32](little, 0xff8001) + pack[int16](little, 3, -4)
 	// Its last run of zeros is one literal and a match that overlaps it.
 	compressedPCD = pcdHeader + "binary_compressed\n" + pack[uint32](little, 40, 40) +
 		"\x1f" + pack(little, nan, 1, nan, 2, nan, 3) + pack[uint32](little, 0, 0xff8001) + "\x40\x00\x03" + pack[int16](little, 3, -4)
@@ -141,7 +144,8 @@ var textClouds = []string{
 	"2\r\n665000.5\t5648000.25\t1\t0\t0\t9\r\n\r\n665001.125\t5648001.75\t2.5\t255\t128\t0",
 	"Site 12, March 2026\n\nRed;Green;Blue;Y [m];X [m];Z [m]\n0;0;9;5648000,25;665000,5;1\n;;;;;\n255;128;0;5648001,75;665001,125;2,5;\n",
 	"//X,Y,Z,R,G,B\n2\n665000.5,5648000.25,1,0,0,9\n665001.125, 5648001.75, 2.5, 255, 128, 0\n",
-	"note,easting,northing,elevation,r,g,b\n\"a, b\",\"665000,5\",\"5648000,25\",1,0,0,0\nc,\"665001,125\",\"5648001,75\",\"2,5\",1,\"0,5\",0\n",
+	"note,easting,northing,elevation,r,g,b\n" +
+		"\"a, b\",\"665000,5\",\"5648000,25\",1,0,0,0\nc,\"665001,125\",\"5648001,75\",\"2,5\",1,\"0,5\",0\n",
 	"x;y;z;r;g;b\nm;m;m;;;\n665.000,5;5.648.000,25;1;0;0;9\n665 001,125;5 648 001,75;2,5;255;128;0\n",
 	"665000,5 5648000,25 1 0 0 9 255\r665001,125 5648001,75 2,5 65535 32896 0 255\r",
 }
@@ -158,10 +162,14 @@ func TestTextCloudsAgree(t *testing.T) {
 
 func TestTextColumnsKeepTheirMeaning(t *testing.T) {
 	at := geom.V(1, 2, 3)
-	wantPoint(t, mustRead(t, "a.pts", "1\n1 2 3 40 50 60 70\n"), 1, 0, point{at, color.NRGBA{50, 60, 70, 255}, map[string]float64{"intensity": 40}})
-	wantPoint(t, mustRead(t, "a.xyz", "1 2 3 900 50 60 70\n"), 1, 0, point{at, color.NRGBA{50, 60, 70, 255}, map[string]float64{"column 4": 900}})
-	wantPoint(t, mustRead(t, "a.csv", "x,y,z,T,P\n0,0,0,1,1\n1,2,3,,4\n"), 2, 1, point{at, color.NRGBA{}, map[string]float64{"T": math.NaN(), "P": 4}})
-	wantPoint(t, mustRead(t, "a.xyz", "1\nwater\nO 1 2 3\n1\n\nO 0 0 0\n", "molecule"), 1, 0, point{at, color.NRGBA{}, map[string]float64{"atomic_number": 8}})
+	wantPoint(t, mustRead(t, "a.pts", "1\n1 2 3 40 50 60 70\n"), 1, 0,
+		point{at, color.NRGBA{50, 60, 70, 255}, map[string]float64{"intensity": 40}})
+	wantPoint(t, mustRead(t, "a.xyz", "1 2 3 900 50 60 70\n"), 1, 0,
+		point{at, color.NRGBA{50, 60, 70, 255}, map[string]float64{"column 4": 900}})
+	wantPoint(t, mustRead(t, "a.csv", "x,y,z,T,P\n0,0,0,1,1\n1,2,3,,4\n"), 2, 1,
+		point{at, color.NRGBA{}, map[string]float64{"T": math.NaN(), "P": 4}})
+	wantPoint(t, mustRead(t, "a.xyz", "1\nwater\nO 1 2 3\n1\n\nO 0 0 0\n", "molecule"), 1, 0,
+		point{at, color.NRGBA{}, map[string]float64{"atomic_number": 8}})
 	wantDirection(t, mustRead(t, "a.xyz", "1 2 3 0 0.6 0.8\n").meshes()[0].Normals[0], geom.V(0, 0.6, 0.8))
 	mustRead(t, "a.xyz", "1 2 3 40 50 60 70\n", "ambiguous")
 	wantErrors(t, "a.csv", map[string]string{

@@ -51,7 +51,8 @@ func survive(t *testing.T, r *reader, data, mtl []byte) {
 	if err != nil {
 		return
 	}
-	if err := finish(src, s, r.ownShading, nil); err != nil && !strings.HasPrefix(err.Error(), "nothing to draw") && !strings.Contains(err.Error(), scene.ErrLimit.Error()) {
+	if err := finish(src, s, r.ownShading, nil); err != nil && !strings.HasPrefix(err.Error(), "nothing to draw") &&
+		!strings.Contains(err.Error(), scene.ErrLimit.Error()) {
 		t.Fatalf("the reader made an invalid scene of %q: %v", data, err)
 	}
 }
@@ -98,14 +99,16 @@ func FuzzRead(f *testing.F) {
 		}
 	}
 	f.Fuzz(func(t *testing.T, data string) {
-		if _, err := Read(t.Context(), strings.NewReader(data), "m", Options{}); err != nil && strings.ContainsAny(err.Error(), "\x1b\r\n\a") {
+		if _, err := Read(t.Context(), strings.NewReader(data), "m", Options{}); err != nil &&
+			strings.ContainsAny(err.Error(), "\x1b\r\n\a") {
 			t.Fatalf("the error holds a control character: %q", err)
 		}
 	})
 }
 
 func TestEveryPrefixSurvives(t *testing.T) {
-	for _, extension := range []string{"obj", "mtl", "stl", "ply", "off", "las", "laz", "pcd", "npy", "xyz", "vtk", "spz", "splat", "sog", "gltf"} {
+	for _, extension := range []string{"obj", "mtl", "stl", "ply", "off", "las", "laz", "pcd", "npy", "xyz",
+		"vtk", "spz", "splat", "sog", "gltf"} {
 		check := readMTL
 		if extension != "mtl" {
 			check = readerCheck(readerFor(extension))

@@ -33,14 +33,16 @@ var legacyValues = "\nPOINT_DATA 12\nSCALARS T float\nLOOKUP_TABLE default\n" + 
 
 // xmlBar wraps a piece's geometry. array gives a DataArray's format and contents.
 func xmlBar(kind, fileAttributes, pieceAttributes, geometry string, array func(name, kind, data string) string) string {
-	return `<?xml version="1.0"?><!-- a > b --><VTKFile type="` + kind + `" ` + fileAttributes + `><` + kind + `><Piece ` + pieceAttributes + `>` +
+	return `<?xml version="1.0"?><!-- a > b --><VTKFile type="` + kind + `" ` + fileAttributes + `><` +
+		kind + `><Piece ` + pieceAttributes + `>` +
 		geometry + `<PointData>` + array("T", "Float32", pack(little, barT...)) + `</PointData><CellData>` +
 		array("P", "Int16", pack[int16](little, 5, 7)) + `</CellData></Piece></` + kind + `>`
 }
 
 func unstructuredBar(fileAttributes string, array func(name, kind, data string) string) string {
 	return xmlBar("UnstructuredGrid", fileAttributes, `NumberOfPoints="12" NumberOfCells="2"`,
-		`<Points>`+array("", "Float32", pack(little, barPoints...))+`</Points><Cells>`+array("connectivity", "UInt32", pack(little, barCells...))+
+		`<Points>`+array("", "Float32", pack(little, barPoints...))+`</Points><Cells>`+array("connectivity",
+			"UInt32", pack(little, barCells...))+
 			array("offsets", "Int32", pack[uint32](little, 8, 16))+array("types", "UInt8", "\x0c\x0c")+`</Cells>`, array)
 }
 
@@ -78,13 +80,17 @@ func vtkSamples() []string {
 	polyhedron := "6 4 1 2 5 4 4 7 8 11 10 4 1 2 8 7 4 4 5 11 10 4 1 4 10 7 4 2 5 11 8"
 	return []string{
 		legacyTop + "ASCII\nDATASET STRUCTURED_POINTS\nDIMENSIONS 3 2 2\nSPACING 1 1 1\nORIGIN 0 0 0" + legacyValues,
-		legacyTop + "ascii\ndataset rectilinear_grid\ndimensions 3 2 2\nx_coordinates 3 float\n0 1 2\ny_coordinates 2 int 1 0\nz_coordinates 2 int 0 1" + legacyValues,
+		legacyTop + "ascii\ndataset rectilinear_grid\ndimensions 3 2 2\n" +
+			"x_coordinates 3 float\n0 1 2\ny_coordinates 2 int 1 0\nz_coordinates 2 int 0 1" + legacyValues,
 		legacyTop + "ASCII\nDATASET STRUCTURED_GRID\nDIMENSIONS 3 2 2\nPOINTS 12 float\n" + words(barPoints...) + legacyValues,
 		legacyTop + "ASCII\nDATASET UNSTRUCTURED_GRID\nFIELD f 1\nTIME 1 1 double\n3\nPOINTS 12 float\n" + words(barPoints...) +
 			"\nCELLS 2 41\n8 0 1 3 4 6 7 9 10\n31 " + polyhedron + "\nCELL_TYPES 2\n11 42" + legacyValues,
-		legacyTop + "BINARY\nDATASET UNSTRUCTURED_GRID\nPOINTS 12 float\n" + pack(big, barPoints...) + "\nCELLS 3 16\nOFFSETS vtktypeint32\n" +
-			pack[uint32](big, 0, 8, 16) + "\nCONNECTIVITY vtktypeint32\n" + pack(big, barCells...) + "\nCELL_TYPES 2\n" + pack[uint32](big, 12, 12) +
-			"\nPOINT_DATA 12\nSCALARS T float 1\nLOOKUP_TABLE default\n" + pack(big, barT...) + "\nCELL_DATA 2\nFIELD f 1\nP 1 2 short\n" + pack[int16](big, 5, 7),
+		legacyTop + "BINARY\nDATASET UNSTRUCTURED_GRID\nPOINTS 12 float\n" + pack(big, barPoints...) +
+			"\nCELLS 3 16\nOFFSETS vtktypeint32\n" +
+			pack[uint32](big, 0, 8, 16) + "\nCONNECTIVITY vtktypeint32\n" + pack(big, barCells...) +
+			"\nCELL_TYPES 2\n" + pack[uint32](big, 12, 12) +
+			"\nPOINT_DATA 12\nSCALARS T float 1\nLOOKUP_TABLE default\n" + pack(big, barT...) +
+			"\nCELL_DATA 2\nFIELD f 1\nP 1 2 short\n" + pack[int16](big, 5, 7),
 		xmlBar("ImageData", "", `Extent="0 2 0 1 0 1"`, "", plain) + "</VTKFile>",
 		unstructuredBar("", inline(func(data string) string { return base64Of(sized(data)[:4]) + base64Of(data) })) + "</VTKFile>",
 		raw + "<AppendedData encoding=\"raw\">\n_" + appended,
@@ -131,7 +137,8 @@ func TestVTKEncodingsAgree(t *testing.T) {
 	for i, data := range vtkSamples() {
 		t.Run(fmt.Sprint(i), func(t *testing.T) {
 			wantBar(t, mustRead(t, "bar", data))
-			if _, err := (folder{"bar.vtk": data[:len(data)-3]}).open(t, "bar.vtk"); err == nil || !strings.Contains(err.Error(), "truncated") {
+			if _, err := (folder{"bar.vtk": data[:len(data)-3]}).open(t, "bar.vtk"); err == nil ||
+				!strings.Contains(err.Error(), "truncated") {
 				t.Errorf("cut short, it gives %v", err)
 			}
 		})
@@ -147,7 +154,8 @@ func TestVTKPiecesJoin(t *testing.T) {
 	files := folder{
 		"bar.pvti":  `<VTKFile type="PImageData"><PImageData><Piece Source="bar/0.vti"/><Piece Source="bar/1.vti"/></PImageData></VTKFile>`,
 		"bar/0.vti": piece("0 2", "0 1 2", "5 7", "0 1"), "bar/1.vti": piece("1 2", "1 2", "7", "0"),
-		"all.vtm":   `<VTKFile type="vtkMultiBlockDataSet"><vtkMultiBlockDataSet><DataSet name="inside" file="bar.pvti"/></vtkMultiBlockDataSet></VTKFile>`,
+		"all.vtm": `<VTKFile type="vtkMultiBlockDataSet"><vtkMultiBlockDataSet>` +
+			`<DataSet name="inside" file="bar.pvti"/></vtkMultiBlockDataSet></VTKFile>`,
 		"self.pvtu": `<VTKFile type="PUnstructuredGrid"><PUnstructuredGrid><Piece Source="self.pvtu"/></PUnstructuredGrid></VTKFile>`,
 	}
 	wantBar(t, files.mustOpen(t, "bar.pvti"))
@@ -161,12 +169,14 @@ func TestVTKPiecesJoin(t *testing.T) {
 
 func TestVTKSurfacesLinesAndPoints(t *testing.T) {
 	// The cells are numbered from the vertices to the strips, in whatever order the file has them.
-	f := mustRead(t, "a.vtk", legacyTop+"ASCII\nDATASET POLYDATA\nPOINTS 4 double\n0 0 0 1 0 0 0 1 0 1 1 0\nTRIANGLE_STRIPS 1 5\n4 0 1 2 3\n"+
-		"LINES 1 4\n3 0 1 2\nVERTICES 1 2\n1 3\nCELL_DATA 3\nCOLOR_SCALARS c 3\n1 0 0 0 1 0 0 0 1\n")
+	f := mustRead(t, "a.vtk",
+		legacyTop+"ASCII\nDATASET POLYDATA\nPOINTS 4 double\n0 0 0 1 0 0 0 1 0 1 1 0\nTRIANGLE_STRIPS 1 5\n4 0 1 2 3\n"+
+			"LINES 1 4\n3 0 1 2\nVERTICES 1 2\n1 3\nCELL_DATA 3\nCOLOR_SCALARS c 3\n1 0 0 0 1 0 0 0 1\n")
 	if r := f.report(); r.Triangles != 2 || r.Lines != 2 || r.Points != 1 || r.FlippedFaces != 0 {
 		t.Errorf("it measures %+v", r.Measures)
 	}
-	for kind, want := range [...]color.NRGBA{scene.Triangles: {B: 255, A: 255}, scene.Lines: {G: 255, A: 255}, scene.Points: {R: 255, A: 255}} {
+	for kind, want := range [...]color.NRGBA{scene.Triangles: {B: 255, A: 255}, scene.Lines: {G: 255, A: 255},
+		scene.Points: {R: 255, A: 255}} {
 		if got := f.meshes()[kind].Colors[0]; got != want {
 			t.Errorf("kind %d is %v, want %v", kind, got, want)
 		}

@@ -179,7 +179,8 @@ func TestShapesEqualNaiveOnes(t *testing.T) {
 					alpha = coverage(shape, p) * float64(ink.A) / 255
 				}
 				got := picture.RGBAAt(p.X, p.Y)
-				for _, ch := range [][3]uint8{{got.R, ink.R, ground.R}, {got.G, ink.G, ground.G}, {got.B, ink.B, ground.B}, {got.A, 255, ground.A}} {
+				for _, ch := range [][3]uint8{{got.R, ink.R, ground.R}, {got.G, ink.G, ground.G},
+					{got.B, ink.B, ground.B}, {got.A, 255, ground.A}} {
 					if want := float64(ch[1])*alpha + float64(ch[2])*(1-alpha); math.Abs(float64(ch[0])-want) > 1.5 {
 						t.Fatalf("%T%v in %v: pixel %v is %v, want alpha %.3f over %v", shape, shape, dst.Rect, p, got, alpha, ground)
 					}
@@ -260,7 +261,8 @@ func TestSubStaysInsideItsParent(t *testing.T) {
 		picture.Sub(area).Clear(color.White)
 		picture.Sub(area).Blend(0, 0, color.NRGBA{R: 255, A: 255})
 		for _, sub := range []*Buffer{picture.Sub(area), {RGBA: *picture.SubImage(area).(*image.RGBA)}} {
-			if words := sub.Packed().Words(); len(words) != sub.Width()*sub.Height() || words[0] != 0xff0000ff || words[len(words)-1] != 0xffffffff {
+			if words := sub.Packed().Words(); len(words) != sub.Width()*sub.Height() || words[0] != 0xff0000ff ||
+				words[len(words)-1] != 0xffffffff {
 				t.Errorf("%v packs as %08x", area, words)
 			}
 			sub.Resize(5, 5)

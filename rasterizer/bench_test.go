@@ -41,7 +41,8 @@ func BenchmarkDraw(b *testing.B) {
 			})
 		}
 		b.Run(fmt.Sprintf("%d/skinned", triangles), func(b *testing.B) {
-			benchOrbit(b, func() *Model { return NewModel(bending(knot(triangles))) }, Options{}, func(m *Model, frame int) { m.Pose.Set(0, float64(frame%10)/10) })
+			benchOrbit(b, func() *Model { return NewModel(bending(knot(triangles))) }, Options{},
+				func(m *Model, frame int) { m.Pose.Set(0, float64(frame%10)/10) })
 		})
 	}
 }
@@ -50,9 +51,10 @@ func BenchmarkLeafCards(b *testing.B) {
 	for _, cards := range []int{2_000, 20_000, 200_000} {
 		for _, mode := range []scene.AlphaMode{scene.Mask, scene.Blend} {
 			for _, size := range []float64{0.03, 0.15} {
-				b.Run(fmt.Sprintf("%d/%v/%s", cards, size, [...]string{scene.Mask: "mask", scene.Blend: "blend"}[mode]), func(b *testing.B) {
-					benchOrbit(b, func() *Model { return NewModel(scene.New(foliage(cards, size, mode))) }, Options{}, nil)
-				})
+				b.Run(fmt.Sprintf("%d/%v/%s", cards, size, [...]string{scene.Mask: "mask", scene.Blend: "blend"}[mode]),
+					func(b *testing.B) {
+						benchOrbit(b, func() *Model { return NewModel(scene.New(foliage(cards, size, mode))) }, Options{}, nil)
+					})
 			}
 		}
 	}

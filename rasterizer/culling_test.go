@@ -50,7 +50,8 @@ func crowd(mesh *scene.Mesh, copies int, size float64) *scene.Scene {
 	s, random := scene.New(mesh), rand.New(rand.NewPCG(8, 8))
 	for i := range copies {
 		scale := geom.V([]float64{1, -1, 0.3, 1e-5, 0}[i%5], 1, 1).Scale(size)
-		s.Nodes[0].Copies = append(s.Nodes[0].Copies, geom.Compose(randomVec(random).Scale(0.4), geom.AxisAngle(randomVec(random), 2), scale))
+		s.Nodes[0].Copies = append(s.Nodes[0].Copies,
+			geom.Compose(randomVec(random).Scale(0.4), geom.AxisAngle(randomVec(random), 2), scale))
 	}
 	return s
 }

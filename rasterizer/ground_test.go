@@ -31,7 +31,8 @@ func TestGroundIsDarkestAtTheContact(t *testing.T) {
 			}
 			contact, aside, floating, away := at(-0.7, 0.16), at(-0.7, -0.05), at(0.7, -1.1), at(-0.9, -1)
 			if contact.A < 70 || aside.A > contact.A/2 || floating.A < 20 || floating.A >= contact.A || away.A != 0 || contact.G != 0 {
-				t.Errorf("parallel %v: %v at the contact, %v beside it, %v under what floats, %v away", ortho, contact, aside, floating, away)
+				t.Errorf("parallel %v: %v at the contact, %v beside it, %v under what floats, %v away",
+					ortho, contact, aside, floating, away)
 			}
 		})
 	}

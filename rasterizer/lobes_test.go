@@ -71,7 +71,8 @@ func TestGlassFiltersWhatIsBehindItAndMetalDoesNot(t *testing.T) {
 		glass.Transmission = &scene.Transmission{Strength: 1, Tint: white3}
 		s, dark := scene.New(sheet(-0.5, -0.5, wall), sheet(0, 0, glass)), Options{Lights: new(Lights)}
 		const passing = 0.94
-		wantColor(t, "the wall through glass", draw(t, s, 9, 9, headOn, dark).RGBAAt(4, 4), encoded(0.2*passing, 0.4*passing, 0.1*passing), 2)
+		wantColor(t, "the wall through glass", draw(t, s, 9, 9, headOn, dark).RGBAAt(4, 4),
+			encoded(0.2*passing, 0.4*passing, 0.1*passing), 2)
 		glass.Metallic, glass.MetallicRoughnessMap = 1, solidMap(color.NRGBA{255, 255, 255, 255})
 		wantColor(t, "the wall behind metal", draw(t, s, 9, 9, headOn, dark).RGBAAt(4, 4), black, 0)
 	})

@@ -45,7 +45,8 @@ func TestManyLayersOverATransparentBackground(t *testing.T) {
 			}
 			alpha := uint8(255*(1-math.Pow(0.8, float64(layers))) + 0.5)
 			// Each layer rounds to 8 bits, so a deep stack stops just short of opaque.
-			wantColor(t, "the stack", draw(t, s, 8, 8, headOn, Options{Shading: Unlit}).RGBAAt(3, 3), color.RGBA{R: alpha, A: alpha}, 2+layers/50)
+			wantColor(t, "the stack", draw(t, s, 8, 8, headOn, Options{Shading: Unlit}).RGBAAt(3, 3),
+				color.RGBA{R: alpha, A: alpha}, 2+layers/50)
 		}
 	})
 }
@@ -112,7 +113,8 @@ func TestMapsEqualTheirFactors(t *testing.T) {
 		open.Emissive = closed.Emissive
 		all, key := middleOf(t, open, opt), middleOf(t, open, Options{Lights: &Lights{Key: StudioLights().Key, Environment: 1}})
 		mean := func(a, b uint8) float32 { return (srgb.Decode(a) + srgb.Decode(b)) / 2 }
-		wantColor(t, "the occluded surface", middleOf(t, closed, opt), encoded(mean(all.R, key.R), mean(all.G, key.G), mean(all.B, key.B)), 2)
+		wantColor(t, "the occluded surface", middleOf(t, closed, opt), encoded(mean(all.R, key.R), mean(all.G, key.G), mean(all.B, key.B)),
+			2)
 	})
 }
 
@@ -124,7 +126,8 @@ func TestNormalMapTiltsAsNormalsDo(t *testing.T) {
 			tilted := sheet(0, 0, testMaterial(0.5, 0.5, 0.5, 1))
 			n := geom.Vec3f{X: float32(texel.R) - 127.5, Y: float32(texel.G) - 127.5, Z: float32(texel.B) - 127.5}
 			tilted.Normals = []geom.Vec3f{n, n, n, n}
-			wantColor(t, "the bumped surface", middleOf(t, bumped, Options{}), draw(t, scene.New(tilted), 9, 9, headOn, Options{}).RGBAAt(4, 4), 1)
+			wantColor(t, "the bumped surface", middleOf(t, bumped, Options{}),
+				draw(t, scene.New(tilted), 9, 9, headOn, Options{}).RGBAAt(4, 4), 1)
 		}
 	})
 }

@@ -34,7 +34,8 @@ func TestSectionCapsSolidsOnly(t *testing.T) {
 		onEachLevel(t, func(t *testing.T) {
 			for _, cam := range []camera.Camera{headOn, {Eye: geom.V(0, 0, 1), FOV: 90}} {
 				picture := draw(t, c.scene, 160, 160, cam, Options{Section: geom.Plane{Normal: geom.V(0, 0, 2)}})
-				if got := count(picture, func(_ image.Point, c color.RGBA) bool { return c == color.RGBA(capColors[0]) }); got != int(c.area*80*80) {
+				if got := count(picture,
+					func(_ image.Point, c color.RGBA) bool { return c == color.RGBA(capColors[0]) }); got != int(c.area*80*80) {
 					t.Errorf("%s, ortho %v: the cap has %d pixels, want %v", name, cam.Ortho, got, c.area*80*80)
 				}
 			}
@@ -61,7 +62,8 @@ func TestHiddenWiresRecede(t *testing.T) {
 func TestEdgesFollowCreasesAndSilhouettes(t *testing.T) {
 	inked := func(mesh *scene.Mesh, p geom.Vec3) bool {
 		s := scene.New(mesh)
-		plain, edged := draw(t, s, 200, 200, atAnAngle, Options{Samples: 2}), draw(t, s, 200, 200, atAnAngle, Options{Samples: 2, Edges: true})
+		plain, edged := draw(t, s, 200, 200, atAnAngle, Options{Samples: 2}), draw(t, s, 200, 200, atAnAngle,
+			Options{Samples: 2, Edges: true})
 		x, y, _ := atAnAngle.Project(p, 1)
 		at := image.Pt(int(x*200), int(y*200))
 		return count(edged, func(q image.Point, c color.RGBA) bool {
@@ -97,7 +99,8 @@ func TestOcclusionDarkensCornersOnly(t *testing.T) {
 	fold.Indices, fold.UVs[0] = append(fold.Indices, 4, 5, 1, 4, 1, 0), nil
 	cam := camera.Camera{Eye: geom.V(0, 3, 4), Target: geom.V(0, -1, 0), FOV: 40}
 	onEachLevel(t, func(t *testing.T) {
-		plain, shaded := draw(t, scene.New(fold), 200, 200, cam, Options{}), draw(t, scene.New(fold), 200, 200, cam, Options{Occlusion: true})
+		plain, shaded := draw(t, scene.New(fold), 200, 200, cam, Options{}), draw(t, scene.New(fold), 200,
+			200, cam, Options{Occlusion: true})
 		if before, after := plain.RGBAAt(100, 100), shaded.RGBAAt(100, 100); after.G > before.G-30 {
 			t.Errorf("the corner goes from %v to %v", before, after)
 		}

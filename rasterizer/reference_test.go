@@ -50,7 +50,8 @@ func TestCoverageEqualsTheReference(t *testing.T) {
 						p[k] = p[1].Add(image.Pt(256, 128)) // a sliver
 					}
 					mesh.Indices, mesh.Colors = append(mesh.Indices, uint32(len(mesh.Indices))), append(mesh.Colors, c)
-					mesh.Positions = append(mesh.Positions, geom.V(float64(p[k].X)/(side*128)-1, 1-float64(p[k].Y)/(side*128), float64(layer)).Narrow())
+					mesh.Positions = append(mesh.Positions,
+						geom.V(float64(p[k].X)/(side*128)-1, 1-float64(p[k].Y)/(side*128), float64(layer)).Narrow())
 				}
 				referenceFill(want, p, color.RGBA(c))
 			}
@@ -107,7 +108,8 @@ func soup(random *rand.Rand) *scene.Scene {
 		}
 	}
 	s := scene.New(mesh)
-	s.Nodes[0].Copies = []geom.Matrix{geom.Identity(), geom.Compose(geom.V(1, 0, 0), geom.AxisAngle(randomVec(random), 1), geom.V(-1, 0.5, 1))}
+	s.Nodes[0].Copies = []geom.Matrix{geom.Identity(),
+		geom.Compose(geom.V(1, 0, 0), geom.AxisAngle(randomVec(random), 1), geom.V(-1, 0.5, 1))}
 	return s
 }
 

@@ -48,8 +48,10 @@ func TestFragmentsAgreeWithTheirPlace(t *testing.T) {
 			roughness, metallic := f.Roughness(), f.Metallic()
 			facing := map[bool]float64{true: -1, false: 1}[kind == scene.Triangles]
 			for i, p := range f.Positions() {
-				off := math.Abs(p.Z-0.25) + math.Abs(x[i]/10-0.5-p.X) + math.Abs(float64(uvs[i].U)-0.5-p.Y) + math.Abs(normals[i].Z-facing) +
-					math.Abs(number[i]-float64(ids[i].Primitive)) + math.Abs(float64(roughness[i])-0.5) + math.Abs(float64(metallic[i])-0.25)
+				off := math.Abs(p.Z-0.25) + math.Abs(x[i]/10-0.5-p.X) + math.Abs(float64(uvs[i].U)-0.5-p.Y) +
+					math.Abs(normals[i].Z-facing) +
+					math.Abs(number[i]-float64(ids[i].Primitive)) + math.Abs(float64(roughness[i])-0.5) +
+					math.Abs(float64(metallic[i])-0.25)
 				f.Colors[i] = Color{R: 1, A: 1}
 				if off < 1e-4 {
 					f.Colors[i] = Color{G: 1, A: 1}

@@ -84,8 +84,10 @@ func TestShadowsEqualTheReference(t *testing.T) {
 		"far from origin": {1.2, 1, geom.V(4e6, -3e6, 5e6), overAYard, Options{Samples: 3}},
 		"vast floor":      {3000, 1, geom.Vec3{}, overAYard, Options{Samples: 3}},
 		"parallel":        {300, 1, geom.Vec3{}, camera.Camera{Eye: overAYard.Eye, Ortho: true}, Options{Samples: 3}},
-		"close":           {300, 1, geom.Vec3{}, camera.Camera{Eye: geom.V(-0.47, 0.03, 0.83), Target: geom.V(-0.49, 0, 0.8)}, Options{Samples: 3}},
-		"section":         {1.2, 1, geom.Vec3{}, overAYard, Options{Samples: 3, Section: geom.Plane{Normal: geom.V(0, 0, -1), Offset: 0.25}}},
+		"close": {300, 1, geom.Vec3{}, camera.Camera{Eye: geom.V(-0.47, 0.03, 0.83), Target: geom.V(-0.49, 0, 0.8)},
+			Options{Samples: 3}},
+		"section": {1.2, 1, geom.Vec3{}, overAYard,
+			Options{Samples: 3, Section: geom.Plane{Normal: geom.V(0, 0, -1), Offset: 0.25}}},
 	} {
 		t.Run(name, func(t *testing.T) {
 			s, place := yard(c.floor), geom.Translation(c.at).Mul(scaling(c.scale))
@@ -117,7 +119,10 @@ func TestShadowsEqualTheReference(t *testing.T) {
 				lit, got := shadowed(model, size, c.cam, c.opt)
 				for share, want := range []*framebuffer.Buffer{lit, umbra} {
 					sure := func(at image.Point, _ color.RGBA) bool { return allAre(at, float64(share)) }
-					wrong := count(got, func(at image.Point, c color.RGBA) bool { return sure(at, c) && apart(c, want.RGBAAt(at.X, at.Y)) > 12 })
+					wrong := count(got, func(at image.Point, c color.RGBA) bool {
+						return sure(at, c) &&
+							apart(c, want.RGBAAt(at.X, at.Y)) > 12
+					})
 					if all := count(got, sure); wrong > all/100 || all < 100 {
 						t.Errorf("of %d pixels whose share of shadow is %d, %d differ", all, share, wrong)
 					}
@@ -159,7 +164,8 @@ func TestShadowsLeaveConvexSolidsAlone(t *testing.T) {
 
 func TestWhatCastsShadows(t *testing.T) {
 	holes := testMaterial(1, 1, 1, 1)
-	holes.AlphaMode, holes.BaseColorMap = scene.Mask, mapOf(64, 64, func(x, _ int) color.NRGBA { return color.NRGBA{A: uint8(x / 32 * 255)} })
+	holes.AlphaMode, holes.BaseColorMap = scene.Mask, mapOf(64, 64,
+		func(x, _ int) color.NRGBA { return color.NRGBA{A: uint8(x / 32 * 255)} })
 	// shade returns the area of shadow under a roof that is behind the eye.
 	shade := func(m *scene.Material, change func(*scene.Pose)) int {
 		s := parts(sheet(0, 0, nil), sheet(0, 0, m))

@@ -58,7 +58,8 @@ func TestEachKindOfSurfaceIsIdentified(t *testing.T) {
 	}{
 		"point": {&scene.Mesh{Kind: scene.Points, Positions: []geom.Vec3f{{X: 0.9}, {}}}, ID{0, 1, 1, 1}},
 		"line": {
-			&scene.Mesh{Kind: scene.Lines, Positions: []geom.Vec3f{{X: -1}, {X: 1}, {X: 1, Y: 1}}, Indices: []uint32{1, 2, 0, 1}}, ID{0, 1, 1, 1},
+			&scene.Mesh{Kind: scene.Lines, Positions: []geom.Vec3f{{X: -1}, {X: 1}, {X: 1, Y: 1}}, Indices: []uint32{1, 2, 0, 1}},
+			ID{0, 1, 1, 1},
 		},
 		"mask":  {sheet(0, 0, masked), ID{0, 1, 1, 1}},
 		"dense": {sheet(0, 0, testMaterial(1, 1, 1, 0.95)), ID{0, 1, 1, 1}},

@@ -35,7 +35,8 @@ func TestAnyNumberOfLayersBlendInOrder(t *testing.T) {
 			colors[i].A = uint8(random.IntN(c.mostAlpha))
 		}
 		onEachLevel(t, func(t *testing.T) {
-			picture := draw(t, scene.New(pile(colors, heights, scene.Blend)), width, width, headOn, Options{Shading: Unlit, Background: black})
+			picture := draw(t, scene.New(pile(colors, heights, scene.Blend)), width, width, headOn,
+				Options{Shading: Unlit, Background: black})
 			for x := range width {
 				height := func(i int) float32 { return heights[i][0] + (heights[i][1]-heights[i][0])*(float32(x)+0.5)/width }
 				slices.SortFunc(order, func(a, b int) int { return cmp.Compare(height(a), height(b)) })

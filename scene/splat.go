@@ -93,7 +93,8 @@ func (m *Mesh) SetGaussian(i int, g *Gaussian) {
 // Gaussian returns a splat as it is stored.
 func (m *Mesh) Gaussian(i int) Gaussian {
 	s, c := &m.Splats[i], m.Colors[i]
-	g := Gaussian{Scale: s.Scale, Color: [3]float32{float32(c.R) / 255, float32(c.G) / 255, float32(c.B) / 255}, Opacity: float32(c.A) / 255}
+	g := Gaussian{Scale: s.Scale, Opacity: float32(c.A) / 255}
+	g.Color = [3]float32{float32(c.R) / 255, float32(c.G) / 255, float32(c.B) / 255}
 	q := geom.QuatOf(s.Rotation[:]).Unit()
 	g.Rotation = [4]float32{float32(q.X), float32(q.Y), float32(q.Z), float32(q.W)}
 	for k, stored := range m.Harmonics[i*m.HarmonicsEach():][:m.HarmonicsEach()] {

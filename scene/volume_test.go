@@ -117,7 +117,8 @@ func TestVolumeIsThatOfTheMaterial(t *testing.T) {
 		"faces touch":           {nodes(ten, box(10, 2, 2, 12, 4, 4)), 1008, true},
 		"cavity":                {New(merged(ten, flipped(box(1, 1, 1, 9, 9, 9)))), 488, true},
 		"cavity in a node":      {nodes(flipped(box(1, 1, 1, 9, 9, 9)), ten), 488, true},
-		"nested nodes":          {nodes(ten, flipped(box(1, 1, 1, 9, 9, 9)), box(2, 2, 2, 8, 8, 8), flipped(box(3, 3, 3, 7, 7, 7))), 640, true},
+		"nested nodes": {nodes(ten, flipped(box(1, 1, 1, 9, 9, 9)), box(2, 2, 2, 8, 8, 8), flipped(box(3, 3, 3, 7, 7, 7))),
+			640, true},
 		"cavity in sewn halves": {nodes(lid, withoutFaces(ten, 2), flipped(box(1, 1, 1, 9, 9, 9))), 488, true},
 		"coil through itself":   {New(coil(0.7)), coilSide * (2 + 2*0.7), false},
 		"coil clear of itself":  {New(coil(2.5)), coilSide * 3 * 2, true},
@@ -186,7 +187,8 @@ func TestTangledShellsHaveAVolume(t *testing.T) {
 		m := &Mesh{}
 		for i := range uint32(1 + random.IntN(4)) {
 			for range 4 {
-				m.Positions = append(m.Positions, geom.Vec3f{X: float32(random.IntN(3)), Y: float32(random.IntN(2)), Z: float32(random.IntN(2))})
+				m.Positions = append(m.Positions,
+					geom.Vec3f{X: float32(random.IntN(3)), Y: float32(random.IntN(2)), Z: float32(random.IntN(2))})
 			}
 			for _, v := range [...]uint32{0, 2, 1, 0, 1, 3, 0, 3, 2, 1, 2, 3} {
 				m.Indices = append(m.Indices, 4*i+v)

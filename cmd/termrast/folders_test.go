@@ -9,7 +9,8 @@ import (
 )
 
 func TestNaturalOrder(t *testing.T) {
-	names := strings.Fields("1.stl 02.stl 10.stl 99999999999999999999999.stl part.stl part2.stl Part10.obj part10b.stl part-final.stl z.ply")
+	names := strings.Fields("1.stl 02.stl 10.stl 99999999999999999999999.stl " +
+		"part.stl part2.stl Part10.obj part10b.stl part-final.stl z.ply")
 	for i, a := range names {
 		for _, b := range names[i+1:] {
 			if compareNames(a, b) >= 0 || compareNames(b, a) <= 0 {

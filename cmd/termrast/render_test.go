@@ -108,7 +108,8 @@ func TestDemosSavePictures(t *testing.T) {
 	for _, name := range []string{"lines", "triangles", "cube"} {
 		line := "demo " + name + " --size 72x40 -o - --seed"
 		first := succeed(t, line, "1")
-		if picture := decode(t, first); picture.Bounds().Dx() != 72 || drawn(picture, picture.Bounds()) < 200 || first == succeed(t, line, "2") {
+		if picture := decode(t, first); picture.Bounds().Dx() != 72 || drawn(picture, picture.Bounds()) < 200 ||
+			first == succeed(t, line, "2") {
 			t.Errorf("%s is blank, has the wrong size or ignores its seed", name)
 		}
 	}

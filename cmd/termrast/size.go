@@ -71,7 +71,8 @@ func (d *display) bind(flags *pflag.FlagSet) {
 // still returns a picture among text, of a size in cells.
 func (d display) still(cells size) (terminal.Still, error) {
 	if cells.X > maxColumns || cells.Y > maxRows {
-		return terminal.Still{}, usagef("without --output, --size counts cells, and %s is past the limit of %dx%d", &cells, maxColumns, maxRows)
+		return terminal.Still{}, usagef("without --output, --size counts cells, and %s is past the limit of %dx%d",
+			&cells, maxColumns, maxRows)
 	}
 	return terminal.Still{Columns: cells.X, Rows: cells.Y, Format: d.format, Colors: d.colors}, nil
 }

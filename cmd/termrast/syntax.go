@@ -94,7 +94,8 @@ func within(low, high float64) func(string) (float64, error) {
 	return func(text string) (float64, error) {
 		n, err := parseNumber(text)
 		if err != nil || n < low || n > high {
-			return 0, fmt.Errorf("want a number from %s to %s", strconv.FormatFloat(low, 'f', -1, 64), strconv.FormatFloat(high, 'f', -1, 64))
+			return 0, fmt.Errorf("want a number from %s to %s", strconv.FormatFloat(low, 'f', -1, 64),
+				strconv.FormatFloat(high, 'f', -1, 64))
 		}
 		return n, nil
 	}

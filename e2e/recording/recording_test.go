@@ -64,7 +64,8 @@ func TestRecord(t *testing.T) {
 		}
 		press("w", 90)
 	}
-	animation.Image, animation.Delay = animation.Image[:len(animation.Image)-1], animation.Delay[:len(animation.Delay)-1] // it is the first again
+	animation.Image, animation.Delay = animation.Image[:len(animation.Image)-1],
+		animation.Delay[:len(animation.Delay)-1] // it is the first again
 
 	var file bytes.Buffer
 	if err := gif.EncodeAll(&file, &animation); err != nil {

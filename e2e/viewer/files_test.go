@@ -114,7 +114,8 @@ func TestWatchWaitsForAMissingBuffer(t *testing.T) {
 	f := newFolder(t)
 	f.write("a.gltf", `{"asset": {"version": "2.0"}, "scenes": [{"nodes": [0]}], "nodes": [{"mesh": 0}],
 		"meshes": [{"primitives": [{"attributes": {"POSITION": 0}}]}], "buffers": [{"uri": "a.bin", "byteLength": 36}],
-		"bufferViews": [{"buffer": 0, "byteLength": 36}], "accessors": [{"bufferView": 0, "componentType": 5126, "count": 3, "type": "VEC3"}]}`)
+		"bufferViews": [{"buffer": 0, "byteLength": 36}],
+	"accessors": [{"bufferView": 0, "componentType": 5126, "count": 3, "type": "VEC3"}]}`)
 	s := f.start(ptytest.Options{Columns: 120}, "a.gltf", "--watch")
 	s.waitStatus("a.bin")
 	corners, err := binary.Append(nil, binary.LittleEndian, []float32{0, 0, 0, 1, 0, 0, 0, 1, 0})

@@ -138,7 +138,8 @@ func (s session) waitStatus(text string) ptytest.Screen {
 
 func (s session) waitPicture(same bool, as ptytest.Screen) ptytest.Screen {
 	s.t.Helper()
-	return s.WaitFor(fmt.Sprint("the same picture: ", same), func(now ptytest.Screen) bool { return picture(now).Equal(picture(as)) == same })
+	return s.WaitFor(fmt.Sprint("the same picture: ", same),
+		func(now ptytest.Screen) bool { return picture(now).Equal(picture(as)) == same })
 }
 
 func (s session) waitColor(what string, is func(color.RGBA) bool) {

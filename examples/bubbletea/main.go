@@ -71,7 +71,8 @@ func (p *program) View() string {
 	_, height := p.grid.Size()
 	box := lipgloss.NewStyle().Border(lipgloss.RoundedBorder())
 	facts := fmt.Sprintf("%d triangles\narea %.4g\n\nw  wire\nf  fill\nq  quit", p.report.Triangles, p.report.Area)
-	return lipgloss.JoinHorizontal(lipgloss.Top, box.Width(sideWidth).Height(height).Padding(0, 1).Render(facts), box.Render(p.grid.String()))
+	side := box.Width(sideWidth).Height(height).Padding(0, 1).Render(facts)
+	return lipgloss.JoinHorizontal(lipgloss.Top, side, box.Render(p.grid.String()))
 }
 
 func main() {

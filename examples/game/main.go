@@ -95,7 +95,8 @@ func (g *game) update(f *terminal.Frame) error {
 
 	size := float64(f.Picture.Height()) / 22
 	for i := range g.collected {
-		f.Picture.Draw(framebuffer.Circle{Center: image.Pt(int(size*float64(2+3*i)), int(2*size)), Radius: size, Color: color.NRGBA{255, 200, 40, 255}})
+		center := image.Pt(int(size*float64(2+3*i)), int(2*size))
+		f.Picture.Draw(framebuffer.Circle{Center: center, Radius: size, Color: color.NRGBA{255, 200, 40, 255}})
 	}
 	f.Text(1, f.Rows-1, fmt.Sprintf("%d of %d rings   arrows push the ball, q quits", g.collected, rings), cells.Style{})
 	return nil

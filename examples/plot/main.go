@@ -50,7 +50,9 @@ func (c contours) Shade(f *rasterizer.Fragments) {
 func main() {
 	model := rasterizer.NewModel(graph())
 	outline, view := model.Pose.Outline(scene.Stored), camera.Camera{}.From(camera.ThreeQuarter, geom.Z)
-	turns := map[terminal.Key][2]float64{terminal.KeyLeft: {10, 0}, terminal.KeyRight: {-10, 0}, terminal.KeyUp: {0, -10}, terminal.KeyDown: {0, 10}}
+	turns := map[terminal.Key][2]float64{
+		terminal.KeyLeft: {10, 0}, terminal.KeyRight: {-10, 0}, terminal.KeyUp: {0, -10}, terminal.KeyDown: {0, 10},
+	}
 
 	var renderer rasterizer.Renderer
 	app := &terminal.App{Title: "Plot", StatusRows: 1}

@@ -3,7 +3,8 @@ package printable
 import "testing"
 
 func TestRound(t *testing.T) {
-	for _, c := range [][3]float64{{1.23456, 0.01, 1.23}, {0.1 + 0.2, 1e-5, 0.3}, {-1e-9, 1e-3, 0}, {123456, 200, 123500}, {0, 0, 0}, {1.5, 0, 1.5}} {
+	for _, c := range [][3]float64{{1.23456, 0.01, 1.23}, {0.1 + 0.2, 1e-5, 0.3}, {-1e-9, 1e-3, 0},
+		{123456, 200, 123500}, {0, 0, 0}, {1.5, 0, 1.5}} {
 		if got := Round(c[0], c[1]); got != c[2] {
 			t.Errorf("Round(%g, %g) = %g, want %g", c[0], c[1], got, c[2])
 		}

@@ -101,7 +101,8 @@ func (p *parser) anyRow(row []float64, line []byte) (bool, error) {
 	// Only separators show which cells are empty.
 	separators := bytes.Count(line, []byte{p.separator})
 	if len(p.cells) > p.Width || len(p.cells) < p.Width && (p.separator == 0 || separators < min(p.Width, 3)-1) {
-		return false, fmt.Errorf("found %s where there should be %d: %s", printable.Count(len(p.cells), "value"), p.Width, source.Quote(line))
+		return false, fmt.Errorf("found %s where there should be %d: %s", printable.Count(len(p.cells), "value"),
+			p.Width, source.Quote(line))
 	}
 	for i := range row {
 		row[i] = math.NaN()
@@ -127,7 +128,8 @@ func isCount(cells [][]byte) bool {
 
 func notANumber(cell []byte, column int) error {
 	if _, ok := text.ParseFloat(cell); ok {
-		return fmt.Errorf("%s in column %d is ambiguous, since the file has both decimal points and commas; save it without thousands separators",
+		return fmt.Errorf("%s in column %d is ambiguous, since the file has both decimal points and commas; "+
+			"save it without thousands separators",
 			source.Quote(cell), column+1)
 	}
 	return fmt.Errorf("found %s in column %d where a number should be", source.Quote(cell), column+1)

@@ -56,7 +56,8 @@ func colorOr(factor []float32, fallback float32) [3]float32 {
 func (b *materialBuilder) setLobes(from *lobeExtensions) {
 	const usualIOR = 1.5
 	m, ior, white := b.material, max(or(from.IOR.IOR, usualIOR), 0), [3]float32{1, 1, 1}
-	if s := from.Specular; ior != usualIOR || or(s.Factor, 1) != 1 || colorOr(s.Color, 1) != white || s.Texture != nil || s.ColorTexture != nil {
+	s := from.Specular
+	if ior != usualIOR || or(s.Factor, 1) != 1 || colorOr(s.Color, 1) != white || s.Texture != nil || s.ColorTexture != nil {
 		m.Specular = &scene.Specular{
 			Strength: source.Unit(or(s.Factor, 1)), StrengthMap: b.textureMap(s.Texture), ReflectanceMap: b.textureMap(s.ColorTexture),
 		}
@@ -81,7 +82,8 @@ func (b *materialBuilder) setLobes(from *lobeExtensions) {
 		}
 	}
 	if t := from.Transmission; t.Factor > 0 && (m.Metallic < 1 || m.MetallicRoughnessMap != nil) {
-		m.Transmission = &scene.Transmission{Strength: source.Unit(t.Factor), StrengthMap: b.textureMap(t.Texture), Tint: from.Volume.tint()}
+		m.Transmission = &scene.Transmission{Strength: source.Unit(t.Factor), StrengthMap: b.textureMap(t.Texture),
+			Tint: from.Volume.tint()}
 	}
 }
 

@@ -30,10 +30,13 @@ func decodeETC1S(c canvas, h header) error {
 	}
 	tables := &streams[2]
 	books := codebooks{
-		endpoints: readEndpoints(&streams[0], int(le.Uint16(h.global))), selectors: readSelectors(&streams[1], int(le.Uint16(h.global[2:]))),
-		predictions: tables.table(), endpointSteps: tables.table(), selectorCodes: tables.table(), runs: tables.table(), historySize: tables.read(13),
+		endpoints:   readEndpoints(&streams[0], int(le.Uint16(h.global))),
+		selectors:   readSelectors(&streams[1], int(le.Uint16(h.global[2:]))),
+		predictions: tables.table(), endpointSteps: tables.table(), selectorCodes: tables.table(), runs: tables.table(),
+		historySize: tables.read(13),
 	}
-	if streams[0].damaged() || streams[1].damaged() || tables.damaged() || min(len(books.endpoints), len(books.selectors), books.historySize) == 0 {
+	if streams[0].damaged() || streams[1].damaged() || tables.damaged() ||
+		min(len(books.endpoints), len(books.selectors), books.historySize) == 0 {
 		return errDamaged
 	}
 	color, alpha := part(h.level, word(headerSize+4), word(headerSize+8)), part(h.level, word(headerSize+12), word(headerSize+16))

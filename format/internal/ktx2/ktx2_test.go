@@ -14,8 +14,10 @@ func randomUASTC() []byte {
 	file := make([]byte, levelAt, levelAt+blocks*blockBytes)
 	copy(file, "\xabKTX 20\xbb\r\n\x1a\n")
 	for at, value := range map[int]uint32{
-		16: 1, 20: 254, 24: 254, 36: 1, 40: 1, 48: descriptorAt, 52: levelAt - descriptorAt, 80: levelAt, 88: blocks * blockBytes, 96: blocks * blockBytes,
-		descriptorAt: levelAt - descriptorAt, descriptorAt + 8: 40<<16 | 2, descriptorAt + 12: 0x010100 | uastcModel, descriptorAt + 16: 0x303,
+		16: 1, 20: 254, 24: 254, 36: 1, 40: 1, 48: descriptorAt, 52: levelAt - descriptorAt, 80: levelAt,
+		88: blocks * blockBytes, 96: blocks * blockBytes,
+		descriptorAt: levelAt - descriptorAt, descriptorAt + 8: 40<<16 | 2, descriptorAt + 12: 0x010100 | uastcModel,
+		descriptorAt + 16: 0x303,
 		descriptorAt + 20: blockBytes, descriptorAt + 28: 3<<24 | 127<<16,
 	} {
 		le.PutUint32(file[at:], value)

@@ -102,6 +102,8 @@ func (m *mode) unquantize(digit, bits uint) uint8 {
 	}
 	upper, mirror := bits>>1, 0x1ff*(bits&1)
 	step := [...]uint{2: 93, 3: 26, 4: 22, 5: 6, 6: 5}[m.endpointBits]
-	spread := [...]uint{2: 0x116 * upper, 3: upper<<7 | upper<<1 | upper>>1, 4: upper<<6 | upper, 5: upper<<5 | upper>>3, 6: upper<<4 | upper>>4}
+	spread := [...]uint{
+		2: 0x116 * upper, 3: upper<<7 | upper<<1 | upper>>1, 4: upper<<6 | upper, 5: upper<<5 | upper>>3, 6: upper<<4 | upper>>4,
+	}
 	return uint8(mirror&0x80 | (digit*step+spread[m.endpointBits]^mirror)>>2)
 }

@@ -45,7 +45,8 @@ const (
 
 // itemSizes holds the size of each type of item but the extra bytes.
 var itemSizes = map[int]int{
-	point10Item: 20, timeItem: 8, rgb12Item: 6, waveform13Item: 29, point14Item: coreSize, rgb14Item: 6, rgbNIR14Item: 8, waveform14Item: 29,
+	point10Item: 20, timeItem: 8, rgb12Item: 6, waveform13Item: 29,
+	point14Item: coreSize, rgb14Item: 6, rgbNIR14Item: 8, waveform14Item: 29,
 }
 
 var errOld = errors.New("it has the first version of LAZ's compression, which is not read; save it again with laszip or PDAL")

@@ -51,7 +51,8 @@ func (d *dataset) classify(src *source.Source) error {
 	const duplicateCell, hiddenCell = 1, 32
 	d.takeField("vtkGhostType", scene.OnVertices)
 	ghosts := d.takeField("vtkGhostType", scene.OnFaces)
-	if d.Grid[0] > 0 && (d.Positions == nil && d.Axes[0] == nil || d.Positions != nil && len(d.Positions) != d.Grid[0]*d.Grid[1]*d.Grid[2]) {
+	nodes := d.Grid[0] * d.Grid[1] * d.Grid[2]
+	if d.Grid[0] > 0 && (d.Positions == nil && d.Axes[0] == nil || d.Positions != nil && len(d.Positions) != nodes) {
 		return errors.New("the grid's points do not fit its size")
 	}
 	if ghosts != nil || slices.Contains(d.Grid[:], 1) {

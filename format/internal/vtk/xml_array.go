@@ -56,7 +56,8 @@ func (f *xmlFile) decode(array *element) (scene.Values, error) {
 		}
 		return values, nil
 	}
-	in.word, in.bigEndian = cmp.Or(typeNamed(f.root.attribute("header_type")), numeric.Uint32), f.root.attribute("byte_order") == "BigEndian"
+	in.word = cmp.Or(typeNamed(f.root.attribute("header_type")), numeric.Uint32)
+	in.bigEndian = f.root.attribute("byte_order") == "BigEndian"
 	var data []byte
 	var err error
 	if compressor := f.root.attribute("compressor"); compressor != "" {

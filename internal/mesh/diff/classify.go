@@ -98,7 +98,7 @@ func (c *classifier) classify(face uint32) {
 		c.radius = 0
 		return
 	}
-	center, radius := whole.ball()
+	center, radius := whole.boundingSphere()
 	large, step := whole.area() > c.large, center.Sub(c.center).Len()
 	var st state
 	guessed := !large
@@ -136,7 +136,7 @@ func (c *classifier) walk(corners *[3]geom.Vec3, radius float64) (state, bool) {
 	if c.searches < searchesBeforeWalking || c.other.Sides != 3 {
 		return state{}, false
 	}
-	match, gap, ok := c.other.walk(new(newView(corners)), c.match)
+	match, gap, ok := c.other.walk(new(newFaceSpace(corners)), c.match)
 	st := state{match: match, gap: float32(gap), bound: roundUp(gap + radius), changed: gap > c.tolerance, walked: true}
 	return st, ok && gap <= 4*radius
 }
@@ -186,7 +186,7 @@ func (c *classifier) split(face uint32, whole polygon, st *state) {
 	})
 	for _, piece := range uncovered {
 		o.separate(piece, o.near, func(part polygon) {
-			center, _ := part.ball()
+			center, _ := part.boundingSphere()
 			c.found = append(c.found, patch{slices.Clone(part), face, c.search(center)})
 		})
 	}

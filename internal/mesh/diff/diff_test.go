@@ -188,7 +188,8 @@ func TestTanglesAgreeWithSamples(t *testing.T) {
 	tangle := func() *scene.Pose {
 		m, depth := &scene.Mesh{}, 1+random.IntN(2)
 		for i := range 3 * (1 + random.IntN(40)) {
-			m.Positions = append(m.Positions, geom.Vec3f{X: float32(random.IntN(4)), Y: float32(random.IntN(4)), Z: float32(random.IntN(depth))})
+			m.Positions = append(m.Positions,
+				geom.Vec3f{X: float32(random.IntN(4)), Y: float32(random.IntN(4)), Z: float32(random.IntN(depth))})
 			m.Indices = append(m.Indices, uint32(i))
 		}
 		return pose(m)

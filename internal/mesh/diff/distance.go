@@ -58,7 +58,7 @@ type searcher struct {
 func (w *searcher) goal() float64 { return max(w.tolerance, w.reached*1.001) }
 
 func (w *searcher) face(whole polygon, st *state) {
-	if st.walked && w.other.flood(new(newView((*[3]geom.Vec3)(whole))), st.match) <= w.goal() {
+	if st.walked && w.other.flood(new(newFaceSpace((*[3]geom.Vec3)(whole))), st.match) <= w.goal() {
 		return
 	}
 	if _, bound := w.worstCorner(whole, st.match); bound <= w.goal() {
@@ -66,13 +66,13 @@ func (w *searcher) face(whole polygon, st *state) {
 	}
 	w.searches++
 	if !st.walked && w.searches > searchesBeforeWalking && w.other.Sides == 3 {
-		v := newView((*[3]geom.Vec3)(whole))
+		v := newFaceSpace((*[3]geom.Vec3)(whole))
 		if over, _, ok := w.other.walk(&v, st.match); ok && w.other.flood(&v, over) <= w.goal() {
 			return
 		}
 	}
 	before := w.reached
-	_, radius := whole.ball()
+	_, radius := whole.boundingSphere()
 	// Splitting closes in slowly on the edges of the other surface, so what lies close along it is clipped away first.
 	if w.goal() < radius/4 && w.start(whole, w.goal()) {
 		w.coverFace(whole, func(part polygon, covered bool) {
@@ -110,7 +110,7 @@ func (w *searcher) nearest(point geom.Vec3, guess uint32, enough float64) (face 
 }
 
 func (w *searcher) search(piece polygon, guess uint32, depth int) {
-	center, radius := piece.ball()
+	center, radius := piece.boundingSphere()
 	first, distance := w.nearest(center, guess, w.goal()-radius)
 	worst, bound := w.worstCorner(piece, first)
 	if min(bound, distance+radius) <= w.goal() || w.ctx.Err() != nil {

@@ -47,7 +47,7 @@ func (o *overlay) coverFace(face polygon, do func(part polygon, covered bool)) {
 		}
 	}
 	o.cutAtBorders(face, borders, func(part polygon) {
-		center, _ := part.ball()
+		center, _ := part.boundingSphere()
 		if slices.ContainsFunc(level, func(p *prism) bool { return p.over(center, o.normal) }) {
 			do(part, true)
 		} else {

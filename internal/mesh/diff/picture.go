@@ -27,26 +27,26 @@ const (
 
 // Scene returns the two shapes as one, with a node each for Unchanged, Added and Removed. Their meshes have no material.
 func (r *Result) Scene(ctx context.Context) (*scene.Scene, error) {
-	var shapes [omitted]shape
+	var byClass [omitted]classMeshes
 	if r.before != nil {
-		r.after.sort(ctx, &shapes, Unchanged, Added, Removed)
-		r.before.sort(ctx, &shapes, omitted, Removed, Added)
+		r.after.sort(ctx, &byClass, Unchanged, Added, Removed)
+		r.before.sort(ctx, &byClass, omitted, Removed, Added)
 	}
-	s := &scene.Scene{Nodes: make([]scene.Node, len(shapes)), Up: r.like.Up, Unit: r.Unit, Backward: r.like.Backward}
-	parallel.Each(len(shapes), func(class int) {
+	s := &scene.Scene{Nodes: make([]scene.Node, len(byClass)), Up: r.like.Up, Unit: r.Unit, Backward: r.like.Backward}
+	parallel.Each(len(byClass), func(class int) {
 		name := [...]string{Unchanged: "unchanged", Added: "added", Removed: "removed"}[class]
 		s.Nodes[class] = scene.Node{Name: name, Parent: scene.Root, Transform: geom.Translation(r.origin)}
 		if ctx.Err() == nil {
-			s.Nodes[class].Meshes = shapes[class].meshes()
+			s.Nodes[class].Meshes = byClass[class].meshes()
 		}
 	})
 	return s, ctx.Err()
 }
 
-// shape collects what is drawn of one class, with a mesh for each scene.Kind.
-type shape [scene.Points + 1]scene.Mesh
+// classMeshes collects what is drawn of one class, with a mesh for each scene.Kind.
+type classMeshes [scene.Points + 1]scene.Mesh
 
-func (s *shape) meshes() (meshes []*scene.Mesh) {
+func (s *classMeshes) meshes() (meshes []*scene.Mesh) {
 	for kind := range s {
 		m := &s[kind]
 		m.Kind = scene.Kind(kind)
@@ -58,8 +58,8 @@ func (s *shape) meshes() (meshes []*scene.Mesh) {
 	return meshes
 }
 
-// sort adds each face and patch to the shape of its class: same if it is unchanged, and else by the side of the other solid that it is on.
-func (s *surface) sort(ctx context.Context, shapes *[omitted]shape, same, outside, inside int) {
+// sort adds each face and patch to the meshes of its class: same if it is unchanged, and else by the side of the other solid that it is on.
+func (s *surface) sort(ctx context.Context, byClass *[omitted]classMeshes, same, outside, inside int) {
 	classOf := func(probe *solid.Probe, face uint32, piece polygon, st state) int {
 		switch {
 		case st.changed && s.inOther(probe, piece, st.match):
@@ -89,7 +89,7 @@ func (s *surface) sort(ctx context.Context, shapes *[omitted]shape, same, outsid
 			}
 		}
 	})
-	add := func(to *shape, class int) {
+	add := func(to *classMeshes, class int) {
 		s.addFaces(to, classes[:s.Count()], uint8(class))
 		for i, p := range s.patches {
 			if classes[s.Count()+i] == uint8(class) {
@@ -97,16 +97,16 @@ func (s *surface) sort(ctx context.Context, shapes *[omitted]shape, same, outsid
 			}
 		}
 	}
-	parallel.Each(len(shapes), func(class int) {
-		triangles := &shapes[class][scene.Triangles]
+	parallel.Each(len(byClass), func(class int) {
+		triangles := &byClass[class][scene.Triangles]
 		first := len(triangles.Indices)
-		add(&shapes[class], class)
+		add(&byClass[class], class)
 		// What is inside the other solid parts changed material from the rest. It closes both, so that a section caps them.
 		switch class {
 		case inside:
 			slices.Reverse(triangles.Indices[first:])
 		case Unchanged:
-			add(&shapes[class], inside)
+			add(&byClass[class], inside)
 		}
 	})
 }
@@ -116,7 +116,7 @@ func (s *surface) inOther(probe *solid.Probe, piece polygon, match uint32) bool 
 	if s.interior == nil || s.other.interior == nil {
 		return false
 	}
-	center, _ := piece.ball()
+	center, _ := piece.boundingSphere()
 	// Straight above or below a face of a plain solid, that face tells.
 	a, b, c := s.other.Corners(match)
 	height := center.Sub(a).Dot(b.Sub(a).Cross(c.Sub(a)).Unit())
@@ -127,8 +127,8 @@ func (s *surface) inOther(probe *solid.Probe, piece polygon, match uint32) bool 
 		func(span solid.Span) bool { return span.From < 0 && span.To > 0 })
 }
 
-// addFaces adds the faces of one class to a shape.
-func (s *surface) addFaces(to *shape, classes []uint8, class uint8) {
+// addFaces adds the faces of one class to its meshes.
+func (s *surface) addFaces(to *classMeshes, classes []uint8, class uint8) {
 	var indices [scene.Points][]uint32
 	for face := range classes {
 		if classes[face] != class {
@@ -154,7 +154,7 @@ func (s *surface) addFaces(to *shape, classes []uint8, class uint8) {
 	}
 }
 
-func (s *shape) addPolygon(p polygon) {
+func (s *classMeshes) addPolygon(p polygon) {
 	m := &s[scene.Triangles]
 	first := uint32(len(m.Positions))
 	for i, corner := range p {

@@ -9,8 +9,8 @@ import (
 // polygon is a convex part of a face. For a line or a point, its corners repeat.
 type polygon []geom.Vec3
 
-// ball returns the mean of the corners, and how far the furthest is from it.
-func (p polygon) ball() (center geom.Vec3, radius float64) {
+// boundingSphere returns the mean of the corners, and how far the furthest is from it.
+func (p polygon) boundingSphere() (center geom.Vec3, radius float64) {
 	for _, corner := range p {
 		center = center.Add(corner.Sub(p[0]))
 	}

@@ -16,17 +16,17 @@ import (
 // maxSteps bounds a walk and a flood fill. Past it, a search in the hierarchy is quicker.
 const maxSteps = 24
 
-// view is the space in which a face has the corners (0, 0, 0), (1, 0, 0) and (0, 1, 0), and Z is the height above it.
-type view struct{ origin, x, y, z geom.Vec3 }
+// faceSpace is the space in which a face has the corners (0, 0, 0), (1, 0, 0) and (0, 1, 0), and Z is the height above it.
+type faceSpace struct{ origin, x, y, z geom.Vec3 }
 
-func newView(face *[3]geom.Vec3) view {
+func newFaceSpace(face *[3]geom.Vec3) faceSpace {
 	ab, ac := face[1].Sub(face[0]), face[2].Sub(face[0])
 	normal := ab.Cross(ac)
 	scale := 1 / normal.Dot(normal)
-	return view{face[0], ac.Cross(normal).Scale(scale), normal.Cross(ab).Scale(scale), normal.Scale(math.Sqrt(scale))}
+	return faceSpace{face[0], ac.Cross(normal).Scale(scale), normal.Cross(ab).Scale(scale), normal.Scale(math.Sqrt(scale))}
 }
 
-// projected is a triangle of the other surface in a view.
+// projected is a triangle of the other surface in a faceSpace.
 type projected struct {
 	corners [3]geom.Vec3
 	// edges holds, for the edge from each corner to the next, its edge function at the face's three corners.
@@ -36,7 +36,7 @@ type projected struct {
 	twiceArea float64
 }
 
-func (t *projected) set(v *view, s *surface, face uint32) {
+func (t *projected) set(v *faceSpace, s *surface, face uint32) {
 	for k, vertex := range s.Indices[3*face : 3*face+3] {
 		p := s.Positions[vertex].Wide().Sub(v.origin)
 		t.corners[k] = geom.V(v.x.Dot(p), v.y.Dot(p), v.z.Dot(p))
@@ -56,7 +56,7 @@ func (t *projected) height(e0, e1, e2 float64) float64 {
 }
 
 // walk returns the triangle of s over the centroid of a face, and its height there. It reports false if it finds none.
-func (s *surface) walk(v *view, from uint32) (face uint32, height float64, ok bool) {
+func (s *surface) walk(v *faceSpace, from uint32) (face uint32, height float64, ok bool) {
 	twins, face := s.twins(), from
 	var t projected
 	for range maxSteps {
@@ -82,7 +82,7 @@ func (s *surface) walk(v *view, from uint32) (face uint32, height float64, ok bo
 }
 
 // flood returns the greatest height of s over a face, from a triangle that is over it. It is infinite if s may not cover the face.
-func (s *surface) flood(v *view, from uint32) (most float64) {
+func (s *surface) flood(v *faceSpace, from uint32) (most float64) {
 	const slack = 1e-9
 	twins := s.twins()
 	found, count := [maxSteps]uint32{from}, 1

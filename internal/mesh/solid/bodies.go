@@ -154,7 +154,7 @@ func overlapping(ctx context.Context, boxes []geom.Box) []bool {
 	tree, _ := bvh.OverBoxes(ctx, boxes) // it is empty once ctx ends
 	parallel.Spans(len(boxes), 1024, func(from, to int) {
 		for i := from; i < to && ctx.Err() == nil; i++ {
-			limit, box := 1.0, core(boxes[i])
+			limit, box := 1.0, inset(boxes[i])
 			rank := func(b *bvh.Box) float64 {
 				if overlap(box, b.Wide()) {
 					return 0
@@ -162,7 +162,7 @@ func overlapping(ctx context.Context, boxes []geom.Box) []bool {
 				return 1
 			}
 			tree.Search(&limit, rank, func(items []uint32) {
-				if other := items[0]; other != uint32(i) && overlap(box, core(boxes[other])) {
+				if other := items[0]; other != uint32(i) && overlap(box, inset(boxes[other])) {
 					crowded[i], limit = true, 0
 				}
 			})
@@ -171,8 +171,8 @@ func overlapping(ctx context.Context, boxes []geom.Box) []bool {
 	return crowded
 }
 
-// core returns a box less a millionth of its size, so that the cores of boxes that only touch do not overlap.
-func core(b geom.Box) geom.Box { return b.Grown(b.Size().Scale(-1e-6)) }
+// inset returns a box less a millionth of its size, so that boxes that only touch do not overlap.
+func inset(b geom.Box) geom.Box { return b.Grown(b.Size().Scale(-1e-6)) }
 
 func overlap(a, b geom.Box) bool {
 	return a.Min.X < b.Max.X && b.Min.X < a.Max.X && a.Min.Y < b.Max.Y && b.Min.Y < a.Max.Y && a.Min.Z < b.Max.Z && b.Min.Z < a.Max.Z

@@ -29,8 +29,8 @@ type gridCrossing struct {
 func (s *surface) crossesItself(ctx context.Context, lines int) bool {
 	regions := []Region{{s.box, 1}}
 	plane := newProjection(regions)
-	shadow := plane.shadows(regions)[0]
-	layers := s.area / shadow.area() // about how many faces a line meets
+	footprint := plane.footprints(regions)[0]
+	layers := s.area / footprint.area() // about how many faces a line meets
 	if !(layers > 0) || math.IsInf(layers, 0) {
 		return false
 	}
@@ -43,8 +43,8 @@ func (s *surface) crossesItself(ctx context.Context, lines int) bool {
 	for k, row := range [...]geom.Vec3{u, v, depth} {
 		offset := -row.Dot(plane.origin)
 		if k < 2 {
-			scale := side / (shadow.high[k] - shadow.low[k])
-			row, offset = row.Scale(scale), (offset-shadow.low[k])*scale-0.5
+			scale := side / (footprint.high[k] - footprint.low[k])
+			row, offset = row.Scale(scale), (offset-footprint.low[k])*scale-0.5
 		}
 		toGrid[k] = [4]float64{row.X, row.Y, row.Z, offset}
 	}

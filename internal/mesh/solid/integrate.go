@@ -4,7 +4,7 @@ package solid
 // lines are oblique, so that length changes continuously even across thin walls along the axes.
 //
 // The integral is taken by stratified, randomised quasi-Monte Carlo (Owen, "Monte Carlo Theory, Methods
-// and Examples", chapters 8 and 17). A k-d tree cuts the shadow of the regions into strata, which get
+// and Examples", chapters 8 and 17). A k-d tree cuts the footprint of the regions into strata, which get
 // lines by weight. Each stratum runs Roberts's R2 sequence twice, with two random shifts, and the
 // difference between the runs gives the variance. The seed is fixed, so results repeat.
 
@@ -40,7 +40,7 @@ type Estimate struct {
 func Integrate(ctx context.Context, regions []Region, newIntegrand func() Integrand) iter.Seq[Estimate] {
 	return func(yield func(Estimate) bool) {
 		plane := newProjection(regions)
-		strata := stratify(plane.shadows(regions))
+		strata := stratify(plane.footprints(regions))
 		for lines := max(1024, 2*len(strata)); len(strata) > 0; lines *= 2 {
 			parallel.Spans(len(strata), 16, func(from, to int) {
 				integrand := newIntegrand()
@@ -59,7 +59,7 @@ func Integrate(ctx context.Context, regions []Region, newIntegrand func() Integr
 // projection maps space along direction to the plane through origin that the unit vectors u and v span.
 type projection struct{ origin, u, v, direction geom.Vec3 }
 
-// newProjection looks along the regions' thinnest axis, so that what is long casts a shadow that fills its rectangle.
+// newProjection looks along the regions' thinnest axis, so that what is long has a footprint that fills its rectangle.
 func newProjection(regions []Region) projection {
 	var size geom.Vec3
 	for _, r := range regions {
@@ -75,28 +75,28 @@ type rectangle struct{ low, high [2]float64 }
 
 func (r rectangle) area() float64 { return (r.high[0] - r.low[0]) * (r.high[1] - r.low[1]) }
 
-// shadow is the rectangle that holds a region's projection, and its share of all weight for each unit of area.
-type shadow struct {
+// footprint is the rectangle that holds a region's projection, and its share of all weight for each unit of area.
+type footprint struct {
 	rectangle
 	density float64
 }
 
-func (p *projection) shadows(regions []Region) []shadow {
+func (p *projection) footprints(regions []Region) []footprint {
 	u, v, _ := bvh.Shear(p.direction)
 	var sum float64
 	for _, r := range regions {
 		sum += r.Weight
 	}
-	shadows := make([]shadow, len(regions))
+	footprints := make([]footprint, len(regions))
 	for i, r := range regions {
 		center, half := r.Box.Center().Sub(p.origin), r.Box.Size().Scale(0.5)
 		for k, row := range [...]geom.Vec3{u, v} {
 			reach := row.Abs().Dot(half)
-			shadows[i].low[k], shadows[i].high[k] = row.Dot(center)-reach, row.Dot(center)+reach
+			footprints[i].low[k], footprints[i].high[k] = row.Dot(center)-reach, row.Dot(center)+reach
 		}
-		shadows[i].density = r.Weight / sum / shadows[i].area()
+		footprints[i].density = r.Weight / sum / footprints[i].area()
 	}
-	return shadows
+	return footprints
 }
 
 // stratum is a rectangle with its share of all weight, and the state of its two runs.
@@ -107,15 +107,15 @@ type stratum struct {
 	points, sums [2][2]float64
 }
 
-// stratify returns rectangles that cover the shadows and do not overlap.
-func stratify(shadows []shadow) (strata []stratum) {
+// stratify returns rectangles that cover the footprints and do not overlap.
+func stratify(footprints []footprint) (strata []stratum) {
 	const fewest = 256 // enough for the variance to be trusted
-	random, negligible := rand.New(rand.NewPCG(1, 2)), 1/float64(4*len(shadows)+4*fewest)
-	var split func(cell rectangle, shadows []shadow, depth int)
-	split = func(cell rectangle, shadows []shadow, depth int) {
+	random, negligible := rand.New(rand.NewPCG(1, 2)), 1/float64(4*len(footprints)+4*fewest)
+	var split func(cell rectangle, footprints []footprint, depth int)
+	split = func(cell rectangle, footprints []footprint, depth int) {
 		var weight, square float64
 		cover, count := rectangle{cell.high, cell.low}, 0
-		for i, s := range shadows {
+		for i, s := range footprints {
 			for k := range 2 {
 				s.low[k], s.high[k] = max(s.low[k], cell.low[k]), min(s.high[k], cell.high[k])
 			}
@@ -126,7 +126,7 @@ func stratify(shadows []shadow) (strata []stratum) {
 				cover.low[k], cover.high[k] = min(cover.low[k], s.low[k]), max(cover.high[k], s.high[k])
 			}
 			weight, square = weight+s.density*s.area(), square+s.density*s.density*s.area()
-			shadows[i], shadows[count] = shadows[count], shadows[i]
+			footprints[i], footprints[count] = footprints[count], footprints[i]
 			count++
 		}
 		uneven := square*cover.area() > 3*weight*weight
@@ -140,15 +140,15 @@ func stratify(shadows []shadow) (strata []stratum) {
 			lower, upper := cover, cover
 			lower.high[k] = (cover.low[k] + cover.high[k]) / 2
 			upper.low[k] = lower.high[k]
-			split(lower, shadows[:count], depth+1)
-			split(upper, shadows[:count], depth+1)
+			split(lower, footprints[:count], depth+1)
+			split(upper, footprints[:count], depth+1)
 		default:
 			shifts := [2][2]float64{{random.Float64(), random.Float64()}, {random.Float64(), random.Float64()}}
 			strata = append(strata, stratum{rectangle: cover, weight: weight, points: shifts})
 		}
 	}
 	inf := math.Inf(1)
-	split(rectangle{[2]float64{-inf, -inf}, [2]float64{inf, inf}}, shadows, 0)
+	split(rectangle{[2]float64{-inf, -inf}, [2]float64{inf, inf}}, footprints, 0)
 	return strata
 }
 

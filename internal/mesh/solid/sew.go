@@ -109,7 +109,7 @@ func nests(ctx context.Context, closed []*placed) [][]*placed {
 		if !p.insideOut() || ctx.Err() != nil {
 			continue
 		}
-		limit, inner := 1.0, core(p.worldBox)
+		limit, inner := 1.0, inset(p.worldBox)
 		rank := func(b *bvh.Box) float64 {
 			if box := b.Wide(); box.Contains(inner.Min) && box.Contains(inner.Max) {
 				return 0

@@ -147,7 +147,7 @@ func (m *Model) findCutters() {
 			if p.index >= negative.Cuts[1] {
 				break
 			}
-			if !p.Negative && overlap(core(p.worldBox), negative.worldBox) {
+			if !p.Negative && overlap(inset(p.worldBox), negative.worldBox) {
 				p.cutters = append(p.cutters, negative)
 			}
 		}

@@ -78,7 +78,8 @@ func TestGIFKeepsItsLengthAtAnyRate(t *testing.T) {
 
 func TestGIFLimits(t *testing.T) {
 	for _, seconds := range []float64{100, 3e38} {
-		if _, err := (Loop{Seconds: seconds}).GIF(image.Pt(4000, 4000), 25, quietly); err == nil || !strings.Contains(err.Error(), "limit") {
+		if _, err := (Loop{Seconds: seconds}).GIF(image.Pt(4000, 4000), 25, quietly); err == nil ||
+			!strings.Contains(err.Error(), "limit") {
 			t.Errorf("%v seconds: got %v, want a limit", seconds, err)
 		}
 	}

@@ -17,7 +17,8 @@ func TestPNGDecodesToThePicture(t *testing.T) {
 			picture := framebuffer.New(size[0], size[1])
 			for range min(len(picture.Words()), 50_000) {
 				n := rng.Uint32()
-				picture.Set(rng.IntN(size[0]), rng.IntN(size[1]), color.NRGBA{uint8(n), uint8(n >> 8), uint8(n >> 16), alphas[rng.IntN(len(alphas))]})
+				picture.Set(rng.IntN(size[0]), rng.IntN(size[1]),
+					color.NRGBA{uint8(n), uint8(n >> 8), uint8(n >> 16), alphas[rng.IntN(len(alphas))]})
 			}
 			if len(alphas) == 1 {
 				for i := range picture.Words() {

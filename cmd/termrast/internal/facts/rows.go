@@ -120,10 +120,10 @@ func (f *field) text() string {
 
 // Appearance lists the materials and the textures, in up to so many rows each.
 func (s *Summary) Appearance(most int) []Row {
-	materials, bearers := distinct(s.Materials)
+	materials, counts := distinct(s.Materials)
 	return slices.Concat(
 		list("Materials", materials, most, func(_ int, name string) string {
-			if n := bearers[name]; n > 1 {
+			if n := counts[name]; n > 1 {
 				return fmt.Sprintf("%s, %d of them", orUnnamed(name), n)
 			}
 			return orUnnamed(name)
@@ -209,16 +209,16 @@ func list[T any](name string, items []T, most int, text func(i int, item T) stri
 	return rows
 }
 
-// distinct lists each name once, and counts how many bear it.
-func distinct(names []string) (firsts []string, bearers map[string]int) {
-	bearers = map[string]int{}
+// distinct lists each name once, and counts how often it comes.
+func distinct(names []string) (firsts []string, counts map[string]int) {
+	counts = map[string]int{}
 	for _, name := range names {
-		bearers[name]++
-		if bearers[name] == 1 {
+		counts[name]++
+		if counts[name] == 1 {
 			firsts = append(firsts, name)
 		}
 	}
-	return firsts, bearers
+	return firsts, counts
 }
 
 func orUnnamed(name string) string { return cmp.Or(name, "(unnamed)") }

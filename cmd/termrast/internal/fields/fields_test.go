@@ -63,7 +63,8 @@ func words(l *Legend, width, most int) string {
 func TestTheDefaultIsTheMostTellingField(t *testing.T) {
 	constant := field("material", func(float64) float64 { return 3 })
 	for want, fields := range map[string][]scene.Field{
-		"height":         {constant, field("gps_time", rising), field("GlobalNodeId", rising), field("scan_angle", rising), field("nx", rising)},
+		"height": {constant, field("gps_time", rising), field("GlobalNodeId", rising),
+			field("scan_angle", rising), field("nx", rising)},
 		"T":              {field("point_source_id", rising), constant, field("T", rising), field("p", rising)},
 		"fluid":          {classes("label", 4), field("fluid", rising)},
 		"label":          {classes("return_number", 3), classes("label", 4)},
@@ -86,7 +87,8 @@ func TestTheDefaultIsTheMostTellingField(t *testing.T) {
 func TestLegendsSayWhatTheColoursMean(t *testing.T) {
 	spiked := field("p", func(i float64) float64 { return i + 1e6*math.Floor(i/999) })
 	holed := field("p", func(i float64) float64 { return []float64{i, math.NaN(), math.Inf(1)}[int(i)%3] })
-	vector := scene.Field{Name: "U", Components: 2, Values: scene.Array[int8](slices.Concat(slices.Repeat([]int8{3, -4}, 999), []int8{0, 0}))}
+	vector := scene.Field{Name: "U", Components: 2,
+		Values: scene.Array[int8](slices.Concat(slices.Repeat([]int8{3, -4}, 999), []int8{0, 0}))}
 	for want, c := range map[string]struct {
 		field  scene.Field
 		choice Choice
@@ -137,7 +139,8 @@ func TestALegendKeepsToItsRoom(t *testing.T) {
 					t.Fatalf("in %d columns: %v", width, lines)
 				}
 			}
-			if text := words(&legend, width, 2); by == "classification" && !strings.Contains(text, "more") && !strings.Contains(text, "20 ") {
+			if text := words(&legend, width, 2); by == "classification" && !strings.Contains(text, "more") &&
+				!strings.Contains(text, "20 ") {
 				t.Fatalf("in %d columns, classes are left out in silence: %s", width, text)
 			}
 		}

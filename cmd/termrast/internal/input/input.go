@@ -53,14 +53,14 @@ func collecting(progress func(float64)) func(float64) {
 
 // Labels returns a short name for each path: the file's own, or with its folders where another file has that too.
 func Labels(paths []string) []string {
-	shared, bearers := SharedFolder(paths), map[string]int{}
+	shared, counts := SharedFolder(paths), map[string]int{}
 	for _, path := range paths {
-		bearers[filepath.Base(path)]++
+		counts[filepath.Base(path)]++
 	}
 	labels := make([]string, len(paths))
 	for i, path := range paths {
 		labels[i] = Name(filepath.Base(path))
-		if bearers[filepath.Base(path)] > 1 {
+		if counts[filepath.Base(path)] > 1 {
 			labels[i] = Name(path[len(shared):])
 		}
 	}

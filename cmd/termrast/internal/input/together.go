@@ -55,7 +55,8 @@ func ReadTogether(ctx context.Context, paths []string, options format.Options) (
 		}
 		s.Unit = cmp.Or(s.Unit, own.Unit)
 		if own.Unit != "" && own.Unit != s.Unit {
-			all.Warnings = append(all.Warnings, fmt.Sprintf("%s: its unit is %s, and it is not scaled to %s", Name(paths[i]), own.Unit, s.Unit))
+			warning := fmt.Sprintf("%s: its unit is %s, and it is not scaled to %s", Name(paths[i]), own.Unit, s.Unit)
+			all.Warnings = append(all.Warnings, warning)
 		}
 		if own.MapProjection == nil {
 			s.MapProjection = nil

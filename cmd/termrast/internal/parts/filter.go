@@ -172,12 +172,12 @@ func (t *Tree) FilterFor(hidden Hidden, plate int) Filter {
 
 // patterns returns a function that gives the pattern for one part: its name, if no other has it and a shell needs no quotes for it.
 func (t *Tree) patterns() func(part int) string {
-	plain, bearers := regexp.MustCompile(`^[\w%+,./:=@-]+$`), map[string]int{}
+	plain, counts := regexp.MustCompile(`^[\w%+,./:=@-]+$`), map[string]int{}
 	for _, part := range t.Order {
-		bearers[fold(t.Scene.Nodes[part].Name)]++
+		counts[fold(t.Scene.Nodes[part].Name)]++
 	}
 	return func(part int) string {
-		if name := t.Scene.Nodes[part].Name; bearers[fold(name)] == 1 && plain.MatchString(name) {
+		if name := t.Scene.Nodes[part].Name; counts[fold(name)] == 1 && plain.MatchString(name) {
 			return name
 		}
 		return Number(part)

@@ -27,6 +27,8 @@ func (v *viewer) pan(which int) {
 
 func (v *viewer) zoom(steps float64) { v.camera.zoom(v.vp, math.Pow(zoomStep, steps)) }
 
+func (v *viewer) fitEverything() { v.camera.fitTo(v.vp, (*viewport.Viewport).FullOutline) }
+
 func (v *viewer) reset() {
 	v.camera.spinning = false
 	v.camera.reset(v.vp)

@@ -75,7 +75,8 @@ func TestKeysTypedDuringSlowWorkActAfterIt(t *testing.T) {
 func TestPickingIsPreparedOnlyOnceItIsLikely(t *testing.T) {
 	screen := terminal.Screen{Columns: 80, Rows: 24, PictureRows: 23, Width: 80, Height: 46, PixelAspect: 1}
 	for keys, want := range map[string]bool{"w": false, "d": true} {
-		v := newViewer(showing(cube()), host{spawn: func(f func()) { f() }, post: func(func()) {}, eventWaiting: func() bool { return false }})
+		v := newViewer(showing(cube()),
+			host{spawn: func(f func()) { f() }, post: func(func()) {}, eventWaiting: func() bool { return false }})
 		v.ctx = t.Context()
 		v.open(0)
 		v.catchUp(screen)

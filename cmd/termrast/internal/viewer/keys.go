@@ -5,7 +5,6 @@ import (
 	"strings"
 
 	"example.com/termrast/camera"
-	"example.com/termrast/cmd/termrast/internal/viewport"
 	"example.com/termrast/rasterizer"
 	"example.com/termrast/terminal"
 )
@@ -57,7 +56,7 @@ func keyTable() []keyGroup {
 		}},
 		{"Camera", []binding{
 			{"HJKL", "shift+left shift+right shift+up shift+down H L K J", "pan (or Shift and arrows)", (*viewer).pan},
-			{"0", "0 home", "fit everything in the window", func(v *viewer, _ int) { v.camera.fitTo(v.vp, (*viewport.Viewport).FullOutline) }},
+			{"0", "0 home", "fit everything in the window", plain((*viewer).fitEverything)},
 			{"1", "1", "see the front, then the back", view(camera.Front, camera.Back)},
 			{"3", "3", "see the right, then the left", view(camera.Right, camera.Left)},
 			{"7", "7", "see the top, then the bottom", view(camera.Top, camera.Bottom)},

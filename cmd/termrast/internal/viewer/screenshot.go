@@ -82,7 +82,8 @@ func screenshotStem(path string) string {
 		}
 		return '_'
 	}, strings.TrimSuffix(name, filepath.Ext(name)))
-	if stem = strings.TrimLeft(stem, "-."); stem == "" {
+	stem = strings.TrimLeft(stem, "-.")
+	if stem == "" {
 		return "termrast"
 	}
 	return strings.ToValidUTF8(stem[:min(len(stem), 200)], "")

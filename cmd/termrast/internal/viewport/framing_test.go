@@ -21,7 +21,8 @@ func row(step float64, meshes ...*scene.Mesh) *scene.Scene {
 	s := &scene.Scene{}
 	for i, mesh := range meshes {
 		place := geom.Compose(geom.V(step*float64(i), 0, 0), geom.Quat{W: 1}, geom.V(1, 1, 1))
-		s.Nodes = append(s.Nodes, scene.Node{Name: fmt.Sprint("part", i), Parent: scene.Root, Transform: place, Meshes: []*scene.Mesh{mesh}})
+		s.Nodes = append(s.Nodes,
+			scene.Node{Name: fmt.Sprint("part", i), Parent: scene.Root, Transform: place, Meshes: []*scene.Mesh{mesh}})
 	}
 	return s
 }
@@ -130,7 +131,8 @@ func TestAFilesCamera(t *testing.T) {
 	model.Nodes = append(model.Nodes, scene.Node{Parent: scene.Root, Transform: place})
 	model.Cameras = []scene.Camera{{Name: "Side", Node: 1, FieldOfView: math.Pi / 4}, {Node: 1, Height: 40}}
 	vp := framed(t, model, Settings{Camera: "side"})
-	if c := vp.Camera; c.Eye != geom.V(90, 1, 2) || c.Target.Sub(geom.V(0, 1, 2)).Len() > 1e-9 || c.FOV != 45 || vp.Snapshot().Camera != "0" {
+	if c := vp.Camera; c.Eye != geom.V(90, 1, 2) || c.Target.Sub(geom.V(0, 1, 2)).Len() > 1e-9 || c.FOV != 45 ||
+		vp.Snapshot().Camera != "0" {
 		t.Errorf("got %+v", c)
 	}
 	vp.Camera = vp.Camera.Orbit(10, 0)

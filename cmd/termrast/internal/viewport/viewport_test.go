@@ -73,7 +73,8 @@ func covered(picture *framebuffer.Buffer) (box image.Rectangle) {
 func TestModelFillsAnyShapeAtAnyScale(t *testing.T) {
 	for _, size := range []image.Point{{100, 100}, {400, 60}, {60, 400}} {
 		for _, scale := range []float64{1e-9, 1, 1e9} {
-			for _, settings := range []Settings{{}, {Ortho: true}, {View: camera.Top}, {Up: new(geom.Z)}, {Up: new(geom.NegY)}, {FOV: 100}} {
+			for _, settings := range []Settings{{}, {Ortho: true}, {View: camera.Top}, {Up: new(geom.Z)},
+				{Up: new(geom.NegY)}, {FOV: 100}} {
 				s := framed(t, scene.New(scene.Cube(scale)), settings)
 				s.Frame(float64(size.X) / float64(size.Y))
 				box := covered(drawn(s, size.X, size.Y, Moving))
