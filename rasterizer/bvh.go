@@ -127,17 +127,15 @@ func enclose(parts []volume) volume {
 		multiple := whole.normal.Dot(part.normal) / max(part.normal.Dot(part.normal), 1)
 		rest := whole.normal.Sub(part.normal.Scale(multiple))
 		mid := multiple*(part.low+part.high)/2 + rest.Dot(part.box.Center())
-		reach := (math.Abs(multiple)*(part.high-part.low) + absolute(rest).Dot(part.box.Size())) / 2
+		reach := (math.Abs(multiple)*(part.high-part.low) + rest.Abs().Dot(part.box.Size())) / 2
 		whole.low, whole.high = min(whole.low, mid-reach), max(whole.high, mid+reach)
 	}
 	return whole
 }
 
-func absolute(v geom.Vec3) geom.Vec3 { return geom.V(math.Abs(v.X), math.Abs(v.Y), math.Abs(v.Z)) }
-
 // roundingIn returns more than rounding can move a point of a box, on its way to the picture.
 func roundingIn(box geom.Box) float64 {
-	reach := absolute(box.Center()).Add(box.Size().Scale(0.5))
+	reach := box.Center().Abs().Add(box.Size().Scale(0.5))
 	return 1e-6 * (reach.X + reach.Y + reach.Z)
 }
 

@@ -17,6 +17,7 @@ import (
 	"sync"
 
 	"example.com/termrast/geom"
+	"example.com/termrast/internal/grow"
 	"example.com/termrast/internal/mesh"
 	"example.com/termrast/internal/parallel"
 	"example.com/termrast/rasterizer/internal/kernel"
@@ -221,7 +222,7 @@ func (b *regionBuilder) build(s *clusteredMesh, indices []uint32) (_ []group, sp
 // sortAlongCurve gathers a region's points, sets their keys in Morton order, and returns the side of their cube.
 func (b *regionBuilder) sortAlongCurve(positions []geom.Vec3f, indices []uint32) (side float64) {
 	n := len(indices)
-	b.points, b.keys, b.spare = resized(b.points, n), resized(b.keys, n), resized(b.spare, n)
+	b.points, b.keys, b.spare = grow.Reuse(b.points, n), grow.Reuse(b.keys, n), grow.Reuse(b.spare, n)
 	points := b.points[:len(indices)]
 	for i, index := range indices {
 		points[i] = positions[index]
@@ -252,7 +253,7 @@ func (b *regionBuilder) sortAlongCurve(positions []geom.Vec3f, indices []uint32)
 // sortByLevel sets the order of the points, and returns where each level begins in it, and where the last ends.
 func (b *regionBuilder) sortByLevel() (starts [octreeDepth + 3]int) {
 	keys := b.keys
-	b.levels, b.order = resized(b.levels, len(keys)), resized(b.order, len(keys))
+	b.levels, b.order = grow.Reuse(b.levels, len(keys)), grow.Reuse(b.order, len(keys))
 	var next [16]int
 	levels, last := b.levels[:len(keys)], keys[0]^1<<(32+3*octreeDepth)
 	for i, key := range keys {
@@ -279,7 +280,7 @@ func (b *regionBuilder) fit(g *group, origin geom.Vec3f, keepPositions bool) {
 		first := i * kernel.MaxVertices
 		g.clusters[i] = cluster{firstVertex: uint16(first), vertexCount: uint16(min(kernel.MaxVertices, len(g.vertices)-first))}
 	}
-	b.positionRoom = resized(b.positionRoom, 3*len(g.vertices)+kernel.Widest)
+	b.positionRoom = grow.Reuse(b.positionRoom, 3*len(g.vertices)+kernel.Widest)
 	g.positions = b.positionRoom
 	g.refit(b.points, origin, false)
 	g.positions = nil

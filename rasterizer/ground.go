@@ -15,6 +15,7 @@ import (
 	"example.com/termrast/camera"
 	"example.com/termrast/framebuffer"
 	"example.com/termrast/geom"
+	"example.com/termrast/internal/grow"
 	"example.com/termrast/internal/pixel"
 	"example.com/termrast/rasterizer/internal/kernel"
 )
@@ -132,7 +133,7 @@ func (g *groundMap) blur(widest, texel float64) {
 		pass(max(int(step+0.5), 1), 1.5*step, weight)
 	}
 	pass(1, 1, 0)
-	g.quads = resized(g.quads, size)
+	g.quads = grow.Reuse(g.quads, size)
 	kernel.PackQuads(padded(&g.quads), g.shade.from(0), g.shade.from(1), g.shade.from(width), g.shade.from(width+1), size)
 }
 

@@ -104,7 +104,7 @@ func (s *clusteredMesh) boundsIn(world geom.Matrix) geom.Box {
 	}
 	slack := roundingIn(s.bounds)
 	center, half := world.Point(s.bounds.Center().Add(s.origin.Wide())), s.bounds.Size().Scale(0.5).Add(geom.V(slack, slack, slack))
-	half = geom.V(absolute(world.Row(0)).Dot(half), absolute(world.Row(1)).Dot(half), absolute(world.Row(2)).Dot(half))
+	half = geom.V(world.Row(0).Abs().Dot(half), world.Row(1).Abs().Dot(half), world.Row(2).Abs().Dot(half))
 	return geom.Box{Min: center.Sub(half), Max: center.Add(half)}
 }
 

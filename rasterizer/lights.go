@@ -94,9 +94,7 @@ func (l *Light) channels(toView *geom.Matrix) (out [3]kernel.DirectionalLight) {
 	return out
 }
 
-func vec(v geom.Vec3) kernel.Vec {
-	return kernel.Vec{X: float32(v.X), Y: float32(v.Y), Z: float32(v.Z)}
-}
+func vec(v geom.Vec3) kernel.Vec { return kernel.Vec(v.Narrow()) }
 
 func basis(m geom.Matrix) kernel.Basis {
 	return kernel.Basis{X: vec(m.Row(0)), Y: vec(m.Row(1)), Z: vec(m.Row(2))}

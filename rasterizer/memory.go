@@ -1,7 +1,6 @@
 package rasterizer
 
 import (
-	"slices"
 	"unsafe"
 )
 
@@ -27,32 +26,27 @@ func (t *tile) growLike(other *tile) {
 	for set := range t.planes {
 		growLike(&t.planes[set], other.planes[set])
 	}
-	if other.target.Layers != nil {
-		lazily(&t.target.Layers)
-	}
+	makeLike(&t.target.Layers, other.target.Layers)
+	makeLike(&t.lines, other.lines)
+	makeLike(&t.shadows, other.shadows)
+	makeLike(&t.wires, other.wires)
+	makeLike(&t.identities, other.identities)
+	makeLike(&t.capOwners, other.capOwners)
 	if other.lists != nil {
 		growLike(&lazily(&t.lists).links, other.lists.links)
-	}
-	if other.lines != nil {
-		lazily(&t.lines)
 	}
 	if other.splats != nil {
 		lazily(&t.splats).growLike(other.splats)
 	}
-	if other.shadows != nil {
-		lazily(&t.shadows)
-	}
-	if other.wires != nil {
-		lazily(&t.wires)
-	}
-	if other.identities != nil {
-		lazily(&t.identities)
-	}
 	if other.fragments != nil {
 		lazily(&t.fragments).reserveFields(len(other.fragments.memory.fields))
 	}
-	if other.capOwners != nil {
-		lazily(&t.capOwners)
+}
+
+// makeLike makes memory that few frames use, if another worker has made its own.
+func makeLike[T any](p **T, other *T) {
+	if other != nil {
+		lazily(p)
 	}
 }
 
@@ -63,9 +57,6 @@ func growLike[T any](items *[]T, other []T) {
 		*items = append(make([]T, 0, cap(other)), *items...)
 	}
 }
-
-// resized returns a slice of n items, which hold anything.
-func resized[T any](items []T, n int) []T { return slices.Grow(items[:0], n)[:n] }
 
 // lazily returns memory that few frames use, and makes it the first time.
 func lazily[T any](p **T) *T {

@@ -136,7 +136,7 @@ func (c *mortonOrder) refine(keys []mortonKey) {
 // keys returns all keys, in the mesh's order. It uses the memory of spare.
 func (c *mortonOrder) keys(spare []mortonKey) []mortonKey {
 	var codes [256]uint32
-	keys := resized(spare, c.count)
+	keys := grow.Reuse(spare, c.count)
 	for first := 0; first < c.count; first += len(codes) {
 		part := codes[:min(len(codes), c.count-first)]
 		c.codes(part, first)

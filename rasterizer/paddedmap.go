@@ -3,6 +3,7 @@ package rasterizer
 import (
 	"slices"
 
+	"example.com/termrast/internal/grow"
 	"example.com/termrast/rasterizer/internal/kernel"
 )
 
@@ -17,7 +18,7 @@ type paddedMap struct {
 // reset makes room for a grid, which holds anything, and for taps that reach some columns and rows away.
 func (m *paddedMap) reset(width, height, reach int, border float32) {
 	m.width, m.size, m.margin, m.border = width, width*height, reach*(width+1), border
-	m.values = resized(m.values, m.size+2*m.margin+kernel.Widest)
+	m.values = grow.Reuse(m.values, m.size+2*m.margin+kernel.Widest)
 	fill(m.values[:m.margin], border)
 	fill(m.from(m.size), border)
 }

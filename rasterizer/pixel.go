@@ -11,6 +11,11 @@ func linearOf(c color.NRGBA) kernel.Vec {
 	return kernel.Vec{X: srgb.Decode(c.R), Y: srgb.Decode(c.G), Z: srgb.Decode(c.B)}
 }
 
+// srgbOf undoes linearOf. The colour is opaque.
+func srgbOf(c kernel.Vec) color.NRGBA {
+	return color.NRGBA{srgb.Encode(c.X), srgb.Encode(c.Y), srgb.Encode(c.Z), 255}
+}
+
 // reciprocal returns what scaleSum takes to divide by a count of up to 64.
 func reciprocal(count uint32) uint64 { return uint64((1<<23 + count/2) / count) }
 

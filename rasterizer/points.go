@@ -216,8 +216,7 @@ func (t *tile) colorPoints(colors, points []uint32) {
 			colors[i] = pixel.Solid(vertexColor(t.pointAt(points[i])))
 		}
 	} else {
-		base := m.base.Color
-		pixel.Fill(colors, pixel.Solid(color.NRGBA{R: srgb.Encode(base.X), G: srgb.Encode(base.Y), B: srgb.Encode(base.Z)}))
+		pixel.Fill(colors, pixel.Solid(srgbOf(m.base.Color)))
 	}
 	if t.frame.opt.Shader == nil {
 		return

@@ -3,9 +3,9 @@ package rasterizer
 import (
 	"image"
 	"math"
-	"slices"
 	"unsafe"
 
+	"example.com/termrast/internal/grow"
 	"example.com/termrast/internal/parallel"
 	"example.com/termrast/rasterizer/internal/kernel"
 )
@@ -75,7 +75,7 @@ func (c *postProcess) begin(f *frame) {
 	c.reached = c.covered.Inset(-c.margin - kernel.Widest)
 	c.stride = size.X + 2*c.margin
 	total := c.stride*(size.Y+2*c.margin) + kernel.Widest
-	c.depths = slices.Grow(c.depths[:0], total)[:total]
+	c.depths = grow.Reuse(c.depths, total)
 	clear(c.depths[:c.index(0, 0)])
 	for y := range size.Y {
 		clear(c.row(size.X, y)[:2*c.margin])
@@ -83,10 +83,10 @@ func (c *postProcess) begin(f *frame) {
 	clear(c.row(0, size.Y))
 	if c.steps {
 		words := 2 * c.bands() * (c.stride + kernel.Widest)
-		c.colors = slices.Grow(c.colors[:0], words)[:words]
+		c.colors = grow.Reuse(c.colors, words)
 	}
 	if len(c.farTaps) > 0 {
-		c.far = slices.Grow(c.far[:0], total)[:total]
+		c.far = grow.Reuse(c.far, total)
 	}
 }
 
@@ -182,7 +182,7 @@ func (c *postProcess) run(pool *parallel.Pool, workers int) {
 		return
 	}
 	size := workers * scratchRows * (c.stride + kernel.Widest)
-	c.scratch = slices.Grow(c.scratch[:0], size)[:size]
+	c.scratch = grow.Reuse(c.scratch, size)
 	bands := c.bands()
 	if len(c.farTaps) > 0 {
 		pool.Run(bands, (*farOcclusionJob)(c))

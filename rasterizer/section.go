@@ -12,7 +12,6 @@ import (
 	"example.com/termrast/camera"
 	"example.com/termrast/geom"
 	"example.com/termrast/internal/pixel"
-	"example.com/termrast/internal/srgb"
 	"example.com/termrast/rasterizer/internal/kernel"
 )
 
@@ -97,8 +96,8 @@ func (f *frame) capColor(in *instance) uint32 {
 	if in.recolored() {
 		return pixel.Solid(in.source.Color)
 	}
-	if m := in.source.Mesh.Material; m != nil && m.ColoredInside {
-		return pixel.Solid(color.NRGBA{srgb.Encode(m.BaseColor[0]), srgb.Encode(m.BaseColor[1]), srgb.Encode(m.BaseColor[2]), 255})
+	if m := in.mesh.material; m.source.ColoredInside {
+		return pixel.Solid(srgbOf(m.base.Color))
 	}
 	if f.opt.CapColor != (color.NRGBA{}) {
 		return pixel.Solid(f.opt.CapColor)

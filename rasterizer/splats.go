@@ -16,6 +16,7 @@ import (
 	"slices"
 
 	"example.com/termrast/geom"
+	"example.com/termrast/internal/grow"
 	"example.com/termrast/internal/pixel"
 	"example.com/termrast/rasterizer/internal/kernel"
 )
@@ -185,7 +186,7 @@ func (t *tile) recolorSplats(v *clusterRef, shown []int32) {
 // blendNearer blends the waiting splats whose depths are above a limit.
 func (t *tile) blendNearer(limit float32) {
 	q := t.splats
-	q.ready, q.spare = resized(q.ready, len(q.waiting)), resized(q.spare, len(q.waiting))
+	q.ready, q.spare = grow.Reuse(q.ready, len(q.waiting)), grow.Reuse(q.spare, len(q.waiting))
 	end := uint64(^math.Float32bits(limit)) << 32
 	taken := partitionKeys(q.ready, q.spare, q.waiting, end)
 	q.waiting, q.spare = q.spare[:len(q.waiting)-taken], q.waiting

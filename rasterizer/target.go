@@ -7,6 +7,7 @@ import (
 	"example.com/termrast/camera"
 	"example.com/termrast/framebuffer"
 	"example.com/termrast/geom"
+	"example.com/termrast/internal/grow"
 	"example.com/termrast/rasterizer/internal/kernel"
 )
 
@@ -81,9 +82,9 @@ func (t *Target) begin(dst *framebuffer.Buffer, cam camera.Camera, over bool) {
 	fits := t.Width == width && t.Height == height && len(t.Depth) == width*height
 	hadIDs := len(t.IDs) == width*height
 	t.Width, t.Height, t.PixelAspect, t.Camera = width, height, dst.PixelAspect, cam
-	t.Depth, t.IDs = resized(t.Depth, width*height), t.IDs[:0]
+	t.Depth, t.IDs = grow.Reuse(t.Depth, width*height), t.IDs[:0]
 	if t.Identify {
-		t.IDs = resized(t.IDs, width*height)
+		t.IDs = grow.Reuse(t.IDs, width*height)
 	}
 	if over && !fits {
 		t.clear(image.Rect(0, 0, width, height))

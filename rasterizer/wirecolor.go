@@ -4,7 +4,6 @@ import (
 	"image/color"
 
 	"example.com/termrast/internal/pixel"
-	"example.com/termrast/internal/srgb"
 	"example.com/termrast/rasterizer/internal/kernel"
 )
 
@@ -26,8 +25,7 @@ func hueShare(c color.NRGBA) uint32 {
 // tints reports whether an instance's wires may have a hue of their own.
 func (f *frame) tints(in *instance) bool {
 	m := in.mesh.material
-	base := color.NRGBA{R: srgb.Encode(m.base.Color.X), G: srgb.Encode(m.base.Color.Y), B: srgb.Encode(m.base.Color.Z)}
-	return in.recolored() || f.opt.Ink.A == 0 && (m.colored || hueShare(base) > 0)
+	return in.recolored() || f.opt.Ink.A == 0 && (m.colored || hueShare(srgbOf(m.base.Color)) > 0)
 }
 
 // wireColors returns the colours at a vertex: the surface's hue, at a brightness that suits the backdrop, or else the ink's.

@@ -7,9 +7,9 @@ package mesh
 import (
 	"math"
 	"math/bits"
-	"slices"
 
 	"example.com/termrast/geom"
+	"example.com/termrast/internal/grow"
 )
 
 const maxDiscFaces = 64
@@ -34,7 +34,7 @@ func signedSquare(x float64) float64 { return x * math.Abs(x) }
 
 // measureDiscFaces sets discFaces. Its loops run over many positions, so that their long chains of arithmetic overlap.
 func (s *splitter) measureDiscFaces(corners []uint32) {
-	faces := slices.Grow(s.discFaces[:0], len(corners))[:len(corners)]
+	faces := grow.Reuse(s.discFaces, len(corners))
 	positions, welded := s.mesh.Positions, s.welded
 	for i, corner := range corners {
 		k := corner % 3

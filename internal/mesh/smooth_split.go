@@ -223,7 +223,7 @@ type madeVertex struct {
 
 // measureFaces starts on the corners of one position.
 func (s *splitter) measureFaces(corners []uint32) {
-	s.faces, s.fans = slices.Grow(s.faces[:0], len(corners))[:len(corners)], s.fans.Reset(len(corners))
+	s.faces, s.fans = grow.Reuse(s.faces, len(corners)), s.fans.Reset(len(corners))
 	for i, corner := range corners {
 		p := s.mesh.Positions
 		a, b, c := p[s.welded[corner]].Wide(), p[s.welded[Next(corner)]].Wide(), p[s.welded[Previous(corner)]].Wide()

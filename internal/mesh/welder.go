@@ -68,12 +68,12 @@ type WeldBatch struct {
 // Set merges most corners that repeat one shortly before them. That is four in five of a usual mesh.
 func (b *WeldBatch) Set(corners []geom.Vec3f) {
 	n := len(corners)
-	positions, indices := slices.Grow(b.positions[:0], n)[:n], slices.Grow(b.indices[:0], n)[:n]
+	positions, indices := grow.Reuse(b.positions, n), grow.Reuse(b.indices, n)
 	count := b.recent.Number(indices, corners)
 	for i, index := range indices {
 		positions[index] = corners[i]
 	}
-	b.positions, b.hashes, b.indices = positions[:count], slices.Grow(b.hashes[:0], count)[:count], indices
+	b.positions, b.hashes, b.indices = positions[:count], grow.Reuse(b.hashes, count), indices
 	HashPositions(b.hashes, b.positions)
 }
 

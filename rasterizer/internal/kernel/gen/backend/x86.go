@@ -145,7 +145,8 @@ func poolAddress(m *machine, words ...uint32) string {
 
 // test returns an instruction that sets the zero flag if no bit of its first input is set, and that input.
 func (x x86) test(m *machine, v *ir.Value) (form string, in *register) {
-	switch in = m.input(v); {
+	in = m.input(v)
+	switch {
 	case !x.wide:
 		return "VPTEST {0}, {0}", in
 	case v.Class == ir.Vector:
