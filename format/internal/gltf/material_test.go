@@ -168,7 +168,8 @@ func TestSpecularGlossinessMapsAreConverted(t *testing.T) {
 		{0, color.NRGBA{255, 215, 120, 204}, color.NRGBA{255, 215, 120, 255}, color.NRGBA{255, 51, 255, 255}}, // gold
 		{0.5, color.NRGBA{56, 56, 56, 0}, color.NRGBA{188, 188, 188, 255}, color.NRGBA{255, 255, 0, 255}},     // a grey plastic
 	} {
-		file := painted(fmt.Sprintf(material, c.diffuse, c.diffuse, c.diffuse), `"source":1`, fmt.Sprintf(`"uri":%q`, dataURI(onePixel(c.texel))))
+		file := painted(fmt.Sprintf(material, c.diffuse, c.diffuse, c.diffuse), `"source":1`,
+			fmt.Sprintf(`"uri":%q`, dataURI(onePixel(c.texel))))
 		m := firstMesh(t, file).Material
 		equal(t, "base colour", m.BaseColorMap.Texture.Image.NRGBAAt(0, 0), c.base)
 		equal(t, "roughness and metalness", m.MetallicRoughnessMap.Texture.Image.NRGBAAt(0, 0), c.packed)
@@ -179,5 +180,6 @@ func TestSpecularGlossinessMapsAreConverted(t *testing.T) {
 func TestExtensionsThatAreNotAppliedAreNamed(t *testing.T) {
 	used := `,"extensionsUsed":["KHR_materials_sheen","KHR_xmp","KHR_materials_iridescence","ACME_notes","KHR_lights_punctual"]`
 	used = strings.Replace(used, "[", `["KHR_materials_volume",`, 1) // no material has a thickness, so it changes nothing
-	firstMesh(t, quad().glb(only(`"attributes":{"POSITION":0},"indices":1`)+used), `drawn without "KHR_lights_punctual", "KHR_materials_iridescence"`)
+	firstMesh(t, quad().glb(only(`"attributes":{"POSITION":0},"indices":1`)+used),
+		`drawn without "KHR_lights_punctual", "KHR_materials_iridescence"`)
 }

@@ -113,7 +113,8 @@ func (l TextLegend) Write(screen terminal.Screen, at image.Point, write func(col
 				if x < len(piece.Text) {
 					text = piece.Text[x : x+1]
 				}
-				write(at.X+piece.X+x, at.Y+row, text, cells.Style{Foreground: cells.RGB(ink.R, ink.G, ink.B), Background: cells.RGB(c.R, c.G, c.B)})
+				write(at.X+piece.X+x, at.Y+row, text,
+					cells.Style{Foreground: cells.RGB(ink.R, ink.G, ink.B), Background: cells.RGB(c.R, c.G, c.B)})
 			}
 		}
 	}

@@ -58,7 +58,8 @@ var (
 	ramps = [...]func() *ramp{
 		Ocean: newRamp(oklch{0.40, 0.15, 290}, oklch{0.54, 0.12, 250}, oklch{0.67, 0.11, 190},
 			oklch{0.80, 0.17, 145}, oklch{0.94, 0.18, 105}),
-		Heat:      newRamp(oklch{0.38, 0.15, 305}, oklch{0.53, 0.19, 355}, oklch{0.68, 0.18, 40}, oklch{0.82, 0.16, 78}, oklch{0.96, 0.12, 103}),
+		Heat: newRamp(oklch{0.38, 0.15, 305}, oklch{0.53, 0.19, 355}, oklch{0.68, 0.18, 40},
+			oklch{0.82, 0.16, 78}, oklch{0.96, 0.12, 103}),
 		Grey:      newRamp(oklch{0.36, 0, 0}, oklch{0.95, 0, 0}),
 		Diverging: newRamp(oklch{0.48, 0.17, 262}, oklch{0.71, 0.11, 245}, oklch{0.93, 0, 0}, oklch{0.71, 0.12, 42}, oklch{0.48, 0.17, 24}),
 		Rainbow: newRamp(oklch{0.46, 0.19, 272}, oklch{0.68, 0.13, 232}, oklch{0.78, 0.14, 170}, oklch{0.85, 0.19, 130},

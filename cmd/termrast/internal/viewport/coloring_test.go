@@ -46,7 +46,8 @@ func fills(vp *Viewport) (strips [][]color.NRGBA) {
 
 func wantPainted(t *testing.T, what string, got color.RGBA, want color.NRGBA) {
 	t.Helper()
-	if max(math.Abs(float64(got.R)-float64(want.R)), math.Abs(float64(got.G)-float64(want.G)), math.Abs(float64(got.B)-float64(want.B))) > 10 {
+	if max(math.Abs(float64(got.R)-float64(want.R)), math.Abs(float64(got.G)-float64(want.G)),
+		math.Abs(float64(got.B)-float64(want.B))) > 10 {
 		t.Errorf("%s is %v, and the legend has %v", what, got, want)
 	}
 }
@@ -61,7 +62,8 @@ func TestTheModelHasTheLegendsColours(t *testing.T) {
 	cube.Material = scene.NewMaterial()
 	cube.Material.Metallic = 1
 	for _, shading := range []Shading{Smooth, Unlit} {
-		vp, picture := paintedFrom(t, scene.New(cube), camera.Front, Settings{Shading: shading, Exposure: 2, Color: fields.Choice{By: "U.y"}})
+		vp, picture := paintedFrom(t, scene.New(cube), camera.Front,
+			Settings{Shading: shading, Exposure: 2, Color: fields.Choice{By: "U.y"}})
 		bar := fills(vp)[0]
 		for _, share := range []float64{0.1, 0.5, 0.9} {
 			x, _, _ := vp.Camera.Project(geom.V(2*share-1, 0, 1), 1)
@@ -87,7 +89,8 @@ func TestAVolumeWithABlankSurfaceOpensCut(t *testing.T) {
 	planes := []float32{-1, 0, 1}
 	heat := make(scene.Array[float32], 27)
 	heat[13] = 8
-	v := &scene.Volume{Grid: [3]int{3, 3, 3}, Axes: [3][]float32{planes, planes, planes}, Fields: []scene.Field{{Name: "heat", Values: heat}}}
+	v := &scene.Volume{Grid: [3]int{3, 3, 3}, Axes: [3][]float32{planes, planes, planes},
+		Fields: []scene.Field{{Name: "heat", Values: heat}}}
 	for _, inverted := range []bool{false, true} {
 		m := scene.Cube(2)
 		m.Volume, m.Fields = v, []scene.Field{{Name: "heat", Values: make(scene.Array[float32], len(m.Positions))}}
