@@ -33,6 +33,8 @@ func TestZipOfAModelAndItsTextures(t *testing.T) {
 		"zipped maps":   {"m.obj": obj, "m.mtl": mtl, "maps.zip": zipped(folder{"4k/café.png": picture})},
 		"from Windows":  {`d\m.obj`: obj, `d\m.mtl`: mtl, "d\\caf\x82.png": picture},
 		"same bytes":    {"m.obj": obj, "m.mtl": mtl, "caf\xe9.png": picture},
+		"renamed JPEG":  {"m.obj": obj, "m.mtl": "newmtl a\nmap_Kd a.jpg\n", "textures/a.jpeg": picture},
+		"converted TGA": {"m.obj": obj, "m.mtl": "newmtl a\nmap_Kd a.tga\n", "textures/a.tga.png": picture},
 		"unsafe places": {"../m.obj": obj, "/m.mtl": mtl, "a/b/c/café.png": picture},
 	} {
 		file := folder{"pack.zip": zipped(files), "café.png": pngOf(blue)}.mustOpen(t, "pack.zip")

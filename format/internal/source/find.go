@@ -21,7 +21,7 @@ var usualFolders = []string{"textures", "texture", "materials/textures", "../tex
 // far part of the disk. The error gives the cause without the name.
 func (s *Source) Find(dir, name string) (string, error) {
 	name = cleanName(name)
-	found, err := s.find(dir, name)
+	found, err := s.find(dir, name, s.record)
 	if err != nil {
 		s.noteUnread(dir, name, err)
 		return "", err
@@ -30,7 +30,8 @@ func (s *Source) Find(dir, name string) (string, error) {
 	return found, nil
 }
 
-func (s *Source) find(dir, name string) (string, error) {
+// find tells missed of the likeliest places if the file is in none.
+func (s *Source) find(dir, name string, missed func(place string)) (string, error) {
 	f := s.in.Folder
 	if !f.exists() {
 		return "", errNoFolder
@@ -64,7 +65,7 @@ func (s *Source) find(dir, name string) (string, error) {
 	}
 	for _, place := range []string{places[0], path.Join(dir, path.Base(name))} {
 		if f.reaches(f.Path(place)) {
-			s.record(place)
+			missed(place)
 		}
 	}
 	return "", failure

@@ -4,6 +4,7 @@ import (
 	"image"
 	"image/color"
 	"path"
+	"strings"
 	"runtime"
 	"sync"
 	"sync/atomic"
@@ -45,7 +46,7 @@ func newTextures() textures {
 // Texture returns the picture that [Source.Find] finds, the same one each
 // time. It warns and returns nil if there is none. See [Source.DecodeTexture].
 func (s *Source) Texture(dir, name string) *scene.Texture {
-	found, err := s.Find(dir, name)
+	found, err := s.findTexture(dir, name)
 	if err != nil {
 		s.warnTexture(name, err)
 		return nil
@@ -65,6 +66,23 @@ func (s *Source) Texture(dir, name string) *scene.Texture {
 		t.byPath[found] = texture
 	}
 	return texture
+}
+
+// findTexture is [Source.Find], and then tries the name that download sites give a picture without changing its model.
+func (s *Source) findTexture(dir, name string) (string, error) {
+	found, err := s.Find(dir, name)
+	if err == nil {
+		return found, nil
+	}
+	renamed := name + ".png"
+	if extension := path.Ext(name); strings.EqualFold(extension, ".jpg") {
+		renamed = strings.TrimSuffix(name, extension) + ".jpeg"
+	}
+	if found, other := s.find(dir, cleanName(renamed), func(string) {}); other == nil {
+		s.record(found)
+		return found, nil
+	}
+	return "", err
 }
 
 // DecodeTexture starts to decode a picture, keeping data until that is done.
