@@ -44,10 +44,15 @@ func newestOf(paths []string, states fileStates) (newest string) {
 	return newest
 }
 
-// setFiles takes a new list of files. The one that the user is at stays in it, even if it has gone.
+// setFiles takes a new list of files. One that has gone stays in it only while the user must stay at it.
 func (v *viewer) setFiles(paths []string, newest string) {
 	index := slices.Index(paths, v.path())
-	if index < 0 && v.path() != "" {
+	switch {
+	case index >= 0:
+	case v.path() == "" || newest != "" && !v.steppedBack:
+		v.log.set(v.path())
+		v.failure, v.notice = nil, ""
+	default:
 		index = min(v.index, len(paths))
 		paths = slices.Insert(slices.Clone(paths), index, v.path())
 	}
