@@ -172,6 +172,11 @@ func (v *Values) quantile(share float64) float64 {
 	return v.sample[int(math.Round(share*float64(len(v.sample)-1)))]
 }
 
+// Favour makes outliers of all values outside a range.
+func (v *Values) Favour(r Range) {
+	v.sample = slices.DeleteFunc(v.sample, func(x float64) bool { return x < r.Low || x > r.High })
+}
+
 // usual returns the range of the values without the outliers: the tail at an end, if it stretches the range by a quarter.
 func (v *Values) usual() Range {
 	const stretch = 0.25

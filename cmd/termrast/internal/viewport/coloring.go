@@ -69,6 +69,10 @@ func (vp *Viewport) Source() fields.Source {
 	case !source.Is(fields.None):
 		c.values = source.Measure(pose, key.up)
 	}
+	if source.Is(fields.Height) && !c.triangles { // strays that the framing leaves out must not take the colours
+		low, high := vp.Subject().Min.Dot(key.up.Vec()), vp.Subject().Max.Dot(key.up.Vec())
+		c.values.Favour(fields.Range{Low: min(low, high), High: max(low, high)})
+	}
 	return source
 }
 
