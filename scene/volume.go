@@ -102,8 +102,13 @@ func (v *Volume) validateCells() error {
 		return fmt.Errorf("there are %d cells and %d offsets", len(v.Shapes), len(v.Offsets))
 	}
 	return cmp.Or(parallel.Map(len(v.Shapes), func(from, to int) error {
+		first, last := v.Offsets[from], v.Offsets[to]
+		inRange := first <= last && int(last) <= len(v.Nodes) && allBelow(v.Nodes[first:last], len(v.Positions))
 		for i := from; i < to; i++ {
 			start, end, shape := v.Offsets[i], v.Offsets[i+1], v.Shapes[i]
+			if inRange && shape < Polyhedron && int(end)-int(start) >= shape.Corners() {
+				continue // a later offset that goes back is found in its turn
+			}
 			if start > end || int(end) > len(v.Nodes) || shape > Polyhedron || !v.validCell(shape, v.Nodes[start:end]) {
 				return fmt.Errorf("cell %d lacks corners, or names a point that is not among the %d", i, len(v.Positions))
 			}
@@ -114,11 +119,7 @@ func (v *Volume) validateCells() error {
 
 func (v *Volume) validCell(shape CellShape, nodes []uint32) bool {
 	if shape != Polyhedron {
-		var greatest uint32
-		for _, node := range nodes {
-			greatest = max(greatest, node)
-		}
-		return len(nodes) >= shape.Corners() && (len(nodes) == 0 || int(greatest) < len(v.Positions))
+		return len(nodes) >= shape.Corners() && (len(nodes) == 0 || int(greatest(nodes)) < len(v.Positions))
 	}
 	if len(nodes) == 0 {
 		return false

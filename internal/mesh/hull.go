@@ -18,26 +18,27 @@ func Hull[T float32 | float64](points []geom.Vector[T], box geom.Box, side int) 
 	if len(points) <= 2*side*side {
 		return points
 	}
-	size := max(4*parallel.Grain, len(points)/parallel.CPUs()+1)
-	grids := make([]*columnGrid[T], (len(points)+size-1)/size)
-	parallel.Spans(len(points), size, func(from, to int) {
-		grids[from/size] = newColumnGrid[T](box, side)
-		grids[from/size].add(points[from:to])
-	})
-	for _, other := range grids[1:] {
-		grids[0].add(other.kept())
+	grid, size := newColumnGrid(box, side), max(4*parallel.Grain, len(points)/parallel.CPUs()+1)
+	parts := make([][][2]uint64, (len(points)+size-1)/size)
+	parallel.Spans(len(points), size, func(from, to int) { parts[from/size] = columnEnds(&grid, points[:to], from) })
+	hull := make([]geom.Vector[T], 0, 2*side*side)
+	for column, ends := range parts[0] {
+		for _, part := range parts[1:] {
+			ends = [2]uint64{min(ends[0], part[column][0]), min(ends[1], part[column][1])}
+		}
+		if ends[0] != noPoint {
+			hull = append(hull, points[uint32(ends[0])], points[uint32(ends[1])])
+		}
 	}
-	return grids[0].kept()
+	return hull
 }
 
-// columnGrid cuts a box into columns along its longest side, and keeps the two end points of each.
-type columnGrid[T float32 | float64] struct {
-	// long is the axis of the columns. origin and scale have it last, and give a point's column by the other two.
+// columnGrid cuts a box into columns along its longest side.
+type columnGrid struct {
+	// long is the axis of the columns. origin and scale have it last. They give a point's column in X and Y, and its place along that in Z.
 	long          geom.Axis
 	origin, scale geom.Vec3
 	side          int
-	ends          [][2]T
-	points        [][2]geom.Vector[T]
 }
 
 // withLast returns p with its coordinates rotated so that the one on an axis is Z.
@@ -51,38 +52,26 @@ func withLast[T float32 | float64](axis geom.Axis, p geom.Vector[T]) geom.Vector
 	return p
 }
 
-func newColumnGrid[T float32 | float64](box geom.Box, side int) *columnGrid[T] {
+func newColumnGrid(box geom.Box, side int) columnGrid {
 	long := geom.GreatestAxis(box.Size())
 	size := withLast(long, box.Size())
 	columns := float64(side) - 0.001
-	return &columnGrid[T]{
-		long: long, origin: withLast(long, box.Min), scale: geom.V(columns/max(size.X, 1e-100), columns/max(size.Y, 1e-100), 0), side: side,
-		ends: slices.Repeat([][2]T{{T(math.Inf(1)), T(math.Inf(-1))}}, side*side), points: make([][2]geom.Vector[T], side*side),
-	}
+	scale := geom.V(columns/max(size.X, 1e-100), columns/max(size.Y, 1e-100), math.MaxInt32/max(size.Z, 1e-100))
+	return columnGrid{long, withLast(long, box.Min), scale, side}
 }
 
-func (s *columnGrid[T]) add(points []geom.Vector[T]) {
-	long, origin, scale, side, allEnds := s.long, s.origin, s.scale, s.side, s.ends
-	for i := range points {
-		p := withLast(long, points[i])
-		x, y := int((float64(p.X)-origin.X)*scale.X), int((float64(p.Y)-origin.Y)*scale.Y)
-		column := min(uint(y*side+x), uint(len(allEnds)-1))
-		ends := &allEnds[column]
-		if p.Z < ends[0] {
-			ends[0], s.points[column][0] = p.Z, points[i]
-		}
-		if p.Z > ends[1] {
-			ends[1], s.points[column][1] = p.Z, points[i]
-		}
-	}
-}
+const noPoint = math.MaxUint64
 
-func (s *columnGrid[T]) kept() []geom.Vector[T] {
-	kept := make([]geom.Vector[T], 0, 2*len(s.ends))
-	for i, ends := range s.ends {
-		if ends[0] <= ends[1] {
-			kept = append(kept, s.points[i][:]...)
-		}
+// columnEnds returns the two end points of each column, among those from first on. Each is its distance
+// from that end of the box, above its index, so that the least is found with no branch to mispredict.
+func columnEnds[T float32 | float64](grid *columnGrid, points []geom.Vector[T], first int) [][2]uint64 {
+	long, origin, scale, side := grid.long, grid.origin, grid.scale, grid.side
+	columns := slices.Repeat([][2]uint64{{noPoint, noPoint}}, side*side)
+	for i := first; i < len(points); i++ {
+		p := withLast(long, points[i]).Wide().Sub(origin)
+		ends := &columns[min(uint(int(p.Y*scale.Y)*side+int(p.X*scale.X)), uint(len(columns)-1))]
+		end := uint64(int64(p.Z*scale.Z))<<32 | uint64(i)
+		ends[0], ends[1] = min(ends[0], end), min(ends[1], end^math.MaxInt32<<32)
 	}
-	return kept
+	return columns
 }

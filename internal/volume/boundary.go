@@ -7,6 +7,7 @@ package volume
 import (
 	"slices"
 
+	"example.com/termrast/internal/grow"
 	"example.com/termrast/internal/mesh"
 	"example.com/termrast/internal/parallel"
 	"example.com/termrast/scene"
@@ -108,6 +109,7 @@ func candidates(v *scene.Volume, sheets Polygons) (refs []faceRef) {
 	sums := make([][]uint64, min(parallel.CPUs(), maxWorkers, len(v.Shapes)/parallel.Grain+1))
 	parallel.Each(len(sums), func(worker int) {
 		r, sum := faceReader{Volume: v}, make([]uint64, v.NodeCount())
+		grow.Commit(sum) // a new page that is read before it is written faults twice
 		for cell := len(v.Shapes) * worker / len(sums); cell < len(v.Shapes)*(worker+1)/len(sums); cell++ {
 			if v.Shapes[cell] == scene.Tetrahedron && addTetrahedron(sum, [4]uint32(v.Nodes[v.Offsets[cell]:])) {
 				continue
@@ -133,11 +135,10 @@ func candidates(v *scene.Volume, sheets Polygons) (refs []faceRef) {
 		least, hash := identify(sheets.Face(i))
 		refs, marked[least] = append(refs, faceRef{hash, least, -1, int32(i)}), true
 	}
-	isMarked := func(node uint32) bool { return marked[node] }
 	return append(refs, slices.Concat(parallel.Map(len(v.Shapes), func(from, to int) (found []faceRef) {
 		r := faceReader{Volume: v}
 		for cell := from; cell < to; cell++ {
-			if shape, nodes := v.Cell(cell, nil); shape != scene.Polyhedron && !slices.ContainsFunc(nodes, isMarked) {
+			if v.Shapes[cell] != scene.Polyhedron && !anyMarked(marked, v.Nodes[v.Offsets[cell]:v.Offsets[cell+1]]) {
 				continue
 			}
 			for i, face := range r.faces(cell) {
@@ -149,6 +150,15 @@ func candidates(v *scene.Volume, sheets Polygons) (refs []faceRef) {
 		}
 		return found
 	})...)...)
+}
+
+func anyMarked(marked []bool, nodes []uint32) bool {
+	for _, node := range nodes {
+		if marked[node] {
+			return true
+		}
+	}
+	return false
 }
 
 // addTetrahedron is the first pass for the commonest cell, whose faces each lack one corner. It declines one with a repeated corner.

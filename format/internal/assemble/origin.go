@@ -26,10 +26,11 @@ func (o *Origin) Narrow(list []geom.Vec3f, positions []geom.Vec3) []geom.Vec3f {
 	return list
 }
 
-// Choose settles the origin, unless earlier positions have. It goes by medians, so that a stray vertex does not drag it away.
-func (o *Origin) Choose(positions []geom.Vec3) {
+// Choose settles the origin, unless earlier positions have, and reports whether it is settled.
+// It goes by medians, so that a stray vertex does not drag it away.
+func (o *Origin) Choose(positions []geom.Vec3) bool {
 	if o.chosen {
-		return
+		return true
 	}
 	const samples = 63
 	var axes [3][]float64
@@ -44,7 +45,7 @@ func (o *Origin) Choose(positions []geom.Vec3) {
 	}
 	n := len(axes[0])
 	if n == 0 {
-		return
+		return false
 	}
 	var spreads [3]float64
 	for i, axis := range axes {
@@ -67,6 +68,7 @@ func (o *Origin) Choose(positions []geom.Vec3) {
 	if middle := geom.V(axes[0][n/2], axes[1][n/2], 0); level > 0 && middle.Len() > 1e3*level && spread > 100*level {
 		o.at.X, o.at.Y = middle.X, middle.Y
 	}
+	return true
 }
 
 // IsSurvey reports whether x and y are both as large as a map's eastings and northings.

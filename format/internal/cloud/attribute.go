@@ -3,7 +3,6 @@ package cloud
 import (
 	"errors"
 	"math"
-	"math/bits"
 	"slices"
 	"strings"
 
@@ -21,7 +20,7 @@ type Attribute struct {
 	Count int
 	// Offset is where the first point's value lies, and Stride how far it is to the next. They count the items of [Rows].
 	Offset, Stride int
-	// Mask, unless 0, selects the bits of a Uint8 that hold the value.
+	// Mask, unless 0, selects the bits of a Uint8 that hold a field, which then has no Scale or Missing.
 	Mask uint8
 	// Scale, unless 0, multiplies each number, and Bias is then added.
 	Scale, Bias float64
@@ -52,21 +51,20 @@ type Rows struct {
 	Count, Skip int
 }
 
+// bytesOf returns the Bytes from the first point's component k of an attribute on.
+func (r Rows) bytesOf(a *Attribute, k int) []byte {
+	return r.Bytes[a.Offset+r.Skip*a.Stride+k*a.Type.Size():]
+}
+
 // read fills out with component k of an attribute, for the first points.
 func (r Rows) read(out []float64, a *Attribute, k int) {
-	at := a.Offset + r.Skip*a.Stride
-	switch {
-	case r.Numbers != nil:
+	if r.Numbers == nil {
+		a.Type.Decode(out, 1, r.bytesOf(a, k), a.Stride)
+	} else {
+		numbers, stride := r.Numbers[a.Offset+r.Skip*a.Stride+k:], a.Stride
 		for i := range out {
-			out[i] = r.Numbers[at+k+i*a.Stride]
+			out[i] = numbers[i*stride]
 		}
-	case a.Mask != 0:
-		shift := bits.TrailingZeros8(a.Mask)
-		for i := range out {
-			out[i] = float64(r.Bytes[at+i*a.Stride] & a.Mask >> shift)
-		}
-	default:
-		a.Type.Decode(out, 1, r.Bytes[at+k*a.Type.Size():], a.Stride)
 	}
 	for i := 0; a.Missing != nil && i < len(out); i++ {
 		if out[i] == *a.Missing {

@@ -3,7 +3,6 @@ package cloud
 import (
 	"cmp"
 	"fmt"
-	"io"
 	"sync"
 	"sync/atomic"
 
@@ -46,8 +45,7 @@ func ReadInto(buffer *[]byte, src *source.Source, offset int64, length int) erro
 		return fmt.Errorf("the file is truncated: it has %d bytes, and should have %d more at byte %d", src.Size(), length, offset)
 	}
 	*buffer = grow.Reuse(*buffer, length)
-	_, err := io.ReadFull(io.NewSectionReader(src, offset, int64(length)), *buffer)
-	return err
+	return src.Fill(*buffer, offset)
 }
 
 // CheckRoom refuses a count of points, each of at least size bytes, that cannot fit in the file after offset.

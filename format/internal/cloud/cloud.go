@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"slices"
 	"sync"
+	"sync/atomic"
 
 	"example.com/termrast/format/internal/assemble"
 	"example.com/termrast/format/internal/numeric"
@@ -32,6 +33,8 @@ type Builder struct {
 
 	originLock sync.Mutex
 	origin     assemble.Origin
+	// chosen holds the origin once it is settled, for reading with no lock.
+	chosen atomic.Pointer[geom.Vec3]
 }
 
 type field struct {
@@ -102,7 +105,10 @@ func (b *Builder) Append(rows Rows) error {
 // The earliest call chooses the origin, so it should be for the file's first points.
 func (b *Builder) Put(first int, rows Rows) {
 	var scratch [3][batchSize]float64
-	var positions [batchSize]geom.Vec3
+	grow.Commit(b.mesh.Positions[first:][:rows.Count])
+	if b.colors.found() {
+		grow.Commit(b.colors.list[first:][:rows.Count])
+	}
 	for end := first + rows.Count; first < end; first, rows.Skip = first+batchSize, rows.Skip+batchSize {
 		n := min(batchSize, end-first)
 		read := func(t triple) (x, y, z []float64) {
@@ -112,11 +118,10 @@ func (b *Builder) Put(first int, rows Rows) {
 			return scratch[0][:n], scratch[1][:n], scratch[2][:n]
 		}
 		x, y, z := read(b.position)
-		for i := range x {
-			positions[i] = geom.V(x[i], y[i], z[i])
+		origin, positions := b.chooseOrigin(x, y, z), b.mesh.Positions[first:][:n]
+		for i := range positions {
+			positions[i] = geom.V(x[i], y[i], z[i]).Sub(origin).Narrow()
 		}
-		origin := b.chooseOrigin(positions[:n])
-		origin.Narrow(b.mesh.Positions[first:first:first+n], positions[:n])
 		if b.normal.found() {
 			x, y, z = read(b.normal)
 			for i := range x {
@@ -131,19 +136,35 @@ func (b *Builder) Put(first int, rows Rows) {
 		}
 		for _, f := range b.fields {
 			for k := range f.count() {
+				at := first*f.count() + k
+				if rows.Bytes != nil && f.Scale == 0 && f.Missing == nil {
+					f.column.Copy(at, f.count(), rows.bytesOf(f.Attribute, k), f.Stride, n, f.Mask)
+					continue
+				}
 				rows.read(scratch[0][:n], f.Attribute, k)
-				f.column.Set(first*f.count()+k, f.count(), scratch[0][:n])
+				f.column.Set(at, f.count(), scratch[0][:n])
 			}
 		}
 	}
 }
 
-// chooseOrigin returns a copy of the origin, once the positions have had their chance to choose it.
-func (b *Builder) chooseOrigin(positions []geom.Vec3) assemble.Origin {
+// chooseOrigin returns the origin, once these coordinates have had their chance to choose it.
+func (b *Builder) chooseOrigin(x, y, z []float64) geom.Vec3 {
+	if at := b.chosen.Load(); at != nil {
+		return *at
+	}
+	positions := make([]geom.Vec3, len(x))
+	for i := range positions {
+		positions[i] = geom.V(x[i], y[i], z[i])
+	}
 	b.originLock.Lock()
 	defer b.originLock.Unlock()
-	b.origin.Choose(positions)
-	return b.origin
+	chosen := b.origin.Choose(positions)
+	at := b.origin.Transform().Column(3)
+	if chosen {
+		b.chosen.Store(&at)
+	}
+	return at
 }
 
 // Scene returns the cloud. A survey has z up, and otherwise its shape decides.

@@ -54,6 +54,7 @@ func (c *colors) put(first int, red, green, blue []float64, t numeric.Type) {
 		full = 255
 	}
 	list, scale := c.list[first:][:len(red)], 1/full
+	green, blue = green[:len(red)], blue[:len(red)]
 	for i := range list {
 		list[i] = color.NRGBA{source.Byte(red[i] * scale), source.Byte(green[i] * scale), source.Byte(blue[i] * scale), 255}
 	}

@@ -62,6 +62,8 @@ type symbolModel struct {
 	lookup              []uint16
 	lookupShift         uint32
 	total, period, left uint32
+	// usual is a symbol so likely that it is tried before dividing. Its share is 0 if there is none.
+	usual, usualStart, usualShare uint16
 }
 
 type symbolEntry struct{ start, count uint16 }
@@ -106,6 +108,13 @@ func (m *symbolModel) update() {
 		last = max(last, symbol)
 		lookup[slot] = last
 	}
+	// A symbol that has most of the interval lies in its middle.
+	m.usual = lookup[len(lookup)/2]
+	m.usualStart = m.entries[m.usual].start
+	m.usualShare = m.entries[m.usual+1].start - m.usualStart
+	if m.usualShare < 2<<shareBits/3 || int(m.usual) == len(entries)-1 {
+		m.usualShare = 0
+	}
 	m.period = min(5*m.period/4, 8*(uint32(len(entries))+6))
 	m.left = m.period
 }
@@ -120,18 +129,21 @@ func (d *decoder) symbol(m *symbolModel, symbols uint32) uint32 {
 		}
 	}
 	m.left--
-	unit, entries := d.length>>shareBits, m.entries
-	place := min(d.value/unit, 1<<shareBits-1)
-	symbol := uint32(m.lookup[place>>(m.lookupShift&31)])
-	for uint32(entries[symbol+1].start) <= place {
-		symbol++
+	unit, entries, symbol := d.length>>shareBits, m.entries, uint32(m.usual)
+	low, length := uint32(m.usualStart)*unit, uint32(m.usualShare)*unit
+	if d.value-low >= length {
+		place := min(d.value/unit, 1<<shareBits-1)
+		symbol = uint32(m.lookup[place>>(m.lookupShift&31)])
+		for uint32(entries[symbol+1].start) <= place {
+			symbol++
+		}
+		low, length = uint32(entries[symbol].start)*unit, uint32(entries[symbol+1].start-entries[symbol].start)*unit
+		if symbol == symbols-1 {
+			length = d.length - low // the last symbol gets what the rounding left over
+		}
 	}
 	entries[symbol].count++
-	low, high := uint32(entries[symbol].start)*unit, uint32(entries[symbol+1].start)*unit
-	if symbol == symbols-1 {
-		high = d.length // the last symbol gets what the rounding left over
-	}
-	d.value, d.length = d.value-low, high-low
+	d.value, d.length = d.value-low, length
 	d.renormalize()
 	return symbol
 }

@@ -1,8 +1,10 @@
 package numeric
 
 import (
+	"cmp"
 	"encoding/binary"
 	"math"
+	"math/bits"
 	"slices"
 	"unsafe"
 
@@ -18,6 +20,9 @@ type Column interface {
 	Resize(n int)
 	// Set stores values at first, first+step and so on. Calls that store in different places may run at once.
 	Set(first, step int, values []float64)
+	// Copy is Set for count little-endian numbers of the column's own type, which lie every stride bytes in data.
+	// Of a single byte it takes the bits of mask, unless that is 0.
+	Copy(first, step int, data []byte, stride, count int, mask uint8)
 	Values() scene.Values
 	// adopt makes the column the numbers in data, and shares its memory if that is aligned.
 	adopt(data []byte)
@@ -46,6 +51,34 @@ func (c *column[T]) Set(first, step int, values []float64) {
 	list := c.list[first:]
 	for i, v := range values {
 		list[i*step] = T(v)
+	}
+}
+
+func (c *column[T]) Copy(first, step int, data []byte, stride, count int, mask uint8) {
+	list := c.list[first:][:(count-1)*step+1]
+	size, out := int(unsafe.Sizeof(list[0])), unsafe.Pointer(&list[0])
+	in, end, gap := startOf(data, count, stride, size), len(list)*size, step*size
+	each := func(load func(from unsafe.Pointer) uint64, store func(to unsafe.Pointer, bits uint64)) {
+		from, to := 0, 0
+		for to < end && load(unsafe.Add(in, from)) == 0 { // as in Set
+			from, to = from+stride, to+gap
+		}
+		for ; to < end; from, to = from+stride, to+gap {
+			store(unsafe.Add(out, to), load(unsafe.Add(in, from)))
+		}
+	}
+	switch size {
+	case 1:
+		mask := cmp.Or(mask, math.MaxUint8)
+		shift := bits.TrailingZeros8(mask) & 7
+		each(func(p unsafe.Pointer) uint64 { return uint64(*(*uint8)(p) & mask) },
+			func(p unsafe.Pointer, v uint64) { *(*uint8)(p) = uint8(v >> shift) })
+	case 2:
+		each(func(p unsafe.Pointer) uint64 { return uint64(load16(p)) }, func(p unsafe.Pointer, v uint64) { *(*uint16)(p) = uint16(v) })
+	case 4:
+		each(func(p unsafe.Pointer) uint64 { return uint64(load32(p)) }, func(p unsafe.Pointer, v uint64) { *(*uint32)(p) = uint32(v) })
+	default:
+		each(load64, func(p unsafe.Pointer, v uint64) { *(*uint64)(p) = v })
 	}
 }
 

@@ -5,6 +5,7 @@ import (
 	"encoding/binary"
 	"math"
 	"slices"
+	"unsafe"
 )
 
 // Type is the type of a number in a file. The zero value is none.
@@ -56,32 +57,45 @@ func (t Type) At(data []byte) float64 {
 
 // Decode sets every step'th value from the little-endian numbers that lie every stride bytes in data.
 func (t Type) Decode(values []float64, step int, data []byte, stride int) {
-	le := binary.LittleEndian
-	each := func(read func(b []byte) float64) {
+	if len(values) == 0 {
+		return
+	}
+	start := startOf(data, (len(values)+step-1)/step, stride, t.Size())
+	each := func(read func(p unsafe.Pointer) float64) {
 		for i, at := 0, 0; i < len(values); i, at = i+step, at+stride {
-			values[i] = read(data[at:])
+			values[i] = read(unsafe.Add(start, at))
 		}
 	}
 	switch t {
 	case Int8:
-		each(func(b []byte) float64 { return float64(int8(b[0])) })
+		each(func(p unsafe.Pointer) float64 { return float64(*(*int8)(p)) })
 	case Uint8:
-		each(func(b []byte) float64 { return float64(b[0]) })
+		each(func(p unsafe.Pointer) float64 { return float64(*(*uint8)(p)) })
 	case Int16:
-		each(func(b []byte) float64 { return float64(int16(le.Uint16(b))) })
+		each(func(p unsafe.Pointer) float64 { return float64(int16(load16(p))) })
 	case Uint16:
-		each(func(b []byte) float64 { return float64(le.Uint16(b)) })
+		each(func(p unsafe.Pointer) float64 { return float64(load16(p)) })
 	case Int32:
-		each(func(b []byte) float64 { return float64(int32(le.Uint32(b))) })
+		each(func(p unsafe.Pointer) float64 { return float64(int32(load32(p))) })
 	case Uint32:
-		each(func(b []byte) float64 { return float64(le.Uint32(b)) })
+		each(func(p unsafe.Pointer) float64 { return float64(load32(p)) })
 	case Int64:
-		each(func(b []byte) float64 { return float64(int64(le.Uint64(b))) })
+		each(func(p unsafe.Pointer) float64 { return float64(int64(load64(p))) })
 	case Uint64:
-		each(func(b []byte) float64 { return float64(le.Uint64(b)) })
+		each(func(p unsafe.Pointer) float64 { return float64(load64(p)) })
 	case Float32:
-		each(func(b []byte) float64 { return float64(math.Float32frombits(le.Uint32(b))) })
+		each(func(p unsafe.Pointer) float64 { return float64(math.Float32frombits(load32(p))) })
 	case Float64:
-		each(func(b []byte) float64 { return math.Float64frombits(le.Uint64(b)) })
+		each(func(p unsafe.Pointer) float64 { return math.Float64frombits(load64(p)) })
 	}
 }
+
+// startOf checks once, for a whole loop, that data holds count numbers of a size, every stride bytes. It panics if not.
+func startOf(data []byte, count, stride, size int) unsafe.Pointer {
+	_, _ = data[(count-1)*stride], data[(count-1)*stride+size-1]
+	return unsafe.Pointer(&data[0])
+}
+
+func load16(p unsafe.Pointer) uint16 { return binary.LittleEndian.Uint16((*[2]byte)(p)[:]) }
+func load32(p unsafe.Pointer) uint32 { return binary.LittleEndian.Uint32((*[4]byte)(p)[:]) }
+func load64(p unsafe.Pointer) uint64 { return binary.LittleEndian.Uint64((*[8]byte)(p)[:]) }

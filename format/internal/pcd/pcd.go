@@ -13,6 +13,7 @@ import (
 	"example.com/termrast/format/internal/columns"
 	"example.com/termrast/format/internal/source"
 	"example.com/termrast/geom"
+	"example.com/termrast/internal/grow"
 	"example.com/termrast/scene"
 )
 
@@ -135,6 +136,7 @@ func readCompressed(src *source.Source, offset int64, attributes []cloud.Attribu
 		return nil, err
 	}
 	data := make([]byte, size)
+	go grow.Commit(data) // unpacking takes only one CPU
 	if err := decompressLZF(data, packed); err != nil {
 		return nil, err
 	}

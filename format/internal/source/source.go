@@ -18,6 +18,8 @@ import (
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
+	"example.com/termrast/internal/grow"
+	"example.com/termrast/internal/parallel"
 	"example.com/termrast/scene"
 )
 
@@ -99,8 +101,20 @@ func (s *Source) Head(n int) []byte {
 // Bytes returns the whole input.
 func (s *Source) Bytes() ([]byte, error) {
 	data := make([]byte, s.Size())
-	_, err := io.ReadFull(io.NewSectionReader(s, 0, s.Size()), data)
-	return data, err
+	return data, s.Fill(data, 0)
+}
+
+// Fill reads len(data) bytes from offset on on all CPUs if they are many.
+func (s *Source) Fill(data []byte, offset int64) error {
+	const span = 1 << 20
+	errs := make([]error, len(data)/span+1)
+	parallel.Spans(len(data), span, func(from, to int) {
+		if len(data) > span {
+			grow.Commit(data[from:to])
+		}
+		_, errs[from/span] = io.ReadFull(io.NewSectionReader(s, offset+int64(from), int64(to-from)), data[from:to])
+	})
+	return cmp.Or(errs...)
 }
 
 // UTF8 returns r's text without a byte-order mark, converted if the mark says UTF-16.

@@ -43,27 +43,32 @@ func parseNumbers(s *text.Scanner, t numeric.Type, limit int) scene.Values {
 
 // indices returns the numbers as indices. One that cannot be an index becomes the greatest.
 func indices(values scene.Values) []uint32 {
-	switch list := values.(type) {
-	case scene.Array[int32]:
-		return toIndices(list)
-	case scene.Array[int64]:
-		return toIndices(list)
+	if list, ok := values.(scene.Array[uint32]); ok {
+		return list
 	}
-	wide := make([]int64, values.Len())
-	for i := range wide {
-		wide[i] = int64(values.At(i))
-	}
-	return toIndices(wide)
-}
-
-func toIndices[T int32 | int64](list []T) []uint32 {
-	out := make([]uint32, len(list))
-	parallel.Spans(len(list), 8*parallel.Grain, func(from, to int) {
-		for i := from; i < to; i++ {
-			out[i] = uint32(min(uint64(list[i]), math.MaxUint32))
+	out := make([]uint32, values.Len())
+	parallel.Spans(len(out), 8*parallel.Grain, func(from, to int) {
+		switch list := values.(type) {
+		case scene.Array[int32]:
+			toIndices(out[from:], list[from:to])
+		case scene.Array[int64]:
+			toIndices(out[from:], list[from:to])
+		default:
+			for i := from; i < to; i++ {
+				out[i] = toIndex(int64(values.At(i)))
+			}
 		}
 	})
 	return out
+}
+
+func toIndex(n int64) uint32 { return uint32(min(uint64(n), math.MaxUint32)) }
+
+func toIndices[T int32 | int64](out []uint32, list []T) {
+	out = out[:len(list)]
+	for i, n := range list {
+		out[i] = toIndex(int64(n))
+	}
 }
 
 func cellTypes(values scene.Values) []uint8 {

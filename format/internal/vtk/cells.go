@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"example.com/termrast/format/internal/source"
+	"example.com/termrast/internal/parallel"
 	"example.com/termrast/internal/volume"
 	"example.com/termrast/scene"
 )
@@ -48,7 +49,6 @@ var (
 
 // classify gives each cell its shape, leaves out those that are blanked or that belong to another piece, and checks the dataset.
 func (d *dataset) classify(src *source.Source) error {
-	const duplicateCell, hiddenCell = 1, 32
 	d.takeField("vtkGhostType", scene.OnVertices)
 	ghosts := d.takeField("vtkGhostType", scene.OnFaces)
 	nodes := d.Grid[0] * d.Grid[1] * d.Grid[2]
@@ -64,7 +64,15 @@ func (d *dataset) classify(src *source.Source) error {
 		d.replaceCells(prismFaces)
 	}
 	d.Shapes = make([]scene.CellShape, len(d.types))
-	for i, t := range d.types {
+	parallel.Spans(len(d.types), 4*parallel.Grain, func(from, to int) { d.setShapes(from, to, ghosts) })
+	return d.Validate()
+}
+
+// setShapes classifies a range of cells. ghosts may be nil.
+func (d *dataset) setShapes(from, to int, ghosts *scene.Field) {
+	const duplicateCell, hiddenCell = 1, 32
+	for i := from; i < to; i++ {
+		t := d.types[i]
 		if ghosts != nil && i < ghosts.Len() && int(ghosts.At(i))&(duplicateCell|hiddenCell) != 0 {
 			t = emptyType
 		}
@@ -80,7 +88,6 @@ func (d *dataset) classify(src *source.Source) error {
 		}
 		d.types[i], d.Shapes[i] = t, shapes[t]
 	}
-	return d.Validate()
 }
 
 // replaceCells makes a polyhedron of each cell for which faces appends some.

@@ -11,6 +11,7 @@ import (
 	"example.com/termrast/format/internal/numeric"
 	"example.com/termrast/format/internal/source"
 	"example.com/termrast/geom"
+	"example.com/termrast/internal/grow"
 	"example.com/termrast/internal/mesh"
 	"example.com/termrast/internal/parallel"
 	"example.com/termrast/scene"
@@ -110,13 +111,21 @@ func (d *dataset) addCells(types []uint8, ends, nodes []uint32) error {
 		return fmt.Errorf("its cells are %w of %d corners", scene.ErrLimit, math.MaxInt32)
 	}
 	before, last := uint32(len(d.Nodes)), uint32(0)
-	d.Offsets = slices.Grow(d.Offsets, len(ends))
 	for i, end := range ends {
 		if end < last || int(end) > len(nodes) {
 			return fmt.Errorf("the offset of cell %d is out of order", i)
 		}
-		d.Offsets, last = append(d.Offsets, before+end), end
+		last = end
 	}
+	first := len(d.Offsets)
+	d.Offsets = grow.By(d.Offsets, len(ends))[:first+len(ends)]
+	parallel.Spans(len(ends), 8*parallel.Grain, func(from, to int) {
+		offsets := d.Offsets[first+from : first+to]
+		grow.Commit(offsets)
+		for i, end := range ends[from:to] {
+			offsets[i] = before + end
+		}
+	})
 	if len(d.types) == 0 {
 		d.types, d.Nodes = types, nodes[:last]
 	} else {

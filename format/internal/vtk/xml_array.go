@@ -12,6 +12,7 @@ import (
 	"io"
 	"math"
 	"slices"
+	"sync"
 
 	"github.com/klauspost/compress/zlib"
 	"github.com/pierrec/lz4/v4"
@@ -20,22 +21,23 @@ import (
 	"example.com/termrast/format/internal/numeric"
 	"example.com/termrast/format/internal/source"
 	"example.com/termrast/format/internal/text"
+	"example.com/termrast/internal/grow"
 	"example.com/termrast/internal/parallel"
 	"example.com/termrast/scene"
 )
 
 var errShort = errors.New("it is truncated or damaged")
 
-// values decodes a DataArray.
-func (f *xmlFile) values(array *element) (scene.Values, error) {
-	values, err := f.decode(array)
+// values decodes a DataArray. One that is read as indices may come in 32 bits, whatever its type.
+func (f *xmlFile) values(array *element, asIndices bool) (scene.Values, error) {
+	values, err := f.decode(array, asIndices)
 	if err != nil {
 		return nil, fmt.Errorf("array %s: %w", source.Quote(array.attribute("Name")), err)
 	}
 	return values, f.src.Context().Err()
 }
 
-func (f *xmlFile) decode(array *element) (scene.Values, error) {
+func (f *xmlFile) decode(array *element, asIndices bool) (scene.Values, error) {
 	t := typeNamed(array.attribute("type"))
 	if t == 0 {
 		return nil, fmt.Errorf("its type %s is not read", source.Quote(array.attribute("type")))
@@ -58,13 +60,13 @@ func (f *xmlFile) decode(array *element) (scene.Values, error) {
 	}
 	in.word = cmp.Or(typeNamed(f.root.attribute("header_type")), numeric.Uint32)
 	in.bigEndian = f.root.attribute("byte_order") == "BigEndian"
-	var data []byte
-	var err error
-	if compressor := f.root.attribute("compressor"); compressor != "" {
-		data, err = f.decompress(&in, compressor)
-	} else {
-		data, err = f.uncompressed(&in)
+	if asIndices && t == numeric.Int32 {
+		t = numeric.Uint32 // the negative ones are then too large
 	}
+	if compressor := f.root.attribute("compressor"); compressor != "" {
+		return f.decompress(&in, compressor, t, asIndices)
+	}
+	data, err := f.uncompressed(&in)
 	return t.Values(data, in.bigEndian), err
 }
 
@@ -81,14 +83,14 @@ func (f *xmlFile) uncompressed(in *payload) ([]byte, error) {
 	return slices.Clone(data), err
 }
 
-func (f *xmlFile) decompress(in *payload, compressor string) ([]byte, error) {
+func (f *xmlFile) decompress(in *payload, compressor string, t numeric.Type, asIndices bool) (scene.Values, error) {
 	counts := in.header(1)
 	if counts == nil || counts[0] > len(in.data) {
 		return nil, errShort
 	}
 	blocks := counts[0]
 	if blocks == 0 {
-		return nil, nil
+		return t.Values(nil, false), nil
 	}
 	header := in.header(3 + blocks)
 	if header == nil {
@@ -106,24 +108,46 @@ func (f *xmlFile) decompress(in *payload, compressor string) ([]byte, error) {
 	if err := f.src.Unpack(size); err != nil {
 		return nil, err
 	}
-	const blocksAtATime = 16
-	data, errs := make([]byte, size), make([]error, blocks)
+	const blocksAtATime = 32
+	var (
+		data          []byte
+		narrowed      scene.Array[uint32]
+		errs          = make([]error, blocks)
+		decompressors = sync.Pool{New: func() any { return &decompressor{name: compressor} }}
+	)
+	if asIndices && t == numeric.Int64 && blockSize%8 == 0 && !in.bigEndian {
+		narrowed = make([]uint32, size/8)
+	} else {
+		data = make([]byte, size)
+	}
 	parallel.Spans(blocks, blocksAtATime, func(from, to int) {
-		d := decompressor{name: compressor}
+		d := decompressors.Get().(*decompressor)
+		defer decompressors.Put(d)
 		for i := from; i < to && f.src.Context().Err() == nil; i++ {
-			out := data[i*blockSize:]
-			if i < blocks-1 {
-				out = out[:blockSize]
+			at, length, block := i*blockSize, blockSize, packed[starts[i]:starts[i+1]]
+			if i == blocks-1 {
+				length = lastSize
 			}
-			errs[i] = d.fill(out, packed[starts[i]:starts[i+1]])
+			if narrowed == nil {
+				errs[i] = d.fill(data[at:][:length], block)
+				continue
+			}
+			d.wide = grow.Reuse(d.wide, length)
+			errs[i] = d.fill(d.wide, block)
+			toIndices(narrowed[at/8:], t.Values(d.wide, false).(scene.Array[int64]))
 		}
 	})
-	return data, cmp.Or(errs...)
+	if narrowed != nil {
+		return narrowed, cmp.Or(errs...)
+	}
+	return t.Values(data, in.bigEndian), cmp.Or(errs...)
 }
 
 type decompressor struct {
 	name string
 	zlib io.ReadCloser
+	// wide holds a block of indices until they are narrowed.
+	wide []byte
 }
 
 func (d *decompressor) fill(out, packed []byte) (err error) {
@@ -146,6 +170,12 @@ func (d *decompressor) fill(out, packed []byte) (err error) {
 	}
 	if err == nil {
 		_, err = io.ReadFull(stream, out)
+	}
+	if err == nil { // the checksum comes at the end
+		_, err = io.CopyN(io.Discard, stream, 1)
+		if errors.Is(err, io.EOF) {
+			err = nil
+		}
 	}
 	if err != nil {
 		d.zlib = nil
@@ -196,6 +226,7 @@ func (p *payload) decode(data []byte, n int) ([]byte, error) {
 	}
 	out := make([]byte, 3*groups)
 	if cmp.Or(parallel.Map(groups, func(from, to int) error {
+		grow.Commit(out[3*from : 3*to])
 		_, err := base64.StdEncoding.Decode(out[3*from:3*to], data[4*from:4*to])
 		return err
 	})...) != nil {

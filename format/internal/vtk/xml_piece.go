@@ -37,7 +37,7 @@ func (f *xmlFile) readPiece(piece *element) (*dataset, error) {
 			if strings.EqualFold(array.attribute("type"), "string") {
 				continue
 			}
-			values, err := f.values(array)
+			values, err := f.values(array, false)
 			if err != nil {
 				return nil, err
 			}
@@ -50,7 +50,7 @@ func (f *xmlFile) readPiece(piece *element) (*dataset, error) {
 }
 
 func (f *xmlFile) readPoints(d *dataset, piece *element) error {
-	values, err := f.values(piece.child("Points").child("DataArray"))
+	values, err := f.values(piece.child("Points").child("DataArray"), false)
 	if err != nil {
 		return err
 	}
@@ -71,7 +71,7 @@ func (f *xmlFile) readGrid(d *dataset, piece *element) error {
 		arrays := piece.child("Coordinates").all("DataArray")
 		for axis, array := range arrays[:min(len(arrays), 3)] {
 			var err error
-			axes[axis], err = f.values(array)
+			axes[axis], err = f.values(array, false)
 			if err != nil {
 				return err
 			}
@@ -101,11 +101,12 @@ func (f *xmlFile) readLists(d *dataset, piece *element) error {
 		arrays := map[string][]uint32{}
 		var types []uint8
 		for _, array := range piece.child(name).all("DataArray") {
-			values, err := f.values(array)
+			key := array.attribute("Name")
+			values, err := f.values(array, key != "types")
 			if err != nil {
 				return err
 			}
-			if key := array.attribute("Name"); key == "types" {
+			if key == "types" {
 				types = cellTypes(values)
 			} else {
 				arrays[key] = indices(values)
