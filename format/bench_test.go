@@ -1,12 +1,14 @@
 package format
 
 import (
+	"bytes"
 	"encoding/binary"
 	"fmt"
 	"math"
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 	"testing"
 
 	"example.com/termrast/geom"
@@ -26,10 +28,12 @@ func newTerrain(side int) *scene.Mesh {
 	return m
 }
 
-var writers = []struct {
+type writer struct {
 	name  string
 	write func(*scene.Mesh) []byte
-}{
+}
+
+var writers = []writer{
 	{"obj", func(m *scene.Mesh) []byte {
 		return writeText(m, "", "v %.6f %.6f %.6f\nvt %[1]f %[2]f\nvn 0.5 %[3]f 0.5\n",
 			"f %d/%[1]d/%[1]d %d/%[2]d/%[2]d %d/%[3]d/%[3]d\n", 1)
@@ -64,6 +68,78 @@ var writers = []struct {
 		}
 		return data
 	}},
+}
+
+// dataWriters are for the formats of points and cells, which keep no triangles.
+var dataWriters = []writer{
+	{"las", writeLAS},
+	{"pcd-ascii", func(m *scene.Mesh) []byte { return writePoints(m, pointsHeader(m, "ascii")) }},
+	{"pcd-binary", func(m *scene.Mesh) []byte { return appendVectors([]byte(pointsHeader(m, "binary")), m.Positions...) }},
+	{"pcd-compressed", writeCompressedPCD},
+	{"xyz", func(m *scene.Mesh) []byte { return writePoints(m, "") }},
+	{"npy", func(m *scene.Mesh) []byte {
+		dictionary := fmt.Sprintf("{'descr': '<f4', 'fortran_order': False, 'shape': (%d, 3)}", len(m.Positions))
+		return []byte(npyFile(dictionary, string(appendVectors(nil, m.Positions...))))
+	}},
+	{"vtu", writeVTU},
+}
+
+func writePoints(m *scene.Mesh, header string) []byte {
+	return writeText(&scene.Mesh{Positions: m.Positions}, header, "%g %g %g\n", "", 0)
+}
+
+func pointsHeader(m *scene.Mesh, encoding string) string {
+	return fmt.Sprintf("VERSION 0.7\nFIELDS x y z\nSIZE 4 4 4\nTYPE F F F\nWIDTH %d\nHEIGHT 1\nDATA %s\n", len(m.Positions), encoding)
+}
+
+// writeCompressedPCD uses only LZF's literals.
+func writeCompressedPCD(m *scene.Mesh) []byte {
+	var planes [3][]float32
+	for _, p := range m.Positions {
+		planes = [3][]float32{append(planes[0], p.X), append(planes[1], p.Y), append(planes[2], p.Z)}
+	}
+	var packed []byte
+	for run := range slices.Chunk([]byte(pack(little, slices.Concat(planes[:]...)...)), 8) {
+		packed = append(append(packed, byte(len(run)-1)), run...)
+	}
+	return append([]byte(pointsHeader(m, "binary_compressed")+pack(little, uint32(len(packed)), uint32(12*len(m.Positions)))), packed...)
+}
+
+// writeLAS writes version 1.2, with points of format 3.
+func writeLAS(m *scene.Mesh) []byte {
+	const headerSize, recordSize, scale = 227, 34, 0.001
+	data := make([]byte, headerSize)
+	copy(data, "LASF")
+	copy(data[24:], "\x01\x02")
+	copy(data[94:], pack[uint16](little, headerSize, headerSize))
+	copy(data[104:], "\x03"+pack[uint16](little, recordSize)+pack(little, uint32(len(m.Positions))))
+	copy(data[131:], pack(little, scale, scale, scale))
+	for i, p := range m.Positions {
+		for _, x := range [...]float32{p.X, p.Y, p.Z} {
+			data = little.AppendUint32(data, uint32(int32(x/scale)))
+		}
+		data = append(data, bytes.Repeat([]byte{byte(i)}, recordSize-12)...)
+	}
+	return data
+}
+
+// writeVTU puts a wedge on each triangle, and compresses as VTK does.
+func writeVTU(m *scene.Mesh) []byte {
+	points, count := appendVectors(nil, m.Positions...), int64(len(m.Positions))
+	for _, p := range m.Positions {
+		points = appendVectors(points, p.Add(geom.Vec3f{Z: 1}))
+	}
+	var nodes, ends []int64
+	for c := range slices.Chunk(m.Indices, 3) {
+		a, b, c := int64(c[0]), int64(c[1]), int64(c[2])
+		nodes = append(nodes, a, b, c, a+count, b+count, c+count)
+		ends = append(ends, int64(len(nodes)))
+	}
+	array := compressed(32<<10, deflate)
+	return fmt.Appendf(nil, `<VTKFile type="UnstructuredGrid" %s><UnstructuredGrid><Piece NumberOfPoints="%d" NumberOfCells="%d">`+
+		`<Points>%s</Points><Cells>%s%s%s</Cells></Piece></UnstructuredGrid></VTKFile>`, zlibCompressor, 2*count, len(ends),
+		array("", "Float32", string(points)), array("connectivity", "Int64", pack(little, nodes...)),
+		array("offsets", "Int64", pack(little, ends...)), array("types", "UInt8", strings.Repeat("\x0d", len(ends))))
 }
 
 func writeText(m *scene.Mesh, header, vertex, face string, first uint32) []byte {
@@ -101,15 +177,16 @@ func appendVectors(data []byte, vectors ...geom.Vec3f) []byte {
 	return data
 }
 
-// BenchmarkOpen times a file to a finished scene: about 5,000 triangles when small, and a million when large.
+// BenchmarkOpen times a file to a finished scene: about 5,000 triangles when small, and a million when large, or half as many points.
 func BenchmarkOpen(b *testing.B) {
-	for _, w := range writers {
+	for _, w := range slices.Concat(writers, dataWriters) {
 		for _, size := range []struct {
 			name string
 			side int
 		}{{"small", 51}, {"large", 708}} {
 			b.Run(w.name+"/"+size.name, func(b *testing.B) {
-				path, data := filepath.Join(b.TempDir(), "hills"), w.write(newTerrain(size.side))
+				extension, _, _ := strings.Cut(w.name, "-")
+				path, data := filepath.Join(b.TempDir(), "hills."+extension), w.write(newTerrain(size.side))
 				if err := os.WriteFile(path, data, 0o600); err != nil {
 					b.Fatal(err)
 				}

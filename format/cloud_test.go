@@ -43,7 +43,7 @@ func wantPoint(t *testing.T, f *File, count, index int, want point) {
 	}
 }
 
-func pack[T int16 | uint16 | uint32 | float32 | float64](order binary.ByteOrder, values ...T) string {
+func pack[T int16 | uint16 | uint32 | int64 | float32 | float64](order binary.ByteOrder, values ...T) string {
 	data, _ := binary.Append(nil, order, values) // the size is fixed
 	return string(data)
 }

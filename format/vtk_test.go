@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"image/color"
 	"math"
+	"slices"
 	"strings"
 	"testing"
 
@@ -56,14 +57,22 @@ func base64Of(data string) string { return base64.StdEncoding.EncodeToString([]b
 
 func sized(data string) string { return pack(little, uint32(len(data))) + data }
 
-// compressed encodes blocks of 64 bytes.
-func compressed(compress func(w *bytes.Buffer, block []byte)) func(name, kind, data string) string {
+func deflate(out *bytes.Buffer, block []byte) {
+	w := zlib.NewWriter(out)
+	_, _ = w.Write(block)
+	w.Close()
+}
+
+const zlibCompressor = `compressor="vtkZLibDataCompressor"`
+
+// compressed encodes blocks of a size.
+func compressed(size int, compress func(w *bytes.Buffer, block []byte)) func(name, kind, data string) string {
 	return inline(func(data string) string {
-		header := []uint32{uint32(len(data)+63) / 64, 64, uint32(len(data) % 64)}
+		header := []uint32{uint32((len(data) + size - 1) / size), uint32(size), uint32(len(data) % size)}
 		var body bytes.Buffer
-		for ; data != ""; data = data[min(len(data), 64):] {
+		for ; data != ""; data = data[min(len(data), size):] {
 			before := body.Len()
-			compress(&body, []byte(data[:min(len(data), 64)]))
+			compress(&body, []byte(data[:min(len(data), size)]))
 			header = append(header, uint32(body.Len()-before))
 		}
 		return base64Of(pack(little, header...)) + base64Of(body.String())
@@ -94,17 +103,13 @@ func vtkSamples() []string {
 		xmlBar("ImageData", "", `Extent="0 2 0 1 0 1"`, "", plain) + "</VTKFile>",
 		unstructuredBar("", inline(func(data string) string { return base64Of(sized(data)[:4]) + base64Of(data) })) + "</VTKFile>",
 		raw + "<AppendedData encoding=\"raw\">\n_" + appended,
-		unstructuredBar(`compressor="vtkZLibDataCompressor"`, compressed(func(out *bytes.Buffer, block []byte) {
-			w := zlib.NewWriter(out)
-			_, _ = w.Write(block)
-			w.Close()
-		})) + "</VTKFile>",
-		unstructuredBar(`compressor="vtkLZMADataCompressor"`, compressed(func(out *bytes.Buffer, block []byte) {
+		unstructuredBar(zlibCompressor, compressed(64, deflate)) + "</VTKFile>",
+		unstructuredBar(`compressor="vtkLZMADataCompressor"`, compressed(64, func(out *bytes.Buffer, block []byte) {
 			w, _ := xz.WriterConfig{DictCap: 4096}.NewWriter(out)
 			_, _ = w.Write(block)
 			w.Close()
 		})) + "</VTKFile>",
-		unstructuredBar(`compressor="vtkLZ4DataCompressor"`, compressed(func(out *bytes.Buffer, block []byte) {
+		unstructuredBar(`compressor="vtkLZ4DataCompressor"`, compressed(64, func(out *bytes.Buffer, block []byte) {
 			packed := make([]byte, lz4.CompressBlockBound(len(block)))
 			n, _ := lz4.CompressBlock(block, packed, nil)
 			out.Write(packed[:n])
@@ -142,6 +147,40 @@ func TestVTKEncodingsAgree(t *testing.T) {
 				t.Errorf("cut short, it gives %v", err)
 			}
 		})
+	}
+}
+
+// wideIndices writes a connectivity of 32-bit numbers in 64 bits, with an amount added to each.
+func wideIndices(array func(name, kind, data string) string, added int64) func(name, kind, data string) string {
+	return func(name, kind, data string) string {
+		if name != "connectivity" {
+			return array(name, kind, data)
+		}
+		var wide []int64
+		for number := range slices.Chunk([]byte(data), 4) {
+			wide = append(wide, int64(little.Uint32(number))+added)
+		}
+		return array(name, "Int64", pack(little, wide...))
+	}
+}
+
+func TestVTKWideIndices(t *testing.T) {
+	for _, blockSize := range []int{24, 20, 1000} {
+		bar := func(added int64) string {
+			return unstructuredBar(zlibCompressor, wideIndices(compressed(blockSize, deflate), added)) + "</VTKFile>"
+		}
+		wantBar(t, mustRead(t, "bar", bar(0)))
+		wantErrors(t, "bar.vtu", map[string]string{bar(1 << 32): "cell 0 lacks corners, or names a point"})
+	}
+}
+
+func TestVTKChecksumsAreChecked(t *testing.T) {
+	damaged := unstructuredBar(zlibCompressor, compressed(64, func(out *bytes.Buffer, block []byte) {
+		deflate(out, block)
+		out.Bytes()[out.Len()-1]++
+	}))
+	if _, err := (folder{"bar.vtu": damaged + "</VTKFile>"}).open(t, "bar.vtu"); err == nil || !strings.Contains(err.Error(), "damaged") {
+		t.Errorf("it gives %v", err)
 	}
 }
 
