@@ -177,8 +177,14 @@ func TestWhatCastsShadows(t *testing.T) {
 		return differing(without, with, 60)
 	}
 	asItIs := func(*scene.Pose) {}
+	oneSided := testMaterial(1, 1, 1, 1)
+	oneSided.SingleSided = true
+	turned := func(p *scene.Pose) { p.Move(1, p.World(1).Mul(geom.Matrix{{0: -1}, {1: 1}, {2: -1}})) }
 	for name, c := range map[string]struct{ got, want int }{
 		"a sheet":       {shade(nil, asItIs), 32 * 32},
+		"its back":      {shade(nil, turned), 32 * 32},
+		"a single side": {shade(oneSided, asItIs), 32 * 32},
+		"a culled back": {shade(oneSided, turned), 0},
 		"a mask":        {shade(holes, asItIs), 16 * 32},
 		"glass":         {shade(testMaterial(1, 1, 1, 0.3), asItIs), 0},
 		"a hidden part": {shade(nil, func(p *scene.Pose) { p.SetHidden(1, true) }), 0},

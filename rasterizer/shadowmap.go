@@ -191,7 +191,7 @@ func (s *shadowMap) cover(r *Renderer, eye, toward geom.Vec3, scale float64, opt
 func (s *shadowMap) fit(light camera.Camera, seen *slab, bounds geom.Box, dst *framebuffer.Buffer) camera.Camera {
 	// A small picture needs texels finer than its pixels. In a large one, penumbrae hide coarser ones.
 	rows := float64(dst.Height())
-	across := 2.6 * math.Pow(rows, 0.77)
+	across := min(2.6*math.Pow(rows, 0.77), 1200)
 	s.across = across
 	s.widest, s.fade = min(max(0.025*across, 1.5), 31), 0.1*seen.height
 

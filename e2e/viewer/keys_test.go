@@ -67,7 +67,8 @@ func TestTogglesChangeThePictureAndChangeItBack(t *testing.T) {
 	s := f.view("torus.obj")
 	start := s.waitStatus("144 triangles")
 	for _, keys := range [][2]string{
-		{"w", "w"}, {"W", "W"}, {"mm", "mmmmm"}, {"e", "e"}, {"g", "g"}, {"x", "x"}, {"c", "c"}, {"i", "i"}, {"?", "?"}, {"d", "d"},
+		{"w", "w"}, {"W", "W"}, {"mm", "mmmmm"}, {"e", "e"}, {"g", "g"}, {"S", "S"},
+		{"x", "x"}, {"c", "c"}, {"i", "i"}, {"?", "?"}, {"d", "d"},
 		{"v", "vvvv"}, {ptytest.Left, "r"}, {"5", "5r"}, {"u", "uuuuu"}, {" ", " r"},
 	} {
 		s.Send(keys[0])
