@@ -110,7 +110,7 @@ func (t *tile) keyShare(blocks []kernel.BlockRef, layer *kernel.Layer) *kernel.R
 // chooseReceivers lists the samples to look up, and returns how many there are. They are the two
 // ends of each run of the batch's samples along a row, and those between that lie on a grid.
 func (t *tile) chooseReceivers(blocks []kernel.BlockRef, layer *kernel.Layer) (n int) {
-	const all, last = 1<<kernel.Lanes - 1, kernel.Lanes - 1
+	const all, everyOther, last = 1<<kernel.Lanes - 1, 0x55, kernel.Lanes - 1
 	rows, b, grid, continuity := t.shadows, &t.batch, t.frame.shadows.grid, t.frame.shadows.continuity
 	to, normals, ids := &rows.receivers, b.normals(), &b.blocks.ID
 	var before uint // 1 if a run goes on from the block before
@@ -131,7 +131,7 @@ func (t *tile) chooseReceivers(blocks []kernel.BlockRef, layer *kernel.Layer) (n
 		if depths := layer.Depth[at.Index:]; shown == all {
 			bend, limit := depths[0]+depths[2*half]-2*depths[half], continuity.Unit(depths[0])
 			if bend*bend > limit*limit {
-				wanted = all
+				wanted |= everyOther
 			}
 		}
 		for chosen := shown & (wanted | ^goesOn | ^(shown<<1 | before)); chosen != 0; chosen &= chosen - 1 {
