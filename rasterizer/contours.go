@@ -14,8 +14,8 @@ import (
 // roundSpacing returns the nearest number that has three significant bits, so that contours stay
 // in place as the scale varies a little, and meshes that share their coordinates share their planes.
 func roundSpacing(spacing float64) float64 {
-	fraction, exponent := math.Frexp(spacing)
-	return math.Ldexp(math.Round(8*fraction)/8, exponent)
+	const last = 1 << 50 // the second of the 52 bits that follow the leading one
+	return math.Float64frombits((math.Float64bits(spacing) + last/2) &^ (last - 1))
 }
 
 // planeOffset moves the planes off round coordinates, where flat faces would lie in them. It is a share of their spacing.
@@ -31,7 +31,7 @@ func (p *wirePen) drawContours(spacing float64, faces []wireframe.Face, under wi
 	for axis, coordinates := range [3][]float32{xs, ys, zs} {
 		step := roundSpacing(spacing * p.tile.wires.axisScales[axis])
 		start := float64(origin[axis])/step + planeOffset
-		slicing := kernel.Slicing{Scale: float32(1 / step), Offset: float32(math.Mod(start, 2))}
+		slicing := kernel.Slicing{Scale: float32(1 / step), Offset: float32(start - 2*math.Trunc(start/2))}
 		slab := func(x float32) float64 { return math.Floor(float64(x*slicing.Scale + slicing.Offset)) }
 		center, half := v.group.boxes.Center[axis][v.index], v.group.boxes.Half[axis][v.index]
 		if in.source.Deformed {

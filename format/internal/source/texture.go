@@ -4,8 +4,8 @@ import (
 	"image"
 	"image/color"
 	"path"
-	"strings"
 	"runtime"
+	"strings"
 	"sync"
 	"sync/atomic"
 
