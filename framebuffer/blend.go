@@ -4,6 +4,7 @@ import (
 	"image"
 	"image/color"
 
+	"example.com/termrast/internal/grow"
 	"example.com/termrast/internal/pixel"
 )
 
@@ -11,11 +12,11 @@ import (
 func (b *Buffer) Clear(c color.Color) {
 	word := pixel.Word(color.RGBAModel.Convert(c).(color.RGBA))
 	if b.packed() {
-		pixel.Fill(b.Words(), word)
+		grow.Fill(b.Words(), word)
 		return
 	}
 	for y := range b.Height() {
-		pixel.Fill(b.Row(y), word)
+		grow.Fill(b.Row(y), word)
 	}
 }
 
@@ -52,7 +53,7 @@ func blendCoverage(word *uint32, ink uint32, share float64) {
 // paint lays ink over every pixel of row.
 func paint(row []uint32, ink uint32) {
 	if ink>>24 == 0xff {
-		pixel.Fill(row, ink)
+		grow.Fill(row, ink)
 		return
 	}
 	for i, word := range row {

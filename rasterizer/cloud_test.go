@@ -11,6 +11,7 @@ import (
 
 	"example.com/termrast/framebuffer"
 	"example.com/termrast/geom"
+	"example.com/termrast/internal/grow"
 	"example.com/termrast/internal/mesh"
 	"example.com/termrast/rasterizer/internal/kernel"
 	"example.com/termrast/scene"
@@ -32,7 +33,7 @@ func TestCloudsKeepEachPointOnce(t *testing.T) {
 		crowded.Positions[i] = crowded.Positions[i].Scale(1e-4)
 	}
 	crowded.Positions[7] = geom.Vec3f{X: 3e38, Y: -3e38}
-	fill(repeated.Positions[10:], geom.Vec3f{X: 0.5})
+	grow.Fill(repeated.Positions[10:], geom.Vec3f{X: 0.5})
 	for name, m := range map[string]*scene.Mesh{"one": hills(1), "few": hills(300), "crowded": crowded, "repeated": repeated} {
 		var all []uint32
 		built := NewModel(scene.New(m)).meshes[0]

@@ -19,8 +19,8 @@ type paddedMap struct {
 func (m *paddedMap) reset(width, height, reach int, border float32) {
 	m.width, m.size, m.margin, m.border = width, width*height, reach*(width+1), border
 	m.values = grow.Reuse(m.values, m.size+2*m.margin+kernel.Widest)
-	fill(m.values[:m.margin], border)
-	fill(m.from(m.size), border)
+	grow.Fill(m.values[:m.margin], border)
+	grow.Fill(m.from(m.size), border)
 }
 
 // from returns the values from an index in the grid on.
@@ -54,6 +54,6 @@ func (m *paddedMap) chunk(index int) (first, n int) {
 // endChunk mends the border after a kernel has written up to an index, and so the rest of its last vector.
 func (m *paddedMap) endChunk(end int) {
 	if end == m.size {
-		fill(m.from(end)[:kernel.Widest], m.border)
+		grow.Fill(m.from(end)[:kernel.Widest], m.border)
 	}
 }

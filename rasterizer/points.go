@@ -7,6 +7,7 @@ import (
 	"image/color"
 	"math"
 
+	"example.com/termrast/internal/grow"
 	"example.com/termrast/internal/pixel"
 	"example.com/termrast/internal/srgb"
 	"example.com/termrast/rasterizer/internal/kernel"
@@ -199,7 +200,7 @@ func (t *tile) colorPoints(colors, points []uint32) {
 	first, _ := t.pointAt(points[0])
 	in := first.instance
 	if in.recolored() {
-		pixel.Fill(colors, pixel.Solid(in.source.Color))
+		grow.Fill(colors, pixel.Solid(in.source.Color))
 		return
 	}
 	if m := in.mesh.material; m.colored {
@@ -216,7 +217,7 @@ func (t *tile) colorPoints(colors, points []uint32) {
 			colors[i] = pixel.Solid(vertexColor(t.pointAt(points[i])))
 		}
 	} else {
-		pixel.Fill(colors, pixel.Solid(srgbOf(m.base.Color)))
+		grow.Fill(colors, pixel.Solid(srgbOf(m.base.Color)))
 	}
 	if t.frame.opt.Shader == nil {
 		return

@@ -13,6 +13,7 @@ import (
 	"example.com/termrast/camera"
 	"example.com/termrast/framebuffer"
 	"example.com/termrast/geom"
+	"example.com/termrast/internal/grow"
 	"example.com/termrast/internal/pixel"
 	"example.com/termrast/rasterizer/internal/kernel"
 	"example.com/termrast/scene"
@@ -141,7 +142,7 @@ func TestDrawingStaysInsideASubImage(t *testing.T) {
 	inside := image.Rect(13, 7, 113, 87)
 	for _, f := range features {
 		whole, s := framebuffer.New(130, 100), f.scene(500)
-		pixel.Fill(whole.Words(), stale)
+		grow.Fill(whole.Words(), stale)
 		sub := &framebuffer.Buffer{RGBA: *whole.SubImage(inside).(*image.RGBA)}
 		new(Renderer).Draw(sub, NewModel(s), atAnAngle, f.opt)
 		if wrong := differing(sub.Packed(), draw(t, s, inside.Dx(), inside.Dy(), atAnAngle, f.opt), 0); wrong > 0 {
@@ -206,7 +207,7 @@ func TestExtremeCamerasReplaceEveryPixel(t *testing.T) {
 				cam := camera.Camera{Eye: geom.V(pick(), 0, pick()), Target: geom.V(0, pick(), 0), Ortho: round%3 == 0}
 				cam.FOV = []float64{0, 1e-6, 90, 179.999}[round%4]
 				picture := framebuffer.New(1+random.IntN(70), 1+random.IntN(40))
-				pixel.Fill(picture.Words(), stale)
+				grow.Fill(picture.Words(), stale)
 				f.opt.Samples = 1 + round%MaxSamples
 				r.Draw(picture, model, cam, f.opt)
 				if slices.Contains(picture.Words(), stale) {

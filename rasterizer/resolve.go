@@ -1,6 +1,7 @@
 package rasterizer
 
 import (
+	"example.com/termrast/internal/grow"
 	"example.com/termrast/internal/pixel"
 	"example.com/termrast/rasterizer/internal/kernel"
 )
@@ -33,7 +34,7 @@ func (t *tile) showBackground() {
 
 // fillPixels gives the tile's part of the picture the background's colour.
 func (t *tile) fillPixels() {
-	pixel.Fill(t.color[:t.pixels.Dx()], pixel.Word(t.frame.opt.Background))
+	grow.Fill(t.color[:t.pixels.Dx()], pixel.Word(t.frame.opt.Background))
 	t.show(t.color[:], 0)
 }
 

@@ -9,6 +9,7 @@ import (
 	"math"
 
 	"example.com/termrast/geom"
+	"example.com/termrast/internal/grow"
 	"example.com/termrast/internal/pixel"
 	"example.com/termrast/rasterizer/internal/kernel"
 )
@@ -156,7 +157,7 @@ func (t *tile) colorLines(colors []uint32, v *clusterRef, indices []uint32) {
 	f, in, m := t.frame, v.instance, v.instance.mesh.material
 	switch {
 	case in.recolored():
-		pixel.Fill(colors, pixel.Solid(in.source.Color))
+		grow.Fill(colors, pixel.Solid(in.source.Color))
 		return
 	case m.colored:
 		for i, packed := range indices {
@@ -165,9 +166,9 @@ func (t *tile) colorLines(colors []uint32, v *clusterRef, indices []uint32) {
 		}
 	case m.plain || f.ink != inkOnDark && m.base.Color == kernel.Vec{X: 1, Y: 1, Z: 1}:
 		// Lines that are plain white would vanish on a light backdrop.
-		pixel.Fill(colors, pixel.Solid(f.ink))
+		grow.Fill(colors, pixel.Solid(f.ink))
 	default:
-		pixel.Fill(colors, pixel.Solid(vertexColor(v, 0)))
+		grow.Fill(colors, pixel.Solid(vertexColor(v, 0)))
 	}
 	if f.opt.Shader == nil {
 		return

@@ -8,7 +8,7 @@ import (
 	"math"
 	"slices"
 
-	"example.com/termrast/internal/pixel"
+	"example.com/termrast/internal/grow"
 	"example.com/termrast/rasterizer/internal/kernel"
 	"example.com/termrast/scene"
 )
@@ -202,7 +202,7 @@ func (b *batch) occlude(maps *textureMaps, n int) {
 // sample returns the filtered texels of the first n samples, or white ones if s is nil.
 func (b *batch) sample(s *sampler, n int) *kernel.Words {
 	if s == nil {
-		pixel.Fill(b.texels[:n], math.MaxUint32)
+		grow.Fill(b.texels[:n], math.MaxUint32)
 		return &b.texels
 	}
 	uv, levels := (*[3]kernel.Row)(b.sets[s.uvSet][uvLanes:]), &s.texture.levels

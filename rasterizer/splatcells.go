@@ -4,6 +4,7 @@ import (
 	"math"
 	"math/bits"
 
+	"example.com/termrast/internal/grow"
 	"example.com/termrast/rasterizer/internal/kernel"
 )
 
@@ -42,7 +43,7 @@ func bitsFrom(first, last int32) uint32 { return uint32(2<<uint64(last) - 1<<uin
 
 func (c *splatCells) begin(t *tile) {
 	c.begun, c.open = [cellRows]uint32{}, [cellRows]uint32{}
-	fill(c.open[:(t.window.Height+kernel.CellSide-1)/kernel.CellSide], bitsFrom(0, t.window.Width/kernel.CellSide-1))
+	grow.Fill(c.open[:(t.window.Height+kernel.CellSide-1)/kernel.CellSide], bitsFrom(0, t.window.Width/kernel.CellSide-1))
 }
 
 // anyOpen reports whether any cell that holds some of these samples is not yet opaque.

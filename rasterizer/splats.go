@@ -165,7 +165,7 @@ func (t *tile) recolorSplats(v *clusterRef, shown []int32) {
 	var memory [kernel.MaxVertices]uint32
 	colors, words := &t.splats.projected.Color, memory[:len(shown)]
 	if v.instance.recolored() {
-		pixel.Fill(words, pixel.Solid(v.instance.source.Color))
+		grow.Fill(words, pixel.Solid(v.instance.source.Color))
 	} else {
 		fragments := t.beginFragments(v.instance.batchKey(), &noMaps)
 		fragments.items = fragments.items[:len(shown)]

@@ -12,6 +12,7 @@ import (
 	"example.com/termrast/camera"
 	"example.com/termrast/framebuffer"
 	"example.com/termrast/geom"
+	"example.com/termrast/internal/grow"
 	"example.com/termrast/scene"
 )
 
@@ -172,7 +173,7 @@ func TestSplatsFollowThePoseAndFillTheTarget(t *testing.T) {
 	r.Draw(picture, model, headOn, Options{})
 	wantColor(t, "a ghost", picture.RGBAAt(16, 16), color.RGBA{101, 101, 0, 101}, 2)
 
-	cyan := ShaderFunc(func(f *Fragments) { fill(f.Colors, Color{0, 1, 1, 1}) })
+	cyan := ShaderFunc(func(f *Fragments) { grow.Fill(f.Colors, Color{0, 1, 1, 1}) })
 	shaded := draw(t, parts(wall(0, [3]float32{1, 0, 0}, 0.4)), 33, 33, headOn, Options{Shader: cyan})
 	wantColor(t, "a shaded splat", shaded.RGBAAt(16, 16), color.RGBA{0, 102, 102, 102}, 2)
 	for _, mode := range []Mode{Wire, Points} {

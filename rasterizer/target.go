@@ -89,23 +89,17 @@ func (t *Target) begin(dst *framebuffer.Buffer, cam camera.Camera, over bool) {
 	if over && !fits {
 		t.clear(image.Rect(0, 0, width, height))
 	} else if over && !hadIDs {
-		fill(t.IDs, noID)
+		grow.Fill(t.IDs, noID)
 	}
 }
 
 func (t *Target) clear(pixels image.Rectangle) {
 	for y := pixels.Min.Y; y < pixels.Max.Y; y++ {
 		first, end := y*t.Width+pixels.Min.X, y*t.Width+pixels.Max.X
-		fill(t.Depth[first:end], float32(math.Inf(1)))
+		grow.Fill(t.Depth[first:end], float32(math.Inf(1)))
 		if t.Identify {
-			fill(t.IDs[first:end], noID)
+			grow.Fill(t.IDs[first:end], noID)
 		}
-	}
-}
-
-func fill[T any](items []T, value T) {
-	for i := range items {
-		items[i] = value
 	}
 }
 
@@ -120,7 +114,7 @@ type identities struct {
 }
 
 func (s *identities) clear(n int) {
-	fill(s.ids[:n], noID)
+	grow.Fill(s.ids[:n], noID)
 	clear(s.lineDepth[:n])
 }
 

@@ -4,6 +4,7 @@ import (
 	"image"
 	"unsafe"
 
+	"example.com/termrast/internal/grow"
 	"example.com/termrast/internal/pixel"
 	"example.com/termrast/rasterizer/internal/kernel"
 )
@@ -123,7 +124,7 @@ func (t *tile) size() int { return int(t.window.Width * t.window.Height) }
 func (t *tile) clear() {
 	t.clearLayer(&t.target.Opaque)
 	if !t.direct {
-		pixel.Fill(t.color[:t.size()], pixel.Word(t.frame.opt.Background))
+		grow.Fill(t.color[:t.size()], pixel.Word(t.frame.opt.Background))
 	}
 	if t.frame.identifies() || t.frame.opt.Target != nil && t.passes&linePass != 0 {
 		lazily(&t.identities).clear(t.size())

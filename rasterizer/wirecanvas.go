@@ -5,6 +5,7 @@ import (
 	"math"
 
 	"example.com/termrast/geom"
+	"example.com/termrast/internal/grow"
 	"example.com/termrast/internal/pixel"
 	"example.com/termrast/rasterizer/internal/kernel"
 )
@@ -189,7 +190,7 @@ func (c *wireCanvas) compose(t *tile, resolved bool) {
 	depth, n := c.depths.Depth[:], t.size()-2*down
 	kernel.WireRelief(c.relief[down:], depth[down:], depth[down-across:], depth[down+across:], depth, depth[2*down:], &style, n)
 	under := t.color[:]
-	pixel.Fill(under[:c.size.X], pixel.Word(f.opt.Background))
+	grow.Fill(under[:c.size.X], pixel.Word(f.opt.Background))
 	for y := range c.size.Y {
 		relief := c.relief[(y*g.samples+g.apron)*c.stride+g.apron:]
 		if g.samples > 1 {

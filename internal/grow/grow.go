@@ -1,4 +1,4 @@
-// Package grow lengthens the slices that hold a large model.
+// Package grow lengthens, reuses and fills large slices.
 package grow
 
 import (
@@ -26,3 +26,19 @@ func Commit[T any](items []T) {
 
 // Reuse returns n items that hold anything, in the memory of items if that is enough.
 func Reuse[T any](items []T, n int) []T { return slices.Grow(items[:0], n)[:n] }
+
+// Fill sets a few items one by one, and doubles them with the runtime's vector copy.
+func Fill[T comparable](items []T, value T) {
+	var zero T
+	if value == zero {
+		clear(items)
+		return
+	}
+	const few = 16
+	for i := range items[:min(len(items), few)] {
+		items[i] = value
+	}
+	for done := few; done < len(items); done *= 2 {
+		copy(items[done:], items[:done])
+	}
+}

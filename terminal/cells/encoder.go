@@ -1,6 +1,10 @@
 package cells
 
-import "image"
+import (
+	"image"
+
+	"example.com/termrast/internal/grow"
+)
 
 // The encoder is a frame differ. It holds what each cell of the screen shows, tolerated errors included, so those never
 // add up. It writes the cells that differ, by the cheapest cursor moves, erasures and style changes of ECMA-48.
@@ -31,7 +35,7 @@ const unknown rune = -3
 func (e *Encoder) Reset() { e.shown.Resize(0, 0) }
 
 // Forget makes the next frame write every cell, without the flash of clearing the screen.
-func (e *Encoder) Forget() { fill(e.shown.cells, Cell{Rune: unknown}) }
+func (e *Encoder) Forget() { grow.Fill(e.shown.cells, Cell{Rune: unknown}) }
 
 // Damage says that a picture, such as a sixel, replaced these cells. Later frames write
 // there the cells that are not [Blank], and leave the picture in the others.
@@ -39,7 +43,7 @@ func (e *Encoder) Damage(area image.Rectangle) {
 	area = area.Intersect(e.shown.Bounds())
 	for y := area.Min.Y; y < area.Max.Y; y++ {
 		row := e.shown.Row(y)
-		fill(row[area.Min.X:area.Max.X], Cell{Rune: underImage})
+		grow.Fill(row[area.Min.X:area.Max.X], Cell{Rune: underImage})
 		if area.Max.X < len(row) && row[area.Max.X].Rune == Covered {
 			row[area.Max.X].Rune = underImage
 		}

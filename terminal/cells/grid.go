@@ -88,13 +88,4 @@ func (g *Grid) Bounds() image.Rectangle { return image.Rect(0, 0, g.width, g.hei
 func (g *Grid) Row(y int) []Cell { return g.cells[y*g.width : (y+1)*g.width] }
 
 // Clear blanks every cell.
-func (g *Grid) Clear() { fill(g.cells, Blank) }
-
-func fill(cells []Cell, with Cell) {
-	if len(cells) > 0 {
-		cells[0] = with
-	}
-	for n := 1; n < len(cells); n *= 2 {
-		copy(cells[n:], cells[:n])
-	}
-}
+func (g *Grid) Clear() { grow.Fill(g.cells, Blank) }

@@ -11,6 +11,7 @@ import (
 
 	"example.com/termrast/framebuffer"
 	"example.com/termrast/internal/palette"
+	"example.com/termrast/internal/pixel"
 	"example.com/termrast/terminal/cells"
 )
 
@@ -81,16 +82,10 @@ func crop(picture *framebuffer.Buffer, area image.Rectangle) (part, partArea ima
 	if covered.Empty() || area.Empty() {
 		return part, partArea
 	}
-	width, height := picture.Width(), picture.Height()
-	across, down := gcd(width, area.Dx()), gcd(height, area.Dy())
-	steps := image.Rect(
-		covered.Min.X*across/width, covered.Min.Y*down/height,
-		(covered.Max.X*across+width-1)/width, (covered.Max.Y*down+height-1)/height,
-	)
-	scaled := func(x, y int) image.Rectangle {
-		return image.Rect(steps.Min.X*x, steps.Min.Y*y, steps.Max.X*x, steps.Max.Y*y)
-	}
-	return scaled(width/across, height/down), scaled(area.Dx()/across, area.Dy()/down).Add(area.Min)
+	size := picture.Rect.Size()
+	common := image.Pt(gcd(size.X, area.Dx()), gcd(size.Y, area.Dy()))
+	steps := pixel.Cover(covered, size, common)
+	return pixel.Rescale(steps, common, size), pixel.Rescale(steps, common, area.Size()).Add(area.Min)
 }
 
 func gcd(a, b int) int {

@@ -4,6 +4,7 @@ import (
 	"image"
 	"sync"
 
+	"example.com/termrast/internal/grow"
 	"example.com/termrast/terminal/cells"
 )
 
@@ -30,9 +31,7 @@ func place(grid *cells.Grid, area image.Rectangle, id uint32) {
 func blank(grid *cells.Grid, area image.Rectangle) {
 	area = area.Intersect(grid.Bounds())
 	for y := area.Min.Y; y < area.Max.Y; y++ {
-		for x := area.Min.X; x < area.Max.X; x++ {
-			grid.Row(y)[x] = cells.Blank
-		}
+		grow.Fill(grid.Row(y)[area.Min.X:area.Max.X], cells.Blank)
 	}
 }
 

@@ -9,6 +9,7 @@ import (
 
 	"example.com/termrast/framebuffer"
 	"example.com/termrast/internal/palette"
+	"example.com/termrast/internal/pixel"
 	"example.com/termrast/terminal/cells"
 )
 
@@ -28,10 +29,10 @@ type Layout struct {
 // pixelsOf returns where cells lie, in pixels from the corner of the area.
 func (l Layout) pixelsOf(cells image.Rectangle) image.Rectangle {
 	cells = cells.Sub(l.Area.Min)
-	if across, down := l.Area.Dx(), l.Area.Dy(); l.Size != (image.Point{}) {
-		return image.Rect(cells.Min.X*l.Size.X/across, cells.Min.Y*l.Size.Y/down, cells.Max.X*l.Size.X/across, cells.Max.Y*l.Size.Y/down)
+	if l.Size != (image.Point{}) {
+		return pixel.Rescale(cells, l.Area.Size(), l.Size)
 	}
-	return image.Rect(cells.Min.X*l.Cell.X, cells.Min.Y*l.Cell.Y, cells.Max.X*l.Cell.X, cells.Max.Y*l.Cell.Y)
+	return pixel.Rescale(cells, image.Pt(1, 1), l.Cell)
 }
 
 // frame is what the screen shows. The zero value is nothing.
@@ -144,11 +145,7 @@ func (f *frame) cellsOf(part image.Rectangle) image.Rectangle {
 	if part.Empty() {
 		return image.Rectangle{}
 	}
-	columns, rows, width, height := f.Area.Dx(), f.Area.Dy(), f.flat.Width(), f.flat.Height()
-	return image.Rect(
-		part.Min.X*columns/width, part.Min.Y*rows/height,
-		(part.Max.X*columns+width-1)/width, (part.Max.Y*rows+height-1)/height,
-	).Add(f.Area.Min)
+	return pixel.Cover(part, f.flat.Rect.Size(), f.Area.Size()).Add(f.Area.Min)
 }
 
 func appendErase(dst []byte, area image.Rectangle) []byte {

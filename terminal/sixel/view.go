@@ -53,7 +53,7 @@ func (p *painter) begin(v *view, colors *palette.Palette) {
 func (p *painter) appendBand(dst []byte, top int) []byte {
 	for i, row := range p.band.rows {
 		if y := p.source(0, top+i).Y; top+i >= p.part.Max.Y {
-			leaveUnpainted(row)
+			grow.Fill(row, unpainted)
 		} else if i > 0 && y == p.line.Rect.Min.Y {
 			copy(row, p.band.rows[i-1])
 		} else {
@@ -63,7 +63,7 @@ func (p *painter) appendBand(dst []byte, top int) []byte {
 	for _, hole := range p.holes {
 		hole = hole.Intersect(p.part).Sub(image.Pt(p.part.Min.X, top))
 		for y := max(hole.Min.Y, 0); y < min(hole.Max.Y, bandHeight) && !hole.Empty(); y++ {
-			leaveUnpainted(p.band.rows[y][hole.Min.X:hole.Max.X])
+			grow.Fill(p.band.rows[y][hole.Min.X:hole.Max.X], unpainted)
 		}
 	}
 	return p.band.append(dst, p.opaque)
@@ -78,11 +78,5 @@ func (p *painter) stretch(row []uint8, y int) {
 	}
 	for x, column := range p.columns {
 		row[x] = p.line.Pix[column]
-	}
-}
-
-func leaveUnpainted(row []uint8) {
-	for x := range row {
-		row[x] = unpainted
 	}
 }

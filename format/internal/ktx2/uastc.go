@@ -7,6 +7,7 @@ package ktx2
 import (
 	"math/bits"
 
+	"example.com/termrast/internal/grow"
 	"example.com/termrast/internal/parallel"
 	"example.com/termrast/internal/pixel"
 )
@@ -41,19 +42,19 @@ func (b *blockBits) read(n uint) uint {
 
 func decodeBlock(texels *[16]uint32, m *preparedMode, b blockBits) {
 	if m == nil {
-		pixel.Fill(texels[:], errorColor)
+		grow.Fill(texels[:], errorColor)
 		return
 	}
 	b.read(m.codeBits + m.hintBits)
 	if m.channels == 0 {
-		pixel.Fill(texels[:], uint32(b.read(32)))
+		grow.Fill(texels[:], uint32(b.read(32)))
 		return
 	}
 	partition := oneSubset
 	if m.partitions != nil {
 		choice := int(b.read(uint(bits.Len(uint(len(m.partitions))))))
 		if choice >= len(m.partitions) {
-			pixel.Fill(texels[:], errorColor)
+			grow.Fill(texels[:], errorColor)
 			return
 		}
 		partition = m.partitions[choice]

@@ -4,6 +4,7 @@ import (
 	"image"
 	"image/color"
 
+	"example.com/termrast/internal/pixel"
 	"example.com/termrast/terminal/cells"
 	"example.com/termrast/terminal/internal/detect"
 )
@@ -40,7 +41,7 @@ func (l *Layout) RestOnly() bool { return l.Protocol != Glyphs && l.GlyphsInMoti
 func (l Layout) InMotion() Layout {
 	if l.RestOnly() {
 		halves := image.Pt(l.Area.Dx(), 2*l.Area.Dy())
-		l.Protocol, l.Surface, l.Place = Glyphs, halves, rescaleRectangle(l.Place, l.Surface, halves)
+		l.Protocol, l.Surface, l.Place = Glyphs, halves, pixel.Rescale(l.Place, l.Surface, halves)
 	}
 	return l
 }

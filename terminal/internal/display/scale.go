@@ -6,6 +6,7 @@ import (
 	"golang.org/x/image/draw"
 
 	"example.com/termrast/framebuffer"
+	"example.com/termrast/internal/pixel"
 	"example.com/termrast/terminal/internal/pace"
 )
 
@@ -23,7 +24,7 @@ func (s *scaler) fit(picture *framebuffer.Buffer, layout *Layout, q pace.Quality
 	if layout.Protocol != Glyphs {
 		size = q.Reduce(size)
 	}
-	place := rescaleRectangle(layout.Place, layout.Surface, size)
+	place := pixel.Rescale(layout.Place, layout.Surface, size)
 	from := picture.Rect.Max
 	if place.Size() == size && (from == size || layout.Protocol != Glyphs && from.X <= size.X) {
 		return picture
@@ -50,16 +51,8 @@ func (s *scaler) cutHoles(picture *framebuffer.Buffer, layout *Layout, labels []
 			copy(s.canvas.Pix, picture.Pix)
 			picture = &s.canvas
 		}
-		hole = hole.Sub(layout.Area.Min)
-		from, to := layout.Area.Size(), picture.Rect.Max
-		pixels := image.Rectangle{rescale(hole.Min, from, to), to.Sub(rescale(from.Sub(hole.Max), from, to))} // rounded outwards
+		pixels := pixel.Cover(hole.Sub(layout.Area.Min), layout.Area.Size(), picture.Rect.Max)
 		draw.Draw(&picture.RGBA, pixels, image.Transparent, image.Point{}, draw.Src)
 	}
 	return picture
-}
-
-func rescale(p, from, to image.Point) image.Point { return image.Pt(p.X*to.X/from.X, p.Y*to.Y/from.Y) }
-
-func rescaleRectangle(r image.Rectangle, from, to image.Point) image.Rectangle {
-	return image.Rectangle{rescale(r.Min, from, to), rescale(r.Max, from, to)}
 }

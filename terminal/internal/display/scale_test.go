@@ -21,7 +21,7 @@ func TestNoPixelCoversTextAtAnyResolution(t *testing.T) {
 		shown := s.cutHoles(s.fit(picture, &layout, q), &layout, []Label{{Column: 7, Row: 3, Text: "four"}})
 		for i := range surface.X * surface.Y {
 			p := image.Pt(i%surface.X, i/surface.X)
-			source := rescale(p, surface, shown.Rect.Max)
+			source := image.Pt(p.X*shown.Width()/surface.X, p.Y*shown.Height()/surface.Y)
 			if opaque := shown.RGBAAt(source.X, source.Y).A != 0; opaque && p.In(text) || !opaque && !p.In(text.Inset(-1-coarseness)) {
 				t.Fatalf("at %+v, pixel %v has opaque = %v", q, p, opaque)
 			}

@@ -138,10 +138,7 @@ func WithTextLegend(f *terminal.Frame, area image.Rectangle, legend *fields.Lege
 	lines := NewTextLegend(legend, area.Dx()-2*margin, area.Dy())
 	area.Max.Y -= len(lines)
 	lines.Write(f.Screen, image.Pt(area.Min.X+margin, area.Max.Y), writerTo(f))
-	pixelAt := func(cell image.Point) image.Point {
-		return image.Pt(cell.X*f.Picture.Width()/f.Columns, cell.Y*f.Picture.Height()/f.PictureRows)
-	}
-	return f.Picture.Sub(image.Rectangle{pixelAt(area.Min), pixelAt(area.Max)})
+	return f.Picture.Sub(pixel.Rescale(area, image.Pt(f.Columns, f.PictureRows), f.Picture.Rect.Size()))
 }
 
 func writerTo(f *terminal.Frame) func(column, row int, text string, style cells.Style) {
