@@ -10,6 +10,9 @@ import (
 	"example.com/termrast/scene"
 )
 
+// A mesh is drawn from three levels: clusters of primitives (cluster.go), groups of clusters, and a BVH over the groups (bvh.go).
+// Which primitive lies where is settled once. A skin or a morph only copies positions in again, and refits the volumes.
+
 // clusteredMesh is a mesh cut into clusters of primitives that lie close together,
 // and those into groups. Both are culled by their boxes.
 type clusteredMesh struct {

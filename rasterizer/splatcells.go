@@ -8,6 +8,9 @@ import (
 	"example.com/termrast/rasterizer/internal/kernel"
 )
 
+// This is step 3 of splats.go. Splats come nearest first, and each sample keeps the colour so far and its transmittance: the share
+// of light that still gets through. A cell starts from the tile's colours and depths when its first splat arrives.
+
 const (
 	cellColumns, cellRows = kernel.TileWidth / kernel.CellSide, kernel.TileHeight / kernel.CellSide
 	// splatBatch is the most splats that are dealt out at once. Between batches, opaque cells drop out.

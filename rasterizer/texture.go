@@ -11,6 +11,9 @@ import (
 	"example.com/termrast/scene"
 )
 
+// A texture is a pyramid of mipmaps (Williams, "Pyramidal Parametrics", 1983) in one slice. Each level has a border of one
+// texel, taken from the opposite side if it repeats, so the four taps of a bilinear filter need no wrapping.
+
 // textureKey is what a texture's texels depend on.
 type textureKey struct {
 	source *scene.Texture

@@ -9,6 +9,10 @@ import (
 	"example.com/termrast/internal/parallel"
 )
 
+// Vertices are deformed as glTF 2.0 specifies: morph targets are added by weight, and then linear blend
+// skinning applies the weighted mean of the joints' matrices. Each deformed mesh has its own copy of
+// its vertices, which is made again only when a weight or a joint has changed.
+
 // posedSkin holds a skin's transforms from its meshes' space to the world.
 type posedSkin struct {
 	*Skin

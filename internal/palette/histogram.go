@@ -6,6 +6,9 @@ import (
 	"example.com/termrast/framebuffer"
 )
 
+// A palette is fitted to a histogram, whose bins hold the colours that agree in their top bits. Only some rows are counted in
+// full, and the others are searched for colours not yet seen. If there are too many bins, more low bits are dropped.
+
 // A bin sums the pixels that share a key.
 type bin struct {
 	pixel uint32 // any one of them

@@ -2,6 +2,9 @@ package draco
 
 import "example.com/termrast/format/internal/numeric"
 
+// Edgebreaker stores connectivity as one symbol for each triangle of a walk over the surface. This file reads the symbols,
+// with the splits and seams beside them. builder.go turns them into a corner table, and surface.go cuts that along the seams.
+
 // step is one of Edgebreaker's symbols (Rossignac, 1999), by its number in valence coding.
 type step = int32
 

@@ -6,6 +6,10 @@ import (
 	"example.com/termrast/geom"
 )
 
+// Picking works in the ray's own space, where it is the Z axis. A triangle is struck where its edge functions agree,
+// and a line or a point where it comes within the ray's thickness. The search is branch and bound: a box
+// ranks no higher than anything in it, so one that ranks above the best hit so far is never opened.
+
 // Hit is where a ray strikes a group.
 type Hit struct {
 	// Point is in the world, on what was struck, and Distance is how far along the ray it lies.

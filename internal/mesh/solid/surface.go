@@ -12,6 +12,10 @@ import (
 	"example.com/termrast/internal/parallel"
 )
 
+// A shape is inspected in its own space, so all its instances share the work. Its pieces are joined and welded, and
+// half-edges give the open, flipped and non-manifold edges. A union-find with parity joins the faces of
+// twin half-edges into shells (shells.go), and only if those are all closed do they become bodies (bodies.go).
+
 // surface is what inspection finds in one shape, in the shape's own space.
 type surface struct {
 	// Triangles has welded indices.

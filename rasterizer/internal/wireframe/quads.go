@@ -6,6 +6,9 @@ import (
 	"example.com/termrast/internal/mesh"
 )
 
+// Edge loops need quads, which most files have cut into triangles. Two triangles that name the same edge as their diagonal
+// are paired again. The result is used only if it is a grid: it covers most of the surface, and most vertices have four quads.
+
 // quads is the part of a surface that is made of quadrilaterals, as half-edges. Quad q has the half-edges 4q to 4q+3.
 type quads struct {
 	*surface

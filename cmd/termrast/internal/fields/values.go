@@ -1,7 +1,6 @@
 package fields
 
 import (
-	"cmp"
 	"maps"
 	"math"
 	"slices"
@@ -58,7 +57,7 @@ func (v *Values) addHeights(pose *scene.Pose, up geom.Vec3) {
 	for i := range pose.Instances {
 		total += len(pose.Instances[i].Positions)
 	}
-	pick := picker{stride: max(float64(total)/sampleSize, 1)}
+	pick := sampler{stride: max(float64(total)/sampleSize, 1)}
 	for i := range pose.Instances {
 		in := &pose.Instances[i]
 		pick.from(len(in.Positions), func(item int) {
@@ -134,7 +133,7 @@ func (s Source) sample(fields []*scene.Field, size int) (values []float64) {
 	for _, f := range fields {
 		total += f.Len()
 	}
-	pick := picker{stride: max(float64(total)/float64(size), 1)}
+	pick := sampler{stride: max(float64(total)/float64(size), 1)}
 	for _, f := range fields {
 		pick.from(f.Len(), func(item int) {
 			if x := s.at(f, item); finite(x) {
@@ -145,14 +144,14 @@ func (s Source) sample(fields []*scene.Field, size int) (values []float64) {
 	return values
 }
 
-// picker does stratified sampling over several lists: it takes one item from each stride. The place
+// sampler does stratified sampling over several lists: it takes one item from each stride. The place
 // in a stride follows the golden ratio, so that it does not fall in step with a grid's or a scanner's rows.
-type picker struct {
+type sampler struct {
 	stride        float64
 	taken, passed int
 }
 
-func (p *picker) from(count int, take func(item int)) {
+func (p *sampler) from(count int, take func(item int)) {
 	for {
 		_, jitter := math.Modf(float64(p.taken) * math.Phi)
 		item := int((float64(p.taken)+jitter)*p.stride) - p.passed
@@ -204,41 +203,4 @@ func (s Source) Buried(v *Values) bool {
 	slices.Sort(surface.sample)
 	whole := v.usual()
 	return len(surface.sample) > 0 && surface.quantile(0.99)-surface.quantile(0.01) < hardly*(whole.High-whole.Low)
-}
-
-// Series is the values of one source in the files of a sequence, from which all of them take one range.
-type Series struct {
-	// By is the source's name.
-	By     string
-	values Values
-	files  int
-}
-
-// Series returns the series of one file. It is nil if the painter is, or colours parts or materials.
-func (p *Painter) Series() *Series {
-	if p == nil || p.Source.Is(Part) || p.property != nil {
-		return nil
-	}
-	return &Series{p.Source.Name, *p.Values, 1}
-}
-
-// With returns the series of the files of both, or s if the other is of another source. Either may be nil.
-func (s *Series) With(other *Series) *Series {
-	if s == nil || other == nil || s.By != other.By {
-		return cmp.Or(s, other)
-	}
-	both := &Series{s.By, s.values, s.files + other.files}
-	both.values.include(&other.values)
-	share := func(of *Series) []float64 { return of.values.thinned(max(sampleSize*of.files/both.files, 1)) }
-	both.values.sample = slices.Concat(share(s), share(other))
-	slices.Sort(both.values.sample)
-	return both
-}
-
-// thinned returns so many evenly spaced quantiles, if there is a sample.
-func (v *Values) thinned(count int) (quantiles []float64) {
-	for i := 0; i < count && len(v.sample) > 0; i++ {
-		quantiles = append(quantiles, v.quantile((float64(i)+0.5)/float64(count)))
-	}
-	return quantiles
 }

@@ -89,3 +89,11 @@ func (v *viewer) sectionStatus() []segment {
 		{rank: detail, text: "[ ] move  C axis  / flip", short: "[ ] move", style: quiet},
 	}
 }
+
+// carrySection gives a model the section of the last one, unless that only opened with it.
+func carrySection(last viewport.Section, vp *viewport.Viewport, sameView bool) viewport.Section {
+	if last.On && !last.Automatic || last.Never || sameView {
+		return last
+	}
+	return vp.OpeningSection()
+}

@@ -75,3 +75,23 @@ func (t *tasks) wait(limit time.Duration) {
 	}()
 	<-ctx.Done()
 }
+
+// start runs work in the background in place of that which stop ends, and then posts the event that it returns.
+func (v *viewer) start(stop *func(), work func(context.Context) (event func())) {
+	if *stop != nil {
+		(*stop)()
+	}
+	ctx, cancel := context.WithCancel(v.ctx)
+	*stop = cancel
+	if work == nil {
+		return
+	}
+	v.spawn(func() {
+		event := work(ctx)
+		v.post(func() {
+			if ctx.Err() == nil {
+				event()
+			}
+		})
+	})
+}

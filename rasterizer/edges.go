@@ -1,29 +1,11 @@
 package rasterizer
 
 import (
-	"example.com/termrast/geom"
 	"example.com/termrast/internal/mesh"
 	"example.com/termrast/internal/pixel"
 	"example.com/termrast/rasterizer/internal/kernel"
 	"example.com/termrast/rasterizer/internal/wireframe"
 )
-
-// strokeBetween draws s between two vertices of a cluster that is projected.
-func (t *tile) strokeBetween(s *stroke, v *clusterRef, from, to uint8) {
-	p := &t.vertices
-	if v.clip && (p.Outside[from]|p.Outside[to])&kernel.Clipping != 0 {
-		x0, y0, z0 := v.position(from)
-		x1, y1, z1 := v.position(to)
-		if s.place(&t.frame.projection, toClipSpace(&t.view, x0, y0, z0), toClipSpace(&t.view, x1, y1, z1)) {
-			t.drawStroke(s)
-		}
-		return
-	}
-	end := func(i uint8) geom.Vec3 {
-		return geom.V(float64(p.X[i])/kernel.Subpixels, float64(p.Y[i])/kernel.Subpixels, float64(p.Depth[i]))
-	}
-	t.drawSegment(s, end(from), end(to))
-}
 
 // drawEdges draws silhouettes and creases over a fill.
 func (t *tile) drawEdges() {
