@@ -36,14 +36,20 @@ func withChild(s *Scene, role Role, m *Mesh) *Scene {
 // coilSide is the area between the two squares that a coil goes round.
 const coilSide = 2*11*11 - 2*9*9
 
-// coil returns one shell: a bar 2 high that makes three square turns, each higher by pitch.
+// coil returns a bar that makes three square turns, each higher by pitch.
 func coil(pitch float32) *Mesh {
-	const steps = 12
-	m := &Mesh{Indices: []uint32{0, 1, 2, 0, 2, 3, 4 * steps, 4*steps + 2, 4*steps + 1, 4 * steps, 4*steps + 3, 4*steps + 2}}
-	for i := range uint32(steps + 1) {
+	return bar(12, func(i uint32, across, up float32) geom.Vec3f {
 		way := [...]geom.Vec3f{{X: 1}, {Y: 1}, {X: -1}, {Y: -1}}[i%4]
-		for j, corner := range [...][2]float32{{9, 0}, {11, 0}, {11, 2}, {9, 2}} {
-			m.Positions = append(m.Positions, way.Scale(corner[0]).Add(geom.Vec3f{Z: corner[1] + pitch*float32(i)/4}))
+		return way.Scale(10 + across).Add(geom.Vec3f{Z: up + pitch*float32(i)/4})
+	})
+}
+
+// bar returns one shell: a square 2 wide, swept through the places that at gives its corners.
+func bar(steps uint32, at func(step uint32, across, up float32) geom.Vec3f) *Mesh {
+	m := &Mesh{Indices: []uint32{0, 1, 2, 0, 2, 3, 4 * steps, 4*steps + 2, 4*steps + 1, 4 * steps, 4*steps + 3, 4*steps + 2}}
+	for i := range steps + 1 {
+		for j, corner := range [...][2]float32{{-1, 0}, {1, 0}, {1, 2}, {-1, 2}} {
+			m.Positions = append(m.Positions, at(i, corner[0], corner[1]))
 			switch a, b := 4*i+uint32(j), 4*i+uint32(j+1)%4; {
 			case i == steps:
 			case j == 2: // the top is not flat, and must be split as the bottom is
@@ -138,6 +144,18 @@ func TestVolumeIsThatOfTheMaterial(t *testing.T) {
 		if !(math.Abs(*r.Volume-c.want) <= tolerance*c.want+1e-9) || r.Estimated == c.exact {
 			t.Errorf("%s: volume %g, estimated %t; want %g", name, *r.Volume, r.Estimated, c.want)
 		}
+	}
+}
+
+// Few lines through its box meet a slender ring, and fewer the hundredth of it where its ends overlap.
+func TestASlenderRingThatOverlapsItself(t *testing.T) {
+	const radius, steps = 300, 1000
+	ring := bar(steps, func(i uint32, across, up float32) geom.Vec3f {
+		sin, cos := math.Sincos(2 * math.Pi * 1.01 * float64(i) / steps)
+		return geom.V(cos, sin, 0).Narrow().Scale(radius + across).Add(geom.Vec3f{Z: up + 1e-6*float32(i)})
+	})
+	if got := *inspect(t, New(ring)).Volume / (4 * 2 * math.Pi * radius); math.Abs(got-1) > 1e-3 {
+		t.Errorf("the volume is %g times that of a ring", got)
 	}
 }
 

@@ -16,7 +16,7 @@ import (
 	"example.com/termrast/internal/parallel"
 )
 
-// gridLines is the most lines that look for the overlaps of a shape. A model's shapes share so many, and each gets more for its faces.
+// gridLines is how many lines look for the overlaps of a compact shape. A model's shapes share them, and large ones get more.
 const gridLines = 128 * 128
 
 // gridCrossing is where a line of the grid passes through a face. Its sign tells one side of the face from the other.
@@ -34,8 +34,10 @@ func (s *surface) crossesItself(ctx context.Context, lines int) bool {
 	if !(layers > 0) || math.IsInf(layers, 0) {
 		return false
 	}
-	count := float64(min(max(lines, s.Count()/4, 32), gridLines))
-	side := math.Ceil(math.Sqrt(min(count, 64*count/layers)))
+	// A slender shape takes more lines, since most miss it, and one of very many layers fewer.
+	const most = 64
+	count := float64(min(max(lines, s.Count()/4, 32), gridLines)) * min(max(2/layers, 1), most, most/layers)
+	side := math.Ceil(math.Sqrt(count))
 
 	// In the grid's space, the lines run along Z through the whole numbers from 0 up to side.
 	var toGrid geom.Matrix

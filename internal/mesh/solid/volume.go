@@ -11,6 +11,7 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"sync/atomic"
 
 	"example.com/termrast/geom"
 )
@@ -24,6 +25,9 @@ type Volume struct {
 
 // maxLines is where an estimate of a few bodies gives up and says so.
 const maxLines = 1 << 24
+
+// leastHits is how many lines must meet a body before an estimate is trusted, since few meet a slender one.
+const leastHits = 2048
 
 // measureVolume returns the surface's volume in its own space. At least so many lines look for overlaps.
 func (s *surface) measureVolume(ctx context.Context, lines int) (Volume, error) {
@@ -97,11 +101,15 @@ func estimate(ctx context.Context, objects []*placed) (Volume, error) {
 	if err != nil || len(regions) == 0 {
 		return Volume{}, err
 	}
+	var hits atomic.Int64
 	newIntegrand := func() Integrand {
 		probe := in.Probe()
 		return func(origin, direction geom.Vec3) (lost, gross float64) {
 			for _, s := range probe.Spans(origin, direction) {
 				lost -= s.To - s.From
+			}
+			if len(probe.crossings) > 0 && hits.Load() < leastHits {
+				hits.Add(1)
 			}
 			return lost + probe.gross, probe.gross
 		}
@@ -109,7 +117,7 @@ func estimate(ctx context.Context, objects []*placed) (Volume, error) {
 	for e := range Integrate(ctx, regions, newIntegrand) {
 		// Until the lines agree with the gross volume, they have missed something.
 		miss, size := gross-e.Y, weight+math.Abs(e.X)
-		settled := math.Abs(miss) <= min(4*math.Sqrt(e.YY)+1e-6*size, 0.05*size)
+		settled := hits.Load() >= leastHits && math.Abs(miss) <= min(4*math.Sqrt(e.YY)+1e-6*size, 0.05*size)
 		slope := e.XY / (e.YY + 1e-300)
 		value, variance := gross-(e.X+slope*miss), e.XX-slope*e.XY
 		switch {
