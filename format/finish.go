@@ -8,6 +8,7 @@ import (
 	"example.com/termrast/format/internal/assemble"
 	"example.com/termrast/format/internal/source"
 	"example.com/termrast/geom"
+	"example.com/termrast/internal/parallel"
 	"example.com/termrast/internal/printable"
 	"example.com/termrast/scene"
 )
@@ -19,11 +20,17 @@ func finish(src *source.Source, s *scene.Scene, ownShading bool, preview func(*s
 	}
 	meshes := source.Meshes(s)
 	var dropped [scene.Points + 1]int
-	for _, m := range meshes {
-		dropped[m.Kind] += m.DropBroken()
-		if !ownShading && m.Count() > 0 {
-			assemble.Shade(m)
+	broken := make([]int, len(meshes))
+	parallel.Spans(len(meshes), len(meshes)/64+1, func(from, to int) {
+		for i, m := range meshes[from:to] {
+			broken[from+i] = m.DropBroken()
+			if !ownShading && m.Count() > 0 {
+				assemble.Shade(m)
+			}
 		}
+	})
+	for i, m := range meshes {
+		dropped[m.Kind] += broken[i]
 	}
 	for kind, noun := range [...]string{scene.Triangles: "triangle", scene.Lines: "line", scene.Points: "point"} {
 		if dropped[kind] > 0 {

@@ -3,7 +3,7 @@ package mesh
 // groups lists, for each key, the places in a slice that hold it, in compressed sparse rows. A counting sort makes it.
 type groups struct{ starts, places []uint32 }
 
-// groupBy groups the places of keys, which are below count.
+// groupBy groups the places of the keys that are below count.
 func groupBy(keys []uint32, count int) groups {
 	eachOwned := func(do func(key, place uint32)) {
 		byOwner(count, func(from, count uint32) {
@@ -22,6 +22,7 @@ func groupBy(keys []uint32, count int) groups {
 		starts[key+2] += starts[key+1]
 	}
 	places := make([]uint32, starts[count+1])
+	touch(places)
 	eachOwned(func(key, place uint32) {
 		places[starts[key+1]] = place
 		starts[key+1]++
@@ -29,5 +30,5 @@ func groupBy(keys []uint32, count int) groups {
 	return groups{starts, places}
 }
 
-// of returns the places of a key, in order.
-func (g *groups) of(key int) []uint32 { return g.places[g.starts[key]:g.starts[key+1]] }
+// between returns the places of each key from one up to another, in order.
+func (g *groups) between(from, to int) []uint32 { return g.places[g.starts[from]:g.starts[to]] }

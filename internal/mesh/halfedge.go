@@ -2,13 +2,14 @@ package mesh
 
 // Adjacency is kept as half-edges, in the array form of Campagna, Kobbelt and Seidel, "Directed
 // Edges". A place in a mesh's indices is a corner, and also names the half-edge from that corner
-// to the next, so only twins need storing. To find them, corners are grouped by vertex, and the
-// half-edges at each vertex are sorted by their far end, which brings those of one edge together.
+// to the next, so only twins need storing. To find them, half-edges are grouped by their
+// lower vertex, and each group is sorted by the other, which brings those of one edge together.
 
 import (
 	"math"
 	"slices"
 
+	"example.com/termrast/internal/grow"
 	"example.com/termrast/internal/parallel"
 )
 
@@ -45,21 +46,70 @@ func (m Triangles) HalfEdges() HalfEdges {
 
 // NewHalfEdges returns the adjacency of indices that are welded already.
 func NewHalfEdges(indices []uint32, vertices int) HalfEdges {
-	twins := slices.Repeat([]uint32{Degenerate}, len(indices))
-	stars := groupBy(indices, vertices)
+	lower := make([]uint32, len(indices))
+	parallel.Spans(len(indices), 3*parallel.Grain, func(from, to int) {
+		grow.Commit(lower[from:to])
+		for half := from; half+3 <= to; half += 3 {
+			a, b, c, own := indices[half], indices[half+1], indices[half+2], (*[3]uint32)(lower[half:])
+			own[0], own[1], own[2] = min(a, b), min(b, c), min(c, a)
+			if a == b || b == c || c == a {
+				own[0], own[1], own[2] = Degenerate, Degenerate, Degenerate
+			}
+		}
+	})
+	return pairHalves(indices, lower, vertices, func(higher, halves []uint32) {
+		for i, half := range halves {
+			k := half % 3
+			higher[i] = max(indices[half], indices[half-k+[...]uint32{1, 2, 0}[k]])
+		}
+	})
+}
+
+// PairEdges is [NewHalfEdges] for half-edges that form no faces. Each has two of ends, and one of Twins.
+func PairEdges(ends []uint32, vertices int) HalfEdges {
+	lower := make([]uint32, len(ends)/2)
+	for half := range lower {
+		a, b := ends[2*half], ends[2*half+1]
+		lower[half] = min(a, b)
+		if a == b {
+			lower[half] = Degenerate
+		}
+	}
+	return pairHalves(nil, lower, vertices, func(higher, halves []uint32) {
+		for i, half := range halves {
+			higher[i] = max(ends[2*half], ends[2*half+1])
+		}
+	})
+}
+
+// pairHalves takes the lower vertex of each half-edge, or Degenerate, in what it turns into the twins.
+// It asks for the higher vertices of many at once, so that their cache misses overlap.
+func pairHalves(indices, twins []uint32, vertices int, findHigher func(higher, halves []uint32)) HalfEdges {
+	byLower := groupBy(twins, vertices)
 	nonManifold := parallel.Map(vertices, func(from, to int) (nonManifold [][]uint32) {
-		var edges []incidentEdge
-		var halves []uint32
-		for v := from; v < to; v++ { // each edge belongs to the lower of its vertices
-			corners := stars.of(v)
-			edges = incidentEdges(edges, indices, corners, uint32(v))
+		const batch = 64 // vertices
+		var (
+			edges                  []uint64 // the higher vertex above the half-edge
+			halves, memory, higher []uint32
+		)
+		for v := from; v < to; v++ {
+			if (v-from)%batch == 0 {
+				all := byLower.between(v, min(v+batch, to))
+				memory = grow.Reuse(memory, len(all))
+				higher = memory
+				findHigher(higher, all)
+			}
+			own := byLower.between(v, v+1)
+			edges = grow.Reuse(edges, len(own))
+			for i, half := range own {
+				edges[i] = uint64(higher[i])<<32 | uint64(half)
+			}
+			higher = higher[len(own):]
+			slices.Sort(edges)
 			for i, e := range edges {
-				half := corners[e.corner()]
-				if e.inward() {
-					half = Previous(half)
-				}
+				half := uint32(e)
 				halves = append(halves, half)
-				if i+1 < len(edges) && edges[i+1].farEnd() == e.farEnd() {
+				if i+1 < len(edges) && edges[i+1]>>32 == e>>32 {
 					continue
 				}
 				switch len(halves) {
@@ -95,21 +145,15 @@ func (e incidentEdge) corner() uint32 { return uint32(e) >> 1 }
 // inward reports whether the half-edge runs towards the vertex.
 func (e incidentEdge) inward() bool { return e&1 != 0 }
 
-// incidentEdges returns, sorted and in the memory of edges, the half-edges between a vertex's
-// corners and vertices from least up. Degenerate faces are left out.
-func incidentEdges(edges []incidentEdge, indices, corners []uint32, least uint32) []incidentEdge {
+// incidentEdges returns, sorted and in the memory of edges, the half-edges at a vertex's corners. Degenerate faces are left out.
+func incidentEdges(edges []incidentEdge, indices, corners []uint32) []incidentEdge {
 	edges = edges[:0]
 	for i, corner := range corners {
 		here, next, previous := indices[corner], indices[Next(corner)], indices[Previous(corner)]
 		if here == next || next == previous || previous == here {
 			continue
 		}
-		if next >= least {
-			edges = append(edges, incidentEdge(next)<<32|incidentEdge(i)<<1)
-		}
-		if previous >= least {
-			edges = append(edges, incidentEdge(previous)<<32|incidentEdge(i)<<1|1)
-		}
+		edges = append(edges, incidentEdge(next)<<32|incidentEdge(i)<<1, incidentEdge(previous)<<32|incidentEdge(i)<<1|1)
 	}
 	slices.Sort(edges)
 	return edges

@@ -111,7 +111,7 @@ var compactions = sync.Pool{New: func() any { return new(compaction) }}
 func compactByHash(indices []uint32) (renumbered, used []uint32) {
 	c := compactions.Get().(*compaction)
 	defer compactions.Put(c)
-	c.table.reset(len(indices), len(indices))
+	c.table.reset(min(4*len(indices), max(len(indices), 1<<12)), len(indices)) // a small table can afford to have few collisions
 	renumbered, used = make([]uint32, len(indices)), grow.Reuse(c.used, len(indices))
 	equal := func(a, b uint32) bool { return used[a] == used[b] }
 	count := uint32(0)

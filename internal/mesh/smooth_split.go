@@ -244,7 +244,7 @@ func (s *splitter) measureFaces(corners []uint32) {
 }
 
 func (s *splitter) joinFans(corners []uint32) {
-	s.edges = incidentEdges(s.edges, s.welded, corners, 0)
+	s.edges = incidentEdges(s.edges, s.welded, corners)
 	for i, a := range s.edges {
 		// Looking back over three finds all pairs where each face is there twice, once for each side.
 		for j := i - 1; j >= max(i-3, 0) && s.edges[j].farEnd() == a.farEnd(); j-- {

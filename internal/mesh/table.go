@@ -8,6 +8,7 @@ import (
 	"math"
 	"math/bits"
 	"math/rand/v2"
+	"runtime"
 	"sync"
 
 	"example.com/termrast/geom"
@@ -31,6 +32,15 @@ func (t *table) reset(count, limit int) {
 
 // home returns the slot at which the search for a hash starts.
 func (t *table) home(hash uint32) int { return int(uint64(hash) * uint64(len(t.slots)) >> 32) }
+
+// touch brings the home slots of hashes into the cache, in a loop so short that many misses overlap.
+func (t *table) touch(hashes []uint32) {
+	var touched uint32
+	for _, hash := range hashes {
+		touched |= t.slots[t.home(hash)]
+	}
+	runtime.KeepAlive(touched)
+}
 
 // guess sets, for each hash, the item in its home slot if that may have this hash, or else 0.
 func (t *table) guess(items, hashes []uint32) {
@@ -80,15 +90,19 @@ func FirstEqual(hashes []uint32, equal func(a, b uint32) bool) (firsts []uint32)
 		}
 		var t table
 		t.reset(count+count/3, len(hashes))
-		var batch [256]uint32
+		var batch, own [256]uint32
 		for from := 0; from < len(hashes); from += len(batch) {
 			size := 0
 			for i, hash := range hashes[from:min(from+len(batch), len(hashes))] {
 				batch[size] = uint32(from + i)
 				size += mine(hash)
 			}
-			for _, item := range batch[:size] {
-				if first := t.intern(item, hashes[item]*uint32(owners), equal); first != item {
+			for i, item := range batch[:size] {
+				own[i] = hashes[item] * uint32(owners)
+			}
+			t.touch(own[:size])
+			for i, item := range batch[:size] {
+				if first := t.intern(item, own[i], equal); first != item {
 					duplicate.Do(func() { firsts = Sequence(len(hashes)) })
 					firsts[item] = first
 				}

@@ -64,15 +64,15 @@ func newZeroLimit(positions []geom.Vec3f) zeroLimit {
 // changes is false for 0 itself, which taking 1 away puts last.
 func (l zeroLimit) changes(bits uint32) bool { return bits<<1-1 < uint32(l) }
 
-func (l zeroLimit) changesAny(positions []geom.Vec3f) bool {
-	return !parallel.All(positions, func(span []geom.Vec3f) bool {
-		for i := range span {
-			if xy, z := bitsOf(&span[i]); l.changes(uint32(xy)) || l.changes(uint32(xy>>32)) || l.changes(z) {
-				return false
-			}
+func (l zeroLimit) changesAny(positions []geom.Vec3f) bool { return !parallel.All(positions, l.keeps) }
+
+func (l zeroLimit) keeps(positions []geom.Vec3f) bool {
+	for i := range positions {
+		if xy, z := bitsOf(&positions[i]); l.changes(uint32(xy)) || l.changes(uint32(xy>>32)) || l.changes(z) {
+			return false
 		}
-		return true
-	})
+	}
+	return true
 }
 
 func (l zeroLimit) round(p geom.Vec3f) geom.Vec3f {

@@ -174,13 +174,15 @@ func (p *parser) element(k keyword) error {
 	var highest, signs int32
 	for p.More() {
 		start := p.Pos
-		p.corners = append(grow.By(p.corners, 1), corner{})
-		c := &p.corners[len(p.corners)-1]
-		if !p.corner(c) {
+		v, vt, vn, ok := p.corner()
+		if !ok {
 			p.Pos = start
 			return p.Expected("a vertex index")
 		}
-		highest, signs = max(highest, c[position]), signs|(c[position]-1)|c[position]|c[uv]|c[normal]
+		p.corners = grow.By(p.corners, 1)[:len(p.corners)+1]
+		c := &p.corners[len(p.corners)-1]
+		c[position], c[uv], c[normal] = v, vt, vn
+		highest, signs = max(highest, v), signs|(v-1)|v|vt|vn
 	}
 	corners := len(p.corners) - first
 	if k == face && corners < 3 && p.Block.Last && p.Pos == len(p.Data) {
@@ -203,20 +205,22 @@ func (p *parser) element(k keyword) error {
 }
 
 // corner reads v, v/vt, v//vn or v/vt/vn.
-func (p *parser) corner(c *corner) bool {
+func (p *parser) corner() (v, vt, vn int32, ok bool) {
 	data, i := p.Data, p.Pos
-	for list := range c {
-		number, length := text.Int(data[i:])
-		c[list] = int32(number)
-		if int(c[list]) != number || list == position && length == 0 {
-			return false
+	first, length := text.Int(data[i:])
+	var second, third int
+	ok, i = length > 0, i+length
+	if i < len(data) && data[i] == '/' {
+		second, length = text.Int(data[i+1:])
+		i += 1 + length
+		if i < len(data) && data[i] == '/' {
+			third, length = text.Int(data[i+1:])
+			i += 1 + length
+			if i < len(data) && data[i] == '/' {
+				i++
+			}
 		}
-		i += length
-		if i == len(data) || data[i] != '/' {
-			break
-		}
-		i++
 	}
-	p.Pos = i
-	return p.AtBreak()
+	p.Pos, v, vt, vn = i, int32(first), int32(second), int32(third)
+	return v, vt, vn, ok && int(v) == first && int(vt) == second && int(vn) == third && p.AtBreak()
 }

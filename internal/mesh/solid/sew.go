@@ -11,6 +11,7 @@ import (
 	"slices"
 
 	"example.com/termrast/geom"
+	"example.com/termrast/internal/grow"
 	"example.com/termrast/internal/mesh"
 	"example.com/termrast/internal/mesh/bvh"
 )
@@ -206,31 +207,30 @@ func concatenated(pieces []mesh.HalfEdges) (whole mesh.HalfEdges) {
 
 // pairBoundaries finds twins among the boundary half-edges of m, and returns its indices with their vertices welded.
 func pairBoundaries(m mesh.Triangles, edges *mesh.HalfEdges) []uint32 {
-	var halves, ends []uint32
+	var halves []uint32
 	for half, twin := range edges.Twins {
 		if twin == mesh.Boundary {
-			halves, ends = append(halves, uint32(half)), append(ends, m.Indices[half], m.Indices[mesh.Next(uint32(half))])
+			halves = append(grow.By(halves, 1), uint32(half))
 		}
+	}
+	ends := make([]uint32, 0, 2*len(halves))
+	for _, half := range halves {
+		ends = append(ends, m.Indices[half], m.Indices[mesh.Next(half)])
 	}
 	ends, vertices := mesh.Compact(ends)
 	ends, firsts := mesh.Triangles{Positions: mesh.Gather(m.Positions, vertices), Indices: ends}.Welded()
-	// Each half-edge becomes the first of a triangle with a tip of its own.
-	fringe := make([]uint32, 0, 3*len(halves))
-	for i := range halves {
-		fringe = append(fringe, ends[2*i], ends[2*i+1], uint32(len(vertices)+i))
-	}
-	paired := mesh.NewHalfEdges(fringe, len(vertices)+len(halves))
+	paired := mesh.PairEdges(ends, len(vertices))
 	for i, half := range halves {
-		switch twin := paired.Twins[3*i]; {
+		switch twin := paired.Twins[i]; {
 		case twin < mesh.Boundary:
-			edges.Twins[half] = halves[twin/3]
+			edges.Twins[half] = halves[twin]
 		case twin == mesh.NonManifold:
 			edges.Twins[half] = twin
 		}
 	}
 	for _, shared := range paired.NonManifold {
 		for k, half := range shared {
-			shared[k] = halves[half/3]
+			shared[k] = halves[half]
 		}
 	}
 	edges.NonManifold = append(edges.NonManifold, paired.NonManifold...)
