@@ -30,7 +30,7 @@ type usageError struct{ error }
 func usagef(format string, args ...any) error { return usageError{fmt.Errorf(format, args...)} }
 
 func main() {
-	delayFirstCollection()
+	paceCollections()
 	os.Exit(int(run()))
 }
 
