@@ -34,14 +34,7 @@ const (
 )
 
 func newMortonOrder(mesh *scene.Mesh) mortonOrder {
-	c := mortonOrder{mesh: mesh, arity: 1, count: len(mesh.Positions), bounds: geom.EmptyBox()}
-	if mesh.Kind != scene.Points {
-		c.arity = 3
-		if mesh.Kind == scene.Lines {
-			c.arity = 2
-		}
-		c.count = len(mesh.Indices) / c.arity
-	}
+	c := mortonOrder{mesh: mesh, arity: mesh.Kind.Corners(), count: mesh.Count(), bounds: geom.EmptyBox()}
 	if c.count == 0 {
 		return c
 	}

@@ -165,7 +165,8 @@ func (s *shadowMap) sagitta(models []*Model) float64 {
 			// The product is chord²/radius.
 			most = max(most, float64(in.Positions[to].Sub(in.Positions[from]).Dot(in.Normals[to].Sub(in.Normals[from])))/8)
 		}
-		if most *= stretch(in.World); most > 0 && most <= math.MaxFloat64 {
+		most *= stretch(in.World)
+		if most > 0 && most <= math.MaxFloat64 {
 			sum, count = math.Hypot(sum, most), count+1
 		}
 	}

@@ -16,14 +16,13 @@ import (
 // unit is a unit of length, with its name in AMF and its code in DXF.
 type unit struct {
 	symbol string
-	metres float64
 	amf    string
 	dxf    int
 }
 
 var units = []unit{
-	{"µm", 1e-6, "micron", 13}, {"mm", 1e-3, "millimeter", 4}, {"cm", 0.01, "", 5}, {"dm", 0.1, "", 14}, {"m", 1, "meter", 6},
-	{"km", 1e3, "", 7}, {"in", 0.0254, "inch", 1}, {"ft", 0.3048, "feet", 2}, {"yd", 0.9144, "", 10}, {"mi", 1609.344, "", 3},
+	{"µm", "micron", 13}, {"mm", "millimeter", 4}, {"cm", "", 5}, {"dm", "", 14}, {"m", "meter", 6},
+	{"km", "", 7}, {"in", "inch", 1}, {"ft", "feet", 2}, {"yd", "", 10}, {"mi", "", 3},
 }
 
 // symbolOf returns the symbol of the first unit that passes a test, or "".
@@ -38,7 +37,7 @@ func symbolOf(test func(unit) bool) string {
 
 // setUnit names the unit of a scene in which a length of 1 is so many metres. One that has no name is scaled to metres.
 func setUnit(s *scene.Scene, metres float64) {
-	s.Unit = symbolOf(func(u unit) bool { return math.Abs(u.metres/metres-1) < 1e-4 })
+	s.Unit = symbolOf(func(u unit) bool { return math.Abs(scene.Metres(u.symbol)/metres-1) < 1e-4 })
 	if s.Unit == "" && metres > 1e-12 && metres < 1e12 {
 		s.Unit = "m"
 		scale(s, metres)

@@ -160,7 +160,8 @@ func TestTangentsComeWithANormalMap(t *testing.T) {
 }
 
 func TestSpecularGlossinessMapsAreConverted(t *testing.T) {
-	const material = `"extensions":{"KHR_materials_pbrSpecularGlossiness":{"diffuseFactor":[%v,%v,%v,1],"specularGlossinessTexture":{"index":0}}}`
+	const material = `"extensions":{"KHR_materials_pbrSpecularGlossiness":{"diffuseFactor":[%v,%v,%v,1],` +
+		`"specularGlossinessTexture":{"index":0}}}`
 	for _, c := range []struct {
 		diffuse             float64
 		texel, base, packed color.NRGBA

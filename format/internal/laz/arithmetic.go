@@ -71,7 +71,8 @@ type symbolEntry struct{ start, count uint16 }
 func (m *symbolModel) init(symbols uint32) {
 	lookupBits := uint32(max(bits.Len32(symbols-1), 6))
 	*m = symbolModel{
-		entries: make([]symbolEntry, symbols+1), lookup: make([]uint16, 1<<lookupBits), lookupShift: shareBits - lookupBits, period: symbols,
+		entries: make([]symbolEntry, symbols+1), period: symbols,
+		lookup: make([]uint16, 1<<lookupBits), lookupShift: shareBits - lookupBits,
 	}
 	for i := range symbols {
 		m.entries[i].count = 1

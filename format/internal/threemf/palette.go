@@ -7,7 +7,7 @@ import (
 	"example.com/termrast/scene"
 )
 
-// appearance is how a triangle appears. The zero value is a plain one.
+// appearance is a triangle's colours and texture. The zero value has neither.
 type appearance struct {
 	surface
 	// name is that of its base material or filament.
