@@ -39,26 +39,26 @@ const (
 )
 
 // isCloud reports whether the mesh gets levels of detail. Those of points that move would not hold.
-func (s *clusteredMesh) isCloud() bool {
-	return s.source.Kind == scene.Points && !s.hasSplats() && len(s.source.Influences)+len(s.source.Targets) == 0
+func (m *clusteredMesh) isCloud() bool {
+	return m.source.Kind == scene.Points && !m.hasSplats() && len(m.source.Influences)+len(m.source.Targets) == 0
 }
 
 // cutCloud returns the cloud's groups, and sets its spacing.
-func (s *clusteredMesh) cutCloud() []group {
-	positions := s.source.Positions
+func (m *clusteredMesh) cutCloud() []group {
+	positions := m.source.Positions
 	regions := pointSet{positions: positions}.regions(make([]uint32, len(positions)), 0)
 	groups, spacings := make([][]group, len(regions)), make([]float64, len(regions))
 	builders := sync.Pool{New: func() any { return new(regionBuilder) }}
 	parallel.Each(len(regions), func(i int) {
 		b := builders.Get().(*regionBuilder)
-		groups[i], spacings[i] = b.build(s, regions[i])
+		groups[i], spacings[i] = b.build(m, regions[i])
 		builders.Put(b)
 	})
 	// The spacing is that of the region of the median point.
 	order := mesh.Sequence(len(regions))
 	slices.SortFunc(order, func(a, b uint32) int { return cmp.Compare(spacings[a], spacings[b]) })
 	for i, left := 0, len(positions)/2; left >= 0; i++ {
-		s.spacing, left = spacings[order[i]], left-len(regions[order[i]])
+		m.spacing, left = spacings[order[i]], left-len(regions[order[i]])
 	}
 	return slices.Concat(groups...)
 }

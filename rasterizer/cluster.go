@@ -20,36 +20,36 @@ import (
 const groupClusters = 20
 
 // build cuts the mesh into groups and clusters.
-func (s *clusteredMesh) build() {
-	c := newMortonOrder(s.source)
+func (m *clusteredMesh) build() {
+	c := newMortonOrder(m.source)
 	if c.count == 0 {
-		s.refit()
+		m.refit()
 		return
 	}
 	if center := c.bounds.Center(); center.Len() > 64*c.bounds.Size().Len() {
-		s.origin = center.Narrow()
+		m.origin = center.Narrow()
 	}
-	if s.isCloud() {
-		s.groups = s.cutCloud()
+	if m.isCloud() {
+		m.groups = m.cutCloud()
 	} else {
-		s.groups = s.cut(&c)
+		m.groups = m.cut(&c)
 	}
-	centers := make([]geom.Vec3f, len(s.groups))
-	for i := range s.groups {
-		g := &s.groups[i]
+	centers := make([]geom.Vec3f, len(m.groups))
+	for i := range m.groups {
+		g := &m.groups[i]
 		g.clusters, centers[i] = g.storage[:len(g.clusters)], g.volume.box.Center().Narrow()
 	}
-	s.bvh = newBVH(centers)
-	s.refit()
-	if s.hasSplats() {
-		s.addSplats()
+	m.bvh = newBVH(centers)
+	m.refit()
+	if m.hasSplats() {
+		m.addSplats()
 	}
 }
 
 // cut returns the mesh's groups, and sets its spacing.
-func (s *clusteredMesh) cut(c *mortonOrder) []group {
+func (m *clusteredMesh) cut(c *mortonOrder) []group {
 	limit := kernel.MaxTriangles
-	if s.source.Kind == scene.Points {
+	if m.source.Kind == scene.Points {
 		limit = kernel.MaxVertices
 	}
 	var regions [][]mortonKey
@@ -61,11 +61,11 @@ func (s *clusteredMesh) cut(c *mortonOrder) []group {
 		p := clusterBuilders.Get().(*clusterBuilder)
 		defer clusterBuilders.Put(p)
 		if regions != nil {
-			groups[i] = p.cut(s, c, regions[i], limit)
+			groups[i] = p.cut(m, c, regions[i], limit)
 			return
 		}
 		p.keys = c.keys(p.keys)
-		groups[i] = p.cut(s, c, p.keys, limit)
+		groups[i] = p.cut(m, c, p.keys, limit)
 	})
 	all := groups[0]
 	if len(groups) > 1 {
@@ -80,7 +80,7 @@ func (s *clusteredMesh) cut(c *mortonOrder) []group {
 		}
 	}
 	slices.Sort(spacings)
-	s.spacing = spacings[len(spacings)/2]
+	m.spacing = spacings[len(spacings)/2]
 	return all
 }
 
@@ -111,16 +111,16 @@ type clusterBuilder struct {
 var clusterBuilders = sync.Pool{New: func() any { return new(clusterBuilder) }}
 
 // cut returns the groups of one region of a mesh, whose clusters have at most limit primitives.
-func (p *clusterBuilder) cut(s *clusteredMesh, c *mortonOrder, region []mortonKey, limit int) (groups []group) {
-	p.mesh, p.arity, p.welding = s, c.arity, false
+func (cb *clusterBuilder) cut(s *clusteredMesh, c *mortonOrder, region []mortonKey, limit int) (groups []group) {
+	cb.mesh, cb.arity, cb.welding = s, c.arity, false
 	c.bisect(region, groupClusters*limit, func(keys []mortonKey) {
-		if p.arity > 1 {
-			touchIndices(s.source.Indices, keys, p.arity)
+		if cb.arity > 1 {
+			touchIndices(s.source.Indices, keys, cb.arity)
 		}
-		c.bisect(keys, limit, p.addCluster)
-		p.closeGroup()
+		c.bisect(keys, limit, cb.addCluster)
+		cb.closeGroup()
 	})
-	groups, p.groups, p.mesh = p.groups, nil, nil
+	groups, cb.groups, cb.mesh = cb.groups, nil, nil
 	return groups
 }
 
@@ -134,18 +134,18 @@ func touchIndices(indices []uint32, keys []mortonKey, arity int) {
 }
 
 // addCluster adds primitives as one cluster, or as more if they have too many vertices.
-func (p *clusterBuilder) addCluster(keys []mortonKey) {
-	for g := &p.open; len(keys) > 0; {
+func (cb *clusterBuilder) addCluster(keys []mortonKey) {
+	for g := &cb.open; len(keys) > 0; {
 		if len(g.clusters) == kernel.MaxBoxes {
-			p.closeGroup()
+			cb.closeGroup()
 		}
 		firstVertex, firstPrimitive, taken := len(g.vertices), len(g.indices), len(keys)
-		if p.arity == 1 {
+		if cb.arity == 1 {
 			for _, s := range keys {
 				g.vertices = append(g.vertices, s.primitive())
 			}
 		} else {
-			taken = p.addIndexed(keys)
+			taken = cb.addIndexed(keys)
 		}
 		g.clusters = append(g.clusters, cluster{
 			uint16(firstVertex), uint16(len(g.vertices) - firstVertex), uint16(firstPrimitive), uint16(len(g.indices) - firstPrimitive),
@@ -155,24 +155,24 @@ func (p *clusterBuilder) addCluster(keys []mortonKey) {
 }
 
 // addIndexed adds as many primitives as a cluster has vertices for, and returns how many that is.
-func (p *clusterBuilder) addIndexed(keys []mortonKey) (taken int) {
-	mesh, arity, corners := p.mesh.source, p.arity, p.corners[:len(keys)]
+func (cb *clusterBuilder) addIndexed(keys []mortonKey) (taken int) {
+	mesh, arity, corners := cb.mesh.source, cb.arity, cb.corners[:len(keys)]
 	for i, indices := 0, mesh.Indices; i < len(keys); i++ {
 		at, own := int(keys[i].primitive())*arity, &corners[i]
 		own[0], own[1], own[2] = indices[at], indices[at+1], indices[at+arity-1] // a line repeats its end
 	}
 	count := 0
-	if !p.welding {
-		taken, count = p.number(corners)
+	if !cb.welding {
+		taken, count = cb.number(corners)
 	}
 	// A smooth surface has fewer vertices than triangles. Joints and morphs may part vertices that share a position.
-	if p.welding || arity == 3 && 4*count > 5*taken && len(mesh.Influences)+len(mesh.Targets) == 0 {
+	if cb.welding || arity == 3 && 4*count > 5*taken && len(mesh.Influences)+len(mesh.Targets) == 0 {
 		var merged int
-		taken, count, merged = p.numberWelded(corners)
-		p.welding, p.open.welded = merged > taken/2, p.open.welded || merged > 0
+		taken, count, merged = cb.numberWelded(corners)
+		cb.welding, cb.open.welded = merged > taken/2, cb.open.welded || merged > 0
 	}
-	g := &p.open
-	g.indices, g.vertices = append(g.indices, p.indices[:taken]...), append(g.vertices, p.vertices[:count]...)
+	g := &cb.open
+	g.indices, g.vertices = append(g.indices, cb.indices[:taken]...), append(g.vertices, cb.vertices[:count]...)
 	first := len(g.primitives)
 	g.primitives = slices.Grow(g.primitives, taken)[:first+taken]
 	for i := range g.primitives[first:] {
@@ -182,69 +182,69 @@ func (p *clusterBuilder) addIndexed(keys []mortonKey) (taken int) {
 }
 
 // number sets p.vertices to the distinct corners of as many primitives as fit a cluster, and p.indices to those primitives.
-func (p *clusterBuilder) number(corners [][3]uint32) (primitives, vertices int) {
-	p.serial = (p.serial + 1) % (1 << 24)
-	if p.serial == 0 {
-		p.seen, p.serial = [len(p.seen)]uint64{}, 1
+func (cb *clusterBuilder) number(corners [][3]uint32) (primitives, vertices int) {
+	cb.serial = (cb.serial + 1) % (1 << 24)
+	if cb.serial == 0 {
+		cb.seen, cb.serial = [len(cb.seen)]uint64{}, 1
 	}
-	serial, count := p.serial<<8, uint64(0)
+	serial, count := cb.serial<<8, uint64(0)
 	for i := range corners {
 		if count > kernel.MaxShared-3 {
 			return i, int(count)
 		}
 		var a, b, c uint64
-		a, count = p.place(corners[i][0], serial, count)
-		b, count = p.place(corners[i][1], serial, count)
-		c, count = p.place(corners[i][2], serial, count)
-		p.indices[uint(i)%kernel.MaxTriangles] = uint32(a | b<<8 | c<<16 | uint64(i)<<24)
+		a, count = cb.place(corners[i][0], serial, count)
+		b, count = cb.place(corners[i][1], serial, count)
+		c, count = cb.place(corners[i][2], serial, count)
+		cb.indices[uint(i)%kernel.MaxTriangles] = uint32(a | b<<8 | c<<16 | uint64(i)<<24)
 	}
 	return len(corners), int(count)
 }
 
 // place returns a vertex's number in the cluster, and how many that then has. It takes no branch.
-func (p *clusterBuilder) place(index uint32, serial, count uint64) (at, after uint64) {
-	slot, key := &p.seen[index*0x9e3779b1>>21], uint64(index)<<32|serial
+func (cb *clusterBuilder) place(index uint32, serial, count uint64) (at, after uint64) {
+	slot, key := &cb.seen[index*0x9e3779b1>>21], uint64(index)<<32|serial
 	at, after = *slot^key, count
 	if at > 255 {
 		at, after = count, count+1
 	}
-	p.vertices[uint8(count)], *slot = index, key|at
+	cb.vertices[uint8(count)], *slot = index, key|at
 	return at, after
 }
 
 // numberWelded is number for vertices that are one if they have one position. It also counts the corners that this changed.
-func (p *clusterBuilder) numberWelded(corners [][3]uint32) (primitives, vertices, merged int) {
-	source, positions, numbers := p.mesh.source.Positions, p.positions[:3*len(corners)], &p.numbers
+func (cb *clusterBuilder) numberWelded(corners [][3]uint32) (primitives, vertices, merged int) {
+	source, positions, numbers := cb.mesh.source.Positions, cb.positions[:3*len(corners)], &cb.numbers
 	for i := range corners {
 		own, at := &corners[i], (*[3]geom.Vec3f)(positions[3*i:])
 		at[0], at[1], at[2] = source[own[0]], source[own[1]], source[own[2]]
 	}
-	p.recent.Number(numbers[:], positions)
+	cb.recent.Number(numbers[:], positions)
 	for ; primitives < len(corners) && vertices <= kernel.MaxShared-3; primitives++ {
 		a, b, c := numbers[3*primitives], numbers[3*primitives+1], numbers[3*primitives+2]
-		p.indices[primitives], vertices = a|b<<8|c<<16|uint32(primitives)<<24, max(vertices, int(max(a, b, c))+1)
+		cb.indices[primitives], vertices = a|b<<8|c<<16|uint32(primitives)<<24, max(vertices, int(max(a, b, c))+1)
 	}
 	for i := primitives - 1; i >= 0; i-- { // backwards, so that the first at each position stays
-		packed, own := p.indices[i], &corners[i]
-		p.vertices[corner(packed, 2)], p.vertices[corner(packed, 1)], p.vertices[corner(packed, 0)] = own[2], own[1], own[0]
+		packed, own := cb.indices[i], &corners[i]
+		cb.vertices[corner(packed, 2)], cb.vertices[corner(packed, 1)], cb.vertices[corner(packed, 0)] = own[2], own[1], own[0]
 	}
-	for i, packed := range p.indices[:primitives] {
-		differs := func(k int) int { return int(min(p.vertices[corner(packed, k)]^corners[i][k], 1)) }
+	for i, packed := range cb.indices[:primitives] {
+		differs := func(k int) int { return int(min(cb.vertices[corner(packed, k)]^corners[i][k], 1)) }
 		merged += differs(0) + differs(1) + differs(2)
 	}
 	return primitives, vertices, merged
 }
 
-func (p *clusterBuilder) closeGroup() {
-	open := &p.open
+func (cb *clusterBuilder) closeGroup() {
+	open := &cb.open
 	g := group{
 		clusters: open.clusters, welded: open.welded, vertices: slices.Clone(open.vertices),
 		primitives: slices.Clone(open.primitives), indices: slices.Clone(open.indices),
 	}
 	copy(g.storage[:], open.clusters)
 	g.allocatePositions()
-	g.refit(p.mesh.source.Positions, p.mesh.origin, p.arity == 3)
-	p.groups = append(p.groups, g)
+	g.refit(cb.mesh.source.Positions, cb.mesh.origin, cb.arity == 3)
+	cb.groups = append(cb.groups, g)
 	open.clusters, open.vertices, open.welded = open.clusters[:0], open.vertices[:0], false
 	open.primitives, open.indices = open.primitives[:0], open.indices[:0]
 }

@@ -94,27 +94,27 @@ func (v *clusterRef) primitive(packed uint32) uint32 {
 func corner(packed uint32, k int) uint8 { return uint8(packed >> (8 * k)) }
 
 // toWorld returns the transform from the clustered mesh's coordinates, given the one from its mesh's.
-func (s *clusteredMesh) toWorld(world geom.Matrix) geom.Matrix {
-	origin := world.Point(s.origin.Wide())
+func (m *clusteredMesh) toWorld(world geom.Matrix) geom.Matrix {
+	origin := world.Point(m.origin.Wide())
 	world[0][3], world[1][3], world[2][3] = origin.X, origin.Y, origin.Z
 	return world
 }
 
 // boundsIn returns a box in the world that holds the mesh, with room for its own rounding.
-func (s *clusteredMesh) boundsIn(world geom.Matrix) geom.Box {
-	if s.bounds.Empty() {
-		return s.bounds
+func (m *clusteredMesh) boundsIn(world geom.Matrix) geom.Box {
+	if m.bounds.Empty() {
+		return m.bounds
 	}
-	slack := roundingIn(s.bounds)
-	center, half := world.Point(s.bounds.Center().Add(s.origin.Wide())), s.bounds.Size().Scale(0.5).Add(geom.V(slack, slack, slack))
+	slack := roundingIn(m.bounds)
+	center, half := world.Point(m.bounds.Center().Add(m.origin.Wide())), m.bounds.Size().Scale(0.5).Add(geom.V(slack, slack, slack))
 	half = geom.V(world.Row(0).Abs().Dot(half), world.Row(1).Abs().Dot(half), world.Row(2).Abs().Dot(half))
 	return geom.Box{Min: center.Sub(half), Max: center.Add(half)}
 }
 
 // deformableCopy returns a clustered mesh with positions and boxes of its own, which are yet to be fitted.
-func (s *clusteredMesh) deformableCopy() *clusteredMesh {
-	moving := *s
-	moving.origin, moving.groups, moving.bvh.nodes = geom.Vec3f{}, slices.Clone(s.groups), slices.Clone(s.bvh.nodes)
+func (m *clusteredMesh) deformableCopy() *clusteredMesh {
+	moving := *m
+	moving.origin, moving.groups, moving.bvh.nodes = geom.Vec3f{}, slices.Clone(m.groups), slices.Clone(m.bvh.nodes)
 	for i := range moving.groups {
 		moving.groups[i].allocatePositions()
 		moving.groups[i].centers = nil
@@ -190,10 +190,10 @@ func (g *group) facing(c *cluster) (sum geom.Vec3) {
 }
 
 // refit bounds the mesh's groups.
-func (s *clusteredMesh) refit() {
-	s.bounds = geom.EmptyBox()
-	if len(s.groups) > 0 {
-		s.bounds = s.bvh.refit(s.bvh.root, func(i int) volume { return s.groups[i].volume }).box
+func (m *clusteredMesh) refit() {
+	m.bounds = geom.EmptyBox()
+	if len(m.groups) > 0 {
+		m.bounds = m.bvh.refit(m.bvh.root, func(i int) volume { return m.groups[i].volume }).box
 	}
 }
 

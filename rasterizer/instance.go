@@ -67,22 +67,22 @@ func (in *instance) set(f *frame, model, index int) {
 
 // passesOf returns the pass that draws an instance of the mesh in a fill. A material that
 // declares an alpha but is opaque all over gives both that pass and the opaque one.
-func (s *clusteredMesh) passesOf(source *scene.Instance) pass {
+func (m *clusteredMesh) passesOf(source *scene.Instance) pass {
 	switch {
-	case s.hasSplats():
+	case m.hasSplats():
 		return splatPass
-	case s.source.Kind == scene.Points:
+	case m.source.Kind == scene.Points:
 		return pointPass
-	case s.source.Kind == scene.Lines:
+	case m.source.Kind == scene.Lines:
 		return linePass
 	case source.Color != color.NRGBA{} && source.Color.A < 255:
 		return blendPass
 	}
-	declared := [...]pass{scene.Opaque: opaquePass, scene.Mask: maskPass, scene.Blend: blendPass}[s.material.source.AlphaMode]
-	if s.material.source.Transmission != nil {
+	declared := [...]pass{scene.Opaque: opaquePass, scene.Mask: maskPass, scene.Blend: blendPass}[m.material.source.AlphaMode]
+	if m.material.source.Transmission != nil {
 		declared = blendPass
 	}
-	if s.material.transparent() {
+	if m.material.transparent() {
 		return declared
 	}
 	return declared | opaquePass

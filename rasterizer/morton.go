@@ -26,7 +26,7 @@ type mortonOrder struct {
 // mortonKey is a primitive's Morton code, in the high half, and its index.
 type mortonKey uint64
 
-func (s mortonKey) primitive() uint32 { return uint32(s) }
+func (k mortonKey) primitive() uint32 { return uint32(k) }
 
 const (
 	axisBits   = 10
@@ -57,22 +57,22 @@ func newMortonOrder(mesh *scene.Mesh) mortonOrder {
 }
 
 // centroids sets out to the middles of the primitives from the first on.
-func (c *mortonOrder) centroids(out []geom.Vec3f, first int) {
-	positions, arity := c.mesh.Positions, c.arity
+func (o *mortonOrder) centroids(out []geom.Vec3f, first int) {
+	positions, arity := o.mesh.Positions, o.arity
 	if arity == 1 {
 		copy(out, positions[first:])
 		return
 	}
-	indices := c.mesh.Indices
+	indices := o.mesh.Indices
 	for i := range out {
 		at := (first + i) * arity
 		out[i] = positions[indices[at]].Add(positions[indices[at+1]]).Add(positions[indices[at+arity-1]]).Scale(1.0 / 3)
 	}
 }
 
-func (c *mortonOrder) centroid(i int) geom.Vec3f {
+func (o *mortonOrder) centroid(i int) geom.Vec3f {
 	var one [1]geom.Vec3f
-	c.centroids(one[:], i)
+	o.centroids(one[:], i)
 	return one[0]
 }
 
@@ -95,18 +95,18 @@ func newMortonGrid(box geom.Box) mortonGrid {
 	return mortonGrid{box.Min.Narrow(), float32((1<<axisBits - 1) / max(size.X, size.Y, size.Z, 1e-30))}
 }
 
-func (l *mortonGrid) code(p geom.Vec3f) uint32 {
-	cell := func(x float32) uint32 { return spreadBits[min(max(int(x*l.scale), 0), len(spreadBits)-1)] }
-	return cell(p.X-l.origin.X)<<2 | cell(p.Y-l.origin.Y)<<1 | cell(p.Z-l.origin.Z)
+func (g *mortonGrid) code(p geom.Vec3f) uint32 {
+	cell := func(x float32) uint32 { return spreadBits[min(max(int(x*g.scale), 0), len(spreadBits)-1)] }
+	return cell(p.X-g.origin.X)<<2 | cell(p.Y-g.origin.Y)<<1 | cell(p.Z-g.origin.Z)
 }
 
 // codes sets the Morton code of each primitive from the first on.
-func (c *mortonOrder) codes(out []uint32, first int) {
-	l := newMortonGrid(c.bounds)
+func (o *mortonOrder) codes(out []uint32, first int) {
+	l := newMortonGrid(o.bounds)
 	// Reading positions in a loop of its own lets their cache misses overlap.
 	var centroids [256]geom.Vec3f
 	for chunk := range slices.Chunk(out, len(centroids)) {
-		c.centroids(centroids[:len(chunk)], first)
+		o.centroids(centroids[:len(chunk)], first)
 		for i := range chunk {
 			chunk[i] = l.code(centroids[i])
 		}
@@ -115,24 +115,24 @@ func (c *mortonOrder) codes(out []uint32, first int) {
 }
 
 // refine puts keys on a curve through their own bounds.
-func (c *mortonOrder) refine(keys []mortonKey) {
+func (o *mortonOrder) refine(keys []mortonKey) {
 	box := geom.EmptyBox()
 	for _, s := range keys {
-		box = box.With(c.centroid(int(s.primitive())).Wide())
+		box = box.With(o.centroid(int(s.primitive())).Wide())
 	}
 	l := newMortonGrid(box)
 	for i, s := range keys {
-		keys[i] = mortonKey(l.code(c.centroid(int(s.primitive()))))<<32 | mortonKey(s.primitive())
+		keys[i] = mortonKey(l.code(o.centroid(int(s.primitive()))))<<32 | mortonKey(s.primitive())
 	}
 }
 
 // keys returns all keys, in the mesh's order. It uses the memory of spare.
-func (c *mortonOrder) keys(spare []mortonKey) []mortonKey {
+func (o *mortonOrder) keys(spare []mortonKey) []mortonKey {
 	var codes [256]uint32
-	keys := grow.Reuse(spare, c.count)
-	for first := 0; first < c.count; first += len(codes) {
-		part := codes[:min(len(codes), c.count-first)]
-		c.codes(part, first)
+	keys := grow.Reuse(spare, o.count)
+	for first := 0; first < o.count; first += len(codes) {
+		part := codes[:min(len(codes), o.count-first)]
+		o.codes(part, first)
 		for i, code := range part {
 			keys[first+i] = mortonKey(code)<<32 | mortonKey(first+i)
 		}
@@ -141,14 +141,14 @@ func (c *mortonOrder) keys(spare []mortonKey) []mortonKey {
 }
 
 // regions returns all keys, cut into cells of space that hold about size each, or more where one bucket does.
-func (c *mortonOrder) regions(size int) [][]mortonKey {
-	codes, keys := make([]uint32, c.count), make([]mortonKey, c.count)
+func (o *mortonOrder) regions(size int) [][]mortonKey {
+	codes, keys := make([]uint32, o.count), make([]mortonKey, o.count)
 	const shift, span = 3*axisBits - bucketBits, 1 << 17
-	cursors := make([][1 << bucketBits]int32, (c.count+span-1)/span)
-	parallel.Spans(c.count, span, func(from, to int) {
+	cursors := make([][1 << bucketBits]int32, (o.count+span-1)/span)
+	parallel.Spans(o.count, span, func(from, to int) {
 		grow.Commit(codes[from:to])
 		grow.Commit(keys[from:to])
-		c.codes(codes[from:to], from)
+		o.codes(codes[from:to], from)
 		counts := &cursors[from/span]
 		for _, place := range codes[from:to] {
 			counts[place>>shift%(1<<bucketBits)]++
@@ -162,7 +162,7 @@ func (c *mortonOrder) regions(size int) [][]mortonKey {
 		}
 		starts[bucket+1] = at
 	}
-	parallel.Spans(c.count, span, func(from, to int) {
+	parallel.Spans(o.count, span, func(from, to int) {
 		next := &cursors[from/span]
 		for i, place := range codes[from:to] {
 			cursor := &next[place>>shift%(1<<bucketBits)]
@@ -187,20 +187,20 @@ func joinBuckets[T mortonKey | uint32](regions [][]T, keys []T, starts []int32, 
 }
 
 // bisect halves the cell that holds keys until each part holds at most size, and yields the parts.
-func (c *mortonOrder) bisect(keys []mortonKey, size int, yield func([]mortonKey)) {
+func (o *mortonOrder) bisect(keys []mortonKey, size int, yield func([]mortonKey)) {
 	if len(keys) <= size {
 		yield(keys)
 		return
 	}
 	apart := differingBits(keys)
 	if apart>>32 == 0 {
-		c.refine(keys)
+		o.refine(keys)
 		apart = differingBits(keys)
 	}
 	// Keys that are still at one place differ in their indices, and so stay in the file's order.
 	low := partition(keys, bits.Len64(uint64(apart))-1)
-	c.bisect(keys[:low], size, yield)
-	c.bisect(keys[low:], size, yield)
+	o.bisect(keys[:low], size, yield)
+	o.bisect(keys[low:], size, yield)
 }
 
 // partition puts first the keys that lack a bit, and returns how many they are.

@@ -51,48 +51,48 @@ type tapPair struct {
 
 const bandRows, scratchRows = 24, 5
 
-func (c *postProcess) active() bool { return len(c.nearTaps) > 0 || c.steps }
+func (pp *postProcess) active() bool { return len(pp.nearTaps) > 0 || pp.steps }
 
-func (c *postProcess) begin(f *frame) {
-	c.frame, c.nearTaps, c.farTaps, c.sets, c.steps = f, c.nearTaps[:0], c.farTaps[:0], 1, false
-	c.margin = 3 // for depth steps
+func (pp *postProcess) begin(f *frame) {
+	pp.frame, pp.nearTaps, pp.farTaps, pp.sets, pp.steps = f, pp.nearTaps[:0], pp.farTaps[:0], 1, false
+	pp.margin = 3 // for depth steps
 	switch {
 	case f.opt.Shading != Smooth && f.opt.Shading != Flat:
 	case f.model.mostlyPoints || f.opt.Mode == Points:
-		c.addEyeDome()
+		pp.addEyeDome()
 	case f.opt.Mode == Fill && f.model.hasLit:
-		c.steps = f.opt.DepthSteps
+		pp.steps = f.opt.DepthSteps
 		if f.opt.Occlusion {
-			c.addSSAO()
+			pp.addSSAO()
 		}
 	}
-	if !c.active() {
+	if !pp.active() {
 		return
 	}
 	size, samples := f.grid.size, f.grid.samples
-	c.covered = image.Rectangle{f.covered.Min.Div(samples), f.covered.Max.Div(samples).Add(image.Pt(1, 1))}
-	c.covered = c.covered.Intersect(image.Rectangle{Max: size})
-	c.reached = c.covered.Inset(-c.margin - kernel.Widest)
-	c.stride = size.X + 2*c.margin
-	total := c.stride*(size.Y+2*c.margin) + kernel.Widest
-	c.depths = grow.Reuse(c.depths, total)
-	clear(c.depths[:c.index(0, 0)])
+	pp.covered = image.Rectangle{f.covered.Min.Div(samples), f.covered.Max.Div(samples).Add(image.Pt(1, 1))}
+	pp.covered = pp.covered.Intersect(image.Rectangle{Max: size})
+	pp.reached = pp.covered.Inset(-pp.margin - kernel.Widest)
+	pp.stride = size.X + 2*pp.margin
+	total := pp.stride*(size.Y+2*pp.margin) + kernel.Widest
+	pp.depths = grow.Reuse(pp.depths, total)
+	clear(pp.depths[:pp.index(0, 0)])
 	for y := range size.Y {
-		clear(c.row(size.X, y)[:2*c.margin])
+		clear(pp.row(size.X, y)[:2*pp.margin])
 	}
-	clear(c.row(0, size.Y))
-	if c.steps {
-		words := 2 * c.bands() * (c.stride + kernel.Widest)
-		c.colors = grow.Reuse(c.colors, words)
+	clear(pp.row(0, size.Y))
+	if pp.steps {
+		words := 2 * pp.bands() * (pp.stride + kernel.Widest)
+		pp.colors = grow.Reuse(pp.colors, words)
 	}
-	if len(c.farTaps) > 0 {
-		c.far = grow.Reuse(c.far, total)
+	if len(pp.farTaps) > 0 {
+		pp.far = grow.Reuse(pp.far, total)
 	}
 }
 
 // newTapPair returns the pair of pixels nearest to a radius and an angle, and their distance.
-func (c *postProcess) newTapPair(radius, angle float64) (p tapPair, distance float64) {
-	f := c.frame
+func (pp *postProcess) newTapPair(radius, angle float64) (p tapPair, distance float64) {
+	f := pp.frame
 	sin, cos := math.Sincos(angle)
 	narrowness := 1.0
 	if f.dst.PixelAspect > 0 {
@@ -104,52 +104,52 @@ func (c *postProcess) newTapPair(radius, angle float64) (p tapPair, distance flo
 	}
 	distance = math.Hypot(float64(p.offset.X)/narrowness, float64(p.offset.Y))
 	p.DepthScale = f.depthScale(distance * float64(f.grid.samples))
-	c.margin = max(c.margin, p.offset.X, -p.offset.X, p.offset.Y, -p.offset.Y)
+	pp.margin = max(pp.margin, p.offset.X, -p.offset.X, p.offset.Y, -p.offset.Y)
 	return p, distance
 }
 
 // addSSAO spreads taps on a spiral, over a radius that follows the model's size in the picture.
-func (c *postProcess) addSSAO() {
+func (pp *postProcess) addSSAO() {
 	const sets, count, strength = 3, 3 * 20, 0.9
-	f := c.frame
+	f := pp.frame
 	radius := f.samplesAcross(0.07*f.model.bounds.Size().Len()*f.scale, 1) / float64(f.grid.samples)
 	radius = min(radius, float64(f.grid.size.Y)/8, 256)
 	if !(radius > 2) {
 		radius = 2
 	}
-	c.sets, c.blurStep = sets, max(int(radius/20+0.5), 2)
-	c.margin = max(c.margin, 2*c.blurStep)
+	pp.sets, pp.blurStep = sets, max(int(radius/20+0.5), 2)
+	pp.margin = max(pp.margin, 2*pp.blurStep)
 	for i := range count {
 		along := (float64(i) + 0.5) / count
-		p, distance := c.newTapPair(1+(radius-1)*along*math.Sqrt(along), float64(i)*goldenAngle/2)
+		p, distance := pp.newTapPair(1+(radius-1)*along*math.Sqrt(along), float64(i)*goldenAngle/2)
 		p.shade, p.Weight, p.Range = kernel.AmbientOcclusion, strength*sets/count, float32(2.5*radius/distance)
-		if distance < 3*float64(c.blurStep) {
-			c.nearTaps = append(c.nearTaps, p)
+		if distance < 3*float64(pp.blurStep) {
+			pp.nearTaps = append(pp.nearTaps, p)
 		} else {
-			c.farTaps = append(c.farTaps, p)
+			pp.farTaps = append(pp.farTaps, p)
 		}
 	}
 }
 
-func (c *postProcess) addEyeDome() {
+func (pp *postProcess) addEyeDome() {
 	const count, strength = 4, 0.7
-	radius := max(float64(c.frame.grid.size.Y)/500, 1)
+	radius := max(float64(pp.frame.grid.size.Y)/500, 1)
 	for i := range count {
-		p, _ := c.newTapPair(radius, float64(i)*math.Pi/count)
+		p, _ := pp.newTapPair(radius, float64(i)*math.Pi/count)
 		p.shade, p.Weight, p.Range = kernel.EyeDome, strength/count, 5
-		c.nearTaps = append(c.nearTaps, p)
+		pp.nearTaps = append(pp.nearTaps, p)
 	}
 }
 
-func (c *postProcess) index(x, y int) int { return (y+c.margin)*c.stride + x + c.margin }
+func (pp *postProcess) index(x, y int) int { return (y+pp.margin)*pp.stride + x + pp.margin }
 
 // row returns the depths from a pixel on.
-func (c *postProcess) row(x, y int) []float32 { return c.depths[c.index(x, y):] }
+func (pp *postProcess) row(x, y int) []float32 { return pp.depths[pp.index(x, y):] }
 
-func (c *postProcess) bands() int { return (c.covered.Dy() + bandRows - 1) / bandRows }
+func (pp *postProcess) bands() int { return (pp.covered.Dy() + bandRows - 1) / bandRows }
 
-func (c *postProcess) colorRow(i int) []uint32 {
-	return c.colors[i*(c.stride+kernel.Widest):][:c.stride+kernel.Widest]
+func (pp *postProcess) colorRow(i int) []uint32 {
+	return pp.colors[i*(pp.stride+kernel.Widest):][:pp.stride+kernel.Widest]
 }
 
 // storeDepths keeps the depths of one of the tile's rows of pixels for the post-process, and its colours if a band begins below it.
@@ -177,33 +177,33 @@ func (t *tile) storeDepths(y int) {
 }
 
 // run applies the effects, once all tiles have stored their depths.
-func (c *postProcess) run(pool *parallel.Pool, workers int) {
-	if !c.active() {
+func (pp *postProcess) run(pool *parallel.Pool, workers int) {
+	if !pp.active() {
 		return
 	}
-	size := workers * scratchRows * (c.stride + kernel.Widest)
-	c.scratch = grow.Reuse(c.scratch, size)
-	bands := c.bands()
-	if len(c.farTaps) > 0 {
-		pool.Run(bands, (*farOcclusionJob)(c))
+	size := workers * scratchRows * (pp.stride + kernel.Widest)
+	pp.scratch = grow.Reuse(pp.scratch, size)
+	bands := pp.bands()
+	if len(pp.farTaps) > 0 {
+		pool.Run(bands, (*farOcclusionJob)(pp))
 	}
-	pool.Run(bands, (*darkenJob)(c))
+	pool.Run(bands, (*darkenJob)(pp))
 }
 
 // band returns the rows of a band, or none once the frame is interrupted.
-func (c *postProcess) band(index int) (top, bottom int) {
-	if c.frame.interrupted() {
+func (pp *postProcess) band(index int) (top, bottom int) {
+	if pp.frame.interrupted() {
 		return 0, 0
 	}
-	top = c.covered.Min.Y + index*bandRows
-	return top, min(top+bandRows, c.covered.Max.Y)
+	top = pp.covered.Min.Y + index*bandRows
+	return top, min(top+bandRows, pp.covered.Max.Y)
 }
 
 // scratchOf returns a worker's own rows, cleared.
-func (c *postProcess) scratchOf(worker int) (rows [scratchRows][]float32) {
-	length := c.stride + kernel.Widest
+func (pp *postProcess) scratchOf(worker int) (rows [scratchRows][]float32) {
+	length := pp.stride + kernel.Widest
 	for i := range rows {
-		rows[i] = c.scratch[(worker*scratchRows+i)*length:][:length]
+		rows[i] = pp.scratch[(worker*scratchRows+i)*length:][:length]
 		clear(rows[i])
 	}
 	return rows
@@ -268,11 +268,11 @@ func (j *darkenJob) Do(worker, band int) {
 }
 
 // span returns the columns of a row that lie between its first and its last depth.
-func (c *postProcess) span(y int) (left, right int) {
-	if y < c.covered.Min.Y || y >= c.covered.Max.Y {
+func (pp *postProcess) span(y int) (left, right int) {
+	if y < pp.covered.Min.Y || y >= pp.covered.Max.Y {
 		return 0, 0
 	}
-	left, right, depths := c.covered.Min.X, c.covered.Max.X, c.row(0, y)
+	left, right, depths := pp.covered.Min.X, pp.covered.Max.X, pp.row(0, y)
 	// Comparing bytes passes over the background a block at a time.
 	const block = 32
 	var background [4 * block]byte
@@ -293,35 +293,35 @@ func (c *postProcess) span(y int) (left, right int) {
 }
 
 // occlusionRow sets the occlusion of each pixel of a row.
-func (c *postProcess) occlusionRow(occlusion []float32, y int) {
+func (pp *postProcess) occlusionRow(occlusion []float32, y int) {
 	clear(occlusion)
-	left, right := c.span(y)
-	if len(c.farTaps) > 0 && left < right {
-		c.blur(occlusion[left:], c.far, c.index(left, y), c.index(left, y), c.stride, right-left)
+	left, right := pp.span(y)
+	if len(pp.farTaps) > 0 && left < right {
+		pp.blur(occlusion[left:], pp.far, pp.index(left, y), pp.index(left, y), pp.stride, right-left)
 	}
-	c.addTaps(occlusion[left:], c.nearTaps, left, right, y)
-	if c.steps && c.softSteps() && left < right {
-		c.addSteps(occlusion[left:], left, right, y)
+	pp.addTaps(occlusion[left:], pp.nearTaps, left, right, y)
+	if pp.steps && pp.softSteps() && left < right {
+		pp.addSteps(occlusion[left:], left, right, y)
 	}
 	clear(occlusion[right:])
 }
 
 // addTaps adds what a row's set of taps finds for its pixels from left to right.
-func (c *postProcess) addTaps(shade []float32, taps []tapPair, left, right, y int) {
-	at := c.index(left, y)
-	for i := y % c.sets; left < right && i < len(taps); i += c.sets {
+func (pp *postProcess) addTaps(shade []float32, taps []tapPair, left, right, y int) {
+	at := pp.index(left, y)
+	for i := y % pp.sets; left < right && i < len(taps); i += pp.sets {
 		p := &taps[i]
-		offset := p.offset.Y*c.stride + p.offset.X
-		p.shade(shade, c.depths[at:], c.depths[at-offset:], c.depths[at+offset:], &p.TapPair, right-left)
+		offset := p.offset.Y*pp.stride + p.offset.X
+		p.shade(shade, pp.depths[at:], pp.depths[at-offset:], pp.depths[at+offset:], &p.TapPair, right-left)
 	}
 }
 
 // blur sets out to the wide blur of n values from one on, whose depths begin at another index. next leads to a neighbour in both.
-func (c *postProcess) blur(out, values []float32, value, depth, next, n int) {
+func (pp *postProcess) blur(out, values []float32, value, depth, next, n int) {
 	copy(out[:n], values[value:])
-	for distance := c.blurStep; distance <= 2*c.blurStep; distance += c.blurStep {
-		scale, offset := c.frame.depthScale(float64(distance*c.frame.grid.samples)), distance*next
+	for distance := pp.blurStep; distance <= 2*pp.blurStep; distance += pp.blurStep {
+		scale, offset := pp.frame.depthScale(float64(distance*pp.frame.grid.samples)), distance*next
 		kernel.BilateralBlur(out, values[value:], values[value-offset:], values[value+offset:],
-			c.depths[depth:], c.depths[depth-offset:], c.depths[depth+offset:], &scale, n)
+			pp.depths[depth:], pp.depths[depth-offset:], pp.depths[depth+offset:], &scale, n)
 	}
 }

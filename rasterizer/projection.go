@@ -149,9 +149,9 @@ func (p *projection) worldToClip(at geom.Vec3) clipVertex {
 
 // intersect returns where a clip plane is crossed between s, which is inside it by
 // inside, and t, which is outside by −outside. Neighbours that share the two get the same point.
-func (s clipVertex) intersect(t clipVertex, inside, outside float64) clipVertex {
+func (v clipVertex) intersect(t clipVertex, inside, outside float64) clipVertex {
 	k := inside / (inside - outside)
-	return clipVertex{s.x + (t.x-s.x)*k, s.y + (t.y-s.y)*k, s.distance + (t.distance-s.distance)*k, s.section + (t.section-s.section)*k}
+	return clipVertex{v.x + (t.x-v.x)*k, v.y + (t.y-v.y)*k, v.distance + (t.distance-v.distance)*k, v.section + (t.section-v.section)*k}
 }
 
 // clipPlanes is how many planes clipDistance tells apart. The first depthClipPlanes are the near

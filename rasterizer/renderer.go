@@ -137,9 +137,9 @@ func wipe[T any](items []T) { clear(items[:cap(items)]) }
 
 type tileJob Renderer
 
-func (r *tileJob) Do(worker, index int) {
-	if !r.frame.interrupted() {
-		r.tiles[worker].draw(r.frame.grid.inTurn(index))
-		r.tiles[worker].drawGround()
+func (j *tileJob) Do(worker, index int) {
+	if !j.frame.interrupted() {
+		j.tiles[worker].draw(j.frame.grid.inTurn(index))
+		j.tiles[worker].drawGround()
 	}
 }

@@ -10,7 +10,7 @@ import (
 	"example.com/termrast/scene"
 )
 
-func (s *clusteredMesh) hasSplats() bool { return len(s.source.Splats) > 0 }
+func (m *clusteredMesh) hasSplats() bool { return len(m.source.Splats) > 0 }
 
 // splatRows returns how many words each splat of a mesh takes in its group.
 func splatRows(mesh *scene.Mesh) int {
@@ -21,17 +21,17 @@ func splatRows(mesh *scene.Mesh) int {
 }
 
 // addSplats gives the clusters of points their splats.
-func (s *clusteredMesh) addSplats() {
-	parallel.Each(len(s.groups), func(i int) {
-		g := &s.groups[i]
-		g.splats = make([]uint32, splatRows(s.source)*len(g.vertices)+kernel.Widest)
+func (m *clusteredMesh) addSplats() {
+	parallel.Each(len(m.groups), func(i int) {
+		g := &m.groups[i]
+		g.splats = make([]uint32, splatRows(m.source)*len(g.vertices)+kernel.Widest)
 		for k := range g.clusters {
 			c := &g.clusters[k]
-			packSplats(g.splatsOf(c, s.source), s.source, g.vertices[c.firstVertex:][:c.vertexCount])
+			packSplats(g.splatsOf(c, m.source), m.source, g.vertices[c.firstVertex:][:c.vertexCount])
 		}
-		g.encloseSplats(s.source)
+		g.encloseSplats(m.source)
 	})
-	s.refit()
+	m.refit()
 }
 
 // splatsOf returns the rows of a cluster's splats, as the kernels lay them out. The slice runs on past the last.

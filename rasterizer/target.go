@@ -113,9 +113,9 @@ type identities struct {
 	lineDepth [kernel.TileSamples]float32
 }
 
-func (s *identities) clear(n int) {
-	grow.Fill(s.ids[:n], noID)
-	clear(s.lineDepth[:n])
+func (ids *identities) clear(n int) {
+	grow.Fill(ids.ids[:n], noID)
+	clear(ids.lineDepth[:n])
 }
 
 // identify returns what a sample's ID in a layer stands for.

@@ -135,17 +135,17 @@ func (d *decoder) valenceLists(s *connectivity) {
 
 // nextStep returns the step that follows, or none. The valence is that of
 // the vertex at which the last step ended, and 0 at the start.
-func (s *connectivity) nextStep(valence int32) step {
-	if !s.valenceCoded {
-		bits := int32(s.plain.Peek() & 7)
+func (c *connectivity) nextStep(valence int32) step {
+	if !c.valenceCoded {
+		bits := int32(c.plain.Peek() & 7)
 		more := bits & 1 // C is one clear bit, and the others are a set bit and two more
-		s.plain.At += uint(1 + 2*more)
+		c.plain.At += uint(1 + 2*more)
 		return (bits>>1 + 1) & -more
 	}
 	if valence == 0 {
 		return stepE
 	}
-	list := &s.byValence[min(max(valence, minValence), maxValence)-minValence]
+	list := &c.byValence[min(max(valence, minValence), maxValence)-minValence]
 	last := len(*list) - 1
 	if last < 0 {
 		return none

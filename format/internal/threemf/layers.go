@@ -29,12 +29,12 @@ type layerStack struct {
 	count  int
 }
 
-func (r *layerStack) add(c layerValue) { r.values[r.count], r.count = c, r.count+1 }
+func (s *layerStack) add(c layerValue) { s.values[s.count], s.count = c, s.count+1 }
 
 // blend returns the colour of layers that all have theirs.
-func (r *layerStack) blend() color.NRGBA {
+func (s *layerStack) blend() color.NRGBA {
 	var sum linearRGB
-	for i, value := range r.values[:r.count] {
+	for i, value := range s.values[:s.count] {
 		alpha := float32(value.color.A) / 255
 		for c, encoded := range [3]uint8{value.color.R, value.color.G, value.color.B} {
 			switch channel := srgb.Decode(encoded); {
@@ -126,8 +126,8 @@ func (p *palette) bake(r layerStack, top *picture) *scene.Map {
 }
 
 // size returns a size that keeps the detail of all pictures, or zero if one is damaged.
-func (r *layerStack) size() (size image.Point) {
-	for _, value := range r.values[:r.count] {
+func (s *layerStack) size() (size image.Point) {
+	for _, value := range s.values[:s.count] {
 		if value.picture != nil {
 			pixels := value.picture.mapping.Texture.Image
 			if pixels == nil {
@@ -139,8 +139,8 @@ func (r *layerStack) size() (size image.Point) {
 	return size
 }
 
-func (r *layerStack) paint(canvas *image.NRGBA, y int) {
-	here, size := *r, canvas.Rect.Size()
+func (s *layerStack) paint(canvas *image.NRGBA, y int) {
+	here, size := *s, canvas.Rect.Size()
 	for x := range size.X {
 		for i := range here.count {
 			if value := &here.values[i]; value.picture != nil {

@@ -69,11 +69,11 @@ func split(whole *scene.Mesh, appearances iter.Seq2[int, *appearance]) (submeshe
 }
 
 // takeBaseColor removes the vertices' colours if they are all the same, and returns what the material must then have.
-func (p *submesh) takeBaseColor() color.NRGBA {
-	first := at(p.Colors, 0)
-	if slices.ContainsFunc(p.Colors, func(c color.NRGBA) bool { return c != first }) {
+func (s *submesh) takeBaseColor() color.NRGBA {
+	first := at(s.Colors, 0)
+	if slices.ContainsFunc(s.Colors, func(c color.NRGBA) bool { return c != first }) {
 		return white
 	}
-	p.Colors = nil
+	s.Colors = nil
 	return first
 }

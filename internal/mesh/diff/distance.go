@@ -55,45 +55,45 @@ type searcher struct {
 }
 
 // goal returns the distance up to which a point is of no interest.
-func (w *searcher) goal() float64 { return max(w.tolerance, w.reached*1.001) }
+func (s *searcher) goal() float64 { return max(s.tolerance, s.reached*1.001) }
 
-func (w *searcher) face(whole polygon, st *state) {
-	if st.walked && w.other.flood(new(newFaceSpace((*[3]geom.Vec3)(whole))), st.match) <= w.goal() {
+func (s *searcher) face(whole polygon, st *state) {
+	if st.walked && s.other.flood(new(newFaceSpace((*[3]geom.Vec3)(whole))), st.match) <= s.goal() {
 		return
 	}
-	if _, bound := w.worstCorner(whole, st.match); bound <= w.goal() {
+	if _, bound := s.worstCorner(whole, st.match); bound <= s.goal() {
 		return
 	}
-	w.searches++
-	if !st.walked && w.searches > searchesBeforeWalking && w.other.Sides == 3 {
+	s.searches++
+	if !st.walked && s.searches > searchesBeforeWalking && s.other.Sides == 3 {
 		v := newFaceSpace((*[3]geom.Vec3)(whole))
-		if over, _, ok := w.other.walk(&v, st.match); ok && w.other.flood(&v, over) <= w.goal() {
+		if over, _, ok := s.other.walk(&v, st.match); ok && s.other.flood(&v, over) <= s.goal() {
 			return
 		}
 	}
-	before := w.reached
+	before := s.reached
 	_, radius := whole.boundingSphere()
 	// Splitting closes in slowly on the edges of the other surface, so what lies close along it is clipped away first.
-	if w.goal() < radius/4 && w.start(whole, w.goal()) {
-		w.coverFace(whole, func(part polygon, covered bool) {
+	if s.goal() < radius/4 && s.start(whole, s.goal()) {
+		s.coverFace(whole, func(part polygon, covered bool) {
 			if !covered {
-				w.search(part, st.match, 0)
+				s.search(part, st.match, 0)
 			}
 		})
 	} else {
-		w.search(whole, st.match, 0)
+		s.search(whole, st.match, 0)
 	}
 	st.bound = 0
-	if w.reached > max(before, w.tolerance) && !st.changed { // its centroid is on the other surface, but not all of it
-		st.changed, st.gap = true, float32(w.reached)
+	if s.reached > max(before, s.tolerance) && !st.changed { // its centroid is on the other surface, but not all of it
+		st.changed, st.gap = true, float32(s.reached)
 	}
 }
 
 // worstCorner returns the corner that is furthest from a face of the other surface, and its distance.
-func (w *searcher) worstCorner(piece polygon, face uint32) (worst geom.Vec3, distance float64) {
+func (s *searcher) worstCorner(piece polygon, face uint32) (worst geom.Vec3, distance float64) {
 	most := -1.0
 	for _, corner := range piece {
-		if square := w.other.SquareDistance(corner, face); square > most {
+		if square := s.other.SquareDistance(corner, face); square > most {
 			worst, most = corner, square
 		}
 	}
@@ -101,43 +101,43 @@ func (w *searcher) worstCorner(piece polygon, face uint32) (worst geom.Vec3, dis
 }
 
 // nearest returns a face of the other surface, which is the nearest to a point unless it is within enough, and raises reached.
-func (w *searcher) nearest(point geom.Vec3, guess uint32, enough float64) (face uint32, distance float64) {
-	face, distance = w.other.Nearest(point, guess, max(enough, 0))
+func (s *searcher) nearest(point geom.Vec3, guess uint32, enough float64) (face uint32, distance float64) {
+	face, distance = s.other.Nearest(point, guess, max(enough, 0))
 	if distance > enough {
-		w.reached = max(w.reached, distance)
+		s.reached = max(s.reached, distance)
 	}
 	return face, distance
 }
 
-func (w *searcher) search(piece polygon, guess uint32, depth int) {
+func (s *searcher) search(piece polygon, guess uint32, depth int) {
 	center, radius := piece.boundingSphere()
-	first, distance := w.nearest(center, guess, w.goal()-radius)
-	worst, bound := w.worstCorner(piece, first)
-	if min(bound, distance+radius) <= w.goal() || w.ctx.Err() != nil {
+	first, distance := s.nearest(center, guess, s.goal()-radius)
+	worst, bound := s.worstCorner(piece, first)
+	if min(bound, distance+radius) <= s.goal() || s.ctx.Err() != nil {
 		return
 	}
-	second, _ := w.nearest(worst, first, 0)
-	if _, other := w.worstCorner(piece, second); min(bound, other) <= w.goal() {
+	second, _ := s.nearest(worst, first, 0)
+	if _, other := s.worstCorner(piece, second); min(bound, other) <= s.goal() {
 		return
 	}
 	// The cut goes where the two faces are equally far, which finds a ridge or a shared edge at once.
 	// Every other cut halves the piece instead, so that the search ends.
 	var low, high polygon
-	mark := len(w.corners)
+	mark := len(s.corners)
 	if depth%2 == 0 {
-		w.values = w.values[:0]
+		s.values = s.values[:0]
 		for _, corner := range piece {
-			w.values = append(w.values, math.Sqrt(w.other.SquareDistance(corner, first))-math.Sqrt(w.other.SquareDistance(corner, second)))
+			s.values = append(s.values, math.Sqrt(s.other.SquareDistance(corner, first))-math.Sqrt(s.other.SquareDistance(corner, second)))
 		}
-		low, high = w.split(piece)
+		low, high = s.split(piece)
 	}
 	if low == nil || high == nil {
 		far := slices.MaxFunc(piece, func(a, b geom.Vec3) int { return cmp.Compare(a.Sub(center).Len(), b.Sub(center).Len()) })
-		low, high = w.cut(piece, geom.Plane{Normal: far.Sub(center), Offset: far.Sub(center).Dot(center)})
+		low, high = s.cut(piece, geom.Plane{Normal: far.Sub(center), Offset: far.Sub(center).Dot(center)})
 	}
 	if low != nil && high != nil { // or else the piece is as small as numbers go
-		w.search(high, second, depth+1)
-		w.search(low, first, depth+1)
+		s.search(high, second, depth+1)
+		s.search(low, first, depth+1)
 	}
-	w.corners = w.corners[:mark]
+	s.corners = s.corners[:mark]
 }

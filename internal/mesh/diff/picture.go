@@ -46,9 +46,9 @@ func (r *Result) Scene(ctx context.Context) (*scene.Scene, error) {
 // classMeshes collects what is drawn of one class, with a mesh for each scene.Kind.
 type classMeshes [scene.Points + 1]scene.Mesh
 
-func (s *classMeshes) meshes() (meshes []*scene.Mesh) {
-	for kind := range s {
-		m := &s[kind]
+func (c *classMeshes) meshes() (meshes []*scene.Mesh) {
+	for kind := range c {
+		m := &c[kind]
 		m.Kind = scene.Kind(kind)
 		if m.Count() > 0 {
 			m.Smooth(scene.CreaseDegrees)
@@ -154,8 +154,8 @@ func (s *surface) addFaces(to *classMeshes, classes []uint8, class uint8) {
 	}
 }
 
-func (s *classMeshes) addPolygon(p polygon) {
-	m := &s[scene.Triangles]
+func (c *classMeshes) addPolygon(p polygon) {
+	m := &c[scene.Triangles]
 	first := uint32(len(m.Positions))
 	for i, corner := range p {
 		m.Positions = append(m.Positions, corner.Narrow())

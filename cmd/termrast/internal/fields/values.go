@@ -151,16 +151,16 @@ type sampler struct {
 	taken, passed int
 }
 
-func (p *sampler) from(count int, take func(item int)) {
+func (s *sampler) from(count int, take func(item int)) {
 	for {
-		_, jitter := math.Modf(float64(p.taken) * math.Phi)
-		item := int((float64(p.taken)+jitter)*p.stride) - p.passed
+		_, jitter := math.Modf(float64(s.taken) * math.Phi)
+		item := int((float64(s.taken)+jitter)*s.stride) - s.passed
 		if item >= count {
-			p.passed += count
+			s.passed += count
 			return
 		}
 		take(item)
-		p.taken++
+		s.taken++
 	}
 }
 
