@@ -28,6 +28,13 @@ func (e entry) on(arch string) []version {
 
 func (e entry) exported() string { return strings.ToUpper(e.Name.Name[:1]) + e.Name.Name[1:] }
 
+func (e entry) params() (names []string) {
+	for param := range e.Signature.Params().Variables() {
+		names = append(names, param.Name())
+	}
+	return names
+}
+
 // header starts a file for an architecture, or for builds without assembly if arch is empty.
 func header(arch string) string {
 	if arch == "" {
@@ -66,12 +73,8 @@ func dispatchers(entries []entry, arch string) []byte {
 
 func (e entry) print(out *strings.Builder, versions []version) {
 	name, signature := e.Name.Name, strings.TrimPrefix(types.ExprString(e.Type), "func")
-	var args []string
-	for param := range e.Signature.Params().Variables() {
-		args = append(args, param.Name())
-	}
 	call := func(target string) string {
-		text := fmt.Sprintf("%s(%s)", target, strings.Join(args, ", "))
+		text := fmt.Sprintf("%s(%s)", target, strings.Join(e.params(), ", "))
 		if e.Type.Results != nil {
 			return "return " + text
 		}
@@ -96,13 +99,9 @@ func testList(entries []entry) []byte {
 	var out strings.Builder
 	out.WriteString(banner + "//go:build unix\n\npackage kernel\n\nvar kernels = []kernelInfo{\n")
 	for _, e := range entries {
-		var params []string
-		for param := range e.Signature.Params().Variables() {
-			params = append(params, param.Name())
-		}
 		v := e.versions[0]
 		fmt.Fprintf(&out, "{name: %q, run: %s, params: %q, twin: %v, exact: %v, compacts: %v},\n",
-			e.exported(), e.exported(), strings.Join(params, " "), e.Twin, !v.Fuses, v.Compacts)
+			e.exported(), e.exported(), strings.Join(e.params(), " "), e.Twin, !v.Fuses, v.Compacts)
 	}
 	return formatted(out.String() + "}\n")
 }

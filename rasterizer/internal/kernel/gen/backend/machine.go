@@ -72,8 +72,25 @@ func (m *machine) lower(v *ir.Value) {
 		m.copy(m.of[v.Args[0]], m.input(v.Args[1]))
 		m.forget()
 	default:
-		m.of[v], m.recent[v] = m.isa.lower(m, v), true
+		m.of[v], m.recent[v] = m.choose(v), true
 	}
+}
+
+// choose selects instructions for a value, and returns the register of its result.
+func (m *machine) choose(v *ir.Value) *register {
+	special := m.isa.lowerVector
+	switch {
+	case v.At.Base != nil:
+		return m.isa.lowerMemory(m, v)
+	case v.Class == ir.None:
+		return m.isa.lowerControl(m, v)
+	case v.Class == ir.Scalar:
+		special = m.isa.lowerScalar
+	}
+	if r := special(m, v); r != nil {
+		return r
+	}
+	return m.isa.lowerFromTable(m, v)
 }
 
 func (m *machine) forget() { m.common, m.recent = map[string]*register{}, map[*ir.Value]bool{} }
@@ -94,7 +111,7 @@ func (t *Target) classOf(class ir.Class) ir.Class {
 // input returns the register that holds a value.
 func (m *machine) input(v *ir.Value) *register {
 	if v.Op == ir.Int {
-		return m.isa.lower(m, v)
+		return m.choose(v)
 	}
 	return m.of[v]
 }

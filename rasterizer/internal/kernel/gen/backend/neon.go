@@ -61,21 +61,7 @@ func (neon) apply(m *machine, op ir.Op, in ...*register) *register {
 	return m.vector(neonForms[op], in...)
 }
 
-func (n neon) lower(m *machine, v *ir.Value) *register {
-	switch {
-	case v.At.Base != nil:
-		return n.lowerMemory(m, v)
-	case v.Class == ir.None:
-		return n.lowerControl(m, v)
-	case v.Class == ir.Scalar:
-		if r := n.lowerScalar(m, v); r != nil {
-			return r
-		}
-	default:
-		if r := n.lowerVector(m, v); r != nil {
-			return r
-		}
-	}
+func (neon) lowerFromTable(m *machine, v *ir.Value) *register {
 	if neonForms[v.Op] == "" {
 		panic(fmt.Sprintf("NEON has no %s", v.Op))
 	}

@@ -27,8 +27,12 @@ type Target struct {
 
 // instructionSet is what differs between architectures.
 type instructionSet interface {
-	// lower selects instructions for a value, and returns the register of its result.
-	lower(m *machine, v *ir.Value) *register
+	// These select instructions for each kind of value. lowerScalar and lowerVector return nil to leave one to the table.
+	lowerMemory(m *machine, v *ir.Value) *register
+	lowerControl(m *machine, v *ir.Value) *register
+	lowerScalar(m *machine, v *ir.Value) *register
+	lowerVector(m *machine, v *ir.Value) *register
+	lowerFromTable(m *machine, v *ir.Value) *register
 	// constant returns a register whose home is in the constant pool.
 	constant(m *machine, words []uint32) *register
 	// name spells a register. The modifier comes from the template.

@@ -89,21 +89,7 @@ func (x x86) apply(m *machine, op ir.Op, class ir.Class, in ...*register) *regis
 	return m.pure(class, x.forms(op), in...)
 }
 
-func (x x86) lower(m *machine, v *ir.Value) *register {
-	switch {
-	case v.At.Base != nil:
-		return x.lowerMemory(m, v)
-	case v.Class == ir.None:
-		return x.lowerControl(m, v)
-	case v.Class == ir.Scalar:
-		if r := x.lowerScalar(m, v); r != nil {
-			return r
-		}
-	default:
-		if r := x.lowerVector(m, v); r != nil {
-			return r
-		}
-	}
+func (x x86) lowerFromTable(m *machine, v *ir.Value) *register {
 	if x.forms(v.Op) == "" {
 		panic(fmt.Sprintf("%s has no %s", m.Name, v.Op))
 	}

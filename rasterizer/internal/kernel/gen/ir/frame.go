@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"go/types"
+	"slices"
 )
 
 // slot is where a parameter or the result lies among the arguments of Go's stack-based calling convention, ABI0.
@@ -100,9 +101,6 @@ func (f *Func) ResultSize(index int) int {
 
 // Field returns the offset and the type of a struct's field, by its number.
 func Field(of *types.Struct, index int) (offset int, typ types.Type) {
-	var fields []*types.Var
-	for field := range of.Fields() {
-		fields = append(fields, field)
-	}
+	fields := slices.Collect(of.Fields())
 	return int(Sizes.Offsetsof(fields)[index]), fields[index].Type()
 }
