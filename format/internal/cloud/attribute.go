@@ -93,7 +93,8 @@ var (
 		{"y", "points1", "posy", "positiony", "ycoord", "ycoordinate", "coordy", "northing", "north", "latitude", "lat"},
 		{"z", "points2", "posz", "positionz", "zcoord", "zcoordinate", "coordz", "elevation", "elev", "height", "altitude", "alt", "h"},
 	}
-	colorNames  = [3][]string{{"red", "r", "rf"}, {"green", "g", "gf"}, {"blue", "b", "bf"}}
+	colorNames = [3][]string{{"red", "r", "rf"}, {"green", "g", "gf"}, {"blue", "b", "bf"}}
+	//nolint:misspell // a column's name
 	normalNames = [3][]string{{"nx", "normalx", "normals0"}, {"ny", "normaly", "normals1"}, {"nz", "normalz", "normals2"}}
 )
 

@@ -70,7 +70,7 @@ func (d Dialect) number(cell []byte) (value float64, ok bool) {
 	}
 	value, ok = text.ParseFloat(cell)
 	if d.decimalComma {
-		return value, ok && !(d.grouped && bytes.IndexByte(cell, '.') >= 0)
+		return value, ok && (!d.grouped || bytes.IndexByte(cell, '.') < 0)
 	}
 	return value, ok && bytes.IndexByte(cell, ',') < 0
 }

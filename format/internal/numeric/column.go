@@ -119,7 +119,7 @@ func Concat(parts []scene.Values) scene.Values {
 
 // Compact returns the values in the smallest of a few types that holds them all exactly.
 func Compact(values []float64) scene.Values {
-	t := Float64
+	var t Type
 	switch {
 	case fit[uint8](values):
 		t = Uint8
