@@ -51,7 +51,7 @@ nfpms:
       - { src: packaging/termrast-mime.xml, dst: /usr/share/mime/packages/termrast.xml }
       - { src: packaging/generated/NOTICES, dst: /usr/share/doc/termrast/NOTICES }
       - { src: LICENSE, dst: /usr/share/doc/termrast/copyright }
-      - { src: docs/*.md, dst: /usr/share/doc/termrast/ }
+      - { src: docs/*, dst: /usr/share/doc/termrast/ }
 
 changelog:
   disable: true
