@@ -60,24 +60,35 @@ func (job *smoothing) splitFans(wanted bitSet) Smoothed {
 			sources[k], normals[k] = v.source, v.normal
 		}
 	})
-	parallel.Spans(len(corners), parallel.Grain/8, func(from, to int) {
-		for i := from; i < to; i++ {
-			for word := corners[i]; word != 0; word &= word - 1 {
-				corner := 32*i + bits.TrailingZeros32(word)
-				v := &job.indices[corner]
-				*v += offsets[job.welded[corner]/parallel.Grain] & -uint32(bit(*v >= uint32(count)))
+	parallel.Spans(len(job.indices), 4*parallel.Grain, func(from, to int) {
+		for ; from < to; from += 32 {
+			if corners != nil && corners[from/32] == 0 {
+				continue
+			}
+			indices, welded := job.indices[from:min(from+32, to)], job.welded[from:]
+			for i, v := range indices {
+				indices[i] = v + offsets[welded[i]/parallel.Grain]&-uint32(bit(v >= uint32(count)))
 			}
 		}
 	})
 	return Smoothed{job.indices, normals, sources}
 }
 
-// linkStars threads the given corners of each position through job.indices, in order, and returns the
-// first of each list. A link is a corner plus 1, or 0 at the end. Every other corner gets its vertex.
+// linkStars threads the given corners of each position, or all if that is nil, through job.indices, in order,
+// and returns the first of each list. A link is a corner plus 1, or 0 at the end. Every other corner gets its vertex.
 func (job *smoothing) linkStars(corners bitSet) (heads []uint32) {
 	welded := job.welded
 	heads = make([]uint32, len(job.mesh.Positions))
 	touch(heads)
+	if corners == nil {
+		links := make([]uint32, len(welded))
+		touch(links)
+		for corner, position := range slices.Backward(welded) {
+			links[corner], heads[position] = heads[position], uint32(corner)+1
+		}
+		job.indices = links
+		return heads
+	}
 	links := Extend(job.mesh.Indices, len(welded), nil)
 	for i, word := range slices.Backward(corners) {
 		for word != 0 {
@@ -153,9 +164,12 @@ func (s *splitter) splitSpan(job *smoothing, heads []uint32, first int) []addedV
 // unlink adds a position to the stars, and gives its corners back their own vertices.
 func (s *splitter) unlink(position, link uint32) {
 	corners, seam, own, links := s.corners, false, s.mesh.Indices, s.indices
+	isWelded := &own[0] == &s.welded[0] // which saves a cache miss
 	for link != 0 {
-		corner := link - 1
-		vertex := own[corner]
+		corner, vertex := link-1, position
+		if !isWelded {
+			vertex = own[corner]
+		}
 		link, links[corner] = links[corner], vertex
 		corners, seam = append(corners, corner), seam || vertex != position
 	}
@@ -305,18 +319,17 @@ func (s *splitter) assign(corners []uint32) {
 	}
 }
 
-// wantedPlaces returns the places of the keys that are wanted, or all if that is nil.
+// wantedPlaces returns the places of the keys that are wanted. Nil stands for all, in both.
 func wantedPlaces(keys []uint32, wanted bitSet) bitSet {
+	if wanted == nil {
+		return nil
+	}
 	places := newBitSet(len(keys))
 	parallel.Spans(len(keys), parallel.Grain, func(from, to int) {
 		for ; from < to; from += 32 {
-			block := keys[from:min(from+32, to)]
-			word := uint32(1<<len(block) - 1)
-			if wanted != nil {
-				word = 0
-				for i, key := range block {
-					word |= wanted[key/32] >> (key % 32) & 1 << (i & 31)
-				}
+			var word uint32
+			for _, key := range slices.Backward(keys[from:min(from+32, to)]) {
+				word = word<<1 | uint32(bit(wanted[key/32]&(1<<(key%32)) != 0))
 			}
 			places[from/32] = word
 		}
