@@ -48,13 +48,29 @@ func (s *splitter) measureDiscFaces(corners []uint32) {
 		atA := ab.Dot(ac)
 		f.normal, f.share = ab.Cross(ac), (ab.Dot(ab)-atA)*(ac.Dot(ac)-atA)
 	}
+	s.discFaces = faces
+	if s.facets != nil {
+		s.weighByAngle(faces)
+		return
+	}
 	for i := range faces {
 		// This is cornerShares for one corner: where no angle is obtuse, its divisor is the square.
 		f := &faces[i]
 		f.square = f.normal.Dot(f.normal)
 		f.share = 2 + min(-1-min(-f.share/f.square, 0), 0)
 	}
-	s.discFaces = faces
+}
+
+// weighByAngle sets the shares that make each normal as long as the angle at its corner.
+func (s *splitter) weighByAngle(faces []discFace) {
+	positions := s.mesh.Positions
+	for i := range faces {
+		f := &faces[i]
+		a := positions[f.own].Wide()
+		f.square = f.normal.Dot(f.normal)
+		length := math.Sqrt(f.square)
+		f.share = math.Atan2(length, positions[f.next].Wide().Sub(a).Dot(positions[f.previous].Wide().Sub(a))) / length
+	}
 }
 
 // splitDisc gives normals and vertices to the corners of one vertex. If they form no disc, it does nothing and reports false.
@@ -69,7 +85,11 @@ func (s *splitter) splitDisc(vertex uint32, corners []uint32, faces []discFace) 
 		}
 		d.byNext[uint8(faces[i].next)] = uint8(i)
 	}
-	creases, closed := d.walk(faces, least)
+	var inPolygon uint64
+	for i := 0; s.facets != nil && i < count; i++ {
+		inPolygon |= uint64(bit(s.facets[corners[i]/3].faces >= 2)) << i
+	}
+	creases, closed := d.walk(faces, &[2]float64{least, signedSquare(s.leastFacetCos)}, inPolygon)
 	if !closed {
 		return false
 	}
@@ -89,6 +109,15 @@ func (s *splitter) splitDisc(vertex uint32, corners []uint32, faces []discFace) 
 	for start -= count; creases != 0; creases &= creases - 1 {
 		end := bits.TrailingZeros64(creases) + 1
 		at := func(place int) uint8 { return d.ring[uint(place+count&(place>>63))%maxDiscFaces] }
+		if s.facets != nil {
+			var largest float64
+			for place := start; place < end; place++ {
+				largest = max(largest, s.facets[corners[at(place)]/3].area)
+			}
+			for place := start; place < end; place++ {
+				faces[at(place)].share *= s.facets[corners[at(place)]/3].weight(largest)
+			}
+		}
 		var sum geom.Vec3
 		for place := start; place < end; place++ {
 			f := &faces[at(place)]
@@ -113,10 +142,11 @@ func (s *splitter) splitDisc(vertex uint32, corners []uint32, faces []discFace) 
 }
 
 // walk fills the ring from face 0. It returns a bit for each place that a crease follows, and whether the ring took in every face.
-func (d *disc) walk(faces []discFace, leastSquaredCos float64) (creases uint64, closed bool) {
+// least holds the signed squares of the least cosines: the usual one, and that beside the faces whose bits inPolygon has.
+func (d *disc) walk(faces []discFace, least *[2]float64, inPolygon uint64) (creases uint64, closed bool) {
 	at, count := 0, len(faces)
 	for place := range count {
-		f := &faces[at]
+		f, beside := &faces[at], inPolygon>>(at&63)
 		d.ring[uint(place)%maxDiscFaces] = uint8(at)
 		at = int(d.byNext[uint8(f.previous)])
 		if at >= count || faces[at].next != f.previous {
@@ -128,7 +158,7 @@ func (d *disc) walk(faces []discFace, leastSquaredCos float64) (creases uint64, 
 		if at == count || (at == 0) != (place == count-1) {
 			return 0, false
 		}
-		g := &faces[at]
+		g, leastSquaredCos := &faces[at], least[(beside|inPolygon>>(at&63))&1]
 		creases |= uint64(bit(signedSquare(f.normal.Dot(g.normal)) < leastSquaredCos*f.square*g.square)) << (uint(place) % maxDiscFaces)
 	}
 	return creases, true

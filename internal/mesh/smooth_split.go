@@ -142,7 +142,7 @@ func (s *splitter) splitSpan(job *smoothing, heads []uint32, first int) []addedV
 		}
 		from, measured := 0, 0
 		for _, star := range s.stars {
-			if !star.seam && star.end-from <= maxDiscFaces && s.facets == nil {
+			if !star.seam && star.end-from <= maxDiscFaces {
 				measured = star.end
 			}
 			from = star.end

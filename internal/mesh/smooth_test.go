@@ -11,7 +11,7 @@ import (
 // The general path is taken where a corner's vertex is not its position's first, so a copy of every vertex forces it.
 func TestDiscsAgreeWithTheGeneralPath(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 2))
-	for range 500 {
+	for round := range 1000 {
 		count, height := 3+random.IntN(maxDiscFaces), 3*random.Float64()
 		cone := Triangles{Positions: []geom.Vec3f{{Z: float32(height * random.Float64())}}}
 		for i, place := range random.Perm(count) {
@@ -23,9 +23,13 @@ func TestDiscsAgreeWithTheGeneralPath(t *testing.T) {
 		for _, v := range cone.Indices {
 			copied.Indices = append(copied.Indices, v+uint32(len(cone.Positions)))
 		}
+		var facets []facet
+		for i := 0; round%2 == 1 && i < count; i++ {
+			facets = append(facets, facet{0.01 + random.Float64(), 1 + random.IntN(2)})
+		}
 		split := func(m Triangles) Smoothed {
 			job := smoothing{mesh: m, welded: cone.Indices, normals: make([]geom.Vec3f, len(m.Positions)), leastCos: leastCosine(40)}
-			job.leastFacetCos = leastCosine(28)
+			job.facets, job.leastFacetCos = facets, leastCosine(28)
 			return job.splitFans(nil)
 		}
 		fast, general := split(cone), split(copied)
