@@ -117,8 +117,8 @@ func (t *tile) setupInstance(in *instance, first, end int) {
 	}
 }
 
-// setCorners stages the positions of triangles, and the indices of their corners in the mesh.
-// It reports whether any cluster is welded, whose indices may be those of other vertices.
+// setCorners stages the positions of triangles, and the indices of their corners in the mesh. It leaves the
+// indices to unweld, and says so, if any cluster is welded, since its own may be those of other vertices.
 func (s *attributeStaging) setCorners(triangles []triangleRef, clusters []clusterRef) (welded bool) {
 	var (
 		lists      [kernel.MaxPrepared][]uint32
@@ -141,13 +141,16 @@ func (s *attributeStaging) setCorners(triangles []triangleRef, clusters []cluste
 		p[1][0][i], p[1][1][i], p[1][2][i] = ys[a], ys[b], ys[c]
 		p[2][0][i], p[2][1][i], p[2][2][i] = zs[a], zs[b], zs[c]
 	}
+	if welded {
+		return true
+	}
 	// The indices are not in the cache. A loop of their own lets more of the misses overlap.
 	for j, triangle := range triangles {
 		packed, i := triangle.indices, uint(j)%kernel.MaxPrepared
 		list := lists[i]
 		s.vertices[0][i], s.vertices[1][i], s.vertices[2][i] = list[corner(packed, 0)], list[corner(packed, 1)], list[corner(packed, 2)]
 	}
-	return welded
+	return false
 }
 
 // unweld stages the mesh's own indices for the corners, whose attributes may differ from those of a cluster's vertices.

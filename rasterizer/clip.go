@@ -37,7 +37,7 @@ func (t *tile) stageClipped(v *clusterRef, indices []uint32) {
 			t.stageCorner(0, i, &polygon[0])
 			t.stageCorner(1, i, &polygon[k-1])
 			t.stageCorner(2, i, &polygon[k])
-			t.pending.refs[i] = triangleRef{packed, int32(len(t.clusters))}
+			t.staged.Indices[i], t.staged.Cluster[i] = packed, int32(len(t.clusters))
 		}
 	}
 }

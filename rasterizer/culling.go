@@ -72,8 +72,11 @@ type culler struct {
 	// view is the one that the boxes of instance are culled with.
 	view     kernel.View
 	instance *instance
-	// rays is the inverse of the view. It is zero until it is needed.
-	rays kernel.Rays
+	// inverse is that of the view. It is zero until it is needed.
+	inverse kernel.InverseView
+	// rays is for a subtree of so few samples that casting them beats bounding its boxes. opaque is what stops them.
+	rays   [64]kernel.Ray
+	opaque *kernel.Layer
 	// instances holds those that were reached. A pointer into it stays valid when it grows.
 	instances []instance
 }
@@ -92,7 +95,7 @@ func (c *culler) cull(s *subtree, boxes *kernel.Boxes, n int) []uint8 {
 	exact := c.wanted == sampled && s.passes&^trianglePasses == 0
 	if s.instance == nil || s.instance != c.instance {
 		c.instance, c.view = s.instance, *c.frame.viewOfSubtree(s)
-		c.rays.Snap = 0
+		c.inverse.Snap = 0
 		if exact {
 			c.view.Margin = c.frame.snap
 		}
@@ -100,17 +103,33 @@ func (c *culler) cull(s *subtree, boxes *kernel.Boxes, n int) []uint8 {
 			c.view.Section = kernel.Linear{}
 		}
 	}
-	b := &c.bounds
-	kernel.FrustumCull(b, boxes, &c.view, &c.window, n)
-	// A group's clusters are small enough for rays where it is a few samples wide, and so are a node's groups.
-	const smallEnough = 16
-	if exact && s.instance != nil && max(s.bounds.width(), s.bounds.height()) <= smallEnough {
-		if c.rays.Snap == 0 {
-			c.rays = raysOf(&c.view, c.frame.snap)
+	if exact && s.instance != nil && !s.clip && s.bounds.area() <= len(c.rays) {
+		rays := c.listRays(s.bounds)
+		if len(rays) == 0 {
+			return nil
 		}
-		kernel.RayCull(b, boxes, &c.view, &c.rays, &c.window, n)
+		if c.inverse.Snap == 0 {
+			c.inverse = inverseOf(&c.view, c.frame.snap)
+		}
+		kernel.CastRays(&c.bounds, boxes, rays, &c.view, &c.inverse, &c.window, n)
+	} else {
+		kernel.FrustumCull(&c.bounds, boxes, &c.view, &c.window, n)
 	}
-	return c.sort(kernel.SortKeys(&c.keys, b, n))
+	return c.sort(kernel.SortKeys(&c.keys, &c.bounds, n))
+}
+
+// listRays returns the samples within bounds that are not hidden. They are valid until the next call.
+func (c *culler) listRays(b screenBounds) []kernel.Ray {
+	n, limit := uint32(0), math.Float32bits(b.depth)
+	for y := b.top; y < b.bottom; y++ {
+		column, row := float32(b.left), float32(y)
+		for _, depth := range c.opaque.Depth[y*c.window.Width:][b.left:b.right] {
+			c.rays[n%uint32(len(c.rays))] = kernel.Ray{Column: column, Row: row, Depth: depth}
+			n += ^(limit - math.Float32bits(depth)) >> 31 // no branch: depths are not negative, so their bits are in order
+			column++
+		}
+	}
+	return c.rays[:n]
 }
 
 // sort returns the indices in the first n keys, from the greatest key to the least.

@@ -13,7 +13,7 @@ import (
 	"example.com/termrast/scene"
 )
 
-// loosen makes every box of a model's hierarchies as large as the model, so that none is culled.
+// loosen makes each box of a model so large that none is culled. It still holds those below it.
 func loosen(m *Model) {
 	new(Renderer).Draw(nil, m, headOn, Options{Target: &Target{Width: 1, Height: 1}})
 	grow := func(boxes *kernel.Boxes, by float64) {
@@ -23,11 +23,11 @@ func loosen(m *Model) {
 		}
 	}
 	for i := range m.bvh.nodes {
-		grow(&m.bvh.nodes[i].boxes, 1)
+		grow(&m.bvh.nodes[i].boxes, 10)
 	}
 	for _, mesh := range m.meshes {
 		for i := range mesh.bvh.nodes {
-			grow(&mesh.bvh.nodes[i].boxes, mesh.bounds.Size().Len())
+			grow(&mesh.bvh.nodes[i].boxes, 2*mesh.bounds.Size().Len())
 		}
 		for i := range mesh.groups {
 			grow(&mesh.groups[i].boxes, mesh.bounds.Size().Len())

@@ -1,16 +1,18 @@
 package rasterizer
 
-// Sorting by Morton code, which interleaves the bits of a centroid's coordinates, puts near primitives together, and
+// Sorting by Morton code, which interleaves the bits of a centre's coordinates, puts near primitives together, and
 // each bit halves a cell of space (Lauterbach and others, "Fast BVH Construction on GPUs", 2009). One counting
 // pass cuts the mesh into regions. Each is then split bit by bit, only until its parts are small enough.
 
 import (
 	"math/bits"
 	"slices"
+	"unsafe"
 
 	"example.com/termrast/geom"
 	"example.com/termrast/internal/grow"
 	"example.com/termrast/internal/parallel"
+	"example.com/termrast/rasterizer/internal/kernel"
 	"example.com/termrast/scene"
 )
 
@@ -56,24 +58,33 @@ func newMortonOrder(mesh *scene.Mesh) mortonOrder {
 	return c
 }
 
-// centroids sets out to the middles of the primitives from the first on.
-func (o *mortonOrder) centroids(out []geom.Vec3f, first int) {
-	positions, arity := o.mesh.Positions, o.arity
-	if arity == 1 {
-		copy(out, positions[first:])
-		return
+func (o *mortonOrder) centroid(i int) geom.Vec3f {
+	positions := o.mesh.Positions
+	if o.arity == 1 {
+		return positions[i]
 	}
-	indices := o.mesh.Indices
-	for i := range out {
-		at := (first + i) * arity
-		out[i] = positions[indices[at]].Add(positions[indices[at+1]]).Add(positions[indices[at+arity-1]]).Scale(1.0 / 3)
-	}
+	corners := o.mesh.Indices[i*o.arity:]
+	return positions[corners[0]].Add(positions[corners[1]]).Add(positions[corners[o.arity-1]]).Scale(1.0 / 3)
 }
 
-func (o *mortonOrder) centroid(i int) geom.Vec3f {
-	var one [1]geom.Vec3f
-	o.centroids(one[:], i)
-	return one[0]
+// cornerChunk holds the corners of a run of primitives.
+type cornerChunk [3][256]geom.Vec3f
+
+// centers returns those of the boxes around n primitives, from the first on. Unlike their
+// centroids, those of a long quad's two triangles lie together, and so share a cluster and its vertices.
+func (o *mortonOrder) centers(corners *cornerChunk, first, n int) []geom.Vec3f {
+	positions, indices, arity := o.mesh.Positions, o.mesh.Indices, o.arity
+	if arity == 1 {
+		return positions[first:][:n]
+	}
+	// Reading positions in a loop of its own lets their cache misses overlap.
+	for i := range corners[0][:n] {
+		at := (first + i) * arity
+		corners[0][i], corners[1][i], corners[2][i] = positions[indices[at]], positions[indices[at+1]], positions[indices[at+arity-1]]
+	}
+	floats := func(k int) []float32 { return unsafe.Slice(&corners[k][0].X, 3*len(corners[k])) }
+	kernel.Midranges(floats(0), floats(0), floats(1), floats(2), 3*n)
+	return corners[0][:n]
 }
 
 // spreadBits puts two zeros after each of the low axisBits bits of an index.
@@ -103,12 +114,10 @@ func (g *mortonGrid) code(p geom.Vec3f) uint32 {
 // codes sets the Morton code of each primitive from the first on.
 func (o *mortonOrder) codes(out []uint32, first int) {
 	l := newMortonGrid(o.bounds)
-	// Reading positions in a loop of its own lets their cache misses overlap.
-	var centroids [256]geom.Vec3f
-	for chunk := range slices.Chunk(out, len(centroids)) {
-		o.centroids(centroids[:len(chunk)], first)
-		for i := range chunk {
-			chunk[i] = l.code(centroids[i])
+	var corners cornerChunk
+	for chunk := range slices.Chunk(out, len(corners[0])) {
+		for i, center := range o.centers(&corners, first, len(chunk)) {
+			chunk[i] = l.code(center)
 		}
 		first += len(chunk)
 	}

@@ -90,13 +90,15 @@ func (p *projection) viewOf(toWorld geom.Matrix) kernel.View {
 	}
 }
 
-// raysOf inverts a view. A singular one gives infinities or NaN, with which no ray is culled.
-func raysOf(view *kernel.View, snap float32) kernel.Rays {
+// inverseOf inverts a view. A singular one gives infinities or NaN, with which no ray is culled.
+func inverseOf(view *kernel.View, snap float32) kernel.InverseView {
 	row := func(f *kernel.Linear) geom.Vec3 { return geom.Vec3f{X: f.X, Y: f.Y, Z: f.Z}.Wide() }
 	x, y, distance := row(&view.X), row(&view.Y), row(&view.Distance)
 	first := y.Cross(distance)
 	k := 1 / x.Dot(first)
-	return kernel.Rays{X: vec(first.Scale(k)), Y: vec(distance.Cross(x).Scale(k)), Distance: vec(x.Cross(y).Scale(k)), Snap: snap}
+	return kernel.InverseView{
+		X: vec(first.Scale(k)), Y: vec(distance.Cross(x).Scale(k)), Distance: vec(x.Cross(y).Scale(k)), Snap: snap,
+	}
 }
 
 // depthScale returns the kernel.DepthScale for steps of the given number of samples.

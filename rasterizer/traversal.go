@@ -86,7 +86,7 @@ func (t *tile) traverse(passes pass, wanted traversal, draw func(*tile, *cluster
 	}
 	w := &t.walk
 	w.wanted, w.draw, w.instance, t.viewed = wanted, draw, nil, nil
-	w.farthest, w.foundAt = 0, -1
+	w.opaque, w.farthest, w.foundAt = &t.target.Opaque, 0, -1
 	for _, top := range t.subtrees {
 		if top.passes&passes == 0 {
 			continue

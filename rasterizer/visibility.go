@@ -17,11 +17,9 @@ type pendingTriangles struct {
 	count  int
 	facing kernel.Facing
 	fill   func(*kernel.Target, *kernel.TriangleSetup, int)
-	// refs holds each of them.
-	refs [kernel.MaxTriangles]triangleRef
-	// staged is whether the cluster in hand has added any.
-	staged bool
-	// kept is the result of cullSmall.
+	// added is how many the cluster in hand has added.
+	added int
+	// kept is the result of kernel.CullSmall.
 	kept [kernel.MaxTriangles]uint32
 }
 
@@ -66,7 +64,7 @@ func (t *tile) fillCluster(v *clusterRef) {
 	t.beginCluster(v, v.instance.facing)
 	t.stageTriangles(v, v.indices())
 	// Triangles that cover many samples hide others, so they do not wait.
-	if t.pending.count >= kernel.MaxTriangles/2 || v.bounds.area() > manySamples {
+	if t.pending.count >= kernel.MaxTriangles/2 || v.bounds.area() > 4*manySamples {
 		t.flush()
 	}
 }
@@ -96,16 +94,15 @@ func (t *tile) beginCluster(v *clusterRef, facing kernel.Facing) {
 
 // stageTriangles makes triangles of the cluster in hand pending, and adds it to tile.clusters if any may cover a sample.
 func (t *tile) stageTriangles(v *clusterRef, indices []uint32) {
-	t.pending.staged = false
+	t.pending.added = 0
 	switch {
 	case !v.clip || t.anyOutside&kernel.Clipping == 0:
 		t.stage(indices)
 	case t.allOutside&kernel.Hiding == 0:
 		t.stageWithClipping(v, indices)
 	}
-	if t.pending.staged {
-		t.clusters = append(t.clusters, *v)
-	}
+	// A branch here would wait for all of the cluster's vector work, and be mispredicted.
+	t.clusters = append(t.clusters, *v)[:len(t.clusters)+min(t.pending.added, 1)]
 }
 
 func (t *tile) stageWithClipping(v *clusterRef, indices []uint32) {
@@ -125,37 +122,23 @@ func (t *tile) stageWithClipping(v *clusterRef, indices []uint32) {
 	t.stageClipped(v, crossings)
 }
 
-// cullSmall returns the triangles whose bounds hold a sample of the tile. It is valid until the next call.
-func (t *tile) cullSmall(indices []uint32) []uint32 {
-	return t.pending.kept[:kernel.CullSmall(&t.pending.kept, indices, &t.vertices)]
-}
-
-// reserve makes room in tile.staged for n triangles of the cluster in hand, and returns the index of the first.
+// reserve makes room in tile.staged for n triangles of the cluster in hand, in whole vectors, and returns the index of the first.
 func (t *tile) reserve(n int) int {
 	p := &t.pending
-	if p.count+n > kernel.MaxTriangles {
+	if p.count+(max(n, 1)+kernel.Widest-1)&^(kernel.Widest-1) > kernel.MaxTriangles {
 		t.flush()
 	}
 	first := p.count
-	p.count, p.staged = first+n, true
+	p.count, p.added = first+n, p.added+n
 	return first
 }
 
 // stage makes triangles that need no clipping pending.
 func (t *tile) stage(indices []uint32) {
-	indices = t.cullSmall(indices)
-	if len(indices) == 0 {
-		return
-	}
-	from, to, first := &t.vertices, &t.staged, t.reserve(len(indices))
-	cluster := int32(len(t.clusters))
-	for j, packed := range indices {
-		a, b, c, i := corner(packed, 0), corner(packed, 1), corner(packed, 2), uint(first+j)%kernel.MaxTriangles
-		to.X[0][i], to.X[1][i], to.X[2][i] = from.X[a], from.X[b], from.X[c]
-		to.Y[0][i], to.Y[1][i], to.Y[2][i] = from.Y[a], from.Y[b], from.Y[c]
-		to.Depth[0][i], to.Depth[1][i], to.Depth[2][i] = from.Depth[a], from.Depth[b], from.Depth[c]
-		t.pending.refs[i] = triangleRef{packed, cluster}
-	}
+	n := kernel.CullSmall(&t.pending.kept, indices, &t.vertices)
+	first := t.reserve(n)
+	// Assembling one too many is quicker than a branch on whether there are any.
+	kernel.Assemble(&t.staged, &t.pending.kept, &t.vertices, int32(len(t.clusters)), first, max(n, 1))
 }
 
 // flush fills the pending triangles, and lists those that gain a sample.
@@ -164,15 +147,21 @@ func (t *tile) flush() {
 	if p.count == 0 {
 		return
 	}
-	n := kernel.CullTriangles(&t.survivors, &t.staged, &p.facing, p.count)
+	survivors := &t.survivors
+	n, slivers, longest := kernel.CullTriangles(survivors, &t.staged, &p.facing, p.count)
 	p.count = 0
+	if 4*slivers > n {
+		survivors = &t.staged
+		n = kernel.CullSlivers(survivors, &t.survivors, int(min(longest, max(t.window.Width, t.window.Height))), n)
+	}
 	if n == 0 {
 		return
 	}
-	kernel.Setup(&t.setup, &t.survivors, &t.window, &p.facing, n)
+	kernel.Setup(&t.setup, survivors, &t.window, &p.facing, n)
 	t.target.ID = uint32(len(t.visible) * kernel.PlanesSize)
 	p.fill(&t.target, &t.setup, n)
 	for _, i := range t.target.Passed[:t.target.Count] {
-		t.visible = append(t.visible, p.refs[t.survivors.Number[i]])
+		k := survivors.Number[i]
+		t.visible = append(t.visible, triangleRef{t.staged.Indices[k], t.staged.Cluster[k]})
 	}
 }

@@ -23,7 +23,8 @@
 //     Both sides of an if run, under masks. Inner loops with constant bounds are unrolled, and may break.
 //     Others range over an int or a slice that is the same for all lanes, and may only continue.
 //   - Reads: a[i] and a[i+offset]; whatever is the same for all lanes, such as a package's table; and
-//     gathers, a[k] or a[k].Field, where k differs between lanes. An array of 16 words is the cheapest.
+//     gathers, a[k] or a[k].Field, where k differs between lanes. An array of 16 words is the cheapest,
+//     and next comes a[k&127].
 //   - Writes: a[i] and a[i+offset] of 32-bit elements, and only at one index of each array.
 //   - Compaction: "if keep { out[count] = x; count++ }", for an int that is declared before the loop.
 //   - Reductions: "least = lesser(x, least)" for a variable that is declared before the loop and that

@@ -91,6 +91,25 @@ func boundAVX512(xs, ys, zs []float32, normal *Linear, n int) (Vec, Vec, float32
 //go:noescape
 func boundAVX2(xs, ys, zs []float32, normal *Linear, n int) (Vec, Vec, float32, float32, uint32)
 
+// Midranges sets each of the first n of out to the middle of the range that holds those of a, b and c.
+func Midranges(out, a, b, c []float32, n int) {
+	if Using >= AVX512 && n <= len(out)&^15 && n <= len(a)&^15 && n <= len(b)&^15 && n <= len(c)&^15 {
+		midrangesAVX512(out, a, b, c, n)
+		return
+	}
+	if Using >= AVX2 && n <= len(out)&^7 && n <= len(a)&^7 && n <= len(b)&^7 && n <= len(c)&^7 {
+		midrangesAVX2(out, a, b, c, n)
+		return
+	}
+	midranges(out, a, b, c, n)
+}
+
+//go:noescape
+func midrangesAVX512(out, a, b, c []float32, n int)
+
+//go:noescape
+func midrangesAVX2(out, a, b, c []float32, n int)
+
 // WriteFragments packs the colours of the first n samples as fragments.
 func WriteFragments(b *Blocks, c *Colors, n int) {
 	if Using >= AVX512 && n <= 256 {
@@ -963,25 +982,25 @@ func Prefetch(positions []float32, indices []uint32) {
 //go:noescape
 func prefetchAVX2(positions []float32, indices []uint32)
 
-// RayCull shrinks the first n bounds, where they are small, to the samples whose rays meet the box and its slab.
-// It lowers their depths to where the nearest ray does.
-func RayCull(out *ScreenBounds, boxes *Boxes, view *View, rays *Rays, window *Window, n int) {
-	if Using >= AVX512 && n <= 32 {
-		rayCullAVX512(out, boxes, view, rays, window, n)
+// CastRays is frustumCull for boxes that need no clipping and can show only at the given samples.
+// It bounds those whose rays reach each box and its slab, and the depth at which they do.
+func CastRays(out *ScreenBounds, boxes *Boxes, rays []Ray, view *View, inverse *InverseView, window *Window, n int) {
+	if Using >= AVX512 && n <= 32 && len(rays) > 0 {
+		castRaysAVX512(out, boxes, rays, view, inverse, window, n)
 		return
 	}
-	if Using >= AVX2 && n <= 32 {
-		rayCullAVX2(out, boxes, view, rays, window, n)
+	if Using >= AVX2 && n <= 32 && len(rays) > 0 {
+		castRaysAVX2(out, boxes, rays, view, inverse, window, n)
 		return
 	}
-	rayCull(out, boxes, view, rays, window, n)
+	castRays(out, boxes, rays, view, inverse, window, n)
 }
 
 //go:noescape
-func rayCullAVX512(out *ScreenBounds, boxes *Boxes, view *View, rays *Rays, window *Window, n int)
+func castRaysAVX512(out *ScreenBounds, boxes *Boxes, rays []Ray, view *View, inverse *InverseView, window *Window, n int)
 
 //go:noescape
-func rayCullAVX2(out *ScreenBounds, boxes *Boxes, view *View, rays *Rays, window *Window, n int)
+func castRaysAVX2(out *ScreenBounds, boxes *Boxes, rays []Ray, view *View, inverse *InverseView, window *Window, n int)
 
 // StartSums replaces the first n words of two rows with their sums, 16 bits to a channel.
 func StartSums(redBlue, greenAlpha []uint32, n int) {
@@ -1042,7 +1061,8 @@ func copyRowsAVX2(to, from []uint32, toStride, fromStride, width, height int)
 
 // CullTriangles copies those of the first n triangles that may cover a sample, and returns how many they are. It drops
 // culled faces, and tests small triangles at each sample in their bounds. Most of a dense mesh's miss them all.
-func CullTriangles(out, in *Triangles, facing *Facing, n int) int {
+// It also returns how many slivers it met, and the steps that cullSlivers needs.
+func CullTriangles(out, in *Triangles, facing *Facing, n int) (int, int, int32) {
 	if Using >= AVX512 && n <= 128 {
 		return cullTrianglesAVX512(out, in, facing, n)
 	}
@@ -1053,10 +1073,10 @@ func CullTriangles(out, in *Triangles, facing *Facing, n int) int {
 }
 
 //go:noescape
-func cullTrianglesAVX512(out, in *Triangles, facing *Facing, n int) int
+func cullTrianglesAVX512(out, in *Triangles, facing *Facing, n int) (int, int, int32)
 
 //go:noescape
-func cullTrianglesAVX2(out, in *Triangles, facing *Facing, n int) int
+func cullTrianglesAVX2(out, in *Triangles, facing *Facing, n int) (int, int, int32)
 
 // Setup finds the bounds, edge functions and depth plane of the first n triangles.
 func Setup(out *TriangleSetup, in *Triangles, window *Window, facing *Facing, n int) {
@@ -1418,6 +1438,24 @@ func filterShadowsAVX512(p *Penumbrae, m *ShadowMap, spiral *ShadowTaps, taps, n
 //go:noescape
 func filterShadowsAVX2(p *Penumbrae, m *ShadowMap, spiral *ShadowTaps, taps, n int)
 
+// CullSlivers copies those of the first n triangles that may cover a sample, and returns how many they are. It tests all
+// whose area is a sliver's. None of those may be flat, or span more of the window's columns or rows than there are steps.
+func CullSlivers(out, in *Triangles, steps, n int) int {
+	if Using >= AVX512 && n <= 128 {
+		return cullSliversAVX512(out, in, steps, n)
+	}
+	if Using >= AVX2 && n <= 128 {
+		return cullSliversAVX2(out, in, steps, n)
+	}
+	return cullSlivers(out, in, steps, n)
+}
+
+//go:noescape
+func cullSliversAVX512(out, in *Triangles, steps, n int) int
+
+//go:noescape
+func cullSliversAVX2(out, in *Triangles, steps, n int) int
+
 // CullSmall keeps the triangles whose bounds hold a sample, and returns how many they are. The low
 // three bytes of each index word are its corners. There must be at most MaxTriangles, in a window that is filled.
 func CullSmall(kept *[MaxTriangles]uint32, indices []uint32, vertices *Vertices) int {
@@ -1429,6 +1467,25 @@ func CullSmall(kept *[MaxTriangles]uint32, indices []uint32, vertices *Vertices)
 
 //go:noescape
 func cullSmallAVX512(kept *[MaxTriangles]uint32, indices []uint32, vertices *Vertices) int
+
+// Assemble sets n triangles, from the first on, to those of a cluster that have these index words.
+func Assemble(out *Triangles, indices *[MaxTriangles]uint32, vertices *Vertices, cluster int32, first, n int) {
+	if Using >= AVX512 && n <= 128 && first >= 0 && n <= (128-first)&^15 {
+		assembleAVX512(out, indices, vertices, cluster, first, n)
+		return
+	}
+	if Using >= AVX2 && n <= 128 && first >= 0 && n <= (128-first)&^7 {
+		assembleAVX2(out, indices, vertices, cluster, first, n)
+		return
+	}
+	assemble(out, indices, vertices, cluster, first, n)
+}
+
+//go:noescape
+func assembleAVX512(out *Triangles, indices *[MaxTriangles]uint32, vertices *Vertices, cluster int32, first, n int)
+
+//go:noescape
+func assembleAVX2(out *Triangles, indices *[MaxTriangles]uint32, vertices *Vertices, cluster int32, first, n int)
 
 // SortKeys lists a key for each of the first n bounds that is not empty, and returns how many there are. Keys
 // are positive, distinct and greater for nearer boxes. Their low bits are the complement of the index.

@@ -1058,19 +1058,53 @@ done1:
 	MOVW R0, ret4+120(FP)
 	RET
 
+TEXT ·midrangesNEON(SB), 0, $0-104
+	MOVD $constants<>(SB), R26
+	FMOVQ 256(R26), F31
+	MOVD out_base+0(FP), R23
+	MOVD a_base+24(FP), R22
+	MOVD b_base+48(FP), R21
+	MOVD c_base+72(FP), R20
+	MOVD n+96(FP), R0
+	LSL $2, R0, R24
+	MOVD $0, R25
+	CMP R24, R25
+	BGE done1
+loop2:
+	WORD $0x3cf96ac0 // ldr q0, [x22, x25]
+	WORD $0x3cf96aa1 // ldr q1, [x21, x25]
+	WORD $0x3cf96a82 // ldr q2, [x20, x25]
+	WORD $0x6ea1e443 // fcmgt v3.4s, v2.4s, v1.4s
+	WORD $0x6e621c23 // bsl v3.16b, v1.16b, v2.16b
+	WORD $0x6ea0e464 // fcmgt v4.4s, v3.4s, v0.4s
+	WORD $0x6e631c04 // bsl v4.16b, v0.16b, v3.16b
+	WORD $0x6e3fdc83 // fmul v3.4s, v4.4s, v31.4s
+	WORD $0x6ea2e424 // fcmgt v4.4s, v1.4s, v2.4s
+	WORD $0x6e621c24 // bsl v4.16b, v1.16b, v2.16b
+	WORD $0x6ea4e401 // fcmgt v1.4s, v0.4s, v4.4s
+	WORD $0x6e641c01 // bsl v1.16b, v0.16b, v4.16b
+	WORD $0x6e3fdc20 // fmul v0.4s, v1.4s, v31.4s
+	WORD $0x4e20d460 // fadd v0.4s, v3.4s, v0.4s
+	WORD $0x3cb96ae0 // str q0, [x23, x25]
+	ADD $16, R25, R25
+	CMP R24, R25
+	BLT loop2
+done1:
+	RET
+
 TEXT ·writeFragmentsNEON(SB), 0, $0-24
 	MOVD $constants<>(SB), R26
 	FMOVQ 64(R26), F31
 	FMOVQ 48(R26), F30
-	FMOVQ 368(R26), F29
-	FMOVQ 336(R26), F28
-	FMOVQ 320(R26), F27
-	FMOVQ 304(R26), F26
-	FMOVQ 288(R26), F25
-	FMOVQ 272(R26), F24
-	FMOVQ 352(R26), F23
+	FMOVQ 256(R26), F29
+	FMOVQ 352(R26), F28
+	FMOVQ 336(R26), F27
+	FMOVQ 320(R26), F26
+	FMOVQ 304(R26), F25
+	FMOVQ 288(R26), F24
+	FMOVQ 368(R26), F23
 	FMOVQ 384(R26), F22
-	FMOVQ 256(R26), F21
+	FMOVQ 272(R26), F21
 	FMOVQ 400(R26), F20
 	MOVD b+0(FP), R24
 	MOVD c+8(FP), R23
@@ -1097,15 +1131,15 @@ loop2:
 	WORD $0x6e20dc84 // fmul v4.4s, v4.4s, v0.4s
 	WORD $0x4ebfc442 // fminnm v2.4s, v2.4s, v31.4s
 	WORD $0x6ea1f845 // fsqrt v5.4s, v2.4s
-	FMOVQ 320(R26), F6
+	FMOVQ 336(R26), F6
 	WORD $0x4ea5cf86 // fmls v6.4s, v28.4s, v5.4s
-	FMOVQ 304(R26), F7
+	FMOVQ 320(R26), F7
 	WORD $0x4e26cca7 // fmla v7.4s, v5.4s, v6.4s
-	FMOVQ 288(R26), F6
+	FMOVQ 304(R26), F6
 	WORD $0x4e27cca6 // fmla v6.4s, v5.4s, v7.4s
-	FMOVQ 272(R26), F7
+	FMOVQ 288(R26), F7
 	WORD $0x4e26cca7 // fmla v7.4s, v5.4s, v6.4s
-	FMOVQ 368(R26), F5
+	FMOVQ 256(R26), F5
 	WORD $0x4e37cc45 // fmla v5.4s, v2.4s, v23.4s
 	WORD $0x4eb6c4a2 // fminnm v2.4s, v5.4s, v22.4s
 	WORD $0x6ea2e4e5 // fcmgt v5.4s, v7.4s, v2.4s
@@ -1113,15 +1147,15 @@ loop2:
 	WORD $0x4ea1b8a2 // fcvtzs v2.4s, v5.4s
 	WORD $0x4ebfc463 // fminnm v3.4s, v3.4s, v31.4s
 	WORD $0x6ea1f865 // fsqrt v5.4s, v3.4s
-	FMOVQ 320(R26), F6
+	FMOVQ 336(R26), F6
 	WORD $0x4ea5cf86 // fmls v6.4s, v28.4s, v5.4s
-	FMOVQ 304(R26), F7
+	FMOVQ 320(R26), F7
 	WORD $0x4e26cca7 // fmla v7.4s, v5.4s, v6.4s
-	FMOVQ 288(R26), F6
+	FMOVQ 304(R26), F6
 	WORD $0x4e27cca6 // fmla v6.4s, v5.4s, v7.4s
-	FMOVQ 272(R26), F7
+	FMOVQ 288(R26), F7
 	WORD $0x4e26cca7 // fmla v7.4s, v5.4s, v6.4s
-	FMOVQ 368(R26), F5
+	FMOVQ 256(R26), F5
 	WORD $0x4e37cc65 // fmla v5.4s, v3.4s, v23.4s
 	WORD $0x4eb6c4a3 // fminnm v3.4s, v5.4s, v22.4s
 	WORD $0x6ea3e4e5 // fcmgt v5.4s, v7.4s, v3.4s
@@ -1131,15 +1165,15 @@ loop2:
 	WORD $0x4ea31c42 // orr v2.16b, v2.16b, v3.16b
 	WORD $0x4ebfc483 // fminnm v3.4s, v4.4s, v31.4s
 	WORD $0x6ea1f864 // fsqrt v4.4s, v3.4s
-	FMOVQ 320(R26), F5
+	FMOVQ 336(R26), F5
 	WORD $0x4ea4cf85 // fmls v5.4s, v28.4s, v4.4s
-	FMOVQ 304(R26), F6
+	FMOVQ 320(R26), F6
 	WORD $0x4e25cc86 // fmla v6.4s, v4.4s, v5.4s
-	FMOVQ 288(R26), F5
+	FMOVQ 304(R26), F5
 	WORD $0x4e26cc85 // fmla v5.4s, v4.4s, v6.4s
-	FMOVQ 272(R26), F6
+	FMOVQ 288(R26), F6
 	WORD $0x4e25cc86 // fmla v6.4s, v4.4s, v5.4s
-	FMOVQ 368(R26), F4
+	FMOVQ 256(R26), F4
 	WORD $0x4e37cc64 // fmla v4.4s, v3.4s, v23.4s
 	WORD $0x4eb6c483 // fminnm v3.4s, v4.4s, v22.4s
 	WORD $0x6ea3e4c4 // fcmgt v4.4s, v6.4s, v3.4s
@@ -1149,7 +1183,7 @@ loop2:
 	WORD $0x4ea31c42 // orr v2.16b, v2.16b, v3.16b
 	WORD $0x4e3ec400 // fmaxnm v0.4s, v0.4s, v30.4s
 	WORD $0x4ebfc400 // fminnm v0.4s, v0.4s, v31.4s
-	FMOVQ 368(R26), F3
+	FMOVQ 256(R26), F3
 	WORD $0x4e34cc03 // fmla v3.4s, v0.4s, v20.4s
 	WORD $0x4ea1b860 // fcvtzs v0.4s, v3.4s
 	WORD $0x4f385400 // shl v0.4s, v0.4s, #24
@@ -1166,16 +1200,16 @@ done1:
 TEXT ·blendOverNEON(SB), 0, $0-24
 	MOVD $constants<>(SB), R26
 	FMOVQ 64(R26), F31
-	FMOVQ 368(R26), F30
+	FMOVQ 256(R26), F30
 	FMOVQ 416(R26), F29
 	FMOVQ 48(R26), F28
 	FMOVQ 400(R26), F27
-	FMOVQ 336(R26), F22
-	FMOVQ 320(R26), F21
-	FMOVQ 304(R26), F20
-	FMOVQ 288(R26), F19
-	FMOVQ 272(R26), F18
-	FMOVQ 352(R26), F17
+	FMOVQ 352(R26), F22
+	FMOVQ 336(R26), F21
+	FMOVQ 320(R26), F20
+	FMOVQ 304(R26), F19
+	FMOVQ 288(R26), F18
+	FMOVQ 368(R26), F17
 	FMOVQ 384(R26), F16
 	MOVD b+0(FP), R24
 	MOVD c+8(FP), R23
@@ -1225,7 +1259,7 @@ loop2:
 	WORD $0x6e23dc84 // fmul v4.4s, v4.4s, v3.4s
 	WORD $0x4e3cc484 // fmaxnm v4.4s, v4.4s, v28.4s
 	WORD $0x4ebfc484 // fminnm v4.4s, v4.4s, v31.4s
-	FMOVQ 368(R26), F5
+	FMOVQ 256(R26), F5
 	WORD $0x4e3bcc85 // fmla v5.4s, v4.4s, v27.4s
 	WORD $0x4ea1b8a4 // fcvtzs v4.4s, v5.4s
 	WORD $0x4e3d1c84 // and v4.16b, v4.16b, v29.16b
@@ -1243,7 +1277,7 @@ loop2:
 	WORD $0x6e23dce7 // fmul v7.4s, v7.4s, v3.4s
 	WORD $0x4e3cc4e7 // fmaxnm v7.4s, v7.4s, v28.4s
 	WORD $0x4ebfc4e7 // fminnm v7.4s, v7.4s, v31.4s
-	FMOVQ 368(R26), F8
+	FMOVQ 256(R26), F8
 	WORD $0x4e3bcce8 // fmla v8.4s, v7.4s, v27.4s
 	WORD $0x4ea1b907 // fcvtzs v7.4s, v8.4s
 	WORD $0x4e3d1ce7 // and v7.16b, v7.16b, v29.16b
@@ -1261,7 +1295,7 @@ loop2:
 	WORD $0x6e23dd43 // fmul v3.4s, v10.4s, v3.4s
 	WORD $0x4e3cc463 // fmaxnm v3.4s, v3.4s, v28.4s
 	WORD $0x4ebfc463 // fminnm v3.4s, v3.4s, v31.4s
-	FMOVQ 368(R26), F10
+	FMOVQ 256(R26), F10
 	WORD $0x4e3bcc6a // fmla v10.4s, v3.4s, v27.4s
 	WORD $0x4ea1b943 // fcvtzs v3.4s, v10.4s
 	WORD $0x4e3d1c63 // and v3.16b, v3.16b, v29.16b
@@ -1288,15 +1322,15 @@ loop2:
 	WORD $0x4e23cdcb // fmla v11.4s, v14.4s, v3.4s
 	WORD $0x4ebfc4c2 // fminnm v2.4s, v6.4s, v31.4s
 	WORD $0x6ea1f843 // fsqrt v3.4s, v2.4s
-	FMOVQ 320(R26), F4
+	FMOVQ 336(R26), F4
 	WORD $0x4ea3cec4 // fmls v4.4s, v22.4s, v3.4s
-	FMOVQ 304(R26), F5
+	FMOVQ 320(R26), F5
 	WORD $0x4e24cc65 // fmla v5.4s, v3.4s, v4.4s
-	FMOVQ 288(R26), F4
+	FMOVQ 304(R26), F4
 	WORD $0x4e25cc64 // fmla v4.4s, v3.4s, v5.4s
-	FMOVQ 272(R26), F5
+	FMOVQ 288(R26), F5
 	WORD $0x4e24cc65 // fmla v5.4s, v3.4s, v4.4s
-	FMOVQ 368(R26), F3
+	FMOVQ 256(R26), F3
 	WORD $0x4e31cc43 // fmla v3.4s, v2.4s, v17.4s
 	WORD $0x4eb0c462 // fminnm v2.4s, v3.4s, v16.4s
 	WORD $0x6ea2e4a3 // fcmgt v3.4s, v5.4s, v2.4s
@@ -1304,15 +1338,15 @@ loop2:
 	WORD $0x4ea1b862 // fcvtzs v2.4s, v3.4s
 	WORD $0x4ebfc523 // fminnm v3.4s, v9.4s, v31.4s
 	WORD $0x6ea1f864 // fsqrt v4.4s, v3.4s
-	FMOVQ 320(R26), F5
+	FMOVQ 336(R26), F5
 	WORD $0x4ea4cec5 // fmls v5.4s, v22.4s, v4.4s
-	FMOVQ 304(R26), F6
+	FMOVQ 320(R26), F6
 	WORD $0x4e25cc86 // fmla v6.4s, v4.4s, v5.4s
-	FMOVQ 288(R26), F5
+	FMOVQ 304(R26), F5
 	WORD $0x4e26cc85 // fmla v5.4s, v4.4s, v6.4s
-	FMOVQ 272(R26), F6
+	FMOVQ 288(R26), F6
 	WORD $0x4e25cc86 // fmla v6.4s, v4.4s, v5.4s
-	FMOVQ 368(R26), F4
+	FMOVQ 256(R26), F4
 	WORD $0x4e31cc64 // fmla v4.4s, v3.4s, v17.4s
 	WORD $0x4eb0c483 // fminnm v3.4s, v4.4s, v16.4s
 	WORD $0x6ea3e4c4 // fcmgt v4.4s, v6.4s, v3.4s
@@ -1322,15 +1356,15 @@ loop2:
 	WORD $0x4ea31c42 // orr v2.16b, v2.16b, v3.16b
 	WORD $0x4ebfc563 // fminnm v3.4s, v11.4s, v31.4s
 	WORD $0x6ea1f864 // fsqrt v4.4s, v3.4s
-	FMOVQ 320(R26), F5
+	FMOVQ 336(R26), F5
 	WORD $0x4ea4cec5 // fmls v5.4s, v22.4s, v4.4s
-	FMOVQ 304(R26), F6
+	FMOVQ 320(R26), F6
 	WORD $0x4e25cc86 // fmla v6.4s, v4.4s, v5.4s
-	FMOVQ 288(R26), F5
+	FMOVQ 304(R26), F5
 	WORD $0x4e26cc85 // fmla v5.4s, v4.4s, v6.4s
-	FMOVQ 272(R26), F6
+	FMOVQ 288(R26), F6
 	WORD $0x4e25cc86 // fmla v6.4s, v4.4s, v5.4s
-	FMOVQ 368(R26), F4
+	FMOVQ 256(R26), F4
 	WORD $0x4e31cc64 // fmla v4.4s, v3.4s, v17.4s
 	WORD $0x4eb0c483 // fminnm v3.4s, v4.4s, v16.4s
 	WORD $0x6ea3e4c4 // fcmgt v4.4s, v6.4s, v3.4s
@@ -1339,7 +1373,7 @@ loop2:
 	WORD $0x4f305463 // shl v3.4s, v3.4s, #16
 	WORD $0x4ea31c42 // orr v2.16b, v2.16b, v3.16b
 	FMOVQ 528(R26), F3
-	FMOVQ 368(R26), F4
+	FMOVQ 256(R26), F4
 	WORD $0x4e23cda4 // fmla v4.4s, v13.4s, v3.4s
 	WORD $0x4ea1b883 // fcvtzs v3.4s, v4.4s
 	FMOVQ 544(R26), F4
@@ -1359,12 +1393,12 @@ loop2:
 	WORD $0x4ea21c82 // orr v2.16b, v4.16b, v2.16b
 	WORD $0x4e3cc5a3 // fmaxnm v3.4s, v13.4s, v28.4s
 	WORD $0x4ebfc463 // fminnm v3.4s, v3.4s, v31.4s
-	FMOVQ 368(R26), F4
+	FMOVQ 256(R26), F4
 	WORD $0x4e3bcc64 // fmla v4.4s, v3.4s, v27.4s
 	WORD $0x4ea1b883 // fcvtzs v3.4s, v4.4s
 	WORD $0x4f385463 // shl v3.4s, v3.4s, #24
 	WORD $0x4ea31c42 // orr v2.16b, v2.16b, v3.16b
-	FMOVQ 256(R26), F3
+	FMOVQ 272(R26), F3
 	WORD $0x6ea1e461 // fcmgt v1.4s, v3.4s, v1.4s
 	WORD $0x6e621c01 // bsl v1.16b, v0.16b, v2.16b
 	WORD $0x3cf96b00 // ldr q0, [x24, x25]
@@ -1652,41 +1686,37 @@ TEXT ·fillNEON(SB), 0, $0-24
 	MOVD $constants<>(SB), R26
 	FMOVQ 656(R26), F17
 	FMOVQ 64(R26), F13
-	FMOVQ 48(R26), F9
-	FMOVQ 640(R26), F8
-	FMOVQ 672(R26), F7
-	FMOVQ 240(R26), F6
-	MOVD t+0(FP), R16
-	MOVD p+8(FP), R20
-	MOVD n+16(FP), R17
+	FMOVQ 640(R26), F11
+	FMOVQ 672(R26), F10
+	FMOVQ 240(R26), F9
+	FMOVQ 48(R26), F8
+	MOVD t+0(FP), R13
+	MOVD p+8(FP), R16
+	MOVD n+16(FP), R14
 	MOVD $-1, R21
-	MOVD $0, R15
-	MOVW 66188(R16), R0
+	MOVD $0, R12
+	MOVW 66188(R13), R0
 	LSL $2, R0, R24
 triangle1:
 	ADD $1, R21, R21
-	CMP R17, R21
+	CMP R14, R21
 	BGE done2
-	ADD R21<<2, R20, R0
+	ADD R21<<2, R16, R0
 	MOVW 8192(R0), R1
 	CMP $0, R1
 	BEQ triangle1
 	MOVW 7168(R0), R1
 	MOVW 7680(R0), R2
 	LSL $3, R2, R2
-	ADD $8704, R0, R3
-	WORD $0x4d40c860 // ld1r {v0.4s}, [x3]
-	ADD $9216, R0, R3
-	WORD $0x4d40c861 // ld1r {v1.4s}, [x3]
-	ADD $9728, R0, R3
-	WORD $0x4d40c86a // ld1r {v10.4s}, [x3]
+	MOVW 8704(R0), R20
+	MOVW 9216(R0), R19
+	MOVW 9728(R0), R17
 	FMOVQ 240(R26), F12
-	WORD $0x4e81380b // zip1 v11.4s, v0.4s, v1.4s
 	LSL $2, R1, R1
-	ADD R1, R16, R22
+	ADD R1, R13, R22
 	LSL $2, R2, R1
-	ADD R1, R22, R19
-	ADD $66184, R16, R1
+	ADD R1, R22, R15
+	ADD $66184, R13, R1
 	WORD $0x4d40c834 // ld1r {v20.4s}, [x1]
 	FMOVQ 48(R26), F31
 	ADD $5632, R0, R1
@@ -1702,59 +1732,59 @@ triangle1:
 	ADD $4096, R0, R0
 	WORD $0x4d40c815 // ld1r {v21.4s}, [x0]
 strip3:
-	ADD R21<<2, R20, R0
-	ADD $8192, R0, R1
-	WORD $0x4d40c820 // ld1r {v0.4s}, [x1]
-	WORD $0x4e21d800 // scvtf v0.4s, v0.4s
-	WORD $0x4ea0c560 // fminnm v0.4s, v11.4s, v0.4s
-	WORD $0x4e29c400 // fmaxnm v0.4s, v0.4s, v9.4s
-	WORD $0x4ea1b800 // fcvtzs v0.4s, v0.4s
-	VMOV V0.S[0], R1
-	VMOV V0.S[1], R2
-	CMP R2, R1
+	ASR $12, R20, R0
+	MOVD $0, R1
+	CMP R1, R0
+	CSEL GT, R0, R1, R0
+	ASR $12, R19, R1
+	ADD R21<<2, R16, R2
+	MOVW 8192(R2), R3
+	CMP R3, R1
+	CSEL LT, R1, R3, R1
+	CMP R1, R0
 	BGE next4
-	VDUP V0.S[0], V0.S4
-	MUL R24, R2, R2
-	ADD R2, R22, R23
+	WORD $0x4e040c00 // dup v0.4s, w0
 	MUL R24, R1, R1
-	ADD R1, R22, R25
-	ADD $1536, R0, R1
-	WORD $0x4d40c821 // ld1r {v1.4s}, [x1]
-	WORD $0x4d40c802 // ld1r {v2.4s}, [x0]
+	ADD R1, R22, R23
+	MUL R24, R0, R0
+	ADD R0, R22, R25
+	ADD $1536, R2, R0
+	WORD $0x4d40c801 // ld1r {v1.4s}, [x0]
+	WORD $0x4d40c842 // ld1r {v2.4s}, [x2]
 	WORD $0x4ea19d83 // mul v3.4s, v12.4s, v1.4s
 	WORD $0x4ea38442 // add v2.4s, v2.4s, v3.4s
 	WORD $0x4eb79c03 // mul v3.4s, v0.4s, v23.4s
 	WORD $0x4ea3845e // add v30.4s, v2.4s, v3.4s
 	WORD $0x4f225421 // shl v1.4s, v1.4s, #2
 	WORD $0x4ea187db // add v27.4s, v30.4s, v1.4s
-	ADD $2048, R0, R1
-	WORD $0x4d40c821 // ld1r {v1.4s}, [x1]
-	ADD $512, R0, R1
-	WORD $0x4d40c822 // ld1r {v2.4s}, [x1]
+	ADD $2048, R2, R0
+	WORD $0x4d40c801 // ld1r {v1.4s}, [x0]
+	ADD $512, R2, R0
+	WORD $0x4d40c802 // ld1r {v2.4s}, [x0]
 	WORD $0x4ea19d83 // mul v3.4s, v12.4s, v1.4s
 	WORD $0x4ea38442 // add v2.4s, v2.4s, v3.4s
 	WORD $0x4eb69c03 // mul v3.4s, v0.4s, v22.4s
 	WORD $0x4ea3845d // add v29.4s, v2.4s, v3.4s
 	WORD $0x4f225421 // shl v1.4s, v1.4s, #2
 	WORD $0x4ea187ba // add v26.4s, v29.4s, v1.4s
-	ADD $2560, R0, R1
-	WORD $0x4d40c821 // ld1r {v1.4s}, [x1]
-	ADD $1024, R0, R1
-	WORD $0x4d40c822 // ld1r {v2.4s}, [x1]
+	ADD $2560, R2, R0
+	WORD $0x4d40c801 // ld1r {v1.4s}, [x0]
+	ADD $1024, R2, R0
+	WORD $0x4d40c802 // ld1r {v2.4s}, [x0]
 	WORD $0x4ea19d83 // mul v3.4s, v12.4s, v1.4s
 	WORD $0x4ea38442 // add v2.4s, v2.4s, v3.4s
 	WORD $0x4eb59c03 // mul v3.4s, v0.4s, v21.4s
 	WORD $0x4ea3845c // add v28.4s, v2.4s, v3.4s
 	WORD $0x4f225421 // shl v1.4s, v1.4s, #2
 	WORD $0x4ea18799 // add v25.4s, v28.4s, v1.4s
-	ADD $4608, R0, R1
-	WORD $0x4d40c821 // ld1r {v1.4s}, [x1]
-	ADD $5120, R0, R0
+	ADD $4608, R2, R0
+	WORD $0x4d40c801 // ld1r {v1.4s}, [x0]
+	ADD $5120, R2, R0
 	WORD $0x4d40c802 // ld1r {v2.4s}, [x0]
 	WORD $0x4e21d983 // scvtf v3.4s, v12.4s
 	WORD $0x6e22dc63 // fmul v3.4s, v3.4s, v2.4s
 	WORD $0x4e23d430 // fadd v16.4s, v1.4s, v3.4s
-	WORD $0x4ea88583 // add v3.4s, v12.4s, v8.4s
+	WORD $0x4eab8583 // add v3.4s, v12.4s, v11.4s
 	WORD $0x4e21d863 // scvtf v3.4s, v3.4s
 	WORD $0x6e22dc62 // fmul v2.4s, v3.4s, v2.4s
 	WORD $0x4e22d42f // fadd v15.4s, v1.4s, v2.4s
@@ -1802,65 +1832,63 @@ row5:
 	CMP R23, R25
 	BLT row5
 next4:
-	WORD $0x4e2ad56b // fadd v11.4s, v11.4s, v10.4s
-	WORD $0x4ea7858c // add v12.4s, v12.4s, v7.4s
+	ADD R17, R20, R20
+	ADD R17, R19, R19
+	WORD $0x4eaa858c // add v12.4s, v12.4s, v10.4s
 	ADD $32, R22, R22
-	CMP R19, R22
+	CMP R15, R22
 	BLT strip3
 	WORD $0x6ebfa7e0 // umaxp v0.4s, v31.4s, v31.4s
 	WORD $0x9e660000 // fmov x0, d0
 	CMP $0, R0
 	CSET NE, R0
-	ADD R15<<2, R16, R1
+	ADD R12<<2, R13, R1
 	MOVW R21, 65664(R1)
-	MOVW 66184(R16), R1
+	MOVW 66184(R13), R1
 	MOVD $96, R2
 	MUL R2, R0, R2
 	ADD R2, R1, R1
-	MOVW R1, 66184(R16)
-	ADD R0, R15, R15
+	MOVW R1, 66184(R13)
+	ADD R0, R12, R12
 	B triangle1
 done2:
-	MOVW R15, 66180(R16)
+	MOVW R12, 66180(R13)
 	RET
 
 TEXT ·fillLayersNEON(SB), 0, $0-24
 	MOVD $constants<>(SB), R26
 	FMOVQ 656(R26), F14
 	FMOVQ 64(R26), F10
-	FMOVQ 48(R26), F6
-	FMOVQ 640(R26), F5
-	FMOVQ 672(R26), F4
+	FMOVQ 640(R26), F8
+	FMOVQ 672(R26), F7
+	FMOVQ 240(R26), F6
+	FMOVQ 48(R26), F5
 	MOVD t+0(FP), R23
-	MOVD p+8(FP), R16
-	MOVD n+16(FP), R14
+	MOVD p+8(FP), R13
+	MOVD n+16(FP), R11
 	MOVD $-1, R17
-	MOVD $0, R13
+	MOVD $0, R10
 	MOVW 66188(R23), R0
 	LSL $2, R0, R21
 triangle1:
 	ADD $1, R17, R17
-	CMP R14, R17
+	CMP R11, R17
 	BGE done2
-	ADD R17<<2, R16, R0
+	ADD R17<<2, R13, R0
 	MOVW 8192(R0), R1
 	CMP $0, R1
 	BEQ triangle1
 	MOVW 7168(R0), R1
 	MOVW 7680(R0), R2
 	LSL $3, R2, R2
-	ADD $8704, R0, R3
-	WORD $0x4d40c860 // ld1r {v0.4s}, [x3]
-	ADD $9216, R0, R3
-	WORD $0x4d40c861 // ld1r {v1.4s}, [x3]
-	ADD $9728, R0, R3
-	WORD $0x4d40c867 // ld1r {v7.4s}, [x3]
+	MOVW 8704(R0), R16
+	MOVW 9216(R0), R15
+	MOVW 9728(R0), R14
 	FMOVQ 240(R26), F9
-	WORD $0x4e813808 // zip1 v8.4s, v0.4s, v1.4s
 	LSL $2, R1, R1
 	ADD R1, R23, R19
 	LSL $2, R2, R1
-	ADD R1, R19, R15
+	ADD R1, R19, R12
 	ADD $66184, R23, R1
 	WORD $0x4d40c831 // ld1r {v17.4s}, [x1]
 	FMOVQ 48(R26), F29
@@ -1877,59 +1905,59 @@ triangle1:
 	ADD $4096, R0, R0
 	WORD $0x4d40c812 // ld1r {v18.4s}, [x0]
 strip3:
-	ADD R17<<2, R16, R0
-	ADD $8192, R0, R1
-	WORD $0x4d40c820 // ld1r {v0.4s}, [x1]
-	WORD $0x4e21d800 // scvtf v0.4s, v0.4s
-	WORD $0x4ea0c500 // fminnm v0.4s, v8.4s, v0.4s
-	WORD $0x4e26c400 // fmaxnm v0.4s, v0.4s, v6.4s
-	WORD $0x4ea1b800 // fcvtzs v0.4s, v0.4s
-	VMOV V0.S[0], R1
-	VMOV V0.S[1], R2
-	CMP R2, R1
+	ASR $12, R16, R0
+	MOVD $0, R1
+	CMP R1, R0
+	CSEL GT, R0, R1, R0
+	ASR $12, R15, R1
+	ADD R17<<2, R13, R2
+	MOVW 8192(R2), R3
+	CMP R3, R1
+	CSEL LT, R1, R3, R1
+	CMP R1, R0
 	BGE next4
-	VDUP V0.S[0], V0.S4
-	MUL R21, R2, R2
-	ADD R2, R19, R20
+	WORD $0x4e040c00 // dup v0.4s, w0
 	MUL R21, R1, R1
-	ADD R1, R19, R22
-	ADD $1536, R0, R1
-	WORD $0x4d40c821 // ld1r {v1.4s}, [x1]
-	WORD $0x4d40c802 // ld1r {v2.4s}, [x0]
+	ADD R1, R19, R20
+	MUL R21, R0, R0
+	ADD R0, R19, R22
+	ADD $1536, R2, R0
+	WORD $0x4d40c801 // ld1r {v1.4s}, [x0]
+	WORD $0x4d40c842 // ld1r {v2.4s}, [x2]
 	WORD $0x4ea19d23 // mul v3.4s, v9.4s, v1.4s
 	WORD $0x4ea38442 // add v2.4s, v2.4s, v3.4s
 	WORD $0x4eb49c03 // mul v3.4s, v0.4s, v20.4s
 	WORD $0x4ea3845c // add v28.4s, v2.4s, v3.4s
 	WORD $0x4f225421 // shl v1.4s, v1.4s, #2
 	WORD $0x4ea18799 // add v25.4s, v28.4s, v1.4s
-	ADD $2048, R0, R1
-	WORD $0x4d40c821 // ld1r {v1.4s}, [x1]
-	ADD $512, R0, R1
-	WORD $0x4d40c822 // ld1r {v2.4s}, [x1]
+	ADD $2048, R2, R0
+	WORD $0x4d40c801 // ld1r {v1.4s}, [x0]
+	ADD $512, R2, R0
+	WORD $0x4d40c802 // ld1r {v2.4s}, [x0]
 	WORD $0x4ea19d23 // mul v3.4s, v9.4s, v1.4s
 	WORD $0x4ea38442 // add v2.4s, v2.4s, v3.4s
 	WORD $0x4eb39c03 // mul v3.4s, v0.4s, v19.4s
 	WORD $0x4ea3845b // add v27.4s, v2.4s, v3.4s
 	WORD $0x4f225421 // shl v1.4s, v1.4s, #2
 	WORD $0x4ea18778 // add v24.4s, v27.4s, v1.4s
-	ADD $2560, R0, R1
-	WORD $0x4d40c821 // ld1r {v1.4s}, [x1]
-	ADD $1024, R0, R1
-	WORD $0x4d40c822 // ld1r {v2.4s}, [x1]
+	ADD $2560, R2, R0
+	WORD $0x4d40c801 // ld1r {v1.4s}, [x0]
+	ADD $1024, R2, R0
+	WORD $0x4d40c802 // ld1r {v2.4s}, [x0]
 	WORD $0x4ea19d23 // mul v3.4s, v9.4s, v1.4s
 	WORD $0x4ea38442 // add v2.4s, v2.4s, v3.4s
 	WORD $0x4eb29c03 // mul v3.4s, v0.4s, v18.4s
 	WORD $0x4ea3845a // add v26.4s, v2.4s, v3.4s
 	WORD $0x4f225421 // shl v1.4s, v1.4s, #2
 	WORD $0x4ea18757 // add v23.4s, v26.4s, v1.4s
-	ADD $4608, R0, R1
-	WORD $0x4d40c821 // ld1r {v1.4s}, [x1]
-	ADD $5120, R0, R0
+	ADD $4608, R2, R0
+	WORD $0x4d40c801 // ld1r {v1.4s}, [x0]
+	ADD $5120, R2, R0
 	WORD $0x4d40c802 // ld1r {v2.4s}, [x0]
 	WORD $0x4e21d923 // scvtf v3.4s, v9.4s
 	WORD $0x6e22dc63 // fmul v3.4s, v3.4s, v2.4s
 	WORD $0x4e23d42d // fadd v13.4s, v1.4s, v3.4s
-	WORD $0x4ea58523 // add v3.4s, v9.4s, v5.4s
+	WORD $0x4ea88523 // add v3.4s, v9.4s, v8.4s
 	WORD $0x4e21d863 // scvtf v3.4s, v3.4s
 	WORD $0x6e22dc62 // fmul v2.4s, v3.4s, v2.4s
 	WORD $0x4e22d42c // fadd v12.4s, v1.4s, v2.4s
@@ -2035,46 +2063,47 @@ inserted10:
 	CMP R20, R22
 	BLT row5
 next4:
-	WORD $0x4e27d508 // fadd v8.4s, v8.4s, v7.4s
-	WORD $0x4ea48529 // add v9.4s, v9.4s, v4.4s
+	ADD R14, R16, R16
+	ADD R14, R15, R15
+	WORD $0x4ea78529 // add v9.4s, v9.4s, v7.4s
 	ADD $32, R19, R19
-	CMP R15, R19
+	CMP R12, R19
 	BLT strip3
 	WORD $0x6ebda7a0 // umaxp v0.4s, v29.4s, v29.4s
 	WORD $0x9e660000 // fmov x0, d0
 	CMP $0, R0
 	CSET NE, R0
-	ADD R13<<2, R23, R1
+	ADD R10<<2, R23, R1
 	MOVW R17, 65664(R1)
 	MOVW 66184(R23), R1
 	MOVD $96, R2
 	MUL R2, R0, R2
 	ADD R2, R1, R1
 	MOVW R1, 66184(R23)
-	ADD R0, R13, R13
+	ADD R0, R10, R10
 	B triangle1
 done2:
-	MOVW R13, 66180(R23)
+	MOVW R10, 66180(R23)
 	RET
 
 TEXT ·fillWindingNEON(SB), 0, $0-24
 	MOVD $constants<>(SB), R26
 	FMOVQ 656(R26), F19
 	FMOVQ 64(R26), F15
-	FMOVQ 48(R26), F11
-	FMOVQ 640(R26), F10
-	FMOVQ 672(R26), F9
-	FMOVQ 240(R26), F7
-	MOVD t+0(FP), R16
+	FMOVQ 640(R26), F13
+	FMOVQ 672(R26), F12
+	FMOVQ 240(R26), F10
+	FMOVQ 48(R26), F9
+	MOVD t+0(FP), R13
 	MOVD p+8(FP), R23
-	MOVD n+16(FP), R17
+	MOVD n+16(FP), R14
 	MOVD $-1, R24
-	MOVD $0, R15
-	MOVW 66188(R16), R0
+	MOVD $0, R12
+	MOVW 66188(R13), R0
 	LSL $2, R0, R22
 triangle1:
 	ADD $1, R24, R24
-	CMP R17, R24
+	CMP R14, R24
 	BGE done2
 	ADD R24<<2, R23, R0
 	MOVW 8192(R0), R1
@@ -2083,19 +2112,15 @@ triangle1:
 	MOVW 7168(R0), R1
 	MOVW 7680(R0), R2
 	LSL $3, R2, R2
-	ADD $8704, R0, R3
-	WORD $0x4d40c860 // ld1r {v0.4s}, [x3]
-	ADD $9216, R0, R3
-	WORD $0x4d40c861 // ld1r {v1.4s}, [x3]
-	ADD $9728, R0, R3
-	WORD $0x4d40c86c // ld1r {v12.4s}, [x3]
+	MOVW 8704(R0), R19
+	MOVW 9216(R0), R17
+	MOVW 9728(R0), R16
 	FMOVQ 240(R26), F14
-	WORD $0x4e81380d // zip1 v13.4s, v0.4s, v1.4s
 	LSL $2, R1, R1
-	ADD R1, R16, R20
+	ADD R1, R13, R20
 	LSL $2, R2, R1
-	ADD R1, R20, R19
-	FMOVQ 48(R26), F8
+	ADD R1, R20, R15
+	FMOVQ 48(R26), F11
 	ADD $5632, R0, R1
 	WORD $0x4d40c830 // ld1r {v16.4s}, [x1]
 	ADD $6144, R0, R1
@@ -2109,59 +2134,59 @@ triangle1:
 	ADD $4096, R0, R0
 	WORD $0x4d40c816 // ld1r {v22.4s}, [x0]
 strip3:
-	ADD R24<<2, R23, R0
-	ADD $8192, R0, R1
-	WORD $0x4d40c820 // ld1r {v0.4s}, [x1]
-	WORD $0x4e21d800 // scvtf v0.4s, v0.4s
-	WORD $0x4ea0c5a0 // fminnm v0.4s, v13.4s, v0.4s
-	WORD $0x4e2bc400 // fmaxnm v0.4s, v0.4s, v11.4s
-	WORD $0x4ea1b800 // fcvtzs v0.4s, v0.4s
-	VMOV V0.S[0], R1
-	VMOV V0.S[1], R2
-	CMP R2, R1
+	ASR $12, R19, R0
+	MOVD $0, R1
+	CMP R1, R0
+	CSEL GT, R0, R1, R0
+	ASR $12, R17, R1
+	ADD R24<<2, R23, R2
+	MOVW 8192(R2), R3
+	CMP R3, R1
+	CSEL LT, R1, R3, R1
+	CMP R1, R0
 	BGE next4
-	VDUP V0.S[0], V0.S4
-	MUL R22, R2, R2
-	ADD R2, R20, R21
+	WORD $0x4e040c00 // dup v0.4s, w0
 	MUL R22, R1, R1
-	ADD R1, R20, R25
-	ADD $1536, R0, R1
-	WORD $0x4d40c821 // ld1r {v1.4s}, [x1]
-	WORD $0x4d40c802 // ld1r {v2.4s}, [x0]
+	ADD R1, R20, R21
+	MUL R22, R0, R0
+	ADD R0, R20, R25
+	ADD $1536, R2, R0
+	WORD $0x4d40c801 // ld1r {v1.4s}, [x0]
+	WORD $0x4d40c842 // ld1r {v2.4s}, [x2]
 	WORD $0x4ea19dc3 // mul v3.4s, v14.4s, v1.4s
 	WORD $0x4ea38442 // add v2.4s, v2.4s, v3.4s
 	WORD $0x4eb89c03 // mul v3.4s, v0.4s, v24.4s
 	WORD $0x4ea3845f // add v31.4s, v2.4s, v3.4s
 	WORD $0x4f225421 // shl v1.4s, v1.4s, #2
 	WORD $0x4ea187fc // add v28.4s, v31.4s, v1.4s
-	ADD $2048, R0, R1
-	WORD $0x4d40c821 // ld1r {v1.4s}, [x1]
-	ADD $512, R0, R1
-	WORD $0x4d40c822 // ld1r {v2.4s}, [x1]
+	ADD $2048, R2, R0
+	WORD $0x4d40c801 // ld1r {v1.4s}, [x0]
+	ADD $512, R2, R0
+	WORD $0x4d40c802 // ld1r {v2.4s}, [x0]
 	WORD $0x4ea19dc3 // mul v3.4s, v14.4s, v1.4s
 	WORD $0x4ea38442 // add v2.4s, v2.4s, v3.4s
 	WORD $0x4eb79c03 // mul v3.4s, v0.4s, v23.4s
 	WORD $0x4ea3845e // add v30.4s, v2.4s, v3.4s
 	WORD $0x4f225421 // shl v1.4s, v1.4s, #2
 	WORD $0x4ea187db // add v27.4s, v30.4s, v1.4s
-	ADD $2560, R0, R1
-	WORD $0x4d40c821 // ld1r {v1.4s}, [x1]
-	ADD $1024, R0, R1
-	WORD $0x4d40c822 // ld1r {v2.4s}, [x1]
+	ADD $2560, R2, R0
+	WORD $0x4d40c801 // ld1r {v1.4s}, [x0]
+	ADD $1024, R2, R0
+	WORD $0x4d40c802 // ld1r {v2.4s}, [x0]
 	WORD $0x4ea19dc3 // mul v3.4s, v14.4s, v1.4s
 	WORD $0x4ea38442 // add v2.4s, v2.4s, v3.4s
 	WORD $0x4eb69c03 // mul v3.4s, v0.4s, v22.4s
 	WORD $0x4ea3845d // add v29.4s, v2.4s, v3.4s
 	WORD $0x4f225421 // shl v1.4s, v1.4s, #2
 	WORD $0x4ea187ba // add v26.4s, v29.4s, v1.4s
-	ADD $4608, R0, R1
-	WORD $0x4d40c821 // ld1r {v1.4s}, [x1]
-	ADD $5120, R0, R0
+	ADD $4608, R2, R0
+	WORD $0x4d40c801 // ld1r {v1.4s}, [x0]
+	ADD $5120, R2, R0
 	WORD $0x4d40c802 // ld1r {v2.4s}, [x0]
 	WORD $0x4e21d9c3 // scvtf v3.4s, v14.4s
 	WORD $0x6e22dc63 // fmul v3.4s, v3.4s, v2.4s
 	WORD $0x4e23d432 // fadd v18.4s, v1.4s, v3.4s
-	WORD $0x4eaa85c3 // add v3.4s, v14.4s, v10.4s
+	WORD $0x4ead85c3 // add v3.4s, v14.4s, v13.4s
 	WORD $0x4e21d863 // scvtf v3.4s, v3.4s
 	WORD $0x6e22dc62 // fmul v2.4s, v3.4s, v2.4s
 	WORD $0x4e22d431 // fadd v17.4s, v1.4s, v2.4s
@@ -2213,26 +2238,27 @@ row5:
 	CMP R21, R25
 	BLT row5
 next4:
-	WORD $0x4e2cd5ad // fadd v13.4s, v13.4s, v12.4s
-	WORD $0x4ea985ce // add v14.4s, v14.4s, v9.4s
+	ADD R16, R19, R19
+	ADD R16, R17, R17
+	WORD $0x4eac85ce // add v14.4s, v14.4s, v12.4s
 	ADD $32, R20, R20
-	CMP R19, R20
+	CMP R15, R20
 	BLT strip3
-	WORD $0x6ea8a500 // umaxp v0.4s, v8.4s, v8.4s
+	WORD $0x6eaba560 // umaxp v0.4s, v11.4s, v11.4s
 	WORD $0x9e660000 // fmov x0, d0
 	CMP $0, R0
 	CSET NE, R0
-	ADD R15<<2, R16, R1
+	ADD R12<<2, R13, R1
 	MOVW R24, 65664(R1)
-	MOVW 66184(R16), R1
+	MOVW 66184(R13), R1
 	MOVD $96, R2
 	MUL R2, R0, R2
 	ADD R2, R1, R1
-	MOVW R1, 66184(R16)
-	ADD R0, R15, R15
+	MOVW R1, 66184(R13)
+	ADD R0, R12, R12
 	B triangle1
 done2:
-	MOVW R15, 66180(R16)
+	MOVW R12, 66180(R13)
 	RET
 
 TEXT ·depthTestNEON(SB), 0, $0-24
@@ -2291,11 +2317,10 @@ done1:
 	MOVW R0, ret+16(FP)
 	RET
 
-TEXT ·frustumCullNEON(SB), 0, $680-40
+TEXT ·frustumCullNEON(SB), 0, $664-40
 	MOVD $constants<>(SB), R26
 	FMOVQ 48(R26), F31
-	FMOVQ 224(R26), F28
-	FMOVQ 720(R26), F25
+	FMOVQ 416(R26), F26
 	MOVD out+0(FP), R24
 	MOVD boxes+8(FP), R23
 	MOVD view+16(FP), R0
@@ -2304,24 +2329,24 @@ TEXT ·frustumCullNEON(SB), 0, $680-40
 	LSL $2, R2, R22
 	MOVD $0, R25
 	ADD $32, R0, R2
-	WORD $0x4d40c858 // ld1r {v24.4s}, [x2]
+	WORD $0x4d40c859 // ld1r {v25.4s}, [x2]
 	ADD $36, R0, R2
-	WORD $0x4d40c857 // ld1r {v23.4s}, [x2]
+	WORD $0x4d40c858 // ld1r {v24.4s}, [x2]
 	ADD $40, R0, R2
-	WORD $0x4d40c856 // ld1r {v22.4s}, [x2]
+	WORD $0x4d40c857 // ld1r {v23.4s}, [x2]
 	ADD $44, R0, R2
 	WORD $0x4d40c840 // ld1r {v0.4s}, [x2]
 	FMOVQ F0, 16(RSP)
-	WORD $0x4ea0fb00 // fabs v0.4s, v24.4s
+	WORD $0x4ea0fb20 // fabs v0.4s, v25.4s
 	FMOVQ F0, 32(RSP)
-	WORD $0x4ea0fae0 // fabs v0.4s, v23.4s
+	WORD $0x4ea0fb00 // fabs v0.4s, v24.4s
 	FMOVQ F0, 48(RSP)
-	WORD $0x4ea0fac0 // fabs v0.4s, v22.4s
+	WORD $0x4ea0fae0 // fabs v0.4s, v23.4s
 	FMOVQ F0, 64(RSP)
 	ADD $80, R0, R2
-	WORD $0x4d40c85a // ld1r {v26.4s}, [x2]
-	ADD $64, R0, R2
 	WORD $0x4d40c85b // ld1r {v27.4s}, [x2]
+	ADD $64, R0, R2
+	WORD $0x4d40c85c // ld1r {v28.4s}, [x2]
 	ADD $68, R0, R2
 	WORD $0x4d40c840 // ld1r {v0.4s}, [x2]
 	FMOVQ F0, 80(RSP)
@@ -2330,127 +2355,126 @@ TEXT ·frustumCullNEON(SB), 0, $680-40
 	ADD $8, R1, R2
 	WORD $0x4d40c841 // ld1r {v1.4s}, [x2]
 	FMOVQ F1, 112(RSP)
-	WORD $0x4d40c802 // ld1r {v2.4s}, [x0]
-	FMOVQ F2, 128(RSP)
+	WORD $0x4d40c815 // ld1r {v21.4s}, [x0]
 	ADD $4, R0, R2
+	WORD $0x4d40c842 // ld1r {v2.4s}, [x2]
+	FMOVQ F2, 128(RSP)
+	ADD $8, R0, R2
 	WORD $0x4d40c843 // ld1r {v3.4s}, [x2]
 	FMOVQ F3, 144(RSP)
-	ADD $8, R0, R2
+	ADD $12, R0, R2
 	WORD $0x4d40c844 // ld1r {v4.4s}, [x2]
 	FMOVQ F4, 160(RSP)
-	ADD $12, R0, R2
-	WORD $0x4d40c845 // ld1r {v5.4s}, [x2]
-	FMOVQ F5, 176(RSP)
 	ADD $84, R0, R2
-	WORD $0x4d40c855 // ld1r {v21.4s}, [x2]
+	WORD $0x4d40c856 // ld1r {v22.4s}, [x2]
 	WORD $0x4f285421 // shl v1.4s, v1.4s, #8
 	WORD $0x4e21d83e // scvtf v30.4s, v1.4s
-	WORD $0x4eb5d401 // fsub v1.4s, v0.4s, v21.4s
-	FMOVQ F1, 192(RSP)
+	WORD $0x4eb6d401 // fsub v1.4s, v0.4s, v22.4s
+	FMOVQ F1, 176(RSP)
 	WORD $0x4e3ed400 // fadd v0.4s, v0.4s, v30.4s
-	WORD $0x4e35d400 // fadd v0.4s, v0.4s, v21.4s
-	FMOVQ F0, 208(RSP)
-	WORD $0x6e3bdc21 // fmul v1.4s, v1.4s, v27.4s
+	WORD $0x4e36d400 // fadd v0.4s, v0.4s, v22.4s
+	FMOVQ F0, 192(RSP)
+	WORD $0x6e3cdc21 // fmul v1.4s, v1.4s, v28.4s
+	WORD $0x6e39dc24 // fmul v4.4s, v1.4s, v25.4s
+	WORD $0x4ea4d6a4 // fsub v4.4s, v21.4s, v4.4s
 	WORD $0x6e38dc25 // fmul v5.4s, v1.4s, v24.4s
 	WORD $0x4ea5d445 // fsub v5.4s, v2.4s, v5.4s
-	WORD $0x6e37dc26 // fmul v6.4s, v1.4s, v23.4s
-	WORD $0x4ea6d466 // fsub v6.4s, v3.4s, v6.4s
-	WORD $0x6e36dc21 // fmul v1.4s, v1.4s, v22.4s
-	WORD $0x4ea1d481 // fsub v1.4s, v4.4s, v1.4s
-	WORD $0x4ea0f8a5 // fabs v5.4s, v5.4s
-	FMOVQ F5, 224(RSP)
-	WORD $0x4ea0f8c5 // fabs v5.4s, v6.4s
-	FMOVQ F5, 240(RSP)
+	WORD $0x6e37dc21 // fmul v1.4s, v1.4s, v23.4s
+	WORD $0x4ea1d461 // fsub v1.4s, v3.4s, v1.4s
+	WORD $0x4ea0f884 // fabs v4.4s, v4.4s
+	FMOVQ F4, 208(RSP)
+	WORD $0x4ea0f8a4 // fabs v4.4s, v5.4s
+	FMOVQ F4, 224(RSP)
+	WORD $0x4ea0f821 // fabs v1.4s, v1.4s
+	FMOVQ F1, 240(RSP)
+	WORD $0x6e3cdc00 // fmul v0.4s, v0.4s, v28.4s
+	WORD $0x6e39dc01 // fmul v1.4s, v0.4s, v25.4s
+	WORD $0x4ea1d6a1 // fsub v1.4s, v21.4s, v1.4s
+	WORD $0x6e38dc04 // fmul v4.4s, v0.4s, v24.4s
+	WORD $0x4ea4d442 // fsub v2.4s, v2.4s, v4.4s
+	WORD $0x6e37dc00 // fmul v0.4s, v0.4s, v23.4s
+	WORD $0x4ea0d460 // fsub v0.4s, v3.4s, v0.4s
 	WORD $0x4ea0f821 // fabs v1.4s, v1.4s
 	FMOVQ F1, 256(RSP)
-	WORD $0x6e3bdc00 // fmul v0.4s, v0.4s, v27.4s
-	WORD $0x6e38dc01 // fmul v1.4s, v0.4s, v24.4s
-	WORD $0x4ea1d441 // fsub v1.4s, v2.4s, v1.4s
-	WORD $0x6e37dc02 // fmul v2.4s, v0.4s, v23.4s
-	WORD $0x4ea2d462 // fsub v2.4s, v3.4s, v2.4s
-	WORD $0x6e36dc00 // fmul v0.4s, v0.4s, v22.4s
-	WORD $0x4ea0d480 // fsub v0.4s, v4.4s, v0.4s
-	WORD $0x4ea0f821 // fabs v1.4s, v1.4s
-	FMOVQ F1, 272(RSP)
 	WORD $0x4ea0f841 // fabs v1.4s, v2.4s
-	FMOVQ F1, 288(RSP)
+	FMOVQ F1, 272(RSP)
 	WORD $0x4ea0f800 // fabs v0.4s, v0.4s
-	FMOVQ F0, 304(RSP)
+	FMOVQ F0, 288(RSP)
 	ADD $48, R0, R2
 	WORD $0x4d40c840 // ld1r {v0.4s}, [x2]
-	FMOVQ F0, 320(RSP)
+	FMOVQ F0, 304(RSP)
 	ADD $52, R0, R2
 	WORD $0x4d40c841 // ld1r {v1.4s}, [x2]
-	FMOVQ F1, 336(RSP)
+	FMOVQ F1, 320(RSP)
 	ADD $56, R0, R2
 	WORD $0x4d40c842 // ld1r {v2.4s}, [x2]
-	FMOVQ F2, 352(RSP)
+	FMOVQ F2, 336(RSP)
 	ADD $60, R0, R2
 	WORD $0x4d40c843 // ld1r {v3.4s}, [x2]
-	FMOVQ F3, 368(RSP)
+	FMOVQ F3, 352(RSP)
 	WORD $0x4ea0f800 // fabs v0.4s, v0.4s
-	FMOVQ F0, 384(RSP)
+	FMOVQ F0, 368(RSP)
 	WORD $0x4ea0f820 // fabs v0.4s, v1.4s
-	FMOVQ F0, 400(RSP)
+	FMOVQ F0, 384(RSP)
 	WORD $0x4ea0f840 // fabs v0.4s, v2.4s
-	FMOVQ F0, 416(RSP)
+	FMOVQ F0, 400(RSP)
 	ADD $4, R1, R2
 	WORD $0x4d40c840 // ld1r {v0.4s}, [x2]
-	FMOVQ F0, 432(RSP)
+	FMOVQ F0, 416(RSP)
 	ADD $12, R1, R1
 	WORD $0x4d40c821 // ld1r {v1.4s}, [x1]
-	FMOVQ F1, 448(RSP)
+	FMOVQ F1, 432(RSP)
 	ADD $16, R0, R1
 	WORD $0x4d40c822 // ld1r {v2.4s}, [x1]
-	FMOVQ F2, 464(RSP)
+	FMOVQ F2, 448(RSP)
 	ADD $20, R0, R1
 	WORD $0x4d40c823 // ld1r {v3.4s}, [x1]
-	FMOVQ F3, 480(RSP)
+	FMOVQ F3, 464(RSP)
 	ADD $24, R0, R1
 	WORD $0x4d40c824 // ld1r {v4.4s}, [x1]
-	FMOVQ F4, 496(RSP)
+	FMOVQ F4, 480(RSP)
 	ADD $28, R0, R1
 	WORD $0x4d40c825 // ld1r {v5.4s}, [x1]
-	FMOVQ F5, 512(RSP)
+	FMOVQ F5, 496(RSP)
 	WORD $0x4f285421 // shl v1.4s, v1.4s, #8
 	WORD $0x4e21d83d // scvtf v29.4s, v1.4s
-	WORD $0x4eb5d401 // fsub v1.4s, v0.4s, v21.4s
-	FMOVQ F1, 528(RSP)
+	WORD $0x4eb6d401 // fsub v1.4s, v0.4s, v22.4s
+	FMOVQ F1, 512(RSP)
 	WORD $0x4e3dd400 // fadd v0.4s, v0.4s, v29.4s
-	WORD $0x4e35d400 // fadd v0.4s, v0.4s, v21.4s
-	FMOVQ F0, 544(RSP)
-	WORD $0x6e3bdc21 // fmul v1.4s, v1.4s, v27.4s
-	WORD $0x6e38dc25 // fmul v5.4s, v1.4s, v24.4s
+	WORD $0x4e36d400 // fadd v0.4s, v0.4s, v22.4s
+	FMOVQ F0, 528(RSP)
+	WORD $0x6e3cdc21 // fmul v1.4s, v1.4s, v28.4s
+	WORD $0x6e39dc25 // fmul v5.4s, v1.4s, v25.4s
 	WORD $0x4ea5d445 // fsub v5.4s, v2.4s, v5.4s
-	WORD $0x6e37dc26 // fmul v6.4s, v1.4s, v23.4s
+	WORD $0x6e38dc26 // fmul v6.4s, v1.4s, v24.4s
 	WORD $0x4ea6d466 // fsub v6.4s, v3.4s, v6.4s
-	WORD $0x6e36dc21 // fmul v1.4s, v1.4s, v22.4s
+	WORD $0x6e37dc21 // fmul v1.4s, v1.4s, v23.4s
 	WORD $0x4ea1d481 // fsub v1.4s, v4.4s, v1.4s
 	WORD $0x4ea0f8a5 // fabs v5.4s, v5.4s
-	FMOVQ F5, 560(RSP)
+	FMOVQ F5, 544(RSP)
 	WORD $0x4ea0f8c5 // fabs v5.4s, v6.4s
-	FMOVQ F5, 576(RSP)
+	FMOVQ F5, 560(RSP)
 	WORD $0x4ea0f821 // fabs v1.4s, v1.4s
-	FMOVQ F1, 592(RSP)
-	WORD $0x6e3bdc00 // fmul v0.4s, v0.4s, v27.4s
-	WORD $0x6e38dc01 // fmul v1.4s, v0.4s, v24.4s
+	FMOVQ F1, 576(RSP)
+	WORD $0x6e3cdc00 // fmul v0.4s, v0.4s, v28.4s
+	WORD $0x6e39dc01 // fmul v1.4s, v0.4s, v25.4s
 	WORD $0x4ea1d441 // fsub v1.4s, v2.4s, v1.4s
-	WORD $0x6e37dc02 // fmul v2.4s, v0.4s, v23.4s
+	WORD $0x6e38dc02 // fmul v2.4s, v0.4s, v24.4s
 	WORD $0x4ea2d462 // fsub v2.4s, v3.4s, v2.4s
-	WORD $0x6e36dc00 // fmul v0.4s, v0.4s, v22.4s
+	WORD $0x6e37dc00 // fmul v0.4s, v0.4s, v23.4s
 	WORD $0x4ea0d480 // fsub v0.4s, v4.4s, v0.4s
 	WORD $0x4ea0f821 // fabs v1.4s, v1.4s
-	FMOVQ F1, 608(RSP)
+	FMOVQ F1, 592(RSP)
 	WORD $0x4ea0f841 // fabs v1.4s, v2.4s
-	FMOVQ F1, 624(RSP)
+	FMOVQ F1, 608(RSP)
 	WORD $0x4ea0f800 // fabs v0.4s, v0.4s
-	FMOVQ F0, 640(RSP)
+	FMOVQ F0, 624(RSP)
 	ADD $72, R0, R1
 	WORD $0x4d40c820 // ld1r {v0.4s}, [x1]
-	FMOVQ F0, 656(RSP)
+	FMOVQ F0, 640(RSP)
 	ADD $76, R0, R0
 	WORD $0x4d40c800 // ld1r {v0.4s}, [x0]
-	FMOVQ F0, 672(RSP)
+	FMOVQ F0, 656(RSP)
 	CMP R22, R25
 	BGE done1
 loop2:
@@ -2461,10 +2485,10 @@ loop2:
 	FMOVQ 384(R0), F3
 	FMOVQ 512(R0), F4
 	FMOVQ 640(R0), F5
-	WORD $0x6e20df06 // fmul v6.4s, v24.4s, v0.4s
-	WORD $0x6e21dee7 // fmul v7.4s, v23.4s, v1.4s
+	WORD $0x6e20df26 // fmul v6.4s, v25.4s, v0.4s
+	WORD $0x6e21df07 // fmul v7.4s, v24.4s, v1.4s
 	WORD $0x4e27d4c6 // fadd v6.4s, v6.4s, v7.4s
-	WORD $0x6e22dec7 // fmul v7.4s, v22.4s, v2.4s
+	WORD $0x6e22dee7 // fmul v7.4s, v23.4s, v2.4s
 	FMOVQ 16(RSP), F8
 	WORD $0x4e28d4e7 // fadd v7.4s, v7.4s, v8.4s
 	WORD $0x4e27d4c6 // fadd v6.4s, v6.4s, v7.4s
@@ -2477,139 +2501,136 @@ loop2:
 	WORD $0x6e25dd08 // fmul v8.4s, v8.4s, v5.4s
 	WORD $0x4e28d4e7 // fadd v7.4s, v7.4s, v8.4s
 	WORD $0x4ea7d4c8 // fsub v8.4s, v6.4s, v7.4s
-	WORD $0x6ebae509 // fcmgt v9.4s, v8.4s, v26.4s
-	WORD $0x6e7a1d09 // bsl v9.16b, v8.16b, v26.16b
-	WORD $0x6e26df6a // fmul v10.4s, v27.4s, v6.4s
+	WORD $0x6ebbe509 // fcmgt v9.4s, v8.4s, v27.4s
+	WORD $0x6e7b1d09 // bsl v9.16b, v8.16b, v27.16b
+	WORD $0x6e26df8a // fmul v10.4s, v28.4s, v6.4s
 	FMOVQ 80(RSP), F11
 	WORD $0x4e2bd54a // fadd v10.4s, v10.4s, v11.4s
-	WORD $0x6e29df6c // fmul v12.4s, v27.4s, v9.4s
+	WORD $0x6e29df8c // fmul v12.4s, v28.4s, v9.4s
 	WORD $0x4e2bd58b // fadd v11.4s, v12.4s, v11.4s
-	WORD $0x6ea8e748 // fcmgt v8.4s, v26.4s, v8.4s
-	FMOVQ 128(RSP), F12
-	WORD $0x6e20dd8d // fmul v13.4s, v12.4s, v0.4s
+	WORD $0x6ea8e768 // fcmgt v8.4s, v27.4s, v8.4s
+	WORD $0x6e20deac // fmul v12.4s, v21.4s, v0.4s
+	FMOVQ 128(RSP), F13
+	WORD $0x6e21ddae // fmul v14.4s, v13.4s, v1.4s
+	WORD $0x4e2ed58c // fadd v12.4s, v12.4s, v14.4s
 	FMOVQ 144(RSP), F14
-	WORD $0x6e21ddcf // fmul v15.4s, v14.4s, v1.4s
-	WORD $0x4e2fd5ad // fadd v13.4s, v13.4s, v15.4s
-	FMOVQ 160(RSP), F15
-	WORD $0x6e22ddf0 // fmul v16.4s, v15.4s, v2.4s
-	FMOVQ 176(RSP), F17
-	WORD $0x4e31d610 // fadd v16.4s, v16.4s, v17.4s
-	WORD $0x4e30d5ad // fadd v13.4s, v13.4s, v16.4s
-	WORD $0x6e2afdb0 // fdiv v16.4s, v13.4s, v10.4s
-	WORD $0x6e3bde11 // fmul v17.4s, v16.4s, v27.4s
-	WORD $0x6e38de32 // fmul v18.4s, v17.4s, v24.4s
-	WORD $0x4eb2d58c // fsub v12.4s, v12.4s, v18.4s
-	WORD $0x6e37de32 // fmul v18.4s, v17.4s, v23.4s
-	WORD $0x4eb2d5ce // fsub v14.4s, v14.4s, v18.4s
-	WORD $0x6e36de31 // fmul v17.4s, v17.4s, v22.4s
-	WORD $0x4eb1d5ef // fsub v15.4s, v15.4s, v17.4s
-	WORD $0x4ea0f98c // fabs v12.4s, v12.4s
-	WORD $0x6e23dd8c // fmul v12.4s, v12.4s, v3.4s
+	WORD $0x6e22ddcf // fmul v15.4s, v14.4s, v2.4s
+	FMOVQ 160(RSP), F16
+	WORD $0x4e30d5ef // fadd v15.4s, v15.4s, v16.4s
+	WORD $0x4e2fd58c // fadd v12.4s, v12.4s, v15.4s
+	WORD $0x6e2afd8f // fdiv v15.4s, v12.4s, v10.4s
+	WORD $0x6e3cddf0 // fmul v16.4s, v15.4s, v28.4s
+	WORD $0x6e39de11 // fmul v17.4s, v16.4s, v25.4s
+	WORD $0x4eb1d6b1 // fsub v17.4s, v21.4s, v17.4s
+	WORD $0x6e38de12 // fmul v18.4s, v16.4s, v24.4s
+	WORD $0x4eb2d5ad // fsub v13.4s, v13.4s, v18.4s
+	WORD $0x6e37de10 // fmul v16.4s, v16.4s, v23.4s
+	WORD $0x4eb0d5ce // fsub v14.4s, v14.4s, v16.4s
+	WORD $0x4ea0fa30 // fabs v16.4s, v17.4s
+	WORD $0x6e23de10 // fmul v16.4s, v16.4s, v3.4s
+	WORD $0x4ea0f9ad // fabs v13.4s, v13.4s
+	WORD $0x6e24ddad // fmul v13.4s, v13.4s, v4.4s
+	WORD $0x4e2dd60d // fadd v13.4s, v16.4s, v13.4s
 	WORD $0x4ea0f9ce // fabs v14.4s, v14.4s
-	WORD $0x6e24ddce // fmul v14.4s, v14.4s, v4.4s
-	WORD $0x4e2ed58c // fadd v12.4s, v12.4s, v14.4s
-	WORD $0x4ea0f9ee // fabs v14.4s, v15.4s
 	WORD $0x6e25ddce // fmul v14.4s, v14.4s, v5.4s
-	WORD $0x4e2ed58c // fadd v12.4s, v12.4s, v14.4s
-	WORD $0x6e2bfd8c // fdiv v12.4s, v12.4s, v11.4s
-	WORD $0x4e35d58c // fadd v12.4s, v12.4s, v21.4s
+	WORD $0x4e2ed5ad // fadd v13.4s, v13.4s, v14.4s
+	WORD $0x6e2bfdad // fdiv v13.4s, v13.4s, v11.4s
+	WORD $0x4e36d5ad // fadd v13.4s, v13.4s, v22.4s
 	FMOVQ 96(RSP), F14
-	WORD $0x4eaed60e // fsub v14.4s, v16.4s, v14.4s
-	WORD $0x4eacd5cf // fsub v15.4s, v14.4s, v12.4s
-	WORD $0x4e2cd5ce // fadd v14.4s, v14.4s, v12.4s
-	FMOVQ 192(RSP), F16
+	WORD $0x4eaed5ee // fsub v14.4s, v15.4s, v14.4s
+	WORD $0x4eadd5cf // fsub v15.4s, v14.4s, v13.4s
+	WORD $0x4e2dd5ce // fadd v14.4s, v14.4s, v13.4s
+	FMOVQ 176(RSP), F16
 	WORD $0x6e2ade10 // fmul v16.4s, v16.4s, v10.4s
-	WORD $0x4eb0d5b0 // fsub v16.4s, v13.4s, v16.4s
-	FMOVQ 224(RSP), F17
+	WORD $0x4eb0d590 // fsub v16.4s, v12.4s, v16.4s
+	FMOVQ 208(RSP), F17
 	WORD $0x6e23de31 // fmul v17.4s, v17.4s, v3.4s
-	FMOVQ 240(RSP), F18
+	FMOVQ 224(RSP), F18
 	WORD $0x6e24de52 // fmul v18.4s, v18.4s, v4.4s
 	WORD $0x4e32d631 // fadd v17.4s, v17.4s, v18.4s
-	FMOVQ 256(RSP), F18
+	FMOVQ 240(RSP), F18
 	WORD $0x6e25de52 // fmul v18.4s, v18.4s, v5.4s
 	WORD $0x4e32d631 // fadd v17.4s, v17.4s, v18.4s
 	WORD $0x4e31d610 // fadd v16.4s, v16.4s, v17.4s
 	WORD $0x6eb0e7f0 // fcmgt v16.4s, v31.4s, v16.4s
-	FMOVQ 208(RSP), F17
+	FMOVQ 192(RSP), F17
 	WORD $0x6e2ade31 // fmul v17.4s, v17.4s, v10.4s
-	WORD $0x4eb1d5ad // fsub v13.4s, v13.4s, v17.4s
-	FMOVQ 272(RSP), F17
+	WORD $0x4eb1d58c // fsub v12.4s, v12.4s, v17.4s
+	FMOVQ 256(RSP), F17
 	WORD $0x6e23de31 // fmul v17.4s, v17.4s, v3.4s
-	FMOVQ 288(RSP), F18
+	FMOVQ 272(RSP), F18
 	WORD $0x6e24de52 // fmul v18.4s, v18.4s, v4.4s
 	WORD $0x4e32d631 // fadd v17.4s, v17.4s, v18.4s
-	FMOVQ 304(RSP), F18
+	FMOVQ 288(RSP), F18
 	WORD $0x6e25de52 // fmul v18.4s, v18.4s, v5.4s
 	WORD $0x4e32d631 // fadd v17.4s, v17.4s, v18.4s
-	WORD $0x4eb1d5ad // fsub v13.4s, v13.4s, v17.4s
-	WORD $0x6ebfe5ad // fcmgt v13.4s, v13.4s, v31.4s
-	WORD $0x4ead1e0d // orr v13.16b, v16.16b, v13.16b
-	WORD $0x4e6d1fcd // bic v13.16b, v30.16b, v13.16b
+	WORD $0x4eb1d58c // fsub v12.4s, v12.4s, v17.4s
+	WORD $0x6ebfe58c // fcmgt v12.4s, v12.4s, v31.4s
+	WORD $0x4eac1e0c // orr v12.16b, v16.16b, v12.16b
+	WORD $0x4e6c1fcc // bic v12.16b, v30.16b, v12.16b
 	FMOVQ 704(R26), F16
-	WORD $0x6ea81e0c // bit v12.16b, v16.16b, v8.16b
+	WORD $0x6ea81e0d // bit v13.16b, v16.16b, v8.16b
 	WORD $0x4e681def // bic v15.16b, v15.16b, v8.16b
-	WORD $0x6ea81dae // bit v14.16b, v13.16b, v8.16b
-	WORD $0x6ebfe5ed // fcmgt v13.4s, v15.4s, v31.4s
-	WORD $0x6e7f1ded // bsl v13.16b, v15.16b, v31.16b
-	WORD $0x6eade7cf // fcmgt v15.4s, v30.4s, v13.4s
-	WORD $0x6e7e1daf // bsl v15.16b, v13.16b, v30.16b
-	WORD $0x4ea1b9ed // fcvtzs v13.4s, v15.4s
-	WORD $0x4eb985ad // add v13.4s, v13.4s, v25.4s
-	WORD $0x6ebc85ad // sub v13.4s, v13.4s, v28.4s
-	WORD $0x4f3805ad // sshr v13.4s, v13.4s, #8
-	WORD $0x4ebf65ad // smax v13.4s, v13.4s, v31.4s
+	WORD $0x6ea81d8e // bit v14.16b, v12.16b, v8.16b
+	WORD $0x6ebfe5ec // fcmgt v12.4s, v15.4s, v31.4s
+	WORD $0x6e7f1dec // bsl v12.16b, v15.16b, v31.16b
+	WORD $0x6eace7cf // fcmgt v15.4s, v30.4s, v12.4s
+	WORD $0x6e7e1d8f // bsl v15.16b, v12.16b, v30.16b
+	WORD $0x4ea1b9ec // fcvtzs v12.4s, v15.4s
+	WORD $0x4eba858c // add v12.4s, v12.4s, v26.4s
+	WORD $0x4f38058c // sshr v12.4s, v12.4s, #8
+	WORD $0x4ebf658c // smax v12.4s, v12.4s, v31.4s
 	FMOVQ 112(RSP), F15
-	WORD $0x4eaf6dad // smin v13.4s, v13.4s, v15.4s
+	WORD $0x4eaf6d8c // smin v12.4s, v12.4s, v15.4s
 	WORD $0x6eaee7d1 // fcmgt v17.4s, v30.4s, v14.4s
 	WORD $0x6e7e1dd1 // bsl v17.16b, v14.16b, v30.16b
 	WORD $0x4e3fc62e // fmaxnm v14.4s, v17.4s, v31.4s
 	WORD $0x4ea1b9ce // fcvtzs v14.4s, v14.4s
-	WORD $0x4eb985ce // add v14.4s, v14.4s, v25.4s
-	WORD $0x6ebc85ce // sub v14.4s, v14.4s, v28.4s
+	WORD $0x4eba85ce // add v14.4s, v14.4s, v26.4s
 	WORD $0x4f3805ce // sshr v14.4s, v14.4s, #8
 	WORD $0x4ebf65ce // smax v14.4s, v14.4s, v31.4s
 	WORD $0x4eaf6dce // smin v14.4s, v14.4s, v15.4s
-	FMOVQ 320(RSP), F15
+	FMOVQ 304(RSP), F15
 	WORD $0x6e20ddef // fmul v15.4s, v15.4s, v0.4s
-	FMOVQ 336(RSP), F17
+	FMOVQ 320(RSP), F17
 	WORD $0x6e21de31 // fmul v17.4s, v17.4s, v1.4s
 	WORD $0x4e31d5ef // fadd v15.4s, v15.4s, v17.4s
-	FMOVQ 352(RSP), F17
+	FMOVQ 336(RSP), F17
 	WORD $0x6e22de31 // fmul v17.4s, v17.4s, v2.4s
-	FMOVQ 368(RSP), F18
+	FMOVQ 352(RSP), F18
 	WORD $0x4e32d631 // fadd v17.4s, v17.4s, v18.4s
 	WORD $0x4e31d5ef // fadd v15.4s, v15.4s, v17.4s
-	FMOVQ 384(RSP), F17
+	FMOVQ 368(RSP), F17
 	WORD $0x6e23de31 // fmul v17.4s, v17.4s, v3.4s
-	FMOVQ 400(RSP), F18
+	FMOVQ 384(RSP), F18
 	WORD $0x6e24de52 // fmul v18.4s, v18.4s, v4.4s
 	WORD $0x4e32d631 // fadd v17.4s, v17.4s, v18.4s
-	FMOVQ 416(RSP), F18
+	FMOVQ 400(RSP), F18
 	WORD $0x6e25de52 // fmul v18.4s, v18.4s, v5.4s
 	WORD $0x4e32d631 // fadd v17.4s, v17.4s, v18.4s
-	WORD $0x4ead35d2 // cmgt v18.4s, v14.4s, v13.4s
+	WORD $0x4eac35d2 // cmgt v18.4s, v14.4s, v12.4s
 	WORD $0x4e27d4c6 // fadd v6.4s, v6.4s, v7.4s
-	WORD $0x6e3ae4c6 // fcmge v6.4s, v6.4s, v26.4s
+	WORD $0x6e3be4c6 // fcmge v6.4s, v6.4s, v27.4s
 	WORD $0x4e261e46 // and v6.16b, v18.16b, v6.16b
 	WORD $0x6e2fe627 // fcmge v7.4s, v17.4s, v15.4s
 	WORD $0x4e271cc6 // and v6.16b, v6.16b, v7.16b
-	FMOVQ 464(RSP), F7
+	FMOVQ 448(RSP), F7
 	WORD $0x6e20dce0 // fmul v0.4s, v7.4s, v0.4s
-	FMOVQ 480(RSP), F18
+	FMOVQ 464(RSP), F18
 	WORD $0x6e21de41 // fmul v1.4s, v18.4s, v1.4s
 	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
-	FMOVQ 496(RSP), F1
+	FMOVQ 480(RSP), F1
 	WORD $0x6e22dc22 // fmul v2.4s, v1.4s, v2.4s
-	FMOVQ 512(RSP), F19
+	FMOVQ 496(RSP), F19
 	WORD $0x4e33d442 // fadd v2.4s, v2.4s, v19.4s
 	WORD $0x4e22d400 // fadd v0.4s, v0.4s, v2.4s
 	WORD $0x6e2afc02 // fdiv v2.4s, v0.4s, v10.4s
-	WORD $0x6e3bdc53 // fmul v19.4s, v2.4s, v27.4s
-	WORD $0x6e38de74 // fmul v20.4s, v19.4s, v24.4s
+	WORD $0x6e3cdc53 // fmul v19.4s, v2.4s, v28.4s
+	WORD $0x6e39de74 // fmul v20.4s, v19.4s, v25.4s
 	WORD $0x4eb4d4e7 // fsub v7.4s, v7.4s, v20.4s
-	WORD $0x6e37de74 // fmul v20.4s, v19.4s, v23.4s
+	WORD $0x6e38de74 // fmul v20.4s, v19.4s, v24.4s
 	WORD $0x4eb4d652 // fsub v18.4s, v18.4s, v20.4s
-	WORD $0x6e36de73 // fmul v19.4s, v19.4s, v22.4s
+	WORD $0x6e37de73 // fmul v19.4s, v19.4s, v23.4s
 	WORD $0x4eb3d421 // fsub v1.4s, v1.4s, v19.4s
 	WORD $0x4ea0f8e7 // fabs v7.4s, v7.4s
 	WORD $0x6e23dce7 // fmul v7.4s, v7.4s, v3.4s
@@ -2620,33 +2641,33 @@ loop2:
 	WORD $0x6e25dc21 // fmul v1.4s, v1.4s, v5.4s
 	WORD $0x4e21d4e1 // fadd v1.4s, v7.4s, v1.4s
 	WORD $0x6e2bfc21 // fdiv v1.4s, v1.4s, v11.4s
-	WORD $0x4e35d421 // fadd v1.4s, v1.4s, v21.4s
-	FMOVQ 432(RSP), F7
+	WORD $0x4e36d421 // fadd v1.4s, v1.4s, v22.4s
+	FMOVQ 416(RSP), F7
 	WORD $0x4ea7d442 // fsub v2.4s, v2.4s, v7.4s
 	WORD $0x4ea1d447 // fsub v7.4s, v2.4s, v1.4s
 	WORD $0x4e21d442 // fadd v2.4s, v2.4s, v1.4s
-	FMOVQ 528(RSP), F18
+	FMOVQ 512(RSP), F18
 	WORD $0x6e2ade52 // fmul v18.4s, v18.4s, v10.4s
 	WORD $0x4eb2d412 // fsub v18.4s, v0.4s, v18.4s
-	FMOVQ 560(RSP), F19
+	FMOVQ 544(RSP), F19
 	WORD $0x6e23de73 // fmul v19.4s, v19.4s, v3.4s
-	FMOVQ 576(RSP), F20
+	FMOVQ 560(RSP), F20
 	WORD $0x6e24de94 // fmul v20.4s, v20.4s, v4.4s
 	WORD $0x4e34d673 // fadd v19.4s, v19.4s, v20.4s
-	FMOVQ 592(RSP), F20
+	FMOVQ 576(RSP), F20
 	WORD $0x6e25de94 // fmul v20.4s, v20.4s, v5.4s
 	WORD $0x4e34d673 // fadd v19.4s, v19.4s, v20.4s
 	WORD $0x4e33d652 // fadd v18.4s, v18.4s, v19.4s
 	WORD $0x6eb2e7f2 // fcmgt v18.4s, v31.4s, v18.4s
-	FMOVQ 544(RSP), F19
+	FMOVQ 528(RSP), F19
 	WORD $0x6e2ade6a // fmul v10.4s, v19.4s, v10.4s
 	WORD $0x4eaad400 // fsub v0.4s, v0.4s, v10.4s
-	FMOVQ 608(RSP), F10
+	FMOVQ 592(RSP), F10
 	WORD $0x6e23dd43 // fmul v3.4s, v10.4s, v3.4s
-	FMOVQ 624(RSP), F10
+	FMOVQ 608(RSP), F10
 	WORD $0x6e24dd44 // fmul v4.4s, v10.4s, v4.4s
 	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
-	FMOVQ 640(RSP), F4
+	FMOVQ 624(RSP), F4
 	WORD $0x6e25dc84 // fmul v4.4s, v4.4s, v5.4s
 	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
 	WORD $0x4ea3d400 // fsub v0.4s, v0.4s, v3.4s
@@ -2661,18 +2682,16 @@ loop2:
 	WORD $0x6ea0e7a2 // fcmgt v2.4s, v29.4s, v0.4s
 	WORD $0x6e7d1c02 // bsl v2.16b, v0.16b, v29.16b
 	WORD $0x4ea1b840 // fcvtzs v0.4s, v2.4s
-	WORD $0x4eb98400 // add v0.4s, v0.4s, v25.4s
-	WORD $0x6ebc8400 // sub v0.4s, v0.4s, v28.4s
+	WORD $0x4eba8400 // add v0.4s, v0.4s, v26.4s
 	WORD $0x4f380400 // sshr v0.4s, v0.4s, #8
 	WORD $0x4ebf6400 // smax v0.4s, v0.4s, v31.4s
-	FMOVQ 448(RSP), F2
+	FMOVQ 432(RSP), F2
 	WORD $0x4ea26c00 // smin v0.4s, v0.4s, v2.4s
 	WORD $0x6ea8e7a3 // fcmgt v3.4s, v29.4s, v8.4s
 	WORD $0x6e7d1d03 // bsl v3.16b, v8.16b, v29.16b
 	WORD $0x4e3fc463 // fmaxnm v3.4s, v3.4s, v31.4s
 	WORD $0x4ea1b863 // fcvtzs v3.4s, v3.4s
-	WORD $0x4eb98463 // add v3.4s, v3.4s, v25.4s
-	WORD $0x6ebc8463 // sub v3.4s, v3.4s, v28.4s
+	WORD $0x4eba8463 // add v3.4s, v3.4s, v26.4s
 	WORD $0x4f380463 // sshr v3.4s, v3.4s, #8
 	WORD $0x4ebf6463 // smax v3.4s, v3.4s, v31.4s
 	WORD $0x4ea26c62 // smin v2.4s, v3.4s, v2.4s
@@ -2681,27 +2700,28 @@ loop2:
 	WORD $0x4e201cc0 // and v0.16b, v6.16b, v0.16b
 	WORD $0x4e221cc2 // and v2.16b, v6.16b, v2.16b
 	WORD $0x4e211cc1 // and v1.16b, v6.16b, v1.16b
-	WORD $0x3cb96b0d // str q13, [x24, x25]
+	WORD $0x3cb96b0c // str q12, [x24, x25]
 	ADD R25<<0, R24, R0
 	FMOVQ F0, 128(R0)
 	FMOVQ F14, 256(R0)
 	FMOVQ F2, 384(R0)
-	FMOVQ 672(RSP), F0
+	FMOVQ 656(RSP), F0
 	WORD $0x6e29dc00 // fmul v0.4s, v0.4s, v9.4s
-	FMOVQ 656(RSP), F2
+	FMOVQ 640(RSP), F2
 	WORD $0x4e20d440 // fadd v0.4s, v2.4s, v0.4s
 	WORD $0x6e2bfc00 // fdiv v0.4s, v0.4s, v11.4s
-	FMOVQ 736(R26), F2
+	FMOVQ 720(R26), F2
 	WORD $0x6e22dc00 // fmul v0.4s, v0.4s, v2.4s
 	FMOVQ F0, 512(R0)
-	WORD $0x4e2ccc61 // fmla v1.4s, v3.4s, v12.4s
-	FMOVQ 752(R26), F0
+	WORD $0x4e2dcc61 // fmla v1.4s, v3.4s, v13.4s
+	FMOVQ 736(R26), F0
 	WORD $0x6ea1e400 // fcmgt v0.4s, v0.4s, v1.4s
 	WORD $0x6e205800 // mvn v0.16b, v0.16b
 	WORD $0x4e31d5e1 // fadd v1.4s, v15.4s, v17.4s
 	WORD $0x6ebfe421 // fcmgt v1.4s, v1.4s, v31.4s
 	WORD $0x4ea11c00 // orr v0.16b, v0.16b, v1.16b
-	WORD $0x4e3c1c00 // and v0.16b, v0.16b, v28.16b
+	FMOVQ 224(R26), F1
+	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
 	FMOVQ F0, 640(R0)
 	ADD $16, R25, R25
 	CMP R22, R25
@@ -2711,44 +2731,74 @@ done1:
 
 TEXT ·anyVisibleNEON(SB), 0, $0-41
 	MOVD $constants<>(SB), R26
-	FMOVQ 768(R26), F28
+	FMOVQ 752(R26), F28
 	FMOVQ 240(R26), F27
-	FMOVQ 784(R26), F26
-	MOVD depth+0(FP), R22
-	MOVD width+16(FP), R21
+	FMOVQ 768(R26), F26
+	MOVD depth+0(FP), R17
+	MOVD width+16(FP), R16
 	MOVD height+24(FP), R0
 	MOVD stride+8(FP), R1
-	LSL $2, R1, R23
+	LSL $2, R1, R19
 	MOVW limit+32(FP), R1
 	WORD $0x4e040c3d // dup v29.4s, w1
-	MUL R23, R0, R20
+	MUL R19, R0, R0
+	SUB R19, R0, R15
+	CMP R15, R19
+	CSEL LT, R19, R15, R23
+	LSL $1, R19, R0
+	CMP R15, R0
+	CSEL LT, R0, R15, R22
+	MOVD $3, R0
+	MUL R0, R19, R0
+	CMP R15, R0
+	CSEL LT, R0, R15, R24
 	MOVD $1, R0
 	MOVB R0, ret+40(FP)
 strip2:
-	WORD $0x4e040ea0 // dup v0.4s, w21
+	WORD $0x4e040e00 // dup v0.4s, w16
 	WORD $0x4ebb3401 // cmgt v1.4s, v0.4s, v27.4s
 	VMOV V1.B16, V31.B16
 	WORD $0x6e7c1fbf // bsl v31.16b, v29.16b, v28.16b
 	WORD $0x4eba3400 // cmgt v0.4s, v0.4s, v26.4s
 	VMOV V0.B16, V30.B16
 	WORD $0x6e7c1fbe // bsl v30.16b, v29.16b, v28.16b
-	MOVD R22, R25
-	ADD R20, R22, R24
-row3:
-	FMOVQ 0(R25), F0
+	MOVD R17, R25
+	SUB R24, R15, R0
+	ADD R0, R17, R21
+	ADD R15, R17, R20
+rows3:
+	CMP R21, R25
+	CSEL LT, R25, R21, R0
+	FMOVQ 0(R0), F0
+	WORD $0x3cf76801 // ldr q1, [x0, x23]
+	WORD $0x4ea1c400 // fminnm v0.4s, v0.4s, v1.4s
+	WORD $0x3cf66801 // ldr q1, [x0, x22]
+	WORD $0x4ea1c400 // fminnm v0.4s, v0.4s, v1.4s
+	WORD $0x3cf86801 // ldr q1, [x0, x24]
+	WORD $0x4ea1c400 // fminnm v0.4s, v0.4s, v1.4s
 	WORD $0x6e20e7e0 // fcmge v0.4s, v31.4s, v0.4s
-	FMOVQ 16(R25), F1
+	FMOVQ 16(R0), F1
+	ADD R23<<0, R0, R1
+	FMOVQ 16(R1), F2
+	WORD $0x4ea2c421 // fminnm v1.4s, v1.4s, v2.4s
+	ADD R22<<0, R0, R1
+	FMOVQ 16(R1), F2
+	WORD $0x4ea2c421 // fminnm v1.4s, v1.4s, v2.4s
+	ADD R24<<0, R0, R0
+	FMOVQ 16(R0), F2
+	WORD $0x4ea2c421 // fminnm v1.4s, v1.4s, v2.4s
 	WORD $0x6e21e7c1 // fcmge v1.4s, v30.4s, v1.4s
 	WORD $0x4ea11c00 // orr v0.16b, v0.16b, v1.16b
 	WORD $0x6ea0a400 // umaxp v0.4s, v0.4s, v0.4s
 	WORD $0x9e660000 // fmov x0, d0
 	CBNZ R0, done1
-	ADD R23, R25, R25
-	CMP R24, R25
-	BLT row3
-	ADD $32, R22, R22
-	ADD $-8, R21, R21
-	CMP $1, R21
+	LSL $2, R19, R0
+	ADD R0, R25, R25
+	CMP R25, R20
+	BGE rows3
+	ADD $32, R17, R17
+	ADD $-8, R16, R16
+	CMP $1, R16
 	BGE strip2
 	MOVD $0, R0
 	MOVB R0, ret+40(FP)
@@ -2758,10 +2808,10 @@ done1:
 TEXT ·groundOcclusionNEON(SB), 0, $0-72
 	MOVD $constants<>(SB), R26
 	FMOVQ 64(R26), F31
-	FMOVQ 800(R26), F28
-	FMOVQ 816(R26), F27
-	FMOVQ 832(R26), F26
-	FMOVQ 848(R26), F25
+	FMOVQ 784(R26), F28
+	FMOVQ 800(R26), F27
+	FMOVQ 816(R26), F26
+	FMOVQ 832(R26), F25
 	FMOVQ 48(R26), F24
 	MOVD out_base+0(FP), R23
 	MOVD heights_base+24(FP), R22
@@ -2823,7 +2873,7 @@ TEXT ·packQuadsNEON(SB), 0, $0-128
 	FMOVQ 48(R26), F31
 	FMOVQ 64(R26), F30
 	FMOVQ 400(R26), F29
-	FMOVQ 368(R26), F28
+	FMOVQ 256(R26), F28
 	MOVD quads_base+0(FP), R23
 	MOVD shades_base+24(FP), R22
 	MOVD right_base+48(FP), R21
@@ -2839,14 +2889,14 @@ loop2:
 	WORD $0x6ebfe401 // fcmgt v1.4s, v0.4s, v31.4s
 	WORD $0x6e7f1c01 // bsl v1.16b, v0.16b, v31.16b
 	WORD $0x4ebec420 // fminnm v0.4s, v1.4s, v30.4s
-	FMOVQ 368(R26), F1
+	FMOVQ 256(R26), F1
 	WORD $0x4e3dcc01 // fmla v1.4s, v0.4s, v29.4s
 	WORD $0x4ea1b820 // fcvtzs v0.4s, v1.4s
 	WORD $0x3cf96aa1 // ldr q1, [x21, x25]
 	WORD $0x6ebfe422 // fcmgt v2.4s, v1.4s, v31.4s
 	WORD $0x6e7f1c22 // bsl v2.16b, v1.16b, v31.16b
 	WORD $0x4ebec441 // fminnm v1.4s, v2.4s, v30.4s
-	FMOVQ 368(R26), F2
+	FMOVQ 256(R26), F2
 	WORD $0x4e3dcc22 // fmla v2.4s, v1.4s, v29.4s
 	WORD $0x4ea1b841 // fcvtzs v1.4s, v2.4s
 	WORD $0x4f285421 // shl v1.4s, v1.4s, #8
@@ -2855,7 +2905,7 @@ loop2:
 	WORD $0x6ebfe422 // fcmgt v2.4s, v1.4s, v31.4s
 	WORD $0x6e7f1c22 // bsl v2.16b, v1.16b, v31.16b
 	WORD $0x4ebec441 // fminnm v1.4s, v2.4s, v30.4s
-	FMOVQ 368(R26), F2
+	FMOVQ 256(R26), F2
 	WORD $0x4e3dcc22 // fmla v2.4s, v1.4s, v29.4s
 	WORD $0x4ea1b841 // fcvtzs v1.4s, v2.4s
 	WORD $0x4f305421 // shl v1.4s, v1.4s, #16
@@ -2864,7 +2914,7 @@ loop2:
 	WORD $0x6ebfe422 // fcmgt v2.4s, v1.4s, v31.4s
 	WORD $0x6e7f1c22 // bsl v2.16b, v1.16b, v31.16b
 	WORD $0x4ebec441 // fminnm v1.4s, v2.4s, v30.4s
-	FMOVQ 368(R26), F2
+	FMOVQ 256(R26), F2
 	WORD $0x4e3dcc22 // fmla v2.4s, v1.4s, v29.4s
 	WORD $0x4ea1b841 // fcvtzs v1.4s, v2.4s
 	WORD $0x4f385421 // shl v1.4s, v1.4s, #24
@@ -2883,14 +2933,14 @@ TEXT ·groundUnderNEON(SB), 0, $232-64
 	FMOVQ 48(R26), F29
 	FMOVQ 416(R26), F28
 	FMOVQ 432(R26), F27
-	FMOVQ 368(R26), F26
+	FMOVQ 256(R26), F26
 	FMOVQ 80(R26), F25
 	FMOVQ 400(R26), F24
 	FMOVQ 560(R26), F23
 	FMOVQ 96(R26), F22
-	FMOVQ 880(R26), F18
-	FMOVQ 896(R26), F17
-	FMOVQ 912(R26), F16
+	FMOVQ 864(R26), F18
+	FMOVQ 880(R26), F17
+	FMOVQ 896(R26), F16
 	MOVD pixels_base+0(FP), R23
 	MOVD quads_base+24(FP), R24
 	MOVD quads_len+32(FP), R0
@@ -2981,7 +3031,7 @@ loop2:
 	FMOVQ 16(RSP), F3
 	VMOV V13.B16, V4.B16
 	WORD $0x4e20cc64 // fmla v4.4s, v3.4s, v0.4s
-	FMOVQ 864(R26), F3
+	FMOVQ 848(R26), F3
 	WORD $0x4e23c483 // fmaxnm v3.4s, v4.4s, v3.4s
 	WORD $0x6e23ffe3 // fdiv v3.4s, v31.4s, v3.4s
 	WORD $0x6e23dc21 // fmul v1.4s, v1.4s, v3.4s
@@ -3064,7 +3114,7 @@ loop2:
 	WORD $0x4ea0f845 // fabs v5.4s, v2.4s
 	WORD $0x6ea5e486 // fcmgt v6.4s, v4.4s, v5.4s
 	WORD $0x6e651c86 // bsl v6.16b, v4.16b, v5.16b
-	FMOVQ 896(R26), F4
+	FMOVQ 880(R26), F4
 	WORD $0x4ea6ce24 // fmls v4.4s, v17.4s, v6.4s
 	WORD $0x4e3dc484 // fmaxnm v4.4s, v4.4s, v29.4s
 	WORD $0x4ebfc484 // fminnm v4.4s, v4.4s, v31.4s
@@ -3076,7 +3126,7 @@ loop2:
 	WORD $0x6e23dce3 // fmul v3.4s, v7.4s, v3.4s
 	WORD $0x6e21dc21 // fmul v1.4s, v1.4s, v1.4s
 	WORD $0x4e22cc41 // fmla v1.4s, v2.4s, v2.4s
-	FMOVQ 912(R26), F2
+	FMOVQ 896(R26), F2
 	WORD $0x4ea1ce02 // fmls v2.4s, v16.4s, v1.4s
 	WORD $0x4e3dc441 // fmaxnm v1.4s, v2.4s, v29.4s
 	WORD $0x4ebfc421 // fminnm v1.4s, v1.4s, v31.4s
@@ -3085,7 +3135,7 @@ loop2:
 	WORD $0x4ea1cf24 // fmls v4.4s, v25.4s, v1.4s
 	WORD $0x6e24dc41 // fmul v1.4s, v2.4s, v4.4s
 	WORD $0x6e21dc02 // fmul v2.4s, v0.4s, v1.4s
-	FMOVQ 368(R26), F4
+	FMOVQ 256(R26), F4
 	WORD $0x4e21cc04 // fmla v4.4s, v0.4s, v1.4s
 	WORD $0x4e219880 // frintm v0.4s, v4.4s
 	WORD $0x6e20dc61 // fmul v1.4s, v3.4s, v0.4s
@@ -3099,14 +3149,14 @@ loop2:
 	WORD $0x6e22dc84 // fmul v4.4s, v4.4s, v2.4s
 	WORD $0x4e3dc484 // fmaxnm v4.4s, v4.4s, v29.4s
 	WORD $0x4ebfc484 // fminnm v4.4s, v4.4s, v31.4s
-	FMOVQ 368(R26), F5
+	FMOVQ 256(R26), F5
 	WORD $0x4e38cc85 // fmla v5.4s, v4.4s, v24.4s
 	WORD $0x4ea1b8a4 // fcvtzs v4.4s, v5.4s
 	FMOVQ 176(RSP), F5
 	WORD $0x6e22dca5 // fmul v5.4s, v5.4s, v2.4s
 	WORD $0x4e3dc4a5 // fmaxnm v5.4s, v5.4s, v29.4s
 	WORD $0x4ebfc4a5 // fminnm v5.4s, v5.4s, v31.4s
-	FMOVQ 368(R26), F6
+	FMOVQ 256(R26), F6
 	WORD $0x4e38cca6 // fmla v6.4s, v5.4s, v24.4s
 	WORD $0x4ea1b8c5 // fcvtzs v5.4s, v6.4s
 	WORD $0x4f2854a5 // shl v5.4s, v5.4s, #8
@@ -3115,7 +3165,7 @@ loop2:
 	WORD $0x6e22dca2 // fmul v2.4s, v5.4s, v2.4s
 	WORD $0x4e3dc442 // fmaxnm v2.4s, v2.4s, v29.4s
 	WORD $0x4ebfc442 // fminnm v2.4s, v2.4s, v31.4s
-	FMOVQ 368(R26), F5
+	FMOVQ 256(R26), F5
 	WORD $0x4e38cc45 // fmla v5.4s, v2.4s, v24.4s
 	WORD $0x4ea1b8a2 // fcvtzs v2.4s, v5.4s
 	WORD $0x4f305442 // shl v2.4s, v2.4s, #16
@@ -3123,7 +3173,7 @@ loop2:
 	WORD $0x4e21cc03 // fmla v3.4s, v0.4s, v1.4s
 	WORD $0x4e3dc460 // fmaxnm v0.4s, v3.4s, v29.4s
 	WORD $0x4ebfc400 // fminnm v0.4s, v0.4s, v31.4s
-	FMOVQ 368(R26), F1
+	FMOVQ 256(R26), F1
 	WORD $0x4e38cc01 // fmla v1.4s, v0.4s, v24.4s
 	WORD $0x4ea1b820 // fcvtzs v0.4s, v1.4s
 	WORD $0x4f385400 // shl v0.4s, v0.4s, #24
@@ -3212,7 +3262,7 @@ TEXT ·lightMatteNEON(SB), 0, $56-48
 	MOVD $constants<>(SB), R26
 	FMOVQ 48(R26), F31
 	FMOVQ 64(R26), F30
-	FMOVQ 1008(R26), F29
+	FMOVQ 992(R26), F29
 	MOVD out+0(FP), R24
 	MOVD normals+8(FP), R23
 	MOVD keyShare+16(FP), R21
@@ -3223,7 +3273,7 @@ TEXT ·lightMatteNEON(SB), 0, $56-48
 	ADD $4, R1, R1
 	WORD $0x4d40c820 // ld1r {v0.4s}, [x1]
 	WORD $0x6e20dc01 // fmul v1.4s, v0.4s, v0.4s
-	FMOVQ 928(R26), F2
+	FMOVQ 912(R26), F2
 	WORD $0x4e22c43c // fmaxnm v28.4s, v1.4s, v2.4s
 	WORD $0x4ebcd7c1 // fsub v1.4s, v30.4s, v28.4s
 	FMOVQ 128(R26), F2
@@ -3243,7 +3293,7 @@ TEXT ·lightMatteNEON(SB), 0, $56-48
 	WORD $0x6e25fc78 // fdiv v24.4s, v3.4s, v5.4s
 	ADD $12, R0, R1
 	WORD $0x4d40c839 // ld1r {v25.4s}, [x1]
-	FMOVQ 368(R26), F3
+	FMOVQ 256(R26), F3
 	WORD $0x6e39dc63 // fmul v3.4s, v3.4s, v25.4s
 	WORD $0x6e3cdc63 // fmul v3.4s, v3.4s, v28.4s
 	WORD $0x6e3cdc77 // fmul v23.4s, v3.4s, v28.4s
@@ -3253,16 +3303,16 @@ TEXT ·lightMatteNEON(SB), 0, $56-48
 	WORD $0x4d40c823 // ld1r {v3.4s}, [x1]
 	FMOVQ 64(R26), F4
 	WORD $0x4ea2cc24 // fmls v4.4s, v1.4s, v2.4s
-	FMOVQ 944(R26), F1
+	FMOVQ 928(R26), F1
 	WORD $0x6e24dc21 // fmul v1.4s, v1.4s, v4.4s
 	WORD $0x6e23dc35 // fmul v21.4s, v1.4s, v3.4s
 	WORD $0x4ea0d7c0 // fsub v0.4s, v30.4s, v0.4s
-	FMOVQ 960(R26), F1
+	FMOVQ 944(R26), F1
 	WORD $0x6e20dc34 // fmul v20.4s, v1.4s, v0.4s
 	WORD $0x4ebbd7c0 // fsub v0.4s, v30.4s, v27.4s
-	FMOVQ 976(R26), F1
+	FMOVQ 960(R26), F1
 	WORD $0x6e21dc13 // fmul v19.4s, v0.4s, v1.4s
-	FMOVQ 992(R26), F1
+	FMOVQ 976(R26), F1
 	WORD $0x6e21dc12 // fmul v18.4s, v0.4s, v1.4s
 	LSL $2, R2, R22
 	MOVD $0, R25
@@ -3367,8 +3417,8 @@ TEXT ·lightGlossyNEON(SB), 0, $184-48
 	MOVD $constants<>(SB), R26
 	FMOVQ 48(R26), F31
 	FMOVQ 64(R26), F30
-	FMOVQ 1056(R26), F27
-	FMOVQ 1008(R26), F26
+	FMOVQ 1040(R26), F27
+	FMOVQ 992(R26), F26
 	FMOVQ 80(R26), F25
 	MOVD out+0(FP), R24
 	MOVD normals+8(FP), R23
@@ -3380,7 +3430,7 @@ TEXT ·lightGlossyNEON(SB), 0, $184-48
 	ADD $4, R1, R1
 	WORD $0x4d40c820 // ld1r {v0.4s}, [x1]
 	WORD $0x6e20dc01 // fmul v1.4s, v0.4s, v0.4s
-	FMOVQ 928(R26), F2
+	FMOVQ 912(R26), F2
 	WORD $0x4e22c43c // fmaxnm v28.4s, v1.4s, v2.4s
 	WORD $0x4ebcd7c1 // fsub v1.4s, v30.4s, v28.4s
 	FMOVQ 128(R26), F2
@@ -3400,14 +3450,14 @@ TEXT ·lightGlossyNEON(SB), 0, $184-48
 	WORD $0x6e25fc94 // fdiv v20.4s, v4.4s, v5.4s
 	ADD $12, R0, R1
 	WORD $0x4d40c836 // ld1r {v22.4s}, [x1]
-	FMOVQ 368(R26), F4
+	FMOVQ 256(R26), F4
 	WORD $0x6e36dc85 // fmul v5.4s, v4.4s, v22.4s
 	WORD $0x6e3cdca5 // fmul v5.4s, v5.4s, v28.4s
 	WORD $0x6e3cdcb3 // fmul v19.4s, v5.4s, v28.4s
 	FMOVQ 80(R26), F18
 	WORD $0x4ebccf32 // fmls v18.4s, v25.4s, v28.4s
-	FMOVQ 848(R26), F5
-	FMOVQ 1024(R26), F6
+	FMOVQ 832(R26), F5
+	FMOVQ 1008(R26), F6
 	WORD $0x4e3ccca6 // fmla v6.4s, v5.4s, v28.4s
 	WORD $0x6e26ffdd // fdiv v29.4s, v30.4s, v6.4s
 	ADD $56, R0, R1
@@ -3415,28 +3465,28 @@ TEXT ·lightGlossyNEON(SB), 0, $184-48
 	WORD $0x6e25dc71 // fmul v17.4s, v3.4s, v5.4s
 	FMOVQ 64(R26), F3
 	WORD $0x4ea2cc23 // fmls v3.4s, v1.4s, v2.4s
-	FMOVQ 944(R26), F1
+	FMOVQ 928(R26), F1
 	WORD $0x6e23dc21 // fmul v1.4s, v1.4s, v3.4s
 	WORD $0x6e25dc30 // fmul v16.4s, v1.4s, v5.4s
 	WORD $0x4ea0d7c0 // fsub v0.4s, v30.4s, v0.4s
-	FMOVQ 960(R26), F1
+	FMOVQ 944(R26), F1
 	WORD $0x6e20dc2f // fmul v15.4s, v1.4s, v0.4s
 	WORD $0x4eb8d7c0 // fsub v0.4s, v30.4s, v24.4s
-	FMOVQ 976(R26), F1
+	FMOVQ 960(R26), F1
 	WORD $0x6e21dc0e // fmul v14.4s, v0.4s, v1.4s
-	FMOVQ 992(R26), F1
+	FMOVQ 976(R26), F1
 	WORD $0x6e21dc0d // fmul v13.4s, v0.4s, v1.4s
 	LSL $2, R2, R22
 	MOVD $0, R25
-	FMOVQ 1120(R26), F0
-	FMOVQ 368(R26), F12
+	FMOVQ 1104(R26), F0
+	FMOVQ 256(R26), F12
 	WORD $0x4e3dcc0c // fmla v12.4s, v0.4s, v29.4s
 	WORD $0x4d40c80b // ld1r {v11.4s}, [x0]
 	ADD $4, R0, R1
 	WORD $0x4d40c82a // ld1r {v10.4s}, [x1]
-	FMOVQ 1152(R26), F0
+	FMOVQ 1136(R26), F0
 	WORD $0x4e20d6e0 // fadd v0.4s, v23.4s, v0.4s
-	FMOVQ 368(R26), F1
+	FMOVQ 256(R26), F1
 	WORD $0x4ebdcc01 // fmls v1.4s, v0.4s, v29.4s
 	FMOVQ F1, 16(RSP)
 	ADD $16, R0, R1
@@ -3447,7 +3497,7 @@ TEXT ·lightGlossyNEON(SB), 0, $184-48
 	FMOVQ F0, 48(RSP)
 	ADD $24, R0, R1
 	WORD $0x4d40c835 // ld1r {v21.4s}, [x1]
-	FMOVQ 1184(R26), F0
+	FMOVQ 1168(R26), F0
 	WORD $0x4e20d6a0 // fadd v0.4s, v21.4s, v0.4s
 	WORD $0x4ebdcc04 // fmls v4.4s, v0.4s, v29.4s
 	FMOVQ F4, 64(RSP)
@@ -3485,14 +3535,14 @@ loop2:
 	WORD $0x6e21dc64 // fmul v4.4s, v3.4s, v1.4s
 	WORD $0x6e3ddc65 // fmul v5.4s, v3.4s, v29.4s
 	WORD $0x6e24df66 // fmul v6.4s, v27.4s, v4.4s
-	FMOVQ 1040(R26), F7
+	FMOVQ 1024(R26), F7
 	WORD $0x4e24ccc7 // fmla v7.4s, v6.4s, v4.4s
-	FMOVQ 1088(R26), F6
-	FMOVQ 1072(R26), F8
+	FMOVQ 1072(R26), F6
+	FMOVQ 1056(R26), F8
 	WORD $0x4ea4ccc8 // fmls v8.4s, v6.4s, v4.4s
 	WORD $0x6e23df63 // fmul v3.4s, v27.4s, v3.4s
 	WORD $0x4ea2cc68 // fmls v8.4s, v3.4s, v2.4s
-	FMOVQ 1104(R26), F3
+	FMOVQ 1088(R26), F3
 	WORD $0x4e23c503 // fmaxnm v3.4s, v8.4s, v3.4s
 	VMOV V12.B16, V6.B16
 	WORD $0x4e3dcc86 // fmla v6.4s, v4.4s, v29.4s
@@ -3507,7 +3557,7 @@ loop2:
 	WORD $0x4e23cca4 // fmla v4.4s, v5.4s, v3.4s
 	WORD $0x4e3fc484 // fmaxnm v4.4s, v4.4s, v31.4s
 	WORD $0x4ebec484 // fminnm v4.4s, v4.4s, v30.4s
-	FMOVQ 1136(R26), F6
+	FMOVQ 1120(R26), F6
 	WORD $0x4e24ccc7 // fmla v7.4s, v6.4s, v4.4s
 	FMOVQ 32(RSP), F4
 	WORD $0x6e24dc04 // fmul v4.4s, v0.4s, v4.4s
@@ -3518,7 +3568,7 @@ loop2:
 	WORD $0x4e24cca6 // fmla v6.4s, v5.4s, v4.4s
 	WORD $0x4e3fc4c5 // fmaxnm v5.4s, v6.4s, v31.4s
 	WORD $0x4ebec4a5 // fminnm v5.4s, v5.4s, v30.4s
-	FMOVQ 1168(R26), F6
+	FMOVQ 1152(R26), F6
 	WORD $0x4e25ccc7 // fmla v7.4s, v6.4s, v5.4s
 	WORD $0x6e31dce5 // fmul v5.4s, v7.4s, v17.4s
 	WORD $0x3cf96aa6 // ldr q6, [x21, x25]
@@ -3586,11 +3636,11 @@ TEXT ·lightMappedNEON(SB), 0, $280-56
 	FMOVQ 64(R26), F31
 	FMOVQ 48(R26), F30
 	FMOVQ 80(R26), F29
-	FMOVQ 368(R26), F27
+	FMOVQ 256(R26), F27
 	FMOVQ 416(R26), F24
 	FMOVQ 432(R26), F23
-	FMOVQ 1056(R26), F22
-	FMOVQ 1008(R26), F21
+	FMOVQ 1040(R26), F22
+	FMOVQ 992(R26), F21
 	MOVD out+0(FP), R24
 	MOVD normals+8(FP), R23
 	MOVD keyShare+16(FP), R21
@@ -3620,7 +3670,7 @@ TEXT ·lightMappedNEON(SB), 0, $280-56
 	ADD $4, R0, R1
 	WORD $0x4d40c820 // ld1r {v0.4s}, [x1]
 	FMOVQ F0, 80(RSP)
-	FMOVQ 1152(R26), F0
+	FMOVQ 1136(R26), F0
 	WORD $0x4e20d680 // fadd v0.4s, v20.4s, v0.4s
 	FMOVQ F0, 96(RSP)
 	ADD $16, R0, R1
@@ -3632,7 +3682,7 @@ TEXT ·lightMappedNEON(SB), 0, $280-56
 	ADD $24, R0, R1
 	WORD $0x4d40c820 // ld1r {v0.4s}, [x1]
 	FMOVQ F0, 144(RSP)
-	FMOVQ 1184(R26), F1
+	FMOVQ 1168(R26), F1
 	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
 	FMOVQ F0, 160(RSP)
 	ADD $48, R0, R1
@@ -3675,7 +3725,7 @@ loop2:
 	WORD $0x6e37dc63 // fmul v3.4s, v3.4s, v23.4s
 	WORD $0x6e23df46 // fmul v6.4s, v26.4s, v3.4s
 	WORD $0x6e26dcc7 // fmul v7.4s, v6.4s, v6.4s
-	FMOVQ 928(R26), F8
+	FMOVQ 912(R26), F8
 	WORD $0x4e28c4e7 // fmaxnm v7.4s, v7.4s, v8.4s
 	WORD $0x4ea7d7e8 // fsub v8.4s, v31.4s, v7.4s
 	FMOVQ 128(R26), F9
@@ -3695,25 +3745,25 @@ loop2:
 	WORD $0x6e27dd6b // fmul v11.4s, v11.4s, v7.4s
 	FMOVQ 80(R26), F12
 	WORD $0x4ea7cfac // fmls v12.4s, v29.4s, v7.4s
-	FMOVQ 848(R26), F13
-	FMOVQ 1024(R26), F14
+	FMOVQ 832(R26), F13
+	FMOVQ 1008(R26), F14
 	WORD $0x4e27cdae // fmla v14.4s, v13.4s, v7.4s
 	WORD $0x6e2effed // fdiv v13.4s, v31.4s, v14.4s
 	WORD $0x6e39dd29 // fmul v9.4s, v9.4s, v25.4s
 	FMOVQ 64(R26), F14
 	WORD $0x4ea6cd0e // fmls v14.4s, v8.4s, v6.4s
-	FMOVQ 944(R26), F6
+	FMOVQ 928(R26), F6
 	WORD $0x6e2edcc6 // fmul v6.4s, v6.4s, v14.4s
 	WORD $0x6e39dcc6 // fmul v6.4s, v6.4s, v25.4s
 	FMOVQ 64(R26), F8
 	WORD $0x4ea3cf48 // fmls v8.4s, v26.4s, v3.4s
-	FMOVQ 960(R26), F3
+	FMOVQ 944(R26), F3
 	WORD $0x6e28dc63 // fmul v3.4s, v3.4s, v8.4s
 	FMOVQ 64(R26), F8
 	WORD $0x4ea4cf88 // fmls v8.4s, v28.4s, v4.4s
-	FMOVQ 976(R26), F4
+	FMOVQ 960(R26), F4
 	WORD $0x6e24dd04 // fmul v4.4s, v8.4s, v4.4s
-	FMOVQ 992(R26), F14
+	FMOVQ 976(R26), F14
 	WORD $0x6e2edd08 // fmul v8.4s, v8.4s, v14.4s
 	WORD $0x6ebee44e // fcmgt v14.4s, v2.4s, v30.4s
 	WORD $0x6e7e1c4e // bsl v14.16b, v2.16b, v30.16b
@@ -3721,17 +3771,17 @@ loop2:
 	WORD $0x6e21ddcf // fmul v15.4s, v14.4s, v1.4s
 	WORD $0x6e2dddd0 // fmul v16.4s, v14.4s, v13.4s
 	WORD $0x6e2fded1 // fmul v17.4s, v22.4s, v15.4s
-	FMOVQ 1040(R26), F18
+	FMOVQ 1024(R26), F18
 	WORD $0x4e2fce32 // fmla v18.4s, v17.4s, v15.4s
-	FMOVQ 1088(R26), F17
-	FMOVQ 1072(R26), F19
+	FMOVQ 1072(R26), F17
+	FMOVQ 1056(R26), F19
 	WORD $0x4eafce33 // fmls v19.4s, v17.4s, v15.4s
 	WORD $0x6e2edece // fmul v14.4s, v22.4s, v14.4s
 	WORD $0x4ea2cdd3 // fmls v19.4s, v14.4s, v2.4s
-	FMOVQ 1104(R26), F14
+	FMOVQ 1088(R26), F14
 	WORD $0x4e2ec66e // fmaxnm v14.4s, v19.4s, v14.4s
-	FMOVQ 1120(R26), F17
-	FMOVQ 368(R26), F19
+	FMOVQ 1104(R26), F17
+	FMOVQ 256(R26), F19
 	WORD $0x4e2dce33 // fmla v19.4s, v17.4s, v13.4s
 	WORD $0x4e2dcdf3 // fmla v19.4s, v15.4s, v13.4s
 	WORD $0x4e3ec66f // fmaxnm v15.4s, v19.4s, v30.4s
@@ -3744,12 +3794,12 @@ loop2:
 	WORD $0x4e2fcc2e // fmla v14.4s, v1.4s, v15.4s
 	WORD $0x4e34cc4e // fmla v14.4s, v2.4s, v20.4s
 	FMOVQ 96(RSP), F15
-	FMOVQ 368(R26), F17
+	FMOVQ 256(R26), F17
 	WORD $0x4eadcdf1 // fmls v17.4s, v15.4s, v13.4s
 	WORD $0x4e2ece11 // fmla v17.4s, v16.4s, v14.4s
 	WORD $0x4e3ec62f // fmaxnm v15.4s, v17.4s, v30.4s
 	WORD $0x4ebfc5ef // fminnm v15.4s, v15.4s, v31.4s
-	FMOVQ 1136(R26), F17
+	FMOVQ 1120(R26), F17
 	WORD $0x4e2fce32 // fmla v18.4s, v17.4s, v15.4s
 	FMOVQ 112(RSP), F15
 	WORD $0x6e2fdc0f // fmul v15.4s, v0.4s, v15.4s
@@ -3758,12 +3808,12 @@ loop2:
 	FMOVQ 144(RSP), F17
 	WORD $0x4e31cc4f // fmla v15.4s, v2.4s, v17.4s
 	FMOVQ 160(RSP), F17
-	FMOVQ 368(R26), F19
+	FMOVQ 256(R26), F19
 	WORD $0x4eadce33 // fmls v19.4s, v17.4s, v13.4s
 	WORD $0x4e2fce13 // fmla v19.4s, v16.4s, v15.4s
 	WORD $0x4e3ec66d // fmaxnm v13.4s, v19.4s, v30.4s
 	WORD $0x4ebfc5ad // fminnm v13.4s, v13.4s, v31.4s
-	FMOVQ 1168(R26), F16
+	FMOVQ 1152(R26), F16
 	WORD $0x4e2dce12 // fmla v18.4s, v16.4s, v13.4s
 	WORD $0x6e29de49 // fmul v9.4s, v18.4s, v9.4s
 	WORD $0x3cf96aad // ldr q13, [x21, x25]
@@ -3832,7 +3882,7 @@ TEXT ·readOcclusionNEON(SB), 0, $0-48
 	FMOVQ 64(R26), F31
 	FMOVQ 416(R26), F29
 	FMOVQ 432(R26), F28
-	FMOVQ 1200(R26), F27
+	FMOVQ 1184(R26), F27
 	MOVD open+0(FP), R23
 	MOVD keyShare+8(FP), R22
 	MOVD before+16(FP), R21
@@ -3995,7 +4045,7 @@ done1:
 
 TEXT ·readChannelNEON(SB), 0, $0-32
 	MOVD $constants<>(SB), R26
-	FMOVQ 1216(R26), F29
+	FMOVQ 1200(R26), F29
 	FMOVQ 416(R26), F28
 	FMOVQ 432(R26), F27
 	MOVD out+0(FP), R23
@@ -4028,9 +4078,9 @@ done1:
 TEXT ·applySpecularNEON(SB), 0, $0-48
 	MOVD $constants<>(SB), R26
 	FMOVQ 64(R26), F31
-	FMOVQ 992(R26), F30
+	FMOVQ 976(R26), F30
 	FMOVQ 48(R26), F29
-	FMOVQ 1232(R26), F28
+	FMOVQ 1216(R26), F28
 	MOVD channel+0(FP), R24
 	MOVD reflectance+8(FP), R23
 	MOVD strength+16(FP), R20
@@ -4099,10 +4149,10 @@ TEXT ·addSheenNEON(SB), 0, $0-48
 	MOVD $constants<>(SB), R26
 	FMOVQ 64(R26), F31
 	FMOVQ 48(R26), F30
-	FMOVQ 1248(R26), F29
-	FMOVQ 1008(R26), F28
-	FMOVQ 1264(R26), F27
-	FMOVQ 368(R26), F26
+	FMOVQ 1232(R26), F29
+	FMOVQ 992(R26), F28
+	FMOVQ 1248(R26), F27
+	FMOVQ 256(R26), F26
 	MOVD channel+0(FP), R24
 	MOVD sheen+8(FP), R21
 	MOVD roughness+16(FP), R20
@@ -4124,7 +4174,7 @@ loop2:
 	WORD $0x4e21cc02 // fmla v2.4s, v0.4s, v1.4s
 	WORD $0x3cf96aa0 // ldr q0, [x21, x25]
 	WORD $0x6e21dfa3 // fmul v3.4s, v29.4s, v1.4s
-	FMOVQ 1008(R26), F4
+	FMOVQ 992(R26), F4
 	WORD $0x4e21cc64 // fmla v4.4s, v3.4s, v1.4s
 	WORD $0x4ea4d761 // fsub v1.4s, v27.4s, v4.4s
 	WORD $0x4e22cc24 // fmla v4.4s, v1.4s, v2.4s
@@ -4151,9 +4201,9 @@ done1:
 TEXT ·addClearcoatNEON(SB), 0, $0-40
 	MOVD $constants<>(SB), R26
 	FMOVQ 64(R26), F31
-	FMOVQ 992(R26), F30
+	FMOVQ 976(R26), F30
 	FMOVQ 48(R26), F29
-	FMOVQ 960(R26), F28
+	FMOVQ 944(R26), F28
 	MOVD channel+0(FP), R24
 	MOVD strength+8(FP), R21
 	MOVD facing+16(FP), R20
@@ -4171,7 +4221,7 @@ loop2:
 	WORD $0x6e20dc01 // fmul v1.4s, v0.4s, v0.4s
 	WORD $0x6e21df82 // fmul v2.4s, v28.4s, v1.4s
 	WORD $0x6e21dc41 // fmul v1.4s, v2.4s, v1.4s
-	FMOVQ 992(R26), F2
+	FMOVQ 976(R26), F2
 	WORD $0x4e20cc22 // fmla v2.4s, v1.4s, v0.4s
 	WORD $0x3cf96b00 // ldr q0, [x24, x25]
 	WORD $0x4ea2d7e1 // fsub v1.4s, v31.4s, v2.4s
@@ -4194,8 +4244,8 @@ done1:
 TEXT ·splitTransmissionNEON(SB), 0, $0-56
 	MOVD $constants<>(SB), R26
 	FMOVQ 64(R26), F31
-	FMOVQ 1168(R26), F27
-	FMOVQ 1280(R26), F26
+	FMOVQ 1152(R26), F27
+	FMOVQ 1264(R26), F26
 	MOVD c+0(FP), R24
 	MOVD through+8(FP), R23
 	MOVD strength+16(FP), R21
@@ -4219,7 +4269,7 @@ loop2:
 	WORD $0x6e21dc02 // fmul v2.4s, v0.4s, v1.4s
 	WORD $0x3cf96a63 // ldr q3, [x19, x25]
 	WORD $0x6e23df64 // fmul v4.4s, v27.4s, v3.4s
-	FMOVQ 1280(R26), F5
+	FMOVQ 1264(R26), F5
 	WORD $0x4ea3cc85 // fmls v5.4s, v4.4s, v3.4s
 	WORD $0x6e25dc43 // fmul v3.4s, v2.4s, v5.4s
 	WORD $0x3cf96b04 // ldr q4, [x24, x25]
@@ -4258,7 +4308,7 @@ TEXT ·addTransmissionNEON(SB), 0, $0-32
 	MOVD $constants<>(SB), R26
 	FMOVQ 64(R26), F31
 	FMOVQ 416(R26), F30
-	FMOVQ 960(R26), F25
+	FMOVQ 944(R26), F25
 	FMOVQ 432(R26), F24
 	FMOVQ 48(R26), F23
 	MOVD c+0(FP), R24
@@ -4375,8 +4425,8 @@ done1:
 
 TEXT ·barycentricPlanesNEON(SB), 0, $216-40
 	MOVD $constants<>(SB), R26
-	FMOVQ 1312(R26), F31
-	FMOVQ 1296(R26), F30
+	FMOVQ 1296(R26), F31
+	FMOVQ 1280(R26), F30
 	FMOVQ 64(R26), F29
 	MOVD c+0(FP), R24
 	MOVD view+8(FP), R0
@@ -4837,7 +4887,7 @@ loop2:
 	WORD $0x6e2cdd93 // fmul v19.4s, v12.4s, v12.4s
 	WORD $0x4e2fcdf3 // fmla v19.4s, v15.4s, v15.4s
 	WORD $0x4e32ce53 // fmla v19.4s, v18.4s, v18.4s
-	FMOVQ 864(R26), F20
+	FMOVQ 848(R26), F20
 	WORD $0x6eb4e673 // fcmgt v19.4s, v19.4s, v20.4s
 	WORD $0x6ef31c8a // bif v10.16b, v4.16b, v19.16b
 	WORD $0x6ef31cab // bif v11.16b, v5.16b, v19.16b
@@ -4867,7 +4917,7 @@ loop2:
 	WORD $0x6e24dc63 // fmul v3.4s, v3.4s, v4.4s
 	FMOVQ 48(R26), F4
 	WORD $0x6ea3e483 // fcmgt v3.4s, v4.4s, v3.4s
-	FMOVQ 880(R26), F4
+	FMOVQ 864(R26), F4
 	WORD $0x6e661c83 // bsl v3.16b, v4.16b, v6.16b
 	FMOVQ F3, 4864(R0)
 	WORD $0x6e23dd44 // fmul v4.4s, v10.4s, v3.4s
@@ -5045,9 +5095,9 @@ triangles1:
 TEXT ·mortonCodesNEON(SB), 0, $0-40
 	MOVD $constants<>(SB), R26
 	FMOVQ 48(R26), F31
-	FMOVQ 1328(R26), F27
-	FMOVQ 1344(R26), F26
-	FMOVQ 1360(R26), F25
+	FMOVQ 1312(R26), F27
+	FMOVQ 1328(R26), F26
+	FMOVQ 1344(R26), F25
 	FMOVQ 208(R26), F24
 	MOVD out+0(FP), R22
 	MOVD points+8(FP), R24
@@ -5153,9 +5203,9 @@ TEXT ·placePointsNEON(SB), 0, $0-56
 	MOVD $constants<>(SB), R26
 	FMOVQ 64(R26), F29
 	FMOVQ 48(R26), F28
-	FMOVQ 1376(R26), F20
-	FMOVQ 368(R26), F19
-	FMOVQ 1392(R26), F18
+	FMOVQ 1360(R26), F20
+	FMOVQ 256(R26), F19
+	FMOVQ 1376(R26), F18
 	FMOVQ 240(R26), F17
 	FMOVQ 1664(R26), F16
 	MOVD out+0(FP), R21
@@ -5274,7 +5324,7 @@ TEXT ·outlineNEON(SB), 0, $0-160
 	WORD $0x4d40c820 // ld1r {v0.4s}, [x1]
 	ADD $16, R0, R0
 	WORD $0x4d40c801 // ld1r {v1.4s}, [x0]
-	FMOVQ 720(R26), F2
+	FMOVQ 1680(R26), F2
 	WORD $0x6ea1845e // sub v30.4s, v2.4s, v1.4s
 	WORD $0x4e3f1c02 // and v2.16b, v0.16b, v31.16b
 	WORD $0x4ea19c59 // mul v25.4s, v2.4s, v1.4s
@@ -5328,7 +5378,7 @@ TEXT ·ambientOcclusionNEON(SB), 0, $0-112
 	FMOVQ 64(R26), F31
 	FMOVQ 48(R26), F30
 	FMOVQ 80(R26), F29
-	FMOVQ 1024(R26), F23
+	FMOVQ 1008(R26), F23
 	MOVD shade_base+0(FP), R24
 	MOVD depth_base+24(FP), R22
 	MOVD before_base+48(FP), R21
@@ -5444,7 +5494,7 @@ TEXT ·bilateralBlurNEON(SB), 0, $0-184
 	MOVD $constants<>(SB), R26
 	FMOVQ 48(R26), F31
 	FMOVQ 128(R26), F27
-	FMOVQ 1056(R26), F26
+	FMOVQ 1040(R26), F26
 	MOVD blurred_base+0(FP), R24
 	MOVD value_base+24(FP), R22
 	MOVD before_base+48(FP), R21
@@ -5505,17 +5555,17 @@ done1:
 TEXT ·depthStepsNEON(SB), 0, $0-88
 	MOVD $constants<>(SB), R26
 	FMOVQ 48(R26), F31
-	FMOVQ 368(R26), F30
+	FMOVQ 256(R26), F30
 	FMOVQ 64(R26), F29
 	FMOVQ 96(R26), F28
 	FMOVQ 80(R26), F22
-	FMOVQ 1168(R26), F21
-	FMOVQ 1696(R26), F20
-	FMOVQ 1680(R26), F19
-	FMOVQ 1712(R26), F18
-	FMOVQ 1728(R26), F17
+	FMOVQ 1152(R26), F21
+	FMOVQ 1712(R26), F20
+	FMOVQ 1696(R26), F19
+	FMOVQ 1728(R26), F18
+	FMOVQ 1744(R26), F17
 	FMOVQ 240(R26), F16
-	FMOVQ 848(R26), F15
+	FMOVQ 832(R26), F15
 	MOVD shade_base+0(FP), R24
 	MOVD depths_base+24(FP), R0
 	MOVD at+48(FP), R1
@@ -5676,7 +5726,7 @@ loop2:
 	WORD $0x4e37cce8 // fmla v8.4s, v7.4s, v23.4s
 	WORD $0x4ea5ccc8 // fmls v8.4s, v6.4s, v5.4s
 	WORD $0x6e28dc84 // fmul v4.4s, v4.4s, v8.4s
-	FMOVQ 848(R26), F5
+	FMOVQ 832(R26), F5
 	WORD $0x4ea4cf85 // fmls v5.4s, v28.4s, v4.4s
 	WORD $0x4e3fc4a4 // fmaxnm v4.4s, v5.4s, v31.4s
 	WORD $0x4ebdc484 // fminnm v4.4s, v4.4s, v29.4s
@@ -5702,7 +5752,7 @@ TEXT ·addUnseenStepsNEON(SB), 0, $0-152
 	FMOVQ 416(R26), F31
 	FMOVQ 432(R26), F30
 	FMOVQ 48(R26), F29
-	FMOVQ 1744(R26), F28
+	FMOVQ 1760(R26), F28
 	FMOVQ 80(R26), F27
 	FMOVQ 64(R26), F26
 	MOVD shade_base+0(FP), R24
@@ -5824,10 +5874,10 @@ TEXT ·darkenNEON(SB), 0, $0-80
 	FMOVQ 576(R26), F29
 	FMOVQ 64(R26), F28
 	FMOVQ 528(R26), F27
-	FMOVQ 1760(R26), F26
+	FMOVQ 1776(R26), F26
 	FMOVQ 560(R26), F25
 	FMOVQ 592(R26), F24
-	FMOVQ 1776(R26), F23
+	FMOVQ 1792(R26), F23
 	MOVD color_base+0(FP), R24
 	MOVD shade_base+24(FP), R22
 	MOVD depth_base+48(FP), R21
@@ -5844,7 +5894,7 @@ loop2:
 	WORD $0x6ebfe443 // fcmgt v3.4s, v2.4s, v31.4s
 	WORD $0x6e7f1c43 // bsl v3.16b, v2.16b, v31.16b
 	WORD $0x4ebcc462 // fminnm v2.4s, v3.4s, v28.4s
-	FMOVQ 1760(R26), F3
+	FMOVQ 1776(R26), F3
 	WORD $0x4ea2cf63 // fmls v3.4s, v27.4s, v2.4s
 	WORD $0x4ea1b862 // fcvtzs v2.4s, v3.4s
 	WORD $0x4e3e1c03 // and v3.16b, v0.16b, v30.16b
@@ -5870,10 +5920,10 @@ done1:
 
 TEXT ·projectNEON(SB), 0, $0-104
 	MOVD $constants<>(SB), R26
-	FMOVQ 1296(R26), F31
-	FMOVQ 720(R26), F30
-	FMOVQ 224(R26), F29
-	FMOVQ 48(R26), F28
+	FMOVQ 1280(R26), F31
+	FMOVQ 416(R26), F30
+	FMOVQ 48(R26), F29
+	FMOVQ 64(R26), F8
 	MOVD out+0(FP), R24
 	MOVD xs_base+8(FP), R22
 	MOVD ys_base+32(FP), R21
@@ -5884,96 +5934,93 @@ TEXT ·projectNEON(SB), 0, $0-104
 	LSL $2, R2, R23
 	MOVD $0, R25
 	ADD $32, R0, R2
-	WORD $0x4d40c85b // ld1r {v27.4s}, [x2]
+	WORD $0x4d40c85c // ld1r {v28.4s}, [x2]
 	ADD $36, R0, R2
-	WORD $0x4d40c85a // ld1r {v26.4s}, [x2]
+	WORD $0x4d40c85b // ld1r {v27.4s}, [x2]
 	ADD $40, R0, R2
-	WORD $0x4d40c859 // ld1r {v25.4s}, [x2]
+	WORD $0x4d40c85a // ld1r {v26.4s}, [x2]
 	ADD $44, R0, R2
-	WORD $0x4d40c858 // ld1r {v24.4s}, [x2]
+	WORD $0x4d40c859 // ld1r {v25.4s}, [x2]
 	ADD $64, R0, R2
-	WORD $0x4d40c857 // ld1r {v23.4s}, [x2]
+	WORD $0x4d40c858 // ld1r {v24.4s}, [x2]
 	ADD $68, R0, R2
-	WORD $0x4d40c856 // ld1r {v22.4s}, [x2]
-	WORD $0x4d40c815 // ld1r {v21.4s}, [x0]
+	WORD $0x4d40c857 // ld1r {v23.4s}, [x2]
+	WORD $0x4d40c816 // ld1r {v22.4s}, [x0]
 	ADD $4, R0, R2
-	WORD $0x4d40c854 // ld1r {v20.4s}, [x2]
+	WORD $0x4d40c855 // ld1r {v21.4s}, [x2]
 	ADD $8, R0, R2
-	WORD $0x4d40c853 // ld1r {v19.4s}, [x2]
+	WORD $0x4d40c854 // ld1r {v20.4s}, [x2]
 	ADD $12, R0, R2
-	WORD $0x4d40c852 // ld1r {v18.4s}, [x2]
+	WORD $0x4d40c853 // ld1r {v19.4s}, [x2]
 	WORD $0x4d40c820 // ld1r {v0.4s}, [x1]
-	WORD $0x4ea0d7f1 // fsub v17.4s, v31.4s, v0.4s
+	WORD $0x4ea0d7f2 // fsub v18.4s, v31.4s, v0.4s
 	ADD $16, R0, R2
-	WORD $0x4d40c850 // ld1r {v16.4s}, [x2]
+	WORD $0x4d40c851 // ld1r {v17.4s}, [x2]
 	ADD $20, R0, R2
-	WORD $0x4d40c84f // ld1r {v15.4s}, [x2]
+	WORD $0x4d40c850 // ld1r {v16.4s}, [x2]
 	ADD $24, R0, R2
-	WORD $0x4d40c84e // ld1r {v14.4s}, [x2]
+	WORD $0x4d40c84f // ld1r {v15.4s}, [x2]
 	ADD $28, R0, R2
-	WORD $0x4d40c84d // ld1r {v13.4s}, [x2]
+	WORD $0x4d40c84e // ld1r {v14.4s}, [x2]
 	ADD $4, R1, R2
 	WORD $0x4d40c840 // ld1r {v0.4s}, [x2]
-	WORD $0x4ea0d7ec // fsub v12.4s, v31.4s, v0.4s
+	WORD $0x4ea0d7ed // fsub v13.4s, v31.4s, v0.4s
 	ADD $72, R0, R2
-	WORD $0x4d40c84b // ld1r {v11.4s}, [x2]
+	WORD $0x4d40c84c // ld1r {v12.4s}, [x2]
 	ADD $76, R0, R0
-	WORD $0x4d40c80a // ld1r {v10.4s}, [x0]
+	WORD $0x4d40c80b // ld1r {v11.4s}, [x0]
 	ADD $8, R1, R0
-	WORD $0x4d40c809 // ld1r {v9.4s}, [x0]
+	WORD $0x4d40c80a // ld1r {v10.4s}, [x0]
 	ADD $12, R1, R0
-	WORD $0x4d40c808 // ld1r {v8.4s}, [x0]
+	WORD $0x4d40c809 // ld1r {v9.4s}, [x0]
 	CMP R23, R25
 	BGE done1
 loop2:
 	WORD $0x3cf96ac0 // ldr q0, [x22, x25]
 	WORD $0x3cf96aa1 // ldr q1, [x21, x25]
 	WORD $0x3cf96a82 // ldr q2, [x20, x25]
-	WORD $0x6e20df63 // fmul v3.4s, v27.4s, v0.4s
-	WORD $0x6e21df44 // fmul v4.4s, v26.4s, v1.4s
+	WORD $0x6e20df83 // fmul v3.4s, v28.4s, v0.4s
+	WORD $0x6e21df64 // fmul v4.4s, v27.4s, v1.4s
 	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
-	WORD $0x6e22df24 // fmul v4.4s, v25.4s, v2.4s
-	WORD $0x4e38d484 // fadd v4.4s, v4.4s, v24.4s
+	WORD $0x6e22df44 // fmul v4.4s, v26.4s, v2.4s
+	WORD $0x4e39d484 // fadd v4.4s, v4.4s, v25.4s
 	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
-	WORD $0x6e23dee4 // fmul v4.4s, v23.4s, v3.4s
-	WORD $0x4e36d484 // fadd v4.4s, v4.4s, v22.4s
-	FMOVQ 64(R26), F5
-	WORD $0x6e24fca4 // fdiv v4.4s, v5.4s, v4.4s
-	WORD $0x6e20dea5 // fmul v5.4s, v21.4s, v0.4s
-	WORD $0x6e21de86 // fmul v6.4s, v20.4s, v1.4s
+	WORD $0x6e23df04 // fmul v4.4s, v24.4s, v3.4s
+	WORD $0x4e37d484 // fadd v4.4s, v4.4s, v23.4s
+	WORD $0x6e24fd04 // fdiv v4.4s, v8.4s, v4.4s
+	WORD $0x6e20dec5 // fmul v5.4s, v22.4s, v0.4s
+	WORD $0x6e21dea6 // fmul v6.4s, v21.4s, v1.4s
 	WORD $0x4e26d4a5 // fadd v5.4s, v5.4s, v6.4s
-	WORD $0x6e22de66 // fmul v6.4s, v19.4s, v2.4s
-	WORD $0x4e32d4c6 // fadd v6.4s, v6.4s, v18.4s
+	WORD $0x6e22de86 // fmul v6.4s, v20.4s, v2.4s
+	WORD $0x4e33d4c6 // fadd v6.4s, v6.4s, v19.4s
 	WORD $0x4e26d4a5 // fadd v5.4s, v5.4s, v6.4s
 	WORD $0x6e24dca5 // fmul v5.4s, v5.4s, v4.4s
-	WORD $0x4e31d4a5 // fadd v5.4s, v5.4s, v17.4s
+	WORD $0x4e32d4a5 // fadd v5.4s, v5.4s, v18.4s
 	WORD $0x6ebf84a5 // sub v5.4s, v5.4s, v31.4s
-	WORD $0x6e20de00 // fmul v0.4s, v16.4s, v0.4s
-	WORD $0x6e21dde1 // fmul v1.4s, v15.4s, v1.4s
+	WORD $0x6e20de20 // fmul v0.4s, v17.4s, v0.4s
+	WORD $0x6e21de01 // fmul v1.4s, v16.4s, v1.4s
 	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
-	WORD $0x6e22ddc1 // fmul v1.4s, v14.4s, v2.4s
-	WORD $0x4e2dd421 // fadd v1.4s, v1.4s, v13.4s
+	WORD $0x6e22dde1 // fmul v1.4s, v15.4s, v2.4s
+	WORD $0x4e2ed421 // fadd v1.4s, v1.4s, v14.4s
 	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
 	WORD $0x6e24dc00 // fmul v0.4s, v0.4s, v4.4s
-	WORD $0x4e2cd400 // fadd v0.4s, v0.4s, v12.4s
+	WORD $0x4e2dd400 // fadd v0.4s, v0.4s, v13.4s
 	WORD $0x6ebf8400 // sub v0.4s, v0.4s, v31.4s
-	WORD $0x6e23dd41 // fmul v1.4s, v10.4s, v3.4s
-	WORD $0x4e21d561 // fadd v1.4s, v11.4s, v1.4s
+	WORD $0x6e23dd61 // fmul v1.4s, v11.4s, v3.4s
+	WORD $0x4e21d581 // fadd v1.4s, v12.4s, v1.4s
 	WORD $0x6e24dc21 // fmul v1.4s, v1.4s, v4.4s
 	WORD $0x3cb96b05 // str q5, [x24, x25]
 	ADD R25<<0, R24, R0
 	FMOVQ F0, 1024(R0)
 	FMOVQ F1, 2048(R0)
 	WORD $0x4ebe84a1 // add v1.4s, v5.4s, v30.4s
-	WORD $0x6ebd8421 // sub v1.4s, v1.4s, v29.4s
 	WORD $0x4f380421 // sshr v1.4s, v1.4s, #8
-	WORD $0x4ebc6421 // smax v1.4s, v1.4s, v28.4s
-	WORD $0x4ea96c21 // smin v1.4s, v1.4s, v9.4s
+	WORD $0x4ebd6421 // smax v1.4s, v1.4s, v29.4s
+	WORD $0x4eaa6c21 // smin v1.4s, v1.4s, v10.4s
 	WORD $0x4ebe8400 // add v0.4s, v0.4s, v30.4s
-	WORD $0x6ebd8400 // sub v0.4s, v0.4s, v29.4s
 	WORD $0x4f380400 // sshr v0.4s, v0.4s, #8
-	WORD $0x4ebc6400 // smax v0.4s, v0.4s, v28.4s
-	WORD $0x4ea86c00 // smin v0.4s, v0.4s, v8.4s
+	WORD $0x4ebd6400 // smax v0.4s, v0.4s, v29.4s
+	WORD $0x4ea96c00 // smin v0.4s, v0.4s, v9.4s
 	WORD $0x4f305400 // shl v0.4s, v0.4s, #16
 	WORD $0x4ea01c20 // orr v0.16b, v1.16b, v0.16b
 	FMOVQ F0, 3072(R0)
@@ -6097,7 +6144,7 @@ loop2:
 	WORD $0x4ea71d07 // orr v7.16b, v8.16b, v7.16b
 	WORD $0x6e24dd68 // fmul v8.4s, v11.4s, v4.4s
 	WORD $0x6ea8e4a8 // fcmgt v8.4s, v5.4s, v8.4s
-	FMOVQ 1392(R26), F9
+	FMOVQ 1376(R26), F9
 	WORD $0x4e291d08 // and v8.16b, v8.16b, v9.16b
 	WORD $0x4ea81ce7 // orr v7.16b, v7.16b, v8.16b
 	WORD $0x6e24dd48 // fmul v8.4s, v10.4s, v4.4s
@@ -6107,7 +6154,7 @@ loop2:
 	WORD $0x4ea81ce7 // orr v7.16b, v7.16b, v8.16b
 	FMOVQ 16(RSP), F8
 	WORD $0x6e28e463 // fcmge v3.4s, v3.4s, v8.4s
-	FMOVQ 1792(R26), F8
+	FMOVQ 1808(R26), F8
 	WORD $0x4e631d03 // bic v3.16b, v8.16b, v3.16b
 	WORD $0x4ea31ce3 // orr v3.16b, v7.16b, v3.16b
 	FMOVQ 32(RSP), F7
@@ -6121,7 +6168,7 @@ loop2:
 	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
 	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
 	WORD $0x6ebde400 // fcmgt v0.4s, v0.4s, v29.4s
-	FMOVQ 1216(R26), F1
+	FMOVQ 1200(R26), F1
 	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
 	WORD $0x4ea01c60 // orr v0.16b, v3.16b, v0.16b
 	WORD $0x4ea0f8a1 // fabs v1.4s, v5.4s
@@ -6130,7 +6177,7 @@ loop2:
 	FMOVQ 704(R26), F2
 	WORD $0x6e24dc42 // fmul v2.4s, v2.4s, v4.4s
 	WORD $0x6ea1e441 // fcmgt v1.4s, v2.4s, v1.4s
-	FMOVQ 1808(R26), F2
+	FMOVQ 1824(R26), F2
 	WORD $0x4e611c41 // bic v1.16b, v2.16b, v1.16b
 	WORD $0x4ea11c00 // orr v0.16b, v0.16b, v1.16b
 	WORD $0x4e201fe1 // and v1.16b, v31.16b, v0.16b
@@ -6190,16 +6237,18 @@ line2:
 	BGE line2
 	RET
 
-TEXT ·rayCullNEON(SB), 0, $744-48
+TEXT ·castRaysNEON(SB), 0, $744-72
 	MOVD $constants<>(SB), R26
-	MOVD out+0(FP), R24
-	MOVD boxes+8(FP), R23
-	MOVD view+16(FP), R0
-	MOVD rays+24(FP), R1
-	MOVD window+32(FP), R2
-	MOVD n+40(FP), R3
-	LSL $2, R3, R22
-	MOVD $0, R25
+	MOVD out+0(FP), R20
+	MOVD boxes+8(FP), R19
+	MOVD rays_base+16(FP), R23
+	MOVD rays_len+24(FP), R24
+	MOVD view+40(FP), R0
+	MOVD inverse+48(FP), R1
+	MOVD window+56(FP), R2
+	MOVD n+64(FP), R3
+	LSL $2, R3, R17
+	MOVD $0, R21
 	ADD $32, R0, R3
 	WORD $0x4d40c860 // ld1r {v0.4s}, [x3]
 	FMOVQ F0, 16(RSP)
@@ -6219,530 +6268,458 @@ TEXT ·rayCullNEON(SB), 0, $744-48
 	WORD $0x4ea0f840 // fabs v0.4s, v2.4s
 	FMOVQ F0, 112(RSP)
 	ADD $64, R0, R3
-	WORD $0x4d40c860 // ld1r {v0.4s}, [x3]
-	FMOVQ F0, 128(RSP)
+	WORD $0x4d40c879 // ld1r {v25.4s}, [x3]
 	ADD $68, R0, R3
-	WORD $0x4d40c860 // ld1r {v0.4s}, [x3]
-	FMOVQ F0, 144(RSP)
+	WORD $0x4d40c877 // ld1r {v23.4s}, [x3]
 	WORD $0x4d40c800 // ld1r {v0.4s}, [x0]
-	FMOVQ F0, 160(RSP)
+	FMOVQ F0, 128(RSP)
 	ADD $4, R0, R3
-	WORD $0x4d40c860 // ld1r {v0.4s}, [x3]
-	FMOVQ F0, 176(RSP)
+	WORD $0x4d40c861 // ld1r {v1.4s}, [x3]
+	FMOVQ F1, 144(RSP)
 	ADD $8, R0, R3
-	WORD $0x4d40c860 // ld1r {v0.4s}, [x3]
-	FMOVQ F0, 192(RSP)
+	WORD $0x4d40c862 // ld1r {v2.4s}, [x3]
+	FMOVQ F2, 160(RSP)
 	ADD $12, R0, R3
-	WORD $0x4d40c860 // ld1r {v0.4s}, [x3]
-	FMOVQ F0, 208(RSP)
+	WORD $0x4d40c863 // ld1r {v3.4s}, [x3]
+	FMOVQ F3, 176(RSP)
 	ADD $16, R0, R3
-	WORD $0x4d40c860 // ld1r {v0.4s}, [x3]
-	FMOVQ F0, 224(RSP)
+	WORD $0x4d40c863 // ld1r {v3.4s}, [x3]
+	FMOVQ F3, 192(RSP)
 	ADD $20, R0, R3
-	WORD $0x4d40c860 // ld1r {v0.4s}, [x3]
-	FMOVQ F0, 240(RSP)
+	WORD $0x4d40c864 // ld1r {v4.4s}, [x3]
+	FMOVQ F4, 208(RSP)
 	ADD $24, R0, R3
-	WORD $0x4d40c860 // ld1r {v0.4s}, [x3]
-	FMOVQ F0, 256(RSP)
+	WORD $0x4d40c865 // ld1r {v5.4s}, [x3]
+	FMOVQ F5, 224(RSP)
 	ADD $28, R0, R3
-	WORD $0x4d40c860 // ld1r {v0.4s}, [x3]
-	FMOVQ F0, 272(RSP)
-	WORD $0x4d40c840 // ld1r {v0.4s}, [x2]
-	FMOVQ F0, 288(RSP)
+	WORD $0x4d40c866 // ld1r {v6.4s}, [x3]
+	FMOVQ F6, 240(RSP)
+	ADD $36, R1, R3
+	WORD $0x4d40c866 // ld1r {v6.4s}, [x3]
+	FMOVQ F6, 256(RSP)
+	WORD $0x4d40c846 // ld1r {v6.4s}, [x2]
+	FMOVQ F6, 272(RSP)
 	ADD $4, R2, R2
-	WORD $0x4d40c840 // ld1r {v0.4s}, [x2]
+	WORD $0x4d40c846 // ld1r {v6.4s}, [x2]
+	FMOVQ F6, 288(RSP)
+	WORD $0x4ea0f800 // fabs v0.4s, v0.4s
 	FMOVQ F0, 304(RSP)
-	ADD $36, R1, R2
-	WORD $0x4d40c840 // ld1r {v0.4s}, [x2]
+	WORD $0x4ea0f820 // fabs v0.4s, v1.4s
 	FMOVQ F0, 320(RSP)
-	WORD $0x4d40c820 // ld1r {v0.4s}, [x1]
+	WORD $0x4ea0f840 // fabs v0.4s, v2.4s
 	FMOVQ F0, 336(RSP)
+	WORD $0x4ea0f860 // fabs v0.4s, v3.4s
+	FMOVQ F0, 352(RSP)
+	WORD $0x4ea0f880 // fabs v0.4s, v4.4s
+	FMOVQ F0, 368(RSP)
+	WORD $0x4ea0f8a0 // fabs v0.4s, v5.4s
+	FMOVQ F0, 384(RSP)
+	WORD $0x4d40c820 // ld1r {v0.4s}, [x1]
+	FMOVQ F0, 400(RSP)
 	ADD $12, R1, R2
 	WORD $0x4d40c841 // ld1r {v1.4s}, [x2]
-	FMOVQ F1, 352(RSP)
-	ADD $24, R1, R2
-	WORD $0x4d40c842 // ld1r {v2.4s}, [x2]
-	FMOVQ F2, 368(RSP)
-	WORD $0x4ea0f800 // fabs v0.4s, v0.4s
-	WORD $0x4ea0f821 // fabs v1.4s, v1.4s
-	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
-	FMOVQ F0, 384(RSP)
-	ADD $4, R1, R2
-	WORD $0x4d40c840 // ld1r {v0.4s}, [x2]
-	FMOVQ F0, 400(RSP)
-	ADD $16, R1, R2
-	WORD $0x4d40c841 // ld1r {v1.4s}, [x2]
 	FMOVQ F1, 416(RSP)
-	ADD $28, R1, R2
+	ADD $24, R1, R2
 	WORD $0x4d40c842 // ld1r {v2.4s}, [x2]
 	FMOVQ F2, 432(RSP)
 	WORD $0x4ea0f800 // fabs v0.4s, v0.4s
 	WORD $0x4ea0f821 // fabs v1.4s, v1.4s
 	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
 	FMOVQ F0, 448(RSP)
-	ADD $8, R1, R2
+	ADD $4, R1, R2
 	WORD $0x4d40c840 // ld1r {v0.4s}, [x2]
 	FMOVQ F0, 464(RSP)
-	ADD $20, R1, R2
+	ADD $16, R1, R2
 	WORD $0x4d40c841 // ld1r {v1.4s}, [x2]
 	FMOVQ F1, 480(RSP)
-	ADD $32, R1, R1
-	WORD $0x4d40c822 // ld1r {v2.4s}, [x1]
+	ADD $28, R1, R2
+	WORD $0x4d40c842 // ld1r {v2.4s}, [x2]
 	FMOVQ F2, 496(RSP)
 	WORD $0x4ea0f800 // fabs v0.4s, v0.4s
 	WORD $0x4ea0f821 // fabs v1.4s, v1.4s
 	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
 	FMOVQ F0, 512(RSP)
-	FMOVQ 224(R26), F0
-	WORD $0x4f215400 // shl v0.4s, v0.4s, #1
+	ADD $8, R1, R2
+	WORD $0x4d40c840 // ld1r {v0.4s}, [x2]
 	FMOVQ F0, 528(RSP)
-	WORD $0x4f215400 // shl v0.4s, v0.4s, #1
-	FMOVQ F0, 544(RSP)
-	WORD $0x4f215400 // shl v0.4s, v0.4s, #1
-	FMOVQ F0, 560(RSP)
-	ADD $72, R0, R1
-	WORD $0x4d40c820 // ld1r {v0.4s}, [x1]
+	ADD $20, R1, R2
+	WORD $0x4d40c841 // ld1r {v1.4s}, [x2]
+	FMOVQ F1, 544(RSP)
+	ADD $32, R1, R1
+	WORD $0x4d40c822 // ld1r {v2.4s}, [x1]
+	FMOVQ F2, 560(RSP)
+	WORD $0x4ea0f800 // fabs v0.4s, v0.4s
+	WORD $0x4ea0f821 // fabs v1.4s, v1.4s
+	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
 	FMOVQ F0, 576(RSP)
+	ADD $-1, R24, R22
+	ADD $72, R0, R1
+	WORD $0x4d40c836 // ld1r {v22.4s}, [x1]
 	ADD $76, R0, R0
-	WORD $0x4d40c800 // ld1r {v0.4s}, [x0]
-	FMOVQ F0, 592(RSP)
-	CMP R22, R25
-	BGE done1
-loop2:
-	WORD $0x3cf96b00 // ldr q0, [x24, x25]
-	ADD R25<<0, R24, R0
+	WORD $0x4d40c815 // ld1r {v21.4s}, [x0]
+	CMP R17, R21
+	BGE done3
+loop4:
+	WORD $0x3cf56a60 // ldr q0, [x19, x21]
+	ADD R21<<0, R19, R0
 	FMOVQ 128(R0), F1
 	FMOVQ 256(R0), F2
 	FMOVQ 384(R0), F3
 	FMOVQ 512(R0), F4
-	WORD $0x6ea08445 // sub v5.4s, v2.4s, v0.4s
-	FMOVQ 224(R26), F6
-	WORD $0x6ea684a5 // sub v5.4s, v5.4s, v6.4s
-	WORD $0x6ea18467 // sub v7.4s, v3.4s, v1.4s
-	WORD $0x6ea684e7 // sub v7.4s, v7.4s, v6.4s
-	WORD $0x4ea71ca5 // orr v5.16b, v5.16b, v7.16b
-	WORD $0x6f3f04a5 // ushr v5.4s, v5.4s, #1
-	FMOVQ 640(R0), F7
-	WORD $0x4ea71ca5 // orr v5.16b, v5.16b, v7.16b
-	FMOVQ 48(R26), F7
-	WORD $0x6ea78ca5 // cmeq v5.4s, v5.4s, v7.4s
-	WORD $0x3cf96ae8 // ldr q8, [x23, x25]
-	ADD R25<<0, R23, R1
-	FMOVQ 128(R1), F9
-	FMOVQ 256(R1), F10
-	FMOVQ 384(R1), F11
-	FMOVQ 512(R1), F12
-	FMOVQ 640(R1), F13
-	FMOVQ 16(RSP), F14
-	WORD $0x6e28ddce // fmul v14.4s, v14.4s, v8.4s
-	FMOVQ 32(RSP), F15
-	WORD $0x6e29ddef // fmul v15.4s, v15.4s, v9.4s
-	WORD $0x4e2fd5ce // fadd v14.4s, v14.4s, v15.4s
-	FMOVQ 48(RSP), F15
-	WORD $0x6e2addef // fmul v15.4s, v15.4s, v10.4s
-	FMOVQ 64(RSP), F16
-	WORD $0x4e30d5ef // fadd v15.4s, v15.4s, v16.4s
-	WORD $0x4e2fd5ce // fadd v14.4s, v14.4s, v15.4s
-	FMOVQ 80(RSP), F15
-	WORD $0x6e2bddef // fmul v15.4s, v15.4s, v11.4s
-	FMOVQ 96(RSP), F16
-	WORD $0x6e2cde10 // fmul v16.4s, v16.4s, v12.4s
-	WORD $0x4e30d5ef // fadd v15.4s, v15.4s, v16.4s
-	FMOVQ 112(RSP), F16
-	WORD $0x6e2dde10 // fmul v16.4s, v16.4s, v13.4s
-	WORD $0x4e30d5ef // fadd v15.4s, v15.4s, v16.4s
-	FMOVQ 128(RSP), F16
-	WORD $0x6e2ede11 // fmul v17.4s, v16.4s, v14.4s
-	FMOVQ 144(RSP), F18
-	WORD $0x4e32d631 // fadd v17.4s, v17.4s, v18.4s
-	FMOVQ 160(RSP), F19
-	WORD $0x6e28de73 // fmul v19.4s, v19.4s, v8.4s
-	FMOVQ 176(RSP), F20
-	WORD $0x6e29de94 // fmul v20.4s, v20.4s, v9.4s
-	WORD $0x4e34d673 // fadd v19.4s, v19.4s, v20.4s
-	FMOVQ 192(RSP), F20
-	WORD $0x6e2ade94 // fmul v20.4s, v20.4s, v10.4s
-	FMOVQ 208(RSP), F21
-	WORD $0x4e35d694 // fadd v20.4s, v20.4s, v21.4s
-	WORD $0x4e34d673 // fadd v19.4s, v19.4s, v20.4s
-	FMOVQ 224(RSP), F20
-	WORD $0x6e28de88 // fmul v8.4s, v20.4s, v8.4s
-	FMOVQ 240(RSP), F20
-	WORD $0x6e29de89 // fmul v9.4s, v20.4s, v9.4s
+	FMOVQ 640(R0), F5
+	FMOVQ 16(RSP), F6
+	WORD $0x6e20dcc6 // fmul v6.4s, v6.4s, v0.4s
+	FMOVQ 32(RSP), F7
+	WORD $0x6e21dce7 // fmul v7.4s, v7.4s, v1.4s
+	WORD $0x4e27d4c6 // fadd v6.4s, v6.4s, v7.4s
+	FMOVQ 48(RSP), F7
+	WORD $0x6e22dce7 // fmul v7.4s, v7.4s, v2.4s
+	FMOVQ 64(RSP), F8
+	WORD $0x4e28d4e7 // fadd v7.4s, v7.4s, v8.4s
+	WORD $0x4e27d4d8 // fadd v24.4s, v6.4s, v7.4s
+	FMOVQ 80(RSP), F6
+	WORD $0x6e23dcc6 // fmul v6.4s, v6.4s, v3.4s
+	FMOVQ 96(RSP), F7
+	WORD $0x6e24dce7 // fmul v7.4s, v7.4s, v4.4s
+	WORD $0x4e27d4c6 // fadd v6.4s, v6.4s, v7.4s
+	FMOVQ 112(RSP), F7
+	WORD $0x6e25dce7 // fmul v7.4s, v7.4s, v5.4s
+	WORD $0x4e27d4da // fadd v26.4s, v6.4s, v7.4s
+	WORD $0x6e38df26 // fmul v6.4s, v25.4s, v24.4s
+	WORD $0x4e37d4c6 // fadd v6.4s, v6.4s, v23.4s
+	FMOVQ 128(RSP), F7
+	WORD $0x6e20dce7 // fmul v7.4s, v7.4s, v0.4s
+	FMOVQ 144(RSP), F8
+	WORD $0x6e21dd08 // fmul v8.4s, v8.4s, v1.4s
+	WORD $0x4e28d4e7 // fadd v7.4s, v7.4s, v8.4s
+	FMOVQ 160(RSP), F8
+	WORD $0x6e22dd08 // fmul v8.4s, v8.4s, v2.4s
+	FMOVQ 176(RSP), F9
 	WORD $0x4e29d508 // fadd v8.4s, v8.4s, v9.4s
-	FMOVQ 256(RSP), F9
-	WORD $0x6e2add29 // fmul v9.4s, v9.4s, v10.4s
-	FMOVQ 272(RSP), F10
-	WORD $0x4e2ad529 // fadd v9.4s, v9.4s, v10.4s
-	WORD $0x4e29d508 // fadd v8.4s, v8.4s, v9.4s
-	WORD $0x4f285409 // shl v9.4s, v0.4s, #8
-	WORD $0x4e21d929 // scvtf v9.4s, v9.4s
-	FMOVQ 288(RSP), F10
-	WORD $0x4e2ad529 // fadd v9.4s, v9.4s, v10.4s
-	WORD $0x6e31dd29 // fmul v9.4s, v9.4s, v17.4s
-	WORD $0x4eb3d529 // fsub v9.4s, v9.4s, v19.4s
-	WORD $0x6ea68454 // sub v20.4s, v2.4s, v6.4s
-	WORD $0x4f285694 // shl v20.4s, v20.4s, #8
-	WORD $0x4e21da94 // scvtf v20.4s, v20.4s
-	WORD $0x4e2ad68a // fadd v10.4s, v20.4s, v10.4s
-	WORD $0x6e31dd4a // fmul v10.4s, v10.4s, v17.4s
-	WORD $0x4eb3d54a // fsub v10.4s, v10.4s, v19.4s
-	WORD $0x4f285434 // shl v20.4s, v1.4s, #8
-	WORD $0x4e21da94 // scvtf v20.4s, v20.4s
-	FMOVQ 304(RSP), F21
-	WORD $0x4e35d694 // fadd v20.4s, v20.4s, v21.4s
-	WORD $0x6e31de94 // fmul v20.4s, v20.4s, v17.4s
-	WORD $0x4ea8d694 // fsub v20.4s, v20.4s, v8.4s
-	WORD $0x6ea68476 // sub v22.4s, v3.4s, v6.4s
-	WORD $0x4f2856d6 // shl v22.4s, v22.4s, #8
-	WORD $0x4e21dad6 // scvtf v22.4s, v22.4s
-	WORD $0x4e35d6d5 // fadd v21.4s, v22.4s, v21.4s
-	WORD $0x6e31deb5 // fmul v21.4s, v21.4s, v17.4s
-	WORD $0x4ea8d6b5 // fsub v21.4s, v21.4s, v8.4s
-	WORD $0x6e31fe11 // fdiv v17.4s, v16.4s, v17.4s
-	WORD $0x6ea0f936 // fneg v22.4s, v9.4s
-	WORD $0x6eaae6d7 // fcmgt v23.4s, v22.4s, v10.4s
-	WORD $0x6e6a1ed7 // bsl v23.16b, v22.16b, v10.16b
-	WORD $0x6ea0fa96 // fneg v22.4s, v20.4s
-	WORD $0x6eb5e6d8 // fcmgt v24.4s, v22.4s, v21.4s
-	WORD $0x6e751ed8 // bsl v24.16b, v22.16b, v21.16b
-	WORD $0x6eb8e6f6 // fcmgt v22.4s, v23.4s, v24.4s
-	WORD $0x6e781ef6 // bsl v22.16b, v23.16b, v24.16b
-	WORD $0x6e31de73 // fmul v19.4s, v19.4s, v17.4s
-	WORD $0x6e31dd08 // fmul v8.4s, v8.4s, v17.4s
-	WORD $0x4e2fd5d7 // fadd v23.4s, v14.4s, v15.4s
-	WORD $0x6e37de17 // fmul v23.4s, v16.4s, v23.4s
-	WORD $0x4e32d6f7 // fadd v23.4s, v23.4s, v18.4s
-	FMOVQ 320(RSP), F24
-	WORD $0x6e37df17 // fmul v23.4s, v24.4s, v23.4s
-	WORD $0x6e31ded1 // fmul v17.4s, v22.4s, v17.4s
-	WORD $0x6e2fde31 // fmul v17.4s, v17.4s, v15.4s
-	WORD $0x4e31d6f1 // fadd v17.4s, v23.4s, v17.4s
-	WORD $0x6ea0f9f6 // fneg v22.4s, v15.4s
-	FMOVQ 336(RSP), F23
-	WORD $0x6e33def8 // fmul v24.4s, v23.4s, v19.4s
-	FMOVQ 368(RSP), F25
-	WORD $0x4e38d738 // fadd v24.4s, v25.4s, v24.4s
-	FMOVQ 352(RSP), F26
-	WORD $0x6e28df5b // fmul v27.4s, v26.4s, v8.4s
-	WORD $0x4e3bd718 // fadd v24.4s, v24.4s, v27.4s
-	FMOVQ 64(R26), F27
-	WORD $0x6e38ff78 // fdiv v24.4s, v27.4s, v24.4s
-	FMOVQ 384(RSP), F28
-	WORD $0x6e3cde3c // fmul v28.4s, v17.4s, v28.4s
-	WORD $0x4e3cd56b // fadd v11.4s, v11.4s, v28.4s
-	WORD $0x4ea0fb1c // fabs v28.4s, v24.4s
-	WORD $0x6e3cdd6b // fmul v11.4s, v11.4s, v28.4s
-	WORD $0x6e38defc // fmul v28.4s, v23.4s, v24.4s
-	WORD $0x6e38df5d // fmul v29.4s, v26.4s, v24.4s
-	WORD $0x6e38dcf8 // fmul v24.4s, v7.4s, v24.4s
-	WORD $0x6e34dfbe // fmul v30.4s, v29.4s, v20.4s
-	WORD $0x4ebed71e // fsub v30.4s, v24.4s, v30.4s
-	WORD $0x6e29df9f // fmul v31.4s, v28.4s, v9.4s
-	FMOVQ F4, 608(RSP)
-	WORD $0x4ebfd7c4 // fsub v4.4s, v30.4s, v31.4s
-	FMOVQ F5, 624(RSP)
-	WORD $0x4eabd485 // fsub v5.4s, v4.4s, v11.4s
-	WORD $0x6eb6e4b2 // fcmgt v18.4s, v5.4s, v22.4s
-	WORD $0x6e761cb2 // bsl v18.16b, v5.16b, v22.16b
-	WORD $0x4e2bd484 // fadd v4.4s, v4.4s, v11.4s
-	WORD $0x6ea4e5e5 // fcmgt v5.4s, v15.4s, v4.4s
-	WORD $0x6e6f1c85 // bsl v5.16b, v4.16b, v15.16b
-	WORD $0x6e2adf84 // fmul v4.4s, v28.4s, v10.4s
-	WORD $0x4ea4d7dc // fsub v28.4s, v30.4s, v4.4s
-	WORD $0x4eabd79e // fsub v30.4s, v28.4s, v11.4s
-	WORD $0x6eb6e7d0 // fcmgt v16.4s, v30.4s, v22.4s
-	WORD $0x6e761fd0 // bsl v16.16b, v30.16b, v22.16b
-	WORD $0x4e2bd79c // fadd v28.4s, v28.4s, v11.4s
-	WORD $0x6ebce5fe // fcmgt v30.4s, v15.4s, v28.4s
-	WORD $0x6e6f1f9e // bsl v30.16b, v28.16b, v15.16b
-	WORD $0x6e35dfbc // fmul v28.4s, v29.4s, v21.4s
-	WORD $0x4ebcd718 // fsub v24.4s, v24.4s, v28.4s
-	WORD $0x4ebfd71c // fsub v28.4s, v24.4s, v31.4s
-	WORD $0x4eabd79d // fsub v29.4s, v28.4s, v11.4s
-	WORD $0x6eb6e7bf // fcmgt v31.4s, v29.4s, v22.4s
-	WORD $0x6e761fbf // bsl v31.16b, v29.16b, v22.16b
-	WORD $0x4e2bd79c // fadd v28.4s, v28.4s, v11.4s
-	WORD $0x6ebce5fd // fcmgt v29.4s, v15.4s, v28.4s
-	WORD $0x6e6f1f9d // bsl v29.16b, v28.16b, v15.16b
-	WORD $0x4ea4d704 // fsub v4.4s, v24.4s, v4.4s
-	WORD $0x4eabd498 // fsub v24.4s, v4.4s, v11.4s
-	WORD $0x6eb6e71c // fcmgt v28.4s, v24.4s, v22.4s
-	WORD $0x6e761f1c // bsl v28.16b, v24.16b, v22.16b
-	WORD $0x4e2bd484 // fadd v4.4s, v4.4s, v11.4s
-	WORD $0x6ea4e5eb // fcmgt v11.4s, v15.4s, v4.4s
-	WORD $0x6e6f1c8b // bsl v11.16b, v4.16b, v15.16b
-	FMOVQ 400(RSP), F4
-	WORD $0x6e33dc96 // fmul v22.4s, v4.4s, v19.4s
-	FMOVQ 432(RSP), F24
-	WORD $0x4e36d716 // fadd v22.4s, v24.4s, v22.4s
-	FMOVQ F14, 640(RSP)
-	FMOVQ 416(RSP), F14
-	FMOVQ F3, 656(RSP)
-	WORD $0x6e28ddc3 // fmul v3.4s, v14.4s, v8.4s
-	WORD $0x4e23d6c3 // fadd v3.4s, v22.4s, v3.4s
-	WORD $0x6e23ff63 // fdiv v3.4s, v27.4s, v3.4s
-	FMOVQ 448(RSP), F22
-	WORD $0x6e36de36 // fmul v22.4s, v17.4s, v22.4s
-	WORD $0x4e36d58c // fadd v12.4s, v12.4s, v22.4s
-	WORD $0x4ea0f876 // fabs v22.4s, v3.4s
-	WORD $0x6e36dd8c // fmul v12.4s, v12.4s, v22.4s
-	WORD $0x6e23dc96 // fmul v22.4s, v4.4s, v3.4s
-	FMOVQ F1, 672(RSP)
-	WORD $0x6e23ddc1 // fmul v1.4s, v14.4s, v3.4s
-	WORD $0x6e23dce3 // fmul v3.4s, v7.4s, v3.4s
-	FMOVQ F2, 688(RSP)
-	WORD $0x6e34dc22 // fmul v2.4s, v1.4s, v20.4s
-	WORD $0x4ea2d462 // fsub v2.4s, v3.4s, v2.4s
-	FMOVQ F0, 704(RSP)
-	WORD $0x6e29dec0 // fmul v0.4s, v22.4s, v9.4s
-	WORD $0x4ea0d446 // fsub v6.4s, v2.4s, v0.4s
-	FMOVQ F15, 720(RSP)
-	WORD $0x4eacd4cf // fsub v15.4s, v6.4s, v12.4s
-	WORD $0x6eb2e5f8 // fcmgt v24.4s, v15.4s, v18.4s
-	WORD $0x6e721df8 // bsl v24.16b, v15.16b, v18.16b
-	WORD $0x4e2cd4c6 // fadd v6.4s, v6.4s, v12.4s
-	WORD $0x6ea6e4af // fcmgt v15.4s, v5.4s, v6.4s
-	WORD $0x6e651ccf // bsl v15.16b, v6.16b, v5.16b
-	WORD $0x6e2adec5 // fmul v5.4s, v22.4s, v10.4s
-	WORD $0x4ea5d442 // fsub v2.4s, v2.4s, v5.4s
-	WORD $0x4eacd446 // fsub v6.4s, v2.4s, v12.4s
-	WORD $0x6eb0e4d2 // fcmgt v18.4s, v6.4s, v16.4s
-	WORD $0x6e701cd2 // bsl v18.16b, v6.16b, v16.16b
-	WORD $0x4e2cd442 // fadd v2.4s, v2.4s, v12.4s
-	WORD $0x6ea2e7c6 // fcmgt v6.4s, v30.4s, v2.4s
-	WORD $0x6e7e1c46 // bsl v6.16b, v2.16b, v30.16b
-	WORD $0x6e35dc21 // fmul v1.4s, v1.4s, v21.4s
-	WORD $0x4ea1d461 // fsub v1.4s, v3.4s, v1.4s
-	WORD $0x4ea0d420 // fsub v0.4s, v1.4s, v0.4s
-	WORD $0x4eacd402 // fsub v2.4s, v0.4s, v12.4s
-	WORD $0x6ebfe443 // fcmgt v3.4s, v2.4s, v31.4s
-	WORD $0x6e7f1c43 // bsl v3.16b, v2.16b, v31.16b
-	WORD $0x4e2cd400 // fadd v0.4s, v0.4s, v12.4s
-	WORD $0x6ea0e7a2 // fcmgt v2.4s, v29.4s, v0.4s
-	WORD $0x6e7d1c02 // bsl v2.16b, v0.16b, v29.16b
-	WORD $0x4ea5d420 // fsub v0.4s, v1.4s, v5.4s
-	WORD $0x4eacd401 // fsub v1.4s, v0.4s, v12.4s
-	WORD $0x6ebce425 // fcmgt v5.4s, v1.4s, v28.4s
-	WORD $0x6e7c1c25 // bsl v5.16b, v1.16b, v28.16b
-	WORD $0x4e2cd400 // fadd v0.4s, v0.4s, v12.4s
-	WORD $0x6ea0e561 // fcmgt v1.4s, v11.4s, v0.4s
-	WORD $0x6e6b1c01 // bsl v1.16b, v0.16b, v11.16b
-	FMOVQ 464(RSP), F0
-	WORD $0x6e33dc0b // fmul v11.4s, v0.4s, v19.4s
-	FMOVQ 496(RSP), F12
-	WORD $0x4e2bd58b // fadd v11.4s, v12.4s, v11.4s
-	FMOVQ 480(RSP), F16
-	WORD $0x6e28de16 // fmul v22.4s, v16.4s, v8.4s
-	WORD $0x4e36d56b // fadd v11.4s, v11.4s, v22.4s
-	WORD $0x6e2bff6b // fdiv v11.4s, v27.4s, v11.4s
-	FMOVQ 512(RSP), F22
-	WORD $0x6e36de36 // fmul v22.4s, v17.4s, v22.4s
-	WORD $0x4e36d5ad // fadd v13.4s, v13.4s, v22.4s
-	WORD $0x4ea0f976 // fabs v22.4s, v11.4s
-	WORD $0x6e36ddad // fmul v13.4s, v13.4s, v22.4s
-	WORD $0x6e2bdc16 // fmul v22.4s, v0.4s, v11.4s
-	WORD $0x6e2bde1c // fmul v28.4s, v16.4s, v11.4s
-	WORD $0x6e2bdceb // fmul v11.4s, v7.4s, v11.4s
-	WORD $0x6e34df9d // fmul v29.4s, v28.4s, v20.4s
-	WORD $0x4ebdd57d // fsub v29.4s, v11.4s, v29.4s
-	WORD $0x6e29dede // fmul v30.4s, v22.4s, v9.4s
-	WORD $0x4ebed7bf // fsub v31.4s, v29.4s, v30.4s
-	WORD $0x4eadd7e7 // fsub v7.4s, v31.4s, v13.4s
-	FMOVQ F9, 736(RSP)
-	WORD $0x6eb8e4e9 // fcmgt v9.4s, v7.4s, v24.4s
-	WORD $0x6e781ce9 // bsl v9.16b, v7.16b, v24.16b
-	WORD $0x4e2dd7e7 // fadd v7.4s, v31.4s, v13.4s
-	WORD $0x6ea7e5f8 // fcmgt v24.4s, v15.4s, v7.4s
-	WORD $0x6e6f1cf8 // bsl v24.16b, v7.16b, v15.16b
-	WORD $0x6e2adec7 // fmul v7.4s, v22.4s, v10.4s
-	WORD $0x4ea7d7af // fsub v15.4s, v29.4s, v7.4s
-	WORD $0x4eadd5f6 // fsub v22.4s, v15.4s, v13.4s
-	WORD $0x6eb2e6dd // fcmgt v29.4s, v22.4s, v18.4s
-	WORD $0x6e721edd // bsl v29.16b, v22.16b, v18.16b
-	WORD $0x4e2dd5ef // fadd v15.4s, v15.4s, v13.4s
-	WORD $0x6eafe4d2 // fcmgt v18.4s, v6.4s, v15.4s
-	WORD $0x6e661df2 // bsl v18.16b, v15.16b, v6.16b
-	WORD $0x6e35df86 // fmul v6.4s, v28.4s, v21.4s
-	WORD $0x4ea6d566 // fsub v6.4s, v11.4s, v6.4s
-	WORD $0x4ebed4cb // fsub v11.4s, v6.4s, v30.4s
-	WORD $0x4eadd56f // fsub v15.4s, v11.4s, v13.4s
-	WORD $0x6ea3e5f6 // fcmgt v22.4s, v15.4s, v3.4s
-	WORD $0x6e631df6 // bsl v22.16b, v15.16b, v3.16b
-	WORD $0x4e2dd563 // fadd v3.4s, v11.4s, v13.4s
-	WORD $0x6ea3e44b // fcmgt v11.4s, v2.4s, v3.4s
-	WORD $0x6e621c6b // bsl v11.16b, v3.16b, v2.16b
-	WORD $0x4ea7d4c2 // fsub v2.4s, v6.4s, v7.4s
-	WORD $0x4eadd443 // fsub v3.4s, v2.4s, v13.4s
-	WORD $0x6ea5e466 // fcmgt v6.4s, v3.4s, v5.4s
-	WORD $0x6e651c66 // bsl v6.16b, v3.16b, v5.16b
-	WORD $0x4e2dd442 // fadd v2.4s, v2.4s, v13.4s
-	WORD $0x6ea2e423 // fcmgt v3.4s, v1.4s, v2.4s
-	WORD $0x6e611c43 // bsl v3.16b, v2.16b, v1.16b
-	FMOVQ 768(R1), F1
-	WORD $0x4f385422 // shl v2.4s, v1.4s, #24
+	WORD $0x4e28d4e7 // fadd v7.4s, v7.4s, v8.4s
+	FMOVQ 192(RSP), F8
+	WORD $0x6e20dd00 // fmul v0.4s, v8.4s, v0.4s
+	FMOVQ 208(RSP), F8
+	WORD $0x6e21dd01 // fmul v1.4s, v8.4s, v1.4s
+	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
+	FMOVQ 224(RSP), F1
+	WORD $0x6e22dc21 // fmul v1.4s, v1.4s, v2.4s
+	FMOVQ 240(RSP), F2
+	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
+	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
+	WORD $0x6e26ff21 // fdiv v1.4s, v25.4s, v6.4s
+	WORD $0x4e3ad702 // fadd v2.4s, v24.4s, v26.4s
+	WORD $0x6e22df22 // fmul v2.4s, v25.4s, v2.4s
+	WORD $0x4e37d442 // fadd v2.4s, v2.4s, v23.4s
+	FMOVQ 256(RSP), F8
+	WORD $0x6e22dd02 // fmul v2.4s, v8.4s, v2.4s
+	FMOVQ 272(RSP), F8
+	WORD $0x6e26dd08 // fmul v8.4s, v8.4s, v6.4s
+	WORD $0x4ea7d508 // fsub v8.4s, v8.4s, v7.4s
+	FMOVQ 288(RSP), F9
+	WORD $0x6e26dd29 // fmul v9.4s, v9.4s, v6.4s
+	WORD $0x4ea0d529 // fsub v9.4s, v9.4s, v0.4s
+	FMOVQ 528(R26), F10
+	WORD $0x6e2adcc6 // fmul v6.4s, v6.4s, v10.4s
+	WORD $0x6e21dce7 // fmul v7.4s, v7.4s, v1.4s
+	WORD $0x6e21dc00 // fmul v0.4s, v0.4s, v1.4s
+	FMOVQ 304(RSP), F1
+	WORD $0x6e23dc21 // fmul v1.4s, v1.4s, v3.4s
+	FMOVQ 320(RSP), F10
+	WORD $0x6e24dd4a // fmul v10.4s, v10.4s, v4.4s
+	WORD $0x4e2ad421 // fadd v1.4s, v1.4s, v10.4s
+	FMOVQ 336(RSP), F10
+	WORD $0x6e25dd4a // fmul v10.4s, v10.4s, v5.4s
+	WORD $0x4e2ad421 // fadd v1.4s, v1.4s, v10.4s
+	FMOVQ 352(RSP), F10
+	WORD $0x6e23dd4a // fmul v10.4s, v10.4s, v3.4s
+	FMOVQ 368(RSP), F11
+	WORD $0x6e24dd6b // fmul v11.4s, v11.4s, v4.4s
+	WORD $0x4e2bd54a // fadd v10.4s, v10.4s, v11.4s
+	FMOVQ 384(RSP), F11
+	WORD $0x6e25dd6b // fmul v11.4s, v11.4s, v5.4s
+	WORD $0x4e2bd54a // fadd v10.4s, v10.4s, v11.4s
+	WORD $0x6eaae42b // fcmgt v11.4s, v1.4s, v10.4s
+	WORD $0x6e6a1c2b // bsl v11.16b, v1.16b, v10.16b
+	WORD $0x4ea0f8e1 // fabs v1.4s, v7.4s
+	WORD $0x4ea0f80a // fabs v10.4s, v0.4s
+	WORD $0x6eaae42c // fcmgt v12.4s, v1.4s, v10.4s
+	WORD $0x6e6a1c2c // bsl v12.16b, v1.16b, v10.16b
+	WORD $0x6e3add81 // fmul v1.4s, v12.4s, v26.4s
+	WORD $0x4e21d561 // fadd v1.4s, v11.4s, v1.4s
+	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
+	WORD $0x6e3adf2a // fmul v10.4s, v25.4s, v26.4s
+	WORD $0x4ebad70b // fsub v11.4s, v24.4s, v26.4s
+	WORD $0x6e2bdf2b // fmul v11.4s, v25.4s, v11.4s
+	WORD $0x4e37d56b // fadd v11.4s, v11.4s, v23.4s
+	WORD $0x6e2bfd4a // fdiv v10.4s, v10.4s, v11.4s
+	WORD $0x6e2adc21 // fmul v1.4s, v1.4s, v10.4s
+	WORD $0x4e21d441 // fadd v1.4s, v2.4s, v1.4s
+	FMOVQ 768(R0), F2
+	WORD $0x4f38544a // shl v10.4s, v2.4s, #24
+	WORD $0x4f28054a // sshr v10.4s, v10.4s, #24
+	WORD $0x4e21d94a // scvtf v10.4s, v10.4s
+	WORD $0x4f30544b // shl v11.4s, v2.4s, #16
+	WORD $0x4f28056b // sshr v11.4s, v11.4s, #24
+	WORD $0x4e21d96b // scvtf v11.4s, v11.4s
+	WORD $0x4f285442 // shl v2.4s, v2.4s, #8
 	WORD $0x4f280442 // sshr v2.4s, v2.4s, #24
 	WORD $0x4e21d842 // scvtf v2.4s, v2.4s
-	WORD $0x4f305425 // shl v5.4s, v1.4s, #16
-	WORD $0x4f2804a5 // sshr v5.4s, v5.4s, #24
-	WORD $0x4e21d8a5 // scvtf v5.4s, v5.4s
-	WORD $0x4f285421 // shl v1.4s, v1.4s, #8
-	WORD $0x4f280421 // sshr v1.4s, v1.4s, #24
-	WORD $0x4e21d821 // scvtf v1.4s, v1.4s
-	WORD $0x6e37dc47 // fmul v7.4s, v2.4s, v23.4s
-	WORD $0x6e24dca4 // fmul v4.4s, v5.4s, v4.4s
-	WORD $0x4e24d4e4 // fadd v4.4s, v7.4s, v4.4s
-	WORD $0x6e20dc20 // fmul v0.4s, v1.4s, v0.4s
-	WORD $0x4e20d480 // fadd v0.4s, v4.4s, v0.4s
-	WORD $0x6e3adc44 // fmul v4.4s, v2.4s, v26.4s
-	WORD $0x6e2edca7 // fmul v7.4s, v5.4s, v14.4s
-	WORD $0x4e27d484 // fadd v4.4s, v4.4s, v7.4s
-	WORD $0x6e30dc27 // fmul v7.4s, v1.4s, v16.4s
-	WORD $0x4e27d484 // fadd v4.4s, v4.4s, v7.4s
-	WORD $0x6e39dc42 // fmul v2.4s, v2.4s, v25.4s
-	FMOVQ 432(RSP), F7
-	WORD $0x6e27dca5 // fmul v5.4s, v5.4s, v7.4s
-	WORD $0x4e25d442 // fadd v2.4s, v2.4s, v5.4s
-	WORD $0x6e2cdc21 // fmul v1.4s, v1.4s, v12.4s
-	WORD $0x4e21d441 // fadd v1.4s, v2.4s, v1.4s
-	FMOVQ 896(R1), F2
-	FMOVQ 1024(R1), F5
-	WORD $0x6e33dc07 // fmul v7.4s, v0.4s, v19.4s
-	WORD $0x4e27d421 // fadd v1.4s, v1.4s, v7.4s
-	WORD $0x6e28dc87 // fmul v7.4s, v4.4s, v8.4s
-	WORD $0x4e27d421 // fadd v1.4s, v1.4s, v7.4s
-	WORD $0x6e21ff61 // fdiv v1.4s, v27.4s, v1.4s
-	WORD $0x4ea0f807 // fabs v7.4s, v0.4s
+	FMOVQ 400(RSP), F12
+	WORD $0x6e27dd8d // fmul v13.4s, v12.4s, v7.4s
+	FMOVQ 432(RSP), F14
+	WORD $0x4e2dd5cd // fadd v13.4s, v14.4s, v13.4s
+	FMOVQ 416(RSP), F15
+	WORD $0x6e20ddf0 // fmul v16.4s, v15.4s, v0.4s
+	WORD $0x4e30d5ad // fadd v13.4s, v13.4s, v16.4s
+	FMOVQ 64(R26), F16
+	WORD $0x6e2dfe0d // fdiv v13.4s, v16.4s, v13.4s
+	WORD $0x6e28dd91 // fmul v17.4s, v12.4s, v8.4s
+	FMOVQ 48(R26), F18
+	WORD $0x4eb1d651 // fsub v17.4s, v18.4s, v17.4s
+	WORD $0x6e29ddf3 // fmul v19.4s, v15.4s, v9.4s
+	WORD $0x4eb3d631 // fsub v17.4s, v17.4s, v19.4s
+	WORD $0x6e2dde31 // fmul v17.4s, v17.4s, v13.4s
+	FMOVQ 448(RSP), F19
+	WORD $0x6e33dc33 // fmul v19.4s, v1.4s, v19.4s
+	WORD $0x4e33d463 // fadd v3.4s, v3.4s, v19.4s
+	WORD $0x4ea0f9b3 // fabs v19.4s, v13.4s
+	WORD $0x6e33dc63 // fmul v3.4s, v3.4s, v19.4s
+	WORD $0x4ea3d634 // fsub v20.4s, v17.4s, v3.4s
+	WORD $0x4e23d633 // fadd v19.4s, v17.4s, v3.4s
+	WORD $0x6e26dd83 // fmul v3.4s, v12.4s, v6.4s
+	WORD $0x6e2ddc72 // fmul v18.4s, v3.4s, v13.4s
+	WORD $0x6e26dde3 // fmul v3.4s, v15.4s, v6.4s
+	WORD $0x6e2ddc71 // fmul v17.4s, v3.4s, v13.4s
+	FMOVQ 464(RSP), F3
+	WORD $0x6e27dc6d // fmul v13.4s, v3.4s, v7.4s
+	FMOVQ 496(RSP), F27
+	WORD $0x4e2dd76d // fadd v13.4s, v27.4s, v13.4s
+	FMOVQ 480(RSP), F28
+	WORD $0x6e20df9d // fmul v29.4s, v28.4s, v0.4s
+	WORD $0x4e3dd5ad // fadd v13.4s, v13.4s, v29.4s
+	WORD $0x6e2dfe0d // fdiv v13.4s, v16.4s, v13.4s
+	WORD $0x6e28dc7d // fmul v29.4s, v3.4s, v8.4s
+	FMOVQ 48(R26), F30
+	WORD $0x4ebdd7dd // fsub v29.4s, v30.4s, v29.4s
+	WORD $0x6e29df9f // fmul v31.4s, v28.4s, v9.4s
+	WORD $0x4ebfd7bd // fsub v29.4s, v29.4s, v31.4s
+	WORD $0x6e2ddfbd // fmul v29.4s, v29.4s, v13.4s
+	FMOVQ 512(RSP), F31
+	WORD $0x6e3fdc3f // fmul v31.4s, v1.4s, v31.4s
+	WORD $0x4e3fd484 // fadd v4.4s, v4.4s, v31.4s
+	WORD $0x4ea0f9bf // fabs v31.4s, v13.4s
+	WORD $0x6e3fdc84 // fmul v4.4s, v4.4s, v31.4s
+	WORD $0x4ea4d7b0 // fsub v16.4s, v29.4s, v4.4s
+	WORD $0x4e24d7af // fadd v15.4s, v29.4s, v4.4s
+	WORD $0x6e26dc64 // fmul v4.4s, v3.4s, v6.4s
+	WORD $0x6e2ddc8e // fmul v14.4s, v4.4s, v13.4s
+	WORD $0x6e26df84 // fmul v4.4s, v28.4s, v6.4s
+	FMOVQ F13, 592(RSP)
+	FMOVQ 592(RSP), F29
+	WORD $0x6e3ddc8d // fmul v13.4s, v4.4s, v29.4s
+	FMOVQ 528(RSP), F4
+	WORD $0x6e27dc9d // fmul v29.4s, v4.4s, v7.4s
+	FMOVQ 560(RSP), F31
+	WORD $0x4e3dd7fd // fadd v29.4s, v31.4s, v29.4s
+	FMOVQ F7, 608(RSP)
+	FMOVQ 544(RSP), F7
+	FMOVQ F0, 624(RSP)
+	WORD $0x6e20dce0 // fmul v0.4s, v7.4s, v0.4s
+	WORD $0x4e20d7a0 // fadd v0.4s, v29.4s, v0.4s
+	FMOVQ 64(R26), F29
+	WORD $0x6e20ffa0 // fdiv v0.4s, v29.4s, v0.4s
+	FMOVQ F8, 640(RSP)
+	WORD $0x6e28dc88 // fmul v8.4s, v4.4s, v8.4s
+	WORD $0x4ea8d7c8 // fsub v8.4s, v30.4s, v8.4s
+	WORD $0x6e29dcfe // fmul v30.4s, v7.4s, v9.4s
+	WORD $0x4ebed508 // fsub v8.4s, v8.4s, v30.4s
+	WORD $0x6e20dd08 // fmul v8.4s, v8.4s, v0.4s
+	FMOVQ 576(RSP), F30
+	WORD $0x6e3edc3e // fmul v30.4s, v1.4s, v30.4s
+	WORD $0x4e3ed4a5 // fadd v5.4s, v5.4s, v30.4s
+	WORD $0x4ea0f81e // fabs v30.4s, v0.4s
+	WORD $0x6e3edca5 // fmul v5.4s, v5.4s, v30.4s
+	WORD $0x4ea5d50c // fsub v12.4s, v8.4s, v5.4s
+	FMOVQ F11, 656(RSP)
+	WORD $0x4e25d50b // fadd v11.4s, v8.4s, v5.4s
+	WORD $0x6e26dc85 // fmul v5.4s, v4.4s, v6.4s
+	FMOVQ F10, 672(RSP)
+	WORD $0x6e20dcaa // fmul v10.4s, v5.4s, v0.4s
+	WORD $0x6e26dce5 // fmul v5.4s, v7.4s, v6.4s
+	FMOVQ F9, 688(RSP)
+	WORD $0x6e20dca9 // fmul v9.4s, v5.4s, v0.4s
+	FMOVQ 672(RSP), F0
+	FMOVQ 400(RSP), F5
+	WORD $0x6e25dc05 // fmul v5.4s, v0.4s, v5.4s
+	FMOVQ 656(RSP), F8
+	WORD $0x6e23dd03 // fmul v3.4s, v8.4s, v3.4s
+	WORD $0x4e23d4a3 // fadd v3.4s, v5.4s, v3.4s
+	WORD $0x6e24dc44 // fmul v4.4s, v2.4s, v4.4s
+	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
+	FMOVQ 416(RSP), F4
+	WORD $0x6e24dc04 // fmul v4.4s, v0.4s, v4.4s
+	WORD $0x6e3cdd05 // fmul v5.4s, v8.4s, v28.4s
+	WORD $0x4e25d484 // fadd v4.4s, v4.4s, v5.4s
+	WORD $0x6e27dc45 // fmul v5.4s, v2.4s, v7.4s
+	WORD $0x4e25d484 // fadd v4.4s, v4.4s, v5.4s
+	FMOVQ 432(RSP), F5
+	WORD $0x6e25dc00 // fmul v0.4s, v0.4s, v5.4s
+	WORD $0x6e3bdd05 // fmul v5.4s, v8.4s, v27.4s
+	WORD $0x4e25d400 // fadd v0.4s, v0.4s, v5.4s
+	WORD $0x6e3fdc42 // fmul v2.4s, v2.4s, v31.4s
+	WORD $0x4e22d400 // fadd v0.4s, v0.4s, v2.4s
+	FMOVQ 896(R0), F2
+	FMOVQ 1024(R0), F5
+	FMOVQ 608(RSP), F7
+	WORD $0x6e27dc67 // fmul v7.4s, v3.4s, v7.4s
+	WORD $0x4e27d400 // fadd v0.4s, v0.4s, v7.4s
+	FMOVQ 624(RSP), F7
+	WORD $0x6e27dc87 // fmul v7.4s, v4.4s, v7.4s
+	WORD $0x4e27d400 // fadd v0.4s, v0.4s, v7.4s
+	WORD $0x6e20ffa0 // fdiv v0.4s, v29.4s, v0.4s
+	FMOVQ 640(RSP), F7
+	WORD $0x6e27dc67 // fmul v7.4s, v3.4s, v7.4s
+	WORD $0x4ea7d442 // fsub v2.4s, v2.4s, v7.4s
+	FMOVQ 688(RSP), F7
+	WORD $0x6e27dc87 // fmul v7.4s, v4.4s, v7.4s
+	WORD $0x4ea7d442 // fsub v2.4s, v2.4s, v7.4s
+	WORD $0x6e20dc42 // fmul v2.4s, v2.4s, v0.4s
+	WORD $0x4ea0f867 // fabs v7.4s, v3.4s
 	WORD $0x4ea0f888 // fabs v8.4s, v4.4s
 	WORD $0x4e28d4e7 // fadd v7.4s, v7.4s, v8.4s
-	WORD $0x6e27de27 // fmul v7.4s, v17.4s, v7.4s
-	WORD $0x4e27d4a5 // fadd v5.4s, v5.4s, v7.4s
-	WORD $0x4ea0f827 // fabs v7.4s, v1.4s
-	WORD $0x6e27dca5 // fmul v5.4s, v5.4s, v7.4s
-	WORD $0x6e21dc00 // fmul v0.4s, v0.4s, v1.4s
-	WORD $0x6e21dc84 // fmul v4.4s, v4.4s, v1.4s
-	WORD $0x6e21dc41 // fmul v1.4s, v2.4s, v1.4s
-	WORD $0x6e34dc82 // fmul v2.4s, v4.4s, v20.4s
-	WORD $0x4ea2d422 // fsub v2.4s, v1.4s, v2.4s
-	FMOVQ 736(RSP), F7
-	WORD $0x6e27dc07 // fmul v7.4s, v0.4s, v7.4s
-	WORD $0x4ea7d448 // fsub v8.4s, v2.4s, v7.4s
-	WORD $0x4ea5d50c // fsub v12.4s, v8.4s, v5.4s
-	WORD $0x6ea9e58d // fcmgt v13.4s, v12.4s, v9.4s
-	WORD $0x6e691d8d // bsl v13.16b, v12.16b, v9.16b
-	WORD $0x4e25d508 // fadd v8.4s, v8.4s, v5.4s
-	WORD $0x6ea8e709 // fcmgt v9.4s, v24.4s, v8.4s
-	WORD $0x6e781d09 // bsl v9.16b, v8.16b, v24.16b
-	WORD $0x6e2adc00 // fmul v0.4s, v0.4s, v10.4s
-	WORD $0x4ea0d442 // fsub v2.4s, v2.4s, v0.4s
-	WORD $0x4ea5d448 // fsub v8.4s, v2.4s, v5.4s
-	WORD $0x6ebde50a // fcmgt v10.4s, v8.4s, v29.4s
-	WORD $0x6e7d1d0a // bsl v10.16b, v8.16b, v29.16b
-	WORD $0x4e25d442 // fadd v2.4s, v2.4s, v5.4s
-	WORD $0x6ea2e648 // fcmgt v8.4s, v18.4s, v2.4s
-	WORD $0x6e721c48 // bsl v8.16b, v2.16b, v18.16b
-	WORD $0x6e35dc82 // fmul v2.4s, v4.4s, v21.4s
-	WORD $0x4ea2d421 // fsub v1.4s, v1.4s, v2.4s
-	WORD $0x4ea7d422 // fsub v2.4s, v1.4s, v7.4s
-	WORD $0x4ea5d444 // fsub v4.4s, v2.4s, v5.4s
-	WORD $0x6eb6e487 // fcmgt v7.4s, v4.4s, v22.4s
-	WORD $0x6e761c87 // bsl v7.16b, v4.16b, v22.16b
-	WORD $0x4e25d442 // fadd v2.4s, v2.4s, v5.4s
-	WORD $0x6ea2e564 // fcmgt v4.4s, v11.4s, v2.4s
-	WORD $0x6e6b1c44 // bsl v4.16b, v2.16b, v11.16b
-	WORD $0x4ea0d420 // fsub v0.4s, v1.4s, v0.4s
-	WORD $0x4ea5d401 // fsub v1.4s, v0.4s, v5.4s
-	WORD $0x6ea6e422 // fcmgt v2.4s, v1.4s, v6.4s
-	WORD $0x6e661c22 // bsl v2.16b, v1.16b, v6.16b
-	WORD $0x4e25d400 // fadd v0.4s, v0.4s, v5.4s
-	WORD $0x6ea0e461 // fcmgt v1.4s, v3.4s, v0.4s
-	WORD $0x6e631c01 // bsl v1.16b, v0.16b, v3.16b
-	WORD $0x6e2de520 // fcmge v0.4s, v9.4s, v13.4s
-	FMOVQ 720(RSP), F3
-	WORD $0x6eade465 // fcmgt v5.4s, v3.4s, v13.4s
-	WORD $0x6e631da5 // bsl v5.16b, v13.16b, v3.16b
-	FMOVQ 224(R26), F6
-	WORD $0x4e261c09 // and v9.16b, v0.16b, v6.16b
-	WORD $0x6e631ca0 // bsl v0.16b, v5.16b, v3.16b
-	WORD $0x6e2ae503 // fcmge v3.4s, v8.4s, v10.4s
-	FMOVQ 528(RSP), F5
-	WORD $0x4ea51d25 // orr v5.16b, v9.16b, v5.16b
-	WORD $0x6eaae408 // fcmgt v8.4s, v0.4s, v10.4s
-	WORD $0x6e601d48 // bsl v8.16b, v10.16b, v0.16b
-	WORD $0x6ea31ca9 // bit v9.16b, v5.16b, v3.16b
-	WORD $0x6e601d03 // bsl v3.16b, v8.16b, v0.16b
-	WORD $0x6e27e480 // fcmge v0.4s, v4.4s, v7.4s
-	FMOVQ 544(RSP), F4
-	WORD $0x4ea41d24 // orr v4.16b, v9.16b, v4.16b
-	WORD $0x6ea7e465 // fcmgt v5.4s, v3.4s, v7.4s
-	WORD $0x6e631ce5 // bsl v5.16b, v7.16b, v3.16b
-	WORD $0x6ea01c89 // bit v9.16b, v4.16b, v0.16b
-	WORD $0x6e631ca0 // bsl v0.16b, v5.16b, v3.16b
-	WORD $0x6e22e421 // fcmge v1.4s, v1.4s, v2.4s
-	FMOVQ 560(RSP), F3
-	WORD $0x4ea31d23 // orr v3.16b, v9.16b, v3.16b
-	WORD $0x6ea2e404 // fcmgt v4.4s, v0.4s, v2.4s
-	WORD $0x6e601c44 // bsl v4.16b, v2.16b, v0.16b
-	WORD $0x6ea11c69 // bit v9.16b, v3.16b, v1.16b
-	WORD $0x6e601c81 // bsl v1.16b, v4.16b, v0.16b
-	FMOVQ 1824(R26), F0
-	WORD $0x4e201d20 // and v0.16b, v9.16b, v0.16b
-	FMOVQ 48(R26), F2
-	WORD $0x6ea28c00 // cmeq v0.4s, v0.4s, v2.4s
-	WORD $0x4e261c00 // and v0.16b, v0.16b, v6.16b
-	FMOVQ 704(RSP), F3
-	WORD $0x4ea08460 // add v0.4s, v3.4s, v0.4s
-	FMOVQ 1840(R26), F4
-	WORD $0x4e241d24 // and v4.16b, v9.16b, v4.16b
-	WORD $0x6ea28c84 // cmeq v4.4s, v4.4s, v2.4s
-	WORD $0x4e261c84 // and v4.16b, v4.16b, v6.16b
-	FMOVQ 688(RSP), F5
-	WORD $0x6ea484a4 // sub v4.4s, v5.4s, v4.4s
-	FMOVQ 1856(R26), F7
-	WORD $0x4e271d27 // and v7.16b, v9.16b, v7.16b
-	WORD $0x6ea28ce7 // cmeq v7.4s, v7.4s, v2.4s
-	WORD $0x4e261ce7 // and v7.16b, v7.16b, v6.16b
-	FMOVQ 672(RSP), F8
-	WORD $0x4ea78507 // add v7.4s, v8.4s, v7.4s
-	FMOVQ 1872(R26), F10
-	WORD $0x4e2a1d29 // and v9.16b, v9.16b, v10.16b
-	WORD $0x6ea28d22 // cmeq v2.4s, v9.4s, v2.4s
-	WORD $0x4e261c42 // and v2.16b, v2.16b, v6.16b
-	FMOVQ 656(RSP), F6
-	WORD $0x6ea284c2 // sub v2.4s, v6.4s, v2.4s
-	FMOVQ 640(RSP), F9
-	WORD $0x4e21d521 // fadd v1.4s, v9.4s, v1.4s
-	FMOVQ 592(RSP), F9
-	WORD $0x6e21dd29 // fmul v9.4s, v9.4s, v1.4s
-	FMOVQ 576(RSP), F10
-	WORD $0x4e29d549 // fadd v9.4s, v10.4s, v9.4s
-	FMOVQ 128(RSP), F10
-	WORD $0x6e21dd41 // fmul v1.4s, v10.4s, v1.4s
-	FMOVQ 144(RSP), F10
-	WORD $0x4e2ad421 // fadd v1.4s, v1.4s, v10.4s
-	WORD $0x6e21fd21 // fdiv v1.4s, v9.4s, v1.4s
-	FMOVQ 736(R26), F9
-	WORD $0x6e29dc21 // fmul v1.4s, v1.4s, v9.4s
-	FMOVQ 624(RSP), F9
-	WORD $0x6e631c09 // bsl v9.16b, v0.16b, v3.16b
-	FMOVQ 624(RSP), F0
-	WORD $0x6e681ce0 // bsl v0.16b, v7.16b, v8.16b
-	FMOVQ 624(RSP), F3
-	WORD $0x6e651c83 // bsl v3.16b, v4.16b, v5.16b
-	FMOVQ 624(RSP), F4
-	WORD $0x6e661c44 // bsl v4.16b, v2.16b, v6.16b
-	FMOVQ 608(RSP), F2
-	FMOVQ 624(RSP), F5
-	WORD $0x6e621c25 // bsl v5.16b, v1.16b, v2.16b
-	WORD $0x3cb96b09 // str q9, [x24, x25]
-	FMOVQ F0, 128(R0)
-	FMOVQ F3, 256(R0)
-	FMOVQ F4, 384(R0)
-	FMOVQ F5, 512(R0)
-	ADD $16, R25, R25
+	WORD $0x6e27dc21 // fmul v1.4s, v1.4s, v7.4s
+	WORD $0x4e21d4a1 // fadd v1.4s, v5.4s, v1.4s
+	WORD $0x4ea0f805 // fabs v5.4s, v0.4s
+	WORD $0x6e25dc21 // fmul v1.4s, v1.4s, v5.4s
+	WORD $0x4ea1d448 // fsub v8.4s, v2.4s, v1.4s
+	WORD $0x4e21d441 // fadd v1.4s, v2.4s, v1.4s
+	FMOVQ F1, 704(RSP)
+	WORD $0x6e26dc61 // fmul v1.4s, v3.4s, v6.4s
+	WORD $0x6e20dc21 // fmul v1.4s, v1.4s, v0.4s
+	FMOVQ F1, 720(RSP)
+	WORD $0x6e26dc81 // fmul v1.4s, v4.4s, v6.4s
+	WORD $0x6e20dc20 // fmul v0.4s, v1.4s, v0.4s
+	FMOVQ F0, 736(RSP)
+	FMOVQ 1840(R26), F31
+	FMOVQ 1856(R26), F30
+	FMOVQ 864(R26), F29
+	FMOVQ 864(R26), F28
+	VMOV V26.B16, V27.B16
+	MOVD $0, R25
+	CMP R24, R25
+	BGE done1
+inner2:
 	CMP R22, R25
-	BLT loop2
+	CSEL LT, R25, R22, R0
+	MOVD $0, R1
+	CMP R1, R0
+	CSEL GT, R0, R1, R0
+	MOVD $12, R1
+	MUL R1, R0, R0
+	WORD $0x6ea0fb40 // fneg v0.4s, v26.4s
+	ADD R0, R23, R0
+	ADD $8, R0, R1
+	WORD $0x4d40c821 // ld1r {v1.4s}, [x1]
+	FMOVQ 1872(R26), F2
+	WORD $0x6e22dc21 // fmul v1.4s, v1.4s, v2.4s
+	WORD $0x6e37dc22 // fmul v2.4s, v1.4s, v23.4s
+	WORD $0x4ea2d6c2 // fsub v2.4s, v22.4s, v2.4s
+	WORD $0x6e39dc21 // fmul v1.4s, v1.4s, v25.4s
+	WORD $0x4eb5d421 // fsub v1.4s, v1.4s, v21.4s
+	WORD $0x6e21fc41 // fdiv v1.4s, v2.4s, v1.4s
+	WORD $0x4eb8d421 // fsub v1.4s, v1.4s, v24.4s
+	WORD $0x6ebae422 // fcmgt v2.4s, v1.4s, v26.4s
+	WORD $0x6e611f42 // bsl v2.16b, v26.16b, v1.16b
+	WORD $0x4d40c801 // ld1r {v1.4s}, [x0]
+	WORD $0x6e21de43 // fmul v3.4s, v18.4s, v1.4s
+	ADD $4, R0, R0
+	WORD $0x4d40c804 // ld1r {v4.4s}, [x0]
+	WORD $0x6e24de25 // fmul v5.4s, v17.4s, v4.4s
+	WORD $0x4e25d463 // fadd v3.4s, v3.4s, v5.4s
+	WORD $0x4ea3d685 // fsub v5.4s, v20.4s, v3.4s
+	WORD $0x6ea0e4a6 // fcmgt v6.4s, v5.4s, v0.4s
+	WORD $0x6e601ca6 // bsl v6.16b, v5.16b, v0.16b
+	WORD $0x4ea3d660 // fsub v0.4s, v19.4s, v3.4s
+	WORD $0x6ea0e443 // fcmgt v3.4s, v2.4s, v0.4s
+	WORD $0x6e621c03 // bsl v3.16b, v0.16b, v2.16b
+	WORD $0x6e21ddc0 // fmul v0.4s, v14.4s, v1.4s
+	WORD $0x6e24dda2 // fmul v2.4s, v13.4s, v4.4s
+	WORD $0x4e22d400 // fadd v0.4s, v0.4s, v2.4s
+	WORD $0x4ea0d602 // fsub v2.4s, v16.4s, v0.4s
+	WORD $0x6ea6e445 // fcmgt v5.4s, v2.4s, v6.4s
+	WORD $0x6e661c45 // bsl v5.16b, v2.16b, v6.16b
+	WORD $0x4ea0d5e0 // fsub v0.4s, v15.4s, v0.4s
+	WORD $0x6ea0e462 // fcmgt v2.4s, v3.4s, v0.4s
+	WORD $0x6e631c02 // bsl v2.16b, v0.16b, v3.16b
+	WORD $0x6e21dd40 // fmul v0.4s, v10.4s, v1.4s
+	WORD $0x6e24dd23 // fmul v3.4s, v9.4s, v4.4s
+	WORD $0x4e23d400 // fadd v0.4s, v0.4s, v3.4s
+	WORD $0x4ea0d583 // fsub v3.4s, v12.4s, v0.4s
+	WORD $0x6ea5e466 // fcmgt v6.4s, v3.4s, v5.4s
+	WORD $0x6e651c66 // bsl v6.16b, v3.16b, v5.16b
+	WORD $0x4ea0d560 // fsub v0.4s, v11.4s, v0.4s
+	WORD $0x6ea0e443 // fcmgt v3.4s, v2.4s, v0.4s
+	WORD $0x6e621c03 // bsl v3.16b, v0.16b, v2.16b
+	FMOVQ 720(RSP), F0
+	WORD $0x6e21dc00 // fmul v0.4s, v0.4s, v1.4s
+	FMOVQ 736(RSP), F2
+	WORD $0x6e24dc42 // fmul v2.4s, v2.4s, v4.4s
+	WORD $0x4e22d400 // fadd v0.4s, v0.4s, v2.4s
+	WORD $0x4ea0d502 // fsub v2.4s, v8.4s, v0.4s
+	WORD $0x6ea6e445 // fcmgt v5.4s, v2.4s, v6.4s
+	WORD $0x6e661c45 // bsl v5.16b, v2.16b, v6.16b
+	FMOVQ 704(RSP), F2
+	WORD $0x4ea0d440 // fsub v0.4s, v2.4s, v0.4s
+	WORD $0x6ea0e462 // fcmgt v2.4s, v3.4s, v0.4s
+	WORD $0x6e631c02 // bsl v2.16b, v0.16b, v3.16b
+	WORD $0x6e25e440 // fcmge v0.4s, v2.4s, v5.4s
+	WORD $0x6ea1e7e2 // fcmgt v2.4s, v31.4s, v1.4s
+	WORD $0x6e7f1c22 // bsl v2.16b, v1.16b, v31.16b
+	WORD $0x6ea4e7c3 // fcmgt v3.4s, v30.4s, v4.4s
+	WORD $0x6e7e1c83 // bsl v3.16b, v4.16b, v30.16b
+	WORD $0x6ebde426 // fcmgt v6.4s, v1.4s, v29.4s
+	WORD $0x6e7d1c26 // bsl v6.16b, v1.16b, v29.16b
+	WORD $0x6ebce481 // fcmgt v1.4s, v4.4s, v28.4s
+	WORD $0x6e7c1c81 // bsl v1.16b, v4.16b, v28.16b
+	WORD $0x6ea5e764 // fcmgt v4.4s, v27.4s, v5.4s
+	WORD $0x6e7b1ca4 // bsl v4.16b, v5.16b, v27.16b
+	WORD $0x6ea01c5f // bit v31.16b, v2.16b, v0.16b
+	WORD $0x6ea01c7e // bit v30.16b, v3.16b, v0.16b
+	WORD $0x6ea01cdd // bit v29.16b, v6.16b, v0.16b
+	WORD $0x6ea01c3c // bit v28.16b, v1.16b, v0.16b
+	WORD $0x6ea01c9b // bit v27.16b, v4.16b, v0.16b
+	ADD $1, R25, R25
+	CMP R24, R25
+	BLT inner2
 done1:
+	WORD $0x4ea1bbe0 // fcvtzs v0.4s, v31.4s
+	WORD $0x4ea1bbc1 // fcvtzs v1.4s, v30.4s
+	WORD $0x4ea1bba2 // fcvtzs v2.4s, v29.4s
+	FMOVQ 224(R26), F3
+	WORD $0x4ea38442 // add v2.4s, v2.4s, v3.4s
+	WORD $0x4ea1bb84 // fcvtzs v4.4s, v28.4s
+	WORD $0x4ea38483 // add v3.4s, v4.4s, v3.4s
+	WORD $0x3cb56a80 // str q0, [x20, x21]
+	ADD R21<<0, R20, R0
+	FMOVQ F1, 128(R0)
+	FMOVQ F2, 256(R0)
+	FMOVQ F3, 384(R0)
+	WORD $0x4e3bd700 // fadd v0.4s, v24.4s, v27.4s
+	WORD $0x6e20dea1 // fmul v1.4s, v21.4s, v0.4s
+	WORD $0x4e21d6c1 // fadd v1.4s, v22.4s, v1.4s
+	WORD $0x6e20df20 // fmul v0.4s, v25.4s, v0.4s
+	WORD $0x4e37d400 // fadd v0.4s, v0.4s, v23.4s
+	WORD $0x6e20fc20 // fdiv v0.4s, v1.4s, v0.4s
+	FMOVQ 720(R26), F1
+	WORD $0x6e21dc00 // fmul v0.4s, v0.4s, v1.4s
+	FMOVQ F0, 512(R0)
+	FMOVQ 48(R26), F0
+	FMOVQ F0, 640(R0)
+	ADD $16, R21, R21
+	CMP R17, R21
+	BLT loop4
+done3:
 	RET
 
 TEXT ·startSumsNEON(SB), 0, $0-56
@@ -6847,31 +6824,35 @@ vectors2:
 	BGE row1
 	RET
 
-TEXT ·cullTrianglesNEON(SB), 0, $0-40
+TEXT ·cullTrianglesNEON(SB), 0, $0-52
 	MOVD $constants<>(SB), R26
-	FMOVQ 416(R26), F31
-	FMOVQ 1888(R26), F28
-	FMOVQ 224(R26), F27
-	FMOVQ 1904(R26), F26
-	FMOVQ 48(R26), F25
-	FMOVQ 240(R26), F24
-	FMOVQ 1664(R26), F23
-	MOVD out+0(FP), R21
-	MOVD in+8(FP), R23
+	FMOVQ 416(R26), F30
+	FMOVQ 48(R26), F29
+	FMOVQ 224(R26), F28
+	FMOVQ 1888(R26), F25
+	FMOVQ 1376(R26), F24
+	FMOVQ 240(R26), F23
+	FMOVQ 1664(R26), F22
+	FMOVQ 1904(R26), F21
+	FMOVQ 1920(R26), F20
+	MOVD out+0(FP), R20
+	MOVD in+8(FP), R22
 	MOVD facing+16(FP), R0
 	MOVD n+24(FP), R1
-	LSL $2, R1, R22
+	LSL $2, R1, R21
 	MOVD $0, R2
 	MOVD R2, R25
 	MOVD R2, R24
+	MOVD R2, R23
+	FMOVQ 48(R26), F31
 	ADD $4, R0, R0
-	WORD $0x4d40c81e // ld1r {v30.4s}, [x0]
-	WORD $0x4e040c3d // dup v29.4s, w1
-	CMP R22, R25
+	WORD $0x4d40c81b // ld1r {v27.4s}, [x0]
+	WORD $0x4e040c3a // dup v26.4s, w1
+	CMP R21, R25
 	BGE done1
 loop2:
-	WORD $0x3cf96ae0 // ldr q0, [x23, x25]
-	ADD R25<<0, R23, R0
+	WORD $0x3cf96ac0 // ldr q0, [x22, x25]
+	ADD R25<<0, R22, R0
 	FMOVQ 1536(R0), F1
 	FMOVQ 512(R0), F2
 	FMOVQ 2048(R0), F3
@@ -6889,22 +6870,22 @@ loop2:
 	WORD $0x6e2cdd6b // fmul v11.4s, v11.4s, v12.4s
 	WORD $0x4eabd54a // fsub v10.4s, v10.4s, v11.4s
 	WORD $0x4ea0f94b // fabs v11.4s, v10.4s
-	WORD $0x6eabe78b // fcmgt v11.4s, v28.4s, v11.4s
+	WORD $0x6eabe72b // fcmgt v11.4s, v25.4s, v11.4s
 	WORD $0x4ea99cc6 // mul v6.4s, v6.4s, v9.4s
 	WORD $0x4ea79d07 // mul v7.4s, v8.4s, v7.4s
 	WORD $0x6ea784c6 // sub v6.4s, v6.4s, v7.4s
 	WORD $0x4e21d8c6 // scvtf v6.4s, v6.4s
 	WORD $0x6e6a1ccb // bsl v11.16b, v6.16b, v10.16b
 	WORD $0x4f210566 // sshr v6.4s, v11.4s, #31
-	WORD $0x4ebb1cc6 // orr v6.16b, v6.16b, v27.16b
+	WORD $0x4ebc1cc6 // orr v6.16b, v6.16b, v28.16b
 	WORD $0x4ea26c07 // smin v7.4s, v0.4s, v2.4s
 	WORD $0x4ea46ce7 // smin v7.4s, v7.4s, v4.4s
-	WORD $0x4ebf84e7 // add v7.4s, v7.4s, v31.4s
-	WORD $0x4e7f1ce7 // bic v7.16b, v7.16b, v31.16b
+	WORD $0x4ebe84e7 // add v7.4s, v7.4s, v30.4s
+	WORD $0x4e7e1ce7 // bic v7.16b, v7.16b, v30.16b
 	WORD $0x4ea36c28 // smin v8.4s, v1.4s, v3.4s
 	WORD $0x4ea56d08 // smin v8.4s, v8.4s, v5.4s
-	WORD $0x4ebf8508 // add v8.4s, v8.4s, v31.4s
-	WORD $0x4e7f1d08 // bic v8.16b, v8.16b, v31.16b
+	WORD $0x4ebe8508 // add v8.4s, v8.4s, v30.4s
+	WORD $0x4e7e1d08 // bic v8.16b, v8.16b, v30.16b
 	WORD $0x6ea78409 // sub v9.4s, v0.4s, v7.4s
 	WORD $0x6ea8842a // sub v10.4s, v1.4s, v8.4s
 	WORD $0x6ea78442 // sub v2.4s, v2.4s, v7.4s
@@ -6916,113 +6897,140 @@ loop2:
 	WORD $0x4eaa64e7 // smax v7.4s, v7.4s, v10.4s
 	WORD $0x4ea364e7 // smax v7.4s, v7.4s, v3.4s
 	WORD $0x4ea564e7 // smax v7.4s, v7.4s, v5.4s
-	WORD $0x4ea73747 // cmgt v7.4s, v26.4s, v7.4s
-	WORD $0x6e2058e7 // mvn v7.16b, v7.16b
+	WORD $0x4f3804e7 // sshr v7.4s, v7.4s, #8
+	WORD $0x4ebc84e7 // add v7.4s, v7.4s, v28.4s
 	WORD $0x4ea39d28 // mul v8.4s, v9.4s, v3.4s
-	WORD $0x4ea29d4b // mul v11.4s, v10.4s, v2.4s
-	WORD $0x6eab8508 // sub v8.4s, v8.4s, v11.4s
+	WORD $0x4ea29d4c // mul v12.4s, v10.4s, v2.4s
+	WORD $0x6eac8508 // sub v8.4s, v8.4s, v12.4s
 	WORD $0x4ea69d08 // mul v8.4s, v8.4s, v6.4s
-	WORD $0x6ea3854b // sub v11.4s, v10.4s, v3.4s
-	WORD $0x4ea69d6b // mul v11.4s, v11.4s, v6.4s
-	WORD $0x4f28556b // shl v11.4s, v11.4s, #8
-	WORD $0x6ea9844c // sub v12.4s, v2.4s, v9.4s
+	WORD $0x6ea3854c // sub v12.4s, v10.4s, v3.4s
 	WORD $0x4ea69d8c // mul v12.4s, v12.4s, v6.4s
 	WORD $0x4f28558c // shl v12.4s, v12.4s, #8
-	WORD $0x4eab850b // add v11.4s, v8.4s, v11.4s
-	WORD $0x4eac850d // add v13.4s, v8.4s, v12.4s
-	WORD $0x4eac856c // add v12.4s, v11.4s, v12.4s
-	WORD $0x4ea59c4e // mul v14.4s, v2.4s, v5.4s
-	WORD $0x4ea49c6f // mul v15.4s, v3.4s, v4.4s
-	WORD $0x6eaf85ce // sub v14.4s, v14.4s, v15.4s
-	WORD $0x4ea69dce // mul v14.4s, v14.4s, v6.4s
+	WORD $0x6ea9844d // sub v13.4s, v2.4s, v9.4s
+	WORD $0x4ea69dad // mul v13.4s, v13.4s, v6.4s
+	WORD $0x4f2855ad // shl v13.4s, v13.4s, #8
+	WORD $0x4eac850c // add v12.4s, v8.4s, v12.4s
+	WORD $0x4ead850e // add v14.4s, v8.4s, v13.4s
+	WORD $0x4ead858d // add v13.4s, v12.4s, v13.4s
+	WORD $0x4ea59c4f // mul v15.4s, v2.4s, v5.4s
+	WORD $0x4ea49c70 // mul v16.4s, v3.4s, v4.4s
+	WORD $0x6eb085ef // sub v15.4s, v15.4s, v16.4s
+	WORD $0x4ea69def // mul v15.4s, v15.4s, v6.4s
 	WORD $0x6ea58463 // sub v3.4s, v3.4s, v5.4s
 	WORD $0x4ea69c63 // mul v3.4s, v3.4s, v6.4s
 	WORD $0x4f285463 // shl v3.4s, v3.4s, #8
 	WORD $0x6ea28482 // sub v2.4s, v4.4s, v2.4s
 	WORD $0x4ea69c42 // mul v2.4s, v2.4s, v6.4s
 	WORD $0x4f285442 // shl v2.4s, v2.4s, #8
-	WORD $0x4ea385c3 // add v3.4s, v14.4s, v3.4s
-	WORD $0x4ea285cf // add v15.4s, v14.4s, v2.4s
+	WORD $0x4ea385e3 // add v3.4s, v15.4s, v3.4s
+	WORD $0x4ea285f0 // add v16.4s, v15.4s, v2.4s
 	WORD $0x4ea28462 // add v2.4s, v3.4s, v2.4s
-	WORD $0x4eaa9c90 // mul v16.4s, v4.4s, v10.4s
-	WORD $0x4ea99cb1 // mul v17.4s, v5.4s, v9.4s
-	WORD $0x6eb18610 // sub v16.4s, v16.4s, v17.4s
-	WORD $0x4ea69e10 // mul v16.4s, v16.4s, v6.4s
+	WORD $0x4eaa9c91 // mul v17.4s, v4.4s, v10.4s
+	WORD $0x4ea99cb2 // mul v18.4s, v5.4s, v9.4s
+	WORD $0x6eb28631 // sub v17.4s, v17.4s, v18.4s
+	WORD $0x4ea69e31 // mul v17.4s, v17.4s, v6.4s
 	WORD $0x6eaa84a5 // sub v5.4s, v5.4s, v10.4s
 	WORD $0x4ea69ca5 // mul v5.4s, v5.4s, v6.4s
 	WORD $0x4f2854a5 // shl v5.4s, v5.4s, #8
 	WORD $0x6ea48524 // sub v4.4s, v9.4s, v4.4s
 	WORD $0x4ea69c84 // mul v4.4s, v4.4s, v6.4s
 	WORD $0x4f285484 // shl v4.4s, v4.4s, #8
-	WORD $0x4ea58605 // add v5.4s, v16.4s, v5.4s
-	WORD $0x4ea48609 // add v9.4s, v16.4s, v4.4s
+	WORD $0x4ea58625 // add v5.4s, v17.4s, v5.4s
+	WORD $0x4ea48629 // add v9.4s, v17.4s, v4.4s
 	WORD $0x4ea484a4 // add v4.4s, v5.4s, v4.4s
-	WORD $0x4eae1d08 // orr v8.16b, v8.16b, v14.16b
-	WORD $0x4eb01d08 // orr v8.16b, v8.16b, v16.16b
-	WORD $0x4ea31d63 // orr v3.16b, v11.16b, v3.16b
+	WORD $0x4eaf1d08 // orr v8.16b, v8.16b, v15.16b
+	WORD $0x4eb11d08 // orr v8.16b, v8.16b, v17.16b
+	WORD $0x4ea31d83 // orr v3.16b, v12.16b, v3.16b
 	WORD $0x4ea51c63 // orr v3.16b, v3.16b, v5.16b
 	WORD $0x4e231d03 // and v3.16b, v8.16b, v3.16b
-	WORD $0x4eaf1da5 // orr v5.16b, v13.16b, v15.16b
+	WORD $0x4eb01dc5 // orr v5.16b, v14.16b, v16.16b
 	WORD $0x4ea91ca5 // orr v5.16b, v5.16b, v9.16b
 	WORD $0x4e251c63 // and v3.16b, v3.16b, v5.16b
-	WORD $0x4ea21d82 // orr v2.16b, v12.16b, v2.16b
+	WORD $0x4ea21da2 // orr v2.16b, v13.16b, v2.16b
 	WORD $0x4ea41c42 // orr v2.16b, v2.16b, v4.16b
 	WORD $0x4e221c62 // and v2.16b, v3.16b, v2.16b
-	WORD $0x6ebe8cc3 // cmeq v3.4s, v6.4s, v30.4s
-	WORD $0x4ea23722 // cmgt v2.4s, v25.4s, v2.4s
+	WORD $0x6ebb8cc3 // cmeq v3.4s, v6.4s, v27.4s
+	WORD $0x4e3de564 // fcmeq v4.4s, v11.4s, v29.4s
+	WORD $0x6e205884 // mvn v4.16b, v4.16b
+	WORD $0x4e631c84 // bic v4.16b, v4.16b, v3.16b
+	WORD $0x4eb834e5 // cmgt v5.4s, v7.4s, v24.4s
+	WORD $0x4ea237a2 // cmgt v2.4s, v29.4s, v2.4s
 	WORD $0x6e205842 // mvn v2.16b, v2.16b
-	WORD $0x4ea21ce2 // orr v2.16b, v7.16b, v2.16b
-	WORD $0x4e631c42 // bic v2.16b, v2.16b, v3.16b
-	FMOVQ 3072(R0), F3
+	WORD $0x4ea21ca2 // orr v2.16b, v5.16b, v2.16b
+	WORD $0x4e221c82 // and v2.16b, v4.16b, v2.16b
+	FMOVQ 3072(R0), F4
 	ASR $2, R25, R1
-	WORD $0x4e040c24 // dup v4.4s, w1
-	WORD $0x4eb88484 // add v4.4s, v4.4s, v24.4s
-	WORD $0x4ea437a5 // cmgt v5.4s, v29.4s, v4.4s
-	WORD $0x4e251c42 // and v2.16b, v2.16b, v5.16b
-	WORD $0x4e371c45 // and v5.16b, v2.16b, v23.16b
-	WORD $0x4eb1b8a5 // addv s5, v5.4s
-	WORD $0x1e2600a1 // fmov w1, s5
+	WORD $0x4e040c25 // dup v5.4s, w1
+	WORD $0x4eb784a5 // add v5.4s, v5.4s, v23.4s
+	WORD $0x4ea53746 // cmgt v6.4s, v26.4s, v5.4s
+	WORD $0x4e261c42 // and v2.16b, v2.16b, v6.16b
+	WORD $0x4e361c48 // and v8.16b, v2.16b, v22.16b
+	WORD $0x4eb1b908 // addv s8, v8.4s
+	WORD $0x1e260101 // fmov w1, s8
 	ADD R26, R1, R1
-	FMOVQ 1408(R1), F5
-	WORD $0x4e050000 // tbl v0.16b, {v0.16b}, v5.16b
-	ADD R24<<2, R21, R1
+	FMOVQ 1408(R1), F8
+	WORD $0x4e080000 // tbl v0.16b, {v0.16b}, v8.16b
+	ADD R24<<2, R20, R1
 	FMOVQ F0, 0(R1)
-	WORD $0x4e050020 // tbl v0.16b, {v1.16b}, v5.16b
+	WORD $0x4e080020 // tbl v0.16b, {v1.16b}, v8.16b
 	FMOVQ F0, 1536(R1)
-	WORD $0x4e050060 // tbl v0.16b, {v3.16b}, v5.16b
+	WORD $0x4e080080 // tbl v0.16b, {v4.16b}, v8.16b
 	FMOVQ F0, 3072(R1)
 	FMOVQ 512(R0), F0
 	FMOVQ 2048(R0), F1
-	FMOVQ 3584(R0), F3
-	WORD $0x4e050000 // tbl v0.16b, {v0.16b}, v5.16b
+	FMOVQ 3584(R0), F4
+	WORD $0x4e080000 // tbl v0.16b, {v0.16b}, v8.16b
 	FMOVQ F0, 512(R1)
-	WORD $0x4e050020 // tbl v0.16b, {v1.16b}, v5.16b
+	WORD $0x4e080020 // tbl v0.16b, {v1.16b}, v8.16b
 	FMOVQ F0, 2048(R1)
-	WORD $0x4e050060 // tbl v0.16b, {v3.16b}, v5.16b
+	WORD $0x4e080080 // tbl v0.16b, {v4.16b}, v8.16b
 	FMOVQ F0, 3584(R1)
 	FMOVQ 1024(R0), F0
 	FMOVQ 2560(R0), F1
-	FMOVQ 4096(R0), F3
-	WORD $0x4e050000 // tbl v0.16b, {v0.16b}, v5.16b
+	FMOVQ 4096(R0), F4
+	WORD $0x4e080000 // tbl v0.16b, {v0.16b}, v8.16b
 	FMOVQ F0, 1024(R1)
-	WORD $0x4e050020 // tbl v0.16b, {v1.16b}, v5.16b
+	WORD $0x4e080020 // tbl v0.16b, {v1.16b}, v8.16b
 	FMOVQ F0, 2560(R1)
-	WORD $0x4e050060 // tbl v0.16b, {v3.16b}, v5.16b
+	WORD $0x4e080080 // tbl v0.16b, {v4.16b}, v8.16b
 	FMOVQ F0, 4096(R1)
-	WORD $0x4e050080 // tbl v0.16b, {v4.16b}, v5.16b
+	WORD $0x4e0800a0 // tbl v0.16b, {v5.16b}, v8.16b
 	FMOVQ F0, 4608(R1)
+	WORD $0x4ea0f960 // fabs v0.4s, v11.4s
+	WORD $0x6ea0e6a0 // fcmgt v0.4s, v21.4s, v0.4s
+	WORD $0x4e631c00 // bic v0.16b, v0.16b, v3.16b
+	WORD $0x4ebf64e1 // smax v1.4s, v7.4s, v31.4s
+	WORD $0x4eb434e3 // cmgt v3.4s, v7.4s, v20.4s
+	WORD $0x4e231c03 // and v3.16b, v0.16b, v3.16b
+	WORD $0x4e261c63 // and v3.16b, v3.16b, v6.16b
+	WORD $0x6e7f1c20 // bsl v0.16b, v1.16b, v31.16b
+	WORD $0x6ea61c1f // bit v31.16b, v0.16b, v6.16b
 	WORD $0x6f210440 // ushr v0.4s, v2.4s, #31
 	WORD $0x4eb1b800 // addv s0, v0.4s
 	WORD $0x1e260000 // fmov w0, s0
 	ADD R0, R24, R24
+	WORD $0x6f210460 // ushr v0.4s, v3.4s, #31
+	WORD $0x4eb1b800 // addv s0, v0.4s
+	WORD $0x1e260000 // fmov w0, s0
+	ADD R0, R23, R23
 	ADD $16, R25, R25
-	CMP R22, R25
+	CMP R21, R25
 	BLT loop2
 done1:
+	WORD $0x4e9f3be0 // zip1 v0.4s, v31.4s, v31.4s
+	WORD $0x4e9f7be1 // zip2 v1.4s, v31.4s, v31.4s
+	WORD $0x4ea16400 // smax v0.4s, v0.4s, v1.4s
+	WORD $0x4e803801 // zip1 v1.4s, v0.4s, v0.4s
+	WORD $0x4e807800 // zip2 v0.4s, v0.4s, v0.4s
+	WORD $0x4ea06420 // smax v0.4s, v1.4s, v0.4s
+	VDUP V0.S[0], V0.S4
 	MOVD R24, ret+32(FP)
+	MOVD R23, ret1+40(FP)
+	VMOV V0.S[0], R0
+	MOVW R0, ret2+48(FP)
 	RET
 
-TEXT ·setupNEON(SB), 0, $200-40
+TEXT ·setupNEON(SB), 0, $232-40
 	MOVD $constants<>(SB), R26
 	MOVD out+0(FP), R24
 	MOVD in+8(FP), R23
@@ -7060,264 +7068,275 @@ loop2:
 	FMOVQ 2560(R0), F5
 	WORD $0x4ea26c06 // smin v6.4s, v0.4s, v2.4s
 	WORD $0x4ea46cc6 // smin v6.4s, v6.4s, v4.4s
-	FMOVQ 720(R26), F7
+	FMOVQ 416(R26), F7
 	WORD $0x4ea784c6 // add v6.4s, v6.4s, v7.4s
-	FMOVQ 224(R26), F8
-	WORD $0x6ea884c6 // sub v6.4s, v6.4s, v8.4s
 	WORD $0x4f3804c6 // sshr v6.4s, v6.4s, #8
-	FMOVQ 48(R26), F9
-	WORD $0x4ea964c6 // smax v6.4s, v6.4s, v9.4s
-	FMOVQ 16(RSP), F10
-	WORD $0x4eaa6cc6 // smin v6.4s, v6.4s, v10.4s
-	FMOVQ 1920(R26), F11
-	WORD $0x4e6b1cc6 // bic v6.16b, v6.16b, v11.16b
-	WORD $0x4ea36c2b // smin v11.4s, v1.4s, v3.4s
-	WORD $0x4ea56d6b // smin v11.4s, v11.4s, v5.4s
-	WORD $0x4ea7856b // add v11.4s, v11.4s, v7.4s
-	WORD $0x6ea8856b // sub v11.4s, v11.4s, v8.4s
-	WORD $0x4f38056b // sshr v11.4s, v11.4s, #8
-	WORD $0x4ea9656b // smax v11.4s, v11.4s, v9.4s
-	FMOVQ 32(RSP), F12
-	WORD $0x4eac6d6b // smin v11.4s, v11.4s, v12.4s
-	WORD $0x4ea2640d // smax v13.4s, v0.4s, v2.4s
-	WORD $0x4ea465ad // smax v13.4s, v13.4s, v4.4s
-	WORD $0x4ea785ad // add v13.4s, v13.4s, v7.4s
-	WORD $0x6ea885ad // sub v13.4s, v13.4s, v8.4s
-	WORD $0x4f3805ad // sshr v13.4s, v13.4s, #8
-	WORD $0x4ea965ad // smax v13.4s, v13.4s, v9.4s
-	WORD $0x4eaa6dad // smin v13.4s, v13.4s, v10.4s
-	WORD $0x6ea685ad // sub v13.4s, v13.4s, v6.4s
-	FMOVQ 672(R26), F14
-	WORD $0x4eae85ad // add v13.4s, v13.4s, v14.4s
-	WORD $0x6ea885ad // sub v13.4s, v13.4s, v8.4s
-	WORD $0x4f3d05ad // sshr v13.4s, v13.4s, #3
+	FMOVQ 48(R26), F8
+	WORD $0x4ea864c6 // smax v6.4s, v6.4s, v8.4s
+	FMOVQ 16(RSP), F9
+	WORD $0x4ea96cc6 // smin v6.4s, v6.4s, v9.4s
+	FMOVQ 1936(R26), F10
+	WORD $0x4e6a1cc6 // bic v6.16b, v6.16b, v10.16b
+	WORD $0x4ea36c2a // smin v10.4s, v1.4s, v3.4s
+	WORD $0x4ea56d4a // smin v10.4s, v10.4s, v5.4s
+	WORD $0x4ea7854a // add v10.4s, v10.4s, v7.4s
+	WORD $0x4f38054a // sshr v10.4s, v10.4s, #8
+	WORD $0x4ea8654a // smax v10.4s, v10.4s, v8.4s
+	FMOVQ 32(RSP), F11
+	WORD $0x4eab6d4a // smin v10.4s, v10.4s, v11.4s
+	WORD $0x4ea2640c // smax v12.4s, v0.4s, v2.4s
+	WORD $0x4ea4658c // smax v12.4s, v12.4s, v4.4s
+	WORD $0x4ea7858c // add v12.4s, v12.4s, v7.4s
+	WORD $0x4f38058c // sshr v12.4s, v12.4s, #8
+	WORD $0x4ea8658c // smax v12.4s, v12.4s, v8.4s
+	WORD $0x4ea96d8c // smin v12.4s, v12.4s, v9.4s
+	WORD $0x6ea6858c // sub v12.4s, v12.4s, v6.4s
+	FMOVQ 672(R26), F13
+	WORD $0x4ead858c // add v12.4s, v12.4s, v13.4s
+	FMOVQ 224(R26), F13
+	WORD $0x6ead858c // sub v12.4s, v12.4s, v13.4s
+	WORD $0x4f3d058c // sshr v12.4s, v12.4s, #3
 	WORD $0x4ea3642e // smax v14.4s, v1.4s, v3.4s
 	WORD $0x4ea565ce // smax v14.4s, v14.4s, v5.4s
-	WORD $0x4ea785c7 // add v7.4s, v14.4s, v7.4s
-	WORD $0x6ea884e7 // sub v7.4s, v7.4s, v8.4s
-	WORD $0x4f3804e7 // sshr v7.4s, v7.4s, #8
-	WORD $0x4ea964e7 // smax v7.4s, v7.4s, v9.4s
-	WORD $0x4eac6ce7 // smin v7.4s, v7.4s, v12.4s
-	WORD $0x6eab84e7 // sub v7.4s, v7.4s, v11.4s
-	WORD $0x4f2854cc // shl v12.4s, v6.4s, #8
-	WORD $0x4f28556e // shl v14.4s, v11.4s, #8
-	WORD $0x6eac8400 // sub v0.4s, v0.4s, v12.4s
-	WORD $0x6eae8421 // sub v1.4s, v1.4s, v14.4s
-	WORD $0x6eac8442 // sub v2.4s, v2.4s, v12.4s
-	WORD $0x6eae8463 // sub v3.4s, v3.4s, v14.4s
-	WORD $0x6eac8484 // sub v4.4s, v4.4s, v12.4s
-	WORD $0x6eae84a5 // sub v5.4s, v5.4s, v14.4s
-	WORD $0x6ea0844c // sub v12.4s, v2.4s, v0.4s
-	WORD $0x6ea1846e // sub v14.4s, v3.4s, v1.4s
-	WORD $0x6ea2848f // sub v15.4s, v4.4s, v2.4s
-	WORD $0x6ea384b0 // sub v16.4s, v5.4s, v3.4s
-	WORD $0x6ea08491 // sub v17.4s, v4.4s, v0.4s
-	WORD $0x6ea184b2 // sub v18.4s, v5.4s, v1.4s
-	WORD $0x4e21d993 // scvtf v19.4s, v12.4s
-	WORD $0x4e21da54 // scvtf v20.4s, v18.4s
-	WORD $0x6e34de75 // fmul v21.4s, v19.4s, v20.4s
-	WORD $0x4e21da36 // scvtf v22.4s, v17.4s
-	WORD $0x4e21d9d7 // scvtf v23.4s, v14.4s
-	WORD $0x6e37ded8 // fmul v24.4s, v22.4s, v23.4s
-	WORD $0x4eb8d6b5 // fsub v21.4s, v21.4s, v24.4s
-	WORD $0x4ea0fab8 // fabs v24.4s, v21.4s
-	FMOVQ 1888(R26), F25
-	WORD $0x6eb8e738 // fcmgt v24.4s, v25.4s, v24.4s
-	WORD $0x4eb29d9a // mul v26.4s, v12.4s, v18.4s
-	WORD $0x4eae9e3b // mul v27.4s, v17.4s, v14.4s
-	WORD $0x6ebb875a // sub v26.4s, v26.4s, v27.4s
-	WORD $0x4e21db5a // scvtf v26.4s, v26.4s
-	WORD $0x6e751f58 // bsl v24.16b, v26.16b, v21.16b
-	WORD $0x4f210715 // sshr v21.4s, v24.4s, #31
-	WORD $0x4ea81eb5 // orr v21.16b, v21.16b, v8.16b
-	WORD $0x4e29e71a // fcmeq v26.4s, v24.4s, v9.4s
-	FMOVQ 48(RSP), F27
-	WORD $0x6ebb8ebb // cmeq v27.4s, v21.4s, v27.4s
-	WORD $0x4ebb1f5a // orr v26.16b, v26.16b, v27.16b
-	WORD $0x6ea98dbb // cmeq v27.4s, v13.4s, v9.4s
-	WORD $0x4ebb1f5a // orr v26.16b, v26.16b, v27.16b
-	WORD $0x4e7a1ce7 // bic v7.16b, v7.16b, v26.16b
-	ADD R25<<0, R24, R1
-	FMOVQ F7, 8192(R1)
-	WORD $0x6eaf853a // sub v26.4s, v9.4s, v15.4s
-	WORD $0x4eba65fa // smax v26.4s, v15.4s, v26.4s
-	WORD $0x6eac853b // sub v27.4s, v9.4s, v12.4s
-	WORD $0x4ebb659b // smax v27.4s, v12.4s, v27.4s
-	WORD $0x4ebb375a // cmgt v26.4s, v26.4s, v27.4s
-	VMOV V26.B16, V27.B16
-	WORD $0x6e6c1dfb // bsl v27.16b, v15.16b, v12.16b
-	WORD $0x6e6e1e1a // bsl v26.16b, v16.16b, v14.16b
-	WORD $0x6ea4841c // sub v28.4s, v0.4s, v4.4s
-	WORD $0x6ea5843d // sub v29.4s, v1.4s, v5.4s
-	WORD $0x6ebc853e // sub v30.4s, v9.4s, v28.4s
-	WORD $0x4ebe679e // smax v30.4s, v28.4s, v30.4s
-	WORD $0x6ebb853f // sub v31.4s, v9.4s, v27.4s
-	WORD $0x4ebf677f // smax v31.4s, v27.4s, v31.4s
-	WORD $0x4ebf37de // cmgt v30.4s, v30.4s, v31.4s
-	WORD $0x6ebe1f9b // bit v27.16b, v28.16b, v30.16b
-	WORD $0x6e7a1fbe // bsl v30.16b, v29.16b, v26.16b
-	WORD $0x4e21dbda // scvtf v26.4s, v30.4s
+	WORD $0x4ea785ce // add v14.4s, v14.4s, v7.4s
+	WORD $0x4f3805ce // sshr v14.4s, v14.4s, #8
+	WORD $0x4ea865ce // smax v14.4s, v14.4s, v8.4s
+	WORD $0x4eab6dcb // smin v11.4s, v14.4s, v11.4s
+	WORD $0x6eaa856b // sub v11.4s, v11.4s, v10.4s
+	WORD $0x4f2854ce // shl v14.4s, v6.4s, #8
+	WORD $0x4f28554f // shl v15.4s, v10.4s, #8
+	WORD $0x6eae8400 // sub v0.4s, v0.4s, v14.4s
+	WORD $0x6eaf8421 // sub v1.4s, v1.4s, v15.4s
+	WORD $0x6eae8442 // sub v2.4s, v2.4s, v14.4s
+	WORD $0x6eaf8463 // sub v3.4s, v3.4s, v15.4s
+	WORD $0x6eae8484 // sub v4.4s, v4.4s, v14.4s
+	WORD $0x6eaf84a5 // sub v5.4s, v5.4s, v15.4s
+	WORD $0x6ea0844e // sub v14.4s, v2.4s, v0.4s
+	WORD $0x6ea1846f // sub v15.4s, v3.4s, v1.4s
+	WORD $0x6ea28490 // sub v16.4s, v4.4s, v2.4s
+	WORD $0x6ea384b1 // sub v17.4s, v5.4s, v3.4s
+	WORD $0x6ea08492 // sub v18.4s, v4.4s, v0.4s
+	WORD $0x6ea184b3 // sub v19.4s, v5.4s, v1.4s
+	WORD $0x4e21d9d4 // scvtf v20.4s, v14.4s
+	WORD $0x4e21da75 // scvtf v21.4s, v19.4s
+	WORD $0x6e35de96 // fmul v22.4s, v20.4s, v21.4s
+	WORD $0x4e21da57 // scvtf v23.4s, v18.4s
+	WORD $0x4e21d9f8 // scvtf v24.4s, v15.4s
+	WORD $0x6e38def9 // fmul v25.4s, v23.4s, v24.4s
+	WORD $0x4eb9d6d6 // fsub v22.4s, v22.4s, v25.4s
+	WORD $0x4ea0fad9 // fabs v25.4s, v22.4s
+	FMOVQ 1888(R26), F26
+	WORD $0x6eb9e759 // fcmgt v25.4s, v26.4s, v25.4s
+	WORD $0x4eb39ddb // mul v27.4s, v14.4s, v19.4s
+	WORD $0x4eaf9e5c // mul v28.4s, v18.4s, v15.4s
+	WORD $0x6ebc877b // sub v27.4s, v27.4s, v28.4s
 	WORD $0x4e21db7b // scvtf v27.4s, v27.4s
-	WORD $0x6e3bff5a // fdiv v26.4s, v26.4s, v27.4s
+	WORD $0x6e761f79 // bsl v25.16b, v27.16b, v22.16b
+	WORD $0x4f210736 // sshr v22.4s, v25.4s, #31
+	WORD $0x4ead1ed6 // orr v22.16b, v22.16b, v13.16b
+	WORD $0x4e28e73b // fcmeq v27.4s, v25.4s, v8.4s
+	FMOVQ 48(RSP), F28
+	WORD $0x6ebc8edc // cmeq v28.4s, v22.4s, v28.4s
+	WORD $0x4ebc1f7b // orr v27.16b, v27.16b, v28.16b
+	WORD $0x6ea88d9c // cmeq v28.4s, v12.4s, v8.4s
+	WORD $0x4ebc1f7b // orr v27.16b, v27.16b, v28.16b
+	WORD $0x4e7b1d6b // bic v11.16b, v11.16b, v27.16b
+	ADD R25<<0, R24, R1
+	FMOVQ F11, 8192(R1)
+	WORD $0x6eb0851b // sub v27.4s, v8.4s, v16.4s
+	WORD $0x4ebb661b // smax v27.4s, v16.4s, v27.4s
+	WORD $0x6eae851c // sub v28.4s, v8.4s, v14.4s
+	WORD $0x4ebc65dc // smax v28.4s, v14.4s, v28.4s
+	WORD $0x4ebc377b // cmgt v27.4s, v27.4s, v28.4s
+	VMOV V27.B16, V28.B16
+	WORD $0x6e6e1e1c // bsl v28.16b, v16.16b, v14.16b
+	WORD $0x6e6f1e3b // bsl v27.16b, v17.16b, v15.16b
+	WORD $0x6ea4841d // sub v29.4s, v0.4s, v4.4s
+	WORD $0x6ea5843e // sub v30.4s, v1.4s, v5.4s
+	WORD $0x6ebd851f // sub v31.4s, v8.4s, v29.4s
+	WORD $0x4ebf67bf // smax v31.4s, v29.4s, v31.4s
+	FMOVQ F23, 112(RSP)
+	WORD $0x6ebc8517 // sub v23.4s, v8.4s, v28.4s
+	WORD $0x4eb76797 // smax v23.4s, v28.4s, v23.4s
+	WORD $0x4eb737f7 // cmgt v23.4s, v31.4s, v23.4s
+	WORD $0x6eb71fbc // bit v28.16b, v29.16b, v23.16b
+	WORD $0x6e7b1fd7 // bsl v23.16b, v30.16b, v27.16b
+	WORD $0x4e21daf7 // scvtf v23.4s, v23.4s
+	WORD $0x4e21db9b // scvtf v27.4s, v28.4s
+	WORD $0x6e3bfef7 // fdiv v23.4s, v23.4s, v27.4s
 	WORD $0x4e21d83b // scvtf v27.4s, v1.4s
 	WORD $0x4e21d81c // scvtf v28.4s, v0.4s
-	WORD $0x6e3cdf5d // fmul v29.4s, v26.4s, v28.4s
+	WORD $0x6e3cdefd // fmul v29.4s, v23.4s, v28.4s
 	WORD $0x4ebdd77d // fsub v29.4s, v27.4s, v29.4s
 	WORD $0x4e21d87e // scvtf v30.4s, v3.4s
 	WORD $0x4e21d85f // scvtf v31.4s, v2.4s
-	WORD $0x6e3fdf5f // fmul v31.4s, v26.4s, v31.4s
+	WORD $0x6e3fdeff // fmul v31.4s, v23.4s, v31.4s
 	WORD $0x4ebfd7de // fsub v30.4s, v30.4s, v31.4s
 	WORD $0x4e21d8bf // scvtf v31.4s, v5.4s
-	FMOVQ F27, 112(RSP)
+	FMOVQ F27, 128(RSP)
 	WORD $0x4e21d89b // scvtf v27.4s, v4.4s
-	WORD $0x6e3bdf5b // fmul v27.4s, v26.4s, v27.4s
+	WORD $0x6e3bdefb // fmul v27.4s, v23.4s, v27.4s
 	WORD $0x4ebbd7fb // fsub v27.4s, v31.4s, v27.4s
 	FMOVQ 160(R26), F31
-	WORD $0x6e3fdf5f // fmul v31.4s, v26.4s, v31.4s
-	FMOVQ F28, 128(RSP)
-	WORD $0x4ea0fb5c // fabs v28.4s, v26.4s
-	FMOVQ F22, 144(RSP)
-	FMOVQ 1936(R26), F22
-	WORD $0x6e36df9c // fmul v28.4s, v28.4s, v22.4s
-	WORD $0x4e3cd6d6 // fadd v22.4s, v22.4s, v28.4s
-	WORD $0x6ebee77c // fcmgt v28.4s, v27.4s, v30.4s
-	WORD $0x6e7b1fdc // bsl v28.16b, v30.16b, v27.16b
-	FMOVQ F19, 160(RSP)
-	WORD $0x6ebde793 // fcmgt v19.4s, v28.4s, v29.4s
-	WORD $0x6e7c1fb3 // bsl v19.16b, v29.16b, v28.16b
-	FMOVQ 1312(R26), F28
-	WORD $0x6e3cde73 // fmul v19.4s, v19.4s, v28.4s
-	FMOVQ F23, 176(RSP)
-	WORD $0x6ebfe537 // fcmgt v23.4s, v9.4s, v31.4s
-	WORD $0x6e691ff7 // bsl v23.16b, v31.16b, v9.16b
-	WORD $0x4e37d673 // fadd v19.4s, v19.4s, v23.4s
-	FMOVQ 64(R26), F23
-	FMOVQ F20, 192(RSP)
-	WORD $0x4eb6d6f4 // fsub v20.4s, v23.4s, v22.4s
-	WORD $0x4e34d673 // fadd v19.4s, v19.4s, v20.4s
-	WORD $0x6ebbe7d4 // fcmgt v20.4s, v30.4s, v27.4s
-	WORD $0x6e7b1fd4 // bsl v20.16b, v30.16b, v27.16b
-	WORD $0x6eb4e7bb // fcmgt v27.4s, v29.4s, v20.4s
-	WORD $0x6e741fbb // bsl v27.16b, v29.16b, v20.16b
-	WORD $0x6e3cdf74 // fmul v20.4s, v27.4s, v28.4s
-	WORD $0x4e29c7fb // fmaxnm v27.4s, v31.4s, v9.4s
-	WORD $0x4e3bd694 // fadd v20.4s, v20.4s, v27.4s
-	WORD $0x4e36d6f6 // fadd v22.4s, v23.4s, v22.4s
-	WORD $0x4e36d694 // fadd v20.4s, v20.4s, v22.4s
-	FMOVQ 896(R26), F22
-	WORD $0x6e36df56 // fmul v22.4s, v26.4s, v22.4s
-	WORD $0x6ea885ba // sub v26.4s, v13.4s, v8.4s
-	WORD $0x4e21db5a // scvtf v26.4s, v26.4s
-	WORD $0x6e3adeda // fmul v26.4s, v22.4s, v26.4s
-	WORD $0x6ebae53b // fcmgt v27.4s, v9.4s, v26.4s
-	WORD $0x6e691f5b // bsl v27.16b, v26.16b, v9.16b
-	WORD $0x4e3bd67b // fadd v27.4s, v19.4s, v27.4s
-	WORD $0x4e21d8fc // scvtf v28.4s, v7.4s
-	WORD $0x6e3ce77b // fcmge v27.4s, v27.4s, v28.4s
-	WORD $0x4e29c75a // fmaxnm v26.4s, v26.4s, v9.4s
-	WORD $0x4e3ad69a // fadd v26.4s, v20.4s, v26.4s
-	WORD $0x6ebae6fa // fcmgt v26.4s, v23.4s, v26.4s
-	WORD $0x4eba1f7a // orr v26.16b, v27.16b, v26.16b
-	WORD $0x4e7a1ce7 // bic v7.16b, v7.16b, v26.16b
-	WORD $0x4eaa9d6a // mul v10.4s, v11.4s, v10.4s
-	WORD $0x4ea68546 // add v6.4s, v10.4s, v6.4s
+	WORD $0x6e3fdeff // fmul v31.4s, v23.4s, v31.4s
+	FMOVQ F28, 144(RSP)
+	WORD $0x4ea0fafc // fabs v28.4s, v23.4s
+	FMOVQ F20, 160(RSP)
+	FMOVQ 1968(R26), F20
+	WORD $0x6e34df94 // fmul v20.4s, v28.4s, v20.4s
+	FMOVQ F24, 176(RSP)
+	FMOVQ 1952(R26), F24
+	WORD $0x4e34d714 // fadd v20.4s, v24.4s, v20.4s
+	WORD $0x6ebee778 // fcmgt v24.4s, v27.4s, v30.4s
+	WORD $0x6e7b1fd8 // bsl v24.16b, v30.16b, v27.16b
+	FMOVQ F21, 192(RSP)
+	WORD $0x6ebde715 // fcmgt v21.4s, v24.4s, v29.4s
+	WORD $0x6e781fb5 // bsl v21.16b, v29.16b, v24.16b
+	FMOVQ 1296(R26), F24
+	WORD $0x6e38deb5 // fmul v21.4s, v21.4s, v24.4s
+	FMOVQ F25, 208(RSP)
+	WORD $0x6ebfe519 // fcmgt v25.4s, v8.4s, v31.4s
+	WORD $0x6e681ff9 // bsl v25.16b, v31.16b, v8.16b
+	WORD $0x4e39d6b5 // fadd v21.4s, v21.4s, v25.4s
+	FMOVQ 64(R26), F25
+	FMOVQ F5, 224(RSP)
+	WORD $0x4eb4d725 // fsub v5.4s, v25.4s, v20.4s
+	WORD $0x4e25d6a5 // fadd v5.4s, v21.4s, v5.4s
+	WORD $0x6ebbe7d5 // fcmgt v21.4s, v30.4s, v27.4s
+	WORD $0x6e7b1fd5 // bsl v21.16b, v30.16b, v27.16b
+	WORD $0x6eb5e7bb // fcmgt v27.4s, v29.4s, v21.4s
+	WORD $0x6e751fbb // bsl v27.16b, v29.16b, v21.16b
+	WORD $0x6e38df75 // fmul v21.4s, v27.4s, v24.4s
+	WORD $0x4e28c7f8 // fmaxnm v24.4s, v31.4s, v8.4s
+	WORD $0x4e38d6b5 // fadd v21.4s, v21.4s, v24.4s
+	WORD $0x4e34d734 // fadd v20.4s, v25.4s, v20.4s
+	WORD $0x4e34d6b4 // fadd v20.4s, v21.4s, v20.4s
+	FMOVQ 1760(R26), F21
+	WORD $0x6ebce6b5 // fcmgt v21.4s, v21.4s, v28.4s
+	WORD $0x4e371eb7 // and v23.16b, v21.16b, v23.16b
+	WORD $0x4e251ea5 // and v5.16b, v21.16b, v5.16b
+	FMOVQ 1856(R26), F24
+	WORD $0x6e781e95 // bsl v21.16b, v20.16b, v24.16b
+	FMOVQ 1984(R26), F20
+	WORD $0x6e34dca5 // fmul v5.4s, v5.4s, v20.4s
+	WORD $0x4ea1b8a5 // fcvtzs v5.4s, v5.4s
+	WORD $0x6e34deb4 // fmul v20.4s, v21.4s, v20.4s
+	WORD $0x4ea1ba94 // fcvtzs v20.4s, v20.4s
+	FMOVQ 1360(R26), F21
+	WORD $0x6e35def5 // fmul v21.4s, v23.4s, v21.4s
+	WORD $0x4ea1bab5 // fcvtzs v21.4s, v21.4s
+	WORD $0x6ead8597 // sub v23.4s, v12.4s, v13.4s
+	WORD $0x4eb79eb7 // mul v23.4s, v21.4s, v23.4s
+	WORD $0x4ea86ef8 // smin v24.4s, v23.4s, v8.4s
+	WORD $0x4eb884b8 // add v24.4s, v5.4s, v24.4s
+	WORD $0x4f2c557b // shl v27.4s, v11.4s, #12
+	WORD $0x4eb83778 // cmgt v24.4s, v27.4s, v24.4s
+	WORD $0x6e205b18 // mvn v24.16b, v24.16b
+	WORD $0x4ea866f7 // smax v23.4s, v23.4s, v8.4s
+	WORD $0x4eb78697 // add v23.4s, v20.4s, v23.4s
+	FMOVQ 2000(R26), F27
+	WORD $0x4eb73777 // cmgt v23.4s, v27.4s, v23.4s
+	WORD $0x4eb71f17 // orr v23.16b, v24.16b, v23.16b
+	WORD $0x4e771d6b // bic v11.16b, v11.16b, v23.16b
+	WORD $0x4ea99d49 // mul v9.4s, v10.4s, v9.4s
+	WORD $0x4ea68526 // add v6.4s, v9.4s, v6.4s
 	FMOVQ F6, 7168(R1)
-	FMOVQ F13, 7680(R1)
-	FMOVQ F7, 8192(R1)
-	FMOVQ F21, 10240(R1)
-	FMOVQ F19, 8704(R1)
+	FMOVQ F12, 7680(R1)
+	FMOVQ F11, 8192(R1)
+	FMOVQ F22, 10240(R1)
+	FMOVQ F5, 8704(R1)
 	FMOVQ F20, 9216(R1)
-	FMOVQ F22, 9728(R1)
-	WORD $0x6eae8526 // sub v6.4s, v9.4s, v14.4s
-	WORD $0x4eb59cc6 // mul v6.4s, v6.4s, v21.4s
-	WORD $0x4eb59d87 // mul v7.4s, v12.4s, v21.4s
-	WORD $0x6ea7852a // sub v10.4s, v9.4s, v7.4s
-	WORD $0x6f21054a // ushr v10.4s, v10.4s, #31
-	WORD $0x4eaa84ca // add v10.4s, v6.4s, v10.4s
-	WORD $0x6ea8854a // sub v10.4s, v10.4s, v8.4s
-	WORD $0x4f21054a // sshr v10.4s, v10.4s, #31
-	WORD $0x4f38040b // sshr v11.4s, v0.4s, #8
-	WORD $0x4f38042c // sshr v12.4s, v1.4s, #8
-	FMOVQ 416(R26), F13
-	WORD $0x4e2d1c00 // and v0.16b, v0.16b, v13.16b
-	WORD $0x4ea09cc0 // mul v0.4s, v6.4s, v0.4s
-	WORD $0x6ea08540 // sub v0.4s, v10.4s, v0.4s
-	WORD $0x4e2d1c21 // and v1.16b, v1.16b, v13.16b
-	WORD $0x4ea19ce1 // mul v1.4s, v7.4s, v1.4s
+	FMOVQ F21, 9728(R1)
+	WORD $0x6eaf8505 // sub v5.4s, v8.4s, v15.4s
+	WORD $0x4eb69ca5 // mul v5.4s, v5.4s, v22.4s
+	WORD $0x4eb69dc6 // mul v6.4s, v14.4s, v22.4s
+	WORD $0x6ea68509 // sub v9.4s, v8.4s, v6.4s
+	WORD $0x6f210529 // ushr v9.4s, v9.4s, #31
+	WORD $0x4ea984a9 // add v9.4s, v5.4s, v9.4s
+	WORD $0x6ead8529 // sub v9.4s, v9.4s, v13.4s
+	WORD $0x4f210529 // sshr v9.4s, v9.4s, #31
+	WORD $0x4f38040a // sshr v10.4s, v0.4s, #8
+	WORD $0x4f38042b // sshr v11.4s, v1.4s, #8
+	WORD $0x4e271c00 // and v0.16b, v0.16b, v7.16b
+	WORD $0x4ea09ca0 // mul v0.4s, v5.4s, v0.4s
+	WORD $0x6ea08520 // sub v0.4s, v9.4s, v0.4s
+	WORD $0x4e271c21 // and v1.16b, v1.16b, v7.16b
+	WORD $0x4ea19cc1 // mul v1.4s, v6.4s, v1.4s
 	WORD $0x6ea18400 // sub v0.4s, v0.4s, v1.4s
 	WORD $0x4f380400 // sshr v0.4s, v0.4s, #8
+	WORD $0x4eaa9ca1 // mul v1.4s, v5.4s, v10.4s
+	WORD $0x6ea18400 // sub v0.4s, v0.4s, v1.4s
 	WORD $0x4eab9cc1 // mul v1.4s, v6.4s, v11.4s
 	WORD $0x6ea18400 // sub v0.4s, v0.4s, v1.4s
-	WORD $0x4eac9ce1 // mul v1.4s, v7.4s, v12.4s
-	WORD $0x6ea18400 // sub v0.4s, v0.4s, v1.4s
-	WORD $0x4e21d8c1 // scvtf v1.4s, v6.4s
+	WORD $0x4e21d8a1 // scvtf v1.4s, v5.4s
+	WORD $0x4e21d949 // scvtf v9.4s, v10.4s
+	WORD $0x6e29dc21 // fmul v1.4s, v1.4s, v9.4s
+	WORD $0x4e21d8c9 // scvtf v9.4s, v6.4s
 	WORD $0x4e21d96a // scvtf v10.4s, v11.4s
-	WORD $0x6e2adc21 // fmul v1.4s, v1.4s, v10.4s
-	WORD $0x4e21d8ea // scvtf v10.4s, v7.4s
-	WORD $0x4e21d98b // scvtf v11.4s, v12.4s
-	WORD $0x6e2bdd4a // fmul v10.4s, v10.4s, v11.4s
-	WORD $0x4e2ad421 // fadd v1.4s, v1.4s, v10.4s
-	WORD $0x4ea0f82a // fabs v10.4s, v1.4s
-	WORD $0x6eb9e54a // fcmgt v10.4s, v10.4s, v25.4s
+	WORD $0x6e2add29 // fmul v9.4s, v9.4s, v10.4s
+	WORD $0x4e29d421 // fadd v1.4s, v1.4s, v9.4s
+	WORD $0x4ea0f829 // fabs v9.4s, v1.4s
+	WORD $0x6ebae529 // fcmgt v9.4s, v9.4s, v26.4s
 	WORD $0x4f210421 // sshr v1.4s, v1.4s, #31
-	WORD $0x4ea81c21 // orr v1.16b, v1.16b, v8.16b
-	FMOVQ 1952(R26), F11
-	WORD $0x4eab9c21 // mul v1.4s, v1.4s, v11.4s
-	WORD $0x6e601c2a // bsl v10.16b, v1.16b, v0.16b
-	WORD $0x3cb96b0a // str q10, [x24, x25]
-	FMOVQ F6, 1536(R1)
-	FMOVQ F7, 3072(R1)
-	WORD $0x6eb08520 // sub v0.4s, v9.4s, v16.4s
-	WORD $0x4eb59c00 // mul v0.4s, v0.4s, v21.4s
-	WORD $0x4eb59de1 // mul v1.4s, v15.4s, v21.4s
-	WORD $0x6ea18526 // sub v6.4s, v9.4s, v1.4s
-	WORD $0x6f2104c6 // ushr v6.4s, v6.4s, #31
-	WORD $0x4ea68406 // add v6.4s, v0.4s, v6.4s
-	WORD $0x6ea884c6 // sub v6.4s, v6.4s, v8.4s
-	WORD $0x4f2104c6 // sshr v6.4s, v6.4s, #31
-	WORD $0x4f380447 // sshr v7.4s, v2.4s, #8
-	WORD $0x4f38046a // sshr v10.4s, v3.4s, #8
-	WORD $0x4e2d1c42 // and v2.16b, v2.16b, v13.16b
+	WORD $0x4ead1c21 // orr v1.16b, v1.16b, v13.16b
+	FMOVQ 2016(R26), F10
+	WORD $0x4eaa9c21 // mul v1.4s, v1.4s, v10.4s
+	WORD $0x6e601c29 // bsl v9.16b, v1.16b, v0.16b
+	WORD $0x3cb96b09 // str q9, [x24, x25]
+	FMOVQ F5, 1536(R1)
+	FMOVQ F6, 3072(R1)
+	WORD $0x6eb18500 // sub v0.4s, v8.4s, v17.4s
+	WORD $0x4eb69c00 // mul v0.4s, v0.4s, v22.4s
+	WORD $0x4eb69e01 // mul v1.4s, v16.4s, v22.4s
+	WORD $0x6ea18505 // sub v5.4s, v8.4s, v1.4s
+	WORD $0x6f2104a5 // ushr v5.4s, v5.4s, #31
+	WORD $0x4ea58405 // add v5.4s, v0.4s, v5.4s
+	WORD $0x6ead84a5 // sub v5.4s, v5.4s, v13.4s
+	WORD $0x4f2104a5 // sshr v5.4s, v5.4s, #31
+	WORD $0x4f380446 // sshr v6.4s, v2.4s, #8
+	WORD $0x4f380469 // sshr v9.4s, v3.4s, #8
+	WORD $0x4e271c42 // and v2.16b, v2.16b, v7.16b
 	WORD $0x4ea29c02 // mul v2.4s, v0.4s, v2.4s
-	WORD $0x6ea284c2 // sub v2.4s, v6.4s, v2.4s
-	WORD $0x4e2d1c63 // and v3.16b, v3.16b, v13.16b
+	WORD $0x6ea284a2 // sub v2.4s, v5.4s, v2.4s
+	WORD $0x4e271c63 // and v3.16b, v3.16b, v7.16b
 	WORD $0x4ea39c23 // mul v3.4s, v1.4s, v3.4s
 	WORD $0x6ea38442 // sub v2.4s, v2.4s, v3.4s
 	WORD $0x4f380442 // sshr v2.4s, v2.4s, #8
-	WORD $0x4ea79c03 // mul v3.4s, v0.4s, v7.4s
+	WORD $0x4ea69c03 // mul v3.4s, v0.4s, v6.4s
 	WORD $0x6ea38442 // sub v2.4s, v2.4s, v3.4s
-	WORD $0x4eaa9c23 // mul v3.4s, v1.4s, v10.4s
+	WORD $0x4ea99c23 // mul v3.4s, v1.4s, v9.4s
 	WORD $0x6ea38442 // sub v2.4s, v2.4s, v3.4s
 	WORD $0x4e21d803 // scvtf v3.4s, v0.4s
-	WORD $0x4e21d8e6 // scvtf v6.4s, v7.4s
-	WORD $0x6e26dc63 // fmul v3.4s, v3.4s, v6.4s
-	WORD $0x4e21d826 // scvtf v6.4s, v1.4s
-	WORD $0x4e21d947 // scvtf v7.4s, v10.4s
-	WORD $0x6e27dcc6 // fmul v6.4s, v6.4s, v7.4s
-	WORD $0x4e26d463 // fadd v3.4s, v3.4s, v6.4s
-	WORD $0x4ea0f866 // fabs v6.4s, v3.4s
-	WORD $0x6eb9e4c6 // fcmgt v6.4s, v6.4s, v25.4s
+	WORD $0x4e21d8c5 // scvtf v5.4s, v6.4s
+	WORD $0x6e25dc63 // fmul v3.4s, v3.4s, v5.4s
+	WORD $0x4e21d825 // scvtf v5.4s, v1.4s
+	WORD $0x4e21d926 // scvtf v6.4s, v9.4s
+	WORD $0x6e26dca5 // fmul v5.4s, v5.4s, v6.4s
+	WORD $0x4e25d463 // fadd v3.4s, v3.4s, v5.4s
+	WORD $0x4ea0f865 // fabs v5.4s, v3.4s
+	WORD $0x6ebae4a5 // fcmgt v5.4s, v5.4s, v26.4s
 	WORD $0x4f210463 // sshr v3.4s, v3.4s, #31
-	WORD $0x4ea81c63 // orr v3.16b, v3.16b, v8.16b
-	WORD $0x4eab9c63 // mul v3.4s, v3.4s, v11.4s
-	WORD $0x6e621c66 // bsl v6.16b, v3.16b, v2.16b
-	FMOVQ F6, 512(R1)
+	WORD $0x4ead1c63 // orr v3.16b, v3.16b, v13.16b
+	WORD $0x4eaa9c63 // mul v3.4s, v3.4s, v10.4s
+	WORD $0x6e621c65 // bsl v5.16b, v3.16b, v2.16b
+	FMOVQ F5, 512(R1)
 	FMOVQ F0, 2048(R1)
 	FMOVQ F1, 3584(R1)
-	WORD $0x4eb59e40 // mul v0.4s, v18.4s, v21.4s
-	WORD $0x6eb18521 // sub v1.4s, v9.4s, v17.4s
-	WORD $0x4eb59c21 // mul v1.4s, v1.4s, v21.4s
-	WORD $0x6ea18522 // sub v2.4s, v9.4s, v1.4s
+	WORD $0x4eb69e60 // mul v0.4s, v19.4s, v22.4s
+	WORD $0x6eb28501 // sub v1.4s, v8.4s, v18.4s
+	WORD $0x4eb69c21 // mul v1.4s, v1.4s, v22.4s
+	WORD $0x6ea18502 // sub v2.4s, v8.4s, v1.4s
 	WORD $0x6f210442 // ushr v2.4s, v2.4s, #31
 	WORD $0x4ea28402 // add v2.4s, v0.4s, v2.4s
-	WORD $0x6ea88442 // sub v2.4s, v2.4s, v8.4s
+	WORD $0x6ead8442 // sub v2.4s, v2.4s, v13.4s
 	WORD $0x4f210442 // sshr v2.4s, v2.4s, #31
 	WORD $0x4f380483 // sshr v3.4s, v4.4s, #8
+	FMOVQ 224(RSP), F5
 	WORD $0x4f3804a6 // sshr v6.4s, v5.4s, #8
-	WORD $0x4e2d1c84 // and v4.16b, v4.16b, v13.16b
+	WORD $0x4e271c84 // and v4.16b, v4.16b, v7.16b
 	WORD $0x4ea49c04 // mul v4.4s, v0.4s, v4.4s
 	WORD $0x6ea48442 // sub v2.4s, v2.4s, v4.4s
-	WORD $0x4e2d1ca4 // and v4.16b, v5.16b, v13.16b
+	WORD $0x4e271ca4 // and v4.16b, v5.16b, v7.16b
 	WORD $0x4ea49c24 // mul v4.4s, v1.4s, v4.4s
 	WORD $0x6ea48442 // sub v2.4s, v2.4s, v4.4s
 	WORD $0x4f380442 // sshr v2.4s, v2.4s, #8
@@ -7333,16 +7352,16 @@ loop2:
 	WORD $0x6e25dc84 // fmul v4.4s, v4.4s, v5.4s
 	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
 	WORD $0x4ea0f864 // fabs v4.4s, v3.4s
-	WORD $0x6eb9e484 // fcmgt v4.4s, v4.4s, v25.4s
+	WORD $0x6ebae484 // fcmgt v4.4s, v4.4s, v26.4s
 	WORD $0x4f210463 // sshr v3.4s, v3.4s, #31
-	WORD $0x4ea81c63 // orr v3.16b, v3.16b, v8.16b
-	WORD $0x4eab9c63 // mul v3.4s, v3.4s, v11.4s
+	WORD $0x4ead1c63 // orr v3.16b, v3.16b, v13.16b
+	WORD $0x4eaa9c63 // mul v3.4s, v3.4s, v10.4s
 	WORD $0x6e621c64 // bsl v4.16b, v3.16b, v2.16b
 	FMOVQ F4, 1024(R1)
 	FMOVQ F0, 2560(R1)
 	FMOVQ F1, 4096(R1)
 	FMOVQ 80(RSP), F0
-	WORD $0x6ea08ea0 // cmeq v0.4s, v21.4s, v0.4s
+	WORD $0x6ea08ec0 // cmeq v0.4s, v22.4s, v0.4s
 	FMOVQ 96(RSP), F1
 	FMOVQ 64(RSP), F2
 	WORD $0x6e621c20 // bsl v0.16b, v1.16b, v2.16b
@@ -7352,7 +7371,8 @@ loop2:
 	WORD $0x6e20dc42 // fmul v2.4s, v2.4s, v0.4s
 	FMOVQ 4096(R0), F3
 	WORD $0x6e20dc60 // fmul v0.4s, v3.4s, v0.4s
-	WORD $0x6e38fee3 // fdiv v3.4s, v23.4s, v24.4s
+	FMOVQ 208(RSP), F3
+	WORD $0x6e23ff23 // fdiv v3.4s, v25.4s, v3.4s
 	WORD $0x4ea1d444 // fsub v4.4s, v2.4s, v1.4s
 	FMOVQ 192(RSP), F5
 	WORD $0x6e25dc85 // fmul v5.4s, v4.4s, v5.4s
@@ -7363,13 +7383,13 @@ loop2:
 	WORD $0x6e23dca5 // fmul v5.4s, v5.4s, v3.4s
 	FMOVQ 160(RSP), F7
 	WORD $0x6e27dcc6 // fmul v6.4s, v6.4s, v7.4s
-	FMOVQ 144(RSP), F7
+	FMOVQ 112(RSP), F7
 	WORD $0x6e27dc84 // fmul v4.4s, v4.4s, v7.4s
 	WORD $0x4ea4d4c4 // fsub v4.4s, v6.4s, v4.4s
 	WORD $0x6e23dc83 // fmul v3.4s, v4.4s, v3.4s
-	FMOVQ 128(RSP), F4
+	FMOVQ 144(RSP), F4
 	WORD $0x6e24dca4 // fmul v4.4s, v5.4s, v4.4s
-	FMOVQ 112(RSP), F6
+	FMOVQ 128(RSP), F6
 	WORD $0x6e26dc66 // fmul v6.4s, v3.4s, v6.4s
 	WORD $0x4e26d484 // fadd v4.4s, v4.4s, v6.4s
 	WORD $0x4ea4d424 // fsub v4.4s, v1.4s, v4.4s
@@ -7397,9 +7417,9 @@ done1:
 
 TEXT ·toneMapNEON(SB), 0, $0-24
 	MOVD $constants<>(SB), R26
-	FMOVQ 1968(R26), F30
-	FMOVQ 1984(R26), F29
-	FMOVQ 992(R26), F28
+	FMOVQ 2032(R26), F30
+	FMOVQ 2048(R26), F29
+	FMOVQ 976(R26), F28
 	MOVD c+0(FP), R24
 	MOVW gain+8(FP), R0
 	WORD $0x4e040c1f // dup v31.4s, w0
@@ -7439,19 +7459,19 @@ done1:
 
 TEXT ·shadePlainNEON(SB), 0, $0-32
 	MOVD $constants<>(SB), R26
-	FMOVQ 336(R26), F28
-	FMOVQ 320(R26), F27
-	FMOVQ 304(R26), F26
-	FMOVQ 288(R26), F25
-	FMOVQ 272(R26), F24
-	FMOVQ 352(R26), F23
-	FMOVQ 368(R26), F22
+	FMOVQ 352(R26), F28
+	FMOVQ 336(R26), F27
+	FMOVQ 320(R26), F26
+	FMOVQ 304(R26), F25
+	FMOVQ 288(R26), F24
+	FMOVQ 368(R26), F23
+	FMOVQ 256(R26), F22
 	FMOVQ 384(R26), F21
 	FMOVQ 48(R26), F17
-	FMOVQ 1968(R26), F13
-	FMOVQ 1984(R26), F12
-	FMOVQ 992(R26), F11
-	FMOVQ 1776(R26), F10
+	FMOVQ 2032(R26), F13
+	FMOVQ 2048(R26), F12
+	FMOVQ 976(R26), F11
+	FMOVQ 1792(R26), F10
 	MOVD b+0(FP), R22
 	MOVD l+8(FP), R24
 	MOVD base+16(FP), R0
@@ -7499,30 +7519,30 @@ skip3:
 	CMP $16, R25
 	BLT skip4
 	WORD $0x6ea1fbe0 // fsqrt v0.4s, v31.4s
-	FMOVQ 320(R26), F1
+	FMOVQ 336(R26), F1
 	WORD $0x4ea0cf81 // fmls v1.4s, v28.4s, v0.4s
-	FMOVQ 304(R26), F2
+	FMOVQ 320(R26), F2
 	WORD $0x4e21cc02 // fmla v2.4s, v0.4s, v1.4s
-	FMOVQ 288(R26), F1
+	FMOVQ 304(R26), F1
 	WORD $0x4e22cc01 // fmla v1.4s, v0.4s, v2.4s
-	FMOVQ 272(R26), F2
+	FMOVQ 288(R26), F2
 	WORD $0x4e21cc02 // fmla v2.4s, v0.4s, v1.4s
-	FMOVQ 368(R26), F0
+	FMOVQ 256(R26), F0
 	WORD $0x4e37cfe0 // fmla v0.4s, v31.4s, v23.4s
 	WORD $0x4eb5c400 // fminnm v0.4s, v0.4s, v21.4s
 	WORD $0x6ea0e441 // fcmgt v1.4s, v2.4s, v0.4s
 	WORD $0x6e601c41 // bsl v1.16b, v2.16b, v0.16b
 	WORD $0x4ea1b820 // fcvtzs v0.4s, v1.4s
 	WORD $0x6ea1fbc1 // fsqrt v1.4s, v30.4s
-	FMOVQ 320(R26), F2
+	FMOVQ 336(R26), F2
 	WORD $0x4ea1cf82 // fmls v2.4s, v28.4s, v1.4s
-	FMOVQ 304(R26), F3
+	FMOVQ 320(R26), F3
 	WORD $0x4e22cc23 // fmla v3.4s, v1.4s, v2.4s
-	FMOVQ 288(R26), F2
+	FMOVQ 304(R26), F2
 	WORD $0x4e23cc22 // fmla v2.4s, v1.4s, v3.4s
-	FMOVQ 272(R26), F3
+	FMOVQ 288(R26), F3
 	WORD $0x4e22cc23 // fmla v3.4s, v1.4s, v2.4s
-	FMOVQ 368(R26), F1
+	FMOVQ 256(R26), F1
 	WORD $0x4e37cfc1 // fmla v1.4s, v30.4s, v23.4s
 	WORD $0x4eb5c421 // fminnm v1.4s, v1.4s, v21.4s
 	WORD $0x6ea1e462 // fcmgt v2.4s, v3.4s, v1.4s
@@ -7531,15 +7551,15 @@ skip3:
 	WORD $0x4f285421 // shl v1.4s, v1.4s, #8
 	WORD $0x4ea11c00 // orr v0.16b, v0.16b, v1.16b
 	WORD $0x6ea1fba1 // fsqrt v1.4s, v29.4s
-	FMOVQ 320(R26), F2
+	FMOVQ 336(R26), F2
 	WORD $0x4ea1cf82 // fmls v2.4s, v28.4s, v1.4s
-	FMOVQ 304(R26), F3
+	FMOVQ 320(R26), F3
 	WORD $0x4e22cc23 // fmla v3.4s, v1.4s, v2.4s
-	FMOVQ 288(R26), F2
+	FMOVQ 304(R26), F2
 	WORD $0x4e23cc22 // fmla v2.4s, v1.4s, v3.4s
-	FMOVQ 272(R26), F3
+	FMOVQ 288(R26), F3
 	WORD $0x4e22cc23 // fmla v3.4s, v1.4s, v2.4s
-	FMOVQ 368(R26), F1
+	FMOVQ 256(R26), F1
 	WORD $0x4e37cfa1 // fmla v1.4s, v29.4s, v23.4s
 	WORD $0x4eb5c421 // fminnm v1.4s, v1.4s, v21.4s
 	WORD $0x6ea1e462 // fcmgt v2.4s, v3.4s, v1.4s
@@ -7567,16 +7587,16 @@ done1:
 
 TEXT ·shadeTexturedNEON(SB), 0, $200-40
 	MOVD $constants<>(SB), R26
-	FMOVQ 336(R26), F25
-	FMOVQ 320(R26), F24
-	FMOVQ 304(R26), F23
-	FMOVQ 288(R26), F22
-	FMOVQ 272(R26), F21
-	FMOVQ 352(R26), F20
-	FMOVQ 368(R26), F19
+	FMOVQ 352(R26), F25
+	FMOVQ 336(R26), F24
+	FMOVQ 320(R26), F23
+	FMOVQ 304(R26), F22
+	FMOVQ 288(R26), F21
+	FMOVQ 368(R26), F20
+	FMOVQ 256(R26), F19
 	FMOVQ 384(R26), F18
 	FMOVQ 48(R26), F17
-	FMOVQ 1968(R26), F10
+	FMOVQ 2032(R26), F10
 	FMOVQ 416(R26), F9
 	MOVD b+0(FP), R22
 	MOVD l+8(FP), R24
@@ -7725,9 +7745,9 @@ skip3:
 	WORD $0x6e6a1fa1 // bsl v1.16b, v29.16b, v10.16b
 	WORD $0x6ea1e402 // fcmgt v2.4s, v0.4s, v1.4s
 	WORD $0x6e611c02 // bsl v2.16b, v0.16b, v1.16b
-	FMOVQ 1984(R26), F0
+	FMOVQ 2048(R26), F0
 	WORD $0x4e20d440 // fadd v0.4s, v2.4s, v0.4s
-	FMOVQ 992(R26), F1
+	FMOVQ 976(R26), F1
 	WORD $0x4ea1d401 // fsub v1.4s, v0.4s, v1.4s
 	WORD $0x6e22dc00 // fmul v0.4s, v0.4s, v2.4s
 	WORD $0x6e20fc20 // fdiv v0.4s, v1.4s, v0.4s
@@ -7737,30 +7757,30 @@ skip3:
 	CMP $32, R25
 	BLT skip5
 	WORD $0x6ea1fb80 // fsqrt v0.4s, v28.4s
-	FMOVQ 320(R26), F1
+	FMOVQ 336(R26), F1
 	WORD $0x4ea0cf21 // fmls v1.4s, v25.4s, v0.4s
-	FMOVQ 304(R26), F2
+	FMOVQ 320(R26), F2
 	WORD $0x4e21cc02 // fmla v2.4s, v0.4s, v1.4s
-	FMOVQ 288(R26), F1
+	FMOVQ 304(R26), F1
 	WORD $0x4e22cc01 // fmla v1.4s, v0.4s, v2.4s
-	FMOVQ 272(R26), F2
+	FMOVQ 288(R26), F2
 	WORD $0x4e21cc02 // fmla v2.4s, v0.4s, v1.4s
-	FMOVQ 368(R26), F0
+	FMOVQ 256(R26), F0
 	WORD $0x4e34cf80 // fmla v0.4s, v28.4s, v20.4s
 	WORD $0x4eb2c400 // fminnm v0.4s, v0.4s, v18.4s
 	WORD $0x6ea0e441 // fcmgt v1.4s, v2.4s, v0.4s
 	WORD $0x6e601c41 // bsl v1.16b, v2.16b, v0.16b
 	WORD $0x4ea1b820 // fcvtzs v0.4s, v1.4s
 	WORD $0x6ea1fb61 // fsqrt v1.4s, v27.4s
-	FMOVQ 320(R26), F2
+	FMOVQ 336(R26), F2
 	WORD $0x4ea1cf22 // fmls v2.4s, v25.4s, v1.4s
-	FMOVQ 304(R26), F3
+	FMOVQ 320(R26), F3
 	WORD $0x4e22cc23 // fmla v3.4s, v1.4s, v2.4s
-	FMOVQ 288(R26), F2
+	FMOVQ 304(R26), F2
 	WORD $0x4e23cc22 // fmla v2.4s, v1.4s, v3.4s
-	FMOVQ 272(R26), F3
+	FMOVQ 288(R26), F3
 	WORD $0x4e22cc23 // fmla v3.4s, v1.4s, v2.4s
-	FMOVQ 368(R26), F1
+	FMOVQ 256(R26), F1
 	WORD $0x4e34cf61 // fmla v1.4s, v27.4s, v20.4s
 	WORD $0x4eb2c421 // fminnm v1.4s, v1.4s, v18.4s
 	WORD $0x6ea1e462 // fcmgt v2.4s, v3.4s, v1.4s
@@ -7769,15 +7789,15 @@ skip3:
 	WORD $0x4f285421 // shl v1.4s, v1.4s, #8
 	WORD $0x4ea11c00 // orr v0.16b, v0.16b, v1.16b
 	WORD $0x6ea1fb41 // fsqrt v1.4s, v26.4s
-	FMOVQ 320(R26), F2
+	FMOVQ 336(R26), F2
 	WORD $0x4ea1cf22 // fmls v2.4s, v25.4s, v1.4s
-	FMOVQ 304(R26), F3
+	FMOVQ 320(R26), F3
 	WORD $0x4e22cc23 // fmla v3.4s, v1.4s, v2.4s
-	FMOVQ 288(R26), F2
+	FMOVQ 304(R26), F2
 	WORD $0x4e23cc22 // fmla v2.4s, v1.4s, v3.4s
-	FMOVQ 272(R26), F3
+	FMOVQ 288(R26), F3
 	WORD $0x4e22cc23 // fmla v3.4s, v1.4s, v2.4s
-	FMOVQ 368(R26), F1
+	FMOVQ 256(R26), F1
 	WORD $0x4e34cf41 // fmla v1.4s, v26.4s, v20.4s
 	WORD $0x4eb2c421 // fminnm v1.4s, v1.4s, v18.4s
 	WORD $0x6ea1e462 // fcmgt v2.4s, v3.4s, v1.4s
@@ -7785,7 +7805,7 @@ skip3:
 	WORD $0x4ea1b841 // fcvtzs v1.4s, v2.4s
 	WORD $0x4f305421 // shl v1.4s, v1.4s, #16
 	WORD $0x4ea11c00 // orr v0.16b, v0.16b, v1.16b
-	FMOVQ 1776(R26), F1
+	FMOVQ 1792(R26), F1
 	WORD $0x4ea11c00 // orr v0.16b, v0.16b, v1.16b
 	ADD R25<<0, R22, R0
 	FMOVQ -32(R0), F1
@@ -8141,7 +8161,7 @@ TEXT ·alphaTestNEON(SB), 0, $0-32
 	LSL $2, R1, R23
 	MOVD $0, R25
 	WORD $0x4d40c800 // ld1r {v0.4s}, [x0]
-	FMOVQ 2000(R26), F1
+	FMOVQ 2064(R26), F1
 	WORD $0x4ea1d41f // fsub v31.4s, v0.4s, v1.4s
 	CMP R23, R25
 	BGE done1
@@ -8161,15 +8181,15 @@ done1:
 TEXT ·writeOpaqueNEON(SB), 0, $0-24
 	MOVD $constants<>(SB), R26
 	FMOVQ 64(R26), F31
-	FMOVQ 336(R26), F30
-	FMOVQ 320(R26), F29
-	FMOVQ 304(R26), F28
-	FMOVQ 288(R26), F27
-	FMOVQ 272(R26), F26
-	FMOVQ 352(R26), F25
-	FMOVQ 368(R26), F24
+	FMOVQ 352(R26), F30
+	FMOVQ 336(R26), F29
+	FMOVQ 320(R26), F28
+	FMOVQ 304(R26), F27
+	FMOVQ 288(R26), F26
+	FMOVQ 368(R26), F25
+	FMOVQ 256(R26), F24
 	FMOVQ 384(R26), F23
-	FMOVQ 1776(R26), F22
+	FMOVQ 1792(R26), F22
 	FMOVQ 48(R26), F21
 	MOVD b+0(FP), R24
 	MOVD c+8(FP), R23
@@ -8186,15 +8206,15 @@ loop2:
 	WORD $0x6ea0e7e3 // fcmgt v3.4s, v31.4s, v0.4s
 	WORD $0x6e7f1c03 // bsl v3.16b, v0.16b, v31.16b
 	WORD $0x6ea1f860 // fsqrt v0.4s, v3.4s
-	FMOVQ 320(R26), F4
+	FMOVQ 336(R26), F4
 	WORD $0x4ea0cfc4 // fmls v4.4s, v30.4s, v0.4s
-	FMOVQ 304(R26), F5
+	FMOVQ 320(R26), F5
 	WORD $0x4e24cc05 // fmla v5.4s, v0.4s, v4.4s
-	FMOVQ 288(R26), F4
+	FMOVQ 304(R26), F4
 	WORD $0x4e25cc04 // fmla v4.4s, v0.4s, v5.4s
-	FMOVQ 272(R26), F5
+	FMOVQ 288(R26), F5
 	WORD $0x4e24cc05 // fmla v5.4s, v0.4s, v4.4s
-	FMOVQ 368(R26), F0
+	FMOVQ 256(R26), F0
 	WORD $0x4e39cc60 // fmla v0.4s, v3.4s, v25.4s
 	WORD $0x4eb7c400 // fminnm v0.4s, v0.4s, v23.4s
 	WORD $0x6ea0e4a3 // fcmgt v3.4s, v5.4s, v0.4s
@@ -8203,15 +8223,15 @@ loop2:
 	WORD $0x6ea1e7e3 // fcmgt v3.4s, v31.4s, v1.4s
 	WORD $0x6e7f1c23 // bsl v3.16b, v1.16b, v31.16b
 	WORD $0x6ea1f861 // fsqrt v1.4s, v3.4s
-	FMOVQ 320(R26), F4
+	FMOVQ 336(R26), F4
 	WORD $0x4ea1cfc4 // fmls v4.4s, v30.4s, v1.4s
-	FMOVQ 304(R26), F5
+	FMOVQ 320(R26), F5
 	WORD $0x4e24cc25 // fmla v5.4s, v1.4s, v4.4s
-	FMOVQ 288(R26), F4
+	FMOVQ 304(R26), F4
 	WORD $0x4e25cc24 // fmla v4.4s, v1.4s, v5.4s
-	FMOVQ 272(R26), F5
+	FMOVQ 288(R26), F5
 	WORD $0x4e24cc25 // fmla v5.4s, v1.4s, v4.4s
-	FMOVQ 368(R26), F1
+	FMOVQ 256(R26), F1
 	WORD $0x4e39cc61 // fmla v1.4s, v3.4s, v25.4s
 	WORD $0x4eb7c421 // fminnm v1.4s, v1.4s, v23.4s
 	WORD $0x6ea1e4a3 // fcmgt v3.4s, v5.4s, v1.4s
@@ -8222,15 +8242,15 @@ loop2:
 	WORD $0x6ea2e7e1 // fcmgt v1.4s, v31.4s, v2.4s
 	WORD $0x6e7f1c41 // bsl v1.16b, v2.16b, v31.16b
 	WORD $0x6ea1f822 // fsqrt v2.4s, v1.4s
-	FMOVQ 320(R26), F3
+	FMOVQ 336(R26), F3
 	WORD $0x4ea2cfc3 // fmls v3.4s, v30.4s, v2.4s
-	FMOVQ 304(R26), F4
+	FMOVQ 320(R26), F4
 	WORD $0x4e23cc44 // fmla v4.4s, v2.4s, v3.4s
-	FMOVQ 288(R26), F3
+	FMOVQ 304(R26), F3
 	WORD $0x4e24cc43 // fmla v3.4s, v2.4s, v4.4s
-	FMOVQ 272(R26), F4
+	FMOVQ 288(R26), F4
 	WORD $0x4e23cc44 // fmla v4.4s, v2.4s, v3.4s
-	FMOVQ 368(R26), F2
+	FMOVQ 256(R26), F2
 	WORD $0x4e39cc22 // fmla v2.4s, v1.4s, v25.4s
 	WORD $0x4eb7c441 // fminnm v1.4s, v2.4s, v23.4s
 	WORD $0x6ea1e482 // fcmgt v2.4s, v4.4s, v1.4s
@@ -8254,12 +8274,12 @@ done1:
 
 TEXT ·shadeNormalsNEON(SB), 0, $0-32
 	MOVD $constants<>(SB), R26
-	FMOVQ 368(R26), F31
+	FMOVQ 256(R26), F31
 	FMOVQ 64(R26), F30
 	FMOVQ 48(R26), F29
 	FMOVQ 400(R26), F28
 	FMOVQ 624(R26), F18
-	FMOVQ 1776(R26), F17
+	FMOVQ 1792(R26), F17
 	MOVD b+0(FP), R24
 	MOVD normals+8(FP), R23
 	MOVD toWorld+16(FP), R0
@@ -8308,27 +8328,27 @@ loop2:
 	WORD $0x6e21dc62 // fmul v2.4s, v3.4s, v1.4s
 	WORD $0x6e21dc83 // fmul v3.4s, v4.4s, v1.4s
 	WORD $0x6e21dc00 // fmul v0.4s, v0.4s, v1.4s
-	FMOVQ 368(R26), F1
+	FMOVQ 256(R26), F1
 	WORD $0x4e3fcc41 // fmla v1.4s, v2.4s, v31.4s
 	WORD $0x4e3dc421 // fmaxnm v1.4s, v1.4s, v29.4s
 	WORD $0x4ebec421 // fminnm v1.4s, v1.4s, v30.4s
-	FMOVQ 368(R26), F2
+	FMOVQ 256(R26), F2
 	WORD $0x4e3ccc22 // fmla v2.4s, v1.4s, v28.4s
 	WORD $0x4ea1b841 // fcvtzs v1.4s, v2.4s
-	FMOVQ 368(R26), F2
+	FMOVQ 256(R26), F2
 	WORD $0x4e3fcc62 // fmla v2.4s, v3.4s, v31.4s
 	WORD $0x4e3dc442 // fmaxnm v2.4s, v2.4s, v29.4s
 	WORD $0x4ebec442 // fminnm v2.4s, v2.4s, v30.4s
-	FMOVQ 368(R26), F3
+	FMOVQ 256(R26), F3
 	WORD $0x4e3ccc43 // fmla v3.4s, v2.4s, v28.4s
 	WORD $0x4ea1b862 // fcvtzs v2.4s, v3.4s
 	WORD $0x4f285442 // shl v2.4s, v2.4s, #8
 	WORD $0x4ea21c21 // orr v1.16b, v1.16b, v2.16b
-	FMOVQ 368(R26), F2
+	FMOVQ 256(R26), F2
 	WORD $0x4e3fcc02 // fmla v2.4s, v0.4s, v31.4s
 	WORD $0x4e3dc440 // fmaxnm v0.4s, v2.4s, v29.4s
 	WORD $0x4ebec400 // fminnm v0.4s, v0.4s, v30.4s
-	FMOVQ 368(R26), F2
+	FMOVQ 256(R26), F2
 	WORD $0x4e3ccc02 // fmla v2.4s, v0.4s, v28.4s
 	WORD $0x4ea1b840 // fcvtzs v0.4s, v2.4s
 	WORD $0x4f305400 // shl v0.4s, v0.4s, #16
@@ -8350,7 +8370,7 @@ done1:
 TEXT ·distancesNEON(SB), 0, $0-48
 	MOVD $constants<>(SB), R26
 	FMOVQ 48(R26), F25
-	FMOVQ 2016(R26), F24
+	FMOVQ 2080(R26), F24
 	MOVD depths_base+0(FP), R24
 	MOVD p+24(FP), R0
 	MOVW shift+32(FP), R1
@@ -8371,10 +8391,10 @@ TEXT ·distancesNEON(SB), 0, $0-48
 	BGE done1
 loop2:
 	WORD $0x3cf96b00 // ldr q0, [x24, x25]
-	VMOV V29.B16, V1.B16
-	WORD $0x4ebccc01 // fmls v1.4s, v0.4s, v28.4s
-	WORD $0x6ea0fb42 // fneg v2.4s, v26.4s
-	WORD $0x4e3bcc02 // fmla v2.4s, v0.4s, v27.4s
+	WORD $0x6e3cdc01 // fmul v1.4s, v0.4s, v28.4s
+	WORD $0x4ea1d7a1 // fsub v1.4s, v29.4s, v1.4s
+	WORD $0x6e3bdc02 // fmul v2.4s, v0.4s, v27.4s
+	WORD $0x4ebad442 // fsub v2.4s, v2.4s, v26.4s
 	WORD $0x6e22fc21 // fdiv v1.4s, v1.4s, v2.4s
 	WORD $0x4ebfd421 // fsub v1.4s, v1.4s, v31.4s
 	WORD $0x6e3edc21 // fmul v1.4s, v1.4s, v30.4s
@@ -8390,16 +8410,16 @@ done1:
 TEXT ·shadowDepthsNEON(SB), 0, $0-64
 	MOVD $constants<>(SB), R26
 	FMOVQ 176(R26), F31
-	FMOVQ 2048(R26), F30
+	FMOVQ 2112(R26), F30
 	FMOVQ 64(R26), F29
-	FMOVQ 2032(R26), F26
-	FMOVQ 2064(R26), F25
-	FMOVQ 2080(R26), F24
-	FMOVQ 2160(R26), F23
-	FMOVQ 2144(R26), F22
-	FMOVQ 2128(R26), F21
-	FMOVQ 2112(R26), F20
-	FMOVQ 2096(R26), F19
+	FMOVQ 2096(R26), F26
+	FMOVQ 2128(R26), F25
+	FMOVQ 2144(R26), F24
+	FMOVQ 2224(R26), F23
+	FMOVQ 2208(R26), F22
+	FMOVQ 2192(R26), F21
+	FMOVQ 2176(R26), F20
+	FMOVQ 2160(R26), F19
 	MOVD depths_base+0(FP), R23
 	MOVD from_base+24(FP), R22
 	MOVD s+48(FP), R0
@@ -8424,13 +8444,13 @@ loop2:
 	WORD $0x6f290421 // ushr v1.4s, v1.4s, #23
 	WORD $0x6eb88421 // sub v1.4s, v1.4s, v24.4s
 	WORD $0x4e21d821 // scvtf v1.4s, v1.4s
-	FMOVQ 2144(R26), F3
+	FMOVQ 2208(R26), F3
 	WORD $0x4e37cc43 // fmla v3.4s, v2.4s, v23.4s
-	FMOVQ 2128(R26), F4
+	FMOVQ 2192(R26), F4
 	WORD $0x4e23cc44 // fmla v4.4s, v2.4s, v3.4s
-	FMOVQ 2112(R26), F3
+	FMOVQ 2176(R26), F3
 	WORD $0x4e24cc43 // fmla v3.4s, v2.4s, v4.4s
-	FMOVQ 2096(R26), F4
+	FMOVQ 2160(R26), F4
 	WORD $0x4e23cc44 // fmla v4.4s, v2.4s, v3.4s
 	WORD $0x4e24cc41 // fmla v1.4s, v2.4s, v4.4s
 	WORD $0x4e3bcc20 // fmla v0.4s, v1.4s, v27.4s
@@ -8460,7 +8480,7 @@ TEXT ·spreadBlockersNEON(SB), 0, $0-48
 	MOVD 168(R0), R15
 	MOVD 192(R0), R14
 	MOVD 0(R0), R13
-	FMOVQ 2176(R26), F0
+	FMOVQ 2240(R26), F0
 	WORD $0x6e3fdc1e // fmul v30.4s, v0.4s, v31.4s
 	CMP R24, R25
 	BGE done1
@@ -8504,7 +8524,7 @@ TEXT ·findPenumbraeNEON(SB), 0, $664-52
 	FMOVQ 64(R26), F31
 	FMOVQ 48(R26), F30
 	FMOVQ 624(R26), F20
-	FMOVQ 2048(R26), F19
+	FMOVQ 2112(R26), F19
 	MOVD out+0(FP), R20
 	MOVD at+8(FP), R22
 	MOVD v+16(FP), R0
@@ -8680,12 +8700,13 @@ loop2:
 	FMOVQ 48(RSP), F1
 	FMOVQ 32(RSP), F3
 	WORD $0x4e21cc03 // fmla v3.4s, v0.4s, v1.4s
-	FMOVQ 64(RSP), F1
-	WORD $0x4ebbcc41 // fmls v1.4s, v2.4s, v27.4s
+	WORD $0x6e3bdc41 // fmul v1.4s, v2.4s, v27.4s
+	FMOVQ 64(RSP), F5
+	WORD $0x4ea1d4a1 // fsub v1.4s, v5.4s, v1.4s
+	WORD $0x6e3adc42 // fmul v2.4s, v2.4s, v26.4s
 	FMOVQ 80(RSP), F5
-	WORD $0x6ea0f8a5 // fneg v5.4s, v5.4s
-	WORD $0x4e3acc45 // fmla v5.4s, v2.4s, v26.4s
-	WORD $0x6e25fc21 // fdiv v1.4s, v1.4s, v5.4s
+	WORD $0x4ea5d442 // fsub v2.4s, v2.4s, v5.4s
+	WORD $0x6e22fc21 // fdiv v1.4s, v1.4s, v2.4s
 	WORD $0x6e21df42 // fmul v2.4s, v26.4s, v1.4s
 	WORD $0x4e3bd442 // fadd v2.4s, v2.4s, v27.4s
 	WORD $0x6e22dc85 // fmul v5.4s, v4.4s, v2.4s
@@ -8800,25 +8821,25 @@ loop2:
 	WORD $0x4e23cc44 // fmla v4.4s, v2.4s, v3.4s
 	FMOVQ 464(RSP), F2
 	WORD $0x6e22dc22 // fmul v2.4s, v1.4s, v2.4s
-	FMOVQ 2032(R26), F3
+	FMOVQ 2096(R26), F3
 	WORD $0x4e23c421 // fmaxnm v1.4s, v1.4s, v3.4s
 	WORD $0x4eb3c421 // fminnm v1.4s, v1.4s, v19.4s
-	FMOVQ 2064(R26), F3
+	FMOVQ 2128(R26), F3
 	WORD $0x4e231c23 // and v3.16b, v1.16b, v3.16b
 	WORD $0x4ebf1c63 // orr v3.16b, v3.16b, v31.16b
 	WORD $0x4ebfd463 // fsub v3.4s, v3.4s, v31.4s
 	WORD $0x6f290421 // ushr v1.4s, v1.4s, #23
-	FMOVQ 2080(R26), F5
+	FMOVQ 2144(R26), F5
 	WORD $0x6ea58421 // sub v1.4s, v1.4s, v5.4s
 	WORD $0x4e21d821 // scvtf v1.4s, v1.4s
-	FMOVQ 2160(R26), F5
-	FMOVQ 2144(R26), F6
+	FMOVQ 2224(R26), F5
+	FMOVQ 2208(R26), F6
 	WORD $0x4e25cc66 // fmla v6.4s, v3.4s, v5.4s
-	FMOVQ 2128(R26), F5
+	FMOVQ 2192(R26), F5
 	WORD $0x4e26cc65 // fmla v5.4s, v3.4s, v6.4s
-	FMOVQ 2112(R26), F6
+	FMOVQ 2176(R26), F6
 	WORD $0x4e25cc66 // fmla v6.4s, v3.4s, v5.4s
-	FMOVQ 2096(R26), F5
+	FMOVQ 2160(R26), F5
 	WORD $0x4e26cc65 // fmla v5.4s, v3.4s, v6.4s
 	WORD $0x4e25cc61 // fmla v1.4s, v3.4s, v5.4s
 	FMOVQ 480(RSP), F3
@@ -8904,15 +8925,15 @@ loop2:
 	WORD $0x4ea8cd01 // fmls v1.4s, v8.4s, v8.4s
 	WORD $0x4e3ec421 // fmaxnm v1.4s, v1.4s, v30.4s
 	WORD $0x6ea1f821 // fsqrt v1.4s, v1.4s
-	FMOVQ 1040(R26), F4
+	FMOVQ 1024(R26), F4
 	WORD $0x4e24c504 // fmaxnm v4.4s, v8.4s, v4.4s
 	WORD $0x6e24fc21 // fdiv v1.4s, v1.4s, v4.4s
-	FMOVQ 1680(R26), F4
+	FMOVQ 1696(R26), F4
 	WORD $0x4e21d481 // fadd v1.4s, v4.4s, v1.4s
 	WORD $0x4e0c0021 // tbl v1.16b, {v1.16b}, v12.16b
 	FMOVQ F1, 3072(R0)
 	FMOVQ 640(RSP), F1
-	FMOVQ 1968(R26), F4
+	FMOVQ 2032(R26), F4
 	WORD $0x4e21cc44 // fmla v4.4s, v2.4s, v1.4s
 	WORD $0x6ea4e6a1 // fcmgt v1.4s, v21.4s, v4.4s
 	WORD $0x6e751c81 // bsl v1.16b, v4.16b, v21.16b
@@ -8924,7 +8945,7 @@ loop2:
 	FMOVQ F1, 5120(R0)
 	WORD $0x4e0c0141 // tbl v1.16b, {v10.16b}, v12.16b
 	FMOVQ F1, 6144(R0)
-	FMOVQ 368(R26), F1
+	FMOVQ 256(R26), F1
 	WORD $0x4e21d401 // fadd v1.4s, v0.4s, v1.4s
 	FMOVQ 656(RSP), F2
 	WORD $0x6e22dc21 // fmul v1.4s, v1.4s, v2.4s
@@ -8959,12 +8980,12 @@ done1:
 TEXT ·filterShadowsNEON(SB), 0, $0-40
 	MOVD $constants<>(SB), R26
 	FMOVQ 48(R26), F25
-	FMOVQ 960(R26), F15
+	FMOVQ 944(R26), F15
 	FMOVQ 96(R26), F14
 	FMOVQ 64(R26), F13
-	FMOVQ 2192(R26), F12
-	FMOVQ 2208(R26), F11
-	FMOVQ 2224(R26), F10
+	FMOVQ 2256(R26), F12
+	FMOVQ 2272(R26), F11
+	FMOVQ 2288(R26), F10
 	MOVD p+0(FP), R22
 	MOVD m+8(FP), R0
 	MOVD spiral+16(FP), R20
@@ -9073,11 +9094,220 @@ done1:
 done3:
 	RET
 
+TEXT ·cullSliversNEON(SB), 0, $24-40
+	MOVD $constants<>(SB), R26
+	FMOVQ 1808(R26), F23
+	FMOVQ 1296(R26), F21
+	FMOVQ 48(R26), F20
+	FMOVQ 64(R26), F19
+	FMOVQ 416(R26), F18
+	FMOVQ 1888(R26), F16
+	FMOVQ 864(R26), F15
+	FMOVQ 2320(R26), F14
+	FMOVQ 2304(R26), F13
+	FMOVQ 80(R26), F12
+	FMOVQ 1904(R26), F11
+	FMOVQ 240(R26), F10
+	FMOVQ 1664(R26), F9
+	MOVD out+0(FP), R19
+	MOVD in+8(FP), R22
+	MOVD steps+16(FP), R24
+	MOVD n+24(FP), R0
+	LSL $2, R0, R20
+	MOVD $0, R1
+	MOVD R1, R23
+	MOVD R1, R21
+	WORD $0x4e040c11 // dup v17.4s, w0
+	CMP R20, R23
+	BGE done3
+loop4:
+	WORD $0x3cf76ac0 // ldr q0, [x22, x23]
+	ADD R23<<0, R22, R0
+	FMOVQ 1536(R0), F1
+	FMOVQ 512(R0), F2
+	FMOVQ 2048(R0), F3
+	FMOVQ 1024(R0), F4
+	FMOVQ 2560(R0), F5
+	WORD $0x4ea26406 // smax v6.4s, v0.4s, v2.4s
+	WORD $0x4ea464c6 // smax v6.4s, v6.4s, v4.4s
+	WORD $0x4ea26c07 // smin v7.4s, v0.4s, v2.4s
+	WORD $0x4ea46ce7 // smin v7.4s, v7.4s, v4.4s
+	WORD $0x6ea784c6 // sub v6.4s, v6.4s, v7.4s
+	WORD $0x4ea36427 // smax v7.4s, v1.4s, v3.4s
+	WORD $0x4ea564e7 // smax v7.4s, v7.4s, v5.4s
+	WORD $0x4ea36c28 // smin v8.4s, v1.4s, v3.4s
+	WORD $0x4ea56d08 // smin v8.4s, v8.4s, v5.4s
+	WORD $0x6ea884e7 // sub v7.4s, v7.4s, v8.4s
+	WORD $0x4ea634e6 // cmgt v6.4s, v7.4s, v6.4s
+	VMOV V6.B16, V7.B16
+	WORD $0x6e601c27 // bsl v7.16b, v1.16b, v0.16b
+	WORD $0x6ea61c01 // bit v1.16b, v0.16b, v6.16b
+	VMOV V6.B16, V0.B16
+	WORD $0x6e621c60 // bsl v0.16b, v3.16b, v2.16b
+	WORD $0x6ea61c43 // bit v3.16b, v2.16b, v6.16b
+	VMOV V6.B16, V2.B16
+	WORD $0x6e641ca2 // bsl v2.16b, v5.16b, v4.16b
+	WORD $0x6e651c86 // bsl v6.16b, v4.16b, v5.16b
+	WORD $0x4ea034e4 // cmgt v4.4s, v7.4s, v0.4s
+	VMOV V4.B16, V5.B16
+	WORD $0x6e671c05 // bsl v5.16b, v0.16b, v7.16b
+	VMOV V4.B16, V8.B16
+	WORD $0x6e611c68 // bsl v8.16b, v3.16b, v1.16b
+	WORD $0x6ea41ce0 // bit v0.16b, v7.16b, v4.16b
+	WORD $0x6e631c24 // bsl v4.16b, v1.16b, v3.16b
+	WORD $0x4ea23401 // cmgt v1.4s, v0.4s, v2.4s
+	VMOV V1.B16, V3.B16
+	WORD $0x6e601c43 // bsl v3.16b, v2.16b, v0.16b
+	VMOV V1.B16, V7.B16
+	WORD $0x6e641cc7 // bsl v7.16b, v6.16b, v4.16b
+	WORD $0x6ea11c02 // bit v2.16b, v0.16b, v1.16b
+	WORD $0x6e661c81 // bsl v1.16b, v4.16b, v6.16b
+	WORD $0x4ea334a0 // cmgt v0.4s, v5.4s, v3.4s
+	VMOV V0.B16, V4.B16
+	WORD $0x6e651c64 // bsl v4.16b, v3.16b, v5.16b
+	VMOV V0.B16, V6.B16
+	WORD $0x6e681ce6 // bsl v6.16b, v7.16b, v8.16b
+	WORD $0x6ea01ca3 // bit v3.16b, v5.16b, v0.16b
+	WORD $0x6e671d00 // bsl v0.16b, v8.16b, v7.16b
+	WORD $0x6ea48445 // sub v5.4s, v2.4s, v4.4s
+	WORD $0x6ea68421 // sub v1.4s, v1.4s, v6.4s
+	WORD $0x6ea48467 // sub v7.4s, v3.4s, v4.4s
+	WORD $0x6ea68400 // sub v0.4s, v0.4s, v6.4s
+	WORD $0x4e21d8a8 // scvtf v8.4s, v5.4s
+	WORD $0x4e21d816 // scvtf v22.4s, v0.4s
+	WORD $0x6e36dd16 // fmul v22.4s, v8.4s, v22.4s
+	WORD $0x4e21d8f8 // scvtf v24.4s, v7.4s
+	WORD $0x4e21d839 // scvtf v25.4s, v1.4s
+	WORD $0x6e39df18 // fmul v24.4s, v24.4s, v25.4s
+	WORD $0x4eb8d6d6 // fsub v22.4s, v22.4s, v24.4s
+	WORD $0x4ea0fad8 // fabs v24.4s, v22.4s
+	WORD $0x6eb8e618 // fcmgt v24.4s, v16.4s, v24.4s
+	WORD $0x4ea09ca0 // mul v0.4s, v5.4s, v0.4s
+	WORD $0x4ea19ce1 // mul v1.4s, v7.4s, v1.4s
+	WORD $0x6ea18400 // sub v0.4s, v0.4s, v1.4s
+	WORD $0x4e21d800 // scvtf v0.4s, v0.4s
+	FMOVQ F24, 16(RSP)
+	FMOVQ 16(RSP), F24
+	WORD $0x6e761c18 // bsl v24.16b, v0.16b, v22.16b
+	WORD $0x6eb8e680 // fcmgt v0.4s, v20.4s, v24.4s
+	WORD $0x6e731de0 // bsl v0.16b, v15.16b, v19.16b
+	WORD $0x4eb28481 // add v1.4s, v4.4s, v18.4s
+	WORD $0x4eb46421 // smax v1.4s, v1.4s, v20.4s
+	WORD $0x4e721c21 // bic v1.16b, v1.16b, v18.16b
+	WORD $0x6e2edd05 // fmul v5.4s, v8.4s, v14.4s
+	WORD $0x4e25d5b6 // fadd v22.4s, v13.4s, v5.4s
+	WORD $0x6e39dc05 // fmul v5.4s, v0.4s, v25.4s
+	WORD $0x6e28fcbb // fdiv v27.4s, v5.4s, v8.4s
+	WORD $0x4ea0fb05 // fabs v5.4s, v24.4s
+	WORD $0x6e28fca5 // fdiv v5.4s, v5.4s, v8.4s
+	WORD $0x4e21d8c6 // scvtf v6.4s, v6.4s
+	WORD $0x6e26dc00 // fmul v0.4s, v0.4s, v6.4s
+	WORD $0x6ea48424 // sub v4.4s, v1.4s, v4.4s
+	WORD $0x4e21d886 // scvtf v6.4s, v4.4s
+	WORD $0x6e26df66 // fmul v6.4s, v27.4s, v6.4s
+	WORD $0x4e26d400 // fadd v0.4s, v0.4s, v6.4s
+	WORD $0x6e35dc00 // fmul v0.4s, v0.4s, v21.4s
+	WORD $0x4ea0d6c0 // fsub v0.4s, v22.4s, v0.4s
+	WORD $0x4e219806 // frintm v6.4s, v0.4s
+	WORD $0x4ea6d41f // fsub v31.4s, v0.4s, v6.4s
+	WORD $0x4eb784e0 // add v0.4s, v7.4s, v23.4s
+	WORD $0x4e21d800 // scvtf v0.4s, v0.4s
+	WORD $0x6e20fcba // fdiv v26.4s, v5.4s, v0.4s
+	WORD $0x6ea38440 // sub v0.4s, v2.4s, v3.4s
+	WORD $0x4eb78400 // add v0.4s, v0.4s, v23.4s
+	WORD $0x4e21d800 // scvtf v0.4s, v0.4s
+	WORD $0x6e20fcb9 // fdiv v25.4s, v5.4s, v0.4s
+	WORD $0x4eb78480 // add v0.4s, v4.4s, v23.4s
+	WORD $0x4e21d800 // scvtf v0.4s, v0.4s
+	WORD $0x6e20df40 // fmul v0.4s, v26.4s, v0.4s
+	WORD $0x6e35dc1e // fmul v30.4s, v0.4s, v21.4s
+	WORD $0x6ea18440 // sub v0.4s, v2.4s, v1.4s
+	WORD $0x4eb78400 // add v0.4s, v0.4s, v23.4s
+	WORD $0x4e21d800 // scvtf v0.4s, v0.4s
+	WORD $0x6e20df20 // fmul v0.4s, v25.4s, v0.4s
+	WORD $0x6e35dc1d // fmul v29.4s, v0.4s, v21.4s
+	FMOVQ 64(R26), F28
+	MOVD $0, R25
+	CMP R24, R25
+	BGE done1
+inner2:
+	WORD $0x4e219be0 // frintm v0.4s, v31.4s
+	WORD $0x4ea0d7e0 // fsub v0.4s, v31.4s, v0.4s
+	WORD $0x6ebee7a1 // fcmgt v1.4s, v29.4s, v30.4s
+	WORD $0x6e7d1fc1 // bsl v1.16b, v30.16b, v29.16b
+	WORD $0x4ea1d400 // fsub v0.4s, v0.4s, v1.4s
+	WORD $0x6ea0e781 // fcmgt v1.4s, v28.4s, v0.4s
+	WORD $0x6ea11c1c // bit v28.16b, v0.16b, v1.16b
+	WORD $0x4ebbd7ff // fsub v31.4s, v31.4s, v27.4s
+	WORD $0x4e3ad7de // fadd v30.4s, v30.4s, v26.4s
+	WORD $0x4eb9d7bd // fsub v29.4s, v29.4s, v25.4s
+	ADD $1, R25, R25
+	CMP R24, R25
+	BLT inner2
+done1:
+	WORD $0x6e36dd80 // fmul v0.4s, v12.4s, v22.4s
+	WORD $0x6e3ce400 // fcmge v0.4s, v0.4s, v28.4s
+	WORD $0x4ea0fb01 // fabs v1.4s, v24.4s
+	WORD $0x6e2be421 // fcmge v1.4s, v1.4s, v11.4s
+	WORD $0x4ea11c00 // orr v0.16b, v0.16b, v1.16b
+	WORD $0x3cf76ac1 // ldr q1, [x22, x23]
+	ADD R23<<0, R22, R0
+	FMOVQ 1536(R0), F2
+	FMOVQ 3072(R0), F3
+	ASR $2, R23, R1
+	WORD $0x4e040c24 // dup v4.4s, w1
+	WORD $0x4eaa8484 // add v4.4s, v4.4s, v10.4s
+	WORD $0x4ea43624 // cmgt v4.4s, v17.4s, v4.4s
+	WORD $0x4e241c00 // and v0.16b, v0.16b, v4.16b
+	WORD $0x4e291c04 // and v4.16b, v0.16b, v9.16b
+	WORD $0x4eb1b884 // addv s4, v4.4s
+	WORD $0x1e260081 // fmov w1, s4
+	ADD R26, R1, R1
+	FMOVQ 1408(R1), F4
+	WORD $0x4e040021 // tbl v1.16b, {v1.16b}, v4.16b
+	ADD R21<<2, R19, R1
+	FMOVQ F1, 0(R1)
+	WORD $0x4e040041 // tbl v1.16b, {v2.16b}, v4.16b
+	FMOVQ F1, 1536(R1)
+	WORD $0x4e040061 // tbl v1.16b, {v3.16b}, v4.16b
+	FMOVQ F1, 3072(R1)
+	FMOVQ 512(R0), F1
+	FMOVQ 2048(R0), F2
+	FMOVQ 3584(R0), F3
+	WORD $0x4e040021 // tbl v1.16b, {v1.16b}, v4.16b
+	FMOVQ F1, 512(R1)
+	WORD $0x4e040041 // tbl v1.16b, {v2.16b}, v4.16b
+	FMOVQ F1, 2048(R1)
+	WORD $0x4e040061 // tbl v1.16b, {v3.16b}, v4.16b
+	FMOVQ F1, 3584(R1)
+	FMOVQ 1024(R0), F1
+	FMOVQ 2560(R0), F2
+	FMOVQ 4096(R0), F3
+	WORD $0x4e040021 // tbl v1.16b, {v1.16b}, v4.16b
+	FMOVQ F1, 1024(R1)
+	WORD $0x4e040041 // tbl v1.16b, {v2.16b}, v4.16b
+	FMOVQ F1, 2560(R1)
+	WORD $0x4e040061 // tbl v1.16b, {v3.16b}, v4.16b
+	FMOVQ F1, 4096(R1)
+	FMOVQ 4608(R0), F1
+	WORD $0x4e040021 // tbl v1.16b, {v1.16b}, v4.16b
+	FMOVQ F1, 4608(R1)
+	WORD $0x6f210400 // ushr v0.4s, v0.4s, #31
+	WORD $0x4eb1b800 // addv s0, v0.4s
+	WORD $0x1e260000 // fmov w0, s0
+	ADD R0, R21, R21
+	ADD $16, R23, R23
+	CMP R20, R23
+	BLT loop4
+done3:
+	MOVD R21, ret+32(FP)
+	RET
+
 TEXT ·cullSmallNEON(SB), 0, $104-48
 	MOVD $constants<>(SB), R26
-	FMOVQ 2256(R26), F15
+	FMOVQ 2352(R26), F15
 	FMOVQ 48(R26), F14
-	FMOVQ 2240(R26), F13
+	FMOVQ 2336(R26), F13
 	FMOVQ 1664(R26), F12
 	FMOVQ 240(R26), F11
 	MOVD kept+0(FP), R22
@@ -9265,9 +9495,127 @@ done3:
 	MOVD R23, ret+40(FP)
 	RET
 
+TEXT ·assembleNEON(SB), 0, $0-48
+	MOVD $constants<>(SB), R26
+	FMOVQ 2144(R26), F31
+	MOVD out+0(FP), R0
+	MOVD indices+8(FP), R21
+	MOVD vertices+16(FP), R25
+	MOVW cluster+24(FP), R1
+	WORD $0x4e040c3e // dup v30.4s, w1
+	MOVD first+32(FP), R1
+	MOVD n+40(FP), R2
+	LSL $2, R2, R22
+	MOVD $0, R24
+	LSL $2, R1, R1
+	ADD R1, R0, R23
+	CMP R22, R24
+	BGE done1
+loop2:
+	WORD $0x3cf86aa0 // ldr q0, [x21, x24]
+	ADD R24<<0, R23, R0
+	FMOVQ F0, 5120(R0)
+	FMOVQ F30, 5632(R0)
+	WORD $0x4e3f1c01 // and v1.16b, v0.16b, v31.16b
+	VMOV V1.S[0], R1
+	FMOVS (R25)(R1<<2), F2
+	VMOV V1.S[1], R2
+	ADD R2<<2, R25, R3
+	VLD1 (R3), V2.S[1]
+	VMOV V1.S[2], R3
+	ADD R3<<2, R25, R4
+	VLD1 (R4), V2.S[2]
+	VMOV V1.S[3], R4
+	ADD R4<<2, R25, R5
+	VLD1 (R5), V2.S[3]
+	ADD $1024, R25, R5
+	FMOVS (R5)(R1<<2), F1
+	ADD R2<<2, R5, R6
+	VLD1 (R6), V1.S[1]
+	ADD R3<<2, R5, R6
+	VLD1 (R6), V1.S[2]
+	ADD R4<<2, R5, R6
+	VLD1 (R6), V1.S[3]
+	ADD $2048, R25, R6
+	FMOVS (R6)(R1<<2), F3
+	ADD R2<<2, R6, R1
+	VLD1 (R1), V3.S[1]
+	ADD R3<<2, R6, R1
+	VLD1 (R1), V3.S[2]
+	ADD R4<<2, R6, R1
+	VLD1 (R1), V3.S[3]
+	WORD $0x3cb86ae2 // str q2, [x23, x24]
+	FMOVQ F1, 1536(R0)
+	FMOVQ F3, 3072(R0)
+	WORD $0x6f380400 // ushr v0.4s, v0.4s, #8
+	WORD $0x4e3f1c01 // and v1.16b, v0.16b, v31.16b
+	VMOV V1.S[0], R1
+	FMOVS (R25)(R1<<2), F2
+	VMOV V1.S[1], R2
+	ADD R2<<2, R25, R3
+	VLD1 (R3), V2.S[1]
+	VMOV V1.S[2], R3
+	ADD R3<<2, R25, R4
+	VLD1 (R4), V2.S[2]
+	VMOV V1.S[3], R4
+	ADD R4<<2, R25, R7
+	VLD1 (R7), V2.S[3]
+	FMOVS (R5)(R1<<2), F1
+	ADD R2<<2, R5, R7
+	VLD1 (R7), V1.S[1]
+	ADD R3<<2, R5, R7
+	VLD1 (R7), V1.S[2]
+	ADD R4<<2, R5, R7
+	VLD1 (R7), V1.S[3]
+	FMOVS (R6)(R1<<2), F3
+	ADD R2<<2, R6, R1
+	VLD1 (R1), V3.S[1]
+	ADD R3<<2, R6, R1
+	VLD1 (R1), V3.S[2]
+	ADD R4<<2, R6, R1
+	VLD1 (R1), V3.S[3]
+	FMOVQ F2, 512(R0)
+	FMOVQ F1, 2048(R0)
+	FMOVQ F3, 3584(R0)
+	WORD $0x6f380400 // ushr v0.4s, v0.4s, #8
+	WORD $0x4e3f1c00 // and v0.16b, v0.16b, v31.16b
+	VMOV V0.S[0], R1
+	FMOVS (R25)(R1<<2), F1
+	VMOV V0.S[1], R2
+	ADD R2<<2, R25, R3
+	VLD1 (R3), V1.S[1]
+	VMOV V0.S[2], R3
+	ADD R3<<2, R25, R4
+	VLD1 (R4), V1.S[2]
+	VMOV V0.S[3], R4
+	ADD R4<<2, R25, R7
+	VLD1 (R7), V1.S[3]
+	FMOVS (R5)(R1<<2), F0
+	ADD R2<<2, R5, R7
+	VLD1 (R7), V0.S[1]
+	ADD R3<<2, R5, R7
+	VLD1 (R7), V0.S[2]
+	ADD R4<<2, R5, R5
+	VLD1 (R5), V0.S[3]
+	FMOVS (R6)(R1<<2), F2
+	ADD R2<<2, R6, R1
+	VLD1 (R1), V2.S[1]
+	ADD R3<<2, R6, R1
+	VLD1 (R1), V2.S[2]
+	ADD R4<<2, R6, R1
+	VLD1 (R1), V2.S[3]
+	FMOVQ F1, 1024(R0)
+	FMOVQ F0, 2560(R0)
+	FMOVQ F2, 4096(R0)
+	ADD $16, R24, R24
+	CMP R22, R24
+	BLT loop2
+done1:
+	RET
+
 TEXT ·sortKeysNEON(SB), 0, $0-32
 	MOVD $constants<>(SB), R26
-	FMOVQ 2272(R26), F31
+	FMOVQ 2368(R26), F31
 	FMOVQ 240(R26), F29
 	FMOVQ 1664(R26), F28
 	MOVD keys+0(FP), R21
@@ -9380,7 +9728,7 @@ TEXT ·projectSplatsNEON(SB), 0, $632-152
 	MOVD $constants<>(SB), R26
 	FMOVQ 96(R26), F31
 	FMOVQ 48(R26), F30
-	FMOVQ 1040(R26), F29
+	FMOVQ 1024(R26), F29
 	FMOVQ 416(R26), F28
 	MOVD out+0(FP), R23
 	MOVD xs_base+8(FP), R20
@@ -9581,7 +9929,7 @@ loop2:
 	WORD $0x4eaed58c // fsub v12.4s, v12.4s, v14.4s
 	WORD $0x6e26dc42 // fmul v2.4s, v2.4s, v6.4s
 	WORD $0x4ea2d5a2 // fsub v2.4s, v13.4s, v2.4s
-	FMOVQ 1312(R26), F13
+	FMOVQ 1296(R26), F13
 	WORD $0x6e2ddd0e // fmul v14.4s, v8.4s, v13.4s
 	WORD $0x6e2edd5b // fmul v27.4s, v10.4s, v14.4s
 	FMOVQ F1, 560(RSP)
@@ -9694,7 +10042,7 @@ loop2:
 	WORD $0x6e27dcc6 // fmul v6.4s, v6.4s, v7.4s
 	WORD $0x6ea1f8c6 // fsqrt v6.4s, v6.4s
 	WORD $0x6e26dda6 // fmul v6.4s, v13.4s, v6.4s
-	FMOVQ 2288(R26), F13
+	FMOVQ 2384(R26), F13
 	WORD $0x6eade4cf // fcmgt v15.4s, v6.4s, v13.4s
 	WORD $0x6e661daf // bsl v15.16b, v13.16b, v6.16b
 	FMOVQ 304(RSP), F6
@@ -9703,7 +10051,7 @@ loop2:
 	WORD $0x6ea0f9ad // fneg v13.4s, v13.4s
 	FMOVQ 624(RSP), F15
 	WORD $0x4e2fcd6d // fmla v13.4s, v11.4s, v15.4s
-	FMOVQ 1312(R26), F11
+	FMOVQ 1296(R26), F11
 	WORD $0x6e2bddad // fmul v13.4s, v13.4s, v11.4s
 	FMOVQ 336(RSP), F16
 	WORD $0x6ea0fa10 // fneg v16.4s, v16.4s
@@ -9724,7 +10072,7 @@ loop2:
 	WORD $0x6e20dd80 // fmul v0.4s, v12.4s, v0.4s
 	WORD $0x6e29dc00 // fmul v0.4s, v0.4s, v9.4s
 	WORD $0x6e29dc00 // fmul v0.4s, v0.4s, v9.4s
-	FMOVQ 2304(R26), F1
+	FMOVQ 2400(R26), F1
 	WORD $0x6e21dc00 // fmul v0.4s, v0.4s, v1.4s
 	WORD $0x6e2ddd81 // fmul v1.4s, v12.4s, v13.4s
 	WORD $0x4eabcc01 // fmls v1.4s, v0.4s, v11.4s
@@ -9770,7 +10118,7 @@ loop2:
 	WORD $0x4ea1b842 // fcvtzs v2.4s, v2.4s
 	WORD $0x6ea287c2 // sub v2.4s, v30.4s, v2.4s
 	WORD $0x4e20cfed // fmla v13.4s, v31.4s, v0.4s
-	FMOVQ 880(R26), F0
+	FMOVQ 864(R26), F0
 	WORD $0x4e20c5a3 // fmaxnm v3.4s, v13.4s, v0.4s
 	FMOVQ 400(RSP), F4
 	WORD $0x6ea3e485 // fcmgt v5.4s, v4.4s, v3.4s
@@ -9809,7 +10157,7 @@ loop2:
 	WORD $0x4ea31ca3 // orr v3.16b, v5.16b, v3.16b
 	FMOVQ F3, 10240(R0)
 	WORD $0x4e621c00 // bic v0.16b, v0.16b, v2.16b
-	FMOVQ 2320(R26), F2
+	FMOVQ 2416(R26), F2
 	WORD $0x6ea2e4c2 // fcmgt v2.4s, v6.4s, v2.4s
 	WORD $0x4e221c00 // and v0.16b, v0.16b, v2.16b
 	FMOVQ 448(RSP), F2
@@ -9951,11 +10299,11 @@ TEXT ·addHarmonicsNEON(SB), 0, $40-136
 	FMOVQ 64(R26), F31
 	FMOVQ 48(R26), F30
 	FMOVQ 96(R26), F29
-	FMOVQ 2336(R26), F27
-	FMOVQ 2352(R26), F26
-	FMOVQ 2400(R26), F25
-	FMOVQ 2448(R26), F24
-	FMOVQ 2480(R26), F23
+	FMOVQ 2432(R26), F27
+	FMOVQ 2448(R26), F26
+	FMOVQ 2496(R26), F25
+	FMOVQ 2544(R26), F24
+	FMOVQ 2576(R26), F23
 	FMOVQ 128(R26), F22
 	MOVD out+0(FP), R23
 	MOVD xs_base+8(FP), R22
@@ -10053,29 +10401,29 @@ loop2:
 	WORD $0x6e20dc04 // fmul v4.4s, v0.4s, v0.4s
 	WORD $0x6e21dc25 // fmul v5.4s, v1.4s, v1.4s
 	WORD $0x6e20df46 // fmul v6.4s, v26.4s, v0.4s
-	FMOVQ 2368(R26), F7
+	FMOVQ 2464(R26), F7
 	WORD $0x6e21dce7 // fmul v7.4s, v7.4s, v1.4s
 	WORD $0x6e23df48 // fmul v8.4s, v26.4s, v3.4s
-	FMOVQ 2384(R26), F9
+	FMOVQ 2480(R26), F9
 	WORD $0x6e23dd29 // fmul v9.4s, v9.4s, v3.4s
 	WORD $0x6e20dd29 // fmul v9.4s, v9.4s, v0.4s
 	WORD $0x6e20df2a // fmul v10.4s, v25.4s, v0.4s
 	WORD $0x6e21dd4a // fmul v10.4s, v10.4s, v1.4s
 	WORD $0x6ea0fbeb // fneg v11.4s, v31.4s
 	WORD $0x4e25cfab // fmla v11.4s, v29.4s, v5.4s
-	FMOVQ 2416(R26), F12
+	FMOVQ 2512(R26), F12
 	WORD $0x6e2bdd8b // fmul v11.4s, v12.4s, v11.4s
 	WORD $0x6e23df2c // fmul v12.4s, v25.4s, v3.4s
 	WORD $0x6e21dd8c // fmul v12.4s, v12.4s, v1.4s
 	VMOV V2.B16, V13.B16
 	WORD $0x4ea0cc0d // fmls v13.4s, v0.4s, v0.4s
-	FMOVQ 2432(R26), F14
+	FMOVQ 2528(R26), F14
 	WORD $0x6e2dddce // fmul v14.4s, v14.4s, v13.4s
 	WORD $0x6e20df0f // fmul v15.4s, v24.4s, v0.4s
 	WORD $0x6e22dfb0 // fmul v16.4s, v29.4s, v2.4s
 	WORD $0x4ea0cc10 // fmls v16.4s, v0.4s, v0.4s
 	WORD $0x6e30ddef // fmul v15.4s, v15.4s, v16.4s
-	FMOVQ 2464(R26), F16
+	FMOVQ 2560(R26), F16
 	WORD $0x6e23de10 // fmul v16.4s, v16.4s, v3.4s
 	WORD $0x6e20de10 // fmul v16.4s, v16.4s, v0.4s
 	WORD $0x6e21de10 // fmul v16.4s, v16.4s, v1.4s
@@ -10083,14 +10431,14 @@ loop2:
 	WORD $0x6ea0fbf1 // fneg v17.4s, v31.4s
 	WORD $0x4e25ced1 // fmla v17.4s, v22.4s, v5.4s
 	WORD $0x6e31dc00 // fmul v0.4s, v0.4s, v17.4s
-	FMOVQ 2496(R26), F18
+	FMOVQ 2592(R26), F18
 	WORD $0x6e21de52 // fmul v18.4s, v18.4s, v1.4s
 	WORD $0x6ea0fbb3 // fneg v19.4s, v29.4s
 	WORD $0x4e25ced3 // fmla v19.4s, v22.4s, v5.4s
 	WORD $0x6e33de45 // fmul v5.4s, v18.4s, v19.4s
 	WORD $0x6e23def2 // fmul v18.4s, v23.4s, v3.4s
 	WORD $0x6e31de51 // fmul v17.4s, v18.4s, v17.4s
-	FMOVQ 2512(R26), F18
+	FMOVQ 2608(R26), F18
 	WORD $0x6e21de41 // fmul v1.4s, v18.4s, v1.4s
 	WORD $0x6e2ddc21 // fmul v1.4s, v1.4s, v13.4s
 	WORD $0x6e23df03 // fmul v3.4s, v24.4s, v3.4s
@@ -10375,11 +10723,11 @@ TEXT ·blendSplatsNEON(SB), 0, $0-76
 	MOVD $constants<>(SB), R26
 	FMOVQ 48(R26), F21
 	FMOVQ 64(R26), F20
-	FMOVQ 2576(R26), F19
-	FMOVQ 2560(R26), F18
-	FMOVQ 2544(R26), F17
-	FMOVQ 2528(R26), F16
-	FMOVQ 368(R26), F15
+	FMOVQ 2672(R26), F19
+	FMOVQ 2656(R26), F18
+	FMOVQ 2640(R26), F17
+	FMOVQ 2624(R26), F16
+	FMOVQ 256(R26), F15
 	FMOVQ 240(R26), F10
 	MOVD cell+0(FP), R17
 	MOVD splats_base+8(FP), R22
@@ -10457,11 +10805,11 @@ inner2:
 	WORD $0x4e231c42 // and v2.16b, v2.16b, v3.16b
 	ADD $20, R0, R1
 	WORD $0x4d40c823 // ld1r {v3.4s}, [x1]
-	FMOVQ 2560(R26), F4
+	FMOVQ 2656(R26), F4
 	WORD $0x4e33cc04 // fmla v4.4s, v0.4s, v19.4s
-	FMOVQ 2544(R26), F5
+	FMOVQ 2640(R26), F5
 	WORD $0x4e24cc05 // fmla v5.4s, v0.4s, v4.4s
-	FMOVQ 2528(R26), F4
+	FMOVQ 2624(R26), F4
 	WORD $0x4e25cc04 // fmla v4.4s, v0.4s, v5.4s
 	WORD $0x6e24dc00 // fmul v0.4s, v0.4s, v4.4s
 	WORD $0x6e20dc60 // fmul v0.4s, v3.4s, v0.4s
@@ -10524,7 +10872,7 @@ TEXT ·compositeCellNEON(SB), 0, $0-16
 	FMOVQ 432(R26), F29
 	FMOVQ 48(R26), F28
 	FMOVQ 400(R26), F27
-	FMOVQ 368(R26), F26
+	FMOVQ 256(R26), F26
 	MOVD cell+0(FP), R24
 	MOVD n+8(FP), R0
 	LSL $2, R0, R23
@@ -10543,7 +10891,7 @@ loop2:
 	WORD $0x4e23cc22 // fmla v2.4s, v1.4s, v3.4s
 	WORD $0x4e3cc442 // fmaxnm v2.4s, v2.4s, v28.4s
 	WORD $0x4ebfc442 // fminnm v2.4s, v2.4s, v31.4s
-	FMOVQ 368(R26), F3
+	FMOVQ 256(R26), F3
 	WORD $0x4e3bcc43 // fmla v3.4s, v2.4s, v27.4s
 	WORD $0x4ea1b862 // fcvtzs v2.4s, v3.4s
 	WORD $0x4f385442 // shl v2.4s, v2.4s, #24
@@ -10554,7 +10902,7 @@ loop2:
 	WORD $0x4e24cc23 // fmla v3.4s, v1.4s, v4.4s
 	WORD $0x4e3cc463 // fmaxnm v3.4s, v3.4s, v28.4s
 	WORD $0x4ebfc463 // fminnm v3.4s, v3.4s, v31.4s
-	FMOVQ 368(R26), F4
+	FMOVQ 256(R26), F4
 	WORD $0x4e3bcc64 // fmla v4.4s, v3.4s, v27.4s
 	WORD $0x4ea1b883 // fcvtzs v3.4s, v4.4s
 	WORD $0x6f280444 // ushr v4.4s, v2.4s, #24
@@ -10568,7 +10916,7 @@ loop2:
 	WORD $0x4e24cc23 // fmla v3.4s, v1.4s, v4.4s
 	WORD $0x4e3cc463 // fmaxnm v3.4s, v3.4s, v28.4s
 	WORD $0x4ebfc463 // fminnm v3.4s, v3.4s, v31.4s
-	FMOVQ 368(R26), F4
+	FMOVQ 256(R26), F4
 	WORD $0x4e3bcc64 // fmla v4.4s, v3.4s, v27.4s
 	WORD $0x4ea1b883 // fcvtzs v3.4s, v4.4s
 	WORD $0x6f280444 // ushr v4.4s, v2.4s, #24
@@ -10583,7 +10931,7 @@ loop2:
 	WORD $0x4e20cc23 // fmla v3.4s, v1.4s, v0.4s
 	WORD $0x4e3cc460 // fmaxnm v0.4s, v3.4s, v28.4s
 	WORD $0x4ebfc400 // fminnm v0.4s, v0.4s, v31.4s
-	FMOVQ 368(R26), F1
+	FMOVQ 256(R26), F1
 	WORD $0x4e3bcc01 // fmla v1.4s, v0.4s, v27.4s
 	WORD $0x4ea1b820 // fcvtzs v0.4s, v1.4s
 	WORD $0x6f280441 // ushr v1.4s, v2.4s, #24
@@ -10600,10 +10948,10 @@ done1:
 TEXT ·textureTapsNEON(SB), 0, $0-56
 	MOVD $constants<>(SB), R26
 	FMOVQ 48(R26), F25
-	FMOVQ 2592(R26), F12
-	FMOVQ 2080(R26), F11
+	FMOVQ 2688(R26), F12
+	FMOVQ 2144(R26), F11
 	FMOVQ 64(R26), F7
-	FMOVQ 368(R26), F6
+	FMOVQ 256(R26), F6
 	MOVD out+0(FP), R22
 	MOVD uv+8(FP), R21
 	MOVD q+16(FP), R20
@@ -10616,7 +10964,7 @@ TEXT ·textureTapsNEON(SB), 0, $0-56
 	MOVD $0, R25
 	ADD $384, R24, R0
 	WORD $0x4d40c800 // ld1r {v0.4s}, [x0]
-	FMOVQ 2192(R26), F1
+	FMOVQ 2256(R26), F1
 	WORD $0x4e211c09 // and v9.16b, v0.16b, v1.16b
 	ADD $388, R24, R0
 	WORD $0x4d40c808 // ld1r {v8.4s}, [x0]
@@ -10671,9 +11019,9 @@ skip3:
 skip4:
 	CMP $32, R25
 	BLT skip5
-	FMOVQ 2208(R26), F0
+	FMOVQ 2272(R26), F0
 	WORD $0x4ea09da0 // mul v0.4s, v13.4s, v0.4s
-	FMOVQ 2224(R26), F1
+	FMOVQ 2288(R26), F1
 	WORD $0x4ea18400 // add v0.4s, v0.4s, v1.4s
 	ADD $256, R24, R0
 	WORD $0x4c40201c // ld1 {v28.16b-v31.16b}, [x0]
@@ -10681,7 +11029,7 @@ skip4:
 	WORD $0x4e219a62 // frintm v2.4s, v19.4s
 	WORD $0x6ea0f842 // fneg v2.4s, v2.4s
 	WORD $0x4e3acea2 // fmla v2.4s, v21.4s, v26.4s
-	FMOVQ 2592(R26), F3
+	FMOVQ 2688(R26), F3
 	WORD $0x4e21cc43 // fmla v3.4s, v2.4s, v1.4s
 	WORD $0x4ea1b861 // fcvtzs v1.4s, v3.4s
 	ADD $320, R24, R0
@@ -10690,7 +11038,7 @@ skip4:
 	WORD $0x4e2199e3 // frintm v3.4s, v15.4s
 	WORD $0x6ea0f863 // fneg v3.4s, v3.4s
 	WORD $0x4e3ace23 // fmla v3.4s, v17.4s, v26.4s
-	FMOVQ 2592(R26), F4
+	FMOVQ 2688(R26), F4
 	WORD $0x4e22cc64 // fmla v4.4s, v3.4s, v2.4s
 	WORD $0x4ea1b882 // fcvtzs v2.4s, v4.4s
 	ADD $192, R24, R0
@@ -10729,7 +11077,7 @@ done1:
 TEXT ·transformUVsNEON(SB), 0, $0-48
 	MOVD $constants<>(SB), R26
 	FMOVQ 64(R26), F31
-	FMOVQ 368(R26), F30
+	FMOVQ 256(R26), F30
 	FMOVQ 80(R26), F23
 	MOVD out+0(FP), R24
 	MOVD uv+8(FP), R23
@@ -10844,13 +11192,13 @@ done1:
 
 TEXT ·filterNEON(SB), 0, $0-48
 	MOVD $constants<>(SB), R26
-	FMOVQ 2640(R26), F31
-	FMOVQ 2672(R26), F30
-	FMOVQ 2608(R26), F29
-	FMOVQ 2624(R26), F28
-	FMOVQ 2656(R26), F27
-	FMOVQ 2688(R26), F26
-	FMOVQ 2704(R26), F25
+	FMOVQ 2736(R26), F31
+	FMOVQ 2768(R26), F30
+	FMOVQ 2704(R26), F29
+	FMOVQ 2720(R26), F28
+	FMOVQ 2752(R26), F27
+	FMOVQ 2784(R26), F26
+	FMOVQ 2800(R26), F25
 	MOVD texels_base+8(FP), R24
 	MOVD taps+32(FP), R25
 	MOVD out+0(FP), R23
@@ -10931,9 +11279,9 @@ samples1:
 
 TEXT ·placeWireVerticesNEON(SB), 0, $0-32
 	MOVD $constants<>(SB), R26
-	FMOVQ 2256(R26), F26
+	FMOVQ 2352(R26), F26
 	FMOVQ 224(R26), F25
-	FMOVQ 1392(R26), F24
+	FMOVQ 1376(R26), F24
 	FMOVQ 640(R26), F23
 	FMOVQ 672(R26), F22
 	MOVD out+0(FP), R24
@@ -11162,7 +11510,7 @@ done1:
 
 TEXT ·slabsNEON(SB), 0, $0-48
 	MOVD $constants<>(SB), R26
-	FMOVQ 2720(R26), F29
+	FMOVQ 2816(R26), F29
 	FMOVQ 1888(R26), F28
 	MOVD out+0(FP), R24
 	MOVD coordinates_base+8(FP), R22
@@ -11197,14 +11545,14 @@ TEXT ·wireReliefNEON(SB), 0, $0-160
 	FMOVQ 64(R26), F31
 	FMOVQ 48(R26), F30
 	FMOVQ 80(R26), F29
-	FMOVQ 368(R26), F28
-	FMOVQ 848(R26), F27
+	FMOVQ 256(R26), F28
+	FMOVQ 832(R26), F27
 	FMOVQ 400(R26), F26
-	FMOVQ 2032(R26), F19
+	FMOVQ 2096(R26), F19
 	FMOVQ 624(R26), F18
-	FMOVQ 2736(R26), F17
-	FMOVQ 1696(R26), F16
-	FMOVQ 2752(R26), F15
+	FMOVQ 2832(R26), F17
+	FMOVQ 1712(R26), F16
+	FMOVQ 2848(R26), F15
 	MOVD out_base+0(FP), R23
 	MOVD depth_base+24(FP), R22
 	MOVD left_base+48(FP), R21
@@ -11243,7 +11591,7 @@ loop2:
 	WORD $0x6e601ce5 // bsl v5.16b, v7.16b, v0.16b
 	VMOV V23.B16, V6.B16
 	WORD $0x4e25cf06 // fmla v6.4s, v24.4s, v5.4s
-	FMOVQ 2032(R26), F5
+	FMOVQ 2096(R26), F5
 	WORD $0x4e26cf25 // fmla v5.4s, v25.4s, v6.4s
 	WORD $0x6e36dca6 // fmul v6.4s, v5.4s, v22.4s
 	WORD $0x6e26ffa6 // fdiv v6.4s, v29.4s, v6.4s
@@ -11287,15 +11635,15 @@ loop2:
 	WORD $0x6e601d22 // bsl v2.16b, v9.16b, v0.16b
 	WORD $0x4e3ec440 // fmaxnm v0.4s, v2.4s, v30.4s
 	WORD $0x4ebfc400 // fminnm v0.4s, v0.4s, v31.4s
-	FMOVQ 368(R26), F2
+	FMOVQ 256(R26), F2
 	WORD $0x4e3acc02 // fmla v2.4s, v0.4s, v26.4s
 	WORD $0x4ea1b840 // fcvtzs v0.4s, v2.4s
 	WORD $0x6e21df82 // fmul v2.4s, v28.4s, v1.4s
-	FMOVQ 368(R26), F3
+	FMOVQ 256(R26), F3
 	WORD $0x4ea1cc43 // fmls v3.4s, v2.4s, v1.4s
 	WORD $0x4e3ec461 // fmaxnm v1.4s, v3.4s, v30.4s
 	WORD $0x4ebfc421 // fminnm v1.4s, v1.4s, v31.4s
-	FMOVQ 368(R26), F2
+	FMOVQ 256(R26), F2
 	WORD $0x4e3acc22 // fmla v2.4s, v1.4s, v26.4s
 	WORD $0x4ea1b841 // fcvtzs v1.4s, v2.4s
 	WORD $0x4f285421 // shl v1.4s, v1.4s, #8
@@ -11312,15 +11660,15 @@ TEXT ·composeWiresNEON(SB), 0, $0-136
 	FMOVQ 544(R26), F31
 	FMOVQ 560(R26), F30
 	FMOVQ 416(R26), F29
-	FMOVQ 720(R26), F28
+	FMOVQ 1680(R26), F28
 	FMOVQ 48(R26), F27
-	FMOVQ 1776(R26), F26
+	FMOVQ 1792(R26), F26
 	FMOVQ 224(R26), F25
 	FMOVQ 432(R26), F24
-	FMOVQ 368(R26), F23
+	FMOVQ 256(R26), F23
 	FMOVQ 64(R26), F22
-	FMOVQ 2768(R26), F17
-	FMOVQ 1136(R26), F16
+	FMOVQ 2864(R26), F17
+	FMOVQ 1120(R26), F16
 	FMOVQ 400(R26), F15
 	MOVD pixels_base+0(FP), R23
 	MOVD under_base+24(FP), R22
@@ -11399,7 +11747,7 @@ loop2:
 	WORD $0x6ea0fa25 // fneg v5.4s, v17.4s
 	WORD $0x4e38cc65 // fmla v5.4s, v3.4s, v24.4s
 	WORD $0x6e30dca3 // fmul v3.4s, v5.4s, v16.4s
-	FMOVQ 368(R26), F5
+	FMOVQ 256(R26), F5
 	WORD $0x4e33cc65 // fmla v5.4s, v3.4s, v19.4s
 	WORD $0x4e3bc4a3 // fmaxnm v3.4s, v5.4s, v27.4s
 	WORD $0x4eb6c463 // fminnm v3.4s, v3.4s, v22.4s
@@ -11409,7 +11757,7 @@ loop2:
 	WORD $0x6e631c82 // bsl v2.16b, v4.16b, v3.16b
 	WORD $0x4e3bc442 // fmaxnm v2.4s, v2.4s, v27.4s
 	WORD $0x4eb6c442 // fminnm v2.4s, v2.4s, v22.4s
-	FMOVQ 368(R26), F3
+	FMOVQ 256(R26), F3
 	WORD $0x4e2fcc43 // fmla v3.4s, v2.4s, v15.4s
 	WORD $0x4ea1b862 // fcvtzs v2.4s, v3.4s
 	WORD $0x4e3d1c43 // and v3.16b, v2.16b, v29.16b
@@ -11472,22 +11820,22 @@ DATA constants<>+224(SB)/8, $0x0000000100000001
 DATA constants<>+232(SB)/8, $0x0000000100000001
 DATA constants<>+240(SB)/8, $0x0000000100000000
 DATA constants<>+248(SB)/8, $0x0000000300000002
-DATA constants<>+256(SB)/8, $0x3b0080813b008081
-DATA constants<>+264(SB)/8, $0x3b0080813b008081
-DATA constants<>+272(SB)/8, $0xc1095904c1095904
-DATA constants<>+280(SB)/8, $0xc1095904c1095904
-DATA constants<>+288(SB)/8, $0x43b4e58543b4e585
-DATA constants<>+296(SB)/8, $0x43b4e58543b4e585
-DATA constants<>+304(SB)/8, $0xc34bb6dfc34bb6df
-DATA constants<>+312(SB)/8, $0xc34bb6dfc34bb6df
-DATA constants<>+320(SB)/8, $0x43184baa43184baa
-DATA constants<>+328(SB)/8, $0x43184baa43184baa
-DATA constants<>+336(SB)/8, $0x4237ffe84237ffe8
-DATA constants<>+344(SB)/8, $0x4237ffe84237ffe8
-DATA constants<>+352(SB)/8, $0x454de99a454de99a
-DATA constants<>+360(SB)/8, $0x454de99a454de99a
-DATA constants<>+368(SB)/8, $0x3f0000003f000000
-DATA constants<>+376(SB)/8, $0x3f0000003f000000
+DATA constants<>+256(SB)/8, $0x3f0000003f000000
+DATA constants<>+264(SB)/8, $0x3f0000003f000000
+DATA constants<>+272(SB)/8, $0x3b0080813b008081
+DATA constants<>+280(SB)/8, $0x3b0080813b008081
+DATA constants<>+288(SB)/8, $0xc1095904c1095904
+DATA constants<>+296(SB)/8, $0xc1095904c1095904
+DATA constants<>+304(SB)/8, $0x43b4e58543b4e585
+DATA constants<>+312(SB)/8, $0x43b4e58543b4e585
+DATA constants<>+320(SB)/8, $0xc34bb6dfc34bb6df
+DATA constants<>+328(SB)/8, $0xc34bb6dfc34bb6df
+DATA constants<>+336(SB)/8, $0x43184baa43184baa
+DATA constants<>+344(SB)/8, $0x43184baa43184baa
+DATA constants<>+352(SB)/8, $0x4237ffe84237ffe8
+DATA constants<>+360(SB)/8, $0x4237ffe84237ffe8
+DATA constants<>+368(SB)/8, $0x454de99a454de99a
+DATA constants<>+376(SB)/8, $0x454de99a454de99a
 DATA constants<>+384(SB)/8, $0x412ccccd412ccccd
 DATA constants<>+392(SB)/8, $0x412ccccd412ccccd
 DATA constants<>+400(SB)/8, $0x437f0000437f0000
@@ -11530,92 +11878,90 @@ DATA constants<>+688(SB)/8, $0x7fffffff7fffffff
 DATA constants<>+696(SB)/8, $0x7fffffff7fffffff
 DATA constants<>+704(SB)/8, $0x49f8000049f80000
 DATA constants<>+712(SB)/8, $0x49f8000049f80000
-DATA constants<>+720(SB)/8, $0x0000010000000100
-DATA constants<>+728(SB)/8, $0x0000010000000100
-DATA constants<>+736(SB)/8, $0x3f8000223f800022
-DATA constants<>+744(SB)/8, $0x3f8000223f800022
-DATA constants<>+752(SB)/8, $0x4978000049780000
-DATA constants<>+760(SB)/8, $0x4978000049780000
-DATA constants<>+768(SB)/8, $0x7fc000007fc00000
-DATA constants<>+776(SB)/8, $0x7fc000007fc00000
-DATA constants<>+784(SB)/8, $0x0000000500000004
-DATA constants<>+792(SB)/8, $0x0000000700000006
-DATA constants<>+800(SB)/8, $0x3e8000003e800000
-DATA constants<>+808(SB)/8, $0x3e8000003e800000
-DATA constants<>+816(SB)/8, $0x3e0000003e000000
-DATA constants<>+824(SB)/8, $0x3e0000003e000000
-DATA constants<>+832(SB)/8, $0x3d8000003d800000
-DATA constants<>+840(SB)/8, $0x3d8000003d800000
-DATA constants<>+848(SB)/8, $0x3fc000003fc00000
-DATA constants<>+856(SB)/8, $0x3fc000003fc00000
-DATA constants<>+864(SB)/8, $0x1e3ce5081e3ce508
-DATA constants<>+872(SB)/8, $0x1e3ce5081e3ce508
-DATA constants<>+880(SB)/8, $0xbf800000bf800000
-DATA constants<>+888(SB)/8, $0xbf800000bf800000
-DATA constants<>+896(SB)/8, $0x4100000041000000
-DATA constants<>+904(SB)/8, $0x4100000041000000
-DATA constants<>+912(SB)/8, $0x3fcccccd3fcccccd
-DATA constants<>+920(SB)/8, $0x3fcccccd3fcccccd
-DATA constants<>+928(SB)/8, $0x3ccccccd3ccccccd
-DATA constants<>+936(SB)/8, $0x3ccccccd3ccccccd
-DATA constants<>+944(SB)/8, $0x3f2666663f266666
-DATA constants<>+952(SB)/8, $0x3f2666663f266666
-DATA constants<>+960(SB)/8, $0x3f19999a3f19999a
-DATA constants<>+968(SB)/8, $0x3f19999a3f19999a
-DATA constants<>+976(SB)/8, $0x3f75c28f3f75c28f
-DATA constants<>+984(SB)/8, $0x3f75c28f3f75c28f
-DATA constants<>+992(SB)/8, $0x3d23d70a3d23d70a
-DATA constants<>+1000(SB)/8, $0x3d23d70a3d23d70a
-DATA constants<>+1008(SB)/8, $0x3ca3d70a3ca3d70a
-DATA constants<>+1016(SB)/8, $0x3ca3d70a3ca3d70a
-DATA constants<>+1024(SB)/8, $0x3d75c28f3d75c28f
-DATA constants<>+1032(SB)/8, $0x3d75c28f3d75c28f
-DATA constants<>+1040(SB)/8, $0x3dcccccd3dcccccd
-DATA constants<>+1048(SB)/8, $0x3dcccccd3dcccccd
-DATA constants<>+1056(SB)/8, $0x3e4ccccd3e4ccccd
-DATA constants<>+1064(SB)/8, $0x3e4ccccd3e4ccccd
-DATA constants<>+1072(SB)/8, $0x3f51eb853f51eb85
-DATA constants<>+1080(SB)/8, $0x3f51eb853f51eb85
-DATA constants<>+1088(SB)/8, $0x3ee666663ee66666
-DATA constants<>+1096(SB)/8, $0x3ee666663ee66666
-DATA constants<>+1104(SB)/8, $0x3df5c28f3df5c28f
-DATA constants<>+1112(SB)/8, $0x3df5c28f3df5c28f
-DATA constants<>+1120(SB)/8, $0x3e19999a3e19999a
-DATA constants<>+1128(SB)/8, $0x3e19999a3e19999a
-DATA constants<>+1136(SB)/8, $0x3fa666663fa66666
-DATA constants<>+1144(SB)/8, $0x3fa666663fa66666
-DATA constants<>+1152(SB)/8, $0x3f59999a3f59999a
-DATA constants<>+1160(SB)/8, $0x3f59999a3f59999a
-DATA constants<>+1168(SB)/8, $0x3f3333333f333333
-DATA constants<>+1176(SB)/8, $0x3f3333333f333333
-DATA constants<>+1184(SB)/8, $0x3f6e147b3f6e147b
-DATA constants<>+1192(SB)/8, $0x3f6e147b3f6e147b
-DATA constants<>+1200(SB)/8, $0x3a8000003a800000
-DATA constants<>+1208(SB)/8, $0x3a8000003a800000
-DATA constants<>+1216(SB)/8, $0x0000002000000020
-DATA constants<>+1224(SB)/8, $0x0000002000000020
-DATA constants<>+1232(SB)/8, $0x41c8000041c80000
-DATA constants<>+1240(SB)/8, $0x41c8000041c80000
-DATA constants<>+1248(SB)/8, $0x3e3851ec3e3851ec
-DATA constants<>+1256(SB)/8, $0x3e3851ec3e3851ec
-DATA constants<>+1264(SB)/8, $0x3f6666663f666666
-DATA constants<>+1272(SB)/8, $0x3f6666663f666666
-DATA constants<>+1280(SB)/8, $0x3f70a3d73f70a3d7
-DATA constants<>+1288(SB)/8, $0x3f70a3d73f70a3d7
-DATA constants<>+1296(SB)/8, $0x4b4000004b400000
-DATA constants<>+1304(SB)/8, $0x4b4000004b400000
-DATA constants<>+1312(SB)/8, $0x3b8000003b800000
-DATA constants<>+1320(SB)/8, $0x3b8000003b800000
-DATA constants<>+1328(SB)/8, $0x0000f00f0000f00f
-DATA constants<>+1336(SB)/8, $0x0000f00f0000f00f
-DATA constants<>+1344(SB)/8, $0x000c30c3000c30c3
-DATA constants<>+1352(SB)/8, $0x000c30c3000c30c3
-DATA constants<>+1360(SB)/8, $0x0024924900249249
-DATA constants<>+1368(SB)/8, $0x0024924900249249
-DATA constants<>+1376(SB)/8, $0x4700000047000000
-DATA constants<>+1384(SB)/8, $0x4700000047000000
-DATA constants<>+1392(SB)/8, $0x0000000200000002
-DATA constants<>+1400(SB)/8, $0x0000000200000002
+DATA constants<>+720(SB)/8, $0x3f8000223f800022
+DATA constants<>+728(SB)/8, $0x3f8000223f800022
+DATA constants<>+736(SB)/8, $0x4978000049780000
+DATA constants<>+744(SB)/8, $0x4978000049780000
+DATA constants<>+752(SB)/8, $0x7fc000007fc00000
+DATA constants<>+760(SB)/8, $0x7fc000007fc00000
+DATA constants<>+768(SB)/8, $0x0000000500000004
+DATA constants<>+776(SB)/8, $0x0000000700000006
+DATA constants<>+784(SB)/8, $0x3e8000003e800000
+DATA constants<>+792(SB)/8, $0x3e8000003e800000
+DATA constants<>+800(SB)/8, $0x3e0000003e000000
+DATA constants<>+808(SB)/8, $0x3e0000003e000000
+DATA constants<>+816(SB)/8, $0x3d8000003d800000
+DATA constants<>+824(SB)/8, $0x3d8000003d800000
+DATA constants<>+832(SB)/8, $0x3fc000003fc00000
+DATA constants<>+840(SB)/8, $0x3fc000003fc00000
+DATA constants<>+848(SB)/8, $0x1e3ce5081e3ce508
+DATA constants<>+856(SB)/8, $0x1e3ce5081e3ce508
+DATA constants<>+864(SB)/8, $0xbf800000bf800000
+DATA constants<>+872(SB)/8, $0xbf800000bf800000
+DATA constants<>+880(SB)/8, $0x4100000041000000
+DATA constants<>+888(SB)/8, $0x4100000041000000
+DATA constants<>+896(SB)/8, $0x3fcccccd3fcccccd
+DATA constants<>+904(SB)/8, $0x3fcccccd3fcccccd
+DATA constants<>+912(SB)/8, $0x3ccccccd3ccccccd
+DATA constants<>+920(SB)/8, $0x3ccccccd3ccccccd
+DATA constants<>+928(SB)/8, $0x3f2666663f266666
+DATA constants<>+936(SB)/8, $0x3f2666663f266666
+DATA constants<>+944(SB)/8, $0x3f19999a3f19999a
+DATA constants<>+952(SB)/8, $0x3f19999a3f19999a
+DATA constants<>+960(SB)/8, $0x3f75c28f3f75c28f
+DATA constants<>+968(SB)/8, $0x3f75c28f3f75c28f
+DATA constants<>+976(SB)/8, $0x3d23d70a3d23d70a
+DATA constants<>+984(SB)/8, $0x3d23d70a3d23d70a
+DATA constants<>+992(SB)/8, $0x3ca3d70a3ca3d70a
+DATA constants<>+1000(SB)/8, $0x3ca3d70a3ca3d70a
+DATA constants<>+1008(SB)/8, $0x3d75c28f3d75c28f
+DATA constants<>+1016(SB)/8, $0x3d75c28f3d75c28f
+DATA constants<>+1024(SB)/8, $0x3dcccccd3dcccccd
+DATA constants<>+1032(SB)/8, $0x3dcccccd3dcccccd
+DATA constants<>+1040(SB)/8, $0x3e4ccccd3e4ccccd
+DATA constants<>+1048(SB)/8, $0x3e4ccccd3e4ccccd
+DATA constants<>+1056(SB)/8, $0x3f51eb853f51eb85
+DATA constants<>+1064(SB)/8, $0x3f51eb853f51eb85
+DATA constants<>+1072(SB)/8, $0x3ee666663ee66666
+DATA constants<>+1080(SB)/8, $0x3ee666663ee66666
+DATA constants<>+1088(SB)/8, $0x3df5c28f3df5c28f
+DATA constants<>+1096(SB)/8, $0x3df5c28f3df5c28f
+DATA constants<>+1104(SB)/8, $0x3e19999a3e19999a
+DATA constants<>+1112(SB)/8, $0x3e19999a3e19999a
+DATA constants<>+1120(SB)/8, $0x3fa666663fa66666
+DATA constants<>+1128(SB)/8, $0x3fa666663fa66666
+DATA constants<>+1136(SB)/8, $0x3f59999a3f59999a
+DATA constants<>+1144(SB)/8, $0x3f59999a3f59999a
+DATA constants<>+1152(SB)/8, $0x3f3333333f333333
+DATA constants<>+1160(SB)/8, $0x3f3333333f333333
+DATA constants<>+1168(SB)/8, $0x3f6e147b3f6e147b
+DATA constants<>+1176(SB)/8, $0x3f6e147b3f6e147b
+DATA constants<>+1184(SB)/8, $0x3a8000003a800000
+DATA constants<>+1192(SB)/8, $0x3a8000003a800000
+DATA constants<>+1200(SB)/8, $0x0000002000000020
+DATA constants<>+1208(SB)/8, $0x0000002000000020
+DATA constants<>+1216(SB)/8, $0x41c8000041c80000
+DATA constants<>+1224(SB)/8, $0x41c8000041c80000
+DATA constants<>+1232(SB)/8, $0x3e3851ec3e3851ec
+DATA constants<>+1240(SB)/8, $0x3e3851ec3e3851ec
+DATA constants<>+1248(SB)/8, $0x3f6666663f666666
+DATA constants<>+1256(SB)/8, $0x3f6666663f666666
+DATA constants<>+1264(SB)/8, $0x3f70a3d73f70a3d7
+DATA constants<>+1272(SB)/8, $0x3f70a3d73f70a3d7
+DATA constants<>+1280(SB)/8, $0x4b4000004b400000
+DATA constants<>+1288(SB)/8, $0x4b4000004b400000
+DATA constants<>+1296(SB)/8, $0x3b8000003b800000
+DATA constants<>+1304(SB)/8, $0x3b8000003b800000
+DATA constants<>+1312(SB)/8, $0x0000f00f0000f00f
+DATA constants<>+1320(SB)/8, $0x0000f00f0000f00f
+DATA constants<>+1328(SB)/8, $0x000c30c3000c30c3
+DATA constants<>+1336(SB)/8, $0x000c30c3000c30c3
+DATA constants<>+1344(SB)/8, $0x0024924900249249
+DATA constants<>+1352(SB)/8, $0x0024924900249249
+DATA constants<>+1360(SB)/8, $0x4700000047000000
+DATA constants<>+1368(SB)/8, $0x4700000047000000
+DATA constants<>+1376(SB)/8, $0x0000000200000002
+DATA constants<>+1384(SB)/8, $0x0000000200000002
 DATA constants<>+1408(SB)/8, $0x0302010003020100
 DATA constants<>+1416(SB)/8, $0x0302010003020100
 DATA constants<>+1424(SB)/8, $0x0302010003020100
@@ -11650,142 +11996,154 @@ DATA constants<>+1648(SB)/8, $0x0706050403020100
 DATA constants<>+1656(SB)/8, $0x0f0e0d0c0b0a0908
 DATA constants<>+1664(SB)/8, $0x0000002000000010
 DATA constants<>+1672(SB)/8, $0x0000008000000040
-DATA constants<>+1680(SB)/8, $0x3e99999a3e99999a
-DATA constants<>+1688(SB)/8, $0x3e99999a3e99999a
-DATA constants<>+1696(SB)/8, $0x3ed70a3d3ed70a3d
-DATA constants<>+1704(SB)/8, $0x3ed70a3d3ed70a3d
-DATA constants<>+1712(SB)/8, $0x4220000042200000
-DATA constants<>+1720(SB)/8, $0x4220000042200000
-DATA constants<>+1728(SB)/8, $0x4140000041400000
-DATA constants<>+1736(SB)/8, $0x4140000041400000
-DATA constants<>+1744(SB)/8, $0x4180000041800000
-DATA constants<>+1752(SB)/8, $0x4180000041800000
-DATA constants<>+1760(SB)/8, $0x4380400043804000
-DATA constants<>+1768(SB)/8, $0x4380400043804000
-DATA constants<>+1776(SB)/8, $0xff000000ff000000
-DATA constants<>+1784(SB)/8, $0xff000000ff000000
-DATA constants<>+1792(SB)/8, $0x0000001000000010
-DATA constants<>+1800(SB)/8, $0x0000001000000010
-DATA constants<>+1808(SB)/8, $0x0000004000000040
-DATA constants<>+1816(SB)/8, $0x0000004000000040
-DATA constants<>+1824(SB)/8, $0x0000000500000005
-DATA constants<>+1832(SB)/8, $0x0000000500000005
-DATA constants<>+1840(SB)/8, $0x0000000a0000000a
-DATA constants<>+1848(SB)/8, $0x0000000a0000000a
-DATA constants<>+1856(SB)/8, $0x0000000300000003
-DATA constants<>+1864(SB)/8, $0x0000000300000003
-DATA constants<>+1872(SB)/8, $0x0000000c0000000c
-DATA constants<>+1880(SB)/8, $0x0000000c0000000c
+DATA constants<>+1680(SB)/8, $0x0000010000000100
+DATA constants<>+1688(SB)/8, $0x0000010000000100
+DATA constants<>+1696(SB)/8, $0x3e99999a3e99999a
+DATA constants<>+1704(SB)/8, $0x3e99999a3e99999a
+DATA constants<>+1712(SB)/8, $0x3ed70a3d3ed70a3d
+DATA constants<>+1720(SB)/8, $0x3ed70a3d3ed70a3d
+DATA constants<>+1728(SB)/8, $0x4220000042200000
+DATA constants<>+1736(SB)/8, $0x4220000042200000
+DATA constants<>+1744(SB)/8, $0x4140000041400000
+DATA constants<>+1752(SB)/8, $0x4140000041400000
+DATA constants<>+1760(SB)/8, $0x4180000041800000
+DATA constants<>+1768(SB)/8, $0x4180000041800000
+DATA constants<>+1776(SB)/8, $0x4380400043804000
+DATA constants<>+1784(SB)/8, $0x4380400043804000
+DATA constants<>+1792(SB)/8, $0xff000000ff000000
+DATA constants<>+1800(SB)/8, $0xff000000ff000000
+DATA constants<>+1808(SB)/8, $0x0000001000000010
+DATA constants<>+1816(SB)/8, $0x0000001000000010
+DATA constants<>+1824(SB)/8, $0x0000004000000040
+DATA constants<>+1832(SB)/8, $0x0000004000000040
+DATA constants<>+1840(SB)/8, $0x4300000043000000
+DATA constants<>+1848(SB)/8, $0x4300000043000000
+DATA constants<>+1856(SB)/8, $0x4280000042800000
+DATA constants<>+1864(SB)/8, $0x4280000042800000
+DATA constants<>+1872(SB)/8, $0x3f7fffbd3f7fffbd
+DATA constants<>+1880(SB)/8, $0x3f7fffbd3f7fffbd
 DATA constants<>+1888(SB)/8, $0x4e8000004e800000
 DATA constants<>+1896(SB)/8, $0x4e8000004e800000
-DATA constants<>+1904(SB)/8, $0x0000020000000200
-DATA constants<>+1912(SB)/8, $0x0000020000000200
-DATA constants<>+1920(SB)/8, $0x0000000700000007
-DATA constants<>+1928(SB)/8, $0x0000000700000007
-DATA constants<>+1936(SB)/8, $0x3c23d70a3c23d70a
-DATA constants<>+1944(SB)/8, $0x3c23d70a3c23d70a
-DATA constants<>+1952(SB)/8, $0xc0000000c0000000
-DATA constants<>+1960(SB)/8, $0xc0000000c0000000
-DATA constants<>+1968(SB)/8, $0x3f4ccccd3f4ccccd
-DATA constants<>+1976(SB)/8, $0x3f4ccccd3f4ccccd
-DATA constants<>+1984(SB)/8, $0xbf19999abf19999a
-DATA constants<>+1992(SB)/8, $0xbf19999abf19999a
-DATA constants<>+2000(SB)/8, $0x38d1b71738d1b717
-DATA constants<>+2008(SB)/8, $0x38d1b71738d1b717
-DATA constants<>+2016(SB)/8, $0x7f8000007f800000
-DATA constants<>+2024(SB)/8, $0x7f8000007f800000
-DATA constants<>+2032(SB)/8, $0x0da242600da24260
-DATA constants<>+2040(SB)/8, $0x0da242600da24260
-DATA constants<>+2048(SB)/8, $0x7149f2ca7149f2ca
-DATA constants<>+2056(SB)/8, $0x7149f2ca7149f2ca
-DATA constants<>+2064(SB)/8, $0x007fffff007fffff
-DATA constants<>+2072(SB)/8, $0x007fffff007fffff
-DATA constants<>+2080(SB)/8, $0x0000007f0000007f
-DATA constants<>+2088(SB)/8, $0x0000007f0000007f
-DATA constants<>+2096(SB)/8, $0x3fb892543fb89254
-DATA constants<>+2104(SB)/8, $0x3fb892543fb89254
-DATA constants<>+2112(SB)/8, $0xbf35ac77bf35ac77
-DATA constants<>+2120(SB)/8, $0xbf35ac77bf35ac77
-DATA constants<>+2128(SB)/8, $0x3ed5cf1e3ed5cf1e
-DATA constants<>+2136(SB)/8, $0x3ed5cf1e3ed5cf1e
-DATA constants<>+2144(SB)/8, $0xbe48faeabe48faea
-DATA constants<>+2152(SB)/8, $0xbe48faeabe48faea
-DATA constants<>+2160(SB)/8, $0x3d3dfe963d3dfe96
-DATA constants<>+2168(SB)/8, $0x3d3dfe963d3dfe96
-DATA constants<>+2176(SB)/8, $0x3ed3f7cf3ed3f7cf
-DATA constants<>+2184(SB)/8, $0x3ed3f7cf3ed3f7cf
-DATA constants<>+2192(SB)/8, $0x0000000f0000000f
-DATA constants<>+2200(SB)/8, $0x0000000f0000000f
-DATA constants<>+2208(SB)/8, $0x0404040404040404
-DATA constants<>+2216(SB)/8, $0x0404040404040404
-DATA constants<>+2224(SB)/8, $0x0302010003020100
-DATA constants<>+2232(SB)/8, $0x0302010003020100
-DATA constants<>+2240(SB)/8, $0x4040404040404040
-DATA constants<>+2248(SB)/8, $0x4040404040404040
-DATA constants<>+2256(SB)/8, $0x0000ffff0000ffff
-DATA constants<>+2264(SB)/8, $0x0000ffff0000ffff
-DATA constants<>+2272(SB)/8, $0x0000001f0000001f
-DATA constants<>+2280(SB)/8, $0x0000001f0000001f
-DATA constants<>+2288(SB)/8, $0x3f7d70a43f7d70a4
-DATA constants<>+2296(SB)/8, $0x3f7d70a43f7d70a4
-DATA constants<>+2304(SB)/8, $0x4110000041100000
-DATA constants<>+2312(SB)/8, $0x4110000041100000
-DATA constants<>+2320(SB)/8, $0x358637bd358637bd
-DATA constants<>+2328(SB)/8, $0x358637bd358637bd
-DATA constants<>+2336(SB)/8, $0x3e906eba3e906eba
-DATA constants<>+2344(SB)/8, $0x3e906eba3e906eba
-DATA constants<>+2352(SB)/8, $0xbefa2a1cbefa2a1c
-DATA constants<>+2360(SB)/8, $0xbefa2a1cbefa2a1c
-DATA constants<>+2368(SB)/8, $0x3efa2a1c3efa2a1c
-DATA constants<>+2376(SB)/8, $0x3efa2a1c3efa2a1c
-DATA constants<>+2384(SB)/8, $0x3f8bd8a03f8bd8a0
-DATA constants<>+2392(SB)/8, $0x3f8bd8a03f8bd8a0
-DATA constants<>+2400(SB)/8, $0xbf8bd8a0bf8bd8a0
-DATA constants<>+2408(SB)/8, $0xbf8bd8a0bf8bd8a0
-DATA constants<>+2416(SB)/8, $0x3ea17b013ea17b01
-DATA constants<>+2424(SB)/8, $0x3ea17b013ea17b01
-DATA constants<>+2432(SB)/8, $0x3f0bd8a13f0bd8a1
-DATA constants<>+2440(SB)/8, $0x3f0bd8a13f0bd8a1
-DATA constants<>+2448(SB)/8, $0xbf170d19bf170d19
-DATA constants<>+2456(SB)/8, $0xbf170d19bf170d19
-DATA constants<>+2464(SB)/8, $0x4038ffc74038ffc7
-DATA constants<>+2472(SB)/8, $0x4038ffc74038ffc7
-DATA constants<>+2480(SB)/8, $0xbeea01e8beea01e8
-DATA constants<>+2488(SB)/8, $0xbeea01e8beea01e8
-DATA constants<>+2496(SB)/8, $0x3ebf10f83ebf10f8
-DATA constants<>+2504(SB)/8, $0x3ebf10f83ebf10f8
-DATA constants<>+2512(SB)/8, $0x3fb8ffc73fb8ffc7
-DATA constants<>+2520(SB)/8, $0x3fb8ffc73fb8ffc7
-DATA constants<>+2528(SB)/8, $0x3d4100e73d4100e7
-DATA constants<>+2536(SB)/8, $0x3d4100e73d4100e7
-DATA constants<>+2544(SB)/8, $0x3f3f52fc3f3f52fc
-DATA constants<>+2552(SB)/8, $0x3f3f52fc3f3f52fc
-DATA constants<>+2560(SB)/8, $0xbff162e1bff162e1
-DATA constants<>+2568(SB)/8, $0xbff162e1bff162e1
-DATA constants<>+2576(SB)/8, $0x4005d8ae4005d8ae
-DATA constants<>+2584(SB)/8, $0x4005d8ae4005d8ae
-DATA constants<>+2592(SB)/8, $0x4281000042810000
-DATA constants<>+2600(SB)/8, $0x4281000042810000
-DATA constants<>+2608(SB)/8, $0x0000008000000080
-DATA constants<>+2616(SB)/8, $0x0000008000000080
-DATA constants<>+2624(SB)/8, $0x0100010001000100
-DATA constants<>+2632(SB)/8, $0x0504050405040504
-DATA constants<>+2640(SB)/8, $0x0703060205010400
-DATA constants<>+2648(SB)/8, $0x0f0b0e0a0d090c08
-DATA constants<>+2656(SB)/8, $0x0001000100010001
-DATA constants<>+2664(SB)/8, $0x0405040504050405
-DATA constants<>+2672(SB)/8, $0xff00ff00ff00ff00
-DATA constants<>+2680(SB)/8, $0xff00ff00ff00ff00
-DATA constants<>+2688(SB)/8, $0x0908090809080908
-DATA constants<>+2696(SB)/8, $0x0d0c0d0c0d0c0d0c
-DATA constants<>+2704(SB)/8, $0x0809080908090809
-DATA constants<>+2712(SB)/8, $0x0c0d0c0d0c0d0c0d
-DATA constants<>+2720(SB)/8, $0xce800000ce800000
-DATA constants<>+2728(SB)/8, $0xce800000ce800000
-DATA constants<>+2736(SB)/8, $0xbe99999abe99999a
-DATA constants<>+2744(SB)/8, $0xbe99999abe99999a
-DATA constants<>+2752(SB)/8, $0x3f5c28f63f5c28f6
-DATA constants<>+2760(SB)/8, $0x3f5c28f63f5c28f6
-DATA constants<>+2768(SB)/8, $0x3ec7ae143ec7ae14
-DATA constants<>+2776(SB)/8, $0x3ec7ae143ec7ae14
-GLOBL constants<>(SB), RODATA|NOPTR, $2792
+DATA constants<>+1904(SB)/8, $0x4840000048400000
+DATA constants<>+1912(SB)/8, $0x4840000048400000
+DATA constants<>+1920(SB)/8, $0x0000000300000003
+DATA constants<>+1928(SB)/8, $0x0000000300000003
+DATA constants<>+1936(SB)/8, $0x0000000700000007
+DATA constants<>+1944(SB)/8, $0x0000000700000007
+DATA constants<>+1952(SB)/8, $0x3c75c28f3c75c28f
+DATA constants<>+1960(SB)/8, $0x3c75c28f3c75c28f
+DATA constants<>+1968(SB)/8, $0x3c23d70a3c23d70a
+DATA constants<>+1976(SB)/8, $0x3c23d70a3c23d70a
+DATA constants<>+1984(SB)/8, $0x4580000045800000
+DATA constants<>+1992(SB)/8, $0x4580000045800000
+DATA constants<>+2000(SB)/8, $0x0000100000001000
+DATA constants<>+2008(SB)/8, $0x0000100000001000
+DATA constants<>+2016(SB)/8, $0xc0000000c0000000
+DATA constants<>+2024(SB)/8, $0xc0000000c0000000
+DATA constants<>+2032(SB)/8, $0x3f4ccccd3f4ccccd
+DATA constants<>+2040(SB)/8, $0x3f4ccccd3f4ccccd
+DATA constants<>+2048(SB)/8, $0xbf19999abf19999a
+DATA constants<>+2056(SB)/8, $0xbf19999abf19999a
+DATA constants<>+2064(SB)/8, $0x38d1b71738d1b717
+DATA constants<>+2072(SB)/8, $0x38d1b71738d1b717
+DATA constants<>+2080(SB)/8, $0x7f8000007f800000
+DATA constants<>+2088(SB)/8, $0x7f8000007f800000
+DATA constants<>+2096(SB)/8, $0x0da242600da24260
+DATA constants<>+2104(SB)/8, $0x0da242600da24260
+DATA constants<>+2112(SB)/8, $0x7149f2ca7149f2ca
+DATA constants<>+2120(SB)/8, $0x7149f2ca7149f2ca
+DATA constants<>+2128(SB)/8, $0x007fffff007fffff
+DATA constants<>+2136(SB)/8, $0x007fffff007fffff
+DATA constants<>+2144(SB)/8, $0x0000007f0000007f
+DATA constants<>+2152(SB)/8, $0x0000007f0000007f
+DATA constants<>+2160(SB)/8, $0x3fb892543fb89254
+DATA constants<>+2168(SB)/8, $0x3fb892543fb89254
+DATA constants<>+2176(SB)/8, $0xbf35ac77bf35ac77
+DATA constants<>+2184(SB)/8, $0xbf35ac77bf35ac77
+DATA constants<>+2192(SB)/8, $0x3ed5cf1e3ed5cf1e
+DATA constants<>+2200(SB)/8, $0x3ed5cf1e3ed5cf1e
+DATA constants<>+2208(SB)/8, $0xbe48faeabe48faea
+DATA constants<>+2216(SB)/8, $0xbe48faeabe48faea
+DATA constants<>+2224(SB)/8, $0x3d3dfe963d3dfe96
+DATA constants<>+2232(SB)/8, $0x3d3dfe963d3dfe96
+DATA constants<>+2240(SB)/8, $0x3ed3f7cf3ed3f7cf
+DATA constants<>+2248(SB)/8, $0x3ed3f7cf3ed3f7cf
+DATA constants<>+2256(SB)/8, $0x0000000f0000000f
+DATA constants<>+2264(SB)/8, $0x0000000f0000000f
+DATA constants<>+2272(SB)/8, $0x0404040404040404
+DATA constants<>+2280(SB)/8, $0x0404040404040404
+DATA constants<>+2288(SB)/8, $0x0302010003020100
+DATA constants<>+2296(SB)/8, $0x0302010003020100
+DATA constants<>+2304(SB)/8, $0x3b0000003b000000
+DATA constants<>+2312(SB)/8, $0x3b0000003b000000
+DATA constants<>+2320(SB)/8, $0x3180000031800000
+DATA constants<>+2328(SB)/8, $0x3180000031800000
+DATA constants<>+2336(SB)/8, $0x4040404040404040
+DATA constants<>+2344(SB)/8, $0x4040404040404040
+DATA constants<>+2352(SB)/8, $0x0000ffff0000ffff
+DATA constants<>+2360(SB)/8, $0x0000ffff0000ffff
+DATA constants<>+2368(SB)/8, $0x0000001f0000001f
+DATA constants<>+2376(SB)/8, $0x0000001f0000001f
+DATA constants<>+2384(SB)/8, $0x3f7d70a43f7d70a4
+DATA constants<>+2392(SB)/8, $0x3f7d70a43f7d70a4
+DATA constants<>+2400(SB)/8, $0x4110000041100000
+DATA constants<>+2408(SB)/8, $0x4110000041100000
+DATA constants<>+2416(SB)/8, $0x358637bd358637bd
+DATA constants<>+2424(SB)/8, $0x358637bd358637bd
+DATA constants<>+2432(SB)/8, $0x3e906eba3e906eba
+DATA constants<>+2440(SB)/8, $0x3e906eba3e906eba
+DATA constants<>+2448(SB)/8, $0xbefa2a1cbefa2a1c
+DATA constants<>+2456(SB)/8, $0xbefa2a1cbefa2a1c
+DATA constants<>+2464(SB)/8, $0x3efa2a1c3efa2a1c
+DATA constants<>+2472(SB)/8, $0x3efa2a1c3efa2a1c
+DATA constants<>+2480(SB)/8, $0x3f8bd8a03f8bd8a0
+DATA constants<>+2488(SB)/8, $0x3f8bd8a03f8bd8a0
+DATA constants<>+2496(SB)/8, $0xbf8bd8a0bf8bd8a0
+DATA constants<>+2504(SB)/8, $0xbf8bd8a0bf8bd8a0
+DATA constants<>+2512(SB)/8, $0x3ea17b013ea17b01
+DATA constants<>+2520(SB)/8, $0x3ea17b013ea17b01
+DATA constants<>+2528(SB)/8, $0x3f0bd8a13f0bd8a1
+DATA constants<>+2536(SB)/8, $0x3f0bd8a13f0bd8a1
+DATA constants<>+2544(SB)/8, $0xbf170d19bf170d19
+DATA constants<>+2552(SB)/8, $0xbf170d19bf170d19
+DATA constants<>+2560(SB)/8, $0x4038ffc74038ffc7
+DATA constants<>+2568(SB)/8, $0x4038ffc74038ffc7
+DATA constants<>+2576(SB)/8, $0xbeea01e8beea01e8
+DATA constants<>+2584(SB)/8, $0xbeea01e8beea01e8
+DATA constants<>+2592(SB)/8, $0x3ebf10f83ebf10f8
+DATA constants<>+2600(SB)/8, $0x3ebf10f83ebf10f8
+DATA constants<>+2608(SB)/8, $0x3fb8ffc73fb8ffc7
+DATA constants<>+2616(SB)/8, $0x3fb8ffc73fb8ffc7
+DATA constants<>+2624(SB)/8, $0x3d4100e73d4100e7
+DATA constants<>+2632(SB)/8, $0x3d4100e73d4100e7
+DATA constants<>+2640(SB)/8, $0x3f3f52fc3f3f52fc
+DATA constants<>+2648(SB)/8, $0x3f3f52fc3f3f52fc
+DATA constants<>+2656(SB)/8, $0xbff162e1bff162e1
+DATA constants<>+2664(SB)/8, $0xbff162e1bff162e1
+DATA constants<>+2672(SB)/8, $0x4005d8ae4005d8ae
+DATA constants<>+2680(SB)/8, $0x4005d8ae4005d8ae
+DATA constants<>+2688(SB)/8, $0x4281000042810000
+DATA constants<>+2696(SB)/8, $0x4281000042810000
+DATA constants<>+2704(SB)/8, $0x0000008000000080
+DATA constants<>+2712(SB)/8, $0x0000008000000080
+DATA constants<>+2720(SB)/8, $0x0100010001000100
+DATA constants<>+2728(SB)/8, $0x0504050405040504
+DATA constants<>+2736(SB)/8, $0x0703060205010400
+DATA constants<>+2744(SB)/8, $0x0f0b0e0a0d090c08
+DATA constants<>+2752(SB)/8, $0x0001000100010001
+DATA constants<>+2760(SB)/8, $0x0405040504050405
+DATA constants<>+2768(SB)/8, $0xff00ff00ff00ff00
+DATA constants<>+2776(SB)/8, $0xff00ff00ff00ff00
+DATA constants<>+2784(SB)/8, $0x0908090809080908
+DATA constants<>+2792(SB)/8, $0x0d0c0d0c0d0c0d0c
+DATA constants<>+2800(SB)/8, $0x0809080908090809
+DATA constants<>+2808(SB)/8, $0x0c0d0c0d0c0d0c0d
+DATA constants<>+2816(SB)/8, $0xce800000ce800000
+DATA constants<>+2824(SB)/8, $0xce800000ce800000
+DATA constants<>+2832(SB)/8, $0xbe99999abe99999a
+DATA constants<>+2840(SB)/8, $0xbe99999abe99999a
+DATA constants<>+2848(SB)/8, $0x3f5c28f63f5c28f6
+DATA constants<>+2856(SB)/8, $0x3f5c28f63f5c28f6
+DATA constants<>+2864(SB)/8, $0x3ec7ae143ec7ae14
+DATA constants<>+2872(SB)/8, $0x3ec7ae143ec7ae14
+GLOBL constants<>(SB), RODATA|NOPTR, $2888

@@ -34,6 +34,11 @@ func Bound(xs, ys, zs []float32, normal *Linear, n int) (Vec, Vec, float32, floa
 	return bound(xs, ys, zs, normal, n)
 }
 
+// Midranges sets each of the first n of out to the middle of the range that holds those of a, b and c.
+func Midranges(out, a, b, c []float32, n int) {
+	midranges(out, a, b, c, n)
+}
+
 // WriteFragments packs the colours of the first n samples as fragments.
 func WriteFragments(b *Blocks, c *Colors, n int) {
 	writeFragments(b, c, n)
@@ -291,10 +296,10 @@ func Prefetch(positions []float32, indices []uint32) {
 	prefetch(positions, indices)
 }
 
-// RayCull shrinks the first n bounds, where they are small, to the samples whose rays meet the box and its slab.
-// It lowers their depths to where the nearest ray does.
-func RayCull(out *ScreenBounds, boxes *Boxes, view *View, rays *Rays, window *Window, n int) {
-	rayCull(out, boxes, view, rays, window, n)
+// CastRays is frustumCull for boxes that need no clipping and can show only at the given samples.
+// It bounds those whose rays reach each box and its slab, and the depth at which they do.
+func CastRays(out *ScreenBounds, boxes *Boxes, rays []Ray, view *View, inverse *InverseView, window *Window, n int) {
+	castRays(out, boxes, rays, view, inverse, window, n)
 }
 
 // StartSums replaces the first n words of two rows with their sums, 16 bits to a channel.
@@ -314,7 +319,8 @@ func CopyRows(to, from []uint32, toStride, fromStride, width, height int) {
 
 // CullTriangles copies those of the first n triangles that may cover a sample, and returns how many they are. It drops
 // culled faces, and tests small triangles at each sample in their bounds. Most of a dense mesh's miss them all.
-func CullTriangles(out, in *Triangles, facing *Facing, n int) int {
+// It also returns how many slivers it met, and the steps that cullSlivers needs.
+func CullTriangles(out, in *Triangles, facing *Facing, n int) (int, int, int32) {
 	return cullTriangles(out, in, facing, n)
 }
 
@@ -414,10 +420,21 @@ func FilterShadows(p *Penumbrae, m *ShadowMap, spiral *ShadowTaps, taps, n int) 
 	filterShadows(p, m, spiral, taps, n)
 }
 
+// CullSlivers copies those of the first n triangles that may cover a sample, and returns how many they are. It tests all
+// whose area is a sliver's. None of those may be flat, or span more of the window's columns or rows than there are steps.
+func CullSlivers(out, in *Triangles, steps, n int) int {
+	return cullSlivers(out, in, steps, n)
+}
+
 // CullSmall keeps the triangles whose bounds hold a sample, and returns how many they are. The low
 // three bytes of each index word are its corners. There must be at most MaxTriangles, in a window that is filled.
 func CullSmall(kept *[MaxTriangles]uint32, indices []uint32, vertices *Vertices) int {
 	return cullSmall(kept, indices, vertices)
+}
+
+// Assemble sets n triangles, from the first on, to those of a cluster that have these index words.
+func Assemble(out *Triangles, indices *[MaxTriangles]uint32, vertices *Vertices, cluster int32, first, n int) {
+	assemble(out, indices, vertices, cluster, first, n)
 }
 
 // SortKeys lists a key for each of the first n bounds that is not empty, and returns how many there are. Keys

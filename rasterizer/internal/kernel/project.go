@@ -60,7 +60,7 @@ func snap(x, origin float32) int32 {
 }
 
 // samplesBefore returns how many of size samples lie before the subpixel x.
-func samplesBefore(x, size int32) int32 { return min(max((x+Subpixels-1)>>SubpixelBits, 0), size) }
+func samplesBefore(x, size int32) int32 { return min(max((x+(Subpixels-1))>>SubpixelBits, 0), size) }
 
 // Vertices is a cluster's vertices in a window.
 type Vertices struct {

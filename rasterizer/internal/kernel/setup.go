@@ -15,6 +15,13 @@ type Triangles struct {
 	Depth [3][MaxTriangles]float32
 	// Number is set by CullTriangles to the index that each had before.
 	Number [MaxTriangles]uint32
+	// Indices and Cluster say what each is part of. Culling leaves them where they are.
+	Indices [MaxTriangles]uint32
+	Cluster [MaxTriangles]int32
+}
+
+func (t *Triangles) corners(i int) (a, b, c point) {
+	return point{t.X[0][i], t.Y[0][i]}, point{t.X[1][i], t.Y[1][i]}, point{t.X[2][i], t.Y[2][i]}
 }
 
 // TriangleSetup holds rectangles of whole blocks, each with the triangle to fill in it.
@@ -28,12 +35,14 @@ type TriangleSetup struct {
 	Start, Blocks [MaxTriangles]int32
 	// Rows is 0 if there is nothing to fill, and the other fields are then unspecified.
 	Rows [MaxTriangles]int32
-	// In the first column of blocks, the triangle lies within the rows from ⌊Top⌋ up to
-	// ⌊Bottom⌋. That band moves by Slant with each column, which keeps slivers cheap.
-	Top, Bottom, Slant [MaxTriangles]float32
+	// In the first column of blocks, the triangle lies within the rows from ⌊Top⌋ up to ⌊Bottom⌋. That band
+	// moves by Slant with each column, which keeps slivers cheap. All three have bandBits binary places.
+	Top, Bottom, Slant [MaxTriangles]int32
 	// Winding is 1 if the corners run clockwise in the picture, and otherwise −1.
 	Winding [MaxTriangles]int32
 }
+
+const bandBits = 12
 
 // Facing says which triangles show their backs, and whether those are left out.
 type Facing struct {
@@ -52,29 +61,37 @@ func (a point) minus(b point) point { return point{a.x - b.x, a.y - b.y} }
 
 // cullTriangles copies those of the first n triangles that may cover a sample, and returns how many they are. It drops
 // culled faces, and tests small triangles at each sample in their bounds. Most of a dense mesh's miss them all.
+// It also returns how many slivers it met, and the steps that cullSlivers needs.
 //
 //kernel:lanes exact
-func cullTriangles(out, in *Triangles, facing *Facing, n int) int {
-	count := 0
+func cullTriangles(out, in *Triangles, facing *Facing, n int) (int, int, int32) {
+	count, slivers, longest := 0, 0, int32(0)
 	for i := range n {
-		a, b, c := point{in.X[0][i], in.Y[0][i]}, point{in.X[1][i], in.Y[1][i]}, point{in.X[2][i], in.Y[2][i]}
-		winding := int32(math.Float32bits(cross(b.minus(a), c.minus(a))))>>31 | 1
+		a, b, c := in.corners(i)
+		area := cross(b.minus(a), c.minus(a))
+		winding := int32(math.Float32bits(area))>>31 | 1
 		// The first sample in the bounds becomes the origin.
 		const fraction = Subpixels - 1
 		first := point{(min(a.x, b.x, c.x) + fraction) &^ fraction, (min(a.y, b.y, c.y) + fraction) &^ fraction}
 		p, q, r := a.minus(first), b.minus(first), c.minus(first)
-		large := max(p.x, q.x, r.x, p.y, q.y, r.y) >= 2*Subpixels
+		span := max(p.x, q.x, r.x, p.y, q.y, r.y)>>SubpixelBits + 1
 		e, f, g := edgeAtQuad(p, q, winding), edgeAtQuad(q, r, winding), edgeAtQuad(r, p, winding)
 		misses := (e[0] | f[0] | g[0]) & (e[1] | f[1] | g[1]) & (e[2] | f[2] | g[2]) & (e[3] | f[3] | g[3])
-		if winding != facing.Culled && (large || misses >= 0) {
+		if winding != facing.Culled && area != 0 && (span > 2 || misses >= 0) {
 			for k := range 3 {
 				out.X[k][count], out.Y[k][count], out.Depth[k][count] = in.X[k][i], in.Y[k][i], in.Depth[k][i]
 			}
 			out.Number[count] = uint32(i)
 			count++
 		}
+		if winding != facing.Culled && abs(area) < sliverArea {
+			longest = max(span, longest)
+			if span > sliverSpan {
+				slivers++
+			}
+		}
 	}
-	return count
+	return count, slivers, longest
 }
 
 // edgeAtQuad returns the function of the edge from p to q at the 2×2 samples from the origin on. It is negative outside.
@@ -88,7 +105,7 @@ func edgeAtQuad(p, q point, winding int32) [4]int32 {
 //kernel:lanes exact
 func setup(out *TriangleSetup, in *Triangles, window *Window, facing *Facing, n int) {
 	for i := range n {
-		a, b, c := point{in.X[0][i], in.Y[0][i]}, point{in.X[1][i], in.Y[1][i]}, point{in.X[2][i], in.Y[2][i]}
+		a, b, c := in.corners(i)
 		left, top := samplesBefore(min(a.x, b.x, c.x), window.Width)&^(Lanes-1), samplesBefore(min(a.y, b.y, c.y), window.Height)
 		blocks := (samplesBefore(max(a.x, b.x, c.x), window.Width) - left + Lanes - 1) >> 3
 		rows := samplesBefore(max(a.y, b.y, c.y), window.Height) - top
@@ -106,7 +123,7 @@ func setup(out *TriangleSetup, in *Triangles, window *Window, facing *Facing, n 
 			continue
 		}
 		first, last, slant := band(a, b, c)
-		if drift := float32(slant * float32(blocks-1)); first+lesser(drift, 0) >= float32(rows) || last+greater(drift, 0) < 1 {
+		if drift := slant * (blocks - 1); first+min(drift, 0) >= rows<<bandBits || last+max(drift, 0) < 1<<bandBits {
 			rows = 0
 		}
 		out.Start[i], out.Blocks[i], out.Rows[i], out.Winding[i] = top*window.Width+left, blocks, rows, winding
@@ -157,7 +174,7 @@ func edge(p point, dx, dy int32) (at, stepX, stepY int32) {
 }
 
 // band returns TriangleSetup.Top, Bottom and Slant: it runs along the triangle's widest edge.
-func band(a, b, c point) (top, bottom, slant float32) {
+func band(a, b, c point) (top, bottom, slant int32) {
 	widest := b.minus(a)
 	if bc := c.minus(b); max(bc.x, -bc.x) > max(widest.x, -widest.x) {
 		widest = bc
@@ -169,8 +186,11 @@ func band(a, b, c point) (top, bottom, slant float32) {
 	ya := float32(a.y) - float32(slope*float32(a.x))
 	yb := float32(b.y) - float32(slope*float32(b.x))
 	yc := float32(c.y) - float32(slope*float32(c.x))
-	across, rounding := float32(slope*(Lanes-1)), 0.01+float32(abs(slope)*0.01)
-	top = float32(lesser(ya, lesser(yb, yc))*(1.0/Subpixels)) + lesser(across, 0) + (1 - rounding)
-	bottom = float32(greater(ya, greater(yb, yc))*(1.0/Subpixels)) + greater(across, 0) + (1 + rounding)
-	return top, bottom, slope * Lanes
+	across, rounding := float32(slope*(Lanes-1)), 0.015+float32(abs(slope)*0.01)
+	first := float32(lesser(ya, lesser(yb, yc))*(1.0/Subpixels)) + lesser(across, 0) + (1 - rounding)
+	last := float32(greater(ya, greater(yb, yc))*(1.0/Subpixels)) + greater(across, 0) + (1 + rounding)
+	if !(abs(slope) < 16) {
+		first, last, slope = 0, TileHeight, 0 // so steep a band spans all rows, and might overflow
+	}
+	return int32(first * (1 << bandBits)), int32(last * (1 << bandBits)), int32(slope * (Lanes << bandBits))
 }

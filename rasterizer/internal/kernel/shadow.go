@@ -18,7 +18,7 @@ func (m *ShadowMap) index(x, y float32) int32 {
 
 // distance is the inverse of Depth.
 func (p *Projection) distance(depth float32) float32 {
-	return (p.DepthOffset - depth*p.Ortho) / (depth*p.Perspective - p.DepthSlope)
+	return (p.DepthOffset - float32(depth*p.Ortho)) / (float32(depth*p.Perspective) - p.DepthSlope)
 }
 
 // distances turns the first n depths into their distances less shift, times scale. Where there is none, it is +Inf.

@@ -17,3 +17,18 @@ func cullSmall(kept *[MaxTriangles]uint32, indices []uint32, vertices *Vertices)
 	}
 	return int(n)
 }
+
+// assemble sets n triangles, from the first on, to those of a cluster that have these index words.
+//
+//kernel:lanes exact
+func assemble(out *Triangles, indices *[MaxTriangles]uint32, vertices *Vertices, cluster int32, first, n int) {
+	for i := range n {
+		packed := indices[i]
+		out.Indices[i+first], out.Cluster[i+first] = packed, cluster
+		for k := range 3 {
+			corner := packed & (MaxShared - 1)
+			out.X[k][i+first], out.Y[k][i+first], out.Depth[k][i+first] = vertices.X[corner], vertices.Y[corner], vertices.Depth[corner]
+			packed >>= 8
+		}
+	}
+}

@@ -17,7 +17,7 @@ func init() {
 			return args
 		},
 		"AnyVisible": func(m *maker) []any {
-			width, height, stride := 1+m.IntN(40), 1+m.IntN(3), 48
+			width, height, stride := 1+m.IntN(40), 1+m.IntN(10), 48
 			depths := elements[float32](m, (height-1)*stride+roundUp(width))
 			for i := range depths {
 				depths[i] = 2 * float32(min(m.IntN(20*height), 1))

@@ -54,6 +54,9 @@ func (x x86) lowerMemory(m *machine, v *ir.Value) *register {
 		high := x.access(m, ir.Vector, "VPERMD @, {0}, {d}", v.At.Plus(32), in...)
 		return x.apply(m, ir.Select, ir.Vector, m.vector("VPSLLD $28, {0}, {d}", in[0]), high, low)
 	case ir.Gather:
+		if index := v.Args[0]; x.wide && index.Op == ir.And && index.Args[1].Is(127) {
+			return x.permuteWords(m, v.At, in[0], 128)
+		}
 		return x.gather(m, v.At, in[0])
 	}
 	panic(fmt.Sprintf("%s has no %s", m.Name, v.Op))
@@ -82,6 +85,15 @@ func (x x86) loadParts(m *machine, parts []ir.Address, size, share int) *registe
 		return x.access(m, ir.Vector, "VINSERTF128 $1, @, {0}, {d}", parts[1], low)
 	}
 	return m.vector(fmt.Sprintf("VPBLENDD $%#x, {1M}, {0}, {d}", upper), low, x.loadParts(m, parts[half:], size, share))
+}
+
+// permuteWords looks up a table of 32 words or a greater power of two. Up to 128, that is quicker than a gather.
+func (x x86) permuteWords(m *machine, at ir.Address, index *register, size int) *register {
+	if size == 32 {
+		return x.access(m, ir.Vector, "VPERMT2D @, {0}, {1t}", at.Plus(64), index, x.access(m, ir.Vector, "VMOVUPS @, {d}", at))
+	}
+	upper := m.pure(ir.Mask, commutative("VPTESTMD"), index, m.words(uint32(size/2)))
+	return x.apply(m, ir.Select, ir.Vector, upper, x.permuteWords(m, at.Plus(2*size), index, size/2), x.permuteWords(m, at, index, size/2))
 }
 
 // gather uses plain loads in AVX2, since they are faster than its gather instruction on most CPUs.

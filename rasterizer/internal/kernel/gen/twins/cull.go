@@ -6,11 +6,16 @@ import (
 	"example.com/termrast/rasterizer/internal/kernel/gen/ir"
 )
 
-// anyVisible walks the rectangle in upright strips. Lanes past its width compare with NaN.
+// anyVisible walks the rectangle in upright strips, four rows at a time, of which the last may repeat
+// others. Lanes past its width compare with NaN.
 func anyVisible(f *builder) {
 	strip, left, height := f.Var(f.Arg("depth")), f.Var(f.Arg("width")), f.Arg("height")
 	stride, limit := f.Op(ir.MulInt, f.Arg("stride"), f.Int(4)), f.Op(ir.Splat, f.Arg("limit"))
-	span, width, done := f.Op(ir.MulInt, height, stride), max(f.Lanes, f.block), f.NewLabel("done")
+	lastRow, width, done := f.Op(ir.SubInt, f.Op(ir.MulInt, height, stride), stride), max(f.Lanes, f.block), f.NewLabel("done")
+	var below [3]*ir.Value
+	for k := range below {
+		below[k] = f.Op(ir.MinInt, f.Op(ir.MulInt, stride, f.Int(k+1)), lastRow)
+	}
 	f.Result(0, f.Int(1))
 
 	nextStrip := f.Loop("strip")
@@ -19,14 +24,20 @@ func anyVisible(f *builder) {
 		inside := f.Op(ir.Less, f.Iota(offset/4), f.Op(ir.Splat, left))
 		limits = append(limits, f.Op(ir.Select, inside, limit, f.Floats(float32(math.NaN()))))
 	}
-	row, end := f.Var(strip), f.Op(ir.AddInt, strip, span)
-	nextRow, visible := f.Loop("row"), f.Bool(false)
+	next, last := f.Var(strip), f.Op(ir.AddInt, strip, f.Op(ir.SubInt, lastRow, below[2]))
+	end := f.Op(ir.AddInt, strip, lastRow)
+	nextRows, visible := f.Loop("rows"), f.Bool(false)
+	row := f.Op(ir.MinInt, next, last)
 	for i, offset := range f.pieces() {
-		visible = f.Op(ir.MaskOr, visible, f.Op(ir.LessEqualF, f.load(at(row).Plus(offset)), limits[i]))
+		farthest := f.load(at(row).Plus(offset))
+		for _, down := range below {
+			farthest = f.Op(ir.MinNumber, farthest, f.load(at(row).Indexed(down, 1).Plus(offset)))
+		}
+		visible = f.Op(ir.MaskOr, visible, f.Op(ir.LessEqualF, farthest, limits[i]))
 	}
 	f.Jump(ir.JumpIfAny, done, visible)
-	f.accumulate(ir.AddInt, row, stride)
-	f.Jump(ir.JumpIfLess, nextRow, row, end)
+	f.Set(next, f.scaled(next, stride, 4))
+	f.Jump(ir.JumpIfNotLess, nextRows, end, next)
 	f.Advance(strip, 4*width)
 	f.Advance(left, -width)
 	f.Jump(ir.JumpIfNotLess, nextStrip, left, f.Int(1))

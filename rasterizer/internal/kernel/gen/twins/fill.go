@@ -4,7 +4,11 @@ package twins
 // one block wide, or two where a vector holds that many. In each strip it visits only the rows of the
 // triangle's band. Depths are computed exactly as the Go computes them, so that coverage has the same bits.
 
-import "example.com/termrast/rasterizer/internal/kernel/gen/ir"
+import (
+	"math/bits"
+
+	"example.com/termrast/rasterizer/internal/kernel/gen/ir"
+)
 
 // samples is one vector of a strip's row, as the raster loop hands it to an action.
 type samples struct {
@@ -35,7 +39,7 @@ func fill(f *builder, act func(*rasterizer, samples)) {
 	next, done := f.Loop("triangle"), f.NewLabel("done")
 	f.Advance(i, 1)
 	f.Jump(ir.JumpIfNotLess, done, i, n)
-	f.Jump(ir.JumpIfEqual, next, f.LoadInt(r.triangle("Rows"), 4), f.Int(0))
+	f.Jump(ir.JumpIfEqual, next, r.integer("Rows"), f.Int(0))
 	r.strips()
 	gained := f.Op(ir.Any, r.passed)
 	f.StoreInt(r.target("Passed").Indexed(count, 4), i)
@@ -49,6 +53,8 @@ func fill(f *builder, act func(*rasterizer, samples)) {
 
 func (r *rasterizer) field(name string) *ir.Value { return r.broadcast(r.triangle(name)) }
 
+func (r *rasterizer) integer(name string) *ir.Value { return r.LoadInt(r.triangle(name), 4) }
+
 func (r *rasterizer) edge(name string, k int) *ir.Value {
 	return r.broadcast(r.triangle(name).Plus(4 * k * r.number("MaxTriangles")))
 }
@@ -56,8 +62,9 @@ func (r *rasterizer) edge(name string, k int) *ir.Value {
 // strips walks one triangle.
 func (r *rasterizer) strips() {
 	width := max(r.Lanes, r.block)
-	start, columns := r.LoadInt(r.triangle("Start"), 4), r.Op(ir.MulInt, r.LoadInt(r.triangle("Blocks"), 4), r.Int(r.block))
-	x, top, bottom, slant := r.Iota(0), r.field("Top"), r.field("Bottom"), r.field("Slant")
+	start, columns := r.integer("Start"), r.Op(ir.MulInt, r.integer("Blocks"), r.Int(r.block))
+	// The band is kept in scalars, so that the branches that it decides, which are often mispredicted, resolve early.
+	x, top, bottom, slant := r.Iota(0), r.integer("Top"), r.integer("Bottom"), r.integer("Slant")
 	var lastColumn *ir.Value
 	if width > r.block {
 		// A strip of two blocks starts at an even one, which keeps it in one cache line, and its band spans both.
@@ -65,12 +72,12 @@ func (r *rasterizer) strips() {
 		lastColumn = r.Op(ir.Splat, r.Op(ir.AddInt, columns, r.Int(-1)))
 		start, columns = r.Op(ir.SubInt, start, early), r.Op(ir.AddInt, columns, early)
 		x = r.Op(ir.Sub, x, r.Op(ir.And, r.field("Start"), r.Words(uint32(r.block))))
-		drift := r.Op(ir.MulF, r.Op(ir.ToFloat, r.Op(ir.And, r.field("Start"), r.Words(uint32(r.block)))), r.Floats(-1/float32(r.block)))
-		top = r.Op(ir.MulAdd, drift, slant, r.Op(ir.AddF, top, r.Op(ir.MinNumber, slant, r.Floats(0))))
-		bottom = r.Op(ir.MulAdd, drift, slant, r.Op(ir.AddF, bottom, r.Op(ir.MaxNumber, slant, r.Floats(0))))
-		slant = r.Op(ir.AddF, slant, slant)
+		drift := r.Op(ir.SarInt, r.Op(ir.MulInt, early, slant), r.Int(bits.TrailingZeros(uint(r.block))))
+		top = r.Op(ir.SubInt, r.Op(ir.AddInt, top, r.Op(ir.MinInt, slant, r.Int(0))), drift)
+		bottom = r.Op(ir.SubInt, r.Op(ir.AddInt, bottom, r.Op(ir.MaxInt, slant, r.Int(0))), drift)
+		slant = r.Op(ir.AddInt, slant, slant)
 	}
-	x, band := r.Var(x), r.Var(r.Sized(ir.ZipLow, 4, top, bottom))
+	x, top, bottom = r.Var(x), r.Var(top), r.Var(bottom)
 	strip := r.Var(r.scaled(r.t, start, 4))
 	end := r.scaled(strip, columns, 4)
 	r.id, r.passed = r.broadcast(r.target("ID")), r.Var(r.Bool(false))
@@ -80,18 +87,19 @@ func (r *rasterizer) strips() {
 	}
 
 	again, next := r.Loop("strip"), r.NewLabel("next")
-	rows := r.Op(ir.ToInt, r.Op(ir.MaxNumber, r.Op(ir.MinNumber, band, r.Op(ir.ToFloat, r.field("Rows"))), r.Floats(0)))
-	first, last := r.Lane(rows, 0), r.Lane(rows, 1)
+	first := r.Op(ir.MaxInt, r.Op(ir.SarInt, top, r.Int(r.number("bandBits"))), r.Int(0))
+	last := r.Op(ir.MinInt, r.Op(ir.SarInt, bottom, r.Int(r.number("bandBits"))), r.integer("Rows"))
 	r.Jump(ir.JumpIfNotLess, next, first, last)
 	inside := r.Bool(true)
 	if lastColumn != nil {
 		inside = r.Op(ir.Equal, r.Op(ir.MinU, x, lastColumn), x)
 	}
 	rowAt := func(y *ir.Value) *ir.Value { return r.Op(ir.AddInt, strip, r.Op(ir.MulInt, y, r.stride)) }
-	r.rows(x, r.Op(ir.DupFirst, rows), inside, rowAt(last), r.Var(rowAt(first)))
+	r.rows(x, r.Op(ir.Splat, first), inside, rowAt(last), r.Var(rowAt(first)))
 
 	r.Place(next)
-	r.accumulate(ir.AddF, band, slant)
+	r.accumulate(ir.AddInt, top, slant)
+	r.accumulate(ir.AddInt, bottom, slant)
 	r.accumulate(ir.Add, x, r.Words(uint32(width)))
 	r.Advance(strip, 4*width)
 	r.Jump(ir.JumpIfLess, again, strip, end)
