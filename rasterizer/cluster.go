@@ -165,8 +165,8 @@ func (cb *clusterBuilder) addIndexed(keys []mortonKey) (taken int) {
 	if !cb.welding {
 		taken, count = cb.number(corners)
 	}
-	// A smooth surface has fewer vertices than triangles. Joints and morphs may part vertices that share a position.
-	if cb.welding || arity == 3 && 4*count > 5*taken && len(mesh.Influences)+len(mesh.Targets) == 0 {
+	// A smooth patch has fewer vertices than triangles, unless it is small. Joints and morphs may part vertices that share a position.
+	if cb.welding || arity == 3 && 4*count > 5*taken+64 && len(mesh.Influences)+len(mesh.Targets) == 0 {
 		var merged int
 		taken, count, merged = cb.numberWelded(corners)
 		cb.welding, cb.open.welded = merged > taken/2, cb.open.welded || merged > 0

@@ -77,6 +77,8 @@ type culler struct {
 	// rays is for a subtree of so few samples that casting them beats bounding its boxes. opaque is what stops them.
 	rays   [64]kernel.Ray
 	opaque *kernel.Layer
+	// cast is whether the last subtree was culled by them, which leaves nothing that is occluded.
+	cast bool
 	// instances holds those that were reached. A pointer into it stays valid when it grows.
 	instances []instance
 }
@@ -103,7 +105,8 @@ func (c *culler) cull(s *subtree, boxes *kernel.Boxes, n int) []uint8 {
 			c.view.Section = kernel.Linear{}
 		}
 	}
-	if exact && s.instance != nil && !s.clip && s.bounds.area() <= len(c.rays) {
+	c.cast = exact && s.instance != nil && !s.clip && s.bounds.area() <= len(c.rays)
+	if c.cast {
 		rays := c.listRays(s.bounds)
 		if len(rays) == 0 {
 			return nil

@@ -135,7 +135,7 @@ func (t *tile) openGroup(s *subtree) {
 	w, g := &t.walk, &s.instance.mesh.groups[^s.child]
 	for _, i := range w.cull(s, &g.boxes, len(g.clusters)) {
 		bounds := w.boundsAt(i)
-		if t.skips(bounds) {
+		if !w.cast && t.skips(bounds) {
 			continue
 		}
 		t.queueCluster(s.instance, g, int(i), bounds, w.bounds.Clip[i] != 0)

@@ -148,11 +148,11 @@ func (t *tile) flush() {
 		return
 	}
 	survivors := &t.survivors
-	n, slivers, longest := kernel.CullTriangles(survivors, &t.staged, &p.facing, p.count)
+	n, slivers, longest := kernel.CullTriangles(survivors, &t.staged, &t.window, &p.facing, p.count)
 	p.count = 0
 	if 4*slivers > n {
 		survivors = &t.staged
-		n = kernel.CullSlivers(survivors, &t.survivors, int(min(longest, max(t.window.Width, t.window.Height))), n)
+		n = kernel.CullSlivers(survivors, &t.survivors, int(longest/kernel.Subpixels)+1, n)
 	}
 	if n == 0 {
 		return

@@ -705,16 +705,16 @@ func copyRowsNEON(to, from []uint32, toStride, fromStride, width, height int)
 
 // CullTriangles copies those of the first n triangles that may cover a sample, and returns how many they are. It drops
 // culled faces, and tests small triangles at each sample in their bounds. Most of a dense mesh's miss them all.
-// It also returns how many slivers it met, and the steps that cullSlivers needs.
-func CullTriangles(out, in *Triangles, facing *Facing, n int) (int, int, int32) {
+// It also returns how many slivers it met, and the most subpixels of the window that one spans.
+func CullTriangles(out, in *Triangles, window *Window, facing *Facing, n int) (int, int, int32) {
 	if Using >= NEON && n <= 128 {
-		return cullTrianglesNEON(out, in, facing, n)
+		return cullTrianglesNEON(out, in, window, facing, n)
 	}
-	return cullTriangles(out, in, facing, n)
+	return cullTriangles(out, in, window, facing, n)
 }
 
 //go:noescape
-func cullTrianglesNEON(out, in *Triangles, facing *Facing, n int) (int, int, int32)
+func cullTrianglesNEON(out, in *Triangles, window *Window, facing *Facing, n int) (int, int, int32)
 
 // Setup finds the bounds, edge functions and depth plane of the first n triangles.
 func Setup(out *TriangleSetup, in *Triangles, window *Window, facing *Facing, n int) {

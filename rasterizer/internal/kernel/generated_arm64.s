@@ -6824,30 +6824,31 @@ vectors2:
 	BGE row1
 	RET
 
-TEXT ·cullTrianglesNEON(SB), 0, $0-52
+TEXT ·cullTrianglesNEON(SB), 0, $0-60
 	MOVD $constants<>(SB), R26
-	FMOVQ 416(R26), F30
-	FMOVQ 48(R26), F29
+	FMOVQ 48(R26), F30
+	FMOVQ 416(R26), F29
 	FMOVQ 224(R26), F28
-	FMOVQ 1888(R26), F25
-	FMOVQ 1376(R26), F24
-	FMOVQ 240(R26), F23
-	FMOVQ 1664(R26), F22
-	FMOVQ 1904(R26), F21
-	FMOVQ 1920(R26), F20
 	MOVD out+0(FP), R20
 	MOVD in+8(FP), R22
-	MOVD facing+16(FP), R0
-	MOVD n+24(FP), R1
-	LSL $2, R1, R21
-	MOVD $0, R2
-	MOVD R2, R25
-	MOVD R2, R24
-	MOVD R2, R23
+	MOVD window+16(FP), R0
+	MOVD facing+24(FP), R1
+	MOVD n+32(FP), R2
+	LSL $2, R2, R21
+	MOVD $0, R3
+	MOVD R3, R25
+	MOVD R3, R24
+	MOVD R3, R23
 	FMOVQ 48(R26), F31
-	ADD $4, R0, R0
-	WORD $0x4d40c81b // ld1r {v27.4s}, [x0]
-	WORD $0x4e040c3a // dup v26.4s, w1
+	ADD $4, R1, R1
+	WORD $0x4d40c83b // ld1r {v27.4s}, [x1]
+	WORD $0x4e040c5a // dup v26.4s, w2
+	ADD $8, R0, R1
+	WORD $0x4d40c820 // ld1r {v0.4s}, [x1]
+	WORD $0x4f285419 // shl v25.4s, v0.4s, #8
+	ADD $12, R0, R0
+	WORD $0x4d40c800 // ld1r {v0.4s}, [x0]
+	WORD $0x4f285418 // shl v24.4s, v0.4s, #8
 	CMP R21, R25
 	BGE done1
 loop2:
@@ -6870,7 +6871,8 @@ loop2:
 	WORD $0x6e2cdd6b // fmul v11.4s, v11.4s, v12.4s
 	WORD $0x4eabd54a // fsub v10.4s, v10.4s, v11.4s
 	WORD $0x4ea0f94b // fabs v11.4s, v10.4s
-	WORD $0x6eabe72b // fcmgt v11.4s, v25.4s, v11.4s
+	FMOVQ 1888(R26), F12
+	WORD $0x6eabe58b // fcmgt v11.4s, v12.4s, v11.4s
 	WORD $0x4ea99cc6 // mul v6.4s, v6.4s, v9.4s
 	WORD $0x4ea79d07 // mul v7.4s, v8.4s, v7.4s
 	WORD $0x6ea784c6 // sub v6.4s, v6.4s, v7.4s
@@ -6880,127 +6882,141 @@ loop2:
 	WORD $0x4ebc1cc6 // orr v6.16b, v6.16b, v28.16b
 	WORD $0x4ea26c07 // smin v7.4s, v0.4s, v2.4s
 	WORD $0x4ea46ce7 // smin v7.4s, v7.4s, v4.4s
-	WORD $0x4ebe84e7 // add v7.4s, v7.4s, v30.4s
-	WORD $0x4e7e1ce7 // bic v7.16b, v7.16b, v30.16b
+	WORD $0x4ebd84e7 // add v7.4s, v7.4s, v29.4s
+	WORD $0x4e7d1ce7 // bic v7.16b, v7.16b, v29.16b
 	WORD $0x4ea36c28 // smin v8.4s, v1.4s, v3.4s
 	WORD $0x4ea56d08 // smin v8.4s, v8.4s, v5.4s
-	WORD $0x4ebe8508 // add v8.4s, v8.4s, v30.4s
-	WORD $0x4e7e1d08 // bic v8.16b, v8.16b, v30.16b
+	WORD $0x4ebd8508 // add v8.4s, v8.4s, v29.4s
+	WORD $0x4e7d1d08 // bic v8.16b, v8.16b, v29.16b
 	WORD $0x6ea78409 // sub v9.4s, v0.4s, v7.4s
 	WORD $0x6ea8842a // sub v10.4s, v1.4s, v8.4s
 	WORD $0x6ea78442 // sub v2.4s, v2.4s, v7.4s
 	WORD $0x6ea88463 // sub v3.4s, v3.4s, v8.4s
 	WORD $0x6ea78484 // sub v4.4s, v4.4s, v7.4s
 	WORD $0x6ea884a5 // sub v5.4s, v5.4s, v8.4s
-	WORD $0x4ea26527 // smax v7.4s, v9.4s, v2.4s
-	WORD $0x4ea464e7 // smax v7.4s, v7.4s, v4.4s
-	WORD $0x4eaa64e7 // smax v7.4s, v7.4s, v10.4s
-	WORD $0x4ea364e7 // smax v7.4s, v7.4s, v3.4s
-	WORD $0x4ea564e7 // smax v7.4s, v7.4s, v5.4s
-	WORD $0x4f3804e7 // sshr v7.4s, v7.4s, #8
-	WORD $0x4ebc84e7 // add v7.4s, v7.4s, v28.4s
-	WORD $0x4ea39d28 // mul v8.4s, v9.4s, v3.4s
-	WORD $0x4ea29d4c // mul v12.4s, v10.4s, v2.4s
-	WORD $0x6eac8508 // sub v8.4s, v8.4s, v12.4s
-	WORD $0x4ea69d08 // mul v8.4s, v8.4s, v6.4s
-	WORD $0x6ea3854c // sub v12.4s, v10.4s, v3.4s
-	WORD $0x4ea69d8c // mul v12.4s, v12.4s, v6.4s
-	WORD $0x4f28558c // shl v12.4s, v12.4s, #8
-	WORD $0x6ea9844d // sub v13.4s, v2.4s, v9.4s
-	WORD $0x4ea69dad // mul v13.4s, v13.4s, v6.4s
-	WORD $0x4f2855ad // shl v13.4s, v13.4s, #8
-	WORD $0x4eac850c // add v12.4s, v8.4s, v12.4s
-	WORD $0x4ead850e // add v14.4s, v8.4s, v13.4s
-	WORD $0x4ead858d // add v13.4s, v12.4s, v13.4s
-	WORD $0x4ea59c4f // mul v15.4s, v2.4s, v5.4s
-	WORD $0x4ea49c70 // mul v16.4s, v3.4s, v4.4s
+	WORD $0x4ea2652c // smax v12.4s, v9.4s, v2.4s
+	WORD $0x4ea4658c // smax v12.4s, v12.4s, v4.4s
+	WORD $0x4ea3654d // smax v13.4s, v10.4s, v3.4s
+	WORD $0x4ea565ad // smax v13.4s, v13.4s, v5.4s
+	WORD $0x4ead658e // smax v14.4s, v12.4s, v13.4s
+	WORD $0x4f3805ce // sshr v14.4s, v14.4s, #8
+	WORD $0x4ebc85ce // add v14.4s, v14.4s, v28.4s
+	WORD $0x4ea39d2f // mul v15.4s, v9.4s, v3.4s
+	WORD $0x4ea29d50 // mul v16.4s, v10.4s, v2.4s
 	WORD $0x6eb085ef // sub v15.4s, v15.4s, v16.4s
 	WORD $0x4ea69def // mul v15.4s, v15.4s, v6.4s
+	WORD $0x6ea38550 // sub v16.4s, v10.4s, v3.4s
+	WORD $0x4ea69e10 // mul v16.4s, v16.4s, v6.4s
+	WORD $0x4f285610 // shl v16.4s, v16.4s, #8
+	WORD $0x6ea98451 // sub v17.4s, v2.4s, v9.4s
+	WORD $0x4ea69e31 // mul v17.4s, v17.4s, v6.4s
+	WORD $0x4f285631 // shl v17.4s, v17.4s, #8
+	WORD $0x4eb085f0 // add v16.4s, v15.4s, v16.4s
+	WORD $0x4eb185f2 // add v18.4s, v15.4s, v17.4s
+	WORD $0x4eb18611 // add v17.4s, v16.4s, v17.4s
+	WORD $0x4ea59c53 // mul v19.4s, v2.4s, v5.4s
+	WORD $0x4ea49c74 // mul v20.4s, v3.4s, v4.4s
+	WORD $0x6eb48673 // sub v19.4s, v19.4s, v20.4s
+	WORD $0x4ea69e73 // mul v19.4s, v19.4s, v6.4s
 	WORD $0x6ea58463 // sub v3.4s, v3.4s, v5.4s
 	WORD $0x4ea69c63 // mul v3.4s, v3.4s, v6.4s
 	WORD $0x4f285463 // shl v3.4s, v3.4s, #8
 	WORD $0x6ea28482 // sub v2.4s, v4.4s, v2.4s
 	WORD $0x4ea69c42 // mul v2.4s, v2.4s, v6.4s
 	WORD $0x4f285442 // shl v2.4s, v2.4s, #8
-	WORD $0x4ea385e3 // add v3.4s, v15.4s, v3.4s
-	WORD $0x4ea285f0 // add v16.4s, v15.4s, v2.4s
+	WORD $0x4ea38663 // add v3.4s, v19.4s, v3.4s
+	WORD $0x4ea28674 // add v20.4s, v19.4s, v2.4s
 	WORD $0x4ea28462 // add v2.4s, v3.4s, v2.4s
-	WORD $0x4eaa9c91 // mul v17.4s, v4.4s, v10.4s
-	WORD $0x4ea99cb2 // mul v18.4s, v5.4s, v9.4s
-	WORD $0x6eb28631 // sub v17.4s, v17.4s, v18.4s
-	WORD $0x4ea69e31 // mul v17.4s, v17.4s, v6.4s
+	WORD $0x4eaa9c95 // mul v21.4s, v4.4s, v10.4s
+	WORD $0x4ea99cb6 // mul v22.4s, v5.4s, v9.4s
+	WORD $0x6eb686b5 // sub v21.4s, v21.4s, v22.4s
+	WORD $0x4ea69eb5 // mul v21.4s, v21.4s, v6.4s
 	WORD $0x6eaa84a5 // sub v5.4s, v5.4s, v10.4s
 	WORD $0x4ea69ca5 // mul v5.4s, v5.4s, v6.4s
 	WORD $0x4f2854a5 // shl v5.4s, v5.4s, #8
 	WORD $0x6ea48524 // sub v4.4s, v9.4s, v4.4s
 	WORD $0x4ea69c84 // mul v4.4s, v4.4s, v6.4s
 	WORD $0x4f285484 // shl v4.4s, v4.4s, #8
-	WORD $0x4ea58625 // add v5.4s, v17.4s, v5.4s
-	WORD $0x4ea48629 // add v9.4s, v17.4s, v4.4s
+	WORD $0x4ea586a5 // add v5.4s, v21.4s, v5.4s
+	WORD $0x4ea486a9 // add v9.4s, v21.4s, v4.4s
 	WORD $0x4ea484a4 // add v4.4s, v5.4s, v4.4s
-	WORD $0x4eaf1d08 // orr v8.16b, v8.16b, v15.16b
-	WORD $0x4eb11d08 // orr v8.16b, v8.16b, v17.16b
-	WORD $0x4ea31d83 // orr v3.16b, v12.16b, v3.16b
+	WORD $0x4eb31dea // orr v10.16b, v15.16b, v19.16b
+	WORD $0x4eb51d4a // orr v10.16b, v10.16b, v21.16b
+	WORD $0x4ea31e03 // orr v3.16b, v16.16b, v3.16b
 	WORD $0x4ea51c63 // orr v3.16b, v3.16b, v5.16b
-	WORD $0x4e231d03 // and v3.16b, v8.16b, v3.16b
-	WORD $0x4eb01dc5 // orr v5.16b, v14.16b, v16.16b
+	WORD $0x4e231d43 // and v3.16b, v10.16b, v3.16b
+	WORD $0x4eb41e45 // orr v5.16b, v18.16b, v20.16b
 	WORD $0x4ea91ca5 // orr v5.16b, v5.16b, v9.16b
 	WORD $0x4e251c63 // and v3.16b, v3.16b, v5.16b
-	WORD $0x4ea21da2 // orr v2.16b, v13.16b, v2.16b
+	WORD $0x4ea21e22 // orr v2.16b, v17.16b, v2.16b
 	WORD $0x4ea41c42 // orr v2.16b, v2.16b, v4.16b
 	WORD $0x4e221c62 // and v2.16b, v3.16b, v2.16b
 	WORD $0x6ebb8cc3 // cmeq v3.4s, v6.4s, v27.4s
-	WORD $0x4e3de564 // fcmeq v4.4s, v11.4s, v29.4s
+	WORD $0x4e3ee564 // fcmeq v4.4s, v11.4s, v30.4s
 	WORD $0x6e205884 // mvn v4.16b, v4.16b
 	WORD $0x4e631c84 // bic v4.16b, v4.16b, v3.16b
-	WORD $0x4eb834e5 // cmgt v5.4s, v7.4s, v24.4s
-	WORD $0x4ea237a2 // cmgt v2.4s, v29.4s, v2.4s
+	FMOVQ 1376(R26), F5
+	WORD $0x4ea535c5 // cmgt v5.4s, v14.4s, v5.4s
+	WORD $0x4ea237c2 // cmgt v2.4s, v30.4s, v2.4s
 	WORD $0x6e205842 // mvn v2.16b, v2.16b
 	WORD $0x4ea21ca2 // orr v2.16b, v5.16b, v2.16b
 	WORD $0x4e221c82 // and v2.16b, v4.16b, v2.16b
 	FMOVQ 3072(R0), F4
 	ASR $2, R25, R1
 	WORD $0x4e040c25 // dup v5.4s, w1
-	WORD $0x4eb784a5 // add v5.4s, v5.4s, v23.4s
+	FMOVQ 240(R26), F6
+	WORD $0x4ea684a5 // add v5.4s, v5.4s, v6.4s
 	WORD $0x4ea53746 // cmgt v6.4s, v26.4s, v5.4s
 	WORD $0x4e261c42 // and v2.16b, v2.16b, v6.16b
-	WORD $0x4e361c48 // and v8.16b, v2.16b, v22.16b
-	WORD $0x4eb1b908 // addv s8, v8.4s
-	WORD $0x1e260101 // fmov w1, s8
+	FMOVQ 1664(R26), F9
+	WORD $0x4e291c49 // and v9.16b, v2.16b, v9.16b
+	WORD $0x4eb1b929 // addv s9, v9.4s
+	WORD $0x1e260121 // fmov w1, s9
 	ADD R26, R1, R1
-	FMOVQ 1408(R1), F8
-	WORD $0x4e080000 // tbl v0.16b, {v0.16b}, v8.16b
+	FMOVQ 1408(R1), F9
+	WORD $0x4e090000 // tbl v0.16b, {v0.16b}, v9.16b
 	ADD R24<<2, R20, R1
 	FMOVQ F0, 0(R1)
-	WORD $0x4e080020 // tbl v0.16b, {v1.16b}, v8.16b
+	WORD $0x4e090020 // tbl v0.16b, {v1.16b}, v9.16b
 	FMOVQ F0, 1536(R1)
-	WORD $0x4e080080 // tbl v0.16b, {v4.16b}, v8.16b
+	WORD $0x4e090080 // tbl v0.16b, {v4.16b}, v9.16b
 	FMOVQ F0, 3072(R1)
 	FMOVQ 512(R0), F0
 	FMOVQ 2048(R0), F1
 	FMOVQ 3584(R0), F4
-	WORD $0x4e080000 // tbl v0.16b, {v0.16b}, v8.16b
+	WORD $0x4e090000 // tbl v0.16b, {v0.16b}, v9.16b
 	FMOVQ F0, 512(R1)
-	WORD $0x4e080020 // tbl v0.16b, {v1.16b}, v8.16b
+	WORD $0x4e090020 // tbl v0.16b, {v1.16b}, v9.16b
 	FMOVQ F0, 2048(R1)
-	WORD $0x4e080080 // tbl v0.16b, {v4.16b}, v8.16b
+	WORD $0x4e090080 // tbl v0.16b, {v4.16b}, v9.16b
 	FMOVQ F0, 3584(R1)
 	FMOVQ 1024(R0), F0
 	FMOVQ 2560(R0), F1
 	FMOVQ 4096(R0), F4
-	WORD $0x4e080000 // tbl v0.16b, {v0.16b}, v8.16b
+	WORD $0x4e090000 // tbl v0.16b, {v0.16b}, v9.16b
 	FMOVQ F0, 1024(R1)
-	WORD $0x4e080020 // tbl v0.16b, {v1.16b}, v8.16b
+	WORD $0x4e090020 // tbl v0.16b, {v1.16b}, v9.16b
 	FMOVQ F0, 2560(R1)
-	WORD $0x4e080080 // tbl v0.16b, {v4.16b}, v8.16b
+	WORD $0x4e090080 // tbl v0.16b, {v4.16b}, v9.16b
 	FMOVQ F0, 4096(R1)
-	WORD $0x4e0800a0 // tbl v0.16b, {v5.16b}, v8.16b
+	WORD $0x4e0900a0 // tbl v0.16b, {v5.16b}, v9.16b
 	FMOVQ F0, 4608(R1)
 	WORD $0x4ea0f960 // fabs v0.4s, v11.4s
-	WORD $0x6ea0e6a0 // fcmgt v0.4s, v21.4s, v0.4s
+	FMOVQ 1904(R26), F1
+	WORD $0x6ea0e420 // fcmgt v0.4s, v1.4s, v0.4s
 	WORD $0x4e631c00 // bic v0.16b, v0.16b, v3.16b
-	WORD $0x4ebf64e1 // smax v1.4s, v7.4s, v31.4s
-	WORD $0x4eb434e3 // cmgt v3.4s, v7.4s, v20.4s
+	WORD $0x4eac84e1 // add v1.4s, v7.4s, v12.4s
+	WORD $0x4eb96c21 // smin v1.4s, v1.4s, v25.4s
+	WORD $0x4ebe64e3 // smax v3.4s, v7.4s, v30.4s
+	WORD $0x6ea38421 // sub v1.4s, v1.4s, v3.4s
+	WORD $0x4ead8503 // add v3.4s, v8.4s, v13.4s
+	WORD $0x4eb86c63 // smin v3.4s, v3.4s, v24.4s
+	WORD $0x4ebe6504 // smax v4.4s, v8.4s, v30.4s
+	WORD $0x6ea48463 // sub v3.4s, v3.4s, v4.4s
+	WORD $0x4ea36421 // smax v1.4s, v1.4s, v3.4s
+	WORD $0x4ebf6421 // smax v1.4s, v1.4s, v31.4s
+	FMOVQ 1920(R26), F3
+	WORD $0x4ea335c3 // cmgt v3.4s, v14.4s, v3.4s
 	WORD $0x4e231c03 // and v3.16b, v0.16b, v3.16b
 	WORD $0x4e261c63 // and v3.16b, v3.16b, v6.16b
 	WORD $0x6e7f1c20 // bsl v0.16b, v1.16b, v31.16b
@@ -7024,10 +7040,10 @@ done1:
 	WORD $0x4e807800 // zip2 v0.4s, v0.4s, v0.4s
 	WORD $0x4ea06420 // smax v0.4s, v1.4s, v0.4s
 	VDUP V0.S[0], V0.S4
-	MOVD R24, ret+32(FP)
-	MOVD R23, ret1+40(FP)
+	MOVD R24, ret+40(FP)
+	MOVD R23, ret1+48(FP)
 	VMOV V0.S[0], R0
-	MOVW R0, ret2+48(FP)
+	MOVW R0, ret2+56(FP)
 	RET
 
 TEXT ·setupNEON(SB), 0, $232-40

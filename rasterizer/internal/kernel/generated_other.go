@@ -319,9 +319,9 @@ func CopyRows(to, from []uint32, toStride, fromStride, width, height int) {
 
 // CullTriangles copies those of the first n triangles that may cover a sample, and returns how many they are. It drops
 // culled faces, and tests small triangles at each sample in their bounds. Most of a dense mesh's miss them all.
-// It also returns how many slivers it met, and the steps that cullSlivers needs.
-func CullTriangles(out, in *Triangles, facing *Facing, n int) (int, int, int32) {
-	return cullTriangles(out, in, facing, n)
+// It also returns how many slivers it met, and the most subpixels of the window that one spans.
+func CullTriangles(out, in *Triangles, window *Window, facing *Facing, n int) (int, int, int32) {
+	return cullTriangles(out, in, window, facing, n)
 }
 
 // Setup finds the bounds, edge functions and depth plane of the first n triangles.

@@ -61,7 +61,7 @@ var kernels = []kernelInfo{
 	{name: "StartSums", run: StartSums, params: "redBlue greenAlpha n", twin: false, exact: true, compacts: false},
 	{name: "AddToSums", run: AddToSums, params: "redBlue greenAlpha row n", twin: false, exact: true, compacts: false},
 	{name: "CopyRows", run: CopyRows, params: "to from toStride fromStride width height", twin: true, exact: true, compacts: false},
-	{name: "CullTriangles", run: CullTriangles, params: "out in facing n", twin: false, exact: true, compacts: true},
+	{name: "CullTriangles", run: CullTriangles, params: "out in window facing n", twin: false, exact: true, compacts: true},
 	{name: "Setup", run: Setup, params: "out in window facing n", twin: false, exact: true, compacts: false},
 	{name: "ToneMap", run: ToneMap, params: "c gain n", twin: false, exact: true, compacts: false},
 	{name: "ShadePlain", run: ShadePlain, params: "b l base n", twin: false, exact: false, compacts: false},

@@ -61,10 +61,10 @@ func (a point) minus(b point) point { return point{a.x - b.x, a.y - b.y} }
 
 // cullTriangles copies those of the first n triangles that may cover a sample, and returns how many they are. It drops
 // culled faces, and tests small triangles at each sample in their bounds. Most of a dense mesh's miss them all.
-// It also returns how many slivers it met, and the steps that cullSlivers needs.
+// It also returns how many slivers it met, and the most subpixels of the window that one spans.
 //
 //kernel:lanes exact
-func cullTriangles(out, in *Triangles, facing *Facing, n int) (int, int, int32) {
+func cullTriangles(out, in *Triangles, window *Window, facing *Facing, n int) (int, int, int32) {
 	count, slivers, longest := 0, 0, int32(0)
 	for i := range n {
 		a, b, c := in.corners(i)
@@ -74,7 +74,8 @@ func cullTriangles(out, in *Triangles, facing *Facing, n int) (int, int, int32) 
 		const fraction = Subpixels - 1
 		first := point{(min(a.x, b.x, c.x) + fraction) &^ fraction, (min(a.y, b.y, c.y) + fraction) &^ fraction}
 		p, q, r := a.minus(first), b.minus(first), c.minus(first)
-		span := max(p.x, q.x, r.x, p.y, q.y, r.y)>>SubpixelBits + 1
+		last := point{max(p.x, q.x, r.x), max(p.y, q.y, r.y)}
+		span := max(last.x, last.y)>>SubpixelBits + 1
 		e, f, g := edgeAtQuad(p, q, winding), edgeAtQuad(q, r, winding), edgeAtQuad(r, p, winding)
 		misses := (e[0] | f[0] | g[0]) & (e[1] | f[1] | g[1]) & (e[2] | f[2] | g[2]) & (e[3] | f[3] | g[3])
 		if winding != facing.Culled && area != 0 && (span > 2 || misses >= 0) {
@@ -85,7 +86,9 @@ func cullTriangles(out, in *Triangles, facing *Facing, n int) (int, int, int32) 
 			count++
 		}
 		if winding != facing.Culled && abs(area) < sliverArea {
-			longest = max(span, longest)
+			wide := min(first.x+last.x, window.Width<<SubpixelBits) - max(first.x, 0)
+			high := min(first.y+last.y, window.Height<<SubpixelBits) - max(first.y, 0)
+			longest = max(max(wide, high), longest)
 			if span > sliverSpan {
 				slivers++
 			}

@@ -30,8 +30,8 @@ func TestSliversAreCulledOnlyIfTheyCoverNothing(t *testing.T) {
 	for round := range 200 {
 		var survivors, kept Triangles
 		var patches TriangleSetup
-		n, _, steps := CullTriangles(&survivors, randomSlivers(random, 600<<(round%10)), &facing, MaxTriangles)
-		numbers := kept.Number[:CullSlivers(&kept, &survivors, int(min(steps, TileWidth)), n)]
+		n, _, longest := CullTriangles(&survivors, randomSlivers(random, 600<<(round%10)), &window, &facing, MaxTriangles)
+		numbers := kept.Number[:CullSlivers(&kept, &survivors, int(longest/Subpixels)+1, n)]
 
 		// Each is nearer than those before, so it passes wherever it covers a sample.
 		for i := range 3 * n {
