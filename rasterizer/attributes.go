@@ -55,21 +55,21 @@ func (f *frame) attributesOf(m *material) attributeSet {
 	return need
 }
 
-func (n *attributeSet) uses(set int) bool {
+func (s *attributeSet) uses(set int) bool {
 	switch set {
 	case extraSet:
-		return n.colors || n.maps.reads[1]
+		return s.colors || s.maps.reads[1]
 	case axisSet:
-		return n.lit && n.maps.tangentSpace() != nil
+		return s.lit && s.maps.tangentSpace() != nil
 	case weightSet:
-		return n.weights
+		return s.weights
 	}
 	return true
 }
 
 // planes returns how many of a set's are in use.
-func (n *attributeSet) planes(set int) int {
-	if set == axisSet || set <= extraSet && n.maps.reads[set] {
+func (s *attributeSet) planes(set int) int {
+	if set == axisSet || set <= extraSet && s.maps.reads[set] {
 		return uvLanes + 3
 	}
 	return uvLanes

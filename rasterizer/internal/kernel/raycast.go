@@ -73,7 +73,8 @@ func castRays(out *ScreenBounds, boxes *Boxes, rays []Ray, view *View, inverse *
 				enter, exit = greater(slabs[j].enter-sooner, enter), lesser(slabs[j].exit-sooner, exit)
 			}
 			if enter <= exit {
-				left, top, right, bottom = lesser(ray.Column, left), lesser(ray.Row, top), greater(ray.Column, right), greater(ray.Row, bottom)
+				left, top = lesser(ray.Column, left), lesser(ray.Row, top)
+				right, bottom = greater(ray.Column, right), greater(ray.Row, bottom)
 				first = lesser(enter, first)
 			}
 		}
