@@ -1,10 +1,7 @@
 // Package grow lengthens, reuses and fills large slices.
 package grow
 
-import (
-	"slices"
-	"unsafe"
-)
+import "unsafe"
 
 // By makes room for n more items. It doubles, where append would copy a
 // large list five times over, and leaves the spare memory untouched.
@@ -25,7 +22,7 @@ func Commit[T any](items []T) {
 }
 
 // Reuse returns n items that hold anything, in the memory of items if that is enough.
-func Reuse[T any](items []T, n int) []T { return slices.Grow(items[:0], n)[:n] }
+func Reuse[T any](items []T, n int) []T { return By(items[:0], n)[:n] }
 
 // Fill sets a few items one by one, and doubles them with the runtime's vector copy.
 func Fill[T comparable](items []T, value T) {
