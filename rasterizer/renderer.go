@@ -18,6 +18,8 @@ package rasterizer
 //	batching.go      sorting the visible samples by material
 //	shade.go         textures, the Shader, shadows (shadow.go) and lighting, once for each sample
 //	transparency.go  the same for masked and blended surfaces, in layers
+//	splats.go        Gaussian splats, sorted and blended
+//	points.go        points, from the levels of detail in cloud.go
 //	resolve.go       averaging samples into pixels
 //	wire.go          in wire mode, wires in place of shading
 //	postprocess.go   SSAO, eye-dome lighting and depth steps, on the whole picture

@@ -85,14 +85,17 @@ func TestITerm2GetsGlyphsInMotionAndPixelsAtRest(t *testing.T) {
 			profile.Name = "iTerm2 " + version
 			p := start(t, "app", ptytest.Options{Profile: &profile})
 			glyphs := func(s ptytest.Screen) bool { return s.Painted() > 500 }
+			resting := 0
 			for range 2 {
+				waitForOutput(p, resting, picture)
 				p.WaitFor("pixels alone", func(s ptytest.Screen) bool { return s.Contains("800x440") && !glyphs(s) })
-				before := len(p.Output())
 				p.Send("S")
-				turns := strings.Count(p.Output(), "\x1b[?2026l")
-				p.WaitFor("a spin", func(s ptytest.Screen) bool { return glyphs(s) && strings.Count(p.Output(), "\x1b[?2026l") > turns+20 })
-				if strings.Contains(p.Output()[before:], picture) || !strings.Contains(p.Output()[:before], picture) {
-					t.Fatal("pixels were sent in motion, or not at rest")
+				p.WaitFor("glyphs", glyphs)
+				moving := len(p.Output())
+				p.WaitFor("a spin", func(ptytest.Screen) bool { return strings.Count(p.Output()[moving:], "\x1b[?2026l") > 20 })
+				resting = len(p.Output())
+				if strings.Contains(p.Output()[moving:resting], picture) {
+					t.Fatal("pixels were sent in motion")
 				}
 				p.Send("S")
 			}
