@@ -21,37 +21,44 @@ func roundSpacing(spacing float64) float64 {
 // planeOffset moves the planes off round coordinates, where flat faces would lie in them. It is a share of their spacing.
 const planeOffset = 0.013
 
+// contourPlanes returns the planes across each of an instance's axes. They are nearer along an axis that the instance stretches.
+func contourPlanes(f *frame, in *instance, spacing float64) (planes [3]kernel.Slicing) {
+	for axis, origin := range [3]float32{in.mesh.origin.X, in.mesh.origin.Y, in.mesh.origin.Z} {
+		step := roundSpacing(spacing * (in.size / f.scale / in.source.World.Column(axis).Len()))
+		start := float64(origin)/step + planeOffset
+		planes[axis] = kernel.Slicing{Scale: float32(1 / step), Offset: float32(start - 2*math.Trunc(start/2))}
+	}
+	return planes
+}
+
+// cutBy reports whether any of the planes across an axis may cut the cluster.
+func (v *clusterRef) cutBy(planes *[3]kernel.Slicing, axis int) bool {
+	s, center, half := planes[axis], v.group.boxes.Center[axis][v.index], v.group.boxes.Half[axis][v.index]
+	return math.Floor(float64((center+half)*s.Scale+s.Offset)) > float64((center-half)*s.Scale+s.Offset) || v.instance.source.Deformed
+}
+
 // drawContours draws contours over those of the cluster's triangles whose cell is under a size, or over all if faces is nil.
-func (p *wirePen) drawContours(spacing float64, faces []wireframe.Face, under wireframe.Length, frontOnly bool) {
+func (p *wirePen) drawContours(planes *[3]kernel.Slicing, faces []wireframe.Face, under wireframe.Length, frontOnly bool) {
 	v := p.cluster
-	in, count := v.instance, int(v.cluster().vertexCount)
 	xs, ys, zs := v.group.coordinates(v.cluster())
-	origin := [3]float32{in.mesh.origin.X, in.mesh.origin.Y, in.mesh.origin.Z}
-	var triangles []uint32
+	c, candidates := p.tile.wires, -1
 	for axis, coordinates := range [3][]float32{xs, ys, zs} {
-		step := roundSpacing(spacing * p.tile.wires.axisScales[axis])
-		start := float64(origin[axis])/step + planeOffset
-		slicing := kernel.Slicing{Scale: float32(1 / step), Offset: float32(start - 2*math.Trunc(start/2))}
-		slab := func(x float32) float64 { return math.Floor(float64(x*slicing.Scale + slicing.Offset)) }
-		center, half := v.group.boxes.Center[axis][v.index], v.group.boxes.Half[axis][v.index]
-		if in.source.Deformed {
-			coordinates = p.restCoordinates(axis)
-		} else if slab(center-half) == slab(center+half) {
+		if !v.cutBy(planes, axis) {
 			continue
 		}
-		if triangles == nil {
-			triangles = p.candidates(frontOnly)
+		if v.instance.source.Deformed {
+			coordinates = p.restCoordinates(axis)
 		}
-		if len(triangles) == 0 {
+		if candidates < 0 {
+			candidates = p.listCandidates(frontOnly)
+		}
+		if candidates == 0 {
 			return
 		}
-		field := &p.tile.wires.field
-		kernel.Slabs(field, coordinates, &slicing, count)
-		for _, packed := range triangles {
+		field := &c.field
+		kernel.Slabs(field, coordinates, &planes[axis], int(v.cluster().vertexCount))
+		for _, packed := range c.cut[:kernel.Straddling(&c.cut, &c.candidates, field, candidates)] {
 			a, b, c := field.Slab[corner(packed, 0)], field.Slab[corner(packed, 1)], field.Slab[corner(packed, 2)]
-			if (a^b)|(a^c) == 0 {
-				continue
-			}
 			var face wireframe.Face
 			if faces != nil {
 				face = faces[packed>>24]
@@ -73,19 +80,19 @@ func (p *wirePen) drawContours(spacing float64, faces []wireframe.Face, under wi
 	}
 }
 
-// candidates returns the cluster's triangles on which a contour may show in the tile.
-func (p *wirePen) candidates(frontOnly bool) []uint32 {
+// listCandidates lists the cluster's triangles on which a contour may show in the tile, and returns how many there are.
+func (p *wirePen) listCandidates(frontOnly bool) int {
 	p.prepare()
 	v, c, back := p.cluster, p.tile.wires, float32(0)
 	if v.clip {
-		return v.indices()
+		return copy(c.candidates[:], v.indices())
 	}
 	if frontOnly {
 		back = float32(v.instance.facing.Back)
 	}
 	// The kernel reads whole vectors, so it is given what follows the cluster too.
 	indices := v.group.indices[v.cluster().firstPrimitive:]
-	return c.candidates[:kernel.CullForWires(&c.candidates, indices, &c.vertices, back, len(v.indices()))]
+	return kernel.CullForWires(&c.candidates, indices, &c.vertices, back, len(v.indices()))
 }
 
 // restCoordinates returns one coordinate of the cluster's vertices before they were deformed.

@@ -75,7 +75,7 @@ func (t *tile) forgetModels() {
 	wipe(t.subtrees)
 	wipe(t.walk.stack)
 	t.walk.forget()
-	t.walk.groups, t.walk.clusters, t.viewed = queue[subtree]{}, queue[clusterRef]{}, nil
+	t.walk.groups, t.walk.clusters, t.walk.candidate, t.viewed = queue[subtree]{}, queue[clusterRef]{}, clusterRef{}, nil
 	wipe(t.clusters)
 	wipe(t.queues.queues)
 	if t.splats != nil {
@@ -83,7 +83,7 @@ func (t *tile) forgetModels() {
 		t.splats.viewed = nil
 	}
 	if t.wires != nil {
-		t.wires.instance = nil
+		t.wires.scale, t.wires.ahead = wireScale{}, wireScale{}
 	}
 	if t.fragments != nil {
 		*t.fragments = Fragments{}

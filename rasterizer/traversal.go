@@ -11,10 +11,13 @@ import (
 // through short queues, which keep their order, and are prefetched on the way in.
 type walk struct {
 	culler
-	draw     func(*tile, *clusterRef)
-	stack    []subtree
-	groups   queue[subtree]
-	clusters queue[clusterRef]
+	draw func(*tile, *clusterRef)
+	// filter, if set, says which of a group's clusters are worth fetching. It is asked about candidate.
+	filter    func(*tile, *clusterRef) bool
+	candidate clusterRef
+	stack     []subtree
+	groups    queue[subtree]
+	clusters  queue[clusterRef]
 	// farthest is a bound on all depths of the tile: the top level of a hierarchical depth buffer.
 	// It was found when the tile had so many visible triangles.
 	farthest float32
@@ -135,6 +138,13 @@ func (t *tile) openGroup(s *subtree) {
 	w, g := &t.walk, &s.instance.mesh.groups[^s.child]
 	for _, i := range w.cull(s, &g.boxes, len(g.clusters)) {
 		bounds := w.boundsAt(i)
+		if w.filter != nil {
+			v := &w.candidate
+			v.instance, v.group, v.index, v.bounds, v.clip = s.instance, g, int(i), bounds, w.bounds.Clip[i] != 0
+			if !w.filter(t, v) {
+				continue
+			}
+		}
 		if !w.cast && t.skips(bounds) {
 			continue
 		}

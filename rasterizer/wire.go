@@ -91,7 +91,9 @@ func (t *tile) drawWires() {
 	if f.wires.hiddenFeatures {
 		wanted = occludedToo
 	}
+	t.walk.filter = (*tile).mayHaveWires
 	t.traverse(opaquePass, wanted, (*tile).drawClusterWires)
+	t.walk.filter = nil
 	t.wires.compose(t, resolved)
 }
 
@@ -111,33 +113,35 @@ func (t *tile) reloadPixels() {
 	}
 }
 
+// mayHaveWires reports whether drawClusterWires has anything to do. It reads none of the cluster's
+// vertices, and is false for most clusters of a dense mesh.
+func (t *tile) mayHaveWires(v *clusterRef) bool {
+	s := &t.wires.ahead
+	w := s.wiresOf(t, v)
+	return w.mostClearance >= s.least || v.clip || w.typicalCell < s.least && !t.frame.wires.sparse.Load() ||
+		w.contoursFrom < s.least && s.contours && (v.cutBy(&s.slicings, 0) || v.cutBy(&s.slicings, 1) || v.cutBy(&s.slicings, 2))
+}
+
 func (t *tile) drawClusterWires(v *clusterRef) {
-	f, pen := t.frame, wirePen{tile: t, cluster: v}
-	if t.wires.instance != v.instance.source {
-		t.wires.tinted = t.wires.tinted || f.tints(v.instance)
-		t.wires.set(f, v.instance)
-	}
-	pixelLength, octave := t.wires.pixelLength, depthOctave(f, v.bounds.depth)
-	clearance := float32(f.wires.clearance * pixelLength / octave)
-	least := wireframe.LengthOf(clearance)
+	f, pen, s := t.frame, wirePen{tile: t, cluster: v}, &t.wires.scale
+	w := s.wiresOf(t, v)
 	bounds := v.bounds
 	bounds.depth += f.wires.bias.Unit(bounds.depth)
 	occluded := f.wires.hiddenFeatures && t.occluded(bounds)
 
-	w, frontOnly := &clusterWires{}, v.instance.facing.Culled != 0
+	frontOnly := v.instance.facing.Culled != 0
 	if f.wires.ranked {
-		w = &v.instance.mesh.edges.wires[&v.group.clusters[0]][v.index]
 		frontOnly = frontOnly || v.instance.mesh.edges.solid && f.wires.fromOutside
-		pen.drawEdges(w, clearance, occluded)
+		pen.drawEdges(w, s.clearance, occluded)
 	}
 	if occluded {
 		return
 	}
-	if w.typicalCell < least && !f.wires.sparse.Load() {
+	if w.typicalCell < s.least && !f.wires.sparse.Load() {
 		f.wires.sparse.Store(true)
 	}
-	if w.contoursFrom < least && t.wires.pixels*octave > f.wires.spacing {
-		pen.drawContours(roundSpacing(f.wires.spacing*pixelLength)/octave, w.faces, least, frontOnly)
+	if w.contoursFrom < s.least && s.contours {
+		pen.drawContours(&s.slicings, w.faces, s.least, frontOnly)
 	}
 	if v.clip && f.section.Normal != (geom.Vec3{}) {
 		pen.drawSectionLine()
@@ -164,7 +168,7 @@ func (p *wirePen) drawEdges(w *clusterWires, clearance float32, occluded bool) {
 		if occluded && !hiddenToo {
 			continue
 		}
-		if p.tile.wires.vertices.Misses(e.from, e.to, e.to) && !p.clipped(e.from, e.to, e.to) {
+		if p.tile.wires.vertices.Misses(uint32(e.from), uint32(e.to), uint32(e.to)) && !p.clipped(e.from, e.to, e.to) {
 			continue
 		}
 		style := plainWire

@@ -25,11 +25,12 @@ type wireCanvas struct {
 	// Features are strong, and all other wires plain.
 	plain, strong wireLayer
 	// relief holds what kernel.WireRelief finds for each sample, and mean its means for a row of pixels.
-	relief     kernel.ColorBuffer
-	mean, row  [kernel.TileWidth + kernel.Widest]uint32
-	field      kernel.SlabField
-	vertices   kernel.WireVertices
-	candidates [kernel.MaxTriangles + kernel.Widest]uint32
+	relief    kernel.ColorBuffer
+	mean, row [kernel.TileWidth + kernel.Widest]uint32
+	field     kernel.SlabField
+	vertices  kernel.WireVertices
+	// candidates holds the triangles of a cluster that may show a contour, and cut those of them that a family of planes cuts.
+	candidates, cut [kernel.MaxTriangles + kernel.Widest]uint32
 
 	frame  *frame
 	depths *kernel.Layer
@@ -39,7 +40,8 @@ type wireCanvas struct {
 	grid                kernel.PixelGrid
 	// tinted is whether a surface in the tile has a hue, which its silhouette then takes.
 	tinted bool
-	instanceScale
+	// scale is that of the cluster being drawn, and ahead that of the one which the traversal has reached.
+	scale, ahead wireScale
 }
 
 // wirePoint is in pixels from the centre of the tile's first, with its depth.
@@ -83,7 +85,8 @@ const wireShift = 0.11
 
 func (c *wireCanvas) begin(t *tile) {
 	f, g := t.frame, &t.frame.grid
-	c.frame, c.depths, c.instance, c.tinted = f, &t.target.Opaque, nil, false
+	c.frame, c.depths, c.tinted = f, &t.target.Opaque, false
+	c.scale, c.ahead = wireScale{}, wireScale{}
 	c.size, c.stride, c.layerStride = t.pixels.Size(), int(t.window.Width), t.pixels.Dx()+2*wirePad
 	reach, samples := f.wires.profile.reach, float32(g.samples)
 	c.grid = kernel.PixelGrid{

@@ -4,6 +4,8 @@ import (
 	"math"
 	"slices"
 
+	"example.com/termrast/rasterizer/internal/kernel"
+	"example.com/termrast/rasterizer/internal/wireframe"
 	"example.com/termrast/scene"
 )
 
@@ -17,24 +19,54 @@ func depthOctave(f *frame, depth float32) float64 {
 	return math.Float64frombits(math.Float64bits(scale) &^ (1<<52 - 1))
 }
 
-// instanceScale relates the lengths in an instance's undeformed mesh to the picture.
-type instanceScale struct {
+// wireScale says which of an instance's wires show at one octave of depth. Lengths are those of the undeformed mesh.
+type wireScale struct {
 	instance *scene.Instance
-	// pixelLength is the length that a pixel spans at the camera's target. axisScales
-	// corrects it for each axis, where the instance is stretched more along some.
+	octave   float64
+	// pixelLength is the length that a pixel spans at the camera's target.
 	pixelLength float64
-	axisScales  [3]float64
-	// pixels is the length of its diagonal there.
-	pixels float64
+	// clearance is what an edge needs to be drawn, and least the same as a rank.
+	clearance float32
+	least     wireframe.Length
+	// contours is whether the instance is large enough for any, and slicings places their planes.
+	contours bool
+	slicings [3]kernel.Slicing
+
+	// wires holds the ranked edges of group's clusters.
+	group *group
+	wires []clusterWires
 }
 
-func (s *instanceScale) set(f *frame, in *instance) {
-	s.instance = in.source
+func (s *wireScale) set(f *frame, in *instance, octave float64) {
 	perUnit := f.samplesAcross(in.size, 1) / float64(f.grid.samples)
-	s.pixelLength, s.pixels = 1/(perUnit*deformedScale(in)), perUnit*in.mesh.bounds.Size().Len()
-	for axis := range s.axisScales {
-		s.axisScales[axis] = in.size / f.scale / in.source.World.Column(axis).Len()
+	if s.instance != in.source {
+		s.instance, s.pixelLength = in.source, 1/(perUnit*deformedScale(in))
 	}
+	s.octave, s.clearance = octave, float32(f.wires.clearance*s.pixelLength/octave)
+	s.least = wireframe.LengthOf(s.clearance)
+	s.contours = perUnit*in.mesh.bounds.Size().Len()*octave > f.wires.spacing
+	if s.contours {
+		s.slicings = contourPlanes(f, in, roundSpacing(f.wires.spacing*s.pixelLength)/octave)
+	}
+}
+
+// unranked stands for a cluster whose edges are not ready.
+var unranked clusterWires
+
+// wiresOf sets the scale for a cluster, and returns the cluster's edges.
+func (s *wireScale) wiresOf(t *tile, v *clusterRef) *clusterWires {
+	f, in := t.frame, v.instance
+	if octave := depthOctave(f, v.bounds.depth); s.instance != in.source || s.octave != octave {
+		t.wires.tinted = t.wires.tinted || f.tints(in)
+		s.set(f, in, octave)
+	}
+	if !f.wires.ranked {
+		return &unranked
+	}
+	if s.group != v.group {
+		s.group, s.wires = v.group, in.mesh.edges.wires[&v.group.clusters[0]]
+	}
+	return &s.wires[v.index]
 }
 
 // deformedScale returns how much a skin scales its mesh, as one that is bound in other units does.

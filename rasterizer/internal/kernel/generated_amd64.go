@@ -1749,6 +1749,23 @@ func slabsAVX512(out *SlabField, coordinates []float32, s *Slicing, n int)
 //go:noescape
 func slabsAVX2(out *SlabField, coordinates []float32, s *Slicing, n int)
 
+// Straddling lists those of n triangles whose corners lie in more than one slab, and returns how many there are.
+func Straddling(out, indices *[MaxTriangles + Widest]uint32, field *SlabField, n int) int {
+	if Using >= AVX512 && n <= 144 {
+		return straddlingAVX512(out, indices, field, n)
+	}
+	if Using >= AVX2 && n <= 144 {
+		return straddlingAVX2(out, indices, field, n)
+	}
+	return straddling(out, indices, field, n)
+}
+
+//go:noescape
+func straddlingAVX512(out, indices *[MaxTriangles + Widest]uint32, field *SlabField, n int) int
+
+//go:noescape
+func straddlingAVX2(out, indices *[MaxTriangles + Widest]uint32, field *SlabField, n int) int
+
 // WireRelief sets the low byte of each of the first n samples to 255 on a silhouette, and the next byte to how dim a
 // wire is there. Wires dim as the surface turns from the light and the eye, which shows its form and quiets the
 // crowd of them near its outline.

@@ -1150,6 +1150,17 @@ func Slabs(out *SlabField, coordinates []float32, s *Slicing, n int) {
 //go:noescape
 func slabsNEON(out *SlabField, coordinates []float32, s *Slicing, n int)
 
+// Straddling lists those of n triangles whose corners lie in more than one slab, and returns how many there are.
+func Straddling(out, indices *[MaxTriangles + Widest]uint32, field *SlabField, n int) int {
+	if Using >= NEON && n <= 144 {
+		return straddlingNEON(out, indices, field, n)
+	}
+	return straddling(out, indices, field, n)
+}
+
+//go:noescape
+func straddlingNEON(out, indices *[MaxTriangles + Widest]uint32, field *SlabField, n int) int
+
 // WireRelief sets the low byte of each of the first n samples to 255 on a silhouette, and the next byte to how dim a
 // wire is there. Wires dim as the surface turns from the light and the eye, which shows its form and quiets the
 // crowd of them near its outline.

@@ -11358,7 +11358,7 @@ done1:
 
 TEXT ·cullForWiresNEON(SB), 0, $0-64
 	MOVD $constants<>(SB), R26
-	FMOVQ 416(R26), F31
+	FMOVQ 2144(R26), F31
 	FMOVQ 48(R26), F30
 	FMOVQ 240(R26), F27
 	FMOVQ 1664(R26), F26
@@ -11554,6 +11554,92 @@ loop2:
 	CMP R23, R25
 	BLT loop2
 done1:
+	RET
+
+TEXT ·straddlingNEON(SB), 0, $0-40
+	MOVD $constants<>(SB), R26
+	FMOVQ 2144(R26), F31
+	FMOVQ 48(R26), F29
+	FMOVQ 240(R26), F28
+	FMOVQ 1664(R26), F27
+	MOVD out+0(FP), R22
+	MOVD indices+8(FP), R21
+	MOVD field+16(FP), R20
+	MOVD n+24(FP), R0
+	LSL $2, R0, R23
+	MOVD $0, R1
+	MOVD R1, R25
+	MOVD R1, R24
+	WORD $0x4e040c1e // dup v30.4s, w0
+	CMP R23, R25
+	BGE done1
+loop2:
+	WORD $0x3cf96aa0 // ldr q0, [x21, x25]
+	WORD $0x4e3f1c01 // and v1.16b, v0.16b, v31.16b
+	ADD $1024, R20, R0
+	VMOV V1.S[0], R1
+	FMOVS (R0)(R1<<2), F2
+	VMOV V1.S[1], R1
+	ADD R1<<2, R0, R1
+	VLD1 (R1), V2.S[1]
+	VMOV V1.S[2], R1
+	ADD R1<<2, R0, R1
+	VLD1 (R1), V2.S[2]
+	VMOV V1.S[3], R1
+	ADD R1<<2, R0, R1
+	VLD1 (R1), V2.S[3]
+	WORD $0x6f380401 // ushr v1.4s, v0.4s, #8
+	WORD $0x4e3f1c21 // and v1.16b, v1.16b, v31.16b
+	VMOV V1.S[0], R1
+	FMOVS (R0)(R1<<2), F3
+	VMOV V1.S[1], R1
+	ADD R1<<2, R0, R1
+	VLD1 (R1), V3.S[1]
+	VMOV V1.S[2], R1
+	ADD R1<<2, R0, R1
+	VLD1 (R1), V3.S[2]
+	VMOV V1.S[3], R1
+	ADD R1<<2, R0, R1
+	VLD1 (R1), V3.S[3]
+	WORD $0x6f300401 // ushr v1.4s, v0.4s, #16
+	WORD $0x4e3f1c21 // and v1.16b, v1.16b, v31.16b
+	VMOV V1.S[0], R1
+	FMOVS (R0)(R1<<2), F4
+	VMOV V1.S[1], R1
+	ADD R1<<2, R0, R1
+	VLD1 (R1), V4.S[1]
+	VMOV V1.S[2], R1
+	ADD R1<<2, R0, R1
+	VLD1 (R1), V4.S[2]
+	VMOV V1.S[3], R1
+	ADD R1<<2, R0, R0
+	VLD1 (R0), V4.S[3]
+	WORD $0x6e231c41 // eor v1.16b, v2.16b, v3.16b
+	WORD $0x6e241c42 // eor v2.16b, v2.16b, v4.16b
+	WORD $0x4ea21c21 // orr v1.16b, v1.16b, v2.16b
+	WORD $0x6ebd8c21 // cmeq v1.4s, v1.4s, v29.4s
+	ASR $2, R25, R0
+	WORD $0x4e040c02 // dup v2.4s, w0
+	WORD $0x4ebc8442 // add v2.4s, v2.4s, v28.4s
+	WORD $0x4ea237c2 // cmgt v2.4s, v30.4s, v2.4s
+	WORD $0x4e611c41 // bic v1.16b, v2.16b, v1.16b
+	WORD $0x4e3b1c22 // and v2.16b, v1.16b, v27.16b
+	WORD $0x4eb1b842 // addv s2, v2.4s
+	WORD $0x1e260040 // fmov w0, s2
+	ADD R26, R0, R0
+	FMOVQ 1408(R0), F2
+	WORD $0x4e020000 // tbl v0.16b, {v0.16b}, v2.16b
+	ADD R24<<2, R22, R0
+	FMOVQ F0, 0(R0)
+	WORD $0x6f210420 // ushr v0.4s, v1.4s, #31
+	WORD $0x4eb1b800 // addv s0, v0.4s
+	WORD $0x1e260000 // fmov w0, s0
+	ADD R0, R24, R24
+	ADD $16, R25, R25
+	CMP R23, R25
+	BLT loop2
+done1:
+	MOVD R24, ret+32(FP)
 	RET
 
 TEXT ·wireReliefNEON(SB), 0, $0-160

@@ -515,6 +515,11 @@ func Slabs(out *SlabField, coordinates []float32, s *Slicing, n int) {
 	slabs(out, coordinates, s, n)
 }
 
+// Straddling lists those of n triangles whose corners lie in more than one slab, and returns how many there are.
+func Straddling(out, indices *[MaxTriangles + Widest]uint32, field *SlabField, n int) int {
+	return straddling(out, indices, field, n)
+}
+
 // WireRelief sets the low byte of each of the first n samples to 255 on a silhouette, and the next byte to how dim a
 // wire is there. Wires dim as the surface turns from the light and the eye, which shows its form and quiets the
 // crowd of them near its outline.

@@ -98,6 +98,7 @@ var kernels = []kernelInfo{
 	{name: "PlaceWireVertices", run: PlaceWireVertices, params: "out from grid n", twin: false, exact: true, compacts: false},
 	{name: "CullForWires", run: CullForWires, params: "out indices v back n", twin: false, exact: true, compacts: true},
 	{name: "Slabs", run: Slabs, params: "out coordinates s n", twin: false, exact: true, compacts: false},
+	{name: "Straddling", run: Straddling, params: "out indices field n", twin: false, exact: true, compacts: true},
 	{name: "WireRelief", run: WireRelief, params: "out depth left right above below s n", twin: false, exact: false, compacts: false},
 	{name: "ComposeWires", run: ComposeWires, params: "pixels under plain strong relief p n", twin: false, exact: false, compacts: false},
 }

@@ -29,7 +29,7 @@ func placeWireVertices(out *WireVertices, from *Vertices, grid *PixelGrid, n int
 }
 
 // Misses reports whether no wire between three unclipped vertices can cover a pixel of the tile. That is so of most on a dense mesh.
-func (v *WireVertices) Misses(a, b, c uint8) bool {
+func (v *WireVertices) Misses(a, b, c uint32) bool {
 	return (v.Cell[a]^v.Cell[b])|(v.Cell[a]^v.Cell[c]) == 0 || v.Outside[a]&v.Outside[b]&v.Outside[c] != 0
 }
 
@@ -41,7 +41,7 @@ func cullForWires(out *[MaxTriangles + Widest]uint32, indices []uint32, v *WireV
 	count := 0
 	for i := range n {
 		packed := indices[i]
-		a, b, c := uint8(packed), uint8(packed>>8), uint8(packed>>16)
+		a, b, c := packed&(MaxShared-1), packed>>8&(MaxShared-1), packed>>16&(MaxShared-1)
 		area := float32((v.X[b]-v.X[a])*(v.Y[c]-v.Y[a])) - float32((v.X[c]-v.X[a])*(v.Y[b]-v.Y[a]))
 		if !v.Misses(a, b, c) && back*area <= 0 {
 			out[count] = packed
@@ -68,6 +68,22 @@ func slabs(out *SlabField, coordinates []float32, s *Slicing, n int) {
 		value := float32(coordinates[i]*s.Scale) + s.Offset
 		out.Value[i], out.Slab[i] = value, int32(floor(lesser(greater(value, -1<<30), 1<<30)))
 	}
+}
+
+// straddling lists those of n triangles whose corners lie in more than one slab, and returns how many there are.
+//
+//kernel:lanes
+func straddling(out, indices *[MaxTriangles + Widest]uint32, field *SlabField, n int) int {
+	count := 0
+	for i := range n {
+		packed := indices[i]
+		a, b, c := field.Slab[packed&(MaxShared-1)], field.Slab[packed>>8&(MaxShared-1)], field.Slab[packed>>16&(MaxShared-1)]
+		if (a^b)|(a^c) != 0 {
+			out[count] = packed
+			count++
+		}
+	}
+	return count
 }
 
 // ReliefStyle says how to read the depths around a sample.
