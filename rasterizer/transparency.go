@@ -13,23 +13,13 @@ import (
 	"example.com/termrast/rasterizer/internal/kernel"
 )
 
-// enoughLayers returns how many layers are filled before they are shaded. Blending waits longer at first, since a
-// tile that has no more needs no lists, and longest for surfaces with no texture, which seldom become opaque.
-func (t *tile) enoughLayers(in *instance) int32 {
-	switch {
-	case in.pass == maskPass || !t.lists.sorted:
-		return 4
-	case in.mesh.material.maps.base != nil:
-		return 6
-	}
-	return mostLayers
-}
-
 const (
-	mostLayers = 20
+	// mostMasked and mostBlended are how many layers are filled before they are shaded. Blending waits longer, since
+	// it hides less, and since a tile that has no more needs no lists.
+	mostMasked, mostBlended = 6, 16
 	// layerStep is the most triangles that are staged at once. With those that are
 	// pending, and the layers in use, they cannot exceed kernel.MaxLayers.
-	layerStep = (kernel.MaxLayers - mostLayers) / 2
+	layerStep = (kernel.MaxLayers - mostBlended) / 2
 )
 
 // drawTransparent draws the surfaces that have an alpha.
@@ -63,13 +53,17 @@ func (t *tile) fillPass(of pass) {
 
 // fillLayers rasterizes a cluster a few triangles at a time, and shades the layers whenever there are enough.
 func (t *tile) fillLayers(v *clusterRef) {
+	enough := int32(mostBlended)
+	if v.instance.pass == maskPass {
+		enough = mostMasked
+	}
 	t.beginCluster(v, v.instance.facing)
 	for indices := range slices.Chunk(v.indices(), layerStep) {
 		t.stageTriangles(v, indices)
-		if t.pending.count >= layerStep || v.bounds.area() > manySamples {
+		if t.pending.count >= layerStep {
 			t.flush()
 		}
-		if t.target.Used >= t.enoughLayers(v.instance) {
+		if t.target.Used >= enough {
 			t.shadeLayers(v.instance.pass)
 		}
 	}
