@@ -4,7 +4,6 @@ package rasterizer
 
 import (
 	"image"
-	"slices"
 
 	"example.com/termrast/rasterizer/internal/kernel"
 )
@@ -18,8 +17,6 @@ type grid struct {
 	samples       int
 	// apron is how many samples a tile draws beyond its pixels, for outlines to look at.
 	apron int
-	// order is for inTurn.
-	order [2 * fewTiles]uint32
 }
 
 const maxApron, fewTiles = 8, 64
@@ -81,31 +78,4 @@ func (b bins) add(g *grid, thing int32, top, bottom int) {
 	for row := max(top-g.apron, 0) / height; row < g.rows && row*height < bottom+g.apron; row++ {
 		b[row] = append(b[row], thing)
 	}
-}
-
-// orderTiles lists a few tiles by how many subtrees they hold, most first, so that no worker is left with a slow one at the end.
-func (f *frame) orderTiles() {
-	const one = 1 << 8 // below it, an entry holds the tile's index
-	g := &f.grid
-	if g.count() > len(g.order) {
-		return
-	}
-	order := g.order[:g.count()]
-	for i := range order {
-		order[i] = 1<<31 + uint32(i)
-	}
-	for _, key := range f.order {
-		b := &f.subtrees[uint32(key)].bounds
-		middle := image.Pt(int(b.left+b.right), int(b.top+b.bottom)).Div(2 * g.samples).Add(g.shift)
-		order[min(max(middle.Y/g.tile.Y, 0), g.rows-1)*g.columns+min(max(middle.X/g.tile.X, 0), g.columns-1)] -= one
-	}
-	slices.Sort(order)
-}
-
-// inTurn returns the tile that is drawn in a given turn.
-func (g *grid) inTurn(turn int) int {
-	if g.count() > len(g.order) {
-		return turn
-	}
-	return int(uint8(g.order[turn]))
 }

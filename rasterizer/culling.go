@@ -232,5 +232,4 @@ func (f *frame) binSubtrees() {
 		f.subtreeBins.add(&f.grid, int32(key), covered.Min.Y, covered.Max.Y)
 		f.covered = f.covered.Union(covered)
 	}
-	f.orderTiles()
 }

@@ -29,7 +29,7 @@ type Job interface{ Do(worker, part int) }
 // The zero value is ready.
 type Pool struct {
 	job     Job
-	parts   int
+	ranges  ranges
 	helpers []*helper
 	workers atomic.Int32
 	failure failure
@@ -81,7 +81,8 @@ func (p *Pool) Run(parts int, j Job) {
 	if parts == 0 {
 		return
 	}
-	p.job, p.parts = j, parts
+	p.job = j
+	p.ranges.reset(parts, int(p.workers.Load()))
 	p.unfinished.Store(int64(parts))
 	p.unclaimed.Store(p.unclaimed.Load() + 1<<32 + uint64(parts))
 	woken, last := false, false
@@ -91,7 +92,7 @@ func (p *Pool) Run(parts int, j Job) {
 			break
 		}
 		if !woken && (p.eager || time.Since(p.started) > worthWaking) {
-			p.wake(parts - part - 1)
+			p.wake(int(uint32(p.unclaimed.Load())))
 			woken = true
 		}
 		last = p.do(0, part)
@@ -150,16 +151,15 @@ func (p *Pool) serve(h *helper, worker int) {
 	}
 }
 
-// claim takes the next part, if any is left for this worker.
+// claim takes a part, if any is left for this worker.
 func (p *Pool) claim(worker int) (part int, ok bool) {
 	for {
 		state := p.unclaimed.Load()
-		left := int(uint32(state))
-		if left == 0 || worker >= int(p.workers.Load()) {
+		if uint32(state) == 0 || worker >= int(p.workers.Load()) {
 			return 0, false
 		}
 		if p.unclaimed.CompareAndSwap(state, state-1) {
-			return p.parts - left, true
+			return p.ranges.take(worker), true
 		}
 	}
 }
