@@ -191,12 +191,19 @@ func (b *Builder) Scene() *scene.Scene {
 	return s
 }
 
-// ReadRecords fills the builder with count binary records of a size, which begin at offset.
+// ReadRecords reads a cloud from count binary records of a size, which begin at offset.
 // If swap is set, it first gets each block of them to make little-endian.
-func (b *Builder) ReadRecords(src *source.Source, offset int64, count, size int, swap func(records []byte)) error {
+func ReadRecords(src *source.Source, attributes []Attribute, offset int64, count uint64, size int, swap func([]byte)) (*Builder, error) {
 	const blockBytes = 256 << 10
-	b.Resize(count)
-	return EachBlock(src, count, max(blockBytes/size, 1), func(from, to int, buffer *[]byte) error {
+	if err := CheckRoom(src, offset, count, max(size, 1)); err != nil {
+		return nil, err
+	}
+	b, err := New(attributes, int(count))
+	if err != nil {
+		return nil, err
+	}
+	b.Resize(int(count))
+	return b, EachBlock(src, int(count), max(blockBytes/size, 1), func(from, to int, buffer *[]byte) error {
 		if err := ReadInto(buffer, src, offset+int64(from)*int64(size), (to-from)*size); err != nil {
 			return err
 		}

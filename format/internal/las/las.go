@@ -44,14 +44,7 @@ func Read(src *source.Source) (*scene.Scene, error) {
 }
 
 func (h *header) readPlain(src *source.Source) (*cloud.Builder, error) {
-	if err := cloud.CheckRoom(src, h.pointsAt, h.count, h.recordSize); err != nil {
-		return nil, err
-	}
-	points, err := cloud.New(h.attributes(), int(h.count))
-	if err != nil {
-		return nil, err
-	}
-	return points, points.ReadRecords(src, h.pointsAt, int(h.count), h.recordSize, nil)
+	return cloud.ReadRecords(src, h.attributes(), h.pointsAt, h.count, h.recordSize, nil)
 }
 
 func (h *header) readCompressed(src *source.Source) (*cloud.Builder, error) {

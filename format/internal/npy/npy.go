@@ -48,14 +48,7 @@ func (h header) readRecords(src *source.Source) (*cloud.Builder, error) {
 		}
 		attributes = append(attributes, a.Split()...)
 	}
-	if err := cloud.CheckRoom(src, h.size, uint64(count), max(size, 1)); err != nil {
-		return nil, err
-	}
-	points, err := cloud.New(attributes, count)
-	if err != nil {
-		return nil, err
-	}
-	return points, points.ReadRecords(src, h.size, count, size, func(records []byte) {
+	return cloud.ReadRecords(src, attributes, h.size, uint64(count), size, func(records []byte) {
 		for _, a := range bigEndian {
 			for k := range a.Count {
 				a.Type.Swap(records[a.Offset+k*a.Type.Size():], size, len(records)/size)
@@ -123,12 +116,12 @@ func (h header) readMatrix(src *source.Source) (*cloud.Builder, error) {
 	for c, name := range names {
 		attributes = append(attributes, cloud.Attribute{Name: name, Type: kind, Offset: c * columnStride, Stride: rowStride})
 	}
-	points, err := cloud.New(attributes, count)
-	switch {
-	case err != nil:
-		return nil, err
-	case planar:
-		return points, points.ReadPlanes(src, data, count)
+	if !planar {
+		return cloud.ReadRecords(src, attributes, h.size, uint64(count), rowStride, swap)
 	}
-	return points, points.ReadRecords(src, h.size, count, rowStride, swap)
+	points, err := cloud.New(attributes, count)
+	if err != nil {
+		return nil, err
+	}
+	return points, points.ReadPlanes(src, data, count)
 }

@@ -96,14 +96,7 @@ func readText(src *source.Source, offset int64, attributes []cloud.Attribute, co
 
 func readRecords(src *source.Source, offset int64, attributes []cloud.Attribute, count uint64) (*cloud.Builder, error) {
 	attributes, size := interleave(attributes, bytesOf)
-	if err := cloud.CheckRoom(src, offset, count, size); err != nil {
-		return nil, err
-	}
-	points, err := cloud.New(attributes, int(count))
-	if err != nil {
-		return nil, err
-	}
-	return points, points.ReadRecords(src, offset, int(count), size, nil)
+	return cloud.ReadRecords(src, attributes, offset, count, size, nil)
 }
 
 // readCompressed reads two sizes and then LZF data that holds one field after another, without the padding.
