@@ -49,6 +49,14 @@ func (c *Colors) widen() {
 // Pad lengthens the list to n with [Unpainted].
 func (c *Colors) Pad(n int) { c.List = Pad(c.List, n, Unpainted) }
 
+// Complete returns the list, padded to n unless it is empty.
+func (c *Colors) Complete(n int) []color.NRGBA {
+	if len(c.List) > 0 {
+		c.Pad(n)
+	}
+	return c.List
+}
+
 // Paint gives a mesh that has its vertices' colours, if any, the better of those
 // and a colour for each triangle or line, and a white material to show them on. Exporters
 // fill the kind that is not in use with one colour, and both with black.

@@ -200,11 +200,8 @@ func (m *model) scene() (*scene.Scene, error) {
 	if m.highest.index > len(m.positions) {
 		return nil, text.ErrorAt(m.src, m.highest.offset, "%w", outOfRange(m.highest.index, len(m.positions)))
 	}
-	if len(m.colors.List) > 0 {
-		m.colors.Pad(len(m.positions))
-	}
 	m.polypaint.apply(&m.colors, len(m.positions))
-	all := &scene.Mesh{Kind: scene.Points, Positions: m.positions, Colors: m.colors.List}
+	all := &scene.Mesh{Kind: scene.Points, Positions: m.positions, Colors: m.colors.Complete(len(m.positions))}
 	assemble.Paint(all, nil)
 	if m.highest.index == 0 { // bare vertices are a point cloud
 		if len(m.normals) == len(m.positions) {

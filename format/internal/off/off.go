@@ -133,32 +133,23 @@ func readHeader(src *source.Source) (h header, size int64, err error) {
 
 func (m *model) scene(src *source.Source) (*scene.Scene, error) {
 	mesh := &m.mesh
-	mesh.Colors = m.colors.List
-	if len(mesh.Colors) > 0 {
-		mesh.Colors = assemble.Pad(mesh.Colors, len(mesh.Positions), assemble.Unpainted)
-	}
+	mesh.Colors = m.colors.Complete(len(mesh.Positions))
 	var meshes []*scene.Mesh
 	if len(m.edges) > 0 {
 		lines := *mesh
 		lines.Kind, lines.Indices = scene.Lines, m.edges
-		if len(m.edgeColors.List) > 0 {
-			m.edgeColors.Pad(lines.Count())
-		}
-		assemble.Paint(&lines, m.edgeColors.List)
+		assemble.Paint(&lines, m.edgeColors.Complete(lines.Count()))
 		meshes = append(meshes, &lines)
 	}
 	if m.faces.Len() > 0 {
 		if err := m.faces.Triangulate(src, mesh); err != nil {
 			return nil, err
 		}
-		if len(m.faceColors.List) > 0 {
-			m.faceColors.Pad(m.faces.Len())
-		}
 	} else if len(meshes) > 0 {
 		return m.origin.Scene(meshes...), nil
 	} else {
 		mesh.Kind = scene.Points
 	}
-	assemble.Paint(mesh, m.faceColors.List)
+	assemble.Paint(mesh, m.faceColors.Complete(m.faces.Len()))
 	return m.origin.Scene(append(meshes, mesh)...), nil
 }
