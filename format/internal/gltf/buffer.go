@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"net/url"
 	"path"
 	"strings"
 
@@ -23,14 +22,6 @@ func hasScheme(uri, scheme string) bool {
 
 func isRemote(uri string) bool { return strings.Contains(uri, "://") && !hasScheme(uri, "file:") }
 
-// unescape undoes percent-encoding. Many exporters apply none, so a stray % stands for itself.
-func unescape(uri string) string {
-	if name, err := url.PathUnescape(uri); err == nil {
-		return name
-	}
-	return uri
-}
-
 // decodeDataURI returns the content of a data: URI of any media type.
 func decodeDataURI(uri string) ([]byte, error) {
 	header, content, ok := strings.Cut(uri, ",")
@@ -38,7 +29,7 @@ func decodeDataURI(uri string) ([]byte, error) {
 		return nil, errors.New("its data URI has no comma")
 	}
 	if strings.Contains(content, "%") {
-		content = unescape(content)
+		content = source.Unescape(content)
 	}
 	if !strings.HasSuffix(strings.ToLower(header), ";base64") {
 		return []byte(content), nil
@@ -87,9 +78,9 @@ func (r *reader) file(uri string) ([]byte, error) {
 	if isRemote(uri) {
 		return nil, errRemote
 	}
-	return r.files.get(path.Clean(unescape(uri)), func() ([]byte, error) {
-		data, err := r.src.ReadBuffer(unescape(uri))
-		if err != nil && unescape(uri) != uri {
+	return r.files.get(path.Clean(source.Unescape(uri)), func() ([]byte, error) {
+		data, err := r.src.ReadBuffer(source.Unescape(uri))
+		if err != nil && source.Unescape(uri) != uri {
 			if literal, err := r.src.ReadBuffer(uri); err == nil {
 				return literal, nil
 			}

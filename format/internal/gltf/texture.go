@@ -160,7 +160,7 @@ func (r *reader) image(at ref) (*scene.Texture, error) {
 
 // imageFile looks near the model, even for a picture named by a URL.
 func (r *reader) imageFile(uri string) (*scene.Texture, error) {
-	for _, name := range [...]string{unescape(uri), uri} {
+	for _, name := range [...]string{source.Unescape(uri), uri} {
 		if _, err := r.src.Find(".", name); err == nil {
 			return r.src.Texture(".", name), nil
 		}
@@ -168,5 +168,5 @@ func (r *reader) imageFile(uri string) (*scene.Texture, error) {
 	if isRemote(uri) {
 		return nil, fmt.Errorf("%s: %w", source.Quote(uri), errRemote)
 	}
-	return r.src.Texture(".", unescape(uri)), nil
+	return r.src.Texture(".", source.Unescape(uri)), nil
 }

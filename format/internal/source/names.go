@@ -1,6 +1,7 @@
 package source
 
 import (
+	"net/url"
 	"slices"
 	"strings"
 
@@ -24,4 +25,12 @@ func Fold(name string) string { return strings.ToLower(norm.NFC.String(name)) }
 func Spellings(name string) []string {
 	western, _ := charmap.Windows1252.NewDecoder().String(name) // every byte has a value
 	return slices.Compact([]string{name, western})
+}
+
+// Unescape undoes percent-encoding. Many exporters apply none, so a stray % stands for itself.
+func Unescape(uri string) string {
+	if name, err := url.PathUnescape(uri); err == nil {
+		return name
+	}
+	return uri
 }

@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"io"
 	"math"
-	"net/url"
 	"path"
 	"slices"
 	"strings"
@@ -53,10 +52,7 @@ func openArchive(src *source.Source) (*archive, error) {
 
 // keyOf returns the same key for all spellings of a part's name.
 func keyOf(name string) string {
-	if plain, err := url.PathUnescape(name); err == nil {
-		name = plain
-	}
-	return path.Join("/", source.Fold(strings.ReplaceAll(name, `\`, "/")))
+	return path.Join("/", source.Fold(strings.ReplaceAll(source.Unescape(name), `\`, "/")))
 }
 
 // resolve returns the key of a part that is named, from the root or from its own folder, in the part with the key from.

@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
-	"net/url"
 	"slices"
 	"strings"
 
@@ -114,11 +113,7 @@ func (l *legacy) follows(keyword string) bool {
 // name reads a word in which spaces and other bytes are escaped as in a URL.
 func (l *legacy) name() string {
 	l.s.NextWord()
-	word := string(l.s.Word())
-	if name, err := url.PathUnescape(word); err == nil {
-		return name
-	}
-	return word
+	return source.Unescape(string(l.s.Word()))
 }
 
 func (l *legacy) count() int {
