@@ -1,5 +1,7 @@
 package draco
 
+import "slices"
+
 // none stands for a missing corner, vertex or entry.
 const none = -1
 
@@ -49,10 +51,4 @@ func (t *cornerTable) swingRight(corner int32) int32 {
 }
 
 // nones returns n times none.
-func nones(n int) []int32 {
-	list := make([]int32, n)
-	for i := range list {
-		list[i] = none
-	}
-	return list
-}
+func nones(n int) []int32 { return slices.Repeat([]int32{none}, n) }

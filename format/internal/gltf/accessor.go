@@ -16,21 +16,7 @@ const (
 	scalar, vec2, vec3, vec4, mat4 = 1, 2, 3, 4, 16
 )
 
-func widthOf(elementType string) int {
-	switch elementType {
-	case "SCALAR":
-		return scalar
-	case "VEC2":
-		return vec2
-	case "VEC3":
-		return vec3
-	case "VEC4":
-		return vec4
-	case "MAT4":
-		return mat4
-	}
-	return 0
-}
+var widthOf = map[string]int{"SCALAR": scalar, "VEC2": vec2, "VEC3": vec3, "VEC4": vec4, "MAT4": mat4}
 
 // An origin is where a vertex attribute comes from: an accessor, or an attribute of the Draco stream that stands in for it.
 type origin struct {
@@ -45,7 +31,7 @@ func (r *reader) array(from origin, widths ...int) (*array, error) {
 	if err != nil {
 		return nil, err
 	}
-	a := &array{reader: r, count: int(spec.Count), width: widthOf(spec.Type), componentType: spec.ComponentType,
+	a := &array{reader: r, count: int(spec.Count), width: widthOf[spec.Type], componentType: spec.ComponentType,
 		normalized: spec.Normalized}
 	switch size, _ := componentOf(a.componentType); {
 	case size == 0:

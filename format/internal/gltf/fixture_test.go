@@ -77,7 +77,7 @@ func add[T component](f *fixture, elementType, more string, numbers []T) int {
 		reflect.Int8: 5120, reflect.Uint8: 5121, reflect.Int16: 5122, reflect.Uint16: 5123, reflect.Uint32: 5125, reflect.Float32: 5126,
 	}[reflect.TypeFor[T]().Kind()]
 	return f.accessor(`"bufferView":%d,"componentType":%d,"type":%q,"count":%d%s`,
-		f.view(pack(numbers), ""), code, elementType, len(numbers)/widthOf(elementType), more)
+		f.view(pack(numbers), ""), code, elementType, len(numbers)/widthOf[elementType], more)
 }
 
 // withBuffer returns the JSON with a buffer at uri. Properties in body replace the fixture's own.

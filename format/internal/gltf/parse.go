@@ -2,6 +2,7 @@ package gltf
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/binary"
 	"errors"
 	"fmt"
@@ -134,10 +135,7 @@ func explain(text []byte, err error) error {
 		return fmt.Errorf("%s: bad JSON: %w", place(syntax.ByteOffset), syntax.Err)
 	}
 	if wrong, ok := errors.AsType[*json.SemanticError](err); ok {
-		cause := wrong.Err
-		if cause == nil {
-			cause = errors.New("a value of the wrong type for glTF 2.0")
-		}
+		cause := cmp.Or(wrong.Err, errors.New("a value of the wrong type for glTF 2.0"))
 		return fmt.Errorf("%s: %s: %w", place(wrong.ByteOffset), source.Quote(string(wrong.JSONPointer)), cause)
 	}
 	return err

@@ -93,20 +93,13 @@ func (b *materialBuilder) textureMap(info *textureInfo) *scene.Map {
 		m.UVSet, b.uvSets = len(b.uvSets), append(b.uvSets, set)
 	}
 	if s, err := lookUp(b.doc.Samplers, "sampler", t.Sampler); err == nil {
-		m.WrapU, m.WrapV, m.Nearest = wrap(s.WrapS), wrap(s.WrapT), s.MagFilter == nearest
+		m.WrapU, m.WrapV, m.Nearest = wraps[s.WrapS], wraps[s.WrapT], s.MagFilter == nearest
 	}
 	return m
 }
 
-func wrap(code float64) scene.Wrap {
-	switch code {
-	case clampToEdge:
-		return scene.Clamp
-	case mirroredRepeat:
-		return scene.Mirror
-	}
-	return scene.Repeat
-}
+// wraps gives [scene.Repeat] for any other code.
+var wraps = map[float64]scene.Wrap{clampToEdge: scene.Clamp, mirroredRepeat: scene.Mirror}
 
 // rows scales, turns counter-clockwise as seen in the picture, where V runs down, and then offsets.
 func (t *textureTransform) rows() *[2][3]float32 {

@@ -1,6 +1,7 @@
 package las
 
 import (
+	"cmp"
 	"fmt"
 
 	"example.com/termrast/format/internal/cloud"
@@ -90,9 +91,7 @@ func (h *header) extraAttributes(offset int) (list []cloud.Attribute) {
 		if a.Count > 3 || offset > h.recordSize {
 			break
 		}
-		if a.Name == "" {
-			a.Name = fmt.Sprint("extra_", len(list)+1)
-		}
+		a.Name = cmp.Or(a.Name, fmt.Sprint("extra_", len(list)+1))
 		if options&hasMissing != 0 { // it is stored in the widest type of its class
 			widest := [...]numeric.Type{numeric.Uint64, numeric.Int64}[(code-1)%2]
 			if a.Type.IsFloat() {

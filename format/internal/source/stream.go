@@ -11,6 +11,7 @@ import (
 	"runtime"
 	"sync"
 
+	"example.com/termrast/internal/grow"
 	"example.com/termrast/internal/parallel"
 )
 
@@ -173,10 +174,8 @@ func (st *stream) read(j *job) (found bool, err error) {
 	st.update(func() { st.queue = append(st.queue, j) })
 	left := st.src.Size() - st.offset
 	for size := min(blockSize, left); ; size = min(2*size, left) {
-		if int64(len(j.buffer)) < size {
-			j.buffer = make([]byte, size)
-		}
-		data, length := j.buffer[:size], 0
+		j.buffer = grow.Reuse(j.buffer, int(size))
+		data, length := j.buffer, 0
 		_, err = io.ReadFull(io.NewSectionReader(st.src, st.offset, size), data)
 		if err == nil {
 			length, st.ended = st.cut(data, size == left)

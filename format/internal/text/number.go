@@ -103,13 +103,8 @@ func sign(b []byte) (length int, negative uint64) {
 	if len(b) == 0 {
 		return 0, 0
 	}
-	if b[0] == '-' {
-		negative = 1
-	}
-	if b[0] == '+' {
-		length = 1
-	}
-	return length + int(negative), negative
+	minus := bit(b[0] == '-')
+	return minus + bit(b[0] == '+'), uint64(minus)
 }
 
 func slowFloat(number []byte) float64 {
