@@ -3,6 +3,7 @@
 package camera
 
 import (
+	"cmp"
 	"math"
 
 	"example.com/termrast/geom"
@@ -27,20 +28,14 @@ func (c Camera) Distance() float64 { return c.Eye.Sub(c.Target).Len() }
 
 // Slope returns the tangent of half the vertical field of view.
 func (c Camera) Slope() float64 {
-	if c.FOV == 0 {
-		c.FOV = DefaultFOV
-	}
-	return math.Tan(c.FOV * math.Pi / 360)
+	return math.Tan(cmp.Or(c.FOV, DefaultFOV) * math.Pi / 360)
 }
 
 // Basis returns the unit vectors to the picture's right, to its top and back
 // towards the eye. It gives a valid frame for any camera: one that looks along
 // Up has the right of the front view.
 func (c Camera) Basis() (right, up, back geom.Vec3) {
-	back = c.Eye.Sub(c.Target).Unit()
-	if back == (geom.Vec3{}) {
-		back = geom.Z.Vec()
-	}
+	back = cmp.Or(c.Eye.Sub(c.Target).Unit(), geom.Z.Vec())
 	right = c.axis().Cross(back)
 	if right.Len() < 1e-9 {
 		right = frontRight(back)

@@ -4,6 +4,7 @@ package camera
 // of the view frustum is a plane with a known normal, so the support along that normal says how close it can come.
 
 import (
+	"cmp"
 	"math"
 
 	"example.com/termrast/geom"
@@ -59,10 +60,7 @@ func newSubject(points []geom.Vec3) subject {
 		box, s.points = geom.Box{}, []geom.Vec3{{}}
 	}
 	s.middle = box.Center()
-	s.size = box.Size().Len()
-	if s.size == 0 {
-		s.size = max(1, s.middle.Len())
-	}
+	s.size = cmp.Or(box.Size().Len(), max(1, s.middle.Len()))
 	for i, p := range s.points {
 		s.points[i] = p.Sub(s.middle)
 	}

@@ -1,6 +1,7 @@
 package framebuffer
 
 import (
+	"cmp"
 	"image"
 	"image/color"
 	"image/draw"
@@ -36,12 +37,7 @@ func (t Text) Draw(dst *Buffer) {
 // Size returns the width of the longest line and the height of all lines, in pixels.
 func (t Text) Size() image.Point { return t.layOut(func(rune, fixed.Point26_6) {}) }
 
-func (t Text) face() font.Face {
-	if t.Face == nil {
-		return basicfont.Face7x13
-	}
-	return t.Face
-}
+func (t Text) face() font.Face { return cmp.Or[font.Face](t.Face, basicfont.Face7x13) }
 
 // layOut calls place with each character and its origin on the baseline, measured from At, and returns the text's size.
 func (t Text) layOut(place func(r rune, dot fixed.Point26_6)) image.Point {

@@ -8,6 +8,7 @@ import (
 	"math"
 
 	"example.com/termrast/internal/grow"
+	"example.com/termrast/internal/palette"
 	"example.com/termrast/internal/pixel"
 	"example.com/termrast/internal/srgb"
 	"example.com/termrast/rasterizer/internal/kernel"
@@ -135,8 +136,7 @@ func (t *tile) fillDisc(left, top, side int32, id uint32, opacity uint8) {
 
 // ditherAt returns Bayer's threshold for a sample. Points that are not opaque cover only a share of their samples.
 func (t *tile) ditherAt(x, y int32) uint8 {
-	bayer := [4][4]uint8{{0, 8, 2, 10}, {12, 4, 14, 6}, {3, 11, 1, 9}, {15, 7, 13, 5}}
-	return bayer[(int(y)+t.samples.Min.Y)&3][(int(x)+t.samples.Min.X)&3]*16 + 8
+	return palette.Threshold(int(x)+t.samples.Min.X, int(y)+t.samples.Min.Y)&0xf0 + 8 // the 4×4 matrix is the high bits of the 8×8
 }
 
 // pointID marks the ID of a sample that shows a point. Its low byte is the vertex, and the bits between index tile.clusters.

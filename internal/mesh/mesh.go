@@ -66,17 +66,6 @@ func indexRange(indices []uint32) (first, last uint32, scattered bool) {
 	return first, last, len(indices) == 0 || int(last-first) > 4*len(indices)
 }
 
-func usedBetween(first, last uint32, indices []uint32) []uint32 {
-	marks := marksOf(indices, first, int(last-first)+1)
-	used := make([]uint32, 0, min(len(marks), len(indices)))
-	for i, mark := range marks {
-		if mark {
-			used = append(used, first+uint32(i))
-		}
-	}
-	return used
-}
-
 // Compact drops unused vertices. It returns the vertices that are left, and the indices into that list, which
 // are the ones it was given if none has to change. The vertices keep their order, unless they lay far apart.
 func Compact(indices []uint32) (renumbered, used []uint32) {
@@ -84,7 +73,13 @@ func Compact(indices []uint32) (renumbered, used []uint32) {
 	if scattered {
 		return compactByHash(indices)
 	}
-	used = usedBetween(first, last, indices)
+	marks := marksOf(indices, first, int(last-first)+1)
+	used = make([]uint32, 0, min(len(marks), len(indices)))
+	for i, mark := range marks {
+		if mark {
+			used = append(used, first+uint32(i))
+		}
+	}
 	if int(last) == len(used)-1 {
 		return indices, used
 	}

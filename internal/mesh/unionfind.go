@@ -1,5 +1,7 @@
 package mesh
 
+import "example.com/termrast/internal/grow"
+
 // UnionFind is a disjoint-set forest with path halving (Tarjan and van Leeuwen) and a parity bit,
 // which records whether a face is wound against the root of its set. An entry is twice its parent,
 // plus 1 if it is wound against that parent. A parent is less than its child, so a root is the least of its set.
@@ -7,10 +9,7 @@ type UnionFind []uint32
 
 // Reset returns n sets of one item each, in the memory of f, which may be nil.
 func (f UnionFind) Reset(n int) UnionFind {
-	if cap(f) < n {
-		f = make(UnionFind, n)
-	}
-	f = f[:n]
+	f = grow.Reuse(f, n)
 	for i := range f {
 		f[i] = uint32(i) << 1
 	}

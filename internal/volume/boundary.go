@@ -137,8 +137,9 @@ func candidates(v *scene.Volume, sheets Polygons) (refs []faceRef) {
 	}
 	return append(refs, slices.Concat(parallel.Map(len(v.Shapes), func(from, to int) (found []faceRef) {
 		r := faceReader{Volume: v}
+		isMarked := func(node uint32) bool { return marked[node] }
 		for cell := from; cell < to; cell++ {
-			if v.Shapes[cell] != scene.Polyhedron && !anyMarked(marked, v.Nodes[v.Offsets[cell]:v.Offsets[cell+1]]) {
+			if v.Shapes[cell] != scene.Polyhedron && !slices.ContainsFunc(v.Nodes[v.Offsets[cell]:v.Offsets[cell+1]], isMarked) {
 				continue
 			}
 			for i, face := range r.faces(cell) {
@@ -150,15 +151,6 @@ func candidates(v *scene.Volume, sheets Polygons) (refs []faceRef) {
 		}
 		return found
 	})...)...)
-}
-
-func anyMarked(marked []bool, nodes []uint32) bool {
-	for _, node := range nodes {
-		if marked[node] {
-			return true
-		}
-	}
-	return false
 }
 
 // addTetrahedron is the first pass for the commonest cell, whose faces each lack one corner. It declines one with a repeated corner.

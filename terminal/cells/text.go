@@ -1,6 +1,7 @@
 package cells
 
 import (
+	"strings"
 	"unicode"
 
 	"github.com/rivo/uniseg"
@@ -45,10 +46,8 @@ func TextWidth(text string) int { return new(Grid).Text(0, 0, text, Style{}) }
 
 // escaped is [printable.Text] with no allocation for text that needs no escape.
 func escaped(text string) string {
-	for _, r := range text {
-		if !unicode.IsGraphic(r) {
-			return printable.Text(text)
-		}
+	if strings.ContainsFunc(text, func(r rune) bool { return !unicode.IsGraphic(r) }) {
+		return printable.Text(text)
 	}
 	return text
 }
