@@ -175,11 +175,7 @@ func (m *machine) words(words ...uint32) *register {
 
 // filled repeats words to the width of a vector.
 func (m *machine) filled(words []uint32) []uint32 {
-	all := make([]uint32, m.Lanes)
-	for i := range all {
-		all[i] = words[i%len(words)]
-	}
-	return all
+	return slices.Repeat(words, m.Lanes)[:m.Lanes]
 }
 
 // compressTable returns the offset in the pool of a table with an entry for each mask. An entry

@@ -149,7 +149,7 @@ func (c *compiler) laneLoop(loop *ast.RangeStmt) {
 	end := c.Op(ir.MulInt, c.n, c.Int(4))
 	c.offset = c.Var(c.Int(0))
 	c.findCounters(loop.Body)
-	c.findReductions(loop.Body)
+	c.carried = c.carriedBy(loop.Body, c.Var) // the accumulators of reductions
 	c.outerCells, c.inLoop = c.cells, true
 	if loop.Key != nil {
 		if loop.Tok != token.DEFINE {

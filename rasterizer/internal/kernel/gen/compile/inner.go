@@ -25,11 +25,7 @@ func (c *compiler) innerLoop(s *ast.RangeStmt, over value) {
 		v.Inner = true
 		return v
 	}
-	carried := map[int]value{}
-	for _, cell := range c.assignedCells(s.Body) {
-		c.values[cell] = mapNumbers(c.values[cell], c.values[cell], func(first, _ *ir.Value) *ir.Value { return variable(first) })
-		carried[cell] = c.values[cell]
-	}
+	carried := c.carriedBy(s.Body, variable)
 	end, turn, done := c.scalarOf(count), variable(c.Int(0)), c.NewLabel("done")
 	outerCells, outerCarried, returns := c.outerCells, c.carried, len(c.frame.returns)
 	c.outerCells, c.carried = c.cells, carried

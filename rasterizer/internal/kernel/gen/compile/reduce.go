@@ -13,13 +13,14 @@ import (
 
 var reducers = []ir.Op{ir.Lesser, ir.Greater, ir.Min, ir.Max, ir.MinU, ir.MaxU, ir.And, ir.Or}
 
-// findReductions gives accumulators to the variables that the loop's body assigns to.
-func (c *compiler) findReductions(body *ast.BlockStmt) {
-	c.carried = map[int]value{}
+// carriedBy moves the numbers that a loop's body assigns to into variables, which it returns by cell.
+func (c *compiler) carriedBy(body *ast.BlockStmt, variable func(first *ir.Value) *ir.Value) map[int]value {
+	carried := map[int]value{}
 	for _, cell := range c.assignedCells(body) {
-		c.values[cell] = mapNumbers(c.values[cell], c.values[cell], func(first, _ *ir.Value) *ir.Value { return c.Var(first) })
-		c.carried[cell] = c.values[cell]
+		c.values[cell] = mapNumbers(c.values[cell], c.values[cell], func(first, _ *ir.Value) *ir.Value { return variable(first) })
+		carried[cell] = c.values[cell]
 	}
+	return carried
 }
 
 // leftmost returns the variable that an expression selects or indexes, or nil.
