@@ -1,10 +1,7 @@
 package terminal
 
 import (
-	"fmt"
-	"slices"
-	"strings"
-
+	"example.com/termrast/internal/printable"
 	"example.com/termrast/terminal/cells"
 	"example.com/termrast/terminal/internal/display"
 )
@@ -33,14 +30,7 @@ func FormatNames() []string {
 func (f Format) String() string { return FormatNames()[f] }
 
 // Set chooses the format by name.
-func (f *Format) Set(name string) error {
-	i := slices.Index(FormatNames(), name)
-	if i < 0 {
-		return fmt.Errorf("want one of %s", strings.Join(FormatNames(), ", "))
-	}
-	*f = Format(i)
-	return nil
-}
+func (f *Format) Set(name string) error { return printable.Choose(f, FormatNames(), name) }
 
 // Type names the kind of value in a command's help.
 func (Format) Type() string { return "format" }

@@ -2,6 +2,7 @@ package printable
 
 import (
 	"fmt"
+	"slices"
 	"sort"
 	"strconv"
 	"strings"
@@ -73,4 +74,14 @@ func Shorten(text string, room int, width func(string) int) string {
 		return ""
 	}
 	return keeping(tooMany - 1)
+}
+
+// Choose sets an enumeration to the place of a name among its names, or lists them in an error.
+func Choose[T ~uint8](to *T, names []string, name string) error {
+	i := slices.Index(names, name)
+	if i < 0 {
+		return fmt.Errorf("want one of %s", strings.Join(names, ", "))
+	}
+	*to = T(i)
+	return nil
 }

@@ -1,10 +1,6 @@
 package cells
 
-import (
-	"fmt"
-	"slices"
-	"strings"
-)
+import "example.com/termrast/internal/printable"
 
 // Colors is the range of colours that a terminal can show. A *Colors is a [flag.Value].
 type Colors uint8
@@ -26,14 +22,7 @@ func ColorsNames() []string { return []string{"auto", "full", "256", "16", "8", 
 func (c Colors) String() string { return ColorsNames()[c] }
 
 // Set chooses the range by name.
-func (c *Colors) Set(name string) error {
-	i := slices.Index(ColorsNames(), name)
-	if i < 0 {
-		return fmt.Errorf("want one of %s", strings.Join(ColorsNames(), ", "))
-	}
-	*c = Colors(i)
-	return nil
-}
+func (c *Colors) Set(name string) error { return printable.Choose(c, ColorsNames(), name) }
 
 // Type names the kind of value in a command's help.
 func (Colors) Type() string { return "colors" }
