@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"image"
@@ -50,12 +51,7 @@ func (s *size) Set(text string) error {
 }
 
 // or returns the size, or usual if none was given.
-func (s size) or(usual image.Point) image.Point {
-	if s.X == 0 {
-		return usual
-	}
-	return image.Point(s)
-}
+func (s size) or(usual image.Point) image.Point { return cmp.Or(image.Point(s), usual) }
 
 // display holds the flags that override what is found out about the terminal.
 type display struct {

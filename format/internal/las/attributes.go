@@ -100,10 +100,10 @@ func (h *header) extraAttributes(offset int) (list []cloud.Attribute) {
 			a.Missing = new(widest.At(d[40:]))
 		}
 		if options&hasOffset != 0 {
-			a.Scale, a.Bias = 1, float64At(d[136:])
+			a.Scale, a.Bias = 1, numeric.Float64.At(d[136:])
 		}
 		if options&hasScale != 0 {
-			a.Scale = float64At(d[112:])
+			a.Scale = numeric.Float64.At(d[112:])
 		}
 		list = append(list, a)
 	}

@@ -5,9 +5,9 @@ import (
 	"encoding/binary"
 	"errors"
 	"fmt"
-	"math"
 
 	"example.com/termrast/format/internal/cloud"
+	"example.com/termrast/format/internal/numeric"
 	"example.com/termrast/format/internal/source"
 )
 
@@ -24,8 +24,6 @@ type header struct {
 	laszip, extraBytes, wkt, geoKeys []byte
 }
 
-func float64At(data []byte) float64 { return math.Float64frombits(le.Uint64(data)) }
-
 func readHeader(src *source.Source) (*header, error) {
 	const legacySize, size14 = 227, 375
 	head := src.Head(size14)
@@ -40,7 +38,7 @@ func readHeader(src *source.Source) (*header, error) {
 		recordSize: int(le.Uint16(head[105:])), count: uint64(le.Uint32(head[107:])),
 	}
 	for axis := range 3 {
-		h.scale[axis], h.offset[axis] = float64At(head[131+8*axis:]), float64At(head[155+8*axis:])
+		h.scale[axis], h.offset[axis] = numeric.Float64.At(head[131+8*axis:]), numeric.Float64.At(head[155+8*axis:])
 	}
 	size := int64(le.Uint16(head[94:]))
 	if err := h.readRecords(src, size, le.Uint32(head[100:]), false); err != nil {

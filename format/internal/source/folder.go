@@ -1,6 +1,7 @@
 package source
 
 import (
+	"cmp"
 	"io/fs"
 	"os"
 	"path"
@@ -149,12 +150,7 @@ func (f Folder) resolve(name string, allowed func(full string) bool) (string, er
 }
 
 // files returns the file system that full paths are in.
-func (f Folder) files() fs.FS {
-	if f.fsys == nil {
-		return disk{}
-	}
-	return f.fsys
-}
+func (f Folder) files() fs.FS { return cmp.Or[fs.FS](f.fsys, disk{}) }
 
 // disk takes the operating system's paths, also those that are not UTF-8, as unzip leaves them.
 type disk struct{}

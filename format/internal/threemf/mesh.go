@@ -7,6 +7,7 @@ import (
 	"example.com/termrast/format/internal/text"
 	"example.com/termrast/geom"
 	"example.com/termrast/internal/grow"
+	meshes "example.com/termrast/internal/mesh"
 	"example.com/termrast/scene"
 )
 
@@ -135,10 +136,7 @@ func (m *mesh) volume(run *settings) *scene.Mesh {
 			v.Indices[i] -= first
 		}
 	}
-	v.VertexIDs = make([]uint32, len(v.Positions))
-	for i := range v.VertexIDs {
-		v.VertexIDs[i] = uint32(i)
-	}
+	v.VertexIDs = meshes.Sequence(len(v.Positions))
 	return v
 }
 
