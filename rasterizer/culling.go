@@ -62,9 +62,11 @@ const (
 // culler opens subtrees for one window.
 type culler struct {
 	bounds kernel.ScreenBounds
-	keys   kernel.Keys
-	ranks  [kernel.MaxBoxes]int32
-	order  [kernel.MaxBoxes]uint8
+	// rays is for a subtree of so few samples that casting them beats bounding its boxes.
+	rays  kernel.Rays
+	keys  kernel.Keys
+	ranks [kernel.MaxBoxes]int32
+	order [kernel.MaxBoxes]uint8
 
 	frame  *frame
 	window kernel.Window
@@ -74,10 +76,9 @@ type culler struct {
 	instance *instance
 	// inverse is that of the view. It is zero until it is needed.
 	inverse kernel.InverseView
-	// rays is for a subtree of so few samples that casting them beats bounding its boxes. opaque is what stops them.
-	rays   [64]kernel.Ray
+	// opaque is what stops the rays.
 	opaque *kernel.Layer
-	// cast is whether the last subtree was culled by them, which leaves nothing that is occluded.
+	// cast is whether the last subtree was culled by rays, which leaves nothing that is occluded.
 	cast bool
 	// instances holds those that were reached. A pointer into it stays valid when it grows.
 	instances []instance
@@ -105,34 +106,36 @@ func (c *culler) cull(s *subtree, boxes *kernel.Boxes, n int) []uint8 {
 			c.view.Section = kernel.Linear{}
 		}
 	}
-	c.cast = exact && s.instance != nil && !s.clip && s.bounds.area() <= len(c.rays)
+	c.cast = exact && s.instance != nil && !s.clip && s.bounds.area() <= kernel.MaxRays
 	if c.cast {
 		rays := c.listRays(s.bounds)
-		if len(rays) == 0 {
+		if rays == 0 {
 			return nil
 		}
 		if c.inverse.Snap == 0 {
 			c.inverse = inverseOf(&c.view, c.frame.snap)
 		}
-		kernel.CastRays(&c.bounds, boxes, rays, &c.view, &c.inverse, &c.window, n)
+		kernel.AimRays(&c.rays, &c.view, &c.inverse, &c.window, s.bounds.depth, rays)
+		kernel.CastRays(&c.bounds, boxes, &c.rays, &c.view, &c.inverse, s.bounds.depth, rays, n)
 	} else {
 		kernel.FrustumCull(&c.bounds, boxes, &c.view, &c.window, n)
 	}
 	return c.sort(kernel.SortKeys(&c.keys, &c.bounds, n))
 }
 
-// listRays returns the samples within bounds that are not hidden. They are valid until the next call.
-func (c *culler) listRays(b screenBounds) []kernel.Ray {
+// listRays sets the rays to the samples within bounds that are not hidden, and returns how many they are.
+func (c *culler) listRays(b screenBounds) int {
 	n, limit := uint32(0), math.Float32bits(b.depth)
 	for y := b.top; y < b.bottom; y++ {
 		column, row := float32(b.left), float32(y)
 		for _, depth := range c.opaque.Depth[y*c.window.Width:][b.left:b.right] {
-			c.rays[n%uint32(len(c.rays))] = kernel.Ray{Column: column, Row: row, Depth: depth}
+			i := n % kernel.MaxRays
+			c.rays.Column[i], c.rays.Row[i], c.rays.Depth[i] = column, row, depth
 			n += ^(limit - math.Float32bits(depth)) >> 31 // no branch: depths are not negative, so their bits are in order
 			column++
 		}
 	}
-	return c.rays[:n]
+	return int(n)
 }
 
 // sort returns the indices in the first n keys, from the greatest key to the least.

@@ -6237,458 +6237,403 @@ line2:
 	BGE line2
 	RET
 
-TEXT ·castRaysNEON(SB), 0, $744-72
+TEXT ·aimRaysNEON(SB), 0, $24-48
 	MOVD $constants<>(SB), R26
-	MOVD out+0(FP), R20
-	MOVD boxes+8(FP), R19
-	MOVD rays_base+16(FP), R23
-	MOVD rays_len+24(FP), R24
-	MOVD view+40(FP), R0
-	MOVD inverse+48(FP), R1
-	MOVD window+56(FP), R2
-	MOVD n+64(FP), R3
-	LSL $2, R3, R17
-	MOVD $0, R21
-	ADD $32, R0, R3
-	WORD $0x4d40c860 // ld1r {v0.4s}, [x3]
-	FMOVQ F0, 16(RSP)
-	ADD $36, R0, R3
-	WORD $0x4d40c861 // ld1r {v1.4s}, [x3]
-	FMOVQ F1, 32(RSP)
-	ADD $40, R0, R3
-	WORD $0x4d40c862 // ld1r {v2.4s}, [x3]
-	FMOVQ F2, 48(RSP)
-	ADD $44, R0, R3
-	WORD $0x4d40c863 // ld1r {v3.4s}, [x3]
-	FMOVQ F3, 64(RSP)
-	WORD $0x4ea0f800 // fabs v0.4s, v0.4s
-	FMOVQ F0, 80(RSP)
-	WORD $0x4ea0f820 // fabs v0.4s, v1.4s
-	FMOVQ F0, 96(RSP)
-	WORD $0x4ea0f840 // fabs v0.4s, v2.4s
-	FMOVQ F0, 112(RSP)
-	ADD $64, R0, R3
-	WORD $0x4d40c879 // ld1r {v25.4s}, [x3]
-	ADD $68, R0, R3
-	WORD $0x4d40c877 // ld1r {v23.4s}, [x3]
-	WORD $0x4d40c800 // ld1r {v0.4s}, [x0]
-	FMOVQ F0, 128(RSP)
-	ADD $4, R0, R3
-	WORD $0x4d40c861 // ld1r {v1.4s}, [x3]
-	FMOVQ F1, 144(RSP)
-	ADD $8, R0, R3
-	WORD $0x4d40c862 // ld1r {v2.4s}, [x3]
-	FMOVQ F2, 160(RSP)
-	ADD $12, R0, R3
-	WORD $0x4d40c863 // ld1r {v3.4s}, [x3]
-	FMOVQ F3, 176(RSP)
-	ADD $16, R0, R3
-	WORD $0x4d40c863 // ld1r {v3.4s}, [x3]
-	FMOVQ F3, 192(RSP)
-	ADD $20, R0, R3
-	WORD $0x4d40c864 // ld1r {v4.4s}, [x3]
-	FMOVQ F4, 208(RSP)
-	ADD $24, R0, R3
-	WORD $0x4d40c865 // ld1r {v5.4s}, [x3]
-	FMOVQ F5, 224(RSP)
-	ADD $28, R0, R3
-	WORD $0x4d40c866 // ld1r {v6.4s}, [x3]
-	FMOVQ F6, 240(RSP)
-	ADD $36, R1, R3
-	WORD $0x4d40c866 // ld1r {v6.4s}, [x3]
-	FMOVQ F6, 256(RSP)
-	WORD $0x4d40c846 // ld1r {v6.4s}, [x2]
-	FMOVQ F6, 272(RSP)
+	FMOVQ 64(R26), F30
+	FMOVQ 528(R26), F22
+	MOVD rays+0(FP), R24
+	MOVD view+8(FP), R0
+	MOVD inverse+16(FP), R1
+	MOVD window+24(FP), R2
+	MOVW depth+32(FP), R3
+	WORD $0x4e040c60 // dup v0.4s, w3
+	MOVD n+40(FP), R3
+	ADD $72, R0, R4
+	WORD $0x4d40c893 // ld1r {v19.4s}, [x4]
+	ADD $68, R0, R4
+	WORD $0x4d40c895 // ld1r {v21.4s}, [x4]
+	WORD $0x6e35dc01 // fmul v1.4s, v0.4s, v21.4s
+	WORD $0x4ea1d661 // fsub v1.4s, v19.4s, v1.4s
+	ADD $64, R0, R4
+	WORD $0x4d40c89f // ld1r {v31.4s}, [x4]
+	WORD $0x6e3fdc00 // fmul v0.4s, v0.4s, v31.4s
+	ADD $76, R0, R4
+	WORD $0x4d40c892 // ld1r {v18.4s}, [x4]
+	WORD $0x4eb2d400 // fsub v0.4s, v0.4s, v18.4s
+	WORD $0x6e20fc34 // fdiv v20.4s, v1.4s, v0.4s
+	LSL $2, R3, R23
+	MOVD $0, R25
+	WORD $0x4d40c851 // ld1r {v17.4s}, [x2]
 	ADD $4, R2, R2
-	WORD $0x4d40c846 // ld1r {v6.4s}, [x2]
-	FMOVQ F6, 288(RSP)
+	WORD $0x4d40c850 // ld1r {v16.4s}, [x2]
+	WORD $0x6e34dfe0 // fmul v0.4s, v31.4s, v20.4s
+	WORD $0x4e35d41d // fadd v29.4s, v0.4s, v21.4s
+	ADD $12, R0, R2
+	WORD $0x4d40c84f // ld1r {v15.4s}, [x2]
+	ADD $28, R0, R2
+	WORD $0x4d40c84e // ld1r {v14.4s}, [x2]
+	ADD $44, R0, R0
+	WORD $0x4d40c800 // ld1r {v0.4s}, [x0]
+	WORD $0x4ea0d680 // fsub v0.4s, v20.4s, v0.4s
+	WORD $0x4d40c83c // ld1r {v28.4s}, [x1]
+	ADD $12, R1, R0
+	WORD $0x4d40c81b // ld1r {v27.4s}, [x0]
+	ADD $24, R1, R0
+	WORD $0x4d40c801 // ld1r {v1.4s}, [x0]
+	WORD $0x6e20dc2d // fmul v13.4s, v1.4s, v0.4s
+	ADD $4, R1, R0
+	WORD $0x4d40c81a // ld1r {v26.4s}, [x0]
+	ADD $16, R1, R0
+	WORD $0x4d40c819 // ld1r {v25.4s}, [x0]
+	ADD $28, R1, R0
+	WORD $0x4d40c802 // ld1r {v2.4s}, [x0]
+	WORD $0x6e20dc4c // fmul v12.4s, v2.4s, v0.4s
+	ADD $8, R1, R0
+	WORD $0x4d40c818 // ld1r {v24.4s}, [x0]
+	ADD $20, R1, R0
+	WORD $0x4d40c817 // ld1r {v23.4s}, [x0]
+	ADD $32, R1, R0
+	WORD $0x4d40c803 // ld1r {v3.4s}, [x0]
+	WORD $0x6e20dc6b // fmul v11.4s, v3.4s, v0.4s
+	WORD $0x6e3edc2a // fmul v10.4s, v1.4s, v30.4s
+	WORD $0x6e3edc49 // fmul v9.4s, v2.4s, v30.4s
+	WORD $0x6e3edc60 // fmul v0.4s, v3.4s, v30.4s
+	FMOVQ F0, 16(RSP)
+	CMP R23, R25
+	BGE done1
+loop2:
+	WORD $0x3cf96b00 // ldr q0, [x24, x25]
+	WORD $0x6e36dc00 // fmul v0.4s, v0.4s, v22.4s
+	WORD $0x4e31d400 // fadd v0.4s, v0.4s, v17.4s
+	ADD R25<<0, R24, R0
+	FMOVQ 256(R0), F1
+	WORD $0x6e36dc21 // fmul v1.4s, v1.4s, v22.4s
+	WORD $0x4e30d421 // fadd v1.4s, v1.4s, v16.4s
+	WORD $0x6e3ddc02 // fmul v2.4s, v0.4s, v29.4s
+	WORD $0x4eafd442 // fsub v2.4s, v2.4s, v15.4s
+	WORD $0x6e3ddc23 // fmul v3.4s, v1.4s, v29.4s
+	WORD $0x4eaed463 // fsub v3.4s, v3.4s, v14.4s
+	WORD $0x6e22df84 // fmul v4.4s, v28.4s, v2.4s
+	WORD $0x6e23df65 // fmul v5.4s, v27.4s, v3.4s
+	WORD $0x4e25d484 // fadd v4.4s, v4.4s, v5.4s
+	WORD $0x4e2dd484 // fadd v4.4s, v4.4s, v13.4s
+	WORD $0x6e22df45 // fmul v5.4s, v26.4s, v2.4s
+	WORD $0x6e23df26 // fmul v6.4s, v25.4s, v3.4s
+	WORD $0x4e26d4a5 // fadd v5.4s, v5.4s, v6.4s
+	WORD $0x4e2cd4a5 // fadd v5.4s, v5.4s, v12.4s
+	WORD $0x6e22df02 // fmul v2.4s, v24.4s, v2.4s
+	WORD $0x6e23dee3 // fmul v3.4s, v23.4s, v3.4s
+	WORD $0x4e23d442 // fadd v2.4s, v2.4s, v3.4s
+	WORD $0x4e2bd442 // fadd v2.4s, v2.4s, v11.4s
+	WORD $0x6e3fdc00 // fmul v0.4s, v0.4s, v31.4s
+	WORD $0x6e3fdc21 // fmul v1.4s, v1.4s, v31.4s
+	WORD $0x6e20df83 // fmul v3.4s, v28.4s, v0.4s
+	WORD $0x6e21df66 // fmul v6.4s, v27.4s, v1.4s
+	WORD $0x4e26d463 // fadd v3.4s, v3.4s, v6.4s
+	WORD $0x4e2ad463 // fadd v3.4s, v3.4s, v10.4s
+	WORD $0x6e20df46 // fmul v6.4s, v26.4s, v0.4s
+	WORD $0x6e21df27 // fmul v7.4s, v25.4s, v1.4s
+	WORD $0x4e27d4c6 // fadd v6.4s, v6.4s, v7.4s
+	WORD $0x4e29d4c6 // fadd v6.4s, v6.4s, v9.4s
+	WORD $0x6e20df00 // fmul v0.4s, v24.4s, v0.4s
+	WORD $0x6e21dee1 // fmul v1.4s, v23.4s, v1.4s
+	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
+	FMOVQ 16(RSP), F1
+	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
+	FMOVQ F4, 768(R0)
+	FMOVQ F5, 1024(R0)
+	FMOVQ F2, 1280(R0)
+	FMOVQ F3, 1536(R0)
+	FMOVQ F6, 1792(R0)
+	FMOVQ F0, 2048(R0)
+	WORD $0x6e23ffc1 // fdiv v1.4s, v30.4s, v3.4s
+	WORD $0x6e26ffc2 // fdiv v2.4s, v30.4s, v6.4s
+	WORD $0x6e20ffc0 // fdiv v0.4s, v30.4s, v0.4s
+	FMOVQ F1, 2304(R0)
+	FMOVQ F2, 2560(R0)
+	FMOVQ F0, 2816(R0)
+	FMOVQ 512(R0), F0
+	FMOVQ 1840(R26), F1
+	WORD $0x6e21dc00 // fmul v0.4s, v0.4s, v1.4s
+	WORD $0x6e35dc01 // fmul v1.4s, v0.4s, v21.4s
+	WORD $0x4ea1d661 // fsub v1.4s, v19.4s, v1.4s
+	WORD $0x6e3fdc00 // fmul v0.4s, v0.4s, v31.4s
+	WORD $0x4eb2d400 // fsub v0.4s, v0.4s, v18.4s
+	WORD $0x6e20fc20 // fdiv v0.4s, v1.4s, v0.4s
+	WORD $0x4eb4d400 // fsub v0.4s, v0.4s, v20.4s
+	FMOVQ F0, 3072(R0)
+	ADD $16, R25, R25
+	CMP R23, R25
+	BLT loop2
+done1:
+	RET
+
+TEXT ·castRaysNEON(SB), 0, $312-64
+	MOVD $constants<>(SB), R26
+	FMOVQ 64(R26), F13
+	MOVD out+0(FP), R21
+	MOVD boxes+8(FP), R20
+	MOVD rays+16(FP), R23
+	MOVD view+24(FP), R0
+	MOVD inverse+32(FP), R1
+	MOVW depth+40(FP), R2
+	WORD $0x4e040c40 // dup v0.4s, w2
+	MOVD count+48(FP), R24
+	MOVD n+56(FP), R2
+	ADD $72, R0, R3
+	WORD $0x4d40c861 // ld1r {v1.4s}, [x3]
+	FMOVQ F1, 16(RSP)
+	ADD $68, R0, R3
+	WORD $0x4d40c86c // ld1r {v12.4s}, [x3]
+	WORD $0x6e2cdc02 // fmul v2.4s, v0.4s, v12.4s
+	WORD $0x4ea2d421 // fsub v1.4s, v1.4s, v2.4s
+	ADD $64, R0, R3
+	WORD $0x4d40c86b // ld1r {v11.4s}, [x3]
+	WORD $0x6e2bdc00 // fmul v0.4s, v0.4s, v11.4s
+	ADD $76, R0, R3
+	WORD $0x4d40c862 // ld1r {v2.4s}, [x3]
+	FMOVQ F2, 32(RSP)
+	WORD $0x4ea2d400 // fsub v0.4s, v0.4s, v2.4s
+	WORD $0x6e20fc2a // fdiv v10.4s, v1.4s, v0.4s
+	LSL $2, R2, R19
+	MOVD $0, R22
+	ADD $32, R0, R2
+	WORD $0x4d40c840 // ld1r {v0.4s}, [x2]
+	FMOVQ F0, 48(RSP)
+	ADD $36, R0, R2
+	WORD $0x4d40c841 // ld1r {v1.4s}, [x2]
+	FMOVQ F1, 64(RSP)
+	ADD $40, R0, R2
+	WORD $0x4d40c842 // ld1r {v2.4s}, [x2]
+	FMOVQ F2, 80(RSP)
+	ADD $44, R0, R0
+	WORD $0x4d40c803 // ld1r {v3.4s}, [x0]
+	FMOVQ F3, 96(RSP)
 	WORD $0x4ea0f800 // fabs v0.4s, v0.4s
-	FMOVQ F0, 304(RSP)
+	FMOVQ F0, 112(RSP)
 	WORD $0x4ea0f820 // fabs v0.4s, v1.4s
-	FMOVQ F0, 320(RSP)
+	FMOVQ F0, 128(RSP)
 	WORD $0x4ea0f840 // fabs v0.4s, v2.4s
-	FMOVQ F0, 336(RSP)
-	WORD $0x4ea0f860 // fabs v0.4s, v3.4s
-	FMOVQ F0, 352(RSP)
-	WORD $0x4ea0f880 // fabs v0.4s, v4.4s
-	FMOVQ F0, 368(RSP)
-	WORD $0x4ea0f8a0 // fabs v0.4s, v5.4s
-	FMOVQ F0, 384(RSP)
+	FMOVQ F0, 144(RSP)
+	ADD $36, R1, R0
+	WORD $0x4d40c800 // ld1r {v0.4s}, [x0]
+	FMOVQ F0, 160(RSP)
 	WORD $0x4d40c820 // ld1r {v0.4s}, [x1]
-	FMOVQ F0, 400(RSP)
-	ADD $12, R1, R2
-	WORD $0x4d40c841 // ld1r {v1.4s}, [x2]
-	FMOVQ F1, 416(RSP)
-	ADD $24, R1, R2
-	WORD $0x4d40c842 // ld1r {v2.4s}, [x2]
-	FMOVQ F2, 432(RSP)
+	FMOVQ F0, 176(RSP)
+	ADD $4, R1, R0
+	WORD $0x4d40c801 // ld1r {v1.4s}, [x0]
+	FMOVQ F1, 192(RSP)
+	ADD $8, R1, R0
+	WORD $0x4d40c802 // ld1r {v2.4s}, [x0]
+	FMOVQ F2, 208(RSP)
+	ADD $12, R1, R0
+	WORD $0x4d40c803 // ld1r {v3.4s}, [x0]
+	FMOVQ F3, 224(RSP)
+	ADD $16, R1, R0
+	WORD $0x4d40c804 // ld1r {v4.4s}, [x0]
+	FMOVQ F4, 240(RSP)
+	ADD $20, R1, R0
+	WORD $0x4d40c805 // ld1r {v5.4s}, [x0]
+	FMOVQ F5, 256(RSP)
 	WORD $0x4ea0f800 // fabs v0.4s, v0.4s
-	WORD $0x4ea0f821 // fabs v1.4s, v1.4s
+	WORD $0x4ea0f863 // fabs v3.4s, v3.4s
+	WORD $0x4e23d400 // fadd v0.4s, v0.4s, v3.4s
+	FMOVQ F0, 272(RSP)
+	WORD $0x4ea0f820 // fabs v0.4s, v1.4s
+	WORD $0x4ea0f881 // fabs v1.4s, v4.4s
 	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
-	FMOVQ F0, 448(RSP)
-	ADD $4, R1, R2
-	WORD $0x4d40c840 // ld1r {v0.4s}, [x2]
-	FMOVQ F0, 464(RSP)
-	ADD $16, R1, R2
-	WORD $0x4d40c841 // ld1r {v1.4s}, [x2]
-	FMOVQ F1, 480(RSP)
-	ADD $28, R1, R2
-	WORD $0x4d40c842 // ld1r {v2.4s}, [x2]
-	FMOVQ F2, 496(RSP)
-	WORD $0x4ea0f800 // fabs v0.4s, v0.4s
-	WORD $0x4ea0f821 // fabs v1.4s, v1.4s
+	FMOVQ F0, 288(RSP)
+	WORD $0x4ea0f840 // fabs v0.4s, v2.4s
+	WORD $0x4ea0f8a1 // fabs v1.4s, v5.4s
 	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
-	FMOVQ F0, 512(RSP)
-	ADD $8, R1, R2
-	WORD $0x4d40c840 // ld1r {v0.4s}, [x2]
-	FMOVQ F0, 528(RSP)
-	ADD $20, R1, R2
-	WORD $0x4d40c841 // ld1r {v1.4s}, [x2]
-	FMOVQ F1, 544(RSP)
-	ADD $32, R1, R1
-	WORD $0x4d40c822 // ld1r {v2.4s}, [x1]
-	FMOVQ F2, 560(RSP)
-	WORD $0x4ea0f800 // fabs v0.4s, v0.4s
-	WORD $0x4ea0f821 // fabs v1.4s, v1.4s
-	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
-	FMOVQ F0, 576(RSP)
-	ADD $-1, R24, R22
-	ADD $72, R0, R1
-	WORD $0x4d40c836 // ld1r {v22.4s}, [x1]
-	ADD $76, R0, R0
-	WORD $0x4d40c815 // ld1r {v21.4s}, [x0]
-	CMP R17, R21
+	FMOVQ F0, 304(RSP)
+	CMP R19, R22
 	BGE done3
 loop4:
-	WORD $0x3cf56a60 // ldr q0, [x19, x21]
-	ADD R21<<0, R19, R0
-	FMOVQ 128(R0), F1
-	FMOVQ 256(R0), F2
-	FMOVQ 384(R0), F3
-	FMOVQ 512(R0), F4
-	FMOVQ 640(R0), F5
-	FMOVQ 16(RSP), F6
-	WORD $0x6e20dcc6 // fmul v6.4s, v6.4s, v0.4s
-	FMOVQ 32(RSP), F7
-	WORD $0x6e21dce7 // fmul v7.4s, v7.4s, v1.4s
-	WORD $0x4e27d4c6 // fadd v6.4s, v6.4s, v7.4s
-	FMOVQ 48(RSP), F7
-	WORD $0x6e22dce7 // fmul v7.4s, v7.4s, v2.4s
-	FMOVQ 64(RSP), F8
-	WORD $0x4e28d4e7 // fadd v7.4s, v7.4s, v8.4s
-	WORD $0x4e27d4d8 // fadd v24.4s, v6.4s, v7.4s
-	FMOVQ 80(RSP), F6
-	WORD $0x6e23dcc6 // fmul v6.4s, v6.4s, v3.4s
-	FMOVQ 96(RSP), F7
-	WORD $0x6e24dce7 // fmul v7.4s, v7.4s, v4.4s
-	WORD $0x4e27d4c6 // fadd v6.4s, v6.4s, v7.4s
-	FMOVQ 112(RSP), F7
-	WORD $0x6e25dce7 // fmul v7.4s, v7.4s, v5.4s
-	WORD $0x4e27d4da // fadd v26.4s, v6.4s, v7.4s
-	WORD $0x6e38df26 // fmul v6.4s, v25.4s, v24.4s
-	WORD $0x4e37d4c6 // fadd v6.4s, v6.4s, v23.4s
-	FMOVQ 128(RSP), F7
-	WORD $0x6e20dce7 // fmul v7.4s, v7.4s, v0.4s
-	FMOVQ 144(RSP), F8
-	WORD $0x6e21dd08 // fmul v8.4s, v8.4s, v1.4s
-	WORD $0x4e28d4e7 // fadd v7.4s, v7.4s, v8.4s
-	FMOVQ 160(RSP), F8
-	WORD $0x6e22dd08 // fmul v8.4s, v8.4s, v2.4s
-	FMOVQ 176(RSP), F9
-	WORD $0x4e29d508 // fadd v8.4s, v8.4s, v9.4s
-	WORD $0x4e28d4e7 // fadd v7.4s, v7.4s, v8.4s
-	FMOVQ 192(RSP), F8
-	WORD $0x6e20dd00 // fmul v0.4s, v8.4s, v0.4s
-	FMOVQ 208(RSP), F8
-	WORD $0x6e21dd01 // fmul v1.4s, v8.4s, v1.4s
-	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
-	FMOVQ 224(RSP), F1
-	WORD $0x6e22dc21 // fmul v1.4s, v1.4s, v2.4s
-	FMOVQ 240(RSP), F2
-	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
-	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
-	WORD $0x6e26ff21 // fdiv v1.4s, v25.4s, v6.4s
-	WORD $0x4e3ad702 // fadd v2.4s, v24.4s, v26.4s
-	WORD $0x6e22df22 // fmul v2.4s, v25.4s, v2.4s
-	WORD $0x4e37d442 // fadd v2.4s, v2.4s, v23.4s
-	FMOVQ 256(RSP), F8
-	WORD $0x6e22dd02 // fmul v2.4s, v8.4s, v2.4s
-	FMOVQ 272(RSP), F8
-	WORD $0x6e26dd08 // fmul v8.4s, v8.4s, v6.4s
-	WORD $0x4ea7d508 // fsub v8.4s, v8.4s, v7.4s
-	FMOVQ 288(RSP), F9
-	WORD $0x6e26dd29 // fmul v9.4s, v9.4s, v6.4s
-	WORD $0x4ea0d529 // fsub v9.4s, v9.4s, v0.4s
-	FMOVQ 528(R26), F10
-	WORD $0x6e2adcc6 // fmul v6.4s, v6.4s, v10.4s
-	WORD $0x6e21dce7 // fmul v7.4s, v7.4s, v1.4s
-	WORD $0x6e21dc00 // fmul v0.4s, v0.4s, v1.4s
-	FMOVQ 304(RSP), F1
-	WORD $0x6e23dc21 // fmul v1.4s, v1.4s, v3.4s
-	FMOVQ 320(RSP), F10
-	WORD $0x6e24dd4a // fmul v10.4s, v10.4s, v4.4s
-	WORD $0x4e2ad421 // fadd v1.4s, v1.4s, v10.4s
-	FMOVQ 336(RSP), F10
-	WORD $0x6e25dd4a // fmul v10.4s, v10.4s, v5.4s
-	WORD $0x4e2ad421 // fadd v1.4s, v1.4s, v10.4s
-	FMOVQ 352(RSP), F10
-	WORD $0x6e23dd4a // fmul v10.4s, v10.4s, v3.4s
-	FMOVQ 368(RSP), F11
-	WORD $0x6e24dd6b // fmul v11.4s, v11.4s, v4.4s
-	WORD $0x4e2bd54a // fadd v10.4s, v10.4s, v11.4s
-	FMOVQ 384(RSP), F11
-	WORD $0x6e25dd6b // fmul v11.4s, v11.4s, v5.4s
-	WORD $0x4e2bd54a // fadd v10.4s, v10.4s, v11.4s
-	WORD $0x6eaae42b // fcmgt v11.4s, v1.4s, v10.4s
-	WORD $0x6e6a1c2b // bsl v11.16b, v1.16b, v10.16b
-	WORD $0x4ea0f8e1 // fabs v1.4s, v7.4s
-	WORD $0x4ea0f80a // fabs v10.4s, v0.4s
-	WORD $0x6eaae42c // fcmgt v12.4s, v1.4s, v10.4s
-	WORD $0x6e6a1c2c // bsl v12.16b, v1.16b, v10.16b
-	WORD $0x6e3add81 // fmul v1.4s, v12.4s, v26.4s
-	WORD $0x4e21d561 // fadd v1.4s, v11.4s, v1.4s
-	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
-	WORD $0x6e3adf2a // fmul v10.4s, v25.4s, v26.4s
-	WORD $0x4ebad70b // fsub v11.4s, v24.4s, v26.4s
-	WORD $0x6e2bdf2b // fmul v11.4s, v25.4s, v11.4s
-	WORD $0x4e37d56b // fadd v11.4s, v11.4s, v23.4s
-	WORD $0x6e2bfd4a // fdiv v10.4s, v10.4s, v11.4s
-	WORD $0x6e2adc21 // fmul v1.4s, v1.4s, v10.4s
-	WORD $0x4e21d441 // fadd v1.4s, v2.4s, v1.4s
-	FMOVQ 768(R0), F2
-	WORD $0x4f38544a // shl v10.4s, v2.4s, #24
-	WORD $0x4f28054a // sshr v10.4s, v10.4s, #24
-	WORD $0x4e21d94a // scvtf v10.4s, v10.4s
-	WORD $0x4f30544b // shl v11.4s, v2.4s, #16
-	WORD $0x4f28056b // sshr v11.4s, v11.4s, #24
-	WORD $0x4e21d96b // scvtf v11.4s, v11.4s
-	WORD $0x4f285442 // shl v2.4s, v2.4s, #8
-	WORD $0x4f280442 // sshr v2.4s, v2.4s, #24
-	WORD $0x4e21d842 // scvtf v2.4s, v2.4s
-	FMOVQ 400(RSP), F12
-	WORD $0x6e27dd8d // fmul v13.4s, v12.4s, v7.4s
-	FMOVQ 432(RSP), F14
-	WORD $0x4e2dd5cd // fadd v13.4s, v14.4s, v13.4s
-	FMOVQ 416(RSP), F15
-	WORD $0x6e20ddf0 // fmul v16.4s, v15.4s, v0.4s
-	WORD $0x4e30d5ad // fadd v13.4s, v13.4s, v16.4s
-	FMOVQ 64(R26), F16
-	WORD $0x6e2dfe0d // fdiv v13.4s, v16.4s, v13.4s
-	WORD $0x6e28dd91 // fmul v17.4s, v12.4s, v8.4s
-	FMOVQ 48(R26), F18
-	WORD $0x4eb1d651 // fsub v17.4s, v18.4s, v17.4s
-	WORD $0x6e29ddf3 // fmul v19.4s, v15.4s, v9.4s
-	WORD $0x4eb3d631 // fsub v17.4s, v17.4s, v19.4s
-	WORD $0x6e2dde31 // fmul v17.4s, v17.4s, v13.4s
-	FMOVQ 448(RSP), F19
-	WORD $0x6e33dc33 // fmul v19.4s, v1.4s, v19.4s
-	WORD $0x4e33d463 // fadd v3.4s, v3.4s, v19.4s
-	WORD $0x4ea0f9b3 // fabs v19.4s, v13.4s
-	WORD $0x6e33dc63 // fmul v3.4s, v3.4s, v19.4s
-	WORD $0x4ea3d634 // fsub v20.4s, v17.4s, v3.4s
-	WORD $0x4e23d633 // fadd v19.4s, v17.4s, v3.4s
-	WORD $0x6e26dd83 // fmul v3.4s, v12.4s, v6.4s
-	WORD $0x6e2ddc72 // fmul v18.4s, v3.4s, v13.4s
-	WORD $0x6e26dde3 // fmul v3.4s, v15.4s, v6.4s
-	WORD $0x6e2ddc71 // fmul v17.4s, v3.4s, v13.4s
-	FMOVQ 464(RSP), F3
-	WORD $0x6e27dc6d // fmul v13.4s, v3.4s, v7.4s
-	FMOVQ 496(RSP), F27
-	WORD $0x4e2dd76d // fadd v13.4s, v27.4s, v13.4s
-	FMOVQ 480(RSP), F28
-	WORD $0x6e20df9d // fmul v29.4s, v28.4s, v0.4s
-	WORD $0x4e3dd5ad // fadd v13.4s, v13.4s, v29.4s
-	WORD $0x6e2dfe0d // fdiv v13.4s, v16.4s, v13.4s
-	WORD $0x6e28dc7d // fmul v29.4s, v3.4s, v8.4s
-	FMOVQ 48(R26), F30
-	WORD $0x4ebdd7dd // fsub v29.4s, v30.4s, v29.4s
-	WORD $0x6e29df9f // fmul v31.4s, v28.4s, v9.4s
-	WORD $0x4ebfd7bd // fsub v29.4s, v29.4s, v31.4s
-	WORD $0x6e2ddfbd // fmul v29.4s, v29.4s, v13.4s
-	FMOVQ 512(RSP), F31
-	WORD $0x6e3fdc3f // fmul v31.4s, v1.4s, v31.4s
-	WORD $0x4e3fd484 // fadd v4.4s, v4.4s, v31.4s
-	WORD $0x4ea0f9bf // fabs v31.4s, v13.4s
-	WORD $0x6e3fdc84 // fmul v4.4s, v4.4s, v31.4s
-	WORD $0x4ea4d7b0 // fsub v16.4s, v29.4s, v4.4s
-	WORD $0x4e24d7af // fadd v15.4s, v29.4s, v4.4s
-	WORD $0x6e26dc64 // fmul v4.4s, v3.4s, v6.4s
-	WORD $0x6e2ddc8e // fmul v14.4s, v4.4s, v13.4s
-	WORD $0x6e26df84 // fmul v4.4s, v28.4s, v6.4s
-	FMOVQ F13, 592(RSP)
-	FMOVQ 592(RSP), F29
-	WORD $0x6e3ddc8d // fmul v13.4s, v4.4s, v29.4s
-	FMOVQ 528(RSP), F4
-	WORD $0x6e27dc9d // fmul v29.4s, v4.4s, v7.4s
-	FMOVQ 560(RSP), F31
-	WORD $0x4e3dd7fd // fadd v29.4s, v31.4s, v29.4s
-	FMOVQ F7, 608(RSP)
-	FMOVQ 544(RSP), F7
-	FMOVQ F0, 624(RSP)
-	WORD $0x6e20dce0 // fmul v0.4s, v7.4s, v0.4s
-	WORD $0x4e20d7a0 // fadd v0.4s, v29.4s, v0.4s
-	FMOVQ 64(R26), F29
-	WORD $0x6e20ffa0 // fdiv v0.4s, v29.4s, v0.4s
-	FMOVQ F8, 640(RSP)
-	WORD $0x6e28dc88 // fmul v8.4s, v4.4s, v8.4s
-	WORD $0x4ea8d7c8 // fsub v8.4s, v30.4s, v8.4s
-	WORD $0x6e29dcfe // fmul v30.4s, v7.4s, v9.4s
-	WORD $0x4ebed508 // fsub v8.4s, v8.4s, v30.4s
-	WORD $0x6e20dd08 // fmul v8.4s, v8.4s, v0.4s
-	FMOVQ 576(RSP), F30
-	WORD $0x6e3edc3e // fmul v30.4s, v1.4s, v30.4s
-	WORD $0x4e3ed4a5 // fadd v5.4s, v5.4s, v30.4s
-	WORD $0x4ea0f81e // fabs v30.4s, v0.4s
-	WORD $0x6e3edca5 // fmul v5.4s, v5.4s, v30.4s
-	WORD $0x4ea5d50c // fsub v12.4s, v8.4s, v5.4s
-	FMOVQ F11, 656(RSP)
-	WORD $0x4e25d50b // fadd v11.4s, v8.4s, v5.4s
-	WORD $0x6e26dc85 // fmul v5.4s, v4.4s, v6.4s
-	FMOVQ F10, 672(RSP)
-	WORD $0x6e20dcaa // fmul v10.4s, v5.4s, v0.4s
-	WORD $0x6e26dce5 // fmul v5.4s, v7.4s, v6.4s
-	FMOVQ F9, 688(RSP)
-	WORD $0x6e20dca9 // fmul v9.4s, v5.4s, v0.4s
-	FMOVQ 672(RSP), F0
-	FMOVQ 400(RSP), F5
-	WORD $0x6e25dc05 // fmul v5.4s, v0.4s, v5.4s
-	FMOVQ 656(RSP), F8
-	WORD $0x6e23dd03 // fmul v3.4s, v8.4s, v3.4s
-	WORD $0x4e23d4a3 // fadd v3.4s, v5.4s, v3.4s
-	WORD $0x6e24dc44 // fmul v4.4s, v2.4s, v4.4s
+	WORD $0x3cf66a95 // ldr q21, [x20, x22]
+	ADD R22<<0, R20, R0
+	FMOVQ 128(R0), F20
+	FMOVQ 256(R0), F19
+	FMOVQ 384(R0), F0
+	FMOVQ 512(R0), F1
+	FMOVQ 640(R0), F2
+	FMOVQ 768(R0), F3
+	WORD $0x4f385464 // shl v4.4s, v3.4s, #24
+	WORD $0x4f280484 // sshr v4.4s, v4.4s, #24
+	WORD $0x4e21d89a // scvtf v26.4s, v4.4s
+	WORD $0x4f305464 // shl v4.4s, v3.4s, #16
+	WORD $0x4f280484 // sshr v4.4s, v4.4s, #24
+	WORD $0x4e21d899 // scvtf v25.4s, v4.4s
+	WORD $0x4f285463 // shl v3.4s, v3.4s, #8
+	WORD $0x4f280463 // sshr v3.4s, v3.4s, #24
+	WORD $0x4e21d878 // scvtf v24.4s, v3.4s
+	FMOVQ 48(RSP), F3
+	WORD $0x6e35dc63 // fmul v3.4s, v3.4s, v21.4s
+	FMOVQ 64(RSP), F4
+	WORD $0x6e34dc84 // fmul v4.4s, v4.4s, v20.4s
 	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
-	FMOVQ 416(RSP), F4
-	WORD $0x6e24dc04 // fmul v4.4s, v0.4s, v4.4s
-	WORD $0x6e3cdd05 // fmul v5.4s, v8.4s, v28.4s
+	FMOVQ 80(RSP), F4
+	WORD $0x6e33dc84 // fmul v4.4s, v4.4s, v19.4s
+	FMOVQ 96(RSP), F5
 	WORD $0x4e25d484 // fadd v4.4s, v4.4s, v5.4s
-	WORD $0x6e27dc45 // fmul v5.4s, v2.4s, v7.4s
+	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
+	FMOVQ 112(RSP), F4
+	WORD $0x6e20dc84 // fmul v4.4s, v4.4s, v0.4s
+	FMOVQ 128(RSP), F5
+	WORD $0x6e21dca5 // fmul v5.4s, v5.4s, v1.4s
 	WORD $0x4e25d484 // fadd v4.4s, v4.4s, v5.4s
-	FMOVQ 432(RSP), F5
-	WORD $0x6e25dc00 // fmul v0.4s, v0.4s, v5.4s
-	WORD $0x6e3bdd05 // fmul v5.4s, v8.4s, v27.4s
-	WORD $0x4e25d400 // fadd v0.4s, v0.4s, v5.4s
-	WORD $0x6e3fdc42 // fmul v2.4s, v2.4s, v31.4s
-	WORD $0x4e22d400 // fadd v0.4s, v0.4s, v2.4s
-	FMOVQ 896(R0), F2
-	FMOVQ 1024(R0), F5
-	FMOVQ 608(RSP), F7
-	WORD $0x6e27dc67 // fmul v7.4s, v3.4s, v7.4s
-	WORD $0x4e27d400 // fadd v0.4s, v0.4s, v7.4s
-	FMOVQ 624(RSP), F7
-	WORD $0x6e27dc87 // fmul v7.4s, v4.4s, v7.4s
-	WORD $0x4e27d400 // fadd v0.4s, v0.4s, v7.4s
-	WORD $0x6e20ffa0 // fdiv v0.4s, v29.4s, v0.4s
-	FMOVQ 640(RSP), F7
-	WORD $0x6e27dc67 // fmul v7.4s, v3.4s, v7.4s
-	WORD $0x4ea7d442 // fsub v2.4s, v2.4s, v7.4s
-	FMOVQ 688(RSP), F7
-	WORD $0x6e27dc87 // fmul v7.4s, v4.4s, v7.4s
-	WORD $0x4ea7d442 // fsub v2.4s, v2.4s, v7.4s
-	WORD $0x6e20dc42 // fmul v2.4s, v2.4s, v0.4s
-	WORD $0x4ea0f867 // fabs v7.4s, v3.4s
-	WORD $0x4ea0f888 // fabs v8.4s, v4.4s
-	WORD $0x4e28d4e7 // fadd v7.4s, v7.4s, v8.4s
-	WORD $0x6e27dc21 // fmul v1.4s, v1.4s, v7.4s
-	WORD $0x4e21d4a1 // fadd v1.4s, v5.4s, v1.4s
-	WORD $0x4ea0f805 // fabs v5.4s, v0.4s
-	WORD $0x6e25dc21 // fmul v1.4s, v1.4s, v5.4s
-	WORD $0x4ea1d448 // fsub v8.4s, v2.4s, v1.4s
-	WORD $0x4e21d441 // fadd v1.4s, v2.4s, v1.4s
-	FMOVQ F1, 704(RSP)
-	WORD $0x6e26dc61 // fmul v1.4s, v3.4s, v6.4s
-	WORD $0x6e20dc21 // fmul v1.4s, v1.4s, v0.4s
-	FMOVQ F1, 720(RSP)
-	WORD $0x6e26dc81 // fmul v1.4s, v4.4s, v6.4s
-	WORD $0x6e20dc20 // fmul v0.4s, v1.4s, v0.4s
-	FMOVQ F0, 736(RSP)
-	FMOVQ 1840(R26), F31
-	FMOVQ 1856(R26), F30
+	FMOVQ 144(RSP), F5
+	WORD $0x6e22dca5 // fmul v5.4s, v5.4s, v2.4s
+	WORD $0x4e25d484 // fadd v4.4s, v4.4s, v5.4s
+	WORD $0x4e24d465 // fadd v5.4s, v3.4s, v4.4s
+	WORD $0x6e25dd65 // fmul v5.4s, v11.4s, v5.4s
+	WORD $0x4e2cd4a5 // fadd v5.4s, v5.4s, v12.4s
+	FMOVQ 160(RSP), F6
+	WORD $0x6e25dcc5 // fmul v5.4s, v6.4s, v5.4s
+	FMOVQ 272(RSP), F6
+	WORD $0x6e26dca6 // fmul v6.4s, v5.4s, v6.4s
+	WORD $0x4e26d412 // fadd v18.4s, v0.4s, v6.4s
+	FMOVQ 288(RSP), F0
+	WORD $0x6e20dca0 // fmul v0.4s, v5.4s, v0.4s
+	WORD $0x4e20d431 // fadd v17.4s, v1.4s, v0.4s
+	FMOVQ 304(RSP), F0
+	WORD $0x6e20dca0 // fmul v0.4s, v5.4s, v0.4s
+	WORD $0x4e20d450 // fadd v16.4s, v2.4s, v0.4s
+	FMOVQ 896(R0), F15
+	FMOVQ 1024(R0), F0
+	FMOVQ 176(RSP), F1
+	WORD $0x6e21df41 // fmul v1.4s, v26.4s, v1.4s
+	FMOVQ 192(RSP), F2
+	WORD $0x6e22df22 // fmul v2.4s, v25.4s, v2.4s
+	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
+	FMOVQ 208(RSP), F2
+	WORD $0x6e22df02 // fmul v2.4s, v24.4s, v2.4s
+	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
+	FMOVQ 224(RSP), F2
+	WORD $0x6e22df42 // fmul v2.4s, v26.4s, v2.4s
+	FMOVQ 240(RSP), F6
+	WORD $0x6e26df26 // fmul v6.4s, v25.4s, v6.4s
+	WORD $0x4e26d442 // fadd v2.4s, v2.4s, v6.4s
+	FMOVQ 256(RSP), F6
+	WORD $0x6e26df06 // fmul v6.4s, v24.4s, v6.4s
+	WORD $0x4e26d442 // fadd v2.4s, v2.4s, v6.4s
+	WORD $0x4ea0f821 // fabs v1.4s, v1.4s
+	WORD $0x4ea0f842 // fabs v2.4s, v2.4s
+	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
+	WORD $0x6e21dca1 // fmul v1.4s, v5.4s, v1.4s
+	WORD $0x4e21d40e // fadd v14.4s, v0.4s, v1.4s
+	WORD $0x4eaad460 // fsub v0.4s, v3.4s, v10.4s
+	WORD $0x4ea4d416 // fsub v22.4s, v0.4s, v4.4s
+	WORD $0x4e24d417 // fadd v23.4s, v0.4s, v4.4s
+	FMOVQ 1856(R26), F31
+	FMOVQ 1872(R26), F30
 	FMOVQ 864(R26), F29
 	FMOVQ 864(R26), F28
-	VMOV V26.B16, V27.B16
+	VMOV V23.B16, V27.B16
 	MOVD $0, R25
 	CMP R24, R25
 	BGE done1
 inner2:
-	CMP R22, R25
-	CSEL LT, R25, R22, R0
+	MOVD $63, R0
+	CMP R0, R25
+	CSEL LT, R25, R0, R0
 	MOVD $0, R1
 	CMP R1, R0
 	CSEL GT, R0, R1, R0
-	MOVD $12, R1
-	MUL R1, R0, R0
-	WORD $0x6ea0fb40 // fneg v0.4s, v26.4s
+	LSL $2, R0, R0
 	ADD R0, R23, R0
-	ADD $8, R0, R1
+	ADD $768, R0, R1
+	WORD $0x4d40c820 // ld1r {v0.4s}, [x1]
+	ADD $1024, R0, R1
 	WORD $0x4d40c821 // ld1r {v1.4s}, [x1]
-	FMOVQ 1872(R26), F2
-	WORD $0x6e22dc21 // fmul v1.4s, v1.4s, v2.4s
-	WORD $0x6e37dc22 // fmul v2.4s, v1.4s, v23.4s
-	WORD $0x4ea2d6c2 // fsub v2.4s, v22.4s, v2.4s
-	WORD $0x6e39dc21 // fmul v1.4s, v1.4s, v25.4s
-	WORD $0x4eb5d421 // fsub v1.4s, v1.4s, v21.4s
-	WORD $0x6e21fc41 // fdiv v1.4s, v2.4s, v1.4s
-	WORD $0x4eb8d421 // fsub v1.4s, v1.4s, v24.4s
-	WORD $0x6ebae422 // fcmgt v2.4s, v1.4s, v26.4s
-	WORD $0x6e611f42 // bsl v2.16b, v26.16b, v1.16b
-	WORD $0x4d40c801 // ld1r {v1.4s}, [x0]
-	WORD $0x6e21de43 // fmul v3.4s, v18.4s, v1.4s
-	ADD $4, R0, R0
-	WORD $0x4d40c804 // ld1r {v4.4s}, [x0]
-	WORD $0x6e24de25 // fmul v5.4s, v17.4s, v4.4s
-	WORD $0x4e25d463 // fadd v3.4s, v3.4s, v5.4s
-	WORD $0x4ea3d685 // fsub v5.4s, v20.4s, v3.4s
-	WORD $0x6ea0e4a6 // fcmgt v6.4s, v5.4s, v0.4s
-	WORD $0x6e601ca6 // bsl v6.16b, v5.16b, v0.16b
-	WORD $0x4ea3d660 // fsub v0.4s, v19.4s, v3.4s
-	WORD $0x6ea0e443 // fcmgt v3.4s, v2.4s, v0.4s
-	WORD $0x6e621c03 // bsl v3.16b, v0.16b, v2.16b
-	WORD $0x6e21ddc0 // fmul v0.4s, v14.4s, v1.4s
-	WORD $0x6e24dda2 // fmul v2.4s, v13.4s, v4.4s
-	WORD $0x4e22d400 // fadd v0.4s, v0.4s, v2.4s
-	WORD $0x4ea0d602 // fsub v2.4s, v16.4s, v0.4s
-	WORD $0x6ea6e445 // fcmgt v5.4s, v2.4s, v6.4s
-	WORD $0x6e661c45 // bsl v5.16b, v2.16b, v6.16b
-	WORD $0x4ea0d5e0 // fsub v0.4s, v15.4s, v0.4s
-	WORD $0x6ea0e462 // fcmgt v2.4s, v3.4s, v0.4s
-	WORD $0x6e631c02 // bsl v2.16b, v0.16b, v3.16b
-	WORD $0x6e21dd40 // fmul v0.4s, v10.4s, v1.4s
-	WORD $0x6e24dd23 // fmul v3.4s, v9.4s, v4.4s
-	WORD $0x4e23d400 // fadd v0.4s, v0.4s, v3.4s
-	WORD $0x4ea0d583 // fsub v3.4s, v12.4s, v0.4s
-	WORD $0x6ea5e466 // fcmgt v6.4s, v3.4s, v5.4s
-	WORD $0x6e651c66 // bsl v6.16b, v3.16b, v5.16b
-	WORD $0x4ea0d560 // fsub v0.4s, v11.4s, v0.4s
-	WORD $0x6ea0e443 // fcmgt v3.4s, v2.4s, v0.4s
-	WORD $0x6e621c03 // bsl v3.16b, v0.16b, v2.16b
-	FMOVQ 720(RSP), F0
+	ADD $1280, R0, R1
+	WORD $0x4d40c822 // ld1r {v2.4s}, [x1]
+	WORD $0x4ea0d6a0 // fsub v0.4s, v21.4s, v0.4s
+	WORD $0x4ea1d681 // fsub v1.4s, v20.4s, v1.4s
+	WORD $0x4ea2d662 // fsub v2.4s, v19.4s, v2.4s
+	ADD $3072, R0, R1
+	WORD $0x4d40c823 // ld1r {v3.4s}, [x1]
+	WORD $0x6ea3e6e4 // fcmgt v4.4s, v23.4s, v3.4s
+	WORD $0x6e771c64 // bsl v4.16b, v3.16b, v23.16b
+	ADD $2304, R0, R1
+	WORD $0x4d40c823 // ld1r {v3.4s}, [x1]
+	WORD $0x6e23dc05 // fmul v5.4s, v0.4s, v3.4s
+	WORD $0x4ea0f863 // fabs v3.4s, v3.4s
+	WORD $0x6e23de43 // fmul v3.4s, v18.4s, v3.4s
+	WORD $0x4ea3d4a6 // fsub v6.4s, v5.4s, v3.4s
+	WORD $0x6eb6e4c7 // fcmgt v7.4s, v6.4s, v22.4s
+	WORD $0x6e761cc7 // bsl v7.16b, v6.16b, v22.16b
+	WORD $0x4e23d4a3 // fadd v3.4s, v5.4s, v3.4s
+	WORD $0x6ea3e485 // fcmgt v5.4s, v4.4s, v3.4s
+	WORD $0x6e641c65 // bsl v5.16b, v3.16b, v4.16b
+	ADD $2560, R0, R1
+	WORD $0x4d40c823 // ld1r {v3.4s}, [x1]
+	WORD $0x6e23dc24 // fmul v4.4s, v1.4s, v3.4s
+	WORD $0x4ea0f863 // fabs v3.4s, v3.4s
+	WORD $0x6e23de23 // fmul v3.4s, v17.4s, v3.4s
+	WORD $0x4ea3d486 // fsub v6.4s, v4.4s, v3.4s
+	WORD $0x6ea7e4c8 // fcmgt v8.4s, v6.4s, v7.4s
+	WORD $0x6e671cc8 // bsl v8.16b, v6.16b, v7.16b
+	WORD $0x4e23d483 // fadd v3.4s, v4.4s, v3.4s
+	WORD $0x6ea3e4a4 // fcmgt v4.4s, v5.4s, v3.4s
+	WORD $0x6e651c64 // bsl v4.16b, v3.16b, v5.16b
+	ADD $2816, R0, R1
+	WORD $0x4d40c823 // ld1r {v3.4s}, [x1]
+	WORD $0x6e23dc45 // fmul v5.4s, v2.4s, v3.4s
+	WORD $0x4ea0f863 // fabs v3.4s, v3.4s
+	WORD $0x6e23de03 // fmul v3.4s, v16.4s, v3.4s
+	WORD $0x4ea3d4a6 // fsub v6.4s, v5.4s, v3.4s
+	WORD $0x6ea8e4c7 // fcmgt v7.4s, v6.4s, v8.4s
+	WORD $0x6e681cc7 // bsl v7.16b, v6.16b, v8.16b
+	WORD $0x4e23d4a3 // fadd v3.4s, v5.4s, v3.4s
+	WORD $0x6ea3e485 // fcmgt v5.4s, v4.4s, v3.4s
+	WORD $0x6e641c65 // bsl v5.16b, v3.16b, v4.16b
+	WORD $0x6e20df40 // fmul v0.4s, v26.4s, v0.4s
+	WORD $0x6e21df21 // fmul v1.4s, v25.4s, v1.4s
+	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
+	WORD $0x6e22df01 // fmul v1.4s, v24.4s, v2.4s
+	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
+	WORD $0x4e20d5e0 // fadd v0.4s, v15.4s, v0.4s
+	ADD $1536, R0, R1
+	WORD $0x4d40c821 // ld1r {v1.4s}, [x1]
+	ADD $1792, R0, R1
+	WORD $0x4d40c822 // ld1r {v2.4s}, [x1]
+	ADD $2048, R0, R1
+	WORD $0x4d40c823 // ld1r {v3.4s}, [x1]
+	WORD $0x6e21df41 // fmul v1.4s, v26.4s, v1.4s
+	WORD $0x6e22df22 // fmul v2.4s, v25.4s, v2.4s
+	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
+	WORD $0x6e23df02 // fmul v2.4s, v24.4s, v3.4s
+	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
+	WORD $0x6e21fda1 // fdiv v1.4s, v13.4s, v1.4s
 	WORD $0x6e21dc00 // fmul v0.4s, v0.4s, v1.4s
-	FMOVQ 736(RSP), F2
-	WORD $0x6e24dc42 // fmul v2.4s, v2.4s, v4.4s
-	WORD $0x4e22d400 // fadd v0.4s, v0.4s, v2.4s
-	WORD $0x4ea0d502 // fsub v2.4s, v8.4s, v0.4s
-	WORD $0x6ea6e445 // fcmgt v5.4s, v2.4s, v6.4s
-	WORD $0x6e661c45 // bsl v5.16b, v2.16b, v6.16b
-	FMOVQ 704(RSP), F2
-	WORD $0x4ea0d440 // fsub v0.4s, v2.4s, v0.4s
-	WORD $0x6ea0e462 // fcmgt v2.4s, v3.4s, v0.4s
-	WORD $0x6e631c02 // bsl v2.16b, v0.16b, v3.16b
-	WORD $0x6e25e440 // fcmge v0.4s, v2.4s, v5.4s
-	WORD $0x6ea1e7e2 // fcmgt v2.4s, v31.4s, v1.4s
-	WORD $0x6e7f1c22 // bsl v2.16b, v1.16b, v31.16b
-	WORD $0x6ea4e7c3 // fcmgt v3.4s, v30.4s, v4.4s
-	WORD $0x6e7e1c83 // bsl v3.16b, v4.16b, v30.16b
+	WORD $0x4ea0f821 // fabs v1.4s, v1.4s
+	WORD $0x6e21ddc1 // fmul v1.4s, v14.4s, v1.4s
+	WORD $0x4ea1d402 // fsub v2.4s, v0.4s, v1.4s
+	WORD $0x6ea7e443 // fcmgt v3.4s, v2.4s, v7.4s
+	WORD $0x6e671c43 // bsl v3.16b, v2.16b, v7.16b
+	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
+	WORD $0x6ea0e4a1 // fcmgt v1.4s, v5.4s, v0.4s
+	WORD $0x6e651c01 // bsl v1.16b, v0.16b, v5.16b
+	WORD $0x6e23e420 // fcmge v0.4s, v1.4s, v3.4s
+	WORD $0x4d40c801 // ld1r {v1.4s}, [x0]
+	ADD $256, R0, R0
+	WORD $0x4d40c802 // ld1r {v2.4s}, [x0]
+	WORD $0x6ea1e7e4 // fcmgt v4.4s, v31.4s, v1.4s
+	WORD $0x6e7f1c24 // bsl v4.16b, v1.16b, v31.16b
+	WORD $0x6ea2e7c5 // fcmgt v5.4s, v30.4s, v2.4s
+	WORD $0x6e7e1c45 // bsl v5.16b, v2.16b, v30.16b
 	WORD $0x6ebde426 // fcmgt v6.4s, v1.4s, v29.4s
 	WORD $0x6e7d1c26 // bsl v6.16b, v1.16b, v29.16b
-	WORD $0x6ebce481 // fcmgt v1.4s, v4.4s, v28.4s
-	WORD $0x6e7c1c81 // bsl v1.16b, v4.16b, v28.16b
-	WORD $0x6ea5e764 // fcmgt v4.4s, v27.4s, v5.4s
-	WORD $0x6e7b1ca4 // bsl v4.16b, v5.16b, v27.16b
-	WORD $0x6ea01c5f // bit v31.16b, v2.16b, v0.16b
-	WORD $0x6ea01c7e // bit v30.16b, v3.16b, v0.16b
+	WORD $0x6ebce441 // fcmgt v1.4s, v2.4s, v28.4s
+	WORD $0x6e7c1c41 // bsl v1.16b, v2.16b, v28.16b
+	WORD $0x6ea3e762 // fcmgt v2.4s, v27.4s, v3.4s
+	WORD $0x6e7b1c62 // bsl v2.16b, v3.16b, v27.16b
+	WORD $0x6ea01c9f // bit v31.16b, v4.16b, v0.16b
+	WORD $0x6ea01cbe // bit v30.16b, v5.16b, v0.16b
 	WORD $0x6ea01cdd // bit v29.16b, v6.16b, v0.16b
 	WORD $0x6ea01c3c // bit v28.16b, v1.16b, v0.16b
-	WORD $0x6ea01c9b // bit v27.16b, v4.16b, v0.16b
+	WORD $0x6ea01c5b // bit v27.16b, v2.16b, v0.16b
 	ADD $1, R25, R25
 	CMP R24, R25
 	BLT inner2
@@ -6700,24 +6645,26 @@ done1:
 	WORD $0x4ea38442 // add v2.4s, v2.4s, v3.4s
 	WORD $0x4ea1bb84 // fcvtzs v4.4s, v28.4s
 	WORD $0x4ea38483 // add v3.4s, v4.4s, v3.4s
-	WORD $0x3cb56a80 // str q0, [x20, x21]
-	ADD R21<<0, R20, R0
+	WORD $0x3cb66aa0 // str q0, [x21, x22]
+	ADD R22<<0, R21, R0
 	FMOVQ F1, 128(R0)
 	FMOVQ F2, 256(R0)
 	FMOVQ F3, 384(R0)
-	WORD $0x4e3bd700 // fadd v0.4s, v24.4s, v27.4s
-	WORD $0x6e20dea1 // fmul v1.4s, v21.4s, v0.4s
-	WORD $0x4e21d6c1 // fadd v1.4s, v22.4s, v1.4s
-	WORD $0x6e20df20 // fmul v0.4s, v25.4s, v0.4s
-	WORD $0x4e37d400 // fadd v0.4s, v0.4s, v23.4s
+	WORD $0x4e3bd540 // fadd v0.4s, v10.4s, v27.4s
+	FMOVQ 32(RSP), F1
+	WORD $0x6e20dc21 // fmul v1.4s, v1.4s, v0.4s
+	FMOVQ 16(RSP), F2
+	WORD $0x4e21d441 // fadd v1.4s, v2.4s, v1.4s
+	WORD $0x6e20dd60 // fmul v0.4s, v11.4s, v0.4s
+	WORD $0x4e2cd400 // fadd v0.4s, v0.4s, v12.4s
 	WORD $0x6e20fc20 // fdiv v0.4s, v1.4s, v0.4s
 	FMOVQ 720(R26), F1
 	WORD $0x6e21dc00 // fmul v0.4s, v0.4s, v1.4s
 	FMOVQ F0, 512(R0)
 	FMOVQ 48(R26), F0
 	FMOVQ F0, 640(R0)
-	ADD $16, R21, R21
-	CMP R17, R21
+	ADD $16, R22, R22
+	CMP R19, R22
 	BLT loop4
 done3:
 	RET
@@ -7231,7 +7178,7 @@ loop2:
 	WORD $0x6ebce6b5 // fcmgt v21.4s, v21.4s, v28.4s
 	WORD $0x4e371eb7 // and v23.16b, v21.16b, v23.16b
 	WORD $0x4e251ea5 // and v5.16b, v21.16b, v5.16b
-	FMOVQ 1856(R26), F24
+	FMOVQ 1872(R26), F24
 	WORD $0x6e781e95 // bsl v21.16b, v20.16b, v24.16b
 	FMOVQ 1984(R26), F20
 	WORD $0x6e34dca5 // fmul v5.4s, v5.4s, v20.4s
@@ -12118,12 +12065,12 @@ DATA constants<>+1808(SB)/8, $0x0000001000000010
 DATA constants<>+1816(SB)/8, $0x0000001000000010
 DATA constants<>+1824(SB)/8, $0x0000004000000040
 DATA constants<>+1832(SB)/8, $0x0000004000000040
-DATA constants<>+1840(SB)/8, $0x4300000043000000
-DATA constants<>+1848(SB)/8, $0x4300000043000000
-DATA constants<>+1856(SB)/8, $0x4280000042800000
-DATA constants<>+1864(SB)/8, $0x4280000042800000
-DATA constants<>+1872(SB)/8, $0x3f7fffbd3f7fffbd
-DATA constants<>+1880(SB)/8, $0x3f7fffbd3f7fffbd
+DATA constants<>+1840(SB)/8, $0x3f7fffbd3f7fffbd
+DATA constants<>+1848(SB)/8, $0x3f7fffbd3f7fffbd
+DATA constants<>+1856(SB)/8, $0x4300000043000000
+DATA constants<>+1864(SB)/8, $0x4300000043000000
+DATA constants<>+1872(SB)/8, $0x4280000042800000
+DATA constants<>+1880(SB)/8, $0x4280000042800000
 DATA constants<>+1888(SB)/8, $0x4e8000004e800000
 DATA constants<>+1896(SB)/8, $0x4e8000004e800000
 DATA constants<>+1904(SB)/8, $0x4840000048400000

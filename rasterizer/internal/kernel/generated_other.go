@@ -296,10 +296,15 @@ func Prefetch(positions []float32, indices []uint32) {
 	prefetch(positions, indices)
 }
 
-// CastRays is frustumCull for boxes that need no clipping and can show only at the given samples.
-// It bounds those whose rays reach each box and its slab, and the depth at which they do.
-func CastRays(out *ScreenBounds, boxes *Boxes, rays []Ray, view *View, inverse *InverseView, window *Window, n int) {
-	castRays(out, boxes, rays, view, inverse, window, n)
+// AimRays completes the first n rays. They start at a depth near the boxes, which keeps rounding small.
+func AimRays(rays *Rays, view *View, inverse *InverseView, window *Window, depth float32, n int) {
+	aimRays(rays, view, inverse, window, depth, n)
+}
+
+// CastRays is frustumCull for boxes that need no clipping and can show only along the first count rays, which were
+// aimed at depth. It bounds the samples whose rays reach each box and its slab, and the depth at which they do.
+func CastRays(out *ScreenBounds, boxes *Boxes, rays *Rays, view *View, inverse *InverseView, depth float32, count, n int) {
+	castRays(out, boxes, rays, view, inverse, depth, count, n)
 }
 
 // StartSums replaces the first n words of two rows with their sums, 16 bits to a channel.

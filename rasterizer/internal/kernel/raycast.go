@@ -13,73 +13,93 @@ type InverseView struct {
 	Snap float32
 }
 
-// Ray is a sample of a window, with the depth that it has so far.
-type Ray struct{ Column, Row, Depth float32 }
+// MaxRays is the most that are cast in one call.
+const MaxRays = 64
 
-// parallelRays is a window's rays near a box, taken as parallel to the one through its centre.
-// Distances along them are counted from there.
-type parallelRays struct {
-	// x and y are the first sample's offset from the centre, and spacing is that of the samples, all times w.
-	x, y, spacing float32
-	// slantX and slantY are how far a ray moves across for each unit of distance.
-	slantX, slantY float32
-	// margin is how far a ray may be from a surface that covers its sample, times w.
-	margin float32
+// Rays holds those of some samples of a window. Distances along them are counted from one that is given.
+type Rays struct {
+	// Column and Row place each sample, and Depth is what it has so far. AimRays sets the rest.
+	Column, Row, Depth [MaxRays]float32
+	// Origin and Direction are in the mesh. Reciprocal is that of each component of Direction.
+	Origin, Direction, Reciprocal [3][MaxRays]float32
+	// End is the distance beyond which all is hidden.
+	End [MaxRays]float32
 }
 
-// crossing is where the first sample's ray enters and leaves a slab, and how much sooner the next column's and row's do.
-type crossing struct{ enter, exit, perColumn, perRow float32 }
-
-// cross returns where a function of position lies within half of mid. The function is 0 at the box's centre, and grows
-// by x, y and distance with those of the View. Rays parallel to the slab give infinities or NaN, which cull nothing.
-func (r parallelRays) cross(x, y, distance, mid, half float32) crossing {
-	k := 1 / (distance + float32(x*r.slantX) + float32(y*r.slantY))
-	middle := float32((mid - float32(x*r.x) - float32(y*r.y)) * k)
-	reach := float32((half + float32(r.margin*(abs(x)+abs(y)))) * abs(k))
-	return crossing{middle - reach, middle + reach, float32(x*r.spacing) * k, float32(y*r.spacing) * k}
+// step returns that in the mesh which adds so much to each function.
+func (v *InverseView) step(x, y, distance float32) Vec {
+	at := Vec{x, y, distance}
+	return Vec{
+		Linear{v.X.X, v.Y.X, v.Distance.X, 0}.dot(at),
+		Linear{v.X.Y, v.Y.Y, v.Distance.Y, 0}.dot(at),
+		Linear{v.X.Z, v.Y.Z, v.Distance.Z, 0}.dot(at),
+	}
 }
 
-// castRays is frustumCull for boxes that need no clipping and can show only at the given samples.
-// It bounds those whose rays reach each box and its slab, and the depth at which they do.
+// aimRays completes the first n rays. They start at a depth near the boxes, which keeps rounding small.
 //
 //kernel:lanes exact
-func castRays(out *ScreenBounds, boxes *Boxes, rays []Ray, view *View, inverse *InverseView, window *Window, n int) {
+func aimRays(rays *Rays, view *View, inverse *InverseView, window *Window, depth float32, n int) {
+	p := &view.Projection
+	start := p.distance(depth)
 	for i := range n {
-		p := &view.Projection
-		c := Vec{boxes.Center[0][i], boxes.Center[1][i], boxes.Center[2][i]}
-		half := Vec{boxes.Half[0][i], boxes.Half[1][i], boxes.Half[2][i]}
-		d, deep := view.Distance.At(c.X, c.Y, c.Z), view.Distance.radius(half)
-		w, x, y := p.W(d), view.X.At(c.X, c.Y, c.Z), view.Y.At(c.X, c.Y, c.Z)
-		slant, snap := p.Perspective/w, float32(inverse.Snap*p.W(d+deep))
-		r := parallelRays{float32(window.Left*w) - x, float32(window.Top*w) - y, w * Subpixels, float32(x * slant), float32(y * slant), 0}
-		// A ray that meets the box is no farther from the centre than this, which bounds how far from parallel it is.
-		apart := greater(view.X.radius(half), view.Y.radius(half)) + float32(greater(abs(r.slantX), abs(r.slantY))*deep) + snap
-		r.margin = snap + float32(apart*(p.Perspective*deep/p.W(d-deep)))
+		x, y, w := float32(rays.Column[i]*Subpixels)+window.Left, float32(rays.Row[i]*Subpixels)+window.Top, p.W(start)
+		origin := inverse.step(float32(x*w)-view.X.Offset, float32(y*w)-view.Y.Offset, start-view.Distance.Offset)
+		d := inverse.step(float32(x*p.Perspective), float32(y*p.Perspective), 1)
+		rays.Origin[0][i], rays.Origin[1][i], rays.Origin[2][i] = origin.X, origin.Y, origin.Z
+		rays.Direction[0][i], rays.Direction[1][i], rays.Direction[2][i] = d.X, d.Y, d.Z
+		rays.Reciprocal[0][i], rays.Reciprocal[1][i], rays.Reciprocal[2][i] = 1/d.X, 1/d.Y, 1/d.Z
+		rays.End[i] = p.distance(float32(rays.Depth[i]*(1/depthSlack))) - start
+	}
+}
 
-		word := boxes.Normal[i]
+// interval is a range of distances along a ray.
+type interval struct{ enter, exit float32 }
+
+// clip returns the part that lies within half of a plane. That is ahead by gap, of which a ray closes one unit in a
+// distance of pace. A ray parallel to the plane gives infinities or NaN, which leave the interval as it is.
+func (s interval) clip(gap, half, pace float32) interval {
+	middle, reach := float32(gap*pace), float32(half*abs(pace))
+	return interval{greater(middle-reach, s.enter), lesser(middle+reach, s.exit)}
+}
+
+// grown returns half a slab's thickness once X and Y, which change its function by byX and byY, may be off by snap.
+func grown(half, snap, byX, byY float32) float32 { return half + float32(snap*(abs(byX)+abs(byY))) }
+
+// castRays is frustumCull for boxes that need no clipping and can show only along the first count rays, which were
+// aimed at depth. It bounds the samples whose rays reach each box and its slab, and the depth at which they do.
+//
+//kernel:lanes exact
+func castRays(out *ScreenBounds, boxes *Boxes, rays *Rays, view *View, inverse *InverseView, depth float32, count, n int) {
+	p := &view.Projection
+	start := p.distance(depth)
+	for i := range n {
+		c := Vec{boxes.Center[0][i], boxes.Center[1][i], boxes.Center[2][i]}
+		half, word := Vec{boxes.Half[0][i], boxes.Half[1][i], boxes.Half[2][i]}, boxes.Normal[i]
 		normal := Linear{signedByte(word << 24), signedByte(word << 16), signedByte(word << 8), 0}
-		slabs := [4]crossing{
-			r.cross(inverse.X.X, inverse.Y.X, inverse.Distance.X, 0, half.X),
-			r.cross(inverse.X.Y, inverse.Y.Y, inverse.Distance.Y, 0, half.Y),
-			r.cross(inverse.X.Z, inverse.Y.Z, inverse.Distance.Z, 0, half.Z),
-			r.cross(normal.dot(inverse.X), normal.dot(inverse.Y), normal.dot(inverse.Distance), boxes.Mid[i], boxes.Thickness[i]),
-		}
-		left, top, right, bottom, first := float32(TileWidth), float32(TileHeight), float32(-1), float32(-1), deep
-		for k := range rays {
-			ray := &rays[k]
-			enter, exit := -deep, lesser(deep, p.distance(float32(ray.Depth*(1/depthSlack)))-d)
-			for j := range 4 {
-				sooner := float32(slabs[j].perColumn*ray.Column) + float32(slabs[j].perRow*ray.Row)
-				enter, exit = greater(slabs[j].enter-sooner, enter), lesser(slabs[j].exit-sooner, exit)
-			}
-			if enter <= exit {
-				left, top = lesser(ray.Column, left), lesser(ray.Row, top)
-				right, bottom = greater(ray.Column, right), greater(ray.Row, bottom)
-				first = lesser(enter, first)
+		d, deep := view.Distance.At(c.X, c.Y, c.Z), view.Distance.radius(half)
+		snap := float32(inverse.Snap * p.W(d+deep))
+		x, y := inverse.X, inverse.Y
+		half = Vec{grown(half.X, snap, x.X, y.X), grown(half.Y, snap, x.Y, y.Y), grown(half.Z, snap, x.Z, y.Z)}
+		mid, thickness := boxes.Mid[i], grown(boxes.Thickness[i], snap, normal.dot(x), normal.dot(y))
+
+		whole := interval{d - start - deep, d - start + deep}
+		left, top, right, bottom, first := float32(TileWidth), float32(TileHeight), float32(-1), float32(-1), whole.exit
+		for k := range count {
+			gap := c.sub(Vec{rays.Origin[0][k], rays.Origin[1][k], rays.Origin[2][k]})
+			s := interval{whole.enter, lesser(rays.End[k], whole.exit)}
+			s = s.clip(gap.X, half.X, rays.Reciprocal[0][k])
+			s = s.clip(gap.Y, half.Y, rays.Reciprocal[1][k])
+			s = s.clip(gap.Z, half.Z, rays.Reciprocal[2][k])
+			s = s.clip(mid+normal.dot(gap), thickness, 1/normal.dot(Vec{rays.Direction[0][k], rays.Direction[1][k], rays.Direction[2][k]}))
+			if s.enter <= s.exit {
+				column, row := rays.Column[k], rays.Row[k]
+				left, top, right, bottom = lesser(column, left), lesser(row, top), greater(column, right), greater(row, bottom)
+				first = lesser(s.enter, first)
 			}
 		}
 		out.Left[i], out.Top[i], out.Right[i], out.Bottom[i] = int32(left), int32(top), int32(right)+1, int32(bottom)+1
-		out.Depth[i], out.Clip[i] = p.Depth(d+first)/p.W(d+first)*depthSlack, 0
+		out.Depth[i], out.Clip[i] = p.Depth(start+first)/p.W(start+first)*depthSlack, 0
 	}
 }
 

@@ -11,7 +11,8 @@ func randomSlivers(random *rand.Rand, length int32) *Triangles {
 	var slivers Triangles
 	within := func(reach int32) int32 { return random.Int32N(2*reach+1) - reach }
 	for i := range MaxTriangles {
-		middle, half := point{random.Int32N(TileWidth * Subpixels), random.Int32N(TileHeight * Subpixels)}, point{within(length), within(length)}
+		middle := point{random.Int32N(TileWidth * Subpixels), random.Int32N(TileHeight * Subpixels)}
+		half := point{within(length), within(length)}
 		if i%4 == 0 {
 			middle, half = point{middle.x &^ 255, middle.y &^ 255}, point{half.x &^ 255, half.y &^ 255 * int32(i/4%2)}
 		}
