@@ -23,16 +23,22 @@ const maxApron, fewTiles = 8, 64
 
 // newGrid takes the largest tiles of which there are enough to keep workers busy. Seen from outside, a model covers a
 // part of them. From inside it covers all, and fewer are quicker, since a large cluster is projected again for each.
-func newGrid(size image.Point, samples, apron int, inside bool) grid {
+func newGrid(size image.Point, samples, apron, triangles int, inside bool) grid {
 	g := grid{size: size, samples: samples, apron: apron}
-	rooms, enough := [...]image.Point{{kernel.TileWidth, kernel.TileHeight}, {64, 64}, {64, 32}, {32, 32}}, 16
+	type room struct{ width, height, enough int }
+	const wide, high = kernel.TileWidth, kernel.TileHeight
+	rooms := [...]room{{wide, high, 2 * fewTiles}, {wide, 64, 16}, {64, 64, 16}, {64, 32, 16}, {32, 32, 0}}
 	if inside {
-		rooms[1], enough = image.Pt(kernel.TileWidth, 40), 6
+		rooms = [...]room{rooms[0], {wide, 64, 6}, {wide, 40, 6}, {64, 32, 6}, {32, 32, 0}}
+	}
+	// The largest tiles set up large triangles less often, but the planes of many small ones would overflow the cache.
+	if size.X*size.Y*samples*samples < 16*triangles {
+		rooms[0] = rooms[1]
 	}
 	for _, room := range rooms {
-		g.tile = room.Sub(image.Pt(2*apron, 2*apron)).Div(samples)
+		g.tile = image.Pt(room.width-2*apron, room.height-2*apron).Div(samples)
 		g.columns, g.rows = ceilDiv(size.X, g.tile.X), ceilDiv(size.Y, g.tile.Y)
-		if g.count() >= enough {
+		if g.count() >= room.enough {
 			break
 		}
 	}

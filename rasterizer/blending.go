@@ -86,12 +86,12 @@ func (t *tile) blend(n int) {
 func (t *tile) keepFragments(layer *kernel.Layer, blocks []kernel.BlockRef) {
 	var (
 		b       = &t.batch.blocks
-		samples [maxFragments]uint8
+		samples [maxFragments]uint16
 		n       uint
 	)
 	// Listing them first takes no branch.
 	for i, fragment := range b.Color[:len(blocks)*kernel.Lanes] {
-		samples[n%maxFragments] = uint8(i)
+		samples[n%maxFragments] = uint16(i)
 		n += uint(-int64(fragment) >> 63 & 1)
 	}
 	for _, i := range samples[:n] {
@@ -114,7 +114,7 @@ func (t *tile) composite() {
 			for link := list.farthest; link != 0; link = l.links[link].nearer {
 				sum = sum.Under(l.links[link].fragment)
 			}
-			sum.Set(&b.colors, uint8(i), list.absorbance >= opaqueAbsorbance)
+			sum.Set(&b.colors, i, list.absorbance >= opaqueAbsorbance)
 		}
 		kernel.BlendOver(&b.blocks, &b.colors, n)
 		copy(t.color[first:], b.blocks.Color[:n])

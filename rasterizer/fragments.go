@@ -52,7 +52,7 @@ type fragment struct {
 	vertices  [3]uint32
 	weights   [3]float32
 	// sample is its index in the tile's batch, if it is on a triangle.
-	sample uint8
+	sample uint16
 }
 
 // noFragment differs from every real one.

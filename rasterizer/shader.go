@@ -57,7 +57,7 @@ func (t *tile) runShaderOnTriangles(key *batchKey, maps *textureMaps, n int) (fi
 		}
 		w := 1 / b.inverseW()[i]
 		second, third := weights[0][i]*w, weights[1][i]*w
-		item.weights, item.sample = [3]float32{1 - second - third, second, third}, uint8(i)
+		item.weights, item.sample = [3]float32{1 - second - third, second, third}, uint16(i)
 		f.items = append(f.items, item)
 		colors = append(colors, Color{b.colors[0][i], b.colors[1][i], b.colors[2][i], b.colors[3][i]})
 	}

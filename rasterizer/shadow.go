@@ -83,7 +83,7 @@ type shadowRows struct {
 	// share is that of the light at each sample.
 	share [len(kernel.Row{}) + kernel.Lanes]float32
 	// samples holds each receiver's place in the batch, and joined whether the samples up to the next one lie between the two.
-	samples [len(kernel.Row{})]uint8
+	samples [len(kernel.Row{})]uint16
 	joined  [len(kernel.Row{})]bool
 }
 
@@ -101,7 +101,7 @@ func (t *tile) keyShare(blocks []kernel.BlockRef, layer *kernel.Layer) *kernel.R
 	}
 	kernel.FilterShadows(p, &s.ShadowMap, &s.spiral, s.taps, count)
 	for i, receiver := range p.Receiver[:count] {
-		rows.receivers.Share[uint8(receiver)] -= p.Strength[i]
+		rows.receivers.Share[receiver] -= p.Strength[i]
 	}
 	rows.interpolate(n)
 	return (*kernel.Row)(rows.share[:])
@@ -116,7 +116,7 @@ func (t *tile) chooseReceivers(blocks []kernel.BlockRef, layer *kernel.Layer) (n
 	var before uint // 1 if a run goes on from the block before
 	for i, at := range blocks {
 		// These have a bit for each sample of the block. A gap between two receivers does no harm.
-		first, shown, after := uint8(i*kernel.Lanes), uint(all), uint(0)
+		first, shown, after := uint(i*kernel.Lanes)%maxFragments, uint(all), uint(0)
 		if grid != 1 || ids[first] == 0 || ids[first+last] == 0 {
 			shown = 0
 			for lane, id := range ids[first:][:kernel.Lanes] {
@@ -136,10 +136,10 @@ func (t *tile) chooseReceivers(blocks []kernel.BlockRef, layer *kernel.Layer) (n
 		}
 		for chosen := shown & (wanted | ^goesOn | ^(shown<<1 | before)); chosen != 0; chosen &= chosen - 1 {
 			lane := uint8(bits.TrailingZeros(chosen))
-			sample, k := first+lane, uint8(n)
+			sample, k := (first+uint(lane))%maxFragments, uint(n)%maxFragments
 			to.Place[k], to.Depth[k] = int32(at.X+lane)|int32(at.Y)<<8, layer.Depth[(at.Index+uint16(lane))%kernel.TileSamples]
 			to.Normals[0][k], to.Normals[1][k], to.Normals[2][k] = normals[0][sample], normals[1][sample], normals[2][sample]
-			rows.samples[k], rows.joined[k] = sample, goesOn>>(lane%kernel.Lanes)&1 != 0
+			rows.samples[k], rows.joined[k] = uint16(sample), goesOn>>(lane%kernel.Lanes)&1 != 0
 			n++
 		}
 		before = shown & after >> last
@@ -154,7 +154,7 @@ func (rows *shadowRows) interpolate(n int) {
 	type block = [kernel.Lanes]float32
 	at := &rows.receivers
 	for k, from := range at.Share[:n] {
-		first, next := int(rows.samples[k]), uint8(k+1)
+		first, next := int(rows.samples[k]), uint(k+1)%maxFragments
 		out, change := (*block)(rows.share[first:]), at.Share[next]-from
 		if !rows.joined[k] {
 			change = 0

@@ -2,8 +2,8 @@ package kernel
 
 import "unsafe"
 
-// MaxBlocks is the most blocks that are shaded in one call. Callers number their samples in a byte.
-const MaxBlocks = 32
+// MaxBlocks is the most blocks that are shaded in one call.
+const MaxBlocks = 64
 
 // Row holds one value for each sample of a batch.
 type Row = [MaxBlocks * Lanes]float32

@@ -49,7 +49,7 @@ func (c Composite) Under(fragment uint32) Composite {
 }
 
 // Set gives sample i the sum's colour and alpha, or an alpha of 1.
-func (c Composite) Set(colors *Colors, i uint8, opaque bool) {
+func (c Composite) Set(colors *Colors, i int, opaque bool) {
 	straight := 1 / c.alpha
 	if opaque {
 		c.alpha = 1

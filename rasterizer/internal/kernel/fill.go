@@ -4,7 +4,7 @@ import "math"
 
 const (
 	// TileWidth and TileHeight bound a window that is filled.
-	TileWidth, TileHeight = 128, 64
+	TileWidth, TileHeight = 128, 128
 	// TileSamples is the most samples in such a window.
 	TileSamples = TileWidth * TileHeight
 	// MaxLayers is the most see-through surfaces that are kept at one sample.

@@ -112,11 +112,11 @@ func midrangesAVX2(out, a, b, c []float32, n int)
 
 // WriteFragments packs the colours of the first n samples as fragments.
 func WriteFragments(b *Blocks, c *Colors, n int) {
-	if Using >= AVX512 && n <= 256 {
+	if Using >= AVX512 && n <= 512 {
 		writeFragmentsAVX512(b, c, n)
 		return
 	}
-	if Using >= AVX2 && n <= 256 {
+	if Using >= AVX2 && n <= 512 {
 		writeFragmentsAVX2(b, c, n)
 		return
 	}
@@ -131,11 +131,11 @@ func writeFragmentsAVX2(b *Blocks, c *Colors, n int)
 
 // BlendOver blends the colours of the first n samples over what they show, in linear light.
 func BlendOver(b *Blocks, c *Colors, n int) {
-	if Using >= AVX512 && n <= 256 {
+	if Using >= AVX512 && n <= 512 {
 		blendOverAVX512(b, c, n)
 		return
 	}
-	if Using >= AVX2 && n <= 256 {
+	if Using >= AVX2 && n <= 512 {
 		blendOverAVX2(b, c, n)
 		return
 	}
@@ -260,11 +260,11 @@ func fillWindingAVX2(t *Target, p *TriangleSetup, n int)
 
 // DepthTest clears the IDs of those of a layer's first n samples that the opaque layer hides.
 func DepthTest(layer, opaque *Layer, n int) {
-	if Using >= AVX512 && n <= 8208 {
+	if Using >= AVX512 && n <= 16400 {
 		depthTestAVX512(layer, opaque, n)
 		return
 	}
-	if Using >= AVX2 && n <= 8208 {
+	if Using >= AVX2 && n <= 16400 {
 		depthTestAVX2(layer, opaque, n)
 		return
 	}
@@ -279,10 +279,10 @@ func depthTestAVX2(layer, opaque *Layer, n int)
 
 // Farthest returns the least of a layer's first n depths.
 func Farthest(layer *Layer, n int) float32 {
-	if Using >= AVX512 && n <= 8208 {
+	if Using >= AVX512 && n <= 16400 {
 		return farthestAVX512(layer, n)
 	}
-	if Using >= AVX2 && n <= 8208 {
+	if Using >= AVX2 && n <= 16400 {
 		return farthestAVX2(layer, n)
 	}
 	return farthest(layer, n)
@@ -393,11 +393,11 @@ func groundUnderAVX2(pixels, quads []uint32, row *GroundRow, n int)
 // Normalize brings the first n normals to length 1. Lighting would stall on its
 // square root and division, were they in the same loop.
 func Normalize(normals *[3]Row, n int) {
-	if Using >= AVX512 && n <= 256 {
+	if Using >= AVX512 && n <= 512 {
 		normalizeAVX512(normals, n)
 		return
 	}
-	if Using >= AVX2 && n <= 256 {
+	if Using >= AVX2 && n <= 512 {
 		normalizeAVX2(normals, n)
 		return
 	}
@@ -412,11 +412,11 @@ func normalizeAVX2(normals *[3]Row, n int)
 
 // LightMatte lights the first n samples of a surface that does not show the environment.
 func LightMatte(out *Lighting, normals *[3]Row, keyShare *Row, lights *Lights, surface *MetallicRoughness, n int) {
-	if Using >= AVX512 && n <= 256 {
+	if Using >= AVX512 && n <= 512 {
 		lightMatteAVX512(out, normals, keyShare, lights, surface, n)
 		return
 	}
-	if Using >= AVX2 && n <= 256 {
+	if Using >= AVX2 && n <= 512 {
 		lightMatteAVX2(out, normals, keyShare, lights, surface, n)
 		return
 	}
@@ -431,11 +431,11 @@ func lightMatteAVX2(out *Lighting, normals *[3]Row, keyShare *Row, lights *Light
 
 // LightGlossy lights the first n samples of any one surface.
 func LightGlossy(out *Lighting, normals *[3]Row, keyShare *Row, lights *Lights, surface *MetallicRoughness, n int) {
-	if Using >= AVX512 && n <= 256 {
+	if Using >= AVX512 && n <= 512 {
 		lightGlossyAVX512(out, normals, keyShare, lights, surface, n)
 		return
 	}
-	if Using >= AVX2 && n <= 256 {
+	if Using >= AVX2 && n <= 512 {
 		lightGlossyAVX2(out, normals, keyShare, lights, surface, n)
 		return
 	}
@@ -450,11 +450,11 @@ func lightGlossyAVX2(out *Lighting, normals *[3]Row, keyShare *Row, lights *Ligh
 
 // LightMapped lights the first n samples of a surface that the texels of a metallic-roughness map multiply.
 func LightMapped(out *Lighting, normals *[3]Row, keyShare *Row, texels *Words, lights *Lights, surface *MetallicRoughness, n int) {
-	if Using >= AVX512 && n <= 256 {
+	if Using >= AVX512 && n <= 512 {
 		lightMappedAVX512(out, normals, keyShare, texels, lights, surface, n)
 		return
 	}
-	if Using >= AVX2 && n <= 256 {
+	if Using >= AVX2 && n <= 512 {
 		lightMappedAVX2(out, normals, keyShare, texels, lights, surface, n)
 		return
 	}
@@ -470,11 +470,11 @@ func lightMappedAVX2(out *Lighting, normals *[3]Row, keyShare *Row, texels *Word
 // ReadOcclusion sets the share of indirect light that reaches the first n samples, from the texels of an occlusion map.
 // DimLighting later multiplies all light by that, so the key light's share is divided by it here.
 func ReadOcclusion(open, keyShare, before *Row, texels *Words, strength float32, n int) {
-	if Using >= AVX512 && n <= 256 {
+	if Using >= AVX512 && n <= 512 {
 		readOcclusionAVX512(open, keyShare, before, texels, strength, n)
 		return
 	}
-	if Using >= AVX2 && n <= 256 {
+	if Using >= AVX2 && n <= 512 {
 		readOcclusionAVX2(open, keyShare, before, texels, strength, n)
 		return
 	}
@@ -489,11 +489,11 @@ func readOcclusionAVX2(open, keyShare, before *Row, texels *Words, strength floa
 
 // DimLighting multiplies the light at the first n samples.
 func DimLighting(l *Lighting, open *Row, n int) {
-	if Using >= AVX512 && n <= 256 {
+	if Using >= AVX512 && n <= 512 {
 		dimLightingAVX512(l, open, n)
 		return
 	}
-	if Using >= AVX2 && n <= 256 {
+	if Using >= AVX2 && n <= 512 {
 		dimLightingAVX2(l, open, n)
 		return
 	}
@@ -508,11 +508,11 @@ func dimLightingAVX2(l *Lighting, open *Row, n int)
 
 // ApplyNormalMap tilts the first n normals by the texels of a normal map. axes holds what Tangents found.
 func ApplyNormalMap(normals *[3]Row, axes *[6]Row, texels *Words, scale float32, n int) {
-	if Using >= AVX512 && n <= 256 {
+	if Using >= AVX512 && n <= 512 {
 		applyNormalMapAVX512(normals, axes, texels, scale, n)
 		return
 	}
-	if Using >= AVX2 && n <= 256 {
+	if Using >= AVX2 && n <= 512 {
 		applyNormalMapAVX2(normals, axes, texels, scale, n)
 		return
 	}
@@ -527,11 +527,11 @@ func applyNormalMapAVX2(normals *[3]Row, axes *[6]Row, texels *Words, scale floa
 
 // ReadChannel sets the first n values to a factor times the byte of each texel that lies at shift.
 func ReadChannel(out *Row, texels *Words, factor float32, shift uint32, n int) {
-	if Using >= AVX512 && n <= 256 {
+	if Using >= AVX512 && n <= 512 {
 		readChannelAVX512(out, texels, factor, shift, n)
 		return
 	}
-	if Using >= AVX2 && n <= 256 {
+	if Using >= AVX2 && n <= 512 {
 		readChannelAVX2(out, texels, factor, shift, n)
 		return
 	}
@@ -547,11 +547,11 @@ func readChannelAVX2(out *Row, texels *Words, factor float32, shift uint32, n in
 // ApplySpecular is applyLightingToChannel for a non-metal whose reflectance is not the usual. It takes away what
 // is below that, and leaves in reflectance what is above it, for AddReflection.
 func ApplySpecular(channel, reflectance, strength, metallic *Row, l *Lighting, n int) {
-	if Using >= AVX512 && n <= 256 {
+	if Using >= AVX512 && n <= 512 {
 		applySpecularAVX512(channel, reflectance, strength, metallic, l, n)
 		return
 	}
-	if Using >= AVX2 && n <= 256 {
+	if Using >= AVX2 && n <= 512 {
 		applySpecularAVX2(channel, reflectance, strength, metallic, l, n)
 		return
 	}
@@ -566,11 +566,11 @@ func applySpecularAVX2(channel, reflectance, strength, metallic *Row, l *Lightin
 
 // AddReflection adds a share of what a white metal mirrors.
 func AddReflection(channel, share *Row, metal *Lighting, n int) {
-	if Using >= AVX512 && n <= 256 {
+	if Using >= AVX512 && n <= 512 {
 		addReflectionAVX512(channel, share, metal, n)
 		return
 	}
-	if Using >= AVX2 && n <= 256 {
+	if Using >= AVX2 && n <= 512 {
 		addReflectionAVX2(channel, share, metal, n)
 		return
 	}
@@ -586,11 +586,11 @@ func addReflectionAVX2(channel, share *Row, metal *Lighting, n int)
 // AddSheen mixes in the light that fibres scatter. Their albedo has the shape of the Charlie distribution's
 // (Estevez and Kulla, 2017): low head on, high at a slant, and the more even the rougher they are.
 func AddSheen(channel, sheen, roughness, facing *Row, matte *Lighting, n int) {
-	if Using >= AVX512 && n <= 256 {
+	if Using >= AVX512 && n <= 512 {
 		addSheenAVX512(channel, sheen, roughness, facing, matte, n)
 		return
 	}
-	if Using >= AVX2 && n <= 256 {
+	if Using >= AVX2 && n <= 512 {
 		addSheenAVX2(channel, sheen, roughness, facing, matte, n)
 		return
 	}
@@ -605,11 +605,11 @@ func addSheenAVX2(channel, sheen, roughness, facing *Row, matte *Lighting, n int
 
 // AddClearcoat puts a varnish of a strength over the first n samples.
 func AddClearcoat(channel, strength, facing *Row, metal *Lighting, n int) {
-	if Using >= AVX512 && n <= 256 {
+	if Using >= AVX512 && n <= 512 {
 		addClearcoatAVX512(channel, strength, facing, metal, n)
 		return
 	}
-	if Using >= AVX2 && n <= 256 {
+	if Using >= AVX2 && n <= 512 {
 		addClearcoatAVX2(channel, strength, facing, metal, n)
 		return
 	}
@@ -626,11 +626,11 @@ func addClearcoatAVX2(channel, strength, facing *Row, metal *Lighting, n int)
 // Frosted glass cannot blur what is behind it here, so it scatters its share as a matte surface does.
 // Even clear glass keeps a little, so that it shows on a background that is not known.
 func SplitTransmission(c, through *Colors, strength, metallic, roughness *Row, tint *Vec, n int) {
-	if Using >= AVX512 && n <= 256 {
+	if Using >= AVX512 && n <= 512 {
 		splitTransmissionAVX512(c, through, strength, metallic, roughness, tint, n)
 		return
 	}
-	if Using >= AVX2 && n <= 256 {
+	if Using >= AVX2 && n <= 512 {
 		splitTransmissionAVX2(c, through, strength, metallic, roughness, tint, n)
 		return
 	}
@@ -646,11 +646,11 @@ func splitTransmissionAVX2(c, through *Colors, strength, metallic, roughness *Ro
 // AddTransmission turns the first n colours into fragments of glass. Blending can let through only the share that all
 // channels pass. The rest of what each passes is added as light, from what the sample shows so far, or else from a grey.
 func AddTransmission(c, through *Colors, b *Blocks, n int) {
-	if Using >= AVX512 && n <= 256 {
+	if Using >= AVX512 && n <= 512 {
 		addTransmissionAVX512(c, through, b, n)
 		return
 	}
-	if Using >= AVX2 && n <= 256 {
+	if Using >= AVX2 && n <= 512 {
 		addTransmissionAVX2(c, through, b, n)
 		return
 	}
@@ -1118,11 +1118,11 @@ func setupAVX2(out *TriangleSetup, in *Triangles, window *Window, facing *Facing
 
 // ToneMap multiplies the first n samples by an exposure, and rolls off their highlights.
 func ToneMap(c *Colors, gain float32, n int) {
-	if Using >= AVX512 && n <= 256 {
+	if Using >= AVX512 && n <= 512 {
 		toneMapAVX512(c, gain, n)
 		return
 	}
-	if Using >= AVX2 && n <= 256 {
+	if Using >= AVX2 && n <= 512 {
 		toneMapAVX2(c, gain, n)
 		return
 	}
@@ -1137,11 +1137,11 @@ func toneMapAVX2(c *Colors, gain float32, n int)
 
 // ShadePlain is BaseColor, ApplyLighting, ToneMap and WriteOpaque in one, for the commonest surface.
 func ShadePlain(b *Blocks, l *Lighting, base *LinearColor, n int) {
-	if Using >= AVX512 && n <= 256 {
+	if Using >= AVX512 && n <= 512 {
 		shadePlainAVX512(b, l, base, n)
 		return
 	}
-	if Using >= AVX2 && n <= 256 {
+	if Using >= AVX2 && n <= 512 {
 		shadePlainAVX2(b, l, base, n)
 		return
 	}
@@ -1156,11 +1156,11 @@ func shadePlainAVX2(b *Blocks, l *Lighting, base *LinearColor, n int)
 
 // ShadeTextured is BaseColor, MultiplyTexels, ApplyLighting, ToneMap and WriteOpaque in one, for the next commonest.
 func ShadeTextured(b *Blocks, l *Lighting, texels *Words, base *LinearColor, n int) {
-	if Using >= AVX512 && n <= 256 {
+	if Using >= AVX512 && n <= 512 {
 		shadeTexturedAVX512(b, l, texels, base, n)
 		return
 	}
-	if Using >= AVX2 && n <= 256 {
+	if Using >= AVX2 && n <= 512 {
 		shadeTexturedAVX2(b, l, texels, base, n)
 		return
 	}
@@ -1175,11 +1175,11 @@ func shadeTexturedAVX2(b *Blocks, l *Lighting, texels *Words, base *LinearColor,
 
 // BaseColor gives the first n samples one colour.
 func BaseColor(c *Colors, base *LinearColor, n int) {
-	if Using >= AVX512 && n <= 256 {
+	if Using >= AVX512 && n <= 512 {
 		baseColorAVX512(c, base, n)
 		return
 	}
-	if Using >= AVX2 && n <= 256 {
+	if Using >= AVX2 && n <= 512 {
 		baseColorAVX2(c, base, n)
 		return
 	}
@@ -1194,11 +1194,11 @@ func baseColorAVX2(c *Colors, base *LinearColor, n int)
 
 // MultiplyTexels multiplies the first n samples by sRGB texels.
 func MultiplyTexels(c *Colors, texels *Words, n int) {
-	if Using >= AVX512 && n <= 256 {
+	if Using >= AVX512 && n <= 512 {
 		multiplyTexelsAVX512(c, texels, n)
 		return
 	}
-	if Using >= AVX2 && n <= 256 {
+	if Using >= AVX2 && n <= 512 {
 		multiplyTexelsAVX2(c, texels, n)
 		return
 	}
@@ -1213,11 +1213,11 @@ func multiplyTexelsAVX2(c *Colors, texels *Words, n int)
 
 // MultiplyVertexColors multiplies the first n samples by interpolated colours/w. q holds 1/w.
 func MultiplyVertexColors(c, by *Colors, q *Row, n int) {
-	if Using >= AVX512 && n <= 256 {
+	if Using >= AVX512 && n <= 512 {
 		multiplyVertexColorsAVX512(c, by, q, n)
 		return
 	}
-	if Using >= AVX2 && n <= 256 {
+	if Using >= AVX2 && n <= 512 {
 		multiplyVertexColorsAVX2(c, by, q, n)
 		return
 	}
@@ -1232,11 +1232,11 @@ func multiplyVertexColorsAVX2(c, by *Colors, q *Row, n int)
 
 // ApplyLighting turns the base colours of the first n samples into the light that they send.
 func ApplyLighting(c *Colors, l *Lighting, n int) {
-	if Using >= AVX512 && n <= 256 {
+	if Using >= AVX512 && n <= 512 {
 		applyLightingAVX512(c, l, n)
 		return
 	}
-	if Using >= AVX2 && n <= 256 {
+	if Using >= AVX2 && n <= 512 {
 		applyLightingAVX2(c, l, n)
 		return
 	}
@@ -1251,11 +1251,11 @@ func applyLightingAVX2(c *Colors, l *Lighting, n int)
 
 // ApplyLightingToChannel is applyLighting for one of red, green and blue.
 func ApplyLightingToChannel(channel *Row, l *Lighting, n int) {
-	if Using >= AVX512 && n <= 256 {
+	if Using >= AVX512 && n <= 512 {
 		applyLightingToChannelAVX512(channel, l, n)
 		return
 	}
-	if Using >= AVX2 && n <= 256 {
+	if Using >= AVX2 && n <= 512 {
 		applyLightingToChannelAVX2(channel, l, n)
 		return
 	}
@@ -1270,11 +1270,11 @@ func applyLightingToChannelAVX2(channel *Row, l *Lighting, n int)
 
 // Recolor replaces the colour of the first n samples, and multiplies their alpha.
 func Recolor(c *Colors, with *LinearColor, n int) {
-	if Using >= AVX512 && n <= 256 {
+	if Using >= AVX512 && n <= 512 {
 		recolorAVX512(c, with, n)
 		return
 	}
-	if Using >= AVX2 && n <= 256 {
+	if Using >= AVX2 && n <= 512 {
 		recolorAVX2(c, with, n)
 		return
 	}
@@ -1289,11 +1289,11 @@ func recolorAVX2(c *Colors, with *LinearColor, n int)
 
 // AddEmission adds light, multiplied by sRGB texels, to the first n samples.
 func AddEmission(c *Colors, texels *Words, emissive *Vec, n int) {
-	if Using >= AVX512 && n <= 256 {
+	if Using >= AVX512 && n <= 512 {
 		addEmissionAVX512(c, texels, emissive, n)
 		return
 	}
-	if Using >= AVX2 && n <= 256 {
+	if Using >= AVX2 && n <= 512 {
 		addEmissionAVX2(c, texels, emissive, n)
 		return
 	}
@@ -1308,11 +1308,11 @@ func addEmissionAVX2(c *Colors, texels *Words, emissive *Vec, n int)
 
 // AlphaTest leaves alone, from here on, those of the first n samples whose alpha is below the cutoff.
 func AlphaTest(b *Blocks, c *Colors, cutoff *float32, n int) {
-	if Using >= AVX512 && n <= 256 {
+	if Using >= AVX512 && n <= 512 {
 		alphaTestAVX512(b, c, cutoff, n)
 		return
 	}
-	if Using >= AVX2 && n <= 256 {
+	if Using >= AVX2 && n <= 512 {
 		alphaTestAVX2(b, c, cutoff, n)
 		return
 	}
@@ -1327,11 +1327,11 @@ func alphaTestAVX2(b *Blocks, c *Colors, cutoff *float32, n int)
 
 // WriteOpaque shows the colours of the first n samples as opaque.
 func WriteOpaque(b *Blocks, c *Colors, n int) {
-	if Using >= AVX512 && n <= 256 {
+	if Using >= AVX512 && n <= 512 {
 		writeOpaqueAVX512(b, c, n)
 		return
 	}
-	if Using >= AVX2 && n <= 256 {
+	if Using >= AVX2 && n <= 512 {
 		writeOpaqueAVX2(b, c, n)
 		return
 	}
@@ -1346,11 +1346,11 @@ func writeOpaqueAVX2(b *Blocks, c *Colors, n int)
 
 // ShadeNormals shows the first n normals, turned by toWorld, as colours.
 func ShadeNormals(b *Blocks, normals *[3]Row, toWorld *Basis, n int) {
-	if Using >= AVX512 && n <= 256 {
+	if Using >= AVX512 && n <= 512 {
 		shadeNormalsAVX512(b, normals, toWorld, n)
 		return
 	}
-	if Using >= AVX2 && n <= 256 {
+	if Using >= AVX2 && n <= 512 {
 		shadeNormalsAVX2(b, normals, toWorld, n)
 		return
 	}
@@ -1423,10 +1423,10 @@ func spreadBlockersAVX2(out []float32, in *Neighbours, rise float32, n int)
 // FindPenumbrae lists those of the first n receivers that have a blocker near them. It sets each one's share of the light
 // as if none had, which is low where it faces away from the light. It returns how many it listed, and the least share.
 func FindPenumbrae(out *Penumbrae, at *Receivers, v *ShadowView, m *ShadowMap, n int) (int, float32) {
-	if Using >= AVX512 && n <= 256 && uint(len((*m).Blockers)-1) < 2147483647 {
+	if Using >= AVX512 && n <= 512 && uint(len((*m).Blockers)-1) < 2147483647 {
 		return findPenumbraeAVX512(out, at, v, m, n)
 	}
-	if Using >= AVX2 && n <= 256 && uint(len((*m).Blockers)-1) < 2147483647 {
+	if Using >= AVX2 && n <= 512 && uint(len((*m).Blockers)-1) < 2147483647 {
 		return findPenumbraeAVX2(out, at, v, m, n)
 	}
 	return findPenumbrae(out, at, v, m, n)
@@ -1440,11 +1440,11 @@ func findPenumbraeAVX2(out *Penumbrae, at *Receivers, v *ShadowView, m *ShadowMa
 
 // FilterShadows is percentage-closer filtering for the first n of the penumbrae, with the given number of taps each.
 func FilterShadows(p *Penumbrae, m *ShadowMap, spiral *ShadowTaps, taps, n int) {
-	if Using >= AVX512 && n <= 256 && uint(len((*m).Depths)-1) < 2147483647 {
+	if Using >= AVX512 && n <= 512 && uint(len((*m).Depths)-1) < 2147483647 {
 		filterShadowsAVX512(p, m, spiral, taps, n)
 		return
 	}
-	if Using >= AVX2 && n <= 256 && uint(len((*m).Depths)-1) < 2147483647 {
+	if Using >= AVX2 && n <= 512 && uint(len((*m).Depths)-1) < 2147483647 {
 		filterShadowsAVX2(p, m, spiral, taps, n)
 		return
 	}
@@ -1657,11 +1657,11 @@ func compositeCellAVX2(cell *Cell, n int)
 // area is how many texels cover the unit square of the mesh's coordinates.
 // dither is added to the level first, in units of 2⁻²⁴.
 func TextureTaps(out *Taps, uv *[3]Row, q *Row, dither *Words, m *Mipmap, area float32, n int) {
-	if Using >= AVX512 && n <= 256 {
+	if Using >= AVX512 && n <= 512 {
 		textureTapsAVX512(out, uv, q, dither, m, area, n)
 		return
 	}
-	if Using >= AVX2 && n <= 256 {
+	if Using >= AVX2 && n <= 512 {
 		textureTapsAVX2(out, uv, q, dither, m, area, n)
 		return
 	}
@@ -1676,11 +1676,11 @@ func textureTapsAVX2(out *Taps, uv *[3]Row, q *Row, dither *Words, m *Mipmap, ar
 
 // TransformUVs turns the first n samples' coordinates into ones for TextureTaps.
 func TransformUVs(out, uv *[3]Row, q *Row, by *UVTransform, area float32, n int) {
-	if Using >= AVX512 && n <= 256 {
+	if Using >= AVX512 && n <= 512 {
 		transformUVsAVX512(out, uv, q, by, area, n)
 		return
 	}
-	if Using >= AVX2 && n <= 256 {
+	if Using >= AVX2 && n <= 512 {
 		transformUVsAVX2(out, uv, q, by, area, n)
 		return
 	}

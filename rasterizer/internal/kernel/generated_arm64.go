@@ -81,7 +81,7 @@ func midrangesNEON(out, a, b, c []float32, n int)
 
 // WriteFragments packs the colours of the first n samples as fragments.
 func WriteFragments(b *Blocks, c *Colors, n int) {
-	if Using >= NEON && n <= 256 {
+	if Using >= NEON && n <= 512 {
 		writeFragmentsNEON(b, c, n)
 		return
 	}
@@ -93,7 +93,7 @@ func writeFragmentsNEON(b *Blocks, c *Colors, n int)
 
 // BlendOver blends the colours of the first n samples over what they show, in linear light.
 func BlendOver(b *Blocks, c *Colors, n int) {
-	if Using >= NEON && n <= 256 {
+	if Using >= NEON && n <= 512 {
 		blendOverNEON(b, c, n)
 		return
 	}
@@ -180,7 +180,7 @@ func fillWindingNEON(t *Target, p *TriangleSetup, n int)
 
 // DepthTest clears the IDs of those of a layer's first n samples that the opaque layer hides.
 func DepthTest(layer, opaque *Layer, n int) {
-	if Using >= NEON && n <= 8208 {
+	if Using >= NEON && n <= 16400 {
 		depthTestNEON(layer, opaque, n)
 		return
 	}
@@ -192,7 +192,7 @@ func depthTestNEON(layer, opaque *Layer, n int)
 
 // Farthest returns the least of a layer's first n depths.
 func Farthest(layer *Layer, n int) float32 {
-	if Using >= NEON && n <= 8208 {
+	if Using >= NEON && n <= 16400 {
 		return farthestNEON(layer, n)
 	}
 	return farthest(layer, n)
@@ -266,7 +266,7 @@ func groundUnderNEON(pixels, quads []uint32, row *GroundRow, n int)
 // Normalize brings the first n normals to length 1. Lighting would stall on its
 // square root and division, were they in the same loop.
 func Normalize(normals *[3]Row, n int) {
-	if Using >= NEON && n <= 256 {
+	if Using >= NEON && n <= 512 {
 		normalizeNEON(normals, n)
 		return
 	}
@@ -278,7 +278,7 @@ func normalizeNEON(normals *[3]Row, n int)
 
 // LightMatte lights the first n samples of a surface that does not show the environment.
 func LightMatte(out *Lighting, normals *[3]Row, keyShare *Row, lights *Lights, surface *MetallicRoughness, n int) {
-	if Using >= NEON && n <= 256 {
+	if Using >= NEON && n <= 512 {
 		lightMatteNEON(out, normals, keyShare, lights, surface, n)
 		return
 	}
@@ -290,7 +290,7 @@ func lightMatteNEON(out *Lighting, normals *[3]Row, keyShare *Row, lights *Light
 
 // LightGlossy lights the first n samples of any one surface.
 func LightGlossy(out *Lighting, normals *[3]Row, keyShare *Row, lights *Lights, surface *MetallicRoughness, n int) {
-	if Using >= NEON && n <= 256 {
+	if Using >= NEON && n <= 512 {
 		lightGlossyNEON(out, normals, keyShare, lights, surface, n)
 		return
 	}
@@ -302,7 +302,7 @@ func lightGlossyNEON(out *Lighting, normals *[3]Row, keyShare *Row, lights *Ligh
 
 // LightMapped lights the first n samples of a surface that the texels of a metallic-roughness map multiply.
 func LightMapped(out *Lighting, normals *[3]Row, keyShare *Row, texels *Words, lights *Lights, surface *MetallicRoughness, n int) {
-	if Using >= NEON && n <= 256 {
+	if Using >= NEON && n <= 512 {
 		lightMappedNEON(out, normals, keyShare, texels, lights, surface, n)
 		return
 	}
@@ -315,7 +315,7 @@ func lightMappedNEON(out *Lighting, normals *[3]Row, keyShare *Row, texels *Word
 // ReadOcclusion sets the share of indirect light that reaches the first n samples, from the texels of an occlusion map.
 // DimLighting later multiplies all light by that, so the key light's share is divided by it here.
 func ReadOcclusion(open, keyShare, before *Row, texels *Words, strength float32, n int) {
-	if Using >= NEON && n <= 256 {
+	if Using >= NEON && n <= 512 {
 		readOcclusionNEON(open, keyShare, before, texels, strength, n)
 		return
 	}
@@ -327,7 +327,7 @@ func readOcclusionNEON(open, keyShare, before *Row, texels *Words, strength floa
 
 // DimLighting multiplies the light at the first n samples.
 func DimLighting(l *Lighting, open *Row, n int) {
-	if Using >= NEON && n <= 256 {
+	if Using >= NEON && n <= 512 {
 		dimLightingNEON(l, open, n)
 		return
 	}
@@ -339,7 +339,7 @@ func dimLightingNEON(l *Lighting, open *Row, n int)
 
 // ApplyNormalMap tilts the first n normals by the texels of a normal map. axes holds what Tangents found.
 func ApplyNormalMap(normals *[3]Row, axes *[6]Row, texels *Words, scale float32, n int) {
-	if Using >= NEON && n <= 256 {
+	if Using >= NEON && n <= 512 {
 		applyNormalMapNEON(normals, axes, texels, scale, n)
 		return
 	}
@@ -351,7 +351,7 @@ func applyNormalMapNEON(normals *[3]Row, axes *[6]Row, texels *Words, scale floa
 
 // ReadChannel sets the first n values to a factor times the byte of each texel that lies at shift.
 func ReadChannel(out *Row, texels *Words, factor float32, shift uint32, n int) {
-	if Using >= NEON && n <= 256 {
+	if Using >= NEON && n <= 512 {
 		readChannelNEON(out, texels, factor, shift, n)
 		return
 	}
@@ -364,7 +364,7 @@ func readChannelNEON(out *Row, texels *Words, factor float32, shift uint32, n in
 // ApplySpecular is applyLightingToChannel for a non-metal whose reflectance is not the usual. It takes away what
 // is below that, and leaves in reflectance what is above it, for AddReflection.
 func ApplySpecular(channel, reflectance, strength, metallic *Row, l *Lighting, n int) {
-	if Using >= NEON && n <= 256 {
+	if Using >= NEON && n <= 512 {
 		applySpecularNEON(channel, reflectance, strength, metallic, l, n)
 		return
 	}
@@ -376,7 +376,7 @@ func applySpecularNEON(channel, reflectance, strength, metallic *Row, l *Lightin
 
 // AddReflection adds a share of what a white metal mirrors.
 func AddReflection(channel, share *Row, metal *Lighting, n int) {
-	if Using >= NEON && n <= 256 {
+	if Using >= NEON && n <= 512 {
 		addReflectionNEON(channel, share, metal, n)
 		return
 	}
@@ -389,7 +389,7 @@ func addReflectionNEON(channel, share *Row, metal *Lighting, n int)
 // AddSheen mixes in the light that fibres scatter. Their albedo has the shape of the Charlie distribution's
 // (Estevez and Kulla, 2017): low head on, high at a slant, and the more even the rougher they are.
 func AddSheen(channel, sheen, roughness, facing *Row, matte *Lighting, n int) {
-	if Using >= NEON && n <= 256 {
+	if Using >= NEON && n <= 512 {
 		addSheenNEON(channel, sheen, roughness, facing, matte, n)
 		return
 	}
@@ -401,7 +401,7 @@ func addSheenNEON(channel, sheen, roughness, facing *Row, matte *Lighting, n int
 
 // AddClearcoat puts a varnish of a strength over the first n samples.
 func AddClearcoat(channel, strength, facing *Row, metal *Lighting, n int) {
-	if Using >= NEON && n <= 256 {
+	if Using >= NEON && n <= 512 {
 		addClearcoatNEON(channel, strength, facing, metal, n)
 		return
 	}
@@ -415,7 +415,7 @@ func addClearcoatNEON(channel, strength, facing *Row, metal *Lighting, n int)
 // Frosted glass cannot blur what is behind it here, so it scatters its share as a matte surface does.
 // Even clear glass keeps a little, so that it shows on a background that is not known.
 func SplitTransmission(c, through *Colors, strength, metallic, roughness *Row, tint *Vec, n int) {
-	if Using >= NEON && n <= 256 {
+	if Using >= NEON && n <= 512 {
 		splitTransmissionNEON(c, through, strength, metallic, roughness, tint, n)
 		return
 	}
@@ -428,7 +428,7 @@ func splitTransmissionNEON(c, through *Colors, strength, metallic, roughness *Ro
 // AddTransmission turns the first n colours into fragments of glass. Blending can let through only the share that all
 // channels pass. The rest of what each passes is added as light, from what the sample shows so far, or else from a grey.
 func AddTransmission(c, through *Colors, b *Blocks, n int) {
-	if Using >= NEON && n <= 256 {
+	if Using >= NEON && n <= 512 {
 		addTransmissionNEON(c, through, b, n)
 		return
 	}
@@ -742,7 +742,7 @@ func setupNEON(out *TriangleSetup, in *Triangles, window *Window, facing *Facing
 
 // ToneMap multiplies the first n samples by an exposure, and rolls off their highlights.
 func ToneMap(c *Colors, gain float32, n int) {
-	if Using >= NEON && n <= 256 {
+	if Using >= NEON && n <= 512 {
 		toneMapNEON(c, gain, n)
 		return
 	}
@@ -754,7 +754,7 @@ func toneMapNEON(c *Colors, gain float32, n int)
 
 // ShadePlain is BaseColor, ApplyLighting, ToneMap and WriteOpaque in one, for the commonest surface.
 func ShadePlain(b *Blocks, l *Lighting, base *LinearColor, n int) {
-	if Using >= NEON && n <= 256 {
+	if Using >= NEON && n <= 512 {
 		shadePlainNEON(b, l, base, n)
 		return
 	}
@@ -766,7 +766,7 @@ func shadePlainNEON(b *Blocks, l *Lighting, base *LinearColor, n int)
 
 // ShadeTextured is BaseColor, MultiplyTexels, ApplyLighting, ToneMap and WriteOpaque in one, for the next commonest.
 func ShadeTextured(b *Blocks, l *Lighting, texels *Words, base *LinearColor, n int) {
-	if Using >= NEON && n <= 256 {
+	if Using >= NEON && n <= 512 {
 		shadeTexturedNEON(b, l, texels, base, n)
 		return
 	}
@@ -778,7 +778,7 @@ func shadeTexturedNEON(b *Blocks, l *Lighting, texels *Words, base *LinearColor,
 
 // BaseColor gives the first n samples one colour.
 func BaseColor(c *Colors, base *LinearColor, n int) {
-	if Using >= NEON && n <= 256 {
+	if Using >= NEON && n <= 512 {
 		baseColorNEON(c, base, n)
 		return
 	}
@@ -790,7 +790,7 @@ func baseColorNEON(c *Colors, base *LinearColor, n int)
 
 // MultiplyTexels multiplies the first n samples by sRGB texels.
 func MultiplyTexels(c *Colors, texels *Words, n int) {
-	if Using >= NEON && n <= 256 {
+	if Using >= NEON && n <= 512 {
 		multiplyTexelsNEON(c, texels, n)
 		return
 	}
@@ -802,7 +802,7 @@ func multiplyTexelsNEON(c *Colors, texels *Words, n int)
 
 // MultiplyVertexColors multiplies the first n samples by interpolated colours/w. q holds 1/w.
 func MultiplyVertexColors(c, by *Colors, q *Row, n int) {
-	if Using >= NEON && n <= 256 {
+	if Using >= NEON && n <= 512 {
 		multiplyVertexColorsNEON(c, by, q, n)
 		return
 	}
@@ -814,7 +814,7 @@ func multiplyVertexColorsNEON(c, by *Colors, q *Row, n int)
 
 // ApplyLighting turns the base colours of the first n samples into the light that they send.
 func ApplyLighting(c *Colors, l *Lighting, n int) {
-	if Using >= NEON && n <= 256 {
+	if Using >= NEON && n <= 512 {
 		applyLightingNEON(c, l, n)
 		return
 	}
@@ -826,7 +826,7 @@ func applyLightingNEON(c *Colors, l *Lighting, n int)
 
 // ApplyLightingToChannel is applyLighting for one of red, green and blue.
 func ApplyLightingToChannel(channel *Row, l *Lighting, n int) {
-	if Using >= NEON && n <= 256 {
+	if Using >= NEON && n <= 512 {
 		applyLightingToChannelNEON(channel, l, n)
 		return
 	}
@@ -838,7 +838,7 @@ func applyLightingToChannelNEON(channel *Row, l *Lighting, n int)
 
 // Recolor replaces the colour of the first n samples, and multiplies their alpha.
 func Recolor(c *Colors, with *LinearColor, n int) {
-	if Using >= NEON && n <= 256 {
+	if Using >= NEON && n <= 512 {
 		recolorNEON(c, with, n)
 		return
 	}
@@ -850,7 +850,7 @@ func recolorNEON(c *Colors, with *LinearColor, n int)
 
 // AddEmission adds light, multiplied by sRGB texels, to the first n samples.
 func AddEmission(c *Colors, texels *Words, emissive *Vec, n int) {
-	if Using >= NEON && n <= 256 {
+	if Using >= NEON && n <= 512 {
 		addEmissionNEON(c, texels, emissive, n)
 		return
 	}
@@ -862,7 +862,7 @@ func addEmissionNEON(c *Colors, texels *Words, emissive *Vec, n int)
 
 // AlphaTest leaves alone, from here on, those of the first n samples whose alpha is below the cutoff.
 func AlphaTest(b *Blocks, c *Colors, cutoff *float32, n int) {
-	if Using >= NEON && n <= 256 {
+	if Using >= NEON && n <= 512 {
 		alphaTestNEON(b, c, cutoff, n)
 		return
 	}
@@ -874,7 +874,7 @@ func alphaTestNEON(b *Blocks, c *Colors, cutoff *float32, n int)
 
 // WriteOpaque shows the colours of the first n samples as opaque.
 func WriteOpaque(b *Blocks, c *Colors, n int) {
-	if Using >= NEON && n <= 256 {
+	if Using >= NEON && n <= 512 {
 		writeOpaqueNEON(b, c, n)
 		return
 	}
@@ -886,7 +886,7 @@ func writeOpaqueNEON(b *Blocks, c *Colors, n int)
 
 // ShadeNormals shows the first n normals, turned by toWorld, as colours.
 func ShadeNormals(b *Blocks, normals *[3]Row, toWorld *Basis, n int) {
-	if Using >= NEON && n <= 256 {
+	if Using >= NEON && n <= 512 {
 		shadeNormalsNEON(b, normals, toWorld, n)
 		return
 	}
@@ -935,7 +935,7 @@ func spreadBlockersNEON(out []float32, in *Neighbours, rise float32, n int)
 // FindPenumbrae lists those of the first n receivers that have a blocker near them. It sets each one's share of the light
 // as if none had, which is low where it faces away from the light. It returns how many it listed, and the least share.
 func FindPenumbrae(out *Penumbrae, at *Receivers, v *ShadowView, m *ShadowMap, n int) (int, float32) {
-	if Using >= NEON && n <= 256 && uint(len((*m).Blockers)-1) < 2147483647 {
+	if Using >= NEON && n <= 512 && uint(len((*m).Blockers)-1) < 2147483647 {
 		return findPenumbraeNEON(out, at, v, m, n)
 	}
 	return findPenumbrae(out, at, v, m, n)
@@ -946,7 +946,7 @@ func findPenumbraeNEON(out *Penumbrae, at *Receivers, v *ShadowView, m *ShadowMa
 
 // FilterShadows is percentage-closer filtering for the first n of the penumbrae, with the given number of taps each.
 func FilterShadows(p *Penumbrae, m *ShadowMap, spiral *ShadowTaps, taps, n int) {
-	if Using >= NEON && n <= 256 && uint(len((*m).Depths)-1) < 2147483647 {
+	if Using >= NEON && n <= 512 && uint(len((*m).Depths)-1) < 2147483647 {
 		filterShadowsNEON(p, m, spiral, taps, n)
 		return
 	}
@@ -1092,7 +1092,7 @@ func compositeCellNEON(cell *Cell, n int)
 // area is how many texels cover the unit square of the mesh's coordinates.
 // dither is added to the level first, in units of 2⁻²⁴.
 func TextureTaps(out *Taps, uv *[3]Row, q *Row, dither *Words, m *Mipmap, area float32, n int) {
-	if Using >= NEON && n <= 256 {
+	if Using >= NEON && n <= 512 {
 		textureTapsNEON(out, uv, q, dither, m, area, n)
 		return
 	}
@@ -1104,7 +1104,7 @@ func textureTapsNEON(out *Taps, uv *[3]Row, q *Row, dither *Words, m *Mipmap, ar
 
 // TransformUVs turns the first n samples' coordinates into ones for TextureTaps.
 func TransformUVs(out, uv *[3]Row, q *Row, by *UVTransform, area float32, n int) {
-	if Using >= NEON && n <= 256 {
+	if Using >= NEON && n <= 512 {
 		transformUVsNEON(out, uv, q, by, area, n)
 		return
 	}

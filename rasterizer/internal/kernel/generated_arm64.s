@@ -16,8 +16,8 @@ row1:
 	LSL $2, R19, R0
 	ADD R0, R25, R22
 block2:
-	FMOVQ 32832(R25), F0
-	FMOVQ 32848(R25), F1
+	FMOVQ 65600(R25), F0
+	FMOVQ 65616(R25), F1
 	WORD $0x4ea11c00 // orr v0.16b, v0.16b, v1.16b
 	ADD R23<<2, R21, R0
 	MOVW R24, 0(R0)
@@ -59,24 +59,24 @@ block1:
 	ADD R1, R2, R1
 	MOVHU 2(R0), R2
 	ADD R2<<2, R20, R2
-	FMOVQ 32832(R2), F0
+	FMOVQ 65600(R2), F0
 	FMOVQ F0, 0(R25)
-	FMOVQ 32848(R2), F0
+	FMOVQ 65616(R2), F0
 	FMOVQ F0, 16(R25)
 	ADD R1<<2, R23, R2
 	FMOVQ 0(R2), F0
-	FMOVQ F0, 1024(R25)
+	FMOVQ F0, 2048(R25)
 	FMOVQ 16(R2), F0
-	FMOVQ F0, 1040(R25)
+	FMOVQ F0, 2064(R25)
 	ADD R1<<2, R19, R1
 	PRFM (R1), PLDL1KEEP
 	WORD $0x4d40c800 // ld1r {v0.4s}, [x0]
 	WORD $0x4e1f0000 // tbl v0.16b, {v0.16b}, v31.16b
 	WORD $0x4e21d800 // scvtf v0.4s, v0.4s
 	ADD R24<<2, R21, R0
-	ADD $2048, R0, R1
+	ADD $4096, R0, R1
 	VST1 V0.S[0], (R1)
-	ADD $2176, R0, R0
+	ADD $4352, R0, R0
 	VST1 V0.S[1], (R0)
 	ADD $32, R25, R25
 	ADD $1, R24, R24
@@ -97,10 +97,10 @@ block1:
 	MOVBU 1(R0), R0
 	MUL R20, R0, R0
 	ADD R1, R0, R0
-	FMOVQ 1024(R25), F0
+	FMOVQ 2048(R25), F0
 	ADD R0<<2, R21, R0
 	FMOVQ F0, 0(R0)
-	FMOVQ 1040(R25), F0
+	FMOVQ 2064(R25), F0
 	FMOVQ F0, 16(R0)
 	ADD $32, R25, R25
 	ADD $1, R24, R24
@@ -137,7 +137,7 @@ block4:
 	ADD R0, R21, R23
 	WORD $0x4d40cae0 // ld1r {v0.4s}, [x23]
 	ADD R22<<2, R21, R0
-	ADD $2048, R0, R1
+	ADD $4096, R0, R1
 	WORD $0x4d40c821 // ld1r {v1.4s}, [x1]
 	FMOVQ 0(R23), F2
 	WORD $0x6e201c42 // eor v2.16b, v2.16b, v0.16b
@@ -148,7 +148,7 @@ block4:
 	WORD $0x9e660001 // fmov x1, d0
 	CBNZ R1, mixed5
 	MOVW 0(R23), R1
-	ADD $2176, R0, R0
+	ADD $4352, R0, R0
 	WORD $0x4d40c800 // ld1r {v0.4s}, [x0]
 	ADD R1<<0, R25, R0
 	ADD $32, R0, R1
@@ -173,9 +173,9 @@ block4:
 	WORD $0x4e24cc05 // fmla v5.4s, v0.4s, v4.4s
 	VMOV V5.B16, V4.B16
 	WORD $0x4e22cc64 // fmla v4.4s, v3.4s, v2.4s
-	FMOVQ F4, 1024(R24)
+	FMOVQ F4, 2048(R24)
 	WORD $0x4e22cc25 // fmla v5.4s, v1.4s, v2.4s
-	FMOVQ F5, 1040(R24)
+	FMOVQ F5, 2064(R24)
 	ADD $40, R0, R1
 	WORD $0x4d40c822 // ld1r {v2.4s}, [x1]
 	ADD $72, R0, R1
@@ -185,9 +185,9 @@ block4:
 	WORD $0x4e24cc05 // fmla v5.4s, v0.4s, v4.4s
 	VMOV V5.B16, V4.B16
 	WORD $0x4e22cc64 // fmla v4.4s, v3.4s, v2.4s
-	FMOVQ F4, 2048(R24)
+	FMOVQ F4, 4096(R24)
 	WORD $0x4e22cc25 // fmla v5.4s, v1.4s, v2.4s
-	FMOVQ F5, 2064(R24)
+	FMOVQ F5, 4112(R24)
 	CMP $3, R20
 	BEQ done6
 	ADD $44, R0, R1
@@ -199,15 +199,15 @@ block4:
 	WORD $0x4e24cc05 // fmla v5.4s, v0.4s, v4.4s
 	VMOV V5.B16, V0.B16
 	WORD $0x4e22cc60 // fmla v0.4s, v3.4s, v2.4s
-	FMOVQ F0, 3072(R24)
+	FMOVQ F0, 6144(R24)
 	WORD $0x4e22cc25 // fmla v5.4s, v1.4s, v2.4s
-	FMOVQ F5, 3088(R24)
+	FMOVQ F5, 6160(R24)
 	B done6
 mixed5:
 	ADD R22<<2, R21, R0
-	ADD $2048, R0, R1
+	ADD $4096, R0, R1
 	WORD $0x4d40c820 // ld1r {v0.4s}, [x1]
-	ADD $2176, R0, R0
+	ADD $4352, R0, R0
 	WORD $0x4d40c801 // ld1r {v1.4s}, [x0]
 	MOVW 0(R23), R0
 	ADD R0<<0, R25, R1
@@ -250,9 +250,9 @@ mixed5:
 	WORD $0x4ec43865 // zip1 v5.2d, v3.2d, v4.2d
 	WORD $0x4ec47863 // zip2 v3.2d, v3.2d, v4.2d
 	FMOVQ F8, 0(R24)
-	FMOVQ F2, 1024(R24)
-	FMOVQ F5, 2048(R24)
-	FMOVQ F3, 3072(R24)
+	FMOVQ F2, 2048(R24)
+	FMOVQ F5, 4096(R24)
+	FMOVQ F3, 6144(R24)
 	MOVW 16(R23), R0
 	ADD R0<<0, R25, R1
 	FMOVQ 64(R1), F2
@@ -294,9 +294,9 @@ mixed5:
 	WORD $0x4ec33824 // zip1 v4.2d, v1.2d, v3.2d
 	WORD $0x4ec37821 // zip2 v1.2d, v1.2d, v3.2d
 	FMOVQ F2, 16(R24)
-	FMOVQ F0, 1040(R24)
-	FMOVQ F4, 2064(R24)
-	FMOVQ F1, 3088(R24)
+	FMOVQ F0, 2064(R24)
+	FMOVQ F4, 4112(R24)
+	FMOVQ F1, 6160(R24)
 done6:
 	ADD $1, R22, R22
 	CMP R17, R22
@@ -313,9 +313,9 @@ block7:
 	ADD R0, R22, R1
 	ADD R0, R23, R0
 	ADD R24<<2, R23, R2
-	ADD $2048, R2, R3
+	ADD $4096, R2, R3
 	WORD $0x4d40c860 // ld1r {v0.4s}, [x3]
-	ADD $2176, R2, R2
+	ADD $4352, R2, R2
 	WORD $0x4d40c841 // ld1r {v1.4s}, [x2]
 	MOVW 0(R0), R2
 	ADD R2<<0, R25, R3
@@ -358,9 +358,9 @@ block7:
 	WORD $0x4ec43865 // zip1 v5.2d, v3.2d, v4.2d
 	WORD $0x4ec47863 // zip2 v3.2d, v3.2d, v4.2d
 	FMOVQ F8, 0(R1)
-	FMOVQ F2, 1024(R1)
-	FMOVQ F5, 2048(R1)
-	FMOVQ F3, 3072(R1)
+	FMOVQ F2, 2048(R1)
+	FMOVQ F5, 4096(R1)
+	FMOVQ F3, 6144(R1)
 	MOVW 16(R0), R2
 	ADD R2<<0, R25, R3
 	FMOVQ 64(R3), F2
@@ -402,9 +402,9 @@ block7:
 	WORD $0x4ec33824 // zip1 v4.2d, v1.2d, v3.2d
 	WORD $0x4ec37821 // zip2 v1.2d, v1.2d, v3.2d
 	FMOVQ F2, 16(R1)
-	FMOVQ F0, 1040(R1)
-	FMOVQ F4, 2064(R1)
-	FMOVQ F1, 3088(R1)
+	FMOVQ F0, 2064(R1)
+	FMOVQ F4, 4112(R1)
+	FMOVQ F1, 6160(R1)
 	ADD $1, R24, R24
 	CMP R21, R24
 	BLT block7
@@ -425,7 +425,7 @@ block9:
 	ADD R0, R21, R23
 	WORD $0x4d40cae0 // ld1r {v0.4s}, [x23]
 	ADD R22<<2, R21, R0
-	ADD $2048, R0, R1
+	ADD $4096, R0, R1
 	WORD $0x4d40c821 // ld1r {v1.4s}, [x1]
 	FMOVQ 0(R23), F2
 	WORD $0x6e201c42 // eor v2.16b, v2.16b, v0.16b
@@ -436,7 +436,7 @@ block9:
 	WORD $0x9e660001 // fmov x1, d0
 	CBNZ R1, mixed10
 	MOVW 0(R23), R1
-	ADD $2176, R0, R0
+	ADD $4352, R0, R0
 	WORD $0x4d40c800 // ld1r {v0.4s}, [x0]
 	ADD R1<<0, R24, R0
 	ADD $32, R0, R1
@@ -461,9 +461,9 @@ block9:
 	WORD $0x4e24cc05 // fmla v5.4s, v0.4s, v4.4s
 	VMOV V5.B16, V4.B16
 	WORD $0x4e22cc64 // fmla v4.4s, v3.4s, v2.4s
-	FMOVQ F4, 1024(R25)
+	FMOVQ F4, 2048(R25)
 	WORD $0x4e22cc25 // fmla v5.4s, v1.4s, v2.4s
-	FMOVQ F5, 1040(R25)
+	FMOVQ F5, 2064(R25)
 	ADD $40, R0, R1
 	WORD $0x4d40c822 // ld1r {v2.4s}, [x1]
 	ADD $72, R0, R1
@@ -473,9 +473,9 @@ block9:
 	WORD $0x4e24cc05 // fmla v5.4s, v0.4s, v4.4s
 	VMOV V5.B16, V4.B16
 	WORD $0x4e22cc64 // fmla v4.4s, v3.4s, v2.4s
-	FMOVQ F4, 2048(R25)
+	FMOVQ F4, 4096(R25)
 	WORD $0x4e22cc25 // fmla v5.4s, v1.4s, v2.4s
-	FMOVQ F5, 2064(R25)
+	FMOVQ F5, 4112(R25)
 	ADD $44, R0, R1
 	WORD $0x4d40c822 // ld1r {v2.4s}, [x1]
 	ADD $76, R0, R1
@@ -485,9 +485,9 @@ block9:
 	WORD $0x4e24cc05 // fmla v5.4s, v0.4s, v4.4s
 	VMOV V5.B16, V4.B16
 	WORD $0x4e22cc64 // fmla v4.4s, v3.4s, v2.4s
-	FMOVQ F4, 3072(R25)
+	FMOVQ F4, 6144(R25)
 	WORD $0x4e22cc25 // fmla v5.4s, v1.4s, v2.4s
-	FMOVQ F5, 3088(R25)
+	FMOVQ F5, 6160(R25)
 	ADD $48, R0, R1
 	WORD $0x4d40c822 // ld1r {v2.4s}, [x1]
 	ADD $80, R0, R1
@@ -497,9 +497,9 @@ block9:
 	WORD $0x4e24cc05 // fmla v5.4s, v0.4s, v4.4s
 	VMOV V5.B16, V4.B16
 	WORD $0x4e22cc64 // fmla v4.4s, v3.4s, v2.4s
-	FMOVQ F4, 4096(R25)
+	FMOVQ F4, 8192(R25)
 	WORD $0x4e22cc25 // fmla v5.4s, v1.4s, v2.4s
-	FMOVQ F5, 4112(R25)
+	FMOVQ F5, 8208(R25)
 	ADD $52, R0, R1
 	WORD $0x4d40c822 // ld1r {v2.4s}, [x1]
 	ADD $84, R0, R1
@@ -509,9 +509,9 @@ block9:
 	WORD $0x4e24cc05 // fmla v5.4s, v0.4s, v4.4s
 	VMOV V5.B16, V4.B16
 	WORD $0x4e22cc64 // fmla v4.4s, v3.4s, v2.4s
-	FMOVQ F4, 5120(R25)
+	FMOVQ F4, 10240(R25)
 	WORD $0x4e22cc25 // fmla v5.4s, v1.4s, v2.4s
-	FMOVQ F5, 5136(R25)
+	FMOVQ F5, 10256(R25)
 	ADD $56, R0, R1
 	WORD $0x4d40c822 // ld1r {v2.4s}, [x1]
 	ADD $88, R0, R1
@@ -521,9 +521,9 @@ block9:
 	WORD $0x4e24cc05 // fmla v5.4s, v0.4s, v4.4s
 	VMOV V5.B16, V4.B16
 	WORD $0x4e22cc64 // fmla v4.4s, v3.4s, v2.4s
-	FMOVQ F4, 6144(R25)
+	FMOVQ F4, 12288(R25)
 	WORD $0x4e22cc25 // fmla v5.4s, v1.4s, v2.4s
-	FMOVQ F5, 6160(R25)
+	FMOVQ F5, 12304(R25)
 	CMP $7, R17
 	BEQ done11
 	ADD $60, R0, R1
@@ -535,15 +535,15 @@ block9:
 	WORD $0x4e24cc05 // fmla v5.4s, v0.4s, v4.4s
 	VMOV V5.B16, V0.B16
 	WORD $0x4e22cc60 // fmla v0.4s, v3.4s, v2.4s
-	FMOVQ F0, 7168(R25)
+	FMOVQ F0, 14336(R25)
 	WORD $0x4e22cc25 // fmla v5.4s, v1.4s, v2.4s
-	FMOVQ F5, 7184(R25)
+	FMOVQ F5, 14352(R25)
 	B done11
 mixed10:
 	ADD R22<<2, R21, R0
-	ADD $2048, R0, R1
+	ADD $4096, R0, R1
 	WORD $0x4d40c820 // ld1r {v0.4s}, [x1]
-	ADD $2176, R0, R0
+	ADD $4352, R0, R0
 	WORD $0x4d40c801 // ld1r {v1.4s}, [x0]
 	MOVW 0(R23), R0
 	ADD R0<<0, R24, R1
@@ -606,9 +606,9 @@ mixed10:
 	WORD $0x4ec43866 // zip1 v6.2d, v3.2d, v4.2d
 	WORD $0x4ec47863 // zip2 v3.2d, v3.2d, v4.2d
 	FMOVQ F12, 0(R25)
-	FMOVQ F2, 1024(R25)
-	FMOVQ F6, 2048(R25)
-	FMOVQ F3, 3072(R25)
+	FMOVQ F2, 2048(R25)
+	FMOVQ F6, 4096(R25)
+	FMOVQ F3, 6144(R25)
 	WORD $0x4e8738a2 // zip1 v2.4s, v5.4s, v7.4s
 	WORD $0x4e8b3923 // zip1 v3.4s, v9.4s, v11.4s
 	WORD $0x4ec33844 // zip1 v4.2d, v2.2d, v3.2d
@@ -617,10 +617,10 @@ mixed10:
 	WORD $0x4e8b7925 // zip2 v5.4s, v9.4s, v11.4s
 	WORD $0x4ec53866 // zip1 v6.2d, v3.2d, v5.2d
 	WORD $0x4ec57863 // zip2 v3.2d, v3.2d, v5.2d
-	FMOVQ F4, 4096(R25)
-	FMOVQ F2, 5120(R25)
-	FMOVQ F6, 6144(R25)
-	FMOVQ F3, 7168(R25)
+	FMOVQ F4, 8192(R25)
+	FMOVQ F2, 10240(R25)
+	FMOVQ F6, 12288(R25)
+	FMOVQ F3, 14336(R25)
 	MOVW 16(R23), R0
 	ADD R0<<0, R24, R1
 	FMOVQ 64(R1), F2
@@ -682,9 +682,9 @@ mixed10:
 	WORD $0x4ec33824 // zip1 v4.2d, v1.2d, v3.2d
 	WORD $0x4ec37821 // zip2 v1.2d, v1.2d, v3.2d
 	FMOVQ F2, 16(R25)
-	FMOVQ F0, 1040(R25)
-	FMOVQ F4, 2064(R25)
-	FMOVQ F1, 3088(R25)
+	FMOVQ F0, 2064(R25)
+	FMOVQ F4, 4112(R25)
+	FMOVQ F1, 6160(R25)
 	WORD $0x4e8738a0 // zip1 v0.4s, v5.4s, v7.4s
 	WORD $0x4e8a3921 // zip1 v1.4s, v9.4s, v10.4s
 	WORD $0x4ec13802 // zip1 v2.2d, v0.2d, v1.2d
@@ -693,10 +693,10 @@ mixed10:
 	WORD $0x4e8a7923 // zip2 v3.4s, v9.4s, v10.4s
 	WORD $0x4ec33824 // zip1 v4.2d, v1.2d, v3.2d
 	WORD $0x4ec37821 // zip2 v1.2d, v1.2d, v3.2d
-	FMOVQ F2, 4112(R25)
-	FMOVQ F0, 5136(R25)
-	FMOVQ F4, 6160(R25)
-	FMOVQ F1, 7184(R25)
+	FMOVQ F2, 8208(R25)
+	FMOVQ F0, 10256(R25)
+	FMOVQ F4, 12304(R25)
+	FMOVQ F1, 14352(R25)
 done11:
 	ADD $1, R22, R22
 	CMP R19, R22
@@ -713,9 +713,9 @@ block12:
 	ADD R0, R22, R1
 	ADD R0, R23, R0
 	ADD R24<<2, R23, R2
-	ADD $2048, R2, R3
+	ADD $4096, R2, R3
 	WORD $0x4d40c860 // ld1r {v0.4s}, [x3]
-	ADD $2176, R2, R2
+	ADD $4352, R2, R2
 	WORD $0x4d40c841 // ld1r {v1.4s}, [x2]
 	MOVW 0(R0), R2
 	ADD R2<<0, R25, R3
@@ -778,9 +778,9 @@ block12:
 	WORD $0x4ec43866 // zip1 v6.2d, v3.2d, v4.2d
 	WORD $0x4ec47863 // zip2 v3.2d, v3.2d, v4.2d
 	FMOVQ F12, 0(R1)
-	FMOVQ F2, 1024(R1)
-	FMOVQ F6, 2048(R1)
-	FMOVQ F3, 3072(R1)
+	FMOVQ F2, 2048(R1)
+	FMOVQ F6, 4096(R1)
+	FMOVQ F3, 6144(R1)
 	WORD $0x4e8738a2 // zip1 v2.4s, v5.4s, v7.4s
 	WORD $0x4e8b3923 // zip1 v3.4s, v9.4s, v11.4s
 	WORD $0x4ec33844 // zip1 v4.2d, v2.2d, v3.2d
@@ -789,10 +789,10 @@ block12:
 	WORD $0x4e8b7925 // zip2 v5.4s, v9.4s, v11.4s
 	WORD $0x4ec53866 // zip1 v6.2d, v3.2d, v5.2d
 	WORD $0x4ec57863 // zip2 v3.2d, v3.2d, v5.2d
-	FMOVQ F4, 4096(R1)
-	FMOVQ F2, 5120(R1)
-	FMOVQ F6, 6144(R1)
-	FMOVQ F3, 7168(R1)
+	FMOVQ F4, 8192(R1)
+	FMOVQ F2, 10240(R1)
+	FMOVQ F6, 12288(R1)
+	FMOVQ F3, 14336(R1)
 	MOVW 16(R0), R2
 	ADD R2<<0, R25, R3
 	FMOVQ 64(R3), F2
@@ -854,9 +854,9 @@ block12:
 	WORD $0x4ec33824 // zip1 v4.2d, v1.2d, v3.2d
 	WORD $0x4ec37821 // zip2 v1.2d, v1.2d, v3.2d
 	FMOVQ F2, 16(R1)
-	FMOVQ F0, 1040(R1)
-	FMOVQ F4, 2064(R1)
-	FMOVQ F1, 3088(R1)
+	FMOVQ F0, 2064(R1)
+	FMOVQ F4, 4112(R1)
+	FMOVQ F1, 6160(R1)
 	WORD $0x4e8738a0 // zip1 v0.4s, v5.4s, v7.4s
 	WORD $0x4e8a3921 // zip1 v1.4s, v9.4s, v10.4s
 	WORD $0x4ec13802 // zip1 v2.2d, v0.2d, v1.2d
@@ -865,10 +865,10 @@ block12:
 	WORD $0x4e8a7923 // zip2 v3.4s, v9.4s, v10.4s
 	WORD $0x4ec33824 // zip1 v4.2d, v1.2d, v3.2d
 	WORD $0x4ec37821 // zip2 v1.2d, v1.2d, v3.2d
-	FMOVQ F2, 4112(R1)
-	FMOVQ F0, 5136(R1)
-	FMOVQ F4, 6160(R1)
-	FMOVQ F1, 7184(R1)
+	FMOVQ F2, 8208(R1)
+	FMOVQ F0, 10256(R1)
+	FMOVQ F4, 12304(R1)
+	FMOVQ F1, 14352(R1)
 	ADD $1, R24, R24
 	CMP R21, R24
 	BLT block12
@@ -1115,7 +1115,7 @@ TEXT ·writeFragmentsNEON(SB), 0, $0-24
 	BGE done1
 loop2:
 	ADD R25<<0, R23, R0
-	FMOVQ 3072(R0), F0
+	FMOVQ 6144(R0), F0
 	WORD $0x6ebee401 // fcmgt v1.4s, v0.4s, v30.4s
 	WORD $0x6e7e1c01 // bsl v1.16b, v0.16b, v30.16b
 	WORD $0x4ebfc420 // fminnm v0.4s, v1.4s, v31.4s
@@ -1124,8 +1124,8 @@ loop2:
 	WORD $0x6ebe8c42 // cmeq v2.4s, v2.4s, v30.4s
 	WORD $0x4e621c21 // bic v1.16b, v1.16b, v2.16b
 	WORD $0x3cf96ae2 // ldr q2, [x23, x25]
-	FMOVQ 1024(R0), F3
-	FMOVQ 2048(R0), F4
+	FMOVQ 2048(R0), F3
+	FMOVQ 4096(R0), F4
 	WORD $0x6e20dc42 // fmul v2.4s, v2.4s, v0.4s
 	WORD $0x6e20dc63 // fmul v3.4s, v3.4s, v0.4s
 	WORD $0x6e20dc84 // fmul v4.4s, v4.4s, v0.4s
@@ -1190,7 +1190,7 @@ loop2:
 	WORD $0x4ea01c40 // orr v0.16b, v2.16b, v0.16b
 	WORD $0x4e201c20 // and v0.16b, v1.16b, v0.16b
 	ADD R25<<0, R24, R0
-	FMOVQ F0, 1024(R0)
+	FMOVQ F0, 2048(R0)
 	ADD $16, R25, R25
 	CMP R22, R25
 	BLT loop2
@@ -1240,9 +1240,9 @@ TEXT ·blendOverNEON(SB), 0, $0-24
 	BGE done1
 loop2:
 	ADD R25<<0, R24, R0
-	FMOVQ 1024(R0), F0
+	FMOVQ 2048(R0), F0
 	ADD R25<<0, R23, R1
-	FMOVQ 3072(R1), F1
+	FMOVQ 6144(R1), F1
 	WORD $0x6ebce422 // fcmgt v2.4s, v1.4s, v28.4s
 	WORD $0x6e7c1c22 // bsl v2.16b, v1.16b, v28.16b
 	WORD $0x4ebfc441 // fminnm v1.4s, v2.4s, v31.4s
@@ -1311,8 +1311,8 @@ loop2:
 	VMOV V1.B16, V13.B16
 	WORD $0x4e2ccc4d // fmla v13.4s, v2.4s, v12.4s
 	WORD $0x3cf96ae2 // ldr q2, [x23, x25]
-	FMOVQ 1024(R1), F12
-	FMOVQ 2048(R1), F14
+	FMOVQ 2048(R1), F12
+	FMOVQ 4096(R1), F14
 	WORD $0x4ea5cc82 // fmls v2.4s, v4.4s, v5.4s
 	WORD $0x4ea8ccec // fmls v12.4s, v7.4s, v8.4s
 	WORD $0x4eaacc6e // fmls v14.4s, v3.4s, v10.4s
@@ -1404,9 +1404,9 @@ loop2:
 	WORD $0x3cf96b00 // ldr q0, [x24, x25]
 	WORD $0x6ebc8c00 // cmeq v0.4s, v0.4s, v28.4s
 	WORD $0x6e205800 // mvn v0.16b, v0.16b
-	FMOVQ 1024(R0), F2
+	FMOVQ 2048(R0), F2
 	WORD $0x6e621c20 // bsl v0.16b, v1.16b, v2.16b
-	FMOVQ F0, 1024(R0)
+	FMOVQ F0, 2048(R0)
 	ADD $16, R25, R25
 	CMP R22, R25
 	BLT loop2
@@ -1695,7 +1695,7 @@ TEXT ·fillNEON(SB), 0, $0-24
 	MOVD n+16(FP), R14
 	MOVD $-1, R21
 	MOVD $0, R12
-	MOVW 66188(R13), R0
+	MOVW 131724(R13), R0
 	LSL $2, R0, R24
 triangle1:
 	ADD $1, R21, R21
@@ -1716,7 +1716,7 @@ triangle1:
 	ADD R1, R13, R22
 	LSL $2, R2, R1
 	ADD R1, R22, R15
-	ADD $66184, R13, R1
+	ADD $131720, R13, R1
 	WORD $0x4d40c834 // ld1r {v20.4s}, [x1]
 	FMOVQ 48(R26), F31
 	ADD $5632, R0, R1
@@ -1803,9 +1803,9 @@ row5:
 	WORD $0x4ea21fff // orr v31.16b, v31.16b, v2.16b
 	WORD $0x6ea21c23 // bit v3.16b, v1.16b, v2.16b
 	FMOVQ F3, 0(R25)
-	FMOVQ 32832(R25), F1
+	FMOVQ 65600(R25), F1
 	WORD $0x6e611e82 // bsl v2.16b, v20.16b, v1.16b
-	FMOVQ F2, 32832(R25)
+	FMOVQ F2, 65600(R25)
 	WORD $0x4eb787de // add v30.4s, v30.4s, v23.4s
 	WORD $0x4eb687bd // add v29.4s, v29.4s, v22.4s
 	WORD $0x4eb5879c // add v28.4s, v28.4s, v21.4s
@@ -1821,9 +1821,9 @@ row5:
 	WORD $0x4ea11fff // orr v31.16b, v31.16b, v1.16b
 	WORD $0x6ea11c02 // bit v2.16b, v0.16b, v1.16b
 	FMOVQ F2, 16(R25)
-	FMOVQ 32848(R25), F0
+	FMOVQ 65616(R25), F0
 	WORD $0x6e601e81 // bsl v1.16b, v20.16b, v0.16b
-	FMOVQ F1, 32848(R25)
+	FMOVQ F1, 65616(R25)
 	WORD $0x4eb7877b // add v27.4s, v27.4s, v23.4s
 	WORD $0x4eb6875a // add v26.4s, v26.4s, v22.4s
 	WORD $0x4eb58739 // add v25.4s, v25.4s, v21.4s
@@ -1843,16 +1843,16 @@ next4:
 	CMP $0, R0
 	CSET NE, R0
 	ADD R12<<2, R13, R1
-	MOVW R21, 65664(R1)
-	MOVW 66184(R13), R1
+	MOVW R21, 131200(R1)
+	MOVW 131720(R13), R1
 	MOVD $96, R2
 	MUL R2, R0, R2
 	ADD R2, R1, R1
-	MOVW R1, 66184(R13)
+	MOVW R1, 131720(R13)
 	ADD R0, R12, R12
 	B triangle1
 done2:
-	MOVW R12, 66180(R13)
+	MOVW R12, 131716(R13)
 	RET
 
 TEXT ·fillLayersNEON(SB), 0, $0-24
@@ -1868,7 +1868,7 @@ TEXT ·fillLayersNEON(SB), 0, $0-24
 	MOVD n+16(FP), R11
 	MOVD $-1, R17
 	MOVD $0, R10
-	MOVW 66188(R23), R0
+	MOVW 131724(R23), R0
 	LSL $2, R0, R21
 triangle1:
 	ADD $1, R17, R17
@@ -1889,7 +1889,7 @@ triangle1:
 	ADD R1, R23, R19
 	LSL $2, R2, R1
 	ADD R1, R19, R12
-	ADD $66184, R23, R1
+	ADD $131720, R23, R1
 	WORD $0x4d40c831 // ld1r {v17.4s}, [x1]
 	FMOVQ 48(R26), F29
 	ADD $5632, R0, R1
@@ -1980,7 +1980,7 @@ row5:
 	WORD $0x4e201c3f // and v31.16b, v1.16b, v0.16b
 	VMOV V17.B16, V30.B16
 	SUB R23, R22, R0
-	MOVD 66200(R23), R1
+	MOVD 131736(R23), R1
 	ADD R1, R0, R25
 	MOVD $0, R24
 layer8:
@@ -1990,12 +1990,12 @@ layer8:
 	WORD $0x6e601fe2 // bsl v2.16b, v31.16b, v0.16b
 	FMOVQ F2, 0(R25)
 	WORD $0x6ea11c1f // bit v31.16b, v0.16b, v1.16b
-	FMOVQ 32832(R25), F0
+	FMOVQ 65600(R25), F0
 	VMOV V1.B16, V2.B16
 	WORD $0x6e601fc2 // bsl v2.16b, v30.16b, v0.16b
-	FMOVQ F2, 32832(R25)
+	FMOVQ F2, 65600(R25)
 	WORD $0x6ea11c1e // bit v30.16b, v0.16b, v1.16b
-	ADD $65664, R25, R25
+	ADD $131200, R25, R25
 	ADD $1, R24, R24
 	CMP $64, R24
 	BGE placed6
@@ -2003,10 +2003,10 @@ layer8:
 	WORD $0x9e660000 // fmov x0, d0
 	CBNZ R0, layer8
 placed6:
-	MOVW 66192(R23), R0
+	MOVW 131728(R23), R0
 	CMP R0, R24
 	CSEL GT, R24, R0, R0
-	MOVW R0, 66192(R23)
+	MOVW R0, 131728(R23)
 inserted7:
 	WORD $0x4eb4879c // add v28.4s, v28.4s, v20.4s
 	WORD $0x4eb3877b // add v27.4s, v27.4s, v19.4s
@@ -2027,7 +2027,7 @@ inserted7:
 	WORD $0x4e201c3f // and v31.16b, v1.16b, v0.16b
 	VMOV V17.B16, V30.B16
 	SUB R23, R22, R0
-	MOVD 66200(R23), R1
+	MOVD 131736(R23), R1
 	ADD R1, R0, R25
 	MOVD $0, R24
 layer11:
@@ -2037,12 +2037,12 @@ layer11:
 	WORD $0x6e601fe2 // bsl v2.16b, v31.16b, v0.16b
 	FMOVQ F2, 16(R25)
 	WORD $0x6ea11c1f // bit v31.16b, v0.16b, v1.16b
-	FMOVQ 32848(R25), F0
+	FMOVQ 65616(R25), F0
 	VMOV V1.B16, V2.B16
 	WORD $0x6e601fc2 // bsl v2.16b, v30.16b, v0.16b
-	FMOVQ F2, 32848(R25)
+	FMOVQ F2, 65616(R25)
 	WORD $0x6ea11c1e // bit v30.16b, v0.16b, v1.16b
-	ADD $65664, R25, R25
+	ADD $131200, R25, R25
 	ADD $1, R24, R24
 	CMP $64, R24
 	BGE placed9
@@ -2050,10 +2050,10 @@ layer11:
 	WORD $0x9e660000 // fmov x0, d0
 	CBNZ R0, layer11
 placed9:
-	MOVW 66192(R23), R0
+	MOVW 131728(R23), R0
 	CMP R0, R24
 	CSEL GT, R24, R0, R0
-	MOVW R0, 66192(R23)
+	MOVW R0, 131728(R23)
 inserted10:
 	WORD $0x4eb48739 // add v25.4s, v25.4s, v20.4s
 	WORD $0x4eb38718 // add v24.4s, v24.4s, v19.4s
@@ -2074,16 +2074,16 @@ next4:
 	CMP $0, R0
 	CSET NE, R0
 	ADD R10<<2, R23, R1
-	MOVW R17, 65664(R1)
-	MOVW 66184(R23), R1
+	MOVW R17, 131200(R1)
+	MOVW 131720(R23), R1
 	MOVD $96, R2
 	MUL R2, R0, R2
 	ADD R2, R1, R1
-	MOVW R1, 66184(R23)
+	MOVW R1, 131720(R23)
 	ADD R0, R10, R10
 	B triangle1
 done2:
-	MOVW R10, 66180(R23)
+	MOVW R10, 131716(R23)
 	RET
 
 TEXT ·fillWindingNEON(SB), 0, $0-24
@@ -2099,7 +2099,7 @@ TEXT ·fillWindingNEON(SB), 0, $0-24
 	MOVD n+16(FP), R14
 	MOVD $-1, R24
 	MOVD $0, R12
-	MOVW 66188(R13), R0
+	MOVW 131724(R13), R0
 	LSL $2, R0, R22
 triangle1:
 	ADD $1, R24, R24
@@ -2206,10 +2206,10 @@ row5:
 	WORD $0x6ea4e421 // fcmgt v1.4s, v1.4s, v4.4s
 	WORD $0x4f305464 // shl v4.4s, v3.4s, #16
 	WORD $0x6e631c81 // bsl v1.16b, v4.16b, v3.16b
-	FMOVQ 32832(R25), F3
+	FMOVQ 65600(R25), F3
 	WORD $0x4e211c41 // and v1.16b, v2.16b, v1.16b
 	WORD $0x4ea18461 // add v1.4s, v3.4s, v1.4s
-	FMOVQ F1, 32832(R25)
+	FMOVQ F1, 65600(R25)
 	WORD $0x4eb887ff // add v31.4s, v31.4s, v24.4s
 	WORD $0x4eb787de // add v30.4s, v30.4s, v23.4s
 	WORD $0x4eb687bd // add v29.4s, v29.4s, v22.4s
@@ -2226,10 +2226,10 @@ row5:
 	WORD $0x6ea3e400 // fcmgt v0.4s, v0.4s, v3.4s
 	WORD $0x4f305443 // shl v3.4s, v2.4s, #16
 	WORD $0x6e621c60 // bsl v0.16b, v3.16b, v2.16b
-	FMOVQ 32848(R25), F2
+	FMOVQ 65616(R25), F2
 	WORD $0x4e201c20 // and v0.16b, v1.16b, v0.16b
 	WORD $0x4ea08440 // add v0.4s, v2.4s, v0.4s
-	FMOVQ F0, 32848(R25)
+	FMOVQ F0, 65616(R25)
 	WORD $0x4eb8879c // add v28.4s, v28.4s, v24.4s
 	WORD $0x4eb7877b // add v27.4s, v27.4s, v23.4s
 	WORD $0x4eb6875a // add v26.4s, v26.4s, v22.4s
@@ -2249,16 +2249,16 @@ next4:
 	CMP $0, R0
 	CSET NE, R0
 	ADD R12<<2, R13, R1
-	MOVW R24, 65664(R1)
-	MOVW 66184(R13), R1
+	MOVW R24, 131200(R1)
+	MOVW 131720(R13), R1
 	MOVD $96, R2
 	MUL R2, R0, R2
 	ADD R2, R1, R1
-	MOVW R1, 66184(R13)
+	MOVW R1, 131720(R13)
 	ADD R0, R12, R12
 	B triangle1
 done2:
-	MOVW R12, 66180(R13)
+	MOVW R12, 131716(R13)
 	RET
 
 TEXT ·depthTestNEON(SB), 0, $0-24
@@ -2274,9 +2274,9 @@ loop2:
 	WORD $0x3cf96ac1 // ldr q1, [x22, x25]
 	WORD $0x6ea1e400 // fcmgt v0.4s, v0.4s, v1.4s
 	ADD R25<<0, R24, R0
-	FMOVQ 32832(R0), F1
+	FMOVQ 65600(R0), F1
 	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
-	FMOVQ F0, 32832(R0)
+	FMOVQ F0, 65600(R0)
 	ADD $16, R25, R25
 	CMP R23, R25
 	BLT loop2
@@ -3238,8 +3238,8 @@ TEXT ·normalizeNEON(SB), 0, $0-16
 loop2:
 	WORD $0x3cf96b00 // ldr q0, [x24, x25]
 	ADD R25<<0, R24, R0
-	FMOVQ 1024(R0), F1
-	FMOVQ 2048(R0), F2
+	FMOVQ 2048(R0), F1
+	FMOVQ 4096(R0), F2
 	WORD $0x6e20dc03 // fmul v3.4s, v0.4s, v0.4s
 	WORD $0x4e21cc23 // fmla v3.4s, v1.4s, v1.4s
 	WORD $0x4e22cc43 // fmla v3.4s, v2.4s, v2.4s
@@ -3250,8 +3250,8 @@ loop2:
 	WORD $0x6e23dc21 // fmul v1.4s, v1.4s, v3.4s
 	WORD $0x6e23dc42 // fmul v2.4s, v2.4s, v3.4s
 	WORD $0x3cb96b00 // str q0, [x24, x25]
-	FMOVQ F1, 1024(R0)
-	FMOVQ F2, 2048(R0)
+	FMOVQ F1, 2048(R0)
+	FMOVQ F2, 4096(R0)
 	ADD $16, R25, R25
 	CMP R23, R25
 	BLT loop2
@@ -3347,8 +3347,8 @@ TEXT ·lightMatteNEON(SB), 0, $56-48
 loop2:
 	WORD $0x3cf96ae0 // ldr q0, [x23, x25]
 	ADD R25<<0, R23, R0
-	FMOVQ 1024(R0), F1
-	FMOVQ 2048(R0), F2
+	FMOVQ 2048(R0), F1
+	FMOVQ 4096(R0), F2
 	WORD $0x3cf96aa3 // ldr q3, [x21, x25]
 	WORD $0x6ebde444 // fcmgt v4.4s, v2.4s, v29.4s
 	WORD $0x6e7d1c44 // bsl v4.16b, v2.16b, v29.16b
@@ -3406,7 +3406,7 @@ loop2:
 	WORD $0x4e23cc80 // fmla v0.4s, v4.4s, v3.4s
 	WORD $0x3cb96b01 // str q1, [x24, x25]
 	ADD R25<<0, R24, R0
-	FMOVQ F0, 1024(R0)
+	FMOVQ F0, 2048(R0)
 	ADD $16, R25, R25
 	CMP R22, R25
 	BLT loop2
@@ -3527,8 +3527,8 @@ TEXT ·lightGlossyNEON(SB), 0, $184-48
 loop2:
 	WORD $0x3cf96ae0 // ldr q0, [x23, x25]
 	ADD R25<<0, R23, R0
-	FMOVQ 1024(R0), F1
-	FMOVQ 2048(R0), F2
+	FMOVQ 2048(R0), F1
+	FMOVQ 4096(R0), F2
 	WORD $0x6ebfe443 // fcmgt v3.4s, v2.4s, v31.4s
 	WORD $0x6e7f1c43 // bsl v3.16b, v2.16b, v31.16b
 	WORD $0x6e23df23 // fmul v3.4s, v25.4s, v3.4s
@@ -3624,7 +3624,7 @@ loop2:
 	WORD $0x4e23cca0 // fmla v0.4s, v5.4s, v3.4s
 	WORD $0x3cb96b01 // str q1, [x24, x25]
 	ADD R25<<0, R24, R0
-	FMOVQ F0, 1024(R0)
+	FMOVQ F0, 2048(R0)
 	ADD $16, R25, R25
 	CMP R22, R25
 	BLT loop2
@@ -3711,8 +3711,8 @@ TEXT ·lightMappedNEON(SB), 0, $280-56
 loop2:
 	WORD $0x3cf96ae0 // ldr q0, [x23, x25]
 	ADD R25<<0, R23, R0
-	FMOVQ 1024(R0), F1
-	FMOVQ 2048(R0), F2
+	FMOVQ 2048(R0), F1
+	FMOVQ 4096(R0), F2
 	WORD $0x3cf96a83 // ldr q3, [x20, x25]
 	WORD $0x6f300464 // ushr v4.4s, v3.4s, #16
 	WORD $0x4e381c84 // and v4.16b, v4.16b, v24.16b
@@ -3870,7 +3870,7 @@ loop2:
 	WORD $0x4e23cd20 // fmla v0.4s, v9.4s, v3.4s
 	WORD $0x3cb96b01 // str q1, [x24, x25]
 	ADD R25<<0, R24, R0
-	FMOVQ F0, 1024(R0)
+	FMOVQ F0, 2048(R0)
 	ADD $16, R25, R25
 	CMP R22, R25
 	BLT loop2
@@ -3928,9 +3928,9 @@ loop2:
 	WORD $0x3cb96b00 // str q0, [x24, x25]
 	WORD $0x3cf96ae0 // ldr q0, [x23, x25]
 	ADD R25<<0, R24, R0
-	FMOVQ 1024(R0), F1
+	FMOVQ 2048(R0), F1
 	WORD $0x6e20dc20 // fmul v0.4s, v1.4s, v0.4s
-	FMOVQ F0, 1024(R0)
+	FMOVQ F0, 2048(R0)
 	ADD $16, R25, R25
 	CMP R22, R25
 	BLT loop2
@@ -3957,8 +3957,8 @@ TEXT ·applyNormalMapNEON(SB), 0, $0-40
 loop2:
 	WORD $0x3cf96b00 // ldr q0, [x24, x25]
 	ADD R25<<0, R24, R0
-	FMOVQ 1024(R0), F1
-	FMOVQ 2048(R0), F2
+	FMOVQ 2048(R0), F1
+	FMOVQ 4096(R0), F2
 	WORD $0x6e20dc03 // fmul v3.4s, v0.4s, v0.4s
 	WORD $0x4e21cc23 // fmla v3.4s, v1.4s, v1.4s
 	WORD $0x4e22cc43 // fmla v3.4s, v2.4s, v2.4s
@@ -3970,11 +3970,11 @@ loop2:
 	WORD $0x6e23dc42 // fmul v2.4s, v2.4s, v3.4s
 	WORD $0x3cf96ae3 // ldr q3, [x23, x25]
 	ADD R25<<0, R23, R1
-	FMOVQ 1024(R1), F4
-	FMOVQ 2048(R1), F5
-	FMOVQ 3072(R1), F6
-	FMOVQ 4096(R1), F7
-	FMOVQ 5120(R1), F8
+	FMOVQ 2048(R1), F4
+	FMOVQ 4096(R1), F5
+	FMOVQ 6144(R1), F6
+	FMOVQ 8192(R1), F7
+	FMOVQ 10240(R1), F8
 	WORD $0x6e23dc09 // fmul v9.4s, v0.4s, v3.4s
 	WORD $0x4e24cc29 // fmla v9.4s, v1.4s, v4.4s
 	WORD $0x4e25cc49 // fmla v9.4s, v2.4s, v5.4s
@@ -4035,8 +4035,8 @@ loop2:
 	WORD $0x4e2bcce1 // fmla v1.4s, v7.4s, v11.4s
 	WORD $0x4e2bcd02 // fmla v2.4s, v8.4s, v11.4s
 	WORD $0x3cb96b00 // str q0, [x24, x25]
-	FMOVQ F1, 1024(R0)
-	FMOVQ F2, 2048(R0)
+	FMOVQ F1, 2048(R0)
+	FMOVQ F2, 4096(R0)
 	ADD $16, R25, R25
 	CMP R22, R25
 	BLT loop2
@@ -4114,7 +4114,7 @@ loop2:
 	WORD $0x4ea3cc05 // fmls v5.4s, v0.4s, v3.4s
 	WORD $0x6e25dc20 // fmul v0.4s, v1.4s, v5.4s
 	ADD R25<<0, R22, R0
-	FMOVQ 1024(R0), F1
+	FMOVQ 2048(R0), F1
 	WORD $0x4e22cc20 // fmla v0.4s, v1.4s, v2.4s
 	WORD $0x3cb96b00 // str q0, [x24, x25]
 	WORD $0x3cb96ae4 // str q4, [x23, x25]
@@ -4188,7 +4188,7 @@ loop2:
 	FMOVQ 64(R26), F4
 	WORD $0x4e22cf44 // fmla v4.4s, v26.4s, v2.4s
 	ADD R25<<0, R23, R0
-	FMOVQ 1024(R0), F2
+	FMOVQ 2048(R0), F2
 	WORD $0x4e24cc62 // fmla v2.4s, v3.4s, v4.4s
 	WORD $0x4e22cc20 // fmla v0.4s, v1.4s, v2.4s
 	WORD $0x3cb96b00 // str q0, [x24, x25]
@@ -4229,7 +4229,7 @@ loop2:
 	WORD $0x3cf96ae2 // ldr q2, [x23, x25]
 	WORD $0x4e22cfc1 // fmla v1.4s, v30.4s, v2.4s
 	ADD R25<<0, R23, R0
-	FMOVQ 1024(R0), F2
+	FMOVQ 2048(R0), F2
 	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
 	WORD $0x3cf96aa2 // ldr q2, [x21, x25]
 	WORD $0x4ea0d421 // fsub v1.4s, v1.4s, v0.4s
@@ -4274,8 +4274,8 @@ loop2:
 	WORD $0x6e25dc43 // fmul v3.4s, v2.4s, v5.4s
 	WORD $0x3cf96b04 // ldr q4, [x24, x25]
 	ADD R25<<0, R24, R0
-	FMOVQ 1024(R0), F6
-	FMOVQ 2048(R0), F7
+	FMOVQ 2048(R0), F6
+	FMOVQ 4096(R0), F7
 	WORD $0x6e3edc88 // fmul v8.4s, v4.4s, v30.4s
 	WORD $0x6e3ddcc9 // fmul v9.4s, v6.4s, v29.4s
 	WORD $0x6e3cdcea // fmul v10.4s, v7.4s, v28.4s
@@ -4284,8 +4284,8 @@ loop2:
 	WORD $0x6e23dd43 // fmul v3.4s, v10.4s, v3.4s
 	WORD $0x3cb96aeb // str q11, [x23, x25]
 	ADD R25<<0, R23, R1
-	FMOVQ F12, 1024(R1)
-	FMOVQ F3, 2048(R1)
+	FMOVQ F12, 2048(R1)
+	FMOVQ F3, 4096(R1)
 	FMOVQ 64(R26), F3
 	WORD $0x4ea1cc03 // fmls v3.4s, v0.4s, v1.4s
 	WORD $0x6e23dc80 // fmul v0.4s, v4.4s, v3.4s
@@ -4296,8 +4296,8 @@ loop2:
 	WORD $0x4e22cd21 // fmla v1.4s, v9.4s, v2.4s
 	WORD $0x4e22cd43 // fmla v3.4s, v10.4s, v2.4s
 	WORD $0x3cb96b00 // str q0, [x24, x25]
-	FMOVQ F1, 1024(R0)
-	FMOVQ F3, 2048(R0)
+	FMOVQ F1, 2048(R0)
+	FMOVQ F3, 4096(R0)
 	ADD $16, R25, R25
 	CMP R22, R25
 	BLT loop2
@@ -4342,10 +4342,10 @@ TEXT ·addTransmissionNEON(SB), 0, $0-32
 loop2:
 	WORD $0x3cf96ae0 // ldr q0, [x23, x25]
 	ADD R25<<0, R23, R0
-	FMOVQ 1024(R0), F1
-	FMOVQ 2048(R0), F2
+	FMOVQ 2048(R0), F1
+	FMOVQ 4096(R0), F2
 	ADD R25<<0, R21, R0
-	FMOVQ 1024(R0), F3
+	FMOVQ 2048(R0), F3
 	WORD $0x6f280464 // ushr v4.4s, v3.4s, #24
 	WORD $0x4e3e1c84 // and v4.16b, v4.16b, v30.16b
 	WORD $0x4e21d884 // scvtf v4.4s, v4.4s
@@ -4389,8 +4389,8 @@ loop2:
 	WORD $0x4e25cf23 // fmla v3.4s, v25.4s, v5.4s
 	WORD $0x3cf96b08 // ldr q8, [x24, x25]
 	ADD R25<<0, R24, R0
-	FMOVQ 1024(R0), F9
-	FMOVQ 2048(R0), F10
+	FMOVQ 2048(R0), F9
+	FMOVQ 4096(R0), F10
 	WORD $0x4ea6d400 // fsub v0.4s, v0.4s, v6.4s
 	WORD $0x4ea6d421 // fsub v1.4s, v1.4s, v6.4s
 	WORD $0x4ea6d442 // fsub v2.4s, v2.4s, v6.4s
@@ -4412,11 +4412,11 @@ loop2:
 	WORD $0x6e20dd23 // fmul v3.4s, v9.4s, v0.4s
 	WORD $0x6e20dd40 // fmul v0.4s, v10.4s, v0.4s
 	WORD $0x3cb96b01 // str q1, [x24, x25]
-	FMOVQ F3, 1024(R0)
-	FMOVQ F0, 2048(R0)
-	FMOVQ 3072(R0), F0
+	FMOVQ F3, 2048(R0)
+	FMOVQ F0, 4096(R0)
+	FMOVQ 6144(R0), F0
 	WORD $0x6e22dc00 // fmul v0.4s, v0.4s, v2.4s
-	FMOVQ F0, 3072(R0)
+	FMOVQ F0, 6144(R0)
 	ADD $16, R25, R25
 	CMP R22, R25
 	BLT loop2
@@ -6526,7 +6526,7 @@ loop4:
 	WORD $0x4ea4d416 // fsub v22.4s, v0.4s, v4.4s
 	WORD $0x4e24d417 // fadd v23.4s, v0.4s, v4.4s
 	FMOVQ 1856(R26), F31
-	FMOVQ 1872(R26), F30
+	FMOVQ 1856(R26), F30
 	FMOVQ 864(R26), F29
 	FMOVQ 864(R26), F28
 	VMOV V23.B16, V27.B16
@@ -6818,7 +6818,7 @@ loop2:
 	WORD $0x6e2cdd6b // fmul v11.4s, v11.4s, v12.4s
 	WORD $0x4eabd54a // fsub v10.4s, v10.4s, v11.4s
 	WORD $0x4ea0f94b // fabs v11.4s, v10.4s
-	FMOVQ 1888(R26), F12
+	FMOVQ 1872(R26), F12
 	WORD $0x6eabe58b // fcmgt v11.4s, v12.4s, v11.4s
 	WORD $0x4ea99cc6 // mul v6.4s, v6.4s, v9.4s
 	WORD $0x4ea79d07 // mul v7.4s, v8.4s, v7.4s
@@ -6949,7 +6949,7 @@ loop2:
 	WORD $0x4e0900a0 // tbl v0.16b, {v5.16b}, v9.16b
 	FMOVQ F0, 4608(R1)
 	WORD $0x4ea0f960 // fabs v0.4s, v11.4s
-	FMOVQ 1904(R26), F1
+	FMOVQ 1888(R26), F1
 	WORD $0x6ea0e420 // fcmgt v0.4s, v1.4s, v0.4s
 	WORD $0x4e631c00 // bic v0.16b, v0.16b, v3.16b
 	WORD $0x4eac84e1 // add v1.4s, v7.4s, v12.4s
@@ -6962,7 +6962,7 @@ loop2:
 	WORD $0x6ea48463 // sub v3.4s, v3.4s, v4.4s
 	WORD $0x4ea36421 // smax v1.4s, v1.4s, v3.4s
 	WORD $0x4ebf6421 // smax v1.4s, v1.4s, v31.4s
-	FMOVQ 1920(R26), F3
+	FMOVQ 1904(R26), F3
 	WORD $0x4ea335c3 // cmgt v3.4s, v14.4s, v3.4s
 	WORD $0x4e231c03 // and v3.16b, v0.16b, v3.16b
 	WORD $0x4e261c63 // and v3.16b, v3.16b, v6.16b
@@ -7038,7 +7038,7 @@ loop2:
 	WORD $0x4ea864c6 // smax v6.4s, v6.4s, v8.4s
 	FMOVQ 16(RSP), F9
 	WORD $0x4ea96cc6 // smin v6.4s, v6.4s, v9.4s
-	FMOVQ 1936(R26), F10
+	FMOVQ 1920(R26), F10
 	WORD $0x4e6a1cc6 // bic v6.16b, v6.16b, v10.16b
 	WORD $0x4ea36c2a // smin v10.4s, v1.4s, v3.4s
 	WORD $0x4ea56d4a // smin v10.4s, v10.4s, v5.4s
@@ -7088,7 +7088,7 @@ loop2:
 	WORD $0x6e38def9 // fmul v25.4s, v23.4s, v24.4s
 	WORD $0x4eb9d6d6 // fsub v22.4s, v22.4s, v25.4s
 	WORD $0x4ea0fad9 // fabs v25.4s, v22.4s
-	FMOVQ 1888(R26), F26
+	FMOVQ 1872(R26), F26
 	WORD $0x6eb9e759 // fcmgt v25.4s, v26.4s, v25.4s
 	WORD $0x4eb39ddb // mul v27.4s, v14.4s, v19.4s
 	WORD $0x4eaf9e5c // mul v28.4s, v18.4s, v15.4s
@@ -7145,10 +7145,10 @@ loop2:
 	FMOVQ F28, 144(RSP)
 	WORD $0x4ea0fafc // fabs v28.4s, v23.4s
 	FMOVQ F20, 160(RSP)
-	FMOVQ 1968(R26), F20
+	FMOVQ 1952(R26), F20
 	WORD $0x6e34df94 // fmul v20.4s, v28.4s, v20.4s
 	FMOVQ F24, 176(RSP)
-	FMOVQ 1952(R26), F24
+	FMOVQ 1936(R26), F24
 	WORD $0x4e34d714 // fadd v20.4s, v24.4s, v20.4s
 	WORD $0x6ebee778 // fcmgt v24.4s, v27.4s, v30.4s
 	WORD $0x6e7b1fd8 // bsl v24.16b, v30.16b, v27.16b
@@ -7178,9 +7178,9 @@ loop2:
 	WORD $0x6ebce6b5 // fcmgt v21.4s, v21.4s, v28.4s
 	WORD $0x4e371eb7 // and v23.16b, v21.16b, v23.16b
 	WORD $0x4e251ea5 // and v5.16b, v21.16b, v5.16b
-	FMOVQ 1872(R26), F24
+	FMOVQ 1856(R26), F24
 	WORD $0x6e781e95 // bsl v21.16b, v20.16b, v24.16b
-	FMOVQ 1984(R26), F20
+	FMOVQ 1968(R26), F20
 	WORD $0x6e34dca5 // fmul v5.4s, v5.4s, v20.4s
 	WORD $0x4ea1b8a5 // fcvtzs v5.4s, v5.4s
 	WORD $0x6e34deb4 // fmul v20.4s, v21.4s, v20.4s
@@ -7197,7 +7197,7 @@ loop2:
 	WORD $0x6e205b18 // mvn v24.16b, v24.16b
 	WORD $0x4ea866f7 // smax v23.4s, v23.4s, v8.4s
 	WORD $0x4eb78697 // add v23.4s, v20.4s, v23.4s
-	FMOVQ 2000(R26), F27
+	FMOVQ 1984(R26), F27
 	WORD $0x4eb73777 // cmgt v23.4s, v27.4s, v23.4s
 	WORD $0x4eb71f17 // orr v23.16b, v24.16b, v23.16b
 	WORD $0x4e771d6b // bic v11.16b, v11.16b, v23.16b
@@ -7242,7 +7242,7 @@ loop2:
 	WORD $0x6ebae529 // fcmgt v9.4s, v9.4s, v26.4s
 	WORD $0x4f210421 // sshr v1.4s, v1.4s, #31
 	WORD $0x4ead1c21 // orr v1.16b, v1.16b, v13.16b
-	FMOVQ 2016(R26), F10
+	FMOVQ 2000(R26), F10
 	WORD $0x4eaa9c21 // mul v1.4s, v1.4s, v10.4s
 	WORD $0x6e601c29 // bsl v9.16b, v1.16b, v0.16b
 	WORD $0x3cb96b09 // str q9, [x24, x25]
@@ -7380,8 +7380,8 @@ done1:
 
 TEXT ·toneMapNEON(SB), 0, $0-24
 	MOVD $constants<>(SB), R26
-	FMOVQ 2032(R26), F30
-	FMOVQ 2048(R26), F29
+	FMOVQ 2016(R26), F30
+	FMOVQ 2032(R26), F29
 	FMOVQ 976(R26), F28
 	MOVD c+0(FP), R24
 	MOVW gain+8(FP), R0
@@ -7394,8 +7394,8 @@ TEXT ·toneMapNEON(SB), 0, $0-24
 loop2:
 	WORD $0x3cf96b00 // ldr q0, [x24, x25]
 	ADD R25<<0, R24, R0
-	FMOVQ 1024(R0), F1
-	FMOVQ 2048(R0), F2
+	FMOVQ 2048(R0), F1
+	FMOVQ 4096(R0), F2
 	WORD $0x6e3fdc00 // fmul v0.4s, v0.4s, v31.4s
 	WORD $0x6e3fdc21 // fmul v1.4s, v1.4s, v31.4s
 	WORD $0x6e3fdc42 // fmul v2.4s, v2.4s, v31.4s
@@ -7412,8 +7412,8 @@ loop2:
 	WORD $0x6e23dc21 // fmul v1.4s, v1.4s, v3.4s
 	WORD $0x6e23dc42 // fmul v2.4s, v2.4s, v3.4s
 	WORD $0x3cb96b00 // str q0, [x24, x25]
-	FMOVQ F1, 1024(R0)
-	FMOVQ F2, 2048(R0)
+	FMOVQ F1, 2048(R0)
+	FMOVQ F2, 4096(R0)
 	ADD $16, R25, R25
 	CMP R23, R25
 	BLT loop2
@@ -7431,8 +7431,8 @@ TEXT ·shadePlainNEON(SB), 0, $0-32
 	FMOVQ 256(R26), F22
 	FMOVQ 384(R26), F21
 	FMOVQ 48(R26), F17
-	FMOVQ 2032(R26), F13
-	FMOVQ 2048(R26), F12
+	FMOVQ 2016(R26), F13
+	FMOVQ 2032(R26), F12
 	FMOVQ 976(R26), F11
 	FMOVQ 1792(R26), F10
 	MOVD b+0(FP), R22
@@ -7460,7 +7460,7 @@ pipeline2:
 	BGE skip3
 	WORD $0x3cf96b00 // ldr q0, [x24, x25]
 	ADD R25<<0, R24, R0
-	FMOVQ 1024(R0), F1
+	FMOVQ 2048(R0), F1
 	VMOV V1.B16, V2.B16
 	WORD $0x4e20ce02 // fmla v2.4s, v16.4s, v0.4s
 	VMOV V1.B16, V3.B16
@@ -7535,9 +7535,9 @@ skip3:
 	FMOVQ -16(R0), F1
 	WORD $0x6eb18c21 // cmeq v1.4s, v1.4s, v17.4s
 	WORD $0x6e205821 // mvn v1.16b, v1.16b
-	FMOVQ 1008(R0), F2
+	FMOVQ 2032(R0), F2
 	WORD $0x6e621c01 // bsl v1.16b, v0.16b, v2.16b
-	FMOVQ F1, 1008(R0)
+	FMOVQ F1, 2032(R0)
 skip4:
 	VMOV V20.B16, V31.B16
 	VMOV V19.B16, V30.B16
@@ -7559,7 +7559,7 @@ TEXT ·shadeTexturedNEON(SB), 0, $200-40
 	FMOVQ 256(R26), F19
 	FMOVQ 384(R26), F18
 	FMOVQ 48(R26), F17
-	FMOVQ 2032(R26), F10
+	FMOVQ 2016(R26), F10
 	FMOVQ 416(R26), F9
 	MOVD b+0(FP), R22
 	MOVD l+8(FP), R24
@@ -7694,7 +7694,7 @@ pipeline2:
 	WORD $0x6e24dc00 // fmul v0.4s, v0.4s, v4.4s
 	WORD $0x3cf96b03 // ldr q3, [x24, x25]
 	ADD R25<<0, R24, R0
-	FMOVQ 1024(R0), F4
+	FMOVQ 2048(R0), F4
 	VMOV V4.B16, V16.B16
 	WORD $0x4e23cc30 // fmla v16.4s, v1.4s, v3.4s
 	VMOV V4.B16, V15.B16
@@ -7708,7 +7708,7 @@ skip3:
 	WORD $0x6e6a1fa1 // bsl v1.16b, v29.16b, v10.16b
 	WORD $0x6ea1e402 // fcmgt v2.4s, v0.4s, v1.4s
 	WORD $0x6e611c02 // bsl v2.16b, v0.16b, v1.16b
-	FMOVQ 2048(R26), F0
+	FMOVQ 2032(R26), F0
 	WORD $0x4e20d440 // fadd v0.4s, v2.4s, v0.4s
 	FMOVQ 976(R26), F1
 	WORD $0x4ea1d401 // fsub v1.4s, v0.4s, v1.4s
@@ -7774,9 +7774,9 @@ skip3:
 	FMOVQ -32(R0), F1
 	WORD $0x6eb18c21 // cmeq v1.4s, v1.4s, v17.4s
 	WORD $0x6e205821 // mvn v1.16b, v1.16b
-	FMOVQ 992(R0), F2
+	FMOVQ 2016(R0), F2
 	WORD $0x6e621c01 // bsl v1.16b, v0.16b, v2.16b
-	FMOVQ F1, 992(R0)
+	FMOVQ F1, 2016(R0)
 skip5:
 	VMOV V16.B16, V31.B16
 	VMOV V15.B16, V30.B16
@@ -7808,9 +7808,9 @@ TEXT ·baseColorNEON(SB), 0, $0-24
 loop2:
 	WORD $0x3cb96b1f // str q31, [x24, x25]
 	ADD R25<<0, R24, R0
-	FMOVQ F30, 1024(R0)
-	FMOVQ F29, 2048(R0)
-	FMOVQ F28, 3072(R0)
+	FMOVQ F30, 2048(R0)
+	FMOVQ F29, 4096(R0)
+	FMOVQ F28, 6144(R0)
 	ADD $16, R25, R25
 	CMP R23, R25
 	BLT loop2
@@ -7852,8 +7852,8 @@ TEXT ·multiplyTexelsNEON(SB), 0, $0-24
 loop2:
 	WORD $0x3cf96b00 // ldr q0, [x24, x25]
 	ADD R25<<0, R24, R0
-	FMOVQ 1024(R0), F1
-	FMOVQ 2048(R0), F2
+	FMOVQ 2048(R0), F1
+	FMOVQ 4096(R0), F2
 	WORD $0x3cf96ae3 // ldr q3, [x23, x25]
 	WORD $0x4e3f1c64 // and v4.16b, v3.16b, v31.16b
 	WORD $0x4e21d884 // scvtf v4.4s, v4.4s
@@ -7888,16 +7888,16 @@ loop2:
 	WORD $0x6e25dc21 // fmul v1.4s, v1.4s, v5.4s
 	WORD $0x6e23dc42 // fmul v2.4s, v2.4s, v3.4s
 	WORD $0x3cb96b00 // str q0, [x24, x25]
-	FMOVQ F1, 1024(R0)
-	FMOVQ F2, 2048(R0)
+	FMOVQ F1, 2048(R0)
+	FMOVQ F2, 4096(R0)
 	WORD $0x3cf96ae0 // ldr q0, [x23, x25]
 	WORD $0x6f280400 // ushr v0.4s, v0.4s, #24
 	WORD $0x4e3f1c00 // and v0.16b, v0.16b, v31.16b
 	WORD $0x4e21d800 // scvtf v0.4s, v0.4s
 	WORD $0x6e3adc00 // fmul v0.4s, v0.4s, v26.4s
-	FMOVQ 3072(R0), F1
+	FMOVQ 6144(R0), F1
 	WORD $0x6e20dc20 // fmul v0.4s, v1.4s, v0.4s
-	FMOVQ F0, 3072(R0)
+	FMOVQ F0, 6144(R0)
 	ADD $16, R25, R25
 	CMP R22, R25
 	BLT loop2
@@ -7926,25 +7926,25 @@ loop2:
 	WORD $0x6e21dc41 // fmul v1.4s, v2.4s, v1.4s
 	WORD $0x3cb96b01 // str q1, [x24, x25]
 	ADD R25<<0, R23, R0
-	FMOVQ 1024(R0), F1
-	WORD $0x6e20dc21 // fmul v1.4s, v1.4s, v0.4s
-	WORD $0x4e3fc421 // fmaxnm v1.4s, v1.4s, v31.4s
-	ADD R25<<0, R24, R1
-	FMOVQ 1024(R1), F2
-	WORD $0x6e21dc41 // fmul v1.4s, v2.4s, v1.4s
-	FMOVQ F1, 1024(R1)
 	FMOVQ 2048(R0), F1
 	WORD $0x6e20dc21 // fmul v1.4s, v1.4s, v0.4s
 	WORD $0x4e3fc421 // fmaxnm v1.4s, v1.4s, v31.4s
+	ADD R25<<0, R24, R1
 	FMOVQ 2048(R1), F2
 	WORD $0x6e21dc41 // fmul v1.4s, v2.4s, v1.4s
 	FMOVQ F1, 2048(R1)
-	FMOVQ 3072(R0), F1
+	FMOVQ 4096(R0), F1
+	WORD $0x6e20dc21 // fmul v1.4s, v1.4s, v0.4s
+	WORD $0x4e3fc421 // fmaxnm v1.4s, v1.4s, v31.4s
+	FMOVQ 4096(R1), F2
+	WORD $0x6e21dc41 // fmul v1.4s, v2.4s, v1.4s
+	FMOVQ F1, 4096(R1)
+	FMOVQ 6144(R0), F1
 	WORD $0x6e20dc20 // fmul v0.4s, v1.4s, v0.4s
 	WORD $0x4e3fc400 // fmaxnm v0.4s, v0.4s, v31.4s
-	FMOVQ 3072(R1), F1
+	FMOVQ 6144(R1), F1
 	WORD $0x6e20dc20 // fmul v0.4s, v1.4s, v0.4s
-	FMOVQ F0, 3072(R1)
+	FMOVQ F0, 6144(R1)
 	ADD $16, R25, R25
 	CMP R22, R25
 	BLT loop2
@@ -7962,19 +7962,19 @@ TEXT ·applyLightingNEON(SB), 0, $0-24
 loop2:
 	WORD $0x3cf96b00 // ldr q0, [x24, x25]
 	ADD R25<<0, R24, R0
-	FMOVQ 1024(R0), F1
-	FMOVQ 2048(R0), F2
+	FMOVQ 2048(R0), F1
+	FMOVQ 4096(R0), F2
 	WORD $0x3cf96ae3 // ldr q3, [x23, x25]
 	ADD R25<<0, R23, R1
-	FMOVQ 1024(R1), F4
+	FMOVQ 2048(R1), F4
 	VMOV V4.B16, V5.B16
 	WORD $0x4e23cc05 // fmla v5.4s, v0.4s, v3.4s
 	VMOV V4.B16, V0.B16
 	WORD $0x4e23cc20 // fmla v0.4s, v1.4s, v3.4s
 	WORD $0x4e23cc44 // fmla v4.4s, v2.4s, v3.4s
 	WORD $0x3cb96b05 // str q5, [x24, x25]
-	FMOVQ F0, 1024(R0)
-	FMOVQ F4, 2048(R0)
+	FMOVQ F0, 2048(R0)
+	FMOVQ F4, 4096(R0)
 	ADD $16, R25, R25
 	CMP R22, R25
 	BLT loop2
@@ -7993,7 +7993,7 @@ loop2:
 	WORD $0x3cf96b00 // ldr q0, [x24, x25]
 	WORD $0x3cf96ae1 // ldr q1, [x23, x25]
 	ADD R25<<0, R23, R0
-	FMOVQ 1024(R0), F2
+	FMOVQ 2048(R0), F2
 	WORD $0x4e21cc02 // fmla v2.4s, v0.4s, v1.4s
 	WORD $0x3cb96b02 // str q2, [x24, x25]
 	ADD $16, R25, R25
@@ -8020,11 +8020,11 @@ TEXT ·recolorNEON(SB), 0, $0-24
 loop2:
 	WORD $0x3cb96b1f // str q31, [x24, x25]
 	ADD R25<<0, R24, R0
-	FMOVQ F30, 1024(R0)
-	FMOVQ F29, 2048(R0)
-	FMOVQ 3072(R0), F0
+	FMOVQ F30, 2048(R0)
+	FMOVQ F29, 4096(R0)
+	FMOVQ 6144(R0), F0
 	WORD $0x6e3cdc00 // fmul v0.4s, v0.4s, v28.4s
-	FMOVQ F0, 3072(R0)
+	FMOVQ F0, 6144(R0)
 	ADD $16, R25, R25
 	CMP R23, R25
 	BLT loop2
@@ -8071,8 +8071,8 @@ TEXT ·addEmissionNEON(SB), 0, $0-32
 loop2:
 	WORD $0x3cf96b00 // ldr q0, [x24, x25]
 	ADD R25<<0, R24, R0
-	FMOVQ 1024(R0), F1
-	FMOVQ 2048(R0), F2
+	FMOVQ 2048(R0), F1
+	FMOVQ 4096(R0), F2
 	WORD $0x3cf96ac3 // ldr q3, [x22, x25]
 	WORD $0x4e3f1c64 // and v4.16b, v3.16b, v31.16b
 	WORD $0x4e21d884 // scvtf v4.4s, v4.4s
@@ -8107,8 +8107,8 @@ loop2:
 	WORD $0x4e25cf21 // fmla v1.4s, v25.4s, v5.4s
 	WORD $0x4e23cf02 // fmla v2.4s, v24.4s, v3.4s
 	WORD $0x3cb96b00 // str q0, [x24, x25]
-	FMOVQ F1, 1024(R0)
-	FMOVQ F2, 2048(R0)
+	FMOVQ F1, 2048(R0)
+	FMOVQ F2, 4096(R0)
 	ADD $16, R25, R25
 	CMP R23, R25
 	BLT loop2
@@ -8124,13 +8124,13 @@ TEXT ·alphaTestNEON(SB), 0, $0-32
 	LSL $2, R1, R23
 	MOVD $0, R25
 	WORD $0x4d40c800 // ld1r {v0.4s}, [x0]
-	FMOVQ 2064(R26), F1
+	FMOVQ 2048(R26), F1
 	WORD $0x4ea1d41f // fsub v31.4s, v0.4s, v1.4s
 	CMP R23, R25
 	BGE done1
 loop2:
 	ADD R25<<0, R22, R0
-	FMOVQ 3072(R0), F0
+	FMOVQ 6144(R0), F0
 	WORD $0x6e3fe400 // fcmge v0.4s, v0.4s, v31.4s
 	WORD $0x3cf96b01 // ldr q1, [x24, x25]
 	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
@@ -8164,8 +8164,8 @@ TEXT ·writeOpaqueNEON(SB), 0, $0-24
 loop2:
 	WORD $0x3cf96ae0 // ldr q0, [x23, x25]
 	ADD R25<<0, R23, R0
-	FMOVQ 1024(R0), F1
-	FMOVQ 2048(R0), F2
+	FMOVQ 2048(R0), F1
+	FMOVQ 4096(R0), F2
 	WORD $0x6ea0e7e3 // fcmgt v3.4s, v31.4s, v0.4s
 	WORD $0x6e7f1c03 // bsl v3.16b, v0.16b, v31.16b
 	WORD $0x6ea1f860 // fsqrt v0.4s, v3.4s
@@ -8226,9 +8226,9 @@ loop2:
 	WORD $0x6eb58c21 // cmeq v1.4s, v1.4s, v21.4s
 	WORD $0x6e205821 // mvn v1.16b, v1.16b
 	ADD R25<<0, R24, R0
-	FMOVQ 1024(R0), F2
+	FMOVQ 2048(R0), F2
 	WORD $0x6e621c01 // bsl v1.16b, v0.16b, v2.16b
-	FMOVQ F1, 1024(R0)
+	FMOVQ F1, 2048(R0)
 	ADD $16, R25, R25
 	CMP R22, R25
 	BLT loop2
@@ -8271,8 +8271,8 @@ TEXT ·shadeNormalsNEON(SB), 0, $0-32
 loop2:
 	WORD $0x3cf96ae0 // ldr q0, [x23, x25]
 	ADD R25<<0, R23, R0
-	FMOVQ 1024(R0), F1
-	FMOVQ 2048(R0), F2
+	FMOVQ 2048(R0), F1
+	FMOVQ 4096(R0), F2
 	WORD $0x6e20df63 // fmul v3.4s, v27.4s, v0.4s
 	WORD $0x4e21cf43 // fmla v3.4s, v26.4s, v1.4s
 	WORD $0x4e22cf23 // fmla v3.4s, v25.4s, v2.4s
@@ -8321,9 +8321,9 @@ loop2:
 	WORD $0x6ebd8c21 // cmeq v1.4s, v1.4s, v29.4s
 	WORD $0x6e205821 // mvn v1.16b, v1.16b
 	ADD R25<<0, R24, R0
-	FMOVQ 1024(R0), F2
+	FMOVQ 2048(R0), F2
 	WORD $0x6e621c01 // bsl v1.16b, v0.16b, v2.16b
-	FMOVQ F1, 1024(R0)
+	FMOVQ F1, 2048(R0)
 	ADD $16, R25, R25
 	CMP R22, R25
 	BLT loop2
@@ -8333,7 +8333,7 @@ done1:
 TEXT ·distancesNEON(SB), 0, $0-48
 	MOVD $constants<>(SB), R26
 	FMOVQ 48(R26), F25
-	FMOVQ 2080(R26), F24
+	FMOVQ 2064(R26), F24
 	MOVD depths_base+0(FP), R24
 	MOVD p+24(FP), R0
 	MOVW shift+32(FP), R1
@@ -8373,16 +8373,16 @@ done1:
 TEXT ·shadowDepthsNEON(SB), 0, $0-64
 	MOVD $constants<>(SB), R26
 	FMOVQ 176(R26), F31
-	FMOVQ 2112(R26), F30
+	FMOVQ 2096(R26), F30
 	FMOVQ 64(R26), F29
-	FMOVQ 2096(R26), F26
-	FMOVQ 2128(R26), F25
-	FMOVQ 2144(R26), F24
-	FMOVQ 2224(R26), F23
-	FMOVQ 2208(R26), F22
-	FMOVQ 2192(R26), F21
-	FMOVQ 2176(R26), F20
-	FMOVQ 2160(R26), F19
+	FMOVQ 2080(R26), F26
+	FMOVQ 2112(R26), F25
+	FMOVQ 2128(R26), F24
+	FMOVQ 2208(R26), F23
+	FMOVQ 2192(R26), F22
+	FMOVQ 2176(R26), F21
+	FMOVQ 2160(R26), F20
+	FMOVQ 2144(R26), F19
 	MOVD depths_base+0(FP), R23
 	MOVD from_base+24(FP), R22
 	MOVD s+48(FP), R0
@@ -8407,13 +8407,13 @@ loop2:
 	WORD $0x6f290421 // ushr v1.4s, v1.4s, #23
 	WORD $0x6eb88421 // sub v1.4s, v1.4s, v24.4s
 	WORD $0x4e21d821 // scvtf v1.4s, v1.4s
-	FMOVQ 2208(R26), F3
+	FMOVQ 2192(R26), F3
 	WORD $0x4e37cc43 // fmla v3.4s, v2.4s, v23.4s
-	FMOVQ 2192(R26), F4
+	FMOVQ 2176(R26), F4
 	WORD $0x4e23cc44 // fmla v4.4s, v2.4s, v3.4s
-	FMOVQ 2176(R26), F3
+	FMOVQ 2160(R26), F3
 	WORD $0x4e24cc43 // fmla v3.4s, v2.4s, v4.4s
-	FMOVQ 2160(R26), F4
+	FMOVQ 2144(R26), F4
 	WORD $0x4e23cc44 // fmla v4.4s, v2.4s, v3.4s
 	WORD $0x4e24cc41 // fmla v1.4s, v2.4s, v4.4s
 	WORD $0x4e3bcc20 // fmla v0.4s, v1.4s, v27.4s
@@ -8443,7 +8443,7 @@ TEXT ·spreadBlockersNEON(SB), 0, $0-48
 	MOVD 168(R0), R15
 	MOVD 192(R0), R14
 	MOVD 0(R0), R13
-	FMOVQ 2240(R26), F0
+	FMOVQ 2224(R26), F0
 	WORD $0x6e3fdc1e // fmul v30.4s, v0.4s, v31.4s
 	CMP R24, R25
 	BGE done1
@@ -8487,7 +8487,7 @@ TEXT ·findPenumbraeNEON(SB), 0, $664-52
 	FMOVQ 64(R26), F31
 	FMOVQ 48(R26), F30
 	FMOVQ 624(R26), F20
-	FMOVQ 2112(R26), F19
+	FMOVQ 2096(R26), F19
 	MOVD out+0(FP), R20
 	MOVD at+8(FP), R22
 	MOVD v+16(FP), R0
@@ -8498,9 +8498,9 @@ TEXT ·findPenumbraeNEON(SB), 0, $664-52
 	MOVD R3, R25
 	MOVD R3, R23
 	FMOVQ 64(R26), F29
-	ADD $5120, R22, R3
+	ADD $10240, R22, R3
 	WORD $0x4d40c871 // ld1r {v17.4s}, [x3]
-	ADD $5124, R22, R3
+	ADD $10244, R22, R3
 	WORD $0x4d40c870 // ld1r {v16.4s}, [x3]
 	ADD $20, R0, R3
 	WORD $0x4d40c86f // ld1r {v15.4s}, [x3]
@@ -8656,7 +8656,7 @@ loop2:
 	WORD $0x4ea08600 // add v0.4s, v16.4s, v0.4s
 	WORD $0x4e21d800 // scvtf v0.4s, v0.4s
 	ADD R25<<0, R22, R0
-	FMOVQ 1024(R0), F2
+	FMOVQ 2048(R0), F2
 	FMOVQ 16(RSP), F3
 	VMOV V15.B16, V4.B16
 	WORD $0x4e23cc24 // fmla v4.4s, v1.4s, v3.4s
@@ -8675,9 +8675,9 @@ loop2:
 	WORD $0x6e22dc85 // fmul v5.4s, v4.4s, v2.4s
 	WORD $0x6e22dc62 // fmul v2.4s, v3.4s, v2.4s
 	WORD $0x6ea0f826 // fneg v6.4s, v1.4s
-	FMOVQ 2048(R0), F7
-	FMOVQ 3072(R0), F8
-	FMOVQ 4096(R0), F9
+	FMOVQ 4096(R0), F7
+	FMOVQ 6144(R0), F8
+	FMOVQ 8192(R0), F9
 	WORD $0x6e39dc84 // fmul v4.4s, v4.4s, v25.4s
 	WORD $0x6e39dc63 // fmul v3.4s, v3.4s, v25.4s
 	VMOV V9.B16, V10.B16
@@ -8784,25 +8784,25 @@ loop2:
 	WORD $0x4e23cc44 // fmla v4.4s, v2.4s, v3.4s
 	FMOVQ 464(RSP), F2
 	WORD $0x6e22dc22 // fmul v2.4s, v1.4s, v2.4s
-	FMOVQ 2096(R26), F3
+	FMOVQ 2080(R26), F3
 	WORD $0x4e23c421 // fmaxnm v1.4s, v1.4s, v3.4s
 	WORD $0x4eb3c421 // fminnm v1.4s, v1.4s, v19.4s
-	FMOVQ 2128(R26), F3
+	FMOVQ 2112(R26), F3
 	WORD $0x4e231c23 // and v3.16b, v1.16b, v3.16b
 	WORD $0x4ebf1c63 // orr v3.16b, v3.16b, v31.16b
 	WORD $0x4ebfd463 // fsub v3.4s, v3.4s, v31.4s
 	WORD $0x6f290421 // ushr v1.4s, v1.4s, #23
-	FMOVQ 2144(R26), F5
+	FMOVQ 2128(R26), F5
 	WORD $0x6ea58421 // sub v1.4s, v1.4s, v5.4s
 	WORD $0x4e21d821 // scvtf v1.4s, v1.4s
-	FMOVQ 2224(R26), F5
-	FMOVQ 2208(R26), F6
+	FMOVQ 2208(R26), F5
+	FMOVQ 2192(R26), F6
 	WORD $0x4e25cc66 // fmla v6.4s, v3.4s, v5.4s
-	FMOVQ 2192(R26), F5
+	FMOVQ 2176(R26), F5
 	WORD $0x4e26cc65 // fmla v5.4s, v3.4s, v6.4s
-	FMOVQ 2176(R26), F6
+	FMOVQ 2160(R26), F6
 	WORD $0x4e25cc66 // fmla v6.4s, v3.4s, v5.4s
-	FMOVQ 2160(R26), F5
+	FMOVQ 2144(R26), F5
 	WORD $0x4e26cc65 // fmla v5.4s, v3.4s, v6.4s
 	WORD $0x4e25cc61 // fmla v1.4s, v3.4s, v5.4s
 	FMOVQ 480(RSP), F3
@@ -8858,8 +8858,8 @@ loop2:
 	WORD $0x4ea5cec6 // fmls v6.4s, v22.4s, v5.4s
 	WORD $0x6ea6e7a5 // fcmgt v5.4s, v29.4s, v6.4s
 	WORD $0x6e7d1cc5 // bsl v5.16b, v6.16b, v29.16b
-	FMOVQ F6, 5128(R0)
-	FMOVQ F7, 6152(R0)
+	FMOVQ F6, 10248(R0)
+	FMOVQ F7, 12296(R0)
 	WORD $0x6ebee446 // fcmgt v6.4s, v2.4s, v30.4s
 	WORD $0x6e23dcea // fmul v10.4s, v7.4s, v3.4s
 	WORD $0x6ebee54a // fcmgt v10.4s, v10.4s, v30.4s
@@ -8881,9 +8881,9 @@ loop2:
 	ADD R23<<2, R20, R0
 	FMOVQ F9, 0(R0)
 	WORD $0x4e0c0084 // tbl v4.16b, {v4.16b}, v12.16b
-	FMOVQ F4, 1024(R0)
+	FMOVQ F4, 2048(R0)
 	WORD $0x4e0c0021 // tbl v1.16b, {v1.16b}, v12.16b
-	FMOVQ F1, 2048(R0)
+	FMOVQ F1, 4096(R0)
 	FMOVQ 64(R26), F1
 	WORD $0x4ea8cd01 // fmls v1.4s, v8.4s, v8.4s
 	WORD $0x4e3ec421 // fmaxnm v1.4s, v1.4s, v30.4s
@@ -8894,20 +8894,20 @@ loop2:
 	FMOVQ 1696(R26), F4
 	WORD $0x4e21d481 // fadd v1.4s, v4.4s, v1.4s
 	WORD $0x4e0c0021 // tbl v1.16b, {v1.16b}, v12.16b
-	FMOVQ F1, 3072(R0)
+	FMOVQ F1, 6144(R0)
 	FMOVQ 640(RSP), F1
-	FMOVQ 2032(R26), F4
+	FMOVQ 2016(R26), F4
 	WORD $0x4e21cc44 // fmla v4.4s, v2.4s, v1.4s
 	WORD $0x6ea4e6a1 // fcmgt v1.4s, v21.4s, v4.4s
 	WORD $0x6e751c81 // bsl v1.16b, v4.16b, v21.16b
 	WORD $0x4e0c0021 // tbl v1.16b, {v1.16b}, v12.16b
-	FMOVQ F1, 4096(R0)
+	FMOVQ F1, 8192(R0)
 	WORD $0x6e27dec1 // fmul v1.4s, v22.4s, v7.4s
 	WORD $0x6e23dc21 // fmul v1.4s, v1.4s, v3.4s
 	WORD $0x4e0c0021 // tbl v1.16b, {v1.16b}, v12.16b
-	FMOVQ F1, 5120(R0)
+	FMOVQ F1, 10240(R0)
 	WORD $0x4e0c0141 // tbl v1.16b, {v10.16b}, v12.16b
-	FMOVQ F1, 6144(R0)
+	FMOVQ F1, 12288(R0)
 	FMOVQ 256(R26), F1
 	WORD $0x4e21d401 // fadd v1.4s, v0.4s, v1.4s
 	FMOVQ 656(RSP), F2
@@ -8916,7 +8916,7 @@ loop2:
 	WORD $0x4ea1ce40 // fmls v0.4s, v18.4s, v1.4s
 	WORD $0x4ea1b800 // fcvtzs v0.4s, v0.4s
 	WORD $0x4e0c0000 // tbl v0.16b, {v0.16b}, v12.16b
-	FMOVQ F0, 7168(R0)
+	FMOVQ F0, 14336(R0)
 	WORD $0x6eab1cbd // bit v29.16b, v5.16b, v11.16b
 	WORD $0x6f2104c0 // ushr v0.4s, v6.4s, #31
 	WORD $0x4eb1b800 // addv s0, v0.4s
@@ -8946,9 +8946,9 @@ TEXT ·filterShadowsNEON(SB), 0, $0-40
 	FMOVQ 944(R26), F15
 	FMOVQ 96(R26), F14
 	FMOVQ 64(R26), F13
-	FMOVQ 2256(R26), F12
-	FMOVQ 2272(R26), F11
-	FMOVQ 2288(R26), F10
+	FMOVQ 2240(R26), F12
+	FMOVQ 2256(R26), F11
+	FMOVQ 2272(R26), F10
 	MOVD p+0(FP), R22
 	MOVD m+8(FP), R0
 	MOVD spiral+16(FP), R20
@@ -8976,7 +8976,7 @@ TEXT ·filterShadowsNEON(SB), 0, $0-40
 	BGE done3
 loop4:
 	ADD R23<<0, R22, R0
-	FMOVQ 7168(R0), F0
+	FMOVQ 14336(R0), F0
 	WORD $0x4e2c1c00 // and v0.16b, v0.16b, v12.16b
 	WORD $0x4eab9c00 // mul v0.4s, v0.4s, v11.4s
 	WORD $0x4eaa8400 // add v0.4s, v0.4s, v10.4s
@@ -8994,12 +8994,12 @@ loop4:
 	BGE done1
 inner2:
 	ADD R23<<0, R22, R0
-	FMOVQ 4096(R0), F0
+	FMOVQ 8192(R0), F0
 	WORD $0x6ea1fb01 // fsqrt v1.4s, v24.4s
 	WORD $0x6e21dc02 // fmul v2.4s, v0.4s, v1.4s
 	WORD $0x3cf76ac3 // ldr q3, [x22, x23]
 	WORD $0x4e22cf63 // fmla v3.4s, v27.4s, v2.4s
-	FMOVQ 1024(R0), F4
+	FMOVQ 2048(R0), F4
 	WORD $0x4e22cf44 // fmla v4.4s, v26.4s, v2.4s
 	WORD $0x4e39c482 // fmaxnm v2.4s, v4.4s, v25.4s
 	WORD $0x6ea2e6c4 // fcmgt v4.4s, v22.4s, v2.4s
@@ -9023,8 +9023,8 @@ inner2:
 	VMOV V2.S[3], R1
 	ADD R1<<2, R25, R1
 	VLD1 (R1), V3.S[3]
-	FMOVQ 2048(R0), F2
-	FMOVQ 3072(R0), F4
+	FMOVQ 4096(R0), F2
+	FMOVQ 6144(R0), F4
 	WORD $0x6ea0f9e5 // fneg v5.4s, v15.4s
 	WORD $0x4e21cc05 // fmla v5.4s, v0.4s, v1.4s
 	WORD $0x4e39c4a0 // fmaxnm v0.4s, v5.4s, v25.4s
@@ -9048,9 +9048,9 @@ inner2:
 done1:
 	WORD $0x6e32dee0 // fmul v0.4s, v23.4s, v18.4s
 	ADD R23<<0, R22, R0
-	FMOVQ 5120(R0), F1
+	FMOVQ 10240(R0), F1
 	WORD $0x6e20dc20 // fmul v0.4s, v1.4s, v0.4s
-	FMOVQ F0, 5120(R0)
+	FMOVQ F0, 10240(R0)
 	ADD $16, R23, R23
 	CMP R19, R23
 	BLT loop4
@@ -9064,12 +9064,12 @@ TEXT ·cullSliversNEON(SB), 0, $24-40
 	FMOVQ 48(R26), F20
 	FMOVQ 64(R26), F19
 	FMOVQ 416(R26), F18
-	FMOVQ 1888(R26), F16
+	FMOVQ 1872(R26), F16
 	FMOVQ 864(R26), F15
-	FMOVQ 2320(R26), F14
-	FMOVQ 2304(R26), F13
+	FMOVQ 2304(R26), F14
+	FMOVQ 2288(R26), F13
 	FMOVQ 80(R26), F12
-	FMOVQ 1904(R26), F11
+	FMOVQ 1888(R26), F11
 	FMOVQ 240(R26), F10
 	FMOVQ 1664(R26), F9
 	MOVD out+0(FP), R19
@@ -9268,9 +9268,9 @@ done3:
 
 TEXT ·cullSmallNEON(SB), 0, $104-48
 	MOVD $constants<>(SB), R26
-	FMOVQ 2352(R26), F15
+	FMOVQ 2336(R26), F15
 	FMOVQ 48(R26), F14
-	FMOVQ 2336(R26), F13
+	FMOVQ 2320(R26), F13
 	FMOVQ 1664(R26), F12
 	FMOVQ 240(R26), F11
 	MOVD kept+0(FP), R22
@@ -9460,7 +9460,7 @@ done3:
 
 TEXT ·assembleNEON(SB), 0, $0-48
 	MOVD $constants<>(SB), R26
-	FMOVQ 2144(R26), F31
+	FMOVQ 2128(R26), F31
 	MOVD out+0(FP), R0
 	MOVD indices+8(FP), R21
 	MOVD vertices+16(FP), R25
@@ -9578,7 +9578,7 @@ done1:
 
 TEXT ·sortKeysNEON(SB), 0, $0-32
 	MOVD $constants<>(SB), R26
-	FMOVQ 2368(R26), F31
+	FMOVQ 2352(R26), F31
 	FMOVQ 240(R26), F29
 	FMOVQ 1664(R26), F28
 	MOVD keys+0(FP), R21
@@ -10005,7 +10005,7 @@ loop2:
 	WORD $0x6e27dcc6 // fmul v6.4s, v6.4s, v7.4s
 	WORD $0x6ea1f8c6 // fsqrt v6.4s, v6.4s
 	WORD $0x6e26dda6 // fmul v6.4s, v13.4s, v6.4s
-	FMOVQ 2384(R26), F13
+	FMOVQ 2368(R26), F13
 	WORD $0x6eade4cf // fcmgt v15.4s, v6.4s, v13.4s
 	WORD $0x6e661daf // bsl v15.16b, v13.16b, v6.16b
 	FMOVQ 304(RSP), F6
@@ -10035,7 +10035,7 @@ loop2:
 	WORD $0x6e20dd80 // fmul v0.4s, v12.4s, v0.4s
 	WORD $0x6e29dc00 // fmul v0.4s, v0.4s, v9.4s
 	WORD $0x6e29dc00 // fmul v0.4s, v0.4s, v9.4s
-	FMOVQ 2400(R26), F1
+	FMOVQ 2384(R26), F1
 	WORD $0x6e21dc00 // fmul v0.4s, v0.4s, v1.4s
 	WORD $0x6e2ddd81 // fmul v1.4s, v12.4s, v13.4s
 	WORD $0x4eabcc01 // fmls v1.4s, v0.4s, v11.4s
@@ -10120,7 +10120,7 @@ loop2:
 	WORD $0x4ea31ca3 // orr v3.16b, v5.16b, v3.16b
 	FMOVQ F3, 10240(R0)
 	WORD $0x4e621c00 // bic v0.16b, v0.16b, v2.16b
-	FMOVQ 2416(R26), F2
+	FMOVQ 2400(R26), F2
 	WORD $0x6ea2e4c2 // fcmgt v2.4s, v6.4s, v2.4s
 	WORD $0x4e221c00 // and v0.16b, v0.16b, v2.16b
 	FMOVQ 448(RSP), F2
@@ -10262,11 +10262,11 @@ TEXT ·addHarmonicsNEON(SB), 0, $40-136
 	FMOVQ 64(R26), F31
 	FMOVQ 48(R26), F30
 	FMOVQ 96(R26), F29
-	FMOVQ 2432(R26), F27
-	FMOVQ 2448(R26), F26
-	FMOVQ 2496(R26), F25
-	FMOVQ 2544(R26), F24
-	FMOVQ 2576(R26), F23
+	FMOVQ 2416(R26), F27
+	FMOVQ 2432(R26), F26
+	FMOVQ 2480(R26), F25
+	FMOVQ 2528(R26), F24
+	FMOVQ 2560(R26), F23
 	FMOVQ 128(R26), F22
 	MOVD out+0(FP), R23
 	MOVD xs_base+8(FP), R22
@@ -10364,29 +10364,29 @@ loop2:
 	WORD $0x6e20dc04 // fmul v4.4s, v0.4s, v0.4s
 	WORD $0x6e21dc25 // fmul v5.4s, v1.4s, v1.4s
 	WORD $0x6e20df46 // fmul v6.4s, v26.4s, v0.4s
-	FMOVQ 2464(R26), F7
+	FMOVQ 2448(R26), F7
 	WORD $0x6e21dce7 // fmul v7.4s, v7.4s, v1.4s
 	WORD $0x6e23df48 // fmul v8.4s, v26.4s, v3.4s
-	FMOVQ 2480(R26), F9
+	FMOVQ 2464(R26), F9
 	WORD $0x6e23dd29 // fmul v9.4s, v9.4s, v3.4s
 	WORD $0x6e20dd29 // fmul v9.4s, v9.4s, v0.4s
 	WORD $0x6e20df2a // fmul v10.4s, v25.4s, v0.4s
 	WORD $0x6e21dd4a // fmul v10.4s, v10.4s, v1.4s
 	WORD $0x6ea0fbeb // fneg v11.4s, v31.4s
 	WORD $0x4e25cfab // fmla v11.4s, v29.4s, v5.4s
-	FMOVQ 2512(R26), F12
+	FMOVQ 2496(R26), F12
 	WORD $0x6e2bdd8b // fmul v11.4s, v12.4s, v11.4s
 	WORD $0x6e23df2c // fmul v12.4s, v25.4s, v3.4s
 	WORD $0x6e21dd8c // fmul v12.4s, v12.4s, v1.4s
 	VMOV V2.B16, V13.B16
 	WORD $0x4ea0cc0d // fmls v13.4s, v0.4s, v0.4s
-	FMOVQ 2528(R26), F14
+	FMOVQ 2512(R26), F14
 	WORD $0x6e2dddce // fmul v14.4s, v14.4s, v13.4s
 	WORD $0x6e20df0f // fmul v15.4s, v24.4s, v0.4s
 	WORD $0x6e22dfb0 // fmul v16.4s, v29.4s, v2.4s
 	WORD $0x4ea0cc10 // fmls v16.4s, v0.4s, v0.4s
 	WORD $0x6e30ddef // fmul v15.4s, v15.4s, v16.4s
-	FMOVQ 2560(R26), F16
+	FMOVQ 2544(R26), F16
 	WORD $0x6e23de10 // fmul v16.4s, v16.4s, v3.4s
 	WORD $0x6e20de10 // fmul v16.4s, v16.4s, v0.4s
 	WORD $0x6e21de10 // fmul v16.4s, v16.4s, v1.4s
@@ -10394,14 +10394,14 @@ loop2:
 	WORD $0x6ea0fbf1 // fneg v17.4s, v31.4s
 	WORD $0x4e25ced1 // fmla v17.4s, v22.4s, v5.4s
 	WORD $0x6e31dc00 // fmul v0.4s, v0.4s, v17.4s
-	FMOVQ 2592(R26), F18
+	FMOVQ 2576(R26), F18
 	WORD $0x6e21de52 // fmul v18.4s, v18.4s, v1.4s
 	WORD $0x6ea0fbb3 // fneg v19.4s, v29.4s
 	WORD $0x4e25ced3 // fmla v19.4s, v22.4s, v5.4s
 	WORD $0x6e33de45 // fmul v5.4s, v18.4s, v19.4s
 	WORD $0x6e23def2 // fmul v18.4s, v23.4s, v3.4s
 	WORD $0x6e31de51 // fmul v17.4s, v18.4s, v17.4s
-	FMOVQ 2608(R26), F18
+	FMOVQ 2592(R26), F18
 	WORD $0x6e21de41 // fmul v1.4s, v18.4s, v1.4s
 	WORD $0x6e2ddc21 // fmul v1.4s, v1.4s, v13.4s
 	WORD $0x6e23df03 // fmul v3.4s, v24.4s, v3.4s
@@ -10686,10 +10686,10 @@ TEXT ·blendSplatsNEON(SB), 0, $0-76
 	MOVD $constants<>(SB), R26
 	FMOVQ 48(R26), F21
 	FMOVQ 64(R26), F20
-	FMOVQ 2672(R26), F19
-	FMOVQ 2656(R26), F18
-	FMOVQ 2640(R26), F17
-	FMOVQ 2624(R26), F16
+	FMOVQ 2656(R26), F19
+	FMOVQ 2640(R26), F18
+	FMOVQ 2624(R26), F17
+	FMOVQ 2608(R26), F16
 	FMOVQ 256(R26), F15
 	FMOVQ 240(R26), F10
 	MOVD cell+0(FP), R17
@@ -10768,11 +10768,11 @@ inner2:
 	WORD $0x4e231c42 // and v2.16b, v2.16b, v3.16b
 	ADD $20, R0, R1
 	WORD $0x4d40c823 // ld1r {v3.4s}, [x1]
-	FMOVQ 2656(R26), F4
+	FMOVQ 2640(R26), F4
 	WORD $0x4e33cc04 // fmla v4.4s, v0.4s, v19.4s
-	FMOVQ 2640(R26), F5
+	FMOVQ 2624(R26), F5
 	WORD $0x4e24cc05 // fmla v5.4s, v0.4s, v4.4s
-	FMOVQ 2624(R26), F4
+	FMOVQ 2608(R26), F4
 	WORD $0x4e25cc04 // fmla v4.4s, v0.4s, v5.4s
 	WORD $0x6e24dc00 // fmul v0.4s, v0.4s, v4.4s
 	WORD $0x6e20dc60 // fmul v0.4s, v3.4s, v0.4s
@@ -10911,8 +10911,8 @@ done1:
 TEXT ·textureTapsNEON(SB), 0, $0-56
 	MOVD $constants<>(SB), R26
 	FMOVQ 48(R26), F25
-	FMOVQ 2688(R26), F12
-	FMOVQ 2144(R26), F11
+	FMOVQ 2672(R26), F12
+	FMOVQ 2128(R26), F11
 	FMOVQ 64(R26), F7
 	FMOVQ 256(R26), F6
 	MOVD out+0(FP), R22
@@ -10927,7 +10927,7 @@ TEXT ·textureTapsNEON(SB), 0, $0-56
 	MOVD $0, R25
 	ADD $384, R24, R0
 	WORD $0x4d40c800 // ld1r {v0.4s}, [x0]
-	FMOVQ 2256(R26), F1
+	FMOVQ 2240(R26), F1
 	WORD $0x4e211c09 // and v9.16b, v0.16b, v1.16b
 	ADD $388, R24, R0
 	WORD $0x4d40c808 // ld1r {v8.4s}, [x0]
@@ -10962,9 +10962,9 @@ skip3:
 	ADD R25<<0, R21, R0
 	FMOVQ -16(R0), F0
 	WORD $0x6e3bdc14 // fmul v20.4s, v0.4s, v27.4s
-	FMOVQ 1008(R0), F1
+	FMOVQ 2032(R0), F1
 	WORD $0x6e3bdc30 // fmul v16.4s, v1.4s, v27.4s
-	FMOVQ 2032(R0), F2
+	FMOVQ 4080(R0), F2
 	WORD $0x6e2adc42 // fmul v2.4s, v2.4s, v10.4s
 	WORD $0x6e3bdc42 // fmul v2.4s, v2.4s, v27.4s
 	WORD $0x6e3bdf63 // fmul v3.4s, v27.4s, v27.4s
@@ -10982,9 +10982,9 @@ skip3:
 skip4:
 	CMP $32, R25
 	BLT skip5
-	FMOVQ 2272(R26), F0
+	FMOVQ 2256(R26), F0
 	WORD $0x4ea09da0 // mul v0.4s, v13.4s, v0.4s
-	FMOVQ 2288(R26), F1
+	FMOVQ 2272(R26), F1
 	WORD $0x4ea18400 // add v0.4s, v0.4s, v1.4s
 	ADD $256, R24, R0
 	WORD $0x4c40201c // ld1 {v28.16b-v31.16b}, [x0]
@@ -10992,7 +10992,7 @@ skip4:
 	WORD $0x4e219a62 // frintm v2.4s, v19.4s
 	WORD $0x6ea0f842 // fneg v2.4s, v2.4s
 	WORD $0x4e3acea2 // fmla v2.4s, v21.4s, v26.4s
-	FMOVQ 2688(R26), F3
+	FMOVQ 2672(R26), F3
 	WORD $0x4e21cc43 // fmla v3.4s, v2.4s, v1.4s
 	WORD $0x4ea1b861 // fcvtzs v1.4s, v3.4s
 	ADD $320, R24, R0
@@ -11001,7 +11001,7 @@ skip4:
 	WORD $0x4e2199e3 // frintm v3.4s, v15.4s
 	WORD $0x6ea0f863 // fneg v3.4s, v3.4s
 	WORD $0x4e3ace23 // fmla v3.4s, v17.4s, v26.4s
-	FMOVQ 2688(R26), F4
+	FMOVQ 2672(R26), F4
 	WORD $0x4e22cc64 // fmla v4.4s, v3.4s, v2.4s
 	WORD $0x4ea1b882 // fcvtzs v2.4s, v4.4s
 	ADD $192, R24, R0
@@ -11018,11 +11018,11 @@ skip4:
 	WORD $0x4ea38403 // add v3.4s, v0.4s, v3.4s
 	ADD R25<<0, R22, R0
 	FMOVQ F0, -32(R0)
-	FMOVQ F3, 992(R0)
+	FMOVQ F3, 2016(R0)
 	WORD $0x4e2b1c20 // and v0.16b, v1.16b, v11.16b
 	WORD $0x4e2b1c41 // and v1.16b, v2.16b, v11.16b
-	FMOVQ F0, 2016(R0)
-	FMOVQ F1, 3040(R0)
+	FMOVQ F0, 4064(R0)
+	FMOVQ F1, 6112(R0)
 skip5:
 	VMOV V24.B16, V27.B16
 	VMOV V23.B16, V26.B16
@@ -11093,9 +11093,9 @@ loop2:
 	WORD $0x3cf96ae2 // ldr q2, [x23, x25]
 	WORD $0x6e21dc42 // fmul v2.4s, v2.4s, v1.4s
 	ADD R25<<0, R23, R0
-	FMOVQ 1024(R0), F3
+	FMOVQ 2048(R0), F3
 	WORD $0x6e21dc63 // fmul v3.4s, v3.4s, v1.4s
-	FMOVQ 2048(R0), F4
+	FMOVQ 4096(R0), F4
 	WORD $0x6e36dc85 // fmul v5.4s, v4.4s, v22.4s
 	WORD $0x6e21dca5 // fmul v5.4s, v5.4s, v1.4s
 	WORD $0x6e21dca5 // fmul v5.4s, v5.4s, v1.4s
@@ -11145,8 +11145,8 @@ loop2:
 	WORD $0x6e20dc20 // fmul v0.4s, v1.4s, v0.4s
 	WORD $0x3cb96b05 // str q5, [x24, x25]
 	ADD R25<<0, R24, R0
-	FMOVQ F0, 1024(R0)
-	FMOVQ F4, 2048(R0)
+	FMOVQ F0, 2048(R0)
+	FMOVQ F4, 4096(R0)
 	ADD $16, R25, R25
 	CMP R22, R25
 	BLT loop2
@@ -11155,20 +11155,20 @@ done1:
 
 TEXT ·filterNEON(SB), 0, $0-48
 	MOVD $constants<>(SB), R26
-	FMOVQ 2736(R26), F31
-	FMOVQ 2768(R26), F30
-	FMOVQ 2704(R26), F29
-	FMOVQ 2720(R26), F28
-	FMOVQ 2752(R26), F27
-	FMOVQ 2784(R26), F26
-	FMOVQ 2800(R26), F25
+	FMOVQ 2720(R26), F31
+	FMOVQ 2752(R26), F30
+	FMOVQ 2688(R26), F29
+	FMOVQ 2704(R26), F28
+	FMOVQ 2736(R26), F27
+	FMOVQ 2768(R26), F26
+	FMOVQ 2784(R26), F25
 	MOVD texels_base+8(FP), R24
 	MOVD taps+32(FP), R25
 	MOVD out+0(FP), R23
 	MOVD n+40(FP), R22
 samples1:
-	FMOVQ 2048(R25), F0
-	FMOVQ 3072(R25), F1
+	FMOVQ 4096(R25), F0
+	FMOVQ 6144(R25), F1
 	WORD $0x4ebd8402 // add v2.4s, v0.4s, v29.4s
 	WORD $0x4f285400 // shl v0.4s, v0.4s, #8
 	WORD $0x6ea08440 // sub v0.4s, v2.4s, v0.4s
@@ -11185,8 +11185,8 @@ samples1:
 	WORD $0x6e22c063 // umull2 v3.8h, v3.16b, v2.16b
 	WORD $0x4e63bc83 // addp v3.8h, v4.8h, v3.8h
 	WORD $0x6e60b863 // neg v3.8h, v3.8h
-	MOVW 1024(R25), R0
-	MOVW 1028(R25), R1
+	MOVW 2048(R25), R0
+	MOVW 2052(R25), R1
 	ADD R0<<2, R24, R0
 	FMOVD (R0), F4
 	ADD R1<<2, R24, R0
@@ -11214,8 +11214,8 @@ samples1:
 	WORD $0x6e20c063 // umull2 v3.8h, v3.16b, v0.16b
 	WORD $0x4e63bc83 // addp v3.8h, v4.8h, v3.8h
 	WORD $0x6e60b863 // neg v3.8h, v3.8h
-	MOVW 1032(R25), R0
-	MOVW 1036(R25), R1
+	MOVW 2056(R25), R0
+	MOVW 2060(R25), R1
 	ADD R0<<2, R24, R0
 	FMOVD (R0), F4
 	ADD R1<<2, R24, R0
@@ -11242,7 +11242,7 @@ samples1:
 
 TEXT ·placeWireVerticesNEON(SB), 0, $0-32
 	MOVD $constants<>(SB), R26
-	FMOVQ 2352(R26), F26
+	FMOVQ 2336(R26), F26
 	FMOVQ 224(R26), F25
 	FMOVQ 1376(R26), F24
 	FMOVQ 640(R26), F23
@@ -11305,7 +11305,7 @@ done1:
 
 TEXT ·cullForWiresNEON(SB), 0, $0-64
 	MOVD $constants<>(SB), R26
-	FMOVQ 2144(R26), F31
+	FMOVQ 2128(R26), F31
 	FMOVQ 48(R26), F30
 	FMOVQ 240(R26), F27
 	FMOVQ 1664(R26), F26
@@ -11473,8 +11473,8 @@ done1:
 
 TEXT ·slabsNEON(SB), 0, $0-48
 	MOVD $constants<>(SB), R26
-	FMOVQ 2816(R26), F29
-	FMOVQ 1888(R26), F28
+	FMOVQ 2800(R26), F29
+	FMOVQ 1872(R26), F28
 	MOVD out+0(FP), R24
 	MOVD coordinates_base+8(FP), R22
 	MOVD s+32(FP), R0
@@ -11505,7 +11505,7 @@ done1:
 
 TEXT ·straddlingNEON(SB), 0, $0-40
 	MOVD $constants<>(SB), R26
-	FMOVQ 2144(R26), F31
+	FMOVQ 2128(R26), F31
 	FMOVQ 48(R26), F29
 	FMOVQ 240(R26), F28
 	FMOVQ 1664(R26), F27
@@ -11597,11 +11597,11 @@ TEXT ·wireReliefNEON(SB), 0, $0-160
 	FMOVQ 256(R26), F28
 	FMOVQ 832(R26), F27
 	FMOVQ 400(R26), F26
-	FMOVQ 2096(R26), F19
+	FMOVQ 2080(R26), F19
 	FMOVQ 624(R26), F18
-	FMOVQ 2832(R26), F17
+	FMOVQ 2816(R26), F17
 	FMOVQ 1712(R26), F16
-	FMOVQ 2848(R26), F15
+	FMOVQ 2832(R26), F15
 	MOVD out_base+0(FP), R23
 	MOVD depth_base+24(FP), R22
 	MOVD left_base+48(FP), R21
@@ -11640,7 +11640,7 @@ loop2:
 	WORD $0x6e601ce5 // bsl v5.16b, v7.16b, v0.16b
 	VMOV V23.B16, V6.B16
 	WORD $0x4e25cf06 // fmla v6.4s, v24.4s, v5.4s
-	FMOVQ 2096(R26), F5
+	FMOVQ 2080(R26), F5
 	WORD $0x4e26cf25 // fmla v5.4s, v25.4s, v6.4s
 	WORD $0x6e36dca6 // fmul v6.4s, v5.4s, v22.4s
 	WORD $0x6e26ffa6 // fdiv v6.4s, v29.4s, v6.4s
@@ -11716,7 +11716,7 @@ TEXT ·composeWiresNEON(SB), 0, $0-136
 	FMOVQ 432(R26), F24
 	FMOVQ 256(R26), F23
 	FMOVQ 64(R26), F22
-	FMOVQ 2864(R26), F17
+	FMOVQ 2848(R26), F17
 	FMOVQ 1120(R26), F16
 	FMOVQ 400(R26), F15
 	MOVD pixels_base+0(FP), R23
@@ -12069,130 +12069,128 @@ DATA constants<>+1840(SB)/8, $0x3f7fffbd3f7fffbd
 DATA constants<>+1848(SB)/8, $0x3f7fffbd3f7fffbd
 DATA constants<>+1856(SB)/8, $0x4300000043000000
 DATA constants<>+1864(SB)/8, $0x4300000043000000
-DATA constants<>+1872(SB)/8, $0x4280000042800000
-DATA constants<>+1880(SB)/8, $0x4280000042800000
-DATA constants<>+1888(SB)/8, $0x4e8000004e800000
-DATA constants<>+1896(SB)/8, $0x4e8000004e800000
-DATA constants<>+1904(SB)/8, $0x4840000048400000
-DATA constants<>+1912(SB)/8, $0x4840000048400000
-DATA constants<>+1920(SB)/8, $0x0000000300000003
-DATA constants<>+1928(SB)/8, $0x0000000300000003
-DATA constants<>+1936(SB)/8, $0x0000000700000007
-DATA constants<>+1944(SB)/8, $0x0000000700000007
-DATA constants<>+1952(SB)/8, $0x3c75c28f3c75c28f
-DATA constants<>+1960(SB)/8, $0x3c75c28f3c75c28f
-DATA constants<>+1968(SB)/8, $0x3c23d70a3c23d70a
-DATA constants<>+1976(SB)/8, $0x3c23d70a3c23d70a
-DATA constants<>+1984(SB)/8, $0x4580000045800000
-DATA constants<>+1992(SB)/8, $0x4580000045800000
-DATA constants<>+2000(SB)/8, $0x0000100000001000
-DATA constants<>+2008(SB)/8, $0x0000100000001000
-DATA constants<>+2016(SB)/8, $0xc0000000c0000000
-DATA constants<>+2024(SB)/8, $0xc0000000c0000000
-DATA constants<>+2032(SB)/8, $0x3f4ccccd3f4ccccd
-DATA constants<>+2040(SB)/8, $0x3f4ccccd3f4ccccd
-DATA constants<>+2048(SB)/8, $0xbf19999abf19999a
-DATA constants<>+2056(SB)/8, $0xbf19999abf19999a
-DATA constants<>+2064(SB)/8, $0x38d1b71738d1b717
-DATA constants<>+2072(SB)/8, $0x38d1b71738d1b717
-DATA constants<>+2080(SB)/8, $0x7f8000007f800000
-DATA constants<>+2088(SB)/8, $0x7f8000007f800000
-DATA constants<>+2096(SB)/8, $0x0da242600da24260
-DATA constants<>+2104(SB)/8, $0x0da242600da24260
-DATA constants<>+2112(SB)/8, $0x7149f2ca7149f2ca
-DATA constants<>+2120(SB)/8, $0x7149f2ca7149f2ca
-DATA constants<>+2128(SB)/8, $0x007fffff007fffff
-DATA constants<>+2136(SB)/8, $0x007fffff007fffff
-DATA constants<>+2144(SB)/8, $0x0000007f0000007f
-DATA constants<>+2152(SB)/8, $0x0000007f0000007f
-DATA constants<>+2160(SB)/8, $0x3fb892543fb89254
-DATA constants<>+2168(SB)/8, $0x3fb892543fb89254
-DATA constants<>+2176(SB)/8, $0xbf35ac77bf35ac77
-DATA constants<>+2184(SB)/8, $0xbf35ac77bf35ac77
-DATA constants<>+2192(SB)/8, $0x3ed5cf1e3ed5cf1e
-DATA constants<>+2200(SB)/8, $0x3ed5cf1e3ed5cf1e
-DATA constants<>+2208(SB)/8, $0xbe48faeabe48faea
-DATA constants<>+2216(SB)/8, $0xbe48faeabe48faea
-DATA constants<>+2224(SB)/8, $0x3d3dfe963d3dfe96
-DATA constants<>+2232(SB)/8, $0x3d3dfe963d3dfe96
-DATA constants<>+2240(SB)/8, $0x3ed3f7cf3ed3f7cf
-DATA constants<>+2248(SB)/8, $0x3ed3f7cf3ed3f7cf
-DATA constants<>+2256(SB)/8, $0x0000000f0000000f
-DATA constants<>+2264(SB)/8, $0x0000000f0000000f
-DATA constants<>+2272(SB)/8, $0x0404040404040404
-DATA constants<>+2280(SB)/8, $0x0404040404040404
-DATA constants<>+2288(SB)/8, $0x0302010003020100
-DATA constants<>+2296(SB)/8, $0x0302010003020100
-DATA constants<>+2304(SB)/8, $0x3b0000003b000000
-DATA constants<>+2312(SB)/8, $0x3b0000003b000000
-DATA constants<>+2320(SB)/8, $0x3180000031800000
-DATA constants<>+2328(SB)/8, $0x3180000031800000
-DATA constants<>+2336(SB)/8, $0x4040404040404040
-DATA constants<>+2344(SB)/8, $0x4040404040404040
-DATA constants<>+2352(SB)/8, $0x0000ffff0000ffff
-DATA constants<>+2360(SB)/8, $0x0000ffff0000ffff
-DATA constants<>+2368(SB)/8, $0x0000001f0000001f
-DATA constants<>+2376(SB)/8, $0x0000001f0000001f
-DATA constants<>+2384(SB)/8, $0x3f7d70a43f7d70a4
-DATA constants<>+2392(SB)/8, $0x3f7d70a43f7d70a4
-DATA constants<>+2400(SB)/8, $0x4110000041100000
-DATA constants<>+2408(SB)/8, $0x4110000041100000
-DATA constants<>+2416(SB)/8, $0x358637bd358637bd
-DATA constants<>+2424(SB)/8, $0x358637bd358637bd
-DATA constants<>+2432(SB)/8, $0x3e906eba3e906eba
-DATA constants<>+2440(SB)/8, $0x3e906eba3e906eba
-DATA constants<>+2448(SB)/8, $0xbefa2a1cbefa2a1c
-DATA constants<>+2456(SB)/8, $0xbefa2a1cbefa2a1c
-DATA constants<>+2464(SB)/8, $0x3efa2a1c3efa2a1c
-DATA constants<>+2472(SB)/8, $0x3efa2a1c3efa2a1c
-DATA constants<>+2480(SB)/8, $0x3f8bd8a03f8bd8a0
-DATA constants<>+2488(SB)/8, $0x3f8bd8a03f8bd8a0
-DATA constants<>+2496(SB)/8, $0xbf8bd8a0bf8bd8a0
-DATA constants<>+2504(SB)/8, $0xbf8bd8a0bf8bd8a0
-DATA constants<>+2512(SB)/8, $0x3ea17b013ea17b01
-DATA constants<>+2520(SB)/8, $0x3ea17b013ea17b01
-DATA constants<>+2528(SB)/8, $0x3f0bd8a13f0bd8a1
-DATA constants<>+2536(SB)/8, $0x3f0bd8a13f0bd8a1
-DATA constants<>+2544(SB)/8, $0xbf170d19bf170d19
-DATA constants<>+2552(SB)/8, $0xbf170d19bf170d19
-DATA constants<>+2560(SB)/8, $0x4038ffc74038ffc7
-DATA constants<>+2568(SB)/8, $0x4038ffc74038ffc7
-DATA constants<>+2576(SB)/8, $0xbeea01e8beea01e8
-DATA constants<>+2584(SB)/8, $0xbeea01e8beea01e8
-DATA constants<>+2592(SB)/8, $0x3ebf10f83ebf10f8
-DATA constants<>+2600(SB)/8, $0x3ebf10f83ebf10f8
-DATA constants<>+2608(SB)/8, $0x3fb8ffc73fb8ffc7
-DATA constants<>+2616(SB)/8, $0x3fb8ffc73fb8ffc7
-DATA constants<>+2624(SB)/8, $0x3d4100e73d4100e7
-DATA constants<>+2632(SB)/8, $0x3d4100e73d4100e7
-DATA constants<>+2640(SB)/8, $0x3f3f52fc3f3f52fc
-DATA constants<>+2648(SB)/8, $0x3f3f52fc3f3f52fc
-DATA constants<>+2656(SB)/8, $0xbff162e1bff162e1
-DATA constants<>+2664(SB)/8, $0xbff162e1bff162e1
-DATA constants<>+2672(SB)/8, $0x4005d8ae4005d8ae
-DATA constants<>+2680(SB)/8, $0x4005d8ae4005d8ae
-DATA constants<>+2688(SB)/8, $0x4281000042810000
-DATA constants<>+2696(SB)/8, $0x4281000042810000
-DATA constants<>+2704(SB)/8, $0x0000008000000080
-DATA constants<>+2712(SB)/8, $0x0000008000000080
-DATA constants<>+2720(SB)/8, $0x0100010001000100
-DATA constants<>+2728(SB)/8, $0x0504050405040504
-DATA constants<>+2736(SB)/8, $0x0703060205010400
-DATA constants<>+2744(SB)/8, $0x0f0b0e0a0d090c08
-DATA constants<>+2752(SB)/8, $0x0001000100010001
-DATA constants<>+2760(SB)/8, $0x0405040504050405
-DATA constants<>+2768(SB)/8, $0xff00ff00ff00ff00
-DATA constants<>+2776(SB)/8, $0xff00ff00ff00ff00
-DATA constants<>+2784(SB)/8, $0x0908090809080908
-DATA constants<>+2792(SB)/8, $0x0d0c0d0c0d0c0d0c
-DATA constants<>+2800(SB)/8, $0x0809080908090809
-DATA constants<>+2808(SB)/8, $0x0c0d0c0d0c0d0c0d
-DATA constants<>+2816(SB)/8, $0xce800000ce800000
-DATA constants<>+2824(SB)/8, $0xce800000ce800000
-DATA constants<>+2832(SB)/8, $0xbe99999abe99999a
-DATA constants<>+2840(SB)/8, $0xbe99999abe99999a
-DATA constants<>+2848(SB)/8, $0x3f5c28f63f5c28f6
-DATA constants<>+2856(SB)/8, $0x3f5c28f63f5c28f6
-DATA constants<>+2864(SB)/8, $0x3ec7ae143ec7ae14
-DATA constants<>+2872(SB)/8, $0x3ec7ae143ec7ae14
-GLOBL constants<>(SB), RODATA|NOPTR, $2888
+DATA constants<>+1872(SB)/8, $0x4e8000004e800000
+DATA constants<>+1880(SB)/8, $0x4e8000004e800000
+DATA constants<>+1888(SB)/8, $0x4840000048400000
+DATA constants<>+1896(SB)/8, $0x4840000048400000
+DATA constants<>+1904(SB)/8, $0x0000000300000003
+DATA constants<>+1912(SB)/8, $0x0000000300000003
+DATA constants<>+1920(SB)/8, $0x0000000700000007
+DATA constants<>+1928(SB)/8, $0x0000000700000007
+DATA constants<>+1936(SB)/8, $0x3c75c28f3c75c28f
+DATA constants<>+1944(SB)/8, $0x3c75c28f3c75c28f
+DATA constants<>+1952(SB)/8, $0x3c23d70a3c23d70a
+DATA constants<>+1960(SB)/8, $0x3c23d70a3c23d70a
+DATA constants<>+1968(SB)/8, $0x4580000045800000
+DATA constants<>+1976(SB)/8, $0x4580000045800000
+DATA constants<>+1984(SB)/8, $0x0000100000001000
+DATA constants<>+1992(SB)/8, $0x0000100000001000
+DATA constants<>+2000(SB)/8, $0xc0000000c0000000
+DATA constants<>+2008(SB)/8, $0xc0000000c0000000
+DATA constants<>+2016(SB)/8, $0x3f4ccccd3f4ccccd
+DATA constants<>+2024(SB)/8, $0x3f4ccccd3f4ccccd
+DATA constants<>+2032(SB)/8, $0xbf19999abf19999a
+DATA constants<>+2040(SB)/8, $0xbf19999abf19999a
+DATA constants<>+2048(SB)/8, $0x38d1b71738d1b717
+DATA constants<>+2056(SB)/8, $0x38d1b71738d1b717
+DATA constants<>+2064(SB)/8, $0x7f8000007f800000
+DATA constants<>+2072(SB)/8, $0x7f8000007f800000
+DATA constants<>+2080(SB)/8, $0x0da242600da24260
+DATA constants<>+2088(SB)/8, $0x0da242600da24260
+DATA constants<>+2096(SB)/8, $0x7149f2ca7149f2ca
+DATA constants<>+2104(SB)/8, $0x7149f2ca7149f2ca
+DATA constants<>+2112(SB)/8, $0x007fffff007fffff
+DATA constants<>+2120(SB)/8, $0x007fffff007fffff
+DATA constants<>+2128(SB)/8, $0x0000007f0000007f
+DATA constants<>+2136(SB)/8, $0x0000007f0000007f
+DATA constants<>+2144(SB)/8, $0x3fb892543fb89254
+DATA constants<>+2152(SB)/8, $0x3fb892543fb89254
+DATA constants<>+2160(SB)/8, $0xbf35ac77bf35ac77
+DATA constants<>+2168(SB)/8, $0xbf35ac77bf35ac77
+DATA constants<>+2176(SB)/8, $0x3ed5cf1e3ed5cf1e
+DATA constants<>+2184(SB)/8, $0x3ed5cf1e3ed5cf1e
+DATA constants<>+2192(SB)/8, $0xbe48faeabe48faea
+DATA constants<>+2200(SB)/8, $0xbe48faeabe48faea
+DATA constants<>+2208(SB)/8, $0x3d3dfe963d3dfe96
+DATA constants<>+2216(SB)/8, $0x3d3dfe963d3dfe96
+DATA constants<>+2224(SB)/8, $0x3ed3f7cf3ed3f7cf
+DATA constants<>+2232(SB)/8, $0x3ed3f7cf3ed3f7cf
+DATA constants<>+2240(SB)/8, $0x0000000f0000000f
+DATA constants<>+2248(SB)/8, $0x0000000f0000000f
+DATA constants<>+2256(SB)/8, $0x0404040404040404
+DATA constants<>+2264(SB)/8, $0x0404040404040404
+DATA constants<>+2272(SB)/8, $0x0302010003020100
+DATA constants<>+2280(SB)/8, $0x0302010003020100
+DATA constants<>+2288(SB)/8, $0x3b0000003b000000
+DATA constants<>+2296(SB)/8, $0x3b0000003b000000
+DATA constants<>+2304(SB)/8, $0x3180000031800000
+DATA constants<>+2312(SB)/8, $0x3180000031800000
+DATA constants<>+2320(SB)/8, $0x4040404040404040
+DATA constants<>+2328(SB)/8, $0x4040404040404040
+DATA constants<>+2336(SB)/8, $0x0000ffff0000ffff
+DATA constants<>+2344(SB)/8, $0x0000ffff0000ffff
+DATA constants<>+2352(SB)/8, $0x0000001f0000001f
+DATA constants<>+2360(SB)/8, $0x0000001f0000001f
+DATA constants<>+2368(SB)/8, $0x3f7d70a43f7d70a4
+DATA constants<>+2376(SB)/8, $0x3f7d70a43f7d70a4
+DATA constants<>+2384(SB)/8, $0x4110000041100000
+DATA constants<>+2392(SB)/8, $0x4110000041100000
+DATA constants<>+2400(SB)/8, $0x358637bd358637bd
+DATA constants<>+2408(SB)/8, $0x358637bd358637bd
+DATA constants<>+2416(SB)/8, $0x3e906eba3e906eba
+DATA constants<>+2424(SB)/8, $0x3e906eba3e906eba
+DATA constants<>+2432(SB)/8, $0xbefa2a1cbefa2a1c
+DATA constants<>+2440(SB)/8, $0xbefa2a1cbefa2a1c
+DATA constants<>+2448(SB)/8, $0x3efa2a1c3efa2a1c
+DATA constants<>+2456(SB)/8, $0x3efa2a1c3efa2a1c
+DATA constants<>+2464(SB)/8, $0x3f8bd8a03f8bd8a0
+DATA constants<>+2472(SB)/8, $0x3f8bd8a03f8bd8a0
+DATA constants<>+2480(SB)/8, $0xbf8bd8a0bf8bd8a0
+DATA constants<>+2488(SB)/8, $0xbf8bd8a0bf8bd8a0
+DATA constants<>+2496(SB)/8, $0x3ea17b013ea17b01
+DATA constants<>+2504(SB)/8, $0x3ea17b013ea17b01
+DATA constants<>+2512(SB)/8, $0x3f0bd8a13f0bd8a1
+DATA constants<>+2520(SB)/8, $0x3f0bd8a13f0bd8a1
+DATA constants<>+2528(SB)/8, $0xbf170d19bf170d19
+DATA constants<>+2536(SB)/8, $0xbf170d19bf170d19
+DATA constants<>+2544(SB)/8, $0x4038ffc74038ffc7
+DATA constants<>+2552(SB)/8, $0x4038ffc74038ffc7
+DATA constants<>+2560(SB)/8, $0xbeea01e8beea01e8
+DATA constants<>+2568(SB)/8, $0xbeea01e8beea01e8
+DATA constants<>+2576(SB)/8, $0x3ebf10f83ebf10f8
+DATA constants<>+2584(SB)/8, $0x3ebf10f83ebf10f8
+DATA constants<>+2592(SB)/8, $0x3fb8ffc73fb8ffc7
+DATA constants<>+2600(SB)/8, $0x3fb8ffc73fb8ffc7
+DATA constants<>+2608(SB)/8, $0x3d4100e73d4100e7
+DATA constants<>+2616(SB)/8, $0x3d4100e73d4100e7
+DATA constants<>+2624(SB)/8, $0x3f3f52fc3f3f52fc
+DATA constants<>+2632(SB)/8, $0x3f3f52fc3f3f52fc
+DATA constants<>+2640(SB)/8, $0xbff162e1bff162e1
+DATA constants<>+2648(SB)/8, $0xbff162e1bff162e1
+DATA constants<>+2656(SB)/8, $0x4005d8ae4005d8ae
+DATA constants<>+2664(SB)/8, $0x4005d8ae4005d8ae
+DATA constants<>+2672(SB)/8, $0x4281000042810000
+DATA constants<>+2680(SB)/8, $0x4281000042810000
+DATA constants<>+2688(SB)/8, $0x0000008000000080
+DATA constants<>+2696(SB)/8, $0x0000008000000080
+DATA constants<>+2704(SB)/8, $0x0100010001000100
+DATA constants<>+2712(SB)/8, $0x0504050405040504
+DATA constants<>+2720(SB)/8, $0x0703060205010400
+DATA constants<>+2728(SB)/8, $0x0f0b0e0a0d090c08
+DATA constants<>+2736(SB)/8, $0x0001000100010001
+DATA constants<>+2744(SB)/8, $0x0405040504050405
+DATA constants<>+2752(SB)/8, $0xff00ff00ff00ff00
+DATA constants<>+2760(SB)/8, $0xff00ff00ff00ff00
+DATA constants<>+2768(SB)/8, $0x0908090809080908
+DATA constants<>+2776(SB)/8, $0x0d0c0d0c0d0c0d0c
+DATA constants<>+2784(SB)/8, $0x0809080908090809
+DATA constants<>+2792(SB)/8, $0x0c0d0c0d0c0d0c0d
+DATA constants<>+2800(SB)/8, $0xce800000ce800000
+DATA constants<>+2808(SB)/8, $0xce800000ce800000
+DATA constants<>+2816(SB)/8, $0xbe99999abe99999a
+DATA constants<>+2824(SB)/8, $0xbe99999abe99999a
+DATA constants<>+2832(SB)/8, $0x3f5c28f63f5c28f6
+DATA constants<>+2840(SB)/8, $0x3f5c28f63f5c28f6
+DATA constants<>+2848(SB)/8, $0x3ec7ae143ec7ae14
+DATA constants<>+2856(SB)/8, $0x3ec7ae143ec7ae14
+GLOBL constants<>(SB), RODATA|NOPTR, $2872
