@@ -49,7 +49,7 @@ func encodeUpToWhite(light float32) uint32 {
 }
 
 func encodePolynomial(light float32) uint32 {
-	s := sqrt(light)
+	s := roughSqrt(light) // for black, greater drops the NaN
 	curve := -8.584232 + s*(361.79313+s*(-203.71434+s*(152.29557-45.999907*s)))
 	return uint32(int32(greater(curve, lesser(light*3294.6+0.5, 10.8))))
 }

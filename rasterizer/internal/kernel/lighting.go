@@ -99,7 +99,8 @@ func normalAt(normals *[3]Row, i int) Vec { return Vec{normals[0][i], normals[1]
 //kernel:lanes
 func normalize(normals *[3]Row, n int) {
 	for i := range n {
-		v := normalAt(normals, i).unit()
+		v := normalAt(normals, i)
+		v = v.scale(inverseSqrt(v.dot(v) + 1e-36))
 		normals[0][i], normals[1][i], normals[2][i] = v.X, v.Y, v.Z
 	}
 }

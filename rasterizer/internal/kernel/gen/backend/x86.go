@@ -72,7 +72,8 @@ var avx512Forms = map[ir.Op]string{
 	ir.MaskAnd: "KANDW {1}, {0}, {d}", ir.MaskOr: "KORW {1}, {0}, {d}", ir.MaskXor: "KXORW {1}, {0}, {d}",
 	ir.MaskAndNot: "KANDNW {0}, {1}, {d}", ir.MaskNot: "KNOTW {0}, {d}",
 	ir.Floor: "VRNDSCALEPS $9, {0m}, {d}", ir.Select: "VBLENDMPS {1m}, {2}, {0}, {d}",
-	ir.Splat: "VPBROADCASTD {0}, {d}", ir.Compress: "VPCOMPRESSD.Z {1}, {0}, {d}",
+	ir.Estimate: "VRSQRT14PS {0m}, {d}",
+	ir.Splat:    "VPBROADCASTD {0}, {d}", ir.Compress: "VPCOMPRESSD.Z {1}, {0}, {d}",
 	ir.Even: "VSHUFF32X4 $0x88, {1M}, {0}, {d}", ir.Odd: "VSHUFF32X4 $0xdd, {1M}, {0}, {d}",
 	ir.Permute: "VPERMD {1M}, {0}, {d}",
 }

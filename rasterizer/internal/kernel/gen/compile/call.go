@@ -13,6 +13,14 @@ var intrinsics = map[string]ir.Op{
 	"math.Float32bits": "", "math.Float32frombits": "",
 }
 
+// estimates holds the functions that AVX-512 finds from an estimate of 1/√x. Elsewhere they are inlined as written.
+var estimates = map[string]func(f *ir.Func, x, estimate *ir.Value) *ir.Value{
+	"kernel.roughSqrt": func(f *ir.Func, x, y *ir.Value) *ir.Value { return f.Op(ir.MulF, x, y) },
+	"kernel.inverseSqrt": func(f *ir.Func, x, y *ir.Value) *ir.Value { // one step of Newton's method
+		return f.Op(ir.MulF, f.Op(ir.MulF, y, f.Floats(0.5)), f.Op(ir.NegMulAdd, f.Op(ir.MulF, x, y), y, f.Floats(3)))
+	},
+}
+
 func (c *compiler) call(e *ast.CallExpr) value {
 	if c.info.Types[e.Fun].IsType() {
 		return c.convert(e)
@@ -28,6 +36,11 @@ func (c *compiler) call(e *ast.CallExpr) value {
 	case *types.Func:
 		if op, ok := intrinsics[callee.FullName()]; ok {
 			return c.intrinsic(e, op)
+		}
+		if estimate := estimates[callee.FullName()]; estimate != nil && c.Lanes == 16 && !c.kernel.Exact {
+			c.Fuses = true
+			x := c.asLanes(e, c.evalAll(e.Args)[0]).Value
+			return lanes{Value: estimate(c.Func, x, c.Op(ir.Estimate, x))}
 		}
 		if callee.FullName() == "kernel.nextStage" {
 			if c.inLoop {

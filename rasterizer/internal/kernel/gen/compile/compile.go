@@ -25,7 +25,7 @@ type Compiled struct {
 	*ir.Func
 	// Checks holds conditions, in Go, under which the code stays inside the kernel's arguments.
 	Checks []string
-	// Fuses is whether a product may reach a sum unrounded, which lets results differ between CPUs.
+	// Fuses is whether a product may reach a sum unrounded, or a root is estimated, which lets results differ between CPUs.
 	Fuses bool
 	// Compacts is whether the kernel appends to an array, whose elements past the last are then unspecified.
 	Compacts bool
