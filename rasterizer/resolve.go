@@ -115,12 +115,11 @@ func average(out, samples []uint32, stride, side int) {
 	for row := 2; row < side; row++ {
 		kernel.AddToSums(redBlue, greenAlpha, samples[row*stride:], width)
 	}
-	scale := reciprocal(uint32(side * side))
+	// A mean at every column is quicker than a gather. Those that run past the row's end are not used.
+	var means [kernel.TileWidth]uint32
+	count := uint32(side * side)
+	kernel.Means(means[:], samples, samples[stride:], int32(side), (1<<23+count/2)/count, width-side+1)
 	for x := range out {
-		var sum uint64
-		for at := x * side; at < (x+1)*side; at++ {
-			sum += uint64(redBlue[at]) | uint64(greenAlpha[at])<<32
-		}
-		out[x] = scaleSum(sum, scale)
+		out[x] = means[uint(x*side)%kernel.TileWidth]
 	}
 }

@@ -1059,6 +1059,26 @@ func addToSumsAVX512(redBlue, greenAlpha, row []uint32, n int)
 //go:noescape
 func addToSumsAVX2(redBlue, greenAlpha, row []uint32, n int)
 
+// Means sets each of the first n words to the mean of a square of samples, from the sums of the side columns that begin there.
+// side is at most 8, and scale is 2²³ over the number of samples, rounded.
+func Means(out, redBlue, greenAlpha []uint32, side int32, scale uint32, n int) {
+	if Using >= AVX512 && n <= len(redBlue)&^15 && n <= len(greenAlpha)&^15 && n <= (len(redBlue)-1)&^15 && n <= (len(greenAlpha)-1)&^15 && n <= (len(redBlue)-2)&^15 && n <= (len(greenAlpha)-2)&^15 && n <= (len(redBlue)-3)&^15 && n <= (len(greenAlpha)-3)&^15 && n <= (len(redBlue)-4)&^15 && n <= (len(greenAlpha)-4)&^15 && n <= (len(redBlue)-5)&^15 && n <= (len(greenAlpha)-5)&^15 && n <= (len(redBlue)-6)&^15 && n <= (len(greenAlpha)-6)&^15 && n <= (len(redBlue)-7)&^15 && n <= (len(greenAlpha)-7)&^15 && n <= len(out)&^15 {
+		meansAVX512(out, redBlue, greenAlpha, side, scale, n)
+		return
+	}
+	if Using >= AVX2 && n <= len(redBlue)&^7 && n <= len(greenAlpha)&^7 && n <= (len(redBlue)-1)&^7 && n <= (len(greenAlpha)-1)&^7 && n <= (len(redBlue)-2)&^7 && n <= (len(greenAlpha)-2)&^7 && n <= (len(redBlue)-3)&^7 && n <= (len(greenAlpha)-3)&^7 && n <= (len(redBlue)-4)&^7 && n <= (len(greenAlpha)-4)&^7 && n <= (len(redBlue)-5)&^7 && n <= (len(greenAlpha)-5)&^7 && n <= (len(redBlue)-6)&^7 && n <= (len(greenAlpha)-6)&^7 && n <= (len(redBlue)-7)&^7 && n <= (len(greenAlpha)-7)&^7 && n <= len(out)&^7 {
+		meansAVX2(out, redBlue, greenAlpha, side, scale, n)
+		return
+	}
+	means(out, redBlue, greenAlpha, side, scale, n)
+}
+
+//go:noescape
+func meansAVX512(out, redBlue, greenAlpha []uint32, side int32, scale uint32, n int)
+
+//go:noescape
+func meansAVX2(out, redBlue, greenAlpha []uint32, side int32, scale uint32, n int)
+
 // CopyRows copies a rectangle of at least Widest columns and one row, which must lie within both slices.
 func CopyRows(to, from []uint32, toStride, fromStride, width, height int) {
 	if Using >= AVX512 {

@@ -703,6 +703,19 @@ func AddToSums(redBlue, greenAlpha, row []uint32, n int) {
 //go:noescape
 func addToSumsNEON(redBlue, greenAlpha, row []uint32, n int)
 
+// Means sets each of the first n words to the mean of a square of samples, from the sums of the side columns that begin there.
+// side is at most 8, and scale is 2²³ over the number of samples, rounded.
+func Means(out, redBlue, greenAlpha []uint32, side int32, scale uint32, n int) {
+	if Using >= NEON && n <= len(redBlue)&^3 && n <= len(greenAlpha)&^3 && n <= (len(redBlue)-1)&^3 && n <= (len(greenAlpha)-1)&^3 && n <= (len(redBlue)-2)&^3 && n <= (len(greenAlpha)-2)&^3 && n <= (len(redBlue)-3)&^3 && n <= (len(greenAlpha)-3)&^3 && n <= (len(redBlue)-4)&^3 && n <= (len(greenAlpha)-4)&^3 && n <= (len(redBlue)-5)&^3 && n <= (len(greenAlpha)-5)&^3 && n <= (len(redBlue)-6)&^3 && n <= (len(greenAlpha)-6)&^3 && n <= (len(redBlue)-7)&^3 && n <= (len(greenAlpha)-7)&^3 && n <= len(out)&^3 {
+		meansNEON(out, redBlue, greenAlpha, side, scale, n)
+		return
+	}
+	means(out, redBlue, greenAlpha, side, scale, n)
+}
+
+//go:noescape
+func meansNEON(out, redBlue, greenAlpha []uint32, side int32, scale uint32, n int)
+
 // CopyRows copies a rectangle of at least Widest columns and one row, which must lie within both slices.
 func CopyRows(to, from []uint32, toStride, fromStride, width, height int) {
 	if Using >= NEON {

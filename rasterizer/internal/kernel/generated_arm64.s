@@ -6727,6 +6727,116 @@ loop2:
 done1:
 	RET
 
+TEXT ·meansNEON(SB), 0, $0-88
+	MOVD $constants<>(SB), R26
+	FMOVQ 1952(R26), F30
+	FMOVQ 1936(R26), F21
+	MOVD out_base+0(FP), R21
+	MOVD redBlue_base+24(FP), R24
+	MOVD greenAlpha_base+48(FP), R23
+	MOVW side+72(FP), R0
+	WORD $0x4e040c00 // dup v0.4s, w0
+	MOVW scale+76(FP), R0
+	WORD $0x4e040c1f // dup v31.4s, w0
+	MOVD n+80(FP), R0
+	LSL $2, R0, R22
+	MOVD $0, R25
+	FMOVQ 48(R26), F1
+	WORD $0x4ea1341d // cmgt v29.4s, v0.4s, v1.4s
+	FMOVQ 224(R26), F1
+	WORD $0x4ea1341c // cmgt v28.4s, v0.4s, v1.4s
+	FMOVQ 1376(R26), F1
+	WORD $0x4ea1341b // cmgt v27.4s, v0.4s, v1.4s
+	FMOVQ 1872(R26), F1
+	WORD $0x4ea1341a // cmgt v26.4s, v0.4s, v1.4s
+	FMOVQ 640(R26), F1
+	WORD $0x4ea13419 // cmgt v25.4s, v0.4s, v1.4s
+	FMOVQ 1888(R26), F1
+	WORD $0x4ea13418 // cmgt v24.4s, v0.4s, v1.4s
+	FMOVQ 1904(R26), F1
+	WORD $0x4ea13417 // cmgt v23.4s, v0.4s, v1.4s
+	FMOVQ 1920(R26), F1
+	WORD $0x4ea13416 // cmgt v22.4s, v0.4s, v1.4s
+	CMP R22, R25
+	BGE done1
+loop2:
+	WORD $0x3cf96b00 // ldr q0, [x24, x25]
+	WORD $0x3cf96ae1 // ldr q1, [x23, x25]
+	WORD $0x4e201fa0 // and v0.16b, v29.16b, v0.16b
+	WORD $0x4e211fa1 // and v1.16b, v29.16b, v1.16b
+	ADD R25<<0, R24, R0
+	FMOVQ 4(R0), F2
+	WORD $0x4ea28402 // add v2.4s, v0.4s, v2.4s
+	ADD R25<<0, R23, R1
+	FMOVQ 4(R1), F3
+	WORD $0x4ea38423 // add v3.4s, v1.4s, v3.4s
+	WORD $0x6ebc1c40 // bit v0.16b, v2.16b, v28.16b
+	WORD $0x6ebc1c61 // bit v1.16b, v3.16b, v28.16b
+	FMOVQ 8(R0), F2
+	WORD $0x4ea28402 // add v2.4s, v0.4s, v2.4s
+	FMOVQ 8(R1), F3
+	WORD $0x4ea38423 // add v3.4s, v1.4s, v3.4s
+	WORD $0x6ebb1c40 // bit v0.16b, v2.16b, v27.16b
+	WORD $0x6ebb1c61 // bit v1.16b, v3.16b, v27.16b
+	FMOVQ 12(R0), F2
+	WORD $0x4ea28402 // add v2.4s, v0.4s, v2.4s
+	FMOVQ 12(R1), F3
+	WORD $0x4ea38423 // add v3.4s, v1.4s, v3.4s
+	WORD $0x6eba1c40 // bit v0.16b, v2.16b, v26.16b
+	WORD $0x6eba1c61 // bit v1.16b, v3.16b, v26.16b
+	FMOVQ 16(R0), F2
+	WORD $0x4ea28402 // add v2.4s, v0.4s, v2.4s
+	FMOVQ 16(R1), F3
+	WORD $0x4ea38423 // add v3.4s, v1.4s, v3.4s
+	WORD $0x6eb91c40 // bit v0.16b, v2.16b, v25.16b
+	WORD $0x6eb91c61 // bit v1.16b, v3.16b, v25.16b
+	FMOVQ 20(R0), F2
+	WORD $0x4ea28402 // add v2.4s, v0.4s, v2.4s
+	FMOVQ 20(R1), F3
+	WORD $0x4ea38423 // add v3.4s, v1.4s, v3.4s
+	WORD $0x6eb81c40 // bit v0.16b, v2.16b, v24.16b
+	WORD $0x6eb81c61 // bit v1.16b, v3.16b, v24.16b
+	FMOVQ 24(R0), F2
+	WORD $0x4ea28402 // add v2.4s, v0.4s, v2.4s
+	FMOVQ 24(R1), F3
+	WORD $0x4ea38423 // add v3.4s, v1.4s, v3.4s
+	WORD $0x6eb71c40 // bit v0.16b, v2.16b, v23.16b
+	WORD $0x6eb71c61 // bit v1.16b, v3.16b, v23.16b
+	FMOVQ 28(R0), F2
+	WORD $0x4ea28402 // add v2.4s, v0.4s, v2.4s
+	FMOVQ 28(R1), F3
+	WORD $0x4ea38423 // add v3.4s, v1.4s, v3.4s
+	WORD $0x6eb61c40 // bit v0.16b, v2.16b, v22.16b
+	WORD $0x6eb61c61 // bit v1.16b, v3.16b, v22.16b
+	WORD $0x4e351c02 // and v2.16b, v0.16b, v21.16b
+	WORD $0x4ebf9c42 // mul v2.4s, v2.4s, v31.4s
+	WORD $0x4ebe8442 // add v2.4s, v2.4s, v30.4s
+	WORD $0x6f290442 // ushr v2.4s, v2.4s, #23
+	WORD $0x4e351c23 // and v3.16b, v1.16b, v21.16b
+	WORD $0x4ebf9c63 // mul v3.4s, v3.4s, v31.4s
+	WORD $0x4ebe8463 // add v3.4s, v3.4s, v30.4s
+	WORD $0x6f290463 // ushr v3.4s, v3.4s, #23
+	WORD $0x4f285463 // shl v3.4s, v3.4s, #8
+	WORD $0x4ea31c42 // orr v2.16b, v2.16b, v3.16b
+	WORD $0x6f300400 // ushr v0.4s, v0.4s, #16
+	WORD $0x4ebf9c00 // mul v0.4s, v0.4s, v31.4s
+	WORD $0x4ebe8400 // add v0.4s, v0.4s, v30.4s
+	WORD $0x6f290400 // ushr v0.4s, v0.4s, #23
+	WORD $0x4f305400 // shl v0.4s, v0.4s, #16
+	WORD $0x4ea01c40 // orr v0.16b, v2.16b, v0.16b
+	WORD $0x6f300421 // ushr v1.4s, v1.4s, #16
+	WORD $0x4ebf9c21 // mul v1.4s, v1.4s, v31.4s
+	WORD $0x4ebe8421 // add v1.4s, v1.4s, v30.4s
+	WORD $0x6f290421 // ushr v1.4s, v1.4s, #23
+	WORD $0x4f385421 // shl v1.4s, v1.4s, #24
+	WORD $0x4ea11c00 // orr v0.16b, v0.16b, v1.16b
+	WORD $0x3cb96aa0 // str q0, [x21, x25]
+	ADD $16, R25, R25
+	CMP R22, R25
+	BLT loop2
+done1:
+	RET
+
 TEXT ·copyRowsNEON(SB), 0, $0-80
 	MOVD to_base+0(FP), R24
 	MOVD from_base+24(FP), R23
@@ -6818,7 +6928,7 @@ loop2:
 	WORD $0x6e2cdd6b // fmul v11.4s, v11.4s, v12.4s
 	WORD $0x4eabd54a // fsub v10.4s, v10.4s, v11.4s
 	WORD $0x4ea0f94b // fabs v11.4s, v10.4s
-	FMOVQ 1872(R26), F12
+	FMOVQ 1968(R26), F12
 	WORD $0x6eabe58b // fcmgt v11.4s, v12.4s, v11.4s
 	WORD $0x4ea99cc6 // mul v6.4s, v6.4s, v9.4s
 	WORD $0x4ea79d07 // mul v7.4s, v8.4s, v7.4s
@@ -6949,7 +7059,7 @@ loop2:
 	WORD $0x4e0900a0 // tbl v0.16b, {v5.16b}, v9.16b
 	FMOVQ F0, 4608(R1)
 	WORD $0x4ea0f960 // fabs v0.4s, v11.4s
-	FMOVQ 1888(R26), F1
+	FMOVQ 1984(R26), F1
 	WORD $0x6ea0e420 // fcmgt v0.4s, v1.4s, v0.4s
 	WORD $0x4e631c00 // bic v0.16b, v0.16b, v3.16b
 	WORD $0x4eac84e1 // add v1.4s, v7.4s, v12.4s
@@ -6962,7 +7072,7 @@ loop2:
 	WORD $0x6ea48463 // sub v3.4s, v3.4s, v4.4s
 	WORD $0x4ea36421 // smax v1.4s, v1.4s, v3.4s
 	WORD $0x4ebf6421 // smax v1.4s, v1.4s, v31.4s
-	FMOVQ 1904(R26), F3
+	FMOVQ 1872(R26), F3
 	WORD $0x4ea335c3 // cmgt v3.4s, v14.4s, v3.4s
 	WORD $0x4e231c03 // and v3.16b, v0.16b, v3.16b
 	WORD $0x4e261c63 // and v3.16b, v3.16b, v6.16b
@@ -7088,7 +7198,7 @@ loop2:
 	WORD $0x6e38def9 // fmul v25.4s, v23.4s, v24.4s
 	WORD $0x4eb9d6d6 // fsub v22.4s, v22.4s, v25.4s
 	WORD $0x4ea0fad9 // fabs v25.4s, v22.4s
-	FMOVQ 1872(R26), F26
+	FMOVQ 1968(R26), F26
 	WORD $0x6eb9e759 // fcmgt v25.4s, v26.4s, v25.4s
 	WORD $0x4eb39ddb // mul v27.4s, v14.4s, v19.4s
 	WORD $0x4eaf9e5c // mul v28.4s, v18.4s, v15.4s
@@ -7145,10 +7255,10 @@ loop2:
 	FMOVQ F28, 144(RSP)
 	WORD $0x4ea0fafc // fabs v28.4s, v23.4s
 	FMOVQ F20, 160(RSP)
-	FMOVQ 1952(R26), F20
+	FMOVQ 2016(R26), F20
 	WORD $0x6e34df94 // fmul v20.4s, v28.4s, v20.4s
 	FMOVQ F24, 176(RSP)
-	FMOVQ 1936(R26), F24
+	FMOVQ 2000(R26), F24
 	WORD $0x4e34d714 // fadd v20.4s, v24.4s, v20.4s
 	WORD $0x6ebee778 // fcmgt v24.4s, v27.4s, v30.4s
 	WORD $0x6e7b1fd8 // bsl v24.16b, v30.16b, v27.16b
@@ -7180,7 +7290,7 @@ loop2:
 	WORD $0x4e251ea5 // and v5.16b, v21.16b, v5.16b
 	FMOVQ 1856(R26), F24
 	WORD $0x6e781e95 // bsl v21.16b, v20.16b, v24.16b
-	FMOVQ 1968(R26), F20
+	FMOVQ 2032(R26), F20
 	WORD $0x6e34dca5 // fmul v5.4s, v5.4s, v20.4s
 	WORD $0x4ea1b8a5 // fcvtzs v5.4s, v5.4s
 	WORD $0x6e34deb4 // fmul v20.4s, v21.4s, v20.4s
@@ -7197,7 +7307,7 @@ loop2:
 	WORD $0x6e205b18 // mvn v24.16b, v24.16b
 	WORD $0x4ea866f7 // smax v23.4s, v23.4s, v8.4s
 	WORD $0x4eb78697 // add v23.4s, v20.4s, v23.4s
-	FMOVQ 1984(R26), F27
+	FMOVQ 2048(R26), F27
 	WORD $0x4eb73777 // cmgt v23.4s, v27.4s, v23.4s
 	WORD $0x4eb71f17 // orr v23.16b, v24.16b, v23.16b
 	WORD $0x4e771d6b // bic v11.16b, v11.16b, v23.16b
@@ -7242,7 +7352,7 @@ loop2:
 	WORD $0x6ebae529 // fcmgt v9.4s, v9.4s, v26.4s
 	WORD $0x4f210421 // sshr v1.4s, v1.4s, #31
 	WORD $0x4ead1c21 // orr v1.16b, v1.16b, v13.16b
-	FMOVQ 2000(R26), F10
+	FMOVQ 2064(R26), F10
 	WORD $0x4eaa9c21 // mul v1.4s, v1.4s, v10.4s
 	WORD $0x6e601c29 // bsl v9.16b, v1.16b, v0.16b
 	WORD $0x3cb96b09 // str q9, [x24, x25]
@@ -7380,8 +7490,8 @@ done1:
 
 TEXT ·toneMapNEON(SB), 0, $0-24
 	MOVD $constants<>(SB), R26
-	FMOVQ 2016(R26), F30
-	FMOVQ 2032(R26), F29
+	FMOVQ 2080(R26), F30
+	FMOVQ 2096(R26), F29
 	FMOVQ 976(R26), F28
 	MOVD c+0(FP), R24
 	MOVW gain+8(FP), R0
@@ -7431,8 +7541,8 @@ TEXT ·shadePlainNEON(SB), 0, $0-32
 	FMOVQ 256(R26), F22
 	FMOVQ 384(R26), F21
 	FMOVQ 48(R26), F17
-	FMOVQ 2016(R26), F13
-	FMOVQ 2032(R26), F12
+	FMOVQ 2080(R26), F13
+	FMOVQ 2096(R26), F12
 	FMOVQ 976(R26), F11
 	FMOVQ 1792(R26), F10
 	MOVD b+0(FP), R22
@@ -7559,7 +7669,7 @@ TEXT ·shadeTexturedNEON(SB), 0, $200-40
 	FMOVQ 256(R26), F19
 	FMOVQ 384(R26), F18
 	FMOVQ 48(R26), F17
-	FMOVQ 2016(R26), F10
+	FMOVQ 2080(R26), F10
 	FMOVQ 416(R26), F9
 	MOVD b+0(FP), R22
 	MOVD l+8(FP), R24
@@ -7708,7 +7818,7 @@ skip3:
 	WORD $0x6e6a1fa1 // bsl v1.16b, v29.16b, v10.16b
 	WORD $0x6ea1e402 // fcmgt v2.4s, v0.4s, v1.4s
 	WORD $0x6e611c02 // bsl v2.16b, v0.16b, v1.16b
-	FMOVQ 2032(R26), F0
+	FMOVQ 2096(R26), F0
 	WORD $0x4e20d440 // fadd v0.4s, v2.4s, v0.4s
 	FMOVQ 976(R26), F1
 	WORD $0x4ea1d401 // fsub v1.4s, v0.4s, v1.4s
@@ -8124,7 +8234,7 @@ TEXT ·alphaTestNEON(SB), 0, $0-32
 	LSL $2, R1, R23
 	MOVD $0, R25
 	WORD $0x4d40c800 // ld1r {v0.4s}, [x0]
-	FMOVQ 2048(R26), F1
+	FMOVQ 2112(R26), F1
 	WORD $0x4ea1d41f // fsub v31.4s, v0.4s, v1.4s
 	CMP R23, R25
 	BGE done1
@@ -8333,7 +8443,7 @@ done1:
 TEXT ·distancesNEON(SB), 0, $0-48
 	MOVD $constants<>(SB), R26
 	FMOVQ 48(R26), F25
-	FMOVQ 2064(R26), F24
+	FMOVQ 2128(R26), F24
 	MOVD depths_base+0(FP), R24
 	MOVD p+24(FP), R0
 	MOVW shift+32(FP), R1
@@ -8373,16 +8483,16 @@ done1:
 TEXT ·shadowDepthsNEON(SB), 0, $0-64
 	MOVD $constants<>(SB), R26
 	FMOVQ 176(R26), F31
-	FMOVQ 2096(R26), F30
+	FMOVQ 2160(R26), F30
 	FMOVQ 64(R26), F29
-	FMOVQ 2080(R26), F26
-	FMOVQ 2112(R26), F25
-	FMOVQ 2128(R26), F24
-	FMOVQ 2208(R26), F23
-	FMOVQ 2192(R26), F22
-	FMOVQ 2176(R26), F21
-	FMOVQ 2160(R26), F20
-	FMOVQ 2144(R26), F19
+	FMOVQ 2144(R26), F26
+	FMOVQ 2176(R26), F25
+	FMOVQ 2192(R26), F24
+	FMOVQ 2272(R26), F23
+	FMOVQ 2256(R26), F22
+	FMOVQ 2240(R26), F21
+	FMOVQ 2224(R26), F20
+	FMOVQ 2208(R26), F19
 	MOVD depths_base+0(FP), R23
 	MOVD from_base+24(FP), R22
 	MOVD s+48(FP), R0
@@ -8407,13 +8517,13 @@ loop2:
 	WORD $0x6f290421 // ushr v1.4s, v1.4s, #23
 	WORD $0x6eb88421 // sub v1.4s, v1.4s, v24.4s
 	WORD $0x4e21d821 // scvtf v1.4s, v1.4s
-	FMOVQ 2192(R26), F3
+	FMOVQ 2256(R26), F3
 	WORD $0x4e37cc43 // fmla v3.4s, v2.4s, v23.4s
-	FMOVQ 2176(R26), F4
+	FMOVQ 2240(R26), F4
 	WORD $0x4e23cc44 // fmla v4.4s, v2.4s, v3.4s
-	FMOVQ 2160(R26), F3
+	FMOVQ 2224(R26), F3
 	WORD $0x4e24cc43 // fmla v3.4s, v2.4s, v4.4s
-	FMOVQ 2144(R26), F4
+	FMOVQ 2208(R26), F4
 	WORD $0x4e23cc44 // fmla v4.4s, v2.4s, v3.4s
 	WORD $0x4e24cc41 // fmla v1.4s, v2.4s, v4.4s
 	WORD $0x4e3bcc20 // fmla v0.4s, v1.4s, v27.4s
@@ -8443,7 +8553,7 @@ TEXT ·spreadBlockersNEON(SB), 0, $0-48
 	MOVD 168(R0), R15
 	MOVD 192(R0), R14
 	MOVD 0(R0), R13
-	FMOVQ 2224(R26), F0
+	FMOVQ 2288(R26), F0
 	WORD $0x6e3fdc1e // fmul v30.4s, v0.4s, v31.4s
 	CMP R24, R25
 	BGE done1
@@ -8487,7 +8597,7 @@ TEXT ·findPenumbraeNEON(SB), 0, $664-52
 	FMOVQ 64(R26), F31
 	FMOVQ 48(R26), F30
 	FMOVQ 624(R26), F20
-	FMOVQ 2096(R26), F19
+	FMOVQ 2160(R26), F19
 	MOVD out+0(FP), R20
 	MOVD at+8(FP), R22
 	MOVD v+16(FP), R0
@@ -8784,25 +8894,25 @@ loop2:
 	WORD $0x4e23cc44 // fmla v4.4s, v2.4s, v3.4s
 	FMOVQ 464(RSP), F2
 	WORD $0x6e22dc22 // fmul v2.4s, v1.4s, v2.4s
-	FMOVQ 2080(R26), F3
+	FMOVQ 2144(R26), F3
 	WORD $0x4e23c421 // fmaxnm v1.4s, v1.4s, v3.4s
 	WORD $0x4eb3c421 // fminnm v1.4s, v1.4s, v19.4s
-	FMOVQ 2112(R26), F3
+	FMOVQ 2176(R26), F3
 	WORD $0x4e231c23 // and v3.16b, v1.16b, v3.16b
 	WORD $0x4ebf1c63 // orr v3.16b, v3.16b, v31.16b
 	WORD $0x4ebfd463 // fsub v3.4s, v3.4s, v31.4s
 	WORD $0x6f290421 // ushr v1.4s, v1.4s, #23
-	FMOVQ 2128(R26), F5
+	FMOVQ 2192(R26), F5
 	WORD $0x6ea58421 // sub v1.4s, v1.4s, v5.4s
 	WORD $0x4e21d821 // scvtf v1.4s, v1.4s
-	FMOVQ 2208(R26), F5
-	FMOVQ 2192(R26), F6
+	FMOVQ 2272(R26), F5
+	FMOVQ 2256(R26), F6
 	WORD $0x4e25cc66 // fmla v6.4s, v3.4s, v5.4s
-	FMOVQ 2176(R26), F5
+	FMOVQ 2240(R26), F5
 	WORD $0x4e26cc65 // fmla v5.4s, v3.4s, v6.4s
-	FMOVQ 2160(R26), F6
+	FMOVQ 2224(R26), F6
 	WORD $0x4e25cc66 // fmla v6.4s, v3.4s, v5.4s
-	FMOVQ 2144(R26), F5
+	FMOVQ 2208(R26), F5
 	WORD $0x4e26cc65 // fmla v5.4s, v3.4s, v6.4s
 	WORD $0x4e25cc61 // fmla v1.4s, v3.4s, v5.4s
 	FMOVQ 480(RSP), F3
@@ -8896,7 +9006,7 @@ loop2:
 	WORD $0x4e0c0021 // tbl v1.16b, {v1.16b}, v12.16b
 	FMOVQ F1, 6144(R0)
 	FMOVQ 640(RSP), F1
-	FMOVQ 2016(R26), F4
+	FMOVQ 2080(R26), F4
 	WORD $0x4e21cc44 // fmla v4.4s, v2.4s, v1.4s
 	WORD $0x6ea4e6a1 // fcmgt v1.4s, v21.4s, v4.4s
 	WORD $0x6e751c81 // bsl v1.16b, v4.16b, v21.16b
@@ -8946,9 +9056,9 @@ TEXT ·filterShadowsNEON(SB), 0, $0-40
 	FMOVQ 944(R26), F15
 	FMOVQ 96(R26), F14
 	FMOVQ 64(R26), F13
-	FMOVQ 2240(R26), F12
-	FMOVQ 2256(R26), F11
-	FMOVQ 2272(R26), F10
+	FMOVQ 2304(R26), F12
+	FMOVQ 2320(R26), F11
+	FMOVQ 2336(R26), F10
 	MOVD p+0(FP), R22
 	MOVD m+8(FP), R0
 	MOVD spiral+16(FP), R20
@@ -9064,12 +9174,12 @@ TEXT ·cullSliversNEON(SB), 0, $24-40
 	FMOVQ 48(R26), F20
 	FMOVQ 64(R26), F19
 	FMOVQ 416(R26), F18
-	FMOVQ 1872(R26), F16
+	FMOVQ 1968(R26), F16
 	FMOVQ 864(R26), F15
-	FMOVQ 2304(R26), F14
-	FMOVQ 2288(R26), F13
+	FMOVQ 2368(R26), F14
+	FMOVQ 2352(R26), F13
 	FMOVQ 80(R26), F12
-	FMOVQ 1888(R26), F11
+	FMOVQ 1984(R26), F11
 	FMOVQ 240(R26), F10
 	FMOVQ 1664(R26), F9
 	MOVD out+0(FP), R19
@@ -9268,9 +9378,9 @@ done3:
 
 TEXT ·cullSmallNEON(SB), 0, $104-48
 	MOVD $constants<>(SB), R26
-	FMOVQ 2336(R26), F15
+	FMOVQ 1936(R26), F15
 	FMOVQ 48(R26), F14
-	FMOVQ 2320(R26), F13
+	FMOVQ 2384(R26), F13
 	FMOVQ 1664(R26), F12
 	FMOVQ 240(R26), F11
 	MOVD kept+0(FP), R22
@@ -9460,7 +9570,7 @@ done3:
 
 TEXT ·assembleNEON(SB), 0, $0-48
 	MOVD $constants<>(SB), R26
-	FMOVQ 2128(R26), F31
+	FMOVQ 2192(R26), F31
 	MOVD out+0(FP), R0
 	MOVD indices+8(FP), R21
 	MOVD vertices+16(FP), R25
@@ -9578,7 +9688,7 @@ done1:
 
 TEXT ·sortKeysNEON(SB), 0, $0-32
 	MOVD $constants<>(SB), R26
-	FMOVQ 2352(R26), F31
+	FMOVQ 2400(R26), F31
 	FMOVQ 240(R26), F29
 	FMOVQ 1664(R26), F28
 	MOVD keys+0(FP), R21
@@ -10005,7 +10115,7 @@ loop2:
 	WORD $0x6e27dcc6 // fmul v6.4s, v6.4s, v7.4s
 	WORD $0x6ea1f8c6 // fsqrt v6.4s, v6.4s
 	WORD $0x6e26dda6 // fmul v6.4s, v13.4s, v6.4s
-	FMOVQ 2368(R26), F13
+	FMOVQ 2416(R26), F13
 	WORD $0x6eade4cf // fcmgt v15.4s, v6.4s, v13.4s
 	WORD $0x6e661daf // bsl v15.16b, v13.16b, v6.16b
 	FMOVQ 304(RSP), F6
@@ -10035,7 +10145,7 @@ loop2:
 	WORD $0x6e20dd80 // fmul v0.4s, v12.4s, v0.4s
 	WORD $0x6e29dc00 // fmul v0.4s, v0.4s, v9.4s
 	WORD $0x6e29dc00 // fmul v0.4s, v0.4s, v9.4s
-	FMOVQ 2384(R26), F1
+	FMOVQ 2432(R26), F1
 	WORD $0x6e21dc00 // fmul v0.4s, v0.4s, v1.4s
 	WORD $0x6e2ddd81 // fmul v1.4s, v12.4s, v13.4s
 	WORD $0x4eabcc01 // fmls v1.4s, v0.4s, v11.4s
@@ -10120,7 +10230,7 @@ loop2:
 	WORD $0x4ea31ca3 // orr v3.16b, v5.16b, v3.16b
 	FMOVQ F3, 10240(R0)
 	WORD $0x4e621c00 // bic v0.16b, v0.16b, v2.16b
-	FMOVQ 2400(R26), F2
+	FMOVQ 2448(R26), F2
 	WORD $0x6ea2e4c2 // fcmgt v2.4s, v6.4s, v2.4s
 	WORD $0x4e221c00 // and v0.16b, v0.16b, v2.16b
 	FMOVQ 448(RSP), F2
@@ -10262,11 +10372,11 @@ TEXT ·addHarmonicsNEON(SB), 0, $40-136
 	FMOVQ 64(R26), F31
 	FMOVQ 48(R26), F30
 	FMOVQ 96(R26), F29
-	FMOVQ 2416(R26), F27
-	FMOVQ 2432(R26), F26
-	FMOVQ 2480(R26), F25
-	FMOVQ 2528(R26), F24
-	FMOVQ 2560(R26), F23
+	FMOVQ 2464(R26), F27
+	FMOVQ 2480(R26), F26
+	FMOVQ 2528(R26), F25
+	FMOVQ 2576(R26), F24
+	FMOVQ 2608(R26), F23
 	FMOVQ 128(R26), F22
 	MOVD out+0(FP), R23
 	MOVD xs_base+8(FP), R22
@@ -10364,29 +10474,29 @@ loop2:
 	WORD $0x6e20dc04 // fmul v4.4s, v0.4s, v0.4s
 	WORD $0x6e21dc25 // fmul v5.4s, v1.4s, v1.4s
 	WORD $0x6e20df46 // fmul v6.4s, v26.4s, v0.4s
-	FMOVQ 2448(R26), F7
+	FMOVQ 2496(R26), F7
 	WORD $0x6e21dce7 // fmul v7.4s, v7.4s, v1.4s
 	WORD $0x6e23df48 // fmul v8.4s, v26.4s, v3.4s
-	FMOVQ 2464(R26), F9
+	FMOVQ 2512(R26), F9
 	WORD $0x6e23dd29 // fmul v9.4s, v9.4s, v3.4s
 	WORD $0x6e20dd29 // fmul v9.4s, v9.4s, v0.4s
 	WORD $0x6e20df2a // fmul v10.4s, v25.4s, v0.4s
 	WORD $0x6e21dd4a // fmul v10.4s, v10.4s, v1.4s
 	WORD $0x6ea0fbeb // fneg v11.4s, v31.4s
 	WORD $0x4e25cfab // fmla v11.4s, v29.4s, v5.4s
-	FMOVQ 2496(R26), F12
+	FMOVQ 2544(R26), F12
 	WORD $0x6e2bdd8b // fmul v11.4s, v12.4s, v11.4s
 	WORD $0x6e23df2c // fmul v12.4s, v25.4s, v3.4s
 	WORD $0x6e21dd8c // fmul v12.4s, v12.4s, v1.4s
 	VMOV V2.B16, V13.B16
 	WORD $0x4ea0cc0d // fmls v13.4s, v0.4s, v0.4s
-	FMOVQ 2512(R26), F14
+	FMOVQ 2560(R26), F14
 	WORD $0x6e2dddce // fmul v14.4s, v14.4s, v13.4s
 	WORD $0x6e20df0f // fmul v15.4s, v24.4s, v0.4s
 	WORD $0x6e22dfb0 // fmul v16.4s, v29.4s, v2.4s
 	WORD $0x4ea0cc10 // fmls v16.4s, v0.4s, v0.4s
 	WORD $0x6e30ddef // fmul v15.4s, v15.4s, v16.4s
-	FMOVQ 2544(R26), F16
+	FMOVQ 2592(R26), F16
 	WORD $0x6e23de10 // fmul v16.4s, v16.4s, v3.4s
 	WORD $0x6e20de10 // fmul v16.4s, v16.4s, v0.4s
 	WORD $0x6e21de10 // fmul v16.4s, v16.4s, v1.4s
@@ -10394,14 +10504,14 @@ loop2:
 	WORD $0x6ea0fbf1 // fneg v17.4s, v31.4s
 	WORD $0x4e25ced1 // fmla v17.4s, v22.4s, v5.4s
 	WORD $0x6e31dc00 // fmul v0.4s, v0.4s, v17.4s
-	FMOVQ 2576(R26), F18
+	FMOVQ 2624(R26), F18
 	WORD $0x6e21de52 // fmul v18.4s, v18.4s, v1.4s
 	WORD $0x6ea0fbb3 // fneg v19.4s, v29.4s
 	WORD $0x4e25ced3 // fmla v19.4s, v22.4s, v5.4s
 	WORD $0x6e33de45 // fmul v5.4s, v18.4s, v19.4s
 	WORD $0x6e23def2 // fmul v18.4s, v23.4s, v3.4s
 	WORD $0x6e31de51 // fmul v17.4s, v18.4s, v17.4s
-	FMOVQ 2592(R26), F18
+	FMOVQ 2640(R26), F18
 	WORD $0x6e21de41 // fmul v1.4s, v18.4s, v1.4s
 	WORD $0x6e2ddc21 // fmul v1.4s, v1.4s, v13.4s
 	WORD $0x6e23df03 // fmul v3.4s, v24.4s, v3.4s
@@ -10686,10 +10796,10 @@ TEXT ·blendSplatsNEON(SB), 0, $0-76
 	MOVD $constants<>(SB), R26
 	FMOVQ 48(R26), F21
 	FMOVQ 64(R26), F20
-	FMOVQ 2656(R26), F19
-	FMOVQ 2640(R26), F18
-	FMOVQ 2624(R26), F17
-	FMOVQ 2608(R26), F16
+	FMOVQ 2704(R26), F19
+	FMOVQ 2688(R26), F18
+	FMOVQ 2672(R26), F17
+	FMOVQ 2656(R26), F16
 	FMOVQ 256(R26), F15
 	FMOVQ 240(R26), F10
 	MOVD cell+0(FP), R17
@@ -10768,11 +10878,11 @@ inner2:
 	WORD $0x4e231c42 // and v2.16b, v2.16b, v3.16b
 	ADD $20, R0, R1
 	WORD $0x4d40c823 // ld1r {v3.4s}, [x1]
-	FMOVQ 2640(R26), F4
+	FMOVQ 2688(R26), F4
 	WORD $0x4e33cc04 // fmla v4.4s, v0.4s, v19.4s
-	FMOVQ 2624(R26), F5
+	FMOVQ 2672(R26), F5
 	WORD $0x4e24cc05 // fmla v5.4s, v0.4s, v4.4s
-	FMOVQ 2608(R26), F4
+	FMOVQ 2656(R26), F4
 	WORD $0x4e25cc04 // fmla v4.4s, v0.4s, v5.4s
 	WORD $0x6e24dc00 // fmul v0.4s, v0.4s, v4.4s
 	WORD $0x6e20dc60 // fmul v0.4s, v3.4s, v0.4s
@@ -10911,8 +11021,8 @@ done1:
 TEXT ·textureTapsNEON(SB), 0, $0-56
 	MOVD $constants<>(SB), R26
 	FMOVQ 48(R26), F25
-	FMOVQ 2672(R26), F12
-	FMOVQ 2128(R26), F11
+	FMOVQ 2720(R26), F12
+	FMOVQ 2192(R26), F11
 	FMOVQ 64(R26), F7
 	FMOVQ 256(R26), F6
 	MOVD out+0(FP), R22
@@ -10927,7 +11037,7 @@ TEXT ·textureTapsNEON(SB), 0, $0-56
 	MOVD $0, R25
 	ADD $384, R24, R0
 	WORD $0x4d40c800 // ld1r {v0.4s}, [x0]
-	FMOVQ 2240(R26), F1
+	FMOVQ 2304(R26), F1
 	WORD $0x4e211c09 // and v9.16b, v0.16b, v1.16b
 	ADD $388, R24, R0
 	WORD $0x4d40c808 // ld1r {v8.4s}, [x0]
@@ -10982,9 +11092,9 @@ skip3:
 skip4:
 	CMP $32, R25
 	BLT skip5
-	FMOVQ 2256(R26), F0
+	FMOVQ 2320(R26), F0
 	WORD $0x4ea09da0 // mul v0.4s, v13.4s, v0.4s
-	FMOVQ 2272(R26), F1
+	FMOVQ 2336(R26), F1
 	WORD $0x4ea18400 // add v0.4s, v0.4s, v1.4s
 	ADD $256, R24, R0
 	WORD $0x4c40201c // ld1 {v28.16b-v31.16b}, [x0]
@@ -10992,7 +11102,7 @@ skip4:
 	WORD $0x4e219a62 // frintm v2.4s, v19.4s
 	WORD $0x6ea0f842 // fneg v2.4s, v2.4s
 	WORD $0x4e3acea2 // fmla v2.4s, v21.4s, v26.4s
-	FMOVQ 2672(R26), F3
+	FMOVQ 2720(R26), F3
 	WORD $0x4e21cc43 // fmla v3.4s, v2.4s, v1.4s
 	WORD $0x4ea1b861 // fcvtzs v1.4s, v3.4s
 	ADD $320, R24, R0
@@ -11001,7 +11111,7 @@ skip4:
 	WORD $0x4e2199e3 // frintm v3.4s, v15.4s
 	WORD $0x6ea0f863 // fneg v3.4s, v3.4s
 	WORD $0x4e3ace23 // fmla v3.4s, v17.4s, v26.4s
-	FMOVQ 2672(R26), F4
+	FMOVQ 2720(R26), F4
 	WORD $0x4e22cc64 // fmla v4.4s, v3.4s, v2.4s
 	WORD $0x4ea1b882 // fcvtzs v2.4s, v4.4s
 	ADD $192, R24, R0
@@ -11155,13 +11265,13 @@ done1:
 
 TEXT ·filterNEON(SB), 0, $0-48
 	MOVD $constants<>(SB), R26
-	FMOVQ 2720(R26), F31
-	FMOVQ 2752(R26), F30
-	FMOVQ 2688(R26), F29
-	FMOVQ 2704(R26), F28
-	FMOVQ 2736(R26), F27
-	FMOVQ 2768(R26), F26
-	FMOVQ 2784(R26), F25
+	FMOVQ 2768(R26), F31
+	FMOVQ 2800(R26), F30
+	FMOVQ 2736(R26), F29
+	FMOVQ 2752(R26), F28
+	FMOVQ 2784(R26), F27
+	FMOVQ 2816(R26), F26
+	FMOVQ 2832(R26), F25
 	MOVD texels_base+8(FP), R24
 	MOVD taps+32(FP), R25
 	MOVD out+0(FP), R23
@@ -11242,7 +11352,7 @@ samples1:
 
 TEXT ·placeWireVerticesNEON(SB), 0, $0-32
 	MOVD $constants<>(SB), R26
-	FMOVQ 2336(R26), F26
+	FMOVQ 1936(R26), F26
 	FMOVQ 224(R26), F25
 	FMOVQ 1376(R26), F24
 	FMOVQ 640(R26), F23
@@ -11305,7 +11415,7 @@ done1:
 
 TEXT ·cullForWiresNEON(SB), 0, $0-64
 	MOVD $constants<>(SB), R26
-	FMOVQ 2128(R26), F31
+	FMOVQ 2192(R26), F31
 	FMOVQ 48(R26), F30
 	FMOVQ 240(R26), F27
 	FMOVQ 1664(R26), F26
@@ -11473,8 +11583,8 @@ done1:
 
 TEXT ·slabsNEON(SB), 0, $0-48
 	MOVD $constants<>(SB), R26
-	FMOVQ 2800(R26), F29
-	FMOVQ 1872(R26), F28
+	FMOVQ 2848(R26), F29
+	FMOVQ 1968(R26), F28
 	MOVD out+0(FP), R24
 	MOVD coordinates_base+8(FP), R22
 	MOVD s+32(FP), R0
@@ -11505,7 +11615,7 @@ done1:
 
 TEXT ·straddlingNEON(SB), 0, $0-40
 	MOVD $constants<>(SB), R26
-	FMOVQ 2128(R26), F31
+	FMOVQ 2192(R26), F31
 	FMOVQ 48(R26), F29
 	FMOVQ 240(R26), F28
 	FMOVQ 1664(R26), F27
@@ -11597,11 +11707,11 @@ TEXT ·wireReliefNEON(SB), 0, $0-160
 	FMOVQ 256(R26), F28
 	FMOVQ 832(R26), F27
 	FMOVQ 400(R26), F26
-	FMOVQ 2080(R26), F19
+	FMOVQ 2144(R26), F19
 	FMOVQ 624(R26), F18
-	FMOVQ 2816(R26), F17
+	FMOVQ 2864(R26), F17
 	FMOVQ 1712(R26), F16
-	FMOVQ 2832(R26), F15
+	FMOVQ 2880(R26), F15
 	MOVD out_base+0(FP), R23
 	MOVD depth_base+24(FP), R22
 	MOVD left_base+48(FP), R21
@@ -11640,7 +11750,7 @@ loop2:
 	WORD $0x6e601ce5 // bsl v5.16b, v7.16b, v0.16b
 	VMOV V23.B16, V6.B16
 	WORD $0x4e25cf06 // fmla v6.4s, v24.4s, v5.4s
-	FMOVQ 2080(R26), F5
+	FMOVQ 2144(R26), F5
 	WORD $0x4e26cf25 // fmla v5.4s, v25.4s, v6.4s
 	WORD $0x6e36dca6 // fmul v6.4s, v5.4s, v22.4s
 	WORD $0x6e26ffa6 // fdiv v6.4s, v29.4s, v6.4s
@@ -11716,7 +11826,7 @@ TEXT ·composeWiresNEON(SB), 0, $0-136
 	FMOVQ 432(R26), F24
 	FMOVQ 256(R26), F23
 	FMOVQ 64(R26), F22
-	FMOVQ 2848(R26), F17
+	FMOVQ 2896(R26), F17
 	FMOVQ 1120(R26), F16
 	FMOVQ 400(R26), F15
 	MOVD pixels_base+0(FP), R23
@@ -12069,128 +12179,134 @@ DATA constants<>+1840(SB)/8, $0x3f7fffbd3f7fffbd
 DATA constants<>+1848(SB)/8, $0x3f7fffbd3f7fffbd
 DATA constants<>+1856(SB)/8, $0x4300000043000000
 DATA constants<>+1864(SB)/8, $0x4300000043000000
-DATA constants<>+1872(SB)/8, $0x4e8000004e800000
-DATA constants<>+1880(SB)/8, $0x4e8000004e800000
-DATA constants<>+1888(SB)/8, $0x4840000048400000
-DATA constants<>+1896(SB)/8, $0x4840000048400000
-DATA constants<>+1904(SB)/8, $0x0000000300000003
-DATA constants<>+1912(SB)/8, $0x0000000300000003
+DATA constants<>+1872(SB)/8, $0x0000000300000003
+DATA constants<>+1880(SB)/8, $0x0000000300000003
+DATA constants<>+1888(SB)/8, $0x0000000500000005
+DATA constants<>+1896(SB)/8, $0x0000000500000005
+DATA constants<>+1904(SB)/8, $0x0000000600000006
+DATA constants<>+1912(SB)/8, $0x0000000600000006
 DATA constants<>+1920(SB)/8, $0x0000000700000007
 DATA constants<>+1928(SB)/8, $0x0000000700000007
-DATA constants<>+1936(SB)/8, $0x3c75c28f3c75c28f
-DATA constants<>+1944(SB)/8, $0x3c75c28f3c75c28f
-DATA constants<>+1952(SB)/8, $0x3c23d70a3c23d70a
-DATA constants<>+1960(SB)/8, $0x3c23d70a3c23d70a
-DATA constants<>+1968(SB)/8, $0x4580000045800000
-DATA constants<>+1976(SB)/8, $0x4580000045800000
-DATA constants<>+1984(SB)/8, $0x0000100000001000
-DATA constants<>+1992(SB)/8, $0x0000100000001000
-DATA constants<>+2000(SB)/8, $0xc0000000c0000000
-DATA constants<>+2008(SB)/8, $0xc0000000c0000000
-DATA constants<>+2016(SB)/8, $0x3f4ccccd3f4ccccd
-DATA constants<>+2024(SB)/8, $0x3f4ccccd3f4ccccd
-DATA constants<>+2032(SB)/8, $0xbf19999abf19999a
-DATA constants<>+2040(SB)/8, $0xbf19999abf19999a
-DATA constants<>+2048(SB)/8, $0x38d1b71738d1b717
-DATA constants<>+2056(SB)/8, $0x38d1b71738d1b717
-DATA constants<>+2064(SB)/8, $0x7f8000007f800000
-DATA constants<>+2072(SB)/8, $0x7f8000007f800000
-DATA constants<>+2080(SB)/8, $0x0da242600da24260
-DATA constants<>+2088(SB)/8, $0x0da242600da24260
-DATA constants<>+2096(SB)/8, $0x7149f2ca7149f2ca
-DATA constants<>+2104(SB)/8, $0x7149f2ca7149f2ca
-DATA constants<>+2112(SB)/8, $0x007fffff007fffff
-DATA constants<>+2120(SB)/8, $0x007fffff007fffff
-DATA constants<>+2128(SB)/8, $0x0000007f0000007f
-DATA constants<>+2136(SB)/8, $0x0000007f0000007f
-DATA constants<>+2144(SB)/8, $0x3fb892543fb89254
-DATA constants<>+2152(SB)/8, $0x3fb892543fb89254
-DATA constants<>+2160(SB)/8, $0xbf35ac77bf35ac77
-DATA constants<>+2168(SB)/8, $0xbf35ac77bf35ac77
-DATA constants<>+2176(SB)/8, $0x3ed5cf1e3ed5cf1e
-DATA constants<>+2184(SB)/8, $0x3ed5cf1e3ed5cf1e
-DATA constants<>+2192(SB)/8, $0xbe48faeabe48faea
-DATA constants<>+2200(SB)/8, $0xbe48faeabe48faea
-DATA constants<>+2208(SB)/8, $0x3d3dfe963d3dfe96
-DATA constants<>+2216(SB)/8, $0x3d3dfe963d3dfe96
-DATA constants<>+2224(SB)/8, $0x3ed3f7cf3ed3f7cf
-DATA constants<>+2232(SB)/8, $0x3ed3f7cf3ed3f7cf
-DATA constants<>+2240(SB)/8, $0x0000000f0000000f
-DATA constants<>+2248(SB)/8, $0x0000000f0000000f
-DATA constants<>+2256(SB)/8, $0x0404040404040404
-DATA constants<>+2264(SB)/8, $0x0404040404040404
-DATA constants<>+2272(SB)/8, $0x0302010003020100
-DATA constants<>+2280(SB)/8, $0x0302010003020100
-DATA constants<>+2288(SB)/8, $0x3b0000003b000000
-DATA constants<>+2296(SB)/8, $0x3b0000003b000000
-DATA constants<>+2304(SB)/8, $0x3180000031800000
-DATA constants<>+2312(SB)/8, $0x3180000031800000
-DATA constants<>+2320(SB)/8, $0x4040404040404040
-DATA constants<>+2328(SB)/8, $0x4040404040404040
-DATA constants<>+2336(SB)/8, $0x0000ffff0000ffff
-DATA constants<>+2344(SB)/8, $0x0000ffff0000ffff
-DATA constants<>+2352(SB)/8, $0x0000001f0000001f
-DATA constants<>+2360(SB)/8, $0x0000001f0000001f
-DATA constants<>+2368(SB)/8, $0x3f7d70a43f7d70a4
-DATA constants<>+2376(SB)/8, $0x3f7d70a43f7d70a4
-DATA constants<>+2384(SB)/8, $0x4110000041100000
-DATA constants<>+2392(SB)/8, $0x4110000041100000
-DATA constants<>+2400(SB)/8, $0x358637bd358637bd
-DATA constants<>+2408(SB)/8, $0x358637bd358637bd
-DATA constants<>+2416(SB)/8, $0x3e906eba3e906eba
-DATA constants<>+2424(SB)/8, $0x3e906eba3e906eba
-DATA constants<>+2432(SB)/8, $0xbefa2a1cbefa2a1c
-DATA constants<>+2440(SB)/8, $0xbefa2a1cbefa2a1c
-DATA constants<>+2448(SB)/8, $0x3efa2a1c3efa2a1c
-DATA constants<>+2456(SB)/8, $0x3efa2a1c3efa2a1c
-DATA constants<>+2464(SB)/8, $0x3f8bd8a03f8bd8a0
-DATA constants<>+2472(SB)/8, $0x3f8bd8a03f8bd8a0
-DATA constants<>+2480(SB)/8, $0xbf8bd8a0bf8bd8a0
-DATA constants<>+2488(SB)/8, $0xbf8bd8a0bf8bd8a0
-DATA constants<>+2496(SB)/8, $0x3ea17b013ea17b01
-DATA constants<>+2504(SB)/8, $0x3ea17b013ea17b01
-DATA constants<>+2512(SB)/8, $0x3f0bd8a13f0bd8a1
-DATA constants<>+2520(SB)/8, $0x3f0bd8a13f0bd8a1
-DATA constants<>+2528(SB)/8, $0xbf170d19bf170d19
-DATA constants<>+2536(SB)/8, $0xbf170d19bf170d19
-DATA constants<>+2544(SB)/8, $0x4038ffc74038ffc7
-DATA constants<>+2552(SB)/8, $0x4038ffc74038ffc7
-DATA constants<>+2560(SB)/8, $0xbeea01e8beea01e8
-DATA constants<>+2568(SB)/8, $0xbeea01e8beea01e8
-DATA constants<>+2576(SB)/8, $0x3ebf10f83ebf10f8
-DATA constants<>+2584(SB)/8, $0x3ebf10f83ebf10f8
-DATA constants<>+2592(SB)/8, $0x3fb8ffc73fb8ffc7
-DATA constants<>+2600(SB)/8, $0x3fb8ffc73fb8ffc7
-DATA constants<>+2608(SB)/8, $0x3d4100e73d4100e7
-DATA constants<>+2616(SB)/8, $0x3d4100e73d4100e7
-DATA constants<>+2624(SB)/8, $0x3f3f52fc3f3f52fc
-DATA constants<>+2632(SB)/8, $0x3f3f52fc3f3f52fc
-DATA constants<>+2640(SB)/8, $0xbff162e1bff162e1
-DATA constants<>+2648(SB)/8, $0xbff162e1bff162e1
-DATA constants<>+2656(SB)/8, $0x4005d8ae4005d8ae
-DATA constants<>+2664(SB)/8, $0x4005d8ae4005d8ae
-DATA constants<>+2672(SB)/8, $0x4281000042810000
-DATA constants<>+2680(SB)/8, $0x4281000042810000
-DATA constants<>+2688(SB)/8, $0x0000008000000080
-DATA constants<>+2696(SB)/8, $0x0000008000000080
-DATA constants<>+2704(SB)/8, $0x0100010001000100
-DATA constants<>+2712(SB)/8, $0x0504050405040504
-DATA constants<>+2720(SB)/8, $0x0703060205010400
-DATA constants<>+2728(SB)/8, $0x0f0b0e0a0d090c08
-DATA constants<>+2736(SB)/8, $0x0001000100010001
-DATA constants<>+2744(SB)/8, $0x0405040504050405
-DATA constants<>+2752(SB)/8, $0xff00ff00ff00ff00
-DATA constants<>+2760(SB)/8, $0xff00ff00ff00ff00
-DATA constants<>+2768(SB)/8, $0x0908090809080908
-DATA constants<>+2776(SB)/8, $0x0d0c0d0c0d0c0d0c
-DATA constants<>+2784(SB)/8, $0x0809080908090809
-DATA constants<>+2792(SB)/8, $0x0c0d0c0d0c0d0c0d
-DATA constants<>+2800(SB)/8, $0xce800000ce800000
-DATA constants<>+2808(SB)/8, $0xce800000ce800000
-DATA constants<>+2816(SB)/8, $0xbe99999abe99999a
-DATA constants<>+2824(SB)/8, $0xbe99999abe99999a
-DATA constants<>+2832(SB)/8, $0x3f5c28f63f5c28f6
-DATA constants<>+2840(SB)/8, $0x3f5c28f63f5c28f6
-DATA constants<>+2848(SB)/8, $0x3ec7ae143ec7ae14
-DATA constants<>+2856(SB)/8, $0x3ec7ae143ec7ae14
-GLOBL constants<>(SB), RODATA|NOPTR, $2872
+DATA constants<>+1936(SB)/8, $0x0000ffff0000ffff
+DATA constants<>+1944(SB)/8, $0x0000ffff0000ffff
+DATA constants<>+1952(SB)/8, $0x0040000000400000
+DATA constants<>+1960(SB)/8, $0x0040000000400000
+DATA constants<>+1968(SB)/8, $0x4e8000004e800000
+DATA constants<>+1976(SB)/8, $0x4e8000004e800000
+DATA constants<>+1984(SB)/8, $0x4840000048400000
+DATA constants<>+1992(SB)/8, $0x4840000048400000
+DATA constants<>+2000(SB)/8, $0x3c75c28f3c75c28f
+DATA constants<>+2008(SB)/8, $0x3c75c28f3c75c28f
+DATA constants<>+2016(SB)/8, $0x3c23d70a3c23d70a
+DATA constants<>+2024(SB)/8, $0x3c23d70a3c23d70a
+DATA constants<>+2032(SB)/8, $0x4580000045800000
+DATA constants<>+2040(SB)/8, $0x4580000045800000
+DATA constants<>+2048(SB)/8, $0x0000100000001000
+DATA constants<>+2056(SB)/8, $0x0000100000001000
+DATA constants<>+2064(SB)/8, $0xc0000000c0000000
+DATA constants<>+2072(SB)/8, $0xc0000000c0000000
+DATA constants<>+2080(SB)/8, $0x3f4ccccd3f4ccccd
+DATA constants<>+2088(SB)/8, $0x3f4ccccd3f4ccccd
+DATA constants<>+2096(SB)/8, $0xbf19999abf19999a
+DATA constants<>+2104(SB)/8, $0xbf19999abf19999a
+DATA constants<>+2112(SB)/8, $0x38d1b71738d1b717
+DATA constants<>+2120(SB)/8, $0x38d1b71738d1b717
+DATA constants<>+2128(SB)/8, $0x7f8000007f800000
+DATA constants<>+2136(SB)/8, $0x7f8000007f800000
+DATA constants<>+2144(SB)/8, $0x0da242600da24260
+DATA constants<>+2152(SB)/8, $0x0da242600da24260
+DATA constants<>+2160(SB)/8, $0x7149f2ca7149f2ca
+DATA constants<>+2168(SB)/8, $0x7149f2ca7149f2ca
+DATA constants<>+2176(SB)/8, $0x007fffff007fffff
+DATA constants<>+2184(SB)/8, $0x007fffff007fffff
+DATA constants<>+2192(SB)/8, $0x0000007f0000007f
+DATA constants<>+2200(SB)/8, $0x0000007f0000007f
+DATA constants<>+2208(SB)/8, $0x3fb892543fb89254
+DATA constants<>+2216(SB)/8, $0x3fb892543fb89254
+DATA constants<>+2224(SB)/8, $0xbf35ac77bf35ac77
+DATA constants<>+2232(SB)/8, $0xbf35ac77bf35ac77
+DATA constants<>+2240(SB)/8, $0x3ed5cf1e3ed5cf1e
+DATA constants<>+2248(SB)/8, $0x3ed5cf1e3ed5cf1e
+DATA constants<>+2256(SB)/8, $0xbe48faeabe48faea
+DATA constants<>+2264(SB)/8, $0xbe48faeabe48faea
+DATA constants<>+2272(SB)/8, $0x3d3dfe963d3dfe96
+DATA constants<>+2280(SB)/8, $0x3d3dfe963d3dfe96
+DATA constants<>+2288(SB)/8, $0x3ed3f7cf3ed3f7cf
+DATA constants<>+2296(SB)/8, $0x3ed3f7cf3ed3f7cf
+DATA constants<>+2304(SB)/8, $0x0000000f0000000f
+DATA constants<>+2312(SB)/8, $0x0000000f0000000f
+DATA constants<>+2320(SB)/8, $0x0404040404040404
+DATA constants<>+2328(SB)/8, $0x0404040404040404
+DATA constants<>+2336(SB)/8, $0x0302010003020100
+DATA constants<>+2344(SB)/8, $0x0302010003020100
+DATA constants<>+2352(SB)/8, $0x3b0000003b000000
+DATA constants<>+2360(SB)/8, $0x3b0000003b000000
+DATA constants<>+2368(SB)/8, $0x3180000031800000
+DATA constants<>+2376(SB)/8, $0x3180000031800000
+DATA constants<>+2384(SB)/8, $0x4040404040404040
+DATA constants<>+2392(SB)/8, $0x4040404040404040
+DATA constants<>+2400(SB)/8, $0x0000001f0000001f
+DATA constants<>+2408(SB)/8, $0x0000001f0000001f
+DATA constants<>+2416(SB)/8, $0x3f7d70a43f7d70a4
+DATA constants<>+2424(SB)/8, $0x3f7d70a43f7d70a4
+DATA constants<>+2432(SB)/8, $0x4110000041100000
+DATA constants<>+2440(SB)/8, $0x4110000041100000
+DATA constants<>+2448(SB)/8, $0x358637bd358637bd
+DATA constants<>+2456(SB)/8, $0x358637bd358637bd
+DATA constants<>+2464(SB)/8, $0x3e906eba3e906eba
+DATA constants<>+2472(SB)/8, $0x3e906eba3e906eba
+DATA constants<>+2480(SB)/8, $0xbefa2a1cbefa2a1c
+DATA constants<>+2488(SB)/8, $0xbefa2a1cbefa2a1c
+DATA constants<>+2496(SB)/8, $0x3efa2a1c3efa2a1c
+DATA constants<>+2504(SB)/8, $0x3efa2a1c3efa2a1c
+DATA constants<>+2512(SB)/8, $0x3f8bd8a03f8bd8a0
+DATA constants<>+2520(SB)/8, $0x3f8bd8a03f8bd8a0
+DATA constants<>+2528(SB)/8, $0xbf8bd8a0bf8bd8a0
+DATA constants<>+2536(SB)/8, $0xbf8bd8a0bf8bd8a0
+DATA constants<>+2544(SB)/8, $0x3ea17b013ea17b01
+DATA constants<>+2552(SB)/8, $0x3ea17b013ea17b01
+DATA constants<>+2560(SB)/8, $0x3f0bd8a13f0bd8a1
+DATA constants<>+2568(SB)/8, $0x3f0bd8a13f0bd8a1
+DATA constants<>+2576(SB)/8, $0xbf170d19bf170d19
+DATA constants<>+2584(SB)/8, $0xbf170d19bf170d19
+DATA constants<>+2592(SB)/8, $0x4038ffc74038ffc7
+DATA constants<>+2600(SB)/8, $0x4038ffc74038ffc7
+DATA constants<>+2608(SB)/8, $0xbeea01e8beea01e8
+DATA constants<>+2616(SB)/8, $0xbeea01e8beea01e8
+DATA constants<>+2624(SB)/8, $0x3ebf10f83ebf10f8
+DATA constants<>+2632(SB)/8, $0x3ebf10f83ebf10f8
+DATA constants<>+2640(SB)/8, $0x3fb8ffc73fb8ffc7
+DATA constants<>+2648(SB)/8, $0x3fb8ffc73fb8ffc7
+DATA constants<>+2656(SB)/8, $0x3d4100e73d4100e7
+DATA constants<>+2664(SB)/8, $0x3d4100e73d4100e7
+DATA constants<>+2672(SB)/8, $0x3f3f52fc3f3f52fc
+DATA constants<>+2680(SB)/8, $0x3f3f52fc3f3f52fc
+DATA constants<>+2688(SB)/8, $0xbff162e1bff162e1
+DATA constants<>+2696(SB)/8, $0xbff162e1bff162e1
+DATA constants<>+2704(SB)/8, $0x4005d8ae4005d8ae
+DATA constants<>+2712(SB)/8, $0x4005d8ae4005d8ae
+DATA constants<>+2720(SB)/8, $0x4281000042810000
+DATA constants<>+2728(SB)/8, $0x4281000042810000
+DATA constants<>+2736(SB)/8, $0x0000008000000080
+DATA constants<>+2744(SB)/8, $0x0000008000000080
+DATA constants<>+2752(SB)/8, $0x0100010001000100
+DATA constants<>+2760(SB)/8, $0x0504050405040504
+DATA constants<>+2768(SB)/8, $0x0703060205010400
+DATA constants<>+2776(SB)/8, $0x0f0b0e0a0d090c08
+DATA constants<>+2784(SB)/8, $0x0001000100010001
+DATA constants<>+2792(SB)/8, $0x0405040504050405
+DATA constants<>+2800(SB)/8, $0xff00ff00ff00ff00
+DATA constants<>+2808(SB)/8, $0xff00ff00ff00ff00
+DATA constants<>+2816(SB)/8, $0x0908090809080908
+DATA constants<>+2824(SB)/8, $0x0d0c0d0c0d0c0d0c
+DATA constants<>+2832(SB)/8, $0x0809080908090809
+DATA constants<>+2840(SB)/8, $0x0c0d0c0d0c0d0c0d
+DATA constants<>+2848(SB)/8, $0xce800000ce800000
+DATA constants<>+2856(SB)/8, $0xce800000ce800000
+DATA constants<>+2864(SB)/8, $0xbe99999abe99999a
+DATA constants<>+2872(SB)/8, $0xbe99999abe99999a
+DATA constants<>+2880(SB)/8, $0x3f5c28f63f5c28f6
+DATA constants<>+2888(SB)/8, $0x3f5c28f63f5c28f6
+DATA constants<>+2896(SB)/8, $0x3ec7ae143ec7ae14
+DATA constants<>+2904(SB)/8, $0x3ec7ae143ec7ae14
+GLOBL constants<>(SB), RODATA|NOPTR, $2920

@@ -317,6 +317,12 @@ func AddToSums(redBlue, greenAlpha, row []uint32, n int) {
 	addToSums(redBlue, greenAlpha, row, n)
 }
 
+// Means sets each of the first n words to the mean of a square of samples, from the sums of the side columns that begin there.
+// side is at most 8, and scale is 2²³ over the number of samples, rounded.
+func Means(out, redBlue, greenAlpha []uint32, side int32, scale uint32, n int) {
+	means(out, redBlue, greenAlpha, side, scale, n)
+}
+
 // CopyRows copies a rectangle of at least Widest columns and one row, which must lie within both slices.
 func CopyRows(to, from []uint32, toStride, fromStride, width, height int) {
 	copyRows(to, from, toStride, fromStride, width, height)

@@ -61,6 +61,7 @@ var kernels = []kernelInfo{
 	{name: "CastRays", run: CastRays, params: "out boxes rays view inverse depth count n", twin: false, exact: true, compacts: false},
 	{name: "StartSums", run: StartSums, params: "redBlue greenAlpha n", twin: false, exact: true, compacts: false},
 	{name: "AddToSums", run: AddToSums, params: "redBlue greenAlpha row n", twin: false, exact: true, compacts: false},
+	{name: "Means", run: Means, params: "out redBlue greenAlpha side scale n", twin: false, exact: true, compacts: false},
 	{name: "CopyRows", run: CopyRows, params: "to from toStride fromStride width height", twin: true, exact: true, compacts: false},
 	{name: "CullTriangles", run: CullTriangles, params: "out in window facing n", twin: false, exact: true, compacts: true},
 	{name: "Setup", run: Setup, params: "out in window facing n", twin: false, exact: true, compacts: false},

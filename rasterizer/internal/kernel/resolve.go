@@ -22,6 +22,24 @@ func addToSums(redBlue, greenAlpha, row []uint32, n int) {
 	}
 }
 
+// means sets each of the first n words to the mean of a square of samples, from the sums of the side columns that begin there.
+// side is at most 8, and scale is 2²³ over the number of samples, rounded.
+//
+//kernel:lanes
+func means(out, redBlue, greenAlpha []uint32, side int32, scale uint32, n int) {
+	for i := range n {
+		var rb, ga uint32
+		for k := range 8 {
+			if int32(k) < side {
+				rb, ga = rb+redBlue[i+k], ga+greenAlpha[i+k]
+			}
+		}
+		out[i] = mean(rb&0xffff, scale) | mean(ga&0xffff, scale)<<8 | mean(rb>>16, scale)<<16 | mean(ga>>16, scale)<<24
+	}
+}
+
+func mean(sum, scale uint32) uint32 { return (sum*scale + 1<<22) >> 23 }
+
 // copyRows copies a rectangle of at least Widest columns and one row, which must lie within both slices.
 //
 //kernel:twin exact
