@@ -21,8 +21,8 @@ func Commit[T any](items []T) {
 	}
 }
 
-// Reuse returns n items that hold anything, in the memory of items if that is enough.
-func Reuse[T any](items []T, n int) []T { return By(items[:0], n)[:n] }
+// Reuse returns n items, in the memory of items if that is enough. They hold what they last did, so buffers of their own are kept.
+func Reuse[T any](items []T, n int) []T { return By(items[:cap(items)], n-cap(items))[:n] }
 
 // Fill sets a few items one by one, and doubles them with the runtime's vector copy.
 func Fill[T comparable](items []T, value T) {
