@@ -34,14 +34,17 @@ func referenceFill(picture *framebuffer.Buffer, p [3]image.Point, c color.RGBA) 
 }
 
 func TestCoverageEqualsTheReference(t *testing.T) {
-	const side = 256
 	onEachLevel(t, func(t *testing.T) {
 		random := rand.New(rand.NewPCG(1, 1))
-		for round := range 24 {
+		for round := range 25 {
 			// Every other round puts corners on half pixels, so that edges run through samples.
 			step, reach := []int{1, 128}[round%2], []int{2, 12, 100, 3000}[round/2%4]*256
+			side, layers := 256, 25
+			if round == 24 { // so large a picture has the tallest tiles, and these edges near the guard band's limit
+				side, layers, reach = 2048, 6, 5500*256
+			}
 			want, mesh := framebuffer.New(side, side), &scene.Mesh{}
-			for layer := range 25 {
+			for layer := range layers {
 				c, center := randomColor(random), image.Pt(random.IntN(side*256), random.IntN(side*256))
 				var p [3]image.Point
 				for k := range p {
@@ -51,7 +54,7 @@ func TestCoverageEqualsTheReference(t *testing.T) {
 					}
 					mesh.Indices, mesh.Colors = append(mesh.Indices, uint32(len(mesh.Indices))), append(mesh.Colors, c)
 					mesh.Positions = append(mesh.Positions,
-						geom.V(float64(p[k].X)/(side*128)-1, 1-float64(p[k].Y)/(side*128), float64(layer)).Narrow())
+						geom.V(float64(p[k].X)/float64(side*128)-1, 1-float64(p[k].Y)/float64(side*128), float64(layer)).Narrow())
 				}
 				referenceFill(want, p, color.RGBA(c))
 			}
