@@ -7,14 +7,14 @@ import (
 	"testing"
 )
 
-func TestAWorkerTakesItsOwnRangeAndThenTheBackOfOthers(t *testing.T) {
+func TestAWorkerTakesItsOwnRangeAndThenTheFarEndsOfOthers(t *testing.T) {
 	var r ranges
 	r.reset(7, 3)
 	var taken []int
 	for range 7 {
 		taken = append(taken, r.take(1))
 	}
-	if want := []int{2, 3, 6, 5, 4, 1, 0}; !slices.Equal(taken, want) {
+	if want := []int{2, 3, 6, 5, 4, 0, 1}; !slices.Equal(taken, want) {
 		t.Errorf("it took %v, want %v", taken, want)
 	}
 }
