@@ -62,8 +62,7 @@ func (v *viewer) open(index int) {
 	v.cache.keepOnly(v.path(), v.paths[index])
 	v.index = index
 	_, v.numbered = v.inSequence(1)
-	v.wanted = v.cache.get(v.ctx, v.path())
-	v.wanted.awaited.Store(true)
+	v.wanted = v.cache.get(v.ctx, v.path(), true)
 }
 
 func (v *viewer) reload() {
@@ -124,7 +123,7 @@ func (v *viewer) showLoaded() {
 	}
 	v.watch(l)
 	if len(v.paths) > 1 && !reloaded && (v.newest == "" || v.steppedBack) {
-		v.cache.get(v.ctx, v.paths[v.neighbour(v.forward)])
+		v.cache.get(v.ctx, v.paths[v.neighbour(v.forward)], false)
 	}
 	v.renewList()
 	v.showNewest()

@@ -74,14 +74,16 @@ type modelCache struct {
 }
 
 // get returns a load of the file as it is now, and starts one if need be.
-func (c *modelCache) get(ctx context.Context, path string) *load {
+func (c *modelCache) get(ctx context.Context, path string, awaited bool) *load {
 	if l := c.loads[path]; l != nil && l.fresh() {
+		l.awaited.CompareAndSwap(false, awaited)
 		return l
 	}
 	c.drop(path)
 	ctx, cancel := context.WithCancel(ctx)
 	l := &load{path: path, started: time.Now(), cancel: cancel, before: statFiles(input.OnDisk(path))}
 	l.previewed, l.done = make(chan struct{}), make(chan struct{})
+	l.awaited.Store(awaited) // before it starts, or a quick preview would be dropped
 	c.loads[path] = l
 	c.tasks.run(func() {
 		c.run(ctx, l)
