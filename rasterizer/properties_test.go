@@ -90,14 +90,14 @@ func TestSharedEdgesAreDrawnOnce(t *testing.T) {
 	})
 }
 
-// allocations returns the fewest allocations, on all goroutines, of several rounds of frames. The
-// runtime makes some of its own now and then. testing.AllocsPerRun would leave one worker.
+// allocations returns the fewest allocations, on all goroutines, of up to many rounds of frames. The runtime makes
+// its own until each CPU has a stock of goroutines to reuse. testing.AllocsPerRun would leave one worker.
 func allocations(frame func(i int)) uint64 {
 	var before, after runtime.MemStats
 	fewest := uint64(math.MaxUint64)
 	frame(0)
 	frame(1)
-	for round := 0; round < 5 && fewest > 0; round++ {
+	for round := 0; round < 100 && fewest > 0; round++ {
 		runtime.ReadMemStats(&before)
 		for i := range 4 {
 			frame(i)
