@@ -128,10 +128,11 @@ func TestNamesFindsEveryPicture(t *testing.T) {
 		mtl += fmt.Sprintf("map_Kd %d.png\n", i)
 	}
 	mtl += "map_Ns -bm 2 two words.png\nrefl C:\\art\\CASE.png\nmap_Ka ../private/p.png\ndisp link.png\nmap_Ks t.<UDIM>.png\n"
-	files := folder{"d/m.obj": "mtllib m.mtl\nmtllib ../far.mtl\n" +
+	files := folder{"d/m.obj": "mtllib m.mtl\nmtllib ../far.mtl\nmaplib old.png\nmap_Kd stray.png\n" +
 		triangleOBJ, "d/m.mtl": mtl, "d/m.gltf": gltf, "far.mtl": "map_Kd far.png"}
 	named := map[string][]string{
-		"d/m.obj":  {"d/4999.png", "d/two words.png", "d/case.png", "private/p.png", "linked.png", "d/t.1002.png", "far.png"},
+		"d/m.obj": {"d/4999.png", "d/two words.png", "d/case.png", "private/p.png", "linked.png", "d/t.1002.png", "far.png",
+			"d/old.png", "d/stray.png"},
 		"d/m.gltf": {"d/maps/caf\u00e9 noir.png", "d/odd.gif"},
 	}
 	others := []string{"d/other.png", "thumbs/4999.png", "thumbs/odd.gif"}

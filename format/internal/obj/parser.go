@@ -139,13 +139,15 @@ func (p *parser) line() error {
 		p.keep(groupName)
 	case "mg", "vp", "cstype", "deg", "bmat", "step", "curv2", "parm", "trim", "hole", "scrv", "sp", "end", "con",
 		"bevel", "c_interp", "d_interp", "lod", "maplib", "usemap", "shadow_obj", "trace_obj", "ctech", "stech", "call", "csh":
-		p.Rest()
+		p.Src.NoteNames(p.Rest())
 	default:
 		p.Pos = start
 		if lower := bytes.ToLower(word); len(lower) == len(word) && !bytes.Equal(lower, word) {
 			copy(word, lower)
 			return p.line()
 		}
+		p.Src.NoteNames(p.Rest())
+		p.Pos = start
 		p.keep(unknown)
 	}
 	return nil

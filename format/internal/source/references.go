@@ -65,6 +65,9 @@ func (s *Source) ScanNames(n int64) {
 	}
 }
 
+// NoteNames gathers the names of pictures in a statement that a reader skips.
+func (s *Source) NoteNames(text []byte) { s.scanNames(".", text) }
+
 func (s *Source) scanNames(dir string, text []byte) {
 	s.mutex.Lock()
 	defer s.mutex.Unlock()
