@@ -41,7 +41,7 @@ func (v *clusterRef) cutBy(planes *[3]kernel.Slicing, axis int) bool {
 func (p *wirePen) drawContours(planes *[3]kernel.Slicing, faces []wireframe.Face, under wireframe.Length, frontOnly bool) {
 	v := p.cluster
 	xs, ys, zs := v.group.coordinates(v.cluster())
-	c, candidates := p.tile.wires, -1
+	canvas, candidates := p.tile.wires, -1
 	for axis, coordinates := range [3][]float32{xs, ys, zs} {
 		if !v.cutBy(planes, axis) {
 			continue
@@ -55,9 +55,9 @@ func (p *wirePen) drawContours(planes *[3]kernel.Slicing, faces []wireframe.Face
 		if candidates == 0 {
 			return
 		}
-		field := &c.field
+		field := &canvas.field
 		kernel.Slabs(field, coordinates, &planes[axis], int(v.cluster().vertexCount))
-		for _, packed := range c.cut[:kernel.Straddling(&c.cut, &c.candidates, field, candidates)] {
+		for _, packed := range canvas.cut[:kernel.Straddling(&canvas.cut, &canvas.candidates, field, candidates)] {
 			a, b, c := field.Slab[corner(packed, 0)], field.Slab[corner(packed, 1)], field.Slab[corner(packed, 2)]
 			var face wireframe.Face
 			if faces != nil {

@@ -132,7 +132,7 @@ func (t *tile) drawClusterWires(v *clusterRef) {
 	frontOnly := v.instance.facing.Culled != 0
 	if f.wires.ranked {
 		frontOnly = frontOnly || v.instance.mesh.edges.solid && f.wires.fromOutside
-		pen.drawEdges(w, s.clearance, occluded)
+		pen.drawEdges(w, s, occluded)
 	}
 	if occluded {
 		return
@@ -149,10 +149,10 @@ func (t *tile) drawClusterWires(v *clusterRef) {
 }
 
 // drawEdges draws those of a cluster's edges that have a clearance.
-func (p *wirePen) drawEdges(w *clusterWires, clearance float32, occluded bool) {
-	f, least, leastHidden := p.tile.frame, wireframe.LengthOf(clearance), wireframe.LengthOf(hiddenFeature*clearance)
+func (p *wirePen) drawEdges(w *clusterWires, s *wireScale, occluded bool) {
+	f, least, leastHidden := p.tile.frame, s.least, wireframe.LengthOf(hiddenFeature*s.clearance)
 	allHidden := f.wires.hiddenEdges && w.typicalCell >= least &&
-		p.cluster.instance.mesh.edges.typicalCell >= wireframe.LengthOf(hiddenCell*clearance)
+		p.cluster.instance.mesh.edges.typicalCell >= wireframe.LengthOf(hiddenCell*s.clearance)
 	if !f.wires.hiddenFeatures {
 		leastHidden = math.MaxUint16
 	}

@@ -146,9 +146,8 @@ func (p *parser) line() error {
 			copy(word, lower)
 			return p.line()
 		}
-		p.Src.NoteNames(p.Rest())
-		p.Pos = start
 		p.keep(unknown)
+		p.Src.NoteNames(p.Data[start:p.Pos])
 	}
 	return nil
 }
