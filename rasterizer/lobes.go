@@ -80,7 +80,7 @@ func (b *batch) applyLobes(m *material, maps *textureMaps, lights *frameLights, 
 	rows, own := lazily(&b.lobes), &maps.lobes
 	if coat := m.source.Clearcoat; coat != nil {
 		rows.coatNormals = *b.normals()
-		b.finishNormals(&rows.coatNormals, own.coatNormal, coat.NormalScale, n)
+		b.applyNormalMap(&rows.coatNormals, own.coatNormal, coat.NormalScale, n)
 	}
 	// inChannels lights the batch, once or for each channel if the lights are coloured, and applies that to each.
 	inChannels := func(light func(*kernel.Lights), apply func(channel int)) {
@@ -108,6 +108,7 @@ func (b *batch) applyLobes(m *material, maps *textureMaps, lights *frameLights, 
 		})
 	}
 	if s := m.source.Sheen; s != nil {
+		kernel.Normalize(b.normals(), n)
 		b.lobeColor(s.Color, own.sheenColor, n)
 		b.parameter(&rows.roughness, s.Roughness, own.sheenRoughness, alphaShift, n)
 		inChannels(func(l *kernel.Lights) { b.lightMatte(maps, l, n) }, func(c int) {
@@ -129,6 +130,7 @@ func (b *batch) lightMetal(normals *[3]kernel.Row, roughness float32, s *sampler
 		texels[i] |= 0xff << blueShift
 	}
 	b.lobes.surface = kernel.MetallicRoughness{Metallic: 1, Roughness: roughness}
+	kernel.Normalize(normals, n)
 	kernel.LightMapped(&b.lighting, normals, b.keyShare, texels, lights, &b.lobes.surface, n)
 	b.occlude(maps, n)
 }

@@ -65,7 +65,7 @@ func (t *tile) shadingTarget() (colors []uint32, stride int) {
 func (t *tile) isCovered() bool {
 	depth, width, last := &t.target.Opaque.Depth, int(t.window.Width), t.size()-1
 	return t.walk.farthest > 0 ||
-		min(depth[0], depth[width-1], depth[last+1-width], depth[last]) > 0 && kernel.Farthest(&t.target.Opaque, t.size()) > 0
+		min(depth[0], depth[width-1], depth[last+1-width], depth[last]) > 0 && kernel.Farthest(&t.target.Opaque, t.size()/4) > 0
 }
 
 // show copies rows of colours to the tile's part of the picture.

@@ -164,28 +164,29 @@ func (b *batch) applyLights(m *material, maps *textureMaps, lights *frameLights,
 	}
 }
 
-// beginLighting applies the normal map and the occlusion map to the first n samples, and brings their normals to length 1.
+// beginLighting applies the normal map and the occlusion map to the first n samples.
 func (b *batch) beginLighting(m *material, maps *textureMaps, n int) {
-	b.finishNormals(b.normals(), maps.normal, m.source.NormalScale, n)
+	b.applyNormalMap(b.normals(), maps.normal, m.source.NormalScale, n)
 	if maps.occlusion != nil {
 		kernel.ReadOcclusion(&b.open, &b.keyOverOpen, b.keyShare, b.sample(maps.occlusion, n), m.source.OcclusionStrength, n)
 		b.keyShare = &b.keyOverOpen
 	}
 }
 
-func (b *batch) finishNormals(normals *[3]kernel.Row, normalMap *sampler, scale float32, n int) {
+func (b *batch) applyNormalMap(normals *[3]kernel.Row, normalMap *sampler, scale float32, n int) {
 	if normalMap != nil {
 		kernel.ApplyNormalMap(normals, (*[6]kernel.Row)(b.sets[axisSet][:]), b.sample(normalMap, n), scale, n)
 	}
-	kernel.Normalize(normals, n)
 }
 
 // light sets the lighting of the first n samples.
 func (b *batch) light(m *material, maps *textureMaps, lights *kernel.Lights, n int) {
 	switch {
 	case maps.metallicRoughness != nil:
+		kernel.Normalize(b.normals(), n)
 		kernel.LightMapped(&b.lighting, b.normals(), b.keyShare, b.sample(maps.metallicRoughness, n), lights, &m.metallicRoughness, n)
 	case m.metallicRoughness.ReflectsEnvironment():
+		kernel.Normalize(b.normals(), n)
 		kernel.LightGlossy(&b.lighting, b.normals(), b.keyShare, lights, &m.metallicRoughness, n)
 	default:
 		kernel.LightMatte(&b.lighting, b.normals(), b.keyShare, lights, &m.metallicRoughness, n)

@@ -74,7 +74,7 @@ func (t *tile) skips(b screenBounds) bool {
 	}
 	// What hides so much may well hide all that follows, and one pass over the depths then spares many.
 	if b.area() > t.size()/8 && w.foundAt != len(t.visible) {
-		w.farthest, w.foundAt = kernel.Farthest(&t.target.Opaque, t.size()), len(t.visible)
+		w.farthest, w.foundAt = kernel.Farthest(&t.target.Opaque, t.size()/4), len(t.visible)
 	}
 	return true
 }

@@ -49,7 +49,7 @@ func coveredBlocks(out *[TileSamples / Lanes]BlockRef, layer *Layer, width, heig
 }
 
 // loadBlocks fills b with 1 to MaxBlocks blocks that CoveredBlocks listed. colors must hold them all, in
-// rows that are stride apart. Vector code also prefetches the colours a few rows further down.
+// rows that are stride apart. Vector code reads the list up to a multiple of Lanes, and prefetches colours a few rows further down.
 //
 //kernel:twin exact
 func loadBlocks(b *Blocks, list []BlockRef, layer *Layer, colors []uint32, stride int) {

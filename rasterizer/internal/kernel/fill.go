@@ -59,16 +59,21 @@ func depthTest(layer, opaque *Layer, n int) {
 	}
 }
 
-// farthest returns the least of a layer's first n depths.
+// farthest returns the least of a layer's first 4n depths. Taking four at a time shortens the chain of comparisons.
 //
 //kernel:lanes exact
 func farthest(layer *Layer, n int) float32 {
 	least := int32(math.MaxInt32)
 	for i := range n {
-		least = min(int32(math.Float32bits(layer.Depth[i])), least) // depths are not negative, so their bits are in order
+		// Depths are not negative, so their bits are in order.
+		a, b := bitsOf(layer.Depth[i]), bitsOf(layer.Depth[i+n])
+		c, d := bitsOf(layer.Depth[i+2*n]), bitsOf(layer.Depth[i+3*n])
+		least = min(min(a, b, c, d), least)
 	}
 	return math.Float32frombits(uint32(least))
 }
+
+func bitsOf(depth float32) int32 { return int32(math.Float32bits(depth)) }
 
 // action is what is done at a covered sample.
 type action uint8

@@ -29,7 +29,7 @@ func CoveredBlocks(out *[TileSamples / Lanes]BlockRef, layer *Layer, width, heig
 func coveredBlocksAVX2(out *[TileSamples / Lanes]BlockRef, layer *Layer, width, height int) int
 
 // LoadBlocks fills b with 1 to MaxBlocks blocks that CoveredBlocks listed. colors must hold them all, in
-// rows that are stride apart. Vector code also prefetches the colours a few rows further down.
+// rows that are stride apart. Vector code reads the list up to a multiple of Lanes, and prefetches colours a few rows further down.
 func LoadBlocks(b *Blocks, list []BlockRef, layer *Layer, colors []uint32, stride int) {
 	if Using >= AVX2 {
 		loadBlocksAVX2(b, list, layer, colors, stride)
@@ -277,12 +277,12 @@ func depthTestAVX512(layer, opaque *Layer, n int)
 //go:noescape
 func depthTestAVX2(layer, opaque *Layer, n int)
 
-// Farthest returns the least of a layer's first n depths.
+// Farthest returns the least of a layer's first 4n depths. Taking four at a time shortens the chain of comparisons.
 func Farthest(layer *Layer, n int) float32 {
-	if Using >= AVX512 && n <= 16400 {
+	if Using >= AVX512 && n <= 16400 && n >= 0 && n <= (16400-n)&^15 && (n*2) >= 0 && n <= (16400-(n*2))&^15 && (n*3) >= 0 && n <= (16400-(n*3))&^15 {
 		return farthestAVX512(layer, n)
 	}
-	if Using >= AVX2 && n <= 16400 {
+	if Using >= AVX2 && n <= 16400 && n >= 0 && n <= (16400-n)&^7 && (n*2) >= 0 && n <= (16400-(n*2))&^7 && (n*3) >= 0 && n <= (16400-(n*3))&^7 {
 		return farthestAVX2(layer, n)
 	}
 	return farthest(layer, n)
@@ -390,8 +390,7 @@ func groundUnderAVX512(pixels, quads []uint32, row *GroundRow, n int)
 //go:noescape
 func groundUnderAVX2(pixels, quads []uint32, row *GroundRow, n int)
 
-// Normalize brings the first n normals to length 1. Lighting would stall on its
-// square root and division, were they in the same loop.
+// Normalize brings the first n normals to length 1.
 func Normalize(normals *[3]Row, n int) {
 	if Using >= AVX512 && n <= 512 {
 		normalizeAVX512(normals, n)
@@ -410,7 +409,8 @@ func normalizeAVX512(normals *[3]Row, n int)
 //go:noescape
 func normalizeAVX2(normals *[3]Row, n int)
 
-// LightMatte lights the first n samples of a surface that does not show the environment.
+// LightMatte lights the first n samples of a surface that does not show the environment. Its highlight
+// is broad, so a rough length of the normals will do, and they need not be unit vectors.
 func LightMatte(out *Lighting, normals *[3]Row, keyShare *Row, lights *Lights, surface *MetallicRoughness, n int) {
 	if Using >= AVX512 && n <= 512 {
 		lightMatteAVX512(out, normals, keyShare, lights, surface, n)
@@ -429,7 +429,7 @@ func lightMatteAVX512(out *Lighting, normals *[3]Row, keyShare *Row, lights *Lig
 //go:noescape
 func lightMatteAVX2(out *Lighting, normals *[3]Row, keyShare *Row, lights *Lights, surface *MetallicRoughness, n int)
 
-// LightGlossy lights the first n samples of any one surface.
+// LightGlossy lights the first n samples of any one surface, whose normals are unit vectors.
 func LightGlossy(out *Lighting, normals *[3]Row, keyShare *Row, lights *Lights, surface *MetallicRoughness, n int) {
 	if Using >= AVX512 && n <= 512 {
 		lightGlossyAVX512(out, normals, keyShare, lights, surface, n)
@@ -448,7 +448,7 @@ func lightGlossyAVX512(out *Lighting, normals *[3]Row, keyShare *Row, lights *Li
 //go:noescape
 func lightGlossyAVX2(out *Lighting, normals *[3]Row, keyShare *Row, lights *Lights, surface *MetallicRoughness, n int)
 
-// LightMapped lights the first n samples of a surface that the texels of a metallic-roughness map multiply.
+// LightMapped is lightGlossy for a surface that the texels of a metallic-roughness map multiply.
 func LightMapped(out *Lighting, normals *[3]Row, keyShare *Row, texels *Words, lights *Lights, surface *MetallicRoughness, n int) {
 	if Using >= AVX512 && n <= 512 {
 		lightMappedAVX512(out, normals, keyShare, texels, lights, surface, n)

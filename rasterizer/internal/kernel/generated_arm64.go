@@ -18,7 +18,7 @@ func CoveredBlocks(out *[TileSamples / Lanes]BlockRef, layer *Layer, width, heig
 func coveredBlocksNEON(out *[TileSamples / Lanes]BlockRef, layer *Layer, width, height int) int
 
 // LoadBlocks fills b with 1 to MaxBlocks blocks that CoveredBlocks listed. colors must hold them all, in
-// rows that are stride apart. Vector code also prefetches the colours a few rows further down.
+// rows that are stride apart. Vector code reads the list up to a multiple of Lanes, and prefetches colours a few rows further down.
 func LoadBlocks(b *Blocks, list []BlockRef, layer *Layer, colors []uint32, stride int) {
 	if Using >= NEON {
 		loadBlocksNEON(b, list, layer, colors, stride)
@@ -190,9 +190,9 @@ func DepthTest(layer, opaque *Layer, n int) {
 //go:noescape
 func depthTestNEON(layer, opaque *Layer, n int)
 
-// Farthest returns the least of a layer's first n depths.
+// Farthest returns the least of a layer's first 4n depths. Taking four at a time shortens the chain of comparisons.
 func Farthest(layer *Layer, n int) float32 {
-	if Using >= NEON && n <= 16400 {
+	if Using >= NEON && n <= 16400 && n >= 0 && n <= (16400-n)&^3 && (n*2) >= 0 && n <= (16400-(n*2))&^3 && (n*3) >= 0 && n <= (16400-(n*3))&^3 {
 		return farthestNEON(layer, n)
 	}
 	return farthest(layer, n)
@@ -263,8 +263,7 @@ func GroundUnder(pixels, quads []uint32, row *GroundRow, n int) {
 //go:noescape
 func groundUnderNEON(pixels, quads []uint32, row *GroundRow, n int)
 
-// Normalize brings the first n normals to length 1. Lighting would stall on its
-// square root and division, were they in the same loop.
+// Normalize brings the first n normals to length 1.
 func Normalize(normals *[3]Row, n int) {
 	if Using >= NEON && n <= 512 {
 		normalizeNEON(normals, n)
@@ -276,7 +275,8 @@ func Normalize(normals *[3]Row, n int) {
 //go:noescape
 func normalizeNEON(normals *[3]Row, n int)
 
-// LightMatte lights the first n samples of a surface that does not show the environment.
+// LightMatte lights the first n samples of a surface that does not show the environment. Its highlight
+// is broad, so a rough length of the normals will do, and they need not be unit vectors.
 func LightMatte(out *Lighting, normals *[3]Row, keyShare *Row, lights *Lights, surface *MetallicRoughness, n int) {
 	if Using >= NEON && n <= 512 {
 		lightMatteNEON(out, normals, keyShare, lights, surface, n)
@@ -288,7 +288,7 @@ func LightMatte(out *Lighting, normals *[3]Row, keyShare *Row, lights *Lights, s
 //go:noescape
 func lightMatteNEON(out *Lighting, normals *[3]Row, keyShare *Row, lights *Lights, surface *MetallicRoughness, n int)
 
-// LightGlossy lights the first n samples of any one surface.
+// LightGlossy lights the first n samples of any one surface, whose normals are unit vectors.
 func LightGlossy(out *Lighting, normals *[3]Row, keyShare *Row, lights *Lights, surface *MetallicRoughness, n int) {
 	if Using >= NEON && n <= 512 {
 		lightGlossyNEON(out, normals, keyShare, lights, surface, n)
@@ -300,7 +300,7 @@ func LightGlossy(out *Lighting, normals *[3]Row, keyShare *Row, lights *Lights, 
 //go:noescape
 func lightGlossyNEON(out *Lighting, normals *[3]Row, keyShare *Row, lights *Lights, surface *MetallicRoughness, n int)
 
-// LightMapped lights the first n samples of a surface that the texels of a metallic-roughness map multiply.
+// LightMapped is lightGlossy for a surface that the texels of a metallic-roughness map multiply.
 func LightMapped(out *Lighting, normals *[3]Row, keyShare *Row, texels *Words, lights *Lights, surface *MetallicRoughness, n int) {
 	if Using >= NEON && n <= 512 {
 		lightMappedNEON(out, normals, keyShare, texels, lights, surface, n)

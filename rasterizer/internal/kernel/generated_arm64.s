@@ -41,47 +41,57 @@ block2:
 TEXT ·loadBlocksNEON(SB), 0, $0-72
 	MOVD $constants<>(SB), R26
 	FMOVQ 0(R26), F31
-	MOVD layer+32(FP), R20
+	MOVD layer+32(FP), R21
 	MOVD colors_base+40(FP), R23
 	MOVD stride+64(FP), R22
 	LSL $4, R22, R0
-	ADD R0, R23, R19
-	MOVD b+0(FP), R21
-	MOVD list_base+8(FP), R17
-	MOVD list_len+16(FP), R16
+	ADD R0, R23, R20
+	MOVD b+0(FP), R25
+	MOVD list_base+8(FP), R19
+	MOVD list_len+16(FP), R17
 	MOVD $0, R24
-	MOVD R21, R25
 block1:
-	ADD R24<<2, R17, R0
+	ADD R24<<2, R19, R0
 	MOVBU 0(R0), R1
 	MOVBU 1(R0), R2
 	MUL R22, R2, R2
 	ADD R1, R2, R1
-	MOVHU 2(R0), R2
-	ADD R2<<2, R20, R2
-	FMOVQ 65600(R2), F0
+	MOVHU 2(R0), R0
+	ADD R0<<2, R21, R0
+	FMOVQ 65600(R0), F0
 	FMOVQ F0, 0(R25)
-	FMOVQ 65616(R2), F0
+	FMOVQ 65616(R0), F0
 	FMOVQ F0, 16(R25)
-	ADD R1<<2, R23, R2
-	FMOVQ 0(R2), F0
+	ADD R1<<2, R23, R0
+	FMOVQ 0(R0), F0
 	FMOVQ F0, 2048(R25)
-	FMOVQ 16(R2), F0
+	FMOVQ 16(R0), F0
 	FMOVQ F0, 2064(R25)
-	ADD R1<<2, R19, R1
-	PRFM (R1), PLDL1KEEP
-	WORD $0x4d40c800 // ld1r {v0.4s}, [x0]
-	WORD $0x4e1f0000 // tbl v0.16b, {v0.16b}, v31.16b
-	WORD $0x4e21d800 // scvtf v0.4s, v0.4s
-	ADD R24<<2, R21, R0
-	ADD $4096, R0, R1
-	VST1 V0.S[0], (R1)
-	ADD $4352, R0, R0
-	VST1 V0.S[1], (R0)
+	ADD R1<<2, R20, R0
+	PRFM (R0), PLDL1KEEP
 	ADD $32, R25, R25
 	ADD $1, R24, R24
-	CMP R16, R24
+	CMP R17, R24
 	BLT block1
+	MOVD b+0(FP), R25
+	MOVD list_base+8(FP), R0
+	MOVD R0, R24
+	MOVD list_len+16(FP), R1
+	LSL $2, R1, R1
+	ADD R1, R0, R23
+places2:
+	FMOVQ 0(R24), F0
+	WORD $0x4e3f1c01 // and v1.16b, v0.16b, v31.16b
+	WORD $0x4e21d821 // scvtf v1.4s, v1.4s
+	FMOVQ F1, 4096(R25)
+	WORD $0x6f380400 // ushr v0.4s, v0.4s, #8
+	WORD $0x4e3f1c00 // and v0.16b, v0.16b, v31.16b
+	WORD $0x4e21d800 // scvtf v0.4s, v0.4s
+	FMOVQ F0, 4352(R25)
+	ADD $16, R25, R25
+	ADD $16, R24, R24
+	CMP R23, R24
+	BLT places2
 	RET
 
 TEXT ·storeBlocksNEON(SB), 0, $0-64
@@ -1201,7 +1211,7 @@ TEXT ·blendOverNEON(SB), 0, $0-24
 	MOVD $constants<>(SB), R26
 	FMOVQ 64(R26), F31
 	FMOVQ 256(R26), F30
-	FMOVQ 416(R26), F29
+	FMOVQ 0(R26), F29
 	FMOVQ 48(R26), F28
 	FMOVQ 400(R26), F27
 	FMOVQ 352(R26), F22
@@ -1218,19 +1228,19 @@ TEXT ·blendOverNEON(SB), 0, $0-24
 	MOVD $0, R25
 	WORD $0x4e21dba0 // scvtf v0.4s, v29.4s
 	WORD $0x6e20ffe0 // fdiv v0.4s, v31.4s, v0.4s
-	FMOVQ 464(R26), F1
+	FMOVQ 448(R26), F1
 	WORD $0x6e20dc21 // fmul v1.4s, v1.4s, v0.4s
 	WORD $0x6e3fdc3a // fmul v26.4s, v1.4s, v31.4s
-	FMOVQ 480(R26), F1
+	FMOVQ 464(R26), F1
 	WORD $0x6e20dc21 // fmul v1.4s, v1.4s, v0.4s
 	WORD $0x6e20dc21 // fmul v1.4s, v1.4s, v0.4s
 	WORD $0x6e3fdc39 // fmul v25.4s, v1.4s, v31.4s
-	FMOVQ 496(R26), F1
+	FMOVQ 480(R26), F1
 	WORD $0x6e20dc21 // fmul v1.4s, v1.4s, v0.4s
 	WORD $0x6e20dc21 // fmul v1.4s, v1.4s, v0.4s
 	WORD $0x6e20dc21 // fmul v1.4s, v1.4s, v0.4s
 	WORD $0x6e3fdc38 // fmul v24.4s, v1.4s, v31.4s
-	FMOVQ 512(R26), F1
+	FMOVQ 496(R26), F1
 	WORD $0x6e20dc21 // fmul v1.4s, v1.4s, v0.4s
 	WORD $0x6e20dc21 // fmul v1.4s, v1.4s, v0.4s
 	WORD $0x6e20dc21 // fmul v1.4s, v1.4s, v0.4s
@@ -1249,9 +1259,9 @@ loop2:
 	WORD $0x6f280402 // ushr v2.4s, v0.4s, #24
 	WORD $0x4e3d1c42 // and v2.16b, v2.16b, v29.16b
 	WORD $0x4e21d842 // scvtf v2.4s, v2.4s
-	FMOVQ 432(R26), F3
+	FMOVQ 416(R26), F3
 	WORD $0x6e23dc42 // fmul v2.4s, v2.4s, v3.4s
-	FMOVQ 448(R26), F3
+	FMOVQ 432(R26), F3
 	WORD $0x4e22cf63 // fmla v3.4s, v27.4s, v2.4s
 	WORD $0x6e23ffe3 // fdiv v3.4s, v31.4s, v3.4s
 	WORD $0x4e3d1c04 // and v4.16b, v0.16b, v29.16b
@@ -1372,21 +1382,21 @@ loop2:
 	WORD $0x4ea1b883 // fcvtzs v3.4s, v4.4s
 	WORD $0x4f305463 // shl v3.4s, v3.4s, #16
 	WORD $0x4ea31c42 // orr v2.16b, v2.16b, v3.16b
-	FMOVQ 528(R26), F3
+	FMOVQ 512(R26), F3
 	FMOVQ 256(R26), F4
 	WORD $0x4e23cda4 // fmla v4.4s, v13.4s, v3.4s
 	WORD $0x4ea1b883 // fcvtzs v3.4s, v4.4s
-	FMOVQ 544(R26), F4
+	FMOVQ 528(R26), F4
 	WORD $0x4e241c45 // and v5.16b, v2.16b, v4.16b
 	WORD $0x4ea39ca5 // mul v5.4s, v5.4s, v3.4s
-	FMOVQ 560(R26), F6
+	FMOVQ 544(R26), F6
 	WORD $0x4ea684a5 // add v5.4s, v5.4s, v6.4s
 	WORD $0x6f3804a5 // ushr v5.4s, v5.4s, #8
 	WORD $0x4e241ca4 // and v4.16b, v5.16b, v4.16b
-	FMOVQ 576(R26), F5
+	FMOVQ 560(R26), F5
 	WORD $0x4e251c42 // and v2.16b, v2.16b, v5.16b
 	WORD $0x4ea39c42 // mul v2.4s, v2.4s, v3.4s
-	FMOVQ 592(R26), F3
+	FMOVQ 576(R26), F3
 	WORD $0x4ea38442 // add v2.4s, v2.4s, v3.4s
 	WORD $0x6f380442 // ushr v2.4s, v2.4s, #8
 	WORD $0x4e251c42 // and v2.16b, v2.16b, v5.16b
@@ -1415,7 +1425,7 @@ done1:
 
 TEXT ·textureFootprintNEON(SB), 0, $0-24
 	MOVD $constants<>(SB), R26
-	FMOVQ 608(R26), F31
+	FMOVQ 592(R26), F31
 	FMOVQ 48(R26), F30
 	FMOVQ 144(R26), F29
 	MOVD uv+0(FP), R24
@@ -1485,7 +1495,7 @@ done1:
 TEXT ·tangentsNEON(SB), 0, $0-32
 	MOVD $constants<>(SB), R26
 	FMOVQ 48(R26), F31
-	FMOVQ 624(R26), F30
+	FMOVQ 608(R26), F30
 	FMOVQ 64(R26), F29
 	MOVD out+0(FP), R24
 	MOVD uv+8(FP), R23
@@ -1684,10 +1694,10 @@ done1:
 
 TEXT ·fillNEON(SB), 0, $0-24
 	MOVD $constants<>(SB), R26
-	FMOVQ 656(R26), F17
+	FMOVQ 640(R26), F17
 	FMOVQ 64(R26), F13
-	FMOVQ 640(R26), F11
-	FMOVQ 672(R26), F10
+	FMOVQ 624(R26), F11
+	FMOVQ 656(R26), F10
 	FMOVQ 240(R26), F9
 	FMOVQ 48(R26), F8
 	MOVD t+0(FP), R13
@@ -1857,10 +1867,10 @@ done2:
 
 TEXT ·fillLayersNEON(SB), 0, $0-24
 	MOVD $constants<>(SB), R26
-	FMOVQ 656(R26), F14
+	FMOVQ 640(R26), F14
 	FMOVQ 64(R26), F10
-	FMOVQ 640(R26), F8
-	FMOVQ 672(R26), F7
+	FMOVQ 624(R26), F8
+	FMOVQ 656(R26), F7
 	FMOVQ 240(R26), F6
 	FMOVQ 48(R26), F5
 	MOVD t+0(FP), R23
@@ -2088,10 +2098,10 @@ done2:
 
 TEXT ·fillWindingNEON(SB), 0, $0-24
 	MOVD $constants<>(SB), R26
-	FMOVQ 656(R26), F19
+	FMOVQ 640(R26), F19
 	FMOVQ 64(R26), F15
-	FMOVQ 640(R26), F13
-	FMOVQ 672(R26), F12
+	FMOVQ 624(R26), F13
+	FMOVQ 656(R26), F12
 	FMOVQ 240(R26), F10
 	FMOVQ 48(R26), F9
 	MOVD t+0(FP), R13
@@ -2286,16 +2296,30 @@ done1:
 TEXT ·farthestNEON(SB), 0, $0-20
 	MOVD $constants<>(SB), R26
 	FMOVQ 240(R26), F29
-	MOVD layer+0(FP), R23
+	MOVD layer+0(FP), R24
 	MOVD n+8(FP), R0
-	LSL $2, R0, R24
+	LSL $2, R0, R23
 	MOVD $0, R25
-	FMOVQ 688(R26), F31
+	FMOVQ 672(R26), F31
+	ADD R23, R24, R22
+	LSL $1, R0, R1
+	LSL $2, R1, R1
+	ADD R1, R24, R21
+	MOVD $3, R1
+	MUL R1, R0, R1
+	LSL $2, R1, R1
+	ADD R1, R24, R20
 	WORD $0x4e040c1e // dup v30.4s, w0
-	CMP R24, R25
+	CMP R23, R25
 	BGE done1
 loop2:
-	WORD $0x3cf96ae0 // ldr q0, [x23, x25]
+	WORD $0x3cf96b00 // ldr q0, [x24, x25]
+	WORD $0x3cf96ac1 // ldr q1, [x22, x25]
+	WORD $0x3cf96aa2 // ldr q2, [x21, x25]
+	WORD $0x3cf96a83 // ldr q3, [x20, x25]
+	WORD $0x4ea16c00 // smin v0.4s, v0.4s, v1.4s
+	WORD $0x4ea26c00 // smin v0.4s, v0.4s, v2.4s
+	WORD $0x4ea36c00 // smin v0.4s, v0.4s, v3.4s
 	WORD $0x4ebf6c00 // smin v0.4s, v0.4s, v31.4s
 	ASR $2, R25, R0
 	WORD $0x4e040c01 // dup v1.4s, w0
@@ -2303,7 +2327,7 @@ loop2:
 	WORD $0x4ea137c1 // cmgt v1.4s, v30.4s, v1.4s
 	WORD $0x6ea11c1f // bit v31.16b, v0.16b, v1.16b
 	ADD $16, R25, R25
-	CMP R24, R25
+	CMP R23, R25
 	BLT loop2
 done1:
 	WORD $0x4e9f3be0 // zip1 v0.4s, v31.4s, v31.4s
@@ -2320,7 +2344,7 @@ done1:
 TEXT ·frustumCullNEON(SB), 0, $664-40
 	MOVD $constants<>(SB), R26
 	FMOVQ 48(R26), F31
-	FMOVQ 416(R26), F26
+	FMOVQ 0(R26), F26
 	MOVD out+0(FP), R24
 	MOVD boxes+8(FP), R23
 	MOVD view+16(FP), R0
@@ -2568,7 +2592,7 @@ loop2:
 	WORD $0x6ebfe58c // fcmgt v12.4s, v12.4s, v31.4s
 	WORD $0x4eac1e0c // orr v12.16b, v16.16b, v12.16b
 	WORD $0x4e6c1fcc // bic v12.16b, v30.16b, v12.16b
-	FMOVQ 704(R26), F16
+	FMOVQ 688(R26), F16
 	WORD $0x6ea81e0d // bit v13.16b, v16.16b, v8.16b
 	WORD $0x4e681def // bic v15.16b, v15.16b, v8.16b
 	WORD $0x6ea81d8e // bit v14.16b, v12.16b, v8.16b
@@ -2710,11 +2734,11 @@ loop2:
 	FMOVQ 640(RSP), F2
 	WORD $0x4e20d440 // fadd v0.4s, v2.4s, v0.4s
 	WORD $0x6e2bfc00 // fdiv v0.4s, v0.4s, v11.4s
-	FMOVQ 720(R26), F2
+	FMOVQ 704(R26), F2
 	WORD $0x6e22dc00 // fmul v0.4s, v0.4s, v2.4s
 	FMOVQ F0, 512(R0)
 	WORD $0x4e2dcc61 // fmla v1.4s, v3.4s, v13.4s
-	FMOVQ 736(R26), F0
+	FMOVQ 720(R26), F0
 	WORD $0x6ea1e400 // fcmgt v0.4s, v0.4s, v1.4s
 	WORD $0x6e205800 // mvn v0.16b, v0.16b
 	WORD $0x4e31d5e1 // fadd v1.4s, v15.4s, v17.4s
@@ -2731,9 +2755,9 @@ done1:
 
 TEXT ·anyVisibleNEON(SB), 0, $0-41
 	MOVD $constants<>(SB), R26
-	FMOVQ 752(R26), F28
+	FMOVQ 736(R26), F28
 	FMOVQ 240(R26), F27
-	FMOVQ 768(R26), F26
+	FMOVQ 752(R26), F26
 	MOVD depth+0(FP), R17
 	MOVD width+16(FP), R16
 	MOVD height+24(FP), R0
@@ -2808,10 +2832,10 @@ done1:
 TEXT ·groundOcclusionNEON(SB), 0, $0-72
 	MOVD $constants<>(SB), R26
 	FMOVQ 64(R26), F31
-	FMOVQ 784(R26), F28
-	FMOVQ 800(R26), F27
-	FMOVQ 816(R26), F26
-	FMOVQ 832(R26), F25
+	FMOVQ 768(R26), F28
+	FMOVQ 784(R26), F27
+	FMOVQ 800(R26), F26
+	FMOVQ 816(R26), F25
 	FMOVQ 48(R26), F24
 	MOVD out_base+0(FP), R23
 	MOVD heights_base+24(FP), R22
@@ -2929,18 +2953,18 @@ done1:
 TEXT ·groundUnderNEON(SB), 0, $232-64
 	MOVD $constants<>(SB), R26
 	FMOVQ 64(R26), F31
-	FMOVQ 544(R26), F30
+	FMOVQ 528(R26), F30
 	FMOVQ 48(R26), F29
-	FMOVQ 416(R26), F28
-	FMOVQ 432(R26), F27
+	FMOVQ 0(R26), F28
+	FMOVQ 416(R26), F27
 	FMOVQ 256(R26), F26
 	FMOVQ 80(R26), F25
 	FMOVQ 400(R26), F24
-	FMOVQ 560(R26), F23
+	FMOVQ 544(R26), F23
 	FMOVQ 96(R26), F22
-	FMOVQ 864(R26), F18
-	FMOVQ 880(R26), F17
-	FMOVQ 896(R26), F16
+	FMOVQ 848(R26), F18
+	FMOVQ 864(R26), F17
+	FMOVQ 880(R26), F16
 	MOVD pixels_base+0(FP), R23
 	MOVD quads_base+24(FP), R24
 	MOVD quads_len+32(FP), R0
@@ -3031,7 +3055,7 @@ loop2:
 	FMOVQ 16(RSP), F3
 	VMOV V13.B16, V4.B16
 	WORD $0x4e20cc64 // fmla v4.4s, v3.4s, v0.4s
-	FMOVQ 848(R26), F3
+	FMOVQ 832(R26), F3
 	WORD $0x4e23c483 // fmaxnm v3.4s, v4.4s, v3.4s
 	WORD $0x6e23ffe3 // fdiv v3.4s, v31.4s, v3.4s
 	WORD $0x6e23dc21 // fmul v1.4s, v1.4s, v3.4s
@@ -3114,7 +3138,7 @@ loop2:
 	WORD $0x4ea0f845 // fabs v5.4s, v2.4s
 	WORD $0x6ea5e486 // fcmgt v6.4s, v4.4s, v5.4s
 	WORD $0x6e651c86 // bsl v6.16b, v4.16b, v5.16b
-	FMOVQ 880(R26), F4
+	FMOVQ 864(R26), F4
 	WORD $0x4ea6ce24 // fmls v4.4s, v17.4s, v6.4s
 	WORD $0x4e3dc484 // fmaxnm v4.4s, v4.4s, v29.4s
 	WORD $0x4ebfc484 // fminnm v4.4s, v4.4s, v31.4s
@@ -3126,7 +3150,7 @@ loop2:
 	WORD $0x6e23dce3 // fmul v3.4s, v7.4s, v3.4s
 	WORD $0x6e21dc21 // fmul v1.4s, v1.4s, v1.4s
 	WORD $0x4e22cc41 // fmla v1.4s, v2.4s, v2.4s
-	FMOVQ 896(R26), F2
+	FMOVQ 880(R26), F2
 	WORD $0x4ea1ce02 // fmls v2.4s, v16.4s, v1.4s
 	WORD $0x4e3dc441 // fmaxnm v1.4s, v2.4s, v29.4s
 	WORD $0x4ebfc421 // fminnm v1.4s, v1.4s, v31.4s
@@ -3227,7 +3251,7 @@ done1:
 
 TEXT ·normalizeNEON(SB), 0, $0-16
 	MOVD $constants<>(SB), R26
-	FMOVQ 624(R26), F31
+	FMOVQ 608(R26), F31
 	FMOVQ 64(R26), F30
 	MOVD normals+0(FP), R24
 	MOVD n+8(FP), R0
@@ -3240,10 +3264,10 @@ loop2:
 	ADD R25<<0, R24, R0
 	FMOVQ 2048(R0), F1
 	FMOVQ 4096(R0), F2
-	WORD $0x6e20dc03 // fmul v3.4s, v0.4s, v0.4s
+	FMOVQ 608(R26), F3
+	WORD $0x4e20cc03 // fmla v3.4s, v0.4s, v0.4s
 	WORD $0x4e21cc23 // fmla v3.4s, v1.4s, v1.4s
 	WORD $0x4e22cc43 // fmla v3.4s, v2.4s, v2.4s
-	WORD $0x4e3fd463 // fadd v3.4s, v3.4s, v31.4s
 	WORD $0x6ea1f863 // fsqrt v3.4s, v3.4s
 	WORD $0x6e23ffc3 // fdiv v3.4s, v30.4s, v3.4s
 	WORD $0x6e23dc00 // fmul v0.4s, v0.4s, v3.4s
@@ -3262,86 +3286,296 @@ TEXT ·lightMatteNEON(SB), 0, $56-48
 	MOVD $constants<>(SB), R26
 	FMOVQ 48(R26), F31
 	FMOVQ 64(R26), F30
-	FMOVQ 992(R26), F29
+	FMOVQ 976(R26), F23
+	MOVD out+0(FP), R22
+	MOVD normals+8(FP), R24
+	MOVD keyShare+16(FP), R21
+	MOVD lights+24(FP), R0
+	MOVD surface+32(FP), R1
+	MOVD n+40(FP), R2
+	WORD $0x4d40c820 // ld1r {v0.4s}, [x1]
+	ADD $4, R1, R1
+	WORD $0x4d40c821 // ld1r {v1.4s}, [x1]
+	WORD $0x6e21dc22 // fmul v2.4s, v1.4s, v1.4s
+	FMOVQ 896(R26), F3
+	WORD $0x4e23c442 // fmaxnm v2.4s, v2.4s, v3.4s
+	WORD $0x4ea2d7c3 // fsub v3.4s, v30.4s, v2.4s
+	FMOVQ 128(R26), F4
+	FMOVQ 80(R26), F5
+	WORD $0x4ea1cc85 // fmls v5.4s, v4.4s, v1.4s
+	WORD $0x4e3fc4a4 // fmaxnm v4.4s, v5.4s, v31.4s
+	WORD $0x4e24d404 // fadd v4.4s, v0.4s, v4.4s
+	WORD $0x4e3fc484 // fmaxnm v4.4s, v4.4s, v31.4s
+	WORD $0x4ebec484 // fminnm v4.4s, v4.4s, v30.4s
+	WORD $0x6ea0fbc5 // fneg v5.4s, v30.4s
+	WORD $0x4e22cc45 // fmla v5.4s, v2.4s, v2.4s
+	ADD $8, R0, R1
+	WORD $0x4d40c836 // ld1r {v22.4s}, [x1]
+	FMOVQ 80(R26), F6
+	FMOVQ 80(R26), F7
+	WORD $0x4e36ccc7 // fmla v7.4s, v6.4s, v22.4s
+	WORD $0x6e27fcb3 // fdiv v19.4s, v5.4s, v7.4s
+	WORD $0x6e22fcc5 // fdiv v5.4s, v6.4s, v2.4s
+	WORD $0x4ea6d4b2 // fsub v18.4s, v5.4s, v6.4s
+	ADD $12, R0, R1
+	WORD $0x4d40c835 // ld1r {v21.4s}, [x1]
+	FMOVQ 256(R26), F5
+	WORD $0x6e35dca5 // fmul v5.4s, v5.4s, v21.4s
+	WORD $0x6e22dca2 // fmul v2.4s, v5.4s, v2.4s
+	ADD $56, R0, R1
+	WORD $0x4d40c825 // ld1r {v5.4s}, [x1]
+	FMOVQ 64(R26), F6
+	WORD $0x4ea4cc66 // fmls v6.4s, v3.4s, v4.4s
+	FMOVQ 912(R26), F3
+	WORD $0x6e26dc63 // fmul v3.4s, v3.4s, v6.4s
+	WORD $0x6e25dc74 // fmul v20.4s, v3.4s, v5.4s
+	WORD $0x4ea1d7c1 // fsub v1.4s, v30.4s, v1.4s
+	FMOVQ 928(R26), F3
+	WORD $0x6e21dc71 // fmul v17.4s, v3.4s, v1.4s
+	WORD $0x4ea0d7c0 // fsub v0.4s, v30.4s, v0.4s
+	FMOVQ 944(R26), F1
+	WORD $0x6e21dc10 // fmul v16.4s, v0.4s, v1.4s
+	ADD $16, R0, R1
+	WORD $0x4d40c820 // ld1r {v0.4s}, [x1]
+	ADD $20, R0, R1
+	WORD $0x4d40c821 // ld1r {v1.4s}, [x1]
+	ADD $24, R0, R1
+	WORD $0x4d40c823 // ld1r {v3.4s}, [x1]
+	ADD $28, R0, R1
+	WORD $0x4d40c824 // ld1r {v4.4s}, [x1]
+	WORD $0x6e24dc0f // fmul v15.4s, v0.4s, v4.4s
+	WORD $0x6e24dc2e // fmul v14.4s, v1.4s, v4.4s
+	WORD $0x6e24dc6d // fmul v13.4s, v3.4s, v4.4s
+	ADD $32, R0, R1
+	WORD $0x4d40c820 // ld1r {v0.4s}, [x1]
+	ADD $36, R0, R1
+	WORD $0x4d40c821 // ld1r {v1.4s}, [x1]
+	ADD $40, R0, R1
+	WORD $0x4d40c823 // ld1r {v3.4s}, [x1]
+	ADD $44, R0, R1
+	WORD $0x4d40c824 // ld1r {v4.4s}, [x1]
+	WORD $0x6e24dc0c // fmul v12.4s, v0.4s, v4.4s
+	WORD $0x6e24dc2b // fmul v11.4s, v1.4s, v4.4s
+	WORD $0x6e24dc6a // fmul v10.4s, v3.4s, v4.4s
+	LSL $2, R2, R23
+	MOVD $0, R25
+	WORD $0x4d40c809 // ld1r {v9.4s}, [x0]
+	ADD $4, R0, R1
+	WORD $0x4d40c828 // ld1r {v8.4s}, [x1]
+	ADD $52, R0, R1
+	WORD $0x4d40c827 // ld1r {v7.4s}, [x1]
+	ADD $48, R0, R0
+	WORD $0x4d40c800 // ld1r {v0.4s}, [x0]
+	FMOVQ F0, 16(RSP)
+	FMOVQ 960(R26), F0
+	WORD $0x6e20dc40 // fmul v0.4s, v2.4s, v0.4s
+	FMOVQ F0, 32(RSP)
+	FMOVQ 992(R26), F0
+	WORD $0x6e20de80 // fmul v0.4s, v20.4s, v0.4s
+	FMOVQ F0, 48(RSP)
+	CMP R23, R25
+	BGE done1
+	FMOVQ 48(R26), F27
+	FMOVQ 48(R26), F29
+	FMOVQ 48(R26), F26
+	FMOVQ 48(R26), F28
+	FMOVQ 48(R26), F25
+	FMOVQ 48(R26), F24
+	ADD $16, R23, R20
+pipeline2:
+	CMP R23, R25
+	BGE skip3
+	WORD $0x3cf96b00 // ldr q0, [x24, x25]
+	ADD R25<<0, R24, R0
+	FMOVQ 2048(R0), F1
+	FMOVQ 4096(R0), F2
+	WORD $0x6e29dc03 // fmul v3.4s, v0.4s, v9.4s
+	WORD $0x4e28cc23 // fmla v3.4s, v1.4s, v8.4s
+	WORD $0x4e36cc43 // fmla v3.4s, v2.4s, v22.4s
+	WORD $0x6e2fdc04 // fmul v4.4s, v0.4s, v15.4s
+	WORD $0x4e2ecc24 // fmla v4.4s, v1.4s, v14.4s
+	WORD $0x4e2dcc44 // fmla v4.4s, v2.4s, v13.4s
+	WORD $0x4e3fc484 // fmaxnm v4.4s, v4.4s, v31.4s
+	WORD $0x4e21cce4 // fmla v4.4s, v7.4s, v1.4s
+	WORD $0x6e2cdc05 // fmul v5.4s, v0.4s, v12.4s
+	WORD $0x4e2bcc25 // fmla v5.4s, v1.4s, v11.4s
+	WORD $0x4e2acc45 // fmla v5.4s, v2.4s, v10.4s
+	WORD $0x4e3fc4a5 // fmaxnm v5.4s, v5.4s, v31.4s
+	WORD $0x4e25d484 // fadd v4.4s, v4.4s, v5.4s
+	FMOVQ 608(R26), F5
+	WORD $0x4e20cc05 // fmla v5.4s, v0.4s, v0.4s
+	WORD $0x4e21cc25 // fmla v5.4s, v1.4s, v1.4s
+	WORD $0x4e22cc45 // fmla v5.4s, v2.4s, v2.4s
+	WORD $0x6ea1f8a0 // fsqrt v0.4s, v5.4s
+	WORD $0x6e20ffc0 // fdiv v0.4s, v30.4s, v0.4s
+	WORD $0x6e20dc7b // fmul v27.4s, v3.4s, v0.4s
+	WORD $0x6e20dc5a // fmul v26.4s, v2.4s, v0.4s
+	WORD $0x6e20dc99 // fmul v25.4s, v4.4s, v0.4s
+skip3:
+	CMP $16, R25
+	BLT skip4
+	ADD R25<<0, R21, R0
+	FMOVQ -16(R0), F0
+	WORD $0x6ebfe7a1 // fcmgt v1.4s, v29.4s, v31.4s
+	WORD $0x6e7f1fa1 // bsl v1.16b, v29.16b, v31.16b
+	WORD $0x6eb7e782 // fcmgt v2.4s, v28.4s, v23.4s
+	WORD $0x6e771f82 // bsl v2.16b, v28.16b, v23.16b
+	WORD $0x6e20dc20 // fmul v0.4s, v1.4s, v0.4s
+	WORD $0x4e3cd7a3 // fadd v3.4s, v29.4s, v28.4s
+	WORD $0x6e23dc63 // fmul v3.4s, v3.4s, v3.4s
+	FMOVQ 64(R26), F4
+	WORD $0x4e33cc64 // fmla v4.4s, v3.4s, v19.4s
+	WORD $0x6e24dc83 // fmul v3.4s, v4.4s, v4.4s
+	WORD $0x6e22dc24 // fmul v4.4s, v1.4s, v2.4s
+	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
+	WORD $0x4e32cc81 // fmla v1.4s, v4.4s, v18.4s
+	WORD $0x6e21dc61 // fmul v1.4s, v3.4s, v1.4s
+	WORD $0x6e21fc01 // fdiv v1.4s, v0.4s, v1.4s
+	FMOVQ 16(RSP), F3
+	WORD $0x4e23d703 // fadd v3.4s, v24.4s, v3.4s
+	WORD $0x4e35cc03 // fmla v3.4s, v0.4s, v21.4s
+	WORD $0x4ea2d7c0 // fsub v0.4s, v30.4s, v2.4s
+	WORD $0x6e20dc02 // fmul v2.4s, v0.4s, v0.4s
+	WORD $0x6e22dc42 // fmul v2.4s, v2.4s, v2.4s
+	WORD $0x6e31dc00 // fmul v0.4s, v0.4s, v17.4s
+	FMOVQ 64(R26), F4
+	WORD $0x4ea0cc44 // fmls v4.4s, v2.4s, v0.4s
+	WORD $0x6e24dc60 // fmul v0.4s, v3.4s, v4.4s
+	WORD $0x6e30dc02 // fmul v2.4s, v0.4s, v16.4s
+	FMOVQ 32(RSP), F4
+	WORD $0x6e24dc21 // fmul v1.4s, v1.4s, v4.4s
+	WORD $0x4e34cc61 // fmla v1.4s, v3.4s, v20.4s
+	FMOVQ 48(RSP), F3
+	WORD $0x4e23cc01 // fmla v1.4s, v0.4s, v3.4s
+	ADD R25<<0, R22, R0
+	FMOVQ F2, -16(R0)
+	FMOVQ F1, 2032(R0)
+skip4:
+	VMOV V27.B16, V29.B16
+	VMOV V26.B16, V28.B16
+	VMOV V25.B16, V24.B16
+	ADD $16, R25, R25
+	CMP R20, R25
+	BLT pipeline2
+done1:
+	RET
+
+TEXT ·lightGlossyNEON(SB), 0, $216-48
+	MOVD $constants<>(SB), R26
+	FMOVQ 48(R26), F31
+	FMOVQ 64(R26), F30
+	FMOVQ 1040(R26), F28
+	FMOVQ 976(R26), F27
+	FMOVQ 80(R26), F26
 	MOVD out+0(FP), R24
 	MOVD normals+8(FP), R23
 	MOVD keyShare+16(FP), R21
 	MOVD lights+24(FP), R0
 	MOVD surface+32(FP), R1
 	MOVD n+40(FP), R2
-	WORD $0x4d40c83b // ld1r {v27.4s}, [x1]
+	WORD $0x4d40c839 // ld1r {v25.4s}, [x1]
 	ADD $4, R1, R1
 	WORD $0x4d40c820 // ld1r {v0.4s}, [x1]
 	WORD $0x6e20dc01 // fmul v1.4s, v0.4s, v0.4s
-	FMOVQ 912(R26), F2
-	WORD $0x4e22c43c // fmaxnm v28.4s, v1.4s, v2.4s
-	WORD $0x4ebcd7c1 // fsub v1.4s, v30.4s, v28.4s
-	FMOVQ 128(R26), F2
-	FMOVQ 80(R26), F3
-	WORD $0x4ea0cc43 // fmls v3.4s, v2.4s, v0.4s
-	WORD $0x4e3fc462 // fmaxnm v2.4s, v3.4s, v31.4s
-	WORD $0x4e22d762 // fadd v2.4s, v27.4s, v2.4s
-	WORD $0x4e3fc442 // fmaxnm v2.4s, v2.4s, v31.4s
-	WORD $0x4ebec442 // fminnm v2.4s, v2.4s, v30.4s
-	WORD $0x6ea0fbc3 // fneg v3.4s, v30.4s
-	WORD $0x4e3ccf83 // fmla v3.4s, v28.4s, v28.4s
-	ADD $8, R0, R1
-	WORD $0x4d40c83a // ld1r {v26.4s}, [x1]
+	FMOVQ 896(R26), F2
+	WORD $0x4e22c421 // fmaxnm v1.4s, v1.4s, v2.4s
+	WORD $0x4ea1d7c2 // fsub v2.4s, v30.4s, v1.4s
+	FMOVQ 128(R26), F3
 	FMOVQ 80(R26), F4
-	FMOVQ 80(R26), F5
-	WORD $0x4e3acc85 // fmla v5.4s, v4.4s, v26.4s
-	WORD $0x6e25fc78 // fdiv v24.4s, v3.4s, v5.4s
+	WORD $0x4ea0cc64 // fmls v4.4s, v3.4s, v0.4s
+	WORD $0x4e3fc483 // fmaxnm v3.4s, v4.4s, v31.4s
+	WORD $0x4e23d723 // fadd v3.4s, v25.4s, v3.4s
+	WORD $0x4e3fc463 // fmaxnm v3.4s, v3.4s, v31.4s
+	WORD $0x4ebec463 // fminnm v3.4s, v3.4s, v30.4s
+	WORD $0x6e23dc44 // fmul v4.4s, v2.4s, v3.4s
+	WORD $0x6ea0fbc5 // fneg v5.4s, v30.4s
+	WORD $0x4e21cc25 // fmla v5.4s, v1.4s, v1.4s
+	ADD $8, R0, R1
+	WORD $0x4d40c838 // ld1r {v24.4s}, [x1]
+	FMOVQ 80(R26), F6
+	WORD $0x4e38cf46 // fmla v6.4s, v26.4s, v24.4s
+	WORD $0x6e26fcb3 // fdiv v19.4s, v5.4s, v6.4s
+	WORD $0x6e21ff45 // fdiv v5.4s, v26.4s, v1.4s
+	WORD $0x4ebad4b2 // fsub v18.4s, v5.4s, v26.4s
 	ADD $12, R0, R1
-	WORD $0x4d40c839 // ld1r {v25.4s}, [x1]
-	FMOVQ 256(R26), F3
-	WORD $0x6e39dc63 // fmul v3.4s, v3.4s, v25.4s
-	WORD $0x6e3cdc63 // fmul v3.4s, v3.4s, v28.4s
-	WORD $0x6e3cdc77 // fmul v23.4s, v3.4s, v28.4s
-	FMOVQ 80(R26), F22
-	WORD $0x4ebccc96 // fmls v22.4s, v4.4s, v28.4s
+	WORD $0x4d40c836 // ld1r {v22.4s}, [x1]
+	FMOVQ 256(R26), F5
+	WORD $0x6e36dca6 // fmul v6.4s, v5.4s, v22.4s
+	WORD $0x6e21dcd1 // fmul v17.4s, v6.4s, v1.4s
+	FMOVQ 816(R26), F6
+	FMOVQ 1008(R26), F7
+	WORD $0x4e21ccc7 // fmla v7.4s, v6.4s, v1.4s
+	WORD $0x6e27ffdd // fdiv v29.4s, v30.4s, v7.4s
 	ADD $56, R0, R1
-	WORD $0x4d40c823 // ld1r {v3.4s}, [x1]
+	WORD $0x4d40c821 // ld1r {v1.4s}, [x1]
+	WORD $0x6e21dc90 // fmul v16.4s, v4.4s, v1.4s
 	FMOVQ 64(R26), F4
-	WORD $0x4ea2cc24 // fmls v4.4s, v1.4s, v2.4s
-	FMOVQ 928(R26), F1
-	WORD $0x6e24dc21 // fmul v1.4s, v1.4s, v4.4s
-	WORD $0x6e23dc35 // fmul v21.4s, v1.4s, v3.4s
+	WORD $0x4ea3cc44 // fmls v4.4s, v2.4s, v3.4s
+	FMOVQ 912(R26), F2
+	WORD $0x6e24dc42 // fmul v2.4s, v2.4s, v4.4s
+	WORD $0x6e21dc4f // fmul v15.4s, v2.4s, v1.4s
 	WORD $0x4ea0d7c0 // fsub v0.4s, v30.4s, v0.4s
+	FMOVQ 928(R26), F1
+	WORD $0x6e20dc2e // fmul v14.4s, v1.4s, v0.4s
+	WORD $0x4eb9d7c0 // fsub v0.4s, v30.4s, v25.4s
 	FMOVQ 944(R26), F1
-	WORD $0x6e20dc34 // fmul v20.4s, v1.4s, v0.4s
-	WORD $0x4ebbd7c0 // fsub v0.4s, v30.4s, v27.4s
+	WORD $0x6e21dc0d // fmul v13.4s, v0.4s, v1.4s
 	FMOVQ 960(R26), F1
-	WORD $0x6e21dc13 // fmul v19.4s, v0.4s, v1.4s
-	FMOVQ 976(R26), F1
-	WORD $0x6e21dc12 // fmul v18.4s, v0.4s, v1.4s
+	WORD $0x6e21dc0c // fmul v12.4s, v0.4s, v1.4s
+	ADD $16, R0, R1
+	WORD $0x4d40c835 // ld1r {v21.4s}, [x1]
+	ADD $20, R0, R1
+	WORD $0x4d40c834 // ld1r {v20.4s}, [x1]
+	ADD $24, R0, R1
+	WORD $0x4d40c837 // ld1r {v23.4s}, [x1]
+	ADD $28, R0, R1
+	WORD $0x4d40c820 // ld1r {v0.4s}, [x1]
+	WORD $0x6e20dea1 // fmul v1.4s, v21.4s, v0.4s
+	FMOVQ F1, 16(RSP)
+	WORD $0x6e20de81 // fmul v1.4s, v20.4s, v0.4s
+	FMOVQ F1, 32(RSP)
+	WORD $0x6e20dee0 // fmul v0.4s, v23.4s, v0.4s
+	FMOVQ F0, 48(RSP)
+	ADD $32, R0, R1
+	WORD $0x4d40c820 // ld1r {v0.4s}, [x1]
+	ADD $36, R0, R1
+	WORD $0x4d40c821 // ld1r {v1.4s}, [x1]
+	ADD $40, R0, R1
+	WORD $0x4d40c822 // ld1r {v2.4s}, [x1]
+	ADD $44, R0, R1
+	WORD $0x4d40c823 // ld1r {v3.4s}, [x1]
+	WORD $0x6e23dc00 // fmul v0.4s, v0.4s, v3.4s
+	FMOVQ F0, 64(RSP)
+	WORD $0x6e23dc20 // fmul v0.4s, v1.4s, v3.4s
+	FMOVQ F0, 80(RSP)
+	WORD $0x6e23dc40 // fmul v0.4s, v2.4s, v3.4s
+	FMOVQ F0, 96(RSP)
 	LSL $2, R2, R22
 	MOVD $0, R25
-	ADD $48, R0, R1
-	WORD $0x4d40c831 // ld1r {v17.4s}, [x1]
-	ADD $52, R0, R1
-	WORD $0x4d40c830 // ld1r {v16.4s}, [x1]
-	ADD $16, R0, R1
-	WORD $0x4d40c82f // ld1r {v15.4s}, [x1]
-	ADD $20, R0, R1
-	WORD $0x4d40c82e // ld1r {v14.4s}, [x1]
-	ADD $24, R0, R1
-	WORD $0x4d40c82d // ld1r {v13.4s}, [x1]
-	ADD $28, R0, R1
-	WORD $0x4d40c82c // ld1r {v12.4s}, [x1]
-	ADD $32, R0, R1
-	WORD $0x4d40c82b // ld1r {v11.4s}, [x1]
-	ADD $36, R0, R1
-	WORD $0x4d40c82a // ld1r {v10.4s}, [x1]
-	ADD $40, R0, R1
-	WORD $0x4d40c829 // ld1r {v9.4s}, [x1]
-	ADD $44, R0, R1
+	WORD $0x4d40c800 // ld1r {v0.4s}, [x0]
+	FMOVQ F0, 112(RSP)
+	ADD $4, R0, R1
 	WORD $0x4d40c820 // ld1r {v0.4s}, [x1]
-	FMOVQ F0, 16(RSP)
+	FMOVQ F0, 128(RSP)
+	ADD $52, R0, R1
+	WORD $0x4d40c820 // ld1r {v0.4s}, [x1]
+	FMOVQ F0, 144(RSP)
+	FMOVQ 1104(R26), F0
+	FMOVQ 256(R26), F1
+	WORD $0x4e3dcc01 // fmla v1.4s, v0.4s, v29.4s
+	FMOVQ F1, 160(RSP)
+	FMOVQ 1136(R26), F0
+	WORD $0x4e20d700 // fadd v0.4s, v24.4s, v0.4s
+	FMOVQ 256(R26), F1
+	WORD $0x4ebdcc01 // fmls v1.4s, v0.4s, v29.4s
+	FMOVQ F1, 176(RSP)
+	FMOVQ 1168(R26), F0
+	WORD $0x4e20d6e0 // fadd v0.4s, v23.4s, v0.4s
+	WORD $0x4ebdcc05 // fmls v5.4s, v0.4s, v29.4s
+	FMOVQ F5, 192(RSP)
+	ADD $48, R0, R0
 	WORD $0x4d40c800 // ld1r {v0.4s}, [x0]
-	FMOVQ F0, 32(RSP)
-	ADD $4, R0, R0
-	WORD $0x4d40c800 // ld1r {v0.4s}, [x0]
-	FMOVQ F0, 48(RSP)
+	FMOVQ F0, 208(RSP)
 	CMP R22, R25
 	BGE done1
 loop2:
@@ -3350,279 +3584,97 @@ loop2:
 	FMOVQ 2048(R0), F1
 	FMOVQ 4096(R0), F2
 	WORD $0x3cf96aa3 // ldr q3, [x21, x25]
-	WORD $0x6ebde444 // fcmgt v4.4s, v2.4s, v29.4s
-	WORD $0x6e7d1c44 // bsl v4.16b, v2.16b, v29.16b
-	VMOV V17.B16, V5.B16
-	WORD $0x4e21ce05 // fmla v5.4s, v16.4s, v1.4s
-	WORD $0x6e2fdc06 // fmul v6.4s, v0.4s, v15.4s
-	WORD $0x4e2ecc26 // fmla v6.4s, v1.4s, v14.4s
-	WORD $0x4e2dcc46 // fmla v6.4s, v2.4s, v13.4s
-	WORD $0x4e3fc4c6 // fmaxnm v6.4s, v6.4s, v31.4s
-	WORD $0x4e2cccc5 // fmla v5.4s, v6.4s, v12.4s
-	WORD $0x6e2bdc06 // fmul v6.4s, v0.4s, v11.4s
-	WORD $0x4e2acc26 // fmla v6.4s, v1.4s, v10.4s
-	WORD $0x4e29cc46 // fmla v6.4s, v2.4s, v9.4s
-	WORD $0x4e3fc4c6 // fmaxnm v6.4s, v6.4s, v31.4s
-	FMOVQ 16(RSP), F7
-	WORD $0x4e27ccc5 // fmla v5.4s, v6.4s, v7.4s
-	FMOVQ 32(RSP), F6
-	WORD $0x6e26dc00 // fmul v0.4s, v0.4s, v6.4s
-	FMOVQ 48(RSP), F6
-	WORD $0x4e26cc20 // fmla v0.4s, v1.4s, v6.4s
-	WORD $0x4e3acc40 // fmla v0.4s, v2.4s, v26.4s
-	WORD $0x6ebfe401 // fcmgt v1.4s, v0.4s, v31.4s
-	WORD $0x6e23dc03 // fmul v3.4s, v0.4s, v3.4s
-	VMOV V5.B16, V6.B16
-	WORD $0x4e39cc66 // fmla v6.4s, v3.4s, v25.4s
-	WORD $0x4e22d402 // fadd v2.4s, v0.4s, v2.4s
-	WORD $0x6e22dc42 // fmul v2.4s, v2.4s, v2.4s
-	FMOVQ 64(R26), F7
-	WORD $0x4e38cc47 // fmla v7.4s, v2.4s, v24.4s
-	WORD $0x6e23dee2 // fmul v2.4s, v23.4s, v3.4s
-	WORD $0x6e27dce3 // fmul v3.4s, v7.4s, v7.4s
-	WORD $0x6e24dc07 // fmul v7.4s, v0.4s, v4.4s
-	WORD $0x6e36dce7 // fmul v7.4s, v7.4s, v22.4s
-	WORD $0x4e24d400 // fadd v0.4s, v0.4s, v4.4s
-	WORD $0x4e3ccc07 // fmla v7.4s, v0.4s, v28.4s
-	WORD $0x6e27dc60 // fmul v0.4s, v3.4s, v7.4s
-	WORD $0x6e20fc40 // fdiv v0.4s, v2.4s, v0.4s
-	WORD $0x6ea11cc5 // bit v5.16b, v6.16b, v1.16b
-	WORD $0x4e201c20 // and v0.16b, v1.16b, v0.16b
-	WORD $0x4ea4d7c1 // fsub v1.4s, v30.4s, v4.4s
-	WORD $0x6e21dc22 // fmul v2.4s, v1.4s, v1.4s
-	WORD $0x6e22dc42 // fmul v2.4s, v2.4s, v2.4s
-	WORD $0x6e34dc21 // fmul v1.4s, v1.4s, v20.4s
-	WORD $0x6e21dc43 // fmul v3.4s, v2.4s, v1.4s
-	FMOVQ 48(R26), F4
-	WORD $0x4e35cca4 // fmla v4.4s, v5.4s, v21.4s
-	WORD $0x4e24d400 // fadd v0.4s, v0.4s, v4.4s
-	WORD $0x4ea3cc80 // fmls v0.4s, v4.4s, v3.4s
-	FMOVQ 64(R26), F6
-	WORD $0x4ea1cc46 // fmls v6.4s, v2.4s, v1.4s
-	WORD $0x6e26dca1 // fmul v1.4s, v5.4s, v6.4s
-	WORD $0x6e33dc21 // fmul v1.4s, v1.4s, v19.4s
-	WORD $0x4e3bcc01 // fmla v1.4s, v0.4s, v27.4s
-	WORD $0x6e32dc00 // fmul v0.4s, v0.4s, v18.4s
-	WORD $0x4e23cc80 // fmla v0.4s, v4.4s, v3.4s
-	WORD $0x3cb96b01 // str q1, [x24, x25]
-	ADD R25<<0, R24, R0
-	FMOVQ F0, 2048(R0)
-	ADD $16, R25, R25
-	CMP R22, R25
-	BLT loop2
-done1:
-	RET
-
-TEXT ·lightGlossyNEON(SB), 0, $184-48
-	MOVD $constants<>(SB), R26
-	FMOVQ 48(R26), F31
-	FMOVQ 64(R26), F30
-	FMOVQ 1040(R26), F27
-	FMOVQ 992(R26), F26
-	FMOVQ 80(R26), F25
-	MOVD out+0(FP), R24
-	MOVD normals+8(FP), R23
-	MOVD keyShare+16(FP), R21
-	MOVD lights+24(FP), R0
-	MOVD surface+32(FP), R1
-	MOVD n+40(FP), R2
-	WORD $0x4d40c838 // ld1r {v24.4s}, [x1]
-	ADD $4, R1, R1
-	WORD $0x4d40c820 // ld1r {v0.4s}, [x1]
-	WORD $0x6e20dc01 // fmul v1.4s, v0.4s, v0.4s
-	FMOVQ 912(R26), F2
-	WORD $0x4e22c43c // fmaxnm v28.4s, v1.4s, v2.4s
-	WORD $0x4ebcd7c1 // fsub v1.4s, v30.4s, v28.4s
-	FMOVQ 128(R26), F2
-	FMOVQ 80(R26), F3
-	WORD $0x4ea0cc43 // fmls v3.4s, v2.4s, v0.4s
-	WORD $0x4e3fc462 // fmaxnm v2.4s, v3.4s, v31.4s
-	WORD $0x4e22d702 // fadd v2.4s, v24.4s, v2.4s
-	WORD $0x4e3fc442 // fmaxnm v2.4s, v2.4s, v31.4s
-	WORD $0x4ebec442 // fminnm v2.4s, v2.4s, v30.4s
-	WORD $0x6e22dc23 // fmul v3.4s, v1.4s, v2.4s
-	WORD $0x6ea0fbc4 // fneg v4.4s, v30.4s
-	WORD $0x4e3ccf84 // fmla v4.4s, v28.4s, v28.4s
-	ADD $8, R0, R1
-	WORD $0x4d40c837 // ld1r {v23.4s}, [x1]
-	FMOVQ 80(R26), F5
-	WORD $0x4e37cf25 // fmla v5.4s, v25.4s, v23.4s
-	WORD $0x6e25fc94 // fdiv v20.4s, v4.4s, v5.4s
-	ADD $12, R0, R1
-	WORD $0x4d40c836 // ld1r {v22.4s}, [x1]
-	FMOVQ 256(R26), F4
-	WORD $0x6e36dc85 // fmul v5.4s, v4.4s, v22.4s
-	WORD $0x6e3cdca5 // fmul v5.4s, v5.4s, v28.4s
-	WORD $0x6e3cdcb3 // fmul v19.4s, v5.4s, v28.4s
-	FMOVQ 80(R26), F18
-	WORD $0x4ebccf32 // fmls v18.4s, v25.4s, v28.4s
-	FMOVQ 832(R26), F5
-	FMOVQ 1008(R26), F6
-	WORD $0x4e3ccca6 // fmla v6.4s, v5.4s, v28.4s
-	WORD $0x6e26ffdd // fdiv v29.4s, v30.4s, v6.4s
-	ADD $56, R0, R1
-	WORD $0x4d40c825 // ld1r {v5.4s}, [x1]
-	WORD $0x6e25dc71 // fmul v17.4s, v3.4s, v5.4s
-	FMOVQ 64(R26), F3
-	WORD $0x4ea2cc23 // fmls v3.4s, v1.4s, v2.4s
-	FMOVQ 928(R26), F1
-	WORD $0x6e23dc21 // fmul v1.4s, v1.4s, v3.4s
-	WORD $0x6e25dc30 // fmul v16.4s, v1.4s, v5.4s
-	WORD $0x4ea0d7c0 // fsub v0.4s, v30.4s, v0.4s
-	FMOVQ 944(R26), F1
-	WORD $0x6e20dc2f // fmul v15.4s, v1.4s, v0.4s
-	WORD $0x4eb8d7c0 // fsub v0.4s, v30.4s, v24.4s
-	FMOVQ 960(R26), F1
-	WORD $0x6e21dc0e // fmul v14.4s, v0.4s, v1.4s
-	FMOVQ 976(R26), F1
-	WORD $0x6e21dc0d // fmul v13.4s, v0.4s, v1.4s
-	LSL $2, R2, R22
-	MOVD $0, R25
-	FMOVQ 1104(R26), F0
-	FMOVQ 256(R26), F12
-	WORD $0x4e3dcc0c // fmla v12.4s, v0.4s, v29.4s
-	WORD $0x4d40c80b // ld1r {v11.4s}, [x0]
-	ADD $4, R0, R1
-	WORD $0x4d40c82a // ld1r {v10.4s}, [x1]
-	FMOVQ 1136(R26), F0
-	WORD $0x4e20d6e0 // fadd v0.4s, v23.4s, v0.4s
-	FMOVQ 256(R26), F1
-	WORD $0x4ebdcc01 // fmls v1.4s, v0.4s, v29.4s
-	FMOVQ F1, 16(RSP)
-	ADD $16, R0, R1
-	WORD $0x4d40c820 // ld1r {v0.4s}, [x1]
-	FMOVQ F0, 32(RSP)
-	ADD $20, R0, R1
-	WORD $0x4d40c820 // ld1r {v0.4s}, [x1]
-	FMOVQ F0, 48(RSP)
-	ADD $24, R0, R1
-	WORD $0x4d40c835 // ld1r {v21.4s}, [x1]
-	FMOVQ 1168(R26), F0
-	WORD $0x4e20d6a0 // fadd v0.4s, v21.4s, v0.4s
-	WORD $0x4ebdcc04 // fmls v4.4s, v0.4s, v29.4s
-	FMOVQ F4, 64(RSP)
-	ADD $48, R0, R1
-	WORD $0x4d40c820 // ld1r {v0.4s}, [x1]
-	FMOVQ F0, 80(RSP)
-	ADD $52, R0, R1
-	WORD $0x4d40c820 // ld1r {v0.4s}, [x1]
-	FMOVQ F0, 96(RSP)
-	ADD $28, R0, R1
-	WORD $0x4d40c820 // ld1r {v0.4s}, [x1]
-	FMOVQ F0, 112(RSP)
-	ADD $32, R0, R1
-	WORD $0x4d40c820 // ld1r {v0.4s}, [x1]
-	FMOVQ F0, 128(RSP)
-	ADD $36, R0, R1
-	WORD $0x4d40c820 // ld1r {v0.4s}, [x1]
-	FMOVQ F0, 144(RSP)
-	ADD $40, R0, R1
-	WORD $0x4d40c820 // ld1r {v0.4s}, [x1]
-	FMOVQ F0, 160(RSP)
-	ADD $44, R0, R0
-	WORD $0x4d40c800 // ld1r {v0.4s}, [x0]
-	FMOVQ F0, 176(RSP)
-	CMP R22, R25
-	BGE done1
-loop2:
-	WORD $0x3cf96ae0 // ldr q0, [x23, x25]
-	ADD R25<<0, R23, R0
-	FMOVQ 2048(R0), F1
-	FMOVQ 4096(R0), F2
-	WORD $0x6ebfe443 // fcmgt v3.4s, v2.4s, v31.4s
-	WORD $0x6e7f1c43 // bsl v3.16b, v2.16b, v31.16b
-	WORD $0x6e23df23 // fmul v3.4s, v25.4s, v3.4s
-	WORD $0x6e21dc64 // fmul v4.4s, v3.4s, v1.4s
-	WORD $0x6e3ddc65 // fmul v5.4s, v3.4s, v29.4s
-	WORD $0x6e24df66 // fmul v6.4s, v27.4s, v4.4s
-	FMOVQ 1024(R26), F7
-	WORD $0x4e24ccc7 // fmla v7.4s, v6.4s, v4.4s
-	FMOVQ 1072(R26), F6
-	FMOVQ 1056(R26), F8
-	WORD $0x4ea4ccc8 // fmls v8.4s, v6.4s, v4.4s
-	WORD $0x6e23df63 // fmul v3.4s, v27.4s, v3.4s
-	WORD $0x4ea2cc68 // fmls v8.4s, v3.4s, v2.4s
-	FMOVQ 1088(R26), F3
-	WORD $0x4e23c503 // fmaxnm v3.4s, v8.4s, v3.4s
-	VMOV V12.B16, V6.B16
-	WORD $0x4e3dcc86 // fmla v6.4s, v4.4s, v29.4s
-	WORD $0x4e3fc4c4 // fmaxnm v4.4s, v6.4s, v31.4s
-	WORD $0x4ebec484 // fminnm v4.4s, v4.4s, v30.4s
-	WORD $0x4ea7d463 // fsub v3.4s, v3.4s, v7.4s
-	WORD $0x4e24cc67 // fmla v7.4s, v3.4s, v4.4s
-	WORD $0x6e2bdc03 // fmul v3.4s, v0.4s, v11.4s
-	WORD $0x4e2acc23 // fmla v3.4s, v1.4s, v10.4s
-	WORD $0x4e37cc43 // fmla v3.4s, v2.4s, v23.4s
-	FMOVQ 16(RSP), F4
-	WORD $0x4e23cca4 // fmla v4.4s, v5.4s, v3.4s
-	WORD $0x4e3fc484 // fmaxnm v4.4s, v4.4s, v31.4s
-	WORD $0x4ebec484 // fminnm v4.4s, v4.4s, v30.4s
-	FMOVQ 1120(R26), F6
-	WORD $0x4e24ccc7 // fmla v7.4s, v6.4s, v4.4s
-	FMOVQ 32(RSP), F4
+	FMOVQ 112(RSP), F4
 	WORD $0x6e24dc04 // fmul v4.4s, v0.4s, v4.4s
+	FMOVQ 128(RSP), F5
+	WORD $0x4e25cc24 // fmla v4.4s, v1.4s, v5.4s
+	WORD $0x4e38cc44 // fmla v4.4s, v2.4s, v24.4s
+	FMOVQ 16(RSP), F5
+	WORD $0x6e25dc05 // fmul v5.4s, v0.4s, v5.4s
+	FMOVQ 32(RSP), F6
+	WORD $0x4e26cc25 // fmla v5.4s, v1.4s, v6.4s
 	FMOVQ 48(RSP), F6
-	WORD $0x4e26cc24 // fmla v4.4s, v1.4s, v6.4s
-	WORD $0x4e35cc44 // fmla v4.4s, v2.4s, v21.4s
+	WORD $0x4e26cc45 // fmla v5.4s, v2.4s, v6.4s
+	WORD $0x4e3fc4a5 // fmaxnm v5.4s, v5.4s, v31.4s
+	FMOVQ 144(RSP), F6
+	WORD $0x4e21ccc5 // fmla v5.4s, v6.4s, v1.4s
 	FMOVQ 64(RSP), F6
-	WORD $0x4e24cca6 // fmla v6.4s, v5.4s, v4.4s
-	WORD $0x4e3fc4c5 // fmaxnm v5.4s, v6.4s, v31.4s
-	WORD $0x4ebec4a5 // fminnm v5.4s, v5.4s, v30.4s
-	FMOVQ 1152(R26), F6
-	WORD $0x4e25ccc7 // fmla v7.4s, v6.4s, v5.4s
-	WORD $0x6e31dce5 // fmul v5.4s, v7.4s, v17.4s
-	WORD $0x3cf96aa6 // ldr q6, [x21, x25]
-	WORD $0x6ebae447 // fcmgt v7.4s, v2.4s, v26.4s
-	WORD $0x6e7a1c47 // bsl v7.16b, v2.16b, v26.16b
-	FMOVQ 96(RSP), F8
-	FMOVQ 80(RSP), F9
-	WORD $0x4e21cd09 // fmla v9.4s, v8.4s, v1.4s
-	WORD $0x4e3fc484 // fmaxnm v4.4s, v4.4s, v31.4s
-	FMOVQ 112(RSP), F8
-	WORD $0x4e28cc89 // fmla v9.4s, v4.4s, v8.4s
-	FMOVQ 128(RSP), F4
-	WORD $0x6e24dc00 // fmul v0.4s, v0.4s, v4.4s
-	FMOVQ 144(RSP), F4
-	WORD $0x4e24cc20 // fmla v0.4s, v1.4s, v4.4s
-	FMOVQ 160(RSP), F1
-	WORD $0x4e21cc40 // fmla v0.4s, v2.4s, v1.4s
-	WORD $0x4e3fc400 // fmaxnm v0.4s, v0.4s, v31.4s
-	FMOVQ 176(RSP), F1
-	WORD $0x4e21cc09 // fmla v9.4s, v0.4s, v1.4s
-	WORD $0x6ebfe460 // fcmgt v0.4s, v3.4s, v31.4s
-	WORD $0x6e26dc61 // fmul v1.4s, v3.4s, v6.4s
-	VMOV V9.B16, V4.B16
-	WORD $0x4e36cc24 // fmla v4.4s, v1.4s, v22.4s
-	WORD $0x4e22d462 // fadd v2.4s, v3.4s, v2.4s
+	WORD $0x6e26dc06 // fmul v6.4s, v0.4s, v6.4s
+	FMOVQ 80(RSP), F7
+	WORD $0x4e27cc26 // fmla v6.4s, v1.4s, v7.4s
+	FMOVQ 96(RSP), F7
+	WORD $0x4e27cc46 // fmla v6.4s, v2.4s, v7.4s
+	WORD $0x4e3fc4c6 // fmaxnm v6.4s, v6.4s, v31.4s
+	WORD $0x4e26d4a5 // fadd v5.4s, v5.4s, v6.4s
+	WORD $0x6ebfe446 // fcmgt v6.4s, v2.4s, v31.4s
+	WORD $0x6e7f1c46 // bsl v6.16b, v2.16b, v31.16b
+	WORD $0x6e26df46 // fmul v6.4s, v26.4s, v6.4s
+	WORD $0x6e21dcc7 // fmul v7.4s, v6.4s, v1.4s
+	WORD $0x6e3ddcc8 // fmul v8.4s, v6.4s, v29.4s
+	WORD $0x6e27df89 // fmul v9.4s, v28.4s, v7.4s
+	FMOVQ 1024(R26), F10
+	WORD $0x4e27cd2a // fmla v10.4s, v9.4s, v7.4s
+	FMOVQ 1072(R26), F9
+	FMOVQ 1056(R26), F11
+	WORD $0x4ea7cd2b // fmls v11.4s, v9.4s, v7.4s
+	WORD $0x6e26df86 // fmul v6.4s, v28.4s, v6.4s
+	WORD $0x4ea2cccb // fmls v11.4s, v6.4s, v2.4s
+	FMOVQ 1088(R26), F6
+	WORD $0x4e26c566 // fmaxnm v6.4s, v11.4s, v6.4s
+	FMOVQ 160(RSP), F9
+	WORD $0x4e3dcce9 // fmla v9.4s, v7.4s, v29.4s
+	WORD $0x4e3fc527 // fmaxnm v7.4s, v9.4s, v31.4s
+	WORD $0x4ebec4e7 // fminnm v7.4s, v7.4s, v30.4s
+	WORD $0x4eaad4c6 // fsub v6.4s, v6.4s, v10.4s
+	WORD $0x4e27ccca // fmla v10.4s, v6.4s, v7.4s
+	FMOVQ 176(RSP), F6
+	WORD $0x4e24cd06 // fmla v6.4s, v8.4s, v4.4s
+	WORD $0x4e3fc4c6 // fmaxnm v6.4s, v6.4s, v31.4s
+	WORD $0x4ebec4c6 // fminnm v6.4s, v6.4s, v30.4s
+	FMOVQ 1120(R26), F7
+	WORD $0x4e26ccea // fmla v10.4s, v7.4s, v6.4s
+	WORD $0x6e35dc00 // fmul v0.4s, v0.4s, v21.4s
+	WORD $0x4e34cc20 // fmla v0.4s, v1.4s, v20.4s
+	WORD $0x4e37cc40 // fmla v0.4s, v2.4s, v23.4s
+	FMOVQ 192(RSP), F1
+	WORD $0x4e20cd01 // fmla v1.4s, v8.4s, v0.4s
+	WORD $0x4e3fc420 // fmaxnm v0.4s, v1.4s, v31.4s
+	WORD $0x4ebec400 // fminnm v0.4s, v0.4s, v30.4s
+	FMOVQ 1152(R26), F1
+	WORD $0x4e20cc2a // fmla v10.4s, v1.4s, v0.4s
+	WORD $0x6e30dd40 // fmul v0.4s, v10.4s, v16.4s
+	WORD $0x4e3fc481 // fmaxnm v1.4s, v4.4s, v31.4s
+	WORD $0x6ebbe446 // fcmgt v6.4s, v2.4s, v27.4s
+	WORD $0x6e7b1c46 // bsl v6.16b, v2.16b, v27.16b
+	WORD $0x6e23dc23 // fmul v3.4s, v1.4s, v3.4s
+	WORD $0x4e22d482 // fadd v2.4s, v4.4s, v2.4s
 	WORD $0x6e22dc42 // fmul v2.4s, v2.4s, v2.4s
-	FMOVQ 64(R26), F6
-	WORD $0x4e34cc46 // fmla v6.4s, v2.4s, v20.4s
-	WORD $0x6e21de61 // fmul v1.4s, v19.4s, v1.4s
-	WORD $0x6e26dcc2 // fmul v2.4s, v6.4s, v6.4s
-	WORD $0x6e27dc66 // fmul v6.4s, v3.4s, v7.4s
-	WORD $0x6e32dcc6 // fmul v6.4s, v6.4s, v18.4s
-	WORD $0x4e27d463 // fadd v3.4s, v3.4s, v7.4s
-	WORD $0x4e3ccc66 // fmla v6.4s, v3.4s, v28.4s
-	WORD $0x6e26dc42 // fmul v2.4s, v2.4s, v6.4s
-	WORD $0x6e22fc21 // fdiv v1.4s, v1.4s, v2.4s
-	WORD $0x6ea01c89 // bit v9.16b, v4.16b, v0.16b
-	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
-	WORD $0x4ea7d7c1 // fsub v1.4s, v30.4s, v7.4s
-	WORD $0x6e21dc22 // fmul v2.4s, v1.4s, v1.4s
-	WORD $0x6e22dc42 // fmul v2.4s, v2.4s, v2.4s
-	WORD $0x6e2fdc21 // fmul v1.4s, v1.4s, v15.4s
-	WORD $0x6e21dc43 // fmul v3.4s, v2.4s, v1.4s
-	WORD $0x4e30cd25 // fmla v5.4s, v9.4s, v16.4s
-	WORD $0x4e25d400 // fadd v0.4s, v0.4s, v5.4s
-	WORD $0x4ea3cca0 // fmls v0.4s, v5.4s, v3.4s
 	FMOVQ 64(R26), F4
-	WORD $0x4ea1cc44 // fmls v4.4s, v2.4s, v1.4s
-	WORD $0x6e24dd21 // fmul v1.4s, v9.4s, v4.4s
-	WORD $0x6e2edc21 // fmul v1.4s, v1.4s, v14.4s
-	WORD $0x4e38cc01 // fmla v1.4s, v0.4s, v24.4s
-	WORD $0x6e2ddc00 // fmul v0.4s, v0.4s, v13.4s
-	WORD $0x4e23cca0 // fmla v0.4s, v5.4s, v3.4s
-	WORD $0x3cb96b01 // str q1, [x24, x25]
+	WORD $0x4e33cc44 // fmla v4.4s, v2.4s, v19.4s
+	WORD $0x6e24dc82 // fmul v2.4s, v4.4s, v4.4s
+	WORD $0x6e26dc24 // fmul v4.4s, v1.4s, v6.4s
+	WORD $0x4e26d421 // fadd v1.4s, v1.4s, v6.4s
+	WORD $0x4e32cc81 // fmla v1.4s, v4.4s, v18.4s
+	WORD $0x6e21dc41 // fmul v1.4s, v2.4s, v1.4s
+	WORD $0x6e21fc61 // fdiv v1.4s, v3.4s, v1.4s
+	FMOVQ 208(RSP), F2
+	WORD $0x4e22d4a2 // fadd v2.4s, v5.4s, v2.4s
+	WORD $0x4e36cc62 // fmla v2.4s, v3.4s, v22.4s
+	WORD $0x4ea6d7c3 // fsub v3.4s, v30.4s, v6.4s
+	WORD $0x6e23dc64 // fmul v4.4s, v3.4s, v3.4s
+	WORD $0x6e24dc84 // fmul v4.4s, v4.4s, v4.4s
+	WORD $0x6e2edc63 // fmul v3.4s, v3.4s, v14.4s
+	FMOVQ 64(R26), F5
+	WORD $0x4ea3cc85 // fmls v5.4s, v4.4s, v3.4s
+	WORD $0x6e25dc43 // fmul v3.4s, v2.4s, v5.4s
+	WORD $0x4e2fcc40 // fmla v0.4s, v2.4s, v15.4s
+	WORD $0x6e31dc21 // fmul v1.4s, v1.4s, v17.4s
+	WORD $0x4e25cc01 // fmla v1.4s, v0.4s, v5.4s
+	WORD $0x6e2ddc62 // fmul v2.4s, v3.4s, v13.4s
+	WORD $0x4e39cc22 // fmla v2.4s, v1.4s, v25.4s
+	WORD $0x4ea5cc00 // fmls v0.4s, v0.4s, v5.4s
+	WORD $0x4e2ccc20 // fmla v0.4s, v1.4s, v12.4s
+	WORD $0x3cb96b02 // str q2, [x24, x25]
 	ADD R25<<0, R24, R0
 	FMOVQ F0, 2048(R0)
 	ADD $16, R25, R25
@@ -3631,16 +3683,15 @@ loop2:
 done1:
 	RET
 
-TEXT ·lightMappedNEON(SB), 0, $280-56
+TEXT ·lightMappedNEON(SB), 0, $312-56
 	MOVD $constants<>(SB), R26
 	FMOVQ 64(R26), F31
 	FMOVQ 48(R26), F30
 	FMOVQ 80(R26), F29
 	FMOVQ 256(R26), F27
-	FMOVQ 416(R26), F24
-	FMOVQ 432(R26), F23
+	FMOVQ 0(R26), F24
+	FMOVQ 416(R26), F23
 	FMOVQ 1040(R26), F22
-	FMOVQ 992(R26), F21
 	MOVD out+0(FP), R24
 	MOVD normals+8(FP), R23
 	MOVD keyShare+16(FP), R21
@@ -3654,223 +3705,230 @@ TEXT ·lightMappedNEON(SB), 0, $280-56
 	ADD $4, R1, R1
 	WORD $0x4d40c83a // ld1r {v26.4s}, [x1]
 	ADD $8, R0, R1
-	WORD $0x4d40c834 // ld1r {v20.4s}, [x1]
-	FMOVQ 80(R26), F0
-	WORD $0x4e34cfa0 // fmla v0.4s, v29.4s, v20.4s
-	FMOVQ F0, 16(RSP)
-	ADD $12, R0, R1
 	WORD $0x4d40c820 // ld1r {v0.4s}, [x1]
-	FMOVQ F0, 32(RSP)
-	WORD $0x6e20df60 // fmul v0.4s, v27.4s, v0.4s
-	FMOVQ F0, 48(RSP)
+	FMOVQ F0, 16(RSP)
+	FMOVQ 80(R26), F1
+	WORD $0x4e20cfa1 // fmla v1.4s, v29.4s, v0.4s
+	FMOVQ F1, 32(RSP)
+	ADD $12, R0, R1
+	WORD $0x4d40c821 // ld1r {v1.4s}, [x1]
+	FMOVQ F1, 48(RSP)
+	WORD $0x6e21df61 // fmul v1.4s, v27.4s, v1.4s
+	FMOVQ F1, 64(RSP)
 	ADD $56, R0, R1
 	WORD $0x4d40c839 // ld1r {v25.4s}, [x1]
-	WORD $0x4d40c800 // ld1r {v0.4s}, [x0]
-	FMOVQ F0, 64(RSP)
-	ADD $4, R0, R1
-	WORD $0x4d40c820 // ld1r {v0.4s}, [x1]
-	FMOVQ F0, 80(RSP)
-	FMOVQ 1136(R26), F0
-	WORD $0x4e20d680 // fadd v0.4s, v20.4s, v0.4s
-	FMOVQ F0, 96(RSP)
 	ADD $16, R0, R1
-	WORD $0x4d40c820 // ld1r {v0.4s}, [x1]
-	FMOVQ F0, 112(RSP)
+	WORD $0x4d40c821 // ld1r {v1.4s}, [x1]
+	FMOVQ F1, 80(RSP)
 	ADD $20, R0, R1
-	WORD $0x4d40c820 // ld1r {v0.4s}, [x1]
-	FMOVQ F0, 128(RSP)
+	WORD $0x4d40c822 // ld1r {v2.4s}, [x1]
+	FMOVQ F2, 96(RSP)
 	ADD $24, R0, R1
-	WORD $0x4d40c820 // ld1r {v0.4s}, [x1]
-	FMOVQ F0, 144(RSP)
-	FMOVQ 1168(R26), F1
-	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
-	FMOVQ F0, 160(RSP)
-	ADD $48, R0, R1
-	WORD $0x4d40c820 // ld1r {v0.4s}, [x1]
-	FMOVQ F0, 176(RSP)
-	ADD $52, R0, R1
-	WORD $0x4d40c820 // ld1r {v0.4s}, [x1]
-	FMOVQ F0, 192(RSP)
+	WORD $0x4d40c823 // ld1r {v3.4s}, [x1]
+	FMOVQ F3, 112(RSP)
 	ADD $28, R0, R1
-	WORD $0x4d40c820 // ld1r {v0.4s}, [x1]
-	FMOVQ F0, 208(RSP)
+	WORD $0x4d40c824 // ld1r {v4.4s}, [x1]
+	WORD $0x6e24dc21 // fmul v1.4s, v1.4s, v4.4s
+	FMOVQ F1, 128(RSP)
+	WORD $0x6e24dc41 // fmul v1.4s, v2.4s, v4.4s
+	FMOVQ F1, 144(RSP)
+	WORD $0x6e24dc61 // fmul v1.4s, v3.4s, v4.4s
+	FMOVQ F1, 160(RSP)
 	ADD $32, R0, R1
-	WORD $0x4d40c820 // ld1r {v0.4s}, [x1]
-	FMOVQ F0, 224(RSP)
+	WORD $0x4d40c821 // ld1r {v1.4s}, [x1]
 	ADD $36, R0, R1
-	WORD $0x4d40c820 // ld1r {v0.4s}, [x1]
-	FMOVQ F0, 240(RSP)
+	WORD $0x4d40c822 // ld1r {v2.4s}, [x1]
 	ADD $40, R0, R1
-	WORD $0x4d40c820 // ld1r {v0.4s}, [x1]
-	FMOVQ F0, 256(RSP)
-	ADD $44, R0, R0
-	WORD $0x4d40c800 // ld1r {v0.4s}, [x0]
+	WORD $0x4d40c824 // ld1r {v4.4s}, [x1]
+	ADD $44, R0, R1
+	WORD $0x4d40c825 // ld1r {v5.4s}, [x1]
+	WORD $0x6e25dc21 // fmul v1.4s, v1.4s, v5.4s
+	FMOVQ F1, 176(RSP)
+	WORD $0x6e25dc41 // fmul v1.4s, v2.4s, v5.4s
+	FMOVQ F1, 192(RSP)
+	WORD $0x6e25dc81 // fmul v1.4s, v4.4s, v5.4s
+	FMOVQ F1, 208(RSP)
+	WORD $0x4d40c801 // ld1r {v1.4s}, [x0]
+	FMOVQ F1, 224(RSP)
+	ADD $4, R0, R1
+	WORD $0x4d40c821 // ld1r {v1.4s}, [x1]
+	FMOVQ F1, 240(RSP)
+	ADD $52, R0, R1
+	WORD $0x4d40c821 // ld1r {v1.4s}, [x1]
+	FMOVQ F1, 256(RSP)
+	FMOVQ 1136(R26), F1
+	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
 	FMOVQ F0, 272(RSP)
+	FMOVQ 1168(R26), F0
+	WORD $0x4e20d460 // fadd v0.4s, v3.4s, v0.4s
+	FMOVQ F0, 288(RSP)
+	ADD $48, R0, R0
+	WORD $0x4d40c800 // ld1r {v0.4s}, [x0]
+	FMOVQ F0, 304(RSP)
 	CMP R22, R25
 	BGE done1
 loop2:
-	WORD $0x3cf96ae0 // ldr q0, [x23, x25]
-	ADD R25<<0, R23, R0
-	FMOVQ 2048(R0), F1
-	FMOVQ 4096(R0), F2
-	WORD $0x3cf96a83 // ldr q3, [x20, x25]
-	WORD $0x6f300464 // ushr v4.4s, v3.4s, #16
-	WORD $0x4e381c84 // and v4.16b, v4.16b, v24.16b
-	WORD $0x4e21d884 // scvtf v4.4s, v4.4s
-	WORD $0x6e37dc84 // fmul v4.4s, v4.4s, v23.4s
-	WORD $0x6e24df85 // fmul v5.4s, v28.4s, v4.4s
-	WORD $0x6f380463 // ushr v3.4s, v3.4s, #8
-	WORD $0x4e381c63 // and v3.16b, v3.16b, v24.16b
-	WORD $0x4e21d863 // scvtf v3.4s, v3.4s
-	WORD $0x6e37dc63 // fmul v3.4s, v3.4s, v23.4s
-	WORD $0x6e23df46 // fmul v6.4s, v26.4s, v3.4s
-	WORD $0x6e26dcc7 // fmul v7.4s, v6.4s, v6.4s
-	FMOVQ 912(R26), F8
-	WORD $0x4e28c4e7 // fmaxnm v7.4s, v7.4s, v8.4s
-	WORD $0x4ea7d7e8 // fsub v8.4s, v31.4s, v7.4s
-	FMOVQ 128(R26), F9
-	FMOVQ 80(R26), F10
-	WORD $0x4ea6cd2a // fmls v10.4s, v9.4s, v6.4s
-	WORD $0x4e3ec546 // fmaxnm v6.4s, v10.4s, v30.4s
-	WORD $0x4e24cf86 // fmla v6.4s, v28.4s, v4.4s
-	WORD $0x4e3ec4c6 // fmaxnm v6.4s, v6.4s, v30.4s
-	WORD $0x4ebfc4c6 // fminnm v6.4s, v6.4s, v31.4s
-	WORD $0x6e26dd09 // fmul v9.4s, v8.4s, v6.4s
-	WORD $0x6ea0fbea // fneg v10.4s, v31.4s
-	WORD $0x4e27ccea // fmla v10.4s, v7.4s, v7.4s
-	FMOVQ 16(RSP), F11
-	WORD $0x6e2bfd4a // fdiv v10.4s, v10.4s, v11.4s
-	FMOVQ 48(RSP), F11
-	WORD $0x6e27dd6b // fmul v11.4s, v11.4s, v7.4s
-	WORD $0x6e27dd6b // fmul v11.4s, v11.4s, v7.4s
-	FMOVQ 80(R26), F12
-	WORD $0x4ea7cfac // fmls v12.4s, v29.4s, v7.4s
-	FMOVQ 832(R26), F13
-	FMOVQ 1008(R26), F14
-	WORD $0x4e27cdae // fmla v14.4s, v13.4s, v7.4s
-	WORD $0x6e2effed // fdiv v13.4s, v31.4s, v14.4s
-	WORD $0x6e39dd29 // fmul v9.4s, v9.4s, v25.4s
-	FMOVQ 64(R26), F14
-	WORD $0x4ea6cd0e // fmls v14.4s, v8.4s, v6.4s
-	FMOVQ 928(R26), F6
-	WORD $0x6e2edcc6 // fmul v6.4s, v6.4s, v14.4s
+	WORD $0x3cf96a80 // ldr q0, [x20, x25]
+	WORD $0x6f300401 // ushr v1.4s, v0.4s, #16
+	WORD $0x4e381c21 // and v1.16b, v1.16b, v24.16b
+	WORD $0x4e21d821 // scvtf v1.4s, v1.4s
+	WORD $0x6e37dc21 // fmul v1.4s, v1.4s, v23.4s
+	WORD $0x6e21df82 // fmul v2.4s, v28.4s, v1.4s
+	WORD $0x6f380400 // ushr v0.4s, v0.4s, #8
+	WORD $0x4e381c00 // and v0.16b, v0.16b, v24.16b
+	WORD $0x4e21d800 // scvtf v0.4s, v0.4s
+	WORD $0x6e37dc00 // fmul v0.4s, v0.4s, v23.4s
+	WORD $0x6e20df43 // fmul v3.4s, v26.4s, v0.4s
+	WORD $0x6e23dc64 // fmul v4.4s, v3.4s, v3.4s
+	FMOVQ 896(R26), F5
+	WORD $0x4e25c484 // fmaxnm v4.4s, v4.4s, v5.4s
+	WORD $0x4ea4d7e5 // fsub v5.4s, v31.4s, v4.4s
+	FMOVQ 128(R26), F6
+	FMOVQ 80(R26), F7
+	WORD $0x4ea3ccc7 // fmls v7.4s, v6.4s, v3.4s
+	WORD $0x4e3ec4e3 // fmaxnm v3.4s, v7.4s, v30.4s
+	WORD $0x4e21cf83 // fmla v3.4s, v28.4s, v1.4s
+	WORD $0x4e3ec463 // fmaxnm v3.4s, v3.4s, v30.4s
+	WORD $0x4ebfc463 // fminnm v3.4s, v3.4s, v31.4s
+	WORD $0x6e23dca6 // fmul v6.4s, v5.4s, v3.4s
+	WORD $0x6ea0fbe7 // fneg v7.4s, v31.4s
+	WORD $0x4e24cc87 // fmla v7.4s, v4.4s, v4.4s
+	FMOVQ 32(RSP), F8
+	WORD $0x6e28fce7 // fdiv v7.4s, v7.4s, v8.4s
+	WORD $0x6e24ffa8 // fdiv v8.4s, v29.4s, v4.4s
+	WORD $0x4ebdd508 // fsub v8.4s, v8.4s, v29.4s
+	FMOVQ 64(RSP), F9
+	WORD $0x6e24dd29 // fmul v9.4s, v9.4s, v4.4s
+	FMOVQ 816(R26), F10
+	FMOVQ 1008(R26), F11
+	WORD $0x4e24cd4b // fmla v11.4s, v10.4s, v4.4s
+	WORD $0x6e2bffe4 // fdiv v4.4s, v31.4s, v11.4s
 	WORD $0x6e39dcc6 // fmul v6.4s, v6.4s, v25.4s
-	FMOVQ 64(R26), F8
-	WORD $0x4ea3cf48 // fmls v8.4s, v26.4s, v3.4s
-	FMOVQ 944(R26), F3
-	WORD $0x6e28dc63 // fmul v3.4s, v3.4s, v8.4s
-	FMOVQ 64(R26), F8
-	WORD $0x4ea4cf88 // fmls v8.4s, v28.4s, v4.4s
-	FMOVQ 960(R26), F4
-	WORD $0x6e24dd04 // fmul v4.4s, v8.4s, v4.4s
-	FMOVQ 976(R26), F14
-	WORD $0x6e2edd08 // fmul v8.4s, v8.4s, v14.4s
-	WORD $0x6ebee44e // fcmgt v14.4s, v2.4s, v30.4s
-	WORD $0x6e7e1c4e // bsl v14.16b, v2.16b, v30.16b
-	WORD $0x6e2edfae // fmul v14.4s, v29.4s, v14.4s
-	WORD $0x6e21ddcf // fmul v15.4s, v14.4s, v1.4s
-	WORD $0x6e2dddd0 // fmul v16.4s, v14.4s, v13.4s
-	WORD $0x6e2fded1 // fmul v17.4s, v22.4s, v15.4s
-	FMOVQ 1024(R26), F18
-	WORD $0x4e2fce32 // fmla v18.4s, v17.4s, v15.4s
-	FMOVQ 1072(R26), F17
-	FMOVQ 1056(R26), F19
-	WORD $0x4eafce33 // fmls v19.4s, v17.4s, v15.4s
-	WORD $0x6e2edece // fmul v14.4s, v22.4s, v14.4s
-	WORD $0x4ea2cdd3 // fmls v19.4s, v14.4s, v2.4s
-	FMOVQ 1088(R26), F14
-	WORD $0x4e2ec66e // fmaxnm v14.4s, v19.4s, v14.4s
-	FMOVQ 1104(R26), F17
-	FMOVQ 256(R26), F19
-	WORD $0x4e2dce33 // fmla v19.4s, v17.4s, v13.4s
-	WORD $0x4e2dcdf3 // fmla v19.4s, v15.4s, v13.4s
-	WORD $0x4e3ec66f // fmaxnm v15.4s, v19.4s, v30.4s
-	WORD $0x4ebfc5ef // fminnm v15.4s, v15.4s, v31.4s
-	WORD $0x4eb2d5ce // fsub v14.4s, v14.4s, v18.4s
-	WORD $0x4e2fcdd2 // fmla v18.4s, v14.4s, v15.4s
-	FMOVQ 64(RSP), F14
-	WORD $0x6e2edc0e // fmul v14.4s, v0.4s, v14.4s
-	FMOVQ 80(RSP), F15
-	WORD $0x4e2fcc2e // fmla v14.4s, v1.4s, v15.4s
-	WORD $0x4e34cc4e // fmla v14.4s, v2.4s, v20.4s
-	FMOVQ 96(RSP), F15
-	FMOVQ 256(R26), F17
-	WORD $0x4eadcdf1 // fmls v17.4s, v15.4s, v13.4s
-	WORD $0x4e2ece11 // fmla v17.4s, v16.4s, v14.4s
-	WORD $0x4e3ec62f // fmaxnm v15.4s, v17.4s, v30.4s
-	WORD $0x4ebfc5ef // fminnm v15.4s, v15.4s, v31.4s
-	FMOVQ 1120(R26), F17
-	WORD $0x4e2fce32 // fmla v18.4s, v17.4s, v15.4s
-	FMOVQ 112(RSP), F15
-	WORD $0x6e2fdc0f // fmul v15.4s, v0.4s, v15.4s
-	FMOVQ 128(RSP), F17
-	WORD $0x4e31cc2f // fmla v15.4s, v1.4s, v17.4s
-	FMOVQ 144(RSP), F17
-	WORD $0x4e31cc4f // fmla v15.4s, v2.4s, v17.4s
-	FMOVQ 160(RSP), F17
-	FMOVQ 256(R26), F19
-	WORD $0x4eadce33 // fmls v19.4s, v17.4s, v13.4s
-	WORD $0x4e2fce13 // fmla v19.4s, v16.4s, v15.4s
-	WORD $0x4e3ec66d // fmaxnm v13.4s, v19.4s, v30.4s
-	WORD $0x4ebfc5ad // fminnm v13.4s, v13.4s, v31.4s
-	FMOVQ 1152(R26), F16
-	WORD $0x4e2dce12 // fmla v18.4s, v16.4s, v13.4s
-	WORD $0x6e29de49 // fmul v9.4s, v18.4s, v9.4s
+	FMOVQ 64(R26), F10
+	WORD $0x4ea3ccaa // fmls v10.4s, v5.4s, v3.4s
+	FMOVQ 912(R26), F3
+	WORD $0x6e2adc63 // fmul v3.4s, v3.4s, v10.4s
+	WORD $0x6e39dc63 // fmul v3.4s, v3.4s, v25.4s
+	FMOVQ 64(R26), F5
+	WORD $0x4ea0cf45 // fmls v5.4s, v26.4s, v0.4s
+	FMOVQ 928(R26), F0
+	WORD $0x6e25dc00 // fmul v0.4s, v0.4s, v5.4s
+	FMOVQ 64(R26), F5
+	WORD $0x4ea1cf85 // fmls v5.4s, v28.4s, v1.4s
+	FMOVQ 944(R26), F1
+	WORD $0x6e21dca1 // fmul v1.4s, v5.4s, v1.4s
+	FMOVQ 960(R26), F10
+	WORD $0x6e2adca5 // fmul v5.4s, v5.4s, v10.4s
+	WORD $0x3cf96aea // ldr q10, [x23, x25]
+	ADD R25<<0, R23, R0
+	FMOVQ 2048(R0), F11
+	FMOVQ 4096(R0), F12
 	WORD $0x3cf96aad // ldr q13, [x21, x25]
-	WORD $0x6eb5e450 // fcmgt v16.4s, v2.4s, v21.4s
-	WORD $0x6e751c50 // bsl v16.16b, v2.16b, v21.16b
-	FMOVQ 192(RSP), F17
-	FMOVQ 176(RSP), F18
-	WORD $0x4e21ce32 // fmla v18.4s, v17.4s, v1.4s
-	WORD $0x4e3ec5ef // fmaxnm v15.4s, v15.4s, v30.4s
-	FMOVQ 208(RSP), F17
-	WORD $0x4e31cdf2 // fmla v18.4s, v15.4s, v17.4s
-	FMOVQ 224(RSP), F15
-	WORD $0x6e2fdc00 // fmul v0.4s, v0.4s, v15.4s
+	FMOVQ 224(RSP), F14
+	WORD $0x6e2edd4e // fmul v14.4s, v10.4s, v14.4s
 	FMOVQ 240(RSP), F15
-	WORD $0x4e2fcc20 // fmla v0.4s, v1.4s, v15.4s
-	FMOVQ 256(RSP), F1
-	WORD $0x4e21cc40 // fmla v0.4s, v2.4s, v1.4s
-	WORD $0x4e3ec400 // fmaxnm v0.4s, v0.4s, v30.4s
-	FMOVQ 272(RSP), F1
-	WORD $0x4e21cc12 // fmla v18.4s, v0.4s, v1.4s
-	WORD $0x6ebee5c0 // fcmgt v0.4s, v14.4s, v30.4s
-	WORD $0x6e2dddc1 // fmul v1.4s, v14.4s, v13.4s
-	FMOVQ 32(RSP), F13
-	VMOV V18.B16, V15.B16
-	WORD $0x4e2dcc2f // fmla v15.4s, v1.4s, v13.4s
-	WORD $0x4e22d5c2 // fadd v2.4s, v14.4s, v2.4s
-	WORD $0x6e22dc42 // fmul v2.4s, v2.4s, v2.4s
+	WORD $0x4e2fcd6e // fmla v14.4s, v11.4s, v15.4s
+	FMOVQ 16(RSP), F15
+	WORD $0x4e2fcd8e // fmla v14.4s, v12.4s, v15.4s
+	FMOVQ 128(RSP), F15
+	WORD $0x6e2fdd4f // fmul v15.4s, v10.4s, v15.4s
+	FMOVQ 144(RSP), F16
+	WORD $0x4e30cd6f // fmla v15.4s, v11.4s, v16.4s
+	FMOVQ 160(RSP), F16
+	WORD $0x4e30cd8f // fmla v15.4s, v12.4s, v16.4s
+	WORD $0x4e3ec5ef // fmaxnm v15.4s, v15.4s, v30.4s
+	FMOVQ 256(RSP), F16
+	WORD $0x4e2bce0f // fmla v15.4s, v16.4s, v11.4s
+	FMOVQ 176(RSP), F16
+	WORD $0x6e30dd50 // fmul v16.4s, v10.4s, v16.4s
+	FMOVQ 192(RSP), F17
+	WORD $0x4e31cd70 // fmla v16.4s, v11.4s, v17.4s
+	FMOVQ 208(RSP), F17
+	WORD $0x4e31cd90 // fmla v16.4s, v12.4s, v17.4s
+	WORD $0x4e3ec610 // fmaxnm v16.4s, v16.4s, v30.4s
+	WORD $0x4e30d5ef // fadd v15.4s, v15.4s, v16.4s
+	WORD $0x6ebee590 // fcmgt v16.4s, v12.4s, v30.4s
+	WORD $0x6e7e1d90 // bsl v16.16b, v12.16b, v30.16b
+	WORD $0x6e30dfb0 // fmul v16.4s, v29.4s, v16.4s
+	WORD $0x6e2bde11 // fmul v17.4s, v16.4s, v11.4s
+	WORD $0x6e24de12 // fmul v18.4s, v16.4s, v4.4s
+	WORD $0x6e31ded3 // fmul v19.4s, v22.4s, v17.4s
+	FMOVQ 1024(R26), F20
+	WORD $0x4e31ce74 // fmla v20.4s, v19.4s, v17.4s
+	FMOVQ 1072(R26), F19
+	FMOVQ 1056(R26), F21
+	WORD $0x4eb1ce75 // fmls v21.4s, v19.4s, v17.4s
+	WORD $0x6e30ded0 // fmul v16.4s, v22.4s, v16.4s
+	WORD $0x4eacce15 // fmls v21.4s, v16.4s, v12.4s
+	FMOVQ 1088(R26), F16
+	WORD $0x4e30c6b0 // fmaxnm v16.4s, v21.4s, v16.4s
+	FMOVQ 1104(R26), F19
+	FMOVQ 256(R26), F21
+	WORD $0x4e24ce75 // fmla v21.4s, v19.4s, v4.4s
+	WORD $0x4e24ce35 // fmla v21.4s, v17.4s, v4.4s
+	WORD $0x4e3ec6b1 // fmaxnm v17.4s, v21.4s, v30.4s
+	WORD $0x4ebfc631 // fminnm v17.4s, v17.4s, v31.4s
+	WORD $0x4eb4d610 // fsub v16.4s, v16.4s, v20.4s
+	WORD $0x4e31ce14 // fmla v20.4s, v16.4s, v17.4s
+	FMOVQ 272(RSP), F16
+	FMOVQ 256(R26), F17
+	WORD $0x4ea4ce11 // fmls v17.4s, v16.4s, v4.4s
+	WORD $0x4e2ece51 // fmla v17.4s, v18.4s, v14.4s
+	WORD $0x4e3ec630 // fmaxnm v16.4s, v17.4s, v30.4s
+	WORD $0x4ebfc610 // fminnm v16.4s, v16.4s, v31.4s
+	FMOVQ 1120(R26), F17
+	WORD $0x4e30ce34 // fmla v20.4s, v17.4s, v16.4s
+	FMOVQ 80(RSP), F16
+	WORD $0x6e30dd4a // fmul v10.4s, v10.4s, v16.4s
+	FMOVQ 96(RSP), F16
+	WORD $0x4e30cd6a // fmla v10.4s, v11.4s, v16.4s
+	FMOVQ 112(RSP), F11
+	WORD $0x4e2bcd8a // fmla v10.4s, v12.4s, v11.4s
+	FMOVQ 288(RSP), F11
+	FMOVQ 256(R26), F16
+	WORD $0x4ea4cd70 // fmls v16.4s, v11.4s, v4.4s
+	WORD $0x4e2ace50 // fmla v16.4s, v18.4s, v10.4s
+	WORD $0x4e3ec604 // fmaxnm v4.4s, v16.4s, v30.4s
+	WORD $0x4ebfc484 // fminnm v4.4s, v4.4s, v31.4s
+	FMOVQ 1152(R26), F10
+	WORD $0x4e24cd54 // fmla v20.4s, v10.4s, v4.4s
+	WORD $0x6e26de84 // fmul v4.4s, v20.4s, v6.4s
+	WORD $0x4e3ec5c6 // fmaxnm v6.4s, v14.4s, v30.4s
+	FMOVQ 976(R26), F10
+	WORD $0x6eaae58b // fcmgt v11.4s, v12.4s, v10.4s
+	WORD $0x6e6a1d8b // bsl v11.16b, v12.16b, v10.16b
+	WORD $0x6e2ddcca // fmul v10.4s, v6.4s, v13.4s
+	WORD $0x4e2cd5cc // fadd v12.4s, v14.4s, v12.4s
+	WORD $0x6e2cdd8c // fmul v12.4s, v12.4s, v12.4s
 	FMOVQ 64(R26), F13
-	WORD $0x4e2acc4d // fmla v13.4s, v2.4s, v10.4s
-	WORD $0x6e21dd61 // fmul v1.4s, v11.4s, v1.4s
-	WORD $0x6e2ddda2 // fmul v2.4s, v13.4s, v13.4s
-	WORD $0x6e30ddca // fmul v10.4s, v14.4s, v16.4s
-	WORD $0x6e2cdd4a // fmul v10.4s, v10.4s, v12.4s
-	WORD $0x4e30d5cb // fadd v11.4s, v14.4s, v16.4s
-	WORD $0x4e27cd6a // fmla v10.4s, v11.4s, v7.4s
-	WORD $0x6e2adc42 // fmul v2.4s, v2.4s, v10.4s
-	WORD $0x6e22fc21 // fdiv v1.4s, v1.4s, v2.4s
-	WORD $0x6ea01df2 // bit v18.16b, v15.16b, v0.16b
-	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
-	WORD $0x4eb0d7e1 // fsub v1.4s, v31.4s, v16.4s
-	WORD $0x6e21dc22 // fmul v2.4s, v1.4s, v1.4s
-	WORD $0x6e22dc42 // fmul v2.4s, v2.4s, v2.4s
-	WORD $0x6e23dc21 // fmul v1.4s, v1.4s, v3.4s
-	WORD $0x6e21dc43 // fmul v3.4s, v2.4s, v1.4s
-	WORD $0x4e26ce49 // fmla v9.4s, v18.4s, v6.4s
-	WORD $0x4e29d400 // fadd v0.4s, v0.4s, v9.4s
-	WORD $0x4ea3cd20 // fmls v0.4s, v9.4s, v3.4s
-	FMOVQ 64(R26), F6
-	WORD $0x4ea1cc46 // fmls v6.4s, v2.4s, v1.4s
-	WORD $0x6e26de41 // fmul v1.4s, v18.4s, v6.4s
-	WORD $0x6e24dc21 // fmul v1.4s, v1.4s, v4.4s
-	WORD $0x4e25cc01 // fmla v1.4s, v0.4s, v5.4s
-	WORD $0x6e28dc00 // fmul v0.4s, v0.4s, v8.4s
-	WORD $0x4e23cd20 // fmla v0.4s, v9.4s, v3.4s
-	WORD $0x3cb96b01 // str q1, [x24, x25]
+	WORD $0x4e27cd8d // fmla v13.4s, v12.4s, v7.4s
+	WORD $0x6e2ddda7 // fmul v7.4s, v13.4s, v13.4s
+	WORD $0x6e2bdccc // fmul v12.4s, v6.4s, v11.4s
+	WORD $0x4e2bd4c6 // fadd v6.4s, v6.4s, v11.4s
+	WORD $0x4e28cd86 // fmla v6.4s, v12.4s, v8.4s
+	WORD $0x6e26dce6 // fmul v6.4s, v7.4s, v6.4s
+	WORD $0x6e26fd46 // fdiv v6.4s, v10.4s, v6.4s
+	FMOVQ 304(RSP), F7
+	WORD $0x4e27d5e7 // fadd v7.4s, v15.4s, v7.4s
+	FMOVQ 48(RSP), F8
+	WORD $0x4e28cd47 // fmla v7.4s, v10.4s, v8.4s
+	WORD $0x4eabd7e8 // fsub v8.4s, v31.4s, v11.4s
+	WORD $0x6e28dd0a // fmul v10.4s, v8.4s, v8.4s
+	WORD $0x6e2add4a // fmul v10.4s, v10.4s, v10.4s
+	WORD $0x6e20dd00 // fmul v0.4s, v8.4s, v0.4s
+	FMOVQ 64(R26), F8
+	WORD $0x4ea0cd48 // fmls v8.4s, v10.4s, v0.4s
+	WORD $0x6e28dce0 // fmul v0.4s, v7.4s, v8.4s
+	WORD $0x4e23cce4 // fmla v4.4s, v7.4s, v3.4s
+	WORD $0x6e29dcc3 // fmul v3.4s, v6.4s, v9.4s
+	WORD $0x4e28cc83 // fmla v3.4s, v4.4s, v8.4s
+	WORD $0x6e21dc00 // fmul v0.4s, v0.4s, v1.4s
+	WORD $0x4e22cc60 // fmla v0.4s, v3.4s, v2.4s
+	WORD $0x4ea8cc84 // fmls v4.4s, v4.4s, v8.4s
+	WORD $0x4e25cc64 // fmla v4.4s, v3.4s, v5.4s
+	WORD $0x3cb96b00 // str q0, [x24, x25]
 	ADD R25<<0, R24, R0
-	FMOVQ F0, 2048(R0)
+	FMOVQ F4, 2048(R0)
 	ADD $16, R25, R25
 	CMP R22, R25
 	BLT loop2
@@ -3880,8 +3938,8 @@ done1:
 TEXT ·readOcclusionNEON(SB), 0, $0-48
 	MOVD $constants<>(SB), R26
 	FMOVQ 64(R26), F31
-	FMOVQ 416(R26), F29
-	FMOVQ 432(R26), F28
+	FMOVQ 0(R26), F29
+	FMOVQ 416(R26), F28
 	FMOVQ 1184(R26), F27
 	MOVD open+0(FP), R23
 	MOVD keyShare+8(FP), R22
@@ -3940,9 +3998,9 @@ done1:
 TEXT ·applyNormalMapNEON(SB), 0, $0-40
 	MOVD $constants<>(SB), R26
 	FMOVQ 64(R26), F31
-	FMOVQ 624(R26), F30
-	FMOVQ 416(R26), F29
-	FMOVQ 432(R26), F28
+	FMOVQ 608(R26), F30
+	FMOVQ 0(R26), F29
+	FMOVQ 416(R26), F28
 	FMOVQ 80(R26), F27
 	MOVD normals+0(FP), R24
 	MOVD axes+8(FP), R23
@@ -4046,8 +4104,8 @@ done1:
 TEXT ·readChannelNEON(SB), 0, $0-32
 	MOVD $constants<>(SB), R26
 	FMOVQ 1200(R26), F29
-	FMOVQ 416(R26), F28
-	FMOVQ 432(R26), F27
+	FMOVQ 0(R26), F28
+	FMOVQ 416(R26), F27
 	MOVD out+0(FP), R23
 	MOVD texels+8(FP), R22
 	MOVW factor+16(FP), R0
@@ -4078,7 +4136,7 @@ done1:
 TEXT ·applySpecularNEON(SB), 0, $0-48
 	MOVD $constants<>(SB), R26
 	FMOVQ 64(R26), F31
-	FMOVQ 976(R26), F30
+	FMOVQ 960(R26), F30
 	FMOVQ 48(R26), F29
 	FMOVQ 1216(R26), F28
 	MOVD channel+0(FP), R24
@@ -4150,7 +4208,7 @@ TEXT ·addSheenNEON(SB), 0, $0-48
 	FMOVQ 64(R26), F31
 	FMOVQ 48(R26), F30
 	FMOVQ 1232(R26), F29
-	FMOVQ 992(R26), F28
+	FMOVQ 976(R26), F28
 	FMOVQ 1248(R26), F27
 	FMOVQ 256(R26), F26
 	MOVD channel+0(FP), R24
@@ -4174,7 +4232,7 @@ loop2:
 	WORD $0x4e21cc02 // fmla v2.4s, v0.4s, v1.4s
 	WORD $0x3cf96aa0 // ldr q0, [x21, x25]
 	WORD $0x6e21dfa3 // fmul v3.4s, v29.4s, v1.4s
-	FMOVQ 992(R26), F4
+	FMOVQ 976(R26), F4
 	WORD $0x4e21cc64 // fmla v4.4s, v3.4s, v1.4s
 	WORD $0x4ea4d761 // fsub v1.4s, v27.4s, v4.4s
 	WORD $0x4e22cc24 // fmla v4.4s, v1.4s, v2.4s
@@ -4201,9 +4259,9 @@ done1:
 TEXT ·addClearcoatNEON(SB), 0, $0-40
 	MOVD $constants<>(SB), R26
 	FMOVQ 64(R26), F31
-	FMOVQ 976(R26), F30
+	FMOVQ 960(R26), F30
 	FMOVQ 48(R26), F29
-	FMOVQ 944(R26), F28
+	FMOVQ 928(R26), F28
 	MOVD channel+0(FP), R24
 	MOVD strength+8(FP), R21
 	MOVD facing+16(FP), R20
@@ -4221,7 +4279,7 @@ loop2:
 	WORD $0x6e20dc01 // fmul v1.4s, v0.4s, v0.4s
 	WORD $0x6e21df82 // fmul v2.4s, v28.4s, v1.4s
 	WORD $0x6e21dc41 // fmul v1.4s, v2.4s, v1.4s
-	FMOVQ 976(R26), F2
+	FMOVQ 960(R26), F2
 	WORD $0x4e20cc22 // fmla v2.4s, v1.4s, v0.4s
 	WORD $0x3cf96b00 // ldr q0, [x24, x25]
 	WORD $0x4ea2d7e1 // fsub v1.4s, v31.4s, v2.4s
@@ -4307,9 +4365,9 @@ done1:
 TEXT ·addTransmissionNEON(SB), 0, $0-32
 	MOVD $constants<>(SB), R26
 	FMOVQ 64(R26), F31
-	FMOVQ 416(R26), F30
-	FMOVQ 944(R26), F25
-	FMOVQ 432(R26), F24
+	FMOVQ 0(R26), F30
+	FMOVQ 928(R26), F25
+	FMOVQ 416(R26), F24
 	FMOVQ 48(R26), F23
 	MOVD c+0(FP), R24
 	MOVD through+8(FP), R23
@@ -4319,19 +4377,19 @@ TEXT ·addTransmissionNEON(SB), 0, $0-32
 	MOVD $0, R25
 	WORD $0x4e21dbc0 // scvtf v0.4s, v30.4s
 	WORD $0x6e20ffe0 // fdiv v0.4s, v31.4s, v0.4s
-	FMOVQ 464(R26), F1
+	FMOVQ 448(R26), F1
 	WORD $0x6e20dc21 // fmul v1.4s, v1.4s, v0.4s
 	WORD $0x6e3fdc3d // fmul v29.4s, v1.4s, v31.4s
-	FMOVQ 480(R26), F1
+	FMOVQ 464(R26), F1
 	WORD $0x6e20dc21 // fmul v1.4s, v1.4s, v0.4s
 	WORD $0x6e20dc21 // fmul v1.4s, v1.4s, v0.4s
 	WORD $0x6e3fdc3c // fmul v28.4s, v1.4s, v31.4s
-	FMOVQ 496(R26), F1
+	FMOVQ 480(R26), F1
 	WORD $0x6e20dc21 // fmul v1.4s, v1.4s, v0.4s
 	WORD $0x6e20dc21 // fmul v1.4s, v1.4s, v0.4s
 	WORD $0x6e20dc21 // fmul v1.4s, v1.4s, v0.4s
 	WORD $0x6e3fdc3b // fmul v27.4s, v1.4s, v31.4s
-	FMOVQ 512(R26), F1
+	FMOVQ 496(R26), F1
 	WORD $0x6e20dc21 // fmul v1.4s, v1.4s, v0.4s
 	WORD $0x6e20dc21 // fmul v1.4s, v1.4s, v0.4s
 	WORD $0x6e20dc21 // fmul v1.4s, v1.4s, v0.4s
@@ -4526,7 +4584,7 @@ loop2:
 	WORD $0x4ea0f94c // fabs v12.4s, v10.4s
 	WORD $0x4ea0f96d // fabs v13.4s, v11.4s
 	WORD $0x4e2dd58c // fadd v12.4s, v12.4s, v13.4s
-	FMOVQ 704(R26), F13
+	FMOVQ 688(R26), F13
 	WORD $0x6e20ddae // fmul v14.4s, v13.4s, v0.4s
 	WORD $0x6eace5cc // fcmgt v12.4s, v14.4s, v12.4s
 	WORD $0x6e29dc63 // fmul v3.4s, v3.4s, v9.4s
@@ -4830,7 +4888,7 @@ loop2:
 	WORD $0x6e29dd24 // fmul v4.4s, v9.4s, v9.4s
 	WORD $0x4e25cca4 // fmla v4.4s, v5.4s, v5.4s
 	WORD $0x4e23cc64 // fmla v4.4s, v3.4s, v3.4s
-	FMOVQ 624(R26), F6
+	FMOVQ 608(R26), F6
 	WORD $0x4e26d484 // fadd v4.4s, v4.4s, v6.4s
 	WORD $0x6ea1f884 // fsqrt v4.4s, v4.4s
 	FMOVQ 64(R26), F6
@@ -4887,7 +4945,7 @@ loop2:
 	WORD $0x6e2cdd93 // fmul v19.4s, v12.4s, v12.4s
 	WORD $0x4e2fcdf3 // fmla v19.4s, v15.4s, v15.4s
 	WORD $0x4e32ce53 // fmla v19.4s, v18.4s, v18.4s
-	FMOVQ 848(R26), F20
+	FMOVQ 832(R26), F20
 	WORD $0x6eb4e673 // fcmgt v19.4s, v19.4s, v20.4s
 	WORD $0x6ef31c8a // bif v10.16b, v4.16b, v19.16b
 	WORD $0x6ef31cab // bif v11.16b, v5.16b, v19.16b
@@ -4917,7 +4975,7 @@ loop2:
 	WORD $0x6e24dc63 // fmul v3.4s, v3.4s, v4.4s
 	FMOVQ 48(R26), F4
 	WORD $0x6ea3e483 // fcmgt v3.4s, v4.4s, v3.4s
-	FMOVQ 864(R26), F4
+	FMOVQ 848(R26), F4
 	WORD $0x6e661c83 // bsl v3.16b, v4.16b, v6.16b
 	FMOVQ F3, 4864(R0)
 	WORD $0x6e23dd44 // fmul v4.4s, v10.4s, v3.4s
@@ -5301,8 +5359,8 @@ done1:
 
 TEXT ·outlineNEON(SB), 0, $0-160
 	MOVD $constants<>(SB), R26
-	FMOVQ 544(R26), F31
-	FMOVQ 560(R26), F29
+	FMOVQ 528(R26), F31
+	FMOVQ 544(R26), F29
 	FMOVQ 48(R26), F23
 	FMOVQ 80(R26), F22
 	MOVD color_base+0(FP), R24
@@ -5565,7 +5623,7 @@ TEXT ·depthStepsNEON(SB), 0, $0-88
 	FMOVQ 1728(R26), F18
 	FMOVQ 1744(R26), F17
 	FMOVQ 240(R26), F16
-	FMOVQ 832(R26), F15
+	FMOVQ 816(R26), F15
 	MOVD shade_base+0(FP), R24
 	MOVD depths_base+24(FP), R0
 	MOVD at+48(FP), R1
@@ -5726,7 +5784,7 @@ loop2:
 	WORD $0x4e37cce8 // fmla v8.4s, v7.4s, v23.4s
 	WORD $0x4ea5ccc8 // fmls v8.4s, v6.4s, v5.4s
 	WORD $0x6e28dc84 // fmul v4.4s, v4.4s, v8.4s
-	FMOVQ 832(R26), F5
+	FMOVQ 816(R26), F5
 	WORD $0x4ea4cf85 // fmls v5.4s, v28.4s, v4.4s
 	WORD $0x4e3fc4a4 // fmaxnm v4.4s, v5.4s, v31.4s
 	WORD $0x4ebdc484 // fminnm v4.4s, v4.4s, v29.4s
@@ -5749,8 +5807,8 @@ done1:
 
 TEXT ·addUnseenStepsNEON(SB), 0, $0-152
 	MOVD $constants<>(SB), R26
-	FMOVQ 416(R26), F31
-	FMOVQ 432(R26), F30
+	FMOVQ 0(R26), F31
+	FMOVQ 416(R26), F30
 	FMOVQ 48(R26), F29
 	FMOVQ 1760(R26), F28
 	FMOVQ 80(R26), F27
@@ -5843,7 +5901,7 @@ done1:
 
 TEXT ·boxBlurNEON(SB), 0, $0-104
 	MOVD $constants<>(SB), R26
-	FMOVQ 608(R26), F31
+	FMOVQ 592(R26), F31
 	MOVD mean_base+0(FP), R23
 	MOVD a_base+24(FP), R22
 	MOVD b_base+48(FP), R21
@@ -5870,13 +5928,13 @@ done1:
 TEXT ·darkenNEON(SB), 0, $0-80
 	MOVD $constants<>(SB), R26
 	FMOVQ 48(R26), F31
-	FMOVQ 544(R26), F30
-	FMOVQ 576(R26), F29
+	FMOVQ 528(R26), F30
+	FMOVQ 560(R26), F29
 	FMOVQ 64(R26), F28
-	FMOVQ 528(R26), F27
+	FMOVQ 512(R26), F27
 	FMOVQ 1776(R26), F26
-	FMOVQ 560(R26), F25
-	FMOVQ 592(R26), F24
+	FMOVQ 544(R26), F25
+	FMOVQ 576(R26), F24
 	FMOVQ 1792(R26), F23
 	MOVD color_base+0(FP), R24
 	MOVD shade_base+24(FP), R22
@@ -5921,7 +5979,7 @@ done1:
 TEXT ·projectNEON(SB), 0, $0-104
 	MOVD $constants<>(SB), R26
 	FMOVQ 1280(R26), F31
-	FMOVQ 416(R26), F30
+	FMOVQ 0(R26), F30
 	FMOVQ 48(R26), F29
 	FMOVQ 64(R26), F8
 	MOVD out+0(FP), R24
@@ -6042,7 +6100,7 @@ TEXT ·classifyNEON(SB), 0, $104-112
 	MOVD n+96(FP), R2
 	LSL $2, R2, R24
 	MOVD $0, R25
-	FMOVQ 656(R26), F31
+	FMOVQ 640(R26), F31
 	FMOVQ 48(R26), F30
 	ADD $32, R0, R3
 	WORD $0x4d40c87c // ld1r {v28.4s}, [x3]
@@ -6139,7 +6197,7 @@ loop2:
 	FMOVQ 224(R26), F9
 	WORD $0x4e291d08 // and v8.16b, v8.16b, v9.16b
 	WORD $0x6ea6e4e7 // fcmgt v7.4s, v7.4s, v6.4s
-	FMOVQ 640(R26), F9
+	FMOVQ 624(R26), F9
 	WORD $0x4e291ce7 // and v7.16b, v7.16b, v9.16b
 	WORD $0x4ea71d07 // orr v7.16b, v8.16b, v7.16b
 	WORD $0x6e24dd68 // fmul v8.4s, v11.4s, v4.4s
@@ -6149,7 +6207,7 @@ loop2:
 	WORD $0x4ea81ce7 // orr v7.16b, v7.16b, v8.16b
 	WORD $0x6e24dd48 // fmul v8.4s, v10.4s, v4.4s
 	WORD $0x6ea8e4c8 // fcmgt v8.4s, v6.4s, v8.4s
-	FMOVQ 672(R26), F9
+	FMOVQ 656(R26), F9
 	WORD $0x4e291d08 // and v8.16b, v8.16b, v9.16b
 	WORD $0x4ea81ce7 // orr v7.16b, v7.16b, v8.16b
 	FMOVQ 16(RSP), F8
@@ -6174,7 +6232,7 @@ loop2:
 	WORD $0x4ea0f8a1 // fabs v1.4s, v5.4s
 	WORD $0x4ea0f8c2 // fabs v2.4s, v6.4s
 	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
-	FMOVQ 704(R26), F2
+	FMOVQ 688(R26), F2
 	WORD $0x6e24dc42 // fmul v2.4s, v2.4s, v4.4s
 	WORD $0x6ea1e441 // fcmgt v1.4s, v2.4s, v1.4s
 	FMOVQ 1824(R26), F2
@@ -6240,7 +6298,7 @@ line2:
 TEXT ·aimRaysNEON(SB), 0, $24-48
 	MOVD $constants<>(SB), R26
 	FMOVQ 64(R26), F30
-	FMOVQ 528(R26), F22
+	FMOVQ 512(R26), F22
 	MOVD rays+0(FP), R24
 	MOVD view+8(FP), R0
 	MOVD inverse+16(FP), R1
@@ -6527,8 +6585,8 @@ loop4:
 	WORD $0x4e24d417 // fadd v23.4s, v0.4s, v4.4s
 	FMOVQ 1856(R26), F31
 	FMOVQ 1856(R26), F30
-	FMOVQ 864(R26), F29
-	FMOVQ 864(R26), F28
+	FMOVQ 848(R26), F29
+	FMOVQ 848(R26), F28
 	VMOV V23.B16, V27.B16
 	MOVD $0, R25
 	CMP R24, R25
@@ -6658,7 +6716,7 @@ done1:
 	WORD $0x6e20dd60 // fmul v0.4s, v11.4s, v0.4s
 	WORD $0x4e2cd400 // fadd v0.4s, v0.4s, v12.4s
 	WORD $0x6e20fc20 // fdiv v0.4s, v1.4s, v0.4s
-	FMOVQ 720(R26), F1
+	FMOVQ 704(R26), F1
 	WORD $0x6e21dc00 // fmul v0.4s, v0.4s, v1.4s
 	FMOVQ F0, 512(R0)
 	FMOVQ 48(R26), F0
@@ -6671,7 +6729,7 @@ done3:
 
 TEXT ·startSumsNEON(SB), 0, $0-56
 	MOVD $constants<>(SB), R26
-	FMOVQ 544(R26), F31
+	FMOVQ 528(R26), F31
 	MOVD redBlue_base+0(FP), R24
 	MOVD greenAlpha_base+24(FP), R23
 	MOVD n+48(FP), R0
@@ -6700,7 +6758,7 @@ done1:
 
 TEXT ·addToSumsNEON(SB), 0, $0-80
 	MOVD $constants<>(SB), R26
-	FMOVQ 544(R26), F31
+	FMOVQ 528(R26), F31
 	MOVD redBlue_base+0(FP), R24
 	MOVD greenAlpha_base+24(FP), R23
 	MOVD row_base+48(FP), R22
@@ -6749,7 +6807,7 @@ TEXT ·meansNEON(SB), 0, $0-88
 	WORD $0x4ea1341b // cmgt v27.4s, v0.4s, v1.4s
 	FMOVQ 1872(R26), F1
 	WORD $0x4ea1341a // cmgt v26.4s, v0.4s, v1.4s
-	FMOVQ 640(R26), F1
+	FMOVQ 624(R26), F1
 	WORD $0x4ea13419 // cmgt v25.4s, v0.4s, v1.4s
 	FMOVQ 1888(R26), F1
 	WORD $0x4ea13418 // cmgt v24.4s, v0.4s, v1.4s
@@ -6884,7 +6942,7 @@ vectors2:
 TEXT ·cullTrianglesNEON(SB), 0, $0-60
 	MOVD $constants<>(SB), R26
 	FMOVQ 48(R26), F30
-	FMOVQ 416(R26), F29
+	FMOVQ 0(R26), F29
 	FMOVQ 224(R26), F28
 	MOVD out+0(FP), R20
 	MOVD in+8(FP), R22
@@ -7141,7 +7199,7 @@ loop2:
 	FMOVQ 2560(R0), F5
 	WORD $0x4ea26c06 // smin v6.4s, v0.4s, v2.4s
 	WORD $0x4ea46cc6 // smin v6.4s, v6.4s, v4.4s
-	FMOVQ 416(R26), F7
+	FMOVQ 0(R26), F7
 	WORD $0x4ea784c6 // add v6.4s, v6.4s, v7.4s
 	WORD $0x4f3804c6 // sshr v6.4s, v6.4s, #8
 	FMOVQ 48(R26), F8
@@ -7164,7 +7222,7 @@ loop2:
 	WORD $0x4ea8658c // smax v12.4s, v12.4s, v8.4s
 	WORD $0x4ea96d8c // smin v12.4s, v12.4s, v9.4s
 	WORD $0x6ea6858c // sub v12.4s, v12.4s, v6.4s
-	FMOVQ 672(R26), F13
+	FMOVQ 656(R26), F13
 	WORD $0x4ead858c // add v12.4s, v12.4s, v13.4s
 	FMOVQ 224(R26), F13
 	WORD $0x6ead858c // sub v12.4s, v12.4s, v13.4s
@@ -7467,7 +7525,7 @@ loop2:
 	WORD $0x4e26d484 // fadd v4.4s, v4.4s, v6.4s
 	WORD $0x4ea4d424 // fsub v4.4s, v1.4s, v4.4s
 	FMOVQ F4, 4608(R1)
-	FMOVQ 528(R26), F4
+	FMOVQ 512(R26), F4
 	WORD $0x6e24dca5 // fmul v5.4s, v5.4s, v4.4s
 	WORD $0x6e24dc63 // fmul v3.4s, v3.4s, v4.4s
 	FMOVQ F5, 5120(R1)
@@ -7492,7 +7550,7 @@ TEXT ·toneMapNEON(SB), 0, $0-24
 	MOVD $constants<>(SB), R26
 	FMOVQ 2080(R26), F30
 	FMOVQ 2096(R26), F29
-	FMOVQ 976(R26), F28
+	FMOVQ 960(R26), F28
 	MOVD c+0(FP), R24
 	MOVW gain+8(FP), R0
 	WORD $0x4e040c1f // dup v31.4s, w0
@@ -7543,7 +7601,7 @@ TEXT ·shadePlainNEON(SB), 0, $0-32
 	FMOVQ 48(R26), F17
 	FMOVQ 2080(R26), F13
 	FMOVQ 2096(R26), F12
-	FMOVQ 976(R26), F11
+	FMOVQ 960(R26), F11
 	FMOVQ 1792(R26), F10
 	MOVD b+0(FP), R22
 	MOVD l+8(FP), R24
@@ -7670,7 +7728,7 @@ TEXT ·shadeTexturedNEON(SB), 0, $200-40
 	FMOVQ 384(R26), F18
 	FMOVQ 48(R26), F17
 	FMOVQ 2080(R26), F10
-	FMOVQ 416(R26), F9
+	FMOVQ 0(R26), F9
 	MOVD b+0(FP), R22
 	MOVD l+8(FP), R24
 	MOVD texels+16(FP), R21
@@ -7686,23 +7744,23 @@ TEXT ·shadeTexturedNEON(SB), 0, $200-40
 	WORD $0x4e21d923 // scvtf v3.4s, v9.4s
 	FMOVQ 64(R26), F4
 	WORD $0x6e23fc83 // fdiv v3.4s, v4.4s, v3.4s
-	FMOVQ 464(R26), F5
+	FMOVQ 448(R26), F5
 	WORD $0x6e23dca6 // fmul v6.4s, v5.4s, v3.4s
 	FMOVQ F6, 16(RSP)
 	FMOVQ 16(RSP), F7
 	WORD $0x6e20dce6 // fmul v6.4s, v7.4s, v0.4s
-	FMOVQ 480(R26), F7
+	FMOVQ 464(R26), F7
 	WORD $0x6e23dce8 // fmul v8.4s, v7.4s, v3.4s
 	WORD $0x6e23dd08 // fmul v8.4s, v8.4s, v3.4s
 	WORD $0x6e20dd08 // fmul v8.4s, v8.4s, v0.4s
 	FMOVQ F8, 32(RSP)
-	FMOVQ 496(R26), F8
+	FMOVQ 480(R26), F8
 	WORD $0x6e23dd0b // fmul v11.4s, v8.4s, v3.4s
 	WORD $0x6e23dd6b // fmul v11.4s, v11.4s, v3.4s
 	WORD $0x6e23dd6b // fmul v11.4s, v11.4s, v3.4s
 	WORD $0x6e20dd6b // fmul v11.4s, v11.4s, v0.4s
 	FMOVQ F11, 48(RSP)
-	FMOVQ 512(R26), F11
+	FMOVQ 496(R26), F11
 	WORD $0x6e23dd6c // fmul v12.4s, v11.4s, v3.4s
 	WORD $0x6e23dd8c // fmul v12.4s, v12.4s, v3.4s
 	WORD $0x6e23dd8c // fmul v12.4s, v12.4s, v3.4s
@@ -7719,7 +7777,7 @@ TEXT ·shadeTexturedNEON(SB), 0, $200-40
 	WORD $0x6e20dc63 // fmul v3.4s, v3.4s, v0.4s
 	WORD $0x6e21dc63 // fmul v3.4s, v3.4s, v1.4s
 	FMOVQ F3, 96(RSP)
-	FMOVQ 496(R26), F3
+	FMOVQ 480(R26), F3
 	WORD $0x6e20dc6c // fmul v12.4s, v3.4s, v0.4s
 	WORD $0x6e20dd8c // fmul v12.4s, v12.4s, v0.4s
 	WORD $0x6e20dd8c // fmul v12.4s, v12.4s, v0.4s
@@ -7737,7 +7795,7 @@ TEXT ·shadeTexturedNEON(SB), 0, $200-40
 	WORD $0x6e20dca1 // fmul v1.4s, v5.4s, v0.4s
 	WORD $0x6e22dc21 // fmul v1.4s, v1.4s, v2.4s
 	FMOVQ F1, 144(RSP)
-	FMOVQ 480(R26), F1
+	FMOVQ 464(R26), F1
 	WORD $0x6e20dc21 // fmul v1.4s, v1.4s, v0.4s
 	WORD $0x6e20dc21 // fmul v1.4s, v1.4s, v0.4s
 	WORD $0x6e22dc21 // fmul v1.4s, v1.4s, v2.4s
@@ -7820,7 +7878,7 @@ skip3:
 	WORD $0x6e611c02 // bsl v2.16b, v0.16b, v1.16b
 	FMOVQ 2096(R26), F0
 	WORD $0x4e20d440 // fadd v0.4s, v2.4s, v0.4s
-	FMOVQ 976(R26), F1
+	FMOVQ 960(R26), F1
 	WORD $0x4ea1d401 // fsub v1.4s, v0.4s, v1.4s
 	WORD $0x6e22dc00 // fmul v0.4s, v0.4s, v2.4s
 	WORD $0x6e20fc20 // fdiv v0.4s, v1.4s, v0.4s
@@ -7929,8 +7987,8 @@ done1:
 
 TEXT ·multiplyTexelsNEON(SB), 0, $0-24
 	MOVD $constants<>(SB), R26
-	FMOVQ 416(R26), F31
-	FMOVQ 432(R26), F26
+	FMOVQ 0(R26), F31
+	FMOVQ 416(R26), F26
 	MOVD c+0(FP), R24
 	MOVD texels+8(FP), R23
 	MOVD n+16(FP), R0
@@ -7939,19 +7997,19 @@ TEXT ·multiplyTexelsNEON(SB), 0, $0-24
 	WORD $0x4e21dbe0 // scvtf v0.4s, v31.4s
 	FMOVQ 64(R26), F1
 	WORD $0x6e20fc20 // fdiv v0.4s, v1.4s, v0.4s
-	FMOVQ 464(R26), F2
+	FMOVQ 448(R26), F2
 	WORD $0x6e20dc42 // fmul v2.4s, v2.4s, v0.4s
 	WORD $0x6e21dc5e // fmul v30.4s, v2.4s, v1.4s
-	FMOVQ 480(R26), F2
+	FMOVQ 464(R26), F2
 	WORD $0x6e20dc42 // fmul v2.4s, v2.4s, v0.4s
 	WORD $0x6e20dc42 // fmul v2.4s, v2.4s, v0.4s
 	WORD $0x6e21dc5d // fmul v29.4s, v2.4s, v1.4s
-	FMOVQ 496(R26), F2
+	FMOVQ 480(R26), F2
 	WORD $0x6e20dc42 // fmul v2.4s, v2.4s, v0.4s
 	WORD $0x6e20dc42 // fmul v2.4s, v2.4s, v0.4s
 	WORD $0x6e20dc42 // fmul v2.4s, v2.4s, v0.4s
 	WORD $0x6e21dc5c // fmul v28.4s, v2.4s, v1.4s
-	FMOVQ 512(R26), F2
+	FMOVQ 496(R26), F2
 	WORD $0x6e20dc42 // fmul v2.4s, v2.4s, v0.4s
 	WORD $0x6e20dc42 // fmul v2.4s, v2.4s, v0.4s
 	WORD $0x6e20dc42 // fmul v2.4s, v2.4s, v0.4s
@@ -8143,7 +8201,7 @@ done1:
 
 TEXT ·addEmissionNEON(SB), 0, $0-32
 	MOVD $constants<>(SB), R26
-	FMOVQ 416(R26), F31
+	FMOVQ 0(R26), F31
 	MOVD c+0(FP), R24
 	MOVD texels+8(FP), R22
 	MOVD emissive+16(FP), R0
@@ -8158,19 +8216,19 @@ TEXT ·addEmissionNEON(SB), 0, $0-32
 	WORD $0x4e21dbe0 // scvtf v0.4s, v31.4s
 	FMOVQ 64(R26), F1
 	WORD $0x6e20fc20 // fdiv v0.4s, v1.4s, v0.4s
-	FMOVQ 464(R26), F2
+	FMOVQ 448(R26), F2
 	WORD $0x6e20dc42 // fmul v2.4s, v2.4s, v0.4s
 	WORD $0x6e21dc5e // fmul v30.4s, v2.4s, v1.4s
-	FMOVQ 480(R26), F2
+	FMOVQ 464(R26), F2
 	WORD $0x6e20dc42 // fmul v2.4s, v2.4s, v0.4s
 	WORD $0x6e20dc42 // fmul v2.4s, v2.4s, v0.4s
 	WORD $0x6e21dc5d // fmul v29.4s, v2.4s, v1.4s
-	FMOVQ 496(R26), F2
+	FMOVQ 480(R26), F2
 	WORD $0x6e20dc42 // fmul v2.4s, v2.4s, v0.4s
 	WORD $0x6e20dc42 // fmul v2.4s, v2.4s, v0.4s
 	WORD $0x6e20dc42 // fmul v2.4s, v2.4s, v0.4s
 	WORD $0x6e21dc5c // fmul v28.4s, v2.4s, v1.4s
-	FMOVQ 512(R26), F2
+	FMOVQ 496(R26), F2
 	WORD $0x6e20dc42 // fmul v2.4s, v2.4s, v0.4s
 	WORD $0x6e20dc42 // fmul v2.4s, v2.4s, v0.4s
 	WORD $0x6e20dc42 // fmul v2.4s, v2.4s, v0.4s
@@ -8351,7 +8409,7 @@ TEXT ·shadeNormalsNEON(SB), 0, $0-32
 	FMOVQ 64(R26), F30
 	FMOVQ 48(R26), F29
 	FMOVQ 400(R26), F28
-	FMOVQ 624(R26), F18
+	FMOVQ 608(R26), F18
 	FMOVQ 1792(R26), F17
 	MOVD b+0(FP), R24
 	MOVD normals+8(FP), R23
@@ -8596,7 +8654,7 @@ TEXT ·findPenumbraeNEON(SB), 0, $664-52
 	MOVD $constants<>(SB), R26
 	FMOVQ 64(R26), F31
 	FMOVQ 48(R26), F30
-	FMOVQ 624(R26), F20
+	FMOVQ 608(R26), F20
 	FMOVQ 2160(R26), F19
 	MOVD out+0(FP), R20
 	MOVD at+8(FP), R22
@@ -8758,7 +8816,7 @@ TEXT ·findPenumbraeNEON(SB), 0, $664-52
 	BGE done1
 loop2:
 	WORD $0x3cf96ac0 // ldr q0, [x22, x25]
-	FMOVQ 416(R26), F1
+	FMOVQ 0(R26), F1
 	WORD $0x4e211c01 // and v1.16b, v0.16b, v1.16b
 	WORD $0x4ea18621 // add v1.4s, v17.4s, v1.4s
 	WORD $0x4e21d821 // scvtf v1.4s, v1.4s
@@ -8865,7 +8923,7 @@ loop2:
 	WORD $0x4ebfd423 // fsub v3.4s, v1.4s, v31.4s
 	FMOVQ 64(R26), F4
 	WORD $0x4e3ccc64 // fmla v4.4s, v3.4s, v28.4s
-	FMOVQ 448(R26), F3
+	FMOVQ 432(R26), F3
 	WORD $0x4e23c483 // fmaxnm v3.4s, v4.4s, v3.4s
 	WORD $0x6e23ffe3 // fdiv v3.4s, v31.4s, v3.4s
 	FMOVQ 304(RSP), F4
@@ -9053,7 +9111,7 @@ done1:
 TEXT ·filterShadowsNEON(SB), 0, $0-40
 	MOVD $constants<>(SB), R26
 	FMOVQ 48(R26), F25
-	FMOVQ 944(R26), F15
+	FMOVQ 928(R26), F15
 	FMOVQ 96(R26), F14
 	FMOVQ 64(R26), F13
 	FMOVQ 2304(R26), F12
@@ -9173,9 +9231,9 @@ TEXT ·cullSliversNEON(SB), 0, $24-40
 	FMOVQ 1296(R26), F21
 	FMOVQ 48(R26), F20
 	FMOVQ 64(R26), F19
-	FMOVQ 416(R26), F18
+	FMOVQ 0(R26), F18
 	FMOVQ 1968(R26), F16
-	FMOVQ 864(R26), F15
+	FMOVQ 848(R26), F15
 	FMOVQ 2368(R26), F14
 	FMOVQ 2352(R26), F13
 	FMOVQ 80(R26), F12
@@ -9802,7 +9860,7 @@ TEXT ·projectSplatsNEON(SB), 0, $632-152
 	FMOVQ 96(R26), F31
 	FMOVQ 48(R26), F30
 	FMOVQ 1024(R26), F29
-	FMOVQ 416(R26), F28
+	FMOVQ 0(R26), F28
 	MOVD out+0(FP), R23
 	MOVD xs_base+8(FP), R20
 	MOVD ys_base+32(FP), R19
@@ -10021,7 +10079,7 @@ loop2:
 	WORD $0x4e34ce81 // fmla v1.4s, v20.4s, v20.4s
 	WORD $0x4e37cee1 // fmla v1.4s, v23.4s, v23.4s
 	WORD $0x4e35cea1 // fmla v1.4s, v21.4s, v21.4s
-	FMOVQ 448(R26), F27
+	FMOVQ 432(R26), F27
 	WORD $0x4e3bd421 // fadd v1.4s, v1.4s, v27.4s
 	FMOVQ 80(R26), F27
 	WORD $0x6e21ff61 // fdiv v1.4s, v27.4s, v1.4s
@@ -10110,7 +10168,7 @@ loop2:
 	WORD $0x6f28050d // ushr v13.4s, v8.4s, #24
 	WORD $0x4e3c1dad // and v13.16b, v13.16b, v28.16b
 	WORD $0x4e21d9ad // scvtf v13.4s, v13.4s
-	FMOVQ 432(R26), F14
+	FMOVQ 416(R26), F14
 	WORD $0x6e2eddad // fmul v13.4s, v13.4s, v14.4s
 	WORD $0x6e27dcc6 // fmul v6.4s, v6.4s, v7.4s
 	WORD $0x6ea1f8c6 // fsqrt v6.4s, v6.4s
@@ -10136,7 +10194,7 @@ loop2:
 	WORD $0x6e31fd29 // fdiv v9.4s, v9.4s, v17.4s
 	WORD $0x6e27dd87 // fmul v7.4s, v12.4s, v7.4s
 	WORD $0x6ea1f8e7 // fsqrt v7.4s, v7.4s
-	FMOVQ 608(R26), F12
+	FMOVQ 592(R26), F12
 	WORD $0x6e2cdce7 // fmul v7.4s, v7.4s, v12.4s
 	WORD $0x6ea0f8ec // fneg v12.4s, v7.4s
 	WORD $0x6e21dc00 // fmul v0.4s, v0.4s, v1.4s
@@ -10191,7 +10249,7 @@ loop2:
 	WORD $0x4ea1b842 // fcvtzs v2.4s, v2.4s
 	WORD $0x6ea287c2 // sub v2.4s, v30.4s, v2.4s
 	WORD $0x4e20cfed // fmla v13.4s, v31.4s, v0.4s
-	FMOVQ 864(R26), F0
+	FMOVQ 848(R26), F0
 	WORD $0x4e20c5a3 // fmaxnm v3.4s, v13.4s, v0.4s
 	FMOVQ 400(RSP), F4
 	WORD $0x6ea3e485 // fcmgt v5.4s, v4.4s, v3.4s
@@ -10463,7 +10521,7 @@ loop2:
 	WORD $0x6e23dc62 // fmul v2.4s, v3.4s, v3.4s
 	WORD $0x4e20cc02 // fmla v2.4s, v0.4s, v0.4s
 	WORD $0x4e21cc22 // fmla v2.4s, v1.4s, v1.4s
-	FMOVQ 624(R26), F4
+	FMOVQ 608(R26), F4
 	WORD $0x4e24d442 // fadd v2.4s, v2.4s, v4.4s
 	WORD $0x6ea1f842 // fsqrt v2.4s, v2.4s
 	WORD $0x6e22ffe2 // fdiv v2.4s, v31.4s, v2.4s
@@ -10737,7 +10795,7 @@ done1:
 
 TEXT ·selectSplatsNEON(SB), 0, $0-120
 	MOVD $constants<>(SB), R26
-	FMOVQ 416(R26), F30
+	FMOVQ 0(R26), F30
 	FMOVQ 240(R26), F28
 	FMOVQ 1664(R26), F27
 	MOVD keptSlots_base+0(FP), R22
@@ -10941,8 +10999,8 @@ done3:
 TEXT ·compositeCellNEON(SB), 0, $0-16
 	MOVD $constants<>(SB), R26
 	FMOVQ 64(R26), F31
-	FMOVQ 416(R26), F30
-	FMOVQ 432(R26), F29
+	FMOVQ 0(R26), F30
+	FMOVQ 416(R26), F29
 	FMOVQ 48(R26), F28
 	FMOVQ 400(R26), F27
 	FMOVQ 256(R26), F26
@@ -11355,8 +11413,8 @@ TEXT ·placeWireVerticesNEON(SB), 0, $0-32
 	FMOVQ 1936(R26), F26
 	FMOVQ 224(R26), F25
 	FMOVQ 1376(R26), F24
-	FMOVQ 640(R26), F23
-	FMOVQ 672(R26), F22
+	FMOVQ 624(R26), F23
+	FMOVQ 656(R26), F22
 	MOVD out+0(FP), R24
 	MOVD from+8(FP), R23
 	MOVD grid+16(FP), R0
@@ -11705,10 +11763,10 @@ TEXT ·wireReliefNEON(SB), 0, $0-160
 	FMOVQ 48(R26), F30
 	FMOVQ 80(R26), F29
 	FMOVQ 256(R26), F28
-	FMOVQ 832(R26), F27
+	FMOVQ 816(R26), F27
 	FMOVQ 400(R26), F26
 	FMOVQ 2144(R26), F19
-	FMOVQ 624(R26), F18
+	FMOVQ 608(R26), F18
 	FMOVQ 2864(R26), F17
 	FMOVQ 1712(R26), F16
 	FMOVQ 2880(R26), F15
@@ -11816,14 +11874,14 @@ done1:
 
 TEXT ·composeWiresNEON(SB), 0, $0-136
 	MOVD $constants<>(SB), R26
-	FMOVQ 544(R26), F31
-	FMOVQ 560(R26), F30
-	FMOVQ 416(R26), F29
+	FMOVQ 528(R26), F31
+	FMOVQ 544(R26), F30
+	FMOVQ 0(R26), F29
 	FMOVQ 1680(R26), F28
 	FMOVQ 48(R26), F27
 	FMOVQ 1792(R26), F26
 	FMOVQ 224(R26), F25
-	FMOVQ 432(R26), F24
+	FMOVQ 416(R26), F24
 	FMOVQ 256(R26), F23
 	FMOVQ 64(R26), F22
 	FMOVQ 2896(R26), F17
@@ -11949,8 +12007,8 @@ loop2:
 done1:
 	RET
 
-DATA constants<>+0(SB)/8, $0x8080800180808000
-DATA constants<>+8(SB)/8, $0x8080800180808000
+DATA constants<>+0(SB)/8, $0x000000ff000000ff
+DATA constants<>+8(SB)/8, $0x000000ff000000ff
 DATA constants<>+16(SB)/8, $0x3f80000000000000
 DATA constants<>+24(SB)/8, $0x4040000040000000
 DATA constants<>+32(SB)/8, $0x40a0000040800000
@@ -11999,80 +12057,80 @@ DATA constants<>+384(SB)/8, $0x412ccccd412ccccd
 DATA constants<>+392(SB)/8, $0x412ccccd412ccccd
 DATA constants<>+400(SB)/8, $0x437f0000437f0000
 DATA constants<>+408(SB)/8, $0x437f0000437f0000
-DATA constants<>+416(SB)/8, $0x000000ff000000ff
-DATA constants<>+424(SB)/8, $0x000000ff000000ff
-DATA constants<>+432(SB)/8, $0x3b8080813b808081
-DATA constants<>+440(SB)/8, $0x3b8080813b808081
-DATA constants<>+448(SB)/8, $0x3089705f3089705f
-DATA constants<>+456(SB)/8, $0x3089705f3089705f
-DATA constants<>+464(SB)/8, $0x3d76b2353d76b235
-DATA constants<>+472(SB)/8, $0x3d76b2353d76b235
-DATA constants<>+480(SB)/8, $0x3eb1f6193eb1f619
-DATA constants<>+488(SB)/8, $0x3eb1f6193eb1f619
-DATA constants<>+496(SB)/8, $0x3f7352c03f7352c0
-DATA constants<>+504(SB)/8, $0x3f7352c03f7352c0
-DATA constants<>+512(SB)/8, $0x3eba71a13eba71a1
-DATA constants<>+520(SB)/8, $0x3eba71a13eba71a1
-DATA constants<>+528(SB)/8, $0x4380000043800000
-DATA constants<>+536(SB)/8, $0x4380000043800000
-DATA constants<>+544(SB)/8, $0x00ff00ff00ff00ff
-DATA constants<>+552(SB)/8, $0x00ff00ff00ff00ff
-DATA constants<>+560(SB)/8, $0x0080008000800080
-DATA constants<>+568(SB)/8, $0x0080008000800080
-DATA constants<>+576(SB)/8, $0x0000ff000000ff00
-DATA constants<>+584(SB)/8, $0x0000ff000000ff00
-DATA constants<>+592(SB)/8, $0x0000800000008000
-DATA constants<>+600(SB)/8, $0x0000800000008000
-DATA constants<>+608(SB)/8, $0x3eaaaaab3eaaaaab
-DATA constants<>+616(SB)/8, $0x3eaaaaab3eaaaaab
-DATA constants<>+624(SB)/8, $0x03aa242503aa2425
-DATA constants<>+632(SB)/8, $0x03aa242503aa2425
-DATA constants<>+640(SB)/8, $0x0000000400000004
-DATA constants<>+648(SB)/8, $0x0000000400000004
-DATA constants<>+656(SB)/8, $0xffffffffffffffff
-DATA constants<>+664(SB)/8, $0xffffffffffffffff
-DATA constants<>+672(SB)/8, $0x0000000800000008
-DATA constants<>+680(SB)/8, $0x0000000800000008
-DATA constants<>+688(SB)/8, $0x7fffffff7fffffff
-DATA constants<>+696(SB)/8, $0x7fffffff7fffffff
-DATA constants<>+704(SB)/8, $0x49f8000049f80000
-DATA constants<>+712(SB)/8, $0x49f8000049f80000
-DATA constants<>+720(SB)/8, $0x3f8000223f800022
-DATA constants<>+728(SB)/8, $0x3f8000223f800022
-DATA constants<>+736(SB)/8, $0x4978000049780000
-DATA constants<>+744(SB)/8, $0x4978000049780000
-DATA constants<>+752(SB)/8, $0x7fc000007fc00000
-DATA constants<>+760(SB)/8, $0x7fc000007fc00000
-DATA constants<>+768(SB)/8, $0x0000000500000004
-DATA constants<>+776(SB)/8, $0x0000000700000006
-DATA constants<>+784(SB)/8, $0x3e8000003e800000
-DATA constants<>+792(SB)/8, $0x3e8000003e800000
-DATA constants<>+800(SB)/8, $0x3e0000003e000000
-DATA constants<>+808(SB)/8, $0x3e0000003e000000
-DATA constants<>+816(SB)/8, $0x3d8000003d800000
-DATA constants<>+824(SB)/8, $0x3d8000003d800000
-DATA constants<>+832(SB)/8, $0x3fc000003fc00000
-DATA constants<>+840(SB)/8, $0x3fc000003fc00000
-DATA constants<>+848(SB)/8, $0x1e3ce5081e3ce508
-DATA constants<>+856(SB)/8, $0x1e3ce5081e3ce508
-DATA constants<>+864(SB)/8, $0xbf800000bf800000
-DATA constants<>+872(SB)/8, $0xbf800000bf800000
-DATA constants<>+880(SB)/8, $0x4100000041000000
-DATA constants<>+888(SB)/8, $0x4100000041000000
-DATA constants<>+896(SB)/8, $0x3fcccccd3fcccccd
-DATA constants<>+904(SB)/8, $0x3fcccccd3fcccccd
-DATA constants<>+912(SB)/8, $0x3ccccccd3ccccccd
-DATA constants<>+920(SB)/8, $0x3ccccccd3ccccccd
-DATA constants<>+928(SB)/8, $0x3f2666663f266666
-DATA constants<>+936(SB)/8, $0x3f2666663f266666
-DATA constants<>+944(SB)/8, $0x3f19999a3f19999a
-DATA constants<>+952(SB)/8, $0x3f19999a3f19999a
-DATA constants<>+960(SB)/8, $0x3f75c28f3f75c28f
-DATA constants<>+968(SB)/8, $0x3f75c28f3f75c28f
-DATA constants<>+976(SB)/8, $0x3d23d70a3d23d70a
-DATA constants<>+984(SB)/8, $0x3d23d70a3d23d70a
-DATA constants<>+992(SB)/8, $0x3ca3d70a3ca3d70a
-DATA constants<>+1000(SB)/8, $0x3ca3d70a3ca3d70a
+DATA constants<>+416(SB)/8, $0x3b8080813b808081
+DATA constants<>+424(SB)/8, $0x3b8080813b808081
+DATA constants<>+432(SB)/8, $0x3089705f3089705f
+DATA constants<>+440(SB)/8, $0x3089705f3089705f
+DATA constants<>+448(SB)/8, $0x3d76b2353d76b235
+DATA constants<>+456(SB)/8, $0x3d76b2353d76b235
+DATA constants<>+464(SB)/8, $0x3eb1f6193eb1f619
+DATA constants<>+472(SB)/8, $0x3eb1f6193eb1f619
+DATA constants<>+480(SB)/8, $0x3f7352c03f7352c0
+DATA constants<>+488(SB)/8, $0x3f7352c03f7352c0
+DATA constants<>+496(SB)/8, $0x3eba71a13eba71a1
+DATA constants<>+504(SB)/8, $0x3eba71a13eba71a1
+DATA constants<>+512(SB)/8, $0x4380000043800000
+DATA constants<>+520(SB)/8, $0x4380000043800000
+DATA constants<>+528(SB)/8, $0x00ff00ff00ff00ff
+DATA constants<>+536(SB)/8, $0x00ff00ff00ff00ff
+DATA constants<>+544(SB)/8, $0x0080008000800080
+DATA constants<>+552(SB)/8, $0x0080008000800080
+DATA constants<>+560(SB)/8, $0x0000ff000000ff00
+DATA constants<>+568(SB)/8, $0x0000ff000000ff00
+DATA constants<>+576(SB)/8, $0x0000800000008000
+DATA constants<>+584(SB)/8, $0x0000800000008000
+DATA constants<>+592(SB)/8, $0x3eaaaaab3eaaaaab
+DATA constants<>+600(SB)/8, $0x3eaaaaab3eaaaaab
+DATA constants<>+608(SB)/8, $0x03aa242503aa2425
+DATA constants<>+616(SB)/8, $0x03aa242503aa2425
+DATA constants<>+624(SB)/8, $0x0000000400000004
+DATA constants<>+632(SB)/8, $0x0000000400000004
+DATA constants<>+640(SB)/8, $0xffffffffffffffff
+DATA constants<>+648(SB)/8, $0xffffffffffffffff
+DATA constants<>+656(SB)/8, $0x0000000800000008
+DATA constants<>+664(SB)/8, $0x0000000800000008
+DATA constants<>+672(SB)/8, $0x7fffffff7fffffff
+DATA constants<>+680(SB)/8, $0x7fffffff7fffffff
+DATA constants<>+688(SB)/8, $0x49f8000049f80000
+DATA constants<>+696(SB)/8, $0x49f8000049f80000
+DATA constants<>+704(SB)/8, $0x3f8000223f800022
+DATA constants<>+712(SB)/8, $0x3f8000223f800022
+DATA constants<>+720(SB)/8, $0x4978000049780000
+DATA constants<>+728(SB)/8, $0x4978000049780000
+DATA constants<>+736(SB)/8, $0x7fc000007fc00000
+DATA constants<>+744(SB)/8, $0x7fc000007fc00000
+DATA constants<>+752(SB)/8, $0x0000000500000004
+DATA constants<>+760(SB)/8, $0x0000000700000006
+DATA constants<>+768(SB)/8, $0x3e8000003e800000
+DATA constants<>+776(SB)/8, $0x3e8000003e800000
+DATA constants<>+784(SB)/8, $0x3e0000003e000000
+DATA constants<>+792(SB)/8, $0x3e0000003e000000
+DATA constants<>+800(SB)/8, $0x3d8000003d800000
+DATA constants<>+808(SB)/8, $0x3d8000003d800000
+DATA constants<>+816(SB)/8, $0x3fc000003fc00000
+DATA constants<>+824(SB)/8, $0x3fc000003fc00000
+DATA constants<>+832(SB)/8, $0x1e3ce5081e3ce508
+DATA constants<>+840(SB)/8, $0x1e3ce5081e3ce508
+DATA constants<>+848(SB)/8, $0xbf800000bf800000
+DATA constants<>+856(SB)/8, $0xbf800000bf800000
+DATA constants<>+864(SB)/8, $0x4100000041000000
+DATA constants<>+872(SB)/8, $0x4100000041000000
+DATA constants<>+880(SB)/8, $0x3fcccccd3fcccccd
+DATA constants<>+888(SB)/8, $0x3fcccccd3fcccccd
+DATA constants<>+896(SB)/8, $0x3ccccccd3ccccccd
+DATA constants<>+904(SB)/8, $0x3ccccccd3ccccccd
+DATA constants<>+912(SB)/8, $0x3f2666663f266666
+DATA constants<>+920(SB)/8, $0x3f2666663f266666
+DATA constants<>+928(SB)/8, $0x3f19999a3f19999a
+DATA constants<>+936(SB)/8, $0x3f19999a3f19999a
+DATA constants<>+944(SB)/8, $0x3f75c28f3f75c28f
+DATA constants<>+952(SB)/8, $0x3f75c28f3f75c28f
+DATA constants<>+960(SB)/8, $0x3d23d70a3d23d70a
+DATA constants<>+968(SB)/8, $0x3d23d70a3d23d70a
+DATA constants<>+976(SB)/8, $0x3ca3d70a3ca3d70a
+DATA constants<>+984(SB)/8, $0x3ca3d70a3ca3d70a
+DATA constants<>+992(SB)/8, $0xbf75c28fbf75c28f
+DATA constants<>+1000(SB)/8, $0xbf75c28fbf75c28f
 DATA constants<>+1008(SB)/8, $0x3d75c28f3d75c28f
 DATA constants<>+1016(SB)/8, $0x3d75c28f3d75c28f
 DATA constants<>+1024(SB)/8, $0x3dcccccd3dcccccd

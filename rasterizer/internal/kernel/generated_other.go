@@ -12,7 +12,7 @@ func CoveredBlocks(out *[TileSamples / Lanes]BlockRef, layer *Layer, width, heig
 }
 
 // LoadBlocks fills b with 1 to MaxBlocks blocks that CoveredBlocks listed. colors must hold them all, in
-// rows that are stride apart. Vector code also prefetches the colours a few rows further down.
+// rows that are stride apart. Vector code reads the list up to a multiple of Lanes, and prefetches colours a few rows further down.
 func LoadBlocks(b *Blocks, list []BlockRef, layer *Layer, colors []uint32, stride int) {
 	loadBlocks(b, list, layer, colors, stride)
 }
@@ -87,7 +87,7 @@ func DepthTest(layer, opaque *Layer, n int) {
 	depthTest(layer, opaque, n)
 }
 
-// Farthest returns the least of a layer's first n depths.
+// Farthest returns the least of a layer's first 4n depths. Taking four at a time shortens the chain of comparisons.
 func Farthest(layer *Layer, n int) float32 {
 	return farthest(layer, n)
 }
@@ -120,23 +120,23 @@ func GroundUnder(pixels, quads []uint32, row *GroundRow, n int) {
 	groundUnder(pixels, quads, row, n)
 }
 
-// Normalize brings the first n normals to length 1. Lighting would stall on its
-// square root and division, were they in the same loop.
+// Normalize brings the first n normals to length 1.
 func Normalize(normals *[3]Row, n int) {
 	normalize(normals, n)
 }
 
-// LightMatte lights the first n samples of a surface that does not show the environment.
+// LightMatte lights the first n samples of a surface that does not show the environment. Its highlight
+// is broad, so a rough length of the normals will do, and they need not be unit vectors.
 func LightMatte(out *Lighting, normals *[3]Row, keyShare *Row, lights *Lights, surface *MetallicRoughness, n int) {
 	lightMatte(out, normals, keyShare, lights, surface, n)
 }
 
-// LightGlossy lights the first n samples of any one surface.
+// LightGlossy lights the first n samples of any one surface, whose normals are unit vectors.
 func LightGlossy(out *Lighting, normals *[3]Row, keyShare *Row, lights *Lights, surface *MetallicRoughness, n int) {
 	lightGlossy(out, normals, keyShare, lights, surface, n)
 }
 
-// LightMapped lights the first n samples of a surface that the texels of a metallic-roughness map multiply.
+// LightMapped is lightGlossy for a surface that the texels of a metallic-roughness map multiply.
 func LightMapped(out *Lighting, normals *[3]Row, keyShare *Row, texels *Words, lights *Lights, surface *MetallicRoughness, n int) {
 	lightMapped(out, normals, keyShare, texels, lights, surface, n)
 }

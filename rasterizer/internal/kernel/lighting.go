@@ -32,12 +32,14 @@ const dielectric = 0.04
 
 // brdfTerms is what lighting needs of a surface.
 type brdfTerms struct {
-	// alpha is GGX's. The next two are terms of its distribution D, and the third of its masking G.
-	alpha, dSlope, dScale, gProduct float32
+	// dSlope is a term of GGX's distribution D, gProduct is one of its masking G, and dScale multiplies the highlight.
+	dSlope, gProduct, dScale float32
 	// sharp is how crisp the environment's mirror image is. image and blur weigh that image and the diffuse light that stands in for it.
 	sharp, image, blur       float32
 	fGrazing                 float32
 	metal, diffuse, specular float32
+	// fill and rim are those lights' directions times their intensities.
+	fill, rim Vec
 }
 
 // ReflectsEnvironment reports whether a surface mirrors enough to show an image. A rough non-metal does not.
@@ -52,10 +54,11 @@ func (lights *Lights) termsOf(f MetallicRoughness) brdfTerms {
 	image := (1 - alpha) * f.clarity()
 	// The halfway vector is (Key + Z) / √(2 + 2 Key.Z).
 	return brdfTerms{
-		alpha, (alpha*alpha - 1) / (2 + 2*lights.Key.Direction.Z), 0.5 * lights.Key.Intensity * alpha * alpha, 2 - 2*alpha,
+		(alpha*alpha - 1) / (2 + 2*lights.Key.Direction.Z), 2/alpha - 2, 0.5 * lights.Key.Intensity * alpha,
 		1 / (0.06 + 1.5*alpha), image * lights.Environment, 0.65 * (1 - image) * lights.Environment,
 		0.6 * (1 - f.Roughness),
 		f.Metallic, (1 - f.Metallic) * (1 - dielectric), (1 - f.Metallic) * dielectric,
+		lights.Fill.Direction.scale(lights.Fill.Intensity), lights.Rim.Direction.scale(lights.Rim.Intensity),
 	}
 }
 
@@ -71,69 +74,88 @@ func (lights *Lights) environment(n Vec, sharp float32) float32 {
 		0.7*saturate(mirror*n.dot(lights.Fill.Direction)+(0.5-(lights.Fill.Direction.Z+0.93)*sharp))
 }
 
-// brdf evaluates glTF's metallic-roughness model for a unit normal and an eye along +Z,
-// with Hammon's form of the Smith term. image is the environment's share of what is mirrored,
-// and keyShare the share of the key light that arrives.
-func (lights *Lights) brdf(n Vec, g *brdfTerms, image, keyShare float32) (tinted, white float32) {
-	facing, diffuse, highlight := greater(n.Z, 0.02), lights.Ambient+lights.Sky*n.Y, float32(0)
-	diffuse += greater(n.dot(lights.Fill.Direction), 0) * lights.Fill.Intensity
-	diffuse += greater(n.dot(lights.Rim.Direction), 0) * lights.Rim.Intensity
-	if key := n.dot(lights.Key.Direction); key > 0 {
-		lit := key * keyShare
-		diffuse += lit * lights.Key.Intensity
-		lobe := (key+n.Z)*(key+n.Z)*g.dSlope + 1
-		highlight = g.dScale * lit / (lobe * lobe * (key*facing*g.gProduct + (key+facing)*g.alpha))
+// incidence is how the lights fall on a surface. It is proportional to the length of the normal.
+type incidence struct {
+	// key and eye are the cosines of the key light and the eye. others is the diffuse light but for the key's and Ambient.
+	key, eye, others float32
+}
+
+func (lights *Lights) incidenceOn(n Vec, g *brdfTerms) incidence {
+	return incidence{n.dot(lights.Key.Direction), n.Z, lights.Sky*n.Y + greater(n.dot(g.fill), 0) + greater(n.dot(g.rim), 0)}
+}
+
+// brdf evaluates glTF's metallic-roughness model for an eye along +Z, with Hammon's form of the Smith term.
+// image is the environment's share of what is mirrored, and keyShare the share of the key light that arrives.
+// A matte surface has no image and no metal, which spares some steps.
+func (lights *Lights) brdf(in incidence, g *brdfTerms, matte bool, image, keyShare float32) (tinted, white float32) {
+	key, facing := greater(in.key, 0), greater(in.eye, 0.02)
+	lit, lobe := key*keyShare, (in.key+in.eye)*(in.key+in.eye)*g.dSlope+1
+	highlight := lit / (lobe * lobe * (key*facing*g.gProduct + (key + facing)))
+	diffuse, slant := in.others+lights.Ambient+lit*lights.Key.Intensity, 1-facing
+	// entering is the share that Fresnel's term leaves.
+	entering := 1 - (slant*slant)*(slant*slant)*(slant*g.fGrazing)
+	entered := diffuse * entering
+	if matte {
+		return entered * g.diffuse, highlight*(g.dScale*dielectric) + diffuse*g.blur + entered*(g.blur*(dielectric-1))
 	}
-	slant := 1 - facing
-	fresnel := (slant * slant) * (slant * slant) * (slant * g.fGrazing)
 	environment := image + diffuse*g.blur
-	mirrored := highlight + environment - environment*fresnel
-	return diffuse*(1-fresnel)*g.diffuse + mirrored*g.metal, mirrored*g.specular + environment*fresnel
+	mirrored := highlight*g.dScale + environment*entering
+	return entered*g.diffuse + mirrored*g.metal, mirrored*g.specular + (environment - environment*entering)
 }
 
 func normalAt(normals *[3]Row, i int) Vec { return Vec{normals[0][i], normals[1][i], normals[2][i]} }
 
-// normalize brings the first n normals to length 1. Lighting would stall on its
-// square root and division, were they in the same loop.
+// square returns a vector's length squared, and a little more so that it is not 0.
+func (a Vec) square() float32 { return 1e-36 + a.X*a.X + a.Y*a.Y + a.Z*a.Z }
+
+// normalize brings the first n normals to length 1.
 //
 //kernel:lanes
 func normalize(normals *[3]Row, n int) {
 	for i := range n {
 		v := normalAt(normals, i)
-		v = v.scale(inverseSqrt(v.dot(v) + 1e-36))
+		v = v.scale(inverseSqrt(v.square()))
 		normals[0][i], normals[1][i], normals[2][i] = v.X, v.Y, v.Z
 	}
 }
 
-// lightMatte lights the first n samples of a surface that does not show the environment.
+// lightMatte lights the first n samples of a surface that does not show the environment. Its highlight
+// is broad, so a rough length of the normals will do, and they need not be unit vectors.
 //
 //kernel:lanes
 func lightMatte(out *Lighting, normals *[3]Row, keyShare *Row, lights *Lights, surface *MetallicRoughness, n int) {
 	g := lights.termsOf(*surface)
 	for i := range n {
-		out.Tinted[i], out.Untinted[i] = lights.brdf(normalAt(normals, i), &g, 0, keyShare[i])
+		normal := normalAt(normals, i)
+		in, scale := lights.incidenceOn(normal, &g), roughInverseSqrt(normal.square())
+		in = incidence{float32(in.key * scale), float32(in.eye * scale), float32(in.others * scale)}
+		nextStage()
+		out.Tinted[i], out.Untinted[i] = lights.brdf(in, &g, true, 0, keyShare[i])
 	}
 }
 
-// lightGlossy lights the first n samples of any one surface.
+// smoothBRDF is brdf for a unit normal of any surface.
+func (lights *Lights) smoothBRDF(n Vec, g *brdfTerms, keyShare float32) (tinted, white float32) {
+	return lights.brdf(lights.incidenceOn(n, g), g, false, lights.environment(n, g.sharp)*g.image, keyShare)
+}
+
+// lightGlossy lights the first n samples of any one surface, whose normals are unit vectors.
 //
 //kernel:lanes
 func lightGlossy(out *Lighting, normals *[3]Row, keyShare *Row, lights *Lights, surface *MetallicRoughness, n int) {
 	g := lights.termsOf(*surface)
 	for i := range n {
-		normal := normalAt(normals, i)
-		out.Tinted[i], out.Untinted[i] = lights.brdf(normal, &g, lights.environment(normal, g.sharp)*g.image, keyShare[i])
+		out.Tinted[i], out.Untinted[i] = lights.smoothBRDF(normalAt(normals, i), &g, keyShare[i])
 	}
 }
 
-// lightMapped lights the first n samples of a surface that the texels of a metallic-roughness map multiply.
+// lightMapped is lightGlossy for a surface that the texels of a metallic-roughness map multiply.
 //
 //kernel:lanes
 func lightMapped(out *Lighting, normals *[3]Row, keyShare *Row, texels *Words, lights *Lights, surface *MetallicRoughness, n int) {
 	for i := range n {
-		normal := normalAt(normals, i)
 		g := lights.termsOf(MetallicRoughness{surface.Metallic * fraction(texels[i]>>16), surface.Roughness * fraction(texels[i]>>8)})
-		out.Tinted[i], out.Untinted[i] = lights.brdf(normal, &g, lights.environment(normal, g.sharp)*g.image, keyShare[i])
+		out.Tinted[i], out.Untinted[i] = lights.smoothBRDF(normalAt(normals, i), &g, keyShare[i])
 	}
 }
 

@@ -82,6 +82,18 @@ func init() {
 			return values
 		}
 	}
+	// A rough length of the normal suits only a matte surface, under lights that do not cancel each other.
+	argumentMakers["LightMatte"] = func(m *maker, random []reflect.Value) []reflect.Value {
+		light := func() DirectionalLight {
+			return DirectionalLight{Vec{m.Float32() - 0.5, m.Float32() - 0.5, m.Float32()}.unit(), m.Float32()}
+		}
+		for i, share := range random[2].Interface().(*Row) {
+			random[2].Elem().Index(i).SetFloat(float64(saturate(share)))
+		}
+		random[3] = reflect.ValueOf(&Lights{light(), light(), light(), 0.2, 0.1, m.Float32()})
+		random[4] = reflect.ValueOf(&MetallicRoughness{Roughness: 0.4 + 0.6*m.Float32()})
+		return random
+	}
 }
 
 func elements[T any](m *maker, n int) []T {
@@ -91,7 +103,7 @@ func elements[T any](m *maker, n int) []T {
 func one[T any](m *maker) *T { return &elements[T](m, 1)[0] }
 
 func blockList(m *maker) []BlockRef {
-	list := elements[BlockRef](m, 1+m.IntN(MaxBlocks))
+	list := elements[BlockRef](m, Lanes*(1+m.IntN(MaxBlocks/Lanes)))
 	for i := range list {
 		list[i] = BlockRef{uint8(Lanes * m.IntN(4)), uint8(m.IntN(4)), uint16(Lanes * m.IntN(TileSamples/Lanes))}
 	}

@@ -15,7 +15,8 @@ var intrinsics = map[string]ir.Op{
 
 // estimates holds the functions that AVX-512 finds from an estimate of 1/√x. Elsewhere they are inlined as written.
 var estimates = map[string]func(f *ir.Func, x, estimate *ir.Value) *ir.Value{
-	"kernel.roughSqrt": func(f *ir.Func, x, y *ir.Value) *ir.Value { return f.Op(ir.MulF, x, y) },
+	"kernel.roughSqrt":        func(f *ir.Func, x, y *ir.Value) *ir.Value { return f.Op(ir.MulF, x, y) },
+	"kernel.roughInverseSqrt": func(_ *ir.Func, _, y *ir.Value) *ir.Value { return y },
 	"kernel.inverseSqrt": func(f *ir.Func, x, y *ir.Value) *ir.Value { // one step of Newton's method
 		return f.Op(ir.MulF, f.Op(ir.MulF, y, f.Floats(0.5)), f.Op(ir.NegMulAdd, f.Op(ir.MulF, x, y), y, f.Floats(3)))
 	},

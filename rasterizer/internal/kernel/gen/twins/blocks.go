@@ -29,12 +29,7 @@ func eachBlock(f *builder, body func(ref, colors ir.Address, batch fields)) {
 	i, samples := f.Var(f.Int(0)), f.Var(b)
 	again, ref := f.Loop("block"), at(list).Indexed(i, 4)
 	x, y := f.LoadInt(f.fields("BlockRef", ref)("X"), 1), f.LoadInt(f.fields("BlockRef", ref)("Y"), 1)
-	body(ref, at(colors).Indexed(f.Op(ir.AddInt, f.Op(ir.MulInt, y, stride), x), 4), func(field string) ir.Address {
-		if field == "X" || field == "Y" {
-			return f.fields("Blocks", at(b).Indexed(i, 4))(field)
-		}
-		return f.fields("Blocks", at(samples))(field)
-	})
+	body(ref, at(colors).Indexed(f.Op(ir.AddInt, f.Op(ir.MulInt, y, stride), x), 4), f.fields("Blocks", at(samples)))
 	f.Advance(samples, 4*f.block)
 	f.Advance(i, 1)
 	f.Jump(ir.JumpIfLess, again, i, n)
@@ -56,11 +51,17 @@ func loadBlocks(f *builder) {
 		f.copyBlock(batch("ID"), f.fields("Layer", at(layer).Indexed(index, 4))("ID"))
 		f.copyBlock(batch("Color"), colors)
 		f.Emit(ir.Value{Op: ir.Prefetch, At: at(ahead).Indexed(colors.Index, 4)})
-		widen := f.Words(0x80808000|uint32(f.offset("BlockRef", "X")), 0x80808000|uint32(f.offset("BlockRef", "Y")))
-		place := f.Op(ir.ToFloat, f.Op(ir.ShuffleBytes, f.broadcast(ref), widen))
-		f.StoreLane(batch("X"), place, 0)
-		f.StoreLane(batch("Y"), place, 1)
 	})
+	b, list, end := f.Var(f.Arg("b")), f.Var(f.Arg("list")), f.scaled(f.Arg("list"), f.Len("list"), 4)
+	again := f.Loop("places")
+	refs := f.load(at(list))
+	for _, axis := range []string{"X", "Y"} {
+		place := f.Op(ir.And, f.Op(ir.Shr, refs, f.Words(uint32(8*f.offset("BlockRef", axis)))), f.Words(255))
+		f.Store(f.fields("Blocks", at(b))(axis), f.Op(ir.ToFloat, place))
+	}
+	f.Advance(b, 4*f.Lanes)
+	f.Advance(list, 4*f.Lanes)
+	f.Jump(ir.JumpIfLess, again, list, end)
 }
 
 func storeBlocks(f *builder) {
