@@ -1695,42 +1695,36 @@ done1:
 TEXT ·fillNEON(SB), 0, $0-24
 	MOVD $constants<>(SB), R26
 	FMOVQ 640(R26), F17
-	FMOVQ 64(R26), F13
+	FMOVQ 64(R26), F15
 	FMOVQ 624(R26), F11
 	FMOVQ 656(R26), F10
 	FMOVQ 240(R26), F9
 	FMOVQ 48(R26), F8
-	MOVD t+0(FP), R13
-	MOVD p+8(FP), R16
+	MOVD t+0(FP), R11
+	MOVD p+8(FP), R17
 	MOVD n+16(FP), R14
 	MOVD $-1, R21
-	MOVD $0, R12
-	MOVW 131724(R13), R0
+	MOVD $0, R13
+	MOVW 131724(R11), R0
 	LSL $2, R0, R24
+	MOVW 131720(R11), R12
 triangle1:
 	ADD $1, R21, R21
 	CMP R14, R21
 	BGE done2
-	ADD R21<<2, R16, R0
+	ADD R21<<2, R17, R0
 	MOVW 8192(R0), R1
 	CMP $0, R1
 	BEQ triangle1
+	WORD $0x4e040d94 // dup v20.4s, w12
 	MOVW 7168(R0), R1
 	MOVW 7680(R0), R2
-	LSL $3, R2, R2
-	MOVW 8704(R0), R20
-	MOVW 9216(R0), R19
-	MOVW 9728(R0), R17
-	FMOVQ 240(R26), F12
+	LSL $3, R2, R15
 	LSL $2, R1, R1
-	ADD R1, R13, R22
-	LSL $2, R2, R1
-	ADD R1, R22, R15
-	ADD $131720, R13, R1
-	WORD $0x4d40c834 // ld1r {v20.4s}, [x1]
+	ADD R1, R11, R22
 	FMOVQ 48(R26), F31
 	ADD $5632, R0, R1
-	WORD $0x4d40c82e // ld1r {v14.4s}, [x1]
+	WORD $0x4d40c830 // ld1r {v16.4s}, [x1]
 	ADD $6144, R0, R1
 	WORD $0x4d40c833 // ld1r {v19.4s}, [x1]
 	ADD $6656, R0, R1
@@ -1739,20 +1733,112 @@ triangle1:
 	WORD $0x4d40c837 // ld1r {v23.4s}, [x1]
 	ADD $3584, R0, R1
 	WORD $0x4d40c836 // ld1r {v22.4s}, [x1]
-	ADD $4096, R0, R0
-	WORD $0x4d40c815 // ld1r {v21.4s}, [x0]
-strip3:
+	ADD $4096, R0, R1
+	WORD $0x4d40c835 // ld1r {v21.4s}, [x1]
+	CMP $9, R15
+	BGE wide3
+	MOVW 8192(R0), R1
+	MUL R24, R1, R1
+	ADD R1, R22, R23
+	MOVD R22, R25
+	ADD $1536, R0, R1
+	WORD $0x4d40c820 // ld1r {v0.4s}, [x1]
+	WORD $0x4d40c801 // ld1r {v1.4s}, [x0]
+	WORD $0x4ea09d22 // mul v2.4s, v9.4s, v0.4s
+	WORD $0x4ea2843e // add v30.4s, v1.4s, v2.4s
+	WORD $0x4f225400 // shl v0.4s, v0.4s, #2
+	WORD $0x4ea087db // add v27.4s, v30.4s, v0.4s
+	ADD $2048, R0, R1
+	WORD $0x4d40c820 // ld1r {v0.4s}, [x1]
+	ADD $512, R0, R1
+	WORD $0x4d40c821 // ld1r {v1.4s}, [x1]
+	WORD $0x4ea09d22 // mul v2.4s, v9.4s, v0.4s
+	WORD $0x4ea2843d // add v29.4s, v1.4s, v2.4s
+	WORD $0x4f225400 // shl v0.4s, v0.4s, #2
+	WORD $0x4ea087ba // add v26.4s, v29.4s, v0.4s
+	ADD $2560, R0, R1
+	WORD $0x4d40c820 // ld1r {v0.4s}, [x1]
+	ADD $1024, R0, R1
+	WORD $0x4d40c821 // ld1r {v1.4s}, [x1]
+	WORD $0x4ea09d22 // mul v2.4s, v9.4s, v0.4s
+	WORD $0x4ea2843c // add v28.4s, v1.4s, v2.4s
+	WORD $0x4f225400 // shl v0.4s, v0.4s, #2
+	WORD $0x4ea08799 // add v25.4s, v28.4s, v0.4s
+	ADD $4608, R0, R1
+	WORD $0x4d40c820 // ld1r {v0.4s}, [x1]
+	ADD $5120, R0, R0
+	WORD $0x4d40c801 // ld1r {v1.4s}, [x0]
+	WORD $0x4e21d922 // scvtf v2.4s, v9.4s
+	WORD $0x6e21dc42 // fmul v2.4s, v2.4s, v1.4s
+	WORD $0x4e22d40e // fadd v14.4s, v0.4s, v2.4s
+	WORD $0x4eab8522 // add v2.4s, v9.4s, v11.4s
+	WORD $0x4e21d842 // scvtf v2.4s, v2.4s
+	WORD $0x6e21dc41 // fmul v1.4s, v2.4s, v1.4s
+	WORD $0x4e21d40d // fadd v13.4s, v0.4s, v1.4s
+	WORD $0x4e21d918 // scvtf v24.4s, v8.4s
+row5:
+	WORD $0x6e30df00 // fmul v0.4s, v24.4s, v16.4s
+	WORD $0x4e20d5c1 // fadd v1.4s, v14.4s, v0.4s
+	WORD $0x4e33c421 // fmaxnm v1.4s, v1.4s, v19.4s
+	WORD $0x4eb2c421 // fminnm v1.4s, v1.4s, v18.4s
+	WORD $0x4ebd1fc2 // orr v2.16b, v30.16b, v29.16b
+	WORD $0x4ebc1c42 // orr v2.16b, v2.16b, v28.16b
+	WORD $0x4eb13442 // cmgt v2.4s, v2.4s, v17.4s
+	FMOVQ 0(R25), F3
+	WORD $0x6ea3e424 // fcmgt v4.4s, v1.4s, v3.4s
+	WORD $0x4e241c42 // and v2.16b, v2.16b, v4.16b
+	WORD $0x4ea21fff // orr v31.16b, v31.16b, v2.16b
+	WORD $0x6ea21c23 // bit v3.16b, v1.16b, v2.16b
+	FMOVQ F3, 0(R25)
+	FMOVQ 65600(R25), F1
+	WORD $0x6e611e82 // bsl v2.16b, v20.16b, v1.16b
+	FMOVQ F2, 65600(R25)
+	WORD $0x4eb787de // add v30.4s, v30.4s, v23.4s
+	WORD $0x4eb687bd // add v29.4s, v29.4s, v22.4s
+	WORD $0x4eb5879c // add v28.4s, v28.4s, v21.4s
+	WORD $0x4e20d5a0 // fadd v0.4s, v13.4s, v0.4s
+	WORD $0x4e33c400 // fmaxnm v0.4s, v0.4s, v19.4s
+	WORD $0x4eb2c400 // fminnm v0.4s, v0.4s, v18.4s
+	WORD $0x4eba1f61 // orr v1.16b, v27.16b, v26.16b
+	WORD $0x4eb91c21 // orr v1.16b, v1.16b, v25.16b
+	WORD $0x4eb13421 // cmgt v1.4s, v1.4s, v17.4s
+	FMOVQ 16(R25), F2
+	WORD $0x6ea2e403 // fcmgt v3.4s, v0.4s, v2.4s
+	WORD $0x4e231c21 // and v1.16b, v1.16b, v3.16b
+	WORD $0x4ea11fff // orr v31.16b, v31.16b, v1.16b
+	WORD $0x6ea11c02 // bit v2.16b, v0.16b, v1.16b
+	FMOVQ F2, 16(R25)
+	FMOVQ 65616(R25), F0
+	WORD $0x6e601e81 // bsl v1.16b, v20.16b, v0.16b
+	FMOVQ F1, 65616(R25)
+	WORD $0x4eb7877b // add v27.4s, v27.4s, v23.4s
+	WORD $0x4eb6875a // add v26.4s, v26.4s, v22.4s
+	WORD $0x4eb58739 // add v25.4s, v25.4s, v21.4s
+	WORD $0x4e2fd718 // fadd v24.4s, v24.4s, v15.4s
+	ADD R24, R25, R25
+	CMP R23, R25
+	BLT row5
+	B walked4
+wide3:
+	ADD R21<<2, R17, R0
+	MOVW 8704(R0), R20
+	MOVW 9216(R0), R19
+	MOVW 9728(R0), R16
+	FMOVQ 240(R26), F12
+	LSL $2, R15, R0
+	ADD R0, R22, R15
+strip6:
 	ASR $12, R20, R0
 	MOVD $0, R1
 	CMP R1, R0
 	CSEL GT, R0, R1, R0
 	ASR $12, R19, R1
-	ADD R21<<2, R16, R2
+	ADD R21<<2, R17, R2
 	MOVW 8192(R2), R3
 	CMP R3, R1
 	CSEL LT, R1, R3, R1
 	CMP R1, R0
-	BGE next4
+	BGE next7
 	WORD $0x4e040c00 // dup v0.4s, w0
 	MUL R24, R1, R1
 	ADD R1, R22, R23
@@ -1793,15 +1879,15 @@ strip3:
 	WORD $0x4d40c802 // ld1r {v2.4s}, [x0]
 	WORD $0x4e21d983 // scvtf v3.4s, v12.4s
 	WORD $0x6e22dc63 // fmul v3.4s, v3.4s, v2.4s
-	WORD $0x4e23d430 // fadd v16.4s, v1.4s, v3.4s
+	WORD $0x4e23d42e // fadd v14.4s, v1.4s, v3.4s
 	WORD $0x4eab8583 // add v3.4s, v12.4s, v11.4s
 	WORD $0x4e21d863 // scvtf v3.4s, v3.4s
 	WORD $0x6e22dc62 // fmul v2.4s, v3.4s, v2.4s
-	WORD $0x4e22d42f // fadd v15.4s, v1.4s, v2.4s
+	WORD $0x4e22d42d // fadd v13.4s, v1.4s, v2.4s
 	WORD $0x4e21d818 // scvtf v24.4s, v0.4s
-row5:
-	WORD $0x6e2edf00 // fmul v0.4s, v24.4s, v14.4s
-	WORD $0x4e20d601 // fadd v1.4s, v16.4s, v0.4s
+row8:
+	WORD $0x6e30df00 // fmul v0.4s, v24.4s, v16.4s
+	WORD $0x4e20d5c1 // fadd v1.4s, v14.4s, v0.4s
 	WORD $0x4e33c421 // fmaxnm v1.4s, v1.4s, v19.4s
 	WORD $0x4eb2c421 // fminnm v1.4s, v1.4s, v18.4s
 	WORD $0x4ebd1fc2 // orr v2.16b, v30.16b, v29.16b
@@ -1819,7 +1905,7 @@ row5:
 	WORD $0x4eb787de // add v30.4s, v30.4s, v23.4s
 	WORD $0x4eb687bd // add v29.4s, v29.4s, v22.4s
 	WORD $0x4eb5879c // add v28.4s, v28.4s, v21.4s
-	WORD $0x4e20d5e0 // fadd v0.4s, v15.4s, v0.4s
+	WORD $0x4e20d5a0 // fadd v0.4s, v13.4s, v0.4s
 	WORD $0x4e33c400 // fmaxnm v0.4s, v0.4s, v19.4s
 	WORD $0x4eb2c400 // fminnm v0.4s, v0.4s, v18.4s
 	WORD $0x4eba1f61 // orr v1.16b, v27.16b, v26.16b
@@ -1837,73 +1923,67 @@ row5:
 	WORD $0x4eb7877b // add v27.4s, v27.4s, v23.4s
 	WORD $0x4eb6875a // add v26.4s, v26.4s, v22.4s
 	WORD $0x4eb58739 // add v25.4s, v25.4s, v21.4s
-	WORD $0x4e2dd718 // fadd v24.4s, v24.4s, v13.4s
+	WORD $0x4e2fd718 // fadd v24.4s, v24.4s, v15.4s
 	ADD R24, R25, R25
 	CMP R23, R25
-	BLT row5
-next4:
-	ADD R17, R20, R20
-	ADD R17, R19, R19
+	BLT row8
+next7:
+	ADD R16, R20, R20
+	ADD R16, R19, R19
 	WORD $0x4eaa858c // add v12.4s, v12.4s, v10.4s
 	ADD $32, R22, R22
 	CMP R15, R22
-	BLT strip3
+	BLT strip6
+walked4:
 	WORD $0x6ebfa7e0 // umaxp v0.4s, v31.4s, v31.4s
 	WORD $0x9e660000 // fmov x0, d0
 	CMP $0, R0
 	CSET NE, R0
-	ADD R12<<2, R13, R1
+	ADD R13<<2, R11, R1
 	MOVW R21, 131200(R1)
-	MOVW 131720(R13), R1
-	MOVD $96, R2
-	MUL R2, R0, R2
-	ADD R2, R1, R1
-	MOVW R1, 131720(R13)
-	ADD R0, R12, R12
+	MOVD $96, R1
+	MUL R1, R0, R1
+	ADD R1, R12, R12
+	ADD R0, R13, R13
 	B triangle1
 done2:
-	MOVW R12, 131716(R13)
+	MOVW R13, 131716(R11)
+	MOVW R12, 131720(R11)
 	RET
 
 TEXT ·fillLayersNEON(SB), 0, $0-24
 	MOVD $constants<>(SB), R26
 	FMOVQ 640(R26), F14
-	FMOVQ 64(R26), F10
+	FMOVQ 64(R26), F12
 	FMOVQ 624(R26), F8
 	FMOVQ 656(R26), F7
 	FMOVQ 240(R26), F6
 	FMOVQ 48(R26), F5
 	MOVD t+0(FP), R23
-	MOVD p+8(FP), R13
+	MOVD p+8(FP), R14
 	MOVD n+16(FP), R11
 	MOVD $-1, R17
 	MOVD $0, R10
 	MOVW 131724(R23), R0
 	LSL $2, R0, R21
+	MOVW 131720(R23), R9
 triangle1:
 	ADD $1, R17, R17
 	CMP R11, R17
 	BGE done2
-	ADD R17<<2, R13, R0
+	ADD R17<<2, R14, R0
 	MOVW 8192(R0), R1
 	CMP $0, R1
 	BEQ triangle1
+	WORD $0x4e040d31 // dup v17.4s, w9
 	MOVW 7168(R0), R1
 	MOVW 7680(R0), R2
-	LSL $3, R2, R2
-	MOVW 8704(R0), R16
-	MOVW 9216(R0), R15
-	MOVW 9728(R0), R14
-	FMOVQ 240(R26), F9
+	LSL $3, R2, R12
 	LSL $2, R1, R1
 	ADD R1, R23, R19
-	LSL $2, R2, R1
-	ADD R1, R19, R12
-	ADD $131720, R23, R1
-	WORD $0x4d40c831 // ld1r {v17.4s}, [x1]
 	FMOVQ 48(R26), F29
 	ADD $5632, R0, R1
-	WORD $0x4d40c82b // ld1r {v11.4s}, [x1]
+	WORD $0x4d40c82d // ld1r {v13.4s}, [x1]
 	ADD $6144, R0, R1
 	WORD $0x4d40c830 // ld1r {v16.4s}, [x1]
 	ADD $6656, R0, R1
@@ -1912,69 +1992,52 @@ triangle1:
 	WORD $0x4d40c834 // ld1r {v20.4s}, [x1]
 	ADD $3584, R0, R1
 	WORD $0x4d40c833 // ld1r {v19.4s}, [x1]
-	ADD $4096, R0, R0
-	WORD $0x4d40c812 // ld1r {v18.4s}, [x0]
-strip3:
-	ASR $12, R16, R0
-	MOVD $0, R1
-	CMP R1, R0
-	CSEL GT, R0, R1, R0
-	ASR $12, R15, R1
-	ADD R17<<2, R13, R2
-	MOVW 8192(R2), R3
-	CMP R3, R1
-	CSEL LT, R1, R3, R1
-	CMP R1, R0
-	BGE next4
-	WORD $0x4e040c00 // dup v0.4s, w0
+	ADD $4096, R0, R1
+	WORD $0x4d40c832 // ld1r {v18.4s}, [x1]
+	CMP $9, R12
+	BGE wide3
+	MOVW 8192(R0), R1
 	MUL R21, R1, R1
 	ADD R1, R19, R20
-	MUL R21, R0, R0
-	ADD R0, R19, R22
-	ADD $1536, R2, R0
+	MOVD R19, R22
+	ADD $1536, R0, R1
+	WORD $0x4d40c820 // ld1r {v0.4s}, [x1]
 	WORD $0x4d40c801 // ld1r {v1.4s}, [x0]
-	WORD $0x4d40c842 // ld1r {v2.4s}, [x2]
-	WORD $0x4ea19d23 // mul v3.4s, v9.4s, v1.4s
-	WORD $0x4ea38442 // add v2.4s, v2.4s, v3.4s
-	WORD $0x4eb49c03 // mul v3.4s, v0.4s, v20.4s
-	WORD $0x4ea3845c // add v28.4s, v2.4s, v3.4s
-	WORD $0x4f225421 // shl v1.4s, v1.4s, #2
-	WORD $0x4ea18799 // add v25.4s, v28.4s, v1.4s
-	ADD $2048, R2, R0
+	WORD $0x4ea09cc2 // mul v2.4s, v6.4s, v0.4s
+	WORD $0x4ea2843c // add v28.4s, v1.4s, v2.4s
+	WORD $0x4f225400 // shl v0.4s, v0.4s, #2
+	WORD $0x4ea08799 // add v25.4s, v28.4s, v0.4s
+	ADD $2048, R0, R1
+	WORD $0x4d40c820 // ld1r {v0.4s}, [x1]
+	ADD $512, R0, R1
+	WORD $0x4d40c821 // ld1r {v1.4s}, [x1]
+	WORD $0x4ea09cc2 // mul v2.4s, v6.4s, v0.4s
+	WORD $0x4ea2843b // add v27.4s, v1.4s, v2.4s
+	WORD $0x4f225400 // shl v0.4s, v0.4s, #2
+	WORD $0x4ea08778 // add v24.4s, v27.4s, v0.4s
+	ADD $2560, R0, R1
+	WORD $0x4d40c820 // ld1r {v0.4s}, [x1]
+	ADD $1024, R0, R1
+	WORD $0x4d40c821 // ld1r {v1.4s}, [x1]
+	WORD $0x4ea09cc2 // mul v2.4s, v6.4s, v0.4s
+	WORD $0x4ea2843a // add v26.4s, v1.4s, v2.4s
+	WORD $0x4f225400 // shl v0.4s, v0.4s, #2
+	WORD $0x4ea08757 // add v23.4s, v26.4s, v0.4s
+	ADD $4608, R0, R1
+	WORD $0x4d40c820 // ld1r {v0.4s}, [x1]
+	ADD $5120, R0, R0
 	WORD $0x4d40c801 // ld1r {v1.4s}, [x0]
-	ADD $512, R2, R0
-	WORD $0x4d40c802 // ld1r {v2.4s}, [x0]
-	WORD $0x4ea19d23 // mul v3.4s, v9.4s, v1.4s
-	WORD $0x4ea38442 // add v2.4s, v2.4s, v3.4s
-	WORD $0x4eb39c03 // mul v3.4s, v0.4s, v19.4s
-	WORD $0x4ea3845b // add v27.4s, v2.4s, v3.4s
-	WORD $0x4f225421 // shl v1.4s, v1.4s, #2
-	WORD $0x4ea18778 // add v24.4s, v27.4s, v1.4s
-	ADD $2560, R2, R0
-	WORD $0x4d40c801 // ld1r {v1.4s}, [x0]
-	ADD $1024, R2, R0
-	WORD $0x4d40c802 // ld1r {v2.4s}, [x0]
-	WORD $0x4ea19d23 // mul v3.4s, v9.4s, v1.4s
-	WORD $0x4ea38442 // add v2.4s, v2.4s, v3.4s
-	WORD $0x4eb29c03 // mul v3.4s, v0.4s, v18.4s
-	WORD $0x4ea3845a // add v26.4s, v2.4s, v3.4s
-	WORD $0x4f225421 // shl v1.4s, v1.4s, #2
-	WORD $0x4ea18757 // add v23.4s, v26.4s, v1.4s
-	ADD $4608, R2, R0
-	WORD $0x4d40c801 // ld1r {v1.4s}, [x0]
-	ADD $5120, R2, R0
-	WORD $0x4d40c802 // ld1r {v2.4s}, [x0]
-	WORD $0x4e21d923 // scvtf v3.4s, v9.4s
-	WORD $0x6e22dc63 // fmul v3.4s, v3.4s, v2.4s
-	WORD $0x4e23d42d // fadd v13.4s, v1.4s, v3.4s
-	WORD $0x4ea88523 // add v3.4s, v9.4s, v8.4s
-	WORD $0x4e21d863 // scvtf v3.4s, v3.4s
-	WORD $0x6e22dc62 // fmul v2.4s, v3.4s, v2.4s
-	WORD $0x4e22d42c // fadd v12.4s, v1.4s, v2.4s
-	WORD $0x4e21d816 // scvtf v22.4s, v0.4s
+	WORD $0x4e21d8c2 // scvtf v2.4s, v6.4s
+	WORD $0x6e21dc42 // fmul v2.4s, v2.4s, v1.4s
+	WORD $0x4e22d40b // fadd v11.4s, v0.4s, v2.4s
+	WORD $0x4ea884c2 // add v2.4s, v6.4s, v8.4s
+	WORD $0x4e21d842 // scvtf v2.4s, v2.4s
+	WORD $0x6e21dc41 // fmul v1.4s, v2.4s, v1.4s
+	WORD $0x4e21d40a // fadd v10.4s, v0.4s, v1.4s
+	WORD $0x4e21d8b6 // scvtf v22.4s, v5.4s
 row5:
-	WORD $0x6e2bded5 // fmul v21.4s, v22.4s, v11.4s
-	WORD $0x4e35d5a0 // fadd v0.4s, v13.4s, v21.4s
+	WORD $0x6e2dded5 // fmul v21.4s, v22.4s, v13.4s
+	WORD $0x4e35d560 // fadd v0.4s, v11.4s, v21.4s
 	WORD $0x4e30c400 // fmaxnm v0.4s, v0.4s, v16.4s
 	WORD $0x4eafc400 // fminnm v0.4s, v0.4s, v15.4s
 	WORD $0x4ebb1f81 // orr v1.16b, v28.16b, v27.16b
@@ -2021,7 +2084,7 @@ inserted7:
 	WORD $0x4eb4879c // add v28.4s, v28.4s, v20.4s
 	WORD $0x4eb3877b // add v27.4s, v27.4s, v19.4s
 	WORD $0x4eb2875a // add v26.4s, v26.4s, v18.4s
-	WORD $0x4e35d580 // fadd v0.4s, v12.4s, v21.4s
+	WORD $0x4e35d540 // fadd v0.4s, v10.4s, v21.4s
 	WORD $0x4e30c400 // fmaxnm v0.4s, v0.4s, v16.4s
 	WORD $0x4eafc400 // fminnm v0.4s, v0.4s, v15.4s
 	WORD $0x4eb81f21 // orr v1.16b, v25.16b, v24.16b
@@ -2068,49 +2131,217 @@ inserted10:
 	WORD $0x4eb48739 // add v25.4s, v25.4s, v20.4s
 	WORD $0x4eb38718 // add v24.4s, v24.4s, v19.4s
 	WORD $0x4eb286f7 // add v23.4s, v23.4s, v18.4s
-	WORD $0x4e2ad6d6 // fadd v22.4s, v22.4s, v10.4s
+	WORD $0x4e2cd6d6 // fadd v22.4s, v22.4s, v12.4s
 	ADD R21, R22, R22
 	CMP R20, R22
 	BLT row5
-next4:
-	ADD R14, R16, R16
-	ADD R14, R15, R15
+	B walked4
+wide3:
+	ADD R17<<2, R14, R0
+	MOVW 8704(R0), R16
+	MOVW 9216(R0), R15
+	MOVW 9728(R0), R13
+	FMOVQ 240(R26), F9
+	LSL $2, R12, R0
+	ADD R0, R19, R12
+strip12:
+	ASR $12, R16, R0
+	MOVD $0, R1
+	CMP R1, R0
+	CSEL GT, R0, R1, R0
+	ASR $12, R15, R1
+	ADD R17<<2, R14, R2
+	MOVW 8192(R2), R3
+	CMP R3, R1
+	CSEL LT, R1, R3, R1
+	CMP R1, R0
+	BGE next13
+	WORD $0x4e040c00 // dup v0.4s, w0
+	MUL R21, R1, R1
+	ADD R1, R19, R20
+	MUL R21, R0, R0
+	ADD R0, R19, R22
+	ADD $1536, R2, R0
+	WORD $0x4d40c801 // ld1r {v1.4s}, [x0]
+	WORD $0x4d40c842 // ld1r {v2.4s}, [x2]
+	WORD $0x4ea19d23 // mul v3.4s, v9.4s, v1.4s
+	WORD $0x4ea38442 // add v2.4s, v2.4s, v3.4s
+	WORD $0x4eb49c03 // mul v3.4s, v0.4s, v20.4s
+	WORD $0x4ea3845c // add v28.4s, v2.4s, v3.4s
+	WORD $0x4f225421 // shl v1.4s, v1.4s, #2
+	WORD $0x4ea18799 // add v25.4s, v28.4s, v1.4s
+	ADD $2048, R2, R0
+	WORD $0x4d40c801 // ld1r {v1.4s}, [x0]
+	ADD $512, R2, R0
+	WORD $0x4d40c802 // ld1r {v2.4s}, [x0]
+	WORD $0x4ea19d23 // mul v3.4s, v9.4s, v1.4s
+	WORD $0x4ea38442 // add v2.4s, v2.4s, v3.4s
+	WORD $0x4eb39c03 // mul v3.4s, v0.4s, v19.4s
+	WORD $0x4ea3845b // add v27.4s, v2.4s, v3.4s
+	WORD $0x4f225421 // shl v1.4s, v1.4s, #2
+	WORD $0x4ea18778 // add v24.4s, v27.4s, v1.4s
+	ADD $2560, R2, R0
+	WORD $0x4d40c801 // ld1r {v1.4s}, [x0]
+	ADD $1024, R2, R0
+	WORD $0x4d40c802 // ld1r {v2.4s}, [x0]
+	WORD $0x4ea19d23 // mul v3.4s, v9.4s, v1.4s
+	WORD $0x4ea38442 // add v2.4s, v2.4s, v3.4s
+	WORD $0x4eb29c03 // mul v3.4s, v0.4s, v18.4s
+	WORD $0x4ea3845a // add v26.4s, v2.4s, v3.4s
+	WORD $0x4f225421 // shl v1.4s, v1.4s, #2
+	WORD $0x4ea18757 // add v23.4s, v26.4s, v1.4s
+	ADD $4608, R2, R0
+	WORD $0x4d40c801 // ld1r {v1.4s}, [x0]
+	ADD $5120, R2, R0
+	WORD $0x4d40c802 // ld1r {v2.4s}, [x0]
+	WORD $0x4e21d923 // scvtf v3.4s, v9.4s
+	WORD $0x6e22dc63 // fmul v3.4s, v3.4s, v2.4s
+	WORD $0x4e23d42b // fadd v11.4s, v1.4s, v3.4s
+	WORD $0x4ea88523 // add v3.4s, v9.4s, v8.4s
+	WORD $0x4e21d863 // scvtf v3.4s, v3.4s
+	WORD $0x6e22dc62 // fmul v2.4s, v3.4s, v2.4s
+	WORD $0x4e22d42a // fadd v10.4s, v1.4s, v2.4s
+	WORD $0x4e21d816 // scvtf v22.4s, v0.4s
+row14:
+	WORD $0x6e2dded5 // fmul v21.4s, v22.4s, v13.4s
+	WORD $0x4e35d560 // fadd v0.4s, v11.4s, v21.4s
+	WORD $0x4e30c400 // fmaxnm v0.4s, v0.4s, v16.4s
+	WORD $0x4eafc400 // fminnm v0.4s, v0.4s, v15.4s
+	WORD $0x4ebb1f81 // orr v1.16b, v28.16b, v27.16b
+	WORD $0x4eba1c21 // orr v1.16b, v1.16b, v26.16b
+	WORD $0x4eae3421 // cmgt v1.4s, v1.4s, v14.4s
+	FMOVQ 0(R22), F2
+	WORD $0x6ea2e402 // fcmgt v2.4s, v0.4s, v2.4s
+	WORD $0x4e221c21 // and v1.16b, v1.16b, v2.16b
+	WORD $0x4ea11fbd // orr v29.16b, v29.16b, v1.16b
+	WORD $0x6ea1a422 // umaxp v2.4s, v1.4s, v1.4s
+	WORD $0x9e660040 // fmov x0, d2
+	CBZ R0, inserted16
+	WORD $0x4e201c3f // and v31.16b, v1.16b, v0.16b
+	VMOV V17.B16, V30.B16
+	SUB R23, R22, R0
+	MOVD 131736(R23), R1
+	ADD R1, R0, R25
+	MOVD $0, R24
+layer17:
+	FMOVQ 0(R25), F0
+	WORD $0x6ea0e7e1 // fcmgt v1.4s, v31.4s, v0.4s
+	VMOV V1.B16, V2.B16
+	WORD $0x6e601fe2 // bsl v2.16b, v31.16b, v0.16b
+	FMOVQ F2, 0(R25)
+	WORD $0x6ea11c1f // bit v31.16b, v0.16b, v1.16b
+	FMOVQ 65600(R25), F0
+	VMOV V1.B16, V2.B16
+	WORD $0x6e601fc2 // bsl v2.16b, v30.16b, v0.16b
+	FMOVQ F2, 65600(R25)
+	WORD $0x6ea11c1e // bit v30.16b, v0.16b, v1.16b
+	ADD $131200, R25, R25
+	ADD $1, R24, R24
+	CMP $64, R24
+	BGE placed15
+	WORD $0x6ebfa7e0 // umaxp v0.4s, v31.4s, v31.4s
+	WORD $0x9e660000 // fmov x0, d0
+	CBNZ R0, layer17
+placed15:
+	MOVW 131728(R23), R0
+	CMP R0, R24
+	CSEL GT, R24, R0, R0
+	MOVW R0, 131728(R23)
+inserted16:
+	WORD $0x4eb4879c // add v28.4s, v28.4s, v20.4s
+	WORD $0x4eb3877b // add v27.4s, v27.4s, v19.4s
+	WORD $0x4eb2875a // add v26.4s, v26.4s, v18.4s
+	WORD $0x4e35d540 // fadd v0.4s, v10.4s, v21.4s
+	WORD $0x4e30c400 // fmaxnm v0.4s, v0.4s, v16.4s
+	WORD $0x4eafc400 // fminnm v0.4s, v0.4s, v15.4s
+	WORD $0x4eb81f21 // orr v1.16b, v25.16b, v24.16b
+	WORD $0x4eb71c21 // orr v1.16b, v1.16b, v23.16b
+	WORD $0x4eae3421 // cmgt v1.4s, v1.4s, v14.4s
+	FMOVQ 16(R22), F2
+	WORD $0x6ea2e402 // fcmgt v2.4s, v0.4s, v2.4s
+	WORD $0x4e221c21 // and v1.16b, v1.16b, v2.16b
+	WORD $0x4ea11fbd // orr v29.16b, v29.16b, v1.16b
+	WORD $0x6ea1a422 // umaxp v2.4s, v1.4s, v1.4s
+	WORD $0x9e660040 // fmov x0, d2
+	CBZ R0, inserted19
+	WORD $0x4e201c3f // and v31.16b, v1.16b, v0.16b
+	VMOV V17.B16, V30.B16
+	SUB R23, R22, R0
+	MOVD 131736(R23), R1
+	ADD R1, R0, R25
+	MOVD $0, R24
+layer20:
+	FMOVQ 16(R25), F0
+	WORD $0x6ea0e7e1 // fcmgt v1.4s, v31.4s, v0.4s
+	VMOV V1.B16, V2.B16
+	WORD $0x6e601fe2 // bsl v2.16b, v31.16b, v0.16b
+	FMOVQ F2, 16(R25)
+	WORD $0x6ea11c1f // bit v31.16b, v0.16b, v1.16b
+	FMOVQ 65616(R25), F0
+	VMOV V1.B16, V2.B16
+	WORD $0x6e601fc2 // bsl v2.16b, v30.16b, v0.16b
+	FMOVQ F2, 65616(R25)
+	WORD $0x6ea11c1e // bit v30.16b, v0.16b, v1.16b
+	ADD $131200, R25, R25
+	ADD $1, R24, R24
+	CMP $64, R24
+	BGE placed18
+	WORD $0x6ebfa7e0 // umaxp v0.4s, v31.4s, v31.4s
+	WORD $0x9e660000 // fmov x0, d0
+	CBNZ R0, layer20
+placed18:
+	MOVW 131728(R23), R0
+	CMP R0, R24
+	CSEL GT, R24, R0, R0
+	MOVW R0, 131728(R23)
+inserted19:
+	WORD $0x4eb48739 // add v25.4s, v25.4s, v20.4s
+	WORD $0x4eb38718 // add v24.4s, v24.4s, v19.4s
+	WORD $0x4eb286f7 // add v23.4s, v23.4s, v18.4s
+	WORD $0x4e2cd6d6 // fadd v22.4s, v22.4s, v12.4s
+	ADD R21, R22, R22
+	CMP R20, R22
+	BLT row14
+next13:
+	ADD R13, R16, R16
+	ADD R13, R15, R15
 	WORD $0x4ea78529 // add v9.4s, v9.4s, v7.4s
 	ADD $32, R19, R19
 	CMP R12, R19
-	BLT strip3
+	BLT strip12
+walked4:
 	WORD $0x6ebda7a0 // umaxp v0.4s, v29.4s, v29.4s
 	WORD $0x9e660000 // fmov x0, d0
 	CMP $0, R0
 	CSET NE, R0
 	ADD R10<<2, R23, R1
 	MOVW R17, 131200(R1)
-	MOVW 131720(R23), R1
-	MOVD $96, R2
-	MUL R2, R0, R2
-	ADD R2, R1, R1
-	MOVW R1, 131720(R23)
+	MOVD $96, R1
+	MUL R1, R0, R1
+	ADD R1, R9, R9
 	ADD R0, R10, R10
 	B triangle1
 done2:
 	MOVW R10, 131716(R23)
+	MOVW R9, 131720(R23)
 	RET
 
 TEXT ·fillWindingNEON(SB), 0, $0-24
 	MOVD $constants<>(SB), R26
 	FMOVQ 640(R26), F19
-	FMOVQ 64(R26), F15
+	FMOVQ 64(R26), F17
 	FMOVQ 624(R26), F13
 	FMOVQ 656(R26), F12
-	FMOVQ 240(R26), F10
-	FMOVQ 48(R26), F9
-	MOVD t+0(FP), R13
+	FMOVQ 240(R26), F11
+	FMOVQ 48(R26), F10
+	MOVD t+0(FP), R12
 	MOVD p+8(FP), R23
 	MOVD n+16(FP), R14
 	MOVD $-1, R24
-	MOVD $0, R12
-	MOVW 131724(R13), R0
+	MOVD $0, R13
+	MOVW 131724(R12), R0
 	LSL $2, R0, R22
+	MOVW 131720(R12), R11
 triangle1:
 	ADD $1, R24, R24
 	CMP R14, R24
@@ -2121,18 +2352,12 @@ triangle1:
 	BEQ triangle1
 	MOVW 7168(R0), R1
 	MOVW 7680(R0), R2
-	LSL $3, R2, R2
-	MOVW 8704(R0), R19
-	MOVW 9216(R0), R17
-	MOVW 9728(R0), R16
-	FMOVQ 240(R26), F14
+	LSL $3, R2, R15
 	LSL $2, R1, R1
-	ADD R1, R13, R20
-	LSL $2, R2, R1
-	ADD R1, R20, R15
-	FMOVQ 48(R26), F11
+	ADD R1, R12, R20
+	FMOVQ 48(R26), F9
 	ADD $5632, R0, R1
-	WORD $0x4d40c830 // ld1r {v16.4s}, [x1]
+	WORD $0x4d40c832 // ld1r {v18.4s}, [x1]
 	ADD $6144, R0, R1
 	WORD $0x4d40c835 // ld1r {v21.4s}, [x1]
 	ADD $6656, R0, R1
@@ -2141,9 +2366,105 @@ triangle1:
 	WORD $0x4d40c838 // ld1r {v24.4s}, [x1]
 	ADD $3584, R0, R1
 	WORD $0x4d40c837 // ld1r {v23.4s}, [x1]
-	ADD $4096, R0, R0
-	WORD $0x4d40c816 // ld1r {v22.4s}, [x0]
-strip3:
+	ADD $4096, R0, R1
+	WORD $0x4d40c836 // ld1r {v22.4s}, [x1]
+	CMP $9, R15
+	BGE wide3
+	MOVW 8192(R0), R1
+	MUL R22, R1, R1
+	ADD R1, R20, R21
+	MOVD R20, R25
+	ADD $1536, R0, R1
+	WORD $0x4d40c820 // ld1r {v0.4s}, [x1]
+	WORD $0x4d40c801 // ld1r {v1.4s}, [x0]
+	WORD $0x4ea09d62 // mul v2.4s, v11.4s, v0.4s
+	WORD $0x4ea2843f // add v31.4s, v1.4s, v2.4s
+	WORD $0x4f225400 // shl v0.4s, v0.4s, #2
+	WORD $0x4ea087fc // add v28.4s, v31.4s, v0.4s
+	ADD $2048, R0, R1
+	WORD $0x4d40c820 // ld1r {v0.4s}, [x1]
+	ADD $512, R0, R1
+	WORD $0x4d40c821 // ld1r {v1.4s}, [x1]
+	WORD $0x4ea09d62 // mul v2.4s, v11.4s, v0.4s
+	WORD $0x4ea2843e // add v30.4s, v1.4s, v2.4s
+	WORD $0x4f225400 // shl v0.4s, v0.4s, #2
+	WORD $0x4ea087db // add v27.4s, v30.4s, v0.4s
+	ADD $2560, R0, R1
+	WORD $0x4d40c820 // ld1r {v0.4s}, [x1]
+	ADD $1024, R0, R1
+	WORD $0x4d40c821 // ld1r {v1.4s}, [x1]
+	WORD $0x4ea09d62 // mul v2.4s, v11.4s, v0.4s
+	WORD $0x4ea2843d // add v29.4s, v1.4s, v2.4s
+	WORD $0x4f225400 // shl v0.4s, v0.4s, #2
+	WORD $0x4ea087ba // add v26.4s, v29.4s, v0.4s
+	ADD $4608, R0, R1
+	WORD $0x4d40c820 // ld1r {v0.4s}, [x1]
+	ADD $5120, R0, R0
+	WORD $0x4d40c801 // ld1r {v1.4s}, [x0]
+	WORD $0x4e21d962 // scvtf v2.4s, v11.4s
+	WORD $0x6e21dc42 // fmul v2.4s, v2.4s, v1.4s
+	WORD $0x4e22d410 // fadd v16.4s, v0.4s, v2.4s
+	WORD $0x4ead8562 // add v2.4s, v11.4s, v13.4s
+	WORD $0x4e21d842 // scvtf v2.4s, v2.4s
+	WORD $0x6e21dc41 // fmul v1.4s, v2.4s, v1.4s
+	WORD $0x4e21d40f // fadd v15.4s, v0.4s, v1.4s
+	WORD $0x4e21d959 // scvtf v25.4s, v10.4s
+row5:
+	WORD $0x6e32df20 // fmul v0.4s, v25.4s, v18.4s
+	WORD $0x4e20d601 // fadd v1.4s, v16.4s, v0.4s
+	WORD $0x4e35c421 // fmaxnm v1.4s, v1.4s, v21.4s
+	WORD $0x4eb4c421 // fminnm v1.4s, v1.4s, v20.4s
+	WORD $0x4ebe1fe2 // orr v2.16b, v31.16b, v30.16b
+	WORD $0x4ebd1c42 // orr v2.16b, v2.16b, v29.16b
+	WORD $0x4eb33442 // cmgt v2.4s, v2.4s, v19.4s
+	ADD R24<<2, R23, R0
+	ADD $10240, R0, R0
+	WORD $0x4d40c803 // ld1r {v3.4s}, [x0]
+	FMOVQ 0(R25), F4
+	WORD $0x6ea4e421 // fcmgt v1.4s, v1.4s, v4.4s
+	WORD $0x4f305464 // shl v4.4s, v3.4s, #16
+	WORD $0x6e631c81 // bsl v1.16b, v4.16b, v3.16b
+	FMOVQ 65600(R25), F3
+	WORD $0x4e211c41 // and v1.16b, v2.16b, v1.16b
+	WORD $0x4ea18461 // add v1.4s, v3.4s, v1.4s
+	FMOVQ F1, 65600(R25)
+	WORD $0x4eb887ff // add v31.4s, v31.4s, v24.4s
+	WORD $0x4eb787de // add v30.4s, v30.4s, v23.4s
+	WORD $0x4eb687bd // add v29.4s, v29.4s, v22.4s
+	WORD $0x4e20d5e0 // fadd v0.4s, v15.4s, v0.4s
+	WORD $0x4e35c400 // fmaxnm v0.4s, v0.4s, v21.4s
+	WORD $0x4eb4c400 // fminnm v0.4s, v0.4s, v20.4s
+	WORD $0x4ebb1f81 // orr v1.16b, v28.16b, v27.16b
+	WORD $0x4eba1c21 // orr v1.16b, v1.16b, v26.16b
+	WORD $0x4eb33421 // cmgt v1.4s, v1.4s, v19.4s
+	ADD R24<<2, R23, R0
+	ADD $10240, R0, R0
+	WORD $0x4d40c802 // ld1r {v2.4s}, [x0]
+	FMOVQ 16(R25), F3
+	WORD $0x6ea3e400 // fcmgt v0.4s, v0.4s, v3.4s
+	WORD $0x4f305443 // shl v3.4s, v2.4s, #16
+	WORD $0x6e621c60 // bsl v0.16b, v3.16b, v2.16b
+	FMOVQ 65616(R25), F2
+	WORD $0x4e201c20 // and v0.16b, v1.16b, v0.16b
+	WORD $0x4ea08440 // add v0.4s, v2.4s, v0.4s
+	FMOVQ F0, 65616(R25)
+	WORD $0x4eb8879c // add v28.4s, v28.4s, v24.4s
+	WORD $0x4eb7877b // add v27.4s, v27.4s, v23.4s
+	WORD $0x4eb6875a // add v26.4s, v26.4s, v22.4s
+	WORD $0x4e31d739 // fadd v25.4s, v25.4s, v17.4s
+	ADD R22, R25, R25
+	CMP R21, R25
+	BLT row5
+	B walked4
+wide3:
+	ADD R24<<2, R23, R0
+	MOVW 8704(R0), R19
+	MOVW 9216(R0), R17
+	MOVW 9728(R0), R16
+	FMOVQ 240(R26), F14
+	LSL $2, R15, R0
+	ADD R0, R20, R15
+strip6:
 	ASR $12, R19, R0
 	MOVD $0, R1
 	CMP R1, R0
@@ -2154,7 +2475,7 @@ strip3:
 	CMP R3, R1
 	CSEL LT, R1, R3, R1
 	CMP R1, R0
-	BGE next4
+	BGE next7
 	WORD $0x4e040c00 // dup v0.4s, w0
 	MUL R22, R1, R1
 	ADD R1, R20, R21
@@ -2195,15 +2516,15 @@ strip3:
 	WORD $0x4d40c802 // ld1r {v2.4s}, [x0]
 	WORD $0x4e21d9c3 // scvtf v3.4s, v14.4s
 	WORD $0x6e22dc63 // fmul v3.4s, v3.4s, v2.4s
-	WORD $0x4e23d432 // fadd v18.4s, v1.4s, v3.4s
+	WORD $0x4e23d430 // fadd v16.4s, v1.4s, v3.4s
 	WORD $0x4ead85c3 // add v3.4s, v14.4s, v13.4s
 	WORD $0x4e21d863 // scvtf v3.4s, v3.4s
 	WORD $0x6e22dc62 // fmul v2.4s, v3.4s, v2.4s
-	WORD $0x4e22d431 // fadd v17.4s, v1.4s, v2.4s
+	WORD $0x4e22d42f // fadd v15.4s, v1.4s, v2.4s
 	WORD $0x4e21d819 // scvtf v25.4s, v0.4s
-row5:
-	WORD $0x6e30df20 // fmul v0.4s, v25.4s, v16.4s
-	WORD $0x4e20d641 // fadd v1.4s, v18.4s, v0.4s
+row8:
+	WORD $0x6e32df20 // fmul v0.4s, v25.4s, v18.4s
+	WORD $0x4e20d601 // fadd v1.4s, v16.4s, v0.4s
 	WORD $0x4e35c421 // fmaxnm v1.4s, v1.4s, v21.4s
 	WORD $0x4eb4c421 // fminnm v1.4s, v1.4s, v20.4s
 	WORD $0x4ebe1fe2 // orr v2.16b, v31.16b, v30.16b
@@ -2223,7 +2544,7 @@ row5:
 	WORD $0x4eb887ff // add v31.4s, v31.4s, v24.4s
 	WORD $0x4eb787de // add v30.4s, v30.4s, v23.4s
 	WORD $0x4eb687bd // add v29.4s, v29.4s, v22.4s
-	WORD $0x4e20d620 // fadd v0.4s, v17.4s, v0.4s
+	WORD $0x4e20d5e0 // fadd v0.4s, v15.4s, v0.4s
 	WORD $0x4e35c400 // fmaxnm v0.4s, v0.4s, v21.4s
 	WORD $0x4eb4c400 // fminnm v0.4s, v0.4s, v20.4s
 	WORD $0x4ebb1f81 // orr v1.16b, v28.16b, v27.16b
@@ -2243,32 +2564,32 @@ row5:
 	WORD $0x4eb8879c // add v28.4s, v28.4s, v24.4s
 	WORD $0x4eb7877b // add v27.4s, v27.4s, v23.4s
 	WORD $0x4eb6875a // add v26.4s, v26.4s, v22.4s
-	WORD $0x4e2fd739 // fadd v25.4s, v25.4s, v15.4s
+	WORD $0x4e31d739 // fadd v25.4s, v25.4s, v17.4s
 	ADD R22, R25, R25
 	CMP R21, R25
-	BLT row5
-next4:
+	BLT row8
+next7:
 	ADD R16, R19, R19
 	ADD R16, R17, R17
 	WORD $0x4eac85ce // add v14.4s, v14.4s, v12.4s
 	ADD $32, R20, R20
 	CMP R15, R20
-	BLT strip3
-	WORD $0x6eaba560 // umaxp v0.4s, v11.4s, v11.4s
+	BLT strip6
+walked4:
+	WORD $0x6ea9a520 // umaxp v0.4s, v9.4s, v9.4s
 	WORD $0x9e660000 // fmov x0, d0
 	CMP $0, R0
 	CSET NE, R0
-	ADD R12<<2, R13, R1
+	ADD R13<<2, R12, R1
 	MOVW R24, 131200(R1)
-	MOVW 131720(R13), R1
-	MOVD $96, R2
-	MUL R2, R0, R2
-	ADD R2, R1, R1
-	MOVW R1, 131720(R13)
-	ADD R0, R12, R12
+	MOVD $96, R1
+	MUL R1, R0, R1
+	ADD R1, R11, R11
+	ADD R0, R13, R13
 	B triangle1
 done2:
-	MOVW R12, 131716(R13)
+	MOVW R13, 131716(R12)
+	MOVW R11, 131720(R12)
 	RET
 
 TEXT ·depthTestNEON(SB), 0, $0-24

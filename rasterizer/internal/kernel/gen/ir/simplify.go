@@ -19,7 +19,9 @@ func (f *Func) simplify(op Op, args []*Value) *Value {
 		return f.simplifyShift(op, args[0], args[1])
 	case Mul:
 		for i, factor := range args {
-			if word, constant := factor.Word(); constant && bits.OnesCount32(word) == 1 {
+			if factor.Is(0) {
+				return factor
+			} else if word, constant := factor.Word(); constant && bits.OnesCount32(word) == 1 {
 				return f.Op(Shl, args[1-i], f.Words(uint32(bits.TrailingZeros32(word))))
 			}
 		}

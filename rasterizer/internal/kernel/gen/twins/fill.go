@@ -35,20 +35,23 @@ func fill(f *builder, act func(*rasterizer, samples)) {
 	p, n, i, count := f.Arg("p"), f.Arg("n"), f.Var(f.Int(-1)), f.Var(f.Int(0))
 	r.target, r.triangle = f.fields("Target", at(r.t)), f.fields("TriangleSetup", at(p).Indexed(i, 4))
 	r.stride = f.Op(ir.MulInt, f.LoadInt(r.target("Stride"), 4), f.Int(4))
+	id := f.Var(f.LoadInt(r.target("ID"), 4))
 
 	next, done := f.Loop("triangle"), f.NewLabel("done")
 	f.Advance(i, 1)
 	f.Jump(ir.JumpIfNotLess, done, i, n)
 	f.Jump(ir.JumpIfEqual, next, r.integer("Rows"), f.Int(0))
+	r.id = f.Op(ir.Splat, id)
 	r.strips()
 	gained := f.Op(ir.Any, r.passed)
 	f.StoreInt(r.target("Passed").Indexed(count, 4), i)
-	f.StoreInt(r.target("ID"), f.scaled(f.LoadInt(r.target("ID"), 4), gained, f.number("PlanesSize")))
+	f.Set(id, f.scaled(id, gained, f.number("PlanesSize")))
 	f.accumulate(ir.AddInt, count, gained)
 	f.Jump(ir.Jump, next)
 
 	f.Place(done)
 	f.StoreInt(r.target("Count"), count)
+	f.StoreInt(r.target("ID"), id)
 }
 
 func (r *rasterizer) field(name string) *ir.Value { return r.broadcast(r.triangle(name)) }
@@ -62,40 +65,51 @@ func (r *rasterizer) edge(name string, k int) *ir.Value {
 // strips walks one triangle.
 func (r *rasterizer) strips() {
 	width := max(r.Lanes, r.block)
-	start, columns := r.integer("Start"), r.Op(ir.MulInt, r.integer("Blocks"), r.Int(r.block))
-	// The band is kept in scalars, so that the branches that it decides, which are often mispredicted, resolve early.
-	x, top, bottom, slant := r.Iota(0), r.integer("Top"), r.integer("Bottom"), r.integer("Slant")
-	var lastColumn *ir.Value
+	start, columns, x := r.integer("Start"), r.Op(ir.MulInt, r.integer("Blocks"), r.Int(r.block)), r.Iota(0)
+	var early, lastColumn *ir.Value
 	if width > r.block {
-		// A strip of two blocks starts at an even one, which keeps it in one cache line, and its band spans both.
-		early := r.Op(ir.AndInt, start, r.Int(r.block))
-		lastColumn = r.Op(ir.Splat, r.Op(ir.AddInt, columns, r.Int(-1)))
+		// A strip of two blocks starts at an even one, which keeps it in one cache line.
+		early, lastColumn = r.Op(ir.AndInt, start, r.Int(r.block)), r.Op(ir.Splat, r.Op(ir.AddInt, columns, r.Int(-1)))
 		start, columns = r.Op(ir.SubInt, start, early), r.Op(ir.AddInt, columns, early)
 		x = r.Op(ir.Sub, x, r.Op(ir.And, r.field("Start"), r.Words(uint32(r.block))))
+	}
+	inside := func(x *ir.Value) *ir.Value {
+		if lastColumn == nil {
+			return r.Bool(true)
+		}
+		return r.Op(ir.Equal, r.Op(ir.MinU, x, lastColumn), x)
+	}
+	strip := r.Var(r.scaled(r.t, start, 4))
+	rowAt := func(y *ir.Value) *ir.Value { return r.Op(ir.AddInt, strip, r.Op(ir.MulInt, y, r.stride)) }
+	r.passed = r.Var(r.Bool(false))
+	r.depthY, r.farthest, r.nearest = r.field("DepthY"), r.field("Far"), r.field("Near")
+	for k := range r.steps {
+		r.steps[k] = r.edge("EdgeY", k)
+	}
+
+	// Most triangles lie in one strip, where a band would save less than it costs.
+	wide, done := r.NewLabel("wide"), r.NewLabel("walked")
+	r.Jump(ir.JumpIfNotLess, wide, columns, r.Int(width+1))
+	r.rows(x, r.Words(0), inside(x), rowAt(r.integer("Rows")), r.Var(strip))
+	r.Jump(ir.Jump, done)
+
+	// The band is kept in scalars, so that the branches that it decides, which are often mispredicted, resolve early.
+	r.Place(wide)
+	top, bottom, slant := r.integer("Top"), r.integer("Bottom"), r.integer("Slant")
+	if width > r.block {
+		// It spans both blocks of a strip.
 		drift := r.Op(ir.SarInt, r.Op(ir.MulInt, early, slant), r.Int(bits.TrailingZeros(uint(r.block))))
 		top = r.Op(ir.SubInt, r.Op(ir.AddInt, top, r.Op(ir.MinInt, slant, r.Int(0))), drift)
 		bottom = r.Op(ir.SubInt, r.Op(ir.AddInt, bottom, r.Op(ir.MaxInt, slant, r.Int(0))), drift)
 		slant = r.Op(ir.AddInt, slant, slant)
 	}
 	x, top, bottom = r.Var(x), r.Var(top), r.Var(bottom)
-	strip := r.Var(r.scaled(r.t, start, 4))
 	end := r.scaled(strip, columns, 4)
-	r.id, r.passed = r.broadcast(r.target("ID")), r.Var(r.Bool(false))
-	r.depthY, r.farthest, r.nearest = r.field("DepthY"), r.field("Far"), r.field("Near")
-	for k := range r.steps {
-		r.steps[k] = r.edge("EdgeY", k)
-	}
-
 	again, next := r.Loop("strip"), r.NewLabel("next")
 	first := r.Op(ir.MaxInt, r.Op(ir.SarInt, top, r.Int(r.number("bandBits"))), r.Int(0))
 	last := r.Op(ir.MinInt, r.Op(ir.SarInt, bottom, r.Int(r.number("bandBits"))), r.integer("Rows"))
 	r.Jump(ir.JumpIfNotLess, next, first, last)
-	inside := r.Bool(true)
-	if lastColumn != nil {
-		inside = r.Op(ir.Equal, r.Op(ir.MinU, x, lastColumn), x)
-	}
-	rowAt := func(y *ir.Value) *ir.Value { return r.Op(ir.AddInt, strip, r.Op(ir.MulInt, y, r.stride)) }
-	r.rows(x, r.Op(ir.Splat, first), inside, rowAt(last), r.Var(rowAt(first)))
+	r.rows(x, r.Op(ir.Splat, first), inside(x), rowAt(last), r.Var(rowAt(first)))
 
 	r.Place(next)
 	r.accumulate(ir.AddInt, top, slant)
@@ -103,6 +117,7 @@ func (r *rasterizer) strips() {
 	r.accumulate(ir.Add, x, r.Words(uint32(width)))
 	r.Advance(strip, 4*width)
 	r.Jump(ir.JumpIfLess, again, strip, end)
+	r.Place(done)
 }
 
 // rows walks down a strip from row y, which lies at the variable row, until that reaches end.
