@@ -10,6 +10,7 @@ import (
 	"math"
 	"slices"
 
+	"example.com/termrast/internal/grow"
 	"example.com/termrast/rasterizer/internal/kernel"
 )
 
@@ -225,10 +226,11 @@ func (f *frame) binSubtrees() {
 			f.order = append(f.order, uint64(^math.Float32bits(s.bounds.depth))<<32|uint64(i))
 		}
 	}
-	slices.Sort(f.order)
+	f.spare = grow.Reuse(f.spare, len(f.order))
+	order := sortKeys(f.order, f.spare)
 	f.covered = image.Rectangle{}
 	f.subtreeBins.reset(&f.grid)
-	for _, key := range f.order {
+	for _, key := range order {
 		b := &f.subtrees[uint32(key)].bounds
 		covered := b.rectangle().Sub(image.Pt(apron, apron))
 		b.rect = rectOf(covered)

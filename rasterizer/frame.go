@@ -45,11 +45,11 @@ type frame struct {
 	creased bool
 
 	// modelViews holds the view of each model's BVH over instances.
-	modelViews  []kernel.View
-	culler      culler
-	subtrees    []subtree
-	order       []uint64
-	subtreeBins bins // nearest first
+	modelViews   []kernel.View
+	culler       culler
+	subtrees     []subtree
+	order, spare []uint64
+	subtreeBins  bins // nearest first
 	// covered bounds the samples of all that is in view.
 	covered image.Rectangle
 
@@ -110,7 +110,7 @@ func (f *frame) begin(cam camera.Camera) {
 	}
 	// A shadow map is fitted to what it shows, which fills it as a room fills a view from inside.
 	filled := f.opt.trianglesOnly || !cam.Ortho && f.model.bounds.Contains(cam.Eye)
-	f.grid = newGrid(dst.Rect.Size(), opt.Samples, apron, f.model.primitives[scene.Triangles], filled)
+	f.grid = newGrid(dst.Rect.Size(), opt.Samples, apron, f.model.primitives[scene.Triangles], filled, f.middleOf(f.model.bounds).Div(opt.Samples))
 	f.cap.begin(f, cam)
 	f.shadows.begin(f)
 	f.ground.begin(f)
