@@ -92,14 +92,18 @@ func cullSmall(f *builder) {
 	f.Result(0, count)
 }
 
-// prefetch touches each cache line of the kernel's slices.
+// prefetch touches each cache line of the kernel's slices. It takes several a turn, and so some
+// beyond, which makes the number of turns nearly always the same and lets their branch be predicted.
 func prefetch(f *builder) {
+	const lines = 8
 	for slice := range f.Signature.Params().Variables() {
 		line := f.Var(f.Arg(slice.Name()))
 		end := f.scaled(line, f.Len(slice.Name()), 4)
-		again := f.Loop("line")
-		f.Emit(ir.Value{Op: ir.Prefetch, At: at(line)})
-		f.Advance(line, 64)
+		again := f.Loop("lines")
+		for k := range lines {
+			f.Emit(ir.Value{Op: ir.Prefetch, At: at(line).Plus(64*k)})
+		}
+		f.Advance(line, 64*lines)
 		f.Jump(ir.JumpIfNotLess, again, end, line)
 	}
 }
