@@ -60,13 +60,8 @@ func BenchmarkLeafCards(b *testing.B) {
 	}
 }
 
-// BenchmarkSlivers draws thin pipes, whose triangles are as long as they are, as in CAD.
 func BenchmarkSlivers(b *testing.B) {
-	pipe := scene.Surface(256, 1, func(u, v float64) (position, normal geom.Vec3) {
-		sin, cos := math.Sincos(2 * math.Pi * u)
-		return geom.V(0.008*sin, v-0.5, 0.008*cos), geom.V(sin, 0, cos)
-	})
-	benchOrbit(b, func() *Model { return NewModel(crowd(pipe, 600, 1)) }, Options{}, nil)
+	benchOrbit(b, func() *Model { return NewModel(crowd(pipe(0.008), 600, 1)) }, Options{}, nil)
 }
 
 func BenchmarkInstances(b *testing.B) {

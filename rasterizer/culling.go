@@ -69,6 +69,10 @@ type culler struct {
 	ranks [kernel.MaxBoxes]int32
 	order [kernel.MaxBoxes]uint8
 
+	// band is where rays are listed, and slopes is for fitting it to a bundle.
+	band   kernel.Band
+	slopes kernel.Slopes
+
 	frame  *frame
 	window kernel.Window
 	wanted traversal
@@ -109,7 +113,8 @@ func (c *culler) cull(s *subtree, boxes *kernel.Boxes, n int) []uint8 {
 	}
 	c.cast = exact && s.instance != nil && !s.clip && s.bounds.area() <= kernel.MaxRays
 	if c.cast {
-		rays := c.listRays(s.bounds)
+		c.setBand(s.bounds)
+		rays := kernel.ListRays(&c.rays, c.opaque, &c.band)
 		if rays == 0 {
 			return nil
 		}
@@ -124,19 +129,12 @@ func (c *culler) cull(s *subtree, boxes *kernel.Boxes, n int) []uint8 {
 	return c.sort(kernel.SortKeys(&c.keys, &c.bounds, n))
 }
 
-// listRays sets the rays to the samples within bounds that are not hidden, and returns how many they are.
-func (c *culler) listRays(b screenBounds) int {
-	n, limit := uint32(0), math.Float32bits(b.depth)
-	for y := b.top; y < b.bottom; y++ {
-		column, row := float32(b.left), float32(y)
-		for _, depth := range c.opaque.Depth[y*c.window.Width:][b.left:b.right] {
-			i := n % kernel.MaxRays
-			c.rays.Column[i], c.rays.Row[i], c.rays.Depth[i] = column, row, depth
-			n += ^(limit - math.Float32bits(depth)) >> 31 // no branch: depths are not negative, so their bits are in order
-			column++
-		}
+// setBand makes the band all of a rectangle.
+func (c *culler) setBand(b screenBounds) {
+	c.band = kernel.Band{
+		Left: b.left, Top: b.top, Right: b.right, Bottom: b.bottom, Stride: c.window.Width,
+		From: b.left << kernel.BandBits, To: b.right << kernel.BandBits, Depth: b.depth,
 	}
-	return int(n)
 }
 
 // sort returns the indices in the first n keys, from the greatest key to the least.

@@ -2,6 +2,7 @@ package rasterizer
 
 import (
 	"math"
+	"math/bits"
 	"math/rand/v2"
 	"slices"
 	"testing"
@@ -31,6 +32,7 @@ func loosen(m *Model) {
 		}
 		for i := range mesh.groups {
 			grow(&mesh.groups[i].boxes, mesh.bounds.Size().Len())
+			mesh.groups[i].bundles = 0
 		}
 	}
 }
@@ -43,6 +45,14 @@ func flatShaded(mesh *scene.Mesh) *scene.Mesh {
 		flat.Normals = append(flat.Normals, mesh.Normals[mesh.Indices[i/3*3]])
 	}
 	return flat
+}
+
+// pipe returns a tube of length 1, whose triangles are as long as it is, as in CAD.
+func pipe(radius float64) *scene.Mesh {
+	return scene.Surface(256, 1, func(u, v float64) (position, normal geom.Vec3) {
+		sin, cos := math.Sincos(2 * math.Pi * u)
+		return geom.V(radius*sin, v-0.5, radius*cos), geom.V(sin, 0, cos)
+	})
 }
 
 // crowd returns copies of a mesh that are turned, mirrored and squashed.
@@ -88,6 +98,31 @@ func TestCullingChangesNoDepth(t *testing.T) {
 			if round == 0 && math.IsInf(float64(slices.Min(want.Depth)), 1) {
 				t.Errorf("%s is not drawn", name)
 			}
+		}
+	}
+}
+
+func TestCullingBundlesChangesNoPixel(t *testing.T) {
+	random, s := rand.New(rand.NewPCG(10, 10)), crowd(pipe(0.02), 80, 1)
+	culled, plain := NewModel(s), NewModel(s)
+	for i := range plain.meshes[0].groups {
+		g := &plain.meshes[0].groups[i]
+		if bits.OnesCount32(g.bundles) != len(g.clusters) {
+			t.Fatalf("a pipe's %d clusters have the bundles %b", len(g.clusters), g.bundles)
+		}
+		g.bundles = 0
+	}
+	if bundles := NewModel(scene.New(knot(2000))).meshes[0].groups[0].bundles; bundles != 0 {
+		t.Errorf("a knot has the bundles %b", bundles)
+	}
+	var r Renderer
+	for round := range 24 {
+		cam := camera.Camera{Eye: randomVec(random).Unit().Scale(0.5 + 2*random.Float64()), FOV: 60, Ortho: round%3 == 0}
+		got, want := &Target{Width: 20 + 7*round, Height: 15 + 4*round}, &Target{Width: 20 + 7*round, Height: 15 + 4*round}
+		r.Draw(nil, culled, cam, Options{Target: got, Cull: Cull(round % 3)})
+		r.Draw(nil, plain, cam, Options{Target: want, Cull: Cull(round % 3)})
+		if !slices.Equal(got.Depth, want.Depth) || math.IsInf(float64(slices.Min(want.Depth)), 1) {
+			t.Errorf("round %d: the depths differ, or nothing is drawn", round)
 		}
 	}
 }

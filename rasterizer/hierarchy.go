@@ -48,7 +48,9 @@ type group struct {
 	centers *kernel.Boxes
 	// welded is whether a cluster holds a position once, though the mesh has several vertices there.
 	welded bool
-	volume volume
+	// bundles has a bit for each cluster that is one (bundles.go).
+	bundles uint32
+	volume  volume
 }
 
 // cluster is a range of a group's vertices and of its primitives.
@@ -149,6 +151,7 @@ func (g *group) prefetchCluster(i int) {
 // refit copies the group's vertices from its mesh's, and bounds them. Only triangles get slabs.
 func (g *group) refit(positions []geom.Vec3f, origin geom.Vec3f, slabs bool) {
 	var volumes [kernel.MaxBoxes]volume
+	g.bundles = 0
 	for i := range g.clusters {
 		c, v := &g.clusters[i], &volumes[i]
 		vertices := g.vertices[c.firstVertex:][:c.vertexCount]
@@ -164,6 +167,9 @@ func (g *group) refit(positions []geom.Vec3f, origin geom.Vec3f, slabs bool) {
 			v.box = geom.EmptyBox()
 		}
 		v.store(&g.boxes, i)
+		if slabs && g.isBundle(c, v.box.Size()) {
+			g.bundles |= 1 << i
+		}
 	}
 	g.volume = enclose(volumes[:len(g.clusters)])
 }
@@ -176,15 +182,27 @@ func copyPositions(xs, ys, zs []float32, positions []geom.Vec3f, vertices []uint
 	}
 }
 
-// facing returns about the direction that a cluster's triangles face, or its opposite, from a few of them.
-func (g *group) facing(c *cluster) (sum geom.Vec3) {
-	const samples = 4
+// A cluster's shape is judged from a few of its triangles.
+const sampledTriangles = 4
+
+func sampledTriangle(i, count int) int { return (2*i + 1) * count / (2 * sampledTriangles) }
+
+// sampleEdges returns two edges of one of the sampled triangles.
+func (g *group) sampleEdges(c *cluster, i int) (a, b geom.Vec3) {
 	xs, ys, zs := g.coordinates(c)
-	at := func(i uint8) geom.Vec3 { return geom.Vec3f{X: xs[i], Y: ys[i], Z: zs[i]}.Wide() }
-	for i := range samples {
-		packed := g.indices[int(c.firstPrimitive)+(2*i+1)*int(c.primitiveCount)/(2*samples)]
-		first := at(corner(packed, 0))
-		sum = sum.Add(alongside(at(corner(packed, 1)).Sub(first).Cross(at(corner(packed, 2)).Sub(first)), sum))
+	packed := g.indices[int(c.firstPrimitive)+sampledTriangle(i, int(c.primitiveCount))]
+	at := func(k int) geom.Vec3 {
+		i := corner(packed, k)
+		return geom.Vec3f{X: xs[i], Y: ys[i], Z: zs[i]}.Wide()
+	}
+	return at(1).Sub(at(0)), at(2).Sub(at(0))
+}
+
+// facing returns about the direction that a cluster's triangles face, or its opposite.
+func (g *group) facing(c *cluster) (sum geom.Vec3) {
+	for i := range sampledTriangles {
+		a, b := g.sampleEdges(c, i)
+		sum = sum.Add(alongside(a.Cross(b), sum))
 	}
 	return sum
 }

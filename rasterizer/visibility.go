@@ -19,8 +19,8 @@ type pendingTriangles struct {
 	fill   func(*kernel.Target, *kernel.TriangleSetup, int)
 	// added is how many the cluster in hand has added.
 	added int
-	// kept is the result of kernel.CullSmall.
-	kept [kernel.MaxTriangles]uint32
+	// kept is the result of kernel.CullSmall, and hit that of kernel.CullByRays.
+	kept, hit [kernel.MaxTriangles]uint32
 }
 
 // drawOpaque draws all that hides what is behind it.
@@ -62,7 +62,7 @@ func (t *tile) beginFill(fill func(*kernel.Target, *kernel.TriangleSetup, int)) 
 // fillCluster rasterizes a cluster's triangles. Some may be pending until the next flush.
 func (t *tile) fillCluster(v *clusterRef) {
 	t.beginCluster(v, v.instance.facing)
-	t.stageTriangles(v, v.indices())
+	t.stageTriangles(v, t.candidates(v))
 	// Triangles that cover many samples hide others, so they do not wait.
 	if t.pending.count >= kernel.MaxTriangles/2 || v.bounds.area() > 4*manySamples {
 		t.flush()
@@ -77,7 +77,7 @@ func (t *tile) project(v *clusterRef) {
 
 func (t *tile) projectFrom(v *clusterRef, xs, ys, zs []float32) {
 	c := v.cluster()
-	kernel.Project(&t.vertices, xs, ys, zs, &t.view, &t.window, int(c.vertexCount))
+	kernel.Project(&t.vertices, xs, ys, zs, &t.view, &t.window, v.bounds.left, v.bounds.top, v.bounds.right, v.bounds.bottom, int(c.vertexCount))
 	if v.clip {
 		t.allOutside, t.anyOutside = kernel.Classify(&t.vertices, xs, ys, zs, &t.view, &t.window, int(c.vertexCount))
 	}

@@ -26,6 +26,7 @@ var argumentMakers = map[string]func(m *maker, random []reflect.Value) []reflect
 // spareEnds names, for each twin that appends to an array, that array. Its elements past the last are unspecified.
 var spareEnds = map[string]string{
 	"Fill": "t.Passed", "FillLayers": "t.Passed", "FillWinding": "t.Passed", "CoveredBlocks": "out", "CullSmall": "kept",
+	"ListRays": "rays",
 }
 
 // outcome is a kernel's arguments before a call, and its arguments and results after.

@@ -17,6 +17,59 @@ func bestLevel() Level {
 	return AVX2
 }
 
+// ListRays sets the rays to the samples of a band at which the layer is no nearer than it, and returns
+// how many they are. If there are more than MaxRays, it returns MaxRays+1.
+func ListRays(rays *Rays, layer *Layer, band *Band) int {
+	if Using >= AVX512 {
+		return listRaysAVX512(rays, layer, band)
+	}
+	if Using >= AVX2 {
+		return listRaysAVX2(rays, layer, band)
+	}
+	return listRays(rays, layer, band)
+}
+
+//go:noescape
+func listRaysAVX512(rays *Rays, layer *Layer, band *Band) int
+
+//go:noescape
+func listRaysAVX2(rays *Rays, layer *Layer, band *Band) int
+
+// BoundBand returns the least and the greatest X, and the greatest depth, that the first n vertices
+// have when they are moved along the slopes: X to the window's first row, and the depth to its first sample.
+func BoundBand(vertices *Vertices, s *Slopes, n int) (float32, float32, float32) {
+	if Using >= AVX512 && n <= 256 {
+		return boundBandAVX512(vertices, s, n)
+	}
+	if Using >= AVX2 && n <= 256 {
+		return boundBandAVX2(vertices, s, n)
+	}
+	return boundBand(vertices, s, n)
+}
+
+//go:noescape
+func boundBandAVX512(vertices *Vertices, s *Slopes, n int) (float32, float32, float32)
+
+//go:noescape
+func boundBandAVX2(vertices *Vertices, s *Slopes, n int) (float32, float32, float32)
+
+// CullByRays keeps those of the first n triangles that cover the sample of one of the first count rays, and returns how many they are.
+func CullByRays(kept, indices *[MaxTriangles]uint32, vertices *Vertices, rays *Rays, facing *Facing, count, n int) int {
+	if Using >= AVX512 && n <= 128 {
+		return cullByRaysAVX512(kept, indices, vertices, rays, facing, count, n)
+	}
+	if Using >= AVX2 && n <= 128 {
+		return cullByRaysAVX2(kept, indices, vertices, rays, facing, count, n)
+	}
+	return cullByRays(kept, indices, vertices, rays, facing, count, n)
+}
+
+//go:noescape
+func cullByRaysAVX512(kept, indices *[MaxTriangles]uint32, vertices *Vertices, rays *Rays, facing *Facing, count, n int) int
+
+//go:noescape
+func cullByRaysAVX2(kept, indices *[MaxTriangles]uint32, vertices *Vertices, rays *Rays, facing *Facing, count, n int) int
+
 // CoveredBlocks lists the blocks of a layer in which any sample has an ID, and returns how many there are.
 func CoveredBlocks(out *[TileSamples / Lanes]BlockRef, layer *Layer, width, height int) int {
 	if Using >= AVX2 {
@@ -934,24 +987,24 @@ func darkenAVX512(color []uint32, shade, depth []float32, n int)
 //go:noescape
 func darkenAVX2(color []uint32, shade, depth []float32, n int)
 
-// Project sets the first n vertices but for Outside.
-func Project(out *Vertices, xs, ys, zs []float32, view *View, window *Window, n int) {
+// Project sets the first n vertices but for Outside. Only the samples from left and top up to right and bottom matter.
+func Project(out *Vertices, xs, ys, zs []float32, view *View, window *Window, left, top, right, bottom int32, n int) {
 	if Using >= AVX512 && n <= len(xs)&^15 && n <= len(ys)&^15 && n <= len(zs)&^15 && n <= 256 {
-		projectAVX512(out, xs, ys, zs, view, window, n)
+		projectAVX512(out, xs, ys, zs, view, window, left, top, right, bottom, n)
 		return
 	}
 	if Using >= AVX2 && n <= len(xs)&^7 && n <= len(ys)&^7 && n <= len(zs)&^7 && n <= 256 {
-		projectAVX2(out, xs, ys, zs, view, window, n)
+		projectAVX2(out, xs, ys, zs, view, window, left, top, right, bottom, n)
 		return
 	}
-	project(out, xs, ys, zs, view, window, n)
+	project(out, xs, ys, zs, view, window, left, top, right, bottom, n)
 }
 
 //go:noescape
-func projectAVX512(out *Vertices, xs, ys, zs []float32, view *View, window *Window, n int)
+func projectAVX512(out *Vertices, xs, ys, zs []float32, view *View, window *Window, left, top, right, bottom int32, n int)
 
 //go:noescape
-func projectAVX2(out *Vertices, xs, ys, zs []float32, view *View, window *Window, n int)
+func projectAVX2(out *Vertices, xs, ys, zs []float32, view *View, window *Window, left, top, right, bottom int32, n int)
 
 // Classify sets Outside for the first n vertices, and returns the bits that all have and those that any has.
 func Classify(out *Vertices, xs, ys, zs []float32, view *View, window *Window, n int) (uint32, uint32) {
@@ -984,11 +1037,11 @@ func prefetchAVX2(positions []float32, indices []uint32)
 
 // AimRays completes the first n rays. They start at a depth near the boxes, which keeps rounding small.
 func AimRays(rays *Rays, view *View, inverse *InverseView, window *Window, depth float32, n int) {
-	if Using >= AVX512 && n <= 64 {
+	if Using >= AVX512 && n <= 80 && n <= 64 {
 		aimRaysAVX512(rays, view, inverse, window, depth, n)
 		return
 	}
-	if Using >= AVX2 && n <= 64 {
+	if Using >= AVX2 && n <= 80 && n <= 64 {
 		aimRaysAVX2(rays, view, inverse, window, depth, n)
 		return
 	}

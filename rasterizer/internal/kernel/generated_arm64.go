@@ -6,6 +6,41 @@ package kernel
 
 func bestLevel() Level { return NEON }
 
+// ListRays sets the rays to the samples of a band at which the layer is no nearer than it, and returns
+// how many they are. If there are more than MaxRays, it returns MaxRays+1.
+func ListRays(rays *Rays, layer *Layer, band *Band) int {
+	if Using >= NEON {
+		return listRaysNEON(rays, layer, band)
+	}
+	return listRays(rays, layer, band)
+}
+
+//go:noescape
+func listRaysNEON(rays *Rays, layer *Layer, band *Band) int
+
+// BoundBand returns the least and the greatest X, and the greatest depth, that the first n vertices
+// have when they are moved along the slopes: X to the window's first row, and the depth to its first sample.
+func BoundBand(vertices *Vertices, s *Slopes, n int) (float32, float32, float32) {
+	if Using >= NEON && n <= 256 {
+		return boundBandNEON(vertices, s, n)
+	}
+	return boundBand(vertices, s, n)
+}
+
+//go:noescape
+func boundBandNEON(vertices *Vertices, s *Slopes, n int) (float32, float32, float32)
+
+// CullByRays keeps those of the first n triangles that cover the sample of one of the first count rays, and returns how many they are.
+func CullByRays(kept, indices *[MaxTriangles]uint32, vertices *Vertices, rays *Rays, facing *Facing, count, n int) int {
+	if Using >= NEON && n <= 128 {
+		return cullByRaysNEON(kept, indices, vertices, rays, facing, count, n)
+	}
+	return cullByRays(kept, indices, vertices, rays, facing, count, n)
+}
+
+//go:noescape
+func cullByRaysNEON(kept, indices *[MaxTriangles]uint32, vertices *Vertices, rays *Rays, facing *Facing, count, n int) int
+
 // CoveredBlocks lists the blocks of a layer in which any sample has an ID, and returns how many there are.
 func CoveredBlocks(out *[TileSamples / Lanes]BlockRef, layer *Layer, width, height int) int {
 	if Using >= NEON {
@@ -619,17 +654,17 @@ func Darken(color []uint32, shade, depth []float32, n int) {
 //go:noescape
 func darkenNEON(color []uint32, shade, depth []float32, n int)
 
-// Project sets the first n vertices but for Outside.
-func Project(out *Vertices, xs, ys, zs []float32, view *View, window *Window, n int) {
+// Project sets the first n vertices but for Outside. Only the samples from left and top up to right and bottom matter.
+func Project(out *Vertices, xs, ys, zs []float32, view *View, window *Window, left, top, right, bottom int32, n int) {
 	if Using >= NEON && n <= len(xs)&^3 && n <= len(ys)&^3 && n <= len(zs)&^3 && n <= 256 {
-		projectNEON(out, xs, ys, zs, view, window, n)
+		projectNEON(out, xs, ys, zs, view, window, left, top, right, bottom, n)
 		return
 	}
-	project(out, xs, ys, zs, view, window, n)
+	project(out, xs, ys, zs, view, window, left, top, right, bottom, n)
 }
 
 //go:noescape
-func projectNEON(out *Vertices, xs, ys, zs []float32, view *View, window *Window, n int)
+func projectNEON(out *Vertices, xs, ys, zs []float32, view *View, window *Window, left, top, right, bottom int32, n int)
 
 // Classify sets Outside for the first n vertices, and returns the bits that all have and those that any has.
 func Classify(out *Vertices, xs, ys, zs []float32, view *View, window *Window, n int) (uint32, uint32) {
@@ -656,7 +691,7 @@ func prefetchNEON(positions []float32, indices []uint32)
 
 // AimRays completes the first n rays. They start at a depth near the boxes, which keeps rounding small.
 func AimRays(rays *Rays, view *View, inverse *InverseView, window *Window, depth float32, n int) {
-	if Using >= NEON && n <= 64 {
+	if Using >= NEON && n <= 80 && n <= 64 {
 		aimRaysNEON(rays, view, inverse, window, depth, n)
 		return
 	}

@@ -4,6 +4,457 @@
 
 #include "textflag.h"
 
+TEXT ·listRaysNEON(SB), 0, $0-32
+	MOVD $constants<>(SB), R26
+	FMOVQ 0(R26), F27
+	FMOVQ 320(R26), F26
+	MOVD rays+0(FP), R20
+	MOVD band+16(FP), R21
+	MOVD $0, R24
+	MOVW 4(R21), R19
+	MOVW 20(R21), R17
+	MOVW 24(R21), R16
+	ADD $32, R21, R0
+	WORD $0x4d40c819 // ld1r {v25.4s}, [x0]
+	ADD $36, R21, R0
+	WORD $0x4d40c81c // ld1r {v28.4s}, [x0]
+	ADD $40, R21, R0
+	WORD $0x4d40c818 // ld1r {v24.4s}, [x0]
+row1:
+	ASR $12, R17, R0
+	MOVW 0(R21), R1
+	CMP R1, R0
+	CSEL GT, R0, R1, R0
+	MOVW 8(R21), R1
+	CMP R1, R0
+	CSEL LT, R0, R1, R25
+	ASR $12, R16, R0
+	MOVW 0(R21), R1
+	CMP R1, R0
+	CSEL GT, R0, R1, R0
+	MOVW 8(R21), R1
+	CMP R1, R0
+	CSEL LT, R0, R1, R23
+	WORD $0x4e040e7f // dup v31.4s, w19
+	MOVD layer+8(FP), R0
+	MOVW 16(R21), R1
+	MUL R1, R19, R1
+	LSL $2, R1, R1
+	ADD R1, R0, R22
+	WORD $0x4e21dbe0 // scvtf v0.4s, v31.4s
+	WORD $0x6e38dc00 // fmul v0.4s, v0.4s, v24.4s
+	WORD $0x4e20d73e // fadd v30.4s, v25.4s, v0.4s
+	WORD $0x4e040efd // dup v29.4s, w23
+samples3:
+	WORD $0x4e040f20 // dup v0.4s, w25
+	WORD $0x4ebb8400 // add v0.4s, v0.4s, v27.4s
+	ADD R25<<2, R22, R0
+	FMOVQ 0(R0), F1
+	WORD $0x4e21d802 // scvtf v2.4s, v0.4s
+	WORD $0x6e3cdc42 // fmul v2.4s, v2.4s, v28.4s
+	WORD $0x4e22d7c2 // fadd v2.4s, v30.4s, v2.4s
+	WORD $0x6e21e442 // fcmge v2.4s, v2.4s, v1.4s
+	WORD $0x4ea037a3 // cmgt v3.4s, v29.4s, v0.4s
+	WORD $0x4e221c62 // and v2.16b, v3.16b, v2.16b
+	WORD $0x4e3a1c43 // and v3.16b, v2.16b, v26.16b
+	WORD $0x4eb1b863 // addv s3, v3.4s
+	WORD $0x1e260060 // fmov w0, s3
+	ADD R26, R0, R0
+	FMOVQ 64(R0), F3
+	WORD $0x4e030000 // tbl v0.16b, {v0.16b}, v3.16b
+	ADD R24<<2, R20, R0
+	FMOVQ F0, 0(R0)
+	FMOVQ F31, 320(R0)
+	WORD $0x4e030020 // tbl v0.16b, {v1.16b}, v3.16b
+	FMOVQ F0, 640(R0)
+	WORD $0x6f210440 // ushr v0.4s, v2.4s, #31
+	WORD $0x4eb1b800 // addv s0, v0.4s
+	WORD $0x1e260000 // fmov w0, s0
+	ADD R0, R24, R24
+	CMP $65, R24
+	BGE done2
+	ADD $4, R25, R25
+	CMP R23, R25
+	BLT samples3
+	MOVW 28(R21), R0
+	ADD R0, R17, R17
+	MOVW 28(R21), R0
+	ADD R0, R16, R16
+	ADD $1, R19, R19
+	MOVW 12(R21), R0
+	CMP R0, R19
+	BLT row1
+done2:
+	MOVD $65, R0
+	CMP R0, R24
+	CSEL LT, R24, R0, R0
+	MOVD R0, ret+24(FP)
+	RET
+
+TEXT ·boundBandNEON(SB), 0, $0-36
+	MOVD $constants<>(SB), R26
+	FMOVQ 0(R26), F24
+	MOVD vertices+0(FP), R24
+	MOVD s+8(FP), R0
+	MOVD n+16(FP), R1
+	LSL $2, R1, R23
+	MOVD $0, R25
+	FMOVQ 336(R26), F31
+	FMOVQ 352(R26), F30
+	FMOVQ 368(R26), F29
+	WORD $0x4d40c81c // ld1r {v28.4s}, [x0]
+	ADD $4, R0, R2
+	WORD $0x4d40c85b // ld1r {v27.4s}, [x2]
+	ADD $8, R0, R0
+	WORD $0x4d40c81a // ld1r {v26.4s}, [x0]
+	WORD $0x4e040c39 // dup v25.4s, w1
+	CMP R23, R25
+	BGE done1
+loop2:
+	WORD $0x3cf96b00 // ldr q0, [x24, x25]
+	WORD $0x4e21d800 // scvtf v0.4s, v0.4s
+	ADD R25<<0, R24, R0
+	FMOVQ 1024(R0), F1
+	WORD $0x4e21d821 // scvtf v1.4s, v1.4s
+	WORD $0x6e3cdc22 // fmul v2.4s, v1.4s, v28.4s
+	WORD $0x4ea2d402 // fsub v2.4s, v0.4s, v2.4s
+	WORD $0x6ea2e7e3 // fcmgt v3.4s, v31.4s, v2.4s
+	WORD $0x6e7f1c43 // bsl v3.16b, v2.16b, v31.16b
+	WORD $0x6ebee444 // fcmgt v4.4s, v2.4s, v30.4s
+	WORD $0x6e7e1c44 // bsl v4.16b, v2.16b, v30.16b
+	FMOVQ 2048(R0), F2
+	WORD $0x6e3bdc00 // fmul v0.4s, v0.4s, v27.4s
+	WORD $0x6e3adc21 // fmul v1.4s, v1.4s, v26.4s
+	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
+	WORD $0x4ea0d440 // fsub v0.4s, v2.4s, v0.4s
+	WORD $0x6ebde401 // fcmgt v1.4s, v0.4s, v29.4s
+	WORD $0x6e7d1c01 // bsl v1.16b, v0.16b, v29.16b
+	ASR $2, R25, R0
+	WORD $0x4e040c00 // dup v0.4s, w0
+	WORD $0x4eb88400 // add v0.4s, v0.4s, v24.4s
+	WORD $0x4ea03720 // cmgt v0.4s, v25.4s, v0.4s
+	WORD $0x6ea01c7f // bit v31.16b, v3.16b, v0.16b
+	WORD $0x6ea01c9e // bit v30.16b, v4.16b, v0.16b
+	WORD $0x6ea01c3d // bit v29.16b, v1.16b, v0.16b
+	ADD $16, R25, R25
+	CMP R23, R25
+	BLT loop2
+done1:
+	WORD $0x4e9f3be0 // zip1 v0.4s, v31.4s, v31.4s
+	WORD $0x4e9f7be1 // zip2 v1.4s, v31.4s, v31.4s
+	WORD $0x6ea0e422 // fcmgt v2.4s, v1.4s, v0.4s
+	WORD $0x6e611c02 // bsl v2.16b, v0.16b, v1.16b
+	WORD $0x4e823840 // zip1 v0.4s, v2.4s, v2.4s
+	WORD $0x4e827841 // zip2 v1.4s, v2.4s, v2.4s
+	WORD $0x6ea0e422 // fcmgt v2.4s, v1.4s, v0.4s
+	WORD $0x6e611c02 // bsl v2.16b, v0.16b, v1.16b
+	VDUP V2.S[0], V0.S4
+	WORD $0x4e9e3bc1 // zip1 v1.4s, v30.4s, v30.4s
+	WORD $0x4e9e7bc2 // zip2 v2.4s, v30.4s, v30.4s
+	WORD $0x6ea2e423 // fcmgt v3.4s, v1.4s, v2.4s
+	WORD $0x6e621c23 // bsl v3.16b, v1.16b, v2.16b
+	WORD $0x4e833861 // zip1 v1.4s, v3.4s, v3.4s
+	WORD $0x4e837862 // zip2 v2.4s, v3.4s, v3.4s
+	WORD $0x6ea2e423 // fcmgt v3.4s, v1.4s, v2.4s
+	WORD $0x6e621c23 // bsl v3.16b, v1.16b, v2.16b
+	VDUP V3.S[0], V1.S4
+	WORD $0x4e9d3ba2 // zip1 v2.4s, v29.4s, v29.4s
+	WORD $0x4e9d7ba3 // zip2 v3.4s, v29.4s, v29.4s
+	WORD $0x6ea3e444 // fcmgt v4.4s, v2.4s, v3.4s
+	WORD $0x6e631c44 // bsl v4.16b, v2.16b, v3.16b
+	WORD $0x4e843882 // zip1 v2.4s, v4.4s, v4.4s
+	WORD $0x4e847883 // zip2 v3.4s, v4.4s, v4.4s
+	WORD $0x6ea3e444 // fcmgt v4.4s, v2.4s, v3.4s
+	WORD $0x6e631c44 // bsl v4.16b, v2.16b, v3.16b
+	VDUP V4.S[0], V2.S4
+	VMOV V0.S[0], R0
+	MOVW R0, ret+24(FP)
+	VMOV V1.S[0], R0
+	MOVW R0, ret1+28(FP)
+	VMOV V2.S[0], R0
+	MOVW R0, ret2+32(FP)
+	RET
+
+TEXT ·cullByRaysNEON(SB), 0, $24-64
+	MOVD $constants<>(SB), R26
+	FMOVQ 416(R26), F22
+	FMOVQ 400(R26), F21
+	FMOVQ 464(R26), F20
+	FMOVQ 448(R26), F18
+	FMOVQ 384(R26), F17
+	FMOVQ 480(R26), F16
+	FMOVQ 496(R26), F13
+	FMOVQ 0(R26), F12
+	FMOVQ 320(R26), F11
+	MOVD kept+0(FP), R17
+	MOVD indices+8(FP), R16
+	MOVD vertices+16(FP), R24
+	MOVD rays+24(FP), R22
+	MOVD facing+32(FP), R0
+	MOVD count+40(FP), R23
+	MOVD n+48(FP), R1
+	LSL $2, R1, R19
+	MOVD $0, R2
+	MOVD R2, R21
+	MOVD R2, R20
+	ADD $4, R0, R0
+	WORD $0x4d40c80f // ld1r {v15.4s}, [x0]
+	WORD $0x4e040c2e // dup v14.4s, w1
+	CMP R19, R21
+	BGE done3
+loop4:
+	WORD $0x3cf56a13 // ldr q19, [x16, x21]
+	WORD $0x4e311e60 // and v0.16b, v19.16b, v17.16b
+	WORD $0x6f380661 // ushr v1.4s, v19.4s, #8
+	WORD $0x4e311c21 // and v1.16b, v1.16b, v17.16b
+	WORD $0x6f300662 // ushr v2.4s, v19.4s, #16
+	WORD $0x4e311c42 // and v2.16b, v2.16b, v17.16b
+	VMOV V0.S[0], R0
+	FMOVS (R24)(R0<<2), F3
+	VMOV V0.S[1], R1
+	ADD R1<<2, R24, R2
+	VLD1 (R2), V3.S[1]
+	VMOV V0.S[2], R2
+	ADD R2<<2, R24, R3
+	VLD1 (R3), V3.S[2]
+	VMOV V0.S[3], R3
+	ADD R3<<2, R24, R4
+	VLD1 (R4), V3.S[3]
+	ADD $1024, R24, R4
+	FMOVS (R4)(R0<<2), F0
+	ADD R1<<2, R4, R0
+	VLD1 (R0), V0.S[1]
+	ADD R2<<2, R4, R0
+	VLD1 (R0), V0.S[2]
+	ADD R3<<2, R4, R0
+	VLD1 (R0), V0.S[3]
+	VMOV V1.S[0], R0
+	FMOVS (R24)(R0<<2), F4
+	VMOV V1.S[1], R1
+	ADD R1<<2, R24, R2
+	VLD1 (R2), V4.S[1]
+	VMOV V1.S[2], R2
+	ADD R2<<2, R24, R3
+	VLD1 (R3), V4.S[2]
+	VMOV V1.S[3], R3
+	ADD R3<<2, R24, R5
+	VLD1 (R5), V4.S[3]
+	FMOVS (R4)(R0<<2), F1
+	ADD R1<<2, R4, R0
+	VLD1 (R0), V1.S[1]
+	ADD R2<<2, R4, R0
+	VLD1 (R0), V1.S[2]
+	ADD R3<<2, R4, R0
+	VLD1 (R0), V1.S[3]
+	VMOV V2.S[0], R0
+	FMOVS (R24)(R0<<2), F5
+	VMOV V2.S[1], R1
+	ADD R1<<2, R24, R2
+	VLD1 (R2), V5.S[1]
+	VMOV V2.S[2], R2
+	ADD R2<<2, R24, R3
+	VLD1 (R3), V5.S[2]
+	VMOV V2.S[3], R3
+	ADD R3<<2, R24, R5
+	VLD1 (R5), V5.S[3]
+	FMOVS (R4)(R0<<2), F2
+	ADD R1<<2, R4, R0
+	VLD1 (R0), V2.S[1]
+	ADD R2<<2, R4, R0
+	VLD1 (R0), V2.S[2]
+	ADD R3<<2, R4, R0
+	VLD1 (R0), V2.S[3]
+	WORD $0x6ea38486 // sub v6.4s, v4.4s, v3.4s
+	WORD $0x6ea08427 // sub v7.4s, v1.4s, v0.4s
+	WORD $0x6ea484a8 // sub v8.4s, v5.4s, v4.4s
+	WORD $0x6ea18449 // sub v9.4s, v2.4s, v1.4s
+	WORD $0x6ea384aa // sub v10.4s, v5.4s, v3.4s
+	WORD $0x6ea08457 // sub v23.4s, v2.4s, v0.4s
+	WORD $0x4e21d8d8 // scvtf v24.4s, v6.4s
+	WORD $0x4e21daf9 // scvtf v25.4s, v23.4s
+	WORD $0x6e39df18 // fmul v24.4s, v24.4s, v25.4s
+	WORD $0x4e21d959 // scvtf v25.4s, v10.4s
+	WORD $0x4e21d8fa // scvtf v26.4s, v7.4s
+	WORD $0x6e3adf39 // fmul v25.4s, v25.4s, v26.4s
+	WORD $0x4eb9d718 // fsub v24.4s, v24.4s, v25.4s
+	WORD $0x4ea0fb19 // fabs v25.4s, v24.4s
+	WORD $0x6eb9e659 // fcmgt v25.4s, v18.4s, v25.4s
+	WORD $0x4eb79cda // mul v26.4s, v6.4s, v23.4s
+	WORD $0x4ea79d5b // mul v27.4s, v10.4s, v7.4s
+	WORD $0x6ebb875a // sub v26.4s, v26.4s, v27.4s
+	WORD $0x4e21db5a // scvtf v26.4s, v26.4s
+	WORD $0x6e781f59 // bsl v25.16b, v26.16b, v24.16b
+	WORD $0x4f210738 // sshr v24.4s, v25.4s, #31
+	FMOVQ F23, 16(RSP)
+	WORD $0x4eb61f17 // orr v23.16b, v24.16b, v22.16b
+	WORD $0x6ea786a7 // sub v7.4s, v21.4s, v7.4s
+	WORD $0x4eb79cfe // mul v30.4s, v7.4s, v23.4s
+	WORD $0x4eb79cdd // mul v29.4s, v6.4s, v23.4s
+	WORD $0x6ebd86a6 // sub v6.4s, v21.4s, v29.4s
+	WORD $0x6f2104c6 // ushr v6.4s, v6.4s, #31
+	WORD $0x4ea687c6 // add v6.4s, v30.4s, v6.4s
+	WORD $0x6eb684c6 // sub v6.4s, v6.4s, v22.4s
+	WORD $0x4f2104c6 // sshr v6.4s, v6.4s, #31
+	WORD $0x4f380467 // sshr v7.4s, v3.4s, #8
+	WORD $0x4f380418 // sshr v24.4s, v0.4s, #8
+	WORD $0x4e341c63 // and v3.16b, v3.16b, v20.16b
+	WORD $0x4ea39fc3 // mul v3.4s, v30.4s, v3.4s
+	WORD $0x6ea384c3 // sub v3.4s, v6.4s, v3.4s
+	WORD $0x4e341c00 // and v0.16b, v0.16b, v20.16b
+	WORD $0x4ea09fa0 // mul v0.4s, v29.4s, v0.4s
+	WORD $0x6ea08460 // sub v0.4s, v3.4s, v0.4s
+	WORD $0x4f380400 // sshr v0.4s, v0.4s, #8
+	WORD $0x4ea79fc3 // mul v3.4s, v30.4s, v7.4s
+	WORD $0x6ea38400 // sub v0.4s, v0.4s, v3.4s
+	WORD $0x4eb89fa3 // mul v3.4s, v29.4s, v24.4s
+	WORD $0x6ea38400 // sub v0.4s, v0.4s, v3.4s
+	WORD $0x4e21dbc3 // scvtf v3.4s, v30.4s
+	WORD $0x4e21d8e6 // scvtf v6.4s, v7.4s
+	WORD $0x6e26dc63 // fmul v3.4s, v3.4s, v6.4s
+	WORD $0x4e21dba6 // scvtf v6.4s, v29.4s
+	WORD $0x4e21db07 // scvtf v7.4s, v24.4s
+	WORD $0x6e27dcc6 // fmul v6.4s, v6.4s, v7.4s
+	WORD $0x4e26d463 // fadd v3.4s, v3.4s, v6.4s
+	WORD $0x4ea0f866 // fabs v6.4s, v3.4s
+	WORD $0x6eb2e4c6 // fcmgt v6.4s, v6.4s, v18.4s
+	WORD $0x4f210463 // sshr v3.4s, v3.4s, #31
+	WORD $0x4eb61c63 // orr v3.16b, v3.16b, v22.16b
+	WORD $0x4eb09c63 // mul v3.4s, v3.4s, v16.4s
+	VMOV V6.B16, V26.B16
+	WORD $0x6e601c7a // bsl v26.16b, v3.16b, v0.16b
+	WORD $0x6ea986a0 // sub v0.4s, v21.4s, v9.4s
+	WORD $0x4eb79c1c // mul v28.4s, v0.4s, v23.4s
+	WORD $0x4eb79d1b // mul v27.4s, v8.4s, v23.4s
+	WORD $0x6ebb86a0 // sub v0.4s, v21.4s, v27.4s
+	WORD $0x6f210400 // ushr v0.4s, v0.4s, #31
+	WORD $0x4ea08780 // add v0.4s, v28.4s, v0.4s
+	WORD $0x6eb68400 // sub v0.4s, v0.4s, v22.4s
+	WORD $0x4f210400 // sshr v0.4s, v0.4s, #31
+	WORD $0x4f380483 // sshr v3.4s, v4.4s, #8
+	WORD $0x4f380426 // sshr v6.4s, v1.4s, #8
+	WORD $0x4e341c84 // and v4.16b, v4.16b, v20.16b
+	WORD $0x4ea49f84 // mul v4.4s, v28.4s, v4.4s
+	WORD $0x6ea48400 // sub v0.4s, v0.4s, v4.4s
+	WORD $0x4e341c21 // and v1.16b, v1.16b, v20.16b
+	WORD $0x4ea19f61 // mul v1.4s, v27.4s, v1.4s
+	WORD $0x6ea18400 // sub v0.4s, v0.4s, v1.4s
+	WORD $0x4f380400 // sshr v0.4s, v0.4s, #8
+	WORD $0x4ea39f81 // mul v1.4s, v28.4s, v3.4s
+	WORD $0x6ea18400 // sub v0.4s, v0.4s, v1.4s
+	WORD $0x4ea69f61 // mul v1.4s, v27.4s, v6.4s
+	WORD $0x6ea18400 // sub v0.4s, v0.4s, v1.4s
+	WORD $0x4e21db81 // scvtf v1.4s, v28.4s
+	WORD $0x4e21d863 // scvtf v3.4s, v3.4s
+	WORD $0x6e23dc21 // fmul v1.4s, v1.4s, v3.4s
+	WORD $0x4e21db63 // scvtf v3.4s, v27.4s
+	WORD $0x4e21d8c4 // scvtf v4.4s, v6.4s
+	WORD $0x6e24dc63 // fmul v3.4s, v3.4s, v4.4s
+	WORD $0x4e23d421 // fadd v1.4s, v1.4s, v3.4s
+	WORD $0x4ea0f823 // fabs v3.4s, v1.4s
+	WORD $0x6eb2e463 // fcmgt v3.4s, v3.4s, v18.4s
+	WORD $0x4f210421 // sshr v1.4s, v1.4s, #31
+	WORD $0x4eb61c21 // orr v1.16b, v1.16b, v22.16b
+	WORD $0x4eb09c21 // mul v1.4s, v1.4s, v16.4s
+	VMOV V3.B16, V25.B16
+	WORD $0x6e601c39 // bsl v25.16b, v1.16b, v0.16b
+	FMOVQ 16(RSP), F0
+	WORD $0x4eb79c00 // mul v0.4s, v0.4s, v23.4s
+	WORD $0x6eaa86a1 // sub v1.4s, v21.4s, v10.4s
+	WORD $0x4eb79c21 // mul v1.4s, v1.4s, v23.4s
+	WORD $0x6ea186a3 // sub v3.4s, v21.4s, v1.4s
+	WORD $0x6f210463 // ushr v3.4s, v3.4s, #31
+	WORD $0x4ea38403 // add v3.4s, v0.4s, v3.4s
+	WORD $0x6eb68463 // sub v3.4s, v3.4s, v22.4s
+	WORD $0x4f210463 // sshr v3.4s, v3.4s, #31
+	WORD $0x4f3804a4 // sshr v4.4s, v5.4s, #8
+	WORD $0x4f380446 // sshr v6.4s, v2.4s, #8
+	WORD $0x4e341ca5 // and v5.16b, v5.16b, v20.16b
+	WORD $0x4ea59c05 // mul v5.4s, v0.4s, v5.4s
+	WORD $0x6ea58463 // sub v3.4s, v3.4s, v5.4s
+	WORD $0x4e341c42 // and v2.16b, v2.16b, v20.16b
+	WORD $0x4ea29c22 // mul v2.4s, v1.4s, v2.4s
+	WORD $0x6ea28462 // sub v2.4s, v3.4s, v2.4s
+	WORD $0x4f380442 // sshr v2.4s, v2.4s, #8
+	WORD $0x4ea49c03 // mul v3.4s, v0.4s, v4.4s
+	WORD $0x6ea38442 // sub v2.4s, v2.4s, v3.4s
+	WORD $0x4ea69c23 // mul v3.4s, v1.4s, v6.4s
+	WORD $0x6ea38442 // sub v2.4s, v2.4s, v3.4s
+	WORD $0x4e21d800 // scvtf v0.4s, v0.4s
+	WORD $0x4e21d883 // scvtf v3.4s, v4.4s
+	WORD $0x6e23dc00 // fmul v0.4s, v0.4s, v3.4s
+	WORD $0x4e21d821 // scvtf v1.4s, v1.4s
+	WORD $0x4e21d8c3 // scvtf v3.4s, v6.4s
+	WORD $0x6e23dc21 // fmul v1.4s, v1.4s, v3.4s
+	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
+	WORD $0x4ea0f801 // fabs v1.4s, v0.4s
+	WORD $0x6eb2e421 // fcmgt v1.4s, v1.4s, v18.4s
+	WORD $0x4f210400 // sshr v0.4s, v0.4s, #31
+	WORD $0x4eb61c00 // orr v0.16b, v0.16b, v22.16b
+	WORD $0x4eb09c00 // mul v0.4s, v0.4s, v16.4s
+	WORD $0x6e621c01 // bsl v1.16b, v0.16b, v2.16b
+	WORD $0x4eb98740 // add v0.4s, v26.4s, v25.4s
+	WORD $0x4ea18418 // add v24.4s, v0.4s, v1.4s
+	FMOVQ 496(R26), F31
+	MOVD $0, R25
+	CMP R23, R25
+	BGE done1
+inner2:
+	MOVD $79, R0
+	CMP R0, R25
+	CSEL LT, R25, R0, R0
+	MOVD $0, R1
+	CMP R1, R0
+	CSEL GT, R0, R1, R0
+	LSL $2, R0, R0
+	ADD R0, R22, R0
+	WORD $0x4d40c800 // ld1r {v0.4s}, [x0]
+	ADD $320, R0, R0
+	WORD $0x4d40c801 // ld1r {v1.4s}, [x0]
+	WORD $0x4ebe9c02 // mul v2.4s, v0.4s, v30.4s
+	WORD $0x4ea28742 // add v2.4s, v26.4s, v2.4s
+	WORD $0x4ebd9c23 // mul v3.4s, v1.4s, v29.4s
+	WORD $0x4ea38442 // add v2.4s, v2.4s, v3.4s
+	WORD $0x4ebc9c00 // mul v0.4s, v0.4s, v28.4s
+	WORD $0x4ea08720 // add v0.4s, v25.4s, v0.4s
+	WORD $0x4ebb9c21 // mul v1.4s, v1.4s, v27.4s
+	WORD $0x4ea18400 // add v0.4s, v0.4s, v1.4s
+	WORD $0x4ea01c41 // orr v1.16b, v2.16b, v0.16b
+	WORD $0x6ea28702 // sub v2.4s, v24.4s, v2.4s
+	WORD $0x6ea08440 // sub v0.4s, v2.4s, v0.4s
+	WORD $0x4ea01c20 // orr v0.16b, v1.16b, v0.16b
+	WORD $0x4e201fff // and v31.16b, v31.16b, v0.16b
+	ADD $1, R25, R25
+	CMP R23, R25
+	BLT inner2
+done1:
+	WORD $0x4ebf36a0 // cmgt v0.4s, v21.4s, v31.4s
+	WORD $0x6eaf8ee1 // cmeq v1.4s, v23.4s, v15.4s
+	WORD $0x6e205821 // mvn v1.16b, v1.16b
+	WORD $0x4e601c20 // bic v0.16b, v1.16b, v0.16b
+	ASR $2, R21, R0
+	WORD $0x4e040c01 // dup v1.4s, w0
+	WORD $0x4eac8421 // add v1.4s, v1.4s, v12.4s
+	WORD $0x4ea135c1 // cmgt v1.4s, v14.4s, v1.4s
+	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
+	WORD $0x4e2b1c01 // and v1.16b, v0.16b, v11.16b
+	WORD $0x4eb1b821 // addv s1, v1.4s
+	WORD $0x1e260020 // fmov w0, s1
+	ADD R26, R0, R0
+	FMOVQ 64(R0), F1
+	WORD $0x4e010261 // tbl v1.16b, {v19.16b}, v1.16b
+	ADD R20<<2, R17, R0
+	FMOVQ F1, 0(R0)
+	WORD $0x6f210400 // ushr v0.4s, v0.4s, #31
+	WORD $0x4eb1b800 // addv s0, v0.4s
+	WORD $0x1e260000 // fmov w0, s0
+	ADD R0, R20, R20
+	ADD $16, R21, R21
+	CMP R19, R21
+	BLT loop4
+done3:
+	MOVD R20, ret+56(FP)
+	RET
+
 TEXT ·coveredBlocksNEON(SB), 0, $0-40
 	MOVD out+0(FP), R21
 	MOVD width+16(FP), R19
@@ -40,7 +491,7 @@ block2:
 
 TEXT ·loadBlocksNEON(SB), 0, $0-72
 	MOVD $constants<>(SB), R26
-	FMOVQ 0(R26), F31
+	FMOVQ 464(R26), F31
 	MOVD layer+32(FP), R21
 	MOVD colors_base+40(FP), R23
 	MOVD stride+64(FP), R22
@@ -120,16 +571,16 @@ block1:
 
 TEXT ·interpolateNEON(SB), 0, $0-56
 	MOVD $constants<>(SB), R26
-	FMOVQ 48(R26), F31
-	FMOVQ 64(R26), F30
-	FMOVQ 80(R26), F29
-	FMOVQ 96(R26), F28
-	FMOVQ 112(R26), F27
-	FMOVQ 128(R26), F26
-	FMOVQ 144(R26), F25
-	FMOVQ 160(R26), F24
-	FMOVQ 16(R26), F23
-	FMOVQ 32(R26), F22
+	FMOVQ 400(R26), F31
+	FMOVQ 544(R26), F30
+	FMOVQ 560(R26), F29
+	FMOVQ 576(R26), F28
+	FMOVQ 592(R26), F27
+	FMOVQ 608(R26), F26
+	FMOVQ 624(R26), F25
+	FMOVQ 640(R26), F24
+	FMOVQ 512(R26), F23
+	FMOVQ 528(R26), F22
 	MOVD planes+40(FP), R20
 	CMP $5, R20
 	BGE many1
@@ -887,9 +1338,9 @@ done2:
 
 TEXT ·boundNEON(SB), 0, $0-124
 	MOVD $constants<>(SB), R26
-	FMOVQ 176(R26), F22
-	FMOVQ 224(R26), F16
-	FMOVQ 240(R26), F15
+	FMOVQ 656(R26), F22
+	FMOVQ 416(R26), F16
+	FMOVQ 0(R26), F15
 	MOVD xs_base+0(FP), R23
 	MOVD ys_base+24(FP), R22
 	MOVD zs_base+48(FP), R21
@@ -897,15 +1348,15 @@ TEXT ·boundNEON(SB), 0, $0-124
 	MOVD n+80(FP), R1
 	LSL $2, R1, R24
 	MOVD $0, R25
-	FMOVQ 176(R26), F31
-	FMOVQ 176(R26), F30
-	FMOVQ 176(R26), F29
-	FMOVQ 176(R26), F28
-	FMOVQ 192(R26), F27
-	FMOVQ 192(R26), F26
-	FMOVQ 192(R26), F25
-	FMOVQ 192(R26), F24
-	FMOVQ 48(R26), F23
+	FMOVQ 656(R26), F31
+	FMOVQ 656(R26), F30
+	FMOVQ 656(R26), F29
+	FMOVQ 656(R26), F28
+	FMOVQ 672(R26), F27
+	FMOVQ 672(R26), F26
+	FMOVQ 672(R26), F25
+	FMOVQ 672(R26), F24
+	FMOVQ 400(R26), F23
 	WORD $0x4d40c815 // ld1r {v21.4s}, [x0]
 	ADD $4, R0, R2
 	WORD $0x4d40c854 // ld1r {v20.4s}, [x2]
@@ -1070,7 +1521,7 @@ done1:
 
 TEXT ·midrangesNEON(SB), 0, $0-104
 	MOVD $constants<>(SB), R26
-	FMOVQ 256(R26), F31
+	FMOVQ 688(R26), F31
 	MOVD out_base+0(FP), R23
 	MOVD a_base+24(FP), R22
 	MOVD b_base+48(FP), R21
@@ -1104,18 +1555,18 @@ done1:
 
 TEXT ·writeFragmentsNEON(SB), 0, $0-24
 	MOVD $constants<>(SB), R26
-	FMOVQ 64(R26), F31
-	FMOVQ 48(R26), F30
-	FMOVQ 256(R26), F29
-	FMOVQ 352(R26), F28
-	FMOVQ 336(R26), F27
-	FMOVQ 320(R26), F26
-	FMOVQ 304(R26), F25
-	FMOVQ 288(R26), F24
-	FMOVQ 368(R26), F23
-	FMOVQ 384(R26), F22
-	FMOVQ 272(R26), F21
-	FMOVQ 400(R26), F20
+	FMOVQ 544(R26), F31
+	FMOVQ 400(R26), F30
+	FMOVQ 688(R26), F29
+	FMOVQ 784(R26), F28
+	FMOVQ 768(R26), F27
+	FMOVQ 752(R26), F26
+	FMOVQ 736(R26), F25
+	FMOVQ 720(R26), F24
+	FMOVQ 800(R26), F23
+	FMOVQ 816(R26), F22
+	FMOVQ 704(R26), F21
+	FMOVQ 832(R26), F20
 	MOVD b+0(FP), R24
 	MOVD c+8(FP), R23
 	MOVD n+16(FP), R0
@@ -1141,15 +1592,15 @@ loop2:
 	WORD $0x6e20dc84 // fmul v4.4s, v4.4s, v0.4s
 	WORD $0x4ebfc442 // fminnm v2.4s, v2.4s, v31.4s
 	WORD $0x6ea1f845 // fsqrt v5.4s, v2.4s
-	FMOVQ 336(R26), F6
+	FMOVQ 768(R26), F6
 	WORD $0x4ea5cf86 // fmls v6.4s, v28.4s, v5.4s
-	FMOVQ 320(R26), F7
+	FMOVQ 752(R26), F7
 	WORD $0x4e26cca7 // fmla v7.4s, v5.4s, v6.4s
-	FMOVQ 304(R26), F6
+	FMOVQ 736(R26), F6
 	WORD $0x4e27cca6 // fmla v6.4s, v5.4s, v7.4s
-	FMOVQ 288(R26), F7
+	FMOVQ 720(R26), F7
 	WORD $0x4e26cca7 // fmla v7.4s, v5.4s, v6.4s
-	FMOVQ 256(R26), F5
+	FMOVQ 688(R26), F5
 	WORD $0x4e37cc45 // fmla v5.4s, v2.4s, v23.4s
 	WORD $0x4eb6c4a2 // fminnm v2.4s, v5.4s, v22.4s
 	WORD $0x6ea2e4e5 // fcmgt v5.4s, v7.4s, v2.4s
@@ -1157,15 +1608,15 @@ loop2:
 	WORD $0x4ea1b8a2 // fcvtzs v2.4s, v5.4s
 	WORD $0x4ebfc463 // fminnm v3.4s, v3.4s, v31.4s
 	WORD $0x6ea1f865 // fsqrt v5.4s, v3.4s
-	FMOVQ 336(R26), F6
+	FMOVQ 768(R26), F6
 	WORD $0x4ea5cf86 // fmls v6.4s, v28.4s, v5.4s
-	FMOVQ 320(R26), F7
+	FMOVQ 752(R26), F7
 	WORD $0x4e26cca7 // fmla v7.4s, v5.4s, v6.4s
-	FMOVQ 304(R26), F6
+	FMOVQ 736(R26), F6
 	WORD $0x4e27cca6 // fmla v6.4s, v5.4s, v7.4s
-	FMOVQ 288(R26), F7
+	FMOVQ 720(R26), F7
 	WORD $0x4e26cca7 // fmla v7.4s, v5.4s, v6.4s
-	FMOVQ 256(R26), F5
+	FMOVQ 688(R26), F5
 	WORD $0x4e37cc65 // fmla v5.4s, v3.4s, v23.4s
 	WORD $0x4eb6c4a3 // fminnm v3.4s, v5.4s, v22.4s
 	WORD $0x6ea3e4e5 // fcmgt v5.4s, v7.4s, v3.4s
@@ -1175,15 +1626,15 @@ loop2:
 	WORD $0x4ea31c42 // orr v2.16b, v2.16b, v3.16b
 	WORD $0x4ebfc483 // fminnm v3.4s, v4.4s, v31.4s
 	WORD $0x6ea1f864 // fsqrt v4.4s, v3.4s
-	FMOVQ 336(R26), F5
+	FMOVQ 768(R26), F5
 	WORD $0x4ea4cf85 // fmls v5.4s, v28.4s, v4.4s
-	FMOVQ 320(R26), F6
+	FMOVQ 752(R26), F6
 	WORD $0x4e25cc86 // fmla v6.4s, v4.4s, v5.4s
-	FMOVQ 304(R26), F5
+	FMOVQ 736(R26), F5
 	WORD $0x4e26cc85 // fmla v5.4s, v4.4s, v6.4s
-	FMOVQ 288(R26), F6
+	FMOVQ 720(R26), F6
 	WORD $0x4e25cc86 // fmla v6.4s, v4.4s, v5.4s
-	FMOVQ 256(R26), F4
+	FMOVQ 688(R26), F4
 	WORD $0x4e37cc64 // fmla v4.4s, v3.4s, v23.4s
 	WORD $0x4eb6c483 // fminnm v3.4s, v4.4s, v22.4s
 	WORD $0x6ea3e4c4 // fcmgt v4.4s, v6.4s, v3.4s
@@ -1193,7 +1644,7 @@ loop2:
 	WORD $0x4ea31c42 // orr v2.16b, v2.16b, v3.16b
 	WORD $0x4e3ec400 // fmaxnm v0.4s, v0.4s, v30.4s
 	WORD $0x4ebfc400 // fminnm v0.4s, v0.4s, v31.4s
-	FMOVQ 256(R26), F3
+	FMOVQ 688(R26), F3
 	WORD $0x4e34cc03 // fmla v3.4s, v0.4s, v20.4s
 	WORD $0x4ea1b860 // fcvtzs v0.4s, v3.4s
 	WORD $0x4f385400 // shl v0.4s, v0.4s, #24
@@ -1209,18 +1660,18 @@ done1:
 
 TEXT ·blendOverNEON(SB), 0, $0-24
 	MOVD $constants<>(SB), R26
-	FMOVQ 64(R26), F31
-	FMOVQ 256(R26), F30
-	FMOVQ 0(R26), F29
-	FMOVQ 48(R26), F28
-	FMOVQ 400(R26), F27
-	FMOVQ 352(R26), F22
-	FMOVQ 336(R26), F21
-	FMOVQ 320(R26), F20
-	FMOVQ 304(R26), F19
-	FMOVQ 288(R26), F18
-	FMOVQ 368(R26), F17
-	FMOVQ 384(R26), F16
+	FMOVQ 544(R26), F31
+	FMOVQ 688(R26), F30
+	FMOVQ 464(R26), F29
+	FMOVQ 400(R26), F28
+	FMOVQ 832(R26), F27
+	FMOVQ 784(R26), F22
+	FMOVQ 768(R26), F21
+	FMOVQ 752(R26), F20
+	FMOVQ 736(R26), F19
+	FMOVQ 720(R26), F18
+	FMOVQ 800(R26), F17
+	FMOVQ 816(R26), F16
 	MOVD b+0(FP), R24
 	MOVD c+8(FP), R23
 	MOVD n+16(FP), R0
@@ -1228,19 +1679,19 @@ TEXT ·blendOverNEON(SB), 0, $0-24
 	MOVD $0, R25
 	WORD $0x4e21dba0 // scvtf v0.4s, v29.4s
 	WORD $0x6e20ffe0 // fdiv v0.4s, v31.4s, v0.4s
-	FMOVQ 448(R26), F1
+	FMOVQ 880(R26), F1
 	WORD $0x6e20dc21 // fmul v1.4s, v1.4s, v0.4s
 	WORD $0x6e3fdc3a // fmul v26.4s, v1.4s, v31.4s
-	FMOVQ 464(R26), F1
+	FMOVQ 896(R26), F1
 	WORD $0x6e20dc21 // fmul v1.4s, v1.4s, v0.4s
 	WORD $0x6e20dc21 // fmul v1.4s, v1.4s, v0.4s
 	WORD $0x6e3fdc39 // fmul v25.4s, v1.4s, v31.4s
-	FMOVQ 480(R26), F1
+	FMOVQ 912(R26), F1
 	WORD $0x6e20dc21 // fmul v1.4s, v1.4s, v0.4s
 	WORD $0x6e20dc21 // fmul v1.4s, v1.4s, v0.4s
 	WORD $0x6e20dc21 // fmul v1.4s, v1.4s, v0.4s
 	WORD $0x6e3fdc38 // fmul v24.4s, v1.4s, v31.4s
-	FMOVQ 496(R26), F1
+	FMOVQ 928(R26), F1
 	WORD $0x6e20dc21 // fmul v1.4s, v1.4s, v0.4s
 	WORD $0x6e20dc21 // fmul v1.4s, v1.4s, v0.4s
 	WORD $0x6e20dc21 // fmul v1.4s, v1.4s, v0.4s
@@ -1259,9 +1710,9 @@ loop2:
 	WORD $0x6f280402 // ushr v2.4s, v0.4s, #24
 	WORD $0x4e3d1c42 // and v2.16b, v2.16b, v29.16b
 	WORD $0x4e21d842 // scvtf v2.4s, v2.4s
-	FMOVQ 416(R26), F3
+	FMOVQ 848(R26), F3
 	WORD $0x6e23dc42 // fmul v2.4s, v2.4s, v3.4s
-	FMOVQ 432(R26), F3
+	FMOVQ 864(R26), F3
 	WORD $0x4e22cf63 // fmla v3.4s, v27.4s, v2.4s
 	WORD $0x6e23ffe3 // fdiv v3.4s, v31.4s, v3.4s
 	WORD $0x4e3d1c04 // and v4.16b, v0.16b, v29.16b
@@ -1269,7 +1720,7 @@ loop2:
 	WORD $0x6e23dc84 // fmul v4.4s, v4.4s, v3.4s
 	WORD $0x4e3cc484 // fmaxnm v4.4s, v4.4s, v28.4s
 	WORD $0x4ebfc484 // fminnm v4.4s, v4.4s, v31.4s
-	FMOVQ 256(R26), F5
+	FMOVQ 688(R26), F5
 	WORD $0x4e3bcc85 // fmla v5.4s, v4.4s, v27.4s
 	WORD $0x4ea1b8a4 // fcvtzs v4.4s, v5.4s
 	WORD $0x4e3d1c84 // and v4.16b, v4.16b, v29.16b
@@ -1287,7 +1738,7 @@ loop2:
 	WORD $0x6e23dce7 // fmul v7.4s, v7.4s, v3.4s
 	WORD $0x4e3cc4e7 // fmaxnm v7.4s, v7.4s, v28.4s
 	WORD $0x4ebfc4e7 // fminnm v7.4s, v7.4s, v31.4s
-	FMOVQ 256(R26), F8
+	FMOVQ 688(R26), F8
 	WORD $0x4e3bcce8 // fmla v8.4s, v7.4s, v27.4s
 	WORD $0x4ea1b907 // fcvtzs v7.4s, v8.4s
 	WORD $0x4e3d1ce7 // and v7.16b, v7.16b, v29.16b
@@ -1305,7 +1756,7 @@ loop2:
 	WORD $0x6e23dd43 // fmul v3.4s, v10.4s, v3.4s
 	WORD $0x4e3cc463 // fmaxnm v3.4s, v3.4s, v28.4s
 	WORD $0x4ebfc463 // fminnm v3.4s, v3.4s, v31.4s
-	FMOVQ 256(R26), F10
+	FMOVQ 688(R26), F10
 	WORD $0x4e3bcc6a // fmla v10.4s, v3.4s, v27.4s
 	WORD $0x4ea1b943 // fcvtzs v3.4s, v10.4s
 	WORD $0x4e3d1c63 // and v3.16b, v3.16b, v29.16b
@@ -1332,15 +1783,15 @@ loop2:
 	WORD $0x4e23cdcb // fmla v11.4s, v14.4s, v3.4s
 	WORD $0x4ebfc4c2 // fminnm v2.4s, v6.4s, v31.4s
 	WORD $0x6ea1f843 // fsqrt v3.4s, v2.4s
-	FMOVQ 336(R26), F4
+	FMOVQ 768(R26), F4
 	WORD $0x4ea3cec4 // fmls v4.4s, v22.4s, v3.4s
-	FMOVQ 320(R26), F5
+	FMOVQ 752(R26), F5
 	WORD $0x4e24cc65 // fmla v5.4s, v3.4s, v4.4s
-	FMOVQ 304(R26), F4
+	FMOVQ 736(R26), F4
 	WORD $0x4e25cc64 // fmla v4.4s, v3.4s, v5.4s
-	FMOVQ 288(R26), F5
+	FMOVQ 720(R26), F5
 	WORD $0x4e24cc65 // fmla v5.4s, v3.4s, v4.4s
-	FMOVQ 256(R26), F3
+	FMOVQ 688(R26), F3
 	WORD $0x4e31cc43 // fmla v3.4s, v2.4s, v17.4s
 	WORD $0x4eb0c462 // fminnm v2.4s, v3.4s, v16.4s
 	WORD $0x6ea2e4a3 // fcmgt v3.4s, v5.4s, v2.4s
@@ -1348,15 +1799,15 @@ loop2:
 	WORD $0x4ea1b862 // fcvtzs v2.4s, v3.4s
 	WORD $0x4ebfc523 // fminnm v3.4s, v9.4s, v31.4s
 	WORD $0x6ea1f864 // fsqrt v4.4s, v3.4s
-	FMOVQ 336(R26), F5
+	FMOVQ 768(R26), F5
 	WORD $0x4ea4cec5 // fmls v5.4s, v22.4s, v4.4s
-	FMOVQ 320(R26), F6
+	FMOVQ 752(R26), F6
 	WORD $0x4e25cc86 // fmla v6.4s, v4.4s, v5.4s
-	FMOVQ 304(R26), F5
+	FMOVQ 736(R26), F5
 	WORD $0x4e26cc85 // fmla v5.4s, v4.4s, v6.4s
-	FMOVQ 288(R26), F6
+	FMOVQ 720(R26), F6
 	WORD $0x4e25cc86 // fmla v6.4s, v4.4s, v5.4s
-	FMOVQ 256(R26), F4
+	FMOVQ 688(R26), F4
 	WORD $0x4e31cc64 // fmla v4.4s, v3.4s, v17.4s
 	WORD $0x4eb0c483 // fminnm v3.4s, v4.4s, v16.4s
 	WORD $0x6ea3e4c4 // fcmgt v4.4s, v6.4s, v3.4s
@@ -1366,15 +1817,15 @@ loop2:
 	WORD $0x4ea31c42 // orr v2.16b, v2.16b, v3.16b
 	WORD $0x4ebfc563 // fminnm v3.4s, v11.4s, v31.4s
 	WORD $0x6ea1f864 // fsqrt v4.4s, v3.4s
-	FMOVQ 336(R26), F5
+	FMOVQ 768(R26), F5
 	WORD $0x4ea4cec5 // fmls v5.4s, v22.4s, v4.4s
-	FMOVQ 320(R26), F6
+	FMOVQ 752(R26), F6
 	WORD $0x4e25cc86 // fmla v6.4s, v4.4s, v5.4s
-	FMOVQ 304(R26), F5
+	FMOVQ 736(R26), F5
 	WORD $0x4e26cc85 // fmla v5.4s, v4.4s, v6.4s
-	FMOVQ 288(R26), F6
+	FMOVQ 720(R26), F6
 	WORD $0x4e25cc86 // fmla v6.4s, v4.4s, v5.4s
-	FMOVQ 256(R26), F4
+	FMOVQ 688(R26), F4
 	WORD $0x4e31cc64 // fmla v4.4s, v3.4s, v17.4s
 	WORD $0x4eb0c483 // fminnm v3.4s, v4.4s, v16.4s
 	WORD $0x6ea3e4c4 // fcmgt v4.4s, v6.4s, v3.4s
@@ -1382,33 +1833,33 @@ loop2:
 	WORD $0x4ea1b883 // fcvtzs v3.4s, v4.4s
 	WORD $0x4f305463 // shl v3.4s, v3.4s, #16
 	WORD $0x4ea31c42 // orr v2.16b, v2.16b, v3.16b
-	FMOVQ 512(R26), F3
-	FMOVQ 256(R26), F4
+	FMOVQ 944(R26), F3
+	FMOVQ 688(R26), F4
 	WORD $0x4e23cda4 // fmla v4.4s, v13.4s, v3.4s
 	WORD $0x4ea1b883 // fcvtzs v3.4s, v4.4s
-	FMOVQ 528(R26), F4
+	FMOVQ 960(R26), F4
 	WORD $0x4e241c45 // and v5.16b, v2.16b, v4.16b
 	WORD $0x4ea39ca5 // mul v5.4s, v5.4s, v3.4s
-	FMOVQ 544(R26), F6
+	FMOVQ 976(R26), F6
 	WORD $0x4ea684a5 // add v5.4s, v5.4s, v6.4s
 	WORD $0x6f3804a5 // ushr v5.4s, v5.4s, #8
 	WORD $0x4e241ca4 // and v4.16b, v5.16b, v4.16b
-	FMOVQ 560(R26), F5
+	FMOVQ 992(R26), F5
 	WORD $0x4e251c42 // and v2.16b, v2.16b, v5.16b
 	WORD $0x4ea39c42 // mul v2.4s, v2.4s, v3.4s
-	FMOVQ 576(R26), F3
+	FMOVQ 1008(R26), F3
 	WORD $0x4ea38442 // add v2.4s, v2.4s, v3.4s
 	WORD $0x6f380442 // ushr v2.4s, v2.4s, #8
 	WORD $0x4e251c42 // and v2.16b, v2.16b, v5.16b
 	WORD $0x4ea21c82 // orr v2.16b, v4.16b, v2.16b
 	WORD $0x4e3cc5a3 // fmaxnm v3.4s, v13.4s, v28.4s
 	WORD $0x4ebfc463 // fminnm v3.4s, v3.4s, v31.4s
-	FMOVQ 256(R26), F4
+	FMOVQ 688(R26), F4
 	WORD $0x4e3bcc64 // fmla v4.4s, v3.4s, v27.4s
 	WORD $0x4ea1b883 // fcvtzs v3.4s, v4.4s
 	WORD $0x4f385463 // shl v3.4s, v3.4s, #24
 	WORD $0x4ea31c42 // orr v2.16b, v2.16b, v3.16b
-	FMOVQ 272(R26), F3
+	FMOVQ 704(R26), F3
 	WORD $0x6ea1e461 // fcmgt v1.4s, v3.4s, v1.4s
 	WORD $0x6e621c01 // bsl v1.16b, v0.16b, v2.16b
 	WORD $0x3cf96b00 // ldr q0, [x24, x25]
@@ -1425,9 +1876,9 @@ done1:
 
 TEXT ·textureFootprintNEON(SB), 0, $0-24
 	MOVD $constants<>(SB), R26
-	FMOVQ 592(R26), F31
-	FMOVQ 48(R26), F30
-	FMOVQ 144(R26), F29
+	FMOVQ 1024(R26), F31
+	FMOVQ 400(R26), F30
+	FMOVQ 624(R26), F29
 	MOVD uv+0(FP), R24
 	MOVD c+8(FP), R22
 	MOVD n+16(FP), R0
@@ -1494,9 +1945,9 @@ done1:
 
 TEXT ·tangentsNEON(SB), 0, $0-32
 	MOVD $constants<>(SB), R26
-	FMOVQ 48(R26), F31
-	FMOVQ 608(R26), F30
-	FMOVQ 64(R26), F29
+	FMOVQ 400(R26), F31
+	FMOVQ 1040(R26), F30
+	FMOVQ 544(R26), F29
 	MOVD out+0(FP), R24
 	MOVD uv+8(FP), R23
 	MOVD c+16(FP), R22
@@ -1694,12 +2145,12 @@ done1:
 
 TEXT ·fillNEON(SB), 0, $0-24
 	MOVD $constants<>(SB), R26
-	FMOVQ 640(R26), F17
-	FMOVQ 64(R26), F15
-	FMOVQ 624(R26), F11
-	FMOVQ 656(R26), F10
-	FMOVQ 240(R26), F9
-	FMOVQ 48(R26), F8
+	FMOVQ 496(R26), F17
+	FMOVQ 544(R26), F15
+	FMOVQ 1056(R26), F11
+	FMOVQ 1072(R26), F10
+	FMOVQ 0(R26), F9
+	FMOVQ 400(R26), F8
 	MOVD t+0(FP), R11
 	MOVD p+8(FP), R17
 	MOVD n+16(FP), R14
@@ -1722,7 +2173,7 @@ triangle1:
 	LSL $3, R2, R15
 	LSL $2, R1, R1
 	ADD R1, R11, R22
-	FMOVQ 48(R26), F31
+	FMOVQ 400(R26), F31
 	ADD $5632, R0, R1
 	WORD $0x4d40c830 // ld1r {v16.4s}, [x1]
 	ADD $6144, R0, R1
@@ -1824,7 +2275,7 @@ wide3:
 	MOVW 8704(R0), R20
 	MOVW 9216(R0), R19
 	MOVW 9728(R0), R16
-	FMOVQ 240(R26), F12
+	FMOVQ 0(R26), F12
 	LSL $2, R15, R0
 	ADD R0, R22, R15
 strip6:
@@ -1953,12 +2404,12 @@ done2:
 
 TEXT ·fillLayersNEON(SB), 0, $0-24
 	MOVD $constants<>(SB), R26
-	FMOVQ 640(R26), F14
-	FMOVQ 64(R26), F12
-	FMOVQ 624(R26), F8
-	FMOVQ 656(R26), F7
-	FMOVQ 240(R26), F6
-	FMOVQ 48(R26), F5
+	FMOVQ 496(R26), F14
+	FMOVQ 544(R26), F12
+	FMOVQ 1056(R26), F8
+	FMOVQ 1072(R26), F7
+	FMOVQ 0(R26), F6
+	FMOVQ 400(R26), F5
 	MOVD t+0(FP), R23
 	MOVD p+8(FP), R14
 	MOVD n+16(FP), R11
@@ -1981,7 +2432,7 @@ triangle1:
 	LSL $3, R2, R12
 	LSL $2, R1, R1
 	ADD R1, R23, R19
-	FMOVQ 48(R26), F29
+	FMOVQ 400(R26), F29
 	ADD $5632, R0, R1
 	WORD $0x4d40c82d // ld1r {v13.4s}, [x1]
 	ADD $6144, R0, R1
@@ -2141,7 +2592,7 @@ wide3:
 	MOVW 8704(R0), R16
 	MOVW 9216(R0), R15
 	MOVW 9728(R0), R13
-	FMOVQ 240(R26), F9
+	FMOVQ 0(R26), F9
 	LSL $2, R12, R0
 	ADD R0, R19, R12
 strip12:
@@ -2328,12 +2779,12 @@ done2:
 
 TEXT ·fillWindingNEON(SB), 0, $0-24
 	MOVD $constants<>(SB), R26
-	FMOVQ 640(R26), F19
-	FMOVQ 64(R26), F17
-	FMOVQ 624(R26), F13
-	FMOVQ 656(R26), F12
-	FMOVQ 240(R26), F11
-	FMOVQ 48(R26), F10
+	FMOVQ 496(R26), F19
+	FMOVQ 544(R26), F17
+	FMOVQ 1056(R26), F13
+	FMOVQ 1072(R26), F12
+	FMOVQ 0(R26), F11
+	FMOVQ 400(R26), F10
 	MOVD t+0(FP), R12
 	MOVD p+8(FP), R23
 	MOVD n+16(FP), R14
@@ -2355,7 +2806,7 @@ triangle1:
 	LSL $3, R2, R15
 	LSL $2, R1, R1
 	ADD R1, R12, R20
-	FMOVQ 48(R26), F9
+	FMOVQ 400(R26), F9
 	ADD $5632, R0, R1
 	WORD $0x4d40c832 // ld1r {v18.4s}, [x1]
 	ADD $6144, R0, R1
@@ -2461,7 +2912,7 @@ wide3:
 	MOVW 8704(R0), R19
 	MOVW 9216(R0), R17
 	MOVW 9728(R0), R16
-	FMOVQ 240(R26), F14
+	FMOVQ 0(R26), F14
 	LSL $2, R15, R0
 	ADD R0, R20, R15
 strip6:
@@ -2616,12 +3067,12 @@ done1:
 
 TEXT ·farthestNEON(SB), 0, $0-20
 	MOVD $constants<>(SB), R26
-	FMOVQ 240(R26), F29
+	FMOVQ 0(R26), F29
 	MOVD layer+0(FP), R24
 	MOVD n+8(FP), R0
 	LSL $2, R0, R23
 	MOVD $0, R25
-	FMOVQ 672(R26), F31
+	FMOVQ 1088(R26), F31
 	ADD R23, R24, R22
 	LSL $1, R0, R1
 	LSL $2, R1, R1
@@ -2664,8 +3115,8 @@ done1:
 
 TEXT ·frustumCullNEON(SB), 0, $664-40
 	MOVD $constants<>(SB), R26
-	FMOVQ 48(R26), F31
-	FMOVQ 0(R26), F26
+	FMOVQ 400(R26), F31
+	FMOVQ 464(R26), F26
 	MOVD out+0(FP), R24
 	MOVD boxes+8(FP), R23
 	MOVD view+16(FP), R0
@@ -2913,7 +3364,7 @@ loop2:
 	WORD $0x6ebfe58c // fcmgt v12.4s, v12.4s, v31.4s
 	WORD $0x4eac1e0c // orr v12.16b, v16.16b, v12.16b
 	WORD $0x4e6c1fcc // bic v12.16b, v30.16b, v12.16b
-	FMOVQ 688(R26), F16
+	FMOVQ 1104(R26), F16
 	WORD $0x6ea81e0d // bit v13.16b, v16.16b, v8.16b
 	WORD $0x4e681def // bic v15.16b, v15.16b, v8.16b
 	WORD $0x6ea81d8e // bit v14.16b, v12.16b, v8.16b
@@ -3040,7 +3491,7 @@ loop2:
 	WORD $0x4f380463 // sshr v3.4s, v3.4s, #8
 	WORD $0x4ebf6463 // smax v3.4s, v3.4s, v31.4s
 	WORD $0x4ea26c62 // smin v2.4s, v3.4s, v2.4s
-	FMOVQ 80(R26), F3
+	FMOVQ 560(R26), F3
 	WORD $0x6e21dc61 // fmul v1.4s, v3.4s, v1.4s
 	WORD $0x4e201cc0 // and v0.16b, v6.16b, v0.16b
 	WORD $0x4e221cc2 // and v2.16b, v6.16b, v2.16b
@@ -3055,17 +3506,17 @@ loop2:
 	FMOVQ 640(RSP), F2
 	WORD $0x4e20d440 // fadd v0.4s, v2.4s, v0.4s
 	WORD $0x6e2bfc00 // fdiv v0.4s, v0.4s, v11.4s
-	FMOVQ 704(R26), F2
+	FMOVQ 1120(R26), F2
 	WORD $0x6e22dc00 // fmul v0.4s, v0.4s, v2.4s
 	FMOVQ F0, 512(R0)
 	WORD $0x4e2dcc61 // fmla v1.4s, v3.4s, v13.4s
-	FMOVQ 720(R26), F0
+	FMOVQ 1136(R26), F0
 	WORD $0x6ea1e400 // fcmgt v0.4s, v0.4s, v1.4s
 	WORD $0x6e205800 // mvn v0.16b, v0.16b
 	WORD $0x4e31d5e1 // fadd v1.4s, v15.4s, v17.4s
 	WORD $0x6ebfe421 // fcmgt v1.4s, v1.4s, v31.4s
 	WORD $0x4ea11c00 // orr v0.16b, v0.16b, v1.16b
-	FMOVQ 224(R26), F1
+	FMOVQ 416(R26), F1
 	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
 	FMOVQ F0, 640(R0)
 	ADD $16, R25, R25
@@ -3076,9 +3527,9 @@ done1:
 
 TEXT ·anyVisibleNEON(SB), 0, $0-41
 	MOVD $constants<>(SB), R26
-	FMOVQ 736(R26), F28
-	FMOVQ 240(R26), F27
-	FMOVQ 752(R26), F26
+	FMOVQ 1152(R26), F28
+	FMOVQ 0(R26), F27
+	FMOVQ 1168(R26), F26
 	MOVD depth+0(FP), R17
 	MOVD width+16(FP), R16
 	MOVD height+24(FP), R0
@@ -3152,12 +3603,12 @@ done1:
 
 TEXT ·groundOcclusionNEON(SB), 0, $0-72
 	MOVD $constants<>(SB), R26
-	FMOVQ 64(R26), F31
-	FMOVQ 768(R26), F28
-	FMOVQ 784(R26), F27
-	FMOVQ 800(R26), F26
-	FMOVQ 816(R26), F25
-	FMOVQ 48(R26), F24
+	FMOVQ 544(R26), F31
+	FMOVQ 1184(R26), F28
+	FMOVQ 1200(R26), F27
+	FMOVQ 1216(R26), F26
+	FMOVQ 1232(R26), F25
+	FMOVQ 400(R26), F24
 	MOVD out_base+0(FP), R23
 	MOVD heights_base+24(FP), R22
 	MOVD in+48(FP), R0
@@ -3215,10 +3666,10 @@ done1:
 
 TEXT ·packQuadsNEON(SB), 0, $0-128
 	MOVD $constants<>(SB), R26
-	FMOVQ 48(R26), F31
-	FMOVQ 64(R26), F30
-	FMOVQ 400(R26), F29
-	FMOVQ 256(R26), F28
+	FMOVQ 400(R26), F31
+	FMOVQ 544(R26), F30
+	FMOVQ 832(R26), F29
+	FMOVQ 688(R26), F28
 	MOVD quads_base+0(FP), R23
 	MOVD shades_base+24(FP), R22
 	MOVD right_base+48(FP), R21
@@ -3234,14 +3685,14 @@ loop2:
 	WORD $0x6ebfe401 // fcmgt v1.4s, v0.4s, v31.4s
 	WORD $0x6e7f1c01 // bsl v1.16b, v0.16b, v31.16b
 	WORD $0x4ebec420 // fminnm v0.4s, v1.4s, v30.4s
-	FMOVQ 256(R26), F1
+	FMOVQ 688(R26), F1
 	WORD $0x4e3dcc01 // fmla v1.4s, v0.4s, v29.4s
 	WORD $0x4ea1b820 // fcvtzs v0.4s, v1.4s
 	WORD $0x3cf96aa1 // ldr q1, [x21, x25]
 	WORD $0x6ebfe422 // fcmgt v2.4s, v1.4s, v31.4s
 	WORD $0x6e7f1c22 // bsl v2.16b, v1.16b, v31.16b
 	WORD $0x4ebec441 // fminnm v1.4s, v2.4s, v30.4s
-	FMOVQ 256(R26), F2
+	FMOVQ 688(R26), F2
 	WORD $0x4e3dcc22 // fmla v2.4s, v1.4s, v29.4s
 	WORD $0x4ea1b841 // fcvtzs v1.4s, v2.4s
 	WORD $0x4f285421 // shl v1.4s, v1.4s, #8
@@ -3250,7 +3701,7 @@ loop2:
 	WORD $0x6ebfe422 // fcmgt v2.4s, v1.4s, v31.4s
 	WORD $0x6e7f1c22 // bsl v2.16b, v1.16b, v31.16b
 	WORD $0x4ebec441 // fminnm v1.4s, v2.4s, v30.4s
-	FMOVQ 256(R26), F2
+	FMOVQ 688(R26), F2
 	WORD $0x4e3dcc22 // fmla v2.4s, v1.4s, v29.4s
 	WORD $0x4ea1b841 // fcvtzs v1.4s, v2.4s
 	WORD $0x4f305421 // shl v1.4s, v1.4s, #16
@@ -3259,7 +3710,7 @@ loop2:
 	WORD $0x6ebfe422 // fcmgt v2.4s, v1.4s, v31.4s
 	WORD $0x6e7f1c22 // bsl v2.16b, v1.16b, v31.16b
 	WORD $0x4ebec441 // fminnm v1.4s, v2.4s, v30.4s
-	FMOVQ 256(R26), F2
+	FMOVQ 688(R26), F2
 	WORD $0x4e3dcc22 // fmla v2.4s, v1.4s, v29.4s
 	WORD $0x4ea1b841 // fcvtzs v1.4s, v2.4s
 	WORD $0x4f385421 // shl v1.4s, v1.4s, #24
@@ -3273,19 +3724,19 @@ done1:
 
 TEXT ·groundUnderNEON(SB), 0, $232-64
 	MOVD $constants<>(SB), R26
-	FMOVQ 64(R26), F31
-	FMOVQ 528(R26), F30
-	FMOVQ 48(R26), F29
-	FMOVQ 0(R26), F28
-	FMOVQ 416(R26), F27
-	FMOVQ 256(R26), F26
-	FMOVQ 80(R26), F25
-	FMOVQ 400(R26), F24
-	FMOVQ 544(R26), F23
-	FMOVQ 96(R26), F22
-	FMOVQ 848(R26), F18
-	FMOVQ 864(R26), F17
-	FMOVQ 880(R26), F16
+	FMOVQ 544(R26), F31
+	FMOVQ 960(R26), F30
+	FMOVQ 400(R26), F29
+	FMOVQ 464(R26), F28
+	FMOVQ 848(R26), F27
+	FMOVQ 688(R26), F26
+	FMOVQ 560(R26), F25
+	FMOVQ 832(R26), F24
+	FMOVQ 976(R26), F23
+	FMOVQ 576(R26), F22
+	FMOVQ 1264(R26), F18
+	FMOVQ 1280(R26), F17
+	FMOVQ 1296(R26), F16
 	MOVD pixels_base+0(FP), R23
 	MOVD quads_base+24(FP), R24
 	MOVD quads_len+32(FP), R0
@@ -3332,7 +3783,7 @@ TEXT ·groundUnderNEON(SB), 0, $232-64
 	WORD $0x6e7d1c01 // bsl v1.16b, v0.16b, v29.16b
 	WORD $0x4ebfc420 // fminnm v0.4s, v1.4s, v31.4s
 	WORD $0x6e20dc01 // fmul v1.4s, v0.4s, v0.4s
-	FMOVQ 96(R26), F2
+	FMOVQ 576(R26), F2
 	WORD $0x4ea0cf22 // fmls v2.4s, v25.4s, v0.4s
 	WORD $0x6e22dc20 // fmul v0.4s, v1.4s, v2.4s
 	FMOVQ F0, 112(RSP)
@@ -3366,7 +3817,7 @@ TEXT ·groundUnderNEON(SB), 0, $232-64
 loop2:
 	ASR $2, R25, R0
 	WORD $0x4e040c00 // dup v0.4s, w0
-	FMOVQ 240(R26), F1
+	FMOVQ 0(R26), F1
 	WORD $0x4ea18400 // add v0.4s, v0.4s, v1.4s
 	WORD $0x4e21d800 // scvtf v0.4s, v0.4s
 	VMOV V15.B16, V1.B16
@@ -3376,7 +3827,7 @@ loop2:
 	FMOVQ 16(RSP), F3
 	VMOV V13.B16, V4.B16
 	WORD $0x4e20cc64 // fmla v4.4s, v3.4s, v0.4s
-	FMOVQ 832(R26), F3
+	FMOVQ 1248(R26), F3
 	WORD $0x4e23c483 // fmaxnm v3.4s, v4.4s, v3.4s
 	WORD $0x6e23ffe3 // fdiv v3.4s, v31.4s, v3.4s
 	WORD $0x6e23dc21 // fmul v1.4s, v1.4s, v3.4s
@@ -3444,7 +3895,7 @@ loop2:
 	WORD $0x4e3dc400 // fmaxnm v0.4s, v0.4s, v29.4s
 	WORD $0x4ebfc400 // fminnm v0.4s, v0.4s, v31.4s
 	WORD $0x6e20dc03 // fmul v3.4s, v0.4s, v0.4s
-	FMOVQ 96(R26), F5
+	FMOVQ 576(R26), F5
 	WORD $0x4ea0cf25 // fmls v5.4s, v25.4s, v0.4s
 	WORD $0x6e25dc60 // fmul v0.4s, v3.4s, v5.4s
 	FMOVQ 112(RSP), F3
@@ -3459,28 +3910,28 @@ loop2:
 	WORD $0x4ea0f845 // fabs v5.4s, v2.4s
 	WORD $0x6ea5e486 // fcmgt v6.4s, v4.4s, v5.4s
 	WORD $0x6e651c86 // bsl v6.16b, v4.16b, v5.16b
-	FMOVQ 864(R26), F4
+	FMOVQ 1280(R26), F4
 	WORD $0x4ea6ce24 // fmls v4.4s, v17.4s, v6.4s
 	WORD $0x4e3dc484 // fmaxnm v4.4s, v4.4s, v29.4s
 	WORD $0x4ebfc484 // fminnm v4.4s, v4.4s, v31.4s
 	WORD $0x6e24dc85 // fmul v5.4s, v4.4s, v4.4s
-	FMOVQ 96(R26), F6
+	FMOVQ 576(R26), F6
 	WORD $0x4ea4cf26 // fmls v6.4s, v25.4s, v4.4s
 	WORD $0x6e26dca4 // fmul v4.4s, v5.4s, v6.4s
 	WORD $0x6e24dc63 // fmul v3.4s, v3.4s, v4.4s
 	WORD $0x6e23dce3 // fmul v3.4s, v7.4s, v3.4s
 	WORD $0x6e21dc21 // fmul v1.4s, v1.4s, v1.4s
 	WORD $0x4e22cc41 // fmla v1.4s, v2.4s, v2.4s
-	FMOVQ 880(R26), F2
+	FMOVQ 1296(R26), F2
 	WORD $0x4ea1ce02 // fmls v2.4s, v16.4s, v1.4s
 	WORD $0x4e3dc441 // fmaxnm v1.4s, v2.4s, v29.4s
 	WORD $0x4ebfc421 // fminnm v1.4s, v1.4s, v31.4s
 	WORD $0x6e21dc22 // fmul v2.4s, v1.4s, v1.4s
-	FMOVQ 96(R26), F4
+	FMOVQ 576(R26), F4
 	WORD $0x4ea1cf24 // fmls v4.4s, v25.4s, v1.4s
 	WORD $0x6e24dc41 // fmul v1.4s, v2.4s, v4.4s
 	WORD $0x6e21dc02 // fmul v2.4s, v0.4s, v1.4s
-	FMOVQ 256(R26), F4
+	FMOVQ 688(R26), F4
 	WORD $0x4e21cc04 // fmla v4.4s, v0.4s, v1.4s
 	WORD $0x4e219880 // frintm v0.4s, v4.4s
 	WORD $0x6e20dc61 // fmul v1.4s, v3.4s, v0.4s
@@ -3494,14 +3945,14 @@ loop2:
 	WORD $0x6e22dc84 // fmul v4.4s, v4.4s, v2.4s
 	WORD $0x4e3dc484 // fmaxnm v4.4s, v4.4s, v29.4s
 	WORD $0x4ebfc484 // fminnm v4.4s, v4.4s, v31.4s
-	FMOVQ 256(R26), F5
+	FMOVQ 688(R26), F5
 	WORD $0x4e38cc85 // fmla v5.4s, v4.4s, v24.4s
 	WORD $0x4ea1b8a4 // fcvtzs v4.4s, v5.4s
 	FMOVQ 176(RSP), F5
 	WORD $0x6e22dca5 // fmul v5.4s, v5.4s, v2.4s
 	WORD $0x4e3dc4a5 // fmaxnm v5.4s, v5.4s, v29.4s
 	WORD $0x4ebfc4a5 // fminnm v5.4s, v5.4s, v31.4s
-	FMOVQ 256(R26), F6
+	FMOVQ 688(R26), F6
 	WORD $0x4e38cca6 // fmla v6.4s, v5.4s, v24.4s
 	WORD $0x4ea1b8c5 // fcvtzs v5.4s, v6.4s
 	WORD $0x4f2854a5 // shl v5.4s, v5.4s, #8
@@ -3510,7 +3961,7 @@ loop2:
 	WORD $0x6e22dca2 // fmul v2.4s, v5.4s, v2.4s
 	WORD $0x4e3dc442 // fmaxnm v2.4s, v2.4s, v29.4s
 	WORD $0x4ebfc442 // fminnm v2.4s, v2.4s, v31.4s
-	FMOVQ 256(R26), F5
+	FMOVQ 688(R26), F5
 	WORD $0x4e38cc45 // fmla v5.4s, v2.4s, v24.4s
 	WORD $0x4ea1b8a2 // fcvtzs v2.4s, v5.4s
 	WORD $0x4f305442 // shl v2.4s, v2.4s, #16
@@ -3518,7 +3969,7 @@ loop2:
 	WORD $0x4e21cc03 // fmla v3.4s, v0.4s, v1.4s
 	WORD $0x4e3dc460 // fmaxnm v0.4s, v3.4s, v29.4s
 	WORD $0x4ebfc400 // fminnm v0.4s, v0.4s, v31.4s
-	FMOVQ 256(R26), F1
+	FMOVQ 688(R26), F1
 	WORD $0x4e38cc01 // fmla v1.4s, v0.4s, v24.4s
 	WORD $0x4ea1b820 // fcvtzs v0.4s, v1.4s
 	WORD $0x4f385400 // shl v0.4s, v0.4s, #24
@@ -3572,8 +4023,8 @@ done1:
 
 TEXT ·normalizeNEON(SB), 0, $0-16
 	MOVD $constants<>(SB), R26
-	FMOVQ 608(R26), F31
-	FMOVQ 64(R26), F30
+	FMOVQ 1040(R26), F31
+	FMOVQ 544(R26), F30
 	MOVD normals+0(FP), R24
 	MOVD n+8(FP), R0
 	LSL $2, R0, R23
@@ -3585,7 +4036,7 @@ loop2:
 	ADD R25<<0, R24, R0
 	FMOVQ 2048(R0), F1
 	FMOVQ 4096(R0), F2
-	FMOVQ 608(R26), F3
+	FMOVQ 1040(R26), F3
 	WORD $0x4e20cc03 // fmla v3.4s, v0.4s, v0.4s
 	WORD $0x4e21cc23 // fmla v3.4s, v1.4s, v1.4s
 	WORD $0x4e22cc43 // fmla v3.4s, v2.4s, v2.4s
@@ -3605,9 +4056,9 @@ done1:
 
 TEXT ·lightMatteNEON(SB), 0, $56-48
 	MOVD $constants<>(SB), R26
-	FMOVQ 48(R26), F31
-	FMOVQ 64(R26), F30
-	FMOVQ 976(R26), F23
+	FMOVQ 400(R26), F31
+	FMOVQ 544(R26), F30
+	FMOVQ 1392(R26), F23
 	MOVD out+0(FP), R22
 	MOVD normals+8(FP), R24
 	MOVD keyShare+16(FP), R21
@@ -3618,11 +4069,11 @@ TEXT ·lightMatteNEON(SB), 0, $56-48
 	ADD $4, R1, R1
 	WORD $0x4d40c821 // ld1r {v1.4s}, [x1]
 	WORD $0x6e21dc22 // fmul v2.4s, v1.4s, v1.4s
-	FMOVQ 896(R26), F3
+	FMOVQ 1312(R26), F3
 	WORD $0x4e23c442 // fmaxnm v2.4s, v2.4s, v3.4s
 	WORD $0x4ea2d7c3 // fsub v3.4s, v30.4s, v2.4s
-	FMOVQ 128(R26), F4
-	FMOVQ 80(R26), F5
+	FMOVQ 608(R26), F4
+	FMOVQ 560(R26), F5
 	WORD $0x4ea1cc85 // fmls v5.4s, v4.4s, v1.4s
 	WORD $0x4e3fc4a4 // fmaxnm v4.4s, v5.4s, v31.4s
 	WORD $0x4e24d404 // fadd v4.4s, v0.4s, v4.4s
@@ -3632,29 +4083,29 @@ TEXT ·lightMatteNEON(SB), 0, $56-48
 	WORD $0x4e22cc45 // fmla v5.4s, v2.4s, v2.4s
 	ADD $8, R0, R1
 	WORD $0x4d40c836 // ld1r {v22.4s}, [x1]
-	FMOVQ 80(R26), F6
-	FMOVQ 80(R26), F7
+	FMOVQ 560(R26), F6
+	FMOVQ 560(R26), F7
 	WORD $0x4e36ccc7 // fmla v7.4s, v6.4s, v22.4s
 	WORD $0x6e27fcb3 // fdiv v19.4s, v5.4s, v7.4s
 	WORD $0x6e22fcc5 // fdiv v5.4s, v6.4s, v2.4s
 	WORD $0x4ea6d4b2 // fsub v18.4s, v5.4s, v6.4s
 	ADD $12, R0, R1
 	WORD $0x4d40c835 // ld1r {v21.4s}, [x1]
-	FMOVQ 256(R26), F5
+	FMOVQ 688(R26), F5
 	WORD $0x6e35dca5 // fmul v5.4s, v5.4s, v21.4s
 	WORD $0x6e22dca2 // fmul v2.4s, v5.4s, v2.4s
 	ADD $56, R0, R1
 	WORD $0x4d40c825 // ld1r {v5.4s}, [x1]
-	FMOVQ 64(R26), F6
+	FMOVQ 544(R26), F6
 	WORD $0x4ea4cc66 // fmls v6.4s, v3.4s, v4.4s
-	FMOVQ 912(R26), F3
+	FMOVQ 1328(R26), F3
 	WORD $0x6e26dc63 // fmul v3.4s, v3.4s, v6.4s
 	WORD $0x6e25dc74 // fmul v20.4s, v3.4s, v5.4s
 	WORD $0x4ea1d7c1 // fsub v1.4s, v30.4s, v1.4s
-	FMOVQ 928(R26), F3
+	FMOVQ 1344(R26), F3
 	WORD $0x6e21dc71 // fmul v17.4s, v3.4s, v1.4s
 	WORD $0x4ea0d7c0 // fsub v0.4s, v30.4s, v0.4s
-	FMOVQ 944(R26), F1
+	FMOVQ 1360(R26), F1
 	WORD $0x6e21dc10 // fmul v16.4s, v0.4s, v1.4s
 	ADD $16, R0, R1
 	WORD $0x4d40c820 // ld1r {v0.4s}, [x1]
@@ -3688,20 +4139,20 @@ TEXT ·lightMatteNEON(SB), 0, $56-48
 	ADD $48, R0, R0
 	WORD $0x4d40c800 // ld1r {v0.4s}, [x0]
 	FMOVQ F0, 16(RSP)
-	FMOVQ 960(R26), F0
+	FMOVQ 1376(R26), F0
 	WORD $0x6e20dc40 // fmul v0.4s, v2.4s, v0.4s
 	FMOVQ F0, 32(RSP)
-	FMOVQ 992(R26), F0
+	FMOVQ 1408(R26), F0
 	WORD $0x6e20de80 // fmul v0.4s, v20.4s, v0.4s
 	FMOVQ F0, 48(RSP)
 	CMP R23, R25
 	BGE done1
-	FMOVQ 48(R26), F27
-	FMOVQ 48(R26), F29
-	FMOVQ 48(R26), F26
-	FMOVQ 48(R26), F28
-	FMOVQ 48(R26), F25
-	FMOVQ 48(R26), F24
+	FMOVQ 400(R26), F27
+	FMOVQ 400(R26), F29
+	FMOVQ 400(R26), F26
+	FMOVQ 400(R26), F28
+	FMOVQ 400(R26), F25
+	FMOVQ 400(R26), F24
 	ADD $16, R23, R20
 pipeline2:
 	CMP R23, R25
@@ -3723,7 +4174,7 @@ pipeline2:
 	WORD $0x4e2acc45 // fmla v5.4s, v2.4s, v10.4s
 	WORD $0x4e3fc4a5 // fmaxnm v5.4s, v5.4s, v31.4s
 	WORD $0x4e25d484 // fadd v4.4s, v4.4s, v5.4s
-	FMOVQ 608(R26), F5
+	FMOVQ 1040(R26), F5
 	WORD $0x4e20cc05 // fmla v5.4s, v0.4s, v0.4s
 	WORD $0x4e21cc25 // fmla v5.4s, v1.4s, v1.4s
 	WORD $0x4e22cc45 // fmla v5.4s, v2.4s, v2.4s
@@ -3744,7 +4195,7 @@ skip3:
 	WORD $0x6e20dc20 // fmul v0.4s, v1.4s, v0.4s
 	WORD $0x4e3cd7a3 // fadd v3.4s, v29.4s, v28.4s
 	WORD $0x6e23dc63 // fmul v3.4s, v3.4s, v3.4s
-	FMOVQ 64(R26), F4
+	FMOVQ 544(R26), F4
 	WORD $0x4e33cc64 // fmla v4.4s, v3.4s, v19.4s
 	WORD $0x6e24dc83 // fmul v3.4s, v4.4s, v4.4s
 	WORD $0x6e22dc24 // fmul v4.4s, v1.4s, v2.4s
@@ -3759,7 +4210,7 @@ skip3:
 	WORD $0x6e20dc02 // fmul v2.4s, v0.4s, v0.4s
 	WORD $0x6e22dc42 // fmul v2.4s, v2.4s, v2.4s
 	WORD $0x6e31dc00 // fmul v0.4s, v0.4s, v17.4s
-	FMOVQ 64(R26), F4
+	FMOVQ 544(R26), F4
 	WORD $0x4ea0cc44 // fmls v4.4s, v2.4s, v0.4s
 	WORD $0x6e24dc60 // fmul v0.4s, v3.4s, v4.4s
 	WORD $0x6e30dc02 // fmul v2.4s, v0.4s, v16.4s
@@ -3783,11 +4234,11 @@ done1:
 
 TEXT ·lightGlossyNEON(SB), 0, $216-48
 	MOVD $constants<>(SB), R26
-	FMOVQ 48(R26), F31
-	FMOVQ 64(R26), F30
-	FMOVQ 1040(R26), F28
-	FMOVQ 976(R26), F27
-	FMOVQ 80(R26), F26
+	FMOVQ 400(R26), F31
+	FMOVQ 544(R26), F30
+	FMOVQ 1456(R26), F28
+	FMOVQ 1392(R26), F27
+	FMOVQ 560(R26), F26
 	MOVD out+0(FP), R24
 	MOVD normals+8(FP), R23
 	MOVD keyShare+16(FP), R21
@@ -3798,11 +4249,11 @@ TEXT ·lightGlossyNEON(SB), 0, $216-48
 	ADD $4, R1, R1
 	WORD $0x4d40c820 // ld1r {v0.4s}, [x1]
 	WORD $0x6e20dc01 // fmul v1.4s, v0.4s, v0.4s
-	FMOVQ 896(R26), F2
+	FMOVQ 1312(R26), F2
 	WORD $0x4e22c421 // fmaxnm v1.4s, v1.4s, v2.4s
 	WORD $0x4ea1d7c2 // fsub v2.4s, v30.4s, v1.4s
-	FMOVQ 128(R26), F3
-	FMOVQ 80(R26), F4
+	FMOVQ 608(R26), F3
+	FMOVQ 560(R26), F4
 	WORD $0x4ea0cc64 // fmls v4.4s, v3.4s, v0.4s
 	WORD $0x4e3fc483 // fmaxnm v3.4s, v4.4s, v31.4s
 	WORD $0x4e23d723 // fadd v3.4s, v25.4s, v3.4s
@@ -3813,35 +4264,35 @@ TEXT ·lightGlossyNEON(SB), 0, $216-48
 	WORD $0x4e21cc25 // fmla v5.4s, v1.4s, v1.4s
 	ADD $8, R0, R1
 	WORD $0x4d40c838 // ld1r {v24.4s}, [x1]
-	FMOVQ 80(R26), F6
+	FMOVQ 560(R26), F6
 	WORD $0x4e38cf46 // fmla v6.4s, v26.4s, v24.4s
 	WORD $0x6e26fcb3 // fdiv v19.4s, v5.4s, v6.4s
 	WORD $0x6e21ff45 // fdiv v5.4s, v26.4s, v1.4s
 	WORD $0x4ebad4b2 // fsub v18.4s, v5.4s, v26.4s
 	ADD $12, R0, R1
 	WORD $0x4d40c836 // ld1r {v22.4s}, [x1]
-	FMOVQ 256(R26), F5
+	FMOVQ 688(R26), F5
 	WORD $0x6e36dca6 // fmul v6.4s, v5.4s, v22.4s
 	WORD $0x6e21dcd1 // fmul v17.4s, v6.4s, v1.4s
-	FMOVQ 816(R26), F6
-	FMOVQ 1008(R26), F7
+	FMOVQ 1232(R26), F6
+	FMOVQ 1424(R26), F7
 	WORD $0x4e21ccc7 // fmla v7.4s, v6.4s, v1.4s
 	WORD $0x6e27ffdd // fdiv v29.4s, v30.4s, v7.4s
 	ADD $56, R0, R1
 	WORD $0x4d40c821 // ld1r {v1.4s}, [x1]
 	WORD $0x6e21dc90 // fmul v16.4s, v4.4s, v1.4s
-	FMOVQ 64(R26), F4
+	FMOVQ 544(R26), F4
 	WORD $0x4ea3cc44 // fmls v4.4s, v2.4s, v3.4s
-	FMOVQ 912(R26), F2
+	FMOVQ 1328(R26), F2
 	WORD $0x6e24dc42 // fmul v2.4s, v2.4s, v4.4s
 	WORD $0x6e21dc4f // fmul v15.4s, v2.4s, v1.4s
 	WORD $0x4ea0d7c0 // fsub v0.4s, v30.4s, v0.4s
-	FMOVQ 928(R26), F1
+	FMOVQ 1344(R26), F1
 	WORD $0x6e20dc2e // fmul v14.4s, v1.4s, v0.4s
 	WORD $0x4eb9d7c0 // fsub v0.4s, v30.4s, v25.4s
-	FMOVQ 944(R26), F1
+	FMOVQ 1360(R26), F1
 	WORD $0x6e21dc0d // fmul v13.4s, v0.4s, v1.4s
-	FMOVQ 960(R26), F1
+	FMOVQ 1376(R26), F1
 	WORD $0x6e21dc0c // fmul v12.4s, v0.4s, v1.4s
 	ADD $16, R0, R1
 	WORD $0x4d40c835 // ld1r {v21.4s}, [x1]
@@ -3881,16 +4332,16 @@ TEXT ·lightGlossyNEON(SB), 0, $216-48
 	ADD $52, R0, R1
 	WORD $0x4d40c820 // ld1r {v0.4s}, [x1]
 	FMOVQ F0, 144(RSP)
-	FMOVQ 1104(R26), F0
-	FMOVQ 256(R26), F1
+	FMOVQ 1520(R26), F0
+	FMOVQ 688(R26), F1
 	WORD $0x4e3dcc01 // fmla v1.4s, v0.4s, v29.4s
 	FMOVQ F1, 160(RSP)
-	FMOVQ 1136(R26), F0
+	FMOVQ 1552(R26), F0
 	WORD $0x4e20d700 // fadd v0.4s, v24.4s, v0.4s
-	FMOVQ 256(R26), F1
+	FMOVQ 688(R26), F1
 	WORD $0x4ebdcc01 // fmls v1.4s, v0.4s, v29.4s
 	FMOVQ F1, 176(RSP)
-	FMOVQ 1168(R26), F0
+	FMOVQ 1584(R26), F0
 	WORD $0x4e20d6e0 // fadd v0.4s, v23.4s, v0.4s
 	WORD $0x4ebdcc05 // fmls v5.4s, v0.4s, v29.4s
 	FMOVQ F5, 192(RSP)
@@ -3933,14 +4384,14 @@ loop2:
 	WORD $0x6e21dcc7 // fmul v7.4s, v6.4s, v1.4s
 	WORD $0x6e3ddcc8 // fmul v8.4s, v6.4s, v29.4s
 	WORD $0x6e27df89 // fmul v9.4s, v28.4s, v7.4s
-	FMOVQ 1024(R26), F10
+	FMOVQ 1440(R26), F10
 	WORD $0x4e27cd2a // fmla v10.4s, v9.4s, v7.4s
-	FMOVQ 1072(R26), F9
-	FMOVQ 1056(R26), F11
+	FMOVQ 1488(R26), F9
+	FMOVQ 1472(R26), F11
 	WORD $0x4ea7cd2b // fmls v11.4s, v9.4s, v7.4s
 	WORD $0x6e26df86 // fmul v6.4s, v28.4s, v6.4s
 	WORD $0x4ea2cccb // fmls v11.4s, v6.4s, v2.4s
-	FMOVQ 1088(R26), F6
+	FMOVQ 1504(R26), F6
 	WORD $0x4e26c566 // fmaxnm v6.4s, v11.4s, v6.4s
 	FMOVQ 160(RSP), F9
 	WORD $0x4e3dcce9 // fmla v9.4s, v7.4s, v29.4s
@@ -3952,7 +4403,7 @@ loop2:
 	WORD $0x4e24cd06 // fmla v6.4s, v8.4s, v4.4s
 	WORD $0x4e3fc4c6 // fmaxnm v6.4s, v6.4s, v31.4s
 	WORD $0x4ebec4c6 // fminnm v6.4s, v6.4s, v30.4s
-	FMOVQ 1120(R26), F7
+	FMOVQ 1536(R26), F7
 	WORD $0x4e26ccea // fmla v10.4s, v7.4s, v6.4s
 	WORD $0x6e35dc00 // fmul v0.4s, v0.4s, v21.4s
 	WORD $0x4e34cc20 // fmla v0.4s, v1.4s, v20.4s
@@ -3961,7 +4412,7 @@ loop2:
 	WORD $0x4e20cd01 // fmla v1.4s, v8.4s, v0.4s
 	WORD $0x4e3fc420 // fmaxnm v0.4s, v1.4s, v31.4s
 	WORD $0x4ebec400 // fminnm v0.4s, v0.4s, v30.4s
-	FMOVQ 1152(R26), F1
+	FMOVQ 1568(R26), F1
 	WORD $0x4e20cc2a // fmla v10.4s, v1.4s, v0.4s
 	WORD $0x6e30dd40 // fmul v0.4s, v10.4s, v16.4s
 	WORD $0x4e3fc481 // fmaxnm v1.4s, v4.4s, v31.4s
@@ -3970,7 +4421,7 @@ loop2:
 	WORD $0x6e23dc23 // fmul v3.4s, v1.4s, v3.4s
 	WORD $0x4e22d482 // fadd v2.4s, v4.4s, v2.4s
 	WORD $0x6e22dc42 // fmul v2.4s, v2.4s, v2.4s
-	FMOVQ 64(R26), F4
+	FMOVQ 544(R26), F4
 	WORD $0x4e33cc44 // fmla v4.4s, v2.4s, v19.4s
 	WORD $0x6e24dc82 // fmul v2.4s, v4.4s, v4.4s
 	WORD $0x6e26dc24 // fmul v4.4s, v1.4s, v6.4s
@@ -3985,7 +4436,7 @@ loop2:
 	WORD $0x6e23dc64 // fmul v4.4s, v3.4s, v3.4s
 	WORD $0x6e24dc84 // fmul v4.4s, v4.4s, v4.4s
 	WORD $0x6e2edc63 // fmul v3.4s, v3.4s, v14.4s
-	FMOVQ 64(R26), F5
+	FMOVQ 544(R26), F5
 	WORD $0x4ea3cc85 // fmls v5.4s, v4.4s, v3.4s
 	WORD $0x6e25dc43 // fmul v3.4s, v2.4s, v5.4s
 	WORD $0x4e2fcc40 // fmla v0.4s, v2.4s, v15.4s
@@ -4006,13 +4457,13 @@ done1:
 
 TEXT ·lightMappedNEON(SB), 0, $312-56
 	MOVD $constants<>(SB), R26
-	FMOVQ 64(R26), F31
-	FMOVQ 48(R26), F30
-	FMOVQ 80(R26), F29
-	FMOVQ 256(R26), F27
-	FMOVQ 0(R26), F24
-	FMOVQ 416(R26), F23
-	FMOVQ 1040(R26), F22
+	FMOVQ 544(R26), F31
+	FMOVQ 400(R26), F30
+	FMOVQ 560(R26), F29
+	FMOVQ 688(R26), F27
+	FMOVQ 464(R26), F24
+	FMOVQ 848(R26), F23
+	FMOVQ 1456(R26), F22
 	MOVD out+0(FP), R24
 	MOVD normals+8(FP), R23
 	MOVD keyShare+16(FP), R21
@@ -4028,7 +4479,7 @@ TEXT ·lightMappedNEON(SB), 0, $312-56
 	ADD $8, R0, R1
 	WORD $0x4d40c820 // ld1r {v0.4s}, [x1]
 	FMOVQ F0, 16(RSP)
-	FMOVQ 80(R26), F1
+	FMOVQ 560(R26), F1
 	WORD $0x4e20cfa1 // fmla v1.4s, v29.4s, v0.4s
 	FMOVQ F1, 32(RSP)
 	ADD $12, R0, R1
@@ -4077,10 +4528,10 @@ TEXT ·lightMappedNEON(SB), 0, $312-56
 	ADD $52, R0, R1
 	WORD $0x4d40c821 // ld1r {v1.4s}, [x1]
 	FMOVQ F1, 256(RSP)
-	FMOVQ 1136(R26), F1
+	FMOVQ 1552(R26), F1
 	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
 	FMOVQ F0, 272(RSP)
-	FMOVQ 1168(R26), F0
+	FMOVQ 1584(R26), F0
 	WORD $0x4e20d460 // fadd v0.4s, v3.4s, v0.4s
 	FMOVQ F0, 288(RSP)
 	ADD $48, R0, R0
@@ -4101,11 +4552,11 @@ loop2:
 	WORD $0x6e37dc00 // fmul v0.4s, v0.4s, v23.4s
 	WORD $0x6e20df43 // fmul v3.4s, v26.4s, v0.4s
 	WORD $0x6e23dc64 // fmul v4.4s, v3.4s, v3.4s
-	FMOVQ 896(R26), F5
+	FMOVQ 1312(R26), F5
 	WORD $0x4e25c484 // fmaxnm v4.4s, v4.4s, v5.4s
 	WORD $0x4ea4d7e5 // fsub v5.4s, v31.4s, v4.4s
-	FMOVQ 128(R26), F6
-	FMOVQ 80(R26), F7
+	FMOVQ 608(R26), F6
+	FMOVQ 560(R26), F7
 	WORD $0x4ea3ccc7 // fmls v7.4s, v6.4s, v3.4s
 	WORD $0x4e3ec4e3 // fmaxnm v3.4s, v7.4s, v30.4s
 	WORD $0x4e21cf83 // fmla v3.4s, v28.4s, v1.4s
@@ -4120,25 +4571,25 @@ loop2:
 	WORD $0x4ebdd508 // fsub v8.4s, v8.4s, v29.4s
 	FMOVQ 64(RSP), F9
 	WORD $0x6e24dd29 // fmul v9.4s, v9.4s, v4.4s
-	FMOVQ 816(R26), F10
-	FMOVQ 1008(R26), F11
+	FMOVQ 1232(R26), F10
+	FMOVQ 1424(R26), F11
 	WORD $0x4e24cd4b // fmla v11.4s, v10.4s, v4.4s
 	WORD $0x6e2bffe4 // fdiv v4.4s, v31.4s, v11.4s
 	WORD $0x6e39dcc6 // fmul v6.4s, v6.4s, v25.4s
-	FMOVQ 64(R26), F10
+	FMOVQ 544(R26), F10
 	WORD $0x4ea3ccaa // fmls v10.4s, v5.4s, v3.4s
-	FMOVQ 912(R26), F3
+	FMOVQ 1328(R26), F3
 	WORD $0x6e2adc63 // fmul v3.4s, v3.4s, v10.4s
 	WORD $0x6e39dc63 // fmul v3.4s, v3.4s, v25.4s
-	FMOVQ 64(R26), F5
+	FMOVQ 544(R26), F5
 	WORD $0x4ea0cf45 // fmls v5.4s, v26.4s, v0.4s
-	FMOVQ 928(R26), F0
+	FMOVQ 1344(R26), F0
 	WORD $0x6e25dc00 // fmul v0.4s, v0.4s, v5.4s
-	FMOVQ 64(R26), F5
+	FMOVQ 544(R26), F5
 	WORD $0x4ea1cf85 // fmls v5.4s, v28.4s, v1.4s
-	FMOVQ 944(R26), F1
+	FMOVQ 1360(R26), F1
 	WORD $0x6e21dca1 // fmul v1.4s, v5.4s, v1.4s
-	FMOVQ 960(R26), F10
+	FMOVQ 1376(R26), F10
 	WORD $0x6e2adca5 // fmul v5.4s, v5.4s, v10.4s
 	WORD $0x3cf96aea // ldr q10, [x23, x25]
 	ADD R25<<0, R23, R0
@@ -4174,17 +4625,17 @@ loop2:
 	WORD $0x6e2bde11 // fmul v17.4s, v16.4s, v11.4s
 	WORD $0x6e24de12 // fmul v18.4s, v16.4s, v4.4s
 	WORD $0x6e31ded3 // fmul v19.4s, v22.4s, v17.4s
-	FMOVQ 1024(R26), F20
+	FMOVQ 1440(R26), F20
 	WORD $0x4e31ce74 // fmla v20.4s, v19.4s, v17.4s
-	FMOVQ 1072(R26), F19
-	FMOVQ 1056(R26), F21
+	FMOVQ 1488(R26), F19
+	FMOVQ 1472(R26), F21
 	WORD $0x4eb1ce75 // fmls v21.4s, v19.4s, v17.4s
 	WORD $0x6e30ded0 // fmul v16.4s, v22.4s, v16.4s
 	WORD $0x4eacce15 // fmls v21.4s, v16.4s, v12.4s
-	FMOVQ 1088(R26), F16
+	FMOVQ 1504(R26), F16
 	WORD $0x4e30c6b0 // fmaxnm v16.4s, v21.4s, v16.4s
-	FMOVQ 1104(R26), F19
-	FMOVQ 256(R26), F21
+	FMOVQ 1520(R26), F19
+	FMOVQ 688(R26), F21
 	WORD $0x4e24ce75 // fmla v21.4s, v19.4s, v4.4s
 	WORD $0x4e24ce35 // fmla v21.4s, v17.4s, v4.4s
 	WORD $0x4e3ec6b1 // fmaxnm v17.4s, v21.4s, v30.4s
@@ -4192,12 +4643,12 @@ loop2:
 	WORD $0x4eb4d610 // fsub v16.4s, v16.4s, v20.4s
 	WORD $0x4e31ce14 // fmla v20.4s, v16.4s, v17.4s
 	FMOVQ 272(RSP), F16
-	FMOVQ 256(R26), F17
+	FMOVQ 688(R26), F17
 	WORD $0x4ea4ce11 // fmls v17.4s, v16.4s, v4.4s
 	WORD $0x4e2ece51 // fmla v17.4s, v18.4s, v14.4s
 	WORD $0x4e3ec630 // fmaxnm v16.4s, v17.4s, v30.4s
 	WORD $0x4ebfc610 // fminnm v16.4s, v16.4s, v31.4s
-	FMOVQ 1120(R26), F17
+	FMOVQ 1536(R26), F17
 	WORD $0x4e30ce34 // fmla v20.4s, v17.4s, v16.4s
 	FMOVQ 80(RSP), F16
 	WORD $0x6e30dd4a // fmul v10.4s, v10.4s, v16.4s
@@ -4206,22 +4657,22 @@ loop2:
 	FMOVQ 112(RSP), F11
 	WORD $0x4e2bcd8a // fmla v10.4s, v12.4s, v11.4s
 	FMOVQ 288(RSP), F11
-	FMOVQ 256(R26), F16
+	FMOVQ 688(R26), F16
 	WORD $0x4ea4cd70 // fmls v16.4s, v11.4s, v4.4s
 	WORD $0x4e2ace50 // fmla v16.4s, v18.4s, v10.4s
 	WORD $0x4e3ec604 // fmaxnm v4.4s, v16.4s, v30.4s
 	WORD $0x4ebfc484 // fminnm v4.4s, v4.4s, v31.4s
-	FMOVQ 1152(R26), F10
+	FMOVQ 1568(R26), F10
 	WORD $0x4e24cd54 // fmla v20.4s, v10.4s, v4.4s
 	WORD $0x6e26de84 // fmul v4.4s, v20.4s, v6.4s
 	WORD $0x4e3ec5c6 // fmaxnm v6.4s, v14.4s, v30.4s
-	FMOVQ 976(R26), F10
+	FMOVQ 1392(R26), F10
 	WORD $0x6eaae58b // fcmgt v11.4s, v12.4s, v10.4s
 	WORD $0x6e6a1d8b // bsl v11.16b, v12.16b, v10.16b
 	WORD $0x6e2ddcca // fmul v10.4s, v6.4s, v13.4s
 	WORD $0x4e2cd5cc // fadd v12.4s, v14.4s, v12.4s
 	WORD $0x6e2cdd8c // fmul v12.4s, v12.4s, v12.4s
-	FMOVQ 64(R26), F13
+	FMOVQ 544(R26), F13
 	WORD $0x4e27cd8d // fmla v13.4s, v12.4s, v7.4s
 	WORD $0x6e2ddda7 // fmul v7.4s, v13.4s, v13.4s
 	WORD $0x6e2bdccc // fmul v12.4s, v6.4s, v11.4s
@@ -4237,7 +4688,7 @@ loop2:
 	WORD $0x6e28dd0a // fmul v10.4s, v8.4s, v8.4s
 	WORD $0x6e2add4a // fmul v10.4s, v10.4s, v10.4s
 	WORD $0x6e20dd00 // fmul v0.4s, v8.4s, v0.4s
-	FMOVQ 64(R26), F8
+	FMOVQ 544(R26), F8
 	WORD $0x4ea0cd48 // fmls v8.4s, v10.4s, v0.4s
 	WORD $0x6e28dce0 // fmul v0.4s, v7.4s, v8.4s
 	WORD $0x4e23cce4 // fmla v4.4s, v7.4s, v3.4s
@@ -4258,10 +4709,10 @@ done1:
 
 TEXT ·readOcclusionNEON(SB), 0, $0-48
 	MOVD $constants<>(SB), R26
-	FMOVQ 64(R26), F31
-	FMOVQ 0(R26), F29
-	FMOVQ 416(R26), F28
-	FMOVQ 1184(R26), F27
+	FMOVQ 544(R26), F31
+	FMOVQ 464(R26), F29
+	FMOVQ 848(R26), F28
+	FMOVQ 1600(R26), F27
 	MOVD open+0(FP), R23
 	MOVD keyShare+8(FP), R22
 	MOVD before+16(FP), R21
@@ -4279,7 +4730,7 @@ loop2:
 	WORD $0x4e21d800 // scvtf v0.4s, v0.4s
 	WORD $0x6ea0fbe1 // fneg v1.4s, v31.4s
 	WORD $0x4e3ccc01 // fmla v1.4s, v0.4s, v28.4s
-	FMOVQ 64(R26), F0
+	FMOVQ 544(R26), F0
 	WORD $0x4e3ecc20 // fmla v0.4s, v1.4s, v30.4s
 	WORD $0x4e3bc400 // fmaxnm v0.4s, v0.4s, v27.4s
 	WORD $0x3cf96aa1 // ldr q1, [x21, x25]
@@ -4318,11 +4769,11 @@ done1:
 
 TEXT ·applyNormalMapNEON(SB), 0, $0-40
 	MOVD $constants<>(SB), R26
-	FMOVQ 64(R26), F31
-	FMOVQ 608(R26), F30
-	FMOVQ 0(R26), F29
-	FMOVQ 416(R26), F28
-	FMOVQ 80(R26), F27
+	FMOVQ 544(R26), F31
+	FMOVQ 1040(R26), F30
+	FMOVQ 464(R26), F29
+	FMOVQ 848(R26), F28
+	FMOVQ 560(R26), F27
 	MOVD normals+0(FP), R24
 	MOVD axes+8(FP), R23
 	MOVD texels+16(FP), R21
@@ -4424,9 +4875,9 @@ done1:
 
 TEXT ·readChannelNEON(SB), 0, $0-32
 	MOVD $constants<>(SB), R26
-	FMOVQ 1200(R26), F29
-	FMOVQ 0(R26), F28
-	FMOVQ 416(R26), F27
+	FMOVQ 1616(R26), F29
+	FMOVQ 464(R26), F28
+	FMOVQ 848(R26), F27
 	MOVD out+0(FP), R23
 	MOVD texels+8(FP), R22
 	MOVW factor+16(FP), R0
@@ -4456,10 +4907,10 @@ done1:
 
 TEXT ·applySpecularNEON(SB), 0, $0-48
 	MOVD $constants<>(SB), R26
-	FMOVQ 64(R26), F31
-	FMOVQ 960(R26), F30
-	FMOVQ 48(R26), F29
-	FMOVQ 1216(R26), F28
+	FMOVQ 544(R26), F31
+	FMOVQ 1376(R26), F30
+	FMOVQ 400(R26), F29
+	FMOVQ 1632(R26), F28
 	MOVD channel+0(FP), R24
 	MOVD reflectance+8(FP), R23
 	MOVD strength+16(FP), R20
@@ -4489,7 +4940,7 @@ loop2:
 	WORD $0x3cf96b01 // ldr q1, [x24, x25]
 	WORD $0x3cf96ac5 // ldr q5, [x22, x25]
 	WORD $0x6e25dc21 // fmul v1.4s, v1.4s, v5.4s
-	FMOVQ 64(R26), F5
+	FMOVQ 544(R26), F5
 	WORD $0x4ea3cc05 // fmls v5.4s, v0.4s, v3.4s
 	WORD $0x6e25dc20 // fmul v0.4s, v1.4s, v5.4s
 	ADD R25<<0, R22, R0
@@ -4526,12 +4977,12 @@ done1:
 
 TEXT ·addSheenNEON(SB), 0, $0-48
 	MOVD $constants<>(SB), R26
-	FMOVQ 64(R26), F31
-	FMOVQ 48(R26), F30
-	FMOVQ 1232(R26), F29
-	FMOVQ 976(R26), F28
-	FMOVQ 1248(R26), F27
-	FMOVQ 256(R26), F26
+	FMOVQ 544(R26), F31
+	FMOVQ 400(R26), F30
+	FMOVQ 1648(R26), F29
+	FMOVQ 1392(R26), F28
+	FMOVQ 1664(R26), F27
+	FMOVQ 688(R26), F26
 	MOVD channel+0(FP), R24
 	MOVD sheen+8(FP), R21
 	MOVD roughness+16(FP), R20
@@ -4553,18 +5004,18 @@ loop2:
 	WORD $0x4e21cc02 // fmla v2.4s, v0.4s, v1.4s
 	WORD $0x3cf96aa0 // ldr q0, [x21, x25]
 	WORD $0x6e21dfa3 // fmul v3.4s, v29.4s, v1.4s
-	FMOVQ 976(R26), F4
+	FMOVQ 1392(R26), F4
 	WORD $0x4e21cc64 // fmla v4.4s, v3.4s, v1.4s
 	WORD $0x4ea4d761 // fsub v1.4s, v27.4s, v4.4s
 	WORD $0x4e22cc24 // fmla v4.4s, v1.4s, v2.4s
 	WORD $0x6e24dc01 // fmul v1.4s, v0.4s, v4.4s
 	WORD $0x3cf96b03 // ldr q3, [x24, x25]
-	FMOVQ 64(R26), F5
+	FMOVQ 544(R26), F5
 	WORD $0x4ea4cc05 // fmls v5.4s, v0.4s, v4.4s
 	WORD $0x4e3ec4a0 // fmaxnm v0.4s, v5.4s, v30.4s
 	WORD $0x6e20dc60 // fmul v0.4s, v3.4s, v0.4s
 	WORD $0x3cf96ae3 // ldr q3, [x23, x25]
-	FMOVQ 64(R26), F4
+	FMOVQ 544(R26), F4
 	WORD $0x4e22cf44 // fmla v4.4s, v26.4s, v2.4s
 	ADD R25<<0, R23, R0
 	FMOVQ 2048(R0), F2
@@ -4579,10 +5030,10 @@ done1:
 
 TEXT ·addClearcoatNEON(SB), 0, $0-40
 	MOVD $constants<>(SB), R26
-	FMOVQ 64(R26), F31
-	FMOVQ 960(R26), F30
-	FMOVQ 48(R26), F29
-	FMOVQ 928(R26), F28
+	FMOVQ 544(R26), F31
+	FMOVQ 1376(R26), F30
+	FMOVQ 400(R26), F29
+	FMOVQ 1344(R26), F28
 	MOVD channel+0(FP), R24
 	MOVD strength+8(FP), R21
 	MOVD facing+16(FP), R20
@@ -4600,7 +5051,7 @@ loop2:
 	WORD $0x6e20dc01 // fmul v1.4s, v0.4s, v0.4s
 	WORD $0x6e21df82 // fmul v2.4s, v28.4s, v1.4s
 	WORD $0x6e21dc41 // fmul v1.4s, v2.4s, v1.4s
-	FMOVQ 960(R26), F2
+	FMOVQ 1376(R26), F2
 	WORD $0x4e20cc22 // fmla v2.4s, v1.4s, v0.4s
 	WORD $0x3cf96b00 // ldr q0, [x24, x25]
 	WORD $0x4ea2d7e1 // fsub v1.4s, v31.4s, v2.4s
@@ -4622,9 +5073,9 @@ done1:
 
 TEXT ·splitTransmissionNEON(SB), 0, $0-56
 	MOVD $constants<>(SB), R26
-	FMOVQ 64(R26), F31
-	FMOVQ 1152(R26), F27
-	FMOVQ 1264(R26), F26
+	FMOVQ 544(R26), F31
+	FMOVQ 1568(R26), F27
+	FMOVQ 1680(R26), F26
 	MOVD c+0(FP), R24
 	MOVD through+8(FP), R23
 	MOVD strength+16(FP), R21
@@ -4648,7 +5099,7 @@ loop2:
 	WORD $0x6e21dc02 // fmul v2.4s, v0.4s, v1.4s
 	WORD $0x3cf96a63 // ldr q3, [x19, x25]
 	WORD $0x6e23df64 // fmul v4.4s, v27.4s, v3.4s
-	FMOVQ 1264(R26), F5
+	FMOVQ 1680(R26), F5
 	WORD $0x4ea3cc85 // fmls v5.4s, v4.4s, v3.4s
 	WORD $0x6e25dc43 // fmul v3.4s, v2.4s, v5.4s
 	WORD $0x3cf96b04 // ldr q4, [x24, x25]
@@ -4665,7 +5116,7 @@ loop2:
 	ADD R25<<0, R23, R1
 	FMOVQ F12, 2048(R1)
 	FMOVQ F3, 4096(R1)
-	FMOVQ 64(R26), F3
+	FMOVQ 544(R26), F3
 	WORD $0x4ea1cc03 // fmls v3.4s, v0.4s, v1.4s
 	WORD $0x6e23dc80 // fmul v0.4s, v4.4s, v3.4s
 	WORD $0x6e23dcc1 // fmul v1.4s, v6.4s, v3.4s
@@ -4685,11 +5136,11 @@ done1:
 
 TEXT ·addTransmissionNEON(SB), 0, $0-32
 	MOVD $constants<>(SB), R26
-	FMOVQ 64(R26), F31
-	FMOVQ 0(R26), F30
-	FMOVQ 928(R26), F25
-	FMOVQ 416(R26), F24
-	FMOVQ 48(R26), F23
+	FMOVQ 544(R26), F31
+	FMOVQ 464(R26), F30
+	FMOVQ 1344(R26), F25
+	FMOVQ 848(R26), F24
+	FMOVQ 400(R26), F23
 	MOVD c+0(FP), R24
 	MOVD through+8(FP), R23
 	MOVD b+16(FP), R21
@@ -4698,19 +5149,19 @@ TEXT ·addTransmissionNEON(SB), 0, $0-32
 	MOVD $0, R25
 	WORD $0x4e21dbc0 // scvtf v0.4s, v30.4s
 	WORD $0x6e20ffe0 // fdiv v0.4s, v31.4s, v0.4s
-	FMOVQ 448(R26), F1
+	FMOVQ 880(R26), F1
 	WORD $0x6e20dc21 // fmul v1.4s, v1.4s, v0.4s
 	WORD $0x6e3fdc3d // fmul v29.4s, v1.4s, v31.4s
-	FMOVQ 464(R26), F1
+	FMOVQ 896(R26), F1
 	WORD $0x6e20dc21 // fmul v1.4s, v1.4s, v0.4s
 	WORD $0x6e20dc21 // fmul v1.4s, v1.4s, v0.4s
 	WORD $0x6e3fdc3c // fmul v28.4s, v1.4s, v31.4s
-	FMOVQ 480(R26), F1
+	FMOVQ 912(R26), F1
 	WORD $0x6e20dc21 // fmul v1.4s, v1.4s, v0.4s
 	WORD $0x6e20dc21 // fmul v1.4s, v1.4s, v0.4s
 	WORD $0x6e20dc21 // fmul v1.4s, v1.4s, v0.4s
 	WORD $0x6e3fdc3b // fmul v27.4s, v1.4s, v31.4s
-	FMOVQ 496(R26), F1
+	FMOVQ 928(R26), F1
 	WORD $0x6e20dc21 // fmul v1.4s, v1.4s, v0.4s
 	WORD $0x6e20dc21 // fmul v1.4s, v1.4s, v0.4s
 	WORD $0x6e20dc21 // fmul v1.4s, v1.4s, v0.4s
@@ -4728,7 +5179,7 @@ loop2:
 	WORD $0x6f280464 // ushr v4.4s, v3.4s, #24
 	WORD $0x4e3e1c84 // and v4.16b, v4.16b, v30.16b
 	WORD $0x4e21d884 // scvtf v4.4s, v4.4s
-	FMOVQ 64(R26), F5
+	FMOVQ 544(R26), F5
 	WORD $0x4eb8cc85 // fmls v5.4s, v4.4s, v24.4s
 	WORD $0x6ea0e424 // fcmgt v4.4s, v1.4s, v0.4s
 	WORD $0x6e611c04 // bsl v4.16b, v0.16b, v1.16b
@@ -4804,9 +5255,9 @@ done1:
 
 TEXT ·barycentricPlanesNEON(SB), 0, $216-40
 	MOVD $constants<>(SB), R26
-	FMOVQ 1296(R26), F31
-	FMOVQ 1280(R26), F30
-	FMOVQ 64(R26), F29
+	FMOVQ 1712(R26), F31
+	FMOVQ 1696(R26), F30
+	FMOVQ 544(R26), F29
 	MOVD c+0(FP), R24
 	MOVD view+8(FP), R0
 	MOVD window+16(FP), R1
@@ -4905,7 +5356,7 @@ loop2:
 	WORD $0x4ea0f94c // fabs v12.4s, v10.4s
 	WORD $0x4ea0f96d // fabs v13.4s, v11.4s
 	WORD $0x4e2dd58c // fadd v12.4s, v12.4s, v13.4s
-	FMOVQ 688(R26), F13
+	FMOVQ 1104(R26), F13
 	WORD $0x6e20ddae // fmul v14.4s, v13.4s, v0.4s
 	WORD $0x6eace5cc // fcmgt v12.4s, v14.4s, v12.4s
 	WORD $0x6e29dc63 // fmul v3.4s, v3.4s, v9.4s
@@ -5178,7 +5629,7 @@ TEXT ·transformNormalsNEON(SB), 0, $88-40
 	ADD $52, R1, R0
 	WORD $0x4d40c801 // ld1r {v1.4s}, [x0]
 	WORD $0x6e21dc1f // fmul v31.4s, v0.4s, v1.4s
-	FMOVQ 64(R26), F2
+	FMOVQ 544(R26), F2
 	WORD $0x4ea1cc02 // fmls v2.4s, v0.4s, v1.4s
 	FMOVQ F2, 64(RSP)
 	CMP R22, R25
@@ -5209,10 +5660,10 @@ loop2:
 	WORD $0x6e29dd24 // fmul v4.4s, v9.4s, v9.4s
 	WORD $0x4e25cca4 // fmla v4.4s, v5.4s, v5.4s
 	WORD $0x4e23cc64 // fmla v4.4s, v3.4s, v3.4s
-	FMOVQ 608(R26), F6
+	FMOVQ 1040(R26), F6
 	WORD $0x4e26d484 // fadd v4.4s, v4.4s, v6.4s
 	WORD $0x6ea1f884 // fsqrt v4.4s, v4.4s
-	FMOVQ 64(R26), F6
+	FMOVQ 544(R26), F6
 	WORD $0x6e24fcc4 // fdiv v4.4s, v6.4s, v4.4s
 	WORD $0x6e24dd27 // fmul v7.4s, v9.4s, v4.4s
 	WORD $0x6e24dca5 // fmul v5.4s, v5.4s, v4.4s
@@ -5266,7 +5717,7 @@ loop2:
 	WORD $0x6e2cdd93 // fmul v19.4s, v12.4s, v12.4s
 	WORD $0x4e2fcdf3 // fmla v19.4s, v15.4s, v15.4s
 	WORD $0x4e32ce53 // fmla v19.4s, v18.4s, v18.4s
-	FMOVQ 832(R26), F20
+	FMOVQ 1248(R26), F20
 	WORD $0x6eb4e673 // fcmgt v19.4s, v19.4s, v20.4s
 	WORD $0x6ef31c8a // bif v10.16b, v4.16b, v19.16b
 	WORD $0x6ef31cab // bif v11.16b, v5.16b, v19.16b
@@ -5294,9 +5745,9 @@ loop2:
 	WORD $0x6e24de43 // fmul v3.4s, v18.4s, v4.4s
 	FMOVQ 48(RSP), F4
 	WORD $0x6e24dc63 // fmul v3.4s, v3.4s, v4.4s
-	FMOVQ 48(R26), F4
+	FMOVQ 400(R26), F4
 	WORD $0x6ea3e483 // fcmgt v3.4s, v4.4s, v3.4s
-	FMOVQ 848(R26), F4
+	FMOVQ 1264(R26), F4
 	WORD $0x6e661c83 // bsl v3.16b, v4.16b, v6.16b
 	FMOVQ F3, 4864(R0)
 	WORD $0x6e23dd44 // fmul v4.4s, v10.4s, v3.4s
@@ -5473,11 +5924,11 @@ triangles1:
 
 TEXT ·mortonCodesNEON(SB), 0, $0-40
 	MOVD $constants<>(SB), R26
-	FMOVQ 48(R26), F31
-	FMOVQ 1312(R26), F27
-	FMOVQ 1328(R26), F26
-	FMOVQ 1344(R26), F25
-	FMOVQ 208(R26), F24
+	FMOVQ 400(R26), F31
+	FMOVQ 1728(R26), F27
+	FMOVQ 1744(R26), F26
+	FMOVQ 1760(R26), F25
+	FMOVQ 432(R26), F24
 	MOVD out+0(FP), R22
 	MOVD points+8(FP), R24
 	MOVD grid+16(FP), R0
@@ -5494,10 +5945,10 @@ TEXT ·mortonCodesNEON(SB), 0, $0-40
 	ADD $12, R0, R0
 	WORD $0x4d40c81c // ld1r {v28.4s}, [x0]
 	WORD $0x4f2157f4 // shl v20.4s, v31.4s, #1
-	FMOVQ 64(R26), F0
+	FMOVQ 544(R26), F0
 	WORD $0x4ea0d7a0 // fsub v0.4s, v29.4s, v0.4s
 	WORD $0x4e3fc400 // fmaxnm v0.4s, v0.4s, v31.4s
-	FMOVQ 400(R26), F1
+	FMOVQ 832(R26), F1
 	WORD $0x4ea1c41e // fminnm v30.4s, v0.4s, v1.4s
 	CMP R23, R25
 	BGE done1
@@ -5580,13 +6031,13 @@ done1:
 
 TEXT ·placePointsNEON(SB), 0, $0-56
 	MOVD $constants<>(SB), R26
-	FMOVQ 64(R26), F29
-	FMOVQ 48(R26), F28
-	FMOVQ 1360(R26), F20
-	FMOVQ 256(R26), F19
-	FMOVQ 1376(R26), F18
-	FMOVQ 240(R26), F17
-	FMOVQ 1664(R26), F16
+	FMOVQ 544(R26), F29
+	FMOVQ 400(R26), F28
+	FMOVQ 1776(R26), F20
+	FMOVQ 688(R26), F19
+	FMOVQ 1792(R26), F18
+	FMOVQ 0(R26), F17
+	FMOVQ 320(R26), F16
 	MOVD out+0(FP), R21
 	MOVD from+8(FP), R23
 	MOVD sizes+16(FP), R0
@@ -5657,7 +6108,7 @@ loop2:
 	WORD $0x4eb1b8a5 // addv s5, v5.4s
 	WORD $0x1e2600a0 // fmov w0, s5
 	ADD R26, R0, R0
-	FMOVQ 1408(R0), F5
+	FMOVQ 64(R0), F5
 	WORD $0x4e050042 // tbl v2.16b, {v2.16b}, v5.16b
 	ADD R24<<2, R21, R0
 	FMOVQ F2, 0(R0)
@@ -5680,10 +6131,10 @@ done1:
 
 TEXT ·outlineNEON(SB), 0, $0-160
 	MOVD $constants<>(SB), R26
-	FMOVQ 528(R26), F31
-	FMOVQ 544(R26), F29
-	FMOVQ 48(R26), F23
-	FMOVQ 80(R26), F22
+	FMOVQ 960(R26), F31
+	FMOVQ 976(R26), F29
+	FMOVQ 400(R26), F23
+	FMOVQ 560(R26), F22
 	MOVD color_base+0(FP), R24
 	MOVD depth_base+24(FP), R22
 	MOVD left_base+48(FP), R21
@@ -5703,7 +6154,7 @@ TEXT ·outlineNEON(SB), 0, $0-160
 	WORD $0x4d40c820 // ld1r {v0.4s}, [x1]
 	ADD $16, R0, R0
 	WORD $0x4d40c801 // ld1r {v1.4s}, [x0]
-	FMOVQ 1680(R26), F2
+	FMOVQ 1808(R26), F2
 	WORD $0x6ea1845e // sub v30.4s, v2.4s, v1.4s
 	WORD $0x4e3f1c02 // and v2.16b, v0.16b, v31.16b
 	WORD $0x4ea19c59 // mul v25.4s, v2.4s, v1.4s
@@ -5754,10 +6205,10 @@ done1:
 
 TEXT ·ambientOcclusionNEON(SB), 0, $0-112
 	MOVD $constants<>(SB), R26
-	FMOVQ 64(R26), F31
-	FMOVQ 48(R26), F30
-	FMOVQ 80(R26), F29
-	FMOVQ 1008(R26), F23
+	FMOVQ 544(R26), F31
+	FMOVQ 400(R26), F30
+	FMOVQ 560(R26), F29
+	FMOVQ 1424(R26), F23
 	MOVD shade_base+0(FP), R24
 	MOVD depth_base+24(FP), R22
 	MOVD before_base+48(FP), R21
@@ -5822,7 +6273,7 @@ done1:
 
 TEXT ·eyeDomeNEON(SB), 0, $0-112
 	MOVD $constants<>(SB), R26
-	FMOVQ 48(R26), F31
+	FMOVQ 400(R26), F31
 	MOVD shade_base+0(FP), R24
 	MOVD depth_base+24(FP), R22
 	MOVD before_base+48(FP), R21
@@ -5871,9 +6322,9 @@ done1:
 
 TEXT ·bilateralBlurNEON(SB), 0, $0-184
 	MOVD $constants<>(SB), R26
-	FMOVQ 48(R26), F31
-	FMOVQ 128(R26), F27
-	FMOVQ 1040(R26), F26
+	FMOVQ 400(R26), F31
+	FMOVQ 608(R26), F27
+	FMOVQ 1456(R26), F26
 	MOVD blurred_base+0(FP), R24
 	MOVD value_base+24(FP), R22
 	MOVD before_base+48(FP), R21
@@ -5933,18 +6384,18 @@ done1:
 
 TEXT ·depthStepsNEON(SB), 0, $0-88
 	MOVD $constants<>(SB), R26
-	FMOVQ 48(R26), F31
-	FMOVQ 256(R26), F30
-	FMOVQ 64(R26), F29
-	FMOVQ 96(R26), F28
-	FMOVQ 80(R26), F22
-	FMOVQ 1152(R26), F21
-	FMOVQ 1712(R26), F20
-	FMOVQ 1696(R26), F19
-	FMOVQ 1728(R26), F18
-	FMOVQ 1744(R26), F17
-	FMOVQ 240(R26), F16
-	FMOVQ 816(R26), F15
+	FMOVQ 400(R26), F31
+	FMOVQ 688(R26), F30
+	FMOVQ 544(R26), F29
+	FMOVQ 576(R26), F28
+	FMOVQ 560(R26), F22
+	FMOVQ 1568(R26), F21
+	FMOVQ 1840(R26), F20
+	FMOVQ 1824(R26), F19
+	FMOVQ 1856(R26), F18
+	FMOVQ 1872(R26), F17
+	FMOVQ 0(R26), F16
+	FMOVQ 1232(R26), F15
 	MOVD shade_base+0(FP), R24
 	MOVD depths_base+24(FP), R0
 	MOVD at+48(FP), R1
@@ -6105,7 +6556,7 @@ loop2:
 	WORD $0x4e37cce8 // fmla v8.4s, v7.4s, v23.4s
 	WORD $0x4ea5ccc8 // fmls v8.4s, v6.4s, v5.4s
 	WORD $0x6e28dc84 // fmul v4.4s, v4.4s, v8.4s
-	FMOVQ 816(R26), F5
+	FMOVQ 1232(R26), F5
 	WORD $0x4ea4cf85 // fmls v5.4s, v28.4s, v4.4s
 	WORD $0x4e3fc4a4 // fmaxnm v4.4s, v5.4s, v31.4s
 	WORD $0x4ebdc484 // fminnm v4.4s, v4.4s, v29.4s
@@ -6128,12 +6579,12 @@ done1:
 
 TEXT ·addUnseenStepsNEON(SB), 0, $0-152
 	MOVD $constants<>(SB), R26
-	FMOVQ 0(R26), F31
-	FMOVQ 416(R26), F30
-	FMOVQ 48(R26), F29
-	FMOVQ 1760(R26), F28
-	FMOVQ 80(R26), F27
-	FMOVQ 64(R26), F26
+	FMOVQ 464(R26), F31
+	FMOVQ 848(R26), F30
+	FMOVQ 400(R26), F29
+	FMOVQ 1888(R26), F28
+	FMOVQ 560(R26), F27
+	FMOVQ 544(R26), F26
 	MOVD shade_base+0(FP), R24
 	MOVD steps_base+24(FP), R21
 	MOVD colors_base+48(FP), R23
@@ -6206,7 +6657,7 @@ loop2:
 	WORD $0x6e631c02 // bsl v2.16b, v0.16b, v3.16b
 	WORD $0x3cf96b00 // ldr q0, [x24, x25]
 	WORD $0x3cf96aa1 // ldr q1, [x21, x25]
-	FMOVQ 80(R26), F3
+	FMOVQ 560(R26), F3
 	WORD $0x4ea2cf83 // fmls v3.4s, v28.4s, v2.4s
 	WORD $0x4e3dc462 // fmaxnm v2.4s, v3.4s, v29.4s
 	WORD $0x4ebac442 // fminnm v2.4s, v2.4s, v26.4s
@@ -6222,7 +6673,7 @@ done1:
 
 TEXT ·boxBlurNEON(SB), 0, $0-104
 	MOVD $constants<>(SB), R26
-	FMOVQ 592(R26), F31
+	FMOVQ 1024(R26), F31
 	MOVD mean_base+0(FP), R23
 	MOVD a_base+24(FP), R22
 	MOVD b_base+48(FP), R21
@@ -6248,15 +6699,15 @@ done1:
 
 TEXT ·darkenNEON(SB), 0, $0-80
 	MOVD $constants<>(SB), R26
-	FMOVQ 48(R26), F31
-	FMOVQ 528(R26), F30
-	FMOVQ 560(R26), F29
-	FMOVQ 64(R26), F28
-	FMOVQ 512(R26), F27
-	FMOVQ 1776(R26), F26
-	FMOVQ 544(R26), F25
-	FMOVQ 576(R26), F24
-	FMOVQ 1792(R26), F23
+	FMOVQ 400(R26), F31
+	FMOVQ 960(R26), F30
+	FMOVQ 992(R26), F29
+	FMOVQ 544(R26), F28
+	FMOVQ 944(R26), F27
+	FMOVQ 1904(R26), F26
+	FMOVQ 976(R26), F25
+	FMOVQ 1008(R26), F24
+	FMOVQ 1920(R26), F23
 	MOVD color_base+0(FP), R24
 	MOVD shade_base+24(FP), R22
 	MOVD depth_base+48(FP), R21
@@ -6273,7 +6724,7 @@ loop2:
 	WORD $0x6ebfe443 // fcmgt v3.4s, v2.4s, v31.4s
 	WORD $0x6e7f1c43 // bsl v3.16b, v2.16b, v31.16b
 	WORD $0x4ebcc462 // fminnm v2.4s, v3.4s, v28.4s
-	FMOVQ 1776(R26), F3
+	FMOVQ 1904(R26), F3
 	WORD $0x4ea2cf63 // fmls v3.4s, v27.4s, v2.4s
 	WORD $0x4ea1b862 // fcvtzs v2.4s, v3.4s
 	WORD $0x4e3e1c03 // and v3.16b, v0.16b, v30.16b
@@ -6297,111 +6748,115 @@ loop2:
 done1:
 	RET
 
-TEXT ·projectNEON(SB), 0, $0-104
+TEXT ·projectNEON(SB), 0, $0-120
 	MOVD $constants<>(SB), R26
-	FMOVQ 1280(R26), F31
-	FMOVQ 0(R26), F30
-	FMOVQ 48(R26), F29
-	FMOVQ 64(R26), F8
+	FMOVQ 1696(R26), F31
+	FMOVQ 544(R26), F8
 	MOVD out+0(FP), R24
 	MOVD xs_base+8(FP), R22
 	MOVD ys_base+32(FP), R21
 	MOVD zs_base+56(FP), R20
 	MOVD view+80(FP), R0
 	MOVD window+88(FP), R1
-	MOVD n+96(FP), R2
+	MOVW left+96(FP), R2
+	WORD $0x4e040c40 // dup v0.4s, w2
+	MOVW top+100(FP), R2
+	WORD $0x4e040c41 // dup v1.4s, w2
+	MOVW right+104(FP), R2
+	WORD $0x4e040c42 // dup v2.4s, w2
+	MOVW bottom+108(FP), R2
+	WORD $0x4e040c43 // dup v3.4s, w2
+	MOVD n+112(FP), R2
 	LSL $2, R2, R23
 	MOVD $0, R25
 	ADD $32, R0, R2
-	WORD $0x4d40c85c // ld1r {v28.4s}, [x2]
+	WORD $0x4d40c85e // ld1r {v30.4s}, [x2]
 	ADD $36, R0, R2
-	WORD $0x4d40c85b // ld1r {v27.4s}, [x2]
+	WORD $0x4d40c85d // ld1r {v29.4s}, [x2]
 	ADD $40, R0, R2
-	WORD $0x4d40c85a // ld1r {v26.4s}, [x2]
+	WORD $0x4d40c85c // ld1r {v28.4s}, [x2]
 	ADD $44, R0, R2
-	WORD $0x4d40c859 // ld1r {v25.4s}, [x2]
+	WORD $0x4d40c85b // ld1r {v27.4s}, [x2]
 	ADD $64, R0, R2
-	WORD $0x4d40c858 // ld1r {v24.4s}, [x2]
+	WORD $0x4d40c85a // ld1r {v26.4s}, [x2]
 	ADD $68, R0, R2
-	WORD $0x4d40c857 // ld1r {v23.4s}, [x2]
-	WORD $0x4d40c816 // ld1r {v22.4s}, [x0]
+	WORD $0x4d40c859 // ld1r {v25.4s}, [x2]
+	WORD $0x4d40c818 // ld1r {v24.4s}, [x0]
 	ADD $4, R0, R2
-	WORD $0x4d40c855 // ld1r {v21.4s}, [x2]
+	WORD $0x4d40c857 // ld1r {v23.4s}, [x2]
 	ADD $8, R0, R2
-	WORD $0x4d40c854 // ld1r {v20.4s}, [x2]
+	WORD $0x4d40c856 // ld1r {v22.4s}, [x2]
 	ADD $12, R0, R2
-	WORD $0x4d40c853 // ld1r {v19.4s}, [x2]
-	WORD $0x4d40c820 // ld1r {v0.4s}, [x1]
-	WORD $0x4ea0d7f2 // fsub v18.4s, v31.4s, v0.4s
+	WORD $0x4d40c855 // ld1r {v21.4s}, [x2]
+	WORD $0x4d40c824 // ld1r {v4.4s}, [x1]
+	WORD $0x4ea4d7f4 // fsub v20.4s, v31.4s, v4.4s
 	ADD $16, R0, R2
-	WORD $0x4d40c851 // ld1r {v17.4s}, [x2]
+	WORD $0x4d40c853 // ld1r {v19.4s}, [x2]
 	ADD $20, R0, R2
-	WORD $0x4d40c850 // ld1r {v16.4s}, [x2]
+	WORD $0x4d40c852 // ld1r {v18.4s}, [x2]
 	ADD $24, R0, R2
-	WORD $0x4d40c84f // ld1r {v15.4s}, [x2]
+	WORD $0x4d40c851 // ld1r {v17.4s}, [x2]
 	ADD $28, R0, R2
-	WORD $0x4d40c84e // ld1r {v14.4s}, [x2]
-	ADD $4, R1, R2
-	WORD $0x4d40c840 // ld1r {v0.4s}, [x2]
-	WORD $0x4ea0d7ed // fsub v13.4s, v31.4s, v0.4s
-	ADD $72, R0, R2
-	WORD $0x4d40c84c // ld1r {v12.4s}, [x2]
+	WORD $0x4d40c850 // ld1r {v16.4s}, [x2]
+	ADD $4, R1, R1
+	WORD $0x4d40c824 // ld1r {v4.4s}, [x1]
+	WORD $0x4ea4d7ef // fsub v15.4s, v31.4s, v4.4s
+	ADD $72, R0, R1
+	WORD $0x4d40c82e // ld1r {v14.4s}, [x1]
 	ADD $76, R0, R0
-	WORD $0x4d40c80b // ld1r {v11.4s}, [x0]
-	ADD $8, R1, R0
-	WORD $0x4d40c80a // ld1r {v10.4s}, [x0]
-	ADD $12, R1, R0
-	WORD $0x4d40c809 // ld1r {v9.4s}, [x0]
+	WORD $0x4d40c80d // ld1r {v13.4s}, [x0]
+	WORD $0x4f28540c // shl v12.4s, v0.4s, #8
+	WORD $0x4f28544b // shl v11.4s, v2.4s, #8
+	WORD $0x4f28542a // shl v10.4s, v1.4s, #8
+	WORD $0x4f285469 // shl v9.4s, v3.4s, #8
 	CMP R23, R25
 	BGE done1
 loop2:
 	WORD $0x3cf96ac0 // ldr q0, [x22, x25]
 	WORD $0x3cf96aa1 // ldr q1, [x21, x25]
 	WORD $0x3cf96a82 // ldr q2, [x20, x25]
-	WORD $0x6e20df83 // fmul v3.4s, v28.4s, v0.4s
-	WORD $0x6e21df64 // fmul v4.4s, v27.4s, v1.4s
+	WORD $0x6e20dfc3 // fmul v3.4s, v30.4s, v0.4s
+	WORD $0x6e21dfa4 // fmul v4.4s, v29.4s, v1.4s
 	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
-	WORD $0x6e22df44 // fmul v4.4s, v26.4s, v2.4s
+	WORD $0x6e22df84 // fmul v4.4s, v28.4s, v2.4s
+	WORD $0x4e3bd484 // fadd v4.4s, v4.4s, v27.4s
+	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
+	WORD $0x6e23df44 // fmul v4.4s, v26.4s, v3.4s
 	WORD $0x4e39d484 // fadd v4.4s, v4.4s, v25.4s
-	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
-	WORD $0x6e23df04 // fmul v4.4s, v24.4s, v3.4s
-	WORD $0x4e37d484 // fadd v4.4s, v4.4s, v23.4s
 	WORD $0x6e24fd04 // fdiv v4.4s, v8.4s, v4.4s
-	WORD $0x6e20dec5 // fmul v5.4s, v22.4s, v0.4s
-	WORD $0x6e21dea6 // fmul v6.4s, v21.4s, v1.4s
+	WORD $0x6e20df05 // fmul v5.4s, v24.4s, v0.4s
+	WORD $0x6e21dee6 // fmul v6.4s, v23.4s, v1.4s
 	WORD $0x4e26d4a5 // fadd v5.4s, v5.4s, v6.4s
-	WORD $0x6e22de86 // fmul v6.4s, v20.4s, v2.4s
-	WORD $0x4e33d4c6 // fadd v6.4s, v6.4s, v19.4s
+	WORD $0x6e22dec6 // fmul v6.4s, v22.4s, v2.4s
+	WORD $0x4e35d4c6 // fadd v6.4s, v6.4s, v21.4s
 	WORD $0x4e26d4a5 // fadd v5.4s, v5.4s, v6.4s
 	WORD $0x6e24dca5 // fmul v5.4s, v5.4s, v4.4s
-	WORD $0x4e32d4a5 // fadd v5.4s, v5.4s, v18.4s
+	WORD $0x4e34d4a5 // fadd v5.4s, v5.4s, v20.4s
 	WORD $0x6ebf84a5 // sub v5.4s, v5.4s, v31.4s
-	WORD $0x6e20de20 // fmul v0.4s, v17.4s, v0.4s
-	WORD $0x6e21de01 // fmul v1.4s, v16.4s, v1.4s
+	WORD $0x6e20de60 // fmul v0.4s, v19.4s, v0.4s
+	WORD $0x6e21de41 // fmul v1.4s, v18.4s, v1.4s
 	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
-	WORD $0x6e22dde1 // fmul v1.4s, v15.4s, v2.4s
-	WORD $0x4e2ed421 // fadd v1.4s, v1.4s, v14.4s
+	WORD $0x6e22de21 // fmul v1.4s, v17.4s, v2.4s
+	WORD $0x4e30d421 // fadd v1.4s, v1.4s, v16.4s
 	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
 	WORD $0x6e24dc00 // fmul v0.4s, v0.4s, v4.4s
-	WORD $0x4e2dd400 // fadd v0.4s, v0.4s, v13.4s
+	WORD $0x4e2fd400 // fadd v0.4s, v0.4s, v15.4s
 	WORD $0x6ebf8400 // sub v0.4s, v0.4s, v31.4s
-	WORD $0x6e23dd61 // fmul v1.4s, v11.4s, v3.4s
-	WORD $0x4e21d581 // fadd v1.4s, v12.4s, v1.4s
+	WORD $0x6e23dda1 // fmul v1.4s, v13.4s, v3.4s
+	WORD $0x4e21d5c1 // fadd v1.4s, v14.4s, v1.4s
 	WORD $0x6e24dc21 // fmul v1.4s, v1.4s, v4.4s
 	WORD $0x3cb96b05 // str q5, [x24, x25]
 	ADD R25<<0, R24, R0
 	FMOVQ F0, 1024(R0)
 	FMOVQ F1, 2048(R0)
-	WORD $0x4ebe84a1 // add v1.4s, v5.4s, v30.4s
-	WORD $0x4f380421 // sshr v1.4s, v1.4s, #8
-	WORD $0x4ebd6421 // smax v1.4s, v1.4s, v29.4s
-	WORD $0x4eaa6c21 // smin v1.4s, v1.4s, v10.4s
-	WORD $0x4ebe8400 // add v0.4s, v0.4s, v30.4s
-	WORD $0x4f380400 // sshr v0.4s, v0.4s, #8
-	WORD $0x4ebd6400 // smax v0.4s, v0.4s, v29.4s
+	WORD $0x4eac64a1 // smax v1.4s, v5.4s, v12.4s
+	WORD $0x4eab6c21 // smin v1.4s, v1.4s, v11.4s
+	WORD $0x4eaa6400 // smax v0.4s, v0.4s, v10.4s
 	WORD $0x4ea96c00 // smin v0.4s, v0.4s, v9.4s
 	WORD $0x4f305400 // shl v0.4s, v0.4s, #16
 	WORD $0x4ea01c20 // orr v0.16b, v1.16b, v0.16b
+	FMOVQ 960(R26), F1
+	WORD $0x4ea18400 // add v0.4s, v0.4s, v1.4s
 	FMOVQ F0, 3072(R0)
 	ADD $16, R25, R25
 	CMP R23, R25
@@ -6411,7 +6866,7 @@ done1:
 
 TEXT ·classifyNEON(SB), 0, $104-112
 	MOVD $constants<>(SB), R26
-	FMOVQ 48(R26), F29
+	FMOVQ 400(R26), F29
 	MOVD out+0(FP), R23
 	MOVD xs_base+8(FP), R22
 	MOVD ys_base+32(FP), R21
@@ -6421,8 +6876,8 @@ TEXT ·classifyNEON(SB), 0, $104-112
 	MOVD n+96(FP), R2
 	LSL $2, R2, R24
 	MOVD $0, R25
-	FMOVQ 640(R26), F31
-	FMOVQ 48(R26), F30
+	FMOVQ 496(R26), F31
+	FMOVQ 400(R26), F30
 	ADD $32, R0, R3
 	WORD $0x4d40c87c // ld1r {v28.4s}, [x3]
 	ADD $36, R0, R3
@@ -6515,25 +6970,25 @@ loop2:
 	WORD $0x4ea7d4c6 // fsub v6.4s, v6.4s, v7.4s
 	WORD $0x6e24dd87 // fmul v7.4s, v12.4s, v4.4s
 	WORD $0x6ea5e4e8 // fcmgt v8.4s, v7.4s, v5.4s
-	FMOVQ 224(R26), F9
+	FMOVQ 416(R26), F9
 	WORD $0x4e291d08 // and v8.16b, v8.16b, v9.16b
 	WORD $0x6ea6e4e7 // fcmgt v7.4s, v7.4s, v6.4s
-	FMOVQ 624(R26), F9
+	FMOVQ 1056(R26), F9
 	WORD $0x4e291ce7 // and v7.16b, v7.16b, v9.16b
 	WORD $0x4ea71d07 // orr v7.16b, v8.16b, v7.16b
 	WORD $0x6e24dd68 // fmul v8.4s, v11.4s, v4.4s
 	WORD $0x6ea8e4a8 // fcmgt v8.4s, v5.4s, v8.4s
-	FMOVQ 1376(R26), F9
+	FMOVQ 1792(R26), F9
 	WORD $0x4e291d08 // and v8.16b, v8.16b, v9.16b
 	WORD $0x4ea81ce7 // orr v7.16b, v7.16b, v8.16b
 	WORD $0x6e24dd48 // fmul v8.4s, v10.4s, v4.4s
 	WORD $0x6ea8e4c8 // fcmgt v8.4s, v6.4s, v8.4s
-	FMOVQ 656(R26), F9
+	FMOVQ 1072(R26), F9
 	WORD $0x4e291d08 // and v8.16b, v8.16b, v9.16b
 	WORD $0x4ea81ce7 // orr v7.16b, v7.16b, v8.16b
 	FMOVQ 16(RSP), F8
 	WORD $0x6e28e463 // fcmge v3.4s, v3.4s, v8.4s
-	FMOVQ 1808(R26), F8
+	FMOVQ 1936(R26), F8
 	WORD $0x4e631d03 // bic v3.16b, v8.16b, v3.16b
 	WORD $0x4ea31ce3 // orr v3.16b, v7.16b, v3.16b
 	FMOVQ 32(RSP), F7
@@ -6547,16 +7002,16 @@ loop2:
 	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
 	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
 	WORD $0x6ebde400 // fcmgt v0.4s, v0.4s, v29.4s
-	FMOVQ 1200(R26), F1
+	FMOVQ 1616(R26), F1
 	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
 	WORD $0x4ea01c60 // orr v0.16b, v3.16b, v0.16b
 	WORD $0x4ea0f8a1 // fabs v1.4s, v5.4s
 	WORD $0x4ea0f8c2 // fabs v2.4s, v6.4s
 	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
-	FMOVQ 688(R26), F2
+	FMOVQ 1104(R26), F2
 	WORD $0x6e24dc42 // fmul v2.4s, v2.4s, v4.4s
 	WORD $0x6ea1e441 // fcmgt v1.4s, v2.4s, v1.4s
-	FMOVQ 1824(R26), F2
+	FMOVQ 1952(R26), F2
 	WORD $0x4e611c41 // bic v1.16b, v2.16b, v1.16b
 	WORD $0x4ea11c00 // orr v0.16b, v0.16b, v1.16b
 	WORD $0x4e201fe1 // and v1.16b, v31.16b, v0.16b
@@ -6565,7 +7020,7 @@ loop2:
 	FMOVQ F0, 4096(R0)
 	ASR $2, R25, R0
 	WORD $0x4e040c00 // dup v0.4s, w0
-	FMOVQ 240(R26), F3
+	FMOVQ 0(R26), F3
 	WORD $0x4ea38400 // add v0.4s, v0.4s, v3.4s
 	FMOVQ 96(RSP), F3
 	WORD $0x4ea03460 // cmgt v0.4s, v3.4s, v0.4s
@@ -6644,10 +7099,9 @@ lines2:
 	BGE lines2
 	RET
 
-TEXT ·aimRaysNEON(SB), 0, $24-48
+TEXT ·aimRaysNEON(SB), 0, $0-48
 	MOVD $constants<>(SB), R26
-	FMOVQ 64(R26), F30
-	FMOVQ 512(R26), F22
+	FMOVQ 544(R26), F30
 	MOVD rays+0(FP), R24
 	MOVD view+8(FP), R0
 	MOVD inverse+16(FP), R1
@@ -6656,119 +7110,119 @@ TEXT ·aimRaysNEON(SB), 0, $24-48
 	WORD $0x4e040c60 // dup v0.4s, w3
 	MOVD n+40(FP), R3
 	ADD $72, R0, R4
-	WORD $0x4d40c893 // ld1r {v19.4s}, [x4]
+	WORD $0x4d40c894 // ld1r {v20.4s}, [x4]
 	ADD $68, R0, R4
-	WORD $0x4d40c895 // ld1r {v21.4s}, [x4]
-	WORD $0x6e35dc01 // fmul v1.4s, v0.4s, v21.4s
-	WORD $0x4ea1d661 // fsub v1.4s, v19.4s, v1.4s
+	WORD $0x4d40c896 // ld1r {v22.4s}, [x4]
+	WORD $0x6e36dc01 // fmul v1.4s, v0.4s, v22.4s
+	WORD $0x4ea1d681 // fsub v1.4s, v20.4s, v1.4s
 	ADD $64, R0, R4
 	WORD $0x4d40c89f // ld1r {v31.4s}, [x4]
 	WORD $0x6e3fdc00 // fmul v0.4s, v0.4s, v31.4s
 	ADD $76, R0, R4
-	WORD $0x4d40c892 // ld1r {v18.4s}, [x4]
-	WORD $0x4eb2d400 // fsub v0.4s, v0.4s, v18.4s
-	WORD $0x6e20fc34 // fdiv v20.4s, v1.4s, v0.4s
+	WORD $0x4d40c893 // ld1r {v19.4s}, [x4]
+	WORD $0x4eb3d400 // fsub v0.4s, v0.4s, v19.4s
+	WORD $0x6e20fc35 // fdiv v21.4s, v1.4s, v0.4s
 	LSL $2, R3, R23
 	MOVD $0, R25
-	WORD $0x4d40c851 // ld1r {v17.4s}, [x2]
+	WORD $0x4d40c852 // ld1r {v18.4s}, [x2]
 	ADD $4, R2, R2
-	WORD $0x4d40c850 // ld1r {v16.4s}, [x2]
-	WORD $0x6e34dfe0 // fmul v0.4s, v31.4s, v20.4s
-	WORD $0x4e35d41d // fadd v29.4s, v0.4s, v21.4s
+	WORD $0x4d40c851 // ld1r {v17.4s}, [x2]
+	WORD $0x6e35dfe0 // fmul v0.4s, v31.4s, v21.4s
+	WORD $0x4e36d41d // fadd v29.4s, v0.4s, v22.4s
 	ADD $12, R0, R2
-	WORD $0x4d40c84f // ld1r {v15.4s}, [x2]
+	WORD $0x4d40c850 // ld1r {v16.4s}, [x2]
 	ADD $28, R0, R2
-	WORD $0x4d40c84e // ld1r {v14.4s}, [x2]
+	WORD $0x4d40c84f // ld1r {v15.4s}, [x2]
 	ADD $44, R0, R0
 	WORD $0x4d40c800 // ld1r {v0.4s}, [x0]
-	WORD $0x4ea0d680 // fsub v0.4s, v20.4s, v0.4s
+	WORD $0x4ea0d6a0 // fsub v0.4s, v21.4s, v0.4s
 	WORD $0x4d40c83c // ld1r {v28.4s}, [x1]
 	ADD $12, R1, R0
 	WORD $0x4d40c81b // ld1r {v27.4s}, [x0]
 	ADD $24, R1, R0
 	WORD $0x4d40c801 // ld1r {v1.4s}, [x0]
-	WORD $0x6e20dc2d // fmul v13.4s, v1.4s, v0.4s
+	WORD $0x6e20dc2e // fmul v14.4s, v1.4s, v0.4s
 	ADD $4, R1, R0
 	WORD $0x4d40c81a // ld1r {v26.4s}, [x0]
 	ADD $16, R1, R0
 	WORD $0x4d40c819 // ld1r {v25.4s}, [x0]
 	ADD $28, R1, R0
 	WORD $0x4d40c802 // ld1r {v2.4s}, [x0]
-	WORD $0x6e20dc4c // fmul v12.4s, v2.4s, v0.4s
+	WORD $0x6e20dc4d // fmul v13.4s, v2.4s, v0.4s
 	ADD $8, R1, R0
 	WORD $0x4d40c818 // ld1r {v24.4s}, [x0]
 	ADD $20, R1, R0
 	WORD $0x4d40c817 // ld1r {v23.4s}, [x0]
 	ADD $32, R1, R0
 	WORD $0x4d40c803 // ld1r {v3.4s}, [x0]
-	WORD $0x6e20dc6b // fmul v11.4s, v3.4s, v0.4s
-	WORD $0x6e3edc2a // fmul v10.4s, v1.4s, v30.4s
-	WORD $0x6e3edc49 // fmul v9.4s, v2.4s, v30.4s
-	WORD $0x6e3edc60 // fmul v0.4s, v3.4s, v30.4s
-	FMOVQ F0, 16(RSP)
+	WORD $0x6e20dc6c // fmul v12.4s, v3.4s, v0.4s
+	WORD $0x6e3edc2b // fmul v11.4s, v1.4s, v30.4s
+	WORD $0x6e3edc4a // fmul v10.4s, v2.4s, v30.4s
+	WORD $0x6e3edc69 // fmul v9.4s, v3.4s, v30.4s
 	CMP R23, R25
 	BGE done1
 loop2:
 	WORD $0x3cf96b00 // ldr q0, [x24, x25]
-	WORD $0x6e36dc00 // fmul v0.4s, v0.4s, v22.4s
-	WORD $0x4e31d400 // fadd v0.4s, v0.4s, v17.4s
+	WORD $0x4f285400 // shl v0.4s, v0.4s, #8
+	WORD $0x4e21d800 // scvtf v0.4s, v0.4s
+	WORD $0x4e32d400 // fadd v0.4s, v0.4s, v18.4s
 	ADD R25<<0, R24, R0
-	FMOVQ 256(R0), F1
-	WORD $0x6e36dc21 // fmul v1.4s, v1.4s, v22.4s
-	WORD $0x4e30d421 // fadd v1.4s, v1.4s, v16.4s
+	FMOVQ 320(R0), F1
+	WORD $0x4f285421 // shl v1.4s, v1.4s, #8
+	WORD $0x4e21d821 // scvtf v1.4s, v1.4s
+	WORD $0x4e31d421 // fadd v1.4s, v1.4s, v17.4s
 	WORD $0x6e3ddc02 // fmul v2.4s, v0.4s, v29.4s
-	WORD $0x4eafd442 // fsub v2.4s, v2.4s, v15.4s
+	WORD $0x4eb0d442 // fsub v2.4s, v2.4s, v16.4s
 	WORD $0x6e3ddc23 // fmul v3.4s, v1.4s, v29.4s
-	WORD $0x4eaed463 // fsub v3.4s, v3.4s, v14.4s
+	WORD $0x4eafd463 // fsub v3.4s, v3.4s, v15.4s
 	WORD $0x6e22df84 // fmul v4.4s, v28.4s, v2.4s
 	WORD $0x6e23df65 // fmul v5.4s, v27.4s, v3.4s
 	WORD $0x4e25d484 // fadd v4.4s, v4.4s, v5.4s
-	WORD $0x4e2dd484 // fadd v4.4s, v4.4s, v13.4s
+	WORD $0x4e2ed484 // fadd v4.4s, v4.4s, v14.4s
 	WORD $0x6e22df45 // fmul v5.4s, v26.4s, v2.4s
 	WORD $0x6e23df26 // fmul v6.4s, v25.4s, v3.4s
 	WORD $0x4e26d4a5 // fadd v5.4s, v5.4s, v6.4s
-	WORD $0x4e2cd4a5 // fadd v5.4s, v5.4s, v12.4s
+	WORD $0x4e2dd4a5 // fadd v5.4s, v5.4s, v13.4s
 	WORD $0x6e22df02 // fmul v2.4s, v24.4s, v2.4s
 	WORD $0x6e23dee3 // fmul v3.4s, v23.4s, v3.4s
 	WORD $0x4e23d442 // fadd v2.4s, v2.4s, v3.4s
-	WORD $0x4e2bd442 // fadd v2.4s, v2.4s, v11.4s
+	WORD $0x4e2cd442 // fadd v2.4s, v2.4s, v12.4s
 	WORD $0x6e3fdc00 // fmul v0.4s, v0.4s, v31.4s
 	WORD $0x6e3fdc21 // fmul v1.4s, v1.4s, v31.4s
 	WORD $0x6e20df83 // fmul v3.4s, v28.4s, v0.4s
 	WORD $0x6e21df66 // fmul v6.4s, v27.4s, v1.4s
 	WORD $0x4e26d463 // fadd v3.4s, v3.4s, v6.4s
-	WORD $0x4e2ad463 // fadd v3.4s, v3.4s, v10.4s
+	WORD $0x4e2bd463 // fadd v3.4s, v3.4s, v11.4s
 	WORD $0x6e20df46 // fmul v6.4s, v26.4s, v0.4s
 	WORD $0x6e21df27 // fmul v7.4s, v25.4s, v1.4s
 	WORD $0x4e27d4c6 // fadd v6.4s, v6.4s, v7.4s
-	WORD $0x4e29d4c6 // fadd v6.4s, v6.4s, v9.4s
+	WORD $0x4e2ad4c6 // fadd v6.4s, v6.4s, v10.4s
 	WORD $0x6e20df00 // fmul v0.4s, v24.4s, v0.4s
 	WORD $0x6e21dee1 // fmul v1.4s, v23.4s, v1.4s
 	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
-	FMOVQ 16(RSP), F1
-	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
-	FMOVQ F4, 768(R0)
-	FMOVQ F5, 1024(R0)
-	FMOVQ F2, 1280(R0)
-	FMOVQ F3, 1536(R0)
-	FMOVQ F6, 1792(R0)
-	FMOVQ F0, 2048(R0)
+	WORD $0x4e29d400 // fadd v0.4s, v0.4s, v9.4s
+	FMOVQ F4, 960(R0)
+	FMOVQ F5, 1216(R0)
+	FMOVQ F2, 1472(R0)
+	FMOVQ F3, 1728(R0)
+	FMOVQ F6, 1984(R0)
+	FMOVQ F0, 2240(R0)
 	WORD $0x6e23ffc1 // fdiv v1.4s, v30.4s, v3.4s
 	WORD $0x6e26ffc2 // fdiv v2.4s, v30.4s, v6.4s
 	WORD $0x6e20ffc0 // fdiv v0.4s, v30.4s, v0.4s
-	FMOVQ F1, 2304(R0)
-	FMOVQ F2, 2560(R0)
-	FMOVQ F0, 2816(R0)
-	FMOVQ 512(R0), F0
-	FMOVQ 1840(R26), F1
+	FMOVQ F1, 2496(R0)
+	FMOVQ F2, 2752(R0)
+	FMOVQ F0, 3008(R0)
+	FMOVQ 640(R0), F0
+	FMOVQ 1968(R26), F1
 	WORD $0x6e21dc00 // fmul v0.4s, v0.4s, v1.4s
-	WORD $0x6e35dc01 // fmul v1.4s, v0.4s, v21.4s
-	WORD $0x4ea1d661 // fsub v1.4s, v19.4s, v1.4s
+	WORD $0x6e36dc01 // fmul v1.4s, v0.4s, v22.4s
+	WORD $0x4ea1d681 // fsub v1.4s, v20.4s, v1.4s
 	WORD $0x6e3fdc00 // fmul v0.4s, v0.4s, v31.4s
-	WORD $0x4eb2d400 // fsub v0.4s, v0.4s, v18.4s
+	WORD $0x4eb3d400 // fsub v0.4s, v0.4s, v19.4s
 	WORD $0x6e20fc20 // fdiv v0.4s, v1.4s, v0.4s
-	WORD $0x4eb4d400 // fsub v0.4s, v0.4s, v20.4s
-	FMOVQ F0, 3072(R0)
+	WORD $0x4eb5d400 // fsub v0.4s, v0.4s, v21.4s
+	FMOVQ F0, 3264(R0)
 	ADD $16, R25, R25
 	CMP R23, R25
 	BLT loop2
@@ -6777,15 +7231,15 @@ done1:
 
 TEXT ·castRaysNEON(SB), 0, $312-64
 	MOVD $constants<>(SB), R26
-	FMOVQ 64(R26), F13
+	FMOVQ 544(R26), F13
 	MOVD out+0(FP), R21
 	MOVD boxes+8(FP), R20
-	MOVD rays+16(FP), R23
+	MOVD rays+16(FP), R24
 	MOVD view+24(FP), R0
 	MOVD inverse+32(FP), R1
 	MOVW depth+40(FP), R2
 	WORD $0x4e040c40 // dup v0.4s, w2
-	MOVD count+48(FP), R24
+	MOVD count+48(FP), R23
 	MOVD n+56(FP), R2
 	ADD $72, R0, R3
 	WORD $0x4d40c861 // ld1r {v1.4s}, [x3]
@@ -6932,13 +7386,13 @@ loop4:
 	WORD $0x4eaad460 // fsub v0.4s, v3.4s, v10.4s
 	WORD $0x4ea4d416 // fsub v22.4s, v0.4s, v4.4s
 	WORD $0x4e24d417 // fadd v23.4s, v0.4s, v4.4s
-	FMOVQ 1856(R26), F31
-	FMOVQ 1856(R26), F30
-	FMOVQ 848(R26), F29
-	FMOVQ 848(R26), F28
-	VMOV V23.B16, V27.B16
+	FMOVQ 1984(R26), F30
+	FMOVQ 1984(R26), F29
+	FMOVQ 496(R26), F28
+	FMOVQ 496(R26), F27
+	VMOV V23.B16, V31.B16
 	MOVD $0, R25
-	CMP R24, R25
+	CMP R23, R25
 	BGE done1
 inner2:
 	MOVD $63, R0
@@ -6948,22 +7402,22 @@ inner2:
 	CMP R1, R0
 	CSEL GT, R0, R1, R0
 	LSL $2, R0, R0
-	ADD R0, R23, R0
-	ADD $768, R0, R1
-	WORD $0x4d40c820 // ld1r {v0.4s}, [x1]
-	ADD $1024, R0, R1
-	WORD $0x4d40c821 // ld1r {v1.4s}, [x1]
-	ADD $1280, R0, R1
-	WORD $0x4d40c822 // ld1r {v2.4s}, [x1]
+	ADD R0, R24, R0
+	ADD $960, R0, R2
+	WORD $0x4d40c840 // ld1r {v0.4s}, [x2]
+	ADD $1216, R0, R2
+	WORD $0x4d40c841 // ld1r {v1.4s}, [x2]
+	ADD $1472, R0, R2
+	WORD $0x4d40c842 // ld1r {v2.4s}, [x2]
 	WORD $0x4ea0d6a0 // fsub v0.4s, v21.4s, v0.4s
 	WORD $0x4ea1d681 // fsub v1.4s, v20.4s, v1.4s
 	WORD $0x4ea2d662 // fsub v2.4s, v19.4s, v2.4s
-	ADD $3072, R0, R1
-	WORD $0x4d40c823 // ld1r {v3.4s}, [x1]
+	ADD $3264, R0, R2
+	WORD $0x4d40c843 // ld1r {v3.4s}, [x2]
 	WORD $0x6ea3e6e4 // fcmgt v4.4s, v23.4s, v3.4s
 	WORD $0x6e771c64 // bsl v4.16b, v3.16b, v23.16b
-	ADD $2304, R0, R1
-	WORD $0x4d40c823 // ld1r {v3.4s}, [x1]
+	ADD $2496, R0, R2
+	WORD $0x4d40c843 // ld1r {v3.4s}, [x2]
 	WORD $0x6e23dc05 // fmul v5.4s, v0.4s, v3.4s
 	WORD $0x4ea0f863 // fabs v3.4s, v3.4s
 	WORD $0x6e23de43 // fmul v3.4s, v18.4s, v3.4s
@@ -6973,8 +7427,8 @@ inner2:
 	WORD $0x4e23d4a3 // fadd v3.4s, v5.4s, v3.4s
 	WORD $0x6ea3e485 // fcmgt v5.4s, v4.4s, v3.4s
 	WORD $0x6e641c65 // bsl v5.16b, v3.16b, v4.16b
-	ADD $2560, R0, R1
-	WORD $0x4d40c823 // ld1r {v3.4s}, [x1]
+	ADD $2752, R0, R2
+	WORD $0x4d40c843 // ld1r {v3.4s}, [x2]
 	WORD $0x6e23dc24 // fmul v4.4s, v1.4s, v3.4s
 	WORD $0x4ea0f863 // fabs v3.4s, v3.4s
 	WORD $0x6e23de23 // fmul v3.4s, v17.4s, v3.4s
@@ -6984,8 +7438,8 @@ inner2:
 	WORD $0x4e23d483 // fadd v3.4s, v4.4s, v3.4s
 	WORD $0x6ea3e4a4 // fcmgt v4.4s, v5.4s, v3.4s
 	WORD $0x6e651c64 // bsl v4.16b, v3.16b, v5.16b
-	ADD $2816, R0, R1
-	WORD $0x4d40c823 // ld1r {v3.4s}, [x1]
+	ADD $3008, R0, R2
+	WORD $0x4d40c843 // ld1r {v3.4s}, [x2]
 	WORD $0x6e23dc45 // fmul v5.4s, v2.4s, v3.4s
 	WORD $0x4ea0f863 // fabs v3.4s, v3.4s
 	WORD $0x6e23de03 // fmul v3.4s, v16.4s, v3.4s
@@ -7001,12 +7455,12 @@ inner2:
 	WORD $0x6e22df01 // fmul v1.4s, v24.4s, v2.4s
 	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
 	WORD $0x4e20d5e0 // fadd v0.4s, v15.4s, v0.4s
-	ADD $1536, R0, R1
-	WORD $0x4d40c821 // ld1r {v1.4s}, [x1]
-	ADD $1792, R0, R1
-	WORD $0x4d40c822 // ld1r {v2.4s}, [x1]
-	ADD $2048, R0, R1
-	WORD $0x4d40c823 // ld1r {v3.4s}, [x1]
+	ADD $1728, R0, R2
+	WORD $0x4d40c841 // ld1r {v1.4s}, [x2]
+	ADD $1984, R0, R2
+	WORD $0x4d40c842 // ld1r {v2.4s}, [x2]
+	ADD $2240, R0, R0
+	WORD $0x4d40c803 // ld1r {v3.4s}, [x0]
 	WORD $0x6e21df41 // fmul v1.4s, v26.4s, v1.4s
 	WORD $0x6e22df22 // fmul v2.4s, v25.4s, v2.4s
 	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
@@ -7023,41 +7477,40 @@ inner2:
 	WORD $0x6ea0e4a1 // fcmgt v1.4s, v5.4s, v0.4s
 	WORD $0x6e651c01 // bsl v1.16b, v0.16b, v5.16b
 	WORD $0x6e23e420 // fcmge v0.4s, v1.4s, v3.4s
+	MOVD $79, R0
+	CMP R0, R25
+	CSEL LT, R25, R0, R0
+	CMP R1, R0
+	CSEL GT, R0, R1, R0
+	LSL $2, R0, R0
+	ADD R0, R24, R0
 	WORD $0x4d40c801 // ld1r {v1.4s}, [x0]
-	ADD $256, R0, R0
+	ADD $320, R0, R0
 	WORD $0x4d40c802 // ld1r {v2.4s}, [x0]
-	WORD $0x6ea1e7e4 // fcmgt v4.4s, v31.4s, v1.4s
-	WORD $0x6e7f1c24 // bsl v4.16b, v1.16b, v31.16b
-	WORD $0x6ea2e7c5 // fcmgt v5.4s, v30.4s, v2.4s
-	WORD $0x6e7e1c45 // bsl v5.16b, v2.16b, v30.16b
-	WORD $0x6ebde426 // fcmgt v6.4s, v1.4s, v29.4s
-	WORD $0x6e7d1c26 // bsl v6.16b, v1.16b, v29.16b
-	WORD $0x6ebce441 // fcmgt v1.4s, v2.4s, v28.4s
-	WORD $0x6e7c1c41 // bsl v1.16b, v2.16b, v28.16b
-	WORD $0x6ea3e762 // fcmgt v2.4s, v27.4s, v3.4s
-	WORD $0x6e7b1c62 // bsl v2.16b, v3.16b, v27.16b
-	WORD $0x6ea01c9f // bit v31.16b, v4.16b, v0.16b
-	WORD $0x6ea01cbe // bit v30.16b, v5.16b, v0.16b
-	WORD $0x6ea01cdd // bit v29.16b, v6.16b, v0.16b
+	WORD $0x4ebe6c24 // smin v4.4s, v1.4s, v30.4s
+	WORD $0x4ebd6c45 // smin v5.4s, v2.4s, v29.4s
+	WORD $0x4ebc6421 // smax v1.4s, v1.4s, v28.4s
+	WORD $0x4ebb6442 // smax v2.4s, v2.4s, v27.4s
+	WORD $0x6ea3e7e6 // fcmgt v6.4s, v31.4s, v3.4s
+	WORD $0x6e7f1c66 // bsl v6.16b, v3.16b, v31.16b
+	WORD $0x6ea01c9e // bit v30.16b, v4.16b, v0.16b
+	WORD $0x6ea01cbd // bit v29.16b, v5.16b, v0.16b
 	WORD $0x6ea01c3c // bit v28.16b, v1.16b, v0.16b
 	WORD $0x6ea01c5b // bit v27.16b, v2.16b, v0.16b
+	WORD $0x6ea01cdf // bit v31.16b, v6.16b, v0.16b
 	ADD $1, R25, R25
-	CMP R24, R25
+	CMP R23, R25
 	BLT inner2
 done1:
-	WORD $0x4ea1bbe0 // fcvtzs v0.4s, v31.4s
-	WORD $0x4ea1bbc1 // fcvtzs v1.4s, v30.4s
-	WORD $0x4ea1bba2 // fcvtzs v2.4s, v29.4s
-	FMOVQ 224(R26), F3
-	WORD $0x4ea38442 // add v2.4s, v2.4s, v3.4s
-	WORD $0x4ea1bb84 // fcvtzs v4.4s, v28.4s
-	WORD $0x4ea38483 // add v3.4s, v4.4s, v3.4s
-	WORD $0x3cb66aa0 // str q0, [x21, x22]
+	FMOVQ 416(R26), F0
+	WORD $0x4ea08781 // add v1.4s, v28.4s, v0.4s
+	WORD $0x4ea08760 // add v0.4s, v27.4s, v0.4s
+	WORD $0x3cb66abe // str q30, [x21, x22]
 	ADD R22<<0, R21, R0
-	FMOVQ F1, 128(R0)
-	FMOVQ F2, 256(R0)
-	FMOVQ F3, 384(R0)
-	WORD $0x4e3bd540 // fadd v0.4s, v10.4s, v27.4s
+	FMOVQ F29, 128(R0)
+	FMOVQ F1, 256(R0)
+	FMOVQ F0, 384(R0)
+	WORD $0x4e3fd540 // fadd v0.4s, v10.4s, v31.4s
 	FMOVQ 32(RSP), F1
 	WORD $0x6e20dc21 // fmul v1.4s, v1.4s, v0.4s
 	FMOVQ 16(RSP), F2
@@ -7065,10 +7518,10 @@ done1:
 	WORD $0x6e20dd60 // fmul v0.4s, v11.4s, v0.4s
 	WORD $0x4e2cd400 // fadd v0.4s, v0.4s, v12.4s
 	WORD $0x6e20fc20 // fdiv v0.4s, v1.4s, v0.4s
-	FMOVQ 704(R26), F1
+	FMOVQ 1120(R26), F1
 	WORD $0x6e21dc00 // fmul v0.4s, v0.4s, v1.4s
 	FMOVQ F0, 512(R0)
-	FMOVQ 48(R26), F0
+	FMOVQ 400(R26), F0
 	FMOVQ F0, 640(R0)
 	ADD $16, R22, R22
 	CMP R19, R22
@@ -7078,7 +7531,7 @@ done3:
 
 TEXT ·startSumsNEON(SB), 0, $0-56
 	MOVD $constants<>(SB), R26
-	FMOVQ 528(R26), F31
+	FMOVQ 960(R26), F31
 	MOVD redBlue_base+0(FP), R24
 	MOVD greenAlpha_base+24(FP), R23
 	MOVD n+48(FP), R0
@@ -7107,7 +7560,7 @@ done1:
 
 TEXT ·addToSumsNEON(SB), 0, $0-80
 	MOVD $constants<>(SB), R26
-	FMOVQ 528(R26), F31
+	FMOVQ 960(R26), F31
 	MOVD redBlue_base+0(FP), R24
 	MOVD greenAlpha_base+24(FP), R23
 	MOVD row_base+48(FP), R22
@@ -7136,8 +7589,8 @@ done1:
 
 TEXT ·meansNEON(SB), 0, $0-88
 	MOVD $constants<>(SB), R26
-	FMOVQ 1952(R26), F30
-	FMOVQ 1936(R26), F21
+	FMOVQ 2080(R26), F30
+	FMOVQ 2064(R26), F21
 	MOVD out_base+0(FP), R21
 	MOVD redBlue_base+24(FP), R24
 	MOVD greenAlpha_base+48(FP), R23
@@ -7148,21 +7601,21 @@ TEXT ·meansNEON(SB), 0, $0-88
 	MOVD n+80(FP), R0
 	LSL $2, R0, R22
 	MOVD $0, R25
-	FMOVQ 48(R26), F1
+	FMOVQ 400(R26), F1
 	WORD $0x4ea1341d // cmgt v29.4s, v0.4s, v1.4s
-	FMOVQ 224(R26), F1
+	FMOVQ 416(R26), F1
 	WORD $0x4ea1341c // cmgt v28.4s, v0.4s, v1.4s
-	FMOVQ 1376(R26), F1
+	FMOVQ 1792(R26), F1
 	WORD $0x4ea1341b // cmgt v27.4s, v0.4s, v1.4s
-	FMOVQ 1872(R26), F1
+	FMOVQ 2000(R26), F1
 	WORD $0x4ea1341a // cmgt v26.4s, v0.4s, v1.4s
-	FMOVQ 624(R26), F1
+	FMOVQ 1056(R26), F1
 	WORD $0x4ea13419 // cmgt v25.4s, v0.4s, v1.4s
-	FMOVQ 1888(R26), F1
+	FMOVQ 2016(R26), F1
 	WORD $0x4ea13418 // cmgt v24.4s, v0.4s, v1.4s
-	FMOVQ 1904(R26), F1
+	FMOVQ 2032(R26), F1
 	WORD $0x4ea13417 // cmgt v23.4s, v0.4s, v1.4s
-	FMOVQ 1920(R26), F1
+	FMOVQ 2048(R26), F1
 	WORD $0x4ea13416 // cmgt v22.4s, v0.4s, v1.4s
 	CMP R22, R25
 	BGE done1
@@ -7290,9 +7743,9 @@ vectors2:
 
 TEXT ·cullTrianglesNEON(SB), 0, $0-60
 	MOVD $constants<>(SB), R26
-	FMOVQ 48(R26), F30
-	FMOVQ 0(R26), F29
-	FMOVQ 224(R26), F28
+	FMOVQ 400(R26), F30
+	FMOVQ 464(R26), F29
+	FMOVQ 416(R26), F28
 	MOVD out+0(FP), R20
 	MOVD in+8(FP), R22
 	MOVD window+16(FP), R0
@@ -7303,7 +7756,7 @@ TEXT ·cullTrianglesNEON(SB), 0, $0-60
 	MOVD R3, R25
 	MOVD R3, R24
 	MOVD R3, R23
-	FMOVQ 48(R26), F31
+	FMOVQ 400(R26), F31
 	ADD $4, R1, R1
 	WORD $0x4d40c83b // ld1r {v27.4s}, [x1]
 	WORD $0x4e040c5a // dup v26.4s, w2
@@ -7335,7 +7788,7 @@ loop2:
 	WORD $0x6e2cdd6b // fmul v11.4s, v11.4s, v12.4s
 	WORD $0x4eabd54a // fsub v10.4s, v10.4s, v11.4s
 	WORD $0x4ea0f94b // fabs v11.4s, v10.4s
-	FMOVQ 1968(R26), F12
+	FMOVQ 448(R26), F12
 	WORD $0x6eabe58b // fcmgt v11.4s, v12.4s, v11.4s
 	WORD $0x4ea99cc6 // mul v6.4s, v6.4s, v9.4s
 	WORD $0x4ea79d07 // mul v7.4s, v8.4s, v7.4s
@@ -7419,7 +7872,7 @@ loop2:
 	WORD $0x4e3ee564 // fcmeq v4.4s, v11.4s, v30.4s
 	WORD $0x6e205884 // mvn v4.16b, v4.16b
 	WORD $0x4e631c84 // bic v4.16b, v4.16b, v3.16b
-	FMOVQ 1376(R26), F5
+	FMOVQ 1792(R26), F5
 	WORD $0x4ea535c5 // cmgt v5.4s, v14.4s, v5.4s
 	WORD $0x4ea237c2 // cmgt v2.4s, v30.4s, v2.4s
 	WORD $0x6e205842 // mvn v2.16b, v2.16b
@@ -7428,16 +7881,16 @@ loop2:
 	FMOVQ 3072(R0), F4
 	ASR $2, R25, R1
 	WORD $0x4e040c25 // dup v5.4s, w1
-	FMOVQ 240(R26), F6
+	FMOVQ 0(R26), F6
 	WORD $0x4ea684a5 // add v5.4s, v5.4s, v6.4s
 	WORD $0x4ea53746 // cmgt v6.4s, v26.4s, v5.4s
 	WORD $0x4e261c42 // and v2.16b, v2.16b, v6.16b
-	FMOVQ 1664(R26), F9
+	FMOVQ 320(R26), F9
 	WORD $0x4e291c49 // and v9.16b, v2.16b, v9.16b
 	WORD $0x4eb1b929 // addv s9, v9.4s
 	WORD $0x1e260121 // fmov w1, s9
 	ADD R26, R1, R1
-	FMOVQ 1408(R1), F9
+	FMOVQ 64(R1), F9
 	WORD $0x4e090000 // tbl v0.16b, {v0.16b}, v9.16b
 	ADD R24<<2, R20, R1
 	FMOVQ F0, 0(R1)
@@ -7466,7 +7919,7 @@ loop2:
 	WORD $0x4e0900a0 // tbl v0.16b, {v5.16b}, v9.16b
 	FMOVQ F0, 4608(R1)
 	WORD $0x4ea0f960 // fabs v0.4s, v11.4s
-	FMOVQ 1984(R26), F1
+	FMOVQ 2096(R26), F1
 	WORD $0x6ea0e420 // fcmgt v0.4s, v1.4s, v0.4s
 	WORD $0x4e631c00 // bic v0.16b, v0.16b, v3.16b
 	WORD $0x4eac84e1 // add v1.4s, v7.4s, v12.4s
@@ -7479,7 +7932,7 @@ loop2:
 	WORD $0x6ea48463 // sub v3.4s, v3.4s, v4.4s
 	WORD $0x4ea36421 // smax v1.4s, v1.4s, v3.4s
 	WORD $0x4ebf6421 // smax v1.4s, v1.4s, v31.4s
-	FMOVQ 1872(R26), F3
+	FMOVQ 2000(R26), F3
 	WORD $0x4ea335c3 // cmgt v3.4s, v14.4s, v3.4s
 	WORD $0x4e231c03 // and v3.16b, v0.16b, v3.16b
 	WORD $0x4e261c63 // and v3.16b, v3.16b, v6.16b
@@ -7548,14 +8001,14 @@ loop2:
 	FMOVQ 2560(R0), F5
 	WORD $0x4ea26c06 // smin v6.4s, v0.4s, v2.4s
 	WORD $0x4ea46cc6 // smin v6.4s, v6.4s, v4.4s
-	FMOVQ 0(R26), F7
+	FMOVQ 464(R26), F7
 	WORD $0x4ea784c6 // add v6.4s, v6.4s, v7.4s
 	WORD $0x4f3804c6 // sshr v6.4s, v6.4s, #8
-	FMOVQ 48(R26), F8
+	FMOVQ 400(R26), F8
 	WORD $0x4ea864c6 // smax v6.4s, v6.4s, v8.4s
 	FMOVQ 16(RSP), F9
 	WORD $0x4ea96cc6 // smin v6.4s, v6.4s, v9.4s
-	FMOVQ 1920(R26), F10
+	FMOVQ 2048(R26), F10
 	WORD $0x4e6a1cc6 // bic v6.16b, v6.16b, v10.16b
 	WORD $0x4ea36c2a // smin v10.4s, v1.4s, v3.4s
 	WORD $0x4ea56d4a // smin v10.4s, v10.4s, v5.4s
@@ -7571,9 +8024,9 @@ loop2:
 	WORD $0x4ea8658c // smax v12.4s, v12.4s, v8.4s
 	WORD $0x4ea96d8c // smin v12.4s, v12.4s, v9.4s
 	WORD $0x6ea6858c // sub v12.4s, v12.4s, v6.4s
-	FMOVQ 656(R26), F13
+	FMOVQ 1072(R26), F13
 	WORD $0x4ead858c // add v12.4s, v12.4s, v13.4s
-	FMOVQ 224(R26), F13
+	FMOVQ 416(R26), F13
 	WORD $0x6ead858c // sub v12.4s, v12.4s, v13.4s
 	WORD $0x4f3d058c // sshr v12.4s, v12.4s, #3
 	WORD $0x4ea3642e // smax v14.4s, v1.4s, v3.4s
@@ -7605,7 +8058,7 @@ loop2:
 	WORD $0x6e38def9 // fmul v25.4s, v23.4s, v24.4s
 	WORD $0x4eb9d6d6 // fsub v22.4s, v22.4s, v25.4s
 	WORD $0x4ea0fad9 // fabs v25.4s, v22.4s
-	FMOVQ 1968(R26), F26
+	FMOVQ 448(R26), F26
 	WORD $0x6eb9e759 // fcmgt v25.4s, v26.4s, v25.4s
 	WORD $0x4eb39ddb // mul v27.4s, v14.4s, v19.4s
 	WORD $0x4eaf9e5c // mul v28.4s, v18.4s, v15.4s
@@ -7657,28 +8110,28 @@ loop2:
 	WORD $0x4e21d89b // scvtf v27.4s, v4.4s
 	WORD $0x6e3bdefb // fmul v27.4s, v23.4s, v27.4s
 	WORD $0x4ebbd7fb // fsub v27.4s, v31.4s, v27.4s
-	FMOVQ 160(R26), F31
+	FMOVQ 640(R26), F31
 	WORD $0x6e3fdeff // fmul v31.4s, v23.4s, v31.4s
 	FMOVQ F28, 144(RSP)
 	WORD $0x4ea0fafc // fabs v28.4s, v23.4s
 	FMOVQ F20, 160(RSP)
-	FMOVQ 2016(R26), F20
+	FMOVQ 2128(R26), F20
 	WORD $0x6e34df94 // fmul v20.4s, v28.4s, v20.4s
 	FMOVQ F24, 176(RSP)
-	FMOVQ 2000(R26), F24
+	FMOVQ 2112(R26), F24
 	WORD $0x4e34d714 // fadd v20.4s, v24.4s, v20.4s
 	WORD $0x6ebee778 // fcmgt v24.4s, v27.4s, v30.4s
 	WORD $0x6e7b1fd8 // bsl v24.16b, v30.16b, v27.16b
 	FMOVQ F21, 192(RSP)
 	WORD $0x6ebde715 // fcmgt v21.4s, v24.4s, v29.4s
 	WORD $0x6e781fb5 // bsl v21.16b, v29.16b, v24.16b
-	FMOVQ 1296(R26), F24
+	FMOVQ 1712(R26), F24
 	WORD $0x6e38deb5 // fmul v21.4s, v21.4s, v24.4s
 	FMOVQ F25, 208(RSP)
 	WORD $0x6ebfe519 // fcmgt v25.4s, v8.4s, v31.4s
 	WORD $0x6e681ff9 // bsl v25.16b, v31.16b, v8.16b
 	WORD $0x4e39d6b5 // fadd v21.4s, v21.4s, v25.4s
-	FMOVQ 64(R26), F25
+	FMOVQ 544(R26), F25
 	FMOVQ F5, 224(RSP)
 	WORD $0x4eb4d725 // fsub v5.4s, v25.4s, v20.4s
 	WORD $0x4e25d6a5 // fadd v5.4s, v21.4s, v5.4s
@@ -7691,18 +8144,18 @@ loop2:
 	WORD $0x4e38d6b5 // fadd v21.4s, v21.4s, v24.4s
 	WORD $0x4e34d734 // fadd v20.4s, v25.4s, v20.4s
 	WORD $0x4e34d6b4 // fadd v20.4s, v21.4s, v20.4s
-	FMOVQ 1760(R26), F21
+	FMOVQ 1888(R26), F21
 	WORD $0x6ebce6b5 // fcmgt v21.4s, v21.4s, v28.4s
 	WORD $0x4e371eb7 // and v23.16b, v21.16b, v23.16b
 	WORD $0x4e251ea5 // and v5.16b, v21.16b, v5.16b
-	FMOVQ 1856(R26), F24
+	FMOVQ 2144(R26), F24
 	WORD $0x6e781e95 // bsl v21.16b, v20.16b, v24.16b
-	FMOVQ 2032(R26), F20
+	FMOVQ 2160(R26), F20
 	WORD $0x6e34dca5 // fmul v5.4s, v5.4s, v20.4s
 	WORD $0x4ea1b8a5 // fcvtzs v5.4s, v5.4s
 	WORD $0x6e34deb4 // fmul v20.4s, v21.4s, v20.4s
 	WORD $0x4ea1ba94 // fcvtzs v20.4s, v20.4s
-	FMOVQ 1360(R26), F21
+	FMOVQ 1776(R26), F21
 	WORD $0x6e35def5 // fmul v21.4s, v23.4s, v21.4s
 	WORD $0x4ea1bab5 // fcvtzs v21.4s, v21.4s
 	WORD $0x6ead8597 // sub v23.4s, v12.4s, v13.4s
@@ -7714,7 +8167,7 @@ loop2:
 	WORD $0x6e205b18 // mvn v24.16b, v24.16b
 	WORD $0x4ea866f7 // smax v23.4s, v23.4s, v8.4s
 	WORD $0x4eb78697 // add v23.4s, v20.4s, v23.4s
-	FMOVQ 2048(R26), F27
+	FMOVQ 2176(R26), F27
 	WORD $0x4eb73777 // cmgt v23.4s, v27.4s, v23.4s
 	WORD $0x4eb71f17 // orr v23.16b, v24.16b, v23.16b
 	WORD $0x4e771d6b // bic v11.16b, v11.16b, v23.16b
@@ -7759,7 +8212,7 @@ loop2:
 	WORD $0x6ebae529 // fcmgt v9.4s, v9.4s, v26.4s
 	WORD $0x4f210421 // sshr v1.4s, v1.4s, #31
 	WORD $0x4ead1c21 // orr v1.16b, v1.16b, v13.16b
-	FMOVQ 2064(R26), F10
+	FMOVQ 480(R26), F10
 	WORD $0x4eaa9c21 // mul v1.4s, v1.4s, v10.4s
 	WORD $0x6e601c29 // bsl v9.16b, v1.16b, v0.16b
 	WORD $0x3cb96b09 // str q9, [x24, x25]
@@ -7851,33 +8304,55 @@ loop2:
 	WORD $0x6e20dc42 // fmul v2.4s, v2.4s, v0.4s
 	FMOVQ 4096(R0), F3
 	WORD $0x6e20dc60 // fmul v0.4s, v3.4s, v0.4s
-	FMOVQ 208(RSP), F3
-	WORD $0x6e23ff23 // fdiv v3.4s, v25.4s, v3.4s
-	WORD $0x4ea1d444 // fsub v4.4s, v2.4s, v1.4s
-	FMOVQ 192(RSP), F5
+	WORD $0x4ea1d443 // fsub v3.4s, v2.4s, v1.4s
+	WORD $0x4ea1d404 // fsub v4.4s, v0.4s, v1.4s
+	FMOVQ 208(RSP), F5
+	WORD $0x6e25ff25 // fdiv v5.4s, v25.4s, v5.4s
+	FMOVQ 192(RSP), F6
+	WORD $0x6e26dc67 // fmul v7.4s, v3.4s, v6.4s
+	FMOVQ 176(RSP), F8
+	WORD $0x6e28dc89 // fmul v9.4s, v4.4s, v8.4s
+	WORD $0x4ea9d4e7 // fsub v7.4s, v7.4s, v9.4s
+	WORD $0x6e25dce7 // fmul v7.4s, v7.4s, v5.4s
+	FMOVQ 160(RSP), F9
+	WORD $0x6e29dc8a // fmul v10.4s, v4.4s, v9.4s
+	FMOVQ 112(RSP), F11
+	WORD $0x6e2bdc6c // fmul v12.4s, v3.4s, v11.4s
+	WORD $0x4eacd54a // fsub v10.4s, v10.4s, v12.4s
+	WORD $0x6e25dd45 // fmul v5.4s, v10.4s, v5.4s
+	WORD $0x4ea0f92a // fabs v10.4s, v9.4s
+	WORD $0x4ea0f90c // fabs v12.4s, v8.4s
+	WORD $0x4e2cd54a // fadd v10.4s, v10.4s, v12.4s
+	WORD $0x4ea0f96c // fabs v12.4s, v11.4s
+	WORD $0x4ea0f8cd // fabs v13.4s, v6.4s
+	WORD $0x4e2dd58c // fadd v12.4s, v12.4s, v13.4s
+	WORD $0x6eaae58a // fcmgt v10.4s, v12.4s, v10.4s
+	WORD $0x6eaa1d69 // bit v9.16b, v11.16b, v10.16b
+	WORD $0x6eaa1cc8 // bit v8.16b, v6.16b, v10.16b
+	WORD $0x6e631c8a // bsl v10.16b, v4.16b, v3.16b
+	WORD $0x6e29dce3 // fmul v3.4s, v7.4s, v9.4s
+	WORD $0x6e28dca4 // fmul v4.4s, v5.4s, v8.4s
+	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
+	WORD $0x4ea3d543 // fsub v3.4s, v10.4s, v3.4s
+	WORD $0x6e29dd24 // fmul v4.4s, v9.4s, v9.4s
+	WORD $0x6e28dd06 // fmul v6.4s, v8.4s, v8.4s
+	WORD $0x4e26d484 // fadd v4.4s, v4.4s, v6.4s
+	WORD $0x6e24fc63 // fdiv v3.4s, v3.4s, v4.4s
+	WORD $0x6e29dc64 // fmul v4.4s, v3.4s, v9.4s
+	WORD $0x4e24d4e4 // fadd v4.4s, v7.4s, v4.4s
+	WORD $0x6e28dc63 // fmul v3.4s, v3.4s, v8.4s
+	WORD $0x4e23d4a3 // fadd v3.4s, v5.4s, v3.4s
+	FMOVQ 144(RSP), F5
 	WORD $0x6e25dc85 // fmul v5.4s, v4.4s, v5.4s
-	WORD $0x4ea1d406 // fsub v6.4s, v0.4s, v1.4s
-	FMOVQ 176(RSP), F7
-	WORD $0x6e27dcc7 // fmul v7.4s, v6.4s, v7.4s
-	WORD $0x4ea7d4a5 // fsub v5.4s, v5.4s, v7.4s
-	WORD $0x6e23dca5 // fmul v5.4s, v5.4s, v3.4s
-	FMOVQ 160(RSP), F7
-	WORD $0x6e27dcc6 // fmul v6.4s, v6.4s, v7.4s
-	FMOVQ 112(RSP), F7
-	WORD $0x6e27dc84 // fmul v4.4s, v4.4s, v7.4s
-	WORD $0x4ea4d4c4 // fsub v4.4s, v6.4s, v4.4s
-	WORD $0x6e23dc83 // fmul v3.4s, v4.4s, v3.4s
-	FMOVQ 144(RSP), F4
-	WORD $0x6e24dca4 // fmul v4.4s, v5.4s, v4.4s
 	FMOVQ 128(RSP), F6
 	WORD $0x6e26dc66 // fmul v6.4s, v3.4s, v6.4s
-	WORD $0x4e26d484 // fadd v4.4s, v4.4s, v6.4s
-	WORD $0x4ea4d424 // fsub v4.4s, v1.4s, v4.4s
-	FMOVQ F4, 4608(R1)
-	FMOVQ 512(R26), F4
-	WORD $0x6e24dca5 // fmul v5.4s, v5.4s, v4.4s
-	WORD $0x6e24dc63 // fmul v3.4s, v3.4s, v4.4s
-	FMOVQ F5, 5120(R1)
+	WORD $0x4e26d4a5 // fadd v5.4s, v5.4s, v6.4s
+	WORD $0x4ea5d425 // fsub v5.4s, v1.4s, v5.4s
+	FMOVQ F5, 4608(R1)
+	FMOVQ 944(R26), F5
+	WORD $0x6e25dc84 // fmul v4.4s, v4.4s, v5.4s
+	WORD $0x6e25dc63 // fmul v3.4s, v3.4s, v5.4s
+	FMOVQ F4, 5120(R1)
 	FMOVQ F3, 5632(R1)
 	WORD $0x6ea2e403 // fcmgt v3.4s, v0.4s, v2.4s
 	WORD $0x6e601c43 // bsl v3.16b, v2.16b, v0.16b
@@ -7897,9 +8372,9 @@ done1:
 
 TEXT ·toneMapNEON(SB), 0, $0-24
 	MOVD $constants<>(SB), R26
-	FMOVQ 2080(R26), F30
-	FMOVQ 2096(R26), F29
-	FMOVQ 960(R26), F28
+	FMOVQ 2192(R26), F30
+	FMOVQ 2208(R26), F29
+	FMOVQ 1376(R26), F28
 	MOVD c+0(FP), R24
 	MOVW gain+8(FP), R0
 	WORD $0x4e040c1f // dup v31.4s, w0
@@ -7939,19 +8414,19 @@ done1:
 
 TEXT ·shadePlainNEON(SB), 0, $0-32
 	MOVD $constants<>(SB), R26
-	FMOVQ 352(R26), F28
-	FMOVQ 336(R26), F27
-	FMOVQ 320(R26), F26
-	FMOVQ 304(R26), F25
-	FMOVQ 288(R26), F24
-	FMOVQ 368(R26), F23
-	FMOVQ 256(R26), F22
-	FMOVQ 384(R26), F21
-	FMOVQ 48(R26), F17
-	FMOVQ 2080(R26), F13
-	FMOVQ 2096(R26), F12
-	FMOVQ 960(R26), F11
-	FMOVQ 1792(R26), F10
+	FMOVQ 784(R26), F28
+	FMOVQ 768(R26), F27
+	FMOVQ 752(R26), F26
+	FMOVQ 736(R26), F25
+	FMOVQ 720(R26), F24
+	FMOVQ 800(R26), F23
+	FMOVQ 688(R26), F22
+	FMOVQ 816(R26), F21
+	FMOVQ 400(R26), F17
+	FMOVQ 2192(R26), F13
+	FMOVQ 2208(R26), F12
+	FMOVQ 1376(R26), F11
+	FMOVQ 1920(R26), F10
 	MOVD b+0(FP), R22
 	MOVD l+8(FP), R24
 	MOVD base+16(FP), R0
@@ -7965,12 +8440,12 @@ TEXT ·shadePlainNEON(SB), 0, $0-32
 	WORD $0x4d40c80e // ld1r {v14.4s}, [x0]
 	CMP R23, R25
 	BGE done1
-	FMOVQ 48(R26), F20
-	FMOVQ 48(R26), F31
-	FMOVQ 48(R26), F19
-	FMOVQ 48(R26), F30
-	FMOVQ 48(R26), F18
-	FMOVQ 48(R26), F29
+	FMOVQ 400(R26), F20
+	FMOVQ 400(R26), F31
+	FMOVQ 400(R26), F19
+	FMOVQ 400(R26), F30
+	FMOVQ 400(R26), F18
+	FMOVQ 400(R26), F29
 	ADD $16, R23, R21
 pipeline2:
 	CMP R23, R25
@@ -7999,30 +8474,30 @@ skip3:
 	CMP $16, R25
 	BLT skip4
 	WORD $0x6ea1fbe0 // fsqrt v0.4s, v31.4s
-	FMOVQ 336(R26), F1
+	FMOVQ 768(R26), F1
 	WORD $0x4ea0cf81 // fmls v1.4s, v28.4s, v0.4s
-	FMOVQ 320(R26), F2
+	FMOVQ 752(R26), F2
 	WORD $0x4e21cc02 // fmla v2.4s, v0.4s, v1.4s
-	FMOVQ 304(R26), F1
+	FMOVQ 736(R26), F1
 	WORD $0x4e22cc01 // fmla v1.4s, v0.4s, v2.4s
-	FMOVQ 288(R26), F2
+	FMOVQ 720(R26), F2
 	WORD $0x4e21cc02 // fmla v2.4s, v0.4s, v1.4s
-	FMOVQ 256(R26), F0
+	FMOVQ 688(R26), F0
 	WORD $0x4e37cfe0 // fmla v0.4s, v31.4s, v23.4s
 	WORD $0x4eb5c400 // fminnm v0.4s, v0.4s, v21.4s
 	WORD $0x6ea0e441 // fcmgt v1.4s, v2.4s, v0.4s
 	WORD $0x6e601c41 // bsl v1.16b, v2.16b, v0.16b
 	WORD $0x4ea1b820 // fcvtzs v0.4s, v1.4s
 	WORD $0x6ea1fbc1 // fsqrt v1.4s, v30.4s
-	FMOVQ 336(R26), F2
+	FMOVQ 768(R26), F2
 	WORD $0x4ea1cf82 // fmls v2.4s, v28.4s, v1.4s
-	FMOVQ 320(R26), F3
+	FMOVQ 752(R26), F3
 	WORD $0x4e22cc23 // fmla v3.4s, v1.4s, v2.4s
-	FMOVQ 304(R26), F2
+	FMOVQ 736(R26), F2
 	WORD $0x4e23cc22 // fmla v2.4s, v1.4s, v3.4s
-	FMOVQ 288(R26), F3
+	FMOVQ 720(R26), F3
 	WORD $0x4e22cc23 // fmla v3.4s, v1.4s, v2.4s
-	FMOVQ 256(R26), F1
+	FMOVQ 688(R26), F1
 	WORD $0x4e37cfc1 // fmla v1.4s, v30.4s, v23.4s
 	WORD $0x4eb5c421 // fminnm v1.4s, v1.4s, v21.4s
 	WORD $0x6ea1e462 // fcmgt v2.4s, v3.4s, v1.4s
@@ -8031,15 +8506,15 @@ skip3:
 	WORD $0x4f285421 // shl v1.4s, v1.4s, #8
 	WORD $0x4ea11c00 // orr v0.16b, v0.16b, v1.16b
 	WORD $0x6ea1fba1 // fsqrt v1.4s, v29.4s
-	FMOVQ 336(R26), F2
+	FMOVQ 768(R26), F2
 	WORD $0x4ea1cf82 // fmls v2.4s, v28.4s, v1.4s
-	FMOVQ 320(R26), F3
+	FMOVQ 752(R26), F3
 	WORD $0x4e22cc23 // fmla v3.4s, v1.4s, v2.4s
-	FMOVQ 304(R26), F2
+	FMOVQ 736(R26), F2
 	WORD $0x4e23cc22 // fmla v2.4s, v1.4s, v3.4s
-	FMOVQ 288(R26), F3
+	FMOVQ 720(R26), F3
 	WORD $0x4e22cc23 // fmla v3.4s, v1.4s, v2.4s
-	FMOVQ 256(R26), F1
+	FMOVQ 688(R26), F1
 	WORD $0x4e37cfa1 // fmla v1.4s, v29.4s, v23.4s
 	WORD $0x4eb5c421 // fminnm v1.4s, v1.4s, v21.4s
 	WORD $0x6ea1e462 // fcmgt v2.4s, v3.4s, v1.4s
@@ -8067,17 +8542,17 @@ done1:
 
 TEXT ·shadeTexturedNEON(SB), 0, $200-40
 	MOVD $constants<>(SB), R26
-	FMOVQ 352(R26), F25
-	FMOVQ 336(R26), F24
-	FMOVQ 320(R26), F23
-	FMOVQ 304(R26), F22
-	FMOVQ 288(R26), F21
-	FMOVQ 368(R26), F20
-	FMOVQ 256(R26), F19
-	FMOVQ 384(R26), F18
-	FMOVQ 48(R26), F17
-	FMOVQ 2080(R26), F10
-	FMOVQ 0(R26), F9
+	FMOVQ 784(R26), F25
+	FMOVQ 768(R26), F24
+	FMOVQ 752(R26), F23
+	FMOVQ 736(R26), F22
+	FMOVQ 720(R26), F21
+	FMOVQ 800(R26), F20
+	FMOVQ 688(R26), F19
+	FMOVQ 816(R26), F18
+	FMOVQ 400(R26), F17
+	FMOVQ 2192(R26), F10
+	FMOVQ 464(R26), F9
 	MOVD b+0(FP), R22
 	MOVD l+8(FP), R24
 	MOVD texels+16(FP), R21
@@ -8091,25 +8566,25 @@ TEXT ·shadeTexturedNEON(SB), 0, $200-40
 	ADD $8, R0, R0
 	WORD $0x4d40c802 // ld1r {v2.4s}, [x0]
 	WORD $0x4e21d923 // scvtf v3.4s, v9.4s
-	FMOVQ 64(R26), F4
+	FMOVQ 544(R26), F4
 	WORD $0x6e23fc83 // fdiv v3.4s, v4.4s, v3.4s
-	FMOVQ 448(R26), F5
+	FMOVQ 880(R26), F5
 	WORD $0x6e23dca6 // fmul v6.4s, v5.4s, v3.4s
 	FMOVQ F6, 16(RSP)
 	FMOVQ 16(RSP), F7
 	WORD $0x6e20dce6 // fmul v6.4s, v7.4s, v0.4s
-	FMOVQ 464(R26), F7
+	FMOVQ 896(R26), F7
 	WORD $0x6e23dce8 // fmul v8.4s, v7.4s, v3.4s
 	WORD $0x6e23dd08 // fmul v8.4s, v8.4s, v3.4s
 	WORD $0x6e20dd08 // fmul v8.4s, v8.4s, v0.4s
 	FMOVQ F8, 32(RSP)
-	FMOVQ 480(R26), F8
+	FMOVQ 912(R26), F8
 	WORD $0x6e23dd0b // fmul v11.4s, v8.4s, v3.4s
 	WORD $0x6e23dd6b // fmul v11.4s, v11.4s, v3.4s
 	WORD $0x6e23dd6b // fmul v11.4s, v11.4s, v3.4s
 	WORD $0x6e20dd6b // fmul v11.4s, v11.4s, v0.4s
 	FMOVQ F11, 48(RSP)
-	FMOVQ 496(R26), F11
+	FMOVQ 928(R26), F11
 	WORD $0x6e23dd6c // fmul v12.4s, v11.4s, v3.4s
 	WORD $0x6e23dd8c // fmul v12.4s, v12.4s, v3.4s
 	WORD $0x6e23dd8c // fmul v12.4s, v12.4s, v3.4s
@@ -8126,7 +8601,7 @@ TEXT ·shadeTexturedNEON(SB), 0, $200-40
 	WORD $0x6e20dc63 // fmul v3.4s, v3.4s, v0.4s
 	WORD $0x6e21dc63 // fmul v3.4s, v3.4s, v1.4s
 	FMOVQ F3, 96(RSP)
-	FMOVQ 480(R26), F3
+	FMOVQ 912(R26), F3
 	WORD $0x6e20dc6c // fmul v12.4s, v3.4s, v0.4s
 	WORD $0x6e20dd8c // fmul v12.4s, v12.4s, v0.4s
 	WORD $0x6e20dd8c // fmul v12.4s, v12.4s, v0.4s
@@ -8144,7 +8619,7 @@ TEXT ·shadeTexturedNEON(SB), 0, $200-40
 	WORD $0x6e20dca1 // fmul v1.4s, v5.4s, v0.4s
 	WORD $0x6e22dc21 // fmul v1.4s, v1.4s, v2.4s
 	FMOVQ F1, 144(RSP)
-	FMOVQ 464(R26), F1
+	FMOVQ 896(R26), F1
 	WORD $0x6e20dc21 // fmul v1.4s, v1.4s, v0.4s
 	WORD $0x6e20dc21 // fmul v1.4s, v1.4s, v0.4s
 	WORD $0x6e22dc21 // fmul v1.4s, v1.4s, v2.4s
@@ -8162,18 +8637,18 @@ TEXT ·shadeTexturedNEON(SB), 0, $200-40
 	FMOVQ F0, 192(RSP)
 	CMP R23, R25
 	BGE done1
-	FMOVQ 48(R26), F16
-	FMOVQ 48(R26), F31
-	FMOVQ 48(R26), F15
-	FMOVQ 48(R26), F30
-	FMOVQ 48(R26), F14
-	FMOVQ 48(R26), F29
-	FMOVQ 48(R26), F13
-	FMOVQ 48(R26), F28
-	FMOVQ 48(R26), F12
-	FMOVQ 48(R26), F27
-	FMOVQ 48(R26), F11
-	FMOVQ 48(R26), F26
+	FMOVQ 400(R26), F16
+	FMOVQ 400(R26), F31
+	FMOVQ 400(R26), F15
+	FMOVQ 400(R26), F30
+	FMOVQ 400(R26), F14
+	FMOVQ 400(R26), F29
+	FMOVQ 400(R26), F13
+	FMOVQ 400(R26), F28
+	FMOVQ 400(R26), F12
+	FMOVQ 400(R26), F27
+	FMOVQ 400(R26), F11
+	FMOVQ 400(R26), F26
 	ADD $32, R23, R20
 pipeline2:
 	CMP R23, R25
@@ -8225,9 +8700,9 @@ skip3:
 	WORD $0x6e6a1fa1 // bsl v1.16b, v29.16b, v10.16b
 	WORD $0x6ea1e402 // fcmgt v2.4s, v0.4s, v1.4s
 	WORD $0x6e611c02 // bsl v2.16b, v0.16b, v1.16b
-	FMOVQ 2096(R26), F0
+	FMOVQ 2208(R26), F0
 	WORD $0x4e20d440 // fadd v0.4s, v2.4s, v0.4s
-	FMOVQ 960(R26), F1
+	FMOVQ 1376(R26), F1
 	WORD $0x4ea1d401 // fsub v1.4s, v0.4s, v1.4s
 	WORD $0x6e22dc00 // fmul v0.4s, v0.4s, v2.4s
 	WORD $0x6e20fc20 // fdiv v0.4s, v1.4s, v0.4s
@@ -8237,30 +8712,30 @@ skip3:
 	CMP $32, R25
 	BLT skip5
 	WORD $0x6ea1fb80 // fsqrt v0.4s, v28.4s
-	FMOVQ 336(R26), F1
+	FMOVQ 768(R26), F1
 	WORD $0x4ea0cf21 // fmls v1.4s, v25.4s, v0.4s
-	FMOVQ 320(R26), F2
+	FMOVQ 752(R26), F2
 	WORD $0x4e21cc02 // fmla v2.4s, v0.4s, v1.4s
-	FMOVQ 304(R26), F1
+	FMOVQ 736(R26), F1
 	WORD $0x4e22cc01 // fmla v1.4s, v0.4s, v2.4s
-	FMOVQ 288(R26), F2
+	FMOVQ 720(R26), F2
 	WORD $0x4e21cc02 // fmla v2.4s, v0.4s, v1.4s
-	FMOVQ 256(R26), F0
+	FMOVQ 688(R26), F0
 	WORD $0x4e34cf80 // fmla v0.4s, v28.4s, v20.4s
 	WORD $0x4eb2c400 // fminnm v0.4s, v0.4s, v18.4s
 	WORD $0x6ea0e441 // fcmgt v1.4s, v2.4s, v0.4s
 	WORD $0x6e601c41 // bsl v1.16b, v2.16b, v0.16b
 	WORD $0x4ea1b820 // fcvtzs v0.4s, v1.4s
 	WORD $0x6ea1fb61 // fsqrt v1.4s, v27.4s
-	FMOVQ 336(R26), F2
+	FMOVQ 768(R26), F2
 	WORD $0x4ea1cf22 // fmls v2.4s, v25.4s, v1.4s
-	FMOVQ 320(R26), F3
+	FMOVQ 752(R26), F3
 	WORD $0x4e22cc23 // fmla v3.4s, v1.4s, v2.4s
-	FMOVQ 304(R26), F2
+	FMOVQ 736(R26), F2
 	WORD $0x4e23cc22 // fmla v2.4s, v1.4s, v3.4s
-	FMOVQ 288(R26), F3
+	FMOVQ 720(R26), F3
 	WORD $0x4e22cc23 // fmla v3.4s, v1.4s, v2.4s
-	FMOVQ 256(R26), F1
+	FMOVQ 688(R26), F1
 	WORD $0x4e34cf61 // fmla v1.4s, v27.4s, v20.4s
 	WORD $0x4eb2c421 // fminnm v1.4s, v1.4s, v18.4s
 	WORD $0x6ea1e462 // fcmgt v2.4s, v3.4s, v1.4s
@@ -8269,15 +8744,15 @@ skip3:
 	WORD $0x4f285421 // shl v1.4s, v1.4s, #8
 	WORD $0x4ea11c00 // orr v0.16b, v0.16b, v1.16b
 	WORD $0x6ea1fb41 // fsqrt v1.4s, v26.4s
-	FMOVQ 336(R26), F2
+	FMOVQ 768(R26), F2
 	WORD $0x4ea1cf22 // fmls v2.4s, v25.4s, v1.4s
-	FMOVQ 320(R26), F3
+	FMOVQ 752(R26), F3
 	WORD $0x4e22cc23 // fmla v3.4s, v1.4s, v2.4s
-	FMOVQ 304(R26), F2
+	FMOVQ 736(R26), F2
 	WORD $0x4e23cc22 // fmla v2.4s, v1.4s, v3.4s
-	FMOVQ 288(R26), F3
+	FMOVQ 720(R26), F3
 	WORD $0x4e22cc23 // fmla v3.4s, v1.4s, v2.4s
-	FMOVQ 256(R26), F1
+	FMOVQ 688(R26), F1
 	WORD $0x4e34cf41 // fmla v1.4s, v26.4s, v20.4s
 	WORD $0x4eb2c421 // fminnm v1.4s, v1.4s, v18.4s
 	WORD $0x6ea1e462 // fcmgt v2.4s, v3.4s, v1.4s
@@ -8285,7 +8760,7 @@ skip3:
 	WORD $0x4ea1b841 // fcvtzs v1.4s, v2.4s
 	WORD $0x4f305421 // shl v1.4s, v1.4s, #16
 	WORD $0x4ea11c00 // orr v0.16b, v0.16b, v1.16b
-	FMOVQ 1792(R26), F1
+	FMOVQ 1920(R26), F1
 	WORD $0x4ea11c00 // orr v0.16b, v0.16b, v1.16b
 	ADD R25<<0, R22, R0
 	FMOVQ -32(R0), F1
@@ -8336,29 +8811,29 @@ done1:
 
 TEXT ·multiplyTexelsNEON(SB), 0, $0-24
 	MOVD $constants<>(SB), R26
-	FMOVQ 0(R26), F31
-	FMOVQ 416(R26), F26
+	FMOVQ 464(R26), F31
+	FMOVQ 848(R26), F26
 	MOVD c+0(FP), R24
 	MOVD texels+8(FP), R23
 	MOVD n+16(FP), R0
 	LSL $2, R0, R22
 	MOVD $0, R25
 	WORD $0x4e21dbe0 // scvtf v0.4s, v31.4s
-	FMOVQ 64(R26), F1
+	FMOVQ 544(R26), F1
 	WORD $0x6e20fc20 // fdiv v0.4s, v1.4s, v0.4s
-	FMOVQ 448(R26), F2
+	FMOVQ 880(R26), F2
 	WORD $0x6e20dc42 // fmul v2.4s, v2.4s, v0.4s
 	WORD $0x6e21dc5e // fmul v30.4s, v2.4s, v1.4s
-	FMOVQ 464(R26), F2
+	FMOVQ 896(R26), F2
 	WORD $0x6e20dc42 // fmul v2.4s, v2.4s, v0.4s
 	WORD $0x6e20dc42 // fmul v2.4s, v2.4s, v0.4s
 	WORD $0x6e21dc5d // fmul v29.4s, v2.4s, v1.4s
-	FMOVQ 480(R26), F2
+	FMOVQ 912(R26), F2
 	WORD $0x6e20dc42 // fmul v2.4s, v2.4s, v0.4s
 	WORD $0x6e20dc42 // fmul v2.4s, v2.4s, v0.4s
 	WORD $0x6e20dc42 // fmul v2.4s, v2.4s, v0.4s
 	WORD $0x6e21dc5c // fmul v28.4s, v2.4s, v1.4s
-	FMOVQ 496(R26), F2
+	FMOVQ 928(R26), F2
 	WORD $0x6e20dc42 // fmul v2.4s, v2.4s, v0.4s
 	WORD $0x6e20dc42 // fmul v2.4s, v2.4s, v0.4s
 	WORD $0x6e20dc42 // fmul v2.4s, v2.4s, v0.4s
@@ -8423,8 +8898,8 @@ done1:
 
 TEXT ·multiplyVertexColorsNEON(SB), 0, $0-32
 	MOVD $constants<>(SB), R26
-	FMOVQ 48(R26), F31
-	FMOVQ 64(R26), F30
+	FMOVQ 400(R26), F31
+	FMOVQ 544(R26), F30
 	MOVD c+0(FP), R24
 	MOVD by+8(FP), R23
 	MOVD q+16(FP), R21
@@ -8550,7 +9025,7 @@ done1:
 
 TEXT ·addEmissionNEON(SB), 0, $0-32
 	MOVD $constants<>(SB), R26
-	FMOVQ 0(R26), F31
+	FMOVQ 464(R26), F31
 	MOVD c+0(FP), R24
 	MOVD texels+8(FP), R22
 	MOVD emissive+16(FP), R0
@@ -8563,21 +9038,21 @@ TEXT ·addEmissionNEON(SB), 0, $0-32
 	ADD $8, R0, R0
 	WORD $0x4d40c818 // ld1r {v24.4s}, [x0]
 	WORD $0x4e21dbe0 // scvtf v0.4s, v31.4s
-	FMOVQ 64(R26), F1
+	FMOVQ 544(R26), F1
 	WORD $0x6e20fc20 // fdiv v0.4s, v1.4s, v0.4s
-	FMOVQ 448(R26), F2
+	FMOVQ 880(R26), F2
 	WORD $0x6e20dc42 // fmul v2.4s, v2.4s, v0.4s
 	WORD $0x6e21dc5e // fmul v30.4s, v2.4s, v1.4s
-	FMOVQ 464(R26), F2
+	FMOVQ 896(R26), F2
 	WORD $0x6e20dc42 // fmul v2.4s, v2.4s, v0.4s
 	WORD $0x6e20dc42 // fmul v2.4s, v2.4s, v0.4s
 	WORD $0x6e21dc5d // fmul v29.4s, v2.4s, v1.4s
-	FMOVQ 480(R26), F2
+	FMOVQ 912(R26), F2
 	WORD $0x6e20dc42 // fmul v2.4s, v2.4s, v0.4s
 	WORD $0x6e20dc42 // fmul v2.4s, v2.4s, v0.4s
 	WORD $0x6e20dc42 // fmul v2.4s, v2.4s, v0.4s
 	WORD $0x6e21dc5c // fmul v28.4s, v2.4s, v1.4s
-	FMOVQ 496(R26), F2
+	FMOVQ 928(R26), F2
 	WORD $0x6e20dc42 // fmul v2.4s, v2.4s, v0.4s
 	WORD $0x6e20dc42 // fmul v2.4s, v2.4s, v0.4s
 	WORD $0x6e20dc42 // fmul v2.4s, v2.4s, v0.4s
@@ -8641,7 +9116,7 @@ TEXT ·alphaTestNEON(SB), 0, $0-32
 	LSL $2, R1, R23
 	MOVD $0, R25
 	WORD $0x4d40c800 // ld1r {v0.4s}, [x0]
-	FMOVQ 2112(R26), F1
+	FMOVQ 2224(R26), F1
 	WORD $0x4ea1d41f // fsub v31.4s, v0.4s, v1.4s
 	CMP R23, R25
 	BGE done1
@@ -8660,17 +9135,17 @@ done1:
 
 TEXT ·writeOpaqueNEON(SB), 0, $0-24
 	MOVD $constants<>(SB), R26
-	FMOVQ 64(R26), F31
-	FMOVQ 352(R26), F30
-	FMOVQ 336(R26), F29
-	FMOVQ 320(R26), F28
-	FMOVQ 304(R26), F27
-	FMOVQ 288(R26), F26
-	FMOVQ 368(R26), F25
-	FMOVQ 256(R26), F24
-	FMOVQ 384(R26), F23
-	FMOVQ 1792(R26), F22
-	FMOVQ 48(R26), F21
+	FMOVQ 544(R26), F31
+	FMOVQ 784(R26), F30
+	FMOVQ 768(R26), F29
+	FMOVQ 752(R26), F28
+	FMOVQ 736(R26), F27
+	FMOVQ 720(R26), F26
+	FMOVQ 800(R26), F25
+	FMOVQ 688(R26), F24
+	FMOVQ 816(R26), F23
+	FMOVQ 1920(R26), F22
+	FMOVQ 400(R26), F21
 	MOVD b+0(FP), R24
 	MOVD c+8(FP), R23
 	MOVD n+16(FP), R0
@@ -8686,15 +9161,15 @@ loop2:
 	WORD $0x6ea0e7e3 // fcmgt v3.4s, v31.4s, v0.4s
 	WORD $0x6e7f1c03 // bsl v3.16b, v0.16b, v31.16b
 	WORD $0x6ea1f860 // fsqrt v0.4s, v3.4s
-	FMOVQ 336(R26), F4
+	FMOVQ 768(R26), F4
 	WORD $0x4ea0cfc4 // fmls v4.4s, v30.4s, v0.4s
-	FMOVQ 320(R26), F5
+	FMOVQ 752(R26), F5
 	WORD $0x4e24cc05 // fmla v5.4s, v0.4s, v4.4s
-	FMOVQ 304(R26), F4
+	FMOVQ 736(R26), F4
 	WORD $0x4e25cc04 // fmla v4.4s, v0.4s, v5.4s
-	FMOVQ 288(R26), F5
+	FMOVQ 720(R26), F5
 	WORD $0x4e24cc05 // fmla v5.4s, v0.4s, v4.4s
-	FMOVQ 256(R26), F0
+	FMOVQ 688(R26), F0
 	WORD $0x4e39cc60 // fmla v0.4s, v3.4s, v25.4s
 	WORD $0x4eb7c400 // fminnm v0.4s, v0.4s, v23.4s
 	WORD $0x6ea0e4a3 // fcmgt v3.4s, v5.4s, v0.4s
@@ -8703,15 +9178,15 @@ loop2:
 	WORD $0x6ea1e7e3 // fcmgt v3.4s, v31.4s, v1.4s
 	WORD $0x6e7f1c23 // bsl v3.16b, v1.16b, v31.16b
 	WORD $0x6ea1f861 // fsqrt v1.4s, v3.4s
-	FMOVQ 336(R26), F4
+	FMOVQ 768(R26), F4
 	WORD $0x4ea1cfc4 // fmls v4.4s, v30.4s, v1.4s
-	FMOVQ 320(R26), F5
+	FMOVQ 752(R26), F5
 	WORD $0x4e24cc25 // fmla v5.4s, v1.4s, v4.4s
-	FMOVQ 304(R26), F4
+	FMOVQ 736(R26), F4
 	WORD $0x4e25cc24 // fmla v4.4s, v1.4s, v5.4s
-	FMOVQ 288(R26), F5
+	FMOVQ 720(R26), F5
 	WORD $0x4e24cc25 // fmla v5.4s, v1.4s, v4.4s
-	FMOVQ 256(R26), F1
+	FMOVQ 688(R26), F1
 	WORD $0x4e39cc61 // fmla v1.4s, v3.4s, v25.4s
 	WORD $0x4eb7c421 // fminnm v1.4s, v1.4s, v23.4s
 	WORD $0x6ea1e4a3 // fcmgt v3.4s, v5.4s, v1.4s
@@ -8722,15 +9197,15 @@ loop2:
 	WORD $0x6ea2e7e1 // fcmgt v1.4s, v31.4s, v2.4s
 	WORD $0x6e7f1c41 // bsl v1.16b, v2.16b, v31.16b
 	WORD $0x6ea1f822 // fsqrt v2.4s, v1.4s
-	FMOVQ 336(R26), F3
+	FMOVQ 768(R26), F3
 	WORD $0x4ea2cfc3 // fmls v3.4s, v30.4s, v2.4s
-	FMOVQ 320(R26), F4
+	FMOVQ 752(R26), F4
 	WORD $0x4e23cc44 // fmla v4.4s, v2.4s, v3.4s
-	FMOVQ 304(R26), F3
+	FMOVQ 736(R26), F3
 	WORD $0x4e24cc43 // fmla v3.4s, v2.4s, v4.4s
-	FMOVQ 288(R26), F4
+	FMOVQ 720(R26), F4
 	WORD $0x4e23cc44 // fmla v4.4s, v2.4s, v3.4s
-	FMOVQ 256(R26), F2
+	FMOVQ 688(R26), F2
 	WORD $0x4e39cc22 // fmla v2.4s, v1.4s, v25.4s
 	WORD $0x4eb7c441 // fminnm v1.4s, v2.4s, v23.4s
 	WORD $0x6ea1e482 // fcmgt v2.4s, v4.4s, v1.4s
@@ -8754,12 +9229,12 @@ done1:
 
 TEXT ·shadeNormalsNEON(SB), 0, $0-32
 	MOVD $constants<>(SB), R26
-	FMOVQ 256(R26), F31
-	FMOVQ 64(R26), F30
-	FMOVQ 48(R26), F29
-	FMOVQ 400(R26), F28
-	FMOVQ 608(R26), F18
-	FMOVQ 1792(R26), F17
+	FMOVQ 688(R26), F31
+	FMOVQ 544(R26), F30
+	FMOVQ 400(R26), F29
+	FMOVQ 832(R26), F28
+	FMOVQ 1040(R26), F18
+	FMOVQ 1920(R26), F17
 	MOVD b+0(FP), R24
 	MOVD normals+8(FP), R23
 	MOVD toWorld+16(FP), R0
@@ -8808,27 +9283,27 @@ loop2:
 	WORD $0x6e21dc62 // fmul v2.4s, v3.4s, v1.4s
 	WORD $0x6e21dc83 // fmul v3.4s, v4.4s, v1.4s
 	WORD $0x6e21dc00 // fmul v0.4s, v0.4s, v1.4s
-	FMOVQ 256(R26), F1
+	FMOVQ 688(R26), F1
 	WORD $0x4e3fcc41 // fmla v1.4s, v2.4s, v31.4s
 	WORD $0x4e3dc421 // fmaxnm v1.4s, v1.4s, v29.4s
 	WORD $0x4ebec421 // fminnm v1.4s, v1.4s, v30.4s
-	FMOVQ 256(R26), F2
+	FMOVQ 688(R26), F2
 	WORD $0x4e3ccc22 // fmla v2.4s, v1.4s, v28.4s
 	WORD $0x4ea1b841 // fcvtzs v1.4s, v2.4s
-	FMOVQ 256(R26), F2
+	FMOVQ 688(R26), F2
 	WORD $0x4e3fcc62 // fmla v2.4s, v3.4s, v31.4s
 	WORD $0x4e3dc442 // fmaxnm v2.4s, v2.4s, v29.4s
 	WORD $0x4ebec442 // fminnm v2.4s, v2.4s, v30.4s
-	FMOVQ 256(R26), F3
+	FMOVQ 688(R26), F3
 	WORD $0x4e3ccc43 // fmla v3.4s, v2.4s, v28.4s
 	WORD $0x4ea1b862 // fcvtzs v2.4s, v3.4s
 	WORD $0x4f285442 // shl v2.4s, v2.4s, #8
 	WORD $0x4ea21c21 // orr v1.16b, v1.16b, v2.16b
-	FMOVQ 256(R26), F2
+	FMOVQ 688(R26), F2
 	WORD $0x4e3fcc02 // fmla v2.4s, v0.4s, v31.4s
 	WORD $0x4e3dc440 // fmaxnm v0.4s, v2.4s, v29.4s
 	WORD $0x4ebec400 // fminnm v0.4s, v0.4s, v30.4s
-	FMOVQ 256(R26), F2
+	FMOVQ 688(R26), F2
 	WORD $0x4e3ccc02 // fmla v2.4s, v0.4s, v28.4s
 	WORD $0x4ea1b840 // fcvtzs v0.4s, v2.4s
 	WORD $0x4f305400 // shl v0.4s, v0.4s, #16
@@ -8849,8 +9324,8 @@ done1:
 
 TEXT ·distancesNEON(SB), 0, $0-48
 	MOVD $constants<>(SB), R26
-	FMOVQ 48(R26), F25
-	FMOVQ 2128(R26), F24
+	FMOVQ 400(R26), F25
+	FMOVQ 2240(R26), F24
 	MOVD depths_base+0(FP), R24
 	MOVD p+24(FP), R0
 	MOVW shift+32(FP), R1
@@ -8889,17 +9364,17 @@ done1:
 
 TEXT ·shadowDepthsNEON(SB), 0, $0-64
 	MOVD $constants<>(SB), R26
-	FMOVQ 176(R26), F31
-	FMOVQ 2160(R26), F30
-	FMOVQ 64(R26), F29
-	FMOVQ 2144(R26), F26
-	FMOVQ 2176(R26), F25
-	FMOVQ 2192(R26), F24
-	FMOVQ 2272(R26), F23
-	FMOVQ 2256(R26), F22
-	FMOVQ 2240(R26), F21
-	FMOVQ 2224(R26), F20
-	FMOVQ 2208(R26), F19
+	FMOVQ 656(R26), F31
+	FMOVQ 2272(R26), F30
+	FMOVQ 544(R26), F29
+	FMOVQ 2256(R26), F26
+	FMOVQ 2288(R26), F25
+	FMOVQ 384(R26), F24
+	FMOVQ 2368(R26), F23
+	FMOVQ 2352(R26), F22
+	FMOVQ 2336(R26), F21
+	FMOVQ 2320(R26), F20
+	FMOVQ 2304(R26), F19
 	MOVD depths_base+0(FP), R23
 	MOVD from_base+24(FP), R22
 	MOVD s+48(FP), R0
@@ -8924,13 +9399,13 @@ loop2:
 	WORD $0x6f290421 // ushr v1.4s, v1.4s, #23
 	WORD $0x6eb88421 // sub v1.4s, v1.4s, v24.4s
 	WORD $0x4e21d821 // scvtf v1.4s, v1.4s
-	FMOVQ 2256(R26), F3
+	FMOVQ 2352(R26), F3
 	WORD $0x4e37cc43 // fmla v3.4s, v2.4s, v23.4s
-	FMOVQ 2240(R26), F4
+	FMOVQ 2336(R26), F4
 	WORD $0x4e23cc44 // fmla v4.4s, v2.4s, v3.4s
-	FMOVQ 2224(R26), F3
+	FMOVQ 2320(R26), F3
 	WORD $0x4e24cc43 // fmla v3.4s, v2.4s, v4.4s
-	FMOVQ 2208(R26), F4
+	FMOVQ 2304(R26), F4
 	WORD $0x4e23cc44 // fmla v4.4s, v2.4s, v3.4s
 	WORD $0x4e24cc41 // fmla v1.4s, v2.4s, v4.4s
 	WORD $0x4e3bcc20 // fmla v0.4s, v1.4s, v27.4s
@@ -8960,7 +9435,7 @@ TEXT ·spreadBlockersNEON(SB), 0, $0-48
 	MOVD 168(R0), R15
 	MOVD 192(R0), R14
 	MOVD 0(R0), R13
-	FMOVQ 2288(R26), F0
+	FMOVQ 2384(R26), F0
 	WORD $0x6e3fdc1e // fmul v30.4s, v0.4s, v31.4s
 	CMP R24, R25
 	BGE done1
@@ -9001,10 +9476,10 @@ done1:
 
 TEXT ·findPenumbraeNEON(SB), 0, $664-52
 	MOVD $constants<>(SB), R26
-	FMOVQ 64(R26), F31
-	FMOVQ 48(R26), F30
-	FMOVQ 608(R26), F20
-	FMOVQ 2160(R26), F19
+	FMOVQ 544(R26), F31
+	FMOVQ 400(R26), F30
+	FMOVQ 1040(R26), F20
+	FMOVQ 2272(R26), F19
 	MOVD out+0(FP), R20
 	MOVD at+8(FP), R22
 	MOVD v+16(FP), R0
@@ -9014,7 +9489,7 @@ TEXT ·findPenumbraeNEON(SB), 0, $664-52
 	MOVD $0, R3
 	MOVD R3, R25
 	MOVD R3, R23
-	FMOVQ 64(R26), F29
+	FMOVQ 544(R26), F29
 	ADD $10240, R22, R3
 	WORD $0x4d40c871 // ld1r {v17.4s}, [x3]
 	ADD $10244, R22, R3
@@ -9165,7 +9640,7 @@ TEXT ·findPenumbraeNEON(SB), 0, $664-52
 	BGE done1
 loop2:
 	WORD $0x3cf96ac0 // ldr q0, [x22, x25]
-	FMOVQ 0(R26), F1
+	FMOVQ 464(R26), F1
 	WORD $0x4e211c01 // and v1.16b, v0.16b, v1.16b
 	WORD $0x4ea18621 // add v1.4s, v17.4s, v1.4s
 	WORD $0x4e21d821 // scvtf v1.4s, v1.4s
@@ -9200,7 +9675,7 @@ loop2:
 	VMOV V9.B16, V10.B16
 	WORD $0x4e27cc8a // fmla v10.4s, v4.4s, v7.4s
 	WORD $0x4e28cc6a // fmla v10.4s, v3.4s, v8.4s
-	FMOVQ 64(R26), F11
+	FMOVQ 544(R26), F11
 	WORD $0x4e24cc8b // fmla v11.4s, v4.4s, v4.4s
 	WORD $0x4e23cc6b // fmla v11.4s, v3.4s, v3.4s
 	WORD $0x6e27dd6c // fmul v12.4s, v11.4s, v7.4s
@@ -9213,7 +9688,7 @@ loop2:
 	WORD $0x4e34d463 // fadd v3.4s, v3.4s, v20.4s
 	WORD $0x6ea1f863 // fsqrt v3.4s, v3.4s
 	WORD $0x6e23ffe3 // fdiv v3.4s, v31.4s, v3.4s
-	FMOVQ 128(R26), F13
+	FMOVQ 608(R26), F13
 	WORD $0x6e2bddab // fmul v11.4s, v13.4s, v11.4s
 	FMOVQ 96(RSP), F13
 	WORD $0x6e2ddce7 // fmul v7.4s, v7.4s, v13.4s
@@ -9222,7 +9697,7 @@ loop2:
 	FMOVQ 128(RSP), F8
 	WORD $0x4e28cd27 // fmla v7.4s, v9.4s, v8.4s
 	WORD $0x6e27dd67 // fmul v7.4s, v11.4s, v7.4s
-	FMOVQ 64(R26), F8
+	FMOVQ 544(R26), F8
 	WORD $0x4e23cce8 // fmla v8.4s, v7.4s, v3.4s
 	WORD $0x4e3ec507 // fmaxnm v7.4s, v8.4s, v30.4s
 	WORD $0x4ebfc4e7 // fminnm v7.4s, v7.4s, v31.4s
@@ -9248,8 +9723,8 @@ loop2:
 	FMOVQ 208(RSP), F9
 	FMOVQ 192(RSP), F11
 	WORD $0x4e21cd2b // fmla v11.4s, v9.4s, v1.4s
-	FMOVQ 80(R26), F1
-	FMOVQ 64(R26), F9
+	FMOVQ 560(R26), F1
+	FMOVQ 544(R26), F9
 	WORD $0x4ea8cc29 // fmls v9.4s, v1.4s, v8.4s
 	WORD $0x4e3ec521 // fmaxnm v1.4s, v9.4s, v30.4s
 	WORD $0x4ebfc421 // fminnm v1.4s, v1.4s, v31.4s
@@ -9270,9 +9745,9 @@ loop2:
 	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
 	WORD $0x4e23d421 // fadd v1.4s, v1.4s, v3.4s
 	WORD $0x4ebfd423 // fsub v3.4s, v1.4s, v31.4s
-	FMOVQ 64(R26), F4
+	FMOVQ 544(R26), F4
 	WORD $0x4e3ccc64 // fmla v4.4s, v3.4s, v28.4s
-	FMOVQ 432(R26), F3
+	FMOVQ 864(R26), F3
 	WORD $0x4e23c483 // fmaxnm v3.4s, v4.4s, v3.4s
 	WORD $0x6e23ffe3 // fdiv v3.4s, v31.4s, v3.4s
 	FMOVQ 304(RSP), F4
@@ -9301,25 +9776,25 @@ loop2:
 	WORD $0x4e23cc44 // fmla v4.4s, v2.4s, v3.4s
 	FMOVQ 464(RSP), F2
 	WORD $0x6e22dc22 // fmul v2.4s, v1.4s, v2.4s
-	FMOVQ 2144(R26), F3
+	FMOVQ 2256(R26), F3
 	WORD $0x4e23c421 // fmaxnm v1.4s, v1.4s, v3.4s
 	WORD $0x4eb3c421 // fminnm v1.4s, v1.4s, v19.4s
-	FMOVQ 2176(R26), F3
+	FMOVQ 2288(R26), F3
 	WORD $0x4e231c23 // and v3.16b, v1.16b, v3.16b
 	WORD $0x4ebf1c63 // orr v3.16b, v3.16b, v31.16b
 	WORD $0x4ebfd463 // fsub v3.4s, v3.4s, v31.4s
 	WORD $0x6f290421 // ushr v1.4s, v1.4s, #23
-	FMOVQ 2192(R26), F5
+	FMOVQ 384(R26), F5
 	WORD $0x6ea58421 // sub v1.4s, v1.4s, v5.4s
 	WORD $0x4e21d821 // scvtf v1.4s, v1.4s
-	FMOVQ 2272(R26), F5
-	FMOVQ 2256(R26), F6
+	FMOVQ 2368(R26), F5
+	FMOVQ 2352(R26), F6
 	WORD $0x4e25cc66 // fmla v6.4s, v3.4s, v5.4s
-	FMOVQ 2240(R26), F5
+	FMOVQ 2336(R26), F5
 	WORD $0x4e26cc65 // fmla v5.4s, v3.4s, v6.4s
-	FMOVQ 2224(R26), F6
+	FMOVQ 2320(R26), F6
 	WORD $0x4e25cc66 // fmla v6.4s, v3.4s, v5.4s
-	FMOVQ 2208(R26), F5
+	FMOVQ 2304(R26), F5
 	WORD $0x4e26cc65 // fmla v5.4s, v3.4s, v6.4s
 	WORD $0x4e25cc61 // fmla v1.4s, v3.4s, v5.4s
 	FMOVQ 480(RSP), F3
@@ -9371,7 +9846,7 @@ loop2:
 	WORD $0x4e3ec463 // fmaxnm v3.4s, v3.4s, v30.4s
 	WORD $0x4ebfc463 // fminnm v3.4s, v3.4s, v31.4s
 	WORD $0x4ea7d7e5 // fsub v5.4s, v31.4s, v7.4s
-	FMOVQ 64(R26), F6
+	FMOVQ 544(R26), F6
 	WORD $0x4ea5cec6 // fmls v6.4s, v22.4s, v5.4s
 	WORD $0x6ea6e7a5 // fcmgt v5.4s, v29.4s, v6.4s
 	WORD $0x6e7d1cc5 // bsl v5.16b, v6.16b, v29.16b
@@ -9383,17 +9858,17 @@ loop2:
 	WORD $0x4e2a1cc6 // and v6.16b, v6.16b, v10.16b
 	ASR $2, R25, R0
 	WORD $0x4e040c0a // dup v10.4s, w0
-	FMOVQ 240(R26), F11
+	FMOVQ 0(R26), F11
 	WORD $0x4eab854a // add v10.4s, v10.4s, v11.4s
 	FMOVQ 624(RSP), F11
 	WORD $0x4eaa356b // cmgt v11.4s, v11.4s, v10.4s
 	WORD $0x4e2b1cc6 // and v6.16b, v6.16b, v11.16b
-	FMOVQ 1664(R26), F12
+	FMOVQ 320(R26), F12
 	WORD $0x4e2c1ccc // and v12.16b, v6.16b, v12.16b
 	WORD $0x4eb1b98c // addv s12, v12.4s
 	WORD $0x1e260180 // fmov w0, s12
 	ADD R26, R0, R0
-	FMOVQ 1408(R0), F12
+	FMOVQ 64(R0), F12
 	WORD $0x4e0c0129 // tbl v9.16b, {v9.16b}, v12.16b
 	ADD R23<<2, R20, R0
 	FMOVQ F9, 0(R0)
@@ -9401,19 +9876,19 @@ loop2:
 	FMOVQ F4, 2048(R0)
 	WORD $0x4e0c0021 // tbl v1.16b, {v1.16b}, v12.16b
 	FMOVQ F1, 4096(R0)
-	FMOVQ 64(R26), F1
+	FMOVQ 544(R26), F1
 	WORD $0x4ea8cd01 // fmls v1.4s, v8.4s, v8.4s
 	WORD $0x4e3ec421 // fmaxnm v1.4s, v1.4s, v30.4s
 	WORD $0x6ea1f821 // fsqrt v1.4s, v1.4s
-	FMOVQ 1024(R26), F4
+	FMOVQ 1440(R26), F4
 	WORD $0x4e24c504 // fmaxnm v4.4s, v8.4s, v4.4s
 	WORD $0x6e24fc21 // fdiv v1.4s, v1.4s, v4.4s
-	FMOVQ 1696(R26), F4
+	FMOVQ 1824(R26), F4
 	WORD $0x4e21d481 // fadd v1.4s, v4.4s, v1.4s
 	WORD $0x4e0c0021 // tbl v1.16b, {v1.16b}, v12.16b
 	FMOVQ F1, 6144(R0)
 	FMOVQ 640(RSP), F1
-	FMOVQ 2080(R26), F4
+	FMOVQ 2192(R26), F4
 	WORD $0x4e21cc44 // fmla v4.4s, v2.4s, v1.4s
 	WORD $0x6ea4e6a1 // fcmgt v1.4s, v21.4s, v4.4s
 	WORD $0x6e751c81 // bsl v1.16b, v4.16b, v21.16b
@@ -9425,7 +9900,7 @@ loop2:
 	FMOVQ F1, 10240(R0)
 	WORD $0x4e0c0141 // tbl v1.16b, {v10.16b}, v12.16b
 	FMOVQ F1, 12288(R0)
-	FMOVQ 256(R26), F1
+	FMOVQ 688(R26), F1
 	WORD $0x4e21d401 // fadd v1.4s, v0.4s, v1.4s
 	FMOVQ 656(RSP), F2
 	WORD $0x6e22dc21 // fmul v1.4s, v1.4s, v2.4s
@@ -9459,13 +9934,13 @@ done1:
 
 TEXT ·filterShadowsNEON(SB), 0, $0-40
 	MOVD $constants<>(SB), R26
-	FMOVQ 48(R26), F25
-	FMOVQ 928(R26), F15
-	FMOVQ 96(R26), F14
-	FMOVQ 64(R26), F13
-	FMOVQ 2304(R26), F12
-	FMOVQ 2320(R26), F11
-	FMOVQ 2336(R26), F10
+	FMOVQ 400(R26), F25
+	FMOVQ 1344(R26), F15
+	FMOVQ 576(R26), F14
+	FMOVQ 544(R26), F13
+	FMOVQ 2400(R26), F12
+	FMOVQ 2416(R26), F11
+	FMOVQ 2432(R26), F10
 	MOVD p+0(FP), R22
 	MOVD m+8(FP), R0
 	MOVD spiral+16(FP), R20
@@ -9505,7 +9980,7 @@ loop4:
 	ADD $128, R20, R0
 	WORD $0x4c40201c // ld1 {v28.16b-v31.16b}, [x0]
 	WORD $0x4e006398 // tbl v24.16b, {v28.16b-v31.16b}, v0.16b
-	FMOVQ 48(R26), F23
+	FMOVQ 400(R26), F23
 	MOVD $0, R24
 	CMP R21, R24
 	BGE done1
@@ -9576,19 +10051,19 @@ done3:
 
 TEXT ·cullSliversNEON(SB), 0, $24-40
 	MOVD $constants<>(SB), R26
-	FMOVQ 1808(R26), F23
-	FMOVQ 1296(R26), F21
-	FMOVQ 48(R26), F20
-	FMOVQ 64(R26), F19
-	FMOVQ 0(R26), F18
-	FMOVQ 1968(R26), F16
-	FMOVQ 848(R26), F15
-	FMOVQ 2368(R26), F14
-	FMOVQ 2352(R26), F13
-	FMOVQ 80(R26), F12
-	FMOVQ 1984(R26), F11
-	FMOVQ 240(R26), F10
-	FMOVQ 1664(R26), F9
+	FMOVQ 1936(R26), F23
+	FMOVQ 1712(R26), F21
+	FMOVQ 400(R26), F20
+	FMOVQ 544(R26), F19
+	FMOVQ 464(R26), F18
+	FMOVQ 448(R26), F16
+	FMOVQ 1264(R26), F15
+	FMOVQ 2464(R26), F14
+	FMOVQ 2448(R26), F13
+	FMOVQ 560(R26), F12
+	FMOVQ 2096(R26), F11
+	FMOVQ 0(R26), F10
+	FMOVQ 320(R26), F9
 	MOVD out+0(FP), R19
 	MOVD in+8(FP), R22
 	MOVD steps+16(FP), R24
@@ -9706,7 +10181,7 @@ loop4:
 	WORD $0x4e21d800 // scvtf v0.4s, v0.4s
 	WORD $0x6e20df20 // fmul v0.4s, v25.4s, v0.4s
 	WORD $0x6e35dc1d // fmul v29.4s, v0.4s, v21.4s
-	FMOVQ 64(R26), F28
+	FMOVQ 544(R26), F28
 	MOVD $0, R25
 	CMP R24, R25
 	BGE done1
@@ -9743,7 +10218,7 @@ done1:
 	WORD $0x4eb1b884 // addv s4, v4.4s
 	WORD $0x1e260081 // fmov w1, s4
 	ADD R26, R1, R1
-	FMOVQ 1408(R1), F4
+	FMOVQ 64(R1), F4
 	WORD $0x4e040021 // tbl v1.16b, {v1.16b}, v4.16b
 	ADD R21<<2, R19, R1
 	FMOVQ F1, 0(R1)
@@ -9785,81 +10260,81 @@ done3:
 
 TEXT ·cullSmallNEON(SB), 0, $104-48
 	MOVD $constants<>(SB), R26
-	FMOVQ 1936(R26), F15
-	FMOVQ 48(R26), F14
-	FMOVQ 2384(R26), F13
-	FMOVQ 1664(R26), F12
-	FMOVQ 240(R26), F11
+	FMOVQ 2064(R26), F15
+	FMOVQ 400(R26), F14
+	FMOVQ 2480(R26), F13
+	FMOVQ 320(R26), F12
+	FMOVQ 0(R26), F11
 	MOVD kept+0(FP), R22
 	MOVD vertices+32(FP), R0
 	FMOVQ 3072(R0), F0
 	FMOVQ 3088(R0), F1
-	WORD $0x4e011800 // uzp1 v0.16b, v0.16b, v1.16b
+	WORD $0x4e015800 // uzp2 v0.16b, v0.16b, v1.16b
 	FMOVQ 3104(R0), F1
 	FMOVQ 3120(R0), F2
-	WORD $0x4e021821 // uzp1 v1.16b, v1.16b, v2.16b
+	WORD $0x4e025821 // uzp2 v1.16b, v1.16b, v2.16b
 	WORD $0x4e011802 // uzp1 v2.16b, v0.16b, v1.16b
 	WORD $0x4e015800 // uzp2 v0.16b, v0.16b, v1.16b
 	FMOVQ 3136(R0), F1
 	FMOVQ 3152(R0), F3
-	WORD $0x4e031821 // uzp1 v1.16b, v1.16b, v3.16b
+	WORD $0x4e035821 // uzp2 v1.16b, v1.16b, v3.16b
 	FMOVQ 3168(R0), F3
 	FMOVQ 3184(R0), F4
-	WORD $0x4e041863 // uzp1 v3.16b, v3.16b, v4.16b
+	WORD $0x4e045863 // uzp2 v3.16b, v3.16b, v4.16b
 	WORD $0x4e031824 // uzp1 v4.16b, v1.16b, v3.16b
 	WORD $0x4e035821 // uzp2 v1.16b, v1.16b, v3.16b
 	FMOVQ 3200(R0), F3
 	FMOVQ 3216(R0), F5
-	WORD $0x4e051863 // uzp1 v3.16b, v3.16b, v5.16b
+	WORD $0x4e055863 // uzp2 v3.16b, v3.16b, v5.16b
 	FMOVQ 3232(R0), F5
 	FMOVQ 3248(R0), F6
-	WORD $0x4e0618a5 // uzp1 v5.16b, v5.16b, v6.16b
+	WORD $0x4e0658a5 // uzp2 v5.16b, v5.16b, v6.16b
 	WORD $0x4e051866 // uzp1 v6.16b, v3.16b, v5.16b
 	WORD $0x4e055863 // uzp2 v3.16b, v3.16b, v5.16b
 	FMOVQ 3264(R0), F5
 	FMOVQ 3280(R0), F7
-	WORD $0x4e0718a5 // uzp1 v5.16b, v5.16b, v7.16b
+	WORD $0x4e0758a5 // uzp2 v5.16b, v5.16b, v7.16b
 	FMOVQ 3296(R0), F7
 	FMOVQ 3312(R0), F8
-	WORD $0x4e0818e7 // uzp1 v7.16b, v7.16b, v8.16b
+	WORD $0x4e0858e7 // uzp2 v7.16b, v7.16b, v8.16b
 	WORD $0x4e0718a8 // uzp1 v8.16b, v5.16b, v7.16b
 	WORD $0x4e0758a5 // uzp2 v5.16b, v5.16b, v7.16b
 	FMOVQ 3328(R0), F7
 	FMOVQ 3344(R0), F9
-	WORD $0x4e0918e7 // uzp1 v7.16b, v7.16b, v9.16b
+	WORD $0x4e0958e7 // uzp2 v7.16b, v7.16b, v9.16b
 	FMOVQ 3360(R0), F9
 	FMOVQ 3376(R0), F10
-	WORD $0x4e0a1929 // uzp1 v9.16b, v9.16b, v10.16b
+	WORD $0x4e0a5929 // uzp2 v9.16b, v9.16b, v10.16b
 	WORD $0x4e0918ea // uzp1 v10.16b, v7.16b, v9.16b
 	WORD $0x4e0958e7 // uzp2 v7.16b, v7.16b, v9.16b
 	FMOVQ 3392(R0), F9
 	FMOVQ F7, 16(RSP)
 	FMOVQ 3408(R0), F7
-	WORD $0x4e071927 // uzp1 v7.16b, v9.16b, v7.16b
+	WORD $0x4e075927 // uzp2 v7.16b, v9.16b, v7.16b
 	FMOVQ 3424(R0), F9
 	FMOVQ F5, 32(RSP)
 	FMOVQ 3440(R0), F5
-	WORD $0x4e051925 // uzp1 v5.16b, v9.16b, v5.16b
+	WORD $0x4e055925 // uzp2 v5.16b, v9.16b, v5.16b
 	WORD $0x4e0518e9 // uzp1 v9.16b, v7.16b, v5.16b
 	WORD $0x4e0558e5 // uzp2 v5.16b, v7.16b, v5.16b
 	FMOVQ 3456(R0), F7
 	FMOVQ F5, 48(RSP)
 	FMOVQ 3472(R0), F5
-	WORD $0x4e0518e5 // uzp1 v5.16b, v7.16b, v5.16b
+	WORD $0x4e0558e5 // uzp2 v5.16b, v7.16b, v5.16b
 	FMOVQ 3488(R0), F7
 	FMOVQ F3, 64(RSP)
 	FMOVQ 3504(R0), F3
-	WORD $0x4e0318e3 // uzp1 v3.16b, v7.16b, v3.16b
+	WORD $0x4e0358e3 // uzp2 v3.16b, v7.16b, v3.16b
 	WORD $0x4e0318a7 // uzp1 v7.16b, v5.16b, v3.16b
 	WORD $0x4e0358a3 // uzp2 v3.16b, v5.16b, v3.16b
 	FMOVQ 3520(R0), F5
 	FMOVQ F3, 80(RSP)
 	FMOVQ 3536(R0), F3
-	WORD $0x4e0318a3 // uzp1 v3.16b, v5.16b, v3.16b
+	WORD $0x4e0358a3 // uzp2 v3.16b, v5.16b, v3.16b
 	FMOVQ 3552(R0), F5
 	FMOVQ F1, 96(RSP)
 	FMOVQ 3568(R0), F1
-	WORD $0x4e0118a1 // uzp1 v1.16b, v5.16b, v1.16b
+	WORD $0x4e0158a1 // uzp2 v1.16b, v5.16b, v1.16b
 	WORD $0x4e011865 // uzp1 v5.16b, v3.16b, v1.16b
 	WORD $0x4e015861 // uzp2 v1.16b, v3.16b, v1.16b
 	VMOV V2.B16, V16.B16
@@ -9910,7 +10385,7 @@ triangles2:
 	WORD $0x4eb1b842 // addv s2, v2.4s
 	WORD $0x1e260040 // fmov w0, s2
 	ADD R26, R0, R0
-	FMOVQ 1408(R0), F2
+	FMOVQ 64(R0), F2
 	WORD $0x4e020000 // tbl v0.16b, {v0.16b}, v2.16b
 	ADD R23<<2, R22, R0
 	FMOVQ F0, 0(R0)
@@ -9959,7 +10434,7 @@ triangles4:
 	WORD $0x4eb1b821 // addv s1, v1.4s
 	WORD $0x1e260020 // fmov w0, s1
 	ADD R26, R0, R0
-	FMOVQ 1408(R0), F1
+	FMOVQ 64(R0), F1
 	WORD $0x4e010041 // tbl v1.16b, {v2.16b}, v1.16b
 	ADD R23<<2, R22, R0
 	FMOVQ F1, 0(R0)
@@ -9977,7 +10452,7 @@ done3:
 
 TEXT ·assembleNEON(SB), 0, $0-48
 	MOVD $constants<>(SB), R26
-	FMOVQ 2192(R26), F31
+	FMOVQ 384(R26), F31
 	MOVD out+0(FP), R0
 	MOVD indices+8(FP), R21
 	MOVD vertices+16(FP), R25
@@ -10095,9 +10570,9 @@ done1:
 
 TEXT ·sortKeysNEON(SB), 0, $0-32
 	MOVD $constants<>(SB), R26
-	FMOVQ 2400(R26), F31
-	FMOVQ 240(R26), F29
-	FMOVQ 1664(R26), F28
+	FMOVQ 2496(R26), F31
+	FMOVQ 0(R26), F29
+	FMOVQ 320(R26), F28
 	MOVD keys+0(FP), R21
 	MOVD b+8(FP), R23
 	MOVD n+16(FP), R0
@@ -10131,7 +10606,7 @@ loop2:
 	WORD $0x4eb1b842 // addv s2, v2.4s
 	WORD $0x1e260040 // fmov w0, s2
 	ADD R26, R0, R0
-	FMOVQ 1408(R0), F2
+	FMOVQ 64(R0), F2
 	WORD $0x4e020021 // tbl v1.16b, {v1.16b}, v2.16b
 	ADD R24<<2, R21, R0
 	FMOVQ F1, 0(R0)
@@ -10206,10 +10681,10 @@ done1:
 
 TEXT ·projectSplatsNEON(SB), 0, $632-152
 	MOVD $constants<>(SB), R26
-	FMOVQ 96(R26), F31
-	FMOVQ 48(R26), F30
-	FMOVQ 1024(R26), F29
-	FMOVQ 0(R26), F28
+	FMOVQ 576(R26), F31
+	FMOVQ 400(R26), F30
+	FMOVQ 1440(R26), F29
+	FMOVQ 464(R26), F28
 	MOVD out+0(FP), R23
 	MOVD xs_base+8(FP), R20
 	MOVD ys_base+32(FP), R19
@@ -10308,7 +10783,7 @@ TEXT ·projectSplatsNEON(SB), 0, $632-152
 	WORD $0x4d40c820 // ld1r {v0.4s}, [x1]
 	WORD $0x4e21d801 // scvtf v1.4s, v0.4s
 	FMOVQ F1, 384(RSP)
-	FMOVQ 224(R26), F1
+	FMOVQ 416(R26), F1
 	WORD $0x6ea18400 // sub v0.4s, v0.4s, v1.4s
 	WORD $0x4e21d800 // scvtf v0.4s, v0.4s
 	FMOVQ F0, 400(RSP)
@@ -10356,7 +10831,7 @@ loop2:
 	WORD $0x6e24dce8 // fmul v8.4s, v7.4s, v4.4s
 	FMOVQ 96(RSP), F9
 	WORD $0x4e29d508 // fadd v8.4s, v8.4s, v9.4s
-	FMOVQ 64(R26), F9
+	FMOVQ 544(R26), F9
 	WORD $0x6e28fd28 // fdiv v8.4s, v9.4s, v8.4s
 	FMOVQ 112(RSP), F10
 	WORD $0x6e20dd4b // fmul v11.4s, v10.4s, v0.4s
@@ -10409,7 +10884,7 @@ loop2:
 	WORD $0x4eaed58c // fsub v12.4s, v12.4s, v14.4s
 	WORD $0x6e26dc42 // fmul v2.4s, v2.4s, v6.4s
 	WORD $0x4ea2d5a2 // fsub v2.4s, v13.4s, v2.4s
-	FMOVQ 1296(R26), F13
+	FMOVQ 1712(R26), F13
 	WORD $0x6e2ddd0e // fmul v14.4s, v8.4s, v13.4s
 	WORD $0x6e2edd5b // fmul v27.4s, v10.4s, v14.4s
 	FMOVQ F1, 560(RSP)
@@ -10428,9 +10903,9 @@ loop2:
 	WORD $0x4e34ce81 // fmla v1.4s, v20.4s, v20.4s
 	WORD $0x4e37cee1 // fmla v1.4s, v23.4s, v23.4s
 	WORD $0x4e35cea1 // fmla v1.4s, v21.4s, v21.4s
-	FMOVQ 432(R26), F27
+	FMOVQ 864(R26), F27
 	WORD $0x4e3bd421 // fadd v1.4s, v1.4s, v27.4s
-	FMOVQ 80(R26), F27
+	FMOVQ 560(R26), F27
 	WORD $0x6e21ff61 // fdiv v1.4s, v27.4s, v1.4s
 	WORD $0x6e21dc84 // fmul v4.4s, v4.4s, v1.4s
 	WORD $0x6e21de10 // fmul v16.4s, v16.4s, v1.4s
@@ -10517,12 +10992,12 @@ loop2:
 	WORD $0x6f28050d // ushr v13.4s, v8.4s, #24
 	WORD $0x4e3c1dad // and v13.16b, v13.16b, v28.16b
 	WORD $0x4e21d9ad // scvtf v13.4s, v13.4s
-	FMOVQ 416(R26), F14
+	FMOVQ 848(R26), F14
 	WORD $0x6e2eddad // fmul v13.4s, v13.4s, v14.4s
 	WORD $0x6e27dcc6 // fmul v6.4s, v6.4s, v7.4s
 	WORD $0x6ea1f8c6 // fsqrt v6.4s, v6.4s
 	WORD $0x6e26dda6 // fmul v6.4s, v13.4s, v6.4s
-	FMOVQ 2416(R26), F13
+	FMOVQ 2512(R26), F13
 	WORD $0x6eade4cf // fcmgt v15.4s, v6.4s, v13.4s
 	WORD $0x6e661daf // bsl v15.16b, v13.16b, v6.16b
 	FMOVQ 304(RSP), F6
@@ -10531,7 +11006,7 @@ loop2:
 	WORD $0x6ea0f9ad // fneg v13.4s, v13.4s
 	FMOVQ 624(RSP), F15
 	WORD $0x4e2fcd6d // fmla v13.4s, v11.4s, v15.4s
-	FMOVQ 1296(R26), F11
+	FMOVQ 1712(R26), F11
 	WORD $0x6e2bddad // fmul v13.4s, v13.4s, v11.4s
 	FMOVQ 336(RSP), F16
 	WORD $0x6ea0fa10 // fneg v16.4s, v16.4s
@@ -10543,7 +11018,7 @@ loop2:
 	WORD $0x6e31fd29 // fdiv v9.4s, v9.4s, v17.4s
 	WORD $0x6e27dd87 // fmul v7.4s, v12.4s, v7.4s
 	WORD $0x6ea1f8e7 // fsqrt v7.4s, v7.4s
-	FMOVQ 592(R26), F12
+	FMOVQ 1024(R26), F12
 	WORD $0x6e2cdce7 // fmul v7.4s, v7.4s, v12.4s
 	WORD $0x6ea0f8ec // fneg v12.4s, v7.4s
 	WORD $0x6e21dc00 // fmul v0.4s, v0.4s, v1.4s
@@ -10552,7 +11027,7 @@ loop2:
 	WORD $0x6e20dd80 // fmul v0.4s, v12.4s, v0.4s
 	WORD $0x6e29dc00 // fmul v0.4s, v0.4s, v9.4s
 	WORD $0x6e29dc00 // fmul v0.4s, v0.4s, v9.4s
-	FMOVQ 2432(R26), F1
+	FMOVQ 2528(R26), F1
 	WORD $0x6e21dc00 // fmul v0.4s, v0.4s, v1.4s
 	WORD $0x6e2ddd81 // fmul v1.4s, v12.4s, v13.4s
 	WORD $0x4eabcc01 // fmls v1.4s, v0.4s, v11.4s
@@ -10598,7 +11073,7 @@ loop2:
 	WORD $0x4ea1b842 // fcvtzs v2.4s, v2.4s
 	WORD $0x6ea287c2 // sub v2.4s, v30.4s, v2.4s
 	WORD $0x4e20cfed // fmla v13.4s, v31.4s, v0.4s
-	FMOVQ 848(R26), F0
+	FMOVQ 1264(R26), F0
 	WORD $0x4e20c5a3 // fmaxnm v3.4s, v13.4s, v0.4s
 	FMOVQ 400(RSP), F4
 	WORD $0x6ea3e485 // fcmgt v5.4s, v4.4s, v3.4s
@@ -10637,7 +11112,7 @@ loop2:
 	WORD $0x4ea31ca3 // orr v3.16b, v5.16b, v3.16b
 	FMOVQ F3, 10240(R0)
 	WORD $0x4e621c00 // bic v0.16b, v0.16b, v2.16b
-	FMOVQ 2448(R26), F2
+	FMOVQ 2544(R26), F2
 	WORD $0x6ea2e4c2 // fcmgt v2.4s, v6.4s, v2.4s
 	WORD $0x4e221c00 // and v0.16b, v0.16b, v2.16b
 	FMOVQ 448(RSP), F2
@@ -10660,17 +11135,17 @@ loop2:
 	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
 	ASR $2, R25, R0
 	WORD $0x4e040c01 // dup v1.4s, w0
-	FMOVQ 240(R26), F2
+	FMOVQ 0(R26), F2
 	WORD $0x4ea28421 // add v1.4s, v1.4s, v2.4s
 	FMOVQ 528(RSP), F2
 	WORD $0x4ea13442 // cmgt v2.4s, v2.4s, v1.4s
 	WORD $0x4e221c00 // and v0.16b, v0.16b, v2.16b
-	FMOVQ 1664(R26), F2
+	FMOVQ 320(R26), F2
 	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
 	WORD $0x4eb1b842 // addv s2, v2.4s
 	WORD $0x1e260040 // fmov w0, s2
 	ADD R26, R0, R0
-	FMOVQ 1408(R0), F2
+	FMOVQ 64(R0), F2
 	WORD $0x4e020021 // tbl v1.16b, {v1.16b}, v2.16b
 	ADD R24<<2, R23, R0
 	FMOVQ F1, 11264(R0)
@@ -10687,9 +11162,9 @@ done1:
 
 TEXT ·splatExtentNEON(SB), 0, $0-72
 	MOVD $constants<>(SB), R26
-	FMOVQ 96(R26), F29
-	FMOVQ 48(R26), F28
-	FMOVQ 240(R26), F26
+	FMOVQ 576(R26), F29
+	FMOVQ 400(R26), F28
+	FMOVQ 0(R26), F26
 	MOVD centers_base+0(FP), R23
 	MOVD rows_base+24(FP), R0
 	MOVD stride+48(FP), R1
@@ -10697,8 +11172,8 @@ TEXT ·splatExtentNEON(SB), 0, $0-72
 	LSL $2, R2, R24
 	MOVD $0, R3
 	MOVD R3, R25
-	FMOVQ 176(R26), F31
-	FMOVQ 192(R26), F30
+	FMOVQ 656(R26), F31
+	FMOVQ 672(R26), F30
 	MUL R3, R1, R3
 	LSL $2, R3, R3
 	ADD R3, R0, R22
@@ -10776,15 +11251,15 @@ done1:
 
 TEXT ·addHarmonicsNEON(SB), 0, $40-136
 	MOVD $constants<>(SB), R26
-	FMOVQ 64(R26), F31
-	FMOVQ 48(R26), F30
-	FMOVQ 96(R26), F29
-	FMOVQ 2464(R26), F27
-	FMOVQ 2480(R26), F26
-	FMOVQ 2528(R26), F25
-	FMOVQ 2576(R26), F24
-	FMOVQ 2608(R26), F23
-	FMOVQ 128(R26), F22
+	FMOVQ 544(R26), F31
+	FMOVQ 400(R26), F30
+	FMOVQ 576(R26), F29
+	FMOVQ 2560(R26), F27
+	FMOVQ 2576(R26), F26
+	FMOVQ 2624(R26), F25
+	FMOVQ 2672(R26), F24
+	FMOVQ 2704(R26), F23
+	FMOVQ 608(R26), F22
 	MOVD out+0(FP), R23
 	MOVD xs_base+8(FP), R22
 	MOVD ys_base+32(FP), R21
@@ -10870,7 +11345,7 @@ loop2:
 	WORD $0x6e23dc62 // fmul v2.4s, v3.4s, v3.4s
 	WORD $0x4e20cc02 // fmla v2.4s, v0.4s, v0.4s
 	WORD $0x4e21cc22 // fmla v2.4s, v1.4s, v1.4s
-	FMOVQ 608(R26), F4
+	FMOVQ 1040(R26), F4
 	WORD $0x4e24d442 // fadd v2.4s, v2.4s, v4.4s
 	WORD $0x6ea1f842 // fsqrt v2.4s, v2.4s
 	WORD $0x6e22ffe2 // fdiv v2.4s, v31.4s, v2.4s
@@ -10881,29 +11356,29 @@ loop2:
 	WORD $0x6e20dc04 // fmul v4.4s, v0.4s, v0.4s
 	WORD $0x6e21dc25 // fmul v5.4s, v1.4s, v1.4s
 	WORD $0x6e20df46 // fmul v6.4s, v26.4s, v0.4s
-	FMOVQ 2496(R26), F7
+	FMOVQ 2592(R26), F7
 	WORD $0x6e21dce7 // fmul v7.4s, v7.4s, v1.4s
 	WORD $0x6e23df48 // fmul v8.4s, v26.4s, v3.4s
-	FMOVQ 2512(R26), F9
+	FMOVQ 2608(R26), F9
 	WORD $0x6e23dd29 // fmul v9.4s, v9.4s, v3.4s
 	WORD $0x6e20dd29 // fmul v9.4s, v9.4s, v0.4s
 	WORD $0x6e20df2a // fmul v10.4s, v25.4s, v0.4s
 	WORD $0x6e21dd4a // fmul v10.4s, v10.4s, v1.4s
 	WORD $0x6ea0fbeb // fneg v11.4s, v31.4s
 	WORD $0x4e25cfab // fmla v11.4s, v29.4s, v5.4s
-	FMOVQ 2544(R26), F12
+	FMOVQ 2640(R26), F12
 	WORD $0x6e2bdd8b // fmul v11.4s, v12.4s, v11.4s
 	WORD $0x6e23df2c // fmul v12.4s, v25.4s, v3.4s
 	WORD $0x6e21dd8c // fmul v12.4s, v12.4s, v1.4s
 	VMOV V2.B16, V13.B16
 	WORD $0x4ea0cc0d // fmls v13.4s, v0.4s, v0.4s
-	FMOVQ 2560(R26), F14
+	FMOVQ 2656(R26), F14
 	WORD $0x6e2dddce // fmul v14.4s, v14.4s, v13.4s
 	WORD $0x6e20df0f // fmul v15.4s, v24.4s, v0.4s
 	WORD $0x6e22dfb0 // fmul v16.4s, v29.4s, v2.4s
 	WORD $0x4ea0cc10 // fmls v16.4s, v0.4s, v0.4s
 	WORD $0x6e30ddef // fmul v15.4s, v15.4s, v16.4s
-	FMOVQ 2592(R26), F16
+	FMOVQ 2688(R26), F16
 	WORD $0x6e23de10 // fmul v16.4s, v16.4s, v3.4s
 	WORD $0x6e20de10 // fmul v16.4s, v16.4s, v0.4s
 	WORD $0x6e21de10 // fmul v16.4s, v16.4s, v1.4s
@@ -10911,14 +11386,14 @@ loop2:
 	WORD $0x6ea0fbf1 // fneg v17.4s, v31.4s
 	WORD $0x4e25ced1 // fmla v17.4s, v22.4s, v5.4s
 	WORD $0x6e31dc00 // fmul v0.4s, v0.4s, v17.4s
-	FMOVQ 2624(R26), F18
+	FMOVQ 2720(R26), F18
 	WORD $0x6e21de52 // fmul v18.4s, v18.4s, v1.4s
 	WORD $0x6ea0fbb3 // fneg v19.4s, v29.4s
 	WORD $0x4e25ced3 // fmla v19.4s, v22.4s, v5.4s
 	WORD $0x6e33de45 // fmul v5.4s, v18.4s, v19.4s
 	WORD $0x6e23def2 // fmul v18.4s, v23.4s, v3.4s
 	WORD $0x6e31de51 // fmul v17.4s, v18.4s, v17.4s
-	FMOVQ 2640(R26), F18
+	FMOVQ 2736(R26), F18
 	WORD $0x6e21de41 // fmul v1.4s, v18.4s, v1.4s
 	WORD $0x6e2ddc21 // fmul v1.4s, v1.4s, v13.4s
 	WORD $0x6e23df03 // fmul v3.4s, v24.4s, v3.4s
@@ -10928,17 +11403,17 @@ loop2:
 	WORD $0x4f385464 // shl v4.4s, v3.4s, #24
 	WORD $0x4f280484 // sshr v4.4s, v4.4s, #24
 	WORD $0x4e21d884 // scvtf v4.4s, v4.4s
-	FMOVQ 48(R26), F13
+	FMOVQ 400(R26), F13
 	WORD $0x4e24cf6d // fmla v13.4s, v27.4s, v4.4s
 	WORD $0x4f305464 // shl v4.4s, v3.4s, #16
 	WORD $0x4f280484 // sshr v4.4s, v4.4s, #24
 	WORD $0x4e21d884 // scvtf v4.4s, v4.4s
-	FMOVQ 48(R26), F18
+	FMOVQ 400(R26), F18
 	WORD $0x4e24cf72 // fmla v18.4s, v27.4s, v4.4s
 	WORD $0x4f285464 // shl v4.4s, v3.4s, #8
 	WORD $0x4f280484 // sshr v4.4s, v4.4s, #24
 	WORD $0x4e21d884 // scvtf v4.4s, v4.4s
-	FMOVQ 48(R26), F19
+	FMOVQ 400(R26), F19
 	WORD $0x4e24cf73 // fmla v19.4s, v27.4s, v4.4s
 	WORD $0x4f280463 // sshr v3.4s, v3.4s, #24
 	WORD $0x4e21d863 // scvtf v3.4s, v3.4s
@@ -11144,9 +11619,9 @@ done1:
 
 TEXT ·selectSplatsNEON(SB), 0, $0-120
 	MOVD $constants<>(SB), R26
-	FMOVQ 0(R26), F30
-	FMOVQ 240(R26), F28
-	FMOVQ 1664(R26), F27
+	FMOVQ 464(R26), F30
+	FMOVQ 0(R26), F28
+	FMOVQ 320(R26), F27
 	MOVD keptSlots_base+0(FP), R22
 	MOVD keptCells_base+24(FP), R21
 	MOVD slots_base+48(FP), R20
@@ -11181,7 +11656,7 @@ loop2:
 	WORD $0x4eb1b863 // addv s3, v3.4s
 	WORD $0x1e260060 // fmov w0, s3
 	ADD R26, R0, R0
-	FMOVQ 1408(R0), F3
+	FMOVQ 64(R0), F3
 	WORD $0x4e030042 // tbl v2.16b, {v2.16b}, v3.16b
 	ADD R24<<2, R22, R0
 	FMOVQ F2, 0(R0)
@@ -11201,14 +11676,14 @@ done1:
 
 TEXT ·blendSplatsNEON(SB), 0, $0-76
 	MOVD $constants<>(SB), R26
-	FMOVQ 48(R26), F21
-	FMOVQ 64(R26), F20
-	FMOVQ 2704(R26), F19
-	FMOVQ 2688(R26), F18
-	FMOVQ 2672(R26), F17
-	FMOVQ 2656(R26), F16
-	FMOVQ 256(R26), F15
-	FMOVQ 240(R26), F10
+	FMOVQ 400(R26), F21
+	FMOVQ 544(R26), F20
+	FMOVQ 2800(R26), F19
+	FMOVQ 2784(R26), F18
+	FMOVQ 2768(R26), F17
+	FMOVQ 2752(R26), F16
+	FMOVQ 688(R26), F15
+	FMOVQ 0(R26), F10
 	MOVD cell+0(FP), R17
 	MOVD splats_base+8(FP), R22
 	MOVD splats_len+16(FP), R0
@@ -11221,7 +11696,7 @@ TEXT ·blendSplatsNEON(SB), 0, $0-76
 	MOVD n+64(FP), R1
 	LSL $2, R1, R16
 	MOVD $0, R24
-	FMOVQ 48(R26), F14
+	FMOVQ 400(R26), F14
 	MOVD $·cellColumn(SB), R15
 	MOVD $·cellRow(SB), R14
 	ADD $-1, R23, R20
@@ -11274,7 +11749,7 @@ inner2:
 	ADD $16, R0, R1
 	WORD $0x4d40c821 // ld1r {v1.4s}, [x1]
 	WORD $0x4e39cc01 // fmla v1.4s, v0.4s, v25.4s
-	FMOVQ 64(R26), F0
+	FMOVQ 544(R26), F0
 	WORD $0x4ea2cc40 // fmls v0.4s, v2.4s, v2.4s
 	WORD $0x4ea1cc20 // fmls v0.4s, v1.4s, v1.4s
 	WORD $0x4e35c400 // fmaxnm v0.4s, v0.4s, v21.4s
@@ -11285,11 +11760,11 @@ inner2:
 	WORD $0x4e231c42 // and v2.16b, v2.16b, v3.16b
 	ADD $20, R0, R1
 	WORD $0x4d40c823 // ld1r {v3.4s}, [x1]
-	FMOVQ 2688(R26), F4
+	FMOVQ 2784(R26), F4
 	WORD $0x4e33cc04 // fmla v4.4s, v0.4s, v19.4s
-	FMOVQ 2672(R26), F5
+	FMOVQ 2768(R26), F5
 	WORD $0x4e24cc05 // fmla v5.4s, v0.4s, v4.4s
-	FMOVQ 2656(R26), F4
+	FMOVQ 2752(R26), F4
 	WORD $0x4e25cc04 // fmla v4.4s, v0.4s, v5.4s
 	WORD $0x6e24dc00 // fmul v0.4s, v0.4s, v4.4s
 	WORD $0x6e20dc60 // fmul v0.4s, v3.4s, v0.4s
@@ -11347,12 +11822,12 @@ done3:
 
 TEXT ·compositeCellNEON(SB), 0, $0-16
 	MOVD $constants<>(SB), R26
-	FMOVQ 64(R26), F31
-	FMOVQ 0(R26), F30
-	FMOVQ 416(R26), F29
-	FMOVQ 48(R26), F28
-	FMOVQ 400(R26), F27
-	FMOVQ 256(R26), F26
+	FMOVQ 544(R26), F31
+	FMOVQ 464(R26), F30
+	FMOVQ 848(R26), F29
+	FMOVQ 400(R26), F28
+	FMOVQ 832(R26), F27
+	FMOVQ 688(R26), F26
 	MOVD cell+0(FP), R24
 	MOVD n+8(FP), R0
 	LSL $2, R0, R23
@@ -11371,7 +11846,7 @@ loop2:
 	WORD $0x4e23cc22 // fmla v2.4s, v1.4s, v3.4s
 	WORD $0x4e3cc442 // fmaxnm v2.4s, v2.4s, v28.4s
 	WORD $0x4ebfc442 // fminnm v2.4s, v2.4s, v31.4s
-	FMOVQ 256(R26), F3
+	FMOVQ 688(R26), F3
 	WORD $0x4e3bcc43 // fmla v3.4s, v2.4s, v27.4s
 	WORD $0x4ea1b862 // fcvtzs v2.4s, v3.4s
 	WORD $0x4f385442 // shl v2.4s, v2.4s, #24
@@ -11382,7 +11857,7 @@ loop2:
 	WORD $0x4e24cc23 // fmla v3.4s, v1.4s, v4.4s
 	WORD $0x4e3cc463 // fmaxnm v3.4s, v3.4s, v28.4s
 	WORD $0x4ebfc463 // fminnm v3.4s, v3.4s, v31.4s
-	FMOVQ 256(R26), F4
+	FMOVQ 688(R26), F4
 	WORD $0x4e3bcc64 // fmla v4.4s, v3.4s, v27.4s
 	WORD $0x4ea1b883 // fcvtzs v3.4s, v4.4s
 	WORD $0x6f280444 // ushr v4.4s, v2.4s, #24
@@ -11396,7 +11871,7 @@ loop2:
 	WORD $0x4e24cc23 // fmla v3.4s, v1.4s, v4.4s
 	WORD $0x4e3cc463 // fmaxnm v3.4s, v3.4s, v28.4s
 	WORD $0x4ebfc463 // fminnm v3.4s, v3.4s, v31.4s
-	FMOVQ 256(R26), F4
+	FMOVQ 688(R26), F4
 	WORD $0x4e3bcc64 // fmla v4.4s, v3.4s, v27.4s
 	WORD $0x4ea1b883 // fcvtzs v3.4s, v4.4s
 	WORD $0x6f280444 // ushr v4.4s, v2.4s, #24
@@ -11411,7 +11886,7 @@ loop2:
 	WORD $0x4e20cc23 // fmla v3.4s, v1.4s, v0.4s
 	WORD $0x4e3cc460 // fmaxnm v0.4s, v3.4s, v28.4s
 	WORD $0x4ebfc400 // fminnm v0.4s, v0.4s, v31.4s
-	FMOVQ 256(R26), F1
+	FMOVQ 688(R26), F1
 	WORD $0x4e3bcc01 // fmla v1.4s, v0.4s, v27.4s
 	WORD $0x4ea1b820 // fcvtzs v0.4s, v1.4s
 	WORD $0x6f280441 // ushr v1.4s, v2.4s, #24
@@ -11427,11 +11902,11 @@ done1:
 
 TEXT ·textureTapsNEON(SB), 0, $0-56
 	MOVD $constants<>(SB), R26
-	FMOVQ 48(R26), F25
-	FMOVQ 2720(R26), F12
-	FMOVQ 2192(R26), F11
-	FMOVQ 64(R26), F7
-	FMOVQ 256(R26), F6
+	FMOVQ 400(R26), F25
+	FMOVQ 2816(R26), F12
+	FMOVQ 384(R26), F11
+	FMOVQ 544(R26), F7
+	FMOVQ 688(R26), F6
 	MOVD out+0(FP), R22
 	MOVD uv+8(FP), R21
 	MOVD q+16(FP), R20
@@ -11444,26 +11919,26 @@ TEXT ·textureTapsNEON(SB), 0, $0-56
 	MOVD $0, R25
 	ADD $384, R24, R0
 	WORD $0x4d40c800 // ld1r {v0.4s}, [x0]
-	FMOVQ 2304(R26), F1
+	FMOVQ 2400(R26), F1
 	WORD $0x4e211c09 // and v9.16b, v0.16b, v1.16b
 	ADD $388, R24, R0
 	WORD $0x4d40c808 // ld1r {v8.4s}, [x0]
 	CMP R23, R25
 	BGE done1
-	FMOVQ 48(R26), F24
-	FMOVQ 48(R26), F27
-	FMOVQ 48(R26), F23
-	FMOVQ 48(R26), F26
-	FMOVQ 48(R26), F22
-	FMOVQ 48(R26), F21
-	FMOVQ 48(R26), F20
-	FMOVQ 48(R26), F19
-	FMOVQ 48(R26), F18
-	FMOVQ 48(R26), F17
-	FMOVQ 48(R26), F16
-	FMOVQ 48(R26), F15
-	FMOVQ 48(R26), F14
-	FMOVQ 48(R26), F13
+	FMOVQ 400(R26), F24
+	FMOVQ 400(R26), F27
+	FMOVQ 400(R26), F23
+	FMOVQ 400(R26), F26
+	FMOVQ 400(R26), F22
+	FMOVQ 400(R26), F21
+	FMOVQ 400(R26), F20
+	FMOVQ 400(R26), F19
+	FMOVQ 400(R26), F18
+	FMOVQ 400(R26), F17
+	FMOVQ 400(R26), F16
+	FMOVQ 400(R26), F15
+	FMOVQ 400(R26), F14
+	FMOVQ 400(R26), F13
 	ADD $16, R23, R17
 	ADD $32, R23, R16
 pipeline2:
@@ -11499,9 +11974,9 @@ skip3:
 skip4:
 	CMP $32, R25
 	BLT skip5
-	FMOVQ 2320(R26), F0
+	FMOVQ 2416(R26), F0
 	WORD $0x4ea09da0 // mul v0.4s, v13.4s, v0.4s
-	FMOVQ 2336(R26), F1
+	FMOVQ 2432(R26), F1
 	WORD $0x4ea18400 // add v0.4s, v0.4s, v1.4s
 	ADD $256, R24, R0
 	WORD $0x4c40201c // ld1 {v28.16b-v31.16b}, [x0]
@@ -11509,7 +11984,7 @@ skip4:
 	WORD $0x4e219a62 // frintm v2.4s, v19.4s
 	WORD $0x6ea0f842 // fneg v2.4s, v2.4s
 	WORD $0x4e3acea2 // fmla v2.4s, v21.4s, v26.4s
-	FMOVQ 2720(R26), F3
+	FMOVQ 2816(R26), F3
 	WORD $0x4e21cc43 // fmla v3.4s, v2.4s, v1.4s
 	WORD $0x4ea1b861 // fcvtzs v1.4s, v3.4s
 	ADD $320, R24, R0
@@ -11518,7 +11993,7 @@ skip4:
 	WORD $0x4e2199e3 // frintm v3.4s, v15.4s
 	WORD $0x6ea0f863 // fneg v3.4s, v3.4s
 	WORD $0x4e3ace23 // fmla v3.4s, v17.4s, v26.4s
-	FMOVQ 2720(R26), F4
+	FMOVQ 2816(R26), F4
 	WORD $0x4e22cc64 // fmla v4.4s, v3.4s, v2.4s
 	WORD $0x4ea1b882 // fcvtzs v2.4s, v4.4s
 	ADD $192, R24, R0
@@ -11556,9 +12031,9 @@ done1:
 
 TEXT ·transformUVsNEON(SB), 0, $0-48
 	MOVD $constants<>(SB), R26
-	FMOVQ 64(R26), F31
-	FMOVQ 256(R26), F30
-	FMOVQ 80(R26), F23
+	FMOVQ 544(R26), F31
+	FMOVQ 688(R26), F30
+	FMOVQ 560(R26), F23
 	MOVD out+0(FP), R24
 	MOVD uv+8(FP), R23
 	MOVD q+16(FP), R21
@@ -11578,7 +12053,7 @@ TEXT ·transformUVsNEON(SB), 0, $0-48
 	WORD $0x6e3fdc12 // fmul v18.4s, v0.4s, v31.4s
 	ADD $12, R0, R1
 	WORD $0x4d40c820 // ld1r {v0.4s}, [x1]
-	FMOVQ 48(R26), F1
+	FMOVQ 400(R26), F1
 	WORD $0x6ea1e411 // fcmgt v17.4s, v0.4s, v1.4s
 	ADD $16, R0, R1
 	WORD $0x4d40c83d // ld1r {v29.4s}, [x1]
@@ -11672,13 +12147,13 @@ done1:
 
 TEXT ·filterNEON(SB), 0, $0-48
 	MOVD $constants<>(SB), R26
-	FMOVQ 2768(R26), F31
-	FMOVQ 2800(R26), F30
-	FMOVQ 2736(R26), F29
-	FMOVQ 2752(R26), F28
-	FMOVQ 2784(R26), F27
-	FMOVQ 2816(R26), F26
-	FMOVQ 2832(R26), F25
+	FMOVQ 2848(R26), F31
+	FMOVQ 2880(R26), F30
+	FMOVQ 1984(R26), F29
+	FMOVQ 2832(R26), F28
+	FMOVQ 2864(R26), F27
+	FMOVQ 2896(R26), F26
+	FMOVQ 2912(R26), F25
 	MOVD texels_base+8(FP), R24
 	MOVD taps+32(FP), R25
 	MOVD out+0(FP), R23
@@ -11759,11 +12234,11 @@ samples1:
 
 TEXT ·placeWireVerticesNEON(SB), 0, $0-32
 	MOVD $constants<>(SB), R26
-	FMOVQ 1936(R26), F26
-	FMOVQ 224(R26), F25
-	FMOVQ 1376(R26), F24
-	FMOVQ 624(R26), F23
-	FMOVQ 656(R26), F22
+	FMOVQ 2064(R26), F26
+	FMOVQ 416(R26), F25
+	FMOVQ 1792(R26), F24
+	FMOVQ 1056(R26), F23
+	FMOVQ 1072(R26), F22
 	MOVD out+0(FP), R24
 	MOVD from+8(FP), R23
 	MOVD grid+16(FP), R0
@@ -11822,10 +12297,10 @@ done1:
 
 TEXT ·cullForWiresNEON(SB), 0, $0-64
 	MOVD $constants<>(SB), R26
-	FMOVQ 2192(R26), F31
-	FMOVQ 48(R26), F30
-	FMOVQ 240(R26), F27
-	FMOVQ 1664(R26), F26
+	FMOVQ 384(R26), F31
+	FMOVQ 400(R26), F30
+	FMOVQ 0(R26), F27
+	FMOVQ 320(R26), F26
 	MOVD out+0(FP), R21
 	MOVD indices_base+8(FP), R20
 	MOVD v+32(FP), R25
@@ -11973,7 +12448,7 @@ loop2:
 	WORD $0x4eb1b842 // addv s2, v2.4s
 	WORD $0x1e260040 // fmov w0, s2
 	ADD R26, R0, R0
-	FMOVQ 1408(R0), F2
+	FMOVQ 64(R0), F2
 	WORD $0x4e020000 // tbl v0.16b, {v0.16b}, v2.16b
 	ADD R23<<2, R21, R0
 	FMOVQ F0, 0(R0)
@@ -11990,8 +12465,8 @@ done1:
 
 TEXT ·slabsNEON(SB), 0, $0-48
 	MOVD $constants<>(SB), R26
-	FMOVQ 2848(R26), F29
-	FMOVQ 1968(R26), F28
+	FMOVQ 2928(R26), F29
+	FMOVQ 448(R26), F28
 	MOVD out+0(FP), R24
 	MOVD coordinates_base+8(FP), R22
 	MOVD s+32(FP), R0
@@ -12022,10 +12497,10 @@ done1:
 
 TEXT ·straddlingNEON(SB), 0, $0-40
 	MOVD $constants<>(SB), R26
-	FMOVQ 2192(R26), F31
-	FMOVQ 48(R26), F29
-	FMOVQ 240(R26), F28
-	FMOVQ 1664(R26), F27
+	FMOVQ 384(R26), F31
+	FMOVQ 400(R26), F29
+	FMOVQ 0(R26), F28
+	FMOVQ 320(R26), F27
 	MOVD out+0(FP), R22
 	MOVD indices+8(FP), R21
 	MOVD field+16(FP), R20
@@ -12091,7 +12566,7 @@ loop2:
 	WORD $0x4eb1b842 // addv s2, v2.4s
 	WORD $0x1e260040 // fmov w0, s2
 	ADD R26, R0, R0
-	FMOVQ 1408(R0), F2
+	FMOVQ 64(R0), F2
 	WORD $0x4e020000 // tbl v0.16b, {v0.16b}, v2.16b
 	ADD R24<<2, R22, R0
 	FMOVQ F0, 0(R0)
@@ -12108,17 +12583,17 @@ done1:
 
 TEXT ·wireReliefNEON(SB), 0, $0-160
 	MOVD $constants<>(SB), R26
-	FMOVQ 64(R26), F31
-	FMOVQ 48(R26), F30
-	FMOVQ 80(R26), F29
-	FMOVQ 256(R26), F28
-	FMOVQ 816(R26), F27
-	FMOVQ 400(R26), F26
-	FMOVQ 2144(R26), F19
-	FMOVQ 608(R26), F18
-	FMOVQ 2864(R26), F17
-	FMOVQ 1712(R26), F16
-	FMOVQ 2880(R26), F15
+	FMOVQ 544(R26), F31
+	FMOVQ 400(R26), F30
+	FMOVQ 560(R26), F29
+	FMOVQ 688(R26), F28
+	FMOVQ 1232(R26), F27
+	FMOVQ 832(R26), F26
+	FMOVQ 2256(R26), F19
+	FMOVQ 1040(R26), F18
+	FMOVQ 2944(R26), F17
+	FMOVQ 1840(R26), F16
+	FMOVQ 2960(R26), F15
 	MOVD out_base+0(FP), R23
 	MOVD depth_base+24(FP), R22
 	MOVD left_base+48(FP), R21
@@ -12157,7 +12632,7 @@ loop2:
 	WORD $0x6e601ce5 // bsl v5.16b, v7.16b, v0.16b
 	VMOV V23.B16, V6.B16
 	WORD $0x4e25cf06 // fmla v6.4s, v24.4s, v5.4s
-	FMOVQ 2144(R26), F5
+	FMOVQ 2256(R26), F5
 	WORD $0x4e26cf25 // fmla v5.4s, v25.4s, v6.4s
 	WORD $0x6e36dca6 // fmul v6.4s, v5.4s, v22.4s
 	WORD $0x6e26ffa6 // fdiv v6.4s, v29.4s, v6.4s
@@ -12201,15 +12676,15 @@ loop2:
 	WORD $0x6e601d22 // bsl v2.16b, v9.16b, v0.16b
 	WORD $0x4e3ec440 // fmaxnm v0.4s, v2.4s, v30.4s
 	WORD $0x4ebfc400 // fminnm v0.4s, v0.4s, v31.4s
-	FMOVQ 256(R26), F2
+	FMOVQ 688(R26), F2
 	WORD $0x4e3acc02 // fmla v2.4s, v0.4s, v26.4s
 	WORD $0x4ea1b840 // fcvtzs v0.4s, v2.4s
 	WORD $0x6e21df82 // fmul v2.4s, v28.4s, v1.4s
-	FMOVQ 256(R26), F3
+	FMOVQ 688(R26), F3
 	WORD $0x4ea1cc43 // fmls v3.4s, v2.4s, v1.4s
 	WORD $0x4e3ec461 // fmaxnm v1.4s, v3.4s, v30.4s
 	WORD $0x4ebfc421 // fminnm v1.4s, v1.4s, v31.4s
-	FMOVQ 256(R26), F2
+	FMOVQ 688(R26), F2
 	WORD $0x4e3acc22 // fmla v2.4s, v1.4s, v26.4s
 	WORD $0x4ea1b841 // fcvtzs v1.4s, v2.4s
 	WORD $0x4f285421 // shl v1.4s, v1.4s, #8
@@ -12223,19 +12698,19 @@ done1:
 
 TEXT ·composeWiresNEON(SB), 0, $0-136
 	MOVD $constants<>(SB), R26
-	FMOVQ 528(R26), F31
-	FMOVQ 544(R26), F30
-	FMOVQ 0(R26), F29
-	FMOVQ 1680(R26), F28
-	FMOVQ 48(R26), F27
-	FMOVQ 1792(R26), F26
-	FMOVQ 224(R26), F25
-	FMOVQ 416(R26), F24
-	FMOVQ 256(R26), F23
-	FMOVQ 64(R26), F22
-	FMOVQ 2896(R26), F17
-	FMOVQ 1120(R26), F16
-	FMOVQ 400(R26), F15
+	FMOVQ 960(R26), F31
+	FMOVQ 976(R26), F30
+	FMOVQ 464(R26), F29
+	FMOVQ 1808(R26), F28
+	FMOVQ 400(R26), F27
+	FMOVQ 1920(R26), F26
+	FMOVQ 416(R26), F25
+	FMOVQ 848(R26), F24
+	FMOVQ 688(R26), F23
+	FMOVQ 544(R26), F22
+	FMOVQ 2976(R26), F17
+	FMOVQ 1536(R26), F16
+	FMOVQ 832(R26), F15
 	MOVD pixels_base+0(FP), R23
 	MOVD under_base+24(FP), R22
 	MOVD plain_base+48(FP), R21
@@ -12313,7 +12788,7 @@ loop2:
 	WORD $0x6ea0fa25 // fneg v5.4s, v17.4s
 	WORD $0x4e38cc65 // fmla v5.4s, v3.4s, v24.4s
 	WORD $0x6e30dca3 // fmul v3.4s, v5.4s, v16.4s
-	FMOVQ 256(R26), F5
+	FMOVQ 688(R26), F5
 	WORD $0x4e33cc65 // fmla v5.4s, v3.4s, v19.4s
 	WORD $0x4e3bc4a3 // fmaxnm v3.4s, v5.4s, v27.4s
 	WORD $0x4eb6c463 // fminnm v3.4s, v3.4s, v22.4s
@@ -12323,7 +12798,7 @@ loop2:
 	WORD $0x6e631c82 // bsl v2.16b, v4.16b, v3.16b
 	WORD $0x4e3bc442 // fmaxnm v2.4s, v2.4s, v27.4s
 	WORD $0x4eb6c442 // fminnm v2.4s, v2.4s, v22.4s
-	FMOVQ 256(R26), F3
+	FMOVQ 688(R26), F3
 	WORD $0x4e2fcc43 // fmla v3.4s, v2.4s, v15.4s
 	WORD $0x4ea1b862 // fcvtzs v2.4s, v3.4s
 	WORD $0x4e3d1c43 // and v3.16b, v2.16b, v29.16b
@@ -12356,364 +12831,370 @@ loop2:
 done1:
 	RET
 
-DATA constants<>+0(SB)/8, $0x000000ff000000ff
-DATA constants<>+8(SB)/8, $0x000000ff000000ff
-DATA constants<>+16(SB)/8, $0x3f80000000000000
-DATA constants<>+24(SB)/8, $0x4040000040000000
-DATA constants<>+32(SB)/8, $0x40a0000040800000
-DATA constants<>+40(SB)/8, $0x40e0000040c00000
-DATA constants<>+64(SB)/8, $0x3f8000003f800000
-DATA constants<>+72(SB)/8, $0x3f8000003f800000
-DATA constants<>+80(SB)/8, $0x4000000040000000
-DATA constants<>+88(SB)/8, $0x4000000040000000
-DATA constants<>+96(SB)/8, $0x4040000040400000
-DATA constants<>+104(SB)/8, $0x4040000040400000
-DATA constants<>+112(SB)/8, $0x4080000040800000
-DATA constants<>+120(SB)/8, $0x4080000040800000
-DATA constants<>+128(SB)/8, $0x40a0000040a00000
-DATA constants<>+136(SB)/8, $0x40a0000040a00000
-DATA constants<>+144(SB)/8, $0x40c0000040c00000
-DATA constants<>+152(SB)/8, $0x40c0000040c00000
-DATA constants<>+160(SB)/8, $0x40e0000040e00000
-DATA constants<>+168(SB)/8, $0x40e0000040e00000
-DATA constants<>+176(SB)/8, $0x7f7fffff7f7fffff
-DATA constants<>+184(SB)/8, $0x7f7fffff7f7fffff
-DATA constants<>+192(SB)/8, $0xff7fffffff7fffff
-DATA constants<>+200(SB)/8, $0xff7fffffff7fffff
-DATA constants<>+208(SB)/8, $0x8000000080000000
-DATA constants<>+216(SB)/8, $0x8000000080000000
-DATA constants<>+224(SB)/8, $0x0000000100000001
-DATA constants<>+232(SB)/8, $0x0000000100000001
-DATA constants<>+240(SB)/8, $0x0000000100000000
-DATA constants<>+248(SB)/8, $0x0000000300000002
-DATA constants<>+256(SB)/8, $0x3f0000003f000000
-DATA constants<>+264(SB)/8, $0x3f0000003f000000
-DATA constants<>+272(SB)/8, $0x3b0080813b008081
-DATA constants<>+280(SB)/8, $0x3b0080813b008081
-DATA constants<>+288(SB)/8, $0xc1095904c1095904
-DATA constants<>+296(SB)/8, $0xc1095904c1095904
-DATA constants<>+304(SB)/8, $0x43b4e58543b4e585
-DATA constants<>+312(SB)/8, $0x43b4e58543b4e585
-DATA constants<>+320(SB)/8, $0xc34bb6dfc34bb6df
-DATA constants<>+328(SB)/8, $0xc34bb6dfc34bb6df
-DATA constants<>+336(SB)/8, $0x43184baa43184baa
-DATA constants<>+344(SB)/8, $0x43184baa43184baa
-DATA constants<>+352(SB)/8, $0x4237ffe84237ffe8
-DATA constants<>+360(SB)/8, $0x4237ffe84237ffe8
-DATA constants<>+368(SB)/8, $0x454de99a454de99a
-DATA constants<>+376(SB)/8, $0x454de99a454de99a
-DATA constants<>+384(SB)/8, $0x412ccccd412ccccd
-DATA constants<>+392(SB)/8, $0x412ccccd412ccccd
-DATA constants<>+400(SB)/8, $0x437f0000437f0000
-DATA constants<>+408(SB)/8, $0x437f0000437f0000
-DATA constants<>+416(SB)/8, $0x3b8080813b808081
-DATA constants<>+424(SB)/8, $0x3b8080813b808081
-DATA constants<>+432(SB)/8, $0x3089705f3089705f
-DATA constants<>+440(SB)/8, $0x3089705f3089705f
-DATA constants<>+448(SB)/8, $0x3d76b2353d76b235
-DATA constants<>+456(SB)/8, $0x3d76b2353d76b235
-DATA constants<>+464(SB)/8, $0x3eb1f6193eb1f619
-DATA constants<>+472(SB)/8, $0x3eb1f6193eb1f619
-DATA constants<>+480(SB)/8, $0x3f7352c03f7352c0
-DATA constants<>+488(SB)/8, $0x3f7352c03f7352c0
-DATA constants<>+496(SB)/8, $0x3eba71a13eba71a1
-DATA constants<>+504(SB)/8, $0x3eba71a13eba71a1
-DATA constants<>+512(SB)/8, $0x4380000043800000
-DATA constants<>+520(SB)/8, $0x4380000043800000
-DATA constants<>+528(SB)/8, $0x00ff00ff00ff00ff
-DATA constants<>+536(SB)/8, $0x00ff00ff00ff00ff
-DATA constants<>+544(SB)/8, $0x0080008000800080
-DATA constants<>+552(SB)/8, $0x0080008000800080
-DATA constants<>+560(SB)/8, $0x0000ff000000ff00
-DATA constants<>+568(SB)/8, $0x0000ff000000ff00
-DATA constants<>+576(SB)/8, $0x0000800000008000
-DATA constants<>+584(SB)/8, $0x0000800000008000
-DATA constants<>+592(SB)/8, $0x3eaaaaab3eaaaaab
-DATA constants<>+600(SB)/8, $0x3eaaaaab3eaaaaab
-DATA constants<>+608(SB)/8, $0x03aa242503aa2425
-DATA constants<>+616(SB)/8, $0x03aa242503aa2425
-DATA constants<>+624(SB)/8, $0x0000000400000004
-DATA constants<>+632(SB)/8, $0x0000000400000004
-DATA constants<>+640(SB)/8, $0xffffffffffffffff
-DATA constants<>+648(SB)/8, $0xffffffffffffffff
-DATA constants<>+656(SB)/8, $0x0000000800000008
-DATA constants<>+664(SB)/8, $0x0000000800000008
-DATA constants<>+672(SB)/8, $0x7fffffff7fffffff
-DATA constants<>+680(SB)/8, $0x7fffffff7fffffff
-DATA constants<>+688(SB)/8, $0x49f8000049f80000
-DATA constants<>+696(SB)/8, $0x49f8000049f80000
-DATA constants<>+704(SB)/8, $0x3f8000223f800022
-DATA constants<>+712(SB)/8, $0x3f8000223f800022
-DATA constants<>+720(SB)/8, $0x4978000049780000
-DATA constants<>+728(SB)/8, $0x4978000049780000
-DATA constants<>+736(SB)/8, $0x7fc000007fc00000
-DATA constants<>+744(SB)/8, $0x7fc000007fc00000
-DATA constants<>+752(SB)/8, $0x0000000500000004
-DATA constants<>+760(SB)/8, $0x0000000700000006
-DATA constants<>+768(SB)/8, $0x3e8000003e800000
-DATA constants<>+776(SB)/8, $0x3e8000003e800000
-DATA constants<>+784(SB)/8, $0x3e0000003e000000
-DATA constants<>+792(SB)/8, $0x3e0000003e000000
-DATA constants<>+800(SB)/8, $0x3d8000003d800000
-DATA constants<>+808(SB)/8, $0x3d8000003d800000
-DATA constants<>+816(SB)/8, $0x3fc000003fc00000
-DATA constants<>+824(SB)/8, $0x3fc000003fc00000
-DATA constants<>+832(SB)/8, $0x1e3ce5081e3ce508
-DATA constants<>+840(SB)/8, $0x1e3ce5081e3ce508
-DATA constants<>+848(SB)/8, $0xbf800000bf800000
-DATA constants<>+856(SB)/8, $0xbf800000bf800000
-DATA constants<>+864(SB)/8, $0x4100000041000000
-DATA constants<>+872(SB)/8, $0x4100000041000000
-DATA constants<>+880(SB)/8, $0x3fcccccd3fcccccd
-DATA constants<>+888(SB)/8, $0x3fcccccd3fcccccd
-DATA constants<>+896(SB)/8, $0x3ccccccd3ccccccd
-DATA constants<>+904(SB)/8, $0x3ccccccd3ccccccd
-DATA constants<>+912(SB)/8, $0x3f2666663f266666
-DATA constants<>+920(SB)/8, $0x3f2666663f266666
-DATA constants<>+928(SB)/8, $0x3f19999a3f19999a
-DATA constants<>+936(SB)/8, $0x3f19999a3f19999a
-DATA constants<>+944(SB)/8, $0x3f75c28f3f75c28f
-DATA constants<>+952(SB)/8, $0x3f75c28f3f75c28f
-DATA constants<>+960(SB)/8, $0x3d23d70a3d23d70a
-DATA constants<>+968(SB)/8, $0x3d23d70a3d23d70a
-DATA constants<>+976(SB)/8, $0x3ca3d70a3ca3d70a
-DATA constants<>+984(SB)/8, $0x3ca3d70a3ca3d70a
-DATA constants<>+992(SB)/8, $0xbf75c28fbf75c28f
-DATA constants<>+1000(SB)/8, $0xbf75c28fbf75c28f
-DATA constants<>+1008(SB)/8, $0x3d75c28f3d75c28f
-DATA constants<>+1016(SB)/8, $0x3d75c28f3d75c28f
-DATA constants<>+1024(SB)/8, $0x3dcccccd3dcccccd
-DATA constants<>+1032(SB)/8, $0x3dcccccd3dcccccd
-DATA constants<>+1040(SB)/8, $0x3e4ccccd3e4ccccd
-DATA constants<>+1048(SB)/8, $0x3e4ccccd3e4ccccd
-DATA constants<>+1056(SB)/8, $0x3f51eb853f51eb85
-DATA constants<>+1064(SB)/8, $0x3f51eb853f51eb85
-DATA constants<>+1072(SB)/8, $0x3ee666663ee66666
-DATA constants<>+1080(SB)/8, $0x3ee666663ee66666
-DATA constants<>+1088(SB)/8, $0x3df5c28f3df5c28f
-DATA constants<>+1096(SB)/8, $0x3df5c28f3df5c28f
-DATA constants<>+1104(SB)/8, $0x3e19999a3e19999a
-DATA constants<>+1112(SB)/8, $0x3e19999a3e19999a
-DATA constants<>+1120(SB)/8, $0x3fa666663fa66666
-DATA constants<>+1128(SB)/8, $0x3fa666663fa66666
-DATA constants<>+1136(SB)/8, $0x3f59999a3f59999a
-DATA constants<>+1144(SB)/8, $0x3f59999a3f59999a
-DATA constants<>+1152(SB)/8, $0x3f3333333f333333
-DATA constants<>+1160(SB)/8, $0x3f3333333f333333
-DATA constants<>+1168(SB)/8, $0x3f6e147b3f6e147b
-DATA constants<>+1176(SB)/8, $0x3f6e147b3f6e147b
-DATA constants<>+1184(SB)/8, $0x3a8000003a800000
-DATA constants<>+1192(SB)/8, $0x3a8000003a800000
-DATA constants<>+1200(SB)/8, $0x0000002000000020
-DATA constants<>+1208(SB)/8, $0x0000002000000020
-DATA constants<>+1216(SB)/8, $0x41c8000041c80000
-DATA constants<>+1224(SB)/8, $0x41c8000041c80000
-DATA constants<>+1232(SB)/8, $0x3e3851ec3e3851ec
-DATA constants<>+1240(SB)/8, $0x3e3851ec3e3851ec
-DATA constants<>+1248(SB)/8, $0x3f6666663f666666
-DATA constants<>+1256(SB)/8, $0x3f6666663f666666
-DATA constants<>+1264(SB)/8, $0x3f70a3d73f70a3d7
-DATA constants<>+1272(SB)/8, $0x3f70a3d73f70a3d7
-DATA constants<>+1280(SB)/8, $0x4b4000004b400000
-DATA constants<>+1288(SB)/8, $0x4b4000004b400000
-DATA constants<>+1296(SB)/8, $0x3b8000003b800000
-DATA constants<>+1304(SB)/8, $0x3b8000003b800000
-DATA constants<>+1312(SB)/8, $0x0000f00f0000f00f
-DATA constants<>+1320(SB)/8, $0x0000f00f0000f00f
-DATA constants<>+1328(SB)/8, $0x000c30c3000c30c3
-DATA constants<>+1336(SB)/8, $0x000c30c3000c30c3
-DATA constants<>+1344(SB)/8, $0x0024924900249249
-DATA constants<>+1352(SB)/8, $0x0024924900249249
-DATA constants<>+1360(SB)/8, $0x4700000047000000
-DATA constants<>+1368(SB)/8, $0x4700000047000000
-DATA constants<>+1376(SB)/8, $0x0000000200000002
-DATA constants<>+1384(SB)/8, $0x0000000200000002
-DATA constants<>+1408(SB)/8, $0x0302010003020100
-DATA constants<>+1416(SB)/8, $0x0302010003020100
-DATA constants<>+1424(SB)/8, $0x0302010003020100
-DATA constants<>+1432(SB)/8, $0x0302010003020100
-DATA constants<>+1440(SB)/8, $0x0302010007060504
-DATA constants<>+1448(SB)/8, $0x0302010003020100
-DATA constants<>+1456(SB)/8, $0x0706050403020100
-DATA constants<>+1464(SB)/8, $0x0302010003020100
-DATA constants<>+1472(SB)/8, $0x030201000b0a0908
-DATA constants<>+1480(SB)/8, $0x0302010003020100
-DATA constants<>+1488(SB)/8, $0x0b0a090803020100
-DATA constants<>+1496(SB)/8, $0x0302010003020100
-DATA constants<>+1504(SB)/8, $0x0b0a090807060504
-DATA constants<>+1512(SB)/8, $0x0302010003020100
-DATA constants<>+1520(SB)/8, $0x0706050403020100
-DATA constants<>+1528(SB)/8, $0x030201000b0a0908
-DATA constants<>+1536(SB)/8, $0x030201000f0e0d0c
-DATA constants<>+1544(SB)/8, $0x0302010003020100
-DATA constants<>+1552(SB)/8, $0x0f0e0d0c03020100
-DATA constants<>+1560(SB)/8, $0x0302010003020100
-DATA constants<>+1568(SB)/8, $0x0f0e0d0c07060504
-DATA constants<>+1576(SB)/8, $0x0302010003020100
-DATA constants<>+1584(SB)/8, $0x0706050403020100
-DATA constants<>+1592(SB)/8, $0x030201000f0e0d0c
-DATA constants<>+1600(SB)/8, $0x0f0e0d0c0b0a0908
-DATA constants<>+1608(SB)/8, $0x0302010003020100
-DATA constants<>+1616(SB)/8, $0x0b0a090803020100
-DATA constants<>+1624(SB)/8, $0x030201000f0e0d0c
-DATA constants<>+1632(SB)/8, $0x0b0a090807060504
-DATA constants<>+1640(SB)/8, $0x030201000f0e0d0c
-DATA constants<>+1648(SB)/8, $0x0706050403020100
-DATA constants<>+1656(SB)/8, $0x0f0e0d0c0b0a0908
-DATA constants<>+1664(SB)/8, $0x0000002000000010
-DATA constants<>+1672(SB)/8, $0x0000008000000040
-DATA constants<>+1680(SB)/8, $0x0000010000000100
-DATA constants<>+1688(SB)/8, $0x0000010000000100
-DATA constants<>+1696(SB)/8, $0x3e99999a3e99999a
-DATA constants<>+1704(SB)/8, $0x3e99999a3e99999a
-DATA constants<>+1712(SB)/8, $0x3ed70a3d3ed70a3d
-DATA constants<>+1720(SB)/8, $0x3ed70a3d3ed70a3d
-DATA constants<>+1728(SB)/8, $0x4220000042200000
-DATA constants<>+1736(SB)/8, $0x4220000042200000
-DATA constants<>+1744(SB)/8, $0x4140000041400000
-DATA constants<>+1752(SB)/8, $0x4140000041400000
-DATA constants<>+1760(SB)/8, $0x4180000041800000
-DATA constants<>+1768(SB)/8, $0x4180000041800000
-DATA constants<>+1776(SB)/8, $0x4380400043804000
-DATA constants<>+1784(SB)/8, $0x4380400043804000
-DATA constants<>+1792(SB)/8, $0xff000000ff000000
-DATA constants<>+1800(SB)/8, $0xff000000ff000000
-DATA constants<>+1808(SB)/8, $0x0000001000000010
-DATA constants<>+1816(SB)/8, $0x0000001000000010
-DATA constants<>+1824(SB)/8, $0x0000004000000040
-DATA constants<>+1832(SB)/8, $0x0000004000000040
-DATA constants<>+1840(SB)/8, $0x3f7fffbd3f7fffbd
-DATA constants<>+1848(SB)/8, $0x3f7fffbd3f7fffbd
-DATA constants<>+1856(SB)/8, $0x4300000043000000
-DATA constants<>+1864(SB)/8, $0x4300000043000000
-DATA constants<>+1872(SB)/8, $0x0000000300000003
-DATA constants<>+1880(SB)/8, $0x0000000300000003
-DATA constants<>+1888(SB)/8, $0x0000000500000005
-DATA constants<>+1896(SB)/8, $0x0000000500000005
-DATA constants<>+1904(SB)/8, $0x0000000600000006
-DATA constants<>+1912(SB)/8, $0x0000000600000006
-DATA constants<>+1920(SB)/8, $0x0000000700000007
-DATA constants<>+1928(SB)/8, $0x0000000700000007
-DATA constants<>+1936(SB)/8, $0x0000ffff0000ffff
-DATA constants<>+1944(SB)/8, $0x0000ffff0000ffff
-DATA constants<>+1952(SB)/8, $0x0040000000400000
-DATA constants<>+1960(SB)/8, $0x0040000000400000
-DATA constants<>+1968(SB)/8, $0x4e8000004e800000
-DATA constants<>+1976(SB)/8, $0x4e8000004e800000
-DATA constants<>+1984(SB)/8, $0x4840000048400000
-DATA constants<>+1992(SB)/8, $0x4840000048400000
-DATA constants<>+2000(SB)/8, $0x3c75c28f3c75c28f
-DATA constants<>+2008(SB)/8, $0x3c75c28f3c75c28f
-DATA constants<>+2016(SB)/8, $0x3c23d70a3c23d70a
-DATA constants<>+2024(SB)/8, $0x3c23d70a3c23d70a
-DATA constants<>+2032(SB)/8, $0x4580000045800000
-DATA constants<>+2040(SB)/8, $0x4580000045800000
-DATA constants<>+2048(SB)/8, $0x0000100000001000
-DATA constants<>+2056(SB)/8, $0x0000100000001000
-DATA constants<>+2064(SB)/8, $0xc0000000c0000000
-DATA constants<>+2072(SB)/8, $0xc0000000c0000000
-DATA constants<>+2080(SB)/8, $0x3f4ccccd3f4ccccd
-DATA constants<>+2088(SB)/8, $0x3f4ccccd3f4ccccd
-DATA constants<>+2096(SB)/8, $0xbf19999abf19999a
-DATA constants<>+2104(SB)/8, $0xbf19999abf19999a
-DATA constants<>+2112(SB)/8, $0x38d1b71738d1b717
-DATA constants<>+2120(SB)/8, $0x38d1b71738d1b717
-DATA constants<>+2128(SB)/8, $0x7f8000007f800000
-DATA constants<>+2136(SB)/8, $0x7f8000007f800000
-DATA constants<>+2144(SB)/8, $0x0da242600da24260
-DATA constants<>+2152(SB)/8, $0x0da242600da24260
-DATA constants<>+2160(SB)/8, $0x7149f2ca7149f2ca
-DATA constants<>+2168(SB)/8, $0x7149f2ca7149f2ca
-DATA constants<>+2176(SB)/8, $0x007fffff007fffff
-DATA constants<>+2184(SB)/8, $0x007fffff007fffff
-DATA constants<>+2192(SB)/8, $0x0000007f0000007f
-DATA constants<>+2200(SB)/8, $0x0000007f0000007f
-DATA constants<>+2208(SB)/8, $0x3fb892543fb89254
-DATA constants<>+2216(SB)/8, $0x3fb892543fb89254
-DATA constants<>+2224(SB)/8, $0xbf35ac77bf35ac77
-DATA constants<>+2232(SB)/8, $0xbf35ac77bf35ac77
-DATA constants<>+2240(SB)/8, $0x3ed5cf1e3ed5cf1e
-DATA constants<>+2248(SB)/8, $0x3ed5cf1e3ed5cf1e
-DATA constants<>+2256(SB)/8, $0xbe48faeabe48faea
-DATA constants<>+2264(SB)/8, $0xbe48faeabe48faea
-DATA constants<>+2272(SB)/8, $0x3d3dfe963d3dfe96
-DATA constants<>+2280(SB)/8, $0x3d3dfe963d3dfe96
-DATA constants<>+2288(SB)/8, $0x3ed3f7cf3ed3f7cf
-DATA constants<>+2296(SB)/8, $0x3ed3f7cf3ed3f7cf
-DATA constants<>+2304(SB)/8, $0x0000000f0000000f
-DATA constants<>+2312(SB)/8, $0x0000000f0000000f
-DATA constants<>+2320(SB)/8, $0x0404040404040404
-DATA constants<>+2328(SB)/8, $0x0404040404040404
-DATA constants<>+2336(SB)/8, $0x0302010003020100
-DATA constants<>+2344(SB)/8, $0x0302010003020100
-DATA constants<>+2352(SB)/8, $0x3b0000003b000000
-DATA constants<>+2360(SB)/8, $0x3b0000003b000000
-DATA constants<>+2368(SB)/8, $0x3180000031800000
-DATA constants<>+2376(SB)/8, $0x3180000031800000
-DATA constants<>+2384(SB)/8, $0x4040404040404040
-DATA constants<>+2392(SB)/8, $0x4040404040404040
-DATA constants<>+2400(SB)/8, $0x0000001f0000001f
-DATA constants<>+2408(SB)/8, $0x0000001f0000001f
-DATA constants<>+2416(SB)/8, $0x3f7d70a43f7d70a4
-DATA constants<>+2424(SB)/8, $0x3f7d70a43f7d70a4
-DATA constants<>+2432(SB)/8, $0x4110000041100000
-DATA constants<>+2440(SB)/8, $0x4110000041100000
-DATA constants<>+2448(SB)/8, $0x358637bd358637bd
-DATA constants<>+2456(SB)/8, $0x358637bd358637bd
-DATA constants<>+2464(SB)/8, $0x3e906eba3e906eba
-DATA constants<>+2472(SB)/8, $0x3e906eba3e906eba
-DATA constants<>+2480(SB)/8, $0xbefa2a1cbefa2a1c
-DATA constants<>+2488(SB)/8, $0xbefa2a1cbefa2a1c
-DATA constants<>+2496(SB)/8, $0x3efa2a1c3efa2a1c
-DATA constants<>+2504(SB)/8, $0x3efa2a1c3efa2a1c
-DATA constants<>+2512(SB)/8, $0x3f8bd8a03f8bd8a0
-DATA constants<>+2520(SB)/8, $0x3f8bd8a03f8bd8a0
-DATA constants<>+2528(SB)/8, $0xbf8bd8a0bf8bd8a0
-DATA constants<>+2536(SB)/8, $0xbf8bd8a0bf8bd8a0
-DATA constants<>+2544(SB)/8, $0x3ea17b013ea17b01
-DATA constants<>+2552(SB)/8, $0x3ea17b013ea17b01
-DATA constants<>+2560(SB)/8, $0x3f0bd8a13f0bd8a1
-DATA constants<>+2568(SB)/8, $0x3f0bd8a13f0bd8a1
-DATA constants<>+2576(SB)/8, $0xbf170d19bf170d19
-DATA constants<>+2584(SB)/8, $0xbf170d19bf170d19
-DATA constants<>+2592(SB)/8, $0x4038ffc74038ffc7
-DATA constants<>+2600(SB)/8, $0x4038ffc74038ffc7
-DATA constants<>+2608(SB)/8, $0xbeea01e8beea01e8
-DATA constants<>+2616(SB)/8, $0xbeea01e8beea01e8
-DATA constants<>+2624(SB)/8, $0x3ebf10f83ebf10f8
-DATA constants<>+2632(SB)/8, $0x3ebf10f83ebf10f8
-DATA constants<>+2640(SB)/8, $0x3fb8ffc73fb8ffc7
-DATA constants<>+2648(SB)/8, $0x3fb8ffc73fb8ffc7
-DATA constants<>+2656(SB)/8, $0x3d4100e73d4100e7
-DATA constants<>+2664(SB)/8, $0x3d4100e73d4100e7
-DATA constants<>+2672(SB)/8, $0x3f3f52fc3f3f52fc
-DATA constants<>+2680(SB)/8, $0x3f3f52fc3f3f52fc
-DATA constants<>+2688(SB)/8, $0xbff162e1bff162e1
-DATA constants<>+2696(SB)/8, $0xbff162e1bff162e1
-DATA constants<>+2704(SB)/8, $0x4005d8ae4005d8ae
-DATA constants<>+2712(SB)/8, $0x4005d8ae4005d8ae
-DATA constants<>+2720(SB)/8, $0x4281000042810000
-DATA constants<>+2728(SB)/8, $0x4281000042810000
-DATA constants<>+2736(SB)/8, $0x0000008000000080
-DATA constants<>+2744(SB)/8, $0x0000008000000080
-DATA constants<>+2752(SB)/8, $0x0100010001000100
-DATA constants<>+2760(SB)/8, $0x0504050405040504
-DATA constants<>+2768(SB)/8, $0x0703060205010400
-DATA constants<>+2776(SB)/8, $0x0f0b0e0a0d090c08
-DATA constants<>+2784(SB)/8, $0x0001000100010001
-DATA constants<>+2792(SB)/8, $0x0405040504050405
-DATA constants<>+2800(SB)/8, $0xff00ff00ff00ff00
-DATA constants<>+2808(SB)/8, $0xff00ff00ff00ff00
-DATA constants<>+2816(SB)/8, $0x0908090809080908
-DATA constants<>+2824(SB)/8, $0x0d0c0d0c0d0c0d0c
-DATA constants<>+2832(SB)/8, $0x0809080908090809
-DATA constants<>+2840(SB)/8, $0x0c0d0c0d0c0d0c0d
-DATA constants<>+2848(SB)/8, $0xce800000ce800000
-DATA constants<>+2856(SB)/8, $0xce800000ce800000
-DATA constants<>+2864(SB)/8, $0xbe99999abe99999a
-DATA constants<>+2872(SB)/8, $0xbe99999abe99999a
-DATA constants<>+2880(SB)/8, $0x3f5c28f63f5c28f6
-DATA constants<>+2888(SB)/8, $0x3f5c28f63f5c28f6
-DATA constants<>+2896(SB)/8, $0x3ec7ae143ec7ae14
-DATA constants<>+2904(SB)/8, $0x3ec7ae143ec7ae14
-GLOBL constants<>(SB), RODATA|NOPTR, $2920
+DATA constants<>+0(SB)/8, $0x0000000100000000
+DATA constants<>+8(SB)/8, $0x0000000300000002
+DATA constants<>+64(SB)/8, $0x0302010003020100
+DATA constants<>+72(SB)/8, $0x0302010003020100
+DATA constants<>+80(SB)/8, $0x0302010003020100
+DATA constants<>+88(SB)/8, $0x0302010003020100
+DATA constants<>+96(SB)/8, $0x0302010007060504
+DATA constants<>+104(SB)/8, $0x0302010003020100
+DATA constants<>+112(SB)/8, $0x0706050403020100
+DATA constants<>+120(SB)/8, $0x0302010003020100
+DATA constants<>+128(SB)/8, $0x030201000b0a0908
+DATA constants<>+136(SB)/8, $0x0302010003020100
+DATA constants<>+144(SB)/8, $0x0b0a090803020100
+DATA constants<>+152(SB)/8, $0x0302010003020100
+DATA constants<>+160(SB)/8, $0x0b0a090807060504
+DATA constants<>+168(SB)/8, $0x0302010003020100
+DATA constants<>+176(SB)/8, $0x0706050403020100
+DATA constants<>+184(SB)/8, $0x030201000b0a0908
+DATA constants<>+192(SB)/8, $0x030201000f0e0d0c
+DATA constants<>+200(SB)/8, $0x0302010003020100
+DATA constants<>+208(SB)/8, $0x0f0e0d0c03020100
+DATA constants<>+216(SB)/8, $0x0302010003020100
+DATA constants<>+224(SB)/8, $0x0f0e0d0c07060504
+DATA constants<>+232(SB)/8, $0x0302010003020100
+DATA constants<>+240(SB)/8, $0x0706050403020100
+DATA constants<>+248(SB)/8, $0x030201000f0e0d0c
+DATA constants<>+256(SB)/8, $0x0f0e0d0c0b0a0908
+DATA constants<>+264(SB)/8, $0x0302010003020100
+DATA constants<>+272(SB)/8, $0x0b0a090803020100
+DATA constants<>+280(SB)/8, $0x030201000f0e0d0c
+DATA constants<>+288(SB)/8, $0x0b0a090807060504
+DATA constants<>+296(SB)/8, $0x030201000f0e0d0c
+DATA constants<>+304(SB)/8, $0x0706050403020100
+DATA constants<>+312(SB)/8, $0x0f0e0d0c0b0a0908
+DATA constants<>+320(SB)/8, $0x0000002000000010
+DATA constants<>+328(SB)/8, $0x0000008000000040
+DATA constants<>+336(SB)/8, $0x4df800004df80000
+DATA constants<>+344(SB)/8, $0x4df800004df80000
+DATA constants<>+352(SB)/8, $0xcdf80000cdf80000
+DATA constants<>+360(SB)/8, $0xcdf80000cdf80000
+DATA constants<>+368(SB)/8, $0xf149f2caf149f2ca
+DATA constants<>+376(SB)/8, $0xf149f2caf149f2ca
+DATA constants<>+384(SB)/8, $0x0000007f0000007f
+DATA constants<>+392(SB)/8, $0x0000007f0000007f
+DATA constants<>+416(SB)/8, $0x0000000100000001
+DATA constants<>+424(SB)/8, $0x0000000100000001
+DATA constants<>+432(SB)/8, $0x8000000080000000
+DATA constants<>+440(SB)/8, $0x8000000080000000
+DATA constants<>+448(SB)/8, $0x4e8000004e800000
+DATA constants<>+456(SB)/8, $0x4e8000004e800000
+DATA constants<>+464(SB)/8, $0x000000ff000000ff
+DATA constants<>+472(SB)/8, $0x000000ff000000ff
+DATA constants<>+480(SB)/8, $0xc0000000c0000000
+DATA constants<>+488(SB)/8, $0xc0000000c0000000
+DATA constants<>+496(SB)/8, $0xffffffffffffffff
+DATA constants<>+504(SB)/8, $0xffffffffffffffff
+DATA constants<>+512(SB)/8, $0x3f80000000000000
+DATA constants<>+520(SB)/8, $0x4040000040000000
+DATA constants<>+528(SB)/8, $0x40a0000040800000
+DATA constants<>+536(SB)/8, $0x40e0000040c00000
+DATA constants<>+544(SB)/8, $0x3f8000003f800000
+DATA constants<>+552(SB)/8, $0x3f8000003f800000
+DATA constants<>+560(SB)/8, $0x4000000040000000
+DATA constants<>+568(SB)/8, $0x4000000040000000
+DATA constants<>+576(SB)/8, $0x4040000040400000
+DATA constants<>+584(SB)/8, $0x4040000040400000
+DATA constants<>+592(SB)/8, $0x4080000040800000
+DATA constants<>+600(SB)/8, $0x4080000040800000
+DATA constants<>+608(SB)/8, $0x40a0000040a00000
+DATA constants<>+616(SB)/8, $0x40a0000040a00000
+DATA constants<>+624(SB)/8, $0x40c0000040c00000
+DATA constants<>+632(SB)/8, $0x40c0000040c00000
+DATA constants<>+640(SB)/8, $0x40e0000040e00000
+DATA constants<>+648(SB)/8, $0x40e0000040e00000
+DATA constants<>+656(SB)/8, $0x7f7fffff7f7fffff
+DATA constants<>+664(SB)/8, $0x7f7fffff7f7fffff
+DATA constants<>+672(SB)/8, $0xff7fffffff7fffff
+DATA constants<>+680(SB)/8, $0xff7fffffff7fffff
+DATA constants<>+688(SB)/8, $0x3f0000003f000000
+DATA constants<>+696(SB)/8, $0x3f0000003f000000
+DATA constants<>+704(SB)/8, $0x3b0080813b008081
+DATA constants<>+712(SB)/8, $0x3b0080813b008081
+DATA constants<>+720(SB)/8, $0xc1095904c1095904
+DATA constants<>+728(SB)/8, $0xc1095904c1095904
+DATA constants<>+736(SB)/8, $0x43b4e58543b4e585
+DATA constants<>+744(SB)/8, $0x43b4e58543b4e585
+DATA constants<>+752(SB)/8, $0xc34bb6dfc34bb6df
+DATA constants<>+760(SB)/8, $0xc34bb6dfc34bb6df
+DATA constants<>+768(SB)/8, $0x43184baa43184baa
+DATA constants<>+776(SB)/8, $0x43184baa43184baa
+DATA constants<>+784(SB)/8, $0x4237ffe84237ffe8
+DATA constants<>+792(SB)/8, $0x4237ffe84237ffe8
+DATA constants<>+800(SB)/8, $0x454de99a454de99a
+DATA constants<>+808(SB)/8, $0x454de99a454de99a
+DATA constants<>+816(SB)/8, $0x412ccccd412ccccd
+DATA constants<>+824(SB)/8, $0x412ccccd412ccccd
+DATA constants<>+832(SB)/8, $0x437f0000437f0000
+DATA constants<>+840(SB)/8, $0x437f0000437f0000
+DATA constants<>+848(SB)/8, $0x3b8080813b808081
+DATA constants<>+856(SB)/8, $0x3b8080813b808081
+DATA constants<>+864(SB)/8, $0x3089705f3089705f
+DATA constants<>+872(SB)/8, $0x3089705f3089705f
+DATA constants<>+880(SB)/8, $0x3d76b2353d76b235
+DATA constants<>+888(SB)/8, $0x3d76b2353d76b235
+DATA constants<>+896(SB)/8, $0x3eb1f6193eb1f619
+DATA constants<>+904(SB)/8, $0x3eb1f6193eb1f619
+DATA constants<>+912(SB)/8, $0x3f7352c03f7352c0
+DATA constants<>+920(SB)/8, $0x3f7352c03f7352c0
+DATA constants<>+928(SB)/8, $0x3eba71a13eba71a1
+DATA constants<>+936(SB)/8, $0x3eba71a13eba71a1
+DATA constants<>+944(SB)/8, $0x4380000043800000
+DATA constants<>+952(SB)/8, $0x4380000043800000
+DATA constants<>+960(SB)/8, $0x00ff00ff00ff00ff
+DATA constants<>+968(SB)/8, $0x00ff00ff00ff00ff
+DATA constants<>+976(SB)/8, $0x0080008000800080
+DATA constants<>+984(SB)/8, $0x0080008000800080
+DATA constants<>+992(SB)/8, $0x0000ff000000ff00
+DATA constants<>+1000(SB)/8, $0x0000ff000000ff00
+DATA constants<>+1008(SB)/8, $0x0000800000008000
+DATA constants<>+1016(SB)/8, $0x0000800000008000
+DATA constants<>+1024(SB)/8, $0x3eaaaaab3eaaaaab
+DATA constants<>+1032(SB)/8, $0x3eaaaaab3eaaaaab
+DATA constants<>+1040(SB)/8, $0x03aa242503aa2425
+DATA constants<>+1048(SB)/8, $0x03aa242503aa2425
+DATA constants<>+1056(SB)/8, $0x0000000400000004
+DATA constants<>+1064(SB)/8, $0x0000000400000004
+DATA constants<>+1072(SB)/8, $0x0000000800000008
+DATA constants<>+1080(SB)/8, $0x0000000800000008
+DATA constants<>+1088(SB)/8, $0x7fffffff7fffffff
+DATA constants<>+1096(SB)/8, $0x7fffffff7fffffff
+DATA constants<>+1104(SB)/8, $0x49f8000049f80000
+DATA constants<>+1112(SB)/8, $0x49f8000049f80000
+DATA constants<>+1120(SB)/8, $0x3f8000223f800022
+DATA constants<>+1128(SB)/8, $0x3f8000223f800022
+DATA constants<>+1136(SB)/8, $0x4978000049780000
+DATA constants<>+1144(SB)/8, $0x4978000049780000
+DATA constants<>+1152(SB)/8, $0x7fc000007fc00000
+DATA constants<>+1160(SB)/8, $0x7fc000007fc00000
+DATA constants<>+1168(SB)/8, $0x0000000500000004
+DATA constants<>+1176(SB)/8, $0x0000000700000006
+DATA constants<>+1184(SB)/8, $0x3e8000003e800000
+DATA constants<>+1192(SB)/8, $0x3e8000003e800000
+DATA constants<>+1200(SB)/8, $0x3e0000003e000000
+DATA constants<>+1208(SB)/8, $0x3e0000003e000000
+DATA constants<>+1216(SB)/8, $0x3d8000003d800000
+DATA constants<>+1224(SB)/8, $0x3d8000003d800000
+DATA constants<>+1232(SB)/8, $0x3fc000003fc00000
+DATA constants<>+1240(SB)/8, $0x3fc000003fc00000
+DATA constants<>+1248(SB)/8, $0x1e3ce5081e3ce508
+DATA constants<>+1256(SB)/8, $0x1e3ce5081e3ce508
+DATA constants<>+1264(SB)/8, $0xbf800000bf800000
+DATA constants<>+1272(SB)/8, $0xbf800000bf800000
+DATA constants<>+1280(SB)/8, $0x4100000041000000
+DATA constants<>+1288(SB)/8, $0x4100000041000000
+DATA constants<>+1296(SB)/8, $0x3fcccccd3fcccccd
+DATA constants<>+1304(SB)/8, $0x3fcccccd3fcccccd
+DATA constants<>+1312(SB)/8, $0x3ccccccd3ccccccd
+DATA constants<>+1320(SB)/8, $0x3ccccccd3ccccccd
+DATA constants<>+1328(SB)/8, $0x3f2666663f266666
+DATA constants<>+1336(SB)/8, $0x3f2666663f266666
+DATA constants<>+1344(SB)/8, $0x3f19999a3f19999a
+DATA constants<>+1352(SB)/8, $0x3f19999a3f19999a
+DATA constants<>+1360(SB)/8, $0x3f75c28f3f75c28f
+DATA constants<>+1368(SB)/8, $0x3f75c28f3f75c28f
+DATA constants<>+1376(SB)/8, $0x3d23d70a3d23d70a
+DATA constants<>+1384(SB)/8, $0x3d23d70a3d23d70a
+DATA constants<>+1392(SB)/8, $0x3ca3d70a3ca3d70a
+DATA constants<>+1400(SB)/8, $0x3ca3d70a3ca3d70a
+DATA constants<>+1408(SB)/8, $0xbf75c28fbf75c28f
+DATA constants<>+1416(SB)/8, $0xbf75c28fbf75c28f
+DATA constants<>+1424(SB)/8, $0x3d75c28f3d75c28f
+DATA constants<>+1432(SB)/8, $0x3d75c28f3d75c28f
+DATA constants<>+1440(SB)/8, $0x3dcccccd3dcccccd
+DATA constants<>+1448(SB)/8, $0x3dcccccd3dcccccd
+DATA constants<>+1456(SB)/8, $0x3e4ccccd3e4ccccd
+DATA constants<>+1464(SB)/8, $0x3e4ccccd3e4ccccd
+DATA constants<>+1472(SB)/8, $0x3f51eb853f51eb85
+DATA constants<>+1480(SB)/8, $0x3f51eb853f51eb85
+DATA constants<>+1488(SB)/8, $0x3ee666663ee66666
+DATA constants<>+1496(SB)/8, $0x3ee666663ee66666
+DATA constants<>+1504(SB)/8, $0x3df5c28f3df5c28f
+DATA constants<>+1512(SB)/8, $0x3df5c28f3df5c28f
+DATA constants<>+1520(SB)/8, $0x3e19999a3e19999a
+DATA constants<>+1528(SB)/8, $0x3e19999a3e19999a
+DATA constants<>+1536(SB)/8, $0x3fa666663fa66666
+DATA constants<>+1544(SB)/8, $0x3fa666663fa66666
+DATA constants<>+1552(SB)/8, $0x3f59999a3f59999a
+DATA constants<>+1560(SB)/8, $0x3f59999a3f59999a
+DATA constants<>+1568(SB)/8, $0x3f3333333f333333
+DATA constants<>+1576(SB)/8, $0x3f3333333f333333
+DATA constants<>+1584(SB)/8, $0x3f6e147b3f6e147b
+DATA constants<>+1592(SB)/8, $0x3f6e147b3f6e147b
+DATA constants<>+1600(SB)/8, $0x3a8000003a800000
+DATA constants<>+1608(SB)/8, $0x3a8000003a800000
+DATA constants<>+1616(SB)/8, $0x0000002000000020
+DATA constants<>+1624(SB)/8, $0x0000002000000020
+DATA constants<>+1632(SB)/8, $0x41c8000041c80000
+DATA constants<>+1640(SB)/8, $0x41c8000041c80000
+DATA constants<>+1648(SB)/8, $0x3e3851ec3e3851ec
+DATA constants<>+1656(SB)/8, $0x3e3851ec3e3851ec
+DATA constants<>+1664(SB)/8, $0x3f6666663f666666
+DATA constants<>+1672(SB)/8, $0x3f6666663f666666
+DATA constants<>+1680(SB)/8, $0x3f70a3d73f70a3d7
+DATA constants<>+1688(SB)/8, $0x3f70a3d73f70a3d7
+DATA constants<>+1696(SB)/8, $0x4b4000004b400000
+DATA constants<>+1704(SB)/8, $0x4b4000004b400000
+DATA constants<>+1712(SB)/8, $0x3b8000003b800000
+DATA constants<>+1720(SB)/8, $0x3b8000003b800000
+DATA constants<>+1728(SB)/8, $0x0000f00f0000f00f
+DATA constants<>+1736(SB)/8, $0x0000f00f0000f00f
+DATA constants<>+1744(SB)/8, $0x000c30c3000c30c3
+DATA constants<>+1752(SB)/8, $0x000c30c3000c30c3
+DATA constants<>+1760(SB)/8, $0x0024924900249249
+DATA constants<>+1768(SB)/8, $0x0024924900249249
+DATA constants<>+1776(SB)/8, $0x4700000047000000
+DATA constants<>+1784(SB)/8, $0x4700000047000000
+DATA constants<>+1792(SB)/8, $0x0000000200000002
+DATA constants<>+1800(SB)/8, $0x0000000200000002
+DATA constants<>+1808(SB)/8, $0x0000010000000100
+DATA constants<>+1816(SB)/8, $0x0000010000000100
+DATA constants<>+1824(SB)/8, $0x3e99999a3e99999a
+DATA constants<>+1832(SB)/8, $0x3e99999a3e99999a
+DATA constants<>+1840(SB)/8, $0x3ed70a3d3ed70a3d
+DATA constants<>+1848(SB)/8, $0x3ed70a3d3ed70a3d
+DATA constants<>+1856(SB)/8, $0x4220000042200000
+DATA constants<>+1864(SB)/8, $0x4220000042200000
+DATA constants<>+1872(SB)/8, $0x4140000041400000
+DATA constants<>+1880(SB)/8, $0x4140000041400000
+DATA constants<>+1888(SB)/8, $0x4180000041800000
+DATA constants<>+1896(SB)/8, $0x4180000041800000
+DATA constants<>+1904(SB)/8, $0x4380400043804000
+DATA constants<>+1912(SB)/8, $0x4380400043804000
+DATA constants<>+1920(SB)/8, $0xff000000ff000000
+DATA constants<>+1928(SB)/8, $0xff000000ff000000
+DATA constants<>+1936(SB)/8, $0x0000001000000010
+DATA constants<>+1944(SB)/8, $0x0000001000000010
+DATA constants<>+1952(SB)/8, $0x0000004000000040
+DATA constants<>+1960(SB)/8, $0x0000004000000040
+DATA constants<>+1968(SB)/8, $0x3f7fffbd3f7fffbd
+DATA constants<>+1976(SB)/8, $0x3f7fffbd3f7fffbd
+DATA constants<>+1984(SB)/8, $0x0000008000000080
+DATA constants<>+1992(SB)/8, $0x0000008000000080
+DATA constants<>+2000(SB)/8, $0x0000000300000003
+DATA constants<>+2008(SB)/8, $0x0000000300000003
+DATA constants<>+2016(SB)/8, $0x0000000500000005
+DATA constants<>+2024(SB)/8, $0x0000000500000005
+DATA constants<>+2032(SB)/8, $0x0000000600000006
+DATA constants<>+2040(SB)/8, $0x0000000600000006
+DATA constants<>+2048(SB)/8, $0x0000000700000007
+DATA constants<>+2056(SB)/8, $0x0000000700000007
+DATA constants<>+2064(SB)/8, $0x0000ffff0000ffff
+DATA constants<>+2072(SB)/8, $0x0000ffff0000ffff
+DATA constants<>+2080(SB)/8, $0x0040000000400000
+DATA constants<>+2088(SB)/8, $0x0040000000400000
+DATA constants<>+2096(SB)/8, $0x4840000048400000
+DATA constants<>+2104(SB)/8, $0x4840000048400000
+DATA constants<>+2112(SB)/8, $0x3c75c28f3c75c28f
+DATA constants<>+2120(SB)/8, $0x3c75c28f3c75c28f
+DATA constants<>+2128(SB)/8, $0x3c23d70a3c23d70a
+DATA constants<>+2136(SB)/8, $0x3c23d70a3c23d70a
+DATA constants<>+2144(SB)/8, $0x4300000043000000
+DATA constants<>+2152(SB)/8, $0x4300000043000000
+DATA constants<>+2160(SB)/8, $0x4580000045800000
+DATA constants<>+2168(SB)/8, $0x4580000045800000
+DATA constants<>+2176(SB)/8, $0x0000100000001000
+DATA constants<>+2184(SB)/8, $0x0000100000001000
+DATA constants<>+2192(SB)/8, $0x3f4ccccd3f4ccccd
+DATA constants<>+2200(SB)/8, $0x3f4ccccd3f4ccccd
+DATA constants<>+2208(SB)/8, $0xbf19999abf19999a
+DATA constants<>+2216(SB)/8, $0xbf19999abf19999a
+DATA constants<>+2224(SB)/8, $0x38d1b71738d1b717
+DATA constants<>+2232(SB)/8, $0x38d1b71738d1b717
+DATA constants<>+2240(SB)/8, $0x7f8000007f800000
+DATA constants<>+2248(SB)/8, $0x7f8000007f800000
+DATA constants<>+2256(SB)/8, $0x0da242600da24260
+DATA constants<>+2264(SB)/8, $0x0da242600da24260
+DATA constants<>+2272(SB)/8, $0x7149f2ca7149f2ca
+DATA constants<>+2280(SB)/8, $0x7149f2ca7149f2ca
+DATA constants<>+2288(SB)/8, $0x007fffff007fffff
+DATA constants<>+2296(SB)/8, $0x007fffff007fffff
+DATA constants<>+2304(SB)/8, $0x3fb892543fb89254
+DATA constants<>+2312(SB)/8, $0x3fb892543fb89254
+DATA constants<>+2320(SB)/8, $0xbf35ac77bf35ac77
+DATA constants<>+2328(SB)/8, $0xbf35ac77bf35ac77
+DATA constants<>+2336(SB)/8, $0x3ed5cf1e3ed5cf1e
+DATA constants<>+2344(SB)/8, $0x3ed5cf1e3ed5cf1e
+DATA constants<>+2352(SB)/8, $0xbe48faeabe48faea
+DATA constants<>+2360(SB)/8, $0xbe48faeabe48faea
+DATA constants<>+2368(SB)/8, $0x3d3dfe963d3dfe96
+DATA constants<>+2376(SB)/8, $0x3d3dfe963d3dfe96
+DATA constants<>+2384(SB)/8, $0x3ed3f7cf3ed3f7cf
+DATA constants<>+2392(SB)/8, $0x3ed3f7cf3ed3f7cf
+DATA constants<>+2400(SB)/8, $0x0000000f0000000f
+DATA constants<>+2408(SB)/8, $0x0000000f0000000f
+DATA constants<>+2416(SB)/8, $0x0404040404040404
+DATA constants<>+2424(SB)/8, $0x0404040404040404
+DATA constants<>+2432(SB)/8, $0x0302010003020100
+DATA constants<>+2440(SB)/8, $0x0302010003020100
+DATA constants<>+2448(SB)/8, $0x3b0000003b000000
+DATA constants<>+2456(SB)/8, $0x3b0000003b000000
+DATA constants<>+2464(SB)/8, $0x3180000031800000
+DATA constants<>+2472(SB)/8, $0x3180000031800000
+DATA constants<>+2480(SB)/8, $0x4040404040404040
+DATA constants<>+2488(SB)/8, $0x4040404040404040
+DATA constants<>+2496(SB)/8, $0x0000001f0000001f
+DATA constants<>+2504(SB)/8, $0x0000001f0000001f
+DATA constants<>+2512(SB)/8, $0x3f7d70a43f7d70a4
+DATA constants<>+2520(SB)/8, $0x3f7d70a43f7d70a4
+DATA constants<>+2528(SB)/8, $0x4110000041100000
+DATA constants<>+2536(SB)/8, $0x4110000041100000
+DATA constants<>+2544(SB)/8, $0x358637bd358637bd
+DATA constants<>+2552(SB)/8, $0x358637bd358637bd
+DATA constants<>+2560(SB)/8, $0x3e906eba3e906eba
+DATA constants<>+2568(SB)/8, $0x3e906eba3e906eba
+DATA constants<>+2576(SB)/8, $0xbefa2a1cbefa2a1c
+DATA constants<>+2584(SB)/8, $0xbefa2a1cbefa2a1c
+DATA constants<>+2592(SB)/8, $0x3efa2a1c3efa2a1c
+DATA constants<>+2600(SB)/8, $0x3efa2a1c3efa2a1c
+DATA constants<>+2608(SB)/8, $0x3f8bd8a03f8bd8a0
+DATA constants<>+2616(SB)/8, $0x3f8bd8a03f8bd8a0
+DATA constants<>+2624(SB)/8, $0xbf8bd8a0bf8bd8a0
+DATA constants<>+2632(SB)/8, $0xbf8bd8a0bf8bd8a0
+DATA constants<>+2640(SB)/8, $0x3ea17b013ea17b01
+DATA constants<>+2648(SB)/8, $0x3ea17b013ea17b01
+DATA constants<>+2656(SB)/8, $0x3f0bd8a13f0bd8a1
+DATA constants<>+2664(SB)/8, $0x3f0bd8a13f0bd8a1
+DATA constants<>+2672(SB)/8, $0xbf170d19bf170d19
+DATA constants<>+2680(SB)/8, $0xbf170d19bf170d19
+DATA constants<>+2688(SB)/8, $0x4038ffc74038ffc7
+DATA constants<>+2696(SB)/8, $0x4038ffc74038ffc7
+DATA constants<>+2704(SB)/8, $0xbeea01e8beea01e8
+DATA constants<>+2712(SB)/8, $0xbeea01e8beea01e8
+DATA constants<>+2720(SB)/8, $0x3ebf10f83ebf10f8
+DATA constants<>+2728(SB)/8, $0x3ebf10f83ebf10f8
+DATA constants<>+2736(SB)/8, $0x3fb8ffc73fb8ffc7
+DATA constants<>+2744(SB)/8, $0x3fb8ffc73fb8ffc7
+DATA constants<>+2752(SB)/8, $0x3d4100e73d4100e7
+DATA constants<>+2760(SB)/8, $0x3d4100e73d4100e7
+DATA constants<>+2768(SB)/8, $0x3f3f52fc3f3f52fc
+DATA constants<>+2776(SB)/8, $0x3f3f52fc3f3f52fc
+DATA constants<>+2784(SB)/8, $0xbff162e1bff162e1
+DATA constants<>+2792(SB)/8, $0xbff162e1bff162e1
+DATA constants<>+2800(SB)/8, $0x4005d8ae4005d8ae
+DATA constants<>+2808(SB)/8, $0x4005d8ae4005d8ae
+DATA constants<>+2816(SB)/8, $0x4281000042810000
+DATA constants<>+2824(SB)/8, $0x4281000042810000
+DATA constants<>+2832(SB)/8, $0x0100010001000100
+DATA constants<>+2840(SB)/8, $0x0504050405040504
+DATA constants<>+2848(SB)/8, $0x0703060205010400
+DATA constants<>+2856(SB)/8, $0x0f0b0e0a0d090c08
+DATA constants<>+2864(SB)/8, $0x0001000100010001
+DATA constants<>+2872(SB)/8, $0x0405040504050405
+DATA constants<>+2880(SB)/8, $0xff00ff00ff00ff00
+DATA constants<>+2888(SB)/8, $0xff00ff00ff00ff00
+DATA constants<>+2896(SB)/8, $0x0908090809080908
+DATA constants<>+2904(SB)/8, $0x0d0c0d0c0d0c0d0c
+DATA constants<>+2912(SB)/8, $0x0809080908090809
+DATA constants<>+2920(SB)/8, $0x0c0d0c0d0c0d0c0d
+DATA constants<>+2928(SB)/8, $0xce800000ce800000
+DATA constants<>+2936(SB)/8, $0xce800000ce800000
+DATA constants<>+2944(SB)/8, $0xbe99999abe99999a
+DATA constants<>+2952(SB)/8, $0xbe99999abe99999a
+DATA constants<>+2960(SB)/8, $0x3f5c28f63f5c28f6
+DATA constants<>+2968(SB)/8, $0x3f5c28f63f5c28f6
+DATA constants<>+2976(SB)/8, $0x3ec7ae143ec7ae14
+DATA constants<>+2984(SB)/8, $0x3ec7ae143ec7ae14
+GLOBL constants<>(SB), RODATA|NOPTR, $3000

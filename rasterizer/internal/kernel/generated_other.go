@@ -6,6 +6,23 @@ package kernel
 
 func bestLevel() Level { return Go }
 
+// ListRays sets the rays to the samples of a band at which the layer is no nearer than it, and returns
+// how many they are. If there are more than MaxRays, it returns MaxRays+1.
+func ListRays(rays *Rays, layer *Layer, band *Band) int {
+	return listRays(rays, layer, band)
+}
+
+// BoundBand returns the least and the greatest X, and the greatest depth, that the first n vertices
+// have when they are moved along the slopes: X to the window's first row, and the depth to its first sample.
+func BoundBand(vertices *Vertices, s *Slopes, n int) (float32, float32, float32) {
+	return boundBand(vertices, s, n)
+}
+
+// CullByRays keeps those of the first n triangles that cover the sample of one of the first count rays, and returns how many they are.
+func CullByRays(kept, indices *[MaxTriangles]uint32, vertices *Vertices, rays *Rays, facing *Facing, count, n int) int {
+	return cullByRays(kept, indices, vertices, rays, facing, count, n)
+}
+
 // CoveredBlocks lists the blocks of a layer in which any sample has an ID, and returns how many there are.
 func CoveredBlocks(out *[TileSamples / Lanes]BlockRef, layer *Layer, width, height int) int {
 	return coveredBlocks(out, layer, width, height)
@@ -281,9 +298,9 @@ func Darken(color []uint32, shade, depth []float32, n int) {
 	darken(color, shade, depth, n)
 }
 
-// Project sets the first n vertices but for Outside.
-func Project(out *Vertices, xs, ys, zs []float32, view *View, window *Window, n int) {
-	project(out, xs, ys, zs, view, window, n)
+// Project sets the first n vertices but for Outside. Only the samples from left and top up to right and bottom matter.
+func Project(out *Vertices, xs, ys, zs []float32, view *View, window *Window, left, top, right, bottom int32, n int) {
+	project(out, xs, ys, zs, view, window, left, top, right, bottom, n)
 }
 
 // Classify sets Outside for the first n vertices, and returns the bits that all have and those that any has.

@@ -5,6 +5,9 @@
 package kernel
 
 var kernels = []kernelInfo{
+	{name: "ListRays", run: ListRays, params: "rays layer band", twin: true, exact: true, compacts: false},
+	{name: "BoundBand", run: BoundBand, params: "vertices s n", twin: false, exact: true, compacts: false},
+	{name: "CullByRays", run: CullByRays, params: "kept indices vertices rays facing count n", twin: false, exact: true, compacts: true},
 	{name: "CoveredBlocks", run: CoveredBlocks, params: "out layer width height", twin: true, exact: true, compacts: false},
 	{name: "LoadBlocks", run: LoadBlocks, params: "b list layer colors stride", twin: true, exact: true, compacts: false},
 	{name: "StoreBlocks", run: StoreBlocks, params: "b list colors stride", twin: true, exact: true, compacts: false},
@@ -54,7 +57,7 @@ var kernels = []kernelInfo{
 	{name: "AddUnseenSteps", run: AddUnseenSteps, params: "shade steps colors above depths depthsAbove n", twin: false, exact: false, compacts: false},
 	{name: "BoxBlur", run: BoxBlur, params: "mean a b c n", twin: false, exact: true, compacts: false},
 	{name: "Darken", run: Darken, params: "color shade depth n", twin: false, exact: true, compacts: false},
-	{name: "Project", run: Project, params: "out xs ys zs view window n", twin: false, exact: true, compacts: false},
+	{name: "Project", run: Project, params: "out xs ys zs view window left top right bottom n", twin: false, exact: true, compacts: false},
 	{name: "Classify", run: Classify, params: "out xs ys zs view window n", twin: false, exact: true, compacts: false},
 	{name: "Prefetch", run: Prefetch, params: "positions indices", twin: true, exact: true, compacts: false},
 	{name: "AimRays", run: AimRays, params: "rays view inverse window depth n", twin: false, exact: true, compacts: false},

@@ -67,17 +67,17 @@ type Vertices struct {
 	// X and Y are subpixels from the window's first sample.
 	X, Y  [MaxVertices]int32
 	Depth [MaxVertices]float32
-	// Cell holds, in its two halves, the columns to the left of the vertex and the rows
-	// above it. A triangle whose corners agree in either half covers no sample.
+	// Cell holds, in the high bytes of its two halves, the columns to the left of the vertex and the rows
+	// above it. A triangle whose corners agree in either byte covers no sample that matters.
 	Cell [MaxVertices]uint32
 	// Outside holds a bit for each limit that the vertex is beyond.
 	Outside [MaxVertices]uint32
 }
 
-// project sets the first n vertices but for Outside.
+// project sets the first n vertices but for Outside. Only the samples from left and top up to right and bottom matter.
 //
 //kernel:lanes exact
-func project(out *Vertices, xs, ys, zs []float32, view *View, window *Window, n int) {
+func project(out *Vertices, xs, ys, zs []float32, view *View, window *Window, left, top, right, bottom int32, n int) {
 	for i := range n {
 		x, y, z := xs[i], ys[i], zs[i]
 		d := view.Distance.At(x, y, z)
@@ -85,7 +85,8 @@ func project(out *Vertices, xs, ys, zs []float32, view *View, window *Window, n 
 		sx := snap(float32(view.X.At(x, y, z)*q), window.Left)
 		sy := snap(float32(view.Y.At(x, y, z)*q), window.Top)
 		out.X[i], out.Y[i], out.Depth[i] = sx, sy, view.Projection.Depth(d)*q
-		out.Cell[i] = uint32(samplesBefore(sx, window.Width) | samplesBefore(sy, window.Height)<<16)
+		column, row := min(max(sx, left*Subpixels), right*Subpixels), min(max(sy, top*Subpixels), bottom*Subpixels)
+		out.Cell[i] = uint32(column|row<<16) + (Subpixels-1)*0x10001
 	}
 }
 

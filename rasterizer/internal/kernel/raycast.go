@@ -19,7 +19,8 @@ const MaxRays = 64
 // Rays holds those of some samples of a window. Distances along them are counted from one that is given.
 type Rays struct {
 	// Column and Row place each sample, and Depth is what it has so far. AimRays sets the rest.
-	Column, Row, Depth [MaxRays]float32
+	Column, Row [MaxRays + Widest]int32
+	Depth       [MaxRays + Widest]float32
 	// Origin and Direction are in the mesh. Reciprocal is that of each component of Direction.
 	Origin, Direction, Reciprocal [3][MaxRays]float32
 	// End is the distance beyond which all is hidden.
@@ -43,7 +44,7 @@ func aimRays(rays *Rays, view *View, inverse *InverseView, window *Window, depth
 	p := &view.Projection
 	start := p.distance(depth)
 	for i := range n {
-		x, y, w := float32(rays.Column[i]*Subpixels)+window.Left, float32(rays.Row[i]*Subpixels)+window.Top, p.W(start)
+		x, y, w := float32(rays.Column[i]<<SubpixelBits)+window.Left, float32(rays.Row[i]<<SubpixelBits)+window.Top, p.W(start)
 		origin := inverse.step(float32(x*w)-view.X.Offset, float32(y*w)-view.Y.Offset, start-view.Distance.Offset)
 		d := inverse.step(float32(x*p.Perspective), float32(y*p.Perspective), 1)
 		rays.Origin[0][i], rays.Origin[1][i], rays.Origin[2][i] = origin.X, origin.Y, origin.Z
@@ -84,7 +85,7 @@ func castRays(out *ScreenBounds, boxes *Boxes, rays *Rays, view *View, inverse *
 		mid, thickness := boxes.Mid[i], grown(boxes.Thickness[i], snap, normal.dot(x), normal.dot(y))
 
 		whole := interval{d - start - deep, d - start + deep}
-		left, top, right, bottom, first := float32(TileWidth), float32(TileHeight), float32(-1), float32(-1), whole.exit
+		left, top, right, bottom, first := int32(TileWidth), int32(TileHeight), int32(-1), int32(-1), whole.exit
 		for k := range count {
 			gap := c.sub(Vec{rays.Origin[0][k], rays.Origin[1][k], rays.Origin[2][k]})
 			s := interval{whole.enter, lesser(rays.End[k], whole.exit)}
@@ -94,11 +95,11 @@ func castRays(out *ScreenBounds, boxes *Boxes, rays *Rays, view *View, inverse *
 			s = s.clip(mid+normal.dot(gap), thickness, 1/normal.dot(Vec{rays.Direction[0][k], rays.Direction[1][k], rays.Direction[2][k]}))
 			if s.enter <= s.exit {
 				column, row := rays.Column[k], rays.Row[k]
-				left, top, right, bottom = lesser(column, left), lesser(row, top), greater(column, right), greater(row, bottom)
+				left, top, right, bottom = min(column, left), min(row, top), max(column, right), max(row, bottom)
 				first = lesser(s.enter, first)
 			}
 		}
-		out.Left[i], out.Top[i], out.Right[i], out.Bottom[i] = int32(left), int32(top), int32(right)+1, int32(bottom)+1
+		out.Left[i], out.Top[i], out.Right[i], out.Bottom[i] = left, top, right+1, bottom+1
 		out.Depth[i], out.Clip[i] = p.Depth(start+first)/p.W(start+first)*depthSlack, 0
 	}
 }

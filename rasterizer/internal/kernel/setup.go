@@ -36,13 +36,14 @@ type TriangleSetup struct {
 	// Rows is 0 if there is nothing to fill, and the other fields are then unspecified.
 	Rows [MaxTriangles]int32
 	// In the first column of blocks, the triangle lies within the rows from ⌊Top⌋ up to ⌊Bottom⌋. That band
-	// moves by Slant with each column, which keeps slivers cheap. All three have bandBits binary places.
+	// moves by Slant with each column, which keeps slivers cheap. All three have BandBits binary places.
 	Top, Bottom, Slant [MaxTriangles]int32
 	// Winding is 1 if the corners run clockwise in the picture, and otherwise −1.
 	Winding [MaxTriangles]int32
 }
 
-const bandBits = 12
+// BandBits is the number of binary places in the position of a band.
+const BandBits = 12
 
 // Facing says which triangles show their backs, and whether those are left out.
 type Facing struct {
@@ -69,7 +70,7 @@ func cullTriangles(out, in *Triangles, window *Window, facing *Facing, n int) (i
 	for i := range n {
 		a, b, c := in.corners(i)
 		area := cross(b.minus(a), c.minus(a))
-		winding := int32(math.Float32bits(area))>>31 | 1
+		winding := windingOf(area)
 		// The first sample in the bounds becomes the origin.
 		const fraction = Subpixels - 1
 		first := point{(min(a.x, b.x, c.x) + fraction) &^ fraction, (min(a.y, b.y, c.y) + fraction) &^ fraction}
@@ -117,7 +118,7 @@ func setup(out *TriangleSetup, in *Triangles, window *Window, facing *Facing, n 
 
 		ab, bc, ac := b.minus(a), c.minus(b), c.minus(a)
 		area := cross(ab, ac)
-		winding := int32(math.Float32bits(area))>>31 | 1
+		winding := windingOf(area)
 		if area == 0 || winding == facing.Culled || blocks == 0 {
 			rows = 0
 		}
@@ -126,7 +127,7 @@ func setup(out *TriangleSetup, in *Triangles, window *Window, facing *Facing, n 
 			continue
 		}
 		first, last, slant := band(a, b, c)
-		if drift := slant * (blocks - 1); first+min(drift, 0) >= rows<<bandBits || last+max(drift, 0) < 1<<bandBits {
+		if drift := slant * (blocks - 1); first+min(drift, 0) >= rows<<BandBits || last+max(drift, 0) < 1<<BandBits {
 			rows = 0
 		}
 		out.Start[i], out.Blocks[i], out.Rows[i], out.Winding[i] = top*window.Width+left, blocks, rows, winding
@@ -140,13 +141,27 @@ func setup(out *TriangleSetup, in *Triangles, window *Window, facing *Facing, n 
 			bias = facing.BackBias
 		}
 		za, zb, zc := float32(in.Depth[0][i]*bias), float32(in.Depth[1][i]*bias), float32(in.Depth[2][i]*bias)
-		inverse := 1 / area
-		dx := (float32((zb-za)*float32(ac.y)) - float32((zc-za)*float32(ab.y))) * inverse
-		dy := (float32((zc-za)*float32(ab.x)) - float32((zb-za)*float32(ac.x))) * inverse
+		dx, dy := depthGradient(ab.rising(zb-za), ac.rising(zc-za), area)
 		out.Depth[i] = za - (float32(dx*float32(a.x)) + float32(dy*float32(a.y)))
 		out.DepthX[i], out.DepthY[i] = dx*Subpixels, dy*Subpixels
 		out.Far[i], out.Near[i] = lesser(za, lesser(zb, zc)), greater(za, greater(zb, zc))
 	}
+}
+
+// rising returns an edge with its change in depth as Z.
+func (a point) rising(depth float32) Vec { return Vec{float32(a.x), float32(a.y), depth} }
+
+// depthGradient returns how depth changes with a subpixel, in the plane of two edges that span twice the area.
+// For a sliver the solution is ill-conditioned. One step of refinement along the longer
+// edge leaves an error only across it, where it does no harm.
+func depthGradient(u, v Vec, area float32) (dx, dy float32) {
+	inverse := 1 / area
+	dx, dy = float32((float32(u.Z*v.Y)-float32(v.Z*u.Y))*inverse), float32((float32(v.Z*u.X)-float32(u.Z*v.X))*inverse)
+	if abs(u.X)+abs(u.Y) < abs(v.X)+abs(v.Y) {
+		u = v
+	}
+	step := (u.Z - (float32(dx*u.X) + float32(dy*u.Y))) / (float32(u.X*u.X) + float32(u.Y*u.Y))
+	return dx + float32(step*u.X), dy + float32(step*u.Y)
 }
 
 // The products below overflow 32 bits. Wrapped integers give their sum exactly
@@ -161,6 +176,9 @@ func cross(u, v point) float32 {
 	}
 	return rough
 }
+
+// windingOf returns TriangleSetup.Winding for a signed area.
+func windingOf(area float32) int32 { return int32(math.Float32bits(area))>>31 | 1 }
 
 // edge returns, at the origin, the function with gradient (dx, dy) that is zero at p, in units of
 // Subpixels: samples lie that far apart, so the bits below cannot change its sign at any. By the
@@ -195,5 +213,5 @@ func band(a, b, c point) (top, bottom, slant int32) {
 	if !(abs(slope) < 16) {
 		first, last, slope = 0, TileHeight, 0 // so steep a band spans all rows, and might overflow
 	}
-	return int32(first * (1 << bandBits)), int32(last * (1 << bandBits)), int32(slope * (Lanes << bandBits))
+	return int32(first * (1 << BandBits)), int32(last * (1 << BandBits)), int32(slope * (Lanes << BandBits))
 }

@@ -51,3 +51,29 @@ func TestSliversAreCulledOnlyIfTheyCoverNothing(t *testing.T) {
 		t.Errorf("%d are culled of %d that cover nothing", culled, missing)
 	}
 }
+
+func TestSliversHaveTheDepthOfTheirPlane(t *testing.T) {
+	random, window, covered := rand.New(rand.NewPCG(4, 4)), Window{Width: TileWidth, Height: TileHeight}, 0
+	plane := func(x, y int32) float32 { return 1 + 1e-5*float32(x) + 0.7e-5*float32(y) }
+	for range 200 {
+		var patches TriangleSetup
+		target, slivers := &Target{Stride: TileWidth}, randomSlivers(random, 20_000)
+		for i := range MaxTriangles {
+			for k := range 3 {
+				slivers.Depth[k][i] = plane(slivers.X[k][i], slivers.Y[k][i])
+			}
+		}
+		Setup(&patches, slivers, &window, &Facing{FrontBias: 1}, MaxTriangles)
+		Fill(target, &patches, MaxTriangles)
+		for i, depth := range target.Opaque.Depth[:TileSamples] {
+			if want := plane(int32(i%TileWidth*Subpixels), int32(i/TileWidth*Subpixels)); depth != 0 && abs(depth-want) > 2e-6 {
+				t.Fatalf("sample %d has the depth %v, want %v", i, depth, want)
+			} else if depth != 0 {
+				covered++
+			}
+		}
+	}
+	if covered < 1000 {
+		t.Errorf("only %d samples are covered", covered)
+	}
+}

@@ -13,7 +13,7 @@ func cullSmall(kept *[MaxTriangles]uint32, indices []uint32, vertices *Vertices)
 		first := cells[uint8(packed)]
 		apart := (first ^ cells[uint8(packed>>8)]) | (first ^ cells[uint8(packed>>16)])
 		kept[n%MaxTriangles] = packed
-		n += -(apart & 0xffff * (apart >> 16)) >> 31
+		n += -(apart & 0xff00 * (apart >> 24)) >> 31
 	}
 	return int(n)
 }

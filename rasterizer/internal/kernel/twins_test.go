@@ -27,12 +27,19 @@ func init() {
 		"CullSmall": func(m *maker) []any {
 			vertices, indices := one[Vertices](m), elements[uint32](m, m.n)
 			for i := range vertices.Cell {
-				vertices.Cell[i] = m.Uint32N(3)*TileWidth/2 | m.Uint32N(3)<<16
+				vertices.Cell[i] = m.Uint32N(3)*TileWidth/2<<8 | m.Uint32N(3)<<24 | m.Uint32()&0x00ff00ff
 			}
 			for i := range indices {
 				indices[i] = m.Uint32() & 0xff7f7f7f
 			}
 			return []any{one[[MaxTriangles]uint32](m), indices, vertices}
+		},
+		"ListRays": func(m *maker) []any {
+			layer, left, top := one[Layer](m), m.Int32N(TileWidth), m.Int32N(TileHeight)
+			band := &Band{left, top, min(left+1+m.Int32N(40), TileWidth), min(top+1+m.Int32N(12), TileHeight), TileWidth, 0, 0, 0, 0.5, 0.002, -0.001}
+			band.From, band.Slant = left<<BandBits+m.Int32N(40<<BandBits)-10<<BandBits, m.Int32N(6<<BandBits)-3<<BandBits
+			band.To = band.From + m.Int32N(30<<BandBits)
+			return []any{one[Rays](m), layer, band}
 		},
 		"CopyRows": func(m *maker) []any {
 			width, height := Widest+m.n, 1+m.IntN(4)

@@ -8,12 +8,18 @@ import (
 	"example.com/termrast/rasterizer/internal/kernel/gen/ir"
 )
 
+// maskable lists operations that can take a Select's place, by writing only the lanes of its mask.
+var maskable = []ir.Op{ir.Lesser, ir.Greater, ir.Min, ir.Max, ir.MinU, ir.MaxU, ir.Add, ir.Sub, ir.AddF, ir.SubF, ir.MulF}
+
 // lowerWide is lowerVector for what only AVX-512 has.
 func (x x86) lowerWide(m *machine, v *ir.Value) *register {
 	arg := func(i int) *register { return m.input(v.Args[i]) }
 	switch {
 	case v.Op == ir.Select && v.Args[2].Is(0):
 		return m.vector("VMOVAPS.Z {1}, {0}, {d}", arg(0), arg(1))
+	case v.Op == ir.Select && m.absorbs(v.Args[1], maskable...):
+		forms := strings.ReplaceAll(x.forms(v.Args[1].Op), "{d}", "{2}, {3t}")
+		return m.vector(forms, append(m.inputs(v.Args[1].Args), arg(0), arg(2))...)
 	case v.Op == ir.Equal && m.absorbs(v.Args[0], ir.And) && v.Args[1].Is(0):
 		return m.pure(ir.Mask, commutative("VPTESTNMD"), m.inputs(v.Args[0].Args)...)
 	case v.Op == ir.MaskNot && m.absorbs(v.Args[0], ir.Equal):

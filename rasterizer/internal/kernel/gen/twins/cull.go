@@ -45,6 +45,40 @@ func anyVisible(f *builder) {
 	f.Place(done)
 }
 
+// listRays takes a vector of a row's samples at a time, and at least one from each row.
+func listRays(f *builder) {
+	rays, band, count := f.Arg("rays"), f.fields("Band", at(f.Arg("band"))), f.Var(f.Int(0))
+	number := func(name string) *ir.Value { return f.LoadInt(band(name), 4) }
+	y, from, to, most := f.Var(number("Top")), f.Var(number("From")), f.Var(number("To")), f.Int(f.number("MaxRays")+1)
+	depth, depthX, depthY := f.broadcast(band("Depth")), f.broadcast(band("DepthX")), f.broadcast(band("DepthY"))
+	nextRow, done := f.Loop("row"), f.NewLabel("done")
+	column := func(place *ir.Value) *ir.Value {
+		return f.Op(ir.MinInt, f.Op(ir.MaxInt, f.Op(ir.SarInt, place, f.Int(f.number("BandBits"))), number("Left")), number("Right"))
+	}
+	x, end, row := f.Var(column(from)), column(to), f.Op(ir.Splat, y)
+	depths := f.scaled(f.Arg("layer"), f.Op(ir.MulInt, y, number("Stride")), 4)
+	plane, ends := f.Op(ir.AddF, depth, f.Op(ir.MulF, f.Op(ir.ToFloat, row), depthY)), f.Op(ir.Splat, end)
+
+	again := f.Loop("samples")
+	columns, held := f.Op(ir.Add, f.Op(ir.Splat, x), f.Iota(0)), f.load(f.fields("Layer", at(depths).Indexed(x, 4))("Depth"))
+	nearer := f.Op(ir.LessEqualF, held, f.Op(ir.AddF, plane, f.Op(ir.MulF, f.Op(ir.ToFloat, columns), depthX)))
+	open, ray := f.Op(ir.MaskAnd, f.Op(ir.Less, columns, ends), nearer), f.fields("Rays", at(rays).Indexed(count, 4))
+	f.Store(ray("Column"), f.Op(ir.Compress, open, columns))
+	f.Store(ray("Row"), row)
+	f.Store(ray("Depth"), f.Op(ir.Compress, open, held))
+	f.accumulate(ir.AddInt, count, f.Op(ir.CountLanes, open))
+	f.Jump(ir.JumpIfNotLess, done, count, most)
+	f.Advance(x, f.Lanes)
+	f.Jump(ir.JumpIfLess, again, x, end)
+
+	f.accumulate(ir.AddInt, from, number("Slant"))
+	f.accumulate(ir.AddInt, to, number("Slant"))
+	f.Advance(y, 1)
+	f.Jump(ir.JumpIfLess, nextRow, y, number("Bottom"))
+	f.Place(done)
+	f.Result(0, f.Op(ir.MinInt, count, most))
+}
+
 // cullSmall holds each vertex's column and row as a byte in registers, where one lookup finds all
 // corners of a vector of triangles. AVX2 has no such instruction.
 func cullSmall(f *builder) {
@@ -53,7 +87,7 @@ func cullSmall(f *builder) {
 	var axes [2][]*ir.Value
 	for first := 0; first < f.number("MaxShared"); first += 4 * f.Lanes {
 		vector := func(k int) *ir.Value { return f.load(cells.Plus(4 * (first + k*f.Lanes))) }
-		a, b := f.Sized(ir.Even, 1, vector(0), vector(1)), f.Sized(ir.Even, 1, vector(2), vector(3))
+		a, b := f.Sized(ir.Odd, 1, vector(0), vector(1)), f.Sized(ir.Odd, 1, vector(2), vector(3))
 		axes[0], axes[1] = append(axes[0], f.Sized(ir.Even, 1, a, b)), append(axes[1], f.Sized(ir.Odd, 1, a, b))
 	}
 	for k, axis := range axes {
@@ -101,7 +135,7 @@ func prefetch(f *builder) {
 		end := f.scaled(line, f.Len(slice.Name()), 4)
 		again := f.Loop("lines")
 		for k := range lines {
-			f.Emit(ir.Value{Op: ir.Prefetch, At: at(line).Plus(64*k)})
+			f.Emit(ir.Value{Op: ir.Prefetch, At: at(line).Plus(64 * k)})
 		}
 		f.Advance(line, 64*lines)
 		f.Jump(ir.JumpIfNotLess, again, end, line)

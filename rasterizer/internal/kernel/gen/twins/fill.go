@@ -106,8 +106,8 @@ func (r *rasterizer) strips() {
 	x, top, bottom = r.Var(x), r.Var(top), r.Var(bottom)
 	end := r.scaled(strip, columns, 4)
 	again, next := r.Loop("strip"), r.NewLabel("next")
-	first := r.Op(ir.MaxInt, r.Op(ir.SarInt, top, r.Int(r.number("bandBits"))), r.Int(0))
-	last := r.Op(ir.MinInt, r.Op(ir.SarInt, bottom, r.Int(r.number("bandBits"))), r.integer("Rows"))
+	first := r.Op(ir.MaxInt, r.Op(ir.SarInt, top, r.Int(r.number("BandBits"))), r.Int(0))
+	last := r.Op(ir.MinInt, r.Op(ir.SarInt, bottom, r.Int(r.number("BandBits"))), r.integer("Rows"))
 	r.Jump(ir.JumpIfNotLess, next, first, last)
 	r.rows(x, r.Op(ir.Splat, first), inside(x), rowAt(last), r.Var(rowAt(first)))
 

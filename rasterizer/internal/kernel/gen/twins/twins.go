@@ -31,6 +31,7 @@ var (
 		"fillWinding":   {func(f *builder) { fill(f, countWinding) }, narrow},
 		"filter":        {filter, all},
 		"interpolate":   {interpolate, all},
+		"listRays":      {listRays, all},
 		"loadBlocks":    {loadBlocks, narrow},
 		"packPlanes":    {packPlanes, narrow},
 		"prefetch":      {prefetch, narrow},
