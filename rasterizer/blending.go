@@ -23,6 +23,8 @@ var absorbances = func() (table [256]int32) {
 
 // fragmentLists is a tile's memory for blending.
 type fragmentLists struct {
+	// fragments and samples are the results of kernel.ListFragments.
+	fragments, samples kernel.Words
 	// sorted is whether the layers are all that the tile has, which then need no lists.
 	sorted bool
 	// depths holds those of the nearest surfaces that are nearly opaque. The opaque layer's say where the lists end.
@@ -71,32 +73,13 @@ func (l *fragmentLists) add(sample int, depth float32, fragment uint32, limit *f
 	}
 }
 
-// blend takes the colours of the batch's first n samples, which are blended. It puts them over what the
-// samples show if they come in order, and otherwise packs them for keepFragments.
-func (t *tile) blend(n int) {
-	b := &t.batch
-	if t.lists.sorted {
-		kernel.BlendOver(&b.blocks, &b.colors, n)
-	} else {
-		kernel.WriteFragments(&b.blocks, &b.colors, n)
-	}
-}
-
-// keepFragments adds the batch's fragments to the lists.
+// keepFragments adds the colours of the batch to the lists.
 func (t *tile) keepFragments(layer *kernel.Layer, blocks []kernel.BlockRef) {
-	var (
-		b       = &t.batch.blocks
-		samples [maxFragments]uint16
-		n       uint
-	)
-	// Listing them first takes no branch.
-	for i, fragment := range b.Color[:len(blocks)*kernel.Lanes] {
-		samples[n%maxFragments] = uint16(i)
-		n += uint(-int64(fragment) >> 63 & 1)
-	}
-	for _, i := range samples[:n] {
+	b, l := &t.batch, t.lists
+	n := kernel.ListFragments(&l.fragments, &l.samples, &b.blocks, &b.colors, len(blocks)*kernel.Lanes)
+	for k, i := range l.samples[:n] {
 		at := int(blocks[i/kernel.Lanes].Index) + int(i%kernel.Lanes)
-		t.lists.add(at, layer.Depth[at], b.Color[i], &t.target.Opaque.Depth[at])
+		l.add(at, layer.Depth[at], l.fragments[k], &t.target.Opaque.Depth[at])
 	}
 }
 

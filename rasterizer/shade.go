@@ -133,10 +133,10 @@ func (t *tile) shadeSurface(key *batchKey, need *attributeSet, of pass, n int) {
 	if transmits {
 		kernel.AddTransmission(&b.colors, &b.lobes.through, &b.blocks, n)
 	}
-	if of == blendPass {
-		t.blend(n)
-	} else {
+	if of != blendPass {
 		kernel.WriteOpaque(&b.blocks, &b.colors, n)
+	} else if t.lists.sorted {
+		kernel.BlendOver(&b.blocks, &b.colors, n) // otherwise keepFragments takes the colours
 	}
 }
 

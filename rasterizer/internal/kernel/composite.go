@@ -1,16 +1,21 @@
 package kernel
 
 // A blended fragment is one word: the sRGB code of the light that it adds, which is premultiplied
-// in linear light, and its alpha. It is 0 if it changes nothing.
+// in linear light, and its alpha.
 
-// writeFragments packs the colours of the first n samples as fragments.
+// listFragments packs the colours of the first n samples as fragments. It lists those
+// that change anything, each beside the index of its sample, and returns how many they are.
 //
 //kernel:lanes
-func writeFragments(b *Blocks, c *Colors, n int) {
+func listFragments(fragments, samples *Words, b *Blocks, c *Colors, n int) int {
+	count := 0
 	for i := range n {
-		alpha := saturate(c[3][i])
-		b.Color[i] = bitIf(alpha >= 0.5/255 && b.ID[i] != 0, encodeRGB(colorAt(c, i).scale(alpha))|level(alpha)<<24)
+		if alpha := saturate(c[3][i]); alpha >= 0.5/255 && b.ID[i] != 0 {
+			fragments[count], samples[count] = encodeRGB(colorAt(c, i).scale(alpha))|level(alpha)<<24, uint32(i)
+			count++
+		}
 	}
+	return count
 }
 
 // blendOver blends the colours of the first n samples over what they show, in linear light.

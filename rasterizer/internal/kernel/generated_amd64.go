@@ -163,24 +163,23 @@ func midrangesAVX512(out, a, b, c []float32, n int)
 //go:noescape
 func midrangesAVX2(out, a, b, c []float32, n int)
 
-// WriteFragments packs the colours of the first n samples as fragments.
-func WriteFragments(b *Blocks, c *Colors, n int) {
+// ListFragments packs the colours of the first n samples as fragments. It lists those
+// that change anything, each beside the index of its sample, and returns how many they are.
+func ListFragments(fragments, samples *Words, b *Blocks, c *Colors, n int) int {
 	if Using >= AVX512 && n <= 512 {
-		writeFragmentsAVX512(b, c, n)
-		return
+		return listFragmentsAVX512(fragments, samples, b, c, n)
 	}
 	if Using >= AVX2 && n <= 512 {
-		writeFragmentsAVX2(b, c, n)
-		return
+		return listFragmentsAVX2(fragments, samples, b, c, n)
 	}
-	writeFragments(b, c, n)
+	return listFragments(fragments, samples, b, c, n)
 }
 
 //go:noescape
-func writeFragmentsAVX512(b *Blocks, c *Colors, n int)
+func listFragmentsAVX512(fragments, samples *Words, b *Blocks, c *Colors, n int) int
 
 //go:noescape
-func writeFragmentsAVX2(b *Blocks, c *Colors, n int)
+func listFragmentsAVX2(fragments, samples *Words, b *Blocks, c *Colors, n int) int
 
 // BlendOver blends the colours of the first n samples over what they show, in linear light.
 func BlendOver(b *Blocks, c *Colors, n int) {

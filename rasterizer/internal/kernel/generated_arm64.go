@@ -114,17 +114,17 @@ func Midranges(out, a, b, c []float32, n int) {
 //go:noescape
 func midrangesNEON(out, a, b, c []float32, n int)
 
-// WriteFragments packs the colours of the first n samples as fragments.
-func WriteFragments(b *Blocks, c *Colors, n int) {
+// ListFragments packs the colours of the first n samples as fragments. It lists those
+// that change anything, each beside the index of its sample, and returns how many they are.
+func ListFragments(fragments, samples *Words, b *Blocks, c *Colors, n int) int {
 	if Using >= NEON && n <= 512 {
-		writeFragmentsNEON(b, c, n)
-		return
+		return listFragmentsNEON(fragments, samples, b, c, n)
 	}
-	writeFragments(b, c, n)
+	return listFragments(fragments, samples, b, c, n)
 }
 
 //go:noescape
-func writeFragmentsNEON(b *Blocks, c *Colors, n int)
+func listFragmentsNEON(fragments, samples *Words, b *Blocks, c *Colors, n int) int
 
 // BlendOver blends the colours of the first n samples over what they show, in linear light.
 func BlendOver(b *Blocks, c *Colors, n int) {

@@ -1553,7 +1553,7 @@ loop2:
 done1:
 	RET
 
-TEXT ·writeFragmentsNEON(SB), 0, $0-24
+TEXT ·listFragmentsNEON(SB), 0, $0-48
 	MOVD $constants<>(SB), R26
 	FMOVQ 544(R26), F31
 	FMOVQ 400(R26), F30
@@ -1565,13 +1565,20 @@ TEXT ·writeFragmentsNEON(SB), 0, $0-24
 	FMOVQ 720(R26), F24
 	FMOVQ 800(R26), F23
 	FMOVQ 816(R26), F22
-	FMOVQ 704(R26), F21
-	FMOVQ 832(R26), F20
-	MOVD b+0(FP), R24
-	MOVD c+8(FP), R23
-	MOVD n+16(FP), R0
+	FMOVQ 704(R26), F20
+	FMOVQ 832(R26), F19
+	FMOVQ 0(R26), F18
+	FMOVQ 320(R26), F17
+	MOVD fragments+0(FP), R21
+	MOVD samples+8(FP), R20
+	MOVD b+16(FP), R19
+	MOVD c+24(FP), R23
+	MOVD n+32(FP), R0
 	LSL $2, R0, R22
-	MOVD $0, R25
+	MOVD $0, R1
+	MOVD R1, R25
+	MOVD R1, R24
+	WORD $0x4e040c15 // dup v21.4s, w0
 	CMP R22, R25
 	BGE done1
 loop2:
@@ -1580,8 +1587,8 @@ loop2:
 	WORD $0x6ebee401 // fcmgt v1.4s, v0.4s, v30.4s
 	WORD $0x6e7e1c01 // bsl v1.16b, v0.16b, v30.16b
 	WORD $0x4ebfc420 // fminnm v0.4s, v1.4s, v31.4s
-	WORD $0x6e35e401 // fcmge v1.4s, v0.4s, v21.4s
-	WORD $0x3cf96b02 // ldr q2, [x24, x25]
+	WORD $0x6e34e401 // fcmge v1.4s, v0.4s, v20.4s
+	WORD $0x3cf96a62 // ldr q2, [x19, x25]
 	WORD $0x6ebe8c42 // cmeq v2.4s, v2.4s, v30.4s
 	WORD $0x4e621c21 // bic v1.16b, v1.16b, v2.16b
 	WORD $0x3cf96ae2 // ldr q2, [x23, x25]
@@ -1645,17 +1652,35 @@ loop2:
 	WORD $0x4e3ec400 // fmaxnm v0.4s, v0.4s, v30.4s
 	WORD $0x4ebfc400 // fminnm v0.4s, v0.4s, v31.4s
 	FMOVQ 688(R26), F3
-	WORD $0x4e34cc03 // fmla v3.4s, v0.4s, v20.4s
+	WORD $0x4e33cc03 // fmla v3.4s, v0.4s, v19.4s
 	WORD $0x4ea1b860 // fcvtzs v0.4s, v3.4s
 	WORD $0x4f385400 // shl v0.4s, v0.4s, #24
 	WORD $0x4ea01c40 // orr v0.16b, v2.16b, v0.16b
-	WORD $0x4e201c20 // and v0.16b, v1.16b, v0.16b
-	ADD R25<<0, R24, R0
-	FMOVQ F0, 2048(R0)
+	ASR $2, R25, R0
+	WORD $0x4e040c02 // dup v2.4s, w0
+	WORD $0x4eb28442 // add v2.4s, v2.4s, v18.4s
+	WORD $0x4ea236a3 // cmgt v3.4s, v21.4s, v2.4s
+	WORD $0x4e231c21 // and v1.16b, v1.16b, v3.16b
+	WORD $0x4e311c23 // and v3.16b, v1.16b, v17.16b
+	WORD $0x4eb1b863 // addv s3, v3.4s
+	WORD $0x1e260060 // fmov w0, s3
+	ADD R26, R0, R0
+	FMOVQ 64(R0), F3
+	WORD $0x4e030000 // tbl v0.16b, {v0.16b}, v3.16b
+	ADD R24<<2, R21, R0
+	FMOVQ F0, 0(R0)
+	WORD $0x4e030040 // tbl v0.16b, {v2.16b}, v3.16b
+	ADD R24<<2, R20, R0
+	FMOVQ F0, 0(R0)
+	WORD $0x6f210420 // ushr v0.4s, v1.4s, #31
+	WORD $0x4eb1b800 // addv s0, v0.4s
+	WORD $0x1e260000 // fmov w0, s0
+	ADD R0, R24, R24
 	ADD $16, R25, R25
 	CMP R22, R25
 	BLT loop2
 done1:
+	MOVD R24, ret+40(FP)
 	RET
 
 TEXT ·blendOverNEON(SB), 0, $0-24

@@ -56,9 +56,10 @@ func Midranges(out, a, b, c []float32, n int) {
 	midranges(out, a, b, c, n)
 }
 
-// WriteFragments packs the colours of the first n samples as fragments.
-func WriteFragments(b *Blocks, c *Colors, n int) {
-	writeFragments(b, c, n)
+// ListFragments packs the colours of the first n samples as fragments. It lists those
+// that change anything, each beside the index of its sample, and returns how many they are.
+func ListFragments(fragments, samples *Words, b *Blocks, c *Colors, n int) int {
+	return listFragments(fragments, samples, b, c, n)
 }
 
 // BlendOver blends the colours of the first n samples over what they show, in linear light.

@@ -14,7 +14,7 @@ var kernels = []kernelInfo{
 	{name: "Interpolate", run: Interpolate, params: "out records blocks planes n", twin: true, exact: false, compacts: false},
 	{name: "Bound", run: Bound, params: "xs ys zs normal n", twin: false, exact: true, compacts: false},
 	{name: "Midranges", run: Midranges, params: "out a b c n", twin: false, exact: true, compacts: false},
-	{name: "WriteFragments", run: WriteFragments, params: "b c n", twin: false, exact: false, compacts: false},
+	{name: "ListFragments", run: ListFragments, params: "fragments samples b c n", twin: false, exact: false, compacts: true},
 	{name: "BlendOver", run: BlendOver, params: "b c n", twin: false, exact: false, compacts: false},
 	{name: "TextureFootprint", run: TextureFootprint, params: "uv c n", twin: false, exact: false, compacts: false},
 	{name: "Tangents", run: Tangents, params: "out uv c n", twin: false, exact: false, compacts: false},
