@@ -2433,8 +2433,6 @@ TEXT ·fillLayersNEON(SB), 0, $0-24
 	FMOVQ 544(R26), F12
 	FMOVQ 1056(R26), F8
 	FMOVQ 1072(R26), F7
-	FMOVQ 0(R26), F6
-	FMOVQ 400(R26), F5
 	MOVD t+0(FP), R23
 	MOVD p+8(FP), R14
 	MOVD n+16(FP), R11
@@ -2479,38 +2477,40 @@ triangle1:
 	ADD $1536, R0, R1
 	WORD $0x4d40c820 // ld1r {v0.4s}, [x1]
 	WORD $0x4d40c801 // ld1r {v1.4s}, [x0]
-	WORD $0x4ea09cc2 // mul v2.4s, v6.4s, v0.4s
-	WORD $0x4ea2843c // add v28.4s, v1.4s, v2.4s
+	FMOVQ 0(R26), F2
+	WORD $0x4ea09c43 // mul v3.4s, v2.4s, v0.4s
+	WORD $0x4ea3843c // add v28.4s, v1.4s, v3.4s
 	WORD $0x4f225400 // shl v0.4s, v0.4s, #2
 	WORD $0x4ea08799 // add v25.4s, v28.4s, v0.4s
 	ADD $2048, R0, R1
 	WORD $0x4d40c820 // ld1r {v0.4s}, [x1]
 	ADD $512, R0, R1
 	WORD $0x4d40c821 // ld1r {v1.4s}, [x1]
-	WORD $0x4ea09cc2 // mul v2.4s, v6.4s, v0.4s
-	WORD $0x4ea2843b // add v27.4s, v1.4s, v2.4s
+	WORD $0x4ea09c43 // mul v3.4s, v2.4s, v0.4s
+	WORD $0x4ea3843b // add v27.4s, v1.4s, v3.4s
 	WORD $0x4f225400 // shl v0.4s, v0.4s, #2
 	WORD $0x4ea08778 // add v24.4s, v27.4s, v0.4s
 	ADD $2560, R0, R1
 	WORD $0x4d40c820 // ld1r {v0.4s}, [x1]
 	ADD $1024, R0, R1
 	WORD $0x4d40c821 // ld1r {v1.4s}, [x1]
-	WORD $0x4ea09cc2 // mul v2.4s, v6.4s, v0.4s
-	WORD $0x4ea2843a // add v26.4s, v1.4s, v2.4s
+	WORD $0x4ea09c43 // mul v3.4s, v2.4s, v0.4s
+	WORD $0x4ea3843a // add v26.4s, v1.4s, v3.4s
 	WORD $0x4f225400 // shl v0.4s, v0.4s, #2
 	WORD $0x4ea08757 // add v23.4s, v26.4s, v0.4s
 	ADD $4608, R0, R1
 	WORD $0x4d40c820 // ld1r {v0.4s}, [x1]
 	ADD $5120, R0, R0
 	WORD $0x4d40c801 // ld1r {v1.4s}, [x0]
-	WORD $0x4e21d8c2 // scvtf v2.4s, v6.4s
-	WORD $0x6e21dc42 // fmul v2.4s, v2.4s, v1.4s
-	WORD $0x4e22d40b // fadd v11.4s, v0.4s, v2.4s
-	WORD $0x4ea884c2 // add v2.4s, v6.4s, v8.4s
+	WORD $0x4e21d843 // scvtf v3.4s, v2.4s
+	WORD $0x6e21dc63 // fmul v3.4s, v3.4s, v1.4s
+	WORD $0x4e23d40b // fadd v11.4s, v0.4s, v3.4s
+	WORD $0x4ea88442 // add v2.4s, v2.4s, v8.4s
 	WORD $0x4e21d842 // scvtf v2.4s, v2.4s
 	WORD $0x6e21dc41 // fmul v1.4s, v2.4s, v1.4s
 	WORD $0x4e21d40a // fadd v10.4s, v0.4s, v1.4s
-	WORD $0x4e21d8b6 // scvtf v22.4s, v5.4s
+	FMOVQ 400(R26), F0
+	WORD $0x4e21d816 // scvtf v22.4s, v0.4s
 row5:
 	WORD $0x6e2dded5 // fmul v21.4s, v22.4s, v13.4s
 	WORD $0x4e35d560 // fadd v0.4s, v11.4s, v21.4s
@@ -2532,25 +2532,79 @@ row5:
 	MOVD 131736(R23), R1
 	ADD R1, R0, R25
 	MOVD $0, R24
-layer8:
+layers8:
 	FMOVQ 0(R25), F0
-	WORD $0x6ea0e7e1 // fcmgt v1.4s, v31.4s, v0.4s
-	VMOV V1.B16, V2.B16
-	WORD $0x6e601fe2 // bsl v2.16b, v31.16b, v0.16b
-	FMOVQ F2, 0(R25)
-	WORD $0x6ea11c1f // bit v31.16b, v0.16b, v1.16b
-	FMOVQ 65600(R25), F0
-	VMOV V1.B16, V2.B16
-	WORD $0x6e601fc2 // bsl v2.16b, v30.16b, v0.16b
-	FMOVQ F2, 65600(R25)
-	WORD $0x6ea11c1e // bit v30.16b, v0.16b, v1.16b
-	ADD $131200, R25, R25
-	ADD $1, R24, R24
+	FMOVQ 65600(R25), F1
+	WORD $0x6ea0e7e2 // fcmgt v2.4s, v31.4s, v0.4s
+	WORD $0x6ebfa7e3 // umaxp v3.4s, v31.4s, v31.4s
+	WORD $0x9e660060 // fmov x0, d3
+	CMP $0, R0
+	CSET NE, R0
+	ADD R0, R24, R0
+	VMOV V2.B16, V3.B16
+	WORD $0x6e601fe3 // bsl v3.16b, v31.16b, v0.16b
+	FMOVQ F3, 0(R25)
+	VMOV V2.B16, V3.B16
+	WORD $0x6e611fc3 // bsl v3.16b, v30.16b, v1.16b
+	FMOVQ F3, 65600(R25)
+	WORD $0x6ee21fe0 // bif v0.16b, v31.16b, v2.16b
+	WORD $0x6e7e1c22 // bsl v2.16b, v1.16b, v30.16b
+	FMOVQ 131200(R25), F1
+	FMOVQ 196800(R25), F3
+	WORD $0x6ea1e404 // fcmgt v4.4s, v0.4s, v1.4s
+	WORD $0x6ea0a405 // umaxp v5.4s, v0.4s, v0.4s
+	WORD $0x9e6600a1 // fmov x1, d5
+	CMP $0, R1
+	CSET NE, R1
+	ADD R1, R0, R0
+	VMOV V4.B16, V5.B16
+	WORD $0x6e611c05 // bsl v5.16b, v0.16b, v1.16b
+	FMOVQ F5, 131200(R25)
+	VMOV V4.B16, V5.B16
+	WORD $0x6e631c45 // bsl v5.16b, v2.16b, v3.16b
+	FMOVQ F5, 196800(R25)
+	WORD $0x6ea41c20 // bit v0.16b, v1.16b, v4.16b
+	WORD $0x6e621c64 // bsl v4.16b, v3.16b, v2.16b
+	FMOVQ 262400(R25), F1
+	FMOVQ 328000(R25), F2
+	WORD $0x6ea1e403 // fcmgt v3.4s, v0.4s, v1.4s
+	WORD $0x6ea0a405 // umaxp v5.4s, v0.4s, v0.4s
+	WORD $0x9e6600a1 // fmov x1, d5
+	CMP $0, R1
+	CSET NE, R1
+	ADD R1, R0, R0
+	VMOV V3.B16, V5.B16
+	WORD $0x6e611c05 // bsl v5.16b, v0.16b, v1.16b
+	FMOVQ F5, 262400(R25)
+	VMOV V3.B16, V5.B16
+	WORD $0x6e621c85 // bsl v5.16b, v4.16b, v2.16b
+	FMOVQ F5, 328000(R25)
+	WORD $0x6ea31c20 // bit v0.16b, v1.16b, v3.16b
+	WORD $0x6e641c43 // bsl v3.16b, v2.16b, v4.16b
+	FMOVQ 393600(R25), F1
+	FMOVQ 459200(R25), F2
+	WORD $0x6ea1e404 // fcmgt v4.4s, v0.4s, v1.4s
+	WORD $0x6ea0a405 // umaxp v5.4s, v0.4s, v0.4s
+	WORD $0x9e6600a1 // fmov x1, d5
+	CMP $0, R1
+	CSET NE, R1
+	ADD R1, R0, R24
+	VMOV V4.B16, V5.B16
+	WORD $0x6e611c05 // bsl v5.16b, v0.16b, v1.16b
+	FMOVQ F5, 393600(R25)
+	VMOV V4.B16, V5.B16
+	WORD $0x6e621c65 // bsl v5.16b, v3.16b, v2.16b
+	FMOVQ F5, 459200(R25)
+	VMOV V4.B16, V31.B16
+	WORD $0x6e601c3f // bsl v31.16b, v1.16b, v0.16b
+	VMOV V4.B16, V30.B16
+	WORD $0x6e631c5e // bsl v30.16b, v2.16b, v3.16b
+	ADD $524800, R25, R25
 	CMP $64, R24
 	BGE placed6
 	WORD $0x6ebfa7e0 // umaxp v0.4s, v31.4s, v31.4s
 	WORD $0x9e660000 // fmov x0, d0
-	CBNZ R0, layer8
+	CBNZ R0, layers8
 placed6:
 	MOVW 131728(R23), R0
 	CMP R0, R24
@@ -2579,25 +2633,79 @@ inserted7:
 	MOVD 131736(R23), R1
 	ADD R1, R0, R25
 	MOVD $0, R24
-layer11:
+layers11:
 	FMOVQ 16(R25), F0
-	WORD $0x6ea0e7e1 // fcmgt v1.4s, v31.4s, v0.4s
-	VMOV V1.B16, V2.B16
-	WORD $0x6e601fe2 // bsl v2.16b, v31.16b, v0.16b
-	FMOVQ F2, 16(R25)
-	WORD $0x6ea11c1f // bit v31.16b, v0.16b, v1.16b
-	FMOVQ 65616(R25), F0
-	VMOV V1.B16, V2.B16
-	WORD $0x6e601fc2 // bsl v2.16b, v30.16b, v0.16b
-	FMOVQ F2, 65616(R25)
-	WORD $0x6ea11c1e // bit v30.16b, v0.16b, v1.16b
-	ADD $131200, R25, R25
-	ADD $1, R24, R24
+	FMOVQ 65616(R25), F1
+	WORD $0x6ea0e7e2 // fcmgt v2.4s, v31.4s, v0.4s
+	WORD $0x6ebfa7e3 // umaxp v3.4s, v31.4s, v31.4s
+	WORD $0x9e660060 // fmov x0, d3
+	CMP $0, R0
+	CSET NE, R0
+	ADD R0, R24, R0
+	VMOV V2.B16, V3.B16
+	WORD $0x6e601fe3 // bsl v3.16b, v31.16b, v0.16b
+	FMOVQ F3, 16(R25)
+	VMOV V2.B16, V3.B16
+	WORD $0x6e611fc3 // bsl v3.16b, v30.16b, v1.16b
+	FMOVQ F3, 65616(R25)
+	WORD $0x6ee21fe0 // bif v0.16b, v31.16b, v2.16b
+	WORD $0x6e7e1c22 // bsl v2.16b, v1.16b, v30.16b
+	FMOVQ 131216(R25), F1
+	FMOVQ 196816(R25), F3
+	WORD $0x6ea1e404 // fcmgt v4.4s, v0.4s, v1.4s
+	WORD $0x6ea0a405 // umaxp v5.4s, v0.4s, v0.4s
+	WORD $0x9e6600a1 // fmov x1, d5
+	CMP $0, R1
+	CSET NE, R1
+	ADD R1, R0, R0
+	VMOV V4.B16, V5.B16
+	WORD $0x6e611c05 // bsl v5.16b, v0.16b, v1.16b
+	FMOVQ F5, 131216(R25)
+	VMOV V4.B16, V5.B16
+	WORD $0x6e631c45 // bsl v5.16b, v2.16b, v3.16b
+	FMOVQ F5, 196816(R25)
+	WORD $0x6ea41c20 // bit v0.16b, v1.16b, v4.16b
+	WORD $0x6e621c64 // bsl v4.16b, v3.16b, v2.16b
+	FMOVQ 262416(R25), F1
+	FMOVQ 328016(R25), F2
+	WORD $0x6ea1e403 // fcmgt v3.4s, v0.4s, v1.4s
+	WORD $0x6ea0a405 // umaxp v5.4s, v0.4s, v0.4s
+	WORD $0x9e6600a1 // fmov x1, d5
+	CMP $0, R1
+	CSET NE, R1
+	ADD R1, R0, R0
+	VMOV V3.B16, V5.B16
+	WORD $0x6e611c05 // bsl v5.16b, v0.16b, v1.16b
+	FMOVQ F5, 262416(R25)
+	VMOV V3.B16, V5.B16
+	WORD $0x6e621c85 // bsl v5.16b, v4.16b, v2.16b
+	FMOVQ F5, 328016(R25)
+	WORD $0x6ea31c20 // bit v0.16b, v1.16b, v3.16b
+	WORD $0x6e641c43 // bsl v3.16b, v2.16b, v4.16b
+	FMOVQ 393616(R25), F1
+	FMOVQ 459216(R25), F2
+	WORD $0x6ea1e404 // fcmgt v4.4s, v0.4s, v1.4s
+	WORD $0x6ea0a405 // umaxp v5.4s, v0.4s, v0.4s
+	WORD $0x9e6600a1 // fmov x1, d5
+	CMP $0, R1
+	CSET NE, R1
+	ADD R1, R0, R24
+	VMOV V4.B16, V5.B16
+	WORD $0x6e611c05 // bsl v5.16b, v0.16b, v1.16b
+	FMOVQ F5, 393616(R25)
+	VMOV V4.B16, V5.B16
+	WORD $0x6e621c65 // bsl v5.16b, v3.16b, v2.16b
+	FMOVQ F5, 459216(R25)
+	VMOV V4.B16, V31.B16
+	WORD $0x6e601c3f // bsl v31.16b, v1.16b, v0.16b
+	VMOV V4.B16, V30.B16
+	WORD $0x6e631c5e // bsl v30.16b, v2.16b, v3.16b
+	ADD $524800, R25, R25
 	CMP $64, R24
 	BGE placed9
 	WORD $0x6ebfa7e0 // umaxp v0.4s, v31.4s, v31.4s
 	WORD $0x9e660000 // fmov x0, d0
-	CBNZ R0, layer11
+	CBNZ R0, layers11
 placed9:
 	MOVW 131728(R23), R0
 	CMP R0, R24
@@ -2699,25 +2807,79 @@ row14:
 	MOVD 131736(R23), R1
 	ADD R1, R0, R25
 	MOVD $0, R24
-layer17:
+layers17:
 	FMOVQ 0(R25), F0
-	WORD $0x6ea0e7e1 // fcmgt v1.4s, v31.4s, v0.4s
-	VMOV V1.B16, V2.B16
-	WORD $0x6e601fe2 // bsl v2.16b, v31.16b, v0.16b
-	FMOVQ F2, 0(R25)
-	WORD $0x6ea11c1f // bit v31.16b, v0.16b, v1.16b
-	FMOVQ 65600(R25), F0
-	VMOV V1.B16, V2.B16
-	WORD $0x6e601fc2 // bsl v2.16b, v30.16b, v0.16b
-	FMOVQ F2, 65600(R25)
-	WORD $0x6ea11c1e // bit v30.16b, v0.16b, v1.16b
-	ADD $131200, R25, R25
-	ADD $1, R24, R24
+	FMOVQ 65600(R25), F1
+	WORD $0x6ea0e7e2 // fcmgt v2.4s, v31.4s, v0.4s
+	WORD $0x6ebfa7e3 // umaxp v3.4s, v31.4s, v31.4s
+	WORD $0x9e660060 // fmov x0, d3
+	CMP $0, R0
+	CSET NE, R0
+	ADD R0, R24, R0
+	VMOV V2.B16, V3.B16
+	WORD $0x6e601fe3 // bsl v3.16b, v31.16b, v0.16b
+	FMOVQ F3, 0(R25)
+	VMOV V2.B16, V3.B16
+	WORD $0x6e611fc3 // bsl v3.16b, v30.16b, v1.16b
+	FMOVQ F3, 65600(R25)
+	WORD $0x6ee21fe0 // bif v0.16b, v31.16b, v2.16b
+	WORD $0x6e7e1c22 // bsl v2.16b, v1.16b, v30.16b
+	FMOVQ 131200(R25), F1
+	FMOVQ 196800(R25), F3
+	WORD $0x6ea1e404 // fcmgt v4.4s, v0.4s, v1.4s
+	WORD $0x6ea0a405 // umaxp v5.4s, v0.4s, v0.4s
+	WORD $0x9e6600a1 // fmov x1, d5
+	CMP $0, R1
+	CSET NE, R1
+	ADD R1, R0, R0
+	VMOV V4.B16, V5.B16
+	WORD $0x6e611c05 // bsl v5.16b, v0.16b, v1.16b
+	FMOVQ F5, 131200(R25)
+	VMOV V4.B16, V5.B16
+	WORD $0x6e631c45 // bsl v5.16b, v2.16b, v3.16b
+	FMOVQ F5, 196800(R25)
+	WORD $0x6ea41c20 // bit v0.16b, v1.16b, v4.16b
+	WORD $0x6e621c64 // bsl v4.16b, v3.16b, v2.16b
+	FMOVQ 262400(R25), F1
+	FMOVQ 328000(R25), F2
+	WORD $0x6ea1e403 // fcmgt v3.4s, v0.4s, v1.4s
+	WORD $0x6ea0a405 // umaxp v5.4s, v0.4s, v0.4s
+	WORD $0x9e6600a1 // fmov x1, d5
+	CMP $0, R1
+	CSET NE, R1
+	ADD R1, R0, R0
+	VMOV V3.B16, V5.B16
+	WORD $0x6e611c05 // bsl v5.16b, v0.16b, v1.16b
+	FMOVQ F5, 262400(R25)
+	VMOV V3.B16, V5.B16
+	WORD $0x6e621c85 // bsl v5.16b, v4.16b, v2.16b
+	FMOVQ F5, 328000(R25)
+	WORD $0x6ea31c20 // bit v0.16b, v1.16b, v3.16b
+	WORD $0x6e641c43 // bsl v3.16b, v2.16b, v4.16b
+	FMOVQ 393600(R25), F1
+	FMOVQ 459200(R25), F2
+	WORD $0x6ea1e404 // fcmgt v4.4s, v0.4s, v1.4s
+	WORD $0x6ea0a405 // umaxp v5.4s, v0.4s, v0.4s
+	WORD $0x9e6600a1 // fmov x1, d5
+	CMP $0, R1
+	CSET NE, R1
+	ADD R1, R0, R24
+	VMOV V4.B16, V5.B16
+	WORD $0x6e611c05 // bsl v5.16b, v0.16b, v1.16b
+	FMOVQ F5, 393600(R25)
+	VMOV V4.B16, V5.B16
+	WORD $0x6e621c65 // bsl v5.16b, v3.16b, v2.16b
+	FMOVQ F5, 459200(R25)
+	VMOV V4.B16, V31.B16
+	WORD $0x6e601c3f // bsl v31.16b, v1.16b, v0.16b
+	VMOV V4.B16, V30.B16
+	WORD $0x6e631c5e // bsl v30.16b, v2.16b, v3.16b
+	ADD $524800, R25, R25
 	CMP $64, R24
 	BGE placed15
 	WORD $0x6ebfa7e0 // umaxp v0.4s, v31.4s, v31.4s
 	WORD $0x9e660000 // fmov x0, d0
-	CBNZ R0, layer17
+	CBNZ R0, layers17
 placed15:
 	MOVW 131728(R23), R0
 	CMP R0, R24
@@ -2746,25 +2908,79 @@ inserted16:
 	MOVD 131736(R23), R1
 	ADD R1, R0, R25
 	MOVD $0, R24
-layer20:
+layers20:
 	FMOVQ 16(R25), F0
-	WORD $0x6ea0e7e1 // fcmgt v1.4s, v31.4s, v0.4s
-	VMOV V1.B16, V2.B16
-	WORD $0x6e601fe2 // bsl v2.16b, v31.16b, v0.16b
-	FMOVQ F2, 16(R25)
-	WORD $0x6ea11c1f // bit v31.16b, v0.16b, v1.16b
-	FMOVQ 65616(R25), F0
-	VMOV V1.B16, V2.B16
-	WORD $0x6e601fc2 // bsl v2.16b, v30.16b, v0.16b
-	FMOVQ F2, 65616(R25)
-	WORD $0x6ea11c1e // bit v30.16b, v0.16b, v1.16b
-	ADD $131200, R25, R25
-	ADD $1, R24, R24
+	FMOVQ 65616(R25), F1
+	WORD $0x6ea0e7e2 // fcmgt v2.4s, v31.4s, v0.4s
+	WORD $0x6ebfa7e3 // umaxp v3.4s, v31.4s, v31.4s
+	WORD $0x9e660060 // fmov x0, d3
+	CMP $0, R0
+	CSET NE, R0
+	ADD R0, R24, R0
+	VMOV V2.B16, V3.B16
+	WORD $0x6e601fe3 // bsl v3.16b, v31.16b, v0.16b
+	FMOVQ F3, 16(R25)
+	VMOV V2.B16, V3.B16
+	WORD $0x6e611fc3 // bsl v3.16b, v30.16b, v1.16b
+	FMOVQ F3, 65616(R25)
+	WORD $0x6ee21fe0 // bif v0.16b, v31.16b, v2.16b
+	WORD $0x6e7e1c22 // bsl v2.16b, v1.16b, v30.16b
+	FMOVQ 131216(R25), F1
+	FMOVQ 196816(R25), F3
+	WORD $0x6ea1e404 // fcmgt v4.4s, v0.4s, v1.4s
+	WORD $0x6ea0a405 // umaxp v5.4s, v0.4s, v0.4s
+	WORD $0x9e6600a1 // fmov x1, d5
+	CMP $0, R1
+	CSET NE, R1
+	ADD R1, R0, R0
+	VMOV V4.B16, V5.B16
+	WORD $0x6e611c05 // bsl v5.16b, v0.16b, v1.16b
+	FMOVQ F5, 131216(R25)
+	VMOV V4.B16, V5.B16
+	WORD $0x6e631c45 // bsl v5.16b, v2.16b, v3.16b
+	FMOVQ F5, 196816(R25)
+	WORD $0x6ea41c20 // bit v0.16b, v1.16b, v4.16b
+	WORD $0x6e621c64 // bsl v4.16b, v3.16b, v2.16b
+	FMOVQ 262416(R25), F1
+	FMOVQ 328016(R25), F2
+	WORD $0x6ea1e403 // fcmgt v3.4s, v0.4s, v1.4s
+	WORD $0x6ea0a405 // umaxp v5.4s, v0.4s, v0.4s
+	WORD $0x9e6600a1 // fmov x1, d5
+	CMP $0, R1
+	CSET NE, R1
+	ADD R1, R0, R0
+	VMOV V3.B16, V5.B16
+	WORD $0x6e611c05 // bsl v5.16b, v0.16b, v1.16b
+	FMOVQ F5, 262416(R25)
+	VMOV V3.B16, V5.B16
+	WORD $0x6e621c85 // bsl v5.16b, v4.16b, v2.16b
+	FMOVQ F5, 328016(R25)
+	WORD $0x6ea31c20 // bit v0.16b, v1.16b, v3.16b
+	WORD $0x6e641c43 // bsl v3.16b, v2.16b, v4.16b
+	FMOVQ 393616(R25), F1
+	FMOVQ 459216(R25), F2
+	WORD $0x6ea1e404 // fcmgt v4.4s, v0.4s, v1.4s
+	WORD $0x6ea0a405 // umaxp v5.4s, v0.4s, v0.4s
+	WORD $0x9e6600a1 // fmov x1, d5
+	CMP $0, R1
+	CSET NE, R1
+	ADD R1, R0, R24
+	VMOV V4.B16, V5.B16
+	WORD $0x6e611c05 // bsl v5.16b, v0.16b, v1.16b
+	FMOVQ F5, 393616(R25)
+	VMOV V4.B16, V5.B16
+	WORD $0x6e621c65 // bsl v5.16b, v3.16b, v2.16b
+	FMOVQ F5, 459216(R25)
+	VMOV V4.B16, V31.B16
+	WORD $0x6e601c3f // bsl v31.16b, v1.16b, v0.16b
+	VMOV V4.B16, V30.B16
+	WORD $0x6e631c5e // bsl v30.16b, v2.16b, v3.16b
+	ADD $524800, R25, R25
 	CMP $64, R24
 	BGE placed18
 	WORD $0x6ebfa7e0 // umaxp v0.4s, v31.4s, v31.4s
 	WORD $0x9e660000 // fmov x0, d0
-	CBNZ R0, layer20
+	CBNZ R0, layers20
 placed18:
 	MOVW 131728(R23), R0
 	CMP R0, R24

@@ -182,19 +182,23 @@ func insertLayer(r *rasterizer, s samples) {
 	layer := r.Var(r.Op(ir.AddInt, r.Op(ir.SubInt, s.depths.Base, r.t), r.LoadInt(r.target("Layers"), 8)))
 	used := r.Var(r.Int(0))
 
-	again, opaque := r.Loop("layer"), r.offset("Target", "Opaque")
-	var nearer *ir.Value
-	for k, from := range []ir.Address{s.depths, s.ids} {
-		place := at(layer).Plus(from.Offset - opaque)
-		held := r.load(place)
-		if k == 0 {
-			nearer = r.Op(ir.LessF, held, carried[0])
-		}
-		r.Store(place, r.Op(ir.Select, nearer, carried[k], held))
-		r.Set(carried[k], r.Op(ir.Select, nearer, held, carried[k]))
+	// Where the sort ends is hard to predict, so it asks only after every few layers.
+	const step = 4
+	again, opaque := r.Loop("layers"), r.offset("Target", "Opaque")
+	depth, id, reached := carried[0], carried[1], used
+	for k := range step {
+		depths, ids := at(layer).Plus(k*r.size("Layer")+s.depths.Offset-opaque), at(layer).Plus(k*r.size("Layer")+s.ids.Offset-opaque)
+		heldDepth, heldID := r.load(depths), r.load(ids)
+		nearer := r.Op(ir.LessF, heldDepth, depth)
+		reached = r.Op(ir.AddInt, reached, r.Op(ir.Any, depth))
+		r.Store(depths, r.Op(ir.Select, nearer, depth, heldDepth))
+		r.Store(ids, r.Op(ir.Select, nearer, id, heldID))
+		depth, id = r.Op(ir.Select, nearer, heldDepth, depth), r.Op(ir.Select, nearer, heldID, id)
 	}
-	r.Advance(layer, r.size("Layer"))
-	r.Advance(used, 1)
+	r.Set(carried[0], depth)
+	r.Set(carried[1], id)
+	r.Set(used, reached)
+	r.Advance(layer, step*r.size("Layer"))
 	r.Jump(ir.JumpIfNotLess, placed, used, r.Int(r.number("MaxLayers")))
 	r.Jump(ir.JumpIfAny, again, carried[0])
 
