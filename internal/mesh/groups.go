@@ -1,34 +1,57 @@
 package mesh
 
-// groups lists, for each key, the places in a slice that hold it, in compressed sparse rows. A counting sort makes it.
-type groups struct{ starts, places []uint32 }
+import (
+	"sync"
 
-// groupBy groups the places of the keys that are below count.
-func groupBy(keys []uint32, count int) groups {
-	eachOwned := func(do func(key, place uint32)) {
-		byOwner(count, func(from, count uint32) {
-			for place, key := range keys {
-				if key-from < count {
-					do(key, uint32(place))
-				}
-			}
-		})
-	}
-	// Each start is kept one place along, where filling its group turns it into the start of the next.
-	starts := make([]uint32, count+2)
-	touch(starts)
-	eachOwned(func(key, _ uint32) { starts[key+2]++ })
-	for key := range count {
-		starts[key+2] += starts[key+1]
-	}
-	places := make([]uint32, starts[count+1])
-	touch(places)
-	eachOwned(func(key, place uint32) {
-		places[starts[key+1]] = place
-		starts[key+1]++
+	"example.com/termrast/internal/grow"
+	"example.com/termrast/internal/parallel"
+)
+
+// spanSize is how many vertices are worked on together. What is known of the faces about them fits a core's own cache.
+const spanSize = 1 << 10
+
+// groups lists the items, such as faces, that belong to each span of vertices. Each run of
+// items has compressed sparse rows of its own, which a counting sort makes.
+type groups []struct{ starts, items []uint32 }
+
+// member is an item with a vertex of its own.
+type member struct{ item, vertex uint32 }
+
+var memberLists = sync.Pool{New: func() any { return new([]member) }}
+
+// groupBySpan takes a function that lists the members among a run of faces, given room for three each, and counts them.
+func groupBySpan(faces, vertices int, list func(members []member, from, to int) int) groups {
+	size := max(parallel.Grain/4, faces/256)
+	g := make(groups, (faces+size-1)/size)
+	parallel.Spans(faces, size, func(from, to int) {
+		room := memberLists.Get().(*[]member)
+		defer memberLists.Put(room)
+		*room = grow.Reuse(*room, 3*(to-from))
+		members := (*room)[:list(*room, from, to)]
+		// Each start is kept one place along, where filling its group turns it into the start of the next.
+		starts, items := make([]uint32, vertices/spanSize+3), make([]uint32, len(members))
+		grow.Commit(items)
+		for _, m := range members {
+			starts[m.vertex/spanSize+2]++
+		}
+		for span := 1; span < len(starts); span++ {
+			starts[span] += starts[span-1]
+		}
+		for _, m := range members {
+			next := &starts[m.vertex/spanSize+1]
+			items[*next] = m.item
+			*next++
+		}
+		g[from/size].starts, g[from/size].items = starts, items
 	})
-	return groups{starts, places}
+	return g
 }
 
-// between returns the places of each key from one up to another, in order.
-func (g *groups) between(from, to int) []uint32 { return g.places[g.starts[from]:g.starts[to]] }
+// of returns, in order and in the memory of items, those of the span that holds a vertex.
+func (g groups) of(items []uint32, vertex int) []uint32 {
+	items = items[:0]
+	for _, run := range g {
+		items = append(items, run.items[run.starts[vertex/spanSize]:run.starts[vertex/spanSize+1]]...)
+	}
+	return items
+}

@@ -17,8 +17,6 @@ import (
 type Triangles struct {
 	Positions []geom.Vec3f
 	Indices   []uint32
-	// distinct says that a [Welder] has left no two vertices at one position.
-	distinct bool
 }
 
 // Count returns the number of faces.

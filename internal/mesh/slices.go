@@ -3,6 +3,7 @@ package mesh
 import (
 	"runtime"
 	"sync/atomic"
+	"unsafe"
 
 	"example.com/termrast/internal/grow"
 	"example.com/termrast/internal/parallel"
@@ -40,6 +41,11 @@ func Sequence(n int) []uint32 {
 	return numbers
 }
 
+// triples returns the same memory in threes, which then take one bounds check each.
+func triples[T any](items []T) [][3]T {
+	return unsafe.Slice((*[3]T)(unsafe.Pointer(unsafe.SliceData(items))), len(items)/3)
+}
+
 // bit turns a condition into a number, which the compiler does without a branch.
 func bit(set bool) uint8 {
 	if set {
@@ -60,14 +66,11 @@ func touch[T any](items []T) {
 // the input for those that it owns. That needs no locks and keeps results in order.
 func ownerCount(n int) int { return min(runtime.GOMAXPROCS(0), 8, n/parallel.Grain+1) }
 
-// byOwner calls do for each CPU's range of the numbers from 0 to n.
-func byOwner(n int, do func(from, count uint32)) {
-	parallel.Spans(n, n/ownerCount(n)+1, func(from, to int) { do(uint32(from), uint32(to-from)) })
-}
-
 // bitSet is a set of small numbers that several goroutines may add to.
 type bitSet []uint32
 
 func newBitSet(n int) bitSet { return make(bitSet, n/32+1) }
 
 func (s bitSet) add(i uint32) { atomic.OrUint32(&s[i/32], 1<<(i%32)) }
+
+func (s bitSet) has(i uint32) bool { return s[i/32]&(1<<(i%32)) != 0 }

@@ -2,11 +2,12 @@ package mesh
 
 // Smooth normals with creases are made in two passes. The first gives each position the weighted
 // mean normal of its faces, and marks it as sharp if any of them strays from that mean. The second,
-// in smooth_split.go, takes only sharp positions: it joins their faces into fans across edges that are
+// in smooth_split.go, takes only sharp positions, a span at a time: it joins their faces into fans across edges that are
 // no creases, and gives each fan a normal and, if need be, a copy of the vertex.
 
 import (
 	"math"
+	"math/bits"
 
 	"example.com/termrast/geom"
 	"example.com/termrast/internal/parallel"
@@ -24,28 +25,53 @@ type Smoothed struct {
 // An edge is a crease if it bends by more than creaseDegrees. Beside the flat polygons of a
 // machined part, 0.7 of that is enough; in a fine, noisy scan it takes 1.5 times as much.
 func (m Triangles) Smooth(creaseDegrees float64) Smoothed {
+	welded, firsts := m.Welded()
+	job := smoothing{mesh: m, welded: welded}
+	return job.run(creaseDegrees, firsts)
+}
+
+// Smooth is [Welder.Triangles] and then [Triangles.Smooth], with no second weld and no copy of the indices.
+func (w *Welder) Smooth(creaseDegrees float64) (m Triangles, normals []geom.Vec3f) {
+	m = w.Triangles()
+	job := smoothing{mesh: m, welded: m.Indices, inPlace: true}
+	smoothed := job.run(creaseDegrees, nil)
+	if len(smoothed.Copied) <= cap(m.Positions)-len(m.Positions) {
+		m.Positions = append(m.Positions, Gather(m.Positions, smoothed.Copied)...)
+	} else {
+		m.Positions = Extend(m.Positions, len(m.Positions), smoothed.Copied)
+	}
+	return m, smoothed.Normals
+}
+
+// run takes the first vertex at each one's position, as [Triangles.Welded] returns them.
+func (job *smoothing) run(creaseDegrees float64, firsts []uint32) Smoothed {
+	m, welded := job.mesh, job.welded
 	kind := m.surfaceKind()
 	if kind == scanned {
 		creaseDegrees *= 1.5
 	}
-	welded, firsts := m.Welded()
-	job := &smoothing{mesh: m, welded: welded, leastCos: leastCosine(creaseDegrees), leastFacetCos: leastCosine(0.7 * creaseDegrees)}
+	job.leastCos = leastCosine(creaseDegrees)
 	if kind == machined { // most positions are on creases
 		if m.Count() <= maxFaceted {
-			job.facets = m.facets(welded)
+			job.facets, job.leastFacetCos = m.facets(welded), leastCosine(0.7*creaseDegrees)
 		}
 		job.normals = make([]geom.Vec3f, len(m.Positions), 3*len(m.Positions)) // with room for splits
 		touch(job.normals)
-		return job.splitFans(nil)
+		return job.splitFans()
 	}
 
 	// Where all faces lie within half the angle of their mean, no edge is a crease. That is most of most meshes.
 	job.normals = meanNormals(m.Positions, welded)
-	sharp := sharpVertices(m.Positions, welded, job.normals, leastCosine(creaseDegrees/2))
+	job.sharp = sharpVertices(m.Positions, welded, job.normals, leastCosine(creaseDegrees/2))
+	for i, word := range job.sharp {
+		for ; word != 0; word &= word - 1 {
+			job.normals[32*i+bits.TrailingZeros32(word)] = geom.Vec3f{}
+		}
+	}
 	if firsts != nil {
 		job.normals = Gather(job.normals, firsts)
 	}
-	return job.splitFans(sharp)
+	return job.splitFans()
 }
 
 // MeanNormals returns for each vertex the mean normal of its triangles, at whatever angle they
@@ -65,7 +91,7 @@ func (m Triangles) MeanNormals(leaders []uint32) []geom.Vec3f {
 // the narrow fillet beside it; by share, the diagonal that cuts a rectangle changes nothing, so cylinders stay round.
 func cornerShares(a, b, c float64) (atA, atB, atC float64) {
 	a, b, c = min(a, 0), min(b, 0), min(c, 0) // an obtuse corner counts as a right one
-	scale := 1 / (b*c + c*a + a*b + 1e-37)
+	scale := 1 / (b*c + c*a + a*b + 1e-300)
 	return 1 + b*c*scale, 1 + c*a*scale, 1 + a*b*scale
 }
 

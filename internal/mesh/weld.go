@@ -11,9 +11,6 @@ import (
 // Welded returns the indices with each vertex replaced by the first that has its position, and
 // that vertex for each. Where no two vertices have one position it returns m.Indices and nil.
 func (m Triangles) Welded() (indices, firsts []uint32) {
-	if m.distinct {
-		return m.Indices, nil
-	}
 	positions := m.Positions
 	if limit := newZeroLimit(positions); limit.changesAny(positions) {
 		positions = limit.rounded(positions)

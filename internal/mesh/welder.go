@@ -125,7 +125,7 @@ func (w *Welder) reserve(vertices int) {
 
 // Triangles returns the triangles in the order in which they were added, and empties the welder.
 func (w *Welder) Triangles() Triangles {
-	m := Triangles{w.positions, w.indices[:len(w.indices)-len(w.indices)%3], true}
+	m := Triangles{w.positions, w.indices[:len(w.indices)-len(w.indices)%3]}
 	*w = Welder{}
 	m.Positions = m.joinNearZero()
 	return m

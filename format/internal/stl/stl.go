@@ -26,17 +26,10 @@ func Read(src *source.Source) (*scene.Scene, error) {
 	return s, nil
 }
 
-// shaded returns the welder's triangles with smooth normals. Made here, they need no second weld.
+// shaded returns the welder's triangles with smooth normals.
 func shaded(w *mesh.Welder) *scene.Mesh {
-	welded := w.Triangles()
-	smoothed := welded.Smooth(scene.CreaseDegrees)
-	positions := welded.Positions
-	if len(smoothed.Copied) <= cap(positions)-len(positions) {
-		positions = append(positions, mesh.Gather(positions, smoothed.Copied)...)
-	} else {
-		positions = mesh.Extend(positions, len(positions), smoothed.Copied)
-	}
-	return &scene.Mesh{Positions: positions, Indices: smoothed.Indices, Normals: smoothed.Normals}
+	m, normals := w.Smooth(scene.CreaseDegrees)
+	return &scene.Mesh{Positions: m.Positions, Indices: m.Indices, Normals: normals}
 }
 
 // IsASCII reports whether a file that begins with head is an ASCII STL file.

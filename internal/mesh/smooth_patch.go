@@ -1,0 +1,173 @@
+package mesh
+
+import (
+	"math"
+
+	"example.com/termrast/geom"
+	"example.com/termrast/internal/grow"
+)
+
+// patch is the faces that touch a span of positions, each measured once.
+type patch struct {
+	*smoothing
+	splits
+	fanFinder
+	list  []uint32
+	links []faceLinks
+	faces []patchFace
+	// stars holds the first corner at each position. Those at other positions go to the last.
+	stars [spanSize + 1]corner
+}
+
+// corner holds a face of a patch, a place in it, and whether the face is wound against its fan, in 29, 2 and 1 bits.
+type corner uint32
+
+const noCorner corner = 3 << 1
+
+func (c corner) face() uint32  { return uint32(c >> 3) }
+func (c corner) place() uint32 { return uint32(c >> 1 & 3) }
+func (c corner) sign() float64 { return signs[c&1] }
+
+var signs = [2]float64{1, -1}
+
+type faceLinks struct {
+	// positions goes on round the face, so that each corner has two after it.
+	positions [5]uint32
+	// later holds the next corner at each position.
+	later [3]corner
+}
+
+// from returns the face's positions, starting at one of its corners.
+func (f *faceLinks) from(c corner) (own, next, previous uint32) {
+	k := c.place()
+	return f.positions[k], f.positions[k+1], f.positions[k+2]
+}
+
+// patchFace has a unit normal, and its weight at each corner. Both are zero if it has no area.
+type patchFace struct {
+	normal   geom.Vec3
+	weights  [3]float64
+	vertices [3]uint32
+	number   uint32
+}
+
+// shadeAll shades the sharp positions from first up to end, given the faces that touch them.
+func (p *patch) shadeAll(faces []uint32, first, end uint32) {
+	p.links, p.faces = grow.Reuse(p.links, len(faces)), grow.Reuse(p.faces, len(faces))
+	grow.Fill(p.stars[:end-first], noCorner)
+	grow.Fill(p.byNext[:], discCorner{out: math.MaxUint64})
+	p.linkStars(faces, first)
+	measureFaces(p.faces, p.links, p.mesh.Positions)
+	weighFaces(p.faces, p.facets != nil)
+	for i, c := range p.stars[:end-first] {
+		if c != noCorner && p.isSharp(first+uint32(i)) && !p.shadeDisc(c) {
+			p.shadeStar(c)
+		}
+	}
+}
+
+// linkStars takes in the faces, and threads a list through the corners at each position from first on.
+func (p *patch) linkStars(faces []uint32, first uint32) {
+	welded, own, links, taken := triples(p.welded), triples(p.mesh.Indices), p.links[:len(faces)], p.faces[:len(faces)]
+	for i, face := range faces {
+		a, b, c, to := welded[face][0], welded[face][1], welded[face][2], &links[i].positions
+		to[0], to[1], to[2], to[3], to[4] = a, b, c, a, b
+		taken[i].vertices, taken[i].number = own[face], face
+	}
+	for i := len(links) - 1; i >= 0; i-- {
+		f := &links[i]
+		link := func(place corner) {
+			star := &p.stars[min(f.positions[place]-first, spanSize)]
+			f.later[place], *star = *star, corner(i)<<3|place<<1
+		}
+		link(2)
+		link(1)
+		link(0)
+	}
+}
+
+// measureFaces leaves cross products as normals, and as weights the dot products that cornerShares takes.
+func measureFaces(faces []patchFace, links []faceLinks, positions []geom.Vec3f) {
+	links = links[:len(faces)]
+	for i := range faces {
+		at, f := &links[i].positions, &faces[i]
+		a, b, c := positions[at[0]].Wide(), positions[at[1]].Wide(), positions[at[2]].Wide()
+		ab, bc, ca := b.Sub(a), c.Sub(b), a.Sub(c)
+		f.weights[0], f.weights[1], f.weights[2] = ca.Dot(ab), ab.Dot(bc), bc.Dot(ca)
+		f.normal = ab.Cross(bc)
+	}
+}
+
+// weighFaces finishes what measureFaces began. In a loop of its own, the roots and divisions of several faces overlap.
+func weighFaces(faces []patchFace, byAngle bool) {
+	for i := range faces {
+		f := &faces[i]
+		length, w := f.normal.Len(), &f.weights
+		f.normal = f.normal.Scale(1 / length)
+		switch {
+		case !(length > 0 && length < math.MaxFloat64):
+			f.normal, f.weights = geom.Vec3{}, [3]float64{}
+		case byAngle:
+			w[0], w[1] = math.Atan2(length, -w[0]), math.Atan2(length, -w[1])
+			w[2] = math.Pi - w[0] - w[1]
+		default:
+			atA, atB, atC := cornerShares(w[0], w[1], w[2])
+			w[0], w[1], w[2] = atA*length, atB*length, atC*length
+		}
+	}
+}
+
+// shade gives the corners of a fan its normal.
+func (p *patch) shade(fan []corner) {
+	if p.facets != nil {
+		p.weighFacets(fan)
+	}
+	var sum geom.Vec3
+	faces := p.faces
+	for _, c := range fan {
+		f := &faces[c.face()]
+		sum = sum.Add(f.normal.Scale(f.weights[c.place()] * c.sign()))
+	}
+	length := sum.Len()
+	least := p.leastCos * length
+	// made holds the vertex that last got the normal, and its opposite. The sources count from 1.
+	var made [2]struct{ source, vertex uint32 }
+	for _, c := range fan {
+		f, made := &faces[c.face()], &made[c&1]
+		source, vertex := f.vertices[c.place()], made.vertex
+		switch {
+		case !(c.sign()*sum.Dot(f.normal) > least): // the fan goes round a tip, such as a cone's
+			if f.normal == (geom.Vec3{}) {
+				continue
+			}
+			vertex = p.vertexFor(source, f.normal.Narrow())
+		case made.source != source+1:
+			vertex = p.vertexFor(source, sum.Scale(c.sign()/length).Narrow())
+			made.source, made.vertex = source+1, vertex
+		}
+		if vertex != source {
+			p.moved = append(p.moved, member{3*f.number + c.place(), vertex})
+		}
+	}
+}
+
+func (p *patch) weighFacets(fan []corner) {
+	var largest float64
+	for _, c := range fan {
+		largest = max(largest, p.facets[p.faces[c.face()].number].area)
+	}
+	for _, c := range fan {
+		f := &p.faces[c.face()]
+		f.weights[c.place()] *= p.facets[f.number].weight(largest)
+	}
+}
+
+// vertexFor returns source with a normal. A vertex keeps the first that it is given, and is copied for others.
+func (p *patch) vertexFor(source uint32, normal geom.Vec3f) uint32 {
+	if own := &p.normals[source]; *own == (geom.Vec3f{}) || *own == normal {
+		*own = normal
+		return source
+	}
+	p.added = append(p.added, addedVertex{source, normal})
+	return uint32(len(p.normals) + len(p.added) - 1)
+}
