@@ -85,7 +85,7 @@ func TestAStrayVertexDoesNotWeldTheRest(t *testing.T) {
 
 func TestRecentNumbersInOrderOfFirstUse(t *testing.T) {
 	random := rand.New(rand.NewPCG(3, 4))
-	recent := Recent{run: math.MaxUint16 - 1}
+	recent := Recent{first: 1<<30 - 20}
 	for _, size := range []int{5, 70_000, 5, 300} {
 		positions, numbers := make([]geom.Vec3f, size), make([]uint32, size)
 		for i := range positions {

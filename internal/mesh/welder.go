@@ -35,14 +35,14 @@ func (w *Welder) Add(corners ...geom.Vec3f) {
 	batch := weldBatches.Get().(*WeldBatch)
 	defer weldBatches.Put(batch)
 	for corners := range slices.Chunk(corners, 1<<14) {
-		batch.Set(corners)
+		batch.Add(corners)
 		w.AddBatch(batch)
 	}
 }
 
 var weldBatches = sync.Pool{New: func() any { return new(WeldBatch) }}
 
-// AddBatch is Add for corners that a batch holds, which it uses up.
+// AddBatch is Add for corners that a batch holds, which it empties.
 func (w *Welder) AddBatch(b *WeldBatch) {
 	w.reserve(len(b.positions))
 	for from := 0; from < len(b.positions); from += lookUpSize {
@@ -55,6 +55,7 @@ func (w *Welder) AddBatch(b *WeldBatch) {
 	for i, local := range b.indices {
 		indices[i] = vertices[local]
 	}
+	b.positions, b.hashes, b.indices = b.positions[:0], b.hashes[:0], b.indices[:0]
 }
 
 // WeldBatch is the part of welding that needs no [Welder], and so can run on
@@ -65,16 +66,20 @@ type WeldBatch struct {
 	recent          Recent
 }
 
-// Set merges most corners that repeat one shortly before them. That is four in five of a usual mesh.
-func (b *WeldBatch) Set(corners []geom.Vec3f) {
-	n := len(corners)
-	positions, indices := grow.Reuse(b.positions, n), grow.Reuse(b.indices, n)
-	count := b.recent.Number(indices, corners)
-	for i, index := range indices {
+// Add appends corners, and merges most that repeat one shortly before them. That is four in five of a usual mesh.
+func (b *WeldBatch) Add(corners []geom.Vec3f) {
+	first, known := len(b.indices), len(b.positions)
+	if first == 0 {
+		b.recent.startRun()
+	}
+	b.indices = grow.By(b.indices, len(corners))[:first+len(corners)]
+	count := b.recent.numberMore(b.indices[first:], corners)
+	b.positions, b.hashes = grow.By(b.positions, count-known)[:count], grow.By(b.hashes, count-known)[:count]
+	positions := b.positions
+	for i, index := range b.indices[first:][:len(corners)] {
 		positions[index] = corners[i]
 	}
-	b.positions, b.hashes, b.indices = positions[:count], grow.Reuse(b.hashes, count), indices
-	HashPositions(b.hashes, b.positions)
+	HashPositions(b.hashes[known:], positions[known:])
 }
 
 // lookUp replaces the hash of each of at most lookUpSize corners with its vertex. Most that are known

@@ -4,6 +4,7 @@ import (
 	"encoding/binary"
 	"fmt"
 	"math"
+	"slices"
 
 	"example.com/termrast/format/internal/assemble"
 	"example.com/termrast/format/internal/source"
@@ -100,22 +101,31 @@ type binarySolid struct {
 }
 
 type binaryParser struct {
-	solid   *binarySolid
-	corners []geom.Vec3f
-	batch   mesh.WeldBatch
-	spares  []uint16
+	solid  *binarySolid
+	batch  mesh.WeldBatch
+	spares []uint16
 }
 
 func (p *binaryParser) Parse(block source.Block) error {
-	count := len(block.Data) / facetSize
-	p.corners, p.spares = grow.By(p.corners[:0], 3*count)[:3*count], grow.By(p.spares[:0], count)[:count]
-	for i := range count {
-		facet, corners := (*[facetSize]byte)(block.Data[i*facetSize:]), (*[3]geom.Vec3f)(p.corners[3*i:])
-		corners[0], corners[1], corners[2] = vectorAt(facet[12:]), vectorAt(facet[24:]), vectorAt(facet[36:])
-		p.spares[i] = binary.LittleEndian.Uint16(facet[48:])
+	var corners [3 * 128]geom.Vec3f // few enough to stay in the nearest cache
+	p.spares = grow.Reuse(p.spares, len(block.Data)/facetSize)
+	data := block.Data
+	for spares := range slices.Chunk(p.spares, len(corners)/3) {
+		decodeFacets(corners[:], spares, data)
+		p.batch.Add(corners[:3*len(spares)])
+		data = data[facetSize*len(spares):]
 	}
-	p.batch.Set(p.corners)
 	return nil
+}
+
+func decodeFacets(corners []geom.Vec3f, spares []uint16, data []byte) {
+	for i := range spares {
+		facet, own := (*[facetSize]byte)(data[i*facetSize:]), (*[3]geom.Vec3f)(corners[3*i:])
+		own[0] = vectorAt(facet[12:])
+		own[1] = vectorAt(facet[24:])
+		own[2] = vectorAt(facet[36:])
+		spares[i] = binary.LittleEndian.Uint16(facet[48:])
+	}
 }
 
 func (p *binaryParser) Merge() error {
