@@ -47,15 +47,16 @@ func (f *Faces) center(face uint32) geom.Vec3f {
 	return f.Positions[a].Add(f.Positions[b]).Add(f.Positions[c]).Scale(1.0 / 3)
 }
 
+// bounds takes no branch, since a leaf has too few corners for one to be predicted.
 func (f *Faces) bounds(faces []uint32) Box {
-	box := emptyBox
+	low, high := emptyBox.Min, emptyBox.Max
 	for _, face := range faces {
-		a, b, c := f.Vertices(face)
-		box.add(f.Positions[a])
-		box.add(f.Positions[b])
-		box.add(f.Positions[c])
+		i, j, k := f.Vertices(face)
+		a, b, c := f.Positions[i], f.Positions[j], f.Positions[k]
+		low = geom.Vec3f{X: min(a.X, b.X, c.X, low.X), Y: min(a.Y, b.Y, c.Y, low.Y), Z: min(a.Z, b.Z, c.Z, low.Z)}
+		high = geom.Vec3f{X: max(a.X, b.X, c.X, high.X), Y: max(a.Y, b.Y, c.Y, high.Y), Z: max(a.Z, b.Z, c.Z, high.Z)}
 	}
-	return box
+	return Box{low, high}
 }
 
 // Mesh is a tree whose items are faces.
