@@ -4,6 +4,8 @@ import (
 	"math"
 
 	"example.com/termrast/geom"
+	"example.com/termrast/internal/grow"
+	"example.com/termrast/internal/parallel"
 )
 
 // surfaceKind is what kind of surface a mesh seems to be.
@@ -53,27 +55,38 @@ type facet struct {
 
 // facets returns the facet of each face.
 func (m Triangles) facets(welded []uint32) []facet {
-	edges := NewHalfEdges(welded, len(m.Positions))
-	facets, normals := make([]facet, m.Count()), make([]geom.Vec3, m.Count())
-	sets := UnionFind{}.Reset(len(facets))
-	for face := range facets {
-		a, b, c := m.Corners(face)
-		normal := b.Sub(a).Cross(c.Sub(a))
-		facets[face], normals[face] = facet{normal.Len() / 2, 1}, normal.Unit()
-		for _, twin := range edges.Twins[3*face : 3*face+3] {
-			if twin < uint32(3*face) && math.Abs(normals[face].Dot(normals[twin/3])) > coplanarCos {
+	twins := NewHalfEdges(welded, len(m.Positions)).Twins
+	facets, normals, sets := make([]facet, m.Count()), make([]geom.Vec3, m.Count()), UnionFind{}.Reset(m.Count())
+	const span = parallel.Grain / 8
+	// join joins a face to its coplanar neighbours from one face up to another.
+	join := func(face, from, to int) {
+		for _, twin := range twins[3*face : 3*face+3] {
+			if twin-uint32(3*from) < uint32(3*(to-from)) && math.Abs(normals[face].Dot(normals[twin/3])) > coplanarCos {
 				sets.Union(uint32(face), twin/3, false)
 			}
 		}
+	}
+	// Spans join their own faces at the same time, and leave the edges between spans for later.
+	parallel.Spans(len(facets), span, func(from, to int) {
+		grow.Commit(facets[from:to])
+		grow.Commit(normals[from:to])
+		for face := from; face < to; face++ {
+			a, b, c := m.Corners(face)
+			normal := b.Sub(a).Cross(c.Sub(a))
+			facets[face], normals[face] = facet{normal.Len() / 2, 1}, normal.Unit()
+			join(face, from, face)
+		}
+	})
+	for face := span; face < len(facets); face++ {
+		join(face, 0, face-face%span)
 	}
 	for face, part := range facets {
 		if root, _ := sets.Find(uint32(face)); root != uint32(face) {
 			facets[root] = facet{facets[root].area + part.area, facets[root].faces + 1}
 		}
 	}
-	for face := range facets {
-		root, _ := sets.Find(uint32(face))
-		facets[face] = facets[root]
+	for face, link := range sets { // a parent comes before its children
+		facets[face] = facets[link>>1]
 	}
 	return facets
 }
