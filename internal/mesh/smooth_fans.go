@@ -22,7 +22,7 @@ type fanFinder struct {
 	star []corner
 	edgeTable
 	sets UnionFind
-	// byFan holds the root of each corner's set above the corner.
+	// byFan holds each corner below its fan's root and whether it is wound against that.
 	byFan []uint64
 }
 
@@ -53,7 +53,7 @@ func (p *patch) shadeDisc(first corner) bool {
 	// Bit k of creases ends a fan at place k of the ring, so the first fan starts after the last crease.
 	for start := bits.Len64(creases); creases != 0; creases &= creases - 1 {
 		end := count + bits.TrailingZeros64(creases) + 1
-		p.shade(p.ring[start:end])
+		p.shade(p.ring[start:end], p.sum(p.ring[start:end]))
 		start = end
 	}
 	return true
@@ -115,22 +115,27 @@ func (p *patch) shadeStar(first corner) {
 		for link, tries := p.earlier[a], 0; link != 0 && tries < 3; link, tries = p.earlier[link-1], tries+1 {
 			b := link - 1
 			f, g, against := &p.faces[p.star[a/2].face()], &p.faces[p.star[b/2].face()], p.edges[a] == p.edges[b]
-			if !p.creased(f, g, signs[bit(against)]*f.normal.Dot(g.normal)) {
+			if !p.creased(f, g, signOf(against)*f.normal.Dot(g.normal)) {
 				p.sets.Union(a/2, b/2, against)
 			}
 		}
 	}
 	for i, c := range p.star {
 		root, flipped := p.sets.Find(uint32(i))
-		p.byFan = append(p.byFan, uint64(root)<<32|uint64(c)|uint64(flipped))
+		p.faces[c.face()].weights[c.place()] *= signOf(flipped != 0)
+		p.byFan = append(p.byFan, uint64(root<<1|flipped)<<32|uint64(c))
 	}
 	slices.Sort(p.byFan)
-	fan := p.star[:0]
+	fan, alike := p.star[:0], 0
 	for i, entry := range p.byFan {
-		fan = append(fan, corner(entry))
-		if i+1 == len(p.byFan) || p.byFan[i+1]>>32 != entry>>32 {
-			p.shade(fan)
-			fan = fan[:0]
+		fan, alike = append(fan, corner(entry)), alike+int(^entry>>32&1)
+		if i+1 == len(p.byFan) || p.byFan[i+1]>>33 != entry>>33 {
+			sum := p.sum(fan)
+			p.shade(fan[:alike], sum)
+			p.shade(fan[alike:], sum.Scale(-1))
+			fan, alike = fan[:0], 0
 		}
 	}
 }
+
+func signOf(against bool) float64 { return 1 - 2*float64(bit(against)) }

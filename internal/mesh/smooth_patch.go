@@ -15,20 +15,19 @@ type patch struct {
 	list  []uint32
 	links []faceLinks
 	faces []patchFace
+	// strays holds the corners that share no normal.
+	strays []corner
 	// stars holds the first corner at each position. Those at other positions go to the last.
 	stars [spanSize + 1]corner
 }
 
-// corner holds a face of a patch, a place in it, and whether the face is wound against its fan, in 29, 2 and 1 bits.
+// corner holds a face of a patch above a place in it, which takes two bits.
 type corner uint32
 
-const noCorner corner = 3 << 1
+const noCorner corner = 3
 
-func (c corner) face() uint32  { return uint32(c >> 3) }
-func (c corner) place() uint32 { return uint32(c >> 1 & 3) }
-func (c corner) sign() float64 { return signs[c&1] }
-
-var signs = [2]float64{1, -1}
+func (c corner) face() uint32  { return uint32(c >> 2) }
+func (c corner) place() uint32 { return uint32(c & 3) }
 
 type faceLinks struct {
 	// positions goes on round the face, so that each corner has two after it.
@@ -53,7 +52,7 @@ type patchFace struct {
 
 // shadeAll shades the sharp positions from first up to end, given the faces that touch them.
 func (p *patch) shadeAll(faces []uint32, first, end uint32) {
-	p.links, p.faces = grow.Reuse(p.links, len(faces)), grow.Reuse(p.faces, len(faces))
+	p.links, p.faces, p.strays = grow.Reuse(p.links, len(faces)), grow.Reuse(p.faces, len(faces)), p.strays[:0]
 	grow.Fill(p.stars[:end-first], noCorner)
 	grow.Fill(p.byNext[:], discCorner{out: math.MaxUint64})
 	p.linkStars(faces, first)
@@ -62,6 +61,11 @@ func (p *patch) shadeAll(faces []uint32, first, end uint32) {
 	for i, c := range p.stars[:end-first] {
 		if c != noCorner && p.isSharp(first+uint32(i)) && !p.shadeDisc(c) {
 			p.shadeStar(c)
+		}
+	}
+	for _, c := range p.strays {
+		if f := &p.faces[c.face()]; f.normal != (geom.Vec3{}) && p.needsCopy(f.vertices[c.place()], f.normal.Narrow()) {
+			p.move(f, c, true)
 		}
 	}
 }
@@ -78,7 +82,7 @@ func (p *patch) linkStars(faces []uint32, first uint32) {
 		f := &links[i]
 		link := func(place corner) {
 			star := &p.stars[min(f.positions[place]-first, spanSize)]
-			f.later[place], *star = *star, corner(i)<<3|place<<1
+			f.later[place], *star = *star, corner(i)<<2|place
 		}
 		link(2)
 		link(1)
@@ -117,38 +121,48 @@ func weighFaces(faces []patchFace, byAngle bool) {
 	}
 }
 
-// shade gives the corners of a fan its normal.
-func (p *patch) shade(fan []corner) {
+// sum returns the weighted sum of a fan's normals.
+func (p *patch) sum(fan []corner) (sum geom.Vec3) {
 	if p.facets != nil {
 		p.weighFacets(fan)
 	}
-	var sum geom.Vec3
 	faces := p.faces
 	for _, c := range fan {
 		f := &faces[c.face()]
-		sum = sum.Add(f.normal.Scale(f.weights[c.place()] * c.sign()))
+		sum = sum.Add(f.normal.Scale(f.weights[c.place()]))
 	}
-	length := sum.Len()
-	least := p.leastCos * length
-	// made holds the vertex that last got the normal, and its opposite. The sources count from 1.
-	var made [2]struct{ source, vertex uint32 }
-	for _, c := range fan {
-		f, made := &faces[c.face()], &made[c&1]
-		source, vertex := f.vertices[c.place()], made.vertex
-		switch {
-		case !(c.sign()*sum.Dot(f.normal) > least): // the fan goes round a tip, such as a cone's
-			if f.normal == (geom.Vec3{}) {
-				continue
-			}
-			vertex = p.vertexFor(source, f.normal.Narrow())
-		case made.source != source+1:
-			vertex = p.vertexFor(source, sum.Scale(c.sign()/length).Narrow())
-			made.source, made.vertex = source+1, vertex
+	return sum
+}
+
+// shade gives corners of one fan the direction of its sum as their normal. Where the fan goes
+// round a tip, such as a cone's, those that stray from that get their faces' own.
+func (p *patch) shade(corners []corner, sum geom.Vec3) {
+	square := sum.Dot(sum)
+	faces, least := p.faces, signedSquare(p.leastCos)*square
+	last, moves := uint32(math.MaxUint32), false
+	for _, c := range corners {
+		f := &faces[c.face()]
+		if !(signedSquare(sum.Dot(f.normal)) > least) {
+			p.strays = append(p.strays, c)
+			continue
 		}
-		if vertex != source {
-			p.moved = append(p.moved, member{3*f.number + c.place(), vertex})
+		vertex := f.vertices[c.place()]
+		first := vertex != last
+		if first {
+			last, moves = vertex, p.needsCopy(vertex, sum.Scale(1/math.Sqrt(square)).Narrow())
+		}
+		if moves {
+			p.move(f, c, first)
 		}
 	}
+}
+
+// signedSquare keeps the order of numbers, so that cosines can be compared with no square root.
+func signedSquare(x float64) float64 { return x * math.Abs(x) }
+
+// move gives a corner the copy that was added last.
+func (p *patch) move(f *patchFace, c corner, first bool) {
+	p.moved = append(p.moved, (3*f.number+c.place())<<1|uint32(bit(first)))
 }
 
 func (p *patch) weighFacets(fan []corner) {
@@ -162,12 +176,12 @@ func (p *patch) weighFacets(fan []corner) {
 	}
 }
 
-// vertexFor returns source with a normal. A vertex keeps the first that it is given, and is copied for others.
-func (p *patch) vertexFor(source uint32, normal geom.Vec3f) uint32 {
-	if own := &p.normals[source]; *own == (geom.Vec3f{}) || *own == normal {
+// needsCopy gives a vertex its first normal. For any other it adds a copy, and reports true.
+func (p *patch) needsCopy(vertex uint32, normal geom.Vec3f) bool {
+	if own := &p.normals[vertex]; *own == (geom.Vec3f{}) || *own == normal {
 		*own = normal
-		return source
+		return false
 	}
-	p.added = append(p.added, addedVertex{source, normal})
-	return uint32(len(p.normals) + len(p.added) - 1)
+	p.added = append(p.added, normal)
+	return true
 }

@@ -24,17 +24,12 @@ type smoothing struct {
 	leastCos, leastFacetCos float64
 }
 
-// splits is what a span of positions changes. It numbers its added vertices as if no other added any.
+// splits is what a span of positions changes.
 type splits struct {
-	added []addedVertex
-	// moved holds the corners of the mesh that take them.
-	moved []member
-}
-
-// addedVertex is a copy of a vertex with another normal.
-type addedVertex struct {
-	source uint32
-	normal geom.Vec3f
+	// added holds the normals of the vertices that it copies.
+	added []geom.Vec3f
+	// moved holds twice each corner of the mesh that takes a copy, plus 1 for the first of each copy.
+	moved []uint32
 }
 
 // splitFans gives normals to the corners at the sharp positions, and adds the vertices that this takes.
@@ -70,12 +65,11 @@ func (job *smoothing) splitFans() Smoothed {
 		grow.Commit(out.Copied[offsets[from]:offsets[to]])
 		grow.Commit(out.Normals[count:][offsets[from]:offsets[to]])
 		for i, span := range spans[from:to] {
-			offset := offsets[from+i]
-			for k, v := range span.added {
-				out.Copied[offset+k], out.Normals[count+offset+k] = v.source, v.normal
-			}
-			for _, corner := range span.moved {
-				out.Indices[corner.item] = corner.vertex + uint32(offset)
+			copy(out.Normals[count+offsets[from+i]:], span.added)
+			added := offsets[from+i] - 1
+			for _, entry := range span.moved {
+				added += int(entry & 1)
+				out.Copied[added], out.Indices[entry>>1] = out.Indices[entry>>1], uint32(count+added)
 			}
 		}
 	})
