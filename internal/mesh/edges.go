@@ -27,7 +27,8 @@ type edgeTable struct {
 // link sets earlier, and returns the places of the edges that repeat one, the last first.
 func (t *edgeTable) link() (repeated []uint32) {
 	count := len(t.edges)
-	t.earlier, t.repeated, t.heads = grow.Reuse(t.earlier, count), grow.Reuse(t.repeated, count), grow.Reuse(t.heads, 4*count)
+	t.earlier, t.repeated = grow.Reuse(t.earlier, count), grow.Reuse(t.repeated, count)
+	t.heads = grow.Reuse(t.heads, min(4*count, 1<<15+count/2)) // a small table can afford to have few collisions
 	clear(t.heads)
 	chain(t.earlier, t.heads, t.edges)
 	return skipCollisions(t.earlier, nonZero(t.repeated, t.earlier), t.edges)

@@ -26,14 +26,14 @@ type Smoothed struct {
 // machined part, 0.7 of that is enough; in a fine, noisy scan it takes 1.5 times as much.
 func (m Triangles) Smooth(creaseDegrees float64) Smoothed {
 	welded, firsts := m.Welded()
-	job := smoothing{mesh: m, welded: welded}
+	job := smoothing{mesh: m, welded: welded, ownsWelded: firsts != nil}
 	return job.run(creaseDegrees, firsts)
 }
 
 // Smooth is [Welder.Triangles] and then [Triangles.Smooth], with no second weld and no copy of the indices.
 func (w *Welder) Smooth(creaseDegrees float64) (m Triangles, normals []geom.Vec3f) {
 	m = w.Triangles()
-	job := smoothing{mesh: m, welded: m.Indices, inPlace: true}
+	job := smoothing{mesh: m, welded: m.Indices, ownsWelded: true}
 	smoothed := job.run(creaseDegrees, nil)
 	if len(smoothed.Copied) <= cap(m.Positions)-len(m.Positions) {
 		m.Positions = append(m.Positions, Gather(m.Positions, smoothed.Copied)...)

@@ -13,8 +13,8 @@ import (
 type smoothing struct {
 	mesh   Triangles
 	welded []uint32
-	// inPlace lets the result overwrite the indices of the mesh.
-	inPlace bool
+	// ownsWelded lets the result overwrite welded.
+	ownsWelded bool
 	// sharp holds the positions to work on, or is nil for all. Their vertices start with zero normals.
 	sharp   bitSet
 	normals []geom.Vec3f
@@ -52,9 +52,11 @@ func (job *smoothing) splitFans() Smoothed {
 	if total == 0 {
 		return Smoothed{Indices: m.Indices, Normals: job.normals}
 	}
-	out := Smoothed{m.Indices, job.normals, make([]uint32, total)}
-	if !job.inPlace {
+	out := Smoothed{job.welded, job.normals, make([]uint32, total)}
+	if !job.ownsWelded {
 		out.Indices = Extend(m.Indices, len(m.Indices), nil)
+	} else if &job.welded[0] != &m.Indices[0] {
+		copy(out.Indices, m.Indices)
 	}
 	if count+total > cap(out.Normals) {
 		out.Normals = make([]geom.Vec3f, count+total)
@@ -104,12 +106,15 @@ const (
 )
 
 // split halves the positions from first up to end until the faces that touch them fit a patch, and shades them.
+// It uses up the list.
 func (p *patch) split(faces []uint32, first, end uint32) {
 	switch {
 	case len(faces) > maxPatch && end-first > 1:
 		middle := first + (end-first)/2
-		p.split(p.touching(faces, first, middle), first, middle)
-		p.split(p.touching(faces, middle, end), middle, end)
+		upper := p.appendTouching(nil, faces, middle, end)
+		p.split(p.appendTouching(faces[:0], faces, first, middle), first, middle)
+		p.split(upper, middle, end)
+	case end-first == 1 && !p.isSharp(first):
 	case len(faces) > maxStar:
 		p.shareNormal(faces, first)
 	case len(faces) > 0:
@@ -121,10 +126,15 @@ func (job *smoothing) isSharp(position uint32) bool {
 	return job.sharp == nil || job.sharp.has(position)
 }
 
-// touching returns the faces that have a sharp position from first up to end.
-func (job *smoothing) touching(faces []uint32, first, end uint32) []uint32 {
-	wanted := func(position uint32) bool { return position-first < end-first && job.isSharp(position) }
-	return slices.DeleteFunc(slices.Clone(faces), func(face uint32) bool { return !slices.ContainsFunc(job.welded[3*face:][:3], wanted) })
+// appendTouching appends the faces that have a position from first up to end.
+func (job *smoothing) appendTouching(list, faces []uint32, first, end uint32) []uint32 {
+	welded := triples(job.welded)
+	for _, face := range faces {
+		if at := &welded[face]; min(at[0]-first, at[1]-first, at[2]-first) < end-first {
+			list = append(grow.By(list, 1), face)
+		}
+	}
+	return list
 }
 
 // shareNormal gives the corners at a position the mean of their faces' normals, weighted by area.
