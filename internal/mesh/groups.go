@@ -14,7 +14,7 @@ const spanSize = 1 << 10
 // items has compressed sparse rows of its own, which a counting sort makes.
 type groups []struct{ starts, items []uint32 }
 
-// member is an item with a vertex of its own.
+// member is an item, and a vertex to whose span it belongs.
 type member struct{ item, vertex uint32 }
 
 var memberLists = sync.Pool{New: func() any { return new([]member) }}

@@ -2,8 +2,8 @@ package mesh
 
 // Smooth normals with creases are made in two passes. The first gives each position the weighted
 // mean normal of its faces, and marks it as sharp if any of them strays from that mean. The second,
-// in smooth_split.go, takes only sharp positions, a span at a time: it joins their faces into fans across edges that are
-// no creases, and gives each fan a normal and, if need be, a copy of the vertex.
+// in smooth_split.go, takes only sharp positions, a span at a time: it joins their faces into fans across
+// edges that are no creases, and gives each fan a normal and, if need be, a copy of the vertex.
 
 import (
 	"math"

@@ -114,7 +114,7 @@ func (p *patch) split(faces []uint32, first, end uint32) {
 		upper := p.appendTouching(nil, faces, middle, end)
 		p.split(p.appendTouching(faces[:0], faces, first, middle), first, middle)
 		p.split(upper, middle, end)
-	case end-first == 1 && !p.isSharp(first):
+	case end-first == 1 && !p.isSharp(first): // it has its normal
 	case len(faces) > maxStar:
 		p.shareNormal(faces, first)
 	case len(faces) > 0:
