@@ -7,6 +7,7 @@ import (
 	"runtime"
 	"slices"
 	"sync"
+	"unsafe"
 
 	"example.com/termrast/geom"
 	"example.com/termrast/internal/mesh"
@@ -61,10 +62,11 @@ func (m *clusteredMesh) cut(c *mortonOrder) []group {
 		p := clusterBuilders.Get().(*clusterBuilder)
 		defer clusterBuilders.Put(p)
 		if regions != nil {
-			groups[i] = p.cut(m, c, regions[i], limit)
-			return
+			p.keys = append(p.keys[:0], regions[i]...)
+			p.room = unsafe.Slice((*uint32)(unsafe.Pointer(&regions[i][0])), 2*len(regions[i]))
+		} else {
+			p.keys = c.keys(p.keys)
 		}
-		p.keys = c.keys(p.keys)
 		groups[i] = p.cut(m, c, p.keys, limit)
 	})
 	all := groups[0]
@@ -90,8 +92,10 @@ type clusterBuilder struct {
 	arity  int
 	groups []group
 	open   group
-	// keys is the memory for those of a small mesh.
+	// keys holds those of the region in hand.
 	keys []mortonKey
+	// room is where a large mesh had those keys. It takes the primitives and indices, since new pages are slow to get.
+	room []uint32
 	// welding is whether many of the last cluster's vertices were welded.
 	welding bool
 	// seen maps a hash of a vertex's index to that index, the cluster's serial number and
@@ -120,7 +124,7 @@ func (cb *clusterBuilder) cut(s *clusteredMesh, c *mortonOrder, region []mortonK
 		c.bisect(keys, limit, cb.addCluster)
 		cb.closeGroup()
 	})
-	groups, cb.groups, cb.mesh = cb.groups, nil, nil
+	groups, cb.groups, cb.mesh, cb.room = cb.groups, nil, nil, nil
 	return groups
 }
 
@@ -235,11 +239,21 @@ func (cb *clusterBuilder) numberWelded(corners [][3]uint32) (primitives, vertice
 	return primitives, vertices, merged
 }
 
+// keep returns a lasting copy of a list.
+func (cb *clusterBuilder) keep(list []uint32) (kept []uint32) {
+	if len(list) == 0 || len(list) > len(cb.room) {
+		return slices.Clone(list)
+	}
+	kept, cb.room = cb.room[:len(list):len(list)], cb.room[len(list):]
+	copy(kept, list)
+	return kept
+}
+
 func (cb *clusterBuilder) closeGroup() {
 	open := &cb.open
 	g := group{
 		clusters: open.clusters, welded: open.welded, vertices: slices.Clone(open.vertices),
-		primitives: slices.Clone(open.primitives), indices: slices.Clone(open.indices),
+		primitives: cb.keep(open.primitives), indices: cb.keep(open.indices),
 	}
 	copy(g.storage[:], open.clusters)
 	g.allocatePositions()
