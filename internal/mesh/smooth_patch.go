@@ -182,6 +182,6 @@ func (p *patch) needsCopy(vertex uint32, normal geom.Vec3f) bool {
 		*own = normal
 		return false
 	}
-	p.added = append(p.added, normal)
+	p.added, p.copied = append(p.added, normal), append(p.copied, vertex)
 	return true
 }

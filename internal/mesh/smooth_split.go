@@ -26,8 +26,9 @@ type smoothing struct {
 
 // splits is what a span of positions changes.
 type splits struct {
-	// added holds the normals of the vertices that it copies.
-	added []geom.Vec3f
+	// copied lists the vertices that it copies, and added holds the normals of the copies.
+	copied []uint32
+	added  []geom.Vec3f
 	// moved holds twice each corner of the mesh that takes a copy, plus 1 for the first of each copy.
 	moved []uint32
 }
@@ -40,9 +41,9 @@ func (job *smoothing) splitFans() Smoothed {
 	parallel.Spans(count, spanSize, func(from, to int) {
 		p := patches.Get().(*patch)
 		defer patches.Put(p)
-		p.smoothing, p.splits, p.list = job, splits{p.added[:0], p.moved[:0]}, faces.of(p.list, from)
+		p.smoothing, p.splits, p.list = job, splits{p.copied[:0], p.added[:0], p.moved[:0]}, faces.of(p.list, from)
 		p.split(p.list, uint32(from), uint32(to))
-		p.smoothing, spans[from/spanSize] = nil, splits{slices.Clone(p.added), slices.Clone(p.moved)}
+		p.smoothing, spans[from/spanSize] = nil, splits{slices.Clone(p.copied), slices.Clone(p.added), slices.Clone(p.moved)}
 	})
 	offsets := make([]int, len(spans)+1)
 	for i, span := range spans {
@@ -68,10 +69,11 @@ func (job *smoothing) splitFans() Smoothed {
 		grow.Commit(out.Normals[count:][offsets[from]:offsets[to]])
 		for i, span := range spans[from:to] {
 			copy(out.Normals[count+offsets[from+i]:], span.added)
+			copy(out.Copied[offsets[from+i]:], span.copied)
 			added := offsets[from+i] - 1
 			for _, entry := range span.moved {
 				added += int(entry & 1)
-				out.Copied[added], out.Indices[entry>>1] = out.Indices[entry>>1], uint32(count+added)
+				out.Indices[entry>>1] = uint32(count + added)
 			}
 		}
 	})
