@@ -6,6 +6,7 @@ package rasterizer
 import (
 	"image"
 	"image/color"
+	"unsafe"
 
 	"example.com/termrast/internal/pixel"
 	"example.com/termrast/rasterizer/internal/kernel"
@@ -152,7 +153,13 @@ func (t *tile) shadeBlocks(queue int, blocks []kernel.BlockRef, layer *kernel.La
 		batch := blocks[:min(len(blocks), kernel.MaxBlocks)]
 		blocks = blocks[len(batch):]
 		n := len(batch) * kernel.Lanes
-		kernel.LoadBlocks(&b.blocks, batch, layer, colors, stride)
+		kernel.PlaceBlocks(&b.blocks, (*[kernel.MaxBlocks]uint32)(unsafe.Pointer(&batch[0])), len(batch))
+		if t.covered && !q.mixed() {
+			b.blocks.ID = (*kernel.Words)(layer.ID[batch[0].Index:]) // the blocks follow each other, and all get new colours
+		} else {
+			b.blocks.ID = &b.ids
+			kernel.LoadBlocks(&b.blocks, batch, layer, colors, stride)
+		}
 		if q.mixed() {
 			q.keepOnly(queue, b.blocks.ID[:n])
 		}

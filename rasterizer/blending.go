@@ -86,6 +86,7 @@ func (t *tile) keepFragments(layer *kernel.Layer, blocks []kernel.BlockRef) {
 // composite puts the lists over the tile's colours, and empties them.
 func (t *tile) composite() {
 	l, b := t.lists, &t.batch
+	b.blocks.ID = &b.ids
 	for first := 0; first < t.size(); first += maxFragments {
 		n := copy(b.blocks.Color[:], t.color[first:t.size()])
 		for i, list := range l.lists[first:][:n] {

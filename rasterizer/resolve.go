@@ -49,8 +49,13 @@ func (t *tile) pixelRows() (words []uint32, stride int) {
 // triangles will colour them. That then writes straight to the picture, and tile.color is left out.
 func (t *tile) canDrawDirectly(strokes int) bool {
 	f := t.frame
-	return t.passes == opaquePass && strokes == 0 && f.grid.samples == 1 && t.samples == t.pixels &&
-		f.opt.Mode == Fill && !f.opt.Edges && !f.opt.Over && !f.cap.shows && !f.depthOnly
+	return t.showsOnlyOpaque() && strokes == 0 && f.grid.samples == 1 && t.samples == t.pixels && !f.opt.Edges && !f.depthOnly
+}
+
+// showsOnlyOpaque reports whether each sample that has a depth is of an opaque triangle that is shaded.
+func (t *tile) showsOnlyOpaque() bool {
+	f := t.frame
+	return t.passes == opaquePass && f.opt.Mode == Fill && !f.opt.Over && !f.cap.shows
 }
 
 // shadingTarget returns the colours that shading writes, and the distance between their rows.

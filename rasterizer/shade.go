@@ -16,6 +16,7 @@ import (
 // batch holds samples of one material while they pass from kernel to kernel.
 type batch struct {
 	blocks      kernel.Blocks
+	ids         kernel.Words // what blocks.ID points to, unless that is the layer
 	sets        [sets][kernel.Lanes]kernel.Row
 	lighting    kernel.Lighting
 	colors      kernel.Colors

@@ -112,7 +112,7 @@ func (t *tile) keyShare(blocks []kernel.BlockRef, layer *kernel.Layer) *kernel.R
 func (t *tile) chooseReceivers(blocks []kernel.BlockRef, layer *kernel.Layer) (n int) {
 	const all, everyOther, last = 1<<kernel.Lanes - 1, 0x55, kernel.Lanes - 1
 	rows, b, grid, continuity := t.shadows, &t.batch, t.frame.shadows.grid, t.frame.shadows.continuity
-	to, normals, ids := &rows.receivers, b.normals(), &b.blocks.ID
+	to, normals, ids := &rows.receivers, b.normals(), b.blocks.ID
 	var before uint // 1 if a run goes on from the block before
 	for i, at := range blocks {
 		// These have a bit for each sample of the block. A gap between two receivers does no harm.

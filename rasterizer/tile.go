@@ -34,7 +34,7 @@ type tile struct {
 	subtrees        []*subtree // nearest first
 	passes          pass       // that they need
 	direct          bool       // whether it shades straight into the picture
-	covered         bool       // and, if so, whether each sample shows a triangle
+	covered         bool       // whether each sample shows an opaque triangle, and there is nothing else
 
 	// view is that of the cluster in hand, whose instance is viewed.
 	view   kernel.View

@@ -41,7 +41,7 @@ func (t *tile) drawOpaque() {
 	if f.depthOnly {
 		return
 	}
-	t.covered = t.direct && t.isCovered()
+	t.covered = t.showsOnlyOpaque() && t.isCovered()
 	if t.direct && !t.covered {
 		t.fillPixels()
 	}

@@ -13,12 +13,13 @@ type Words = [MaxBlocks * Lanes]uint32
 
 // Blocks lists the blocks of a window that are shaded together.
 type Blocks struct {
-	// ID is 0 for a sample that is to be left alone.
-	ID Words
 	// Color holds what the samples show so far.
 	Color Words
 	// X and Y place each block's first sample.
 	X, Y [MaxBlocks]float32
+	// ID is 0 for a sample that is to be left alone.
+	ID *Words
+	_  [56]byte // aligns what follows for vectors
 }
 
 // BlockRef places a block in a window: its first sample's column, row and index.
@@ -48,19 +49,27 @@ func coveredBlocks(out *[TileSamples / Lanes]BlockRef, layer *Layer, width, heig
 	return count
 }
 
-// loadBlocks fills b with 1 to MaxBlocks blocks that CoveredBlocks listed. colors must hold them all, in
-// rows that are stride apart. Vector code reads the list up to a multiple of Lanes, and prefetches colours a few rows further down.
+// placeBlocks sets X and Y from the first n of a list of BlockRef, each as one word.
+//
+//kernel:lanes exact
+func placeBlocks(b *Blocks, list *[MaxBlocks]uint32, n int) {
+	for i := range n {
+		b.X[i], b.Y[i] = float32(int32(list[i]&255)), float32(int32(list[i]>>8&255))
+	}
+}
+
+// loadBlocks sets the IDs and colours of 1 to MaxBlocks blocks that CoveredBlocks listed. colors must
+// hold them all, in rows that are stride apart.
 //
 //kernel:twin exact
 func loadBlocks(b *Blocks, list []BlockRef, layer *Layer, colors []uint32, stride int) {
 	for i, at := range list {
 		ids, shown := *(*block)(layer.ID[at.Index:]), *(*block)(colors[int(at.Y)*stride+int(at.X):])
 		*(*block)(b.ID[i*Lanes:]), *(*block)(b.Color[i*Lanes:]) = ids, shown
-		b.X[i], b.Y[i] = float32(at.X), float32(at.Y)
 	}
 }
 
-// storeBlocks returns the colours that LoadBlocks took.
+// storeBlocks returns the colours that LoadBlocks took. Vector code also prefetches those a few rows further down.
 //
 //kernel:twin exact
 func storeBlocks(b *Blocks, list []BlockRef, colors []uint32, stride int) {

@@ -81,8 +81,27 @@ func CoveredBlocks(out *[TileSamples / Lanes]BlockRef, layer *Layer, width, heig
 //go:noescape
 func coveredBlocksAVX2(out *[TileSamples / Lanes]BlockRef, layer *Layer, width, height int) int
 
-// LoadBlocks fills b with 1 to MaxBlocks blocks that CoveredBlocks listed. colors must hold them all, in
-// rows that are stride apart. Vector code reads the list up to a multiple of Lanes, and prefetches colours a few rows further down.
+// PlaceBlocks sets X and Y from the first n of a list of BlockRef, each as one word.
+func PlaceBlocks(b *Blocks, list *[MaxBlocks]uint32, n int) {
+	if Using >= AVX512 && n <= 64 {
+		placeBlocksAVX512(b, list, n)
+		return
+	}
+	if Using >= AVX2 && n <= 64 {
+		placeBlocksAVX2(b, list, n)
+		return
+	}
+	placeBlocks(b, list, n)
+}
+
+//go:noescape
+func placeBlocksAVX512(b *Blocks, list *[MaxBlocks]uint32, n int)
+
+//go:noescape
+func placeBlocksAVX2(b *Blocks, list *[MaxBlocks]uint32, n int)
+
+// LoadBlocks sets the IDs and colours of 1 to MaxBlocks blocks that CoveredBlocks listed. colors must
+// hold them all, in rows that are stride apart.
 func LoadBlocks(b *Blocks, list []BlockRef, layer *Layer, colors []uint32, stride int) {
 	if Using >= AVX2 {
 		loadBlocksAVX2(b, list, layer, colors, stride)
@@ -94,7 +113,7 @@ func LoadBlocks(b *Blocks, list []BlockRef, layer *Layer, colors []uint32, strid
 //go:noescape
 func loadBlocksAVX2(b *Blocks, list []BlockRef, layer *Layer, colors []uint32, stride int)
 
-// StoreBlocks returns the colours that LoadBlocks took.
+// StoreBlocks returns the colours that LoadBlocks took. Vector code also prefetches those a few rows further down.
 func StoreBlocks(b *Blocks, list []BlockRef, colors []uint32, stride int) {
 	if Using >= AVX2 {
 		storeBlocksAVX2(b, list, colors, stride)
@@ -166,10 +185,10 @@ func midrangesAVX2(out, a, b, c []float32, n int)
 // ListFragments packs the colours of the first n samples as fragments. It lists those
 // that change anything, each beside the index of its sample, and returns how many they are.
 func ListFragments(fragments, samples *Words, b *Blocks, c *Colors, n int) int {
-	if Using >= AVX512 && n <= 512 {
+	if Using >= AVX512 && n <= 512 && (*b).ID != nil {
 		return listFragmentsAVX512(fragments, samples, b, c, n)
 	}
-	if Using >= AVX2 && n <= 512 {
+	if Using >= AVX2 && n <= 512 && (*b).ID != nil {
 		return listFragmentsAVX2(fragments, samples, b, c, n)
 	}
 	return listFragments(fragments, samples, b, c, n)
@@ -183,11 +202,11 @@ func listFragmentsAVX2(fragments, samples *Words, b *Blocks, c *Colors, n int) i
 
 // BlendOver blends the colours of the first n samples over what they show, in linear light.
 func BlendOver(b *Blocks, c *Colors, n int) {
-	if Using >= AVX512 && n <= 512 {
+	if Using >= AVX512 && n <= 512 && (*b).ID != nil {
 		blendOverAVX512(b, c, n)
 		return
 	}
-	if Using >= AVX2 && n <= 512 {
+	if Using >= AVX2 && n <= 512 && (*b).ID != nil {
 		blendOverAVX2(b, c, n)
 		return
 	}
@@ -1209,11 +1228,11 @@ func toneMapAVX2(c *Colors, gain float32, n int)
 
 // ShadePlain is BaseColor, ApplyLighting, ToneMap and WriteOpaque in one, for the commonest surface.
 func ShadePlain(b *Blocks, l *Lighting, base *LinearColor, n int) {
-	if Using >= AVX512 && n <= 512 {
+	if Using >= AVX512 && n <= 512 && (*b).ID != nil {
 		shadePlainAVX512(b, l, base, n)
 		return
 	}
-	if Using >= AVX2 && n <= 512 {
+	if Using >= AVX2 && n <= 512 && (*b).ID != nil {
 		shadePlainAVX2(b, l, base, n)
 		return
 	}
@@ -1228,11 +1247,11 @@ func shadePlainAVX2(b *Blocks, l *Lighting, base *LinearColor, n int)
 
 // ShadeTextured is BaseColor, MultiplyTexels, ApplyLighting, ToneMap and WriteOpaque in one, for the next commonest.
 func ShadeTextured(b *Blocks, l *Lighting, texels *Words, base *LinearColor, n int) {
-	if Using >= AVX512 && n <= 512 {
+	if Using >= AVX512 && n <= 512 && (*b).ID != nil {
 		shadeTexturedAVX512(b, l, texels, base, n)
 		return
 	}
-	if Using >= AVX2 && n <= 512 {
+	if Using >= AVX2 && n <= 512 && (*b).ID != nil {
 		shadeTexturedAVX2(b, l, texels, base, n)
 		return
 	}
@@ -1380,11 +1399,11 @@ func addEmissionAVX2(c *Colors, texels *Words, emissive *Vec, n int)
 
 // AlphaTest leaves alone, from here on, those of the first n samples whose alpha is below the cutoff.
 func AlphaTest(b *Blocks, c *Colors, cutoff *float32, n int) {
-	if Using >= AVX512 && n <= 512 {
+	if Using >= AVX512 && (*b).ID != nil && n <= 512 {
 		alphaTestAVX512(b, c, cutoff, n)
 		return
 	}
-	if Using >= AVX2 && n <= 512 {
+	if Using >= AVX2 && (*b).ID != nil && n <= 512 {
 		alphaTestAVX2(b, c, cutoff, n)
 		return
 	}
@@ -1399,11 +1418,11 @@ func alphaTestAVX2(b *Blocks, c *Colors, cutoff *float32, n int)
 
 // WriteOpaque shows the colours of the first n samples as opaque.
 func WriteOpaque(b *Blocks, c *Colors, n int) {
-	if Using >= AVX512 && n <= 512 {
+	if Using >= AVX512 && n <= 512 && (*b).ID != nil {
 		writeOpaqueAVX512(b, c, n)
 		return
 	}
-	if Using >= AVX2 && n <= 512 {
+	if Using >= AVX2 && n <= 512 && (*b).ID != nil {
 		writeOpaqueAVX2(b, c, n)
 		return
 	}
@@ -1418,11 +1437,11 @@ func writeOpaqueAVX2(b *Blocks, c *Colors, n int)
 
 // ShadeNormals shows the first n normals, turned by toWorld, as colours.
 func ShadeNormals(b *Blocks, normals *[3]Row, toWorld *Basis, n int) {
-	if Using >= AVX512 && n <= 512 {
+	if Using >= AVX512 && n <= 512 && (*b).ID != nil {
 		shadeNormalsAVX512(b, normals, toWorld, n)
 		return
 	}
-	if Using >= AVX2 && n <= 512 {
+	if Using >= AVX2 && n <= 512 && (*b).ID != nil {
 		shadeNormalsAVX2(b, normals, toWorld, n)
 		return
 	}

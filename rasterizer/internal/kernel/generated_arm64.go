@@ -52,8 +52,20 @@ func CoveredBlocks(out *[TileSamples / Lanes]BlockRef, layer *Layer, width, heig
 //go:noescape
 func coveredBlocksNEON(out *[TileSamples / Lanes]BlockRef, layer *Layer, width, height int) int
 
-// LoadBlocks fills b with 1 to MaxBlocks blocks that CoveredBlocks listed. colors must hold them all, in
-// rows that are stride apart. Vector code reads the list up to a multiple of Lanes, and prefetches colours a few rows further down.
+// PlaceBlocks sets X and Y from the first n of a list of BlockRef, each as one word.
+func PlaceBlocks(b *Blocks, list *[MaxBlocks]uint32, n int) {
+	if Using >= NEON && n <= 64 {
+		placeBlocksNEON(b, list, n)
+		return
+	}
+	placeBlocks(b, list, n)
+}
+
+//go:noescape
+func placeBlocksNEON(b *Blocks, list *[MaxBlocks]uint32, n int)
+
+// LoadBlocks sets the IDs and colours of 1 to MaxBlocks blocks that CoveredBlocks listed. colors must
+// hold them all, in rows that are stride apart.
 func LoadBlocks(b *Blocks, list []BlockRef, layer *Layer, colors []uint32, stride int) {
 	if Using >= NEON {
 		loadBlocksNEON(b, list, layer, colors, stride)
@@ -65,7 +77,7 @@ func LoadBlocks(b *Blocks, list []BlockRef, layer *Layer, colors []uint32, strid
 //go:noescape
 func loadBlocksNEON(b *Blocks, list []BlockRef, layer *Layer, colors []uint32, stride int)
 
-// StoreBlocks returns the colours that LoadBlocks took.
+// StoreBlocks returns the colours that LoadBlocks took. Vector code also prefetches those a few rows further down.
 func StoreBlocks(b *Blocks, list []BlockRef, colors []uint32, stride int) {
 	if Using >= NEON {
 		storeBlocksNEON(b, list, colors, stride)
@@ -117,7 +129,7 @@ func midrangesNEON(out, a, b, c []float32, n int)
 // ListFragments packs the colours of the first n samples as fragments. It lists those
 // that change anything, each beside the index of its sample, and returns how many they are.
 func ListFragments(fragments, samples *Words, b *Blocks, c *Colors, n int) int {
-	if Using >= NEON && n <= 512 {
+	if Using >= NEON && n <= 512 && (*b).ID != nil {
 		return listFragmentsNEON(fragments, samples, b, c, n)
 	}
 	return listFragments(fragments, samples, b, c, n)
@@ -128,7 +140,7 @@ func listFragmentsNEON(fragments, samples *Words, b *Blocks, c *Colors, n int) i
 
 // BlendOver blends the colours of the first n samples over what they show, in linear light.
 func BlendOver(b *Blocks, c *Colors, n int) {
-	if Using >= NEON && n <= 512 {
+	if Using >= NEON && n <= 512 && (*b).ID != nil {
 		blendOverNEON(b, c, n)
 		return
 	}
@@ -802,7 +814,7 @@ func toneMapNEON(c *Colors, gain float32, n int)
 
 // ShadePlain is BaseColor, ApplyLighting, ToneMap and WriteOpaque in one, for the commonest surface.
 func ShadePlain(b *Blocks, l *Lighting, base *LinearColor, n int) {
-	if Using >= NEON && n <= 512 {
+	if Using >= NEON && n <= 512 && (*b).ID != nil {
 		shadePlainNEON(b, l, base, n)
 		return
 	}
@@ -814,7 +826,7 @@ func shadePlainNEON(b *Blocks, l *Lighting, base *LinearColor, n int)
 
 // ShadeTextured is BaseColor, MultiplyTexels, ApplyLighting, ToneMap and WriteOpaque in one, for the next commonest.
 func ShadeTextured(b *Blocks, l *Lighting, texels *Words, base *LinearColor, n int) {
-	if Using >= NEON && n <= 512 {
+	if Using >= NEON && n <= 512 && (*b).ID != nil {
 		shadeTexturedNEON(b, l, texels, base, n)
 		return
 	}
@@ -910,7 +922,7 @@ func addEmissionNEON(c *Colors, texels *Words, emissive *Vec, n int)
 
 // AlphaTest leaves alone, from here on, those of the first n samples whose alpha is below the cutoff.
 func AlphaTest(b *Blocks, c *Colors, cutoff *float32, n int) {
-	if Using >= NEON && n <= 512 {
+	if Using >= NEON && (*b).ID != nil && n <= 512 {
 		alphaTestNEON(b, c, cutoff, n)
 		return
 	}
@@ -922,7 +934,7 @@ func alphaTestNEON(b *Blocks, c *Colors, cutoff *float32, n int)
 
 // WriteOpaque shows the colours of the first n samples as opaque.
 func WriteOpaque(b *Blocks, c *Colors, n int) {
-	if Using >= NEON && n <= 512 {
+	if Using >= NEON && n <= 512 && (*b).ID != nil {
 		writeOpaqueNEON(b, c, n)
 		return
 	}
@@ -934,7 +946,7 @@ func writeOpaqueNEON(b *Blocks, c *Colors, n int)
 
 // ShadeNormals shows the first n normals, turned by toWorld, as colours.
 func ShadeNormals(b *Blocks, normals *[3]Row, toWorld *Basis, n int) {
-	if Using >= NEON && n <= 512 {
+	if Using >= NEON && n <= 512 && (*b).ID != nil {
 		shadeNormalsNEON(b, normals, toWorld, n)
 		return
 	}

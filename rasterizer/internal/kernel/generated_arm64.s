@@ -489,83 +489,96 @@ block2:
 	MOVD R23, ret+32(FP)
 	RET
 
-TEXT ·loadBlocksNEON(SB), 0, $0-72
+TEXT ·placeBlocksNEON(SB), 0, $0-24
 	MOVD $constants<>(SB), R26
 	FMOVQ 464(R26), F31
-	MOVD layer+32(FP), R21
-	MOVD colors_base+40(FP), R23
-	MOVD stride+64(FP), R22
-	LSL $4, R22, R0
-	ADD R0, R23, R20
-	MOVD b+0(FP), R25
-	MOVD list_base+8(FP), R19
-	MOVD list_len+16(FP), R17
-	MOVD $0, R24
-block1:
-	ADD R24<<2, R19, R0
-	MOVBU 0(R0), R1
-	MOVBU 1(R0), R2
-	MUL R22, R2, R2
-	ADD R1, R2, R1
-	MOVHU 2(R0), R0
-	ADD R0<<2, R21, R0
-	FMOVQ 65600(R0), F0
-	FMOVQ F0, 0(R25)
-	FMOVQ 65616(R0), F0
-	FMOVQ F0, 16(R25)
-	ADD R1<<2, R23, R0
-	FMOVQ 0(R0), F0
-	FMOVQ F0, 2048(R25)
-	FMOVQ 16(R0), F0
-	FMOVQ F0, 2064(R25)
-	ADD R1<<2, R20, R0
-	PRFM (R0), PLDL1KEEP
-	ADD $32, R25, R25
-	ADD $1, R24, R24
-	CMP R17, R24
-	BLT block1
-	MOVD b+0(FP), R25
-	MOVD list_base+8(FP), R0
-	MOVD R0, R24
-	MOVD list_len+16(FP), R1
-	LSL $2, R1, R1
-	ADD R1, R0, R23
-places2:
-	FMOVQ 0(R24), F0
+	MOVD b+0(FP), R23
+	MOVD list+8(FP), R22
+	MOVD n+16(FP), R0
+	LSL $2, R0, R24
+	MOVD $0, R25
+	CMP R24, R25
+	BGE done1
+loop2:
+	WORD $0x3cf96ac0 // ldr q0, [x22, x25]
 	WORD $0x4e3f1c01 // and v1.16b, v0.16b, v31.16b
 	WORD $0x4e21d821 // scvtf v1.4s, v1.4s
-	FMOVQ F1, 4096(R25)
 	WORD $0x6f380400 // ushr v0.4s, v0.4s, #8
 	WORD $0x4e3f1c00 // and v0.16b, v0.16b, v31.16b
 	WORD $0x4e21d800 // scvtf v0.4s, v0.4s
-	FMOVQ F0, 4352(R25)
+	ADD R25<<0, R23, R0
+	FMOVQ F1, 2048(R0)
+	FMOVQ F0, 2304(R0)
 	ADD $16, R25, R25
-	ADD $16, R24, R24
-	CMP R23, R24
-	BLT places2
+	CMP R24, R25
+	BLT loop2
+done1:
+	RET
+
+TEXT ·loadBlocksNEON(SB), 0, $0-72
+	MOVD layer+32(FP), R21
+	MOVD b+0(FP), R23
+	MOVD 2560(R23), R22
+	MOVD list_base+8(FP), R0
+	MOVD R0, R25
+	MOVD colors_base+40(FP), R20
+	MOVD stride+64(FP), R19
+	MOVD $0, R24
+	MOVD list_len+16(FP), R1
+	LSL $2, R1, R1
+	ADD R1, R0, R17
+block1:
+	MOVBU 0(R25), R0
+	MOVBU 1(R25), R1
+	MUL R19, R1, R1
+	ADD R0, R1, R0
+	MOVHU 2(R25), R1
+	ADD R1<<2, R21, R1
+	FMOVQ 65600(R1), F0
+	WORD $0x3cb86ac0 // str q0, [x22, x24]
+	FMOVQ 65616(R1), F0
+	ADD R24<<0, R22, R1
+	FMOVQ F0, 16(R1)
+	ADD R0<<2, R20, R0
+	FMOVQ 0(R0), F0
+	WORD $0x3cb86ae0 // str q0, [x23, x24]
+	FMOVQ 16(R0), F0
+	ADD R24<<0, R23, R0
+	FMOVQ F0, 16(R0)
+	ADD $32, R24, R24
+	ADD $4, R25, R25
+	CMP R17, R25
+	BLT block1
 	RET
 
 TEXT ·storeBlocksNEON(SB), 0, $0-64
-	MOVD b+0(FP), R25
-	MOVD list_base+8(FP), R23
-	MOVD list_len+16(FP), R22
-	MOVD colors_base+32(FP), R21
-	MOVD stride+56(FP), R20
+	MOVD b+0(FP), R23
+	MOVD colors_base+32(FP), R22
+	MOVD stride+56(FP), R21
+	LSL $4, R21, R0
+	ADD R0, R22, R20
+	MOVD list_base+8(FP), R0
+	MOVD R0, R25
 	MOVD $0, R24
+	MOVD list_len+16(FP), R1
+	LSL $2, R1, R1
+	ADD R1, R0, R19
 block1:
-	ADD R24<<2, R23, R0
-	MOVBU 0(R0), R1
-	MOVBU 1(R0), R0
-	MUL R20, R0, R0
-	ADD R1, R0, R0
-	FMOVQ 2048(R25), F0
-	ADD R0<<2, R21, R0
-	FMOVQ F0, 0(R0)
-	FMOVQ 2064(R25), F0
-	FMOVQ F0, 16(R0)
-	ADD $32, R25, R25
-	ADD $1, R24, R24
-	CMP R22, R24
+	MOVBU 0(R25), R0
+	MOVBU 1(R25), R1
+	MUL R21, R1, R1
+	ADD R0, R1, R0
+	WORD $0x3cf86ae0 // ldr q0, [x23, x24]
+	ADD R0<<2, R22, R1
+	FMOVQ F0, 0(R1)
+	ADD R24<<0, R23, R2
+	FMOVQ 16(R2), F0
+	FMOVQ F0, 16(R1)
+	ADD R0<<2, R20, R0
+	PRFM (R0), PLDL1KEEP
+	ADD $32, R24, R24
+	ADD $4, R25, R25
+	CMP R19, R25
 	BLT block1
 	RET
 
@@ -592,13 +605,14 @@ TEXT ·interpolateNEON(SB), 0, $0-56
 	MOVD n+48(FP), R17
 	MOVD records_base+8(FP), R25
 	MOVD $0, R22
+	MOVD 2560(R21), R16
 block4:
 	LSL $5, R22, R0
 	ADD R0, R19, R24
-	ADD R0, R21, R23
+	ADD R0, R16, R23
 	WORD $0x4d40cae0 // ld1r {v0.4s}, [x23]
 	ADD R22<<2, R21, R0
-	ADD $4096, R0, R1
+	ADD $2048, R0, R1
 	WORD $0x4d40c821 // ld1r {v1.4s}, [x1]
 	FMOVQ 0(R23), F2
 	WORD $0x6e201c42 // eor v2.16b, v2.16b, v0.16b
@@ -609,7 +623,7 @@ block4:
 	WORD $0x9e660001 // fmov x1, d0
 	CBNZ R1, mixed5
 	MOVW 0(R23), R1
-	ADD $4352, R0, R0
+	ADD $2304, R0, R0
 	WORD $0x4d40c800 // ld1r {v0.4s}, [x0]
 	ADD R1<<0, R25, R0
 	ADD $32, R0, R1
@@ -666,9 +680,9 @@ block4:
 	B done6
 mixed5:
 	ADD R22<<2, R21, R0
-	ADD $4096, R0, R1
+	ADD $2048, R0, R1
 	WORD $0x4d40c820 // ld1r {v0.4s}, [x1]
-	ADD $4352, R0, R0
+	ADD $2304, R0, R0
 	WORD $0x4d40c801 // ld1r {v1.4s}, [x0]
 	MOVW 0(R23), R0
 	ADD R0<<0, R25, R1
@@ -769,14 +783,15 @@ small3:
 	MOVD n+48(FP), R21
 	MOVD records_base+8(FP), R25
 	MOVD $0, R24
+	MOVD 2560(R23), R20
 block7:
 	LSL $5, R24, R0
 	ADD R0, R22, R1
-	ADD R0, R23, R0
+	ADD R0, R20, R0
 	ADD R24<<2, R23, R2
-	ADD $4096, R2, R3
+	ADD $2048, R2, R3
 	WORD $0x4d40c860 // ld1r {v0.4s}, [x3]
-	ADD $4352, R2, R2
+	ADD $2304, R2, R2
 	WORD $0x4d40c841 // ld1r {v1.4s}, [x2]
 	MOVW 0(R0), R2
 	ADD R2<<0, R25, R3
@@ -880,13 +895,14 @@ many1:
 	MOVD records_base+8(FP), R24
 	MOVD planes+40(FP), R17
 	MOVD $0, R22
+	MOVD 2560(R21), R16
 block9:
 	LSL $5, R22, R0
 	ADD R0, R20, R25
-	ADD R0, R21, R23
+	ADD R0, R16, R23
 	WORD $0x4d40cae0 // ld1r {v0.4s}, [x23]
 	ADD R22<<2, R21, R0
-	ADD $4096, R0, R1
+	ADD $2048, R0, R1
 	WORD $0x4d40c821 // ld1r {v1.4s}, [x1]
 	FMOVQ 0(R23), F2
 	WORD $0x6e201c42 // eor v2.16b, v2.16b, v0.16b
@@ -897,7 +913,7 @@ block9:
 	WORD $0x9e660001 // fmov x1, d0
 	CBNZ R1, mixed10
 	MOVW 0(R23), R1
-	ADD $4352, R0, R0
+	ADD $2304, R0, R0
 	WORD $0x4d40c800 // ld1r {v0.4s}, [x0]
 	ADD R1<<0, R24, R0
 	ADD $32, R0, R1
@@ -1002,9 +1018,9 @@ block9:
 	B done11
 mixed10:
 	ADD R22<<2, R21, R0
-	ADD $4096, R0, R1
+	ADD $2048, R0, R1
 	WORD $0x4d40c820 // ld1r {v0.4s}, [x1]
-	ADD $4352, R0, R0
+	ADD $2304, R0, R0
 	WORD $0x4d40c801 // ld1r {v1.4s}, [x0]
 	MOVW 0(R23), R0
 	ADD R0<<0, R24, R1
@@ -1169,14 +1185,15 @@ small8:
 	MOVD n+48(FP), R21
 	MOVD records_base+8(FP), R25
 	MOVD $0, R24
+	MOVD 2560(R23), R20
 block12:
 	LSL $5, R24, R0
 	ADD R0, R22, R1
-	ADD R0, R23, R0
+	ADD R0, R20, R0
 	ADD R24<<2, R23, R2
-	ADD $4096, R2, R3
+	ADD $2048, R2, R3
 	WORD $0x4d40c860 // ld1r {v0.4s}, [x3]
-	ADD $4352, R2, R2
+	ADD $2304, R2, R2
 	WORD $0x4d40c841 // ld1r {v1.4s}, [x2]
 	MOVW 0(R0), R2
 	ADD R2<<0, R25, R3
@@ -1571,14 +1588,15 @@ TEXT ·listFragmentsNEON(SB), 0, $0-48
 	FMOVQ 320(R26), F17
 	MOVD fragments+0(FP), R21
 	MOVD samples+8(FP), R20
-	MOVD b+16(FP), R19
+	MOVD b+16(FP), R0
 	MOVD c+24(FP), R23
-	MOVD n+32(FP), R0
-	LSL $2, R0, R22
-	MOVD $0, R1
-	MOVD R1, R25
-	MOVD R1, R24
-	WORD $0x4e040c15 // dup v21.4s, w0
+	MOVD n+32(FP), R1
+	LSL $2, R1, R22
+	MOVD $0, R2
+	MOVD R2, R25
+	MOVD R2, R24
+	MOVD 2560(R0), R19
+	WORD $0x4e040c35 // dup v21.4s, w1
 	CMP R22, R25
 	BGE done1
 loop2:
@@ -1722,13 +1740,13 @@ TEXT ·blendOverNEON(SB), 0, $0-24
 	WORD $0x6e20dc21 // fmul v1.4s, v1.4s, v0.4s
 	WORD $0x6e20dc20 // fmul v0.4s, v1.4s, v0.4s
 	WORD $0x6e3fdc17 // fmul v23.4s, v0.4s, v31.4s
+	MOVD 2560(R24), R21
 	CMP R22, R25
 	BGE done1
 loop2:
-	ADD R25<<0, R24, R0
-	FMOVQ 2048(R0), F0
-	ADD R25<<0, R23, R1
-	FMOVQ 6144(R1), F1
+	WORD $0x3cf96b00 // ldr q0, [x24, x25]
+	ADD R25<<0, R23, R0
+	FMOVQ 6144(R0), F1
 	WORD $0x6ebce422 // fcmgt v2.4s, v1.4s, v28.4s
 	WORD $0x6e7c1c22 // bsl v2.16b, v1.16b, v28.16b
 	WORD $0x4ebfc441 // fminnm v1.4s, v2.4s, v31.4s
@@ -1797,8 +1815,8 @@ loop2:
 	VMOV V1.B16, V13.B16
 	WORD $0x4e2ccc4d // fmla v13.4s, v2.4s, v12.4s
 	WORD $0x3cf96ae2 // ldr q2, [x23, x25]
-	FMOVQ 2048(R1), F12
-	FMOVQ 4096(R1), F14
+	FMOVQ 2048(R0), F12
+	FMOVQ 4096(R0), F14
 	WORD $0x4ea5cc82 // fmls v2.4s, v4.4s, v5.4s
 	WORD $0x4ea8ccec // fmls v12.4s, v7.4s, v8.4s
 	WORD $0x4eaacc6e // fmls v14.4s, v3.4s, v10.4s
@@ -1887,12 +1905,12 @@ loop2:
 	FMOVQ 704(R26), F3
 	WORD $0x6ea1e461 // fcmgt v1.4s, v3.4s, v1.4s
 	WORD $0x6e621c01 // bsl v1.16b, v0.16b, v2.16b
-	WORD $0x3cf96b00 // ldr q0, [x24, x25]
+	WORD $0x3cf96aa0 // ldr q0, [x21, x25]
 	WORD $0x6ebc8c00 // cmeq v0.4s, v0.4s, v28.4s
 	WORD $0x6e205800 // mvn v0.16b, v0.16b
-	FMOVQ 2048(R0), F2
+	WORD $0x3cf96b02 // ldr q2, [x24, x25]
 	WORD $0x6e621c20 // bsl v0.16b, v1.16b, v2.16b
-	FMOVQ F0, 2048(R0)
+	WORD $0x3cb96b00 // str q0, [x24, x25]
 	ADD $16, R25, R25
 	CMP R22, R25
 	BLT loop2
@@ -5415,8 +5433,7 @@ loop2:
 	ADD R25<<0, R23, R0
 	FMOVQ 2048(R0), F1
 	FMOVQ 4096(R0), F2
-	ADD R25<<0, R21, R0
-	FMOVQ 2048(R0), F3
+	WORD $0x3cf96aa3 // ldr q3, [x21, x25]
 	WORD $0x6f280464 // ushr v4.4s, v3.4s, #24
 	WORD $0x4e3e1c84 // and v4.16b, v4.16b, v30.16b
 	WORD $0x4e21d884 // scvtf v4.4s, v4.4s
@@ -8679,6 +8696,7 @@ TEXT ·shadePlainNEON(SB), 0, $0-32
 	WORD $0x4d40c82f // ld1r {v15.4s}, [x1]
 	ADD $8, R0, R0
 	WORD $0x4d40c80e // ld1r {v14.4s}, [x0]
+	MOVD 2560(R22), R21
 	CMP R23, R25
 	BGE done1
 	FMOVQ 400(R26), F20
@@ -8687,7 +8705,7 @@ TEXT ·shadePlainNEON(SB), 0, $0-32
 	FMOVQ 400(R26), F30
 	FMOVQ 400(R26), F18
 	FMOVQ 400(R26), F29
-	ADD $16, R23, R21
+	ADD $16, R23, R20
 pipeline2:
 	CMP R23, R25
 	BGE skip3
@@ -8764,19 +8782,20 @@ skip3:
 	WORD $0x4f305421 // shl v1.4s, v1.4s, #16
 	WORD $0x4ea11c00 // orr v0.16b, v0.16b, v1.16b
 	WORD $0x4eaa1c00 // orr v0.16b, v0.16b, v10.16b
-	ADD R25<<0, R22, R0
+	ADD R25<<0, R21, R0
 	FMOVQ -16(R0), F1
 	WORD $0x6eb18c21 // cmeq v1.4s, v1.4s, v17.4s
 	WORD $0x6e205821 // mvn v1.16b, v1.16b
-	FMOVQ 2032(R0), F2
+	ADD R25<<0, R22, R0
+	FMOVQ -16(R0), F2
 	WORD $0x6e621c01 // bsl v1.16b, v0.16b, v2.16b
-	FMOVQ F1, 2032(R0)
+	FMOVQ F1, -16(R0)
 skip4:
 	VMOV V20.B16, V31.B16
 	VMOV V19.B16, V30.B16
 	VMOV V18.B16, V29.B16
 	ADD $16, R25, R25
-	CMP R21, R25
+	CMP R20, R25
 	BLT pipeline2
 done1:
 	RET
@@ -8876,6 +8895,7 @@ TEXT ·shadeTexturedNEON(SB), 0, $200-40
 	WORD $0x6e20dc20 // fmul v0.4s, v1.4s, v0.4s
 	WORD $0x6e22dc00 // fmul v0.4s, v0.4s, v2.4s
 	FMOVQ F0, 192(RSP)
+	MOVD 2560(R22), R20
 	CMP R23, R25
 	BGE done1
 	FMOVQ 400(R26), F16
@@ -8890,7 +8910,7 @@ TEXT ·shadeTexturedNEON(SB), 0, $200-40
 	FMOVQ 400(R26), F27
 	FMOVQ 400(R26), F11
 	FMOVQ 400(R26), F26
-	ADD $32, R23, R20
+	ADD $32, R23, R19
 pipeline2:
 	CMP R23, R25
 	BGE skip3
@@ -9003,13 +9023,14 @@ skip3:
 	WORD $0x4ea11c00 // orr v0.16b, v0.16b, v1.16b
 	FMOVQ 1920(R26), F1
 	WORD $0x4ea11c00 // orr v0.16b, v0.16b, v1.16b
-	ADD R25<<0, R22, R0
+	ADD R25<<0, R20, R0
 	FMOVQ -32(R0), F1
 	WORD $0x6eb18c21 // cmeq v1.4s, v1.4s, v17.4s
 	WORD $0x6e205821 // mvn v1.16b, v1.16b
-	FMOVQ 2016(R0), F2
+	ADD R25<<0, R22, R0
+	FMOVQ -32(R0), F2
 	WORD $0x6e621c01 // bsl v1.16b, v0.16b, v2.16b
-	FMOVQ F1, 2016(R0)
+	FMOVQ F1, -32(R0)
 skip5:
 	VMOV V16.B16, V31.B16
 	VMOV V15.B16, V30.B16
@@ -9018,7 +9039,7 @@ skip5:
 	VMOV V12.B16, V27.B16
 	VMOV V11.B16, V26.B16
 	ADD $16, R25, R25
-	CMP R20, R25
+	CMP R19, R25
 	BLT pipeline2
 done1:
 	RET
@@ -9350,13 +9371,14 @@ done1:
 
 TEXT ·alphaTestNEON(SB), 0, $0-32
 	MOVD $constants<>(SB), R26
-	MOVD b+0(FP), R24
+	MOVD b+0(FP), R0
 	MOVD c+8(FP), R22
-	MOVD cutoff+16(FP), R0
-	MOVD n+24(FP), R1
-	LSL $2, R1, R23
+	MOVD cutoff+16(FP), R1
+	MOVD n+24(FP), R2
+	LSL $2, R2, R23
 	MOVD $0, R25
-	WORD $0x4d40c800 // ld1r {v0.4s}, [x0]
+	MOVD 2560(R0), R24
+	WORD $0x4d40c820 // ld1r {v0.4s}, [x1]
 	FMOVQ 2224(R26), F1
 	WORD $0x4ea1d41f // fsub v31.4s, v0.4s, v1.4s
 	CMP R23, R25
@@ -9392,6 +9414,7 @@ TEXT ·writeOpaqueNEON(SB), 0, $0-24
 	MOVD n+16(FP), R0
 	LSL $2, R0, R22
 	MOVD $0, R25
+	MOVD 2560(R24), R21
 	CMP R22, R25
 	BGE done1
 loop2:
@@ -9455,13 +9478,12 @@ loop2:
 	WORD $0x4f305421 // shl v1.4s, v1.4s, #16
 	WORD $0x4ea11c00 // orr v0.16b, v0.16b, v1.16b
 	WORD $0x4eb61c00 // orr v0.16b, v0.16b, v22.16b
-	WORD $0x3cf96b01 // ldr q1, [x24, x25]
+	WORD $0x3cf96aa1 // ldr q1, [x21, x25]
 	WORD $0x6eb58c21 // cmeq v1.4s, v1.4s, v21.4s
 	WORD $0x6e205821 // mvn v1.16b, v1.16b
-	ADD R25<<0, R24, R0
-	FMOVQ 2048(R0), F2
+	WORD $0x3cf96b02 // ldr q2, [x24, x25]
 	WORD $0x6e621c01 // bsl v1.16b, v0.16b, v2.16b
-	FMOVQ F1, 2048(R0)
+	WORD $0x3cb96b01 // str q1, [x24, x25]
 	ADD $16, R25, R25
 	CMP R22, R25
 	BLT loop2
@@ -9499,6 +9521,7 @@ TEXT ·shadeNormalsNEON(SB), 0, $0-32
 	WORD $0x4d40c834 // ld1r {v20.4s}, [x1]
 	ADD $32, R0, R0
 	WORD $0x4d40c813 // ld1r {v19.4s}, [x0]
+	MOVD 2560(R24), R21
 	CMP R22, R25
 	BGE done1
 loop2:
@@ -9550,13 +9573,12 @@ loop2:
 	WORD $0x4f305400 // shl v0.4s, v0.4s, #16
 	WORD $0x4ea01c20 // orr v0.16b, v1.16b, v0.16b
 	WORD $0x4eb11c00 // orr v0.16b, v0.16b, v17.16b
-	WORD $0x3cf96b01 // ldr q1, [x24, x25]
+	WORD $0x3cf96aa1 // ldr q1, [x21, x25]
 	WORD $0x6ebd8c21 // cmeq v1.4s, v1.4s, v29.4s
 	WORD $0x6e205821 // mvn v1.16b, v1.16b
-	ADD R25<<0, R24, R0
-	FMOVQ 2048(R0), F2
+	WORD $0x3cf96b02 // ldr q2, [x24, x25]
 	WORD $0x6e621c01 // bsl v1.16b, v0.16b, v2.16b
-	FMOVQ F1, 2048(R0)
+	WORD $0x3cb96b01 // str q1, [x24, x25]
 	ADD $16, R25, R25
 	CMP R22, R25
 	BLT loop2

@@ -28,13 +28,18 @@ func CoveredBlocks(out *[TileSamples / Lanes]BlockRef, layer *Layer, width, heig
 	return coveredBlocks(out, layer, width, height)
 }
 
-// LoadBlocks fills b with 1 to MaxBlocks blocks that CoveredBlocks listed. colors must hold them all, in
-// rows that are stride apart. Vector code reads the list up to a multiple of Lanes, and prefetches colours a few rows further down.
+// PlaceBlocks sets X and Y from the first n of a list of BlockRef, each as one word.
+func PlaceBlocks(b *Blocks, list *[MaxBlocks]uint32, n int) {
+	placeBlocks(b, list, n)
+}
+
+// LoadBlocks sets the IDs and colours of 1 to MaxBlocks blocks that CoveredBlocks listed. colors must
+// hold them all, in rows that are stride apart.
 func LoadBlocks(b *Blocks, list []BlockRef, layer *Layer, colors []uint32, stride int) {
 	loadBlocks(b, list, layer, colors, stride)
 }
 
-// StoreBlocks returns the colours that LoadBlocks took.
+// StoreBlocks returns the colours that LoadBlocks took. Vector code also prefetches those a few rows further down.
 func StoreBlocks(b *Blocks, list []BlockRef, colors []uint32, stride int) {
 	storeBlocks(b, list, colors, stride)
 }

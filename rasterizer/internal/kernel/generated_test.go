@@ -9,6 +9,7 @@ var kernels = []kernelInfo{
 	{name: "BoundBand", run: BoundBand, params: "vertices s n", twin: false, exact: true, compacts: false},
 	{name: "CullByRays", run: CullByRays, params: "kept indices vertices rays facing count n", twin: false, exact: true, compacts: true},
 	{name: "CoveredBlocks", run: CoveredBlocks, params: "out layer width height", twin: true, exact: true, compacts: false},
+	{name: "PlaceBlocks", run: PlaceBlocks, params: "b list n", twin: false, exact: true, compacts: false},
 	{name: "LoadBlocks", run: LoadBlocks, params: "b list layer colors stride", twin: true, exact: true, compacts: false},
 	{name: "StoreBlocks", run: StoreBlocks, params: "b list colors stride", twin: true, exact: true, compacts: false},
 	{name: "Interpolate", run: Interpolate, params: "out records blocks planes n", twin: true, exact: false, compacts: false},

@@ -110,7 +110,7 @@ func elements[T any](m *maker, n int) []T {
 func one[T any](m *maker) *T { return &elements[T](m, 1)[0] }
 
 func blockList(m *maker) []BlockRef {
-	list := elements[BlockRef](m, Lanes*(1+m.IntN(MaxBlocks/Lanes)))
+	list := elements[BlockRef](m, 1+m.IntN(MaxBlocks))
 	for i := range list {
 		list[i] = BlockRef{uint8(Lanes * m.IntN(4)), uint8(m.IntN(4)), uint16(Lanes * m.IntN(TileSamples/Lanes))}
 	}

@@ -23,16 +23,16 @@ func coveredBlocks(f *builder) {
 	f.Result(0, count)
 }
 
-// eachBlock loops over the kernel's list. It gives body the block's BlockRef, its colours, and its places in the batch.
-func eachBlock(f *builder, body func(ref, colors ir.Address, batch fields)) {
-	b, list, n, colors, stride := f.Arg("b"), f.Arg("list"), f.Len("list"), f.Arg("colors"), f.Arg("stride")
-	i, samples := f.Var(f.Int(0)), f.Var(b)
-	again, ref := f.Loop("block"), at(list).Indexed(i, 4)
+// eachBlock loops over the kernel's list. It gives body the block's BlockRef, its colours, and its offset in a batch's Words.
+func eachBlock(f *builder, body func(ref, colors ir.Address, offset *ir.Value)) {
+	list, colors, stride := f.Var(f.Arg("list")), f.Arg("colors"), f.Arg("stride")
+	offset, end := f.Var(f.Int(0)), f.scaled(f.Arg("list"), f.Len("list"), f.size("BlockRef"))
+	again, ref := f.Loop("block"), at(list)
 	x, y := f.LoadInt(f.fields("BlockRef", ref)("X"), 1), f.LoadInt(f.fields("BlockRef", ref)("Y"), 1)
-	body(ref, at(colors).Indexed(f.Op(ir.AddInt, f.Op(ir.MulInt, y, stride), x), 4), f.fields("Blocks", at(samples)))
-	f.Advance(samples, 4*f.block)
-	f.Advance(i, 1)
-	f.Jump(ir.JumpIfLess, again, i, n)
+	body(ref, at(colors).Indexed(f.Op(ir.AddInt, f.Op(ir.MulInt, y, stride), x), 4), offset)
+	f.Advance(offset, 4*f.block)
+	f.Advance(list, f.size("BlockRef"))
+	f.Jump(ir.JumpIfLess, again, list, end)
 }
 
 func (f *builder) copyBlock(to, from ir.Address) {
@@ -41,31 +41,25 @@ func (f *builder) copyBlock(to, from ir.Address) {
 	}
 }
 
-// rowsAhead is how far below a block loadBlocks prefetches: at least one batch, in a tile that is covered.
-const rowsAhead = 4
-
 func loadBlocks(f *builder) {
-	layer, ahead := f.Arg("layer"), f.scaled(f.Arg("colors"), f.Arg("stride"), 4*rowsAhead)
-	eachBlock(f, func(ref, colors ir.Address, batch fields) {
+	layer, batch := f.Arg("layer"), f.fields("Blocks", at(f.Arg("b")))
+	ids := f.LoadInt(batch("ID"), 8)
+	eachBlock(f, func(ref, colors ir.Address, offset *ir.Value) {
 		index := f.LoadInt(f.fields("BlockRef", ref)("Index"), 2)
-		f.copyBlock(batch("ID"), f.fields("Layer", at(layer).Indexed(index, 4))("ID"))
-		f.copyBlock(batch("Color"), colors)
-		f.Emit(ir.Value{Op: ir.Prefetch, At: at(ahead).Indexed(colors.Index, 4)})
+		f.copyBlock(at(ids).Indexed(offset, 1), f.fields("Layer", at(layer).Indexed(index, 4))("ID"))
+		f.copyBlock(batch("Color").Indexed(offset, 1), colors)
 	})
-	b, list, end := f.Var(f.Arg("b")), f.Var(f.Arg("list")), f.scaled(f.Arg("list"), f.Len("list"), 4)
-	again := f.Loop("places")
-	refs := f.load(at(list))
-	for _, axis := range []string{"X", "Y"} {
-		place := f.Op(ir.And, f.Op(ir.Shr, refs, f.Words(uint32(8*f.offset("BlockRef", axis)))), f.Words(255))
-		f.Store(f.fields("Blocks", at(b))(axis), f.Op(ir.ToFloat, place))
-	}
-	f.Advance(b, 4*f.Lanes)
-	f.Advance(list, 4*f.Lanes)
-	f.Jump(ir.JumpIfLess, again, list, end)
 }
 
+// rowsAhead is how far below a block storeBlocks prefetches: one batch, in a tile that is covered.
+const rowsAhead = 4
+
 func storeBlocks(f *builder) {
-	eachBlock(f, func(_, colors ir.Address, batch fields) { f.copyBlock(colors, batch("Color")) })
+	batch, ahead := f.fields("Blocks", at(f.Arg("b"))), f.scaled(f.Arg("colors"), f.Arg("stride"), 4*rowsAhead)
+	eachBlock(f, func(_, colors ir.Address, offset *ir.Value) {
+		f.copyBlock(colors, batch("Color").Indexed(offset, 1))
+		f.Emit(ir.Value{Op: ir.Prefetch, At: at(ahead).Indexed(colors.Index, 4)})
+	})
 }
 
 // copyRows ends each row with a vector that overlaps the one before, so that it needs no mask.

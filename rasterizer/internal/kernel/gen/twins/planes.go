@@ -83,6 +83,7 @@ func eachVector(f *builder, planes int, body func(*interpolator)) {
 	out, blocks, n := f.Arg("out"), f.Arg("blocks"), f.Arg("n")
 	p := &interpolator{builder: f, records: f.Arg("records"), planes: planes, wanted: f.Arg("planes")}
 	i, last := f.Var(f.Int(0)), f.Op(ir.AddInt, n, f.Int(-1))
+	ids := f.LoadInt(f.fields("Blocks", at(blocks))("ID"), 8)
 	again := f.Loop("block")
 	p.rows = at(f.scaled(out, i, 4*f.block))
 	inHand := []*ir.Value{i}
@@ -92,7 +93,7 @@ func eachVector(f *builder, planes int, body func(*interpolator)) {
 	}
 	for _, block := range inHand {
 		place := f.fields("Blocks", at(blocks).Indexed(block, 4))
-		p.ids = append(p.ids, f.fields("Blocks", at(f.scaled(blocks, block, 4*f.block)))("ID"))
+		p.ids = append(p.ids, at(f.scaled(ids, block, 4*f.block)))
 		p.x, p.y = append(p.x, place("X")), append(p.y, place("Y"))
 	}
 	body(p)
