@@ -32,6 +32,16 @@ type attributeStaging struct {
 	sets    [sets][kernel.Lanes]kernel.Attribute
 	// vertices holds the index in the mesh of each corner.
 	vertices [3][kernel.MaxPrepared]uint32
+	// hasAll is whether sets still holds the planes of all visible triangles.
+	hasAll bool
+}
+
+// columns returns the planes of a set for all visible triangles, or nil if they are not all at hand.
+func (s *attributeStaging) columns(set int) *[kernel.Lanes]kernel.Attribute {
+	if s.hasAll {
+		return &s.sets[set]
+	}
+	return nil
 }
 
 // attributeSet says which attributes shading a material takes in this frame.
@@ -114,6 +124,7 @@ func (t *tile) setupInstance(in *instance, first, end int) {
 		}
 		t.staging.fetch(in.source, &need, f.opt.Shading == Flat, n)
 		t.setupPlanes(first, n, in, &transform, &need)
+		t.staging.hasAll = first == 1
 	}
 }
 

@@ -47,7 +47,7 @@ func (t *tile) shadeBatch(key *batchKey, need *attributeSet, refs []kernel.Block
 	b, f, n := &t.batch, t.frame, blocks*kernel.Lanes
 	for set := range sets {
 		if need.uses(set) {
-			kernel.Interpolate(&b.sets[set], t.planes[set][:len(t.visible)], &b.blocks, need.planes(set), blocks)
+			kernel.Interpolate(&b.sets[set], t.planes[set][:len(t.visible)], t.staging.columns(set), &b.blocks, need.planes(set), blocks)
 		}
 	}
 	if need.lit {

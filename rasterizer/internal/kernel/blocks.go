@@ -79,12 +79,13 @@ func storeBlocks(b *Blocks, list []BlockRef, colors []uint32, stride int) {
 	}
 }
 
-// interpolate evaluates at least the given number of planes for each sample
-// of the first n blocks. Each ID must be the offset of one of the records. Vector code
-// tries a shortcut for large triangles if the records are few.
+// interpolate evaluates 4 or 7 planes, of which the seventh is constant, for each sample of the first n blocks that has
+// an ID. Each ID must be the offset of one of the records. Vector code takes shortcuts for large triangles if the records
+// are few. columns is nil, or what PackPlanes made all records after the first from.
 //
 //kernel:twin
-func interpolate(out *[Lanes]Row, records []Planes, blocks *Blocks, planes, n int) {
+func interpolate(out *[Lanes]Row, records []Planes, columns *[Lanes]Attribute, blocks *Blocks, planes, n int) {
+	_ = columns
 	base := unsafe.Pointer(unsafe.SliceData(records))
 	for block := range n {
 		x, y := blocks.X[block], blocks.Y[block]
@@ -98,10 +99,7 @@ func interpolate(out *[Lanes]Row, records []Planes, blocks *Blocks, planes, n in
 			if planes > 4 {
 				out[4][i] = r[0][4] + x*r[1][4] + y*r[2][4]
 				out[5][i] = r[0][5] + x*r[1][5] + y*r[2][5]
-				out[6][i] = r[0][6] + x*r[1][6] + y*r[2][6]
-			}
-			if planes > 7 {
-				out[7][i] = r[0][7] + x*r[1][7] + y*r[2][7]
+				out[6][i] = r[0][6]
 			}
 			x++
 		}

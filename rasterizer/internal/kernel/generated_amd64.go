@@ -125,26 +125,26 @@ func StoreBlocks(b *Blocks, list []BlockRef, colors []uint32, stride int) {
 //go:noescape
 func storeBlocksAVX2(b *Blocks, list []BlockRef, colors []uint32, stride int)
 
-// Interpolate evaluates at least the given number of planes for each sample
-// of the first n blocks. Each ID must be the offset of one of the records. Vector code
-// tries a shortcut for large triangles if the records are few.
-func Interpolate(out *[Lanes]Row, records []Planes, blocks *Blocks, planes, n int) {
+// Interpolate evaluates 4 or 7 planes, of which the seventh is constant, for each sample of the first n blocks that has
+// an ID. Each ID must be the offset of one of the records. Vector code takes shortcuts for large triangles if the records
+// are few. columns is nil, or what PackPlanes made all records after the first from.
+func Interpolate(out *[Lanes]Row, records []Planes, columns *[Lanes]Attribute, blocks *Blocks, planes, n int) {
 	if Using >= AVX512 {
-		interpolateAVX512(out, records, blocks, planes, n)
+		interpolateAVX512(out, records, columns, blocks, planes, n)
 		return
 	}
 	if Using >= AVX2 {
-		interpolateAVX2(out, records, blocks, planes, n)
+		interpolateAVX2(out, records, columns, blocks, planes, n)
 		return
 	}
-	interpolate(out, records, blocks, planes, n)
+	interpolate(out, records, columns, blocks, planes, n)
 }
 
 //go:noescape
-func interpolateAVX512(out *[Lanes]Row, records []Planes, blocks *Blocks, planes, n int)
+func interpolateAVX512(out *[Lanes]Row, records []Planes, columns *[Lanes]Attribute, blocks *Blocks, planes, n int)
 
 //go:noescape
-func interpolateAVX2(out *[Lanes]Row, records []Planes, blocks *Blocks, planes, n int)
+func interpolateAVX2(out *[Lanes]Row, records []Planes, columns *[Lanes]Attribute, blocks *Blocks, planes, n int)
 
 // Bound returns the box around the first n positions, the range of their products with a normal, and 0 if all are finite.
 func Bound(xs, ys, zs []float32, normal *Linear, n int) (Vec, Vec, float32, float32, uint32) {

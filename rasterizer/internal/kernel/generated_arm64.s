@@ -582,7 +582,7 @@ block1:
 	BLT block1
 	RET
 
-TEXT ·interpolateNEON(SB), 0, $0-56
+TEXT ·interpolateNEON(SB), 0, $0-64
 	MOVD $constants<>(SB), R26
 	FMOVQ 400(R26), F31
 	FMOVQ 544(R26), F30
@@ -594,22 +594,22 @@ TEXT ·interpolateNEON(SB), 0, $0-56
 	FMOVQ 640(R26), F24
 	FMOVQ 512(R26), F23
 	FMOVQ 528(R26), F22
-	MOVD planes+40(FP), R20
-	CMP $5, R20
+	MOVD planes+48(FP), R0
+	CMP $5, R0
 	BGE many1
 	MOVD records_len+16(FP), R0
 	CMP $8, R0
 	BGE small3
-	MOVD out+0(FP), R19
-	MOVD blocks+32(FP), R21
-	MOVD n+48(FP), R17
+	MOVD out+0(FP), R20
+	MOVD blocks+40(FP), R21
+	MOVD n+56(FP), R19
 	MOVD records_base+8(FP), R25
 	MOVD $0, R22
-	MOVD 2560(R21), R16
+	MOVD 2560(R21), R17
 block4:
 	LSL $5, R22, R0
-	ADD R0, R19, R24
-	ADD R0, R16, R23
+	ADD R0, R20, R24
+	ADD R0, R17, R23
 	WORD $0x4d40cae0 // ld1r {v0.4s}, [x23]
 	ADD R22<<2, R21, R0
 	ADD $2048, R0, R1
@@ -663,8 +663,6 @@ block4:
 	FMOVQ F4, 4096(R24)
 	WORD $0x4e22cc25 // fmla v5.4s, v1.4s, v2.4s
 	FMOVQ F5, 4112(R24)
-	CMP $3, R20
-	BEQ done6
 	ADD $44, R0, R1
 	WORD $0x4d40c822 // ld1r {v2.4s}, [x1]
 	ADD $76, R0, R1
@@ -774,13 +772,13 @@ mixed5:
 	FMOVQ F1, 6160(R24)
 done6:
 	ADD $1, R22, R22
-	CMP R17, R22
+	CMP R19, R22
 	BLT block4
 	B done2
 small3:
 	MOVD out+0(FP), R22
-	MOVD blocks+32(FP), R23
-	MOVD n+48(FP), R21
+	MOVD blocks+40(FP), R23
+	MOVD n+56(FP), R21
 	MOVD records_base+8(FP), R25
 	MOVD $0, R24
 	MOVD 2560(R23), R20
@@ -890,16 +888,15 @@ many1:
 	CMP $8, R0
 	BGE small8
 	MOVD out+0(FP), R20
-	MOVD blocks+32(FP), R21
-	MOVD n+48(FP), R19
+	MOVD blocks+40(FP), R21
+	MOVD n+56(FP), R19
 	MOVD records_base+8(FP), R24
-	MOVD planes+40(FP), R17
 	MOVD $0, R22
-	MOVD 2560(R21), R16
+	MOVD 2560(R21), R17
 block9:
 	LSL $5, R22, R0
 	ADD R0, R20, R25
-	ADD R0, R16, R23
+	ADD R0, R17, R23
 	WORD $0x4d40cae0 // ld1r {v0.4s}, [x23]
 	ADD R22<<2, R21, R0
 	ADD $2048, R0, R1
@@ -993,28 +990,14 @@ block9:
 	WORD $0x4d40c822 // ld1r {v2.4s}, [x1]
 	ADD $88, R0, R1
 	WORD $0x4d40c824 // ld1r {v4.4s}, [x1]
-	ADD $24, R0, R1
-	WORD $0x4d40c825 // ld1r {v5.4s}, [x1]
-	WORD $0x4e24cc05 // fmla v5.4s, v0.4s, v4.4s
-	VMOV V5.B16, V4.B16
-	WORD $0x4e22cc64 // fmla v4.4s, v3.4s, v2.4s
-	FMOVQ F4, 12288(R25)
-	WORD $0x4e22cc25 // fmla v5.4s, v1.4s, v2.4s
-	FMOVQ F5, 12304(R25)
-	CMP $7, R17
-	BEQ done11
-	ADD $60, R0, R1
-	WORD $0x4d40c822 // ld1r {v2.4s}, [x1]
-	ADD $92, R0, R1
-	WORD $0x4d40c824 // ld1r {v4.4s}, [x1]
-	ADD $28, R0, R0
+	ADD $24, R0, R0
 	WORD $0x4d40c805 // ld1r {v5.4s}, [x0]
 	WORD $0x4e24cc05 // fmla v5.4s, v0.4s, v4.4s
 	VMOV V5.B16, V0.B16
 	WORD $0x4e22cc60 // fmla v0.4s, v3.4s, v2.4s
-	FMOVQ F0, 14336(R25)
+	FMOVQ F0, 12288(R25)
 	WORD $0x4e22cc25 // fmla v5.4s, v1.4s, v2.4s
-	FMOVQ F5, 14352(R25)
+	FMOVQ F5, 12304(R25)
 	B done11
 mixed10:
 	ADD R22<<2, R21, R0
@@ -1092,12 +1075,10 @@ mixed10:
 	WORD $0x4ec37842 // zip2 v2.2d, v2.2d, v3.2d
 	WORD $0x4e8778a3 // zip2 v3.4s, v5.4s, v7.4s
 	WORD $0x4e8b7925 // zip2 v5.4s, v9.4s, v11.4s
-	WORD $0x4ec53866 // zip1 v6.2d, v3.2d, v5.2d
-	WORD $0x4ec57863 // zip2 v3.2d, v3.2d, v5.2d
+	WORD $0x4ec53863 // zip1 v3.2d, v3.2d, v5.2d
 	FMOVQ F4, 8192(R25)
 	FMOVQ F2, 10240(R25)
-	FMOVQ F6, 12288(R25)
-	FMOVQ F3, 14336(R25)
+	FMOVQ F3, 12288(R25)
 	MOVW 16(R23), R0
 	ADD R0<<0, R24, R1
 	FMOVQ 64(R1), F2
@@ -1168,12 +1149,10 @@ mixed10:
 	WORD $0x4ec17800 // zip2 v0.2d, v0.2d, v1.2d
 	WORD $0x4e8778a1 // zip2 v1.4s, v5.4s, v7.4s
 	WORD $0x4e8a7923 // zip2 v3.4s, v9.4s, v10.4s
-	WORD $0x4ec33824 // zip1 v4.2d, v1.2d, v3.2d
-	WORD $0x4ec37821 // zip2 v1.2d, v1.2d, v3.2d
+	WORD $0x4ec33821 // zip1 v1.2d, v1.2d, v3.2d
 	FMOVQ F2, 8208(R25)
 	FMOVQ F0, 10256(R25)
-	FMOVQ F4, 12304(R25)
-	FMOVQ F1, 14352(R25)
+	FMOVQ F1, 12304(R25)
 done11:
 	ADD $1, R22, R22
 	CMP R19, R22
@@ -1181,8 +1160,8 @@ done11:
 	B done2
 small8:
 	MOVD out+0(FP), R22
-	MOVD blocks+32(FP), R23
-	MOVD n+48(FP), R21
+	MOVD blocks+40(FP), R23
+	MOVD n+56(FP), R21
 	MOVD records_base+8(FP), R25
 	MOVD $0, R24
 	MOVD 2560(R23), R20
@@ -1265,12 +1244,10 @@ block12:
 	WORD $0x4ec37842 // zip2 v2.2d, v2.2d, v3.2d
 	WORD $0x4e8778a3 // zip2 v3.4s, v5.4s, v7.4s
 	WORD $0x4e8b7925 // zip2 v5.4s, v9.4s, v11.4s
-	WORD $0x4ec53866 // zip1 v6.2d, v3.2d, v5.2d
-	WORD $0x4ec57863 // zip2 v3.2d, v3.2d, v5.2d
+	WORD $0x4ec53863 // zip1 v3.2d, v3.2d, v5.2d
 	FMOVQ F4, 8192(R1)
 	FMOVQ F2, 10240(R1)
-	FMOVQ F6, 12288(R1)
-	FMOVQ F3, 14336(R1)
+	FMOVQ F3, 12288(R1)
 	MOVW 16(R0), R2
 	ADD R2<<0, R25, R3
 	FMOVQ 64(R3), F2
@@ -1341,12 +1318,10 @@ block12:
 	WORD $0x4ec17800 // zip2 v0.2d, v0.2d, v1.2d
 	WORD $0x4e8778a1 // zip2 v1.4s, v5.4s, v7.4s
 	WORD $0x4e8a7923 // zip2 v3.4s, v9.4s, v10.4s
-	WORD $0x4ec33824 // zip1 v4.2d, v1.2d, v3.2d
-	WORD $0x4ec37821 // zip2 v1.2d, v1.2d, v3.2d
+	WORD $0x4ec33821 // zip1 v1.2d, v1.2d, v3.2d
 	FMOVQ F2, 8208(R1)
 	FMOVQ F0, 10256(R1)
-	FMOVQ F4, 12304(R1)
-	FMOVQ F1, 14352(R1)
+	FMOVQ F1, 12304(R1)
 	ADD $1, R24, R24
 	CMP R21, R24
 	BLT block12

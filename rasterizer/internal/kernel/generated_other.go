@@ -44,11 +44,11 @@ func StoreBlocks(b *Blocks, list []BlockRef, colors []uint32, stride int) {
 	storeBlocks(b, list, colors, stride)
 }
 
-// Interpolate evaluates at least the given number of planes for each sample
-// of the first n blocks. Each ID must be the offset of one of the records. Vector code
-// tries a shortcut for large triangles if the records are few.
-func Interpolate(out *[Lanes]Row, records []Planes, blocks *Blocks, planes, n int) {
-	interpolate(out, records, blocks, planes, n)
+// Interpolate evaluates 4 or 7 planes, of which the seventh is constant, for each sample of the first n blocks that has
+// an ID. Each ID must be the offset of one of the records. Vector code takes shortcuts for large triangles if the records
+// are few. columns is nil, or what PackPlanes made all records after the first from.
+func Interpolate(out *[Lanes]Row, records []Planes, columns *[Lanes]Attribute, blocks *Blocks, planes, n int) {
+	interpolate(out, records, columns, blocks, planes, n)
 }
 
 // Bound returns the box around the first n positions, the range of their products with a normal, and 0 if all are finite.

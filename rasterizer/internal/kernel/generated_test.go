@@ -12,7 +12,7 @@ var kernels = []kernelInfo{
 	{name: "PlaceBlocks", run: PlaceBlocks, params: "b list n", twin: false, exact: true, compacts: false},
 	{name: "LoadBlocks", run: LoadBlocks, params: "b list layer colors stride", twin: true, exact: true, compacts: false},
 	{name: "StoreBlocks", run: StoreBlocks, params: "b list colors stride", twin: true, exact: true, compacts: false},
-	{name: "Interpolate", run: Interpolate, params: "out records blocks planes n", twin: true, exact: false, compacts: false},
+	{name: "Interpolate", run: Interpolate, params: "out records columns blocks planes n", twin: true, exact: false, compacts: false},
 	{name: "Bound", run: Bound, params: "xs ys zs normal n", twin: false, exact: true, compacts: false},
 	{name: "Midranges", run: Midranges, params: "out a b c n", twin: false, exact: true, compacts: false},
 	{name: "ListFragments", run: ListFragments, params: "fragments samples b c n", twin: false, exact: false, compacts: true},

@@ -64,14 +64,22 @@ func init() {
 			return []any{elements[Planes](m, n), one[[Lanes]Attribute](m), n}
 		},
 		"Interpolate": func(m *maker) []any {
-			records, blocks, id := elements[Planes](m, []int{3, 7, 100}[m.trial/2%3]), one[Blocks](m), 0
+			records, columns := elements[Planes](m, []int{3, 7, 17, 18, 100}[m.trial/2%5]), one[[Lanes]Attribute](m)
+			packPlanes(records[1:], columns, min(len(records)-1, MaxPrepared))
+			for i := range records {
+				records[i][1][6], records[i][2][6] = 0, 0
+			}
+			if m.trial%3 == 0 {
+				columns = nil
+			}
+			blocks, id := one[Blocks](m), 1
 			for i := range blocks.ID {
 				if m.IntN(1+m.trial%9) == 0 {
-					id = m.IntN(len(records))
+					id = 1 + m.IntN(len(records)-1)
 				}
 				blocks.ID[i] = uint32(id * PlanesSize)
 			}
-			return []any{one[[Lanes]Row](m), records, blocks, 4 + 4*m.IntN(2), 2 + 2*m.IntN(MaxBlocks/2)}
+			return []any{one[[Lanes]Row](m), records, columns, blocks, 4 + 3*m.IntN(2), 2 + 2*m.IntN(MaxBlocks/2)}
 		},
 		"Filter": func(m *maker) []any {
 			texels, taps := elements[uint32](m, 2+m.n), one[Taps](m)

@@ -42,9 +42,8 @@ type interpolator struct {
 	rows ir.Address
 	// ids, x and y lie in the batch, for each block in hand.
 	ids, x, y []ir.Address
-	// planes is 4 or 8, and wanted how many of them the caller needs.
+	// planes is 4 or 7.
 	planes int
-	wanted *ir.Value
 }
 
 // A shortcut that often fails costs more in mispredicted branches than it saves. These are the numbers
@@ -54,15 +53,16 @@ const fewForOne, fewForTwo = 8, 48
 func interpolate(f *builder) {
 	many, done := f.NewLabel("many"), f.NewLabel("done")
 	f.Jump(ir.JumpIfNotLess, many, f.Arg("planes"), f.Int(5))
-	for _, planes := range []int{4, 8} {
+	for _, planes := range []int{4, 7} {
 		small, shortcut, few := f.NewLabel("small"), (*interpolator).oneTriangle, fewForOne
 		if f.Lanes > f.block {
 			shortcut, few = (*interpolator).twoTriangles, fewForTwo
+			inRegisters(f, planes, done)
 		}
 		f.Jump(ir.JumpIfNotLess, small, f.Len("records"), f.Int(few))
 		eachVector(f, planes, func(p *interpolator) {
 			mixed, done := p.NewLabel("mixed"), p.NewLabel("done")
-			shortcut(p, mixed, done)
+			shortcut(p, mixed)
 			p.Jump(ir.Jump, done)
 			p.Place(mixed)
 			p.general()
@@ -79,9 +79,37 @@ func interpolate(f *builder) {
 	f.Place(done)
 }
 
+// constantPlane is the one that has no slopes.
+const constantPlane = 6
+
+// inRegisters is for so few triangles that one vector holds a term of them all. If they are that few, it ends at done.
+func inRegisters(f *builder, planes int, done string) {
+	more := f.NewLabel("more")
+	f.Jump(ir.JumpIfNotLess, more, f.Len("records"), f.Int(f.Lanes+2))
+	f.Jump(ir.JumpIfEqual, more, f.Arg("columns"), f.Int(0))
+	terms := make([][3]*ir.Value, planes)
+	for i := range 3 * planes {
+		terms[i/3][i%3] = f.load(at(f.Arg("columns")).Plus(i * f.size("Attribute") / 3))
+	}
+	eachVector(f, planes, func(p *interpolator) {
+		// An ID is 96 times one more than the triangle's lane. Modulo 16, multiplying by 11 divides by 3.
+		lane := p.Op(ir.Sub, p.Op(ir.Mul, p.Op(ir.Shr, p.load(p.ids[0]), p.Words(5)), p.Words(11)), p.Words(1))
+		x, y := p.Op(ir.AddF, p.LoadParts(4, p.x...), p.columns(0)), p.LoadParts(4, p.y...)
+		for k, term := range terms {
+			value := p.Op(ir.Permute, lane, term[0])
+			if k != constantPlane {
+				value = p.Op(ir.MulAdd, x, p.Op(ir.Permute, lane, term[1]), p.Op(ir.MulAdd, y, p.Op(ir.Permute, lane, term[2]), value))
+			}
+			p.Store(p.row(k), value)
+		}
+	})
+	f.Jump(ir.Jump, done)
+	f.Place(more)
+}
+
 func eachVector(f *builder, planes int, body func(*interpolator)) {
 	out, blocks, n := f.Arg("out"), f.Arg("blocks"), f.Arg("n")
-	p := &interpolator{builder: f, records: f.Arg("records"), planes: planes, wanted: f.Arg("planes")}
+	p := &interpolator{builder: f, records: f.Arg("records"), planes: planes}
 	i, last := f.Var(f.Int(0)), f.Op(ir.AddInt, n, f.Int(-1))
 	ids := f.LoadInt(f.fields("Blocks", at(blocks))("ID"), 8)
 	again := f.Loop("block")
@@ -147,23 +175,14 @@ func (p *interpolator) general() {
 			}
 			halves[0][k], halves[1][k] = p.Sized(ir.Even, 16, a, b), p.Sized(ir.Odd, 16, a, b)
 		}
-		for half := range p.planes / 4 {
-			for k, values := range p.transpose(halves[half]) {
-				p.Store(p.rows.Plus((4*half+k)*p.size("Row")+offset), values)
-			}
+		for k := range p.planes {
+			p.Store(p.row(k).Plus(offset), p.transpose(halves[k/4])[k%4])
 		}
 	}
 }
 
-// eachPlane stores each plane's values, but jumps to done before a last one that is not wanted.
-func (p *interpolator) eachPlane(done string, store func(k int, row ir.Address)) {
-	for k := range p.planes {
-		if k == p.planes-1 {
-			p.Jump(ir.JumpIfEqual, done, p.wanted, p.Int(k))
-		}
-		store(k, p.rows.Plus(k*p.size("Row")))
-	}
-}
+// row returns where a plane's values go.
+func (p *interpolator) row(k int) ir.Address { return p.rows.Plus(k * p.size("Row")) }
 
 // columns returns the places of a vector's samples in their blocks.
 func (p *interpolator) columns(first int) *ir.Value {
@@ -175,24 +194,24 @@ func (p *interpolator) columns(first int) *ir.Value {
 }
 
 // oneTriangle broadcasts the planes of a block that shows one triangle, or else jumps to mixed.
-func (p *interpolator) oneTriangle(mixed, done string) {
+func (p *interpolator) oneTriangle(mixed string) {
 	first, others, x := p.broadcast(p.ids[0]), p.Words(0), p.broadcast(p.x[0])
 	for _, offset := range p.pieces() {
 		others = p.Op(ir.Or, others, p.Op(ir.Xor, p.load(p.ids[0].Plus(offset)), first))
 	}
 	p.Jump(ir.JumpIfAny, mixed, others)
 	record, y := p.record(0), p.broadcast(p.y[0])
-	p.eachPlane(done, func(k int, row ir.Address) {
+	for k := range p.planes {
 		term := func(row int) *ir.Value { return p.broadcast(record.Plus(4 * (p.block*row + k))) }
 		slope, start := term(1), p.Op(ir.MulAdd, y, term(2), term(0))
 		for _, offset := range p.pieces() {
-			p.Store(row.Plus(offset), p.Op(ir.MulAdd, p.Op(ir.AddF, x, p.columns(offset/4)), slope, start))
+			p.Store(p.row(k).Plus(offset), p.Op(ir.MulAdd, p.Op(ir.AddF, x, p.columns(offset/4)), slope, start))
 		}
-	})
+	}
 }
 
 // twoTriangles reads only the records of each block's first and last samples. If a block shows a third, it jumps to mixed.
-func (p *interpolator) twoTriangles(mixed, done string) {
+func (p *interpolator) twoTriangles(mixed string) {
 	// perBlock returns a vector that has one word in the first block and another in the second.
 	perBlock := func(first, second int) *ir.Value {
 		return p.Words(slices.Concat(slices.Repeat([]uint32{uint32(first)}, p.block), slices.Repeat([]uint32{uint32(second)}, p.block))...)
@@ -211,9 +230,13 @@ func (p *interpolator) twoTriangles(mixed, done string) {
 	}
 	// The even quads of the two blocks hold planes 0 to 3 of the four records, and the odd ones the rest.
 	quad := p.Op(ir.Select, asLast, perBlock(4, 12), perBlock(0, 8))
-	p.eachPlane(done, func(k int, row ir.Address) {
+	for k := range p.planes {
 		half, index := []ir.Op{ir.Even, ir.Odd}[k/4], p.Op(ir.Add, quad, p.Words(uint32(k%4)))
 		pick := func(of [2]*ir.Value) *ir.Value { return p.Op(ir.Permute, index, p.Sized(half, 16, of[0], of[1])) }
-		p.Store(row, p.Op(ir.MulAdd, p.columns(0), pick(slopes), pick(starts)))
-	})
+		value := pick(starts)
+		if k != constantPlane {
+			value = p.Op(ir.MulAdd, p.columns(0), pick(slopes), value)
+		}
+		p.Store(p.row(k), value)
+	}
 }
