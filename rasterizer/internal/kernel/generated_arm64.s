@@ -1680,9 +1680,13 @@ TEXT ·blendOverNEON(SB), 0, $0-24
 	MOVD $constants<>(SB), R26
 	FMOVQ 544(R26), F31
 	FMOVQ 688(R26), F30
-	FMOVQ 464(R26), F29
-	FMOVQ 400(R26), F28
+	FMOVQ 400(R26), F29
+	FMOVQ 464(R26), F28
 	FMOVQ 832(R26), F27
+	FMOVQ 928(R26), F26
+	FMOVQ 912(R26), F25
+	FMOVQ 896(R26), F24
+	FMOVQ 880(R26), F23
 	FMOVQ 784(R26), F22
 	FMOVQ 768(R26), F21
 	FMOVQ 752(R26), F20
@@ -1695,26 +1699,6 @@ TEXT ·blendOverNEON(SB), 0, $0-24
 	MOVD n+16(FP), R0
 	LSL $2, R0, R22
 	MOVD $0, R25
-	WORD $0x4e21dba0 // scvtf v0.4s, v29.4s
-	WORD $0x6e20ffe0 // fdiv v0.4s, v31.4s, v0.4s
-	FMOVQ 880(R26), F1
-	WORD $0x6e20dc21 // fmul v1.4s, v1.4s, v0.4s
-	WORD $0x6e3fdc3a // fmul v26.4s, v1.4s, v31.4s
-	FMOVQ 896(R26), F1
-	WORD $0x6e20dc21 // fmul v1.4s, v1.4s, v0.4s
-	WORD $0x6e20dc21 // fmul v1.4s, v1.4s, v0.4s
-	WORD $0x6e3fdc39 // fmul v25.4s, v1.4s, v31.4s
-	FMOVQ 912(R26), F1
-	WORD $0x6e20dc21 // fmul v1.4s, v1.4s, v0.4s
-	WORD $0x6e20dc21 // fmul v1.4s, v1.4s, v0.4s
-	WORD $0x6e20dc21 // fmul v1.4s, v1.4s, v0.4s
-	WORD $0x6e3fdc38 // fmul v24.4s, v1.4s, v31.4s
-	FMOVQ 928(R26), F1
-	WORD $0x6e20dc21 // fmul v1.4s, v1.4s, v0.4s
-	WORD $0x6e20dc21 // fmul v1.4s, v1.4s, v0.4s
-	WORD $0x6e20dc21 // fmul v1.4s, v1.4s, v0.4s
-	WORD $0x6e20dc20 // fmul v0.4s, v1.4s, v0.4s
-	WORD $0x6e3fdc17 // fmul v23.4s, v0.4s, v31.4s
 	MOVD 2560(R24), R21
 	CMP R22, R25
 	BGE done1
@@ -1722,68 +1706,68 @@ loop2:
 	WORD $0x3cf96b00 // ldr q0, [x24, x25]
 	ADD R25<<0, R23, R0
 	FMOVQ 6144(R0), F1
-	WORD $0x6ebce422 // fcmgt v2.4s, v1.4s, v28.4s
-	WORD $0x6e7c1c22 // bsl v2.16b, v1.16b, v28.16b
+	WORD $0x6ebde422 // fcmgt v2.4s, v1.4s, v29.4s
+	WORD $0x6e7d1c22 // bsl v2.16b, v1.16b, v29.16b
 	WORD $0x4ebfc441 // fminnm v1.4s, v2.4s, v31.4s
 	WORD $0x6f280402 // ushr v2.4s, v0.4s, #24
-	WORD $0x4e3d1c42 // and v2.16b, v2.16b, v29.16b
+	WORD $0x4e3c1c42 // and v2.16b, v2.16b, v28.16b
 	WORD $0x4e21d842 // scvtf v2.4s, v2.4s
 	FMOVQ 848(R26), F3
 	WORD $0x6e23dc42 // fmul v2.4s, v2.4s, v3.4s
 	FMOVQ 864(R26), F3
 	WORD $0x4e22cf63 // fmla v3.4s, v27.4s, v2.4s
 	WORD $0x6e23ffe3 // fdiv v3.4s, v31.4s, v3.4s
-	WORD $0x4e3d1c04 // and v4.16b, v0.16b, v29.16b
+	WORD $0x4e3c1c04 // and v4.16b, v0.16b, v28.16b
 	WORD $0x4e21d884 // scvtf v4.4s, v4.4s
 	WORD $0x6e23dc84 // fmul v4.4s, v4.4s, v3.4s
-	WORD $0x4e3cc484 // fmaxnm v4.4s, v4.4s, v28.4s
+	WORD $0x4e3dc484 // fmaxnm v4.4s, v4.4s, v29.4s
 	WORD $0x4ebfc484 // fminnm v4.4s, v4.4s, v31.4s
 	FMOVQ 688(R26), F5
 	WORD $0x4e3bcc85 // fmla v5.4s, v4.4s, v27.4s
 	WORD $0x4ea1b8a4 // fcvtzs v4.4s, v5.4s
-	WORD $0x4e3d1c84 // and v4.16b, v4.16b, v29.16b
+	WORD $0x4e3c1c84 // and v4.16b, v4.16b, v28.16b
 	WORD $0x4e21d884 // scvtf v4.4s, v4.4s
-	VMOV V24.B16, V5.B16
-	WORD $0x4ea4cee5 // fmls v5.4s, v23.4s, v4.4s
-	VMOV V25.B16, V6.B16
+	FMOVQ 912(R26), F5
+	WORD $0x4ea4cf45 // fmls v5.4s, v26.4s, v4.4s
+	FMOVQ 896(R26), F6
 	WORD $0x4e25cc86 // fmla v6.4s, v4.4s, v5.4s
-	VMOV V26.B16, V5.B16
+	FMOVQ 880(R26), F5
 	WORD $0x4e26cc85 // fmla v5.4s, v4.4s, v6.4s
 	WORD $0x6e25dc86 // fmul v6.4s, v4.4s, v5.4s
 	WORD $0x6f380407 // ushr v7.4s, v0.4s, #8
-	WORD $0x4e3d1ce7 // and v7.16b, v7.16b, v29.16b
+	WORD $0x4e3c1ce7 // and v7.16b, v7.16b, v28.16b
 	WORD $0x4e21d8e7 // scvtf v7.4s, v7.4s
 	WORD $0x6e23dce7 // fmul v7.4s, v7.4s, v3.4s
-	WORD $0x4e3cc4e7 // fmaxnm v7.4s, v7.4s, v28.4s
+	WORD $0x4e3dc4e7 // fmaxnm v7.4s, v7.4s, v29.4s
 	WORD $0x4ebfc4e7 // fminnm v7.4s, v7.4s, v31.4s
 	FMOVQ 688(R26), F8
 	WORD $0x4e3bcce8 // fmla v8.4s, v7.4s, v27.4s
 	WORD $0x4ea1b907 // fcvtzs v7.4s, v8.4s
-	WORD $0x4e3d1ce7 // and v7.16b, v7.16b, v29.16b
+	WORD $0x4e3c1ce7 // and v7.16b, v7.16b, v28.16b
 	WORD $0x4e21d8e7 // scvtf v7.4s, v7.4s
-	VMOV V24.B16, V8.B16
-	WORD $0x4ea7cee8 // fmls v8.4s, v23.4s, v7.4s
-	VMOV V25.B16, V9.B16
+	FMOVQ 912(R26), F8
+	WORD $0x4ea7cf48 // fmls v8.4s, v26.4s, v7.4s
+	FMOVQ 896(R26), F9
 	WORD $0x4e28cce9 // fmla v9.4s, v7.4s, v8.4s
-	VMOV V26.B16, V8.B16
+	FMOVQ 880(R26), F8
 	WORD $0x4e29cce8 // fmla v8.4s, v7.4s, v9.4s
 	WORD $0x6e28dce9 // fmul v9.4s, v7.4s, v8.4s
 	WORD $0x6f30040a // ushr v10.4s, v0.4s, #16
-	WORD $0x4e3d1d4a // and v10.16b, v10.16b, v29.16b
+	WORD $0x4e3c1d4a // and v10.16b, v10.16b, v28.16b
 	WORD $0x4e21d94a // scvtf v10.4s, v10.4s
 	WORD $0x6e23dd43 // fmul v3.4s, v10.4s, v3.4s
-	WORD $0x4e3cc463 // fmaxnm v3.4s, v3.4s, v28.4s
+	WORD $0x4e3dc463 // fmaxnm v3.4s, v3.4s, v29.4s
 	WORD $0x4ebfc463 // fminnm v3.4s, v3.4s, v31.4s
 	FMOVQ 688(R26), F10
 	WORD $0x4e3bcc6a // fmla v10.4s, v3.4s, v27.4s
 	WORD $0x4ea1b943 // fcvtzs v3.4s, v10.4s
-	WORD $0x4e3d1c63 // and v3.16b, v3.16b, v29.16b
+	WORD $0x4e3c1c63 // and v3.16b, v3.16b, v28.16b
 	WORD $0x4e21d863 // scvtf v3.4s, v3.4s
-	VMOV V24.B16, V10.B16
-	WORD $0x4ea3ceea // fmls v10.4s, v23.4s, v3.4s
-	VMOV V25.B16, V11.B16
+	FMOVQ 912(R26), F10
+	WORD $0x4ea3cf4a // fmls v10.4s, v26.4s, v3.4s
+	FMOVQ 896(R26), F11
 	WORD $0x4e2acc6b // fmla v11.4s, v3.4s, v10.4s
-	VMOV V26.B16, V10.B16
+	FMOVQ 880(R26), F10
 	WORD $0x4e2bcc6a // fmla v10.4s, v3.4s, v11.4s
 	WORD $0x6e2adc6b // fmul v11.4s, v3.4s, v10.4s
 	WORD $0x4ea1d7ec // fsub v12.4s, v31.4s, v1.4s
@@ -1870,7 +1854,7 @@ loop2:
 	WORD $0x6f380442 // ushr v2.4s, v2.4s, #8
 	WORD $0x4e251c42 // and v2.16b, v2.16b, v5.16b
 	WORD $0x4ea21c82 // orr v2.16b, v4.16b, v2.16b
-	WORD $0x4e3cc5a3 // fmaxnm v3.4s, v13.4s, v28.4s
+	WORD $0x4e3dc5a3 // fmaxnm v3.4s, v13.4s, v29.4s
 	WORD $0x4ebfc463 // fminnm v3.4s, v3.4s, v31.4s
 	FMOVQ 688(R26), F4
 	WORD $0x4e3bcc64 // fmla v4.4s, v3.4s, v27.4s
@@ -1881,7 +1865,7 @@ loop2:
 	WORD $0x6ea1e461 // fcmgt v1.4s, v3.4s, v1.4s
 	WORD $0x6e621c01 // bsl v1.16b, v0.16b, v2.16b
 	WORD $0x3cf96aa0 // ldr q0, [x21, x25]
-	WORD $0x6ebc8c00 // cmeq v0.4s, v0.4s, v28.4s
+	WORD $0x6ebd8c00 // cmeq v0.4s, v0.4s, v29.4s
 	WORD $0x6e205800 // mvn v0.16b, v0.16b
 	WORD $0x3cf96b02 // ldr q2, [x24, x25]
 	WORD $0x6e621c20 // bsl v0.16b, v1.16b, v2.16b
@@ -2244,7 +2228,7 @@ triangle1:
 	WORD $0x4e21d842 // scvtf v2.4s, v2.4s
 	WORD $0x6e21dc41 // fmul v1.4s, v2.4s, v1.4s
 	WORD $0x4e21d40d // fadd v13.4s, v0.4s, v1.4s
-	WORD $0x4e21d918 // scvtf v24.4s, v8.4s
+	FMOVQ 400(R26), F24
 row5:
 	WORD $0x6e30df00 // fmul v0.4s, v24.4s, v16.4s
 	WORD $0x4e20d5c1 // fadd v1.4s, v14.4s, v0.4s
@@ -2502,8 +2486,7 @@ triangle1:
 	WORD $0x4e21d842 // scvtf v2.4s, v2.4s
 	WORD $0x6e21dc41 // fmul v1.4s, v2.4s, v1.4s
 	WORD $0x4e21d40a // fadd v10.4s, v0.4s, v1.4s
-	FMOVQ 400(R26), F0
-	WORD $0x4e21d816 // scvtf v22.4s, v0.4s
+	FMOVQ 400(R26), F22
 row5:
 	WORD $0x6e2dded5 // fmul v21.4s, v22.4s, v13.4s
 	WORD $0x4e35d560 // fadd v0.4s, v11.4s, v21.4s
@@ -3093,7 +3076,7 @@ triangle1:
 	WORD $0x4e21d842 // scvtf v2.4s, v2.4s
 	WORD $0x6e21dc41 // fmul v1.4s, v2.4s, v1.4s
 	WORD $0x4e21d40f // fadd v15.4s, v0.4s, v1.4s
-	WORD $0x4e21d959 // scvtf v25.4s, v10.4s
+	FMOVQ 400(R26), F25
 row5:
 	WORD $0x6e32df20 // fmul v0.4s, v25.4s, v18.4s
 	WORD $0x4e20d601 // fadd v1.4s, v16.4s, v0.4s
@@ -5370,8 +5353,12 @@ done1:
 
 TEXT ·addTransmissionNEON(SB), 0, $0-32
 	MOVD $constants<>(SB), R26
-	FMOVQ 544(R26), F31
-	FMOVQ 464(R26), F30
+	FMOVQ 464(R26), F31
+	FMOVQ 544(R26), F30
+	FMOVQ 928(R26), F29
+	FMOVQ 912(R26), F28
+	FMOVQ 896(R26), F27
+	FMOVQ 880(R26), F26
 	FMOVQ 1344(R26), F25
 	FMOVQ 848(R26), F24
 	FMOVQ 400(R26), F23
@@ -5381,26 +5368,6 @@ TEXT ·addTransmissionNEON(SB), 0, $0-32
 	MOVD n+24(FP), R0
 	LSL $2, R0, R22
 	MOVD $0, R25
-	WORD $0x4e21dbc0 // scvtf v0.4s, v30.4s
-	WORD $0x6e20ffe0 // fdiv v0.4s, v31.4s, v0.4s
-	FMOVQ 880(R26), F1
-	WORD $0x6e20dc21 // fmul v1.4s, v1.4s, v0.4s
-	WORD $0x6e3fdc3d // fmul v29.4s, v1.4s, v31.4s
-	FMOVQ 896(R26), F1
-	WORD $0x6e20dc21 // fmul v1.4s, v1.4s, v0.4s
-	WORD $0x6e20dc21 // fmul v1.4s, v1.4s, v0.4s
-	WORD $0x6e3fdc3c // fmul v28.4s, v1.4s, v31.4s
-	FMOVQ 912(R26), F1
-	WORD $0x6e20dc21 // fmul v1.4s, v1.4s, v0.4s
-	WORD $0x6e20dc21 // fmul v1.4s, v1.4s, v0.4s
-	WORD $0x6e20dc21 // fmul v1.4s, v1.4s, v0.4s
-	WORD $0x6e3fdc3b // fmul v27.4s, v1.4s, v31.4s
-	FMOVQ 928(R26), F1
-	WORD $0x6e20dc21 // fmul v1.4s, v1.4s, v0.4s
-	WORD $0x6e20dc21 // fmul v1.4s, v1.4s, v0.4s
-	WORD $0x6e20dc21 // fmul v1.4s, v1.4s, v0.4s
-	WORD $0x6e20dc20 // fmul v0.4s, v1.4s, v0.4s
-	WORD $0x6e3fdc1a // fmul v26.4s, v0.4s, v31.4s
 	CMP R22, R25
 	BGE done1
 loop2:
@@ -5410,7 +5377,7 @@ loop2:
 	FMOVQ 4096(R0), F2
 	WORD $0x3cf96aa3 // ldr q3, [x21, x25]
 	WORD $0x6f280464 // ushr v4.4s, v3.4s, #24
-	WORD $0x4e3e1c84 // and v4.16b, v4.16b, v30.16b
+	WORD $0x4e3f1c84 // and v4.16b, v4.16b, v31.16b
 	WORD $0x4e21d884 // scvtf v4.4s, v4.4s
 	FMOVQ 544(R26), F5
 	WORD $0x4eb8cc85 // fmls v5.4s, v4.4s, v24.4s
@@ -5418,33 +5385,33 @@ loop2:
 	WORD $0x6e611c04 // bsl v4.16b, v0.16b, v1.16b
 	WORD $0x6ea4e446 // fcmgt v6.4s, v2.4s, v4.4s
 	WORD $0x6e621c86 // bsl v6.16b, v4.16b, v2.16b
-	WORD $0x4e3e1c64 // and v4.16b, v3.16b, v30.16b
+	WORD $0x4e3f1c64 // and v4.16b, v3.16b, v31.16b
 	WORD $0x4e21d884 // scvtf v4.4s, v4.4s
-	VMOV V27.B16, V7.B16
-	WORD $0x4ea4cf47 // fmls v7.4s, v26.4s, v4.4s
-	VMOV V28.B16, V8.B16
+	FMOVQ 912(R26), F7
+	WORD $0x4ea4cfa7 // fmls v7.4s, v29.4s, v4.4s
+	FMOVQ 896(R26), F8
 	WORD $0x4e27cc88 // fmla v8.4s, v4.4s, v7.4s
-	VMOV V29.B16, V7.B16
+	FMOVQ 880(R26), F7
 	WORD $0x4e28cc87 // fmla v7.4s, v4.4s, v8.4s
 	WORD $0x6e27dc84 // fmul v4.4s, v4.4s, v7.4s
 	WORD $0x6f380467 // ushr v7.4s, v3.4s, #8
-	WORD $0x4e3e1ce7 // and v7.16b, v7.16b, v30.16b
+	WORD $0x4e3f1ce7 // and v7.16b, v7.16b, v31.16b
 	WORD $0x4e21d8e7 // scvtf v7.4s, v7.4s
-	VMOV V27.B16, V8.B16
-	WORD $0x4ea7cf48 // fmls v8.4s, v26.4s, v7.4s
-	VMOV V28.B16, V9.B16
+	FMOVQ 912(R26), F8
+	WORD $0x4ea7cfa8 // fmls v8.4s, v29.4s, v7.4s
+	FMOVQ 896(R26), F9
 	WORD $0x4e28cce9 // fmla v9.4s, v7.4s, v8.4s
-	VMOV V29.B16, V8.B16
+	FMOVQ 880(R26), F8
 	WORD $0x4e29cce8 // fmla v8.4s, v7.4s, v9.4s
 	WORD $0x6e28dce7 // fmul v7.4s, v7.4s, v8.4s
 	WORD $0x6f300463 // ushr v3.4s, v3.4s, #16
-	WORD $0x4e3e1c63 // and v3.16b, v3.16b, v30.16b
+	WORD $0x4e3f1c63 // and v3.16b, v3.16b, v31.16b
 	WORD $0x4e21d863 // scvtf v3.4s, v3.4s
-	VMOV V27.B16, V8.B16
-	WORD $0x4ea3cf48 // fmls v8.4s, v26.4s, v3.4s
-	VMOV V28.B16, V9.B16
+	FMOVQ 912(R26), F8
+	WORD $0x4ea3cfa8 // fmls v8.4s, v29.4s, v3.4s
+	FMOVQ 896(R26), F9
 	WORD $0x4e28cc69 // fmla v9.4s, v3.4s, v8.4s
-	VMOV V29.B16, V8.B16
+	FMOVQ 880(R26), F8
 	WORD $0x4e29cc68 // fmla v8.4s, v3.4s, v9.4s
 	WORD $0x6e28dc63 // fmul v3.4s, v3.4s, v8.4s
 	WORD $0x4e25cf24 // fmla v4.4s, v25.4s, v5.4s
@@ -5460,17 +5427,17 @@ loop2:
 	WORD $0x4e24cc08 // fmla v8.4s, v0.4s, v4.4s
 	WORD $0x4e27cc29 // fmla v9.4s, v1.4s, v7.4s
 	WORD $0x4e23cc4a // fmla v10.4s, v2.4s, v3.4s
-	WORD $0x4ea6d7e0 // fsub v0.4s, v31.4s, v6.4s
+	WORD $0x4ea6d7c0 // fsub v0.4s, v30.4s, v6.4s
 	WORD $0x6ea9e501 // fcmgt v1.4s, v8.4s, v9.4s
 	WORD $0x6e691d01 // bsl v1.16b, v8.16b, v9.16b
 	WORD $0x6eaae422 // fcmgt v2.4s, v1.4s, v10.4s
 	WORD $0x6e6a1c22 // bsl v2.16b, v1.16b, v10.16b
 	WORD $0x6e22dca1 // fmul v1.4s, v5.4s, v2.4s
 	WORD $0x4e37c421 // fmaxnm v1.4s, v1.4s, v23.4s
-	WORD $0x4ebfc421 // fminnm v1.4s, v1.4s, v31.4s
+	WORD $0x4ebec421 // fminnm v1.4s, v1.4s, v30.4s
 	WORD $0x6ea1e402 // fcmgt v2.4s, v0.4s, v1.4s
 	WORD $0x6e611c02 // bsl v2.16b, v0.16b, v1.16b
-	WORD $0x6e22ffe0 // fdiv v0.4s, v31.4s, v2.4s
+	WORD $0x6e22ffc0 // fdiv v0.4s, v30.4s, v2.4s
 	WORD $0x6e20dd01 // fmul v1.4s, v8.4s, v0.4s
 	WORD $0x6e20dd23 // fmul v3.4s, v9.4s, v0.4s
 	WORD $0x6e20dd40 // fmul v0.4s, v10.4s, v0.4s
@@ -8775,7 +8742,7 @@ skip4:
 done1:
 	RET
 
-TEXT ·shadeTexturedNEON(SB), 0, $200-40
+TEXT ·shadeTexturedNEON(SB), 0, $184-40
 	MOVD $constants<>(SB), R26
 	FMOVQ 784(R26), F25
 	FMOVQ 768(R26), F24
@@ -8800,76 +8767,65 @@ TEXT ·shadeTexturedNEON(SB), 0, $200-40
 	WORD $0x4d40c821 // ld1r {v1.4s}, [x1]
 	ADD $8, R0, R0
 	WORD $0x4d40c802 // ld1r {v2.4s}, [x0]
-	WORD $0x4e21d923 // scvtf v3.4s, v9.4s
-	FMOVQ 544(R26), F4
-	WORD $0x6e23fc83 // fdiv v3.4s, v4.4s, v3.4s
-	FMOVQ 880(R26), F5
-	WORD $0x6e23dca6 // fmul v6.4s, v5.4s, v3.4s
-	FMOVQ F6, 16(RSP)
-	FMOVQ 16(RSP), F7
-	WORD $0x6e20dce6 // fmul v6.4s, v7.4s, v0.4s
-	FMOVQ 896(R26), F7
-	WORD $0x6e23dce8 // fmul v8.4s, v7.4s, v3.4s
-	WORD $0x6e23dd08 // fmul v8.4s, v8.4s, v3.4s
-	WORD $0x6e20dd08 // fmul v8.4s, v8.4s, v0.4s
-	FMOVQ F8, 32(RSP)
-	FMOVQ 912(R26), F8
-	WORD $0x6e23dd0b // fmul v11.4s, v8.4s, v3.4s
-	WORD $0x6e23dd6b // fmul v11.4s, v11.4s, v3.4s
-	WORD $0x6e23dd6b // fmul v11.4s, v11.4s, v3.4s
-	WORD $0x6e20dd6b // fmul v11.4s, v11.4s, v0.4s
-	FMOVQ F11, 48(RSP)
-	FMOVQ 928(R26), F11
-	WORD $0x6e23dd6c // fmul v12.4s, v11.4s, v3.4s
-	WORD $0x6e23dd8c // fmul v12.4s, v12.4s, v3.4s
-	WORD $0x6e23dd8c // fmul v12.4s, v12.4s, v3.4s
-	WORD $0x6e23dd83 // fmul v3.4s, v12.4s, v3.4s
+	FMOVQ 880(R26), F3
+	WORD $0x6e20dc66 // fmul v6.4s, v3.4s, v0.4s
+	FMOVQ 896(R26), F3
+	WORD $0x6e20dc63 // fmul v3.4s, v3.4s, v0.4s
+	FMOVQ F3, 16(RSP)
+	FMOVQ 912(R26), F3
+	WORD $0x6e20dc63 // fmul v3.4s, v3.4s, v0.4s
+	FMOVQ F3, 32(RSP)
+	FMOVQ 928(R26), F3
 	WORD $0x6e20dc60 // fmul v0.4s, v3.4s, v0.4s
-	FMOVQ F0, 64(RSP)
+	FMOVQ F0, 48(RSP)
 	WORD $0x4f285528 // shl v8.4s, v9.4s, #8
 	WORD $0x4e21d900 // scvtf v0.4s, v8.4s
-	WORD $0x6e20fc80 // fdiv v0.4s, v4.4s, v0.4s
-	WORD $0x6e20dca3 // fmul v3.4s, v5.4s, v0.4s
-	WORD $0x6e21dc63 // fmul v3.4s, v3.4s, v1.4s
-	FMOVQ F3, 80(RSP)
-	WORD $0x6e20dce3 // fmul v3.4s, v7.4s, v0.4s
-	WORD $0x6e20dc63 // fmul v3.4s, v3.4s, v0.4s
-	WORD $0x6e21dc63 // fmul v3.4s, v3.4s, v1.4s
-	FMOVQ F3, 96(RSP)
-	FMOVQ 912(R26), F3
-	WORD $0x6e20dc6c // fmul v12.4s, v3.4s, v0.4s
-	WORD $0x6e20dd8c // fmul v12.4s, v12.4s, v0.4s
-	WORD $0x6e20dd8c // fmul v12.4s, v12.4s, v0.4s
-	WORD $0x6e21dd8c // fmul v12.4s, v12.4s, v1.4s
-	FMOVQ F12, 112(RSP)
+	FMOVQ 544(R26), F3
+	WORD $0x6e20fc60 // fdiv v0.4s, v3.4s, v0.4s
+	FMOVQ 2224(R26), F4
+	WORD $0x6e20dc85 // fmul v5.4s, v4.4s, v0.4s
+	WORD $0x6e21dca5 // fmul v5.4s, v5.4s, v1.4s
+	FMOVQ F5, 64(RSP)
+	FMOVQ 2240(R26), F5
+	WORD $0x6e20dca7 // fmul v7.4s, v5.4s, v0.4s
+	WORD $0x6e20dce7 // fmul v7.4s, v7.4s, v0.4s
+	WORD $0x6e21dce7 // fmul v7.4s, v7.4s, v1.4s
+	FMOVQ F7, 80(RSP)
+	FMOVQ 2256(R26), F7
+	WORD $0x6e20dceb // fmul v11.4s, v7.4s, v0.4s
+	WORD $0x6e20dd6b // fmul v11.4s, v11.4s, v0.4s
+	WORD $0x6e20dd6b // fmul v11.4s, v11.4s, v0.4s
+	WORD $0x6e21dd6b // fmul v11.4s, v11.4s, v1.4s
+	FMOVQ F11, 96(RSP)
+	FMOVQ 2272(R26), F11
 	WORD $0x6e20dd6c // fmul v12.4s, v11.4s, v0.4s
 	WORD $0x6e20dd8c // fmul v12.4s, v12.4s, v0.4s
 	WORD $0x6e20dd8c // fmul v12.4s, v12.4s, v0.4s
 	WORD $0x6e20dd80 // fmul v0.4s, v12.4s, v0.4s
 	WORD $0x6e21dc00 // fmul v0.4s, v0.4s, v1.4s
-	FMOVQ F0, 128(RSP)
+	FMOVQ F0, 112(RSP)
 	WORD $0x4f305527 // shl v7.4s, v9.4s, #16
 	WORD $0x4e21d8e0 // scvtf v0.4s, v7.4s
-	WORD $0x6e20fc80 // fdiv v0.4s, v4.4s, v0.4s
+	WORD $0x6e20fc60 // fdiv v0.4s, v3.4s, v0.4s
+	WORD $0x6e20dc81 // fmul v1.4s, v4.4s, v0.4s
+	WORD $0x6e22dc21 // fmul v1.4s, v1.4s, v2.4s
+	FMOVQ F1, 128(RSP)
 	WORD $0x6e20dca1 // fmul v1.4s, v5.4s, v0.4s
+	WORD $0x6e20dc21 // fmul v1.4s, v1.4s, v0.4s
 	WORD $0x6e22dc21 // fmul v1.4s, v1.4s, v2.4s
 	FMOVQ F1, 144(RSP)
-	FMOVQ 896(R26), F1
+	FMOVQ 2256(R26), F1
+	WORD $0x6e20dc21 // fmul v1.4s, v1.4s, v0.4s
 	WORD $0x6e20dc21 // fmul v1.4s, v1.4s, v0.4s
 	WORD $0x6e20dc21 // fmul v1.4s, v1.4s, v0.4s
 	WORD $0x6e22dc21 // fmul v1.4s, v1.4s, v2.4s
 	FMOVQ F1, 160(RSP)
-	WORD $0x6e20dc61 // fmul v1.4s, v3.4s, v0.4s
-	WORD $0x6e20dc21 // fmul v1.4s, v1.4s, v0.4s
-	WORD $0x6e20dc21 // fmul v1.4s, v1.4s, v0.4s
-	WORD $0x6e22dc21 // fmul v1.4s, v1.4s, v2.4s
-	FMOVQ F1, 176(RSP)
 	WORD $0x6e20dd61 // fmul v1.4s, v11.4s, v0.4s
 	WORD $0x6e20dc21 // fmul v1.4s, v1.4s, v0.4s
 	WORD $0x6e20dc21 // fmul v1.4s, v1.4s, v0.4s
 	WORD $0x6e20dc20 // fmul v0.4s, v1.4s, v0.4s
 	WORD $0x6e22dc00 // fmul v0.4s, v0.4s, v2.4s
-	FMOVQ F0, 192(RSP)
+	FMOVQ F0, 176(RSP)
 	MOVD 2560(R22), R20
 	CMP R23, R25
 	BGE done1
@@ -8892,32 +8848,32 @@ pipeline2:
 	WORD $0x3cf96aa0 // ldr q0, [x21, x25]
 	WORD $0x4e291c01 // and v1.16b, v0.16b, v9.16b
 	WORD $0x4e21d821 // scvtf v1.4s, v1.4s
-	FMOVQ 64(RSP), F2
-	FMOVQ 48(RSP), F3
+	FMOVQ 48(RSP), F2
+	FMOVQ 32(RSP), F3
 	WORD $0x4ea1cc43 // fmls v3.4s, v2.4s, v1.4s
-	FMOVQ 32(RSP), F2
+	FMOVQ 16(RSP), F2
 	WORD $0x4e23cc22 // fmla v2.4s, v1.4s, v3.4s
 	VMOV V6.B16, V3.B16
 	WORD $0x4e22cc23 // fmla v3.4s, v1.4s, v2.4s
 	WORD $0x6e23dc21 // fmul v1.4s, v1.4s, v3.4s
 	WORD $0x4e281c02 // and v2.16b, v0.16b, v8.16b
 	WORD $0x4e21d842 // scvtf v2.4s, v2.4s
-	FMOVQ 128(RSP), F3
-	FMOVQ 112(RSP), F4
+	FMOVQ 112(RSP), F3
+	FMOVQ 96(RSP), F4
 	WORD $0x4ea2cc64 // fmls v4.4s, v3.4s, v2.4s
-	FMOVQ 96(RSP), F3
+	FMOVQ 80(RSP), F3
 	WORD $0x4e24cc43 // fmla v3.4s, v2.4s, v4.4s
-	FMOVQ 80(RSP), F4
+	FMOVQ 64(RSP), F4
 	WORD $0x4e23cc44 // fmla v4.4s, v2.4s, v3.4s
 	WORD $0x6e24dc42 // fmul v2.4s, v2.4s, v4.4s
 	WORD $0x4e271c00 // and v0.16b, v0.16b, v7.16b
 	WORD $0x4e21d800 // scvtf v0.4s, v0.4s
-	FMOVQ 192(RSP), F3
-	FMOVQ 176(RSP), F4
+	FMOVQ 176(RSP), F3
+	FMOVQ 160(RSP), F4
 	WORD $0x4ea0cc64 // fmls v4.4s, v3.4s, v0.4s
-	FMOVQ 160(RSP), F3
+	FMOVQ 144(RSP), F3
 	WORD $0x4e24cc03 // fmla v3.4s, v0.4s, v4.4s
-	FMOVQ 144(RSP), F4
+	FMOVQ 128(RSP), F4
 	WORD $0x4e23cc04 // fmla v4.4s, v0.4s, v3.4s
 	WORD $0x6e24dc00 // fmul v0.4s, v0.4s, v4.4s
 	WORD $0x3cf96b03 // ldr q3, [x24, x25]
@@ -9049,33 +9005,16 @@ done1:
 TEXT ·multiplyTexelsNEON(SB), 0, $0-24
 	MOVD $constants<>(SB), R26
 	FMOVQ 464(R26), F31
+	FMOVQ 928(R26), F30
+	FMOVQ 912(R26), F29
+	FMOVQ 896(R26), F28
+	FMOVQ 880(R26), F27
 	FMOVQ 848(R26), F26
 	MOVD c+0(FP), R24
 	MOVD texels+8(FP), R23
 	MOVD n+16(FP), R0
 	LSL $2, R0, R22
 	MOVD $0, R25
-	WORD $0x4e21dbe0 // scvtf v0.4s, v31.4s
-	FMOVQ 544(R26), F1
-	WORD $0x6e20fc20 // fdiv v0.4s, v1.4s, v0.4s
-	FMOVQ 880(R26), F2
-	WORD $0x6e20dc42 // fmul v2.4s, v2.4s, v0.4s
-	WORD $0x6e21dc5e // fmul v30.4s, v2.4s, v1.4s
-	FMOVQ 896(R26), F2
-	WORD $0x6e20dc42 // fmul v2.4s, v2.4s, v0.4s
-	WORD $0x6e20dc42 // fmul v2.4s, v2.4s, v0.4s
-	WORD $0x6e21dc5d // fmul v29.4s, v2.4s, v1.4s
-	FMOVQ 912(R26), F2
-	WORD $0x6e20dc42 // fmul v2.4s, v2.4s, v0.4s
-	WORD $0x6e20dc42 // fmul v2.4s, v2.4s, v0.4s
-	WORD $0x6e20dc42 // fmul v2.4s, v2.4s, v0.4s
-	WORD $0x6e21dc5c // fmul v28.4s, v2.4s, v1.4s
-	FMOVQ 928(R26), F2
-	WORD $0x6e20dc42 // fmul v2.4s, v2.4s, v0.4s
-	WORD $0x6e20dc42 // fmul v2.4s, v2.4s, v0.4s
-	WORD $0x6e20dc42 // fmul v2.4s, v2.4s, v0.4s
-	WORD $0x6e20dc40 // fmul v0.4s, v2.4s, v0.4s
-	WORD $0x6e21dc1b // fmul v27.4s, v0.4s, v1.4s
 	CMP R22, R25
 	BGE done1
 loop2:
@@ -9086,31 +9025,31 @@ loop2:
 	WORD $0x3cf96ae3 // ldr q3, [x23, x25]
 	WORD $0x4e3f1c64 // and v4.16b, v3.16b, v31.16b
 	WORD $0x4e21d884 // scvtf v4.4s, v4.4s
-	VMOV V28.B16, V5.B16
-	WORD $0x4ea4cf65 // fmls v5.4s, v27.4s, v4.4s
-	VMOV V29.B16, V6.B16
+	FMOVQ 912(R26), F5
+	WORD $0x4ea4cfc5 // fmls v5.4s, v30.4s, v4.4s
+	FMOVQ 896(R26), F6
 	WORD $0x4e25cc86 // fmla v6.4s, v4.4s, v5.4s
-	VMOV V30.B16, V5.B16
+	FMOVQ 880(R26), F5
 	WORD $0x4e26cc85 // fmla v5.4s, v4.4s, v6.4s
 	WORD $0x6e25dc84 // fmul v4.4s, v4.4s, v5.4s
 	WORD $0x6f380465 // ushr v5.4s, v3.4s, #8
 	WORD $0x4e3f1ca5 // and v5.16b, v5.16b, v31.16b
 	WORD $0x4e21d8a5 // scvtf v5.4s, v5.4s
-	VMOV V28.B16, V6.B16
-	WORD $0x4ea5cf66 // fmls v6.4s, v27.4s, v5.4s
-	VMOV V29.B16, V7.B16
+	FMOVQ 912(R26), F6
+	WORD $0x4ea5cfc6 // fmls v6.4s, v30.4s, v5.4s
+	FMOVQ 896(R26), F7
 	WORD $0x4e26cca7 // fmla v7.4s, v5.4s, v6.4s
-	VMOV V30.B16, V6.B16
+	FMOVQ 880(R26), F6
 	WORD $0x4e27cca6 // fmla v6.4s, v5.4s, v7.4s
 	WORD $0x6e26dca5 // fmul v5.4s, v5.4s, v6.4s
 	WORD $0x6f300463 // ushr v3.4s, v3.4s, #16
 	WORD $0x4e3f1c63 // and v3.16b, v3.16b, v31.16b
 	WORD $0x4e21d863 // scvtf v3.4s, v3.4s
-	VMOV V28.B16, V6.B16
-	WORD $0x4ea3cf66 // fmls v6.4s, v27.4s, v3.4s
-	VMOV V29.B16, V7.B16
+	FMOVQ 912(R26), F6
+	WORD $0x4ea3cfc6 // fmls v6.4s, v30.4s, v3.4s
+	FMOVQ 896(R26), F7
 	WORD $0x4e26cc67 // fmla v7.4s, v3.4s, v6.4s
-	VMOV V30.B16, V6.B16
+	FMOVQ 880(R26), F6
 	WORD $0x4e27cc66 // fmla v6.4s, v3.4s, v7.4s
 	WORD $0x6e26dc63 // fmul v3.4s, v3.4s, v6.4s
 	WORD $0x6e24dc00 // fmul v0.4s, v0.4s, v4.4s
@@ -9263,6 +9202,10 @@ done1:
 TEXT ·addEmissionNEON(SB), 0, $0-32
 	MOVD $constants<>(SB), R26
 	FMOVQ 464(R26), F31
+	FMOVQ 928(R26), F30
+	FMOVQ 912(R26), F29
+	FMOVQ 896(R26), F28
+	FMOVQ 880(R26), F27
 	MOVD c+0(FP), R24
 	MOVD texels+8(FP), R22
 	MOVD emissive+16(FP), R0
@@ -9274,27 +9217,6 @@ TEXT ·addEmissionNEON(SB), 0, $0-32
 	WORD $0x4d40c839 // ld1r {v25.4s}, [x1]
 	ADD $8, R0, R0
 	WORD $0x4d40c818 // ld1r {v24.4s}, [x0]
-	WORD $0x4e21dbe0 // scvtf v0.4s, v31.4s
-	FMOVQ 544(R26), F1
-	WORD $0x6e20fc20 // fdiv v0.4s, v1.4s, v0.4s
-	FMOVQ 880(R26), F2
-	WORD $0x6e20dc42 // fmul v2.4s, v2.4s, v0.4s
-	WORD $0x6e21dc5e // fmul v30.4s, v2.4s, v1.4s
-	FMOVQ 896(R26), F2
-	WORD $0x6e20dc42 // fmul v2.4s, v2.4s, v0.4s
-	WORD $0x6e20dc42 // fmul v2.4s, v2.4s, v0.4s
-	WORD $0x6e21dc5d // fmul v29.4s, v2.4s, v1.4s
-	FMOVQ 912(R26), F2
-	WORD $0x6e20dc42 // fmul v2.4s, v2.4s, v0.4s
-	WORD $0x6e20dc42 // fmul v2.4s, v2.4s, v0.4s
-	WORD $0x6e20dc42 // fmul v2.4s, v2.4s, v0.4s
-	WORD $0x6e21dc5c // fmul v28.4s, v2.4s, v1.4s
-	FMOVQ 928(R26), F2
-	WORD $0x6e20dc42 // fmul v2.4s, v2.4s, v0.4s
-	WORD $0x6e20dc42 // fmul v2.4s, v2.4s, v0.4s
-	WORD $0x6e20dc42 // fmul v2.4s, v2.4s, v0.4s
-	WORD $0x6e20dc40 // fmul v0.4s, v2.4s, v0.4s
-	WORD $0x6e21dc1b // fmul v27.4s, v0.4s, v1.4s
 	CMP R23, R25
 	BGE done1
 loop2:
@@ -9305,31 +9227,31 @@ loop2:
 	WORD $0x3cf96ac3 // ldr q3, [x22, x25]
 	WORD $0x4e3f1c64 // and v4.16b, v3.16b, v31.16b
 	WORD $0x4e21d884 // scvtf v4.4s, v4.4s
-	VMOV V28.B16, V5.B16
-	WORD $0x4ea4cf65 // fmls v5.4s, v27.4s, v4.4s
-	VMOV V29.B16, V6.B16
+	FMOVQ 912(R26), F5
+	WORD $0x4ea4cfc5 // fmls v5.4s, v30.4s, v4.4s
+	FMOVQ 896(R26), F6
 	WORD $0x4e25cc86 // fmla v6.4s, v4.4s, v5.4s
-	VMOV V30.B16, V5.B16
+	FMOVQ 880(R26), F5
 	WORD $0x4e26cc85 // fmla v5.4s, v4.4s, v6.4s
 	WORD $0x6e25dc84 // fmul v4.4s, v4.4s, v5.4s
 	WORD $0x6f380465 // ushr v5.4s, v3.4s, #8
 	WORD $0x4e3f1ca5 // and v5.16b, v5.16b, v31.16b
 	WORD $0x4e21d8a5 // scvtf v5.4s, v5.4s
-	VMOV V28.B16, V6.B16
-	WORD $0x4ea5cf66 // fmls v6.4s, v27.4s, v5.4s
-	VMOV V29.B16, V7.B16
+	FMOVQ 912(R26), F6
+	WORD $0x4ea5cfc6 // fmls v6.4s, v30.4s, v5.4s
+	FMOVQ 896(R26), F7
 	WORD $0x4e26cca7 // fmla v7.4s, v5.4s, v6.4s
-	VMOV V30.B16, V6.B16
+	FMOVQ 880(R26), F6
 	WORD $0x4e27cca6 // fmla v6.4s, v5.4s, v7.4s
 	WORD $0x6e26dca5 // fmul v5.4s, v5.4s, v6.4s
 	WORD $0x6f300463 // ushr v3.4s, v3.4s, #16
 	WORD $0x4e3f1c63 // and v3.16b, v3.16b, v31.16b
 	WORD $0x4e21d863 // scvtf v3.4s, v3.4s
-	VMOV V28.B16, V6.B16
-	WORD $0x4ea3cf66 // fmls v6.4s, v27.4s, v3.4s
-	VMOV V29.B16, V7.B16
+	FMOVQ 912(R26), F6
+	WORD $0x4ea3cfc6 // fmls v6.4s, v30.4s, v3.4s
+	FMOVQ 896(R26), F7
 	WORD $0x4e26cc67 // fmla v7.4s, v3.4s, v6.4s
-	VMOV V30.B16, V6.B16
+	FMOVQ 880(R26), F6
 	WORD $0x4e27cc66 // fmla v6.4s, v3.4s, v7.4s
 	WORD $0x6e26dc63 // fmul v3.4s, v3.4s, v6.4s
 	WORD $0x4e24cf40 // fmla v0.4s, v26.4s, v4.4s
@@ -9354,7 +9276,7 @@ TEXT ·alphaTestNEON(SB), 0, $0-32
 	MOVD $0, R25
 	MOVD 2560(R0), R24
 	WORD $0x4d40c820 // ld1r {v0.4s}, [x1]
-	FMOVQ 2224(R26), F1
+	FMOVQ 2288(R26), F1
 	WORD $0x4ea1d41f // fsub v31.4s, v0.4s, v1.4s
 	CMP R23, R25
 	BGE done1
@@ -9563,7 +9485,7 @@ done1:
 TEXT ·distancesNEON(SB), 0, $0-48
 	MOVD $constants<>(SB), R26
 	FMOVQ 400(R26), F25
-	FMOVQ 2240(R26), F24
+	FMOVQ 2304(R26), F24
 	MOVD depths_base+0(FP), R24
 	MOVD p+24(FP), R0
 	MOVW shift+32(FP), R1
@@ -9603,16 +9525,16 @@ done1:
 TEXT ·shadowDepthsNEON(SB), 0, $0-64
 	MOVD $constants<>(SB), R26
 	FMOVQ 656(R26), F31
-	FMOVQ 2272(R26), F30
+	FMOVQ 2336(R26), F30
 	FMOVQ 544(R26), F29
-	FMOVQ 2256(R26), F26
-	FMOVQ 2288(R26), F25
+	FMOVQ 2320(R26), F26
+	FMOVQ 2352(R26), F25
 	FMOVQ 384(R26), F24
-	FMOVQ 2368(R26), F23
-	FMOVQ 2352(R26), F22
-	FMOVQ 2336(R26), F21
-	FMOVQ 2320(R26), F20
-	FMOVQ 2304(R26), F19
+	FMOVQ 2432(R26), F23
+	FMOVQ 2416(R26), F22
+	FMOVQ 2400(R26), F21
+	FMOVQ 2384(R26), F20
+	FMOVQ 2368(R26), F19
 	MOVD depths_base+0(FP), R23
 	MOVD from_base+24(FP), R22
 	MOVD s+48(FP), R0
@@ -9637,13 +9559,13 @@ loop2:
 	WORD $0x6f290421 // ushr v1.4s, v1.4s, #23
 	WORD $0x6eb88421 // sub v1.4s, v1.4s, v24.4s
 	WORD $0x4e21d821 // scvtf v1.4s, v1.4s
-	FMOVQ 2352(R26), F3
+	FMOVQ 2416(R26), F3
 	WORD $0x4e37cc43 // fmla v3.4s, v2.4s, v23.4s
-	FMOVQ 2336(R26), F4
+	FMOVQ 2400(R26), F4
 	WORD $0x4e23cc44 // fmla v4.4s, v2.4s, v3.4s
-	FMOVQ 2320(R26), F3
+	FMOVQ 2384(R26), F3
 	WORD $0x4e24cc43 // fmla v3.4s, v2.4s, v4.4s
-	FMOVQ 2304(R26), F4
+	FMOVQ 2368(R26), F4
 	WORD $0x4e23cc44 // fmla v4.4s, v2.4s, v3.4s
 	WORD $0x4e24cc41 // fmla v1.4s, v2.4s, v4.4s
 	WORD $0x4e3bcc20 // fmla v0.4s, v1.4s, v27.4s
@@ -9673,7 +9595,7 @@ TEXT ·spreadBlockersNEON(SB), 0, $0-48
 	MOVD 168(R0), R15
 	MOVD 192(R0), R14
 	MOVD 0(R0), R13
-	FMOVQ 2384(R26), F0
+	FMOVQ 2448(R26), F0
 	WORD $0x6e3fdc1e // fmul v30.4s, v0.4s, v31.4s
 	CMP R24, R25
 	BGE done1
@@ -9717,7 +9639,7 @@ TEXT ·findPenumbraeNEON(SB), 0, $664-52
 	FMOVQ 544(R26), F31
 	FMOVQ 400(R26), F30
 	FMOVQ 1040(R26), F20
-	FMOVQ 2272(R26), F19
+	FMOVQ 2336(R26), F19
 	MOVD out+0(FP), R20
 	MOVD at+8(FP), R22
 	MOVD v+16(FP), R0
@@ -10014,10 +9936,10 @@ loop2:
 	WORD $0x4e23cc44 // fmla v4.4s, v2.4s, v3.4s
 	FMOVQ 464(RSP), F2
 	WORD $0x6e22dc22 // fmul v2.4s, v1.4s, v2.4s
-	FMOVQ 2256(R26), F3
+	FMOVQ 2320(R26), F3
 	WORD $0x4e23c421 // fmaxnm v1.4s, v1.4s, v3.4s
 	WORD $0x4eb3c421 // fminnm v1.4s, v1.4s, v19.4s
-	FMOVQ 2288(R26), F3
+	FMOVQ 2352(R26), F3
 	WORD $0x4e231c23 // and v3.16b, v1.16b, v3.16b
 	WORD $0x4ebf1c63 // orr v3.16b, v3.16b, v31.16b
 	WORD $0x4ebfd463 // fsub v3.4s, v3.4s, v31.4s
@@ -10025,14 +9947,14 @@ loop2:
 	FMOVQ 384(R26), F5
 	WORD $0x6ea58421 // sub v1.4s, v1.4s, v5.4s
 	WORD $0x4e21d821 // scvtf v1.4s, v1.4s
-	FMOVQ 2368(R26), F5
-	FMOVQ 2352(R26), F6
+	FMOVQ 2432(R26), F5
+	FMOVQ 2416(R26), F6
 	WORD $0x4e25cc66 // fmla v6.4s, v3.4s, v5.4s
-	FMOVQ 2336(R26), F5
+	FMOVQ 2400(R26), F5
 	WORD $0x4e26cc65 // fmla v5.4s, v3.4s, v6.4s
-	FMOVQ 2320(R26), F6
+	FMOVQ 2384(R26), F6
 	WORD $0x4e25cc66 // fmla v6.4s, v3.4s, v5.4s
-	FMOVQ 2304(R26), F5
+	FMOVQ 2368(R26), F5
 	WORD $0x4e26cc65 // fmla v5.4s, v3.4s, v6.4s
 	WORD $0x4e25cc61 // fmla v1.4s, v3.4s, v5.4s
 	FMOVQ 480(RSP), F3
@@ -10176,9 +10098,9 @@ TEXT ·filterShadowsNEON(SB), 0, $0-40
 	FMOVQ 1344(R26), F15
 	FMOVQ 576(R26), F14
 	FMOVQ 544(R26), F13
-	FMOVQ 2400(R26), F12
-	FMOVQ 2416(R26), F11
-	FMOVQ 2432(R26), F10
+	FMOVQ 2464(R26), F12
+	FMOVQ 2480(R26), F11
+	FMOVQ 2496(R26), F10
 	MOVD p+0(FP), R22
 	MOVD m+8(FP), R0
 	MOVD spiral+16(FP), R20
@@ -10296,8 +10218,8 @@ TEXT ·cullSliversNEON(SB), 0, $24-40
 	FMOVQ 464(R26), F18
 	FMOVQ 448(R26), F16
 	FMOVQ 1264(R26), F15
-	FMOVQ 2464(R26), F14
-	FMOVQ 2448(R26), F13
+	FMOVQ 2528(R26), F14
+	FMOVQ 2512(R26), F13
 	FMOVQ 560(R26), F12
 	FMOVQ 2096(R26), F11
 	FMOVQ 0(R26), F10
@@ -10500,7 +10422,7 @@ TEXT ·cullSmallNEON(SB), 0, $104-48
 	MOVD $constants<>(SB), R26
 	FMOVQ 2064(R26), F15
 	FMOVQ 400(R26), F14
-	FMOVQ 2480(R26), F13
+	FMOVQ 2544(R26), F13
 	FMOVQ 320(R26), F12
 	FMOVQ 0(R26), F11
 	MOVD kept+0(FP), R22
@@ -10808,7 +10730,7 @@ done1:
 
 TEXT ·sortKeysNEON(SB), 0, $0-32
 	MOVD $constants<>(SB), R26
-	FMOVQ 2496(R26), F31
+	FMOVQ 2560(R26), F31
 	FMOVQ 0(R26), F29
 	FMOVQ 320(R26), F28
 	MOVD keys+0(FP), R21
@@ -11235,7 +11157,7 @@ loop2:
 	WORD $0x6e27dcc6 // fmul v6.4s, v6.4s, v7.4s
 	WORD $0x6ea1f8c6 // fsqrt v6.4s, v6.4s
 	WORD $0x6e26dda6 // fmul v6.4s, v13.4s, v6.4s
-	FMOVQ 2512(R26), F13
+	FMOVQ 2576(R26), F13
 	WORD $0x6eade4cf // fcmgt v15.4s, v6.4s, v13.4s
 	WORD $0x6e661daf // bsl v15.16b, v13.16b, v6.16b
 	FMOVQ 304(RSP), F6
@@ -11265,7 +11187,7 @@ loop2:
 	WORD $0x6e20dd80 // fmul v0.4s, v12.4s, v0.4s
 	WORD $0x6e29dc00 // fmul v0.4s, v0.4s, v9.4s
 	WORD $0x6e29dc00 // fmul v0.4s, v0.4s, v9.4s
-	FMOVQ 2528(R26), F1
+	FMOVQ 2592(R26), F1
 	WORD $0x6e21dc00 // fmul v0.4s, v0.4s, v1.4s
 	WORD $0x6e2ddd81 // fmul v1.4s, v12.4s, v13.4s
 	WORD $0x4eabcc01 // fmls v1.4s, v0.4s, v11.4s
@@ -11350,7 +11272,7 @@ loop2:
 	WORD $0x4ea31ca3 // orr v3.16b, v5.16b, v3.16b
 	FMOVQ F3, 10240(R0)
 	WORD $0x4e621c00 // bic v0.16b, v0.16b, v2.16b
-	FMOVQ 2544(R26), F2
+	FMOVQ 2608(R26), F2
 	WORD $0x6ea2e4c2 // fcmgt v2.4s, v6.4s, v2.4s
 	WORD $0x4e221c00 // and v0.16b, v0.16b, v2.16b
 	FMOVQ 448(RSP), F2
@@ -11492,11 +11414,11 @@ TEXT ·addHarmonicsNEON(SB), 0, $40-136
 	FMOVQ 544(R26), F31
 	FMOVQ 400(R26), F30
 	FMOVQ 576(R26), F29
-	FMOVQ 2560(R26), F27
-	FMOVQ 2576(R26), F26
-	FMOVQ 2624(R26), F25
-	FMOVQ 2672(R26), F24
-	FMOVQ 2704(R26), F23
+	FMOVQ 2624(R26), F27
+	FMOVQ 2640(R26), F26
+	FMOVQ 2688(R26), F25
+	FMOVQ 2736(R26), F24
+	FMOVQ 2768(R26), F23
 	FMOVQ 608(R26), F22
 	MOVD out+0(FP), R23
 	MOVD xs_base+8(FP), R22
@@ -11594,29 +11516,29 @@ loop2:
 	WORD $0x6e20dc04 // fmul v4.4s, v0.4s, v0.4s
 	WORD $0x6e21dc25 // fmul v5.4s, v1.4s, v1.4s
 	WORD $0x6e20df46 // fmul v6.4s, v26.4s, v0.4s
-	FMOVQ 2592(R26), F7
+	FMOVQ 2656(R26), F7
 	WORD $0x6e21dce7 // fmul v7.4s, v7.4s, v1.4s
 	WORD $0x6e23df48 // fmul v8.4s, v26.4s, v3.4s
-	FMOVQ 2608(R26), F9
+	FMOVQ 2672(R26), F9
 	WORD $0x6e23dd29 // fmul v9.4s, v9.4s, v3.4s
 	WORD $0x6e20dd29 // fmul v9.4s, v9.4s, v0.4s
 	WORD $0x6e20df2a // fmul v10.4s, v25.4s, v0.4s
 	WORD $0x6e21dd4a // fmul v10.4s, v10.4s, v1.4s
 	WORD $0x6ea0fbeb // fneg v11.4s, v31.4s
 	WORD $0x4e25cfab // fmla v11.4s, v29.4s, v5.4s
-	FMOVQ 2640(R26), F12
+	FMOVQ 2704(R26), F12
 	WORD $0x6e2bdd8b // fmul v11.4s, v12.4s, v11.4s
 	WORD $0x6e23df2c // fmul v12.4s, v25.4s, v3.4s
 	WORD $0x6e21dd8c // fmul v12.4s, v12.4s, v1.4s
 	VMOV V2.B16, V13.B16
 	WORD $0x4ea0cc0d // fmls v13.4s, v0.4s, v0.4s
-	FMOVQ 2656(R26), F14
+	FMOVQ 2720(R26), F14
 	WORD $0x6e2dddce // fmul v14.4s, v14.4s, v13.4s
 	WORD $0x6e20df0f // fmul v15.4s, v24.4s, v0.4s
 	WORD $0x6e22dfb0 // fmul v16.4s, v29.4s, v2.4s
 	WORD $0x4ea0cc10 // fmls v16.4s, v0.4s, v0.4s
 	WORD $0x6e30ddef // fmul v15.4s, v15.4s, v16.4s
-	FMOVQ 2688(R26), F16
+	FMOVQ 2752(R26), F16
 	WORD $0x6e23de10 // fmul v16.4s, v16.4s, v3.4s
 	WORD $0x6e20de10 // fmul v16.4s, v16.4s, v0.4s
 	WORD $0x6e21de10 // fmul v16.4s, v16.4s, v1.4s
@@ -11624,14 +11546,14 @@ loop2:
 	WORD $0x6ea0fbf1 // fneg v17.4s, v31.4s
 	WORD $0x4e25ced1 // fmla v17.4s, v22.4s, v5.4s
 	WORD $0x6e31dc00 // fmul v0.4s, v0.4s, v17.4s
-	FMOVQ 2720(R26), F18
+	FMOVQ 2784(R26), F18
 	WORD $0x6e21de52 // fmul v18.4s, v18.4s, v1.4s
 	WORD $0x6ea0fbb3 // fneg v19.4s, v29.4s
 	WORD $0x4e25ced3 // fmla v19.4s, v22.4s, v5.4s
 	WORD $0x6e33de45 // fmul v5.4s, v18.4s, v19.4s
 	WORD $0x6e23def2 // fmul v18.4s, v23.4s, v3.4s
 	WORD $0x6e31de51 // fmul v17.4s, v18.4s, v17.4s
-	FMOVQ 2736(R26), F18
+	FMOVQ 2800(R26), F18
 	WORD $0x6e21de41 // fmul v1.4s, v18.4s, v1.4s
 	WORD $0x6e2ddc21 // fmul v1.4s, v1.4s, v13.4s
 	WORD $0x6e23df03 // fmul v3.4s, v24.4s, v3.4s
@@ -11916,10 +11838,10 @@ TEXT ·blendSplatsNEON(SB), 0, $0-76
 	MOVD $constants<>(SB), R26
 	FMOVQ 400(R26), F21
 	FMOVQ 544(R26), F20
-	FMOVQ 2800(R26), F19
-	FMOVQ 2784(R26), F18
-	FMOVQ 2768(R26), F17
-	FMOVQ 2752(R26), F16
+	FMOVQ 2864(R26), F19
+	FMOVQ 2848(R26), F18
+	FMOVQ 2832(R26), F17
+	FMOVQ 2816(R26), F16
 	FMOVQ 688(R26), F15
 	FMOVQ 0(R26), F10
 	MOVD cell+0(FP), R17
@@ -11998,11 +11920,11 @@ inner2:
 	WORD $0x4e231c42 // and v2.16b, v2.16b, v3.16b
 	ADD $20, R0, R1
 	WORD $0x4d40c823 // ld1r {v3.4s}, [x1]
-	FMOVQ 2784(R26), F4
+	FMOVQ 2848(R26), F4
 	WORD $0x4e33cc04 // fmla v4.4s, v0.4s, v19.4s
-	FMOVQ 2768(R26), F5
+	FMOVQ 2832(R26), F5
 	WORD $0x4e24cc05 // fmla v5.4s, v0.4s, v4.4s
-	FMOVQ 2752(R26), F4
+	FMOVQ 2816(R26), F4
 	WORD $0x4e25cc04 // fmla v4.4s, v0.4s, v5.4s
 	WORD $0x6e24dc00 // fmul v0.4s, v0.4s, v4.4s
 	WORD $0x6e20dc60 // fmul v0.4s, v3.4s, v0.4s
@@ -12141,7 +12063,7 @@ done1:
 TEXT ·textureTapsNEON(SB), 0, $0-56
 	MOVD $constants<>(SB), R26
 	FMOVQ 400(R26), F25
-	FMOVQ 2816(R26), F12
+	FMOVQ 2880(R26), F12
 	FMOVQ 384(R26), F11
 	FMOVQ 544(R26), F7
 	FMOVQ 688(R26), F6
@@ -12157,7 +12079,7 @@ TEXT ·textureTapsNEON(SB), 0, $0-56
 	MOVD $0, R25
 	ADD $384, R24, R0
 	WORD $0x4d40c800 // ld1r {v0.4s}, [x0]
-	FMOVQ 2400(R26), F1
+	FMOVQ 2464(R26), F1
 	WORD $0x4e211c09 // and v9.16b, v0.16b, v1.16b
 	ADD $388, R24, R0
 	WORD $0x4d40c808 // ld1r {v8.4s}, [x0]
@@ -12212,9 +12134,9 @@ skip3:
 skip4:
 	CMP $32, R25
 	BLT skip5
-	FMOVQ 2416(R26), F0
+	FMOVQ 2480(R26), F0
 	WORD $0x4ea09da0 // mul v0.4s, v13.4s, v0.4s
-	FMOVQ 2432(R26), F1
+	FMOVQ 2496(R26), F1
 	WORD $0x4ea18400 // add v0.4s, v0.4s, v1.4s
 	ADD $256, R24, R0
 	WORD $0x4c40201c // ld1 {v28.16b-v31.16b}, [x0]
@@ -12222,7 +12144,7 @@ skip4:
 	WORD $0x4e219a62 // frintm v2.4s, v19.4s
 	WORD $0x6ea0f842 // fneg v2.4s, v2.4s
 	WORD $0x4e3acea2 // fmla v2.4s, v21.4s, v26.4s
-	FMOVQ 2816(R26), F3
+	FMOVQ 2880(R26), F3
 	WORD $0x4e21cc43 // fmla v3.4s, v2.4s, v1.4s
 	WORD $0x4ea1b861 // fcvtzs v1.4s, v3.4s
 	ADD $320, R24, R0
@@ -12231,7 +12153,7 @@ skip4:
 	WORD $0x4e2199e3 // frintm v3.4s, v15.4s
 	WORD $0x6ea0f863 // fneg v3.4s, v3.4s
 	WORD $0x4e3ace23 // fmla v3.4s, v17.4s, v26.4s
-	FMOVQ 2816(R26), F4
+	FMOVQ 2880(R26), F4
 	WORD $0x4e22cc64 // fmla v4.4s, v3.4s, v2.4s
 	WORD $0x4ea1b882 // fcvtzs v2.4s, v4.4s
 	ADD $192, R24, R0
@@ -12385,13 +12307,13 @@ done1:
 
 TEXT ·filterNEON(SB), 0, $0-48
 	MOVD $constants<>(SB), R26
-	FMOVQ 2848(R26), F31
-	FMOVQ 2880(R26), F30
+	FMOVQ 2912(R26), F31
+	FMOVQ 2944(R26), F30
 	FMOVQ 1984(R26), F29
-	FMOVQ 2832(R26), F28
-	FMOVQ 2864(R26), F27
-	FMOVQ 2896(R26), F26
-	FMOVQ 2912(R26), F25
+	FMOVQ 2896(R26), F28
+	FMOVQ 2928(R26), F27
+	FMOVQ 2960(R26), F26
+	FMOVQ 2976(R26), F25
 	MOVD texels_base+8(FP), R24
 	MOVD taps+32(FP), R25
 	MOVD out+0(FP), R23
@@ -12703,7 +12625,7 @@ done1:
 
 TEXT ·slabsNEON(SB), 0, $0-48
 	MOVD $constants<>(SB), R26
-	FMOVQ 2928(R26), F29
+	FMOVQ 2992(R26), F29
 	FMOVQ 448(R26), F28
 	MOVD out+0(FP), R24
 	MOVD coordinates_base+8(FP), R22
@@ -12827,11 +12749,12 @@ TEXT ·wireReliefNEON(SB), 0, $0-160
 	FMOVQ 688(R26), F28
 	FMOVQ 1232(R26), F27
 	FMOVQ 832(R26), F26
-	FMOVQ 2256(R26), F19
+	FMOVQ 2320(R26), F20
+	FMOVQ 592(R26), F19
 	FMOVQ 1040(R26), F18
-	FMOVQ 2944(R26), F17
+	FMOVQ 3008(R26), F17
 	FMOVQ 1840(R26), F16
-	FMOVQ 2960(R26), F15
+	FMOVQ 3024(R26), F15
 	MOVD out_base+0(FP), R23
 	MOVD depth_base+24(FP), R22
 	MOVD left_base+48(FP), R21
@@ -12849,9 +12772,8 @@ TEXT ·wireReliefNEON(SB), 0, $0-160
 	WORD $0x4d40c837 // ld1r {v23.4s}, [x1]
 	ADD $12, R0, R1
 	WORD $0x4d40c836 // ld1r {v22.4s}, [x1]
-	WORD $0x6e3ddfb5 // fmul v21.4s, v29.4s, v29.4s
 	ADD $16, R0, R0
-	WORD $0x4d40c814 // ld1r {v20.4s}, [x0]
+	WORD $0x4d40c815 // ld1r {v21.4s}, [x0]
 	CMP R24, R25
 	BGE done1
 loop2:
@@ -12870,7 +12792,7 @@ loop2:
 	WORD $0x6e601ce5 // bsl v5.16b, v7.16b, v0.16b
 	VMOV V23.B16, V6.B16
 	WORD $0x4e25cf06 // fmla v6.4s, v24.4s, v5.4s
-	FMOVQ 2256(R26), F5
+	FMOVQ 2320(R26), F5
 	WORD $0x4e26cf25 // fmla v5.4s, v25.4s, v6.4s
 	WORD $0x6e36dca6 // fmul v6.4s, v5.4s, v22.4s
 	WORD $0x6e26ffa6 // fdiv v6.4s, v29.4s, v6.4s
@@ -12897,7 +12819,7 @@ loop2:
 	WORD $0x6e25fc42 // fdiv v2.4s, v2.4s, v5.4s
 	WORD $0x6e21dc23 // fmul v3.4s, v1.4s, v1.4s
 	WORD $0x4e22cc43 // fmla v3.4s, v2.4s, v2.4s
-	WORD $0x4e35d463 // fadd v3.4s, v3.4s, v21.4s
+	WORD $0x4e33d463 // fadd v3.4s, v3.4s, v19.4s
 	WORD $0x4e32d463 // fadd v3.4s, v3.4s, v18.4s
 	WORD $0x6ea1f863 // fsqrt v3.4s, v3.4s
 	WORD $0x6e23ffe3 // fdiv v3.4s, v31.4s, v3.4s
@@ -12909,7 +12831,7 @@ loop2:
 	WORD $0x4e2fcc61 // fmla v1.4s, v3.4s, v15.4s
 	WORD $0x4e3ec421 // fmaxnm v1.4s, v1.4s, v30.4s
 	WORD $0x4ebfc421 // fminnm v1.4s, v1.4s, v31.4s
-	WORD $0x6e34dc00 // fmul v0.4s, v0.4s, v20.4s
+	WORD $0x6e35dc00 // fmul v0.4s, v0.4s, v21.4s
 	WORD $0x6ea0e522 // fcmgt v2.4s, v9.4s, v0.4s
 	WORD $0x6e601d22 // bsl v2.16b, v9.16b, v0.16b
 	WORD $0x4e3ec440 // fmaxnm v0.4s, v2.4s, v30.4s
@@ -12946,7 +12868,7 @@ TEXT ·composeWiresNEON(SB), 0, $0-136
 	FMOVQ 848(R26), F24
 	FMOVQ 688(R26), F23
 	FMOVQ 544(R26), F22
-	FMOVQ 2976(R26), F17
+	FMOVQ 3040(R26), F17
 	FMOVQ 1536(R26), F16
 	FMOVQ 832(R26), F15
 	MOVD pixels_base+0(FP), R23
@@ -13171,14 +13093,14 @@ DATA constants<>+848(SB)/8, $0x3b8080813b808081
 DATA constants<>+856(SB)/8, $0x3b8080813b808081
 DATA constants<>+864(SB)/8, $0x3089705f3089705f
 DATA constants<>+872(SB)/8, $0x3089705f3089705f
-DATA constants<>+880(SB)/8, $0x3d76b2353d76b235
-DATA constants<>+888(SB)/8, $0x3d76b2353d76b235
-DATA constants<>+896(SB)/8, $0x3eb1f6193eb1f619
-DATA constants<>+904(SB)/8, $0x3eb1f6193eb1f619
-DATA constants<>+912(SB)/8, $0x3f7352c03f7352c0
-DATA constants<>+920(SB)/8, $0x3f7352c03f7352c0
-DATA constants<>+928(SB)/8, $0x3eba71a13eba71a1
-DATA constants<>+936(SB)/8, $0x3eba71a13eba71a1
+DATA constants<>+880(SB)/8, $0x3977a9e03977a9e0
+DATA constants<>+888(SB)/8, $0x3977a9e03977a9e0
+DATA constants<>+896(SB)/8, $0x36b35c1f36b35c1f
+DATA constants<>+904(SB)/8, $0x36b35c1f36b35c1f
+DATA constants<>+912(SB)/8, $0x3376327833763278
+DATA constants<>+920(SB)/8, $0x3376327833763278
+DATA constants<>+928(SB)/8, $0x2ebd62c12ebd62c1
+DATA constants<>+936(SB)/8, $0x2ebd62c12ebd62c1
 DATA constants<>+944(SB)/8, $0x4380000043800000
 DATA constants<>+952(SB)/8, $0x4380000043800000
 DATA constants<>+960(SB)/8, $0x00ff00ff00ff00ff
@@ -13339,100 +13261,108 @@ DATA constants<>+2192(SB)/8, $0x3f4ccccd3f4ccccd
 DATA constants<>+2200(SB)/8, $0x3f4ccccd3f4ccccd
 DATA constants<>+2208(SB)/8, $0xbf19999abf19999a
 DATA constants<>+2216(SB)/8, $0xbf19999abf19999a
-DATA constants<>+2224(SB)/8, $0x38d1b71738d1b717
-DATA constants<>+2232(SB)/8, $0x38d1b71738d1b717
-DATA constants<>+2240(SB)/8, $0x7f8000007f800000
-DATA constants<>+2248(SB)/8, $0x7f8000007f800000
-DATA constants<>+2256(SB)/8, $0x0da242600da24260
-DATA constants<>+2264(SB)/8, $0x0da242600da24260
-DATA constants<>+2272(SB)/8, $0x7149f2ca7149f2ca
-DATA constants<>+2280(SB)/8, $0x7149f2ca7149f2ca
-DATA constants<>+2288(SB)/8, $0x007fffff007fffff
-DATA constants<>+2296(SB)/8, $0x007fffff007fffff
-DATA constants<>+2304(SB)/8, $0x3fb892543fb89254
-DATA constants<>+2312(SB)/8, $0x3fb892543fb89254
-DATA constants<>+2320(SB)/8, $0xbf35ac77bf35ac77
-DATA constants<>+2328(SB)/8, $0xbf35ac77bf35ac77
-DATA constants<>+2336(SB)/8, $0x3ed5cf1e3ed5cf1e
-DATA constants<>+2344(SB)/8, $0x3ed5cf1e3ed5cf1e
-DATA constants<>+2352(SB)/8, $0xbe48faeabe48faea
-DATA constants<>+2360(SB)/8, $0xbe48faeabe48faea
-DATA constants<>+2368(SB)/8, $0x3d3dfe963d3dfe96
-DATA constants<>+2376(SB)/8, $0x3d3dfe963d3dfe96
-DATA constants<>+2384(SB)/8, $0x3ed3f7cf3ed3f7cf
-DATA constants<>+2392(SB)/8, $0x3ed3f7cf3ed3f7cf
-DATA constants<>+2400(SB)/8, $0x0000000f0000000f
-DATA constants<>+2408(SB)/8, $0x0000000f0000000f
-DATA constants<>+2416(SB)/8, $0x0404040404040404
-DATA constants<>+2424(SB)/8, $0x0404040404040404
-DATA constants<>+2432(SB)/8, $0x0302010003020100
-DATA constants<>+2440(SB)/8, $0x0302010003020100
-DATA constants<>+2448(SB)/8, $0x3b0000003b000000
-DATA constants<>+2456(SB)/8, $0x3b0000003b000000
-DATA constants<>+2464(SB)/8, $0x3180000031800000
-DATA constants<>+2472(SB)/8, $0x3180000031800000
-DATA constants<>+2480(SB)/8, $0x4040404040404040
-DATA constants<>+2488(SB)/8, $0x4040404040404040
-DATA constants<>+2496(SB)/8, $0x0000001f0000001f
-DATA constants<>+2504(SB)/8, $0x0000001f0000001f
-DATA constants<>+2512(SB)/8, $0x3f7d70a43f7d70a4
-DATA constants<>+2520(SB)/8, $0x3f7d70a43f7d70a4
-DATA constants<>+2528(SB)/8, $0x4110000041100000
-DATA constants<>+2536(SB)/8, $0x4110000041100000
-DATA constants<>+2544(SB)/8, $0x358637bd358637bd
-DATA constants<>+2552(SB)/8, $0x358637bd358637bd
-DATA constants<>+2560(SB)/8, $0x3e906eba3e906eba
-DATA constants<>+2568(SB)/8, $0x3e906eba3e906eba
-DATA constants<>+2576(SB)/8, $0xbefa2a1cbefa2a1c
-DATA constants<>+2584(SB)/8, $0xbefa2a1cbefa2a1c
-DATA constants<>+2592(SB)/8, $0x3efa2a1c3efa2a1c
-DATA constants<>+2600(SB)/8, $0x3efa2a1c3efa2a1c
-DATA constants<>+2608(SB)/8, $0x3f8bd8a03f8bd8a0
-DATA constants<>+2616(SB)/8, $0x3f8bd8a03f8bd8a0
-DATA constants<>+2624(SB)/8, $0xbf8bd8a0bf8bd8a0
-DATA constants<>+2632(SB)/8, $0xbf8bd8a0bf8bd8a0
-DATA constants<>+2640(SB)/8, $0x3ea17b013ea17b01
-DATA constants<>+2648(SB)/8, $0x3ea17b013ea17b01
-DATA constants<>+2656(SB)/8, $0x3f0bd8a13f0bd8a1
-DATA constants<>+2664(SB)/8, $0x3f0bd8a13f0bd8a1
-DATA constants<>+2672(SB)/8, $0xbf170d19bf170d19
-DATA constants<>+2680(SB)/8, $0xbf170d19bf170d19
-DATA constants<>+2688(SB)/8, $0x4038ffc74038ffc7
-DATA constants<>+2696(SB)/8, $0x4038ffc74038ffc7
-DATA constants<>+2704(SB)/8, $0xbeea01e8beea01e8
-DATA constants<>+2712(SB)/8, $0xbeea01e8beea01e8
-DATA constants<>+2720(SB)/8, $0x3ebf10f83ebf10f8
-DATA constants<>+2728(SB)/8, $0x3ebf10f83ebf10f8
-DATA constants<>+2736(SB)/8, $0x3fb8ffc73fb8ffc7
-DATA constants<>+2744(SB)/8, $0x3fb8ffc73fb8ffc7
-DATA constants<>+2752(SB)/8, $0x3d4100e73d4100e7
-DATA constants<>+2760(SB)/8, $0x3d4100e73d4100e7
-DATA constants<>+2768(SB)/8, $0x3f3f52fc3f3f52fc
-DATA constants<>+2776(SB)/8, $0x3f3f52fc3f3f52fc
-DATA constants<>+2784(SB)/8, $0xbff162e1bff162e1
-DATA constants<>+2792(SB)/8, $0xbff162e1bff162e1
-DATA constants<>+2800(SB)/8, $0x4005d8ae4005d8ae
-DATA constants<>+2808(SB)/8, $0x4005d8ae4005d8ae
-DATA constants<>+2816(SB)/8, $0x4281000042810000
-DATA constants<>+2824(SB)/8, $0x4281000042810000
-DATA constants<>+2832(SB)/8, $0x0100010001000100
-DATA constants<>+2840(SB)/8, $0x0504050405040504
-DATA constants<>+2848(SB)/8, $0x0703060205010400
-DATA constants<>+2856(SB)/8, $0x0f0b0e0a0d090c08
-DATA constants<>+2864(SB)/8, $0x0001000100010001
-DATA constants<>+2872(SB)/8, $0x0405040504050405
-DATA constants<>+2880(SB)/8, $0xff00ff00ff00ff00
-DATA constants<>+2888(SB)/8, $0xff00ff00ff00ff00
-DATA constants<>+2896(SB)/8, $0x0908090809080908
-DATA constants<>+2904(SB)/8, $0x0d0c0d0c0d0c0d0c
-DATA constants<>+2912(SB)/8, $0x0809080908090809
-DATA constants<>+2920(SB)/8, $0x0c0d0c0d0c0d0c0d
-DATA constants<>+2928(SB)/8, $0xce800000ce800000
-DATA constants<>+2936(SB)/8, $0xce800000ce800000
-DATA constants<>+2944(SB)/8, $0xbe99999abe99999a
-DATA constants<>+2952(SB)/8, $0xbe99999abe99999a
-DATA constants<>+2960(SB)/8, $0x3f5c28f63f5c28f6
-DATA constants<>+2968(SB)/8, $0x3f5c28f63f5c28f6
-DATA constants<>+2976(SB)/8, $0x3ec7ae143ec7ae14
-DATA constants<>+2984(SB)/8, $0x3ec7ae143ec7ae14
-GLOBL constants<>(SB), RODATA|NOPTR, $3000
+DATA constants<>+2224(SB)/8, $0x3d76b2353d76b235
+DATA constants<>+2232(SB)/8, $0x3d76b2353d76b235
+DATA constants<>+2240(SB)/8, $0x3eb1f6193eb1f619
+DATA constants<>+2248(SB)/8, $0x3eb1f6193eb1f619
+DATA constants<>+2256(SB)/8, $0x3f7352c03f7352c0
+DATA constants<>+2264(SB)/8, $0x3f7352c03f7352c0
+DATA constants<>+2272(SB)/8, $0x3eba71a13eba71a1
+DATA constants<>+2280(SB)/8, $0x3eba71a13eba71a1
+DATA constants<>+2288(SB)/8, $0x38d1b71738d1b717
+DATA constants<>+2296(SB)/8, $0x38d1b71738d1b717
+DATA constants<>+2304(SB)/8, $0x7f8000007f800000
+DATA constants<>+2312(SB)/8, $0x7f8000007f800000
+DATA constants<>+2320(SB)/8, $0x0da242600da24260
+DATA constants<>+2328(SB)/8, $0x0da242600da24260
+DATA constants<>+2336(SB)/8, $0x7149f2ca7149f2ca
+DATA constants<>+2344(SB)/8, $0x7149f2ca7149f2ca
+DATA constants<>+2352(SB)/8, $0x007fffff007fffff
+DATA constants<>+2360(SB)/8, $0x007fffff007fffff
+DATA constants<>+2368(SB)/8, $0x3fb892543fb89254
+DATA constants<>+2376(SB)/8, $0x3fb892543fb89254
+DATA constants<>+2384(SB)/8, $0xbf35ac77bf35ac77
+DATA constants<>+2392(SB)/8, $0xbf35ac77bf35ac77
+DATA constants<>+2400(SB)/8, $0x3ed5cf1e3ed5cf1e
+DATA constants<>+2408(SB)/8, $0x3ed5cf1e3ed5cf1e
+DATA constants<>+2416(SB)/8, $0xbe48faeabe48faea
+DATA constants<>+2424(SB)/8, $0xbe48faeabe48faea
+DATA constants<>+2432(SB)/8, $0x3d3dfe963d3dfe96
+DATA constants<>+2440(SB)/8, $0x3d3dfe963d3dfe96
+DATA constants<>+2448(SB)/8, $0x3ed3f7cf3ed3f7cf
+DATA constants<>+2456(SB)/8, $0x3ed3f7cf3ed3f7cf
+DATA constants<>+2464(SB)/8, $0x0000000f0000000f
+DATA constants<>+2472(SB)/8, $0x0000000f0000000f
+DATA constants<>+2480(SB)/8, $0x0404040404040404
+DATA constants<>+2488(SB)/8, $0x0404040404040404
+DATA constants<>+2496(SB)/8, $0x0302010003020100
+DATA constants<>+2504(SB)/8, $0x0302010003020100
+DATA constants<>+2512(SB)/8, $0x3b0000003b000000
+DATA constants<>+2520(SB)/8, $0x3b0000003b000000
+DATA constants<>+2528(SB)/8, $0x3180000031800000
+DATA constants<>+2536(SB)/8, $0x3180000031800000
+DATA constants<>+2544(SB)/8, $0x4040404040404040
+DATA constants<>+2552(SB)/8, $0x4040404040404040
+DATA constants<>+2560(SB)/8, $0x0000001f0000001f
+DATA constants<>+2568(SB)/8, $0x0000001f0000001f
+DATA constants<>+2576(SB)/8, $0x3f7d70a43f7d70a4
+DATA constants<>+2584(SB)/8, $0x3f7d70a43f7d70a4
+DATA constants<>+2592(SB)/8, $0x4110000041100000
+DATA constants<>+2600(SB)/8, $0x4110000041100000
+DATA constants<>+2608(SB)/8, $0x358637bd358637bd
+DATA constants<>+2616(SB)/8, $0x358637bd358637bd
+DATA constants<>+2624(SB)/8, $0x3e906eba3e906eba
+DATA constants<>+2632(SB)/8, $0x3e906eba3e906eba
+DATA constants<>+2640(SB)/8, $0xbefa2a1cbefa2a1c
+DATA constants<>+2648(SB)/8, $0xbefa2a1cbefa2a1c
+DATA constants<>+2656(SB)/8, $0x3efa2a1c3efa2a1c
+DATA constants<>+2664(SB)/8, $0x3efa2a1c3efa2a1c
+DATA constants<>+2672(SB)/8, $0x3f8bd8a03f8bd8a0
+DATA constants<>+2680(SB)/8, $0x3f8bd8a03f8bd8a0
+DATA constants<>+2688(SB)/8, $0xbf8bd8a0bf8bd8a0
+DATA constants<>+2696(SB)/8, $0xbf8bd8a0bf8bd8a0
+DATA constants<>+2704(SB)/8, $0x3ea17b013ea17b01
+DATA constants<>+2712(SB)/8, $0x3ea17b013ea17b01
+DATA constants<>+2720(SB)/8, $0x3f0bd8a13f0bd8a1
+DATA constants<>+2728(SB)/8, $0x3f0bd8a13f0bd8a1
+DATA constants<>+2736(SB)/8, $0xbf170d19bf170d19
+DATA constants<>+2744(SB)/8, $0xbf170d19bf170d19
+DATA constants<>+2752(SB)/8, $0x4038ffc74038ffc7
+DATA constants<>+2760(SB)/8, $0x4038ffc74038ffc7
+DATA constants<>+2768(SB)/8, $0xbeea01e8beea01e8
+DATA constants<>+2776(SB)/8, $0xbeea01e8beea01e8
+DATA constants<>+2784(SB)/8, $0x3ebf10f83ebf10f8
+DATA constants<>+2792(SB)/8, $0x3ebf10f83ebf10f8
+DATA constants<>+2800(SB)/8, $0x3fb8ffc73fb8ffc7
+DATA constants<>+2808(SB)/8, $0x3fb8ffc73fb8ffc7
+DATA constants<>+2816(SB)/8, $0x3d4100e73d4100e7
+DATA constants<>+2824(SB)/8, $0x3d4100e73d4100e7
+DATA constants<>+2832(SB)/8, $0x3f3f52fc3f3f52fc
+DATA constants<>+2840(SB)/8, $0x3f3f52fc3f3f52fc
+DATA constants<>+2848(SB)/8, $0xbff162e1bff162e1
+DATA constants<>+2856(SB)/8, $0xbff162e1bff162e1
+DATA constants<>+2864(SB)/8, $0x4005d8ae4005d8ae
+DATA constants<>+2872(SB)/8, $0x4005d8ae4005d8ae
+DATA constants<>+2880(SB)/8, $0x4281000042810000
+DATA constants<>+2888(SB)/8, $0x4281000042810000
+DATA constants<>+2896(SB)/8, $0x0100010001000100
+DATA constants<>+2904(SB)/8, $0x0504050405040504
+DATA constants<>+2912(SB)/8, $0x0703060205010400
+DATA constants<>+2920(SB)/8, $0x0f0b0e0a0d090c08
+DATA constants<>+2928(SB)/8, $0x0001000100010001
+DATA constants<>+2936(SB)/8, $0x0405040504050405
+DATA constants<>+2944(SB)/8, $0xff00ff00ff00ff00
+DATA constants<>+2952(SB)/8, $0xff00ff00ff00ff00
+DATA constants<>+2960(SB)/8, $0x0908090809080908
+DATA constants<>+2968(SB)/8, $0x0d0c0d0c0d0c0d0c
+DATA constants<>+2976(SB)/8, $0x0809080908090809
+DATA constants<>+2984(SB)/8, $0x0c0d0c0d0c0d0c0d
+DATA constants<>+2992(SB)/8, $0xce800000ce800000
+DATA constants<>+3000(SB)/8, $0xce800000ce800000
+DATA constants<>+3008(SB)/8, $0xbe99999abe99999a
+DATA constants<>+3016(SB)/8, $0xbe99999abe99999a
+DATA constants<>+3024(SB)/8, $0x3f5c28f63f5c28f6
+DATA constants<>+3032(SB)/8, $0x3f5c28f63f5c28f6
+DATA constants<>+3040(SB)/8, $0x3ec7ae143ec7ae14
+DATA constants<>+3048(SB)/8, $0x3ec7ae143ec7ae14
+GLOBL constants<>(SB), RODATA|NOPTR, $3064

@@ -1,6 +1,9 @@
 package ir
 
-import "math/bits"
+import (
+	"math"
+	"math/bits"
+)
 
 // simplify returns a cheaper value that equals the operation, or nil. These are the peephole rules of all back ends.
 func (f *Func) simplify(op Op, args []*Value) *Value {
@@ -25,6 +28,12 @@ func (f *Func) simplify(op Op, args []*Value) *Value {
 				return f.Op(Shl, args[1-i], f.Words(uint32(bits.TrailingZeros32(word))))
 			}
 		}
+	case ToFloat:
+		if word, constant := args[0].Word(); constant {
+			return f.Floats(float32(int32(word)))
+		}
+	case MulF, DivF:
+		return f.fold(op, args[0], args[1])
 	case Add, Or:
 		for i, term := range args {
 			if term.Is(0) {
@@ -41,6 +50,20 @@ func (f *Func) simplify(op Op, args []*Value) *Value {
 		}
 	}
 	return nil
+}
+
+// fold returns the product or quotient of two constants. It leaves a NaN to the CPU, since CPUs differ in its bits.
+func (f *Func) fold(op Op, a, b *Value) *Value {
+	x, isX := a.Word()
+	y, isY := b.Word()
+	result := math.Float32frombits(x) * math.Float32frombits(y)
+	if op == DivF {
+		result = math.Float32frombits(x) / math.Float32frombits(y)
+	}
+	if !isX || !isY || math.IsNaN(float64(result)) {
+		return nil
+	}
+	return f.Floats(result)
 }
 
 func (f *Func) simplifySelect(mask, yes, no *Value) *Value {
