@@ -12,7 +12,7 @@ func init() {
 		linearOf[level] = decodePolynomial(uint32(level), 0, 1)
 	}
 	for i := range srgbOf {
-		srgbOf[i] = uint8(encodePolynomial(float32(i) / 4095))
+		srgbOf[i] = uint8(encodePolynomial(float32(i)/4095, 1))
 	}
 }
 
@@ -39,19 +39,21 @@ func decodeTimes(word uint32, by Vec) Vec {
 }
 
 // encode returns the sRGB level of light, or 255 for more than white.
-func encode(light float32) uint32 { return encodeUpToWhite(lesser(light, 1)) }
+func encode(light float32) uint32 { return encodeTimes(lesser(light, 1), 1) }
 
-func encodeUpToWhite(light float32) uint32 {
+// encodeTimes returns the sRGB level of light times a scale. Their product must not be over 1.
+func encodeTimes(light, scale float32) uint32 {
 	if vectorized {
-		return encodePolynomial(light)
+		return encodePolynomial(light, scale)
 	}
-	return uint32(srgbOf[min(uint64(int64(light*4095+0.5)), 4095)])
+	return uint32(srgbOf[min(uint64(int64(light*scale*4095+0.5)), 4095)])
 }
 
-func encodePolynomial(light float32) uint32 {
-	s := roughSqrt(light) // for black, greater drops the NaN
-	curve := -8.584232 + s*(361.79313+s*(-203.71434+s*(152.29557-45.999907*s)))
-	return uint32(int32(greater(curve, lesser(light*3294.6+0.5, 10.8))))
+// encodePolynomial has a line for the dark, and above that a polynomial in the line's square root.
+func encodePolynomial(light, scale float32) uint32 {
+	line := light*(scale*3294.6) + 0.5
+	curve := inverseSqrt11(line)*(-21.255638+line*(5.3463194+line*9.656436e-05)) + (-0.34753141 - 0.020843799*line)
+	return uint32(int32(greater(curve, lesser(line, 10.8))))
 }
 
 func decodeRGB(word uint32) Vec { return Vec{decode(word), decode(word >> 8), decode(word >> 16)} }

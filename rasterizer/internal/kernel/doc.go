@@ -39,7 +39,7 @@
 //     an unspecified value, where Go would panic.
 //   - Two arguments may be the same array, but what is written must not overlap another at an offset.
 //   - It fuses a product into a sum unless float32() rounds it first, as Go does on some CPUs.
-//   - On AVX-512, roughSqrt, roughInverseSqrt and inverseSqrt start from an estimate, unless the kernel is exact.
+//   - inverseSqrt11 and its like start from an estimate, unless the kernel is exact.
 //   - A reduction over both 0 and −0 may give either.
 //   - The variable vectorized is true in it.
 //

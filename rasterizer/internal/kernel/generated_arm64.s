@@ -1550,12 +1550,12 @@ TEXT ·listFragmentsNEON(SB), 0, $0-48
 	FMOVQ 544(R26), F31
 	FMOVQ 400(R26), F30
 	FMOVQ 688(R26), F29
-	FMOVQ 784(R26), F28
+	FMOVQ 720(R26), F28
 	FMOVQ 768(R26), F27
 	FMOVQ 752(R26), F26
 	FMOVQ 736(R26), F25
-	FMOVQ 720(R26), F24
-	FMOVQ 800(R26), F23
+	FMOVQ 800(R26), F24
+	FMOVQ 784(R26), F23
 	FMOVQ 816(R26), F22
 	FMOVQ 704(R26), F20
 	FMOVQ 832(R26), F19
@@ -1591,54 +1591,60 @@ loop2:
 	WORD $0x6e20dc63 // fmul v3.4s, v3.4s, v0.4s
 	WORD $0x6e20dc84 // fmul v4.4s, v4.4s, v0.4s
 	WORD $0x4ebfc442 // fminnm v2.4s, v2.4s, v31.4s
-	WORD $0x6ea1f845 // fsqrt v5.4s, v2.4s
-	FMOVQ 768(R26), F6
-	WORD $0x4ea5cf86 // fmls v6.4s, v28.4s, v5.4s
-	FMOVQ 752(R26), F7
-	WORD $0x4e26cca7 // fmla v7.4s, v5.4s, v6.4s
-	FMOVQ 736(R26), F6
-	WORD $0x4e27cca6 // fmla v6.4s, v5.4s, v7.4s
-	FMOVQ 720(R26), F7
-	WORD $0x4e26cca7 // fmla v7.4s, v5.4s, v6.4s
 	FMOVQ 688(R26), F5
-	WORD $0x4e37cc45 // fmla v5.4s, v2.4s, v23.4s
+	WORD $0x4e3ccc45 // fmla v5.4s, v2.4s, v28.4s
+	WORD $0x6ea1d8a2 // frsqrte v2.4s, v5.4s
+	WORD $0x6e22dca6 // fmul v6.4s, v5.4s, v2.4s
+	WORD $0x4ea2fcc6 // frsqrts v6.4s, v6.4s, v2.4s
+	WORD $0x6e26dc42 // fmul v2.4s, v2.4s, v6.4s
+	FMOVQ 752(R26), F6
+	WORD $0x4e3bcca6 // fmla v6.4s, v5.4s, v27.4s
+	FMOVQ 736(R26), F7
+	WORD $0x4e26cca7 // fmla v7.4s, v5.4s, v6.4s
+	FMOVQ 784(R26), F6
+	WORD $0x4ea5cf06 // fmls v6.4s, v24.4s, v5.4s
+	WORD $0x4e27cc46 // fmla v6.4s, v2.4s, v7.4s
 	WORD $0x4eb6c4a2 // fminnm v2.4s, v5.4s, v22.4s
-	WORD $0x6ea2e4e5 // fcmgt v5.4s, v7.4s, v2.4s
-	WORD $0x6e621ce5 // bsl v5.16b, v7.16b, v2.16b
+	WORD $0x6ea2e4c5 // fcmgt v5.4s, v6.4s, v2.4s
+	WORD $0x6e621cc5 // bsl v5.16b, v6.16b, v2.16b
 	WORD $0x4ea1b8a2 // fcvtzs v2.4s, v5.4s
 	WORD $0x4ebfc463 // fminnm v3.4s, v3.4s, v31.4s
-	WORD $0x6ea1f865 // fsqrt v5.4s, v3.4s
-	FMOVQ 768(R26), F6
-	WORD $0x4ea5cf86 // fmls v6.4s, v28.4s, v5.4s
-	FMOVQ 752(R26), F7
-	WORD $0x4e26cca7 // fmla v7.4s, v5.4s, v6.4s
-	FMOVQ 736(R26), F6
-	WORD $0x4e27cca6 // fmla v6.4s, v5.4s, v7.4s
-	FMOVQ 720(R26), F7
-	WORD $0x4e26cca7 // fmla v7.4s, v5.4s, v6.4s
 	FMOVQ 688(R26), F5
-	WORD $0x4e37cc65 // fmla v5.4s, v3.4s, v23.4s
+	WORD $0x4e3ccc65 // fmla v5.4s, v3.4s, v28.4s
+	WORD $0x6ea1d8a3 // frsqrte v3.4s, v5.4s
+	WORD $0x6e23dca6 // fmul v6.4s, v5.4s, v3.4s
+	WORD $0x4ea3fcc6 // frsqrts v6.4s, v6.4s, v3.4s
+	WORD $0x6e26dc63 // fmul v3.4s, v3.4s, v6.4s
+	FMOVQ 752(R26), F6
+	WORD $0x4e3bcca6 // fmla v6.4s, v5.4s, v27.4s
+	FMOVQ 736(R26), F7
+	WORD $0x4e26cca7 // fmla v7.4s, v5.4s, v6.4s
+	FMOVQ 784(R26), F6
+	WORD $0x4ea5cf06 // fmls v6.4s, v24.4s, v5.4s
+	WORD $0x4e27cc66 // fmla v6.4s, v3.4s, v7.4s
 	WORD $0x4eb6c4a3 // fminnm v3.4s, v5.4s, v22.4s
-	WORD $0x6ea3e4e5 // fcmgt v5.4s, v7.4s, v3.4s
-	WORD $0x6e631ce5 // bsl v5.16b, v7.16b, v3.16b
+	WORD $0x6ea3e4c5 // fcmgt v5.4s, v6.4s, v3.4s
+	WORD $0x6e631cc5 // bsl v5.16b, v6.16b, v3.16b
 	WORD $0x4ea1b8a3 // fcvtzs v3.4s, v5.4s
 	WORD $0x4f285463 // shl v3.4s, v3.4s, #8
 	WORD $0x4ea31c42 // orr v2.16b, v2.16b, v3.16b
 	WORD $0x4ebfc483 // fminnm v3.4s, v4.4s, v31.4s
-	WORD $0x6ea1f864 // fsqrt v4.4s, v3.4s
-	FMOVQ 768(R26), F5
-	WORD $0x4ea4cf85 // fmls v5.4s, v28.4s, v4.4s
-	FMOVQ 752(R26), F6
-	WORD $0x4e25cc86 // fmla v6.4s, v4.4s, v5.4s
-	FMOVQ 736(R26), F5
-	WORD $0x4e26cc85 // fmla v5.4s, v4.4s, v6.4s
-	FMOVQ 720(R26), F6
-	WORD $0x4e25cc86 // fmla v6.4s, v4.4s, v5.4s
 	FMOVQ 688(R26), F4
-	WORD $0x4e37cc64 // fmla v4.4s, v3.4s, v23.4s
+	WORD $0x4e3ccc64 // fmla v4.4s, v3.4s, v28.4s
+	WORD $0x6ea1d883 // frsqrte v3.4s, v4.4s
+	WORD $0x6e23dc85 // fmul v5.4s, v4.4s, v3.4s
+	WORD $0x4ea3fca5 // frsqrts v5.4s, v5.4s, v3.4s
+	WORD $0x6e25dc63 // fmul v3.4s, v3.4s, v5.4s
+	FMOVQ 752(R26), F5
+	WORD $0x4e3bcc85 // fmla v5.4s, v4.4s, v27.4s
+	FMOVQ 736(R26), F6
+	WORD $0x4e25cc86 // fmla v6.4s, v4.4s, v5.4s
+	FMOVQ 784(R26), F5
+	WORD $0x4ea4cf05 // fmls v5.4s, v24.4s, v4.4s
+	WORD $0x4e26cc65 // fmla v5.4s, v3.4s, v6.4s
 	WORD $0x4eb6c483 // fminnm v3.4s, v4.4s, v22.4s
-	WORD $0x6ea3e4c4 // fcmgt v4.4s, v6.4s, v3.4s
-	WORD $0x6e631cc4 // bsl v4.16b, v6.16b, v3.16b
+	WORD $0x6ea3e4a4 // fcmgt v4.4s, v5.4s, v3.4s
+	WORD $0x6e631ca4 // bsl v4.16b, v5.16b, v3.16b
 	WORD $0x4ea1b883 // fcvtzs v3.4s, v4.4s
 	WORD $0x4f305463 // shl v3.4s, v3.4s, #16
 	WORD $0x4ea31c42 // orr v2.16b, v2.16b, v3.16b
@@ -1687,12 +1693,12 @@ TEXT ·blendOverNEON(SB), 0, $0-24
 	FMOVQ 912(R26), F25
 	FMOVQ 896(R26), F24
 	FMOVQ 880(R26), F23
-	FMOVQ 784(R26), F22
+	FMOVQ 720(R26), F22
 	FMOVQ 768(R26), F21
 	FMOVQ 752(R26), F20
 	FMOVQ 736(R26), F19
-	FMOVQ 720(R26), F18
-	FMOVQ 800(R26), F17
+	FMOVQ 800(R26), F18
+	FMOVQ 784(R26), F17
 	FMOVQ 816(R26), F16
 	MOVD b+0(FP), R24
 	MOVD c+8(FP), R23
@@ -1784,54 +1790,60 @@ loop2:
 	WORD $0x4e23cd89 // fmla v9.4s, v12.4s, v3.4s
 	WORD $0x4e23cdcb // fmla v11.4s, v14.4s, v3.4s
 	WORD $0x4ebfc4c2 // fminnm v2.4s, v6.4s, v31.4s
-	WORD $0x6ea1f843 // fsqrt v3.4s, v2.4s
-	FMOVQ 768(R26), F4
-	WORD $0x4ea3cec4 // fmls v4.4s, v22.4s, v3.4s
-	FMOVQ 752(R26), F5
-	WORD $0x4e24cc65 // fmla v5.4s, v3.4s, v4.4s
-	FMOVQ 736(R26), F4
-	WORD $0x4e25cc64 // fmla v4.4s, v3.4s, v5.4s
-	FMOVQ 720(R26), F5
-	WORD $0x4e24cc65 // fmla v5.4s, v3.4s, v4.4s
 	FMOVQ 688(R26), F3
-	WORD $0x4e31cc43 // fmla v3.4s, v2.4s, v17.4s
+	WORD $0x4e36cc43 // fmla v3.4s, v2.4s, v22.4s
+	WORD $0x6ea1d862 // frsqrte v2.4s, v3.4s
+	WORD $0x6e22dc64 // fmul v4.4s, v3.4s, v2.4s
+	WORD $0x4ea2fc84 // frsqrts v4.4s, v4.4s, v2.4s
+	WORD $0x6e24dc42 // fmul v2.4s, v2.4s, v4.4s
+	FMOVQ 752(R26), F4
+	WORD $0x4e35cc64 // fmla v4.4s, v3.4s, v21.4s
+	FMOVQ 736(R26), F5
+	WORD $0x4e24cc65 // fmla v5.4s, v3.4s, v4.4s
+	FMOVQ 784(R26), F4
+	WORD $0x4ea3ce44 // fmls v4.4s, v18.4s, v3.4s
+	WORD $0x4e25cc44 // fmla v4.4s, v2.4s, v5.4s
 	WORD $0x4eb0c462 // fminnm v2.4s, v3.4s, v16.4s
-	WORD $0x6ea2e4a3 // fcmgt v3.4s, v5.4s, v2.4s
-	WORD $0x6e621ca3 // bsl v3.16b, v5.16b, v2.16b
+	WORD $0x6ea2e483 // fcmgt v3.4s, v4.4s, v2.4s
+	WORD $0x6e621c83 // bsl v3.16b, v4.16b, v2.16b
 	WORD $0x4ea1b862 // fcvtzs v2.4s, v3.4s
 	WORD $0x4ebfc523 // fminnm v3.4s, v9.4s, v31.4s
-	WORD $0x6ea1f864 // fsqrt v4.4s, v3.4s
-	FMOVQ 768(R26), F5
-	WORD $0x4ea4cec5 // fmls v5.4s, v22.4s, v4.4s
-	FMOVQ 752(R26), F6
-	WORD $0x4e25cc86 // fmla v6.4s, v4.4s, v5.4s
-	FMOVQ 736(R26), F5
-	WORD $0x4e26cc85 // fmla v5.4s, v4.4s, v6.4s
-	FMOVQ 720(R26), F6
-	WORD $0x4e25cc86 // fmla v6.4s, v4.4s, v5.4s
 	FMOVQ 688(R26), F4
-	WORD $0x4e31cc64 // fmla v4.4s, v3.4s, v17.4s
+	WORD $0x4e36cc64 // fmla v4.4s, v3.4s, v22.4s
+	WORD $0x6ea1d883 // frsqrte v3.4s, v4.4s
+	WORD $0x6e23dc85 // fmul v5.4s, v4.4s, v3.4s
+	WORD $0x4ea3fca5 // frsqrts v5.4s, v5.4s, v3.4s
+	WORD $0x6e25dc63 // fmul v3.4s, v3.4s, v5.4s
+	FMOVQ 752(R26), F5
+	WORD $0x4e35cc85 // fmla v5.4s, v4.4s, v21.4s
+	FMOVQ 736(R26), F6
+	WORD $0x4e25cc86 // fmla v6.4s, v4.4s, v5.4s
+	FMOVQ 784(R26), F5
+	WORD $0x4ea4ce45 // fmls v5.4s, v18.4s, v4.4s
+	WORD $0x4e26cc65 // fmla v5.4s, v3.4s, v6.4s
 	WORD $0x4eb0c483 // fminnm v3.4s, v4.4s, v16.4s
-	WORD $0x6ea3e4c4 // fcmgt v4.4s, v6.4s, v3.4s
-	WORD $0x6e631cc4 // bsl v4.16b, v6.16b, v3.16b
+	WORD $0x6ea3e4a4 // fcmgt v4.4s, v5.4s, v3.4s
+	WORD $0x6e631ca4 // bsl v4.16b, v5.16b, v3.16b
 	WORD $0x4ea1b883 // fcvtzs v3.4s, v4.4s
 	WORD $0x4f285463 // shl v3.4s, v3.4s, #8
 	WORD $0x4ea31c42 // orr v2.16b, v2.16b, v3.16b
 	WORD $0x4ebfc563 // fminnm v3.4s, v11.4s, v31.4s
-	WORD $0x6ea1f864 // fsqrt v4.4s, v3.4s
-	FMOVQ 768(R26), F5
-	WORD $0x4ea4cec5 // fmls v5.4s, v22.4s, v4.4s
-	FMOVQ 752(R26), F6
-	WORD $0x4e25cc86 // fmla v6.4s, v4.4s, v5.4s
-	FMOVQ 736(R26), F5
-	WORD $0x4e26cc85 // fmla v5.4s, v4.4s, v6.4s
-	FMOVQ 720(R26), F6
-	WORD $0x4e25cc86 // fmla v6.4s, v4.4s, v5.4s
 	FMOVQ 688(R26), F4
-	WORD $0x4e31cc64 // fmla v4.4s, v3.4s, v17.4s
+	WORD $0x4e36cc64 // fmla v4.4s, v3.4s, v22.4s
+	WORD $0x6ea1d883 // frsqrte v3.4s, v4.4s
+	WORD $0x6e23dc85 // fmul v5.4s, v4.4s, v3.4s
+	WORD $0x4ea3fca5 // frsqrts v5.4s, v5.4s, v3.4s
+	WORD $0x6e25dc63 // fmul v3.4s, v3.4s, v5.4s
+	FMOVQ 752(R26), F5
+	WORD $0x4e35cc85 // fmla v5.4s, v4.4s, v21.4s
+	FMOVQ 736(R26), F6
+	WORD $0x4e25cc86 // fmla v6.4s, v4.4s, v5.4s
+	FMOVQ 784(R26), F5
+	WORD $0x4ea4ce45 // fmls v5.4s, v18.4s, v4.4s
+	WORD $0x4e26cc65 // fmla v5.4s, v3.4s, v6.4s
 	WORD $0x4eb0c483 // fminnm v3.4s, v4.4s, v16.4s
-	WORD $0x6ea3e4c4 // fcmgt v4.4s, v6.4s, v3.4s
-	WORD $0x6e631cc4 // bsl v4.16b, v6.16b, v3.16b
+	WORD $0x6ea3e4a4 // fcmgt v4.4s, v5.4s, v3.4s
+	WORD $0x6e631ca4 // bsl v4.16b, v5.16b, v3.16b
 	WORD $0x4ea1b883 // fcvtzs v3.4s, v4.4s
 	WORD $0x4f305463 // shl v3.4s, v3.4s, #16
 	WORD $0x4ea31c42 // orr v2.16b, v2.16b, v3.16b
@@ -4241,7 +4253,8 @@ done1:
 TEXT ·normalizeNEON(SB), 0, $0-16
 	MOVD $constants<>(SB), R26
 	FMOVQ 1040(R26), F31
-	FMOVQ 544(R26), F30
+	FMOVQ 688(R26), F30
+	FMOVQ 576(R26), F29
 	MOVD normals+0(FP), R24
 	MOVD n+8(FP), R0
 	LSL $2, R0, R23
@@ -4257,8 +4270,15 @@ loop2:
 	WORD $0x4e20cc03 // fmla v3.4s, v0.4s, v0.4s
 	WORD $0x4e21cc23 // fmla v3.4s, v1.4s, v1.4s
 	WORD $0x4e22cc43 // fmla v3.4s, v2.4s, v2.4s
-	WORD $0x6ea1f863 // fsqrt v3.4s, v3.4s
-	WORD $0x6e23ffc3 // fdiv v3.4s, v30.4s, v3.4s
+	WORD $0x6ea1d864 // frsqrte v4.4s, v3.4s
+	WORD $0x6e24dc65 // fmul v5.4s, v3.4s, v4.4s
+	WORD $0x4ea4fca5 // frsqrts v5.4s, v5.4s, v4.4s
+	WORD $0x6e25dc84 // fmul v4.4s, v4.4s, v5.4s
+	WORD $0x6e3edc85 // fmul v5.4s, v4.4s, v30.4s
+	WORD $0x6e24dc63 // fmul v3.4s, v3.4s, v4.4s
+	FMOVQ 576(R26), F6
+	WORD $0x4ea4cc66 // fmls v6.4s, v3.4s, v4.4s
+	WORD $0x6e26dca3 // fmul v3.4s, v5.4s, v6.4s
 	WORD $0x6e23dc00 // fmul v0.4s, v0.4s, v3.4s
 	WORD $0x6e23dc21 // fmul v1.4s, v1.4s, v3.4s
 	WORD $0x6e23dc42 // fmul v2.4s, v2.4s, v3.4s
@@ -4274,7 +4294,7 @@ done1:
 TEXT ·lightMatteNEON(SB), 0, $56-48
 	MOVD $constants<>(SB), R26
 	FMOVQ 400(R26), F31
-	FMOVQ 544(R26), F30
+	FMOVQ 544(R26), F28
 	FMOVQ 1392(R26), F23
 	MOVD out+0(FP), R22
 	MOVD normals+8(FP), R24
@@ -4288,15 +4308,15 @@ TEXT ·lightMatteNEON(SB), 0, $56-48
 	WORD $0x6e21dc22 // fmul v2.4s, v1.4s, v1.4s
 	FMOVQ 1312(R26), F3
 	WORD $0x4e23c442 // fmaxnm v2.4s, v2.4s, v3.4s
-	WORD $0x4ea2d7c3 // fsub v3.4s, v30.4s, v2.4s
+	WORD $0x4ea2d783 // fsub v3.4s, v28.4s, v2.4s
 	FMOVQ 608(R26), F4
 	FMOVQ 560(R26), F5
 	WORD $0x4ea1cc85 // fmls v5.4s, v4.4s, v1.4s
 	WORD $0x4e3fc4a4 // fmaxnm v4.4s, v5.4s, v31.4s
 	WORD $0x4e24d404 // fadd v4.4s, v0.4s, v4.4s
 	WORD $0x4e3fc484 // fmaxnm v4.4s, v4.4s, v31.4s
-	WORD $0x4ebec484 // fminnm v4.4s, v4.4s, v30.4s
-	WORD $0x6ea0fbc5 // fneg v5.4s, v30.4s
+	WORD $0x4ebcc484 // fminnm v4.4s, v4.4s, v28.4s
+	WORD $0x6ea0fb85 // fneg v5.4s, v28.4s
 	WORD $0x4e22cc45 // fmla v5.4s, v2.4s, v2.4s
 	ADD $8, R0, R1
 	WORD $0x4d40c836 // ld1r {v22.4s}, [x1]
@@ -4318,10 +4338,10 @@ TEXT ·lightMatteNEON(SB), 0, $56-48
 	FMOVQ 1328(R26), F3
 	WORD $0x6e26dc63 // fmul v3.4s, v3.4s, v6.4s
 	WORD $0x6e25dc74 // fmul v20.4s, v3.4s, v5.4s
-	WORD $0x4ea1d7c1 // fsub v1.4s, v30.4s, v1.4s
+	WORD $0x4ea1d781 // fsub v1.4s, v28.4s, v1.4s
 	FMOVQ 1344(R26), F3
 	WORD $0x6e21dc71 // fmul v17.4s, v3.4s, v1.4s
-	WORD $0x4ea0d7c0 // fsub v0.4s, v30.4s, v0.4s
+	WORD $0x4ea0d780 // fsub v0.4s, v28.4s, v0.4s
 	FMOVQ 1360(R26), F1
 	WORD $0x6e21dc10 // fmul v16.4s, v0.4s, v1.4s
 	ADD $16, R0, R1
@@ -4365,9 +4385,9 @@ TEXT ·lightMatteNEON(SB), 0, $56-48
 	CMP R23, R25
 	BGE done1
 	FMOVQ 400(R26), F27
-	FMOVQ 400(R26), F29
+	FMOVQ 400(R26), F30
 	FMOVQ 400(R26), F26
-	FMOVQ 400(R26), F28
+	FMOVQ 400(R26), F29
 	FMOVQ 400(R26), F25
 	FMOVQ 400(R26), F24
 	ADD $16, R23, R20
@@ -4395,8 +4415,10 @@ pipeline2:
 	WORD $0x4e20cc05 // fmla v5.4s, v0.4s, v0.4s
 	WORD $0x4e21cc25 // fmla v5.4s, v1.4s, v1.4s
 	WORD $0x4e22cc45 // fmla v5.4s, v2.4s, v2.4s
-	WORD $0x6ea1f8a0 // fsqrt v0.4s, v5.4s
-	WORD $0x6e20ffc0 // fdiv v0.4s, v30.4s, v0.4s
+	WORD $0x6ea1d8a0 // frsqrte v0.4s, v5.4s
+	WORD $0x6e20dca1 // fmul v1.4s, v5.4s, v0.4s
+	WORD $0x4ea0fc21 // frsqrts v1.4s, v1.4s, v0.4s
+	WORD $0x6e21dc00 // fmul v0.4s, v0.4s, v1.4s
 	WORD $0x6e20dc7b // fmul v27.4s, v3.4s, v0.4s
 	WORD $0x6e20dc5a // fmul v26.4s, v2.4s, v0.4s
 	WORD $0x6e20dc99 // fmul v25.4s, v4.4s, v0.4s
@@ -4405,12 +4427,12 @@ skip3:
 	BLT skip4
 	ADD R25<<0, R21, R0
 	FMOVQ -16(R0), F0
-	WORD $0x6ebfe7a1 // fcmgt v1.4s, v29.4s, v31.4s
-	WORD $0x6e7f1fa1 // bsl v1.16b, v29.16b, v31.16b
-	WORD $0x6eb7e782 // fcmgt v2.4s, v28.4s, v23.4s
-	WORD $0x6e771f82 // bsl v2.16b, v28.16b, v23.16b
+	WORD $0x6ebfe7c1 // fcmgt v1.4s, v30.4s, v31.4s
+	WORD $0x6e7f1fc1 // bsl v1.16b, v30.16b, v31.16b
+	WORD $0x6eb7e7a2 // fcmgt v2.4s, v29.4s, v23.4s
+	WORD $0x6e771fa2 // bsl v2.16b, v29.16b, v23.16b
 	WORD $0x6e20dc20 // fmul v0.4s, v1.4s, v0.4s
-	WORD $0x4e3cd7a3 // fadd v3.4s, v29.4s, v28.4s
+	WORD $0x4e3dd7c3 // fadd v3.4s, v30.4s, v29.4s
 	WORD $0x6e23dc63 // fmul v3.4s, v3.4s, v3.4s
 	FMOVQ 544(R26), F4
 	WORD $0x4e33cc64 // fmla v4.4s, v3.4s, v19.4s
@@ -4423,7 +4445,7 @@ skip3:
 	FMOVQ 16(RSP), F3
 	WORD $0x4e23d703 // fadd v3.4s, v24.4s, v3.4s
 	WORD $0x4e35cc03 // fmla v3.4s, v0.4s, v21.4s
-	WORD $0x4ea2d7c0 // fsub v0.4s, v30.4s, v2.4s
+	WORD $0x4ea2d780 // fsub v0.4s, v28.4s, v2.4s
 	WORD $0x6e20dc02 // fmul v2.4s, v0.4s, v0.4s
 	WORD $0x6e22dc42 // fmul v2.4s, v2.4s, v2.4s
 	WORD $0x6e31dc00 // fmul v0.4s, v0.4s, v17.4s
@@ -4440,8 +4462,8 @@ skip3:
 	FMOVQ F2, -16(R0)
 	FMOVQ F1, 2032(R0)
 skip4:
-	VMOV V27.B16, V29.B16
-	VMOV V26.B16, V28.B16
+	VMOV V27.B16, V30.B16
+	VMOV V26.B16, V29.B16
 	VMOV V25.B16, V24.B16
 	ADD $16, R25, R25
 	CMP R20, R25
@@ -8614,39 +8636,41 @@ done1:
 
 TEXT ·shadePlainNEON(SB), 0, $0-32
 	MOVD $constants<>(SB), R26
-	FMOVQ 784(R26), F28
-	FMOVQ 768(R26), F27
-	FMOVQ 752(R26), F26
-	FMOVQ 736(R26), F25
-	FMOVQ 720(R26), F24
-	FMOVQ 800(R26), F23
-	FMOVQ 688(R26), F22
-	FMOVQ 816(R26), F21
-	FMOVQ 400(R26), F17
-	FMOVQ 2192(R26), F13
-	FMOVQ 2208(R26), F12
-	FMOVQ 1376(R26), F11
-	FMOVQ 1920(R26), F10
+	FMOVQ 688(R26), F31
+	FMOVQ 768(R26), F30
+	FMOVQ 752(R26), F29
+	FMOVQ 736(R26), F28
+	FMOVQ 800(R26), F27
+	FMOVQ 784(R26), F26
+	FMOVQ 816(R26), F25
+	FMOVQ 400(R26), F16
+	FMOVQ 2192(R26), F12
+	FMOVQ 2208(R26), F11
+	FMOVQ 1376(R26), F10
+	FMOVQ 720(R26), F9
+	FMOVQ 1920(R26), F8
 	MOVD b+0(FP), R22
 	MOVD l+8(FP), R24
 	MOVD base+16(FP), R0
 	MOVD n+24(FP), R1
 	LSL $2, R1, R23
 	MOVD $0, R25
-	WORD $0x4d40c810 // ld1r {v16.4s}, [x0]
+	WORD $0x4d40c80f // ld1r {v15.4s}, [x0]
 	ADD $4, R0, R1
-	WORD $0x4d40c82f // ld1r {v15.4s}, [x1]
+	WORD $0x4d40c82e // ld1r {v14.4s}, [x1]
 	ADD $8, R0, R0
-	WORD $0x4d40c80e // ld1r {v14.4s}, [x0]
+	WORD $0x4d40c80d // ld1r {v13.4s}, [x0]
 	MOVD 2560(R22), R21
 	CMP R23, R25
 	BGE done1
+	FMOVQ 400(R26), F24
+	FMOVQ 400(R26), F23
+	FMOVQ 400(R26), F22
+	FMOVQ 400(R26), F21
 	FMOVQ 400(R26), F20
-	FMOVQ 400(R26), F31
 	FMOVQ 400(R26), F19
-	FMOVQ 400(R26), F30
 	FMOVQ 400(R26), F18
-	FMOVQ 400(R26), F29
+	FMOVQ 400(R26), F17
 	ADD $16, R23, R20
 pipeline2:
 	CMP R23, R25
@@ -8655,106 +8679,113 @@ pipeline2:
 	ADD R25<<0, R24, R0
 	FMOVQ 2048(R0), F1
 	VMOV V1.B16, V2.B16
-	WORD $0x4e20ce02 // fmla v2.4s, v16.4s, v0.4s
+	WORD $0x4e20cde2 // fmla v2.4s, v15.4s, v0.4s
 	VMOV V1.B16, V3.B16
-	WORD $0x4e20cde3 // fmla v3.4s, v15.4s, v0.4s
-	WORD $0x4e20cdc1 // fmla v1.4s, v14.4s, v0.4s
+	WORD $0x4e20cdc3 // fmla v3.4s, v14.4s, v0.4s
+	WORD $0x4e20cda1 // fmla v1.4s, v13.4s, v0.4s
 	WORD $0x6ea3e440 // fcmgt v0.4s, v2.4s, v3.4s
 	WORD $0x6e631c40 // bsl v0.16b, v2.16b, v3.16b
-	WORD $0x4e2dc424 // fmaxnm v4.4s, v1.4s, v13.4s
+	WORD $0x4e2cc424 // fmaxnm v4.4s, v1.4s, v12.4s
 	WORD $0x6ea4e405 // fcmgt v5.4s, v0.4s, v4.4s
 	WORD $0x6e641c05 // bsl v5.16b, v0.16b, v4.16b
-	WORD $0x4e2cd4a0 // fadd v0.4s, v5.4s, v12.4s
-	WORD $0x4eabd404 // fsub v4.4s, v0.4s, v11.4s
+	WORD $0x4e2bd4a0 // fadd v0.4s, v5.4s, v11.4s
+	WORD $0x4eaad404 // fsub v4.4s, v0.4s, v10.4s
 	WORD $0x6e25dc00 // fmul v0.4s, v0.4s, v5.4s
-	WORD $0x6e20fc80 // fdiv v0.4s, v4.4s, v0.4s
-	WORD $0x6e20dc54 // fmul v20.4s, v2.4s, v0.4s
-	WORD $0x6e20dc73 // fmul v19.4s, v3.4s, v0.4s
-	WORD $0x6e20dc32 // fmul v18.4s, v1.4s, v0.4s
+	WORD $0x6e20fc92 // fdiv v18.4s, v4.4s, v0.4s
+	VMOV V2.B16, V24.B16
+	VMOV V3.B16, V22.B16
+	VMOV V1.B16, V20.B16
 skip3:
 	CMP $16, R25
 	BLT skip4
-	WORD $0x6ea1fbe0 // fsqrt v0.4s, v31.4s
-	FMOVQ 768(R26), F1
-	WORD $0x4ea0cf81 // fmls v1.4s, v28.4s, v0.4s
-	FMOVQ 752(R26), F2
-	WORD $0x4e21cc02 // fmla v2.4s, v0.4s, v1.4s
-	FMOVQ 736(R26), F1
-	WORD $0x4e22cc01 // fmla v1.4s, v0.4s, v2.4s
-	FMOVQ 720(R26), F2
-	WORD $0x4e21cc02 // fmla v2.4s, v0.4s, v1.4s
-	FMOVQ 688(R26), F0
-	WORD $0x4e37cfe0 // fmla v0.4s, v31.4s, v23.4s
-	WORD $0x4eb5c400 // fminnm v0.4s, v0.4s, v21.4s
-	WORD $0x6ea0e441 // fcmgt v1.4s, v2.4s, v0.4s
-	WORD $0x6e601c41 // bsl v1.16b, v2.16b, v0.16b
-	WORD $0x4ea1b820 // fcvtzs v0.4s, v1.4s
-	WORD $0x6ea1fbc1 // fsqrt v1.4s, v30.4s
-	FMOVQ 768(R26), F2
-	WORD $0x4ea1cf82 // fmls v2.4s, v28.4s, v1.4s
-	FMOVQ 752(R26), F3
-	WORD $0x4e22cc23 // fmla v3.4s, v1.4s, v2.4s
-	FMOVQ 736(R26), F2
-	WORD $0x4e23cc22 // fmla v2.4s, v1.4s, v3.4s
-	FMOVQ 720(R26), F3
-	WORD $0x4e22cc23 // fmla v3.4s, v1.4s, v2.4s
+	WORD $0x6e29de20 // fmul v0.4s, v17.4s, v9.4s
 	FMOVQ 688(R26), F1
-	WORD $0x4e37cfc1 // fmla v1.4s, v30.4s, v23.4s
-	WORD $0x4eb5c421 // fminnm v1.4s, v1.4s, v21.4s
+	WORD $0x4e20cee1 // fmla v1.4s, v23.4s, v0.4s
+	WORD $0x6ea1d822 // frsqrte v2.4s, v1.4s
+	WORD $0x6e22dc23 // fmul v3.4s, v1.4s, v2.4s
+	WORD $0x4ea2fc63 // frsqrts v3.4s, v3.4s, v2.4s
+	WORD $0x6e23dc42 // fmul v2.4s, v2.4s, v3.4s
+	FMOVQ 752(R26), F3
+	WORD $0x4e3ecc23 // fmla v3.4s, v1.4s, v30.4s
+	FMOVQ 736(R26), F4
+	WORD $0x4e23cc24 // fmla v4.4s, v1.4s, v3.4s
+	FMOVQ 784(R26), F3
+	WORD $0x4ea1cf63 // fmls v3.4s, v27.4s, v1.4s
+	WORD $0x4e24cc43 // fmla v3.4s, v2.4s, v4.4s
+	WORD $0x4eb9c421 // fminnm v1.4s, v1.4s, v25.4s
 	WORD $0x6ea1e462 // fcmgt v2.4s, v3.4s, v1.4s
 	WORD $0x6e611c62 // bsl v2.16b, v3.16b, v1.16b
 	WORD $0x4ea1b841 // fcvtzs v1.4s, v2.4s
-	WORD $0x4f285421 // shl v1.4s, v1.4s, #8
-	WORD $0x4ea11c00 // orr v0.16b, v0.16b, v1.16b
-	WORD $0x6ea1fba1 // fsqrt v1.4s, v29.4s
-	FMOVQ 768(R26), F2
-	WORD $0x4ea1cf82 // fmls v2.4s, v28.4s, v1.4s
+	FMOVQ 688(R26), F2
+	WORD $0x4e20cea2 // fmla v2.4s, v21.4s, v0.4s
+	WORD $0x6ea1d843 // frsqrte v3.4s, v2.4s
+	WORD $0x6e23dc44 // fmul v4.4s, v2.4s, v3.4s
+	WORD $0x4ea3fc84 // frsqrts v4.4s, v4.4s, v3.4s
+	WORD $0x6e24dc63 // fmul v3.4s, v3.4s, v4.4s
+	FMOVQ 752(R26), F4
+	WORD $0x4e3ecc44 // fmla v4.4s, v2.4s, v30.4s
+	FMOVQ 736(R26), F5
+	WORD $0x4e24cc45 // fmla v5.4s, v2.4s, v4.4s
+	FMOVQ 784(R26), F4
+	WORD $0x4ea2cf64 // fmls v4.4s, v27.4s, v2.4s
+	WORD $0x4e25cc64 // fmla v4.4s, v3.4s, v5.4s
+	WORD $0x4eb9c442 // fminnm v2.4s, v2.4s, v25.4s
+	WORD $0x6ea2e483 // fcmgt v3.4s, v4.4s, v2.4s
+	WORD $0x6e621c83 // bsl v3.16b, v4.16b, v2.16b
+	WORD $0x4ea1b862 // fcvtzs v2.4s, v3.4s
+	WORD $0x4f285442 // shl v2.4s, v2.4s, #8
+	WORD $0x4ea21c21 // orr v1.16b, v1.16b, v2.16b
+	FMOVQ 688(R26), F2
+	WORD $0x4e20ce62 // fmla v2.4s, v19.4s, v0.4s
+	WORD $0x6ea1d840 // frsqrte v0.4s, v2.4s
+	WORD $0x6e20dc43 // fmul v3.4s, v2.4s, v0.4s
+	WORD $0x4ea0fc63 // frsqrts v3.4s, v3.4s, v0.4s
+	WORD $0x6e23dc00 // fmul v0.4s, v0.4s, v3.4s
 	FMOVQ 752(R26), F3
-	WORD $0x4e22cc23 // fmla v3.4s, v1.4s, v2.4s
-	FMOVQ 736(R26), F2
-	WORD $0x4e23cc22 // fmla v2.4s, v1.4s, v3.4s
-	FMOVQ 720(R26), F3
-	WORD $0x4e22cc23 // fmla v3.4s, v1.4s, v2.4s
-	FMOVQ 688(R26), F1
-	WORD $0x4e37cfa1 // fmla v1.4s, v29.4s, v23.4s
-	WORD $0x4eb5c421 // fminnm v1.4s, v1.4s, v21.4s
-	WORD $0x6ea1e462 // fcmgt v2.4s, v3.4s, v1.4s
-	WORD $0x6e611c62 // bsl v2.16b, v3.16b, v1.16b
-	WORD $0x4ea1b841 // fcvtzs v1.4s, v2.4s
-	WORD $0x4f305421 // shl v1.4s, v1.4s, #16
-	WORD $0x4ea11c00 // orr v0.16b, v0.16b, v1.16b
-	WORD $0x4eaa1c00 // orr v0.16b, v0.16b, v10.16b
+	WORD $0x4e3ecc43 // fmla v3.4s, v2.4s, v30.4s
+	FMOVQ 736(R26), F4
+	WORD $0x4e23cc44 // fmla v4.4s, v2.4s, v3.4s
+	FMOVQ 784(R26), F3
+	WORD $0x4ea2cf63 // fmls v3.4s, v27.4s, v2.4s
+	WORD $0x4e24cc03 // fmla v3.4s, v0.4s, v4.4s
+	WORD $0x4eb9c440 // fminnm v0.4s, v2.4s, v25.4s
+	WORD $0x6ea0e462 // fcmgt v2.4s, v3.4s, v0.4s
+	WORD $0x6e601c62 // bsl v2.16b, v3.16b, v0.16b
+	WORD $0x4ea1b840 // fcvtzs v0.4s, v2.4s
+	WORD $0x4f305400 // shl v0.4s, v0.4s, #16
+	WORD $0x4ea01c20 // orr v0.16b, v1.16b, v0.16b
+	WORD $0x4ea81c00 // orr v0.16b, v0.16b, v8.16b
 	ADD R25<<0, R21, R0
 	FMOVQ -16(R0), F1
-	WORD $0x6eb18c21 // cmeq v1.4s, v1.4s, v17.4s
+	WORD $0x6eb08c21 // cmeq v1.4s, v1.4s, v16.4s
 	WORD $0x6e205821 // mvn v1.16b, v1.16b
 	ADD R25<<0, R22, R0
 	FMOVQ -16(R0), F2
 	WORD $0x6e621c01 // bsl v1.16b, v0.16b, v2.16b
 	FMOVQ F1, -16(R0)
 skip4:
-	VMOV V20.B16, V31.B16
-	VMOV V19.B16, V30.B16
-	VMOV V18.B16, V29.B16
+	VMOV V24.B16, V23.B16
+	VMOV V22.B16, V21.B16
+	VMOV V20.B16, V19.B16
+	VMOV V18.B16, V17.B16
 	ADD $16, R25, R25
 	CMP R20, R25
 	BLT pipeline2
 done1:
 	RET
 
-TEXT ·shadeTexturedNEON(SB), 0, $184-40
+TEXT ·shadeTexturedNEON(SB), 0, $216-40
 	MOVD $constants<>(SB), R26
-	FMOVQ 784(R26), F25
-	FMOVQ 768(R26), F24
-	FMOVQ 752(R26), F23
-	FMOVQ 736(R26), F22
-	FMOVQ 720(R26), F21
-	FMOVQ 800(R26), F20
-	FMOVQ 688(R26), F19
-	FMOVQ 816(R26), F18
-	FMOVQ 400(R26), F17
-	FMOVQ 2192(R26), F10
-	FMOVQ 464(R26), F9
+	FMOVQ 688(R26), F28
+	FMOVQ 768(R26), F27
+	FMOVQ 752(R26), F26
+	FMOVQ 736(R26), F25
+	FMOVQ 800(R26), F24
+	FMOVQ 784(R26), F23
+	FMOVQ 816(R26), F22
+	FMOVQ 400(R26), F21
+	FMOVQ 2192(R26), F9
+	FMOVQ 464(R26), F8
 	MOVD b+0(FP), R22
 	MOVD l+8(FP), R24
 	MOVD texels+16(FP), R21
@@ -8768,128 +8799,132 @@ TEXT ·shadeTexturedNEON(SB), 0, $184-40
 	ADD $8, R0, R0
 	WORD $0x4d40c802 // ld1r {v2.4s}, [x0]
 	FMOVQ 880(R26), F3
-	WORD $0x6e20dc66 // fmul v6.4s, v3.4s, v0.4s
-	FMOVQ 896(R26), F3
 	WORD $0x6e20dc63 // fmul v3.4s, v3.4s, v0.4s
 	FMOVQ F3, 16(RSP)
-	FMOVQ 912(R26), F3
+	FMOVQ 896(R26), F3
 	WORD $0x6e20dc63 // fmul v3.4s, v3.4s, v0.4s
 	FMOVQ F3, 32(RSP)
+	FMOVQ 912(R26), F3
+	WORD $0x6e20dc63 // fmul v3.4s, v3.4s, v0.4s
+	FMOVQ F3, 48(RSP)
 	FMOVQ 928(R26), F3
 	WORD $0x6e20dc60 // fmul v0.4s, v3.4s, v0.4s
-	FMOVQ F0, 48(RSP)
-	WORD $0x4f285528 // shl v8.4s, v9.4s, #8
-	WORD $0x4e21d900 // scvtf v0.4s, v8.4s
+	FMOVQ F0, 64(RSP)
+	WORD $0x4f285507 // shl v7.4s, v8.4s, #8
+	WORD $0x4e21d8e0 // scvtf v0.4s, v7.4s
 	FMOVQ 544(R26), F3
 	WORD $0x6e20fc60 // fdiv v0.4s, v3.4s, v0.4s
 	FMOVQ 2224(R26), F4
 	WORD $0x6e20dc85 // fmul v5.4s, v4.4s, v0.4s
 	WORD $0x6e21dca5 // fmul v5.4s, v5.4s, v1.4s
-	FMOVQ F5, 64(RSP)
+	FMOVQ F5, 80(RSP)
 	FMOVQ 2240(R26), F5
-	WORD $0x6e20dca7 // fmul v7.4s, v5.4s, v0.4s
-	WORD $0x6e20dce7 // fmul v7.4s, v7.4s, v0.4s
-	WORD $0x6e21dce7 // fmul v7.4s, v7.4s, v1.4s
-	FMOVQ F7, 80(RSP)
-	FMOVQ 2256(R26), F7
-	WORD $0x6e20dceb // fmul v11.4s, v7.4s, v0.4s
+	WORD $0x6e20dca6 // fmul v6.4s, v5.4s, v0.4s
+	WORD $0x6e20dcc6 // fmul v6.4s, v6.4s, v0.4s
+	WORD $0x6e21dcc6 // fmul v6.4s, v6.4s, v1.4s
+	FMOVQ F6, 96(RSP)
+	FMOVQ 2256(R26), F6
+	WORD $0x6e20dcca // fmul v10.4s, v6.4s, v0.4s
+	WORD $0x6e20dd4a // fmul v10.4s, v10.4s, v0.4s
+	WORD $0x6e20dd4a // fmul v10.4s, v10.4s, v0.4s
+	WORD $0x6e21dd4a // fmul v10.4s, v10.4s, v1.4s
+	FMOVQ F10, 112(RSP)
+	FMOVQ 2272(R26), F10
+	WORD $0x6e20dd4b // fmul v11.4s, v10.4s, v0.4s
 	WORD $0x6e20dd6b // fmul v11.4s, v11.4s, v0.4s
 	WORD $0x6e20dd6b // fmul v11.4s, v11.4s, v0.4s
-	WORD $0x6e21dd6b // fmul v11.4s, v11.4s, v1.4s
-	FMOVQ F11, 96(RSP)
-	FMOVQ 2272(R26), F11
-	WORD $0x6e20dd6c // fmul v12.4s, v11.4s, v0.4s
-	WORD $0x6e20dd8c // fmul v12.4s, v12.4s, v0.4s
-	WORD $0x6e20dd8c // fmul v12.4s, v12.4s, v0.4s
-	WORD $0x6e20dd80 // fmul v0.4s, v12.4s, v0.4s
+	WORD $0x6e20dd60 // fmul v0.4s, v11.4s, v0.4s
 	WORD $0x6e21dc00 // fmul v0.4s, v0.4s, v1.4s
-	FMOVQ F0, 112(RSP)
-	WORD $0x4f305527 // shl v7.4s, v9.4s, #16
-	WORD $0x4e21d8e0 // scvtf v0.4s, v7.4s
+	FMOVQ F0, 128(RSP)
+	WORD $0x4f305500 // shl v0.4s, v8.4s, #16
+	FMOVQ F0, 144(RSP)
+	WORD $0x4e21d800 // scvtf v0.4s, v0.4s
 	WORD $0x6e20fc60 // fdiv v0.4s, v3.4s, v0.4s
 	WORD $0x6e20dc81 // fmul v1.4s, v4.4s, v0.4s
 	WORD $0x6e22dc21 // fmul v1.4s, v1.4s, v2.4s
-	FMOVQ F1, 128(RSP)
+	FMOVQ F1, 160(RSP)
 	WORD $0x6e20dca1 // fmul v1.4s, v5.4s, v0.4s
 	WORD $0x6e20dc21 // fmul v1.4s, v1.4s, v0.4s
 	WORD $0x6e22dc21 // fmul v1.4s, v1.4s, v2.4s
-	FMOVQ F1, 144(RSP)
-	FMOVQ 2256(R26), F1
-	WORD $0x6e20dc21 // fmul v1.4s, v1.4s, v0.4s
+	FMOVQ F1, 176(RSP)
+	WORD $0x6e20dcc1 // fmul v1.4s, v6.4s, v0.4s
 	WORD $0x6e20dc21 // fmul v1.4s, v1.4s, v0.4s
 	WORD $0x6e20dc21 // fmul v1.4s, v1.4s, v0.4s
 	WORD $0x6e22dc21 // fmul v1.4s, v1.4s, v2.4s
-	FMOVQ F1, 160(RSP)
-	WORD $0x6e20dd61 // fmul v1.4s, v11.4s, v0.4s
+	FMOVQ F1, 192(RSP)
+	WORD $0x6e20dd41 // fmul v1.4s, v10.4s, v0.4s
 	WORD $0x6e20dc21 // fmul v1.4s, v1.4s, v0.4s
 	WORD $0x6e20dc21 // fmul v1.4s, v1.4s, v0.4s
 	WORD $0x6e20dc20 // fmul v0.4s, v1.4s, v0.4s
 	WORD $0x6e22dc00 // fmul v0.4s, v0.4s, v2.4s
-	FMOVQ F0, 176(RSP)
+	FMOVQ F0, 208(RSP)
 	MOVD 2560(R22), R20
 	CMP R23, R25
 	BGE done1
-	FMOVQ 400(R26), F16
+	FMOVQ 400(R26), F20
 	FMOVQ 400(R26), F31
-	FMOVQ 400(R26), F15
+	FMOVQ 400(R26), F19
 	FMOVQ 400(R26), F30
-	FMOVQ 400(R26), F14
+	FMOVQ 400(R26), F18
 	FMOVQ 400(R26), F29
+	FMOVQ 400(R26), F17
+	FMOVQ 400(R26), F16
+	FMOVQ 400(R26), F15
+	FMOVQ 400(R26), F14
 	FMOVQ 400(R26), F13
-	FMOVQ 400(R26), F28
 	FMOVQ 400(R26), F12
-	FMOVQ 400(R26), F27
 	FMOVQ 400(R26), F11
-	FMOVQ 400(R26), F26
+	FMOVQ 400(R26), F10
 	ADD $32, R23, R19
 pipeline2:
 	CMP R23, R25
 	BGE skip3
 	WORD $0x3cf96aa0 // ldr q0, [x21, x25]
-	WORD $0x4e291c01 // and v1.16b, v0.16b, v9.16b
+	WORD $0x4e281c01 // and v1.16b, v0.16b, v8.16b
 	WORD $0x4e21d821 // scvtf v1.4s, v1.4s
-	FMOVQ 48(RSP), F2
-	FMOVQ 32(RSP), F3
+	FMOVQ 64(RSP), F2
+	FMOVQ 48(RSP), F3
 	WORD $0x4ea1cc43 // fmls v3.4s, v2.4s, v1.4s
-	FMOVQ 16(RSP), F2
+	FMOVQ 32(RSP), F2
 	WORD $0x4e23cc22 // fmla v2.4s, v1.4s, v3.4s
-	VMOV V6.B16, V3.B16
+	FMOVQ 16(RSP), F3
 	WORD $0x4e22cc23 // fmla v3.4s, v1.4s, v2.4s
 	WORD $0x6e23dc21 // fmul v1.4s, v1.4s, v3.4s
-	WORD $0x4e281c02 // and v2.16b, v0.16b, v8.16b
+	WORD $0x4e271c02 // and v2.16b, v0.16b, v7.16b
 	WORD $0x4e21d842 // scvtf v2.4s, v2.4s
-	FMOVQ 112(RSP), F3
-	FMOVQ 96(RSP), F4
+	FMOVQ 128(RSP), F3
+	FMOVQ 112(RSP), F4
 	WORD $0x4ea2cc64 // fmls v4.4s, v3.4s, v2.4s
-	FMOVQ 80(RSP), F3
+	FMOVQ 96(RSP), F3
 	WORD $0x4e24cc43 // fmla v3.4s, v2.4s, v4.4s
-	FMOVQ 64(RSP), F4
+	FMOVQ 80(RSP), F4
 	WORD $0x4e23cc44 // fmla v4.4s, v2.4s, v3.4s
 	WORD $0x6e24dc42 // fmul v2.4s, v2.4s, v4.4s
-	WORD $0x4e271c00 // and v0.16b, v0.16b, v7.16b
-	WORD $0x4e21d800 // scvtf v0.4s, v0.4s
-	FMOVQ 176(RSP), F3
-	FMOVQ 160(RSP), F4
-	WORD $0x4ea0cc64 // fmls v4.4s, v3.4s, v0.4s
 	FMOVQ 144(RSP), F3
+	WORD $0x4e231c00 // and v0.16b, v0.16b, v3.16b
+	WORD $0x4e21d800 // scvtf v0.4s, v0.4s
+	FMOVQ 208(RSP), F3
+	FMOVQ 192(RSP), F4
+	WORD $0x4ea0cc64 // fmls v4.4s, v3.4s, v0.4s
+	FMOVQ 176(RSP), F3
 	WORD $0x4e24cc03 // fmla v3.4s, v0.4s, v4.4s
-	FMOVQ 128(RSP), F4
+	FMOVQ 160(RSP), F4
 	WORD $0x4e23cc04 // fmla v4.4s, v0.4s, v3.4s
 	WORD $0x6e24dc00 // fmul v0.4s, v0.4s, v4.4s
 	WORD $0x3cf96b03 // ldr q3, [x24, x25]
 	ADD R25<<0, R24, R0
 	FMOVQ 2048(R0), F4
-	VMOV V4.B16, V16.B16
-	WORD $0x4e23cc30 // fmla v16.4s, v1.4s, v3.4s
-	VMOV V4.B16, V15.B16
-	WORD $0x4e23cc4f // fmla v15.4s, v2.4s, v3.4s
-	VMOV V4.B16, V14.B16
-	WORD $0x4e23cc0e // fmla v14.4s, v0.4s, v3.4s
+	VMOV V4.B16, V20.B16
+	WORD $0x4e23cc34 // fmla v20.4s, v1.4s, v3.4s
+	VMOV V4.B16, V19.B16
+	WORD $0x4e23cc53 // fmla v19.4s, v2.4s, v3.4s
+	VMOV V4.B16, V18.B16
+	WORD $0x4e23cc12 // fmla v18.4s, v0.4s, v3.4s
 skip3:
 	WORD $0x6ebee7e0 // fcmgt v0.4s, v31.4s, v30.4s
 	WORD $0x6e7e1fe0 // bsl v0.16b, v31.16b, v30.16b
-	WORD $0x6eaae7a1 // fcmgt v1.4s, v29.4s, v10.4s
-	WORD $0x6e6a1fa1 // bsl v1.16b, v29.16b, v10.16b
+	WORD $0x6ea9e7a1 // fcmgt v1.4s, v29.4s, v9.4s
+	WORD $0x6e691fa1 // bsl v1.16b, v29.16b, v9.16b
 	WORD $0x6ea1e402 // fcmgt v2.4s, v0.4s, v1.4s
 	WORD $0x6e611c02 // bsl v2.16b, v0.16b, v1.16b
 	FMOVQ 2208(R26), F0
@@ -8897,78 +8932,87 @@ skip3:
 	FMOVQ 1376(R26), F1
 	WORD $0x4ea1d401 // fsub v1.4s, v0.4s, v1.4s
 	WORD $0x6e22dc00 // fmul v0.4s, v0.4s, v2.4s
-	WORD $0x6e20fc20 // fdiv v0.4s, v1.4s, v0.4s
-	WORD $0x6e20dfed // fmul v13.4s, v31.4s, v0.4s
-	WORD $0x6e20dfcc // fmul v12.4s, v30.4s, v0.4s
-	WORD $0x6e20dfab // fmul v11.4s, v29.4s, v0.4s
+	WORD $0x6e20fc2b // fdiv v11.4s, v1.4s, v0.4s
+	VMOV V31.B16, V17.B16
+	VMOV V30.B16, V15.B16
+	VMOV V29.B16, V13.B16
 	CMP $32, R25
 	BLT skip5
-	WORD $0x6ea1fb80 // fsqrt v0.4s, v28.4s
-	FMOVQ 768(R26), F1
-	WORD $0x4ea0cf21 // fmls v1.4s, v25.4s, v0.4s
-	FMOVQ 752(R26), F2
-	WORD $0x4e21cc02 // fmla v2.4s, v0.4s, v1.4s
-	FMOVQ 736(R26), F1
-	WORD $0x4e22cc01 // fmla v1.4s, v0.4s, v2.4s
-	FMOVQ 720(R26), F2
-	WORD $0x4e21cc02 // fmla v2.4s, v0.4s, v1.4s
-	FMOVQ 688(R26), F0
-	WORD $0x4e34cf80 // fmla v0.4s, v28.4s, v20.4s
-	WORD $0x4eb2c400 // fminnm v0.4s, v0.4s, v18.4s
-	WORD $0x6ea0e441 // fcmgt v1.4s, v2.4s, v0.4s
-	WORD $0x6e601c41 // bsl v1.16b, v2.16b, v0.16b
-	WORD $0x4ea1b820 // fcvtzs v0.4s, v1.4s
-	WORD $0x6ea1fb61 // fsqrt v1.4s, v27.4s
-	FMOVQ 768(R26), F2
-	WORD $0x4ea1cf22 // fmls v2.4s, v25.4s, v1.4s
-	FMOVQ 752(R26), F3
-	WORD $0x4e22cc23 // fmla v3.4s, v1.4s, v2.4s
-	FMOVQ 736(R26), F2
-	WORD $0x4e23cc22 // fmla v2.4s, v1.4s, v3.4s
-	FMOVQ 720(R26), F3
-	WORD $0x4e22cc23 // fmla v3.4s, v1.4s, v2.4s
+	FMOVQ 720(R26), F0
+	WORD $0x6e20dd40 // fmul v0.4s, v10.4s, v0.4s
 	FMOVQ 688(R26), F1
-	WORD $0x4e34cf61 // fmla v1.4s, v27.4s, v20.4s
-	WORD $0x4eb2c421 // fminnm v1.4s, v1.4s, v18.4s
+	WORD $0x4e20ce01 // fmla v1.4s, v16.4s, v0.4s
+	WORD $0x6ea1d822 // frsqrte v2.4s, v1.4s
+	WORD $0x6e22dc23 // fmul v3.4s, v1.4s, v2.4s
+	WORD $0x4ea2fc63 // frsqrts v3.4s, v3.4s, v2.4s
+	WORD $0x6e23dc42 // fmul v2.4s, v2.4s, v3.4s
+	FMOVQ 752(R26), F3
+	WORD $0x4e3bcc23 // fmla v3.4s, v1.4s, v27.4s
+	FMOVQ 736(R26), F4
+	WORD $0x4e23cc24 // fmla v4.4s, v1.4s, v3.4s
+	FMOVQ 784(R26), F3
+	WORD $0x4ea1cf03 // fmls v3.4s, v24.4s, v1.4s
+	WORD $0x4e24cc43 // fmla v3.4s, v2.4s, v4.4s
+	WORD $0x4eb6c421 // fminnm v1.4s, v1.4s, v22.4s
 	WORD $0x6ea1e462 // fcmgt v2.4s, v3.4s, v1.4s
 	WORD $0x6e611c62 // bsl v2.16b, v3.16b, v1.16b
 	WORD $0x4ea1b841 // fcvtzs v1.4s, v2.4s
-	WORD $0x4f285421 // shl v1.4s, v1.4s, #8
-	WORD $0x4ea11c00 // orr v0.16b, v0.16b, v1.16b
-	WORD $0x6ea1fb41 // fsqrt v1.4s, v26.4s
-	FMOVQ 768(R26), F2
-	WORD $0x4ea1cf22 // fmls v2.4s, v25.4s, v1.4s
+	FMOVQ 688(R26), F2
+	WORD $0x4e20cdc2 // fmla v2.4s, v14.4s, v0.4s
+	WORD $0x6ea1d843 // frsqrte v3.4s, v2.4s
+	WORD $0x6e23dc44 // fmul v4.4s, v2.4s, v3.4s
+	WORD $0x4ea3fc84 // frsqrts v4.4s, v4.4s, v3.4s
+	WORD $0x6e24dc63 // fmul v3.4s, v3.4s, v4.4s
+	FMOVQ 752(R26), F4
+	WORD $0x4e3bcc44 // fmla v4.4s, v2.4s, v27.4s
+	FMOVQ 736(R26), F5
+	WORD $0x4e24cc45 // fmla v5.4s, v2.4s, v4.4s
+	FMOVQ 784(R26), F4
+	WORD $0x4ea2cf04 // fmls v4.4s, v24.4s, v2.4s
+	WORD $0x4e25cc64 // fmla v4.4s, v3.4s, v5.4s
+	WORD $0x4eb6c442 // fminnm v2.4s, v2.4s, v22.4s
+	WORD $0x6ea2e483 // fcmgt v3.4s, v4.4s, v2.4s
+	WORD $0x6e621c83 // bsl v3.16b, v4.16b, v2.16b
+	WORD $0x4ea1b862 // fcvtzs v2.4s, v3.4s
+	WORD $0x4f285442 // shl v2.4s, v2.4s, #8
+	WORD $0x4ea21c21 // orr v1.16b, v1.16b, v2.16b
+	FMOVQ 688(R26), F2
+	WORD $0x4e20cd82 // fmla v2.4s, v12.4s, v0.4s
+	WORD $0x6ea1d840 // frsqrte v0.4s, v2.4s
+	WORD $0x6e20dc43 // fmul v3.4s, v2.4s, v0.4s
+	WORD $0x4ea0fc63 // frsqrts v3.4s, v3.4s, v0.4s
+	WORD $0x6e23dc00 // fmul v0.4s, v0.4s, v3.4s
 	FMOVQ 752(R26), F3
-	WORD $0x4e22cc23 // fmla v3.4s, v1.4s, v2.4s
-	FMOVQ 736(R26), F2
-	WORD $0x4e23cc22 // fmla v2.4s, v1.4s, v3.4s
-	FMOVQ 720(R26), F3
-	WORD $0x4e22cc23 // fmla v3.4s, v1.4s, v2.4s
-	FMOVQ 688(R26), F1
-	WORD $0x4e34cf41 // fmla v1.4s, v26.4s, v20.4s
-	WORD $0x4eb2c421 // fminnm v1.4s, v1.4s, v18.4s
-	WORD $0x6ea1e462 // fcmgt v2.4s, v3.4s, v1.4s
-	WORD $0x6e611c62 // bsl v2.16b, v3.16b, v1.16b
-	WORD $0x4ea1b841 // fcvtzs v1.4s, v2.4s
-	WORD $0x4f305421 // shl v1.4s, v1.4s, #16
-	WORD $0x4ea11c00 // orr v0.16b, v0.16b, v1.16b
+	WORD $0x4e3bcc43 // fmla v3.4s, v2.4s, v27.4s
+	FMOVQ 736(R26), F4
+	WORD $0x4e23cc44 // fmla v4.4s, v2.4s, v3.4s
+	FMOVQ 784(R26), F3
+	WORD $0x4ea2cf03 // fmls v3.4s, v24.4s, v2.4s
+	WORD $0x4e24cc03 // fmla v3.4s, v0.4s, v4.4s
+	WORD $0x4eb6c440 // fminnm v0.4s, v2.4s, v22.4s
+	WORD $0x6ea0e462 // fcmgt v2.4s, v3.4s, v0.4s
+	WORD $0x6e601c62 // bsl v2.16b, v3.16b, v0.16b
+	WORD $0x4ea1b840 // fcvtzs v0.4s, v2.4s
+	WORD $0x4f305400 // shl v0.4s, v0.4s, #16
+	WORD $0x4ea01c20 // orr v0.16b, v1.16b, v0.16b
 	FMOVQ 1920(R26), F1
 	WORD $0x4ea11c00 // orr v0.16b, v0.16b, v1.16b
 	ADD R25<<0, R20, R0
 	FMOVQ -32(R0), F1
-	WORD $0x6eb18c21 // cmeq v1.4s, v1.4s, v17.4s
+	WORD $0x6eb58c21 // cmeq v1.4s, v1.4s, v21.4s
 	WORD $0x6e205821 // mvn v1.16b, v1.16b
 	ADD R25<<0, R22, R0
 	FMOVQ -32(R0), F2
 	WORD $0x6e621c01 // bsl v1.16b, v0.16b, v2.16b
 	FMOVQ F1, -32(R0)
 skip5:
-	VMOV V16.B16, V31.B16
-	VMOV V15.B16, V30.B16
-	VMOV V14.B16, V29.B16
-	VMOV V13.B16, V28.B16
-	VMOV V12.B16, V27.B16
-	VMOV V11.B16, V26.B16
+	VMOV V20.B16, V31.B16
+	VMOV V19.B16, V30.B16
+	VMOV V18.B16, V29.B16
+	VMOV V17.B16, V16.B16
+	VMOV V15.B16, V14.B16
+	VMOV V13.B16, V12.B16
+	VMOV V11.B16, V10.B16
 	ADD $16, R25, R25
 	CMP R19, R25
 	BLT pipeline2
@@ -9296,13 +9340,13 @@ done1:
 TEXT ·writeOpaqueNEON(SB), 0, $0-24
 	MOVD $constants<>(SB), R26
 	FMOVQ 544(R26), F31
-	FMOVQ 784(R26), F30
-	FMOVQ 768(R26), F29
-	FMOVQ 752(R26), F28
-	FMOVQ 736(R26), F27
-	FMOVQ 720(R26), F26
+	FMOVQ 720(R26), F30
+	FMOVQ 688(R26), F29
+	FMOVQ 768(R26), F28
+	FMOVQ 752(R26), F27
+	FMOVQ 736(R26), F26
 	FMOVQ 800(R26), F25
-	FMOVQ 688(R26), F24
+	FMOVQ 784(R26), F24
 	FMOVQ 816(R26), F23
 	FMOVQ 1920(R26), F22
 	FMOVQ 400(R26), F21
@@ -9321,56 +9365,62 @@ loop2:
 	FMOVQ 4096(R0), F2
 	WORD $0x6ea0e7e3 // fcmgt v3.4s, v31.4s, v0.4s
 	WORD $0x6e7f1c03 // bsl v3.16b, v0.16b, v31.16b
-	WORD $0x6ea1f860 // fsqrt v0.4s, v3.4s
-	FMOVQ 768(R26), F4
-	WORD $0x4ea0cfc4 // fmls v4.4s, v30.4s, v0.4s
-	FMOVQ 752(R26), F5
-	WORD $0x4e24cc05 // fmla v5.4s, v0.4s, v4.4s
-	FMOVQ 736(R26), F4
-	WORD $0x4e25cc04 // fmla v4.4s, v0.4s, v5.4s
-	FMOVQ 720(R26), F5
-	WORD $0x4e24cc05 // fmla v5.4s, v0.4s, v4.4s
 	FMOVQ 688(R26), F0
-	WORD $0x4e39cc60 // fmla v0.4s, v3.4s, v25.4s
+	WORD $0x4e3ecc60 // fmla v0.4s, v3.4s, v30.4s
+	WORD $0x6ea1d803 // frsqrte v3.4s, v0.4s
+	WORD $0x6e23dc04 // fmul v4.4s, v0.4s, v3.4s
+	WORD $0x4ea3fc84 // frsqrts v4.4s, v4.4s, v3.4s
+	WORD $0x6e24dc63 // fmul v3.4s, v3.4s, v4.4s
+	FMOVQ 752(R26), F4
+	WORD $0x4e3ccc04 // fmla v4.4s, v0.4s, v28.4s
+	FMOVQ 736(R26), F5
+	WORD $0x4e24cc05 // fmla v5.4s, v0.4s, v4.4s
+	FMOVQ 784(R26), F4
+	WORD $0x4ea0cf24 // fmls v4.4s, v25.4s, v0.4s
+	WORD $0x4e25cc64 // fmla v4.4s, v3.4s, v5.4s
 	WORD $0x4eb7c400 // fminnm v0.4s, v0.4s, v23.4s
-	WORD $0x6ea0e4a3 // fcmgt v3.4s, v5.4s, v0.4s
-	WORD $0x6e601ca3 // bsl v3.16b, v5.16b, v0.16b
+	WORD $0x6ea0e483 // fcmgt v3.4s, v4.4s, v0.4s
+	WORD $0x6e601c83 // bsl v3.16b, v4.16b, v0.16b
 	WORD $0x4ea1b860 // fcvtzs v0.4s, v3.4s
 	WORD $0x6ea1e7e3 // fcmgt v3.4s, v31.4s, v1.4s
 	WORD $0x6e7f1c23 // bsl v3.16b, v1.16b, v31.16b
-	WORD $0x6ea1f861 // fsqrt v1.4s, v3.4s
-	FMOVQ 768(R26), F4
-	WORD $0x4ea1cfc4 // fmls v4.4s, v30.4s, v1.4s
-	FMOVQ 752(R26), F5
-	WORD $0x4e24cc25 // fmla v5.4s, v1.4s, v4.4s
-	FMOVQ 736(R26), F4
-	WORD $0x4e25cc24 // fmla v4.4s, v1.4s, v5.4s
-	FMOVQ 720(R26), F5
-	WORD $0x4e24cc25 // fmla v5.4s, v1.4s, v4.4s
 	FMOVQ 688(R26), F1
-	WORD $0x4e39cc61 // fmla v1.4s, v3.4s, v25.4s
+	WORD $0x4e3ecc61 // fmla v1.4s, v3.4s, v30.4s
+	WORD $0x6ea1d823 // frsqrte v3.4s, v1.4s
+	WORD $0x6e23dc24 // fmul v4.4s, v1.4s, v3.4s
+	WORD $0x4ea3fc84 // frsqrts v4.4s, v4.4s, v3.4s
+	WORD $0x6e24dc63 // fmul v3.4s, v3.4s, v4.4s
+	FMOVQ 752(R26), F4
+	WORD $0x4e3ccc24 // fmla v4.4s, v1.4s, v28.4s
+	FMOVQ 736(R26), F5
+	WORD $0x4e24cc25 // fmla v5.4s, v1.4s, v4.4s
+	FMOVQ 784(R26), F4
+	WORD $0x4ea1cf24 // fmls v4.4s, v25.4s, v1.4s
+	WORD $0x4e25cc64 // fmla v4.4s, v3.4s, v5.4s
 	WORD $0x4eb7c421 // fminnm v1.4s, v1.4s, v23.4s
-	WORD $0x6ea1e4a3 // fcmgt v3.4s, v5.4s, v1.4s
-	WORD $0x6e611ca3 // bsl v3.16b, v5.16b, v1.16b
+	WORD $0x6ea1e483 // fcmgt v3.4s, v4.4s, v1.4s
+	WORD $0x6e611c83 // bsl v3.16b, v4.16b, v1.16b
 	WORD $0x4ea1b861 // fcvtzs v1.4s, v3.4s
 	WORD $0x4f285421 // shl v1.4s, v1.4s, #8
 	WORD $0x4ea11c00 // orr v0.16b, v0.16b, v1.16b
 	WORD $0x6ea2e7e1 // fcmgt v1.4s, v31.4s, v2.4s
 	WORD $0x6e7f1c41 // bsl v1.16b, v2.16b, v31.16b
-	WORD $0x6ea1f822 // fsqrt v2.4s, v1.4s
-	FMOVQ 768(R26), F3
-	WORD $0x4ea2cfc3 // fmls v3.4s, v30.4s, v2.4s
-	FMOVQ 752(R26), F4
-	WORD $0x4e23cc44 // fmla v4.4s, v2.4s, v3.4s
-	FMOVQ 736(R26), F3
-	WORD $0x4e24cc43 // fmla v3.4s, v2.4s, v4.4s
-	FMOVQ 720(R26), F4
-	WORD $0x4e23cc44 // fmla v4.4s, v2.4s, v3.4s
 	FMOVQ 688(R26), F2
-	WORD $0x4e39cc22 // fmla v2.4s, v1.4s, v25.4s
+	WORD $0x4e3ecc22 // fmla v2.4s, v1.4s, v30.4s
+	WORD $0x6ea1d841 // frsqrte v1.4s, v2.4s
+	WORD $0x6e21dc43 // fmul v3.4s, v2.4s, v1.4s
+	WORD $0x4ea1fc63 // frsqrts v3.4s, v3.4s, v1.4s
+	WORD $0x6e23dc21 // fmul v1.4s, v1.4s, v3.4s
+	FMOVQ 752(R26), F3
+	WORD $0x4e3ccc43 // fmla v3.4s, v2.4s, v28.4s
+	FMOVQ 736(R26), F4
+	WORD $0x4e23cc44 // fmla v4.4s, v2.4s, v3.4s
+	FMOVQ 784(R26), F3
+	WORD $0x4ea2cf23 // fmls v3.4s, v25.4s, v2.4s
+	WORD $0x4e24cc23 // fmla v3.4s, v1.4s, v4.4s
 	WORD $0x4eb7c441 // fminnm v1.4s, v2.4s, v23.4s
-	WORD $0x6ea1e482 // fcmgt v2.4s, v4.4s, v1.4s
-	WORD $0x6e611c82 // bsl v2.16b, v4.16b, v1.16b
+	WORD $0x6ea1e462 // fcmgt v2.4s, v3.4s, v1.4s
+	WORD $0x6e611c62 // bsl v2.16b, v3.16b, v1.16b
 	WORD $0x4ea1b841 // fcvtzs v1.4s, v2.4s
 	WORD $0x4f305421 // shl v1.4s, v1.4s, #16
 	WORD $0x4ea11c00 // orr v0.16b, v0.16b, v1.16b
@@ -13073,18 +13123,18 @@ DATA constants<>+688(SB)/8, $0x3f0000003f000000
 DATA constants<>+696(SB)/8, $0x3f0000003f000000
 DATA constants<>+704(SB)/8, $0x3b0080813b008081
 DATA constants<>+712(SB)/8, $0x3b0080813b008081
-DATA constants<>+720(SB)/8, $0xc1095904c1095904
-DATA constants<>+728(SB)/8, $0xc1095904c1095904
-DATA constants<>+736(SB)/8, $0x43b4e58543b4e585
-DATA constants<>+744(SB)/8, $0x43b4e58543b4e585
-DATA constants<>+752(SB)/8, $0xc34bb6dfc34bb6df
-DATA constants<>+760(SB)/8, $0xc34bb6dfc34bb6df
-DATA constants<>+768(SB)/8, $0x43184baa43184baa
-DATA constants<>+776(SB)/8, $0x43184baa43184baa
-DATA constants<>+784(SB)/8, $0x4237ffe84237ffe8
-DATA constants<>+792(SB)/8, $0x4237ffe84237ffe8
-DATA constants<>+800(SB)/8, $0x454de99a454de99a
-DATA constants<>+808(SB)/8, $0x454de99a454de99a
+DATA constants<>+720(SB)/8, $0x454de99a454de99a
+DATA constants<>+728(SB)/8, $0x454de99a454de99a
+DATA constants<>+736(SB)/8, $0xc1aa0b8cc1aa0b8c
+DATA constants<>+744(SB)/8, $0xc1aa0b8cc1aa0b8c
+DATA constants<>+752(SB)/8, $0x40ab150c40ab150c
+DATA constants<>+760(SB)/8, $0x40ab150c40ab150c
+DATA constants<>+768(SB)/8, $0x38ca829938ca8299
+DATA constants<>+776(SB)/8, $0x38ca829938ca8299
+DATA constants<>+784(SB)/8, $0xbeb1efa3beb1efa3
+DATA constants<>+792(SB)/8, $0xbeb1efa3beb1efa3
+DATA constants<>+800(SB)/8, $0x3caac09d3caac09d
+DATA constants<>+808(SB)/8, $0x3caac09d3caac09d
 DATA constants<>+816(SB)/8, $0x412ccccd412ccccd
 DATA constants<>+824(SB)/8, $0x412ccccd412ccccd
 DATA constants<>+832(SB)/8, $0x437f0000437f0000

@@ -65,10 +65,10 @@ func floor(x float32) float32     { return float32(math.Floor(float64(x))) }
 func abs(x float32) float32       { return math.Float32frombits(math.Float32bits(x) &^ (1 << 31)) }
 func mix(a, b, t float32) float32 { return a + (b-a)*t }
 
-// On AVX-512, the rough ones are good to 14 bits and inverseSqrt to 22. There, 0 and infinity may give NaN.
-func roughSqrt(x float32) float32        { return sqrt(x) }
-func roughInverseSqrt(x float32) float32 { return 1 / sqrt(x) }
-func inverseSqrt(x float32) float32      { return 1 / sqrt(x) }
+// In vector code, these are good to so many bits, and may give NaN for 0 and for infinity.
+func inverseSqrt11(x float32) float32 { return 1 / sqrt(x) }
+func inverseSqrt14(x float32) float32 { return 1 / sqrt(x) }
+func inverseSqrt21(x float32) float32 { return 1 / sqrt(x) }
 
 // exp2 returns 2 to the power of x, within 4 parts in a million. It keeps x from −126 to 127.
 func exp2(x float32) float32 {

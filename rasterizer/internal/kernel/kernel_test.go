@@ -85,12 +85,12 @@ func TestSRGBCurves(t *testing.T) {
 			t.Errorf("level %d decodes to %v", level, got)
 		}
 		light := float32(exact(float64(level)))
-		if table, polynomial := encode(light), encodePolynomial(light); table != level || polynomial != level {
+		if table, polynomial := encode(light), encodePolynomial(light, 1); table != level || polynomial != level {
 			t.Errorf("level %d encodes to %d and %d", level, table, polynomial)
 		}
 	}
 	for _, light := range []float32{1.001, 50, float32(math.Inf(1))} {
-		if table, polynomial := encode(light), encodePolynomial(lesser(light, 1)); table != 255 || polynomial != 255 {
+		if table, polynomial := encode(light), encodePolynomial(lesser(light, 1), 1); table != 255 || polynomial != 255 {
 			t.Errorf("%v encodes to %d and %d", light, table, polynomial)
 		}
 	}

@@ -114,7 +114,7 @@ func (a Vec) square() float32 { return 1e-36 + a.X*a.X + a.Y*a.Y + a.Z*a.Z }
 func normalize(normals *[3]Row, n int) {
 	for i := range n {
 		v := normalAt(normals, i)
-		v = v.scale(inverseSqrt(v.square()))
+		v = v.scale(inverseSqrt21(v.square()))
 		normals[0][i], normals[1][i], normals[2][i] = v.X, v.Y, v.Z
 	}
 }
@@ -127,7 +127,7 @@ func lightMatte(out *Lighting, normals *[3]Row, keyShare *Row, lights *Lights, s
 	g := lights.termsOf(*surface)
 	for i := range n {
 		normal := normalAt(normals, i)
-		in, scale := lights.incidenceOn(normal, &g), roughInverseSqrt(normal.square())
+		in, scale := lights.incidenceOn(normal, &g), inverseSqrt14(normal.square())
 		in = incidence{float32(in.key * scale), float32(in.eye * scale), float32(in.others * scale)}
 		nextStage()
 		out.Tinted[i], out.Untinted[i] = lights.brdf(in, &g, true, 0, keyShare[i])

@@ -20,13 +20,13 @@ func colorAt(c *Colors, i int) Vec { return Vec{c[0][i], c[1][i], c[2][i]} }
 
 func setColor(c *Colors, i int, v Vec) { c[0][i], c[1][i], c[2][i] = v.X, v.Y, v.Z }
 
-// rollOff leaves a colour as it is while its brightest channel is below a knee, and above that scales it so that the channel
-// nears 1 and the hue stays. The curve is that of Khronos's PBR Neutral tone mapper, without its offset and desaturation.
-func rollOff(c Vec) Vec {
+// rollOff returns a scale for a colour. It is 1 while the brightest channel is below a knee, and above that makes the
+// channel near 1. The curve is that of Khronos's PBR Neutral tone mapper, without its offset and desaturation.
+func rollOff(c Vec) float32 {
 	const knee, room = 0.8, 0.2
 	peak := greater(greater(c.X, c.Y), greater(c.Z, knee))
 	past := peak + (room - knee)
-	return c.scale((past - room*room) / (past * peak))
+	return (past - room*room) / (past * peak)
 }
 
 // toneMap multiplies the first n samples by an exposure, and rolls off their highlights.
@@ -34,7 +34,8 @@ func rollOff(c Vec) Vec {
 //kernel:lanes
 func toneMap(c *Colors, gain float32, n int) {
 	for i := range n {
-		setColor(c, i, rollOff(colorAt(c, i).scale(gain)))
+		light := colorAt(c, i).scale(gain)
+		setColor(c, i, light.scale(rollOff(light)))
 	}
 }
 
@@ -47,9 +48,9 @@ func (b *Blocks) put(i int, color uint32) {
 
 // show gives sample i the opaque colour of some light.
 func (b *Blocks) show(i int, light Vec) {
-	light = rollOff(light)
+	scale := rollOff(light)
 	nextStage()
-	b.put(i, encodeUpToWhite(light.X)|encodeUpToWhite(light.Y)<<8|encodeUpToWhite(light.Z)<<16|opaque)
+	b.put(i, encodeTimes(light.X, scale)|encodeTimes(light.Y, scale)<<8|encodeTimes(light.Z, scale)<<16|opaque)
 }
 
 // shadePlain is BaseColor, ApplyLighting, ToneMap and WriteOpaque in one, for the commonest surface.

@@ -93,6 +93,10 @@ func (n neon) lowerVector(m *machine, v *ir.Value) *register {
 			count = m.vector(words("neg {d}, {0}"), count)
 		}
 		return m.vector(words(map[bool]string{false: "ushl", true: "sshl"}[v.Op == ir.Sar]+" {d}, {0}, {1}"), arg(0), count)
+	case v.Op == ir.Estimate:
+		// FRSQRTE has only 8 bits. FRSQRTS gives the factor for a step of Newton's method.
+		first := m.vector(words("frsqrte {d}, {0}"), arg(0))
+		return n.apply(m, ir.MulF, first, m.vector(words("frsqrts {d}, {0}, {1}"), n.apply(m, ir.MulF, arg(0), first), first))
 	case v.Op == ir.Compress:
 		offset := m.compressTable(func(lane byte) []byte { return []byte{4 * lane, 4*lane + 1, 4*lane + 2, 4*lane + 3} })
 		entry := n.sum(m, n.apply(m, ir.And, arg(0), m.words(16, 32, 64, 128)))

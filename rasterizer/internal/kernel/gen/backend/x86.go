@@ -63,8 +63,9 @@ var avx2Forms = map[ir.Op]string{
 	ir.MaskAnd: commutative("VPAND"), ir.MaskOr: commutative("VPOR"), ir.MaskXor: commutative("VPXOR"),
 	ir.MaskAndNot: "VPANDN {0m}, {1}, {d}",
 	ir.Floor:      "VROUNDPS $9, {0m}, {d}", ir.Select: "VBLENDVPS {0}, {1m}, {2}, {d}",
-	ir.Splat: "VMOVD {0}, {dx}; VPBROADCASTD {dx}, {d}",
-	ir.Even:  "VPERM2F128 $0x20, {1M}, {0}, {d}", ir.Odd: "VPERM2F128 $0x31, {1M}, {0}, {d}",
+	ir.Estimate: "VRSQRTPS {0m}, {d}",
+	ir.Splat:    "VMOVD {0}, {dx}; VPBROADCASTD {dx}, {d}",
+	ir.Even:     "VPERM2F128 $0x20, {1M}, {0}, {d}", ir.Odd: "VPERM2F128 $0x31, {1M}, {0}, {d}",
 }
 
 var avx512Forms = map[ir.Op]string{

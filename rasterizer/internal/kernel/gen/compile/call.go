@@ -13,13 +13,19 @@ var intrinsics = map[string]ir.Op{
 	"math.Float32bits": "", "math.Float32frombits": "",
 }
 
-// estimates holds the functions that AVX-512 finds from an estimate of 1/√x. Elsewhere they are inlined as written.
-var estimates = map[string]func(f *ir.Func, x, estimate *ir.Value) *ir.Value{
-	"kernel.roughSqrt":        func(f *ir.Func, x, y *ir.Value) *ir.Value { return f.Op(ir.MulF, x, y) },
-	"kernel.roughInverseSqrt": func(_ *ir.Func, _, y *ir.Value) *ir.Value { return y },
-	"kernel.inverseSqrt": func(f *ir.Func, x, y *ir.Value) *ir.Value { // one step of Newton's method
-		return f.Op(ir.MulF, f.Op(ir.MulF, y, f.Floats(0.5)), f.Op(ir.NegMulAdd, f.Op(ir.MulF, x, y), y, f.Floats(3)))
-	},
+// estimates holds the bits that each function for 1/√x must have, and estimateBits those of ir.Estimate by the lanes of a vector.
+var (
+	estimates    = map[string]int{"kernel.inverseSqrt11": 11, "kernel.inverseSqrt14": 14, "kernel.inverseSqrt21": 21}
+	estimateBits = map[int]int{4: 15, 8: 11, 16: 14}
+)
+
+// inverseSqrt takes the CPU's estimate, and if need be doubles its bits with a step of Newton's method.
+func (c *compiler) inverseSqrt(x *ir.Value, bits int) *ir.Value {
+	y := c.Op(ir.Estimate, x)
+	if bits <= estimateBits[c.Lanes] {
+		return y
+	}
+	return c.Op(ir.MulF, c.Op(ir.MulF, y, c.Floats(0.5)), c.Op(ir.NegMulAdd, c.Op(ir.MulF, x, y), y, c.Floats(3)))
 }
 
 func (c *compiler) call(e *ast.CallExpr) value {
@@ -38,10 +44,9 @@ func (c *compiler) call(e *ast.CallExpr) value {
 		if op, ok := intrinsics[callee.FullName()]; ok {
 			return c.intrinsic(e, op)
 		}
-		if estimate := estimates[callee.FullName()]; estimate != nil && c.Lanes == 16 && !c.kernel.Exact {
+		if bits := estimates[callee.FullName()]; bits > 0 && !c.kernel.Exact {
 			c.Fuses = true
-			x := c.asLanes(e, c.evalAll(e.Args)[0]).Value
-			return lanes{Value: estimate(c.Func, x, c.Op(ir.Estimate, x))}
+			return lanes{Value: c.inverseSqrt(c.asLanes(e, c.evalAll(e.Args)[0]).Value, bits)}
 		}
 		if callee.FullName() == "kernel.nextStage" {
 			if c.inLoop {

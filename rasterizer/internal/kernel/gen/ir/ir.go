@@ -43,7 +43,7 @@ const (
 	MulSub    Op = "MulSub"    // a×b − c
 	NegMulAdd Op = "NegMulAdd" // c − a×b
 	Sqrt      Op = "Sqrt"
-	Estimate  Op = "Estimate" // of 1/√a, to 14 bits; AVX-512 only
+	Estimate  Op = "Estimate" // of 1/√a, to 11 bits on AVX2, 14 on AVX-512 and 15 on NEON
 	Floor     Op = "Floor"
 	Lesser    Op = "Lesser"  // a if a < b, and otherwise b
 	Greater   Op = "Greater" // a if a > b, and otherwise b
