@@ -50,7 +50,11 @@ func (m Matrix) Point(p Vec3) Vec3 {
 
 // Direction transforms a difference of positions, which no translation moves.
 func (m Matrix) Direction(d Vec3) Vec3 {
-	return Vec3{m.Row(0).Dot(d), m.Row(1).Dot(d), m.Row(2).Dot(d)}
+	return Vec3{
+		m[0][0]*d.X + m[0][1]*d.Y + m[0][2]*d.Z,
+		m[1][0]*d.X + m[1][1]*d.Y + m[1][2]*d.Z,
+		m[2][0]*d.X + m[2][1]*d.Y + m[2][2]*d.Z,
+	}
 }
 
 // Det returns the factor by which m changes volume. It is negative for a mirror.

@@ -17,13 +17,14 @@ const (
 	extraSet
 	// axisSet holds a normal map's axes.
 	axisSet
-	// weightSet holds the barycentric weights of the second and third corner, for a Shader.
-	weightSet
+	// shaderSet holds, for a Shader, the barycentric weights of the second and third corner, and the normal in view space.
+	shaderSet
 	sets
 
 	// The places in a set.
-	inverseW = 3
-	uvLanes  = 4
+	inverseW     = 3
+	uvLanes      = 4
+	shaderNormal = 2
 )
 
 // attributeStaging holds triangles of one instance on their way to attribute planes.
@@ -71,7 +72,7 @@ func (s *attributeSet) uses(set int) bool {
 		return s.colors || s.maps.reads[1]
 	case axisSet:
 		return s.lit && s.maps.tangentSpace() != nil
-	case weightSet:
+	case shaderSet:
 		return s.weights
 	}
 	return true
@@ -79,7 +80,7 @@ func (s *attributeSet) uses(set int) bool {
 
 // planes returns how many of a set's are in use.
 func (s *attributeSet) planes(set int) int {
-	if set == axisSet || set <= extraSet && s.maps.reads[set] {
+	if set >= axisSet || s.maps.reads[set] {
 		return uvLanes + 3
 	}
 	return uvLanes
@@ -184,7 +185,7 @@ func (s *attributeStaging) fetch(source *scene.Instance, need *attributeSet, fla
 	}
 	for k := range 3 {
 		vertices := s.vertices[k][:n]
-		if xs, ys, zs := &main[0][k], &main[1][k], &main[2][k]; need.normals && normals != nil {
+		if xs, ys, zs := &main[0][k], &main[1][k], &main[2][k]; (need.normals || need.weights) && normals != nil {
 			for i, index := range vertices {
 				normal := &normals[index]
 				xs[i], ys[i], zs[i] = normal.X, normal.Y, normal.Z
@@ -228,12 +229,16 @@ func (t *tile) setupPlanes(first, n int, in *instance, transform *kernel.NormalT
 	}
 	kernel.BarycentricPlanes(corners, &in.view, &t.window, transform, n)
 	attributes[mainSet][inverseW] = corners.Sum
+	if own := &attributes[shaderSet]; need.weights {
+		own[0], own[1] = corners.Second, corners.Third
+		normals, straight := (*[3]kernel.Attribute)(own[shaderNormal:]), *transform
+		*normals, straight.Flip, straight.Lean = [3]kernel.Attribute(attributes[mainSet][:]), 1, 0
+		kernel.TransformNormals(normals, corners, &in.view, &straight, n)
+		spread(normals[:])
+	}
 	if need.normals {
 		kernel.TransformNormals((*[3]kernel.Attribute)(attributes[mainSet][:]), corners, &in.view, transform, n)
 		spread(attributes[mainSet][:3])
-	}
-	if need.weights {
-		attributes[weightSet][0], attributes[weightSet][1] = corners.Second, corners.Third
 	}
 	if need.colors {
 		spread(attributes[extraSet][:4])

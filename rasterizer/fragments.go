@@ -1,10 +1,10 @@
 package rasterizer
 
 import (
-	"cmp"
 	"math"
 
 	"example.com/termrast/geom"
+	"example.com/termrast/internal/grow"
 	"example.com/termrast/rasterizer/internal/kernel"
 	"example.com/termrast/scene"
 )
@@ -29,12 +29,16 @@ type Fragments struct {
 	// Material is that of all the fragments, or a neutral one if their meshes have none. It must not be changed.
 	Material *scene.Material
 
-	tile       *tile
-	maps       *textureMaps
-	items      []fragment
+	tile        *tile
+	maps        *textureMaps
+	onTriangles bool
+	// runs covers all count fragments, in order.
+	runs       []run
+	count      int
 	fieldsUsed int
 	memory     struct {
-		items              [maxFragments]fragment
+		weights            kernel.Weights
+		runs               [maxFragments]run
 		colors             [maxFragments]Color
 		positions, normals [maxFragments]geom.Vec3
 		uvs                [2][maxFragments]scene.UV
@@ -45,111 +49,96 @@ type Fragments struct {
 	}
 }
 
-// fragment is a place on a primitive, in barycentric coordinates. Points and lines repeat their last vertex.
-type fragment struct {
-	instance  *instance
-	primitive uint32
-	vertices  [3]uint32
-	weights   [3]float32
-	// sample is its index in the tile's batch, if it is on a triangle.
-	sample uint16
+// run is fragments of one primitive that follow each other, from first up to end. Points and lines repeat their last vertex.
+type run struct {
+	instance   *instance
+	primitive  uint32
+	vertices   [3]uint32
+	first, end int32
 }
 
-// noFragment differs from every real one.
-var noFragment fragment
+// add appends a run of one fragment, at which the second vertex has a weight and the third none.
+func (f *Fragments) add(in *instance, primitive, from, to uint32, weight float32) {
+	r, w, i := &f.memory.runs[len(f.runs)], &f.memory.weights, f.count
+	r.instance, r.primitive, r.first, r.end = in, primitive, int32(i), int32(i+1)
+	r.vertices[0], r.vertices[1], r.vertices[2], w.Second[i], w.Third[i] = from, to, to, weight, 0
+	f.runs, f.count = f.runs[:len(f.runs)+1], i+1
+}
 
-// blend interpolates a vector that is given at each vertex of the mesh.
-func (f *fragment) blend(values []geom.Vec3f) geom.Vec3 {
-	first := values[f.vertices[0]]
-	second, third := values[f.vertices[1]].Sub(first), values[f.vertices[2]].Sub(first)
-	return first.Wide().Add(second.Scale(f.weights[1]).Add(third.Scale(f.weights[2])).Wide())
+// weights returns the barycentric weights of a fragment's second and third vertex.
+func (f *Fragments) weights(i int32) (second, third float64) {
+	return float64(f.memory.weights.Second[uint32(i)%maxFragments]), float64(f.memory.weights.Third[uint32(i)%maxFragments])
 }
 
 // Positions returns where the fragments lie in the world.
 func (f *Fragments) Positions() []geom.Vec3 {
-	out := f.memory.positions[:len(f.items)]
-	for i := range out {
-		source := f.items[i].instance.source
-		out[i] = source.World.Point(f.items[i].blend(source.Positions))
+	out, placed := f.memory.positions[:f.count], int32(0)
+	for k := range f.runs {
+		r := &f.runs[k]
+		positions := r.instance.source.Positions
+		first := positions[r.vertices[0]].Wide()
+		toSecond, toThird := positions[r.vertices[1]].Wide().Sub(first), positions[r.vertices[2]].Wide().Sub(first)
+		for i := r.first; i < r.end; i++ {
+			second, third := f.weights(i)
+			out[i] = first.Add(toSecond.Scale(second)).Add(toThird.Scale(third))
+		}
+		if k+1 == len(f.runs) || f.runs[k+1].instance != r.instance {
+			transform(out[placed:r.end], &r.instance.source.World)
+			placed = r.end
+		}
 	}
 	return out
+}
+
+func transform(points []geom.Vec3, m *geom.Matrix) {
+	x, y, z, origin := m.Column(0), m.Column(1), m.Column(2), m.Column(3)
+	for i := range points {
+		p := &points[i]
+		*p = origin.Add(x.Scale(p.X)).Add(y.Scale(p.Y)).Add(z.Scale(p.Z))
+	}
 }
 
 // Normals returns unit normals in the world, before any normal map. A triangle's are on the side
 // that is seen. A point or line that has none faces the eye.
 func (f *Fragments) Normals() []geom.Vec3 {
-	var (
-		out     = f.memory.normals[:len(f.items)]
-		last    = &noFragment
-		toWorld geom.Matrix
-		normals primitiveNormals
-	)
+	out, b, frame := f.memory.normals[:f.count], &f.tile.batch, f.tile.frame
+	if f.onTriangles {
+		rows, samples := &b.transformed, f.memory.weights.Sample[:len(out)]
+		kernel.TurnNormals(rows, (*[3]kernel.Row)(b.sets[shaderSet][shaderNormal:]), &frame.toWorld, int(samples[len(out)-1])+1)
+		for k, i := range samples {
+			out[k] = geom.Vec3f{X: rows[0][i%maxFragments], Y: rows[1][i%maxFragments], Z: rows[2][i%maxFragments]}.Wide()
+		}
+		return out
+	}
+	// Points and lines are of one instance, and have a fragment each.
+	source, cam := f.runs[0].instance.source, &frame.camera
+	toWorld := source.World.Normals()
 	for i := range out {
-		item := &f.items[i]
-		if item.instance != last.instance {
-			toWorld = item.instance.source.World.Normals()
+		from, to := f.runs[i].vertices[0], f.runs[i].vertices[1]
+		var normal geom.Vec3
+		if len(source.Normals) > 0 && frame.opt.Shading != Flat {
+			normal = toWorld.Direction(source.Normals[from].Add(source.Normals[to]).Wide())
 		}
-		if item.instance != last.instance || item.vertices != last.vertices {
-			normals.set(item, &toWorld, f.tile.frame)
+		if normal == (geom.Vec3{}) && cam.Ortho {
+			normal = cam.Eye.Sub(cam.Target)
+		} else if normal == (geom.Vec3{}) {
+			normal = cam.Eye.Sub(source.World.Point(source.Positions[from].Wide()))
 		}
-		out[i], last = normals.at(&item.weights), item
+		out[i] = normal.Unit()
 	}
 	return out
 }
 
-// primitiveNormals is what the fragments of one primitive share.
-type primitiveNormals struct {
-	// face is the triangle's normal, or zero for a point or a line. Flat is the unit normal for where the vertices give none.
-	face, flat geom.Vec3
-	facing     float64
-	// first is the first vertex's normal, and second and third are the others' less that.
-	first, second, third geom.Vec3
-}
-
-func (p *primitiveNormals) set(item *fragment, toWorld *geom.Matrix, frame *frame) {
-	source, corners := item.instance.source, &item.vertices
-	at := source.Positions[corners[0]].Wide()
-	toEye := frame.camera.Eye.Sub(frame.camera.Target)
-	if !frame.camera.Ortho {
-		toEye = frame.camera.Eye.Sub(source.World.Point(at))
-	}
-	face := toWorld.Direction(source.Positions[corners[1]].Wide().Sub(at).Cross(source.Positions[corners[2]].Wide().Sub(at)))
-	*p = primitiveNormals{face: face, flat: cmp.Or(face, toEye).Unit(), facing: face.Dot(toEye)}
-	if p.facing < 0 {
-		p.flat = p.flat.Scale(-1)
-	}
-	if len(source.Normals) > 0 && frame.opt.Shading != Flat {
-		p.first = toWorld.Direction(source.Normals[corners[0]].Wide())
-		p.second = toWorld.Direction(source.Normals[corners[1]].Wide()).Sub(p.first)
-		p.third = toWorld.Direction(source.Normals[corners[2]].Wide()).Sub(p.first)
-	}
-}
-
-func (p *primitiveNormals) at(weights *[3]float32) geom.Vec3 {
-	normal := p.first.Add(p.second.Scale(float64(weights[1]))).Add(p.third.Scale(float64(weights[2])))
-	square := normal.Dot(normal)
-	switch {
-	case square == 0:
-		return p.flat
-	case p.facing*p.face.Dot(normal) < 0:
-		return normal.Scale(-1 / math.Sqrt(square))
-	}
-	return normal.Scale(1 / math.Sqrt(square))
-}
-
 // UVs returns the texture coordinates of set 0 or 1. They are zero where a mesh lacks that set.
 func (f *Fragments) UVs(set int) []scene.UV {
-	out := f.memory.uvs[set][:len(f.items)]
+	out := f.memory.uvs[set][:f.count]
 	clear(out)
-	for i := range out {
-		item := &f.items[i]
-		uvs := item.instance.mesh.source.UVs[set]
-		if len(uvs) == 0 {
-			continue
-		}
-		for k, vertex := range item.vertices {
-			out[i].U += item.weights[k] * uvs[vertex].U
-			out[i].V += item.weights[k] * uvs[vertex].V
+	for k := range f.runs {
+		r := &f.runs[k]
+		uvs := r.instance.mesh.source.UVs[set]
+		for i := r.first; i < r.end && len(uvs) > 0; i++ {
+			a, b, c, second, third := uvs[r.vertices[0]], uvs[r.vertices[1]], uvs[r.vertices[2]], f.memory.weights.Second[i], f.memory.weights.Third[i]
+			out[i] = scene.UV{U: a.U + second*(b.U-a.U) + third*(c.U-a.U), V: a.V + second*(b.V-a.V) + third*(c.V-a.V)}
 		}
 	}
 	return out
@@ -157,19 +146,20 @@ func (f *Fragments) UVs(set int) []scene.UV {
 
 // Roughness returns the material's roughness, with its map.
 func (f *Fragments) Roughness() []float32 {
-	return f.mapped(f.memory.roughness[:len(f.items)], f.Material.Roughness, 8)
+	return f.mapped(f.memory.roughness[:f.count], f.Material.Roughness, 8)
 }
 
 // Metallic returns the material's metalness, with its map.
 func (f *Fragments) Metallic() []float32 {
-	return f.mapped(f.memory.metal[:len(f.items)], f.Material.Metallic, 16)
+	return f.mapped(f.memory.metal[:f.count], f.Material.Metallic, 16)
 }
 
 // mapped multiplies a factor by one channel of the metallic-roughness map.
 func (f *Fragments) mapped(out []float32, factor float32, shift int) []float32 {
-	texels := f.tile.batch.sample(f.maps.metallicRoughness, int(f.items[len(out)-1].sample)+1)
+	samples := &f.memory.weights.Sample
+	texels := f.tile.batch.sample(f.maps.metallicRoughness, int(samples[len(out)-1])+1)
 	for i := range out {
-		out[i] = factor * float32(texels[f.items[i].sample]>>shift&255) / 255
+		out[i] = factor * float32(texels[samples[i]]>>shift&255) / 255
 	}
 	return out
 }
@@ -184,13 +174,11 @@ func (f *Fragments) Component(name string, k int) []float64 { return f.values(na
 // values returns one component of a field, or its whole value if component is negative.
 func (f *Fragments) values(name string, component int) []float64 {
 	f.reserveFields(f.fieldsUsed + 1)
-	out := f.memory.fields[f.fieldsUsed][:len(f.items)]
+	out := f.memory.fields[f.fieldsUsed][:f.count]
 	f.fieldsUsed++
 	var (
-		mesh    *scene.Mesh
-		field   *scene.Field
-		known   [3]uint32 // the vertices whose values are in corners
-		corners [3]float64
+		mesh  *scene.Mesh
+		field *scene.Field
 	)
 	at := func(item uint32) float64 {
 		if component < 0 {
@@ -198,25 +186,30 @@ func (f *Fragments) values(name string, component int) []float64 {
 		}
 		return field.Component(int(item), component)
 	}
-	for i := range out {
-		item := &f.items[i]
-		if item.instance.mesh.source != mesh {
-			mesh = item.instance.mesh.source
-			field, known = mesh.Field(name), [3]uint32{math.MaxUint32}
+	for k := range f.runs {
+		r := &f.runs[k]
+		if r.instance.mesh.source != mesh {
+			mesh = r.instance.mesh.source
+			field = mesh.Field(name)
 		}
-		switch {
+		switch own := out[r.first:r.end]; {
 		case field == nil || component >= max(field.Components, 1):
-			out[i] = math.NaN()
+			grow.Fill(own, math.NaN())
 		case field.On == scene.OnFaces:
-			out[i] = at(item.primitive)
-		case field.Classes || item.weights[0] == 1:
-			out[i] = at(item.nearestVertex())
-		default:
-			if item.vertices != known {
-				known = item.vertices
-				corners = [3]float64{at(known[0]), at(known[1]), at(known[2])}
+			grow.Fill(own, at(r.primitive))
+		case r.vertices[0] == r.vertices[1]:
+			grow.Fill(own, at(r.vertices[0]))
+		case field.Classes:
+			for i := r.first; i < r.end; i++ {
+				out[i] = at(r.vertices[nearestCorner(f.weights(i))])
 			}
-			out[i] = corners[0] + float64(item.weights[1])*(corners[1]-corners[0]) + float64(item.weights[2])*(corners[2]-corners[0])
+		default:
+			first := at(r.vertices[0])
+			toSecond, toThird := at(r.vertices[1])-first, at(r.vertices[2])-first
+			for i := r.first; i < r.end; i++ {
+				second, third := f.weights(i)
+				out[i] = first + second*toSecond + third*toThird
+			}
 		}
 	}
 	return out
@@ -228,21 +221,22 @@ func (f *Fragments) reserveFields(n int) {
 	}
 }
 
-func (f *fragment) nearestVertex() uint32 {
-	nearest := 0
-	for k, weight := range f.weights {
-		if weight > f.weights[nearest] {
-			nearest = k
-		}
+func nearestCorner(second, third float64) int {
+	switch first := 1 - second - third; {
+	case first >= max(second, third):
+		return 0
+	case second >= third:
+		return 1
 	}
-	return f.vertices[nearest]
+	return 2
 }
 
 // IDs returns what the fragments lie on.
 func (f *Fragments) IDs() []ID {
-	out := f.memory.ids[:len(f.items)]
-	for i := range out {
-		out[i] = f.items[i].instance.id(int32(f.items[i].primitive))
+	out := f.memory.ids[:f.count]
+	for k := range f.runs {
+		r := &f.runs[k]
+		grow.Fill(out[r.first:r.end], r.instance.id(int32(r.primitive)))
 	}
 	return out
 }

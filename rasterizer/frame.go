@@ -18,7 +18,9 @@ import (
 type frame struct {
 	projection
 	camera camera.Camera
-	dst    *framebuffer.Buffer
+	// toWorld turns a direction in view space.
+	toWorld kernel.Basis
+	dst     *framebuffer.Buffer
 	// depthOnly is whether there is no picture. dst is then blank, which has a size and no pixels.
 	depthOnly bool
 	blank     framebuffer.Buffer
@@ -90,7 +92,7 @@ func (f *frame) begin(cam camera.Camera) {
 	if length := opt.Section.Normal.Len(); length > 0 {
 		f.section = geom.Plane{Normal: opt.Section.Normal.Unit(), Offset: opt.Section.Offset / length}
 	}
-	f.camera = cam
+	f.camera, f.toWorld = cam, basis(scaling(f.scale).Mul(f.view.Inverse()))
 	f.lights.set(opt.lights(), &f.view)
 	f.gain, f.plainColor = float32(math.Exp2(opt.Exposure)), kernel.LinearColor{Color: linearOf(opt.PlainColor), Alpha: 1}
 	f.ink = inkOnDark

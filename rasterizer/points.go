@@ -223,30 +223,24 @@ func (t *tile) colorPoints(colors, points []uint32) {
 		return
 	}
 	fragments := t.beginFragments(in.batchKey(), &noMaps)
-	fragments.items = fragments.items[:len(points)]
-	for i, id := range points {
-		v, vertex := t.pointAt(id)
-		fragments.items[i].setPoint(v, vertex)
+	for _, id := range points {
+		fragments.addPoint(t.pointAt(id))
 	}
 	t.runShaderOnWords(colors)
 }
 
-// pointFragment returns the point that an ID stands for.
-func (t *tile) pointFragment(id uint32) (item fragment) {
-	item.setPoint(t.pointAt(id))
-	return item
+func (f *Fragments) addPoint(v *clusterRef, vertex uint8) {
+	f.add(v.instance, v.primitiveAt(vertex), v.vertex(vertex), v.vertex(vertex), 0)
 }
 
-// setPoint makes the fragment a vertex of a cluster. That of a triangle or line counts as one of those that share it.
-func (f *fragment) setPoint(v *clusterRef, vertex uint8) {
-	index := v.vertex(vertex)
-	f.instance, f.primitive, f.vertices, f.weights, f.sample = v.instance, index, [3]uint32{index, index, index}, [3]float32{1}, 0
+// primitiveAt returns the point that a vertex of the cluster is, or one of the triangles or lines that share it.
+func (v *clusterRef) primitiveAt(vertex uint8) uint32 {
 	for _, packed := range v.indices() {
 		if corner(packed, 0) == vertex || corner(packed, 1) == vertex || corner(packed, 2) == vertex {
-			f.primitive = v.primitive(packed)
-			return
+			return v.primitive(packed)
 		}
 	}
+	return v.vertex(vertex)
 }
 
 // smallestDisc is the width from which a point is round.

@@ -175,9 +175,7 @@ func (t *tile) colorLines(colors []uint32, v *clusterRef, indices []uint32) {
 	}
 	fragments := t.beginFragments(in.batchKey(), &noMaps)
 	for _, packed := range indices {
-		from, to := v.vertex(corner(packed, 0)), v.vertex(corner(packed, 1))
-		item := fragment{instance: in, primitive: v.primitive(packed), vertices: [3]uint32{from, to, to}, weights: [3]float32{0.5, 0.5}}
-		fragments.items = append(fragments.items, item)
+		fragments.add(in, v.primitive(packed), v.vertex(corner(packed, 0)), v.vertex(corner(packed, 1)), 0.5)
 	}
 	t.runShaderOnWords(colors)
 }

@@ -55,8 +55,8 @@ func (t *tile) shadeBatch(key *batchKey, need *attributeSet, refs []kernel.Block
 	}
 	switch {
 	case f.opt.Shading == Normals:
-		toWorld := basis(scaling(f.scale).Mul(f.view.Inverse()))
-		kernel.ShadeNormals(&b.blocks, b.normals(), &toWorld, n)
+		kernel.TurnNormals(b.normals(), b.normals(), &f.toWorld, n)
+		kernel.ShadeNormals(&b.blocks, b.normals(), n)
 	case of == opaquePass && f.isSimple(key, need):
 		t.shadeSimple(key.material, need.maps, n)
 	default:

@@ -31,8 +31,8 @@ func Linear(c color.NRGBA) Color {
 // beginFragments returns an empty batch.
 func (t *tile) beginFragments(key batchKey, maps *textureMaps) *Fragments {
 	f := lazily(&t.fragments)
-	f.Model, f.Material, f.Unlit = int(key.model), key.material.source, false
-	f.tile, f.maps, f.items, f.fieldsUsed = t, maps, f.memory.items[:0], 0
+	f.Model, f.Material, f.Unlit, f.onTriangles = int(key.model), key.material.source, false, false
+	f.tile, f.maps, f.runs, f.count, f.fieldsUsed = t, maps, f.memory.runs[:0], 0, 0
 	return f
 }
 
@@ -40,33 +40,44 @@ func (t *tile) beginFragments(key batchKey, maps *textureMaps) *Fragments {
 // and reports whether they are final.
 func (t *tile) runShaderOnTriangles(key *batchKey, maps *textureMaps, n int) (final bool) {
 	b, f := &t.batch, t.beginFragments(*key, maps)
-	weights, colors := &b.sets[weightSet], f.memory.colors[:0]
-	var (
-		item fragment
-		last uint32
-	)
-	for i, id := range b.blocks.ID[:n] {
-		if id == 0 {
-			continue
-		}
-		if id != last {
-			triangle := t.visible[id/kernel.PlanesSize]
-			v := &t.clusters[triangle.cluster]
-			item.instance, item.primitive, last = v.instance, v.primitive(triangle.indices), id
-			item.vertices = [3]uint32(v.instance.mesh.source.Indices[3*item.primitive:])
-		}
-		w := 1 / b.inverseW()[i]
-		second, third := weights[0][i]*w, weights[1][i]*w
-		item.weights, item.sample = [3]float32{1 - second - third, second, third}, uint16(i)
-		f.items = append(f.items, item)
-		colors = append(colors, Color{b.colors[0][i], b.colors[1][i], b.colors[2][i], b.colors[3][i]})
+	listed, rows := &f.memory.weights, &b.colors
+	f.onTriangles = true
+	f.count = kernel.ListWeights(listed, &b.blocks, (*[2]kernel.Row)(b.sets[shaderSet][:]), b.inverseW(), n)
+	t.findRuns(listed.ID[:f.count])
+	colors := f.memory.colors[:f.count]
+	for k, i := range listed.Sample[:len(colors)] {
+		c, i := &colors[k], i%maxFragments
+		c.R, c.G, c.B, c.A = rows[0][i], rows[1][i], rows[2][i], rows[3][i]
 	}
 	t.runShader(colors)
-	for k, c := range colors {
-		i := f.items[k].sample
-		b.colors[0][i], b.colors[1][i], b.colors[2][i], b.colors[3][i] = max(c.R, 0), max(c.G, 0), max(c.B, 0), c.A
+	for k, i := range listed.Sample[:len(colors)] {
+		c, i := &colors[k], i%maxFragments
+		rows[0][i], rows[1][i], rows[2][i], rows[3][i] = c.R, c.G, c.B, c.A
 	}
+	kernel.DropNegative(rows, n)
 	return f.Unlit
+}
+
+// findRuns sets the runs of the fragments, which have these IDs.
+func (t *tile) findRuns(ids []uint32) {
+	f, last, n := t.fragments, uint32(0), uint32(0)
+	for i, id := range ids { // with no branch, since runs have any length
+		f.memory.runs[n%maxFragments].first = int32(i)
+		n, last = n+min(id^last, 1), id
+	}
+	f.runs = f.memory.runs[:n]
+	for k, end := len(f.runs)-1, int32(len(ids)); k >= 0; k-- {
+		r := &f.runs[k]
+		triangle := t.visible[ids[r.first]/kernel.PlanesSize]
+		v := &t.clusters[triangle.cluster]
+		r.instance, r.primitive, r.end, end = v.instance, v.primitive(triangle.indices), end, r.first
+	}
+	// A loop of their own lets the cache misses overlap.
+	for k := range f.runs {
+		r := &f.runs[k]
+		corners := r.instance.mesh.source.Indices[3*r.primitive:][:3]
+		r.vertices[0], r.vertices[1], r.vertices[2] = corners[0], corners[1], corners[2]
+	}
 }
 
 // runShaderOnWords passes the colours of the fragments that were listed through the Shader.

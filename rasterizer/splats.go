@@ -168,11 +168,10 @@ func (t *tile) recolorSplats(v *clusterRef, shown []int32) {
 		grow.Fill(words, pixel.Solid(v.instance.source.Color))
 	} else {
 		fragments := t.beginFragments(v.instance.batchKey(), &noMaps)
-		fragments.items = fragments.items[:len(shown)]
 		for k, i := range shown {
 			level := func(channel int) uint8 { return uint8(colors[channel][i]*255 + 0.5) }
 			words[k] = pixel.Solid(color.NRGBA{R: level(0), G: level(1), B: level(2)})
-			fragments.items[k].setPoint(v, uint8(i))
+			fragments.addPoint(v, uint8(i))
 		}
 		t.runShaderOnWords(words)
 	}

@@ -121,8 +121,8 @@ func (ids *identities) clear(n int) {
 // identify returns what a sample's ID in a layer stands for.
 func (t *tile) identify(id uint32) ID {
 	if id&pointID != 0 {
-		point := t.pointFragment(id)
-		return point.instance.id(int32(point.primitive))
+		v, vertex := t.pointAt(id)
+		return v.instance.id(int32(v.primitiveAt(vertex)))
 	}
 	triangle := t.visible[id/kernel.PlanesSize]
 	v := &t.clusters[triangle.cluster]
@@ -130,12 +130,16 @@ func (t *tile) identify(id uint32) ID {
 }
 
 func (t *tile) identifyOpaque() {
+	last, shown, step := uint32(0), noID, t.frame.grid.samples
 	for y := t.pixels.Min.Y; y < t.pixels.Max.Y; y++ {
-		for x := t.pixels.Min.X; x < t.pixels.Max.X; x++ {
-			at := t.middle(x, y)
-			if id := t.target.Opaque.ID[at]; id != 0 {
-				t.identities.ids[at] = t.identify(id)
+		for at, end := t.middle(t.pixels.Min.X, y), t.middle(t.pixels.Max.X, y); at < end; at += step {
+			id := t.target.Opaque.ID[at]
+			if id == 0 {
+				continue
+			} else if id != last {
+				last, shown = id, t.identify(id)
 			}
+			t.identities.ids[at] = shown
 		}
 	}
 }
@@ -171,22 +175,26 @@ func (t *tile) resolveTarget() {
 		t.resolveDistances()
 		return
 	}
-	if !f.opt.Over {
-		target.clear(t.pixels)
-	}
+	over, lines, none := f.opt.Over, t.passes&linePass != 0, float32(math.Inf(1))
 	for y := t.pixels.Min.Y; y < t.pixels.Max.Y; y++ {
 		at := t.middle(t.pixels.Min.X, y)
-		for i := y*target.Width + t.pixels.Min.X; i < y*target.Width+t.pixels.Max.X; i, at = i+1, at+f.grid.samples {
+		for i, end := y*target.Width+t.pixels.Min.X, y*target.Width+t.pixels.Max.X; i < end; i, at = i+1, at+f.grid.samples {
 			depth := opaque.Depth[at]
-			if t.passes&linePass != 0 {
+			if lines {
 				depth = max(depth, t.identities.lineDepth[at])
 			}
-			if f.opt.Over && depth <= f.depthAt(target.Depth[i]) {
+			switch {
+			case over && depth <= f.depthAt(target.Depth[i]):
 				opaque.ID[at] = overlaid // the post-process has been applied to it before
-			} else if depth > 0 {
+			case depth > 0:
 				target.Depth[i] = f.distanceAt(depth)
 				if target.Identify {
 					target.IDs[i] = t.identities.ids[at]
+				}
+			default:
+				target.Depth[i] = none
+				if target.Identify {
+					target.IDs[i] = noID
 				}
 			}
 		}

@@ -1435,24 +1435,79 @@ func writeOpaqueAVX512(b *Blocks, c *Colors, n int)
 //go:noescape
 func writeOpaqueAVX2(b *Blocks, c *Colors, n int)
 
-// ShadeNormals shows the first n normals, turned by toWorld, as colours.
-func ShadeNormals(b *Blocks, normals *[3]Row, toWorld *Basis, n int) {
-	if Using >= AVX512 && n <= 512 && (*b).ID != nil {
-		shadeNormalsAVX512(b, normals, toWorld, n)
+// TurnNormals sets out to the first n normals, turned and brought to length 1.
+func TurnNormals(out, normals *[3]Row, by *Basis, n int) {
+	if Using >= AVX512 && n <= 512 {
+		turnNormalsAVX512(out, normals, by, n)
 		return
 	}
-	if Using >= AVX2 && n <= 512 && (*b).ID != nil {
-		shadeNormalsAVX2(b, normals, toWorld, n)
+	if Using >= AVX2 && n <= 512 {
+		turnNormalsAVX2(out, normals, by, n)
 		return
 	}
-	shadeNormals(b, normals, toWorld, n)
+	turnNormals(out, normals, by, n)
 }
 
 //go:noescape
-func shadeNormalsAVX512(b *Blocks, normals *[3]Row, toWorld *Basis, n int)
+func turnNormalsAVX512(out, normals *[3]Row, by *Basis, n int)
 
 //go:noescape
-func shadeNormalsAVX2(b *Blocks, normals *[3]Row, toWorld *Basis, n int)
+func turnNormalsAVX2(out, normals *[3]Row, by *Basis, n int)
+
+// ShadeNormals shows the first n unit normals as colours.
+func ShadeNormals(b *Blocks, normals *[3]Row, n int) {
+	if Using >= AVX512 && n <= 512 && (*b).ID != nil {
+		shadeNormalsAVX512(b, normals, n)
+		return
+	}
+	if Using >= AVX2 && n <= 512 && (*b).ID != nil {
+		shadeNormalsAVX2(b, normals, n)
+		return
+	}
+	shadeNormals(b, normals, n)
+}
+
+//go:noescape
+func shadeNormalsAVX512(b *Blocks, normals *[3]Row, n int)
+
+//go:noescape
+func shadeNormalsAVX2(b *Blocks, normals *[3]Row, n int)
+
+// ListWeights lists those of the first n samples, and returns how many they are. weights holds them over w, and q holds 1/w.
+func ListWeights(out *Weights, b *Blocks, weights *[2]Row, q *Row, n int) int {
+	if Using >= AVX512 && n <= 512 && (*b).ID != nil {
+		return listWeightsAVX512(out, b, weights, q, n)
+	}
+	if Using >= AVX2 && n <= 512 && (*b).ID != nil {
+		return listWeightsAVX2(out, b, weights, q, n)
+	}
+	return listWeights(out, b, weights, q, n)
+}
+
+//go:noescape
+func listWeightsAVX512(out *Weights, b *Blocks, weights *[2]Row, q *Row, n int) int
+
+//go:noescape
+func listWeightsAVX2(out *Weights, b *Blocks, weights *[2]Row, q *Row, n int) int
+
+// DropNegative sets to 0 each red, green and blue of the first n samples that is negative or NaN.
+func DropNegative(c *Colors, n int) {
+	if Using >= AVX512 && n <= 512 {
+		dropNegativeAVX512(c, n)
+		return
+	}
+	if Using >= AVX2 && n <= 512 {
+		dropNegativeAVX2(c, n)
+		return
+	}
+	dropNegative(c, n)
+}
+
+//go:noescape
+func dropNegativeAVX512(c *Colors, n int)
+
+//go:noescape
+func dropNegativeAVX2(c *Colors, n int)
 
 // Distances turns the first n depths into their distances less shift, times scale. Where there is none, it is +Inf.
 func Distances(depths []float32, p *Projection, shift, scale float32, n int) {

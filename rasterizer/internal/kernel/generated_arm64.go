@@ -944,17 +944,52 @@ func WriteOpaque(b *Blocks, c *Colors, n int) {
 //go:noescape
 func writeOpaqueNEON(b *Blocks, c *Colors, n int)
 
-// ShadeNormals shows the first n normals, turned by toWorld, as colours.
-func ShadeNormals(b *Blocks, normals *[3]Row, toWorld *Basis, n int) {
-	if Using >= NEON && n <= 512 && (*b).ID != nil {
-		shadeNormalsNEON(b, normals, toWorld, n)
+// TurnNormals sets out to the first n normals, turned and brought to length 1.
+func TurnNormals(out, normals *[3]Row, by *Basis, n int) {
+	if Using >= NEON && n <= 512 {
+		turnNormalsNEON(out, normals, by, n)
 		return
 	}
-	shadeNormals(b, normals, toWorld, n)
+	turnNormals(out, normals, by, n)
 }
 
 //go:noescape
-func shadeNormalsNEON(b *Blocks, normals *[3]Row, toWorld *Basis, n int)
+func turnNormalsNEON(out, normals *[3]Row, by *Basis, n int)
+
+// ShadeNormals shows the first n unit normals as colours.
+func ShadeNormals(b *Blocks, normals *[3]Row, n int) {
+	if Using >= NEON && n <= 512 && (*b).ID != nil {
+		shadeNormalsNEON(b, normals, n)
+		return
+	}
+	shadeNormals(b, normals, n)
+}
+
+//go:noescape
+func shadeNormalsNEON(b *Blocks, normals *[3]Row, n int)
+
+// ListWeights lists those of the first n samples, and returns how many they are. weights holds them over w, and q holds 1/w.
+func ListWeights(out *Weights, b *Blocks, weights *[2]Row, q *Row, n int) int {
+	if Using >= NEON && n <= 512 && (*b).ID != nil {
+		return listWeightsNEON(out, b, weights, q, n)
+	}
+	return listWeights(out, b, weights, q, n)
+}
+
+//go:noescape
+func listWeightsNEON(out *Weights, b *Blocks, weights *[2]Row, q *Row, n int) int
+
+// DropNegative sets to 0 each red, green and blue of the first n samples that is negative or NaN.
+func DropNegative(c *Colors, n int) {
+	if Using >= NEON && n <= 512 {
+		dropNegativeNEON(c, n)
+		return
+	}
+	dropNegative(c, n)
+}
+
+//go:noescape
+func dropNegativeNEON(c *Colors, n int)
 
 // Distances turns the first n depths into their distances less shift, times scale. Where there is none, it is +Inf.
 func Distances(depths []float32, p *Projection, shift, scale float32, n int) {

@@ -9437,37 +9437,80 @@ loop2:
 done1:
 	RET
 
-TEXT ·shadeNormalsNEON(SB), 0, $0-32
+TEXT ·turnNormalsNEON(SB), 0, $0-32
 	MOVD $constants<>(SB), R26
-	FMOVQ 688(R26), F31
-	FMOVQ 544(R26), F30
-	FMOVQ 400(R26), F29
-	FMOVQ 832(R26), F28
-	FMOVQ 1040(R26), F18
-	FMOVQ 1920(R26), F17
-	MOVD b+0(FP), R24
+	FMOVQ 1040(R26), F22
+	FMOVQ 544(R26), F21
+	MOVD out+0(FP), R24
 	MOVD normals+8(FP), R23
-	MOVD toWorld+16(FP), R0
+	MOVD by+16(FP), R0
 	MOVD n+24(FP), R1
 	LSL $2, R1, R22
 	MOVD $0, R25
-	WORD $0x4d40c81b // ld1r {v27.4s}, [x0]
+	WORD $0x4d40c81f // ld1r {v31.4s}, [x0]
 	ADD $4, R0, R1
-	WORD $0x4d40c83a // ld1r {v26.4s}, [x1]
+	WORD $0x4d40c83e // ld1r {v30.4s}, [x1]
 	ADD $8, R0, R1
-	WORD $0x4d40c839 // ld1r {v25.4s}, [x1]
+	WORD $0x4d40c83d // ld1r {v29.4s}, [x1]
 	ADD $12, R0, R1
-	WORD $0x4d40c838 // ld1r {v24.4s}, [x1]
+	WORD $0x4d40c83c // ld1r {v28.4s}, [x1]
 	ADD $16, R0, R1
-	WORD $0x4d40c837 // ld1r {v23.4s}, [x1]
+	WORD $0x4d40c83b // ld1r {v27.4s}, [x1]
 	ADD $20, R0, R1
-	WORD $0x4d40c836 // ld1r {v22.4s}, [x1]
+	WORD $0x4d40c83a // ld1r {v26.4s}, [x1]
 	ADD $24, R0, R1
-	WORD $0x4d40c835 // ld1r {v21.4s}, [x1]
+	WORD $0x4d40c839 // ld1r {v25.4s}, [x1]
 	ADD $28, R0, R1
-	WORD $0x4d40c834 // ld1r {v20.4s}, [x1]
+	WORD $0x4d40c838 // ld1r {v24.4s}, [x1]
 	ADD $32, R0, R0
-	WORD $0x4d40c813 // ld1r {v19.4s}, [x0]
+	WORD $0x4d40c817 // ld1r {v23.4s}, [x0]
+	CMP R22, R25
+	BGE done1
+loop2:
+	WORD $0x3cf96ae0 // ldr q0, [x23, x25]
+	ADD R25<<0, R23, R0
+	FMOVQ 2048(R0), F1
+	FMOVQ 4096(R0), F2
+	WORD $0x6e20dfe3 // fmul v3.4s, v31.4s, v0.4s
+	WORD $0x4e21cfc3 // fmla v3.4s, v30.4s, v1.4s
+	WORD $0x4e22cfa3 // fmla v3.4s, v29.4s, v2.4s
+	WORD $0x6e20df84 // fmul v4.4s, v28.4s, v0.4s
+	WORD $0x4e21cf64 // fmla v4.4s, v27.4s, v1.4s
+	WORD $0x4e22cf44 // fmla v4.4s, v26.4s, v2.4s
+	WORD $0x6e20df20 // fmul v0.4s, v25.4s, v0.4s
+	WORD $0x4e21cf00 // fmla v0.4s, v24.4s, v1.4s
+	WORD $0x4e22cee0 // fmla v0.4s, v23.4s, v2.4s
+	WORD $0x6e23dc61 // fmul v1.4s, v3.4s, v3.4s
+	WORD $0x4e24cc81 // fmla v1.4s, v4.4s, v4.4s
+	WORD $0x4e20cc01 // fmla v1.4s, v0.4s, v0.4s
+	WORD $0x4e36d421 // fadd v1.4s, v1.4s, v22.4s
+	WORD $0x6ea1f821 // fsqrt v1.4s, v1.4s
+	WORD $0x6e21fea1 // fdiv v1.4s, v21.4s, v1.4s
+	WORD $0x6e21dc62 // fmul v2.4s, v3.4s, v1.4s
+	WORD $0x6e21dc83 // fmul v3.4s, v4.4s, v1.4s
+	WORD $0x6e21dc00 // fmul v0.4s, v0.4s, v1.4s
+	WORD $0x3cb96b02 // str q2, [x24, x25]
+	ADD R25<<0, R24, R0
+	FMOVQ F3, 2048(R0)
+	FMOVQ F0, 4096(R0)
+	ADD $16, R25, R25
+	CMP R22, R25
+	BLT loop2
+done1:
+	RET
+
+TEXT ·shadeNormalsNEON(SB), 0, $0-24
+	MOVD $constants<>(SB), R26
+	FMOVQ 688(R26), F31
+	FMOVQ 400(R26), F30
+	FMOVQ 544(R26), F29
+	FMOVQ 832(R26), F28
+	FMOVQ 1920(R26), F27
+	MOVD b+0(FP), R24
+	MOVD normals+8(FP), R23
+	MOVD n+16(FP), R0
+	LSL $2, R0, R22
+	MOVD $0, R25
 	MOVD 2560(R24), R21
 	CMP R22, R25
 	BGE done1
@@ -9476,58 +9519,128 @@ loop2:
 	ADD R25<<0, R23, R0
 	FMOVQ 2048(R0), F1
 	FMOVQ 4096(R0), F2
-	WORD $0x6e20df63 // fmul v3.4s, v27.4s, v0.4s
-	WORD $0x4e21cf43 // fmla v3.4s, v26.4s, v1.4s
-	WORD $0x4e22cf23 // fmla v3.4s, v25.4s, v2.4s
-	WORD $0x6e20df04 // fmul v4.4s, v24.4s, v0.4s
-	WORD $0x4e21cee4 // fmla v4.4s, v23.4s, v1.4s
-	WORD $0x4e22cec4 // fmla v4.4s, v22.4s, v2.4s
-	WORD $0x6e20dea0 // fmul v0.4s, v21.4s, v0.4s
-	WORD $0x4e21ce80 // fmla v0.4s, v20.4s, v1.4s
-	WORD $0x4e22ce60 // fmla v0.4s, v19.4s, v2.4s
-	WORD $0x6e23dc61 // fmul v1.4s, v3.4s, v3.4s
-	WORD $0x4e24cc81 // fmla v1.4s, v4.4s, v4.4s
-	WORD $0x4e20cc01 // fmla v1.4s, v0.4s, v0.4s
-	WORD $0x4e32d421 // fadd v1.4s, v1.4s, v18.4s
-	WORD $0x6ea1f821 // fsqrt v1.4s, v1.4s
-	WORD $0x6e21ffc1 // fdiv v1.4s, v30.4s, v1.4s
-	WORD $0x6e21dc62 // fmul v2.4s, v3.4s, v1.4s
-	WORD $0x6e21dc83 // fmul v3.4s, v4.4s, v1.4s
-	WORD $0x6e21dc00 // fmul v0.4s, v0.4s, v1.4s
+	FMOVQ 688(R26), F3
+	WORD $0x4e3fcc03 // fmla v3.4s, v0.4s, v31.4s
+	WORD $0x4e3ec460 // fmaxnm v0.4s, v3.4s, v30.4s
+	WORD $0x4ebdc400 // fminnm v0.4s, v0.4s, v29.4s
+	FMOVQ 688(R26), F3
+	WORD $0x4e3ccc03 // fmla v3.4s, v0.4s, v28.4s
+	WORD $0x4ea1b860 // fcvtzs v0.4s, v3.4s
+	FMOVQ 688(R26), F3
+	WORD $0x4e3fcc23 // fmla v3.4s, v1.4s, v31.4s
+	WORD $0x4e3ec461 // fmaxnm v1.4s, v3.4s, v30.4s
+	WORD $0x4ebdc421 // fminnm v1.4s, v1.4s, v29.4s
+	FMOVQ 688(R26), F3
+	WORD $0x4e3ccc23 // fmla v3.4s, v1.4s, v28.4s
+	WORD $0x4ea1b861 // fcvtzs v1.4s, v3.4s
+	WORD $0x4f285421 // shl v1.4s, v1.4s, #8
+	WORD $0x4ea11c00 // orr v0.16b, v0.16b, v1.16b
 	FMOVQ 688(R26), F1
 	WORD $0x4e3fcc41 // fmla v1.4s, v2.4s, v31.4s
-	WORD $0x4e3dc421 // fmaxnm v1.4s, v1.4s, v29.4s
-	WORD $0x4ebec421 // fminnm v1.4s, v1.4s, v30.4s
+	WORD $0x4e3ec421 // fmaxnm v1.4s, v1.4s, v30.4s
+	WORD $0x4ebdc421 // fminnm v1.4s, v1.4s, v29.4s
 	FMOVQ 688(R26), F2
 	WORD $0x4e3ccc22 // fmla v2.4s, v1.4s, v28.4s
 	WORD $0x4ea1b841 // fcvtzs v1.4s, v2.4s
-	FMOVQ 688(R26), F2
-	WORD $0x4e3fcc62 // fmla v2.4s, v3.4s, v31.4s
-	WORD $0x4e3dc442 // fmaxnm v2.4s, v2.4s, v29.4s
-	WORD $0x4ebec442 // fminnm v2.4s, v2.4s, v30.4s
-	FMOVQ 688(R26), F3
-	WORD $0x4e3ccc43 // fmla v3.4s, v2.4s, v28.4s
-	WORD $0x4ea1b862 // fcvtzs v2.4s, v3.4s
-	WORD $0x4f285442 // shl v2.4s, v2.4s, #8
-	WORD $0x4ea21c21 // orr v1.16b, v1.16b, v2.16b
-	FMOVQ 688(R26), F2
-	WORD $0x4e3fcc02 // fmla v2.4s, v0.4s, v31.4s
-	WORD $0x4e3dc440 // fmaxnm v0.4s, v2.4s, v29.4s
-	WORD $0x4ebec400 // fminnm v0.4s, v0.4s, v30.4s
-	FMOVQ 688(R26), F2
-	WORD $0x4e3ccc02 // fmla v2.4s, v0.4s, v28.4s
-	WORD $0x4ea1b840 // fcvtzs v0.4s, v2.4s
-	WORD $0x4f305400 // shl v0.4s, v0.4s, #16
-	WORD $0x4ea01c20 // orr v0.16b, v1.16b, v0.16b
-	WORD $0x4eb11c00 // orr v0.16b, v0.16b, v17.16b
+	WORD $0x4f305421 // shl v1.4s, v1.4s, #16
+	WORD $0x4ea11c00 // orr v0.16b, v0.16b, v1.16b
+	WORD $0x4ebb1c00 // orr v0.16b, v0.16b, v27.16b
 	WORD $0x3cf96aa1 // ldr q1, [x21, x25]
-	WORD $0x6ebd8c21 // cmeq v1.4s, v1.4s, v29.4s
+	WORD $0x6ebe8c21 // cmeq v1.4s, v1.4s, v30.4s
 	WORD $0x6e205821 // mvn v1.16b, v1.16b
 	WORD $0x3cf96b02 // ldr q2, [x24, x25]
 	WORD $0x6e621c01 // bsl v1.16b, v0.16b, v2.16b
 	WORD $0x3cb96b01 // str q1, [x24, x25]
 	ADD $16, R25, R25
 	CMP R22, R25
+	BLT loop2
+done1:
+	RET
+
+TEXT ·listWeightsNEON(SB), 0, $0-48
+	MOVD $constants<>(SB), R26
+	FMOVQ 544(R26), F30
+	FMOVQ 400(R26), F29
+	FMOVQ 0(R26), F28
+	FMOVQ 320(R26), F27
+	MOVD out+0(FP), R21
+	MOVD b+8(FP), R0
+	MOVD weights+16(FP), R23
+	MOVD q+24(FP), R20
+	MOVD n+32(FP), R1
+	LSL $2, R1, R22
+	MOVD $0, R2
+	MOVD R2, R25
+	MOVD R2, R24
+	MOVD 2560(R0), R19
+	WORD $0x4e040c3f // dup v31.4s, w1
+	CMP R22, R25
+	BGE done1
+loop2:
+	WORD $0x3cf96a80 // ldr q0, [x20, x25]
+	WORD $0x6e20ffc0 // fdiv v0.4s, v30.4s, v0.4s
+	WORD $0x3cf96a61 // ldr q1, [x19, x25]
+	WORD $0x6ebd8c22 // cmeq v2.4s, v1.4s, v29.4s
+	ASR $2, R25, R0
+	WORD $0x4e040c03 // dup v3.4s, w0
+	WORD $0x4ebc8463 // add v3.4s, v3.4s, v28.4s
+	WORD $0x3cf96ae4 // ldr q4, [x23, x25]
+	WORD $0x6e20dc84 // fmul v4.4s, v4.4s, v0.4s
+	ADD R25<<0, R23, R0
+	FMOVQ 2048(R0), F5
+	WORD $0x6e20dca0 // fmul v0.4s, v5.4s, v0.4s
+	WORD $0x4ea337e5 // cmgt v5.4s, v31.4s, v3.4s
+	WORD $0x4e621ca2 // bic v2.16b, v5.16b, v2.16b
+	WORD $0x4e3b1c45 // and v5.16b, v2.16b, v27.16b
+	WORD $0x4eb1b8a5 // addv s5, v5.4s
+	WORD $0x1e2600a0 // fmov w0, s5
+	ADD R26, R0, R0
+	FMOVQ 64(R0), F5
+	WORD $0x4e050063 // tbl v3.16b, {v3.16b}, v5.16b
+	ADD R24<<2, R21, R0
+	FMOVQ F3, 0(R0)
+	WORD $0x4e050021 // tbl v1.16b, {v1.16b}, v5.16b
+	FMOVQ F1, 2048(R0)
+	WORD $0x4e050081 // tbl v1.16b, {v4.16b}, v5.16b
+	FMOVQ F1, 4096(R0)
+	WORD $0x4e050000 // tbl v0.16b, {v0.16b}, v5.16b
+	FMOVQ F0, 6144(R0)
+	WORD $0x6f210440 // ushr v0.4s, v2.4s, #31
+	WORD $0x4eb1b800 // addv s0, v0.4s
+	WORD $0x1e260000 // fmov w0, s0
+	ADD R0, R24, R24
+	ADD $16, R25, R25
+	CMP R22, R25
+	BLT loop2
+done1:
+	MOVD R24, ret+40(FP)
+	RET
+
+TEXT ·dropNegativeNEON(SB), 0, $0-16
+	MOVD $constants<>(SB), R26
+	FMOVQ 400(R26), F31
+	MOVD c+0(FP), R24
+	MOVD n+8(FP), R0
+	LSL $2, R0, R23
+	MOVD $0, R25
+	CMP R23, R25
+	BGE done1
+loop2:
+	WORD $0x3cf96b00 // ldr q0, [x24, x25]
+	WORD $0x6ebfe401 // fcmgt v1.4s, v0.4s, v31.4s
+	WORD $0x6e7f1c01 // bsl v1.16b, v0.16b, v31.16b
+	WORD $0x3cb96b01 // str q1, [x24, x25]
+	ADD R25<<0, R24, R0
+	FMOVQ 2048(R0), F0
+	WORD $0x6ebfe401 // fcmgt v1.4s, v0.4s, v31.4s
+	WORD $0x6e7f1c01 // bsl v1.16b, v0.16b, v31.16b
+	FMOVQ F1, 2048(R0)
+	FMOVQ 4096(R0), F0
+	WORD $0x6ebfe401 // fcmgt v1.4s, v0.4s, v31.4s
+	WORD $0x6e7f1c01 // bsl v1.16b, v0.16b, v31.16b
+	FMOVQ F1, 4096(R0)
+	ADD $16, R25, R25
+	CMP R23, R25
 	BLT loop2
 done1:
 	RET

@@ -423,9 +423,24 @@ func WriteOpaque(b *Blocks, c *Colors, n int) {
 	writeOpaque(b, c, n)
 }
 
-// ShadeNormals shows the first n normals, turned by toWorld, as colours.
-func ShadeNormals(b *Blocks, normals *[3]Row, toWorld *Basis, n int) {
-	shadeNormals(b, normals, toWorld, n)
+// TurnNormals sets out to the first n normals, turned and brought to length 1.
+func TurnNormals(out, normals *[3]Row, by *Basis, n int) {
+	turnNormals(out, normals, by, n)
+}
+
+// ShadeNormals shows the first n unit normals as colours.
+func ShadeNormals(b *Blocks, normals *[3]Row, n int) {
+	shadeNormals(b, normals, n)
+}
+
+// ListWeights lists those of the first n samples, and returns how many they are. weights holds them over w, and q holds 1/w.
+func ListWeights(out *Weights, b *Blocks, weights *[2]Row, q *Row, n int) int {
+	return listWeights(out, b, weights, q, n)
+}
+
+// DropNegative sets to 0 each red, green and blue of the first n samples that is negative or NaN.
+func DropNegative(c *Colors, n int) {
+	dropNegative(c, n)
 }
 
 // Distances turns the first n depths into their distances less shift, times scale. Where there is none, it is +Inf.

@@ -161,12 +161,22 @@ func writeOpaque(b *Blocks, c *Colors, n int) {
 	}
 }
 
-// shadeNormals shows the first n normals, turned by toWorld, as colours.
+// turnNormals sets out to the first n normals, turned and brought to length 1.
 //
 //kernel:lanes
-func shadeNormals(b *Blocks, normals *[3]Row, toWorld *Basis, n int) {
+func turnNormals(out, normals *[3]Row, by *Basis, n int) {
 	for i := range n {
-		v := toWorld.apply(normalAt(normals, i)).unit()
+		v := by.apply(normalAt(normals, i)).unit()
+		out[0][i], out[1][i], out[2][i] = v.X, v.Y, v.Z
+	}
+}
+
+// shadeNormals shows the first n unit normals as colours.
+//
+//kernel:lanes
+func shadeNormals(b *Blocks, normals *[3]Row, n int) {
+	for i := range n {
+		v := normalAt(normals, i)
 		b.put(i, level(v.X*0.5+0.5)|level(v.Y*0.5+0.5)<<8|level(v.Z*0.5+0.5)<<16|opaque)
 	}
 }
