@@ -141,7 +141,7 @@ type tileJob Renderer
 
 func (j *tileJob) Do(worker, index int) {
 	if !j.frame.interrupted() {
-		j.tiles[worker].draw(index)
+		j.tiles[worker].draw(j.frame.grid.inTurn(index))
 		j.tiles[worker].drawGround()
 	}
 }
