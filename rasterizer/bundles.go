@@ -69,5 +69,5 @@ func (t *tile) narrowBand(sliver uint32, vertices int) {
 		return int32(min(max(x*(one/kernel.Subpixels), -far), far)) + band.Top*band.Slant + one
 	}
 	band.From, band.To = fixed(from)-one/16, fixed(to)+one/16
-	band.Depth, band.DepthX, band.DepthY = nearest+float32(1e-5*band.Depth), s.DepthX*kernel.Subpixels, s.DepthY*kernel.Subpixels
+	band.Depth, band.DepthX, band.DepthY = nearest+float32(1e-5*max(band.Depth, nearest, -nearest)), s.DepthX*kernel.Subpixels, s.DepthY*kernel.Subpixels
 }
