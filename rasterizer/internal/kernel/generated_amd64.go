@@ -1627,11 +1627,17 @@ func CullSmall(kept *[MaxTriangles]uint32, indices []uint32, vertices *Vertices)
 	if Using >= AVX512 {
 		return cullSmallAVX512(kept, indices, vertices)
 	}
+	if Using >= AVX2 {
+		return cullSmallAVX2(kept, indices, vertices)
+	}
 	return cullSmall(kept, indices, vertices)
 }
 
 //go:noescape
 func cullSmallAVX512(kept *[MaxTriangles]uint32, indices []uint32, vertices *Vertices) int
+
+//go:noescape
+func cullSmallAVX2(kept *[MaxTriangles]uint32, indices []uint32, vertices *Vertices) int
 
 // Assemble sets n triangles, from the first on, to those of a cluster that have these index words.
 func Assemble(out *Triangles, indices *[MaxTriangles]uint32, vertices *Vertices, cluster int32, first, n int) {

@@ -10692,12 +10692,12 @@ triangles2:
 	WORD $0x4e006201 // tbl v1.16b, {v16.16b-v19.16b}, v0.16b
 	WORD $0x6e2d1c02 // eor v2.16b, v0.16b, v13.16b
 	WORD $0x4e027281 // tbx v1.16b, {v20.16b-v23.16b}, v2.16b
-	WORD $0x6f380423 // ushr v3.4s, v1.4s, #8
-	WORD $0x6e231c21 // eor v1.16b, v1.16b, v3.16b
-	WORD $0x4e2f1c21 // and v1.16b, v1.16b, v15.16b
-	WORD $0x6eae8c21 // cmeq v1.4s, v1.4s, v14.4s
 	WORD $0x4e006303 // tbl v3.16b, {v24.16b-v27.16b}, v0.16b
 	WORD $0x4e027383 // tbx v3.16b, {v28.16b-v31.16b}, v2.16b
+	WORD $0x6f380422 // ushr v2.4s, v1.4s, #8
+	WORD $0x6e221c21 // eor v1.16b, v1.16b, v2.16b
+	WORD $0x4e2f1c21 // and v1.16b, v1.16b, v15.16b
+	WORD $0x6eae8c21 // cmeq v1.4s, v1.4s, v14.4s
 	WORD $0x6f380462 // ushr v2.4s, v3.4s, #8
 	WORD $0x6e221c62 // eor v2.16b, v3.16b, v2.16b
 	WORD $0x4e2f1c42 // and v2.16b, v2.16b, v15.16b
@@ -10741,15 +10741,15 @@ triangles4:
 	WORD $0x4e026201 // tbl v1.16b, {v16.16b-v19.16b}, v2.16b
 	WORD $0x6e2d1c43 // eor v3.16b, v2.16b, v13.16b
 	WORD $0x4e037281 // tbx v1.16b, {v20.16b-v23.16b}, v3.16b
-	WORD $0x6f380424 // ushr v4.4s, v1.4s, #8
-	WORD $0x6e241c21 // eor v1.16b, v1.16b, v4.16b
+	WORD $0x4e026304 // tbl v4.16b, {v24.16b-v27.16b}, v2.16b
+	WORD $0x4e037384 // tbx v4.16b, {v28.16b-v31.16b}, v3.16b
+	WORD $0x6f380423 // ushr v3.4s, v1.4s, #8
+	WORD $0x6e231c21 // eor v1.16b, v1.16b, v3.16b
 	WORD $0x4e2f1c21 // and v1.16b, v1.16b, v15.16b
 	WORD $0x6eae8c21 // cmeq v1.4s, v1.4s, v14.4s
 	WORD $0x4e611c00 // bic v0.16b, v0.16b, v1.16b
-	WORD $0x4e026301 // tbl v1.16b, {v24.16b-v27.16b}, v2.16b
-	WORD $0x4e037381 // tbx v1.16b, {v28.16b-v31.16b}, v3.16b
-	WORD $0x6f380423 // ushr v3.4s, v1.4s, #8
-	WORD $0x6e231c21 // eor v1.16b, v1.16b, v3.16b
+	WORD $0x6f380481 // ushr v1.4s, v4.4s, #8
+	WORD $0x6e211c81 // eor v1.16b, v4.16b, v1.16b
 	WORD $0x4e2f1c21 // and v1.16b, v1.16b, v15.16b
 	WORD $0x6eae8c21 // cmeq v1.4s, v1.4s, v14.4s
 	WORD $0x4e611c00 // bic v0.16b, v0.16b, v1.16b
@@ -12225,27 +12225,29 @@ done1:
 
 TEXT ·textureTapsNEON(SB), 0, $0-56
 	MOVD $constants<>(SB), R26
-	FMOVQ 400(R26), F25
-	FMOVQ 2880(R26), F12
-	FMOVQ 384(R26), F11
-	FMOVQ 544(R26), F7
-	FMOVQ 688(R26), F6
+	FMOVQ 400(R26), F19
+	FMOVQ 2880(R26), F18
+	FMOVQ 384(R26), F17
+	FMOVQ 544(R26), F13
+	FMOVQ 688(R26), F12
+	FMOVQ 2480(R26), F11
+	FMOVQ 2496(R26), F10
 	MOVD out+0(FP), R22
 	MOVD uv+8(FP), R21
 	MOVD q+16(FP), R20
 	MOVD dither+24(FP), R19
 	MOVD m+32(FP), R24
 	MOVW area+40(FP), R0
-	WORD $0x4e040c0a // dup v10.4s, w0
+	WORD $0x4e040c10 // dup v16.4s, w0
 	MOVD n+48(FP), R0
 	LSL $2, R0, R23
 	MOVD $0, R25
 	ADD $384, R24, R0
 	WORD $0x4d40c800 // ld1r {v0.4s}, [x0]
 	FMOVQ 2464(R26), F1
-	WORD $0x4e211c09 // and v9.16b, v0.16b, v1.16b
+	WORD $0x4e211c0f // and v15.16b, v0.16b, v1.16b
 	ADD $388, R24, R0
-	WORD $0x4d40c808 // ld1r {v8.4s}, [x0]
+	WORD $0x4d40c80e // ld1r {v14.4s}, [x0]
 	CMP R23, R25
 	BGE done1
 	FMOVQ 400(R26), F24
@@ -12253,22 +12255,16 @@ TEXT ·textureTapsNEON(SB), 0, $0-56
 	FMOVQ 400(R26), F23
 	FMOVQ 400(R26), F26
 	FMOVQ 400(R26), F22
+	FMOVQ 400(R26), F25
 	FMOVQ 400(R26), F21
 	FMOVQ 400(R26), F20
-	FMOVQ 400(R26), F19
-	FMOVQ 400(R26), F18
-	FMOVQ 400(R26), F17
-	FMOVQ 400(R26), F16
-	FMOVQ 400(R26), F15
-	FMOVQ 400(R26), F14
-	FMOVQ 400(R26), F13
 	ADD $16, R23, R17
 	ADD $32, R23, R16
 pipeline2:
 	CMP R23, R25
 	BGE skip3
 	WORD $0x3cf96a80 // ldr q0, [x20, x25]
-	WORD $0x6e20fcf8 // fdiv v24.4s, v7.4s, v0.4s
+	WORD $0x6e20fdb8 // fdiv v24.4s, v13.4s, v0.4s
 skip3:
 	CMP $16, R25
 	BLT skip4
@@ -12276,46 +12272,39 @@ skip3:
 	BGE skip4
 	ADD R25<<0, R21, R0
 	FMOVQ -16(R0), F0
-	WORD $0x6e3bdc14 // fmul v20.4s, v0.4s, v27.4s
-	FMOVQ 2032(R0), F1
-	WORD $0x6e3bdc30 // fmul v16.4s, v1.4s, v27.4s
-	FMOVQ 4080(R0), F2
-	WORD $0x6e2adc42 // fmul v2.4s, v2.4s, v10.4s
-	WORD $0x6e3bdc42 // fmul v2.4s, v2.4s, v27.4s
-	WORD $0x6e3bdf63 // fmul v3.4s, v27.4s, v27.4s
-	WORD $0x6e23dc42 // fmul v2.4s, v2.4s, v3.4s
+	WORD $0x6e3bdc17 // fmul v23.4s, v0.4s, v27.4s
+	FMOVQ 2032(R0), F0
+	WORD $0x6e3bdc16 // fmul v22.4s, v0.4s, v27.4s
+	FMOVQ 4080(R0), F0
+	WORD $0x6e30dc00 // fmul v0.4s, v0.4s, v16.4s
+	WORD $0x6e3bdc00 // fmul v0.4s, v0.4s, v27.4s
+	WORD $0x6e3bdf61 // fmul v1.4s, v27.4s, v27.4s
+	WORD $0x6e21dc00 // fmul v0.4s, v0.4s, v1.4s
 	ADD R25<<0, R19, R0
-	FMOVQ -16(R0), F3
-	WORD $0x4ea38442 // add v2.4s, v2.4s, v3.4s
-	WORD $0x6ea68442 // sub v2.4s, v2.4s, v6.4s
-	WORD $0x4f280442 // sshr v2.4s, v2.4s, #24
-	WORD $0x4eb96442 // smax v2.4s, v2.4s, v25.4s
-	WORD $0x4ea96c4e // smin v14.4s, v2.4s, v9.4s
-	VMOV V27.B16, V23.B16
-	VMOV V0.B16, V22.B16
-	VMOV V1.B16, V18.B16
+	FMOVQ -16(R0), F1
+	WORD $0x4ea18400 // add v0.4s, v0.4s, v1.4s
+	WORD $0x6eac8400 // sub v0.4s, v0.4s, v12.4s
+	WORD $0x4f280400 // sshr v0.4s, v0.4s, #24
+	WORD $0x4eb36400 // smax v0.4s, v0.4s, v19.4s
+	WORD $0x4eaf6c15 // smin v21.4s, v0.4s, v15.4s
 skip4:
 	CMP $32, R25
 	BLT skip5
-	FMOVQ 2480(R26), F0
-	WORD $0x4ea09da0 // mul v0.4s, v13.4s, v0.4s
-	FMOVQ 2496(R26), F1
-	WORD $0x4ea18400 // add v0.4s, v0.4s, v1.4s
+	WORD $0x4eab9e80 // mul v0.4s, v20.4s, v11.4s
+	WORD $0x4eaa8400 // add v0.4s, v0.4s, v10.4s
 	ADD $256, R24, R0
 	WORD $0x4c40201c // ld1 {v28.16b-v31.16b}, [x0]
 	WORD $0x4e006381 // tbl v1.16b, {v28.16b-v31.16b}, v0.16b
-	WORD $0x4e219a62 // frintm v2.4s, v19.4s
-	WORD $0x6ea0f842 // fneg v2.4s, v2.4s
-	WORD $0x4e3acea2 // fmla v2.4s, v21.4s, v26.4s
+	WORD $0x4e219b42 // frintm v2.4s, v26.4s
+	WORD $0x4ea2d742 // fsub v2.4s, v26.4s, v2.4s
 	FMOVQ 2880(R26), F3
 	WORD $0x4e21cc43 // fmla v3.4s, v2.4s, v1.4s
 	WORD $0x4ea1b861 // fcvtzs v1.4s, v3.4s
 	ADD $320, R24, R0
 	WORD $0x4c40201c // ld1 {v28.16b-v31.16b}, [x0]
 	WORD $0x4e006382 // tbl v2.16b, {v28.16b-v31.16b}, v0.16b
-	WORD $0x4e2199e3 // frintm v3.4s, v15.4s
-	WORD $0x6ea0f863 // fneg v3.4s, v3.4s
-	WORD $0x4e3ace23 // fmla v3.4s, v17.4s, v26.4s
+	WORD $0x4e219b23 // frintm v3.4s, v25.4s
+	WORD $0x4ea3d723 // fsub v3.4s, v25.4s, v3.4s
 	FMOVQ 2880(R26), F4
 	WORD $0x4e22cc64 // fmla v4.4s, v3.4s, v2.4s
 	WORD $0x4ea1b882 // fcvtzs v2.4s, v4.4s
@@ -12329,23 +12318,20 @@ skip4:
 	WORD $0x4ea48400 // add v0.4s, v0.4s, v4.4s
 	WORD $0x4f390424 // sshr v4.4s, v1.4s, #7
 	WORD $0x4ea48400 // add v0.4s, v0.4s, v4.4s
-	WORD $0x6ea86c00 // umin v0.4s, v0.4s, v8.4s
+	WORD $0x6eae6c00 // umin v0.4s, v0.4s, v14.4s
 	WORD $0x4ea38403 // add v3.4s, v0.4s, v3.4s
 	ADD R25<<0, R22, R0
 	FMOVQ F0, -32(R0)
 	FMOVQ F3, 2016(R0)
-	WORD $0x4e2b1c20 // and v0.16b, v1.16b, v11.16b
-	WORD $0x4e2b1c41 // and v1.16b, v2.16b, v11.16b
+	WORD $0x4e311c20 // and v0.16b, v1.16b, v17.16b
+	WORD $0x4e311c41 // and v1.16b, v2.16b, v17.16b
 	FMOVQ F0, 4064(R0)
 	FMOVQ F1, 6112(R0)
 skip5:
 	VMOV V24.B16, V27.B16
 	VMOV V23.B16, V26.B16
-	VMOV V22.B16, V21.B16
-	VMOV V20.B16, V19.B16
-	VMOV V18.B16, V17.B16
-	VMOV V16.B16, V15.B16
-	VMOV V14.B16, V13.B16
+	VMOV V22.B16, V25.B16
+	VMOV V21.B16, V20.B16
 	ADD $16, R25, R25
 	CMP R16, R25
 	BLT pipeline2

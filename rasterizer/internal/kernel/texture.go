@@ -47,7 +47,7 @@ func textureTaps(out *Taps, uv *[3]Row, q *Row, dither *Words, m *Mipmap, area f
 	for i := range n {
 		w := 1 / q[i]
 		nextStage()
-		u, v := uv[0][i]*w, uv[1][i]*w
+		u, v := float32(uv[0][i]*w), float32(uv[1][i]*w)
 		// A float's exponent is its logarithm, and a level is a factor of four in area.
 		level := (int32(math.Float32bits(uv[2][i]*area*w*(w*w))+dither[i]) - 126<<23) >> 24
 		level = min(max(level, 0), m.LastLevel&15)

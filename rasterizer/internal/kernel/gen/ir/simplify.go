@@ -34,7 +34,7 @@ func (f *Func) simplify(op Op, args []*Value) *Value {
 		}
 	case MulF, DivF:
 		return f.fold(op, args[0], args[1])
-	case Add, Or:
+	case Add, Or, Xor:
 		for i, term := range args {
 			if term.Is(0) {
 				return args[1-i]

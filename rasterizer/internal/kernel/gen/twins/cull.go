@@ -79,20 +79,61 @@ func listRays(f *builder) {
 	f.Result(0, f.Op(ir.MinInt, count, most))
 }
 
-// cullSmall holds each vertex's column and row as a byte in registers, where one lookup finds all
-// corners of a vector of triangles. AVX2 has no such instruction.
-func cullSmall(f *builder) {
-	kept, cells := f.Arg("kept"), f.fields("Vertices", at(f.Arg("vertices")))("Cell")
-	var tables [2]*ir.Value
+// cellTables returns a function that gives, for bytes that index vertices, the bytes of their columns and of their rows.
+func cellTables(f *builder, cells ir.Address) func(indices *ir.Value) [2]*ir.Value {
 	var axes [2][]*ir.Value
 	for first := 0; first < f.number("MaxShared"); first += 4 * f.Lanes {
 		vector := func(k int) *ir.Value { return f.load(cells.Plus(4 * (first + k*f.Lanes))) }
 		a, b := f.Sized(ir.Odd, 1, vector(0), vector(1)), f.Sized(ir.Odd, 1, vector(2), vector(3))
 		axes[0], axes[1] = append(axes[0], f.Sized(ir.Even, 1, a, b)), append(axes[1], f.Sized(ir.Odd, 1, a, b))
 	}
-	for k, axis := range axes {
-		tables[k] = f.Emit(ir.Value{Op: ir.Table, Class: ir.Vector, Imm: k, Args: axis})
+	table := func(k int) *ir.Value { return f.Emit(ir.Value{Op: ir.Table, Class: ir.Vector, Imm: k, Args: axes[k]}) }
+	columns, rows := table(0), table(1)
+	return func(indices *ir.Value) [2]*ir.Value {
+		return [2]*ir.Value{f.Op(ir.LookupBytes, columns, indices), f.Op(ir.LookupBytes, rows, indices)}
 	}
+}
+
+// cellQuads is cellTables for AVX2, which looks up only 16 bytes at a time, and gives 0 for an index from 128 up. Each
+// quad of a table is kept as its exclusive or with the next. A lookup in all, with the index raised by 16 each time,
+// then meets the quads from the last down to the index's own, and all but that cancel.
+func cellQuads(f *builder, cells ir.Address) func(indices *ir.Value) [2]*ir.Value {
+	var axes [2][]*ir.Value
+	for first := 0; first < f.number("MaxShared"); first += 32 {
+		var fours [4]*ir.Value
+		for k := range fours {
+			words := f.LoadParts(16, cells.Plus(4*(first+4*k)), cells.Plus(4*(first+16+4*k)))
+			fours[k] = f.Op(ir.ShuffleBytes, words, f.Words(0x0d090501, 0x0f0b0703))
+		}
+		byAxis := f.transpose(fours)
+		for k, both := range byAxis[:2] {
+			axes[k] = append(axes[k], f.Sized(ir.Even, 16, both, both), f.Sized(ir.Odd, 16, both, both))
+		}
+	}
+	for _, quads := range axes {
+		for k := range len(quads) - 1 {
+			quads[k] = f.Op(ir.Xor, quads[k], quads[k+1])
+		}
+	}
+	return func(indices *ir.Value) (found [2]*ir.Value) {
+		found = [2]*ir.Value{f.Words(0), f.Words(0)}
+		for k := len(axes[0]) - 1; k >= 0; k-- {
+			for axis := range found {
+				found[axis] = f.Op(ir.Xor, found[axis], f.Op(ir.ShuffleBytes, axes[axis][k], indices))
+			}
+			indices = f.Op(ir.Add, indices, f.Words(0x10101010))
+		}
+		return found
+	}
+}
+
+// cullSmall holds each vertex's column and row as a byte in tables, where one lookup finds all corners of a vector of triangles.
+func cullSmall(f *builder) {
+	kept, tables := f.Arg("kept"), cellTables
+	if f.Lanes == f.block {
+		tables = cellQuads
+	}
+	lookUp := tables(f, f.fields("Vertices", at(f.Arg("vertices")))("Cell"))
 	next, left, count := f.Var(f.Arg("indices")), f.Var(f.Len("indices")), f.Var(f.Int(0))
 
 	// loop takes a vector of triangles at a time, while at least so many are left.
@@ -107,8 +148,7 @@ func cullSmall(f *builder) {
 			keep = f.Op(ir.Less, f.Iota(0), f.Op(ir.Splat, left))
 			corners = f.Read(ir.LoadIf, at(next), keep)
 		}
-		for _, table := range tables {
-			places := f.Op(ir.LookupBytes, table, corners)
+		for _, places := range lookUp(corners) {
 			apart := f.Op(ir.And, f.Op(ir.Xor, places, f.Op(ir.Shr, places, f.Words(8))), f.Words(0xffff))
 			keep = f.Op(ir.MaskAnd, keep, f.Op(ir.MaskNot, f.Op(ir.Equal, apart, f.Words(0))))
 		}

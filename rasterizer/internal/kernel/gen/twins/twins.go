@@ -25,7 +25,7 @@ var (
 		"anyVisible":    {anyVisible, all},
 		"copyRows":      {copyRows, all},
 		"coveredBlocks": {coveredBlocks, narrow},
-		"cullSmall":     {cullSmall, []int{4, 16}},
+		"cullSmall":     {cullSmall, all},
 		"fill":          {func(f *builder) { fill(f, keepNearest) }, all},
 		"fillLayers":    {func(f *builder) { fill(f, insertLayer) }, all},
 		"fillWinding":   {func(f *builder) { fill(f, countWinding) }, narrow},
