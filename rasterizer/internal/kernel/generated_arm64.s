@@ -2159,1059 +2159,996 @@ done1:
 
 TEXT ·fillNEON(SB), 0, $0-24
 	MOVD $constants<>(SB), R26
-	FMOVQ 496(R26), F17
+	FMOVQ 496(R26), F24
 	FMOVQ 544(R26), F15
 	FMOVQ 1056(R26), F11
 	FMOVQ 1072(R26), F10
-	FMOVQ 0(R26), F9
-	FMOVQ 400(R26), F8
-	MOVD t+0(FP), R11
-	MOVD p+8(FP), R17
-	MOVD n+16(FP), R14
+	FMOVQ 400(R26), F9
+	FMOVQ 0(R26), F8
+	MOVD t+0(FP), R6
+	MOVD p+8(FP), R20
+	MOVD n+16(FP), R9
 	MOVD $-1, R21
-	MOVD $0, R13
-	MOVW 131724(R11), R0
+	MOVD $0, R8
+	MOVW 131724(R6), R0
 	LSL $2, R0, R24
-	MOVW 131720(R11), R12
+	MOVW 131720(R6), R7
 triangle1:
 	ADD $1, R21, R21
-	CMP R14, R21
+	CMP R9, R21
 	BGE done2
-	ADD R21<<2, R17, R0
+	ADD R21<<2, R20, R0
 	MOVW 8192(R0), R1
 	CMP $0, R1
 	BEQ triangle1
-	WORD $0x4e040d94 // dup v20.4s, w12
+	WORD $0x4e040cfb // dup v27.4s, w7
 	MOVW 7168(R0), R1
 	MOVW 7680(R0), R2
-	LSL $3, R2, R15
+	LSL $3, R2, R2
 	LSL $2, R1, R1
-	ADD R1, R11, R22
+	ADD R1, R6, R23
 	FMOVQ 400(R26), F31
 	ADD $5632, R0, R1
 	WORD $0x4d40c830 // ld1r {v16.4s}, [x1]
 	ADD $6144, R0, R1
-	WORD $0x4d40c833 // ld1r {v19.4s}, [x1]
+	WORD $0x4d40c83a // ld1r {v26.4s}, [x1]
 	ADD $6656, R0, R1
-	WORD $0x4d40c832 // ld1r {v18.4s}, [x1]
+	WORD $0x4d40c839 // ld1r {v25.4s}, [x1]
 	ADD $3072, R0, R1
-	WORD $0x4d40c837 // ld1r {v23.4s}, [x1]
+	WORD $0x4d40c83e // ld1r {v30.4s}, [x1]
 	ADD $3584, R0, R1
-	WORD $0x4d40c836 // ld1r {v22.4s}, [x1]
+	WORD $0x4d40c83d // ld1r {v29.4s}, [x1]
 	ADD $4096, R0, R1
-	WORD $0x4d40c835 // ld1r {v21.4s}, [x1]
-	CMP $9, R15
-	BGE wide3
-	MOVW 8192(R0), R1
-	MUL R24, R1, R1
-	ADD R1, R22, R23
-	MOVD R22, R25
-	ADD $1536, R0, R1
-	WORD $0x4d40c820 // ld1r {v0.4s}, [x1]
-	WORD $0x4d40c801 // ld1r {v1.4s}, [x0]
-	WORD $0x4ea09d22 // mul v2.4s, v9.4s, v0.4s
-	WORD $0x4ea2843e // add v30.4s, v1.4s, v2.4s
-	WORD $0x4f225400 // shl v0.4s, v0.4s, #2
-	WORD $0x4ea087db // add v27.4s, v30.4s, v0.4s
-	ADD $2048, R0, R1
-	WORD $0x4d40c820 // ld1r {v0.4s}, [x1]
-	ADD $512, R0, R1
-	WORD $0x4d40c821 // ld1r {v1.4s}, [x1]
-	WORD $0x4ea09d22 // mul v2.4s, v9.4s, v0.4s
-	WORD $0x4ea2843d // add v29.4s, v1.4s, v2.4s
-	WORD $0x4f225400 // shl v0.4s, v0.4s, #2
-	WORD $0x4ea087ba // add v26.4s, v29.4s, v0.4s
-	ADD $2560, R0, R1
-	WORD $0x4d40c820 // ld1r {v0.4s}, [x1]
-	ADD $1024, R0, R1
-	WORD $0x4d40c821 // ld1r {v1.4s}, [x1]
-	WORD $0x4ea09d22 // mul v2.4s, v9.4s, v0.4s
-	WORD $0x4ea2843c // add v28.4s, v1.4s, v2.4s
-	WORD $0x4f225400 // shl v0.4s, v0.4s, #2
-	WORD $0x4ea08799 // add v25.4s, v28.4s, v0.4s
-	ADD $4608, R0, R1
-	WORD $0x4d40c820 // ld1r {v0.4s}, [x1]
-	ADD $5120, R0, R0
-	WORD $0x4d40c801 // ld1r {v1.4s}, [x0]
-	WORD $0x4e21d922 // scvtf v2.4s, v9.4s
-	WORD $0x6e21dc42 // fmul v2.4s, v2.4s, v1.4s
-	WORD $0x4e22d40e // fadd v14.4s, v0.4s, v2.4s
-	WORD $0x4eab8522 // add v2.4s, v9.4s, v11.4s
-	WORD $0x4e21d842 // scvtf v2.4s, v2.4s
-	WORD $0x6e21dc41 // fmul v1.4s, v2.4s, v1.4s
-	WORD $0x4e21d40d // fadd v13.4s, v0.4s, v1.4s
-	FMOVQ 400(R26), F24
-row5:
-	WORD $0x6e30df00 // fmul v0.4s, v24.4s, v16.4s
-	WORD $0x4e20d5c1 // fadd v1.4s, v14.4s, v0.4s
-	WORD $0x4e33c421 // fmaxnm v1.4s, v1.4s, v19.4s
-	WORD $0x4eb2c421 // fminnm v1.4s, v1.4s, v18.4s
-	WORD $0x4ebd1fc2 // orr v2.16b, v30.16b, v29.16b
-	WORD $0x4ebc1c42 // orr v2.16b, v2.16b, v28.16b
-	WORD $0x4eb13442 // cmgt v2.4s, v2.4s, v17.4s
-	FMOVQ 0(R25), F3
-	WORD $0x6ea3e424 // fcmgt v4.4s, v1.4s, v3.4s
-	WORD $0x4e241c42 // and v2.16b, v2.16b, v4.16b
-	WORD $0x4ea21fff // orr v31.16b, v31.16b, v2.16b
-	WORD $0x6ea21c23 // bit v3.16b, v1.16b, v2.16b
-	FMOVQ F3, 0(R25)
-	FMOVQ 65600(R25), F1
-	WORD $0x6e611e82 // bsl v2.16b, v20.16b, v1.16b
-	FMOVQ F2, 65600(R25)
-	WORD $0x4eb787de // add v30.4s, v30.4s, v23.4s
-	WORD $0x4eb687bd // add v29.4s, v29.4s, v22.4s
-	WORD $0x4eb5879c // add v28.4s, v28.4s, v21.4s
-	WORD $0x4e20d5a0 // fadd v0.4s, v13.4s, v0.4s
-	WORD $0x4e33c400 // fmaxnm v0.4s, v0.4s, v19.4s
-	WORD $0x4eb2c400 // fminnm v0.4s, v0.4s, v18.4s
-	WORD $0x4eba1f61 // orr v1.16b, v27.16b, v26.16b
-	WORD $0x4eb91c21 // orr v1.16b, v1.16b, v25.16b
-	WORD $0x4eb13421 // cmgt v1.4s, v1.4s, v17.4s
-	FMOVQ 16(R25), F2
-	WORD $0x6ea2e403 // fcmgt v3.4s, v0.4s, v2.4s
-	WORD $0x4e231c21 // and v1.16b, v1.16b, v3.16b
-	WORD $0x4ea11fff // orr v31.16b, v31.16b, v1.16b
-	WORD $0x6ea11c02 // bit v2.16b, v0.16b, v1.16b
-	FMOVQ F2, 16(R25)
-	FMOVQ 65616(R25), F0
-	WORD $0x6e601e81 // bsl v1.16b, v20.16b, v0.16b
-	FMOVQ F1, 65616(R25)
-	WORD $0x4eb7877b // add v27.4s, v27.4s, v23.4s
-	WORD $0x4eb6875a // add v26.4s, v26.4s, v22.4s
-	WORD $0x4eb58739 // add v25.4s, v25.4s, v21.4s
-	WORD $0x4e2fd718 // fadd v24.4s, v24.4s, v15.4s
-	ADD R24, R25, R25
-	CMP R23, R25
-	BLT row5
-	B walked4
-wide3:
-	ADD R21<<2, R17, R0
-	MOVW 8704(R0), R20
-	MOVW 9216(R0), R19
-	MOVW 9728(R0), R16
-	FMOVQ 0(R26), F12
-	LSL $2, R15, R0
-	ADD R0, R22, R15
-strip6:
-	ASR $12, R20, R0
-	MOVD $0, R1
-	CMP R1, R0
-	CSEL GT, R0, R1, R0
-	ASR $12, R19, R1
-	ADD R21<<2, R17, R2
-	MOVW 8192(R2), R3
-	CMP R3, R1
-	CSEL LT, R1, R3, R1
-	CMP R1, R0
-	BGE next7
-	WORD $0x4e040c00 // dup v0.4s, w0
-	MUL R24, R1, R1
-	ADD R1, R22, R23
-	MUL R24, R0, R0
-	ADD R0, R22, R25
-	ADD $1536, R2, R0
-	WORD $0x4d40c801 // ld1r {v1.4s}, [x0]
-	WORD $0x4d40c842 // ld1r {v2.4s}, [x2]
-	WORD $0x4ea19d83 // mul v3.4s, v12.4s, v1.4s
-	WORD $0x4ea38442 // add v2.4s, v2.4s, v3.4s
-	WORD $0x4eb79c03 // mul v3.4s, v0.4s, v23.4s
-	WORD $0x4ea3845e // add v30.4s, v2.4s, v3.4s
-	WORD $0x4f225421 // shl v1.4s, v1.4s, #2
-	WORD $0x4ea187db // add v27.4s, v30.4s, v1.4s
-	ADD $2048, R2, R0
-	WORD $0x4d40c801 // ld1r {v1.4s}, [x0]
-	ADD $512, R2, R0
-	WORD $0x4d40c802 // ld1r {v2.4s}, [x0]
-	WORD $0x4ea19d83 // mul v3.4s, v12.4s, v1.4s
-	WORD $0x4ea38442 // add v2.4s, v2.4s, v3.4s
-	WORD $0x4eb69c03 // mul v3.4s, v0.4s, v22.4s
-	WORD $0x4ea3845d // add v29.4s, v2.4s, v3.4s
-	WORD $0x4f225421 // shl v1.4s, v1.4s, #2
-	WORD $0x4ea187ba // add v26.4s, v29.4s, v1.4s
-	ADD $2560, R2, R0
-	WORD $0x4d40c801 // ld1r {v1.4s}, [x0]
-	ADD $1024, R2, R0
-	WORD $0x4d40c802 // ld1r {v2.4s}, [x0]
-	WORD $0x4ea19d83 // mul v3.4s, v12.4s, v1.4s
-	WORD $0x4ea38442 // add v2.4s, v2.4s, v3.4s
-	WORD $0x4eb59c03 // mul v3.4s, v0.4s, v21.4s
-	WORD $0x4ea3845c // add v28.4s, v2.4s, v3.4s
-	WORD $0x4f225421 // shl v1.4s, v1.4s, #2
-	WORD $0x4ea18799 // add v25.4s, v28.4s, v1.4s
-	ADD $4608, R2, R0
-	WORD $0x4d40c801 // ld1r {v1.4s}, [x0]
-	ADD $5120, R2, R0
-	WORD $0x4d40c802 // ld1r {v2.4s}, [x0]
-	WORD $0x4e21d983 // scvtf v3.4s, v12.4s
-	WORD $0x6e22dc63 // fmul v3.4s, v3.4s, v2.4s
-	WORD $0x4e23d42e // fadd v14.4s, v1.4s, v3.4s
-	WORD $0x4eab8583 // add v3.4s, v12.4s, v11.4s
-	WORD $0x4e21d863 // scvtf v3.4s, v3.4s
-	WORD $0x6e22dc62 // fmul v2.4s, v3.4s, v2.4s
-	WORD $0x4e22d42d // fadd v13.4s, v1.4s, v2.4s
-	WORD $0x4e21d818 // scvtf v24.4s, v0.4s
-row8:
-	WORD $0x6e30df00 // fmul v0.4s, v24.4s, v16.4s
-	WORD $0x4e20d5c1 // fadd v1.4s, v14.4s, v0.4s
-	WORD $0x4e33c421 // fmaxnm v1.4s, v1.4s, v19.4s
-	WORD $0x4eb2c421 // fminnm v1.4s, v1.4s, v18.4s
-	WORD $0x4ebd1fc2 // orr v2.16b, v30.16b, v29.16b
-	WORD $0x4ebc1c42 // orr v2.16b, v2.16b, v28.16b
-	WORD $0x4eb13442 // cmgt v2.4s, v2.4s, v17.4s
-	FMOVQ 0(R25), F3
-	WORD $0x6ea3e424 // fcmgt v4.4s, v1.4s, v3.4s
-	WORD $0x4e241c42 // and v2.16b, v2.16b, v4.16b
-	WORD $0x4ea21fff // orr v31.16b, v31.16b, v2.16b
-	WORD $0x6ea21c23 // bit v3.16b, v1.16b, v2.16b
-	FMOVQ F3, 0(R25)
-	FMOVQ 65600(R25), F1
-	WORD $0x6e611e82 // bsl v2.16b, v20.16b, v1.16b
-	FMOVQ F2, 65600(R25)
-	WORD $0x4eb787de // add v30.4s, v30.4s, v23.4s
-	WORD $0x4eb687bd // add v29.4s, v29.4s, v22.4s
-	WORD $0x4eb5879c // add v28.4s, v28.4s, v21.4s
-	WORD $0x4e20d5a0 // fadd v0.4s, v13.4s, v0.4s
-	WORD $0x4e33c400 // fmaxnm v0.4s, v0.4s, v19.4s
-	WORD $0x4eb2c400 // fminnm v0.4s, v0.4s, v18.4s
-	WORD $0x4eba1f61 // orr v1.16b, v27.16b, v26.16b
-	WORD $0x4eb91c21 // orr v1.16b, v1.16b, v25.16b
-	WORD $0x4eb13421 // cmgt v1.4s, v1.4s, v17.4s
-	FMOVQ 16(R25), F2
-	WORD $0x6ea2e403 // fcmgt v3.4s, v0.4s, v2.4s
-	WORD $0x4e231c21 // and v1.16b, v1.16b, v3.16b
-	WORD $0x4ea11fff // orr v31.16b, v31.16b, v1.16b
-	WORD $0x6ea11c02 // bit v2.16b, v0.16b, v1.16b
-	FMOVQ F2, 16(R25)
-	FMOVQ 65616(R25), F0
-	WORD $0x6e601e81 // bsl v1.16b, v20.16b, v0.16b
-	FMOVQ F1, 65616(R25)
-	WORD $0x4eb7877b // add v27.4s, v27.4s, v23.4s
-	WORD $0x4eb6875a // add v26.4s, v26.4s, v22.4s
-	WORD $0x4eb58739 // add v25.4s, v25.4s, v21.4s
-	WORD $0x4e2fd718 // fadd v24.4s, v24.4s, v15.4s
-	ADD R24, R25, R25
-	CMP R23, R25
-	BLT row8
-next7:
-	ADD R16, R20, R20
-	ADD R16, R19, R19
-	WORD $0x4eaa858c // add v12.4s, v12.4s, v10.4s
-	ADD $32, R22, R22
-	CMP R15, R22
-	BLT strip6
-walked4:
-	WORD $0x6ebfa7e0 // umaxp v0.4s, v31.4s, v31.4s
-	WORD $0x9e660000 // fmov x0, d0
-	CMP $0, R0
-	CSET NE, R0
-	ADD R13<<2, R11, R1
-	MOVW R21, 131200(R1)
-	MOVD $96, R1
-	MUL R1, R0, R1
-	ADD R1, R12, R12
-	ADD R0, R13, R13
-	B triangle1
-done2:
-	MOVW R13, 131716(R11)
-	MOVW R12, 131720(R11)
-	RET
-
-TEXT ·fillLayersNEON(SB), 0, $0-24
-	MOVD $constants<>(SB), R26
-	FMOVQ 496(R26), F14
-	FMOVQ 544(R26), F12
-	FMOVQ 1056(R26), F8
-	FMOVQ 1072(R26), F7
-	MOVD t+0(FP), R23
-	MOVD p+8(FP), R14
-	MOVD n+16(FP), R11
-	MOVD $-1, R17
-	MOVD $0, R10
-	MOVW 131724(R23), R0
-	LSL $2, R0, R21
-	MOVW 131720(R23), R9
-triangle1:
-	ADD $1, R17, R17
-	CMP R11, R17
-	BGE done2
-	ADD R17<<2, R14, R0
-	MOVW 8192(R0), R1
-	CMP $0, R1
-	BEQ triangle1
-	WORD $0x4e040d31 // dup v17.4s, w9
-	MOVW 7168(R0), R1
-	MOVW 7680(R0), R2
-	LSL $3, R2, R12
-	LSL $2, R1, R1
-	ADD R1, R23, R19
-	FMOVQ 400(R26), F29
-	ADD $5632, R0, R1
-	WORD $0x4d40c82d // ld1r {v13.4s}, [x1]
-	ADD $6144, R0, R1
-	WORD $0x4d40c830 // ld1r {v16.4s}, [x1]
-	ADD $6656, R0, R1
-	WORD $0x4d40c82f // ld1r {v15.4s}, [x1]
-	ADD $3072, R0, R1
-	WORD $0x4d40c834 // ld1r {v20.4s}, [x1]
-	ADD $3584, R0, R1
-	WORD $0x4d40c833 // ld1r {v19.4s}, [x1]
-	ADD $4096, R0, R1
-	WORD $0x4d40c832 // ld1r {v18.4s}, [x1]
-	CMP $9, R12
-	BGE wide3
-	MOVW 8192(R0), R1
-	MUL R21, R1, R1
-	ADD R1, R19, R20
-	MOVD R19, R22
-	ADD $1536, R0, R1
-	WORD $0x4d40c820 // ld1r {v0.4s}, [x1]
-	WORD $0x4d40c801 // ld1r {v1.4s}, [x0]
-	FMOVQ 0(R26), F2
-	WORD $0x4ea09c43 // mul v3.4s, v2.4s, v0.4s
-	WORD $0x4ea3843c // add v28.4s, v1.4s, v3.4s
-	WORD $0x4f225400 // shl v0.4s, v0.4s, #2
-	WORD $0x4ea08799 // add v25.4s, v28.4s, v0.4s
-	ADD $2048, R0, R1
-	WORD $0x4d40c820 // ld1r {v0.4s}, [x1]
-	ADD $512, R0, R1
-	WORD $0x4d40c821 // ld1r {v1.4s}, [x1]
-	WORD $0x4ea09c43 // mul v3.4s, v2.4s, v0.4s
-	WORD $0x4ea3843b // add v27.4s, v1.4s, v3.4s
-	WORD $0x4f225400 // shl v0.4s, v0.4s, #2
-	WORD $0x4ea08778 // add v24.4s, v27.4s, v0.4s
-	ADD $2560, R0, R1
-	WORD $0x4d40c820 // ld1r {v0.4s}, [x1]
-	ADD $1024, R0, R1
-	WORD $0x4d40c821 // ld1r {v1.4s}, [x1]
-	WORD $0x4ea09c43 // mul v3.4s, v2.4s, v0.4s
-	WORD $0x4ea3843a // add v26.4s, v1.4s, v3.4s
-	WORD $0x4f225400 // shl v0.4s, v0.4s, #2
-	WORD $0x4ea08757 // add v23.4s, v26.4s, v0.4s
-	ADD $4608, R0, R1
-	WORD $0x4d40c820 // ld1r {v0.4s}, [x1]
-	ADD $5120, R0, R0
-	WORD $0x4d40c801 // ld1r {v1.4s}, [x0]
-	WORD $0x4e21d843 // scvtf v3.4s, v2.4s
-	WORD $0x6e21dc63 // fmul v3.4s, v3.4s, v1.4s
-	WORD $0x4e23d40b // fadd v11.4s, v0.4s, v3.4s
-	WORD $0x4ea88442 // add v2.4s, v2.4s, v8.4s
-	WORD $0x4e21d842 // scvtf v2.4s, v2.4s
-	WORD $0x6e21dc41 // fmul v1.4s, v2.4s, v1.4s
-	WORD $0x4e21d40a // fadd v10.4s, v0.4s, v1.4s
-	FMOVQ 400(R26), F22
-row5:
-	WORD $0x6e2dded5 // fmul v21.4s, v22.4s, v13.4s
-	WORD $0x4e35d560 // fadd v0.4s, v11.4s, v21.4s
-	WORD $0x4e30c400 // fmaxnm v0.4s, v0.4s, v16.4s
-	WORD $0x4eafc400 // fminnm v0.4s, v0.4s, v15.4s
-	WORD $0x4ebb1f81 // orr v1.16b, v28.16b, v27.16b
-	WORD $0x4eba1c21 // orr v1.16b, v1.16b, v26.16b
-	WORD $0x4eae3421 // cmgt v1.4s, v1.4s, v14.4s
-	FMOVQ 0(R22), F2
-	WORD $0x6ea2e402 // fcmgt v2.4s, v0.4s, v2.4s
-	WORD $0x4e221c21 // and v1.16b, v1.16b, v2.16b
-	WORD $0x4ea11fbd // orr v29.16b, v29.16b, v1.16b
-	WORD $0x6ea1a422 // umaxp v2.4s, v1.4s, v1.4s
-	WORD $0x9e660040 // fmov x0, d2
-	CBZ R0, inserted7
-	WORD $0x4e201c3f // and v31.16b, v1.16b, v0.16b
-	VMOV V17.B16, V30.B16
-	SUB R23, R22, R0
-	MOVD 131736(R23), R1
-	ADD R1, R0, R25
-	MOVD $0, R24
-layers8:
-	FMOVQ 0(R25), F0
-	FMOVQ 65600(R25), F1
-	WORD $0x6ea0e7e2 // fcmgt v2.4s, v31.4s, v0.4s
-	WORD $0x6ebfa7e3 // umaxp v3.4s, v31.4s, v31.4s
-	WORD $0x9e660060 // fmov x0, d3
-	CMP $0, R0
-	CSET NE, R0
-	ADD R0, R24, R0
-	VMOV V2.B16, V3.B16
-	WORD $0x6e601fe3 // bsl v3.16b, v31.16b, v0.16b
-	FMOVQ F3, 0(R25)
-	VMOV V2.B16, V3.B16
-	WORD $0x6e611fc3 // bsl v3.16b, v30.16b, v1.16b
-	FMOVQ F3, 65600(R25)
-	WORD $0x6ee21fe0 // bif v0.16b, v31.16b, v2.16b
-	WORD $0x6e7e1c22 // bsl v2.16b, v1.16b, v30.16b
-	FMOVQ 131200(R25), F1
-	FMOVQ 196800(R25), F3
-	WORD $0x6ea1e404 // fcmgt v4.4s, v0.4s, v1.4s
-	WORD $0x6ea0a405 // umaxp v5.4s, v0.4s, v0.4s
-	WORD $0x9e6600a1 // fmov x1, d5
-	CMP $0, R1
-	CSET NE, R1
-	ADD R1, R0, R0
-	VMOV V4.B16, V5.B16
-	WORD $0x6e611c05 // bsl v5.16b, v0.16b, v1.16b
-	FMOVQ F5, 131200(R25)
-	VMOV V4.B16, V5.B16
-	WORD $0x6e631c45 // bsl v5.16b, v2.16b, v3.16b
-	FMOVQ F5, 196800(R25)
-	WORD $0x6ea41c20 // bit v0.16b, v1.16b, v4.16b
-	WORD $0x6e621c64 // bsl v4.16b, v3.16b, v2.16b
-	FMOVQ 262400(R25), F1
-	FMOVQ 328000(R25), F2
-	WORD $0x6ea1e403 // fcmgt v3.4s, v0.4s, v1.4s
-	WORD $0x6ea0a405 // umaxp v5.4s, v0.4s, v0.4s
-	WORD $0x9e6600a1 // fmov x1, d5
-	CMP $0, R1
-	CSET NE, R1
-	ADD R1, R0, R0
-	VMOV V3.B16, V5.B16
-	WORD $0x6e611c05 // bsl v5.16b, v0.16b, v1.16b
-	FMOVQ F5, 262400(R25)
-	VMOV V3.B16, V5.B16
-	WORD $0x6e621c85 // bsl v5.16b, v4.16b, v2.16b
-	FMOVQ F5, 328000(R25)
-	WORD $0x6ea31c20 // bit v0.16b, v1.16b, v3.16b
-	WORD $0x6e641c43 // bsl v3.16b, v2.16b, v4.16b
-	FMOVQ 393600(R25), F1
-	FMOVQ 459200(R25), F2
-	WORD $0x6ea1e404 // fcmgt v4.4s, v0.4s, v1.4s
-	WORD $0x6ea0a405 // umaxp v5.4s, v0.4s, v0.4s
-	WORD $0x9e6600a1 // fmov x1, d5
-	CMP $0, R1
-	CSET NE, R1
-	ADD R1, R0, R24
-	VMOV V4.B16, V5.B16
-	WORD $0x6e611c05 // bsl v5.16b, v0.16b, v1.16b
-	FMOVQ F5, 393600(R25)
-	VMOV V4.B16, V5.B16
-	WORD $0x6e621c65 // bsl v5.16b, v3.16b, v2.16b
-	FMOVQ F5, 459200(R25)
-	VMOV V4.B16, V31.B16
-	WORD $0x6e601c3f // bsl v31.16b, v1.16b, v0.16b
-	VMOV V4.B16, V30.B16
-	WORD $0x6e631c5e // bsl v30.16b, v2.16b, v3.16b
-	ADD $524800, R25, R25
-	CMP $64, R24
-	BGE placed6
-	WORD $0x6ebfa7e0 // umaxp v0.4s, v31.4s, v31.4s
-	WORD $0x9e660000 // fmov x0, d0
-	CBNZ R0, layers8
-placed6:
-	MOVW 131728(R23), R0
-	CMP R0, R24
-	CSEL GT, R24, R0, R0
-	MOVW R0, 131728(R23)
-inserted7:
-	WORD $0x4eb4879c // add v28.4s, v28.4s, v20.4s
-	WORD $0x4eb3877b // add v27.4s, v27.4s, v19.4s
-	WORD $0x4eb2875a // add v26.4s, v26.4s, v18.4s
-	WORD $0x4e35d540 // fadd v0.4s, v10.4s, v21.4s
-	WORD $0x4e30c400 // fmaxnm v0.4s, v0.4s, v16.4s
-	WORD $0x4eafc400 // fminnm v0.4s, v0.4s, v15.4s
-	WORD $0x4eb81f21 // orr v1.16b, v25.16b, v24.16b
-	WORD $0x4eb71c21 // orr v1.16b, v1.16b, v23.16b
-	WORD $0x4eae3421 // cmgt v1.4s, v1.4s, v14.4s
-	FMOVQ 16(R22), F2
-	WORD $0x6ea2e402 // fcmgt v2.4s, v0.4s, v2.4s
-	WORD $0x4e221c21 // and v1.16b, v1.16b, v2.16b
-	WORD $0x4ea11fbd // orr v29.16b, v29.16b, v1.16b
-	WORD $0x6ea1a422 // umaxp v2.4s, v1.4s, v1.4s
-	WORD $0x9e660040 // fmov x0, d2
-	CBZ R0, inserted10
-	WORD $0x4e201c3f // and v31.16b, v1.16b, v0.16b
-	VMOV V17.B16, V30.B16
-	SUB R23, R22, R0
-	MOVD 131736(R23), R1
-	ADD R1, R0, R25
-	MOVD $0, R24
-layers11:
-	FMOVQ 16(R25), F0
-	FMOVQ 65616(R25), F1
-	WORD $0x6ea0e7e2 // fcmgt v2.4s, v31.4s, v0.4s
-	WORD $0x6ebfa7e3 // umaxp v3.4s, v31.4s, v31.4s
-	WORD $0x9e660060 // fmov x0, d3
-	CMP $0, R0
-	CSET NE, R0
-	ADD R0, R24, R0
-	VMOV V2.B16, V3.B16
-	WORD $0x6e601fe3 // bsl v3.16b, v31.16b, v0.16b
-	FMOVQ F3, 16(R25)
-	VMOV V2.B16, V3.B16
-	WORD $0x6e611fc3 // bsl v3.16b, v30.16b, v1.16b
-	FMOVQ F3, 65616(R25)
-	WORD $0x6ee21fe0 // bif v0.16b, v31.16b, v2.16b
-	WORD $0x6e7e1c22 // bsl v2.16b, v1.16b, v30.16b
-	FMOVQ 131216(R25), F1
-	FMOVQ 196816(R25), F3
-	WORD $0x6ea1e404 // fcmgt v4.4s, v0.4s, v1.4s
-	WORD $0x6ea0a405 // umaxp v5.4s, v0.4s, v0.4s
-	WORD $0x9e6600a1 // fmov x1, d5
-	CMP $0, R1
-	CSET NE, R1
-	ADD R1, R0, R0
-	VMOV V4.B16, V5.B16
-	WORD $0x6e611c05 // bsl v5.16b, v0.16b, v1.16b
-	FMOVQ F5, 131216(R25)
-	VMOV V4.B16, V5.B16
-	WORD $0x6e631c45 // bsl v5.16b, v2.16b, v3.16b
-	FMOVQ F5, 196816(R25)
-	WORD $0x6ea41c20 // bit v0.16b, v1.16b, v4.16b
-	WORD $0x6e621c64 // bsl v4.16b, v3.16b, v2.16b
-	FMOVQ 262416(R25), F1
-	FMOVQ 328016(R25), F2
-	WORD $0x6ea1e403 // fcmgt v3.4s, v0.4s, v1.4s
-	WORD $0x6ea0a405 // umaxp v5.4s, v0.4s, v0.4s
-	WORD $0x9e6600a1 // fmov x1, d5
-	CMP $0, R1
-	CSET NE, R1
-	ADD R1, R0, R0
-	VMOV V3.B16, V5.B16
-	WORD $0x6e611c05 // bsl v5.16b, v0.16b, v1.16b
-	FMOVQ F5, 262416(R25)
-	VMOV V3.B16, V5.B16
-	WORD $0x6e621c85 // bsl v5.16b, v4.16b, v2.16b
-	FMOVQ F5, 328016(R25)
-	WORD $0x6ea31c20 // bit v0.16b, v1.16b, v3.16b
-	WORD $0x6e641c43 // bsl v3.16b, v2.16b, v4.16b
-	FMOVQ 393616(R25), F1
-	FMOVQ 459216(R25), F2
-	WORD $0x6ea1e404 // fcmgt v4.4s, v0.4s, v1.4s
-	WORD $0x6ea0a405 // umaxp v5.4s, v0.4s, v0.4s
-	WORD $0x9e6600a1 // fmov x1, d5
-	CMP $0, R1
-	CSET NE, R1
-	ADD R1, R0, R24
-	VMOV V4.B16, V5.B16
-	WORD $0x6e611c05 // bsl v5.16b, v0.16b, v1.16b
-	FMOVQ F5, 393616(R25)
-	VMOV V4.B16, V5.B16
-	WORD $0x6e621c65 // bsl v5.16b, v3.16b, v2.16b
-	FMOVQ F5, 459216(R25)
-	VMOV V4.B16, V31.B16
-	WORD $0x6e601c3f // bsl v31.16b, v1.16b, v0.16b
-	VMOV V4.B16, V30.B16
-	WORD $0x6e631c5e // bsl v30.16b, v2.16b, v3.16b
-	ADD $524800, R25, R25
-	CMP $64, R24
-	BGE placed9
-	WORD $0x6ebfa7e0 // umaxp v0.4s, v31.4s, v31.4s
-	WORD $0x9e660000 // fmov x0, d0
-	CBNZ R0, layers11
-placed9:
-	MOVW 131728(R23), R0
-	CMP R0, R24
-	CSEL GT, R24, R0, R0
-	MOVW R0, 131728(R23)
-inserted10:
-	WORD $0x4eb48739 // add v25.4s, v25.4s, v20.4s
-	WORD $0x4eb38718 // add v24.4s, v24.4s, v19.4s
-	WORD $0x4eb286f7 // add v23.4s, v23.4s, v18.4s
-	WORD $0x4e2cd6d6 // fadd v22.4s, v22.4s, v12.4s
-	ADD R21, R22, R22
-	CMP R20, R22
-	BLT row5
-	B walked4
-wide3:
-	ADD R17<<2, R14, R0
-	MOVW 8704(R0), R16
-	MOVW 9216(R0), R15
-	MOVW 9728(R0), R13
-	FMOVQ 0(R26), F9
-	LSL $2, R12, R0
-	ADD R0, R19, R12
-strip12:
-	ASR $12, R16, R0
-	MOVD $0, R1
-	CMP R1, R0
-	CSEL GT, R0, R1, R0
-	ASR $12, R15, R1
-	ADD R17<<2, R14, R2
-	MOVW 8192(R2), R3
-	CMP R3, R1
-	CSEL LT, R1, R3, R1
-	CMP R1, R0
-	BGE next13
-	WORD $0x4e040c00 // dup v0.4s, w0
-	MUL R21, R1, R1
-	ADD R1, R19, R20
-	MUL R21, R0, R0
-	ADD R0, R19, R22
-	ADD $1536, R2, R0
-	WORD $0x4d40c801 // ld1r {v1.4s}, [x0]
-	WORD $0x4d40c842 // ld1r {v2.4s}, [x2]
-	WORD $0x4ea19d23 // mul v3.4s, v9.4s, v1.4s
-	WORD $0x4ea38442 // add v2.4s, v2.4s, v3.4s
-	WORD $0x4eb49c03 // mul v3.4s, v0.4s, v20.4s
-	WORD $0x4ea3845c // add v28.4s, v2.4s, v3.4s
-	WORD $0x4f225421 // shl v1.4s, v1.4s, #2
-	WORD $0x4ea18799 // add v25.4s, v28.4s, v1.4s
-	ADD $2048, R2, R0
-	WORD $0x4d40c801 // ld1r {v1.4s}, [x0]
-	ADD $512, R2, R0
-	WORD $0x4d40c802 // ld1r {v2.4s}, [x0]
-	WORD $0x4ea19d23 // mul v3.4s, v9.4s, v1.4s
-	WORD $0x4ea38442 // add v2.4s, v2.4s, v3.4s
-	WORD $0x4eb39c03 // mul v3.4s, v0.4s, v19.4s
-	WORD $0x4ea3845b // add v27.4s, v2.4s, v3.4s
-	WORD $0x4f225421 // shl v1.4s, v1.4s, #2
-	WORD $0x4ea18778 // add v24.4s, v27.4s, v1.4s
-	ADD $2560, R2, R0
-	WORD $0x4d40c801 // ld1r {v1.4s}, [x0]
-	ADD $1024, R2, R0
-	WORD $0x4d40c802 // ld1r {v2.4s}, [x0]
-	WORD $0x4ea19d23 // mul v3.4s, v9.4s, v1.4s
-	WORD $0x4ea38442 // add v2.4s, v2.4s, v3.4s
-	WORD $0x4eb29c03 // mul v3.4s, v0.4s, v18.4s
-	WORD $0x4ea3845a // add v26.4s, v2.4s, v3.4s
-	WORD $0x4f225421 // shl v1.4s, v1.4s, #2
-	WORD $0x4ea18757 // add v23.4s, v26.4s, v1.4s
-	ADD $4608, R2, R0
-	WORD $0x4d40c801 // ld1r {v1.4s}, [x0]
-	ADD $5120, R2, R0
-	WORD $0x4d40c802 // ld1r {v2.4s}, [x0]
-	WORD $0x4e21d923 // scvtf v3.4s, v9.4s
-	WORD $0x6e22dc63 // fmul v3.4s, v3.4s, v2.4s
-	WORD $0x4e23d42b // fadd v11.4s, v1.4s, v3.4s
-	WORD $0x4ea88523 // add v3.4s, v9.4s, v8.4s
-	WORD $0x4e21d863 // scvtf v3.4s, v3.4s
-	WORD $0x6e22dc62 // fmul v2.4s, v3.4s, v2.4s
-	WORD $0x4e22d42a // fadd v10.4s, v1.4s, v2.4s
-	WORD $0x4e21d816 // scvtf v22.4s, v0.4s
-row14:
-	WORD $0x6e2dded5 // fmul v21.4s, v22.4s, v13.4s
-	WORD $0x4e35d560 // fadd v0.4s, v11.4s, v21.4s
-	WORD $0x4e30c400 // fmaxnm v0.4s, v0.4s, v16.4s
-	WORD $0x4eafc400 // fminnm v0.4s, v0.4s, v15.4s
-	WORD $0x4ebb1f81 // orr v1.16b, v28.16b, v27.16b
-	WORD $0x4eba1c21 // orr v1.16b, v1.16b, v26.16b
-	WORD $0x4eae3421 // cmgt v1.4s, v1.4s, v14.4s
-	FMOVQ 0(R22), F2
-	WORD $0x6ea2e402 // fcmgt v2.4s, v0.4s, v2.4s
-	WORD $0x4e221c21 // and v1.16b, v1.16b, v2.16b
-	WORD $0x4ea11fbd // orr v29.16b, v29.16b, v1.16b
-	WORD $0x6ea1a422 // umaxp v2.4s, v1.4s, v1.4s
-	WORD $0x9e660040 // fmov x0, d2
-	CBZ R0, inserted16
-	WORD $0x4e201c3f // and v31.16b, v1.16b, v0.16b
-	VMOV V17.B16, V30.B16
-	SUB R23, R22, R0
-	MOVD 131736(R23), R1
-	ADD R1, R0, R25
-	MOVD $0, R24
-layers17:
-	FMOVQ 0(R25), F0
-	FMOVQ 65600(R25), F1
-	WORD $0x6ea0e7e2 // fcmgt v2.4s, v31.4s, v0.4s
-	WORD $0x6ebfa7e3 // umaxp v3.4s, v31.4s, v31.4s
-	WORD $0x9e660060 // fmov x0, d3
-	CMP $0, R0
-	CSET NE, R0
-	ADD R0, R24, R0
-	VMOV V2.B16, V3.B16
-	WORD $0x6e601fe3 // bsl v3.16b, v31.16b, v0.16b
-	FMOVQ F3, 0(R25)
-	VMOV V2.B16, V3.B16
-	WORD $0x6e611fc3 // bsl v3.16b, v30.16b, v1.16b
-	FMOVQ F3, 65600(R25)
-	WORD $0x6ee21fe0 // bif v0.16b, v31.16b, v2.16b
-	WORD $0x6e7e1c22 // bsl v2.16b, v1.16b, v30.16b
-	FMOVQ 131200(R25), F1
-	FMOVQ 196800(R25), F3
-	WORD $0x6ea1e404 // fcmgt v4.4s, v0.4s, v1.4s
-	WORD $0x6ea0a405 // umaxp v5.4s, v0.4s, v0.4s
-	WORD $0x9e6600a1 // fmov x1, d5
-	CMP $0, R1
-	CSET NE, R1
-	ADD R1, R0, R0
-	VMOV V4.B16, V5.B16
-	WORD $0x6e611c05 // bsl v5.16b, v0.16b, v1.16b
-	FMOVQ F5, 131200(R25)
-	VMOV V4.B16, V5.B16
-	WORD $0x6e631c45 // bsl v5.16b, v2.16b, v3.16b
-	FMOVQ F5, 196800(R25)
-	WORD $0x6ea41c20 // bit v0.16b, v1.16b, v4.16b
-	WORD $0x6e621c64 // bsl v4.16b, v3.16b, v2.16b
-	FMOVQ 262400(R25), F1
-	FMOVQ 328000(R25), F2
-	WORD $0x6ea1e403 // fcmgt v3.4s, v0.4s, v1.4s
-	WORD $0x6ea0a405 // umaxp v5.4s, v0.4s, v0.4s
-	WORD $0x9e6600a1 // fmov x1, d5
-	CMP $0, R1
-	CSET NE, R1
-	ADD R1, R0, R0
-	VMOV V3.B16, V5.B16
-	WORD $0x6e611c05 // bsl v5.16b, v0.16b, v1.16b
-	FMOVQ F5, 262400(R25)
-	VMOV V3.B16, V5.B16
-	WORD $0x6e621c85 // bsl v5.16b, v4.16b, v2.16b
-	FMOVQ F5, 328000(R25)
-	WORD $0x6ea31c20 // bit v0.16b, v1.16b, v3.16b
-	WORD $0x6e641c43 // bsl v3.16b, v2.16b, v4.16b
-	FMOVQ 393600(R25), F1
-	FMOVQ 459200(R25), F2
-	WORD $0x6ea1e404 // fcmgt v4.4s, v0.4s, v1.4s
-	WORD $0x6ea0a405 // umaxp v5.4s, v0.4s, v0.4s
-	WORD $0x9e6600a1 // fmov x1, d5
-	CMP $0, R1
-	CSET NE, R1
-	ADD R1, R0, R24
-	VMOV V4.B16, V5.B16
-	WORD $0x6e611c05 // bsl v5.16b, v0.16b, v1.16b
-	FMOVQ F5, 393600(R25)
-	VMOV V4.B16, V5.B16
-	WORD $0x6e621c65 // bsl v5.16b, v3.16b, v2.16b
-	FMOVQ F5, 459200(R25)
-	VMOV V4.B16, V31.B16
-	WORD $0x6e601c3f // bsl v31.16b, v1.16b, v0.16b
-	VMOV V4.B16, V30.B16
-	WORD $0x6e631c5e // bsl v30.16b, v2.16b, v3.16b
-	ADD $524800, R25, R25
-	CMP $64, R24
-	BGE placed15
-	WORD $0x6ebfa7e0 // umaxp v0.4s, v31.4s, v31.4s
-	WORD $0x9e660000 // fmov x0, d0
-	CBNZ R0, layers17
-placed15:
-	MOVW 131728(R23), R0
-	CMP R0, R24
-	CSEL GT, R24, R0, R0
-	MOVW R0, 131728(R23)
-inserted16:
-	WORD $0x4eb4879c // add v28.4s, v28.4s, v20.4s
-	WORD $0x4eb3877b // add v27.4s, v27.4s, v19.4s
-	WORD $0x4eb2875a // add v26.4s, v26.4s, v18.4s
-	WORD $0x4e35d540 // fadd v0.4s, v10.4s, v21.4s
-	WORD $0x4e30c400 // fmaxnm v0.4s, v0.4s, v16.4s
-	WORD $0x4eafc400 // fminnm v0.4s, v0.4s, v15.4s
-	WORD $0x4eb81f21 // orr v1.16b, v25.16b, v24.16b
-	WORD $0x4eb71c21 // orr v1.16b, v1.16b, v23.16b
-	WORD $0x4eae3421 // cmgt v1.4s, v1.4s, v14.4s
-	FMOVQ 16(R22), F2
-	WORD $0x6ea2e402 // fcmgt v2.4s, v0.4s, v2.4s
-	WORD $0x4e221c21 // and v1.16b, v1.16b, v2.16b
-	WORD $0x4ea11fbd // orr v29.16b, v29.16b, v1.16b
-	WORD $0x6ea1a422 // umaxp v2.4s, v1.4s, v1.4s
-	WORD $0x9e660040 // fmov x0, d2
-	CBZ R0, inserted19
-	WORD $0x4e201c3f // and v31.16b, v1.16b, v0.16b
-	VMOV V17.B16, V30.B16
-	SUB R23, R22, R0
-	MOVD 131736(R23), R1
-	ADD R1, R0, R25
-	MOVD $0, R24
-layers20:
-	FMOVQ 16(R25), F0
-	FMOVQ 65616(R25), F1
-	WORD $0x6ea0e7e2 // fcmgt v2.4s, v31.4s, v0.4s
-	WORD $0x6ebfa7e3 // umaxp v3.4s, v31.4s, v31.4s
-	WORD $0x9e660060 // fmov x0, d3
-	CMP $0, R0
-	CSET NE, R0
-	ADD R0, R24, R0
-	VMOV V2.B16, V3.B16
-	WORD $0x6e601fe3 // bsl v3.16b, v31.16b, v0.16b
-	FMOVQ F3, 16(R25)
-	VMOV V2.B16, V3.B16
-	WORD $0x6e611fc3 // bsl v3.16b, v30.16b, v1.16b
-	FMOVQ F3, 65616(R25)
-	WORD $0x6ee21fe0 // bif v0.16b, v31.16b, v2.16b
-	WORD $0x6e7e1c22 // bsl v2.16b, v1.16b, v30.16b
-	FMOVQ 131216(R25), F1
-	FMOVQ 196816(R25), F3
-	WORD $0x6ea1e404 // fcmgt v4.4s, v0.4s, v1.4s
-	WORD $0x6ea0a405 // umaxp v5.4s, v0.4s, v0.4s
-	WORD $0x9e6600a1 // fmov x1, d5
-	CMP $0, R1
-	CSET NE, R1
-	ADD R1, R0, R0
-	VMOV V4.B16, V5.B16
-	WORD $0x6e611c05 // bsl v5.16b, v0.16b, v1.16b
-	FMOVQ F5, 131216(R25)
-	VMOV V4.B16, V5.B16
-	WORD $0x6e631c45 // bsl v5.16b, v2.16b, v3.16b
-	FMOVQ F5, 196816(R25)
-	WORD $0x6ea41c20 // bit v0.16b, v1.16b, v4.16b
-	WORD $0x6e621c64 // bsl v4.16b, v3.16b, v2.16b
-	FMOVQ 262416(R25), F1
-	FMOVQ 328016(R25), F2
-	WORD $0x6ea1e403 // fcmgt v3.4s, v0.4s, v1.4s
-	WORD $0x6ea0a405 // umaxp v5.4s, v0.4s, v0.4s
-	WORD $0x9e6600a1 // fmov x1, d5
-	CMP $0, R1
-	CSET NE, R1
-	ADD R1, R0, R0
-	VMOV V3.B16, V5.B16
-	WORD $0x6e611c05 // bsl v5.16b, v0.16b, v1.16b
-	FMOVQ F5, 262416(R25)
-	VMOV V3.B16, V5.B16
-	WORD $0x6e621c85 // bsl v5.16b, v4.16b, v2.16b
-	FMOVQ F5, 328016(R25)
-	WORD $0x6ea31c20 // bit v0.16b, v1.16b, v3.16b
-	WORD $0x6e641c43 // bsl v3.16b, v2.16b, v4.16b
-	FMOVQ 393616(R25), F1
-	FMOVQ 459216(R25), F2
-	WORD $0x6ea1e404 // fcmgt v4.4s, v0.4s, v1.4s
-	WORD $0x6ea0a405 // umaxp v5.4s, v0.4s, v0.4s
-	WORD $0x9e6600a1 // fmov x1, d5
-	CMP $0, R1
-	CSET NE, R1
-	ADD R1, R0, R24
-	VMOV V4.B16, V5.B16
-	WORD $0x6e611c05 // bsl v5.16b, v0.16b, v1.16b
-	FMOVQ F5, 393616(R25)
-	VMOV V4.B16, V5.B16
-	WORD $0x6e621c65 // bsl v5.16b, v3.16b, v2.16b
-	FMOVQ F5, 459216(R25)
-	VMOV V4.B16, V31.B16
-	WORD $0x6e601c3f // bsl v31.16b, v1.16b, v0.16b
-	VMOV V4.B16, V30.B16
-	WORD $0x6e631c5e // bsl v30.16b, v2.16b, v3.16b
-	ADD $524800, R25, R25
-	CMP $64, R24
-	BGE placed18
-	WORD $0x6ebfa7e0 // umaxp v0.4s, v31.4s, v31.4s
-	WORD $0x9e660000 // fmov x0, d0
-	CBNZ R0, layers20
-placed18:
-	MOVW 131728(R23), R0
-	CMP R0, R24
-	CSEL GT, R24, R0, R0
-	MOVW R0, 131728(R23)
-inserted19:
-	WORD $0x4eb48739 // add v25.4s, v25.4s, v20.4s
-	WORD $0x4eb38718 // add v24.4s, v24.4s, v19.4s
-	WORD $0x4eb286f7 // add v23.4s, v23.4s, v18.4s
-	WORD $0x4e2cd6d6 // fadd v22.4s, v22.4s, v12.4s
-	ADD R21, R22, R22
-	CMP R20, R22
-	BLT row14
-next13:
-	ADD R13, R16, R16
-	ADD R13, R15, R15
-	WORD $0x4ea78529 // add v9.4s, v9.4s, v7.4s
-	ADD $32, R19, R19
-	CMP R12, R19
-	BLT strip12
-walked4:
-	WORD $0x6ebda7a0 // umaxp v0.4s, v29.4s, v29.4s
-	WORD $0x9e660000 // fmov x0, d0
-	CMP $0, R0
-	CSET NE, R0
-	ADD R10<<2, R23, R1
-	MOVW R17, 131200(R1)
-	MOVD $96, R1
-	MUL R1, R0, R1
-	ADD R1, R9, R9
-	ADD R0, R10, R10
-	B triangle1
-done2:
-	MOVW R10, 131716(R23)
-	MOVW R9, 131720(R23)
-	RET
-
-TEXT ·fillWindingNEON(SB), 0, $0-24
-	MOVD $constants<>(SB), R26
-	FMOVQ 496(R26), F19
-	FMOVQ 544(R26), F17
-	FMOVQ 1056(R26), F13
-	FMOVQ 1072(R26), F12
-	FMOVQ 0(R26), F11
-	FMOVQ 400(R26), F10
-	MOVD t+0(FP), R12
-	MOVD p+8(FP), R23
-	MOVD n+16(FP), R14
-	MOVD $-1, R24
-	MOVD $0, R13
-	MOVW 131724(R12), R0
-	LSL $2, R0, R22
-	MOVW 131720(R12), R11
-triangle1:
-	ADD $1, R24, R24
-	CMP R14, R24
-	BGE done2
-	ADD R24<<2, R23, R0
-	MOVW 8192(R0), R1
-	CMP $0, R1
-	BEQ triangle1
-	MOVW 7168(R0), R1
-	MOVW 7680(R0), R2
-	LSL $3, R2, R15
-	LSL $2, R1, R1
-	ADD R1, R12, R20
-	FMOVQ 400(R26), F9
-	ADD $5632, R0, R1
-	WORD $0x4d40c832 // ld1r {v18.4s}, [x1]
-	ADD $6144, R0, R1
-	WORD $0x4d40c835 // ld1r {v21.4s}, [x1]
-	ADD $6656, R0, R1
-	WORD $0x4d40c834 // ld1r {v20.4s}, [x1]
-	ADD $3072, R0, R1
-	WORD $0x4d40c838 // ld1r {v24.4s}, [x1]
-	ADD $3584, R0, R1
-	WORD $0x4d40c837 // ld1r {v23.4s}, [x1]
-	ADD $4096, R0, R1
-	WORD $0x4d40c836 // ld1r {v22.4s}, [x1]
-	CMP $9, R15
-	BGE wide3
-	MOVW 8192(R0), R1
-	MUL R22, R1, R1
-	ADD R1, R20, R21
-	MOVD R20, R25
-	ADD $1536, R0, R1
-	WORD $0x4d40c820 // ld1r {v0.4s}, [x1]
-	WORD $0x4d40c801 // ld1r {v1.4s}, [x0]
-	WORD $0x4ea09d62 // mul v2.4s, v11.4s, v0.4s
-	WORD $0x4ea2843f // add v31.4s, v1.4s, v2.4s
-	WORD $0x4f225400 // shl v0.4s, v0.4s, #2
-	WORD $0x4ea087fc // add v28.4s, v31.4s, v0.4s
-	ADD $2048, R0, R1
-	WORD $0x4d40c820 // ld1r {v0.4s}, [x1]
-	ADD $512, R0, R1
-	WORD $0x4d40c821 // ld1r {v1.4s}, [x1]
-	WORD $0x4ea09d62 // mul v2.4s, v11.4s, v0.4s
-	WORD $0x4ea2843e // add v30.4s, v1.4s, v2.4s
-	WORD $0x4f225400 // shl v0.4s, v0.4s, #2
-	WORD $0x4ea087db // add v27.4s, v30.4s, v0.4s
-	ADD $2560, R0, R1
-	WORD $0x4d40c820 // ld1r {v0.4s}, [x1]
-	ADD $1024, R0, R1
-	WORD $0x4d40c821 // ld1r {v1.4s}, [x1]
-	WORD $0x4ea09d62 // mul v2.4s, v11.4s, v0.4s
-	WORD $0x4ea2843d // add v29.4s, v1.4s, v2.4s
-	WORD $0x4f225400 // shl v0.4s, v0.4s, #2
-	WORD $0x4ea087ba // add v26.4s, v29.4s, v0.4s
-	ADD $4608, R0, R1
-	WORD $0x4d40c820 // ld1r {v0.4s}, [x1]
-	ADD $5120, R0, R0
-	WORD $0x4d40c801 // ld1r {v1.4s}, [x0]
-	WORD $0x4e21d962 // scvtf v2.4s, v11.4s
-	WORD $0x6e21dc42 // fmul v2.4s, v2.4s, v1.4s
-	WORD $0x4e22d410 // fadd v16.4s, v0.4s, v2.4s
-	WORD $0x4ead8562 // add v2.4s, v11.4s, v13.4s
-	WORD $0x4e21d842 // scvtf v2.4s, v2.4s
-	WORD $0x6e21dc41 // fmul v1.4s, v2.4s, v1.4s
-	WORD $0x4e21d40f // fadd v15.4s, v0.4s, v1.4s
-	FMOVQ 400(R26), F25
-row5:
-	WORD $0x6e32df20 // fmul v0.4s, v25.4s, v18.4s
-	WORD $0x4e20d601 // fadd v1.4s, v16.4s, v0.4s
-	WORD $0x4e35c421 // fmaxnm v1.4s, v1.4s, v21.4s
-	WORD $0x4eb4c421 // fminnm v1.4s, v1.4s, v20.4s
-	WORD $0x4ebe1fe2 // orr v2.16b, v31.16b, v30.16b
-	WORD $0x4ebd1c42 // orr v2.16b, v2.16b, v29.16b
-	WORD $0x4eb33442 // cmgt v2.4s, v2.4s, v19.4s
-	ADD R24<<2, R23, R0
-	ADD $10240, R0, R0
-	WORD $0x4d40c803 // ld1r {v3.4s}, [x0]
-	FMOVQ 0(R25), F4
-	WORD $0x6ea4e421 // fcmgt v1.4s, v1.4s, v4.4s
-	WORD $0x4f305464 // shl v4.4s, v3.4s, #16
-	WORD $0x6e631c81 // bsl v1.16b, v4.16b, v3.16b
-	FMOVQ 65600(R25), F3
-	WORD $0x4e211c41 // and v1.16b, v2.16b, v1.16b
-	WORD $0x4ea18461 // add v1.4s, v3.4s, v1.4s
-	FMOVQ F1, 65600(R25)
-	WORD $0x4eb887ff // add v31.4s, v31.4s, v24.4s
-	WORD $0x4eb787de // add v30.4s, v30.4s, v23.4s
-	WORD $0x4eb687bd // add v29.4s, v29.4s, v22.4s
-	WORD $0x4e20d5e0 // fadd v0.4s, v15.4s, v0.4s
-	WORD $0x4e35c400 // fmaxnm v0.4s, v0.4s, v21.4s
-	WORD $0x4eb4c400 // fminnm v0.4s, v0.4s, v20.4s
-	WORD $0x4ebb1f81 // orr v1.16b, v28.16b, v27.16b
-	WORD $0x4eba1c21 // orr v1.16b, v1.16b, v26.16b
-	WORD $0x4eb33421 // cmgt v1.4s, v1.4s, v19.4s
-	ADD R24<<2, R23, R0
-	ADD $10240, R0, R0
-	WORD $0x4d40c802 // ld1r {v2.4s}, [x0]
-	FMOVQ 16(R25), F3
-	WORD $0x6ea3e400 // fcmgt v0.4s, v0.4s, v3.4s
-	WORD $0x4f305443 // shl v3.4s, v2.4s, #16
-	WORD $0x6e621c60 // bsl v0.16b, v3.16b, v2.16b
-	FMOVQ 65616(R25), F2
-	WORD $0x4e201c20 // and v0.16b, v1.16b, v0.16b
-	WORD $0x4ea08440 // add v0.4s, v2.4s, v0.4s
-	FMOVQ F0, 65616(R25)
-	WORD $0x4eb8879c // add v28.4s, v28.4s, v24.4s
-	WORD $0x4eb7877b // add v27.4s, v27.4s, v23.4s
-	WORD $0x4eb6875a // add v26.4s, v26.4s, v22.4s
-	WORD $0x4e31d739 // fadd v25.4s, v25.4s, v17.4s
-	ADD R22, R25, R25
-	CMP R21, R25
-	BLT row5
-	B walked4
-wide3:
-	ADD R24<<2, R23, R0
-	MOVW 8704(R0), R19
-	MOVW 9216(R0), R17
-	MOVW 9728(R0), R16
+	WORD $0x4d40c83c // ld1r {v28.4s}, [x1]
 	FMOVQ 0(R26), F14
-	LSL $2, R15, R0
-	ADD R0, R20, R15
-strip6:
-	ASR $12, R19, R0
+	LSL $2, R2, R1
+	ADD R1, R23, R14
+	ADD $-1, R2, R1
+	AND $-8, R1, R1
+	MOVW 8192(R0), R0
+	MUL R0, R1, R0
+	CMP $96, R0
+	BGE large3
+small5:
+	ADD R21<<2, R20, R0
+	MOVW 8192(R0), R1
+	MUL R24, R1, R1
+	ADD R1, R23, R22
+	MOVD R23, R25
+	ADD $1536, R0, R1
+	WORD $0x4d40c820 // ld1r {v0.4s}, [x1]
+	WORD $0x4d40c801 // ld1r {v1.4s}, [x0]
+	WORD $0x4ea09dc2 // mul v2.4s, v14.4s, v0.4s
+	WORD $0x4ea28437 // add v23.4s, v1.4s, v2.4s
+	WORD $0x4f225400 // shl v0.4s, v0.4s, #2
+	WORD $0x4ea086f4 // add v20.4s, v23.4s, v0.4s
+	ADD $2048, R0, R1
+	WORD $0x4d40c820 // ld1r {v0.4s}, [x1]
+	ADD $512, R0, R1
+	WORD $0x4d40c821 // ld1r {v1.4s}, [x1]
+	WORD $0x4ea09dc2 // mul v2.4s, v14.4s, v0.4s
+	WORD $0x4ea28436 // add v22.4s, v1.4s, v2.4s
+	WORD $0x4f225400 // shl v0.4s, v0.4s, #2
+	WORD $0x4ea086d3 // add v19.4s, v22.4s, v0.4s
+	ADD $2560, R0, R1
+	WORD $0x4d40c820 // ld1r {v0.4s}, [x1]
+	ADD $1024, R0, R1
+	WORD $0x4d40c821 // ld1r {v1.4s}, [x1]
+	WORD $0x4ea09dc2 // mul v2.4s, v14.4s, v0.4s
+	WORD $0x4ea28435 // add v21.4s, v1.4s, v2.4s
+	WORD $0x4f225400 // shl v0.4s, v0.4s, #2
+	WORD $0x4ea086b2 // add v18.4s, v21.4s, v0.4s
+	ADD $4608, R0, R1
+	WORD $0x4d40c820 // ld1r {v0.4s}, [x1]
+	ADD $5120, R0, R0
+	WORD $0x4d40c801 // ld1r {v1.4s}, [x0]
+	WORD $0x4e21d9c2 // scvtf v2.4s, v14.4s
+	WORD $0x6e21dc42 // fmul v2.4s, v2.4s, v1.4s
+	WORD $0x4e22d40d // fadd v13.4s, v0.4s, v2.4s
+	WORD $0x4eab85c2 // add v2.4s, v14.4s, v11.4s
+	WORD $0x4e21d842 // scvtf v2.4s, v2.4s
+	WORD $0x6e21dc41 // fmul v1.4s, v2.4s, v1.4s
+	WORD $0x4e21d40c // fadd v12.4s, v0.4s, v1.4s
+	FMOVQ 400(R26), F17
+row6:
+	WORD $0x6e30de20 // fmul v0.4s, v17.4s, v16.4s
+	WORD $0x4e20d5a1 // fadd v1.4s, v13.4s, v0.4s
+	WORD $0x4e3ac421 // fmaxnm v1.4s, v1.4s, v26.4s
+	WORD $0x4eb9c421 // fminnm v1.4s, v1.4s, v25.4s
+	WORD $0x4eb61ee2 // orr v2.16b, v23.16b, v22.16b
+	WORD $0x4eb51c42 // orr v2.16b, v2.16b, v21.16b
+	WORD $0x4eb83442 // cmgt v2.4s, v2.4s, v24.4s
+	FMOVQ 0(R25), F3
+	WORD $0x6ea3e424 // fcmgt v4.4s, v1.4s, v3.4s
+	WORD $0x4e241c42 // and v2.16b, v2.16b, v4.16b
+	WORD $0x4ea21fff // orr v31.16b, v31.16b, v2.16b
+	WORD $0x6ea21c23 // bit v3.16b, v1.16b, v2.16b
+	FMOVQ F3, 0(R25)
+	FMOVQ 65600(R25), F1
+	WORD $0x6e611f62 // bsl v2.16b, v27.16b, v1.16b
+	FMOVQ F2, 65600(R25)
+	WORD $0x4ebe86f7 // add v23.4s, v23.4s, v30.4s
+	WORD $0x4ebd86d6 // add v22.4s, v22.4s, v29.4s
+	WORD $0x4ebc86b5 // add v21.4s, v21.4s, v28.4s
+	WORD $0x4e20d580 // fadd v0.4s, v12.4s, v0.4s
+	WORD $0x4e3ac400 // fmaxnm v0.4s, v0.4s, v26.4s
+	WORD $0x4eb9c400 // fminnm v0.4s, v0.4s, v25.4s
+	WORD $0x4eb31e81 // orr v1.16b, v20.16b, v19.16b
+	WORD $0x4eb21c21 // orr v1.16b, v1.16b, v18.16b
+	WORD $0x4eb83421 // cmgt v1.4s, v1.4s, v24.4s
+	FMOVQ 16(R25), F2
+	WORD $0x6ea2e403 // fcmgt v3.4s, v0.4s, v2.4s
+	WORD $0x4e231c21 // and v1.16b, v1.16b, v3.16b
+	WORD $0x4ea11fff // orr v31.16b, v31.16b, v1.16b
+	WORD $0x6ea11c02 // bit v2.16b, v0.16b, v1.16b
+	FMOVQ F2, 16(R25)
+	FMOVQ 65616(R25), F0
+	WORD $0x6e601f61 // bsl v1.16b, v27.16b, v0.16b
+	FMOVQ F1, 65616(R25)
+	WORD $0x4ebe8694 // add v20.4s, v20.4s, v30.4s
+	WORD $0x4ebd8673 // add v19.4s, v19.4s, v29.4s
+	WORD $0x4ebc8652 // add v18.4s, v18.4s, v28.4s
+	WORD $0x4e2fd631 // fadd v17.4s, v17.4s, v15.4s
+	ADD R24, R25, R25
+	CMP R22, R25
+	BLT row6
+	WORD $0x4eaa85ce // add v14.4s, v14.4s, v10.4s
+	ADD $32, R23, R23
+	CMP R14, R23
+	BLT small5
+	B walked4
+large3:
+	ADD R21<<2, R20, R0
+	MOVW 8704(R0), R19
+	MOVW 10752(R0), R13
+	MOVW 9216(R0), R17
+	MOVW 11264(R0), R12
+	MOVW 9728(R0), R16
+	MOVW 11776(R0), R11
+	MOVW 10240(R0), R15
+	MOVW 12288(R0), R10
+strip7:
+	CMP R17, R19
+	CSEL GT, R19, R17, R0
+	ASR $12, R0, R0
 	MOVD $0, R1
 	CMP R1, R0
 	CSEL GT, R0, R1, R0
-	ASR $12, R17, R1
-	ADD R24<<2, R23, R2
+	CMP R15, R16
+	CSEL LT, R16, R15, R1
+	ASR $12, R1, R1
+	ADD R21<<2, R20, R2
 	MOVW 8192(R2), R3
 	CMP R3, R1
 	CSEL LT, R1, R3, R1
 	CMP R1, R0
-	BGE next7
+	BGE next8
 	WORD $0x4e040c00 // dup v0.4s, w0
-	MUL R22, R1, R1
-	ADD R1, R20, R21
-	MUL R22, R0, R0
-	ADD R0, R20, R25
+	MUL R24, R1, R1
+	ADD R1, R23, R22
+	MUL R24, R0, R0
+	ADD R0, R23, R25
 	ADD $1536, R2, R0
 	WORD $0x4d40c801 // ld1r {v1.4s}, [x0]
 	WORD $0x4d40c842 // ld1r {v2.4s}, [x2]
 	WORD $0x4ea19dc3 // mul v3.4s, v14.4s, v1.4s
 	WORD $0x4ea38442 // add v2.4s, v2.4s, v3.4s
-	WORD $0x4eb89c03 // mul v3.4s, v0.4s, v24.4s
-	WORD $0x4ea3845f // add v31.4s, v2.4s, v3.4s
+	WORD $0x4ebe9c03 // mul v3.4s, v0.4s, v30.4s
+	WORD $0x4ea38457 // add v23.4s, v2.4s, v3.4s
 	WORD $0x4f225421 // shl v1.4s, v1.4s, #2
-	WORD $0x4ea187fc // add v28.4s, v31.4s, v1.4s
+	WORD $0x4ea186f4 // add v20.4s, v23.4s, v1.4s
 	ADD $2048, R2, R0
 	WORD $0x4d40c801 // ld1r {v1.4s}, [x0]
 	ADD $512, R2, R0
 	WORD $0x4d40c802 // ld1r {v2.4s}, [x0]
 	WORD $0x4ea19dc3 // mul v3.4s, v14.4s, v1.4s
 	WORD $0x4ea38442 // add v2.4s, v2.4s, v3.4s
-	WORD $0x4eb79c03 // mul v3.4s, v0.4s, v23.4s
-	WORD $0x4ea3845e // add v30.4s, v2.4s, v3.4s
+	WORD $0x4ebd9c03 // mul v3.4s, v0.4s, v29.4s
+	WORD $0x4ea38456 // add v22.4s, v2.4s, v3.4s
 	WORD $0x4f225421 // shl v1.4s, v1.4s, #2
-	WORD $0x4ea187db // add v27.4s, v30.4s, v1.4s
+	WORD $0x4ea186d3 // add v19.4s, v22.4s, v1.4s
 	ADD $2560, R2, R0
 	WORD $0x4d40c801 // ld1r {v1.4s}, [x0]
 	ADD $1024, R2, R0
 	WORD $0x4d40c802 // ld1r {v2.4s}, [x0]
 	WORD $0x4ea19dc3 // mul v3.4s, v14.4s, v1.4s
 	WORD $0x4ea38442 // add v2.4s, v2.4s, v3.4s
-	WORD $0x4eb69c03 // mul v3.4s, v0.4s, v22.4s
-	WORD $0x4ea3845d // add v29.4s, v2.4s, v3.4s
+	WORD $0x4ebc9c03 // mul v3.4s, v0.4s, v28.4s
+	WORD $0x4ea38455 // add v21.4s, v2.4s, v3.4s
 	WORD $0x4f225421 // shl v1.4s, v1.4s, #2
-	WORD $0x4ea187ba // add v26.4s, v29.4s, v1.4s
+	WORD $0x4ea186b2 // add v18.4s, v21.4s, v1.4s
 	ADD $4608, R2, R0
 	WORD $0x4d40c801 // ld1r {v1.4s}, [x0]
 	ADD $5120, R2, R0
 	WORD $0x4d40c802 // ld1r {v2.4s}, [x0]
 	WORD $0x4e21d9c3 // scvtf v3.4s, v14.4s
 	WORD $0x6e22dc63 // fmul v3.4s, v3.4s, v2.4s
-	WORD $0x4e23d430 // fadd v16.4s, v1.4s, v3.4s
-	WORD $0x4ead85c3 // add v3.4s, v14.4s, v13.4s
+	WORD $0x4e23d42d // fadd v13.4s, v1.4s, v3.4s
+	WORD $0x4eab85c3 // add v3.4s, v14.4s, v11.4s
 	WORD $0x4e21d863 // scvtf v3.4s, v3.4s
 	WORD $0x6e22dc62 // fmul v2.4s, v3.4s, v2.4s
-	WORD $0x4e22d42f // fadd v15.4s, v1.4s, v2.4s
-	WORD $0x4e21d819 // scvtf v25.4s, v0.4s
-row8:
-	WORD $0x6e32df20 // fmul v0.4s, v25.4s, v18.4s
-	WORD $0x4e20d601 // fadd v1.4s, v16.4s, v0.4s
-	WORD $0x4e35c421 // fmaxnm v1.4s, v1.4s, v21.4s
-	WORD $0x4eb4c421 // fminnm v1.4s, v1.4s, v20.4s
-	WORD $0x4ebe1fe2 // orr v2.16b, v31.16b, v30.16b
-	WORD $0x4ebd1c42 // orr v2.16b, v2.16b, v29.16b
-	WORD $0x4eb33442 // cmgt v2.4s, v2.4s, v19.4s
+	WORD $0x4e22d42c // fadd v12.4s, v1.4s, v2.4s
+	WORD $0x4e21d811 // scvtf v17.4s, v0.4s
+row9:
+	WORD $0x6e30de20 // fmul v0.4s, v17.4s, v16.4s
+	WORD $0x4e20d5a1 // fadd v1.4s, v13.4s, v0.4s
+	WORD $0x4e3ac421 // fmaxnm v1.4s, v1.4s, v26.4s
+	WORD $0x4eb9c421 // fminnm v1.4s, v1.4s, v25.4s
+	WORD $0x4eb61ee2 // orr v2.16b, v23.16b, v22.16b
+	WORD $0x4eb51c42 // orr v2.16b, v2.16b, v21.16b
+	WORD $0x4eb83442 // cmgt v2.4s, v2.4s, v24.4s
+	FMOVQ 0(R25), F3
+	WORD $0x6ea3e424 // fcmgt v4.4s, v1.4s, v3.4s
+	WORD $0x4e241c42 // and v2.16b, v2.16b, v4.16b
+	WORD $0x4ea21fff // orr v31.16b, v31.16b, v2.16b
+	WORD $0x6ea21c23 // bit v3.16b, v1.16b, v2.16b
+	FMOVQ F3, 0(R25)
+	FMOVQ 65600(R25), F1
+	WORD $0x6e611f62 // bsl v2.16b, v27.16b, v1.16b
+	FMOVQ F2, 65600(R25)
+	WORD $0x4ebe86f7 // add v23.4s, v23.4s, v30.4s
+	WORD $0x4ebd86d6 // add v22.4s, v22.4s, v29.4s
+	WORD $0x4ebc86b5 // add v21.4s, v21.4s, v28.4s
+	WORD $0x4e20d580 // fadd v0.4s, v12.4s, v0.4s
+	WORD $0x4e3ac400 // fmaxnm v0.4s, v0.4s, v26.4s
+	WORD $0x4eb9c400 // fminnm v0.4s, v0.4s, v25.4s
+	WORD $0x4eb31e81 // orr v1.16b, v20.16b, v19.16b
+	WORD $0x4eb21c21 // orr v1.16b, v1.16b, v18.16b
+	WORD $0x4eb83421 // cmgt v1.4s, v1.4s, v24.4s
+	FMOVQ 16(R25), F2
+	WORD $0x6ea2e403 // fcmgt v3.4s, v0.4s, v2.4s
+	WORD $0x4e231c21 // and v1.16b, v1.16b, v3.16b
+	WORD $0x4ea11fff // orr v31.16b, v31.16b, v1.16b
+	WORD $0x6ea11c02 // bit v2.16b, v0.16b, v1.16b
+	FMOVQ F2, 16(R25)
+	FMOVQ 65616(R25), F0
+	WORD $0x6e601f61 // bsl v1.16b, v27.16b, v0.16b
+	FMOVQ F1, 65616(R25)
+	WORD $0x4ebe8694 // add v20.4s, v20.4s, v30.4s
+	WORD $0x4ebd8673 // add v19.4s, v19.4s, v29.4s
+	WORD $0x4ebc8652 // add v18.4s, v18.4s, v28.4s
+	WORD $0x4e2fd631 // fadd v17.4s, v17.4s, v15.4s
+	ADD R24, R25, R25
+	CMP R22, R25
+	BLT row9
+next8:
+	ADD R13, R19, R19
+	ADD R12, R17, R17
+	ADD R11, R16, R16
+	ADD R10, R15, R15
+	WORD $0x4eaa85ce // add v14.4s, v14.4s, v10.4s
+	ADD $32, R23, R23
+	CMP R14, R23
+	BLT strip7
+walked4:
+	WORD $0x6ebfa7e0 // umaxp v0.4s, v31.4s, v31.4s
+	WORD $0x9e660000 // fmov x0, d0
+	CMP $0, R0
+	CSET NE, R0
+	ADD R8<<2, R6, R1
+	MOVW R21, 131200(R1)
+	MOVD $96, R1
+	MUL R1, R0, R1
+	ADD R1, R7, R7
+	ADD R0, R8, R8
+	B triangle1
+done2:
+	MOVW R8, 131716(R6)
+	MOVW R7, 131720(R6)
+	RET
+
+TEXT ·fillLayersNEON(SB), 0, $0-24
+	MOVD $constants<>(SB), R26
+	FMOVQ 496(R26), F22
+	FMOVQ 544(R26), F12
+	FMOVQ 1056(R26), F8
+	FMOVQ 1072(R26), F7
+	MOVD t+0(FP), R23
+	MOVD p+8(FP), R16
+	MOVD n+16(FP), R6
+	MOVD $-1, R17
+	MOVD $0, R5
+	MOVW 131724(R23), R0
+	LSL $2, R0, R21
+	MOVW 131720(R23), R4
+triangle1:
+	ADD $1, R17, R17
+	CMP R6, R17
+	BGE done2
+	ADD R17<<2, R16, R0
+	MOVW 8192(R0), R1
+	CMP $0, R1
+	BEQ triangle1
+	WORD $0x4e040c99 // dup v25.4s, w4
+	MOVW 7168(R0), R1
+	MOVW 7680(R0), R2
+	LSL $3, R2, R2
+	LSL $2, R1, R1
+	ADD R1, R23, R20
+	FMOVQ 400(R26), F29
+	ADD $5632, R0, R1
+	WORD $0x4d40c82d // ld1r {v13.4s}, [x1]
+	ADD $6144, R0, R1
+	WORD $0x4d40c838 // ld1r {v24.4s}, [x1]
+	ADD $6656, R0, R1
+	WORD $0x4d40c837 // ld1r {v23.4s}, [x1]
+	ADD $3072, R0, R1
+	WORD $0x4d40c83c // ld1r {v28.4s}, [x1]
+	ADD $3584, R0, R1
+	WORD $0x4d40c83b // ld1r {v27.4s}, [x1]
+	ADD $4096, R0, R1
+	WORD $0x4d40c83a // ld1r {v26.4s}, [x1]
+	FMOVQ 0(R26), F11
+	LSL $2, R2, R1
+	ADD R1, R20, R11
+	ADD $-1, R2, R1
+	AND $-8, R1, R1
+	MOVW 8192(R0), R0
+	MUL R0, R1, R0
+	CMP $96, R0
+	BGE large3
+small5:
+	ADD R17<<2, R16, R0
+	MOVW 8192(R0), R1
+	MUL R21, R1, R1
+	ADD R1, R20, R19
+	MOVD R20, R22
+	ADD $1536, R0, R1
+	WORD $0x4d40c820 // ld1r {v0.4s}, [x1]
+	WORD $0x4d40c801 // ld1r {v1.4s}, [x0]
+	WORD $0x4ea09d62 // mul v2.4s, v11.4s, v0.4s
+	WORD $0x4ea28435 // add v21.4s, v1.4s, v2.4s
+	WORD $0x4f225400 // shl v0.4s, v0.4s, #2
+	WORD $0x4ea086b2 // add v18.4s, v21.4s, v0.4s
+	ADD $2048, R0, R1
+	WORD $0x4d40c820 // ld1r {v0.4s}, [x1]
+	ADD $512, R0, R1
+	WORD $0x4d40c821 // ld1r {v1.4s}, [x1]
+	WORD $0x4ea09d62 // mul v2.4s, v11.4s, v0.4s
+	WORD $0x4ea28434 // add v20.4s, v1.4s, v2.4s
+	WORD $0x4f225400 // shl v0.4s, v0.4s, #2
+	WORD $0x4ea08691 // add v17.4s, v20.4s, v0.4s
+	ADD $2560, R0, R1
+	WORD $0x4d40c820 // ld1r {v0.4s}, [x1]
+	ADD $1024, R0, R1
+	WORD $0x4d40c821 // ld1r {v1.4s}, [x1]
+	WORD $0x4ea09d62 // mul v2.4s, v11.4s, v0.4s
+	WORD $0x4ea28433 // add v19.4s, v1.4s, v2.4s
+	WORD $0x4f225400 // shl v0.4s, v0.4s, #2
+	WORD $0x4ea08670 // add v16.4s, v19.4s, v0.4s
+	ADD $4608, R0, R1
+	WORD $0x4d40c820 // ld1r {v0.4s}, [x1]
+	ADD $5120, R0, R0
+	WORD $0x4d40c801 // ld1r {v1.4s}, [x0]
+	WORD $0x4e21d962 // scvtf v2.4s, v11.4s
+	WORD $0x6e21dc42 // fmul v2.4s, v2.4s, v1.4s
+	WORD $0x4e22d40a // fadd v10.4s, v0.4s, v2.4s
+	WORD $0x4ea88562 // add v2.4s, v11.4s, v8.4s
+	WORD $0x4e21d842 // scvtf v2.4s, v2.4s
+	WORD $0x6e21dc41 // fmul v1.4s, v2.4s, v1.4s
+	WORD $0x4e21d409 // fadd v9.4s, v0.4s, v1.4s
+	FMOVQ 400(R26), F15
+row6:
+	WORD $0x6e2dddee // fmul v14.4s, v15.4s, v13.4s
+	WORD $0x4e2ed540 // fadd v0.4s, v10.4s, v14.4s
+	WORD $0x4e38c400 // fmaxnm v0.4s, v0.4s, v24.4s
+	WORD $0x4eb7c400 // fminnm v0.4s, v0.4s, v23.4s
+	WORD $0x4eb41ea1 // orr v1.16b, v21.16b, v20.16b
+	WORD $0x4eb31c21 // orr v1.16b, v1.16b, v19.16b
+	WORD $0x4eb63421 // cmgt v1.4s, v1.4s, v22.4s
+	FMOVQ 0(R22), F2
+	WORD $0x6ea2e402 // fcmgt v2.4s, v0.4s, v2.4s
+	WORD $0x4e221c21 // and v1.16b, v1.16b, v2.16b
+	WORD $0x4ea11fbd // orr v29.16b, v29.16b, v1.16b
+	WORD $0x6ea1a422 // umaxp v2.4s, v1.4s, v1.4s
+	WORD $0x9e660040 // fmov x0, d2
+	CBZ R0, inserted8
+	WORD $0x4e201c3f // and v31.16b, v1.16b, v0.16b
+	VMOV V25.B16, V30.B16
+	SUB R23, R22, R0
+	MOVD 131736(R23), R1
+	ADD R1, R0, R25
+	MOVD $0, R24
+layers9:
+	FMOVQ 0(R25), F0
+	FMOVQ 65600(R25), F1
+	WORD $0x6ea0e7e2 // fcmgt v2.4s, v31.4s, v0.4s
+	WORD $0x6ebfa7e3 // umaxp v3.4s, v31.4s, v31.4s
+	WORD $0x9e660060 // fmov x0, d3
+	CMP $0, R0
+	CSET NE, R0
+	ADD R0, R24, R0
+	VMOV V2.B16, V3.B16
+	WORD $0x6e601fe3 // bsl v3.16b, v31.16b, v0.16b
+	FMOVQ F3, 0(R25)
+	VMOV V2.B16, V3.B16
+	WORD $0x6e611fc3 // bsl v3.16b, v30.16b, v1.16b
+	FMOVQ F3, 65600(R25)
+	WORD $0x6ee21fe0 // bif v0.16b, v31.16b, v2.16b
+	WORD $0x6e7e1c22 // bsl v2.16b, v1.16b, v30.16b
+	FMOVQ 131200(R25), F1
+	FMOVQ 196800(R25), F3
+	WORD $0x6ea1e404 // fcmgt v4.4s, v0.4s, v1.4s
+	WORD $0x6ea0a405 // umaxp v5.4s, v0.4s, v0.4s
+	WORD $0x9e6600a1 // fmov x1, d5
+	CMP $0, R1
+	CSET NE, R1
+	ADD R1, R0, R0
+	VMOV V4.B16, V5.B16
+	WORD $0x6e611c05 // bsl v5.16b, v0.16b, v1.16b
+	FMOVQ F5, 131200(R25)
+	VMOV V4.B16, V5.B16
+	WORD $0x6e631c45 // bsl v5.16b, v2.16b, v3.16b
+	FMOVQ F5, 196800(R25)
+	WORD $0x6ea41c20 // bit v0.16b, v1.16b, v4.16b
+	WORD $0x6e621c64 // bsl v4.16b, v3.16b, v2.16b
+	FMOVQ 262400(R25), F1
+	FMOVQ 328000(R25), F2
+	WORD $0x6ea1e403 // fcmgt v3.4s, v0.4s, v1.4s
+	WORD $0x6ea0a405 // umaxp v5.4s, v0.4s, v0.4s
+	WORD $0x9e6600a1 // fmov x1, d5
+	CMP $0, R1
+	CSET NE, R1
+	ADD R1, R0, R0
+	VMOV V3.B16, V5.B16
+	WORD $0x6e611c05 // bsl v5.16b, v0.16b, v1.16b
+	FMOVQ F5, 262400(R25)
+	VMOV V3.B16, V5.B16
+	WORD $0x6e621c85 // bsl v5.16b, v4.16b, v2.16b
+	FMOVQ F5, 328000(R25)
+	WORD $0x6ea31c20 // bit v0.16b, v1.16b, v3.16b
+	WORD $0x6e641c43 // bsl v3.16b, v2.16b, v4.16b
+	FMOVQ 393600(R25), F1
+	FMOVQ 459200(R25), F2
+	WORD $0x6ea1e404 // fcmgt v4.4s, v0.4s, v1.4s
+	WORD $0x6ea0a405 // umaxp v5.4s, v0.4s, v0.4s
+	WORD $0x9e6600a1 // fmov x1, d5
+	CMP $0, R1
+	CSET NE, R1
+	ADD R1, R0, R24
+	VMOV V4.B16, V5.B16
+	WORD $0x6e611c05 // bsl v5.16b, v0.16b, v1.16b
+	FMOVQ F5, 393600(R25)
+	VMOV V4.B16, V5.B16
+	WORD $0x6e621c65 // bsl v5.16b, v3.16b, v2.16b
+	FMOVQ F5, 459200(R25)
+	VMOV V4.B16, V31.B16
+	WORD $0x6e601c3f // bsl v31.16b, v1.16b, v0.16b
+	VMOV V4.B16, V30.B16
+	WORD $0x6e631c5e // bsl v30.16b, v2.16b, v3.16b
+	ADD $524800, R25, R25
+	CMP $64, R24
+	BGE placed7
+	WORD $0x6ebfa7e0 // umaxp v0.4s, v31.4s, v31.4s
+	WORD $0x9e660000 // fmov x0, d0
+	CBNZ R0, layers9
+placed7:
+	MOVW 131728(R23), R0
+	CMP R0, R24
+	CSEL GT, R24, R0, R0
+	MOVW R0, 131728(R23)
+inserted8:
+	WORD $0x4ebc86b5 // add v21.4s, v21.4s, v28.4s
+	WORD $0x4ebb8694 // add v20.4s, v20.4s, v27.4s
+	WORD $0x4eba8673 // add v19.4s, v19.4s, v26.4s
+	WORD $0x4e2ed520 // fadd v0.4s, v9.4s, v14.4s
+	WORD $0x4e38c400 // fmaxnm v0.4s, v0.4s, v24.4s
+	WORD $0x4eb7c400 // fminnm v0.4s, v0.4s, v23.4s
+	WORD $0x4eb11e41 // orr v1.16b, v18.16b, v17.16b
+	WORD $0x4eb01c21 // orr v1.16b, v1.16b, v16.16b
+	WORD $0x4eb63421 // cmgt v1.4s, v1.4s, v22.4s
+	FMOVQ 16(R22), F2
+	WORD $0x6ea2e402 // fcmgt v2.4s, v0.4s, v2.4s
+	WORD $0x4e221c21 // and v1.16b, v1.16b, v2.16b
+	WORD $0x4ea11fbd // orr v29.16b, v29.16b, v1.16b
+	WORD $0x6ea1a422 // umaxp v2.4s, v1.4s, v1.4s
+	WORD $0x9e660040 // fmov x0, d2
+	CBZ R0, inserted11
+	WORD $0x4e201c3f // and v31.16b, v1.16b, v0.16b
+	VMOV V25.B16, V30.B16
+	SUB R23, R22, R0
+	MOVD 131736(R23), R1
+	ADD R1, R0, R25
+	MOVD $0, R24
+layers12:
+	FMOVQ 16(R25), F0
+	FMOVQ 65616(R25), F1
+	WORD $0x6ea0e7e2 // fcmgt v2.4s, v31.4s, v0.4s
+	WORD $0x6ebfa7e3 // umaxp v3.4s, v31.4s, v31.4s
+	WORD $0x9e660060 // fmov x0, d3
+	CMP $0, R0
+	CSET NE, R0
+	ADD R0, R24, R0
+	VMOV V2.B16, V3.B16
+	WORD $0x6e601fe3 // bsl v3.16b, v31.16b, v0.16b
+	FMOVQ F3, 16(R25)
+	VMOV V2.B16, V3.B16
+	WORD $0x6e611fc3 // bsl v3.16b, v30.16b, v1.16b
+	FMOVQ F3, 65616(R25)
+	WORD $0x6ee21fe0 // bif v0.16b, v31.16b, v2.16b
+	WORD $0x6e7e1c22 // bsl v2.16b, v1.16b, v30.16b
+	FMOVQ 131216(R25), F1
+	FMOVQ 196816(R25), F3
+	WORD $0x6ea1e404 // fcmgt v4.4s, v0.4s, v1.4s
+	WORD $0x6ea0a405 // umaxp v5.4s, v0.4s, v0.4s
+	WORD $0x9e6600a1 // fmov x1, d5
+	CMP $0, R1
+	CSET NE, R1
+	ADD R1, R0, R0
+	VMOV V4.B16, V5.B16
+	WORD $0x6e611c05 // bsl v5.16b, v0.16b, v1.16b
+	FMOVQ F5, 131216(R25)
+	VMOV V4.B16, V5.B16
+	WORD $0x6e631c45 // bsl v5.16b, v2.16b, v3.16b
+	FMOVQ F5, 196816(R25)
+	WORD $0x6ea41c20 // bit v0.16b, v1.16b, v4.16b
+	WORD $0x6e621c64 // bsl v4.16b, v3.16b, v2.16b
+	FMOVQ 262416(R25), F1
+	FMOVQ 328016(R25), F2
+	WORD $0x6ea1e403 // fcmgt v3.4s, v0.4s, v1.4s
+	WORD $0x6ea0a405 // umaxp v5.4s, v0.4s, v0.4s
+	WORD $0x9e6600a1 // fmov x1, d5
+	CMP $0, R1
+	CSET NE, R1
+	ADD R1, R0, R0
+	VMOV V3.B16, V5.B16
+	WORD $0x6e611c05 // bsl v5.16b, v0.16b, v1.16b
+	FMOVQ F5, 262416(R25)
+	VMOV V3.B16, V5.B16
+	WORD $0x6e621c85 // bsl v5.16b, v4.16b, v2.16b
+	FMOVQ F5, 328016(R25)
+	WORD $0x6ea31c20 // bit v0.16b, v1.16b, v3.16b
+	WORD $0x6e641c43 // bsl v3.16b, v2.16b, v4.16b
+	FMOVQ 393616(R25), F1
+	FMOVQ 459216(R25), F2
+	WORD $0x6ea1e404 // fcmgt v4.4s, v0.4s, v1.4s
+	WORD $0x6ea0a405 // umaxp v5.4s, v0.4s, v0.4s
+	WORD $0x9e6600a1 // fmov x1, d5
+	CMP $0, R1
+	CSET NE, R1
+	ADD R1, R0, R24
+	VMOV V4.B16, V5.B16
+	WORD $0x6e611c05 // bsl v5.16b, v0.16b, v1.16b
+	FMOVQ F5, 393616(R25)
+	VMOV V4.B16, V5.B16
+	WORD $0x6e621c65 // bsl v5.16b, v3.16b, v2.16b
+	FMOVQ F5, 459216(R25)
+	VMOV V4.B16, V31.B16
+	WORD $0x6e601c3f // bsl v31.16b, v1.16b, v0.16b
+	VMOV V4.B16, V30.B16
+	WORD $0x6e631c5e // bsl v30.16b, v2.16b, v3.16b
+	ADD $524800, R25, R25
+	CMP $64, R24
+	BGE placed10
+	WORD $0x6ebfa7e0 // umaxp v0.4s, v31.4s, v31.4s
+	WORD $0x9e660000 // fmov x0, d0
+	CBNZ R0, layers12
+placed10:
+	MOVW 131728(R23), R0
+	CMP R0, R24
+	CSEL GT, R24, R0, R0
+	MOVW R0, 131728(R23)
+inserted11:
+	WORD $0x4ebc8652 // add v18.4s, v18.4s, v28.4s
+	WORD $0x4ebb8631 // add v17.4s, v17.4s, v27.4s
+	WORD $0x4eba8610 // add v16.4s, v16.4s, v26.4s
+	WORD $0x4e2cd5ef // fadd v15.4s, v15.4s, v12.4s
+	ADD R21, R22, R22
+	CMP R19, R22
+	BLT row6
+	WORD $0x4ea7856b // add v11.4s, v11.4s, v7.4s
+	ADD $32, R20, R20
+	CMP R11, R20
+	BLT small5
+	B walked4
+large3:
+	ADD R17<<2, R16, R0
+	MOVW 8704(R0), R15
+	MOVW 10752(R0), R10
+	MOVW 9216(R0), R14
+	MOVW 11264(R0), R9
+	MOVW 9728(R0), R13
+	MOVW 11776(R0), R8
+	MOVW 10240(R0), R12
+	MOVW 12288(R0), R7
+strip13:
+	CMP R14, R15
+	CSEL GT, R15, R14, R0
+	ASR $12, R0, R0
+	MOVD $0, R1
+	CMP R1, R0
+	CSEL GT, R0, R1, R0
+	CMP R12, R13
+	CSEL LT, R13, R12, R1
+	ASR $12, R1, R1
+	ADD R17<<2, R16, R2
+	MOVW 8192(R2), R3
+	CMP R3, R1
+	CSEL LT, R1, R3, R1
+	CMP R1, R0
+	BGE next14
+	WORD $0x4e040c00 // dup v0.4s, w0
+	MUL R21, R1, R1
+	ADD R1, R20, R19
+	MUL R21, R0, R0
+	ADD R0, R20, R22
+	ADD $1536, R2, R0
+	WORD $0x4d40c801 // ld1r {v1.4s}, [x0]
+	WORD $0x4d40c842 // ld1r {v2.4s}, [x2]
+	WORD $0x4ea19d63 // mul v3.4s, v11.4s, v1.4s
+	WORD $0x4ea38442 // add v2.4s, v2.4s, v3.4s
+	WORD $0x4ebc9c03 // mul v3.4s, v0.4s, v28.4s
+	WORD $0x4ea38455 // add v21.4s, v2.4s, v3.4s
+	WORD $0x4f225421 // shl v1.4s, v1.4s, #2
+	WORD $0x4ea186b2 // add v18.4s, v21.4s, v1.4s
+	ADD $2048, R2, R0
+	WORD $0x4d40c801 // ld1r {v1.4s}, [x0]
+	ADD $512, R2, R0
+	WORD $0x4d40c802 // ld1r {v2.4s}, [x0]
+	WORD $0x4ea19d63 // mul v3.4s, v11.4s, v1.4s
+	WORD $0x4ea38442 // add v2.4s, v2.4s, v3.4s
+	WORD $0x4ebb9c03 // mul v3.4s, v0.4s, v27.4s
+	WORD $0x4ea38454 // add v20.4s, v2.4s, v3.4s
+	WORD $0x4f225421 // shl v1.4s, v1.4s, #2
+	WORD $0x4ea18691 // add v17.4s, v20.4s, v1.4s
+	ADD $2560, R2, R0
+	WORD $0x4d40c801 // ld1r {v1.4s}, [x0]
+	ADD $1024, R2, R0
+	WORD $0x4d40c802 // ld1r {v2.4s}, [x0]
+	WORD $0x4ea19d63 // mul v3.4s, v11.4s, v1.4s
+	WORD $0x4ea38442 // add v2.4s, v2.4s, v3.4s
+	WORD $0x4eba9c03 // mul v3.4s, v0.4s, v26.4s
+	WORD $0x4ea38453 // add v19.4s, v2.4s, v3.4s
+	WORD $0x4f225421 // shl v1.4s, v1.4s, #2
+	WORD $0x4ea18670 // add v16.4s, v19.4s, v1.4s
+	ADD $4608, R2, R0
+	WORD $0x4d40c801 // ld1r {v1.4s}, [x0]
+	ADD $5120, R2, R0
+	WORD $0x4d40c802 // ld1r {v2.4s}, [x0]
+	WORD $0x4e21d963 // scvtf v3.4s, v11.4s
+	WORD $0x6e22dc63 // fmul v3.4s, v3.4s, v2.4s
+	WORD $0x4e23d42a // fadd v10.4s, v1.4s, v3.4s
+	WORD $0x4ea88563 // add v3.4s, v11.4s, v8.4s
+	WORD $0x4e21d863 // scvtf v3.4s, v3.4s
+	WORD $0x6e22dc62 // fmul v2.4s, v3.4s, v2.4s
+	WORD $0x4e22d429 // fadd v9.4s, v1.4s, v2.4s
+	WORD $0x4e21d80f // scvtf v15.4s, v0.4s
+row15:
+	WORD $0x6e2dddee // fmul v14.4s, v15.4s, v13.4s
+	WORD $0x4e2ed540 // fadd v0.4s, v10.4s, v14.4s
+	WORD $0x4e38c400 // fmaxnm v0.4s, v0.4s, v24.4s
+	WORD $0x4eb7c400 // fminnm v0.4s, v0.4s, v23.4s
+	WORD $0x4eb41ea1 // orr v1.16b, v21.16b, v20.16b
+	WORD $0x4eb31c21 // orr v1.16b, v1.16b, v19.16b
+	WORD $0x4eb63421 // cmgt v1.4s, v1.4s, v22.4s
+	FMOVQ 0(R22), F2
+	WORD $0x6ea2e402 // fcmgt v2.4s, v0.4s, v2.4s
+	WORD $0x4e221c21 // and v1.16b, v1.16b, v2.16b
+	WORD $0x4ea11fbd // orr v29.16b, v29.16b, v1.16b
+	WORD $0x6ea1a422 // umaxp v2.4s, v1.4s, v1.4s
+	WORD $0x9e660040 // fmov x0, d2
+	CBZ R0, inserted17
+	WORD $0x4e201c3f // and v31.16b, v1.16b, v0.16b
+	VMOV V25.B16, V30.B16
+	SUB R23, R22, R0
+	MOVD 131736(R23), R1
+	ADD R1, R0, R25
+	MOVD $0, R24
+layers18:
+	FMOVQ 0(R25), F0
+	FMOVQ 65600(R25), F1
+	WORD $0x6ea0e7e2 // fcmgt v2.4s, v31.4s, v0.4s
+	WORD $0x6ebfa7e3 // umaxp v3.4s, v31.4s, v31.4s
+	WORD $0x9e660060 // fmov x0, d3
+	CMP $0, R0
+	CSET NE, R0
+	ADD R0, R24, R0
+	VMOV V2.B16, V3.B16
+	WORD $0x6e601fe3 // bsl v3.16b, v31.16b, v0.16b
+	FMOVQ F3, 0(R25)
+	VMOV V2.B16, V3.B16
+	WORD $0x6e611fc3 // bsl v3.16b, v30.16b, v1.16b
+	FMOVQ F3, 65600(R25)
+	WORD $0x6ee21fe0 // bif v0.16b, v31.16b, v2.16b
+	WORD $0x6e7e1c22 // bsl v2.16b, v1.16b, v30.16b
+	FMOVQ 131200(R25), F1
+	FMOVQ 196800(R25), F3
+	WORD $0x6ea1e404 // fcmgt v4.4s, v0.4s, v1.4s
+	WORD $0x6ea0a405 // umaxp v5.4s, v0.4s, v0.4s
+	WORD $0x9e6600a1 // fmov x1, d5
+	CMP $0, R1
+	CSET NE, R1
+	ADD R1, R0, R0
+	VMOV V4.B16, V5.B16
+	WORD $0x6e611c05 // bsl v5.16b, v0.16b, v1.16b
+	FMOVQ F5, 131200(R25)
+	VMOV V4.B16, V5.B16
+	WORD $0x6e631c45 // bsl v5.16b, v2.16b, v3.16b
+	FMOVQ F5, 196800(R25)
+	WORD $0x6ea41c20 // bit v0.16b, v1.16b, v4.16b
+	WORD $0x6e621c64 // bsl v4.16b, v3.16b, v2.16b
+	FMOVQ 262400(R25), F1
+	FMOVQ 328000(R25), F2
+	WORD $0x6ea1e403 // fcmgt v3.4s, v0.4s, v1.4s
+	WORD $0x6ea0a405 // umaxp v5.4s, v0.4s, v0.4s
+	WORD $0x9e6600a1 // fmov x1, d5
+	CMP $0, R1
+	CSET NE, R1
+	ADD R1, R0, R0
+	VMOV V3.B16, V5.B16
+	WORD $0x6e611c05 // bsl v5.16b, v0.16b, v1.16b
+	FMOVQ F5, 262400(R25)
+	VMOV V3.B16, V5.B16
+	WORD $0x6e621c85 // bsl v5.16b, v4.16b, v2.16b
+	FMOVQ F5, 328000(R25)
+	WORD $0x6ea31c20 // bit v0.16b, v1.16b, v3.16b
+	WORD $0x6e641c43 // bsl v3.16b, v2.16b, v4.16b
+	FMOVQ 393600(R25), F1
+	FMOVQ 459200(R25), F2
+	WORD $0x6ea1e404 // fcmgt v4.4s, v0.4s, v1.4s
+	WORD $0x6ea0a405 // umaxp v5.4s, v0.4s, v0.4s
+	WORD $0x9e6600a1 // fmov x1, d5
+	CMP $0, R1
+	CSET NE, R1
+	ADD R1, R0, R24
+	VMOV V4.B16, V5.B16
+	WORD $0x6e611c05 // bsl v5.16b, v0.16b, v1.16b
+	FMOVQ F5, 393600(R25)
+	VMOV V4.B16, V5.B16
+	WORD $0x6e621c65 // bsl v5.16b, v3.16b, v2.16b
+	FMOVQ F5, 459200(R25)
+	VMOV V4.B16, V31.B16
+	WORD $0x6e601c3f // bsl v31.16b, v1.16b, v0.16b
+	VMOV V4.B16, V30.B16
+	WORD $0x6e631c5e // bsl v30.16b, v2.16b, v3.16b
+	ADD $524800, R25, R25
+	CMP $64, R24
+	BGE placed16
+	WORD $0x6ebfa7e0 // umaxp v0.4s, v31.4s, v31.4s
+	WORD $0x9e660000 // fmov x0, d0
+	CBNZ R0, layers18
+placed16:
+	MOVW 131728(R23), R0
+	CMP R0, R24
+	CSEL GT, R24, R0, R0
+	MOVW R0, 131728(R23)
+inserted17:
+	WORD $0x4ebc86b5 // add v21.4s, v21.4s, v28.4s
+	WORD $0x4ebb8694 // add v20.4s, v20.4s, v27.4s
+	WORD $0x4eba8673 // add v19.4s, v19.4s, v26.4s
+	WORD $0x4e2ed520 // fadd v0.4s, v9.4s, v14.4s
+	WORD $0x4e38c400 // fmaxnm v0.4s, v0.4s, v24.4s
+	WORD $0x4eb7c400 // fminnm v0.4s, v0.4s, v23.4s
+	WORD $0x4eb11e41 // orr v1.16b, v18.16b, v17.16b
+	WORD $0x4eb01c21 // orr v1.16b, v1.16b, v16.16b
+	WORD $0x4eb63421 // cmgt v1.4s, v1.4s, v22.4s
+	FMOVQ 16(R22), F2
+	WORD $0x6ea2e402 // fcmgt v2.4s, v0.4s, v2.4s
+	WORD $0x4e221c21 // and v1.16b, v1.16b, v2.16b
+	WORD $0x4ea11fbd // orr v29.16b, v29.16b, v1.16b
+	WORD $0x6ea1a422 // umaxp v2.4s, v1.4s, v1.4s
+	WORD $0x9e660040 // fmov x0, d2
+	CBZ R0, inserted20
+	WORD $0x4e201c3f // and v31.16b, v1.16b, v0.16b
+	VMOV V25.B16, V30.B16
+	SUB R23, R22, R0
+	MOVD 131736(R23), R1
+	ADD R1, R0, R25
+	MOVD $0, R24
+layers21:
+	FMOVQ 16(R25), F0
+	FMOVQ 65616(R25), F1
+	WORD $0x6ea0e7e2 // fcmgt v2.4s, v31.4s, v0.4s
+	WORD $0x6ebfa7e3 // umaxp v3.4s, v31.4s, v31.4s
+	WORD $0x9e660060 // fmov x0, d3
+	CMP $0, R0
+	CSET NE, R0
+	ADD R0, R24, R0
+	VMOV V2.B16, V3.B16
+	WORD $0x6e601fe3 // bsl v3.16b, v31.16b, v0.16b
+	FMOVQ F3, 16(R25)
+	VMOV V2.B16, V3.B16
+	WORD $0x6e611fc3 // bsl v3.16b, v30.16b, v1.16b
+	FMOVQ F3, 65616(R25)
+	WORD $0x6ee21fe0 // bif v0.16b, v31.16b, v2.16b
+	WORD $0x6e7e1c22 // bsl v2.16b, v1.16b, v30.16b
+	FMOVQ 131216(R25), F1
+	FMOVQ 196816(R25), F3
+	WORD $0x6ea1e404 // fcmgt v4.4s, v0.4s, v1.4s
+	WORD $0x6ea0a405 // umaxp v5.4s, v0.4s, v0.4s
+	WORD $0x9e6600a1 // fmov x1, d5
+	CMP $0, R1
+	CSET NE, R1
+	ADD R1, R0, R0
+	VMOV V4.B16, V5.B16
+	WORD $0x6e611c05 // bsl v5.16b, v0.16b, v1.16b
+	FMOVQ F5, 131216(R25)
+	VMOV V4.B16, V5.B16
+	WORD $0x6e631c45 // bsl v5.16b, v2.16b, v3.16b
+	FMOVQ F5, 196816(R25)
+	WORD $0x6ea41c20 // bit v0.16b, v1.16b, v4.16b
+	WORD $0x6e621c64 // bsl v4.16b, v3.16b, v2.16b
+	FMOVQ 262416(R25), F1
+	FMOVQ 328016(R25), F2
+	WORD $0x6ea1e403 // fcmgt v3.4s, v0.4s, v1.4s
+	WORD $0x6ea0a405 // umaxp v5.4s, v0.4s, v0.4s
+	WORD $0x9e6600a1 // fmov x1, d5
+	CMP $0, R1
+	CSET NE, R1
+	ADD R1, R0, R0
+	VMOV V3.B16, V5.B16
+	WORD $0x6e611c05 // bsl v5.16b, v0.16b, v1.16b
+	FMOVQ F5, 262416(R25)
+	VMOV V3.B16, V5.B16
+	WORD $0x6e621c85 // bsl v5.16b, v4.16b, v2.16b
+	FMOVQ F5, 328016(R25)
+	WORD $0x6ea31c20 // bit v0.16b, v1.16b, v3.16b
+	WORD $0x6e641c43 // bsl v3.16b, v2.16b, v4.16b
+	FMOVQ 393616(R25), F1
+	FMOVQ 459216(R25), F2
+	WORD $0x6ea1e404 // fcmgt v4.4s, v0.4s, v1.4s
+	WORD $0x6ea0a405 // umaxp v5.4s, v0.4s, v0.4s
+	WORD $0x9e6600a1 // fmov x1, d5
+	CMP $0, R1
+	CSET NE, R1
+	ADD R1, R0, R24
+	VMOV V4.B16, V5.B16
+	WORD $0x6e611c05 // bsl v5.16b, v0.16b, v1.16b
+	FMOVQ F5, 393616(R25)
+	VMOV V4.B16, V5.B16
+	WORD $0x6e621c65 // bsl v5.16b, v3.16b, v2.16b
+	FMOVQ F5, 459216(R25)
+	VMOV V4.B16, V31.B16
+	WORD $0x6e601c3f // bsl v31.16b, v1.16b, v0.16b
+	VMOV V4.B16, V30.B16
+	WORD $0x6e631c5e // bsl v30.16b, v2.16b, v3.16b
+	ADD $524800, R25, R25
+	CMP $64, R24
+	BGE placed19
+	WORD $0x6ebfa7e0 // umaxp v0.4s, v31.4s, v31.4s
+	WORD $0x9e660000 // fmov x0, d0
+	CBNZ R0, layers21
+placed19:
+	MOVW 131728(R23), R0
+	CMP R0, R24
+	CSEL GT, R24, R0, R0
+	MOVW R0, 131728(R23)
+inserted20:
+	WORD $0x4ebc8652 // add v18.4s, v18.4s, v28.4s
+	WORD $0x4ebb8631 // add v17.4s, v17.4s, v27.4s
+	WORD $0x4eba8610 // add v16.4s, v16.4s, v26.4s
+	WORD $0x4e2cd5ef // fadd v15.4s, v15.4s, v12.4s
+	ADD R21, R22, R22
+	CMP R19, R22
+	BLT row15
+next14:
+	ADD R10, R15, R15
+	ADD R9, R14, R14
+	ADD R8, R13, R13
+	ADD R7, R12, R12
+	WORD $0x4ea7856b // add v11.4s, v11.4s, v7.4s
+	ADD $32, R20, R20
+	CMP R11, R20
+	BLT strip13
+walked4:
+	WORD $0x6ebda7a0 // umaxp v0.4s, v29.4s, v29.4s
+	WORD $0x9e660000 // fmov x0, d0
+	CMP $0, R0
+	CSET NE, R0
+	ADD R5<<2, R23, R1
+	MOVW R17, 131200(R1)
+	MOVD $96, R1
+	MUL R1, R0, R1
+	ADD R1, R4, R4
+	ADD R0, R5, R5
+	B triangle1
+done2:
+	MOVW R5, 131716(R23)
+	MOVW R4, 131720(R23)
+	RET
+
+TEXT ·fillWindingNEON(SB), 0, $0-24
+	MOVD $constants<>(SB), R26
+	FMOVQ 496(R26), F26
+	FMOVQ 544(R26), F17
+	FMOVQ 1056(R26), F13
+	FMOVQ 1072(R26), F12
+	FMOVQ 400(R26), F11
+	FMOVQ 0(R26), F9
+	MOVD t+0(FP), R7
+	MOVD p+8(FP), R23
+	MOVD n+16(FP), R9
+	MOVD $-1, R24
+	MOVD $0, R8
+	MOVW 131724(R7), R0
+	LSL $2, R0, R22
+	MOVW 131720(R7), R6
+triangle1:
+	ADD $1, R24, R24
+	CMP R9, R24
+	BGE done2
 	ADD R24<<2, R23, R0
-	ADD $10240, R0, R0
+	MOVW 8192(R0), R1
+	CMP $0, R1
+	BEQ triangle1
+	MOVW 7168(R0), R1
+	MOVW 7680(R0), R2
+	LSL $3, R2, R2
+	LSL $2, R1, R1
+	ADD R1, R7, R21
+	FMOVQ 400(R26), F10
+	ADD $5632, R0, R1
+	WORD $0x4d40c832 // ld1r {v18.4s}, [x1]
+	ADD $6144, R0, R1
+	WORD $0x4d40c83c // ld1r {v28.4s}, [x1]
+	ADD $6656, R0, R1
+	WORD $0x4d40c83b // ld1r {v27.4s}, [x1]
+	ADD $3072, R0, R1
+	WORD $0x4d40c83f // ld1r {v31.4s}, [x1]
+	ADD $3584, R0, R1
+	WORD $0x4d40c83e // ld1r {v30.4s}, [x1]
+	ADD $4096, R0, R1
+	WORD $0x4d40c83d // ld1r {v29.4s}, [x1]
+	FMOVQ 0(R26), F16
+	LSL $2, R2, R1
+	ADD R1, R21, R14
+	ADD $-1, R2, R1
+	AND $-8, R1, R1
+	MOVW 8192(R0), R0
+	MUL R0, R1, R0
+	CMP $96, R0
+	BGE large3
+small5:
+	ADD R24<<2, R23, R0
+	MOVW 8192(R0), R1
+	MUL R22, R1, R1
+	ADD R1, R21, R20
+	MOVD R21, R25
+	ADD $1536, R0, R1
+	WORD $0x4d40c820 // ld1r {v0.4s}, [x1]
+	WORD $0x4d40c801 // ld1r {v1.4s}, [x0]
+	WORD $0x4ea09e02 // mul v2.4s, v16.4s, v0.4s
+	WORD $0x4ea28439 // add v25.4s, v1.4s, v2.4s
+	WORD $0x4f225400 // shl v0.4s, v0.4s, #2
+	WORD $0x4ea08736 // add v22.4s, v25.4s, v0.4s
+	ADD $2048, R0, R1
+	WORD $0x4d40c820 // ld1r {v0.4s}, [x1]
+	ADD $512, R0, R1
+	WORD $0x4d40c821 // ld1r {v1.4s}, [x1]
+	WORD $0x4ea09e02 // mul v2.4s, v16.4s, v0.4s
+	WORD $0x4ea28438 // add v24.4s, v1.4s, v2.4s
+	WORD $0x4f225400 // shl v0.4s, v0.4s, #2
+	WORD $0x4ea08715 // add v21.4s, v24.4s, v0.4s
+	ADD $2560, R0, R1
+	WORD $0x4d40c820 // ld1r {v0.4s}, [x1]
+	ADD $1024, R0, R1
+	WORD $0x4d40c821 // ld1r {v1.4s}, [x1]
+	WORD $0x4ea09e02 // mul v2.4s, v16.4s, v0.4s
+	WORD $0x4ea28437 // add v23.4s, v1.4s, v2.4s
+	WORD $0x4f225400 // shl v0.4s, v0.4s, #2
+	WORD $0x4ea086f4 // add v20.4s, v23.4s, v0.4s
+	ADD $4608, R0, R1
+	WORD $0x4d40c820 // ld1r {v0.4s}, [x1]
+	ADD $5120, R0, R0
+	WORD $0x4d40c801 // ld1r {v1.4s}, [x0]
+	WORD $0x4e21da02 // scvtf v2.4s, v16.4s
+	WORD $0x6e21dc42 // fmul v2.4s, v2.4s, v1.4s
+	WORD $0x4e22d40f // fadd v15.4s, v0.4s, v2.4s
+	WORD $0x4ead8602 // add v2.4s, v16.4s, v13.4s
+	WORD $0x4e21d842 // scvtf v2.4s, v2.4s
+	WORD $0x6e21dc41 // fmul v1.4s, v2.4s, v1.4s
+	WORD $0x4e21d40e // fadd v14.4s, v0.4s, v1.4s
+	FMOVQ 400(R26), F19
+row6:
+	WORD $0x6e32de60 // fmul v0.4s, v19.4s, v18.4s
+	WORD $0x4e20d5e1 // fadd v1.4s, v15.4s, v0.4s
+	WORD $0x4e3cc421 // fmaxnm v1.4s, v1.4s, v28.4s
+	WORD $0x4ebbc421 // fminnm v1.4s, v1.4s, v27.4s
+	WORD $0x4eb81f22 // orr v2.16b, v25.16b, v24.16b
+	WORD $0x4eb71c42 // orr v2.16b, v2.16b, v23.16b
+	WORD $0x4eba3442 // cmgt v2.4s, v2.4s, v26.4s
+	ADD R24<<2, R23, R0
+	ADD $12800, R0, R0
 	WORD $0x4d40c803 // ld1r {v3.4s}, [x0]
 	FMOVQ 0(R25), F4
 	WORD $0x6ea4e421 // fcmgt v1.4s, v1.4s, v4.4s
@@ -3221,17 +3158,17 @@ row8:
 	WORD $0x4e211c41 // and v1.16b, v2.16b, v1.16b
 	WORD $0x4ea18461 // add v1.4s, v3.4s, v1.4s
 	FMOVQ F1, 65600(R25)
-	WORD $0x4eb887ff // add v31.4s, v31.4s, v24.4s
-	WORD $0x4eb787de // add v30.4s, v30.4s, v23.4s
-	WORD $0x4eb687bd // add v29.4s, v29.4s, v22.4s
-	WORD $0x4e20d5e0 // fadd v0.4s, v15.4s, v0.4s
-	WORD $0x4e35c400 // fmaxnm v0.4s, v0.4s, v21.4s
-	WORD $0x4eb4c400 // fminnm v0.4s, v0.4s, v20.4s
-	WORD $0x4ebb1f81 // orr v1.16b, v28.16b, v27.16b
-	WORD $0x4eba1c21 // orr v1.16b, v1.16b, v26.16b
-	WORD $0x4eb33421 // cmgt v1.4s, v1.4s, v19.4s
+	WORD $0x4ebf8739 // add v25.4s, v25.4s, v31.4s
+	WORD $0x4ebe8718 // add v24.4s, v24.4s, v30.4s
+	WORD $0x4ebd86f7 // add v23.4s, v23.4s, v29.4s
+	WORD $0x4e20d5c0 // fadd v0.4s, v14.4s, v0.4s
+	WORD $0x4e3cc400 // fmaxnm v0.4s, v0.4s, v28.4s
+	WORD $0x4ebbc400 // fminnm v0.4s, v0.4s, v27.4s
+	WORD $0x4eb51ec1 // orr v1.16b, v22.16b, v21.16b
+	WORD $0x4eb41c21 // orr v1.16b, v1.16b, v20.16b
+	WORD $0x4eba3421 // cmgt v1.4s, v1.4s, v26.4s
 	ADD R24<<2, R23, R0
-	ADD $10240, R0, R0
+	ADD $12800, R0, R0
 	WORD $0x4d40c802 // ld1r {v2.4s}, [x0]
 	FMOVQ 16(R25), F3
 	WORD $0x6ea3e400 // fcmgt v0.4s, v0.4s, v3.4s
@@ -3241,35 +3178,160 @@ row8:
 	WORD $0x4e201c20 // and v0.16b, v1.16b, v0.16b
 	WORD $0x4ea08440 // add v0.4s, v2.4s, v0.4s
 	FMOVQ F0, 65616(R25)
-	WORD $0x4eb8879c // add v28.4s, v28.4s, v24.4s
-	WORD $0x4eb7877b // add v27.4s, v27.4s, v23.4s
-	WORD $0x4eb6875a // add v26.4s, v26.4s, v22.4s
-	WORD $0x4e31d739 // fadd v25.4s, v25.4s, v17.4s
+	WORD $0x4ebf86d6 // add v22.4s, v22.4s, v31.4s
+	WORD $0x4ebe86b5 // add v21.4s, v21.4s, v30.4s
+	WORD $0x4ebd8694 // add v20.4s, v20.4s, v29.4s
+	WORD $0x4e31d673 // fadd v19.4s, v19.4s, v17.4s
 	ADD R22, R25, R25
-	CMP R21, R25
-	BLT row8
-next7:
-	ADD R16, R19, R19
-	ADD R16, R17, R17
-	WORD $0x4eac85ce // add v14.4s, v14.4s, v12.4s
-	ADD $32, R20, R20
-	CMP R15, R20
-	BLT strip6
+	CMP R20, R25
+	BLT row6
+	WORD $0x4eac8610 // add v16.4s, v16.4s, v12.4s
+	ADD $32, R21, R21
+	CMP R14, R21
+	BLT small5
+	B walked4
+large3:
+	ADD R24<<2, R23, R0
+	MOVW 8704(R0), R19
+	MOVW 10752(R0), R13
+	MOVW 9216(R0), R17
+	MOVW 11264(R0), R12
+	MOVW 9728(R0), R16
+	MOVW 11776(R0), R11
+	MOVW 10240(R0), R15
+	MOVW 12288(R0), R10
+strip7:
+	CMP R17, R19
+	CSEL GT, R19, R17, R0
+	ASR $12, R0, R0
+	MOVD $0, R1
+	CMP R1, R0
+	CSEL GT, R0, R1, R0
+	CMP R15, R16
+	CSEL LT, R16, R15, R1
+	ASR $12, R1, R1
+	ADD R24<<2, R23, R2
+	MOVW 8192(R2), R3
+	CMP R3, R1
+	CSEL LT, R1, R3, R1
+	CMP R1, R0
+	BGE next8
+	WORD $0x4e040c00 // dup v0.4s, w0
+	MUL R22, R1, R1
+	ADD R1, R21, R20
+	MUL R22, R0, R0
+	ADD R0, R21, R25
+	ADD $1536, R2, R0
+	WORD $0x4d40c801 // ld1r {v1.4s}, [x0]
+	WORD $0x4d40c842 // ld1r {v2.4s}, [x2]
+	WORD $0x4ea19e03 // mul v3.4s, v16.4s, v1.4s
+	WORD $0x4ea38442 // add v2.4s, v2.4s, v3.4s
+	WORD $0x4ebf9c03 // mul v3.4s, v0.4s, v31.4s
+	WORD $0x4ea38459 // add v25.4s, v2.4s, v3.4s
+	WORD $0x4f225421 // shl v1.4s, v1.4s, #2
+	WORD $0x4ea18736 // add v22.4s, v25.4s, v1.4s
+	ADD $2048, R2, R0
+	WORD $0x4d40c801 // ld1r {v1.4s}, [x0]
+	ADD $512, R2, R0
+	WORD $0x4d40c802 // ld1r {v2.4s}, [x0]
+	WORD $0x4ea19e03 // mul v3.4s, v16.4s, v1.4s
+	WORD $0x4ea38442 // add v2.4s, v2.4s, v3.4s
+	WORD $0x4ebe9c03 // mul v3.4s, v0.4s, v30.4s
+	WORD $0x4ea38458 // add v24.4s, v2.4s, v3.4s
+	WORD $0x4f225421 // shl v1.4s, v1.4s, #2
+	WORD $0x4ea18715 // add v21.4s, v24.4s, v1.4s
+	ADD $2560, R2, R0
+	WORD $0x4d40c801 // ld1r {v1.4s}, [x0]
+	ADD $1024, R2, R0
+	WORD $0x4d40c802 // ld1r {v2.4s}, [x0]
+	WORD $0x4ea19e03 // mul v3.4s, v16.4s, v1.4s
+	WORD $0x4ea38442 // add v2.4s, v2.4s, v3.4s
+	WORD $0x4ebd9c03 // mul v3.4s, v0.4s, v29.4s
+	WORD $0x4ea38457 // add v23.4s, v2.4s, v3.4s
+	WORD $0x4f225421 // shl v1.4s, v1.4s, #2
+	WORD $0x4ea186f4 // add v20.4s, v23.4s, v1.4s
+	ADD $4608, R2, R0
+	WORD $0x4d40c801 // ld1r {v1.4s}, [x0]
+	ADD $5120, R2, R0
+	WORD $0x4d40c802 // ld1r {v2.4s}, [x0]
+	WORD $0x4e21da03 // scvtf v3.4s, v16.4s
+	WORD $0x6e22dc63 // fmul v3.4s, v3.4s, v2.4s
+	WORD $0x4e23d42f // fadd v15.4s, v1.4s, v3.4s
+	WORD $0x4ead8603 // add v3.4s, v16.4s, v13.4s
+	WORD $0x4e21d863 // scvtf v3.4s, v3.4s
+	WORD $0x6e22dc62 // fmul v2.4s, v3.4s, v2.4s
+	WORD $0x4e22d42e // fadd v14.4s, v1.4s, v2.4s
+	WORD $0x4e21d813 // scvtf v19.4s, v0.4s
+row9:
+	WORD $0x6e32de60 // fmul v0.4s, v19.4s, v18.4s
+	WORD $0x4e20d5e1 // fadd v1.4s, v15.4s, v0.4s
+	WORD $0x4e3cc421 // fmaxnm v1.4s, v1.4s, v28.4s
+	WORD $0x4ebbc421 // fminnm v1.4s, v1.4s, v27.4s
+	WORD $0x4eb81f22 // orr v2.16b, v25.16b, v24.16b
+	WORD $0x4eb71c42 // orr v2.16b, v2.16b, v23.16b
+	WORD $0x4eba3442 // cmgt v2.4s, v2.4s, v26.4s
+	ADD R24<<2, R23, R0
+	ADD $12800, R0, R0
+	WORD $0x4d40c803 // ld1r {v3.4s}, [x0]
+	FMOVQ 0(R25), F4
+	WORD $0x6ea4e421 // fcmgt v1.4s, v1.4s, v4.4s
+	WORD $0x4f305464 // shl v4.4s, v3.4s, #16
+	WORD $0x6e631c81 // bsl v1.16b, v4.16b, v3.16b
+	FMOVQ 65600(R25), F3
+	WORD $0x4e211c41 // and v1.16b, v2.16b, v1.16b
+	WORD $0x4ea18461 // add v1.4s, v3.4s, v1.4s
+	FMOVQ F1, 65600(R25)
+	WORD $0x4ebf8739 // add v25.4s, v25.4s, v31.4s
+	WORD $0x4ebe8718 // add v24.4s, v24.4s, v30.4s
+	WORD $0x4ebd86f7 // add v23.4s, v23.4s, v29.4s
+	WORD $0x4e20d5c0 // fadd v0.4s, v14.4s, v0.4s
+	WORD $0x4e3cc400 // fmaxnm v0.4s, v0.4s, v28.4s
+	WORD $0x4ebbc400 // fminnm v0.4s, v0.4s, v27.4s
+	WORD $0x4eb51ec1 // orr v1.16b, v22.16b, v21.16b
+	WORD $0x4eb41c21 // orr v1.16b, v1.16b, v20.16b
+	WORD $0x4eba3421 // cmgt v1.4s, v1.4s, v26.4s
+	ADD R24<<2, R23, R0
+	ADD $12800, R0, R0
+	WORD $0x4d40c802 // ld1r {v2.4s}, [x0]
+	FMOVQ 16(R25), F3
+	WORD $0x6ea3e400 // fcmgt v0.4s, v0.4s, v3.4s
+	WORD $0x4f305443 // shl v3.4s, v2.4s, #16
+	WORD $0x6e621c60 // bsl v0.16b, v3.16b, v2.16b
+	FMOVQ 65616(R25), F2
+	WORD $0x4e201c20 // and v0.16b, v1.16b, v0.16b
+	WORD $0x4ea08440 // add v0.4s, v2.4s, v0.4s
+	FMOVQ F0, 65616(R25)
+	WORD $0x4ebf86d6 // add v22.4s, v22.4s, v31.4s
+	WORD $0x4ebe86b5 // add v21.4s, v21.4s, v30.4s
+	WORD $0x4ebd8694 // add v20.4s, v20.4s, v29.4s
+	WORD $0x4e31d673 // fadd v19.4s, v19.4s, v17.4s
+	ADD R22, R25, R25
+	CMP R20, R25
+	BLT row9
+next8:
+	ADD R13, R19, R19
+	ADD R12, R17, R17
+	ADD R11, R16, R16
+	ADD R10, R15, R15
+	WORD $0x4eac8610 // add v16.4s, v16.4s, v12.4s
+	ADD $32, R21, R21
+	CMP R14, R21
+	BLT strip7
 walked4:
-	WORD $0x6ea9a520 // umaxp v0.4s, v9.4s, v9.4s
+	WORD $0x6eaaa540 // umaxp v0.4s, v10.4s, v10.4s
 	WORD $0x9e660000 // fmov x0, d0
 	CMP $0, R0
 	CSET NE, R0
-	ADD R13<<2, R12, R1
+	ADD R8<<2, R7, R1
 	MOVW R24, 131200(R1)
 	MOVD $96, R1
 	MUL R1, R0, R1
-	ADD R1, R11, R11
-	ADD R0, R13, R13
+	ADD R1, R6, R6
+	ADD R0, R8, R8
 	B triangle1
 done2:
-	MOVW R13, 131716(R12)
-	MOVW R11, 131720(R12)
+	MOVW R8, 131716(R7)
+	MOVW R6, 131720(R7)
 	RET
 
 TEXT ·depthTestNEON(SB), 0, $0-24
@@ -8185,7 +8247,7 @@ done1:
 	MOVW R0, ret2+56(FP)
 	RET
 
-TEXT ·setupNEON(SB), 0, $232-40
+TEXT ·setupNEON(SB), 0, $312-40
 	MOVD $constants<>(SB), R26
 	MOVD out+0(FP), R24
 	MOVD in+8(FP), R23
@@ -8298,294 +8360,383 @@ loop2:
 	WORD $0x4e7b1d6b // bic v11.16b, v11.16b, v27.16b
 	ADD R25<<0, R24, R1
 	FMOVQ F11, 8192(R1)
-	WORD $0x6eb0851b // sub v27.4s, v8.4s, v16.4s
-	WORD $0x4ebb661b // smax v27.4s, v16.4s, v27.4s
-	WORD $0x6eae851c // sub v28.4s, v8.4s, v14.4s
-	WORD $0x4ebc65dc // smax v28.4s, v14.4s, v28.4s
-	WORD $0x4ebc377b // cmgt v27.4s, v27.4s, v28.4s
+	WORD $0x4ea2341b // cmgt v27.4s, v0.4s, v2.4s
 	VMOV V27.B16, V28.B16
-	WORD $0x6e6e1e1c // bsl v28.16b, v16.16b, v14.16b
-	WORD $0x6e6f1e3b // bsl v27.16b, v17.16b, v15.16b
-	WORD $0x6ea4841d // sub v29.4s, v0.4s, v4.4s
-	WORD $0x6ea5843e // sub v30.4s, v1.4s, v5.4s
-	WORD $0x6ebd851f // sub v31.4s, v8.4s, v29.4s
-	WORD $0x4ebf67bf // smax v31.4s, v29.4s, v31.4s
+	WORD $0x6e601c5c // bsl v28.16b, v2.16b, v0.16b
+	VMOV V27.B16, V29.B16
+	WORD $0x6e611c7d // bsl v29.16b, v3.16b, v1.16b
+	VMOV V27.B16, V30.B16
+	WORD $0x6e621c1e // bsl v30.16b, v0.16b, v2.16b
+	WORD $0x6e631c3b // bsl v27.16b, v1.16b, v3.16b
+	WORD $0x4ea437df // cmgt v31.4s, v30.4s, v4.4s
 	FMOVQ F23, 112(RSP)
-	WORD $0x6ebc8517 // sub v23.4s, v8.4s, v28.4s
-	WORD $0x4eb76797 // smax v23.4s, v28.4s, v23.4s
-	WORD $0x4eb737f7 // cmgt v23.4s, v31.4s, v23.4s
-	WORD $0x6eb71fbc // bit v28.16b, v29.16b, v23.16b
-	WORD $0x6e7b1fd7 // bsl v23.16b, v30.16b, v27.16b
-	WORD $0x4e21daf7 // scvtf v23.4s, v23.4s
-	WORD $0x4e21db9b // scvtf v27.4s, v28.4s
-	WORD $0x6e3bfef7 // fdiv v23.4s, v23.4s, v27.4s
-	WORD $0x4e21d83b // scvtf v27.4s, v1.4s
-	WORD $0x4e21d81c // scvtf v28.4s, v0.4s
-	WORD $0x6e3cdefd // fmul v29.4s, v23.4s, v28.4s
-	WORD $0x4ebdd77d // fsub v29.4s, v27.4s, v29.4s
-	WORD $0x4e21d87e // scvtf v30.4s, v3.4s
-	WORD $0x4e21d85f // scvtf v31.4s, v2.4s
-	WORD $0x6e3fdeff // fmul v31.4s, v23.4s, v31.4s
-	WORD $0x4ebfd7de // fsub v30.4s, v30.4s, v31.4s
-	WORD $0x4e21d8bf // scvtf v31.4s, v5.4s
-	FMOVQ F27, 128(RSP)
-	WORD $0x4e21d89b // scvtf v27.4s, v4.4s
-	WORD $0x6e3bdefb // fmul v27.4s, v23.4s, v27.4s
-	WORD $0x4ebbd7fb // fsub v27.4s, v31.4s, v27.4s
-	FMOVQ 640(R26), F31
-	WORD $0x6e3fdeff // fmul v31.4s, v23.4s, v31.4s
-	FMOVQ F28, 144(RSP)
-	WORD $0x4ea0fafc // fabs v28.4s, v23.4s
-	FMOVQ F20, 160(RSP)
-	FMOVQ 2128(R26), F20
-	WORD $0x6e34df94 // fmul v20.4s, v28.4s, v20.4s
-	FMOVQ F24, 176(RSP)
-	FMOVQ 2112(R26), F24
-	WORD $0x4e34d714 // fadd v20.4s, v24.4s, v20.4s
-	WORD $0x6ebee778 // fcmgt v24.4s, v27.4s, v30.4s
-	WORD $0x6e7b1fd8 // bsl v24.16b, v30.16b, v27.16b
-	FMOVQ F21, 192(RSP)
-	WORD $0x6ebde715 // fcmgt v21.4s, v24.4s, v29.4s
-	WORD $0x6e781fb5 // bsl v21.16b, v29.16b, v24.16b
+	VMOV V31.B16, V23.B16
+	WORD $0x6e7e1c97 // bsl v23.16b, v4.16b, v30.16b
+	FMOVQ F20, 128(RSP)
+	VMOV V31.B16, V20.B16
+	WORD $0x6e7b1cb4 // bsl v20.16b, v5.16b, v27.16b
+	WORD $0x6eff1c9e // bif v30.16b, v4.16b, v31.16b
+	WORD $0x6e651f7f // bsl v31.16b, v27.16b, v5.16b
+	WORD $0x4eb7379b // cmgt v27.4s, v28.4s, v23.4s
+	FMOVQ F24, 144(RSP)
+	VMOV V27.B16, V24.B16
+	WORD $0x6e7c1ef8 // bsl v24.16b, v23.16b, v28.16b
+	FMOVQ F21, 160(RSP)
+	VMOV V27.B16, V21.B16
+	WORD $0x6e7d1e95 // bsl v21.16b, v20.16b, v29.16b
+	WORD $0x6ebb1f97 // bit v23.16b, v28.16b, v27.16b
+	WORD $0x6e741fbb // bsl v27.16b, v29.16b, v20.16b
+	WORD $0x6eb887d4 // sub v20.4s, v30.4s, v24.4s
+	WORD $0x6eb587fc // sub v28.4s, v31.4s, v21.4s
+	WORD $0x6eb886fd // sub v29.4s, v23.4s, v24.4s
+	FMOVQ F25, 176(RSP)
+	WORD $0x6eb58779 // sub v25.4s, v27.4s, v21.4s
+	FMOVQ F5, 192(RSP)
+	WORD $0x4e21da85 // scvtf v5.4s, v20.4s
+	FMOVQ F4, 208(RSP)
+	WORD $0x4e21db24 // scvtf v4.4s, v25.4s
+	FMOVQ F18, 224(RSP)
+	WORD $0x6e24dcb2 // fmul v18.4s, v5.4s, v4.4s
+	FMOVQ F19, 240(RSP)
+	WORD $0x4e21dbb3 // scvtf v19.4s, v29.4s
+	FMOVQ F3, 256(RSP)
+	WORD $0x4e21db83 // scvtf v3.4s, v28.4s
+	FMOVQ F2, 272(RSP)
+	WORD $0x6e23de62 // fmul v2.4s, v19.4s, v3.4s
+	WORD $0x4ea2d642 // fsub v2.4s, v18.4s, v2.4s
+	WORD $0x4ea0f852 // fabs v18.4s, v2.4s
+	WORD $0x6eb2e752 // fcmgt v18.4s, v26.4s, v18.4s
+	WORD $0x4eb99e94 // mul v20.4s, v20.4s, v25.4s
+	WORD $0x4ebc9fb9 // mul v25.4s, v29.4s, v28.4s
+	WORD $0x6eb98694 // sub v20.4s, v20.4s, v25.4s
+	WORD $0x4e21da94 // scvtf v20.4s, v20.4s
+	WORD $0x6e621e92 // bsl v18.16b, v20.16b, v2.16b
+	WORD $0x4f210642 // sshr v2.4s, v18.4s, #31
+	WORD $0x4ead1c42 // orr v2.16b, v2.16b, v13.16b
+	WORD $0x4e21d842 // scvtf v2.4s, v2.4s
+	WORD $0x6ea0f852 // fneg v18.4s, v2.4s
+	WORD $0x6e25fc63 // fdiv v3.4s, v3.4s, v5.4s
+	WORD $0x4e21daa5 // scvtf v5.4s, v21.4s
+	WORD $0x4e21db14 // scvtf v20.4s, v24.4s
+	WORD $0x6e34dc75 // fmul v21.4s, v3.4s, v20.4s
+	WORD $0x4eb5d4b5 // fsub v21.4s, v5.4s, v21.4s
 	FMOVQ 1712(R26), F24
 	WORD $0x6e38deb5 // fmul v21.4s, v21.4s, v24.4s
-	FMOVQ F25, 208(RSP)
-	WORD $0x6ebfe519 // fcmgt v25.4s, v8.4s, v31.4s
-	WORD $0x6e681ff9 // bsl v25.16b, v31.16b, v8.16b
-	WORD $0x4e39d6b5 // fadd v21.4s, v21.4s, v25.4s
-	FMOVQ 544(R26), F25
-	FMOVQ F5, 224(RSP)
-	WORD $0x4eb4d725 // fsub v5.4s, v25.4s, v20.4s
-	WORD $0x4e25d6a5 // fadd v5.4s, v21.4s, v5.4s
-	WORD $0x6ebbe7d5 // fcmgt v21.4s, v30.4s, v27.4s
-	WORD $0x6e7b1fd5 // bsl v21.16b, v30.16b, v27.16b
-	WORD $0x6eb5e7bb // fcmgt v27.4s, v29.4s, v21.4s
-	WORD $0x6e751fbb // bsl v27.16b, v29.16b, v21.16b
-	WORD $0x6e38df75 // fmul v21.4s, v27.4s, v24.4s
-	WORD $0x4e28c7f8 // fmaxnm v24.4s, v31.4s, v8.4s
-	WORD $0x4e38d6b5 // fadd v21.4s, v21.4s, v24.4s
-	WORD $0x4e34d734 // fadd v20.4s, v25.4s, v20.4s
-	WORD $0x4e34d6b4 // fadd v20.4s, v21.4s, v20.4s
+	FMOVQ 2112(R26), F25
+	WORD $0x6e39dc7c // fmul v28.4s, v3.4s, v25.4s
+	WORD $0x4e3cd6b5 // fadd v21.4s, v21.4s, v28.4s
+	FMOVQ 544(R26), F28
+	WORD $0x4e3cd6b5 // fadd v21.4s, v21.4s, v28.4s
+	WORD $0x4ea0f87d // fabs v29.4s, v3.4s
+	FMOVQ F16, 288(RSP)
+	FMOVQ 2128(R26), F16
+	FMOVQ F17, 304(RSP)
+	WORD $0x6e30dfb1 // fmul v17.4s, v29.4s, v16.4s
+	FMOVQ 2144(R26), F26
+	WORD $0x4e3ad631 // fadd v17.4s, v17.4s, v26.4s
+	WORD $0x6e31de51 // fmul v17.4s, v18.4s, v17.4s
+	WORD $0x4e31d6b1 // fadd v17.4s, v21.4s, v17.4s
 	FMOVQ 1888(R26), F21
-	WORD $0x6ebce6b5 // fcmgt v21.4s, v21.4s, v28.4s
-	WORD $0x4e371eb7 // and v23.16b, v21.16b, v23.16b
-	WORD $0x4e251ea5 // and v5.16b, v21.16b, v5.16b
-	FMOVQ 2144(R26), F24
-	WORD $0x6e781e95 // bsl v21.16b, v20.16b, v24.16b
-	FMOVQ 2160(R26), F20
-	WORD $0x6e34dca5 // fmul v5.4s, v5.4s, v20.4s
+	WORD $0x6ebde6bd // fcmgt v29.4s, v21.4s, v29.4s
+	FMOVQ 2160(R26), F7
+	WORD $0x6e27de52 // fmul v18.4s, v18.4s, v7.4s
+	WORD $0x4e231fa3 // and v3.16b, v29.16b, v3.16b
+	WORD $0x6e721e3d // bsl v29.16b, v17.16b, v18.16b
+	FMOVQ 2176(R26), F17
+	WORD $0x6e31dfb2 // fmul v18.4s, v29.4s, v17.4s
+	WORD $0x4ea1ba52 // fcvtzs v18.4s, v18.4s
+	FMOVQ 1776(R26), F29
+	WORD $0x6e3ddc63 // fmul v3.4s, v3.4s, v29.4s
+	WORD $0x4ea1b863 // fcvtzs v3.4s, v3.4s
+	WORD $0x6e33fc84 // fdiv v4.4s, v4.4s, v19.4s
+	WORD $0x6e34dc93 // fmul v19.4s, v4.4s, v20.4s
+	WORD $0x4eb3d4a5 // fsub v5.4s, v5.4s, v19.4s
+	WORD $0x6e38dca5 // fmul v5.4s, v5.4s, v24.4s
+	WORD $0x6e39dc93 // fmul v19.4s, v4.4s, v25.4s
+	WORD $0x4e33d4a5 // fadd v5.4s, v5.4s, v19.4s
+	WORD $0x4e3cd4a5 // fadd v5.4s, v5.4s, v28.4s
+	WORD $0x4ea0f893 // fabs v19.4s, v4.4s
+	WORD $0x6e30de74 // fmul v20.4s, v19.4s, v16.4s
+	WORD $0x4e3ad694 // fadd v20.4s, v20.4s, v26.4s
+	WORD $0x6e34dc54 // fmul v20.4s, v2.4s, v20.4s
+	WORD $0x4e34d4a5 // fadd v5.4s, v5.4s, v20.4s
+	WORD $0x6eb3e6b3 // fcmgt v19.4s, v21.4s, v19.4s
+	WORD $0x6e27dc47 // fmul v7.4s, v2.4s, v7.4s
+	WORD $0x4e241e64 // and v4.16b, v19.16b, v4.16b
+	WORD $0x6e671cb3 // bsl v19.16b, v5.16b, v7.16b
+	WORD $0x6e31de65 // fmul v5.4s, v19.4s, v17.4s
 	WORD $0x4ea1b8a5 // fcvtzs v5.4s, v5.4s
-	WORD $0x6e34deb4 // fmul v20.4s, v21.4s, v20.4s
-	WORD $0x4ea1ba94 // fcvtzs v20.4s, v20.4s
-	FMOVQ 1776(R26), F21
-	WORD $0x6e35def5 // fmul v21.4s, v23.4s, v21.4s
-	WORD $0x4ea1bab5 // fcvtzs v21.4s, v21.4s
-	WORD $0x6ead8597 // sub v23.4s, v12.4s, v13.4s
-	WORD $0x4eb79eb7 // mul v23.4s, v21.4s, v23.4s
-	WORD $0x4ea86ef8 // smin v24.4s, v23.4s, v8.4s
-	WORD $0x4eb884b8 // add v24.4s, v5.4s, v24.4s
-	WORD $0x4f2c557b // shl v27.4s, v11.4s, #12
-	WORD $0x4eb83778 // cmgt v24.4s, v27.4s, v24.4s
-	WORD $0x6e205b18 // mvn v24.16b, v24.16b
-	WORD $0x4ea866f7 // smax v23.4s, v23.4s, v8.4s
-	WORD $0x4eb78697 // add v23.4s, v20.4s, v23.4s
-	FMOVQ 2176(R26), F27
-	WORD $0x4eb73777 // cmgt v23.4s, v27.4s, v23.4s
-	WORD $0x4eb71f17 // orr v23.16b, v24.16b, v23.16b
-	WORD $0x4e771d6b // bic v11.16b, v11.16b, v23.16b
-	WORD $0x4ea99d49 // mul v9.4s, v10.4s, v9.4s
-	WORD $0x4ea68526 // add v6.4s, v9.4s, v6.4s
-	FMOVQ F6, 7168(R1)
-	FMOVQ F12, 7680(R1)
-	FMOVQ F11, 8192(R1)
-	FMOVQ F22, 10240(R1)
-	FMOVQ F5, 8704(R1)
+	WORD $0x6e3ddc84 // fmul v4.4s, v4.4s, v29.4s
+	WORD $0x4ea1b884 // fcvtzs v4.4s, v4.4s
+	WORD $0x6ebb87f3 // sub v19.4s, v31.4s, v27.4s
+	WORD $0x4e21da73 // scvtf v19.4s, v19.4s
+	WORD $0x6eb787d4 // sub v20.4s, v30.4s, v23.4s
+	WORD $0x4e21da94 // scvtf v20.4s, v20.4s
+	WORD $0x6e34fe73 // fdiv v19.4s, v19.4s, v20.4s
+	WORD $0x4e21db74 // scvtf v20.4s, v27.4s
+	WORD $0x4e21daf7 // scvtf v23.4s, v23.4s
+	WORD $0x6e37de77 // fmul v23.4s, v19.4s, v23.4s
+	WORD $0x4eb7d694 // fsub v20.4s, v20.4s, v23.4s
+	WORD $0x6e38de94 // fmul v20.4s, v20.4s, v24.4s
+	WORD $0x6e39de77 // fmul v23.4s, v19.4s, v25.4s
+	WORD $0x4e37d694 // fadd v20.4s, v20.4s, v23.4s
+	WORD $0x4e3cd694 // fadd v20.4s, v20.4s, v28.4s
+	WORD $0x4ea0fa77 // fabs v23.4s, v19.4s
+	WORD $0x6e30def0 // fmul v16.4s, v23.4s, v16.4s
+	WORD $0x4e3ad610 // fadd v16.4s, v16.4s, v26.4s
+	WORD $0x6e30dc50 // fmul v16.4s, v2.4s, v16.4s
+	WORD $0x4e30d690 // fadd v16.4s, v20.4s, v16.4s
+	WORD $0x6eb7e6b4 // fcmgt v20.4s, v21.4s, v23.4s
+	WORD $0x4e331e93 // and v19.16b, v20.16b, v19.16b
+	WORD $0x6e671e14 // bsl v20.16b, v16.16b, v7.16b
+	WORD $0x6e31de87 // fmul v7.4s, v20.4s, v17.4s
+	WORD $0x4ea1b8e7 // fcvtzs v7.4s, v7.4s
+	WORD $0x6e3dde70 // fmul v16.4s, v19.4s, v29.4s
+	WORD $0x4ea1ba10 // fcvtzs v16.4s, v16.4s
+	WORD $0x6ea8e442 // fcmgt v2.4s, v2.4s, v8.4s
+	VMOV V2.B16, V17.B16
+	WORD $0x6e651e51 // bsl v17.16b, v18.16b, v5.16b
+	VMOV V2.B16, V19.B16
+	WORD $0x6e641c73 // bsl v19.16b, v3.16b, v4.16b
+	VMOV V2.B16, V20.B16
+	WORD $0x6e671e54 // bsl v20.16b, v18.16b, v7.16b
+	VMOV V2.B16, V21.B16
+	WORD $0x6e701c75 // bsl v21.16b, v3.16b, v16.16b
+	WORD $0x6ee21e45 // bif v5.16b, v18.16b, v2.16b
+	WORD $0x6ee21c64 // bif v4.16b, v3.16b, v2.16b
+	WORD $0x6ea21cf2 // bit v18.16b, v7.16b, v2.16b
+	WORD $0x6e631e02 // bsl v2.16b, v16.16b, v3.16b
+	FMOVQ F17, 8704(R1)
+	FMOVQ F19, 10752(R1)
+	WORD $0x6ead8583 // sub v3.4s, v12.4s, v13.4s
+	WORD $0x4ea39e67 // mul v7.4s, v19.4s, v3.4s
+	WORD $0x4ea86ce7 // smin v7.4s, v7.4s, v8.4s
+	WORD $0x4ea78627 // add v7.4s, v17.4s, v7.4s
+	WORD $0x4f2c5570 // shl v16.4s, v11.4s, #12
+	WORD $0x4ea73607 // cmgt v7.4s, v16.4s, v7.4s
+	WORD $0x4e2b1ce7 // and v7.16b, v7.16b, v11.16b
 	FMOVQ F20, 9216(R1)
-	FMOVQ F21, 9728(R1)
-	WORD $0x6eaf8505 // sub v5.4s, v8.4s, v15.4s
-	WORD $0x4eb69ca5 // mul v5.4s, v5.4s, v22.4s
-	WORD $0x4eb69dc6 // mul v6.4s, v14.4s, v22.4s
-	WORD $0x6ea68509 // sub v9.4s, v8.4s, v6.4s
-	WORD $0x6f210529 // ushr v9.4s, v9.4s, #31
-	WORD $0x4ea984a9 // add v9.4s, v5.4s, v9.4s
-	WORD $0x6ead8529 // sub v9.4s, v9.4s, v13.4s
-	WORD $0x4f210529 // sshr v9.4s, v9.4s, #31
-	WORD $0x4f38040a // sshr v10.4s, v0.4s, #8
-	WORD $0x4f38042b // sshr v11.4s, v1.4s, #8
-	WORD $0x4e271c00 // and v0.16b, v0.16b, v7.16b
-	WORD $0x4ea09ca0 // mul v0.4s, v5.4s, v0.4s
-	WORD $0x6ea08520 // sub v0.4s, v9.4s, v0.4s
-	WORD $0x4e271c21 // and v1.16b, v1.16b, v7.16b
-	WORD $0x4ea19cc1 // mul v1.4s, v6.4s, v1.4s
-	WORD $0x6ea18400 // sub v0.4s, v0.4s, v1.4s
-	WORD $0x4f380400 // sshr v0.4s, v0.4s, #8
-	WORD $0x4eaa9ca1 // mul v1.4s, v5.4s, v10.4s
-	WORD $0x6ea18400 // sub v0.4s, v0.4s, v1.4s
-	WORD $0x4eab9cc1 // mul v1.4s, v6.4s, v11.4s
-	WORD $0x6ea18400 // sub v0.4s, v0.4s, v1.4s
-	WORD $0x4e21d8a1 // scvtf v1.4s, v5.4s
-	WORD $0x4e21d949 // scvtf v9.4s, v10.4s
-	WORD $0x6e29dc21 // fmul v1.4s, v1.4s, v9.4s
-	WORD $0x4e21d8c9 // scvtf v9.4s, v6.4s
-	WORD $0x4e21d96a // scvtf v10.4s, v11.4s
-	WORD $0x6e2add29 // fmul v9.4s, v9.4s, v10.4s
-	WORD $0x4e29d421 // fadd v1.4s, v1.4s, v9.4s
-	WORD $0x4ea0f829 // fabs v9.4s, v1.4s
-	WORD $0x6ebae529 // fcmgt v9.4s, v9.4s, v26.4s
-	WORD $0x4f210421 // sshr v1.4s, v1.4s, #31
-	WORD $0x4ead1c21 // orr v1.16b, v1.16b, v13.16b
-	FMOVQ 480(R26), F10
-	WORD $0x4eaa9c21 // mul v1.4s, v1.4s, v10.4s
-	WORD $0x6e601c29 // bsl v9.16b, v1.16b, v0.16b
-	WORD $0x3cb96b09 // str q9, [x24, x25]
-	FMOVQ F5, 1536(R1)
-	FMOVQ F6, 3072(R1)
-	WORD $0x6eb18500 // sub v0.4s, v8.4s, v17.4s
-	WORD $0x4eb69c00 // mul v0.4s, v0.4s, v22.4s
-	WORD $0x4eb69e01 // mul v1.4s, v16.4s, v22.4s
-	WORD $0x6ea18505 // sub v5.4s, v8.4s, v1.4s
-	WORD $0x6f2104a5 // ushr v5.4s, v5.4s, #31
-	WORD $0x4ea58405 // add v5.4s, v0.4s, v5.4s
-	WORD $0x6ead84a5 // sub v5.4s, v5.4s, v13.4s
-	WORD $0x4f2104a5 // sshr v5.4s, v5.4s, #31
-	WORD $0x4f380446 // sshr v6.4s, v2.4s, #8
-	WORD $0x4f380469 // sshr v9.4s, v3.4s, #8
-	WORD $0x4e271c42 // and v2.16b, v2.16b, v7.16b
-	WORD $0x4ea29c02 // mul v2.4s, v0.4s, v2.4s
-	WORD $0x6ea284a2 // sub v2.4s, v5.4s, v2.4s
-	WORD $0x4e271c63 // and v3.16b, v3.16b, v7.16b
-	WORD $0x4ea39c23 // mul v3.4s, v1.4s, v3.4s
-	WORD $0x6ea38442 // sub v2.4s, v2.4s, v3.4s
-	WORD $0x4f380442 // sshr v2.4s, v2.4s, #8
-	WORD $0x4ea69c03 // mul v3.4s, v0.4s, v6.4s
-	WORD $0x6ea38442 // sub v2.4s, v2.4s, v3.4s
-	WORD $0x4ea99c23 // mul v3.4s, v1.4s, v9.4s
-	WORD $0x6ea38442 // sub v2.4s, v2.4s, v3.4s
-	WORD $0x4e21d803 // scvtf v3.4s, v0.4s
-	WORD $0x4e21d8c5 // scvtf v5.4s, v6.4s
-	WORD $0x6e25dc63 // fmul v3.4s, v3.4s, v5.4s
-	WORD $0x4e21d825 // scvtf v5.4s, v1.4s
-	WORD $0x4e21d926 // scvtf v6.4s, v9.4s
-	WORD $0x6e26dca5 // fmul v5.4s, v5.4s, v6.4s
-	WORD $0x4e25d463 // fadd v3.4s, v3.4s, v5.4s
-	WORD $0x4ea0f865 // fabs v5.4s, v3.4s
-	WORD $0x6ebae4a5 // fcmgt v5.4s, v5.4s, v26.4s
-	WORD $0x4f210463 // sshr v3.4s, v3.4s, #31
-	WORD $0x4ead1c63 // orr v3.16b, v3.16b, v13.16b
-	WORD $0x4eaa9c63 // mul v3.4s, v3.4s, v10.4s
-	WORD $0x6e621c65 // bsl v5.16b, v3.16b, v2.16b
-	FMOVQ F5, 512(R1)
-	FMOVQ F0, 2048(R1)
-	FMOVQ F1, 3584(R1)
-	WORD $0x4eb69e60 // mul v0.4s, v19.4s, v22.4s
-	WORD $0x6eb28501 // sub v1.4s, v8.4s, v18.4s
-	WORD $0x4eb69c21 // mul v1.4s, v1.4s, v22.4s
-	WORD $0x6ea18502 // sub v2.4s, v8.4s, v1.4s
-	WORD $0x6f210442 // ushr v2.4s, v2.4s, #31
-	WORD $0x4ea28402 // add v2.4s, v0.4s, v2.4s
-	WORD $0x6ead8442 // sub v2.4s, v2.4s, v13.4s
-	WORD $0x4f210442 // sshr v2.4s, v2.4s, #31
-	WORD $0x4f380483 // sshr v3.4s, v4.4s, #8
-	FMOVQ 224(RSP), F5
-	WORD $0x4f3804a6 // sshr v6.4s, v5.4s, #8
-	WORD $0x4e271c84 // and v4.16b, v4.16b, v7.16b
-	WORD $0x4ea49c04 // mul v4.4s, v0.4s, v4.4s
-	WORD $0x6ea48442 // sub v2.4s, v2.4s, v4.4s
-	WORD $0x4e271ca4 // and v4.16b, v5.16b, v7.16b
-	WORD $0x4ea49c24 // mul v4.4s, v1.4s, v4.4s
-	WORD $0x6ea48442 // sub v2.4s, v2.4s, v4.4s
-	WORD $0x4f380442 // sshr v2.4s, v2.4s, #8
-	WORD $0x4ea39c04 // mul v4.4s, v0.4s, v3.4s
-	WORD $0x6ea48442 // sub v2.4s, v2.4s, v4.4s
-	WORD $0x4ea69c24 // mul v4.4s, v1.4s, v6.4s
-	WORD $0x6ea48442 // sub v2.4s, v2.4s, v4.4s
-	WORD $0x4e21d804 // scvtf v4.4s, v0.4s
-	WORD $0x4e21d863 // scvtf v3.4s, v3.4s
-	WORD $0x6e23dc83 // fmul v3.4s, v4.4s, v3.4s
-	WORD $0x4e21d824 // scvtf v4.4s, v1.4s
-	WORD $0x4e21d8c5 // scvtf v5.4s, v6.4s
-	WORD $0x6e25dc84 // fmul v4.4s, v4.4s, v5.4s
-	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
-	WORD $0x4ea0f864 // fabs v4.4s, v3.4s
-	WORD $0x6ebae484 // fcmgt v4.4s, v4.4s, v26.4s
-	WORD $0x4f210463 // sshr v3.4s, v3.4s, #31
-	WORD $0x4ead1c63 // orr v3.16b, v3.16b, v13.16b
-	WORD $0x4eaa9c63 // mul v3.4s, v3.4s, v10.4s
-	WORD $0x6e621c64 // bsl v4.16b, v3.16b, v2.16b
-	FMOVQ F4, 1024(R1)
-	FMOVQ F0, 2560(R1)
-	FMOVQ F1, 4096(R1)
-	FMOVQ 80(RSP), F0
-	WORD $0x6ea08ec0 // cmeq v0.4s, v22.4s, v0.4s
-	FMOVQ 96(RSP), F1
-	FMOVQ 64(RSP), F2
-	WORD $0x6e621c20 // bsl v0.16b, v1.16b, v2.16b
-	FMOVQ 3072(R0), F1
-	WORD $0x6e20dc21 // fmul v1.4s, v1.4s, v0.4s
-	FMOVQ 3584(R0), F2
-	WORD $0x6e20dc42 // fmul v2.4s, v2.4s, v0.4s
-	FMOVQ 4096(R0), F3
-	WORD $0x6e20dc60 // fmul v0.4s, v3.4s, v0.4s
-	WORD $0x4ea1d443 // fsub v3.4s, v2.4s, v1.4s
-	WORD $0x4ea1d404 // fsub v4.4s, v0.4s, v1.4s
-	FMOVQ 208(RSP), F5
-	WORD $0x6e25ff25 // fdiv v5.4s, v25.4s, v5.4s
-	FMOVQ 192(RSP), F6
-	WORD $0x6e26dc67 // fmul v7.4s, v3.4s, v6.4s
-	FMOVQ 176(RSP), F8
-	WORD $0x6e28dc89 // fmul v9.4s, v4.4s, v8.4s
-	WORD $0x4ea9d4e7 // fsub v7.4s, v7.4s, v9.4s
-	WORD $0x6e25dce7 // fmul v7.4s, v7.4s, v5.4s
-	FMOVQ 160(RSP), F9
-	WORD $0x6e29dc8a // fmul v10.4s, v4.4s, v9.4s
-	FMOVQ 112(RSP), F11
-	WORD $0x6e2bdc6c // fmul v12.4s, v3.4s, v11.4s
-	WORD $0x4eacd54a // fsub v10.4s, v10.4s, v12.4s
-	WORD $0x6e25dd45 // fmul v5.4s, v10.4s, v5.4s
-	WORD $0x4ea0f92a // fabs v10.4s, v9.4s
-	WORD $0x4ea0f90c // fabs v12.4s, v8.4s
-	WORD $0x4e2cd54a // fadd v10.4s, v10.4s, v12.4s
-	WORD $0x4ea0f96c // fabs v12.4s, v11.4s
-	WORD $0x4ea0f8cd // fabs v13.4s, v6.4s
-	WORD $0x4e2dd58c // fadd v12.4s, v12.4s, v13.4s
-	WORD $0x6eaae58a // fcmgt v10.4s, v12.4s, v10.4s
-	WORD $0x6eaa1d69 // bit v9.16b, v11.16b, v10.16b
-	WORD $0x6eaa1cc8 // bit v8.16b, v6.16b, v10.16b
-	WORD $0x6e631c8a // bsl v10.16b, v4.16b, v3.16b
-	WORD $0x6e29dce3 // fmul v3.4s, v7.4s, v9.4s
-	WORD $0x6e28dca4 // fmul v4.4s, v5.4s, v8.4s
-	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
-	WORD $0x4ea3d543 // fsub v3.4s, v10.4s, v3.4s
-	WORD $0x6e29dd24 // fmul v4.4s, v9.4s, v9.4s
-	WORD $0x6e28dd06 // fmul v6.4s, v8.4s, v8.4s
-	WORD $0x4e26d484 // fadd v4.4s, v4.4s, v6.4s
-	WORD $0x6e24fc63 // fdiv v3.4s, v3.4s, v4.4s
-	WORD $0x6e29dc64 // fmul v4.4s, v3.4s, v9.4s
-	WORD $0x4e24d4e4 // fadd v4.4s, v7.4s, v4.4s
-	WORD $0x6e28dc63 // fmul v3.4s, v3.4s, v8.4s
-	WORD $0x4e23d4a3 // fadd v3.4s, v5.4s, v3.4s
-	FMOVQ 144(RSP), F5
-	WORD $0x6e25dc85 // fmul v5.4s, v4.4s, v5.4s
-	FMOVQ 128(RSP), F6
-	WORD $0x6e26dc66 // fmul v6.4s, v3.4s, v6.4s
+	FMOVQ F21, 11264(R1)
+	WORD $0x4ea39eab // mul v11.4s, v21.4s, v3.4s
+	WORD $0x4ea86d6b // smin v11.4s, v11.4s, v8.4s
+	WORD $0x4eab868b // add v11.4s, v20.4s, v11.4s
+	WORD $0x4f2c54f0 // shl v16.4s, v7.4s, #12
+	WORD $0x4eab360b // cmgt v11.4s, v16.4s, v11.4s
+	WORD $0x4e271d67 // and v7.16b, v11.16b, v7.16b
+	FMOVQ F5, 9728(R1)
+	FMOVQ F4, 11776(R1)
+	WORD $0x4ea39c84 // mul v4.4s, v4.4s, v3.4s
+	WORD $0x4ea86484 // smax v4.4s, v4.4s, v8.4s
+	WORD $0x4ea484a4 // add v4.4s, v5.4s, v4.4s
+	FMOVQ 2192(R26), F5
+	WORD $0x4ea434a4 // cmgt v4.4s, v5.4s, v4.4s
+	WORD $0x4e641ce4 // bic v4.16b, v7.16b, v4.16b
+	FMOVQ F18, 10240(R1)
+	FMOVQ F2, 12288(R1)
+	WORD $0x4ea39c42 // mul v2.4s, v2.4s, v3.4s
+	WORD $0x4ea86442 // smax v2.4s, v2.4s, v8.4s
+	WORD $0x4ea28642 // add v2.4s, v18.4s, v2.4s
+	WORD $0x4ea234a2 // cmgt v2.4s, v5.4s, v2.4s
+	WORD $0x4e621c82 // bic v2.16b, v4.16b, v2.16b
+	WORD $0x4ea99d43 // mul v3.4s, v10.4s, v9.4s
+	WORD $0x4ea68463 // add v3.4s, v3.4s, v6.4s
+	FMOVQ F3, 7168(R1)
+	FMOVQ F12, 7680(R1)
+	FMOVQ F2, 8192(R1)
+	FMOVQ F22, 12800(R1)
+	WORD $0x6eaf8502 // sub v2.4s, v8.4s, v15.4s
+	WORD $0x4eb69c42 // mul v2.4s, v2.4s, v22.4s
+	WORD $0x4eb69dc3 // mul v3.4s, v14.4s, v22.4s
+	WORD $0x6ea38504 // sub v4.4s, v8.4s, v3.4s
+	WORD $0x6f210484 // ushr v4.4s, v4.4s, #31
+	WORD $0x4ea48444 // add v4.4s, v2.4s, v4.4s
+	WORD $0x6ead8484 // sub v4.4s, v4.4s, v13.4s
+	WORD $0x4f210484 // sshr v4.4s, v4.4s, #31
+	WORD $0x4f380405 // sshr v5.4s, v0.4s, #8
+	WORD $0x4f380426 // sshr v6.4s, v1.4s, #8
+	FMOVQ 464(R26), F7
+	WORD $0x4e271c09 // and v9.16b, v0.16b, v7.16b
+	WORD $0x4ea99c49 // mul v9.4s, v2.4s, v9.4s
+	WORD $0x6ea98484 // sub v4.4s, v4.4s, v9.4s
+	WORD $0x4e271c29 // and v9.16b, v1.16b, v7.16b
+	WORD $0x4ea99c69 // mul v9.4s, v3.4s, v9.4s
+	WORD $0x6ea98484 // sub v4.4s, v4.4s, v9.4s
+	WORD $0x4f380484 // sshr v4.4s, v4.4s, #8
+	WORD $0x4ea59c49 // mul v9.4s, v2.4s, v5.4s
+	WORD $0x6ea98484 // sub v4.4s, v4.4s, v9.4s
+	WORD $0x4ea69c69 // mul v9.4s, v3.4s, v6.4s
+	WORD $0x6ea98484 // sub v4.4s, v4.4s, v9.4s
+	WORD $0x4e21d849 // scvtf v9.4s, v2.4s
+	WORD $0x4e21d8a5 // scvtf v5.4s, v5.4s
+	WORD $0x6e25dd25 // fmul v5.4s, v9.4s, v5.4s
+	WORD $0x4e21d869 // scvtf v9.4s, v3.4s
+	WORD $0x4e21d8c6 // scvtf v6.4s, v6.4s
+	WORD $0x6e26dd26 // fmul v6.4s, v9.4s, v6.4s
 	WORD $0x4e26d4a5 // fadd v5.4s, v5.4s, v6.4s
-	WORD $0x4ea5d425 // fsub v5.4s, v1.4s, v5.4s
-	FMOVQ F5, 4608(R1)
-	FMOVQ 944(R26), F5
-	WORD $0x6e25dc84 // fmul v4.4s, v4.4s, v5.4s
-	WORD $0x6e25dc63 // fmul v3.4s, v3.4s, v5.4s
-	FMOVQ F4, 5120(R1)
-	FMOVQ F3, 5632(R1)
-	WORD $0x6ea2e403 // fcmgt v3.4s, v0.4s, v2.4s
-	WORD $0x6e601c43 // bsl v3.16b, v2.16b, v0.16b
-	WORD $0x6ea1e464 // fcmgt v4.4s, v3.4s, v1.4s
-	WORD $0x6e631c24 // bsl v4.16b, v1.16b, v3.16b
-	WORD $0x6ea0e443 // fcmgt v3.4s, v2.4s, v0.4s
-	WORD $0x6e601c43 // bsl v3.16b, v2.16b, v0.16b
-	WORD $0x6ea3e420 // fcmgt v0.4s, v1.4s, v3.4s
-	WORD $0x6e631c20 // bsl v0.16b, v1.16b, v3.16b
-	FMOVQ F4, 6144(R1)
-	FMOVQ F0, 6656(R1)
+	WORD $0x4ea0f8a6 // fabs v6.4s, v5.4s
+	FMOVQ 448(R26), F9
+	WORD $0x6ea9e4c6 // fcmgt v6.4s, v6.4s, v9.4s
+	WORD $0x4f2104a5 // sshr v5.4s, v5.4s, #31
+	WORD $0x4ead1ca5 // orr v5.16b, v5.16b, v13.16b
+	FMOVQ 480(R26), F10
+	WORD $0x4eaa9ca5 // mul v5.4s, v5.4s, v10.4s
+	WORD $0x6e641ca6 // bsl v6.16b, v5.16b, v4.16b
+	WORD $0x3cb96b06 // str q6, [x24, x25]
+	FMOVQ F2, 1536(R1)
+	FMOVQ F3, 3072(R1)
+	FMOVQ 304(RSP), F2
+	WORD $0x6ea28502 // sub v2.4s, v8.4s, v2.4s
+	WORD $0x4eb69c42 // mul v2.4s, v2.4s, v22.4s
+	FMOVQ 288(RSP), F3
+	WORD $0x4eb69c63 // mul v3.4s, v3.4s, v22.4s
+	WORD $0x6ea38504 // sub v4.4s, v8.4s, v3.4s
+	WORD $0x6f210484 // ushr v4.4s, v4.4s, #31
+	WORD $0x4ea48444 // add v4.4s, v2.4s, v4.4s
+	WORD $0x6ead8484 // sub v4.4s, v4.4s, v13.4s
+	WORD $0x4f210484 // sshr v4.4s, v4.4s, #31
+	FMOVQ 272(RSP), F5
+	WORD $0x4f3804a6 // sshr v6.4s, v5.4s, #8
+	FMOVQ 256(RSP), F11
+	WORD $0x4f38056c // sshr v12.4s, v11.4s, #8
+	WORD $0x4e271ca5 // and v5.16b, v5.16b, v7.16b
+	WORD $0x4ea59c45 // mul v5.4s, v2.4s, v5.4s
+	WORD $0x6ea58484 // sub v4.4s, v4.4s, v5.4s
+	WORD $0x4e271d65 // and v5.16b, v11.16b, v7.16b
+	WORD $0x4ea59c65 // mul v5.4s, v3.4s, v5.4s
+	WORD $0x6ea58484 // sub v4.4s, v4.4s, v5.4s
+	WORD $0x4f380484 // sshr v4.4s, v4.4s, #8
+	WORD $0x4ea69c45 // mul v5.4s, v2.4s, v6.4s
+	WORD $0x6ea58484 // sub v4.4s, v4.4s, v5.4s
+	WORD $0x4eac9c65 // mul v5.4s, v3.4s, v12.4s
+	WORD $0x6ea58484 // sub v4.4s, v4.4s, v5.4s
+	WORD $0x4e21d845 // scvtf v5.4s, v2.4s
+	WORD $0x4e21d8c6 // scvtf v6.4s, v6.4s
+	WORD $0x6e26dca5 // fmul v5.4s, v5.4s, v6.4s
+	WORD $0x4e21d866 // scvtf v6.4s, v3.4s
+	WORD $0x4e21d98b // scvtf v11.4s, v12.4s
+	WORD $0x6e2bdcc6 // fmul v6.4s, v6.4s, v11.4s
+	WORD $0x4e26d4a5 // fadd v5.4s, v5.4s, v6.4s
+	WORD $0x4ea0f8a6 // fabs v6.4s, v5.4s
+	WORD $0x6ea9e4c6 // fcmgt v6.4s, v6.4s, v9.4s
+	WORD $0x4f2104a5 // sshr v5.4s, v5.4s, #31
+	WORD $0x4ead1ca5 // orr v5.16b, v5.16b, v13.16b
+	WORD $0x4eaa9ca5 // mul v5.4s, v5.4s, v10.4s
+	WORD $0x6e641ca6 // bsl v6.16b, v5.16b, v4.16b
+	FMOVQ F6, 512(R1)
+	FMOVQ F2, 2048(R1)
+	FMOVQ F3, 3584(R1)
+	FMOVQ 240(RSP), F2
+	WORD $0x4eb69c42 // mul v2.4s, v2.4s, v22.4s
+	FMOVQ 224(RSP), F3
+	WORD $0x6ea38503 // sub v3.4s, v8.4s, v3.4s
+	WORD $0x4eb69c63 // mul v3.4s, v3.4s, v22.4s
+	WORD $0x6ea38504 // sub v4.4s, v8.4s, v3.4s
+	WORD $0x6f210484 // ushr v4.4s, v4.4s, #31
+	WORD $0x4ea48444 // add v4.4s, v2.4s, v4.4s
+	WORD $0x6ead8484 // sub v4.4s, v4.4s, v13.4s
+	WORD $0x4f210484 // sshr v4.4s, v4.4s, #31
+	FMOVQ 208(RSP), F5
+	WORD $0x4f3804a6 // sshr v6.4s, v5.4s, #8
+	FMOVQ 192(RSP), F8
+	WORD $0x4f38050b // sshr v11.4s, v8.4s, #8
+	WORD $0x4e271ca5 // and v5.16b, v5.16b, v7.16b
+	WORD $0x4ea59c45 // mul v5.4s, v2.4s, v5.4s
+	WORD $0x6ea58484 // sub v4.4s, v4.4s, v5.4s
+	WORD $0x4e271d05 // and v5.16b, v8.16b, v7.16b
+	WORD $0x4ea59c65 // mul v5.4s, v3.4s, v5.4s
+	WORD $0x6ea58484 // sub v4.4s, v4.4s, v5.4s
+	WORD $0x4f380484 // sshr v4.4s, v4.4s, #8
+	WORD $0x4ea69c45 // mul v5.4s, v2.4s, v6.4s
+	WORD $0x6ea58484 // sub v4.4s, v4.4s, v5.4s
+	WORD $0x4eab9c65 // mul v5.4s, v3.4s, v11.4s
+	WORD $0x6ea58484 // sub v4.4s, v4.4s, v5.4s
+	WORD $0x4e21d845 // scvtf v5.4s, v2.4s
+	WORD $0x4e21d8c6 // scvtf v6.4s, v6.4s
+	WORD $0x6e26dca5 // fmul v5.4s, v5.4s, v6.4s
+	WORD $0x4e21d866 // scvtf v6.4s, v3.4s
+	WORD $0x4e21d967 // scvtf v7.4s, v11.4s
+	WORD $0x6e27dcc6 // fmul v6.4s, v6.4s, v7.4s
+	WORD $0x4e26d4a5 // fadd v5.4s, v5.4s, v6.4s
+	WORD $0x4ea0f8a6 // fabs v6.4s, v5.4s
+	WORD $0x6ea9e4c6 // fcmgt v6.4s, v6.4s, v9.4s
+	WORD $0x4f2104a5 // sshr v5.4s, v5.4s, #31
+	WORD $0x4ead1ca5 // orr v5.16b, v5.16b, v13.16b
+	WORD $0x4eaa9ca5 // mul v5.4s, v5.4s, v10.4s
+	WORD $0x6e641ca6 // bsl v6.16b, v5.16b, v4.16b
+	FMOVQ F6, 1024(R1)
+	FMOVQ F2, 2560(R1)
+	FMOVQ F3, 4096(R1)
+	FMOVQ 80(RSP), F2
+	WORD $0x6ea28ec2 // cmeq v2.4s, v22.4s, v2.4s
+	FMOVQ 96(RSP), F3
+	FMOVQ 64(RSP), F4
+	WORD $0x6e641c62 // bsl v2.16b, v3.16b, v4.16b
+	FMOVQ 3072(R0), F3
+	WORD $0x6e22dc63 // fmul v3.4s, v3.4s, v2.4s
+	FMOVQ 3584(R0), F4
+	WORD $0x6e22dc84 // fmul v4.4s, v4.4s, v2.4s
+	FMOVQ 4096(R0), F5
+	WORD $0x6e22dca2 // fmul v2.4s, v5.4s, v2.4s
+	WORD $0x4ea3d485 // fsub v5.4s, v4.4s, v3.4s
+	WORD $0x4ea3d446 // fsub v6.4s, v2.4s, v3.4s
+	FMOVQ 176(RSP), F7
+	WORD $0x6e27ff87 // fdiv v7.4s, v28.4s, v7.4s
+	FMOVQ 160(RSP), F8
+	WORD $0x6e28dca9 // fmul v9.4s, v5.4s, v8.4s
+	FMOVQ 144(RSP), F10
+	WORD $0x6e2adccb // fmul v11.4s, v6.4s, v10.4s
+	WORD $0x4eabd529 // fsub v9.4s, v9.4s, v11.4s
+	WORD $0x6e27dd29 // fmul v9.4s, v9.4s, v7.4s
+	FMOVQ 128(RSP), F11
+	WORD $0x6e2bdccc // fmul v12.4s, v6.4s, v11.4s
+	FMOVQ 112(RSP), F13
+	WORD $0x6e2ddcae // fmul v14.4s, v5.4s, v13.4s
+	WORD $0x4eaed58c // fsub v12.4s, v12.4s, v14.4s
+	WORD $0x6e27dd87 // fmul v7.4s, v12.4s, v7.4s
+	WORD $0x4ea0f96c // fabs v12.4s, v11.4s
+	WORD $0x4ea0f94e // fabs v14.4s, v10.4s
+	WORD $0x4e2ed58c // fadd v12.4s, v12.4s, v14.4s
+	WORD $0x4ea0f9ae // fabs v14.4s, v13.4s
+	WORD $0x4ea0f90f // fabs v15.4s, v8.4s
+	WORD $0x4e2fd5ce // fadd v14.4s, v14.4s, v15.4s
+	WORD $0x6eace5cc // fcmgt v12.4s, v14.4s, v12.4s
+	WORD $0x6eac1dab // bit v11.16b, v13.16b, v12.16b
+	WORD $0x6eac1d0a // bit v10.16b, v8.16b, v12.16b
+	WORD $0x6e651ccc // bsl v12.16b, v6.16b, v5.16b
+	WORD $0x6e2bdd25 // fmul v5.4s, v9.4s, v11.4s
+	WORD $0x6e2adce6 // fmul v6.4s, v7.4s, v10.4s
+	WORD $0x4e26d4a5 // fadd v5.4s, v5.4s, v6.4s
+	WORD $0x4ea5d585 // fsub v5.4s, v12.4s, v5.4s
+	WORD $0x6e2bdd66 // fmul v6.4s, v11.4s, v11.4s
+	WORD $0x6e2add48 // fmul v8.4s, v10.4s, v10.4s
+	WORD $0x4e28d4c6 // fadd v6.4s, v6.4s, v8.4s
+	WORD $0x6e26fca5 // fdiv v5.4s, v5.4s, v6.4s
+	WORD $0x6e2bdca6 // fmul v6.4s, v5.4s, v11.4s
+	WORD $0x4e26d526 // fadd v6.4s, v9.4s, v6.4s
+	WORD $0x6e2adca5 // fmul v5.4s, v5.4s, v10.4s
+	WORD $0x4e25d4e5 // fadd v5.4s, v7.4s, v5.4s
+	WORD $0x4e21d800 // scvtf v0.4s, v0.4s
+	WORD $0x6e20dcc0 // fmul v0.4s, v6.4s, v0.4s
+	WORD $0x4e21d821 // scvtf v1.4s, v1.4s
+	WORD $0x6e21dca1 // fmul v1.4s, v5.4s, v1.4s
+	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
+	WORD $0x4ea0d460 // fsub v0.4s, v3.4s, v0.4s
+	FMOVQ F0, 4608(R1)
+	FMOVQ 944(R26), F0
+	WORD $0x6e20dcc1 // fmul v1.4s, v6.4s, v0.4s
+	WORD $0x6e20dca0 // fmul v0.4s, v5.4s, v0.4s
+	FMOVQ F1, 5120(R1)
+	FMOVQ F0, 5632(R1)
+	WORD $0x6ea4e440 // fcmgt v0.4s, v2.4s, v4.4s
+	WORD $0x6e621c80 // bsl v0.16b, v4.16b, v2.16b
+	WORD $0x6ea3e401 // fcmgt v1.4s, v0.4s, v3.4s
+	WORD $0x6e601c61 // bsl v1.16b, v3.16b, v0.16b
+	WORD $0x6ea2e480 // fcmgt v0.4s, v4.4s, v2.4s
+	WORD $0x6e621c80 // bsl v0.16b, v4.16b, v2.16b
+	WORD $0x6ea0e462 // fcmgt v2.4s, v3.4s, v0.4s
+	WORD $0x6e601c62 // bsl v2.16b, v3.16b, v0.16b
+	FMOVQ F1, 6144(R1)
+	FMOVQ F2, 6656(R1)
 	ADD $16, R25, R25
 	CMP R22, R25
 	BLT loop2
@@ -8594,8 +8745,8 @@ done1:
 
 TEXT ·toneMapNEON(SB), 0, $0-24
 	MOVD $constants<>(SB), R26
-	FMOVQ 2192(R26), F30
-	FMOVQ 2208(R26), F29
+	FMOVQ 2208(R26), F30
+	FMOVQ 2224(R26), F29
 	FMOVQ 1376(R26), F28
 	MOVD c+0(FP), R24
 	MOVW gain+8(FP), R0
@@ -8644,8 +8795,8 @@ TEXT ·shadePlainNEON(SB), 0, $0-32
 	FMOVQ 784(R26), F26
 	FMOVQ 816(R26), F25
 	FMOVQ 400(R26), F16
-	FMOVQ 2192(R26), F12
-	FMOVQ 2208(R26), F11
+	FMOVQ 2208(R26), F12
+	FMOVQ 2224(R26), F11
 	FMOVQ 1376(R26), F10
 	FMOVQ 720(R26), F9
 	FMOVQ 1920(R26), F8
@@ -8784,7 +8935,7 @@ TEXT ·shadeTexturedNEON(SB), 0, $216-40
 	FMOVQ 784(R26), F23
 	FMOVQ 816(R26), F22
 	FMOVQ 400(R26), F21
-	FMOVQ 2192(R26), F9
+	FMOVQ 2208(R26), F9
 	FMOVQ 464(R26), F8
 	MOVD b+0(FP), R22
 	MOVD l+8(FP), R24
@@ -8814,22 +8965,22 @@ TEXT ·shadeTexturedNEON(SB), 0, $216-40
 	WORD $0x4e21d8e0 // scvtf v0.4s, v7.4s
 	FMOVQ 544(R26), F3
 	WORD $0x6e20fc60 // fdiv v0.4s, v3.4s, v0.4s
-	FMOVQ 2224(R26), F4
+	FMOVQ 2240(R26), F4
 	WORD $0x6e20dc85 // fmul v5.4s, v4.4s, v0.4s
 	WORD $0x6e21dca5 // fmul v5.4s, v5.4s, v1.4s
 	FMOVQ F5, 80(RSP)
-	FMOVQ 2240(R26), F5
+	FMOVQ 2256(R26), F5
 	WORD $0x6e20dca6 // fmul v6.4s, v5.4s, v0.4s
 	WORD $0x6e20dcc6 // fmul v6.4s, v6.4s, v0.4s
 	WORD $0x6e21dcc6 // fmul v6.4s, v6.4s, v1.4s
 	FMOVQ F6, 96(RSP)
-	FMOVQ 2256(R26), F6
+	FMOVQ 2272(R26), F6
 	WORD $0x6e20dcca // fmul v10.4s, v6.4s, v0.4s
 	WORD $0x6e20dd4a // fmul v10.4s, v10.4s, v0.4s
 	WORD $0x6e20dd4a // fmul v10.4s, v10.4s, v0.4s
 	WORD $0x6e21dd4a // fmul v10.4s, v10.4s, v1.4s
 	FMOVQ F10, 112(RSP)
-	FMOVQ 2272(R26), F10
+	FMOVQ 2288(R26), F10
 	WORD $0x6e20dd4b // fmul v11.4s, v10.4s, v0.4s
 	WORD $0x6e20dd6b // fmul v11.4s, v11.4s, v0.4s
 	WORD $0x6e20dd6b // fmul v11.4s, v11.4s, v0.4s
@@ -8927,7 +9078,7 @@ skip3:
 	WORD $0x6e691fa1 // bsl v1.16b, v29.16b, v9.16b
 	WORD $0x6ea1e402 // fcmgt v2.4s, v0.4s, v1.4s
 	WORD $0x6e611c02 // bsl v2.16b, v0.16b, v1.16b
-	FMOVQ 2208(R26), F0
+	FMOVQ 2224(R26), F0
 	WORD $0x4e20d440 // fadd v0.4s, v2.4s, v0.4s
 	FMOVQ 1376(R26), F1
 	WORD $0x4ea1d401 // fsub v1.4s, v0.4s, v1.4s
@@ -9320,7 +9471,7 @@ TEXT ·alphaTestNEON(SB), 0, $0-32
 	MOVD $0, R25
 	MOVD 2560(R0), R24
 	WORD $0x4d40c820 // ld1r {v0.4s}, [x1]
-	FMOVQ 2288(R26), F1
+	FMOVQ 2304(R26), F1
 	WORD $0x4ea1d41f // fsub v31.4s, v0.4s, v1.4s
 	CMP R23, R25
 	BGE done1
@@ -9648,7 +9799,7 @@ done1:
 TEXT ·distancesNEON(SB), 0, $0-48
 	MOVD $constants<>(SB), R26
 	FMOVQ 400(R26), F25
-	FMOVQ 2304(R26), F24
+	FMOVQ 2320(R26), F24
 	MOVD depths_base+0(FP), R24
 	MOVD p+24(FP), R0
 	MOVW shift+32(FP), R1
@@ -9688,16 +9839,16 @@ done1:
 TEXT ·shadowDepthsNEON(SB), 0, $0-64
 	MOVD $constants<>(SB), R26
 	FMOVQ 656(R26), F31
-	FMOVQ 2336(R26), F30
+	FMOVQ 2352(R26), F30
 	FMOVQ 544(R26), F29
-	FMOVQ 2320(R26), F26
-	FMOVQ 2352(R26), F25
+	FMOVQ 2336(R26), F26
+	FMOVQ 2368(R26), F25
 	FMOVQ 384(R26), F24
-	FMOVQ 2432(R26), F23
-	FMOVQ 2416(R26), F22
-	FMOVQ 2400(R26), F21
-	FMOVQ 2384(R26), F20
-	FMOVQ 2368(R26), F19
+	FMOVQ 2448(R26), F23
+	FMOVQ 2432(R26), F22
+	FMOVQ 2416(R26), F21
+	FMOVQ 2400(R26), F20
+	FMOVQ 2384(R26), F19
 	MOVD depths_base+0(FP), R23
 	MOVD from_base+24(FP), R22
 	MOVD s+48(FP), R0
@@ -9722,13 +9873,13 @@ loop2:
 	WORD $0x6f290421 // ushr v1.4s, v1.4s, #23
 	WORD $0x6eb88421 // sub v1.4s, v1.4s, v24.4s
 	WORD $0x4e21d821 // scvtf v1.4s, v1.4s
-	FMOVQ 2416(R26), F3
+	FMOVQ 2432(R26), F3
 	WORD $0x4e37cc43 // fmla v3.4s, v2.4s, v23.4s
-	FMOVQ 2400(R26), F4
+	FMOVQ 2416(R26), F4
 	WORD $0x4e23cc44 // fmla v4.4s, v2.4s, v3.4s
-	FMOVQ 2384(R26), F3
+	FMOVQ 2400(R26), F3
 	WORD $0x4e24cc43 // fmla v3.4s, v2.4s, v4.4s
-	FMOVQ 2368(R26), F4
+	FMOVQ 2384(R26), F4
 	WORD $0x4e23cc44 // fmla v4.4s, v2.4s, v3.4s
 	WORD $0x4e24cc41 // fmla v1.4s, v2.4s, v4.4s
 	WORD $0x4e3bcc20 // fmla v0.4s, v1.4s, v27.4s
@@ -9758,7 +9909,7 @@ TEXT ·spreadBlockersNEON(SB), 0, $0-48
 	MOVD 168(R0), R15
 	MOVD 192(R0), R14
 	MOVD 0(R0), R13
-	FMOVQ 2448(R26), F0
+	FMOVQ 2464(R26), F0
 	WORD $0x6e3fdc1e // fmul v30.4s, v0.4s, v31.4s
 	CMP R24, R25
 	BGE done1
@@ -9802,7 +9953,7 @@ TEXT ·findPenumbraeNEON(SB), 0, $664-52
 	FMOVQ 544(R26), F31
 	FMOVQ 400(R26), F30
 	FMOVQ 1040(R26), F20
-	FMOVQ 2336(R26), F19
+	FMOVQ 2352(R26), F19
 	MOVD out+0(FP), R20
 	MOVD at+8(FP), R22
 	MOVD v+16(FP), R0
@@ -10099,10 +10250,10 @@ loop2:
 	WORD $0x4e23cc44 // fmla v4.4s, v2.4s, v3.4s
 	FMOVQ 464(RSP), F2
 	WORD $0x6e22dc22 // fmul v2.4s, v1.4s, v2.4s
-	FMOVQ 2320(R26), F3
+	FMOVQ 2336(R26), F3
 	WORD $0x4e23c421 // fmaxnm v1.4s, v1.4s, v3.4s
 	WORD $0x4eb3c421 // fminnm v1.4s, v1.4s, v19.4s
-	FMOVQ 2352(R26), F3
+	FMOVQ 2368(R26), F3
 	WORD $0x4e231c23 // and v3.16b, v1.16b, v3.16b
 	WORD $0x4ebf1c63 // orr v3.16b, v3.16b, v31.16b
 	WORD $0x4ebfd463 // fsub v3.4s, v3.4s, v31.4s
@@ -10110,14 +10261,14 @@ loop2:
 	FMOVQ 384(R26), F5
 	WORD $0x6ea58421 // sub v1.4s, v1.4s, v5.4s
 	WORD $0x4e21d821 // scvtf v1.4s, v1.4s
-	FMOVQ 2432(R26), F5
-	FMOVQ 2416(R26), F6
+	FMOVQ 2448(R26), F5
+	FMOVQ 2432(R26), F6
 	WORD $0x4e25cc66 // fmla v6.4s, v3.4s, v5.4s
-	FMOVQ 2400(R26), F5
+	FMOVQ 2416(R26), F5
 	WORD $0x4e26cc65 // fmla v5.4s, v3.4s, v6.4s
-	FMOVQ 2384(R26), F6
+	FMOVQ 2400(R26), F6
 	WORD $0x4e25cc66 // fmla v6.4s, v3.4s, v5.4s
-	FMOVQ 2368(R26), F5
+	FMOVQ 2384(R26), F5
 	WORD $0x4e26cc65 // fmla v5.4s, v3.4s, v6.4s
 	WORD $0x4e25cc61 // fmla v1.4s, v3.4s, v5.4s
 	FMOVQ 480(RSP), F3
@@ -10211,7 +10362,7 @@ loop2:
 	WORD $0x4e0c0021 // tbl v1.16b, {v1.16b}, v12.16b
 	FMOVQ F1, 6144(R0)
 	FMOVQ 640(RSP), F1
-	FMOVQ 2192(R26), F4
+	FMOVQ 2208(R26), F4
 	WORD $0x4e21cc44 // fmla v4.4s, v2.4s, v1.4s
 	WORD $0x6ea4e6a1 // fcmgt v1.4s, v21.4s, v4.4s
 	WORD $0x6e751c81 // bsl v1.16b, v4.16b, v21.16b
@@ -10261,9 +10412,9 @@ TEXT ·filterShadowsNEON(SB), 0, $0-40
 	FMOVQ 1344(R26), F15
 	FMOVQ 576(R26), F14
 	FMOVQ 544(R26), F13
-	FMOVQ 2464(R26), F12
-	FMOVQ 2480(R26), F11
-	FMOVQ 2496(R26), F10
+	FMOVQ 2480(R26), F12
+	FMOVQ 2496(R26), F11
+	FMOVQ 2512(R26), F10
 	MOVD p+0(FP), R22
 	MOVD m+8(FP), R0
 	MOVD spiral+16(FP), R20
@@ -10381,8 +10532,8 @@ TEXT ·cullSliversNEON(SB), 0, $24-40
 	FMOVQ 464(R26), F18
 	FMOVQ 448(R26), F16
 	FMOVQ 1264(R26), F15
-	FMOVQ 2528(R26), F14
-	FMOVQ 2512(R26), F13
+	FMOVQ 2544(R26), F14
+	FMOVQ 2528(R26), F13
 	FMOVQ 560(R26), F12
 	FMOVQ 2096(R26), F11
 	FMOVQ 0(R26), F10
@@ -10585,7 +10736,7 @@ TEXT ·cullSmallNEON(SB), 0, $104-48
 	MOVD $constants<>(SB), R26
 	FMOVQ 2064(R26), F15
 	FMOVQ 400(R26), F14
-	FMOVQ 2544(R26), F13
+	FMOVQ 2560(R26), F13
 	FMOVQ 320(R26), F12
 	FMOVQ 0(R26), F11
 	MOVD kept+0(FP), R22
@@ -10893,7 +11044,7 @@ done1:
 
 TEXT ·sortKeysNEON(SB), 0, $0-32
 	MOVD $constants<>(SB), R26
-	FMOVQ 2560(R26), F31
+	FMOVQ 2576(R26), F31
 	FMOVQ 0(R26), F29
 	FMOVQ 320(R26), F28
 	MOVD keys+0(FP), R21
@@ -11320,7 +11471,7 @@ loop2:
 	WORD $0x6e27dcc6 // fmul v6.4s, v6.4s, v7.4s
 	WORD $0x6ea1f8c6 // fsqrt v6.4s, v6.4s
 	WORD $0x6e26dda6 // fmul v6.4s, v13.4s, v6.4s
-	FMOVQ 2576(R26), F13
+	FMOVQ 2592(R26), F13
 	WORD $0x6eade4cf // fcmgt v15.4s, v6.4s, v13.4s
 	WORD $0x6e661daf // bsl v15.16b, v13.16b, v6.16b
 	FMOVQ 304(RSP), F6
@@ -11350,7 +11501,7 @@ loop2:
 	WORD $0x6e20dd80 // fmul v0.4s, v12.4s, v0.4s
 	WORD $0x6e29dc00 // fmul v0.4s, v0.4s, v9.4s
 	WORD $0x6e29dc00 // fmul v0.4s, v0.4s, v9.4s
-	FMOVQ 2592(R26), F1
+	FMOVQ 2608(R26), F1
 	WORD $0x6e21dc00 // fmul v0.4s, v0.4s, v1.4s
 	WORD $0x6e2ddd81 // fmul v1.4s, v12.4s, v13.4s
 	WORD $0x4eabcc01 // fmls v1.4s, v0.4s, v11.4s
@@ -11435,7 +11586,7 @@ loop2:
 	WORD $0x4ea31ca3 // orr v3.16b, v5.16b, v3.16b
 	FMOVQ F3, 10240(R0)
 	WORD $0x4e621c00 // bic v0.16b, v0.16b, v2.16b
-	FMOVQ 2608(R26), F2
+	FMOVQ 2624(R26), F2
 	WORD $0x6ea2e4c2 // fcmgt v2.4s, v6.4s, v2.4s
 	WORD $0x4e221c00 // and v0.16b, v0.16b, v2.16b
 	FMOVQ 448(RSP), F2
@@ -11577,11 +11728,11 @@ TEXT ·addHarmonicsNEON(SB), 0, $40-136
 	FMOVQ 544(R26), F31
 	FMOVQ 400(R26), F30
 	FMOVQ 576(R26), F29
-	FMOVQ 2624(R26), F27
-	FMOVQ 2640(R26), F26
-	FMOVQ 2688(R26), F25
-	FMOVQ 2736(R26), F24
-	FMOVQ 2768(R26), F23
+	FMOVQ 2640(R26), F27
+	FMOVQ 2656(R26), F26
+	FMOVQ 2704(R26), F25
+	FMOVQ 2752(R26), F24
+	FMOVQ 2784(R26), F23
 	FMOVQ 608(R26), F22
 	MOVD out+0(FP), R23
 	MOVD xs_base+8(FP), R22
@@ -11679,29 +11830,29 @@ loop2:
 	WORD $0x6e20dc04 // fmul v4.4s, v0.4s, v0.4s
 	WORD $0x6e21dc25 // fmul v5.4s, v1.4s, v1.4s
 	WORD $0x6e20df46 // fmul v6.4s, v26.4s, v0.4s
-	FMOVQ 2656(R26), F7
+	FMOVQ 2672(R26), F7
 	WORD $0x6e21dce7 // fmul v7.4s, v7.4s, v1.4s
 	WORD $0x6e23df48 // fmul v8.4s, v26.4s, v3.4s
-	FMOVQ 2672(R26), F9
+	FMOVQ 2688(R26), F9
 	WORD $0x6e23dd29 // fmul v9.4s, v9.4s, v3.4s
 	WORD $0x6e20dd29 // fmul v9.4s, v9.4s, v0.4s
 	WORD $0x6e20df2a // fmul v10.4s, v25.4s, v0.4s
 	WORD $0x6e21dd4a // fmul v10.4s, v10.4s, v1.4s
 	WORD $0x6ea0fbeb // fneg v11.4s, v31.4s
 	WORD $0x4e25cfab // fmla v11.4s, v29.4s, v5.4s
-	FMOVQ 2704(R26), F12
+	FMOVQ 2720(R26), F12
 	WORD $0x6e2bdd8b // fmul v11.4s, v12.4s, v11.4s
 	WORD $0x6e23df2c // fmul v12.4s, v25.4s, v3.4s
 	WORD $0x6e21dd8c // fmul v12.4s, v12.4s, v1.4s
 	VMOV V2.B16, V13.B16
 	WORD $0x4ea0cc0d // fmls v13.4s, v0.4s, v0.4s
-	FMOVQ 2720(R26), F14
+	FMOVQ 2736(R26), F14
 	WORD $0x6e2dddce // fmul v14.4s, v14.4s, v13.4s
 	WORD $0x6e20df0f // fmul v15.4s, v24.4s, v0.4s
 	WORD $0x6e22dfb0 // fmul v16.4s, v29.4s, v2.4s
 	WORD $0x4ea0cc10 // fmls v16.4s, v0.4s, v0.4s
 	WORD $0x6e30ddef // fmul v15.4s, v15.4s, v16.4s
-	FMOVQ 2752(R26), F16
+	FMOVQ 2768(R26), F16
 	WORD $0x6e23de10 // fmul v16.4s, v16.4s, v3.4s
 	WORD $0x6e20de10 // fmul v16.4s, v16.4s, v0.4s
 	WORD $0x6e21de10 // fmul v16.4s, v16.4s, v1.4s
@@ -11709,14 +11860,14 @@ loop2:
 	WORD $0x6ea0fbf1 // fneg v17.4s, v31.4s
 	WORD $0x4e25ced1 // fmla v17.4s, v22.4s, v5.4s
 	WORD $0x6e31dc00 // fmul v0.4s, v0.4s, v17.4s
-	FMOVQ 2784(R26), F18
+	FMOVQ 2800(R26), F18
 	WORD $0x6e21de52 // fmul v18.4s, v18.4s, v1.4s
 	WORD $0x6ea0fbb3 // fneg v19.4s, v29.4s
 	WORD $0x4e25ced3 // fmla v19.4s, v22.4s, v5.4s
 	WORD $0x6e33de45 // fmul v5.4s, v18.4s, v19.4s
 	WORD $0x6e23def2 // fmul v18.4s, v23.4s, v3.4s
 	WORD $0x6e31de51 // fmul v17.4s, v18.4s, v17.4s
-	FMOVQ 2800(R26), F18
+	FMOVQ 2816(R26), F18
 	WORD $0x6e21de41 // fmul v1.4s, v18.4s, v1.4s
 	WORD $0x6e2ddc21 // fmul v1.4s, v1.4s, v13.4s
 	WORD $0x6e23df03 // fmul v3.4s, v24.4s, v3.4s
@@ -12001,10 +12152,10 @@ TEXT ·blendSplatsNEON(SB), 0, $0-76
 	MOVD $constants<>(SB), R26
 	FMOVQ 400(R26), F21
 	FMOVQ 544(R26), F20
-	FMOVQ 2864(R26), F19
-	FMOVQ 2848(R26), F18
-	FMOVQ 2832(R26), F17
-	FMOVQ 2816(R26), F16
+	FMOVQ 2880(R26), F19
+	FMOVQ 2864(R26), F18
+	FMOVQ 2848(R26), F17
+	FMOVQ 2832(R26), F16
 	FMOVQ 688(R26), F15
 	FMOVQ 0(R26), F10
 	MOVD cell+0(FP), R17
@@ -12083,11 +12234,11 @@ inner2:
 	WORD $0x4e231c42 // and v2.16b, v2.16b, v3.16b
 	ADD $20, R0, R1
 	WORD $0x4d40c823 // ld1r {v3.4s}, [x1]
-	FMOVQ 2848(R26), F4
+	FMOVQ 2864(R26), F4
 	WORD $0x4e33cc04 // fmla v4.4s, v0.4s, v19.4s
-	FMOVQ 2832(R26), F5
+	FMOVQ 2848(R26), F5
 	WORD $0x4e24cc05 // fmla v5.4s, v0.4s, v4.4s
-	FMOVQ 2816(R26), F4
+	FMOVQ 2832(R26), F4
 	WORD $0x4e25cc04 // fmla v4.4s, v0.4s, v5.4s
 	WORD $0x6e24dc00 // fmul v0.4s, v0.4s, v4.4s
 	WORD $0x6e20dc60 // fmul v0.4s, v3.4s, v0.4s
@@ -12226,12 +12377,12 @@ done1:
 TEXT ·textureTapsNEON(SB), 0, $0-56
 	MOVD $constants<>(SB), R26
 	FMOVQ 400(R26), F19
-	FMOVQ 2880(R26), F18
+	FMOVQ 2896(R26), F18
 	FMOVQ 384(R26), F17
 	FMOVQ 544(R26), F13
 	FMOVQ 688(R26), F12
-	FMOVQ 2480(R26), F11
-	FMOVQ 2496(R26), F10
+	FMOVQ 2496(R26), F11
+	FMOVQ 2512(R26), F10
 	MOVD out+0(FP), R22
 	MOVD uv+8(FP), R21
 	MOVD q+16(FP), R20
@@ -12244,7 +12395,7 @@ TEXT ·textureTapsNEON(SB), 0, $0-56
 	MOVD $0, R25
 	ADD $384, R24, R0
 	WORD $0x4d40c800 // ld1r {v0.4s}, [x0]
-	FMOVQ 2464(R26), F1
+	FMOVQ 2480(R26), F1
 	WORD $0x4e211c0f // and v15.16b, v0.16b, v1.16b
 	ADD $388, R24, R0
 	WORD $0x4d40c80e // ld1r {v14.4s}, [x0]
@@ -12297,7 +12448,7 @@ skip4:
 	WORD $0x4e006381 // tbl v1.16b, {v28.16b-v31.16b}, v0.16b
 	WORD $0x4e219b42 // frintm v2.4s, v26.4s
 	WORD $0x4ea2d742 // fsub v2.4s, v26.4s, v2.4s
-	FMOVQ 2880(R26), F3
+	FMOVQ 2896(R26), F3
 	WORD $0x4e21cc43 // fmla v3.4s, v2.4s, v1.4s
 	WORD $0x4ea1b861 // fcvtzs v1.4s, v3.4s
 	ADD $320, R24, R0
@@ -12305,7 +12456,7 @@ skip4:
 	WORD $0x4e006382 // tbl v2.16b, {v28.16b-v31.16b}, v0.16b
 	WORD $0x4e219b23 // frintm v3.4s, v25.4s
 	WORD $0x4ea3d723 // fsub v3.4s, v25.4s, v3.4s
-	FMOVQ 2880(R26), F4
+	FMOVQ 2896(R26), F4
 	WORD $0x4e22cc64 // fmla v4.4s, v3.4s, v2.4s
 	WORD $0x4ea1b882 // fcvtzs v2.4s, v4.4s
 	ADD $192, R24, R0
@@ -12456,13 +12607,13 @@ done1:
 
 TEXT ·filterNEON(SB), 0, $0-48
 	MOVD $constants<>(SB), R26
-	FMOVQ 2912(R26), F31
-	FMOVQ 2944(R26), F30
+	FMOVQ 2928(R26), F31
+	FMOVQ 2960(R26), F30
 	FMOVQ 1984(R26), F29
-	FMOVQ 2896(R26), F28
-	FMOVQ 2928(R26), F27
-	FMOVQ 2960(R26), F26
-	FMOVQ 2976(R26), F25
+	FMOVQ 2912(R26), F28
+	FMOVQ 2944(R26), F27
+	FMOVQ 2976(R26), F26
+	FMOVQ 2992(R26), F25
 	MOVD texels_base+8(FP), R24
 	MOVD taps+32(FP), R25
 	MOVD out+0(FP), R23
@@ -12774,7 +12925,7 @@ done1:
 
 TEXT ·slabsNEON(SB), 0, $0-48
 	MOVD $constants<>(SB), R26
-	FMOVQ 2992(R26), F29
+	FMOVQ 3008(R26), F29
 	FMOVQ 448(R26), F28
 	MOVD out+0(FP), R24
 	MOVD coordinates_base+8(FP), R22
@@ -12898,12 +13049,12 @@ TEXT ·wireReliefNEON(SB), 0, $0-160
 	FMOVQ 688(R26), F28
 	FMOVQ 1232(R26), F27
 	FMOVQ 832(R26), F26
-	FMOVQ 2320(R26), F20
+	FMOVQ 2336(R26), F20
 	FMOVQ 592(R26), F19
 	FMOVQ 1040(R26), F18
-	FMOVQ 3008(R26), F17
+	FMOVQ 3024(R26), F17
 	FMOVQ 1840(R26), F16
-	FMOVQ 3024(R26), F15
+	FMOVQ 3040(R26), F15
 	MOVD out_base+0(FP), R23
 	MOVD depth_base+24(FP), R22
 	MOVD left_base+48(FP), R21
@@ -12941,7 +13092,7 @@ loop2:
 	WORD $0x6e601ce5 // bsl v5.16b, v7.16b, v0.16b
 	VMOV V23.B16, V6.B16
 	WORD $0x4e25cf06 // fmla v6.4s, v24.4s, v5.4s
-	FMOVQ 2320(R26), F5
+	FMOVQ 2336(R26), F5
 	WORD $0x4e26cf25 // fmla v5.4s, v25.4s, v6.4s
 	WORD $0x6e36dca6 // fmul v6.4s, v5.4s, v22.4s
 	WORD $0x6e26ffa6 // fdiv v6.4s, v29.4s, v6.4s
@@ -13017,7 +13168,7 @@ TEXT ·composeWiresNEON(SB), 0, $0-136
 	FMOVQ 848(R26), F24
 	FMOVQ 688(R26), F23
 	FMOVQ 544(R26), F22
-	FMOVQ 3040(R26), F17
+	FMOVQ 3056(R26), F17
 	FMOVQ 1536(R26), F16
 	FMOVQ 832(R26), F15
 	MOVD pixels_base+0(FP), R23
@@ -13396,122 +13547,124 @@ DATA constants<>+2080(SB)/8, $0x0040000000400000
 DATA constants<>+2088(SB)/8, $0x0040000000400000
 DATA constants<>+2096(SB)/8, $0x4840000048400000
 DATA constants<>+2104(SB)/8, $0x4840000048400000
-DATA constants<>+2112(SB)/8, $0x3c75c28f3c75c28f
-DATA constants<>+2120(SB)/8, $0x3c75c28f3c75c28f
-DATA constants<>+2128(SB)/8, $0x3c23d70a3c23d70a
-DATA constants<>+2136(SB)/8, $0x3c23d70a3c23d70a
-DATA constants<>+2144(SB)/8, $0x4300000043000000
-DATA constants<>+2152(SB)/8, $0x4300000043000000
-DATA constants<>+2160(SB)/8, $0x4580000045800000
-DATA constants<>+2168(SB)/8, $0x4580000045800000
-DATA constants<>+2176(SB)/8, $0x0000100000001000
-DATA constants<>+2184(SB)/8, $0x0000100000001000
-DATA constants<>+2192(SB)/8, $0x3f4ccccd3f4ccccd
-DATA constants<>+2200(SB)/8, $0x3f4ccccd3f4ccccd
-DATA constants<>+2208(SB)/8, $0xbf19999abf19999a
-DATA constants<>+2216(SB)/8, $0xbf19999abf19999a
-DATA constants<>+2224(SB)/8, $0x3d76b2353d76b235
-DATA constants<>+2232(SB)/8, $0x3d76b2353d76b235
-DATA constants<>+2240(SB)/8, $0x3eb1f6193eb1f619
-DATA constants<>+2248(SB)/8, $0x3eb1f6193eb1f619
-DATA constants<>+2256(SB)/8, $0x3f7352c03f7352c0
-DATA constants<>+2264(SB)/8, $0x3f7352c03f7352c0
-DATA constants<>+2272(SB)/8, $0x3eba71a13eba71a1
-DATA constants<>+2280(SB)/8, $0x3eba71a13eba71a1
-DATA constants<>+2288(SB)/8, $0x38d1b71738d1b717
-DATA constants<>+2296(SB)/8, $0x38d1b71738d1b717
-DATA constants<>+2304(SB)/8, $0x7f8000007f800000
-DATA constants<>+2312(SB)/8, $0x7f8000007f800000
-DATA constants<>+2320(SB)/8, $0x0da242600da24260
-DATA constants<>+2328(SB)/8, $0x0da242600da24260
-DATA constants<>+2336(SB)/8, $0x7149f2ca7149f2ca
-DATA constants<>+2344(SB)/8, $0x7149f2ca7149f2ca
-DATA constants<>+2352(SB)/8, $0x007fffff007fffff
-DATA constants<>+2360(SB)/8, $0x007fffff007fffff
-DATA constants<>+2368(SB)/8, $0x3fb892543fb89254
-DATA constants<>+2376(SB)/8, $0x3fb892543fb89254
-DATA constants<>+2384(SB)/8, $0xbf35ac77bf35ac77
-DATA constants<>+2392(SB)/8, $0xbf35ac77bf35ac77
-DATA constants<>+2400(SB)/8, $0x3ed5cf1e3ed5cf1e
-DATA constants<>+2408(SB)/8, $0x3ed5cf1e3ed5cf1e
-DATA constants<>+2416(SB)/8, $0xbe48faeabe48faea
-DATA constants<>+2424(SB)/8, $0xbe48faeabe48faea
-DATA constants<>+2432(SB)/8, $0x3d3dfe963d3dfe96
-DATA constants<>+2440(SB)/8, $0x3d3dfe963d3dfe96
-DATA constants<>+2448(SB)/8, $0x3ed3f7cf3ed3f7cf
-DATA constants<>+2456(SB)/8, $0x3ed3f7cf3ed3f7cf
-DATA constants<>+2464(SB)/8, $0x0000000f0000000f
-DATA constants<>+2472(SB)/8, $0x0000000f0000000f
-DATA constants<>+2480(SB)/8, $0x0404040404040404
-DATA constants<>+2488(SB)/8, $0x0404040404040404
-DATA constants<>+2496(SB)/8, $0x0302010003020100
-DATA constants<>+2504(SB)/8, $0x0302010003020100
-DATA constants<>+2512(SB)/8, $0x3b0000003b000000
-DATA constants<>+2520(SB)/8, $0x3b0000003b000000
-DATA constants<>+2528(SB)/8, $0x3180000031800000
-DATA constants<>+2536(SB)/8, $0x3180000031800000
-DATA constants<>+2544(SB)/8, $0x4040404040404040
-DATA constants<>+2552(SB)/8, $0x4040404040404040
-DATA constants<>+2560(SB)/8, $0x0000001f0000001f
-DATA constants<>+2568(SB)/8, $0x0000001f0000001f
-DATA constants<>+2576(SB)/8, $0x3f7d70a43f7d70a4
-DATA constants<>+2584(SB)/8, $0x3f7d70a43f7d70a4
-DATA constants<>+2592(SB)/8, $0x4110000041100000
-DATA constants<>+2600(SB)/8, $0x4110000041100000
-DATA constants<>+2608(SB)/8, $0x358637bd358637bd
-DATA constants<>+2616(SB)/8, $0x358637bd358637bd
-DATA constants<>+2624(SB)/8, $0x3e906eba3e906eba
-DATA constants<>+2632(SB)/8, $0x3e906eba3e906eba
-DATA constants<>+2640(SB)/8, $0xbefa2a1cbefa2a1c
-DATA constants<>+2648(SB)/8, $0xbefa2a1cbefa2a1c
-DATA constants<>+2656(SB)/8, $0x3efa2a1c3efa2a1c
-DATA constants<>+2664(SB)/8, $0x3efa2a1c3efa2a1c
-DATA constants<>+2672(SB)/8, $0x3f8bd8a03f8bd8a0
-DATA constants<>+2680(SB)/8, $0x3f8bd8a03f8bd8a0
-DATA constants<>+2688(SB)/8, $0xbf8bd8a0bf8bd8a0
-DATA constants<>+2696(SB)/8, $0xbf8bd8a0bf8bd8a0
-DATA constants<>+2704(SB)/8, $0x3ea17b013ea17b01
-DATA constants<>+2712(SB)/8, $0x3ea17b013ea17b01
-DATA constants<>+2720(SB)/8, $0x3f0bd8a13f0bd8a1
-DATA constants<>+2728(SB)/8, $0x3f0bd8a13f0bd8a1
-DATA constants<>+2736(SB)/8, $0xbf170d19bf170d19
-DATA constants<>+2744(SB)/8, $0xbf170d19bf170d19
-DATA constants<>+2752(SB)/8, $0x4038ffc74038ffc7
-DATA constants<>+2760(SB)/8, $0x4038ffc74038ffc7
-DATA constants<>+2768(SB)/8, $0xbeea01e8beea01e8
-DATA constants<>+2776(SB)/8, $0xbeea01e8beea01e8
-DATA constants<>+2784(SB)/8, $0x3ebf10f83ebf10f8
-DATA constants<>+2792(SB)/8, $0x3ebf10f83ebf10f8
-DATA constants<>+2800(SB)/8, $0x3fb8ffc73fb8ffc7
-DATA constants<>+2808(SB)/8, $0x3fb8ffc73fb8ffc7
-DATA constants<>+2816(SB)/8, $0x3d4100e73d4100e7
-DATA constants<>+2824(SB)/8, $0x3d4100e73d4100e7
-DATA constants<>+2832(SB)/8, $0x3f3f52fc3f3f52fc
-DATA constants<>+2840(SB)/8, $0x3f3f52fc3f3f52fc
-DATA constants<>+2848(SB)/8, $0xbff162e1bff162e1
-DATA constants<>+2856(SB)/8, $0xbff162e1bff162e1
-DATA constants<>+2864(SB)/8, $0x4005d8ae4005d8ae
-DATA constants<>+2872(SB)/8, $0x4005d8ae4005d8ae
-DATA constants<>+2880(SB)/8, $0x4281000042810000
-DATA constants<>+2888(SB)/8, $0x4281000042810000
-DATA constants<>+2896(SB)/8, $0x0100010001000100
-DATA constants<>+2904(SB)/8, $0x0504050405040504
-DATA constants<>+2912(SB)/8, $0x0703060205010400
-DATA constants<>+2920(SB)/8, $0x0f0b0e0a0d090c08
-DATA constants<>+2928(SB)/8, $0x0001000100010001
-DATA constants<>+2936(SB)/8, $0x0405040504050405
-DATA constants<>+2944(SB)/8, $0xff00ff00ff00ff00
-DATA constants<>+2952(SB)/8, $0xff00ff00ff00ff00
-DATA constants<>+2960(SB)/8, $0x0908090809080908
-DATA constants<>+2968(SB)/8, $0x0d0c0d0c0d0c0d0c
-DATA constants<>+2976(SB)/8, $0x0809080908090809
-DATA constants<>+2984(SB)/8, $0x0c0d0c0d0c0d0c0d
-DATA constants<>+2992(SB)/8, $0xce800000ce800000
-DATA constants<>+3000(SB)/8, $0xce800000ce800000
-DATA constants<>+3008(SB)/8, $0xbe99999abe99999a
-DATA constants<>+3016(SB)/8, $0xbe99999abe99999a
-DATA constants<>+3024(SB)/8, $0x3f5c28f63f5c28f6
-DATA constants<>+3032(SB)/8, $0x3f5c28f63f5c28f6
-DATA constants<>+3040(SB)/8, $0x3ec7ae143ec7ae14
-DATA constants<>+3048(SB)/8, $0x3ec7ae143ec7ae14
-GLOBL constants<>(SB), RODATA|NOPTR, $3064
+DATA constants<>+2112(SB)/8, $0x4060000040600000
+DATA constants<>+2120(SB)/8, $0x4060000040600000
+DATA constants<>+2128(SB)/8, $0x4060a3d74060a3d7
+DATA constants<>+2136(SB)/8, $0x4060a3d74060a3d7
+DATA constants<>+2144(SB)/8, $0x3c75c28f3c75c28f
+DATA constants<>+2152(SB)/8, $0x3c75c28f3c75c28f
+DATA constants<>+2160(SB)/8, $0x4300000043000000
+DATA constants<>+2168(SB)/8, $0x4300000043000000
+DATA constants<>+2176(SB)/8, $0x4580000045800000
+DATA constants<>+2184(SB)/8, $0x4580000045800000
+DATA constants<>+2192(SB)/8, $0x0000100000001000
+DATA constants<>+2200(SB)/8, $0x0000100000001000
+DATA constants<>+2208(SB)/8, $0x3f4ccccd3f4ccccd
+DATA constants<>+2216(SB)/8, $0x3f4ccccd3f4ccccd
+DATA constants<>+2224(SB)/8, $0xbf19999abf19999a
+DATA constants<>+2232(SB)/8, $0xbf19999abf19999a
+DATA constants<>+2240(SB)/8, $0x3d76b2353d76b235
+DATA constants<>+2248(SB)/8, $0x3d76b2353d76b235
+DATA constants<>+2256(SB)/8, $0x3eb1f6193eb1f619
+DATA constants<>+2264(SB)/8, $0x3eb1f6193eb1f619
+DATA constants<>+2272(SB)/8, $0x3f7352c03f7352c0
+DATA constants<>+2280(SB)/8, $0x3f7352c03f7352c0
+DATA constants<>+2288(SB)/8, $0x3eba71a13eba71a1
+DATA constants<>+2296(SB)/8, $0x3eba71a13eba71a1
+DATA constants<>+2304(SB)/8, $0x38d1b71738d1b717
+DATA constants<>+2312(SB)/8, $0x38d1b71738d1b717
+DATA constants<>+2320(SB)/8, $0x7f8000007f800000
+DATA constants<>+2328(SB)/8, $0x7f8000007f800000
+DATA constants<>+2336(SB)/8, $0x0da242600da24260
+DATA constants<>+2344(SB)/8, $0x0da242600da24260
+DATA constants<>+2352(SB)/8, $0x7149f2ca7149f2ca
+DATA constants<>+2360(SB)/8, $0x7149f2ca7149f2ca
+DATA constants<>+2368(SB)/8, $0x007fffff007fffff
+DATA constants<>+2376(SB)/8, $0x007fffff007fffff
+DATA constants<>+2384(SB)/8, $0x3fb892543fb89254
+DATA constants<>+2392(SB)/8, $0x3fb892543fb89254
+DATA constants<>+2400(SB)/8, $0xbf35ac77bf35ac77
+DATA constants<>+2408(SB)/8, $0xbf35ac77bf35ac77
+DATA constants<>+2416(SB)/8, $0x3ed5cf1e3ed5cf1e
+DATA constants<>+2424(SB)/8, $0x3ed5cf1e3ed5cf1e
+DATA constants<>+2432(SB)/8, $0xbe48faeabe48faea
+DATA constants<>+2440(SB)/8, $0xbe48faeabe48faea
+DATA constants<>+2448(SB)/8, $0x3d3dfe963d3dfe96
+DATA constants<>+2456(SB)/8, $0x3d3dfe963d3dfe96
+DATA constants<>+2464(SB)/8, $0x3ed3f7cf3ed3f7cf
+DATA constants<>+2472(SB)/8, $0x3ed3f7cf3ed3f7cf
+DATA constants<>+2480(SB)/8, $0x0000000f0000000f
+DATA constants<>+2488(SB)/8, $0x0000000f0000000f
+DATA constants<>+2496(SB)/8, $0x0404040404040404
+DATA constants<>+2504(SB)/8, $0x0404040404040404
+DATA constants<>+2512(SB)/8, $0x0302010003020100
+DATA constants<>+2520(SB)/8, $0x0302010003020100
+DATA constants<>+2528(SB)/8, $0x3b0000003b000000
+DATA constants<>+2536(SB)/8, $0x3b0000003b000000
+DATA constants<>+2544(SB)/8, $0x3180000031800000
+DATA constants<>+2552(SB)/8, $0x3180000031800000
+DATA constants<>+2560(SB)/8, $0x4040404040404040
+DATA constants<>+2568(SB)/8, $0x4040404040404040
+DATA constants<>+2576(SB)/8, $0x0000001f0000001f
+DATA constants<>+2584(SB)/8, $0x0000001f0000001f
+DATA constants<>+2592(SB)/8, $0x3f7d70a43f7d70a4
+DATA constants<>+2600(SB)/8, $0x3f7d70a43f7d70a4
+DATA constants<>+2608(SB)/8, $0x4110000041100000
+DATA constants<>+2616(SB)/8, $0x4110000041100000
+DATA constants<>+2624(SB)/8, $0x358637bd358637bd
+DATA constants<>+2632(SB)/8, $0x358637bd358637bd
+DATA constants<>+2640(SB)/8, $0x3e906eba3e906eba
+DATA constants<>+2648(SB)/8, $0x3e906eba3e906eba
+DATA constants<>+2656(SB)/8, $0xbefa2a1cbefa2a1c
+DATA constants<>+2664(SB)/8, $0xbefa2a1cbefa2a1c
+DATA constants<>+2672(SB)/8, $0x3efa2a1c3efa2a1c
+DATA constants<>+2680(SB)/8, $0x3efa2a1c3efa2a1c
+DATA constants<>+2688(SB)/8, $0x3f8bd8a03f8bd8a0
+DATA constants<>+2696(SB)/8, $0x3f8bd8a03f8bd8a0
+DATA constants<>+2704(SB)/8, $0xbf8bd8a0bf8bd8a0
+DATA constants<>+2712(SB)/8, $0xbf8bd8a0bf8bd8a0
+DATA constants<>+2720(SB)/8, $0x3ea17b013ea17b01
+DATA constants<>+2728(SB)/8, $0x3ea17b013ea17b01
+DATA constants<>+2736(SB)/8, $0x3f0bd8a13f0bd8a1
+DATA constants<>+2744(SB)/8, $0x3f0bd8a13f0bd8a1
+DATA constants<>+2752(SB)/8, $0xbf170d19bf170d19
+DATA constants<>+2760(SB)/8, $0xbf170d19bf170d19
+DATA constants<>+2768(SB)/8, $0x4038ffc74038ffc7
+DATA constants<>+2776(SB)/8, $0x4038ffc74038ffc7
+DATA constants<>+2784(SB)/8, $0xbeea01e8beea01e8
+DATA constants<>+2792(SB)/8, $0xbeea01e8beea01e8
+DATA constants<>+2800(SB)/8, $0x3ebf10f83ebf10f8
+DATA constants<>+2808(SB)/8, $0x3ebf10f83ebf10f8
+DATA constants<>+2816(SB)/8, $0x3fb8ffc73fb8ffc7
+DATA constants<>+2824(SB)/8, $0x3fb8ffc73fb8ffc7
+DATA constants<>+2832(SB)/8, $0x3d4100e73d4100e7
+DATA constants<>+2840(SB)/8, $0x3d4100e73d4100e7
+DATA constants<>+2848(SB)/8, $0x3f3f52fc3f3f52fc
+DATA constants<>+2856(SB)/8, $0x3f3f52fc3f3f52fc
+DATA constants<>+2864(SB)/8, $0xbff162e1bff162e1
+DATA constants<>+2872(SB)/8, $0xbff162e1bff162e1
+DATA constants<>+2880(SB)/8, $0x4005d8ae4005d8ae
+DATA constants<>+2888(SB)/8, $0x4005d8ae4005d8ae
+DATA constants<>+2896(SB)/8, $0x4281000042810000
+DATA constants<>+2904(SB)/8, $0x4281000042810000
+DATA constants<>+2912(SB)/8, $0x0100010001000100
+DATA constants<>+2920(SB)/8, $0x0504050405040504
+DATA constants<>+2928(SB)/8, $0x0703060205010400
+DATA constants<>+2936(SB)/8, $0x0f0b0e0a0d090c08
+DATA constants<>+2944(SB)/8, $0x0001000100010001
+DATA constants<>+2952(SB)/8, $0x0405040504050405
+DATA constants<>+2960(SB)/8, $0xff00ff00ff00ff00
+DATA constants<>+2968(SB)/8, $0xff00ff00ff00ff00
+DATA constants<>+2976(SB)/8, $0x0908090809080908
+DATA constants<>+2984(SB)/8, $0x0d0c0d0c0d0c0d0c
+DATA constants<>+2992(SB)/8, $0x0809080908090809
+DATA constants<>+3000(SB)/8, $0x0c0d0c0d0c0d0c0d
+DATA constants<>+3008(SB)/8, $0xce800000ce800000
+DATA constants<>+3016(SB)/8, $0xce800000ce800000
+DATA constants<>+3024(SB)/8, $0xbe99999abe99999a
+DATA constants<>+3032(SB)/8, $0xbe99999abe99999a
+DATA constants<>+3040(SB)/8, $0x3f5c28f63f5c28f6
+DATA constants<>+3048(SB)/8, $0x3f5c28f63f5c28f6
+DATA constants<>+3056(SB)/8, $0x3ec7ae143ec7ae14
+DATA constants<>+3064(SB)/8, $0x3ec7ae143ec7ae14
+GLOBL constants<>(SB), RODATA|NOPTR, $3080

@@ -35,14 +35,15 @@ type TriangleSetup struct {
 	Start, Blocks [MaxTriangles]int32
 	// Rows is 0 if there is nothing to fill, and the other fields are then unspecified.
 	Rows [MaxTriangles]int32
-	// In the first column of blocks, the triangle lies within the rows from ⌊Top⌋ up to ⌊Bottom⌋. That band
-	// moves by Slant with each column, which keeps slivers cheap. All three have BandBits binary places.
-	Top, Bottom, Slant [MaxTriangles]int32
+	// In each column of blocks, the triangle lies from the greater of its first two limits down to the lesser of the
+	// last two. Limit holds them in the first column, and they move by Slant with each, which keeps slivers and
+	// large triangles cheap. Both are in rows, with BandBits binary places that are rounded down.
+	Limit, Slant [4][MaxTriangles]int32
 	// Winding is 1 if the corners run clockwise in the picture, and otherwise −1.
 	Winding [MaxTriangles]int32
 }
 
-// BandBits is the number of binary places in the position of a band.
+// BandBits is the number of binary places in the position of a line that bounds samples.
 const BandBits = 12
 
 // Facing says which triangles show their backs, and whether those are left out.
@@ -126,12 +127,14 @@ func setup(out *TriangleSetup, in *Triangles, window *Window, facing *Facing, n 
 		if rows == 0 && !vectorized {
 			continue
 		}
-		first, last, slant := band(a, b, c)
-		if drift := slant * (blocks - 1); first+min(drift, 0) >= rows<<BandBits || last+max(drift, 0) < 1<<BandBits {
-			rows = 0
+		for k, l := range limitsOf(a, b, c) {
+			out.Limit[k][i], out.Slant[k][i] = l.first, l.slant
+			drift := l.slant * (blocks - 1)
+			if k < 2 && l.first+min(drift, 0) >= rows<<BandBits || k >= 2 && l.first+max(drift, 0) < 1<<BandBits {
+				rows = 0
+			}
 		}
 		out.Start[i], out.Blocks[i], out.Rows[i], out.Winding[i] = top*window.Width+left, blocks, rows, winding
-		out.Top[i], out.Bottom[i], out.Slant[i] = first, last, slant
 		out.Edge[0][i], out.EdgeX[0][i], out.EdgeY[0][i] = edge(a, -ab.y*winding, ab.x*winding)
 		out.Edge[1][i], out.EdgeX[1][i], out.EdgeY[1][i] = edge(b, -bc.y*winding, bc.x*winding)
 		out.Edge[2][i], out.EdgeX[2][i], out.EdgeY[2][i] = edge(c, ac.y*winding, -ac.x*winding)
@@ -194,24 +197,29 @@ func edge(p point, dx, dy int32) (at, stepX, stepY int32) {
 	return at, dx, dy
 }
 
-// band returns TriangleSetup.Top, Bottom and Slant: it runs along the triangle's widest edge.
-func band(a, b, c point) (top, bottom, slant int32) {
-	widest := b.minus(a)
-	if bc := c.minus(b); max(bc.x, -bc.x) > max(widest.x, -widest.x) {
-		widest = bc
-	}
-	if ca := a.minus(c); max(ca.x, -ca.x) > max(widest.x, -widest.x) {
-		widest = ca
-	}
-	slope := float32(widest.y) / float32(widest.x)
-	ya := float32(a.y) - float32(slope*float32(a.x))
-	yb := float32(b.y) - float32(slope*float32(b.x))
-	yc := float32(c.y) - float32(slope*float32(c.x))
-	across, rounding := float32(slope*(Lanes-1)), 0.015+float32(abs(slope)*0.01)
-	first := float32(lesser(ya, lesser(yb, yc))*(1.0/Subpixels)) + lesser(across, 0) + (1 - rounding)
-	last := float32(greater(ya, greater(yb, yc))*(1.0/Subpixels)) + greater(across, 0) + (1 + rounding)
+// limit is one of TriangleSetup.Limit, with its Slant.
+type limit struct{ first, slant int32 }
+
+// limitAlong returns the limit of an edge that runs from left to right. side is −1 if the triangle is below it, and otherwise 1.
+func limitAlong(from, to point, side float32) limit {
+	slope := float32(to.y-from.y) / float32(to.x-from.x)
+	at := float32((float32(from.y)-float32(slope*float32(from.x)))*(1.0/Subpixels)) + float32(slope*((Lanes-1)/2.0))
+	first := at + 1 + float32(side*(float32(abs(slope)*((Lanes-1)/2.0+0.01))+0.015))
 	if !(abs(slope) < 16) {
-		first, last, slope = 0, TileHeight, 0 // so steep a band spans all rows, and might overflow
+		first, slope = side*TileHeight, 0 // so steep an edge limits little, and might overflow
 	}
-	return int32(first * (1 << BandBits)), int32(last * (1 << BandBits)), int32(slope * (Lanes << BandBits))
+	return limit{int32(first * (1 << BandBits)), int32(slope * (Lanes << BandBits))}
+}
+
+// limitsOf returns those of a triangle's edges. The widest stands twice.
+func limitsOf(a, b, c point) [4]limit {
+	a, b = ordered(a, b)
+	b, c = ordered(b, c)
+	a, b = ordered(a, b)
+	side := float32(windingOf(cross(c.minus(a), b.minus(a))))
+	widest, left, right := limitAlong(a, c, -side), limitAlong(a, b, side), limitAlong(b, c, side)
+	if side > 0 {
+		return [4]limit{widest, widest, left, right}
+	}
+	return [4]limit{left, right, widest, widest}
 }

@@ -1,8 +1,8 @@
 package twins
 
 // The raster loop evaluates edge functions (Pineda, 1988) over each triangle's bounds, in upright strips
-// one block wide, or two where a vector holds that many. In each strip it visits only the rows of the
-// triangle's band. Depths are computed exactly as the Go computes them, so that coverage has the same bits.
+// one block wide, or two where a vector holds that many. In each strip it visits only the rows between
+// the triangle's edges. Depths are computed exactly as the Go computes them, so that coverage has the same bits.
 
 import (
 	"math/bits"
@@ -87,36 +87,49 @@ func (r *rasterizer) strips() {
 		r.steps[k] = r.edge("EdgeY", k)
 	}
 
-	// Most triangles lie in one strip, where a band would save less than it costs.
-	wide, done := r.NewLabel("wide"), r.NewLabel("walked")
-	r.Jump(ir.JumpIfNotLess, wide, columns, r.Int(width+1))
+	x = r.Var(x)
+	end := r.scaled(strip, columns, 4)
+	nextStrip := func(again string) {
+		r.accumulate(ir.Add, x, r.Words(uint32(width)))
+		r.Advance(strip, 4*width)
+		r.Jump(ir.JumpIfLess, again, strip, end)
+	}
+
+	// For most triangles, limits would save less than they cost.
+	const least = 12 // rows, in all strips after the first
+	large, done := r.NewLabel("large"), r.NewLabel("walked")
+	beyond := r.Op(ir.AndInt, r.Op(ir.AddInt, columns, r.Int(-1)), r.Int(-width))
+	r.Jump(ir.JumpIfNotLess, large, r.Op(ir.MulInt, beyond, r.integer("Rows")), r.Int(least*width))
+	small := r.Loop("small")
 	r.rows(x, r.Words(0), inside(x), rowAt(r.integer("Rows")), r.Var(strip))
+	nextStrip(small)
 	r.Jump(ir.Jump, done)
 
-	// The band is kept in scalars, so that the branches that it decides, which are often mispredicted, resolve early.
-	r.Place(wide)
-	top, bottom, slant := r.integer("Top"), r.integer("Bottom"), r.integer("Slant")
-	if width > r.block {
-		// It spans both blocks of a strip.
-		drift := r.Op(ir.SarInt, r.Op(ir.MulInt, early, slant), r.Int(bits.TrailingZeros(uint(r.block))))
-		top = r.Op(ir.SubInt, r.Op(ir.AddInt, top, r.Op(ir.MinInt, slant, r.Int(0))), drift)
-		bottom = r.Op(ir.SubInt, r.Op(ir.AddInt, bottom, r.Op(ir.MaxInt, slant, r.Int(0))), drift)
-		slant = r.Op(ir.AddInt, slant, slant)
+	// The limits are kept in scalars, so that the branches that they decide, which are often mispredicted, resolve early.
+	r.Place(large)
+	var limits, slants [4]*ir.Value
+	for k := range limits {
+		number := func(name string) *ir.Value { return r.LoadInt(r.triangle(name).Plus(4*k*r.number("MaxTriangles")), 4) }
+		limit, slant := number("Limit"), number("Slant")
+		if width > r.block {
+			// It spans both blocks of a strip.
+			drift := r.Op(ir.SarInt, r.Op(ir.MulInt, early, slant), r.Int(bits.TrailingZeros(uint(r.block))))
+			limit = r.Op(ir.SubInt, r.Op(ir.AddInt, limit, r.Op([]ir.Op{ir.MinInt, ir.MaxInt}[k/2], slant, r.Int(0))), drift)
+			slant = r.Op(ir.AddInt, slant, slant)
+		}
+		limits[k], slants[k] = r.Var(limit), slant
 	}
-	x, top, bottom = r.Var(x), r.Var(top), r.Var(bottom)
-	end := r.scaled(strip, columns, 4)
 	again, next := r.Loop("strip"), r.NewLabel("next")
-	first := r.Op(ir.MaxInt, r.Op(ir.SarInt, top, r.Int(r.number("BandBits"))), r.Int(0))
-	last := r.Op(ir.MinInt, r.Op(ir.SarInt, bottom, r.Int(r.number("BandBits"))), r.integer("Rows"))
+	first := r.Op(ir.MaxInt, r.Op(ir.SarInt, r.Op(ir.MaxInt, limits[0], limits[1]), r.Int(r.number("BandBits"))), r.Int(0))
+	last := r.Op(ir.MinInt, r.Op(ir.SarInt, r.Op(ir.MinInt, limits[2], limits[3]), r.Int(r.number("BandBits"))), r.integer("Rows"))
 	r.Jump(ir.JumpIfNotLess, next, first, last)
 	r.rows(x, r.Op(ir.Splat, first), inside(x), rowAt(last), r.Var(rowAt(first)))
 
 	r.Place(next)
-	r.accumulate(ir.AddInt, top, slant)
-	r.accumulate(ir.AddInt, bottom, slant)
-	r.accumulate(ir.Add, x, r.Words(uint32(width)))
-	r.Advance(strip, 4*width)
-	r.Jump(ir.JumpIfLess, again, strip, end)
+	for k, limit := range limits {
+		r.accumulate(ir.AddInt, limit, slants[k])
+	}
+	nextStrip(again)
 	r.Place(done)
 }
 
