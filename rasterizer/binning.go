@@ -23,7 +23,7 @@ const maxApron, fewTiles = 8, 64
 
 // newGrid takes the largest tiles of which there are enough to keep workers busy. Seen from outside, a model covers a
 // part of them. From inside it covers all, and fewer are quicker, since a large cluster is projected again for each.
-func newGrid(size image.Point, samples, apron, triangles int, inside bool, middle image.Point) grid {
+func newGrid(size image.Point, samples, apron, triangles int, inside bool) grid {
 	g := grid{size: size, samples: samples, apron: apron}
 	type room struct{ width, height, enough int }
 	const wide, high = kernel.TileWidth, kernel.TileHeight
@@ -47,7 +47,8 @@ func newGrid(size image.Point, samples, apron, triangles int, inside bool, middl
 		g.tile.X = min(g.tile.X, ceilDiv(size.X, g.columns*kernel.Widest)*kernel.Widest)
 		g.tile.Y = ceilDiv(size.Y, g.rows)
 	} else if g.count() <= fewTiles {
-		// Four tiles that meet in the middle of a model share it, where one might get nearly all.
+		// A model is usually in the middle. Four tiles that meet there share it, where one might get nearly all.
+		middle := size.Div(2)
 		g.shift = image.Pt(ceilDiv(middle.X, g.tile.X)*g.tile.X, ceilDiv(middle.Y, g.tile.Y)*g.tile.Y).Sub(middle)
 		g.columns, g.rows = ceilDiv(size.X+g.shift.X, g.tile.X), ceilDiv(size.Y+g.shift.Y, g.tile.Y)
 	}

@@ -112,7 +112,7 @@ func (f *frame) begin(cam camera.Camera) {
 	}
 	// A shadow map is fitted to what it shows, which fills it as a room fills a view from inside.
 	filled := f.opt.trianglesOnly || !cam.Ortho && f.model.bounds.Contains(cam.Eye)
-	f.grid = newGrid(dst.Rect.Size(), opt.Samples, apron, f.model.primitives[scene.Triangles], filled, f.middleOf(f.model.bounds).Div(opt.Samples))
+	f.grid = newGrid(dst.Rect.Size(), opt.Samples, apron, f.model.primitives[scene.Triangles], filled)
 	f.cap.begin(f, cam)
 	f.shadows.begin(f)
 	f.ground.begin(f)

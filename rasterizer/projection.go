@@ -69,20 +69,6 @@ func (p *projection) windowOf(samples image.Rectangle) kernel.Window {
 	}
 }
 
-// middleOf returns the sample at the mean of a box's corners, which leans towards its near side as the work does.
-// It is the picture's middle if that lies outside it.
-func (p *projection) middleOf(box geom.Box) image.Point {
-	var sum geom.Vec3
-	for _, corner := range box.Corners() {
-		sum = sum.Add(p.divide(p.worldToClip(corner), &p.picture))
-	}
-	size, mean := image.Pt(int(p.picture.Width), int(p.picture.Height)), sum.Scale(1.0/(8*kernel.Subpixels))
-	if mean.X > 0 && mean.X < float64(size.X) && mean.Y > 0 && mean.Y < float64(size.Y) {
-		return image.Pt(int(mean.X), int(mean.Y))
-	}
-	return size.Div(2)
-}
-
 func linear(direction geom.Vec3, offset, scale float64) kernel.Linear {
 	v := direction.Scale(scale).Narrow()
 	return kernel.Linear{X: v.X, Y: v.Y, Z: v.Z, Offset: float32(offset * scale)}
