@@ -12736,9 +12736,12 @@ done1:
 TEXT ·prefetchAVX2(SB), 0, $0-48
 	MOVQ positions_base+0(FP), R13
 	MOVQ positions_len+8(FP), AX
-	SHLQ $2, AX
-	LEAQ (R13)(AX*1), R12
-lines1:
+	MOVQ AX, CX
+	SHLQ $2, CX
+	LEAQ (R13)(CX*1), R12
+	CMPQ AX, $512
+	JGE long1
+lines3:
 	PREFETCHT0 0(R13)
 	PREFETCHT0 64(R13)
 	PREFETCHT0 128(R13)
@@ -12749,12 +12752,23 @@ lines1:
 	PREFETCHT0 448(R13)
 	LEAQ 512(R13), R13
 	CMPQ R12, R13
-	JGE lines1
+	JGE lines3
+	JMP done2
+long1:
+lines4:
+	PREFETCHT0 0(R13)
+	LEAQ 64(R13), R13
+	CMPQ R12, R13
+	JGE lines4
+done2:
 	MOVQ indices_base+24(FP), R13
 	MOVQ indices_len+32(FP), AX
-	SHLQ $2, AX
-	LEAQ (R13)(AX*1), R12
-lines2:
+	MOVQ AX, CX
+	SHLQ $2, CX
+	LEAQ (R13)(CX*1), R12
+	CMPQ AX, $512
+	JGE long5
+lines7:
 	PREFETCHT0 0(R13)
 	PREFETCHT0 64(R13)
 	PREFETCHT0 128(R13)
@@ -12765,7 +12779,15 @@ lines2:
 	PREFETCHT0 448(R13)
 	LEAQ 512(R13), R13
 	CMPQ R12, R13
-	JGE lines2
+	JGE lines7
+	JMP done6
+long5:
+lines8:
+	PREFETCHT0 0(R13)
+	LEAQ 64(R13), R13
+	CMPQ R12, R13
+	JGE lines8
+done6:
 	VZEROUPPER
 	RET
 

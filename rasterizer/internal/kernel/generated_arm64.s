@@ -7337,9 +7337,11 @@ done1:
 TEXT ·prefetchNEON(SB), 0, $0-48
 	MOVD positions_base+0(FP), R25
 	MOVD positions_len+8(FP), R0
-	LSL $2, R0, R0
-	ADD R0, R25, R24
-lines1:
+	LSL $2, R0, R1
+	ADD R1, R25, R24
+	CMP $512, R0
+	BGE long1
+lines3:
 	PRFM (R25), PLDL1KEEP
 	ADD $64, R25, R0
 	PRFM (R0), PLDL1KEEP
@@ -7357,12 +7359,22 @@ lines1:
 	PRFM (R0), PLDL1KEEP
 	ADD $512, R25, R25
 	CMP R25, R24
-	BGE lines1
+	BGE lines3
+	B done2
+long1:
+lines4:
+	PRFM (R25), PLDL1KEEP
+	ADD $64, R25, R25
+	CMP R25, R24
+	BGE lines4
+done2:
 	MOVD indices_base+24(FP), R25
 	MOVD indices_len+32(FP), R0
-	LSL $2, R0, R0
-	ADD R0, R25, R24
-lines2:
+	LSL $2, R0, R1
+	ADD R1, R25, R24
+	CMP $512, R0
+	BGE long5
+lines7:
 	PRFM (R25), PLDL1KEEP
 	ADD $64, R25, R0
 	PRFM (R0), PLDL1KEEP
@@ -7380,7 +7392,15 @@ lines2:
 	PRFM (R0), PLDL1KEEP
 	ADD $512, R25, R25
 	CMP R25, R24
-	BGE lines2
+	BGE lines7
+	B done6
+long5:
+lines8:
+	PRFM (R25), PLDL1KEEP
+	ADD $64, R25, R25
+	CMP R25, R24
+	BGE lines8
+done6:
 	RET
 
 TEXT ·aimRaysNEON(SB), 0, $0-48

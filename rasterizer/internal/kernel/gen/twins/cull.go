@@ -166,18 +166,26 @@ func cullSmall(f *builder) {
 	f.Result(0, count)
 }
 
-// prefetch touches each cache line of the kernel's slices. It takes several a turn, and so some
-// beyond, which makes the number of turns nearly always the same and lets their branch be predicted.
+// prefetch touches each cache line of the kernel's slices. A short slice takes several a turn, and so some beyond,
+// which makes the number of turns nearly always the same and lets their branch be predicted. A long one is slower that way.
 func prefetch(f *builder) {
-	const lines = 8
+	const longest = 32 * 16 // words in a short slice
 	for slice := range f.Signature.Params().Variables() {
-		line := f.Var(f.Arg(slice.Name()))
-		end := f.scaled(line, f.Len(slice.Name()), 4)
-		again := f.Loop("lines")
-		for k := range lines {
-			f.Emit(ir.Value{Op: ir.Prefetch, At: at(line).Plus(64 * k)})
+		line, length := f.Var(f.Arg(slice.Name())), f.Len(slice.Name())
+		end, long, done := f.scaled(line, length, 4), f.NewLabel("long"), f.NewLabel("done")
+		loop := func(lines int) {
+			again := f.Loop("lines")
+			for k := range lines {
+				f.Emit(ir.Value{Op: ir.Prefetch, At: at(line).Plus(64 * k)})
+			}
+			f.Advance(line, 64*lines)
+			f.Jump(ir.JumpIfNotLess, again, end, line)
 		}
-		f.Advance(line, 64*lines)
-		f.Jump(ir.JumpIfNotLess, again, end, line)
+		f.Jump(ir.JumpIfNotLess, long, length, f.Int(longest))
+		loop(8)
+		f.Jump(ir.Jump, done)
+		f.Place(long)
+		loop(1)
+		f.Place(done)
 	}
 }
