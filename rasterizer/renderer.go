@@ -12,7 +12,7 @@ package rasterizer
 // (Burns and Hunt, "The Visibility Buffer", JCGT 2013). The stages, in order, are:
 //
 //	shadowmap.go     depth passes from the key light, and from below for ground.go
-//	culling.go       frustum and occlusion culling of a bounding volume hierarchy (bvh.go, traversal.go)
+//	culling.go       frustum and occlusion culling of a bounding volume hierarchy (bvh.go, traversal.go, bundles.go)
 //	visibility.go    projection, clipping, triangle set-up, and the fill of depth and identity
 //	attributes.go    attribute planes, for the triangles that gained a sample
 //	batching.go      sorting the visible samples by material
