@@ -50,6 +50,7 @@ type interpolator struct {
 // of triangles in a window below which blocks nearly always show one, and at most two.
 const fewForOne, fewForTwo = 8, 48
 
+// interpolate has several ways, which all round alike, so that a sample does not depend on the other triangles in its window.
 func interpolate(f *builder) {
 	many, done := f.NewLabel("many"), f.NewLabel("done")
 	f.Jump(ir.JumpIfNotLess, many, f.Arg("planes"), f.Int(5))
@@ -226,16 +227,15 @@ func (p *interpolator) twoTriangles(mixed string) {
 		records := []ir.Address{p.record(block * p.block), p.record((block+1)*p.block - 1)}
 		slopes[block] = p.term(records, 1)
 		starts[block] = p.Op(ir.MulAdd, p.broadcast(p.y[block]), p.term(records, 2), p.term(records, 0))
-		starts[block] = p.Op(ir.MulAdd, p.broadcast(p.x[block]), slopes[block], starts[block])
 	}
 	// The even quads of the two blocks hold planes 0 to 3 of the four records, and the odd ones the rest.
-	quad := p.Op(ir.Select, asLast, perBlock(4, 12), perBlock(0, 8))
+	quad, x := p.Op(ir.Select, asLast, perBlock(4, 12), perBlock(0, 8)), p.Op(ir.AddF, p.LoadParts(4, p.x...), p.columns(0))
 	for k := range p.planes {
 		half, index := []ir.Op{ir.Even, ir.Odd}[k/4], p.Op(ir.Add, quad, p.Words(uint32(k%4)))
 		pick := func(of [2]*ir.Value) *ir.Value { return p.Op(ir.Permute, index, p.Sized(half, 16, of[0], of[1])) }
 		value := pick(starts)
 		if k != constantPlane {
-			value = p.Op(ir.MulAdd, p.columns(0), pick(slopes), value)
+			value = p.Op(ir.MulAdd, x, pick(slopes), value)
 		}
 		p.Store(p.row(k), value)
 	}
