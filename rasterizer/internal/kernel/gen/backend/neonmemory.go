@@ -58,8 +58,6 @@ func (n neon) lowerMemory(m *machine, v *ir.Value) *register {
 		return m.emit(ir.Scalar, fmt.Sprintf("%s %d(R{0}), R{d}", neonLoads[v.Size], v.At.Offset), n.base(m, v.At))
 	case ir.StoreInt:
 		return m.emit(ir.None, fmt.Sprintf("MOVW R{0}, %d(R{1})", v.At.Offset), in[0], n.base(m, v.At))
-	case ir.StoreLane:
-		return m.emit(ir.None, fmt.Sprintf("VST1 V{0}.S[%d], (R{1})", v.Imm), in[0], n.pointer(m, v.At))
 	case ir.Prefetch:
 		return m.emit(ir.None, "PRFM (R{0}), PLDL1KEEP", n.pointer(m, v.At))
 	case ir.LoadIf:

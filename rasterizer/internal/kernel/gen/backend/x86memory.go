@@ -38,8 +38,6 @@ func (x x86) lowerMemory(m *machine, v *ir.Value) *register {
 		return access(x86Loads[v.Size] + " @, {d}")
 	case ir.StoreInt:
 		return access("MOVL {0}, @", in...)
-	case ir.StoreLane:
-		return access(fmt.Sprintf("VEXTRACTPS $%d, {0x}, @", v.Imm), in...)
 	case ir.Prefetch:
 		return access("PREFETCHT0 @")
 	case ir.LoadIf:

@@ -135,11 +135,6 @@ func (f *Func) StoreIf(at Address, v, mask *Value) {
 	}
 }
 
-// StoreLane writes one of a vector's first four lanes.
-func (f *Func) StoreLane(at Address, v *Value, lane int) {
-	f.Emit(Value{Op: StoreLane, At: at, Imm: lane, Args: []*Value{v}})
-}
-
 // StoreInt writes a scalar of 4 bytes.
 func (f *Func) StoreInt(at Address, v *Value) {
 	f.Emit(Value{Op: StoreInt, At: at, Size: 4, Args: []*Value{v}})

@@ -141,9 +141,8 @@ const (
 	Var       Op = "Var" // a variable of a's class, which starts as a
 	Set       Op = "Set" // a = b
 	Store     Op = "Store"
-	StoreIf   Op = "StoreIf"   // stores a where the mask b is true, and may rewrite the other lanes as they are
-	StoreInt  Op = "StoreInt"  // Size bytes of a
-	StoreLane Op = "StoreLane" // lane Imm of a, from 0 to 3
+	StoreIf   Op = "StoreIf"  // stores a where the mask b is true, and may rewrite the other lanes as they are
+	StoreInt  Op = "StoreInt" // Size bytes of a
 	Prefetch  Op = "Prefetch"
 	NextStage Op = "NextStage" // cuts the loop over lanes into the stages of a software pipeline
 	Label     Op = "Label"
