@@ -61,6 +61,22 @@ type point struct{ x, y int32 }
 
 func (a point) minus(b point) point { return point{a.x - b.x, a.y - b.y} }
 
+// ordered returns two points from left to right.
+func ordered(a, b point) (first, second point) {
+	if b.x < a.x {
+		return b, a
+	}
+	return a, b
+}
+
+// leftToRight is ordered for three.
+func leftToRight(a, b, c point) (first, second, third point) {
+	a, b = ordered(a, b)
+	b, c = ordered(b, c)
+	a, b = ordered(a, b)
+	return a, b, c
+}
+
 // cullTriangles copies those of the first n triangles that may cover a sample, and returns how many they are. It drops
 // culled faces, and tests small triangles at each sample in their bounds. Most of a dense mesh's miss them all.
 // It also returns how many slivers it met, and the most subpixels of the window that one spans.
@@ -213,9 +229,7 @@ func limitAlong(from, to point, side float32) limit {
 
 // limitsOf returns those of a triangle's edges. The widest stands twice.
 func limitsOf(a, b, c point) [4]limit {
-	a, b = ordered(a, b)
-	b, c = ordered(b, c)
-	a, b = ordered(a, b)
+	a, b, c = leftToRight(a, b, c)
 	side := float32(windingOf(cross(c.minus(a), b.minus(a))))
 	widest, left, right := limitAlong(a, c, -side), limitAlong(a, b, side), limitAlong(b, c, side)
 	if side > 0 {

@@ -11,14 +11,6 @@ const (
 	taperSlack = 16
 )
 
-// ordered returns two points from left to right.
-func ordered(a, b point) (first, second point) {
-	if b.x < a.x {
-		return b, a
-	}
-	return a, b
-}
-
 // cullSlivers copies those of the first n triangles that may cover a sample, and returns how many they are. It tests all
 // whose area is a sliver's. None of those may be flat, or span more of the window's columns or rows than there are steps.
 //
@@ -31,9 +23,7 @@ func cullSlivers(out, in *Triangles, steps, n int) int {
 		if high > wide {
 			a, b, c = point{a.y, a.x}, point{b.y, b.x}, point{c.y, c.x}
 		}
-		a, b = ordered(a, b)
-		b, c = ordered(b, c)
-		a, b = ordered(a, b)
+		a, b, c = leftToRight(a, b, c)
 		// The longest edge runs from a to c. The picture is mirrored, if need be, so that b lies below it.
 		area, length := cross(c.minus(a), b.minus(a)), float32(c.x-a.x)
 		mirror := float32(1)
