@@ -4,8 +4,8 @@ package rasterizer
 // from the mesh, a run of one instance at a time, and turns each attribute that the material needs into a plane.
 
 import (
+	"example.com/termrast/internal/kernel"
 	"example.com/termrast/internal/srgb"
-	"example.com/termrast/rasterizer/internal/kernel"
 	"example.com/termrast/scene"
 )
 

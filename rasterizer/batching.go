@@ -8,8 +8,8 @@ import (
 	"image/color"
 	"unsafe"
 
+	"example.com/termrast/internal/kernel"
 	"example.com/termrast/internal/pixel"
-	"example.com/termrast/rasterizer/internal/kernel"
 )
 
 // batchKey is what the samples of a batch have in common.

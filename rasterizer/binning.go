@@ -5,7 +5,7 @@ package rasterizer
 import (
 	"image"
 
-	"example.com/termrast/rasterizer/internal/kernel"
+	"example.com/termrast/internal/kernel"
 )
 
 // grid cuts a picture into tiles. It does not depend on the number of workers, so neither does the picture.

@@ -7,7 +7,7 @@ package rasterizer
 import (
 	"math"
 
-	"example.com/termrast/rasterizer/internal/kernel"
+	"example.com/termrast/internal/kernel"
 )
 
 // opaqueAbsorbance is that of a list that lets through 2⁻⁹ of the light.

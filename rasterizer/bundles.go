@@ -8,7 +8,7 @@ import (
 	"math"
 
 	"example.com/termrast/geom"
-	"example.com/termrast/rasterizer/internal/kernel"
+	"example.com/termrast/internal/kernel"
 )
 
 // isBundle reports whether a cluster is of parallel slivers that run along most of its box, as a pipe is. It looks at a few.

@@ -7,7 +7,7 @@ package rasterizer
 import (
 	"math"
 
-	"example.com/termrast/rasterizer/internal/kernel"
+	"example.com/termrast/internal/kernel"
 )
 
 // maxClipped is the most corners that a triangle has after clipping.

@@ -12,8 +12,8 @@ import (
 	"example.com/termrast/framebuffer"
 	"example.com/termrast/geom"
 	"example.com/termrast/internal/grow"
+	"example.com/termrast/internal/kernel"
 	"example.com/termrast/internal/mesh"
-	"example.com/termrast/rasterizer/internal/kernel"
 	"example.com/termrast/scene"
 )
 

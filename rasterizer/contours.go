@@ -3,7 +3,7 @@ package rasterizer
 import (
 	"math"
 
-	"example.com/termrast/rasterizer/internal/kernel"
+	"example.com/termrast/internal/kernel"
 	"example.com/termrast/rasterizer/internal/wireframe"
 )
 

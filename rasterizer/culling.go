@@ -11,7 +11,7 @@ import (
 	"slices"
 
 	"example.com/termrast/internal/grow"
-	"example.com/termrast/rasterizer/internal/kernel"
+	"example.com/termrast/internal/kernel"
 )
 
 // subtree is a part of a model that may be in view.

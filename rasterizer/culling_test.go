@@ -10,7 +10,7 @@ import (
 
 	"example.com/termrast/camera"
 	"example.com/termrast/geom"
-	"example.com/termrast/rasterizer/internal/kernel"
+	"example.com/termrast/internal/kernel"
 	"example.com/termrast/scene"
 )
 

@@ -1,6 +1,6 @@
 package rasterizer
 
-import "example.com/termrast/rasterizer/internal/kernel"
+import "example.com/termrast/internal/kernel"
 
 // Depth steps are the part of the post-process that outlines a step between parallel faces. kernel.DepthSteps says how one is found.
 

@@ -1,9 +1,9 @@
 package rasterizer
 
 import (
+	"example.com/termrast/internal/kernel"
 	"example.com/termrast/internal/mesh"
 	"example.com/termrast/internal/pixel"
-	"example.com/termrast/rasterizer/internal/kernel"
 	"example.com/termrast/rasterizer/internal/wireframe"
 )
 

@@ -10,8 +10,8 @@ import (
 	"example.com/termrast/camera"
 	"example.com/termrast/framebuffer"
 	"example.com/termrast/geom"
+	"example.com/termrast/internal/kernel"
 	"example.com/termrast/internal/srgb"
-	"example.com/termrast/rasterizer/internal/kernel"
 	"example.com/termrast/scene"
 )
 

@@ -5,7 +5,7 @@ import (
 
 	"example.com/termrast/geom"
 	"example.com/termrast/internal/grow"
-	"example.com/termrast/rasterizer/internal/kernel"
+	"example.com/termrast/internal/kernel"
 	"example.com/termrast/scene"
 )
 

@@ -16,8 +16,8 @@ import (
 	"example.com/termrast/framebuffer"
 	"example.com/termrast/geom"
 	"example.com/termrast/internal/grow"
+	"example.com/termrast/internal/kernel"
 	"example.com/termrast/internal/pixel"
-	"example.com/termrast/rasterizer/internal/kernel"
 )
 
 // Ground is a level plane that shows the model's shadow, and is otherwise clear. It fades out

@@ -6,7 +6,7 @@ import (
 	"unsafe"
 
 	"example.com/termrast/geom"
-	"example.com/termrast/rasterizer/internal/kernel"
+	"example.com/termrast/internal/kernel"
 	"example.com/termrast/scene"
 )
 

@@ -3,7 +3,7 @@ package rasterizer
 import (
 	"image/color"
 
-	"example.com/termrast/rasterizer/internal/kernel"
+	"example.com/termrast/internal/kernel"
 	"example.com/termrast/scene"
 )
 

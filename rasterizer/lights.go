@@ -4,7 +4,7 @@ import (
 	"image/color"
 
 	"example.com/termrast/geom"
-	"example.com/termrast/rasterizer/internal/kernel"
+	"example.com/termrast/internal/kernel"
 )
 
 // Light is a distant light.

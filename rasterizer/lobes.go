@@ -5,7 +5,7 @@ package rasterizer
 // with the usual kernels, and so follows the same lights, shadows and occlusion. Other materials never come here.
 
 import (
-	"example.com/termrast/rasterizer/internal/kernel"
+	"example.com/termrast/internal/kernel"
 	"example.com/termrast/scene"
 )
 

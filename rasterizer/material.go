@@ -4,7 +4,7 @@ import (
 	"cmp"
 	"math"
 
-	"example.com/termrast/rasterizer/internal/kernel"
+	"example.com/termrast/internal/kernel"
 	"example.com/termrast/scene"
 )
 

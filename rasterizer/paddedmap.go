@@ -4,7 +4,7 @@ import (
 	"slices"
 
 	"example.com/termrast/internal/grow"
-	"example.com/termrast/rasterizer/internal/kernel"
+	"example.com/termrast/internal/kernel"
 )
 
 // paddedMap is a grid of values that filters pass over as one long row. Beside the first and the

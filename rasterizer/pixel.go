@@ -3,8 +3,8 @@ package rasterizer
 import (
 	"image/color"
 
+	"example.com/termrast/internal/kernel"
 	"example.com/termrast/internal/srgb"
-	"example.com/termrast/rasterizer/internal/kernel"
 )
 
 func linearOf(c color.NRGBA) kernel.Vec {

@@ -8,10 +8,10 @@ import (
 	"math"
 
 	"example.com/termrast/internal/grow"
+	"example.com/termrast/internal/kernel"
 	"example.com/termrast/internal/palette"
 	"example.com/termrast/internal/pixel"
 	"example.com/termrast/internal/srgb"
-	"example.com/termrast/rasterizer/internal/kernel"
 	"example.com/termrast/scene"
 )
 

@@ -6,8 +6,8 @@ import (
 	"unsafe"
 
 	"example.com/termrast/internal/grow"
+	"example.com/termrast/internal/kernel"
 	"example.com/termrast/internal/parallel"
-	"example.com/termrast/rasterizer/internal/kernel"
 )
 
 // The post-process darkens the finished picture from one depth for each pixel, a row at a time. It has three effects:

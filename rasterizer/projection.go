@@ -6,7 +6,7 @@ import (
 
 	"example.com/termrast/camera"
 	"example.com/termrast/geom"
-	"example.com/termrast/rasterizer/internal/kernel"
+	"example.com/termrast/internal/kernel"
 )
 
 // projection takes the world to a picture of samples. View space is scaled so

@@ -2,8 +2,8 @@ package rasterizer
 
 import (
 	"example.com/termrast/internal/grow"
+	"example.com/termrast/internal/kernel"
 	"example.com/termrast/internal/pixel"
-	"example.com/termrast/rasterizer/internal/kernel"
 )
 
 // row returns the tile's part of a row of the picture.

@@ -11,8 +11,8 @@ import (
 
 	"example.com/termrast/camera"
 	"example.com/termrast/geom"
+	"example.com/termrast/internal/kernel"
 	"example.com/termrast/internal/pixel"
-	"example.com/termrast/rasterizer/internal/kernel"
 )
 
 // sectionCap is the face that a section cuts through a solid.

@@ -10,8 +10,8 @@ import (
 
 	"example.com/termrast/geom"
 	"example.com/termrast/internal/grow"
+	"example.com/termrast/internal/kernel"
 	"example.com/termrast/internal/pixel"
-	"example.com/termrast/rasterizer/internal/kernel"
 )
 
 // fullCover is the coverage of a sample that lines hide. Times a colour's level, it fits 21 bits.

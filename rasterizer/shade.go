@@ -9,7 +9,7 @@ import (
 	"slices"
 
 	"example.com/termrast/internal/grow"
-	"example.com/termrast/rasterizer/internal/kernel"
+	"example.com/termrast/internal/kernel"
 	"example.com/termrast/scene"
 )
 

@@ -3,9 +3,9 @@ package rasterizer
 import (
 	"image/color"
 
+	"example.com/termrast/internal/kernel"
 	"example.com/termrast/internal/pixel"
 	"example.com/termrast/internal/srgb"
-	"example.com/termrast/rasterizer/internal/kernel"
 )
 
 // Shader colours what a frame shows. Shade is called only for what is visible, from

@@ -12,7 +12,7 @@ import (
 	"math/bits"
 
 	"example.com/termrast/geom"
-	"example.com/termrast/rasterizer/internal/kernel"
+	"example.com/termrast/internal/kernel"
 )
 
 // goldenAngle spreads the points of a spiral evenly.

@@ -17,7 +17,7 @@ import (
 	"example.com/termrast/camera"
 	"example.com/termrast/framebuffer"
 	"example.com/termrast/geom"
-	"example.com/termrast/rasterizer/internal/kernel"
+	"example.com/termrast/internal/kernel"
 )
 
 // shadowMap is the key light's view of a frame.

@@ -5,7 +5,7 @@ import (
 	"math/bits"
 
 	"example.com/termrast/internal/grow"
-	"example.com/termrast/rasterizer/internal/kernel"
+	"example.com/termrast/internal/kernel"
 )
 
 // This is step 3 of splats.go. Splats come nearest first, and each sample keeps the colour so far and its transmittance: the share

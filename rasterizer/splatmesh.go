@@ -4,9 +4,9 @@ import (
 	"image/color"
 	"math"
 
+	"example.com/termrast/internal/kernel"
 	"example.com/termrast/internal/parallel"
 	"example.com/termrast/internal/pixel"
-	"example.com/termrast/rasterizer/internal/kernel"
 	"example.com/termrast/scene"
 )
 

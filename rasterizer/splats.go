@@ -17,8 +17,8 @@ import (
 
 	"example.com/termrast/geom"
 	"example.com/termrast/internal/grow"
+	"example.com/termrast/internal/kernel"
 	"example.com/termrast/internal/pixel"
-	"example.com/termrast/rasterizer/internal/kernel"
 )
 
 // splatMargin is how far the filter takes a splat past its bounds, in subpixels.

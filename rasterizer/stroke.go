@@ -4,8 +4,8 @@ import (
 	"math"
 
 	"example.com/termrast/geom"
+	"example.com/termrast/internal/kernel"
 	"example.com/termrast/internal/pixel"
-	"example.com/termrast/rasterizer/internal/kernel"
 )
 
 // Lines are drawn into a tile's samples, after its surfaces. A segment is clipped to the near plane and the section.

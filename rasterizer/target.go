@@ -8,7 +8,7 @@ import (
 	"example.com/termrast/framebuffer"
 	"example.com/termrast/geom"
 	"example.com/termrast/internal/grow"
-	"example.com/termrast/rasterizer/internal/kernel"
+	"example.com/termrast/internal/kernel"
 )
 
 // ID says what a pixel or a fragment shows. All of its fields are −1 where that is nothing.

@@ -6,8 +6,8 @@ import (
 	"sync/atomic"
 
 	"example.com/termrast/internal/downsample"
+	"example.com/termrast/internal/kernel"
 	"example.com/termrast/internal/parallel"
-	"example.com/termrast/rasterizer/internal/kernel"
 	"example.com/termrast/scene"
 )
 

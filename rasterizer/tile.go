@@ -5,8 +5,8 @@ import (
 	"unsafe"
 
 	"example.com/termrast/internal/grow"
+	"example.com/termrast/internal/kernel"
 	"example.com/termrast/internal/pixel"
-	"example.com/termrast/rasterizer/internal/kernel"
 )
 
 const cacheLine = 64

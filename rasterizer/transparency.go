@@ -10,7 +10,7 @@ import (
 	"math"
 	"slices"
 
-	"example.com/termrast/rasterizer/internal/kernel"
+	"example.com/termrast/internal/kernel"
 )
 
 const (

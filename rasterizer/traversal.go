@@ -3,7 +3,7 @@ package rasterizer
 import (
 	"math"
 
-	"example.com/termrast/rasterizer/internal/kernel"
+	"example.com/termrast/internal/kernel"
 )
 
 // walk is a tile's traversal of the BVH. A dense mesh is far larger than the cache, and little of each

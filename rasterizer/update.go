@@ -7,8 +7,8 @@ import (
 	"math"
 
 	"example.com/termrast/geom"
+	"example.com/termrast/internal/kernel"
 	"example.com/termrast/internal/parallel"
-	"example.com/termrast/rasterizer/internal/kernel"
 	"example.com/termrast/scene"
 )
 

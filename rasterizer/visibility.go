@@ -4,7 +4,7 @@ package rasterizer
 // triangles whose bounds hold no sample, and sets up and fills the rest with edge functions (Pineda, "A Parallel
 // Algorithm for Polygon Rasterization", 1988). The fill writes only a depth and an ID, and shading follows.
 
-import "example.com/termrast/rasterizer/internal/kernel"
+import "example.com/termrast/internal/kernel"
 
 // triangleRef is a triangle of one of tile.clusters.
 type triangleRef struct {

@@ -5,8 +5,8 @@ import (
 	"sync/atomic"
 
 	"example.com/termrast/geom"
+	"example.com/termrast/internal/kernel"
 	"example.com/termrast/internal/pixel"
-	"example.com/termrast/rasterizer/internal/kernel"
 	"example.com/termrast/rasterizer/internal/wireframe"
 	"example.com/termrast/scene"
 )

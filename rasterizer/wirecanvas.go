@@ -6,8 +6,8 @@ import (
 
 	"example.com/termrast/geom"
 	"example.com/termrast/internal/grow"
+	"example.com/termrast/internal/kernel"
 	"example.com/termrast/internal/pixel"
-	"example.com/termrast/rasterizer/internal/kernel"
 )
 
 // Wires are drawn in pixels, not samples, much as Wu's lines are: wherever one crosses the middle of a column or a

@@ -3,8 +3,8 @@ package rasterizer
 import (
 	"image/color"
 
+	"example.com/termrast/internal/kernel"
 	"example.com/termrast/internal/pixel"
-	"example.com/termrast/rasterizer/internal/kernel"
 )
 
 // The colours of plain wires on a grey surface. Features and silhouettes take the frame's ink.

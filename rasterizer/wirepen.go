@@ -1,6 +1,6 @@
 package rasterizer
 
-import "example.com/termrast/rasterizer/internal/kernel"
+import "example.com/termrast/internal/kernel"
 
 // wireStyle says how strongly a wire is drawn.
 type wireStyle uint8

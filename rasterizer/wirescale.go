@@ -4,7 +4,7 @@ import (
 	"math"
 	"slices"
 
-	"example.com/termrast/rasterizer/internal/kernel"
+	"example.com/termrast/internal/kernel"
 	"example.com/termrast/rasterizer/internal/wireframe"
 	"example.com/termrast/scene"
 )

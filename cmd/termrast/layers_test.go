@@ -32,7 +32,7 @@ var layers = [][]string{
 	{"internal/mesh"},
 	{"framebuffer", "geom", "internal/downsample"},
 	{"internal/lazy"},
-	{"internal/grow", "internal/interrupt", "internal/parallel", "internal/pixel", "internal/printable", "internal/srgb"},
+	{"internal/grow", "internal/interrupt", "internal/kernel", "internal/parallel", "internal/pixel", "internal/printable", "internal/srgb"},
 }
 
 // owner returns the package of which a folder is a private part, or the folder itself.
@@ -51,7 +51,7 @@ func layer(folder string) int {
 func TestImportsGoDownTheLayers(t *testing.T) {
 	err := fs.WalkDir(os.DirFS("../.."), ".", func(name string, _ fs.DirEntry, err error) error {
 		from := path.Dir(name)
-		if name == "e2e" || name == "examples" {
+		if name == "e2e" || name == "examples" || name == "internal/kernel/gen" {
 			return fs.SkipDir
 		}
 		// Packages such as internal/picturetest serve tests alone, and no layer may import them.

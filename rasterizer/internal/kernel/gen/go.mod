@@ -1,5 +1,0 @@
-module example.com/termrast/rasterizer/internal/kernel/gen
-
-go 1.26.0
-
-require golang.org/x/arch v0.34.0
