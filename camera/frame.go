@@ -50,7 +50,7 @@ type subject struct {
 
 func newSubject(points []geom.Vec3) subject {
 	box := geom.EmptyBox()
-	var s subject
+	s := subject{points: make([]geom.Vec3, 0, len(points))}
 	for _, p := range points {
 		if p.Finite() {
 			box, s.points = box.With(p), append(s.points, p)

@@ -45,11 +45,13 @@ func newBVH(centers []geom.Vec3f) bvh {
 			parentCenters []geom.Vec3f
 			order         = newMortonOrder(&scene.Mesh{Kind: scene.Points, Positions: centers})
 		)
-		order.bisect(order.keys(nil), kernel.MaxBoxes, func(keys []mortonKey) {
+		sorter := new(mortonSorter)
+		sorter.bisect(0, sorter.take(&order, primitiveRun{0, uint32(len(level))}), kernel.MaxBoxes, func(from, to int) {
+			keys := sorter.keys.Items[from:to]
 			node, center := bvhNode{count: len(keys)}, geom.Vec3f{}
 			for i, key := range keys {
-				node.children[i] = level[key.primitive()]
-				center = center.Add(centers[key.primitive()].Scale(1 / float32(len(keys))))
+				node.children[i] = level[key]
+				center = center.Add(centers[key].Scale(1 / float32(len(keys))))
 			}
 			parent := node.children[0]
 			if len(keys) > 1 {

@@ -88,7 +88,7 @@ func (s pointSet) regions(out []uint32, depth int) [][]uint32 {
 	strays := len(starts) - 2
 	// A cell that holds nearly all points is cut again too, since the strays have made the grid too coarse.
 	most := min(regionPoints, max(len(out)*3/4, kernel.MaxVertices))
-	parts := joinBuckets(joinBuckets(nil, out, starts[:strays+1], most), out, starts[strays:], most)
+	parts := joinBuckets(joinBuckets(nil, out, starts[:strays+1], starts, most), out, starts[strays:], starts[strays:], most)
 	cut := make([][][]uint32, len(parts))
 	parallel.Each(len(parts), func(i int) {
 		part := parts[i]
@@ -125,11 +125,11 @@ func (s pointSet) sortIntoCells(out []uint32) (starts []int32) {
 			for own := cursors[from/span]; from < to; from += len(b.codes) {
 				n := min(len(b.codes), to-from)
 				if s.indices == nil {
-					b.load(s.positions[from:][:n])
+					b.xyz.Load(s.positions[from:], n)
 				} else {
-					copyPositions(b.xyz[0][:], b.xyz[1][:], b.xyz[2][:], s.positions, s.indices[from:][:n], geom.Vec3f{})
+					b.xyz.Gather(s.positions, s.indices[from:][:n])
 				}
-				kernel.MortonCodes(&b.codes, &b.xyz, &grid, float32(across), n)
+				kernel.MortonCodes(&b.codes, &b.xyz, &grid, float32(across), strays, n)
 				do(own, from, b.codes[:n])
 			}
 		})
@@ -164,14 +164,8 @@ func longestSide(box geom.Box) float64 { return max(box.Size().X, box.Size().Y, 
 
 // pointBlock holds points by axis, for a kernel.
 type pointBlock struct {
-	xyz   [3][kernel.MaxVertices]float32
+	xyz   kernel.Columns
 	codes [kernel.MaxVertices]uint32
-}
-
-func (b *pointBlock) load(points []geom.Vec3f) {
-	for i, p := range points {
-		b.xyz[0][uint8(i)], b.xyz[1][uint8(i)], b.xyz[2][uint8(i)] = p.X, p.Y, p.Z
-	}
 }
 
 // regionBuilder holds the memory for sorting a region.
@@ -228,20 +222,15 @@ func (b *regionBuilder) sortAlongCurve(positions []geom.Vec3f, indices []uint32)
 		points[i] = positions[index]
 	}
 	var block pointBlock
-	box := geom.EmptyBox()
-	for points := range slices.Chunk(b.points, len(block.codes)) {
-		block.load(points)
-		least, most, _, _, _ := kernel.Bound(block.xyz[0][:], block.xyz[1][:], block.xyz[2][:], new(kernel.Linear), len(points))
-		box = box.With(geom.Vec3f(least).Wide()).With(geom.Vec3f(most).Wide())
-	}
+	box := mesh.Bounds(b.points)
 	side = longestSide(box) * (1 + 1e-5)
 	grid := kernel.Grid{Origin: vec(box.Min), Scale: float32(1 << octreeDepth / max(side, 1e-30))}
 	for first := 0; first < n; first += len(block.codes) {
 		keys := b.keys[first:min(first+len(block.codes), n)]
-		block.load(b.points[first:][:len(keys)])
-		kernel.MortonCodes(&block.codes, &block.xyz, &grid, 1<<octreeDepth, len(keys))
+		block.xyz.Load(b.points[first:], len(keys))
+		kernel.MortonCodes(&block.codes, &block.xyz, &grid, 1<<octreeDepth, 0, len(keys))
 		for i := range keys {
-			keys[i] = uint64(block.codes[uint8(i)]%(1<<(3*octreeDepth)))<<32 | uint64(first+i)
+			keys[i] = uint64(block.codes[uint8(i)])<<32 | uint64(first+i)
 		}
 	}
 	if sorted := sortKeys(b.keys, b.spare); &sorted[0] != &b.keys[0] {
@@ -297,7 +286,7 @@ func (t *tile) projectPoints(v *clusterRef) {
 	}
 	var xs, ys, zs [kernel.MaxVertices]float32
 	mesh, c := v.instance.mesh, v.cluster()
-	copyPositions(xs[:], ys[:], zs[:], mesh.source.Positions, v.group.vertices[c.firstVertex:][:c.vertexCount], mesh.origin)
+	kernel.Gather(xs[:], ys[:], zs[:], mesh.source.Positions, v.group.vertices[c.firstVertex:][:c.vertexCount], mesh.origin)
 	t.projectFrom(v, xs[:], ys[:], zs[:])
 }
 

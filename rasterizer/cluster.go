@@ -4,12 +4,12 @@ package rasterizer
 // own copy of its vertices, so that it is projected with no gather and indexed by bytes.
 
 import (
-	"runtime"
 	"slices"
 	"sync"
 	"unsafe"
 
 	"example.com/termrast/geom"
+	"example.com/termrast/internal/grow"
 	"example.com/termrast/internal/kernel"
 	"example.com/termrast/internal/mesh"
 	"example.com/termrast/internal/parallel"
@@ -53,21 +53,17 @@ func (m *clusteredMesh) cut(c *mortonOrder) []group {
 	if m.source.Kind == scene.Points {
 		limit = kernel.MaxVertices
 	}
-	var regions [][]mortonKey
+	regions := [][]primitiveRun{{{0, uint32(c.count)}}}
 	if c.count > 4*groupClusters*limit {
 		regions = c.regions(groupClusters * limit)
 	}
-	groups := make([][]group, max(len(regions), 1))
+	groups := make([][]group, len(regions))
 	parallel.Each(len(groups), func(i int) {
 		p := clusterBuilders.Get().(*clusterBuilder)
 		defer clusterBuilders.Put(p)
-		if regions != nil {
-			p.keys = append(p.keys[:0], regions[i]...)
-			p.room = unsafe.Slice((*uint32)(unsafe.Pointer(&regions[i][0])), 2*len(regions[i]))
-		} else {
-			p.keys = c.keys(p.keys)
-		}
-		groups[i] = p.cut(m, c, p.keys, limit)
+		count := p.sorter.take(c, regions[i]...)
+		p.room = unsafe.Slice(&regions[i][0].first, 2*len(regions[i]))
+		groups[i] = p.cut(m, count, limit)
 	})
 	all := groups[0]
 	if len(groups) > 1 {
@@ -92,10 +88,13 @@ type clusterBuilder struct {
 	arity  int
 	groups []group
 	open   group
-	// keys holds those of the region in hand.
-	keys []mortonKey
-	// room is where a large mesh had those keys. It takes the primitives and indices, since new pages are slow to get.
+	// sorter holds the keys of the region in hand.
+	sorter mortonSorter
+	// room is the memory of the region's runs. It takes lists that fit, since new pages are slow to get.
 	room []uint32
+	// slab is the rest of a block of memory that other lists are cut from, and slabSize that block's length.
+	slab     []uint32
+	slabSize int
 	// welding is whether many of the last cluster's vertices were welded.
 	welding bool
 	// seen maps a hash of a vertex's index to that index, the cluster's serial number and
@@ -107,47 +106,33 @@ type clusterBuilder struct {
 	indices  [kernel.MaxTriangles]uint32
 	vertices [kernel.MaxVertices]uint32
 	// These are the memory of numberWelded.
-	positions [3 * kernel.MaxTriangles]geom.Vec3f
-	numbers   [3 * kernel.MaxTriangles]uint32
+	positions [3*kernel.MaxTriangles + 1]geom.Vec3f
 	recent    mesh.Recent
 }
 
 var clusterBuilders = sync.Pool{New: func() any { return new(clusterBuilder) }}
 
-// cut returns the groups of one region of a mesh, whose clusters have at most limit primitives.
-func (cb *clusterBuilder) cut(s *clusteredMesh, c *mortonOrder, region []mortonKey, limit int) (groups []group) {
-	cb.mesh, cb.arity, cb.welding = s, c.arity, false
-	c.bisect(region, groupClusters*limit, func(keys []mortonKey) {
-		if cb.arity > 1 {
-			touchIndices(s.source.Indices, keys, cb.arity)
-		}
-		c.bisect(keys, limit, cb.addCluster)
+// cut returns the groups of the sorter's keys, whose clusters have at most limit primitives.
+func (cb *clusterBuilder) cut(m *clusteredMesh, count, limit int) (groups []group) {
+	s := &cb.sorter
+	cb.mesh, cb.arity, cb.welding = m, s.order.arity, false
+	s.bisect(0, count, groupClusters*limit, func(from, to int) {
+		s.bisect(from, to, limit, func(from, to int) { cb.addCluster(s.keys.Items[from:to]) })
 		cb.closeGroup()
 	})
-	groups, cb.groups, cb.mesh, cb.room = cb.groups, nil, nil, nil
+	groups, cb.groups, cb.mesh, cb.room, s.order = cb.groups, nil, nil, nil, nil
 	return groups
 }
 
-// touchIndices brings the primitives' indices into the cache, in a loop so short that many misses overlap.
-func touchIndices(indices []uint32, keys []mortonKey, arity int) {
-	var touched uint32
-	for _, key := range keys {
-		touched |= indices[int(key.primitive())*arity]
-	}
-	runtime.KeepAlive(touched)
-}
-
 // addCluster adds primitives as one cluster, or as more if they have too many vertices.
-func (cb *clusterBuilder) addCluster(keys []mortonKey) {
+func (cb *clusterBuilder) addCluster(keys []uint32) {
 	for g := &cb.open; len(keys) > 0; {
 		if len(g.clusters) == kernel.MaxBoxes {
 			cb.closeGroup()
 		}
 		firstVertex, firstPrimitive, taken := len(g.vertices), len(g.indices), len(keys)
 		if cb.arity == 1 {
-			for _, s := range keys {
-				g.vertices = append(g.vertices, s.primitive())
-			}
+			g.vertices = append(g.vertices, keys...)
 		} else {
 			taken = cb.addIndexed(keys)
 		}
@@ -159,12 +144,9 @@ func (cb *clusterBuilder) addCluster(keys []mortonKey) {
 }
 
 // addIndexed adds as many primitives as a cluster has vertices for, and returns how many that is.
-func (cb *clusterBuilder) addIndexed(keys []mortonKey) (taken int) {
+func (cb *clusterBuilder) addIndexed(keys []uint32) (taken int) {
 	mesh, arity, corners := cb.mesh.source, cb.arity, cb.corners[:len(keys)]
-	for i, indices := 0, mesh.Indices; i < len(keys); i++ {
-		at, own := int(keys[i].primitive())*arity, &corners[i]
-		own[0], own[1], own[2] = indices[at], indices[at+1], indices[at+arity-1] // a line repeats its end
-	}
+	cb.sorter.order.cornersOf(unsafe.Slice(&corners[0][0], 3*len(keys)), keys)
 	count := 0
 	if !cb.welding {
 		taken, count = cb.number(corners)
@@ -177,11 +159,7 @@ func (cb *clusterBuilder) addIndexed(keys []mortonKey) (taken int) {
 	}
 	g := &cb.open
 	g.indices, g.vertices = append(g.indices, cb.indices[:taken]...), append(g.vertices, cb.vertices[:count]...)
-	first := len(g.primitives)
-	g.primitives = slices.Grow(g.primitives, taken)[:first+taken]
-	for i := range g.primitives[first:] {
-		g.primitives[first+i] = keys[i].primitive()
-	}
+	g.primitives = append(g.primitives, keys[:taken]...)
 	return taken
 }
 
@@ -218,14 +196,15 @@ func (cb *clusterBuilder) place(index uint32, serial, count uint64) (at, after u
 
 // numberWelded is number for vertices that are one if they have one position. It also counts the corners that this changed.
 func (cb *clusterBuilder) numberWelded(corners [][3]uint32) (primitives, vertices, merged int) {
-	source, positions, numbers := cb.mesh.source.Positions, cb.positions[:3*len(corners)], &cb.numbers
+	source, positions := cb.mesh.source.Positions, cb.positions[:3*len(corners)]
 	for i := range corners {
 		own, at := &corners[i], (*[3]geom.Vec3f)(positions[3*i:])
 		at[0], at[1], at[2] = source[own[0]], source[own[1]], source[own[2]]
 	}
-	cb.recent.Number(numbers[:], positions)
+	cb.recent.Number(positions)
+	numbers := cb.recent.Numbers
 	for ; primitives < len(corners) && vertices <= kernel.MaxShared-3; primitives++ {
-		a, b, c := numbers[3*primitives], numbers[3*primitives+1], numbers[3*primitives+2]
+		a, b, c := uint32(numbers[3*primitives]), uint32(numbers[3*primitives+1]), uint32(numbers[3*primitives+2])
 		cb.indices[primitives], vertices = a|b<<8|c<<16|uint32(primitives)<<24, max(vertices, int(max(a, b, c))+1)
 	}
 	for i := primitives - 1; i >= 0; i-- { // backwards, so that the first at each position stays
@@ -239,24 +218,36 @@ func (cb *clusterBuilder) numberWelded(corners [][3]uint32) (primitives, vertice
 	return primitives, vertices, merged
 }
 
-// keep returns a lasting copy of a list.
-func (cb *clusterBuilder) keep(list []uint32) (kept []uint32) {
-	if len(list) == 0 || len(list) > len(cb.room) {
-		return slices.Clone(list)
+// allocate returns lasting memory, which holds anything. Few large blocks cost less than many small ones.
+func (cb *clusterBuilder) allocate(n int) (words []uint32) {
+	const largestSlab = 1 << 17
+	from := &cb.room
+	if n > len(cb.room) {
+		from = &cb.slab
 	}
-	kept, cb.room = cb.room[:len(list):len(list)], cb.room[len(list):]
-	copy(kept, list)
-	return kept
+	if n > len(*from) {
+		cb.slabSize = max(min(2*cb.slabSize, largestSlab), n)
+		cb.slab = make([]uint32, cb.slabSize)
+		grow.Commit(cb.slab)
+	}
+	words, *from = (*from)[:n:n], (*from)[n:]
+	return words
+}
+
+// keep returns a lasting copy of a list.
+func (cb *clusterBuilder) keep(list []uint32) []uint32 {
+	return append(cb.allocate(len(list))[:0], list...)
 }
 
 func (cb *clusterBuilder) closeGroup() {
 	open := &cb.open
 	g := group{
-		clusters: open.clusters, welded: open.welded, vertices: slices.Clone(open.vertices),
-		primitives: cb.keep(open.primitives), indices: cb.keep(open.indices),
+		clusters: open.clusters, welded: open.welded,
+		primitives: cb.keep(open.primitives), indices: cb.keep(open.indices), vertices: cb.keep(open.vertices),
 	}
 	copy(g.storage[:], open.clusters)
-	g.allocatePositions()
+	positions := cb.allocate(g.positionWords())
+	g.positions = unsafe.Slice((*float32)(unsafe.Pointer(&positions[0])), len(positions))
 	g.refit(cb.mesh.source.Positions, cb.mesh.origin, cb.arity == 3)
 	cb.groups = append(cb.groups, g)
 	open.clusters, open.vertices, open.welded = open.clusters[:0], open.vertices[:0], false

@@ -118,13 +118,13 @@ func (m *clusteredMesh) deformableCopy() *clusteredMesh {
 	moving := *m
 	moving.origin, moving.groups, moving.bvh.nodes = geom.Vec3f{}, slices.Clone(m.groups), slices.Clone(m.bvh.nodes)
 	for i := range moving.groups {
-		moving.groups[i].allocatePositions()
+		moving.groups[i].positions = make([]float32, moving.groups[i].positionWords())
 		moving.groups[i].centers = nil
 	}
 	return &moving
 }
 
-func (g *group) allocatePositions() { g.positions = make([]float32, 3*len(g.vertices)+kernel.Widest) }
+func (g *group) positionWords() int { return 3*len(g.vertices) + kernel.Widest }
 
 // coordinates returns a cluster's positions. The slices run on past its last vertex.
 func (g *group) coordinates(c *cluster) (xs, ys, zs []float32) {
@@ -156,7 +156,7 @@ func (g *group) refit(positions []geom.Vec3f, origin geom.Vec3f, slabs bool) {
 		c, v := &g.clusters[i], &volumes[i]
 		vertices := g.vertices[c.firstVertex:][:c.vertexCount]
 		xs, ys, zs := g.coordinates(c)
-		copyPositions(xs, ys, zs, positions, vertices, origin)
+		kernel.Gather(xs, ys, zs, positions, vertices, origin)
 		if slabs {
 			v.normal = slabNormal(g.facing(c))
 		}
@@ -172,14 +172,6 @@ func (g *group) refit(positions []geom.Vec3f, origin geom.Vec3f, slabs bool) {
 		}
 	}
 	g.volume = enclose(volumes[:len(g.clusters)])
-}
-
-func copyPositions(xs, ys, zs []float32, positions []geom.Vec3f, vertices []uint32, origin geom.Vec3f) {
-	xs, ys, zs = xs[:len(vertices)], ys[:len(vertices)], zs[:len(vertices)]
-	for k, index := range vertices {
-		p := &positions[index]
-		xs[k], ys[k], zs[k] = p.X-origin.X, p.Y-origin.Y, p.Z-origin.Z
-	}
 }
 
 // A cluster's shape is judged from a few of its triangles.

@@ -7,11 +7,11 @@ package rasterizer
 import (
 	"math/bits"
 	"slices"
-	"unsafe"
 
 	"example.com/termrast/geom"
 	"example.com/termrast/internal/grow"
 	"example.com/termrast/internal/kernel"
+	"example.com/termrast/internal/mesh"
 	"example.com/termrast/internal/parallel"
 	"example.com/termrast/scene"
 )
@@ -25,15 +25,10 @@ type mortonOrder struct {
 	bounds geom.Box
 }
 
-// mortonKey is a primitive's Morton code, in the high half, and its index.
-type mortonKey uint64
+// primitiveRun is consecutive primitives. Most files list neighbours together, so a region has few runs.
+type primitiveRun struct{ first, count uint32 }
 
-func (k mortonKey) primitive() uint32 { return uint32(k) }
-
-const (
-	axisBits   = 10
-	bucketBits = 12
-)
+const bucketBits = 12
 
 func newMortonOrder(mesh *scene.Mesh) mortonOrder {
 	c := mortonOrder{mesh: mesh, arity: mesh.Kind.Corners(), count: mesh.Count(), bounds: geom.EmptyBox()}
@@ -67,164 +62,196 @@ func (o *mortonOrder) centroid(i int) geom.Vec3f {
 	return positions[corners[0]].Add(positions[corners[1]]).Add(positions[corners[o.arity-1]]).Scale(1.0 / 3)
 }
 
-// cornerChunk holds the corners of a run of primitives.
-type cornerChunk [3][256]geom.Vec3f
+// mortonGrid returns the finest grid over a box.
+func mortonGrid(box geom.Box) kernel.Grid {
+	return kernel.Grid{Origin: vec(box.Min), Scale: float32((1<<kernel.MortonBits - 1) / max(longestSide(box), 1e-30))}
+}
 
-// centers returns those of the boxes around n primitives, from the first on. Unlike their
+// mortonCoder is the scratch memory for finding codes.
+type mortonCoder struct {
+	corners [3]kernel.Columns
+	indices [3 * kernel.MaxGathered]uint32
+	codes   [kernel.MaxGathered]uint32
+}
+
+// centers returns those of the boxes around a few primitives, which may be known to be consecutive. Unlike their
 // centroids, those of a long quad's two triangles lie together, and so share a cluster and its vertices.
-func (o *mortonOrder) centers(corners *cornerChunk, first, n int) []geom.Vec3f {
-	positions, indices, arity := o.mesh.Positions, o.mesh.Indices, o.arity
-	if arity == 1 {
-		return positions[first:][:n]
+func (c *mortonCoder) centers(o *mortonOrder, primitives []uint32, consecutive bool) *kernel.Columns {
+	n, indices := len(primitives), c.indices[:3*len(primitives)]
+	switch {
+	case o.arity == 1:
+		c.corners[0].Gather(o.mesh.Positions, primitives)
+		return &c.corners[0]
+	case o.arity == 3 && consecutive:
+		indices = o.mesh.Indices[3*int(primitives[0]):][:3*n]
+	default:
+		o.cornersOf(indices, primitives)
 	}
-	// Reading positions in a loop of its own lets their cache misses overlap.
-	for i := range corners[0][:n] {
-		at := (first + i) * arity
-		corners[0][i], corners[1][i], corners[2][i] = positions[indices[at]], positions[indices[at+1]], positions[indices[at+arity-1]]
-	}
-	floats := func(k int) []float32 { return unsafe.Slice(&corners[k][0].X, 3*len(corners[k])) }
-	kernel.Midranges(floats(0), floats(0), floats(1), floats(2), 3*n)
-	return corners[0][:n]
+	kernel.GatherCorners(&c.corners, o.mesh.Positions, indices)
+	kernel.BoxCenters(&c.corners, n)
+	return &c.corners[0]
 }
 
-// spreadBits puts two zeros after each of the low axisBits bits of an index.
-var spreadBits = func() (table [1 << axisBits]uint32) {
-	for i := 1; i < len(table); i++ {
-		table[i] = table[i>>1]<<3 | uint32(i&1)
-	}
-	return table
-}()
-
-// mortonGrid places points on a curve through a box.
-type mortonGrid struct {
-	origin geom.Vec3f
-	scale  float32
-}
-
-func newMortonGrid(box geom.Box) mortonGrid {
-	size := box.Size()
-	return mortonGrid{box.Min.Narrow(), float32((1<<axisBits - 1) / max(size.X, size.Y, size.Z, 1e-30))}
-}
-
-func (g *mortonGrid) code(p geom.Vec3f) uint32 {
-	cell := func(x float32) uint32 { return spreadBits[min(max(int(x*g.scale), 0), len(spreadBits)-1)] }
-	return cell(p.X-g.origin.X)<<2 | cell(p.Y-g.origin.Y)<<1 | cell(p.Z-g.origin.Z)
-}
-
-// codes sets the Morton code of each primitive from the first on.
-func (o *mortonOrder) codes(out []uint32, first int) {
-	l := newMortonGrid(o.bounds)
-	var corners cornerChunk
-	for chunk := range slices.Chunk(out, len(corners[0])) {
-		for i, center := range o.centers(&corners, first, len(chunk)) {
-			chunk[i] = l.code(center)
+// cornersOf sets three indices for each primitive. A line repeats its end.
+func (o *mortonOrder) cornersOf(out, primitives []uint32) {
+	indices, corners := o.mesh.Indices, mesh.Triples(out)[:len(primitives)]
+	if faces := mesh.Triples(indices); o.arity == 3 {
+		for i, primitive := range primitives {
+			corners[i] = faces[primitive]
 		}
-		first += len(chunk)
-	}
-}
-
-// refine puts keys on a curve through their own bounds.
-func (o *mortonOrder) refine(keys []mortonKey) {
-	box := geom.EmptyBox()
-	for _, s := range keys {
-		box = box.With(o.centroid(int(s.primitive())).Wide())
-	}
-	l := newMortonGrid(box)
-	for i, s := range keys {
-		keys[i] = mortonKey(l.code(o.centroid(int(s.primitive()))))<<32 | mortonKey(s.primitive())
-	}
-}
-
-// keys returns all keys, in the mesh's order. It uses the memory of spare.
-func (o *mortonOrder) keys(spare []mortonKey) []mortonKey {
-	var codes [256]uint32
-	keys := grow.Reuse(spare, o.count)
-	for first := 0; first < o.count; first += len(codes) {
-		part := codes[:min(len(codes), o.count-first)]
-		o.codes(part, first)
-		for i, code := range part {
-			keys[first+i] = mortonKey(code)<<32 | mortonKey(first+i)
-		}
-	}
-	return keys
-}
-
-// regions returns all keys, cut into cells of space that hold about size each, or more where one bucket does.
-func (o *mortonOrder) regions(size int) [][]mortonKey {
-	codes, keys := make([]uint32, o.count), make([]mortonKey, o.count)
-	const shift, span = 3*axisBits - bucketBits, 1 << 17
-	cursors := make([][1 << bucketBits]int32, (o.count+span-1)/span)
-	parallel.Spans(o.count, span, func(from, to int) {
-		grow.Commit(codes[from:to])
-		grow.Commit(keys[from:to])
-		o.codes(codes[from:to], from)
-		counts := &cursors[from/span]
-		for _, place := range codes[from:to] {
-			counts[place>>shift%(1<<bucketBits)]++
-		}
-	})
-	starts := make([]int32, 1<<bucketBits+1)
-	for bucket := range 1 << bucketBits {
-		at := starts[bucket]
-		for i := range cursors {
-			cursors[i][bucket], at = at, at+cursors[i][bucket]
-		}
-		starts[bucket+1] = at
-	}
-	parallel.Spans(o.count, span, func(from, to int) {
-		next := &cursors[from/span]
-		for i, place := range codes[from:to] {
-			cursor := &next[place>>shift%(1<<bucketBits)]
-			keys[*cursor] = mortonKey(place)<<32 | mortonKey(from+i)
-			*cursor++
-		}
-	})
-	return joinBuckets(nil, keys, starts, size)
-}
-
-// joinBuckets halves a power of two of buckets until each part holds at most size keys.
-func joinBuckets[T mortonKey | uint32](regions [][]T, keys []T, starts []int32, size int) [][]T {
-	buckets := len(starts) - 1
-	switch held := keys[starts[0]:starts[buckets]]; {
-	case len(held) == 0:
-		return regions
-	case len(held) <= size || buckets == 1:
-		return append(regions, held)
-	}
-	regions = joinBuckets(regions, keys, starts[:buckets/2+1], size)
-	return joinBuckets(regions, keys, starts[buckets/2:], size)
-}
-
-// bisect halves the cell that holds keys until each part holds at most size, and yields the parts.
-func (o *mortonOrder) bisect(keys []mortonKey, size int, yield func([]mortonKey)) {
-	if len(keys) <= size {
-		yield(keys)
 		return
 	}
-	apart := differingBits(keys)
-	if apart>>32 == 0 {
-		o.refine(keys)
-		apart = differingBits(keys)
+	for i, line := range primitives {
+		corners[i] = [3]uint32{indices[2*line], indices[2*line+1], indices[2*line+1]}
 	}
-	// Keys that are still at one place differ in their indices, and so stay in the file's order.
-	low := partition(keys, bits.Len64(uint64(apart))-1)
-	o.bisect(keys[:low], size, yield)
-	o.bisect(keys[low:], size, yield)
 }
 
-// partition puts first the keys that lack a bit, and returns how many they are.
-func partition(keys []mortonKey, bit int) (low int) {
-	for i, s := range keys {
-		keys[i], keys[low] = keys[low], s
-		low += int(^s >> (bit & 63) & 1)
-	}
-	return low
+// encode returns the codes of the first n centres.
+func (c *mortonCoder) encode(centers *kernel.Columns, grid *kernel.Grid, n int) []uint32 {
+	kernel.MortonCodes(&c.codes, centers, grid, 1<<kernel.MortonBits, 0, n)
+	return c.codes[:n]
 }
 
-// differingBits returns the bits that are not the same in all keys.
-func differingBits(keys []mortonKey) (apart mortonKey) {
-	for _, s := range keys {
-		apart |= s ^ keys[0]
+// regions returns all primitives, cut into cells of space that hold about size each, or more where one bucket does.
+func (o *mortonOrder) regions(size int) [][]primitiveRun {
+	const span, all = 1 << 17, 1 << bucketBits
+	buckets := make([]uint16, o.count)
+	eachRun := func(from, to int, do func(bucket uint16, run primitiveRun)) {
+		for first, own := from, buckets[:to]; from < len(own); first = from {
+			for from++; from < len(own) && own[from] == own[first]; from++ {
+			}
+			do(own[first]%all, primitiveRun{uint32(first), uint32(from - first)})
+		}
 	}
-	return apart
+	// Each span first counts its runs and primitives in each bucket. The runs then become where the next one goes.
+	counts := make([][all]struct{ runs, primitives int32 }, (o.count+span-1)/span)
+	parallel.Spans(o.count, span, func(from, to int) {
+		o.findBuckets(buckets[from:to], from)
+		own := &counts[from/span]
+		eachRun(from, to, func(bucket uint16, run primitiveRun) {
+			own[bucket].runs++
+			own[bucket].primitives += int32(run.count)
+		})
+	})
+	var runsBefore, primitivesBefore [all + 1]int32
+	for bucket := range all {
+		runs, primitives := runsBefore[bucket], primitivesBefore[bucket]
+		for i := range counts {
+			own := &counts[i][bucket]
+			own.runs, runs, primitives = runs, runs+own.runs, primitives+own.primitives
+		}
+		runsBefore[bucket+1], primitivesBefore[bucket+1] = runs, primitives
+	}
+	runs := make([]primitiveRun, runsBefore[all])
+	parallel.Spans(o.count, span, func(from, to int) {
+		own := &counts[from/span]
+		eachRun(from, to, func(bucket uint16, run primitiveRun) {
+			runs[own[bucket].runs] = run
+			own[bucket].runs++
+		})
+	})
+	return joinBuckets(nil, runs, runsBefore[:], primitivesBefore[:], size)
+}
+
+// findBuckets sets the leading bits of the code of each primitive from the first on.
+func (o *mortonOrder) findBuckets(buckets []uint16, first int) {
+	var (
+		coder      mortonCoder
+		primitives [kernel.MaxGathered]uint32
+	)
+	grow.Commit(buckets)
+	grid := mortonGrid(o.bounds)
+	for own := range slices.Chunk(buckets, len(primitives)) {
+		centers := coder.centers(o, countFrom(primitives[:len(own)], first), true)
+		for i, code := range coder.encode(centers, &grid, len(own))[:len(own)] {
+			own[i] = uint16(code >> (3*kernel.MortonBits - bucketBits))
+		}
+		first += len(own)
+	}
+}
+
+// joinBuckets halves a power of two of buckets until each part has at most a size. For each bucket,
+// starts tells where its items begin, and sizes the size of all before it.
+func joinBuckets[T primitiveRun | uint32](regions [][]T, items []T, starts, sizes []int32, size int) [][]T {
+	buckets := len(starts) - 1
+	switch held := items[starts[0]:starts[buckets]]; {
+	case len(held) == 0:
+		return regions
+	case int(sizes[buckets]-sizes[0]) <= size || buckets == 1:
+		return append(regions, held)
+	}
+	regions = joinBuckets(regions, items, starts[:buckets/2+1], sizes, size)
+	return joinBuckets(regions, items, starts[buckets/2:], sizes[buckets/2:], size)
+}
+
+// countFrom sets numbers to those from first on, and returns them.
+func countFrom(numbers []uint32, first int) []uint32 {
+	for i := range numbers {
+		numbers[i] = uint32(first + i)
+	}
+	return numbers
+}
+
+// mortonSorter splits keys. Its lists have room for a vector after the last.
+type mortonSorter struct {
+	order           *mortonOrder
+	keys, low, high kernel.MortonKeys
+	coder           mortonCoder
+}
+
+// take makes the keys those of some runs, and returns how many they are.
+func (s *mortonSorter) take(o *mortonOrder, runs ...primitiveRun) (count int) {
+	for _, run := range runs {
+		count += int(run.count)
+	}
+	s.order = o
+	for _, k := range [...]*kernel.MortonKeys{&s.keys, &s.low, &s.high} {
+		k.Codes, k.Items = grow.Reuse(k.Codes, count+kernel.Widest), grow.Reuse(k.Items, count+kernel.Widest)
+	}
+	rest := s.keys.Items
+	for _, run := range runs {
+		rest = rest[len(countFrom(rest[:run.count], int(run.first))):]
+	}
+	s.encode(s.keys.Codes, s.keys.Items[:count], o.bounds)
+	return count
+}
+
+// bisect halves the cell that holds a range of the keys until each part holds at most size, and yields the parts.
+// Keys with one code stay in the file's order.
+func (s *mortonSorter) bisect(from, to, size int, yield func(from, to int)) {
+	if to-from <= size {
+		yield(from, to)
+		return
+	}
+	keys, n := kernel.MortonKeys{Codes: s.keys.Codes[from:], Items: s.keys.Items[from:]}, to-from
+	some, all := kernel.BitsOfCodes(keys.Codes, n)
+	if some == all {
+		s.refine(keys.Codes, keys.Items[:n])
+		some, all = kernel.BitsOfCodes(keys.Codes, n)
+	}
+	lows := n / 2
+	if some != all {
+		lows, _ = kernel.SplitKeys(&s.low, &s.high, &keys, 1<<(bits.Len32(some^all)-1), n)
+		copy(keys.Codes[copy(keys.Codes, s.low.Codes[:lows]):n], s.high.Codes)
+		copy(keys.Items[copy(keys.Items, s.low.Items[:lows]):n], s.high.Items)
+	}
+	s.bisect(from, from+lows, size, yield)
+	s.bisect(from+lows, to, size, yield)
+}
+
+// refine puts primitives on a curve through their own bounds.
+func (s *mortonSorter) refine(codes, primitives []uint32) {
+	box := geom.EmptyBox()
+	for run := range slices.Chunk(primitives, kernel.MaxGathered) {
+		box = box.Union(s.coder.centers(s.order, run, false).Bounds(len(run)))
+	}
+	s.encode(codes, primitives, box)
+}
+
+// encode sets the codes of primitives, on a curve through a box.
+func (s *mortonSorter) encode(codes, primitives []uint32, box geom.Box) {
+	grid := mortonGrid(box)
+	for run := range slices.Chunk(primitives, kernel.MaxGathered) {
+		codes = codes[copy(codes, s.coder.encode(s.coder.centers(s.order, run, false), &grid, len(run))):]
+	}
 }

@@ -4,9 +4,11 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"math"
 	"slices"
 
 	"example.com/termrast/geom"
+	"example.com/termrast/internal/kernel"
 	"example.com/termrast/internal/parallel"
 )
 
@@ -122,27 +124,13 @@ func (v *validator) finitePositions(positions []geom.Vec3f) bool {
 	return !firstVisit(v.positions, idOf(positions)) || finiteVectors(positions)
 }
 
-func finiteVectors(vectors []geom.Vec3f) bool { return parallel.All(vectors, finiteSpan) }
-
-func finiteSpan(vectors []geom.Vec3f) bool {
-	var sum geom.Vec3f // it stays 0, unless it becomes NaN
-	for _, p := range vectors {
-		sum = sum.Add(p.Sub(p))
-	}
-	return sum == geom.Vec3f{}
+func finiteVectors(vectors []geom.Vec3f) bool {
+	return parallel.All(vectors, func(span []geom.Vec3f) bool {
+		_, most := kernel.Magnitudes(span)
+		return most <= math.MaxFloat32
+	})
 }
 
 func allBelow(indices []uint32, limit int) bool {
-	return parallel.All(indices, func(span []uint32) bool { return int(greatest(span)) < limit })
-}
-
-// greatest takes four at a time, since one chain of comparisons is slower than the memory.
-func greatest(indices []uint32) (most uint32) {
-	for ; len(indices) >= 4; indices = indices[4:] {
-		most = max(most, max(max(indices[0], indices[1]), max(indices[2], indices[3])))
-	}
-	for _, index := range indices {
-		most = max(most, index)
-	}
-	return most
+	return parallel.All(indices, func(span []uint32) bool { return int(kernel.GreatestIndex(span)) < limit })
 }

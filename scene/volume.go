@@ -6,6 +6,7 @@ import (
 	"fmt"
 
 	"example.com/termrast/geom"
+	"example.com/termrast/internal/kernel"
 	"example.com/termrast/internal/parallel"
 )
 
@@ -119,7 +120,7 @@ func (v *Volume) validateCells() error {
 
 func (v *Volume) validCell(shape CellShape, nodes []uint32) bool {
 	if shape != Polyhedron {
-		return len(nodes) >= shape.Corners() && (len(nodes) == 0 || int(greatest(nodes)) < len(v.Positions))
+		return len(nodes) >= shape.Corners() && (len(nodes) == 0 || int(kernel.GreatestIndex(nodes)) < len(v.Positions))
 	}
 	if len(nodes) == 0 {
 		return false

@@ -17,12 +17,3 @@ func bound(xs, ys, zs []float32, normal *Linear, n int) (Vec, Vec, float32, floa
 	}
 	return least, most, low, high, invalid
 }
-
-// midranges sets each of the first n of out to the middle of the range that holds those of a, b and c.
-//
-//kernel:lanes exact
-func midranges(out, a, b, c []float32, n int) {
-	for i := range n {
-		out[i] = float32(lesser(a[i], lesser(b[i], c[i]))*0.5) + float32(greater(a[i], greater(b[i], c[i]))*0.5)
-	}
-}

@@ -163,25 +163,6 @@ func boundAVX512(xs, ys, zs []float32, normal *Linear, n int) (Vec, Vec, float32
 //go:noescape
 func boundAVX2(xs, ys, zs []float32, normal *Linear, n int) (Vec, Vec, float32, float32, uint32)
 
-// Midranges sets each of the first n of out to the middle of the range that holds those of a, b and c.
-func Midranges(out, a, b, c []float32, n int) {
-	if Using >= AVX512 && n <= len(out)&^15 && n <= len(a)&^15 && n <= len(b)&^15 && n <= len(c)&^15 {
-		midrangesAVX512(out, a, b, c, n)
-		return
-	}
-	if Using >= AVX2 && n <= len(out)&^7 && n <= len(a)&^7 && n <= len(b)&^7 && n <= len(c)&^7 {
-		midrangesAVX2(out, a, b, c, n)
-		return
-	}
-	midranges(out, a, b, c, n)
-}
-
-//go:noescape
-func midrangesAVX512(out, a, b, c []float32, n int)
-
-//go:noescape
-func midrangesAVX2(out, a, b, c []float32, n int)
-
 // ListFragments packs the colours of the first n samples as fragments. It lists those
 // that change anything, each beside the index of its sample, and returns how many they are.
 func ListFragments(fragments, samples *Words, b *Blocks, c *Colors, n int) int {
@@ -277,6 +258,41 @@ func transformAxisAVX512(axis *[3]Attribute, c *Corners, toView *Basis, n int)
 
 //go:noescape
 func transformAxisAVX2(axis *[3]Attribute, c *Corners, toView *Basis, n int)
+
+// GreatestWord returns the greatest of the first n words, or 0.
+func GreatestWord(words []uint32, n int) uint32 {
+	if Using >= AVX512 && n <= len(words)&^15 {
+		return greatestWordAVX512(words, n)
+	}
+	if Using >= AVX2 && n <= len(words)&^7 {
+		return greatestWordAVX2(words, n)
+	}
+	return greatestWord(words, n)
+}
+
+//go:noescape
+func greatestWordAVX512(words []uint32, n int) uint32
+
+//go:noescape
+func greatestWordAVX2(words []uint32, n int) uint32
+
+// MagnitudeBits takes the bits of n numbers, which without the sign order as their magnitudes do. It returns the greatest,
+// after the least less 1, which puts 0 last.
+func MagnitudeBits(words []uint32, n int) (uint32, uint32) {
+	if Using >= AVX512 && n <= len(words)&^15 {
+		return magnitudeBitsAVX512(words, n)
+	}
+	if Using >= AVX2 && n <= len(words)&^7 {
+		return magnitudeBitsAVX2(words, n)
+	}
+	return magnitudeBits(words, n)
+}
+
+//go:noescape
+func magnitudeBitsAVX512(words []uint32, n int) (uint32, uint32)
+
+//go:noescape
+func magnitudeBitsAVX2(words []uint32, n int) (uint32, uint32)
 
 // Fill keeps the nearest of the first n patches at each sample of the opaque layer.
 func Fill(t *Target, p *TriangleSetup, n int) {
@@ -402,6 +418,44 @@ func anyVisibleAVX512(depth *float32, stride, width, height int, limit float32) 
 
 //go:noescape
 func anyVisibleAVX2(depth *float32, stride, width, height int, limit float32) bool
+
+// GatherUnchecked is [Gather] for at least Widest indices, none of which names the last vector.
+func GatherUnchecked(xs, ys, zs []float32, vectors []Vec, indices []uint32, origin *Vec) {
+	if Using >= AVX512 {
+		gatherUncheckedAVX512(xs, ys, zs, vectors, indices, origin)
+		return
+	}
+	if Using >= AVX2 {
+		gatherUncheckedAVX2(xs, ys, zs, vectors, indices, origin)
+		return
+	}
+	gatherUnchecked(xs, ys, zs, vectors, indices, origin)
+}
+
+//go:noescape
+func gatherUncheckedAVX512(xs, ys, zs []float32, vectors []Vec, indices []uint32, origin *Vec)
+
+//go:noescape
+func gatherUncheckedAVX2(xs, ys, zs []float32, vectors []Vec, indices []uint32, origin *Vec)
+
+// GatherCornersUnchecked is [GatherCorners] for n triangles, on the terms of [GatherUnchecked].
+func GatherCornersUnchecked(out *[3]Columns, vectors []Vec, indices []uint32, n int) {
+	if Using >= AVX512 {
+		gatherCornersUncheckedAVX512(out, vectors, indices, n)
+		return
+	}
+	if Using >= AVX2 {
+		gatherCornersUncheckedAVX2(out, vectors, indices, n)
+		return
+	}
+	gatherCornersUnchecked(out, vectors, indices, n)
+}
+
+//go:noescape
+func gatherCornersUncheckedAVX512(out *[3]Columns, vectors []Vec, indices []uint32, n int)
+
+//go:noescape
+func gatherCornersUncheckedAVX2(out *[3]Columns, vectors []Vec, indices []uint32, n int)
 
 // GroundOcclusion is one pass of the ground's shadow, for the first n texels. It blurs
 // the shade so far with a 3×3 tent, and then adds what stands lower than reach.
@@ -734,6 +788,136 @@ func addTransmissionAVX512(c, through *Colors, b *Blocks, n int)
 //go:noescape
 func addTransmissionAVX2(c, through *Colors, b *Blocks, n int)
 
+// MortonCodes sets the Morton codes of the first n points' cells, in a grid of so many a side. Those outside it get
+// the nearest cell, and the bits of outside.
+func MortonCodes(out *[MaxGathered]uint32, points *Columns, grid *Grid, side float32, outside uint32, n int) {
+	if Using >= AVX512 && n <= 256 {
+		mortonCodesAVX512(out, points, grid, side, outside, n)
+		return
+	}
+	if Using >= AVX2 && n <= 256 {
+		mortonCodesAVX2(out, points, grid, side, outside, n)
+		return
+	}
+	mortonCodes(out, points, grid, side, outside, n)
+}
+
+//go:noescape
+func mortonCodesAVX512(out *[MaxGathered]uint32, points *Columns, grid *Grid, side float32, outside uint32, n int)
+
+//go:noescape
+func mortonCodesAVX2(out *[MaxGathered]uint32, points *Columns, grid *Grid, side float32, outside uint32, n int)
+
+// BoxCenters sets the first corner of each of n triangles to the centre of the box around it.
+func BoxCenters(corners *[3]Columns, n int) {
+	if Using >= AVX512 && n <= 256 {
+		boxCentersAVX512(corners, n)
+		return
+	}
+	if Using >= AVX2 && n <= 256 {
+		boxCentersAVX2(corners, n)
+		return
+	}
+	boxCenters(corners, n)
+}
+
+//go:noescape
+func boxCentersAVX512(corners *[3]Columns, n int)
+
+//go:noescape
+func boxCentersAVX2(corners *[3]Columns, n int)
+
+// BitsOfCodes returns the bits that any of the first n codes has, and those that all have.
+func BitsOfCodes(codes []uint32, n int) (uint32, uint32) {
+	if Using >= AVX512 && n <= len(codes)&^15 {
+		return bitsOfCodesAVX512(codes, n)
+	}
+	if Using >= AVX2 && n <= len(codes)&^7 {
+		return bitsOfCodesAVX2(codes, n)
+	}
+	return bitsOfCodes(codes, n)
+}
+
+//go:noescape
+func bitsOfCodesAVX512(codes []uint32, n int) (uint32, uint32)
+
+//go:noescape
+func bitsOfCodesAVX2(codes []uint32, n int) (uint32, uint32)
+
+// SplitKeys copies the first n keys, in order, to high if their code has a bit, and otherwise to low. It counts both.
+func SplitKeys(low, high, keys *MortonKeys, bit uint32, n int) (int, int) {
+	if Using >= AVX512 && n <= len((*keys).Codes)&^15 && n <= len((*keys).Items)&^15 && n <= len((*low).Codes)&^15 && n <= len((*low).Items)&^15 && n <= len((*high).Codes)&^15 && n <= len((*high).Items)&^15 {
+		return splitKeysAVX512(low, high, keys, bit, n)
+	}
+	if Using >= AVX2 && n <= len((*keys).Codes)&^7 && n <= len((*keys).Items)&^7 && n <= len((*low).Codes)&^7 && n <= len((*low).Items)&^7 && n <= len((*high).Codes)&^7 && n <= len((*high).Items)&^7 {
+		return splitKeysAVX2(low, high, keys, bit, n)
+	}
+	return splitKeys(low, high, keys, bit, n)
+}
+
+//go:noescape
+func splitKeysAVX512(low, high, keys *MortonKeys, bit uint32, n int) (int, int)
+
+//go:noescape
+func splitKeysAVX2(low, high, keys *MortonKeys, bit uint32, n int) (int, int)
+
+// MeasureFaces measures the first n triangles. A corner's share is the part that is nearest to it, bounded as in
+// Meyer et al., "Discrete Differential-Geometry Operators": an obtuse corner counts as a right one.
+func MeasureFaces(f *Faces, corners *[3]Columns, n int) {
+	if Using >= AVX512 && n <= 256 {
+		measureFacesAVX512(f, corners, n)
+		return
+	}
+	if Using >= AVX2 && n <= 256 {
+		measureFacesAVX2(f, corners, n)
+		return
+	}
+	measureFaces(f, corners, n)
+}
+
+//go:noescape
+func measureFacesAVX512(f *Faces, corners *[3]Columns, n int)
+
+//go:noescape
+func measureFacesAVX2(f *Faces, corners *[3]Columns, n int)
+
+// WeighNormals sets, for each corner of the first n faces, the normal times the area and the corner's share.
+func WeighNormals(out *[3]Columns, f *Faces, n int) {
+	if Using >= AVX512 && n <= 256 {
+		weighNormalsAVX512(out, f, n)
+		return
+	}
+	if Using >= AVX2 && n <= 256 {
+		weighNormalsAVX2(out, f, n)
+		return
+	}
+	weighNormals(out, f, n)
+}
+
+//go:noescape
+func weighNormalsAVX512(out *[3]Columns, f *Faces, n int)
+
+//go:noescape
+func weighNormalsAVX2(out *[3]Columns, f *Faces, n int)
+
+// ListStrays takes the normals at one corner of the first n faces. It lists and counts the corners where the cosine
+// between that and the face is not above least.
+func ListStrays(corners *[MaxGathered + Widest]uint32, f *Faces, normals *Columns, corner uint32, least float32, n int) int {
+	if Using >= AVX512 && n <= 256 && n <= 272 {
+		return listStraysAVX512(corners, f, normals, corner, least, n)
+	}
+	if Using >= AVX2 && n <= 256 && n <= 272 {
+		return listStraysAVX2(corners, f, normals, corner, least, n)
+	}
+	return listStrays(corners, f, normals, corner, least, n)
+}
+
+//go:noescape
+func listStraysAVX512(corners *[MaxGathered + Widest]uint32, f *Faces, normals *Columns, corner uint32, least float32, n int) int
+
+//go:noescape
+func listStraysAVX2(corners *[MaxGathered + Widest]uint32, f *Faces, normals *Columns, corner uint32, least float32, n int) int
+
 // BarycentricPlanes finds the barycentric planes of the first n triangles.
 func BarycentricPlanes(c *Corners, view *View, window *Window, o *NormalTransform, n int) {
 	if Using >= AVX512 && n <= 64 {
@@ -808,25 +992,6 @@ func PackPlanes(records []Planes, columns *[Lanes]Attribute, n int) {
 
 //go:noescape
 func packPlanesAVX2(records []Planes, columns *[Lanes]Attribute, n int)
-
-// MortonCodes sets the Morton codes of the first n points' cells, in a grid of up to 256 a side. Outside it, the top bit is set too.
-func MortonCodes(out *[MaxVertices]uint32, points *[3][MaxVertices]float32, grid *Grid, side float32, n int) {
-	if Using >= AVX512 && n <= 256 {
-		mortonCodesAVX512(out, points, grid, side, n)
-		return
-	}
-	if Using >= AVX2 && n <= 256 {
-		mortonCodesAVX2(out, points, grid, side, n)
-		return
-	}
-	mortonCodes(out, points, grid, side, n)
-}
-
-//go:noescape
-func mortonCodesAVX512(out *[MaxVertices]uint32, points *[3][MaxVertices]float32, grid *Grid, side float32, n int)
-
-//go:noescape
-func mortonCodesAVX2(out *[MaxVertices]uint32, points *[3][MaxVertices]float32, grid *Grid, side float32, n int)
 
 // PlacePoints lists the squares of the first n vertices, and returns how many there are.
 func PlacePoints(out *Squares, from *Vertices, sizes *PointSizes, projection *Projection, window *Window, n int) int {
@@ -1863,6 +2028,43 @@ func filterAVX512(out *Words, texels []uint32, taps *Taps, n int)
 
 //go:noescape
 func filterAVX2(out *Words, texels []uint32, taps *Taps, n int)
+
+// HashVectors sets a hash for each of the first n vectors. Adding 0 makes −0 hash as 0 does.
+func HashVectors(hashes *[MaxGathered]uint32, vectors *Columns, seed uint32, n int) {
+	if Using >= AVX512 && n <= 256 {
+		hashVectorsAVX512(hashes, vectors, seed, n)
+		return
+	}
+	if Using >= AVX2 && n <= 256 {
+		hashVectorsAVX2(hashes, vectors, seed, n)
+		return
+	}
+	hashVectors(hashes, vectors, seed, n)
+}
+
+//go:noescape
+func hashVectorsAVX512(hashes *[MaxGathered]uint32, vectors *Columns, seed uint32, n int)
+
+//go:noescape
+func hashVectorsAVX2(hashes *[MaxGathered]uint32, vectors *Columns, seed uint32, n int)
+
+// FindRepeats takes n vectors that lie in the list from first on. It lists and counts those that differ
+// from their earlier one, and makes each its own earlier one.
+func FindRepeats(r *Repeats, first uint32, n int) int {
+	if Using >= AVX512 && n <= 256 && n <= 272 {
+		return findRepeatsAVX512(r, first, n)
+	}
+	if Using >= AVX2 && n <= 256 && n <= 272 {
+		return findRepeatsAVX2(r, first, n)
+	}
+	return findRepeats(r, first, n)
+}
+
+//go:noescape
+func findRepeatsAVX512(r *Repeats, first uint32, n int) int
+
+//go:noescape
+func findRepeatsAVX2(r *Repeats, first uint32, n int) int
 
 // PlaceWireVertices converts the first n vertices.
 func PlaceWireVertices(out *WireVertices, from *Vertices, grid *PixelGrid, n int) {

@@ -114,18 +114,6 @@ func Bound(xs, ys, zs []float32, normal *Linear, n int) (Vec, Vec, float32, floa
 //go:noescape
 func boundNEON(xs, ys, zs []float32, normal *Linear, n int) (Vec, Vec, float32, float32, uint32)
 
-// Midranges sets each of the first n of out to the middle of the range that holds those of a, b and c.
-func Midranges(out, a, b, c []float32, n int) {
-	if Using >= NEON && n <= len(out)&^3 && n <= len(a)&^3 && n <= len(b)&^3 && n <= len(c)&^3 {
-		midrangesNEON(out, a, b, c, n)
-		return
-	}
-	midranges(out, a, b, c, n)
-}
-
-//go:noescape
-func midrangesNEON(out, a, b, c []float32, n int)
-
 // ListFragments packs the colours of the first n samples as fragments. It lists those
 // that change anything, each beside the index of its sample, and returns how many they are.
 func ListFragments(fragments, samples *Words, b *Blocks, c *Colors, n int) int {
@@ -187,6 +175,29 @@ func TransformAxis(axis *[3]Attribute, c *Corners, toView *Basis, n int) {
 
 //go:noescape
 func transformAxisNEON(axis *[3]Attribute, c *Corners, toView *Basis, n int)
+
+// GreatestWord returns the greatest of the first n words, or 0.
+func GreatestWord(words []uint32, n int) uint32 {
+	if Using >= NEON && n <= len(words)&^3 {
+		return greatestWordNEON(words, n)
+	}
+	return greatestWord(words, n)
+}
+
+//go:noescape
+func greatestWordNEON(words []uint32, n int) uint32
+
+// MagnitudeBits takes the bits of n numbers, which without the sign order as their magnitudes do. It returns the greatest,
+// after the least less 1, which puts 0 last.
+func MagnitudeBits(words []uint32, n int) (uint32, uint32) {
+	if Using >= NEON && n <= len(words)&^3 {
+		return magnitudeBitsNEON(words, n)
+	}
+	return magnitudeBits(words, n)
+}
+
+//go:noescape
+func magnitudeBitsNEON(words []uint32, n int) (uint32, uint32)
 
 // Fill keeps the nearest of the first n patches at each sample of the opaque layer.
 func Fill(t *Target, p *TriangleSetup, n int) {
@@ -272,6 +283,30 @@ func AnyVisible(depth *float32, stride, width, height int, limit float32) bool {
 
 //go:noescape
 func anyVisibleNEON(depth *float32, stride, width, height int, limit float32) bool
+
+// GatherUnchecked is [Gather] for at least Widest indices, none of which names the last vector.
+func GatherUnchecked(xs, ys, zs []float32, vectors []Vec, indices []uint32, origin *Vec) {
+	if Using >= NEON {
+		gatherUncheckedNEON(xs, ys, zs, vectors, indices, origin)
+		return
+	}
+	gatherUnchecked(xs, ys, zs, vectors, indices, origin)
+}
+
+//go:noescape
+func gatherUncheckedNEON(xs, ys, zs []float32, vectors []Vec, indices []uint32, origin *Vec)
+
+// GatherCornersUnchecked is [GatherCorners] for n triangles, on the terms of [GatherUnchecked].
+func GatherCornersUnchecked(out *[3]Columns, vectors []Vec, indices []uint32, n int) {
+	if Using >= NEON {
+		gatherCornersUncheckedNEON(out, vectors, indices, n)
+		return
+	}
+	gatherCornersUnchecked(out, vectors, indices, n)
+}
+
+//go:noescape
+func gatherCornersUncheckedNEON(out *[3]Columns, vectors []Vec, indices []uint32, n int)
 
 // GroundOcclusion is one pass of the ground's shadow, for the first n texels. It blurs
 // the shade so far with a 3×3 tent, and then adds what stands lower than reach.
@@ -485,6 +520,90 @@ func AddTransmission(c, through *Colors, b *Blocks, n int) {
 //go:noescape
 func addTransmissionNEON(c, through *Colors, b *Blocks, n int)
 
+// MortonCodes sets the Morton codes of the first n points' cells, in a grid of so many a side. Those outside it get
+// the nearest cell, and the bits of outside.
+func MortonCodes(out *[MaxGathered]uint32, points *Columns, grid *Grid, side float32, outside uint32, n int) {
+	if Using >= NEON && n <= 256 {
+		mortonCodesNEON(out, points, grid, side, outside, n)
+		return
+	}
+	mortonCodes(out, points, grid, side, outside, n)
+}
+
+//go:noescape
+func mortonCodesNEON(out *[MaxGathered]uint32, points *Columns, grid *Grid, side float32, outside uint32, n int)
+
+// BoxCenters sets the first corner of each of n triangles to the centre of the box around it.
+func BoxCenters(corners *[3]Columns, n int) {
+	if Using >= NEON && n <= 256 {
+		boxCentersNEON(corners, n)
+		return
+	}
+	boxCenters(corners, n)
+}
+
+//go:noescape
+func boxCentersNEON(corners *[3]Columns, n int)
+
+// BitsOfCodes returns the bits that any of the first n codes has, and those that all have.
+func BitsOfCodes(codes []uint32, n int) (uint32, uint32) {
+	if Using >= NEON && n <= len(codes)&^3 {
+		return bitsOfCodesNEON(codes, n)
+	}
+	return bitsOfCodes(codes, n)
+}
+
+//go:noescape
+func bitsOfCodesNEON(codes []uint32, n int) (uint32, uint32)
+
+// SplitKeys copies the first n keys, in order, to high if their code has a bit, and otherwise to low. It counts both.
+func SplitKeys(low, high, keys *MortonKeys, bit uint32, n int) (int, int) {
+	if Using >= NEON && n <= len((*keys).Codes)&^3 && n <= len((*keys).Items)&^3 && n <= len((*low).Codes)&^3 && n <= len((*low).Items)&^3 && n <= len((*high).Codes)&^3 && n <= len((*high).Items)&^3 {
+		return splitKeysNEON(low, high, keys, bit, n)
+	}
+	return splitKeys(low, high, keys, bit, n)
+}
+
+//go:noescape
+func splitKeysNEON(low, high, keys *MortonKeys, bit uint32, n int) (int, int)
+
+// MeasureFaces measures the first n triangles. A corner's share is the part that is nearest to it, bounded as in
+// Meyer et al., "Discrete Differential-Geometry Operators": an obtuse corner counts as a right one.
+func MeasureFaces(f *Faces, corners *[3]Columns, n int) {
+	if Using >= NEON && n <= 256 {
+		measureFacesNEON(f, corners, n)
+		return
+	}
+	measureFaces(f, corners, n)
+}
+
+//go:noescape
+func measureFacesNEON(f *Faces, corners *[3]Columns, n int)
+
+// WeighNormals sets, for each corner of the first n faces, the normal times the area and the corner's share.
+func WeighNormals(out *[3]Columns, f *Faces, n int) {
+	if Using >= NEON && n <= 256 {
+		weighNormalsNEON(out, f, n)
+		return
+	}
+	weighNormals(out, f, n)
+}
+
+//go:noescape
+func weighNormalsNEON(out *[3]Columns, f *Faces, n int)
+
+// ListStrays takes the normals at one corner of the first n faces. It lists and counts the corners where the cosine
+// between that and the face is not above least.
+func ListStrays(corners *[MaxGathered + Widest]uint32, f *Faces, normals *Columns, corner uint32, least float32, n int) int {
+	if Using >= NEON && n <= 256 && n <= 272 {
+		return listStraysNEON(corners, f, normals, corner, least, n)
+	}
+	return listStrays(corners, f, normals, corner, least, n)
+}
+
+//go:noescape
+func listStraysNEON(corners *[MaxGathered + Widest]uint32, f *Faces, normals *Columns, corner uint32, least float32, n int) int
+
 // BarycentricPlanes finds the barycentric planes of the first n triangles.
 func BarycentricPlanes(c *Corners, view *View, window *Window, o *NormalTransform, n int) {
 	if Using >= NEON && n <= 64 {
@@ -538,18 +657,6 @@ func PackPlanes(records []Planes, columns *[Lanes]Attribute, n int) {
 
 //go:noescape
 func packPlanesNEON(records []Planes, columns *[Lanes]Attribute, n int)
-
-// MortonCodes sets the Morton codes of the first n points' cells, in a grid of up to 256 a side. Outside it, the top bit is set too.
-func MortonCodes(out *[MaxVertices]uint32, points *[3][MaxVertices]float32, grid *Grid, side float32, n int) {
-	if Using >= NEON && n <= 256 {
-		mortonCodesNEON(out, points, grid, side, n)
-		return
-	}
-	mortonCodes(out, points, grid, side, n)
-}
-
-//go:noescape
-func mortonCodesNEON(out *[MaxVertices]uint32, points *[3][MaxVertices]float32, grid *Grid, side float32, n int)
 
 // PlacePoints lists the squares of the first n vertices, and returns how many there are.
 func PlacePoints(out *Squares, from *Vertices, sizes *PointSizes, projection *Projection, window *Window, n int) int {
@@ -1220,6 +1327,30 @@ func Filter(out *Words, texels []uint32, taps *Taps, n int) {
 
 //go:noescape
 func filterNEON(out *Words, texels []uint32, taps *Taps, n int)
+
+// HashVectors sets a hash for each of the first n vectors. Adding 0 makes −0 hash as 0 does.
+func HashVectors(hashes *[MaxGathered]uint32, vectors *Columns, seed uint32, n int) {
+	if Using >= NEON && n <= 256 {
+		hashVectorsNEON(hashes, vectors, seed, n)
+		return
+	}
+	hashVectors(hashes, vectors, seed, n)
+}
+
+//go:noescape
+func hashVectorsNEON(hashes *[MaxGathered]uint32, vectors *Columns, seed uint32, n int)
+
+// FindRepeats takes n vectors that lie in the list from first on. It lists and counts those that differ
+// from their earlier one, and makes each its own earlier one.
+func FindRepeats(r *Repeats, first uint32, n int) int {
+	if Using >= NEON && n <= 256 && n <= 272 {
+		return findRepeatsNEON(r, first, n)
+	}
+	return findRepeats(r, first, n)
+}
+
+//go:noescape
+func findRepeatsNEON(r *Repeats, first uint32, n int) int
 
 // PlaceWireVertices converts the first n vertices.
 func PlaceWireVertices(out *WireVertices, from *Vertices, grid *PixelGrid, n int) {

@@ -1511,53 +1511,19 @@ done1:
 	MOVW R0, ret4+120(FP)
 	RET
 
-TEXT ·midrangesNEON(SB), 0, $0-104
-	MOVD $constants<>(SB), R26
-	FMOVQ 688(R26), F31
-	MOVD out_base+0(FP), R23
-	MOVD a_base+24(FP), R22
-	MOVD b_base+48(FP), R21
-	MOVD c_base+72(FP), R20
-	MOVD n+96(FP), R0
-	LSL $2, R0, R24
-	MOVD $0, R25
-	CMP R24, R25
-	BGE done1
-loop2:
-	WORD $0x3cf96ac0 // ldr q0, [x22, x25]
-	WORD $0x3cf96aa1 // ldr q1, [x21, x25]
-	WORD $0x3cf96a82 // ldr q2, [x20, x25]
-	WORD $0x6ea1e443 // fcmgt v3.4s, v2.4s, v1.4s
-	WORD $0x6e621c23 // bsl v3.16b, v1.16b, v2.16b
-	WORD $0x6ea0e464 // fcmgt v4.4s, v3.4s, v0.4s
-	WORD $0x6e631c04 // bsl v4.16b, v0.16b, v3.16b
-	WORD $0x6e3fdc83 // fmul v3.4s, v4.4s, v31.4s
-	WORD $0x6ea2e424 // fcmgt v4.4s, v1.4s, v2.4s
-	WORD $0x6e621c24 // bsl v4.16b, v1.16b, v2.16b
-	WORD $0x6ea4e401 // fcmgt v1.4s, v0.4s, v4.4s
-	WORD $0x6e641c01 // bsl v1.16b, v0.16b, v4.16b
-	WORD $0x6e3fdc20 // fmul v0.4s, v1.4s, v31.4s
-	WORD $0x4e20d460 // fadd v0.4s, v3.4s, v0.4s
-	WORD $0x3cb96ae0 // str q0, [x23, x25]
-	ADD $16, R25, R25
-	CMP R24, R25
-	BLT loop2
-done1:
-	RET
-
 TEXT ·listFragmentsNEON(SB), 0, $0-48
 	MOVD $constants<>(SB), R26
 	FMOVQ 544(R26), F31
 	FMOVQ 400(R26), F30
-	FMOVQ 688(R26), F29
-	FMOVQ 720(R26), F28
+	FMOVQ 720(R26), F29
+	FMOVQ 704(R26), F28
 	FMOVQ 768(R26), F27
 	FMOVQ 752(R26), F26
 	FMOVQ 736(R26), F25
 	FMOVQ 800(R26), F24
 	FMOVQ 784(R26), F23
 	FMOVQ 816(R26), F22
-	FMOVQ 704(R26), F20
+	FMOVQ 688(R26), F20
 	FMOVQ 832(R26), F19
 	FMOVQ 0(R26), F18
 	FMOVQ 320(R26), F17
@@ -1591,7 +1557,7 @@ loop2:
 	WORD $0x6e20dc63 // fmul v3.4s, v3.4s, v0.4s
 	WORD $0x6e20dc84 // fmul v4.4s, v4.4s, v0.4s
 	WORD $0x4ebfc442 // fminnm v2.4s, v2.4s, v31.4s
-	FMOVQ 688(R26), F5
+	FMOVQ 720(R26), F5
 	WORD $0x4e3ccc45 // fmla v5.4s, v2.4s, v28.4s
 	WORD $0x6ea1d8a2 // frsqrte v2.4s, v5.4s
 	WORD $0x6e22dca6 // fmul v6.4s, v5.4s, v2.4s
@@ -1609,7 +1575,7 @@ loop2:
 	WORD $0x6e621cc5 // bsl v5.16b, v6.16b, v2.16b
 	WORD $0x4ea1b8a2 // fcvtzs v2.4s, v5.4s
 	WORD $0x4ebfc463 // fminnm v3.4s, v3.4s, v31.4s
-	FMOVQ 688(R26), F5
+	FMOVQ 720(R26), F5
 	WORD $0x4e3ccc65 // fmla v5.4s, v3.4s, v28.4s
 	WORD $0x6ea1d8a3 // frsqrte v3.4s, v5.4s
 	WORD $0x6e23dca6 // fmul v6.4s, v5.4s, v3.4s
@@ -1629,7 +1595,7 @@ loop2:
 	WORD $0x4f285463 // shl v3.4s, v3.4s, #8
 	WORD $0x4ea31c42 // orr v2.16b, v2.16b, v3.16b
 	WORD $0x4ebfc483 // fminnm v3.4s, v4.4s, v31.4s
-	FMOVQ 688(R26), F4
+	FMOVQ 720(R26), F4
 	WORD $0x4e3ccc64 // fmla v4.4s, v3.4s, v28.4s
 	WORD $0x6ea1d883 // frsqrte v3.4s, v4.4s
 	WORD $0x6e23dc85 // fmul v5.4s, v4.4s, v3.4s
@@ -1650,7 +1616,7 @@ loop2:
 	WORD $0x4ea31c42 // orr v2.16b, v2.16b, v3.16b
 	WORD $0x4e3ec400 // fmaxnm v0.4s, v0.4s, v30.4s
 	WORD $0x4ebfc400 // fminnm v0.4s, v0.4s, v31.4s
-	FMOVQ 688(R26), F3
+	FMOVQ 720(R26), F3
 	WORD $0x4e33cc03 // fmla v3.4s, v0.4s, v19.4s
 	WORD $0x4ea1b860 // fcvtzs v0.4s, v3.4s
 	WORD $0x4f385400 // shl v0.4s, v0.4s, #24
@@ -1685,7 +1651,7 @@ done1:
 TEXT ·blendOverNEON(SB), 0, $0-24
 	MOVD $constants<>(SB), R26
 	FMOVQ 544(R26), F31
-	FMOVQ 688(R26), F30
+	FMOVQ 720(R26), F30
 	FMOVQ 400(R26), F29
 	FMOVQ 464(R26), F28
 	FMOVQ 832(R26), F27
@@ -1693,7 +1659,7 @@ TEXT ·blendOverNEON(SB), 0, $0-24
 	FMOVQ 912(R26), F25
 	FMOVQ 896(R26), F24
 	FMOVQ 880(R26), F23
-	FMOVQ 720(R26), F22
+	FMOVQ 704(R26), F22
 	FMOVQ 768(R26), F21
 	FMOVQ 752(R26), F20
 	FMOVQ 736(R26), F19
@@ -1728,7 +1694,7 @@ loop2:
 	WORD $0x6e23dc84 // fmul v4.4s, v4.4s, v3.4s
 	WORD $0x4e3dc484 // fmaxnm v4.4s, v4.4s, v29.4s
 	WORD $0x4ebfc484 // fminnm v4.4s, v4.4s, v31.4s
-	FMOVQ 688(R26), F5
+	FMOVQ 720(R26), F5
 	WORD $0x4e3bcc85 // fmla v5.4s, v4.4s, v27.4s
 	WORD $0x4ea1b8a4 // fcvtzs v4.4s, v5.4s
 	WORD $0x4e3c1c84 // and v4.16b, v4.16b, v28.16b
@@ -1746,7 +1712,7 @@ loop2:
 	WORD $0x6e23dce7 // fmul v7.4s, v7.4s, v3.4s
 	WORD $0x4e3dc4e7 // fmaxnm v7.4s, v7.4s, v29.4s
 	WORD $0x4ebfc4e7 // fminnm v7.4s, v7.4s, v31.4s
-	FMOVQ 688(R26), F8
+	FMOVQ 720(R26), F8
 	WORD $0x4e3bcce8 // fmla v8.4s, v7.4s, v27.4s
 	WORD $0x4ea1b907 // fcvtzs v7.4s, v8.4s
 	WORD $0x4e3c1ce7 // and v7.16b, v7.16b, v28.16b
@@ -1764,7 +1730,7 @@ loop2:
 	WORD $0x6e23dd43 // fmul v3.4s, v10.4s, v3.4s
 	WORD $0x4e3dc463 // fmaxnm v3.4s, v3.4s, v29.4s
 	WORD $0x4ebfc463 // fminnm v3.4s, v3.4s, v31.4s
-	FMOVQ 688(R26), F10
+	FMOVQ 720(R26), F10
 	WORD $0x4e3bcc6a // fmla v10.4s, v3.4s, v27.4s
 	WORD $0x4ea1b943 // fcvtzs v3.4s, v10.4s
 	WORD $0x4e3c1c63 // and v3.16b, v3.16b, v28.16b
@@ -1790,7 +1756,7 @@ loop2:
 	WORD $0x4e23cd89 // fmla v9.4s, v12.4s, v3.4s
 	WORD $0x4e23cdcb // fmla v11.4s, v14.4s, v3.4s
 	WORD $0x4ebfc4c2 // fminnm v2.4s, v6.4s, v31.4s
-	FMOVQ 688(R26), F3
+	FMOVQ 720(R26), F3
 	WORD $0x4e36cc43 // fmla v3.4s, v2.4s, v22.4s
 	WORD $0x6ea1d862 // frsqrte v2.4s, v3.4s
 	WORD $0x6e22dc64 // fmul v4.4s, v3.4s, v2.4s
@@ -1808,7 +1774,7 @@ loop2:
 	WORD $0x6e621c83 // bsl v3.16b, v4.16b, v2.16b
 	WORD $0x4ea1b862 // fcvtzs v2.4s, v3.4s
 	WORD $0x4ebfc523 // fminnm v3.4s, v9.4s, v31.4s
-	FMOVQ 688(R26), F4
+	FMOVQ 720(R26), F4
 	WORD $0x4e36cc64 // fmla v4.4s, v3.4s, v22.4s
 	WORD $0x6ea1d883 // frsqrte v3.4s, v4.4s
 	WORD $0x6e23dc85 // fmul v5.4s, v4.4s, v3.4s
@@ -1828,7 +1794,7 @@ loop2:
 	WORD $0x4f285463 // shl v3.4s, v3.4s, #8
 	WORD $0x4ea31c42 // orr v2.16b, v2.16b, v3.16b
 	WORD $0x4ebfc563 // fminnm v3.4s, v11.4s, v31.4s
-	FMOVQ 688(R26), F4
+	FMOVQ 720(R26), F4
 	WORD $0x4e36cc64 // fmla v4.4s, v3.4s, v22.4s
 	WORD $0x6ea1d883 // frsqrte v3.4s, v4.4s
 	WORD $0x6e23dc85 // fmul v5.4s, v4.4s, v3.4s
@@ -1848,7 +1814,7 @@ loop2:
 	WORD $0x4f305463 // shl v3.4s, v3.4s, #16
 	WORD $0x4ea31c42 // orr v2.16b, v2.16b, v3.16b
 	FMOVQ 944(R26), F3
-	FMOVQ 688(R26), F4
+	FMOVQ 720(R26), F4
 	WORD $0x4e23cda4 // fmla v4.4s, v13.4s, v3.4s
 	WORD $0x4ea1b883 // fcvtzs v3.4s, v4.4s
 	FMOVQ 960(R26), F4
@@ -1868,12 +1834,12 @@ loop2:
 	WORD $0x4ea21c82 // orr v2.16b, v4.16b, v2.16b
 	WORD $0x4e3dc5a3 // fmaxnm v3.4s, v13.4s, v29.4s
 	WORD $0x4ebfc463 // fminnm v3.4s, v3.4s, v31.4s
-	FMOVQ 688(R26), F4
+	FMOVQ 720(R26), F4
 	WORD $0x4e3bcc64 // fmla v4.4s, v3.4s, v27.4s
 	WORD $0x4ea1b883 // fcvtzs v3.4s, v4.4s
 	WORD $0x4f385463 // shl v3.4s, v3.4s, #24
 	WORD $0x4ea31c42 // orr v2.16b, v2.16b, v3.16b
-	FMOVQ 704(R26), F3
+	FMOVQ 688(R26), F3
 	WORD $0x6ea1e461 // fcmgt v1.4s, v3.4s, v1.4s
 	WORD $0x6e621c01 // bsl v1.16b, v0.16b, v2.16b
 	WORD $0x3cf96aa0 // ldr q0, [x21, x25]
@@ -2155,6 +2121,89 @@ loop2:
 	CMP R23, R25
 	BLT loop2
 done1:
+	RET
+
+TEXT ·greatestWordNEON(SB), 0, $0-36
+	MOVD $constants<>(SB), R26
+	FMOVQ 0(R26), F29
+	MOVD words_base+0(FP), R23
+	MOVD n+24(FP), R0
+	LSL $2, R0, R24
+	MOVD $0, R25
+	FMOVQ 400(R26), F31
+	WORD $0x4e040c1e // dup v30.4s, w0
+	CMP R24, R25
+	BGE done1
+loop2:
+	WORD $0x3cf96ae0 // ldr q0, [x23, x25]
+	WORD $0x6ebf6400 // umax v0.4s, v0.4s, v31.4s
+	ASR $2, R25, R0
+	WORD $0x4e040c01 // dup v1.4s, w0
+	WORD $0x4ebd8421 // add v1.4s, v1.4s, v29.4s
+	WORD $0x4ea137c1 // cmgt v1.4s, v30.4s, v1.4s
+	WORD $0x6ea11c1f // bit v31.16b, v0.16b, v1.16b
+	ADD $16, R25, R25
+	CMP R24, R25
+	BLT loop2
+done1:
+	WORD $0x4e9f3be0 // zip1 v0.4s, v31.4s, v31.4s
+	WORD $0x4e9f7be1 // zip2 v1.4s, v31.4s, v31.4s
+	WORD $0x6ea16400 // umax v0.4s, v0.4s, v1.4s
+	WORD $0x4e803801 // zip1 v1.4s, v0.4s, v0.4s
+	WORD $0x4e807800 // zip2 v0.4s, v0.4s, v0.4s
+	WORD $0x6ea06420 // umax v0.4s, v1.4s, v0.4s
+	VDUP V0.S[0], V0.S4
+	VMOV V0.S[0], R0
+	MOVW R0, ret+32(FP)
+	RET
+
+TEXT ·magnitudeBitsNEON(SB), 0, $0-40
+	MOVD $constants<>(SB), R26
+	FMOVQ 416(R26), F28
+	FMOVQ 0(R26), F27
+	MOVD words_base+0(FP), R23
+	MOVD n+24(FP), R0
+	LSL $2, R0, R24
+	MOVD $0, R25
+	FMOVQ 496(R26), F31
+	FMOVQ 400(R26), F30
+	WORD $0x4e040c1d // dup v29.4s, w0
+	CMP R24, R25
+	BGE done1
+loop2:
+	WORD $0x3cf96ae0 // ldr q0, [x23, x25]
+	WORD $0x4ea0f800 // fabs v0.4s, v0.4s
+	WORD $0x6ebc8401 // sub v1.4s, v0.4s, v28.4s
+	WORD $0x6ebf6c21 // umin v1.4s, v1.4s, v31.4s
+	WORD $0x6ebe6400 // umax v0.4s, v0.4s, v30.4s
+	ASR $2, R25, R0
+	WORD $0x4e040c02 // dup v2.4s, w0
+	WORD $0x4ebb8442 // add v2.4s, v2.4s, v27.4s
+	WORD $0x4ea237a2 // cmgt v2.4s, v29.4s, v2.4s
+	WORD $0x6ea21c3f // bit v31.16b, v1.16b, v2.16b
+	WORD $0x6ea21c1e // bit v30.16b, v0.16b, v2.16b
+	ADD $16, R25, R25
+	CMP R24, R25
+	BLT loop2
+done1:
+	WORD $0x4e9f3be0 // zip1 v0.4s, v31.4s, v31.4s
+	WORD $0x4e9f7be1 // zip2 v1.4s, v31.4s, v31.4s
+	WORD $0x6ea16c00 // umin v0.4s, v0.4s, v1.4s
+	WORD $0x4e803801 // zip1 v1.4s, v0.4s, v0.4s
+	WORD $0x4e807800 // zip2 v0.4s, v0.4s, v0.4s
+	WORD $0x6ea06c20 // umin v0.4s, v1.4s, v0.4s
+	VDUP V0.S[0], V0.S4
+	WORD $0x4e9e3bc1 // zip1 v1.4s, v30.4s, v30.4s
+	WORD $0x4e9e7bc2 // zip2 v2.4s, v30.4s, v30.4s
+	WORD $0x6ea26421 // umax v1.4s, v1.4s, v2.4s
+	WORD $0x4e813822 // zip1 v2.4s, v1.4s, v1.4s
+	WORD $0x4e817821 // zip2 v1.4s, v1.4s, v1.4s
+	WORD $0x6ea16441 // umax v1.4s, v2.4s, v1.4s
+	VDUP V1.S[0], V1.S4
+	VMOV V0.S[0], R0
+	MOVW R0, ret+32(FP)
+	VMOV V1.S[0], R0
+	MOVW R0, ret1+36(FP)
 	RET
 
 TEXT ·fillNEON(SB), 0, $0-24
@@ -3892,6 +3941,163 @@ rows3:
 done1:
 	RET
 
+TEXT ·gatherUncheckedNEON(SB), 0, $0-128
+	MOVD vectors_base+72(FP), R25
+	MOVD indices_base+96(FP), R22
+	MOVD xs_base+0(FP), R21
+	MOVD ys_base+24(FP), R20
+	MOVD zs_base+48(FP), R19
+	MOVD origin+120(FP), R0
+	WORD $0x4d40c81f // ld1r {v31.4s}, [x0]
+	ADD $4, R0, R1
+	WORD $0x4d40c83e // ld1r {v30.4s}, [x1]
+	ADD $8, R0, R0
+	WORD $0x4d40c81d // ld1r {v29.4s}, [x0]
+	MOVD indices_len+104(FP), R23
+	MOVD $0, R24
+	ADD $-4, R23, R17
+vector1:
+	CMP R17, R24
+	CSEL LT, R24, R17, R0
+	ADD R0<<2, R22, R1
+	MOVW 0(R1), R2
+	MOVD $3, R3
+	MUL R3, R2, R2
+	ADD R2<<2, R25, R2
+	FMOVQ 0(R2), F0
+	MOVW 4(R1), R2
+	MUL R3, R2, R2
+	ADD R2<<2, R25, R2
+	FMOVQ 0(R2), F1
+	MOVW 8(R1), R2
+	MUL R3, R2, R2
+	ADD R2<<2, R25, R2
+	FMOVQ 0(R2), F2
+	MOVW 12(R1), R1
+	MUL R3, R1, R1
+	ADD R1<<2, R25, R1
+	FMOVQ 0(R1), F3
+	WORD $0x4e813804 // zip1 v4.4s, v0.4s, v1.4s
+	WORD $0x4e833845 // zip1 v5.4s, v2.4s, v3.4s
+	WORD $0x4ec53886 // zip1 v6.2d, v4.2d, v5.2d
+	WORD $0x4ec57884 // zip2 v4.2d, v4.2d, v5.2d
+	WORD $0x4e817800 // zip2 v0.4s, v0.4s, v1.4s
+	WORD $0x4e837841 // zip2 v1.4s, v2.4s, v3.4s
+	WORD $0x4ec13800 // zip1 v0.2d, v0.2d, v1.2d
+	WORD $0x4ebfd4c1 // fsub v1.4s, v6.4s, v31.4s
+	ADD R0<<2, R21, R1
+	FMOVQ F1, 0(R1)
+	WORD $0x4ebed481 // fsub v1.4s, v4.4s, v30.4s
+	ADD R0<<2, R20, R1
+	FMOVQ F1, 0(R1)
+	WORD $0x4ebdd400 // fsub v0.4s, v0.4s, v29.4s
+	ADD R0<<2, R19, R0
+	FMOVQ F0, 0(R0)
+	ADD $4, R24, R24
+	CMP R23, R24
+	BLT vector1
+	RET
+
+TEXT ·gatherCornersUncheckedNEON(SB), 0, $0-64
+	MOVD out+0(FP), R22
+	MOVD vectors_base+8(FP), R25
+	MOVD indices_base+32(FP), R21
+	MOVD n+56(FP), R23
+	MOVD $0, R24
+	ADD $-4, R23, R20
+vector1:
+	CMP R20, R24
+	CSEL LT, R24, R20, R0
+	MOVD $12, R1
+	MUL R1, R0, R1
+	ADD R1, R21, R1
+	ADD $3072, R1, R2
+	PRFM (R2), PLDL1KEEP
+	MOVW 0(R1), R2
+	MOVD $3, R3
+	MUL R3, R2, R2
+	ADD R2<<2, R25, R2
+	FMOVQ 0(R2), F0
+	MOVW 12(R1), R2
+	MUL R3, R2, R2
+	ADD R2<<2, R25, R2
+	FMOVQ 0(R2), F1
+	MOVW 24(R1), R2
+	MUL R3, R2, R2
+	ADD R2<<2, R25, R2
+	FMOVQ 0(R2), F2
+	MOVW 36(R1), R2
+	MUL R3, R2, R2
+	ADD R2<<2, R25, R2
+	FMOVQ 0(R2), F3
+	WORD $0x4e813804 // zip1 v4.4s, v0.4s, v1.4s
+	WORD $0x4e833845 // zip1 v5.4s, v2.4s, v3.4s
+	WORD $0x4ec53886 // zip1 v6.2d, v4.2d, v5.2d
+	WORD $0x4ec57884 // zip2 v4.2d, v4.2d, v5.2d
+	WORD $0x4e817800 // zip2 v0.4s, v0.4s, v1.4s
+	WORD $0x4e837841 // zip2 v1.4s, v2.4s, v3.4s
+	WORD $0x4ec13800 // zip1 v0.2d, v0.2d, v1.2d
+	ADD R0<<2, R22, R0
+	FMOVQ F6, 0(R0)
+	FMOVQ F4, 1024(R0)
+	FMOVQ F0, 2048(R0)
+	MOVW 4(R1), R2
+	MUL R3, R2, R2
+	ADD R2<<2, R25, R2
+	FMOVQ 0(R2), F0
+	MOVW 16(R1), R2
+	MUL R3, R2, R2
+	ADD R2<<2, R25, R2
+	FMOVQ 0(R2), F1
+	MOVW 28(R1), R2
+	MUL R3, R2, R2
+	ADD R2<<2, R25, R2
+	FMOVQ 0(R2), F2
+	MOVW 40(R1), R2
+	MUL R3, R2, R2
+	ADD R2<<2, R25, R2
+	FMOVQ 0(R2), F3
+	WORD $0x4e813804 // zip1 v4.4s, v0.4s, v1.4s
+	WORD $0x4e833845 // zip1 v5.4s, v2.4s, v3.4s
+	WORD $0x4ec53886 // zip1 v6.2d, v4.2d, v5.2d
+	WORD $0x4ec57884 // zip2 v4.2d, v4.2d, v5.2d
+	WORD $0x4e817800 // zip2 v0.4s, v0.4s, v1.4s
+	WORD $0x4e837841 // zip2 v1.4s, v2.4s, v3.4s
+	WORD $0x4ec13800 // zip1 v0.2d, v0.2d, v1.2d
+	FMOVQ F6, 3072(R0)
+	FMOVQ F4, 4096(R0)
+	FMOVQ F0, 5120(R0)
+	MOVW 8(R1), R2
+	MUL R3, R2, R2
+	ADD R2<<2, R25, R2
+	FMOVQ 0(R2), F0
+	MOVW 20(R1), R2
+	MUL R3, R2, R2
+	ADD R2<<2, R25, R2
+	FMOVQ 0(R2), F1
+	MOVW 32(R1), R2
+	MUL R3, R2, R2
+	ADD R2<<2, R25, R2
+	FMOVQ 0(R2), F2
+	MOVW 44(R1), R1
+	MUL R3, R1, R1
+	ADD R1<<2, R25, R1
+	FMOVQ 0(R1), F3
+	WORD $0x4e813804 // zip1 v4.4s, v0.4s, v1.4s
+	WORD $0x4e833845 // zip1 v5.4s, v2.4s, v3.4s
+	WORD $0x4ec53886 // zip1 v6.2d, v4.2d, v5.2d
+	WORD $0x4ec57884 // zip2 v4.2d, v4.2d, v5.2d
+	WORD $0x4e817800 // zip2 v0.4s, v0.4s, v1.4s
+	WORD $0x4e837841 // zip2 v1.4s, v2.4s, v3.4s
+	WORD $0x4ec13800 // zip1 v0.2d, v0.2d, v1.2d
+	FMOVQ F6, 6144(R0)
+	FMOVQ F4, 7168(R0)
+	FMOVQ F0, 8192(R0)
+	ADD $4, R24, R24
+	CMP R23, R24
+	BLT vector1
+	RET
+
 TEXT ·groundOcclusionNEON(SB), 0, $0-72
 	MOVD $constants<>(SB), R26
 	FMOVQ 544(R26), F31
@@ -3960,7 +4166,7 @@ TEXT ·packQuadsNEON(SB), 0, $0-128
 	FMOVQ 400(R26), F31
 	FMOVQ 544(R26), F30
 	FMOVQ 832(R26), F29
-	FMOVQ 688(R26), F28
+	FMOVQ 720(R26), F28
 	MOVD quads_base+0(FP), R23
 	MOVD shades_base+24(FP), R22
 	MOVD right_base+48(FP), R21
@@ -3976,14 +4182,14 @@ loop2:
 	WORD $0x6ebfe401 // fcmgt v1.4s, v0.4s, v31.4s
 	WORD $0x6e7f1c01 // bsl v1.16b, v0.16b, v31.16b
 	WORD $0x4ebec420 // fminnm v0.4s, v1.4s, v30.4s
-	FMOVQ 688(R26), F1
+	FMOVQ 720(R26), F1
 	WORD $0x4e3dcc01 // fmla v1.4s, v0.4s, v29.4s
 	WORD $0x4ea1b820 // fcvtzs v0.4s, v1.4s
 	WORD $0x3cf96aa1 // ldr q1, [x21, x25]
 	WORD $0x6ebfe422 // fcmgt v2.4s, v1.4s, v31.4s
 	WORD $0x6e7f1c22 // bsl v2.16b, v1.16b, v31.16b
 	WORD $0x4ebec441 // fminnm v1.4s, v2.4s, v30.4s
-	FMOVQ 688(R26), F2
+	FMOVQ 720(R26), F2
 	WORD $0x4e3dcc22 // fmla v2.4s, v1.4s, v29.4s
 	WORD $0x4ea1b841 // fcvtzs v1.4s, v2.4s
 	WORD $0x4f285421 // shl v1.4s, v1.4s, #8
@@ -3992,7 +4198,7 @@ loop2:
 	WORD $0x6ebfe422 // fcmgt v2.4s, v1.4s, v31.4s
 	WORD $0x6e7f1c22 // bsl v2.16b, v1.16b, v31.16b
 	WORD $0x4ebec441 // fminnm v1.4s, v2.4s, v30.4s
-	FMOVQ 688(R26), F2
+	FMOVQ 720(R26), F2
 	WORD $0x4e3dcc22 // fmla v2.4s, v1.4s, v29.4s
 	WORD $0x4ea1b841 // fcvtzs v1.4s, v2.4s
 	WORD $0x4f305421 // shl v1.4s, v1.4s, #16
@@ -4001,7 +4207,7 @@ loop2:
 	WORD $0x6ebfe422 // fcmgt v2.4s, v1.4s, v31.4s
 	WORD $0x6e7f1c22 // bsl v2.16b, v1.16b, v31.16b
 	WORD $0x4ebec441 // fminnm v1.4s, v2.4s, v30.4s
-	FMOVQ 688(R26), F2
+	FMOVQ 720(R26), F2
 	WORD $0x4e3dcc22 // fmla v2.4s, v1.4s, v29.4s
 	WORD $0x4ea1b841 // fcvtzs v1.4s, v2.4s
 	WORD $0x4f385421 // shl v1.4s, v1.4s, #24
@@ -4020,7 +4226,7 @@ TEXT ·groundUnderNEON(SB), 0, $232-64
 	FMOVQ 400(R26), F29
 	FMOVQ 464(R26), F28
 	FMOVQ 848(R26), F27
-	FMOVQ 688(R26), F26
+	FMOVQ 720(R26), F26
 	FMOVQ 560(R26), F25
 	FMOVQ 832(R26), F24
 	FMOVQ 976(R26), F23
@@ -4222,7 +4428,7 @@ loop2:
 	WORD $0x4ea1cf24 // fmls v4.4s, v25.4s, v1.4s
 	WORD $0x6e24dc41 // fmul v1.4s, v2.4s, v4.4s
 	WORD $0x6e21dc02 // fmul v2.4s, v0.4s, v1.4s
-	FMOVQ 688(R26), F4
+	FMOVQ 720(R26), F4
 	WORD $0x4e21cc04 // fmla v4.4s, v0.4s, v1.4s
 	WORD $0x4e219880 // frintm v0.4s, v4.4s
 	WORD $0x6e20dc61 // fmul v1.4s, v3.4s, v0.4s
@@ -4236,14 +4442,14 @@ loop2:
 	WORD $0x6e22dc84 // fmul v4.4s, v4.4s, v2.4s
 	WORD $0x4e3dc484 // fmaxnm v4.4s, v4.4s, v29.4s
 	WORD $0x4ebfc484 // fminnm v4.4s, v4.4s, v31.4s
-	FMOVQ 688(R26), F5
+	FMOVQ 720(R26), F5
 	WORD $0x4e38cc85 // fmla v5.4s, v4.4s, v24.4s
 	WORD $0x4ea1b8a4 // fcvtzs v4.4s, v5.4s
 	FMOVQ 176(RSP), F5
 	WORD $0x6e22dca5 // fmul v5.4s, v5.4s, v2.4s
 	WORD $0x4e3dc4a5 // fmaxnm v5.4s, v5.4s, v29.4s
 	WORD $0x4ebfc4a5 // fminnm v5.4s, v5.4s, v31.4s
-	FMOVQ 688(R26), F6
+	FMOVQ 720(R26), F6
 	WORD $0x4e38cca6 // fmla v6.4s, v5.4s, v24.4s
 	WORD $0x4ea1b8c5 // fcvtzs v5.4s, v6.4s
 	WORD $0x4f2854a5 // shl v5.4s, v5.4s, #8
@@ -4252,7 +4458,7 @@ loop2:
 	WORD $0x6e22dca2 // fmul v2.4s, v5.4s, v2.4s
 	WORD $0x4e3dc442 // fmaxnm v2.4s, v2.4s, v29.4s
 	WORD $0x4ebfc442 // fminnm v2.4s, v2.4s, v31.4s
-	FMOVQ 688(R26), F5
+	FMOVQ 720(R26), F5
 	WORD $0x4e38cc45 // fmla v5.4s, v2.4s, v24.4s
 	WORD $0x4ea1b8a2 // fcvtzs v2.4s, v5.4s
 	WORD $0x4f305442 // shl v2.4s, v2.4s, #16
@@ -4260,7 +4466,7 @@ loop2:
 	WORD $0x4e21cc03 // fmla v3.4s, v0.4s, v1.4s
 	WORD $0x4e3dc460 // fmaxnm v0.4s, v3.4s, v29.4s
 	WORD $0x4ebfc400 // fminnm v0.4s, v0.4s, v31.4s
-	FMOVQ 688(R26), F1
+	FMOVQ 720(R26), F1
 	WORD $0x4e38cc01 // fmla v1.4s, v0.4s, v24.4s
 	WORD $0x4ea1b820 // fcvtzs v0.4s, v1.4s
 	WORD $0x4f385400 // shl v0.4s, v0.4s, #24
@@ -4315,7 +4521,7 @@ done1:
 TEXT ·normalizeNEON(SB), 0, $0-16
 	MOVD $constants<>(SB), R26
 	FMOVQ 1040(R26), F31
-	FMOVQ 688(R26), F30
+	FMOVQ 720(R26), F30
 	FMOVQ 576(R26), F29
 	MOVD normals+0(FP), R24
 	MOVD n+8(FP), R0
@@ -4390,7 +4596,7 @@ TEXT ·lightMatteNEON(SB), 0, $56-48
 	WORD $0x4ea6d4b2 // fsub v18.4s, v5.4s, v6.4s
 	ADD $12, R0, R1
 	WORD $0x4d40c835 // ld1r {v21.4s}, [x1]
-	FMOVQ 688(R26), F5
+	FMOVQ 720(R26), F5
 	WORD $0x6e35dca5 // fmul v5.4s, v5.4s, v21.4s
 	WORD $0x6e22dca2 // fmul v2.4s, v5.4s, v2.4s
 	ADD $56, R0, R1
@@ -4572,7 +4778,7 @@ TEXT ·lightGlossyNEON(SB), 0, $216-48
 	WORD $0x4ebad4b2 // fsub v18.4s, v5.4s, v26.4s
 	ADD $12, R0, R1
 	WORD $0x4d40c836 // ld1r {v22.4s}, [x1]
-	FMOVQ 688(R26), F5
+	FMOVQ 720(R26), F5
 	WORD $0x6e36dca6 // fmul v6.4s, v5.4s, v22.4s
 	WORD $0x6e21dcd1 // fmul v17.4s, v6.4s, v1.4s
 	FMOVQ 1232(R26), F6
@@ -4634,12 +4840,12 @@ TEXT ·lightGlossyNEON(SB), 0, $216-48
 	WORD $0x4d40c820 // ld1r {v0.4s}, [x1]
 	FMOVQ F0, 144(RSP)
 	FMOVQ 1520(R26), F0
-	FMOVQ 688(R26), F1
+	FMOVQ 720(R26), F1
 	WORD $0x4e3dcc01 // fmla v1.4s, v0.4s, v29.4s
 	FMOVQ F1, 160(RSP)
 	FMOVQ 1552(R26), F0
 	WORD $0x4e20d700 // fadd v0.4s, v24.4s, v0.4s
-	FMOVQ 688(R26), F1
+	FMOVQ 720(R26), F1
 	WORD $0x4ebdcc01 // fmls v1.4s, v0.4s, v29.4s
 	FMOVQ F1, 176(RSP)
 	FMOVQ 1584(R26), F0
@@ -4761,7 +4967,7 @@ TEXT ·lightMappedNEON(SB), 0, $312-56
 	FMOVQ 544(R26), F31
 	FMOVQ 400(R26), F30
 	FMOVQ 560(R26), F29
-	FMOVQ 688(R26), F27
+	FMOVQ 720(R26), F27
 	FMOVQ 464(R26), F24
 	FMOVQ 848(R26), F23
 	FMOVQ 1456(R26), F22
@@ -4936,7 +5142,7 @@ loop2:
 	FMOVQ 1504(R26), F16
 	WORD $0x4e30c6b0 // fmaxnm v16.4s, v21.4s, v16.4s
 	FMOVQ 1520(R26), F19
-	FMOVQ 688(R26), F21
+	FMOVQ 720(R26), F21
 	WORD $0x4e24ce75 // fmla v21.4s, v19.4s, v4.4s
 	WORD $0x4e24ce35 // fmla v21.4s, v17.4s, v4.4s
 	WORD $0x4e3ec6b1 // fmaxnm v17.4s, v21.4s, v30.4s
@@ -4944,7 +5150,7 @@ loop2:
 	WORD $0x4eb4d610 // fsub v16.4s, v16.4s, v20.4s
 	WORD $0x4e31ce14 // fmla v20.4s, v16.4s, v17.4s
 	FMOVQ 272(RSP), F16
-	FMOVQ 688(R26), F17
+	FMOVQ 720(R26), F17
 	WORD $0x4ea4ce11 // fmls v17.4s, v16.4s, v4.4s
 	WORD $0x4e2ece51 // fmla v17.4s, v18.4s, v14.4s
 	WORD $0x4e3ec630 // fmaxnm v16.4s, v17.4s, v30.4s
@@ -4958,7 +5164,7 @@ loop2:
 	FMOVQ 112(RSP), F11
 	WORD $0x4e2bcd8a // fmla v10.4s, v12.4s, v11.4s
 	FMOVQ 288(RSP), F11
-	FMOVQ 688(R26), F16
+	FMOVQ 720(R26), F16
 	WORD $0x4ea4cd70 // fmls v16.4s, v11.4s, v4.4s
 	WORD $0x4e2ace50 // fmla v16.4s, v18.4s, v10.4s
 	WORD $0x4e3ec604 // fmaxnm v4.4s, v16.4s, v30.4s
@@ -5283,7 +5489,7 @@ TEXT ·addSheenNEON(SB), 0, $0-48
 	FMOVQ 1648(R26), F29
 	FMOVQ 1392(R26), F28
 	FMOVQ 1664(R26), F27
-	FMOVQ 688(R26), F26
+	FMOVQ 720(R26), F26
 	MOVD channel+0(FP), R24
 	MOVD sheen+8(FP), R21
 	MOVD roughness+16(FP), R20
@@ -5537,10 +5743,581 @@ loop2:
 done1:
 	RET
 
+TEXT ·mortonCodesNEON(SB), 0, $0-40
+	MOVD $constants<>(SB), R26
+	FMOVQ 400(R26), F31
+	FMOVQ 1712(R26), F26
+	FMOVQ 1728(R26), F25
+	FMOVQ 1744(R26), F24
+	FMOVQ 1760(R26), F23
+	MOVD out+0(FP), R22
+	MOVD points+8(FP), R24
+	MOVD grid+16(FP), R0
+	MOVW side+24(FP), R1
+	WORD $0x4e040c3d // dup v29.4s, w1
+	MOVW outside+28(FP), R1
+	WORD $0x4e040c3c // dup v28.4s, w1
+	MOVD n+32(FP), R1
+	LSL $2, R1, R23
+	MOVD $0, R25
+	WORD $0x4d40c816 // ld1r {v22.4s}, [x0]
+	ADD $4, R0, R1
+	WORD $0x4d40c835 // ld1r {v21.4s}, [x1]
+	ADD $8, R0, R1
+	WORD $0x4d40c834 // ld1r {v20.4s}, [x1]
+	ADD $12, R0, R0
+	WORD $0x4d40c81b // ld1r {v27.4s}, [x0]
+	WORD $0x4f2157f3 // shl v19.4s, v31.4s, #1
+	FMOVQ 544(R26), F0
+	WORD $0x4ea0d7a0 // fsub v0.4s, v29.4s, v0.4s
+	WORD $0x4e3fc400 // fmaxnm v0.4s, v0.4s, v31.4s
+	FMOVQ 1696(R26), F1
+	WORD $0x4ea1c41e // fminnm v30.4s, v0.4s, v1.4s
+	CMP R23, R25
+	BGE done1
+loop2:
+	WORD $0x3cf96b00 // ldr q0, [x24, x25]
+	WORD $0x4eb6d400 // fsub v0.4s, v0.4s, v22.4s
+	WORD $0x6e3bdc00 // fmul v0.4s, v0.4s, v27.4s
+	WORD $0x4e3fc401 // fmaxnm v1.4s, v0.4s, v31.4s
+	WORD $0x6ea1e7c2 // fcmgt v2.4s, v30.4s, v1.4s
+	WORD $0x6e7e1c22 // bsl v2.16b, v1.16b, v30.16b
+	WORD $0x4ea1b841 // fcvtzs v1.4s, v2.4s
+	WORD $0x4f305422 // shl v2.4s, v1.4s, #16
+	WORD $0x4ea21c21 // orr v1.16b, v1.16b, v2.16b
+	WORD $0x4e3a1c21 // and v1.16b, v1.16b, v26.16b
+	WORD $0x4f285422 // shl v2.4s, v1.4s, #8
+	WORD $0x4ea21c21 // orr v1.16b, v1.16b, v2.16b
+	WORD $0x4e391c21 // and v1.16b, v1.16b, v25.16b
+	WORD $0x4f245422 // shl v2.4s, v1.4s, #4
+	WORD $0x4ea21c21 // orr v1.16b, v1.16b, v2.16b
+	WORD $0x4e381c21 // and v1.16b, v1.16b, v24.16b
+	WORD $0x4f225422 // shl v2.4s, v1.4s, #2
+	WORD $0x4ea21c21 // orr v1.16b, v1.16b, v2.16b
+	WORD $0x4e371c21 // and v1.16b, v1.16b, v23.16b
+	WORD $0x4ea11e61 // orr v1.16b, v19.16b, v1.16b
+	WORD $0x6ea0e7e2 // fcmgt v2.4s, v31.4s, v0.4s
+	WORD $0x6e3de400 // fcmge v0.4s, v0.4s, v29.4s
+	WORD $0x4ea01c40 // orr v0.16b, v2.16b, v0.16b
+	WORD $0x4e3c1c00 // and v0.16b, v0.16b, v28.16b
+	ADD R25<<0, R24, R0
+	FMOVQ 1024(R0), F2
+	WORD $0x4eb5d442 // fsub v2.4s, v2.4s, v21.4s
+	WORD $0x6e3bdc42 // fmul v2.4s, v2.4s, v27.4s
+	WORD $0x4f215421 // shl v1.4s, v1.4s, #1
+	WORD $0x4e3fc443 // fmaxnm v3.4s, v2.4s, v31.4s
+	WORD $0x6ea3e7c4 // fcmgt v4.4s, v30.4s, v3.4s
+	WORD $0x6e7e1c64 // bsl v4.16b, v3.16b, v30.16b
+	WORD $0x4ea1b883 // fcvtzs v3.4s, v4.4s
+	WORD $0x4f305464 // shl v4.4s, v3.4s, #16
+	WORD $0x4ea41c63 // orr v3.16b, v3.16b, v4.16b
+	WORD $0x4e3a1c63 // and v3.16b, v3.16b, v26.16b
+	WORD $0x4f285464 // shl v4.4s, v3.4s, #8
+	WORD $0x4ea41c63 // orr v3.16b, v3.16b, v4.16b
+	WORD $0x4e391c63 // and v3.16b, v3.16b, v25.16b
+	WORD $0x4f245464 // shl v4.4s, v3.4s, #4
+	WORD $0x4ea41c63 // orr v3.16b, v3.16b, v4.16b
+	WORD $0x4e381c63 // and v3.16b, v3.16b, v24.16b
+	WORD $0x4f225464 // shl v4.4s, v3.4s, #2
+	WORD $0x4ea41c63 // orr v3.16b, v3.16b, v4.16b
+	WORD $0x4e371c63 // and v3.16b, v3.16b, v23.16b
+	WORD $0x4ea31c21 // orr v1.16b, v1.16b, v3.16b
+	WORD $0x6ea2e7e3 // fcmgt v3.4s, v31.4s, v2.4s
+	WORD $0x6e3de442 // fcmge v2.4s, v2.4s, v29.4s
+	WORD $0x4ea21c62 // orr v2.16b, v3.16b, v2.16b
+	WORD $0x4e3c1c42 // and v2.16b, v2.16b, v28.16b
+	WORD $0x4ea21c00 // orr v0.16b, v0.16b, v2.16b
+	FMOVQ 2048(R0), F2
+	WORD $0x4eb4d442 // fsub v2.4s, v2.4s, v20.4s
+	WORD $0x6e3bdc42 // fmul v2.4s, v2.4s, v27.4s
+	WORD $0x4f215421 // shl v1.4s, v1.4s, #1
+	WORD $0x4e3fc443 // fmaxnm v3.4s, v2.4s, v31.4s
+	WORD $0x6ea3e7c4 // fcmgt v4.4s, v30.4s, v3.4s
+	WORD $0x6e7e1c64 // bsl v4.16b, v3.16b, v30.16b
+	WORD $0x4ea1b883 // fcvtzs v3.4s, v4.4s
+	WORD $0x4f305464 // shl v4.4s, v3.4s, #16
+	WORD $0x4ea41c63 // orr v3.16b, v3.16b, v4.16b
+	WORD $0x4e3a1c63 // and v3.16b, v3.16b, v26.16b
+	WORD $0x4f285464 // shl v4.4s, v3.4s, #8
+	WORD $0x4ea41c63 // orr v3.16b, v3.16b, v4.16b
+	WORD $0x4e391c63 // and v3.16b, v3.16b, v25.16b
+	WORD $0x4f245464 // shl v4.4s, v3.4s, #4
+	WORD $0x4ea41c63 // orr v3.16b, v3.16b, v4.16b
+	WORD $0x4e381c63 // and v3.16b, v3.16b, v24.16b
+	WORD $0x4f225464 // shl v4.4s, v3.4s, #2
+	WORD $0x4ea41c63 // orr v3.16b, v3.16b, v4.16b
+	WORD $0x4e371c63 // and v3.16b, v3.16b, v23.16b
+	WORD $0x4ea31c21 // orr v1.16b, v1.16b, v3.16b
+	WORD $0x6ea2e7e3 // fcmgt v3.4s, v31.4s, v2.4s
+	WORD $0x6e3de442 // fcmge v2.4s, v2.4s, v29.4s
+	WORD $0x4ea21c62 // orr v2.16b, v3.16b, v2.16b
+	WORD $0x4e3c1c42 // and v2.16b, v2.16b, v28.16b
+	WORD $0x4ea21c00 // orr v0.16b, v0.16b, v2.16b
+	WORD $0x4ea01c20 // orr v0.16b, v1.16b, v0.16b
+	WORD $0x3cb96ac0 // str q0, [x22, x25]
+	ADD $16, R25, R25
+	CMP R23, R25
+	BLT loop2
+done1:
+	RET
+
+TEXT ·boxCentersNEON(SB), 0, $0-16
+	MOVD $constants<>(SB), R26
+	FMOVQ 720(R26), F31
+	MOVD corners+0(FP), R24
+	MOVD n+8(FP), R0
+	LSL $2, R0, R23
+	MOVD $0, R25
+	CMP R23, R25
+	BGE done1
+loop2:
+	WORD $0x3cf96b00 // ldr q0, [x24, x25]
+	ADD R25<<0, R24, R0
+	FMOVQ 3072(R0), F1
+	FMOVQ 6144(R0), F2
+	WORD $0x6ea1e443 // fcmgt v3.4s, v2.4s, v1.4s
+	WORD $0x6e621c23 // bsl v3.16b, v1.16b, v2.16b
+	WORD $0x6ea0e464 // fcmgt v4.4s, v3.4s, v0.4s
+	WORD $0x6e631c04 // bsl v4.16b, v0.16b, v3.16b
+	WORD $0x6e3fdc83 // fmul v3.4s, v4.4s, v31.4s
+	WORD $0x6ea2e424 // fcmgt v4.4s, v1.4s, v2.4s
+	WORD $0x6e621c24 // bsl v4.16b, v1.16b, v2.16b
+	WORD $0x6ea4e401 // fcmgt v1.4s, v0.4s, v4.4s
+	WORD $0x6e641c01 // bsl v1.16b, v0.16b, v4.16b
+	WORD $0x6e3fdc20 // fmul v0.4s, v1.4s, v31.4s
+	WORD $0x4e20d460 // fadd v0.4s, v3.4s, v0.4s
+	WORD $0x3cb96b00 // str q0, [x24, x25]
+	FMOVQ 1024(R0), F0
+	FMOVQ 4096(R0), F1
+	FMOVQ 7168(R0), F2
+	WORD $0x6ea1e443 // fcmgt v3.4s, v2.4s, v1.4s
+	WORD $0x6e621c23 // bsl v3.16b, v1.16b, v2.16b
+	WORD $0x6ea0e464 // fcmgt v4.4s, v3.4s, v0.4s
+	WORD $0x6e631c04 // bsl v4.16b, v0.16b, v3.16b
+	WORD $0x6e3fdc83 // fmul v3.4s, v4.4s, v31.4s
+	WORD $0x6ea2e424 // fcmgt v4.4s, v1.4s, v2.4s
+	WORD $0x6e621c24 // bsl v4.16b, v1.16b, v2.16b
+	WORD $0x6ea4e401 // fcmgt v1.4s, v0.4s, v4.4s
+	WORD $0x6e641c01 // bsl v1.16b, v0.16b, v4.16b
+	WORD $0x6e3fdc20 // fmul v0.4s, v1.4s, v31.4s
+	WORD $0x4e20d460 // fadd v0.4s, v3.4s, v0.4s
+	FMOVQ F0, 1024(R0)
+	FMOVQ 2048(R0), F0
+	FMOVQ 5120(R0), F1
+	FMOVQ 8192(R0), F2
+	WORD $0x6ea1e443 // fcmgt v3.4s, v2.4s, v1.4s
+	WORD $0x6e621c23 // bsl v3.16b, v1.16b, v2.16b
+	WORD $0x6ea0e464 // fcmgt v4.4s, v3.4s, v0.4s
+	WORD $0x6e631c04 // bsl v4.16b, v0.16b, v3.16b
+	WORD $0x6e3fdc83 // fmul v3.4s, v4.4s, v31.4s
+	WORD $0x6ea2e424 // fcmgt v4.4s, v1.4s, v2.4s
+	WORD $0x6e621c24 // bsl v4.16b, v1.16b, v2.16b
+	WORD $0x6ea4e401 // fcmgt v1.4s, v0.4s, v4.4s
+	WORD $0x6e641c01 // bsl v1.16b, v0.16b, v4.16b
+	WORD $0x6e3fdc20 // fmul v0.4s, v1.4s, v31.4s
+	WORD $0x4e20d460 // fadd v0.4s, v3.4s, v0.4s
+	FMOVQ F0, 2048(R0)
+	ADD $16, R25, R25
+	CMP R23, R25
+	BLT loop2
+done1:
+	RET
+
+TEXT ·bitsOfCodesNEON(SB), 0, $0-40
+	MOVD $constants<>(SB), R26
+	FMOVQ 0(R26), F28
+	MOVD codes_base+0(FP), R23
+	MOVD n+24(FP), R0
+	LSL $2, R0, R24
+	MOVD $0, R25
+	FMOVQ 400(R26), F31
+	FMOVQ 496(R26), F30
+	WORD $0x4e040c1d // dup v29.4s, w0
+	CMP R24, R25
+	BGE done1
+loop2:
+	WORD $0x3cf96ae0 // ldr q0, [x23, x25]
+	WORD $0x4ebf1c01 // orr v1.16b, v0.16b, v31.16b
+	WORD $0x4e3e1c00 // and v0.16b, v0.16b, v30.16b
+	ASR $2, R25, R0
+	WORD $0x4e040c02 // dup v2.4s, w0
+	WORD $0x4ebc8442 // add v2.4s, v2.4s, v28.4s
+	WORD $0x4ea237a2 // cmgt v2.4s, v29.4s, v2.4s
+	WORD $0x6ea21c3f // bit v31.16b, v1.16b, v2.16b
+	WORD $0x6ea21c1e // bit v30.16b, v0.16b, v2.16b
+	ADD $16, R25, R25
+	CMP R24, R25
+	BLT loop2
+done1:
+	WORD $0x4e9f3be0 // zip1 v0.4s, v31.4s, v31.4s
+	WORD $0x4e9f7be1 // zip2 v1.4s, v31.4s, v31.4s
+	WORD $0x4ea11c00 // orr v0.16b, v0.16b, v1.16b
+	WORD $0x4e803801 // zip1 v1.4s, v0.4s, v0.4s
+	WORD $0x4e807800 // zip2 v0.4s, v0.4s, v0.4s
+	WORD $0x4ea01c20 // orr v0.16b, v1.16b, v0.16b
+	VDUP V0.S[0], V0.S4
+	WORD $0x4e9e3bc1 // zip1 v1.4s, v30.4s, v30.4s
+	WORD $0x4e9e7bc2 // zip2 v2.4s, v30.4s, v30.4s
+	WORD $0x4e221c21 // and v1.16b, v1.16b, v2.16b
+	WORD $0x4e813822 // zip1 v2.4s, v1.4s, v1.4s
+	WORD $0x4e817821 // zip2 v1.4s, v1.4s, v1.4s
+	WORD $0x4e211c41 // and v1.16b, v2.16b, v1.16b
+	VDUP V1.S[0], V1.S4
+	VMOV V0.S[0], R0
+	MOVW R0, ret+32(FP)
+	VMOV V1.S[0], R0
+	MOVW R0, ret1+36(FP)
+	RET
+
+TEXT ·splitKeysNEON(SB), 0, $0-56
+	MOVD $constants<>(SB), R26
+	FMOVQ 320(R26), F31
+	FMOVQ 400(R26), F28
+	FMOVQ 0(R26), F27
+	MOVD low+0(FP), R0
+	MOVD high+8(FP), R1
+	MOVD keys+16(FP), R2
+	MOVW bit+24(FP), R3
+	WORD $0x4e040c7e // dup v30.4s, w3
+	MOVD n+32(FP), R3
+	LSL $2, R3, R22
+	MOVD $0, R4
+	MOVD R4, R25
+	MOVD R4, R24
+	MOVD R4, R23
+	MOVD 0(R2), R21
+	MOVD 24(R2), R20
+	MOVD 0(R0), R19
+	MOVD 24(R0), R17
+	WORD $0x4e040c7d // dup v29.4s, w3
+	MOVD 0(R1), R16
+	MOVD 24(R1), R15
+	CMP R22, R25
+	BGE done1
+loop2:
+	WORD $0x3cf96aa0 // ldr q0, [x21, x25]
+	WORD $0x3cf96a81 // ldr q1, [x20, x25]
+	WORD $0x4e3e1c02 // and v2.16b, v0.16b, v30.16b
+	WORD $0x6ebc8c42 // cmeq v2.4s, v2.4s, v28.4s
+	ASR $2, R25, R0
+	WORD $0x4e040c03 // dup v3.4s, w0
+	WORD $0x4ebb8463 // add v3.4s, v3.4s, v27.4s
+	WORD $0x4ea337a3 // cmgt v3.4s, v29.4s, v3.4s
+	WORD $0x4e231c44 // and v4.16b, v2.16b, v3.16b
+	WORD $0x4e3f1c85 // and v5.16b, v4.16b, v31.16b
+	WORD $0x4eb1b8a5 // addv s5, v5.4s
+	WORD $0x1e2600a0 // fmov w0, s5
+	ADD R26, R0, R0
+	FMOVQ 64(R0), F5
+	WORD $0x4e050006 // tbl v6.16b, {v0.16b}, v5.16b
+	ADD R24<<2, R19, R0
+	FMOVQ F6, 0(R0)
+	WORD $0x4e050025 // tbl v5.16b, {v1.16b}, v5.16b
+	ADD R24<<2, R17, R0
+	FMOVQ F5, 0(R0)
+	WORD $0x4e621c62 // bic v2.16b, v3.16b, v2.16b
+	WORD $0x4e3f1c43 // and v3.16b, v2.16b, v31.16b
+	WORD $0x4eb1b863 // addv s3, v3.4s
+	WORD $0x1e260060 // fmov w0, s3
+	ADD R26, R0, R0
+	FMOVQ 64(R0), F3
+	WORD $0x4e030000 // tbl v0.16b, {v0.16b}, v3.16b
+	ADD R23<<2, R16, R0
+	FMOVQ F0, 0(R0)
+	WORD $0x4e030020 // tbl v0.16b, {v1.16b}, v3.16b
+	ADD R23<<2, R15, R0
+	FMOVQ F0, 0(R0)
+	WORD $0x6f210480 // ushr v0.4s, v4.4s, #31
+	WORD $0x4eb1b800 // addv s0, v0.4s
+	WORD $0x1e260000 // fmov w0, s0
+	ADD R0, R24, R24
+	WORD $0x6f210440 // ushr v0.4s, v2.4s, #31
+	WORD $0x4eb1b800 // addv s0, v0.4s
+	WORD $0x1e260000 // fmov w0, s0
+	ADD R0, R23, R23
+	ADD $16, R25, R25
+	CMP R22, R25
+	BLT loop2
+done1:
+	MOVD R24, ret+40(FP)
+	MOVD R23, ret1+48(FP)
+	RET
+
+TEXT ·measureFacesNEON(SB), 0, $0-24
+	MOVD $constants<>(SB), R26
+	FMOVQ 1776(R26), F31
+	FMOVQ 400(R26), F30
+	FMOVQ 544(R26), F29
+	FMOVQ 1792(R26), F28
+	FMOVQ 1808(R26), F27
+	FMOVQ 1824(R26), F26
+	FMOVQ 1040(R26), F25
+	FMOVQ 1840(R26), F24
+	FMOVQ 1856(R26), F23
+	MOVD f+0(FP), R24
+	MOVD corners+8(FP), R23
+	MOVD n+16(FP), R0
+	LSL $2, R0, R22
+	MOVD $0, R25
+	CMP R22, R25
+	BGE done1
+loop2:
+	WORD $0x3cf96ae0 // ldr q0, [x23, x25]
+	ADD R25<<0, R23, R0
+	FMOVQ 1024(R0), F1
+	FMOVQ 2048(R0), F2
+	FMOVQ 3072(R0), F3
+	FMOVQ 4096(R0), F4
+	FMOVQ 5120(R0), F5
+	FMOVQ 6144(R0), F6
+	FMOVQ 7168(R0), F7
+	FMOVQ 8192(R0), F8
+	WORD $0x4ea0d469 // fsub v9.4s, v3.4s, v0.4s
+	WORD $0x4ea1d48a // fsub v10.4s, v4.4s, v1.4s
+	WORD $0x4ea2d4ab // fsub v11.4s, v5.4s, v2.4s
+	WORD $0x4ea3d4c3 // fsub v3.4s, v6.4s, v3.4s
+	WORD $0x4ea4d4e4 // fsub v4.4s, v7.4s, v4.4s
+	WORD $0x4ea5d505 // fsub v5.4s, v8.4s, v5.4s
+	WORD $0x4ea6d400 // fsub v0.4s, v0.4s, v6.4s
+	WORD $0x4ea7d421 // fsub v1.4s, v1.4s, v7.4s
+	WORD $0x4ea8d442 // fsub v2.4s, v2.4s, v8.4s
+	WORD $0x4e3f1d26 // and v6.16b, v9.16b, v31.16b
+	WORD $0x4e3f1d47 // and v7.16b, v10.16b, v31.16b
+	WORD $0x6ea764c6 // umax v6.4s, v6.4s, v7.4s
+	WORD $0x4e3f1d67 // and v7.16b, v11.16b, v31.16b
+	WORD $0x6ea764c6 // umax v6.4s, v6.4s, v7.4s
+	WORD $0x4e3f1c67 // and v7.16b, v3.16b, v31.16b
+	WORD $0x4e3f1c88 // and v8.16b, v4.16b, v31.16b
+	WORD $0x6ea864e7 // umax v7.4s, v7.4s, v8.4s
+	WORD $0x4e3f1ca8 // and v8.16b, v5.16b, v31.16b
+	WORD $0x6ea864e7 // umax v7.4s, v7.4s, v8.4s
+	WORD $0x6ea764c6 // umax v6.4s, v6.4s, v7.4s
+	WORD $0x6ebc64c6 // umax v6.4s, v6.4s, v28.4s
+	WORD $0x6ebb6cc6 // umin v6.4s, v6.4s, v27.4s
+	WORD $0x6ea68747 // sub v7.4s, v26.4s, v6.4s
+	WORD $0x6e27dd28 // fmul v8.4s, v9.4s, v7.4s
+	WORD $0x6e27dd49 // fmul v9.4s, v10.4s, v7.4s
+	WORD $0x6e27dd6a // fmul v10.4s, v11.4s, v7.4s
+	WORD $0x6e27dc63 // fmul v3.4s, v3.4s, v7.4s
+	WORD $0x6e27dc84 // fmul v4.4s, v4.4s, v7.4s
+	WORD $0x6e27dca5 // fmul v5.4s, v5.4s, v7.4s
+	WORD $0x6e27dc00 // fmul v0.4s, v0.4s, v7.4s
+	WORD $0x6e27dc21 // fmul v1.4s, v1.4s, v7.4s
+	WORD $0x6e27dc42 // fmul v2.4s, v2.4s, v7.4s
+	WORD $0x6e28dc07 // fmul v7.4s, v0.4s, v8.4s
+	WORD $0x6e29dc2b // fmul v11.4s, v1.4s, v9.4s
+	WORD $0x4e2bd4e7 // fadd v7.4s, v7.4s, v11.4s
+	WORD $0x6e2adc4b // fmul v11.4s, v2.4s, v10.4s
+	WORD $0x4e2bd4e7 // fadd v7.4s, v7.4s, v11.4s
+	WORD $0x6e23dd0b // fmul v11.4s, v8.4s, v3.4s
+	WORD $0x6e24dd2c // fmul v12.4s, v9.4s, v4.4s
+	WORD $0x4e2cd56b // fadd v11.4s, v11.4s, v12.4s
+	WORD $0x6e25dd4c // fmul v12.4s, v10.4s, v5.4s
+	WORD $0x4e2cd56b // fadd v11.4s, v11.4s, v12.4s
+	WORD $0x6e20dc6c // fmul v12.4s, v3.4s, v0.4s
+	WORD $0x6e21dc8d // fmul v13.4s, v4.4s, v1.4s
+	WORD $0x4e2dd58c // fadd v12.4s, v12.4s, v13.4s
+	WORD $0x6e22dcad // fmul v13.4s, v5.4s, v2.4s
+	WORD $0x4e2dd58c // fadd v12.4s, v12.4s, v13.4s
+	ADD R25<<0, R24, R0
+	FMOVQ F7, 5120(R0)
+	FMOVQ F11, 6144(R0)
+	FMOVQ F12, 7168(R0)
+	FMOVQ F6, 4096(R0)
+	WORD $0x6ea7e566 // fcmgt v6.4s, v11.4s, v7.4s
+	VMOV V6.B16, V13.B16
+	WORD $0x6e601d0d // bsl v13.16b, v8.16b, v0.16b
+	VMOV V6.B16, V14.B16
+	WORD $0x6e611d2e // bsl v14.16b, v9.16b, v1.16b
+	VMOV V6.B16, V15.B16
+	WORD $0x6e621d4f // bsl v15.16b, v10.16b, v2.16b
+	WORD $0x6ea61c68 // bit v8.16b, v3.16b, v6.16b
+	WORD $0x6ea61c89 // bit v9.16b, v4.16b, v6.16b
+	WORD $0x6e6a1ca6 // bsl v6.16b, v5.16b, v10.16b
+	WORD $0x6eabe4ea // fcmgt v10.4s, v7.4s, v11.4s
+	WORD $0x6e6b1cea // bsl v10.16b, v7.16b, v11.16b
+	WORD $0x6eaae58a // fcmgt v10.4s, v12.4s, v10.4s
+	WORD $0x6eaa1c6d // bit v13.16b, v3.16b, v10.16b
+	WORD $0x6eaa1c8e // bit v14.16b, v4.16b, v10.16b
+	WORD $0x6eaa1caf // bit v15.16b, v5.16b, v10.16b
+	WORD $0x6eaa1c08 // bit v8.16b, v0.16b, v10.16b
+	WORD $0x6eaa1c29 // bit v9.16b, v1.16b, v10.16b
+	WORD $0x6e661c4a // bsl v10.16b, v2.16b, v6.16b
+	WORD $0x6e2addc0 // fmul v0.4s, v14.4s, v10.4s
+	WORD $0x6e29dde1 // fmul v1.4s, v15.4s, v9.4s
+	WORD $0x4ea1d400 // fsub v0.4s, v0.4s, v1.4s
+	WORD $0x6e28dde1 // fmul v1.4s, v15.4s, v8.4s
+	WORD $0x6e2adda2 // fmul v2.4s, v13.4s, v10.4s
+	WORD $0x4ea2d421 // fsub v1.4s, v1.4s, v2.4s
+	WORD $0x6e29dda2 // fmul v2.4s, v13.4s, v9.4s
+	WORD $0x6e28ddc3 // fmul v3.4s, v14.4s, v8.4s
+	WORD $0x4ea3d442 // fsub v2.4s, v2.4s, v3.4s
+	WORD $0x6e20dc03 // fmul v3.4s, v0.4s, v0.4s
+	WORD $0x6e21dc24 // fmul v4.4s, v1.4s, v1.4s
+	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
+	WORD $0x6e22dc44 // fmul v4.4s, v2.4s, v2.4s
+	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
+	WORD $0x6ea1f863 // fsqrt v3.4s, v3.4s
+	WORD $0x6e23ffa4 // fdiv v4.4s, v29.4s, v3.4s
+	WORD $0x6e24dc00 // fmul v0.4s, v0.4s, v4.4s
+	WORD $0x6e24dc21 // fmul v1.4s, v1.4s, v4.4s
+	WORD $0x6e24dc42 // fmul v2.4s, v2.4s, v4.4s
+	WORD $0x6ea7e7c4 // fcmgt v4.4s, v30.4s, v7.4s
+	WORD $0x6e7e1ce4 // bsl v4.16b, v7.16b, v30.16b
+	WORD $0x6eabe7c5 // fcmgt v5.4s, v30.4s, v11.4s
+	WORD $0x6e7e1d65 // bsl v5.16b, v11.16b, v30.16b
+	WORD $0x6eace7c6 // fcmgt v6.4s, v30.4s, v12.4s
+	WORD $0x6e7e1d86 // bsl v6.16b, v12.16b, v30.16b
+	WORD $0x6e26dca7 // fmul v7.4s, v5.4s, v6.4s
+	WORD $0x6e24dcc6 // fmul v6.4s, v6.4s, v4.4s
+	WORD $0x6e25dc84 // fmul v4.4s, v4.4s, v5.4s
+	WORD $0x4e26d4e5 // fadd v5.4s, v7.4s, v6.4s
+	WORD $0x4e24d4a5 // fadd v5.4s, v5.4s, v4.4s
+	WORD $0x4e39d4a5 // fadd v5.4s, v5.4s, v25.4s
+	WORD $0x6e25ffa5 // fdiv v5.4s, v29.4s, v5.4s
+	WORD $0x6eb8e468 // fcmgt v8.4s, v3.4s, v24.4s
+	WORD $0x6ea3e6e9 // fcmgt v9.4s, v23.4s, v3.4s
+	WORD $0x4e291d08 // and v8.16b, v8.16b, v9.16b
+	WORD $0x4e201d00 // and v0.16b, v8.16b, v0.16b
+	WORD $0x4e211d01 // and v1.16b, v8.16b, v1.16b
+	WORD $0x4e221d02 // and v2.16b, v8.16b, v2.16b
+	WORD $0x4e231d03 // and v3.16b, v8.16b, v3.16b
+	WORD $0x4e271d07 // and v7.16b, v8.16b, v7.16b
+	WORD $0x4e261d06 // and v6.16b, v8.16b, v6.16b
+	WORD $0x4e241d04 // and v4.16b, v8.16b, v4.16b
+	WORD $0x4e251d05 // and v5.16b, v8.16b, v5.16b
+	WORD $0x3cb96b00 // str q0, [x24, x25]
+	FMOVQ F1, 1024(R0)
+	FMOVQ F2, 2048(R0)
+	WORD $0x6e25dce0 // fmul v0.4s, v7.4s, v5.4s
+	WORD $0x4e20d7a0 // fadd v0.4s, v29.4s, v0.4s
+	WORD $0x6e25dcc1 // fmul v1.4s, v6.4s, v5.4s
+	WORD $0x4e21d7a1 // fadd v1.4s, v29.4s, v1.4s
+	WORD $0x6e25dc82 // fmul v2.4s, v4.4s, v5.4s
+	WORD $0x4e22d7a2 // fadd v2.4s, v29.4s, v2.4s
+	FMOVQ F3, 3072(R0)
+	FMOVQ F0, 8192(R0)
+	FMOVQ F1, 9216(R0)
+	FMOVQ F2, 10240(R0)
+	ADD $16, R25, R25
+	CMP R22, R25
+	BLT loop2
+done1:
+	RET
+
+TEXT ·weighNormalsNEON(SB), 0, $0-24
+	MOVD out+0(FP), R24
+	MOVD f+8(FP), R23
+	MOVD n+16(FP), R0
+	LSL $2, R0, R22
+	MOVD $0, R25
+	CMP R22, R25
+	BGE done1
+loop2:
+	WORD $0x3cf96ae0 // ldr q0, [x23, x25]
+	ADD R25<<0, R23, R0
+	FMOVQ 1024(R0), F1
+	FMOVQ 2048(R0), F2
+	FMOVQ 3072(R0), F3
+	FMOVQ 4096(R0), F4
+	WORD $0x6e24dc63 // fmul v3.4s, v3.4s, v4.4s
+	WORD $0x6e24dc63 // fmul v3.4s, v3.4s, v4.4s
+	WORD $0x6e23dc00 // fmul v0.4s, v0.4s, v3.4s
+	WORD $0x6e23dc21 // fmul v1.4s, v1.4s, v3.4s
+	WORD $0x6e23dc42 // fmul v2.4s, v2.4s, v3.4s
+	FMOVQ 8192(R0), F3
+	WORD $0x6e23dc04 // fmul v4.4s, v0.4s, v3.4s
+	WORD $0x6e23dc25 // fmul v5.4s, v1.4s, v3.4s
+	WORD $0x6e23dc43 // fmul v3.4s, v2.4s, v3.4s
+	WORD $0x3cb96b04 // str q4, [x24, x25]
+	ADD R25<<0, R24, R1
+	FMOVQ F5, 1024(R1)
+	FMOVQ F3, 2048(R1)
+	FMOVQ 9216(R0), F3
+	WORD $0x6e23dc04 // fmul v4.4s, v0.4s, v3.4s
+	WORD $0x6e23dc25 // fmul v5.4s, v1.4s, v3.4s
+	WORD $0x6e23dc43 // fmul v3.4s, v2.4s, v3.4s
+	FMOVQ F4, 3072(R1)
+	FMOVQ F5, 4096(R1)
+	FMOVQ F3, 5120(R1)
+	FMOVQ 10240(R0), F3
+	WORD $0x6e23dc00 // fmul v0.4s, v0.4s, v3.4s
+	WORD $0x6e23dc21 // fmul v1.4s, v1.4s, v3.4s
+	WORD $0x6e23dc42 // fmul v2.4s, v2.4s, v3.4s
+	FMOVQ F0, 6144(R1)
+	FMOVQ F1, 7168(R1)
+	FMOVQ F2, 8192(R1)
+	ADD $16, R25, R25
+	CMP R22, R25
+	BLT loop2
+done1:
+	RET
+
+TEXT ·listStraysNEON(SB), 0, $0-48
+	MOVD $constants<>(SB), R26
+	FMOVQ 0(R26), F28
+	FMOVQ 1872(R26), F27
+	FMOVQ 320(R26), F26
+	MOVD corners+0(FP), R20
+	MOVD f+8(FP), R23
+	MOVD normals+16(FP), R22
+	MOVW corner+24(FP), R0
+	WORD $0x4e040c1f // dup v31.4s, w0
+	MOVW least+28(FP), R0
+	WORD $0x4e040c1e // dup v30.4s, w0
+	MOVD n+32(FP), R0
+	LSL $2, R0, R21
+	MOVD $0, R1
+	MOVD R1, R25
+	MOVD R1, R24
+	WORD $0x4e040c1d // dup v29.4s, w0
+	CMP R21, R25
+	BGE done1
+loop2:
+	WORD $0x3cf96ae0 // ldr q0, [x23, x25]
+	ADD R25<<0, R23, R0
+	FMOVQ 1024(R0), F1
+	FMOVQ 2048(R0), F2
+	WORD $0x3cf96ac3 // ldr q3, [x22, x25]
+	ADD R25<<0, R22, R0
+	FMOVQ 1024(R0), F4
+	FMOVQ 2048(R0), F5
+	WORD $0x6e23dc00 // fmul v0.4s, v0.4s, v3.4s
+	WORD $0x6e24dc21 // fmul v1.4s, v1.4s, v4.4s
+	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
+	WORD $0x6e25dc41 // fmul v1.4s, v2.4s, v5.4s
+	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
+	WORD $0x6ebee400 // fcmgt v0.4s, v0.4s, v30.4s
+	ASR $2, R25, R0
+	WORD $0x4e040c01 // dup v1.4s, w0
+	WORD $0x4ebc8421 // add v1.4s, v1.4s, v28.4s
+	WORD $0x4ea19f62 // mul v2.4s, v27.4s, v1.4s
+	WORD $0x4ebf8442 // add v2.4s, v2.4s, v31.4s
+	WORD $0x4ea137a1 // cmgt v1.4s, v29.4s, v1.4s
+	WORD $0x4e601c20 // bic v0.16b, v1.16b, v0.16b
+	WORD $0x4e3a1c01 // and v1.16b, v0.16b, v26.16b
+	WORD $0x4eb1b821 // addv s1, v1.4s
+	WORD $0x1e260020 // fmov w0, s1
+	ADD R26, R0, R0
+	FMOVQ 64(R0), F1
+	WORD $0x4e010041 // tbl v1.16b, {v2.16b}, v1.16b
+	ADD R24<<2, R20, R0
+	FMOVQ F1, 0(R0)
+	WORD $0x6f210400 // ushr v0.4s, v0.4s, #31
+	WORD $0x4eb1b800 // addv s0, v0.4s
+	WORD $0x1e260000 // fmov w0, s0
+	ADD R0, R24, R24
+	ADD $16, R25, R25
+	CMP R21, R25
+	BLT loop2
+done1:
+	MOVD R24, ret+40(FP)
+	RET
+
 TEXT ·barycentricPlanesNEON(SB), 0, $216-40
 	MOVD $constants<>(SB), R26
-	FMOVQ 1712(R26), F31
-	FMOVQ 1696(R26), F30
+	FMOVQ 1904(R26), F31
+	FMOVQ 1888(R26), F30
 	FMOVQ 544(R26), F29
 	MOVD c+0(FP), R24
 	MOVD view+8(FP), R0
@@ -6206,120 +6983,13 @@ triangles1:
 	BGE triangles1
 	RET
 
-TEXT ·mortonCodesNEON(SB), 0, $0-40
-	MOVD $constants<>(SB), R26
-	FMOVQ 400(R26), F31
-	FMOVQ 1728(R26), F27
-	FMOVQ 1744(R26), F26
-	FMOVQ 1760(R26), F25
-	FMOVQ 432(R26), F24
-	MOVD out+0(FP), R22
-	MOVD points+8(FP), R24
-	MOVD grid+16(FP), R0
-	MOVW side+24(FP), R1
-	WORD $0x4e040c3d // dup v29.4s, w1
-	MOVD n+32(FP), R1
-	LSL $2, R1, R23
-	MOVD $0, R25
-	WORD $0x4d40c817 // ld1r {v23.4s}, [x0]
-	ADD $4, R0, R1
-	WORD $0x4d40c836 // ld1r {v22.4s}, [x1]
-	ADD $8, R0, R1
-	WORD $0x4d40c835 // ld1r {v21.4s}, [x1]
-	ADD $12, R0, R0
-	WORD $0x4d40c81c // ld1r {v28.4s}, [x0]
-	WORD $0x4f2157f4 // shl v20.4s, v31.4s, #1
-	FMOVQ 544(R26), F0
-	WORD $0x4ea0d7a0 // fsub v0.4s, v29.4s, v0.4s
-	WORD $0x4e3fc400 // fmaxnm v0.4s, v0.4s, v31.4s
-	FMOVQ 832(R26), F1
-	WORD $0x4ea1c41e // fminnm v30.4s, v0.4s, v1.4s
-	CMP R23, R25
-	BGE done1
-loop2:
-	WORD $0x3cf96b00 // ldr q0, [x24, x25]
-	WORD $0x4eb7d400 // fsub v0.4s, v0.4s, v23.4s
-	WORD $0x6e3cdc00 // fmul v0.4s, v0.4s, v28.4s
-	WORD $0x4e3fc401 // fmaxnm v1.4s, v0.4s, v31.4s
-	WORD $0x6ea1e7c2 // fcmgt v2.4s, v30.4s, v1.4s
-	WORD $0x6e7e1c22 // bsl v2.16b, v1.16b, v30.16b
-	WORD $0x4ea1b841 // fcvtzs v1.4s, v2.4s
-	WORD $0x4f285422 // shl v2.4s, v1.4s, #8
-	WORD $0x4ea21c21 // orr v1.16b, v1.16b, v2.16b
-	WORD $0x4e3b1c21 // and v1.16b, v1.16b, v27.16b
-	WORD $0x4f245422 // shl v2.4s, v1.4s, #4
-	WORD $0x4ea21c21 // orr v1.16b, v1.16b, v2.16b
-	WORD $0x4e3a1c21 // and v1.16b, v1.16b, v26.16b
-	WORD $0x4f225422 // shl v2.4s, v1.4s, #2
-	WORD $0x4ea21c21 // orr v1.16b, v1.16b, v2.16b
-	WORD $0x4e391c21 // and v1.16b, v1.16b, v25.16b
-	WORD $0x4ea11e81 // orr v1.16b, v20.16b, v1.16b
-	WORD $0x6ea0e7e2 // fcmgt v2.4s, v31.4s, v0.4s
-	WORD $0x6e3de400 // fcmge v0.4s, v0.4s, v29.4s
-	WORD $0x4ea01c40 // orr v0.16b, v2.16b, v0.16b
-	WORD $0x4e381c00 // and v0.16b, v0.16b, v24.16b
-	ADD R25<<0, R24, R0
-	FMOVQ 1024(R0), F2
-	WORD $0x4eb6d442 // fsub v2.4s, v2.4s, v22.4s
-	WORD $0x6e3cdc42 // fmul v2.4s, v2.4s, v28.4s
-	WORD $0x4f215421 // shl v1.4s, v1.4s, #1
-	WORD $0x4e3fc443 // fmaxnm v3.4s, v2.4s, v31.4s
-	WORD $0x6ea3e7c4 // fcmgt v4.4s, v30.4s, v3.4s
-	WORD $0x6e7e1c64 // bsl v4.16b, v3.16b, v30.16b
-	WORD $0x4ea1b883 // fcvtzs v3.4s, v4.4s
-	WORD $0x4f285464 // shl v4.4s, v3.4s, #8
-	WORD $0x4ea41c63 // orr v3.16b, v3.16b, v4.16b
-	WORD $0x4e3b1c63 // and v3.16b, v3.16b, v27.16b
-	WORD $0x4f245464 // shl v4.4s, v3.4s, #4
-	WORD $0x4ea41c63 // orr v3.16b, v3.16b, v4.16b
-	WORD $0x4e3a1c63 // and v3.16b, v3.16b, v26.16b
-	WORD $0x4f225464 // shl v4.4s, v3.4s, #2
-	WORD $0x4ea41c63 // orr v3.16b, v3.16b, v4.16b
-	WORD $0x4e391c63 // and v3.16b, v3.16b, v25.16b
-	WORD $0x4ea31c21 // orr v1.16b, v1.16b, v3.16b
-	WORD $0x6ea2e7e3 // fcmgt v3.4s, v31.4s, v2.4s
-	WORD $0x6e3de442 // fcmge v2.4s, v2.4s, v29.4s
-	WORD $0x4ea21c62 // orr v2.16b, v3.16b, v2.16b
-	WORD $0x4e381c42 // and v2.16b, v2.16b, v24.16b
-	WORD $0x4ea21c00 // orr v0.16b, v0.16b, v2.16b
-	FMOVQ 2048(R0), F2
-	WORD $0x4eb5d442 // fsub v2.4s, v2.4s, v21.4s
-	WORD $0x6e3cdc42 // fmul v2.4s, v2.4s, v28.4s
-	WORD $0x4f215421 // shl v1.4s, v1.4s, #1
-	WORD $0x4e3fc443 // fmaxnm v3.4s, v2.4s, v31.4s
-	WORD $0x6ea3e7c4 // fcmgt v4.4s, v30.4s, v3.4s
-	WORD $0x6e7e1c64 // bsl v4.16b, v3.16b, v30.16b
-	WORD $0x4ea1b883 // fcvtzs v3.4s, v4.4s
-	WORD $0x4f285464 // shl v4.4s, v3.4s, #8
-	WORD $0x4ea41c63 // orr v3.16b, v3.16b, v4.16b
-	WORD $0x4e3b1c63 // and v3.16b, v3.16b, v27.16b
-	WORD $0x4f245464 // shl v4.4s, v3.4s, #4
-	WORD $0x4ea41c63 // orr v3.16b, v3.16b, v4.16b
-	WORD $0x4e3a1c63 // and v3.16b, v3.16b, v26.16b
-	WORD $0x4f225464 // shl v4.4s, v3.4s, #2
-	WORD $0x4ea41c63 // orr v3.16b, v3.16b, v4.16b
-	WORD $0x4e391c63 // and v3.16b, v3.16b, v25.16b
-	WORD $0x4ea31c21 // orr v1.16b, v1.16b, v3.16b
-	WORD $0x6ea2e7e3 // fcmgt v3.4s, v31.4s, v2.4s
-	WORD $0x6e3de442 // fcmge v2.4s, v2.4s, v29.4s
-	WORD $0x4ea21c62 // orr v2.16b, v3.16b, v2.16b
-	WORD $0x4e381c42 // and v2.16b, v2.16b, v24.16b
-	WORD $0x4ea21c00 // orr v0.16b, v0.16b, v2.16b
-	WORD $0x4ea01c20 // orr v0.16b, v1.16b, v0.16b
-	WORD $0x3cb96ac0 // str q0, [x22, x25]
-	ADD $16, R25, R25
-	CMP R23, R25
-	BLT loop2
-done1:
-	RET
-
 TEXT ·placePointsNEON(SB), 0, $0-56
 	MOVD $constants<>(SB), R26
 	FMOVQ 544(R26), F29
 	FMOVQ 400(R26), F28
-	FMOVQ 1776(R26), F20
-	FMOVQ 688(R26), F19
-	FMOVQ 1792(R26), F18
+	FMOVQ 1920(R26), F20
+	FMOVQ 720(R26), F19
+	FMOVQ 1936(R26), F18
 	FMOVQ 0(R26), F17
 	FMOVQ 320(R26), F16
 	MOVD out+0(FP), R21
@@ -6438,7 +7108,7 @@ TEXT ·outlineNEON(SB), 0, $0-160
 	WORD $0x4d40c820 // ld1r {v0.4s}, [x1]
 	ADD $16, R0, R0
 	WORD $0x4d40c801 // ld1r {v1.4s}, [x0]
-	FMOVQ 1808(R26), F2
+	FMOVQ 1952(R26), F2
 	WORD $0x6ea1845e // sub v30.4s, v2.4s, v1.4s
 	WORD $0x4e3f1c02 // and v2.16b, v0.16b, v31.16b
 	WORD $0x4ea19c59 // mul v25.4s, v2.4s, v1.4s
@@ -6669,15 +7339,15 @@ done1:
 TEXT ·depthStepsNEON(SB), 0, $0-88
 	MOVD $constants<>(SB), R26
 	FMOVQ 400(R26), F31
-	FMOVQ 688(R26), F30
+	FMOVQ 720(R26), F30
 	FMOVQ 544(R26), F29
 	FMOVQ 576(R26), F28
 	FMOVQ 560(R26), F22
 	FMOVQ 1568(R26), F21
-	FMOVQ 1840(R26), F20
-	FMOVQ 1824(R26), F19
-	FMOVQ 1856(R26), F18
-	FMOVQ 1872(R26), F17
+	FMOVQ 1984(R26), F20
+	FMOVQ 1968(R26), F19
+	FMOVQ 2000(R26), F18
+	FMOVQ 2016(R26), F17
 	FMOVQ 0(R26), F16
 	FMOVQ 1232(R26), F15
 	MOVD shade_base+0(FP), R24
@@ -6866,7 +7536,7 @@ TEXT ·addUnseenStepsNEON(SB), 0, $0-152
 	FMOVQ 464(R26), F31
 	FMOVQ 848(R26), F30
 	FMOVQ 400(R26), F29
-	FMOVQ 1888(R26), F28
+	FMOVQ 2032(R26), F28
 	FMOVQ 560(R26), F27
 	FMOVQ 544(R26), F26
 	MOVD shade_base+0(FP), R24
@@ -6988,10 +7658,10 @@ TEXT ·darkenNEON(SB), 0, $0-80
 	FMOVQ 992(R26), F29
 	FMOVQ 544(R26), F28
 	FMOVQ 944(R26), F27
-	FMOVQ 1904(R26), F26
+	FMOVQ 2048(R26), F26
 	FMOVQ 976(R26), F25
 	FMOVQ 1008(R26), F24
-	FMOVQ 1920(R26), F23
+	FMOVQ 2064(R26), F23
 	MOVD color_base+0(FP), R24
 	MOVD shade_base+24(FP), R22
 	MOVD depth_base+48(FP), R21
@@ -7008,7 +7678,7 @@ loop2:
 	WORD $0x6ebfe443 // fcmgt v3.4s, v2.4s, v31.4s
 	WORD $0x6e7f1c43 // bsl v3.16b, v2.16b, v31.16b
 	WORD $0x4ebcc462 // fminnm v2.4s, v3.4s, v28.4s
-	FMOVQ 1904(R26), F3
+	FMOVQ 2048(R26), F3
 	WORD $0x4ea2cf63 // fmls v3.4s, v27.4s, v2.4s
 	WORD $0x4ea1b862 // fcvtzs v2.4s, v3.4s
 	WORD $0x4e3e1c03 // and v3.16b, v0.16b, v30.16b
@@ -7034,7 +7704,7 @@ done1:
 
 TEXT ·projectNEON(SB), 0, $0-120
 	MOVD $constants<>(SB), R26
-	FMOVQ 1696(R26), F31
+	FMOVQ 1888(R26), F31
 	FMOVQ 544(R26), F8
 	MOVD out+0(FP), R24
 	MOVD xs_base+8(FP), R22
@@ -7262,7 +7932,7 @@ loop2:
 	WORD $0x4ea71d07 // orr v7.16b, v8.16b, v7.16b
 	WORD $0x6e24dd68 // fmul v8.4s, v11.4s, v4.4s
 	WORD $0x6ea8e4a8 // fcmgt v8.4s, v5.4s, v8.4s
-	FMOVQ 1792(R26), F9
+	FMOVQ 1936(R26), F9
 	WORD $0x4e291d08 // and v8.16b, v8.16b, v9.16b
 	WORD $0x4ea81ce7 // orr v7.16b, v7.16b, v8.16b
 	WORD $0x6e24dd48 // fmul v8.4s, v10.4s, v4.4s
@@ -7272,7 +7942,7 @@ loop2:
 	WORD $0x4ea81ce7 // orr v7.16b, v7.16b, v8.16b
 	FMOVQ 16(RSP), F8
 	WORD $0x6e28e463 // fcmge v3.4s, v3.4s, v8.4s
-	FMOVQ 1936(R26), F8
+	FMOVQ 2080(R26), F8
 	WORD $0x4e631d03 // bic v3.16b, v8.16b, v3.16b
 	WORD $0x4ea31ce3 // orr v3.16b, v7.16b, v3.16b
 	FMOVQ 32(RSP), F7
@@ -7295,7 +7965,7 @@ loop2:
 	FMOVQ 1104(R26), F2
 	WORD $0x6e24dc42 // fmul v2.4s, v2.4s, v4.4s
 	WORD $0x6ea1e441 // fcmgt v1.4s, v2.4s, v1.4s
-	FMOVQ 1952(R26), F2
+	FMOVQ 2096(R26), F2
 	WORD $0x4e611c41 // bic v1.16b, v2.16b, v1.16b
 	WORD $0x4ea11c00 // orr v0.16b, v0.16b, v1.16b
 	WORD $0x4e201fe1 // and v1.16b, v31.16b, v0.16b
@@ -7518,7 +8188,7 @@ loop2:
 	FMOVQ F2, 2752(R0)
 	FMOVQ F0, 3008(R0)
 	FMOVQ 640(R0), F0
-	FMOVQ 1968(R26), F1
+	FMOVQ 2112(R26), F1
 	WORD $0x6e21dc00 // fmul v0.4s, v0.4s, v1.4s
 	WORD $0x6e36dc01 // fmul v1.4s, v0.4s, v22.4s
 	WORD $0x4ea1d681 // fsub v1.4s, v20.4s, v1.4s
@@ -7690,8 +8360,8 @@ loop4:
 	WORD $0x4eaad460 // fsub v0.4s, v3.4s, v10.4s
 	WORD $0x4ea4d416 // fsub v22.4s, v0.4s, v4.4s
 	WORD $0x4e24d417 // fadd v23.4s, v0.4s, v4.4s
-	FMOVQ 1984(R26), F30
-	FMOVQ 1984(R26), F29
+	FMOVQ 2128(R26), F30
+	FMOVQ 2128(R26), F29
 	FMOVQ 496(R26), F28
 	FMOVQ 496(R26), F27
 	VMOV V23.B16, V31.B16
@@ -7893,8 +8563,8 @@ done1:
 
 TEXT ·meansNEON(SB), 0, $0-88
 	MOVD $constants<>(SB), R26
-	FMOVQ 2080(R26), F30
-	FMOVQ 2064(R26), F21
+	FMOVQ 2208(R26), F30
+	FMOVQ 2192(R26), F21
 	MOVD out_base+0(FP), R21
 	MOVD redBlue_base+24(FP), R24
 	MOVD greenAlpha_base+48(FP), R23
@@ -7909,17 +8579,17 @@ TEXT ·meansNEON(SB), 0, $0-88
 	WORD $0x4ea1341d // cmgt v29.4s, v0.4s, v1.4s
 	FMOVQ 416(R26), F1
 	WORD $0x4ea1341c // cmgt v28.4s, v0.4s, v1.4s
-	FMOVQ 1792(R26), F1
+	FMOVQ 1936(R26), F1
 	WORD $0x4ea1341b // cmgt v27.4s, v0.4s, v1.4s
-	FMOVQ 2000(R26), F1
+	FMOVQ 1872(R26), F1
 	WORD $0x4ea1341a // cmgt v26.4s, v0.4s, v1.4s
 	FMOVQ 1056(R26), F1
 	WORD $0x4ea13419 // cmgt v25.4s, v0.4s, v1.4s
-	FMOVQ 2016(R26), F1
+	FMOVQ 2144(R26), F1
 	WORD $0x4ea13418 // cmgt v24.4s, v0.4s, v1.4s
-	FMOVQ 2032(R26), F1
+	FMOVQ 2160(R26), F1
 	WORD $0x4ea13417 // cmgt v23.4s, v0.4s, v1.4s
-	FMOVQ 2048(R26), F1
+	FMOVQ 2176(R26), F1
 	WORD $0x4ea13416 // cmgt v22.4s, v0.4s, v1.4s
 	CMP R22, R25
 	BGE done1
@@ -8176,7 +8846,7 @@ loop2:
 	WORD $0x4e3ee564 // fcmeq v4.4s, v11.4s, v30.4s
 	WORD $0x6e205884 // mvn v4.16b, v4.16b
 	WORD $0x4e631c84 // bic v4.16b, v4.16b, v3.16b
-	FMOVQ 1792(R26), F5
+	FMOVQ 1936(R26), F5
 	WORD $0x4ea535c5 // cmgt v5.4s, v14.4s, v5.4s
 	WORD $0x4ea237c2 // cmgt v2.4s, v30.4s, v2.4s
 	WORD $0x6e205842 // mvn v2.16b, v2.16b
@@ -8223,7 +8893,7 @@ loop2:
 	WORD $0x4e0900a0 // tbl v0.16b, {v5.16b}, v9.16b
 	FMOVQ F0, 4608(R1)
 	WORD $0x4ea0f960 // fabs v0.4s, v11.4s
-	FMOVQ 2096(R26), F1
+	FMOVQ 2224(R26), F1
 	WORD $0x6ea0e420 // fcmgt v0.4s, v1.4s, v0.4s
 	WORD $0x4e631c00 // bic v0.16b, v0.16b, v3.16b
 	WORD $0x4eac84e1 // add v1.4s, v7.4s, v12.4s
@@ -8236,7 +8906,7 @@ loop2:
 	WORD $0x6ea48463 // sub v3.4s, v3.4s, v4.4s
 	WORD $0x4ea36421 // smax v1.4s, v1.4s, v3.4s
 	WORD $0x4ebf6421 // smax v1.4s, v1.4s, v31.4s
-	FMOVQ 2000(R26), F3
+	FMOVQ 1872(R26), F3
 	WORD $0x4ea335c3 // cmgt v3.4s, v14.4s, v3.4s
 	WORD $0x4e231c03 // and v3.16b, v0.16b, v3.16b
 	WORD $0x4e261c63 // and v3.16b, v3.16b, v6.16b
@@ -8312,7 +8982,7 @@ loop2:
 	WORD $0x4ea864c6 // smax v6.4s, v6.4s, v8.4s
 	FMOVQ 16(RSP), F9
 	WORD $0x4ea96cc6 // smin v6.4s, v6.4s, v9.4s
-	FMOVQ 2048(R26), F10
+	FMOVQ 2176(R26), F10
 	WORD $0x4e6a1cc6 // bic v6.16b, v6.16b, v10.16b
 	WORD $0x4ea36c2a // smin v10.4s, v1.4s, v3.4s
 	WORD $0x4ea56d4a // smin v10.4s, v10.4s, v5.4s
@@ -8440,32 +9110,32 @@ loop2:
 	WORD $0x4e21db14 // scvtf v20.4s, v24.4s
 	WORD $0x6e34dc75 // fmul v21.4s, v3.4s, v20.4s
 	WORD $0x4eb5d4b5 // fsub v21.4s, v5.4s, v21.4s
-	FMOVQ 1712(R26), F24
+	FMOVQ 1904(R26), F24
 	WORD $0x6e38deb5 // fmul v21.4s, v21.4s, v24.4s
-	FMOVQ 2112(R26), F25
+	FMOVQ 2240(R26), F25
 	WORD $0x6e39dc7c // fmul v28.4s, v3.4s, v25.4s
 	WORD $0x4e3cd6b5 // fadd v21.4s, v21.4s, v28.4s
 	FMOVQ 544(R26), F28
 	WORD $0x4e3cd6b5 // fadd v21.4s, v21.4s, v28.4s
 	WORD $0x4ea0f87d // fabs v29.4s, v3.4s
 	FMOVQ F16, 288(RSP)
-	FMOVQ 2128(R26), F16
+	FMOVQ 2256(R26), F16
 	FMOVQ F17, 304(RSP)
 	WORD $0x6e30dfb1 // fmul v17.4s, v29.4s, v16.4s
-	FMOVQ 2144(R26), F26
+	FMOVQ 2272(R26), F26
 	WORD $0x4e3ad631 // fadd v17.4s, v17.4s, v26.4s
 	WORD $0x6e31de51 // fmul v17.4s, v18.4s, v17.4s
 	WORD $0x4e31d6b1 // fadd v17.4s, v21.4s, v17.4s
-	FMOVQ 1888(R26), F21
+	FMOVQ 2032(R26), F21
 	WORD $0x6ebde6bd // fcmgt v29.4s, v21.4s, v29.4s
-	FMOVQ 2160(R26), F7
+	FMOVQ 2288(R26), F7
 	WORD $0x6e27de52 // fmul v18.4s, v18.4s, v7.4s
 	WORD $0x4e231fa3 // and v3.16b, v29.16b, v3.16b
 	WORD $0x6e721e3d // bsl v29.16b, v17.16b, v18.16b
-	FMOVQ 2176(R26), F17
+	FMOVQ 2304(R26), F17
 	WORD $0x6e31dfb2 // fmul v18.4s, v29.4s, v17.4s
 	WORD $0x4ea1ba52 // fcvtzs v18.4s, v18.4s
-	FMOVQ 1776(R26), F29
+	FMOVQ 1920(R26), F29
 	WORD $0x6e3ddc63 // fmul v3.4s, v3.4s, v29.4s
 	WORD $0x4ea1b863 // fcvtzs v3.4s, v3.4s
 	WORD $0x6e33fc84 // fdiv v4.4s, v4.4s, v19.4s
@@ -8548,7 +9218,7 @@ loop2:
 	WORD $0x4ea39c84 // mul v4.4s, v4.4s, v3.4s
 	WORD $0x4ea86484 // smax v4.4s, v4.4s, v8.4s
 	WORD $0x4ea484a4 // add v4.4s, v5.4s, v4.4s
-	FMOVQ 2192(R26), F5
+	FMOVQ 2320(R26), F5
 	WORD $0x4ea434a4 // cmgt v4.4s, v5.4s, v4.4s
 	WORD $0x4e641ce4 // bic v4.16b, v7.16b, v4.16b
 	FMOVQ F18, 10240(R1)
@@ -8765,8 +9435,8 @@ done1:
 
 TEXT ·toneMapNEON(SB), 0, $0-24
 	MOVD $constants<>(SB), R26
-	FMOVQ 2208(R26), F30
-	FMOVQ 2224(R26), F29
+	FMOVQ 2336(R26), F30
+	FMOVQ 2352(R26), F29
 	FMOVQ 1376(R26), F28
 	MOVD c+0(FP), R24
 	MOVW gain+8(FP), R0
@@ -8807,7 +9477,7 @@ done1:
 
 TEXT ·shadePlainNEON(SB), 0, $0-32
 	MOVD $constants<>(SB), R26
-	FMOVQ 688(R26), F31
+	FMOVQ 720(R26), F31
 	FMOVQ 768(R26), F30
 	FMOVQ 752(R26), F29
 	FMOVQ 736(R26), F28
@@ -8815,11 +9485,11 @@ TEXT ·shadePlainNEON(SB), 0, $0-32
 	FMOVQ 784(R26), F26
 	FMOVQ 816(R26), F25
 	FMOVQ 400(R26), F16
-	FMOVQ 2208(R26), F12
-	FMOVQ 2224(R26), F11
+	FMOVQ 2336(R26), F12
+	FMOVQ 2352(R26), F11
 	FMOVQ 1376(R26), F10
-	FMOVQ 720(R26), F9
-	FMOVQ 1920(R26), F8
+	FMOVQ 704(R26), F9
+	FMOVQ 2064(R26), F8
 	MOVD b+0(FP), R22
 	MOVD l+8(FP), R24
 	MOVD base+16(FP), R0
@@ -8870,7 +9540,7 @@ skip3:
 	CMP $16, R25
 	BLT skip4
 	WORD $0x6e29de20 // fmul v0.4s, v17.4s, v9.4s
-	FMOVQ 688(R26), F1
+	FMOVQ 720(R26), F1
 	WORD $0x4e20cee1 // fmla v1.4s, v23.4s, v0.4s
 	WORD $0x6ea1d822 // frsqrte v2.4s, v1.4s
 	WORD $0x6e22dc23 // fmul v3.4s, v1.4s, v2.4s
@@ -8887,7 +9557,7 @@ skip3:
 	WORD $0x6ea1e462 // fcmgt v2.4s, v3.4s, v1.4s
 	WORD $0x6e611c62 // bsl v2.16b, v3.16b, v1.16b
 	WORD $0x4ea1b841 // fcvtzs v1.4s, v2.4s
-	FMOVQ 688(R26), F2
+	FMOVQ 720(R26), F2
 	WORD $0x4e20cea2 // fmla v2.4s, v21.4s, v0.4s
 	WORD $0x6ea1d843 // frsqrte v3.4s, v2.4s
 	WORD $0x6e23dc44 // fmul v4.4s, v2.4s, v3.4s
@@ -8906,7 +9576,7 @@ skip3:
 	WORD $0x4ea1b862 // fcvtzs v2.4s, v3.4s
 	WORD $0x4f285442 // shl v2.4s, v2.4s, #8
 	WORD $0x4ea21c21 // orr v1.16b, v1.16b, v2.16b
-	FMOVQ 688(R26), F2
+	FMOVQ 720(R26), F2
 	WORD $0x4e20ce62 // fmla v2.4s, v19.4s, v0.4s
 	WORD $0x6ea1d840 // frsqrte v0.4s, v2.4s
 	WORD $0x6e20dc43 // fmul v3.4s, v2.4s, v0.4s
@@ -8947,7 +9617,7 @@ done1:
 
 TEXT ·shadeTexturedNEON(SB), 0, $216-40
 	MOVD $constants<>(SB), R26
-	FMOVQ 688(R26), F28
+	FMOVQ 720(R26), F28
 	FMOVQ 768(R26), F27
 	FMOVQ 752(R26), F26
 	FMOVQ 736(R26), F25
@@ -8955,7 +9625,7 @@ TEXT ·shadeTexturedNEON(SB), 0, $216-40
 	FMOVQ 784(R26), F23
 	FMOVQ 816(R26), F22
 	FMOVQ 400(R26), F21
-	FMOVQ 2208(R26), F9
+	FMOVQ 2336(R26), F9
 	FMOVQ 464(R26), F8
 	MOVD b+0(FP), R22
 	MOVD l+8(FP), R24
@@ -8985,22 +9655,22 @@ TEXT ·shadeTexturedNEON(SB), 0, $216-40
 	WORD $0x4e21d8e0 // scvtf v0.4s, v7.4s
 	FMOVQ 544(R26), F3
 	WORD $0x6e20fc60 // fdiv v0.4s, v3.4s, v0.4s
-	FMOVQ 2240(R26), F4
+	FMOVQ 2368(R26), F4
 	WORD $0x6e20dc85 // fmul v5.4s, v4.4s, v0.4s
 	WORD $0x6e21dca5 // fmul v5.4s, v5.4s, v1.4s
 	FMOVQ F5, 80(RSP)
-	FMOVQ 2256(R26), F5
+	FMOVQ 2384(R26), F5
 	WORD $0x6e20dca6 // fmul v6.4s, v5.4s, v0.4s
 	WORD $0x6e20dcc6 // fmul v6.4s, v6.4s, v0.4s
 	WORD $0x6e21dcc6 // fmul v6.4s, v6.4s, v1.4s
 	FMOVQ F6, 96(RSP)
-	FMOVQ 2272(R26), F6
+	FMOVQ 2400(R26), F6
 	WORD $0x6e20dcca // fmul v10.4s, v6.4s, v0.4s
 	WORD $0x6e20dd4a // fmul v10.4s, v10.4s, v0.4s
 	WORD $0x6e20dd4a // fmul v10.4s, v10.4s, v0.4s
 	WORD $0x6e21dd4a // fmul v10.4s, v10.4s, v1.4s
 	FMOVQ F10, 112(RSP)
-	FMOVQ 2288(R26), F10
+	FMOVQ 2416(R26), F10
 	WORD $0x6e20dd4b // fmul v11.4s, v10.4s, v0.4s
 	WORD $0x6e20dd6b // fmul v11.4s, v11.4s, v0.4s
 	WORD $0x6e20dd6b // fmul v11.4s, v11.4s, v0.4s
@@ -9098,7 +9768,7 @@ skip3:
 	WORD $0x6e691fa1 // bsl v1.16b, v29.16b, v9.16b
 	WORD $0x6ea1e402 // fcmgt v2.4s, v0.4s, v1.4s
 	WORD $0x6e611c02 // bsl v2.16b, v0.16b, v1.16b
-	FMOVQ 2224(R26), F0
+	FMOVQ 2352(R26), F0
 	WORD $0x4e20d440 // fadd v0.4s, v2.4s, v0.4s
 	FMOVQ 1376(R26), F1
 	WORD $0x4ea1d401 // fsub v1.4s, v0.4s, v1.4s
@@ -9109,9 +9779,9 @@ skip3:
 	VMOV V29.B16, V13.B16
 	CMP $32, R25
 	BLT skip5
-	FMOVQ 720(R26), F0
+	FMOVQ 704(R26), F0
 	WORD $0x6e20dd40 // fmul v0.4s, v10.4s, v0.4s
-	FMOVQ 688(R26), F1
+	FMOVQ 720(R26), F1
 	WORD $0x4e20ce01 // fmla v1.4s, v16.4s, v0.4s
 	WORD $0x6ea1d822 // frsqrte v2.4s, v1.4s
 	WORD $0x6e22dc23 // fmul v3.4s, v1.4s, v2.4s
@@ -9128,7 +9798,7 @@ skip3:
 	WORD $0x6ea1e462 // fcmgt v2.4s, v3.4s, v1.4s
 	WORD $0x6e611c62 // bsl v2.16b, v3.16b, v1.16b
 	WORD $0x4ea1b841 // fcvtzs v1.4s, v2.4s
-	FMOVQ 688(R26), F2
+	FMOVQ 720(R26), F2
 	WORD $0x4e20cdc2 // fmla v2.4s, v14.4s, v0.4s
 	WORD $0x6ea1d843 // frsqrte v3.4s, v2.4s
 	WORD $0x6e23dc44 // fmul v4.4s, v2.4s, v3.4s
@@ -9147,7 +9817,7 @@ skip3:
 	WORD $0x4ea1b862 // fcvtzs v2.4s, v3.4s
 	WORD $0x4f285442 // shl v2.4s, v2.4s, #8
 	WORD $0x4ea21c21 // orr v1.16b, v1.16b, v2.16b
-	FMOVQ 688(R26), F2
+	FMOVQ 720(R26), F2
 	WORD $0x4e20cd82 // fmla v2.4s, v12.4s, v0.4s
 	WORD $0x6ea1d840 // frsqrte v0.4s, v2.4s
 	WORD $0x6e20dc43 // fmul v3.4s, v2.4s, v0.4s
@@ -9166,7 +9836,7 @@ skip3:
 	WORD $0x4ea1b840 // fcvtzs v0.4s, v2.4s
 	WORD $0x4f305400 // shl v0.4s, v0.4s, #16
 	WORD $0x4ea01c20 // orr v0.16b, v1.16b, v0.16b
-	FMOVQ 1920(R26), F1
+	FMOVQ 2064(R26), F1
 	WORD $0x4ea11c00 // orr v0.16b, v0.16b, v1.16b
 	ADD R25<<0, R20, R0
 	FMOVQ -32(R0), F1
@@ -9491,7 +10161,7 @@ TEXT ·alphaTestNEON(SB), 0, $0-32
 	MOVD $0, R25
 	MOVD 2560(R0), R24
 	WORD $0x4d40c820 // ld1r {v0.4s}, [x1]
-	FMOVQ 2304(R26), F1
+	FMOVQ 2432(R26), F1
 	WORD $0x4ea1d41f // fsub v31.4s, v0.4s, v1.4s
 	CMP R23, R25
 	BGE done1
@@ -9511,15 +10181,15 @@ done1:
 TEXT ·writeOpaqueNEON(SB), 0, $0-24
 	MOVD $constants<>(SB), R26
 	FMOVQ 544(R26), F31
-	FMOVQ 720(R26), F30
-	FMOVQ 688(R26), F29
+	FMOVQ 704(R26), F30
+	FMOVQ 720(R26), F29
 	FMOVQ 768(R26), F28
 	FMOVQ 752(R26), F27
 	FMOVQ 736(R26), F26
 	FMOVQ 800(R26), F25
 	FMOVQ 784(R26), F24
 	FMOVQ 816(R26), F23
-	FMOVQ 1920(R26), F22
+	FMOVQ 2064(R26), F22
 	FMOVQ 400(R26), F21
 	MOVD b+0(FP), R24
 	MOVD c+8(FP), R23
@@ -9536,7 +10206,7 @@ loop2:
 	FMOVQ 4096(R0), F2
 	WORD $0x6ea0e7e3 // fcmgt v3.4s, v31.4s, v0.4s
 	WORD $0x6e7f1c03 // bsl v3.16b, v0.16b, v31.16b
-	FMOVQ 688(R26), F0
+	FMOVQ 720(R26), F0
 	WORD $0x4e3ecc60 // fmla v0.4s, v3.4s, v30.4s
 	WORD $0x6ea1d803 // frsqrte v3.4s, v0.4s
 	WORD $0x6e23dc04 // fmul v4.4s, v0.4s, v3.4s
@@ -9555,7 +10225,7 @@ loop2:
 	WORD $0x4ea1b860 // fcvtzs v0.4s, v3.4s
 	WORD $0x6ea1e7e3 // fcmgt v3.4s, v31.4s, v1.4s
 	WORD $0x6e7f1c23 // bsl v3.16b, v1.16b, v31.16b
-	FMOVQ 688(R26), F1
+	FMOVQ 720(R26), F1
 	WORD $0x4e3ecc61 // fmla v1.4s, v3.4s, v30.4s
 	WORD $0x6ea1d823 // frsqrte v3.4s, v1.4s
 	WORD $0x6e23dc24 // fmul v4.4s, v1.4s, v3.4s
@@ -9576,7 +10246,7 @@ loop2:
 	WORD $0x4ea11c00 // orr v0.16b, v0.16b, v1.16b
 	WORD $0x6ea2e7e1 // fcmgt v1.4s, v31.4s, v2.4s
 	WORD $0x6e7f1c41 // bsl v1.16b, v2.16b, v31.16b
-	FMOVQ 688(R26), F2
+	FMOVQ 720(R26), F2
 	WORD $0x4e3ecc22 // fmla v2.4s, v1.4s, v30.4s
 	WORD $0x6ea1d841 // frsqrte v1.4s, v2.4s
 	WORD $0x6e21dc43 // fmul v3.4s, v2.4s, v1.4s
@@ -9672,11 +10342,11 @@ done1:
 
 TEXT ·shadeNormalsNEON(SB), 0, $0-24
 	MOVD $constants<>(SB), R26
-	FMOVQ 688(R26), F31
+	FMOVQ 720(R26), F31
 	FMOVQ 400(R26), F30
 	FMOVQ 544(R26), F29
 	FMOVQ 832(R26), F28
-	FMOVQ 1920(R26), F27
+	FMOVQ 2064(R26), F27
 	MOVD b+0(FP), R24
 	MOVD normals+8(FP), R23
 	MOVD n+16(FP), R0
@@ -9690,27 +10360,27 @@ loop2:
 	ADD R25<<0, R23, R0
 	FMOVQ 2048(R0), F1
 	FMOVQ 4096(R0), F2
-	FMOVQ 688(R26), F3
+	FMOVQ 720(R26), F3
 	WORD $0x4e3fcc03 // fmla v3.4s, v0.4s, v31.4s
 	WORD $0x4e3ec460 // fmaxnm v0.4s, v3.4s, v30.4s
 	WORD $0x4ebdc400 // fminnm v0.4s, v0.4s, v29.4s
-	FMOVQ 688(R26), F3
+	FMOVQ 720(R26), F3
 	WORD $0x4e3ccc03 // fmla v3.4s, v0.4s, v28.4s
 	WORD $0x4ea1b860 // fcvtzs v0.4s, v3.4s
-	FMOVQ 688(R26), F3
+	FMOVQ 720(R26), F3
 	WORD $0x4e3fcc23 // fmla v3.4s, v1.4s, v31.4s
 	WORD $0x4e3ec461 // fmaxnm v1.4s, v3.4s, v30.4s
 	WORD $0x4ebdc421 // fminnm v1.4s, v1.4s, v29.4s
-	FMOVQ 688(R26), F3
+	FMOVQ 720(R26), F3
 	WORD $0x4e3ccc23 // fmla v3.4s, v1.4s, v28.4s
 	WORD $0x4ea1b861 // fcvtzs v1.4s, v3.4s
 	WORD $0x4f285421 // shl v1.4s, v1.4s, #8
 	WORD $0x4ea11c00 // orr v0.16b, v0.16b, v1.16b
-	FMOVQ 688(R26), F1
+	FMOVQ 720(R26), F1
 	WORD $0x4e3fcc41 // fmla v1.4s, v2.4s, v31.4s
 	WORD $0x4e3ec421 // fmaxnm v1.4s, v1.4s, v30.4s
 	WORD $0x4ebdc421 // fminnm v1.4s, v1.4s, v29.4s
-	FMOVQ 688(R26), F2
+	FMOVQ 720(R26), F2
 	WORD $0x4e3ccc22 // fmla v2.4s, v1.4s, v28.4s
 	WORD $0x4ea1b841 // fcvtzs v1.4s, v2.4s
 	WORD $0x4f305421 // shl v1.4s, v1.4s, #16
@@ -9819,7 +10489,7 @@ done1:
 TEXT ·distancesNEON(SB), 0, $0-48
 	MOVD $constants<>(SB), R26
 	FMOVQ 400(R26), F25
-	FMOVQ 2320(R26), F24
+	FMOVQ 1776(R26), F24
 	MOVD depths_base+0(FP), R24
 	MOVD p+24(FP), R0
 	MOVW shift+32(FP), R1
@@ -9859,16 +10529,16 @@ done1:
 TEXT ·shadowDepthsNEON(SB), 0, $0-64
 	MOVD $constants<>(SB), R26
 	FMOVQ 656(R26), F31
-	FMOVQ 2352(R26), F30
+	FMOVQ 2464(R26), F30
 	FMOVQ 544(R26), F29
-	FMOVQ 2336(R26), F26
-	FMOVQ 2368(R26), F25
+	FMOVQ 2448(R26), F26
+	FMOVQ 2480(R26), F25
 	FMOVQ 384(R26), F24
-	FMOVQ 2448(R26), F23
-	FMOVQ 2432(R26), F22
-	FMOVQ 2416(R26), F21
-	FMOVQ 2400(R26), F20
-	FMOVQ 2384(R26), F19
+	FMOVQ 2560(R26), F23
+	FMOVQ 2544(R26), F22
+	FMOVQ 2528(R26), F21
+	FMOVQ 2512(R26), F20
+	FMOVQ 2496(R26), F19
 	MOVD depths_base+0(FP), R23
 	MOVD from_base+24(FP), R22
 	MOVD s+48(FP), R0
@@ -9893,13 +10563,13 @@ loop2:
 	WORD $0x6f290421 // ushr v1.4s, v1.4s, #23
 	WORD $0x6eb88421 // sub v1.4s, v1.4s, v24.4s
 	WORD $0x4e21d821 // scvtf v1.4s, v1.4s
-	FMOVQ 2432(R26), F3
+	FMOVQ 2544(R26), F3
 	WORD $0x4e37cc43 // fmla v3.4s, v2.4s, v23.4s
-	FMOVQ 2416(R26), F4
+	FMOVQ 2528(R26), F4
 	WORD $0x4e23cc44 // fmla v4.4s, v2.4s, v3.4s
-	FMOVQ 2400(R26), F3
+	FMOVQ 2512(R26), F3
 	WORD $0x4e24cc43 // fmla v3.4s, v2.4s, v4.4s
-	FMOVQ 2384(R26), F4
+	FMOVQ 2496(R26), F4
 	WORD $0x4e23cc44 // fmla v4.4s, v2.4s, v3.4s
 	WORD $0x4e24cc41 // fmla v1.4s, v2.4s, v4.4s
 	WORD $0x4e3bcc20 // fmla v0.4s, v1.4s, v27.4s
@@ -9929,7 +10599,7 @@ TEXT ·spreadBlockersNEON(SB), 0, $0-48
 	MOVD 168(R0), R15
 	MOVD 192(R0), R14
 	MOVD 0(R0), R13
-	FMOVQ 2464(R26), F0
+	FMOVQ 2576(R26), F0
 	WORD $0x6e3fdc1e // fmul v30.4s, v0.4s, v31.4s
 	CMP R24, R25
 	BGE done1
@@ -9973,7 +10643,7 @@ TEXT ·findPenumbraeNEON(SB), 0, $664-52
 	FMOVQ 544(R26), F31
 	FMOVQ 400(R26), F30
 	FMOVQ 1040(R26), F20
-	FMOVQ 2352(R26), F19
+	FMOVQ 2464(R26), F19
 	MOVD out+0(FP), R20
 	MOVD at+8(FP), R22
 	MOVD v+16(FP), R0
@@ -10270,10 +10940,10 @@ loop2:
 	WORD $0x4e23cc44 // fmla v4.4s, v2.4s, v3.4s
 	FMOVQ 464(RSP), F2
 	WORD $0x6e22dc22 // fmul v2.4s, v1.4s, v2.4s
-	FMOVQ 2336(R26), F3
+	FMOVQ 2448(R26), F3
 	WORD $0x4e23c421 // fmaxnm v1.4s, v1.4s, v3.4s
 	WORD $0x4eb3c421 // fminnm v1.4s, v1.4s, v19.4s
-	FMOVQ 2368(R26), F3
+	FMOVQ 2480(R26), F3
 	WORD $0x4e231c23 // and v3.16b, v1.16b, v3.16b
 	WORD $0x4ebf1c63 // orr v3.16b, v3.16b, v31.16b
 	WORD $0x4ebfd463 // fsub v3.4s, v3.4s, v31.4s
@@ -10281,14 +10951,14 @@ loop2:
 	FMOVQ 384(R26), F5
 	WORD $0x6ea58421 // sub v1.4s, v1.4s, v5.4s
 	WORD $0x4e21d821 // scvtf v1.4s, v1.4s
-	FMOVQ 2448(R26), F5
-	FMOVQ 2432(R26), F6
+	FMOVQ 2560(R26), F5
+	FMOVQ 2544(R26), F6
 	WORD $0x4e25cc66 // fmla v6.4s, v3.4s, v5.4s
-	FMOVQ 2416(R26), F5
+	FMOVQ 2528(R26), F5
 	WORD $0x4e26cc65 // fmla v5.4s, v3.4s, v6.4s
-	FMOVQ 2400(R26), F6
+	FMOVQ 2512(R26), F6
 	WORD $0x4e25cc66 // fmla v6.4s, v3.4s, v5.4s
-	FMOVQ 2384(R26), F5
+	FMOVQ 2496(R26), F5
 	WORD $0x4e26cc65 // fmla v5.4s, v3.4s, v6.4s
 	WORD $0x4e25cc61 // fmla v1.4s, v3.4s, v5.4s
 	FMOVQ 480(RSP), F3
@@ -10377,12 +11047,12 @@ loop2:
 	FMOVQ 1440(R26), F4
 	WORD $0x4e24c504 // fmaxnm v4.4s, v8.4s, v4.4s
 	WORD $0x6e24fc21 // fdiv v1.4s, v1.4s, v4.4s
-	FMOVQ 1824(R26), F4
+	FMOVQ 1968(R26), F4
 	WORD $0x4e21d481 // fadd v1.4s, v4.4s, v1.4s
 	WORD $0x4e0c0021 // tbl v1.16b, {v1.16b}, v12.16b
 	FMOVQ F1, 6144(R0)
 	FMOVQ 640(RSP), F1
-	FMOVQ 2208(R26), F4
+	FMOVQ 2336(R26), F4
 	WORD $0x4e21cc44 // fmla v4.4s, v2.4s, v1.4s
 	WORD $0x6ea4e6a1 // fcmgt v1.4s, v21.4s, v4.4s
 	WORD $0x6e751c81 // bsl v1.16b, v4.16b, v21.16b
@@ -10394,7 +11064,7 @@ loop2:
 	FMOVQ F1, 10240(R0)
 	WORD $0x4e0c0141 // tbl v1.16b, {v10.16b}, v12.16b
 	FMOVQ F1, 12288(R0)
-	FMOVQ 688(R26), F1
+	FMOVQ 720(R26), F1
 	WORD $0x4e21d401 // fadd v1.4s, v0.4s, v1.4s
 	FMOVQ 656(RSP), F2
 	WORD $0x6e22dc21 // fmul v1.4s, v1.4s, v2.4s
@@ -10432,9 +11102,9 @@ TEXT ·filterShadowsNEON(SB), 0, $0-40
 	FMOVQ 1344(R26), F15
 	FMOVQ 576(R26), F14
 	FMOVQ 544(R26), F13
-	FMOVQ 2480(R26), F12
-	FMOVQ 2496(R26), F11
-	FMOVQ 2512(R26), F10
+	FMOVQ 2592(R26), F12
+	FMOVQ 2608(R26), F11
+	FMOVQ 2624(R26), F10
 	MOVD p+0(FP), R22
 	MOVD m+8(FP), R0
 	MOVD spiral+16(FP), R20
@@ -10545,17 +11215,17 @@ done3:
 
 TEXT ·cullSliversNEON(SB), 0, $24-40
 	MOVD $constants<>(SB), R26
-	FMOVQ 1936(R26), F23
-	FMOVQ 1712(R26), F21
+	FMOVQ 2080(R26), F23
+	FMOVQ 1904(R26), F21
 	FMOVQ 400(R26), F20
 	FMOVQ 544(R26), F19
 	FMOVQ 464(R26), F18
 	FMOVQ 448(R26), F16
 	FMOVQ 1264(R26), F15
-	FMOVQ 2544(R26), F14
-	FMOVQ 2528(R26), F13
+	FMOVQ 2656(R26), F14
+	FMOVQ 2640(R26), F13
 	FMOVQ 560(R26), F12
-	FMOVQ 2096(R26), F11
+	FMOVQ 2224(R26), F11
 	FMOVQ 0(R26), F10
 	FMOVQ 320(R26), F9
 	MOVD out+0(FP), R19
@@ -10754,9 +11424,9 @@ done3:
 
 TEXT ·cullSmallNEON(SB), 0, $104-48
 	MOVD $constants<>(SB), R26
-	FMOVQ 2064(R26), F15
+	FMOVQ 2192(R26), F15
 	FMOVQ 400(R26), F14
-	FMOVQ 2560(R26), F13
+	FMOVQ 2672(R26), F13
 	FMOVQ 320(R26), F12
 	FMOVQ 0(R26), F11
 	MOVD kept+0(FP), R22
@@ -11064,7 +11734,7 @@ done1:
 
 TEXT ·sortKeysNEON(SB), 0, $0-32
 	MOVD $constants<>(SB), R26
-	FMOVQ 2576(R26), F31
+	FMOVQ 2688(R26), F31
 	FMOVQ 0(R26), F29
 	FMOVQ 320(R26), F28
 	MOVD keys+0(FP), R21
@@ -11378,7 +12048,7 @@ loop2:
 	WORD $0x4eaed58c // fsub v12.4s, v12.4s, v14.4s
 	WORD $0x6e26dc42 // fmul v2.4s, v2.4s, v6.4s
 	WORD $0x4ea2d5a2 // fsub v2.4s, v13.4s, v2.4s
-	FMOVQ 1712(R26), F13
+	FMOVQ 1904(R26), F13
 	WORD $0x6e2ddd0e // fmul v14.4s, v8.4s, v13.4s
 	WORD $0x6e2edd5b // fmul v27.4s, v10.4s, v14.4s
 	FMOVQ F1, 560(RSP)
@@ -11491,7 +12161,7 @@ loop2:
 	WORD $0x6e27dcc6 // fmul v6.4s, v6.4s, v7.4s
 	WORD $0x6ea1f8c6 // fsqrt v6.4s, v6.4s
 	WORD $0x6e26dda6 // fmul v6.4s, v13.4s, v6.4s
-	FMOVQ 2592(R26), F13
+	FMOVQ 2704(R26), F13
 	WORD $0x6eade4cf // fcmgt v15.4s, v6.4s, v13.4s
 	WORD $0x6e661daf // bsl v15.16b, v13.16b, v6.16b
 	FMOVQ 304(RSP), F6
@@ -11500,7 +12170,7 @@ loop2:
 	WORD $0x6ea0f9ad // fneg v13.4s, v13.4s
 	FMOVQ 624(RSP), F15
 	WORD $0x4e2fcd6d // fmla v13.4s, v11.4s, v15.4s
-	FMOVQ 1712(R26), F11
+	FMOVQ 1904(R26), F11
 	WORD $0x6e2bddad // fmul v13.4s, v13.4s, v11.4s
 	FMOVQ 336(RSP), F16
 	WORD $0x6ea0fa10 // fneg v16.4s, v16.4s
@@ -11521,7 +12191,7 @@ loop2:
 	WORD $0x6e20dd80 // fmul v0.4s, v12.4s, v0.4s
 	WORD $0x6e29dc00 // fmul v0.4s, v0.4s, v9.4s
 	WORD $0x6e29dc00 // fmul v0.4s, v0.4s, v9.4s
-	FMOVQ 2608(R26), F1
+	FMOVQ 2720(R26), F1
 	WORD $0x6e21dc00 // fmul v0.4s, v0.4s, v1.4s
 	WORD $0x6e2ddd81 // fmul v1.4s, v12.4s, v13.4s
 	WORD $0x4eabcc01 // fmls v1.4s, v0.4s, v11.4s
@@ -11606,7 +12276,7 @@ loop2:
 	WORD $0x4ea31ca3 // orr v3.16b, v5.16b, v3.16b
 	FMOVQ F3, 10240(R0)
 	WORD $0x4e621c00 // bic v0.16b, v0.16b, v2.16b
-	FMOVQ 2624(R26), F2
+	FMOVQ 2736(R26), F2
 	WORD $0x6ea2e4c2 // fcmgt v2.4s, v6.4s, v2.4s
 	WORD $0x4e221c00 // and v0.16b, v0.16b, v2.16b
 	FMOVQ 448(RSP), F2
@@ -11748,11 +12418,11 @@ TEXT ·addHarmonicsNEON(SB), 0, $40-136
 	FMOVQ 544(R26), F31
 	FMOVQ 400(R26), F30
 	FMOVQ 576(R26), F29
-	FMOVQ 2640(R26), F27
-	FMOVQ 2656(R26), F26
-	FMOVQ 2704(R26), F25
-	FMOVQ 2752(R26), F24
-	FMOVQ 2784(R26), F23
+	FMOVQ 2752(R26), F27
+	FMOVQ 2768(R26), F26
+	FMOVQ 2816(R26), F25
+	FMOVQ 2864(R26), F24
+	FMOVQ 2896(R26), F23
 	FMOVQ 608(R26), F22
 	MOVD out+0(FP), R23
 	MOVD xs_base+8(FP), R22
@@ -11850,29 +12520,29 @@ loop2:
 	WORD $0x6e20dc04 // fmul v4.4s, v0.4s, v0.4s
 	WORD $0x6e21dc25 // fmul v5.4s, v1.4s, v1.4s
 	WORD $0x6e20df46 // fmul v6.4s, v26.4s, v0.4s
-	FMOVQ 2672(R26), F7
+	FMOVQ 2784(R26), F7
 	WORD $0x6e21dce7 // fmul v7.4s, v7.4s, v1.4s
 	WORD $0x6e23df48 // fmul v8.4s, v26.4s, v3.4s
-	FMOVQ 2688(R26), F9
+	FMOVQ 2800(R26), F9
 	WORD $0x6e23dd29 // fmul v9.4s, v9.4s, v3.4s
 	WORD $0x6e20dd29 // fmul v9.4s, v9.4s, v0.4s
 	WORD $0x6e20df2a // fmul v10.4s, v25.4s, v0.4s
 	WORD $0x6e21dd4a // fmul v10.4s, v10.4s, v1.4s
 	WORD $0x6ea0fbeb // fneg v11.4s, v31.4s
 	WORD $0x4e25cfab // fmla v11.4s, v29.4s, v5.4s
-	FMOVQ 2720(R26), F12
+	FMOVQ 2832(R26), F12
 	WORD $0x6e2bdd8b // fmul v11.4s, v12.4s, v11.4s
 	WORD $0x6e23df2c // fmul v12.4s, v25.4s, v3.4s
 	WORD $0x6e21dd8c // fmul v12.4s, v12.4s, v1.4s
 	VMOV V2.B16, V13.B16
 	WORD $0x4ea0cc0d // fmls v13.4s, v0.4s, v0.4s
-	FMOVQ 2736(R26), F14
+	FMOVQ 2848(R26), F14
 	WORD $0x6e2dddce // fmul v14.4s, v14.4s, v13.4s
 	WORD $0x6e20df0f // fmul v15.4s, v24.4s, v0.4s
 	WORD $0x6e22dfb0 // fmul v16.4s, v29.4s, v2.4s
 	WORD $0x4ea0cc10 // fmls v16.4s, v0.4s, v0.4s
 	WORD $0x6e30ddef // fmul v15.4s, v15.4s, v16.4s
-	FMOVQ 2768(R26), F16
+	FMOVQ 2880(R26), F16
 	WORD $0x6e23de10 // fmul v16.4s, v16.4s, v3.4s
 	WORD $0x6e20de10 // fmul v16.4s, v16.4s, v0.4s
 	WORD $0x6e21de10 // fmul v16.4s, v16.4s, v1.4s
@@ -11880,14 +12550,14 @@ loop2:
 	WORD $0x6ea0fbf1 // fneg v17.4s, v31.4s
 	WORD $0x4e25ced1 // fmla v17.4s, v22.4s, v5.4s
 	WORD $0x6e31dc00 // fmul v0.4s, v0.4s, v17.4s
-	FMOVQ 2800(R26), F18
+	FMOVQ 2912(R26), F18
 	WORD $0x6e21de52 // fmul v18.4s, v18.4s, v1.4s
 	WORD $0x6ea0fbb3 // fneg v19.4s, v29.4s
 	WORD $0x4e25ced3 // fmla v19.4s, v22.4s, v5.4s
 	WORD $0x6e33de45 // fmul v5.4s, v18.4s, v19.4s
 	WORD $0x6e23def2 // fmul v18.4s, v23.4s, v3.4s
 	WORD $0x6e31de51 // fmul v17.4s, v18.4s, v17.4s
-	FMOVQ 2816(R26), F18
+	FMOVQ 2928(R26), F18
 	WORD $0x6e21de41 // fmul v1.4s, v18.4s, v1.4s
 	WORD $0x6e2ddc21 // fmul v1.4s, v1.4s, v13.4s
 	WORD $0x6e23df03 // fmul v3.4s, v24.4s, v3.4s
@@ -12172,11 +12842,11 @@ TEXT ·blendSplatsNEON(SB), 0, $0-76
 	MOVD $constants<>(SB), R26
 	FMOVQ 400(R26), F21
 	FMOVQ 544(R26), F20
-	FMOVQ 2880(R26), F19
-	FMOVQ 2864(R26), F18
-	FMOVQ 2848(R26), F17
-	FMOVQ 2832(R26), F16
-	FMOVQ 688(R26), F15
+	FMOVQ 2992(R26), F19
+	FMOVQ 2976(R26), F18
+	FMOVQ 2960(R26), F17
+	FMOVQ 2944(R26), F16
+	FMOVQ 720(R26), F15
 	FMOVQ 0(R26), F10
 	MOVD cell+0(FP), R17
 	MOVD splats_base+8(FP), R22
@@ -12254,11 +12924,11 @@ inner2:
 	WORD $0x4e231c42 // and v2.16b, v2.16b, v3.16b
 	ADD $20, R0, R1
 	WORD $0x4d40c823 // ld1r {v3.4s}, [x1]
-	FMOVQ 2864(R26), F4
+	FMOVQ 2976(R26), F4
 	WORD $0x4e33cc04 // fmla v4.4s, v0.4s, v19.4s
-	FMOVQ 2848(R26), F5
+	FMOVQ 2960(R26), F5
 	WORD $0x4e24cc05 // fmla v5.4s, v0.4s, v4.4s
-	FMOVQ 2832(R26), F4
+	FMOVQ 2944(R26), F4
 	WORD $0x4e25cc04 // fmla v4.4s, v0.4s, v5.4s
 	WORD $0x6e24dc00 // fmul v0.4s, v0.4s, v4.4s
 	WORD $0x6e20dc60 // fmul v0.4s, v3.4s, v0.4s
@@ -12321,7 +12991,7 @@ TEXT ·compositeCellNEON(SB), 0, $0-16
 	FMOVQ 848(R26), F29
 	FMOVQ 400(R26), F28
 	FMOVQ 832(R26), F27
-	FMOVQ 688(R26), F26
+	FMOVQ 720(R26), F26
 	MOVD cell+0(FP), R24
 	MOVD n+8(FP), R0
 	LSL $2, R0, R23
@@ -12340,7 +13010,7 @@ loop2:
 	WORD $0x4e23cc22 // fmla v2.4s, v1.4s, v3.4s
 	WORD $0x4e3cc442 // fmaxnm v2.4s, v2.4s, v28.4s
 	WORD $0x4ebfc442 // fminnm v2.4s, v2.4s, v31.4s
-	FMOVQ 688(R26), F3
+	FMOVQ 720(R26), F3
 	WORD $0x4e3bcc43 // fmla v3.4s, v2.4s, v27.4s
 	WORD $0x4ea1b862 // fcvtzs v2.4s, v3.4s
 	WORD $0x4f385442 // shl v2.4s, v2.4s, #24
@@ -12351,7 +13021,7 @@ loop2:
 	WORD $0x4e24cc23 // fmla v3.4s, v1.4s, v4.4s
 	WORD $0x4e3cc463 // fmaxnm v3.4s, v3.4s, v28.4s
 	WORD $0x4ebfc463 // fminnm v3.4s, v3.4s, v31.4s
-	FMOVQ 688(R26), F4
+	FMOVQ 720(R26), F4
 	WORD $0x4e3bcc64 // fmla v4.4s, v3.4s, v27.4s
 	WORD $0x4ea1b883 // fcvtzs v3.4s, v4.4s
 	WORD $0x6f280444 // ushr v4.4s, v2.4s, #24
@@ -12365,7 +13035,7 @@ loop2:
 	WORD $0x4e24cc23 // fmla v3.4s, v1.4s, v4.4s
 	WORD $0x4e3cc463 // fmaxnm v3.4s, v3.4s, v28.4s
 	WORD $0x4ebfc463 // fminnm v3.4s, v3.4s, v31.4s
-	FMOVQ 688(R26), F4
+	FMOVQ 720(R26), F4
 	WORD $0x4e3bcc64 // fmla v4.4s, v3.4s, v27.4s
 	WORD $0x4ea1b883 // fcvtzs v3.4s, v4.4s
 	WORD $0x6f280444 // ushr v4.4s, v2.4s, #24
@@ -12380,7 +13050,7 @@ loop2:
 	WORD $0x4e20cc23 // fmla v3.4s, v1.4s, v0.4s
 	WORD $0x4e3cc460 // fmaxnm v0.4s, v3.4s, v28.4s
 	WORD $0x4ebfc400 // fminnm v0.4s, v0.4s, v31.4s
-	FMOVQ 688(R26), F1
+	FMOVQ 720(R26), F1
 	WORD $0x4e3bcc01 // fmla v1.4s, v0.4s, v27.4s
 	WORD $0x4ea1b820 // fcvtzs v0.4s, v1.4s
 	WORD $0x6f280441 // ushr v1.4s, v2.4s, #24
@@ -12397,12 +13067,12 @@ done1:
 TEXT ·textureTapsNEON(SB), 0, $0-56
 	MOVD $constants<>(SB), R26
 	FMOVQ 400(R26), F19
-	FMOVQ 2896(R26), F18
+	FMOVQ 3008(R26), F18
 	FMOVQ 384(R26), F17
 	FMOVQ 544(R26), F13
-	FMOVQ 688(R26), F12
-	FMOVQ 2496(R26), F11
-	FMOVQ 2512(R26), F10
+	FMOVQ 720(R26), F12
+	FMOVQ 2608(R26), F11
+	FMOVQ 2624(R26), F10
 	MOVD out+0(FP), R22
 	MOVD uv+8(FP), R21
 	MOVD q+16(FP), R20
@@ -12415,7 +13085,7 @@ TEXT ·textureTapsNEON(SB), 0, $0-56
 	MOVD $0, R25
 	ADD $384, R24, R0
 	WORD $0x4d40c800 // ld1r {v0.4s}, [x0]
-	FMOVQ 2480(R26), F1
+	FMOVQ 2592(R26), F1
 	WORD $0x4e211c0f // and v15.16b, v0.16b, v1.16b
 	ADD $388, R24, R0
 	WORD $0x4d40c80e // ld1r {v14.4s}, [x0]
@@ -12468,7 +13138,7 @@ skip4:
 	WORD $0x4e006381 // tbl v1.16b, {v28.16b-v31.16b}, v0.16b
 	WORD $0x4e219b42 // frintm v2.4s, v26.4s
 	WORD $0x4ea2d742 // fsub v2.4s, v26.4s, v2.4s
-	FMOVQ 2896(R26), F3
+	FMOVQ 3008(R26), F3
 	WORD $0x4e21cc43 // fmla v3.4s, v2.4s, v1.4s
 	WORD $0x4ea1b861 // fcvtzs v1.4s, v3.4s
 	ADD $320, R24, R0
@@ -12476,7 +13146,7 @@ skip4:
 	WORD $0x4e006382 // tbl v2.16b, {v28.16b-v31.16b}, v0.16b
 	WORD $0x4e219b23 // frintm v3.4s, v25.4s
 	WORD $0x4ea3d723 // fsub v3.4s, v25.4s, v3.4s
-	FMOVQ 2896(R26), F4
+	FMOVQ 3008(R26), F4
 	WORD $0x4e22cc64 // fmla v4.4s, v3.4s, v2.4s
 	WORD $0x4ea1b882 // fcvtzs v2.4s, v4.4s
 	ADD $192, R24, R0
@@ -12512,7 +13182,7 @@ done1:
 TEXT ·transformUVsNEON(SB), 0, $0-48
 	MOVD $constants<>(SB), R26
 	FMOVQ 544(R26), F31
-	FMOVQ 688(R26), F30
+	FMOVQ 720(R26), F30
 	FMOVQ 560(R26), F23
 	MOVD out+0(FP), R24
 	MOVD uv+8(FP), R23
@@ -12627,13 +13297,13 @@ done1:
 
 TEXT ·filterNEON(SB), 0, $0-48
 	MOVD $constants<>(SB), R26
-	FMOVQ 2928(R26), F31
-	FMOVQ 2960(R26), F30
-	FMOVQ 1984(R26), F29
-	FMOVQ 2912(R26), F28
-	FMOVQ 2944(R26), F27
-	FMOVQ 2976(R26), F26
-	FMOVQ 2992(R26), F25
+	FMOVQ 3040(R26), F31
+	FMOVQ 3072(R26), F30
+	FMOVQ 2128(R26), F29
+	FMOVQ 3024(R26), F28
+	FMOVQ 3056(R26), F27
+	FMOVQ 3088(R26), F26
+	FMOVQ 3104(R26), F25
 	MOVD texels_base+8(FP), R24
 	MOVD taps+32(FP), R25
 	MOVD out+0(FP), R23
@@ -12712,11 +13382,126 @@ samples1:
 	BGE samples1
 	RET
 
+TEXT ·hashVectorsNEON(SB), 0, $0-32
+	MOVD $constants<>(SB), R26
+	FMOVQ 400(R26), F31
+	FMOVQ 3120(R26), F30
+	FMOVQ 3136(R26), F29
+	MOVD hashes+0(FP), R22
+	MOVD vectors+8(FP), R24
+	MOVW seed+16(FP), R0
+	WORD $0x4e040c1c // dup v28.4s, w0
+	MOVD n+24(FP), R0
+	LSL $2, R0, R23
+	MOVD $0, R25
+	CMP R23, R25
+	BGE done1
+loop2:
+	WORD $0x3cf96b00 // ldr q0, [x24, x25]
+	WORD $0x4e3fd400 // fadd v0.4s, v0.4s, v31.4s
+	WORD $0x6e201f80 // eor v0.16b, v28.16b, v0.16b
+	WORD $0x6f300401 // ushr v1.4s, v0.4s, #16
+	WORD $0x6e211c00 // eor v0.16b, v0.16b, v1.16b
+	WORD $0x4ebe9c00 // mul v0.4s, v0.4s, v30.4s
+	WORD $0x6f310401 // ushr v1.4s, v0.4s, #15
+	WORD $0x6e211c00 // eor v0.16b, v0.16b, v1.16b
+	WORD $0x4ebd9c00 // mul v0.4s, v0.4s, v29.4s
+	ADD R25<<0, R24, R0
+	FMOVQ 1024(R0), F1
+	WORD $0x4e3fd421 // fadd v1.4s, v1.4s, v31.4s
+	WORD $0x6e211c00 // eor v0.16b, v0.16b, v1.16b
+	WORD $0x6f300401 // ushr v1.4s, v0.4s, #16
+	WORD $0x6e211c00 // eor v0.16b, v0.16b, v1.16b
+	WORD $0x4ebe9c00 // mul v0.4s, v0.4s, v30.4s
+	WORD $0x6f310401 // ushr v1.4s, v0.4s, #15
+	WORD $0x6e211c00 // eor v0.16b, v0.16b, v1.16b
+	WORD $0x4ebd9c00 // mul v0.4s, v0.4s, v29.4s
+	FMOVQ 2048(R0), F1
+	WORD $0x4e3fd421 // fadd v1.4s, v1.4s, v31.4s
+	WORD $0x6e211c00 // eor v0.16b, v0.16b, v1.16b
+	WORD $0x6f300401 // ushr v1.4s, v0.4s, #16
+	WORD $0x6e211c00 // eor v0.16b, v0.16b, v1.16b
+	WORD $0x4ebe9c00 // mul v0.4s, v0.4s, v30.4s
+	WORD $0x6f310401 // ushr v1.4s, v0.4s, #15
+	WORD $0x6e211c00 // eor v0.16b, v0.16b, v1.16b
+	WORD $0x4ebd9c00 // mul v0.4s, v0.4s, v29.4s
+	WORD $0x6f300401 // ushr v1.4s, v0.4s, #16
+	WORD $0x6e211c00 // eor v0.16b, v0.16b, v1.16b
+	WORD $0x3cb96ac0 // str q0, [x22, x25]
+	ADD $16, R25, R25
+	CMP R23, R25
+	BLT loop2
+done1:
+	RET
+
+TEXT ·findRepeatsNEON(SB), 0, $0-32
+	MOVD $constants<>(SB), R26
+	FMOVQ 0(R26), F29
+	FMOVQ 320(R26), F28
+	MOVD r+0(FP), R23
+	MOVW first+8(FP), R0
+	WORD $0x4e040c1f // dup v31.4s, w0
+	MOVD n+16(FP), R0
+	LSL $2, R0, R22
+	MOVD $0, R1
+	MOVD R1, R25
+	MOVD R1, R24
+	WORD $0x4e040c1e // dup v30.4s, w0
+	CMP R22, R25
+	BGE done1
+loop2:
+	WORD $0x3cf96ae0 // ldr q0, [x23, x25]
+	ADD R25<<0, R23, R0
+	FMOVQ 1024(R0), F1
+	FMOVQ 2048(R0), F2
+	FMOVQ 3072(R0), F3
+	FMOVQ 4096(R0), F4
+	FMOVQ 5120(R0), F5
+	ASR $2, R25, R1
+	WORD $0x4e040c26 // dup v6.4s, w1
+	WORD $0x4ebd84c6 // add v6.4s, v6.4s, v29.4s
+	WORD $0x4ea687e7 // add v7.4s, v31.4s, v6.4s
+	WORD $0x4e23e400 // fcmeq v0.4s, v0.4s, v3.4s
+	WORD $0x6e205800 // mvn v0.16b, v0.16b
+	WORD $0x4e24e421 // fcmeq v1.4s, v1.4s, v4.4s
+	WORD $0x6e205821 // mvn v1.16b, v1.16b
+	WORD $0x4ea11c00 // orr v0.16b, v0.16b, v1.16b
+	WORD $0x4e25e441 // fcmeq v1.4s, v2.4s, v5.4s
+	WORD $0x6e205821 // mvn v1.16b, v1.16b
+	WORD $0x4ea11c00 // orr v0.16b, v0.16b, v1.16b
+	FMOVQ 7168(R0), F1
+	WORD $0x6ea16ce1 // umin v1.4s, v7.4s, v1.4s
+	WORD $0x6ea78c21 // cmeq v1.4s, v1.4s, v7.4s
+	WORD $0x4ea11c00 // orr v0.16b, v0.16b, v1.16b
+	FMOVQ 7168(R0), F1
+	WORD $0x6ea01ce1 // bit v1.16b, v7.16b, v0.16b
+	FMOVQ F1, 7168(R0)
+	WORD $0x4ea637c1 // cmgt v1.4s, v30.4s, v6.4s
+	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
+	WORD $0x4e3c1c01 // and v1.16b, v0.16b, v28.16b
+	WORD $0x4eb1b821 // addv s1, v1.4s
+	WORD $0x1e260020 // fmov w0, s1
+	ADD R26, R0, R0
+	FMOVQ 64(R0), F1
+	WORD $0x4e0100e1 // tbl v1.16b, {v7.16b}, v1.16b
+	ADD R24<<2, R23, R0
+	FMOVQ F1, 8192(R0)
+	WORD $0x6f210400 // ushr v0.4s, v0.4s, #31
+	WORD $0x4eb1b800 // addv s0, v0.4s
+	WORD $0x1e260000 // fmov w0, s0
+	ADD R0, R24, R24
+	ADD $16, R25, R25
+	CMP R22, R25
+	BLT loop2
+done1:
+	MOVD R24, ret+24(FP)
+	RET
+
 TEXT ·placeWireVerticesNEON(SB), 0, $0-32
 	MOVD $constants<>(SB), R26
-	FMOVQ 2064(R26), F26
+	FMOVQ 2192(R26), F26
 	FMOVQ 416(R26), F25
-	FMOVQ 1792(R26), F24
+	FMOVQ 1936(R26), F24
 	FMOVQ 1056(R26), F23
 	FMOVQ 1072(R26), F22
 	MOVD out+0(FP), R24
@@ -12945,7 +13730,7 @@ done1:
 
 TEXT ·slabsNEON(SB), 0, $0-48
 	MOVD $constants<>(SB), R26
-	FMOVQ 3008(R26), F29
+	FMOVQ 3152(R26), F29
 	FMOVQ 448(R26), F28
 	MOVD out+0(FP), R24
 	MOVD coordinates_base+8(FP), R22
@@ -13066,15 +13851,15 @@ TEXT ·wireReliefNEON(SB), 0, $0-160
 	FMOVQ 544(R26), F31
 	FMOVQ 400(R26), F30
 	FMOVQ 560(R26), F29
-	FMOVQ 688(R26), F28
+	FMOVQ 720(R26), F28
 	FMOVQ 1232(R26), F27
 	FMOVQ 832(R26), F26
-	FMOVQ 2336(R26), F20
+	FMOVQ 2448(R26), F20
 	FMOVQ 592(R26), F19
 	FMOVQ 1040(R26), F18
-	FMOVQ 3024(R26), F17
-	FMOVQ 1840(R26), F16
-	FMOVQ 3040(R26), F15
+	FMOVQ 3168(R26), F17
+	FMOVQ 1984(R26), F16
+	FMOVQ 3184(R26), F15
 	MOVD out_base+0(FP), R23
 	MOVD depth_base+24(FP), R22
 	MOVD left_base+48(FP), R21
@@ -13112,7 +13897,7 @@ loop2:
 	WORD $0x6e601ce5 // bsl v5.16b, v7.16b, v0.16b
 	VMOV V23.B16, V6.B16
 	WORD $0x4e25cf06 // fmla v6.4s, v24.4s, v5.4s
-	FMOVQ 2336(R26), F5
+	FMOVQ 2448(R26), F5
 	WORD $0x4e26cf25 // fmla v5.4s, v25.4s, v6.4s
 	WORD $0x6e36dca6 // fmul v6.4s, v5.4s, v22.4s
 	WORD $0x6e26ffa6 // fdiv v6.4s, v29.4s, v6.4s
@@ -13156,15 +13941,15 @@ loop2:
 	WORD $0x6e601d22 // bsl v2.16b, v9.16b, v0.16b
 	WORD $0x4e3ec440 // fmaxnm v0.4s, v2.4s, v30.4s
 	WORD $0x4ebfc400 // fminnm v0.4s, v0.4s, v31.4s
-	FMOVQ 688(R26), F2
+	FMOVQ 720(R26), F2
 	WORD $0x4e3acc02 // fmla v2.4s, v0.4s, v26.4s
 	WORD $0x4ea1b840 // fcvtzs v0.4s, v2.4s
 	WORD $0x6e21df82 // fmul v2.4s, v28.4s, v1.4s
-	FMOVQ 688(R26), F3
+	FMOVQ 720(R26), F3
 	WORD $0x4ea1cc43 // fmls v3.4s, v2.4s, v1.4s
 	WORD $0x4e3ec461 // fmaxnm v1.4s, v3.4s, v30.4s
 	WORD $0x4ebfc421 // fminnm v1.4s, v1.4s, v31.4s
-	FMOVQ 688(R26), F2
+	FMOVQ 720(R26), F2
 	WORD $0x4e3acc22 // fmla v2.4s, v1.4s, v26.4s
 	WORD $0x4ea1b841 // fcvtzs v1.4s, v2.4s
 	WORD $0x4f285421 // shl v1.4s, v1.4s, #8
@@ -13181,14 +13966,14 @@ TEXT ·composeWiresNEON(SB), 0, $0-136
 	FMOVQ 960(R26), F31
 	FMOVQ 976(R26), F30
 	FMOVQ 464(R26), F29
-	FMOVQ 1808(R26), F28
+	FMOVQ 1952(R26), F28
 	FMOVQ 400(R26), F27
-	FMOVQ 1920(R26), F26
+	FMOVQ 2064(R26), F26
 	FMOVQ 416(R26), F25
 	FMOVQ 848(R26), F24
-	FMOVQ 688(R26), F23
+	FMOVQ 720(R26), F23
 	FMOVQ 544(R26), F22
-	FMOVQ 3056(R26), F17
+	FMOVQ 3200(R26), F17
 	FMOVQ 1536(R26), F16
 	FMOVQ 832(R26), F15
 	MOVD pixels_base+0(FP), R23
@@ -13268,7 +14053,7 @@ loop2:
 	WORD $0x6ea0fa25 // fneg v5.4s, v17.4s
 	WORD $0x4e38cc65 // fmla v5.4s, v3.4s, v24.4s
 	WORD $0x6e30dca3 // fmul v3.4s, v5.4s, v16.4s
-	FMOVQ 688(R26), F5
+	FMOVQ 720(R26), F5
 	WORD $0x4e33cc65 // fmla v5.4s, v3.4s, v19.4s
 	WORD $0x4e3bc4a3 // fmaxnm v3.4s, v5.4s, v27.4s
 	WORD $0x4eb6c463 // fminnm v3.4s, v3.4s, v22.4s
@@ -13278,7 +14063,7 @@ loop2:
 	WORD $0x6e631c82 // bsl v2.16b, v4.16b, v3.16b
 	WORD $0x4e3bc442 // fmaxnm v2.4s, v2.4s, v27.4s
 	WORD $0x4eb6c442 // fminnm v2.4s, v2.4s, v22.4s
-	FMOVQ 688(R26), F3
+	FMOVQ 720(R26), F3
 	WORD $0x4e2fcc43 // fmla v3.4s, v2.4s, v15.4s
 	WORD $0x4ea1b862 // fcvtzs v2.4s, v3.4s
 	WORD $0x4e3d1c43 // and v3.16b, v2.16b, v29.16b
@@ -13389,12 +14174,12 @@ DATA constants<>+656(SB)/8, $0x7f7fffff7f7fffff
 DATA constants<>+664(SB)/8, $0x7f7fffff7f7fffff
 DATA constants<>+672(SB)/8, $0xff7fffffff7fffff
 DATA constants<>+680(SB)/8, $0xff7fffffff7fffff
-DATA constants<>+688(SB)/8, $0x3f0000003f000000
-DATA constants<>+696(SB)/8, $0x3f0000003f000000
-DATA constants<>+704(SB)/8, $0x3b0080813b008081
-DATA constants<>+712(SB)/8, $0x3b0080813b008081
-DATA constants<>+720(SB)/8, $0x454de99a454de99a
-DATA constants<>+728(SB)/8, $0x454de99a454de99a
+DATA constants<>+688(SB)/8, $0x3b0080813b008081
+DATA constants<>+696(SB)/8, $0x3b0080813b008081
+DATA constants<>+704(SB)/8, $0x454de99a454de99a
+DATA constants<>+712(SB)/8, $0x454de99a454de99a
+DATA constants<>+720(SB)/8, $0x3f0000003f000000
+DATA constants<>+728(SB)/8, $0x3f0000003f000000
 DATA constants<>+736(SB)/8, $0xc1aa0b8cc1aa0b8c
 DATA constants<>+744(SB)/8, $0xc1aa0b8cc1aa0b8c
 DATA constants<>+752(SB)/8, $0x40ab150c40ab150c
@@ -13515,176 +14300,194 @@ DATA constants<>+1664(SB)/8, $0x3f6666663f666666
 DATA constants<>+1672(SB)/8, $0x3f6666663f666666
 DATA constants<>+1680(SB)/8, $0x3f70a3d73f70a3d7
 DATA constants<>+1688(SB)/8, $0x3f70a3d73f70a3d7
-DATA constants<>+1696(SB)/8, $0x4b4000004b400000
-DATA constants<>+1704(SB)/8, $0x4b4000004b400000
-DATA constants<>+1712(SB)/8, $0x3b8000003b800000
-DATA constants<>+1720(SB)/8, $0x3b8000003b800000
-DATA constants<>+1728(SB)/8, $0x0000f00f0000f00f
-DATA constants<>+1736(SB)/8, $0x0000f00f0000f00f
-DATA constants<>+1744(SB)/8, $0x000c30c3000c30c3
-DATA constants<>+1752(SB)/8, $0x000c30c3000c30c3
-DATA constants<>+1760(SB)/8, $0x0024924900249249
-DATA constants<>+1768(SB)/8, $0x0024924900249249
-DATA constants<>+1776(SB)/8, $0x4700000047000000
-DATA constants<>+1784(SB)/8, $0x4700000047000000
-DATA constants<>+1792(SB)/8, $0x0000000200000002
-DATA constants<>+1800(SB)/8, $0x0000000200000002
-DATA constants<>+1808(SB)/8, $0x0000010000000100
-DATA constants<>+1816(SB)/8, $0x0000010000000100
-DATA constants<>+1824(SB)/8, $0x3e99999a3e99999a
-DATA constants<>+1832(SB)/8, $0x3e99999a3e99999a
-DATA constants<>+1840(SB)/8, $0x3ed70a3d3ed70a3d
-DATA constants<>+1848(SB)/8, $0x3ed70a3d3ed70a3d
-DATA constants<>+1856(SB)/8, $0x4220000042200000
-DATA constants<>+1864(SB)/8, $0x4220000042200000
-DATA constants<>+1872(SB)/8, $0x4140000041400000
-DATA constants<>+1880(SB)/8, $0x4140000041400000
-DATA constants<>+1888(SB)/8, $0x4180000041800000
-DATA constants<>+1896(SB)/8, $0x4180000041800000
-DATA constants<>+1904(SB)/8, $0x4380400043804000
-DATA constants<>+1912(SB)/8, $0x4380400043804000
-DATA constants<>+1920(SB)/8, $0xff000000ff000000
-DATA constants<>+1928(SB)/8, $0xff000000ff000000
-DATA constants<>+1936(SB)/8, $0x0000001000000010
-DATA constants<>+1944(SB)/8, $0x0000001000000010
-DATA constants<>+1952(SB)/8, $0x0000004000000040
-DATA constants<>+1960(SB)/8, $0x0000004000000040
-DATA constants<>+1968(SB)/8, $0x3f7fffbd3f7fffbd
-DATA constants<>+1976(SB)/8, $0x3f7fffbd3f7fffbd
-DATA constants<>+1984(SB)/8, $0x0000008000000080
-DATA constants<>+1992(SB)/8, $0x0000008000000080
-DATA constants<>+2000(SB)/8, $0x0000000300000003
-DATA constants<>+2008(SB)/8, $0x0000000300000003
-DATA constants<>+2016(SB)/8, $0x0000000500000005
-DATA constants<>+2024(SB)/8, $0x0000000500000005
-DATA constants<>+2032(SB)/8, $0x0000000600000006
-DATA constants<>+2040(SB)/8, $0x0000000600000006
-DATA constants<>+2048(SB)/8, $0x0000000700000007
-DATA constants<>+2056(SB)/8, $0x0000000700000007
-DATA constants<>+2064(SB)/8, $0x0000ffff0000ffff
-DATA constants<>+2072(SB)/8, $0x0000ffff0000ffff
-DATA constants<>+2080(SB)/8, $0x0040000000400000
-DATA constants<>+2088(SB)/8, $0x0040000000400000
-DATA constants<>+2096(SB)/8, $0x4840000048400000
-DATA constants<>+2104(SB)/8, $0x4840000048400000
-DATA constants<>+2112(SB)/8, $0x4060000040600000
-DATA constants<>+2120(SB)/8, $0x4060000040600000
-DATA constants<>+2128(SB)/8, $0x4060a3d74060a3d7
-DATA constants<>+2136(SB)/8, $0x4060a3d74060a3d7
-DATA constants<>+2144(SB)/8, $0x3c75c28f3c75c28f
-DATA constants<>+2152(SB)/8, $0x3c75c28f3c75c28f
-DATA constants<>+2160(SB)/8, $0x4300000043000000
-DATA constants<>+2168(SB)/8, $0x4300000043000000
-DATA constants<>+2176(SB)/8, $0x4580000045800000
-DATA constants<>+2184(SB)/8, $0x4580000045800000
-DATA constants<>+2192(SB)/8, $0x0000100000001000
-DATA constants<>+2200(SB)/8, $0x0000100000001000
-DATA constants<>+2208(SB)/8, $0x3f4ccccd3f4ccccd
-DATA constants<>+2216(SB)/8, $0x3f4ccccd3f4ccccd
-DATA constants<>+2224(SB)/8, $0xbf19999abf19999a
-DATA constants<>+2232(SB)/8, $0xbf19999abf19999a
-DATA constants<>+2240(SB)/8, $0x3d76b2353d76b235
-DATA constants<>+2248(SB)/8, $0x3d76b2353d76b235
-DATA constants<>+2256(SB)/8, $0x3eb1f6193eb1f619
-DATA constants<>+2264(SB)/8, $0x3eb1f6193eb1f619
-DATA constants<>+2272(SB)/8, $0x3f7352c03f7352c0
-DATA constants<>+2280(SB)/8, $0x3f7352c03f7352c0
-DATA constants<>+2288(SB)/8, $0x3eba71a13eba71a1
-DATA constants<>+2296(SB)/8, $0x3eba71a13eba71a1
-DATA constants<>+2304(SB)/8, $0x38d1b71738d1b717
-DATA constants<>+2312(SB)/8, $0x38d1b71738d1b717
-DATA constants<>+2320(SB)/8, $0x7f8000007f800000
-DATA constants<>+2328(SB)/8, $0x7f8000007f800000
-DATA constants<>+2336(SB)/8, $0x0da242600da24260
-DATA constants<>+2344(SB)/8, $0x0da242600da24260
-DATA constants<>+2352(SB)/8, $0x7149f2ca7149f2ca
-DATA constants<>+2360(SB)/8, $0x7149f2ca7149f2ca
-DATA constants<>+2368(SB)/8, $0x007fffff007fffff
-DATA constants<>+2376(SB)/8, $0x007fffff007fffff
-DATA constants<>+2384(SB)/8, $0x3fb892543fb89254
-DATA constants<>+2392(SB)/8, $0x3fb892543fb89254
-DATA constants<>+2400(SB)/8, $0xbf35ac77bf35ac77
-DATA constants<>+2408(SB)/8, $0xbf35ac77bf35ac77
-DATA constants<>+2416(SB)/8, $0x3ed5cf1e3ed5cf1e
-DATA constants<>+2424(SB)/8, $0x3ed5cf1e3ed5cf1e
-DATA constants<>+2432(SB)/8, $0xbe48faeabe48faea
-DATA constants<>+2440(SB)/8, $0xbe48faeabe48faea
-DATA constants<>+2448(SB)/8, $0x3d3dfe963d3dfe96
-DATA constants<>+2456(SB)/8, $0x3d3dfe963d3dfe96
-DATA constants<>+2464(SB)/8, $0x3ed3f7cf3ed3f7cf
-DATA constants<>+2472(SB)/8, $0x3ed3f7cf3ed3f7cf
-DATA constants<>+2480(SB)/8, $0x0000000f0000000f
-DATA constants<>+2488(SB)/8, $0x0000000f0000000f
-DATA constants<>+2496(SB)/8, $0x0404040404040404
-DATA constants<>+2504(SB)/8, $0x0404040404040404
-DATA constants<>+2512(SB)/8, $0x0302010003020100
-DATA constants<>+2520(SB)/8, $0x0302010003020100
-DATA constants<>+2528(SB)/8, $0x3b0000003b000000
-DATA constants<>+2536(SB)/8, $0x3b0000003b000000
-DATA constants<>+2544(SB)/8, $0x3180000031800000
-DATA constants<>+2552(SB)/8, $0x3180000031800000
-DATA constants<>+2560(SB)/8, $0x4040404040404040
-DATA constants<>+2568(SB)/8, $0x4040404040404040
-DATA constants<>+2576(SB)/8, $0x0000001f0000001f
-DATA constants<>+2584(SB)/8, $0x0000001f0000001f
-DATA constants<>+2592(SB)/8, $0x3f7d70a43f7d70a4
-DATA constants<>+2600(SB)/8, $0x3f7d70a43f7d70a4
-DATA constants<>+2608(SB)/8, $0x4110000041100000
-DATA constants<>+2616(SB)/8, $0x4110000041100000
-DATA constants<>+2624(SB)/8, $0x358637bd358637bd
-DATA constants<>+2632(SB)/8, $0x358637bd358637bd
-DATA constants<>+2640(SB)/8, $0x3e906eba3e906eba
-DATA constants<>+2648(SB)/8, $0x3e906eba3e906eba
-DATA constants<>+2656(SB)/8, $0xbefa2a1cbefa2a1c
-DATA constants<>+2664(SB)/8, $0xbefa2a1cbefa2a1c
-DATA constants<>+2672(SB)/8, $0x3efa2a1c3efa2a1c
-DATA constants<>+2680(SB)/8, $0x3efa2a1c3efa2a1c
-DATA constants<>+2688(SB)/8, $0x3f8bd8a03f8bd8a0
-DATA constants<>+2696(SB)/8, $0x3f8bd8a03f8bd8a0
-DATA constants<>+2704(SB)/8, $0xbf8bd8a0bf8bd8a0
-DATA constants<>+2712(SB)/8, $0xbf8bd8a0bf8bd8a0
-DATA constants<>+2720(SB)/8, $0x3ea17b013ea17b01
-DATA constants<>+2728(SB)/8, $0x3ea17b013ea17b01
-DATA constants<>+2736(SB)/8, $0x3f0bd8a13f0bd8a1
-DATA constants<>+2744(SB)/8, $0x3f0bd8a13f0bd8a1
-DATA constants<>+2752(SB)/8, $0xbf170d19bf170d19
-DATA constants<>+2760(SB)/8, $0xbf170d19bf170d19
-DATA constants<>+2768(SB)/8, $0x4038ffc74038ffc7
-DATA constants<>+2776(SB)/8, $0x4038ffc74038ffc7
-DATA constants<>+2784(SB)/8, $0xbeea01e8beea01e8
-DATA constants<>+2792(SB)/8, $0xbeea01e8beea01e8
-DATA constants<>+2800(SB)/8, $0x3ebf10f83ebf10f8
-DATA constants<>+2808(SB)/8, $0x3ebf10f83ebf10f8
-DATA constants<>+2816(SB)/8, $0x3fb8ffc73fb8ffc7
-DATA constants<>+2824(SB)/8, $0x3fb8ffc73fb8ffc7
-DATA constants<>+2832(SB)/8, $0x3d4100e73d4100e7
-DATA constants<>+2840(SB)/8, $0x3d4100e73d4100e7
-DATA constants<>+2848(SB)/8, $0x3f3f52fc3f3f52fc
-DATA constants<>+2856(SB)/8, $0x3f3f52fc3f3f52fc
-DATA constants<>+2864(SB)/8, $0xbff162e1bff162e1
-DATA constants<>+2872(SB)/8, $0xbff162e1bff162e1
-DATA constants<>+2880(SB)/8, $0x4005d8ae4005d8ae
-DATA constants<>+2888(SB)/8, $0x4005d8ae4005d8ae
-DATA constants<>+2896(SB)/8, $0x4281000042810000
-DATA constants<>+2904(SB)/8, $0x4281000042810000
-DATA constants<>+2912(SB)/8, $0x0100010001000100
-DATA constants<>+2920(SB)/8, $0x0504050405040504
-DATA constants<>+2928(SB)/8, $0x0703060205010400
-DATA constants<>+2936(SB)/8, $0x0f0b0e0a0d090c08
-DATA constants<>+2944(SB)/8, $0x0001000100010001
-DATA constants<>+2952(SB)/8, $0x0405040504050405
-DATA constants<>+2960(SB)/8, $0xff00ff00ff00ff00
-DATA constants<>+2968(SB)/8, $0xff00ff00ff00ff00
-DATA constants<>+2976(SB)/8, $0x0908090809080908
-DATA constants<>+2984(SB)/8, $0x0d0c0d0c0d0c0d0c
-DATA constants<>+2992(SB)/8, $0x0809080908090809
-DATA constants<>+3000(SB)/8, $0x0c0d0c0d0c0d0c0d
-DATA constants<>+3008(SB)/8, $0xce800000ce800000
-DATA constants<>+3016(SB)/8, $0xce800000ce800000
-DATA constants<>+3024(SB)/8, $0xbe99999abe99999a
-DATA constants<>+3032(SB)/8, $0xbe99999abe99999a
-DATA constants<>+3040(SB)/8, $0x3f5c28f63f5c28f6
-DATA constants<>+3048(SB)/8, $0x3f5c28f63f5c28f6
-DATA constants<>+3056(SB)/8, $0x3ec7ae143ec7ae14
-DATA constants<>+3064(SB)/8, $0x3ec7ae143ec7ae14
-GLOBL constants<>(SB), RODATA|NOPTR, $3080
+DATA constants<>+1696(SB)/8, $0x447fc000447fc000
+DATA constants<>+1704(SB)/8, $0x447fc000447fc000
+DATA constants<>+1712(SB)/8, $0x030000ff030000ff
+DATA constants<>+1720(SB)/8, $0x030000ff030000ff
+DATA constants<>+1728(SB)/8, $0x0300f00f0300f00f
+DATA constants<>+1736(SB)/8, $0x0300f00f0300f00f
+DATA constants<>+1744(SB)/8, $0x030c30c3030c30c3
+DATA constants<>+1752(SB)/8, $0x030c30c3030c30c3
+DATA constants<>+1760(SB)/8, $0x0924924909249249
+DATA constants<>+1768(SB)/8, $0x0924924909249249
+DATA constants<>+1776(SB)/8, $0x7f8000007f800000
+DATA constants<>+1784(SB)/8, $0x7f8000007f800000
+DATA constants<>+1792(SB)/8, $0x0080000000800000
+DATA constants<>+1800(SB)/8, $0x0080000000800000
+DATA constants<>+1808(SB)/8, $0x7e8000007e800000
+DATA constants<>+1816(SB)/8, $0x7e8000007e800000
+DATA constants<>+1824(SB)/8, $0x7f0000007f000000
+DATA constants<>+1832(SB)/8, $0x7f0000007f000000
+DATA constants<>+1840(SB)/8, $0x219392ef219392ef
+DATA constants<>+1848(SB)/8, $0x219392ef219392ef
+DATA constants<>+1856(SB)/8, $0x5d5e0b6b5d5e0b6b
+DATA constants<>+1864(SB)/8, $0x5d5e0b6b5d5e0b6b
+DATA constants<>+1872(SB)/8, $0x0000000300000003
+DATA constants<>+1880(SB)/8, $0x0000000300000003
+DATA constants<>+1888(SB)/8, $0x4b4000004b400000
+DATA constants<>+1896(SB)/8, $0x4b4000004b400000
+DATA constants<>+1904(SB)/8, $0x3b8000003b800000
+DATA constants<>+1912(SB)/8, $0x3b8000003b800000
+DATA constants<>+1920(SB)/8, $0x4700000047000000
+DATA constants<>+1928(SB)/8, $0x4700000047000000
+DATA constants<>+1936(SB)/8, $0x0000000200000002
+DATA constants<>+1944(SB)/8, $0x0000000200000002
+DATA constants<>+1952(SB)/8, $0x0000010000000100
+DATA constants<>+1960(SB)/8, $0x0000010000000100
+DATA constants<>+1968(SB)/8, $0x3e99999a3e99999a
+DATA constants<>+1976(SB)/8, $0x3e99999a3e99999a
+DATA constants<>+1984(SB)/8, $0x3ed70a3d3ed70a3d
+DATA constants<>+1992(SB)/8, $0x3ed70a3d3ed70a3d
+DATA constants<>+2000(SB)/8, $0x4220000042200000
+DATA constants<>+2008(SB)/8, $0x4220000042200000
+DATA constants<>+2016(SB)/8, $0x4140000041400000
+DATA constants<>+2024(SB)/8, $0x4140000041400000
+DATA constants<>+2032(SB)/8, $0x4180000041800000
+DATA constants<>+2040(SB)/8, $0x4180000041800000
+DATA constants<>+2048(SB)/8, $0x4380400043804000
+DATA constants<>+2056(SB)/8, $0x4380400043804000
+DATA constants<>+2064(SB)/8, $0xff000000ff000000
+DATA constants<>+2072(SB)/8, $0xff000000ff000000
+DATA constants<>+2080(SB)/8, $0x0000001000000010
+DATA constants<>+2088(SB)/8, $0x0000001000000010
+DATA constants<>+2096(SB)/8, $0x0000004000000040
+DATA constants<>+2104(SB)/8, $0x0000004000000040
+DATA constants<>+2112(SB)/8, $0x3f7fffbd3f7fffbd
+DATA constants<>+2120(SB)/8, $0x3f7fffbd3f7fffbd
+DATA constants<>+2128(SB)/8, $0x0000008000000080
+DATA constants<>+2136(SB)/8, $0x0000008000000080
+DATA constants<>+2144(SB)/8, $0x0000000500000005
+DATA constants<>+2152(SB)/8, $0x0000000500000005
+DATA constants<>+2160(SB)/8, $0x0000000600000006
+DATA constants<>+2168(SB)/8, $0x0000000600000006
+DATA constants<>+2176(SB)/8, $0x0000000700000007
+DATA constants<>+2184(SB)/8, $0x0000000700000007
+DATA constants<>+2192(SB)/8, $0x0000ffff0000ffff
+DATA constants<>+2200(SB)/8, $0x0000ffff0000ffff
+DATA constants<>+2208(SB)/8, $0x0040000000400000
+DATA constants<>+2216(SB)/8, $0x0040000000400000
+DATA constants<>+2224(SB)/8, $0x4840000048400000
+DATA constants<>+2232(SB)/8, $0x4840000048400000
+DATA constants<>+2240(SB)/8, $0x4060000040600000
+DATA constants<>+2248(SB)/8, $0x4060000040600000
+DATA constants<>+2256(SB)/8, $0x4060a3d74060a3d7
+DATA constants<>+2264(SB)/8, $0x4060a3d74060a3d7
+DATA constants<>+2272(SB)/8, $0x3c75c28f3c75c28f
+DATA constants<>+2280(SB)/8, $0x3c75c28f3c75c28f
+DATA constants<>+2288(SB)/8, $0x4300000043000000
+DATA constants<>+2296(SB)/8, $0x4300000043000000
+DATA constants<>+2304(SB)/8, $0x4580000045800000
+DATA constants<>+2312(SB)/8, $0x4580000045800000
+DATA constants<>+2320(SB)/8, $0x0000100000001000
+DATA constants<>+2328(SB)/8, $0x0000100000001000
+DATA constants<>+2336(SB)/8, $0x3f4ccccd3f4ccccd
+DATA constants<>+2344(SB)/8, $0x3f4ccccd3f4ccccd
+DATA constants<>+2352(SB)/8, $0xbf19999abf19999a
+DATA constants<>+2360(SB)/8, $0xbf19999abf19999a
+DATA constants<>+2368(SB)/8, $0x3d76b2353d76b235
+DATA constants<>+2376(SB)/8, $0x3d76b2353d76b235
+DATA constants<>+2384(SB)/8, $0x3eb1f6193eb1f619
+DATA constants<>+2392(SB)/8, $0x3eb1f6193eb1f619
+DATA constants<>+2400(SB)/8, $0x3f7352c03f7352c0
+DATA constants<>+2408(SB)/8, $0x3f7352c03f7352c0
+DATA constants<>+2416(SB)/8, $0x3eba71a13eba71a1
+DATA constants<>+2424(SB)/8, $0x3eba71a13eba71a1
+DATA constants<>+2432(SB)/8, $0x38d1b71738d1b717
+DATA constants<>+2440(SB)/8, $0x38d1b71738d1b717
+DATA constants<>+2448(SB)/8, $0x0da242600da24260
+DATA constants<>+2456(SB)/8, $0x0da242600da24260
+DATA constants<>+2464(SB)/8, $0x7149f2ca7149f2ca
+DATA constants<>+2472(SB)/8, $0x7149f2ca7149f2ca
+DATA constants<>+2480(SB)/8, $0x007fffff007fffff
+DATA constants<>+2488(SB)/8, $0x007fffff007fffff
+DATA constants<>+2496(SB)/8, $0x3fb892543fb89254
+DATA constants<>+2504(SB)/8, $0x3fb892543fb89254
+DATA constants<>+2512(SB)/8, $0xbf35ac77bf35ac77
+DATA constants<>+2520(SB)/8, $0xbf35ac77bf35ac77
+DATA constants<>+2528(SB)/8, $0x3ed5cf1e3ed5cf1e
+DATA constants<>+2536(SB)/8, $0x3ed5cf1e3ed5cf1e
+DATA constants<>+2544(SB)/8, $0xbe48faeabe48faea
+DATA constants<>+2552(SB)/8, $0xbe48faeabe48faea
+DATA constants<>+2560(SB)/8, $0x3d3dfe963d3dfe96
+DATA constants<>+2568(SB)/8, $0x3d3dfe963d3dfe96
+DATA constants<>+2576(SB)/8, $0x3ed3f7cf3ed3f7cf
+DATA constants<>+2584(SB)/8, $0x3ed3f7cf3ed3f7cf
+DATA constants<>+2592(SB)/8, $0x0000000f0000000f
+DATA constants<>+2600(SB)/8, $0x0000000f0000000f
+DATA constants<>+2608(SB)/8, $0x0404040404040404
+DATA constants<>+2616(SB)/8, $0x0404040404040404
+DATA constants<>+2624(SB)/8, $0x0302010003020100
+DATA constants<>+2632(SB)/8, $0x0302010003020100
+DATA constants<>+2640(SB)/8, $0x3b0000003b000000
+DATA constants<>+2648(SB)/8, $0x3b0000003b000000
+DATA constants<>+2656(SB)/8, $0x3180000031800000
+DATA constants<>+2664(SB)/8, $0x3180000031800000
+DATA constants<>+2672(SB)/8, $0x4040404040404040
+DATA constants<>+2680(SB)/8, $0x4040404040404040
+DATA constants<>+2688(SB)/8, $0x0000001f0000001f
+DATA constants<>+2696(SB)/8, $0x0000001f0000001f
+DATA constants<>+2704(SB)/8, $0x3f7d70a43f7d70a4
+DATA constants<>+2712(SB)/8, $0x3f7d70a43f7d70a4
+DATA constants<>+2720(SB)/8, $0x4110000041100000
+DATA constants<>+2728(SB)/8, $0x4110000041100000
+DATA constants<>+2736(SB)/8, $0x358637bd358637bd
+DATA constants<>+2744(SB)/8, $0x358637bd358637bd
+DATA constants<>+2752(SB)/8, $0x3e906eba3e906eba
+DATA constants<>+2760(SB)/8, $0x3e906eba3e906eba
+DATA constants<>+2768(SB)/8, $0xbefa2a1cbefa2a1c
+DATA constants<>+2776(SB)/8, $0xbefa2a1cbefa2a1c
+DATA constants<>+2784(SB)/8, $0x3efa2a1c3efa2a1c
+DATA constants<>+2792(SB)/8, $0x3efa2a1c3efa2a1c
+DATA constants<>+2800(SB)/8, $0x3f8bd8a03f8bd8a0
+DATA constants<>+2808(SB)/8, $0x3f8bd8a03f8bd8a0
+DATA constants<>+2816(SB)/8, $0xbf8bd8a0bf8bd8a0
+DATA constants<>+2824(SB)/8, $0xbf8bd8a0bf8bd8a0
+DATA constants<>+2832(SB)/8, $0x3ea17b013ea17b01
+DATA constants<>+2840(SB)/8, $0x3ea17b013ea17b01
+DATA constants<>+2848(SB)/8, $0x3f0bd8a13f0bd8a1
+DATA constants<>+2856(SB)/8, $0x3f0bd8a13f0bd8a1
+DATA constants<>+2864(SB)/8, $0xbf170d19bf170d19
+DATA constants<>+2872(SB)/8, $0xbf170d19bf170d19
+DATA constants<>+2880(SB)/8, $0x4038ffc74038ffc7
+DATA constants<>+2888(SB)/8, $0x4038ffc74038ffc7
+DATA constants<>+2896(SB)/8, $0xbeea01e8beea01e8
+DATA constants<>+2904(SB)/8, $0xbeea01e8beea01e8
+DATA constants<>+2912(SB)/8, $0x3ebf10f83ebf10f8
+DATA constants<>+2920(SB)/8, $0x3ebf10f83ebf10f8
+DATA constants<>+2928(SB)/8, $0x3fb8ffc73fb8ffc7
+DATA constants<>+2936(SB)/8, $0x3fb8ffc73fb8ffc7
+DATA constants<>+2944(SB)/8, $0x3d4100e73d4100e7
+DATA constants<>+2952(SB)/8, $0x3d4100e73d4100e7
+DATA constants<>+2960(SB)/8, $0x3f3f52fc3f3f52fc
+DATA constants<>+2968(SB)/8, $0x3f3f52fc3f3f52fc
+DATA constants<>+2976(SB)/8, $0xbff162e1bff162e1
+DATA constants<>+2984(SB)/8, $0xbff162e1bff162e1
+DATA constants<>+2992(SB)/8, $0x4005d8ae4005d8ae
+DATA constants<>+3000(SB)/8, $0x4005d8ae4005d8ae
+DATA constants<>+3008(SB)/8, $0x4281000042810000
+DATA constants<>+3016(SB)/8, $0x4281000042810000
+DATA constants<>+3024(SB)/8, $0x0100010001000100
+DATA constants<>+3032(SB)/8, $0x0504050405040504
+DATA constants<>+3040(SB)/8, $0x0703060205010400
+DATA constants<>+3048(SB)/8, $0x0f0b0e0a0d090c08
+DATA constants<>+3056(SB)/8, $0x0001000100010001
+DATA constants<>+3064(SB)/8, $0x0405040504050405
+DATA constants<>+3072(SB)/8, $0xff00ff00ff00ff00
+DATA constants<>+3080(SB)/8, $0xff00ff00ff00ff00
+DATA constants<>+3088(SB)/8, $0x0908090809080908
+DATA constants<>+3096(SB)/8, $0x0d0c0d0c0d0c0d0c
+DATA constants<>+3104(SB)/8, $0x0809080908090809
+DATA constants<>+3112(SB)/8, $0x0c0d0c0d0c0d0c0d
+DATA constants<>+3120(SB)/8, $0x7feb352d7feb352d
+DATA constants<>+3128(SB)/8, $0x7feb352d7feb352d
+DATA constants<>+3136(SB)/8, $0x846ca68b846ca68b
+DATA constants<>+3144(SB)/8, $0x846ca68b846ca68b
+DATA constants<>+3152(SB)/8, $0xce800000ce800000
+DATA constants<>+3160(SB)/8, $0xce800000ce800000
+DATA constants<>+3168(SB)/8, $0xbe99999abe99999a
+DATA constants<>+3176(SB)/8, $0xbe99999abe99999a
+DATA constants<>+3184(SB)/8, $0x3f5c28f63f5c28f6
+DATA constants<>+3192(SB)/8, $0x3f5c28f63f5c28f6
+DATA constants<>+3200(SB)/8, $0x3ec7ae143ec7ae14
+DATA constants<>+3208(SB)/8, $0x3ec7ae143ec7ae14
+GLOBL constants<>(SB), RODATA|NOPTR, $3224

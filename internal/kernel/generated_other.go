@@ -56,11 +56,6 @@ func Bound(xs, ys, zs []float32, normal *Linear, n int) (Vec, Vec, float32, floa
 	return bound(xs, ys, zs, normal, n)
 }
 
-// Midranges sets each of the first n of out to the middle of the range that holds those of a, b and c.
-func Midranges(out, a, b, c []float32, n int) {
-	midranges(out, a, b, c, n)
-}
-
 // ListFragments packs the colours of the first n samples as fragments. It lists those
 // that change anything, each beside the index of its sample, and returns how many they are.
 func ListFragments(fragments, samples *Words, b *Blocks, c *Colors, n int) int {
@@ -87,6 +82,17 @@ func Tangents(out *[6]Attribute, uv *[3]Attribute, c *Corners, n int) {
 // TransformAxis takes a stored tangent or bitangent at the corners of the first n triangles to view space.
 func TransformAxis(axis *[3]Attribute, c *Corners, toView *Basis, n int) {
 	transformAxis(axis, c, toView, n)
+}
+
+// GreatestWord returns the greatest of the first n words, or 0.
+func GreatestWord(words []uint32, n int) uint32 {
+	return greatestWord(words, n)
+}
+
+// MagnitudeBits takes the bits of n numbers, which without the sign order as their magnitudes do. It returns the greatest,
+// after the least less 1, which puts 0 last.
+func MagnitudeBits(words []uint32, n int) (uint32, uint32) {
+	return magnitudeBits(words, n)
 }
 
 // Fill keeps the nearest of the first n patches at each sample of the opaque layer.
@@ -125,6 +131,16 @@ func FrustumCull(out *ScreenBounds, boxes *Boxes, view *View, window *Window, n 
 // vectors, which depth must have room for.
 func AnyVisible(depth *float32, stride, width, height int, limit float32) bool {
 	return anyVisible(depth, stride, width, height, limit)
+}
+
+// GatherUnchecked is [Gather] for at least Widest indices, none of which names the last vector.
+func GatherUnchecked(xs, ys, zs []float32, vectors []Vec, indices []uint32, origin *Vec) {
+	gatherUnchecked(xs, ys, zs, vectors, indices, origin)
+}
+
+// GatherCornersUnchecked is [GatherCorners] for n triangles, on the terms of [GatherUnchecked].
+func GatherCornersUnchecked(out *[3]Columns, vectors []Vec, indices []uint32, n int) {
+	gatherCornersUnchecked(out, vectors, indices, n)
 }
 
 // GroundOcclusion is one pass of the ground's shadow, for the first n texels. It blurs
@@ -220,6 +236,44 @@ func AddTransmission(c, through *Colors, b *Blocks, n int) {
 	addTransmission(c, through, b, n)
 }
 
+// MortonCodes sets the Morton codes of the first n points' cells, in a grid of so many a side. Those outside it get
+// the nearest cell, and the bits of outside.
+func MortonCodes(out *[MaxGathered]uint32, points *Columns, grid *Grid, side float32, outside uint32, n int) {
+	mortonCodes(out, points, grid, side, outside, n)
+}
+
+// BoxCenters sets the first corner of each of n triangles to the centre of the box around it.
+func BoxCenters(corners *[3]Columns, n int) {
+	boxCenters(corners, n)
+}
+
+// BitsOfCodes returns the bits that any of the first n codes has, and those that all have.
+func BitsOfCodes(codes []uint32, n int) (uint32, uint32) {
+	return bitsOfCodes(codes, n)
+}
+
+// SplitKeys copies the first n keys, in order, to high if their code has a bit, and otherwise to low. It counts both.
+func SplitKeys(low, high, keys *MortonKeys, bit uint32, n int) (int, int) {
+	return splitKeys(low, high, keys, bit, n)
+}
+
+// MeasureFaces measures the first n triangles. A corner's share is the part that is nearest to it, bounded as in
+// Meyer et al., "Discrete Differential-Geometry Operators": an obtuse corner counts as a right one.
+func MeasureFaces(f *Faces, corners *[3]Columns, n int) {
+	measureFaces(f, corners, n)
+}
+
+// WeighNormals sets, for each corner of the first n faces, the normal times the area and the corner's share.
+func WeighNormals(out *[3]Columns, f *Faces, n int) {
+	weighNormals(out, f, n)
+}
+
+// ListStrays takes the normals at one corner of the first n faces. It lists and counts the corners where the cosine
+// between that and the face is not above least.
+func ListStrays(corners *[MaxGathered + Widest]uint32, f *Faces, normals *Columns, corner uint32, least float32, n int) int {
+	return listStrays(corners, f, normals, corner, least, n)
+}
+
 // BarycentricPlanes finds the barycentric planes of the first n triangles.
 func BarycentricPlanes(c *Corners, view *View, window *Window, o *NormalTransform, n int) {
 	barycentricPlanes(c, view, window, o, n)
@@ -244,11 +298,6 @@ func TransformNormals(normals *[3]Attribute, c *Corners, view *View, o *NormalTr
 // records must have room for n rounded up to whole vectors.
 func PackPlanes(records []Planes, columns *[Lanes]Attribute, n int) {
 	packPlanes(records, columns, n)
-}
-
-// MortonCodes sets the Morton codes of the first n points' cells, in a grid of up to 256 a side. Outside it, the top bit is set too.
-func MortonCodes(out *[MaxVertices]uint32, points *[3][MaxVertices]float32, grid *Grid, side float32, n int) {
-	mortonCodes(out, points, grid, side, n)
 }
 
 // PlacePoints lists the squares of the first n vertices, and returns how many there are.
@@ -546,6 +595,17 @@ func TransformUVs(out, uv *[3]Row, q *Row, by *UVTransform, area float32, n int)
 // Filter blends the four texels of each of the first n taps, which TextureTaps found for these texels.
 func Filter(out *Words, texels []uint32, taps *Taps, n int) {
 	filter(out, texels, taps, n)
+}
+
+// HashVectors sets a hash for each of the first n vectors. Adding 0 makes −0 hash as 0 does.
+func HashVectors(hashes *[MaxGathered]uint32, vectors *Columns, seed uint32, n int) {
+	hashVectors(hashes, vectors, seed, n)
+}
+
+// FindRepeats takes n vectors that lie in the list from first on. It lists and counts those that differ
+// from their earlier one, and makes each its own earlier one.
+func FindRepeats(r *Repeats, first uint32, n int) int {
+	return findRepeats(r, first, n)
 }
 
 // PlaceWireVertices converts the first n vertices.

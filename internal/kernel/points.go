@@ -1,34 +1,5 @@
 package kernel
 
-// Grid is a cube of cells.
-type Grid struct {
-	Origin Vec
-	// Scale is the number of cells in a unit of length.
-	Scale float32
-}
-
-// spreadBits puts two zeros after each of the low eight bits.
-func spreadBits(x uint32) uint32 {
-	x = (x | x<<8) & 0x00f00f
-	x = (x | x<<4) & 0x0c30c3
-	return (x | x<<2) & 0x249249
-}
-
-// mortonCodes sets the Morton codes of the first n points' cells, in a grid of up to 256 a side. Outside it, the top bit is set too.
-//
-//kernel:lanes exact
-func mortonCodes(out *[MaxVertices]uint32, points *[3][MaxVertices]float32, grid *Grid, side float32, n int) {
-	for i := range n {
-		var code, outside uint32
-		for axis, origin := range [3]float32{grid.Origin.X, grid.Origin.Y, grid.Origin.Z} {
-			at := float32((points[axis][i] - origin) * grid.Scale)
-			code = code<<1 | spreadBits(uint32(int32(lesser(greater(at, 0), lesser(greater(side-1, 0), 255)))))
-			outside |= bitIf(at < 0 || at >= side, 1<<31)
-		}
-		out[i] = code | outside
-	}
-}
-
 // PointSizes says how wide points are, in samples: Across at a w of 1, and from Least to Most.
 type PointSizes struct {
 	Across, Least, Most float32

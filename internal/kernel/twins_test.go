@@ -47,6 +47,13 @@ func init() {
 			to, from := elements[uint32](m, (height-1)*toStride+width), elements[uint32](m, (height-1)*fromStride+width)
 			return []any{to, from, toStride, fromStride, width, height}
 		},
+		"GatherUnchecked": func(m *maker) []any {
+			n, column := Widest+m.n, func() []float32 { return elements[float32](m, Widest+m.n) }
+			return []any{column(), column(), column(), elements[Vec](m, 9), indicesBelow(m, n, 8), one[Vec](m)}
+		},
+		"GatherCornersUnchecked": func(m *maker) []any {
+			return []any{one[[3]Columns](m), elements[Vec](m, 9), indicesBelow(m, 3*(Widest+m.n), 8), Widest + m.n}
+		},
 		"Prefetch": func(m *maker) []any { return []any{elements[float32](m, m.n), elements[uint32](m, m.n)} },
 		"CoveredBlocks": func(m *maker) []any {
 			layer := one[Layer](m)
@@ -116,6 +123,14 @@ func elements[T any](m *maker, n int) []T {
 }
 
 func one[T any](m *maker) *T { return &elements[T](m, 1)[0] }
+
+func indicesBelow(m *maker, n int, limit uint32) []uint32 {
+	indices := elements[uint32](m, n)
+	for i := range indices {
+		indices[i] = m.Uint32N(limit)
+	}
+	return indices
+}
 
 func blockList(m *maker) []BlockRef {
 	list := elements[BlockRef](m, 1+m.IntN(MaxBlocks))

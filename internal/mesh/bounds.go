@@ -1,24 +1,22 @@
 package mesh
 
 import (
-	"math"
-
 	"example.com/termrast/geom"
+	"example.com/termrast/internal/kernel"
 	"example.com/termrast/internal/parallel"
 )
 
 // Bounds returns the smallest box that holds the points.
 func Bounds(points []geom.Vec3f) geom.Box {
 	return unionOfSpans(points, func(span []geom.Vec3f) geom.Box {
-		inf := float32(math.Inf(1))
-		low, high := geom.Vec3f{X: inf, Y: inf, Z: inf}, geom.Vec3f{X: -inf, Y: -inf, Z: -inf}
-		for _, p := range span {
-			if p.X < low.X || p.Y < low.Y || p.Z < low.Z || p.X > high.X || p.Y > high.Y || p.Z > high.Z {
-				low = geom.Vec3f{X: min(low.X, p.X), Y: min(low.Y, p.Y), Z: min(low.Z, p.Z)}
-				high = geom.Vec3f{X: max(high.X, p.X), Y: max(high.Y, p.Y), Z: max(high.Z, p.Z)}
-			}
+		var columns kernel.Columns
+		box := geom.EmptyBox()
+		for first := 0; first < len(span); first += kernel.MaxGathered {
+			n := min(len(span)-first, kernel.MaxGathered)
+			columns.Load(span[first:], n)
+			box = box.Union(columns.Bounds(n))
 		}
-		return geom.Box{Min: low.Wide(), Max: high.Wide()}
+		return box
 	})
 }
 

@@ -1,52 +1,58 @@
 package mesh
 
 import (
-	"encoding/binary"
-	"unsafe"
-
 	"example.com/termrast/geom"
+	"example.com/termrast/internal/grow"
+	"example.com/termrast/internal/kernel"
 )
+
+// MaxRecent is the most positions that a [Recent] numbers at once.
+const MaxRecent = 1 << 16
 
 // Recent merges positions that repeat one shortly before them, within the nearest cache and with no
 // branch to mispredict. A collision only leaves two apart. The zero value is ready.
 type Recent struct {
-	// An entry's tail holds z above a serial number, which counts on from one run to the next.
-	entries [1 << 11]struct{ xy, tail uint64 }
-	// first is the serial number of the run's first position, and count is how many the run has numbered.
-	first, count uint64
+	// Numbers holds one for each position, from 0 in order of first use.
+	Numbers []uint16
+	// Firsts holds the place of the first position with each number.
+	Firsts []uint32
+
+	// latest holds the last place of each hash.
+	latest  [1 << 12]uint16
+	repeats kernel.Repeats
 }
 
-// Number numbers fewer than 2³⁰ positions from 0 in order of first use, and returns how many numbers it gave out.
-func (r *Recent) Number(numbers []uint32, positions []geom.Vec3f) (count int) {
-	r.startRun()
-	return r.numberMore(numbers, positions)
-}
-
-func (r *Recent) startRun() {
-	r.first, r.count = r.first+r.count+1, 0
-	if r.first >= 1<<30 {
-		*r = Recent{first: 1}
+// Number sets Numbers and Firsts.
+func (r *Recent) Number(positions []geom.Vec3f) {
+	clear(r.latest[:])
+	r.Numbers, r.Firsts = grow.Reuse(r.Numbers, len(positions)), r.Firsts[:0]
+	run, readable := &r.repeats, positions[:cap(positions)]
+	for first := 0; first < len(positions); first += kernel.MaxGathered {
+		n := min(len(positions)-first, kernel.MaxGathered)
+		loadAndHash(&run.Hashes, &run.Own, readable[first:], n)
+		r.exchangeLatest(first, n)
+		run.Earlier.Gather(readable, run.Places[:n])
+		count := kernel.FindRepeats(run, uint32(first), n)
+		numberRun(r.Numbers, first, run.Places[:n], run.Firsts[:count], len(r.Firsts))
+		r.Firsts = append(r.Firsts, run.Firsts[:count]...)
 	}
 }
 
-// numberMore goes on with a run.
-func (r *Recent) numberMore(numbers []uint32, positions []geom.Vec3f) int {
-	first, count := r.first, r.count
-	numbers = numbers[:len(positions)]
-	for i := range positions {
-		xy, z := bitsOf(&positions[i])
-		e, key := &r.entries[(xy+uint64(z)*0x2545f491)*0x9e3779b97f4a7c15>>53], uint64(z)<<32|first
-		number, after := e.tail-key, count
-		if e.xy^xy|number>>30 != 0 {
-			number, after = count, count+1
-		}
-		e.xy, e.tail, numbers[i], count = xy, key+number, uint32(number), after
+// exchangeLatest finds the last earlier place with the hash of each of a run's positions.
+func (r *Recent) exchangeLatest(first, n int) {
+	for i, hash := range r.repeats.Hashes[:n] {
+		slot := &r.latest[hash>>20]
+		r.repeats.Places[i], *slot = uint32(*slot), uint16(first+i)
 	}
-	r.count = count
-	return int(count)
 }
 
-func bitsOf(p *geom.Vec3f) (xy uint64, z uint32) {
-	words := (*[12]byte)(unsafe.Pointer(p)) // math.Float32bits would load each through a vector register
-	return binary.NativeEndian.Uint64(words[:]), binary.NativeEndian.Uint32(words[8:])
+// numberRun gives the firsts new numbers, and the others of a run those of the earlier places that they repeat.
+func numberRun(numbers []uint16, first int, earlier, firsts []uint32, known int) {
+	for k, place := range firsts {
+		numbers[place] = uint16(known + k)
+	}
+	own := numbers[first:][:len(earlier)]
+	for i, place := range earlier {
+		own[i] = numbers[place]
+	}
 }

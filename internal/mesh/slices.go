@@ -41,8 +41,8 @@ func Sequence(n int) []uint32 {
 	return numbers
 }
 
-// triples returns the same memory in threes, which then take one bounds check each.
-func triples[T any](items []T) [][3]T {
+// Triples returns the same memory in threes, which then take one bounds check each.
+func Triples[T any](items []T) [][3]T {
 	return unsafe.Slice((*[3]T)(unsafe.Pointer(unsafe.SliceData(items))), len(items)/3)
 }
 
@@ -55,8 +55,9 @@ func bit(set bool) uint8 {
 }
 
 // touch clears new memory on all CPUs, so that one does not take all its page faults later.
+// Each CPU has one large share, since two that fill one page table wait for its lock.
 func touch[T any](items []T) {
-	parallel.Spans(len(items), 4*parallel.Grain, func(from, to int) {
+	parallel.Spans(len(items), max(4*parallel.Grain, len(items)/parallel.CPUs()+1), func(from, to int) {
 		grow.Commit(items[from:to])
 		clear(items[from:to])
 	})
@@ -71,6 +72,10 @@ type bitSet []uint32
 
 func newBitSet(n int) bitSet { return make(bitSet, n/32+1) }
 
-func (s bitSet) add(i uint32) { atomic.OrUint32(&s[i/32], 1<<(i%32)) }
+func (s bitSet) add(i uint32) {
+	if word, own := &s[i/32], uint32(1)<<(i%32); atomic.LoadUint32(word)&own == 0 {
+		atomic.OrUint32(word, own)
+	}
+}
 
 func (s bitSet) has(i uint32) bool { return s[i/32]&(1<<(i%32)) != 0 }

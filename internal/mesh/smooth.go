@@ -8,8 +8,11 @@ package mesh
 import (
 	"math"
 	"math/bits"
+	"slices"
 
 	"example.com/termrast/geom"
+	"example.com/termrast/internal/grow"
+	"example.com/termrast/internal/kernel"
 	"example.com/termrast/internal/parallel"
 )
 
@@ -84,31 +87,45 @@ func (m Triangles) MeanNormals(leaders []uint32) []geom.Vec3f {
 	return Gather(meanNormals(m.Positions, Gather(leaders, m.Indices)), leaders)
 }
 
-// cornerShares returns, up to a constant factor, the share of a face that is nearest to each corner,
-// bounded as in Meyer et al., "Discrete Differential-Geometry Operators". It takes the dot products
-// of the sides that run into and out of each corner.
-// Normals are weighted by area times share: by area, a wide flat outweighs
-// the narrow fillet beside it; by share, the diagonal that cuts a rectangle changes nothing, so cylinders stay round.
-func cornerShares(a, b, c float64) (atA, atB, atC float64) {
-	a, b, c = min(a, 0), min(b, 0), min(c, 0) // an obtuse corner counts as a right one
-	scale := 1 / (b*c + c*a + a*b + 1e-300)
-	return 1 + b*c*scale, 1 + c*a*scale, 1 + a*b*scale
+// faceRun is the scratch memory for a run of faces.
+type faceRun struct {
+	kernel.Faces
+	corners [3]kernel.Columns
 }
 
-// meanNormals works in float32 for speed. Where that fails, sharpVertices notices.
+// runIndices is how many indices a faceRun takes at once.
+const runIndices = 3 * kernel.MaxGathered
+
+// measure measures a run of faces, and returns how many they are.
+func (r *faceRun) measure(positions []geom.Vec3f, indices []uint32) int {
+	kernel.GatherCorners(&r.corners, positions, indices)
+	kernel.MeasureFaces(&r.Faces, &r.corners, len(indices)/3)
+	return len(indices) / 3
+}
+
+// meanNormals weights a face by its area times the corner's share of that. By area, a wide flat outweighs the narrow
+// fillet beside it; by share, the diagonal that cuts a rectangle changes nothing, so cylinders stay round.
+// Its sums are float32. Where that fails, sharpVertices notices.
 func meanNormals(positions []geom.Vec3f, indices []uint32) []geom.Vec3f {
-	// Each half of many faces has its own sums. More parts would cost more in memory than they save.
-	parts := make([][]geom.Vec3f, min(len(indices)/(3*parallel.Grain)+1, 2))
-	parallel.Each(len(parts), func(i int) {
-		faces := len(indices) / 3
-		parts[i] = sumNormals(positions, indices[faces*i/len(parts)*3:faces*(i+1)/len(parts)*3])
+	// The first part of many faces has its own sums, of as many vertices as it needs. More parts would cost more in memory than they save.
+	var normals, more []geom.Vec3f
+	parts, first := 1, 0
+	if len(indices) >= 3*parallel.Grain {
+		parts, first = 2, len(indices)/3*9/16*3 // the other part has more memory to clear
+	}
+	parallel.Each(parts, func(i int) {
+		if i == 0 {
+			normals = make([]geom.Vec3f, len(positions), len(positions)+len(positions)/8) // with room for splits
+			sumNormals(normals, positions, indices[first:])
+		} else {
+			more = make([]geom.Vec3f, kernel.GreatestIndex(indices[:first])+1)
+			sumNormals(more, positions, indices[:first])
+		}
 	})
 	parallel.Spans(len(positions), parallel.Grain, func(from, to int) {
-		sums := parts[0][from:to]
-		for _, part := range parts[1:] {
-			for v, sum := range part[from:to] {
-				sums[v] = sums[v].Add(sum)
-			}
+		sums := normals[from:to]
+		for v, sum := range more[min(from, len(more)):min(to, len(more))] {
+			sums[v] = sums[v].Add(sum)
 		}
 		for v, sum := range sums {
 			if square := sum.Dot(sum); square > 1e-30 && square < 1e30 {
@@ -118,41 +135,45 @@ func meanNormals(positions []geom.Vec3f, indices []uint32) []geom.Vec3f {
 			}
 		}
 	})
-	return parts[0]
+	return normals
 }
 
-// sumNormals returns for each vertex the sum of its faces' weighted normals.
-func sumNormals(positions []geom.Vec3f, indices []uint32) []geom.Vec3f {
-	sums := make([]geom.Vec3f, len(positions), len(positions)+len(positions)/8) // with room for splits
-	touch(sums)                                                                 // a new page that is read before it is written faults twice
-	for ; len(indices) >= 3; indices = indices[3:] {
-		a, b, c := indices[0], indices[1], indices[2]
-		ab, bc, ca := positions[b].Sub(positions[a]), positions[c].Sub(positions[b]), positions[a].Sub(positions[c])
-		normal := ab.Cross(bc)
-		atA, atB, atC := cornerShares(float64(ca.Dot(ab)), float64(ab.Dot(bc)), float64(bc.Dot(ca)))
-		sums[a] = sums[a].Add(normal.Scale(float32(atA)))
-		sums[b] = sums[b].Add(normal.Scale(float32(atB)))
-		sums[c] = sums[c].Add(normal.Scale(float32(atC)))
+// sumNormals adds to each vertex's sum the weighted normals of its faces.
+func sumNormals(sums, positions []geom.Vec3f, indices []uint32) {
+	grow.Commit(sums) // a new page that is read before it is written faults twice
+	var r faceRun
+	for run := range slices.Chunk(indices, runIndices) {
+		kernel.WeighNormals(&r.corners, &r.Faces, r.measure(positions, run))
+		for k := range r.corners {
+			addAtCorner(sums, &r.corners[k], run[k:])
+		}
 	}
-	return sums
+}
+
+// addAtCorner adds a term to the sum of every third index.
+func addAtCorner(sums []geom.Vec3f, terms *kernel.Columns, indices []uint32) {
+	for i, at := uint8(0), 0; at < len(indices); i, at = i+1, at+3 {
+		sum := &sums[indices[at]]
+		sum.X, sum.Y, sum.Z = sum.X+terms[0][i], sum.Y+terms[1][i], sum.Z+terms[2][i]
+	}
 }
 
 // sharpVertices returns those where the cosine between the normal and some face is not above leastCos, or is unknown.
 func sharpVertices(positions []geom.Vec3f, indices []uint32, normals []geom.Vec3f, leastCos float64) bitSet {
 	sharp := newBitSet(len(positions))
 	parallel.Spans(len(indices), 3*parallel.Grain, func(from, to int) {
-		for rest := indices[from:to]; len(rest) >= 3; rest = rest[3:] {
-			a, b, c := rest[0], rest[1], rest[2]
-			normal := positions[b].Sub(positions[a]).Cross(positions[c].Sub(positions[a]))
-			least := float32(leastCos * normal.Len())
-			check := func(v uint32) {
-				if !(normals[v].Dot(normal) > least) {
-					sharp.add(v)
+		var (
+			r      faceRun
+			strays [kernel.MaxGathered + kernel.Widest]uint32
+		)
+		for run := range slices.Chunk(indices[from:to], runIndices) {
+			n := r.measure(positions, run)
+			kernel.GatherCorners(&r.corners, normals, run)
+			for k := range r.corners {
+				for _, corner := range strays[:kernel.ListStrays(&strays, &r.Faces, &r.corners[k], uint32(k), float32(leastCos), n)] {
+					sharp.add(run[corner])
 				}
 			}
-			check(a)
-			check(b)
-			check(c)
 		}
 	})
 	return sharp

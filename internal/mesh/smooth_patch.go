@@ -2,9 +2,11 @@ package mesh
 
 import (
 	"math"
+	"unsafe"
 
 	"example.com/termrast/geom"
 	"example.com/termrast/internal/grow"
+	"example.com/termrast/internal/kernel"
 )
 
 // patch is the faces that touch a span of positions, each measured once.
@@ -12,6 +14,7 @@ type patch struct {
 	*smoothing
 	splits
 	fanFinder
+	run   faceRun
 	list  []uint32
 	links []faceLinks
 	faces []patchFace
@@ -56,8 +59,9 @@ func (p *patch) shadeAll(faces []uint32, first, end uint32) {
 	grow.Fill(p.stars[:end-first], noCorner)
 	grow.Fill(p.byNext[:], discCorner{out: math.MaxUint64})
 	p.linkStars(faces, first)
-	measureFaces(p.faces, p.links, p.mesh.Positions)
-	weighFaces(p.faces, p.facets != nil)
+	for from := 0; from < len(faces); from += kernel.MaxGathered {
+		p.weigh(from, min(from+kernel.MaxGathered, len(faces)))
+	}
 	for i, c := range p.stars[:end-first] {
 		if c != noCorner && p.isSharp(first+uint32(i)) && !p.shadeDisc(c) {
 			p.shadeStar(c)
@@ -72,7 +76,7 @@ func (p *patch) shadeAll(faces []uint32, first, end uint32) {
 
 // linkStars takes in the faces, and threads a list through the corners at each position from first on.
 func (p *patch) linkStars(faces []uint32, first uint32) {
-	welded, own, links, taken := triples(p.welded), triples(p.mesh.Indices), p.links[:len(faces)], p.faces[:len(faces)]
+	welded, own, links, taken := Triples(p.welded), Triples(p.mesh.Indices), p.links[:len(faces)], p.faces[:len(faces)]
 	for i, face := range faces {
 		a, b, c, to := welded[face][0], welded[face][1], welded[face][2], &links[i].positions
 		to[0], to[1], to[2], to[3], to[4] = a, b, c, a, b
@@ -90,34 +94,25 @@ func (p *patch) linkStars(faces []uint32, first uint32) {
 	}
 }
 
-// measureFaces leaves cross products as normals, and as weights the dot products that cornerShares takes.
-func measureFaces(faces []patchFace, links []faceLinks, positions []geom.Vec3f) {
-	links = links[:len(faces)]
-	for i := range faces {
-		at, f := &links[i].positions, &faces[i]
-		a, b, c := positions[at[0]].Wide(), positions[at[1]].Wide(), positions[at[2]].Wide()
-		ab, bc, ca := b.Sub(a), c.Sub(b), a.Sub(c)
-		f.weights[0], f.weights[1], f.weights[2] = ca.Dot(ab), ab.Dot(bc), bc.Dot(ca)
-		f.normal = ab.Cross(bc)
+// weigh sets the normals and weights of a run of faces. The weights are those of meanNormals or, among facets, the angles.
+func (p *patch) weigh(from, to int) {
+	var indices [kernel.MaxGathered][3]uint32
+	for i := range p.links[from:to] {
+		indices[i] = [3]uint32(p.links[from+i].positions[:])
 	}
-}
-
-// weighFaces finishes what measureFaces began. In a loop of its own, the roots and divisions of several faces overlap.
-func weighFaces(faces []patchFace, byAngle bool) {
-	for i := range faces {
-		f := &faces[i]
-		length, w := f.normal.Len(), &f.weights
-		f.normal = f.normal.Scale(1 / length)
-		switch {
-		case !(length > 0 && length < math.MaxFloat64):
-			f.normal, f.weights = geom.Vec3{}, [3]float64{}
-		case byAngle:
-			w[0], w[1] = math.Atan2(length, -w[0]), math.Atan2(length, -w[1])
+	r, faces := &p.run, p.faces[from:to]
+	r.measure(p.mesh.Positions, unsafe.Slice(&indices[0][0], 3*len(faces)))
+	for k := range faces {
+		f, i := &faces[k], uint8(k)
+		f.normal = geom.Vec3f{X: r.Normal[0][i], Y: r.Normal[1][i], Z: r.Normal[2][i]}.Wide()
+		area, unit, w := float64(r.Area[i]), float64(r.Unit[i]), &f.weights
+		if p.facets != nil && area > 0 {
+			w[0], w[1] = math.Atan2(area, -float64(r.Dot[0][i])), math.Atan2(area, -float64(r.Dot[1][i]))
 			w[2] = math.Pi - w[0] - w[1]
-		default:
-			atA, atB, atC := cornerShares(w[0], w[1], w[2])
-			w[0], w[1], w[2] = atA*length, atB*length, atC*length
+			continue
 		}
+		area *= unit * unit
+		w[0], w[1], w[2] = area*float64(r.Share[0][i]), area*float64(r.Share[1][i]), area*float64(r.Share[2][i])
 	}
 }
 

@@ -82,7 +82,7 @@ func (job *smoothing) splitFans() Smoothed {
 
 // listFaces lists each face that has a sharp corner, once for each span that it touches.
 func (job *smoothing) listFaces(members []member, from, to int) (count int) {
-	welded, sharp := triples(job.welded)[:to], job.sharp
+	welded, sharp := Triples(job.welded)[:to], job.sharp
 	for i := from; i < len(welded); i++ {
 		face, a, b, c := uint32(i), welded[i][0], welded[i][1], welded[i][2]
 		if sharp != nil && !sharp.has(a) && !sharp.has(b) && !sharp.has(c) {
@@ -130,7 +130,7 @@ func (job *smoothing) isSharp(position uint32) bool {
 
 // appendTouching appends the faces that have a position from first up to end.
 func (job *smoothing) appendTouching(list, faces []uint32, first, end uint32) []uint32 {
-	welded := triples(job.welded)
+	welded := Triples(job.welded)
 	for _, face := range faces {
 		if at := &welded[face]; min(at[0]-first, at[1]-first, at[2]-first) < end-first {
 			list = append(grow.By(list, 1), face)

@@ -83,15 +83,24 @@ func TestAStrayVertexDoesNotWeldTheRest(t *testing.T) {
 	}
 }
 
+func TestWelderTakesTheOriginForANewVertex(t *testing.T) {
+	var w Welder
+	w.Add(geom.Vec3f{X: 1}, geom.Vec3f{}, geom.Vec3f{Y: 1})
+	if got := w.Triangles().Indices; [3]uint32(got) != [3]uint32{0, 1, 2} {
+		t.Errorf("the indices are %v", got)
+	}
+}
+
 func TestRecentNumbersInOrderOfFirstUse(t *testing.T) {
 	random := rand.New(rand.NewPCG(3, 4))
-	recent := Recent{first: 1<<30 - 20}
-	for _, size := range []int{5, 70_000, 5, 300} {
-		positions, numbers := make([]geom.Vec3f, size), make([]uint32, size)
+	var recent Recent
+	for _, size := range []int{5, MaxRecent, 5, 300} {
+		positions := make([]geom.Vec3f, size)
 		for i := range positions {
 			positions[i] = geom.Vec3f{X: float32(random.IntN(2)), Z: float32(i/50 + random.IntN(2))}
 		}
-		count := recent.Number(numbers, positions)
+		recent.Number(positions)
+		numbers, count := recent.Numbers, len(recent.Firsts)
 		var distinct []geom.Vec3f
 		for i, number := range numbers {
 			if int(number) == len(distinct) {

@@ -5,7 +5,6 @@ package mesh
 // A slot also holds spare bits of its item's hash, so most collisions cost no second cache miss.
 
 import (
-	"math"
 	"math/bits"
 	"math/rand/v2"
 	"runtime"
@@ -13,6 +12,7 @@ import (
 
 	"example.com/termrast/geom"
 	"example.com/termrast/internal/grow"
+	"example.com/termrast/internal/kernel"
 	"example.com/termrast/internal/parallel"
 )
 
@@ -53,6 +53,16 @@ func (t *table) guess(items, hashes []uint32) {
 		item := items[i] ^ uint32(uint64(hash)<<shift) - 1 // with the same tag, this leaves only the item
 		items[i] = item & -uint32(bit(item < limit))
 	}
+}
+
+// addAtHome adds an item, and reports so, if its home slot is free. No item in the table can equal it then.
+func (t *table) addAtHome(item, hash uint32) bool {
+	slot := &t.slots[t.home(hash)]
+	if *slot != 0 {
+		return false
+	}
+	*slot = hash<<(t.itemBits&31) | (item + 1)
+	return true
 }
 
 // intern returns the item in the table that equals this one. If there is none, it adds this one and returns it.
@@ -120,10 +130,20 @@ func hashWords(a, b uint64) uint32 {
 	return uint32((high ^ low) * 0x9e3779b97f4a7c15 >> 32)
 }
 
-// HashPositions sets a hash for each position. Adding 0 makes −0 hash as 0 does.
+func loadAndHash(hashes *[kernel.MaxGathered]uint32, columns *kernel.Columns, positions []geom.Vec3f, n int) {
+	columns.Load(positions, n)
+	kernel.HashVectors(hashes, columns, uint32(hashSeed), n)
+}
+
+// HashPositions sets a hash for each position. That of −0 is that of 0.
 func HashPositions(hashes []uint32, positions []geom.Vec3f) {
-	for i := range hashes {
-		p := &positions[i]
-		hashes[i] = hashWords(uint64(math.Float32bits(p.X+0))<<32|uint64(math.Float32bits(p.Y+0)), uint64(math.Float32bits(p.Z+0)))
+	var (
+		columns kernel.Columns
+		own     [kernel.MaxGathered]uint32
+	)
+	for first := 0; first < len(hashes); first += len(own) {
+		n := min(len(hashes)-first, len(own))
+		loadAndHash(&own, &columns, positions[first:], n)
+		copy(hashes[first:], own[:n])
 	}
 }

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"example.com/termrast/geom"
+	"example.com/termrast/internal/kernel"
 	"example.com/termrast/internal/parallel"
 )
 
@@ -43,8 +44,7 @@ func replaced(indices, firsts []uint32) (_, _ []uint32) {
 
 // zeroLimit rounds to 0 the coordinates that are a billionth of the model or less. CAD programs write
 // 0 for one face and sin(π) for the next, and it is only near 0 that float32 keeps such a difference.
-// It holds a number's bits without the sign, which order as the number does.
-type zeroLimit uint32
+type zeroLimit float32
 
 func newZeroLimit(positions []geom.Vec3f) zeroLimit {
 	sizes := make([]float64, 1, 66)
@@ -55,26 +55,21 @@ func newZeroLimit(positions []geom.Vec3f) zeroLimit {
 	}
 	slices.Sort(sizes)
 	size := sizes[len(sizes)*3/4] // not the greatest, which may be a stray
-	return zeroLimit(math.Float32bits(float32(size*1e-9)) << 1)
+	return zeroLimit(size * 1e-9)
 }
 
-// changes is false for 0 itself, which taking 1 away puts last.
-func (l zeroLimit) changes(bits uint32) bool { return bits<<1-1 < uint32(l) }
+func (l zeroLimit) changes(magnitude float32) bool { return magnitude <= float32(l) && magnitude > 0 }
 
-func (l zeroLimit) changesAny(positions []geom.Vec3f) bool { return !parallel.All(positions, l.keeps) }
-
-func (l zeroLimit) keeps(positions []geom.Vec3f) bool {
-	for i := range positions {
-		if xy, z := bitsOf(&positions[i]); l.changes(uint32(xy)) || l.changes(uint32(xy>>32)) || l.changes(z) {
-			return false
-		}
-	}
-	return true
+func (l zeroLimit) changesAny(positions []geom.Vec3f) bool {
+	return !parallel.All(positions, func(span []geom.Vec3f) bool {
+		least, _ := kernel.Magnitudes(span)
+		return !l.changes(least)
+	})
 }
 
 func (l zeroLimit) round(p geom.Vec3f) geom.Vec3f {
 	one := func(x float32) float32 {
-		if l.changes(math.Float32bits(x)) {
+		if l.changes(math.Float32frombits(math.Float32bits(x) &^ (1 << 31))) {
 			return 0
 		}
 		return x

@@ -6,6 +6,7 @@ import (
 
 	"example.com/termrast/geom"
 	"example.com/termrast/internal/grow"
+	"example.com/termrast/internal/kernel"
 	"example.com/termrast/internal/parallel"
 )
 
@@ -18,6 +19,9 @@ type Welder struct {
 	// table has room for capacity of the positions.
 	table    table
 	capacity int
+	// vertices and run are the memory of AddBatch.
+	vertices []uint32
+	run      kernel.Repeats
 }
 
 // Grow makes room for this many more triangles. It is only a hint.
@@ -35,82 +39,72 @@ func (w *Welder) Add(corners ...geom.Vec3f) {
 	batch := weldBatches.Get().(*WeldBatch)
 	defer weldBatches.Put(batch)
 	for corners := range slices.Chunk(corners, 1<<14) {
-		batch.Add(corners)
+		batch.Set(corners)
 		w.AddBatch(batch)
 	}
 }
 
 var weldBatches = sync.Pool{New: func() any { return new(WeldBatch) }}
 
-// AddBatch is Add for corners that a batch holds, which it empties.
+// AddBatch is Add for the corners that a batch holds.
 func (w *Welder) AddBatch(b *WeldBatch) {
 	w.reserve(len(b.positions))
-	for from := 0; from < len(b.positions); from += lookUpSize {
-		to := min(from+lookUpSize, len(b.positions))
-		w.lookUp(b.positions[from:to], b.hashes[from:to])
+	w.vertices = w.vertices[:0]
+	for from := 0; from < len(b.positions); from += kernel.MaxGathered {
+		w.vertices = append(w.vertices, w.lookUp(b.positions[from:], min(len(b.positions)-from, kernel.MaxGathered))...)
 	}
 	first := len(w.indices)
 	w.indices = grow.By(w.indices, len(b.indices))[:first+len(b.indices)]
-	indices, vertices := w.indices[first:], b.hashes
+	indices, vertices := w.indices[first:], w.vertices
 	for i, local := range b.indices {
 		indices[i] = vertices[local]
 	}
-	b.positions, b.hashes, b.indices = b.positions[:0], b.hashes[:0], b.indices[:0]
 }
 
 // WeldBatch is the part of welding that needs no [Welder], and so can run on
 // several goroutines, each with a batch of its own. The zero value is ready.
 type WeldBatch struct {
-	positions       []geom.Vec3f
-	hashes, indices []uint32
-	recent          Recent
+	positions []geom.Vec3f
+	indices   []uint16
 }
 
-// Add appends corners, and merges most that repeat one shortly before them. That is four in five of a usual mesh.
-func (b *WeldBatch) Add(corners []geom.Vec3f) {
-	first, known := len(b.indices), len(b.positions)
-	if first == 0 {
-		b.recent.startRun()
+var recents = sync.Pool{New: func() any { return new(Recent) }}
+
+// Set makes the batch hold up to MaxRecent corners. It merges most that repeat
+// one shortly before them. That is three in four of a usual mesh.
+func (b *WeldBatch) Set(corners []geom.Vec3f) {
+	r := recents.Get().(*Recent)
+	defer recents.Put(r)
+	r.Number(corners)
+	b.positions = grow.Reuse(b.positions, len(r.Firsts))
+	for k, first := range r.Firsts {
+		b.positions[k] = corners[first]
 	}
-	b.indices = grow.By(b.indices, len(corners))[:first+len(corners)]
-	count := b.recent.numberMore(b.indices[first:], corners)
-	b.positions, b.hashes = grow.By(b.positions, count-known)[:count], grow.By(b.hashes, count-known)[:count]
-	positions := b.positions
-	for i, index := range b.indices[first:][:len(corners)] {
-		positions[index] = corners[i]
-	}
-	HashPositions(b.hashes[known:], positions[known:])
+	// Another CPU may have read the batch last. This one takes that memory back soonest in one large copy.
+	b.indices = append(b.indices[:0], r.Numbers...)
 }
 
-// lookUp replaces the hash of each of at most lookUpSize corners with its vertex. Most that are known
-// lie in their home slot, and are found in loops with no branch, where cache misses overlap.
-func (w *Welder) lookUp(corners []geom.Vec3f, hashes []uint32) {
-	count := uint32(len(w.positions))
-	positions := grow.By(w.positions, len(corners))[:len(w.positions)+len(corners)]
-	var found, missed [lookUpSize]uint32
-	w.table.guess(found[:len(hashes)], hashes)
-	misses, isEmpty := 0, bit(count == 0)
-	var known [lookUpSize]geom.Vec3f
-	for i, v := range found[:len(corners)] {
-		known[i] = positions[v]
-	}
-	for i := range known[:len(corners)] {
-		xy, z := bitsOf(&corners[i])
-		knownXY, knownZ := bitsOf(&known[i])
-		missed[uint(misses)%lookUpSize] = uint32(i)
-		misses += int(bit(xy^knownXY|uint64(z^knownZ) != 0) | isEmpty)
-	}
+// lookUp returns the vertex of each of the first n corners. Most that are known lie in
+// their home slot, and are found in loops with no branch, where cache misses overlap.
+func (w *Welder) lookUp(corners []geom.Vec3f, n int) []uint32 {
+	run, known := &w.run, uint32(len(w.positions))
+	positions, count := grow.By(w.positions, n)[:len(w.positions)+n], known
+	positions[count] = corners[0] // with no vertex known, each guess is the first corner's
+	loadAndHash(&run.Hashes, &run.Own, corners, n)
+	w.table.guess(run.Places[:n], run.Hashes[:n])
+	run.Earlier.Gather(positions, run.Places[:n])
 	equal := func(a, b uint32) bool { return positions[a] == positions[b] }
-	for _, i := range missed[:misses] {
+	for _, place := range run.Firsts[:kernel.FindRepeats(run, known, n)] {
+		i, vertex := uint8(place-known), count
 		positions[count] = corners[i]
-		found[i] = w.table.intern(count, hashes[i], equal)
-		count += uint32(bit(found[i] == count))
+		if !w.table.addAtHome(count, run.Hashes[i]) {
+			vertex = w.table.intern(count, run.Hashes[i], equal)
+		}
+		run.Places[i], count = vertex, count+uint32(bit(vertex == count))
 	}
-	copy(hashes, found[:])
 	w.positions = positions[:count]
+	return run.Places[:n]
 }
-
-const lookUpSize = 512
 
 // reserve makes the table large enough for this many more vertices.
 func (w *Welder) reserve(vertices int) {

@@ -3,7 +3,7 @@ package source
 // This file parses a large file on all CPUs, as a pipeline with ordered output. A worker reads the next block
 // of whole records under one lock, and parses it with no lock. The first worker also merges every block, in
 // order, so that the tables that merging uses stay in one CPU's cache. The result and the first error are those
-// of a sequential parse, and memory holds a few more blocks than there are workers.
+// of a sequential parse, and memory holds a few blocks for each worker.
 
 import (
 	"errors"
@@ -48,7 +48,7 @@ type Parser interface {
 // It returns where the last block ended, or the earliest block's error.
 func (s *Source) Stream(offset int64, cut Cutter, newParser func() Parser) (end int64, err error) {
 	workers := int(min(int64(runtime.GOMAXPROCS(0)), maxWorkers, (s.Size()-offset)/blockSize+1))
-	st := stream{src: s, cut: cut, newParser: newParser, offset: offset, mostJobs: workers + 2}
+	st := stream{src: s, cut: cut, newParser: newParser, offset: offset}
 	st.changed.L = &st.lock
 	parallel.Each(workers, func(worker int) {
 		if worker > 0 {
@@ -64,7 +64,6 @@ func (s *Source) Stream(offset int64, cut Cutter, newParser func() Parser) (end 
 type stream struct {
 	src       *Source
 	newParser func() Parser
-	mostJobs  int
 
 	// reading guards cut, offset and ended. It is taken before lock.
 	reading sync.Mutex
@@ -74,12 +73,14 @@ type stream struct {
 
 	lock    sync.Mutex
 	changed sync.Cond
-	// queue holds, in order, the jobs that have been read and not merged. jobs counts all that there are.
-	queue, idle []*job
-	jobs        int
+	// queue holds, in order, the jobs that have been read and not merged.
+	queue []*job
 	// closed says that no more jobs are to be started.
 	closed bool
 }
+
+// ownJobs is those of one worker, which keeps their memory in its CPU's cache.
+type ownJobs [3]job
 
 // job is a block on its way.
 type job struct {
@@ -87,16 +88,16 @@ type job struct {
 	buffer []byte
 	block  Block
 	// last says that no block follows.
-	last, parsed bool
-	err          error
+	last, parsed, busy bool
+	err                error
 }
 
 var errPanic = errors.New("a parser panicked")
 
 // mergeAll merges blocks as they are ready, and parses others meanwhile.
 func (st *stream) mergeAll() error {
-	for {
-		j, parsed := st.next(true)
+	for own := new(ownJobs); ; {
+		j, parsed := st.next(own, true)
 		switch {
 		case !parsed:
 			st.parse(j)
@@ -110,33 +111,38 @@ func (st *stream) mergeAll() error {
 		if err := st.src.Progress(j.block.Offset+int64(len(j.block.Data)), st.src.Size()); err != nil || j.last {
 			return err
 		}
-		st.update(func() { st.idle = append(st.idle, j) })
+		st.update(func() { j.busy = false })
 	}
 }
 
 func (st *stream) help() {
-	for j, _ := st.next(false); j != nil; j, _ = st.next(false) {
+	own := new(ownJobs)
+	for j, _ := st.next(own, false); j != nil; j, _ = st.next(own, false) {
 		st.parse(j)
 	}
 }
 
 // next waits for a job to parse or, for the merger, one to merge. Others get nil once the stream is closed.
-func (st *stream) next(merger bool) (j *job, parsed bool) {
+func (st *stream) next(own *ownJobs, merger bool) (j *job, parsed bool) {
 	st.lock.Lock()
 	defer st.lock.Unlock()
 	for {
+		idle := len(own) - 1
+		for idle >= 0 && own[idle].busy {
+			idle--
+		}
 		switch {
 		case merger && len(st.queue) > 0 && st.queue[0].parsed:
 			j, st.queue = st.queue[0], st.queue[1:]
 			return j, true
 		case st.closed && !merger:
 			return nil, false
-		case !st.closed && len(st.idle) > 0:
-			j, st.idle = st.idle[len(st.idle)-1], st.idle[:len(st.idle)-1]
+		case !st.closed && idle >= 0:
+			j = &own[idle]
+			if j.busy = true; j.parser == nil {
+				j.parser = st.newParser()
+			}
 			return j, false
-		case !st.closed && st.jobs < st.mostJobs:
-			st.jobs++
-			return &job{parser: st.newParser()}, false
 		}
 		st.changed.Wait()
 	}

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"unsafe"
 
 	"example.com/termrast/format/internal/assemble"
 	"example.com/termrast/format/internal/source"
@@ -42,11 +43,11 @@ func readBinary(src *source.Source) (*scene.Scene, error) {
 	if err := assemble.CheckLimits(count, 0); err != nil {
 		return nil, err
 	}
-	solid := binarySolid{spares: make([]uint16, 0, count)}
+	solid := binarySolid{count: count}
 	solid.welder.Grow(count)
 	left := count
 	cut := func(data []byte, _ bool) (int, bool) {
-		facets := min(len(data)/facetSize, left)
+		facets := min(len(data)/facetSize, left, mesh.MaxRecent/3)
 		left -= facets
 		return facets * facetSize, left == 0
 	}
@@ -54,7 +55,7 @@ func readBinary(src *source.Source) (*scene.Scene, error) {
 		return nil, err
 	}
 	m := shaded(&solid.welder)
-	assemble.Paint(m, facetColors(head[:titleSize], solid.spares))
+	assemble.Paint(m, facetColors(head[:titleSize], solid.spares, count))
 	return scene.New(m), nil
 }
 
@@ -97,39 +98,45 @@ func vectorAt(b []byte) geom.Vec3f {
 
 type binarySolid struct {
 	welder mesh.Welder
-	spares []uint16
+	// spares is nil while all are zero. merged is how many of the count of facets have been seen.
+	spares        []uint16
+	merged, count int
 }
 
 type binaryParser struct {
-	solid  *binarySolid
-	batch  mesh.WeldBatch
-	spares []uint16
+	solid     *binarySolid
+	batch     mesh.WeldBatch
+	spares    []uint16
+	hasSpares bool
 }
 
 func (p *binaryParser) Parse(block source.Block) error {
-	var corners [3 * 128]geom.Vec3f // few enough to stay in the nearest cache
 	p.spares = grow.Reuse(p.spares, len(block.Data)/facetSize)
-	data := block.Data
-	for spares := range slices.Chunk(p.spares, len(corners)/3) {
-		decodeFacets(corners[:], spares, data)
-		p.batch.Add(corners[:3*len(spares)])
-		data = data[facetSize*len(spares):]
-	}
+	p.batch.Set(packCorners(block.Data, p.spares))
+	p.hasSpares = slices.ContainsFunc(p.spares, func(spare uint16) bool { return spare != 0 })
 	return nil
 }
 
-func decodeFacets(corners []geom.Vec3f, spares []uint16, data []byte) {
+// packCorners sets the spares of the facets in data, and returns their corners, which it moves to the front of that memory.
+func packCorners(data []byte, spares []uint16) []geom.Vec3f {
+	type half = [16]byte
 	for i := range spares {
-		facet, own := (*[facetSize]byte)(data[i*facetSize:]), (*[3]geom.Vec3f)(corners[3*i:])
-		own[0] = vectorAt(facet[12:])
-		own[1] = vectorAt(facet[24:])
-		own[2] = vectorAt(facet[36:])
+		facet, packed := (*[facetSize]byte)(data[i*facetSize:]), (*[36]byte)(data[36*i:])
 		spares[i] = binary.LittleEndian.Uint16(facet[48:])
+		*(*half)(packed[:]) = half(facet[12:])
+		*(*half)(packed[16:]) = half(facet[28:])
+		*(*[4]byte)(packed[32:]) = [4]byte(facet[44:])
 	}
+	return unsafe.Slice((*geom.Vec3f)(unsafe.Pointer(unsafe.SliceData(data))), len(data)/12)[:3*len(spares)]
 }
 
 func (p *binaryParser) Merge() error {
-	p.solid.welder.AddBatch(&p.batch)
-	p.solid.spares = append(p.solid.spares, p.spares...)
+	s := p.solid
+	s.welder.AddBatch(&p.batch)
+	if p.hasSpares {
+		s.spares = grow.Reuse(s.spares, s.count)
+		copy(s.spares[s.merged:], p.spares)
+	}
+	s.merged += len(p.spares)
 	return nil
 }

@@ -12,11 +12,11 @@ import (
 // meshLabTitle follows COLOR= in every file from vcglib's export_stl.h. Its grey is a placeholder.
 const meshLabTitle = "\x7f\x7f\x7f MATERIAL="
 
-// facetColors returns the colours in the facets' spare bytes, or nil. VisCAM sets
+// facetColors returns the colours in the facets' spare bytes, which are nil if all are zero, or else nil. VisCAM sets
 // the top bit for a colour, and has red high. Materialise writes COLOR= and the
 // solid's colour in the title, clears the bit for a facet's own, and has red low.
 // MeshLab writes Materialise's title and order, but sets the bit as VisCAM does.
-func facetColors(title []byte, spares []uint16) []color.NRGBA {
+func facetColors(title []byte, spares []uint16, facets int) []color.NRGBA {
 	_, rgb, _ := bytes.Cut(title, []byte("COLOR="))
 	materialise := len(rgb) >= 3
 	meshLab := bytes.HasPrefix(rgb, []byte(meshLabTitle))
@@ -29,7 +29,7 @@ func facetColors(title []byte, spares []uint16) []color.NRGBA {
 	} else if !anyOwn {
 		return nil
 	}
-	colors := assemble.Pad(nil, len(spares), solid)
+	colors := assemble.Pad(nil, facets, solid)
 	for i, spare := range spares {
 		if anyOwn && isOwn(spare) {
 			colors[i] = source.Color555(spare)

@@ -26,8 +26,6 @@ func (e entry) on(arch string) []version {
 	return slices.DeleteFunc(slices.Clone(e.versions), func(v version) bool { return v.target.Arch != arch })
 }
 
-func (e entry) exported() string { return strings.ToUpper(e.Name.Name[:1]) + e.Name.Name[1:] }
-
 func (e entry) params() (names []string) {
 	for param := range e.Signature.Params().Variables() {
 		names = append(names, param.Name())
@@ -81,8 +79,8 @@ func (e entry) print(out *strings.Builder, versions []version) {
 		return text + "\nreturn"
 	}
 
-	doc := e.exported() + strings.TrimPrefix(strings.TrimSpace(e.Doc.Text()), name)
-	fmt.Fprintf(out, "\n// %s\nfunc %s%s {\n", strings.ReplaceAll(doc, "\n", "\n// "), e.exported(), signature)
+	doc := e.Exported() + strings.TrimPrefix(strings.TrimSpace(e.Doc.Text()), name)
+	fmt.Fprintf(out, "\n// %s\nfunc %s%s {\n", strings.ReplaceAll(doc, "\n", "\n// "), e.Exported(), signature)
 	for _, v := range versions {
 		// Go and its bounds checks take over where assembly would overrun.
 		fits := strings.Join(append([]string{"Using >= " + v.target.Name}, v.Checks...), " && ")
@@ -101,7 +99,7 @@ func testList(entries []entry) []byte {
 	for _, e := range entries {
 		v := e.versions[0]
 		fmt.Fprintf(&out, "{name: %q, run: %s, params: %q, twin: %v, exact: %v, compacts: %v},\n",
-			e.exported(), e.exported(), strings.Join(e.params(), " "), e.Twin, !v.Fuses, v.Compacts)
+			e.Exported(), e.Exported(), strings.Join(e.params(), " "), e.Twin, !v.Fuses, v.Compacts)
 	}
 	return formatted(out.String() + "}\n")
 }

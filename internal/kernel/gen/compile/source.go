@@ -10,6 +10,7 @@ import (
 	"io"
 	"os"
 	"os/exec"
+	"slices"
 	"strings"
 
 	"example.com/termrast/internal/kernel/gen/ir"
@@ -33,7 +34,14 @@ type Kernel struct {
 	Twin, Exact bool
 }
 
-// Load parses and type-checks files. It supplies bestLevel, which the generated files define.
+// Exported returns the name of the generated function that runs the kernel.
+func (k Kernel) Exported() string { return strings.ToUpper(k.Name.Name[:1]) + k.Name.Name[1:] }
+
+const directivePrefix = "//kernel:"
+
+func isDirective(line *ast.Comment) bool { return strings.HasPrefix(line.Text, directivePrefix) }
+
+// Load parses and type-checks files. It supplies stand-ins for what the generated files define.
 func Load(paths []string) (*Source, error) {
 	s := &Source{
 		files: token.NewFileSet(),
@@ -45,18 +53,27 @@ func Load(paths []string) (*Source, error) {
 			Selections: map[*ast.SelectorExpr]*types.Selection{},
 		},
 	}
-	stub, err := parser.ParseFile(s.files, "", "package kernel; func bestLevel() Level { return Go }", 0)
-	if err != nil {
-		return nil, err
-	}
-	files := []*ast.File{stub}
+	var files []*ast.File
+	generated := "package kernel; func bestLevel() Level { return Go }"
 	for _, path := range paths {
 		file, err := parser.ParseFile(s.files, path, nil, parser.ParseComments)
 		if err != nil {
 			return nil, err
 		}
 		files = append(files, file)
+		for _, decl := range file.Decls {
+			if fn, ok := decl.(*ast.FuncDecl); ok && fn.Doc != nil && slices.ContainsFunc(fn.Doc.List, isDirective) {
+				if k := (Kernel{FuncDecl: fn}); fn.Recv == nil && fn.Type.TypeParams == nil && !fn.Name.IsExported() {
+					generated += fmt.Sprintf("; var %s = %s", k.Exported(), fn.Name)
+				}
+			}
+		}
 	}
+	stub, err := parser.ParseFile(s.files, "", generated, 0)
+	if err != nil {
+		return nil, err
+	}
+	files = append(files, stub)
 	config := types.Config{Importer: importer.ForCompiler(s.files, "gc", exportData), Sizes: ir.Sizes}
 	s.Package, err = config.Check("kernel", s.files, files, s.info)
 	if err != nil {
@@ -89,7 +106,7 @@ func (s *Source) addFunc(fn *ast.FuncDecl) error {
 		return nil
 	}
 	for _, line := range fn.Doc.List {
-		directive, ok := strings.CutPrefix(line.Text, "//kernel:")
+		directive, ok := strings.CutPrefix(line.Text, directivePrefix)
 		switch {
 		case !ok:
 			continue

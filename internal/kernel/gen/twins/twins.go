@@ -22,20 +22,22 @@ var (
 	all    = []int{4, 8, 16}
 
 	twins = map[string]twin{
-		"anyVisible":    {anyVisible, all},
-		"copyRows":      {copyRows, all},
-		"coveredBlocks": {coveredBlocks, narrow},
-		"cullSmall":     {cullSmall, all},
-		"fill":          {func(f *builder) { fill(f, keepNearest) }, all},
-		"fillLayers":    {func(f *builder) { fill(f, insertLayer) }, all},
-		"fillWinding":   {func(f *builder) { fill(f, countWinding) }, narrow},
-		"filter":        {filter, all},
-		"interpolate":   {interpolate, all},
-		"listRays":      {listRays, all},
-		"loadBlocks":    {loadBlocks, narrow},
-		"packPlanes":    {packPlanes, narrow},
-		"prefetch":      {prefetch, narrow},
-		"storeBlocks":   {storeBlocks, narrow},
+		"anyVisible":             {anyVisible, all},
+		"copyRows":               {copyRows, all},
+		"coveredBlocks":          {coveredBlocks, narrow},
+		"cullSmall":              {cullSmall, all},
+		"fill":                   {func(f *builder) { fill(f, keepNearest) }, all},
+		"fillLayers":             {func(f *builder) { fill(f, insertLayer) }, all},
+		"fillWinding":            {func(f *builder) { fill(f, countWinding) }, narrow},
+		"filter":                 {filter, all},
+		"gatherCornersUnchecked": {gatherCornersUnchecked, all},
+		"gatherUnchecked":        {gatherUnchecked, all},
+		"interpolate":            {interpolate, all},
+		"listRays":               {listRays, all},
+		"loadBlocks":             {loadBlocks, narrow},
+		"packPlanes":             {packPlanes, narrow},
+		"prefetch":               {prefetch, narrow},
+		"storeBlocks":            {storeBlocks, narrow},
 	}
 )
 
