@@ -203,6 +203,9 @@ type mortonSorter struct {
 func (s *mortonSorter) take(o *mortonOrder, runs ...primitiveRun) (count int) {
 	for _, run := range runs {
 		count += int(run.count)
+		if o.arity > 1 && len(runs) > 1 {
+			kernel.Prefetch(nil, o.mesh.Indices[int(run.first)*o.arity:][:int(run.count)*o.arity])
+		}
 	}
 	s.order = o
 	for _, k := range [...]*kernel.MortonKeys{&s.keys, &s.low, &s.high} {
