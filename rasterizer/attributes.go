@@ -4,6 +4,7 @@ package rasterizer
 // from the mesh, a run of one instance at a time, and turns each attribute that the material needs into a plane.
 
 import (
+	"example.com/termrast/geom"
 	"example.com/termrast/internal/kernel"
 	"example.com/termrast/internal/srgb"
 	"example.com/termrast/scene"
@@ -185,11 +186,8 @@ func (s *attributeStaging) fetch(source *scene.Instance, need *attributeSet, fla
 	}
 	for k := range 3 {
 		vertices := s.vertices[k][:n]
-		if xs, ys, zs := &main[0][k], &main[1][k], &main[2][k]; (need.normals || need.weights) && normals != nil {
-			for i, index := range vertices {
-				normal := &normals[index]
-				xs[i], ys[i], zs[i] = normal.X, normal.Y, normal.Z
-			}
+		if (need.normals || need.weights) && normals != nil {
+			kernel.Gather(main[0][k][:], main[1][k][:], main[2][k][:], normals, vertices, geom.Vec3f{})
 		}
 		for set, uvs := range &source.Mesh.UVs {
 			if us, vs := &s.sets[set][uvLanes][k], &s.sets[set][uvLanes+1][k]; need.maps.reads[set] {

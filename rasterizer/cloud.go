@@ -284,10 +284,12 @@ func (t *tile) projectPoints(v *clusterRef) {
 		t.project(v)
 		return
 	}
-	var xs, ys, zs [kernel.MaxVertices]float32
+	const stride = kernel.MaxVertices
+	var positions [3 * stride]float32
 	mesh, c := v.instance.mesh, v.cluster()
-	kernel.Gather(xs[:], ys[:], zs[:], mesh.source.Positions, v.group.vertices[c.firstVertex:][:c.vertexCount], mesh.origin)
-	t.projectFrom(v, xs[:], ys[:], zs[:])
+	vertices := v.group.vertices[c.firstVertex:][:c.vertexCount]
+	kernel.Gather(positions[:], positions[stride:], positions[2*stride:], mesh.source.Positions, vertices, mesh.origin)
+	t.projectFrom(v, positions[:], stride, len(vertices))
 }
 
 // samplesPerUnit returns the most samples that a unit of an instance's mesh spans, at a depth.

@@ -36,18 +36,18 @@ type screenBounds struct {
 }
 
 // rect is an image.Rectangle that is small enough to be kept in registers.
-type rect struct{ left, top, right, bottom int32 }
+type rect kernel.Rect
 
 func rectOf(r image.Rectangle) rect {
 	return rect{int32(r.Min.X), int32(r.Min.Y), int32(r.Max.X), int32(r.Max.Y)}
 }
 
 func (r rect) rectangle() image.Rectangle {
-	return image.Rectangle{image.Pt(int(r.left), int(r.top)), image.Pt(int(r.right), int(r.bottom))}
+	return image.Rectangle{image.Pt(int(r.Left), int(r.Top)), image.Pt(int(r.Right), int(r.Bottom))}
 }
 
-func (r rect) width() int  { return int(r.right - r.left) }
-func (r rect) height() int { return int(r.bottom - r.top) }
+func (r rect) width() int  { return int(r.Right - r.Left) }
+func (r rect) height() int { return int(r.Bottom - r.Top) }
 func (r rect) area() int   { return r.width() * r.height() }
 
 // traversal is how much of the model a pass takes in.
@@ -132,8 +132,8 @@ func (c *culler) cull(s *subtree, boxes *kernel.Boxes, n int) []uint8 {
 // setBand makes the band all of a rectangle.
 func (c *culler) setBand(b screenBounds) {
 	c.band = kernel.Band{
-		Left: b.left, Top: b.top, Right: b.right, Bottom: b.bottom, Stride: c.window.Width,
-		From: b.left << kernel.BandBits, To: b.right << kernel.BandBits, Depth: b.depth,
+		Left: b.Left, Top: b.Top, Right: b.Right, Bottom: b.Bottom, Stride: c.window.Width,
+		From: b.Left << kernel.BandBits, To: b.Right << kernel.BandBits, Depth: b.depth,
 	}
 }
 

@@ -52,10 +52,10 @@ func (c *splatCells) begin(t *tile) {
 // anyOpen reports whether any cell that holds some of these samples is not yet opaque.
 func (c *splatCells) anyOpen(samples rect) bool {
 	var open uint32
-	for _, row := range c.open[samples.top/kernel.CellSide : (samples.bottom-1)/kernel.CellSide+1] {
+	for _, row := range c.open[samples.Top/kernel.CellSide : (samples.Bottom-1)/kernel.CellSide+1] {
 		open |= row
 	}
-	return open&bitsFrom(samples.left/kernel.CellSide, (samples.right-1)/kernel.CellSide) != 0
+	return open&bitsFrom(samples.Left/kernel.CellSide, (samples.Right-1)/kernel.CellSide) != 0
 }
 
 // blendSplats blends a sorted batch of splats into the cells, and returns their slots.

@@ -52,7 +52,7 @@ const groupsAhead, clustersAhead = 2, 3
 // occluded reports whether nothing within bounds in the tile can show.
 func (t *tile) occluded(b screenBounds) bool {
 	depths, stride := &t.target.Opaque.Depth, int(t.window.Width)
-	first := int(b.top)*stride + int(b.left)
+	first := int(b.Top)*stride + int(b.Left)
 	if right, down := b.width()-1, b.height()-1; right|down < 2 {
 		last := first + down*stride
 		nearer := func(at int) int32 { return int32(math.Float32bits(b.depth) - math.Float32bits(depths[at])) }

@@ -71,15 +71,15 @@ func (t *tile) fillCluster(v *clusterRef) {
 
 // project sets the tile's vertices to a cluster's.
 func (t *tile) project(v *clusterRef) {
-	xs, ys, zs := v.group.coordinates(v.cluster())
-	t.projectFrom(v, xs, ys, zs)
+	c := v.cluster()
+	t.projectFrom(v, v.group.positions[3*int(c.firstVertex):], int(c.vertexCount), int(c.vertexCount))
 }
 
-func (t *tile) projectFrom(v *clusterRef, xs, ys, zs []float32) {
-	c := v.cluster()
-	kernel.Project(&t.vertices, xs, ys, zs, &t.view, &t.window, v.bounds.left, v.bounds.top, v.bounds.right, v.bounds.bottom, int(c.vertexCount))
+// projectFrom is project for n positions that are laid out as kernel.Project takes them.
+func (t *tile) projectFrom(v *clusterRef, positions []float32, stride, n int) {
+	kernel.Project(&t.vertices, positions, stride, &t.view, &t.window, (*kernel.Rect)(&v.bounds.rect), n)
 	if v.clip {
-		t.allOutside, t.anyOutside = kernel.Classify(&t.vertices, xs, ys, zs, &t.view, &t.window, int(c.vertexCount))
+		t.allOutside, t.anyOutside = kernel.Classify(&t.vertices, positions, stride, &t.view, &t.window, n)
 	}
 }
 

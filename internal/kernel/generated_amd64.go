@@ -1170,41 +1170,42 @@ func darkenAVX512(color []uint32, shade, depth []float32, n int)
 //go:noescape
 func darkenAVX2(color []uint32, shade, depth []float32, n int)
 
-// Project sets the first n vertices but for Outside. Only the samples from left and top up to right and bottom matter.
-func Project(out *Vertices, xs, ys, zs []float32, view *View, window *Window, left, top, right, bottom int32, n int) {
-	if Using >= AVX512 && n <= len(xs)&^15 && n <= len(ys)&^15 && n <= len(zs)&^15 && n <= 256 {
-		projectAVX512(out, xs, ys, zs, view, window, left, top, right, bottom, n)
+// Project sets the first n vertices but for Outside. Only the samples of a rectangle matter.
+// The positions have all X first, then all Y from stride on, and then all Z.
+func Project(out *Vertices, positions []float32, stride int, view *View, window *Window, r *Rect, n int) {
+	if Using >= AVX512 && n <= len(positions)&^15 && stride >= 0 && n <= (len(positions)-stride)&^15 && (stride*2) >= 0 && n <= (len(positions)-(stride*2))&^15 && n <= 256 {
+		projectAVX512(out, positions, stride, view, window, r, n)
 		return
 	}
-	if Using >= AVX2 && n <= len(xs)&^7 && n <= len(ys)&^7 && n <= len(zs)&^7 && n <= 256 {
-		projectAVX2(out, xs, ys, zs, view, window, left, top, right, bottom, n)
+	if Using >= AVX2 && n <= len(positions)&^7 && stride >= 0 && n <= (len(positions)-stride)&^7 && (stride*2) >= 0 && n <= (len(positions)-(stride*2))&^7 && n <= 256 {
+		projectAVX2(out, positions, stride, view, window, r, n)
 		return
 	}
-	project(out, xs, ys, zs, view, window, left, top, right, bottom, n)
+	project(out, positions, stride, view, window, r, n)
 }
 
 //go:noescape
-func projectAVX512(out *Vertices, xs, ys, zs []float32, view *View, window *Window, left, top, right, bottom int32, n int)
+func projectAVX512(out *Vertices, positions []float32, stride int, view *View, window *Window, r *Rect, n int)
 
 //go:noescape
-func projectAVX2(out *Vertices, xs, ys, zs []float32, view *View, window *Window, left, top, right, bottom int32, n int)
+func projectAVX2(out *Vertices, positions []float32, stride int, view *View, window *Window, r *Rect, n int)
 
 // Classify sets Outside for the first n vertices, and returns the bits that all have and those that any has.
-func Classify(out *Vertices, xs, ys, zs []float32, view *View, window *Window, n int) (uint32, uint32) {
-	if Using >= AVX512 && n <= len(xs)&^15 && n <= len(ys)&^15 && n <= len(zs)&^15 && n <= 256 {
-		return classifyAVX512(out, xs, ys, zs, view, window, n)
+func Classify(out *Vertices, positions []float32, stride int, view *View, window *Window, n int) (uint32, uint32) {
+	if Using >= AVX512 && n <= len(positions)&^15 && stride >= 0 && n <= (len(positions)-stride)&^15 && (stride*2) >= 0 && n <= (len(positions)-(stride*2))&^15 && n <= 256 {
+		return classifyAVX512(out, positions, stride, view, window, n)
 	}
-	if Using >= AVX2 && n <= len(xs)&^7 && n <= len(ys)&^7 && n <= len(zs)&^7 && n <= 256 {
-		return classifyAVX2(out, xs, ys, zs, view, window, n)
+	if Using >= AVX2 && n <= len(positions)&^7 && stride >= 0 && n <= (len(positions)-stride)&^7 && (stride*2) >= 0 && n <= (len(positions)-(stride*2))&^7 && n <= 256 {
+		return classifyAVX2(out, positions, stride, view, window, n)
 	}
-	return classify(out, xs, ys, zs, view, window, n)
+	return classify(out, positions, stride, view, window, n)
 }
 
 //go:noescape
-func classifyAVX512(out *Vertices, xs, ys, zs []float32, view *View, window *Window, n int) (uint32, uint32)
+func classifyAVX512(out *Vertices, positions []float32, stride int, view *View, window *Window, n int) (uint32, uint32)
 
 //go:noescape
-func classifyAVX2(out *Vertices, xs, ys, zs []float32, view *View, window *Window, n int) (uint32, uint32)
+func classifyAVX2(out *Vertices, positions []float32, stride int, view *View, window *Window, n int) (uint32, uint32)
 
 // Prefetch starts loading a cluster into the cache, which Go has no way to do.
 func Prefetch(positions []float32, indices []uint32) {

@@ -773,28 +773,29 @@ func Darken(color []uint32, shade, depth []float32, n int) {
 //go:noescape
 func darkenNEON(color []uint32, shade, depth []float32, n int)
 
-// Project sets the first n vertices but for Outside. Only the samples from left and top up to right and bottom matter.
-func Project(out *Vertices, xs, ys, zs []float32, view *View, window *Window, left, top, right, bottom int32, n int) {
-	if Using >= NEON && n <= len(xs)&^3 && n <= len(ys)&^3 && n <= len(zs)&^3 && n <= 256 {
-		projectNEON(out, xs, ys, zs, view, window, left, top, right, bottom, n)
+// Project sets the first n vertices but for Outside. Only the samples of a rectangle matter.
+// The positions have all X first, then all Y from stride on, and then all Z.
+func Project(out *Vertices, positions []float32, stride int, view *View, window *Window, r *Rect, n int) {
+	if Using >= NEON && n <= len(positions)&^3 && stride >= 0 && n <= (len(positions)-stride)&^3 && (stride*2) >= 0 && n <= (len(positions)-(stride*2))&^3 && n <= 256 {
+		projectNEON(out, positions, stride, view, window, r, n)
 		return
 	}
-	project(out, xs, ys, zs, view, window, left, top, right, bottom, n)
+	project(out, positions, stride, view, window, r, n)
 }
 
 //go:noescape
-func projectNEON(out *Vertices, xs, ys, zs []float32, view *View, window *Window, left, top, right, bottom int32, n int)
+func projectNEON(out *Vertices, positions []float32, stride int, view *View, window *Window, r *Rect, n int)
 
 // Classify sets Outside for the first n vertices, and returns the bits that all have and those that any has.
-func Classify(out *Vertices, xs, ys, zs []float32, view *View, window *Window, n int) (uint32, uint32) {
-	if Using >= NEON && n <= len(xs)&^3 && n <= len(ys)&^3 && n <= len(zs)&^3 && n <= 256 {
-		return classifyNEON(out, xs, ys, zs, view, window, n)
+func Classify(out *Vertices, positions []float32, stride int, view *View, window *Window, n int) (uint32, uint32) {
+	if Using >= NEON && n <= len(positions)&^3 && stride >= 0 && n <= (len(positions)-stride)&^3 && (stride*2) >= 0 && n <= (len(positions)-(stride*2))&^3 && n <= 256 {
+		return classifyNEON(out, positions, stride, view, window, n)
 	}
-	return classify(out, xs, ys, zs, view, window, n)
+	return classify(out, positions, stride, view, window, n)
 }
 
 //go:noescape
-func classifyNEON(out *Vertices, xs, ys, zs []float32, view *View, window *Window, n int) (uint32, uint32)
+func classifyNEON(out *Vertices, positions []float32, stride int, view *View, window *Window, n int) (uint32, uint32)
 
 // Prefetch starts loading a cluster into the cache, which Go has no way to do.
 func Prefetch(positions []float32, indices []uint32) {

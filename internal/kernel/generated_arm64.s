@@ -7702,71 +7702,75 @@ loop2:
 done1:
 	RET
 
-TEXT ·projectNEON(SB), 0, $0-120
+TEXT ·projectNEON(SB), 0, $0-72
 	MOVD $constants<>(SB), R26
 	FMOVQ 1888(R26), F31
 	FMOVQ 544(R26), F8
 	MOVD out+0(FP), R24
-	MOVD xs_base+8(FP), R22
-	MOVD ys_base+32(FP), R21
-	MOVD zs_base+56(FP), R20
-	MOVD view+80(FP), R0
-	MOVD window+88(FP), R1
-	MOVW left+96(FP), R2
-	WORD $0x4e040c40 // dup v0.4s, w2
-	MOVW top+100(FP), R2
-	WORD $0x4e040c41 // dup v1.4s, w2
-	MOVW right+104(FP), R2
-	WORD $0x4e040c42 // dup v2.4s, w2
-	MOVW bottom+108(FP), R2
-	WORD $0x4e040c43 // dup v3.4s, w2
-	MOVD n+112(FP), R2
-	LSL $2, R2, R23
+	MOVD positions_base+8(FP), R23
+	MOVD stride+32(FP), R0
+	MOVD view+40(FP), R1
+	MOVD window+48(FP), R2
+	MOVD r+56(FP), R3
+	MOVD n+64(FP), R4
+	LSL $2, R4, R22
 	MOVD $0, R25
-	ADD $32, R0, R2
-	WORD $0x4d40c85e // ld1r {v30.4s}, [x2]
-	ADD $36, R0, R2
-	WORD $0x4d40c85d // ld1r {v29.4s}, [x2]
-	ADD $40, R0, R2
-	WORD $0x4d40c85c // ld1r {v28.4s}, [x2]
-	ADD $44, R0, R2
-	WORD $0x4d40c85b // ld1r {v27.4s}, [x2]
-	ADD $64, R0, R2
-	WORD $0x4d40c85a // ld1r {v26.4s}, [x2]
-	ADD $68, R0, R2
-	WORD $0x4d40c859 // ld1r {v25.4s}, [x2]
-	WORD $0x4d40c818 // ld1r {v24.4s}, [x0]
-	ADD $4, R0, R2
-	WORD $0x4d40c857 // ld1r {v23.4s}, [x2]
-	ADD $8, R0, R2
-	WORD $0x4d40c856 // ld1r {v22.4s}, [x2]
-	ADD $12, R0, R2
-	WORD $0x4d40c855 // ld1r {v21.4s}, [x2]
-	WORD $0x4d40c824 // ld1r {v4.4s}, [x1]
-	WORD $0x4ea4d7f4 // fsub v20.4s, v31.4s, v4.4s
-	ADD $16, R0, R2
-	WORD $0x4d40c853 // ld1r {v19.4s}, [x2]
-	ADD $20, R0, R2
-	WORD $0x4d40c852 // ld1r {v18.4s}, [x2]
-	ADD $24, R0, R2
-	WORD $0x4d40c851 // ld1r {v17.4s}, [x2]
-	ADD $28, R0, R2
-	WORD $0x4d40c850 // ld1r {v16.4s}, [x2]
-	ADD $4, R1, R1
-	WORD $0x4d40c824 // ld1r {v4.4s}, [x1]
-	WORD $0x4ea4d7ef // fsub v15.4s, v31.4s, v4.4s
-	ADD $72, R0, R1
-	WORD $0x4d40c82e // ld1r {v14.4s}, [x1]
-	ADD $76, R0, R0
+	LSL $2, R0, R4
+	ADD R4, R23, R21
+	LSL $1, R0, R0
+	LSL $2, R0, R0
+	ADD R0, R23, R20
+	ADD $32, R1, R0
+	WORD $0x4d40c81e // ld1r {v30.4s}, [x0]
+	ADD $36, R1, R0
+	WORD $0x4d40c81d // ld1r {v29.4s}, [x0]
+	ADD $40, R1, R0
+	WORD $0x4d40c81c // ld1r {v28.4s}, [x0]
+	ADD $44, R1, R0
+	WORD $0x4d40c81b // ld1r {v27.4s}, [x0]
+	ADD $64, R1, R0
+	WORD $0x4d40c81a // ld1r {v26.4s}, [x0]
+	ADD $68, R1, R0
+	WORD $0x4d40c819 // ld1r {v25.4s}, [x0]
+	WORD $0x4d40c838 // ld1r {v24.4s}, [x1]
+	ADD $4, R1, R0
+	WORD $0x4d40c817 // ld1r {v23.4s}, [x0]
+	ADD $8, R1, R0
+	WORD $0x4d40c816 // ld1r {v22.4s}, [x0]
+	ADD $12, R1, R0
+	WORD $0x4d40c815 // ld1r {v21.4s}, [x0]
+	WORD $0x4d40c840 // ld1r {v0.4s}, [x2]
+	WORD $0x4ea0d7f4 // fsub v20.4s, v31.4s, v0.4s
+	ADD $16, R1, R0
+	WORD $0x4d40c813 // ld1r {v19.4s}, [x0]
+	ADD $20, R1, R0
+	WORD $0x4d40c812 // ld1r {v18.4s}, [x0]
+	ADD $24, R1, R0
+	WORD $0x4d40c811 // ld1r {v17.4s}, [x0]
+	ADD $28, R1, R0
+	WORD $0x4d40c810 // ld1r {v16.4s}, [x0]
+	ADD $4, R2, R0
+	WORD $0x4d40c800 // ld1r {v0.4s}, [x0]
+	WORD $0x4ea0d7ef // fsub v15.4s, v31.4s, v0.4s
+	ADD $72, R1, R0
+	WORD $0x4d40c80e // ld1r {v14.4s}, [x0]
+	ADD $76, R1, R0
 	WORD $0x4d40c80d // ld1r {v13.4s}, [x0]
+	WORD $0x4d40c860 // ld1r {v0.4s}, [x3]
 	WORD $0x4f28540c // shl v12.4s, v0.4s, #8
-	WORD $0x4f28544b // shl v11.4s, v2.4s, #8
-	WORD $0x4f28542a // shl v10.4s, v1.4s, #8
-	WORD $0x4f285469 // shl v9.4s, v3.4s, #8
-	CMP R23, R25
+	ADD $8, R3, R0
+	WORD $0x4d40c800 // ld1r {v0.4s}, [x0]
+	WORD $0x4f28540b // shl v11.4s, v0.4s, #8
+	ADD $4, R3, R0
+	WORD $0x4d40c800 // ld1r {v0.4s}, [x0]
+	WORD $0x4f28540a // shl v10.4s, v0.4s, #8
+	ADD $12, R3, R0
+	WORD $0x4d40c800 // ld1r {v0.4s}, [x0]
+	WORD $0x4f285409 // shl v9.4s, v0.4s, #8
+	CMP R22, R25
 	BGE done1
 loop2:
-	WORD $0x3cf96ac0 // ldr q0, [x22, x25]
+	WORD $0x3cf96ae0 // ldr q0, [x23, x25]
 	WORD $0x3cf96aa1 // ldr q1, [x21, x25]
 	WORD $0x3cf96a82 // ldr q2, [x20, x25]
 	WORD $0x6e20dfc3 // fmul v3.4s, v30.4s, v0.4s
@@ -7813,89 +7817,93 @@ loop2:
 	WORD $0x4ea18400 // add v0.4s, v0.4s, v1.4s
 	FMOVQ F0, 3072(R0)
 	ADD $16, R25, R25
-	CMP R23, R25
+	CMP R22, R25
 	BLT loop2
 done1:
 	RET
 
-TEXT ·classifyNEON(SB), 0, $104-112
+TEXT ·classifyNEON(SB), 0, $104-72
 	MOVD $constants<>(SB), R26
 	FMOVQ 400(R26), F29
-	MOVD out+0(FP), R23
-	MOVD xs_base+8(FP), R22
-	MOVD ys_base+32(FP), R21
-	MOVD zs_base+56(FP), R20
-	MOVD view+80(FP), R0
-	MOVD window+88(FP), R1
-	MOVD n+96(FP), R2
-	LSL $2, R2, R24
+	MOVD out+0(FP), R22
+	MOVD positions_base+8(FP), R24
+	MOVD stride+32(FP), R0
+	MOVD view+40(FP), R1
+	MOVD window+48(FP), R2
+	MOVD n+56(FP), R3
+	LSL $2, R3, R23
 	MOVD $0, R25
 	FMOVQ 496(R26), F31
 	FMOVQ 400(R26), F30
-	ADD $32, R0, R3
-	WORD $0x4d40c87c // ld1r {v28.4s}, [x3]
-	ADD $36, R0, R3
-	WORD $0x4d40c87b // ld1r {v27.4s}, [x3]
-	ADD $40, R0, R3
-	WORD $0x4d40c87a // ld1r {v26.4s}, [x3]
-	ADD $44, R0, R3
-	WORD $0x4d40c879 // ld1r {v25.4s}, [x3]
-	ADD $64, R0, R3
-	WORD $0x4d40c878 // ld1r {v24.4s}, [x3]
-	ADD $68, R0, R3
-	WORD $0x4d40c877 // ld1r {v23.4s}, [x3]
-	WORD $0x4d40c816 // ld1r {v22.4s}, [x0]
-	ADD $4, R0, R3
-	WORD $0x4d40c875 // ld1r {v21.4s}, [x3]
-	ADD $8, R0, R3
-	WORD $0x4d40c874 // ld1r {v20.4s}, [x3]
-	ADD $12, R0, R3
-	WORD $0x4d40c873 // ld1r {v19.4s}, [x3]
-	WORD $0x4d40c832 // ld1r {v18.4s}, [x1]
-	ADD $16, R0, R3
-	WORD $0x4d40c871 // ld1r {v17.4s}, [x3]
-	ADD $20, R0, R3
-	WORD $0x4d40c870 // ld1r {v16.4s}, [x3]
-	ADD $24, R0, R3
-	WORD $0x4d40c86f // ld1r {v15.4s}, [x3]
-	ADD $28, R0, R3
-	WORD $0x4d40c86e // ld1r {v14.4s}, [x3]
-	ADD $4, R1, R3
-	WORD $0x4d40c86d // ld1r {v13.4s}, [x3]
-	ADD $84, R0, R3
-	WORD $0x4d40c860 // ld1r {v0.4s}, [x3]
+	LSL $2, R0, R4
+	ADD R4, R24, R21
+	LSL $1, R0, R0
+	LSL $2, R0, R0
+	ADD R0, R24, R20
+	ADD $32, R1, R0
+	WORD $0x4d40c81c // ld1r {v28.4s}, [x0]
+	ADD $36, R1, R0
+	WORD $0x4d40c81b // ld1r {v27.4s}, [x0]
+	ADD $40, R1, R0
+	WORD $0x4d40c81a // ld1r {v26.4s}, [x0]
+	ADD $44, R1, R0
+	WORD $0x4d40c819 // ld1r {v25.4s}, [x0]
+	ADD $64, R1, R0
+	WORD $0x4d40c818 // ld1r {v24.4s}, [x0]
+	ADD $68, R1, R0
+	WORD $0x4d40c817 // ld1r {v23.4s}, [x0]
+	WORD $0x4d40c836 // ld1r {v22.4s}, [x1]
+	ADD $4, R1, R0
+	WORD $0x4d40c815 // ld1r {v21.4s}, [x0]
+	ADD $8, R1, R0
+	WORD $0x4d40c814 // ld1r {v20.4s}, [x0]
+	ADD $12, R1, R0
+	WORD $0x4d40c813 // ld1r {v19.4s}, [x0]
+	WORD $0x4d40c852 // ld1r {v18.4s}, [x2]
+	ADD $16, R1, R0
+	WORD $0x4d40c811 // ld1r {v17.4s}, [x0]
+	ADD $20, R1, R0
+	WORD $0x4d40c810 // ld1r {v16.4s}, [x0]
+	ADD $24, R1, R0
+	WORD $0x4d40c80f // ld1r {v15.4s}, [x0]
+	ADD $28, R1, R0
+	WORD $0x4d40c80e // ld1r {v14.4s}, [x0]
+	ADD $4, R2, R0
+	WORD $0x4d40c80d // ld1r {v13.4s}, [x0]
+	ADD $84, R1, R0
+	WORD $0x4d40c800 // ld1r {v0.4s}, [x0]
 	WORD $0x6ea0f80c // fneg v12.4s, v0.4s
-	ADD $8, R1, R3
-	WORD $0x4d40c861 // ld1r {v1.4s}, [x3]
+	ADD $8, R2, R0
+	WORD $0x4d40c801 // ld1r {v1.4s}, [x0]
 	WORD $0x4f285421 // shl v1.4s, v1.4s, #8
 	WORD $0x4e21d821 // scvtf v1.4s, v1.4s
 	WORD $0x4e20d42b // fadd v11.4s, v1.4s, v0.4s
-	ADD $12, R1, R1
-	WORD $0x4d40c821 // ld1r {v1.4s}, [x1]
+	ADD $12, R2, R0
+	WORD $0x4d40c801 // ld1r {v1.4s}, [x0]
 	WORD $0x4f285421 // shl v1.4s, v1.4s, #8
 	WORD $0x4e21d821 // scvtf v1.4s, v1.4s
 	WORD $0x4e20d42a // fadd v10.4s, v1.4s, v0.4s
-	ADD $80, R0, R1
-	WORD $0x4d40c820 // ld1r {v0.4s}, [x1]
+	ADD $80, R1, R0
+	WORD $0x4d40c800 // ld1r {v0.4s}, [x0]
 	FMOVQ F0, 16(RSP)
-	ADD $48, R0, R1
-	WORD $0x4d40c820 // ld1r {v0.4s}, [x1]
+	ADD $48, R1, R0
+	WORD $0x4d40c800 // ld1r {v0.4s}, [x0]
 	FMOVQ F0, 32(RSP)
-	ADD $52, R0, R1
-	WORD $0x4d40c820 // ld1r {v0.4s}, [x1]
+	ADD $52, R1, R0
+	WORD $0x4d40c800 // ld1r {v0.4s}, [x0]
 	FMOVQ F0, 48(RSP)
-	ADD $56, R0, R1
-	WORD $0x4d40c820 // ld1r {v0.4s}, [x1]
+	ADD $56, R1, R0
+	WORD $0x4d40c800 // ld1r {v0.4s}, [x0]
 	FMOVQ F0, 64(RSP)
-	ADD $60, R0, R0
+	ADD $60, R1, R0
 	WORD $0x4d40c800 // ld1r {v0.4s}, [x0]
 	FMOVQ F0, 80(RSP)
-	WORD $0x4e040c40 // dup v0.4s, w2
+	WORD $0x4e040c60 // dup v0.4s, w3
 	FMOVQ F0, 96(RSP)
-	CMP R24, R25
+	CMP R23, R25
 	BGE done1
 loop2:
-	WORD $0x3cf96ac0 // ldr q0, [x22, x25]
+	WORD $0x3cf96b00 // ldr q0, [x24, x25]
 	WORD $0x3cf96aa1 // ldr q1, [x21, x25]
 	WORD $0x3cf96a82 // ldr q2, [x20, x25]
 	WORD $0x6e20df83 // fmul v3.4s, v28.4s, v0.4s
@@ -7970,7 +7978,7 @@ loop2:
 	WORD $0x4ea11c00 // orr v0.16b, v0.16b, v1.16b
 	WORD $0x4e201fe1 // and v1.16b, v31.16b, v0.16b
 	WORD $0x4ea01fc2 // orr v2.16b, v30.16b, v0.16b
-	ADD R25<<0, R23, R0
+	ADD R25<<0, R22, R0
 	FMOVQ F0, 4096(R0)
 	ASR $2, R25, R0
 	WORD $0x4e040c00 // dup v0.4s, w0
@@ -7981,7 +7989,7 @@ loop2:
 	WORD $0x6ea01c3f // bit v31.16b, v1.16b, v0.16b
 	WORD $0x6ea01c5e // bit v30.16b, v2.16b, v0.16b
 	ADD $16, R25, R25
-	CMP R24, R25
+	CMP R23, R25
 	BLT loop2
 done1:
 	WORD $0x4e9f3be0 // zip1 v0.4s, v31.4s, v31.4s
@@ -7999,9 +8007,9 @@ done1:
 	WORD $0x4ea11c41 // orr v1.16b, v2.16b, v1.16b
 	VDUP V1.S[0], V1.S4
 	VMOV V0.S[0], R0
-	MOVW R0, ret+104(FP)
+	MOVW R0, ret+64(FP)
 	VMOV V1.S[0], R0
-	MOVW R0, ret1+108(FP)
+	MOVW R0, ret1+68(FP)
 	RET
 
 TEXT ·prefetchNEON(SB), 0, $0-48

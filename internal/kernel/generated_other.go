@@ -353,14 +353,15 @@ func Darken(color []uint32, shade, depth []float32, n int) {
 	darken(color, shade, depth, n)
 }
 
-// Project sets the first n vertices but for Outside. Only the samples from left and top up to right and bottom matter.
-func Project(out *Vertices, xs, ys, zs []float32, view *View, window *Window, left, top, right, bottom int32, n int) {
-	project(out, xs, ys, zs, view, window, left, top, right, bottom, n)
+// Project sets the first n vertices but for Outside. Only the samples of a rectangle matter.
+// The positions have all X first, then all Y from stride on, and then all Z.
+func Project(out *Vertices, positions []float32, stride int, view *View, window *Window, r *Rect, n int) {
+	project(out, positions, stride, view, window, r, n)
 }
 
 // Classify sets Outside for the first n vertices, and returns the bits that all have and those that any has.
-func Classify(out *Vertices, xs, ys, zs []float32, view *View, window *Window, n int) (uint32, uint32) {
-	return classify(out, xs, ys, zs, view, window, n)
+func Classify(out *Vertices, positions []float32, stride int, view *View, window *Window, n int) (uint32, uint32) {
+	return classify(out, positions, stride, view, window, n)
 }
 
 // Prefetch starts loading a cluster into the cache, which Go has no way to do.

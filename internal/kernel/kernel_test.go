@@ -151,8 +151,9 @@ func runGeometry(seed uint64) *geometry {
 			xyz[k][i], boxes.Center[k][i%MaxBoxes], boxes.Half[k][i%MaxBoxes] = number(1), number(4), abs(number(3))
 		}
 	}
-	Project(&out.vertices, xyz[0][:], xyz[1][:], xyz[2][:], &view, &window, 0, 0, window.Width, window.Height, MaxVertices)
-	Classify(&out.vertices, xyz[0][:], xyz[1][:], xyz[2][:], &view, &window, MaxVertices)
+	positions := slices.Concat(xyz[0][:MaxVertices], xyz[1][:MaxVertices], xyz[2][:MaxVertices])
+	Project(&out.vertices, positions, MaxVertices, &view, &window, &Rect{0, 0, window.Width, window.Height}, MaxVertices)
+	Classify(&out.vertices, positions, MaxVertices, &view, &window, MaxVertices)
 	indices := make([]uint32, random.IntN(MaxTriangles+1))
 	for i := range indices {
 		indices[i] = random.Uint32() & 0x7f7f7f7f

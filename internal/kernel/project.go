@@ -74,18 +74,22 @@ type Vertices struct {
 	Outside [MaxVertices]uint32
 }
 
-// project sets the first n vertices but for Outside. Only the samples from left and top up to right and bottom matter.
+// Rect is the samples from Left and Top up to Right and Bottom.
+type Rect struct{ Left, Top, Right, Bottom int32 }
+
+// project sets the first n vertices but for Outside. Only the samples of a rectangle matter.
+// The positions have all X first, then all Y from stride on, and then all Z.
 //
 //kernel:lanes exact
-func project(out *Vertices, xs, ys, zs []float32, view *View, window *Window, left, top, right, bottom int32, n int) {
+func project(out *Vertices, positions []float32, stride int, view *View, window *Window, r *Rect, n int) {
 	for i := range n {
-		x, y, z := xs[i], ys[i], zs[i]
+		x, y, z := positions[i], positions[i+stride], positions[i+2*stride]
 		d := view.Distance.At(x, y, z)
 		q := 1 / view.Projection.W(d)
 		sx := snap(float32(view.X.At(x, y, z)*q), window.Left)
 		sy := snap(float32(view.Y.At(x, y, z)*q), window.Top)
 		out.X[i], out.Y[i], out.Depth[i] = sx, sy, view.Projection.Depth(d)*q
-		column, row := min(max(sx, left*Subpixels), right*Subpixels), min(max(sy, top*Subpixels), bottom*Subpixels)
+		column, row := min(max(sx, r.Left*Subpixels), r.Right*Subpixels), min(max(sy, r.Top*Subpixels), r.Bottom*Subpixels)
 		out.Cell[i] = uint32(column|row<<16) + (Subpixels-1)*0x10001
 	}
 }
@@ -115,10 +119,10 @@ func bitIf(set bool, bit uint32) uint32 {
 // classify sets Outside for the first n vertices, and returns the bits that all have and those that any has.
 //
 //kernel:lanes exact
-func classify(out *Vertices, xs, ys, zs []float32, view *View, window *Window, n int) (uint32, uint32) {
+func classify(out *Vertices, positions []float32, stride int, view *View, window *Window, n int) (uint32, uint32) {
 	all, some := uint32(math.MaxUint32), uint32(0)
 	for i := range n {
-		x, y, z := xs[i], ys[i], zs[i]
+		x, y, z := positions[i], positions[i+stride], positions[i+2*stride]
 		d := view.Distance.At(x, y, z)
 		w := view.Projection.W(d)
 		u := view.X.At(x, y, z) - float32(window.Left*w)
