@@ -106,7 +106,7 @@ type clusterBuilder struct {
 	indices  [kernel.MaxTriangles]uint32
 	vertices [kernel.MaxVertices]uint32
 	// These are the memory of numberWelded.
-	positions [3*kernel.MaxTriangles + 1]geom.Vec3f
+	positions [3 * kernel.MaxTriangles]geom.Vec3f
 	recent    mesh.Recent
 }
 

@@ -1,7 +1,8 @@
 package kernel
 
 // Meshes store the coordinates of a vertex together, and kernels want one coordinate of many vertices in a vector.
-// A gather loads each vertex whole and transposes. The load takes a word too many, so the last vertex of a list is left to Go.
+// A gather loads each vertex whole and transposes. The load takes a word too many, which is harmless unless
+// a list ends with its page of memory. That is left to Go.
 
 import (
 	"unsafe"
@@ -32,7 +33,7 @@ var sequence = func() (numbers [MaxGathered]uint32) {
 	return numbers
 }()
 
-// Load sets the columns to the first n vectors. It is quickest if more follow.
+// Load sets the columns to the first n vectors.
 func (c *Columns) Load(vectors []geom.Vec3f, n int) { c.Gather(vectors, sequence[:n]) }
 
 // Gather sets the columns to the vectors at the indices.
@@ -59,15 +60,21 @@ func GatherCorners(out *[3]Columns, vectors []geom.Vec3f, indices []uint32) {
 	}
 }
 
+// canLoad reports whether the unchecked kernels may take n items that have these indices.
 func canLoad(vectors []geom.Vec3f, indices []uint32, n int) bool {
-	return Using > Go && n >= Widest && int64(GreatestIndex(indices))+1 < int64(len(vectors))
+	const smallestPage = 4096
+	readable := int64(len(vectors))
+	if end := uintptr(unsafe.Pointer(unsafe.SliceData(vectors))) + 12*uintptr(len(vectors)); end%smallestPage == 0 {
+		readable--
+	}
+	return Using > Go && n >= Widest && int64(GreatestIndex(indices)) < readable
 }
 
 func vecs(vectors []geom.Vec3f) []Vec {
 	return unsafe.Slice((*Vec)(unsafe.Pointer(unsafe.SliceData(vectors))), len(vectors))
 }
 
-// gatherUnchecked is [Gather] for at least Widest indices, none of which names the last vector.
+// gatherUnchecked is [Gather] for at least Widest indices, all in range. It reads the word after the last vector.
 //
 //kernel:twin exact
 func gatherUnchecked(xs, ys, zs []float32, vectors []Vec, indices []uint32, origin *Vec) {

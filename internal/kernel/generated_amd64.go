@@ -419,7 +419,7 @@ func anyVisibleAVX512(depth *float32, stride, width, height int, limit float32) 
 //go:noescape
 func anyVisibleAVX2(depth *float32, stride, width, height int, limit float32) bool
 
-// GatherUnchecked is [Gather] for at least Widest indices, none of which names the last vector.
+// GatherUnchecked is [Gather] for at least Widest indices, all in range. It reads the word after the last vector.
 func GatherUnchecked(xs, ys, zs []float32, vectors []Vec, indices []uint32, origin *Vec) {
 	if Using >= AVX512 {
 		gatherUncheckedAVX512(xs, ys, zs, vectors, indices, origin)

@@ -133,7 +133,7 @@ func AnyVisible(depth *float32, stride, width, height int, limit float32) bool {
 	return anyVisible(depth, stride, width, height, limit)
 }
 
-// GatherUnchecked is [Gather] for at least Widest indices, none of which names the last vector.
+// GatherUnchecked is [Gather] for at least Widest indices, all in range. It reads the word after the last vector.
 func GatherUnchecked(xs, ys, zs []float32, vectors []Vec, indices []uint32, origin *Vec) {
 	gatherUnchecked(xs, ys, zs, vectors, indices, origin)
 }

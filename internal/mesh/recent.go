@@ -26,12 +26,12 @@ type Recent struct {
 func (r *Recent) Number(positions []geom.Vec3f) {
 	clear(r.latest[:])
 	r.Numbers, r.Firsts = grow.Reuse(r.Numbers, len(positions)), r.Firsts[:0]
-	run, readable := &r.repeats, positions[:cap(positions)]
+	run := &r.repeats
 	for first := 0; first < len(positions); first += kernel.MaxGathered {
 		n := min(len(positions)-first, kernel.MaxGathered)
-		loadAndHash(&run.Hashes, &run.Own, readable[first:], n)
+		loadAndHash(&run.Hashes, &run.Own, positions[first:], n)
 		r.exchangeLatest(first, n)
-		run.Earlier.Gather(readable, run.Places[:n])
+		run.Earlier.Gather(positions, run.Places[:n])
 		count := kernel.FindRepeats(run, uint32(first), n)
 		numberRun(r.Numbers, first, run.Places[:n], run.Firsts[:count], len(r.Firsts))
 		r.Firsts = append(r.Firsts, run.Firsts[:count]...)

@@ -127,7 +127,7 @@ func packCorners(data []byte, spares []uint16) []geom.Vec3f {
 		*(*half)(packed[16:]) = half(facet[28:])
 		*(*[4]byte)(packed[32:]) = [4]byte(facet[44:])
 	}
-	return unsafe.Slice((*geom.Vec3f)(unsafe.Pointer(unsafe.SliceData(data))), len(data)/12)[:3*len(spares)]
+	return unsafe.Slice((*geom.Vec3f)(unsafe.Pointer(unsafe.SliceData(data))), 3*len(spares))
 }
 
 func (p *binaryParser) Merge() error {
