@@ -5,6 +5,7 @@ package rasterizer
 // pass cuts the mesh into regions. Each is then split bit by bit, only until its parts are small enough.
 
 import (
+	"math"
 	"math/bits"
 	"slices"
 
@@ -28,7 +29,7 @@ type mortonOrder struct {
 // primitiveRun is consecutive primitives. Most files list neighbours together, so a region has few runs.
 type primitiveRun struct{ first, count uint32 }
 
-const bucketBits = 12
+const bucketBits = kernel.BucketBits
 
 func newMortonOrder(mesh *scene.Mesh) mortonOrder {
 	c := mortonOrder{mesh: mesh, arity: mesh.Kind.Corners(), count: mesh.Count(), bounds: geom.EmptyBox()}
@@ -115,20 +116,20 @@ func (c *mortonCoder) encode(centers *kernel.Columns, grid *kernel.Grid, n int) 
 // regions returns all primitives, cut into cells of space that hold about size each, or more where one bucket does.
 func (o *mortonOrder) regions(size int) [][]primitiveRun {
 	const span, all = 1 << 17, 1 << bucketBits
-	buckets := make([]uint16, o.count)
-	eachRun := func(from, to int, do func(bucket uint16, run primitiveRun)) {
-		for first, own := from, buckets[:to]; from < len(own); first = from {
-			for from++; from < len(own) && own[from] == own[first]; from++ {
-			}
-			do(own[first]%all, primitiveRun{uint32(first), uint32(from - first)})
-		}
-	}
 	// Each span first counts its runs and primitives in each bucket. The runs then become where the next one goes.
 	counts := make([][all]struct{ runs, primitives int32 }, (o.count+span-1)/span)
+	starts := make([][]uint32, len(counts))
+	eachRun := func(from int, do func(bucket uint32, run primitiveRun)) {
+		list := starts[from/span]
+		for i, start := range list[1:] {
+			first := list[i] >> bucketBits
+			do(list[i]%all, primitiveRun{uint32(from) + first, start>>bucketBits - first})
+		}
+	}
 	parallel.Spans(o.count, span, func(from, to int) {
-		o.findBuckets(buckets[from:to], from)
+		starts[from/span] = o.findRuns(from, to)
 		own := &counts[from/span]
-		eachRun(from, to, func(bucket uint16, run primitiveRun) {
+		eachRun(from, func(bucket uint32, run primitiveRun) {
 			own[bucket].runs++
 			own[bucket].primitives += int32(run.count)
 		})
@@ -143,9 +144,9 @@ func (o *mortonOrder) regions(size int) [][]primitiveRun {
 		runsBefore[bucket+1], primitivesBefore[bucket+1] = runs, primitives
 	}
 	runs := make([]primitiveRun, runsBefore[all])
-	parallel.Spans(o.count, span, func(from, to int) {
+	parallel.Spans(o.count, span, func(from, _ int) {
 		own := &counts[from/span]
-		eachRun(from, to, func(bucket uint16, run primitiveRun) {
+		eachRun(from, func(bucket uint32, run primitiveRun) {
 			runs[own[bucket].runs] = run
 			own[bucket].runs++
 		})
@@ -153,21 +154,25 @@ func (o *mortonOrder) regions(size int) [][]primitiveRun {
 	return joinBuckets(nil, runs, runsBefore[:], primitivesBefore[:], size)
 }
 
-// findBuckets sets the leading bits of the code of each primitive from the first on.
-func (o *mortonOrder) findBuckets(buckets []uint16, first int) {
+// findRuns cuts a span of primitives where the leading bits of their codes change. It returns
+// where in the span each run starts, above those bits, and then likewise where the last one ends.
+func (o *mortonOrder) findRuns(from, to int) (starts []uint32) {
 	var (
 		coder      mortonCoder
 		primitives [kernel.MaxGathered]uint32
+		found      [kernel.MaxGathered + kernel.Widest]uint32
+		codes      [1 + kernel.MaxGathered]uint32
 	)
-	grow.Commit(buckets)
 	grid := mortonGrid(o.bounds)
-	for own := range slices.Chunk(buckets, len(primitives)) {
-		centers := coder.centers(o, countFrom(primitives[:len(own)], first), true)
-		for i, code := range coder.encode(centers, &grid, len(own))[:len(own)] {
-			own[i] = uint16(code >> (3*kernel.MortonBits - bucketBits))
-		}
-		first += len(own)
+	codes[len(primitives)] = math.MaxUint32
+	for first := from; first < to; first += len(primitives) {
+		n := min(len(primitives), to-first)
+		codes[0] = codes[len(primitives)]
+		copy(codes[1:], coder.encode(coder.centers(o, countFrom(primitives[:n], first), true), &grid, n))
+		count := kernel.FindRuns(&found, &codes, uint32(first-from), n)
+		starts = append(grow.By(starts, count), found[:count]...)
 	}
+	return append(starts, uint32(to-from)<<bucketBits)
 }
 
 // joinBuckets halves a power of two of buckets until each part has at most a size. For each bucket,

@@ -827,6 +827,24 @@ func boxCentersAVX512(corners *[3]Columns, n int)
 //go:noescape
 func boxCentersAVX2(corners *[3]Columns, n int)
 
+// FindRuns takes n codes after a first, and counts those whose bucket differs from that of the one before. It lists the place of
+// each, counted from first, above its bucket.
+func FindRuns(starts *[MaxGathered + Widest]uint32, codes *[1 + MaxGathered]uint32, first uint32, n int) int {
+	if Using >= AVX512 && n <= 256 && n <= 272 {
+		return findRunsAVX512(starts, codes, first, n)
+	}
+	if Using >= AVX2 && n <= 256 && n <= 272 {
+		return findRunsAVX2(starts, codes, first, n)
+	}
+	return findRuns(starts, codes, first, n)
+}
+
+//go:noescape
+func findRunsAVX512(starts *[MaxGathered + Widest]uint32, codes *[1 + MaxGathered]uint32, first uint32, n int) int
+
+//go:noescape
+func findRunsAVX2(starts *[MaxGathered + Widest]uint32, codes *[1 + MaxGathered]uint32, first uint32, n int) int
+
 // BitsOfCodes returns the bits that any of the first n codes has, and those that all have.
 func BitsOfCodes(codes []uint32, n int) (uint32, uint32) {
 	if Using >= AVX512 && n <= len(codes)&^15 {
@@ -899,6 +917,25 @@ func weighNormalsAVX512(out *[3]Columns, f *Faces, n int)
 
 //go:noescape
 func weighNormalsAVX2(out *[3]Columns, f *Faces, n int)
+
+// InverseLengths sets 1 over the length of each of the first n vectors.
+func InverseLengths(out *[MaxGathered]float32, vectors *Columns, n int) {
+	if Using >= AVX512 && n <= 256 {
+		inverseLengthsAVX512(out, vectors, n)
+		return
+	}
+	if Using >= AVX2 && n <= 256 {
+		inverseLengthsAVX2(out, vectors, n)
+		return
+	}
+	inverseLengths(out, vectors, n)
+}
+
+//go:noescape
+func inverseLengthsAVX512(out *[MaxGathered]float32, vectors *Columns, n int)
+
+//go:noescape
+func inverseLengthsAVX2(out *[MaxGathered]float32, vectors *Columns, n int)
 
 // ListStrays takes the normals at one corner of the first n faces. It lists and counts the corners where the cosine
 // between that and the face is not above least.

@@ -545,6 +545,18 @@ func BoxCenters(corners *[3]Columns, n int) {
 //go:noescape
 func boxCentersNEON(corners *[3]Columns, n int)
 
+// FindRuns takes n codes after a first, and counts those whose bucket differs from that of the one before. It lists the place of
+// each, counted from first, above its bucket.
+func FindRuns(starts *[MaxGathered + Widest]uint32, codes *[1 + MaxGathered]uint32, first uint32, n int) int {
+	if Using >= NEON && n <= 256 && n <= 272 {
+		return findRunsNEON(starts, codes, first, n)
+	}
+	return findRuns(starts, codes, first, n)
+}
+
+//go:noescape
+func findRunsNEON(starts *[MaxGathered + Widest]uint32, codes *[1 + MaxGathered]uint32, first uint32, n int) int
+
 // BitsOfCodes returns the bits that any of the first n codes has, and those that all have.
 func BitsOfCodes(codes []uint32, n int) (uint32, uint32) {
 	if Using >= NEON && n <= len(codes)&^3 {
@@ -591,6 +603,18 @@ func WeighNormals(out *[3]Columns, f *Faces, n int) {
 
 //go:noescape
 func weighNormalsNEON(out *[3]Columns, f *Faces, n int)
+
+// InverseLengths sets 1 over the length of each of the first n vectors.
+func InverseLengths(out *[MaxGathered]float32, vectors *Columns, n int) {
+	if Using >= NEON && n <= 256 {
+		inverseLengthsNEON(out, vectors, n)
+		return
+	}
+	inverseLengths(out, vectors, n)
+}
+
+//go:noescape
+func inverseLengthsNEON(out *[MaxGathered]float32, vectors *Columns, n int)
 
 // ListStrays takes the normals at one corner of the first n faces. It lists and counts the corners where the cosine
 // between that and the face is not above least.

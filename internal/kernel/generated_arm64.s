@@ -5923,6 +5923,56 @@ loop2:
 done1:
 	RET
 
+TEXT ·findRunsNEON(SB), 0, $0-40
+	MOVD $constants<>(SB), R26
+	FMOVQ 0(R26), F29
+	FMOVQ 320(R26), F28
+	MOVD starts+0(FP), R21
+	MOVD codes+8(FP), R23
+	MOVW first+16(FP), R0
+	WORD $0x4e040c1f // dup v31.4s, w0
+	MOVD n+24(FP), R0
+	LSL $2, R0, R22
+	MOVD $0, R1
+	MOVD R1, R25
+	MOVD R1, R24
+	WORD $0x4e040c1e // dup v30.4s, w0
+	CMP R22, R25
+	BGE done1
+loop2:
+	ADD R25<<0, R23, R0
+	FMOVQ 4(R0), F0
+	WORD $0x6f2e0400 // ushr v0.4s, v0.4s, #18
+	WORD $0x3cf96ae1 // ldr q1, [x23, x25]
+	WORD $0x6f2e0421 // ushr v1.4s, v1.4s, #18
+	WORD $0x6ea18c01 // cmeq v1.4s, v0.4s, v1.4s
+	ASR $2, R25, R0
+	WORD $0x4e040c02 // dup v2.4s, w0
+	WORD $0x4ebd8442 // add v2.4s, v2.4s, v29.4s
+	WORD $0x4ea287e3 // add v3.4s, v31.4s, v2.4s
+	WORD $0x4f2c5463 // shl v3.4s, v3.4s, #12
+	WORD $0x4ea01c60 // orr v0.16b, v3.16b, v0.16b
+	WORD $0x4ea237c2 // cmgt v2.4s, v30.4s, v2.4s
+	WORD $0x4e611c41 // bic v1.16b, v2.16b, v1.16b
+	WORD $0x4e3c1c22 // and v2.16b, v1.16b, v28.16b
+	WORD $0x4eb1b842 // addv s2, v2.4s
+	WORD $0x1e260040 // fmov w0, s2
+	ADD R26, R0, R0
+	FMOVQ 64(R0), F2
+	WORD $0x4e020000 // tbl v0.16b, {v0.16b}, v2.16b
+	ADD R24<<2, R21, R0
+	FMOVQ F0, 0(R0)
+	WORD $0x6f210420 // ushr v0.4s, v1.4s, #31
+	WORD $0x4eb1b800 // addv s0, v0.4s
+	WORD $0x1e260000 // fmov w0, s0
+	ADD R0, R24, R24
+	ADD $16, R25, R25
+	CMP R22, R25
+	BLT loop2
+done1:
+	MOVD R24, ret+32(FP)
+	RET
+
 TEXT ·bitsOfCodesNEON(SB), 0, $0-40
 	MOVD $constants<>(SB), R26
 	FMOVQ 0(R26), F28
@@ -6249,6 +6299,35 @@ loop2:
 	FMOVQ F2, 8192(R1)
 	ADD $16, R25, R25
 	CMP R22, R25
+	BLT loop2
+done1:
+	RET
+
+TEXT ·inverseLengthsNEON(SB), 0, $0-24
+	MOVD $constants<>(SB), R26
+	FMOVQ 544(R26), F31
+	MOVD out+0(FP), R22
+	MOVD vectors+8(FP), R24
+	MOVD n+16(FP), R0
+	LSL $2, R0, R23
+	MOVD $0, R25
+	CMP R23, R25
+	BGE done1
+loop2:
+	WORD $0x3cf96b00 // ldr q0, [x24, x25]
+	ADD R25<<0, R24, R0
+	FMOVQ 1024(R0), F1
+	FMOVQ 2048(R0), F2
+	WORD $0x6e20dc00 // fmul v0.4s, v0.4s, v0.4s
+	WORD $0x6e21dc21 // fmul v1.4s, v1.4s, v1.4s
+	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
+	WORD $0x6e22dc41 // fmul v1.4s, v2.4s, v2.4s
+	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
+	WORD $0x6ea1f800 // fsqrt v0.4s, v0.4s
+	WORD $0x6e20ffe0 // fdiv v0.4s, v31.4s, v0.4s
+	WORD $0x3cb96ac0 // str q0, [x22, x25]
+	ADD $16, R25, R25
+	CMP R23, R25
 	BLT loop2
 done1:
 	RET

@@ -247,6 +247,12 @@ func BoxCenters(corners *[3]Columns, n int) {
 	boxCenters(corners, n)
 }
 
+// FindRuns takes n codes after a first, and counts those whose bucket differs from that of the one before. It lists the place of
+// each, counted from first, above its bucket.
+func FindRuns(starts *[MaxGathered + Widest]uint32, codes *[1 + MaxGathered]uint32, first uint32, n int) int {
+	return findRuns(starts, codes, first, n)
+}
+
 // BitsOfCodes returns the bits that any of the first n codes has, and those that all have.
 func BitsOfCodes(codes []uint32, n int) (uint32, uint32) {
 	return bitsOfCodes(codes, n)
@@ -266,6 +272,11 @@ func MeasureFaces(f *Faces, corners *[3]Columns, n int) {
 // WeighNormals sets, for each corner of the first n faces, the normal times the area and the corner's share.
 func WeighNormals(out *[3]Columns, f *Faces, n int) {
 	weighNormals(out, f, n)
+}
+
+// InverseLengths sets 1 over the length of each of the first n vectors.
+func InverseLengths(out *[MaxGathered]float32, vectors *Columns, n int) {
+	inverseLengths(out, vectors, n)
 }
 
 // ListStrays takes the normals at one corner of the first n faces. It lists and counts the corners where the cosine

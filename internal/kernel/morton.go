@@ -46,6 +46,25 @@ func boxCenters(corners *[3]Columns, n int) {
 	}
 }
 
+// BucketBits is how many of a Morton code's leading bits name its bucket.
+const BucketBits = 12
+
+// findRuns takes n codes after a first, and counts those whose bucket differs from that of the one before. It lists the place of
+// each, counted from first, above its bucket.
+//
+//kernel:lanes exact
+func findRuns(starts *[MaxGathered + Widest]uint32, codes *[1 + MaxGathered]uint32, first uint32, n int) int {
+	const shift = 3*MortonBits - BucketBits
+	count := 0
+	for i := range n {
+		if bucket := codes[i+1] >> shift; bucket != codes[i]>>shift {
+			starts[count] = (first+uint32(i))<<BucketBits | bucket
+			count++
+		}
+	}
+	return count
+}
+
 // MortonKeys holds items and their codes.
 type MortonKeys struct{ Codes, Items []uint32 }
 

@@ -77,6 +77,15 @@ func weighNormals(out *[3]Columns, f *Faces, n int) {
 	}
 }
 
+// inverseLengths sets 1 over the length of each of the first n vectors.
+//
+//kernel:lanes exact
+func inverseLengths(out *[MaxGathered]float32, vectors *Columns, n int) {
+	for i := range n {
+		out[i] = 1 / sqrt(vectors.at(i).roundedDot(vectors.at(i)))
+	}
+}
+
 // listStrays takes the normals at one corner of the first n faces. It lists and counts the corners where the cosine
 // between that and the face is not above least.
 //

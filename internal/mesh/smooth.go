@@ -6,7 +6,6 @@ package mesh
 // edges that are no creases, and gives each fan a normal and, if need be, a copy of the vertex.
 
 import (
-	"math"
 	"math/bits"
 	"slices"
 
@@ -127,15 +126,29 @@ func meanNormals(positions []geom.Vec3f, indices []uint32) []geom.Vec3f {
 		for v, sum := range more[min(from, len(more)):min(to, len(more))] {
 			sums[v] = sums[v].Add(sum)
 		}
-		for v, sum := range sums {
-			if square := sum.Dot(sum); square > 1e-30 && square < 1e30 {
-				sums[v] = sum.Scale(1 / float32(math.Sqrt(float64(square))))
-			} else {
-				sums[v] = sum.Unit()
-			}
-		}
+		normalize(sums)
 	})
 	return normals
+}
+
+// normalize brings vectors to length 1, or to 0 if they have no direction.
+func normalize(vectors []geom.Vec3f) {
+	var (
+		columns kernel.Columns
+		scales  [kernel.MaxGathered]float32
+	)
+	for first := 0; first < len(vectors); first += len(scales) {
+		run := vectors[first:min(first+len(scales), len(vectors))]
+		columns.Load(vectors[first:], len(run))
+		kernel.InverseLengths(&scales, &columns, len(run))
+		for i := range run {
+			if scale := scales[uint8(i)]; scale > 1e-15 && scale < 1e15 {
+				run[i] = run[i].Scale(scale)
+			} else {
+				run[i] = run[i].Unit()
+			}
+		}
+	}
 }
 
 // sumNormals adds to each vertex's sum the weighted normals of its faces.
