@@ -18,6 +18,9 @@ type Columns [3][MaxGathered]float32
 
 func (c *Columns) at(i int) Vec { return Vec{c[0][i], c[1][i], c[2][i]} }
 
+// At returns one of the vectors.
+func (c *Columns) At(i uint8) geom.Vec3f { return geom.Vec3f(c.at(int(i))) }
+
 func (c *Columns) set(i int, v Vec) { c[0][i], c[1][i], c[2][i] = v.X, v.Y, v.Z }
 
 // Bounds returns the box around the first n vectors.

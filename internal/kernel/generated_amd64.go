@@ -2067,42 +2067,42 @@ func filterAVX512(out *Words, texels []uint32, taps *Taps, n int)
 //go:noescape
 func filterAVX2(out *Words, texels []uint32, taps *Taps, n int)
 
-// HashVectors sets a hash for each of the first n vectors. Adding 0 makes −0 hash as 0 does.
-func HashVectors(hashes *[MaxGathered]uint32, vectors *Columns, seed uint32, n int) {
+// HashVectors sets the hashes of the first n vectors. Adding 0 makes −0 hash as 0 does.
+func HashVectors(h *Hashed, seed uint32, n int) {
 	if Using >= AVX512 && n <= 256 {
-		hashVectorsAVX512(hashes, vectors, seed, n)
+		hashVectorsAVX512(h, seed, n)
 		return
 	}
 	if Using >= AVX2 && n <= 256 {
-		hashVectorsAVX2(hashes, vectors, seed, n)
+		hashVectorsAVX2(h, seed, n)
 		return
 	}
-	hashVectors(hashes, vectors, seed, n)
+	hashVectors(h, seed, n)
 }
 
 //go:noescape
-func hashVectorsAVX512(hashes *[MaxGathered]uint32, vectors *Columns, seed uint32, n int)
+func hashVectorsAVX512(h *Hashed, seed uint32, n int)
 
 //go:noescape
-func hashVectorsAVX2(hashes *[MaxGathered]uint32, vectors *Columns, seed uint32, n int)
+func hashVectorsAVX2(h *Hashed, seed uint32, n int)
 
-// FindRepeats takes n vectors that lie in the list from first on. It lists and counts those that differ
+// FindRepeats takes n vectors that have places in the list from first on. It lists and counts those that differ
 // from their earlier one, and makes each its own earlier one.
-func FindRepeats(r *Repeats, first uint32, n int) int {
+func FindRepeats(r *Repeats, vectors *Columns, first uint32, n int) int {
 	if Using >= AVX512 && n <= 256 && n <= 272 {
-		return findRepeatsAVX512(r, first, n)
+		return findRepeatsAVX512(r, vectors, first, n)
 	}
 	if Using >= AVX2 && n <= 256 && n <= 272 {
-		return findRepeatsAVX2(r, first, n)
+		return findRepeatsAVX2(r, vectors, first, n)
 	}
-	return findRepeats(r, first, n)
+	return findRepeats(r, vectors, first, n)
 }
 
 //go:noescape
-func findRepeatsAVX512(r *Repeats, first uint32, n int) int
+func findRepeatsAVX512(r *Repeats, vectors *Columns, first uint32, n int) int
 
 //go:noescape
-func findRepeatsAVX2(r *Repeats, first uint32, n int) int
+func findRepeatsAVX2(r *Repeats, vectors *Columns, first uint32, n int) int
 
 // PlaceWireVertices converts the first n vertices.
 func PlaceWireVertices(out *WireVertices, from *Vertices, grid *PixelGrid, n int) {

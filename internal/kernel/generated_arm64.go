@@ -1353,29 +1353,29 @@ func Filter(out *Words, texels []uint32, taps *Taps, n int) {
 //go:noescape
 func filterNEON(out *Words, texels []uint32, taps *Taps, n int)
 
-// HashVectors sets a hash for each of the first n vectors. Adding 0 makes −0 hash as 0 does.
-func HashVectors(hashes *[MaxGathered]uint32, vectors *Columns, seed uint32, n int) {
+// HashVectors sets the hashes of the first n vectors. Adding 0 makes −0 hash as 0 does.
+func HashVectors(h *Hashed, seed uint32, n int) {
 	if Using >= NEON && n <= 256 {
-		hashVectorsNEON(hashes, vectors, seed, n)
+		hashVectorsNEON(h, seed, n)
 		return
 	}
-	hashVectors(hashes, vectors, seed, n)
+	hashVectors(h, seed, n)
 }
 
 //go:noescape
-func hashVectorsNEON(hashes *[MaxGathered]uint32, vectors *Columns, seed uint32, n int)
+func hashVectorsNEON(h *Hashed, seed uint32, n int)
 
-// FindRepeats takes n vectors that lie in the list from first on. It lists and counts those that differ
+// FindRepeats takes n vectors that have places in the list from first on. It lists and counts those that differ
 // from their earlier one, and makes each its own earlier one.
-func FindRepeats(r *Repeats, first uint32, n int) int {
+func FindRepeats(r *Repeats, vectors *Columns, first uint32, n int) int {
 	if Using >= NEON && n <= 256 && n <= 272 {
-		return findRepeatsNEON(r, first, n)
+		return findRepeatsNEON(r, vectors, first, n)
 	}
-	return findRepeats(r, first, n)
+	return findRepeats(r, vectors, first, n)
 }
 
 //go:noescape
-func findRepeatsNEON(r *Repeats, first uint32, n int) int
+func findRepeatsNEON(r *Repeats, vectors *Columns, first uint32, n int) int
 
 // PlaceWireVertices converts the first n vertices.
 func PlaceWireVertices(out *WireVertices, from *Vertices, grid *PixelGrid, n int) {

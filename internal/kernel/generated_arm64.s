@@ -13469,16 +13469,15 @@ samples1:
 	BGE samples1
 	RET
 
-TEXT ·hashVectorsNEON(SB), 0, $0-32
+TEXT ·hashVectorsNEON(SB), 0, $0-24
 	MOVD $constants<>(SB), R26
 	FMOVQ 400(R26), F31
 	FMOVQ 3120(R26), F30
 	FMOVQ 3136(R26), F29
-	MOVD hashes+0(FP), R22
-	MOVD vectors+8(FP), R24
-	MOVW seed+16(FP), R0
+	MOVD h+0(FP), R24
+	MOVW seed+8(FP), R0
 	WORD $0x4e040c1c // dup v28.4s, w0
-	MOVD n+24(FP), R0
+	MOVD n+16(FP), R0
 	LSL $2, R0, R23
 	MOVD $0, R25
 	CMP R23, R25
@@ -13514,36 +13513,38 @@ loop2:
 	WORD $0x4ebd9c00 // mul v0.4s, v0.4s, v29.4s
 	WORD $0x6f300401 // ushr v1.4s, v0.4s, #16
 	WORD $0x6e211c00 // eor v0.16b, v0.16b, v1.16b
-	WORD $0x3cb96ac0 // str q0, [x22, x25]
+	FMOVQ F0, 3072(R0)
 	ADD $16, R25, R25
 	CMP R23, R25
 	BLT loop2
 done1:
 	RET
 
-TEXT ·findRepeatsNEON(SB), 0, $0-32
+TEXT ·findRepeatsNEON(SB), 0, $0-40
 	MOVD $constants<>(SB), R26
 	FMOVQ 0(R26), F29
 	FMOVQ 320(R26), F28
 	MOVD r+0(FP), R23
-	MOVW first+8(FP), R0
+	MOVD vectors+8(FP), R22
+	MOVW first+16(FP), R0
 	WORD $0x4e040c1f // dup v31.4s, w0
-	MOVD n+16(FP), R0
-	LSL $2, R0, R22
+	MOVD n+24(FP), R0
+	LSL $2, R0, R21
 	MOVD $0, R1
 	MOVD R1, R25
 	MOVD R1, R24
 	WORD $0x4e040c1e // dup v30.4s, w0
-	CMP R22, R25
+	CMP R21, R25
 	BGE done1
 loop2:
-	WORD $0x3cf96ae0 // ldr q0, [x23, x25]
-	ADD R25<<0, R23, R0
+	WORD $0x3cf96ac0 // ldr q0, [x22, x25]
+	ADD R25<<0, R22, R0
 	FMOVQ 1024(R0), F1
 	FMOVQ 2048(R0), F2
-	FMOVQ 3072(R0), F3
-	FMOVQ 4096(R0), F4
-	FMOVQ 5120(R0), F5
+	WORD $0x3cf96ae3 // ldr q3, [x23, x25]
+	ADD R25<<0, R23, R0
+	FMOVQ 1024(R0), F4
+	FMOVQ 2048(R0), F5
 	ASR $2, R25, R1
 	WORD $0x4e040c26 // dup v6.4s, w1
 	WORD $0x4ebd84c6 // add v6.4s, v6.4s, v29.4s
@@ -13556,13 +13557,13 @@ loop2:
 	WORD $0x4e25e441 // fcmeq v1.4s, v2.4s, v5.4s
 	WORD $0x6e205821 // mvn v1.16b, v1.16b
 	WORD $0x4ea11c00 // orr v0.16b, v0.16b, v1.16b
-	FMOVQ 7168(R0), F1
+	FMOVQ 3072(R0), F1
 	WORD $0x6ea16ce1 // umin v1.4s, v7.4s, v1.4s
 	WORD $0x6ea78c21 // cmeq v1.4s, v1.4s, v7.4s
 	WORD $0x4ea11c00 // orr v0.16b, v0.16b, v1.16b
-	FMOVQ 7168(R0), F1
+	FMOVQ 3072(R0), F1
 	WORD $0x6ea01ce1 // bit v1.16b, v7.16b, v0.16b
-	FMOVQ F1, 7168(R0)
+	FMOVQ F1, 3072(R0)
 	WORD $0x4ea637c1 // cmgt v1.4s, v30.4s, v6.4s
 	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
 	WORD $0x4e3c1c01 // and v1.16b, v0.16b, v28.16b
@@ -13572,16 +13573,16 @@ loop2:
 	FMOVQ 64(R0), F1
 	WORD $0x4e0100e1 // tbl v1.16b, {v7.16b}, v1.16b
 	ADD R24<<2, R23, R0
-	FMOVQ F1, 8192(R0)
+	FMOVQ F1, 4096(R0)
 	WORD $0x6f210400 // ushr v0.4s, v0.4s, #31
 	WORD $0x4eb1b800 // addv s0, v0.4s
 	WORD $0x1e260000 // fmov w0, s0
 	ADD R0, R24, R24
 	ADD $16, R25, R25
-	CMP R22, R25
+	CMP R21, R25
 	BLT loop2
 done1:
-	MOVD R24, ret+24(FP)
+	MOVD R24, ret+32(FP)
 	RET
 
 TEXT ·placeWireVerticesNEON(SB), 0, $0-32

@@ -609,15 +609,15 @@ func Filter(out *Words, texels []uint32, taps *Taps, n int) {
 	filter(out, texels, taps, n)
 }
 
-// HashVectors sets a hash for each of the first n vectors. Adding 0 makes −0 hash as 0 does.
-func HashVectors(hashes *[MaxGathered]uint32, vectors *Columns, seed uint32, n int) {
-	hashVectors(hashes, vectors, seed, n)
+// HashVectors sets the hashes of the first n vectors. Adding 0 makes −0 hash as 0 does.
+func HashVectors(h *Hashed, seed uint32, n int) {
+	hashVectors(h, seed, n)
 }
 
-// FindRepeats takes n vectors that lie in the list from first on. It lists and counts those that differ
+// FindRepeats takes n vectors that have places in the list from first on. It lists and counts those that differ
 // from their earlier one, and makes each its own earlier one.
-func FindRepeats(r *Repeats, first uint32, n int) int {
-	return findRepeats(r, first, n)
+func FindRepeats(r *Repeats, vectors *Columns, first uint32, n int) int {
+	return findRepeats(r, vectors, first, n)
 }
 
 // PlaceWireVertices converts the first n vertices.

@@ -19,6 +19,7 @@ type Recent struct {
 
 	// latest holds the last place of each hash.
 	latest  [1 << 12]uint16
+	own     kernel.Hashed
 	repeats kernel.Repeats
 }
 
@@ -29,10 +30,11 @@ func (r *Recent) Number(positions []geom.Vec3f) {
 	run := &r.repeats
 	for first := 0; first < len(positions); first += kernel.MaxGathered {
 		n := min(len(positions)-first, kernel.MaxGathered)
-		loadAndHash(&run.Hashes, &run.Own, positions[first:], n)
+		r.own.Load(positions[first:], n)
+		kernel.HashVectors(&r.own, uint32(hashSeed), n)
 		r.exchangeLatest(first, n)
 		run.Earlier.Gather(positions, run.Places[:n])
-		count := kernel.FindRepeats(run, uint32(first), n)
+		count := kernel.FindRepeats(run, &r.own.Columns, uint32(first), n)
 		numberRun(r.Numbers, first, run.Places[:n], run.Firsts[:count], len(r.Firsts))
 		r.Firsts = append(r.Firsts, run.Firsts[:count]...)
 	}
@@ -40,7 +42,7 @@ func (r *Recent) Number(positions []geom.Vec3f) {
 
 // exchangeLatest finds the last earlier place with the hash of each of a run's positions.
 func (r *Recent) exchangeLatest(first, n int) {
-	for i, hash := range r.repeats.Hashes[:n] {
+	for i, hash := range r.own.Hashes[:n] {
 		slot := &r.latest[hash>>20]
 		r.repeats.Places[i], *slot = uint32(*slot), uint16(first+i)
 	}

@@ -54,13 +54,10 @@ func bit(set bool) uint8 {
 	return 0
 }
 
-// touch clears new memory on all CPUs, so that one does not take all its page faults later.
+// commit gets the pages of new memory on all CPUs, so that one does not take all its page faults later.
 // Each CPU has one large share, since two that fill one page table wait for its lock.
-func touch[T any](items []T) {
-	parallel.Spans(len(items), max(4*parallel.Grain, len(items)/parallel.CPUs()+1), func(from, to int) {
-		grow.Commit(items[from:to])
-		clear(items[from:to])
-	})
+func commit[T any](items []T) {
+	parallel.Spans(len(items), max(4*parallel.Grain, len(items)/parallel.CPUs()+1), func(from, to int) { grow.Commit(items[from:to]) })
 }
 
 // ownerCount returns how many CPUs should share n items where each must scan all

@@ -58,7 +58,7 @@ func (job *smoothing) run(creaseDegrees float64, firsts []uint32) Smoothed {
 			job.facets, job.leastFacetCos = m.facets(welded), leastCosine(0.7*creaseDegrees)
 		}
 		job.normals = make([]geom.Vec3f, len(m.Positions), 3*len(m.Positions)) // with room for splits
-		touch(job.normals)
+		commit(job.normals)
 		return job.splitFans()
 	}
 

@@ -104,7 +104,7 @@ func (p *patch) weigh(from, to int) {
 	r.measure(p.mesh.Positions, unsafe.Slice(&indices[0][0], 3*len(faces)))
 	for k := range faces {
 		f, i := &faces[k], uint8(k)
-		f.normal = geom.Vec3f{X: r.Normal[0][i], Y: r.Normal[1][i], Z: r.Normal[2][i]}.Wide()
+		f.normal = r.Normal.At(i).Wide()
 		area, unit, w := float64(r.Area[i]), float64(r.Unit[i]), &f.weights
 		if p.facets != nil && area > 0 {
 			w[0], w[1] = math.Atan2(area, -float64(r.Dot[0][i])), math.Atan2(area, -float64(r.Dot[1][i]))

@@ -27,7 +27,8 @@ type table struct {
 func (t *table) reset(count, limit int) {
 	size := count*3/2 + 1
 	t.slots, t.itemBits = grow.By(t.slots[:0], size)[:size], bits.Len(uint(limit))
-	touch(t.slots)
+	commit(t.slots)
+	clear(t.slots)
 }
 
 // home returns the slot at which the search for a hash starts.
@@ -130,20 +131,13 @@ func hashWords(a, b uint64) uint32 {
 	return uint32((high ^ low) * 0x9e3779b97f4a7c15 >> 32)
 }
 
-func loadAndHash(hashes *[kernel.MaxGathered]uint32, columns *kernel.Columns, positions []geom.Vec3f, n int) {
-	columns.Load(positions, n)
-	kernel.HashVectors(hashes, columns, uint32(hashSeed), n)
-}
-
 // HashPositions sets a hash for each position. That of −0 is that of 0.
 func HashPositions(hashes []uint32, positions []geom.Vec3f) {
-	var (
-		columns kernel.Columns
-		own     [kernel.MaxGathered]uint32
-	)
-	for first := 0; first < len(hashes); first += len(own) {
-		n := min(len(hashes)-first, len(own))
-		loadAndHash(&own, &columns, positions[first:], n)
-		copy(hashes[first:], own[:n])
+	var run kernel.Hashed
+	for first := 0; first < len(hashes); first += kernel.MaxGathered {
+		n := min(len(hashes)-first, kernel.MaxGathered)
+		run.Load(positions[first:], n)
+		kernel.HashVectors(&run, uint32(hashSeed), n)
+		copy(hashes[first:], run.Hashes[:n])
 	}
 }

@@ -29,8 +29,8 @@ func (w *Welder) Grow(triangles int) {
 	vertices := triangles/2 + triangles/32 // a closed mesh has half as many vertices as triangles
 	w.indices, w.positions = grow.By(w.indices, 3*triangles), grow.By(w.positions, vertices)
 	w.reserve(vertices)
-	touch(w.indices[len(w.indices):cap(w.indices)])
-	touch(w.positions[len(w.positions):cap(w.positions)])
+	commit(w.indices[len(w.indices):cap(w.indices)])
+	commit(w.positions[len(w.positions):cap(w.positions)])
 }
 
 // Add appends corners, three for each triangle. It keeps no reference to them,
@@ -48,10 +48,10 @@ var weldBatches = sync.Pool{New: func() any { return new(WeldBatch) }}
 
 // AddBatch is Add for the corners that a batch holds.
 func (w *Welder) AddBatch(b *WeldBatch) {
-	w.reserve(len(b.positions))
+	w.reserve(b.count)
 	w.vertices = w.vertices[:0]
-	for from := 0; from < len(b.positions); from += kernel.MaxGathered {
-		w.vertices = append(w.vertices, w.lookUp(b.positions[from:], min(len(b.positions)-from, kernel.MaxGathered))...)
+	for i := range b.runs {
+		w.vertices = append(w.vertices, w.lookUp(&b.runs[i], min(b.count-len(w.vertices), kernel.MaxGathered))...)
 	}
 	first := len(w.indices)
 	w.indices = grow.By(w.indices, len(b.indices))[:first+len(b.indices)]
@@ -64,8 +64,10 @@ func (w *Welder) AddBatch(b *WeldBatch) {
 // WeldBatch is the part of welding that needs no [Welder], and so can run on
 // several goroutines, each with a batch of its own. The zero value is ready.
 type WeldBatch struct {
-	positions []geom.Vec3f
-	indices   []uint16
+	// runs holds count positions, which indices refer to.
+	runs    []kernel.Hashed
+	count   int
+	indices []uint16
 }
 
 var recents = sync.Pool{New: func() any { return new(Recent) }}
@@ -76,9 +78,12 @@ func (b *WeldBatch) Set(corners []geom.Vec3f) {
 	r := recents.Get().(*Recent)
 	defer recents.Put(r)
 	r.Number(corners)
-	b.positions = grow.Reuse(b.positions, len(r.Firsts))
-	for k, first := range r.Firsts {
-		b.positions[k] = corners[first]
+	b.count = len(r.Firsts)
+	b.runs = grow.Reuse(b.runs, (b.count+kernel.MaxGathered-1)/kernel.MaxGathered)
+	for i := range b.runs {
+		firsts := r.Firsts[i*kernel.MaxGathered : min((i+1)*kernel.MaxGathered, b.count)]
+		b.runs[i].Gather(corners, firsts)
+		kernel.HashVectors(&b.runs[i], uint32(hashSeed), len(firsts))
 	}
 	// Another CPU may have read the batch last. This one takes that memory back soonest in one large copy.
 	b.indices = append(b.indices[:0], r.Numbers...)
@@ -86,19 +91,18 @@ func (b *WeldBatch) Set(corners []geom.Vec3f) {
 
 // lookUp returns the vertex of each of the first n corners. Most that are known lie in
 // their home slot, and are found in loops with no branch, where cache misses overlap.
-func (w *Welder) lookUp(corners []geom.Vec3f, n int) []uint32 {
+func (w *Welder) lookUp(corners *kernel.Hashed, n int) []uint32 {
 	run, known := &w.run, uint32(len(w.positions))
 	positions, count := grow.By(w.positions, n)[:len(w.positions)+n], known
-	positions[count] = corners[0] // with no vertex known, each guess is the first corner's
-	loadAndHash(&run.Hashes, &run.Own, corners, n)
-	w.table.guess(run.Places[:n], run.Hashes[:n])
+	positions[count] = corners.At(0) // with no vertex known, each guess is the first corner's
+	w.table.guess(run.Places[:n], corners.Hashes[:n])
 	run.Earlier.Gather(positions, run.Places[:n])
 	equal := func(a, b uint32) bool { return positions[a] == positions[b] }
-	for _, place := range run.Firsts[:kernel.FindRepeats(run, known, n)] {
+	for _, place := range run.Firsts[:kernel.FindRepeats(run, &corners.Columns, known, n)] {
 		i, vertex := uint8(place-known), count
-		positions[count] = corners[i]
-		if !w.table.addAtHome(count, run.Hashes[i]) {
-			vertex = w.table.intern(count, run.Hashes[i], equal)
+		positions[count] = corners.At(i)
+		if !w.table.addAtHome(count, corners.Hashes[i]) {
+			vertex = w.table.intern(count, corners.Hashes[i], equal)
 		}
 		run.Places[i], count = vertex, count+uint32(bit(vertex == count))
 	}
