@@ -43,9 +43,9 @@ func newBVH(centers []geom.Vec3f) bvh {
 		var (
 			parents       []int32
 			parentCenters []geom.Vec3f
+			sorter        mortonSorter
 			order         = newMortonOrder(&scene.Mesh{Kind: scene.Points, Positions: centers})
 		)
-		sorter := new(mortonSorter)
 		sorter.bisect(0, sorter.take(&order, primitiveRun{0, uint32(len(level))}), kernel.MaxBoxes, func(from, to int) {
 			keys := sorter.keys.Items[from:to]
 			node, center := bvhNode{count: len(keys)}, geom.Vec3f{}

@@ -20,8 +20,8 @@ import (
 // two thirds full on average, and a group that needs too many becomes two.
 const groupClusters = 20
 
-// build cuts the mesh into groups and clusters.
-func (m *clusteredMesh) build() {
+// build cuts the mesh into groups and clusters, with builders from a pool.
+func (m *clusteredMesh) build(builders *sync.Pool) {
 	c := newMortonOrder(m.source)
 	if c.count == 0 {
 		m.refit()
@@ -33,7 +33,7 @@ func (m *clusteredMesh) build() {
 	if m.isCloud() {
 		m.groups = m.cutCloud()
 	} else {
-		m.groups = m.cut(&c)
+		m.groups = m.cut(&c, builders)
 	}
 	centers := make([]geom.Vec3f, len(m.groups))
 	for i := range m.groups {
@@ -48,7 +48,7 @@ func (m *clusteredMesh) build() {
 }
 
 // cut returns the mesh's groups, and sets its spacing.
-func (m *clusteredMesh) cut(c *mortonOrder) []group {
+func (m *clusteredMesh) cut(c *mortonOrder, builders *sync.Pool) []group {
 	limit := kernel.MaxTriangles
 	if m.source.Kind == scene.Points {
 		limit = kernel.MaxVertices
@@ -59,8 +59,8 @@ func (m *clusteredMesh) cut(c *mortonOrder) []group {
 	}
 	groups := make([][]group, len(regions))
 	parallel.Each(len(groups), func(i int) {
-		p := clusterBuilders.Get().(*clusterBuilder)
-		defer clusterBuilders.Put(p)
+		p := builders.Get().(*clusterBuilder)
+		defer builders.Put(p)
 		count := p.sorter.take(c, regions[i]...)
 		p.room = unsafe.Slice(&regions[i][0].first, 2*len(regions[i]))
 		groups[i] = p.cut(m, count, limit)
@@ -109,8 +109,6 @@ type clusterBuilder struct {
 	positions [3 * kernel.MaxTriangles]geom.Vec3f
 	recent    mesh.Recent
 }
-
-var clusterBuilders = sync.Pool{New: func() any { return new(clusterBuilder) }}
 
 // cut returns the groups of the sorter's keys, whose clusters have at most limit primitives.
 func (cb *clusterBuilder) cut(m *clusteredMesh, count, limit int) (groups []group) {

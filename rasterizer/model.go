@@ -71,11 +71,13 @@ func NewModel(s *scene.Scene) *Model {
 		}
 		rest[i] = byMesh[mesh]
 	}
+	// Builders serve one model, so that its meshes share no slab with another's and keep none of those alive.
+	builders := sync.Pool{New: func() any { return new(clusterBuilder) }}
 	parallel.Each(len(cache.textures)+len(distinct), func(i int) {
 		if i < len(cache.textures) {
 			cache.textures[i].build()
 		} else {
-			distinct[i-len(cache.textures)].build()
+			distinct[i-len(cache.textures)].build(&builders)
 		}
 	})
 	return newModel(pose, rest)
