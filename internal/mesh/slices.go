@@ -55,10 +55,12 @@ func bit(set bool) uint8 {
 }
 
 // commit gets the pages of new memory on all CPUs, so that one does not take all its page faults later.
-// Each CPU has one large share, since two that fill one page table wait for its lock.
 func commit[T any](items []T) {
-	parallel.Spans(len(items), max(4*parallel.Grain, len(items)/parallel.CPUs()+1), func(from, to int) { grow.Commit(items[from:to]) })
+	parallel.Spans(len(items), shareOf(len(items)), func(from, to int) { grow.Commit(items[from:to]) })
 }
+
+// shareOf gives each CPU one large share of n items to commit, since two that fill one page table wait for its lock.
+func shareOf(n int) int { return max(4*parallel.Grain, n/parallel.CPUs()+1) }
 
 // ownerCount returns how many CPUs should share n items where each must scan all
 // the input for those that it owns. That needs no locks and keeps results in order.

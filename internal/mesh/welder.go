@@ -26,11 +26,19 @@ type Welder struct {
 
 // Grow makes room for this many more triangles. It is only a hint.
 func (w *Welder) Grow(triangles int) {
+	parallel.Spans(triangles, shareOf(triangles), w.Reserve(triangles))
+}
+
+// Reserve is Grow that gets no pages for the triangles yet. It returns a function, for any goroutine, that gets those for a range of them.
+func (w *Welder) Reserve(triangles int) (commit func(from, to int)) {
 	vertices := triangles/2 + triangles/32 // a closed mesh has half as many vertices as triangles
 	w.indices, w.positions = grow.By(w.indices, 3*triangles), grow.By(w.positions, vertices)
-	w.reserve(vertices)
-	commit(w.indices[len(w.indices):cap(w.indices)])
-	commit(w.positions[len(w.positions):cap(w.positions)])
+	w.growTable(vertices)
+	indices, positions := w.indices[len(w.indices):][:3*triangles], w.positions[len(w.positions):][:vertices]
+	return func(from, to int) {
+		grow.Commit(indices[3*from : 3*to])
+		grow.Commit(positions[min(from/3*2, vertices):min(to/3*2, vertices)]) // early triangles bring more new vertices
+	}
 }
 
 // Add appends corners, three for each triangle. It keeps no reference to them,
@@ -48,7 +56,7 @@ var weldBatches = sync.Pool{New: func() any { return new(WeldBatch) }}
 
 // AddBatch is Add for the corners that a batch holds.
 func (w *Welder) AddBatch(b *WeldBatch) {
-	w.reserve(b.count)
+	w.growTable(b.count)
 	w.vertices = w.vertices[:0]
 	for i := range b.runs {
 		w.vertices = append(w.vertices, w.lookUp(&b.runs[i], min(b.count-len(w.vertices), kernel.MaxGathered))...)
@@ -110,8 +118,8 @@ func (w *Welder) lookUp(corners *kernel.Hashed, n int) []uint32 {
 	return run.Places[:n]
 }
 
-// reserve makes the table large enough for this many more vertices.
-func (w *Welder) reserve(vertices int) {
+// growTable makes the table large enough for this many more vertices.
+func (w *Welder) growTable(vertices int) {
 	needed := len(w.positions) + vertices
 	if needed <= w.capacity {
 		return

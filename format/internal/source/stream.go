@@ -80,7 +80,7 @@ type stream struct {
 }
 
 // ownJobs is those of one worker, which keeps their memory in its CPU's cache.
-type ownJobs [3]job
+type ownJobs [5]job
 
 // job is a block on its way.
 type job struct {

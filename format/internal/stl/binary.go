@@ -44,7 +44,7 @@ func readBinary(src *source.Source) (*scene.Scene, error) {
 		return nil, err
 	}
 	solid := binarySolid{count: count}
-	solid.welder.Grow(count)
+	solid.commit = solid.welder.Reserve(count)
 	left := count
 	cut := func(data []byte, _ bool) (int, bool) {
 		facets := min(len(data)/facetSize, left, mesh.MaxRecent/3)
@@ -98,6 +98,8 @@ func vectorAt(b []byte) geom.Vec3f {
 
 type binarySolid struct {
 	welder mesh.Welder
+	// commit is called by the parsers, which have more time to spare than the merger.
+	commit func(from, to int)
 	// spares is nil while all are zero. merged is how many of the count of facets have been seen.
 	spares        []uint16
 	merged, count int
@@ -112,6 +114,8 @@ type binaryParser struct {
 
 func (p *binaryParser) Parse(block source.Block) error {
 	p.spares = grow.Reuse(p.spares, len(block.Data)/facetSize)
+	first := int((block.Offset - headerSize) / facetSize)
+	p.solid.commit(first, first+len(p.spares))
 	p.batch.Set(packCorners(block.Data, p.spares))
 	p.hasSpares = slices.ContainsFunc(p.spares, func(spare uint16) bool { return spare != 0 })
 	return nil
