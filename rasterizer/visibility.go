@@ -77,7 +77,7 @@ func (t *tile) project(v *clusterRef) {
 
 // projectFrom is project for n positions that are laid out as kernel.Project takes them.
 func (t *tile) projectFrom(v *clusterRef, positions []float32, stride, n int) {
-	kernel.Project(&t.vertices, positions, stride, &t.view, &t.window, (*kernel.Rect)(&v.bounds.rect), n)
+	kernel.Project(&t.vertices, positions, stride, &t.view, &t.window, n)
 	if v.clip {
 		t.allOutside, t.anyOutside = kernel.Classify(&t.vertices, positions, stride, &t.view, &t.window, n)
 	}
@@ -97,7 +97,7 @@ func (t *tile) stageTriangles(v *clusterRef, indices []uint32) {
 	t.pending.added = 0
 	switch {
 	case !v.clip || t.anyOutside&kernel.Clipping == 0:
-		t.stage(indices)
+		t.stage(v, indices)
 	case t.allOutside&kernel.Hiding == 0:
 		t.stageWithClipping(v, indices)
 	}
@@ -118,7 +118,7 @@ func (t *tile) stageWithClipping(v *clusterRef, indices []uint32) {
 			wholes = append(wholes, packed)
 		}
 	}
-	t.stage(wholes)
+	t.stage(v, wholes)
 	t.stageClipped(v, crossings)
 }
 
@@ -134,8 +134,8 @@ func (t *tile) reserve(n int) int {
 }
 
 // stage makes triangles that need no clipping pending.
-func (t *tile) stage(indices []uint32) {
-	n := kernel.CullSmall(&t.pending.kept, indices, &t.vertices)
+func (t *tile) stage(v *clusterRef, indices []uint32) {
+	n := kernel.CullSmall(&t.pending.kept, indices, &t.vertices, (*kernel.Rect)(&v.bounds.rect), int(v.cluster().vertexCount))
 	first := t.reserve(n)
 	// Assembling one too many is quicker than a branch on whether there are any.
 	kernel.Assemble(&t.staged, &t.pending.kept, &t.vertices, int32(len(t.clusters)), first, max(n, 1))

@@ -1207,25 +1207,24 @@ func darkenAVX512(color []uint32, shade, depth []float32, n int)
 //go:noescape
 func darkenAVX2(color []uint32, shade, depth []float32, n int)
 
-// Project sets the first n vertices but for Outside. Only the samples of a rectangle matter.
-// The positions have all X first, then all Y from stride on, and then all Z.
-func Project(out *Vertices, positions []float32, stride int, view *View, window *Window, r *Rect, n int) {
+// Project sets the first n vertices but for Outside. The positions have all X first, then all Y from stride on, and then all Z.
+func Project(out *Vertices, positions []float32, stride int, view *View, window *Window, n int) {
 	if Using >= AVX512 && n <= len(positions)&^15 && stride >= 0 && n <= (len(positions)-stride)&^15 && (stride*2) >= 0 && n <= (len(positions)-(stride*2))&^15 && n <= 256 {
-		projectAVX512(out, positions, stride, view, window, r, n)
+		projectAVX512(out, positions, stride, view, window, n)
 		return
 	}
 	if Using >= AVX2 && n <= len(positions)&^7 && stride >= 0 && n <= (len(positions)-stride)&^7 && (stride*2) >= 0 && n <= (len(positions)-(stride*2))&^7 && n <= 256 {
-		projectAVX2(out, positions, stride, view, window, r, n)
+		projectAVX2(out, positions, stride, view, window, n)
 		return
 	}
-	project(out, positions, stride, view, window, r, n)
+	project(out, positions, stride, view, window, n)
 }
 
 //go:noescape
-func projectAVX512(out *Vertices, positions []float32, stride int, view *View, window *Window, r *Rect, n int)
+func projectAVX512(out *Vertices, positions []float32, stride int, view *View, window *Window, n int)
 
 //go:noescape
-func projectAVX2(out *Vertices, positions []float32, stride int, view *View, window *Window, r *Rect, n int)
+func projectAVX2(out *Vertices, positions []float32, stride int, view *View, window *Window, n int)
 
 // Classify sets Outside for the first n vertices, and returns the bits that all have and those that any has.
 func Classify(out *Vertices, positions []float32, stride int, view *View, window *Window, n int) (uint32, uint32) {
@@ -1824,31 +1823,32 @@ func cullSliversAVX512(out, in *Triangles, steps, n int) int
 //go:noescape
 func cullSliversAVX2(out, in *Triangles, steps, n int) int
 
-// CullSmall keeps the triangles whose bounds hold a sample, and returns how many they are. The low
-// three bytes of each index word are its corners. There must be at most MaxTriangles, in a window that is filled.
-func CullSmall(kept *[MaxTriangles]uint32, indices []uint32, vertices *Vertices) int {
+// CullSmall keeps the triangles whose bounds hold a sample of a rectangle, in a window that is filled, and returns how many they are.
+// There must be at most MaxTriangles. The low three bytes of each index word are its corners, among the first count vertices.
+func CullSmall(kept *[MaxTriangles]uint32, indices []uint32, vertices *Vertices, r *Rect, count int) int {
 	if Using >= AVX512 {
-		return cullSmallAVX512(kept, indices, vertices)
+		return cullSmallAVX512(kept, indices, vertices, r, count)
 	}
 	if Using >= AVX2 {
-		return cullSmallAVX2(kept, indices, vertices)
+		return cullSmallAVX2(kept, indices, vertices, r, count)
 	}
-	return cullSmall(kept, indices, vertices)
+	return cullSmall(kept, indices, vertices, r, count)
 }
 
 //go:noescape
-func cullSmallAVX512(kept *[MaxTriangles]uint32, indices []uint32, vertices *Vertices) int
+func cullSmallAVX512(kept *[MaxTriangles]uint32, indices []uint32, vertices *Vertices, r *Rect, count int) int
 
 //go:noescape
-func cullSmallAVX2(kept *[MaxTriangles]uint32, indices []uint32, vertices *Vertices) int
+func cullSmallAVX2(kept *[MaxTriangles]uint32, indices []uint32, vertices *Vertices, r *Rect, count int) int
 
-// Assemble sets n triangles, from the first on, to those of a cluster that have these index words.
+// Assemble sets n triangles, from the first on, to those of a cluster that have these index words. n is not 0,
+// and there must be room for it rounded up to a multiple of Widest.
 func Assemble(out *Triangles, indices *[MaxTriangles]uint32, vertices *Vertices, cluster int32, first, n int) {
-	if Using >= AVX512 && n <= 128 && first >= 0 && n <= (128-first)&^15 {
+	if Using >= AVX512 {
 		assembleAVX512(out, indices, vertices, cluster, first, n)
 		return
 	}
-	if Using >= AVX2 && n <= 128 && first >= 0 && n <= (128-first)&^7 {
+	if Using >= AVX2 {
 		assembleAVX2(out, indices, vertices, cluster, first, n)
 		return
 	}

@@ -797,18 +797,17 @@ func Darken(color []uint32, shade, depth []float32, n int) {
 //go:noescape
 func darkenNEON(color []uint32, shade, depth []float32, n int)
 
-// Project sets the first n vertices but for Outside. Only the samples of a rectangle matter.
-// The positions have all X first, then all Y from stride on, and then all Z.
-func Project(out *Vertices, positions []float32, stride int, view *View, window *Window, r *Rect, n int) {
+// Project sets the first n vertices but for Outside. The positions have all X first, then all Y from stride on, and then all Z.
+func Project(out *Vertices, positions []float32, stride int, view *View, window *Window, n int) {
 	if Using >= NEON && n <= len(positions)&^3 && stride >= 0 && n <= (len(positions)-stride)&^3 && (stride*2) >= 0 && n <= (len(positions)-(stride*2))&^3 && n <= 256 {
-		projectNEON(out, positions, stride, view, window, r, n)
+		projectNEON(out, positions, stride, view, window, n)
 		return
 	}
-	project(out, positions, stride, view, window, r, n)
+	project(out, positions, stride, view, window, n)
 }
 
 //go:noescape
-func projectNEON(out *Vertices, positions []float32, stride int, view *View, window *Window, r *Rect, n int)
+func projectNEON(out *Vertices, positions []float32, stride int, view *View, window *Window, n int)
 
 // Classify sets Outside for the first n vertices, and returns the bits that all have and those that any has.
 func Classify(out *Vertices, positions []float32, stride int, view *View, window *Window, n int) (uint32, uint32) {
@@ -1195,21 +1194,22 @@ func CullSlivers(out, in *Triangles, steps, n int) int {
 //go:noescape
 func cullSliversNEON(out, in *Triangles, steps, n int) int
 
-// CullSmall keeps the triangles whose bounds hold a sample, and returns how many they are. The low
-// three bytes of each index word are its corners. There must be at most MaxTriangles, in a window that is filled.
-func CullSmall(kept *[MaxTriangles]uint32, indices []uint32, vertices *Vertices) int {
+// CullSmall keeps the triangles whose bounds hold a sample of a rectangle, in a window that is filled, and returns how many they are.
+// There must be at most MaxTriangles. The low three bytes of each index word are its corners, among the first count vertices.
+func CullSmall(kept *[MaxTriangles]uint32, indices []uint32, vertices *Vertices, r *Rect, count int) int {
 	if Using >= NEON {
-		return cullSmallNEON(kept, indices, vertices)
+		return cullSmallNEON(kept, indices, vertices, r, count)
 	}
-	return cullSmall(kept, indices, vertices)
+	return cullSmall(kept, indices, vertices, r, count)
 }
 
 //go:noescape
-func cullSmallNEON(kept *[MaxTriangles]uint32, indices []uint32, vertices *Vertices) int
+func cullSmallNEON(kept *[MaxTriangles]uint32, indices []uint32, vertices *Vertices, r *Rect, count int) int
 
-// Assemble sets n triangles, from the first on, to those of a cluster that have these index words.
+// Assemble sets n triangles, from the first on, to those of a cluster that have these index words. n is not 0,
+// and there must be room for it rounded up to a multiple of Widest.
 func Assemble(out *Triangles, indices *[MaxTriangles]uint32, vertices *Vertices, cluster int32, first, n int) {
-	if Using >= NEON && n <= 128 && first >= 0 && n <= (128-first)&^3 {
+	if Using >= NEON {
 		assembleNEON(out, indices, vertices, cluster, first, n)
 		return
 	}

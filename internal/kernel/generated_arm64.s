@@ -7128,7 +7128,7 @@ loop2:
 	WORD $0x4ea08484 // add v4.4s, v4.4s, v0.4s
 	WORD $0x4ebc3484 // cmgt v4.4s, v4.4s, v28.4s
 	WORD $0x4e241c63 // and v3.16b, v3.16b, v4.16b
-	FMOVQ 4096(R0), F4
+	FMOVQ 3072(R0), F4
 	WORD $0x4e361c84 // and v4.16b, v4.16b, v22.16b
 	WORD $0x6ebc8c84 // cmeq v4.4s, v4.4s, v28.4s
 	WORD $0x4e241c63 // and v3.16b, v3.16b, v4.16b
@@ -7781,21 +7781,20 @@ loop2:
 done1:
 	RET
 
-TEXT ·projectNEON(SB), 0, $0-72
+TEXT ·projectNEON(SB), 0, $0-64
 	MOVD $constants<>(SB), R26
 	FMOVQ 1888(R26), F31
-	FMOVQ 544(R26), F8
+	FMOVQ 544(R26), F12
 	MOVD out+0(FP), R24
 	MOVD positions_base+8(FP), R23
 	MOVD stride+32(FP), R0
 	MOVD view+40(FP), R1
 	MOVD window+48(FP), R2
-	MOVD r+56(FP), R3
-	MOVD n+64(FP), R4
-	LSL $2, R4, R22
+	MOVD n+56(FP), R3
+	LSL $2, R3, R22
 	MOVD $0, R25
-	LSL $2, R0, R4
-	ADD R4, R23, R21
+	LSL $2, R0, R3
+	ADD R3, R23, R21
 	LSL $1, R0, R0
 	LSL $2, R0, R0
 	ADD R0, R23, R20
@@ -7835,17 +7834,6 @@ TEXT ·projectNEON(SB), 0, $0-72
 	WORD $0x4d40c80e // ld1r {v14.4s}, [x0]
 	ADD $76, R1, R0
 	WORD $0x4d40c80d // ld1r {v13.4s}, [x0]
-	WORD $0x4d40c860 // ld1r {v0.4s}, [x3]
-	WORD $0x4f28540c // shl v12.4s, v0.4s, #8
-	ADD $8, R3, R0
-	WORD $0x4d40c800 // ld1r {v0.4s}, [x0]
-	WORD $0x4f28540b // shl v11.4s, v0.4s, #8
-	ADD $4, R3, R0
-	WORD $0x4d40c800 // ld1r {v0.4s}, [x0]
-	WORD $0x4f28540a // shl v10.4s, v0.4s, #8
-	ADD $12, R3, R0
-	WORD $0x4d40c800 // ld1r {v0.4s}, [x0]
-	WORD $0x4f285409 // shl v9.4s, v0.4s, #8
 	CMP R22, R25
 	BGE done1
 loop2:
@@ -7860,7 +7848,7 @@ loop2:
 	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
 	WORD $0x6e23df44 // fmul v4.4s, v26.4s, v3.4s
 	WORD $0x4e39d484 // fadd v4.4s, v4.4s, v25.4s
-	WORD $0x6e24fd04 // fdiv v4.4s, v8.4s, v4.4s
+	WORD $0x6e24fd84 // fdiv v4.4s, v12.4s, v4.4s
 	WORD $0x6e20df05 // fmul v5.4s, v24.4s, v0.4s
 	WORD $0x6e21dee6 // fmul v6.4s, v23.4s, v1.4s
 	WORD $0x4e26d4a5 // fadd v5.4s, v5.4s, v6.4s
@@ -7886,15 +7874,6 @@ loop2:
 	ADD R25<<0, R24, R0
 	FMOVQ F0, 1024(R0)
 	FMOVQ F1, 2048(R0)
-	WORD $0x4eac64a1 // smax v1.4s, v5.4s, v12.4s
-	WORD $0x4eab6c21 // smin v1.4s, v1.4s, v11.4s
-	WORD $0x4eaa6400 // smax v0.4s, v0.4s, v10.4s
-	WORD $0x4ea96c00 // smin v0.4s, v0.4s, v9.4s
-	WORD $0x4f305400 // shl v0.4s, v0.4s, #16
-	WORD $0x4ea01c20 // orr v0.16b, v1.16b, v0.16b
-	FMOVQ 960(R26), F1
-	WORD $0x4ea18400 // add v0.4s, v0.4s, v1.4s
-	FMOVQ F0, 3072(R0)
 	ADD $16, R25, R25
 	CMP R22, R25
 	BLT loop2
@@ -8058,7 +8037,7 @@ loop2:
 	WORD $0x4e201fe1 // and v1.16b, v31.16b, v0.16b
 	WORD $0x4ea01fc2 // orr v2.16b, v30.16b, v0.16b
 	ADD R25<<0, R22, R0
-	FMOVQ F0, 4096(R0)
+	FMOVQ F0, 3072(R0)
 	ASR $2, R25, R0
 	WORD $0x4e040c00 // dup v0.4s, w0
 	FMOVQ 0(R26), F3
@@ -11509,130 +11488,247 @@ done3:
 	MOVD R21, ret+32(FP)
 	RET
 
-TEXT ·cullSmallNEON(SB), 0, $104-48
+TEXT ·cullSmallNEON(SB), 0, $0-64
 	MOVD $constants<>(SB), R26
-	FMOVQ 2192(R26), F15
-	FMOVQ 400(R26), F14
-	FMOVQ 2672(R26), F13
-	FMOVQ 320(R26), F12
-	FMOVQ 0(R26), F11
-	MOVD kept+0(FP), R22
-	MOVD vertices+32(FP), R0
-	FMOVQ 3072(R0), F0
-	FMOVQ 3088(R0), F1
-	WORD $0x4e015800 // uzp2 v0.16b, v0.16b, v1.16b
-	FMOVQ 3104(R0), F1
-	FMOVQ 3120(R0), F2
-	WORD $0x4e025821 // uzp2 v1.16b, v1.16b, v2.16b
-	WORD $0x4e011802 // uzp1 v2.16b, v0.16b, v1.16b
-	WORD $0x4e015800 // uzp2 v0.16b, v0.16b, v1.16b
-	FMOVQ 3136(R0), F1
-	FMOVQ 3152(R0), F3
-	WORD $0x4e035821 // uzp2 v1.16b, v1.16b, v3.16b
-	FMOVQ 3168(R0), F3
-	FMOVQ 3184(R0), F4
-	WORD $0x4e045863 // uzp2 v3.16b, v3.16b, v4.16b
-	WORD $0x4e031824 // uzp1 v4.16b, v1.16b, v3.16b
-	WORD $0x4e035821 // uzp2 v1.16b, v1.16b, v3.16b
-	FMOVQ 3200(R0), F3
-	FMOVQ 3216(R0), F5
-	WORD $0x4e055863 // uzp2 v3.16b, v3.16b, v5.16b
-	FMOVQ 3232(R0), F5
-	FMOVQ 3248(R0), F6
-	WORD $0x4e0658a5 // uzp2 v5.16b, v5.16b, v6.16b
-	WORD $0x4e051866 // uzp1 v6.16b, v3.16b, v5.16b
-	WORD $0x4e055863 // uzp2 v3.16b, v3.16b, v5.16b
-	FMOVQ 3264(R0), F5
-	FMOVQ 3280(R0), F7
-	WORD $0x4e0758a5 // uzp2 v5.16b, v5.16b, v7.16b
-	FMOVQ 3296(R0), F7
-	FMOVQ 3312(R0), F8
-	WORD $0x4e0858e7 // uzp2 v7.16b, v7.16b, v8.16b
-	WORD $0x4e0718a8 // uzp1 v8.16b, v5.16b, v7.16b
-	WORD $0x4e0758a5 // uzp2 v5.16b, v5.16b, v7.16b
-	FMOVQ 3328(R0), F7
-	FMOVQ 3344(R0), F9
-	WORD $0x4e0958e7 // uzp2 v7.16b, v7.16b, v9.16b
-	FMOVQ 3360(R0), F9
-	FMOVQ 3376(R0), F10
-	WORD $0x4e0a5929 // uzp2 v9.16b, v9.16b, v10.16b
-	WORD $0x4e0918ea // uzp1 v10.16b, v7.16b, v9.16b
-	WORD $0x4e0958e7 // uzp2 v7.16b, v7.16b, v9.16b
-	FMOVQ 3392(R0), F9
-	FMOVQ F7, 16(RSP)
-	FMOVQ 3408(R0), F7
-	WORD $0x4e075927 // uzp2 v7.16b, v9.16b, v7.16b
-	FMOVQ 3424(R0), F9
-	FMOVQ F5, 32(RSP)
-	FMOVQ 3440(R0), F5
-	WORD $0x4e055925 // uzp2 v5.16b, v9.16b, v5.16b
-	WORD $0x4e0518e9 // uzp1 v9.16b, v7.16b, v5.16b
-	WORD $0x4e0558e5 // uzp2 v5.16b, v7.16b, v5.16b
-	FMOVQ 3456(R0), F7
-	FMOVQ F5, 48(RSP)
-	FMOVQ 3472(R0), F5
-	WORD $0x4e0558e5 // uzp2 v5.16b, v7.16b, v5.16b
-	FMOVQ 3488(R0), F7
-	FMOVQ F3, 64(RSP)
-	FMOVQ 3504(R0), F3
-	WORD $0x4e0358e3 // uzp2 v3.16b, v7.16b, v3.16b
-	WORD $0x4e0318a7 // uzp1 v7.16b, v5.16b, v3.16b
-	WORD $0x4e0358a3 // uzp2 v3.16b, v5.16b, v3.16b
-	FMOVQ 3520(R0), F5
-	FMOVQ F3, 80(RSP)
-	FMOVQ 3536(R0), F3
-	WORD $0x4e0358a3 // uzp2 v3.16b, v5.16b, v3.16b
-	FMOVQ 3552(R0), F5
-	FMOVQ F1, 96(RSP)
-	FMOVQ 3568(R0), F1
-	WORD $0x4e0158a1 // uzp2 v1.16b, v5.16b, v1.16b
-	WORD $0x4e011865 // uzp1 v5.16b, v3.16b, v1.16b
-	WORD $0x4e015861 // uzp2 v1.16b, v3.16b, v1.16b
-	VMOV V2.B16, V16.B16
-	VMOV V4.B16, V17.B16
-	VMOV V6.B16, V18.B16
-	VMOV V8.B16, V19.B16
-	VMOV V10.B16, V20.B16
-	VMOV V9.B16, V21.B16
-	VMOV V7.B16, V22.B16
-	VMOV V5.B16, V23.B16
-	VMOV V0.B16, V24.B16
-	FMOVQ 96(RSP), F0
-	VMOV V0.B16, V25.B16
-	FMOVQ 64(RSP), F0
-	VMOV V0.B16, V26.B16
-	FMOVQ 32(RSP), F0
+	FMOVQ 400(R26), F23
+	FMOVQ 320(R26), F22
+	FMOVQ 0(R26), F21
+	FMOVQ 2192(R26), F20
+	FMOVQ 2720(R26), F19
+	FMOVQ 2688(R26), F18
+	FMOVQ 2704(R26), F17
+	MOVD count+48(FP), R0
+	CMP $65, R0
+	BGE more2
+	MOVD r+40(FP), R0
+	MOVW 8(R0), R1
+	MOVW 0(R0), R2
+	SUB R2, R1, R1
+	MOVW 12(R0), R2
+	MOVW 4(R0), R3
+	SUB R3, R2, R2
+	CMP R2, R1
+	CSEL GT, R1, R2, R1
+	CMP $16, R1
+	BGE large3
+	WORD $0x4d40c800 // ld1r {v0.4s}, [x0]
+	WORD $0x4f285401 // shl v1.4s, v0.4s, #8
+	FMOVQ 464(R26), F2
+	WORD $0x6ea18441 // sub v1.4s, v2.4s, v1.4s
+	WORD $0x4ea28400 // add v0.4s, v0.4s, v2.4s
+	ADD $8, R0, R1
+	WORD $0x4d40c823 // ld1r {v3.4s}, [x1]
+	WORD $0x6ea38400 // sub v0.4s, v0.4s, v3.4s
+	WORD $0x4f305403 // shl v3.4s, v0.4s, #16
+	WORD $0x4ea31c00 // orr v0.16b, v0.16b, v3.16b
+	MOVD vertices+32(FP), R1
+	ADD $4, R0, R2
+	WORD $0x4d40c843 // ld1r {v3.4s}, [x2]
+	WORD $0x4f285464 // shl v4.4s, v3.4s, #8
+	WORD $0x6ea48444 // sub v4.4s, v2.4s, v4.4s
+	WORD $0x4ea28462 // add v2.4s, v3.4s, v2.4s
+	ADD $12, R0, R0
+	WORD $0x4d40c803 // ld1r {v3.4s}, [x0]
+	WORD $0x6ea38442 // sub v2.4s, v2.4s, v3.4s
+	WORD $0x4f305443 // shl v3.4s, v2.4s, #16
+	WORD $0x4ea31c42 // orr v2.16b, v2.16b, v3.16b
+	FMOVQ 0(R1), F3
+	WORD $0x4ea18463 // add v3.4s, v3.4s, v1.4s
+	WORD $0x4f380463 // sshr v3.4s, v3.4s, #8
+	FMOVQ 16(R1), F5
+	WORD $0x4ea184a5 // add v5.4s, v5.4s, v1.4s
+	WORD $0x4f3804a5 // sshr v5.4s, v5.4s, #8
+	WORD $0x2e212863 // sqxtun v3.8b, v3.8h
+	WORD $0x6e2128a3 // sqxtun2 v3.16b, v5.8h
+	WORD $0x4e608463 // add v3.8h, v3.8h, v0.8h
+	FMOVQ 32(R1), F5
+	WORD $0x4ea184a5 // add v5.4s, v5.4s, v1.4s
+	WORD $0x4f3804a5 // sshr v5.4s, v5.4s, #8
+	FMOVQ 48(R1), F6
+	WORD $0x4ea184c6 // add v6.4s, v6.4s, v1.4s
+	WORD $0x4f3804c6 // sshr v6.4s, v6.4s, #8
+	WORD $0x2e2128a5 // sqxtun v5.8b, v5.8h
+	WORD $0x6e2128c5 // sqxtun2 v5.16b, v6.8h
+	WORD $0x4e6084a5 // add v5.8h, v5.8h, v0.8h
+	WORD $0x2e212863 // sqxtun v3.8b, v3.8h
+	WORD $0x6e2128a3 // sqxtun2 v3.16b, v5.8h
+	FMOVQ 2672(R26), F5
+	WORD $0x4e251c63 // and v3.16b, v3.16b, v5.16b
+	FMOVQ 1024(R1), F6
+	WORD $0x4ea484c6 // add v6.4s, v6.4s, v4.4s
+	WORD $0x4f3804c6 // sshr v6.4s, v6.4s, #8
+	FMOVQ 1040(R1), F7
+	WORD $0x4ea484e7 // add v7.4s, v7.4s, v4.4s
+	WORD $0x4f3804e7 // sshr v7.4s, v7.4s, #8
+	WORD $0x2e2128c6 // sqxtun v6.8b, v6.8h
+	WORD $0x6e2128e6 // sqxtun2 v6.16b, v7.8h
+	WORD $0x4e6284c6 // add v6.8h, v6.8h, v2.8h
+	FMOVQ 1056(R1), F7
+	WORD $0x4ea484e7 // add v7.4s, v7.4s, v4.4s
+	WORD $0x4f3804e7 // sshr v7.4s, v7.4s, #8
+	FMOVQ 1072(R1), F8
+	WORD $0x4ea48508 // add v8.4s, v8.4s, v4.4s
+	WORD $0x4f380508 // sshr v8.4s, v8.4s, #8
+	WORD $0x2e2128e7 // sqxtun v7.8b, v7.8h
+	WORD $0x6e212907 // sqxtun2 v7.16b, v8.8h
+	WORD $0x4e6284e7 // add v7.8h, v7.8h, v2.8h
+	WORD $0x2e2128c6 // sqxtun v6.8b, v6.8h
+	WORD $0x6e2128e6 // sqxtun2 v6.16b, v7.8h
+	WORD $0x4e251cc6 // and v6.16b, v6.16b, v5.16b
+	WORD $0x4f2454c6 // shl v6.4s, v6.4s, #4
+	WORD $0x4ea61c63 // orr v3.16b, v3.16b, v6.16b
+	FMOVQ 64(R1), F6
+	WORD $0x4ea184c6 // add v6.4s, v6.4s, v1.4s
+	WORD $0x4f3804c6 // sshr v6.4s, v6.4s, #8
+	FMOVQ 80(R1), F7
+	WORD $0x4ea184e7 // add v7.4s, v7.4s, v1.4s
+	WORD $0x4f3804e7 // sshr v7.4s, v7.4s, #8
+	WORD $0x2e2128c6 // sqxtun v6.8b, v6.8h
+	WORD $0x6e2128e6 // sqxtun2 v6.16b, v7.8h
+	WORD $0x4e6084c6 // add v6.8h, v6.8h, v0.8h
+	FMOVQ 96(R1), F7
+	WORD $0x4ea184e7 // add v7.4s, v7.4s, v1.4s
+	WORD $0x4f3804e7 // sshr v7.4s, v7.4s, #8
+	FMOVQ 112(R1), F8
+	WORD $0x4ea18508 // add v8.4s, v8.4s, v1.4s
+	WORD $0x4f380508 // sshr v8.4s, v8.4s, #8
+	WORD $0x2e2128e7 // sqxtun v7.8b, v7.8h
+	WORD $0x6e212907 // sqxtun2 v7.16b, v8.8h
+	WORD $0x4e6084e7 // add v7.8h, v7.8h, v0.8h
+	WORD $0x2e2128c6 // sqxtun v6.8b, v6.8h
+	WORD $0x6e2128e6 // sqxtun2 v6.16b, v7.8h
+	WORD $0x4e251cc6 // and v6.16b, v6.16b, v5.16b
+	FMOVQ 1088(R1), F7
+	WORD $0x4ea484e7 // add v7.4s, v7.4s, v4.4s
+	WORD $0x4f3804e7 // sshr v7.4s, v7.4s, #8
+	FMOVQ 1104(R1), F8
+	WORD $0x4ea48508 // add v8.4s, v8.4s, v4.4s
+	WORD $0x4f380508 // sshr v8.4s, v8.4s, #8
+	WORD $0x2e2128e7 // sqxtun v7.8b, v7.8h
+	WORD $0x6e212907 // sqxtun2 v7.16b, v8.8h
+	WORD $0x4e6284e7 // add v7.8h, v7.8h, v2.8h
+	FMOVQ 1120(R1), F8
+	WORD $0x4ea48508 // add v8.4s, v8.4s, v4.4s
+	WORD $0x4f380508 // sshr v8.4s, v8.4s, #8
+	FMOVQ 1136(R1), F9
+	WORD $0x4ea48529 // add v9.4s, v9.4s, v4.4s
+	WORD $0x4f380529 // sshr v9.4s, v9.4s, #8
+	WORD $0x2e212908 // sqxtun v8.8b, v8.8h
+	WORD $0x6e212928 // sqxtun2 v8.16b, v9.8h
+	WORD $0x4e628508 // add v8.8h, v8.8h, v2.8h
+	WORD $0x2e2128e7 // sqxtun v7.8b, v7.8h
+	WORD $0x6e212907 // sqxtun2 v7.16b, v8.8h
+	WORD $0x4e251ce7 // and v7.16b, v7.16b, v5.16b
+	WORD $0x4f2454e7 // shl v7.4s, v7.4s, #4
+	WORD $0x4ea71cc6 // orr v6.16b, v6.16b, v7.16b
+	FMOVQ 128(R1), F7
+	WORD $0x4ea184e7 // add v7.4s, v7.4s, v1.4s
+	WORD $0x4f3804e7 // sshr v7.4s, v7.4s, #8
+	FMOVQ 144(R1), F8
+	WORD $0x4ea18508 // add v8.4s, v8.4s, v1.4s
+	WORD $0x4f380508 // sshr v8.4s, v8.4s, #8
+	WORD $0x2e2128e7 // sqxtun v7.8b, v7.8h
+	WORD $0x6e212907 // sqxtun2 v7.16b, v8.8h
+	WORD $0x4e6084e7 // add v7.8h, v7.8h, v0.8h
+	FMOVQ 160(R1), F8
+	WORD $0x4ea18508 // add v8.4s, v8.4s, v1.4s
+	WORD $0x4f380508 // sshr v8.4s, v8.4s, #8
+	FMOVQ 176(R1), F9
+	WORD $0x4ea18529 // add v9.4s, v9.4s, v1.4s
+	WORD $0x4f380529 // sshr v9.4s, v9.4s, #8
+	WORD $0x2e212908 // sqxtun v8.8b, v8.8h
+	WORD $0x6e212928 // sqxtun2 v8.16b, v9.8h
+	WORD $0x4e608508 // add v8.8h, v8.8h, v0.8h
+	WORD $0x2e2128e7 // sqxtun v7.8b, v7.8h
+	WORD $0x6e212907 // sqxtun2 v7.16b, v8.8h
+	WORD $0x4e251ce7 // and v7.16b, v7.16b, v5.16b
+	FMOVQ 1152(R1), F8
+	WORD $0x4ea48508 // add v8.4s, v8.4s, v4.4s
+	WORD $0x4f380508 // sshr v8.4s, v8.4s, #8
+	FMOVQ 1168(R1), F9
+	WORD $0x4ea48529 // add v9.4s, v9.4s, v4.4s
+	WORD $0x4f380529 // sshr v9.4s, v9.4s, #8
+	WORD $0x2e212908 // sqxtun v8.8b, v8.8h
+	WORD $0x6e212928 // sqxtun2 v8.16b, v9.8h
+	WORD $0x4e628508 // add v8.8h, v8.8h, v2.8h
+	FMOVQ 1184(R1), F9
+	WORD $0x4ea48529 // add v9.4s, v9.4s, v4.4s
+	WORD $0x4f380529 // sshr v9.4s, v9.4s, #8
+	FMOVQ 1200(R1), F10
+	WORD $0x4ea4854a // add v10.4s, v10.4s, v4.4s
+	WORD $0x4f38054a // sshr v10.4s, v10.4s, #8
+	WORD $0x2e212929 // sqxtun v9.8b, v9.8h
+	WORD $0x6e212949 // sqxtun2 v9.16b, v10.8h
+	WORD $0x4e628529 // add v9.8h, v9.8h, v2.8h
+	WORD $0x2e212908 // sqxtun v8.8b, v8.8h
+	WORD $0x6e212928 // sqxtun2 v8.16b, v9.8h
+	WORD $0x4e251d08 // and v8.16b, v8.16b, v5.16b
+	WORD $0x4f245508 // shl v8.4s, v8.4s, #4
+	WORD $0x4ea81ce7 // orr v7.16b, v7.16b, v8.16b
+	FMOVQ 192(R1), F8
+	WORD $0x4ea18508 // add v8.4s, v8.4s, v1.4s
+	WORD $0x4f380508 // sshr v8.4s, v8.4s, #8
+	FMOVQ 208(R1), F9
+	WORD $0x4ea18529 // add v9.4s, v9.4s, v1.4s
+	WORD $0x4f380529 // sshr v9.4s, v9.4s, #8
+	WORD $0x2e212908 // sqxtun v8.8b, v8.8h
+	WORD $0x6e212928 // sqxtun2 v8.16b, v9.8h
+	WORD $0x4e608508 // add v8.8h, v8.8h, v0.8h
+	FMOVQ 224(R1), F9
+	WORD $0x4ea18529 // add v9.4s, v9.4s, v1.4s
+	WORD $0x4f380529 // sshr v9.4s, v9.4s, #8
+	FMOVQ 240(R1), F10
+	WORD $0x4ea18541 // add v1.4s, v10.4s, v1.4s
+	WORD $0x4f380421 // sshr v1.4s, v1.4s, #8
+	WORD $0x2e212929 // sqxtun v9.8b, v9.8h
+	WORD $0x6e212829 // sqxtun2 v9.16b, v1.8h
+	WORD $0x4e608520 // add v0.8h, v9.8h, v0.8h
+	WORD $0x2e212901 // sqxtun v1.8b, v8.8h
+	WORD $0x6e212801 // sqxtun2 v1.16b, v0.8h
+	WORD $0x4e251c20 // and v0.16b, v1.16b, v5.16b
+	FMOVQ 1216(R1), F1
+	WORD $0x4ea48421 // add v1.4s, v1.4s, v4.4s
+	WORD $0x4f380421 // sshr v1.4s, v1.4s, #8
+	FMOVQ 1232(R1), F8
+	WORD $0x4ea48508 // add v8.4s, v8.4s, v4.4s
+	WORD $0x4f380508 // sshr v8.4s, v8.4s, #8
+	WORD $0x2e212821 // sqxtun v1.8b, v1.8h
+	WORD $0x6e212901 // sqxtun2 v1.16b, v8.8h
+	WORD $0x4e628421 // add v1.8h, v1.8h, v2.8h
+	FMOVQ 1248(R1), F8
+	WORD $0x4ea48508 // add v8.4s, v8.4s, v4.4s
+	WORD $0x4f380508 // sshr v8.4s, v8.4s, #8
+	FMOVQ 1264(R1), F9
+	WORD $0x4ea48524 // add v4.4s, v9.4s, v4.4s
+	WORD $0x4f380484 // sshr v4.4s, v4.4s, #8
+	WORD $0x2e212908 // sqxtun v8.8b, v8.8h
+	WORD $0x6e212888 // sqxtun2 v8.16b, v4.8h
+	WORD $0x4e628502 // add v2.8h, v8.8h, v2.8h
+	WORD $0x2e212821 // sqxtun v1.8b, v1.8h
+	WORD $0x6e212841 // sqxtun2 v1.16b, v2.8h
+	WORD $0x4e251c21 // and v1.16b, v1.16b, v5.16b
+	WORD $0x4f245421 // shl v1.4s, v1.4s, #4
+	WORD $0x4ea11c00 // orr v0.16b, v0.16b, v1.16b
+	VMOV V3.B16, V24.B16
+	VMOV V6.B16, V25.B16
+	VMOV V7.B16, V26.B16
 	VMOV V0.B16, V27.B16
-	FMOVQ 16(RSP), F0
-	VMOV V0.B16, V28.B16
-	FMOVQ 48(RSP), F0
-	VMOV V0.B16, V29.B16
-	FMOVQ 80(RSP), F0
-	VMOV V0.B16, V30.B16
-	VMOV V1.B16, V31.B16
 	MOVD indices_base+8(FP), R25
 	MOVD indices_len+16(FP), R24
+	MOVD kept+0(FP), R22
 	MOVD $0, R23
 	CMP $4, R24
-	BLT done1
-triangles2:
+	BLT done4
+triangles5:
 	FMOVQ 0(R25), F0
-	WORD $0x4e006201 // tbl v1.16b, {v16.16b-v19.16b}, v0.16b
-	WORD $0x6e2d1c02 // eor v2.16b, v0.16b, v13.16b
-	WORD $0x4e027281 // tbx v1.16b, {v20.16b-v23.16b}, v2.16b
-	WORD $0x4e006303 // tbl v3.16b, {v24.16b-v27.16b}, v0.16b
-	WORD $0x4e027383 // tbx v3.16b, {v28.16b-v31.16b}, v2.16b
+	WORD $0x4e006301 // tbl v1.16b, {v24.16b-v27.16b}, v0.16b
 	WORD $0x6f380422 // ushr v2.4s, v1.4s, #8
 	WORD $0x6e221c21 // eor v1.16b, v1.16b, v2.16b
-	WORD $0x4e2f1c21 // and v1.16b, v1.16b, v15.16b
-	WORD $0x6eae8c21 // cmeq v1.4s, v1.4s, v14.4s
-	WORD $0x6f380462 // ushr v2.4s, v3.4s, #8
-	WORD $0x6e221c62 // eor v2.16b, v3.16b, v2.16b
-	WORD $0x4e2f1c42 // and v2.16b, v2.16b, v15.16b
-	WORD $0x6eae8c42 // cmeq v2.4s, v2.4s, v14.4s
-	WORD $0x6e205842 // mvn v2.16b, v2.16b
-	WORD $0x4e611c41 // bic v1.16b, v2.16b, v1.16b
-	WORD $0x4e2c1c22 // and v2.16b, v1.16b, v12.16b
+	WORD $0x4e321c22 // and v2.16b, v1.16b, v18.16b
+	WORD $0x4e311c21 // and v1.16b, v1.16b, v17.16b
+	WORD $0x4ea16c41 // smin v1.4s, v2.4s, v1.4s
+	WORD $0x4eb73421 // cmgt v1.4s, v1.4s, v23.4s
+	WORD $0x4e361c22 // and v2.16b, v1.16b, v22.16b
 	WORD $0x4eb1b842 // addv s2, v2.4s
 	WORD $0x1e260040 // fmov w0, s2
 	ADD R26, R0, R0
@@ -11647,14 +11743,14 @@ triangles2:
 	ADD $16, R25, R25
 	ADD $-4, R24, R24
 	CMP $4, R24
-	BGE triangles2
-done1:
+	BGE triangles5
+done4:
 	CMP $1, R24
-	BLT done3
-triangles4:
+	BLT done6
+triangles7:
 	WORD $0x4e040f00 // dup v0.4s, w24
-	WORD $0x4eab3400 // cmgt v0.4s, v0.4s, v11.4s
-	WORD $0x4e2b1c01 // and v1.16b, v0.16b, v11.16b
+	WORD $0x4eb53400 // cmgt v0.4s, v0.4s, v21.4s
+	WORD $0x4e351c01 // and v1.16b, v0.16b, v21.16b
 	VMOV V1.S[0], R0
 	FMOVS (R25)(R0<<2), F2
 	VMOV V1.S[1], R0
@@ -11666,22 +11762,15 @@ triangles4:
 	VMOV V1.S[3], R0
 	ADD R0<<2, R25, R0
 	VLD1 (R0), V2.S[3]
-	WORD $0x4e026201 // tbl v1.16b, {v16.16b-v19.16b}, v2.16b
-	WORD $0x6e2d1c43 // eor v3.16b, v2.16b, v13.16b
-	WORD $0x4e037281 // tbx v1.16b, {v20.16b-v23.16b}, v3.16b
-	WORD $0x4e026304 // tbl v4.16b, {v24.16b-v27.16b}, v2.16b
-	WORD $0x4e037384 // tbx v4.16b, {v28.16b-v31.16b}, v3.16b
+	WORD $0x4e026301 // tbl v1.16b, {v24.16b-v27.16b}, v2.16b
 	WORD $0x6f380423 // ushr v3.4s, v1.4s, #8
 	WORD $0x6e231c21 // eor v1.16b, v1.16b, v3.16b
-	WORD $0x4e2f1c21 // and v1.16b, v1.16b, v15.16b
-	WORD $0x6eae8c21 // cmeq v1.4s, v1.4s, v14.4s
-	WORD $0x4e611c00 // bic v0.16b, v0.16b, v1.16b
-	WORD $0x6f380481 // ushr v1.4s, v4.4s, #8
-	WORD $0x6e211c81 // eor v1.16b, v4.16b, v1.16b
-	WORD $0x4e2f1c21 // and v1.16b, v1.16b, v15.16b
-	WORD $0x6eae8c21 // cmeq v1.4s, v1.4s, v14.4s
-	WORD $0x4e611c00 // bic v0.16b, v0.16b, v1.16b
-	WORD $0x4e2c1c01 // and v1.16b, v0.16b, v12.16b
+	WORD $0x4e321c23 // and v3.16b, v1.16b, v18.16b
+	WORD $0x4e311c21 // and v1.16b, v1.16b, v17.16b
+	WORD $0x4ea16c61 // smin v1.4s, v3.4s, v1.4s
+	WORD $0x4eb73421 // cmgt v1.4s, v1.4s, v23.4s
+	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
+	WORD $0x4e361c01 // and v1.16b, v0.16b, v22.16b
 	WORD $0x4eb1b821 // addv s1, v1.4s
 	WORD $0x1e260020 // fmov w0, s1
 	ADD R26, R0, R0
@@ -11696,132 +11785,2279 @@ triangles4:
 	ADD $16, R25, R25
 	ADD $-4, R24, R24
 	CMP $1, R24
-	BGE triangles4
-done3:
-	MOVD R23, ret+40(FP)
+	BGE triangles7
+done6:
+	MOVD R23, ret+56(FP)
+	B done1
+large3:
+	MOVD indices_base+8(FP), R25
+	MOVD indices_len+16(FP), R24
+	MOVD r+40(FP), R0
+	WORD $0x4d40c800 // ld1r {v0.4s}, [x0]
+	WORD $0x4f285401 // shl v1.4s, v0.4s, #8
+	FMOVQ 464(R26), F2
+	WORD $0x6ea18441 // sub v1.4s, v2.4s, v1.4s
+	WORD $0x4ea28400 // add v0.4s, v0.4s, v2.4s
+	ADD $8, R0, R0
+	WORD $0x4d40c802 // ld1r {v2.4s}, [x0]
+	WORD $0x6ea28400 // sub v0.4s, v0.4s, v2.4s
+	WORD $0x4f305402 // shl v2.4s, v0.4s, #16
+	WORD $0x4ea21c00 // orr v0.16b, v0.16b, v2.16b
+	MOVD vertices+32(FP), R0
+	FMOVQ 0(R0), F2
+	WORD $0x4ea18442 // add v2.4s, v2.4s, v1.4s
+	WORD $0x4f380442 // sshr v2.4s, v2.4s, #8
+	FMOVQ 16(R0), F3
+	WORD $0x4ea18463 // add v3.4s, v3.4s, v1.4s
+	WORD $0x4f380463 // sshr v3.4s, v3.4s, #8
+	WORD $0x2e212842 // sqxtun v2.8b, v2.8h
+	WORD $0x6e212862 // sqxtun2 v2.16b, v3.8h
+	WORD $0x4e608442 // add v2.8h, v2.8h, v0.8h
+	FMOVQ 32(R0), F3
+	WORD $0x4ea18463 // add v3.4s, v3.4s, v1.4s
+	WORD $0x4f380463 // sshr v3.4s, v3.4s, #8
+	FMOVQ 48(R0), F4
+	WORD $0x4ea18484 // add v4.4s, v4.4s, v1.4s
+	WORD $0x4f380484 // sshr v4.4s, v4.4s, #8
+	WORD $0x2e212863 // sqxtun v3.8b, v3.8h
+	WORD $0x6e212883 // sqxtun2 v3.16b, v4.8h
+	WORD $0x4e608463 // add v3.8h, v3.8h, v0.8h
+	WORD $0x2e212842 // sqxtun v2.8b, v2.8h
+	WORD $0x6e212862 // sqxtun2 v2.16b, v3.8h
+	FMOVQ 64(R0), F3
+	WORD $0x4ea18463 // add v3.4s, v3.4s, v1.4s
+	WORD $0x4f380463 // sshr v3.4s, v3.4s, #8
+	FMOVQ 80(R0), F4
+	WORD $0x4ea18484 // add v4.4s, v4.4s, v1.4s
+	WORD $0x4f380484 // sshr v4.4s, v4.4s, #8
+	WORD $0x2e212863 // sqxtun v3.8b, v3.8h
+	WORD $0x6e212883 // sqxtun2 v3.16b, v4.8h
+	WORD $0x4e608463 // add v3.8h, v3.8h, v0.8h
+	FMOVQ 96(R0), F4
+	WORD $0x4ea18484 // add v4.4s, v4.4s, v1.4s
+	WORD $0x4f380484 // sshr v4.4s, v4.4s, #8
+	FMOVQ 112(R0), F5
+	WORD $0x4ea184a5 // add v5.4s, v5.4s, v1.4s
+	WORD $0x4f3804a5 // sshr v5.4s, v5.4s, #8
+	WORD $0x2e212884 // sqxtun v4.8b, v4.8h
+	WORD $0x6e2128a4 // sqxtun2 v4.16b, v5.8h
+	WORD $0x4e608484 // add v4.8h, v4.8h, v0.8h
+	WORD $0x2e212863 // sqxtun v3.8b, v3.8h
+	WORD $0x6e212883 // sqxtun2 v3.16b, v4.8h
+	FMOVQ 128(R0), F4
+	WORD $0x4ea18484 // add v4.4s, v4.4s, v1.4s
+	WORD $0x4f380484 // sshr v4.4s, v4.4s, #8
+	FMOVQ 144(R0), F5
+	WORD $0x4ea184a5 // add v5.4s, v5.4s, v1.4s
+	WORD $0x4f3804a5 // sshr v5.4s, v5.4s, #8
+	WORD $0x2e212884 // sqxtun v4.8b, v4.8h
+	WORD $0x6e2128a4 // sqxtun2 v4.16b, v5.8h
+	WORD $0x4e608484 // add v4.8h, v4.8h, v0.8h
+	FMOVQ 160(R0), F5
+	WORD $0x4ea184a5 // add v5.4s, v5.4s, v1.4s
+	WORD $0x4f3804a5 // sshr v5.4s, v5.4s, #8
+	FMOVQ 176(R0), F6
+	WORD $0x4ea184c6 // add v6.4s, v6.4s, v1.4s
+	WORD $0x4f3804c6 // sshr v6.4s, v6.4s, #8
+	WORD $0x2e2128a5 // sqxtun v5.8b, v5.8h
+	WORD $0x6e2128c5 // sqxtun2 v5.16b, v6.8h
+	WORD $0x4e6084a5 // add v5.8h, v5.8h, v0.8h
+	WORD $0x2e212884 // sqxtun v4.8b, v4.8h
+	WORD $0x6e2128a4 // sqxtun2 v4.16b, v5.8h
+	FMOVQ 192(R0), F5
+	WORD $0x4ea184a5 // add v5.4s, v5.4s, v1.4s
+	WORD $0x4f3804a5 // sshr v5.4s, v5.4s, #8
+	FMOVQ 208(R0), F6
+	WORD $0x4ea184c6 // add v6.4s, v6.4s, v1.4s
+	WORD $0x4f3804c6 // sshr v6.4s, v6.4s, #8
+	WORD $0x2e2128a5 // sqxtun v5.8b, v5.8h
+	WORD $0x6e2128c5 // sqxtun2 v5.16b, v6.8h
+	WORD $0x4e6084a5 // add v5.8h, v5.8h, v0.8h
+	FMOVQ 224(R0), F6
+	WORD $0x4ea184c6 // add v6.4s, v6.4s, v1.4s
+	WORD $0x4f3804c6 // sshr v6.4s, v6.4s, #8
+	FMOVQ 240(R0), F7
+	WORD $0x4ea184e1 // add v1.4s, v7.4s, v1.4s
+	WORD $0x4f380421 // sshr v1.4s, v1.4s, #8
+	WORD $0x2e2128c6 // sqxtun v6.8b, v6.8h
+	WORD $0x6e212826 // sqxtun2 v6.16b, v1.8h
+	WORD $0x4e6084c0 // add v0.8h, v6.8h, v0.8h
+	WORD $0x2e2128a1 // sqxtun v1.8b, v5.8h
+	WORD $0x6e212801 // sqxtun2 v1.16b, v0.8h
+	VMOV V2.B16, V24.B16
+	VMOV V3.B16, V25.B16
+	VMOV V4.B16, V26.B16
+	VMOV V1.B16, V27.B16
+	MOVD kept+0(FP), R22
+	MOVD $0, R23
+	CMP $4, R24
+	BLT done8
+triangles9:
+	FMOVQ 0(R25), F0
+	WORD $0x4e006301 // tbl v1.16b, {v24.16b-v27.16b}, v0.16b
+	WORD $0x6f380422 // ushr v2.4s, v1.4s, #8
+	WORD $0x6e221c21 // eor v1.16b, v1.16b, v2.16b
+	WORD $0x4e341c21 // and v1.16b, v1.16b, v20.16b
+	WORD $0x4eb73421 // cmgt v1.4s, v1.4s, v23.4s
+	WORD $0x4e361c22 // and v2.16b, v1.16b, v22.16b
+	WORD $0x4eb1b842 // addv s2, v2.4s
+	WORD $0x1e260040 // fmov w0, s2
+	ADD R26, R0, R0
+	FMOVQ 64(R0), F2
+	WORD $0x4e020000 // tbl v0.16b, {v0.16b}, v2.16b
+	ADD R23<<2, R22, R0
+	FMOVQ F0, 0(R0)
+	WORD $0x6f210420 // ushr v0.4s, v1.4s, #31
+	WORD $0x4eb1b800 // addv s0, v0.4s
+	WORD $0x1e260000 // fmov w0, s0
+	ADD R0, R23, R23
+	ADD $16, R25, R25
+	ADD $-4, R24, R24
+	CMP $4, R24
+	BGE triangles9
+done8:
+	CMP $1, R24
+	BLT done10
+triangles11:
+	WORD $0x4e040f00 // dup v0.4s, w24
+	WORD $0x4eb53400 // cmgt v0.4s, v0.4s, v21.4s
+	WORD $0x4e351c01 // and v1.16b, v0.16b, v21.16b
+	VMOV V1.S[0], R0
+	FMOVS (R25)(R0<<2), F2
+	VMOV V1.S[1], R0
+	ADD R0<<2, R25, R0
+	VLD1 (R0), V2.S[1]
+	VMOV V1.S[2], R0
+	ADD R0<<2, R25, R0
+	VLD1 (R0), V2.S[2]
+	VMOV V1.S[3], R0
+	ADD R0<<2, R25, R0
+	VLD1 (R0), V2.S[3]
+	WORD $0x4e026301 // tbl v1.16b, {v24.16b-v27.16b}, v2.16b
+	WORD $0x6f380423 // ushr v3.4s, v1.4s, #8
+	WORD $0x6e231c21 // eor v1.16b, v1.16b, v3.16b
+	WORD $0x4e341c21 // and v1.16b, v1.16b, v20.16b
+	WORD $0x4eb73421 // cmgt v1.4s, v1.4s, v23.4s
+	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
+	WORD $0x4e361c01 // and v1.16b, v0.16b, v22.16b
+	WORD $0x4eb1b821 // addv s1, v1.4s
+	WORD $0x1e260020 // fmov w0, s1
+	ADD R26, R0, R0
+	FMOVQ 64(R0), F1
+	WORD $0x4e010041 // tbl v1.16b, {v2.16b}, v1.16b
+	ADD R23<<2, R22, R0
+	FMOVQ F1, 0(R0)
+	WORD $0x6f210400 // ushr v0.4s, v0.4s, #31
+	WORD $0x4eb1b800 // addv s0, v0.4s
+	WORD $0x1e260000 // fmov w0, s0
+	ADD R0, R23, R23
+	ADD $16, R25, R25
+	ADD $-4, R24, R24
+	CMP $1, R24
+	BGE triangles11
+done10:
+	MOVD kept+0(FP), R22
+	MOVD r+40(FP), R0
+	ADD $4, R0, R1
+	WORD $0x4d40c820 // ld1r {v0.4s}, [x1]
+	WORD $0x4f285401 // shl v1.4s, v0.4s, #8
+	FMOVQ 464(R26), F2
+	WORD $0x6ea18441 // sub v1.4s, v2.4s, v1.4s
+	WORD $0x4ea28400 // add v0.4s, v0.4s, v2.4s
+	ADD $12, R0, R0
+	WORD $0x4d40c802 // ld1r {v2.4s}, [x0]
+	WORD $0x6ea28400 // sub v0.4s, v0.4s, v2.4s
+	WORD $0x4f305402 // shl v2.4s, v0.4s, #16
+	WORD $0x4ea21c00 // orr v0.16b, v0.16b, v2.16b
+	MOVD vertices+32(FP), R0
+	FMOVQ 1024(R0), F2
+	WORD $0x4ea18442 // add v2.4s, v2.4s, v1.4s
+	WORD $0x4f380442 // sshr v2.4s, v2.4s, #8
+	FMOVQ 1040(R0), F3
+	WORD $0x4ea18463 // add v3.4s, v3.4s, v1.4s
+	WORD $0x4f380463 // sshr v3.4s, v3.4s, #8
+	WORD $0x2e212842 // sqxtun v2.8b, v2.8h
+	WORD $0x6e212862 // sqxtun2 v2.16b, v3.8h
+	WORD $0x4e608442 // add v2.8h, v2.8h, v0.8h
+	FMOVQ 1056(R0), F3
+	WORD $0x4ea18463 // add v3.4s, v3.4s, v1.4s
+	WORD $0x4f380463 // sshr v3.4s, v3.4s, #8
+	FMOVQ 1072(R0), F4
+	WORD $0x4ea18484 // add v4.4s, v4.4s, v1.4s
+	WORD $0x4f380484 // sshr v4.4s, v4.4s, #8
+	WORD $0x2e212863 // sqxtun v3.8b, v3.8h
+	WORD $0x6e212883 // sqxtun2 v3.16b, v4.8h
+	WORD $0x4e608463 // add v3.8h, v3.8h, v0.8h
+	WORD $0x2e212842 // sqxtun v2.8b, v2.8h
+	WORD $0x6e212862 // sqxtun2 v2.16b, v3.8h
+	FMOVQ 1088(R0), F3
+	WORD $0x4ea18463 // add v3.4s, v3.4s, v1.4s
+	WORD $0x4f380463 // sshr v3.4s, v3.4s, #8
+	FMOVQ 1104(R0), F4
+	WORD $0x4ea18484 // add v4.4s, v4.4s, v1.4s
+	WORD $0x4f380484 // sshr v4.4s, v4.4s, #8
+	WORD $0x2e212863 // sqxtun v3.8b, v3.8h
+	WORD $0x6e212883 // sqxtun2 v3.16b, v4.8h
+	WORD $0x4e608463 // add v3.8h, v3.8h, v0.8h
+	FMOVQ 1120(R0), F4
+	WORD $0x4ea18484 // add v4.4s, v4.4s, v1.4s
+	WORD $0x4f380484 // sshr v4.4s, v4.4s, #8
+	FMOVQ 1136(R0), F5
+	WORD $0x4ea184a5 // add v5.4s, v5.4s, v1.4s
+	WORD $0x4f3804a5 // sshr v5.4s, v5.4s, #8
+	WORD $0x2e212884 // sqxtun v4.8b, v4.8h
+	WORD $0x6e2128a4 // sqxtun2 v4.16b, v5.8h
+	WORD $0x4e608484 // add v4.8h, v4.8h, v0.8h
+	WORD $0x2e212863 // sqxtun v3.8b, v3.8h
+	WORD $0x6e212883 // sqxtun2 v3.16b, v4.8h
+	FMOVQ 1152(R0), F4
+	WORD $0x4ea18484 // add v4.4s, v4.4s, v1.4s
+	WORD $0x4f380484 // sshr v4.4s, v4.4s, #8
+	FMOVQ 1168(R0), F5
+	WORD $0x4ea184a5 // add v5.4s, v5.4s, v1.4s
+	WORD $0x4f3804a5 // sshr v5.4s, v5.4s, #8
+	WORD $0x2e212884 // sqxtun v4.8b, v4.8h
+	WORD $0x6e2128a4 // sqxtun2 v4.16b, v5.8h
+	WORD $0x4e608484 // add v4.8h, v4.8h, v0.8h
+	FMOVQ 1184(R0), F5
+	WORD $0x4ea184a5 // add v5.4s, v5.4s, v1.4s
+	WORD $0x4f3804a5 // sshr v5.4s, v5.4s, #8
+	FMOVQ 1200(R0), F6
+	WORD $0x4ea184c6 // add v6.4s, v6.4s, v1.4s
+	WORD $0x4f3804c6 // sshr v6.4s, v6.4s, #8
+	WORD $0x2e2128a5 // sqxtun v5.8b, v5.8h
+	WORD $0x6e2128c5 // sqxtun2 v5.16b, v6.8h
+	WORD $0x4e6084a5 // add v5.8h, v5.8h, v0.8h
+	WORD $0x2e212884 // sqxtun v4.8b, v4.8h
+	WORD $0x6e2128a4 // sqxtun2 v4.16b, v5.8h
+	FMOVQ 1216(R0), F5
+	WORD $0x4ea184a5 // add v5.4s, v5.4s, v1.4s
+	WORD $0x4f3804a5 // sshr v5.4s, v5.4s, #8
+	FMOVQ 1232(R0), F6
+	WORD $0x4ea184c6 // add v6.4s, v6.4s, v1.4s
+	WORD $0x4f3804c6 // sshr v6.4s, v6.4s, #8
+	WORD $0x2e2128a5 // sqxtun v5.8b, v5.8h
+	WORD $0x6e2128c5 // sqxtun2 v5.16b, v6.8h
+	WORD $0x4e6084a5 // add v5.8h, v5.8h, v0.8h
+	FMOVQ 1248(R0), F6
+	WORD $0x4ea184c6 // add v6.4s, v6.4s, v1.4s
+	WORD $0x4f3804c6 // sshr v6.4s, v6.4s, #8
+	FMOVQ 1264(R0), F7
+	WORD $0x4ea184e1 // add v1.4s, v7.4s, v1.4s
+	WORD $0x4f380421 // sshr v1.4s, v1.4s, #8
+	WORD $0x2e2128c6 // sqxtun v6.8b, v6.8h
+	WORD $0x6e212826 // sqxtun2 v6.16b, v1.8h
+	WORD $0x4e6084c0 // add v0.8h, v6.8h, v0.8h
+	WORD $0x2e2128a1 // sqxtun v1.8b, v5.8h
+	WORD $0x6e212801 // sqxtun2 v1.16b, v0.8h
+	VMOV V2.B16, V24.B16
+	VMOV V3.B16, V25.B16
+	VMOV V4.B16, V26.B16
+	VMOV V1.B16, V27.B16
+	MOVD R22, R25
+	MOVD R23, R24
+	MOVD $0, R23
+	CMP $4, R24
+	BLT done12
+triangles13:
+	FMOVQ 0(R25), F0
+	WORD $0x4e006301 // tbl v1.16b, {v24.16b-v27.16b}, v0.16b
+	WORD $0x6f380422 // ushr v2.4s, v1.4s, #8
+	WORD $0x6e221c21 // eor v1.16b, v1.16b, v2.16b
+	WORD $0x4e341c21 // and v1.16b, v1.16b, v20.16b
+	WORD $0x4eb73421 // cmgt v1.4s, v1.4s, v23.4s
+	WORD $0x4e361c22 // and v2.16b, v1.16b, v22.16b
+	WORD $0x4eb1b842 // addv s2, v2.4s
+	WORD $0x1e260040 // fmov w0, s2
+	ADD R26, R0, R0
+	FMOVQ 64(R0), F2
+	WORD $0x4e020000 // tbl v0.16b, {v0.16b}, v2.16b
+	ADD R23<<2, R22, R0
+	FMOVQ F0, 0(R0)
+	WORD $0x6f210420 // ushr v0.4s, v1.4s, #31
+	WORD $0x4eb1b800 // addv s0, v0.4s
+	WORD $0x1e260000 // fmov w0, s0
+	ADD R0, R23, R23
+	ADD $16, R25, R25
+	ADD $-4, R24, R24
+	CMP $4, R24
+	BGE triangles13
+done12:
+	CMP $1, R24
+	BLT done14
+triangles15:
+	WORD $0x4e040f00 // dup v0.4s, w24
+	WORD $0x4eb53400 // cmgt v0.4s, v0.4s, v21.4s
+	WORD $0x4e351c01 // and v1.16b, v0.16b, v21.16b
+	VMOV V1.S[0], R0
+	FMOVS (R25)(R0<<2), F2
+	VMOV V1.S[1], R0
+	ADD R0<<2, R25, R0
+	VLD1 (R0), V2.S[1]
+	VMOV V1.S[2], R0
+	ADD R0<<2, R25, R0
+	VLD1 (R0), V2.S[2]
+	VMOV V1.S[3], R0
+	ADD R0<<2, R25, R0
+	VLD1 (R0), V2.S[3]
+	WORD $0x4e026301 // tbl v1.16b, {v24.16b-v27.16b}, v2.16b
+	WORD $0x6f380423 // ushr v3.4s, v1.4s, #8
+	WORD $0x6e231c21 // eor v1.16b, v1.16b, v3.16b
+	WORD $0x4e341c21 // and v1.16b, v1.16b, v20.16b
+	WORD $0x4eb73421 // cmgt v1.4s, v1.4s, v23.4s
+	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
+	WORD $0x4e361c01 // and v1.16b, v0.16b, v22.16b
+	WORD $0x4eb1b821 // addv s1, v1.4s
+	WORD $0x1e260020 // fmov w0, s1
+	ADD R26, R0, R0
+	FMOVQ 64(R0), F1
+	WORD $0x4e010041 // tbl v1.16b, {v2.16b}, v1.16b
+	ADD R23<<2, R22, R0
+	FMOVQ F1, 0(R0)
+	WORD $0x6f210400 // ushr v0.4s, v0.4s, #31
+	WORD $0x4eb1b800 // addv s0, v0.4s
+	WORD $0x1e260000 // fmov w0, s0
+	ADD R0, R23, R23
+	ADD $16, R25, R25
+	ADD $-4, R24, R24
+	CMP $1, R24
+	BGE triangles15
+done14:
+	MOVD R23, ret+56(FP)
+	B done1
+more2:
+	MOVD count+48(FP), R0
+	CMP $97, R0
+	BGE more16
+	MOVD r+40(FP), R0
+	MOVW 8(R0), R1
+	MOVW 0(R0), R2
+	SUB R2, R1, R1
+	MOVW 12(R0), R2
+	MOVW 4(R0), R3
+	SUB R3, R2, R2
+	CMP R2, R1
+	CSEL GT, R1, R2, R1
+	CMP $16, R1
+	BGE large17
+	WORD $0x4d40c800 // ld1r {v0.4s}, [x0]
+	WORD $0x4f285401 // shl v1.4s, v0.4s, #8
+	FMOVQ 464(R26), F2
+	WORD $0x6ea18441 // sub v1.4s, v2.4s, v1.4s
+	WORD $0x4ea28400 // add v0.4s, v0.4s, v2.4s
+	ADD $8, R0, R1
+	WORD $0x4d40c823 // ld1r {v3.4s}, [x1]
+	WORD $0x6ea38400 // sub v0.4s, v0.4s, v3.4s
+	WORD $0x4f305403 // shl v3.4s, v0.4s, #16
+	WORD $0x4ea31c00 // orr v0.16b, v0.16b, v3.16b
+	MOVD vertices+32(FP), R1
+	ADD $4, R0, R2
+	WORD $0x4d40c843 // ld1r {v3.4s}, [x2]
+	WORD $0x4f285464 // shl v4.4s, v3.4s, #8
+	WORD $0x6ea48444 // sub v4.4s, v2.4s, v4.4s
+	WORD $0x4ea28462 // add v2.4s, v3.4s, v2.4s
+	ADD $12, R0, R0
+	WORD $0x4d40c803 // ld1r {v3.4s}, [x0]
+	WORD $0x6ea38442 // sub v2.4s, v2.4s, v3.4s
+	WORD $0x4f305443 // shl v3.4s, v2.4s, #16
+	WORD $0x4ea31c42 // orr v2.16b, v2.16b, v3.16b
+	FMOVQ 0(R1), F3
+	WORD $0x4ea18463 // add v3.4s, v3.4s, v1.4s
+	WORD $0x4f380463 // sshr v3.4s, v3.4s, #8
+	FMOVQ 16(R1), F5
+	WORD $0x4ea184a5 // add v5.4s, v5.4s, v1.4s
+	WORD $0x4f3804a5 // sshr v5.4s, v5.4s, #8
+	WORD $0x2e212863 // sqxtun v3.8b, v3.8h
+	WORD $0x6e2128a3 // sqxtun2 v3.16b, v5.8h
+	WORD $0x4e608463 // add v3.8h, v3.8h, v0.8h
+	FMOVQ 32(R1), F5
+	WORD $0x4ea184a5 // add v5.4s, v5.4s, v1.4s
+	WORD $0x4f3804a5 // sshr v5.4s, v5.4s, #8
+	FMOVQ 48(R1), F6
+	WORD $0x4ea184c6 // add v6.4s, v6.4s, v1.4s
+	WORD $0x4f3804c6 // sshr v6.4s, v6.4s, #8
+	WORD $0x2e2128a5 // sqxtun v5.8b, v5.8h
+	WORD $0x6e2128c5 // sqxtun2 v5.16b, v6.8h
+	WORD $0x4e6084a5 // add v5.8h, v5.8h, v0.8h
+	WORD $0x2e212863 // sqxtun v3.8b, v3.8h
+	WORD $0x6e2128a3 // sqxtun2 v3.16b, v5.8h
+	FMOVQ 2672(R26), F5
+	WORD $0x4e251c63 // and v3.16b, v3.16b, v5.16b
+	FMOVQ 1024(R1), F6
+	WORD $0x4ea484c6 // add v6.4s, v6.4s, v4.4s
+	WORD $0x4f3804c6 // sshr v6.4s, v6.4s, #8
+	FMOVQ 1040(R1), F7
+	WORD $0x4ea484e7 // add v7.4s, v7.4s, v4.4s
+	WORD $0x4f3804e7 // sshr v7.4s, v7.4s, #8
+	WORD $0x2e2128c6 // sqxtun v6.8b, v6.8h
+	WORD $0x6e2128e6 // sqxtun2 v6.16b, v7.8h
+	WORD $0x4e6284c6 // add v6.8h, v6.8h, v2.8h
+	FMOVQ 1056(R1), F7
+	WORD $0x4ea484e7 // add v7.4s, v7.4s, v4.4s
+	WORD $0x4f3804e7 // sshr v7.4s, v7.4s, #8
+	FMOVQ 1072(R1), F8
+	WORD $0x4ea48508 // add v8.4s, v8.4s, v4.4s
+	WORD $0x4f380508 // sshr v8.4s, v8.4s, #8
+	WORD $0x2e2128e7 // sqxtun v7.8b, v7.8h
+	WORD $0x6e212907 // sqxtun2 v7.16b, v8.8h
+	WORD $0x4e6284e7 // add v7.8h, v7.8h, v2.8h
+	WORD $0x2e2128c6 // sqxtun v6.8b, v6.8h
+	WORD $0x6e2128e6 // sqxtun2 v6.16b, v7.8h
+	WORD $0x4e251cc6 // and v6.16b, v6.16b, v5.16b
+	WORD $0x4f2454c6 // shl v6.4s, v6.4s, #4
+	WORD $0x4ea61c63 // orr v3.16b, v3.16b, v6.16b
+	FMOVQ 64(R1), F6
+	WORD $0x4ea184c6 // add v6.4s, v6.4s, v1.4s
+	WORD $0x4f3804c6 // sshr v6.4s, v6.4s, #8
+	FMOVQ 80(R1), F7
+	WORD $0x4ea184e7 // add v7.4s, v7.4s, v1.4s
+	WORD $0x4f3804e7 // sshr v7.4s, v7.4s, #8
+	WORD $0x2e2128c6 // sqxtun v6.8b, v6.8h
+	WORD $0x6e2128e6 // sqxtun2 v6.16b, v7.8h
+	WORD $0x4e6084c6 // add v6.8h, v6.8h, v0.8h
+	FMOVQ 96(R1), F7
+	WORD $0x4ea184e7 // add v7.4s, v7.4s, v1.4s
+	WORD $0x4f3804e7 // sshr v7.4s, v7.4s, #8
+	FMOVQ 112(R1), F8
+	WORD $0x4ea18508 // add v8.4s, v8.4s, v1.4s
+	WORD $0x4f380508 // sshr v8.4s, v8.4s, #8
+	WORD $0x2e2128e7 // sqxtun v7.8b, v7.8h
+	WORD $0x6e212907 // sqxtun2 v7.16b, v8.8h
+	WORD $0x4e6084e7 // add v7.8h, v7.8h, v0.8h
+	WORD $0x2e2128c6 // sqxtun v6.8b, v6.8h
+	WORD $0x6e2128e6 // sqxtun2 v6.16b, v7.8h
+	WORD $0x4e251cc6 // and v6.16b, v6.16b, v5.16b
+	FMOVQ 1088(R1), F7
+	WORD $0x4ea484e7 // add v7.4s, v7.4s, v4.4s
+	WORD $0x4f3804e7 // sshr v7.4s, v7.4s, #8
+	FMOVQ 1104(R1), F8
+	WORD $0x4ea48508 // add v8.4s, v8.4s, v4.4s
+	WORD $0x4f380508 // sshr v8.4s, v8.4s, #8
+	WORD $0x2e2128e7 // sqxtun v7.8b, v7.8h
+	WORD $0x6e212907 // sqxtun2 v7.16b, v8.8h
+	WORD $0x4e6284e7 // add v7.8h, v7.8h, v2.8h
+	FMOVQ 1120(R1), F8
+	WORD $0x4ea48508 // add v8.4s, v8.4s, v4.4s
+	WORD $0x4f380508 // sshr v8.4s, v8.4s, #8
+	FMOVQ 1136(R1), F9
+	WORD $0x4ea48529 // add v9.4s, v9.4s, v4.4s
+	WORD $0x4f380529 // sshr v9.4s, v9.4s, #8
+	WORD $0x2e212908 // sqxtun v8.8b, v8.8h
+	WORD $0x6e212928 // sqxtun2 v8.16b, v9.8h
+	WORD $0x4e628508 // add v8.8h, v8.8h, v2.8h
+	WORD $0x2e2128e7 // sqxtun v7.8b, v7.8h
+	WORD $0x6e212907 // sqxtun2 v7.16b, v8.8h
+	WORD $0x4e251ce7 // and v7.16b, v7.16b, v5.16b
+	WORD $0x4f2454e7 // shl v7.4s, v7.4s, #4
+	WORD $0x4ea71cc6 // orr v6.16b, v6.16b, v7.16b
+	FMOVQ 128(R1), F7
+	WORD $0x4ea184e7 // add v7.4s, v7.4s, v1.4s
+	WORD $0x4f3804e7 // sshr v7.4s, v7.4s, #8
+	FMOVQ 144(R1), F8
+	WORD $0x4ea18508 // add v8.4s, v8.4s, v1.4s
+	WORD $0x4f380508 // sshr v8.4s, v8.4s, #8
+	WORD $0x2e2128e7 // sqxtun v7.8b, v7.8h
+	WORD $0x6e212907 // sqxtun2 v7.16b, v8.8h
+	WORD $0x4e6084e7 // add v7.8h, v7.8h, v0.8h
+	FMOVQ 160(R1), F8
+	WORD $0x4ea18508 // add v8.4s, v8.4s, v1.4s
+	WORD $0x4f380508 // sshr v8.4s, v8.4s, #8
+	FMOVQ 176(R1), F9
+	WORD $0x4ea18529 // add v9.4s, v9.4s, v1.4s
+	WORD $0x4f380529 // sshr v9.4s, v9.4s, #8
+	WORD $0x2e212908 // sqxtun v8.8b, v8.8h
+	WORD $0x6e212928 // sqxtun2 v8.16b, v9.8h
+	WORD $0x4e608508 // add v8.8h, v8.8h, v0.8h
+	WORD $0x2e2128e7 // sqxtun v7.8b, v7.8h
+	WORD $0x6e212907 // sqxtun2 v7.16b, v8.8h
+	WORD $0x4e251ce7 // and v7.16b, v7.16b, v5.16b
+	FMOVQ 1152(R1), F8
+	WORD $0x4ea48508 // add v8.4s, v8.4s, v4.4s
+	WORD $0x4f380508 // sshr v8.4s, v8.4s, #8
+	FMOVQ 1168(R1), F9
+	WORD $0x4ea48529 // add v9.4s, v9.4s, v4.4s
+	WORD $0x4f380529 // sshr v9.4s, v9.4s, #8
+	WORD $0x2e212908 // sqxtun v8.8b, v8.8h
+	WORD $0x6e212928 // sqxtun2 v8.16b, v9.8h
+	WORD $0x4e628508 // add v8.8h, v8.8h, v2.8h
+	FMOVQ 1184(R1), F9
+	WORD $0x4ea48529 // add v9.4s, v9.4s, v4.4s
+	WORD $0x4f380529 // sshr v9.4s, v9.4s, #8
+	FMOVQ 1200(R1), F10
+	WORD $0x4ea4854a // add v10.4s, v10.4s, v4.4s
+	WORD $0x4f38054a // sshr v10.4s, v10.4s, #8
+	WORD $0x2e212929 // sqxtun v9.8b, v9.8h
+	WORD $0x6e212949 // sqxtun2 v9.16b, v10.8h
+	WORD $0x4e628529 // add v9.8h, v9.8h, v2.8h
+	WORD $0x2e212908 // sqxtun v8.8b, v8.8h
+	WORD $0x6e212928 // sqxtun2 v8.16b, v9.8h
+	WORD $0x4e251d08 // and v8.16b, v8.16b, v5.16b
+	WORD $0x4f245508 // shl v8.4s, v8.4s, #4
+	WORD $0x4ea81ce7 // orr v7.16b, v7.16b, v8.16b
+	FMOVQ 192(R1), F8
+	WORD $0x4ea18508 // add v8.4s, v8.4s, v1.4s
+	WORD $0x4f380508 // sshr v8.4s, v8.4s, #8
+	FMOVQ 208(R1), F9
+	WORD $0x4ea18529 // add v9.4s, v9.4s, v1.4s
+	WORD $0x4f380529 // sshr v9.4s, v9.4s, #8
+	WORD $0x2e212908 // sqxtun v8.8b, v8.8h
+	WORD $0x6e212928 // sqxtun2 v8.16b, v9.8h
+	WORD $0x4e608508 // add v8.8h, v8.8h, v0.8h
+	FMOVQ 224(R1), F9
+	WORD $0x4ea18529 // add v9.4s, v9.4s, v1.4s
+	WORD $0x4f380529 // sshr v9.4s, v9.4s, #8
+	FMOVQ 240(R1), F10
+	WORD $0x4ea1854a // add v10.4s, v10.4s, v1.4s
+	WORD $0x4f38054a // sshr v10.4s, v10.4s, #8
+	WORD $0x2e212929 // sqxtun v9.8b, v9.8h
+	WORD $0x6e212949 // sqxtun2 v9.16b, v10.8h
+	WORD $0x4e608529 // add v9.8h, v9.8h, v0.8h
+	WORD $0x2e212908 // sqxtun v8.8b, v8.8h
+	WORD $0x6e212928 // sqxtun2 v8.16b, v9.8h
+	WORD $0x4e251d08 // and v8.16b, v8.16b, v5.16b
+	FMOVQ 1216(R1), F9
+	WORD $0x4ea48529 // add v9.4s, v9.4s, v4.4s
+	WORD $0x4f380529 // sshr v9.4s, v9.4s, #8
+	FMOVQ 1232(R1), F10
+	WORD $0x4ea4854a // add v10.4s, v10.4s, v4.4s
+	WORD $0x4f38054a // sshr v10.4s, v10.4s, #8
+	WORD $0x2e212929 // sqxtun v9.8b, v9.8h
+	WORD $0x6e212949 // sqxtun2 v9.16b, v10.8h
+	WORD $0x4e628529 // add v9.8h, v9.8h, v2.8h
+	FMOVQ 1248(R1), F10
+	WORD $0x4ea4854a // add v10.4s, v10.4s, v4.4s
+	WORD $0x4f38054a // sshr v10.4s, v10.4s, #8
+	FMOVQ 1264(R1), F11
+	WORD $0x4ea4856b // add v11.4s, v11.4s, v4.4s
+	WORD $0x4f38056b // sshr v11.4s, v11.4s, #8
+	WORD $0x2e21294a // sqxtun v10.8b, v10.8h
+	WORD $0x6e21296a // sqxtun2 v10.16b, v11.8h
+	WORD $0x4e62854a // add v10.8h, v10.8h, v2.8h
+	WORD $0x2e212929 // sqxtun v9.8b, v9.8h
+	WORD $0x6e212949 // sqxtun2 v9.16b, v10.8h
+	WORD $0x4e251d29 // and v9.16b, v9.16b, v5.16b
+	WORD $0x4f245529 // shl v9.4s, v9.4s, #4
+	WORD $0x4ea91d08 // orr v8.16b, v8.16b, v9.16b
+	FMOVQ 256(R1), F9
+	WORD $0x4ea18529 // add v9.4s, v9.4s, v1.4s
+	WORD $0x4f380529 // sshr v9.4s, v9.4s, #8
+	FMOVQ 272(R1), F10
+	WORD $0x4ea1854a // add v10.4s, v10.4s, v1.4s
+	WORD $0x4f38054a // sshr v10.4s, v10.4s, #8
+	WORD $0x2e212929 // sqxtun v9.8b, v9.8h
+	WORD $0x6e212949 // sqxtun2 v9.16b, v10.8h
+	WORD $0x4e608529 // add v9.8h, v9.8h, v0.8h
+	FMOVQ 288(R1), F10
+	WORD $0x4ea1854a // add v10.4s, v10.4s, v1.4s
+	WORD $0x4f38054a // sshr v10.4s, v10.4s, #8
+	FMOVQ 304(R1), F11
+	WORD $0x4ea1856b // add v11.4s, v11.4s, v1.4s
+	WORD $0x4f38056b // sshr v11.4s, v11.4s, #8
+	WORD $0x2e21294a // sqxtun v10.8b, v10.8h
+	WORD $0x6e21296a // sqxtun2 v10.16b, v11.8h
+	WORD $0x4e60854a // add v10.8h, v10.8h, v0.8h
+	WORD $0x2e212929 // sqxtun v9.8b, v9.8h
+	WORD $0x6e212949 // sqxtun2 v9.16b, v10.8h
+	WORD $0x4e251d29 // and v9.16b, v9.16b, v5.16b
+	FMOVQ 1280(R1), F10
+	WORD $0x4ea4854a // add v10.4s, v10.4s, v4.4s
+	WORD $0x4f38054a // sshr v10.4s, v10.4s, #8
+	FMOVQ 1296(R1), F11
+	WORD $0x4ea4856b // add v11.4s, v11.4s, v4.4s
+	WORD $0x4f38056b // sshr v11.4s, v11.4s, #8
+	WORD $0x2e21294a // sqxtun v10.8b, v10.8h
+	WORD $0x6e21296a // sqxtun2 v10.16b, v11.8h
+	WORD $0x4e62854a // add v10.8h, v10.8h, v2.8h
+	FMOVQ 1312(R1), F11
+	WORD $0x4ea4856b // add v11.4s, v11.4s, v4.4s
+	WORD $0x4f38056b // sshr v11.4s, v11.4s, #8
+	FMOVQ 1328(R1), F12
+	WORD $0x4ea4858c // add v12.4s, v12.4s, v4.4s
+	WORD $0x4f38058c // sshr v12.4s, v12.4s, #8
+	WORD $0x2e21296b // sqxtun v11.8b, v11.8h
+	WORD $0x6e21298b // sqxtun2 v11.16b, v12.8h
+	WORD $0x4e62856b // add v11.8h, v11.8h, v2.8h
+	WORD $0x2e21294a // sqxtun v10.8b, v10.8h
+	WORD $0x6e21296a // sqxtun2 v10.16b, v11.8h
+	WORD $0x4e251d4a // and v10.16b, v10.16b, v5.16b
+	WORD $0x4f24554a // shl v10.4s, v10.4s, #4
+	WORD $0x4eaa1d29 // orr v9.16b, v9.16b, v10.16b
+	FMOVQ 320(R1), F10
+	WORD $0x4ea1854a // add v10.4s, v10.4s, v1.4s
+	WORD $0x4f38054a // sshr v10.4s, v10.4s, #8
+	FMOVQ 336(R1), F11
+	WORD $0x4ea1856b // add v11.4s, v11.4s, v1.4s
+	WORD $0x4f38056b // sshr v11.4s, v11.4s, #8
+	WORD $0x2e21294a // sqxtun v10.8b, v10.8h
+	WORD $0x6e21296a // sqxtun2 v10.16b, v11.8h
+	WORD $0x4e60854a // add v10.8h, v10.8h, v0.8h
+	FMOVQ 352(R1), F11
+	WORD $0x4ea1856b // add v11.4s, v11.4s, v1.4s
+	WORD $0x4f38056b // sshr v11.4s, v11.4s, #8
+	FMOVQ 368(R1), F12
+	WORD $0x4ea18581 // add v1.4s, v12.4s, v1.4s
+	WORD $0x4f380421 // sshr v1.4s, v1.4s, #8
+	WORD $0x2e21296b // sqxtun v11.8b, v11.8h
+	WORD $0x6e21282b // sqxtun2 v11.16b, v1.8h
+	WORD $0x4e608560 // add v0.8h, v11.8h, v0.8h
+	WORD $0x2e212941 // sqxtun v1.8b, v10.8h
+	WORD $0x6e212801 // sqxtun2 v1.16b, v0.8h
+	WORD $0x4e251c20 // and v0.16b, v1.16b, v5.16b
+	FMOVQ 1344(R1), F1
+	WORD $0x4ea48421 // add v1.4s, v1.4s, v4.4s
+	WORD $0x4f380421 // sshr v1.4s, v1.4s, #8
+	FMOVQ 1360(R1), F10
+	WORD $0x4ea4854a // add v10.4s, v10.4s, v4.4s
+	WORD $0x4f38054a // sshr v10.4s, v10.4s, #8
+	WORD $0x2e212821 // sqxtun v1.8b, v1.8h
+	WORD $0x6e212941 // sqxtun2 v1.16b, v10.8h
+	WORD $0x4e628421 // add v1.8h, v1.8h, v2.8h
+	FMOVQ 1376(R1), F10
+	WORD $0x4ea4854a // add v10.4s, v10.4s, v4.4s
+	WORD $0x4f38054a // sshr v10.4s, v10.4s, #8
+	FMOVQ 1392(R1), F11
+	WORD $0x4ea48564 // add v4.4s, v11.4s, v4.4s
+	WORD $0x4f380484 // sshr v4.4s, v4.4s, #8
+	WORD $0x2e21294a // sqxtun v10.8b, v10.8h
+	WORD $0x6e21288a // sqxtun2 v10.16b, v4.8h
+	WORD $0x4e628542 // add v2.8h, v10.8h, v2.8h
+	WORD $0x2e212821 // sqxtun v1.8b, v1.8h
+	WORD $0x6e212841 // sqxtun2 v1.16b, v2.8h
+	WORD $0x4e251c21 // and v1.16b, v1.16b, v5.16b
+	WORD $0x4f245421 // shl v1.4s, v1.4s, #4
+	WORD $0x4ea11c00 // orr v0.16b, v0.16b, v1.16b
+	VMOV V3.B16, V24.B16
+	VMOV V6.B16, V25.B16
+	VMOV V7.B16, V26.B16
+	VMOV V8.B16, V27.B16
+	VMOV V9.B16, V28.B16
+	VMOV V0.B16, V29.B16
+	MOVD indices_base+8(FP), R25
+	MOVD indices_len+16(FP), R24
+	MOVD kept+0(FP), R22
+	MOVD $0, R23
+	CMP $4, R24
+	BLT done18
+triangles19:
+	FMOVQ 0(R25), F0
+	WORD $0x4e006301 // tbl v1.16b, {v24.16b-v27.16b}, v0.16b
+	WORD $0x6e331c02 // eor v2.16b, v0.16b, v19.16b
+	WORD $0x4e027381 // tbx v1.16b, {v28.16b-v31.16b}, v2.16b
+	WORD $0x6f380422 // ushr v2.4s, v1.4s, #8
+	WORD $0x6e221c21 // eor v1.16b, v1.16b, v2.16b
+	WORD $0x4e321c22 // and v2.16b, v1.16b, v18.16b
+	WORD $0x4e311c21 // and v1.16b, v1.16b, v17.16b
+	WORD $0x4ea16c41 // smin v1.4s, v2.4s, v1.4s
+	WORD $0x4eb73421 // cmgt v1.4s, v1.4s, v23.4s
+	WORD $0x4e361c22 // and v2.16b, v1.16b, v22.16b
+	WORD $0x4eb1b842 // addv s2, v2.4s
+	WORD $0x1e260040 // fmov w0, s2
+	ADD R26, R0, R0
+	FMOVQ 64(R0), F2
+	WORD $0x4e020000 // tbl v0.16b, {v0.16b}, v2.16b
+	ADD R23<<2, R22, R0
+	FMOVQ F0, 0(R0)
+	WORD $0x6f210420 // ushr v0.4s, v1.4s, #31
+	WORD $0x4eb1b800 // addv s0, v0.4s
+	WORD $0x1e260000 // fmov w0, s0
+	ADD R0, R23, R23
+	ADD $16, R25, R25
+	ADD $-4, R24, R24
+	CMP $4, R24
+	BGE triangles19
+done18:
+	CMP $1, R24
+	BLT done20
+triangles21:
+	WORD $0x4e040f00 // dup v0.4s, w24
+	WORD $0x4eb53400 // cmgt v0.4s, v0.4s, v21.4s
+	WORD $0x4e351c01 // and v1.16b, v0.16b, v21.16b
+	VMOV V1.S[0], R0
+	FMOVS (R25)(R0<<2), F2
+	VMOV V1.S[1], R0
+	ADD R0<<2, R25, R0
+	VLD1 (R0), V2.S[1]
+	VMOV V1.S[2], R0
+	ADD R0<<2, R25, R0
+	VLD1 (R0), V2.S[2]
+	VMOV V1.S[3], R0
+	ADD R0<<2, R25, R0
+	VLD1 (R0), V2.S[3]
+	WORD $0x4e026301 // tbl v1.16b, {v24.16b-v27.16b}, v2.16b
+	WORD $0x6e331c43 // eor v3.16b, v2.16b, v19.16b
+	WORD $0x4e037381 // tbx v1.16b, {v28.16b-v31.16b}, v3.16b
+	WORD $0x6f380423 // ushr v3.4s, v1.4s, #8
+	WORD $0x6e231c21 // eor v1.16b, v1.16b, v3.16b
+	WORD $0x4e321c23 // and v3.16b, v1.16b, v18.16b
+	WORD $0x4e311c21 // and v1.16b, v1.16b, v17.16b
+	WORD $0x4ea16c61 // smin v1.4s, v3.4s, v1.4s
+	WORD $0x4eb73421 // cmgt v1.4s, v1.4s, v23.4s
+	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
+	WORD $0x4e361c01 // and v1.16b, v0.16b, v22.16b
+	WORD $0x4eb1b821 // addv s1, v1.4s
+	WORD $0x1e260020 // fmov w0, s1
+	ADD R26, R0, R0
+	FMOVQ 64(R0), F1
+	WORD $0x4e010041 // tbl v1.16b, {v2.16b}, v1.16b
+	ADD R23<<2, R22, R0
+	FMOVQ F1, 0(R0)
+	WORD $0x6f210400 // ushr v0.4s, v0.4s, #31
+	WORD $0x4eb1b800 // addv s0, v0.4s
+	WORD $0x1e260000 // fmov w0, s0
+	ADD R0, R23, R23
+	ADD $16, R25, R25
+	ADD $-4, R24, R24
+	CMP $1, R24
+	BGE triangles21
+done20:
+	MOVD R23, ret+56(FP)
+	B done1
+large17:
+	MOVD indices_base+8(FP), R25
+	MOVD indices_len+16(FP), R24
+	MOVD r+40(FP), R0
+	WORD $0x4d40c800 // ld1r {v0.4s}, [x0]
+	WORD $0x4f285401 // shl v1.4s, v0.4s, #8
+	FMOVQ 464(R26), F2
+	WORD $0x6ea18441 // sub v1.4s, v2.4s, v1.4s
+	WORD $0x4ea28400 // add v0.4s, v0.4s, v2.4s
+	ADD $8, R0, R0
+	WORD $0x4d40c802 // ld1r {v2.4s}, [x0]
+	WORD $0x6ea28400 // sub v0.4s, v0.4s, v2.4s
+	WORD $0x4f305402 // shl v2.4s, v0.4s, #16
+	WORD $0x4ea21c00 // orr v0.16b, v0.16b, v2.16b
+	MOVD vertices+32(FP), R0
+	FMOVQ 0(R0), F2
+	WORD $0x4ea18442 // add v2.4s, v2.4s, v1.4s
+	WORD $0x4f380442 // sshr v2.4s, v2.4s, #8
+	FMOVQ 16(R0), F3
+	WORD $0x4ea18463 // add v3.4s, v3.4s, v1.4s
+	WORD $0x4f380463 // sshr v3.4s, v3.4s, #8
+	WORD $0x2e212842 // sqxtun v2.8b, v2.8h
+	WORD $0x6e212862 // sqxtun2 v2.16b, v3.8h
+	WORD $0x4e608442 // add v2.8h, v2.8h, v0.8h
+	FMOVQ 32(R0), F3
+	WORD $0x4ea18463 // add v3.4s, v3.4s, v1.4s
+	WORD $0x4f380463 // sshr v3.4s, v3.4s, #8
+	FMOVQ 48(R0), F4
+	WORD $0x4ea18484 // add v4.4s, v4.4s, v1.4s
+	WORD $0x4f380484 // sshr v4.4s, v4.4s, #8
+	WORD $0x2e212863 // sqxtun v3.8b, v3.8h
+	WORD $0x6e212883 // sqxtun2 v3.16b, v4.8h
+	WORD $0x4e608463 // add v3.8h, v3.8h, v0.8h
+	WORD $0x2e212842 // sqxtun v2.8b, v2.8h
+	WORD $0x6e212862 // sqxtun2 v2.16b, v3.8h
+	FMOVQ 64(R0), F3
+	WORD $0x4ea18463 // add v3.4s, v3.4s, v1.4s
+	WORD $0x4f380463 // sshr v3.4s, v3.4s, #8
+	FMOVQ 80(R0), F4
+	WORD $0x4ea18484 // add v4.4s, v4.4s, v1.4s
+	WORD $0x4f380484 // sshr v4.4s, v4.4s, #8
+	WORD $0x2e212863 // sqxtun v3.8b, v3.8h
+	WORD $0x6e212883 // sqxtun2 v3.16b, v4.8h
+	WORD $0x4e608463 // add v3.8h, v3.8h, v0.8h
+	FMOVQ 96(R0), F4
+	WORD $0x4ea18484 // add v4.4s, v4.4s, v1.4s
+	WORD $0x4f380484 // sshr v4.4s, v4.4s, #8
+	FMOVQ 112(R0), F5
+	WORD $0x4ea184a5 // add v5.4s, v5.4s, v1.4s
+	WORD $0x4f3804a5 // sshr v5.4s, v5.4s, #8
+	WORD $0x2e212884 // sqxtun v4.8b, v4.8h
+	WORD $0x6e2128a4 // sqxtun2 v4.16b, v5.8h
+	WORD $0x4e608484 // add v4.8h, v4.8h, v0.8h
+	WORD $0x2e212863 // sqxtun v3.8b, v3.8h
+	WORD $0x6e212883 // sqxtun2 v3.16b, v4.8h
+	FMOVQ 128(R0), F4
+	WORD $0x4ea18484 // add v4.4s, v4.4s, v1.4s
+	WORD $0x4f380484 // sshr v4.4s, v4.4s, #8
+	FMOVQ 144(R0), F5
+	WORD $0x4ea184a5 // add v5.4s, v5.4s, v1.4s
+	WORD $0x4f3804a5 // sshr v5.4s, v5.4s, #8
+	WORD $0x2e212884 // sqxtun v4.8b, v4.8h
+	WORD $0x6e2128a4 // sqxtun2 v4.16b, v5.8h
+	WORD $0x4e608484 // add v4.8h, v4.8h, v0.8h
+	FMOVQ 160(R0), F5
+	WORD $0x4ea184a5 // add v5.4s, v5.4s, v1.4s
+	WORD $0x4f3804a5 // sshr v5.4s, v5.4s, #8
+	FMOVQ 176(R0), F6
+	WORD $0x4ea184c6 // add v6.4s, v6.4s, v1.4s
+	WORD $0x4f3804c6 // sshr v6.4s, v6.4s, #8
+	WORD $0x2e2128a5 // sqxtun v5.8b, v5.8h
+	WORD $0x6e2128c5 // sqxtun2 v5.16b, v6.8h
+	WORD $0x4e6084a5 // add v5.8h, v5.8h, v0.8h
+	WORD $0x2e212884 // sqxtun v4.8b, v4.8h
+	WORD $0x6e2128a4 // sqxtun2 v4.16b, v5.8h
+	FMOVQ 192(R0), F5
+	WORD $0x4ea184a5 // add v5.4s, v5.4s, v1.4s
+	WORD $0x4f3804a5 // sshr v5.4s, v5.4s, #8
+	FMOVQ 208(R0), F6
+	WORD $0x4ea184c6 // add v6.4s, v6.4s, v1.4s
+	WORD $0x4f3804c6 // sshr v6.4s, v6.4s, #8
+	WORD $0x2e2128a5 // sqxtun v5.8b, v5.8h
+	WORD $0x6e2128c5 // sqxtun2 v5.16b, v6.8h
+	WORD $0x4e6084a5 // add v5.8h, v5.8h, v0.8h
+	FMOVQ 224(R0), F6
+	WORD $0x4ea184c6 // add v6.4s, v6.4s, v1.4s
+	WORD $0x4f3804c6 // sshr v6.4s, v6.4s, #8
+	FMOVQ 240(R0), F7
+	WORD $0x4ea184e7 // add v7.4s, v7.4s, v1.4s
+	WORD $0x4f3804e7 // sshr v7.4s, v7.4s, #8
+	WORD $0x2e2128c6 // sqxtun v6.8b, v6.8h
+	WORD $0x6e2128e6 // sqxtun2 v6.16b, v7.8h
+	WORD $0x4e6084c6 // add v6.8h, v6.8h, v0.8h
+	WORD $0x2e2128a5 // sqxtun v5.8b, v5.8h
+	WORD $0x6e2128c5 // sqxtun2 v5.16b, v6.8h
+	FMOVQ 256(R0), F6
+	WORD $0x4ea184c6 // add v6.4s, v6.4s, v1.4s
+	WORD $0x4f3804c6 // sshr v6.4s, v6.4s, #8
+	FMOVQ 272(R0), F7
+	WORD $0x4ea184e7 // add v7.4s, v7.4s, v1.4s
+	WORD $0x4f3804e7 // sshr v7.4s, v7.4s, #8
+	WORD $0x2e2128c6 // sqxtun v6.8b, v6.8h
+	WORD $0x6e2128e6 // sqxtun2 v6.16b, v7.8h
+	WORD $0x4e6084c6 // add v6.8h, v6.8h, v0.8h
+	FMOVQ 288(R0), F7
+	WORD $0x4ea184e7 // add v7.4s, v7.4s, v1.4s
+	WORD $0x4f3804e7 // sshr v7.4s, v7.4s, #8
+	FMOVQ 304(R0), F8
+	WORD $0x4ea18508 // add v8.4s, v8.4s, v1.4s
+	WORD $0x4f380508 // sshr v8.4s, v8.4s, #8
+	WORD $0x2e2128e7 // sqxtun v7.8b, v7.8h
+	WORD $0x6e212907 // sqxtun2 v7.16b, v8.8h
+	WORD $0x4e6084e7 // add v7.8h, v7.8h, v0.8h
+	WORD $0x2e2128c6 // sqxtun v6.8b, v6.8h
+	WORD $0x6e2128e6 // sqxtun2 v6.16b, v7.8h
+	FMOVQ 320(R0), F7
+	WORD $0x4ea184e7 // add v7.4s, v7.4s, v1.4s
+	WORD $0x4f3804e7 // sshr v7.4s, v7.4s, #8
+	FMOVQ 336(R0), F8
+	WORD $0x4ea18508 // add v8.4s, v8.4s, v1.4s
+	WORD $0x4f380508 // sshr v8.4s, v8.4s, #8
+	WORD $0x2e2128e7 // sqxtun v7.8b, v7.8h
+	WORD $0x6e212907 // sqxtun2 v7.16b, v8.8h
+	WORD $0x4e6084e7 // add v7.8h, v7.8h, v0.8h
+	FMOVQ 352(R0), F8
+	WORD $0x4ea18508 // add v8.4s, v8.4s, v1.4s
+	WORD $0x4f380508 // sshr v8.4s, v8.4s, #8
+	FMOVQ 368(R0), F9
+	WORD $0x4ea18521 // add v1.4s, v9.4s, v1.4s
+	WORD $0x4f380421 // sshr v1.4s, v1.4s, #8
+	WORD $0x2e212908 // sqxtun v8.8b, v8.8h
+	WORD $0x6e212828 // sqxtun2 v8.16b, v1.8h
+	WORD $0x4e608500 // add v0.8h, v8.8h, v0.8h
+	WORD $0x2e2128e1 // sqxtun v1.8b, v7.8h
+	WORD $0x6e212801 // sqxtun2 v1.16b, v0.8h
+	VMOV V2.B16, V24.B16
+	VMOV V3.B16, V25.B16
+	VMOV V4.B16, V26.B16
+	VMOV V5.B16, V27.B16
+	VMOV V6.B16, V28.B16
+	VMOV V1.B16, V29.B16
+	MOVD kept+0(FP), R22
+	MOVD $0, R23
+	CMP $4, R24
+	BLT done22
+triangles23:
+	FMOVQ 0(R25), F0
+	WORD $0x4e006301 // tbl v1.16b, {v24.16b-v27.16b}, v0.16b
+	WORD $0x6e331c02 // eor v2.16b, v0.16b, v19.16b
+	WORD $0x4e027381 // tbx v1.16b, {v28.16b-v31.16b}, v2.16b
+	WORD $0x6f380422 // ushr v2.4s, v1.4s, #8
+	WORD $0x6e221c21 // eor v1.16b, v1.16b, v2.16b
+	WORD $0x4e341c21 // and v1.16b, v1.16b, v20.16b
+	WORD $0x4eb73421 // cmgt v1.4s, v1.4s, v23.4s
+	WORD $0x4e361c22 // and v2.16b, v1.16b, v22.16b
+	WORD $0x4eb1b842 // addv s2, v2.4s
+	WORD $0x1e260040 // fmov w0, s2
+	ADD R26, R0, R0
+	FMOVQ 64(R0), F2
+	WORD $0x4e020000 // tbl v0.16b, {v0.16b}, v2.16b
+	ADD R23<<2, R22, R0
+	FMOVQ F0, 0(R0)
+	WORD $0x6f210420 // ushr v0.4s, v1.4s, #31
+	WORD $0x4eb1b800 // addv s0, v0.4s
+	WORD $0x1e260000 // fmov w0, s0
+	ADD R0, R23, R23
+	ADD $16, R25, R25
+	ADD $-4, R24, R24
+	CMP $4, R24
+	BGE triangles23
+done22:
+	CMP $1, R24
+	BLT done24
+triangles25:
+	WORD $0x4e040f00 // dup v0.4s, w24
+	WORD $0x4eb53400 // cmgt v0.4s, v0.4s, v21.4s
+	WORD $0x4e351c01 // and v1.16b, v0.16b, v21.16b
+	VMOV V1.S[0], R0
+	FMOVS (R25)(R0<<2), F2
+	VMOV V1.S[1], R0
+	ADD R0<<2, R25, R0
+	VLD1 (R0), V2.S[1]
+	VMOV V1.S[2], R0
+	ADD R0<<2, R25, R0
+	VLD1 (R0), V2.S[2]
+	VMOV V1.S[3], R0
+	ADD R0<<2, R25, R0
+	VLD1 (R0), V2.S[3]
+	WORD $0x4e026301 // tbl v1.16b, {v24.16b-v27.16b}, v2.16b
+	WORD $0x6e331c43 // eor v3.16b, v2.16b, v19.16b
+	WORD $0x4e037381 // tbx v1.16b, {v28.16b-v31.16b}, v3.16b
+	WORD $0x6f380423 // ushr v3.4s, v1.4s, #8
+	WORD $0x6e231c21 // eor v1.16b, v1.16b, v3.16b
+	WORD $0x4e341c21 // and v1.16b, v1.16b, v20.16b
+	WORD $0x4eb73421 // cmgt v1.4s, v1.4s, v23.4s
+	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
+	WORD $0x4e361c01 // and v1.16b, v0.16b, v22.16b
+	WORD $0x4eb1b821 // addv s1, v1.4s
+	WORD $0x1e260020 // fmov w0, s1
+	ADD R26, R0, R0
+	FMOVQ 64(R0), F1
+	WORD $0x4e010041 // tbl v1.16b, {v2.16b}, v1.16b
+	ADD R23<<2, R22, R0
+	FMOVQ F1, 0(R0)
+	WORD $0x6f210400 // ushr v0.4s, v0.4s, #31
+	WORD $0x4eb1b800 // addv s0, v0.4s
+	WORD $0x1e260000 // fmov w0, s0
+	ADD R0, R23, R23
+	ADD $16, R25, R25
+	ADD $-4, R24, R24
+	CMP $1, R24
+	BGE triangles25
+done24:
+	MOVD kept+0(FP), R22
+	MOVD r+40(FP), R0
+	ADD $4, R0, R1
+	WORD $0x4d40c820 // ld1r {v0.4s}, [x1]
+	WORD $0x4f285401 // shl v1.4s, v0.4s, #8
+	FMOVQ 464(R26), F2
+	WORD $0x6ea18441 // sub v1.4s, v2.4s, v1.4s
+	WORD $0x4ea28400 // add v0.4s, v0.4s, v2.4s
+	ADD $12, R0, R0
+	WORD $0x4d40c802 // ld1r {v2.4s}, [x0]
+	WORD $0x6ea28400 // sub v0.4s, v0.4s, v2.4s
+	WORD $0x4f305402 // shl v2.4s, v0.4s, #16
+	WORD $0x4ea21c00 // orr v0.16b, v0.16b, v2.16b
+	MOVD vertices+32(FP), R0
+	FMOVQ 1024(R0), F2
+	WORD $0x4ea18442 // add v2.4s, v2.4s, v1.4s
+	WORD $0x4f380442 // sshr v2.4s, v2.4s, #8
+	FMOVQ 1040(R0), F3
+	WORD $0x4ea18463 // add v3.4s, v3.4s, v1.4s
+	WORD $0x4f380463 // sshr v3.4s, v3.4s, #8
+	WORD $0x2e212842 // sqxtun v2.8b, v2.8h
+	WORD $0x6e212862 // sqxtun2 v2.16b, v3.8h
+	WORD $0x4e608442 // add v2.8h, v2.8h, v0.8h
+	FMOVQ 1056(R0), F3
+	WORD $0x4ea18463 // add v3.4s, v3.4s, v1.4s
+	WORD $0x4f380463 // sshr v3.4s, v3.4s, #8
+	FMOVQ 1072(R0), F4
+	WORD $0x4ea18484 // add v4.4s, v4.4s, v1.4s
+	WORD $0x4f380484 // sshr v4.4s, v4.4s, #8
+	WORD $0x2e212863 // sqxtun v3.8b, v3.8h
+	WORD $0x6e212883 // sqxtun2 v3.16b, v4.8h
+	WORD $0x4e608463 // add v3.8h, v3.8h, v0.8h
+	WORD $0x2e212842 // sqxtun v2.8b, v2.8h
+	WORD $0x6e212862 // sqxtun2 v2.16b, v3.8h
+	FMOVQ 1088(R0), F3
+	WORD $0x4ea18463 // add v3.4s, v3.4s, v1.4s
+	WORD $0x4f380463 // sshr v3.4s, v3.4s, #8
+	FMOVQ 1104(R0), F4
+	WORD $0x4ea18484 // add v4.4s, v4.4s, v1.4s
+	WORD $0x4f380484 // sshr v4.4s, v4.4s, #8
+	WORD $0x2e212863 // sqxtun v3.8b, v3.8h
+	WORD $0x6e212883 // sqxtun2 v3.16b, v4.8h
+	WORD $0x4e608463 // add v3.8h, v3.8h, v0.8h
+	FMOVQ 1120(R0), F4
+	WORD $0x4ea18484 // add v4.4s, v4.4s, v1.4s
+	WORD $0x4f380484 // sshr v4.4s, v4.4s, #8
+	FMOVQ 1136(R0), F5
+	WORD $0x4ea184a5 // add v5.4s, v5.4s, v1.4s
+	WORD $0x4f3804a5 // sshr v5.4s, v5.4s, #8
+	WORD $0x2e212884 // sqxtun v4.8b, v4.8h
+	WORD $0x6e2128a4 // sqxtun2 v4.16b, v5.8h
+	WORD $0x4e608484 // add v4.8h, v4.8h, v0.8h
+	WORD $0x2e212863 // sqxtun v3.8b, v3.8h
+	WORD $0x6e212883 // sqxtun2 v3.16b, v4.8h
+	FMOVQ 1152(R0), F4
+	WORD $0x4ea18484 // add v4.4s, v4.4s, v1.4s
+	WORD $0x4f380484 // sshr v4.4s, v4.4s, #8
+	FMOVQ 1168(R0), F5
+	WORD $0x4ea184a5 // add v5.4s, v5.4s, v1.4s
+	WORD $0x4f3804a5 // sshr v5.4s, v5.4s, #8
+	WORD $0x2e212884 // sqxtun v4.8b, v4.8h
+	WORD $0x6e2128a4 // sqxtun2 v4.16b, v5.8h
+	WORD $0x4e608484 // add v4.8h, v4.8h, v0.8h
+	FMOVQ 1184(R0), F5
+	WORD $0x4ea184a5 // add v5.4s, v5.4s, v1.4s
+	WORD $0x4f3804a5 // sshr v5.4s, v5.4s, #8
+	FMOVQ 1200(R0), F6
+	WORD $0x4ea184c6 // add v6.4s, v6.4s, v1.4s
+	WORD $0x4f3804c6 // sshr v6.4s, v6.4s, #8
+	WORD $0x2e2128a5 // sqxtun v5.8b, v5.8h
+	WORD $0x6e2128c5 // sqxtun2 v5.16b, v6.8h
+	WORD $0x4e6084a5 // add v5.8h, v5.8h, v0.8h
+	WORD $0x2e212884 // sqxtun v4.8b, v4.8h
+	WORD $0x6e2128a4 // sqxtun2 v4.16b, v5.8h
+	FMOVQ 1216(R0), F5
+	WORD $0x4ea184a5 // add v5.4s, v5.4s, v1.4s
+	WORD $0x4f3804a5 // sshr v5.4s, v5.4s, #8
+	FMOVQ 1232(R0), F6
+	WORD $0x4ea184c6 // add v6.4s, v6.4s, v1.4s
+	WORD $0x4f3804c6 // sshr v6.4s, v6.4s, #8
+	WORD $0x2e2128a5 // sqxtun v5.8b, v5.8h
+	WORD $0x6e2128c5 // sqxtun2 v5.16b, v6.8h
+	WORD $0x4e6084a5 // add v5.8h, v5.8h, v0.8h
+	FMOVQ 1248(R0), F6
+	WORD $0x4ea184c6 // add v6.4s, v6.4s, v1.4s
+	WORD $0x4f3804c6 // sshr v6.4s, v6.4s, #8
+	FMOVQ 1264(R0), F7
+	WORD $0x4ea184e7 // add v7.4s, v7.4s, v1.4s
+	WORD $0x4f3804e7 // sshr v7.4s, v7.4s, #8
+	WORD $0x2e2128c6 // sqxtun v6.8b, v6.8h
+	WORD $0x6e2128e6 // sqxtun2 v6.16b, v7.8h
+	WORD $0x4e6084c6 // add v6.8h, v6.8h, v0.8h
+	WORD $0x2e2128a5 // sqxtun v5.8b, v5.8h
+	WORD $0x6e2128c5 // sqxtun2 v5.16b, v6.8h
+	FMOVQ 1280(R0), F6
+	WORD $0x4ea184c6 // add v6.4s, v6.4s, v1.4s
+	WORD $0x4f3804c6 // sshr v6.4s, v6.4s, #8
+	FMOVQ 1296(R0), F7
+	WORD $0x4ea184e7 // add v7.4s, v7.4s, v1.4s
+	WORD $0x4f3804e7 // sshr v7.4s, v7.4s, #8
+	WORD $0x2e2128c6 // sqxtun v6.8b, v6.8h
+	WORD $0x6e2128e6 // sqxtun2 v6.16b, v7.8h
+	WORD $0x4e6084c6 // add v6.8h, v6.8h, v0.8h
+	FMOVQ 1312(R0), F7
+	WORD $0x4ea184e7 // add v7.4s, v7.4s, v1.4s
+	WORD $0x4f3804e7 // sshr v7.4s, v7.4s, #8
+	FMOVQ 1328(R0), F8
+	WORD $0x4ea18508 // add v8.4s, v8.4s, v1.4s
+	WORD $0x4f380508 // sshr v8.4s, v8.4s, #8
+	WORD $0x2e2128e7 // sqxtun v7.8b, v7.8h
+	WORD $0x6e212907 // sqxtun2 v7.16b, v8.8h
+	WORD $0x4e6084e7 // add v7.8h, v7.8h, v0.8h
+	WORD $0x2e2128c6 // sqxtun v6.8b, v6.8h
+	WORD $0x6e2128e6 // sqxtun2 v6.16b, v7.8h
+	FMOVQ 1344(R0), F7
+	WORD $0x4ea184e7 // add v7.4s, v7.4s, v1.4s
+	WORD $0x4f3804e7 // sshr v7.4s, v7.4s, #8
+	FMOVQ 1360(R0), F8
+	WORD $0x4ea18508 // add v8.4s, v8.4s, v1.4s
+	WORD $0x4f380508 // sshr v8.4s, v8.4s, #8
+	WORD $0x2e2128e7 // sqxtun v7.8b, v7.8h
+	WORD $0x6e212907 // sqxtun2 v7.16b, v8.8h
+	WORD $0x4e6084e7 // add v7.8h, v7.8h, v0.8h
+	FMOVQ 1376(R0), F8
+	WORD $0x4ea18508 // add v8.4s, v8.4s, v1.4s
+	WORD $0x4f380508 // sshr v8.4s, v8.4s, #8
+	FMOVQ 1392(R0), F9
+	WORD $0x4ea18521 // add v1.4s, v9.4s, v1.4s
+	WORD $0x4f380421 // sshr v1.4s, v1.4s, #8
+	WORD $0x2e212908 // sqxtun v8.8b, v8.8h
+	WORD $0x6e212828 // sqxtun2 v8.16b, v1.8h
+	WORD $0x4e608500 // add v0.8h, v8.8h, v0.8h
+	WORD $0x2e2128e1 // sqxtun v1.8b, v7.8h
+	WORD $0x6e212801 // sqxtun2 v1.16b, v0.8h
+	VMOV V2.B16, V24.B16
+	VMOV V3.B16, V25.B16
+	VMOV V4.B16, V26.B16
+	VMOV V5.B16, V27.B16
+	VMOV V6.B16, V28.B16
+	VMOV V1.B16, V29.B16
+	MOVD R22, R25
+	MOVD R23, R24
+	MOVD $0, R23
+	CMP $4, R24
+	BLT done26
+triangles27:
+	FMOVQ 0(R25), F0
+	WORD $0x4e006301 // tbl v1.16b, {v24.16b-v27.16b}, v0.16b
+	WORD $0x6e331c02 // eor v2.16b, v0.16b, v19.16b
+	WORD $0x4e027381 // tbx v1.16b, {v28.16b-v31.16b}, v2.16b
+	WORD $0x6f380422 // ushr v2.4s, v1.4s, #8
+	WORD $0x6e221c21 // eor v1.16b, v1.16b, v2.16b
+	WORD $0x4e341c21 // and v1.16b, v1.16b, v20.16b
+	WORD $0x4eb73421 // cmgt v1.4s, v1.4s, v23.4s
+	WORD $0x4e361c22 // and v2.16b, v1.16b, v22.16b
+	WORD $0x4eb1b842 // addv s2, v2.4s
+	WORD $0x1e260040 // fmov w0, s2
+	ADD R26, R0, R0
+	FMOVQ 64(R0), F2
+	WORD $0x4e020000 // tbl v0.16b, {v0.16b}, v2.16b
+	ADD R23<<2, R22, R0
+	FMOVQ F0, 0(R0)
+	WORD $0x6f210420 // ushr v0.4s, v1.4s, #31
+	WORD $0x4eb1b800 // addv s0, v0.4s
+	WORD $0x1e260000 // fmov w0, s0
+	ADD R0, R23, R23
+	ADD $16, R25, R25
+	ADD $-4, R24, R24
+	CMP $4, R24
+	BGE triangles27
+done26:
+	CMP $1, R24
+	BLT done28
+triangles29:
+	WORD $0x4e040f00 // dup v0.4s, w24
+	WORD $0x4eb53400 // cmgt v0.4s, v0.4s, v21.4s
+	WORD $0x4e351c01 // and v1.16b, v0.16b, v21.16b
+	VMOV V1.S[0], R0
+	FMOVS (R25)(R0<<2), F2
+	VMOV V1.S[1], R0
+	ADD R0<<2, R25, R0
+	VLD1 (R0), V2.S[1]
+	VMOV V1.S[2], R0
+	ADD R0<<2, R25, R0
+	VLD1 (R0), V2.S[2]
+	VMOV V1.S[3], R0
+	ADD R0<<2, R25, R0
+	VLD1 (R0), V2.S[3]
+	WORD $0x4e026301 // tbl v1.16b, {v24.16b-v27.16b}, v2.16b
+	WORD $0x6e331c43 // eor v3.16b, v2.16b, v19.16b
+	WORD $0x4e037381 // tbx v1.16b, {v28.16b-v31.16b}, v3.16b
+	WORD $0x6f380423 // ushr v3.4s, v1.4s, #8
+	WORD $0x6e231c21 // eor v1.16b, v1.16b, v3.16b
+	WORD $0x4e341c21 // and v1.16b, v1.16b, v20.16b
+	WORD $0x4eb73421 // cmgt v1.4s, v1.4s, v23.4s
+	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
+	WORD $0x4e361c01 // and v1.16b, v0.16b, v22.16b
+	WORD $0x4eb1b821 // addv s1, v1.4s
+	WORD $0x1e260020 // fmov w0, s1
+	ADD R26, R0, R0
+	FMOVQ 64(R0), F1
+	WORD $0x4e010041 // tbl v1.16b, {v2.16b}, v1.16b
+	ADD R23<<2, R22, R0
+	FMOVQ F1, 0(R0)
+	WORD $0x6f210400 // ushr v0.4s, v0.4s, #31
+	WORD $0x4eb1b800 // addv s0, v0.4s
+	WORD $0x1e260000 // fmov w0, s0
+	ADD R0, R23, R23
+	ADD $16, R25, R25
+	ADD $-4, R24, R24
+	CMP $1, R24
+	BGE triangles29
+done28:
+	MOVD R23, ret+56(FP)
+	B done1
+more16:
+	MOVD r+40(FP), R0
+	MOVW 8(R0), R1
+	MOVW 0(R0), R2
+	SUB R2, R1, R1
+	MOVW 12(R0), R2
+	MOVW 4(R0), R3
+	SUB R3, R2, R2
+	CMP R2, R1
+	CSEL GT, R1, R2, R1
+	CMP $16, R1
+	BGE large31
+	WORD $0x4d40c800 // ld1r {v0.4s}, [x0]
+	WORD $0x4f285401 // shl v1.4s, v0.4s, #8
+	FMOVQ 464(R26), F2
+	WORD $0x6ea18441 // sub v1.4s, v2.4s, v1.4s
+	WORD $0x4ea28400 // add v0.4s, v0.4s, v2.4s
+	ADD $8, R0, R1
+	WORD $0x4d40c823 // ld1r {v3.4s}, [x1]
+	WORD $0x6ea38400 // sub v0.4s, v0.4s, v3.4s
+	WORD $0x4f305403 // shl v3.4s, v0.4s, #16
+	WORD $0x4ea31c00 // orr v0.16b, v0.16b, v3.16b
+	MOVD vertices+32(FP), R1
+	ADD $4, R0, R2
+	WORD $0x4d40c843 // ld1r {v3.4s}, [x2]
+	WORD $0x4f285464 // shl v4.4s, v3.4s, #8
+	WORD $0x6ea48444 // sub v4.4s, v2.4s, v4.4s
+	WORD $0x4ea28462 // add v2.4s, v3.4s, v2.4s
+	ADD $12, R0, R0
+	WORD $0x4d40c803 // ld1r {v3.4s}, [x0]
+	WORD $0x6ea38442 // sub v2.4s, v2.4s, v3.4s
+	WORD $0x4f305443 // shl v3.4s, v2.4s, #16
+	WORD $0x4ea31c42 // orr v2.16b, v2.16b, v3.16b
+	FMOVQ 0(R1), F3
+	WORD $0x4ea18463 // add v3.4s, v3.4s, v1.4s
+	WORD $0x4f380463 // sshr v3.4s, v3.4s, #8
+	FMOVQ 16(R1), F5
+	WORD $0x4ea184a5 // add v5.4s, v5.4s, v1.4s
+	WORD $0x4f3804a5 // sshr v5.4s, v5.4s, #8
+	WORD $0x2e212863 // sqxtun v3.8b, v3.8h
+	WORD $0x6e2128a3 // sqxtun2 v3.16b, v5.8h
+	WORD $0x4e608463 // add v3.8h, v3.8h, v0.8h
+	FMOVQ 32(R1), F5
+	WORD $0x4ea184a5 // add v5.4s, v5.4s, v1.4s
+	WORD $0x4f3804a5 // sshr v5.4s, v5.4s, #8
+	FMOVQ 48(R1), F6
+	WORD $0x4ea184c6 // add v6.4s, v6.4s, v1.4s
+	WORD $0x4f3804c6 // sshr v6.4s, v6.4s, #8
+	WORD $0x2e2128a5 // sqxtun v5.8b, v5.8h
+	WORD $0x6e2128c5 // sqxtun2 v5.16b, v6.8h
+	WORD $0x4e6084a5 // add v5.8h, v5.8h, v0.8h
+	WORD $0x2e212863 // sqxtun v3.8b, v3.8h
+	WORD $0x6e2128a3 // sqxtun2 v3.16b, v5.8h
+	FMOVQ 2672(R26), F5
+	WORD $0x4e251c63 // and v3.16b, v3.16b, v5.16b
+	FMOVQ 1024(R1), F6
+	WORD $0x4ea484c6 // add v6.4s, v6.4s, v4.4s
+	WORD $0x4f3804c6 // sshr v6.4s, v6.4s, #8
+	FMOVQ 1040(R1), F7
+	WORD $0x4ea484e7 // add v7.4s, v7.4s, v4.4s
+	WORD $0x4f3804e7 // sshr v7.4s, v7.4s, #8
+	WORD $0x2e2128c6 // sqxtun v6.8b, v6.8h
+	WORD $0x6e2128e6 // sqxtun2 v6.16b, v7.8h
+	WORD $0x4e6284c6 // add v6.8h, v6.8h, v2.8h
+	FMOVQ 1056(R1), F7
+	WORD $0x4ea484e7 // add v7.4s, v7.4s, v4.4s
+	WORD $0x4f3804e7 // sshr v7.4s, v7.4s, #8
+	FMOVQ 1072(R1), F8
+	WORD $0x4ea48508 // add v8.4s, v8.4s, v4.4s
+	WORD $0x4f380508 // sshr v8.4s, v8.4s, #8
+	WORD $0x2e2128e7 // sqxtun v7.8b, v7.8h
+	WORD $0x6e212907 // sqxtun2 v7.16b, v8.8h
+	WORD $0x4e6284e7 // add v7.8h, v7.8h, v2.8h
+	WORD $0x2e2128c6 // sqxtun v6.8b, v6.8h
+	WORD $0x6e2128e6 // sqxtun2 v6.16b, v7.8h
+	WORD $0x4e251cc6 // and v6.16b, v6.16b, v5.16b
+	WORD $0x4f2454c6 // shl v6.4s, v6.4s, #4
+	WORD $0x4ea61c63 // orr v3.16b, v3.16b, v6.16b
+	FMOVQ 64(R1), F6
+	WORD $0x4ea184c6 // add v6.4s, v6.4s, v1.4s
+	WORD $0x4f3804c6 // sshr v6.4s, v6.4s, #8
+	FMOVQ 80(R1), F7
+	WORD $0x4ea184e7 // add v7.4s, v7.4s, v1.4s
+	WORD $0x4f3804e7 // sshr v7.4s, v7.4s, #8
+	WORD $0x2e2128c6 // sqxtun v6.8b, v6.8h
+	WORD $0x6e2128e6 // sqxtun2 v6.16b, v7.8h
+	WORD $0x4e6084c6 // add v6.8h, v6.8h, v0.8h
+	FMOVQ 96(R1), F7
+	WORD $0x4ea184e7 // add v7.4s, v7.4s, v1.4s
+	WORD $0x4f3804e7 // sshr v7.4s, v7.4s, #8
+	FMOVQ 112(R1), F8
+	WORD $0x4ea18508 // add v8.4s, v8.4s, v1.4s
+	WORD $0x4f380508 // sshr v8.4s, v8.4s, #8
+	WORD $0x2e2128e7 // sqxtun v7.8b, v7.8h
+	WORD $0x6e212907 // sqxtun2 v7.16b, v8.8h
+	WORD $0x4e6084e7 // add v7.8h, v7.8h, v0.8h
+	WORD $0x2e2128c6 // sqxtun v6.8b, v6.8h
+	WORD $0x6e2128e6 // sqxtun2 v6.16b, v7.8h
+	WORD $0x4e251cc6 // and v6.16b, v6.16b, v5.16b
+	FMOVQ 1088(R1), F7
+	WORD $0x4ea484e7 // add v7.4s, v7.4s, v4.4s
+	WORD $0x4f3804e7 // sshr v7.4s, v7.4s, #8
+	FMOVQ 1104(R1), F8
+	WORD $0x4ea48508 // add v8.4s, v8.4s, v4.4s
+	WORD $0x4f380508 // sshr v8.4s, v8.4s, #8
+	WORD $0x2e2128e7 // sqxtun v7.8b, v7.8h
+	WORD $0x6e212907 // sqxtun2 v7.16b, v8.8h
+	WORD $0x4e6284e7 // add v7.8h, v7.8h, v2.8h
+	FMOVQ 1120(R1), F8
+	WORD $0x4ea48508 // add v8.4s, v8.4s, v4.4s
+	WORD $0x4f380508 // sshr v8.4s, v8.4s, #8
+	FMOVQ 1136(R1), F9
+	WORD $0x4ea48529 // add v9.4s, v9.4s, v4.4s
+	WORD $0x4f380529 // sshr v9.4s, v9.4s, #8
+	WORD $0x2e212908 // sqxtun v8.8b, v8.8h
+	WORD $0x6e212928 // sqxtun2 v8.16b, v9.8h
+	WORD $0x4e628508 // add v8.8h, v8.8h, v2.8h
+	WORD $0x2e2128e7 // sqxtun v7.8b, v7.8h
+	WORD $0x6e212907 // sqxtun2 v7.16b, v8.8h
+	WORD $0x4e251ce7 // and v7.16b, v7.16b, v5.16b
+	WORD $0x4f2454e7 // shl v7.4s, v7.4s, #4
+	WORD $0x4ea71cc6 // orr v6.16b, v6.16b, v7.16b
+	FMOVQ 128(R1), F7
+	WORD $0x4ea184e7 // add v7.4s, v7.4s, v1.4s
+	WORD $0x4f3804e7 // sshr v7.4s, v7.4s, #8
+	FMOVQ 144(R1), F8
+	WORD $0x4ea18508 // add v8.4s, v8.4s, v1.4s
+	WORD $0x4f380508 // sshr v8.4s, v8.4s, #8
+	WORD $0x2e2128e7 // sqxtun v7.8b, v7.8h
+	WORD $0x6e212907 // sqxtun2 v7.16b, v8.8h
+	WORD $0x4e6084e7 // add v7.8h, v7.8h, v0.8h
+	FMOVQ 160(R1), F8
+	WORD $0x4ea18508 // add v8.4s, v8.4s, v1.4s
+	WORD $0x4f380508 // sshr v8.4s, v8.4s, #8
+	FMOVQ 176(R1), F9
+	WORD $0x4ea18529 // add v9.4s, v9.4s, v1.4s
+	WORD $0x4f380529 // sshr v9.4s, v9.4s, #8
+	WORD $0x2e212908 // sqxtun v8.8b, v8.8h
+	WORD $0x6e212928 // sqxtun2 v8.16b, v9.8h
+	WORD $0x4e608508 // add v8.8h, v8.8h, v0.8h
+	WORD $0x2e2128e7 // sqxtun v7.8b, v7.8h
+	WORD $0x6e212907 // sqxtun2 v7.16b, v8.8h
+	WORD $0x4e251ce7 // and v7.16b, v7.16b, v5.16b
+	FMOVQ 1152(R1), F8
+	WORD $0x4ea48508 // add v8.4s, v8.4s, v4.4s
+	WORD $0x4f380508 // sshr v8.4s, v8.4s, #8
+	FMOVQ 1168(R1), F9
+	WORD $0x4ea48529 // add v9.4s, v9.4s, v4.4s
+	WORD $0x4f380529 // sshr v9.4s, v9.4s, #8
+	WORD $0x2e212908 // sqxtun v8.8b, v8.8h
+	WORD $0x6e212928 // sqxtun2 v8.16b, v9.8h
+	WORD $0x4e628508 // add v8.8h, v8.8h, v2.8h
+	FMOVQ 1184(R1), F9
+	WORD $0x4ea48529 // add v9.4s, v9.4s, v4.4s
+	WORD $0x4f380529 // sshr v9.4s, v9.4s, #8
+	FMOVQ 1200(R1), F10
+	WORD $0x4ea4854a // add v10.4s, v10.4s, v4.4s
+	WORD $0x4f38054a // sshr v10.4s, v10.4s, #8
+	WORD $0x2e212929 // sqxtun v9.8b, v9.8h
+	WORD $0x6e212949 // sqxtun2 v9.16b, v10.8h
+	WORD $0x4e628529 // add v9.8h, v9.8h, v2.8h
+	WORD $0x2e212908 // sqxtun v8.8b, v8.8h
+	WORD $0x6e212928 // sqxtun2 v8.16b, v9.8h
+	WORD $0x4e251d08 // and v8.16b, v8.16b, v5.16b
+	WORD $0x4f245508 // shl v8.4s, v8.4s, #4
+	WORD $0x4ea81ce7 // orr v7.16b, v7.16b, v8.16b
+	FMOVQ 192(R1), F8
+	WORD $0x4ea18508 // add v8.4s, v8.4s, v1.4s
+	WORD $0x4f380508 // sshr v8.4s, v8.4s, #8
+	FMOVQ 208(R1), F9
+	WORD $0x4ea18529 // add v9.4s, v9.4s, v1.4s
+	WORD $0x4f380529 // sshr v9.4s, v9.4s, #8
+	WORD $0x2e212908 // sqxtun v8.8b, v8.8h
+	WORD $0x6e212928 // sqxtun2 v8.16b, v9.8h
+	WORD $0x4e608508 // add v8.8h, v8.8h, v0.8h
+	FMOVQ 224(R1), F9
+	WORD $0x4ea18529 // add v9.4s, v9.4s, v1.4s
+	WORD $0x4f380529 // sshr v9.4s, v9.4s, #8
+	FMOVQ 240(R1), F10
+	WORD $0x4ea1854a // add v10.4s, v10.4s, v1.4s
+	WORD $0x4f38054a // sshr v10.4s, v10.4s, #8
+	WORD $0x2e212929 // sqxtun v9.8b, v9.8h
+	WORD $0x6e212949 // sqxtun2 v9.16b, v10.8h
+	WORD $0x4e608529 // add v9.8h, v9.8h, v0.8h
+	WORD $0x2e212908 // sqxtun v8.8b, v8.8h
+	WORD $0x6e212928 // sqxtun2 v8.16b, v9.8h
+	WORD $0x4e251d08 // and v8.16b, v8.16b, v5.16b
+	FMOVQ 1216(R1), F9
+	WORD $0x4ea48529 // add v9.4s, v9.4s, v4.4s
+	WORD $0x4f380529 // sshr v9.4s, v9.4s, #8
+	FMOVQ 1232(R1), F10
+	WORD $0x4ea4854a // add v10.4s, v10.4s, v4.4s
+	WORD $0x4f38054a // sshr v10.4s, v10.4s, #8
+	WORD $0x2e212929 // sqxtun v9.8b, v9.8h
+	WORD $0x6e212949 // sqxtun2 v9.16b, v10.8h
+	WORD $0x4e628529 // add v9.8h, v9.8h, v2.8h
+	FMOVQ 1248(R1), F10
+	WORD $0x4ea4854a // add v10.4s, v10.4s, v4.4s
+	WORD $0x4f38054a // sshr v10.4s, v10.4s, #8
+	FMOVQ 1264(R1), F11
+	WORD $0x4ea4856b // add v11.4s, v11.4s, v4.4s
+	WORD $0x4f38056b // sshr v11.4s, v11.4s, #8
+	WORD $0x2e21294a // sqxtun v10.8b, v10.8h
+	WORD $0x6e21296a // sqxtun2 v10.16b, v11.8h
+	WORD $0x4e62854a // add v10.8h, v10.8h, v2.8h
+	WORD $0x2e212929 // sqxtun v9.8b, v9.8h
+	WORD $0x6e212949 // sqxtun2 v9.16b, v10.8h
+	WORD $0x4e251d29 // and v9.16b, v9.16b, v5.16b
+	WORD $0x4f245529 // shl v9.4s, v9.4s, #4
+	WORD $0x4ea91d08 // orr v8.16b, v8.16b, v9.16b
+	FMOVQ 256(R1), F9
+	WORD $0x4ea18529 // add v9.4s, v9.4s, v1.4s
+	WORD $0x4f380529 // sshr v9.4s, v9.4s, #8
+	FMOVQ 272(R1), F10
+	WORD $0x4ea1854a // add v10.4s, v10.4s, v1.4s
+	WORD $0x4f38054a // sshr v10.4s, v10.4s, #8
+	WORD $0x2e212929 // sqxtun v9.8b, v9.8h
+	WORD $0x6e212949 // sqxtun2 v9.16b, v10.8h
+	WORD $0x4e608529 // add v9.8h, v9.8h, v0.8h
+	FMOVQ 288(R1), F10
+	WORD $0x4ea1854a // add v10.4s, v10.4s, v1.4s
+	WORD $0x4f38054a // sshr v10.4s, v10.4s, #8
+	FMOVQ 304(R1), F11
+	WORD $0x4ea1856b // add v11.4s, v11.4s, v1.4s
+	WORD $0x4f38056b // sshr v11.4s, v11.4s, #8
+	WORD $0x2e21294a // sqxtun v10.8b, v10.8h
+	WORD $0x6e21296a // sqxtun2 v10.16b, v11.8h
+	WORD $0x4e60854a // add v10.8h, v10.8h, v0.8h
+	WORD $0x2e212929 // sqxtun v9.8b, v9.8h
+	WORD $0x6e212949 // sqxtun2 v9.16b, v10.8h
+	WORD $0x4e251d29 // and v9.16b, v9.16b, v5.16b
+	FMOVQ 1280(R1), F10
+	WORD $0x4ea4854a // add v10.4s, v10.4s, v4.4s
+	WORD $0x4f38054a // sshr v10.4s, v10.4s, #8
+	FMOVQ 1296(R1), F11
+	WORD $0x4ea4856b // add v11.4s, v11.4s, v4.4s
+	WORD $0x4f38056b // sshr v11.4s, v11.4s, #8
+	WORD $0x2e21294a // sqxtun v10.8b, v10.8h
+	WORD $0x6e21296a // sqxtun2 v10.16b, v11.8h
+	WORD $0x4e62854a // add v10.8h, v10.8h, v2.8h
+	FMOVQ 1312(R1), F11
+	WORD $0x4ea4856b // add v11.4s, v11.4s, v4.4s
+	WORD $0x4f38056b // sshr v11.4s, v11.4s, #8
+	FMOVQ 1328(R1), F12
+	WORD $0x4ea4858c // add v12.4s, v12.4s, v4.4s
+	WORD $0x4f38058c // sshr v12.4s, v12.4s, #8
+	WORD $0x2e21296b // sqxtun v11.8b, v11.8h
+	WORD $0x6e21298b // sqxtun2 v11.16b, v12.8h
+	WORD $0x4e62856b // add v11.8h, v11.8h, v2.8h
+	WORD $0x2e21294a // sqxtun v10.8b, v10.8h
+	WORD $0x6e21296a // sqxtun2 v10.16b, v11.8h
+	WORD $0x4e251d4a // and v10.16b, v10.16b, v5.16b
+	WORD $0x4f24554a // shl v10.4s, v10.4s, #4
+	WORD $0x4eaa1d29 // orr v9.16b, v9.16b, v10.16b
+	FMOVQ 320(R1), F10
+	WORD $0x4ea1854a // add v10.4s, v10.4s, v1.4s
+	WORD $0x4f38054a // sshr v10.4s, v10.4s, #8
+	FMOVQ 336(R1), F11
+	WORD $0x4ea1856b // add v11.4s, v11.4s, v1.4s
+	WORD $0x4f38056b // sshr v11.4s, v11.4s, #8
+	WORD $0x2e21294a // sqxtun v10.8b, v10.8h
+	WORD $0x6e21296a // sqxtun2 v10.16b, v11.8h
+	WORD $0x4e60854a // add v10.8h, v10.8h, v0.8h
+	FMOVQ 352(R1), F11
+	WORD $0x4ea1856b // add v11.4s, v11.4s, v1.4s
+	WORD $0x4f38056b // sshr v11.4s, v11.4s, #8
+	FMOVQ 368(R1), F12
+	WORD $0x4ea1858c // add v12.4s, v12.4s, v1.4s
+	WORD $0x4f38058c // sshr v12.4s, v12.4s, #8
+	WORD $0x2e21296b // sqxtun v11.8b, v11.8h
+	WORD $0x6e21298b // sqxtun2 v11.16b, v12.8h
+	WORD $0x4e60856b // add v11.8h, v11.8h, v0.8h
+	WORD $0x2e21294a // sqxtun v10.8b, v10.8h
+	WORD $0x6e21296a // sqxtun2 v10.16b, v11.8h
+	WORD $0x4e251d4a // and v10.16b, v10.16b, v5.16b
+	FMOVQ 1344(R1), F11
+	WORD $0x4ea4856b // add v11.4s, v11.4s, v4.4s
+	WORD $0x4f38056b // sshr v11.4s, v11.4s, #8
+	FMOVQ 1360(R1), F12
+	WORD $0x4ea4858c // add v12.4s, v12.4s, v4.4s
+	WORD $0x4f38058c // sshr v12.4s, v12.4s, #8
+	WORD $0x2e21296b // sqxtun v11.8b, v11.8h
+	WORD $0x6e21298b // sqxtun2 v11.16b, v12.8h
+	WORD $0x4e62856b // add v11.8h, v11.8h, v2.8h
+	FMOVQ 1376(R1), F12
+	WORD $0x4ea4858c // add v12.4s, v12.4s, v4.4s
+	WORD $0x4f38058c // sshr v12.4s, v12.4s, #8
+	FMOVQ 1392(R1), F13
+	WORD $0x4ea485ad // add v13.4s, v13.4s, v4.4s
+	WORD $0x4f3805ad // sshr v13.4s, v13.4s, #8
+	WORD $0x2e21298c // sqxtun v12.8b, v12.8h
+	WORD $0x6e2129ac // sqxtun2 v12.16b, v13.8h
+	WORD $0x4e62858c // add v12.8h, v12.8h, v2.8h
+	WORD $0x2e21296b // sqxtun v11.8b, v11.8h
+	WORD $0x6e21298b // sqxtun2 v11.16b, v12.8h
+	WORD $0x4e251d6b // and v11.16b, v11.16b, v5.16b
+	WORD $0x4f24556b // shl v11.4s, v11.4s, #4
+	WORD $0x4eab1d4a // orr v10.16b, v10.16b, v11.16b
+	FMOVQ 384(R1), F11
+	WORD $0x4ea1856b // add v11.4s, v11.4s, v1.4s
+	WORD $0x4f38056b // sshr v11.4s, v11.4s, #8
+	FMOVQ 400(R1), F12
+	WORD $0x4ea1858c // add v12.4s, v12.4s, v1.4s
+	WORD $0x4f38058c // sshr v12.4s, v12.4s, #8
+	WORD $0x2e21296b // sqxtun v11.8b, v11.8h
+	WORD $0x6e21298b // sqxtun2 v11.16b, v12.8h
+	WORD $0x4e60856b // add v11.8h, v11.8h, v0.8h
+	FMOVQ 416(R1), F12
+	WORD $0x4ea1858c // add v12.4s, v12.4s, v1.4s
+	WORD $0x4f38058c // sshr v12.4s, v12.4s, #8
+	FMOVQ 432(R1), F13
+	WORD $0x4ea185ad // add v13.4s, v13.4s, v1.4s
+	WORD $0x4f3805ad // sshr v13.4s, v13.4s, #8
+	WORD $0x2e21298c // sqxtun v12.8b, v12.8h
+	WORD $0x6e2129ac // sqxtun2 v12.16b, v13.8h
+	WORD $0x4e60858c // add v12.8h, v12.8h, v0.8h
+	WORD $0x2e21296b // sqxtun v11.8b, v11.8h
+	WORD $0x6e21298b // sqxtun2 v11.16b, v12.8h
+	WORD $0x4e251d6b // and v11.16b, v11.16b, v5.16b
+	FMOVQ 1408(R1), F12
+	WORD $0x4ea4858c // add v12.4s, v12.4s, v4.4s
+	WORD $0x4f38058c // sshr v12.4s, v12.4s, #8
+	FMOVQ 1424(R1), F13
+	WORD $0x4ea485ad // add v13.4s, v13.4s, v4.4s
+	WORD $0x4f3805ad // sshr v13.4s, v13.4s, #8
+	WORD $0x2e21298c // sqxtun v12.8b, v12.8h
+	WORD $0x6e2129ac // sqxtun2 v12.16b, v13.8h
+	WORD $0x4e62858c // add v12.8h, v12.8h, v2.8h
+	FMOVQ 1440(R1), F13
+	WORD $0x4ea485ad // add v13.4s, v13.4s, v4.4s
+	WORD $0x4f3805ad // sshr v13.4s, v13.4s, #8
+	FMOVQ 1456(R1), F14
+	WORD $0x4ea485ce // add v14.4s, v14.4s, v4.4s
+	WORD $0x4f3805ce // sshr v14.4s, v14.4s, #8
+	WORD $0x2e2129ad // sqxtun v13.8b, v13.8h
+	WORD $0x6e2129cd // sqxtun2 v13.16b, v14.8h
+	WORD $0x4e6285ad // add v13.8h, v13.8h, v2.8h
+	WORD $0x2e21298c // sqxtun v12.8b, v12.8h
+	WORD $0x6e2129ac // sqxtun2 v12.16b, v13.8h
+	WORD $0x4e251d8c // and v12.16b, v12.16b, v5.16b
+	WORD $0x4f24558c // shl v12.4s, v12.4s, #4
+	WORD $0x4eac1d6b // orr v11.16b, v11.16b, v12.16b
+	FMOVQ 448(R1), F12
+	WORD $0x4ea1858c // add v12.4s, v12.4s, v1.4s
+	WORD $0x4f38058c // sshr v12.4s, v12.4s, #8
+	FMOVQ 464(R1), F13
+	WORD $0x4ea185ad // add v13.4s, v13.4s, v1.4s
+	WORD $0x4f3805ad // sshr v13.4s, v13.4s, #8
+	WORD $0x2e21298c // sqxtun v12.8b, v12.8h
+	WORD $0x6e2129ac // sqxtun2 v12.16b, v13.8h
+	WORD $0x4e60858c // add v12.8h, v12.8h, v0.8h
+	FMOVQ 480(R1), F13
+	WORD $0x4ea185ad // add v13.4s, v13.4s, v1.4s
+	WORD $0x4f3805ad // sshr v13.4s, v13.4s, #8
+	FMOVQ 496(R1), F14
+	WORD $0x4ea185c1 // add v1.4s, v14.4s, v1.4s
+	WORD $0x4f380421 // sshr v1.4s, v1.4s, #8
+	WORD $0x2e2129ad // sqxtun v13.8b, v13.8h
+	WORD $0x6e21282d // sqxtun2 v13.16b, v1.8h
+	WORD $0x4e6085a0 // add v0.8h, v13.8h, v0.8h
+	WORD $0x2e212981 // sqxtun v1.8b, v12.8h
+	WORD $0x6e212801 // sqxtun2 v1.16b, v0.8h
+	WORD $0x4e251c20 // and v0.16b, v1.16b, v5.16b
+	FMOVQ 1472(R1), F1
+	WORD $0x4ea48421 // add v1.4s, v1.4s, v4.4s
+	WORD $0x4f380421 // sshr v1.4s, v1.4s, #8
+	FMOVQ 1488(R1), F12
+	WORD $0x4ea4858c // add v12.4s, v12.4s, v4.4s
+	WORD $0x4f38058c // sshr v12.4s, v12.4s, #8
+	WORD $0x2e212821 // sqxtun v1.8b, v1.8h
+	WORD $0x6e212981 // sqxtun2 v1.16b, v12.8h
+	WORD $0x4e628421 // add v1.8h, v1.8h, v2.8h
+	FMOVQ 1504(R1), F12
+	WORD $0x4ea4858c // add v12.4s, v12.4s, v4.4s
+	WORD $0x4f38058c // sshr v12.4s, v12.4s, #8
+	FMOVQ 1520(R1), F13
+	WORD $0x4ea485a4 // add v4.4s, v13.4s, v4.4s
+	WORD $0x4f380484 // sshr v4.4s, v4.4s, #8
+	WORD $0x2e21298c // sqxtun v12.8b, v12.8h
+	WORD $0x6e21288c // sqxtun2 v12.16b, v4.8h
+	WORD $0x4e628582 // add v2.8h, v12.8h, v2.8h
+	WORD $0x2e212821 // sqxtun v1.8b, v1.8h
+	WORD $0x6e212841 // sqxtun2 v1.16b, v2.8h
+	WORD $0x4e251c21 // and v1.16b, v1.16b, v5.16b
+	WORD $0x4f245421 // shl v1.4s, v1.4s, #4
+	WORD $0x4ea11c00 // orr v0.16b, v0.16b, v1.16b
+	VMOV V3.B16, V24.B16
+	VMOV V6.B16, V25.B16
+	VMOV V7.B16, V26.B16
+	VMOV V8.B16, V27.B16
+	VMOV V9.B16, V28.B16
+	VMOV V10.B16, V29.B16
+	VMOV V11.B16, V30.B16
+	VMOV V0.B16, V31.B16
+	MOVD indices_base+8(FP), R25
+	MOVD indices_len+16(FP), R24
+	MOVD kept+0(FP), R22
+	MOVD $0, R23
+	CMP $4, R24
+	BLT done32
+triangles33:
+	FMOVQ 0(R25), F0
+	WORD $0x4e006301 // tbl v1.16b, {v24.16b-v27.16b}, v0.16b
+	WORD $0x6e331c02 // eor v2.16b, v0.16b, v19.16b
+	WORD $0x4e027381 // tbx v1.16b, {v28.16b-v31.16b}, v2.16b
+	WORD $0x6f380422 // ushr v2.4s, v1.4s, #8
+	WORD $0x6e221c21 // eor v1.16b, v1.16b, v2.16b
+	WORD $0x4e321c22 // and v2.16b, v1.16b, v18.16b
+	WORD $0x4e311c21 // and v1.16b, v1.16b, v17.16b
+	WORD $0x4ea16c41 // smin v1.4s, v2.4s, v1.4s
+	WORD $0x4eb73421 // cmgt v1.4s, v1.4s, v23.4s
+	WORD $0x4e361c22 // and v2.16b, v1.16b, v22.16b
+	WORD $0x4eb1b842 // addv s2, v2.4s
+	WORD $0x1e260040 // fmov w0, s2
+	ADD R26, R0, R0
+	FMOVQ 64(R0), F2
+	WORD $0x4e020000 // tbl v0.16b, {v0.16b}, v2.16b
+	ADD R23<<2, R22, R0
+	FMOVQ F0, 0(R0)
+	WORD $0x6f210420 // ushr v0.4s, v1.4s, #31
+	WORD $0x4eb1b800 // addv s0, v0.4s
+	WORD $0x1e260000 // fmov w0, s0
+	ADD R0, R23, R23
+	ADD $16, R25, R25
+	ADD $-4, R24, R24
+	CMP $4, R24
+	BGE triangles33
+done32:
+	CMP $1, R24
+	BLT done34
+triangles35:
+	WORD $0x4e040f00 // dup v0.4s, w24
+	WORD $0x4eb53400 // cmgt v0.4s, v0.4s, v21.4s
+	WORD $0x4e351c01 // and v1.16b, v0.16b, v21.16b
+	VMOV V1.S[0], R0
+	FMOVS (R25)(R0<<2), F2
+	VMOV V1.S[1], R0
+	ADD R0<<2, R25, R0
+	VLD1 (R0), V2.S[1]
+	VMOV V1.S[2], R0
+	ADD R0<<2, R25, R0
+	VLD1 (R0), V2.S[2]
+	VMOV V1.S[3], R0
+	ADD R0<<2, R25, R0
+	VLD1 (R0), V2.S[3]
+	WORD $0x4e026301 // tbl v1.16b, {v24.16b-v27.16b}, v2.16b
+	WORD $0x6e331c43 // eor v3.16b, v2.16b, v19.16b
+	WORD $0x4e037381 // tbx v1.16b, {v28.16b-v31.16b}, v3.16b
+	WORD $0x6f380423 // ushr v3.4s, v1.4s, #8
+	WORD $0x6e231c21 // eor v1.16b, v1.16b, v3.16b
+	WORD $0x4e321c23 // and v3.16b, v1.16b, v18.16b
+	WORD $0x4e311c21 // and v1.16b, v1.16b, v17.16b
+	WORD $0x4ea16c61 // smin v1.4s, v3.4s, v1.4s
+	WORD $0x4eb73421 // cmgt v1.4s, v1.4s, v23.4s
+	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
+	WORD $0x4e361c01 // and v1.16b, v0.16b, v22.16b
+	WORD $0x4eb1b821 // addv s1, v1.4s
+	WORD $0x1e260020 // fmov w0, s1
+	ADD R26, R0, R0
+	FMOVQ 64(R0), F1
+	WORD $0x4e010041 // tbl v1.16b, {v2.16b}, v1.16b
+	ADD R23<<2, R22, R0
+	FMOVQ F1, 0(R0)
+	WORD $0x6f210400 // ushr v0.4s, v0.4s, #31
+	WORD $0x4eb1b800 // addv s0, v0.4s
+	WORD $0x1e260000 // fmov w0, s0
+	ADD R0, R23, R23
+	ADD $16, R25, R25
+	ADD $-4, R24, R24
+	CMP $1, R24
+	BGE triangles35
+done34:
+	MOVD R23, ret+56(FP)
+	B done1
+large31:
+	MOVD indices_base+8(FP), R25
+	MOVD indices_len+16(FP), R24
+	MOVD r+40(FP), R0
+	WORD $0x4d40c800 // ld1r {v0.4s}, [x0]
+	WORD $0x4f285401 // shl v1.4s, v0.4s, #8
+	FMOVQ 464(R26), F2
+	WORD $0x6ea18441 // sub v1.4s, v2.4s, v1.4s
+	WORD $0x4ea28400 // add v0.4s, v0.4s, v2.4s
+	ADD $8, R0, R0
+	WORD $0x4d40c802 // ld1r {v2.4s}, [x0]
+	WORD $0x6ea28400 // sub v0.4s, v0.4s, v2.4s
+	WORD $0x4f305402 // shl v2.4s, v0.4s, #16
+	WORD $0x4ea21c00 // orr v0.16b, v0.16b, v2.16b
+	MOVD vertices+32(FP), R0
+	FMOVQ 0(R0), F2
+	WORD $0x4ea18442 // add v2.4s, v2.4s, v1.4s
+	WORD $0x4f380442 // sshr v2.4s, v2.4s, #8
+	FMOVQ 16(R0), F3
+	WORD $0x4ea18463 // add v3.4s, v3.4s, v1.4s
+	WORD $0x4f380463 // sshr v3.4s, v3.4s, #8
+	WORD $0x2e212842 // sqxtun v2.8b, v2.8h
+	WORD $0x6e212862 // sqxtun2 v2.16b, v3.8h
+	WORD $0x4e608442 // add v2.8h, v2.8h, v0.8h
+	FMOVQ 32(R0), F3
+	WORD $0x4ea18463 // add v3.4s, v3.4s, v1.4s
+	WORD $0x4f380463 // sshr v3.4s, v3.4s, #8
+	FMOVQ 48(R0), F4
+	WORD $0x4ea18484 // add v4.4s, v4.4s, v1.4s
+	WORD $0x4f380484 // sshr v4.4s, v4.4s, #8
+	WORD $0x2e212863 // sqxtun v3.8b, v3.8h
+	WORD $0x6e212883 // sqxtun2 v3.16b, v4.8h
+	WORD $0x4e608463 // add v3.8h, v3.8h, v0.8h
+	WORD $0x2e212842 // sqxtun v2.8b, v2.8h
+	WORD $0x6e212862 // sqxtun2 v2.16b, v3.8h
+	FMOVQ 64(R0), F3
+	WORD $0x4ea18463 // add v3.4s, v3.4s, v1.4s
+	WORD $0x4f380463 // sshr v3.4s, v3.4s, #8
+	FMOVQ 80(R0), F4
+	WORD $0x4ea18484 // add v4.4s, v4.4s, v1.4s
+	WORD $0x4f380484 // sshr v4.4s, v4.4s, #8
+	WORD $0x2e212863 // sqxtun v3.8b, v3.8h
+	WORD $0x6e212883 // sqxtun2 v3.16b, v4.8h
+	WORD $0x4e608463 // add v3.8h, v3.8h, v0.8h
+	FMOVQ 96(R0), F4
+	WORD $0x4ea18484 // add v4.4s, v4.4s, v1.4s
+	WORD $0x4f380484 // sshr v4.4s, v4.4s, #8
+	FMOVQ 112(R0), F5
+	WORD $0x4ea184a5 // add v5.4s, v5.4s, v1.4s
+	WORD $0x4f3804a5 // sshr v5.4s, v5.4s, #8
+	WORD $0x2e212884 // sqxtun v4.8b, v4.8h
+	WORD $0x6e2128a4 // sqxtun2 v4.16b, v5.8h
+	WORD $0x4e608484 // add v4.8h, v4.8h, v0.8h
+	WORD $0x2e212863 // sqxtun v3.8b, v3.8h
+	WORD $0x6e212883 // sqxtun2 v3.16b, v4.8h
+	FMOVQ 128(R0), F4
+	WORD $0x4ea18484 // add v4.4s, v4.4s, v1.4s
+	WORD $0x4f380484 // sshr v4.4s, v4.4s, #8
+	FMOVQ 144(R0), F5
+	WORD $0x4ea184a5 // add v5.4s, v5.4s, v1.4s
+	WORD $0x4f3804a5 // sshr v5.4s, v5.4s, #8
+	WORD $0x2e212884 // sqxtun v4.8b, v4.8h
+	WORD $0x6e2128a4 // sqxtun2 v4.16b, v5.8h
+	WORD $0x4e608484 // add v4.8h, v4.8h, v0.8h
+	FMOVQ 160(R0), F5
+	WORD $0x4ea184a5 // add v5.4s, v5.4s, v1.4s
+	WORD $0x4f3804a5 // sshr v5.4s, v5.4s, #8
+	FMOVQ 176(R0), F6
+	WORD $0x4ea184c6 // add v6.4s, v6.4s, v1.4s
+	WORD $0x4f3804c6 // sshr v6.4s, v6.4s, #8
+	WORD $0x2e2128a5 // sqxtun v5.8b, v5.8h
+	WORD $0x6e2128c5 // sqxtun2 v5.16b, v6.8h
+	WORD $0x4e6084a5 // add v5.8h, v5.8h, v0.8h
+	WORD $0x2e212884 // sqxtun v4.8b, v4.8h
+	WORD $0x6e2128a4 // sqxtun2 v4.16b, v5.8h
+	FMOVQ 192(R0), F5
+	WORD $0x4ea184a5 // add v5.4s, v5.4s, v1.4s
+	WORD $0x4f3804a5 // sshr v5.4s, v5.4s, #8
+	FMOVQ 208(R0), F6
+	WORD $0x4ea184c6 // add v6.4s, v6.4s, v1.4s
+	WORD $0x4f3804c6 // sshr v6.4s, v6.4s, #8
+	WORD $0x2e2128a5 // sqxtun v5.8b, v5.8h
+	WORD $0x6e2128c5 // sqxtun2 v5.16b, v6.8h
+	WORD $0x4e6084a5 // add v5.8h, v5.8h, v0.8h
+	FMOVQ 224(R0), F6
+	WORD $0x4ea184c6 // add v6.4s, v6.4s, v1.4s
+	WORD $0x4f3804c6 // sshr v6.4s, v6.4s, #8
+	FMOVQ 240(R0), F7
+	WORD $0x4ea184e7 // add v7.4s, v7.4s, v1.4s
+	WORD $0x4f3804e7 // sshr v7.4s, v7.4s, #8
+	WORD $0x2e2128c6 // sqxtun v6.8b, v6.8h
+	WORD $0x6e2128e6 // sqxtun2 v6.16b, v7.8h
+	WORD $0x4e6084c6 // add v6.8h, v6.8h, v0.8h
+	WORD $0x2e2128a5 // sqxtun v5.8b, v5.8h
+	WORD $0x6e2128c5 // sqxtun2 v5.16b, v6.8h
+	FMOVQ 256(R0), F6
+	WORD $0x4ea184c6 // add v6.4s, v6.4s, v1.4s
+	WORD $0x4f3804c6 // sshr v6.4s, v6.4s, #8
+	FMOVQ 272(R0), F7
+	WORD $0x4ea184e7 // add v7.4s, v7.4s, v1.4s
+	WORD $0x4f3804e7 // sshr v7.4s, v7.4s, #8
+	WORD $0x2e2128c6 // sqxtun v6.8b, v6.8h
+	WORD $0x6e2128e6 // sqxtun2 v6.16b, v7.8h
+	WORD $0x4e6084c6 // add v6.8h, v6.8h, v0.8h
+	FMOVQ 288(R0), F7
+	WORD $0x4ea184e7 // add v7.4s, v7.4s, v1.4s
+	WORD $0x4f3804e7 // sshr v7.4s, v7.4s, #8
+	FMOVQ 304(R0), F8
+	WORD $0x4ea18508 // add v8.4s, v8.4s, v1.4s
+	WORD $0x4f380508 // sshr v8.4s, v8.4s, #8
+	WORD $0x2e2128e7 // sqxtun v7.8b, v7.8h
+	WORD $0x6e212907 // sqxtun2 v7.16b, v8.8h
+	WORD $0x4e6084e7 // add v7.8h, v7.8h, v0.8h
+	WORD $0x2e2128c6 // sqxtun v6.8b, v6.8h
+	WORD $0x6e2128e6 // sqxtun2 v6.16b, v7.8h
+	FMOVQ 320(R0), F7
+	WORD $0x4ea184e7 // add v7.4s, v7.4s, v1.4s
+	WORD $0x4f3804e7 // sshr v7.4s, v7.4s, #8
+	FMOVQ 336(R0), F8
+	WORD $0x4ea18508 // add v8.4s, v8.4s, v1.4s
+	WORD $0x4f380508 // sshr v8.4s, v8.4s, #8
+	WORD $0x2e2128e7 // sqxtun v7.8b, v7.8h
+	WORD $0x6e212907 // sqxtun2 v7.16b, v8.8h
+	WORD $0x4e6084e7 // add v7.8h, v7.8h, v0.8h
+	FMOVQ 352(R0), F8
+	WORD $0x4ea18508 // add v8.4s, v8.4s, v1.4s
+	WORD $0x4f380508 // sshr v8.4s, v8.4s, #8
+	FMOVQ 368(R0), F9
+	WORD $0x4ea18529 // add v9.4s, v9.4s, v1.4s
+	WORD $0x4f380529 // sshr v9.4s, v9.4s, #8
+	WORD $0x2e212908 // sqxtun v8.8b, v8.8h
+	WORD $0x6e212928 // sqxtun2 v8.16b, v9.8h
+	WORD $0x4e608508 // add v8.8h, v8.8h, v0.8h
+	WORD $0x2e2128e7 // sqxtun v7.8b, v7.8h
+	WORD $0x6e212907 // sqxtun2 v7.16b, v8.8h
+	FMOVQ 384(R0), F8
+	WORD $0x4ea18508 // add v8.4s, v8.4s, v1.4s
+	WORD $0x4f380508 // sshr v8.4s, v8.4s, #8
+	FMOVQ 400(R0), F9
+	WORD $0x4ea18529 // add v9.4s, v9.4s, v1.4s
+	WORD $0x4f380529 // sshr v9.4s, v9.4s, #8
+	WORD $0x2e212908 // sqxtun v8.8b, v8.8h
+	WORD $0x6e212928 // sqxtun2 v8.16b, v9.8h
+	WORD $0x4e608508 // add v8.8h, v8.8h, v0.8h
+	FMOVQ 416(R0), F9
+	WORD $0x4ea18529 // add v9.4s, v9.4s, v1.4s
+	WORD $0x4f380529 // sshr v9.4s, v9.4s, #8
+	FMOVQ 432(R0), F10
+	WORD $0x4ea1854a // add v10.4s, v10.4s, v1.4s
+	WORD $0x4f38054a // sshr v10.4s, v10.4s, #8
+	WORD $0x2e212929 // sqxtun v9.8b, v9.8h
+	WORD $0x6e212949 // sqxtun2 v9.16b, v10.8h
+	WORD $0x4e608529 // add v9.8h, v9.8h, v0.8h
+	WORD $0x2e212908 // sqxtun v8.8b, v8.8h
+	WORD $0x6e212928 // sqxtun2 v8.16b, v9.8h
+	FMOVQ 448(R0), F9
+	WORD $0x4ea18529 // add v9.4s, v9.4s, v1.4s
+	WORD $0x4f380529 // sshr v9.4s, v9.4s, #8
+	FMOVQ 464(R0), F10
+	WORD $0x4ea1854a // add v10.4s, v10.4s, v1.4s
+	WORD $0x4f38054a // sshr v10.4s, v10.4s, #8
+	WORD $0x2e212929 // sqxtun v9.8b, v9.8h
+	WORD $0x6e212949 // sqxtun2 v9.16b, v10.8h
+	WORD $0x4e608529 // add v9.8h, v9.8h, v0.8h
+	FMOVQ 480(R0), F10
+	WORD $0x4ea1854a // add v10.4s, v10.4s, v1.4s
+	WORD $0x4f38054a // sshr v10.4s, v10.4s, #8
+	FMOVQ 496(R0), F11
+	WORD $0x4ea18561 // add v1.4s, v11.4s, v1.4s
+	WORD $0x4f380421 // sshr v1.4s, v1.4s, #8
+	WORD $0x2e21294a // sqxtun v10.8b, v10.8h
+	WORD $0x6e21282a // sqxtun2 v10.16b, v1.8h
+	WORD $0x4e608540 // add v0.8h, v10.8h, v0.8h
+	WORD $0x2e212921 // sqxtun v1.8b, v9.8h
+	WORD $0x6e212801 // sqxtun2 v1.16b, v0.8h
+	VMOV V2.B16, V24.B16
+	VMOV V3.B16, V25.B16
+	VMOV V4.B16, V26.B16
+	VMOV V5.B16, V27.B16
+	VMOV V6.B16, V28.B16
+	VMOV V7.B16, V29.B16
+	VMOV V8.B16, V30.B16
+	VMOV V1.B16, V31.B16
+	MOVD kept+0(FP), R22
+	MOVD $0, R23
+	CMP $4, R24
+	BLT done36
+triangles37:
+	FMOVQ 0(R25), F0
+	WORD $0x4e006301 // tbl v1.16b, {v24.16b-v27.16b}, v0.16b
+	WORD $0x6e331c02 // eor v2.16b, v0.16b, v19.16b
+	WORD $0x4e027381 // tbx v1.16b, {v28.16b-v31.16b}, v2.16b
+	WORD $0x6f380422 // ushr v2.4s, v1.4s, #8
+	WORD $0x6e221c21 // eor v1.16b, v1.16b, v2.16b
+	WORD $0x4e341c21 // and v1.16b, v1.16b, v20.16b
+	WORD $0x4eb73421 // cmgt v1.4s, v1.4s, v23.4s
+	WORD $0x4e361c22 // and v2.16b, v1.16b, v22.16b
+	WORD $0x4eb1b842 // addv s2, v2.4s
+	WORD $0x1e260040 // fmov w0, s2
+	ADD R26, R0, R0
+	FMOVQ 64(R0), F2
+	WORD $0x4e020000 // tbl v0.16b, {v0.16b}, v2.16b
+	ADD R23<<2, R22, R0
+	FMOVQ F0, 0(R0)
+	WORD $0x6f210420 // ushr v0.4s, v1.4s, #31
+	WORD $0x4eb1b800 // addv s0, v0.4s
+	WORD $0x1e260000 // fmov w0, s0
+	ADD R0, R23, R23
+	ADD $16, R25, R25
+	ADD $-4, R24, R24
+	CMP $4, R24
+	BGE triangles37
+done36:
+	CMP $1, R24
+	BLT done38
+triangles39:
+	WORD $0x4e040f00 // dup v0.4s, w24
+	WORD $0x4eb53400 // cmgt v0.4s, v0.4s, v21.4s
+	WORD $0x4e351c01 // and v1.16b, v0.16b, v21.16b
+	VMOV V1.S[0], R0
+	FMOVS (R25)(R0<<2), F2
+	VMOV V1.S[1], R0
+	ADD R0<<2, R25, R0
+	VLD1 (R0), V2.S[1]
+	VMOV V1.S[2], R0
+	ADD R0<<2, R25, R0
+	VLD1 (R0), V2.S[2]
+	VMOV V1.S[3], R0
+	ADD R0<<2, R25, R0
+	VLD1 (R0), V2.S[3]
+	WORD $0x4e026301 // tbl v1.16b, {v24.16b-v27.16b}, v2.16b
+	WORD $0x6e331c43 // eor v3.16b, v2.16b, v19.16b
+	WORD $0x4e037381 // tbx v1.16b, {v28.16b-v31.16b}, v3.16b
+	WORD $0x6f380423 // ushr v3.4s, v1.4s, #8
+	WORD $0x6e231c21 // eor v1.16b, v1.16b, v3.16b
+	WORD $0x4e341c21 // and v1.16b, v1.16b, v20.16b
+	WORD $0x4eb73421 // cmgt v1.4s, v1.4s, v23.4s
+	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
+	WORD $0x4e361c01 // and v1.16b, v0.16b, v22.16b
+	WORD $0x4eb1b821 // addv s1, v1.4s
+	WORD $0x1e260020 // fmov w0, s1
+	ADD R26, R0, R0
+	FMOVQ 64(R0), F1
+	WORD $0x4e010041 // tbl v1.16b, {v2.16b}, v1.16b
+	ADD R23<<2, R22, R0
+	FMOVQ F1, 0(R0)
+	WORD $0x6f210400 // ushr v0.4s, v0.4s, #31
+	WORD $0x4eb1b800 // addv s0, v0.4s
+	WORD $0x1e260000 // fmov w0, s0
+	ADD R0, R23, R23
+	ADD $16, R25, R25
+	ADD $-4, R24, R24
+	CMP $1, R24
+	BGE triangles39
+done38:
+	MOVD kept+0(FP), R22
+	MOVD r+40(FP), R0
+	ADD $4, R0, R1
+	WORD $0x4d40c820 // ld1r {v0.4s}, [x1]
+	WORD $0x4f285401 // shl v1.4s, v0.4s, #8
+	FMOVQ 464(R26), F2
+	WORD $0x6ea18441 // sub v1.4s, v2.4s, v1.4s
+	WORD $0x4ea28400 // add v0.4s, v0.4s, v2.4s
+	ADD $12, R0, R0
+	WORD $0x4d40c802 // ld1r {v2.4s}, [x0]
+	WORD $0x6ea28400 // sub v0.4s, v0.4s, v2.4s
+	WORD $0x4f305402 // shl v2.4s, v0.4s, #16
+	WORD $0x4ea21c00 // orr v0.16b, v0.16b, v2.16b
+	MOVD vertices+32(FP), R0
+	FMOVQ 1024(R0), F2
+	WORD $0x4ea18442 // add v2.4s, v2.4s, v1.4s
+	WORD $0x4f380442 // sshr v2.4s, v2.4s, #8
+	FMOVQ 1040(R0), F3
+	WORD $0x4ea18463 // add v3.4s, v3.4s, v1.4s
+	WORD $0x4f380463 // sshr v3.4s, v3.4s, #8
+	WORD $0x2e212842 // sqxtun v2.8b, v2.8h
+	WORD $0x6e212862 // sqxtun2 v2.16b, v3.8h
+	WORD $0x4e608442 // add v2.8h, v2.8h, v0.8h
+	FMOVQ 1056(R0), F3
+	WORD $0x4ea18463 // add v3.4s, v3.4s, v1.4s
+	WORD $0x4f380463 // sshr v3.4s, v3.4s, #8
+	FMOVQ 1072(R0), F4
+	WORD $0x4ea18484 // add v4.4s, v4.4s, v1.4s
+	WORD $0x4f380484 // sshr v4.4s, v4.4s, #8
+	WORD $0x2e212863 // sqxtun v3.8b, v3.8h
+	WORD $0x6e212883 // sqxtun2 v3.16b, v4.8h
+	WORD $0x4e608463 // add v3.8h, v3.8h, v0.8h
+	WORD $0x2e212842 // sqxtun v2.8b, v2.8h
+	WORD $0x6e212862 // sqxtun2 v2.16b, v3.8h
+	FMOVQ 1088(R0), F3
+	WORD $0x4ea18463 // add v3.4s, v3.4s, v1.4s
+	WORD $0x4f380463 // sshr v3.4s, v3.4s, #8
+	FMOVQ 1104(R0), F4
+	WORD $0x4ea18484 // add v4.4s, v4.4s, v1.4s
+	WORD $0x4f380484 // sshr v4.4s, v4.4s, #8
+	WORD $0x2e212863 // sqxtun v3.8b, v3.8h
+	WORD $0x6e212883 // sqxtun2 v3.16b, v4.8h
+	WORD $0x4e608463 // add v3.8h, v3.8h, v0.8h
+	FMOVQ 1120(R0), F4
+	WORD $0x4ea18484 // add v4.4s, v4.4s, v1.4s
+	WORD $0x4f380484 // sshr v4.4s, v4.4s, #8
+	FMOVQ 1136(R0), F5
+	WORD $0x4ea184a5 // add v5.4s, v5.4s, v1.4s
+	WORD $0x4f3804a5 // sshr v5.4s, v5.4s, #8
+	WORD $0x2e212884 // sqxtun v4.8b, v4.8h
+	WORD $0x6e2128a4 // sqxtun2 v4.16b, v5.8h
+	WORD $0x4e608484 // add v4.8h, v4.8h, v0.8h
+	WORD $0x2e212863 // sqxtun v3.8b, v3.8h
+	WORD $0x6e212883 // sqxtun2 v3.16b, v4.8h
+	FMOVQ 1152(R0), F4
+	WORD $0x4ea18484 // add v4.4s, v4.4s, v1.4s
+	WORD $0x4f380484 // sshr v4.4s, v4.4s, #8
+	FMOVQ 1168(R0), F5
+	WORD $0x4ea184a5 // add v5.4s, v5.4s, v1.4s
+	WORD $0x4f3804a5 // sshr v5.4s, v5.4s, #8
+	WORD $0x2e212884 // sqxtun v4.8b, v4.8h
+	WORD $0x6e2128a4 // sqxtun2 v4.16b, v5.8h
+	WORD $0x4e608484 // add v4.8h, v4.8h, v0.8h
+	FMOVQ 1184(R0), F5
+	WORD $0x4ea184a5 // add v5.4s, v5.4s, v1.4s
+	WORD $0x4f3804a5 // sshr v5.4s, v5.4s, #8
+	FMOVQ 1200(R0), F6
+	WORD $0x4ea184c6 // add v6.4s, v6.4s, v1.4s
+	WORD $0x4f3804c6 // sshr v6.4s, v6.4s, #8
+	WORD $0x2e2128a5 // sqxtun v5.8b, v5.8h
+	WORD $0x6e2128c5 // sqxtun2 v5.16b, v6.8h
+	WORD $0x4e6084a5 // add v5.8h, v5.8h, v0.8h
+	WORD $0x2e212884 // sqxtun v4.8b, v4.8h
+	WORD $0x6e2128a4 // sqxtun2 v4.16b, v5.8h
+	FMOVQ 1216(R0), F5
+	WORD $0x4ea184a5 // add v5.4s, v5.4s, v1.4s
+	WORD $0x4f3804a5 // sshr v5.4s, v5.4s, #8
+	FMOVQ 1232(R0), F6
+	WORD $0x4ea184c6 // add v6.4s, v6.4s, v1.4s
+	WORD $0x4f3804c6 // sshr v6.4s, v6.4s, #8
+	WORD $0x2e2128a5 // sqxtun v5.8b, v5.8h
+	WORD $0x6e2128c5 // sqxtun2 v5.16b, v6.8h
+	WORD $0x4e6084a5 // add v5.8h, v5.8h, v0.8h
+	FMOVQ 1248(R0), F6
+	WORD $0x4ea184c6 // add v6.4s, v6.4s, v1.4s
+	WORD $0x4f3804c6 // sshr v6.4s, v6.4s, #8
+	FMOVQ 1264(R0), F7
+	WORD $0x4ea184e7 // add v7.4s, v7.4s, v1.4s
+	WORD $0x4f3804e7 // sshr v7.4s, v7.4s, #8
+	WORD $0x2e2128c6 // sqxtun v6.8b, v6.8h
+	WORD $0x6e2128e6 // sqxtun2 v6.16b, v7.8h
+	WORD $0x4e6084c6 // add v6.8h, v6.8h, v0.8h
+	WORD $0x2e2128a5 // sqxtun v5.8b, v5.8h
+	WORD $0x6e2128c5 // sqxtun2 v5.16b, v6.8h
+	FMOVQ 1280(R0), F6
+	WORD $0x4ea184c6 // add v6.4s, v6.4s, v1.4s
+	WORD $0x4f3804c6 // sshr v6.4s, v6.4s, #8
+	FMOVQ 1296(R0), F7
+	WORD $0x4ea184e7 // add v7.4s, v7.4s, v1.4s
+	WORD $0x4f3804e7 // sshr v7.4s, v7.4s, #8
+	WORD $0x2e2128c6 // sqxtun v6.8b, v6.8h
+	WORD $0x6e2128e6 // sqxtun2 v6.16b, v7.8h
+	WORD $0x4e6084c6 // add v6.8h, v6.8h, v0.8h
+	FMOVQ 1312(R0), F7
+	WORD $0x4ea184e7 // add v7.4s, v7.4s, v1.4s
+	WORD $0x4f3804e7 // sshr v7.4s, v7.4s, #8
+	FMOVQ 1328(R0), F8
+	WORD $0x4ea18508 // add v8.4s, v8.4s, v1.4s
+	WORD $0x4f380508 // sshr v8.4s, v8.4s, #8
+	WORD $0x2e2128e7 // sqxtun v7.8b, v7.8h
+	WORD $0x6e212907 // sqxtun2 v7.16b, v8.8h
+	WORD $0x4e6084e7 // add v7.8h, v7.8h, v0.8h
+	WORD $0x2e2128c6 // sqxtun v6.8b, v6.8h
+	WORD $0x6e2128e6 // sqxtun2 v6.16b, v7.8h
+	FMOVQ 1344(R0), F7
+	WORD $0x4ea184e7 // add v7.4s, v7.4s, v1.4s
+	WORD $0x4f3804e7 // sshr v7.4s, v7.4s, #8
+	FMOVQ 1360(R0), F8
+	WORD $0x4ea18508 // add v8.4s, v8.4s, v1.4s
+	WORD $0x4f380508 // sshr v8.4s, v8.4s, #8
+	WORD $0x2e2128e7 // sqxtun v7.8b, v7.8h
+	WORD $0x6e212907 // sqxtun2 v7.16b, v8.8h
+	WORD $0x4e6084e7 // add v7.8h, v7.8h, v0.8h
+	FMOVQ 1376(R0), F8
+	WORD $0x4ea18508 // add v8.4s, v8.4s, v1.4s
+	WORD $0x4f380508 // sshr v8.4s, v8.4s, #8
+	FMOVQ 1392(R0), F9
+	WORD $0x4ea18529 // add v9.4s, v9.4s, v1.4s
+	WORD $0x4f380529 // sshr v9.4s, v9.4s, #8
+	WORD $0x2e212908 // sqxtun v8.8b, v8.8h
+	WORD $0x6e212928 // sqxtun2 v8.16b, v9.8h
+	WORD $0x4e608508 // add v8.8h, v8.8h, v0.8h
+	WORD $0x2e2128e7 // sqxtun v7.8b, v7.8h
+	WORD $0x6e212907 // sqxtun2 v7.16b, v8.8h
+	FMOVQ 1408(R0), F8
+	WORD $0x4ea18508 // add v8.4s, v8.4s, v1.4s
+	WORD $0x4f380508 // sshr v8.4s, v8.4s, #8
+	FMOVQ 1424(R0), F9
+	WORD $0x4ea18529 // add v9.4s, v9.4s, v1.4s
+	WORD $0x4f380529 // sshr v9.4s, v9.4s, #8
+	WORD $0x2e212908 // sqxtun v8.8b, v8.8h
+	WORD $0x6e212928 // sqxtun2 v8.16b, v9.8h
+	WORD $0x4e608508 // add v8.8h, v8.8h, v0.8h
+	FMOVQ 1440(R0), F9
+	WORD $0x4ea18529 // add v9.4s, v9.4s, v1.4s
+	WORD $0x4f380529 // sshr v9.4s, v9.4s, #8
+	FMOVQ 1456(R0), F10
+	WORD $0x4ea1854a // add v10.4s, v10.4s, v1.4s
+	WORD $0x4f38054a // sshr v10.4s, v10.4s, #8
+	WORD $0x2e212929 // sqxtun v9.8b, v9.8h
+	WORD $0x6e212949 // sqxtun2 v9.16b, v10.8h
+	WORD $0x4e608529 // add v9.8h, v9.8h, v0.8h
+	WORD $0x2e212908 // sqxtun v8.8b, v8.8h
+	WORD $0x6e212928 // sqxtun2 v8.16b, v9.8h
+	FMOVQ 1472(R0), F9
+	WORD $0x4ea18529 // add v9.4s, v9.4s, v1.4s
+	WORD $0x4f380529 // sshr v9.4s, v9.4s, #8
+	FMOVQ 1488(R0), F10
+	WORD $0x4ea1854a // add v10.4s, v10.4s, v1.4s
+	WORD $0x4f38054a // sshr v10.4s, v10.4s, #8
+	WORD $0x2e212929 // sqxtun v9.8b, v9.8h
+	WORD $0x6e212949 // sqxtun2 v9.16b, v10.8h
+	WORD $0x4e608529 // add v9.8h, v9.8h, v0.8h
+	FMOVQ 1504(R0), F10
+	WORD $0x4ea1854a // add v10.4s, v10.4s, v1.4s
+	WORD $0x4f38054a // sshr v10.4s, v10.4s, #8
+	FMOVQ 1520(R0), F11
+	WORD $0x4ea18561 // add v1.4s, v11.4s, v1.4s
+	WORD $0x4f380421 // sshr v1.4s, v1.4s, #8
+	WORD $0x2e21294a // sqxtun v10.8b, v10.8h
+	WORD $0x6e21282a // sqxtun2 v10.16b, v1.8h
+	WORD $0x4e608540 // add v0.8h, v10.8h, v0.8h
+	WORD $0x2e212921 // sqxtun v1.8b, v9.8h
+	WORD $0x6e212801 // sqxtun2 v1.16b, v0.8h
+	VMOV V2.B16, V24.B16
+	VMOV V3.B16, V25.B16
+	VMOV V4.B16, V26.B16
+	VMOV V5.B16, V27.B16
+	VMOV V6.B16, V28.B16
+	VMOV V7.B16, V29.B16
+	VMOV V8.B16, V30.B16
+	VMOV V1.B16, V31.B16
+	MOVD R22, R25
+	MOVD R23, R24
+	MOVD $0, R23
+	CMP $4, R24
+	BLT done40
+triangles41:
+	FMOVQ 0(R25), F0
+	WORD $0x4e006301 // tbl v1.16b, {v24.16b-v27.16b}, v0.16b
+	WORD $0x6e331c02 // eor v2.16b, v0.16b, v19.16b
+	WORD $0x4e027381 // tbx v1.16b, {v28.16b-v31.16b}, v2.16b
+	WORD $0x6f380422 // ushr v2.4s, v1.4s, #8
+	WORD $0x6e221c21 // eor v1.16b, v1.16b, v2.16b
+	WORD $0x4e341c21 // and v1.16b, v1.16b, v20.16b
+	WORD $0x4eb73421 // cmgt v1.4s, v1.4s, v23.4s
+	WORD $0x4e361c22 // and v2.16b, v1.16b, v22.16b
+	WORD $0x4eb1b842 // addv s2, v2.4s
+	WORD $0x1e260040 // fmov w0, s2
+	ADD R26, R0, R0
+	FMOVQ 64(R0), F2
+	WORD $0x4e020000 // tbl v0.16b, {v0.16b}, v2.16b
+	ADD R23<<2, R22, R0
+	FMOVQ F0, 0(R0)
+	WORD $0x6f210420 // ushr v0.4s, v1.4s, #31
+	WORD $0x4eb1b800 // addv s0, v0.4s
+	WORD $0x1e260000 // fmov w0, s0
+	ADD R0, R23, R23
+	ADD $16, R25, R25
+	ADD $-4, R24, R24
+	CMP $4, R24
+	BGE triangles41
+done40:
+	CMP $1, R24
+	BLT done42
+triangles43:
+	WORD $0x4e040f00 // dup v0.4s, w24
+	WORD $0x4eb53400 // cmgt v0.4s, v0.4s, v21.4s
+	WORD $0x4e351c01 // and v1.16b, v0.16b, v21.16b
+	VMOV V1.S[0], R0
+	FMOVS (R25)(R0<<2), F2
+	VMOV V1.S[1], R0
+	ADD R0<<2, R25, R0
+	VLD1 (R0), V2.S[1]
+	VMOV V1.S[2], R0
+	ADD R0<<2, R25, R0
+	VLD1 (R0), V2.S[2]
+	VMOV V1.S[3], R0
+	ADD R0<<2, R25, R0
+	VLD1 (R0), V2.S[3]
+	WORD $0x4e026301 // tbl v1.16b, {v24.16b-v27.16b}, v2.16b
+	WORD $0x6e331c43 // eor v3.16b, v2.16b, v19.16b
+	WORD $0x4e037381 // tbx v1.16b, {v28.16b-v31.16b}, v3.16b
+	WORD $0x6f380423 // ushr v3.4s, v1.4s, #8
+	WORD $0x6e231c21 // eor v1.16b, v1.16b, v3.16b
+	WORD $0x4e341c21 // and v1.16b, v1.16b, v20.16b
+	WORD $0x4eb73421 // cmgt v1.4s, v1.4s, v23.4s
+	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
+	WORD $0x4e361c01 // and v1.16b, v0.16b, v22.16b
+	WORD $0x4eb1b821 // addv s1, v1.4s
+	WORD $0x1e260020 // fmov w0, s1
+	ADD R26, R0, R0
+	FMOVQ 64(R0), F1
+	WORD $0x4e010041 // tbl v1.16b, {v2.16b}, v1.16b
+	ADD R23<<2, R22, R0
+	FMOVQ F1, 0(R0)
+	WORD $0x6f210400 // ushr v0.4s, v0.4s, #31
+	WORD $0x4eb1b800 // addv s0, v0.4s
+	WORD $0x1e260000 // fmov w0, s0
+	ADD R0, R23, R23
+	ADD $16, R25, R25
+	ADD $-4, R24, R24
+	CMP $1, R24
+	BGE triangles43
+done42:
+	MOVD R23, ret+56(FP)
+	B done1
+more30:
+done1:
 	RET
 
 TEXT ·assembleNEON(SB), 0, $0-48
-	MOVD $constants<>(SB), R26
-	FMOVQ 384(R26), F31
+	MOVD indices+8(FP), R24
+	MOVD n+40(FP), R21
+	MOVD vertices+16(FP), R23
 	MOVD out+0(FP), R0
-	MOVD indices+8(FP), R21
-	MOVD vertices+16(FP), R25
-	MOVW cluster+24(FP), R1
-	WORD $0x4e040c3e // dup v30.4s, w1
 	MOVD first+32(FP), R1
-	MOVD n+40(FP), R2
-	LSL $2, R2, R22
-	MOVD $0, R24
 	LSL $2, R1, R1
-	ADD R1, R0, R23
-	CMP R22, R24
-	BGE done1
-loop2:
-	WORD $0x3cf86aa0 // ldr q0, [x21, x24]
-	ADD R24<<0, R23, R0
-	FMOVQ F0, 5120(R0)
-	FMOVQ F30, 5632(R0)
-	WORD $0x4e3f1c01 // and v1.16b, v0.16b, v31.16b
-	VMOV V1.S[0], R1
-	FMOVS (R25)(R1<<2), F2
-	VMOV V1.S[1], R2
-	ADD R2<<2, R25, R3
-	VLD1 (R3), V2.S[1]
-	VMOV V1.S[2], R3
-	ADD R3<<2, R25, R4
-	VLD1 (R4), V2.S[2]
-	VMOV V1.S[3], R4
-	ADD R4<<2, R25, R5
-	VLD1 (R5), V2.S[3]
-	ADD $1024, R25, R5
-	FMOVS (R5)(R1<<2), F1
-	ADD R2<<2, R5, R6
-	VLD1 (R6), V1.S[1]
-	ADD R3<<2, R5, R6
-	VLD1 (R6), V1.S[2]
-	ADD R4<<2, R5, R6
-	VLD1 (R6), V1.S[3]
-	ADD $2048, R25, R6
-	FMOVS (R6)(R1<<2), F3
-	ADD R2<<2, R6, R1
-	VLD1 (R1), V3.S[1]
-	ADD R3<<2, R6, R1
-	VLD1 (R1), V3.S[2]
-	ADD R4<<2, R6, R1
-	VLD1 (R1), V3.S[3]
-	WORD $0x3cb86ae2 // str q2, [x23, x24]
-	FMOVQ F1, 1536(R0)
-	FMOVQ F3, 3072(R0)
-	WORD $0x6f380400 // ushr v0.4s, v0.4s, #8
-	WORD $0x4e3f1c01 // and v1.16b, v0.16b, v31.16b
-	VMOV V1.S[0], R1
-	FMOVS (R25)(R1<<2), F2
-	VMOV V1.S[1], R2
-	ADD R2<<2, R25, R3
-	VLD1 (R3), V2.S[1]
-	VMOV V1.S[2], R3
-	ADD R3<<2, R25, R4
-	VLD1 (R4), V2.S[2]
-	VMOV V1.S[3], R4
-	ADD R4<<2, R25, R7
-	VLD1 (R7), V2.S[3]
-	FMOVS (R5)(R1<<2), F1
-	ADD R2<<2, R5, R7
-	VLD1 (R7), V1.S[1]
-	ADD R3<<2, R5, R7
-	VLD1 (R7), V1.S[2]
-	ADD R4<<2, R5, R7
-	VLD1 (R7), V1.S[3]
-	FMOVS (R6)(R1<<2), F3
-	ADD R2<<2, R6, R1
-	VLD1 (R1), V3.S[1]
-	ADD R3<<2, R6, R1
-	VLD1 (R1), V3.S[2]
-	ADD R4<<2, R6, R1
-	VLD1 (R1), V3.S[3]
-	FMOVQ F2, 512(R0)
-	FMOVQ F1, 2048(R0)
-	FMOVQ F3, 3584(R0)
-	WORD $0x6f380400 // ushr v0.4s, v0.4s, #8
-	WORD $0x4e3f1c00 // and v0.16b, v0.16b, v31.16b
-	VMOV V0.S[0], R1
-	FMOVS (R25)(R1<<2), F1
-	VMOV V0.S[1], R2
-	ADD R2<<2, R25, R3
-	VLD1 (R3), V1.S[1]
-	VMOV V0.S[2], R3
-	ADD R3<<2, R25, R4
-	VLD1 (R4), V1.S[2]
-	VMOV V0.S[3], R4
-	ADD R4<<2, R25, R7
-	VLD1 (R7), V1.S[3]
-	FMOVS (R5)(R1<<2), F0
-	ADD R2<<2, R5, R7
-	VLD1 (R7), V0.S[1]
-	ADD R3<<2, R5, R7
-	VLD1 (R7), V0.S[2]
-	ADD R4<<2, R5, R5
-	VLD1 (R5), V0.S[3]
-	FMOVS (R6)(R1<<2), F2
-	ADD R2<<2, R6, R1
-	VLD1 (R1), V2.S[1]
-	ADD R3<<2, R6, R1
-	VLD1 (R1), V2.S[2]
-	ADD R4<<2, R6, R1
-	VLD1 (R1), V2.S[3]
-	FMOVQ F1, 1024(R0)
-	FMOVQ F0, 2560(R0)
-	FMOVQ F2, 4096(R0)
+	ADD R1, R0, R25
+	MOVW cluster+24(FP), R22
+triangles1:
+	MOVW 0(R24), R0
+	MOVW R0, 5120(R25)
+	MOVW R22, 5632(R25)
+	MOVBU 0(R24), R0
+	ADD R0<<2, R23, R0
+	MOVW 0(R0), R1
+	MOVW R1, 0(R25)
+	MOVW 1024(R0), R1
+	MOVW R1, 1536(R25)
+	MOVW 2048(R0), R0
+	MOVW R0, 3072(R25)
+	MOVBU 1(R24), R0
+	ADD R0<<2, R23, R0
+	MOVW 0(R0), R1
+	MOVW R1, 512(R25)
+	MOVW 1024(R0), R1
+	MOVW R1, 2048(R25)
+	MOVW 2048(R0), R0
+	MOVW R0, 3584(R25)
+	MOVBU 2(R24), R0
+	ADD R0<<2, R23, R0
+	MOVW 0(R0), R1
+	MOVW R1, 1024(R25)
+	MOVW 1024(R0), R1
+	MOVW R1, 2560(R25)
+	MOVW 2048(R0), R0
+	MOVW R0, 4096(R25)
+	MOVW 4(R24), R0
+	MOVW R0, 5124(R25)
+	MOVW R22, 5636(R25)
+	MOVBU 4(R24), R0
+	ADD R0<<2, R23, R0
+	MOVW 0(R0), R1
+	MOVW R1, 4(R25)
+	MOVW 1024(R0), R1
+	MOVW R1, 1540(R25)
+	MOVW 2048(R0), R0
+	MOVW R0, 3076(R25)
+	MOVBU 5(R24), R0
+	ADD R0<<2, R23, R0
+	MOVW 0(R0), R1
+	MOVW R1, 516(R25)
+	MOVW 1024(R0), R1
+	MOVW R1, 2052(R25)
+	MOVW 2048(R0), R0
+	MOVW R0, 3588(R25)
+	MOVBU 6(R24), R0
+	ADD R0<<2, R23, R0
+	MOVW 0(R0), R1
+	MOVW R1, 1028(R25)
+	MOVW 1024(R0), R1
+	MOVW R1, 2564(R25)
+	MOVW 2048(R0), R0
+	MOVW R0, 4100(R25)
+	MOVW 8(R24), R0
+	MOVW R0, 5128(R25)
+	MOVW R22, 5640(R25)
+	MOVBU 8(R24), R0
+	ADD R0<<2, R23, R0
+	MOVW 0(R0), R1
+	MOVW R1, 8(R25)
+	MOVW 1024(R0), R1
+	MOVW R1, 1544(R25)
+	MOVW 2048(R0), R0
+	MOVW R0, 3080(R25)
+	MOVBU 9(R24), R0
+	ADD R0<<2, R23, R0
+	MOVW 0(R0), R1
+	MOVW R1, 520(R25)
+	MOVW 1024(R0), R1
+	MOVW R1, 2056(R25)
+	MOVW 2048(R0), R0
+	MOVW R0, 3592(R25)
+	MOVBU 10(R24), R0
+	ADD R0<<2, R23, R0
+	MOVW 0(R0), R1
+	MOVW R1, 1032(R25)
+	MOVW 1024(R0), R1
+	MOVW R1, 2568(R25)
+	MOVW 2048(R0), R0
+	MOVW R0, 4104(R25)
+	MOVW 12(R24), R0
+	MOVW R0, 5132(R25)
+	MOVW R22, 5644(R25)
+	MOVBU 12(R24), R0
+	ADD R0<<2, R23, R0
+	MOVW 0(R0), R1
+	MOVW R1, 12(R25)
+	MOVW 1024(R0), R1
+	MOVW R1, 1548(R25)
+	MOVW 2048(R0), R0
+	MOVW R0, 3084(R25)
+	MOVBU 13(R24), R0
+	ADD R0<<2, R23, R0
+	MOVW 0(R0), R1
+	MOVW R1, 524(R25)
+	MOVW 1024(R0), R1
+	MOVW R1, 2060(R25)
+	MOVW 2048(R0), R0
+	MOVW R0, 3596(R25)
+	MOVBU 14(R24), R0
+	ADD R0<<2, R23, R0
+	MOVW 0(R0), R1
+	MOVW R1, 1036(R25)
+	MOVW 1024(R0), R1
+	MOVW R1, 2572(R25)
+	MOVW 2048(R0), R0
+	MOVW R0, 4108(R25)
 	ADD $16, R24, R24
-	CMP R22, R24
-	BLT loop2
-done1:
+	ADD $16, R25, R25
+	ADD $-4, R21, R21
+	CMP $1, R21
+	BGE triangles1
 	RET
 
 TEXT ·sortKeysNEON(SB), 0, $0-32
 	MOVD $constants<>(SB), R26
-	FMOVQ 2688(R26), F31
+	FMOVQ 2736(R26), F31
 	FMOVQ 0(R26), F29
 	FMOVQ 320(R26), F28
 	MOVD keys+0(FP), R21
@@ -12248,7 +14484,7 @@ loop2:
 	WORD $0x6e27dcc6 // fmul v6.4s, v6.4s, v7.4s
 	WORD $0x6ea1f8c6 // fsqrt v6.4s, v6.4s
 	WORD $0x6e26dda6 // fmul v6.4s, v13.4s, v6.4s
-	FMOVQ 2704(R26), F13
+	FMOVQ 2752(R26), F13
 	WORD $0x6eade4cf // fcmgt v15.4s, v6.4s, v13.4s
 	WORD $0x6e661daf // bsl v15.16b, v13.16b, v6.16b
 	FMOVQ 304(RSP), F6
@@ -12278,7 +14514,7 @@ loop2:
 	WORD $0x6e20dd80 // fmul v0.4s, v12.4s, v0.4s
 	WORD $0x6e29dc00 // fmul v0.4s, v0.4s, v9.4s
 	WORD $0x6e29dc00 // fmul v0.4s, v0.4s, v9.4s
-	FMOVQ 2720(R26), F1
+	FMOVQ 2768(R26), F1
 	WORD $0x6e21dc00 // fmul v0.4s, v0.4s, v1.4s
 	WORD $0x6e2ddd81 // fmul v1.4s, v12.4s, v13.4s
 	WORD $0x4eabcc01 // fmls v1.4s, v0.4s, v11.4s
@@ -12363,7 +14599,7 @@ loop2:
 	WORD $0x4ea31ca3 // orr v3.16b, v5.16b, v3.16b
 	FMOVQ F3, 10240(R0)
 	WORD $0x4e621c00 // bic v0.16b, v0.16b, v2.16b
-	FMOVQ 2736(R26), F2
+	FMOVQ 2784(R26), F2
 	WORD $0x6ea2e4c2 // fcmgt v2.4s, v6.4s, v2.4s
 	WORD $0x4e221c00 // and v0.16b, v0.16b, v2.16b
 	FMOVQ 448(RSP), F2
@@ -12505,11 +14741,11 @@ TEXT ·addHarmonicsNEON(SB), 0, $40-136
 	FMOVQ 544(R26), F31
 	FMOVQ 400(R26), F30
 	FMOVQ 576(R26), F29
-	FMOVQ 2752(R26), F27
-	FMOVQ 2768(R26), F26
-	FMOVQ 2816(R26), F25
-	FMOVQ 2864(R26), F24
-	FMOVQ 2896(R26), F23
+	FMOVQ 2800(R26), F27
+	FMOVQ 2816(R26), F26
+	FMOVQ 2864(R26), F25
+	FMOVQ 2912(R26), F24
+	FMOVQ 2944(R26), F23
 	FMOVQ 608(R26), F22
 	MOVD out+0(FP), R23
 	MOVD xs_base+8(FP), R22
@@ -12607,29 +14843,29 @@ loop2:
 	WORD $0x6e20dc04 // fmul v4.4s, v0.4s, v0.4s
 	WORD $0x6e21dc25 // fmul v5.4s, v1.4s, v1.4s
 	WORD $0x6e20df46 // fmul v6.4s, v26.4s, v0.4s
-	FMOVQ 2784(R26), F7
+	FMOVQ 2832(R26), F7
 	WORD $0x6e21dce7 // fmul v7.4s, v7.4s, v1.4s
 	WORD $0x6e23df48 // fmul v8.4s, v26.4s, v3.4s
-	FMOVQ 2800(R26), F9
+	FMOVQ 2848(R26), F9
 	WORD $0x6e23dd29 // fmul v9.4s, v9.4s, v3.4s
 	WORD $0x6e20dd29 // fmul v9.4s, v9.4s, v0.4s
 	WORD $0x6e20df2a // fmul v10.4s, v25.4s, v0.4s
 	WORD $0x6e21dd4a // fmul v10.4s, v10.4s, v1.4s
 	WORD $0x6ea0fbeb // fneg v11.4s, v31.4s
 	WORD $0x4e25cfab // fmla v11.4s, v29.4s, v5.4s
-	FMOVQ 2832(R26), F12
+	FMOVQ 2880(R26), F12
 	WORD $0x6e2bdd8b // fmul v11.4s, v12.4s, v11.4s
 	WORD $0x6e23df2c // fmul v12.4s, v25.4s, v3.4s
 	WORD $0x6e21dd8c // fmul v12.4s, v12.4s, v1.4s
 	VMOV V2.B16, V13.B16
 	WORD $0x4ea0cc0d // fmls v13.4s, v0.4s, v0.4s
-	FMOVQ 2848(R26), F14
+	FMOVQ 2896(R26), F14
 	WORD $0x6e2dddce // fmul v14.4s, v14.4s, v13.4s
 	WORD $0x6e20df0f // fmul v15.4s, v24.4s, v0.4s
 	WORD $0x6e22dfb0 // fmul v16.4s, v29.4s, v2.4s
 	WORD $0x4ea0cc10 // fmls v16.4s, v0.4s, v0.4s
 	WORD $0x6e30ddef // fmul v15.4s, v15.4s, v16.4s
-	FMOVQ 2880(R26), F16
+	FMOVQ 2928(R26), F16
 	WORD $0x6e23de10 // fmul v16.4s, v16.4s, v3.4s
 	WORD $0x6e20de10 // fmul v16.4s, v16.4s, v0.4s
 	WORD $0x6e21de10 // fmul v16.4s, v16.4s, v1.4s
@@ -12637,14 +14873,14 @@ loop2:
 	WORD $0x6ea0fbf1 // fneg v17.4s, v31.4s
 	WORD $0x4e25ced1 // fmla v17.4s, v22.4s, v5.4s
 	WORD $0x6e31dc00 // fmul v0.4s, v0.4s, v17.4s
-	FMOVQ 2912(R26), F18
+	FMOVQ 2960(R26), F18
 	WORD $0x6e21de52 // fmul v18.4s, v18.4s, v1.4s
 	WORD $0x6ea0fbb3 // fneg v19.4s, v29.4s
 	WORD $0x4e25ced3 // fmla v19.4s, v22.4s, v5.4s
 	WORD $0x6e33de45 // fmul v5.4s, v18.4s, v19.4s
 	WORD $0x6e23def2 // fmul v18.4s, v23.4s, v3.4s
 	WORD $0x6e31de51 // fmul v17.4s, v18.4s, v17.4s
-	FMOVQ 2928(R26), F18
+	FMOVQ 2976(R26), F18
 	WORD $0x6e21de41 // fmul v1.4s, v18.4s, v1.4s
 	WORD $0x6e2ddc21 // fmul v1.4s, v1.4s, v13.4s
 	WORD $0x6e23df03 // fmul v3.4s, v24.4s, v3.4s
@@ -12929,10 +15165,10 @@ TEXT ·blendSplatsNEON(SB), 0, $0-76
 	MOVD $constants<>(SB), R26
 	FMOVQ 400(R26), F21
 	FMOVQ 544(R26), F20
-	FMOVQ 2992(R26), F19
-	FMOVQ 2976(R26), F18
-	FMOVQ 2960(R26), F17
-	FMOVQ 2944(R26), F16
+	FMOVQ 3040(R26), F19
+	FMOVQ 3024(R26), F18
+	FMOVQ 3008(R26), F17
+	FMOVQ 2992(R26), F16
 	FMOVQ 720(R26), F15
 	FMOVQ 0(R26), F10
 	MOVD cell+0(FP), R17
@@ -13011,11 +15247,11 @@ inner2:
 	WORD $0x4e231c42 // and v2.16b, v2.16b, v3.16b
 	ADD $20, R0, R1
 	WORD $0x4d40c823 // ld1r {v3.4s}, [x1]
-	FMOVQ 2976(R26), F4
+	FMOVQ 3024(R26), F4
 	WORD $0x4e33cc04 // fmla v4.4s, v0.4s, v19.4s
-	FMOVQ 2960(R26), F5
+	FMOVQ 3008(R26), F5
 	WORD $0x4e24cc05 // fmla v5.4s, v0.4s, v4.4s
-	FMOVQ 2944(R26), F4
+	FMOVQ 2992(R26), F4
 	WORD $0x4e25cc04 // fmla v4.4s, v0.4s, v5.4s
 	WORD $0x6e24dc00 // fmul v0.4s, v0.4s, v4.4s
 	WORD $0x6e20dc60 // fmul v0.4s, v3.4s, v0.4s
@@ -13154,7 +15390,7 @@ done1:
 TEXT ·textureTapsNEON(SB), 0, $0-56
 	MOVD $constants<>(SB), R26
 	FMOVQ 400(R26), F19
-	FMOVQ 3008(R26), F18
+	FMOVQ 3056(R26), F18
 	FMOVQ 384(R26), F17
 	FMOVQ 544(R26), F13
 	FMOVQ 720(R26), F12
@@ -13225,7 +15461,7 @@ skip4:
 	WORD $0x4e006381 // tbl v1.16b, {v28.16b-v31.16b}, v0.16b
 	WORD $0x4e219b42 // frintm v2.4s, v26.4s
 	WORD $0x4ea2d742 // fsub v2.4s, v26.4s, v2.4s
-	FMOVQ 3008(R26), F3
+	FMOVQ 3056(R26), F3
 	WORD $0x4e21cc43 // fmla v3.4s, v2.4s, v1.4s
 	WORD $0x4ea1b861 // fcvtzs v1.4s, v3.4s
 	ADD $320, R24, R0
@@ -13233,7 +15469,7 @@ skip4:
 	WORD $0x4e006382 // tbl v2.16b, {v28.16b-v31.16b}, v0.16b
 	WORD $0x4e219b23 // frintm v3.4s, v25.4s
 	WORD $0x4ea3d723 // fsub v3.4s, v25.4s, v3.4s
-	FMOVQ 3008(R26), F4
+	FMOVQ 3056(R26), F4
 	WORD $0x4e22cc64 // fmla v4.4s, v3.4s, v2.4s
 	WORD $0x4ea1b882 // fcvtzs v2.4s, v4.4s
 	ADD $192, R24, R0
@@ -13384,13 +15620,13 @@ done1:
 
 TEXT ·filterNEON(SB), 0, $0-48
 	MOVD $constants<>(SB), R26
-	FMOVQ 3040(R26), F31
-	FMOVQ 3072(R26), F30
+	FMOVQ 3088(R26), F31
+	FMOVQ 3120(R26), F30
 	FMOVQ 2128(R26), F29
-	FMOVQ 3024(R26), F28
-	FMOVQ 3056(R26), F27
-	FMOVQ 3088(R26), F26
-	FMOVQ 3104(R26), F25
+	FMOVQ 3072(R26), F28
+	FMOVQ 3104(R26), F27
+	FMOVQ 3136(R26), F26
+	FMOVQ 3152(R26), F25
 	MOVD texels_base+8(FP), R24
 	MOVD taps+32(FP), R25
 	MOVD out+0(FP), R23
@@ -13472,8 +15708,8 @@ samples1:
 TEXT ·hashVectorsNEON(SB), 0, $0-24
 	MOVD $constants<>(SB), R26
 	FMOVQ 400(R26), F31
-	FMOVQ 3120(R26), F30
-	FMOVQ 3136(R26), F29
+	FMOVQ 3168(R26), F30
+	FMOVQ 3184(R26), F29
 	MOVD h+0(FP), R24
 	MOVW seed+8(FP), R0
 	WORD $0x4e040c1c // dup v28.4s, w0
@@ -13818,7 +16054,7 @@ done1:
 
 TEXT ·slabsNEON(SB), 0, $0-48
 	MOVD $constants<>(SB), R26
-	FMOVQ 3152(R26), F29
+	FMOVQ 3200(R26), F29
 	FMOVQ 448(R26), F28
 	MOVD out+0(FP), R24
 	MOVD coordinates_base+8(FP), R22
@@ -13945,9 +16181,9 @@ TEXT ·wireReliefNEON(SB), 0, $0-160
 	FMOVQ 2448(R26), F20
 	FMOVQ 592(R26), F19
 	FMOVQ 1040(R26), F18
-	FMOVQ 3168(R26), F17
+	FMOVQ 3216(R26), F17
 	FMOVQ 1984(R26), F16
-	FMOVQ 3184(R26), F15
+	FMOVQ 3232(R26), F15
 	MOVD out_base+0(FP), R23
 	MOVD depth_base+24(FP), R22
 	MOVD left_base+48(FP), R21
@@ -14061,7 +16297,7 @@ TEXT ·composeWiresNEON(SB), 0, $0-136
 	FMOVQ 848(R26), F24
 	FMOVQ 720(R26), F23
 	FMOVQ 544(R26), F22
-	FMOVQ 3200(R26), F17
+	FMOVQ 3248(R26), F17
 	FMOVQ 1536(R26), F16
 	FMOVQ 832(R26), F15
 	MOVD pixels_base+0(FP), R23
@@ -14510,72 +16746,78 @@ DATA constants<>+2640(SB)/8, $0x3b0000003b000000
 DATA constants<>+2648(SB)/8, $0x3b0000003b000000
 DATA constants<>+2656(SB)/8, $0x3180000031800000
 DATA constants<>+2664(SB)/8, $0x3180000031800000
-DATA constants<>+2672(SB)/8, $0x4040404040404040
-DATA constants<>+2680(SB)/8, $0x4040404040404040
-DATA constants<>+2688(SB)/8, $0x0000001f0000001f
-DATA constants<>+2696(SB)/8, $0x0000001f0000001f
-DATA constants<>+2704(SB)/8, $0x3f7d70a43f7d70a4
-DATA constants<>+2712(SB)/8, $0x3f7d70a43f7d70a4
-DATA constants<>+2720(SB)/8, $0x4110000041100000
-DATA constants<>+2728(SB)/8, $0x4110000041100000
-DATA constants<>+2736(SB)/8, $0x358637bd358637bd
-DATA constants<>+2744(SB)/8, $0x358637bd358637bd
-DATA constants<>+2752(SB)/8, $0x3e906eba3e906eba
-DATA constants<>+2760(SB)/8, $0x3e906eba3e906eba
-DATA constants<>+2768(SB)/8, $0xbefa2a1cbefa2a1c
-DATA constants<>+2776(SB)/8, $0xbefa2a1cbefa2a1c
-DATA constants<>+2784(SB)/8, $0x3efa2a1c3efa2a1c
-DATA constants<>+2792(SB)/8, $0x3efa2a1c3efa2a1c
-DATA constants<>+2800(SB)/8, $0x3f8bd8a03f8bd8a0
-DATA constants<>+2808(SB)/8, $0x3f8bd8a03f8bd8a0
-DATA constants<>+2816(SB)/8, $0xbf8bd8a0bf8bd8a0
-DATA constants<>+2824(SB)/8, $0xbf8bd8a0bf8bd8a0
-DATA constants<>+2832(SB)/8, $0x3ea17b013ea17b01
-DATA constants<>+2840(SB)/8, $0x3ea17b013ea17b01
-DATA constants<>+2848(SB)/8, $0x3f0bd8a13f0bd8a1
-DATA constants<>+2856(SB)/8, $0x3f0bd8a13f0bd8a1
-DATA constants<>+2864(SB)/8, $0xbf170d19bf170d19
-DATA constants<>+2872(SB)/8, $0xbf170d19bf170d19
-DATA constants<>+2880(SB)/8, $0x4038ffc74038ffc7
-DATA constants<>+2888(SB)/8, $0x4038ffc74038ffc7
-DATA constants<>+2896(SB)/8, $0xbeea01e8beea01e8
-DATA constants<>+2904(SB)/8, $0xbeea01e8beea01e8
-DATA constants<>+2912(SB)/8, $0x3ebf10f83ebf10f8
-DATA constants<>+2920(SB)/8, $0x3ebf10f83ebf10f8
-DATA constants<>+2928(SB)/8, $0x3fb8ffc73fb8ffc7
-DATA constants<>+2936(SB)/8, $0x3fb8ffc73fb8ffc7
-DATA constants<>+2944(SB)/8, $0x3d4100e73d4100e7
-DATA constants<>+2952(SB)/8, $0x3d4100e73d4100e7
-DATA constants<>+2960(SB)/8, $0x3f3f52fc3f3f52fc
-DATA constants<>+2968(SB)/8, $0x3f3f52fc3f3f52fc
-DATA constants<>+2976(SB)/8, $0xbff162e1bff162e1
-DATA constants<>+2984(SB)/8, $0xbff162e1bff162e1
-DATA constants<>+2992(SB)/8, $0x4005d8ae4005d8ae
-DATA constants<>+3000(SB)/8, $0x4005d8ae4005d8ae
-DATA constants<>+3008(SB)/8, $0x4281000042810000
-DATA constants<>+3016(SB)/8, $0x4281000042810000
-DATA constants<>+3024(SB)/8, $0x0100010001000100
-DATA constants<>+3032(SB)/8, $0x0504050405040504
-DATA constants<>+3040(SB)/8, $0x0703060205010400
-DATA constants<>+3048(SB)/8, $0x0f0b0e0a0d090c08
-DATA constants<>+3056(SB)/8, $0x0001000100010001
-DATA constants<>+3064(SB)/8, $0x0405040504050405
-DATA constants<>+3072(SB)/8, $0xff00ff00ff00ff00
-DATA constants<>+3080(SB)/8, $0xff00ff00ff00ff00
-DATA constants<>+3088(SB)/8, $0x0908090809080908
-DATA constants<>+3096(SB)/8, $0x0d0c0d0c0d0c0d0c
-DATA constants<>+3104(SB)/8, $0x0809080908090809
-DATA constants<>+3112(SB)/8, $0x0c0d0c0d0c0d0c0d
-DATA constants<>+3120(SB)/8, $0x7feb352d7feb352d
-DATA constants<>+3128(SB)/8, $0x7feb352d7feb352d
-DATA constants<>+3136(SB)/8, $0x846ca68b846ca68b
-DATA constants<>+3144(SB)/8, $0x846ca68b846ca68b
-DATA constants<>+3152(SB)/8, $0xce800000ce800000
-DATA constants<>+3160(SB)/8, $0xce800000ce800000
-DATA constants<>+3168(SB)/8, $0xbe99999abe99999a
-DATA constants<>+3176(SB)/8, $0xbe99999abe99999a
-DATA constants<>+3184(SB)/8, $0x3f5c28f63f5c28f6
-DATA constants<>+3192(SB)/8, $0x3f5c28f63f5c28f6
-DATA constants<>+3200(SB)/8, $0x3ec7ae143ec7ae14
-DATA constants<>+3208(SB)/8, $0x3ec7ae143ec7ae14
-GLOBL constants<>(SB), RODATA|NOPTR, $3224
+DATA constants<>+2672(SB)/8, $0x0f0f0f0f0f0f0f0f
+DATA constants<>+2680(SB)/8, $0x0f0f0f0f0f0f0f0f
+DATA constants<>+2688(SB)/8, $0x00000f0f00000f0f
+DATA constants<>+2696(SB)/8, $0x00000f0f00000f0f
+DATA constants<>+2704(SB)/8, $0x0000f0f00000f0f0
+DATA constants<>+2712(SB)/8, $0x0000f0f00000f0f0
+DATA constants<>+2720(SB)/8, $0x4040404040404040
+DATA constants<>+2728(SB)/8, $0x4040404040404040
+DATA constants<>+2736(SB)/8, $0x0000001f0000001f
+DATA constants<>+2744(SB)/8, $0x0000001f0000001f
+DATA constants<>+2752(SB)/8, $0x3f7d70a43f7d70a4
+DATA constants<>+2760(SB)/8, $0x3f7d70a43f7d70a4
+DATA constants<>+2768(SB)/8, $0x4110000041100000
+DATA constants<>+2776(SB)/8, $0x4110000041100000
+DATA constants<>+2784(SB)/8, $0x358637bd358637bd
+DATA constants<>+2792(SB)/8, $0x358637bd358637bd
+DATA constants<>+2800(SB)/8, $0x3e906eba3e906eba
+DATA constants<>+2808(SB)/8, $0x3e906eba3e906eba
+DATA constants<>+2816(SB)/8, $0xbefa2a1cbefa2a1c
+DATA constants<>+2824(SB)/8, $0xbefa2a1cbefa2a1c
+DATA constants<>+2832(SB)/8, $0x3efa2a1c3efa2a1c
+DATA constants<>+2840(SB)/8, $0x3efa2a1c3efa2a1c
+DATA constants<>+2848(SB)/8, $0x3f8bd8a03f8bd8a0
+DATA constants<>+2856(SB)/8, $0x3f8bd8a03f8bd8a0
+DATA constants<>+2864(SB)/8, $0xbf8bd8a0bf8bd8a0
+DATA constants<>+2872(SB)/8, $0xbf8bd8a0bf8bd8a0
+DATA constants<>+2880(SB)/8, $0x3ea17b013ea17b01
+DATA constants<>+2888(SB)/8, $0x3ea17b013ea17b01
+DATA constants<>+2896(SB)/8, $0x3f0bd8a13f0bd8a1
+DATA constants<>+2904(SB)/8, $0x3f0bd8a13f0bd8a1
+DATA constants<>+2912(SB)/8, $0xbf170d19bf170d19
+DATA constants<>+2920(SB)/8, $0xbf170d19bf170d19
+DATA constants<>+2928(SB)/8, $0x4038ffc74038ffc7
+DATA constants<>+2936(SB)/8, $0x4038ffc74038ffc7
+DATA constants<>+2944(SB)/8, $0xbeea01e8beea01e8
+DATA constants<>+2952(SB)/8, $0xbeea01e8beea01e8
+DATA constants<>+2960(SB)/8, $0x3ebf10f83ebf10f8
+DATA constants<>+2968(SB)/8, $0x3ebf10f83ebf10f8
+DATA constants<>+2976(SB)/8, $0x3fb8ffc73fb8ffc7
+DATA constants<>+2984(SB)/8, $0x3fb8ffc73fb8ffc7
+DATA constants<>+2992(SB)/8, $0x3d4100e73d4100e7
+DATA constants<>+3000(SB)/8, $0x3d4100e73d4100e7
+DATA constants<>+3008(SB)/8, $0x3f3f52fc3f3f52fc
+DATA constants<>+3016(SB)/8, $0x3f3f52fc3f3f52fc
+DATA constants<>+3024(SB)/8, $0xbff162e1bff162e1
+DATA constants<>+3032(SB)/8, $0xbff162e1bff162e1
+DATA constants<>+3040(SB)/8, $0x4005d8ae4005d8ae
+DATA constants<>+3048(SB)/8, $0x4005d8ae4005d8ae
+DATA constants<>+3056(SB)/8, $0x4281000042810000
+DATA constants<>+3064(SB)/8, $0x4281000042810000
+DATA constants<>+3072(SB)/8, $0x0100010001000100
+DATA constants<>+3080(SB)/8, $0x0504050405040504
+DATA constants<>+3088(SB)/8, $0x0703060205010400
+DATA constants<>+3096(SB)/8, $0x0f0b0e0a0d090c08
+DATA constants<>+3104(SB)/8, $0x0001000100010001
+DATA constants<>+3112(SB)/8, $0x0405040504050405
+DATA constants<>+3120(SB)/8, $0xff00ff00ff00ff00
+DATA constants<>+3128(SB)/8, $0xff00ff00ff00ff00
+DATA constants<>+3136(SB)/8, $0x0908090809080908
+DATA constants<>+3144(SB)/8, $0x0d0c0d0c0d0c0d0c
+DATA constants<>+3152(SB)/8, $0x0809080908090809
+DATA constants<>+3160(SB)/8, $0x0c0d0c0d0c0d0c0d
+DATA constants<>+3168(SB)/8, $0x7feb352d7feb352d
+DATA constants<>+3176(SB)/8, $0x7feb352d7feb352d
+DATA constants<>+3184(SB)/8, $0x846ca68b846ca68b
+DATA constants<>+3192(SB)/8, $0x846ca68b846ca68b
+DATA constants<>+3200(SB)/8, $0xce800000ce800000
+DATA constants<>+3208(SB)/8, $0xce800000ce800000
+DATA constants<>+3216(SB)/8, $0xbe99999abe99999a
+DATA constants<>+3224(SB)/8, $0xbe99999abe99999a
+DATA constants<>+3232(SB)/8, $0x3f5c28f63f5c28f6
+DATA constants<>+3240(SB)/8, $0x3f5c28f63f5c28f6
+DATA constants<>+3248(SB)/8, $0x3ec7ae143ec7ae14
+DATA constants<>+3256(SB)/8, $0x3ec7ae143ec7ae14
+GLOBL constants<>(SB), RODATA|NOPTR, $3272

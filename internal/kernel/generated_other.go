@@ -364,10 +364,9 @@ func Darken(color []uint32, shade, depth []float32, n int) {
 	darken(color, shade, depth, n)
 }
 
-// Project sets the first n vertices but for Outside. Only the samples of a rectangle matter.
-// The positions have all X first, then all Y from stride on, and then all Z.
-func Project(out *Vertices, positions []float32, stride int, view *View, window *Window, r *Rect, n int) {
-	project(out, positions, stride, view, window, r, n)
+// Project sets the first n vertices but for Outside. The positions have all X first, then all Y from stride on, and then all Z.
+func Project(out *Vertices, positions []float32, stride int, view *View, window *Window, n int) {
+	project(out, positions, stride, view, window, n)
 }
 
 // Classify sets Outside for the first n vertices, and returns the bits that all have and those that any has.
@@ -536,13 +535,14 @@ func CullSlivers(out, in *Triangles, steps, n int) int {
 	return cullSlivers(out, in, steps, n)
 }
 
-// CullSmall keeps the triangles whose bounds hold a sample, and returns how many they are. The low
-// three bytes of each index word are its corners. There must be at most MaxTriangles, in a window that is filled.
-func CullSmall(kept *[MaxTriangles]uint32, indices []uint32, vertices *Vertices) int {
-	return cullSmall(kept, indices, vertices)
+// CullSmall keeps the triangles whose bounds hold a sample of a rectangle, in a window that is filled, and returns how many they are.
+// There must be at most MaxTriangles. The low three bytes of each index word are its corners, among the first count vertices.
+func CullSmall(kept *[MaxTriangles]uint32, indices []uint32, vertices *Vertices, r *Rect, count int) int {
+	return cullSmall(kept, indices, vertices, r, count)
 }
 
-// Assemble sets n triangles, from the first on, to those of a cluster that have these index words.
+// Assemble sets n triangles, from the first on, to those of a cluster that have these index words. n is not 0,
+// and there must be room for it rounded up to a multiple of Widest.
 func Assemble(out *Triangles, indices *[MaxTriangles]uint32, vertices *Vertices, cluster int32, first, n int) {
 	assemble(out, indices, vertices, cluster, first, n)
 }

@@ -152,13 +152,13 @@ func runGeometry(seed uint64) *geometry {
 		}
 	}
 	positions := slices.Concat(xyz[0][:MaxVertices], xyz[1][:MaxVertices], xyz[2][:MaxVertices])
-	Project(&out.vertices, positions, MaxVertices, &view, &window, &Rect{0, 0, window.Width, window.Height}, MaxVertices)
+	Project(&out.vertices, positions, MaxVertices, &view, &window, MaxVertices)
 	Classify(&out.vertices, positions, MaxVertices, &view, &window, MaxVertices)
 	indices := make([]uint32, random.IntN(MaxTriangles+1))
 	for i := range indices {
 		indices[i] = random.Uint32() & 0x7f7f7f7f
 	}
-	clear(out.kept[CullSmall(&out.kept, indices, &out.vertices):])
+	clear(out.kept[CullSmall(&out.kept, indices, &out.vertices, &Rect{0, 0, window.Width, window.Height}, MaxShared):])
 	FrustumCull(&out.extents, &boxes, &view, &window, MaxBoxes)
 	for i := range MaxTriangles {
 		for k := range 3 {

@@ -67,21 +67,14 @@ type Vertices struct {
 	// X and Y are subpixels from the window's first sample.
 	X, Y  [MaxVertices]int32
 	Depth [MaxVertices]float32
-	// Cell holds, in the high bytes of its two halves, the columns to the left of the vertex and the rows
-	// above it. A triangle whose corners agree in either byte covers no sample that matters.
-	Cell [MaxVertices]uint32
 	// Outside holds a bit for each limit that the vertex is beyond.
 	Outside [MaxVertices]uint32
 }
 
-// Rect is the samples from Left and Top up to Right and Bottom.
-type Rect struct{ Left, Top, Right, Bottom int32 }
-
-// project sets the first n vertices but for Outside. Only the samples of a rectangle matter.
-// The positions have all X first, then all Y from stride on, and then all Z.
+// project sets the first n vertices but for Outside. The positions have all X first, then all Y from stride on, and then all Z.
 //
 //kernel:lanes exact
-func project(out *Vertices, positions []float32, stride int, view *View, window *Window, r *Rect, n int) {
+func project(out *Vertices, positions []float32, stride int, view *View, window *Window, n int) {
 	for i := range n {
 		x, y, z := positions[i], positions[i+stride], positions[i+2*stride]
 		d := view.Distance.At(x, y, z)
@@ -89,8 +82,6 @@ func project(out *Vertices, positions []float32, stride int, view *View, window 
 		sx := snap(float32(view.X.At(x, y, z)*q), window.Left)
 		sy := snap(float32(view.Y.At(x, y, z)*q), window.Top)
 		out.X[i], out.Y[i], out.Depth[i] = sx, sy, view.Projection.Depth(d)*q
-		column, row := min(max(sx, r.Left*Subpixels), r.Right*Subpixels), min(max(sy, r.Top*Subpixels), r.Bottom*Subpixels)
-		out.Cell[i] = uint32(column|row<<16) + (Subpixels-1)*0x10001
 	}
 }
 

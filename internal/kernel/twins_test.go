@@ -25,14 +25,23 @@ func init() {
 			return []any{&depths[0], stride, width, height, float32(2 * (m.IntN(8) / 7))}
 		},
 		"CullSmall": func(m *maker) []any {
-			vertices, indices := one[Vertices](m), elements[uint32](m, m.n)
-			for i := range vertices.Cell {
-				vertices.Cell[i] = m.Uint32N(3)*TileWidth/2<<8 | m.Uint32N(3)<<24 | m.Uint32()&0x00ff00ff
+			vertices, indices, count := one[Vertices](m), elements[uint32](m, m.n), 1+m.IntN(MaxShared)
+			r := &Rect{Left: m.Int32N(TileWidth), Top: m.Int32N(TileHeight)}
+			size := func() int32 { return []int32{1, 2, 15, 16, 17, TileWidth}[m.IntN(6)] }
+			r.Right, r.Bottom = min(r.Left+size(), TileWidth), min(r.Top+size(), TileHeight)
+			// Vertices lie at and beside the samples that end the rectangle, and far beyond them.
+			place := func(from, to int32) int32 {
+				return []int32{from, to - 1, from + 16, -GuardBand / Subpixels, GuardBand / Subpixels}[m.IntN(5)]*Subpixels + m.Int32N(3) - 1
 			}
-			for i := range indices {
-				indices[i] = m.Uint32() & 0xff7f7f7f
+			for i := range count {
+				vertices.X[i], vertices.Y[i] = place(r.Left, r.Right), place(r.Top, r.Bottom)
 			}
-			return []any{one[[MaxTriangles]uint32](m), indices, vertices}
+			return []any{one[[MaxTriangles]uint32](m), packedIndices(m, indices, count), vertices, r, count}
+		},
+		"Assemble": func(m *maker) []any {
+			n, indices := roundUp(max(m.n, 1)), one[[MaxTriangles]uint32](m)
+			packedIndices(m, indices[:], MaxShared)
+			return []any{one[Triangles](m), indices, one[Vertices](m), m.Int32(), m.IntN(MaxTriangles - n + 1), n}
 		},
 		"ListRays": func(m *maker) []any {
 			layer, left, top := one[Layer](m), m.Int32N(TileWidth), m.Int32N(TileHeight)
@@ -130,6 +139,14 @@ func indicesBelow(m *maker, n int, limit uint32) []uint32 {
 		indices[i] = m.Uint32N(limit)
 	}
 	return indices
+}
+
+// packedIndices gives each word three corners below a count, and returns the words.
+func packedIndices(m *maker, words []uint32, count int) []uint32 {
+	for i := range words {
+		words[i] = uint32(m.IntN(count) | m.IntN(count)<<8 | m.IntN(count)<<16 | m.IntN(256)<<24)
+	}
+	return words
 }
 
 func blockList(m *maker) []BlockRef {

@@ -28,14 +28,10 @@ func (x x86) lowerWide(m *machine, v *ir.Value) *register {
 		return x.maskedCompare(m, v)
 	case v.Op == ir.And || v.Op == ir.Or || v.Op == ir.Xor:
 		return x.ternary(m, v)
-	case (v.Op == ir.Even || v.Op == ir.Odd) && v.Size == 1:
-		order := make([]uint32, m.Lanes)
-		for i := range order {
-			order[i] = 0x06040200 + 0x08080808*uint32(i) + map[ir.Op]uint32{ir.Odd: 0x01010101}[v.Op]
-		}
-		return m.vector("VPERMT2B {2M}, {0}, {1t}", m.words(order...), arg(0), arg(1))
 	case v.Op == ir.Table:
 		return arg(0) // LookupBytes reads the arguments where they are
+	case v.Op == ir.LookupBytes && len(v.Args[0].Args) == 1:
+		return m.vector("VPERMB {1M}, {0}, {d}", arg(1), arg(0))
 	case v.Op == ir.LookupBytes:
 		return m.vector("VPERMI2B {2M}, {1}, {0t}", arg(1), m.input(v.Args[0].Args[0]), m.input(v.Args[0].Args[1]))
 	}

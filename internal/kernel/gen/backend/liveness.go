@@ -2,7 +2,9 @@ package backend
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
+	"strings"
 
 	"example.com/termrast/internal/kernel/gen/ir"
 )
@@ -61,6 +63,16 @@ func redirect(code []*instruction, from, to *register) bool {
 	return false
 }
 
+// An access to a value in memory is cheap if the instruction can make it, and otherwise costly.
+const cheap, costly = 1, 4
+
+func (inst *instruction) costInMemory(input int) int {
+	if forms := strings.ToLower(strings.Join(inst.forms, "")); strings.Contains(forms, fmt.Sprintf("{%dm}", input)) && !inst.in[input].variable {
+		return cheap
+	}
+	return costly
+}
+
 // findIntervals returns the registers in the order that they first appear, and each instruction's depth in loops.
 // A register is global if it is a variable or a constant, or lives across a label.
 func findIntervals(code []*instruction) (all []*register, depths []int) {
@@ -79,24 +91,24 @@ func findIntervals(code []*instruction) (all []*register, depths []int) {
 		}
 	}
 	seen, lastLabel := map[*register]bool{}, -1
-	touch := func(r *register, at int) {
+	touch := func(r *register, at, weight int) {
 		if !seen[r] {
 			seen[r], all = true, append(all, r)
 			r.first, r.pinned = at, -1
 		}
-		r.last, r.weight, r.depth = at, r.weight+1<<(3*depths[at]), max(r.depth, depths[at])
+		r.last, r.weight, r.depth = at, r.weight+weight<<(3*depths[at]), max(r.depth, depths[at])
 		r.global = r.global || r.variable || r.constant || r.first < lastLabel
 	}
 	for at, inst := range code {
 		if inst.label != "" {
 			lastLabel = at
 		}
-		for _, r := range inst.in {
-			touch(r, at)
+		for i, r := range inst.in {
+			touch(r, at, inst.costInMemory(i))
 			r.uses = append(r.uses, at)
 		}
 		if inst.out != nil {
-			touch(inst.out, at)
+			touch(inst.out, at, costly)
 		}
 	}
 	for _, r := range all {

@@ -48,7 +48,6 @@ var neonForms = map[ir.Op]string{
 
 	ir.MinNumber: words("fminnm {d}, {0}, {1}"), ir.MaxNumber: words("fmaxnm {d}, {0}, {1}"),
 	ir.DupFirst: "VDUP V{0}.S[0], V{d}.S4", ir.ShuffleBytes: "tbl v{d}.16b, {v{0}.16b}, v{1}.16b",
-	ir.Even: bytes("uzp1 {d}, {0}, {1}"), ir.Odd: bytes("uzp2 {d}, {0}, {1}"),
 	ir.Add16: halves("add {d}, {0}, {1}"), ir.Sub16: halves("sub {d}, {0}, {1}"), ir.MulRound16: halves("sqrdmulh {d}, {0}, {1}"),
 
 	ir.MinInt: "CMP R{1}, R{0}; CSEL LT, R{0}, R{1}, R{d}", ir.MaxInt: "CMP R{1}, R{0}; CSEL GT, R{0}, R{1}, R{d}",
@@ -116,9 +115,9 @@ func (n neon) lowerShuffle(m *machine, v *ir.Value) *register {
 			form = strings.ReplaceAll(form, "4s", "2d")
 		}
 		return m.vector(form, arg(0), arg(1))
-	case v.Op == ir.Even && v.Size == 16:
+	case v.Op == ir.Even:
 		return arg(0)
-	case v.Op == ir.Odd && v.Size == 16:
+	case v.Op == ir.Odd:
 		return arg(1)
 	case v.Op == ir.DotBytes:
 		weights := m.vector(bytes("abs {d}, {0}"), arg(1))
@@ -128,16 +127,17 @@ func (n neon) lowerShuffle(m *machine, v *ir.Value) *register {
 	case v.Op == ir.Narrow:
 		return m.vector("sqxtun2 v{0t}.16b, v{1}.8h", m.emit(ir.Vector, "sqxtun v{d}.8b, v{0}.8h", arg(0)), arg(1))
 	case v.Op == ir.Table:
-		m.tables = 16
+		m.tables = 8
 		for k := range v.Args {
-			m.emit(ir.None, fmt.Sprintf("VMOV V{0}.B16, V%d.B16", 16+8*v.Imm+k), arg(k))
+			m.emit(ir.None, fmt.Sprintf("VMOV V{0}.B16, V%d.B16", 24+k), arg(k))
 		}
 		return arg(0)
 	case v.Op == ir.LookupBytes:
-		quarter := func(first int) string { return fmt.Sprintf("{v%d.16b-v%d.16b}", first, first+3) }
-		first := 16 + 8*v.Args[0].Imm
-		low := m.emit(ir.Vector, "tbl v{d}.16b, "+quarter(first)+", v{0}.16b", arg(1))
-		return m.emit(ir.Vector, "tbx v{0t}.16b, "+quarter(first+4)+", v{1}.16b", low, n.apply(m, ir.Xor, arg(1), m.words(0x40404040)))
+		low := m.emit(ir.Vector, "tbl v{d}.16b, {v24.16b-v27.16b}, v{0}.16b", arg(1))
+		if len(v.Args[0].Args) == 4 {
+			return low
+		}
+		return m.emit(ir.Vector, "tbx v{0t}.16b, {v28.16b-v31.16b}, v{1}.16b", low, n.apply(m, ir.Xor, arg(1), m.words(0x40404040)))
 	}
 	return nil
 }

@@ -76,8 +76,6 @@ var Encodings = map[string]uint32{
 	"zip2 v.4s, v.4s, v.4s":           0x4e807800,
 	"zip1 v.2d, v.2d, v.2d":           0x4ec03800,
 	"zip2 v.2d, v.2d, v.2d":           0x4ec07800,
-	"uzp1 v.16b, v.16b, v.16b":        0x4e001800,
-	"uzp2 v.16b, v.16b, v.16b":        0x4e005800,
 	"tbx v.16b, {v.16b-v.16b}, v.16b": 0x4e007000,
 	"tbl v.16b, {v.16b}, v.16b":       0x4e000000,
 	"tbl v.16b, {v.16b-v.16b}, v.16b": 0x4e006000,

@@ -48,6 +48,7 @@ var x86Forms = map[ir.Op]string{
 	ir.Equal:      commutative("VPCMPEQD"), ir.Less: "VPCMPGTD {0m}, {1}, {d}",
 
 	ir.MinNumber: ordered("VMINPS"), ir.MaxNumber: ordered("VMAXPS"), ir.DupFirst: "VPBROADCASTD {0x}, {d}",
+	ir.Permute:      "VPERMD {1M}, {0}, {d}",
 	ir.ShuffleBytes: "VPSHUFB {1M}, {0}, {d}", ir.DotBytes: "VPMADDUBSW {1M}, {0}, {d}", ir.Narrow: "VPACKUSWB {1M}, {0}, {d}",
 	ir.Add16: "VPADDW {1M}, {0}, {d}", ir.Sub16: "VPSUBW {1M}, {0}, {d}", ir.MulRound16: "VPMULHRSW {1M}, {0}, {d}",
 
@@ -76,7 +77,6 @@ var avx512Forms = map[ir.Op]string{
 	ir.Estimate: "VRSQRT14PS {0m}, {d}",
 	ir.Splat:    "VPBROADCASTD {0}, {d}", ir.Compress: "VPCOMPRESSD.Z {1}, {0}, {d}",
 	ir.Even: "VSHUFF32X4 $0x88, {1M}, {0}, {d}", ir.Odd: "VSHUFF32X4 $0xdd, {1M}, {0}, {d}",
-	ir.Permute: "VPERMD {1M}, {0}, {d}",
 }
 
 func (x x86) forms(op ir.Op) string {
@@ -111,8 +111,6 @@ func (x x86) lowerVector(m *machine, v *ir.Value) *register {
 		return m.vector(name+" {1M}, {0}, {d}", arg(0), arg(1))
 	case x.wide:
 		return x.lowerWide(m, v)
-	case v.Size == 1:
-		panic("AVX2 cannot shuffle bytes across quads")
 	case v.Op == ir.Select && v.Args[2].Is(0):
 		return x.apply(m, ir.And, ir.Vector, arg(0), arg(1))
 	case v.Op == ir.Select && v.Args[1].Is(0):

@@ -83,14 +83,14 @@ const (
 	// ZipLow and ZipHigh interleave the elements, of Size 4 or 8, in that half of each quad of a and b.
 	ZipLow  Op = "ZipLow"
 	ZipHigh Op = "ZipHigh"
-	// Even and Odd give every other element, of Size 1 or 16, of a and then b. AVX2 lacks Size 1.
+	// Even and Odd give every other quad of a and then b.
 	Even Op = "Even"
 	Odd  Op = "Odd"
-	// Permute indexes the lanes of b by a. Only AVX-512 has it.
+	// Permute indexes the lanes of b by a. NEON lacks it.
 	Permute Op = "Permute"
 	// ShuffleBytes indexes the bytes of each quad of a by b. An index of 0x80 gives 0.
 	ShuffleBytes Op = "ShuffleBytes"
-	// Table makes table number Imm, 0 or 1, of 128 bytes from its arguments, for LookupBytes. AVX2 lacks both.
+	// Table makes a table of 64 to 128 bytes from its arguments, for LookupBytes until the next is made. AVX2 lacks both.
 	Table       Op = "Table"
 	LookupBytes Op = "LookupBytes" // the table a, indexed by the bytes of b
 

@@ -174,7 +174,7 @@ func (p *interpolator) general() {
 				a = evaluate(sample, p.record(sample), p.record(sample+4))
 				b = evaluate(sample+8, p.record(sample+8), p.record(sample+12))
 			}
-			halves[0][k], halves[1][k] = p.Sized(ir.Even, 16, a, b), p.Sized(ir.Odd, 16, a, b)
+			halves[0][k], halves[1][k] = p.Op(ir.Even, a, b), p.Op(ir.Odd, a, b)
 		}
 		for k := range p.planes {
 			p.Store(p.row(k).Plus(offset), p.transpose(halves[k/4])[k%4])
@@ -232,7 +232,7 @@ func (p *interpolator) twoTriangles(mixed string) {
 	quad, x := p.Op(ir.Select, asLast, perBlock(4, 12), perBlock(0, 8)), p.Op(ir.AddF, p.LoadParts(4, p.x...), p.columns(0))
 	for k := range p.planes {
 		half, index := []ir.Op{ir.Even, ir.Odd}[k/4], p.Op(ir.Add, quad, p.Words(uint32(k%4)))
-		pick := func(of [2]*ir.Value) *ir.Value { return p.Op(ir.Permute, index, p.Sized(half, 16, of[0], of[1])) }
+		pick := func(of [2]*ir.Value) *ir.Value { return p.Op(ir.Permute, index, p.Op(half, of[0], of[1])) }
 		value := pick(starts)
 		if k != constantPlane {
 			value = p.Op(ir.MulAdd, x, pick(slopes), value)

@@ -23,6 +23,7 @@ var (
 
 	twins = map[string]twin{
 		"anyVisible":             {anyVisible, all},
+		"assemble":               {assemble, all},
 		"copyRows":               {copyRows, all},
 		"coveredBlocks":          {coveredBlocks, narrow},
 		"cullSmall":              {cullSmall, all},
