@@ -79,14 +79,16 @@ func (b *bvh) refit(child int32, leaf func(index int) volume) volume {
 
 // fit stores the volume of each child, and returns the node's own.
 func (node *bvhNode) fit(child func(i int) volume) volume {
-	whole := volume{box: geom.EmptyBox(), resolution: math.MaxFloat32}
+	var parts [kernel.MaxBoxes]volume
+	passes, resolution := pass(0), float32(math.MaxFloat32)
 	for i := range node.count {
-		v := child(i)
-		v.store(&node.boxes, i)
+		v := &parts[i]
+		*v = child(i)
 		node.passes[i], node.resolutions[i] = v.passes, v.resolution
-		whole.resolution = min(whole.resolution, v.resolution)
-		whole.box, whole.passes = unionIfFinite(whole.box, v.box), whole.passes|v.passes
+		passes, resolution = passes|v.passes, min(resolution, v.resolution)
 	}
+	whole := storeVolumes(&node.boxes, parts[:node.count])
+	whole.passes, whole.resolution = passes, resolution
 	return whole
 }
 
@@ -116,13 +118,16 @@ func alongside(v, other geom.Vec3) geom.Vec3 { return v.Scale(math.Copysign(1, v
 
 // enclose returns a volume that holds several.
 func enclose(parts []volume) volume {
-	whole := volume{box: geom.EmptyBox(), low: math.Inf(1), high: math.Inf(-1)}
+	whole := volume{box: geom.EmptyBox()}
 	var direction geom.Vec3
 	for i := range parts {
 		whole.box = unionIfFinite(whole.box, parts[i].box)
 		direction = direction.Add(alongside(parts[i].normal, direction))
 	}
-	whole.normal = slabNormal(direction)
+	if direction == (geom.Vec3{}) {
+		return whole
+	}
+	whole.normal, whole.low, whole.high = slabNormal(direction), math.Inf(1), math.Inf(-1)
 	for i := range parts {
 		// The new normal is a multiple of the part's, which its slab bounds, and a rest, which its box does.
 		part := &parts[i]
@@ -141,16 +146,27 @@ func roundingIn(box geom.Box) float64 {
 	return 1e-6 * (reach.X + reach.Y + reach.Z)
 }
 
-// store sets one of the boxes. An empty or overflowed volume is stored as NaN, which culling drops.
-func (v *volume) store(boxes *kernel.Boxes, i int) {
+// storeVolumes sets boxes to some volumes, and returns one that holds them.
+func storeVolumes(boxes *kernel.Boxes, parts []volume) volume {
+	for i := range parts {
+		boxes.Set(i, parts[i].narrow())
+	}
+	whole := enclose(parts)
+	boxes.Whole = whole.narrow()
+	return whole
+}
+
+// narrow returns the volume as kernels take it. An empty or overflowed one has NaN, which culling drops.
+func (v *volume) narrow() kernel.Volume {
 	center, half, slack := v.box.Center(), v.box.Size().Scale(0.5), roundingIn(v.box)
 	if v.box.Empty() {
 		center = geom.V(math.NaN(), math.NaN(), math.NaN())
 	}
-	boxes.Center[0][i], boxes.Center[1][i], boxes.Center[2][i] = float32(center.X), float32(center.Y), float32(center.Z)
-	boxes.Half[0][i], boxes.Half[1][i], boxes.Half[2][i] = float32(half.X+slack), float32(half.Y+slack), float32(half.Z+slack)
-	boxes.Normal[i] = uint32(uint8(int8(v.normal.X))) | uint32(uint8(int8(v.normal.Y)))<<8 | uint32(uint8(int8(v.normal.Z)))<<16
-	boxes.Mid[i], boxes.Thickness[i] = float32((v.low+v.high)/2-v.normal.Dot(center)), float32((v.high-v.low)/2+160*slack)
+	return kernel.Volume{
+		Center: vec(center), Half: vec(half.Add(geom.V(slack, slack, slack))),
+		Normal: uint32(uint8(int8(v.normal.X))) | uint32(uint8(int8(v.normal.Y)))<<8 | uint32(uint8(int8(v.normal.Z)))<<16,
+		Mid:    float32((v.low+v.high)/2 - v.normal.Dot(center)), Thickness: float32((v.high-v.low)/2 + 160*slack),
+	}
 }
 
 // unionIfFinite leaves out a box that has overflowed, as a morph's or a skin's can.

@@ -65,6 +65,7 @@ type culler struct {
 	bounds kernel.ScreenBounds
 	// rays is for a subtree of so few samples that casting them beats bounding its boxes.
 	rays  kernel.Rays
+	aimed kernel.AimedRays
 	keys  kernel.Keys
 	ranks [kernel.MaxBoxes]int32
 	order [kernel.MaxBoxes]uint8
@@ -121,8 +122,10 @@ func (c *culler) cull(s *subtree, boxes *kernel.Boxes, n int) []uint8 {
 		if c.inverse.Snap == 0 {
 			c.inverse = inverseOf(&c.view, c.frame.snap)
 		}
-		kernel.AimRays(&c.rays, &c.view, &c.inverse, &c.window, s.bounds.depth, rays)
-		kernel.CastRays(&c.bounds, boxes, &c.rays, &c.view, &c.inverse, s.bounds.depth, rays, n)
+		if rays = kernel.AimRays(&c.aimed, &c.rays, boxes, &c.view, &c.inverse, &c.window, s.bounds.depth, rays); rays == 0 {
+			return nil
+		}
+		kernel.CastRays(&c.bounds, boxes, &c.aimed, &c.view, &c.inverse, s.bounds.depth, rays, n)
 	} else {
 		kernel.FrustumCull(&c.bounds, boxes, &c.view, &c.window, n)
 	}

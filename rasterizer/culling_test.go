@@ -19,6 +19,7 @@ func loosen(m *Model) {
 	new(Renderer).Draw(nil, m, headOn, Options{Target: &Target{Width: 1, Height: 1}})
 	grow := func(boxes *kernel.Boxes, by float64) {
 		clear(boxes.Normal[:])
+		boxes.Whole = kernel.Volume{Center: boxes.Whole.Center, Half: vec(geom.V(by, by, by))}
 		for i := range 3 * kernel.MaxBoxes {
 			boxes.Half[i%3][i/3], boxes.Mid[i/3] = float32(by), 0
 		}

@@ -166,12 +166,11 @@ func (g *group) refit(positions []geom.Vec3f, origin geom.Vec3f, slabs bool) {
 		if invalid != 0 {
 			v.box = geom.EmptyBox()
 		}
-		v.store(&g.boxes, i)
 		if slabs && g.isBundle(c, v.box.Size()) {
 			g.bundles |= 1 << i
 		}
 	}
-	g.volume = enclose(volumes[:len(g.clusters)])
+	g.volume = storeVolumes(&g.boxes, volumes[:len(g.clusters)])
 }
 
 // A cluster's shape is judged from a few of its triangles.

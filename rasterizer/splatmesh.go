@@ -92,7 +92,6 @@ func (g *group) encloseSplats(mesh *scene.Mesh) {
 		box.Min.X, box.Max.X = extent(xs)
 		box.Min.Y, box.Max.Y = extent(ys)
 		box.Min.Z, box.Max.Z = extent(zs)
-		volumes[i].store(&g.boxes, i)
 	}
-	g.volume = enclose(volumes[:len(g.clusters)])
+	g.volume = storeVolumes(&g.boxes, volumes[:len(g.clusters)])
 }

@@ -5,12 +5,33 @@ import "unsafe"
 // MaxBoxes is the most that are culled in one call.
 const MaxBoxes = 32
 
-// Boxes holds axis-aligned boxes, by axis, and a slab through each.
-type Boxes struct {
-	Center, Half [3][MaxBoxes]float32
+// Volume is the part of an axis-aligned box that lies in a slab.
+type Volume struct {
+	Center, Half Vec
 	// Normal holds three signed bytes. Its product with a point's offset from the centre lies within Thickness of Mid.
+	Normal         uint32
+	Mid, Thickness float32
+}
+
+// Boxes holds volumes by field and axis, and a Whole one around them.
+type Boxes struct {
+	Center, Half   [3][MaxBoxes]float32
 	Normal         [MaxBoxes]uint32
 	Mid, Thickness [MaxBoxes]float32
+	Whole          Volume
+	_              [28]byte // aligns what follows for vectors
+}
+
+func (b *Boxes) at(i int) Volume {
+	center, half := Vec{b.Center[0][i], b.Center[1][i], b.Center[2][i]}, Vec{b.Half[0][i], b.Half[1][i], b.Half[2][i]}
+	return Volume{center, half, b.Normal[i], b.Mid[i], b.Thickness[i]}
+}
+
+// Set sets one of the volumes.
+func (b *Boxes) Set(i int, v Volume) {
+	b.Center[0][i], b.Center[1][i], b.Center[2][i] = v.Center.X, v.Center.Y, v.Center.Z
+	b.Half[0][i], b.Half[1][i], b.Half[2][i] = v.Half.X, v.Half.Y, v.Half.Z
+	b.Normal[i], b.Mid[i], b.Thickness[i] = v.Normal, v.Mid, v.Thickness
 }
 
 // depthSlack raises a depth by more than rounding and any bias can.
@@ -68,9 +89,7 @@ func (b *box) span(axis *Linear, view *View, origin float32, size int32) (from, 
 //kernel:lanes exact
 func frustumCull(out *ScreenBounds, boxes *Boxes, view *View, window *Window, n int) {
 	for i := range n {
-		c := Vec{boxes.Center[0][i], boxes.Center[1][i], boxes.Center[2][i]}
-		half := Vec{boxes.Half[0][i], boxes.Half[1][i], boxes.Half[2][i]}
-		projection := &view.Projection
+		c, half, projection := boxes.at(i).Center, boxes.at(i).Half, &view.Projection
 		d, deep := view.Distance.At(c.X, c.Y, c.Z), view.Distance.radius(half)
 		nearest := greater(d-deep, projection.Near)
 		b := box{c, half, projection.W(d), projection.W(nearest), d-deep < projection.Near}

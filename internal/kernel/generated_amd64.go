@@ -1255,28 +1255,27 @@ func Prefetch(positions []float32, indices []uint32) {
 //go:noescape
 func prefetchAVX2(positions []float32, indices []uint32)
 
-// AimRays completes the first n rays. They start at a depth near the boxes, which keeps rounding small.
-func AimRays(rays *Rays, view *View, inverse *InverseView, window *Window, depth float32, n int) {
-	if Using >= AVX512 && n <= 80 && n <= 64 {
-		aimRaysAVX512(rays, view, inverse, window, depth, n)
-		return
+// AimRays takes those of the first n rays to the mesh that reach the volume around the boxes, and returns how many
+// they are. They start at a depth near the boxes, which keeps rounding small.
+func AimRays(out *AimedRays, rays *Rays, boxes *Boxes, view *View, inverse *InverseView, window *Window, depth float32, n int) int {
+	if Using >= AVX512 && n <= 80 {
+		return aimRaysAVX512(out, rays, boxes, view, inverse, window, depth, n)
 	}
-	if Using >= AVX2 && n <= 80 && n <= 64 {
-		aimRaysAVX2(rays, view, inverse, window, depth, n)
-		return
+	if Using >= AVX2 && n <= 80 {
+		return aimRaysAVX2(out, rays, boxes, view, inverse, window, depth, n)
 	}
-	aimRays(rays, view, inverse, window, depth, n)
+	return aimRays(out, rays, boxes, view, inverse, window, depth, n)
 }
 
 //go:noescape
-func aimRaysAVX512(rays *Rays, view *View, inverse *InverseView, window *Window, depth float32, n int)
+func aimRaysAVX512(out *AimedRays, rays *Rays, boxes *Boxes, view *View, inverse *InverseView, window *Window, depth float32, n int) int
 
 //go:noescape
-func aimRaysAVX2(rays *Rays, view *View, inverse *InverseView, window *Window, depth float32, n int)
+func aimRaysAVX2(out *AimedRays, rays *Rays, boxes *Boxes, view *View, inverse *InverseView, window *Window, depth float32, n int) int
 
-// CastRays is frustumCull for boxes that need no clipping and can show only along the first count rays, which were
+// CastRays is frustumCull for boxes that need no clipping and can show only along the first count rays that were
 // aimed at depth. It bounds the samples whose rays reach each box and its slab, and the depth at which they do.
-func CastRays(out *ScreenBounds, boxes *Boxes, rays *Rays, view *View, inverse *InverseView, depth float32, count, n int) {
+func CastRays(out *ScreenBounds, boxes *Boxes, rays *AimedRays, view *View, inverse *InverseView, depth float32, count, n int) {
 	if Using >= AVX512 && n <= 32 {
 		castRaysAVX512(out, boxes, rays, view, inverse, depth, count, n)
 		return
@@ -1289,10 +1288,10 @@ func CastRays(out *ScreenBounds, boxes *Boxes, rays *Rays, view *View, inverse *
 }
 
 //go:noescape
-func castRaysAVX512(out *ScreenBounds, boxes *Boxes, rays *Rays, view *View, inverse *InverseView, depth float32, count, n int)
+func castRaysAVX512(out *ScreenBounds, boxes *Boxes, rays *AimedRays, view *View, inverse *InverseView, depth float32, count, n int)
 
 //go:noescape
-func castRaysAVX2(out *ScreenBounds, boxes *Boxes, rays *Rays, view *View, inverse *InverseView, depth float32, count, n int)
+func castRaysAVX2(out *ScreenBounds, boxes *Boxes, rays *AimedRays, view *View, inverse *InverseView, depth float32, count, n int)
 
 // StartSums replaces the first n words of two rows with their sums, 16 bits to a channel.
 func StartSums(redBlue, greenAlpha []uint32, n int) {

@@ -832,21 +832,21 @@ func Prefetch(positions []float32, indices []uint32) {
 //go:noescape
 func prefetchNEON(positions []float32, indices []uint32)
 
-// AimRays completes the first n rays. They start at a depth near the boxes, which keeps rounding small.
-func AimRays(rays *Rays, view *View, inverse *InverseView, window *Window, depth float32, n int) {
-	if Using >= NEON && n <= 80 && n <= 64 {
-		aimRaysNEON(rays, view, inverse, window, depth, n)
-		return
+// AimRays takes those of the first n rays to the mesh that reach the volume around the boxes, and returns how many
+// they are. They start at a depth near the boxes, which keeps rounding small.
+func AimRays(out *AimedRays, rays *Rays, boxes *Boxes, view *View, inverse *InverseView, window *Window, depth float32, n int) int {
+	if Using >= NEON && n <= 80 {
+		return aimRaysNEON(out, rays, boxes, view, inverse, window, depth, n)
 	}
-	aimRays(rays, view, inverse, window, depth, n)
+	return aimRays(out, rays, boxes, view, inverse, window, depth, n)
 }
 
 //go:noescape
-func aimRaysNEON(rays *Rays, view *View, inverse *InverseView, window *Window, depth float32, n int)
+func aimRaysNEON(out *AimedRays, rays *Rays, boxes *Boxes, view *View, inverse *InverseView, window *Window, depth float32, n int) int
 
-// CastRays is frustumCull for boxes that need no clipping and can show only along the first count rays, which were
+// CastRays is frustumCull for boxes that need no clipping and can show only along the first count rays that were
 // aimed at depth. It bounds the samples whose rays reach each box and its slab, and the depth at which they do.
-func CastRays(out *ScreenBounds, boxes *Boxes, rays *Rays, view *View, inverse *InverseView, depth float32, count, n int) {
+func CastRays(out *ScreenBounds, boxes *Boxes, rays *AimedRays, view *View, inverse *InverseView, depth float32, count, n int) {
 	if Using >= NEON && n <= 32 {
 		castRaysNEON(out, boxes, rays, view, inverse, depth, count, n)
 		return
@@ -855,7 +855,7 @@ func CastRays(out *ScreenBounds, boxes *Boxes, rays *Rays, view *View, inverse *
 }
 
 //go:noescape
-func castRaysNEON(out *ScreenBounds, boxes *Boxes, rays *Rays, view *View, inverse *InverseView, depth float32, count, n int)
+func castRaysNEON(out *ScreenBounds, boxes *Boxes, rays *AimedRays, view *View, inverse *InverseView, depth float32, count, n int)
 
 // StartSums replaces the first n words of two rows with their sums, 16 bits to a channel.
 func StartSums(redBlue, greenAlpha []uint32, n int) {

@@ -8139,430 +8139,633 @@ lines8:
 done6:
 	RET
 
-TEXT ·aimRaysNEON(SB), 0, $0-48
+TEXT ·aimRaysNEON(SB), 0, $488-72
 	MOVD $constants<>(SB), R26
-	FMOVQ 544(R26), F30
-	MOVD rays+0(FP), R24
-	MOVD view+8(FP), R0
-	MOVD inverse+16(FP), R1
-	MOVD window+24(FP), R2
-	MOVW depth+32(FP), R3
-	WORD $0x4e040c60 // dup v0.4s, w3
-	MOVD n+40(FP), R3
-	ADD $72, R0, R4
-	WORD $0x4d40c894 // ld1r {v20.4s}, [x4]
-	ADD $68, R0, R4
-	WORD $0x4d40c896 // ld1r {v22.4s}, [x4]
-	WORD $0x6e36dc01 // fmul v1.4s, v0.4s, v22.4s
-	WORD $0x4ea1d681 // fsub v1.4s, v20.4s, v1.4s
-	ADD $64, R0, R4
-	WORD $0x4d40c89f // ld1r {v31.4s}, [x4]
-	WORD $0x6e3fdc00 // fmul v0.4s, v0.4s, v31.4s
-	ADD $76, R0, R4
-	WORD $0x4d40c893 // ld1r {v19.4s}, [x4]
-	WORD $0x4eb3d400 // fsub v0.4s, v0.4s, v19.4s
-	WORD $0x6e20fc35 // fdiv v21.4s, v1.4s, v0.4s
-	LSL $2, R3, R23
-	MOVD $0, R25
-	WORD $0x4d40c852 // ld1r {v18.4s}, [x2]
-	ADD $4, R2, R2
-	WORD $0x4d40c851 // ld1r {v17.4s}, [x2]
-	WORD $0x6e35dfe0 // fmul v0.4s, v31.4s, v21.4s
-	WORD $0x4e36d41d // fadd v29.4s, v0.4s, v22.4s
-	ADD $12, R0, R2
-	WORD $0x4d40c850 // ld1r {v16.4s}, [x2]
-	ADD $28, R0, R2
-	WORD $0x4d40c84f // ld1r {v15.4s}, [x2]
-	ADD $44, R0, R0
-	WORD $0x4d40c800 // ld1r {v0.4s}, [x0]
-	WORD $0x4ea0d6a0 // fsub v0.4s, v21.4s, v0.4s
-	WORD $0x4d40c83c // ld1r {v28.4s}, [x1]
-	ADD $12, R1, R0
-	WORD $0x4d40c81b // ld1r {v27.4s}, [x0]
-	ADD $24, R1, R0
-	WORD $0x4d40c801 // ld1r {v1.4s}, [x0]
-	WORD $0x6e20dc2e // fmul v14.4s, v1.4s, v0.4s
-	ADD $4, R1, R0
-	WORD $0x4d40c81a // ld1r {v26.4s}, [x0]
-	ADD $16, R1, R0
-	WORD $0x4d40c819 // ld1r {v25.4s}, [x0]
-	ADD $28, R1, R0
-	WORD $0x4d40c802 // ld1r {v2.4s}, [x0]
-	WORD $0x6e20dc4d // fmul v13.4s, v2.4s, v0.4s
-	ADD $8, R1, R0
-	WORD $0x4d40c818 // ld1r {v24.4s}, [x0]
-	ADD $20, R1, R0
-	WORD $0x4d40c817 // ld1r {v23.4s}, [x0]
+	FMOVQ 544(R26), F31
+	FMOVQ 400(R26), F29
+	MOVD out+0(FP), R21
+	MOVD rays+8(FP), R23
+	MOVD boxes+16(FP), R0
+	MOVD view+24(FP), R1
+	MOVD inverse+32(FP), R2
+	MOVD window+40(FP), R3
+	MOVW depth+48(FP), R4
+	WORD $0x4e040c80 // dup v0.4s, w4
+	MOVD n+56(FP), R4
+	ADD $72, R1, R5
+	WORD $0x4d40c8a1 // ld1r {v1.4s}, [x5]
+	FMOVQ F1, 16(RSP)
+	ADD $68, R1, R5
+	WORD $0x4d40c8a2 // ld1r {v2.4s}, [x5]
+	FMOVQ F2, 32(RSP)
+	WORD $0x6e22dc03 // fmul v3.4s, v0.4s, v2.4s
+	WORD $0x4ea3d421 // fsub v1.4s, v1.4s, v3.4s
+	ADD $64, R1, R5
+	WORD $0x4d40c8be // ld1r {v30.4s}, [x5]
+	WORD $0x6e3edc00 // fmul v0.4s, v0.4s, v30.4s
+	ADD $76, R1, R5
+	WORD $0x4d40c8a3 // ld1r {v3.4s}, [x5]
+	FMOVQ F3, 48(RSP)
+	WORD $0x4ea3d400 // fsub v0.4s, v0.4s, v3.4s
+	WORD $0x6e20fc20 // fdiv v0.4s, v1.4s, v0.4s
+	FMOVQ F0, 64(RSP)
+	ADD $1152, R0, R5
+	WORD $0x4d40c8a1 // ld1r {v1.4s}, [x5]
+	FMOVQ F1, 80(RSP)
+	ADD $1156, R0, R5
+	WORD $0x4d40c8a3 // ld1r {v3.4s}, [x5]
+	FMOVQ F3, 96(RSP)
+	ADD $1160, R0, R5
+	WORD $0x4d40c8a4 // ld1r {v4.4s}, [x5]
+	FMOVQ F4, 112(RSP)
+	ADD $1164, R0, R5
+	WORD $0x4d40c8a5 // ld1r {v5.4s}, [x5]
+	ADD $1168, R0, R5
+	WORD $0x4d40c8a6 // ld1r {v6.4s}, [x5]
+	ADD $1172, R0, R5
+	WORD $0x4d40c8a7 // ld1r {v7.4s}, [x5]
+	ADD $1176, R0, R5
+	WORD $0x4d40c8a8 // ld1r {v8.4s}, [x5]
+	ADD $1180, R0, R5
+	WORD $0x4d40c8a9 // ld1r {v9.4s}, [x5]
+	FMOVQ F9, 128(RSP)
+	ADD $1184, R0, R0
+	WORD $0x4d40c809 // ld1r {v9.4s}, [x0]
+	ADD $36, R2, R0
+	WORD $0x4d40c80a // ld1r {v10.4s}, [x0]
 	ADD $32, R1, R0
+	WORD $0x4d40c80b // ld1r {v11.4s}, [x0]
+	WORD $0x6e21dd61 // fmul v1.4s, v11.4s, v1.4s
+	ADD $36, R1, R0
+	WORD $0x4d40c80c // ld1r {v12.4s}, [x0]
+	WORD $0x6e23dd83 // fmul v3.4s, v12.4s, v3.4s
+	WORD $0x4e23d421 // fadd v1.4s, v1.4s, v3.4s
+	ADD $40, R1, R0
 	WORD $0x4d40c803 // ld1r {v3.4s}, [x0]
-	WORD $0x6e20dc6c // fmul v12.4s, v3.4s, v0.4s
-	WORD $0x6e3edc2b // fmul v11.4s, v1.4s, v30.4s
-	WORD $0x6e3edc4a // fmul v10.4s, v2.4s, v30.4s
-	WORD $0x6e3edc69 // fmul v9.4s, v3.4s, v30.4s
-	CMP R23, R25
+	WORD $0x6e24dc64 // fmul v4.4s, v3.4s, v4.4s
+	ADD $44, R1, R0
+	WORD $0x4d40c80d // ld1r {v13.4s}, [x0]
+	WORD $0x4e2dd484 // fadd v4.4s, v4.4s, v13.4s
+	WORD $0x4e24d421 // fadd v1.4s, v1.4s, v4.4s
+	WORD $0x4ea0f964 // fabs v4.4s, v11.4s
+	WORD $0x6e25dc84 // fmul v4.4s, v4.4s, v5.4s
+	WORD $0x4ea0f98b // fabs v11.4s, v12.4s
+	WORD $0x6e26dd6b // fmul v11.4s, v11.4s, v6.4s
+	WORD $0x4e2bd484 // fadd v4.4s, v4.4s, v11.4s
+	WORD $0x4ea0f863 // fabs v3.4s, v3.4s
+	WORD $0x6e27dc63 // fmul v3.4s, v3.4s, v7.4s
+	WORD $0x4e23d483 // fadd v3.4s, v4.4s, v3.4s
+	WORD $0x4e23d421 // fadd v1.4s, v1.4s, v3.4s
+	WORD $0x6e21dfc1 // fmul v1.4s, v30.4s, v1.4s
+	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
+	WORD $0x6e21dd41 // fmul v1.4s, v10.4s, v1.4s
+	WORD $0x4d40c85c // ld1r {v28.4s}, [x2]
+	ADD $4, R2, R0
+	WORD $0x4d40c81b // ld1r {v27.4s}, [x0]
+	ADD $8, R2, R0
+	WORD $0x4d40c81a // ld1r {v26.4s}, [x0]
+	ADD $12, R2, R0
+	WORD $0x4d40c819 // ld1r {v25.4s}, [x0]
+	ADD $16, R2, R0
+	WORD $0x4d40c818 // ld1r {v24.4s}, [x0]
+	ADD $20, R2, R0
+	WORD $0x4d40c817 // ld1r {v23.4s}, [x0]
+	WORD $0x4f385503 // shl v3.4s, v8.4s, #24
+	WORD $0x4f280463 // sshr v3.4s, v3.4s, #24
+	WORD $0x4e21d863 // scvtf v3.4s, v3.4s
+	FMOVQ F3, 144(RSP)
+	WORD $0x4f305504 // shl v4.4s, v8.4s, #16
+	WORD $0x4f280484 // sshr v4.4s, v4.4s, #24
+	WORD $0x4e21d884 // scvtf v4.4s, v4.4s
+	FMOVQ F4, 160(RSP)
+	WORD $0x4f285508 // shl v8.4s, v8.4s, #8
+	WORD $0x4f280508 // sshr v8.4s, v8.4s, #24
+	WORD $0x4e21d908 // scvtf v8.4s, v8.4s
+	FMOVQ F8, 176(RSP)
+	WORD $0x4ea0fb8a // fabs v10.4s, v28.4s
+	WORD $0x4ea0fb2b // fabs v11.4s, v25.4s
+	WORD $0x4e2bd54a // fadd v10.4s, v10.4s, v11.4s
+	WORD $0x4e2acc25 // fmla v5.4s, v1.4s, v10.4s
+	FMOVQ F5, 192(RSP)
+	WORD $0x4ea0fb65 // fabs v5.4s, v27.4s
+	WORD $0x4ea0fb0a // fabs v10.4s, v24.4s
+	WORD $0x4e2ad4a5 // fadd v5.4s, v5.4s, v10.4s
+	WORD $0x4e25cc26 // fmla v6.4s, v1.4s, v5.4s
+	FMOVQ F6, 208(RSP)
+	WORD $0x4ea0fb45 // fabs v5.4s, v26.4s
+	WORD $0x4ea0fae6 // fabs v6.4s, v23.4s
+	WORD $0x4e26d4a5 // fadd v5.4s, v5.4s, v6.4s
+	WORD $0x4e25cc27 // fmla v7.4s, v1.4s, v5.4s
+	FMOVQ F7, 224(RSP)
+	FMOVQ 400(R26), F5
+	WORD $0x4e3acd05 // fmla v5.4s, v8.4s, v26.4s
+	WORD $0x4e3bcc85 // fmla v5.4s, v4.4s, v27.4s
+	WORD $0x4e3ccc65 // fmla v5.4s, v3.4s, v28.4s
+	FMOVQ 400(R26), F6
+	WORD $0x4e37cd06 // fmla v6.4s, v8.4s, v23.4s
+	WORD $0x4e38cc86 // fmla v6.4s, v4.4s, v24.4s
+	WORD $0x4e39cc66 // fmla v6.4s, v3.4s, v25.4s
+	WORD $0x4ea0f8a3 // fabs v3.4s, v5.4s
+	WORD $0x4ea0f8c4 // fabs v4.4s, v6.4s
+	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
+	WORD $0x4e23cc29 // fmla v9.4s, v1.4s, v3.4s
+	FMOVQ F9, 240(RSP)
+	LSL $2, R4, R22
+	MOVD $0, R0
+	MOVD R0, R25
+	MOVD R0, R24
+	WORD $0x4d40c861 // ld1r {v1.4s}, [x3]
+	FMOVQ F1, 256(RSP)
+	ADD $4, R3, R0
+	WORD $0x4d40c801 // ld1r {v1.4s}, [x0]
+	FMOVQ F1, 272(RSP)
+	WORD $0x6e20dfc1 // fmul v1.4s, v30.4s, v0.4s
+	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
+	FMOVQ F1, 288(RSP)
+	ADD $12, R1, R0
+	WORD $0x4d40c801 // ld1r {v1.4s}, [x0]
+	WORD $0x6ea0f821 // fneg v1.4s, v1.4s
+	FMOVQ F1, 304(RSP)
+	ADD $28, R1, R0
+	WORD $0x4d40c801 // ld1r {v1.4s}, [x0]
+	WORD $0x6ea0f821 // fneg v1.4s, v1.4s
+	FMOVQ F1, 320(RSP)
+	WORD $0x4eadd400 // fsub v0.4s, v0.4s, v13.4s
+	ADD $24, R2, R0
+	WORD $0x4d40c801 // ld1r {v1.4s}, [x0]
+	FMOVQ 400(R26), F2
+	WORD $0x4e21cc02 // fmla v2.4s, v0.4s, v1.4s
+	FMOVQ F2, 336(RSP)
+	ADD $28, R2, R0
+	WORD $0x4d40c802 // ld1r {v2.4s}, [x0]
+	FMOVQ 400(R26), F3
+	WORD $0x4e22cc03 // fmla v3.4s, v0.4s, v2.4s
+	FMOVQ F3, 352(RSP)
+	ADD $32, R2, R0
+	WORD $0x4d40c803 // ld1r {v3.4s}, [x0]
+	FMOVQ 400(R26), F4
+	WORD $0x4e23cc04 // fmla v4.4s, v0.4s, v3.4s
+	FMOVQ F4, 368(RSP)
+	FMOVQ 400(R26), F0
+	WORD $0x4e21cfe0 // fmla v0.4s, v31.4s, v1.4s
+	FMOVQ F0, 384(RSP)
+	FMOVQ 400(R26), F0
+	WORD $0x4e22cfe0 // fmla v0.4s, v31.4s, v2.4s
+	FMOVQ F0, 400(RSP)
+	FMOVQ 400(R26), F0
+	WORD $0x4e23cfe0 // fmla v0.4s, v31.4s, v3.4s
+	FMOVQ F0, 416(RSP)
+	WORD $0x4e040c80 // dup v0.4s, w4
+	FMOVQ F0, 432(RSP)
+	CMP R22, R25
 	BGE done1
 loop2:
-	WORD $0x3cf96b00 // ldr q0, [x24, x25]
-	WORD $0x4f285400 // shl v0.4s, v0.4s, #8
-	WORD $0x4e21d800 // scvtf v0.4s, v0.4s
-	WORD $0x4e32d400 // fadd v0.4s, v0.4s, v18.4s
-	ADD R25<<0, R24, R0
-	FMOVQ 320(R0), F1
-	WORD $0x4f285421 // shl v1.4s, v1.4s, #8
+	WORD $0x3cf96ae0 // ldr q0, [x23, x25]
+	WORD $0x4f285401 // shl v1.4s, v0.4s, #8
 	WORD $0x4e21d821 // scvtf v1.4s, v1.4s
-	WORD $0x4e31d421 // fadd v1.4s, v1.4s, v17.4s
-	WORD $0x6e3ddc02 // fmul v2.4s, v0.4s, v29.4s
-	WORD $0x4eb0d442 // fsub v2.4s, v2.4s, v16.4s
-	WORD $0x6e3ddc23 // fmul v3.4s, v1.4s, v29.4s
-	WORD $0x4eafd463 // fsub v3.4s, v3.4s, v15.4s
-	WORD $0x6e22df84 // fmul v4.4s, v28.4s, v2.4s
-	WORD $0x6e23df65 // fmul v5.4s, v27.4s, v3.4s
-	WORD $0x4e25d484 // fadd v4.4s, v4.4s, v5.4s
-	WORD $0x4e2ed484 // fadd v4.4s, v4.4s, v14.4s
-	WORD $0x6e22df45 // fmul v5.4s, v26.4s, v2.4s
-	WORD $0x6e23df26 // fmul v6.4s, v25.4s, v3.4s
-	WORD $0x4e26d4a5 // fadd v5.4s, v5.4s, v6.4s
-	WORD $0x4e2dd4a5 // fadd v5.4s, v5.4s, v13.4s
-	WORD $0x6e22df02 // fmul v2.4s, v24.4s, v2.4s
-	WORD $0x6e23dee3 // fmul v3.4s, v23.4s, v3.4s
-	WORD $0x4e23d442 // fadd v2.4s, v2.4s, v3.4s
-	WORD $0x4e2cd442 // fadd v2.4s, v2.4s, v12.4s
-	WORD $0x6e3fdc00 // fmul v0.4s, v0.4s, v31.4s
-	WORD $0x6e3fdc21 // fmul v1.4s, v1.4s, v31.4s
-	WORD $0x6e20df83 // fmul v3.4s, v28.4s, v0.4s
-	WORD $0x6e21df66 // fmul v6.4s, v27.4s, v1.4s
-	WORD $0x4e26d463 // fadd v3.4s, v3.4s, v6.4s
-	WORD $0x4e2bd463 // fadd v3.4s, v3.4s, v11.4s
-	WORD $0x6e20df46 // fmul v6.4s, v26.4s, v0.4s
-	WORD $0x6e21df27 // fmul v7.4s, v25.4s, v1.4s
-	WORD $0x4e27d4c6 // fadd v6.4s, v6.4s, v7.4s
-	WORD $0x4e2ad4c6 // fadd v6.4s, v6.4s, v10.4s
-	WORD $0x6e20df00 // fmul v0.4s, v24.4s, v0.4s
-	WORD $0x6e21dee1 // fmul v1.4s, v23.4s, v1.4s
-	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
-	WORD $0x4e29d400 // fadd v0.4s, v0.4s, v9.4s
-	FMOVQ F4, 960(R0)
-	FMOVQ F5, 1216(R0)
-	FMOVQ F2, 1472(R0)
-	FMOVQ F3, 1728(R0)
-	FMOVQ F6, 1984(R0)
+	FMOVQ 256(RSP), F2
+	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
+	ADD R25<<0, R23, R0
+	FMOVQ 320(R0), F2
+	WORD $0x4f285443 // shl v3.4s, v2.4s, #8
+	WORD $0x4e21d863 // scvtf v3.4s, v3.4s
+	FMOVQ 272(RSP), F4
+	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
+	FMOVQ 288(RSP), F4
+	FMOVQ 304(RSP), F5
+	WORD $0x4e24cc25 // fmla v5.4s, v1.4s, v4.4s
+	FMOVQ 320(RSP), F6
+	WORD $0x4e24cc66 // fmla v6.4s, v3.4s, v4.4s
+	FMOVQ 336(RSP), F4
+	WORD $0x4e39ccc4 // fmla v4.4s, v6.4s, v25.4s
+	WORD $0x4e3ccca4 // fmla v4.4s, v5.4s, v28.4s
+	FMOVQ 352(RSP), F7
+	WORD $0x4e38ccc7 // fmla v7.4s, v6.4s, v24.4s
+	WORD $0x4e3bcca7 // fmla v7.4s, v5.4s, v27.4s
+	FMOVQ 368(RSP), F8
+	WORD $0x4e37ccc8 // fmla v8.4s, v6.4s, v23.4s
+	WORD $0x4e3acca8 // fmla v8.4s, v5.4s, v26.4s
+	WORD $0x6e3edc21 // fmul v1.4s, v1.4s, v30.4s
+	WORD $0x6e3edc63 // fmul v3.4s, v3.4s, v30.4s
+	FMOVQ 384(RSP), F5
+	WORD $0x4e39cc65 // fmla v5.4s, v3.4s, v25.4s
+	WORD $0x4e3ccc25 // fmla v5.4s, v1.4s, v28.4s
+	FMOVQ 400(RSP), F6
+	WORD $0x4e38cc66 // fmla v6.4s, v3.4s, v24.4s
+	WORD $0x4e3bcc26 // fmla v6.4s, v1.4s, v27.4s
+	FMOVQ 416(RSP), F9
+	WORD $0x4e37cc69 // fmla v9.4s, v3.4s, v23.4s
+	WORD $0x4e3acc29 // fmla v9.4s, v1.4s, v26.4s
+	WORD $0x6e25ffe1 // fdiv v1.4s, v31.4s, v5.4s
+	WORD $0x6e26ffe3 // fdiv v3.4s, v31.4s, v6.4s
+	WORD $0x6e29ffea // fdiv v10.4s, v31.4s, v9.4s
+	FMOVQ 640(R0), F11
+	FMOVQ 2112(R26), F12
+	WORD $0x6e2cdd6b // fmul v11.4s, v11.4s, v12.4s
+	FMOVQ 32(RSP), F12
+	WORD $0x6e2cdd6c // fmul v12.4s, v11.4s, v12.4s
+	FMOVQ 16(RSP), F13
+	WORD $0x4eacd5ac // fsub v12.4s, v13.4s, v12.4s
+	WORD $0x6e3edd6b // fmul v11.4s, v11.4s, v30.4s
+	FMOVQ 48(RSP), F13
+	WORD $0x4eadd56b // fsub v11.4s, v11.4s, v13.4s
+	WORD $0x6e2bfd8b // fdiv v11.4s, v12.4s, v11.4s
+	FMOVQ 64(RSP), F12
+	WORD $0x4eacd56b // fsub v11.4s, v11.4s, v12.4s
+	FMOVQ 176(RSP), F12
+	FMOVQ 400(R26), F13
+	WORD $0x4e29cd8d // fmla v13.4s, v12.4s, v9.4s
+	FMOVQ 160(RSP), F14
+	WORD $0x4e26cdcd // fmla v13.4s, v14.4s, v6.4s
+	FMOVQ 144(RSP), F15
+	WORD $0x4e25cded // fmla v13.4s, v15.4s, v5.4s
+	WORD $0x6e2dffed // fdiv v13.4s, v31.4s, v13.4s
+	FMOVQ 80(RSP), F16
+	WORD $0x4ea4d610 // fsub v16.4s, v16.4s, v4.4s
+	FMOVQ 96(RSP), F17
+	WORD $0x4ea7d631 // fsub v17.4s, v17.4s, v7.4s
+	FMOVQ 112(RSP), F18
+	WORD $0x4ea8d652 // fsub v18.4s, v18.4s, v8.4s
+	WORD $0x6e21de13 // fmul v19.4s, v16.4s, v1.4s
+	WORD $0x4ea0f834 // fabs v20.4s, v1.4s
+	FMOVQ 192(RSP), F21
+	VMOV V19.B16, V22.B16
+	WORD $0x4eb4ceb6 // fmls v22.4s, v21.4s, v20.4s
+	WORD $0x4e3dc6d6 // fmaxnm v22.4s, v22.4s, v29.4s
+	WORD $0x4e34ceb3 // fmla v19.4s, v21.4s, v20.4s
+	WORD $0x6eb3e574 // fcmgt v20.4s, v11.4s, v19.4s
+	WORD $0x6e6b1e74 // bsl v20.16b, v19.16b, v11.16b
+	WORD $0x6e23de33 // fmul v19.4s, v17.4s, v3.4s
+	WORD $0x4ea0f875 // fabs v21.4s, v3.4s
+	FMOVQ F3, 448(RSP)
+	FMOVQ 208(RSP), F3
+	FMOVQ F1, 464(RSP)
+	VMOV V19.B16, V1.B16
+	WORD $0x4eb5cc61 // fmls v1.4s, v3.4s, v21.4s
+	FMOVQ F9, 480(RSP)
+	WORD $0x6eb6e429 // fcmgt v9.4s, v1.4s, v22.4s
+	WORD $0x6e761c29 // bsl v9.16b, v1.16b, v22.16b
+	WORD $0x4e35cc73 // fmla v19.4s, v3.4s, v21.4s
+	WORD $0x6eb3e681 // fcmgt v1.4s, v20.4s, v19.4s
+	WORD $0x6e741e61 // bsl v1.16b, v19.16b, v20.16b
+	WORD $0x6e2ade43 // fmul v3.4s, v18.4s, v10.4s
+	WORD $0x4ea0f953 // fabs v19.4s, v10.4s
+	FMOVQ 224(RSP), F20
+	VMOV V3.B16, V21.B16
+	WORD $0x4eb3ce95 // fmls v21.4s, v20.4s, v19.4s
+	WORD $0x6ea9e6b6 // fcmgt v22.4s, v21.4s, v9.4s
+	WORD $0x6e691eb6 // bsl v22.16b, v21.16b, v9.16b
+	WORD $0x4e33ce83 // fmla v3.4s, v20.4s, v19.4s
+	WORD $0x6ea3e429 // fcmgt v9.4s, v1.4s, v3.4s
+	WORD $0x6e611c69 // bsl v9.16b, v3.16b, v1.16b
+	FMOVQ 128(RSP), F1
+	WORD $0x4e32cd81 // fmla v1.4s, v12.4s, v18.4s
+	WORD $0x4e31cdc1 // fmla v1.4s, v14.4s, v17.4s
+	WORD $0x4e30cde1 // fmla v1.4s, v15.4s, v16.4s
+	WORD $0x6e2ddc21 // fmul v1.4s, v1.4s, v13.4s
+	WORD $0x4ea0f9a3 // fabs v3.4s, v13.4s
+	FMOVQ 240(RSP), F12
+	VMOV V1.B16, V13.B16
+	WORD $0x4ea3cd8d // fmls v13.4s, v12.4s, v3.4s
+	WORD $0x6eb6e5ae // fcmgt v14.4s, v13.4s, v22.4s
+	WORD $0x6e761dae // bsl v14.16b, v13.16b, v22.16b
+	WORD $0x4e23cd81 // fmla v1.4s, v12.4s, v3.4s
+	WORD $0x6ea1e523 // fcmgt v3.4s, v9.4s, v1.4s
+	WORD $0x6e691c23 // bsl v3.16b, v1.16b, v9.16b
+	WORD $0x6e2ee461 // fcmge v1.4s, v3.4s, v14.4s
+	ASR $2, R25, R0
+	WORD $0x4e040c03 // dup v3.4s, w0
+	FMOVQ 0(R26), F9
+	WORD $0x4ea98463 // add v3.4s, v3.4s, v9.4s
+	FMOVQ 432(RSP), F9
+	WORD $0x4ea33523 // cmgt v3.4s, v9.4s, v3.4s
+	WORD $0x4e231c21 // and v1.16b, v1.16b, v3.16b
+	FMOVQ 320(R26), F3
+	WORD $0x4e231c23 // and v3.16b, v1.16b, v3.16b
+	WORD $0x4eb1b863 // addv s3, v3.4s
+	WORD $0x1e260060 // fmov w0, s3
+	ADD R26, R0, R0
+	FMOVQ 64(R0), F3
+	WORD $0x4e030000 // tbl v0.16b, {v0.16b}, v3.16b
+	ADD R24<<2, R21, R0
+	FMOVQ F0, 0(R0)
+	WORD $0x4e030040 // tbl v0.16b, {v2.16b}, v3.16b
+	FMOVQ F0, 320(R0)
+	WORD $0x4e030160 // tbl v0.16b, {v11.16b}, v3.16b
+	FMOVQ F0, 3520(R0)
+	WORD $0x4e030080 // tbl v0.16b, {v4.16b}, v3.16b
+	FMOVQ F0, 640(R0)
+	WORD $0x4e0300e0 // tbl v0.16b, {v7.16b}, v3.16b
+	FMOVQ F0, 960(R0)
+	WORD $0x4e030100 // tbl v0.16b, {v8.16b}, v3.16b
+	FMOVQ F0, 1280(R0)
+	WORD $0x4e0300a0 // tbl v0.16b, {v5.16b}, v3.16b
+	FMOVQ F0, 1600(R0)
+	WORD $0x4e0300c0 // tbl v0.16b, {v6.16b}, v3.16b
+	FMOVQ F0, 1920(R0)
+	FMOVQ 480(RSP), F0
+	WORD $0x4e030000 // tbl v0.16b, {v0.16b}, v3.16b
 	FMOVQ F0, 2240(R0)
-	WORD $0x6e23ffc1 // fdiv v1.4s, v30.4s, v3.4s
-	WORD $0x6e26ffc2 // fdiv v2.4s, v30.4s, v6.4s
-	WORD $0x6e20ffc0 // fdiv v0.4s, v30.4s, v0.4s
-	FMOVQ F1, 2496(R0)
-	FMOVQ F2, 2752(R0)
-	FMOVQ F0, 3008(R0)
-	FMOVQ 640(R0), F0
-	FMOVQ 2112(R26), F1
-	WORD $0x6e21dc00 // fmul v0.4s, v0.4s, v1.4s
-	WORD $0x6e36dc01 // fmul v1.4s, v0.4s, v22.4s
-	WORD $0x4ea1d681 // fsub v1.4s, v20.4s, v1.4s
-	WORD $0x6e3fdc00 // fmul v0.4s, v0.4s, v31.4s
-	WORD $0x4eb3d400 // fsub v0.4s, v0.4s, v19.4s
-	WORD $0x6e20fc20 // fdiv v0.4s, v1.4s, v0.4s
-	WORD $0x4eb5d400 // fsub v0.4s, v0.4s, v21.4s
-	FMOVQ F0, 3264(R0)
+	FMOVQ 464(RSP), F0
+	WORD $0x4e030000 // tbl v0.16b, {v0.16b}, v3.16b
+	FMOVQ F0, 2560(R0)
+	FMOVQ 448(RSP), F0
+	WORD $0x4e030000 // tbl v0.16b, {v0.16b}, v3.16b
+	FMOVQ F0, 2880(R0)
+	WORD $0x4e030140 // tbl v0.16b, {v10.16b}, v3.16b
+	FMOVQ F0, 3200(R0)
+	WORD $0x6f210420 // ushr v0.4s, v1.4s, #31
+	WORD $0x4eb1b800 // addv s0, v0.4s
+	WORD $0x1e260000 // fmov w0, s0
+	ADD R0, R24, R24
 	ADD $16, R25, R25
-	CMP R23, R25
+	CMP R22, R25
 	BLT loop2
 done1:
+	MOVD R24, ret+64(FP)
 	RET
 
-TEXT ·castRaysNEON(SB), 0, $312-64
+TEXT ·castRaysNEON(SB), 0, $232-64
 	MOVD $constants<>(SB), R26
-	FMOVQ 544(R26), F13
-	MOVD out+0(FP), R21
-	MOVD boxes+8(FP), R20
-	MOVD rays+16(FP), R24
+	FMOVQ 400(R26), F24
+	FMOVQ 544(R26), F14
+	FMOVQ 496(R26), F12
+	MOVD out+0(FP), R20
+	MOVD boxes+8(FP), R21
+	MOVD rays+16(FP), R23
 	MOVD view+24(FP), R0
 	MOVD inverse+32(FP), R1
 	MOVW depth+40(FP), R2
 	WORD $0x4e040c40 // dup v0.4s, w2
-	MOVD count+48(FP), R23
+	MOVD count+48(FP), R24
 	MOVD n+56(FP), R2
 	ADD $72, R0, R3
 	WORD $0x4d40c861 // ld1r {v1.4s}, [x3]
 	FMOVQ F1, 16(RSP)
 	ADD $68, R0, R3
-	WORD $0x4d40c86c // ld1r {v12.4s}, [x3]
-	WORD $0x6e2cdc02 // fmul v2.4s, v0.4s, v12.4s
-	WORD $0x4ea2d421 // fsub v1.4s, v1.4s, v2.4s
-	ADD $64, R0, R3
-	WORD $0x4d40c86b // ld1r {v11.4s}, [x3]
-	WORD $0x6e2bdc00 // fmul v0.4s, v0.4s, v11.4s
-	ADD $76, R0, R3
 	WORD $0x4d40c862 // ld1r {v2.4s}, [x3]
 	FMOVQ F2, 32(RSP)
-	WORD $0x4ea2d400 // fsub v0.4s, v0.4s, v2.4s
-	WORD $0x6e20fc2a // fdiv v10.4s, v1.4s, v0.4s
+	WORD $0x6e22dc03 // fmul v3.4s, v0.4s, v2.4s
+	WORD $0x4ea3d421 // fsub v1.4s, v1.4s, v3.4s
+	ADD $64, R0, R3
+	WORD $0x4d40c863 // ld1r {v3.4s}, [x3]
+	FMOVQ F3, 48(RSP)
+	WORD $0x6e23dc00 // fmul v0.4s, v0.4s, v3.4s
+	ADD $76, R0, R3
+	WORD $0x4d40c864 // ld1r {v4.4s}, [x3]
+	FMOVQ F4, 64(RSP)
+	WORD $0x4ea4d400 // fsub v0.4s, v0.4s, v4.4s
+	WORD $0x6e20fc20 // fdiv v0.4s, v1.4s, v0.4s
+	FMOVQ F0, 80(RSP)
+	ADD $1152, R21, R3
+	WORD $0x4d40c860 // ld1r {v0.4s}, [x3]
+	ADD $1156, R21, R3
+	WORD $0x4d40c861 // ld1r {v1.4s}, [x3]
+	ADD $1160, R21, R3
+	WORD $0x4d40c864 // ld1r {v4.4s}, [x3]
+	ADD $1164, R21, R3
+	WORD $0x4d40c865 // ld1r {v5.4s}, [x3]
+	ADD $1168, R21, R3
+	WORD $0x4d40c866 // ld1r {v6.4s}, [x3]
+	ADD $1172, R21, R3
+	WORD $0x4d40c867 // ld1r {v7.4s}, [x3]
+	ADD $36, R1, R3
+	WORD $0x4d40c868 // ld1r {v8.4s}, [x3]
+	ADD $32, R0, R3
+	WORD $0x4d40c869 // ld1r {v9.4s}, [x3]
+	WORD $0x6e20dd20 // fmul v0.4s, v9.4s, v0.4s
+	ADD $36, R0, R3
+	WORD $0x4d40c86a // ld1r {v10.4s}, [x3]
+	WORD $0x6e21dd41 // fmul v1.4s, v10.4s, v1.4s
+	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
+	ADD $40, R0, R3
+	WORD $0x4d40c861 // ld1r {v1.4s}, [x3]
+	WORD $0x6e24dc24 // fmul v4.4s, v1.4s, v4.4s
+	ADD $44, R0, R0
+	WORD $0x4d40c80b // ld1r {v11.4s}, [x0]
+	WORD $0x4e2bd484 // fadd v4.4s, v4.4s, v11.4s
+	WORD $0x4e24d400 // fadd v0.4s, v0.4s, v4.4s
+	WORD $0x4ea0f924 // fabs v4.4s, v9.4s
+	WORD $0x6e25dc84 // fmul v4.4s, v4.4s, v5.4s
+	WORD $0x4ea0f945 // fabs v5.4s, v10.4s
+	WORD $0x6e26dca5 // fmul v5.4s, v5.4s, v6.4s
+	WORD $0x4e25d484 // fadd v4.4s, v4.4s, v5.4s
+	WORD $0x4ea0f821 // fabs v1.4s, v1.4s
+	WORD $0x6e27dc21 // fmul v1.4s, v1.4s, v7.4s
+	WORD $0x4e21d481 // fadd v1.4s, v4.4s, v1.4s
+	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
+	WORD $0x6e20dc60 // fmul v0.4s, v3.4s, v0.4s
+	WORD $0x4e22d400 // fadd v0.4s, v0.4s, v2.4s
+	WORD $0x6e20dd0d // fmul v13.4s, v8.4s, v0.4s
 	LSL $2, R2, R19
 	MOVD $0, R22
-	ADD $32, R0, R2
-	WORD $0x4d40c840 // ld1r {v0.4s}, [x2]
-	FMOVQ F0, 48(RSP)
-	ADD $36, R0, R2
-	WORD $0x4d40c841 // ld1r {v1.4s}, [x2]
-	FMOVQ F1, 64(RSP)
-	ADD $40, R0, R2
-	WORD $0x4d40c842 // ld1r {v2.4s}, [x2]
-	FMOVQ F2, 80(RSP)
-	ADD $44, R0, R0
-	WORD $0x4d40c803 // ld1r {v3.4s}, [x0]
-	FMOVQ F3, 96(RSP)
-	WORD $0x4ea0f800 // fabs v0.4s, v0.4s
-	FMOVQ F0, 112(RSP)
-	WORD $0x4ea0f820 // fabs v0.4s, v1.4s
-	FMOVQ F0, 128(RSP)
-	WORD $0x4ea0f840 // fabs v0.4s, v2.4s
-	FMOVQ F0, 144(RSP)
-	ADD $36, R1, R0
-	WORD $0x4d40c800 // ld1r {v0.4s}, [x0]
-	FMOVQ F0, 160(RSP)
 	WORD $0x4d40c820 // ld1r {v0.4s}, [x1]
-	FMOVQ F0, 176(RSP)
+	FMOVQ F0, 96(RSP)
 	ADD $4, R1, R0
 	WORD $0x4d40c801 // ld1r {v1.4s}, [x0]
-	FMOVQ F1, 192(RSP)
+	FMOVQ F1, 112(RSP)
 	ADD $8, R1, R0
 	WORD $0x4d40c802 // ld1r {v2.4s}, [x0]
-	FMOVQ F2, 208(RSP)
+	FMOVQ F2, 128(RSP)
 	ADD $12, R1, R0
 	WORD $0x4d40c803 // ld1r {v3.4s}, [x0]
-	FMOVQ F3, 224(RSP)
+	FMOVQ F3, 144(RSP)
 	ADD $16, R1, R0
 	WORD $0x4d40c804 // ld1r {v4.4s}, [x0]
-	FMOVQ F4, 240(RSP)
+	FMOVQ F4, 160(RSP)
 	ADD $20, R1, R0
 	WORD $0x4d40c805 // ld1r {v5.4s}, [x0]
-	FMOVQ F5, 256(RSP)
+	FMOVQ F5, 176(RSP)
 	WORD $0x4ea0f800 // fabs v0.4s, v0.4s
 	WORD $0x4ea0f863 // fabs v3.4s, v3.4s
 	WORD $0x4e23d400 // fadd v0.4s, v0.4s, v3.4s
-	FMOVQ F0, 272(RSP)
+	FMOVQ F0, 192(RSP)
 	WORD $0x4ea0f820 // fabs v0.4s, v1.4s
 	WORD $0x4ea0f881 // fabs v1.4s, v4.4s
 	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
-	FMOVQ F0, 288(RSP)
+	FMOVQ F0, 208(RSP)
 	WORD $0x4ea0f840 // fabs v0.4s, v2.4s
 	WORD $0x4ea0f8a1 // fabs v1.4s, v5.4s
 	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
-	FMOVQ F0, 304(RSP)
+	FMOVQ F0, 224(RSP)
 	CMP R19, R22
 	BGE done3
 loop4:
-	WORD $0x3cf66a95 // ldr q21, [x20, x22]
-	ADD R22<<0, R20, R0
-	FMOVQ 128(R0), F20
-	FMOVQ 256(R0), F19
+	WORD $0x3cf66ab2 // ldr q18, [x21, x22]
+	ADD R22<<0, R21, R0
+	FMOVQ 128(R0), F17
+	FMOVQ 256(R0), F16
 	FMOVQ 384(R0), F0
 	FMOVQ 512(R0), F1
 	FMOVQ 640(R0), F2
 	FMOVQ 768(R0), F3
-	WORD $0x4f385464 // shl v4.4s, v3.4s, #24
-	WORD $0x4f280484 // sshr v4.4s, v4.4s, #24
-	WORD $0x4e21d89a // scvtf v26.4s, v4.4s
-	WORD $0x4f305464 // shl v4.4s, v3.4s, #16
-	WORD $0x4f280484 // sshr v4.4s, v4.4s, #24
-	WORD $0x4e21d899 // scvtf v25.4s, v4.4s
+	FMOVQ 896(R0), F15
+	FMOVQ 1024(R0), F4
+	WORD $0x4f385465 // shl v5.4s, v3.4s, #24
+	WORD $0x4f2804a5 // sshr v5.4s, v5.4s, #24
+	WORD $0x4e21d8bb // scvtf v27.4s, v5.4s
+	WORD $0x4f305465 // shl v5.4s, v3.4s, #16
+	WORD $0x4f2804a5 // sshr v5.4s, v5.4s, #24
+	WORD $0x4e21d8ba // scvtf v26.4s, v5.4s
 	WORD $0x4f285463 // shl v3.4s, v3.4s, #8
 	WORD $0x4f280463 // sshr v3.4s, v3.4s, #24
-	WORD $0x4e21d878 // scvtf v24.4s, v3.4s
-	FMOVQ 48(RSP), F3
-	WORD $0x6e35dc63 // fmul v3.4s, v3.4s, v21.4s
-	FMOVQ 64(RSP), F4
-	WORD $0x6e34dc84 // fmul v4.4s, v4.4s, v20.4s
-	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
-	FMOVQ 80(RSP), F4
-	WORD $0x6e33dc84 // fmul v4.4s, v4.4s, v19.4s
-	FMOVQ 96(RSP), F5
-	WORD $0x4e25d484 // fadd v4.4s, v4.4s, v5.4s
-	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
-	FMOVQ 112(RSP), F4
-	WORD $0x6e20dc84 // fmul v4.4s, v4.4s, v0.4s
-	FMOVQ 128(RSP), F5
-	WORD $0x6e21dca5 // fmul v5.4s, v5.4s, v1.4s
-	WORD $0x4e25d484 // fadd v4.4s, v4.4s, v5.4s
-	FMOVQ 144(RSP), F5
-	WORD $0x6e22dca5 // fmul v5.4s, v5.4s, v2.4s
-	WORD $0x4e25d484 // fadd v4.4s, v4.4s, v5.4s
-	WORD $0x4e24d465 // fadd v5.4s, v3.4s, v4.4s
-	WORD $0x6e25dd65 // fmul v5.4s, v11.4s, v5.4s
-	WORD $0x4e2cd4a5 // fadd v5.4s, v5.4s, v12.4s
-	FMOVQ 160(RSP), F6
-	WORD $0x6e25dcc5 // fmul v5.4s, v6.4s, v5.4s
-	FMOVQ 272(RSP), F6
-	WORD $0x6e26dca6 // fmul v6.4s, v5.4s, v6.4s
-	WORD $0x4e26d412 // fadd v18.4s, v0.4s, v6.4s
-	FMOVQ 288(RSP), F0
-	WORD $0x6e20dca0 // fmul v0.4s, v5.4s, v0.4s
-	WORD $0x4e20d431 // fadd v17.4s, v1.4s, v0.4s
-	FMOVQ 304(RSP), F0
-	WORD $0x6e20dca0 // fmul v0.4s, v5.4s, v0.4s
-	WORD $0x4e20d450 // fadd v16.4s, v2.4s, v0.4s
-	FMOVQ 896(R0), F15
-	FMOVQ 1024(R0), F0
-	FMOVQ 176(RSP), F1
-	WORD $0x6e21df41 // fmul v1.4s, v26.4s, v1.4s
-	FMOVQ 192(RSP), F2
-	WORD $0x6e22df22 // fmul v2.4s, v25.4s, v2.4s
-	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
-	FMOVQ 208(RSP), F2
-	WORD $0x6e22df02 // fmul v2.4s, v24.4s, v2.4s
-	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
-	FMOVQ 224(RSP), F2
-	WORD $0x6e22df42 // fmul v2.4s, v26.4s, v2.4s
-	FMOVQ 240(RSP), F6
-	WORD $0x6e26df26 // fmul v6.4s, v25.4s, v6.4s
-	WORD $0x4e26d442 // fadd v2.4s, v2.4s, v6.4s
-	FMOVQ 256(RSP), F6
-	WORD $0x6e26df06 // fmul v6.4s, v24.4s, v6.4s
-	WORD $0x4e26d442 // fadd v2.4s, v2.4s, v6.4s
-	WORD $0x4ea0f821 // fabs v1.4s, v1.4s
-	WORD $0x4ea0f842 // fabs v2.4s, v2.4s
-	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
-	WORD $0x6e21dca1 // fmul v1.4s, v5.4s, v1.4s
-	WORD $0x4e21d40e // fadd v14.4s, v0.4s, v1.4s
-	WORD $0x4eaad460 // fsub v0.4s, v3.4s, v10.4s
-	WORD $0x4ea4d416 // fsub v22.4s, v0.4s, v4.4s
-	WORD $0x4e24d417 // fadd v23.4s, v0.4s, v4.4s
+	WORD $0x4e21d879 // scvtf v25.4s, v3.4s
+	FMOVQ 192(RSP), F3
+	VMOV V0.B16, V22.B16
+	WORD $0x4e23cdb6 // fmla v22.4s, v13.4s, v3.4s
+	FMOVQ 208(RSP), F0
+	VMOV V1.B16, V21.B16
+	WORD $0x4e20cdb5 // fmla v21.4s, v13.4s, v0.4s
+	FMOVQ 224(RSP), F0
+	VMOV V2.B16, V20.B16
+	WORD $0x4e20cdb4 // fmla v20.4s, v13.4s, v0.4s
+	FMOVQ 128(RSP), F0
+	FMOVQ 400(R26), F1
+	WORD $0x4e20cf21 // fmla v1.4s, v25.4s, v0.4s
+	FMOVQ 112(RSP), F0
+	WORD $0x4e20cf41 // fmla v1.4s, v26.4s, v0.4s
+	FMOVQ 96(RSP), F0
+	WORD $0x4e20cf61 // fmla v1.4s, v27.4s, v0.4s
+	FMOVQ 176(RSP), F0
+	FMOVQ 400(R26), F2
+	WORD $0x4e20cf22 // fmla v2.4s, v25.4s, v0.4s
+	FMOVQ 160(RSP), F0
+	WORD $0x4e20cf42 // fmla v2.4s, v26.4s, v0.4s
+	FMOVQ 144(RSP), F0
+	WORD $0x4e20cf62 // fmla v2.4s, v27.4s, v0.4s
+	WORD $0x4ea0f820 // fabs v0.4s, v1.4s
+	WORD $0x4ea0f841 // fabs v1.4s, v2.4s
+	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
+	VMOV V4.B16, V19.B16
+	WORD $0x4e20cdb3 // fmla v19.4s, v13.4s, v0.4s
 	FMOVQ 2128(R26), F30
 	FMOVQ 2128(R26), F29
 	FMOVQ 496(R26), F28
-	FMOVQ 496(R26), F27
-	VMOV V23.B16, V31.B16
+	FMOVQ 496(R26), F23
+	FMOVQ 1856(R26), F31
 	MOVD $0, R25
-	CMP R23, R25
+	CMP R24, R25
 	BGE done1
 inner2:
-	MOVD $63, R0
+	MOVD $79, R0
 	CMP R0, R25
 	CSEL LT, R25, R0, R0
 	MOVD $0, R1
 	CMP R1, R0
 	CSEL GT, R0, R1, R0
 	LSL $2, R0, R0
-	ADD R0, R24, R0
-	ADD $960, R0, R2
-	WORD $0x4d40c840 // ld1r {v0.4s}, [x2]
-	ADD $1216, R0, R2
-	WORD $0x4d40c841 // ld1r {v1.4s}, [x2]
-	ADD $1472, R0, R2
-	WORD $0x4d40c842 // ld1r {v2.4s}, [x2]
-	WORD $0x4ea0d6a0 // fsub v0.4s, v21.4s, v0.4s
-	WORD $0x4ea1d681 // fsub v1.4s, v20.4s, v1.4s
-	WORD $0x4ea2d662 // fsub v2.4s, v19.4s, v2.4s
-	ADD $3264, R0, R2
-	WORD $0x4d40c843 // ld1r {v3.4s}, [x2]
-	WORD $0x6ea3e6e4 // fcmgt v4.4s, v23.4s, v3.4s
-	WORD $0x6e771c64 // bsl v4.16b, v3.16b, v23.16b
-	ADD $2496, R0, R2
-	WORD $0x4d40c843 // ld1r {v3.4s}, [x2]
-	WORD $0x6e23dc05 // fmul v5.4s, v0.4s, v3.4s
-	WORD $0x4ea0f863 // fabs v3.4s, v3.4s
-	WORD $0x6e23de43 // fmul v3.4s, v18.4s, v3.4s
-	WORD $0x4ea3d4a6 // fsub v6.4s, v5.4s, v3.4s
-	WORD $0x6eb6e4c7 // fcmgt v7.4s, v6.4s, v22.4s
-	WORD $0x6e761cc7 // bsl v7.16b, v6.16b, v22.16b
-	WORD $0x4e23d4a3 // fadd v3.4s, v5.4s, v3.4s
-	WORD $0x6ea3e485 // fcmgt v5.4s, v4.4s, v3.4s
-	WORD $0x6e641c65 // bsl v5.16b, v3.16b, v4.16b
-	ADD $2752, R0, R2
-	WORD $0x4d40c843 // ld1r {v3.4s}, [x2]
-	WORD $0x6e23dc24 // fmul v4.4s, v1.4s, v3.4s
-	WORD $0x4ea0f863 // fabs v3.4s, v3.4s
-	WORD $0x6e23de23 // fmul v3.4s, v17.4s, v3.4s
-	WORD $0x4ea3d486 // fsub v6.4s, v4.4s, v3.4s
-	WORD $0x6ea7e4c8 // fcmgt v8.4s, v6.4s, v7.4s
-	WORD $0x6e671cc8 // bsl v8.16b, v6.16b, v7.16b
-	WORD $0x4e23d483 // fadd v3.4s, v4.4s, v3.4s
-	WORD $0x6ea3e4a4 // fcmgt v4.4s, v5.4s, v3.4s
-	WORD $0x6e651c64 // bsl v4.16b, v3.16b, v5.16b
-	ADD $3008, R0, R2
-	WORD $0x4d40c843 // ld1r {v3.4s}, [x2]
-	WORD $0x6e23dc45 // fmul v5.4s, v2.4s, v3.4s
-	WORD $0x4ea0f863 // fabs v3.4s, v3.4s
-	WORD $0x6e23de03 // fmul v3.4s, v16.4s, v3.4s
-	WORD $0x4ea3d4a6 // fsub v6.4s, v5.4s, v3.4s
-	WORD $0x6ea8e4c7 // fcmgt v7.4s, v6.4s, v8.4s
-	WORD $0x6e681cc7 // bsl v7.16b, v6.16b, v8.16b
-	WORD $0x4e23d4a3 // fadd v3.4s, v5.4s, v3.4s
-	WORD $0x6ea3e485 // fcmgt v5.4s, v4.4s, v3.4s
-	WORD $0x6e641c65 // bsl v5.16b, v3.16b, v4.16b
-	WORD $0x6e20df40 // fmul v0.4s, v26.4s, v0.4s
-	WORD $0x6e21df21 // fmul v1.4s, v25.4s, v1.4s
-	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
-	WORD $0x6e22df01 // fmul v1.4s, v24.4s, v2.4s
-	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
-	WORD $0x4e20d5e0 // fadd v0.4s, v15.4s, v0.4s
-	ADD $1728, R0, R2
-	WORD $0x4d40c841 // ld1r {v1.4s}, [x2]
-	ADD $1984, R0, R2
-	WORD $0x4d40c842 // ld1r {v2.4s}, [x2]
-	ADD $2240, R0, R0
-	WORD $0x4d40c803 // ld1r {v3.4s}, [x0]
-	WORD $0x6e21df41 // fmul v1.4s, v26.4s, v1.4s
-	WORD $0x6e22df22 // fmul v2.4s, v25.4s, v2.4s
-	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
-	WORD $0x6e23df02 // fmul v2.4s, v24.4s, v3.4s
-	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
-	WORD $0x6e21fda1 // fdiv v1.4s, v13.4s, v1.4s
-	WORD $0x6e21dc00 // fmul v0.4s, v0.4s, v1.4s
-	WORD $0x4ea0f821 // fabs v1.4s, v1.4s
-	WORD $0x6e21ddc1 // fmul v1.4s, v14.4s, v1.4s
-	WORD $0x4ea1d402 // fsub v2.4s, v0.4s, v1.4s
-	WORD $0x6ea7e443 // fcmgt v3.4s, v2.4s, v7.4s
-	WORD $0x6e671c43 // bsl v3.16b, v2.16b, v7.16b
-	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
+	ADD R0, R23, R0
+	ADD $640, R0, R1
+	WORD $0x4d40c820 // ld1r {v0.4s}, [x1]
+	ADD $960, R0, R1
+	WORD $0x4d40c821 // ld1r {v1.4s}, [x1]
+	ADD $1280, R0, R1
+	WORD $0x4d40c822 // ld1r {v2.4s}, [x1]
+	ADD $1600, R0, R1
+	WORD $0x4d40c823 // ld1r {v3.4s}, [x1]
+	ADD $1920, R0, R1
+	WORD $0x4d40c824 // ld1r {v4.4s}, [x1]
+	ADD $2240, R0, R1
+	WORD $0x4d40c825 // ld1r {v5.4s}, [x1]
+	ADD $2560, R0, R1
+	WORD $0x4d40c826 // ld1r {v6.4s}, [x1]
+	ADD $2880, R0, R1
+	WORD $0x4d40c827 // ld1r {v7.4s}, [x1]
+	ADD $3200, R0, R1
+	WORD $0x4d40c828 // ld1r {v8.4s}, [x1]
+	ADD $3520, R0, R1
+	WORD $0x4d40c829 // ld1r {v9.4s}, [x1]
+	FMOVQ 400(R26), F10
+	WORD $0x4e25cf2a // fmla v10.4s, v25.4s, v5.4s
+	WORD $0x4e24cf4a // fmla v10.4s, v26.4s, v4.4s
+	WORD $0x4e23cf6a // fmla v10.4s, v27.4s, v3.4s
+	WORD $0x6e2afdc3 // fdiv v3.4s, v14.4s, v10.4s
+	WORD $0x4ea0d640 // fsub v0.4s, v18.4s, v0.4s
+	WORD $0x4ea1d621 // fsub v1.4s, v17.4s, v1.4s
+	WORD $0x4ea2d602 // fsub v2.4s, v16.4s, v2.4s
+	WORD $0x6e26dc04 // fmul v4.4s, v0.4s, v6.4s
+	WORD $0x4ea0f8c5 // fabs v5.4s, v6.4s
+	VMOV V4.B16, V6.B16
+	WORD $0x4ea5cec6 // fmls v6.4s, v22.4s, v5.4s
+	WORD $0x4e38c4c6 // fmaxnm v6.4s, v6.4s, v24.4s
+	WORD $0x4e25cec4 // fmla v4.4s, v22.4s, v5.4s
+	WORD $0x6ea4e525 // fcmgt v5.4s, v9.4s, v4.4s
+	WORD $0x6e691c85 // bsl v5.16b, v4.16b, v9.16b
+	WORD $0x6e27dc24 // fmul v4.4s, v1.4s, v7.4s
+	WORD $0x4ea0f8e7 // fabs v7.4s, v7.4s
+	VMOV V4.B16, V9.B16
+	WORD $0x4ea7cea9 // fmls v9.4s, v21.4s, v7.4s
+	WORD $0x6ea6e52a // fcmgt v10.4s, v9.4s, v6.4s
+	WORD $0x6e661d2a // bsl v10.16b, v9.16b, v6.16b
+	WORD $0x4e27cea4 // fmla v4.4s, v21.4s, v7.4s
+	WORD $0x6ea4e4a6 // fcmgt v6.4s, v5.4s, v4.4s
+	WORD $0x6e651c86 // bsl v6.16b, v4.16b, v5.16b
+	WORD $0x6e28dc44 // fmul v4.4s, v2.4s, v8.4s
+	WORD $0x4ea0f905 // fabs v5.4s, v8.4s
+	VMOV V4.B16, V7.B16
+	WORD $0x4ea5ce87 // fmls v7.4s, v20.4s, v5.4s
+	WORD $0x6eaae4e8 // fcmgt v8.4s, v7.4s, v10.4s
+	WORD $0x6e6a1ce8 // bsl v8.16b, v7.16b, v10.16b
+	WORD $0x4e25ce84 // fmla v4.4s, v20.4s, v5.4s
+	WORD $0x6ea4e4c5 // fcmgt v5.4s, v6.4s, v4.4s
+	WORD $0x6e661c85 // bsl v5.16b, v4.16b, v6.16b
+	VMOV V15.B16, V4.B16
+	WORD $0x4e22cf24 // fmla v4.4s, v25.4s, v2.4s
+	WORD $0x4e21cf44 // fmla v4.4s, v26.4s, v1.4s
+	WORD $0x4e20cf64 // fmla v4.4s, v27.4s, v0.4s
+	WORD $0x6e23dc80 // fmul v0.4s, v4.4s, v3.4s
+	WORD $0x4ea0f861 // fabs v1.4s, v3.4s
+	VMOV V0.B16, V2.B16
+	WORD $0x4ea1ce62 // fmls v2.4s, v19.4s, v1.4s
+	WORD $0x6ea8e443 // fcmgt v3.4s, v2.4s, v8.4s
+	WORD $0x6e681c43 // bsl v3.16b, v2.16b, v8.16b
+	WORD $0x4e21ce60 // fmla v0.4s, v19.4s, v1.4s
 	WORD $0x6ea0e4a1 // fcmgt v1.4s, v5.4s, v0.4s
 	WORD $0x6e651c01 // bsl v1.16b, v0.16b, v5.16b
 	WORD $0x6e23e420 // fcmge v0.4s, v1.4s, v3.4s
-	MOVD $79, R0
-	CMP R0, R25
-	CSEL LT, R25, R0, R0
-	CMP R1, R0
-	CSEL GT, R0, R1, R0
-	LSL $2, R0, R0
-	ADD R0, R24, R0
 	WORD $0x4d40c801 // ld1r {v1.4s}, [x0]
 	ADD $320, R0, R0
 	WORD $0x4d40c802 // ld1r {v2.4s}, [x0]
 	WORD $0x4ebe6c24 // smin v4.4s, v1.4s, v30.4s
 	WORD $0x4ebd6c45 // smin v5.4s, v2.4s, v29.4s
 	WORD $0x4ebc6421 // smax v1.4s, v1.4s, v28.4s
-	WORD $0x4ebb6442 // smax v2.4s, v2.4s, v27.4s
 	WORD $0x6ea3e7e6 // fcmgt v6.4s, v31.4s, v3.4s
 	WORD $0x6e7f1c66 // bsl v6.16b, v3.16b, v31.16b
 	WORD $0x6ea01c9e // bit v30.16b, v4.16b, v0.16b
 	WORD $0x6ea01cbd // bit v29.16b, v5.16b, v0.16b
 	WORD $0x6ea01c3c // bit v28.16b, v1.16b, v0.16b
-	WORD $0x6ea01c5b // bit v27.16b, v2.16b, v0.16b
+	WORD $0x6ea01c57 // bit v23.16b, v2.16b, v0.16b
 	WORD $0x6ea01cdf // bit v31.16b, v6.16b, v0.16b
 	ADD $1, R25, R25
-	CMP R23, R25
+	CMP R24, R25
 	BLT inner2
 done1:
-	FMOVQ 416(R26), F0
-	WORD $0x4ea08781 // add v1.4s, v28.4s, v0.4s
-	WORD $0x4ea08760 // add v0.4s, v27.4s, v0.4s
-	WORD $0x3cb66abe // str q30, [x21, x22]
-	ADD R22<<0, R21, R0
+	FMOVQ 656(R26), F0
+	WORD $0x6e32e400 // fcmge v0.4s, v0.4s, v18.4s
+	WORD $0x6e6c1f80 // bsl v0.16b, v28.16b, v12.16b
+	FMOVQ 416(R26), F1
+	WORD $0x4ea18400 // add v0.4s, v0.4s, v1.4s
+	WORD $0x4ea186e1 // add v1.4s, v23.4s, v1.4s
+	WORD $0x3cb66a9e // str q30, [x20, x22]
+	ADD R22<<0, R20, R0
 	FMOVQ F29, 128(R0)
-	FMOVQ F1, 256(R0)
-	FMOVQ F0, 384(R0)
-	WORD $0x4e3fd540 // fadd v0.4s, v10.4s, v31.4s
-	FMOVQ 32(RSP), F1
+	FMOVQ F0, 256(R0)
+	FMOVQ F1, 384(R0)
+	FMOVQ 80(RSP), F0
+	WORD $0x4e3fd400 // fadd v0.4s, v0.4s, v31.4s
+	FMOVQ 64(RSP), F1
 	WORD $0x6e20dc21 // fmul v1.4s, v1.4s, v0.4s
 	FMOVQ 16(RSP), F2
 	WORD $0x4e21d441 // fadd v1.4s, v2.4s, v1.4s
-	WORD $0x6e20dd60 // fmul v0.4s, v11.4s, v0.4s
-	WORD $0x4e2cd400 // fadd v0.4s, v0.4s, v12.4s
+	FMOVQ 48(RSP), F2
+	WORD $0x6e20dc40 // fmul v0.4s, v2.4s, v0.4s
+	FMOVQ 32(RSP), F2
+	WORD $0x4e22d400 // fadd v0.4s, v0.4s, v2.4s
 	WORD $0x6e20fc20 // fdiv v0.4s, v1.4s, v0.4s
 	FMOVQ 1120(R26), F1
 	WORD $0x6e21dc00 // fmul v0.4s, v0.4s, v1.4s
 	FMOVQ F0, 512(R0)
-	FMOVQ 400(R26), F0
-	FMOVQ F0, 640(R0)
+	FMOVQ F24, 640(R0)
 	ADD $16, R22, R22
 	CMP R19, R22
 	BLT loop4

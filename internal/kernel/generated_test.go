@@ -72,7 +72,7 @@ var kernels = []kernelInfo{
 	{name: "Project", run: Project, params: "out positions stride view window n", twin: false, exact: true, compacts: false},
 	{name: "Classify", run: Classify, params: "out positions stride view window n", twin: false, exact: true, compacts: false},
 	{name: "Prefetch", run: Prefetch, params: "positions indices", twin: true, exact: true, compacts: false},
-	{name: "AimRays", run: AimRays, params: "rays view inverse window depth n", twin: false, exact: true, compacts: false},
+	{name: "AimRays", run: AimRays, params: "out rays boxes view inverse window depth n", twin: false, exact: true, compacts: true},
 	{name: "CastRays", run: CastRays, params: "out boxes rays view inverse depth count n", twin: false, exact: true, compacts: false},
 	{name: "StartSums", run: StartSums, params: "redBlue greenAlpha n", twin: false, exact: true, compacts: false},
 	{name: "AddToSums", run: AddToSums, params: "redBlue greenAlpha row n", twin: false, exact: true, compacts: false},

@@ -5,6 +5,8 @@ package kernel
 // box and a slab that holds the patch (Kay and Kajiya, "Ray Tracing Complex Scenes", 1986), as far as what each
 // shows so far. Box and slab are grown by as much as snapping can move a vertex.
 
+import "math"
+
 // InverseView takes a View's functions back to its mesh.
 type InverseView struct {
 	// X, Y and Distance are the steps in the mesh that add 1 to that function, and nothing to the others.
@@ -16,95 +18,136 @@ type InverseView struct {
 // MaxRays is the most that are cast in one call.
 const MaxRays = 64
 
-// Rays holds those of some samples of a window. Distances along them are counted from one that is given.
+// Rays holds those of some samples of a window.
 type Rays struct {
-	// Column and Row place each sample, and Depth is what it has so far. AimRays sets the rest.
-	Column, Row [MaxRays + Widest]int32
-	Depth       [MaxRays + Widest]float32
-	// Origin and Direction are in the mesh. Reciprocal is that of each component of Direction.
-	Origin, Direction, Reciprocal [3][MaxRays]float32
+	// Column and Row place each sample, and Depth is what it has so far.
+	Column, Row [rayRoom]int32
+	Depth       [rayRoom]float32
+}
+
+const rayRoom = MaxRays + Widest
+
+// AimedRays holds rays in a mesh, row by row. Distances along them are counted from one that is given.
+type AimedRays struct {
+	Column, Row [rayRoom]int32
+	// Reciprocal is that of each component of Direction.
+	Origin, Direction, Reciprocal [3][rayRoom]float32
 	// End is the distance beyond which all is hidden.
-	End [MaxRays]float32
+	End [rayRoom]float32
+}
+
+// ray is one of AimedRays.
+type ray struct {
+	origin, direction, reciprocal Vec
+	end                                 float32
+}
+
+func vecAt(columns *[3][rayRoom]float32, i int) Vec {
+	return Vec{columns[0][i], columns[1][i], columns[2][i]}
 }
 
 // step returns that in the mesh which adds so much to each function.
 func (v *InverseView) step(x, y, distance float32) Vec {
 	at := Vec{x, y, distance}
-	return Vec{
-		Linear{v.X.X, v.Y.X, v.Distance.X, 0}.dot(at),
-		Linear{v.X.Y, v.Y.Y, v.Distance.Y, 0}.dot(at),
-		Linear{v.X.Z, v.Y.Z, v.Distance.Z, 0}.dot(at),
-	}
+	return Vec{at.dotPlus(Vec{v.X.X, v.Y.X, v.Distance.X}, 0), at.dotPlus(Vec{v.X.Y, v.Y.Y, v.Distance.Y}, 0), at.dotPlus(Vec{v.X.Z, v.Y.Z, v.Distance.Z}, 0)}
 }
 
-// aimRays completes the first n rays. They start at a depth near the boxes, which keeps rounding small.
+// dotPlus returns a sum with a dot product that has the same bits on every CPU.
+func (a Vec) dotPlus(b Vec, sum float32) float32 {
+	return mulAdd(a.X, b.X, mulAdd(a.Y, b.Y, mulAdd(a.Z, b.Z, sum)))
+}
+
+// aimRays takes those of the first n rays to the mesh that reach the volume around the boxes, and returns how many
+// they are. They start at a depth near the boxes, which keeps rounding small.
 //
 //kernel:lanes exact
-func aimRays(rays *Rays, view *View, inverse *InverseView, window *Window, depth float32, n int) {
-	p := &view.Projection
-	start := p.distance(depth)
+func aimRays(out *AimedRays, rays *Rays, boxes *Boxes, view *View, inverse *InverseView, window *Window, depth float32, n int) int {
+	p, count := &view.Projection, 0
+	start, whole := p.distance(depth), boxes.Whole.grown(inverse, boxes.Whole.snap(view, inverse))
 	for i := range n {
 		x, y, w := float32(rays.Column[i]<<SubpixelBits)+window.Left, float32(rays.Row[i]<<SubpixelBits)+window.Top, p.W(start)
-		origin := inverse.step(float32(x*w)-view.X.Offset, float32(y*w)-view.Y.Offset, start-view.Distance.Offset)
+		o := inverse.step(mulAdd(x, w, -view.X.Offset), mulAdd(y, w, -view.Y.Offset), start-view.Distance.Offset)
 		d := inverse.step(float32(x*p.Perspective), float32(y*p.Perspective), 1)
-		rays.Origin[0][i], rays.Origin[1][i], rays.Origin[2][i] = origin.X, origin.Y, origin.Z
-		rays.Direction[0][i], rays.Direction[1][i], rays.Direction[2][i] = d.X, d.Y, d.Z
-		rays.Reciprocal[0][i], rays.Reciprocal[1][i], rays.Reciprocal[2][i] = 1/d.X, 1/d.Y, 1/d.Z
-		rays.End[i] = p.distance(float32(rays.Depth[i]*(1/depthSlack))) - start
+		r := ray{o, d, Vec{1 / d.X, 1 / d.Y, 1 / d.Z}, p.distance(float32(rays.Depth[i]*(1/depthSlack))) - start}
+		if s := whole.along(r); s.enter <= s.exit {
+			out.Column[count], out.Row[count], out.End[count] = rays.Column[i], rays.Row[i], r.end
+			out.Origin[0][count], out.Origin[1][count], out.Origin[2][count] = o.X, o.Y, o.Z
+			out.Direction[0][count], out.Direction[1][count], out.Direction[2][count] = d.X, d.Y, d.Z
+			out.Reciprocal[0][count], out.Reciprocal[1][count], out.Reciprocal[2][count] = r.reciprocal.X, r.reciprocal.Y, r.reciprocal.Z
+			count++
+		}
 	}
+	return count
 }
 
 // interval is a range of distances along a ray.
 type interval struct{ enter, exit float32 }
 
-// clip returns the part that lies within half of a plane. That is ahead by gap, of which a ray closes one unit in a
-// distance of pace. A ray parallel to the plane gives infinities or NaN, which leave the interval as it is.
+// clip returns the part that lies within half of a plane. That is ahead by gap, of which a ray closes one unit in a distance of
+// pace. A ray parallel to the plane gives infinities or NaN, which leave the interval as it is.
 func (s interval) clip(gap, half, pace float32) interval {
-	middle, reach := float32(gap*pace), float32(half*abs(pace))
-	return interval{greater(middle-reach, s.enter), lesser(middle+reach, s.exit)}
+	middle := float32(gap * pace)
+	return interval{greater(negMulAdd(half, abs(pace), middle), s.enter), lesser(mulAdd(half, abs(pace), middle), s.exit)}
+}
+
+// grownVolume is a Volume with room for snapping.
+type grownVolume struct {
+	center, half, normal Vec
+	mid, thickness       float32
+}
+
+// snap returns the most that snapping changes a View's X and Y in the volume.
+func (v Volume) snap(view *View, inverse *InverseView) float32 {
+	return float32(inverse.Snap * view.Projection.W(view.Distance.At(v.Center.X, v.Center.Y, v.Center.Z)+view.Distance.radius(v.Half)))
+}
+
+func (v Volume) grown(inverse *InverseView, snap float32) grownVolume {
+	x, y, normal := inverse.X, inverse.Y, Vec{signedByte(v.Normal << 24), signedByte(v.Normal << 16), signedByte(v.Normal << 8)}
+	half := Vec{grown(v.Half.X, snap, x.X, y.X), grown(v.Half.Y, snap, x.Y, y.Y), grown(v.Half.Z, snap, x.Z, y.Z)}
+	return grownVolume{v.Center, half, normal, v.Mid, grown(v.Thickness, snap, normal.dotPlus(x, 0), normal.dotPlus(y, 0))}
 }
 
 // grown returns half a slab's thickness once X and Y, which change its function by byX and byY, may be off by snap.
-func grown(half, snap, byX, byY float32) float32 { return half + float32(snap*(abs(byX)+abs(byY))) }
+func grown(half, snap, byX, byY float32) float32 { return mulAdd(snap, abs(byX)+abs(byY), half) }
 
-// castRays is frustumCull for boxes that need no clipping and can show only along the first count rays, which were
+// along returns the part of a ray that lies in the volume.
+func (v grownVolume) along(r ray) interval {
+	reciprocal, gap := 1/v.normal.dotPlus(r.direction, 0), v.center.sub(r.origin)
+	s := interval{0, r.end}
+	s = s.clip(gap.X, v.half.X, r.reciprocal.X)
+	s = s.clip(gap.Y, v.half.Y, r.reciprocal.Y)
+	s = s.clip(gap.Z, v.half.Z, r.reciprocal.Z)
+	return s.clip(v.normal.dotPlus(gap, v.mid), v.thickness, reciprocal)
+}
+
+// castRays is frustumCull for boxes that need no clipping and can show only along the first count rays that were
 // aimed at depth. It bounds the samples whose rays reach each box and its slab, and the depth at which they do.
 //
 //kernel:lanes exact
-func castRays(out *ScreenBounds, boxes *Boxes, rays *Rays, view *View, inverse *InverseView, depth float32, count, n int) {
+func castRays(out *ScreenBounds, boxes *Boxes, rays *AimedRays, view *View, inverse *InverseView, depth float32, count, n int) {
 	p := &view.Projection
-	start := p.distance(depth)
+	start, snap := p.distance(depth), boxes.Whole.snap(view, inverse)
 	for i := range n {
-		c := Vec{boxes.Center[0][i], boxes.Center[1][i], boxes.Center[2][i]}
-		half, word := Vec{boxes.Half[0][i], boxes.Half[1][i], boxes.Half[2][i]}, boxes.Normal[i]
-		normal := Linear{signedByte(word << 24), signedByte(word << 16), signedByte(word << 8), 0}
-		d, deep := view.Distance.At(c.X, c.Y, c.Z), view.Distance.radius(half)
-		snap := float32(inverse.Snap * p.W(d+deep))
-		x, y := inverse.X, inverse.Y
-		half = Vec{grown(half.X, snap, x.X, y.X), grown(half.Y, snap, x.Y, y.Y), grown(half.Z, snap, x.Z, y.Z)}
-		mid, thickness := boxes.Mid[i], grown(boxes.Thickness[i], snap, normal.dot(x), normal.dot(y))
-
-		whole := interval{d - start - deep, d - start + deep}
-		left, top, right, bottom, first := int32(TileWidth), int32(TileHeight), int32(-1), int32(-1), whole.exit
+		v := boxes.at(i).grown(inverse, snap)
+		left, top, right, bottom, first := int32(TileWidth), int32(TileHeight), int32(-1), int32(-1), float32(farAway)
 		for k := range count {
-			gap := c.sub(Vec{rays.Origin[0][k], rays.Origin[1][k], rays.Origin[2][k]})
-			s := interval{whole.enter, lesser(rays.End[k], whole.exit)}
-			s = s.clip(gap.X, half.X, rays.Reciprocal[0][k])
-			s = s.clip(gap.Y, half.Y, rays.Reciprocal[1][k])
-			s = s.clip(gap.Z, half.Z, rays.Reciprocal[2][k])
-			s = s.clip(mid+normal.dot(gap), thickness, 1/normal.dot(Vec{rays.Direction[0][k], rays.Direction[1][k], rays.Direction[2][k]}))
+			s := v.along(ray{vecAt(&rays.Origin, k), vecAt(&rays.Direction, k), vecAt(&rays.Reciprocal, k), rays.End[k]})
 			if s.enter <= s.exit {
 				column, row := rays.Column[k], rays.Row[k]
-				left, top, right, bottom = min(column, left), min(row, top), max(column, right), max(row, bottom)
+				left, top, right, bottom = min(column, left), min(row, top), max(column, right), row
 				first = lesser(s.enter, first)
 			}
+		}
+		if !(v.center.X <= math.MaxFloat32) {
+			right = -1
 		}
 		out.Left[i], out.Top[i], out.Right[i], out.Bottom[i] = left, top, right+1, bottom+1
 		out.Depth[i], out.Clip[i] = p.Depth(start+first)/p.W(start+first)*depthSlack, 0
 	}
 }
 
+// farAway is a distance whose depth is not subnormal, which would be slow to compute.
+const farAway = 1e18
+
 // signedByte returns the high byte of a word.
 func signedByte(word uint32) float32 { return float32(int32(word) >> 24) }
-
-func (f Linear) dot(v Vec) float32 { return float32(f.X*v.X) + float32(f.Y*v.Y) + float32(f.Z*v.Z) }
