@@ -87,21 +87,30 @@ func (s *attributeSet) planes(set int) int {
 	return uvLanes
 }
 
-// setupAttributes makes the planes of the visible triangles, and reports whether there are any.
+// cachedClusters is about how many clusters pass through the cache before the first is evicted.
+const cachedClusters = 256
+
+// setupEarly makes the planes that are missing if the cluster of the first is about to leave the cache.
+func (t *tile) setupEarly() {
+	if t.prepared < len(t.visible) && len(t.clusters)-int(t.visible[t.prepared].cluster) > cachedClusters {
+		t.setupAttributes()
+	}
+}
+
+// setupAttributes makes the planes of the visible triangles that have none yet, and reports whether any are visible.
 func (t *tile) setupAttributes() bool {
-	t.queues.reset()
-	for first := 1; first < len(t.visible); {
+	for t.prepared < len(t.visible) {
 		if t.spend(kernel.MaxPrepared) {
 			return false
 		}
+		first, end := t.prepared, t.prepared+1
 		in := t.clusters[t.visible[first].cluster].instance
-		end := first + 1
 		for end < len(t.visible) && t.clusters[t.visible[end].cluster].instance == in {
 			end++
 		}
 		t.queues.assign(in, first, end)
 		t.setupInstance(in, first, end)
-		first = end
+		t.prepared = end
 	}
 	return len(t.visible) > 1
 }

@@ -134,10 +134,10 @@ func (c *culler) cull(s *subtree, boxes *kernel.Boxes, n int) []uint8 {
 
 // setBand makes the band all of a rectangle.
 func (c *culler) setBand(b screenBounds) {
-	c.band = kernel.Band{
-		Left: b.Left, Top: b.Top, Right: b.Right, Bottom: b.Bottom, Stride: c.window.Width,
-		From: b.Left << kernel.BandBits, To: b.Right << kernel.BandBits, Depth: b.depth,
-	}
+	band := &c.band // a literal would be built in words and copied in vectors, which stalls
+	band.Left, band.Top, band.Right, band.Bottom, band.Stride = b.Left, b.Top, b.Right, b.Bottom, c.window.Width
+	band.From, band.To, band.Slant = b.Left<<kernel.BandBits, b.Right<<kernel.BandBits, 0
+	band.Depth, band.DepthX, band.DepthY = b.depth, 0, 0
 }
 
 // sort returns the indices in the first n keys, from the greatest key to the least.

@@ -43,9 +43,10 @@ type tile struct {
 	allOutside, anyOutside uint32
 	pending                pendingTriangles
 	// visible lists the triangles that gained a sample. A sample's ID is an index into it, times
-	// kernel.PlanesSize, and the first entry stands for no triangle. planes has their attributes.
+	// kernel.PlanesSize, and the first entry stands for no triangle. planes has the attributes of so many as are prepared.
 	visible []triangleRef
 	planes  [sets][]kernel.Planes
+	prepared int
 	// clusters holds those that visible triangles and points refer to.
 	clusters []clusterRef
 	queues   blockQueues

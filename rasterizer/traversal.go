@@ -132,7 +132,7 @@ func (t *tile) queueGroup(s *subtree) {
 }
 
 func (t *tile) openGroup(s *subtree) {
-	if t.skips(s.bounds) {
+	if s.bounds.area() > kernel.MaxRays && t.skips(s.bounds) {
 		return
 	}
 	w, g := &t.walk, &s.instance.mesh.groups[^s.child]

@@ -30,8 +30,11 @@ func (t *tile) drawOpaque() {
 	t.traverse(opaquePass|pointPass, sampled, func(t *tile, v *clusterRef) {
 		if v.instance.pass == pointPass {
 			t.drawPoints(v)
-		} else {
-			t.fillCluster(v)
+			return
+		}
+		t.fillCluster(v)
+		if !t.frame.depthOnly && t.frame.opt.Mode != Wire {
+			t.setupEarly()
 		}
 	})
 	t.flush()
@@ -57,6 +60,8 @@ func (t *tile) drawOpaque() {
 func (t *tile) beginFill(fill func(*kernel.Target, *kernel.TriangleSetup, int)) {
 	t.pending.count, t.pending.fill = 0, fill
 	t.visible, t.clusters = append(t.visible[:0], triangleRef{}), t.clusters[:0]
+	t.prepared = 1
+	t.queues.reset()
 }
 
 // fillCluster rasterizes a cluster's triangles. Some may be pending until the next flush.

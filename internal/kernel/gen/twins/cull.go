@@ -95,7 +95,7 @@ func prefetch(f *builder) {
 			f.Jump(ir.JumpIfNotLess, again, end, line)
 		}
 		f.Jump(ir.JumpIfNotLess, long, length, f.Int(longest))
-		loop(8)
+		loop(4)
 		f.Jump(ir.Jump, done)
 		f.Place(long)
 		loop(1)
