@@ -76,13 +76,20 @@ func TestDistanceToEachFeature(t *testing.T) {
 	}
 }
 
-func TestLinesThroughEdgesAndVerticesLeaveAsOftenAsTheyEnter(t *testing.T) {
-	octahedron := mustBuild(t, Faces{
+func newOctahedron(t *testing.T) *Mesh {
+	t.Helper()
+	return mustBuild(t, Faces{
 		Positions: []geom.Vec3f{{X: 2}, {Y: 2}, {X: -2}, {Y: -2}, {Z: 2}, {Z: -2}},
 		Indices:   []uint32{0, 1, 4, 1, 2, 4, 2, 3, 4, 3, 0, 4, 1, 0, 5, 2, 1, 5, 3, 2, 5, 0, 3, 5},
 		Sides:     3,
 	})
-	lattice := func(n int) geom.Vec3 { return geom.V(float64(n%3-1), float64(n/3%3-1), float64(n/9-1)) }
+}
+
+// lattice returns one of 27 points around the origin.
+func lattice(n int) geom.Vec3 { return geom.V(float64(n%3-1), float64(n/3%3-1), float64(n/9-1)) }
+
+func TestLinesThroughEdgesAndVerticesLeaveAsOftenAsTheyEnter(t *testing.T) {
+	octahedron := newOctahedron(t)
 	for n := range 27 * 27 {
 		origin, direction := lattice(n%27), lattice(n/27)
 		if direction == (geom.Vec3{}) {

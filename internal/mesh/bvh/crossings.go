@@ -23,7 +23,7 @@ type Crossing struct {
 // Crossings appends every crossing of the whole line through origin. Those of
 // one instance come together, but in no order. A mirror does not change a sign.
 func (g *Group) Crossings(list []Crossing, origin, direction geom.Vec3) []Crossing {
-	limit, slabs := math.Inf(1), newSlabs(origin, direction, g.tree.Bounds())
+	limit, slabs := math.Inf(1), newSlabs(geom.Box{Min: origin, Max: origin}, direction, g.tree.Bounds())
 	g.tree.Search(&limit, slabs.rank, func(items []uint32) {
 		in, first := &g.Instances[items[0]], len(list)
 		toMesh := in.World.Inverse()
@@ -37,25 +37,42 @@ func (g *Group) Crossings(list []Crossing, origin, direction geom.Vec3) []Crossi
 
 // Crossings appends every crossing of the whole line through origin, in no order.
 func (m *Mesh) Crossings(list []Crossing, origin, direction geom.Vec3) []Crossing {
-	limit, slabs := math.Inf(1), newSlabs(origin, direction, m.Bounds())
-	x, y, z := Shear(direction)
-	shear := func(p geom.Vec3) geom.Vec3 {
-		p = p.Sub(origin)
-		return geom.V(x.Dot(p), y.Dot(p), z.Dot(p))
-	}
-	handedness := int32(math.Copysign(1, x.Cross(y).Dot(z)))
+	limit, slabs := math.Inf(1), newSlabs(geom.Box{Min: origin, Max: origin}, direction, m.Bounds())
+	shear := newShear(origin, direction)
 	m.Search(&limit, slabs.rank, func(faces []uint32) {
 		for _, face := range faces {
 			a, b, c := m.Corners(face)
-			a, b, c = shear(a), shear(b), shear(c)
-			u, v, w := edgeFunctions(a, b, c)
-			sign := side(u, b, c)
-			if sign == side(v, c, a) && sign == side(w, a, b) && u+v+w != 0 {
-				list = append(list, Crossing{At: (u*a.Z + v*b.Z + w*c.Z) / (u + v + w), Face: face, Sign: sign * handedness})
+			if at, sign := crossAxis(shear.point(a), shear.point(b), shear.point(c)); sign != 0 {
+				list = append(list, Crossing{At: at, Face: face, Sign: sign * shear.handedness})
 			}
 		}
 	})
 	return list
+}
+
+// crossAxis returns where the Z axis passes through a triangle, and 1 if that faces +Z or else −1. The sign is 0 if it misses.
+func crossAxis(a, b, c geom.Vec3) (at float64, sign int32) {
+	u, v, w := edgeFunctions(a, b, c)
+	if sign = side(u, b, c); sign != side(v, c, a) || sign != side(w, a, b) || u+v+w == 0 {
+		return 0, 0
+	}
+	return (u*a.Z + v*b.Z + w*c.Z) / (u + v + w), sign
+}
+
+// shear takes a line to the Z axis. Its handedness is −1 if it mirrors, and otherwise 1.
+type shear struct {
+	origin, x, y, z geom.Vec3
+	handedness      int32
+}
+
+func newShear(origin, direction geom.Vec3) shear {
+	x, y, z := Shear(direction)
+	return shear{origin, x, y, z, int32(math.Copysign(1, x.Cross(y).Dot(z)))}
+}
+
+func (s *shear) point(p geom.Vec3) geom.Vec3 {
+	p = p.Sub(s.origin)
+	return geom.V(s.x.Dot(p), s.y.Dot(p), s.z.Dot(p))
 }
 
 // Shear returns the rows of a transform that takes direction to (0, 0, 1).
@@ -82,24 +99,24 @@ func side(e float64, a, b geom.Vec3) int32 {
 	return -1
 }
 
-// slabs tests a line against boxes (Kay and Kajiya). Boxes are padded, so that rounding loses no face.
+// slabs tests the parallel lines through a box of origins against boxes (Kay and Kajiya). Those are padded, so that rounding loses no face.
 type slabs struct {
-	// toMin and toMax are the origin, moved by the padding.
+	// toMin and toMax are the corners of the origins, moved by the padding.
 	toMin, toMax, inverse geom.Vec3
 }
 
-func newSlabs(origin, direction geom.Vec3, bounds geom.Box) slabs {
-	pad := geom.V(1, 1, 1).Scale(1e-13 * (origin.Len() + bounds.Min.Len() + bounds.Max.Len()))
+func newSlabs(origins geom.Box, direction geom.Vec3, bounds geom.Box) slabs {
+	pad := geom.V(1, 1, 1).Scale(1e-13 * (origins.Min.Len() + origins.Max.Len() + bounds.Min.Len() + bounds.Max.Len()))
 	invert := func(x float64) float64 {
 		if x == 0 {
 			return 1e200
 		}
 		return 1 / x
 	}
-	return slabs{origin.Add(pad), origin.Sub(pad), geom.V(invert(direction.X), invert(direction.Y), invert(direction.Z))}
+	return slabs{origins.Max.Add(pad), origins.Min.Sub(pad), geom.V(invert(direction.X), invert(direction.Y), invert(direction.Z))}
 }
 
-// rank returns 0 if the line meets the box, or else infinity.
+// rank returns 0 if a line meets the box, or else infinity.
 func (s *slabs) rank(b *Box) float64 {
 	x0, x1 := ordered((float64(b.Min.X)-s.toMin.X)*s.inverse.X, (float64(b.Max.X)-s.toMax.X)*s.inverse.X)
 	y0, y1 := ordered((float64(b.Min.Y)-s.toMin.Y)*s.inverse.Y, (float64(b.Max.Y)-s.toMax.Y)*s.inverse.Y)

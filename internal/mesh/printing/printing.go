@@ -13,6 +13,7 @@ import (
 	"slices"
 
 	"example.com/termrast/geom"
+	"example.com/termrast/internal/grow"
 	"example.com/termrast/internal/mesh"
 	"example.com/termrast/internal/mesh/solid"
 	"example.com/termrast/internal/parallel"
@@ -40,20 +41,31 @@ func Overhang(ctx context.Context, pose *scene.Pose, up geom.Axis) (*scene.Scene
 	bed := min(bounds.Min.Dot(up.Vec()), bounds.Max.Dot(up.Vec()))
 	return paint(ctx, pose, OverhangField, interior != nil, func() gauge {
 		probe := interior.Probe()
-		return func(at sample) float64 {
+		return func(at *samples, values []float32) {
 			sine := -at.normal.Dot(up.Vec())
-			if math.Abs(sine) < 1e-6 || at.point.Dot(up.Vec()) <= bed+at.tolerance {
-				return 0
+			if math.Abs(sine) < 1e-6 {
+				return
 			}
-			if interior != nil {
-				switch wall, ok := at.wall(probe); {
-				case !ok || wall.From < -at.tolerance && wall.To > at.tolerance:
-					return 0
-				case wall.To > -wall.From: // the material is in front
-					sine = -sine
+			degrees := func(sine float64) float32 { return float32(math.Asin(min(max(sine, 0), 1)) * 180 / math.Pi) }
+			behind, inFront := degrees(sine), degrees(-sine)
+			if interior == nil {
+				grow.Fill(values, behind)
+			} else {
+				at.eachWall(probe, func(i int, wall solid.Span, ok bool) {
+					switch {
+					case !ok || wall.From < -at.tolerance && wall.To > at.tolerance:
+					case wall.To > -wall.From:
+						values[i] = inFront
+					default:
+						values[i] = behind
+					}
+				})
+			}
+			for i, point := range at.points {
+				if point.Dot(up.Vec()) <= bed+at.tolerance {
+					values[i] = 0
 				}
 			}
-			return math.Asin(min(max(sine, 0), 1)) * 180 / math.Pi
 		}
 	})
 }
@@ -70,39 +82,65 @@ func Thickness(ctx context.Context, pose *scene.Pose) (*scene.Scene, error) {
 	}
 	return paint(ctx, pose, ThicknessField, true, func() gauge {
 		probe := interior.Probe()
-		return func(at sample) float64 {
-			if interior == nil {
-				inwards := geom.Ray{Origin: at.point.Sub(at.normal.Scale(at.tolerance)), Direction: at.normal.Scale(-1)}
-				if hit, ok := pose.Pick(inwards, geom.Plane{}); ok {
-					return hit.Distance + at.tolerance
-				}
-			} else if wall, ok := at.wall(probe); ok {
-				return wall.To - wall.From
+		return func(at *samples, values []float32) {
+			grow.Fill(values, float32(math.NaN()))
+			if interior != nil {
+				at.eachWall(probe, func(i int, wall solid.Span, ok bool) {
+					if ok {
+						values[i] = float32(wall.To - wall.From)
+					}
+				})
+				return
 			}
-			return math.NaN()
+			for i, point := range at.points {
+				values[i] = float32(distanceToPrint(pose, point, at.normal.Scale(-1), at.tolerance))
+			}
 		}
 	})
 }
 
-// sample is the centroid and unit normal of a face, in the world.
-type sample struct {
-	point, normal geom.Vec3
+// distanceToPrint returns how far a ray runs to the next face that is printed, or NaN. It passes over a gap after each start.
+func distanceToPrint(pose *scene.Pose, origin, direction geom.Vec3, gap float64) float64 {
+	for distance := gap; ; {
+		hit, ok := pose.Pick(geom.Ray{Origin: origin.Add(direction.Scale(distance)), Direction: direction}, geom.Plane{})
+		if !ok {
+			return math.NaN()
+		}
+		if distance += hit.Distance; isPrinted(pose, &pose.Instances[hit.Instance]) {
+			return distance
+		}
+		distance += gap + 1e-6*distance
+	}
+}
+
+func isPrinted(pose *scene.Pose, in *scene.Instance) bool {
+	return in.Mesh.Kind == scene.Triangles && !in.Hidden && pose.Scene.Nodes[in.Node].Role == scene.Solid
+}
+
+// samples is the centroids of pieces of one face, and its unit normal, in the world.
+type samples struct {
+	points []geom.Vec3
+	normal geom.Vec3
 	// tolerance is how far rounding may have moved the face.
 	tolerance float64
 }
 
-// wall returns the span of material that holds the sample, on the line along its normal.
-func (at sample) wall(probe *solid.Probe) (solid.Span, bool) {
-	for _, span := range solid.Merge(probe.Spans(at.point, at.normal), at.tolerance) {
-		if span.From <= at.tolerance && span.To >= -at.tolerance {
-			return span, true
+// eachWall gives found the span of material that holds each point, if any does, on the line along the normal.
+func (at *samples) eachWall(probe *solid.Probe, found func(i int, wall solid.Span, ok bool)) {
+	i := 0
+	probe.EachSpans(at.points, at.normal, func(spans []solid.Span) {
+		spans = solid.Merge(spans, at.tolerance)
+		if k := slices.IndexFunc(spans, func(s solid.Span) bool { return s.From <= at.tolerance && s.To >= -at.tolerance }); k >= 0 {
+			found(i, spans[k], true)
+		} else {
+			found(i, solid.Span{}, false)
 		}
-	}
-	return solid.Span{}, false
+		i++
+	})
 }
 
-// gauge gives a field's value at a sample. It is for one goroutine.
-type gauge func(sample) float64
+// gauge sets a field's value at each sample. The values start as 0. It is for one goroutine.
+type gauge func(at *samples, values []float32)
 
 // maxTriangles bounds the faces that get a value, with each instance counted.
 const maxTriangles = 50_000_000
@@ -112,7 +150,7 @@ func paint(ctx context.Context, pose *scene.Pose, name string, subdivide bool, n
 	var printed []int
 	triangles := 0
 	for i := range pose.Instances {
-		if in := &pose.Instances[i]; in.Mesh.Kind == scene.Triangles && !in.Hidden && pose.Scene.Nodes[in.Node].Role == scene.Solid {
+		if in := &pose.Instances[i]; isPrinted(pose, in) {
 			printed, triangles = append(printed, i), triangles+in.Mesh.Count()
 		}
 	}
@@ -128,13 +166,14 @@ func paint(ctx context.Context, pose *scene.Pose, name string, subdivide bool, n
 		if ctx.Err() != nil {
 			return
 		}
-		in := pose.Instances[printed[k]]
+		in := &pose.Instances[printed[k]]
+		m, faces, ends := *in.Mesh, mesh.Triangles{Positions: in.Positions, Indices: in.Mesh.Indices}, []int(nil)
 		if !in.Deformed {
-			in.Mesh = subdivided(in.Mesh, in.World, longest)
-			in.Positions = in.Mesh.Positions
+			var cut *scene.Mesh
+			cut, ends = subdivided(in.Mesh, in.World, longest)
+			m, faces = *cut, mesh.Triangles{Positions: cut.Positions, Indices: cut.Indices}
 		}
-		m := *in.Mesh
-		m.Fields = append([]scene.Field{{Name: name, On: scene.OnFaces, Values: measure(ctx, &in, newGauge)}}, m.Fields...)
+		m.Fields = append([]scene.Field{{Name: name, On: scene.OnFaces, Values: measure(ctx, in, faces, ends, newGauge)}}, m.Fields...)
 		painted[printed[k]] = &m
 	})
 	if err := ctx.Err(); err != nil {
@@ -143,25 +182,32 @@ func paint(ctx context.Context, pose *scene.Pose, name string, subdivide bool, n
 	return withMeshes(pose, painted), nil
 }
 
-// measure returns the value of each face of an instance.
-func measure(ctx context.Context, in *scene.Instance, newGauge func() gauge) scene.Array[float32] {
+// measure returns the value of each piece of an instance's faces. ends is nil if those are whole, and else as subdivided returns it.
+func measure(ctx context.Context, in *scene.Instance, pieces mesh.Triangles, ends []int, newGauge func() gauge) scene.Array[float32] {
 	faces := mesh.Triangles{Positions: in.Positions, Indices: in.Mesh.Indices}
-	values, normals := make([]float32, faces.Count()), in.World.Normals()
+	values, normals := make([]float32, pieces.Count()), in.World.Normals()
 	parallel.Spans(len(values), 4096, func(from, to int) {
 		if ctx.Err() != nil {
 			return
 		}
-		gauge := newGauge()
-		for face := from; face < to; face++ {
-			a, b, c := faces.Corners(face)
-			at := sample{
-				point:     in.World.Point(a.Add(b).Add(c).Scale(1.0 / 3)),
-				normal:    normals.Point(b.Sub(a).Cross(c.Sub(a))).Unit(),
-				tolerance: 2e-6 * (in.World.Direction(a).Len() + in.World.Direction(b.Sub(a)).Len()),
+		var at samples
+		for gauge := newGauge(); from < to; from += len(at.points) {
+			face, end := from, from+1
+			if ends != nil {
+				face, _ = slices.BinarySearch(ends, from+1)
+				end = min(ends[face], to)
 			}
-			values[face] = float32(math.NaN())
-			if at.normal != (geom.Vec3{}) {
-				values[face] = float32(gauge(at))
+			a, b, c := faces.Corners(face)
+			size := func(p geom.Vec3) float64 { return in.World.Direction(p).Len() }
+			at = samples{at.points[:0], normals.Point(b.Sub(a).Cross(c.Sub(a))).Unit(), 2e-6 * max(size(a), size(b), size(c))}
+			for piece := from; piece < end; piece++ {
+				a, b, c := pieces.Corners(piece)
+				at.points = append(at.points, in.World.Point(a.Add(b).Add(c).Scale(1.0/3)))
+			}
+			if at.normal == (geom.Vec3{}) {
+				grow.Fill(values[from:end], float32(math.NaN()))
+			} else {
+				gauge(&at, values[from:end])
 			}
 		}
 	})

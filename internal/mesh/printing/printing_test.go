@@ -67,6 +67,12 @@ func TestThicknessOfCopiesAndOpenMeshes(t *testing.T) {
 	cup.Indices = cup.Indices[6:] // no lid at +Z
 	s, err = Thickness(t.Context(), meshtest.Pose(cup))
 	check(t, s, err, ThicknessField, map[geom.Ray]float64{from(geom.X, 0, 1, 1): 4, from(geom.NegZ, 1, 1, 0): math.NaN()})
+
+	propped, support := scene.New(cup), scene.New(box(1, 0.5, 0.5, 2, 2, 2)).Nodes[0]
+	support.Role = scene.Support
+	propped.Nodes = append(propped.Nodes, support)
+	s, err = Thickness(t.Context(), scene.NewPose(propped))
+	check(t, s, err, ThicknessField, map[geom.Ray]float64{from(geom.X, 0, 1, 1): 4})
 }
 
 func TestOverhang(t *testing.T) {
@@ -96,10 +102,14 @@ func TestCancellation(t *testing.T) {
 }
 
 func BenchmarkThickness(b *testing.B) {
-	pose := meshtest.Pose(scene.Torus(3, 1, 1000))
-	for b.Loop() {
-		if _, err := Thickness(b.Context(), pose); err != nil {
-			b.Fatal(err)
-		}
+	for name, m := range map[string]*scene.Mesh{"small faces": scene.Torus(3, 1, 1000), "large faces": scene.Torus(3, 1, 24)} {
+		b.Run(name, func(b *testing.B) {
+			pose := meshtest.Pose(m)
+			for b.Loop() {
+				if _, err := Thickness(b.Context(), pose); err != nil {
+					b.Fatal(err)
+				}
+			}
+		})
 	}
 }

@@ -45,10 +45,11 @@ func edgeLength(pose *scene.Pose, instances []int) float64 {
 }
 
 // subdivided returns a mesh with no edge past longest in the world: m itself, or one
-// with only positions and normals, whose new edges are marked as diagonals.
-func subdivided(m *scene.Mesh, world geom.Matrix, longest float64) *scene.Mesh {
+// with only positions and normals, whose new edges are marked as diagonals. ends then tells
+// where the pieces of each face end.
+func subdivided(m *scene.Mesh, world geom.Matrix, longest float64) (_ *scene.Mesh, ends []int) {
 	if math.IsInf(longest, 1) {
-		return m
+		return m, nil
 	}
 	out := &scene.Mesh{Positions: slices.Clip(m.Positions), Normals: slices.Clip(m.Normals)}
 	var bisect func(corners [3]uint32, diagonals uint8, depth int)
@@ -79,9 +80,10 @@ func subdivided(m *scene.Mesh, world geom.Matrix, longest float64) *scene.Mesh {
 			diagonals = m.Diagonals[face]
 		}
 		bisect([3]uint32(m.Indices[3*face:]), diagonals, 0)
+		ends = append(ends, out.Count())
 	}
 	if out.Count() == m.Count() {
-		return m
+		return m, nil
 	}
-	return out
+	return out, ends
 }

@@ -86,6 +86,7 @@ func (in *Interior) Gross() (sum float64) {
 // Probe casts lines through an interior, and keeps its memory from one to the next. It is for one goroutine.
 type Probe struct {
 	*Interior
+	beam               bvh.Beam
 	crossings          []bvh.Crossing
 	own, spans, spare  []Span
 	material, negative []objectSpans
@@ -105,8 +106,17 @@ func (in *Interior) Probe() *Probe { return &Probe{Interior: in} }
 // Spans returns, in order, where the whole line through origin is in material. The next call reuses the memory.
 func (p *Probe) Spans(origin, direction geom.Vec3) []Span {
 	p.crossings = p.Crossings(p.crossings[:0], origin, direction)
+	return p.spansOf(p.crossings)
+}
+
+// EachSpans gives found the [Probe.Spans] of each of many parallel lines, in order. It is far quicker where they lie close together.
+func (p *Probe) EachSpans(origins []geom.Vec3, direction geom.Vec3, found func([]Span)) {
+	p.beam.Cast(p.Group, origins, direction, func(crossings []bvh.Crossing) { found(p.spansOf(crossings)) })
+}
+
+func (p *Probe) spansOf(crossings []bvh.Crossing) []Span {
 	p.own, p.spans, p.material, p.negative, p.gross = p.own[:0], p.spans[:0], p.material[:0], p.negative[:0], 0
-	for rest := p.crossings; len(rest) > 0; {
+	for rest := crossings; len(rest) > 0; {
 		count := 1
 		for count < len(rest) && rest[count].Instance == rest[0].Instance {
 			count++
