@@ -8123,10 +8123,9 @@ lines8:
 done6:
 	RET
 
-TEXT ·aimRaysNEON(SB), 0, $488-72
+TEXT ·aimRaysNEON(SB), 0, $408-72
 	MOVD $constants<>(SB), R26
 	FMOVQ 544(R26), F31
-	FMOVQ 400(R26), F29
 	MOVD out+0(FP), R21
 	MOVD rays+8(FP), R23
 	MOVD boxes+16(FP), R0
@@ -8203,146 +8202,156 @@ TEXT ·aimRaysNEON(SB), 0, $488-72
 	WORD $0x6e21dfc1 // fmul v1.4s, v30.4s, v1.4s
 	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
 	WORD $0x6e21dd41 // fmul v1.4s, v10.4s, v1.4s
-	WORD $0x4d40c85c // ld1r {v28.4s}, [x2]
+	WORD $0x4d40c85d // ld1r {v29.4s}, [x2]
 	ADD $4, R2, R0
-	WORD $0x4d40c81b // ld1r {v27.4s}, [x0]
+	WORD $0x4d40c81c // ld1r {v28.4s}, [x0]
 	ADD $8, R2, R0
-	WORD $0x4d40c81a // ld1r {v26.4s}, [x0]
+	WORD $0x4d40c81b // ld1r {v27.4s}, [x0]
 	ADD $12, R2, R0
-	WORD $0x4d40c819 // ld1r {v25.4s}, [x0]
+	WORD $0x4d40c81a // ld1r {v26.4s}, [x0]
 	ADD $16, R2, R0
-	WORD $0x4d40c818 // ld1r {v24.4s}, [x0]
+	WORD $0x4d40c819 // ld1r {v25.4s}, [x0]
 	ADD $20, R2, R0
-	WORD $0x4d40c817 // ld1r {v23.4s}, [x0]
+	WORD $0x4d40c818 // ld1r {v24.4s}, [x0]
 	WORD $0x4f385503 // shl v3.4s, v8.4s, #24
+	WORD $0x4f280463 // sshr v3.4s, v3.4s, #24
+	WORD $0x4e21d877 // scvtf v23.4s, v3.4s
+	WORD $0x4f305503 // shl v3.4s, v8.4s, #16
+	WORD $0x4f280463 // sshr v3.4s, v3.4s, #24
+	WORD $0x4e21d876 // scvtf v22.4s, v3.4s
+	WORD $0x4f285503 // shl v3.4s, v8.4s, #8
 	WORD $0x4f280463 // sshr v3.4s, v3.4s, #24
 	WORD $0x4e21d863 // scvtf v3.4s, v3.4s
 	FMOVQ F3, 144(RSP)
-	WORD $0x4f305504 // shl v4.4s, v8.4s, #16
-	WORD $0x4f280484 // sshr v4.4s, v4.4s, #24
-	WORD $0x4e21d884 // scvtf v4.4s, v4.4s
+	WORD $0x4ea0fba4 // fabs v4.4s, v29.4s
+	WORD $0x4ea0fb48 // fabs v8.4s, v26.4s
+	WORD $0x4e28d484 // fadd v4.4s, v4.4s, v8.4s
+	WORD $0x6e24dc24 // fmul v4.4s, v1.4s, v4.4s
+	WORD $0x4e24d4a4 // fadd v4.4s, v5.4s, v4.4s
 	FMOVQ F4, 160(RSP)
-	WORD $0x4f285508 // shl v8.4s, v8.4s, #8
-	WORD $0x4f280508 // sshr v8.4s, v8.4s, #24
-	WORD $0x4e21d908 // scvtf v8.4s, v8.4s
-	FMOVQ F8, 176(RSP)
-	WORD $0x4ea0fb8a // fabs v10.4s, v28.4s
-	WORD $0x4ea0fb2b // fabs v11.4s, v25.4s
-	WORD $0x4e2bd54a // fadd v10.4s, v10.4s, v11.4s
-	WORD $0x4e2acc25 // fmla v5.4s, v1.4s, v10.4s
-	FMOVQ F5, 192(RSP)
-	WORD $0x4ea0fb65 // fabs v5.4s, v27.4s
-	WORD $0x4ea0fb0a // fabs v10.4s, v24.4s
-	WORD $0x4e2ad4a5 // fadd v5.4s, v5.4s, v10.4s
-	WORD $0x4e25cc26 // fmla v6.4s, v1.4s, v5.4s
-	FMOVQ F6, 208(RSP)
-	WORD $0x4ea0fb45 // fabs v5.4s, v26.4s
-	WORD $0x4ea0fae6 // fabs v6.4s, v23.4s
+	WORD $0x4ea0fb84 // fabs v4.4s, v28.4s
+	WORD $0x4ea0fb25 // fabs v5.4s, v25.4s
+	WORD $0x4e25d484 // fadd v4.4s, v4.4s, v5.4s
+	WORD $0x6e24dc24 // fmul v4.4s, v1.4s, v4.4s
+	WORD $0x4e24d4c4 // fadd v4.4s, v6.4s, v4.4s
+	FMOVQ F4, 176(RSP)
+	WORD $0x4ea0fb64 // fabs v4.4s, v27.4s
+	WORD $0x4ea0fb05 // fabs v5.4s, v24.4s
+	WORD $0x4e25d484 // fadd v4.4s, v4.4s, v5.4s
+	WORD $0x6e24dc24 // fmul v4.4s, v1.4s, v4.4s
+	WORD $0x4e24d4e4 // fadd v4.4s, v7.4s, v4.4s
+	FMOVQ F4, 192(RSP)
+	WORD $0x6e3ddee4 // fmul v4.4s, v23.4s, v29.4s
+	WORD $0x6e3cdec5 // fmul v5.4s, v22.4s, v28.4s
+	WORD $0x4e25d484 // fadd v4.4s, v4.4s, v5.4s
+	WORD $0x6e3bdc65 // fmul v5.4s, v3.4s, v27.4s
+	WORD $0x4e25d484 // fadd v4.4s, v4.4s, v5.4s
+	WORD $0x6e3adee5 // fmul v5.4s, v23.4s, v26.4s
+	WORD $0x6e39dec6 // fmul v6.4s, v22.4s, v25.4s
 	WORD $0x4e26d4a5 // fadd v5.4s, v5.4s, v6.4s
-	WORD $0x4e25cc27 // fmla v7.4s, v1.4s, v5.4s
-	FMOVQ F7, 224(RSP)
-	FMOVQ 400(R26), F5
-	WORD $0x4e3acd05 // fmla v5.4s, v8.4s, v26.4s
-	WORD $0x4e3bcc85 // fmla v5.4s, v4.4s, v27.4s
-	WORD $0x4e3ccc65 // fmla v5.4s, v3.4s, v28.4s
-	FMOVQ 400(R26), F6
-	WORD $0x4e37cd06 // fmla v6.4s, v8.4s, v23.4s
-	WORD $0x4e38cc86 // fmla v6.4s, v4.4s, v24.4s
-	WORD $0x4e39cc66 // fmla v6.4s, v3.4s, v25.4s
-	WORD $0x4ea0f8a3 // fabs v3.4s, v5.4s
-	WORD $0x4ea0f8c4 // fabs v4.4s, v6.4s
-	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
-	WORD $0x4e23cc29 // fmla v9.4s, v1.4s, v3.4s
-	FMOVQ F9, 240(RSP)
+	WORD $0x6e38dc63 // fmul v3.4s, v3.4s, v24.4s
+	WORD $0x4e23d4a3 // fadd v3.4s, v5.4s, v3.4s
+	WORD $0x4ea0f884 // fabs v4.4s, v4.4s
+	WORD $0x4ea0f863 // fabs v3.4s, v3.4s
+	WORD $0x4e23d483 // fadd v3.4s, v4.4s, v3.4s
+	WORD $0x6e23dc21 // fmul v1.4s, v1.4s, v3.4s
+	WORD $0x4e21d521 // fadd v1.4s, v9.4s, v1.4s
+	FMOVQ F1, 208(RSP)
 	LSL $2, R4, R22
 	MOVD $0, R0
 	MOVD R0, R25
 	MOVD R0, R24
 	WORD $0x4d40c861 // ld1r {v1.4s}, [x3]
-	FMOVQ F1, 256(RSP)
+	FMOVQ F1, 224(RSP)
 	ADD $4, R3, R0
 	WORD $0x4d40c801 // ld1r {v1.4s}, [x0]
-	FMOVQ F1, 272(RSP)
+	FMOVQ F1, 240(RSP)
 	WORD $0x6e20dfc1 // fmul v1.4s, v30.4s, v0.4s
 	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
-	FMOVQ F1, 288(RSP)
+	FMOVQ F1, 256(RSP)
 	ADD $12, R1, R0
 	WORD $0x4d40c801 // ld1r {v1.4s}, [x0]
-	WORD $0x6ea0f821 // fneg v1.4s, v1.4s
-	FMOVQ F1, 304(RSP)
+	FMOVQ F1, 272(RSP)
 	ADD $28, R1, R0
 	WORD $0x4d40c801 // ld1r {v1.4s}, [x0]
-	WORD $0x6ea0f821 // fneg v1.4s, v1.4s
-	FMOVQ F1, 320(RSP)
+	FMOVQ F1, 288(RSP)
 	WORD $0x4eadd400 // fsub v0.4s, v0.4s, v13.4s
 	ADD $24, R2, R0
 	WORD $0x4d40c801 // ld1r {v1.4s}, [x0]
-	FMOVQ 400(R26), F2
-	WORD $0x4e21cc02 // fmla v2.4s, v0.4s, v1.4s
-	FMOVQ F2, 336(RSP)
+	WORD $0x6e21dc02 // fmul v2.4s, v0.4s, v1.4s
+	FMOVQ F2, 304(RSP)
 	ADD $28, R2, R0
 	WORD $0x4d40c802 // ld1r {v2.4s}, [x0]
-	FMOVQ 400(R26), F3
-	WORD $0x4e22cc03 // fmla v3.4s, v0.4s, v2.4s
-	FMOVQ F3, 352(RSP)
+	WORD $0x6e22dc03 // fmul v3.4s, v0.4s, v2.4s
+	FMOVQ F3, 320(RSP)
 	ADD $32, R2, R0
 	WORD $0x4d40c803 // ld1r {v3.4s}, [x0]
-	FMOVQ 400(R26), F4
-	WORD $0x4e23cc04 // fmla v4.4s, v0.4s, v3.4s
-	FMOVQ F4, 368(RSP)
-	FMOVQ 400(R26), F0
-	WORD $0x4e21cfe0 // fmla v0.4s, v31.4s, v1.4s
+	WORD $0x6e23dc00 // fmul v0.4s, v0.4s, v3.4s
+	FMOVQ F0, 336(RSP)
+	WORD $0x6e21dfe0 // fmul v0.4s, v31.4s, v1.4s
+	FMOVQ F0, 352(RSP)
+	WORD $0x6e22dfe0 // fmul v0.4s, v31.4s, v2.4s
+	FMOVQ F0, 368(RSP)
+	WORD $0x6e23dfe0 // fmul v0.4s, v31.4s, v3.4s
 	FMOVQ F0, 384(RSP)
-	FMOVQ 400(R26), F0
-	WORD $0x4e22cfe0 // fmla v0.4s, v31.4s, v2.4s
-	FMOVQ F0, 400(RSP)
-	FMOVQ 400(R26), F0
-	WORD $0x4e23cfe0 // fmla v0.4s, v31.4s, v3.4s
-	FMOVQ F0, 416(RSP)
 	WORD $0x4e040c80 // dup v0.4s, w4
-	FMOVQ F0, 432(RSP)
+	FMOVQ F0, 400(RSP)
 	CMP R22, R25
 	BGE done1
 loop2:
 	WORD $0x3cf96ae0 // ldr q0, [x23, x25]
 	WORD $0x4f285401 // shl v1.4s, v0.4s, #8
 	WORD $0x4e21d821 // scvtf v1.4s, v1.4s
-	FMOVQ 256(RSP), F2
+	FMOVQ 224(RSP), F2
 	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
 	ADD R25<<0, R23, R0
 	FMOVQ 320(R0), F2
 	WORD $0x4f285443 // shl v3.4s, v2.4s, #8
 	WORD $0x4e21d863 // scvtf v3.4s, v3.4s
-	FMOVQ 272(RSP), F4
+	FMOVQ 240(RSP), F4
 	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
-	FMOVQ 288(RSP), F4
-	FMOVQ 304(RSP), F5
-	WORD $0x4e24cc25 // fmla v5.4s, v1.4s, v4.4s
-	FMOVQ 320(RSP), F6
-	WORD $0x4e24cc66 // fmla v6.4s, v3.4s, v4.4s
-	FMOVQ 336(RSP), F4
-	WORD $0x4e39ccc4 // fmla v4.4s, v6.4s, v25.4s
-	WORD $0x4e3ccca4 // fmla v4.4s, v5.4s, v28.4s
-	FMOVQ 352(RSP), F7
-	WORD $0x4e38ccc7 // fmla v7.4s, v6.4s, v24.4s
-	WORD $0x4e3bcca7 // fmla v7.4s, v5.4s, v27.4s
-	FMOVQ 368(RSP), F8
-	WORD $0x4e37ccc8 // fmla v8.4s, v6.4s, v23.4s
-	WORD $0x4e3acca8 // fmla v8.4s, v5.4s, v26.4s
+	FMOVQ 256(RSP), F4
+	WORD $0x6e24dc25 // fmul v5.4s, v1.4s, v4.4s
+	FMOVQ 272(RSP), F6
+	WORD $0x4ea6d4a5 // fsub v5.4s, v5.4s, v6.4s
+	WORD $0x6e24dc64 // fmul v4.4s, v3.4s, v4.4s
+	FMOVQ 288(RSP), F6
+	WORD $0x4ea6d484 // fsub v4.4s, v4.4s, v6.4s
+	WORD $0x6e3ddca6 // fmul v6.4s, v5.4s, v29.4s
+	WORD $0x6e3adc87 // fmul v7.4s, v4.4s, v26.4s
+	WORD $0x4e27d4c6 // fadd v6.4s, v6.4s, v7.4s
+	FMOVQ 304(RSP), F7
+	WORD $0x4e27d4c6 // fadd v6.4s, v6.4s, v7.4s
+	WORD $0x6e3cdca7 // fmul v7.4s, v5.4s, v28.4s
+	WORD $0x6e39dc88 // fmul v8.4s, v4.4s, v25.4s
+	WORD $0x4e28d4e7 // fadd v7.4s, v7.4s, v8.4s
+	FMOVQ 320(RSP), F8
+	WORD $0x4e28d4e7 // fadd v7.4s, v7.4s, v8.4s
+	WORD $0x6e3bdca5 // fmul v5.4s, v5.4s, v27.4s
+	WORD $0x6e38dc84 // fmul v4.4s, v4.4s, v24.4s
+	WORD $0x4e24d4a4 // fadd v4.4s, v5.4s, v4.4s
+	FMOVQ 336(RSP), F5
+	WORD $0x4e25d484 // fadd v4.4s, v4.4s, v5.4s
 	WORD $0x6e3edc21 // fmul v1.4s, v1.4s, v30.4s
 	WORD $0x6e3edc63 // fmul v3.4s, v3.4s, v30.4s
-	FMOVQ 384(RSP), F5
-	WORD $0x4e39cc65 // fmla v5.4s, v3.4s, v25.4s
-	WORD $0x4e3ccc25 // fmla v5.4s, v1.4s, v28.4s
-	FMOVQ 400(RSP), F6
-	WORD $0x4e38cc66 // fmla v6.4s, v3.4s, v24.4s
-	WORD $0x4e3bcc26 // fmla v6.4s, v1.4s, v27.4s
-	FMOVQ 416(RSP), F9
-	WORD $0x4e37cc69 // fmla v9.4s, v3.4s, v23.4s
-	WORD $0x4e3acc29 // fmla v9.4s, v1.4s, v26.4s
-	WORD $0x6e25ffe1 // fdiv v1.4s, v31.4s, v5.4s
-	WORD $0x6e26ffe3 // fdiv v3.4s, v31.4s, v6.4s
-	WORD $0x6e29ffea // fdiv v10.4s, v31.4s, v9.4s
+	WORD $0x6e3ddc25 // fmul v5.4s, v1.4s, v29.4s
+	WORD $0x6e3adc68 // fmul v8.4s, v3.4s, v26.4s
+	WORD $0x4e28d4a5 // fadd v5.4s, v5.4s, v8.4s
+	FMOVQ 352(RSP), F8
+	WORD $0x4e28d4a5 // fadd v5.4s, v5.4s, v8.4s
+	WORD $0x6e3cdc28 // fmul v8.4s, v1.4s, v28.4s
+	WORD $0x6e39dc69 // fmul v9.4s, v3.4s, v25.4s
+	WORD $0x4e29d508 // fadd v8.4s, v8.4s, v9.4s
+	FMOVQ 368(RSP), F9
+	WORD $0x4e29d508 // fadd v8.4s, v8.4s, v9.4s
+	WORD $0x6e3bdc21 // fmul v1.4s, v1.4s, v27.4s
+	WORD $0x6e38dc63 // fmul v3.4s, v3.4s, v24.4s
+	WORD $0x4e23d421 // fadd v1.4s, v1.4s, v3.4s
+	FMOVQ 384(RSP), F3
+	WORD $0x4e23d421 // fadd v1.4s, v1.4s, v3.4s
+	WORD $0x6e25ffe3 // fdiv v3.4s, v31.4s, v5.4s
+	WORD $0x6e28ffe9 // fdiv v9.4s, v31.4s, v8.4s
+	WORD $0x6e21ffea // fdiv v10.4s, v31.4s, v1.4s
 	FMOVQ 640(R0), F11
 	FMOVQ 2112(R26), F12
 	WORD $0x6e2cdd6b // fmul v11.4s, v11.4s, v12.4s
@@ -8356,109 +8365,106 @@ loop2:
 	WORD $0x6e2bfd8b // fdiv v11.4s, v12.4s, v11.4s
 	FMOVQ 64(RSP), F12
 	WORD $0x4eacd56b // fsub v11.4s, v11.4s, v12.4s
-	FMOVQ 176(RSP), F12
-	FMOVQ 400(R26), F13
-	WORD $0x4e29cd8d // fmla v13.4s, v12.4s, v9.4s
-	FMOVQ 160(RSP), F14
-	WORD $0x4e26cdcd // fmla v13.4s, v14.4s, v6.4s
-	FMOVQ 144(RSP), F15
-	WORD $0x4e25cded // fmla v13.4s, v15.4s, v5.4s
+	FMOVQ 80(RSP), F12
+	WORD $0x4ea6d58c // fsub v12.4s, v12.4s, v6.4s
+	FMOVQ 96(RSP), F13
+	WORD $0x4ea7d5ad // fsub v13.4s, v13.4s, v7.4s
+	FMOVQ 112(RSP), F14
+	WORD $0x4ea4d5ce // fsub v14.4s, v14.4s, v4.4s
+	WORD $0x6e23dd8f // fmul v15.4s, v12.4s, v3.4s
+	WORD $0x4ea0f870 // fabs v16.4s, v3.4s
+	FMOVQ 160(RSP), F17
+	WORD $0x6e30de30 // fmul v16.4s, v17.4s, v16.4s
+	WORD $0x4eb0d5f1 // fsub v17.4s, v15.4s, v16.4s
+	FMOVQ 400(R26), F18
+	WORD $0x4e32c631 // fmaxnm v17.4s, v17.4s, v18.4s
+	WORD $0x4e30d5ef // fadd v15.4s, v15.4s, v16.4s
+	WORD $0x6eafe570 // fcmgt v16.4s, v11.4s, v15.4s
+	WORD $0x6e6b1df0 // bsl v16.16b, v15.16b, v11.16b
+	WORD $0x6e29ddaf // fmul v15.4s, v13.4s, v9.4s
+	WORD $0x4ea0f932 // fabs v18.4s, v9.4s
+	FMOVQ 176(RSP), F19
+	WORD $0x6e32de72 // fmul v18.4s, v19.4s, v18.4s
+	WORD $0x4eb2d5f3 // fsub v19.4s, v15.4s, v18.4s
+	WORD $0x6eb1e674 // fcmgt v20.4s, v19.4s, v17.4s
+	WORD $0x6e711e74 // bsl v20.16b, v19.16b, v17.16b
+	WORD $0x4e32d5ef // fadd v15.4s, v15.4s, v18.4s
+	WORD $0x6eafe611 // fcmgt v17.4s, v16.4s, v15.4s
+	WORD $0x6e701df1 // bsl v17.16b, v15.16b, v16.16b
+	WORD $0x6e2addcf // fmul v15.4s, v14.4s, v10.4s
+	WORD $0x4ea0f950 // fabs v16.4s, v10.4s
+	FMOVQ 192(RSP), F18
+	WORD $0x6e30de50 // fmul v16.4s, v18.4s, v16.4s
+	WORD $0x4eb0d5f2 // fsub v18.4s, v15.4s, v16.4s
+	WORD $0x6eb4e653 // fcmgt v19.4s, v18.4s, v20.4s
+	WORD $0x6e741e53 // bsl v19.16b, v18.16b, v20.16b
+	WORD $0x4e30d5ef // fadd v15.4s, v15.4s, v16.4s
+	WORD $0x6eafe630 // fcmgt v16.4s, v17.4s, v15.4s
+	WORD $0x6e711df0 // bsl v16.16b, v15.16b, v17.16b
+	WORD $0x6e2cdeec // fmul v12.4s, v23.4s, v12.4s
+	WORD $0x6e2ddecd // fmul v13.4s, v22.4s, v13.4s
+	WORD $0x4e2dd58c // fadd v12.4s, v12.4s, v13.4s
+	FMOVQ 144(RSP), F13
+	WORD $0x6e2eddae // fmul v14.4s, v13.4s, v14.4s
+	WORD $0x4e2ed58c // fadd v12.4s, v12.4s, v14.4s
+	FMOVQ 128(RSP), F14
+	WORD $0x4e2cd5cc // fadd v12.4s, v14.4s, v12.4s
+	WORD $0x6e25deee // fmul v14.4s, v23.4s, v5.4s
+	WORD $0x6e28decf // fmul v15.4s, v22.4s, v8.4s
+	WORD $0x4e2fd5ce // fadd v14.4s, v14.4s, v15.4s
+	WORD $0x6e21ddad // fmul v13.4s, v13.4s, v1.4s
+	WORD $0x4e2dd5cd // fadd v13.4s, v14.4s, v13.4s
 	WORD $0x6e2dffed // fdiv v13.4s, v31.4s, v13.4s
-	FMOVQ 80(RSP), F16
-	WORD $0x4ea4d610 // fsub v16.4s, v16.4s, v4.4s
-	FMOVQ 96(RSP), F17
-	WORD $0x4ea7d631 // fsub v17.4s, v17.4s, v7.4s
-	FMOVQ 112(RSP), F18
-	WORD $0x4ea8d652 // fsub v18.4s, v18.4s, v8.4s
-	WORD $0x6e21de13 // fmul v19.4s, v16.4s, v1.4s
-	WORD $0x4ea0f834 // fabs v20.4s, v1.4s
-	FMOVQ 192(RSP), F21
-	VMOV V19.B16, V22.B16
-	WORD $0x4eb4ceb6 // fmls v22.4s, v21.4s, v20.4s
-	WORD $0x4e3dc6d6 // fmaxnm v22.4s, v22.4s, v29.4s
-	WORD $0x4e34ceb3 // fmla v19.4s, v21.4s, v20.4s
-	WORD $0x6eb3e574 // fcmgt v20.4s, v11.4s, v19.4s
-	WORD $0x6e6b1e74 // bsl v20.16b, v19.16b, v11.16b
-	WORD $0x6e23de33 // fmul v19.4s, v17.4s, v3.4s
-	WORD $0x4ea0f875 // fabs v21.4s, v3.4s
-	FMOVQ F3, 448(RSP)
-	FMOVQ 208(RSP), F3
-	FMOVQ F1, 464(RSP)
-	VMOV V19.B16, V1.B16
-	WORD $0x4eb5cc61 // fmls v1.4s, v3.4s, v21.4s
-	FMOVQ F9, 480(RSP)
-	WORD $0x6eb6e429 // fcmgt v9.4s, v1.4s, v22.4s
-	WORD $0x6e761c29 // bsl v9.16b, v1.16b, v22.16b
-	WORD $0x4e35cc73 // fmla v19.4s, v3.4s, v21.4s
-	WORD $0x6eb3e681 // fcmgt v1.4s, v20.4s, v19.4s
-	WORD $0x6e741e61 // bsl v1.16b, v19.16b, v20.16b
-	WORD $0x6e2ade43 // fmul v3.4s, v18.4s, v10.4s
-	WORD $0x4ea0f953 // fabs v19.4s, v10.4s
-	FMOVQ 224(RSP), F20
-	VMOV V3.B16, V21.B16
-	WORD $0x4eb3ce95 // fmls v21.4s, v20.4s, v19.4s
-	WORD $0x6ea9e6b6 // fcmgt v22.4s, v21.4s, v9.4s
-	WORD $0x6e691eb6 // bsl v22.16b, v21.16b, v9.16b
-	WORD $0x4e33ce83 // fmla v3.4s, v20.4s, v19.4s
-	WORD $0x6ea3e429 // fcmgt v9.4s, v1.4s, v3.4s
-	WORD $0x6e611c69 // bsl v9.16b, v3.16b, v1.16b
-	FMOVQ 128(RSP), F1
-	WORD $0x4e32cd81 // fmla v1.4s, v12.4s, v18.4s
-	WORD $0x4e31cdc1 // fmla v1.4s, v14.4s, v17.4s
-	WORD $0x4e30cde1 // fmla v1.4s, v15.4s, v16.4s
-	WORD $0x6e2ddc21 // fmul v1.4s, v1.4s, v13.4s
-	WORD $0x4ea0f9a3 // fabs v3.4s, v13.4s
-	FMOVQ 240(RSP), F12
-	VMOV V1.B16, V13.B16
-	WORD $0x4ea3cd8d // fmls v13.4s, v12.4s, v3.4s
-	WORD $0x6eb6e5ae // fcmgt v14.4s, v13.4s, v22.4s
-	WORD $0x6e761dae // bsl v14.16b, v13.16b, v22.16b
-	WORD $0x4e23cd81 // fmla v1.4s, v12.4s, v3.4s
-	WORD $0x6ea1e523 // fcmgt v3.4s, v9.4s, v1.4s
-	WORD $0x6e691c23 // bsl v3.16b, v1.16b, v9.16b
-	WORD $0x6e2ee461 // fcmge v1.4s, v3.4s, v14.4s
+	WORD $0x6e2ddd8c // fmul v12.4s, v12.4s, v13.4s
+	WORD $0x4ea0f9ad // fabs v13.4s, v13.4s
+	FMOVQ 208(RSP), F14
+	WORD $0x6e2dddcd // fmul v13.4s, v14.4s, v13.4s
+	WORD $0x4eadd58e // fsub v14.4s, v12.4s, v13.4s
+	WORD $0x6eb3e5cf // fcmgt v15.4s, v14.4s, v19.4s
+	WORD $0x6e731dcf // bsl v15.16b, v14.16b, v19.16b
+	WORD $0x4e2dd58c // fadd v12.4s, v12.4s, v13.4s
+	WORD $0x6eace60d // fcmgt v13.4s, v16.4s, v12.4s
+	WORD $0x6e701d8d // bsl v13.16b, v12.16b, v16.16b
+	WORD $0x6e2fe5ac // fcmge v12.4s, v13.4s, v15.4s
 	ASR $2, R25, R0
-	WORD $0x4e040c03 // dup v3.4s, w0
-	FMOVQ 0(R26), F9
-	WORD $0x4ea98463 // add v3.4s, v3.4s, v9.4s
-	FMOVQ 432(RSP), F9
-	WORD $0x4ea33523 // cmgt v3.4s, v9.4s, v3.4s
-	WORD $0x4e231c21 // and v1.16b, v1.16b, v3.16b
-	FMOVQ 320(R26), F3
-	WORD $0x4e231c23 // and v3.16b, v1.16b, v3.16b
-	WORD $0x4eb1b863 // addv s3, v3.4s
-	WORD $0x1e260060 // fmov w0, s3
+	WORD $0x4e040c0d // dup v13.4s, w0
+	FMOVQ 0(R26), F14
+	WORD $0x4eae85ad // add v13.4s, v13.4s, v14.4s
+	FMOVQ 400(RSP), F14
+	WORD $0x4ead35cd // cmgt v13.4s, v14.4s, v13.4s
+	WORD $0x4e2d1d8c // and v12.16b, v12.16b, v13.16b
+	FMOVQ 320(R26), F13
+	WORD $0x4e2d1d8d // and v13.16b, v12.16b, v13.16b
+	WORD $0x4eb1b9ad // addv s13, v13.4s
+	WORD $0x1e2601a0 // fmov w0, s13
 	ADD R26, R0, R0
-	FMOVQ 64(R0), F3
-	WORD $0x4e030000 // tbl v0.16b, {v0.16b}, v3.16b
+	FMOVQ 64(R0), F13
+	WORD $0x4e0d0000 // tbl v0.16b, {v0.16b}, v13.16b
 	ADD R24<<2, R21, R0
 	FMOVQ F0, 0(R0)
-	WORD $0x4e030040 // tbl v0.16b, {v2.16b}, v3.16b
+	WORD $0x4e0d0040 // tbl v0.16b, {v2.16b}, v13.16b
 	FMOVQ F0, 320(R0)
-	WORD $0x4e030160 // tbl v0.16b, {v11.16b}, v3.16b
+	WORD $0x4e0d0160 // tbl v0.16b, {v11.16b}, v13.16b
 	FMOVQ F0, 3520(R0)
-	WORD $0x4e030080 // tbl v0.16b, {v4.16b}, v3.16b
+	WORD $0x4e0d00c0 // tbl v0.16b, {v6.16b}, v13.16b
 	FMOVQ F0, 640(R0)
-	WORD $0x4e0300e0 // tbl v0.16b, {v7.16b}, v3.16b
+	WORD $0x4e0d00e0 // tbl v0.16b, {v7.16b}, v13.16b
 	FMOVQ F0, 960(R0)
-	WORD $0x4e030100 // tbl v0.16b, {v8.16b}, v3.16b
+	WORD $0x4e0d0080 // tbl v0.16b, {v4.16b}, v13.16b
 	FMOVQ F0, 1280(R0)
-	WORD $0x4e0300a0 // tbl v0.16b, {v5.16b}, v3.16b
+	WORD $0x4e0d00a0 // tbl v0.16b, {v5.16b}, v13.16b
 	FMOVQ F0, 1600(R0)
-	WORD $0x4e0300c0 // tbl v0.16b, {v6.16b}, v3.16b
+	WORD $0x4e0d0100 // tbl v0.16b, {v8.16b}, v13.16b
 	FMOVQ F0, 1920(R0)
-	FMOVQ 480(RSP), F0
-	WORD $0x4e030000 // tbl v0.16b, {v0.16b}, v3.16b
+	WORD $0x4e0d0020 // tbl v0.16b, {v1.16b}, v13.16b
 	FMOVQ F0, 2240(R0)
-	FMOVQ 464(RSP), F0
-	WORD $0x4e030000 // tbl v0.16b, {v0.16b}, v3.16b
+	WORD $0x4e0d0060 // tbl v0.16b, {v3.16b}, v13.16b
 	FMOVQ F0, 2560(R0)
-	FMOVQ 448(RSP), F0
-	WORD $0x4e030000 // tbl v0.16b, {v0.16b}, v3.16b
+	WORD $0x4e0d0120 // tbl v0.16b, {v9.16b}, v13.16b
 	FMOVQ F0, 2880(R0)
-	WORD $0x4e030140 // tbl v0.16b, {v10.16b}, v3.16b
+	WORD $0x4e0d0140 // tbl v0.16b, {v10.16b}, v13.16b
 	FMOVQ F0, 3200(R0)
-	WORD $0x6f210420 // ushr v0.4s, v1.4s, #31
+	WORD $0x6f210580 // ushr v0.4s, v12.4s, #31
 	WORD $0x4eb1b800 // addv s0, v0.4s
 	WORD $0x1e260000 // fmov w0, s0
 	ADD R0, R24, R24
@@ -8469,11 +8475,10 @@ done1:
 	MOVD R24, ret+64(FP)
 	RET
 
-TEXT ·castRaysNEON(SB), 0, $232-64
+TEXT ·castRaysNEON(SB), 0, $248-64
 	MOVD $constants<>(SB), R26
-	FMOVQ 400(R26), F24
+	FMOVQ 400(R26), F15
 	FMOVQ 544(R26), F14
-	FMOVQ 496(R26), F12
 	MOVD out+0(FP), R20
 	MOVD boxes+8(FP), R21
 	MOVD rays+16(FP), R23
@@ -8540,50 +8545,54 @@ TEXT ·castRaysNEON(SB), 0, $232-64
 	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
 	WORD $0x6e20dc60 // fmul v0.4s, v3.4s, v0.4s
 	WORD $0x4e22d400 // fadd v0.4s, v0.4s, v2.4s
-	WORD $0x6e20dd0d // fmul v13.4s, v8.4s, v0.4s
+	WORD $0x6e20dd00 // fmul v0.4s, v8.4s, v0.4s
+	FMOVQ F0, 96(RSP)
 	LSL $2, R2, R19
 	MOVD $0, R22
-	WORD $0x4d40c820 // ld1r {v0.4s}, [x1]
-	FMOVQ F0, 96(RSP)
-	ADD $4, R1, R0
-	WORD $0x4d40c801 // ld1r {v1.4s}, [x0]
+	WORD $0x4d40c821 // ld1r {v1.4s}, [x1]
 	FMOVQ F1, 112(RSP)
-	ADD $8, R1, R0
+	ADD $4, R1, R0
 	WORD $0x4d40c802 // ld1r {v2.4s}, [x0]
 	FMOVQ F2, 128(RSP)
-	ADD $12, R1, R0
+	ADD $8, R1, R0
 	WORD $0x4d40c803 // ld1r {v3.4s}, [x0]
 	FMOVQ F3, 144(RSP)
-	ADD $16, R1, R0
+	ADD $12, R1, R0
 	WORD $0x4d40c804 // ld1r {v4.4s}, [x0]
 	FMOVQ F4, 160(RSP)
-	ADD $20, R1, R0
+	ADD $16, R1, R0
 	WORD $0x4d40c805 // ld1r {v5.4s}, [x0]
 	FMOVQ F5, 176(RSP)
-	WORD $0x4ea0f800 // fabs v0.4s, v0.4s
-	WORD $0x4ea0f863 // fabs v3.4s, v3.4s
-	WORD $0x4e23d400 // fadd v0.4s, v0.4s, v3.4s
-	FMOVQ F0, 192(RSP)
-	WORD $0x4ea0f820 // fabs v0.4s, v1.4s
-	WORD $0x4ea0f881 // fabs v1.4s, v4.4s
-	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
-	FMOVQ F0, 208(RSP)
-	WORD $0x4ea0f840 // fabs v0.4s, v2.4s
-	WORD $0x4ea0f8a1 // fabs v1.4s, v5.4s
-	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
-	FMOVQ F0, 224(RSP)
+	ADD $20, R1, R0
+	WORD $0x4d40c806 // ld1r {v6.4s}, [x0]
+	FMOVQ F6, 192(RSP)
+	WORD $0x4ea0f821 // fabs v1.4s, v1.4s
+	WORD $0x4ea0f884 // fabs v4.4s, v4.4s
+	WORD $0x4e24d421 // fadd v1.4s, v1.4s, v4.4s
+	WORD $0x6e21dc01 // fmul v1.4s, v0.4s, v1.4s
+	FMOVQ F1, 208(RSP)
+	WORD $0x4ea0f841 // fabs v1.4s, v2.4s
+	WORD $0x4ea0f8a2 // fabs v2.4s, v5.4s
+	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
+	WORD $0x6e21dc01 // fmul v1.4s, v0.4s, v1.4s
+	FMOVQ F1, 224(RSP)
+	WORD $0x4ea0f861 // fabs v1.4s, v3.4s
+	WORD $0x4ea0f8c2 // fabs v2.4s, v6.4s
+	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
+	WORD $0x6e21dc00 // fmul v0.4s, v0.4s, v1.4s
+	FMOVQ F0, 240(RSP)
 	CMP R19, R22
 	BGE done3
 loop4:
-	WORD $0x3cf66ab2 // ldr q18, [x21, x22]
+	WORD $0x3cf66ab7 // ldr q23, [x21, x22]
 	ADD R22<<0, R21, R0
-	FMOVQ 128(R0), F17
-	FMOVQ 256(R0), F16
+	FMOVQ 128(R0), F22
+	FMOVQ 256(R0), F21
 	FMOVQ 384(R0), F0
 	FMOVQ 512(R0), F1
 	FMOVQ 640(R0), F2
 	FMOVQ 768(R0), F3
-	FMOVQ 896(R0), F15
+	FMOVQ 896(R0), F20
 	FMOVQ 1024(R0), F4
 	WORD $0x4f385465 // shl v5.4s, v3.4s, #24
 	WORD $0x4f2804a5 // sshr v5.4s, v5.4s, #24
@@ -8594,38 +8603,38 @@ loop4:
 	WORD $0x4f285463 // shl v3.4s, v3.4s, #8
 	WORD $0x4f280463 // sshr v3.4s, v3.4s, #24
 	WORD $0x4e21d879 // scvtf v25.4s, v3.4s
-	FMOVQ 192(RSP), F3
-	VMOV V0.B16, V22.B16
-	WORD $0x4e23cdb6 // fmla v22.4s, v13.4s, v3.4s
-	FMOVQ 208(RSP), F0
-	VMOV V1.B16, V21.B16
-	WORD $0x4e20cdb5 // fmla v21.4s, v13.4s, v0.4s
+	FMOVQ 208(RSP), F3
+	WORD $0x4e23d413 // fadd v19.4s, v0.4s, v3.4s
 	FMOVQ 224(RSP), F0
-	VMOV V2.B16, V20.B16
-	WORD $0x4e20cdb4 // fmla v20.4s, v13.4s, v0.4s
-	FMOVQ 128(RSP), F0
-	FMOVQ 400(R26), F1
-	WORD $0x4e20cf21 // fmla v1.4s, v25.4s, v0.4s
+	WORD $0x4e20d432 // fadd v18.4s, v1.4s, v0.4s
+	FMOVQ 240(RSP), F0
+	WORD $0x4e20d451 // fadd v17.4s, v2.4s, v0.4s
 	FMOVQ 112(RSP), F0
-	WORD $0x4e20cf41 // fmla v1.4s, v26.4s, v0.4s
-	FMOVQ 96(RSP), F0
-	WORD $0x4e20cf61 // fmla v1.4s, v27.4s, v0.4s
-	FMOVQ 176(RSP), F0
-	FMOVQ 400(R26), F2
-	WORD $0x4e20cf22 // fmla v2.4s, v25.4s, v0.4s
-	FMOVQ 160(RSP), F0
-	WORD $0x4e20cf42 // fmla v2.4s, v26.4s, v0.4s
-	FMOVQ 144(RSP), F0
-	WORD $0x4e20cf62 // fmla v2.4s, v27.4s, v0.4s
-	WORD $0x4ea0f820 // fabs v0.4s, v1.4s
-	WORD $0x4ea0f841 // fabs v1.4s, v2.4s
+	WORD $0x6e20df60 // fmul v0.4s, v27.4s, v0.4s
+	FMOVQ 128(RSP), F1
+	WORD $0x6e21df41 // fmul v1.4s, v26.4s, v1.4s
 	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
-	VMOV V4.B16, V19.B16
-	WORD $0x4e20cdb3 // fmla v19.4s, v13.4s, v0.4s
+	FMOVQ 144(RSP), F1
+	WORD $0x6e21df21 // fmul v1.4s, v25.4s, v1.4s
+	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
+	FMOVQ 160(RSP), F1
+	WORD $0x6e21df61 // fmul v1.4s, v27.4s, v1.4s
+	FMOVQ 176(RSP), F2
+	WORD $0x6e22df42 // fmul v2.4s, v26.4s, v2.4s
+	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
+	FMOVQ 192(RSP), F2
+	WORD $0x6e22df22 // fmul v2.4s, v25.4s, v2.4s
+	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
+	WORD $0x4ea0f800 // fabs v0.4s, v0.4s
+	WORD $0x4ea0f821 // fabs v1.4s, v1.4s
+	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
+	FMOVQ 96(RSP), F1
+	WORD $0x6e20dc20 // fmul v0.4s, v1.4s, v0.4s
+	WORD $0x4e20d490 // fadd v16.4s, v4.4s, v0.4s
 	FMOVQ 2128(R26), F30
 	FMOVQ 2128(R26), F29
 	FMOVQ 496(R26), F28
-	FMOVQ 496(R26), F23
+	FMOVQ 496(R26), F24
 	FMOVQ 1856(R26), F31
 	MOVD $0, R25
 	CMP R24, R25
@@ -8659,53 +8668,56 @@ inner2:
 	WORD $0x4d40c828 // ld1r {v8.4s}, [x1]
 	ADD $3520, R0, R1
 	WORD $0x4d40c829 // ld1r {v9.4s}, [x1]
-	FMOVQ 400(R26), F10
-	WORD $0x4e25cf2a // fmla v10.4s, v25.4s, v5.4s
-	WORD $0x4e24cf4a // fmla v10.4s, v26.4s, v4.4s
-	WORD $0x4e23cf6a // fmla v10.4s, v27.4s, v3.4s
-	WORD $0x6e2afdc3 // fdiv v3.4s, v14.4s, v10.4s
-	WORD $0x4ea0d640 // fsub v0.4s, v18.4s, v0.4s
-	WORD $0x4ea1d621 // fsub v1.4s, v17.4s, v1.4s
-	WORD $0x4ea2d602 // fsub v2.4s, v16.4s, v2.4s
-	WORD $0x6e26dc04 // fmul v4.4s, v0.4s, v6.4s
-	WORD $0x4ea0f8c5 // fabs v5.4s, v6.4s
-	VMOV V4.B16, V6.B16
-	WORD $0x4ea5cec6 // fmls v6.4s, v22.4s, v5.4s
-	WORD $0x4e38c4c6 // fmaxnm v6.4s, v6.4s, v24.4s
-	WORD $0x4e25cec4 // fmla v4.4s, v22.4s, v5.4s
-	WORD $0x6ea4e525 // fcmgt v5.4s, v9.4s, v4.4s
-	WORD $0x6e691c85 // bsl v5.16b, v4.16b, v9.16b
-	WORD $0x6e27dc24 // fmul v4.4s, v1.4s, v7.4s
-	WORD $0x4ea0f8e7 // fabs v7.4s, v7.4s
-	VMOV V4.B16, V9.B16
-	WORD $0x4ea7cea9 // fmls v9.4s, v21.4s, v7.4s
+	WORD $0x4ea0d6e0 // fsub v0.4s, v23.4s, v0.4s
+	WORD $0x4ea1d6c1 // fsub v1.4s, v22.4s, v1.4s
+	WORD $0x4ea2d6a2 // fsub v2.4s, v21.4s, v2.4s
+	WORD $0x6e26dc0a // fmul v10.4s, v0.4s, v6.4s
+	WORD $0x4ea0f8c6 // fabs v6.4s, v6.4s
+	WORD $0x6e26de66 // fmul v6.4s, v19.4s, v6.4s
+	WORD $0x4ea6d54b // fsub v11.4s, v10.4s, v6.4s
+	WORD $0x4e2fc56b // fmaxnm v11.4s, v11.4s, v15.4s
+	WORD $0x4e26d546 // fadd v6.4s, v10.4s, v6.4s
 	WORD $0x6ea6e52a // fcmgt v10.4s, v9.4s, v6.4s
-	WORD $0x6e661d2a // bsl v10.16b, v9.16b, v6.16b
-	WORD $0x4e27cea4 // fmla v4.4s, v21.4s, v7.4s
-	WORD $0x6ea4e4a6 // fcmgt v6.4s, v5.4s, v4.4s
-	WORD $0x6e651c86 // bsl v6.16b, v4.16b, v5.16b
-	WORD $0x6e28dc44 // fmul v4.4s, v2.4s, v8.4s
-	WORD $0x4ea0f905 // fabs v5.4s, v8.4s
-	VMOV V4.B16, V7.B16
-	WORD $0x4ea5ce87 // fmls v7.4s, v20.4s, v5.4s
-	WORD $0x6eaae4e8 // fcmgt v8.4s, v7.4s, v10.4s
-	WORD $0x6e6a1ce8 // bsl v8.16b, v7.16b, v10.16b
-	WORD $0x4e25ce84 // fmla v4.4s, v20.4s, v5.4s
-	WORD $0x6ea4e4c5 // fcmgt v5.4s, v6.4s, v4.4s
-	WORD $0x6e661c85 // bsl v5.16b, v4.16b, v6.16b
-	VMOV V15.B16, V4.B16
-	WORD $0x4e22cf24 // fmla v4.4s, v25.4s, v2.4s
-	WORD $0x4e21cf44 // fmla v4.4s, v26.4s, v1.4s
-	WORD $0x4e20cf64 // fmla v4.4s, v27.4s, v0.4s
-	WORD $0x6e23dc80 // fmul v0.4s, v4.4s, v3.4s
-	WORD $0x4ea0f861 // fabs v1.4s, v3.4s
-	VMOV V0.B16, V2.B16
-	WORD $0x4ea1ce62 // fmls v2.4s, v19.4s, v1.4s
-	WORD $0x6ea8e443 // fcmgt v3.4s, v2.4s, v8.4s
-	WORD $0x6e681c43 // bsl v3.16b, v2.16b, v8.16b
-	WORD $0x4e21ce60 // fmla v0.4s, v19.4s, v1.4s
-	WORD $0x6ea0e4a1 // fcmgt v1.4s, v5.4s, v0.4s
-	WORD $0x6e651c01 // bsl v1.16b, v0.16b, v5.16b
+	WORD $0x6e691cca // bsl v10.16b, v6.16b, v9.16b
+	WORD $0x6e27dc26 // fmul v6.4s, v1.4s, v7.4s
+	WORD $0x4ea0f8e7 // fabs v7.4s, v7.4s
+	WORD $0x6e27de47 // fmul v7.4s, v18.4s, v7.4s
+	WORD $0x4ea7d4c9 // fsub v9.4s, v6.4s, v7.4s
+	WORD $0x6eabe52c // fcmgt v12.4s, v9.4s, v11.4s
+	WORD $0x6e6b1d2c // bsl v12.16b, v9.16b, v11.16b
+	WORD $0x4e27d4c6 // fadd v6.4s, v6.4s, v7.4s
+	WORD $0x6ea6e547 // fcmgt v7.4s, v10.4s, v6.4s
+	WORD $0x6e6a1cc7 // bsl v7.16b, v6.16b, v10.16b
+	WORD $0x6e28dc46 // fmul v6.4s, v2.4s, v8.4s
+	WORD $0x4ea0f908 // fabs v8.4s, v8.4s
+	WORD $0x6e28de28 // fmul v8.4s, v17.4s, v8.4s
+	WORD $0x4ea8d4c9 // fsub v9.4s, v6.4s, v8.4s
+	WORD $0x6eace52a // fcmgt v10.4s, v9.4s, v12.4s
+	WORD $0x6e6c1d2a // bsl v10.16b, v9.16b, v12.16b
+	WORD $0x4e28d4c6 // fadd v6.4s, v6.4s, v8.4s
+	WORD $0x6ea6e4e8 // fcmgt v8.4s, v7.4s, v6.4s
+	WORD $0x6e671cc8 // bsl v8.16b, v6.16b, v7.16b
+	WORD $0x6e20df60 // fmul v0.4s, v27.4s, v0.4s
+	WORD $0x6e21df41 // fmul v1.4s, v26.4s, v1.4s
+	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
+	WORD $0x6e22df21 // fmul v1.4s, v25.4s, v2.4s
+	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
+	WORD $0x4e20d680 // fadd v0.4s, v20.4s, v0.4s
+	WORD $0x6e23df61 // fmul v1.4s, v27.4s, v3.4s
+	WORD $0x6e24df42 // fmul v2.4s, v26.4s, v4.4s
+	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
+	WORD $0x6e25df22 // fmul v2.4s, v25.4s, v5.4s
+	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
+	WORD $0x6e21fdc1 // fdiv v1.4s, v14.4s, v1.4s
+	WORD $0x6e21dc00 // fmul v0.4s, v0.4s, v1.4s
+	WORD $0x4ea0f821 // fabs v1.4s, v1.4s
+	WORD $0x6e21de01 // fmul v1.4s, v16.4s, v1.4s
+	WORD $0x4ea1d402 // fsub v2.4s, v0.4s, v1.4s
+	WORD $0x6eaae443 // fcmgt v3.4s, v2.4s, v10.4s
+	WORD $0x6e6a1c43 // bsl v3.16b, v2.16b, v10.16b
+	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
+	WORD $0x6ea0e501 // fcmgt v1.4s, v8.4s, v0.4s
+	WORD $0x6e681c01 // bsl v1.16b, v0.16b, v8.16b
 	WORD $0x6e23e420 // fcmge v0.4s, v1.4s, v3.4s
 	WORD $0x4d40c801 // ld1r {v1.4s}, [x0]
 	ADD $320, R0, R0
@@ -8718,18 +8730,19 @@ inner2:
 	WORD $0x6ea01c9e // bit v30.16b, v4.16b, v0.16b
 	WORD $0x6ea01cbd // bit v29.16b, v5.16b, v0.16b
 	WORD $0x6ea01c3c // bit v28.16b, v1.16b, v0.16b
-	WORD $0x6ea01c57 // bit v23.16b, v2.16b, v0.16b
+	WORD $0x6ea01c58 // bit v24.16b, v2.16b, v0.16b
 	WORD $0x6ea01cdf // bit v31.16b, v6.16b, v0.16b
 	ADD $1, R25, R25
 	CMP R24, R25
 	BLT inner2
 done1:
 	FMOVQ 656(R26), F0
-	WORD $0x6e32e400 // fcmge v0.4s, v0.4s, v18.4s
-	WORD $0x6e6c1f80 // bsl v0.16b, v28.16b, v12.16b
+	WORD $0x6e37e400 // fcmge v0.4s, v0.4s, v23.4s
+	FMOVQ 496(R26), F1
+	WORD $0x6e611f80 // bsl v0.16b, v28.16b, v1.16b
 	FMOVQ 416(R26), F1
 	WORD $0x4ea18400 // add v0.4s, v0.4s, v1.4s
-	WORD $0x4ea186e1 // add v1.4s, v23.4s, v1.4s
+	WORD $0x4ea18701 // add v1.4s, v24.4s, v1.4s
 	WORD $0x3cb66a9e // str q30, [x20, x22]
 	ADD R22<<0, R20, R0
 	FMOVQ F29, 128(R0)
@@ -8749,7 +8762,7 @@ done1:
 	FMOVQ 1120(R26), F1
 	WORD $0x6e21dc00 // fmul v0.4s, v0.4s, v1.4s
 	FMOVQ F0, 512(R0)
-	FMOVQ F24, 640(R0)
+	FMOVQ F15, 640(R0)
 	ADD $16, R22, R22
 	CMP R19, R22
 	BLT loop4

@@ -59,22 +59,6 @@ func greater(a, b float32) float32 {
 	return b
 }
 
-// mulAdd returns a×b + c and negMulAdd c − a×b, rounded once on every CPU.
-func mulAdd(a, b, c float32) float32 {
-	product, term := float64(a)*float64(b), float64(c)
-	sum := product + term
-	if bits := math.Float64bits(sum); bits<<36 == 0 {
-		// The sum may have been rounded to a tie between two float32. Its error, from Knuth's TwoSum, then breaks that.
-		part := sum - product
-		if lost := (product - (sum - part)) + (term - part); lost < 0 || lost > 0 {
-			sum = math.Nextafter(sum, math.Copysign(math.Inf(1), lost))
-		}
-	}
-	return float32(sum)
-}
-
-func negMulAdd(a, b, c float32) float32 { return mulAdd(-a, b, c) }
-
 func saturate(x float32) float32  { return lesser(greater(x, 0), 1) }
 func sqrt(x float32) float32      { return float32(math.Sqrt(float64(x))) }
 func floor(x float32) float32     { return float32(math.Floor(float64(x))) }

@@ -49,13 +49,11 @@ func vecAt(columns *[3][rayRoom]float32, i int) Vec {
 // step returns that in the mesh which adds so much to each function.
 func (v *InverseView) step(x, y, distance float32) Vec {
 	at := Vec{x, y, distance}
-	return Vec{at.dotPlus(Vec{v.X.X, v.Y.X, v.Distance.X}, 0), at.dotPlus(Vec{v.X.Y, v.Y.Y, v.Distance.Y}, 0), at.dotPlus(Vec{v.X.Z, v.Y.Z, v.Distance.Z}, 0)}
+	return Vec{at.exactDot(Vec{v.X.X, v.Y.X, v.Distance.X}), at.exactDot(Vec{v.X.Y, v.Y.Y, v.Distance.Y}), at.exactDot(Vec{v.X.Z, v.Y.Z, v.Distance.Z})}
 }
 
-// dotPlus returns a sum with a dot product that has the same bits on every CPU.
-func (a Vec) dotPlus(b Vec, sum float32) float32 {
-	return mulAdd(a.X, b.X, mulAdd(a.Y, b.Y, mulAdd(a.Z, b.Z, sum)))
-}
+// exactDot is dot with the same bits on every CPU.
+func (a Vec) exactDot(b Vec) float32 { return float32(a.X*b.X) + float32(a.Y*b.Y) + float32(a.Z*b.Z) }
 
 // aimRays takes those of the first n rays to the mesh that reach the volume around the boxes, and returns how many
 // they are. They start at a depth near the boxes, which keeps rounding small.
@@ -66,7 +64,7 @@ func aimRays(out *AimedRays, rays *Rays, boxes *Boxes, view *View, inverse *Inve
 	start, whole := p.distance(depth), boxes.Whole.grown(inverse, boxes.Whole.snap(view, inverse))
 	for i := range n {
 		x, y, w := float32(rays.Column[i]<<SubpixelBits)+window.Left, float32(rays.Row[i]<<SubpixelBits)+window.Top, p.W(start)
-		o := inverse.step(mulAdd(x, w, -view.X.Offset), mulAdd(y, w, -view.Y.Offset), start-view.Distance.Offset)
+		o := inverse.step(float32(x*w)-view.X.Offset, float32(y*w)-view.Y.Offset, start-view.Distance.Offset)
 		d := inverse.step(float32(x*p.Perspective), float32(y*p.Perspective), 1)
 		r := ray{o, d, Vec{1 / d.X, 1 / d.Y, 1 / d.Z}, p.distance(float32(rays.Depth[i]*(1/depthSlack))) - start}
 		if s := whole.along(r); s.enter <= s.exit {
@@ -86,8 +84,8 @@ type interval struct{ enter, exit float32 }
 // clip returns the part that lies within half of a plane. That is ahead by gap, of which a ray closes one unit in a distance of
 // pace. A ray parallel to the plane gives infinities or NaN, which leave the interval as it is.
 func (s interval) clip(gap, half, pace float32) interval {
-	middle := float32(gap * pace)
-	return interval{greater(negMulAdd(half, abs(pace), middle), s.enter), lesser(mulAdd(half, abs(pace), middle), s.exit)}
+	middle, reach := float32(gap*pace), float32(half*abs(pace))
+	return interval{greater(middle-reach, s.enter), lesser(middle+reach, s.exit)}
 }
 
 // grownVolume is a Volume with room for snapping.
@@ -104,20 +102,22 @@ func (v Volume) snap(view *View, inverse *InverseView) float32 {
 func (v Volume) grown(inverse *InverseView, snap float32) grownVolume {
 	x, y, normal := inverse.X, inverse.Y, Vec{signedByte(v.Normal << 24), signedByte(v.Normal << 16), signedByte(v.Normal << 8)}
 	half := Vec{grown(v.Half.X, snap, x.X, y.X), grown(v.Half.Y, snap, x.Y, y.Y), grown(v.Half.Z, snap, x.Z, y.Z)}
-	return grownVolume{v.Center, half, normal, v.Mid, grown(v.Thickness, snap, normal.dotPlus(x, 0), normal.dotPlus(y, 0))}
+	return grownVolume{v.Center, half, normal, v.Mid, grown(v.Thickness, snap, normal.exactDot(x), normal.exactDot(y))}
 }
 
 // grown returns half a slab's thickness once X and Y, which change its function by byX and byY, may be off by snap.
-func grown(half, snap, byX, byY float32) float32 { return mulAdd(snap, abs(byX)+abs(byY), half) }
+func grown(half, snap, byX, byY float32) float32 { return half + float32(snap*(abs(byX)+abs(byY))) }
 
 // along returns the part of a ray that lies in the volume.
 func (v grownVolume) along(r ray) interval {
-	reciprocal, gap := 1/v.normal.dotPlus(r.direction, 0), v.center.sub(r.origin)
-	s := interval{0, r.end}
+	s, gap := interval{0, r.end}, v.center.sub(r.origin)
 	s = s.clip(gap.X, v.half.X, r.reciprocal.X)
 	s = s.clip(gap.Y, v.half.Y, r.reciprocal.Y)
+	if s.enter > s.exit && !vectorized {
+		return s
+	}
 	s = s.clip(gap.Z, v.half.Z, r.reciprocal.Z)
-	return s.clip(v.normal.dotPlus(gap, v.mid), v.thickness, reciprocal)
+	return s.clip(v.mid+v.normal.exactDot(gap), v.thickness, 1/v.normal.exactDot(r.direction))
 }
 
 // castRays is frustumCull for boxes that need no clipping and can show only along the first count rays that were

@@ -10,7 +10,6 @@ import (
 // intrinsics holds the functions that stand for one operation. An empty one changes only the type.
 var intrinsics = map[string]ir.Op{
 	"kernel.lesser": ir.Lesser, "kernel.greater": ir.Greater, "kernel.sqrt": ir.Sqrt, "kernel.floor": ir.Floor,
-	"kernel.mulAdd": ir.MulAdd, "kernel.negMulAdd": ir.NegMulAdd,
 	"math.Float32bits": "", "math.Float32frombits": "",
 }
 
