@@ -30,9 +30,10 @@ var layers = [][]string{
 	{"internal/mesh/solid"},
 	{"internal/mesh/bvh"},
 	{"internal/mesh"},
+	{"internal/kernel"},
 	{"framebuffer", "geom", "internal/downsample"},
 	{"internal/lazy"},
-	{"internal/grow", "internal/interrupt", "internal/kernel", "internal/parallel", "internal/pixel", "internal/printable", "internal/srgb"},
+	{"internal/grow", "internal/interrupt", "internal/parallel", "internal/pixel", "internal/printable", "internal/srgb"},
 }
 
 // owner returns the package of which a folder is a private part, or the folder itself.
