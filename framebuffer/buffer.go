@@ -3,7 +3,8 @@ package framebuffer
 
 import (
 	"image"
-	"unsafe"
+
+	"example.com/termrast/internal/grow"
 )
 
 // Buffer is an [image.RGBA]: sRGB, with premultiplied alpha. The zero value is empty.
@@ -87,7 +88,7 @@ func (b *Buffer) Aspect() float64 {
 // little-endian machines that termrast supports, red is the low byte and alpha the high one.
 // In a sub-image, the words between the rows are the parent's.
 func (b *Buffer) Words() []uint32 {
-	return unsafe.Slice((*uint32)(unsafe.Pointer(unsafe.SliceData(b.Pix))), len(b.Pix)/4)
+	return grow.As[uint32](b.Pix)
 }
 
 // Row returns the words of row y, where the top row is 0.

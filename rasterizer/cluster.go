@@ -6,7 +6,6 @@ package rasterizer
 import (
 	"slices"
 	"sync"
-	"unsafe"
 
 	"example.com/termrast/geom"
 	"example.com/termrast/internal/grow"
@@ -62,7 +61,7 @@ func (m *clusteredMesh) cut(c *mortonOrder, builders *sync.Pool) []group {
 		p := builders.Get().(*clusterBuilder)
 		defer builders.Put(p)
 		count := p.sorter.take(c, regions[i]...)
-		p.room = unsafe.Slice(&regions[i][0].first, 2*len(regions[i]))
+		p.room = grow.As[uint32](regions[i])
 		groups[i] = p.cut(m, count, limit)
 	})
 	all := groups[0]
@@ -144,7 +143,7 @@ func (cb *clusterBuilder) addCluster(keys []uint32) {
 // addIndexed adds as many primitives as a cluster has vertices for, and returns how many that is.
 func (cb *clusterBuilder) addIndexed(keys []uint32) (taken int) {
 	mesh, arity, corners := cb.mesh.source, cb.arity, cb.corners[:len(keys)]
-	cb.sorter.order.cornersOf(unsafe.Slice(&corners[0][0], 3*len(keys)), keys)
+	cb.sorter.order.cornersOf(grow.As[uint32](corners), keys)
 	count := 0
 	if !cb.welding {
 		taken, count = cb.number(corners)
@@ -244,8 +243,7 @@ func (cb *clusterBuilder) closeGroup() {
 		primitives: cb.keep(open.primitives), indices: cb.keep(open.indices), vertices: cb.keep(open.vertices),
 	}
 	copy(g.storage[:], open.clusters)
-	positions := cb.allocate(g.positionWords())
-	g.positions = unsafe.Slice((*float32)(unsafe.Pointer(&positions[0])), len(positions))
+	g.positions = grow.As[float32](cb.allocate(g.positionWords()))
 	g.refit(cb.mesh.source.Positions, cb.mesh.origin, cb.arity == 3)
 	cb.groups = append(cb.groups, g)
 	open.clusters, open.vertices, open.welded = open.clusters[:0], open.vertices[:0], false

@@ -44,8 +44,8 @@ type tile struct {
 	pending                pendingTriangles
 	// visible lists the triangles that gained a sample. A sample's ID is an index into it, times
 	// kernel.PlanesSize, and the first entry stands for no triangle. planes has the attributes of so many as are prepared.
-	visible []triangleRef
-	planes  [sets][]kernel.Planes
+	visible  []triangleRef
+	planes   [sets][]kernel.Planes
 	prepared int
 	// clusters holds those that visible triangles and points refer to.
 	clusters []clusterRef

@@ -5,8 +5,8 @@ package downsample
 import (
 	"image"
 	"sync"
-	"unsafe"
 
+	"example.com/termrast/internal/grow"
 	"example.com/termrast/internal/parallel"
 	"example.com/termrast/internal/pixel"
 	"example.com/termrast/internal/srgb"
@@ -27,7 +27,7 @@ func Image(from *image.NRGBA, encoding Encoding) *image.NRGBA {
 	size := from.Rect.Size()
 	to := image.NewNRGBA(image.Rect(0, 0, (size.X+1)/2, (size.Y+1)/2))
 	row := func(of *image.NRGBA, y int) []uint32 {
-		return unsafe.Slice((*uint32)(unsafe.Pointer(&of.Pix[y*of.Stride])), of.Rect.Dx())
+		return grow.As[uint32](of.Pix[y*of.Stride:][:4*of.Rect.Dx()])
 	}
 	parallel.Each(to.Rect.Dy(), func(y int) {
 		Row(row(to, y), row(from, 2*y), row(from, min(2*y+1, size.Y-1)), encoding)

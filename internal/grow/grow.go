@@ -1,4 +1,4 @@
-// Package grow lengthens, reuses and fills large slices.
+// Package grow lengthens, reuses, fills and retypes large slices.
 package grow
 
 import "unsafe"

@@ -2,9 +2,9 @@ package kernel
 
 import (
 	"math"
-	"unsafe"
 
 	"example.com/termrast/geom"
+	"example.com/termrast/internal/grow"
 )
 
 // GreatestIndex returns the greatest of any number of indices, or 0.
@@ -30,7 +30,7 @@ func greatestWord(words []uint32, n int) uint32 {
 // Magnitudes returns the least magnitude above 0 among the components of vectors, and the greatest, which may be NaN.
 // Where all are 0, so are both.
 func Magnitudes(vectors []geom.Vec3f) (least, most float32) {
-	words := unsafe.Slice((*uint32)(unsafe.Pointer(unsafe.SliceData(vectors))), 3*len(vectors))
+	words := grow.As[uint32](vectors)
 	whole := len(words) &^ (Widest - 1)
 	low, high := MagnitudeBits(words, whole)
 	lastLow, lastHigh := magnitudeBits(words[whole:], len(words)-whole)

@@ -8,6 +8,7 @@ import (
 	"unsafe"
 
 	"example.com/termrast/geom"
+	"example.com/termrast/internal/grow"
 )
 
 // MaxGathered is the most vertices or triangles that the kernels for meshes take at once.
@@ -48,18 +49,18 @@ func (c *Columns) Gather(vectors []geom.Vec3f, indices []uint32) {
 func Gather(xs, ys, zs []float32, vectors []geom.Vec3f, indices []uint32, origin geom.Vec3f) {
 	n := len(indices)
 	if canLoad(vectors, indices, n) {
-		GatherUnchecked(xs[:n], ys[:n], zs[:n], vecs(vectors), indices, (*Vec)(&origin))
+		GatherUnchecked(xs[:n], ys[:n], zs[:n], grow.As[Vec](vectors), indices, (*Vec)(&origin))
 		return
 	}
-	gatherUnchecked(xs[:n], ys[:n], zs[:n], vecs(vectors), indices, (*Vec)(&origin))
+	gatherUnchecked(xs[:n], ys[:n], zs[:n], grow.As[Vec](vectors), indices, (*Vec)(&origin))
 }
 
 // GatherCorners sets out to the vectors at each corner of triangles, which have three indices each.
 func GatherCorners(out *[3]Columns, vectors []geom.Vec3f, indices []uint32) {
 	if n := len(out[0][0][:len(indices)/3]); canLoad(vectors, indices, n) {
-		GatherCornersUnchecked(out, vecs(vectors), indices, n)
+		GatherCornersUnchecked(out, grow.As[Vec](vectors), indices, n)
 	} else {
-		gatherCornersUnchecked(out, vecs(vectors), indices, n)
+		gatherCornersUnchecked(out, grow.As[Vec](vectors), indices, n)
 	}
 }
 
@@ -71,10 +72,6 @@ func canLoad(vectors []geom.Vec3f, indices []uint32, n int) bool {
 		readable--
 	}
 	return Using > Go && n >= Widest && int64(GreatestIndex(indices)) < readable
-}
-
-func vecs(vectors []geom.Vec3f) []Vec {
-	return unsafe.Slice((*Vec)(unsafe.Pointer(unsafe.SliceData(vectors))), len(vectors))
 }
 
 // gatherUnchecked is [Gather] for at least Widest indices, all in range. It reads the word after the last vector.

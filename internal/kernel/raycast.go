@@ -39,7 +39,7 @@ type AimedRays struct {
 // ray is one of AimedRays.
 type ray struct {
 	origin, direction, reciprocal Vec
-	end                                 float32
+	end                           float32
 }
 
 func vecAt(columns *[3][rayRoom]float32, i int) Vec {

@@ -3,7 +3,6 @@ package mesh
 import (
 	"runtime"
 	"sync/atomic"
-	"unsafe"
 
 	"example.com/termrast/internal/grow"
 	"example.com/termrast/internal/parallel"
@@ -42,9 +41,7 @@ func Sequence(n int) []uint32 {
 }
 
 // Triples returns the same memory in threes, which then take one bounds check each.
-func Triples[T any](items []T) [][3]T {
-	return unsafe.Slice((*[3]T)(unsafe.Pointer(unsafe.SliceData(items))), len(items)/3)
-}
+func Triples[T any](items []T) [][3]T { return grow.As[[3]T](items) }
 
 // bit turns a condition into a number, which the compiler does without a branch.
 func bit(set bool) uint8 {

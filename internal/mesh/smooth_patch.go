@@ -2,7 +2,6 @@ package mesh
 
 import (
 	"math"
-	"unsafe"
 
 	"example.com/termrast/geom"
 	"example.com/termrast/internal/grow"
@@ -101,7 +100,7 @@ func (p *patch) weigh(from, to int) {
 		indices[i] = [3]uint32(p.links[from+i].positions[:])
 	}
 	r, faces := &p.run, p.faces[from:to]
-	r.measure(p.mesh.Positions, unsafe.Slice(&indices[0][0], 3*len(faces)))
+	r.measure(p.mesh.Positions, grow.As[uint32](indices[:len(faces)]))
 	for k := range faces {
 		f, i := &faces[k], uint8(k)
 		f.normal = r.Normal.At(i).Wide()

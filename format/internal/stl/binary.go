@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"math"
 	"slices"
-	"unsafe"
 
 	"example.com/termrast/format/internal/assemble"
 	"example.com/termrast/format/internal/source"
@@ -131,7 +130,7 @@ func packCorners(data []byte, spares []uint16) []geom.Vec3f {
 		*(*half)(packed[16:]) = half(facet[28:])
 		*(*[4]byte)(packed[32:]) = [4]byte(facet[44:])
 	}
-	return unsafe.Slice((*geom.Vec3f)(unsafe.Pointer(unsafe.SliceData(data))), 3*len(spares))
+	return grow.As[geom.Vec3f](data[:36*len(spares)])
 }
 
 func (p *binaryParser) Merge() error {

@@ -108,31 +108,31 @@ func (n neon) lowerVector(m *machine, v *ir.Value) *register {
 // lowerShuffle is lowerVector for what only hand-written kernels use.
 func (n neon) lowerShuffle(m *machine, v *ir.Value) *register {
 	arg := func(i int) *register { return m.input(v.Args[i]) }
-	switch {
-	case v.Op == ir.ZipLow || v.Op == ir.ZipHigh:
+	switch v.Op {
+	case ir.ZipLow, ir.ZipHigh:
 		form := words(map[ir.Op]string{ir.ZipLow: "zip1", ir.ZipHigh: "zip2"}[v.Op] + " {d}, {0}, {1}")
 		if v.Size == 8 {
 			form = strings.ReplaceAll(form, "4s", "2d")
 		}
 		return m.vector(form, arg(0), arg(1))
-	case v.Op == ir.Even:
+	case ir.Even:
 		return arg(0)
-	case v.Op == ir.Odd:
+	case ir.Odd:
 		return arg(1)
-	case v.Op == ir.DotBytes:
+	case ir.DotBytes:
 		weights := m.vector(bytes("abs {d}, {0}"), arg(1))
 		low := m.vector("umull v{d}.8h, v{0}.8b, v{1}.8b", arg(0), weights)
 		high := m.vector("umull2 v{d}.8h, v{0}.16b, v{1}.16b", arg(0), weights)
 		return m.vector(halves("neg {d}, {0}"), m.vector(halves("addp {d}, {0}, {1}"), low, high))
-	case v.Op == ir.Narrow:
+	case ir.Narrow:
 		return m.vector("sqxtun2 v{0t}.16b, v{1}.8h", m.emit(ir.Vector, "sqxtun v{d}.8b, v{0}.8h", arg(0)), arg(1))
-	case v.Op == ir.Table:
+	case ir.Table:
 		m.tables = 8
 		for k := range v.Args {
 			m.emit(ir.None, fmt.Sprintf("VMOV V{0}.B16, V%d.B16", 24+k), arg(k))
 		}
 		return arg(0)
-	case v.Op == ir.LookupBytes:
+	case ir.LookupBytes:
 		low := m.emit(ir.Vector, "tbl v{d}.16b, {v24.16b-v27.16b}, v{0}.16b", arg(1))
 		if len(v.Args[0].Args) == 4 {
 			return low
