@@ -112,13 +112,17 @@ func (c *culler) cull(s *subtree, boxes *kernel.Boxes, n int) []uint8 {
 			c.view.Section = kernel.Linear{}
 		}
 	}
-	c.cast = exact && s.instance != nil && !s.clip && s.bounds.area() <= kernel.MaxRays
-	if c.cast {
+	c.cast = false
+	rays, area := 0, s.bounds.area()
+	if exact && s.instance != nil && !s.clip && area <= 4*kernel.MaxRays {
 		c.setBand(s.bounds)
-		rays := kernel.ListRays(&c.rays, c.opaque, &c.band)
-		if rays == 0 {
+		if rays = kernel.ListRays(&c.rays, c.opaque, &c.band); rays == 0 {
 			return nil
 		}
+		// Rays repay their cost in a small subtree, and in a larger one that is mostly hidden.
+		c.cast = area <= kernel.MaxRays || rays <= kernel.MaxRays/2
+	}
+	if c.cast {
 		if c.inverse.Snap == 0 {
 			c.inverse = inverseOf(&c.view, c.frame.snap)
 		}
