@@ -7,6 +7,7 @@ import (
 	"sync"
 	"unsafe"
 
+	"example.com/termrast/internal/grow"
 	"example.com/termrast/internal/parallel"
 )
 
@@ -90,6 +91,10 @@ func (a *array) floats(out []float32, first int) {
 func (a *array) widen(out []float32, data []byte) {
 	size, _ := componentOf(a.componentType)
 	width, stride := a.width, a.stride
+	if a.componentType == float && stride == width*size {
+		copy(grow.As[byte](out), data)
+		return
+	}
 	for column := range width {
 		i, at := column, column*size
 		switch a.componentType {

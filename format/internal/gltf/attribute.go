@@ -8,6 +8,7 @@ import (
 
 	"example.com/termrast/format/internal/source"
 	"example.com/termrast/geom"
+	"example.com/termrast/internal/grow"
 	"example.com/termrast/internal/srgb"
 	"example.com/termrast/scene"
 )
@@ -22,11 +23,7 @@ func (r *reader) readVectors(from origin) ([]geom.Vec3f, error) {
 	})
 }
 
-func fillVectors(vectors []geom.Vec3f, c []float32) {
-	for i := range vectors {
-		vectors[i] = geom.Vec3f{X: c[3*i], Y: c[3*i+1], Z: c[3*i+2]}
-	}
-}
+func fillVectors(vectors []geom.Vec3f, c []float32) { copy(grow.As[float32](vectors), c) }
 
 // readOffsets returns a morph target's vectors. One that is not finite moves nothing.
 func (r *reader) readOffsets(at ref) ([]geom.Vec3f, error) {

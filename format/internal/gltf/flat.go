@@ -1,12 +1,14 @@
 // glTF has one index for all of a vertex's attributes, so a flat-shaded export repeats each
 // position for every face that meets there. Such a primitive is welded as it is read, and
 // normals that are their faces' own are dropped: the picture is the same, in a fifth of the
-// memory. The repeated positions and normals are never held whole.
+// memory. The repeated positions are never held whole, and the normals only in a word each, since
+// an exporter that merges or sorts vertices leaves those of a face far apart.
 
 package gltf
 
 import (
 	"image/color"
+	"math"
 	"slices"
 	"sync"
 
@@ -34,6 +36,7 @@ func (j *job) buildWelded(position origin, order []uint32) *scene.Mesh {
 		if err != nil || normals.count < positions.count {
 			return nil
 		}
+		normals.count = positions.count
 	}
 	if j.spend(positions.count, 2*vertexBytes(&scene.Mesh{})) != nil || j.spend(len(order), 8) != nil {
 		return nil
@@ -51,11 +54,12 @@ func (j *job) buildWelded(position origin, order []uint32) *scene.Mesh {
 	m := &scene.Mesh{Positions: welded.Positions, Material: j.surface.material}
 	var stored scene.Mesh
 	j.addSurfaceAttributes(&stored, positions.count)
-	if len(curved) == 0 && stored.Colors == nil && stored.UVs[0] == nil && stored.UVs[1] == nil {
+	if stored.Colors == nil && stored.UVs[0] == nil && stored.UVs[1] == nil {
 		m.Indices = mesh.Gather(welded.Indices, order)
-		return m
+	} else {
+		m = splitCorners(m, welded.Indices, order, &stored)
 	}
-	return splitCorners(m, welded.Indices, order, &stored, curved)
+	return addCurved(m, curved)
 }
 
 func (j *job) repaysWelding(positions *array, order []uint32) bool {
@@ -71,18 +75,13 @@ func (j *job) repaysWelding(positions *array, order []uint32) bool {
 }
 
 // vectorReader reads runs of an array into memory that it keeps.
-type vectorReader struct {
-	components []float32
-	vectors    []geom.Vec3f
-}
+type vectorReader struct{ vectors []geom.Vec3f }
 
 var vectorReaders = sync.Pool{New: func() any { return new(vectorReader) }}
 
 func (v *vectorReader) read(a *array, from, to int) []geom.Vec3f {
-	count := to - from
-	v.components, v.vectors = grow.Reuse(v.components, 3*count), grow.Reuse(v.vectors, count)
-	a.floats(v.components, from)
-	fillVectors(v.vectors, v.components)
+	v.vectors = grow.Reuse(v.vectors, to-from)
+	a.floats(grow.As[float32](v.vectors), from)
 	return v.vectors
 }
 
@@ -114,70 +113,122 @@ type curvedFace struct {
 	normals [3]geom.Vec3f
 }
 
-// curvedFaces lists them in order. It gives up where they are many, or where a run of faces has its vertices far apart.
+// curvedFaces lists them in order. It gives up where they are most.
 func curvedFaces(welded mesh.Triangles, order []uint32, normals *array) (curved []curvedFace, ok bool) {
 	if normals == nil {
 		return nil, true
 	}
-	const spanFaces = 16 * batchElements
-	spans := make([][]curvedFace, len(order)/3/spanFaces+1)
-	failed := make([]bool, len(spans))
-	parallel.Spans(len(order)/3, spanFaces, func(from, to int) {
-		reader := vectorReaders.Get().(*vectorReader)
-		defer vectorReaders.Put(reader)
-		span := from / spanFaces
-		for first := from; first < to && !failed[span]; first += batchElements {
-			batch := order[3*first : 3*min(first+batchElements, to)]
-			low, high := slices.Min(batch), slices.Max(batch)
-			if int(high-low) > 16*3*batchElements {
-				failed[span] = true
-				break
-			}
-			given := reader.read(normals, int(low), int(high)+1)
-			for i := 0; i < len(batch); i += 3 {
-				a, b, c := batch[i], batch[i+1], batch[i+2]
-				p, n := welded.Positions, [3]geom.Vec3f{given[a-low], given[b-low], given[c-low]}
-				if n[0] != n[1] || n[0] != n[2] ||
-					!assemble.IsFaceNormal(n[0], p[welded.Indices[a]], p[welded.Indices[b]], p[welded.Indices[c]]) {
-					spans[span] = append(spans[span], curvedFace{first + i/3, n})
-				}
-			}
-			failed[span] = len(spans[span]) > (to-from)/2
+	words := make([]uint32, normals.count)
+	eachBatch(normals, func(from int, given []geom.Vec3f) {
+		for i, normal := range given {
+			words[from+i] = packNormal(normal)
 		}
 	})
-	if slices.Contains(failed, true) {
-		return nil, false
+	faces := slices.Concat(parallel.Map(len(order)/3, func(from, to int) (faces []uint32) {
+		for face := from; face < to; face++ {
+			a, b, c, p := order[3*face], order[3*face+1], order[3*face+2], welded.Positions
+			if words[a] != words[b] || words[a] != words[c] ||
+				!assemble.IsFaceNormal(unpackNormal(words[a]), p[welded.Indices[a]], p[welded.Indices[b]], p[welded.Indices[c]]) {
+				faces = append(faces, uint32(face))
+			}
+		}
+		return faces
+	})...)
+	if len(faces) == 0 || 2*len(faces) > len(order)/3 {
+		return nil, len(faces) == 0
 	}
-	return slices.Concat(spans...), true
+	return withNormals(faces, mesh.Triples(order), normals, words), true
+}
+
+// withNormals reads the exact normals of some faces. It overwrites places, which has a word for each normal.
+func withNormals(faces []uint32, corners [][3]uint32, normals *array, places []uint32) []curvedFace {
+	clear(places)
+	for i, face := range faces {
+		for k, v := range corners[face] {
+			places[v] = uint32(3*i + k + 1)
+		}
+	}
+	curved := make([]curvedFace, len(faces))
+	at := func(place uint32) *geom.Vec3f { return &curved[(place-1)/3].normals[(place-1)%3] }
+	eachBatch(normals, func(from int, given []geom.Vec3f) {
+		for i, place := range places[from:][:len(given)] {
+			if place != 0 {
+				*at(place) = given[i]
+			}
+		}
+	})
+	// A vertex that several of the faces share went to the last.
+	for i, face := range faces {
+		curved[i].face = int(face)
+		for k, v := range corners[face] {
+			curved[i].normals[k] = *at(places[v])
+		}
+	}
+	return curved
+}
+
+// eachBatch gives do all vectors of an array, on all CPUs.
+func eachBatch(a *array, do func(from int, vectors []geom.Vec3f)) {
+	parallel.Spans(a.count, 4*batchElements, func(from, to int) {
+		reader := vectorReaders.Get().(*vectorReader)
+		defer vectorReaders.Put(reader)
+		do(from, reader.read(a, from, to))
+	})
+}
+
+// packNormal returns a direction to a tenth of a degree, as three signed fields of ten bits, or 0 if there is none.
+func packNormal(n geom.Vec3f) uint32 {
+	magnitude := func(x float32) uint32 { return math.Float32bits(x) &^ (1 << 31) }
+	longest := math.Float32frombits(max(magnitude(n.X), magnitude(n.Y), magnitude(n.Z)))
+	if !(longest > 1e-30 && longest <= math.MaxFloat32) {
+		return 0
+	}
+	scale := 511 / longest
+	field := func(x float32) uint32 { return uint32(int32(float32(x*scale)+512.5)) ^ 512 }
+	return field(n.X) | field(n.Y)<<10 | field(n.Z)<<20
+}
+
+func unpackNormal(word uint32) geom.Vec3f {
+	return geom.Vec3f{X: float32(int32(word<<22) >> 22), Y: float32(int32(word<<12) >> 22), Z: float32(int32(word<<2) >> 22)}
 }
 
 // splitCorners gives m, which has the welded positions, a vertex for each set of attributes that a position has.
-func splitCorners(m *scene.Mesh, places, order []uint32, stored *scene.Mesh, curved []curvedFace) *scene.Mesh {
+func splitCorners(m *scene.Mesh, places, order []uint32, stored *scene.Mesh) *scene.Mesh {
 	type attributes struct {
-		normal geom.Vec3f
-		uvs    [2]scene.UV
-		color  color.NRGBA
+		uvs   [2]scene.UV
+		color color.NRGBA
 	}
-	var (
-		vertices assemble.Splitter[attributes]
-		indices  = make([]uint32, len(order))
-		rest     = curved
-	)
+	var vertices assemble.Splitter[attributes]
+	indices := make([]uint32, len(order))
 	for i, v := range order {
-		key := attributes{uvs: [2]scene.UV{valueAt(stored.UVs[0], v), valueAt(stored.UVs[1], v)}, color: valueAt(stored.Colors, v)}
-		if len(rest) > 0 && rest[0].face == i/3 {
-			key.normal = rest[0].normals[i%3]
-			rest = rest[i%3/2:]
-		}
+		key := attributes{[2]scene.UV{valueAt(stored.UVs[0], v), valueAt(stored.UVs[1], v)}, valueAt(stored.Colors, v)}
 		indices[i] = vertices.Vertex(places[v], key)
 	}
 	m = m.Select(vertices.Sources)
 	m.Indices = indices
-	m.Normals = column(len(curved) > 0, vertices.Keys, func(a *attributes) geom.Vec3f { return a.normal })
 	m.Colors = column(stored.Colors != nil, vertices.Keys, func(a *attributes) color.NRGBA { return a.color })
 	for set, uvs := range stored.UVs {
 		m.UVs[set] = column(uvs != nil, vertices.Keys, func(a *attributes) scene.UV { return a.uvs[set] })
 	}
+	return m
+}
+
+// addCurved gives the curved faces vertices of their own. The others get zero normals, which shade them flat.
+func addCurved(m *scene.Mesh, curved []curvedFace) *scene.Mesh {
+	if len(curved) == 0 {
+		return m
+	}
+	var added assemble.Splitter[geom.Vec3f]
+	indices, flat := m.Indices, len(m.Positions)
+	for _, c := range curved {
+		for k, normal := range c.normals {
+			corner := &indices[3*c.face+k]
+			*corner = uint32(flat) + added.Vertex(*corner, normal)
+		}
+	}
+	m = m.Select(slices.Concat(mesh.Sequence(flat), added.Sources))
+	m.Indices, m.Normals = indices, make([]geom.Vec3f, len(m.Positions))
+	copy(m.Normals[flat:], added.Keys)
 	return m
 }
 

@@ -3,6 +3,8 @@ package gltf
 import (
 	"bytes"
 	"io"
+	"math"
+	"math/rand/v2"
 	"testing"
 
 	"example.com/termrast/format/internal/source"
@@ -10,37 +12,48 @@ import (
 	"example.com/termrast/scene"
 )
 
-// unwelded returns a file in which each corner of a sphere has a vertex, with the sphere's normal on every
-// so many faces and the face's own elsewhere. It also returns the normals that should be kept.
+// unwelded returns a file with a sphere's normals on every so many faces and the faces' own elsewhere. Equal vertices are
+// merged, and all are in random order. It also returns the normal that each corner should keep.
 func unwelded(sphere *scene.Mesh, curvedEvery int, colored bool) (file []byte, kept []geom.Vec3f) {
-	var positions, normals, colors []float32
+	corners := make([][3]geom.Vec3f, len(sphere.Indices))
+	kept = make([]geom.Vec3f, len(corners))
 	for i, v := range sphere.Indices {
 		corner := func(k int) geom.Vec3f { return sphere.Positions[sphere.Indices[i/3*3+k]] }
-		p, n := sphere.Positions[v], corner(1).Sub(corner(0)).Cross(corner(2).Sub(corner(0))).Unit()
-		kept = append(kept, geom.Vec3f{})
-		if (i/3+1)%curvedEvery == 0 {
+		n := corner(1).Sub(corner(0)).Cross(corner(2).Sub(corner(0))).Unit()
+		if i/30%curvedEvery == curvedEvery-1 { // ten in a row, which share vertices
 			n, kept[i] = sphere.Normals[v], sphere.Normals[v]
 		}
-		positions, normals = append(positions, p.X, p.Y, p.Z), append(normals, n.X, n.Y, n.Z)
-		colors = append(colors, float32(i/300%2), 0, 0)
+		corners[i] = [3]geom.Vec3f{sphere.Positions[v], n, {X: float32(i / 300 % 2)}}
+	}
+	var columns [3][]float32
+	numbers, indices := map[[3]geom.Vec3f]int{}, make([]uint32, len(corners))
+	for _, i := range rand.New(rand.NewPCG(1, 1)).Perm(len(corners)) {
+		if _, known := numbers[corners[i]]; !known {
+			numbers[corners[i]] = len(columns[0]) / 3
+			for k, v := range corners[i] {
+				columns[k] = append(columns[k], v.X, v.Y, v.Z)
+			}
+		}
+		indices[i] = uint32(numbers[corners[i]])
 	}
 	f, attributes := new(fixture), `"POSITION":0,"NORMAL":1`
-	for _, numbers := range [][]float32{positions, normals, colors} {
+	for _, numbers := range columns {
 		add(f, "VEC3", "", numbers)
 	}
 	if colored {
 		attributes += `,"COLOR_0":2`
 	}
-	return f.glb(only(`"attributes":{%s}`, attributes)), kept
+	return f.glb(only(`"attributes":{%s},"indices":%d`, attributes, add(f, "SCALAR", "", indices))), kept
 }
 
 func TestFlatShadedPrimitivesAreWelded(t *testing.T) {
-	sphere := scene.Sphere(1, 100) // several batches
+	sphere := scene.Sphere(1, 220) // many batches
+	positions := 109*220 + 2
 	for _, c := range []struct {
 		curvedEvery  int
 		colored      bool
 		mostVertices int
-	}{{1e9, false, 49*100 + 2}, {1e9, true, 10_000}, {20, false, 7000}, {1, false, len(sphere.Indices)}} {
+	}{{1e9, false, positions}, {1e9, true, 2 * positions}, {20, false, positions * 5 / 4}, {20, true, positions * 9 / 4}, {1, false, len(sphere.Indices)}} {
 		file, normals := unwelded(sphere, c.curvedEvery, c.colored)
 		m := firstMesh(t, file)
 		if len(m.Positions) > c.mostVertices || m.Count() != sphere.Count() {
@@ -51,6 +64,21 @@ func TestFlatShadedPrimitivesAreWelded(t *testing.T) {
 			if m.Positions[v] != sphere.Positions[sphere.Indices[i]] || valueAt(m.Normals, v) != normals[i] || wrongColor {
 				t.Fatalf("%+v: corner %d has changed", c, i)
 			}
+		}
+	}
+}
+
+func TestPackedNormalsKeepTheirDirection(t *testing.T) {
+	random := rand.New(rand.NewPCG(1, 1))
+	for range 1000 {
+		n := geom.V(random.NormFloat64(), random.NormFloat64(), random.NormFloat64()).Scale(math.Exp(5 * random.NormFloat64()))
+		if sine := unpackNormal(packNormal(n.Narrow())).Wide().Unit().Sub(n.Unit()).Len(); sine > 0.1*math.Pi/180 {
+			t.Fatalf("%v has turned by %v", n, sine)
+		}
+	}
+	for _, x := range []float64{0, math.NaN(), math.Inf(-1)} {
+		if word := packNormal(geom.Vec3f{Y: float32(x)}); word != 0 {
+			t.Errorf("%v is packed as %#x", x, word)
 		}
 	}
 }
