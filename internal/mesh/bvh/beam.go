@@ -20,7 +20,8 @@ const (
 
 // Beam is the memory for casting parallel lines. The zero value is ready. It is for one goroutine.
 type Beam struct {
-	shear shear
+	shear  shear
+	window Window
 	// along is the direction of the longest side, once sheared.
 	along point
 	// origins are sheared, and places holds them turned.
@@ -40,20 +41,21 @@ type beamFace struct {
 	Crossing
 }
 
-// Cast gives found what [Group.Crossings] would for each of the lines, in order. It is quickest if
-// neighbours in the list are neighbours in space. The next call of found reuses the memory.
-func (b *Beam) Cast(g *Group, origins []geom.Vec3, direction geom.Vec3, found func([]Crossing)) {
-	switch {
+// Cast gives found what [Solids.Crossings] would for each of the lines, in order, with a window on wanted, and what that then knows.
+// It is quickest if neighbours in the list are neighbours in space. The next call of found reuses the memory.
+func (b *Beam) Cast(g *Solids, origins []geom.Vec3, direction geom.Vec3, wanted Span, found func(crossings []Crossing, known Span)) {
+	switch b.window = NewWindow(wanted); {
 	case len(origins) <= fewLines:
 		for _, origin := range origins {
-			b.crossings = g.Crossings(b.crossings[:0], origin, direction)
-			found(b.crossings)
+			b.window = NewWindow(wanted)
+			b.crossings = g.Crossings(b.crossings[:0], origin, direction, &b.window)
+			found(b.crossings, b.window.Known)
 		}
 	case b.collect(g, origins, direction):
 		b.castAt(0, 0, len(origins), found)
 	default:
-		b.Cast(g, origins[:len(origins)/2], direction, found)
-		b.Cast(g, origins[len(origins)/2:], direction, found)
+		b.Cast(g, origins[:len(origins)/2], direction, wanted, found)
+		b.Cast(g, origins[len(origins)/2:], direction, wanted, found)
 	}
 }
 
@@ -79,43 +81,46 @@ func (b *Beam) aim(origins []geom.Vec3, direction geom.Vec3) {
 }
 
 // collect aims the beam, and lists the faces that its lines may cross. It gives up, and reports false, if those are too many.
-func (b *Beam) collect(g *Group, origins []geom.Vec3, direction geom.Vec3) bool {
+func (b *Beam) collect(g *Solids, origins []geom.Vec3, direction geom.Vec3) bool {
 	b.aim(origins, direction)
 	b.faces, b.lists = b.faces[:0], b.lists[:0]
 	box, whole := geom.BoxAbout(origins), rectangleAbout(b.places)
+	inWorld := lines{box.Center(), box.Size().Scale(0.5), direction}
 	across := b.shear.y.Scale(b.along.x).Sub(b.shear.x.Scale(b.along.y))
 	limit, room := math.Inf(1), facesPerLine*len(origins)
-	slabs := newSlabs(box, direction, g.tree.Bounds())
-	g.tree.Search(&limit, slabs.rank, func(items []uint32) {
-		in := &g.Instances[items[0]]
-		toMesh, sign := in.World.Inverse(), b.shear.handedness*int32(math.Copysign(1, in.World.Det()))
-		slabs := newSlabs(box.Transformed(toMesh), toMesh.Direction(direction), in.Mesh.Bounds())
-		strip := newStrip(across, across.Dot(origins[0])+whole.center.y, whole.half.y, in)
-		rank := func(node *Box) float64 {
-			if !strip.meets(node) {
-				return math.Inf(1)
-			}
-			return slabs.rank(node)
-		}
+	b.window.search(&g.tree, inWorld, func(instance uint32) {
+		in, inSolid := &g.Instances[instance], inWorld.transformed(&g.fromWorld[instance])
+		sign := b.shear.handedness * int32(math.Copysign(1, in.World.Det()))
 		place := func(p geom.Vec3) geom.Vec3 { return b.shear.point(in.World.Point(p)) }
-		in.Mesh.Search(&limit, rank, func(faces []uint32) {
-			for _, face := range faces {
-				p, q, r := in.Mesh.Corners(face)
-				p, q, r = place(p), place(q), place(r)
-				if o := outlineOf(b.turn(p), b.turn(q), b.turn(r)); o.overlap(&whole) != 0 {
-					b.lists, b.faces = append(b.lists, int32(len(b.faces))), append(b.faces, beamFace{o, p, q, r, Crossing{0, items[0], face, sign}})
+		b.window.search(&in.Solid.tree, inSolid, func(i uint32) {
+			body := &in.Solid.bodies[i]
+			slabs := inSolid.transformed(body.turn).slabs(&body.Tree)
+			strip := newStrip(across, across.Dot(origins[0])+whole.center.y, whole.half.y, &in.World, body)
+			rank := func(node *Box) float64 {
+				if !strip.meets(node) {
+					return math.Inf(1)
 				}
+				return slabs.rank(node)
 			}
-			if room -= len(faces); room < 0 {
-				limit = 0
-			}
+			body.Search(&limit, rank, func(faces []uint32) {
+				for _, face := range faces {
+					p, q, r := in.Solid.Corners(face)
+					p, q, r = place(p), place(q), place(r)
+					if o := outlineOf(b.turn(p), b.turn(q), b.turn(r)); o.overlap(&whole) != 0 {
+						b.lists, b.faces = append(b.lists, int32(len(b.faces))), append(b.faces, beamFace{o, p, q, r, Crossing{0, instance, face, sign}})
+					}
+				}
+				if room -= len(faces); room < 0 {
+					limit = 0
+				}
+			})
 		})
 	})
 	return room >= 0
 }
 
 // castAt casts a range of the lines at the faces that are listed from first on.
-func (b *Beam) castAt(first, from, to int, found func([]Crossing)) {
+func (b *Beam) castAt(first, from, to int, found func([]Crossing, Span)) {
 	end := len(b.lists)
 	if middle := (from + to) / 2; to-from > fewLines {
 		for _, half := range [2][2]int{{from, middle}, {middle, to}} {
@@ -138,21 +143,24 @@ func (b *Beam) castAt(first, from, to int, found func([]Crossing)) {
 				b.crossings = append(b.crossings, Crossing{at, f.Instance, f.Face, sign * f.Sign})
 			}
 		}
-		found(b.crossings)
+		found(b.crossings, b.window.Known)
 	}
 }
 
-// strip is the space between two parallel planes, in a mesh.
+// strip is the space between two parallel planes.
 type strip struct {
 	normal       geom.Vec3
 	middle, half float64
 }
 
-// newStrip returns where, in an instance, the product of a point in the world with a normal is within half of middle.
-func newStrip(normal geom.Vec3, middle, half float64, in *Instance) strip {
-	own := geom.V(normal.Dot(in.World.Column(0)), normal.Dot(in.World.Column(1)), normal.Dot(in.World.Column(2)))
-	offset, bounds := normal.Dot(in.World.Column(3)), in.Mesh.Bounds()
-	return strip{own, middle - offset, half + rounding*(normal.Len()*in.World.Column(3).Len()+own.Len()*(bounds.Min.Len()+bounds.Max.Len()))}
+// newStrip returns where, among a body's boxes, the product of a point in the world with a normal is within half of middle.
+func newStrip(normal geom.Vec3, middle, half float64, world *geom.Matrix, b *body) strip {
+	own := geom.V(normal.Dot(world.Column(0)), normal.Dot(world.Column(1)), normal.Dot(world.Column(2)))
+	if b.turn != nil {
+		own = b.turn.Direction(own)
+	}
+	offset, bounds := normal.Dot(world.Column(3)), b.Bounds()
+	return strip{own, middle - offset, half + rounding*(normal.Len()*world.Column(3).Len()+own.Len()*(bounds.Min.Len()+bounds.Max.Len()))}
 }
 
 func (s *strip) meets(b *Box) bool {

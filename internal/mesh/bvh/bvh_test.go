@@ -14,15 +14,6 @@ func randomPoint(random *rand.Rand) geom.Vec3 {
 	return geom.V(random.NormFloat64(), random.NormFloat64(), random.NormFloat64())
 }
 
-func mustBuild(t *testing.T, faces Faces) *Mesh {
-	t.Helper()
-	m, err := NewMesh(t.Context(), faces)
-	if err != nil {
-		t.Fatal(err)
-	}
-	return m
-}
-
 // The large sets are binned first. A stray, and a pile at one point, are what a grid handles worst.
 func TestQueriesAgreeWithEveryFace(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 2))
@@ -41,7 +32,8 @@ func TestQueriesAgreeWithEveryFace(t *testing.T) {
 		if c.sides > 1 {
 			faces.Indices = mesh.Sequence(len(faces.Positions))
 		}
-		m := mustBuild(t, faces)
+		solid := mustSolid(t, faces)
+		m := solid.Whole
 		if !slices.Equal(slices.Sorted(slices.Values(m.Order)), mesh.Sequence(c.count)) {
 			t.Fatalf("%v: the tree lost a face", c)
 		}
@@ -58,7 +50,7 @@ func TestQueriesAgreeWithEveryFace(t *testing.T) {
 				}
 			}
 			_, distance := m.Nearest(origin, 0, 0)
-			if got := len(m.Crossings(nil, origin, direction)); distance != math.Sqrt(least) || got != crossed {
+			if got := len(solid.Crossings(nil, origin, direction, new(NewWindow(WholeLine)))); distance != math.Sqrt(least) || got != crossed {
 				t.Fatalf("%v: distance %g and %d crossings, want %g and %d", c, distance, got, math.Sqrt(least), crossed)
 			}
 		}
@@ -76,27 +68,24 @@ func TestDistanceToEachFeature(t *testing.T) {
 	}
 }
 
-func newOctahedron(t *testing.T) *Mesh {
-	t.Helper()
-	return mustBuild(t, Faces{
-		Positions: []geom.Vec3f{{X: 2}, {Y: 2}, {X: -2}, {Y: -2}, {Z: 2}, {Z: -2}},
-		Indices:   []uint32{0, 1, 4, 1, 2, 4, 2, 3, 4, 3, 0, 4, 1, 0, 5, 2, 1, 5, 3, 2, 5, 0, 3, 5},
-		Sides:     3,
-	})
+var octahedron = Faces{
+	Positions: []geom.Vec3f{{X: 2}, {Y: 2}, {X: -2}, {Y: -2}, {Z: 2}, {Z: -2}},
+	Indices:   []uint32{0, 1, 4, 1, 2, 4, 2, 3, 4, 3, 0, 4, 1, 0, 5, 2, 1, 5, 3, 2, 5, 0, 3, 5},
+	Sides:     3,
 }
 
 // lattice returns one of 27 points around the origin.
 func lattice(n int) geom.Vec3 { return geom.V(float64(n%3-1), float64(n/3%3-1), float64(n/9-1)) }
 
 func TestLinesThroughEdgesAndVerticesLeaveAsOftenAsTheyEnter(t *testing.T) {
-	octahedron := newOctahedron(t)
+	solid := mustSolid(t, octahedron)
 	for n := range 27 * 27 {
 		origin, direction := lattice(n%27), lattice(n/27)
 		if direction == (geom.Vec3{}) {
 			continue
 		}
 		var ahead, all int32
-		for _, x := range octahedron.Crossings(nil, origin, direction) {
+		for _, x := range solid.Crossings(nil, origin, direction, new(NewWindow(WholeLine))) {
 			all += x.Sign
 			if x.At > 0 {
 				ahead += x.Sign

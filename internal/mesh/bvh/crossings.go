@@ -20,32 +20,33 @@ type Crossing struct {
 	Sign int32
 }
 
-// Crossings appends every crossing of the whole line through origin. Those of
+// Crossings appends where the whole line through origin crosses each body that the window keeps. The crossings of
 // one instance come together, but in no order. A mirror does not change a sign.
-func (g *Group) Crossings(list []Crossing, origin, direction geom.Vec3) []Crossing {
-	limit, slabs := math.Inf(1), newSlabs(geom.Box{Min: origin, Max: origin}, direction, g.tree.Bounds())
-	g.tree.Search(&limit, slabs.rank, func(items []uint32) {
-		in, first := &g.Instances[items[0]], len(list)
-		toMesh := in.World.Inverse()
-		list = in.Mesh.Crossings(list, toMesh.Point(origin), toMesh.Direction(direction))
+func (g *Solids) Crossings(list []Crossing, origin, direction geom.Vec3, w *Window) []Crossing {
+	w.search(&g.tree, lines{center: origin, direction: direction}, func(instance uint32) {
+		first, fromWorld := len(list), &g.fromWorld[instance]
+		list = g.Instances[instance].Solid.Crossings(list, fromWorld.Point(origin), fromWorld.Direction(direction), w)
 		for i := first; i < len(list); i++ {
-			list[i].Instance = items[0]
+			list[i].Instance = instance
 		}
 	})
 	return list
 }
 
-// Crossings appends every crossing of the whole line through origin, in no order.
-func (m *Mesh) Crossings(list []Crossing, origin, direction geom.Vec3) []Crossing {
-	limit, slabs := math.Inf(1), newSlabs(geom.Box{Min: origin, Max: origin}, direction, m.Bounds())
-	shear := newShear(origin, direction)
-	m.Search(&limit, slabs.rank, func(faces []uint32) {
-		for _, face := range faces {
-			a, b, c := m.Corners(face)
-			if at, sign := crossAxis(shear.point(a), shear.point(b), shear.point(c)); sign != 0 {
-				list = append(list, Crossing{At: at, Face: face, Sign: sign * shear.handedness})
+// Crossings appends, in no order, where the whole line through origin crosses each body that the window keeps.
+func (s *Solid) Crossings(list []Crossing, origin, direction geom.Vec3, w *Window) []Crossing {
+	line, shear := lines{center: origin, direction: direction}, newShear(origin, direction)
+	w.search(&s.tree, line, func(i uint32) {
+		b := &s.bodies[i]
+		limit, slabs := math.Inf(1), line.transformed(b.turn).slabs(&b.Tree)
+		b.Search(&limit, slabs.rank, func(faces []uint32) {
+			for _, face := range faces {
+				a, b, c := s.Corners(face)
+				if at, sign := crossAxis(shear.point(a), shear.point(b), shear.point(c)); sign != 0 {
+					list = append(list, Crossing{At: at, Face: face, Sign: sign * shear.handedness})
+				}
 			}
-		}
+		})
 	})
 	return list
 }
@@ -97,39 +98,4 @@ func side(e float64, a, b geom.Vec3) int32 {
 		return 1
 	}
 	return -1
-}
-
-// slabs tests the parallel lines through a box of origins against boxes (Kay and Kajiya). Those are padded, so that rounding loses no face.
-type slabs struct {
-	// toMin and toMax are the corners of the origins, moved by the padding.
-	toMin, toMax, inverse geom.Vec3
-}
-
-func newSlabs(origins geom.Box, direction geom.Vec3, bounds geom.Box) slabs {
-	pad := geom.V(1, 1, 1).Scale(1e-13 * (origins.Min.Len() + origins.Max.Len() + bounds.Min.Len() + bounds.Max.Len()))
-	invert := func(x float64) float64 {
-		if x == 0 {
-			return 1e200
-		}
-		return 1 / x
-	}
-	return slabs{origins.Max.Add(pad), origins.Min.Sub(pad), geom.V(invert(direction.X), invert(direction.Y), invert(direction.Z))}
-}
-
-// rank returns 0 if a line meets the box, or else infinity.
-func (s *slabs) rank(b *Box) float64 {
-	x0, x1 := ordered((float64(b.Min.X)-s.toMin.X)*s.inverse.X, (float64(b.Max.X)-s.toMax.X)*s.inverse.X)
-	y0, y1 := ordered((float64(b.Min.Y)-s.toMin.Y)*s.inverse.Y, (float64(b.Max.Y)-s.toMax.Y)*s.inverse.Y)
-	z0, z1 := ordered((float64(b.Min.Z)-s.toMin.Z)*s.inverse.Z, (float64(b.Max.Z)-s.toMax.Z)*s.inverse.Z)
-	if x0 <= y1 && y0 <= x1 && x0 <= z1 && z0 <= x1 && y0 <= z1 && z0 <= y1 {
-		return 0
-	}
-	return math.Inf(1)
-}
-
-func ordered(a, b float64) (low, high float64) {
-	if b < a {
-		return b, a
-	}
-	return a, b
 }

@@ -67,15 +67,18 @@ type Mesh struct {
 	Order []uint32
 }
 
+// leafSize is small for quick queries, at 25 bytes a face. A very large mesh gets by on 8.
+func (f *Faces) leafSize() int {
+	if f.Count() > 1<<22 {
+		return 24
+	}
+	return 4
+}
+
 // NewMesh builds the tree. The faces must not change while it is in use.
 func NewMesh(ctx context.Context, faces Faces) (m *Mesh, err error) {
-	// Small leaves make for quick queries, at 25 bytes a face. A very large mesh gets by on 8.
-	leafSize := 4
-	if faces.Count() > 1<<22 {
-		leafSize = 24
-	}
 	m = &Mesh{Faces: faces, Order: mesh.Sequence(faces.Count())}
-	m.Tree, err = build(ctx, &m.Faces, m.Order, leafSize)
+	m.Tree, err = build(ctx, &m.Faces, m.Order, m.leafSize())
 	return m, err
 }
 

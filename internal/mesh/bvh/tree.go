@@ -6,7 +6,8 @@
 // follow a build. A large set is first binned into a grid, and each cell gets a subtree
 // of its own, so the build runs on all CPUs, in the cache, and with little scratch memory.
 //
-// A [Mesh] is a tree over triangles, lines or points, and a [Group] one over meshes in the world.
+// A [Mesh] is a tree over triangles, lines or points, and a [Group] one over meshes in the world. They
+// find what is nearest. [Solid] and [Solids] are the same for closed bodies, and find where lines pass through them.
 package bvh
 
 import (
@@ -29,6 +30,15 @@ var (
 
 // Wide returns b in float64.
 func (b *Box) Wide() geom.Box { return geom.Box{Min: b.Min.Wide(), Max: b.Max.Wide()} }
+
+// boxAround rounds a box outwards.
+func boxAround(box geom.Box) Box {
+	outwards := func(v geom.Vec3, to float32) geom.Vec3f {
+		p := v.Narrow()
+		return geom.Vec3f{X: math.Nextafter32(p.X, to), Y: math.Nextafter32(p.Y, to), Z: math.Nextafter32(p.Z, to)}
+	}
+	return Box{outwards(box.Min, -inf), outwards(box.Max, inf)}
+}
 
 // add grows b to hold p. Comparisons are quicker than min and max, which must mind NaN and −0.
 func (b *Box) add(p geom.Vec3f) {
@@ -128,12 +138,8 @@ func (l boxList) bounds(items []uint32) Box {
 // OverBoxes returns a tree with one of the boxes in each leaf.
 func OverBoxes(ctx context.Context, boxes []geom.Box) (Tree, error) {
 	list := make(boxList, len(boxes))
-	outwards := func(v geom.Vec3, to float32) geom.Vec3f {
-		p := v.Narrow()
-		return geom.Vec3f{X: math.Nextafter32(p.X, to), Y: math.Nextafter32(p.Y, to), Z: math.Nextafter32(p.Z, to)}
-	}
 	for i, box := range boxes {
-		list[i] = Box{outwards(box.Min, -inf), outwards(box.Max, inf)}
+		list[i] = boxAround(box)
 	}
 	return build(ctx, list, mesh.Sequence(len(list)), 1)
 }

@@ -123,8 +123,7 @@ func (s *surface) inOther(probe *solid.Probe, piece polygon, match uint32) bool 
 	if s.other.interior.Plain() && height*height > 0.9*s.other.SquareDistance(center, match) {
 		return height < 0
 	}
-	return slices.ContainsFunc(s.other.spans(probe, center, solid.Oblique),
-		func(span solid.Span) bool { return span.From < 0 && span.To > 0 })
+	return probe.Holds(s.other.toPose.Point(center))
 }
 
 // addFaces adds the faces of one class to its meshes.

@@ -65,9 +65,9 @@ func newSurface(ctx context.Context, pose *scene.Pose, toShared geom.Matrix, tol
 	if err != nil {
 		return nil, err
 	}
-	if s.interior != nil && len(instances) == 1 && len(s.interior.Instances) == 1 &&
+	if s.interior != nil && len(instances) == 1 && len(s.interior.Instances) == 1 && s.interior.Instances[0].Solid.Whole != nil &&
 		toShared.Mul(s.interior.Instances[0].World) == geom.Identity() {
-		s.Mesh = s.interior.Instances[0].Mesh // it has these very faces
+		s.Mesh = s.interior.Instances[0].Solid.Whole // it has these very faces
 		return s, nil
 	}
 	s.Mesh, err = bvh.NewMesh(ctx, faces)

@@ -51,9 +51,9 @@ func Overhang(ctx context.Context, pose *scene.Pose, up geom.Axis) (*scene.Scene
 			if interior == nil {
 				grow.Fill(values, behind)
 			} else {
-				at.eachWall(probe, func(i int, wall solid.Span, ok bool) {
+				probe.EachWall(at.points, at.normal, at.tolerance, func(i int, wall solid.Span) {
 					switch {
-					case !ok || wall.From < -at.tolerance && wall.To > at.tolerance:
+					case wall.From < -at.tolerance && wall.To > at.tolerance:
 					case wall.To > -wall.From:
 						values[i] = inFront
 					default:
@@ -85,11 +85,7 @@ func Thickness(ctx context.Context, pose *scene.Pose) (*scene.Scene, error) {
 		return func(at *samples, values []float32) {
 			grow.Fill(values, float32(math.NaN()))
 			if interior != nil {
-				at.eachWall(probe, func(i int, wall solid.Span, ok bool) {
-					if ok {
-						values[i] = float32(wall.To - wall.From)
-					}
-				})
+				probe.EachWall(at.points, at.normal, at.tolerance, func(i int, wall solid.Span) { values[i] = float32(wall.To - wall.From) })
 				return
 			}
 			for i, point := range at.points {
@@ -123,20 +119,6 @@ type samples struct {
 	normal geom.Vec3
 	// tolerance is how far rounding may have moved the face.
 	tolerance float64
-}
-
-// eachWall gives found the span of material that holds each point, if any does, on the line along the normal.
-func (at *samples) eachWall(probe *solid.Probe, found func(i int, wall solid.Span, ok bool)) {
-	i := 0
-	probe.EachSpans(at.points, at.normal, func(spans []solid.Span) {
-		spans = solid.Merge(spans, at.tolerance)
-		if k := slices.IndexFunc(spans, func(s solid.Span) bool { return s.From <= at.tolerance && s.To >= -at.tolerance }); k >= 0 {
-			found(i, spans[k], true)
-		} else {
-			found(i, solid.Span{}, false)
-		}
-		i++
-	})
 }
 
 // gauge sets a field's value at each sample. The values start as 0. It is for one goroutine.

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"math"
+	"math/rand/v2"
 	"testing"
 
 	"example.com/termrast/geom"
@@ -57,6 +58,28 @@ func TestThicknessVariesWithinALargeFace(t *testing.T) {
 	}
 }
 
+func TestThicknessRunsThroughEveryBodyThatTouches(t *testing.T) {
+	// A row of ever wider blocks, which touch or overlap in turn, then a gap, and then one more.
+	blocks := []*scene.Mesh{box(41, -9, -9, 50, 9, 9)}
+	for i := range 20 {
+		x, half := 2*float64(i), 1+float64(i)/4
+		blocks = append(blocks, box(x, -half, -half, x+2+0.5*float64(1-i%2), half, half))
+	}
+	parts := scene.New()
+	for _, block := range blocks {
+		parts.Nodes = append(parts.Nodes, scene.New(block).Nodes...)
+	}
+	for _, pose := range []*scene.Pose{meshtest.Pose(blocks...), scene.NewPose(parts)} {
+		s, err := Thickness(t.Context(), pose)
+		check(t, s, err, ThicknessField, map[geom.Ray]float64{
+			from(geom.NegX, 0, 0.3, 0.2): 40,
+			from(geom.NegX, 0, 3.6, 0.2): 18,
+			from(geom.X, 0, 0.3, 0.2):    9,
+			from(geom.Z, 1, 0.2, 0):      2,
+		})
+	}
+}
+
 func TestThicknessOfCopiesAndOpenMeshes(t *testing.T) {
 	copies := scene.New(meshtest.Inverted(box(0, 0, 0, 4, 4, 1)))
 	copies.Nodes[0].Copies = []geom.Matrix{geom.Identity(), geom.Compose(geom.V(10, 0, 0), geom.Quat{}, geom.V(-1, 1, 3))}
@@ -102,9 +125,17 @@ func TestCancellation(t *testing.T) {
 }
 
 func BenchmarkThickness(b *testing.B) {
-	for name, m := range map[string]*scene.Mesh{"small faces": scene.Torus(3, 1, 1000), "large faces": scene.Torus(3, 1, 24)} {
+	var struts []*scene.Mesh
+	random := rand.New(rand.NewPCG(1, 1))
+	vector := func() geom.Vec3 { return geom.V(random.NormFloat64(), random.NormFloat64(), random.NormFloat64()) }
+	for range 5000 {
+		struts = append(struts, meshtest.Moved(scene.Cube(1), geom.FromColumns(vector(), vector().Scale(0.03), vector().Scale(0.03), vector().Scale(2))))
+	}
+	for name, meshes := range map[string][]*scene.Mesh{
+		"small faces": {scene.Torus(3, 1, 1000)}, "large faces": {scene.Torus(3, 1, 24)}, "struts": struts,
+	} {
 		b.Run(name, func(b *testing.B) {
-			pose := meshtest.Pose(m)
+			pose := meshtest.Pose(meshes...)
 			for b.Loop() {
 				if _, err := Thickness(b.Context(), pose); err != nil {
 					b.Fatal(err)

@@ -9,6 +9,7 @@ import (
 	"context"
 	"math"
 	"slices"
+	"sync"
 
 	"example.com/termrast/geom"
 	"example.com/termrast/internal/mesh"
@@ -24,7 +25,7 @@ type body struct {
 	first, faces uint32
 }
 
-// findBodies sets the bodies, signs and tangled of a surface that is enclosed.
+// findBodies sets the bodies, hierarchy, signs and tangled of a surface that is enclosed.
 func (s *surface) findBodies(ctx context.Context, set *shellSet) {
 	bodyOf := make([]uint32, len(set.shells))
 	for i, shell := range set.shells {
@@ -37,6 +38,13 @@ func (s *surface) findBodies(ctx context.Context, set *shellSet) {
 		s.bodies[bodyOf[i]].volume += shell.volume
 		s.bodies[bodyOf[i]].faces += shell.faces
 	}
+	var labels []uint32 // kept only where they are needed
+	if len(s.bodies) > 1 {
+		labels = set.labels
+	}
+	s.hierarchy = sync.OnceValues(func() (*bvh.Solid, error) {
+		return bvh.NewSolid(ctx, bvh.Faces{Positions: s.Positions, Indices: s.Indices, Sides: 3}, s.facesOfBodies(labels, bodyOf))
+	})
 	s.tangled = len(s.bodies) < len(set.shells)
 	cavities := make([]bool, len(s.bodies))
 	if len(s.bodies) > 1 {
@@ -69,6 +77,23 @@ func (s *surface) findBodies(ctx context.Context, set *shellSet) {
 			}
 		}
 	}
+}
+
+// facesOfBodies lists the faces of each body, or returns nil if there are no labels.
+func (s *surface) facesOfBodies(labels, bodyOf []uint32) (lists [][]uint32) {
+	if labels == nil {
+		return nil
+	}
+	room := make([]uint32, len(labels))
+	for _, b := range s.bodies {
+		lists, room = append(lists, room[:0:b.faces]), room[b.faces:]
+	}
+	for face, label := range labels {
+		if label != mesh.Degenerate {
+			lists[bodyOf[label>>1]] = append(lists[bodyOf[label>>1]], uint32(face))
+		}
+	}
+	return lists
 }
 
 // boundBodies gives each body its own box, and returns them all.
@@ -118,7 +143,8 @@ func (s *surface) cavities(ctx context.Context, set *shellSet, bodyOf []uint32, 
 			outwards := math.Copysign(1, s.bodies[i].volume)
 			depth := 1e-4 * math.Abs(s.bodies[i].volume) / s.bodies[i].box.Size().Dot(s.bodies[i].box.Size())
 			point := a.Lerp(b, 0.5).Lerp(c, 1.0/3).Sub(b.Sub(a).Cross(c.Sub(a)).Unit().Scale(depth * outwards * float64(set.winding(face))))
-			crossings = tree.Crossings(crossings[:0], point, Oblique)
+			window := bvh.NewWindow(Span{})
+			crossings = tree.Crossings(crossings[:0], point, Oblique, &window)
 			var all, opposite float64
 			for _, x := range crossings {
 				if label := set.labels[x.Face]; x.At > 0 && label != mesh.Degenerate && bodyOf[label>>1] != uint32(i) {

@@ -18,11 +18,11 @@ import (
 var Oblique = geom.V(0.3183098861837907, 0.5772156649015329, 1)
 
 // Span is a stretch of a line, in lengths of its direction.
-type Span struct{ From, To float64 }
+type Span = bvh.Span
 
 // Interior is the material of a model. It does not change, so goroutines may share it.
 type Interior struct {
-	*bvh.Group
+	*bvh.Solids
 	objects []*placed
 }
 
@@ -56,15 +56,15 @@ func newInterior(ctx context.Context, objects []*placed) (*Interior, error) {
 		}
 	}
 	in.objects = slices.DeleteFunc(in.objects, func(p *placed) bool { return p.World.Det() == 0 })
-	instances := make([]bvh.Instance, len(in.objects))
+	instances := make([]bvh.Placed, len(in.objects))
 	err := each(ctx, len(instances), func(i int) {
-		instances[i].Mesh, _ = in.objects[i].hierarchy() // its only error is the context's
+		instances[i].Solid, _ = in.objects[i].hierarchy() // its only error is the context's
 		instances[i].World = in.objects[i].World
 	})
 	if err != nil {
 		return nil, err
 	}
-	in.Group, err = bvh.NewGroup(ctx, instances)
+	in.Solids, err = bvh.NewSolids(ctx, instances)
 	return in, err
 }
 
@@ -90,6 +90,9 @@ type Probe struct {
 	crossings          []bvh.Crossing
 	own, spans, spare  []Span
 	material, negative []objectSpans
+	// unsettled and places hold the lines that EachWall casts again, and their indices.
+	unsettled []geom.Vec3
+	places    []int
 	// gross is the length of the last line in each body of material, summed, less that in cavities.
 	gross float64
 }
@@ -105,13 +108,49 @@ func (in *Interior) Probe() *Probe { return &Probe{Interior: in} }
 
 // Spans returns, in order, where the whole line through origin is in material. The next call reuses the memory.
 func (p *Probe) Spans(origin, direction geom.Vec3) []Span {
-	p.crossings = p.Crossings(p.crossings[:0], origin, direction)
+	return p.spansWithin(bvh.WholeLine, origin, direction)
+}
+
+// Holds reports whether a point is in material.
+func (p *Probe) Holds(point geom.Vec3) bool {
+	return slices.ContainsFunc(p.spansWithin(Span{}, point, Oblique), func(s Span) bool { return s.From < 0 && s.To > 0 })
+}
+
+// spansWithin returns spans that are right within a stretch of the line.
+func (p *Probe) spansWithin(wanted Span, origin, direction geom.Vec3) []Span {
+	window := bvh.NewWindow(wanted)
+	p.crossings = p.Crossings(p.crossings[:0], origin, direction, &window)
 	return p.spansOf(p.crossings)
 }
 
-// EachSpans gives found the [Probe.Spans] of each of many parallel lines, in order. It is far quicker where they lie close together.
-func (p *Probe) EachSpans(origins []geom.Vec3, direction geom.Vec3, found func([]Span)) {
-	p.beam.Cast(p.Group, origins, direction, func(crossings []bvh.Crossing) { found(p.spansOf(crossings)) })
+// EachWall gives found, in no order, the span of material on each of many parallel lines that comes within gap of its origin, if any
+// does. Spans that are at most gap apart count as one. It is quickest where neighbours in the list are neighbours in space.
+func (p *Probe) EachWall(origins []geom.Vec3, direction geom.Vec3, gap float64, found func(i int, wall Span)) {
+	p.unsettled, p.places = append(p.unsettled[:0], origins...), p.places[:0]
+	for i := range origins {
+		p.places = append(p.places, i)
+	}
+	// The first round takes the bodies at the origins. A wall that reaches others is cast again, and at least twice as far.
+	for wanted := (Span{From: -gap, To: gap}); len(p.places) > 0; {
+		places := p.places
+		p.places = p.places[:0]
+		p.beam.Cast(p.Solids, p.unsettled, direction, wanted, func(crossings []bvh.Crossing, known Span) {
+			spans, i := Merge(p.spansOf(crossings), gap), places[0]
+			places = places[1:]
+			switch k := slices.IndexFunc(spans, func(s Span) bool { return s.From <= gap && s.To >= -gap }); {
+			case k < 0:
+			case spans[k].From-gap < known.From || spans[k].To+gap > known.To:
+				wanted = Span{From: min(wanted.From, 2*(spans[k].From-gap)), To: max(wanted.To, 2*(spans[k].To+gap))}
+				p.places = append(p.places, i)
+			default:
+				found(i, spans[k])
+			}
+		})
+		p.unsettled = p.unsettled[:0]
+		for _, i := range p.places {
+			p.unsettled = append(p.unsettled, origins[i])
+		}
+	}
 }
 
 func (p *Probe) spansOf(crossings []bvh.Crossing) []Span {
@@ -149,7 +188,7 @@ func (p *Probe) addObject(o *placed, crossings []bvh.Crossing) {
 			x.Sign *= int32(o.signs[x.Face])
 		}
 		winding -= x.Sign
-		span := Span{x.At, crossings[i+1].At}
+		span := Span{From: x.At, To: crossings[i+1].At}
 		if winding > 0 || winding < 0 && !o.hollow {
 			p.own = append(p.own, span)
 		}
@@ -185,7 +224,7 @@ func Subtract(out, a, b []Span) []Span {
 		}
 		for i := 0; i < len(b) && b[i].From < s.To; i++ {
 			if b[i].From > s.From {
-				out = append(out, Span{s.From, b[i].From})
+				out = append(out, Span{From: s.From, To: b[i].From})
 			}
 			s.From = b[i].To
 		}

@@ -41,7 +41,7 @@ type surface struct {
 	// hollow reports that a body is a cavity.
 	hollow bool
 	// hierarchy and volume work on first use.
-	hierarchy func() (*bvh.Mesh, error)
+	hierarchy func() (*bvh.Solid, error)
 	volume    func() (Volume, error)
 }
 
@@ -81,9 +81,6 @@ func (s *surface) inspect(ctx context.Context, edges mesh.HalfEdges, shapes int)
 	}
 	s.enclosed = orientable && len(s.found[OpenEdge]) == 0 && shells.mergeOpen(&edges)
 	if s.enclosed {
-		s.hierarchy = sync.OnceValues(func() (*bvh.Mesh, error) {
-			return bvh.NewMesh(ctx, bvh.Faces{Positions: s.Positions, Indices: s.Indices, Sides: 3})
-		})
 		s.volume = sync.OnceValues(func() (Volume, error) { return s.measureVolume(ctx, gridLines/shapes) })
 		s.findBodies(ctx, shells)
 	} else {

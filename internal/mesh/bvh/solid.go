@@ -1,0 +1,165 @@
+package bvh
+
+// A line that misses a closed body's box is outside the body. So where only a stretch of a line matters, only the
+// bodies near that stretch need be searched, and each body has a tree of its own. That tree's boxes are turned
+// to fit the body (Gottschalk, Lin and Manocha, "OBBTree", 1996), since a slanted strut fills little of one along the axes.
+
+import (
+	"cmp"
+	"context"
+	"slices"
+
+	"example.com/termrast/geom"
+	"example.com/termrast/internal/parallel"
+)
+
+// Solid is a tree over closed bodies of triangles.
+type Solid struct {
+	Faces
+	// Whole is nil unless the faces were given as one body, which is then this tree.
+	Whole  *Mesh
+	tree   Tree
+	bodies []body
+}
+
+// body is a tree over faces. Its boxes are in the space that turn gives, or in the faces' own if that is nil.
+type body struct {
+	Tree
+	turn *geom.Matrix
+}
+
+// NewSolid builds the trees. It takes over bodies, which lists the faces of each, or is nil if all are of one.
+func NewSolid(ctx context.Context, faces Faces, bodies [][]uint32) (s *Solid, err error) {
+	s = &Solid{Faces: faces}
+	if bodies == nil {
+		if s.Whole, err = NewMesh(ctx, faces); err != nil {
+			return nil, err
+		}
+		s.bodies = []body{{Tree: s.Whole.Tree}}
+		s.tree, err = OverBoxes(ctx, []geom.Box{s.Whole.Bounds()})
+		return s, err
+	}
+	s.bodies = make([]body, len(bodies))
+	boxes, sparse := make([]geom.Box, len(bodies)), make([]bool, len(bodies))
+	parallel.Spans(len(bodies), len(bodies)/256+1, func(from, to int) {
+		for i := from; i < to && ctx.Err() == nil; i++ {
+			box := s.bounds(bodies[i])
+			boxes[i] = box.Wide()
+			if s.bodies[i].turn, sparse[i] = s.fit(bodies[i], boxes[i]); !sparse[i] {
+				s.bodies[i].Tree, _ = build(ctx, s.sourceIn(s.bodies[i].turn), bodies[i], s.leafSize()) // its only error is the context's
+			}
+		}
+	})
+	// A line passes through the boxes of many sparse bodies, such as bent wires, for each that it crosses. They share one tree.
+	var shared []uint32
+	count := 0
+	for i := range bodies {
+		if sparse[i] {
+			shared = append(shared, bodies[i]...)
+		} else {
+			s.bodies[count], boxes[count] = s.bodies[i], boxes[i]
+			count++
+		}
+	}
+	s.bodies, boxes = s.bodies[:count], boxes[:count]
+	tree, err := build(ctx, &s.Faces, shared, s.leafSize())
+	if err != nil {
+		return nil, err
+	}
+	if len(shared) > 0 {
+		s.bodies, boxes = append(s.bodies, body{Tree: tree}), append(boxes, tree.Bounds())
+	}
+	s.tree, err = OverBoxes(ctx, boxes)
+	return s, err
+}
+
+// fit returns a rotation that gives some faces a much smaller box than they have, or nil, and whether they are sparse even
+// in the better box. It tries the plane of the face with the longest edge, and its next longest, which in a quad is a side.
+func (f *Faces) fit(faces []uint32, box geom.Box) (turn *geom.Matrix, sparse bool) {
+	if len(faces) > parallel.Grain {
+		return nil, false
+	}
+	var (
+		area, longest float64
+		edges         [3]geom.Vec3
+	)
+	for _, face := range faces {
+		a, b, c := f.Corners(face)
+		ab, bc, ca := b.Sub(a), c.Sub(b), a.Sub(c)
+		area += ab.Cross(bc).Len() / 2
+		if square := max(ab.Dot(ab), bc.Dot(bc), ca.Dot(ca)); square > longest {
+			longest, edges = square, [3]geom.Vec3{ab, bc, ca}
+		}
+	}
+	slices.SortFunc(edges[:], func(a, b geom.Vec3) int { return cmp.Compare(a.Dot(a), b.Dot(b)) })
+	along := edges[1].Unit()
+	across := along.Cross(edges[0]).Cross(along).Unit()
+	rotation := geom.FromColumns(along, across, along.Cross(across), geom.Vec3{})
+	least := boxArea(box)
+	if across != (geom.Vec3{}) {
+		rotation = rotation.Inverse()
+		if turned := (turnedFaces{f, &rotation}).bounds(faces); boxArea(turned.Wide()) < 0.75*least {
+			turn, least = new(rotation), boxArea(turned.Wide())
+		}
+	}
+	return turn, least > 8*area
+}
+
+// boxArea returns that of a box's surface, to which the chance that a line meets it is proportional.
+func boxArea(box geom.Box) float64 {
+	size := box.Size()
+	return 2 * (size.X*size.Y + size.Y*size.Z + size.Z*size.X)
+}
+
+func (f *Faces) sourceIn(turn *geom.Matrix) source {
+	if turn == nil {
+		return f
+	}
+	return turnedFaces{f, turn}
+}
+
+type turnedFaces struct {
+	faces *Faces
+	turn  *geom.Matrix
+}
+
+func (t turnedFaces) center(face uint32) geom.Vec3f {
+	return t.turn.Point(t.faces.center(face).Wide()).Narrow()
+}
+
+func (t turnedFaces) bounds(faces []uint32) Box {
+	box := geom.EmptyBox()
+	for _, face := range faces {
+		a, b, c := t.faces.Corners(face)
+		box = box.With(t.turn.Point(a)).With(t.turn.Point(b)).With(t.turn.Point(c))
+	}
+	return boxAround(box)
+}
+
+// Placed is a solid at a place in the world.
+type Placed struct {
+	Solid *Solid
+	World geom.Matrix
+}
+
+// Solids is the top level over solids.
+type Solids struct {
+	Instances []Placed
+	// fromWorld holds the inverse of each World.
+	fromWorld []geom.Matrix
+	tree      Tree
+}
+
+// NewSolids builds the tree over instances, none of which may be empty or flattened.
+func NewSolids(ctx context.Context, instances []Placed) (*Solids, error) {
+	g, boxes := &Solids{Instances: instances, fromWorld: make([]geom.Matrix, len(instances))}, make([]geom.Box, len(instances))
+	parallel.Spans(len(instances), 1024, func(from, to int) {
+		for i := from; i < to && ctx.Err() == nil; i++ {
+			in := &instances[i]
+			boxes[i], g.fromWorld[i] = in.Solid.tree.Bounds().Transformed(in.World), in.World.Inverse()
+		}
+	})
+	var err error
+	g.tree, err = OverBoxes(ctx, boxes)
+	return g, err
+}
