@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"example.com/termrast/geom"
+	"example.com/termrast/internal/grow"
 	"example.com/termrast/internal/mesh"
 )
 
@@ -22,35 +23,39 @@ const shortestCurve = 2.5
 
 // curve is a chain of features, as sides in order.
 type curve struct {
-	sides     []uint32
+	sides []uint32
+	// first is the least of them, which breaks ties.
+	first     uint32
 	length    float32
 	clearance float32
 }
 
 // curves returns the chains of features, longest first. A chain ends at a junction or a corner.
 func (s *surface) curves() []curve {
-	meeting := map[uint32][]uint32{}
+	// Where two features meet, the exclusive or of both gives either from the other.
+	meeting := make([]struct{ count, sides uint32 }, len(s.Positions))
 	var features []uint32
 	for side := range uint32(len(s.twins)) {
 		if has(s.creases, side) && s.twins[side] > side {
 			features = append(features, side)
 			for _, vertex := range s.ends(side) {
-				meeting[vertex] = append(meeting[vertex], side)
+				meeting[vertex].count++
+				meeting[vertex].sides ^= side
 			}
 		}
 	}
 	var curves []curve
-	taken := make([]bool, len(s.twins))
+	taken, room := make([]bool, len(s.twins)), make([]uint32, 0, len(features))
 	for _, first := range features {
 		if taken[first] {
 			continue
 		}
-		c := curve{sides: []uint32{first}, length: s.lengths[first]}
+		c := curve{sides: append(room, first), first: first, length: s.lengths[first]}
 		taken[first] = true
 		for _, vertex := range s.ends(first) {
 			slices.Reverse(c.sides)
-			for side := first; len(meeting[vertex]) == 2; {
-				onward := meeting[vertex][0] ^ meeting[vertex][1] ^ side
+			for side := first; meeting[vertex].count == 2; {
+				onward := meeting[vertex].sides ^ side
 				if taken[onward] || !aligned(s.vector(side).Unit(), s.vector(onward).Unit()) {
 					break
 				}
@@ -58,9 +63,9 @@ func (s *surface) curves() []curve {
 				side, vertex = onward, s.vertices[onward]^s.vertices[mesh.Next(onward)]^vertex
 			}
 		}
-		curves = append(curves, c)
+		curves, room = append(grow.By(curves, 1), c), c.sides[len(c.sides):]
 	}
-	slices.SortStableFunc(curves, func(a, b curve) int { return cmp.Compare(b.length, a.length) })
+	slices.SortFunc(curves, func(a, b curve) int { return cmp.Or(cmp.Compare(b.length, a.length), cmp.Compare(a.first, b.first)) })
 	return curves
 }
 
@@ -114,6 +119,7 @@ func (s *surface) rankFeatures() []curve {
 		}
 		waiting = left
 	}
+	kept = slices.Grow(kept, len(waiting))
 	for _, c := range waiting {
 		c.clearance = min(distance/2, c.length/shortestCurve)
 		kept = append(kept, c)
