@@ -4,6 +4,8 @@ package rasterizer
 // from the mesh, a run of one instance at a time, and turns each attribute that the material needs into a plane.
 
 import (
+	"image/color"
+
 	"example.com/termrast/geom"
 	"example.com/termrast/internal/kernel"
 	"example.com/termrast/internal/srgb"
@@ -205,10 +207,16 @@ func (s *attributeStaging) fetch(source *scene.Instance, need *attributeSet, fla
 				}
 			}
 		}
-		for i := 0; need.colors && i < n; i++ {
-			c := source.Mesh.Colors[vertices[i]]
-			extra[0][k][i], extra[1][k][i], extra[2][k][i] = srgb.Decode(c.R), srgb.Decode(c.G), srgb.Decode(c.B)
-			extra[3][k][i] = float32(c.A) / 255
+		if !need.colors {
+			continue
+		}
+		var colors [kernel.MaxPrepared]color.NRGBA
+		for i, index := range vertices {
+			colors[i] = source.Mesh.Colors[index]
+		}
+		red, green, blue, alpha := &extra[0][k], &extra[1][k], &extra[2][k], &extra[3][k]
+		for i, c := range colors[:n] {
+			red[i], green[i], blue[i], alpha[i] = srgb.Decode(c.R), srgb.Decode(c.G), srgb.Decode(c.B), float32(c.A)/255
 		}
 	}
 }

@@ -9,20 +9,19 @@ import (
 
 // Decode returns the light, from 0 to 1, that an sRGB value stands for.
 // Its inverse is [Encode].
-func Decode(value uint8) float32 { return decodeTable()[value] }
+func Decode(value uint8) float32 { return decodeTable[value] }
 
 // DecodeColor returns the red, green and blue light of a colour, and its alpha from 0 to 1.
 func DecodeColor(c color.NRGBA) [4]float32 {
 	return [4]float32{Decode(c.R), Decode(c.G), Decode(c.B), float32(c.A) / 255}
 }
 
-var decodeTable = sync.OnceValue(func() *[256]float32 {
-	var table [256]float32
+var decodeTable = func() (table [256]float32) {
 	for i := range table {
 		table[i] = transfer(float64(i))
 	}
-	return &table
-})
+	return table
+}()
 
 // Encode returns the sRGB value nearest to a share of full light. NaN gives 0.
 func Encode(light float32) uint8 {
