@@ -49,9 +49,10 @@ func (c *controller) clearOf(vp *viewport.Viewport, corner viewport.Point) camer
 		return c.now
 	}
 	// One direction of view serves for all, so that the size holds during an orbit.
-	box, usual := vp.Subject().Corners(), c.now.From(camera.ThreeQuarter, vp.Up())
+	outline, usual := vp.Outline(), c.now.From(camera.ThreeQuarter, vp.Up())
+	whole := usual.Frame(outline, c.aspect).Distance()
 	zoomFor := func(width, height float64) float64 {
-		return 0.9 * height * usual.Frame(box[:], c.aspect).Distance() / usual.Frame(box[:], c.aspect*width/height).Distance()
+		return 0.9 * height * whole / usual.Frame(outline, c.aspect*width/height).Distance()
 	}
 	beside, below := zoomFor(1-corner.X, 1), zoomFor(1, max(1-corner.Y, 0.1))
 	if below > beside {

@@ -6,6 +6,9 @@ import (
 	"time"
 
 	"example.com/termrast/camera"
+	"example.com/termrast/cmd/termrast/internal/demo"
+	"example.com/termrast/cmd/termrast/internal/viewport"
+	"example.com/termrast/format"
 	"example.com/termrast/geom"
 )
 
@@ -27,6 +30,23 @@ func TestCameraEasesAndStopsSoonAfterAnyNumberOfKeys(t *testing.T) {
 			}
 			if yaw, _ := c.now.Angles(); math.Abs(yaw-float64(presses*orbitStep%360)) > 1e-6 {
 				t.Errorf("%d presses end at %g degrees", presses, yaw)
+			}
+		}
+	}
+}
+
+func TestAWideModelFitsBesideOrBelowAPanel(t *testing.T) {
+	vp, err := viewport.New("", &format.File{Scene: demo.Showpiece()}, viewport.Settings{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	c := controller{aspect: 80.0 / 46}
+	c.now = vp.Home(c.aspect, camera.Camera.Frame)
+	for _, corner := range []viewport.Point{{X: 0.3, Y: 0.9}, {X: 0.57, Y: 0.6}, {X: 0.6, Y: 0.3}} {
+		cleared := c.clearOf(vp, corner)
+		for _, p := range vp.Outline() {
+			if x, y, _ := cleared.Project(p, c.aspect); min(x, y) < 0 || max(x, y) > 1 || x < corner.X && y < corner.Y {
+				t.Fatalf("with a panel up to %v, a vertex is at %.2f, %.2f", corner, x, y)
 			}
 		}
 	}
