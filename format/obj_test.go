@@ -59,7 +59,7 @@ func TestOBJFaultsCostOnlyThemselves(t *testing.T) {
 
 func TestOBJErrors(t *testing.T) {
 	wantErrors(t, "m.obj", map[string]string{
-		corners + "f 1 2 4\n":               "line 4: vertex index 4 is out of range: there are only 3 vertices",
+		corners + "f 1 2 4\n":               "line 4: vertex index 4 is out of range: the number of vertices is 3",
 		corners + "f 1 2 -4\n":              "line 4: vertex index -4 is out of range",
 		corners + "f 0 1 2\n":               "line 4: vertex index 0 is out of range: OBJ counts from 1",
 		corners + "f 1 2 2000000000\n":      "line 4: vertex index 2000000000 is out of range",

@@ -80,5 +80,5 @@ func CheckLimits(triangles, vertices int) error {
 
 // OutOfRange returns the error for an index, as the file has it, that names none of the vertices.
 func OutOfRange[T int | uint32](index T, vertices int) error {
-	return fmt.Errorf("vertex index %d is out of range: there are only %d vertices", index, vertices)
+	return fmt.Errorf("vertex index %d is out of range: the number of vertices is %d", index, vertices)
 }

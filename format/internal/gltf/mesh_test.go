@@ -103,11 +103,11 @@ func TestBrokenGeometryNamesThePlaceAndCause(t *testing.T) {
 	for want, spec := range map[string]string{
 		"mesh 0, primitive 0: POSITION: accessor 3: unknown componentType 5124": `"bufferView":0,"componentType":5124,
 			"type":"VEC3","count":4`,
-		`type "VEC2" does not suit`:                          `"bufferView":0,"componentType":5126,"type":"VEC2","count":4`,
-		"past the end of buffer view 0":                      `"bufferView":0,"componentType":5126,"type":"VEC3","count":4,"byteOffset":4`,
-		"there is no buffer view 9":                          `"bufferView":9,"componentType":5126,"type":"VEC3","count":4`,
-		"byteStride 4 of buffer view 3 does not suit":        `"bufferView":3,"componentType":5126,"type":"VEC3","count":1`,
-		"index 3 is out of range: there are only 3 vertices": `"bufferView":0,"componentType":5126,"type":"VEC3","count":3`,
+		`type "VEC2" does not suit`:                            `"bufferView":0,"componentType":5126,"type":"VEC2","count":4`,
+		"past the end of buffer view 0":                        `"bufferView":0,"componentType":5126,"type":"VEC3","count":4,"byteOffset":4`,
+		"there is no buffer view 9":                            `"bufferView":9,"componentType":5126,"type":"VEC3","count":4`,
+		"byteStride 4 of buffer view 3 does not suit":          `"bufferView":3,"componentType":5126,"type":"VEC3","count":1`,
+		"index 3 is out of range: the number of vertices is 3": `"bufferView":0,"componentType":5126,"type":"VEC3","count":3`,
 		"sparse index 1 is out of range": `"componentType":5126,"type":"VEC3","count":1,
 			"sparse":{"count":2,"indices":{"bufferView":1,"componentType":5123},"values":{"bufferView":0}}`,
 	} {
