@@ -20,6 +20,23 @@ func TestNaturalOrder(t *testing.T) {
 	}
 }
 
+func TestAWildcardsSequenceIsPutInOrder(t *testing.T) {
+	for given, want := range map[string]string{
+		"s1.stl s10.stl s2.stl":               "s1.stl s2.stl s10.stl",
+		"s10.stl s1.stl s2.stl":               "s1.stl s2.stl s10.stl", // as in the locale en_US
+		"s1.vtp s1.vtu s10.vtp s2.vtp z.stl":  "s1.vtp s1.vtu s2.vtp s10.vtp z.stl",
+		"run1/m.stl run10/m.stl run9/m.stl":   "run1/m.stl run9/m.stl run10/m.stl",
+		"t0.25.stl t0.5.stl t0.75.stl t1.stl": "t0.25.stl t0.5.stl t0.75.stl t1.stl",
+		"s10.stl s2.stl s1.stl":               "s10.stl s2.stl s1.stl",
+		"s1.stl s2.stl s3.stl s2.stl":         "s1.stl s2.stl s3.stl s2.stl",
+		"s10.stl s2.stl":                      "s10.stl s2.stl",
+	} {
+		if got := strings.Join(inStepOrder(strings.Fields(given)), " "); got != want {
+			t.Errorf("%s became %s, want %s", given, got, want)
+		}
+	}
+}
+
 func touch(t *testing.T, paths string) {
 	t.Chdir(t.TempDir())
 	for _, path := range strings.Fields(paths) {

@@ -37,7 +37,7 @@ give a contact sheet or, if --output is a folder, a picture each.`,
 		Args: takes("a file, several, or a folder", 1, -1),
 		RunE: func(cmd *cobra.Command, args []string) error { return r.run(cmd.Context(), cmd.Flags(), args) },
 	}
-	r.bind(cmd)
+	r.bind(cmd, anyOutput)
 	addFlags(cmd, "Several files", r.bindSeveral)
 	return cmd
 }
@@ -53,9 +53,12 @@ type renderer struct {
 	seconds, fps float64
 }
 
-func (r *renderer) bind(cmd *cobra.Command) {
+// anyOutput describes --output where there may be several models.
+const anyOutput = "a .png or .gif `FILE`, or a folder/ for a picture of each model"
+
+func (r *renderer) bind(cmd *cobra.Command, output string) {
 	addFlags(cmd, "Picture", func(flags *pflag.FlagSet) {
-		r.output.bind(flags, "a .png or .gif `FILE`, or a folder/ for a picture of each model; - is PNG on standard output")
+		r.output.bind(flags, output+"; - is PNG on standard output")
 		flags.Var(&r.size, "size", "pixels of a file (default 1280x960; GIF 480x360), or cells of a still in the terminal")
 		flags.BoolVar(&r.sheet, "sheet", false, "six labelled views of the model")
 		flags.BoolVar(&r.turntable, "turntable", false, "turn the model in a GIF even if it has an animation")
@@ -103,7 +106,7 @@ func (r *renderer) run(ctx context.Context, flags *pflag.FlagSet, args []string)
 	if len(args) == 2 && r.output.path == "" && namesPicture(args[1]) {
 		return usagef("to save the picture, write --output %s", args[1])
 	}
-	models := listModels(ctx, args)
+	models := listModels(ctx, inStepOrder(args))
 	problems := models.report()
 	if len(args) > 0 && len(models.files) == 0 {
 		return problems

@@ -37,7 +37,7 @@ with --output, it does what render does.
 		SuggestionsMinimumDistance: 2,
 	}
 	addFlags(root, "Viewer", view.bind)
-	r.bind(root)
+	r.bind(root, anyOutput)
 	addFlags(root, "Several files", r.bindSeveral)
 	root.Flags().BoolP("version", "v", false, "print the version")
 	root.PersistentFlags().BoolP("help", "h", false, "print this help")
