@@ -96,10 +96,11 @@ type clusterBuilder struct {
 	slabSize int
 	// welding is whether many of the last cluster's vertices were welded.
 	welding bool
-	// seen maps a hash of a vertex's index to that index, the cluster's serial number and
-	// the vertex's place in it, in 32, 24 and 8 bits. A collision stores the vertex twice.
+	// seen maps a hash of a vertex's index to that index above the cluster's serial number, and places
+	// to the vertex's place in the cluster. A collision stores the vertex twice.
 	seen   [1 << 11]uint64
-	serial uint64
+	places [1 << 11]uint8
+	serial uint32
 	// These hold the cluster in hand.
 	corners  [kernel.MaxTriangles][3]uint32
 	indices  [kernel.MaxTriangles]uint32
@@ -162,32 +163,29 @@ func (cb *clusterBuilder) addIndexed(keys []uint32) (taken int) {
 
 // number sets p.vertices to the distinct corners of as many primitives as fit a cluster, and p.indices to those primitives.
 func (cb *clusterBuilder) number(corners [][3]uint32) (primitives, vertices int) {
-	cb.serial = (cb.serial + 1) % (1 << 24)
-	if cb.serial == 0 {
+	if cb.serial++; cb.serial == 0 {
 		cb.seen, cb.serial = [len(cb.seen)]uint64{}, 1
 	}
-	serial, count := cb.serial<<8, uint64(0)
-	for i := range corners {
-		if count > kernel.MaxShared-3 {
-			return i, int(count)
-		}
+	serial, count := uint64(cb.serial), uint64(0)
+	for ; primitives < len(corners) && count <= kernel.MaxShared-3; primitives++ {
 		var a, b, c uint64
-		a, count = cb.place(corners[i][0], serial, count)
-		b, count = cb.place(corners[i][1], serial, count)
-		c, count = cb.place(corners[i][2], serial, count)
-		cb.indices[uint(i)%kernel.MaxTriangles] = uint32(a | b<<8 | c<<16 | uint64(i)<<24)
+		a, count = cb.place(corners[primitives][0], serial, count)
+		b, count = cb.place(corners[primitives][1], serial, count)
+		c, count = cb.place(corners[primitives][2], serial, count)
+		cb.indices[uint(primitives)%kernel.MaxTriangles] = uint32(a | b<<8 | c<<16 | uint64(primitives)<<24)
 	}
-	return len(corners), int(count)
+	return primitives, int(count)
 }
 
-// place returns a vertex's number in the cluster, and how many that then has. It takes no branch.
+// place returns a vertex's number in the cluster, and how many that then has. It takes no branch, and the count
+// does not wait for a place that was just stored.
 func (cb *clusterBuilder) place(index uint32, serial, count uint64) (at, after uint64) {
-	slot, key := &cb.seen[index*0x9e3779b1>>21], uint64(index)<<32|serial
-	at, after = *slot^key, count
-	if at > 255 {
+	slot, key := index*0x9e3779b1>>21, uint64(index)<<32|serial
+	at, after = uint64(cb.places[slot]), count
+	if cb.seen[slot] != key {
 		at, after = count, count+1
 	}
-	cb.vertices[uint8(count)], *slot = index, key|at
+	cb.vertices[uint8(count)], cb.seen[slot], cb.places[slot] = index, key, uint8(at)
 	return at, after
 }
 

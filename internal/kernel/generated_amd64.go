@@ -900,23 +900,24 @@ func measureFacesAVX512(f *Faces, corners *[3]Columns, n int)
 func measureFacesAVX2(f *Faces, corners *[3]Columns, n int)
 
 // WeighNormals sets, for each corner of the first n faces, the normal times the area and the corner's share.
-func WeighNormals(out *[3]Columns, f *Faces, n int) {
-	if Using >= AVX512 && n <= 256 {
-		weighNormalsAVX512(out, f, n)
+// It also packs each normal into a word.
+func WeighNormals(out *[3]Columns, packed []uint32, f *Faces, n int) {
+	if Using >= AVX512 && n <= 256 && n <= len(packed)&^15 {
+		weighNormalsAVX512(out, packed, f, n)
 		return
 	}
-	if Using >= AVX2 && n <= 256 {
-		weighNormalsAVX2(out, f, n)
+	if Using >= AVX2 && n <= 256 && n <= len(packed)&^7 {
+		weighNormalsAVX2(out, packed, f, n)
 		return
 	}
-	weighNormals(out, f, n)
+	weighNormals(out, packed, f, n)
 }
 
 //go:noescape
-func weighNormalsAVX512(out *[3]Columns, f *Faces, n int)
+func weighNormalsAVX512(out *[3]Columns, packed []uint32, f *Faces, n int)
 
 //go:noescape
-func weighNormalsAVX2(out *[3]Columns, f *Faces, n int)
+func weighNormalsAVX2(out *[3]Columns, packed []uint32, f *Faces, n int)
 
 // InverseLengths sets 1 over the length of each of the first n vectors.
 func InverseLengths(out *[MaxGathered]float32, vectors *Columns, n int) {
@@ -937,23 +938,23 @@ func inverseLengthsAVX512(out *[MaxGathered]float32, vectors *Columns, n int)
 //go:noescape
 func inverseLengthsAVX2(out *[MaxGathered]float32, vectors *Columns, n int)
 
-// ListStrays takes the normals at one corner of the first n faces. It lists and counts the corners where the cosine
-// between that and the face is not above least.
-func ListStrays(corners *[MaxGathered + Widest]uint32, f *Faces, normals *Columns, corner uint32, least float32, n int) int {
-	if Using >= AVX512 && n <= 256 && n <= 272 {
-		return listStraysAVX512(corners, f, normals, corner, least, n)
+// ListStrays takes the packed normals of the first n faces, and the normals at one corner of each. It lists and counts
+// the corners where the cosine between the two may not be above least.
+func ListStrays(corners *[MaxGathered + Widest]uint32, packed []uint32, normals *Columns, corner uint32, least float32, n int) int {
+	if Using >= AVX512 && n <= len(packed)&^15 && n <= 256 && n <= 272 {
+		return listStraysAVX512(corners, packed, normals, corner, least, n)
 	}
-	if Using >= AVX2 && n <= 256 && n <= 272 {
-		return listStraysAVX2(corners, f, normals, corner, least, n)
+	if Using >= AVX2 && n <= len(packed)&^7 && n <= 256 && n <= 272 {
+		return listStraysAVX2(corners, packed, normals, corner, least, n)
 	}
-	return listStrays(corners, f, normals, corner, least, n)
+	return listStrays(corners, packed, normals, corner, least, n)
 }
 
 //go:noescape
-func listStraysAVX512(corners *[MaxGathered + Widest]uint32, f *Faces, normals *Columns, corner uint32, least float32, n int) int
+func listStraysAVX512(corners *[MaxGathered + Widest]uint32, packed []uint32, normals *Columns, corner uint32, least float32, n int) int
 
 //go:noescape
-func listStraysAVX2(corners *[MaxGathered + Widest]uint32, f *Faces, normals *Columns, corner uint32, least float32, n int) int
+func listStraysAVX2(corners *[MaxGathered + Widest]uint32, packed []uint32, normals *Columns, corner uint32, least float32, n int) int
 
 // BarycentricPlanes finds the barycentric planes of the first n triangles.
 func BarycentricPlanes(c *Corners, view *View, window *Window, o *NormalTransform, n int) {

@@ -593,16 +593,17 @@ func MeasureFaces(f *Faces, corners *[3]Columns, n int) {
 func measureFacesNEON(f *Faces, corners *[3]Columns, n int)
 
 // WeighNormals sets, for each corner of the first n faces, the normal times the area and the corner's share.
-func WeighNormals(out *[3]Columns, f *Faces, n int) {
-	if Using >= NEON && n <= 256 {
-		weighNormalsNEON(out, f, n)
+// It also packs each normal into a word.
+func WeighNormals(out *[3]Columns, packed []uint32, f *Faces, n int) {
+	if Using >= NEON && n <= 256 && n <= len(packed)&^3 {
+		weighNormalsNEON(out, packed, f, n)
 		return
 	}
-	weighNormals(out, f, n)
+	weighNormals(out, packed, f, n)
 }
 
 //go:noescape
-func weighNormalsNEON(out *[3]Columns, f *Faces, n int)
+func weighNormalsNEON(out *[3]Columns, packed []uint32, f *Faces, n int)
 
 // InverseLengths sets 1 over the length of each of the first n vectors.
 func InverseLengths(out *[MaxGathered]float32, vectors *Columns, n int) {
@@ -616,17 +617,17 @@ func InverseLengths(out *[MaxGathered]float32, vectors *Columns, n int) {
 //go:noescape
 func inverseLengthsNEON(out *[MaxGathered]float32, vectors *Columns, n int)
 
-// ListStrays takes the normals at one corner of the first n faces. It lists and counts the corners where the cosine
-// between that and the face is not above least.
-func ListStrays(corners *[MaxGathered + Widest]uint32, f *Faces, normals *Columns, corner uint32, least float32, n int) int {
-	if Using >= NEON && n <= 256 && n <= 272 {
-		return listStraysNEON(corners, f, normals, corner, least, n)
+// ListStrays takes the packed normals of the first n faces, and the normals at one corner of each. It lists and counts
+// the corners where the cosine between the two may not be above least.
+func ListStrays(corners *[MaxGathered + Widest]uint32, packed []uint32, normals *Columns, corner uint32, least float32, n int) int {
+	if Using >= NEON && n <= len(packed)&^3 && n <= 256 && n <= 272 {
+		return listStraysNEON(corners, packed, normals, corner, least, n)
 	}
-	return listStrays(corners, f, normals, corner, least, n)
+	return listStrays(corners, packed, normals, corner, least, n)
 }
 
 //go:noescape
-func listStraysNEON(corners *[MaxGathered + Widest]uint32, f *Faces, normals *Columns, corner uint32, least float32, n int) int
+func listStraysNEON(corners *[MaxGathered + Widest]uint32, packed []uint32, normals *Columns, corner uint32, least float32, n int) int
 
 // BarycentricPlanes finds the barycentric planes of the first n triangles.
 func BarycentricPlanes(c *Corners, view *View, window *Window, o *NormalTransform, n int) {

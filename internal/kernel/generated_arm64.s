@@ -6255,17 +6255,37 @@ loop2:
 done1:
 	RET
 
-TEXT ·weighNormalsNEON(SB), 0, $0-24
-	MOVD out+0(FP), R24
-	MOVD f+8(FP), R23
-	MOVD n+16(FP), R0
+TEXT ·weighNormalsNEON(SB), 0, $0-48
+	MOVD $constants<>(SB), R26
+	FMOVQ 1872(R26), F31
+	MOVD out+0(FP), R23
+	MOVD packed_base+8(FP), R21
+	MOVD f+32(FP), R24
+	MOVD n+40(FP), R0
 	LSL $2, R0, R22
 	MOVD $0, R25
 	CMP R22, R25
 	BGE done1
 loop2:
-	WORD $0x3cf96ae0 // ldr q0, [x23, x25]
-	ADD R25<<0, R23, R0
+	WORD $0x3cf96b00 // ldr q0, [x24, x25]
+	ADD R25<<0, R24, R0
+	FMOVQ 1024(R0), F1
+	FMOVQ 2048(R0), F2
+	WORD $0x6e3fdc00 // fmul v0.4s, v0.4s, v31.4s
+	WORD $0x6e3fdc21 // fmul v1.4s, v1.4s, v31.4s
+	WORD $0x6e3fdc42 // fmul v2.4s, v2.4s, v31.4s
+	WORD $0x4ea1b800 // fcvtzs v0.4s, v0.4s
+	WORD $0x4f365400 // shl v0.4s, v0.4s, #22
+	WORD $0x4ea1b821 // fcvtzs v1.4s, v1.4s
+	WORD $0x4f365421 // shl v1.4s, v1.4s, #22
+	WORD $0x6f360421 // ushr v1.4s, v1.4s, #10
+	WORD $0x4ea11c00 // orr v0.16b, v0.16b, v1.16b
+	WORD $0x4ea1b841 // fcvtzs v1.4s, v2.4s
+	WORD $0x4f365421 // shl v1.4s, v1.4s, #22
+	WORD $0x6f2c0421 // ushr v1.4s, v1.4s, #20
+	WORD $0x4ea11c00 // orr v0.16b, v0.16b, v1.16b
+	WORD $0x3cb96aa0 // str q0, [x21, x25]
+	WORD $0x3cf96b00 // ldr q0, [x24, x25]
 	FMOVQ 1024(R0), F1
 	FMOVQ 2048(R0), F2
 	FMOVQ 3072(R0), F3
@@ -6279,8 +6299,8 @@ loop2:
 	WORD $0x6e23dc04 // fmul v4.4s, v0.4s, v3.4s
 	WORD $0x6e23dc25 // fmul v5.4s, v1.4s, v3.4s
 	WORD $0x6e23dc43 // fmul v3.4s, v2.4s, v3.4s
-	WORD $0x3cb96b04 // str q4, [x24, x25]
-	ADD R25<<0, R24, R1
+	WORD $0x3cb96ae4 // str q4, [x23, x25]
+	ADD R25<<0, R23, R1
 	FMOVQ F5, 1024(R1)
 	FMOVQ F3, 2048(R1)
 	FMOVQ 9216(R0), F3
@@ -6332,40 +6352,49 @@ loop2:
 done1:
 	RET
 
-TEXT ·listStraysNEON(SB), 0, $0-48
+TEXT ·listStraysNEON(SB), 0, $0-64
 	MOVD $constants<>(SB), R26
 	FMOVQ 0(R26), F28
-	FMOVQ 1872(R26), F27
+	FMOVQ 1904(R26), F27
 	FMOVQ 320(R26), F26
-	MOVD corners+0(FP), R20
-	MOVD f+8(FP), R23
-	MOVD normals+16(FP), R22
-	MOVW corner+24(FP), R0
+	MOVD corners+0(FP), R21
+	MOVD packed_base+8(FP), R20
+	MOVD normals+32(FP), R23
+	MOVW corner+40(FP), R0
 	WORD $0x4e040c1f // dup v31.4s, w0
-	MOVW least+28(FP), R0
-	WORD $0x4e040c1e // dup v30.4s, w0
-	MOVD n+32(FP), R0
-	LSL $2, R0, R21
+	MOVW least+44(FP), R0
+	WORD $0x4e040c00 // dup v0.4s, w0
+	MOVD n+48(FP), R0
+	FMOVQ 1888(R26), F1
+	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
+	FMOVQ 1872(R26), F1
+	WORD $0x6e21dc1e // fmul v30.4s, v0.4s, v1.4s
+	LSL $2, R0, R22
 	MOVD $0, R1
 	MOVD R1, R25
 	MOVD R1, R24
 	WORD $0x4e040c1d // dup v29.4s, w0
-	CMP R21, R25
+	CMP R22, R25
 	BGE done1
 loop2:
-	WORD $0x3cf96ae0 // ldr q0, [x23, x25]
+	WORD $0x3cf96a80 // ldr q0, [x20, x25]
+	WORD $0x4f2a0401 // sshr v1.4s, v0.4s, #22
+	WORD $0x4e21d821 // scvtf v1.4s, v1.4s
+	WORD $0x4f2a5402 // shl v2.4s, v0.4s, #10
+	WORD $0x4f2a0442 // sshr v2.4s, v2.4s, #22
+	WORD $0x4e21d842 // scvtf v2.4s, v2.4s
+	WORD $0x4f345400 // shl v0.4s, v0.4s, #20
+	WORD $0x4f2a0400 // sshr v0.4s, v0.4s, #22
+	WORD $0x4e21d800 // scvtf v0.4s, v0.4s
+	WORD $0x3cf96ae3 // ldr q3, [x23, x25]
 	ADD R25<<0, R23, R0
-	FMOVQ 1024(R0), F1
-	FMOVQ 2048(R0), F2
-	WORD $0x3cf96ac3 // ldr q3, [x22, x25]
-	ADD R25<<0, R22, R0
 	FMOVQ 1024(R0), F4
 	FMOVQ 2048(R0), F5
-	WORD $0x6e23dc00 // fmul v0.4s, v0.4s, v3.4s
-	WORD $0x6e24dc21 // fmul v1.4s, v1.4s, v4.4s
-	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
-	WORD $0x6e25dc41 // fmul v1.4s, v2.4s, v5.4s
-	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
+	WORD $0x6e23dc21 // fmul v1.4s, v1.4s, v3.4s
+	WORD $0x6e24dc42 // fmul v2.4s, v2.4s, v4.4s
+	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
+	WORD $0x6e25dc00 // fmul v0.4s, v0.4s, v5.4s
+	WORD $0x4e20d420 // fadd v0.4s, v1.4s, v0.4s
 	WORD $0x6ebee400 // fcmgt v0.4s, v0.4s, v30.4s
 	ASR $2, R25, R0
 	WORD $0x4e040c01 // dup v1.4s, w0
@@ -6380,23 +6409,23 @@ loop2:
 	ADD R26, R0, R0
 	FMOVQ 64(R0), F1
 	WORD $0x4e010041 // tbl v1.16b, {v2.16b}, v1.16b
-	ADD R24<<2, R20, R0
+	ADD R24<<2, R21, R0
 	FMOVQ F1, 0(R0)
 	WORD $0x6f210400 // ushr v0.4s, v0.4s, #31
 	WORD $0x4eb1b800 // addv s0, v0.4s
 	WORD $0x1e260000 // fmov w0, s0
 	ADD R0, R24, R24
 	ADD $16, R25, R25
-	CMP R21, R25
+	CMP R22, R25
 	BLT loop2
 done1:
-	MOVD R24, ret+40(FP)
+	MOVD R24, ret+56(FP)
 	RET
 
 TEXT ·barycentricPlanesNEON(SB), 0, $216-40
 	MOVD $constants<>(SB), R26
-	FMOVQ 1904(R26), F31
-	FMOVQ 1888(R26), F30
+	FMOVQ 1936(R26), F31
+	FMOVQ 1920(R26), F30
 	FMOVQ 544(R26), F29
 	MOVD c+0(FP), R24
 	MOVD view+8(FP), R0
@@ -7066,9 +7095,9 @@ TEXT ·placePointsNEON(SB), 0, $0-56
 	MOVD $constants<>(SB), R26
 	FMOVQ 544(R26), F29
 	FMOVQ 400(R26), F28
-	FMOVQ 1920(R26), F20
+	FMOVQ 1952(R26), F20
 	FMOVQ 720(R26), F19
-	FMOVQ 1936(R26), F18
+	FMOVQ 1968(R26), F18
 	FMOVQ 0(R26), F17
 	FMOVQ 320(R26), F16
 	MOVD out+0(FP), R21
@@ -7187,7 +7216,7 @@ TEXT ·outlineNEON(SB), 0, $0-160
 	WORD $0x4d40c820 // ld1r {v0.4s}, [x1]
 	ADD $16, R0, R0
 	WORD $0x4d40c801 // ld1r {v1.4s}, [x0]
-	FMOVQ 1952(R26), F2
+	FMOVQ 1984(R26), F2
 	WORD $0x6ea1845e // sub v30.4s, v2.4s, v1.4s
 	WORD $0x4e3f1c02 // and v2.16b, v0.16b, v31.16b
 	WORD $0x4ea19c59 // mul v25.4s, v2.4s, v1.4s
@@ -7423,10 +7452,10 @@ TEXT ·depthStepsNEON(SB), 0, $0-88
 	FMOVQ 576(R26), F28
 	FMOVQ 560(R26), F22
 	FMOVQ 1568(R26), F21
-	FMOVQ 1984(R26), F20
-	FMOVQ 1968(R26), F19
-	FMOVQ 2000(R26), F18
-	FMOVQ 2016(R26), F17
+	FMOVQ 2016(R26), F20
+	FMOVQ 2000(R26), F19
+	FMOVQ 2032(R26), F18
+	FMOVQ 2048(R26), F17
 	FMOVQ 0(R26), F16
 	FMOVQ 1232(R26), F15
 	MOVD shade_base+0(FP), R24
@@ -7615,7 +7644,7 @@ TEXT ·addUnseenStepsNEON(SB), 0, $0-152
 	FMOVQ 464(R26), F31
 	FMOVQ 848(R26), F30
 	FMOVQ 400(R26), F29
-	FMOVQ 2032(R26), F28
+	FMOVQ 2064(R26), F28
 	FMOVQ 560(R26), F27
 	FMOVQ 544(R26), F26
 	MOVD shade_base+0(FP), R24
@@ -7737,10 +7766,10 @@ TEXT ·darkenNEON(SB), 0, $0-80
 	FMOVQ 992(R26), F29
 	FMOVQ 544(R26), F28
 	FMOVQ 944(R26), F27
-	FMOVQ 2048(R26), F26
+	FMOVQ 2080(R26), F26
 	FMOVQ 976(R26), F25
 	FMOVQ 1008(R26), F24
-	FMOVQ 2064(R26), F23
+	FMOVQ 2096(R26), F23
 	MOVD color_base+0(FP), R24
 	MOVD shade_base+24(FP), R22
 	MOVD depth_base+48(FP), R21
@@ -7757,7 +7786,7 @@ loop2:
 	WORD $0x6ebfe443 // fcmgt v3.4s, v2.4s, v31.4s
 	WORD $0x6e7f1c43 // bsl v3.16b, v2.16b, v31.16b
 	WORD $0x4ebcc462 // fminnm v2.4s, v3.4s, v28.4s
-	FMOVQ 2048(R26), F3
+	FMOVQ 2080(R26), F3
 	WORD $0x4ea2cf63 // fmls v3.4s, v27.4s, v2.4s
 	WORD $0x4ea1b862 // fcvtzs v2.4s, v3.4s
 	WORD $0x4e3e1c03 // and v3.16b, v0.16b, v30.16b
@@ -7783,7 +7812,7 @@ done1:
 
 TEXT ·projectNEON(SB), 0, $0-64
 	MOVD $constants<>(SB), R26
-	FMOVQ 1888(R26), F31
+	FMOVQ 1920(R26), F31
 	FMOVQ 544(R26), F12
 	MOVD out+0(FP), R24
 	MOVD positions_base+8(FP), R23
@@ -7998,7 +8027,7 @@ loop2:
 	WORD $0x4ea71d07 // orr v7.16b, v8.16b, v7.16b
 	WORD $0x6e24dd68 // fmul v8.4s, v11.4s, v4.4s
 	WORD $0x6ea8e4a8 // fcmgt v8.4s, v5.4s, v8.4s
-	FMOVQ 1936(R26), F9
+	FMOVQ 1968(R26), F9
 	WORD $0x4e291d08 // and v8.16b, v8.16b, v9.16b
 	WORD $0x4ea81ce7 // orr v7.16b, v7.16b, v8.16b
 	WORD $0x6e24dd48 // fmul v8.4s, v10.4s, v4.4s
@@ -8008,7 +8037,7 @@ loop2:
 	WORD $0x4ea81ce7 // orr v7.16b, v7.16b, v8.16b
 	FMOVQ 16(RSP), F8
 	WORD $0x6e28e463 // fcmge v3.4s, v3.4s, v8.4s
-	FMOVQ 2080(R26), F8
+	FMOVQ 2112(R26), F8
 	WORD $0x4e631d03 // bic v3.16b, v8.16b, v3.16b
 	WORD $0x4ea31ce3 // orr v3.16b, v7.16b, v3.16b
 	FMOVQ 32(RSP), F7
@@ -8031,7 +8060,7 @@ loop2:
 	FMOVQ 1104(R26), F2
 	WORD $0x6e24dc42 // fmul v2.4s, v2.4s, v4.4s
 	WORD $0x6ea1e441 // fcmgt v1.4s, v2.4s, v1.4s
-	FMOVQ 2096(R26), F2
+	FMOVQ 2128(R26), F2
 	WORD $0x4e611c41 // bic v1.16b, v2.16b, v1.16b
 	WORD $0x4ea11c00 // orr v0.16b, v0.16b, v1.16b
 	WORD $0x4e201fe1 // and v1.16b, v31.16b, v0.16b
@@ -8353,7 +8382,7 @@ loop2:
 	WORD $0x6e28ffe9 // fdiv v9.4s, v31.4s, v8.4s
 	WORD $0x6e21ffea // fdiv v10.4s, v31.4s, v1.4s
 	FMOVQ 640(R0), F11
-	FMOVQ 2112(R26), F12
+	FMOVQ 2144(R26), F12
 	WORD $0x6e2cdd6b // fmul v11.4s, v11.4s, v12.4s
 	FMOVQ 32(RSP), F12
 	WORD $0x6e2cdd6c // fmul v12.4s, v11.4s, v12.4s
@@ -8631,8 +8660,8 @@ loop4:
 	FMOVQ 96(RSP), F1
 	WORD $0x6e20dc20 // fmul v0.4s, v1.4s, v0.4s
 	WORD $0x4e20d490 // fadd v16.4s, v4.4s, v0.4s
-	FMOVQ 2128(R26), F30
-	FMOVQ 2128(R26), F29
+	FMOVQ 2160(R26), F30
+	FMOVQ 2160(R26), F29
 	FMOVQ 496(R26), F28
 	FMOVQ 496(R26), F24
 	FMOVQ 1856(R26), F31
@@ -8829,8 +8858,8 @@ done1:
 
 TEXT ·meansNEON(SB), 0, $0-88
 	MOVD $constants<>(SB), R26
-	FMOVQ 2208(R26), F30
-	FMOVQ 2192(R26), F21
+	FMOVQ 2240(R26), F30
+	FMOVQ 2224(R26), F21
 	MOVD out_base+0(FP), R21
 	MOVD redBlue_base+24(FP), R24
 	MOVD greenAlpha_base+48(FP), R23
@@ -8845,17 +8874,17 @@ TEXT ·meansNEON(SB), 0, $0-88
 	WORD $0x4ea1341d // cmgt v29.4s, v0.4s, v1.4s
 	FMOVQ 416(R26), F1
 	WORD $0x4ea1341c // cmgt v28.4s, v0.4s, v1.4s
-	FMOVQ 1936(R26), F1
+	FMOVQ 1968(R26), F1
 	WORD $0x4ea1341b // cmgt v27.4s, v0.4s, v1.4s
-	FMOVQ 1872(R26), F1
+	FMOVQ 1904(R26), F1
 	WORD $0x4ea1341a // cmgt v26.4s, v0.4s, v1.4s
 	FMOVQ 1056(R26), F1
 	WORD $0x4ea13419 // cmgt v25.4s, v0.4s, v1.4s
-	FMOVQ 2144(R26), F1
-	WORD $0x4ea13418 // cmgt v24.4s, v0.4s, v1.4s
-	FMOVQ 2160(R26), F1
-	WORD $0x4ea13417 // cmgt v23.4s, v0.4s, v1.4s
 	FMOVQ 2176(R26), F1
+	WORD $0x4ea13418 // cmgt v24.4s, v0.4s, v1.4s
+	FMOVQ 2192(R26), F1
+	WORD $0x4ea13417 // cmgt v23.4s, v0.4s, v1.4s
+	FMOVQ 2208(R26), F1
 	WORD $0x4ea13416 // cmgt v22.4s, v0.4s, v1.4s
 	CMP R22, R25
 	BGE done1
@@ -9112,7 +9141,7 @@ loop2:
 	WORD $0x4e3ee564 // fcmeq v4.4s, v11.4s, v30.4s
 	WORD $0x6e205884 // mvn v4.16b, v4.16b
 	WORD $0x4e631c84 // bic v4.16b, v4.16b, v3.16b
-	FMOVQ 1936(R26), F5
+	FMOVQ 1968(R26), F5
 	WORD $0x4ea535c5 // cmgt v5.4s, v14.4s, v5.4s
 	WORD $0x4ea237c2 // cmgt v2.4s, v30.4s, v2.4s
 	WORD $0x6e205842 // mvn v2.16b, v2.16b
@@ -9159,7 +9188,7 @@ loop2:
 	WORD $0x4e0900a0 // tbl v0.16b, {v5.16b}, v9.16b
 	FMOVQ F0, 4608(R1)
 	WORD $0x4ea0f960 // fabs v0.4s, v11.4s
-	FMOVQ 2224(R26), F1
+	FMOVQ 2256(R26), F1
 	WORD $0x6ea0e420 // fcmgt v0.4s, v1.4s, v0.4s
 	WORD $0x4e631c00 // bic v0.16b, v0.16b, v3.16b
 	WORD $0x4eac84e1 // add v1.4s, v7.4s, v12.4s
@@ -9172,7 +9201,7 @@ loop2:
 	WORD $0x6ea48463 // sub v3.4s, v3.4s, v4.4s
 	WORD $0x4ea36421 // smax v1.4s, v1.4s, v3.4s
 	WORD $0x4ebf6421 // smax v1.4s, v1.4s, v31.4s
-	FMOVQ 1872(R26), F3
+	FMOVQ 1904(R26), F3
 	WORD $0x4ea335c3 // cmgt v3.4s, v14.4s, v3.4s
 	WORD $0x4e231c03 // and v3.16b, v0.16b, v3.16b
 	WORD $0x4e261c63 // and v3.16b, v3.16b, v6.16b
@@ -9248,7 +9277,7 @@ loop2:
 	WORD $0x4ea864c6 // smax v6.4s, v6.4s, v8.4s
 	FMOVQ 16(RSP), F9
 	WORD $0x4ea96cc6 // smin v6.4s, v6.4s, v9.4s
-	FMOVQ 2176(R26), F10
+	FMOVQ 2208(R26), F10
 	WORD $0x4e6a1cc6 // bic v6.16b, v6.16b, v10.16b
 	WORD $0x4ea36c2a // smin v10.4s, v1.4s, v3.4s
 	WORD $0x4ea56d4a // smin v10.4s, v10.4s, v5.4s
@@ -9376,32 +9405,32 @@ loop2:
 	WORD $0x4e21db14 // scvtf v20.4s, v24.4s
 	WORD $0x6e34dc75 // fmul v21.4s, v3.4s, v20.4s
 	WORD $0x4eb5d4b5 // fsub v21.4s, v5.4s, v21.4s
-	FMOVQ 1904(R26), F24
+	FMOVQ 1936(R26), F24
 	WORD $0x6e38deb5 // fmul v21.4s, v21.4s, v24.4s
-	FMOVQ 2240(R26), F25
+	FMOVQ 2272(R26), F25
 	WORD $0x6e39dc7c // fmul v28.4s, v3.4s, v25.4s
 	WORD $0x4e3cd6b5 // fadd v21.4s, v21.4s, v28.4s
 	FMOVQ 544(R26), F28
 	WORD $0x4e3cd6b5 // fadd v21.4s, v21.4s, v28.4s
 	WORD $0x4ea0f87d // fabs v29.4s, v3.4s
 	FMOVQ F16, 288(RSP)
-	FMOVQ 2256(R26), F16
+	FMOVQ 2288(R26), F16
 	FMOVQ F17, 304(RSP)
 	WORD $0x6e30dfb1 // fmul v17.4s, v29.4s, v16.4s
-	FMOVQ 2272(R26), F26
+	FMOVQ 2304(R26), F26
 	WORD $0x4e3ad631 // fadd v17.4s, v17.4s, v26.4s
 	WORD $0x6e31de51 // fmul v17.4s, v18.4s, v17.4s
 	WORD $0x4e31d6b1 // fadd v17.4s, v21.4s, v17.4s
-	FMOVQ 2032(R26), F21
+	FMOVQ 2064(R26), F21
 	WORD $0x6ebde6bd // fcmgt v29.4s, v21.4s, v29.4s
-	FMOVQ 2288(R26), F7
+	FMOVQ 2320(R26), F7
 	WORD $0x6e27de52 // fmul v18.4s, v18.4s, v7.4s
 	WORD $0x4e231fa3 // and v3.16b, v29.16b, v3.16b
 	WORD $0x6e721e3d // bsl v29.16b, v17.16b, v18.16b
-	FMOVQ 2304(R26), F17
+	FMOVQ 2336(R26), F17
 	WORD $0x6e31dfb2 // fmul v18.4s, v29.4s, v17.4s
 	WORD $0x4ea1ba52 // fcvtzs v18.4s, v18.4s
-	FMOVQ 1920(R26), F29
+	FMOVQ 1952(R26), F29
 	WORD $0x6e3ddc63 // fmul v3.4s, v3.4s, v29.4s
 	WORD $0x4ea1b863 // fcvtzs v3.4s, v3.4s
 	WORD $0x6e33fc84 // fdiv v4.4s, v4.4s, v19.4s
@@ -9484,7 +9513,7 @@ loop2:
 	WORD $0x4ea39c84 // mul v4.4s, v4.4s, v3.4s
 	WORD $0x4ea86484 // smax v4.4s, v4.4s, v8.4s
 	WORD $0x4ea484a4 // add v4.4s, v5.4s, v4.4s
-	FMOVQ 2320(R26), F5
+	FMOVQ 2352(R26), F5
 	WORD $0x4ea434a4 // cmgt v4.4s, v5.4s, v4.4s
 	WORD $0x4e641ce4 // bic v4.16b, v7.16b, v4.16b
 	FMOVQ F18, 10240(R1)
@@ -9701,8 +9730,8 @@ done1:
 
 TEXT ·toneMapNEON(SB), 0, $0-24
 	MOVD $constants<>(SB), R26
-	FMOVQ 2336(R26), F30
-	FMOVQ 2352(R26), F29
+	FMOVQ 2368(R26), F30
+	FMOVQ 2384(R26), F29
 	FMOVQ 1376(R26), F28
 	MOVD c+0(FP), R24
 	MOVW gain+8(FP), R0
@@ -9751,11 +9780,11 @@ TEXT ·shadePlainNEON(SB), 0, $0-32
 	FMOVQ 784(R26), F26
 	FMOVQ 816(R26), F25
 	FMOVQ 400(R26), F16
-	FMOVQ 2336(R26), F12
-	FMOVQ 2352(R26), F11
+	FMOVQ 2368(R26), F12
+	FMOVQ 2384(R26), F11
 	FMOVQ 1376(R26), F10
 	FMOVQ 704(R26), F9
-	FMOVQ 2064(R26), F8
+	FMOVQ 2096(R26), F8
 	MOVD b+0(FP), R22
 	MOVD l+8(FP), R24
 	MOVD base+16(FP), R0
@@ -9891,7 +9920,7 @@ TEXT ·shadeTexturedNEON(SB), 0, $216-40
 	FMOVQ 784(R26), F23
 	FMOVQ 816(R26), F22
 	FMOVQ 400(R26), F21
-	FMOVQ 2336(R26), F9
+	FMOVQ 2368(R26), F9
 	FMOVQ 464(R26), F8
 	MOVD b+0(FP), R22
 	MOVD l+8(FP), R24
@@ -9921,22 +9950,22 @@ TEXT ·shadeTexturedNEON(SB), 0, $216-40
 	WORD $0x4e21d8e0 // scvtf v0.4s, v7.4s
 	FMOVQ 544(R26), F3
 	WORD $0x6e20fc60 // fdiv v0.4s, v3.4s, v0.4s
-	FMOVQ 2368(R26), F4
+	FMOVQ 2400(R26), F4
 	WORD $0x6e20dc85 // fmul v5.4s, v4.4s, v0.4s
 	WORD $0x6e21dca5 // fmul v5.4s, v5.4s, v1.4s
 	FMOVQ F5, 80(RSP)
-	FMOVQ 2384(R26), F5
+	FMOVQ 2416(R26), F5
 	WORD $0x6e20dca6 // fmul v6.4s, v5.4s, v0.4s
 	WORD $0x6e20dcc6 // fmul v6.4s, v6.4s, v0.4s
 	WORD $0x6e21dcc6 // fmul v6.4s, v6.4s, v1.4s
 	FMOVQ F6, 96(RSP)
-	FMOVQ 2400(R26), F6
+	FMOVQ 2432(R26), F6
 	WORD $0x6e20dcca // fmul v10.4s, v6.4s, v0.4s
 	WORD $0x6e20dd4a // fmul v10.4s, v10.4s, v0.4s
 	WORD $0x6e20dd4a // fmul v10.4s, v10.4s, v0.4s
 	WORD $0x6e21dd4a // fmul v10.4s, v10.4s, v1.4s
 	FMOVQ F10, 112(RSP)
-	FMOVQ 2416(R26), F10
+	FMOVQ 2448(R26), F10
 	WORD $0x6e20dd4b // fmul v11.4s, v10.4s, v0.4s
 	WORD $0x6e20dd6b // fmul v11.4s, v11.4s, v0.4s
 	WORD $0x6e20dd6b // fmul v11.4s, v11.4s, v0.4s
@@ -10034,7 +10063,7 @@ skip3:
 	WORD $0x6e691fa1 // bsl v1.16b, v29.16b, v9.16b
 	WORD $0x6ea1e402 // fcmgt v2.4s, v0.4s, v1.4s
 	WORD $0x6e611c02 // bsl v2.16b, v0.16b, v1.16b
-	FMOVQ 2352(R26), F0
+	FMOVQ 2384(R26), F0
 	WORD $0x4e20d440 // fadd v0.4s, v2.4s, v0.4s
 	FMOVQ 1376(R26), F1
 	WORD $0x4ea1d401 // fsub v1.4s, v0.4s, v1.4s
@@ -10102,7 +10131,7 @@ skip3:
 	WORD $0x4ea1b840 // fcvtzs v0.4s, v2.4s
 	WORD $0x4f305400 // shl v0.4s, v0.4s, #16
 	WORD $0x4ea01c20 // orr v0.16b, v1.16b, v0.16b
-	FMOVQ 2064(R26), F1
+	FMOVQ 2096(R26), F1
 	WORD $0x4ea11c00 // orr v0.16b, v0.16b, v1.16b
 	ADD R25<<0, R20, R0
 	FMOVQ -32(R0), F1
@@ -10427,7 +10456,7 @@ TEXT ·alphaTestNEON(SB), 0, $0-32
 	MOVD $0, R25
 	MOVD 2560(R0), R24
 	WORD $0x4d40c820 // ld1r {v0.4s}, [x1]
-	FMOVQ 2432(R26), F1
+	FMOVQ 2464(R26), F1
 	WORD $0x4ea1d41f // fsub v31.4s, v0.4s, v1.4s
 	CMP R23, R25
 	BGE done1
@@ -10455,7 +10484,7 @@ TEXT ·writeOpaqueNEON(SB), 0, $0-24
 	FMOVQ 800(R26), F25
 	FMOVQ 784(R26), F24
 	FMOVQ 816(R26), F23
-	FMOVQ 2064(R26), F22
+	FMOVQ 2096(R26), F22
 	FMOVQ 400(R26), F21
 	MOVD b+0(FP), R24
 	MOVD c+8(FP), R23
@@ -10612,7 +10641,7 @@ TEXT ·shadeNormalsNEON(SB), 0, $0-24
 	FMOVQ 400(R26), F30
 	FMOVQ 544(R26), F29
 	FMOVQ 832(R26), F28
-	FMOVQ 2064(R26), F27
+	FMOVQ 2096(R26), F27
 	MOVD b+0(FP), R24
 	MOVD normals+8(FP), R23
 	MOVD n+16(FP), R0
@@ -10795,16 +10824,16 @@ done1:
 TEXT ·shadowDepthsNEON(SB), 0, $0-64
 	MOVD $constants<>(SB), R26
 	FMOVQ 656(R26), F31
-	FMOVQ 2464(R26), F30
+	FMOVQ 2496(R26), F30
 	FMOVQ 544(R26), F29
-	FMOVQ 2448(R26), F26
-	FMOVQ 2480(R26), F25
+	FMOVQ 2480(R26), F26
+	FMOVQ 2512(R26), F25
 	FMOVQ 384(R26), F24
-	FMOVQ 2560(R26), F23
-	FMOVQ 2544(R26), F22
-	FMOVQ 2528(R26), F21
-	FMOVQ 2512(R26), F20
-	FMOVQ 2496(R26), F19
+	FMOVQ 2592(R26), F23
+	FMOVQ 2576(R26), F22
+	FMOVQ 2560(R26), F21
+	FMOVQ 2544(R26), F20
+	FMOVQ 2528(R26), F19
 	MOVD depths_base+0(FP), R23
 	MOVD from_base+24(FP), R22
 	MOVD s+48(FP), R0
@@ -10829,13 +10858,13 @@ loop2:
 	WORD $0x6f290421 // ushr v1.4s, v1.4s, #23
 	WORD $0x6eb88421 // sub v1.4s, v1.4s, v24.4s
 	WORD $0x4e21d821 // scvtf v1.4s, v1.4s
-	FMOVQ 2544(R26), F3
+	FMOVQ 2576(R26), F3
 	WORD $0x4e37cc43 // fmla v3.4s, v2.4s, v23.4s
-	FMOVQ 2528(R26), F4
+	FMOVQ 2560(R26), F4
 	WORD $0x4e23cc44 // fmla v4.4s, v2.4s, v3.4s
-	FMOVQ 2512(R26), F3
+	FMOVQ 2544(R26), F3
 	WORD $0x4e24cc43 // fmla v3.4s, v2.4s, v4.4s
-	FMOVQ 2496(R26), F4
+	FMOVQ 2528(R26), F4
 	WORD $0x4e23cc44 // fmla v4.4s, v2.4s, v3.4s
 	WORD $0x4e24cc41 // fmla v1.4s, v2.4s, v4.4s
 	WORD $0x4e3bcc20 // fmla v0.4s, v1.4s, v27.4s
@@ -10865,7 +10894,7 @@ TEXT ·spreadBlockersNEON(SB), 0, $0-48
 	MOVD 168(R0), R15
 	MOVD 192(R0), R14
 	MOVD 0(R0), R13
-	FMOVQ 2576(R26), F0
+	FMOVQ 2608(R26), F0
 	WORD $0x6e3fdc1e // fmul v30.4s, v0.4s, v31.4s
 	CMP R24, R25
 	BGE done1
@@ -10909,7 +10938,7 @@ TEXT ·findPenumbraeNEON(SB), 0, $664-52
 	FMOVQ 544(R26), F31
 	FMOVQ 400(R26), F30
 	FMOVQ 1040(R26), F20
-	FMOVQ 2464(R26), F19
+	FMOVQ 2496(R26), F19
 	MOVD out+0(FP), R20
 	MOVD at+8(FP), R22
 	MOVD v+16(FP), R0
@@ -11206,10 +11235,10 @@ loop2:
 	WORD $0x4e23cc44 // fmla v4.4s, v2.4s, v3.4s
 	FMOVQ 464(RSP), F2
 	WORD $0x6e22dc22 // fmul v2.4s, v1.4s, v2.4s
-	FMOVQ 2448(R26), F3
+	FMOVQ 2480(R26), F3
 	WORD $0x4e23c421 // fmaxnm v1.4s, v1.4s, v3.4s
 	WORD $0x4eb3c421 // fminnm v1.4s, v1.4s, v19.4s
-	FMOVQ 2480(R26), F3
+	FMOVQ 2512(R26), F3
 	WORD $0x4e231c23 // and v3.16b, v1.16b, v3.16b
 	WORD $0x4ebf1c63 // orr v3.16b, v3.16b, v31.16b
 	WORD $0x4ebfd463 // fsub v3.4s, v3.4s, v31.4s
@@ -11217,14 +11246,14 @@ loop2:
 	FMOVQ 384(R26), F5
 	WORD $0x6ea58421 // sub v1.4s, v1.4s, v5.4s
 	WORD $0x4e21d821 // scvtf v1.4s, v1.4s
+	FMOVQ 2592(R26), F5
+	FMOVQ 2576(R26), F6
+	WORD $0x4e25cc66 // fmla v6.4s, v3.4s, v5.4s
 	FMOVQ 2560(R26), F5
+	WORD $0x4e26cc65 // fmla v5.4s, v3.4s, v6.4s
 	FMOVQ 2544(R26), F6
 	WORD $0x4e25cc66 // fmla v6.4s, v3.4s, v5.4s
 	FMOVQ 2528(R26), F5
-	WORD $0x4e26cc65 // fmla v5.4s, v3.4s, v6.4s
-	FMOVQ 2512(R26), F6
-	WORD $0x4e25cc66 // fmla v6.4s, v3.4s, v5.4s
-	FMOVQ 2496(R26), F5
 	WORD $0x4e26cc65 // fmla v5.4s, v3.4s, v6.4s
 	WORD $0x4e25cc61 // fmla v1.4s, v3.4s, v5.4s
 	FMOVQ 480(RSP), F3
@@ -11313,12 +11342,12 @@ loop2:
 	FMOVQ 1440(R26), F4
 	WORD $0x4e24c504 // fmaxnm v4.4s, v8.4s, v4.4s
 	WORD $0x6e24fc21 // fdiv v1.4s, v1.4s, v4.4s
-	FMOVQ 1968(R26), F4
+	FMOVQ 2000(R26), F4
 	WORD $0x4e21d481 // fadd v1.4s, v4.4s, v1.4s
 	WORD $0x4e0c0021 // tbl v1.16b, {v1.16b}, v12.16b
 	FMOVQ F1, 6144(R0)
 	FMOVQ 640(RSP), F1
-	FMOVQ 2336(R26), F4
+	FMOVQ 2368(R26), F4
 	WORD $0x4e21cc44 // fmla v4.4s, v2.4s, v1.4s
 	WORD $0x6ea4e6a1 // fcmgt v1.4s, v21.4s, v4.4s
 	WORD $0x6e751c81 // bsl v1.16b, v4.16b, v21.16b
@@ -11368,9 +11397,9 @@ TEXT ·filterShadowsNEON(SB), 0, $0-40
 	FMOVQ 1344(R26), F15
 	FMOVQ 576(R26), F14
 	FMOVQ 544(R26), F13
-	FMOVQ 2592(R26), F12
-	FMOVQ 2608(R26), F11
-	FMOVQ 2624(R26), F10
+	FMOVQ 2624(R26), F12
+	FMOVQ 2640(R26), F11
+	FMOVQ 2656(R26), F10
 	MOVD p+0(FP), R22
 	MOVD m+8(FP), R0
 	MOVD spiral+16(FP), R20
@@ -11481,17 +11510,17 @@ done3:
 
 TEXT ·cullSliversNEON(SB), 0, $24-40
 	MOVD $constants<>(SB), R26
-	FMOVQ 2080(R26), F23
-	FMOVQ 1904(R26), F21
+	FMOVQ 2112(R26), F23
+	FMOVQ 1936(R26), F21
 	FMOVQ 400(R26), F20
 	FMOVQ 544(R26), F19
 	FMOVQ 464(R26), F18
 	FMOVQ 448(R26), F16
 	FMOVQ 1264(R26), F15
-	FMOVQ 2656(R26), F14
-	FMOVQ 2640(R26), F13
+	FMOVQ 2688(R26), F14
+	FMOVQ 2672(R26), F13
 	FMOVQ 560(R26), F12
-	FMOVQ 2224(R26), F11
+	FMOVQ 2256(R26), F11
 	FMOVQ 0(R26), F10
 	FMOVQ 320(R26), F9
 	MOVD out+0(FP), R19
@@ -11693,10 +11722,10 @@ TEXT ·cullSmallNEON(SB), 0, $0-64
 	FMOVQ 400(R26), F23
 	FMOVQ 320(R26), F22
 	FMOVQ 0(R26), F21
-	FMOVQ 2192(R26), F20
-	FMOVQ 2720(R26), F19
-	FMOVQ 2688(R26), F18
-	FMOVQ 2704(R26), F17
+	FMOVQ 2224(R26), F20
+	FMOVQ 2752(R26), F19
+	FMOVQ 2720(R26), F18
+	FMOVQ 2736(R26), F17
 	MOVD count+48(FP), R0
 	CMP $65, R0
 	BGE more2
@@ -11752,7 +11781,7 @@ TEXT ·cullSmallNEON(SB), 0, $0-64
 	WORD $0x4e6084a5 // add v5.8h, v5.8h, v0.8h
 	WORD $0x2e212863 // sqxtun v3.8b, v3.8h
 	WORD $0x6e2128a3 // sqxtun2 v3.16b, v5.8h
-	FMOVQ 2672(R26), F5
+	FMOVQ 2704(R26), F5
 	WORD $0x4e251c63 // and v3.16b, v3.16b, v5.16b
 	FMOVQ 1024(R1), F6
 	WORD $0x4ea484c6 // add v6.4s, v6.4s, v4.4s
@@ -12381,7 +12410,7 @@ more2:
 	WORD $0x4e6084a5 // add v5.8h, v5.8h, v0.8h
 	WORD $0x2e212863 // sqxtun v3.8b, v3.8h
 	WORD $0x6e2128a3 // sqxtun2 v3.16b, v5.8h
-	FMOVQ 2672(R26), F5
+	FMOVQ 2704(R26), F5
 	WORD $0x4e251c63 // and v3.16b, v3.16b, v5.16b
 	FMOVQ 1024(R1), F6
 	WORD $0x4ea484c6 // add v6.4s, v6.4s, v4.4s
@@ -13193,7 +13222,7 @@ more16:
 	WORD $0x4e6084a5 // add v5.8h, v5.8h, v0.8h
 	WORD $0x2e212863 // sqxtun v3.8b, v3.8h
 	WORD $0x6e2128a3 // sqxtun2 v3.16b, v5.8h
-	FMOVQ 2672(R26), F5
+	FMOVQ 2704(R26), F5
 	WORD $0x4e251c63 // and v3.16b, v3.16b, v5.16b
 	FMOVQ 1024(R1), F6
 	WORD $0x4ea484c6 // add v6.4s, v6.4s, v4.4s
@@ -14257,7 +14286,7 @@ triangles1:
 
 TEXT ·sortKeysNEON(SB), 0, $0-32
 	MOVD $constants<>(SB), R26
-	FMOVQ 2736(R26), F31
+	FMOVQ 2768(R26), F31
 	FMOVQ 0(R26), F29
 	FMOVQ 320(R26), F28
 	MOVD keys+0(FP), R21
@@ -14571,7 +14600,7 @@ loop2:
 	WORD $0x4eaed58c // fsub v12.4s, v12.4s, v14.4s
 	WORD $0x6e26dc42 // fmul v2.4s, v2.4s, v6.4s
 	WORD $0x4ea2d5a2 // fsub v2.4s, v13.4s, v2.4s
-	FMOVQ 1904(R26), F13
+	FMOVQ 1936(R26), F13
 	WORD $0x6e2ddd0e // fmul v14.4s, v8.4s, v13.4s
 	WORD $0x6e2edd5b // fmul v27.4s, v10.4s, v14.4s
 	FMOVQ F1, 560(RSP)
@@ -14684,7 +14713,7 @@ loop2:
 	WORD $0x6e27dcc6 // fmul v6.4s, v6.4s, v7.4s
 	WORD $0x6ea1f8c6 // fsqrt v6.4s, v6.4s
 	WORD $0x6e26dda6 // fmul v6.4s, v13.4s, v6.4s
-	FMOVQ 2752(R26), F13
+	FMOVQ 2784(R26), F13
 	WORD $0x6eade4cf // fcmgt v15.4s, v6.4s, v13.4s
 	WORD $0x6e661daf // bsl v15.16b, v13.16b, v6.16b
 	FMOVQ 304(RSP), F6
@@ -14693,7 +14722,7 @@ loop2:
 	WORD $0x6ea0f9ad // fneg v13.4s, v13.4s
 	FMOVQ 624(RSP), F15
 	WORD $0x4e2fcd6d // fmla v13.4s, v11.4s, v15.4s
-	FMOVQ 1904(R26), F11
+	FMOVQ 1936(R26), F11
 	WORD $0x6e2bddad // fmul v13.4s, v13.4s, v11.4s
 	FMOVQ 336(RSP), F16
 	WORD $0x6ea0fa10 // fneg v16.4s, v16.4s
@@ -14714,7 +14743,7 @@ loop2:
 	WORD $0x6e20dd80 // fmul v0.4s, v12.4s, v0.4s
 	WORD $0x6e29dc00 // fmul v0.4s, v0.4s, v9.4s
 	WORD $0x6e29dc00 // fmul v0.4s, v0.4s, v9.4s
-	FMOVQ 2768(R26), F1
+	FMOVQ 2800(R26), F1
 	WORD $0x6e21dc00 // fmul v0.4s, v0.4s, v1.4s
 	WORD $0x6e2ddd81 // fmul v1.4s, v12.4s, v13.4s
 	WORD $0x4eabcc01 // fmls v1.4s, v0.4s, v11.4s
@@ -14799,7 +14828,7 @@ loop2:
 	WORD $0x4ea31ca3 // orr v3.16b, v5.16b, v3.16b
 	FMOVQ F3, 10240(R0)
 	WORD $0x4e621c00 // bic v0.16b, v0.16b, v2.16b
-	FMOVQ 2784(R26), F2
+	FMOVQ 2816(R26), F2
 	WORD $0x6ea2e4c2 // fcmgt v2.4s, v6.4s, v2.4s
 	WORD $0x4e221c00 // and v0.16b, v0.16b, v2.16b
 	FMOVQ 448(RSP), F2
@@ -14941,11 +14970,11 @@ TEXT ·addHarmonicsNEON(SB), 0, $40-136
 	FMOVQ 544(R26), F31
 	FMOVQ 400(R26), F30
 	FMOVQ 576(R26), F29
-	FMOVQ 2800(R26), F27
-	FMOVQ 2816(R26), F26
-	FMOVQ 2864(R26), F25
-	FMOVQ 2912(R26), F24
-	FMOVQ 2944(R26), F23
+	FMOVQ 2832(R26), F27
+	FMOVQ 2848(R26), F26
+	FMOVQ 2896(R26), F25
+	FMOVQ 2944(R26), F24
+	FMOVQ 2976(R26), F23
 	FMOVQ 608(R26), F22
 	MOVD out+0(FP), R23
 	MOVD xs_base+8(FP), R22
@@ -15043,29 +15072,29 @@ loop2:
 	WORD $0x6e20dc04 // fmul v4.4s, v0.4s, v0.4s
 	WORD $0x6e21dc25 // fmul v5.4s, v1.4s, v1.4s
 	WORD $0x6e20df46 // fmul v6.4s, v26.4s, v0.4s
-	FMOVQ 2832(R26), F7
+	FMOVQ 2864(R26), F7
 	WORD $0x6e21dce7 // fmul v7.4s, v7.4s, v1.4s
 	WORD $0x6e23df48 // fmul v8.4s, v26.4s, v3.4s
-	FMOVQ 2848(R26), F9
+	FMOVQ 2880(R26), F9
 	WORD $0x6e23dd29 // fmul v9.4s, v9.4s, v3.4s
 	WORD $0x6e20dd29 // fmul v9.4s, v9.4s, v0.4s
 	WORD $0x6e20df2a // fmul v10.4s, v25.4s, v0.4s
 	WORD $0x6e21dd4a // fmul v10.4s, v10.4s, v1.4s
 	WORD $0x6ea0fbeb // fneg v11.4s, v31.4s
 	WORD $0x4e25cfab // fmla v11.4s, v29.4s, v5.4s
-	FMOVQ 2880(R26), F12
+	FMOVQ 2912(R26), F12
 	WORD $0x6e2bdd8b // fmul v11.4s, v12.4s, v11.4s
 	WORD $0x6e23df2c // fmul v12.4s, v25.4s, v3.4s
 	WORD $0x6e21dd8c // fmul v12.4s, v12.4s, v1.4s
 	VMOV V2.B16, V13.B16
 	WORD $0x4ea0cc0d // fmls v13.4s, v0.4s, v0.4s
-	FMOVQ 2896(R26), F14
+	FMOVQ 2928(R26), F14
 	WORD $0x6e2dddce // fmul v14.4s, v14.4s, v13.4s
 	WORD $0x6e20df0f // fmul v15.4s, v24.4s, v0.4s
 	WORD $0x6e22dfb0 // fmul v16.4s, v29.4s, v2.4s
 	WORD $0x4ea0cc10 // fmls v16.4s, v0.4s, v0.4s
 	WORD $0x6e30ddef // fmul v15.4s, v15.4s, v16.4s
-	FMOVQ 2928(R26), F16
+	FMOVQ 2960(R26), F16
 	WORD $0x6e23de10 // fmul v16.4s, v16.4s, v3.4s
 	WORD $0x6e20de10 // fmul v16.4s, v16.4s, v0.4s
 	WORD $0x6e21de10 // fmul v16.4s, v16.4s, v1.4s
@@ -15073,14 +15102,14 @@ loop2:
 	WORD $0x6ea0fbf1 // fneg v17.4s, v31.4s
 	WORD $0x4e25ced1 // fmla v17.4s, v22.4s, v5.4s
 	WORD $0x6e31dc00 // fmul v0.4s, v0.4s, v17.4s
-	FMOVQ 2960(R26), F18
+	FMOVQ 2992(R26), F18
 	WORD $0x6e21de52 // fmul v18.4s, v18.4s, v1.4s
 	WORD $0x6ea0fbb3 // fneg v19.4s, v29.4s
 	WORD $0x4e25ced3 // fmla v19.4s, v22.4s, v5.4s
 	WORD $0x6e33de45 // fmul v5.4s, v18.4s, v19.4s
 	WORD $0x6e23def2 // fmul v18.4s, v23.4s, v3.4s
 	WORD $0x6e31de51 // fmul v17.4s, v18.4s, v17.4s
-	FMOVQ 2976(R26), F18
+	FMOVQ 3008(R26), F18
 	WORD $0x6e21de41 // fmul v1.4s, v18.4s, v1.4s
 	WORD $0x6e2ddc21 // fmul v1.4s, v1.4s, v13.4s
 	WORD $0x6e23df03 // fmul v3.4s, v24.4s, v3.4s
@@ -15365,10 +15394,10 @@ TEXT ·blendSplatsNEON(SB), 0, $0-76
 	MOVD $constants<>(SB), R26
 	FMOVQ 400(R26), F21
 	FMOVQ 544(R26), F20
-	FMOVQ 3040(R26), F19
-	FMOVQ 3024(R26), F18
-	FMOVQ 3008(R26), F17
-	FMOVQ 2992(R26), F16
+	FMOVQ 3072(R26), F19
+	FMOVQ 3056(R26), F18
+	FMOVQ 3040(R26), F17
+	FMOVQ 3024(R26), F16
 	FMOVQ 720(R26), F15
 	FMOVQ 0(R26), F10
 	MOVD cell+0(FP), R17
@@ -15447,11 +15476,11 @@ inner2:
 	WORD $0x4e231c42 // and v2.16b, v2.16b, v3.16b
 	ADD $20, R0, R1
 	WORD $0x4d40c823 // ld1r {v3.4s}, [x1]
-	FMOVQ 3024(R26), F4
+	FMOVQ 3056(R26), F4
 	WORD $0x4e33cc04 // fmla v4.4s, v0.4s, v19.4s
-	FMOVQ 3008(R26), F5
+	FMOVQ 3040(R26), F5
 	WORD $0x4e24cc05 // fmla v5.4s, v0.4s, v4.4s
-	FMOVQ 2992(R26), F4
+	FMOVQ 3024(R26), F4
 	WORD $0x4e25cc04 // fmla v4.4s, v0.4s, v5.4s
 	WORD $0x6e24dc00 // fmul v0.4s, v0.4s, v4.4s
 	WORD $0x6e20dc60 // fmul v0.4s, v3.4s, v0.4s
@@ -15590,12 +15619,12 @@ done1:
 TEXT ·textureTapsNEON(SB), 0, $0-56
 	MOVD $constants<>(SB), R26
 	FMOVQ 400(R26), F19
-	FMOVQ 3056(R26), F18
+	FMOVQ 3088(R26), F18
 	FMOVQ 384(R26), F17
 	FMOVQ 544(R26), F13
 	FMOVQ 720(R26), F12
-	FMOVQ 2608(R26), F11
-	FMOVQ 2624(R26), F10
+	FMOVQ 2640(R26), F11
+	FMOVQ 2656(R26), F10
 	MOVD out+0(FP), R22
 	MOVD uv+8(FP), R21
 	MOVD q+16(FP), R20
@@ -15608,7 +15637,7 @@ TEXT ·textureTapsNEON(SB), 0, $0-56
 	MOVD $0, R25
 	ADD $384, R24, R0
 	WORD $0x4d40c800 // ld1r {v0.4s}, [x0]
-	FMOVQ 2592(R26), F1
+	FMOVQ 2624(R26), F1
 	WORD $0x4e211c0f // and v15.16b, v0.16b, v1.16b
 	ADD $388, R24, R0
 	WORD $0x4d40c80e // ld1r {v14.4s}, [x0]
@@ -15661,7 +15690,7 @@ skip4:
 	WORD $0x4e006381 // tbl v1.16b, {v28.16b-v31.16b}, v0.16b
 	WORD $0x4e219b42 // frintm v2.4s, v26.4s
 	WORD $0x4ea2d742 // fsub v2.4s, v26.4s, v2.4s
-	FMOVQ 3056(R26), F3
+	FMOVQ 3088(R26), F3
 	WORD $0x4e21cc43 // fmla v3.4s, v2.4s, v1.4s
 	WORD $0x4ea1b861 // fcvtzs v1.4s, v3.4s
 	ADD $320, R24, R0
@@ -15669,7 +15698,7 @@ skip4:
 	WORD $0x4e006382 // tbl v2.16b, {v28.16b-v31.16b}, v0.16b
 	WORD $0x4e219b23 // frintm v3.4s, v25.4s
 	WORD $0x4ea3d723 // fsub v3.4s, v25.4s, v3.4s
-	FMOVQ 3056(R26), F4
+	FMOVQ 3088(R26), F4
 	WORD $0x4e22cc64 // fmla v4.4s, v3.4s, v2.4s
 	WORD $0x4ea1b882 // fcvtzs v2.4s, v4.4s
 	ADD $192, R24, R0
@@ -15820,13 +15849,13 @@ done1:
 
 TEXT ·filterNEON(SB), 0, $0-48
 	MOVD $constants<>(SB), R26
-	FMOVQ 3088(R26), F31
-	FMOVQ 3120(R26), F30
-	FMOVQ 2128(R26), F29
-	FMOVQ 3072(R26), F28
-	FMOVQ 3104(R26), F27
-	FMOVQ 3136(R26), F26
-	FMOVQ 3152(R26), F25
+	FMOVQ 3120(R26), F31
+	FMOVQ 3152(R26), F30
+	FMOVQ 2160(R26), F29
+	FMOVQ 3104(R26), F28
+	FMOVQ 3136(R26), F27
+	FMOVQ 3168(R26), F26
+	FMOVQ 3184(R26), F25
 	MOVD texels_base+8(FP), R24
 	MOVD taps+32(FP), R25
 	MOVD out+0(FP), R23
@@ -15908,8 +15937,8 @@ samples1:
 TEXT ·hashVectorsNEON(SB), 0, $0-24
 	MOVD $constants<>(SB), R26
 	FMOVQ 400(R26), F31
-	FMOVQ 3168(R26), F30
-	FMOVQ 3184(R26), F29
+	FMOVQ 3200(R26), F30
+	FMOVQ 3216(R26), F29
 	MOVD h+0(FP), R24
 	MOVW seed+8(FP), R0
 	WORD $0x4e040c1c // dup v28.4s, w0
@@ -16023,9 +16052,9 @@ done1:
 
 TEXT ·placeWireVerticesNEON(SB), 0, $0-32
 	MOVD $constants<>(SB), R26
-	FMOVQ 2192(R26), F26
+	FMOVQ 2224(R26), F26
 	FMOVQ 416(R26), F25
-	FMOVQ 1936(R26), F24
+	FMOVQ 1968(R26), F24
 	FMOVQ 1056(R26), F23
 	FMOVQ 1072(R26), F22
 	MOVD out+0(FP), R24
@@ -16254,7 +16283,7 @@ done1:
 
 TEXT ·slabsNEON(SB), 0, $0-48
 	MOVD $constants<>(SB), R26
-	FMOVQ 3200(R26), F29
+	FMOVQ 3232(R26), F29
 	FMOVQ 448(R26), F28
 	MOVD out+0(FP), R24
 	MOVD coordinates_base+8(FP), R22
@@ -16378,12 +16407,12 @@ TEXT ·wireReliefNEON(SB), 0, $0-160
 	FMOVQ 720(R26), F28
 	FMOVQ 1232(R26), F27
 	FMOVQ 832(R26), F26
-	FMOVQ 2448(R26), F20
+	FMOVQ 2480(R26), F20
 	FMOVQ 592(R26), F19
 	FMOVQ 1040(R26), F18
-	FMOVQ 3216(R26), F17
-	FMOVQ 1984(R26), F16
-	FMOVQ 3232(R26), F15
+	FMOVQ 3248(R26), F17
+	FMOVQ 2016(R26), F16
+	FMOVQ 3264(R26), F15
 	MOVD out_base+0(FP), R23
 	MOVD depth_base+24(FP), R22
 	MOVD left_base+48(FP), R21
@@ -16421,7 +16450,7 @@ loop2:
 	WORD $0x6e601ce5 // bsl v5.16b, v7.16b, v0.16b
 	VMOV V23.B16, V6.B16
 	WORD $0x4e25cf06 // fmla v6.4s, v24.4s, v5.4s
-	FMOVQ 2448(R26), F5
+	FMOVQ 2480(R26), F5
 	WORD $0x4e26cf25 // fmla v5.4s, v25.4s, v6.4s
 	WORD $0x6e36dca6 // fmul v6.4s, v5.4s, v22.4s
 	WORD $0x6e26ffa6 // fdiv v6.4s, v29.4s, v6.4s
@@ -16490,14 +16519,14 @@ TEXT ·composeWiresNEON(SB), 0, $0-136
 	FMOVQ 960(R26), F31
 	FMOVQ 976(R26), F30
 	FMOVQ 464(R26), F29
-	FMOVQ 1952(R26), F28
+	FMOVQ 1984(R26), F28
 	FMOVQ 400(R26), F27
-	FMOVQ 2064(R26), F26
+	FMOVQ 2096(R26), F26
 	FMOVQ 416(R26), F25
 	FMOVQ 848(R26), F24
 	FMOVQ 720(R26), F23
 	FMOVQ 544(R26), F22
-	FMOVQ 3248(R26), F17
+	FMOVQ 3280(R26), F17
 	FMOVQ 1536(R26), F16
 	FMOVQ 832(R26), F15
 	MOVD pixels_base+0(FP), R23
@@ -16846,178 +16875,182 @@ DATA constants<>+1840(SB)/8, $0x219392ef219392ef
 DATA constants<>+1848(SB)/8, $0x219392ef219392ef
 DATA constants<>+1856(SB)/8, $0x5d5e0b6b5d5e0b6b
 DATA constants<>+1864(SB)/8, $0x5d5e0b6b5d5e0b6b
-DATA constants<>+1872(SB)/8, $0x0000000300000003
-DATA constants<>+1880(SB)/8, $0x0000000300000003
-DATA constants<>+1888(SB)/8, $0x4b4000004b400000
-DATA constants<>+1896(SB)/8, $0x4b4000004b400000
-DATA constants<>+1904(SB)/8, $0x3b8000003b800000
-DATA constants<>+1912(SB)/8, $0x3b8000003b800000
-DATA constants<>+1920(SB)/8, $0x4700000047000000
-DATA constants<>+1928(SB)/8, $0x4700000047000000
-DATA constants<>+1936(SB)/8, $0x0000000200000002
-DATA constants<>+1944(SB)/8, $0x0000000200000002
-DATA constants<>+1952(SB)/8, $0x0000010000000100
-DATA constants<>+1960(SB)/8, $0x0000010000000100
-DATA constants<>+1968(SB)/8, $0x3e99999a3e99999a
-DATA constants<>+1976(SB)/8, $0x3e99999a3e99999a
-DATA constants<>+1984(SB)/8, $0x3ed70a3d3ed70a3d
-DATA constants<>+1992(SB)/8, $0x3ed70a3d3ed70a3d
-DATA constants<>+2000(SB)/8, $0x4220000042200000
-DATA constants<>+2008(SB)/8, $0x4220000042200000
-DATA constants<>+2016(SB)/8, $0x4140000041400000
-DATA constants<>+2024(SB)/8, $0x4140000041400000
-DATA constants<>+2032(SB)/8, $0x4180000041800000
-DATA constants<>+2040(SB)/8, $0x4180000041800000
-DATA constants<>+2048(SB)/8, $0x4380400043804000
-DATA constants<>+2056(SB)/8, $0x4380400043804000
-DATA constants<>+2064(SB)/8, $0xff000000ff000000
-DATA constants<>+2072(SB)/8, $0xff000000ff000000
-DATA constants<>+2080(SB)/8, $0x0000001000000010
-DATA constants<>+2088(SB)/8, $0x0000001000000010
-DATA constants<>+2096(SB)/8, $0x0000004000000040
-DATA constants<>+2104(SB)/8, $0x0000004000000040
-DATA constants<>+2112(SB)/8, $0x3f7fffbd3f7fffbd
-DATA constants<>+2120(SB)/8, $0x3f7fffbd3f7fffbd
-DATA constants<>+2128(SB)/8, $0x0000008000000080
-DATA constants<>+2136(SB)/8, $0x0000008000000080
-DATA constants<>+2144(SB)/8, $0x0000000500000005
-DATA constants<>+2152(SB)/8, $0x0000000500000005
-DATA constants<>+2160(SB)/8, $0x0000000600000006
-DATA constants<>+2168(SB)/8, $0x0000000600000006
-DATA constants<>+2176(SB)/8, $0x0000000700000007
-DATA constants<>+2184(SB)/8, $0x0000000700000007
-DATA constants<>+2192(SB)/8, $0x0000ffff0000ffff
-DATA constants<>+2200(SB)/8, $0x0000ffff0000ffff
-DATA constants<>+2208(SB)/8, $0x0040000000400000
-DATA constants<>+2216(SB)/8, $0x0040000000400000
-DATA constants<>+2224(SB)/8, $0x4840000048400000
-DATA constants<>+2232(SB)/8, $0x4840000048400000
-DATA constants<>+2240(SB)/8, $0x4060000040600000
-DATA constants<>+2248(SB)/8, $0x4060000040600000
-DATA constants<>+2256(SB)/8, $0x4060a3d74060a3d7
-DATA constants<>+2264(SB)/8, $0x4060a3d74060a3d7
-DATA constants<>+2272(SB)/8, $0x3c75c28f3c75c28f
-DATA constants<>+2280(SB)/8, $0x3c75c28f3c75c28f
-DATA constants<>+2288(SB)/8, $0x4300000043000000
-DATA constants<>+2296(SB)/8, $0x4300000043000000
-DATA constants<>+2304(SB)/8, $0x4580000045800000
-DATA constants<>+2312(SB)/8, $0x4580000045800000
-DATA constants<>+2320(SB)/8, $0x0000100000001000
-DATA constants<>+2328(SB)/8, $0x0000100000001000
-DATA constants<>+2336(SB)/8, $0x3f4ccccd3f4ccccd
-DATA constants<>+2344(SB)/8, $0x3f4ccccd3f4ccccd
-DATA constants<>+2352(SB)/8, $0xbf19999abf19999a
-DATA constants<>+2360(SB)/8, $0xbf19999abf19999a
-DATA constants<>+2368(SB)/8, $0x3d76b2353d76b235
-DATA constants<>+2376(SB)/8, $0x3d76b2353d76b235
-DATA constants<>+2384(SB)/8, $0x3eb1f6193eb1f619
-DATA constants<>+2392(SB)/8, $0x3eb1f6193eb1f619
-DATA constants<>+2400(SB)/8, $0x3f7352c03f7352c0
-DATA constants<>+2408(SB)/8, $0x3f7352c03f7352c0
-DATA constants<>+2416(SB)/8, $0x3eba71a13eba71a1
-DATA constants<>+2424(SB)/8, $0x3eba71a13eba71a1
-DATA constants<>+2432(SB)/8, $0x38d1b71738d1b717
-DATA constants<>+2440(SB)/8, $0x38d1b71738d1b717
-DATA constants<>+2448(SB)/8, $0x0da242600da24260
-DATA constants<>+2456(SB)/8, $0x0da242600da24260
-DATA constants<>+2464(SB)/8, $0x7149f2ca7149f2ca
-DATA constants<>+2472(SB)/8, $0x7149f2ca7149f2ca
-DATA constants<>+2480(SB)/8, $0x007fffff007fffff
-DATA constants<>+2488(SB)/8, $0x007fffff007fffff
-DATA constants<>+2496(SB)/8, $0x3fb892543fb89254
-DATA constants<>+2504(SB)/8, $0x3fb892543fb89254
-DATA constants<>+2512(SB)/8, $0xbf35ac77bf35ac77
-DATA constants<>+2520(SB)/8, $0xbf35ac77bf35ac77
-DATA constants<>+2528(SB)/8, $0x3ed5cf1e3ed5cf1e
-DATA constants<>+2536(SB)/8, $0x3ed5cf1e3ed5cf1e
-DATA constants<>+2544(SB)/8, $0xbe48faeabe48faea
-DATA constants<>+2552(SB)/8, $0xbe48faeabe48faea
-DATA constants<>+2560(SB)/8, $0x3d3dfe963d3dfe96
-DATA constants<>+2568(SB)/8, $0x3d3dfe963d3dfe96
-DATA constants<>+2576(SB)/8, $0x3ed3f7cf3ed3f7cf
-DATA constants<>+2584(SB)/8, $0x3ed3f7cf3ed3f7cf
-DATA constants<>+2592(SB)/8, $0x0000000f0000000f
-DATA constants<>+2600(SB)/8, $0x0000000f0000000f
-DATA constants<>+2608(SB)/8, $0x0404040404040404
-DATA constants<>+2616(SB)/8, $0x0404040404040404
-DATA constants<>+2624(SB)/8, $0x0302010003020100
-DATA constants<>+2632(SB)/8, $0x0302010003020100
-DATA constants<>+2640(SB)/8, $0x3b0000003b000000
-DATA constants<>+2648(SB)/8, $0x3b0000003b000000
-DATA constants<>+2656(SB)/8, $0x3180000031800000
-DATA constants<>+2664(SB)/8, $0x3180000031800000
-DATA constants<>+2672(SB)/8, $0x0f0f0f0f0f0f0f0f
-DATA constants<>+2680(SB)/8, $0x0f0f0f0f0f0f0f0f
-DATA constants<>+2688(SB)/8, $0x00000f0f00000f0f
-DATA constants<>+2696(SB)/8, $0x00000f0f00000f0f
-DATA constants<>+2704(SB)/8, $0x0000f0f00000f0f0
-DATA constants<>+2712(SB)/8, $0x0000f0f00000f0f0
-DATA constants<>+2720(SB)/8, $0x4040404040404040
-DATA constants<>+2728(SB)/8, $0x4040404040404040
-DATA constants<>+2736(SB)/8, $0x0000001f0000001f
-DATA constants<>+2744(SB)/8, $0x0000001f0000001f
-DATA constants<>+2752(SB)/8, $0x3f7d70a43f7d70a4
-DATA constants<>+2760(SB)/8, $0x3f7d70a43f7d70a4
-DATA constants<>+2768(SB)/8, $0x4110000041100000
-DATA constants<>+2776(SB)/8, $0x4110000041100000
-DATA constants<>+2784(SB)/8, $0x358637bd358637bd
-DATA constants<>+2792(SB)/8, $0x358637bd358637bd
-DATA constants<>+2800(SB)/8, $0x3e906eba3e906eba
-DATA constants<>+2808(SB)/8, $0x3e906eba3e906eba
-DATA constants<>+2816(SB)/8, $0xbefa2a1cbefa2a1c
-DATA constants<>+2824(SB)/8, $0xbefa2a1cbefa2a1c
-DATA constants<>+2832(SB)/8, $0x3efa2a1c3efa2a1c
-DATA constants<>+2840(SB)/8, $0x3efa2a1c3efa2a1c
-DATA constants<>+2848(SB)/8, $0x3f8bd8a03f8bd8a0
-DATA constants<>+2856(SB)/8, $0x3f8bd8a03f8bd8a0
-DATA constants<>+2864(SB)/8, $0xbf8bd8a0bf8bd8a0
-DATA constants<>+2872(SB)/8, $0xbf8bd8a0bf8bd8a0
-DATA constants<>+2880(SB)/8, $0x3ea17b013ea17b01
-DATA constants<>+2888(SB)/8, $0x3ea17b013ea17b01
-DATA constants<>+2896(SB)/8, $0x3f0bd8a13f0bd8a1
-DATA constants<>+2904(SB)/8, $0x3f0bd8a13f0bd8a1
-DATA constants<>+2912(SB)/8, $0xbf170d19bf170d19
-DATA constants<>+2920(SB)/8, $0xbf170d19bf170d19
-DATA constants<>+2928(SB)/8, $0x4038ffc74038ffc7
-DATA constants<>+2936(SB)/8, $0x4038ffc74038ffc7
-DATA constants<>+2944(SB)/8, $0xbeea01e8beea01e8
-DATA constants<>+2952(SB)/8, $0xbeea01e8beea01e8
-DATA constants<>+2960(SB)/8, $0x3ebf10f83ebf10f8
-DATA constants<>+2968(SB)/8, $0x3ebf10f83ebf10f8
-DATA constants<>+2976(SB)/8, $0x3fb8ffc73fb8ffc7
-DATA constants<>+2984(SB)/8, $0x3fb8ffc73fb8ffc7
-DATA constants<>+2992(SB)/8, $0x3d4100e73d4100e7
-DATA constants<>+3000(SB)/8, $0x3d4100e73d4100e7
-DATA constants<>+3008(SB)/8, $0x3f3f52fc3f3f52fc
-DATA constants<>+3016(SB)/8, $0x3f3f52fc3f3f52fc
-DATA constants<>+3024(SB)/8, $0xbff162e1bff162e1
-DATA constants<>+3032(SB)/8, $0xbff162e1bff162e1
-DATA constants<>+3040(SB)/8, $0x4005d8ae4005d8ae
-DATA constants<>+3048(SB)/8, $0x4005d8ae4005d8ae
-DATA constants<>+3056(SB)/8, $0x4281000042810000
-DATA constants<>+3064(SB)/8, $0x4281000042810000
-DATA constants<>+3072(SB)/8, $0x0100010001000100
-DATA constants<>+3080(SB)/8, $0x0504050405040504
-DATA constants<>+3088(SB)/8, $0x0703060205010400
-DATA constants<>+3096(SB)/8, $0x0f0b0e0a0d090c08
-DATA constants<>+3104(SB)/8, $0x0001000100010001
-DATA constants<>+3112(SB)/8, $0x0405040504050405
-DATA constants<>+3120(SB)/8, $0xff00ff00ff00ff00
-DATA constants<>+3128(SB)/8, $0xff00ff00ff00ff00
-DATA constants<>+3136(SB)/8, $0x0908090809080908
-DATA constants<>+3144(SB)/8, $0x0d0c0d0c0d0c0d0c
-DATA constants<>+3152(SB)/8, $0x0809080908090809
-DATA constants<>+3160(SB)/8, $0x0c0d0c0d0c0d0c0d
-DATA constants<>+3168(SB)/8, $0x7feb352d7feb352d
-DATA constants<>+3176(SB)/8, $0x7feb352d7feb352d
-DATA constants<>+3184(SB)/8, $0x846ca68b846ca68b
-DATA constants<>+3192(SB)/8, $0x846ca68b846ca68b
-DATA constants<>+3200(SB)/8, $0xce800000ce800000
-DATA constants<>+3208(SB)/8, $0xce800000ce800000
-DATA constants<>+3216(SB)/8, $0xbe99999abe99999a
-DATA constants<>+3224(SB)/8, $0xbe99999abe99999a
-DATA constants<>+3232(SB)/8, $0x3f5c28f63f5c28f6
-DATA constants<>+3240(SB)/8, $0x3f5c28f63f5c28f6
-DATA constants<>+3248(SB)/8, $0x3ec7ae143ec7ae14
-DATA constants<>+3256(SB)/8, $0x3ec7ae143ec7ae14
-GLOBL constants<>(SB), RODATA|NOPTR, $3272
+DATA constants<>+1872(SB)/8, $0x43ff800043ff8000
+DATA constants<>+1880(SB)/8, $0x43ff800043ff8000
+DATA constants<>+1888(SB)/8, $0x3b6070383b607038
+DATA constants<>+1896(SB)/8, $0x3b6070383b607038
+DATA constants<>+1904(SB)/8, $0x0000000300000003
+DATA constants<>+1912(SB)/8, $0x0000000300000003
+DATA constants<>+1920(SB)/8, $0x4b4000004b400000
+DATA constants<>+1928(SB)/8, $0x4b4000004b400000
+DATA constants<>+1936(SB)/8, $0x3b8000003b800000
+DATA constants<>+1944(SB)/8, $0x3b8000003b800000
+DATA constants<>+1952(SB)/8, $0x4700000047000000
+DATA constants<>+1960(SB)/8, $0x4700000047000000
+DATA constants<>+1968(SB)/8, $0x0000000200000002
+DATA constants<>+1976(SB)/8, $0x0000000200000002
+DATA constants<>+1984(SB)/8, $0x0000010000000100
+DATA constants<>+1992(SB)/8, $0x0000010000000100
+DATA constants<>+2000(SB)/8, $0x3e99999a3e99999a
+DATA constants<>+2008(SB)/8, $0x3e99999a3e99999a
+DATA constants<>+2016(SB)/8, $0x3ed70a3d3ed70a3d
+DATA constants<>+2024(SB)/8, $0x3ed70a3d3ed70a3d
+DATA constants<>+2032(SB)/8, $0x4220000042200000
+DATA constants<>+2040(SB)/8, $0x4220000042200000
+DATA constants<>+2048(SB)/8, $0x4140000041400000
+DATA constants<>+2056(SB)/8, $0x4140000041400000
+DATA constants<>+2064(SB)/8, $0x4180000041800000
+DATA constants<>+2072(SB)/8, $0x4180000041800000
+DATA constants<>+2080(SB)/8, $0x4380400043804000
+DATA constants<>+2088(SB)/8, $0x4380400043804000
+DATA constants<>+2096(SB)/8, $0xff000000ff000000
+DATA constants<>+2104(SB)/8, $0xff000000ff000000
+DATA constants<>+2112(SB)/8, $0x0000001000000010
+DATA constants<>+2120(SB)/8, $0x0000001000000010
+DATA constants<>+2128(SB)/8, $0x0000004000000040
+DATA constants<>+2136(SB)/8, $0x0000004000000040
+DATA constants<>+2144(SB)/8, $0x3f7fffbd3f7fffbd
+DATA constants<>+2152(SB)/8, $0x3f7fffbd3f7fffbd
+DATA constants<>+2160(SB)/8, $0x0000008000000080
+DATA constants<>+2168(SB)/8, $0x0000008000000080
+DATA constants<>+2176(SB)/8, $0x0000000500000005
+DATA constants<>+2184(SB)/8, $0x0000000500000005
+DATA constants<>+2192(SB)/8, $0x0000000600000006
+DATA constants<>+2200(SB)/8, $0x0000000600000006
+DATA constants<>+2208(SB)/8, $0x0000000700000007
+DATA constants<>+2216(SB)/8, $0x0000000700000007
+DATA constants<>+2224(SB)/8, $0x0000ffff0000ffff
+DATA constants<>+2232(SB)/8, $0x0000ffff0000ffff
+DATA constants<>+2240(SB)/8, $0x0040000000400000
+DATA constants<>+2248(SB)/8, $0x0040000000400000
+DATA constants<>+2256(SB)/8, $0x4840000048400000
+DATA constants<>+2264(SB)/8, $0x4840000048400000
+DATA constants<>+2272(SB)/8, $0x4060000040600000
+DATA constants<>+2280(SB)/8, $0x4060000040600000
+DATA constants<>+2288(SB)/8, $0x4060a3d74060a3d7
+DATA constants<>+2296(SB)/8, $0x4060a3d74060a3d7
+DATA constants<>+2304(SB)/8, $0x3c75c28f3c75c28f
+DATA constants<>+2312(SB)/8, $0x3c75c28f3c75c28f
+DATA constants<>+2320(SB)/8, $0x4300000043000000
+DATA constants<>+2328(SB)/8, $0x4300000043000000
+DATA constants<>+2336(SB)/8, $0x4580000045800000
+DATA constants<>+2344(SB)/8, $0x4580000045800000
+DATA constants<>+2352(SB)/8, $0x0000100000001000
+DATA constants<>+2360(SB)/8, $0x0000100000001000
+DATA constants<>+2368(SB)/8, $0x3f4ccccd3f4ccccd
+DATA constants<>+2376(SB)/8, $0x3f4ccccd3f4ccccd
+DATA constants<>+2384(SB)/8, $0xbf19999abf19999a
+DATA constants<>+2392(SB)/8, $0xbf19999abf19999a
+DATA constants<>+2400(SB)/8, $0x3d76b2353d76b235
+DATA constants<>+2408(SB)/8, $0x3d76b2353d76b235
+DATA constants<>+2416(SB)/8, $0x3eb1f6193eb1f619
+DATA constants<>+2424(SB)/8, $0x3eb1f6193eb1f619
+DATA constants<>+2432(SB)/8, $0x3f7352c03f7352c0
+DATA constants<>+2440(SB)/8, $0x3f7352c03f7352c0
+DATA constants<>+2448(SB)/8, $0x3eba71a13eba71a1
+DATA constants<>+2456(SB)/8, $0x3eba71a13eba71a1
+DATA constants<>+2464(SB)/8, $0x38d1b71738d1b717
+DATA constants<>+2472(SB)/8, $0x38d1b71738d1b717
+DATA constants<>+2480(SB)/8, $0x0da242600da24260
+DATA constants<>+2488(SB)/8, $0x0da242600da24260
+DATA constants<>+2496(SB)/8, $0x7149f2ca7149f2ca
+DATA constants<>+2504(SB)/8, $0x7149f2ca7149f2ca
+DATA constants<>+2512(SB)/8, $0x007fffff007fffff
+DATA constants<>+2520(SB)/8, $0x007fffff007fffff
+DATA constants<>+2528(SB)/8, $0x3fb892543fb89254
+DATA constants<>+2536(SB)/8, $0x3fb892543fb89254
+DATA constants<>+2544(SB)/8, $0xbf35ac77bf35ac77
+DATA constants<>+2552(SB)/8, $0xbf35ac77bf35ac77
+DATA constants<>+2560(SB)/8, $0x3ed5cf1e3ed5cf1e
+DATA constants<>+2568(SB)/8, $0x3ed5cf1e3ed5cf1e
+DATA constants<>+2576(SB)/8, $0xbe48faeabe48faea
+DATA constants<>+2584(SB)/8, $0xbe48faeabe48faea
+DATA constants<>+2592(SB)/8, $0x3d3dfe963d3dfe96
+DATA constants<>+2600(SB)/8, $0x3d3dfe963d3dfe96
+DATA constants<>+2608(SB)/8, $0x3ed3f7cf3ed3f7cf
+DATA constants<>+2616(SB)/8, $0x3ed3f7cf3ed3f7cf
+DATA constants<>+2624(SB)/8, $0x0000000f0000000f
+DATA constants<>+2632(SB)/8, $0x0000000f0000000f
+DATA constants<>+2640(SB)/8, $0x0404040404040404
+DATA constants<>+2648(SB)/8, $0x0404040404040404
+DATA constants<>+2656(SB)/8, $0x0302010003020100
+DATA constants<>+2664(SB)/8, $0x0302010003020100
+DATA constants<>+2672(SB)/8, $0x3b0000003b000000
+DATA constants<>+2680(SB)/8, $0x3b0000003b000000
+DATA constants<>+2688(SB)/8, $0x3180000031800000
+DATA constants<>+2696(SB)/8, $0x3180000031800000
+DATA constants<>+2704(SB)/8, $0x0f0f0f0f0f0f0f0f
+DATA constants<>+2712(SB)/8, $0x0f0f0f0f0f0f0f0f
+DATA constants<>+2720(SB)/8, $0x00000f0f00000f0f
+DATA constants<>+2728(SB)/8, $0x00000f0f00000f0f
+DATA constants<>+2736(SB)/8, $0x0000f0f00000f0f0
+DATA constants<>+2744(SB)/8, $0x0000f0f00000f0f0
+DATA constants<>+2752(SB)/8, $0x4040404040404040
+DATA constants<>+2760(SB)/8, $0x4040404040404040
+DATA constants<>+2768(SB)/8, $0x0000001f0000001f
+DATA constants<>+2776(SB)/8, $0x0000001f0000001f
+DATA constants<>+2784(SB)/8, $0x3f7d70a43f7d70a4
+DATA constants<>+2792(SB)/8, $0x3f7d70a43f7d70a4
+DATA constants<>+2800(SB)/8, $0x4110000041100000
+DATA constants<>+2808(SB)/8, $0x4110000041100000
+DATA constants<>+2816(SB)/8, $0x358637bd358637bd
+DATA constants<>+2824(SB)/8, $0x358637bd358637bd
+DATA constants<>+2832(SB)/8, $0x3e906eba3e906eba
+DATA constants<>+2840(SB)/8, $0x3e906eba3e906eba
+DATA constants<>+2848(SB)/8, $0xbefa2a1cbefa2a1c
+DATA constants<>+2856(SB)/8, $0xbefa2a1cbefa2a1c
+DATA constants<>+2864(SB)/8, $0x3efa2a1c3efa2a1c
+DATA constants<>+2872(SB)/8, $0x3efa2a1c3efa2a1c
+DATA constants<>+2880(SB)/8, $0x3f8bd8a03f8bd8a0
+DATA constants<>+2888(SB)/8, $0x3f8bd8a03f8bd8a0
+DATA constants<>+2896(SB)/8, $0xbf8bd8a0bf8bd8a0
+DATA constants<>+2904(SB)/8, $0xbf8bd8a0bf8bd8a0
+DATA constants<>+2912(SB)/8, $0x3ea17b013ea17b01
+DATA constants<>+2920(SB)/8, $0x3ea17b013ea17b01
+DATA constants<>+2928(SB)/8, $0x3f0bd8a13f0bd8a1
+DATA constants<>+2936(SB)/8, $0x3f0bd8a13f0bd8a1
+DATA constants<>+2944(SB)/8, $0xbf170d19bf170d19
+DATA constants<>+2952(SB)/8, $0xbf170d19bf170d19
+DATA constants<>+2960(SB)/8, $0x4038ffc74038ffc7
+DATA constants<>+2968(SB)/8, $0x4038ffc74038ffc7
+DATA constants<>+2976(SB)/8, $0xbeea01e8beea01e8
+DATA constants<>+2984(SB)/8, $0xbeea01e8beea01e8
+DATA constants<>+2992(SB)/8, $0x3ebf10f83ebf10f8
+DATA constants<>+3000(SB)/8, $0x3ebf10f83ebf10f8
+DATA constants<>+3008(SB)/8, $0x3fb8ffc73fb8ffc7
+DATA constants<>+3016(SB)/8, $0x3fb8ffc73fb8ffc7
+DATA constants<>+3024(SB)/8, $0x3d4100e73d4100e7
+DATA constants<>+3032(SB)/8, $0x3d4100e73d4100e7
+DATA constants<>+3040(SB)/8, $0x3f3f52fc3f3f52fc
+DATA constants<>+3048(SB)/8, $0x3f3f52fc3f3f52fc
+DATA constants<>+3056(SB)/8, $0xbff162e1bff162e1
+DATA constants<>+3064(SB)/8, $0xbff162e1bff162e1
+DATA constants<>+3072(SB)/8, $0x4005d8ae4005d8ae
+DATA constants<>+3080(SB)/8, $0x4005d8ae4005d8ae
+DATA constants<>+3088(SB)/8, $0x4281000042810000
+DATA constants<>+3096(SB)/8, $0x4281000042810000
+DATA constants<>+3104(SB)/8, $0x0100010001000100
+DATA constants<>+3112(SB)/8, $0x0504050405040504
+DATA constants<>+3120(SB)/8, $0x0703060205010400
+DATA constants<>+3128(SB)/8, $0x0f0b0e0a0d090c08
+DATA constants<>+3136(SB)/8, $0x0001000100010001
+DATA constants<>+3144(SB)/8, $0x0405040504050405
+DATA constants<>+3152(SB)/8, $0xff00ff00ff00ff00
+DATA constants<>+3160(SB)/8, $0xff00ff00ff00ff00
+DATA constants<>+3168(SB)/8, $0x0908090809080908
+DATA constants<>+3176(SB)/8, $0x0d0c0d0c0d0c0d0c
+DATA constants<>+3184(SB)/8, $0x0809080908090809
+DATA constants<>+3192(SB)/8, $0x0c0d0c0d0c0d0c0d
+DATA constants<>+3200(SB)/8, $0x7feb352d7feb352d
+DATA constants<>+3208(SB)/8, $0x7feb352d7feb352d
+DATA constants<>+3216(SB)/8, $0x846ca68b846ca68b
+DATA constants<>+3224(SB)/8, $0x846ca68b846ca68b
+DATA constants<>+3232(SB)/8, $0xce800000ce800000
+DATA constants<>+3240(SB)/8, $0xce800000ce800000
+DATA constants<>+3248(SB)/8, $0xbe99999abe99999a
+DATA constants<>+3256(SB)/8, $0xbe99999abe99999a
+DATA constants<>+3264(SB)/8, $0x3f5c28f63f5c28f6
+DATA constants<>+3272(SB)/8, $0x3f5c28f63f5c28f6
+DATA constants<>+3280(SB)/8, $0x3ec7ae143ec7ae14
+DATA constants<>+3288(SB)/8, $0x3ec7ae143ec7ae14
+GLOBL constants<>(SB), RODATA|NOPTR, $3304

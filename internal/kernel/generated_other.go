@@ -270,8 +270,9 @@ func MeasureFaces(f *Faces, corners *[3]Columns, n int) {
 }
 
 // WeighNormals sets, for each corner of the first n faces, the normal times the area and the corner's share.
-func WeighNormals(out *[3]Columns, f *Faces, n int) {
-	weighNormals(out, f, n)
+// It also packs each normal into a word.
+func WeighNormals(out *[3]Columns, packed []uint32, f *Faces, n int) {
+	weighNormals(out, packed, f, n)
 }
 
 // InverseLengths sets 1 over the length of each of the first n vectors.
@@ -279,10 +280,10 @@ func InverseLengths(out *[MaxGathered]float32, vectors *Columns, n int) {
 	inverseLengths(out, vectors, n)
 }
 
-// ListStrays takes the normals at one corner of the first n faces. It lists and counts the corners where the cosine
-// between that and the face is not above least.
-func ListStrays(corners *[MaxGathered + Widest]uint32, f *Faces, normals *Columns, corner uint32, least float32, n int) int {
-	return listStrays(corners, f, normals, corner, least, n)
+// ListStrays takes the packed normals of the first n faces, and the normals at one corner of each. It lists and counts
+// the corners where the cosine between the two may not be above least.
+func ListStrays(corners *[MaxGathered + Widest]uint32, packed []uint32, normals *Columns, corner uint32, least float32, n int) int {
+	return listStrays(corners, packed, normals, corner, least, n)
 }
 
 // BarycentricPlanes finds the barycentric planes of the first n triangles.

@@ -65,11 +65,18 @@ func measureFaces(f *Faces, corners *[3]Columns, n int) {
 	}
 }
 
+// A packed normal holds three signed numbers of ten bits, in which packedUnit stands for 1.
+// Its product with a unit vector is within packedError of the true one's.
+const packedUnit, packedError = 511, 1.75 / packedUnit
+
 // weighNormals sets, for each corner of the first n faces, the normal times the area and the corner's share.
+// It also packs each normal into a word.
 //
 //kernel:lanes exact
-func weighNormals(out *[3]Columns, f *Faces, n int) {
+func weighNormals(out *[3]Columns, packed []uint32, f *Faces, n int) {
 	for i := range n {
+		rough := f.Normal.at(i).roundedScale(packedUnit)
+		packed[i] = uint32(int32(rough.X))<<22 | uint32(int32(rough.Y))<<22>>10 | uint32(int32(rough.Z))<<22>>20
 		normal := f.Normal.at(i).roundedScale(float32(f.Area[i]*f.Unit[i]) * f.Unit[i])
 		for k := range 3 {
 			out[k].set(i, normal.roundedScale(f.Share[k][i]))
@@ -86,14 +93,16 @@ func inverseLengths(out *[MaxGathered]float32, vectors *Columns, n int) {
 	}
 }
 
-// listStrays takes the normals at one corner of the first n faces. It lists and counts the corners where the cosine
-// between that and the face is not above least.
+// listStrays takes the packed normals of the first n faces, and the normals at one corner of each. It lists and counts
+// the corners where the cosine between the two may not be above least.
 //
 //kernel:lanes exact
-func listStrays(corners *[MaxGathered + Widest]uint32, f *Faces, normals *Columns, corner uint32, least float32, n int) int {
-	count := 0
+func listStrays(corners *[MaxGathered + Widest]uint32, packed []uint32, normals *Columns, corner uint32, least float32, n int) int {
+	count, limit := 0, float32((least+packedError)*packedUnit)
 	for i := range n {
-		if !(f.Normal.at(i).roundedDot(normals.at(i)) > least) {
+		word := int32(packed[i])
+		face := Vec{float32(word >> 22), float32(word << 10 >> 22), float32(word << 20 >> 22)}
+		if !(face.roundedDot(normals.at(i)) > limit) {
 			corners[count] = 3*uint32(i) + corner
 			count++
 		}

@@ -63,8 +63,9 @@ func (job *smoothing) run(creaseDegrees float64, firsts []uint32) Smoothed {
 	}
 
 	// Where all faces lie within half the angle of their mean, no edge is a crease. That is most of most meshes.
-	job.normals = meanNormals(m.Positions, welded)
-	job.sharp = sharpVertices(m.Positions, welded, job.normals, leastCosine(creaseDegrees/2))
+	var ofFaces []uint32
+	job.normals, ofFaces = meanNormals(m.Positions, welded)
+	job.sharp = sharpVertices(welded, ofFaces, job.normals, leastCosine(creaseDegrees/2))
 	for i, word := range job.sharp {
 		for ; word != 0; word &= word - 1 {
 			job.normals[32*i+bits.TrailingZeros32(word)] = geom.Vec3f{}
@@ -81,9 +82,10 @@ func (job *smoothing) run(creaseDegrees float64, firsts []uint32) Smoothed {
 // with one leader share their triangles.
 func (m Triangles) MeanNormals(leaders []uint32) []geom.Vec3f {
 	if leaders == nil {
-		return meanNormals(m.Positions, m.Indices)
+		normals, _ := meanNormals(m.Positions, m.Indices)
+		return normals
 	}
-	return Gather(meanNormals(m.Positions, Gather(leaders, m.Indices)), leaders)
+	return Gather(Triangles{m.Positions, Gather(leaders, m.Indices)}.MeanNormals(nil), leaders)
 }
 
 // faceRun is the scratch memory for a run of faces.
@@ -104,21 +106,22 @@ func (r *faceRun) measure(positions []geom.Vec3f, indices []uint32) int {
 
 // meanNormals weights a face by its area times the corner's share of that. By area, a wide flat outweighs the narrow
 // fillet beside it; by share, the diagonal that cuts a rectangle changes nothing, so cylinders stay round.
-// Its sums are float32. Where that fails, sharpVertices notices.
-func meanNormals(positions []geom.Vec3f, indices []uint32) []geom.Vec3f {
+// Its sums are float32. Where that fails, sharpVertices notices. It also returns the faces' own normals, packed.
+func meanNormals(positions []geom.Vec3f, indices []uint32) (normals []geom.Vec3f, ofFaces []uint32) {
 	// The first part of many faces has its own sums, of as many vertices as it needs. More parts would cost more in memory than they save.
-	var normals, more []geom.Vec3f
+	var more []geom.Vec3f
 	parts, first := 1, 0
 	if len(indices) >= 3*parallel.Grain {
-		parts, first = 2, len(indices)/3*9/16*3 // the other part has more memory to clear
+		parts, first = 2, len(indices)/3*9/16&^(kernel.Widest-1) // the other part has more memory to clear
 	}
+	ofFaces = make([]uint32, len(indices)/3+kernel.Widest)
 	parallel.Each(parts, func(i int) {
 		if i == 0 {
 			normals = make([]geom.Vec3f, len(positions), len(positions)+len(positions)/8) // with room for splits
-			sumNormals(normals, positions, indices[first:])
+			sumNormals(normals, ofFaces[first:], positions, indices[3*first:])
 		} else {
-			more = make([]geom.Vec3f, kernel.GreatestIndex(indices[:first])+1)
-			sumNormals(more, positions, indices[:first])
+			more = make([]geom.Vec3f, kernel.GreatestIndex(indices[:3*first])+1)
+			sumNormals(more, ofFaces[:first], positions, indices[:3*first])
 		}
 	})
 	parallel.Spans(len(positions), parallel.Grain, func(from, to int) {
@@ -128,7 +131,7 @@ func meanNormals(positions []geom.Vec3f, indices []uint32) []geom.Vec3f {
 		}
 		normalize(sums)
 	})
-	return normals
+	return normals, ofFaces
 }
 
 // normalize brings vectors to length 1, or to 0 if they have no direction.
@@ -151,39 +154,46 @@ func normalize(vectors []geom.Vec3f) {
 	}
 }
 
-// sumNormals adds to each vertex's sum the weighted normals of its faces.
-func sumNormals(sums, positions []geom.Vec3f, indices []uint32) {
+// sumNormals adds to each vertex's sum the weighted normals of its faces, and sets the faces' packed ones.
+func sumNormals(sums []geom.Vec3f, ofFaces []uint32, positions []geom.Vec3f, indices []uint32) {
 	grow.Commit(sums) // a new page that is read before it is written faults twice
+	grow.Commit(ofFaces)
 	var r faceRun
 	for run := range slices.Chunk(indices, runIndices) {
-		kernel.WeighNormals(&r.corners, &r.Faces, r.measure(positions, run))
-		for k := range r.corners {
-			addAtCorner(sums, &r.corners[k], run[k:])
-		}
+		kernel.WeighNormals(&r.corners, ofFaces, &r.Faces, r.measure(positions, run))
+		addAtCorners(sums, &r.corners, Triples(run))
+		ofFaces = ofFaces[len(run)/3:]
 	}
 }
 
-// addAtCorner adds a term to the sum of every third index.
-func addAtCorner(sums []geom.Vec3f, terms *kernel.Columns, indices []uint32) {
-	for i, at := uint8(0), 0; at < len(indices); i, at = i+1, at+3 {
-		sum := &sums[indices[at]]
-		sum.X, sum.Y, sum.Z = sum.X+terms[0][i], sum.Y+terms[1][i], sum.Z+terms[2][i]
+// addAtCorners adds a term to the sum at each corner of some faces. Inlined, it would run out of registers.
+//
+//go:noinline
+func addAtCorners(sums []geom.Vec3f, terms *[3]kernel.Columns, faces [][3]uint32) {
+	add := func(sum *geom.Vec3f, term geom.Vec3f) {
+		*sum = geom.Vec3f{X: sum.X + term.X, Y: sum.Y + term.Y, Z: sum.Z + term.Z}
+	}
+	for i := range faces {
+		add(&sums[faces[i][0]], terms[0].At(uint8(i)))
+		add(&sums[faces[i][1]], terms[1].At(uint8(i)))
+		add(&sums[faces[i][2]], terms[2].At(uint8(i)))
 	}
 }
 
-// sharpVertices returns those where the cosine between the normal and some face is not above leastCos, or is unknown.
-func sharpVertices(positions []geom.Vec3f, indices []uint32, normals []geom.Vec3f, leastCos float64) bitSet {
-	sharp := newBitSet(len(positions))
-	parallel.Spans(len(indices), 3*parallel.Grain, func(from, to int) {
+// sharpVertices returns those where the cosine between the normal and some face may not be above leastCos, or is unknown.
+func sharpVertices(indices, ofFaces []uint32, normals []geom.Vec3f, leastCos float64) bitSet {
+	sharp := newBitSet(len(normals))
+	parallel.Spans(len(indices)/3, parallel.Grain, func(from, to int) {
 		var (
-			r      faceRun
-			strays [kernel.MaxGathered + kernel.Widest]uint32
+			corners [3]kernel.Columns
+			strays  [kernel.MaxGathered + kernel.Widest]uint32
 		)
-		for run := range slices.Chunk(indices[from:to], runIndices) {
-			n := r.measure(positions, run)
-			kernel.GatherCorners(&r.corners, normals, run)
-			for k := range r.corners {
-				for _, corner := range strays[:kernel.ListStrays(&strays, &r.Faces, &r.corners[k], uint32(k), float32(leastCos), n)] {
+		for first := from; first < to; first += kernel.MaxGathered {
+			n := min(to-first, kernel.MaxGathered)
+			run := indices[3*first:][:3*n]
+			kernel.GatherCorners(&corners, normals, run)
+			for k := range corners {
+				for _, corner := range strays[:kernel.ListStrays(&strays, ofFaces[first:], &corners[k], uint32(k), float32(leastCos), n)] {
 					sharp.add(run[corner])
 				}
 			}

@@ -123,8 +123,9 @@ func (p *binaryParser) Parse(block source.Block) error {
 // packCorners sets the spares of the facets in data, and returns their corners, which it moves to the front of that memory.
 func packCorners(data []byte, spares []uint16) []geom.Vec3f {
 	type half = [16]byte
+	facets, triangles := grow.As[[facetSize]byte](data)[:len(spares)], grow.As[[36]byte](data)[:len(spares)]
 	for i := range spares {
-		facet, packed := (*[facetSize]byte)(data[i*facetSize:]), (*[36]byte)(data[36*i:])
+		facet, packed := &facets[i], &triangles[i]
 		spares[i] = binary.LittleEndian.Uint16(facet[48:])
 		*(*half)(packed[:]) = half(facet[12:])
 		*(*half)(packed[16:]) = half(facet[28:])
