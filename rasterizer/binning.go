@@ -59,15 +59,6 @@ func ceilDiv(a, b int) int { return (a + b - 1) / b }
 
 func (g *grid) count() int { return g.columns * g.rows }
 
-// inTurn returns the tile that is drawn in a turn. Of few tiles, every other column is taken upside down. Two
-// workers then get the four in the middle crosswise, which evens out a model that is heavier at one side.
-func (g *grid) inTurn(turn int) int {
-	if column := turn % g.columns; g.count() <= fewTiles && column%2 == 1 {
-		return (g.rows-1-turn/g.columns)*g.columns + column
-	}
-	return turn
-}
-
 // pixels returns the pixels of a tile.
 func (g *grid) pixels(index int) image.Rectangle {
 	corner := image.Pt(index%g.columns*g.tile.X, index/g.columns*g.tile.Y).Sub(g.shift)

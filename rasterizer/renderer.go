@@ -43,6 +43,8 @@ type Renderer struct {
 	post  postProcess
 	pool  parallel.Pool
 	tiles []*tile // one for each worker
+	// These order the tiles where they are few, of which one may take much of a frame's time.
+	schedule, depthSchedule parallel.Schedule
 }
 
 // Draw replaces every pixel of dst with the model as cam sees it. It returns
@@ -93,7 +95,14 @@ func (r *Renderer) DrawAll(dst *framebuffer.Buffer, models []*Model, cam camera.
 func (r *Renderer) drawTiles(cam camera.Camera) {
 	r.frame.begin(cam)
 	r.post.begin(&r.frame)
-	r.pool.Run(r.frame.grid.count(), (*tileJob)(r))
+	switch count := r.frame.grid.count(); {
+	case count > fewTiles:
+		r.pool.Run(count, (*tileJob)(r))
+	case r.frame.depthOnly:
+		r.depthSchedule.Run(&r.pool, count, (*tileJob)(r))
+	default:
+		r.schedule.Run(&r.pool, count, (*tileJob)(r))
+	}
 }
 
 // drawMaps runs the depth passes for a picture's shadows, and reports whether the frame goes on.
@@ -141,7 +150,7 @@ type tileJob Renderer
 
 func (j *tileJob) Do(worker, index int) {
 	if !j.frame.interrupted() {
-		j.tiles[worker].draw(j.frame.grid.inTurn(index))
+		j.tiles[worker].draw(index)
 		j.tiles[worker].drawGround()
 	}
 }

@@ -28,7 +28,10 @@ type Job interface{ Do(worker, part int) }
 // to start, helpers end when they find no work, and a pool that is used again allocates nothing.
 // The zero value is ready.
 type Pool struct {
-	job     Job
+	job   Job
+	parts int
+	// inOrder is whether the parts are taken by their numbers, and not from ranges.
+	inOrder bool
 	ranges  ranges
 	helpers []*helper
 	workers atomic.Int32
@@ -77,11 +80,13 @@ func (p *Pool) Start(workers int) {
 func (p *Pool) Stop() { p.stopped = time.Now() }
 
 // Run does all parts of j. A panic in any is raised again here.
-func (p *Pool) Run(parts int, j Job) {
+func (p *Pool) Run(parts int, j Job) { p.run(parts, j, false) }
+
+func (p *Pool) run(parts int, j Job, inOrder bool) {
 	if parts == 0 {
 		return
 	}
-	p.job = j
+	p.job, p.parts, p.inOrder = j, parts, inOrder
 	p.ranges.reset(parts, int(p.workers.Load()))
 	p.unfinished.Store(int64(parts))
 	p.unclaimed.Store(p.unclaimed.Load() + 1<<32 + uint64(parts))
@@ -158,7 +163,11 @@ func (p *Pool) claim(worker int) (part int, ok bool) {
 		if uint32(state) == 0 || worker >= int(p.workers.Load()) {
 			return 0, false
 		}
-		if p.unclaimed.CompareAndSwap(state, state-1) {
+		switch {
+		case !p.unclaimed.CompareAndSwap(state, state-1):
+		case p.inOrder:
+			return p.parts - int(uint32(state)), true
+		default:
 			return p.ranges.take(worker), true
 		}
 	}

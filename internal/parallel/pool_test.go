@@ -21,11 +21,18 @@ func (t *tally) Do(worker, part int) {
 }
 
 func TestPoolDoesEachPartOnce(t *testing.T) {
-	var pool Pool
-	for round := range 500 {
-		job := &tally{done: make([]atomic.Int32, round%37)}
+	var (
+		pool     Pool
+		schedule Schedule
+	)
+	for round := range 1000 {
+		job := &tally{done: make([]atomic.Int32, round/4%37)}
 		pool.Start(round % 9)
-		pool.Run(len(job.done), job)
+		if round%2 == 0 {
+			pool.Run(len(job.done), job)
+		} else {
+			schedule.Run(&pool, len(job.done), job)
+		}
 		pool.Stop()
 		for part := range job.done {
 			if count := job.done[part].Load(); count != 1 || job.clashed.Load() {
