@@ -33,6 +33,7 @@ type listing struct {
 func listModels(ctx context.Context, args []string) listing {
 	var l listing
 	for _, arg := range expandWildcards(args, runtime.GOOS) {
+		files, problems := len(l.files), len(l.problems)
 		switch {
 		case arg == input.Stdin && term.IsTerminal(int(os.Stdin.Fd())):
 			l.fail(arg, errors.New("it is a terminal: pipe a model into it, or name a file"))
@@ -42,13 +43,16 @@ func listModels(ctx context.Context, args []string) listing {
 				l.files = append(l.files, arg) // reading it gives the error
 			}
 		default:
-			files, problems := len(l.files), len(l.problems)
 			if l.addFolder(ctx, arg, maxDescent) {
 				l.fail(arg, fmt.Errorf("folders more than %d levels down were not searched: name those to include them", maxDescent))
 			}
 			if len(l.files) == files && len(l.problems) == problems {
 				l.fail(arg, errNoModels)
 			}
+		}
+		if len(l.files) > files+1 {
+			l.files = l.files[:files+len(wholeSteps(l.files[files:]))]
+			input.SortSteps(l.files[files:])
 		}
 	}
 	return l
@@ -118,7 +122,7 @@ func (l *listing) addFolder(ctx context.Context, folder string, descent int) (de
 			_ = l.addFile(ctx, path) // an archive may hold anything, so one without models is no fault
 		}
 	}
-	if len(l.files) > before {
+	if hasSteps(l.files[before:]) {
 		return false
 	}
 	for _, subfolder := range subfolders {

@@ -20,23 +20,6 @@ func TestNaturalOrder(t *testing.T) {
 	}
 }
 
-func TestAWildcardsSequenceIsPutInOrder(t *testing.T) {
-	for given, want := range map[string]string{
-		"s1.stl s10.stl s2.stl":               "s1.stl s2.stl s10.stl",
-		"s10.stl s1.stl s2.stl":               "s1.stl s2.stl s10.stl", // as in the locale en_US
-		"s1.vtp s1.vtu s10.vtp s2.vtp z.stl":  "s1.vtp s1.vtu s2.vtp s10.vtp z.stl",
-		"run1/m.stl run10/m.stl run9/m.stl":   "run1/m.stl run9/m.stl run10/m.stl",
-		"t0.25.stl t0.5.stl t0.75.stl t1.stl": "t0.25.stl t0.5.stl t0.75.stl t1.stl",
-		"s10.stl s2.stl s1.stl":               "s10.stl s2.stl s1.stl",
-		"s1.stl s2.stl s3.stl s2.stl":         "s1.stl s2.stl s3.stl s2.stl",
-		"s10.stl s2.stl":                      "s10.stl s2.stl",
-	} {
-		if got := strings.Join(inStepOrder(strings.Fields(given)), " "); got != want {
-			t.Errorf("%s became %s, want %s", given, got, want)
-		}
-	}
-}
-
 func touch(t *testing.T, paths string) {
 	t.Chdir(t.TempDir())
 	for _, path := range strings.Fields(paths) {
@@ -51,6 +34,23 @@ func TestAFolderWithoutModelsStandsForItsSubfolders(t *testing.T) {
 	got, want := filepath.ToSlash(strings.Join(models.files, " ")), "all/v2/b.obj all/v3/x/d.glb all/v10/a.stl absent.stl"
 	if got != want || models.problems != nil {
 		t.Errorf("got %s, %v, want %s", got, models.problems, want)
+	}
+}
+
+func TestAResultsFolderStandsForItsSteps(t *testing.T) {
+	for files, want := range map[string]string{
+		"r/t0.25.vtk r/t0.5.vtk r/t1.vtk":    "r/t0.25.vtk r/t0.5.vtk r/t1.vtk",
+		"r/0.25/a.vtk r/0.5/a.vtk r/1/a.vtk": "r/0.25/a.vtk r/0.5/a.vtk r/1/a.vtk",
+		"r/r.pvd r/r0.vti r/r1.vti":          "r/r0.vti r/r1.vti",
+		"r/r.pvd r/r/r0.vti":                 "r/r/r0.vti",
+		"r/r.pvd":                            "r/r.pvd",
+		"r/s_0.pvti r/s_0_0.vti r/s_1_0.vti r/mesh1.vti r/s_0_walls.vtp": "r/mesh1.vti r/s_0.pvti r/s_0_walls.vtp",
+		"r/u00.pvtu r/u_p0_00.vtu r/u_p1_00.vtu r/u.vtu":                 "r/u.vtu r/u00.pvtu",
+	} {
+		touch(t, files)
+		if got := filepath.ToSlash(strings.Join(listModels(t.Context(), []string{"r"}).files, " ")); got != want {
+			t.Errorf("of %s, got %s, want %s", files, got, want)
+		}
 	}
 }
 

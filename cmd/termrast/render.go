@@ -13,6 +13,7 @@ import (
 
 	"example.com/termrast/cmd/termrast/internal/demo"
 	"example.com/termrast/cmd/termrast/internal/export"
+	"example.com/termrast/cmd/termrast/internal/input"
 	"example.com/termrast/cmd/termrast/internal/viewport"
 	"example.com/termrast/format"
 	"example.com/termrast/framebuffer"
@@ -106,7 +107,8 @@ func (r *renderer) run(ctx context.Context, flags *pflag.FlagSet, args []string)
 	if len(args) == 2 && r.output.path == "" && namesPicture(args[1]) {
 		return usagef("to save the picture, write --output %s", args[1])
 	}
-	models := listModels(ctx, inStepOrder(args))
+	input.SortWildcardSteps(args)
+	models := listModels(ctx, args)
 	problems := models.report()
 	if len(args) > 0 && len(models.files) == 0 {
 		return problems

@@ -4,10 +4,6 @@ import (
 	"cmp"
 	"context"
 	"slices"
-	"strings"
-	"unicode"
-
-	"github.com/fvbommel/sortorder"
 
 	"example.com/termrast/camera"
 	"example.com/termrast/cmd/termrast/internal/export"
@@ -24,44 +20,6 @@ const sequenceFPS = 10
 func isSequence(paths []string) bool {
 	pattern := input.SequenceName(paths[0])
 	return !slices.ContainsFunc(paths, func(path string) bool { return input.SequenceName(path) != pattern })
-}
-
-// inStepOrder returns the paths with each sequence in the order of its numbers, if it came in the order of its text, as a
-// shell's step* gives step10 before step2. Any other order is the user's own, and stays.
-func inStepOrder(paths []string) []string {
-	places := map[string][]int{}
-	for i, path := range paths {
-		pattern := input.SequenceName(path)
-		places[pattern] = append(places[pattern], i)
-	}
-	ordered := slices.Clone(paths)
-	for _, places := range places {
-		var steps []string
-		for _, i := range places {
-			steps = append(steps, paths[i])
-		}
-		decimal := strings.Contains(input.SequenceName(steps[0][len(input.SharedFolder(steps)):]), "#.#") // 0.25 comes before 0.5
-		if len(steps) >= 3 && !decimal && slices.IsSortedFunc(steps, compareDigits) {
-			slices.SortStableFunc(steps, sortorder.NaturalCompare)
-		}
-		for k, i := range places {
-			ordered[i] = steps[k]
-		}
-	}
-	return ordered
-}
-
-// compareDigits compares two paths of a sequence by the first digit in which they differ.
-// It is 0 where a number ends first, since locales disagree on whether step1.stl comes before step10.stl.
-func compareDigits(a, b string) int {
-	i := 0
-	for i < min(len(a), len(b))-1 && a[i] == b[i] {
-		i++
-	}
-	if !unicode.IsDigit(rune(a[i])) || !unicode.IsDigit(rune(b[i])) {
-		return 0
-	}
-	return cmp.Compare(a[i], b[i])
 }
 
 // drawSequence writes a GIF of the files in turn, with one camera, one section and one range.

@@ -54,7 +54,8 @@ func (v *viewerFlags) run(cmd *cobra.Command, args []string, r *renderer) error 
 	case v.watch && !r.model.Together && slices.ContainsFunc(args, isFolder):
 		options.List = func(ctx context.Context) []string { return listModels(ctx, args).files }
 	default:
-		models = listModels(cmd.Context(), inStepOrder(args))
+		input.SortWildcardSteps(args)
+		models = listModels(cmd.Context(), args)
 		if len(models.files) == 0 {
 			return models.report()
 		}

@@ -9,7 +9,6 @@ import (
 	"strings"
 
 	"example.com/termrast/format"
-	"example.com/termrast/internal/lazy"
 	"example.com/termrast/internal/printable"
 )
 
@@ -89,8 +88,3 @@ func OnDisk(path string) string {
 	}
 	return path
 }
-
-// SequenceName returns a path with a # for each number in it. The files of a numbered sequence share one.
-func SequenceName(path string) string { return digits().ReplaceAllString(path, "#") }
-
-var digits = lazy.Regexp(`\d+`)

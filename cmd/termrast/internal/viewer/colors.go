@@ -19,10 +19,13 @@ type colorWork struct {
 	measurement   *viewport.Measurement
 	stopMeasuring func()
 
-	// series gives one range to the files whose names have this pattern. If there was only one, among so many files, it is alone.
-	pattern       string
-	aloneAmong    int
-	series        *fields.Series
+	// series gives one range to the files whose names have this pattern, unless there was only one, which is alone.
+	pattern string
+	alone   bool
+	series  *fields.Series
+	// shown and listed are the file on screen and the number of all files, as the range last saw them.
+	shown         *load
+	listed        int
 	stopSurveying func()
 }
 

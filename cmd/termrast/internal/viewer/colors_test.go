@@ -2,6 +2,8 @@ package viewer
 
 import (
 	"context"
+	"os"
+	"path/filepath"
 	"strings"
 	"testing"
 
@@ -53,4 +55,35 @@ func TestTheRangeHoldsAcrossASequence(t *testing.T) {
 	if view := s.quit("Q").View; view.Color != (fields.Choice{By: "heat", Range: fields.Range{High: 90}}) {
 		t.Errorf("Q gives %+v", view.Color)
 	}
+}
+
+func TestTheRangeFollowsARunningJob(t *testing.T) {
+	folder := t.TempDir()
+	list := func(context.Context) []string {
+		paths, _ := filepath.Glob(filepath.Join(folder, "t*"))
+		return paths
+	}
+	read := func(_ context.Context, path string, _ format.Options) (*format.File, error) {
+		data, err := os.ReadFile(path)
+		return &format.File{Scene: heated(float32(len(data)))}, err
+	}
+	s := newSession(t, Options{List: list, Read: read, Watch: true}).start()
+	step := func(name string, most int, want string) {
+		if err := os.WriteFile(filepath.Join(folder, name), make([]byte, most), 0o600); err != nil {
+			t.Fatal(err)
+		}
+		s.waitFor(name+want, func(now shot) bool {
+			return strings.Contains(now.text, name) && strings.Contains(now.text, want) && !strings.Contains(now.text, "clipped")
+		})
+	}
+	step("t1", 10, "  10")
+	step("t2", 20, "  20")
+	step("t3", 90, "  90")
+	step("t4", 30, "  90")
+	for _, path := range list(t.Context()) {
+		if err := os.Remove(path); err != nil {
+			t.Fatal(err)
+		}
+	}
+	step("t5", 40, "  40")
 }
