@@ -22,6 +22,8 @@ type Filter struct {
 	Only, Hide []string
 	// Plate, if positive, keeps only the plate with that number, counting from 1.
 	Plate int
+	// absent holds the hidden parts that this version of a model lacks, in case the next has them again.
+	absent []identity
 }
 
 // Hidden reports, for each node of a scene, whether its own meshes are left out.

@@ -91,3 +91,40 @@ func TestAFilterIsFoundForEveryChoiceOfParts(t *testing.T) {
 		}
 	}
 }
+
+func TestHiddenPartsAreCarriedByName(t *testing.T) {
+	for _, name := range []string{"Lid", "Top\tlid", "Lid(1)", "Körper", "Bolt[1]", "A*", "A\x1b[2J", "A'$(b)"} {
+		renamed := func(words string) *Tree {
+			tree := treeOf(words)
+			if i := slices.IndexFunc(tree.Scene.Nodes, func(n scene.Node) bool { return n.Name == "X" }); i >= 0 {
+				tree.Scene.Nodes[i].Name = name
+			}
+			return tree
+		}
+		old := renamed("Base X Bolt1")
+		filter := old.FilterFor(Hidden{false, true, false}, 0)
+		for _, words := range []string{"New Base X Bolt1", "Base Bolt1", "X Bolt1 Base"} {
+			tree := renamed(words)
+			carried, ok := tree.Carry(old, filter)
+			if got := shown(tree, tree.Hidden(carried)); !ok || got != strings.Replace(words, "X ", "", 1) {
+				t.Errorf("with %q hidden, %s shows %q", name, words, got)
+			}
+			if name != "Lid" && strings.Trim(strings.Join(carried.Hide, ""), "#0123") != "" {
+				t.Errorf("a shell would need quotes for %q", carried.Hide)
+			}
+			old, filter = tree, carried
+		}
+	}
+}
+
+func TestPartsOfOneNameAreCarriedByGroupAndPlace(t *testing.T) {
+	old := treeOf("v1 left:v1 Bolt:left right:v1 Bolt:right Bolt:right Nut:v1 Nut:v1")
+	tree := treeOf("v2 right:v2 Washer:right Bolt:right Bolt:right Nut:v2 Nut:v2")
+	for part, want := range map[int]int{2: -1, 3: 1, 4: 3, 5: 4, 7: 6} {
+		got, found := tree.Counterpart(old, part)
+		carried, ok := tree.Carry(old, Filter{Only: []string{Number(part)}})
+		if found != (want >= 0) || ok != found || found && (got != want || !slices.Equal(carried.Only, []string{Number(want)})) {
+			t.Errorf("#%d became #%d and %+v, not #%d", part, got, carried, want)
+		}
+	}
+}

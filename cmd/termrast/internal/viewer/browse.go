@@ -3,7 +3,6 @@ package viewer
 import (
 	"context"
 	"reflect"
-	"slices"
 	"time"
 
 	"example.com/termrast/cmd/termrast/internal/input"
@@ -177,10 +176,12 @@ func (v *viewer) show(l *load, reloaded bool) {
 
 // carryParts gives another version of a model the choice of parts of the old one, where it has them too.
 func carryParts(old, vp *viewport.Viewport) {
-	if _, err := vp.Parts.Check(old.Settings.Parts); err == nil && !reflect.DeepEqual(old.Settings.Parts, vp.Settings.Parts) {
-		vp.SetFilter(old.Settings.Parts)
+	if filter, ok := vp.Parts.Carry(old.Parts, old.Settings.Parts); ok && !reflect.DeepEqual(filter, vp.Settings.Parts) {
+		vp.SetFilter(filter)
 	}
-	if part, emphasis := old.Selected(); slices.Contains(vp.Parts.Order, part) && vp.Parts.Label(part) == old.Parts.Label(part) {
-		vp.Select(part, emphasis)
+	if selected, emphasis := old.Selected(); selected != viewport.NoPart {
+		if part, found := vp.Parts.Counterpart(old.Parts, selected); found {
+			vp.Select(part, emphasis)
+		}
 	}
 }
