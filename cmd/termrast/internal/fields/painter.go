@@ -59,7 +59,10 @@ func NewPainter(s *scene.Scene, up geom.Axis, source Source, values *Values, cho
 	}
 	switch {
 	case source.Is(Part):
-		p.paintClasses(values.classes, func(node float64) Key { return Key{Label: parts.Label(s.Nodes[int(node)].Name, int(node))} })
+		p.paintClasses(values.classes, func(class float64) Key {
+			node := int(class)
+			return Key{parts.Label(s.Nodes[node].Name, node), p.PartColor(node)}
+		})
 	case source.quantity != nil && source.quantity.Classes && choice.Range == Range{} && choice.Map == AutoMap:
 		p.paintClasses(all.classes, source.classKey)
 	case source.Is(Overhang):
@@ -184,7 +187,7 @@ func (p *Painter) noteClipping(v *Values, lowToo bool) {
 
 // PartColor returns the colour of a node, if the source is the parts. A pose shows those, and not Shade, so that a section has them too.
 func (p *Painter) PartColor(node int) color.NRGBA {
-	i, found := slices.BinarySearch(p.Values.classes, float64(node))
+	i, found := slices.BinarySearch(p.Values.parts, node)
 	if !p.Source.Is(Part) || !found {
 		return color.NRGBA{}
 	}

@@ -24,6 +24,8 @@ type Values struct {
 	missing bool
 	// classes holds the distinct values in order, for classes and parts. It stops once there are more than rampSize classes.
 	classes []float64
+	// parts holds the nodes that have meshes, in order. The hidden ones count, so that the others keep their colours.
+	parts []int
 }
 
 // Measure returns the values that a pose shows, and those inside its volumes.
@@ -34,11 +36,12 @@ func (s Source) Measure(pose *scene.Pose, up geom.Axis) *Values {
 		v.addHeights(pose, up.Vec())
 	case s.Is(Part):
 		for i := range pose.Instances {
+			v.parts = append(v.parts, pose.Instances[i].Node)
 			if !pose.Instances[i].Hidden {
 				v.classes = append(v.classes, float64(pose.Instances[i].Node))
 			}
 		}
-		v.classes = slices.Compact(v.classes)
+		v.classes, v.parts = slices.Compact(v.classes), slices.Compact(v.parts)
 	case s.quantity != nil:
 		v.addFields(s)
 		lacks := func(in scene.Instance) bool { return !in.Hidden && in.Mesh.Field(s.quantity.Name) == nil }

@@ -11,6 +11,7 @@ import (
 
 	"example.com/termrast/camera"
 	"example.com/termrast/cmd/termrast/internal/fields"
+	"example.com/termrast/cmd/termrast/internal/parts"
 	"example.com/termrast/format"
 	"example.com/termrast/framebuffer"
 	"example.com/termrast/geom"
@@ -179,5 +180,18 @@ func TestPartsAndTheirCapsHaveTheLegendsColours(t *testing.T) {
 		vp, picture := paintedFrom(t, s, camera.Front, Settings{Shading: Unlit, Section: section, Color: fields.Choice{By: "part"}})
 		wantPainted(t, "the first part", picture.RGBAAt(20, 50), fills(vp)[0][0])
 		wantPainted(t, "the second part", picture.RGBAAt(80, 50), fills(vp)[1][0])
+	}
+}
+
+func TestAPartKeepsItsColourWhenAnotherIsHidden(t *testing.T) {
+	s := scene.New(scene.Cube(1))
+	s.Nodes = append(s.Nodes, s.Nodes[0])
+	vp, picture := paintedFrom(t, s, camera.Front, Settings{Shading: Unlit, Color: fields.Choice{By: "part"}})
+	want := fills(vp)[1][0]
+	vp.SetFilter(parts.Filter{Hide: []string{"#0"}})
+	vp.Draw(picture, Final)
+	wantPainted(t, "the second part", picture.RGBAAt(50, 50), want)
+	if keys := vp.Legend().Keys; !slices.Equal(keys, []fields.Key{{Label: "#1", Color: want}}) {
+		t.Errorf("the legend has %v", keys)
 	}
 }
