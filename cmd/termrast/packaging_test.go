@@ -2,6 +2,7 @@ package main
 
 import (
 	"encoding/xml"
+	"os/exec"
 	"regexp"
 	"slices"
 	"strings"
@@ -24,11 +25,36 @@ func TestPreviewerRecipesNameEveryExtension(t *testing.T) {
 	}
 	text := read(t, "../../docs/terminals.md")
 	for previewer, pattern := range map[string]string{
-		"lf": `\n(\*\.obj[^)]*)\)`, "ranger": `\n(obj \|[^)]*)\)`, "yazi": `url = "\*\.\{(.*)\}"`,
+		"lf": `(?s)### lf.*?\n(obj \|[^)]*)\)`, "ranger": `(?s)### ranger.*?\n(obj \|[^)]*)\)`, "yazi": `url = "\*\.\{(.*)\}"`,
 	} {
 		found := regexp.MustCompile(pattern).FindStringSubmatch(text)
 		if found == nil || !slices.Equal(regexp.MustCompile(`\w+`).FindAllString(found[1], -1), want) {
 			t.Errorf("the recipe for %s should name %s", previewer, want)
+		}
+	}
+}
+
+// runTool returns what a program prints. The test is skipped without the program.
+func runTool(t *testing.T, name string, args ...string) string {
+	t.Helper()
+	if _, err := exec.LookPath(name); err != nil {
+		t.Skip(err)
+	}
+	out, err := exec.CommandContext(t.Context(), name, args...).Output()
+	if err != nil {
+		t.Fatal(err)
+	}
+	return string(out)
+}
+
+func TestPreviewerRecipesWrapErrorsButNotPictures(t *testing.T) {
+	const stub = `termrast() { echo "$*"; echo the file is truncated >&2; return 1; }` + "\n"
+	recipes := regexp.MustCompile("(?s)```sh\n(.*?)```").FindAllStringSubmatch(read(t, "../../docs/terminals.md"), -1)
+	lf, ranger := recipes[0][1], "set -o pipefail; FILE_PATH=$1 PV_WIDTH=$2 PV_HEIGHT=$3; case stl in\n"+recipes[1][1]+"esac"
+	for script, flags := range map[string]string{lf: "--size 12x9", ranger: "--colors 256 --size 14x9"} {
+		got := runTool(t, "bash", "-c", stub+script, "preview", "a b.STL", "14", "9")
+		if want := "render " + flags + " -- a b.STL\nthe file is \ntruncated\n"; got != want {
+			t.Errorf("a recipe prints %q, not %q", got, want)
 		}
 	}
 }
