@@ -59,6 +59,21 @@ func TestPreviewerRecipesWrapErrorsButNotPictures(t *testing.T) {
 	}
 }
 
+func TestTheManPageKeepsLinkTextsAndTableTitles(t *testing.T) {
+	page := runTool(t, "awk", "-f", "../../packaging/man.awk", "../../docs/usage.md", "../../docs/viewer.md")
+	for _, want := range []string{
+		"`All together` (see formats.md) for", "what `termrast info` does", "**Picture / Size**\n\nTerminal\n: ",
+		"**Flag**\n\n`--together`\n: ", "**Walking**\n\n`F`\n: ",
+	} {
+		if !strings.Contains(page, want) {
+			t.Errorf("the man page lacks %q", want)
+		}
+	}
+	if left := regexp.MustCompile(`(?m)^\|.*|.*\]\(.*`).FindString(page); left != "" {
+		t.Errorf("the man page has a link or a table: %s", left)
+	}
+}
+
 func TestTheThumbnailerIsChosenForEveryExtension(t *testing.T) {
 	var database struct {
 		Types []struct {
