@@ -127,7 +127,8 @@ func (t *Tree) match(patterns []string) (matched []bool, unmatched []string) {
 
 // FilterFor returns a short filter that leaves out these nodes of a plate. No filter can hide
 // a part's own meshes while it shows some both above and below it: such a part stays visible.
-func (t *Tree) FilterFor(hidden Hidden, plate int) Filter {
+// Unless isolating, it uses Only as a last resort, so that a part which a later version adds will show.
+func (t *Tree) FilterFor(hidden Hidden, plate int, isolating bool) Filter {
 	// Count the visible and the hidden meshes' nodes in each subtree.
 	offPlate := t.offPlate(plate)
 	shown, unseen := make([]int, len(hidden)), make([]int, len(hidden))
@@ -166,7 +167,7 @@ func (t *Tree) FilterFor(hidden Hidden, plate int) Filter {
 		return f
 	}
 	hiding, keeping := cover(len(t.Order)), cover(0)
-	if len(keeping.Only) == 0 || hidingSuffices && len(hiding.Hide) <= len(keeping.Only)+len(keeping.Hide) {
+	if len(keeping.Only) == 0 || hidingSuffices && (!isolating || len(hiding.Hide) <= len(keeping.Only)+len(keeping.Hide)) {
 		return hiding
 	}
 	return keeping

@@ -79,14 +79,15 @@ func TestAFilterIsFoundForEveryChoiceOfParts(t *testing.T) {
 		for node := range hidden {
 			hidden[node] = choice>>node&1 == 1
 		}
-		filter := tree.FilterFor(hidden, 0)
-		if got, want := shown(tree, tree.Hidden(filter)), shown(tree, hidden); got != want {
-			t.Fatalf("%+v shows %q, not %q", filter, got, want)
+		for _, filter := range []Filter{tree.FilterFor(hidden, 0, false), tree.FilterFor(hidden, 0, true)} {
+			if got, want := shown(tree, tree.Hidden(filter)), shown(tree, hidden); got != want {
+				t.Fatalf("%+v shows %q, not %q", filter, got, want)
+			}
 		}
 	}
 	// It is the shorter of the two kinds, and has numbers for names that a shell would need quotes for.
 	for _, filter := range []Filter{{Hide: []string{"rods"}}, {Only: []string{"#5"}}, {}} {
-		if got := tree.FilterFor(tree.Hidden(filter), 0); !reflect.DeepEqual(got, filter) {
+		if got := tree.FilterFor(tree.Hidden(filter), 0, true); !reflect.DeepEqual(got, filter) {
 			t.Errorf("%+v became %+v", filter, got)
 		}
 	}
@@ -102,7 +103,7 @@ func TestHiddenPartsAreCarriedByName(t *testing.T) {
 			return tree
 		}
 		old := renamed("Base X Bolt1")
-		filter := old.FilterFor(Hidden{false, true, false}, 0)
+		filter := old.FilterFor(Hidden{false, true, false}, 0, false)
 		for _, words := range []string{"New Base X Bolt1", "Base Bolt1", "X Bolt1 Base"} {
 			tree := renamed(words)
 			carried, ok := tree.Carry(old, filter)
@@ -125,6 +126,16 @@ func TestPartsOfOneNameAreCarriedByGroupAndPlace(t *testing.T) {
 		carried, ok := tree.Carry(old, Filter{Only: []string{Number(part)}})
 		if found != (want >= 0) || ok != found || found && (got != want || !slices.Equal(carried.Only, []string{Number(want)})) {
 			t.Errorf("#%d became #%d and %+v, not #%d", part, got, carried, want)
+		}
+	}
+}
+
+func TestANewPartShowsUnlessAnotherIsIsolated(t *testing.T) {
+	old, tree := treeOf("A B C"), treeOf("New A B C")
+	for isolating, want := range map[bool]string{false: "New C", true: "C"} {
+		carried, _ := tree.Carry(old, old.FilterFor(Hidden{true, true, false}, 0, isolating))
+		if got := shown(tree, tree.Hidden(carried)); got != want {
+			t.Errorf("%+v shows %q, not %q", carried, got, want)
 		}
 	}
 }

@@ -91,12 +91,12 @@ func (v *viewer) setFilter(filter parts.Filter) {
 }
 
 // setHidden takes the filter that leaves out these nodes. It stays on the plate, which could otherwise follow the parts.
-func (v *viewer) setHidden(hidden parts.Hidden) {
+func (v *viewer) setHidden(hidden parts.Hidden, isolating bool) {
 	plate := v.settings.Parts.Plate
 	if len(v.vp.File.Scene.Plates) > 1 {
 		plate = v.vp.Plate()
 	}
-	v.setFilter(v.vp.Parts.FilterFor(hidden, plate))
+	v.setFilter(v.vp.Parts.FilterFor(hidden, plate, isolating))
 }
 
 func (v *viewer) toggleHidden(part int) {
@@ -104,7 +104,7 @@ func (v *viewer) toggleHidden(part int) {
 	for _, n := range v.vp.Parts.Subtree(part) {
 		hidden[n] = hide
 	}
-	v.setHidden(hidden)
+	v.setHidden(hidden, len(v.settings.Parts.Only) > 0)
 	if selected := v.selected(); selected == part && hide {
 		v.vp.Select(part, viewport.Plain)
 	} else if selected == part {
@@ -125,9 +125,9 @@ func (v *viewer) isolate(part int) {
 	for _, n := range tree.Order {
 		hidden[n] = !tree.Contains(part, n)
 	}
-	v.setHidden(hidden)
+	v.setHidden(hidden, true)
 	if !v.vp.Shows(part) { // it is on another plate
-		v.setFilter(tree.FilterFor(hidden, 0))
+		v.setFilter(tree.FilterFor(hidden, 0, true))
 	}
 	v.beforeIsolating, v.isolated = &before, part
 	v.vp.Select(part, viewport.Plain)
@@ -143,7 +143,7 @@ func (v *viewer) toggleGhost(part int) {
 }
 
 func (v *viewer) showAll() {
-	v.setHidden(make(parts.Hidden, len(v.vp.File.Scene.Nodes)))
+	v.setHidden(make(parts.Hidden, len(v.vp.File.Scene.Nodes)), false)
 	v.vp.Select(viewport.NoPart, viewport.Plain)
 	if v.camera.fit != nil {
 		v.camera.fitTo(v.vp, (*viewport.Viewport).Outline)
