@@ -54,10 +54,10 @@ func (s *surface) classify(ctx context.Context) (reached float64) {
 	}) {
 		area += sum
 	}
-	s.states = make([]state, s.Count())
+	s.states, s.large = make([]state, s.Count()), largeShare*area
 	runs := make([]classifier, (s.Count()+runLength-1)/runLength)
 	parallel.Spans(s.Count(), runLength, func(from, to int) {
-		c := classifier{surface: s, overlay: overlay{other: s.other}, large: largeShare * area}
+		c := classifier{surface: s, overlay: overlay{other: s.other}}
 		for i := from; i < to && ctx.Err() == nil; i++ {
 			c.classify(s.Order[i])
 		}
@@ -73,7 +73,6 @@ func (s *surface) classify(ctx context.Context) (reached float64) {
 type classifier struct {
 	*surface
 	overlay overlay
-	large   float64
 	reached float64
 	found   []patch
 

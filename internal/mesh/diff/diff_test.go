@@ -217,16 +217,21 @@ func TestOtherAxesAndUnits(t *testing.T) {
 }
 
 func TestSceneHoldsTheSurfaceOfEachChange(t *testing.T) {
-	ten := box(0, 0, 0, 10, 10, 10)
+	ten, fin := box(0, 0, 0, 10, 10, 10), sheet(1, 1, func(_, _ float64) float64 { return 12 })
 	for name, c := range map[string]struct {
 		before, after *scene.Pose
 		areas         [3]float64
 	}{
-		"taller":     {pose(ten), pose(box(0, 0, 0, 10, 10, 11)), [...]float64{Unchanged: 600, Added: 240, Removed: 0}},
-		"moved":      {pose(ten), pose(box(5, 5, 5, 15, 15, 15)), [...]float64{Unchanged: 150, Added: 600, Removed: 600}},
-		"a cavity":   {pose(ten), pose(ten, meshtest.Inverted(box(1, 1, 1, 2, 2, 2))), [...]float64{Unchanged: 606, Added: 0, Removed: 6}},
-		"a negative": {pose(ten), cut(ten, box(1, 1, 9, 2, 2, 19)), [...]float64{Unchanged: 605, Added: 0, Removed: 5}},
-		"added file": {pose(), pose(ten), [...]float64{Unchanged: 0, Added: 600, Removed: 0}},
+		"taller":            {pose(ten), pose(box(0, 0, 0, 10, 10, 11)), [...]float64{Unchanged: 600, Added: 240, Removed: 0}},
+		"moved":             {pose(ten), pose(box(5, 5, 5, 15, 15, 15)), [...]float64{Unchanged: 150, Added: 600, Removed: 600}},
+		"a cavity":          {pose(ten), pose(ten, meshtest.Inverted(box(1, 1, 1, 2, 2, 2))), [...]float64{Unchanged: 606, Added: 0, Removed: 6}},
+		"a negative":        {pose(ten), cut(ten, box(1, 1, 9, 2, 2, 19)), [...]float64{Unchanged: 604, Added: 0, Removed: 6}},
+		"a sunk boss":       {pose(ten), pose(ten, box(2, 2, 8, 4, 4, 13)), [...]float64{Unchanged: 600, Added: 32, Removed: 0}},
+		"a buried shell":    {pose(ten), pose(ten, box(2, 2, 2, 8, 8, 8)), [...]float64{Unchanged: 600, Added: 0, Removed: 0}},
+		"an overlap goes":   {pose(ten, box(5, 5, 5, 15, 15, 15)), pose(ten), [...]float64{Unchanged: 600, Added: 0, Removed: 600}},
+		"back to back":      {pose(ten), pose(box(10, 0, 0, 20, 10, 10)), [...]float64{Unchanged: 0, Added: 600, Removed: 600}},
+		"a two-sided sheet": {pose(ten), pose(ten, fin, meshtest.Inverted(fin)), [...]float64{Unchanged: 600, Added: 2, Removed: 0}},
+		"added file":        {pose(), pose(ten), [...]float64{Unchanged: 0, Added: 600, Removed: 0}},
 	} {
 		s, err := compare(t, c.before, c.after).Scene(t.Context())
 		if err != nil || s.Validate() != nil {
@@ -239,6 +244,95 @@ func TestSceneHoldsTheSurfaceOfEachChange(t *testing.T) {
 		if areas != c.areas {
 			t.Errorf("%s: areas %v, want %v", name, areas, c.areas)
 		}
+	}
+}
+
+// enclosed returns the area of each node of the picture, and the volume that its faces enclose as seen from a point.
+func enclosed(t *testing.T, r *Result, from geom.Vec3) (areas, volumes [3]float64) {
+	t.Helper()
+	s, err := r.Scene(t.Context())
+	if err != nil {
+		t.Fatal(err)
+	}
+	for class, node := range s.Nodes {
+		for _, m := range node.Meshes {
+			for v := range slices.Chunk(m.Indices, 3) {
+				a, b, c := m.Positions[v[0]].Wide(), m.Positions[v[1]].Wide(), m.Positions[v[2]].Wide()
+				areas[class] += polygon{a, b, c}.area()
+				volumes[class] += a.Sub(from).Dot(b.Sub(a).Cross(c.Sub(a))) / 6
+			}
+		}
+	}
+	return areas, volumes
+}
+
+// Boxes on a small lattice overlap, touch and share faces in every way, and its cells give the right answer.
+func TestSceneBoundsTheMaterialOfTangledShells(t *testing.T) {
+	const side = 4
+	random := rand.New(rand.NewPCG(7, 8))
+	for round := range 40 {
+		turn := geom.Identity()
+		if round%2 == 1 {
+			turn = geom.Compose(geom.Vec3{}, geom.AxisAngle(geom.V(1, 2, 3).Unit(), float64(round)), geom.V(1, 1, 1))
+		}
+		var poses [2]*scene.Pose
+		held := map[[3]int][2]bool{}
+		for i := range poses {
+			s := scene.New()
+			s.Nodes = nil
+			insideOut := random.IntN(4) == 0
+			for range 1 + random.IntN(3) {
+				var low, high [3]int
+				for k := range low {
+					low[k] = random.IntN(side)
+					high[k] = low[k] + 1 + random.IntN(side-low[k])
+				}
+				for n := range side * side * side {
+					c := [3]int{n % side, n / side % side, n / side / side}
+					if c[0] >= low[0] && c[0] < high[0] && c[1] >= low[1] && c[1] < high[1] && c[2] >= low[2] && c[2] < high[2] {
+						in := held[c]
+						in[i] = true
+						held[c] = in
+					}
+				}
+				m := box(float64(low[0]), float64(low[1]), float64(low[2]), float64(high[0]), float64(high[1]), float64(high[2]))
+				if insideOut {
+					m = meshtest.Inverted(recut(m))
+				}
+				s.Nodes = append(s.Nodes, scene.Node{Parent: scene.Root, Transform: geom.Identity(), Meshes: []*scene.Mesh{meshtest.Moved(m, turn)}})
+			}
+			poses[i] = scene.NewPose(s)
+		}
+		var wantAreas, wantVolumes [3]float64
+		for cell, in := range held {
+			class := map[[2]bool]int{{true, true}: Unchanged, {false, true}: Added, {true, false}: Removed}[in]
+			wantVolumes[class]++
+			for k := range 6 {
+				next := cell
+				next[k/2] += k%2*2 - 1
+				if held[next] != in {
+					wantAreas[class]++
+				}
+			}
+		}
+		areas, volumes := enclosed(t, compare(t, poses[0], poses[1]), geom.V(-3, 7, 11))
+		for class := range areas {
+			if math.Abs(areas[class]-wantAreas[class]) > 0.01 || math.Abs(volumes[class]-wantVolumes[class]) > 0.01 {
+				t.Fatalf("round %d: areas %v and volumes %v, want %v and %v", round, areas, volumes, wantAreas, wantVolumes)
+			}
+		}
+	}
+}
+
+func TestSceneOfAShellThatPassesThroughItself(t *testing.T) {
+	star := &scene.Mesh{Positions: []geom.Vec3f{5: {Z: 1}, 6: {Z: -1}}} // two pyramids on a pentagram
+	for i := range uint32(5) {
+		sin, cos := math.Sincos(4 * math.Pi * float64(i) / 5)
+		star.Positions[i], star.Indices = geom.V(cos, sin, 0).Narrow(), append(star.Indices, i, (i+1)%5, 5, (i+1)%5, i, 6)
+	}
+	r := compare(t, pose(box(-2, -2, -2, 2, 2, -0.2)), pose(star))
+	if _, volumes := enclosed(t, r, geom.V(-3, 7, 11)); math.Abs(volumes[Added]-*r.Added) > 0.01 || math.Abs(volumes[Removed]-*r.Removed) > 0.03 {
+		t.Errorf("the picture encloses %v, but %g was added and %g removed", volumes, *r.Added, *r.Removed)
 	}
 }
 

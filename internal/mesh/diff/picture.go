@@ -1,8 +1,8 @@
 package diff
 
-// A changed patch of the new surface bounds added material, unless it lies inside the old solid: it is
-// then the wall of something removed. For the old surface it is the reverse. Where a side is no solid,
-// what only the new one has is added, and what only the old one has is removed.
+// The picture is the surface of three regions: the material of both solids, that of the new one alone, and that of the
+// old one alone. A piece of a face is drawn for the regions that it parts (sides.go), facing out of each, so that each is closed
+// and a section caps it. Where a side is no solid, what only the new one has is added, and what only the old one has is removed.
 
 import (
 	"context"
@@ -11,7 +11,6 @@ import (
 	"example.com/termrast/geom"
 	"example.com/termrast/internal/grow"
 	"example.com/termrast/internal/mesh"
-	"example.com/termrast/internal/mesh/solid"
 	"example.com/termrast/internal/parallel"
 	"example.com/termrast/scene"
 )
@@ -21,16 +20,18 @@ const (
 	Unchanged = iota
 	Added
 	Removed
-	// omitted is the class of what is not drawn.
-	omitted
+	// void is the class of what is not drawn.
+	void
 )
 
 // Scene returns the two shapes as one, with a node each for Unchanged, Added and Removed. Their meshes have no material.
 func (r *Result) Scene(ctx context.Context) (*scene.Scene, error) {
-	var byClass [omitted]classMeshes
+	var byClass [void]classMeshes
 	if r.before != nil {
-		r.after.sort(ctx, &byClass, Unchanged, Added, Removed)
-		r.before.sort(ctx, &byClass, omitted, Removed, Added)
+		solids := r.Differs() && r.before.interior != nil && r.after.interior != nil
+		tangled := solids && !(r.before.interior.Simple(ctx) && r.after.interior.Simple(ctx))
+		sorter{surface: r.after, same: Unchanged, outside: Added, inside: Removed, solids: solids, tangled: tangled}.sort(ctx, &byClass)
+		sorter{surface: r.before, same: void, outside: Removed, inside: Added, solids: solids, tangled: tangled}.sort(ctx, &byClass)
 	}
 	s := &scene.Scene{Nodes: make([]scene.Node, len(byClass)), Up: r.like.Up, Unit: r.Unit, Backward: r.like.Backward}
 	parallel.Each(len(byClass), func(class int) {
@@ -58,79 +59,56 @@ func (c *classMeshes) meshes() (meshes []*scene.Mesh) {
 	return meshes
 }
 
-// sort adds each face and patch to the meshes of its class: same if it is unchanged, and else by the side of the other solid that it is on.
-func (s *surface) sort(ctx context.Context, byClass *[omitted]classMeshes, same, outside, inside int) {
-	classOf := func(probe *solid.Probe, face uint32, piece polygon, st state) int {
-		switch {
-		case st.changed && s.inOther(probe, piece, st.match):
-			return inside
-		case face >= s.negatives: // a negative part shows only where it cuts the other side
-			return omitted
-		case st.changed:
-			return outside
-		}
-		return same
-	}
-	classes := make([]uint8, s.Count()+len(s.patches))
-	parallel.Spans(len(classes), runLength, func(from, to int) {
-		probe := s.other.interior.Probe()
+// sort adds each face and patch to the meshes of the classes that it parts.
+func (s sorter) sort(ctx context.Context, byClass *[void]classMeshes) {
+	faces := slices.Repeat([]sides{hidden}, s.Count())
+	count := s.Count() + len(s.patches)
+	runs := make([][]piece, count/runLength+1)
+	parallel.Spans(count, runLength, func(from, to int) {
+		s := s.forRun()
 		for i := from; i < to && ctx.Err() == nil; i++ {
-			switch {
-			case i >= s.Count():
+			if i >= s.Count() {
 				p := &s.patches[i-s.Count()]
-				classes[i] = uint8(classOf(probe, p.face, p.polygon, p.state))
-			case s.states == nil: // the other side is empty
-				classes[i] = uint8(classOf(probe, uint32(i), nil, state{changed: true}))
-			case s.states[i].split:
-				classes[i] = omitted
-			default:
-				a, b, c := s.Corners(uint32(i))
-				classes[i] = uint8(classOf(probe, uint32(i), polygon{a, b, c}, s.states[i]))
+				if whole := s.sidesOf(p.face, p.polygon, p.state); whole != hidden {
+					s.pieces = append(s.pieces, piece{p.polygon, whole})
+				}
+				continue
+			}
+			face, st := s.Order[i], state{changed: true}
+			if s.states != nil { // or else the other side is empty
+				st = s.states[face]
+			}
+			if !st.split {
+				s.corners[0], s.corners[1], s.corners[2] = s.Corners(face)
+				faces[face] = s.sidesOf(face, s.corners[:], st)
 			}
 		}
+		runs[from/runLength] = s.pieces
 	})
-	add := func(to *classMeshes, class int) {
-		s.addFaces(to, classes[:s.Count()], uint8(class))
-		for i, p := range s.patches {
-			if classes[s.Count()+i] == uint8(class) {
-				to.addPolygon(p.polygon)
-			}
-		}
-	}
+	pieces := slices.Concat(runs...)
 	parallel.Each(len(byClass), func(class int) {
-		triangles := &byClass[class][scene.Triangles]
-		first := len(triangles.Indices)
-		add(&byClass[class], class)
-		// What is inside the other solid parts changed material from the rest. It closes both, so that a section caps them.
-		switch class {
-		case inside:
-			slices.Reverse(triangles.Indices[first:])
-		case Unchanged:
-			add(&byClass[class], inside)
+		to := &byClass[class]
+		for _, side := range [...]int{behind, ahead} {
+			first := len(to[scene.Triangles].Indices)
+			bounds := func(s sides) bool { return s[side] == uint8(class) && s[behind] != s[ahead] }
+			s.addFaces(to, faces, bounds)
+			for _, p := range pieces {
+				if bounds(p.sides) {
+					to.addPolygon(p.polygon)
+				}
+			}
+			if side == ahead {
+				slices.Reverse(to[scene.Triangles].Indices[first:])
+			}
 		}
 	})
 }
 
-// inOther reports whether both sides are solids, and a piece that is off the other's surface is inside it.
-func (s *surface) inOther(probe *solid.Probe, piece polygon, match uint32) bool {
-	if s.interior == nil || s.other.interior == nil {
-		return false
-	}
-	center, _ := piece.boundingSphere()
-	// Straight above or below a face of a plain solid, that face tells.
-	a, b, c := s.other.Corners(match)
-	height := center.Sub(a).Dot(b.Sub(a).Cross(c.Sub(a)).Unit())
-	if s.other.interior.Plain() && height*height > 0.9*s.other.SquareDistance(center, match) {
-		return height < 0
-	}
-	return probe.Holds(s.other.toPose.Point(center))
-}
-
-// addFaces adds the faces of one class to its meshes.
-func (s *surface) addFaces(to *classMeshes, classes []uint8, class uint8) {
+// addFaces adds the faces that bound a class to its meshes.
+func (s *surface) addFaces(to *classMeshes, faces []sides, bounds func(sides) bool) {
 	var indices [scene.Points][]uint32
-	for face := range classes {
-		if classes[face] != class {
+	for face := range faces {
+		if !bounds(faces[face]) {
 			continue
 		}
 		switch a, b, c := s.Vertices(uint32(face)); {

@@ -31,6 +31,9 @@ func (p polygon) area() float64 {
 	return sum.Len() / 2
 }
 
+// normal returns that of a triangle, or zero if it has no area.
+func (p polygon) normal() geom.Vec3 { return p[1].Sub(p[0]).Cross(p[2].Sub(p[0])).Unit() }
+
 // heights returns the least and greatest height of the corners above a plane.
 func (p polygon) heights(plane geom.Plane) (low, high float64) {
 	low = plane.Height(p[0])

@@ -34,6 +34,8 @@ type surface struct {
 	// states has an entry for each face once classify has run, and patches holds the parts of those that are split.
 	states  []state
 	patches []patch
+	// large is the area above which a face is split.
+	large float64
 }
 
 func newSurface(ctx context.Context, pose *scene.Pose, toShared geom.Matrix, tolerance float64) (s *surface, err error) {

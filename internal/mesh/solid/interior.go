@@ -24,6 +24,7 @@ type Span = bvh.Span
 type Interior struct {
 	*bvh.Solids
 	objects []*placed
+	carved  bool
 }
 
 // Interior returns the model's material, or nil if its faces do not enclose any.
@@ -56,6 +57,7 @@ func newInterior(ctx context.Context, objects []*placed) (*Interior, error) {
 		}
 	}
 	in.objects = slices.DeleteFunc(in.objects, func(p *placed) bool { return p.World.Det() == 0 })
+	in.carved = slices.ContainsFunc(in.objects, func(p *placed) bool { return p.Negative || p.hollow })
 	instances := make([]bvh.Placed, len(in.objects))
 	err := each(ctx, len(instances), func(i int) {
 		instances[i].Solid, _ = in.objects[i].hierarchy() // its only error is the context's
@@ -72,6 +74,14 @@ func newInterior(ctx context.Context, objects []*placed) (*Interior, error) {
 func (in *Interior) Plain() bool {
 	return len(in.objects) == 1 && len(in.objects[0].found[Shell]) == 1 && in.objects[0].signs == nil
 }
+
+// Simple reports that the material is plain, and that its shell does not pass through itself. It reads every face.
+func (in *Interior) Simple(ctx context.Context) bool {
+	return in.Plain() && !in.objects[0].crossesItself(ctx, gridLines)
+}
+
+// Carved reports that there are cavities or cutters.
+func (in *Interior) Carved() bool { return in.carved }
 
 // Gross returns the sum of the bodies' volumes, less cavities. It is the material's if nothing overlaps or is cut.
 func (in *Interior) Gross() (sum float64) {
@@ -114,6 +124,20 @@ func (p *Probe) Spans(origin, direction geom.Vec3) []Span {
 // Holds reports whether a point is in material.
 func (p *Probe) Holds(point geom.Vec3) bool {
 	return slices.ContainsFunc(p.spansWithin(Span{}, point, Oblique), func(s Span) bool { return s.From < 0 && s.To > 0 })
+}
+
+// Around reports whether there is material at reach behind a point and at reach ahead, and counts the faces between.
+func (p *Probe) Around(point, direction geom.Vec3, reach float64) (holds [2]bool, faces int) {
+	spans := p.spansWithin(Span{From: -reach, To: reach}, point, direction)
+	for i, at := range [...]float64{-reach, reach} {
+		holds[i] = slices.ContainsFunc(spans, func(s Span) bool { return s.From < at && s.To > at })
+	}
+	for _, x := range p.crossings {
+		if math.Abs(x.At) <= reach {
+			faces++
+		}
+	}
+	return holds, faces
 }
 
 // spansWithin returns spans that are right within a stretch of the line.
