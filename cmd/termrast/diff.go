@@ -18,7 +18,6 @@ import (
 	"example.com/termrast/cmd/termrast/internal/viewer"
 	"example.com/termrast/cmd/termrast/internal/viewport"
 	"example.com/termrast/format"
-	"example.com/termrast/scene"
 	"example.com/termrast/terminal"
 )
 
@@ -156,7 +155,7 @@ func (d *differ) print(c *change.Change, s side) (err error) {
 
 func (d *differ) measure(ctx context.Context, before, after side) (*change.Change, error) {
 	defer progressBar.clear()
-	var scenes [2]*scene.Scene
+	var files [2]*format.File
 	for i, s := range [...]side{before, after} {
 		if s.absent() {
 			continue
@@ -169,10 +168,10 @@ func (d *differ) measure(ctx context.Context, before, after side) (*change.Chang
 			warn(s.name + ": " + input.Cause(s.path, warning))
 		}
 		d.render.output.models = append(d.render.output.models, modelFiles{s.name, file.References})
-		scenes[i] = file.Scene
+		files[i] = file
 	}
 	defer progressBar.announce("comparing")()
-	c, err := change.Compare(ctx, scenes[0], scenes[1])
+	c, err := change.Compare(ctx, files[0], files[1])
 	if err != nil {
 		return nil, cmp.Or[error](ctx.Err(), &fileError{after.name, err})
 	}

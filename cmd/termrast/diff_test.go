@@ -1,7 +1,11 @@
 package main
 
 import (
+	"archive/zip"
+	"cmp"
+	"encoding/base64"
 	"encoding/json"
+	"fmt"
 	"image/png"
 	"math"
 	"os"
@@ -43,6 +47,48 @@ func TestDiffMeasures(t *testing.T) {
 		if r := termrast(t, line); r.status != want.status || !strings.Contains(r.stdout, want.stdout) ||
 			!strings.Contains(r.stderr, want.stderr) {
 			t.Errorf("termrast %s: %v", line, r)
+		}
+	}
+}
+
+func TestDiffComparesPhysicalSizesWhereBothFilesStateAUnit(t *testing.T) {
+	t.Chdir(t.TempDir())
+	for name, c := range map[string]struct {
+		unit string
+		side float64
+	}{"1in.3mf": {"inch", 1}, "1mm.3mf": {"millimeter", 1}, "25mm.3mf": {"millimeter", 25.4}, "1m.3mf": {"meter", 1}} {
+		var data strings.Builder
+		archive := zip.NewWriter(&data)
+		part, err := archive.Create("3D/3dmodel.model")
+		if err != nil {
+			t.Fatal(err)
+		}
+		_, err = fmt.Fprintf(part, `<model unit="%s"><resources><object id="1"><mesh><vertices><vertex x="0" y="0" z="0"/>
+			<vertex x="%[2]g" y="0" z="0"/><vertex x="0" y="%[2]g" z="0"/></vertices><triangles><triangle v1="0" v2="1" v3="2"/>
+			</triangles></mesh></object></resources><build><item objectid="1"/></build></model>`, c.unit, c.side)
+		if err := cmp.Or(err, archive.Close()); err != nil {
+			t.Fatal(err)
+		}
+		write(t, name, data.String())
+	}
+	const zero, one = "\x00\x00\x00\x00", "\x00\x00\x80\x3f"
+	write(t, "1.obj", "v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n")
+	write(t, "1.gltf", `{"asset":{"version":"2.0"},"scenes":[{"nodes":[0]}],"nodes":[{"mesh":0}],
+		"meshes":[{"primitives":[{"attributes":{"POSITION":0}}]}],"bufferViews":[{"buffer":0,"byteLength":36}],
+		"accessors":[{"bufferView":0,"componentType":5126,"count":3,"type":"VEC3"}],
+		"buffers":[{"byteLength":36,"uri":"data:application/octet-stream;base64,`+
+		base64.StdEncoding.EncodeToString([]byte(zero+zero+zero+one+zero+zero+zero+one+zero))+`"}]}`)
+	for files, want := range map[string]result{
+		"1in.3mf 1mm.3mf":  {status: different, stdout: "distance 0.9606 in"},
+		"1mm.3mf 1in.3mf":  {status: different, stdout: "distance 24.4 mm"},
+		"1mm.3mf 1m.3mf":   {status: different, stdout: "distance 999 mm"},
+		"1in.3mf 25mm.3mf": {status: success},
+		"1in.3mf 1.obj":    {status: success},
+		"1mm.3mf 1.gltf":   {status: success},
+		"1.gltf 1mm.3mf":   {status: success},
+	} {
+		if r := termrast(t, "diff --check "+files); r.status != want.status || !strings.Contains(r.stdout, want.stdout) {
+			t.Errorf("%s: %v", files, r)
 		}
 	}
 }

@@ -40,12 +40,22 @@ type Result struct {
 // Differs reports whether the shapes are not the same.
 func (r *Result) Differs() bool { return r.Distance > 0 }
 
+// Units says how far the units that two scenes name are believed.
+type Units bool
+
+const (
+	// Nominal units may only be those of a format, so the new pose is scaled if that makes the bounds agree.
+	Nominal Units = false
+	// Stated units are the files' own, so the poses are compared at their physical sizes.
+	Stated Units = true
+)
+
 // Compare returns how after differs from before. It counts what is not hidden, and negative parts. The
 // result uses ctx for as long as it lives.
-func Compare(ctx context.Context, before, after *scene.Pose) (*Result, error) {
+func Compare(ctx context.Context, before, after *scene.Pose, units Units) (*Result, error) {
 	oldBox, newBox := before.Bounds(), after.Bounds()
 	r := &Result{like: before.Scene}
-	toOld := conversion(before.Scene, after.Scene, oldBox, newBox)
+	toOld := conversion(before.Scene, after.Scene, oldBox, newBox, units)
 	r.Unit, r.Converted = before.Scene.Unit, toOld != geom.Identity()
 	switch {
 	case r.Unit != "":
@@ -107,15 +117,19 @@ const assumedUnit = "mm"
 
 // conversion returns the transform from the new scene's axes and unit to the old one's. Some exporters
 // convert coordinates to those of their format and others keep the numbers, so it is whichever makes the bounds agree best.
-func conversion(before, after *scene.Scene, oldBox, newBox geom.Box) geom.Matrix {
+// Only stated units leave no choice of scale.
+func conversion(before, after *scene.Scene, oldBox, newBox geom.Box, units Units) geom.Matrix {
 	turns, scales := []geom.Quat{{}}, []float64{1}
 	if before.Up.Abs() != after.Up.Abs() {
 		turns = append(turns, geom.AxisAngle(after.Up.Vec().Cross(before.Up.Vec()), math.Pi/2))
 	}
 	if from, to := scene.Metres(cmp.Or(after.Unit, assumedUnit)), scene.Metres(cmp.Or(before.Unit, assumedUnit)); from*to > 0 {
+		if units == Stated {
+			scales = nil
+		}
 		scales = append(scales, from/to)
 	}
-	best, least := geom.Identity(), math.Inf(1)
+	best, least := geom.Compose(geom.Vec3{}, turns[0], geom.V(scales[0], scales[0], scales[0])), math.Inf(1)
 	for _, turn := range turns {
 		for _, scale := range scales {
 			m := geom.Compose(geom.Vec3{}, turn, geom.V(scale, scale, scale))

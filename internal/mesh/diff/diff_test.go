@@ -17,7 +17,7 @@ var box, pose = meshtest.Box, meshtest.Pose
 
 func compare(t testing.TB, before, after *scene.Pose) *Result {
 	t.Helper()
-	r, err := Compare(t.Context(), before, after)
+	r, err := Compare(t.Context(), before, after, Nominal)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -352,7 +352,7 @@ func TestOnlyWhatChangedIsShown(t *testing.T) {
 func TestCancellation(t *testing.T) {
 	ctx, cancel := context.WithCancel(t.Context())
 	cancel()
-	if _, err := Compare(ctx, pose(scene.Cube(1)), pose(scene.Cube(2))); !errors.Is(err, context.Canceled) {
+	if _, err := Compare(ctx, pose(scene.Cube(1)), pose(scene.Cube(2)), Nominal); !errors.Is(err, context.Canceled) {
 		t.Errorf("got %v", err)
 	}
 }

@@ -37,9 +37,13 @@ type Change struct {
 	event string
 }
 
-// Compare compares the stored poses of two scenes. One may be nil, for a file that was added or deleted.
-func Compare(ctx context.Context, before, after *scene.Scene) (*Change, error) {
-	r, err := diff.Compare(ctx, scene.NewPose(cmp.Or(before, scene.New())), scene.NewPose(cmp.Or(after, scene.New())))
+// Compare compares the stored poses of two files. One may be nil, for a file that was added or deleted.
+func Compare(ctx context.Context, before, after *format.File) (*Change, error) {
+	units, empty := diff.Nominal, &format.File{Scene: scene.New()}
+	if statesUnit(before) && statesUnit(after) {
+		units = diff.Stated
+	}
+	r, err := diff.Compare(ctx, scene.NewPose(cmp.Or(before, empty).Scene), scene.NewPose(cmp.Or(after, empty).Scene), units)
 	if err != nil {
 		return nil, err
 	}
@@ -55,6 +59,11 @@ func Compare(ctx context.Context, before, after *scene.Scene) (*Change, error) {
 		c.event = "deleted file"
 	}
 	return c, nil
+}
+
+// statesUnit reports whether a file has a unit of its own. A glTF file cannot: it is in metres, whatever numbers it was given.
+func statesUnit(f *format.File) bool {
+	return f != nil && f.Scene.Unit != "" && f.Format != "glTF" && f.Format != "GLB"
 }
 
 // The colours of added and removed material differ in lightness too, for those who cannot tell red from green.
