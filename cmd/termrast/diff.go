@@ -108,6 +108,8 @@ func (d *differ) compare(ctx context.Context, flags *pflag.FlagSet, before, afte
 		return usagef("diff needs at least one file")
 	case r.output.path == stdout && (d.json || d.git):
 		return usagef("--output - goes with neither --json nor --git, which print too")
+	case r.model.Faults: // those of the picture's own mesh would mislead
+		return usagef("--faults does not go with diff; use it on each file")
 	}
 	if err := cmp.Or(r.check(flags, 1), r.output.check(flags, before.path, after.path)); err != nil {
 		return err

@@ -41,6 +41,7 @@ func TestDiffMeasures(t *testing.T) {
 		"diff solid.obj broken.obj":             {status: failure, stderr: "termrast: broken.obj: "},
 		"diff painted.obj open.obj -o skin.png": {status: failure, stderr: "one of the inputs"},
 		"diff solid.obj":                        {status: wrongCall, stderr: "two files"},
+		"diff --faults solid.obj open.obj":      {status: wrongCall, stderr: "--faults"},
 		"diff - -":                              {status: wrongCall, stderr: "standard input"},
 		"diff --json solid.obj open.obj -o -":   {status: wrongCall, stderr: "--json"},
 	} {

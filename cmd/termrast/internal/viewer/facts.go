@@ -21,6 +21,9 @@ type factsPanel struct {
 	source  *viewport.Inspection
 }
 
+// captioned reports that the model is a picture of something else, as a diff is. Its own measures and faults would mislead.
+func (v *viewer) captioned() bool { return len(v.options.Caption) > 0 }
+
 // inspect starts measuring the pose on screen, if something shows the result. One inspection runs at a time.
 func (v *viewer) inspect() {
 	vp := v.vp
@@ -32,7 +35,7 @@ func (v *viewer) inspect() {
 		part, result = v.factsSubject()
 		needed = stale()
 	}
-	if !needed || v.inspecting {
+	if !needed || v.inspecting || v.captioned() {
 		return
 	}
 	v.inspecting = true
@@ -57,6 +60,14 @@ func (v *viewer) factRows() []row {
 	columns, lines := panelRoom(v.screen)
 	width := sidePanelWidth(columns)
 	var rows []row
+	if v.captioned() {
+		for _, phrase := range v.options.Caption {
+			if phrase.Text != "" {
+				rows = append(rows, wrap(phrase.Text, width, ink(phrase.Color))...)
+			}
+		}
+		return append(rows, wrap("termrast info gives each file's size and faults", width, quiet)...)
+	}
 	part, result := v.factsSubject()
 	if part != viewport.NoPart {
 		rows = append(rows, row{{shortenName(vp.Parts.Label(part), width), ink(viewport.HighlightColor)}})
@@ -91,6 +102,8 @@ func (v *viewer) faultStatus() []segment {
 	switch vp := v.vp; {
 	case !vp.Settings.Faults:
 		return nil
+	case v.captioned():
+		return []segment{{rank: tool, text: "for faults, open each file"}}
 	case !vp.Describes(vp.Inspection, viewport.NoPart, true):
 		return []segment{{rank: tool, text: "looking for faults..."}}
 	}

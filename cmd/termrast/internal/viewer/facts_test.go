@@ -1,0 +1,23 @@
+package viewer
+
+import (
+	"strings"
+	"testing"
+)
+
+func TestACaptionedModelIsNotInspected(t *testing.T) {
+	options := showing(cube())
+	options.Caption = []Phrase{{Text: "added 8"}, {}}
+	s := newSession(t, options).start()
+	s.waitText("added 8")
+	s.press("f")
+	s.waitText("for faults, open each file")
+	s.press("i")
+	if text := s.waitText("termrast info").text; strings.Count(text, "added 8") != 2 || strings.Contains(text, "Watertight") {
+		t.Errorf("it shows\n%s", text)
+	}
+	s.quit("q")
+	if s.viewer.inspecting || s.viewer.vp.Inspected() {
+		t.Error("it was inspected")
+	}
+}
