@@ -57,13 +57,16 @@ type overlay struct {
 }
 
 // start finds the triangles that come within a distance of a face, and reports whether the face has an area.
-func (o *overlay) start(face polygon, within float64) bool {
+func (o *overlay) start(face polygon, within float64) bool { return o.startPart(face, face, within) }
+
+// startPart is start for only a part of the face.
+func (o *overlay) startPart(face, part polygon, within float64) bool {
 	var own prism
 	if !own.set(face[0], face[1], face[2]) {
 		return false
 	}
 	o.within, o.normal, o.prisms, o.near = within, own.plane.Normal, o.prisms[:0], o.near[:0]
-	box := geom.BoxAbout(face).Grown(geom.V(within, within, within))
+	box := geom.BoxAbout(part).Grown(geom.V(within, within, within))
 	limit, leaves := 1.0, 0
 	rank := func(b *bvh.Box) float64 {
 		if float64(b.Min.X) > box.Max.X || float64(b.Max.X) < box.Min.X || float64(b.Min.Y) > box.Max.Y ||

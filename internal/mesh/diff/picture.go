@@ -29,7 +29,7 @@ func (r *Result) Scene(ctx context.Context) (*scene.Scene, error) {
 	var byClass [void]classMeshes
 	if r.before != nil {
 		solids := r.Differs() && r.before.interior != nil && r.after.interior != nil
-		tangled := solids && !(r.before.interior.Simple(ctx) && r.after.interior.Simple(ctx))
+		tangled := solids && (!r.before.interior.Simple(ctx) || !r.after.interior.Simple(ctx))
 		sorter{surface: r.after, same: Unchanged, outside: Added, inside: Removed, solids: solids, tangled: tangled}.sort(ctx, &byClass)
 		sorter{surface: r.before, same: void, outside: Removed, inside: Added, solids: solids, tangled: tangled}.sort(ctx, &byClass)
 	}

@@ -74,17 +74,21 @@ func (s *sorter) sidesOf(face uint32, whole polygon, st state) sides {
 				s.pieces = append(s.pieces, piece{slices.Clone(part), found})
 			}
 		}
-		if doubled && found[behind] != found[ahead] && s.twice.start(corners, s.tolerance) {
+		if doubled && found[behind] != found[ahead] && s.twice.startPart(corners, part, s.tolerance) {
 			// Of faces that coincide, the first is drawn.
 			s.twice.cover(part, slices.DeleteFunc(s.twice.near, func(p *prism) bool { return p.face >= face }), keep)
 		} else {
 			keep(part, false)
 		}
 	}
-	if whole.area() > s.large && s.own.start(corners, s.tolerance) && s.others.start(corners, s.tolerance) {
-		s.own.separate(whole, s.own.near, func(part polygon) { s.others.separate(part, s.others.near, add) })
-	} else {
+	switch {
+	case whole.area() <= s.large || !s.own.startPart(corners, whole, s.tolerance):
 		add(whole)
+	case st.changed: // the other surface has cut it already
+		s.own.separate(whole, s.own.near, add)
+	default:
+		s.others.startPart(corners, whole, s.tolerance)
+		s.own.separate(whole, s.own.near, func(part polygon) { s.others.separate(part, s.others.near, add) })
 	}
 	if parts > 1 {
 		return hidden
