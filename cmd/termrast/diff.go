@@ -48,6 +48,7 @@ format or triangulation is no change. /dev/null stands for no file.`,
 		flags.BoolVar(&d.git, "git", false, "take the arguments that git gives a diff driver, and print a still")
 	})
 	d.render.bind(cmd, "a .png or .gif `FILE`")
+	cmd.Flags().Lookup("faults").Hidden = true
 	return cmd
 }
 

@@ -68,6 +68,9 @@ func printUsage(cmd *cobra.Command) error {
 	}
 	last := ""
 	cmd.Flags().VisitAll(func(flag *pflag.Flag) {
+		if flag.Hidden {
+			return
+		}
 		if heading := cmp.Or(strings.Join(flag.Annotations[headingKey], ""), "Other"); heading != last {
 			last = heading
 			fmt.Fprintf(w, "\n%s flags:\n", heading)
