@@ -91,13 +91,16 @@ func (r References) Names(path string) bool {
 //
 // If ctx ends, a converter is stopped and its files are removed before Open returns.
 func Open(ctx context.Context, path string, opts Options) (*File, error) {
-	j := job{ctx: ctx, opts: opts}
+	return job{ctx: ctx, opts: opts}.openPath(path)
+}
+
+func (j job) openPath(path string) (*File, error) {
 	outer, info, err := j.locate(path, os.Stat)
 	if err != nil {
 		return nil, &Error{name: path, cause: source.Cause(err)}
 	}
 	dir, base := filepath.Split(outer)
-	j.name, j.path, j.folder = base, outer, source.DiskFolder(cmp.Or(dir, ".")).WithRoot(opts.Root)
+	j.name, j.path, j.folder = base, outer, source.DiskFolder(cmp.Or(dir, ".")).WithRoot(j.opts.Root)
 	file, err := j.open(info, func() (fs.File, error) { return source.Open(outer) })
 	if file != nil {
 		file.paths = fullPaths(outer, file.Paths, func(companion string) string {

@@ -32,9 +32,12 @@ type job struct {
 	archive *archive.Archive
 	// noConverter, if set, is why no converter may run.
 	noConverter error
+	// step is the time step that was asked for, if any. index, if set, is filled in place of a scene.
+	step  string
+	index *Index
 }
 
-// locate returns the file that holds the model called name: itself, or the archive that name leads into.
+// locate returns the file that holds the model called name: itself, or the archive or the list of steps that name leads into.
 func (j *job) locate(name string, stat func(string) (fs.FileInfo, error)) (outer string, info fs.FileInfo, err error) {
 	info, err = stat(name)
 	if err == nil {
@@ -43,6 +46,9 @@ func (j *job) locate(name string, stat func(string) (fs.FileInfo, error)) (outer
 	outer, j.member, info = splitArchive(name, stat)
 	if info == nil {
 		return "", nil, err
+	}
+	if listsSteps(outer) {
+		j.step, j.member = j.member, ""
 	}
 	return outer, info, nil
 }
@@ -131,7 +137,7 @@ func (j job) read(data *io.SectionReader) (*File, error) {
 }
 
 func (j job) source(data *io.SectionReader) *source.Source {
-	in := source.Input{Name: j.name, Data: data, Packed: j.packed, Folder: j.folder}
+	in := source.Input{Name: j.name, Step: j.step, Data: data, Packed: j.packed, Folder: j.folder}
 	if j.opts.Progress != nil {
 		in.Progress = func(fraction float64) { j.opts.Progress(Parsed * fraction) }
 	}
@@ -140,6 +146,9 @@ func (j job) source(data *io.SectionReader) *source.Source {
 
 func (j job) readAs(src *source.Source, r *reader) (*File, error) {
 	defer src.Close()
+	if j.index != nil {
+		return j.readIndex(src)
+	}
 	if r.naming != nil {
 		src.ScanNames(r.naming(src))
 	}

@@ -201,6 +201,20 @@ func TestVTKPiecesJoin(t *testing.T) {
 	if f := files.mustOpen(t, "all.vtm"); f.Scene.Nodes[0].Name != "inside" {
 		t.Errorf("the block is named %q", f.Scene.Nodes[0].Name)
 	}
+	files["run.pvd"] = `<VTKFile type="Collection"><Collection><DataSet timestep="2" name="late" file="bar.pvti"/>` +
+		`<DataSet timestep="0.50" name="early" file="bar/0.vti"/><DataSet timestep="0.5" file="bar/1.vti"/></Collection></VTKFile>`
+	for path, want := range map[string]string{"run.pvd": "early 2 1", "run.pvd/t=0.5": "early 2 0", "run.pvd/t=2": "late 1 0"} {
+		f, err := files.open(t, path)
+		if err != nil {
+			t.Fatal(err)
+		}
+		if got := fmt.Sprint(f.Scene.Nodes[0].Name, " ", len(f.Scene.Nodes), len(f.Warnings)); got != want {
+			t.Errorf("%s gives a name, nodes and warnings of %q, want %q", path, got, want)
+		}
+	}
+	if _, err := files.open(t, "run.pvd/t=1"); err == nil || !strings.Contains(err.Error(), "no time step") {
+		t.Errorf("a step that is not there gives %v", err)
+	}
 	if _, err := files.open(t, "self.pvtu"); err == nil || !strings.Contains(err.Error(), "named twice") {
 		t.Errorf("a file that names itself gives %v", err)
 	}

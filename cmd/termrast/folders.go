@@ -50,8 +50,8 @@ func listModels(ctx context.Context, args []string) listing {
 				l.fail(arg, errNoModels)
 			}
 		}
-		if len(l.files) > files+1 {
-			l.files = l.files[:files+len(wholeSteps(l.files[files:]))]
+		if len(l.files) > files+1 || isFolder(arg) {
+			l.files = append(l.files[:files], wholeSteps(ctx, l.files[files:])...)
 			input.SortSteps(l.files[files:])
 		}
 	}

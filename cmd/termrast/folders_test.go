@@ -38,16 +38,32 @@ func TestAFolderWithoutModelsStandsForItsSubfolders(t *testing.T) {
 }
 
 func TestAResultsFolderStandsForItsSteps(t *testing.T) {
+	index := func(kind, entries string) string {
+		return `<VTKFile type="` + kind + `"><` + kind + `>` + entries + `</` + kind + `></VTKFile>`
+	}
+	indices := map[string]string{
+		"r/r.pvd":        index("Collection", `<DataSet timestep="0" file="r0.vti"/><DataSet timestep="1" file="r1.vti"/>`),
+		"r/s0.pvti":      index("PImageData", `<Piece Source="p0_0.vti"/>`),
+		"r/c0/data.pvtu": index("PUnstructuredGrid", `<Piece Source="./proc0.vtu"/>`),
+		"r/b.vtm":        index("vtkMultiBlockDataSet", `<Block><DataSet file="wall.vtp"/></Block>`),
+		"r/two.pvd": index("Collection", `<DataSet timestep="2" file="a2.vti"/><DataSet timestep="2.0" file="b2.vti"/>`+
+			`<DataSet timestep="0.5" file="a1.vti"/>`),
+	}
 	for files, want := range map[string]string{
-		"r/t0.25.vtk r/t0.5.vtk r/t1.vtk":    "r/t0.25.vtk r/t0.5.vtk r/t1.vtk",
-		"r/0.25/a.vtk r/0.5/a.vtk r/1/a.vtk": "r/0.25/a.vtk r/0.5/a.vtk r/1/a.vtk",
-		"r/r.pvd r/r0.vti r/r1.vti":          "r/r0.vti r/r1.vti",
-		"r/r.pvd r/r/r0.vti":                 "r/r/r0.vti",
-		"r/r.pvd":                            "r/r.pvd",
-		"r/s_0.pvti r/s_0_0.vti r/s_1_0.vti r/mesh1.vti r/s_0_walls.vtp": "r/mesh1.vti r/s_0.pvti r/s_0_walls.vtp",
-		"r/u00.pvtu r/u_p0_00.vtu r/u_p1_00.vtu r/u.vtu":                 "r/u.vtu r/u00.pvtu",
+		"r/t0.25.vtk r/t0.5.vtk r/t1.vtk":                   "r/t0.25.vtk r/t0.5.vtk r/t1.vtk",
+		"r/0.25/a.vtk r/0.5/a.vtk r/1/a.vtk":                "r/0.25/a.vtk r/0.5/a.vtk r/1/a.vtk",
+		"r/r.pvd r/r0.vti r/r1.vti":                         "r/r0.vti r/r1.vti",
+		"r/r.pvd r/r/r0.vti":                                "r/r/r0.vti",
+		"r/r.pvd":                                           "r/r.pvd",
+		"r/s0.pvti r/p0_0.vti r/p0_1.vti r/s0_walls.vti":    "r/s0.pvti r/s0_walls.vti",
+		"r/c0/data.pvtu r/c0/proc0.vtu r/c1/proc0.vtu":      "r/c0/data.pvtu",
+		"r/b.vtm r/wall.vtp r/other.vtp":                    "r/b.vtm r/other.vtp",
+		"r/two.pvd r/a1.vti r/a2.vti r/b2.vti r/domain.vtu": "r/domain.vtu r/two.pvd/t=0.5 r/two.pvd/t=2",
 	} {
 		touch(t, files)
+		for _, path := range strings.Fields(files) {
+			write(t, path, indices[path])
+		}
 		if got := filepath.ToSlash(strings.Join(listModels(t.Context(), []string{"r"}).files, " ")); got != want {
 			t.Errorf("of %s, got %s, want %s", files, got, want)
 		}

@@ -29,6 +29,8 @@ const maxWarnings = 20
 type Input struct {
 	// Name is the file's name without its folder.
 	Name string
+	// Step names the time step to read, or is empty for the earliest.
+	Step string
 	Data *io.SectionReader
 	// Packed is the size of the file that Data was unpacked from, or 0.
 	Packed int64
@@ -79,6 +81,9 @@ func InMemory(data []byte) *io.SectionReader {
 
 // Name returns the file's name without its folder.
 func (s *Source) Name() string { return s.in.Name }
+
+// Step returns Input.Step.
+func (s *Source) Step() string { return s.in.Step }
 
 // Size returns the input's length in bytes.
 func (s *Source) Size() int64 { return s.in.Data.Size() }

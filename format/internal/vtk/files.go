@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"path"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"example.com/termrast/format/internal/source"
@@ -83,12 +84,21 @@ func (r *reader) readPieces(file *xmlFile, dir string) (pieces []*dataset, err e
 	return pieces, nil
 }
 
-// readBlocks reads the tree of a multiblock file, or the first moment of a collection.
+// readBlocks reads the tree of a multiblock file, or one time step of a collection.
 func (r *reader) readBlocks(list *element, dir string, parent int) error {
+	steps, wanted := stepsOf(list), r.src.Step()
+	switch {
+	case len(steps) == 0:
+	case wanted == "":
+		if wanted = steps[0]; len(steps) > 1 {
+			r.src.Warnf("only its first time step is shown; open its folder to see them all")
+		}
+	case !slices.Contains(steps, wanted):
+		return fmt.Errorf("it has no time step %s", source.Quote(wanted))
+	}
 	for _, block := range list.Children {
 		name, file := block.attribute("name"), block.attribute("file")
-		if block.attribute("timestep") != list.Children[0].attribute("timestep") {
-			r.src.Warnf("only its first time step is shown; open the folder of its files to see them all")
+		if step, _ := block.step(); step != "" && step != wanted {
 			continue
 		}
 		var err error

@@ -12,7 +12,7 @@ import (
 )
 
 // holdRange keeps one range for a numbered sequence. It is that of the first file seen, until the sequence's last, middle
-// and first files have been read too. It takes in each file that arrives, and starts anew if one is reloaded or some have gone.
+// and first files have been read too. It takes in each newest file that is shown, and starts anew if one is reloaded or some have gone.
 func (v *viewer) holdRange() {
 	c, vp := &v.colors, v.vp
 	pattern, before, listed := input.SequenceName(v.shown.path), c.shown, c.listed
