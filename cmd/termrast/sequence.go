@@ -49,6 +49,9 @@ func (r *renderer) drawSequence(ctx context.Context, paths []string) error {
 	if err != nil {
 		return err
 	}
+	if r.model.Section == (viewport.Section{}) { // now with the whole series
+		vp.Settings.Section = vp.OpeningSection()
+	}
 	size, framing := r.size.or(loopSize), camera.Camera.Frame
 	if r.turntable {
 		framing = camera.Camera.FrameTurn

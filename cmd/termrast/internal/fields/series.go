@@ -8,7 +8,9 @@ import (
 // Series is the values of one source in the files of a sequence, from which all of them take one range.
 type Series struct {
 	// By is the source's name.
-	By     string
+	By string
+	// Buried reports that [Source.Buried] holds in some file.
+	Buried bool
 	values Values
 	files  int
 }
@@ -18,7 +20,7 @@ func (p *Painter) Series() *Series {
 	if p == nil || p.Source.Is(Part) || p.property != nil {
 		return nil
 	}
-	return &Series{p.Source.Name, *p.Values, 1}
+	return &Series{p.Source.Name, p.Source.Buried(p.Values), *p.Values, 1}
 }
 
 // With returns the series of the files of both, or s if the other is of another source. Either may be nil.
@@ -26,7 +28,7 @@ func (s *Series) With(other *Series) *Series {
 	if s == nil || other == nil || s.By != other.By {
 		return cmp.Or(s, other)
 	}
-	both := &Series{s.By, s.values, s.files + other.files}
+	both := &Series{s.By, s.Buried || other.Buried, s.values, s.files + other.files}
 	both.values.include(&other.values)
 	share := func(of *Series) []float64 { return of.values.thinned(max(sampleSize*of.files/both.files, 1)) }
 	both.values.sample = slices.Concat(share(s), share(other))

@@ -165,6 +165,10 @@ func (v *viewer) show(l *load, reloaded bool) {
 	if v.everShown && (reloaded || v.keepCamera) {
 		v.camera.outline = (*viewport.Viewport).Outline
 		v.camera.arrive(vp)
+		if section := &v.settings.Section; section.On && !look.Section.On { // the camera may have left the first view
+			section.Axis = viewport.FacingAxis(v.camera.goal)
+			v.settleSection()
+		}
 	} else {
 		v.camera.reset(vp)
 		v.walkFromFileCamera()

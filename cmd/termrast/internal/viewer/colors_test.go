@@ -87,3 +87,33 @@ func TestTheRangeFollowsARunningJob(t *testing.T) {
 	}
 	step("t5", 40, "  40")
 }
+
+// hotInside returns a volume whose field is 0 but at its centre.
+func hotInside(peak float32) *scene.Scene {
+	planes, heat, cube := []float32{-1, 0, 1}, make(scene.Array[float32], 27), scene.Cube(2)
+	heat[13] = peak
+	cube.Volume = &scene.Volume{Grid: [3]int{3, 3, 3}, Axes: [3][]float32{planes, planes, planes},
+		Fields: []scene.Field{{Name: "heat", Values: heat}}}
+	cube.Fields = []scene.Field{{Name: "heat", Values: make(scene.Array[float32], len(cube.Positions))}}
+	return scene.New(cube)
+}
+
+func TestAVolumeIsCutOnceAStepHasSomethingToShow(t *testing.T) {
+	read := func(_ context.Context, path string, _ format.Options) (*format.File, error) {
+		return &format.File{Scene: hotInside(float32(path[1] - '0'))}, nil
+	}
+	for keys, cut := range map[string]bool{"": true, "cc": false} {
+		s := newSession(t, Options{Files: []string{"t0", "t1", "t2"}, Read: read}).start()
+		s.waitText("heat")
+		s.press(keys + ".")
+		s.waitText("t1")
+		s.waitFor("the load", func(shot) bool {
+			current := make(chan bool)
+			s.viewer.post(func() { current <- s.viewer.current() })
+			return <-current
+		})
+		if section := s.quit("Q").View.Section; section.On != cut {
+			t.Errorf("after %q the section is %+v", keys, section)
+		}
+	}
+}

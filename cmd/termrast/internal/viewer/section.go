@@ -30,7 +30,7 @@ func (v *viewer) settleSection() {
 // toggleSection cuts across the axis that points most nearly at the eye.
 func (v *viewer) toggleSection() {
 	if v.settings.Section.On {
-		v.settings.Section = viewport.Section{}
+		v.settings.Section = viewport.Section{Never: true}
 		return
 	}
 	v.camera.arrive(v.vp)
@@ -91,8 +91,9 @@ func (v *viewer) sectionStatus() []segment {
 }
 
 // carrySection gives a model the section of the last one, unless that only opened with it.
+// If there was none, and the user has not removed one, the model may open cut: a simulation's first steps often have nothing to show.
 func carrySection(last viewport.Section, vp *viewport.Viewport, sameView bool) viewport.Section {
-	if last.On && !last.Automatic || last.Never || sameView {
+	if last.Never || last.On && (sameView || !last.Automatic) {
 		return last
 	}
 	return vp.OpeningSection()

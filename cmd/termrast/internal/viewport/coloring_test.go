@@ -106,6 +106,16 @@ func TestAVolumeWithABlankSurfaceOpensCut(t *testing.T) {
 		whole, picture := paintedFrom(t, scene.New(m), camera.Front, Settings{Section: vp.Snapshot().Section})
 		wantPainted(t, "the surface", picture.RGBAAt(50, 50), fills(whole)[0][0])
 	}
+
+	m := scene.Cube(2)
+	m.Volume, m.Fields = v, []scene.Field{{Name: "heat", Values: make(scene.Array[float32], len(m.Positions))}}
+	hot, _ := paintedFrom(t, scene.New(m), camera.Front, Settings{})
+	series := hot.Painter().Series()
+	heat[13] = 0
+	cold, _ := paintedFrom(t, scene.New(m), camera.Front, Settings{})
+	if cold.Series = series; cold.Settings.Section.On || !cold.OpeningSection().On {
+		t.Error("a step of zeros must be cut in such a series, and only there")
+	}
 }
 
 func TestPrintingColoursMarkWhatWouldFail(t *testing.T) {

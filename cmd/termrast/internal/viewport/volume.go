@@ -36,9 +36,9 @@ func (vp *Viewport) cutFaces(source fields.Source) *rasterizer.Model {
 }
 
 // OpeningSection returns the section that the model opens with, unless the settings give one:
-// none, or one through the middle of a volume whose surface shows nothing of its field.
+// none, or one through the middle of a volume whose surface shows nothing of its field, here or in another file of the series.
 func (vp *Viewport) OpeningSection() Section {
-	if p := vp.Painter(); p == nil || !p.Source.Buried(p.Values) {
+	if s := vp.Painter().Series(); s == nil || !s.With(vp.Series).Buried {
 		return Section{}
 	}
 	return Section{On: true, Automatic: true, Axis: FacingAxis(vp.Home(1, camera.Camera.Frame)), At: 50, Percent: true}
