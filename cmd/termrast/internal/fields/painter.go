@@ -138,10 +138,16 @@ func (p *Painter) paintAmounts(choice Choice, basis *Values) {
 	p.setBar(r, ramps[p.Map]())
 }
 
-// FullRange returns a range that holds all the values. It is zero for parts.
+// FullRange returns a range that holds all the values. It is zero for parts, and keeps a low end that is a printer's limit.
 func (p *Painter) FullRange() Range {
 	if p.Source.Is(Part) {
 		return Range{}
+	}
+	if r := p.Range; p.Source.Printing() {
+		if p.Values.most > r.High {
+			r.High = Range{r.Low, p.Values.most}.rounded().High
+		}
+		return r
 	}
 	return Range{p.Values.least, p.Values.most}.rounded()
 }

@@ -18,6 +18,8 @@ import (
 type colorWork struct {
 	measurement   *viewport.Measurement
 	stopMeasuring func()
+	// beforeFull is the choice of range to go back to, while overhang or thickness has its full one.
+	beforeFull *fields.Range
 
 	// series gives one range to the files whose names have this pattern, unless there was only one, which is alone.
 	pattern string
@@ -67,7 +69,7 @@ func (v *viewer) colorBy(name string) {
 	if v.settings.Shading >= viewport.Normals { // it would hide the colours
 		v.settings.Shading = viewport.Smooth
 	}
-	v.colors.pattern = ""
+	v.colors.pattern, v.colors.beforeFull = "", nil
 	v.holdRange()
 }
 
@@ -111,11 +113,16 @@ func (v *viewer) painter() *fields.Painter {
 	return nil
 }
 
-// toggleRange goes from the usual range to that of all of this file's values, and back.
+// toggleRange goes from the usual range to that of all of this file's values, and back. It leaves a printer's limit alone.
 func (v *viewer) toggleRange() {
 	p, choice := v.painter(), &v.settings.Color
 	switch {
 	case p == nil:
+	case v.colors.beforeFull != nil:
+		choice.Range, v.colors.beforeFull, v.notice = *v.colors.beforeFull, nil, "usual range"
+	case p.Source.Printing():
+		v.colors.beforeFull = new(choice.Range)
+		choice.Range, v.notice = p.FullRange(), "full range"
 	case choice.Range != fields.Range{}:
 		choice.Range, v.notice = fields.Range{}, "usual range"
 	default:

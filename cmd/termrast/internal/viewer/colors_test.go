@@ -117,3 +117,24 @@ func TestAVolumeIsCutOnceAStepHasSomethingToShow(t *testing.T) {
 		}
 	}
 }
+
+func TestTheFullRangeKeepsAPrintersLimit(t *testing.T) {
+	for _, c := range []struct {
+		by, keys    string
+		given, want fields.Range
+	}{
+		{"overhang", "Y", fields.Range{}, fields.Range{Low: 45, High: 90}},
+		{"overhang", "Y", fields.Range{Low: 60, High: 90}, fields.Range{Low: 60, High: 90}},
+		{"thickness", "Y", fields.Range{Low: 1.2, High: 1.5}, fields.Range{Low: 1.2, High: 2}},
+		{"thickness", "YY", fields.Range{Low: 1.2, High: 1.5}, fields.Range{Low: 1.2, High: 1.5}},
+	} {
+		options := showing(scene.New(scene.Cube(2)))
+		options.Settings.Color = fields.Choice{By: c.by, Range: c.given}
+		s := newSession(t, options).start()
+		s.waitText(map[string]string{"overhang": "needs support", "thickness": "too thin"}[c.by])
+		s.press(c.keys)
+		if got := s.quit("Q").View.Color.Range; got != c.want {
+			t.Errorf("%+v: got %v", c, got)
+		}
+	}
+}
