@@ -166,13 +166,16 @@ func (f *Fragments) mapped(out []float32, factor float32, shift int) []float32 {
 
 // Field returns the values of the [scene.Field] of this name, as its At method gives them. Values on
 // vertices are interpolated, but classes come from the nearest. It is NaN where a mesh lacks the field.
-func (f *Fragments) Field(name string) []float64 { return f.values(name, -1) }
+func (f *Fragments) Field(name string) []float64 { return f.Component(name, -1) }
 
 // Component is [Fragments.Field] for component k of a vector.
-func (f *Fragments) Component(name string, k int) []float64 { return f.values(name, k) }
+func (f *Fragments) Component(name string, k int) []float64 {
+	return f.Values(func(m *scene.Mesh) *scene.Field { return m.Field(name) }, k)
+}
 
-// values returns one component of a field, or its whole value if component is negative.
-func (f *Fragments) values(name string, component int) []float64 {
+// Values is [Fragments.Component] for the field that choose finds in each mesh, which may be nil.
+// A negative component stands for the whole value.
+func (f *Fragments) Values(choose func(*scene.Mesh) *scene.Field, component int) []float64 {
 	f.reserveFields(f.fieldsUsed + 1)
 	out := f.memory.fields[f.fieldsUsed][:f.count]
 	f.fieldsUsed++
@@ -190,7 +193,7 @@ func (f *Fragments) values(name string, component int) []float64 {
 		r := &f.runs[k]
 		if r.instance.mesh.source != mesh {
 			mesh = r.instance.mesh.source
-			field = mesh.Field(name)
+			field = choose(mesh)
 		}
 		switch own := out[r.first:r.end]; {
 		case field == nil || component >= max(field.Components, 1):
