@@ -240,13 +240,10 @@ func (p *Painter) Shade(f *rasterizer.Fragments) {
 }
 
 func (s Source) values(f *rasterizer.Fragments) []float64 {
-	switch {
-	case s.quantity == nil:
+	if s.quantity == nil {
 		return f.Field(s.Name)
-	case s.component == magnitude:
-		return f.Field(s.quantity.Name)
 	}
-	return f.Component(s.quantity.Name, s.component)
+	return f.Values(s.quantity.in, s.component)
 }
 
 func (p *Painter) color(value float64) rasterizer.Color {

@@ -2,6 +2,7 @@
 package fields
 
 import (
+	"cmp"
 	"math"
 
 	"example.com/termrast/scene"
@@ -16,6 +17,22 @@ type Quantity struct {
 	// all holds every value, with those inside volumes, and surface those that the meshes draw.
 	all, surface []*scene.Field
 	inVolume     bool
+	// twin is the later quantity of the same name, on the other domain. It is marked as second.
+	twin   *Quantity
+	second bool
+}
+
+// in returns the quantity's field in a mesh, or nil. The first of two twins makes do with the other's.
+func (q *Quantity) in(m *scene.Mesh) *scene.Field {
+	for i := range m.Fields {
+		if f := &m.Fields[i]; f.On == q.On && f.Name == q.Name {
+			return f
+		}
+	}
+	if q.second {
+		return nil
+	}
+	return m.Field(q.Name)
 }
 
 // List returns the quantities that a pose shows, in the order of the file.
@@ -34,6 +51,9 @@ func List(pose *scene.Pose) []*Quantity {
 		q := byKey[key{f.Name, f.On}]
 		if q == nil {
 			q = &Quantity{Name: f.Name, On: f.On, Components: max(f.Components, 1), Classes: f.Classes}
+			if first := cmp.Or(byKey[key{f.Name, scene.OnVertices}], byKey[key{f.Name, scene.OnFaces}]); first != nil {
+				first.twin, q.second = q, true
+			}
 			byKey[key{f.Name, f.On}], list = q, append(list, q)
 		}
 		q.Components = min(q.Components, max(f.Components, 1))

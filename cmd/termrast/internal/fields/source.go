@@ -43,6 +43,17 @@ func (s Source) Printing() bool { return s.Is(Overhang) || s.Is(Thickness) }
 // Component reports whether the source is one component of the vector that comes before it in [Sources].
 func (s Source) Component() bool { return s.quantity != nil && s.component != magnitude }
 
+// Depth is 0 for a main source. In [Sources], a component or a second field of the same name follows that, one level deeper.
+func (s Source) Depth() (depth int) {
+	if s.Component() {
+		depth++
+	}
+	if s.quantity != nil && s.quantity.second {
+		depth++
+	}
+	return depth
+}
+
 // Sources lists all that a pose can be coloured by, starting with None.
 func Sources(pose *scene.Pose) []Source {
 	const mostComponents = 16 // more make a descriptor, and no vector or tensor
@@ -52,14 +63,22 @@ func Sources(pose *scene.Pose) []Source {
 			sources, named[s.Name] = append(sources, s), true
 		}
 	}
-	for _, q := range List(pose) {
-		add(Source{q.Name, q, magnitude})
+	addQuantity := func(name string, q *Quantity) {
+		add(Source{name, q, magnitude})
 		for k := 0; k < q.Components && q.Components > 1 && q.Components <= mostComponents; k++ {
 			suffix := strconv.Itoa(k)
 			if q.Components <= 3 {
 				suffix = "xyz"[k : k+1]
 			}
-			add(Source{q.Name + "." + suffix, q, k})
+			add(Source{name + "." + suffix, q, k})
+		}
+	}
+	for _, q := range List(pose) {
+		if !q.second {
+			addQuantity(q.Name, q)
+		}
+		if twin := q.twin; twin != nil {
+			addQuantity(q.Name+[...]string{scene.OnVertices: "@points", scene.OnFaces: "@cells"}[twin.On], twin)
 		}
 	}
 	add(Source{Name: Height})
@@ -116,7 +135,7 @@ func Default(pose *scene.Pose, severalFiles bool) Source {
 		best.Name = Height
 	}
 	for _, s := range Sources(pose) {
-		if s.quantity == nil || s.Component() || bookkeeping().MatchString(s.Name) {
+		if s.quantity == nil || s.Component() || bookkeeping().MatchString(s.quantity.Name) {
 			continue
 		}
 		if rank := s.rank(); rank > bestRank {

@@ -44,7 +44,7 @@ func (s Source) Measure(pose *scene.Pose, up geom.Axis) *Values {
 		v.classes, v.parts = slices.Compact(v.classes), slices.Compact(v.parts)
 	case s.quantity != nil:
 		v.addFields(s)
-		lacks := func(in scene.Instance) bool { return !in.Hidden && in.Mesh.Field(s.quantity.Name) == nil }
+		lacks := func(in scene.Instance) bool { return !in.Hidden && s.quantity.in(in.Mesh) == nil }
 		v.missing = v.missing || slices.ContainsFunc(pose.Instances, lacks)
 	case s.Printing():
 		if measured, err := Find(pose, s.Name); err == nil && measured.quantity != nil {

@@ -79,11 +79,11 @@ func (v *viewer) sources() (sources []fields.Source, current int) {
 	return sources, slices.IndexFunc(sources, func(s fields.Source) bool { return s.Name == name })
 }
 
-// nextSource passes over the components of vectors, which the list has.
+// nextSource passes over the components of vectors and second fields of one name, which the list has.
 func (v *viewer) nextSource() {
 	sources, i := v.sources()
-	for i = (i + 1) % len(sources); sources[i].Component(); {
-		i++
+	for i = (i + 1) % len(sources); sources[i].Depth() > 0; {
+		i = (i + 1) % len(sources)
 	}
 	v.colorBy(sources[i].Name)
 	if v.vp.Legend() == nil && v.vp.Measurement() == nil {
@@ -95,11 +95,7 @@ func (v *viewer) colorChoices() choices {
 	sources, current := v.sources()
 	c := choices{current: current, choose: func(i int) { v.colorBy(sources[max(i, 0)].Name) }}
 	for _, s := range sources {
-		e := entry{name: cmp.Or(printable.Text(s.Name), "(unnamed)")}
-		if s.Component() {
-			e.depth = 1
-		}
-		c.entries = append(c.entries, e)
+		c.entries = append(c.entries, entry{cmp.Or(printable.Text(s.Name), "(unnamed)"), s.Depth()})
 	}
 	return c
 }

@@ -205,3 +205,27 @@ func TestAPartKeepsItsColourWhenAnotherIsHidden(t *testing.T) {
 		t.Errorf("the legend has %v", keys)
 	}
 }
+
+func TestBothFieldsOfOneNameCanBeShown(t *testing.T) {
+	cube := scene.Cube(2)
+	points := scene.Field{Name: "T", Values: make(scene.Array[float32], len(cube.Positions))}
+	cells := scene.Field{Name: "T", On: scene.OnFaces, Values: slices.Repeat(scene.Array[float32]{1}, cube.Count())}
+	for _, c := range []struct {
+		fields []scene.Field
+		values map[string]int
+	}{
+		{[]scene.Field{points, cells}, map[string]int{"T": 0, "T@cells": 1}},
+		{[]scene.Field{cells, points}, map[string]int{"T": 1, "T@points": 0}},
+	} {
+		cube.Fields = c.fields
+		for by, value := range c.values {
+			choice := fields.Choice{By: by, Range: fields.Range{High: 1}}
+			vp, picture := paintedFrom(t, scene.New(cube), camera.Front, Settings{Shading: Unlit, Color: choice})
+			bar := fills(vp)[0]
+			wantPainted(t, by, picture.RGBAAt(50, 50), bar[value*(len(bar)-1)])
+			if main := vp.Source().Depth() == 0; main != (by == "T") {
+				t.Errorf("%s has the depth %d", by, vp.Source().Depth())
+			}
+		}
+	}
+}
