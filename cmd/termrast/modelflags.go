@@ -3,7 +3,6 @@ package main
 import (
 	"context"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -156,11 +155,10 @@ func viewArgs(settings viewport.Settings) []string {
 
 // shellLine joins flags as a POSIX shell reads them.
 func shellLine(args []string) string {
-	plain := regexp.MustCompile(`^[\w%+,./:=@#-]*$`)
 	words := make([]string, len(args))
 	for i, arg := range args {
 		words[i] = arg
-		if !plain.MatchString(arg) {
+		if fields.Word(arg) != arg {
 			name, value, _ := strings.Cut(arg, "=")
 			words[i] = name + "='" + strings.ReplaceAll(value, "'", `'\''`) + "'"
 		}

@@ -95,13 +95,33 @@ func Shows(pose *scene.Pose, kind scene.Kind) bool {
 	return slices.ContainsFunc(pose.Instances, func(in scene.Instance) bool { return !in.Hidden && in.Mesh.Kind == kind })
 }
 
-// Find returns the source with a name, in either case of letters if none has it exactly.
+var shellSyntax = lazy.Regexp(`[^\pL\pN_%+,./:=@#-]`)
+
+// Word returns a name with _ for each character that a shell might need quotes for.
+func Word(name string) string { return shellSyntax().ReplaceAllString(name, "_") }
+
+// Word returns a name for the source that needs no quotes, and by which [Find] finds it in a pose.
+func (s Source) Word(pose *scene.Pose) string {
+	word := Word(s.Name)
+	if found, err := Find(pose, word); word != "" && err == nil && found.Name == s.Name {
+		return word
+	}
+	return "#" + strconv.Itoa(slices.IndexFunc(Sources(pose), func(other Source) bool { return other.Name == s.Name }))
+}
+
+// Find returns the source with a name. Failing that, it tries either case of letters, each name's [Word], and a number such as #2.
 func Find(pose *scene.Pose, name string) (Source, error) {
 	const listed = 24
 	sources := Sources(pose)
-	for _, same := range []func(a, b string) bool{func(a, b string) bool { return a == b }, strings.EqualFold} {
+	asWord := func(a, b string) bool { return strings.EqualFold(Word(a), b) }
+	for _, same := range []func(a, b string) bool{func(a, b string) bool { return a == b }, strings.EqualFold, asWord} {
 		if i := slices.IndexFunc(sources, func(s Source) bool { return same(s.Name, name) }); i >= 0 {
 			return sources[i], nil
+		}
+	}
+	for i, s := range sources {
+		if name == "#"+strconv.Itoa(i) {
+			return s, nil
 		}
 	}
 	sources = slices.DeleteFunc(sources[1:], Source.Component)

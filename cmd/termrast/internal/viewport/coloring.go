@@ -3,7 +3,6 @@ package viewport
 import (
 	"cmp"
 	"image/color"
-	"strings"
 
 	"example.com/termrast/cmd/termrast/internal/fields"
 	"example.com/termrast/geom"
@@ -15,6 +14,8 @@ import (
 type coloring struct {
 	sourceKey sourceKey
 	source    fields.Source
+	// lacking reports that the model has no source of the name asked for.
+	lacking bool
 	// values is nil for no source, and while a measurement is under way.
 	values      *fields.Values
 	measurement *Measurement
@@ -55,10 +56,10 @@ func (vp *Viewport) Source() fields.Source {
 		source = fields.Default(pose, vp.Settings.Together && vp.Parts.Several())
 	}
 	if old := c.sourceKey; source.Name == c.source.Name && old.up == key.up && old.extents == key.extents {
-		c.sourceKey = key
+		c.sourceKey, c.lacking = key, err != nil
 		return c.source
 	}
-	*c = coloring{sourceKey: key, source: source, triangles: fields.Shows(pose, scene.Triangles)}
+	*c = coloring{sourceKey: key, source: source, lacking: err != nil, triangles: fields.Shows(pose, scene.Triangles)}
 	switch {
 	case source.Printing():
 		c.measurement = &Measurement{source: source, up: key.up, pose: pose.Clone()}
@@ -93,7 +94,7 @@ func (vp *Viewport) Painter() *fields.Painter {
 		return nil
 	}
 	key := painterKey{values: c.values, choice: vp.Settings.Color, series: vp.Series}
-	if by := key.choice.By; by != "" && !strings.EqualFold(by, source.Name) { // the range is for a field that this model lacks
+	if key.choice.By != "" && c.lacking { // the range is for a field that this model lacks
 		key.choice.Range = fields.Range{}
 	}
 	if key != c.painterKey {
@@ -180,7 +181,7 @@ func (vp *Viewport) paint(options *rasterizer.Options) []*rasterizer.Model {
 // holdColoring puts into settings the source and the range that a series has given the picture.
 func (vp *Viewport) holdColoring(set *Settings) {
 	if set.Color.By != "" || vp.Series != nil {
-		set.Color.By = vp.Source().Name
+		set.Color.By = vp.Source().Word(vp.extents.pose)
 	}
 	if p := vp.Painter(); p != nil && vp.Settings.Shading < Roughness && (vp.Series != nil || set.Color.Range != fields.Range{}) {
 		set.Color.Range = p.Range

@@ -229,3 +229,25 @@ func TestBothFieldsOfOneNameCanBeShown(t *testing.T) {
 		}
 	}
 }
+
+func TestASnapshotNeedsNoQuotes(t *testing.T) {
+	cube := scene.Cube(2)
+	words := [][2]string{{"my p", "my_p"}, {"$(a)*'", "__a___"}, {"a b", "#3"}, {"a_b", "a_b"}, {"höhe", "höhe"}}
+	for _, word := range words {
+		cube.Fields = append(cube.Fields, scene.Field{Name: word[0], Values: make(scene.Array[float32], len(cube.Positions))})
+	}
+	s := scene.New(cube)
+	s.Nodes = append(s.Nodes, s.Nodes[0])
+	s.Nodes[1].Name = "left arm"
+	for _, word := range words {
+		choice := fields.Choice{By: word[0], Range: fields.Range{High: 7}}
+		vp, _ := paintedFrom(t, s, camera.Front, Settings{Color: choice, Parts: parts.Filter{Hide: []string{"left *"}}})
+		set := vp.Snapshot()
+		if set.Color.By != word[1] || !slices.Equal(set.Parts.Hide, []string{"#1"}) {
+			t.Errorf("%q gives %q, and hides %q", word[0], set.Color.By, set.Parts.Hide)
+		}
+		if again, _ := paintedFrom(t, s, camera.Front, set); again.Source().Name != word[0] || again.Painter().Range != choice.Range {
+			t.Errorf("%q comes back as %q, over %v", word[0], again.Source().Name, again.Painter().Range)
+		}
+	}
+}

@@ -3,6 +3,7 @@ package viewport
 import (
 	"cmp"
 	"math"
+	"slices"
 	"strconv"
 
 	"example.com/termrast/camera"
@@ -96,13 +97,17 @@ func (vp *Viewport) through(index int) camera.Camera {
 	return c
 }
 
-// Snapshot returns settings that give the present picture, wherever the camera has gone.
+// Snapshot returns settings that give the present picture, wherever the camera has gone. As flags, they need no quotes in a shell.
 func (vp *Viewport) Snapshot() Settings {
 	set, c := vp.Settings, vp.Camera
 	vp.holdColoring(&set)
 	set.Section.Never = !set.Section.On && vp.OpeningSection().On
 	if set.Animation != "" {
 		set.Animation = strconv.Itoa(vp.clip) // a name may hold anything
+	}
+	needsQuotes := func(pattern string) bool { return fields.Word(pattern) != pattern }
+	if f := set.Parts; slices.ContainsFunc(slices.Concat(f.Only, f.Hide), needsQuotes) {
+		set.Parts = vp.Parts.FilterFor(vp.Parts.Hidden(f), f.Plate, len(f.Only) > 0)
 	}
 	if set.Time != nil {
 		set.Time = new(printable.Round(*set.Time, 1e-4))
