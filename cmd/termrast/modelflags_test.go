@@ -28,7 +28,7 @@ func parseView(args ...string) (viewport.Settings, error) {
 }
 
 var everyFlag = []string{
-	"--eye=1,-2.5,3e+30", "--target=0,0,0", "--view=left", "--camera=2", "--ortho", "--fov=40", "--up=-y",
+	"--eye=1,-2.5,3e+30", "--target=0,5400005.6,0", "--view=left", "--camera=2", "--ortho", "--fov=40", "--up=-y",
 	"--mode=wire", "--shading=normals",
 	"--cull=back", "--aa=3", "--background=#000000", "--light=40,-12.5", "--no-textures",
 	"--color=#102030", "--exposure=-0.5",
@@ -101,4 +101,11 @@ func FuzzFlags(f *testing.F) {
 			}
 		}
 	})
+}
+
+func TestASectionPrintsASurveyCoordinateInFull(t *testing.T) {
+	const arg = "--section=-y=5400005.6"
+	if s, err := parseView(arg); err != nil || viewArgs(s)[0] != arg {
+		t.Errorf("got %q, %v", viewArgs(s), err)
+	}
 }

@@ -16,6 +16,7 @@ import (
 	"example.com/termrast/cmd/termrast/internal/parts"
 	"example.com/termrast/cmd/termrast/internal/viewport"
 	"example.com/termrast/geom"
+	"example.com/termrast/internal/printable"
 	"example.com/termrast/rasterizer"
 )
 
@@ -88,7 +89,7 @@ func parseNumber(text string) (float64, error) {
 	return n, nil
 }
 
-func formatNumber(n float64) string { return strconv.FormatFloat(n+0, 'g', -1, 64) }
+func formatNumber(n float64) string { return printable.Exact(n) }
 
 func within(low, high float64) func(string) (float64, error) {
 	return func(text string) (float64, error) {

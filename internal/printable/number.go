@@ -44,3 +44,11 @@ func Number(n, step float64) string {
 	}
 	return plain
 }
+
+// Exact writes n with the fewest digits that read back as n. Only the tiny and the vast get an exponent, so no map coordinate does.
+func Exact(n float64) string {
+	if size := math.Abs(n); size >= 1e-4 && size < 1e15 {
+		return strconv.FormatFloat(n, 'f', -1, 64)
+	}
+	return strconv.FormatFloat(n+0, 'g', -1, 64)
+}

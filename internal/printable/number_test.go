@@ -21,3 +21,11 @@ func TestNumberIsShort(t *testing.T) {
 		}
 	}
 }
+
+func TestExactSpellsOutCoordinates(t *testing.T) {
+	for want, n := range map[string]float64{"0": 0, "5400005.6": 5400005.6, "-20000000": -2e7, "3e+30": 3e30, "1e-09": 1e-9} {
+		if got := Exact(n); got != want {
+			t.Errorf("Exact(%g) = %s, want %s", n, got, want)
+		}
+	}
+}

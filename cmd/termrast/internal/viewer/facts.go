@@ -2,6 +2,7 @@ package viewer
 
 import (
 	"fmt"
+	"math"
 	"slices"
 
 	"example.com/termrast/cmd/termrast/internal/facts"
@@ -144,6 +145,11 @@ func contents(pose *scene.Pose) string {
 }
 
 func number(n float64) string { return fmt.Sprintf("%.10g", n) }
+
+// roughly writes so many leading digits of n.
+func roughly(n float64, digits int) string {
+	return printable.Exact(printable.Round(n, math.Abs(n)/math.Pow10(digits-1)))
+}
 
 // rounded drops the digits of a length that are noise at the model's size.
 func (v *viewer) rounded(length float64) float64 {

@@ -53,7 +53,7 @@ func (v *viewer) plateStatus() []segment {
 	}
 	size := "empty"
 	if s := v.vp.Bounds().Size(); s != (geom.Vec3{}) {
-		size = v.withUnit(fmt.Sprintf("%.4g x %.4g x %.4g", s.X, s.Y, s.Z))
+		size = v.withUnit(roughly(s.X, 4) + " x " + roughly(s.Y, 4) + " x " + roughly(s.Z, 4))
 	}
 	return []segment{
 		{rank: tool, text: fmt.Sprintf("plate %d/%d", number, len(plates))},

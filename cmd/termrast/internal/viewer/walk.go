@@ -2,7 +2,6 @@ package viewer
 
 import (
 	"cmp"
-	"fmt"
 	"math"
 	"time"
 
@@ -185,6 +184,6 @@ func (v *viewer) walkStatus() []segment {
 	return []segment{
 		{rank: tool, text: "walking", style: bold},
 		{rank: state, text: "arrows move  jk look  F stops", short: "F stops", style: quiet},
-		{rank: detail, text: "+ - stride " + v.withUnit(fmt.Sprintf("%.3g", v.gait.stride)), style: quiet},
+		{rank: detail, text: "+ - stride " + v.withUnit(roughly(v.gait.stride, 3)), style: quiet},
 	}
 }

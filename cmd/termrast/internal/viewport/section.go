@@ -1,10 +1,9 @@
 package viewport
 
 import (
-	"strconv"
-
 	"example.com/termrast/camera"
 	"example.com/termrast/geom"
+	"example.com/termrast/internal/printable"
 )
 
 // Side is the half of space that a section removes.
@@ -37,7 +36,7 @@ func (c Section) String() string {
 	if !c.On {
 		return ""
 	}
-	text := [...]string{"-", "", "+"}[c.Side+1] + c.Axis.String() + "=" + strconv.FormatFloat(c.At+0, 'g', -1, 64)
+	text := [...]string{"-", "", "+"}[c.Side+1] + c.Axis.String() + "=" + printable.Exact(c.At)
 	if c.Percent {
 		text += "%"
 	}
