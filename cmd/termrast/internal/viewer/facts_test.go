@@ -21,3 +21,13 @@ func TestACaptionedModelIsNotInspected(t *testing.T) {
 		t.Error("it was inspected")
 	}
 }
+
+func TestAFilterThatHidesNothingIsNotInTheStatus(t *testing.T) {
+	options := showing(cube())
+	options.Settings.Parts.Hide = []string{"gone"}
+	s := newSession(t, options).start()
+	if now := s.waitText("warning"); strings.Contains(now.text, "U shows all") {
+		t.Error(now.text)
+	}
+	s.quit("q")
+}

@@ -159,8 +159,8 @@ func (v *viewer) partStatus() (segments []segment) {
 	if part != viewport.NoPart && !listing {
 		segments = append(segments, name(tool, v.vp.Parts.Label(part), 12, ink(viewport.HighlightColor)))
 	}
-	if filter := v.settings.Parts; len(filter.Only)+len(filter.Hide) > 0 {
-		hidden := printable.Count(v.vp.HiddenCount(), "part") + " hidden"
+	if count := v.vp.HiddenCount(); count > 0 {
+		hidden := printable.Count(count, "part") + " hidden"
 		segments = append(segments, segment{rank: state, short: "U shows all", text: hidden + ": U shows all"})
 	} else if part != viewport.NoPart && !listing {
 		segments = append(segments,

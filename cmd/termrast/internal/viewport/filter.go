@@ -56,6 +56,9 @@ func (vp *Viewport) Shows(part int) bool {
 
 // HiddenCount returns how many parts of the plate have meshes that the filter leaves out.
 func (vp *Viewport) HiddenCount() (count int) {
+	if filter := vp.Settings.Parts; len(filter.Only)+len(filter.Hide) == 0 {
+		return 0
+	}
 	offPlate := vp.Parts.Hidden(parts.Filter{Plate: vp.plate})
 	for _, part := range vp.Parts.Order {
 		if vp.Parts.Draws(part) && vp.Model.Pose.Hidden(part) && !offPlate[part] {
