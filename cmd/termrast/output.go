@@ -17,6 +17,7 @@ import (
 	"example.com/termrast/cmd/termrast/internal/viewport"
 	"example.com/termrast/format"
 	"example.com/termrast/framebuffer"
+	"example.com/termrast/internal/printable"
 )
 
 const (
@@ -146,7 +147,8 @@ func warnAbout(vp *viewport.Viewport) {
 	warn(vp.Warnings...)
 	if axis := vp.Settings.Section.Axis; vp.SectionMisses() {
 		low, high := vp.Span(axis)
-		warn(fmt.Sprintf("%s: the section misses the model, which goes from %s=%.6g to %.6g", vp.Name, axis, low, high))
+		place := func(at float64) string { return printable.Exact(printable.Round(at, (high-low)*1e-5)) }
+		warn(fmt.Sprintf("%s: the section misses the model, which goes from %s=%s to %s", vp.Name, axis, place(low), place(high)))
 	}
 }
 
