@@ -137,7 +137,7 @@ func narrowed[T any](o *overlay, piece polygon, items []T, corners func(*T) poly
 		outwards := edge.Cross(o.normal).Unit()
 		wall, count := geom.Plane{Normal: outwards, Offset: outwards.Dot(corner) + o.within}, 0
 		for i := range items {
-			if low, _ := corners(&items[i]).heights(wall); low <= 0 {
+			if corners(&items[i]).reaches(&wall) {
 				items[i], items[count] = items[count], items[i]
 				count++
 			}

@@ -34,6 +34,16 @@ func (p polygon) area() float64 {
 // normal returns that of a triangle, or zero if it has no area.
 func (p polygon) normal() geom.Vec3 { return p[1].Sub(p[0]).Cross(p[2].Sub(p[0])).Unit() }
 
+// reaches reports whether any corner is on or below a plane.
+func (p polygon) reaches(plane *geom.Plane) bool {
+	for i := range p {
+		if plane.Height(p[i]) <= 0 {
+			return true
+		}
+	}
+	return false
+}
+
 // heights returns the least and greatest height of the corners above a plane.
 func (p polygon) heights(plane geom.Plane) (low, high float64) {
 	low = plane.Height(p[0])
