@@ -13,8 +13,7 @@ import (
 type Index struct {
 	// Files holds the paths of those that it names.
 	Files []string
-	// Steps holds a path for each time step, such as run.pvd/t=0.5, which [Open] accepts.
-	// It is empty if each step is one of Files, or if the index lies in an archive.
+	// Steps holds a path for each time step, earliest first, such as run.pvd/t=0.5. [Open] accepts those.
 	Steps []string
 }
 
@@ -45,8 +44,5 @@ func ReadIndex(ctx context.Context, path string) (Index, error) {
 
 func (j job) readIndex(src *source.Source) (_ *File, err error) {
 	j.index.Files, j.index.Steps, err = vtk.Index(src)
-	if j.archive != nil {
-		j.index.Steps = nil
-	}
 	return &File{}, err
 }

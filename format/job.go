@@ -6,6 +6,8 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
+	"path/filepath"
+	"strings"
 	"sync/atomic"
 
 	"example.com/termrast/format/internal/archive"
@@ -43,12 +45,13 @@ func (j *job) locate(name string, stat func(string) (fs.FileInfo, error)) (outer
 	if err == nil {
 		return name, info, nil
 	}
+	if folder, step := filepath.Split(name); strings.HasPrefix(step, "t=") && listsSteps(filepath.Clean(folder)) {
+		j.step = step
+		return j.locate(folder[:len(folder)-1], stat)
+	}
 	outer, j.member, info = splitArchive(name, stat)
 	if info == nil {
 		return "", nil, err
-	}
-	if listsSteps(outer) {
-		j.step, j.member = j.member, ""
 	}
 	return outer, info, nil
 }

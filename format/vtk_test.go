@@ -203,7 +203,7 @@ func TestVTKPiecesJoin(t *testing.T) {
 	}
 	files["run.pvd"] = `<VTKFile type="Collection"><Collection><DataSet timestep="2" name="late" file="bar.pvti"/>` +
 		`<DataSet timestep="0.50" name="early" file="bar/0.vti"/><DataSet timestep="0.5" file="bar/1.vti"/></Collection></VTKFile>`
-	for path, want := range map[string]string{"run.pvd": "early 2 1", "run.pvd/t=0.5": "early 2 0", "run.pvd/t=2": "late 1 0"} {
+	for path, want := range map[string]string{"run.pvd": "early 2 1", "run.pvd/t=0.50": "early 2 0", "run.pvd/t=2": "late 1 0"} {
 		f, err := files.open(t, path)
 		if err != nil {
 			t.Fatal(err)

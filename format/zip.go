@@ -93,10 +93,10 @@ func modelsIn(a *archive.Archive, dir string) ([]string, error) {
 	return nil, errors.New("the zip archive is empty")
 }
 
-// splitArchive cuts a path that does not exist after the first element that is a regular file with the name of an archive or a list of steps.
+// splitArchive cuts a path that does not exist after the first element that is a regular file with an archive's name.
 func splitArchive(name string, stat func(string) (fs.FileInfo, error)) (outer, member string, info fs.FileInfo) {
 	for i := range len(name) {
-		if !os.IsPathSeparator(name[i]) || !archive.Is(name[:i]) && !listsSteps(name[:i]) {
+		if !os.IsPathSeparator(name[i]) || !archive.Is(name[:i]) {
 			continue
 		}
 		if info, err := stat(name[:i]); err == nil && info.Mode().IsRegular() {

@@ -30,7 +30,12 @@ type listing struct {
 
 // listModels replaces each archive and folder by the models in it or, if a folder has none, by those in its subfolders.
 // Other arguments stay as they are, whether they exist or not.
-func listModels(ctx context.Context, args []string) listing {
+func listModels(ctx context.Context, args []string) listing { return list(ctx, args, false) }
+
+// listWatched is listModels for folders that a running job may be writing to.
+func listWatched(ctx context.Context, args []string) listing { return list(ctx, args, true) }
+
+func list(ctx context.Context, args []string, running bool) listing {
 	var l listing
 	for _, arg := range expandWildcards(args, runtime.GOOS) {
 		files, problems := len(l.files), len(l.problems)
@@ -51,7 +56,7 @@ func listModels(ctx context.Context, args []string) listing {
 			}
 		}
 		if len(l.files) > files+1 || isFolder(arg) {
-			l.files = append(l.files[:files], wholeSteps(ctx, l.files[files:])...)
+			l.files = append(l.files[:files], wholeSteps(ctx, l.files[files:], running)...)
 			input.SortSteps(l.files[files:])
 		}
 	}
@@ -122,7 +127,7 @@ func (l *listing) addFolder(ctx context.Context, folder string, descent int) (de
 			_ = l.addFile(ctx, path) // an archive may hold anything, so one without models is no fault
 		}
 	}
-	if hasSteps(l.files[before:]) {
+	if len(l.files) > before {
 		return false
 	}
 	for _, subfolder := range subfolders {

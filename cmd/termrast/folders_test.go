@@ -50,21 +50,24 @@ func TestAResultsFolderStandsForItsSteps(t *testing.T) {
 			`<DataSet timestep="0.5" file="a1.vti"/>`),
 	}
 	for files, want := range map[string]string{
-		"r/t0.25.vtk r/t0.5.vtk r/t1.vtk":                   "r/t0.25.vtk r/t0.5.vtk r/t1.vtk",
-		"r/0.25/a.vtk r/0.5/a.vtk r/1/a.vtk":                "r/0.25/a.vtk r/0.5/a.vtk r/1/a.vtk",
-		"r/r.pvd r/r0.vti r/r1.vti":                         "r/r0.vti r/r1.vti",
-		"r/r.pvd r/r/r0.vti":                                "r/r/r0.vti",
-		"r/r.pvd":                                           "r/r.pvd",
-		"r/s0.pvti r/p0_0.vti r/p0_1.vti r/s0_walls.vti":    "r/s0.pvti r/s0_walls.vti",
-		"r/c0/data.pvtu r/c0/proc0.vtu r/c1/proc0.vtu":      "r/c0/data.pvtu",
-		"r/b.vtm r/wall.vtp r/other.vtp":                    "r/b.vtm r/other.vtp",
-		"r/two.pvd r/a1.vti r/a2.vti r/b2.vti r/domain.vtu": "r/domain.vtu r/two.pvd/t=0.5 r/two.pvd/t=2",
+		"r/t0.25.vtk r/t0.5.vtk r/t1.vtk":                        "r/t0.25.vtk r/t0.5.vtk r/t1.vtk",
+		"r/0.25/a.vtk r/0.5/a.vtk r/1/a.vtk":                     "r/0.25/a.vtk r/0.5/a.vtk r/1/a.vtk",
+		"r/r.pvd r/r0.vti r/r1.vti":                              "r/r0.vti r/r1.vti",
+		"r/r.pvd r/part.stl":                                     "r/part.stl r/r.pvd/t=0 r/r.pvd/t=1",
+		"r/broken.pvd r/r0.vti":                                  "r/broken.pvd r/r0.vti",
+		"r/s0.pvti r/p0_0.vti r/p0_1.vti":                        "r/p0_1.vti r/s0.pvti",
+		"r/c0/data.pvtu r/c0/proc0.vtu":                          "r/c0/data.pvtu",
+		"running r/broken.pvd r/r0.vti":                          "r/r0.vti",
+		"running r/s0.pvti r/p0_0.vti r/p0_1.vti r/s0_walls.vti": "r/s0.pvti r/s0_walls.vti",
+		"running r/c0/data.pvtu r/c0/proc0.vtu r/c1/proc0.vtu":   "r/c0/data.pvtu",
+		"r/b.vtm r/wall.vtp r/other.vtp":                         "r/b.vtm r/other.vtp",
+		"r/two.pvd r/a1.vti r/a2.vti r/b2.vti r/domain.vtu":      "r/domain.vtu r/two.pvd/t=0.5 r/two.pvd/t=2",
 	} {
 		touch(t, files)
 		for _, path := range strings.Fields(files) {
 			write(t, path, indices[path])
 		}
-		if got := filepath.ToSlash(strings.Join(listModels(t.Context(), []string{"r"}).files, " ")); got != want {
+		if got := filepath.ToSlash(strings.Join(list(t.Context(), []string{"r"}, strings.HasPrefix(files, "running")).files, " ")); got != want {
 			t.Errorf("of %s, got %s, want %s", files, got, want)
 		}
 	}

@@ -37,6 +37,14 @@ func (m *modelFlags) read(ctx context.Context, path string, progress func(fracti
 	return m.readWith(ctx, path, format.Options{Progress: progress})
 }
 
+// ordered sorts the sequences among some arguments, unless they are parts of one model, which all commands must number alike.
+func (m *modelFlags) ordered(args []string) []string {
+	if !m.Together {
+		input.SortWildcardSteps(args)
+	}
+	return args
+}
+
 func (m *modelFlags) readWith(ctx context.Context, path string, options format.Options) (*format.File, error) {
 	options.Root = m.root
 	if m.gathered == nil {

@@ -13,7 +13,6 @@ import (
 
 	"example.com/termrast/cmd/termrast/internal/demo"
 	"example.com/termrast/cmd/termrast/internal/export"
-	"example.com/termrast/cmd/termrast/internal/input"
 	"example.com/termrast/cmd/termrast/internal/viewport"
 	"example.com/termrast/format"
 	"example.com/termrast/framebuffer"
@@ -107,8 +106,7 @@ func (r *renderer) run(ctx context.Context, flags *pflag.FlagSet, args []string)
 	if len(args) == 2 && r.output.path == "" && namesPicture(args[1]) {
 		return usagef("to save the picture, write --output %s", args[1])
 	}
-	input.SortWildcardSteps(args)
-	models := listModels(ctx, args)
+	models := listModels(ctx, r.model.ordered(args))
 	problems := models.report()
 	if len(args) > 0 && len(models.files) == 0 {
 		return problems

@@ -52,10 +52,9 @@ func (v *viewerFlags) run(cmd *cobra.Command, args []string, r *renderer) error 
 	case len(args) == 0:
 		options.Files, options.Read = []string{demo.ShowpieceName}, readShowpiece
 	case v.watch && !r.model.Together && slices.ContainsFunc(args, isFolder):
-		options.List = func(ctx context.Context) []string { return listModels(ctx, args).files }
+		options.List = func(ctx context.Context) []string { return listWatched(ctx, args).files }
 	default:
-		input.SortWildcardSteps(args)
-		models = listModels(cmd.Context(), args)
+		models = listModels(cmd.Context(), r.model.ordered(args))
 		if len(models.files) == 0 {
 			return models.report()
 		}
@@ -64,7 +63,7 @@ func (v *viewerFlags) run(cmd *cobra.Command, args []string, r *renderer) error 
 	outcome, err := viewer.Run(cmd.Context(), options)
 	if options.List != nil { // a watched folder may be empty, but not unreadable
 		empty := func(problem *fileError) bool { return errors.Is(problem, errNoModels) }
-		models.problems = slices.DeleteFunc(listModels(cmd.Context(), args).problems, empty)
+		models.problems = slices.DeleteFunc(listWatched(cmd.Context(), args).problems, empty)
 	}
 	problems := models.report()
 	return cmp.Or(printOutcome(outcome), err, problems)

@@ -86,19 +86,20 @@ func (r *reader) readPieces(file *xmlFile, dir string) (pieces []*dataset, err e
 
 // readBlocks reads the tree of a multiblock file, or one time step of a collection.
 func (r *reader) readBlocks(list *element, dir string, parent int) error {
-	steps, wanted := stepsOf(list), r.src.Step()
+	steps := stepsOf(list)
+	wanted, _ := stepAt(strings.TrimPrefix(r.src.Step(), "t="))
 	switch {
 	case len(steps) == 0:
-	case wanted == "":
+	case r.src.Step() == "":
 		if wanted = steps[0]; len(steps) > 1 {
 			r.src.Warnf("only its first time step is shown; open its folder to see them all")
 		}
 	case !slices.Contains(steps, wanted):
-		return fmt.Errorf("it has no time step %s", source.Quote(wanted))
+		return fmt.Errorf("it has no time step %s: they go from %s to %s", source.Quote(r.src.Step()), steps[0], steps[len(steps)-1])
 	}
 	for _, block := range list.Children {
 		name, file := block.attribute("name"), block.attribute("file")
-		if step, _ := block.step(); step != "" && step != wanted {
+		if step, _ := stepAt(block.attribute("timestep")); step != "" && step != wanted {
 			continue
 		}
 		var err error

@@ -8,9 +8,10 @@ import (
 	"strings"
 
 	"example.com/termrast/format/internal/source"
+	"example.com/termrast/internal/printable"
 )
 
-// Index returns the files that an XML file names, and the names of its time steps in order, if any has several files.
+// Index returns the files that an XML file names, and the names of its time steps in order.
 func Index(src *source.Source) (files, steps []string, err error) {
 	data, err := src.Bytes()
 	if err != nil {
@@ -25,26 +26,23 @@ func Index(src *source.Source) (files, steps []string, err error) {
 			files = append(files, strings.ReplaceAll(name, `\`, "/"))
 		}
 	}
-	if steps = stepsOf(file.body); len(steps) == len(files) {
-		steps = nil
-	}
-	return files, steps, nil
+	return files, stepsOf(file.body), nil
 }
 
-// step returns the name of a block's time step, such as t=0.5, and its time. The name is empty if it has none.
-func (e *element) step() (name string, time float64) {
-	time, err := strconv.ParseFloat(e.attribute("timestep"), 64)
+// stepAt returns the name of the step at a time, such as t=0.5 for 0.50, or "" if that is no number.
+func stepAt(text string) (name string, time float64) {
+	time, err := strconv.ParseFloat(text, 64)
 	if err != nil {
 		return "", 0
 	}
-	return "t=" + strconv.FormatFloat(time, 'g', -1, 64), time
+	return "t=" + printable.Exact(time), time
 }
 
 // stepsOf returns the names of a collection's time steps, earliest first.
 func stepsOf(list *element) []string {
 	times := map[string]float64{}
 	for _, block := range list.Children {
-		if name, time := block.step(); name != "" {
+		if name, time := stepAt(block.attribute("timestep")); name != "" {
 			times[name] = time
 		}
 	}

@@ -14,8 +14,12 @@ import (
 	"example.com/termrast/internal/lazy"
 )
 
-// number matches one as printf writes it, with its digits after the point as a group. It may be signed after a separator.
-var number = lazy.Regexp(`(?:(^|[_=/\\])-)?\d+(?:\.(\d+))?(?:[eE][-+]\d+)?`)
+// number matches one as printf writes it. It may be signed after a separator. Its groups are
+// that separator, the v of a version, and the digits before and after the point.
+var number = lazy.Regexp(`(?:(^|[_=/\\])-|([vV]))?(\d+)(?:\.(\d+))?(?:[eE][-+]\d+)?`)
+
+// numeral is a match of number.
+type numeral struct{ text, version, whole, fraction string }
 
 // splitExtension keeps the 3 of part1.3mf out of its number.
 func splitExtension(path string) (stem, extension string) {
@@ -28,7 +32,7 @@ func splitExtension(path string) (stem, extension string) {
 // SequenceName returns a path with a # for each number in it. The files of a sequence share one.
 func SequenceName(path string) string {
 	stem, extension := splitExtension(path)
-	return number().ReplaceAllString(stem, "$1#") + extension
+	return number().ReplaceAllString(stem, "$1$2#") + extension
 }
 
 // SortSteps puts the files of each sequence in the order of their numbers, within the places that they have.
@@ -62,35 +66,48 @@ func sortStepsIf(paths []string, wanted func(steps []string) bool) {
 	}
 }
 
-// numbersOf returns those of each path of a sequence. Digits after a point are a fraction, so 0.25 comes before 0.5.
-// If they differ in length and some end in a needless 0, as in 1.9 and 1.10, they are a number of their own.
+// numbersOf returns those of each path of a sequence. A version counts as two.
 func numbersOf(steps []string) map[string][]float64 {
-	matches := make([][][]string, len(steps))
+	var places [][]numeral
 	for i, path := range steps {
 		stem, _ := splitExtension(path)
-		matches[i] = number().FindAllStringSubmatch(stem, -1)
+		for place, m := range number().FindAllStringSubmatch(stem, -1) {
+			if place == len(places) {
+				places = append(places, make([]numeral, len(steps)))
+			}
+			places[place][i] = numeral{m[0][len(m[1])+len(m[2]):], m[2], m[3], m[4]}
+		}
 	}
 	numbers := map[string][]float64{}
-	for place := range slices.MinFunc(matches, func(a, b [][]string) int { return len(a) - len(b) }) {
-		var uneven, padded bool
-		for _, match := range matches {
-			fraction := match[place][2]
-			uneven = uneven || len(fraction) != len(matches[0][place][2])
-			padded = padded || len(fraction) > 1 && strings.HasSuffix(fraction, "0")
-		}
-		for i, match := range matches {
-			texts := []string{strings.TrimPrefix(match[place][0], match[place][1])}
-			if uneven && padded {
-				texts[0], _, _ = strings.Cut(texts[0], ".")
-				texts = append(texts, cmp.Or(match[place][2], "0"))
+	for _, numerals := range places {
+		versions := areVersions(numerals)
+		for i, n := range numerals {
+			texts := []string{n.text}
+			if versions {
+				texts = []string{n.whole, n.fraction}
 			}
 			for _, text := range texts {
-				value, _ := strconv.ParseFloat(text, 64) // one that is too large is infinite
+				value, _ := strconv.ParseFloat(text, 64) // one that is missing is 0, and one that is too large is infinite
 				numbers[steps[i]] = append(numbers[steps[i]], value)
 			}
 		}
 	}
 	return numbers
+}
+
+// areVersions reports whether 1.9 comes before 1.10 among some numerals, and not 0.25 before 0.5. Versions
+// have no 0 just after the point and no exponent. They follow a v, or have both 1.1 and 1.10, or have 1.9 and 1.10.
+func areVersions(numerals []numeral) (versions bool) {
+	texts := map[string]bool{}
+	for _, n := range numerals {
+		if len(n.fraction) > 1 && n.fraction[0] == '0' || strings.ContainsAny(n.text, "-eE") {
+			return false
+		}
+		texts[n.text] = true
+	}
+	return slices.ContainsFunc(numerals, func(n numeral) bool {
+		return n.version != "" || n.fraction == "10" && (texts[n.whole+".1"] || texts[n.whole+".9"])
+	})
 }
 
 // compareDigits compares two paths by the first digit in which they differ. It is 0 where
