@@ -2,6 +2,7 @@ package viewer
 
 import (
 	"math"
+	"slices"
 	"time"
 
 	"example.com/termrast/camera"
@@ -36,6 +37,32 @@ type controller struct {
 	fit viewport.Framing
 	// outline returns the points that fit keeps in the picture.
 	outline func(*viewport.Viewport) []geom.Vec3
+	zooms   panelZooms
+}
+
+// panelZooms holds those that fit an outline beside and below a panel. Finding them takes as long as drawing a small frame.
+type panelZooms struct {
+	layout        panelLayout
+	outline       []geom.Vec3
+	beside, below float64
+}
+
+// panelLayout is all else that they depend on.
+type panelLayout struct {
+	corner      viewport.Point
+	up          geom.Axis
+	aspect, fov float64
+	ortho       bool
+}
+
+func newPanelZooms(l panelLayout, outline []geom.Vec3) panelZooms {
+	// One direction of view serves for all, so that the size holds during an orbit.
+	usual := camera.Camera{FOV: l.fov, Ortho: l.ortho}.From(camera.ThreeQuarter, l.up)
+	whole := usual.Frame(outline, l.aspect).Distance()
+	zoomFor := func(width, height float64) float64 {
+		return 0.9 * height * whole / usual.Frame(outline, l.aspect*width/height).Distance()
+	}
+	return panelZooms{l, outline, zoomFor(1-l.corner.X, 1), zoomFor(1, max(1-l.corner.Y, 0.1))}
 }
 
 func (c *controller) ease(to camera.Camera, within time.Duration) { c.goal, c.left = to, within }
@@ -48,13 +75,11 @@ func (c *controller) clearOf(vp *viewport.Viewport, corner viewport.Point) camer
 	if corner == (viewport.Point{}) || c.walking {
 		return c.now
 	}
-	// One direction of view serves for all, so that the size holds during an orbit.
-	outline, usual := vp.Outline(), c.now.From(camera.ThreeQuarter, vp.Up())
-	whole := usual.Frame(outline, c.aspect).Distance()
-	zoomFor := func(width, height float64) float64 {
-		return 0.9 * height * whole / usual.Frame(outline, c.aspect*width/height).Distance()
+	layout, outline := panelLayout{corner, vp.Up(), c.aspect, c.now.FOV, c.now.Ortho}, vp.Outline()
+	if layout != c.zooms.layout || !slices.Equal(outline, c.zooms.outline) {
+		c.zooms = newPanelZooms(layout, outline)
 	}
-	beside, below := zoomFor(1-corner.X, 1), zoomFor(1, max(1-corner.Y, 0.1))
+	beside, below := c.zooms.beside, c.zooms.below
 	if below > beside {
 		return c.now.Zoom(below).Pan(0, corner.Y/2)
 	}
