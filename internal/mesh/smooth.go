@@ -63,8 +63,8 @@ func (job *smoothing) run(creaseDegrees float64, firsts []uint32) Smoothed {
 	}
 
 	// Where all faces lie within half the angle of their mean, no edge is a crease. That is most of most meshes.
-	var ofFaces []uint32
-	job.normals, ofFaces = meanNormals(m.Positions, welded)
+	ofFaces := make([]uint32, m.Count()+kernel.Widest)
+	job.normals = meanNormals(m.Positions, welded, ofFaces)
 	job.sharp = sharpVertices(welded, ofFaces, job.normals, leastCosine(creaseDegrees/2))
 	for i, word := range job.sharp {
 		for ; word != 0; word &= word - 1 {
@@ -82,10 +82,9 @@ func (job *smoothing) run(creaseDegrees float64, firsts []uint32) Smoothed {
 // with one leader share their triangles.
 func (m Triangles) MeanNormals(leaders []uint32) []geom.Vec3f {
 	if leaders == nil {
-		normals, _ := meanNormals(m.Positions, m.Indices)
-		return normals
+		return meanNormals(m.Positions, m.Indices, nil)
 	}
-	return Gather(Triangles{m.Positions, Gather(leaders, m.Indices)}.MeanNormals(nil), leaders)
+	return Gather(meanNormals(m.Positions, Gather(leaders, m.Indices), nil), leaders)
 }
 
 // faceRun is the scratch memory for a run of faces.
@@ -106,22 +105,22 @@ func (r *faceRun) measure(positions []geom.Vec3f, indices []uint32) int {
 
 // meanNormals weights a face by its area times the corner's share of that. By area, a wide flat outweighs the narrow
 // fillet beside it; by share, the diagonal that cuts a rectangle changes nothing, so cylinders stay round.
-// Its sums are float32. Where that fails, sharpVertices notices. It also returns the faces' own normals, packed.
-func meanNormals(positions []geom.Vec3f, indices []uint32) (normals []geom.Vec3f, ofFaces []uint32) {
+// Its sums are float32. Where that fails, sharpVertices notices. It packs the faces' own normals into ofFaces, unless that is nil.
+func meanNormals(positions []geom.Vec3f, indices, ofFaces []uint32) []geom.Vec3f {
 	// The first part of many faces has its own sums, of as many vertices as it needs. More parts would cost more in memory than they save.
-	var more []geom.Vec3f
+	var normals, more []geom.Vec3f
 	parts, first := 1, 0
 	if len(indices) >= 3*parallel.Grain {
 		parts, first = 2, len(indices)/3*9/16&^(kernel.Widest-1) // the other part has more memory to clear
 	}
-	ofFaces = make([]uint32, len(indices)/3+kernel.Widest)
+	kept := min(first, len(ofFaces))
 	parallel.Each(parts, func(i int) {
 		if i == 0 {
 			normals = make([]geom.Vec3f, len(positions), len(positions)+len(positions)/8) // with room for splits
-			sumNormals(normals, ofFaces[first:], positions, indices[3*first:])
+			sumNormals(normals, ofFaces[kept:], positions, indices[3*first:])
 		} else {
 			more = make([]geom.Vec3f, kernel.GreatestIndex(indices[:3*first])+1)
-			sumNormals(more, ofFaces[:first], positions, indices[:3*first])
+			sumNormals(more, ofFaces[:kept], positions, indices[:3*first])
 		}
 	})
 	parallel.Spans(len(positions), parallel.Grain, func(from, to int) {
@@ -131,7 +130,7 @@ func meanNormals(positions []geom.Vec3f, indices []uint32) (normals []geom.Vec3f
 		}
 		normalize(sums)
 	})
-	return normals, ofFaces
+	return normals
 }
 
 // normalize brings vectors to length 1, or to 0 if they have no direction.
@@ -154,15 +153,19 @@ func normalize(vectors []geom.Vec3f) {
 	}
 }
 
-// sumNormals adds to each vertex's sum the weighted normals of its faces, and sets the faces' packed ones.
+// sumNormals adds to each vertex's sum the weighted normals of its faces, and packs their own into ofFaces, if it has any room.
 func sumNormals(sums []geom.Vec3f, ofFaces []uint32, positions []geom.Vec3f, indices []uint32) {
 	grow.Commit(sums) // a new page that is read before it is written faults twice
 	grow.Commit(ofFaces)
-	var r faceRun
+	var (
+		r      faceRun
+		packed [kernel.MaxGathered]uint32
+	)
 	for run := range slices.Chunk(indices, runIndices) {
-		kernel.WeighNormals(&r.corners, ofFaces, &r.Faces, r.measure(positions, run))
+		n := r.measure(positions, run)
+		kernel.WeighNormals(&r.corners, packed[:], &r.Faces, n)
 		addAtCorners(sums, &r.corners, Triples(run))
-		ofFaces = ofFaces[len(run)/3:]
+		ofFaces = ofFaces[copy(ofFaces, packed[:n]):]
 	}
 }
 
@@ -170,9 +173,7 @@ func sumNormals(sums []geom.Vec3f, ofFaces []uint32, positions []geom.Vec3f, ind
 //
 //go:noinline
 func addAtCorners(sums []geom.Vec3f, terms *[3]kernel.Columns, faces [][3]uint32) {
-	add := func(sum *geom.Vec3f, term geom.Vec3f) {
-		*sum = geom.Vec3f{X: sum.X + term.X, Y: sum.Y + term.Y, Z: sum.Z + term.Z}
-	}
+	add := func(sum *geom.Vec3f, term geom.Vec3f) { *sum = sum.Add(term) }
 	for i := range faces {
 		add(&sums[faces[i][0]], terms[0].At(uint8(i)))
 		add(&sums[faces[i][1]], terms[1].At(uint8(i)))
