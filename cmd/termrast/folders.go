@@ -38,12 +38,12 @@ func listWatched(ctx context.Context, args []string) listing { return list(ctx, 
 func list(ctx context.Context, args []string, running bool) listing {
 	var l listing
 	for _, arg := range expandWildcards(args, runtime.GOOS) {
-		files, problems := len(l.files), len(l.problems)
+		files, problems, folder := len(l.files), len(l.problems), arg != input.Stdin && isFolder(arg)
 		switch {
 		case arg == input.Stdin && term.IsTerminal(int(os.Stdin.Fd())):
 			l.fail(arg, errors.New("it is a terminal: pipe a model into it, or name a file"))
 		case arg == input.Stdin && slices.Contains(l.files, arg):
-		case arg == input.Stdin || !isFolder(arg):
+		case !folder:
 			if l.addFile(ctx, arg) != nil {
 				l.files = append(l.files, arg) // reading it gives the error
 			}
@@ -55,7 +55,7 @@ func list(ctx context.Context, args []string, running bool) listing {
 				l.fail(arg, errNoModels)
 			}
 		}
-		if len(l.files) > files+1 || isFolder(arg) {
+		if folder || len(l.files) > files+1 {
 			l.files = append(l.files[:files], wholeSteps(ctx, l.files[files:], running)...)
 			input.SortSteps(l.files[files:])
 		}

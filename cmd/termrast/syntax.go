@@ -54,15 +54,15 @@ var (
 
 	point      = syntax[geom.Vec3]{"x,y,z", parsePoint, formatPoint}
 	lights     = syntax[viewport.Light]{"right,up", parseLight, formatLight}
-	degrees    = syntax[float64]{"degrees", within(0.01, 179), unlessZero(formatNumber)}
-	seconds    = syntax[float64]{"seconds", within(0, 1e9), formatNumber}
+	degrees    = syntax[float64]{"degrees", within(0.01, 179), unlessZero(printable.Exact)}
+	seconds    = syntax[float64]{"seconds", within(0, 1e9), printable.Exact}
 	samples    = syntax[int]{"N", parseSamples, unlessZero(strconv.Itoa)}
 	hexColor   = syntax[color.RGBA]{"#rrggbb", parseColor, unlessZero(formatColor)}
 	sections   = syntax[viewport.Section]{"axis[=place]", parseSection, viewport.Section.String}
 	folders    = syntax[string]{"FOLDER", parseFolder, func(path string) string { return path }}
 	ranges     = syntax[fields.Range]{"min,max", parseRange, unlessZero(formatRange)}
-	stops      = syntax[float64]{"stops", within(-10, 10), unlessZero(formatNumber)}
-	pointSizes = syntax[float64]{"N", within(0.1, rasterizer.MaxPointSize), unlessZero(formatNumber)}
+	stops      = syntax[float64]{"stops", within(-10, 10), unlessZero(printable.Exact)}
+	pointSizes = syntax[float64]{"N", within(0.1, rasterizer.MaxPointSize), unlessZero(printable.Exact)}
 	plates     = syntax[int]{"N", parsePlate, unlessZero(formatPlate)}
 )
 
@@ -88,8 +88,6 @@ func parseNumber(text string) (float64, error) {
 	}
 	return n, nil
 }
-
-func formatNumber(n float64) string { return printable.Exact(n) }
 
 func within(low, high float64) func(string) (float64, error) {
 	return func(text string) (float64, error) {
@@ -119,7 +117,7 @@ func parsePoint(text string) (geom.Vec3, error) {
 }
 
 func formatPoint(p geom.Vec3) string {
-	return formatNumber(p.X) + "," + formatNumber(p.Y) + "," + formatNumber(p.Z)
+	return printable.Exact(p.X) + "," + printable.Exact(p.Y) + "," + printable.Exact(p.Z)
 }
 
 func parseLight(text string) (viewport.Light, error) {
@@ -133,7 +131,7 @@ func parseLight(text string) (viewport.Light, error) {
 }
 
 func formatLight(l viewport.Light) string {
-	return formatNumber(l.Azimuth) + "," + formatNumber(l.Elevation)
+	return printable.Exact(l.Azimuth) + "," + printable.Exact(l.Elevation)
 }
 
 func parseRange(text string) (fields.Range, error) {
@@ -146,7 +144,9 @@ func parseRange(text string) (fields.Range, error) {
 	return fields.Range{Low: low, High: high}, nil
 }
 
-func formatRange(r fields.Range) string { return formatNumber(r.Low) + "," + formatNumber(r.High) }
+func formatRange(r fields.Range) string {
+	return printable.Exact(r.Low) + "," + printable.Exact(r.High)
+}
 
 func parseSamples(text string) (int, error) {
 	n, err := strconv.Atoi(text)

@@ -6,8 +6,8 @@ import (
 	"time"
 )
 
-// Schedule runs a recurring job of few parts, longest first, by the times of its last run (Graham, "Bounds on
-// Multiprocessing Timing Anomalies", 1969). The workers then end at about the same time. The zero value is ready.
+// Schedule runs a recurring job of few parts, longest processing time first (LPT), by the times of its last run.
+// The workers then end at about the same time. The zero value is ready.
 type Schedule struct {
 	job   Job
 	turns []turn

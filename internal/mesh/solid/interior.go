@@ -123,7 +123,8 @@ func (p *Probe) Spans(origin, direction geom.Vec3) []Span {
 
 // Holds reports whether a point is in material.
 func (p *Probe) Holds(point geom.Vec3) bool {
-	return slices.ContainsFunc(p.spansWithin(Span{}, point, Oblique), func(s Span) bool { return s.From < 0 && s.To > 0 })
+	holds, _ := p.Around(point, Oblique, 0)
+	return holds[0]
 }
 
 // Around reports whether there is material at reach behind a point and at reach ahead, and counts the faces between.

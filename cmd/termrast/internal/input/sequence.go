@@ -97,7 +97,7 @@ func numbersOf(steps []string) map[string][]float64 {
 
 // areVersions reports whether 1.9 comes before 1.10 among some numerals, and not 0.25 before 0.5. Versions
 // have no 0 just after the point and no exponent. They follow a v, or have both 1.1 and 1.10, or have 1.9 and 1.10.
-func areVersions(numerals []numeral) (versions bool) {
+func areVersions(numerals []numeral) bool {
 	texts := map[string]bool{}
 	for _, n := range numerals {
 		if len(n.fraction) > 1 && n.fraction[0] == '0' || strings.ContainsAny(n.text, "-eE") {
