@@ -56,12 +56,11 @@ func (v *viewer) goTo(index int) {
 
 // open goes to a file. What is on screen stays until it has loaded.
 func (v *viewer) open(index int) {
-	v.stopWatching()
 	// The file just left stays loaded, to compare the two.
 	v.cache.keepOnly(v.path(), v.paths[index])
 	v.index = index
 	_, v.numbered = v.inSequence(1)
-	v.wanted = v.cache.get(v.ctx, v.path(), true)
+	v.loadWatched()
 }
 
 func (v *viewer) reload() {
@@ -74,7 +73,7 @@ func (v *viewer) reload() {
 // fatal reports whether a load's failure leaves nothing to stay for: no model,
 // no other file, and no file that could be saved again.
 func (v *viewer) fatal(l *load) bool {
-	mayChange := v.options.List != nil || v.options.Watch && l.before[input.OnDisk(l.path)] != nil
+	mayChange := v.options.List != nil || v.overtaken > 0 || v.options.Watch && l.before[input.OnDisk(l.path)] != nil
 	return l.err != nil && !v.everShown && len(v.paths) == 1 && !mayChange
 }
 

@@ -50,8 +50,11 @@ type viewer struct {
 	vp        *viewport.Viewport
 	shown     *load
 	everShown bool
-	// stopWatching ends the watch on the present file.
+	// stopWatching ends the watch on the present file, and watched holds the files of the last load that ended.
 	stopWatching func()
+	watched      fileStates
+	// overtaken counts the loads that a save has cut short, since one last ended up to date.
+	overtaken int
 	// modelCtx ends, by leaveModel, once another model is shown. Prepared reports that picking has been prepared for, or is being.
 	modelCtx   context.Context
 	leaveModel func()

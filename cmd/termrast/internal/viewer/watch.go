@@ -10,6 +10,8 @@ import (
 	"os"
 	"slices"
 	"time"
+
+	"example.com/termrast/cmd/termrast/internal/input"
 )
 
 const (
@@ -21,6 +23,8 @@ const (
 	longestSave = 400 * time.Millisecond
 	// idleFactor is how much longer the watch sleeps than it looks, at least.
 	idleFactor = 50
+	// firstPatience is how long a load may run before a newer save cuts it short.
+	firstPatience = time.Second
 )
 
 // fileStates holds the status of some files by their paths. It is nil for one that is missing.
@@ -64,10 +68,8 @@ func (s fileStates) withCompanions(paths []string, began time.Time) fileStates {
 func awaitChange(ctx context.Context, known fileStates, scan func() fileStates) (fileStates, bool) {
 	var changed time.Time
 	for pause, last := time.Duration(0), known; ; {
-		select {
-		case <-ctx.Done():
+		if !sleep(ctx, pause) {
 			return nil, false
-		case <-time.After(pause):
 		}
 		start := time.Now()
 		now := scan()
@@ -83,21 +85,61 @@ func awaitChange(ctx context.Context, known fileStates, scan func() fileStates) 
 	}
 }
 
-// watch reloads the present file once what a load has read of it changes. A load is never
-// cut short by the next save, so that the picture keeps up with a program that saves all the time.
+// watch reloads the present file once what a finished load has read of it changes.
 func (v *viewer) watch(l *load) {
+	v.watched = l.sources
+	if v.overtaken > 0 && l.sources.equal(l.sources.again()) {
+		v.overtaken = 0
+	}
+	v.onSave(l, l.sources, 0, v.reload)
+}
+
+// loadWatched loads the present file, and starts again if that is slow and the file is saved meanwhile, or a companion that the last
+// load found. The patience doubles until a load ends up to date, so that pictures still come from a program that saves all the time.
+func (v *viewer) loadWatched() {
+	known := fileStates{}
+	if _, sameFile := v.watched[input.OnDisk(v.path())]; sameFile && v.options.Watch {
+		known = v.watched.again() // before the load can read them
+	}
+	l := v.cache.get(v.ctx, v.path(), true)
+	v.wanted = l
+	maps.Copy(known, l.before)
+	v.onSave(l, known, firstPatience<<v.overtaken, func() {
+		if !l.ended() {
+			v.overtaken++
+			v.reload()
+		}
+	})
+}
+
+// onSave replaces the watch with one that acts when the known files change, but not before the load is as old as patience.
+func (v *viewer) onSave(l *load, known fileStates, patience time.Duration, act func()) {
+	v.stopWatching()
 	if !v.options.Watch || l.stream() {
 		return
 	}
 	ctx, stop := context.WithCancel(v.ctx)
 	v.stopWatching = stop
 	v.spawn(func() {
-		if _, changed := awaitChange(ctx, l.sources, l.sources.again); changed {
+		if !sleep(ctx, patience-time.Since(l.started)) {
+			return
+		}
+		if _, changed := awaitChange(ctx, known, known.again); changed {
 			v.post(func() {
 				if ctx.Err() == nil {
-					v.reload()
+					act()
 				}
 			})
 		}
 	})
+}
+
+// sleep reports false if ctx ends first.
+func sleep(ctx context.Context, pause time.Duration) bool {
+	select {
+	case <-ctx.Done():
+		return false
+	case <-time.After(pause):
+		return true
+	}
 }
