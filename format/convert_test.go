@@ -125,6 +125,24 @@ func TestAMFStandsUpAndIsNotBlack(t *testing.T) {
 	}
 }
 
+func TestOnlyAnInventedMaterialIsDropped(t *testing.T) {
+	const mesh = `{"meshes":[{"primitives":[{"attributes":{"POSITION":0},"material":0}]}],`
+	material := func(name, color string) string {
+		return mesh + `"materials":[{"name":"` + name + `","pbrMetallicRoughness":{"baseColorFactor":[` + color + `]}}],` + triangleAccessors
+	}
+	grey := material("DefaultMaterial", "0.6,0.6,0.6,1")
+	files := folder{
+		"none.fbx": grey, "none.3ds": material("%%%DEFAULT", "0.3,0.3,0.3,1"), "own.nff": grey,
+		"own.fbx": material("steel", "0.6,0.6,0.6,1"), "own.dae": material("DefaultMaterial", "1,0,0,1"),
+	}
+	fakeAssimp(t, `cp "$2" "$3"`, files)
+	for name := range files {
+		if m := openDisk(t, name).meshes()[0].Material; (m == nil) != strings.HasPrefix(name, "none") {
+			t.Errorf("%s has material %+v", name, m)
+		}
+	}
+}
+
 func TestOpacityThatAssimpLosesInGLTF(t *testing.T) {
 	const converted = `{"meshes":[{"primitives":[{"attributes":{"POSITION":0},"material":0}]}],
 		"materials":[{"name":"a b","alphaMode":"BLEND"}],`
@@ -247,6 +265,21 @@ func TestColladaThroughAssimp(t *testing.T) {
 		if !near || file.Scene.Unit != "mm" || file.Scene.Up != geom.Z {
 			t.Errorf("%s has colour %v, unit %q and up %v", name, got, file.Scene.Unit, file.Scene.Up)
 		}
+	}
+}
+
+func TestDXFHasOnlyItsOwnColours(t *testing.T) {
+	need(t, "assimp")
+	face := func(color string) string {
+		return strings.ReplaceAll("0 SECTION 2 ENTITIES 0 3DFACE 8 0 "+color+
+			"10 0 20 0 30 0 11 1 21 0 31 0 12 0 22 1 32 0 13 0 23 1 33 0 0 ENDSEC 0 EOF ", " ", "\n")
+	}
+	folder{"red.dxf": face("62 1 "), "plain.dxf": face("")}.enter(t)
+	if m := openDisk(t, "red.dxf").meshes()[0]; m.Colors[0] != red || m.Material.BaseColor != [4]float32{1, 1, 1, 1} {
+		t.Errorf("the colours are %v, on %v", m.Colors, m.Material.BaseColor)
+	}
+	if m := openDisk(t, "plain.dxf").meshes()[0]; m.Colors != nil || m.Material != nil {
+		t.Errorf("the colours are %v, on %+v", m.Colors, m.Material)
 	}
 }
 

@@ -64,6 +64,9 @@ func mendAssimp(c *conversion, s *scene.Scene) {
 	isLinear := strings.Contains(head, "blender") // it writes its materials in linear light, as in an MTL file
 	materials, colors := map[*scene.Material]bool{}, map[*color.NRGBA]bool{}
 	for _, m := range source.Meshes(s) {
+		if m.Material != nil && c.format != "NFF" && isInvented(m.Material) { // NFF's own materials get such a name too
+			m.Material = nil
+		}
 		if m.Material != nil && !materials[m.Material] {
 			materials[m.Material] = true
 			mendMaterial(m.Material, isLinear)
@@ -72,10 +75,28 @@ func mendAssimp(c *conversion, s *scene.Scene) {
 			colors[&m.Colors[0]] = true
 			unencode(m.Colors)
 		}
+		if c.format == "DXF" && !slices.ContainsFunc(m.Colors, func(c color.NRGBA) bool { return c.A != dxfNoColor }) {
+			m.Colors = nil
+		}
 		assemble.Paint(m, nil) // it fills unused vertex colours with black
 	}
 	restoreOpacity(c, slices.Collect(maps.Keys(materials)))
 }
+
+// dxfNoColor is the alpha of the grey that assimp gives to a DXF entity without a colour.
+const dxfNoColor = 153
+
+// inventedNames are those of the materials that assimp gives to meshes that have none.
+var inventedNames = []string{"DefaultMaterial", "%%%DEFAULT", "<IFCDefault>", "LWODefaultSurface", "SkeletonMaterial"}
+
+// isInvented also asks for plain grey, as a file that assimp once wrote may have kept the name for a look of its own.
+func isInvented(m *scene.Material) bool {
+	hasMap := slices.ContainsFunc(m.Maps(), func(m *scene.Map) bool { return m != nil })
+	isClear := m.BaseColor[3] > 0 && m.BaseColor[3] < 1
+	return slices.Contains(inventedNames, m.Name) && isGrey(m.BaseColor) && !isClear && !hasMap
+}
+
+func isGrey(c [4]float32) bool { return c[0] == c[1] && c[1] == c[2] }
 
 // restoreOpacity converts the model again, to an MTL file, if a material may have lost its opacity on the way to glTF.
 // assimp never says there that a texture's alpha is opacity, and 6.0 resets the opacity of a material with a specular colour.
@@ -121,7 +142,7 @@ func mendMaterial(m *scene.Material, isLinear bool) {
 			m.Emissive[i] = srgb.Decode(source.Byte(float64(m.Emissive[i])))
 		}
 	}
-	if c := &m.BaseColor; m.BaseColorMap != nil && c[0] == c[1] && c[1] == c[2] { // a grey beside a texture is an exporter's default
+	if c := &m.BaseColor; m.BaseColorMap != nil && isGrey(*c) { // a grey beside a texture is an exporter's default
 		c[0], c[1], c[2] = 1, 1, 1
 	}
 	if m.BaseColor[3] == 0 { // exporters disagree on which end of transparency is opaque, and none means a surface to vanish

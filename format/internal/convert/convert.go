@@ -63,6 +63,8 @@ type Input struct {
 // conversion is one run of a program.
 type conversion struct {
 	src *source.Source
+	// format is the converter's Name.
+	format string
 	// data is the model as it came.
 	data    []byte
 	box     *sandbox.Box
@@ -94,7 +96,7 @@ func (c *Converter) Convert(in Input, read func(output *io.SectionReader) (*scen
 		return err
 	}
 	defer box.Close()
-	run := &conversion{src: in.Source, data: data, box: box, to: filepath.Join(box.Dir, "converted."+p.Output)}
+	run := &conversion{src: in.Source, format: c.Name, data: data, box: box, to: filepath.Join(box.Dir, "converted."+p.Output)}
 	if err := run.place(in, links); err != nil {
 		return err
 	}
