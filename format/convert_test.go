@@ -117,6 +117,17 @@ func TestConvertedFilesKeepTheirFrame(t *testing.T) {
 	}
 }
 
+func TestFormatsThatAssimpDoesNotTurnStandUp(t *testing.T) {
+	files := folder{"m.smd": "x", "m.cob": "x", "m.hmp": "x", "m.ms3d": "x", "bare.ogex": "x",
+		"m.ogex": `Metric (key = "distance") {float {0.01}} Metric(key="up"){string{"y"}}`}
+	fakeOutput(t, `{"meshes":[{"primitives":[{"attributes":{"POSITION":0}}]}],`+triangleAccessors, files)
+	for name, want := range map[string]string{"m.smd": "z ", "m.cob": "z ", "m.hmp": "z ", "m.ms3d": "y ", "bare.ogex": "z m", "m.ogex": "y cm"} {
+		if s := openDisk(t, name).Scene; s.Up.String()+" "+s.Unit != want {
+			t.Errorf("%s is %v up in %q, want %s", name, s.Up, s.Unit, want)
+		}
+	}
+}
+
 func TestAMFStandsUpAndIsNotBlack(t *testing.T) {
 	fakeOutput(t, `{"meshes":[{"primitives":[{"attributes":{"POSITION":0,"COLOR_0":2}}]}],`+triangleAccessors,
 		folder{"m.amf": `<amf unit="inch">`})

@@ -74,13 +74,18 @@ func unturn(s *scene.Scene) float64 {
 	return size
 }
 
-func restoreZUp(s *scene.Scene, _ []byte)      { s.Up = geom.Z }
+// upIs is for a format with a fixed up axis, which assimp does not turn.
+func upIs(axis geom.Axis) func(*scene.Scene, []byte) {
+	return func(s *scene.Scene, _ []byte) { s.Up = axis }
+}
+
 func restoreTurned(s *scene.Scene, _ []byte)   { unturn(s) }
 func restoreMeasured(s *scene.Scene, _ []byte) { setUnit(s, unturn(s)) }
 
 var (
-	amfUnit = lazy.Regexp(`<amf\s[^>]*\bunit\s*=\s*["'](\w+)`)
-	dxfUnit = lazy.Regexp(`^\$INSUNITS\s+70\s+(\d+)`)
+	amfUnit    = lazy.Regexp(`<amf\s[^>]*\bunit\s*=\s*["'](\w+)`)
+	dxfUnit    = lazy.Regexp(`^\$INSUNITS\s+70\s+(\d+)`)
+	ogexMetric = lazy.Regexp(`Metric\s*\(\s*key\s*=\s*"(up|distance)"\s*\)\s*\{\s*\w+\s*\{\s*"?([^"\s}]+)`)
 )
 
 func restoreAMF(s *scene.Scene, data []byte) {
@@ -95,4 +100,18 @@ func restoreDXF(s *scene.Scene, data []byte) {
 	if match := dxfUnit().FindSubmatch(data[max(bytes.Index(data, []byte("$INSUNITS")), 0):]); match != nil {
 		s.Unit = symbolOf(func(u unit) bool { return strconv.Itoa(u.dxf) == string(match[1]) })
 	}
+}
+
+// restoreOGEX reads the metrics, which stand first in a file and default to z and metres.
+func restoreOGEX(s *scene.Scene, data []byte) {
+	s.Up = geom.Z
+	metres := 1.0
+	for _, match := range ogexMetric().FindAllStringSubmatch(string(data[:min(len(data), 16<<10)]), -1) {
+		if match[1] == "distance" {
+			metres, _ = strconv.ParseFloat(match[2], 64) // one written as bits leaves the unit unknown
+		} else if match[2] == "y" {
+			s.Up = geom.Y
+		}
+	}
+	setUnit(s, metres)
 }

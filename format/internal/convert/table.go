@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"example.com/termrast/geom"
 	"example.com/termrast/scene"
 )
 
@@ -35,12 +36,12 @@ var Table = []*Converter{
 	{Name: "ASE", Extensions: []string{"ase"}, Rare: []string{"ask"}, Program: assimp, restore: restoreTurned},
 	{Name: "ASSBIN", Rare: []string{"assbin"}, Program: assimp},
 	{Name: "B3D", Extensions: []string{"b3d"}, Program: assimp},
-	{Name: "BLEND", Extensions: []string{"blend"}, Program: assimp, restore: restoreZUp},
+	{Name: "BLEND", Extensions: []string{"blend"}, Program: assimp, restore: upIs(geom.Z)},
 	{Name: "BVH", Rare: []string{"bvh"}, Program: assimp},
-	{Name: "COB", Extensions: []string{"cob"}, Rare: []string{"scn"}, Program: assimp},
-	{Name: "CSM", Rare: []string{"csm"}, Program: assimp},
+	{Name: "COB", Extensions: []string{"cob"}, Rare: []string{"scn"}, Program: assimp, restore: upIs(geom.Z)},
+	{Name: "CSM", Rare: []string{"csm"}, Program: assimp, restore: upIs(geom.Z)},
 	{Name: "DXF", Extensions: []string{"dxf"}, Program: assimp, restore: restoreDXF},
-	{Name: "HMP", Extensions: []string{"hmp"}, Program: assimp},
+	{Name: "HMP", Extensions: []string{"hmp"}, Program: assimp, restore: upIs(geom.Z)},
 	{Name: "IFC", Extensions: []string{"ifc", "ifczip"}, Program: assimp, restore: restoreMeasured},
 	{Name: "IRRMESH", Extensions: []string{"irrmesh"}, Program: assimp},
 	{Name: "LWO", Extensions: []string{"lwo", "lxo"}, Program: assimp},
@@ -49,20 +50,20 @@ var Table = []*Converter{
 	{Name: "MDC", Extensions: []string{"mdc"}, Program: assimp, restore: restoreTurned},
 	{Name: "MS3D", Extensions: []string{"ms3d"}, Program: assimp},
 	{Name: "NDO", Extensions: []string{"ndo"}, Program: assimp},
-	{Name: "OGEX", Extensions: []string{"ogex"}, Program: assimp},
+	{Name: "OGEX", Extensions: []string{"ogex"}, Program: assimp, restore: restoreOGEX},
 	{Name: "PMX", Extensions: []string{"pmx"}, Program: assimp},
 	{Name: "Q3O", Extensions: []string{"q3o", "q3s"}, Program: assimp},
 	{Name: "RAW", Rare: []string{"raw"}, Program: assimp},
 	{Name: "SIB", Extensions: []string{"sib"}, Program: assimp},
-	{Name: "SMD", Extensions: []string{"smd"}, Rare: []string{"vta"}, Program: assimp},
-	{Name: "TER", Rare: []string{"ter"}, Program: assimp},
+	{Name: "SMD", Extensions: []string{"smd"}, Rare: []string{"vta"}, Program: assimp, restore: upIs(geom.Z)},
+	{Name: "TER", Rare: []string{"ter"}, Program: assimp, restore: upIs(geom.Z)},
 	{Name: "X", Rare: []string{"x"}, Program: assimp},
 	{Name: "XGL", Extensions: []string{"xgl", "zgl"}, Program: assimp},
 
 	{Name: "NFF", Extensions: []string{"nff"}, Rare: []string{"enff"}, Program: assimp, links: mentions("mtable")},
 	{Name: "X3D", Extensions: []string{"x3d"}, Program: assimp, links: mentions("inline")},
 	// These load other files as a rule, or have an extension that some versions of assimp do not claim.
-	{Name: "BSP", Rare: []string{"bsp", "pk3"}, Program: assimp, links: always},
+	{Name: "BSP", Rare: []string{"bsp", "pk3"}, Program: assimp, links: always, restore: upIs(geom.Z)},
 	{Name: "IQM", Extensions: []string{"iqm"}, Program: assimp, links: always, restore: restoreTurned},
 	{Name: "IRR", Rare: []string{"irr"}, Program: assimp, links: always},
 	{Name: "LWS", Rare: []string{"lws"}, Program: assimp, links: always},
@@ -70,7 +71,7 @@ var Table = []*Converter{
 	{Name: "MD3", Extensions: []string{"md3"}, Program: assimp, links: always, restore: restoreTurned},
 	{Name: "MDL", Rare: []string{"mdl"}, Program: assimp, links: always, restore: restoreTurned},
 	{Name: "Ogre", Extensions: []string{"mesh.xml"}, Rare: []string{"mesh"}, Program: assimp, links: always},
-	{Name: "Unreal", Rare: []string{"3d", "uc"}, Program: assimp, links: always},
+	{Name: "Unreal", Rare: []string{"3d", "uc"}, Program: assimp, links: always, restore: upIs(geom.NegZ)}, // assimp mirrors z
 	{Name: "VRML", Rare: []string{"wrl", "x3db"}, Program: assimp, links: always},
 
 	// The words are the entities through which an assembly names the files of its parts, and their short forms.
@@ -78,7 +79,7 @@ var Table = []*Converter{
 		Name: "STEP", Extensions: []string{"step", "stp"}, Program: occtDraw,
 		links: mentions("document_file", "dcmfl", "external_identification", "apexia", "with_associated_documents", "pdwad"),
 	},
-	{Name: "OpenSCAD", Extensions: []string{"scad"}, Program: openSCAD, links: always, restore: restoreZUp},
+	{Name: "OpenSCAD", Extensions: []string{"scad"}, Program: openSCAD, links: always, restore: upIs(geom.Z)},
 }
 
 // For returns the converter for an extension, or nil.
