@@ -183,6 +183,9 @@ func TestConvertersThatFailOrAreMissing(t *testing.T) {
 	fakeAssimp(t, "echo 'ERROR: Failed to load file: bad chunk'; exit 2", folder{"m.3ds": "x", "m.step": "x", "m.scad": "x"})
 	wantDiskError(t, "m.3ds", "assimp cannot convert it: bad chunk")
 	wantNothingLeft(t)
+	must(t, os.Mkdir("bin", 0o700), write("bin/occt-draw", ""), os.Chmod("bin/occt-draw", 0o700))
+	t.Setenv("PATH", "bin")
+	wantDiskError(t, "m.step", "not run from a relative folder on PATH")
 	t.Setenv("PATH", "")
 	wantDiskError(t, "m.3ds", "3DS files need the assimp program on PATH: install assimp-utils")
 	wantDiskError(t, "m.step", "install occt-draw and libocct-draw-dev")
@@ -356,9 +359,8 @@ func TestOpenSCAD(t *testing.T) {
 		"pack.zip":    zipped(folder{"a/m.scad": "include <../n.inc>", "n.inc": "cube(2);"}),
 	}
 	files.enter(t)
-	libraries, err := filepath.Abs("lib")
-	must(t, err, os.Symlink("../private.scad", "d/out"))
-	t.Setenv("OPENSCADPATH", libraries)
+	must(t, os.Symlink("../private.scad", "d/out"))
+	t.Setenv("OPENSCADPATH", "lib:")
 	lists := func(paths []string, name string) bool {
 		return slices.ContainsFunc(paths, func(path string) bool { return strings.HasSuffix(path, name) })
 	}
@@ -377,7 +379,7 @@ func TestOpenSCAD(t *testing.T) {
 	} {
 		wantDiskError(t, "d/"+name+".scad", want)
 	}
-	_, err = Open(t.Context(), "d/syntax.scad", Options{})
+	_, err := Open(t.Context(), "d/syntax.scad", Options{})
 	if failure, ok := errors.AsType[*Error](err); !ok || !lists(failure.Paths, "d/broken.scad") {
 		t.Errorf("%v does not list the file to watch", err)
 	}

@@ -40,6 +40,8 @@ type Program struct {
 	memory uint64
 	// resources lists what it reads of its installation: absolute paths, and others from its prefix.
 	resources []string
+	// variables names those of the environment that point it to more.
+	variables []string
 	// listsInputs says that run refuses a result made from a forbidden file.
 	listsInputs bool
 	// run writes the output, and mend, if set, undoes what the program did to every scene.
@@ -79,6 +81,9 @@ type conversion struct {
 func (c *Converter) Convert(in Input, read func(output *io.SectionReader) (*scene.Scene, error)) error {
 	p := c.Program
 	program, err := p.find()
+	if errors.Is(err, exec.ErrDot) {
+		return fmt.Errorf("%s files need the %s program, which is not run from a relative folder on PATH: give that in full", c.Name, p.Name)
+	}
 	if err != nil {
 		return fmt.Errorf("%s files need the %s program on PATH: install %s", c.Name, p.Name, p.install)
 	}
@@ -122,7 +127,7 @@ func (c *Converter) Convert(in Input, read func(output *io.SectionReader) (*scen
 
 func (p *Program) find() (string, error) {
 	program, err := exec.LookPath(p.Name)
-	if err != nil && p.alias != "" {
+	if errors.Is(err, exec.ErrNotFound) && p.alias != "" {
 		return exec.LookPath(p.alias)
 	}
 	return program, err
@@ -131,7 +136,7 @@ func (p *Program) find() (string, error) {
 // command sets the limits for a file of this size. A converter trusts the counts in a file, and copies nodes as often as they multiply.
 func (p *Program) command(program string, size int64) sandbox.Command {
 	duration := min(p.time+p.time/3*time.Duration(size>>20), 20*p.time)
-	command := sandbox.Command{Path: program, Time: duration, Memory: p.memory + 200*uint64(size)}
+	command := sandbox.Command{Path: program, PathVariables: p.variables, Time: duration, Memory: p.memory + 200*uint64(size)}
 	for _, resource := range p.resources {
 		if strings.HasPrefix(resource, "/") {
 			command.Readable = append(command.Readable, resource)

@@ -24,6 +24,7 @@ var openSCAD = &Program{
 	Name: "openscad", Output: "stl", install: "openscad (Debian, Ubuntu, Homebrew), or get it from openscad.org",
 	time: 10 * time.Minute, memory: 8 << 30, listsInputs: true, run: runOpenSCAD,
 	resources: []string{"share/openscad/color-schemes", "share/openscad/fonts", "share/fontconfig", "/etc/fonts", "/var/cache/fontconfig"},
+	variables: []string{"OPENSCADPATH", "OPENSCAD_FONT_PATH", "FONTCONFIG_PATH"},
 }
 
 func runOpenSCAD(c *conversion) error {
@@ -176,7 +177,7 @@ func (s *script) allow(file, name string) error {
 
 // scadLibraries returns the folders where libraries are installed, by the "Libraries" page of OpenSCAD's manual.
 func scadLibraries(program string) []string {
-	folders := slices.DeleteFunc(filepath.SplitList(os.Getenv("OPENSCADPATH")), func(folder string) bool { return !filepath.IsAbs(folder) })
+	folders := sandbox.PathList("OPENSCADPATH")
 	if home, err := os.UserHomeDir(); err == nil {
 		folders = append(folders, filepath.Join(dataHome(home), "OpenSCAD/libraries"), filepath.Join(home, "Documents/OpenSCAD/libraries"))
 	}

@@ -17,7 +17,8 @@ var occtDraw = &Program{
 	Name: "occt-draw", alias: "DRAWEXE", Output: "glb",
 	install: "occt-draw and libocct-draw-dev (Debian, Ubuntu) or opencascade (Homebrew)",
 	time:    90 * time.Second, memory: 4 << 30, resources: []string{"share/opencascade/resources", "share/tcltk", "share/tcl8.6"},
-	run: runOCCT, mend: mendOCCT,
+	variables: []string{"CASROOT", "CSF_OCCTResourcePath", "DRAWHOME", "DRAWDEFAULT", "TCL_LIBRARY"},
+	run:       runOCCT, mend: mendOCCT,
 }
 
 // stepScript takes its paths from the environment, so that no name is read as Tcl. The mesh strays by at most 0.2%

@@ -13,6 +13,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"strings"
 	"time"
 
 	"example.com/termrast/internal/interrupt"
@@ -61,7 +62,10 @@ func (b *Box) Close() {
 type Command struct {
 	Path      string
 	Args, Env []string
-	Time      time.Duration
+	// PathVariables names the variables of the environment that list paths for it to read.
+	// It runs elsewhere, so it gets them as [PathList] gives them.
+	PathVariables []string
+	Time          time.Duration
 	// Memory is in bytes, and is enforced on Linux.
 	Memory uint64
 	// Confine allows it to read only the box, the system's libraries and Readable, and to write only
@@ -78,9 +82,16 @@ func (b *Box) Run(ctx context.Context, c Command) (output string, err error) {
 	command := exec.CommandContext(ctx, c.Path, c.Args...)
 	command.Dir, command.Env = b.Dir, append(append(os.Environ(), "TMPDIR="+b.Dir), c.Env...)
 	command.Stdout, command.Stderr, command.WaitDelay = &log, &log, time.Second
+	readable := append(installation(c.Path), c.Readable...)
+	for _, name := range append([]string{"LD_LIBRARY_PATH"}, c.PathVariables...) {
+		if paths := PathList(name); len(paths) > 0 {
+			command.Env = append(command.Env, name+"="+strings.Join(paths, string(filepath.ListSeparator)))
+			readable = append(readable, paths...)
+		}
+	}
 	start := func() error { return b.guard.start(command) }
 	if c.Confine {
-		err = confined(b.Dir, append(installation(c.Path), c.Readable...), start)
+		err = confined(b.Dir, readable, start)
 	} else {
 		err = start()
 	}
@@ -114,7 +125,20 @@ func installation(program string) []string {
 			paths = append(paths, filepath.Join(prefix, folder))
 		}
 	}
-	return append(paths, filepath.SplitList(os.Getenv("LD_LIBRARY_PATH"))...)
+	return paths
+}
+
+// PathList returns the paths in a variable of the environment, made absolute. An empty entry
+// is left out: it is mostly a stray separator, and would open the whole working folder.
+func PathList(variable string) (paths []string) {
+	for _, path := range filepath.SplitList(os.Getenv(variable)) {
+		if strings.HasPrefix(path, "$") { // such as the loader's $ORIGIN
+			paths = append(paths, path)
+		} else if full, err := filepath.Abs(path); err == nil && path != "" {
+			paths = append(paths, full)
+		}
+	}
+	return paths
 }
 
 // transcript keeps the start and the end of a program's output.
