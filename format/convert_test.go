@@ -386,3 +386,24 @@ func TestOpenSCAD(t *testing.T) {
 	_, err = Open(t.Context(), "d/include.scad", Options{Root: "."})
 	must(t, err)
 }
+
+func TestOpenSCADMessagesGiveTheRealCause(t *testing.T) {
+	need(t, "openscad")
+	const echoes = `echo("ERROR: a"); echo("5\" bolt"); echo(["b\nERROR: c\nWARNING: d", 1], "FIT_WARNING: ");`
+	folder{
+		"sound.scad": echoes + "cube(1);", "assert.scad": echoes + `assert(false, "real");` + echoes, "flat.scad": echoes + "square(1);",
+		"nameless.scad": "surface(); cube(1);",
+		"pack.zip":      zipped(folder{"out.scad": `import("../a.stl");`, "missing.scad": `import("a.stl"); cube(1);`}),
+	}.enter(t)
+	if warnings := openDisk(t, "sound.scad").Warnings; len(warnings) > 0 {
+		t.Errorf("the warnings are %q", warnings)
+	}
+	wantDiskError(t, "assert.scad", `failed: "real"`)
+	wantDiskError(t, "flat.scad", "2D shape")
+	wantDiskError(t, "pack.zip/out.scad", `: "../a.stl": refused`)
+	for name, want := range map[string]string{"nameless.scad": "''", "pack.zip/missing.scad": "'a.stl'"} {
+		if warnings := openDisk(t, name).Warnings; len(warnings) != 1 || !strings.Contains(warnings[0], want) {
+			t.Errorf("the warnings of %s are %q", name, warnings)
+		}
+	}
+}

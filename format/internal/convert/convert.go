@@ -162,9 +162,12 @@ func isLauncher(program string) bool {
 	return string(head[:4]) != "\x7fELF" || string(head[8:10]) == "AI" || filepath.Base(resolved) == "snap"
 }
 
+// copiesFolder is where in the box a model is copied or unpacked to.
+const copiesFolder = "model"
+
 // place puts the model where the program will read it.
 func (c *conversion) place(in Input, links bool) error {
-	dir := filepath.Join(c.box.Dir, "model")
+	dir := filepath.Join(c.box.Dir, copiesFolder)
 	c.from, c.trees = filepath.Join(dir, "model."+in.Extension), []string{dir}
 	switch {
 	case links && in.Path != "":
@@ -202,7 +205,8 @@ func (c *conversion) extract(archive fs.FS, dir string) error {
 func (c *conversion) execute(args ...string) ([]string, error) {
 	c.command.Args = args
 	output, err := c.box.Run(c.src.Context(), c.command)
-	output = strings.NewReplacer(" "+c.from, " "+c.src.Name(), `"`+c.from, `"`+c.src.Name(), "\r", "").Replace(output)
+	copies := filepath.Join(c.box.Dir, copiesFolder) + string(filepath.Separator)
+	output = strings.NewReplacer(" "+c.from, " "+c.src.Name(), `"`+c.from, `"`+c.src.Name(), copies, "", "\r", "").Replace(output)
 	if _, missing := os.Stat(c.to); err == nil && missing != nil {
 		err = errors.New("it wrote nothing")
 	}

@@ -49,11 +49,9 @@ func runOpenSCAD(c *conversion) error {
 	if err := s.checkInputs(string(inputs)); err != nil {
 		return err
 	}
-	var faults []string // but for one about the camera of its own window
-	for _, line := range lines {
-		if fault := explain(nil, []string{line}, "ERROR: ", "WARNING: "); fault != nil && !strings.Contains(line, "in favor of $vp") {
-			faults = append(faults, fault.Error())
-		}
+	failures, faults := scadMessages(lines)
+	if err != nil && len(failures) > 0 {
+		return errors.New(failures[0])
 	}
 	if err != nil {
 		return scadFailure(err, lines, faults)
@@ -64,7 +62,23 @@ func runOpenSCAD(c *conversion) error {
 	return nil
 }
 
-var parserError = lazy.Regexp(`ERROR: Parser error: (.*) in file (.*), line (\d+)`)
+// scadMessage also matches an echo, so that what is in it is passed over. Its strings are not escaped, and may span lines.
+var scadMessage = lazy.Regexp(`(?m)^ECHO: [^"\n]*(?:"[^"]*"(?:[,\]][^"\n]*)?)*$|^[A-Z-]*(ERROR|WARNING): (.+)`)
+
+// scadMessages returns the errors that OpenSCAD printed, and those together with the warnings.
+func scadMessages(lines []string) (failures, faults []string) {
+	for _, match := range scadMessage().FindAllStringSubmatch(strings.Join(lines, "\n"), -1) {
+		if match[1] == "ERROR" {
+			failures = append(failures, match[2])
+		}
+		if match[1] != "" && !strings.Contains(match[2], "in favor of $vp") { // that is about the camera of its own window
+			faults = append(faults, match[2])
+		}
+	}
+	return failures, faults
+}
+
+var parserError = lazy.Regexp(`(?m)^ERROR: Parser error: (.*) in file (.*), line (\d+)`)
 
 // parseFailure names the file of a syntax error from the model's folder. OpenSCAD names it from the working folder.
 func (s *script) parseFailure(err error, lines []string) error {
@@ -82,11 +96,8 @@ func (s *script) parseFailure(err error, lines []string) error {
 	return fmt.Errorf("%s in file %s, line %s", match[1], file, match[3])
 }
 
-// scadFailure explains why a file that was run gave no model. A warning is often the cause of an empty one.
+// scadFailure explains why a file that was run gave no model and no error. A warning is often the cause.
 func scadFailure(err error, lines, faults []string) error {
-	if cause := explain(nil, lines, "ERROR: "); cause != nil {
-		return cause
-	}
 	switch {
 	case slices.Contains(lines, "Current top level object is not a 3D object."):
 		err = errors.New("it makes a 2D shape; put it in linear_extrude()")
@@ -150,13 +161,16 @@ func (s *script) checkInputs(rule string) error {
 	_, rule, _ = strings.Cut(rule, "\n")
 	for line := range strings.Lines(rule) {
 		file := strings.ReplaceAll(strings.TrimSuffix(strings.Trim(line, "\t\r\n"), ` \`), `\ `, " ")
+		name := file
 		if !filepath.IsAbs(file) {
 			file = filepath.Join(s.box.Dir, file)
+		} else if source.Within(s.box.Dir, file) { // the user knows nothing of that folder
+			name, _ = filepath.Rel(filepath.Dir(s.from), file)
 		}
-		if source.RealPath(file) == source.RealPath(s.from) {
+		if name == "" || source.RealPath(file) == source.RealPath(s.from) { // a call without a file lists an empty name
 			continue
 		}
-		if err := s.allow(file, file); err != nil {
+		if err := s.allow(file, name); err != nil {
 			return err
 		}
 	}
