@@ -10,6 +10,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
 	"runtime"
 	"slices"
 	"strings"
@@ -179,6 +180,11 @@ func TestAnAlphaChannelIsOpacityOnlyIfTheFileSaysSo(t *testing.T) {
 	}
 }
 
+func TestAnExportThatFailsWithoutACause(t *testing.T) {
+	fakeAssimp(t, `printf 'Failed to write file\nERROR: \n'; exit 1`, folder{"m.dae": "x"})
+	wantDiskError(t, "m.dae", "assimp cannot convert it: it read the file, but failed to write it")
+}
+
 func TestConvertersThatFailOrAreMissing(t *testing.T) {
 	fakeAssimp(t, "echo 'ERROR: Failed to load file: bad chunk'; exit 2", folder{"m.3ds": "x", "m.step": "x", "m.scad": "x"})
 	wantDiskError(t, "m.3ds", "assimp cannot convert it: bad chunk")
@@ -314,6 +320,8 @@ func TestSTEPThroughOCCT(t *testing.T) {
 		"SetName D $label bracket; XSetColor D $label 1 0 0; WriteStep D m.step\n"
 	folder{"design.tcl": design, "bad.step": "ISO-10303-21; junk"}.enter(t)
 	must(t, exec.Command("occt-draw", "-b", "-f", "design.tcl").Run(), os.Rename("m.step", "[exit] $m.step"))
+	must(t, os.Mkdir("[exit] $tmp", 0o700))
+	t.Setenv("TMPDIR", "[exit] $tmp")
 	file := openDisk(t, "[exit] $m.step")
 	wantSize(t, file, geom.V(10, 20, 30))
 	s, m := file.Scene, file.meshes()[0].Material
@@ -321,6 +329,13 @@ func TestSTEPThroughOCCT(t *testing.T) {
 		t.Errorf("got %+v with %+v", s, m)
 	}
 	wantDiskError(t, "bad.step", "Incorrect syntax")
+
+	text, err := os.ReadFile("[exit] $m.step")
+	must(t, err, write("damaged.step", regexp.MustCompile(`(?m)^#17 = ADVANCED_FACE.*`).ReplaceAllString(string(text), "")))
+	warnings := openDisk(t, "damaged.step").Warnings
+	if len(file.Warnings) > 0 || len(warnings) != 1 || !strings.Contains(warnings[0], "faces may be missing: unresolved reference (1)") {
+		t.Errorf("the sound file warns of %q, and the damaged one of %q", file.Warnings, warnings)
+	}
 }
 
 func TestSTEPAssemblyInSeveralFiles(t *testing.T) {
@@ -343,6 +358,8 @@ func TestSTEPAssemblyInSeveralFiles(t *testing.T) {
 	if len(file.Warnings) != 1 || !strings.Contains(file.Warnings[0], `left out part "large"`) {
 		t.Errorf("the warnings are %q", file.Warnings)
 	}
+	must(t, os.Remove("d/psmall.stp"))
+	wantDiskError(t, "d/m.step", `missing or outside the model's folder: "psmall.stp", "plarge.stp"`)
 }
 
 func TestOpenSCAD(t *testing.T) {

@@ -41,7 +41,7 @@ func finish(src *source.Source, s *scene.Scene, ownShading bool, preview func(*s
 		if dropped != [len(dropped)]int{} {
 			return errors.New("nothing to draw: its coordinates are not finite")
 		}
-		return errors.New("nothing to draw: it has no faces, lines or points")
+		return source.ErrEmpty
 	}
 	offerPreview(src, s, preview)
 	if err := src.FinishTextures(s); err != nil {

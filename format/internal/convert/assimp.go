@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"cmp"
 	"encoding/binary"
+	"errors"
 	"image/color"
 	"io"
 	"maps"
@@ -28,6 +29,9 @@ var assimp = &Program{
 func runAssimp(c *conversion) error {
 	lines, err := c.execute("export", c.from, c.to, "-fglb2", "-l")
 	if err != nil {
+		if slices.Contains(lines, "Failed to write file") { // mostly with no cause after it
+			err = errors.New("it read the file, but failed to write it as glTF")
+		}
 		return explain(err, lines, "ERROR: Failed to load file: ", "ERROR: ")
 	}
 	for _, line := range lines { // a scene goes on without the files that it cannot read

@@ -75,6 +75,8 @@ type conversion struct {
 	from, to string
 	// trees are the folders whose files the model may use.
 	trees []string
+	// whyEmpty, if set, is the cause to give should the output have nothing to draw.
+	whyEmpty error
 }
 
 // Convert runs the program, and mends the scene that read makes of its output.
@@ -112,6 +114,9 @@ func (c *Converter) Convert(in Input, read func(output *io.SectionReader) (*scen
 		return fmt.Errorf("%s cannot convert it: %w", p.Name, err)
 	}
 	s, err := run.readOutput(read)
+	if errors.Is(err, source.ErrEmpty) && run.whyEmpty != nil {
+		return fmt.Errorf("nothing to draw: %w", run.whyEmpty)
+	}
 	if err != nil {
 		return fmt.Errorf("as %s converted it: %w", p.Name, err)
 	}
@@ -213,12 +218,13 @@ func (c *conversion) execute(args ...string) ([]string, error) {
 	return strings.Split(output, "\n"), err
 }
 
-// explain returns what follows a marker in the first line that has one, or else err.
+// explain returns what follows a marker in the first line that says anything there, or else err.
 func explain(err error, lines []string, markers ...string) error {
 	for _, line := range lines {
 		for _, marker := range markers {
-			if _, cause, found := strings.Cut(line, marker); found {
-				return errors.New(strings.Trim(cause, " *"))
+			_, cause, _ := strings.Cut(line, marker)
+			if cause = strings.Trim(cause, " *"); cause != "" {
+				return errors.New(cause)
 			}
 		}
 	}

@@ -1,6 +1,8 @@
 package convert
 
 import (
+	"cmp"
+	"errors"
 	"os"
 	"path/filepath"
 	"strings"
@@ -31,13 +33,14 @@ WriteGltf D $env(TERMRAST_TO) -systemCoordSys Yup -mergeFaces -nodeNameFormat pr
 `
 
 var (
+	damage      = lazy.Regexp(`ERR Step\w+ *: (.*?) : Fails Count : (\d+)`)
 	skippedPart = lazy.Regexp(`skipped node '(.*)' without triangulation`)
 	partFile    = lazy.Regexp(`DOCUMENT_FILE\s*\(\s*'([^']+)'`)
 )
 
 func runOCCT(c *conversion) error {
-	script := filepath.Join(c.box.Dir, "convert.tcl")
-	if err := os.WriteFile(script, []byte(stepScript), 0o600); err != nil {
+	const script = "convert.tcl" // occt-draw reads this name as Tcl, so it must have no folder
+	if err := os.WriteFile(filepath.Join(c.box.Dir, script), []byte(stepScript), 0o600); err != nil {
 		return err
 	}
 	c.command.Env = []string{"TERMRAST_FROM=" + c.from, "TERMRAST_TO=" + c.to}
@@ -45,13 +48,33 @@ func runOCCT(c *conversion) error {
 	if err != nil {
 		return explain(err, lines, "ERR StepFile :", "Error: ", "Failure: ")
 	}
-	for _, match := range skippedPart().FindAllStringSubmatch(strings.Join(lines, "\n"), -1) {
+	output := strings.Join(lines, "\n")
+	for _, match := range damage().FindAllStringSubmatch(output, -1) {
+		c.src.Warnf("it is damaged, and faces may be missing: %s (%s)", strings.ToLower(match[1]), match[2])
+	}
+	for _, match := range skippedPart().FindAllStringSubmatch(output, -1) {
 		c.src.Warnf("left out part %s: it has no surfaces, or its file is missing or outside the model's folder", source.Quote(match[1]))
 	}
-	for _, match := range partFile().FindAllSubmatch(c.data, -1) {
-		_, _ = c.src.Find(".", string(match[1])) // which lists it among the model's files
-	}
+	c.whyEmpty = cmp.Or(findPartFiles(c), errors.New("it has no surfaces"))
 	return nil
+}
+
+// findPartFiles lists an assembly's files among the model's. Its error names the first few that cannot be used.
+func findPartFiles(c *conversion) error {
+	const most = 8
+	var missing []string
+	for _, match := range partFile().FindAllSubmatch(c.data, -1) {
+		if _, err := c.src.Find(".", string(match[1])); err != nil {
+			missing = append(missing, source.Quote(match[1]))
+		}
+	}
+	switch {
+	case len(missing) == 0:
+		return nil
+	case len(missing) > most:
+		missing = append(missing[:most], "and more")
+	}
+	return errors.New("the files of its parts are missing or outside the model's folder: " + strings.Join(missing, ", "))
 }
 
 // mendOCCT goes from metres to millimetres. The writer gives only colours, which leaves glTF's default of rough metal.

@@ -10,6 +10,7 @@ import (
 	"bytes"
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"io"
 	"slices"
@@ -170,3 +171,6 @@ func (s *Source) Warnings() []string {
 	defer s.mutex.Unlock()
 	return slices.Clone(s.warnings)
 }
+
+// ErrEmpty is the error of a model that was read and holds nothing.
+var ErrEmpty = errors.New("nothing to draw: it has no faces, lines or points")
