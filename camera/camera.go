@@ -12,6 +12,10 @@ import (
 // DefaultFOV is the vertical field of view, in degrees, of a Camera that sets none.
 const DefaultFOV = 30
 
+// poleAngle is how near to Up, in radians, a line of sight counts as along it. That is more than
+// the rounding of a float32 target, and less than an orbit leaves at maxPitch.
+const poleAngle = 4e-5
+
 // Camera looks from Eye at Target.
 type Camera struct {
 	Eye, Target geom.Vec3
@@ -37,7 +41,7 @@ func (c Camera) Slope() float64 {
 func (c Camera) Basis() (right, up, back geom.Vec3) {
 	back = cmp.Or(c.Eye.Sub(c.Target).Unit(), geom.Z.Vec())
 	right = c.axis().Cross(back)
-	if right.Len() < 1e-9 {
+	if right.Len() < poleAngle {
 		right = frontRight(back)
 	}
 	right = right.Unit()

@@ -49,6 +49,15 @@ func TestStandardViews(t *testing.T) {
 	}
 }
 
+func TestAnEyeAboveARoundedTargetIsNotRolled(t *testing.T) {
+	c := Camera{Eye: geom.V(20.05, 10.15, 150), Target: geom.V(float64(float32(20.05)), float64(float32(10.15)), 2.5), Up: geom.Z.Vec()}
+	for _, c := range []Camera{c, c.Orbit(0, -0.001), c.Orbit(0, 1), c.Zoom(2)} {
+		if angle := turn(c, c.From(Top, geom.Z)); angle > 0.01 {
+			t.Errorf("%+v is %g degrees from the top view", c, angle)
+		}
+	}
+}
+
 func TestOrbitNeverJumps(t *testing.T) {
 	for axis := range geom.Axis(3) {
 		for view := range Iso + 1 {
