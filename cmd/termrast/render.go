@@ -4,9 +4,7 @@ import (
 	"cmp"
 	"context"
 	"image"
-	"image/color"
 	"os"
-	"slices"
 
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
@@ -165,7 +163,9 @@ func (r *renderer) drawModel(ctx context.Context, vp *viewport.Viewport, still t
 	case err != nil:
 		return err
 	case r.output.path == "" && r.sheet:
-		return export.SixViews(vp).Print(ctx, os.Stdout, still)
+		empty := emptiness{vp: vp}
+		defer empty.warn()
+		return export.SixViews(vp, empty.look).Print(ctx, os.Stdout, still)
 	case r.output.path == "":
 		return printStill(ctx, vp, still)
 	case !r.sheet && !r.moving():
@@ -183,47 +183,33 @@ type stillFunc func(*framebuffer.Buffer, *viewport.Viewport)
 
 // encode returns the picture file of one model.
 func (r *renderer) encode(vp *viewport.Viewport, still stillFunc, progress func(float64)) ([]byte, error) {
+	empty := emptiness{vp: vp}
+	defer empty.warn()
 	switch {
 	case r.sheet:
-		sheet := export.SixViews(vp)
+		sheet := export.SixViews(vp, empty.look)
 		return sheet.PNG(r.size.or(sheet.Size()), progress), nil
 	case r.moving():
 		size := r.size.or(loopSize)
-		return export.Motion(vp, size, r.turntable, r.seconds).GIF(size, cmp.Or(r.fps, defaultFPS), progress)
+		return export.Motion(vp, size, r.turntable, r.seconds, empty.look).GIF(size, cmp.Or(r.fps, defaultFPS), progress)
 	}
 	size := r.size.or(stillSize)
 	picture := framebuffer.New(size.X, size.Y)
 	model := export.WithLegend(picture, vp.Legend())
 	still(model, vp)
-	if allOf(model, vp.Settings.Background) && (vp.Interrupted == nil || !vp.Interrupted()) {
-		warnEmpty(vp)
-	}
+	empty.look(model)
 	return export.PNG(picture), nil
 }
 
 func printStill(ctx context.Context, vp *viewport.Viewport, still terminal.Still) error {
-	empty := false
-	err := still.PrintContext(ctx, os.Stdout, func(f *terminal.Frame) error {
+	empty := emptiness{vp: vp}
+	defer empty.warn()
+	return still.PrintContext(ctx, os.Stdout, func(f *terminal.Frame) error {
 		vp.Backdrop = viewport.TerminalBackdrop(f.Light, f.Blends)
 		f.Picture.Clear(vp.Settings.Background)
 		model := export.WithTextLegend(f, image.Rect(0, 0, f.Columns, f.PictureRows), vp.Legend())
 		export.Still(model, vp)
-		empty = allOf(model, vp.Settings.Background)
+		empty.look(model)
 		return nil
 	})
-	if empty {
-		warnEmpty(vp)
-	}
-	return err
-}
-
-// warnEmpty explains a picture that shows nothing, which would otherwise pass for a fault in the program.
-func warnEmpty(vp *viewport.Viewport) {
-	warn(vp.Name + ": the picture is empty: the model is out of view, cut away or too thin to see")
-}
-
-// allOf reports whether a picture has only the one colour.
-func allOf(picture *framebuffer.Buffer, c color.RGBA) bool {
-	words := picture.Packed().Words()
-	return picture.RGBAAt(0, 0) == c && !slices.ContainsFunc(words, func(pixel uint32) bool { return pixel != words[0] })
 }

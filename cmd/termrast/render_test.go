@@ -135,10 +135,19 @@ func TestContactSheetSparesWhatMayBeAnUnreadModelsTexture(t *testing.T) {
 
 func TestAnEmptyPictureIsExplained(t *testing.T) {
 	workshop(t)
+	write(t, "flat.obj", "v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n")
+	if r := termrast(t, "flat.obj --sheet -o out.png"); r.stderr != "" {
+		t.Errorf("only some views are empty: %v", r)
+	}
 	for line, want := range map[string]string{
 		"--eye 9,9,9 --target 20,20,20 -o out.png --background white": "the picture is empty",
-		"--eye 1e9,1e9,1e9":  "the picture is empty",
-		"--section x=5 -o -": "misses the model, which goes from x=0 to 2",
+		"--eye 1e9,1e9,1e9":           "the picture is empty",
+		"--hide * -o out.gif --fps 1": "the picture is empty",
+		"--hide * --sheet":            "the picture is empty",
+		"--hide * --sheet -o out.png --size 300x200 --background white": "the picture is empty",
+		"--hide * solid.obj":            "the picture is empty",
+		"--hide * solid.obj -o out.gif": "the picture is empty",
+		"--section x=5 -o -":            "misses the model, which goes from x=0 to 2",
 	} {
 		if r := termrast(t, "solid.obj --size 40x30 "+line); r.status != success || !strings.Contains(r.stderr, want) {
 			t.Errorf("%s: want %q, got %v", line, want, r)

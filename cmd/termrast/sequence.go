@@ -66,6 +66,8 @@ func (r *renderer) drawSequence(ctx context.Context, paths []string) error {
 	if fps == 0 && !r.turntable {
 		fps = min(count/seconds, export.MaxFPS)
 	}
+	var empty emptiness
+	defer empty.warn()
 	draw := func(dst *framebuffer.Buffer, phase float64) {
 		if i := int(phase*count + 1e-6); i != shown && err == nil {
 			vp, err = c.open(ctx, members[i])
@@ -82,7 +84,10 @@ func (r *renderer) drawSequence(ctx context.Context, paths []string) error {
 			vp.Camera = home.Orbit(-360*phase, 0)
 		}
 		vp.Backdrop = viewport.GIFBackdrop
-		vp.DrawOnce(export.WithLegend(dst, vp.Legend()))
+		model := export.WithLegend(dst, vp.Legend())
+		vp.DrawOnce(model)
+		empty.vp = vp
+		empty.look(model)
 	}
 	loop := export.Loop{Seconds: seconds, Opaque: r.model.Background.A == 0xff, Draw: draw}
 	data, tooLarge := loop.GIF(size, cmp.Or(fps, defaultFPS), progressBar.track("drawing"))

@@ -22,6 +22,8 @@ func (r *renderer) drawContacts(ctx context.Context, paths []string, still termi
 	var (
 		outcome error
 		scaled  sync.Once
+		// warnings wait for the end, as a tile may be drawn while its row is being printed.
+		warnings []string
 	)
 	labels := input.Labels(paths)
 	sheet := export.Sheet{Count: len(paths), Background: r.model.Background, Tile: func(i int) export.Tile {
@@ -41,6 +43,9 @@ func (r *renderer) drawContacts(ctx context.Context, paths []string, still termi
 			}
 			vp.Backdrop = backdrop
 			m.still(dst, vp)
+			empty := emptiness{vp: vp}
+			empty.look(dst)
+			warnings = append(warnings, empty.warnings()...)
 		}
 		return tile
 	}}
@@ -50,5 +55,6 @@ func (r *renderer) drawContacts(ctx context.Context, paths []string, still termi
 	} else {
 		err = r.output.save(ctx, sheet.PNG(r.size.or(sheet.Size()), progressBar.track("drawing")))
 	}
+	warn(warnings...)
 	return cmp.Or(err, outcome)
 }

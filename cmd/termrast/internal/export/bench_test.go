@@ -49,7 +49,7 @@ func BenchmarkPNG(b *testing.B) {
 func BenchmarkGIF(b *testing.B) {
 	for _, size := range []image.Point{{160, 120}, {640, 480}} {
 		b.Run(fmt.Sprintf("%dx%d", size.X, size.Y), func(b *testing.B) {
-			loop := Motion(torus(b), image.Pt(480, 360), true, 1)
+			loop := Motion(torus(b), image.Pt(480, 360), true, 1, func(*framebuffer.Buffer) {})
 			for b.Loop() {
 				file, err := loop.GIF(size, 25, quietly)
 				if err != nil {

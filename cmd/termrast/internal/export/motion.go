@@ -21,7 +21,8 @@ func Still(dst *framebuffer.Buffer, vp *viewport.Viewport) {
 // Motion returns a loop of the model's animation or, if it has none or the
 // settings fix a time, of one turn. With turn set it turns in any case, and the
 // animation plays meanwhile only if the settings name it. With seconds 0 the pace is natural.
-func Motion(vp *viewport.Viewport, size image.Point, turn bool, seconds float64) Loop {
+// It calls drawn with each picture of the model, without the legend.
+func Motion(vp *viewport.Viewport, size image.Point, turn bool, seconds float64, drawn func(*framebuffer.Buffer)) Loop {
 	clip := vp.Duration()
 	plays := clip > 0 && vp.Settings.Time == nil && (!turn || vp.Settings.Animation != "")
 	turn = turn || !plays
@@ -48,7 +49,9 @@ func Motion(vp *viewport.Viewport, size image.Point, turn bool, seconds float64)
 		if turn {
 			vp.Camera = start.Orbit(-360*phase, 0)
 		}
-		vp.Draw(band.draw(dst), viewport.Final)
+		model := band.draw(dst)
+		vp.Draw(model, viewport.Final)
+		drawn(model)
 	}
 	return Loop{Seconds: cmp.Or(seconds, turnSeconds), Opaque: vp.Settings.Background.A == 0xff, Draw: draw}
 }

@@ -33,8 +33,8 @@ type Sheet struct {
 }
 
 // SixViews returns a sheet of the model from each side, all at one scale. The
-// projection is parallel unless the settings give a field of view.
-func SixViews(vp *viewport.Viewport) Sheet {
+// projection is parallel unless the settings give a field of view. It calls drawn with each view.
+func SixViews(vp *viewport.Viewport, drawn func(*framebuffer.Buffer)) Sheet {
 	views := [...]camera.View{camera.Front, camera.Right, camera.Top, camera.Back, camera.Left, camera.Bottom}
 	vp.Settings.Eye, vp.Settings.Ortho = nil, vp.Settings.Ortho || vp.Settings.FOV == 0
 	frame := func(view camera.View, aspect float64) camera.Camera {
@@ -51,6 +51,7 @@ func SixViews(vp *viewport.Viewport) Sheet {
 			own := frame(views[i], dst.Aspect())
 			vp.Camera, vp.Backdrop = own.Zoom(own.Distance()/farthest), backdrop
 			vp.Draw(dst, viewport.Final)
+			drawn(dst)
 		}}
 	}, vp.Settings.Background, vp.Legend()}
 }

@@ -41,7 +41,7 @@ func brick(t testing.TB, slide bool, settings viewport.Settings) *viewport.Viewp
 }
 
 func TestSixViewsShareOneScale(t *testing.T) {
-	sheet := SixViews(brick(t, false, viewport.Settings{}))
+	sheet := SixViews(brick(t, false, viewport.Settings{}), func(*framebuffer.Buffer) {})
 	want := map[string]image.Point{
 		"front": {72, 36}, "back": {72, 36}, "left": {18, 36}, "right": {18, 36}, "top": {72, 18}, "bottom": {72, 18},
 	}
@@ -72,7 +72,7 @@ func TestMotionChoosesAnimationOrTurn(t *testing.T) {
 		"both":         {slide: true, turn: true, settings: viewport.Settings{Animation: "0"}, seconds: 4.5, plays: true, turns: true},
 	} {
 		s, picture := brick(t, c.slide, c.settings), framebuffer.New(60, 40)
-		loop := Motion(s, picture.Rect.Size(), c.turn, 0)
+		loop := Motion(s, picture.Rect.Size(), c.turn, 0, func(*framebuffer.Buffer) {})
 		eye, moment := s.Camera.Eye, s.Moment()
 		for i := range 8 {
 			if loop.Draw(picture, float64(i)/8); covered(picture).Empty() || !covered(picture).In(picture.Rect.Inset(1)) {
