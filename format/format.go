@@ -51,7 +51,7 @@ type File struct {
 // References tells a program that is about to write a picture whether that would replace one of a model's files.
 type References struct {
 	// Unlisted reports that the model may name more files than Names knows of: it was
-	// converted, or has a material file that could not be read, as a stream's cannot.
+	// converted by assimp, or has a material file that could not be read, as a stream's cannot.
 	Unlisted bool
 
 	paths  []string

@@ -81,8 +81,7 @@ func (o *output) check(flags *pflag.FlagSet, inputs ...string) error {
 	if err := export.CheckOutput(o.path, inputs...); err != nil {
 		return err
 	}
-	info, err := os.Stat(o.path)
-	if stream := err == nil && !info.Mode().IsRegular(); !stream && !namesPicture(o.path) {
+	if !export.IsStream(o.path) && !namesPicture(o.path) {
 		return usagef("--output takes a .png or .gif file, or - for PNG on standard output, not %q", o.path)
 	}
 	return nil

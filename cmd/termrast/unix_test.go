@@ -41,6 +41,18 @@ func TestStandardInputIsAnInputToo(t *testing.T) {
 	}
 }
 
+func TestAnOpenFileIsWrittenToDirectly(t *testing.T) {
+	workshop(t)
+	picture := succeed(t, "solid.obj --size 8x8 -o -")
+	for output, before := range map[string]string{"/dev/stdout >out": "", "/dev/fd/3 3>>out": "old"} {
+		write(t, "out", "old")
+		r := finish(t, command("/bin/sh", "-c", `exec "$0" render solid.obj --size 8x8 -o `+output, binary))
+		if r.status != success || read(t, "out") != before+picture {
+			t.Errorf("%s: %v", output, r)
+		}
+	}
+}
+
 func TestSignalsEndAnExport(t *testing.T) {
 	workshop(t)
 	write(t, "out.gif", "old")

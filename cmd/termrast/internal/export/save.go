@@ -36,6 +36,18 @@ func CheckOutput(path string, inputs ...string) error {
 	return nil
 }
 
+// IsStream reports whether path is a device, a pipe or one of the process's open files. [Replace] simply writes to those.
+func IsStream(path string) bool {
+	info, err := os.Stat(path)
+	return err == nil && (!info.Mode().IsRegular() || isDescriptor(path))
+}
+
+// isDescriptor reports whether path names an open file. If a shell sent that to a regular file, it passes for a link to it.
+func isDescriptor(path string) bool {
+	folder, _ := filepath.Split(path)
+	return path == "/dev/stdout" || path == "/dev/stderr" || folder == "/dev/fd/" || folder == "/proc/self/fd/"
+}
+
 // IsForeignPicture reports whether path is a picture that termrast did not write.
 func IsForeignPicture(path string) bool {
 	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() {
@@ -50,19 +62,23 @@ func IsForeignPicture(path string) bool {
 }
 
 // Replace writes data to path. A file that is there keeps its mode, and stays
-// whole unless the new one is complete. Links are followed, and a device or a pipe is simply written to.
+// whole unless the new one is complete. Links are followed.
 func Replace(ctx context.Context, path string, data []byte) error {
 	return cannotWrite(path, replace(ctx, path, data))
 }
 
 func replace(ctx context.Context, path string, data []byte) error {
 	var old fs.FileInfo
+	flag := os.O_WRONLY
+	if isDescriptor(path) { // Linux opens it anew, at its start
+		flag |= os.O_APPEND
+	}
 	// Opening asks the system whether the file may be written, which a rename would not.
-	f, err := os.OpenFile(path, os.O_WRONLY, 0)
+	f, err := os.OpenFile(path, flag, 0)
 	switch {
 	case err == nil:
 		old, err = f.Stat()
-		if err == nil && !old.Mode().IsRegular() {
+		if err == nil && (!old.Mode().IsRegular() || isDescriptor(path)) {
 			return writeAndClose(f, data)
 		}
 		if err := errors.Join(err, f.Close()); err != nil {
