@@ -41,13 +41,38 @@ type sampler struct {
 	transform *kernel.UVTransform
 	// stretch is the area of texture that the transform maps to a unit of the mesh's.
 	stretch float32
+	// channels replace those of the texture, which may then be nil for white.
+	channels []channel
+}
+
+// channel is one byte of a sampler's texels.
+type channel struct {
+	*sampler
+	shift uint32
+}
+
+// with gives s one channel of another sampler. Either may be nil.
+func (s *sampler) with(other *sampler, shift uint32) *sampler {
+	if other != nil {
+		s = cmp.Or(s, new(sampler))
+		s.channels = append(s.channels, channel{other, shift})
+	}
+	return s
+}
+
+// translucent reports whether the alpha of a base colour's sampler is below 1 anywhere.
+func (s *sampler) translucent() bool {
+	if len(s.channels) > 0 {
+		return s.channels[0].translucent()
+	}
+	return s.texture.translucent.Load()
 }
 
 // materialCache makes each material and each texture once.
 type materialCache struct {
 	materials map[materialKey]*material
 	byKey     map[textureKey]*texture
-	// copies lists the textures made of each source, as sRGB or not.
+	// copies lists the textures made of each source, as sRGB, as opacity or as neither.
 	copies   map[textureKey][]*texture
 	textures []*texture
 }
@@ -94,8 +119,8 @@ func (c *materialCache) newMaterial(key materialKey) *material {
 		metallicRoughness: kernel.MetallicRoughness{Metallic: m.Metallic, Roughness: m.Roughness},
 		emissive:          kernel.Vec{X: m.Emissive[0], Y: m.Emissive[1], Z: m.Emissive[2]},
 		maps: textureMaps{
-			base: c.samplerOf(m.BaseColorMap, baseKey(m)), emissive: c.samplerOf(m.EmissiveMap, textureKey{srgb: true}),
-			metallicRoughness: c.samplerOf(m.MetallicRoughnessMap, textureKey{}), normal: c.samplerOf(m.NormalMap, textureKey{}),
+			base: c.baseSamplerOf(m), emissive: c.samplerOf(m.EmissiveMap, textureKey{srgb: true}),
+			metallicRoughness: c.surfaceSamplerOf(m), normal: c.samplerOf(m.NormalMap, textureKey{}),
 			occlusion: c.samplerOf(m.OcclusionMap, textureKey{}), lobes: c.lobeMapsOf(m),
 		},
 	}
@@ -118,7 +143,7 @@ func (mat *material) transparent() bool {
 	case mat.source.AlphaMode == scene.Mask:
 		solid = mat.source.AlphaCutoff
 	}
-	return mat.base.Alpha < solid || mat.vertexAlpha || mat.maps.base != nil && mat.maps.base.texture.translucent.Load()
+	return mat.base.Alpha < solid || mat.vertexAlpha || mat.maps.base != nil && mat.maps.base.translucent()
 }
 
 // emits reports whether the material gives light when it is drawn with these of its maps.
@@ -127,13 +152,23 @@ func (mat *material) emits(maps *textureMaps) bool {
 	return mat.emissive != kernel.Vec{} && maps.emissive == mat.maps.emissive
 }
 
-// baseKey says how a material reads its base colour map.
-func baseKey(m *scene.Material) textureKey {
-	key := textureKey{srgb: true, cutout: m.AlphaMode != scene.Opaque}
+// baseSamplerOf reads a material's base colour and its alpha.
+func (c *materialCache) baseSamplerOf(m *scene.Material) *sampler {
+	var cutoff uint8
 	if m.AlphaMode == scene.Mask && m.AlphaCutoff > 0 && m.AlphaCutoff <= m.BaseColor[3] {
-		key.cutoff = uint8(math.Ceil(float64(m.AlphaCutoff/m.BaseColor[3]) * 255))
+		cutoff = uint8(math.Ceil(float64(m.AlphaCutoff/m.BaseColor[3]) * 255))
 	}
-	return key
+	if m.OpacityMap == nil {
+		return c.samplerOf(m.BaseColorMap, textureKey{srgb: true, cutout: m.AlphaMode != scene.Opaque, cutoff: cutoff})
+	}
+	opacity := c.samplerOf(m.OpacityMap, textureKey{opacity: true, cutoff: cutoff})
+	return c.samplerOf(m.BaseColorMap, textureKey{srgb: true}).with(opacity, alphaShift)
+}
+
+// surfaceSamplerOf reads a material's roughness and metalness.
+func (c *materialCache) surfaceSamplerOf(m *scene.Material) *sampler {
+	linear := func(source *scene.Map) *sampler { return c.samplerOf(source, textureKey{}) }
+	return linear(m.MetallicRoughnessMap).with(linear(m.RoughnessMap), greenShift).with(linear(m.MetallicMap), blueShift)
 }
 
 // samplerOf completes the key from the map.
@@ -164,7 +199,7 @@ func (c *materialCache) samplerOf(m *scene.Map, key textureKey) *sampler {
 // newTexture makes at most two copies of a picture in one colour space, so that materials cannot multiply
 // its memory. Further ways to read it take the first, which differs only in its borders and its mipmaps' alpha.
 func (c *materialCache) newTexture(key textureKey) *texture {
-	kind := textureKey{source: key.source, srgb: key.srgb}
+	kind := textureKey{source: key.source, srgb: key.srgb, opacity: key.opacity}
 	if len(c.copies[kind]) == 2 {
 		return c.copies[kind][0]
 	}

@@ -64,6 +64,33 @@ func TestAlphaModes(t *testing.T) {
 	}
 }
 
+func TestOpacityMapHasItsOwnLayout(t *testing.T) {
+	for _, texels := range [][2]color.NRGBA{{{255, 0, 255, 255}, {0, 255, 0, 255}}, {{255, 255, 255, 0}, {A: 255}}} {
+		for _, mode := range []scene.AlphaMode{scene.Mask, scene.Blend} {
+			m := testMaterial(1, 1, 1, 1)
+			m.AlphaMode, m.OpacityMap = mode, mapOf(2, 1, func(x, _ int) color.NRGBA { return texels[x] })
+			m.OpacityMap.Nearest, m.OpacityMap.Transform = true, &[2][3]float32{{2, 0, 0}, {0, 1, 0}}
+			m.BaseColorMap = mapOf(2, 1, func(x, _ int) color.NRGBA { return [2]color.NRGBA{red, {B: 255}}[x] })
+			m.BaseColorMap.Nearest = true
+			picture := draw(t, scene.New(sheet(0, 0, m)), 16, 16, headOn, unlit)
+			for i, want := range []color.NRGBA{{A: 255}, red, {A: 255}, blue} {
+				wantColor(t, "a stripe", picture.RGBAAt(4*i+2, 9), color.RGBA(want), 0)
+			}
+		}
+	}
+}
+
+func TestChannelMapsEqualTheirFactors(t *testing.T) {
+	mapped, plain := testMaterial(1, 0.5, 0, 1), testMaterial(1, 0.5, 0, 0.4)
+	mapped.AlphaMode, mapped.OpacityMap = scene.Blend, solidMap(color.NRGBA{0, 102, 0, 255})
+	mapped.Roughness, mapped.RoughnessMap = 1, solidMap(color.NRGBA{0, 102, 0, 255})
+	mapped.Metallic, plain.Metallic, plain.Roughness = 0.8, 0.8, 0.4
+	wantColor(t, "a roughness map alone", middleOf(t, mapped, Options{}), middleOf(t, plain, Options{}), 2)
+	mapped.Metallic, mapped.MetallicMap = 1, solidMap(color.NRGBA{0, 0, 204, 255})
+	mapped.MetallicRoughnessMap = solidMap(color.NRGBA{A: 255})
+	wantColor(t, "both channels replaced", middleOf(t, mapped, Options{}), middleOf(t, plain, Options{}), 2)
+}
+
 func TestWrapsAndTransforms(t *testing.T) {
 	onEachLevel(t, func(t *testing.T) {
 		// Across the sheet, u runs from −1 to 2 over a red and a blue texel.

@@ -23,6 +23,7 @@ type batch struct {
 	transformed [3]kernel.Row
 	taps        kernel.Taps
 	texels      kernel.Words
+	channel     kernel.Words // the texels that one channel is taken from
 	dither      kernel.Words
 	// keyShare is the share of the key light that reaches each sample. open and keyOverOpen are for an occlusion map.
 	keyShare          *kernel.Row
@@ -203,9 +204,25 @@ func (b *batch) occlude(maps *textureMaps, n int) {
 
 // sample returns the filtered texels of the first n samples, or white ones if s is nil.
 func (b *batch) sample(s *sampler, n int) *kernel.Words {
+	b.filter(&b.texels, s, n)
 	if s == nil {
-		grow.Fill(b.texels[:n], math.MaxUint32)
 		return &b.texels
+	}
+	for _, c := range s.channels {
+		b.filter(&b.channel, c.sampler, n)
+		texels, mask := b.texels[:n], uint32(0xff)<<c.shift
+		for i, texel := range b.channel[:n] {
+			texels[i] = texels[i]&^mask | texel&mask
+		}
+	}
+	return &b.texels
+}
+
+// filter is sample for a sampler's own texture.
+func (b *batch) filter(out *kernel.Words, s *sampler, n int) {
+	if s == nil || s.texture == nil {
+		grow.Fill(out[:n], math.MaxUint32)
+		return
 	}
 	uv, levels := (*[3]kernel.Row)(b.sets[s.uvSet][uvLanes:]), &s.texture.levels
 	area := float32(levels.Width[0]) * float32(levels.Height[0]) * s.stretch
@@ -214,6 +231,5 @@ func (b *batch) sample(s *sampler, n int) *kernel.Words {
 		uv = &b.transformed
 	}
 	kernel.TextureTaps(&b.taps, uv, b.inverseW(), &b.dither, levels, area, n)
-	kernel.Filter(&b.texels, s.texture.texels, &b.taps, n)
-	return &b.texels
+	kernel.Filter(out, s.texture.texels, &b.taps, n)
 }

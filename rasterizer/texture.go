@@ -20,8 +20,9 @@ type textureKey struct {
 	// repeatU and repeatV fill the border from the opposite side, and not the nearest.
 	repeatU, repeatV bool
 	srgb             bool
-	// cutout is set where alpha is coverage. cutoff is then 0, or the least alpha that a mask keeps.
-	cutout bool
+	// cutout is set where alpha is the coverage of the colours, and opacity for a scene.Material's OpacityMap.
+	cutout, opacity bool
+	// cutoff is 0, or the least alpha that a mask keeps.
 	cutoff uint8
 }
 
@@ -71,11 +72,18 @@ func (t *texture) build() {
 	m.LastIndex = uint32(total - 1)
 	t.texels = make([]uint32, total+int(m.Width[0])+4)
 
+	fromGreen := t.opacity && picture.Opaque()
 	t.fillLevel(0, func(row []uint32, y int) {
 		bytes, common := picture.Pix[y*picture.Stride:][:4*len(row)], uint32(math.MaxUint32)
 		for x := range row {
 			row[x] = binary.LittleEndian.Uint32(bytes[4*x:])
 			common &= row[x]
+		}
+		if fromGreen {
+			common <<= alphaShift - greenShift
+			for x := range row {
+				row[x] <<= alphaShift - greenShift
+			}
 		}
 		if common>>24 != 255 {
 			t.translucent.Store(true)

@@ -40,6 +40,11 @@ type Material struct {
 	// It dims all but the key light.
 	OcclusionMap      *Map
 	OcclusionStrength float32
+	// OpacityMap replaces the alpha of BaseColorMap with its own, or with its green if all of it is opaque.
+	OpacityMap *Map
+	// RoughnessMap replaces the green of MetallicRoughnessMap with its own, and MetallicMap the blue.
+	// A map whose channel is replaced may be nil, and is then white.
+	RoughnessMap, MetallicMap *Map
 
 	// Each of these is nil unless the material has the glTF extension of that name.
 	Specular     *Specular
@@ -103,7 +108,10 @@ func (m *Material) Maps() (maps []*Map) {
 
 // MapSlots returns where each of [Material.Maps] is kept, to change it.
 func (m *Material) MapSlots() []**Map {
-	slots := []**Map{&m.BaseColorMap, &m.MetallicRoughnessMap, &m.NormalMap, &m.OcclusionMap, &m.EmissiveMap}
+	slots := []**Map{
+		&m.BaseColorMap, &m.MetallicRoughnessMap, &m.NormalMap, &m.OcclusionMap, &m.EmissiveMap,
+		&m.OpacityMap, &m.RoughnessMap, &m.MetallicMap,
+	}
 	if s := m.Specular; s != nil {
 		slots = append(slots, &s.ReflectanceMap, &s.StrengthMap)
 	}
