@@ -136,24 +136,26 @@ func materialOf(t *testing.T, mtl string, warnings ...string) *scene.Material {
 	return folder{
 		"m.obj": "mtllib mats/m.mtl\nusemtl a\nvt 0 0\n" + corners + "f 1/1 2/1 3/1\n", "mats/m.mtl": "newmtl a\n" + mtl,
 		"mats/red one.png": pngOf(red, red), "mats/grey.png": pngOf(grey), "mats/lilac.png": pngOf(lilac), "mats/cut.png": pngOf(red)[:45],
+		"mats/holes.png": pngOf(red, color.NRGBA{}),
 	}.mustOpen(t, "m.obj", warnings...).meshes()[0].Material
 }
 
 func TestMTLFactors(t *testing.T) {
 	near := func(got, want float32) bool { return math.Abs(float64(got-want)) < 0.005 }
 	for mtl, holds := range map[string]func(*scene.Material) bool{
-		"Kd 0.5 1 0":                   func(m *scene.Material) bool { return near(m.BaseColor[0], 0.214) && m.BaseColor[1] == 1 },
-		"Kd 0 0 0\nmap_Kd red one.png": func(m *scene.Material) bool { return m.BaseColor == [4]float32{1, 1, 1, 1} },
-		"d 0.25\nTr 0.25":              func(m *scene.Material) bool { return m.BaseColor[3] == 0.25 && m.AlphaMode == scene.Blend },
-		"Tr 0.25":                      func(m *scene.Material) bool { return m.BaseColor[3] == 0.75 },
-		"Tr 1":                         func(m *scene.Material) bool { return m.BaseColor[3] == 1 && m.AlphaMode == scene.Opaque },
-		"Ns 30\nKs 0.5 0.5 0.5":        func(m *scene.Material) bool { return near(m.Roughness, 0.5) },
-		"Ns 900\nKs 0 0 0":             func(m *scene.Material) bool { return m.Roughness == 1 },
-		"Ns 900\nPr 0.75\nPm 1":        func(m *scene.Material) bool { return m.Roughness == 0.75 && m.Metallic == 1 },
-		"Ke 0 1 0":                     func(m *scene.Material) bool { return m.Emissive == [3]float32{0, 1, 0} },
-		"map_Ke grey.png":              func(m *scene.Material) bool { return m.Emissive == [3]float32{1, 1, 1} && m.EmissiveMap != nil },
-		"map_Bump -bm 0.5 lilac.png":   func(m *scene.Material) bool { return m.NormalMap != nil && m.NormalScale == 0.5 },
-		"bump grey.png":                func(m *scene.Material) bool { return m.NormalMap == nil },
+		"Kd 0.5 1 0":                    func(m *scene.Material) bool { return near(m.BaseColor[0], 0.214) && m.BaseColor[1] == 1 },
+		"Kd 0 0 0\nmap_Kd red one.png":  func(m *scene.Material) bool { return m.BaseColor == [4]float32{1, 1, 1, 1} },
+		"d 0.25\nTr 0.25":               func(m *scene.Material) bool { return m.BaseColor[3] == 0.25 && m.AlphaMode == scene.Blend },
+		"Tr 0.25":                       func(m *scene.Material) bool { return m.BaseColor[3] == 0.75 },
+		"Tr 1":                          func(m *scene.Material) bool { return m.BaseColor[3] == 1 && m.AlphaMode == scene.Opaque },
+		"Ns 30\nKs 0.5 0.5 0.5":         func(m *scene.Material) bool { return near(m.Roughness, 0.5) },
+		"Ns 900\nKs 0 0 0":              func(m *scene.Material) bool { return m.Roughness == 1 },
+		"Ns 900\nPr 0.75\nPm 1":         func(m *scene.Material) bool { return m.Roughness == 0.75 && m.Metallic == 1 },
+		"Ke 0 1 0":                      func(m *scene.Material) bool { return m.Emissive == [3]float32{0, 1, 0} },
+		"map_Ke grey.png":               func(m *scene.Material) bool { return m.Emissive == [3]float32{1, 1, 1} && m.EmissiveMap != nil },
+		"map_Bump -bm 0.5 lilac.png":    func(m *scene.Material) bool { return m.NormalMap != nil && m.NormalScale == 0.5 },
+		"norm grey.png\nbump lilac.png": func(m *scene.Material) bool { return m.NormalMap != nil },
+		"bump grey.png":                 func(m *scene.Material) bool { return m.NormalMap == nil },
 	} {
 		if m := materialOf(t, mtl); !holds(m) {
 			t.Errorf("%q gives %+v", mtl, m)
@@ -164,18 +166,60 @@ func TestMTLFactors(t *testing.T) {
 func TestMTLMaps(t *testing.T) {
 	m := materialOf(t, "map_Kd -clamp on -s 2 4 1 -o 0.5 0.25 \"red one.png\"\nmap_d grey.png\nmap_Pr grey.png\n")
 	base := m.BaseColorMap
-	if got := base.Texture.Image.NRGBAAt(1, 0); got != (color.NRGBA{255, 0, 0, 64}) || m.AlphaMode != scene.Blend {
-		t.Errorf("base colour is %v in mode %v", got, m.AlphaMode)
+	if mask := m.OpacityMap; mask.Texture.Name != "grey.png" || mask.Transform != nil || m.AlphaMode != scene.Blend {
+		t.Errorf("opacity is %+v in mode %v", mask, m.AlphaMode)
 	}
 	if want := [2][3]float32{{2, 0, 0.5}, {0, 4, -3.25}}; *base.Transform != want || base.WrapV != scene.Clamp {
 		t.Errorf("transform is %v and wrap %v", *base.Transform, base.WrapV)
 	}
-	if got := m.MetallicRoughnessMap.Texture.Image.NRGBAAt(0, 0); got.G != 64 || m.Roughness != 1 || m.Metallic != 0 {
+	if got := m.RoughnessMap.Texture.Image.NRGBAAt(0, 0); got.G != 64 || m.Roughness != 1 || m.Metallic != 0 {
 		t.Errorf("surface is %v times %v and %v", got, m.Roughness, m.Metallic)
 	}
 	if m := materialOf(t, "map_Kd cut.png\nmap_Ke cut.png\nnewmtl unused\nmap_Kd none.png", `texture "cut.png"`); m.BaseColorMap != nil ||
 		m.Emissive != [3]float32{} {
 		t.Errorf("a damaged picture gives %+v", m)
+	}
+}
+
+func TestMTLMapsKeepTheirLayouts(t *testing.T) {
+	m := materialOf(t, "map_Pr grey.png\nmap_Pm -s 4 4 grey.png")
+	if m.RoughnessMap.Transform != nil || m.MetallicMap.Transform[0][0] != 4 || m.Metallic != 1 {
+		t.Errorf("roughness is %+v and metalness %v times %+v", m.RoughnessMap, m.Metallic, m.MetallicMap)
+	}
+	for mtl, want := range map[string]struct {
+		mode   scene.AlphaMode
+		ownMap bool
+	}{
+		"map_Kd grey.png\nmap_d grey.png":          {scene.Opaque, false},
+		"map_Kd holes.png\nmap_d holes.png":        {scene.Blend, false},
+		"map_Kd holes.png\nmap_d -s 2 2 holes.png": {scene.Blend, true},
+	} {
+		if m := materialOf(t, mtl); m.AlphaMode != want.mode || (m.OpacityMap != nil) != want.ownMap {
+			t.Errorf("%q gives %+v", mtl, m)
+		}
+	}
+}
+
+func TestAHeightMapMayAlsoBeAColorMap(t *testing.T) {
+	const face = "f 1/1 2/1 3/1\n"
+	m := folder{
+		"m.obj": "vt 0 0\n" + corners + "usemtl a\n" + face + "usemtl b\n" + face,
+		"m.mtl": "newmtl a\nbump a.png\nnewmtl b\nmap_Kd a.png\nbump a.png", "a.png": pngOf(red),
+	}.mustOpen(t, "m.obj").meshes()
+	if m[0].Material.NormalMap != nil || m[1].Material.NormalMap != nil || m[1].Material.BaseColorMap == nil {
+		t.Errorf("materials are %+v and %+v", m[0].Material, m[1].Material)
+	}
+}
+
+func TestKdShowsWhereItsTextureCannot(t *testing.T) {
+	files := folder{"m.mtl": "# Blender\nnewmtl a\nKd 1 0 0\nmap_Kd a.png", "a.png": pngOf(blue)[:45]}
+	files["m.obj"] = "usemtl a\nvt 0 0\n" + corners + "f 1/1 2/1 3/1\n"
+	damaged := files.mustOpen(t, "m.obj", `texture "a.png"`)
+	files["m.obj"], files["a.png"] = "usemtl a\n"+triangleOBJ, pngOf(blue)
+	for i, file := range []*File{damaged, files.mustOpen(t, "m.obj")} {
+		if got := file.meshes()[0].Material.BaseColor; got != [4]float32{1, 0, 0, 1} {
+			t.Errorf("case %d has the colour %v", i, got)
+		}
 	}
 }
 

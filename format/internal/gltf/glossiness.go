@@ -2,8 +2,11 @@ package gltf
 
 // A specular-glossiness material is converted to a metallic-roughness one, texel by texel, as that extension's
 // example of the two workflows does: the metalness is that for which both models reflect as much diffusely and specularly.
+// Two maps that lie differently on the mesh have no texels in common. They become a non-metal's colour and reflectance.
 
 import (
+	"cmp"
+	"image"
 	"image/color"
 	"math"
 
@@ -24,7 +27,10 @@ type specularGlossiness struct {
 type glossinessKey struct {
 	diffuse, specular [3]float32
 	glossiness        float32
-	maps              [2]scene.Map
+	// diffuseTexture is nil for white.
+	diffuseTexture, specularTexture *scene.Texture
+	// apart says that the diffuse colour is kept as it is, and so only roughness is wanted.
+	apart bool
 }
 
 func (b *materialBuilder) setSpecularGlossiness(from *specularGlossiness) {
@@ -33,43 +39,91 @@ func (b *materialBuilder) setSpecularGlossiness(from *specularGlossiness) {
 	key := glossinessKey{diffuse: [3]float32(m.BaseColor[:]), specular: colorOr(from.SpecularFactor, 1)}
 	key.glossiness = source.Unit(or(from.GlossinessFactor, 1))
 	m.Roughness = 1 - key.glossiness
-	specularMap := b.src.Decoded(b.textureMap(from.Texture))
+	specularMap := b.textureMap(from.Texture)
 	if specularMap == nil {
-		// Exporters leave the specular factor at its default of white beside a diffuse colour that they mean to be seen.
-		if m.BaseColorMap == nil && brightness(key.diffuse)+brightness(key.specular) <= 1.05 {
-			var base [3]float32
-			base, m.Metallic = toMetallic(key.diffuse, key.specular)
-			copy(m.BaseColor[:], base[:])
-		}
+		key.convertFactors(m)
 		return
 	}
-	diffuseMap := b.src.Decoded(m.BaseColorMap)
-	key.maps[1] = *specularMap
-	if diffuseMap != nil {
-		key.maps[0] = *diffuseMap
+	m.MetallicRoughnessMap = specularMap // until it is converted
+	b.src.WhenDecoded(func() {
+		m.MetallicRoughnessMap = nil
+		if b.src.Decoded(specularMap) == nil {
+			key.convertFactors(m)
+		} else {
+			b.convertMaps(key, specularMap)
+		}
+	})
+}
+
+func (k *glossinessKey) convertFactors(m *scene.Material) {
+	// Exporters leave the specular factor at its default of white beside a diffuse colour that they mean to be seen.
+	if m.BaseColorMap == nil && brightness(k.diffuse)+brightness(k.specular) <= 1.05 {
+		var base [3]float32
+		base, m.Metallic = toMetallic(k.diffuse, k.specular)
+		copy(m.BaseColor[:], base[:])
 	}
-	maps, _ := b.converted.get(key, func() ([2]*scene.Map, error) { return key.convert(b.src, diffuseMap, specularMap), nil })
-	if maps[0] != nil && maps[1] != nil {
-		m.BaseColorMap, m.MetallicRoughnessMap = maps[0], maps[1]
+}
+
+func (b *materialBuilder) convertMaps(key glossinessKey, specularMap *scene.Map) {
+	m, layout := b.material, specularMap
+	key.specularTexture = specularMap.Texture
+	if diffuseMap := b.src.Decoded(m.BaseColorMap); diffuseMap != nil && source.SameLayout(diffuseMap, specularMap) {
+		key.diffuseTexture, layout = diffuseMap.Texture, diffuseMap
+	} else {
+		key.apart = diffuseMap != nil
+	}
+	made, _ := b.converted.get(key, func() (convertedTextures, error) { return key.convert(b.src), nil })
+	base, surface := *layout, *specularMap
+	base.Texture, surface.Texture = made.base, made.surface
+	switch {
+	case made.surface == nil:
+	case key.apart:
+		m.MetallicRoughnessMap, m.Roughness = &surface, 1
+		m.Specular = &scene.Specular{Reflectance: key.specular, ReflectanceMap: specularMap, Strength: 1}
+	case made.base != nil:
+		m.BaseColorMap, m.MetallicRoughnessMap = &base, &surface
 		m.BaseColor, m.Metallic, m.Roughness = [4]float32{1, 1, 1, m.BaseColor[3]}, 1, 1
 	}
 }
 
-// convert returns the base colour map and the metallic-roughness map.
-func (k *glossinessKey) convert(src *source.Source, diffuseMap, specularMap *scene.Map) [2]*scene.Map {
-	scaled := func(c color.NRGBA, by *[3]float32) [3]float32 {
-		return [3]float32{srgb.Decode(c.R) * by[0], srgb.Decode(c.G) * by[1], srgb.Decode(c.B) * by[2]}
+// convertedTextures holds the base colour, and roughness with metalness. Either is nil past the limit on textures.
+type convertedTextures struct{ base, surface *scene.Texture }
+
+func (k *glossinessKey) convert(src *source.Source) (made convertedTextures) {
+	metallic := func(diffuse, specular color.NRGBA) ([3]float32, float32) {
+		scaled := func(c color.NRGBA, by *[3]float32) [3]float32 {
+			return [3]float32{srgb.Decode(c.R) * by[0], srgb.Decode(c.G) * by[1], srgb.Decode(c.B) * by[2]}
+		}
+		return toMetallic(scaled(diffuse, &k.diffuse), scaled(specular, &k.specular))
 	}
-	return [2]*scene.Map{
-		src.JoinMaps(diffuseMap, specularMap, func(diffuse, specular color.NRGBA) color.NRGBA {
-			base, _ := toMetallic(scaled(diffuse, &k.diffuse), scaled(specular, &k.specular))
+	if !k.apart {
+		made.base = k.mix(src, cmp.Or(k.diffuseTexture, k.specularTexture).Name, func(diffuse, specular color.NRGBA) color.NRGBA {
+			base, _ := metallic(diffuse, specular)
 			return color.NRGBA{srgb.Encode(base[0]), srgb.Encode(base[1]), srgb.Encode(base[2]), diffuse.A}
-		}),
-		src.JoinMaps(specularMap, diffuseMap, func(specular, diffuse color.NRGBA) color.NRGBA {
-			_, metallic := toMetallic(scaled(diffuse, &k.diffuse), scaled(specular, &k.specular))
-			return color.NRGBA{255, source.Byte(1 - float64(k.glossiness)*float64(specular.A)/255), source.Byte(float64(metallic)), 255}
-		}),
+		})
 	}
+	made.surface = k.mix(src, k.specularTexture.Name, func(diffuse, specular color.NRGBA) color.NRGBA {
+		_, metal := metallic(diffuse, specular)
+		return color.NRGBA{255, source.Byte(1 - float64(k.glossiness)*float64(specular.A)/255), source.Byte(float64(metal)), 255}
+	})
+	return made
+}
+
+// mix paints a texture from the texels of the key's two, at the size of the larger.
+func (k *glossinessKey) mix(src *source.Source, name string, texel func(diffuse, specular color.NRGBA) color.NRGBA) *scene.Texture {
+	size := k.specularTexture.Image.Rect.Size()
+	if own := cmp.Or(k.diffuseTexture, k.specularTexture).Image.Rect.Size(); own.X*own.Y >= size.X*size.Y {
+		size = own
+	}
+	return src.PaintTexture(name, size, func(canvas *image.NRGBA, y int) {
+		diffuse := color.NRGBA{255, 255, 255, 255}
+		for x := range size.X {
+			if k.diffuseTexture != nil {
+				diffuse = source.Stretched(k.diffuseTexture.Image, x, y, size)
+			}
+			canvas.SetNRGBA(x, y, texel(diffuse, source.Stretched(k.specularTexture.Image, x, y, size)))
+		}
+	})
 }
 
 func brightness(c [3]float32) float32 {

@@ -47,7 +47,7 @@ type reader struct {
 
 	skins     cache[ref, *scene.Skin]
 	materials cache[ref, surface]
-	converted cache[glossinessKey, [2]*scene.Map]
+	converted cache[glossinessKey, convertedTextures]
 	images    cache[pictureKey, *scene.Texture]
 }
 

@@ -9,6 +9,7 @@ import (
 	"testing"
 	"testing/fstest"
 
+	"example.com/termrast/format/internal/source"
 	"example.com/termrast/geom"
 	"example.com/termrast/scene"
 )
@@ -175,6 +176,23 @@ func TestSpecularGlossinessMapsAreConverted(t *testing.T) {
 		equal(t, "base colour", m.BaseColorMap.Texture.Image.NRGBAAt(0, 0), c.base)
 		equal(t, "roughness and metalness", m.MetallicRoughnessMap.Texture.Image.NRGBAAt(0, 0), c.packed)
 		equal(t, "factors", floats(m.BaseColor[0], m.Metallic, m.Roughness), floats(1, 1, 1))
+	}
+}
+
+func TestSpecularGlossinessMapsKeepTheirLayouts(t *testing.T) {
+	const material = `"extensions":{"KHR_materials_pbrSpecularGlossiness":{"diffuseTexture":{"index":0},
+		"specularGlossinessTexture":{"index":0,%s}}}`
+	texel := color.NRGBA{255, 215, 120, 204}
+	for _, layout := range []string{`"texCoord":2`, `"extensions":{"KHR_texture_transform":{"scale":[4,4]}}`} {
+		m := firstMesh(t, painted(fmt.Sprintf(material, layout), `"source":1`, fmt.Sprintf(`"uri":%q`, dataURI(onePixel(texel))))).Material
+		reflectance, surface := m.Specular.ReflectanceMap, m.MetallicRoughnessMap
+		if source.SameLayout(m.BaseColorMap, reflectance) || !source.SameLayout(surface, reflectance) {
+			t.Errorf("%s: the maps are %+v, %+v and %+v", layout, m.BaseColorMap, reflectance, surface)
+		}
+		equal(t, "base colour", m.BaseColorMap.Texture.Image.NRGBAAt(0, 0), texel)
+		equal(t, "reflectance", reflectance.Texture.Image.NRGBAAt(0, 0), texel)
+		equal(t, "roughness", surface.Texture.Image.NRGBAAt(0, 0).G, 51)
+		equal(t, "factors", floats(m.Metallic, m.Roughness), floats(0, 1))
 	}
 }
 

@@ -154,7 +154,7 @@ func (r *reader) image(at ref) (*scene.Texture, error) {
 // imageFile looks near the model, even for a picture named by a URL.
 func (r *reader) imageFile(uri string) (*scene.Texture, error) {
 	for _, name := range [...]string{source.Unescape(uri), uri} {
-		if _, err := r.src.Find(".", name); err == nil {
+		if r.src.HasTexture(".", name) {
 			return r.src.Texture(".", name), nil
 		}
 	}

@@ -23,8 +23,7 @@ type library struct {
 	missing       bool
 	// definitions has each under the keys of its name.
 	definitions map[string]*definition
-	// joined and translucent keep what was worked out from pixels, as many materials share a picture.
-	joined      map[pair]*scene.Texture
+	// translucent keeps what was worked out from pixels, as many materials share a picture.
 	translucent map[*scene.Texture]bool
 	// uses numbers the names in usemtl statements. Number 0 is no name.
 	uses numbering[string]
@@ -42,8 +41,8 @@ func newLibrary(src *source.Source) library {
 	uses.numbers["(null)"] = 0 // Blender's name for none
 	return library{
 		src: src, named: map[string]bool{}, loaded: map[string]bool{}, definitions: map[string]*definition{},
-		joined: map[pair]*scene.Texture{}, translucent: map[*scene.Texture]bool{},
-		uses: uses, materials: map[variant]*scene.Material{}, byUse: map[int]*definition{},
+		translucent: map[*scene.Texture]bool{},
+		uses:        uses, materials: map[variant]*scene.Material{}, byUse: map[int]*definition{},
 	}
 }
 
@@ -112,10 +111,11 @@ func keysOf(name string) []string {
 	return keys
 }
 
-// variant is a definition with its maps on one UDIM tile, or 0 if they have no tiles.
+// variant is a definition with its maps on one UDIM tile, or 0 if they have no tiles, for meshes with or without texture coordinates.
 type variant struct {
 	*definition
-	tile int
+	tile   int
+	hasUVs bool
 }
 
 // apply gives a mesh the material of a use. It returns the mesh, or one for each UDIM tile.
@@ -130,13 +130,13 @@ func (l *library) apply(use int, mesh *scene.Mesh) (meshes []*scene.Mesh) {
 		return []*scene.Mesh{mesh}
 	}
 	for _, tile := range d.splitByTile(mesh) {
-		v := variant{d, tile.Group}
+		v := variant{d, tile.Group, len(d.maps) > 0 && len(tile.UVs[0]) > 0}
 		if l.materials[v] == nil {
-			l.materials[v] = l.convert(d.onTile(tile.Group))
+			l.materials[v] = l.convert(d.onTile(tile.Group), v.hasUVs)
 		}
 		tile.Material = l.materials[v]
 		// Scans carry the same colours twice, and their product is too dark.
-		if _, textured := d.maps["map_kd"]; textured && tile.Material.BaseColorMap.Texture != nil && len(tile.UVs[0]) > 0 {
+		if base := tile.Material.BaseColorMap; base != nil && base.Texture != nil && v.hasUVs {
 			tile.Colors = nil
 		}
 		meshes = append(meshes, tile.Mesh)

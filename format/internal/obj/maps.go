@@ -1,23 +1,71 @@
 package obj
 
 import (
-	"cmp"
 	"image"
-	"image/color"
 
 	"example.com/termrast/format/internal/source"
 	"example.com/termrast/scene"
 )
 
-// picture is newMap for a map whose pixels are needed now.
-func (l *library) picture(d *definition, keyword string) *scene.Map {
-	return l.src.Decoded(l.newMap(d, keyword))
+// normalKeywords may name a normal map. A bump map counts if it is one, as Blender's are.
+var normalKeywords = [...]string{"norm", "map_kn", "map_bump", "bump"}
+
+// addMaps starts to decode a material's pictures, and settles later what depends on their pixels.
+func (l *library) addMaps(m *scene.Material, d *definition, hasUVs bool) {
+	m.BaseColorMap, m.EmissiveMap, m.OpacityMap = l.newMap(d, "map_kd", nil), l.newMap(d, "map_ke", nil), l.newMap(d, "map_d", nil)
+	m.RoughnessMap, m.MetallicMap = l.newMap(d, "map_pr", nil), l.newMap(d, "map_pm", nil)
+	for i := 0; i < len(normalKeywords) && m.NormalMap == nil; i++ {
+		m.NormalMap = l.newMap(d, normalKeywords[i], isNormalMap)
+	}
+	if m.EmissiveMap != nil && m.Emissive == [3]float32{} {
+		m.Emissive = [3]float32{1, 1, 1}
+	}
+	if !hasUVs {
+		return
+	}
+	untextured := m.BaseColor
+	if m.BaseColorMap != nil && m.BaseColorMap.Texture != nil && !d.tintsTexture() {
+		m.BaseColor = [4]float32{1, 1, 1, m.BaseColor[3]}
+	}
+	l.src.WhenDecoded(func() {
+		if l.src.Decoded(m.BaseColorMap) == nil {
+			m.BaseColor = untextured
+		}
+		// These two replace their factors.
+		if l.src.Decoded(m.RoughnessMap) != nil {
+			m.Roughness = 1
+		}
+		if l.src.Decoded(m.MetallicMap) != nil {
+			m.Metallic = 1
+		}
+		l.settleNormalMap(m, d)
+		l.settleOpacityMap(m)
+	})
 }
 
-// addNormalMap takes a bump map too if it is a normal map, as Blender's are. Height maps are left out.
-func (l *library) addNormalMap(m *scene.Material, d *definition) {
-	for _, keyword := range [...]string{"norm", "map_kn", "map_bump", "bump"} {
-		if found := l.picture(d, keyword); found != nil && isNormalMap(found.Texture.Image) {
+// newMap returns the map of a statement, or nil if there is no such statement. Its texture is nil if the picture is missing.
+// wanted is as in [source.Source.TextureIf].
+func (l *library) newMap(d *definition, keyword string, wanted func(*image.NRGBA) bool) *scene.Map {
+	statement, ok := d.maps[keyword]
+	if !ok {
+		return nil
+	}
+	m := &scene.Map{Texture: l.src.TextureIf(d.dir, statement.file, wanted)}
+	if statement.clamp {
+		m.WrapU, m.WrapV = scene.Clamp, scene.Clamp
+	}
+	if s, o := statement.scale, statement.offset; s != [2]float64{1, 1} || o != [2]float64{} {
+		// The file's v runs upwards and the scene's downwards.
+		m.Transform = &[2][3]float32{{float32(s[0]), 0, float32(o[0])}, {0, float32(s[1]), float32(1 - s[1] - o[1])}}
+	}
+	return m
+}
+
+// settleNormalMap leaves out height maps.
+func (l *library) settleNormalMap(m *scene.Material, d *definition) {
+	m.NormalMap = nil
+	for _, keyword := range normalKeywords {
+		if found := l.src.Decoded(l.newMap(d, keyword, isNormalMap)); found != nil && isNormalMap(found.Texture.Image) {
 			m.NormalMap, m.NormalScale = found, float32(d.maps[keyword].strength)
 			return
 		}
@@ -35,28 +83,20 @@ func isNormalMap(picture *image.NRGBA) bool {
 	return 4*b > 5*max(r, g) && 2*min(r, g) > max(r, g)
 }
 
-// addOpacityMap puts map_d into the alpha of the base colour: its own alpha if it has any, or else its brightness.
-func (l *library) addOpacityMap(m *scene.Material, d *definition) {
-	mask := l.picture(d, "map_d")
+// settleOpacityMap takes a map_d that names the colour map to mean its alpha alone, and never its brightness.
+func (l *library) settleOpacityMap(m *scene.Material) {
+	mask, base := l.src.Decoded(m.OpacityMap), m.BaseColorMap
 	if mask == nil {
 		return
 	}
-	base, hasAlpha := l.src.Decoded(m.BaseColorMap), l.hasAlpha(mask.Texture)
-	if base != nil && base.Texture == mask.Texture {
-		if hasAlpha {
-			m.AlphaMode = scene.Blend
-		}
+	isBase := base != nil && base.Texture == mask.Texture
+	if isBase && !l.hasAlpha(mask.Texture) {
+		m.OpacityMap = nil
 		return
 	}
-	joined := l.join(opacityPair, base, mask, func(c, mask color.NRGBA) color.NRGBA {
-		c.A = mask.G
-		if hasAlpha {
-			c.A = mask.A
-		}
-		return c
-	})
-	if joined != nil {
-		m.BaseColorMap, m.AlphaMode = joined, scene.Blend
+	m.AlphaMode = scene.Blend
+	if isBase && source.SameLayout(base, mask) {
+		m.OpacityMap = nil
 	}
 }
 
@@ -67,53 +107,4 @@ func (l *library) hasAlpha(texture *scene.Texture) bool {
 		l.translucent[texture] = has
 	}
 	return has
-}
-
-// addSurfaceMaps packs map_Pr and map_Pm into one picture. Each replaces its factor.
-func (l *library) addSurfaceMaps(m *scene.Material, d *definition) {
-	rough, metal := l.picture(d, "map_pr"), l.picture(d, "map_pm")
-	if rough == nil && metal == nil {
-		return
-	}
-	m.MetallicRoughnessMap = l.join(surfacePair, rough, metal, func(rough, metal color.NRGBA) color.NRGBA {
-		return color.NRGBA{255, rough.G, metal.B, 255}
-	})
-	if m.MetallicRoughnessMap != nil && rough != nil {
-		m.Roughness = 1
-	}
-	if m.MetallicRoughnessMap != nil && metal != nil {
-		m.Metallic = 1
-	}
-}
-
-// pair names a texture made of two others.
-type pair struct {
-	purpose  purpose
-	textures [2]*scene.Texture
-}
-
-type purpose uint8
-
-const (
-	opacityPair purpose = iota
-	surfacePair
-)
-
-// join is [source.Source.JoinMaps], which it calls once for each pair of textures.
-func (l *library) join(why purpose, first, second *scene.Map, mix func(first, second color.NRGBA) color.NRGBA) *scene.Map {
-	key := pair{purpose: why}
-	for i, m := range [...]*scene.Map{first, second} {
-		if m != nil {
-			key.textures[i] = m.Texture
-		}
-	}
-	if _, made := l.joined[key]; !made {
-		l.joined[key] = cmp.Or(l.src.JoinMaps(first, second, mix), new(scene.Map)).Texture
-	}
-	if l.joined[key] == nil {
-		return nil
-	}
-	joined := *cmp.Or(first, second)
-	joined.Texture = l.joined[key]
-	return &joined
 }

@@ -11,41 +11,41 @@ import (
 )
 
 // convert maps Phong's model, and the PBR extension of it, onto a scene's material.
-func (l *library) convert(d *definition) *scene.Material {
+func (l *library) convert(d *definition, hasUVs bool) *scene.Material {
 	m := scene.NewMaterial()
 	m.Name = d.name
-	m.BaseColorMap, m.EmissiveMap = l.newMap(d, "map_kd"), l.newMap(d, "map_ke")
-
-	*(*[3]float32)(m.BaseColor[:]) = l.diffuse(d, m.BaseColorMap)
+	*(*[3]float32)(m.BaseColor[:]) = l.diffuse(d)
 	m.Emissive = d.linear(d.values["ke"])
-	if m.EmissiveMap != nil && m.Emissive == [3]float32{} {
-		m.Emissive = [3]float32{1, 1, 1}
-	}
 	m.Roughness, m.Metallic = d.roughness(), float32(source.Unit(d.values["pm"].X))
 	m.BaseColor[3] = d.opacity()
 	if m.BaseColor[3] < 1 {
 		m.AlphaMode = scene.Blend
 	}
-	l.addNormalMap(m, d)
-	l.addOpacityMap(m, d)
-	l.addSurfaceMaps(m, d)
+	if len(d.maps) > 0 {
+		l.addMaps(m, d, hasUVs)
+	}
 	return m
 }
 
-// diffuse returns the factor for the base colour. Exporters write a black or grey Kd
-// beside a texture, and Blender any colour, where they mean the texture alone.
-func (l *library) diffuse(d *definition, texture *scene.Map) [3]float32 {
+// diffuse returns the base colour where no texture shows. A black Kd beside a texture is an exporter's default.
+func (l *library) diffuse(d *definition) [3]float32 {
 	kd, stated := d.values["kd"]
-	grey := max(kd.X, kd.Y, kd.Z)-min(kd.X, kd.Y, kd.Z) < 0.01
+	_, textured := d.maps["map_kd"]
 	switch {
-	case texture != nil && texture.Texture != nil && (grey || d.byBlender):
-	case stated && (texture == nil || kd != geom.Vec3{}):
+	case stated && (!textured || kd != geom.Vec3{}):
 		return d.linear(kd)
 	case l.plain == nil: // no vertex has a colour
 		base := srgb.DecodeColor(assemble.Unpainted)
 		return [3]float32(base[:])
 	}
 	return [3]float32{1, 1, 1}
+}
+
+// tintsTexture reports whether Kd multiplies map_Kd. Exporters write a black
+// or grey Kd, and Blender any colour, where they mean the texture alone.
+func (d *definition) tintsTexture() bool {
+	kd := d.values["kd"]
+	return !d.byBlender && max(kd.X, kd.Y, kd.Z)-min(kd.X, kd.Y, kd.Z) >= 0.01
 }
 
 // linear returns one of the definition's colours in linear light.
@@ -87,21 +87,4 @@ func (d *definition) opacity() float32 {
 		return 1
 	}
 	return float32(source.Unit(opacity))
-}
-
-// newMap returns the map of a statement, or nil if there is no such statement. Its texture is nil if the picture is missing.
-func (l *library) newMap(d *definition, keyword string) *scene.Map {
-	statement, ok := d.maps[keyword]
-	if !ok {
-		return nil
-	}
-	m := &scene.Map{Texture: l.src.Texture(d.dir, statement.file)}
-	if statement.clamp {
-		m.WrapU, m.WrapV = scene.Clamp, scene.Clamp
-	}
-	if s, o := statement.scale, statement.offset; s != [2]float64{1, 1} || o != [2]float64{} {
-		// The file's v runs upwards and the scene's downwards.
-		m.Transform = &[2][3]float32{{float32(s[0]), 0, float32(o[0])}, {0, float32(s[1]), float32(1 - s[1] - o[1])}}
-	}
-	return m
 }

@@ -114,3 +114,11 @@ func TestAFileRaisesTheLimitsOnce(t *testing.T) {
 		t.Errorf("%d bytes count as stored and %d as unpacked", src.stored, src.unpacked)
 	}
 }
+
+func TestATextureIsSearchedForOnce(t *testing.T) {
+	src, root := onDisk(t)
+	src.Texture(".", "x.png")
+	if err := os.WriteFile(filepath.Join(root, "a/b/c/model/x.png"), nil, 0o600); err != nil || src.HasTexture(".", "x.png") {
+		t.Errorf("the disk was searched again, or %v", err)
+	}
+}

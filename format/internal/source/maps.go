@@ -1,18 +1,26 @@
 package source
 
-import (
-	"cmp"
-	"image"
-	"image/color"
+import "example.com/termrast/scene"
 
-	"example.com/termrast/scene"
-)
+// WhenDecoded has [Source.FinishTextures] call settle, so that a reader that needs pixels does not wait for them one picture at a time.
+// settle may change only materials that have a map, as a preview shares the others.
+func (s *Source) WhenDecoded(settle func()) {
+	s.textures.mutex.Lock()
+	defer s.textures.mutex.Unlock()
+	s.textures.settlers = append(s.textures.settlers, settle)
+}
 
 // FinishTextures awaits the textures, and takes off the scene's materials the
 // maps that cannot be drawn. Package format calls it after every reader.
 func (s *Source) FinishTextures(model *scene.Scene) error {
 	if err := s.AwaitTextures(); err != nil {
 		return err
+	}
+	for _, settle := range s.textures.settlers {
+		settle()
+		if err := s.ctx.Err(); err != nil {
+			return err
+		}
 	}
 	if budget := &s.textures.budget; budget.largest < budget.limit {
 		s.Warnf("the textures are %v of %d pixels in all, so the largest are shown with less detail", scene.ErrLimit, budget.limit)
@@ -88,31 +96,15 @@ func withUsableMaps(material *scene.Material, hasUVs [2]bool, variants map[mater
 	return variants[key]
 }
 
-// JoinMaps returns a map that is laid out as the first of two, and mixes their pixels. A nil map is white, and the others
-// must have their pictures: see [Source.AwaitTextures]. It returns nil if textures are past their limit.
-func (s *Source) JoinMaps(first, second *scene.Map, mix func(first, second color.NRGBA) color.NRGBA) *scene.Map {
-	var size image.Point
-	for _, m := range [...]*scene.Map{first, second} {
-		if m != nil && area(m.Texture.Image.Rect.Size()) > area(size) {
-			size = m.Texture.Image.Rect.Size()
+// SameLayout reports whether two maps put the same place in their pictures at each point of a mesh.
+func SameLayout(a, b *scene.Map) bool {
+	rows := func(m *scene.Map) [2][3]float32 {
+		if m.Transform == nil {
+			return [2][3]float32{{1, 0, 0}, {0, 1, 0}}
 		}
+		return *m.Transform
 	}
-	at := func(m *scene.Map, x, y int) color.NRGBA {
-		if m == nil {
-			return color.NRGBA{255, 255, 255, 255}
-		}
-		return Stretched(m.Texture.Image, x, y, size)
-	}
-	joined := *cmp.Or(first, second)
-	joined.Texture = s.PaintTexture(joined.Texture.Name, size, func(canvas *image.NRGBA, y int) {
-		for x := range size.X {
-			canvas.SetNRGBA(x, y, mix(at(first, x, y), at(second, x, y)))
-		}
-	})
-	if joined.Texture == nil {
-		return nil
-	}
-	return &joined
+	return a.UVSet == b.UVSet && a.WrapU == b.WrapU && a.WrapV == b.WrapV && rows(a) == rows(b)
 }
 
 // Decoded waits for a map's picture. It returns the map, or nil if it has none.

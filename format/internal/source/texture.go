@@ -21,11 +21,25 @@ const maxDecodingPixels = 1 << 27
 // textures decodes pictures while the reader goes on with the geometry.
 type textures struct {
 	mutex    sync.Mutex
-	byPath   map[string]*scene.Texture
+	searches map[mention]search
+	byPath   map[string]textureFile
 	jobs     []*decoding
+	settlers []func()
 	decoders *semaphore.Weighted
 	budget   textureBudget
 	closed   atomic.Bool
+}
+
+// search is the outcome of looking for a picture.
+type search struct {
+	found string
+	err   error
+}
+
+// textureFile is a file that has been read. If it is conditional, its pixels may have been dropped.
+type textureFile struct {
+	texture     *scene.Texture
+	conditional bool
 }
 
 type decoding struct {
@@ -37,7 +51,8 @@ type decoding struct {
 
 func newTextures() textures {
 	return textures{
-		byPath:   map[string]*scene.Texture{},
+		searches: map[mention]search{},
+		byPath:   map[string]textureFile{},
 		decoders: semaphore.NewWeighted(maxDecodingPixels),
 		budget:   textureBudget{limit: maxKeptPixels, largest: maxKeptPixels},
 	}
@@ -45,31 +60,54 @@ func newTextures() textures {
 
 // Texture returns the picture that [Source.Find] finds, the same one each
 // time. It warns and returns nil if there is none. See [Source.DecodeTexture].
-func (s *Source) Texture(dir, name string) *scene.Texture {
+func (s *Source) Texture(dir, name string) *scene.Texture { return s.TextureIf(dir, name, nil) }
+
+// TextureIf is [Source.Texture] for a picture that may prove useless. If wanted
+// refuses it, the texture gets no Image, unless Texture has asked for it before.
+func (s *Source) TextureIf(dir, name string, wanted func(*image.NRGBA) bool) *scene.Texture {
+	t := &s.textures
+	t.mutex.Lock()
+	defer t.mutex.Unlock()
 	found, err := s.findTexture(dir, name)
 	if err != nil {
 		s.warnTexture(name, err)
 		return nil
 	}
-	t := &s.textures
-	t.mutex.Lock()
-	defer t.mutex.Unlock()
-	texture, seen := t.byPath[found]
-	if !seen {
+	file, seen := t.byPath[found]
+	if !seen || file.conditional && wanted == nil {
+		file = textureFile{conditional: wanted != nil}
 		data, err := s.readCompanion(found, s.in.Folder.reaches)
 		if err == nil {
-			texture, err = s.startDecoding(path.Base(found), data)
+			file.texture, err = s.startDecoding(path.Base(found), data, wanted)
 		}
 		if err != nil {
 			s.warnTexture(name, err)
 		}
-		t.byPath[found] = texture
+		t.byPath[found] = file
 	}
-	return texture
+	return file.texture
 }
 
-// findTexture is [Source.Find], and then tries the name that download sites give a picture without changing its model.
+// HasTexture reports whether [Source.Texture] would find a file.
+func (s *Source) HasTexture(dir, name string) bool {
+	s.textures.mutex.Lock()
+	defer s.textures.mutex.Unlock()
+	_, err := s.findTexture(dir, name)
+	return err == nil
+}
+
+// findTexture searches once for each name, as many materials may share it. The caller holds the textures' mutex.
 func (s *Source) findTexture(dir, name string) (string, error) {
+	result, known := s.textures.searches[mention{dir, name}]
+	if !known {
+		result.found, result.err = s.searchTexture(dir, name)
+		s.textures.searches[mention{dir, name}] = result
+	}
+	return result.found, result.err
+}
+
+// searchTexture is [Source.Find], and then tries the name that download sites give a picture without changing its model.
+func (s *Source) searchTexture(dir, name string) (string, error) {
 	found, err := s.Find(dir, name)
 	if err == nil {
 		return found, nil
@@ -91,14 +129,14 @@ func (s *Source) findTexture(dir, name string) (string, error) {
 func (s *Source) DecodeTexture(name string, data []byte) *scene.Texture {
 	s.textures.mutex.Lock()
 	defer s.textures.mutex.Unlock()
-	texture, err := s.startDecoding(name, data)
+	texture, err := s.startDecoding(name, data, nil)
 	if err != nil {
 		s.warnTexture(name, err)
 	}
 	return texture
 }
 
-func (s *Source) startDecoding(name string, data []byte) (*scene.Texture, error) {
+func (s *Source) startDecoding(name string, data []byte, wanted func(*image.NRGBA) bool) (*scene.Texture, error) {
 	picture, err := openPicture(name, data)
 	if err != nil {
 		return nil, err
@@ -121,7 +159,7 @@ func (s *Source) startDecoding(name string, data []byte) (*scene.Texture, error)
 		}
 		pixels, err := picture.decode()
 		job.err = err
-		if err == nil {
+		if err == nil && (wanted == nil || wanted(pixels)) {
 			t.budget.add(job.texture, pixels)
 		}
 	}()
