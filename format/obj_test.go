@@ -265,6 +265,33 @@ func TestMTLColorSpace(t *testing.T) {
 	}
 }
 
+func TestMTLColorSpellings(t *testing.T) {
+	want := materialOf(t, "Kd 1 0.4 0\nKe 0 0.2 0")
+	for _, mtl := range []string{
+		"Kd 255 102 0\nKe 0 51 0", "Kd 1.0, 0.4, 0.0\nKe 0,0.2,0", "Kd 1,0 0,4 0,0\nKe 0, 0,2, 0 # v1.0", "Kd 1.5 0.4 0\nKe 0 0.2 0",
+	} {
+		if m := materialOf(t, mtl); m.BaseColor != want.BaseColor || m.Emissive != want.Emissive {
+			t.Errorf("%q gives %v and %v", mtl, m.BaseColor, m.Emissive)
+		}
+	}
+	if got := materialOf(t, "Ke 10 2 0").Emissive; got != [3]float32{10, 10 * want.Emissive[1], 0} {
+		t.Errorf("a strong glow is %v", got)
+	}
+}
+
+func TestBlendersRoughnessAndGlow(t *testing.T) {
+	for header, ns := range map[string]string{
+		"# Blender 3.4.1": "40", "# Blender v3.4.1 OBJ File": "40", "": "40", "# Blender v2.93.1 OBJ File": "36",
+		"# Blender v2.79 (sub 0) OBJ File": "2.8828", "# Blender3D v249 OBJ File": "2.8828",
+	} {
+		files := folder{"m.obj": header + "\nusemtl a\n" + triangleOBJ, "m.mtl": "# Blender\nnewmtl a\nKs 0.5\nKe 10 2 1\nNs " + ns}
+		m := files.mustOpen(t, "m.obj").meshes()[0].Material
+		if math.Abs(float64(m.Roughness)-0.8) > 1e-4 || m.Emissive != [3]float32{10, 2, 1} {
+			t.Errorf("under %q, roughness is %v and emission %v", header, m.Roughness, m.Emissive)
+		}
+	}
+}
+
 func TestOBJTextureReplacesDefaultColors(t *testing.T) {
 	const painted = "mtllib m.mtl\nusemtl a\nvt 0 0\nv 0 0 0 1 0 0\nv 1 0 0 1 0 0\nv 0 1 0 1 0 0\nf 1/1 2/1 3/1\n"
 	for mtl, want := range map[string]struct {

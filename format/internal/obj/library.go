@@ -32,6 +32,8 @@ type library struct {
 	// byUse holds each use's definition, or nil, once it has been looked for.
 	byUse    map[int]*definition
 	searches int
+	// blenderNs is the result of that function for the model.
+	blenderNs float64
 	// plain is the material of faces that have none.
 	plain *scene.Material
 }
@@ -43,6 +45,7 @@ func newLibrary(src *source.Source) library {
 		src: src, named: map[string]bool{}, loaded: map[string]bool{}, definitions: map[string]*definition{},
 		translucent: map[*scene.Texture]bool{},
 		uses:        uses, materials: map[variant]*scene.Material{}, byUse: map[int]*definition{},
+		blenderNs: blenderNs(src.Head(32)),
 	}
 }
 

@@ -2,6 +2,7 @@ package obj
 
 import (
 	"math"
+	"strings"
 
 	"example.com/termrast/format/internal/assemble"
 	"example.com/termrast/format/internal/source"
@@ -15,8 +16,8 @@ func (l *library) convert(d *definition, hasUVs bool) *scene.Material {
 	m := scene.NewMaterial()
 	m.Name = d.name
 	*(*[3]float32)(m.BaseColor[:]) = l.diffuse(d)
-	m.Emissive = d.linear(d.values["ke"])
-	m.Roughness, m.Metallic = d.roughness(), float32(source.Unit(d.values["pm"].X))
+	m.Emissive = d.emission()
+	m.Roughness, m.Metallic = d.roughness(l.blenderNs), float32(source.Unit(d.values["pm"].X))
 	m.BaseColor[3] = d.opacity()
 	if m.BaseColor[3] < 1 {
 		m.AlphaMode = scene.Blend
@@ -33,7 +34,7 @@ func (l *library) diffuse(d *definition) [3]float32 {
 	_, textured := d.maps["map_kd"]
 	switch {
 	case stated && (!textured || kd != geom.Vec3{}):
-		return d.linear(kd)
+		return d.linear(kd.Scale(1 / d.fullColor()))
 	case l.plain == nil: // no vertex has a colour
 		base := srgb.DecodeColor(assemble.Unpainted)
 		return [3]float32(base[:])
@@ -48,6 +49,26 @@ func (d *definition) tintsTexture() bool {
 	return !d.byBlender && max(kd.X, kd.Y, kd.Z)-min(kd.X, kd.Y, kd.Z) >= 0.01
 }
 
+// fullColor returns the value of full brightness: 255 if Kd lies far above 1, as for vertex colours.
+func (d *definition) fullColor() float64 {
+	if kd := d.values["kd"]; !d.byBlender && max(kd.X, kd.Y, kd.Z) > 4 {
+		return 255
+	}
+	return 1
+}
+
+// emission takes a Ke above 1 for a colour times a strength.
+func (d *definition) emission() [3]float32 {
+	const brightest = 1e6 // which keeps the light finite
+	ke := d.values["ke"].Scale(1 / d.fullColor())
+	strength := max(ke.X, ke.Y, ke.Z, 1)
+	light := d.linear(ke.Scale(1 / strength))
+	for i := range light {
+		light[i] *= float32(min(strength, brightest))
+	}
+	return light
+}
+
 // linear returns one of the definition's colours in linear light.
 func (d *definition) linear(c geom.Vec3) (light [3]float32) {
 	for i, v := range [...]float64{c.X, c.Y, c.Z} {
@@ -59,14 +80,29 @@ func (d *definition) linear(c geom.Vec3) (light [3]float32) {
 	return light
 }
 
-// roughness matches the width of Phong's highlight (Walter et al., "Microfacet
-// Models for Refraction through Rough Surfaces", 2007), and dulls a weak one.
-func (d *definition) roughness() float32 {
+// blenderNs returns the Ns that Blender writes for roughness 0, by the version in the first
+// line of its OBJ file. It returns 0 for versions before 2.80, whose Ns is Phong's exponent.
+func blenderNs(head []byte) float64 {
+	version, _ := strings.CutPrefix(string(head), "# Blender")
+	switch {
+	case strings.HasPrefix(version, " v2.8"), strings.HasPrefix(version, " v2.9"):
+		return 900
+	case strings.HasPrefix(version, " v2"), strings.HasPrefix(version, "3D"):
+		return 0
+	}
+	return 1000
+}
+
+// roughness undoes Blender's Ns = smoothest·(1 − r)². Otherwise it matches the width of Phong's highlight (Walter
+// et al., "Microfacet Models for Refraction through Rough Surfaces", 2007). It dulls a weak highlight.
+func (d *definition) roughness(smoothest float64) float32 {
 	if pr, ok := d.values["pr"]; ok {
 		return float32(source.Unit(pr.X))
 	}
 	roughness := 0.5
-	if ns, ok := d.values["ns"]; ok {
+	if ns, ok := d.values["ns"]; ok && d.byBlender && smoothest > 0 {
+		roughness = 1 - math.Sqrt(source.Unit(ns.X/smoothest))
+	} else if ok {
 		roughness = math.Pow(2/(max(ns.X, 0)+2), 0.25)
 	}
 	if ks, ok := d.values["ks"]; ok {

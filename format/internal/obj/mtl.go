@@ -53,12 +53,7 @@ func parseMTL(data []byte, dir string) (definitions []*definition) {
 func (d *definition) parse(keyword string, s *text.Scanner) {
 	switch keyword {
 	case "kd", "ks", "ke", "ns", "d", "tr", "pr", "pm":
-		var v [3]float64
-		n := s.Floats(v[:])
-		if n < 3 {
-			v[1], v[2] = v[0], v[0]
-		}
-		if value := geom.V(v[0], v[1], v[2]); n > 0 && value.Finite() {
+		if value, ok := parseValue(s); ok {
 			if d.values == nil {
 				d.values = map[string]geom.Vec3{}
 			}
@@ -73,6 +68,27 @@ func (d *definition) parse(keyword string, s *text.Scanner) {
 			d.tiled = d.tiled || tileToken().MatchString(m.file)
 		}
 	}
+}
+
+// parseValue reads three numbers, or one that stands for all three. Commas may come between them.
+func parseValue(s *text.Scanner) (value geom.Vec3, ok bool) {
+	var v [3]float64
+	start := s.Pos
+	n := s.Floats(v[:])
+	if n < 3 && s.More() {
+		s.EndLine()
+		line, _, _ := bytes.Cut(s.Data[start:s.Pos], []byte("#"))
+		separator := ", "
+		if bytes.Contains(line, []byte(".")) { // so no comma is a decimal one
+			separator = ","
+		}
+		n = (&text.Scanner{Data: bytes.ReplaceAll(line, []byte(separator), []byte(" "))}).Floats(v[:])
+	}
+	if n < 3 {
+		v[1], v[2] = v[0], v[0]
+	}
+	value = geom.V(v[0], v[1], v[2])
+	return value, n > 0 && value.Finite()
 }
 
 // parseMapping reads options, and then a file name that may hold spaces.
