@@ -1,6 +1,7 @@
 package format
 
 import (
+	"cmp"
 	"fmt"
 	"image/color"
 	"math"
@@ -179,6 +180,39 @@ func TestMTLMaps(t *testing.T) {
 		m.Emissive != [3]float32{} {
 		t.Errorf("a damaged picture gives %+v", m)
 	}
+}
+
+func TestMTLMapStatements(t *testing.T) {
+	for statement, want := range map[string]struct {
+		file  string
+		scale float32
+	}{
+		"-bm 1.000000 01 a.png": {"01 a.png", 1}, "-mm 0 1 01 a.png": {"01 a.png", 1}, "-s 2 2 2 -boost 1 01 a.png": {"01 a.png", 2},
+		"01 a.png -s 2 2 1": {"01 a.png", 2}, "\"01 a.png\"\t# v1.0": {"01 a.png", 1}, "a.png -s 2 # note": {"a.png", 2},
+		"a.png #2.png": {"a.png #2.png", 1}, "file:///C:/art/01%20a.png": {"01 a.png", 1}, "-s 2 2\\\n a.png": {"a.png", 2},
+	} {
+		m := folder{
+			"m.obj": "usemtl a\nvt 0 0\n" + corners + "f 1/1 2/1 3/1\n", "m.mtl": "newmtl a\nmap_Kd " + statement,
+			"a.png": pngOf(red), "01 a.png": pngOf(red), "a.png #2.png": pngOf(red),
+		}.mustOpen(t, "m.obj").meshes()[0].Material.BaseColorMap
+		if scale := cmp.Or(m.Transform, &[2][3]float32{{1}})[0][0]; m.Texture.Name != want.file || scale != want.scale {
+			t.Errorf("%q gives %q at scale %v", statement, m.Texture.Name, scale)
+		}
+	}
+}
+
+func TestNamesMayEndInABackslash(t *testing.T) {
+	const name = "\x95\\" // one character in Shift JIS
+	for _, gap := range []string{"\n", "\r\n", "\n\n", "\n# note\n"} {
+		file := folder{
+			"m.obj": "o " + name + gap + "usemtl " + name + gap + triangleOBJ,
+			"m.mtl": "newmtl b\nmap_Kd C:\\maps\\" + gap + "newmtl " + name + gap + "Kd 1 0 0\n",
+		}.mustOpen(t, "m.obj")
+		if m := file.meshes()[0].Material; parts(file) != name+":1" || m.Name != name || m.BaseColor != [4]float32{1, 0, 0, 1} {
+			t.Errorf("before %q, the parts are %q and the material %+v", gap, parts(file), m)
+		}
+	}
+	folder{"m.obj": "mtllib a.mtl\\\n b.mtl\nusemtl b\n" + triangleOBJ, "a.mtl": "", "b.mtl": "newmtl b"}.mustOpen(t, "m.obj")
 }
 
 func TestMTLMapsKeepTheirLayouts(t *testing.T) {

@@ -115,6 +115,8 @@ func TestPLYTextures(t *testing.T) {
 		m[1].Material.Name != "b.png" {
 		t.Errorf("meshes are %+v", m)
 	}
+	quoted := strings.Replace(texturedPLY, "a.png", `"a 1.png"`, 1)
+	folder{"m.ply": quoted, "a 1.png": pngOf(red), "b.png": pngOf(blue)}.mustOpen(t, "m.ply")
 	wantShape(t, mustRead(t, "m.ply", texturedPLY, `"a.png": not found`, `"b.png": not found`), 2, 1)
 }
 

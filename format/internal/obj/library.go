@@ -56,14 +56,14 @@ func (l *library) include(arguments []byte) {
 	}
 	name := string(arguments)
 	l.named[name] = true
-	err := l.load(unquote(name))
+	err := l.load(source.Unquote(name))
 	if err == nil {
 		return
 	}
 	found := false
 	if words := strings.Fields(name); len(words) > 1 {
 		for _, word := range words {
-			found = l.load(unquote(word)) == nil || found
+			found = l.load(source.Unquote(word)) == nil || found
 		}
 	}
 	// People rename a model and its MTL together.
@@ -94,7 +94,7 @@ func (l *library) load(name string) error {
 	}
 	l.loaded[found] = true
 	data, _ = io.ReadAll(source.UTF8(bytes.NewReader(data))) // memory does not fail
-	for _, d := range parseMTL(data, path.Dir(found)) {
+	for _, d := range parseMTL(l.src, data, path.Dir(found)) {
 		l.definitions[d.name] = d
 		for _, key := range keysOf(d.name) {
 			l.definitions[key] = cmp.Or(l.definitions[key], d)
@@ -154,7 +154,7 @@ func (l *library) find(name string) *definition {
 		l.missing = l.load(l.namesake()) != nil // without mtllib, the names are mere labels
 	}
 	beforeComment, _, _ := strings.Cut(name, " #")
-	for _, key := range append(keysOf(name), strings.TrimSpace(beforeComment), unquote(name)) {
+	for _, key := range append(keysOf(name), strings.TrimSpace(beforeComment), source.Unquote(name)) {
 		if d := l.definitions[key]; d != nil {
 			return d
 		}
@@ -163,11 +163,4 @@ func (l *library) find(name string) *definition {
 		l.src.Warnf("material %s is not defined", source.Quote(name))
 	}
 	return nil
-}
-
-func unquote(name string) string {
-	if len(name) >= 2 && name[0] == '"' && strings.IndexByte(name[1:], '"') == len(name)-2 {
-		return name[1 : len(name)-1]
-	}
-	return name
 }

@@ -165,18 +165,18 @@ func (p *parser) apply(k keyword, vertices int) {
 	m := p.model
 	switch k {
 	case useMaterial:
-		m.state.material = m.library.uses.number(string(p.Rest()))
+		m.state.material = m.library.uses.number(string(readName(&p.Scanner)))
 	case objectName:
 		m.state.object = 0
-		if name := p.Rest(); len(name) > 0 {
+		if name := readName(&p.Scanner); len(name) > 0 {
 			m.state.object = m.objects.number(partName{string(name), vertices})
 		}
 	case groupName:
-		m.state.group = m.groups.number(partName{name: string(p.Rest())})
+		m.state.group = m.groups.number(partName{name: string(readName(&p.Scanner))})
 	case vertexPaint:
 		m.polypaint.add(p.Word(), vertices)
 	case materialLibrary:
-		m.library.include(p.Rest())
+		m.library.include(readName(&p.Scanner))
 	case smoothingGroup:
 		word := p.Word()
 		group, isNumber := text.ParseInt(word)

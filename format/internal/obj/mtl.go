@@ -2,9 +2,9 @@ package obj
 
 import (
 	"bytes"
-	"math"
 	"strings"
 
+	"example.com/termrast/format/internal/source"
 	"example.com/termrast/format/internal/text"
 	"example.com/termrast/geom"
 )
@@ -23,17 +23,9 @@ type definition struct {
 	tiled bool
 }
 
-// mapping is a texture statement.
-type mapping struct {
-	file          string
-	scale, offset [2]float64
-	clamp         bool
-	strength      float64
-}
-
 // parseMTL passes over what it does not know. It reports nothing of the file's
 // content, as a model can name any file near it.
-func parseMTL(data []byte, dir string) (definitions []*definition) {
+func parseMTL(src *source.Source, data []byte, dir string) (definitions []*definition) {
 	s := text.Scanner{Data: data}
 	var d *definition
 	more := s.NextWord()
@@ -41,16 +33,16 @@ func parseMTL(data []byte, dir string) (definitions []*definition) {
 	for ; more; more = s.NextLine() {
 		keyword := strings.ToLower(string(s.Word()))
 		if keyword == "newmtl" {
-			d = &definition{name: string(s.Rest()), dir: dir, byBlender: byBlender}
+			d = &definition{name: string(readName(&s)), dir: dir, byBlender: byBlender}
 			definitions = append(definitions, d)
 		} else if d != nil {
-			d.parse(keyword, &s)
+			d.parse(src, keyword, &s)
 		}
 	}
 	return definitions
 }
 
-func (d *definition) parse(keyword string, s *text.Scanner) {
+func (d *definition) parse(src *source.Source, keyword string, s *text.Scanner) {
 	switch keyword {
 	case "kd", "ks", "ke", "ns", "d", "tr", "pr", "pm":
 		if value, ok := parseValue(s); ok {
@@ -60,7 +52,7 @@ func (d *definition) parse(keyword string, s *text.Scanner) {
 			d.values[keyword] = value
 		}
 	case "map_kd", "map_ke", "map_d", "map_pr", "map_pm", "norm", "map_kn", "map_bump", "bump":
-		if m := parseMapping(s); m.file != "" {
+		if m := parseMapping(s, src, d.dir); m.file != "" {
 			if d.maps == nil {
 				d.maps = map[string]mapping{}
 			}
@@ -89,43 +81,4 @@ func parseValue(s *text.Scanner) (value geom.Vec3, ok bool) {
 	}
 	value = geom.V(v[0], v[1], v[2])
 	return value, n > 0 && value.Finite()
-}
-
-// parseMapping reads options, and then a file name that may hold spaces.
-func parseMapping(s *text.Scanner) mapping {
-	m := mapping{scale: [2]float64{1, 1}, strength: 1}
-	for {
-		start := s.Pos
-		switch strings.ToLower(string(s.Word())) {
-		case "-s":
-			readOption(s, m.scale[:])
-		case "-o":
-			readOption(s, m.offset[:])
-		case "-bm":
-			strength := []float64{1}
-			readOption(s, strength)
-			m.strength = strength[0]
-		case "-t", "-mm", "-boost", "-texres":
-			readOption(s, nil)
-		case "-clamp":
-			m.clamp = strings.EqualFold(string(s.Word()), "on")
-		case "-blendu", "-blendv", "-cc", "-imfchan", "-type", "-colorspace":
-			s.Word()
-		default:
-			s.Pos = start
-			m.file = unquote(string(s.Rest()))
-			return m
-		}
-	}
-}
-
-// readOption reads up to three numbers, and keeps those that are sane and fit in values.
-func readOption(s *text.Scanner, values []float64) {
-	var numbers [3]float64
-	count := s.Floats(numbers[:])
-	for i, number := range numbers[:min(count, len(values))] {
-		if math.Abs(number) < 1e30 {
-			values[i] = number
-		}
-	}
 }

@@ -2,6 +2,7 @@ package obj
 
 import (
 	"bytes"
+	"slices"
 
 	"example.com/termrast/format/internal/source"
 	"example.com/termrast/format/internal/text"
@@ -137,10 +138,11 @@ func (p *parser) line() error {
 		p.keep(objectName)
 	case "g":
 		p.keep(groupName)
-	case "mg", "vp", "cstype", "deg", "bmat", "step", "curv2", "parm", "trim", "hole", "scrv", "sp", "end", "con",
-		"bevel", "c_interp", "d_interp", "lod", "maplib", "usemap", "shadow_obj", "trace_obj", "ctech", "stech", "call", "csh":
-		p.Src.NoteNames(p.Rest())
 	default:
+		if slices.Contains(skippedKeywords, string(word)) {
+			p.Src.NoteNames(readName(&p.Scanner))
+			return nil
+		}
 		p.Pos = start
 		if lower := bytes.ToLower(word); len(lower) == len(word) && !bytes.Equal(lower, word) {
 			copy(word, lower)
@@ -154,7 +156,7 @@ func (p *parser) line() error {
 
 func (p *parser) keep(k keyword) {
 	p.statements = append(p.statements, statement{keyword: k, at: p.Pos, seen: [3]int32{position: int32(len(p.positions))}})
-	p.Rest()
+	readName(&p.Scanner)
 }
 
 // vertex reads x y z, which w, r g b or r g b a may follow.

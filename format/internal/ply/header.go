@@ -157,7 +157,7 @@ func (h *header) parse(c *text.Cursor, keyword string) error {
 	case "comment":
 		switch lowerWord(c) {
 		case "texturefile":
-			h.textures = append(h.textures, string(c.Rest()))
+			h.textures = append(h.textures, source.Unquote(string(c.Rest())))
 		case "vertical":
 			h.saysZUp = lowerWord(c) == "axis:" && lowerWord(c) == "z"
 		}

@@ -37,7 +37,11 @@ func (s *Source) find(dir, name string, missed func(place string)) (string, erro
 		return "", errNoFolder
 	}
 	var places []string
-	for _, spelling := range Spellings(name) {
+	spellings := Spellings(name)
+	if strings.HasPrefix(name, "file:") {
+		spellings = append(spellings, cleanName(Unescape(name)))
+	}
+	for _, spelling := range spellings {
 		places = append(places, f.candidates(dir, spelling)...)
 	}
 	failure := errNotFound
@@ -57,8 +61,8 @@ func (s *Source) find(dir, name string, missed func(place string)) (string, erro
 		}
 	}
 	if f.archive != nil {
-		for _, spelling := range Spellings(path.Base(name)) {
-			if found, ok := f.archive.Search(f.Path(dir), spelling); ok {
+		for _, spelling := range spellings {
+			if found, ok := f.archive.Search(f.Path(dir), path.Base(spelling)); ok {
 				return relative(f.dir, found), nil
 			}
 		}

@@ -34,3 +34,11 @@ func Unescape(uri string) string {
 	}
 	return uri
 }
+
+// Unquote takes off the quotes around a whole name.
+func Unquote(name string) string {
+	if len(name) >= 2 && name[0] == '"' && strings.IndexByte(name[1:], '"') == len(name)-2 {
+		return name[1 : len(name)-1]
+	}
+	return name
+}
