@@ -124,6 +124,27 @@ func TestOBJGroupsFacesByMaterial(t *testing.T) {
 	}
 }
 
+func TestFacesKeepTheDefinitionInForce(t *testing.T) {
+	files := folder{"r 1.mtl": "newmtl m\nKd 1 0 0", "g 1.mtl": "newmtl m\nKd 0 1 0", "b.mtl": "newmtl m # paint\nKd 0 0 1"}
+	for text, want := range map[string]string{
+		"mtllib r 1.mtl\nFmtllib g 1.mtl\nF":                  "rg",
+		"mtllib r 1.mtl\nFmtllib g 1.mtl\nFmtllib r 1.mtl\nF": "rrg",
+		"Fmtllib g 1.mtl # note\n":                            "g",
+		"mtllib \"r 1.mtl\" \"g 1.mtl\"\nF":                   "r",
+		"mtllib b.mtl\nF":                                     "b",
+	} {
+		files["m.obj"] = corners + strings.ReplaceAll(text, "F", "usemtl m\nf 1 2 3\n")
+		got := ""
+		for _, m := range files.mustOpen(t, "m.obj").meshes() {
+			got += strings.Repeat(string("rgb"[slices.Index(m.Material.BaseColor[:], 1)]), m.Count())
+		}
+		if got != want {
+			t.Errorf("%q gives the colours %s, want %s", text, got, want)
+		}
+	}
+	folder{"m.obj": "usemtl M #2\n" + triangleOBJ, "m.mtl": "newmtl M #1"}.mustOpen(t, "m.obj", "is not defined")
+}
+
 func TestOBJFindsARenamedMTL(t *testing.T) {
 	file := folder{"new.obj": "mtllib old.mtl\nusemtl a\n" + triangleOBJ, "new.mtl": "newmtl a\n"}.mustOpen(t, "new.obj")
 	if file.meshes()[0].Material == nil {

@@ -5,10 +5,12 @@ import (
 	"cmp"
 	"io"
 	"path"
+	"slices"
 	"strings"
 	"unicode/utf8"
 
 	"example.com/termrast/format/internal/source"
+	"example.com/termrast/internal/lazy"
 	"example.com/termrast/scene"
 )
 
@@ -18,15 +20,20 @@ const maxLibraries = 4096
 // library holds the materials that MTL files define and usemtl statements use.
 type library struct {
 	src *source.Source
-	// named holds the arguments of mtllib, and loaded the files read for them.
-	named, loaded map[string]bool
-	missing       bool
-	// definitions has each under the keys of its name.
-	definitions map[string]*definition
+	// named holds the files of each mtllib statement, by its arguments, and loaded each file by its path.
+	named   map[string][]*mtlFile
+	loaded  map[string]*mtlFile
+	missing bool
+	// clock counts the times that a file has been named.
+	clock int
+	// definitions has, under each key of a name, one for each file that defines it.
+	definitions map[string][]*definition
 	// translucent keeps what was worked out from pixels, as many materials share a picture.
 	translucent map[*scene.Texture]bool
-	// uses numbers the names in usemtl statements. Number 0 is no name.
-	uses numbering[string]
+	// uses numbers the usemtl statements that differ. Number 0 is no name.
+	uses numbering[use]
+	// current holds the numbers of the names used since the last mtllib statement.
+	current map[string]int
 	// materials holds what has been converted.
 	materials map[variant]*scene.Material
 	// byUse holds each use's definition, or nil, once it has been looked for.
@@ -38,80 +45,158 @@ type library struct {
 	plain *scene.Material
 }
 
+// mtlFile is an MTL file that has been read. Of those that define a name, the last to be named is in force.
+type mtlFile struct{ namedAt int }
+
+// use is a name in a usemtl statement, and the definition in force there, or nil.
+type use struct {
+	name    string
+	inForce *definition
+}
+
 func newLibrary(src *source.Source) library {
-	uses := newNumbering[string]()
-	uses.numbers["(null)"] = 0 // Blender's name for none
+	uses := newNumbering[use]()
+	uses.numbers[use{name: "(null)"}] = 0 // Blender's name for none
 	return library{
-		src: src, named: map[string]bool{}, loaded: map[string]bool{}, definitions: map[string]*definition{},
-		translucent: map[*scene.Texture]bool{},
-		uses:        uses, materials: map[variant]*scene.Material{}, byUse: map[int]*definition{},
-		blenderNs: blenderNs(src.Head(32)),
+		src: src, named: map[string][]*mtlFile{}, loaded: map[string]*mtlFile{}, definitions: map[string][]*definition{},
+		translucent: map[*scene.Texture]bool{}, uses: uses, current: map[string]int{},
+		materials: map[variant]*scene.Material{}, byUse: map[int]*definition{}, blenderNs: blenderNs(src.Head(32)),
 	}
 }
 
-// include reads the files of an mtllib statement: one name with spaces in it, or else several names.
-func (l *library) include(arguments []byte) {
-	if len(arguments) == 0 || l.named[string(arguments)] || l.searches > maxLibraries {
-		return
+// use returns the number of a usemtl statement.
+func (l *library) use(name []byte) int {
+	number, known := l.current[string(name)]
+	if !known {
+		u := use{name: string(name)}
+		u.inForce = l.lookUp(u.name)
+		number = l.uses.number(u)
+		l.current[u.name] = number
 	}
-	name := string(arguments)
-	l.named[name] = true
-	err := l.load(source.Unquote(name))
-	if err == nil {
-		return
+	return number
+}
+
+// include carries out an mtllib statement. Its first file comes before the others.
+func (l *library) include(arguments []byte) {
+	files, known := l.named[string(arguments)]
+	if !known && len(arguments) > 0 && l.searches <= maxLibraries {
+		files = l.loadAll(string(arguments))
+		l.named[string(arguments)] = files
+	}
+	for _, file := range slices.Backward(files) {
+		if l.clock == 0 || file.namedAt < l.clock {
+			l.clock++
+			file.namedAt, l.current = l.clock, map[string]int{}
+		}
+	}
+}
+
+// fileNames matches each name in a list.
+var fileNames = lazy.Regexp(`"[^"]*"|\S+`)
+
+// loadAll reads the files of an mtllib statement: one name with spaces in it, or else several names.
+func (l *library) loadAll(arguments string) (files []*mtlFile) {
+	load := func(name string) error {
+		file, err := l.load(source.Unquote(name))
+		if file != nil {
+			files = append(files, file)
+		}
+		return err
+	}
+	err, bare := load(arguments), beforeComment(arguments)
+	if err == nil || bare != arguments && load(bare) == nil {
+		return files
 	}
 	found := false
-	if words := strings.Fields(name); len(words) > 1 {
-		for _, word := range words {
-			found = l.load(source.Unquote(word)) == nil || found
+	if names := fileNames().FindAllString(arguments, -1); len(names) > 1 {
+		for _, name := range names {
+			if name == "#" {
+				break
+			}
+			found = load(name) == nil || found
 		}
 	}
 	// People rename a model and its MTL together.
-	if !found && l.load(l.namesake()) != nil {
+	if !found && load(l.namesake()) != nil {
 		l.missing = true
-		l.src.Warnf("material file %s: %v", source.Quote(name), err)
+		l.src.Warnf("material file %s: %v", source.Quote(arguments), err)
 	}
+	return files
 }
 
 func (l *library) namesake() string {
 	return strings.TrimSuffix(l.src.Name(), path.Ext(l.src.Name())) + ".mtl"
 }
 
-func (l *library) load(name string) error {
+// load returns neither a file nor an error past the limit.
+func (l *library) load(name string) (*mtlFile, error) {
 	l.searches++
 	if l.searches > maxLibraries {
 		l.missing = true
 		l.src.Warnf("it is %v of %d material files, and the rest are left out", scene.ErrLimit, maxLibraries)
-		return nil
+		return nil, nil
 	}
 	found, err := l.src.Find(".", name)
-	if err != nil || l.loaded[found] {
-		return err
+	if err != nil || l.loaded[found] != nil {
+		return l.loaded[found], err
 	}
 	data, err := l.src.ReadFile(found)
 	if err != nil {
-		return err
+		return nil, err
 	}
-	l.loaded[found] = true
+	file := new(mtlFile)
+	l.loaded[found] = file
 	data, _ = io.ReadAll(source.UTF8(bytes.NewReader(data))) // memory does not fail
 	for _, d := range parseMTL(l.src, data, path.Dir(found)) {
-		l.definitions[d.name] = d
-		for _, key := range keysOf(d.name) {
-			l.definitions[key] = cmp.Or(l.definitions[key], d)
+		d.file = file
+		l.define(d.name, d)
+		for _, key := range looseKeys(d.name) {
+			l.define(key, d)
+		}
+		if bare := beforeComment(d.name); bare != d.name {
+			l.define(looseMark+source.Fold(bare), d)
 		}
 	}
-	return nil
+	return file, nil
 }
 
-// keysOf returns the forms under which a material's name is found, the surest first.
-func keysOf(name string) []string {
-	keys := []string{name}
+// define puts a definition under a key. Within a file, the last of a name counts, and the first of those that are alike.
+func (l *library) define(key string, d *definition) {
+	switch list := l.definitions[key]; {
+	case len(list) == 0 || list[len(list)-1].file != d.file:
+		l.definitions[key] = append(list, d)
+	case key == d.name:
+		list[len(list)-1] = d
+	}
+}
+
+// looseMark begins the keys that are not a name as it is written. No name begins with it.
+const looseMark = " "
+
+// looseKeys returns the keys that a name shares with those that differ only in case or encoding.
+func looseKeys(name string) (keys []string) {
 	for _, spelling := range source.Spellings(name) {
 		if utf8.ValidString(spelling) {
-			keys = append(keys, source.Fold(spelling))
+			keys = append(keys, looseMark+source.Fold(spelling))
 		}
 	}
 	return keys
+}
+
+// lookUp returns the definition that is now in force for a usemtl statement, or nil.
+func (l *library) lookUp(name string) *definition {
+	list := l.definitions[name]
+	if len(list) == 0 {
+		for _, key := range append(looseKeys(name), beforeComment(name), source.Unquote(name)) {
+			if list = l.definitions[key]; len(list) > 0 {
+				break
+			}
+		}
+	}
+	if len(list) == 0 {
+		return nil
+	}
+	return slices.MaxFunc(list, func(a, b *definition) int { return cmp.Compare(a.file.namedAt, b.file.namedAt) })
 }
 
 // variant is a definition with its maps on one UDIM tile, or 0 if they have no tiles, for meshes with or without texture coordinates.
@@ -122,11 +207,11 @@ type variant struct {
 }
 
 // apply gives a mesh the material of a use. It returns the mesh, or one for each UDIM tile.
-func (l *library) apply(use int, mesh *scene.Mesh) (meshes []*scene.Mesh) {
-	d, known := l.byUse[use]
-	if !known && use != 0 {
-		d = l.find(l.uses.keys[use])
-		l.byUse[use] = d
+func (l *library) apply(number int, mesh *scene.Mesh) (meshes []*scene.Mesh) {
+	d, known := l.byUse[number]
+	if !known && number != 0 {
+		d = l.find(l.uses.keys[number])
+		l.byUse[number] = d
 	}
 	if d == nil {
 		mesh.Material = l.plain
@@ -147,20 +232,19 @@ func (l *library) apply(use int, mesh *scene.Mesh) (meshes []*scene.Mesh) {
 	return meshes
 }
 
-// find returns the definition that a usemtl statement names, or nil.
-func (l *library) find(name string) *definition {
+// find returns the definition of a use, or nil. It may have come after the usemtl statement.
+func (l *library) find(u use) *definition {
+	if u.inForce != nil {
+		return u.inForce
+	}
 	if len(l.named) == 0 {
-		l.named[""] = true
-		l.missing = l.load(l.namesake()) != nil // without mtllib, the names are mere labels
+		l.named[""] = nil
+		_, err := l.load(l.namesake())
+		l.missing = err != nil // without mtllib, the names are mere labels
 	}
-	beforeComment, _, _ := strings.Cut(name, " #")
-	for _, key := range append(keysOf(name), strings.TrimSpace(beforeComment), source.Unquote(name)) {
-		if d := l.definitions[key]; d != nil {
-			return d
-		}
+	d := l.lookUp(u.name)
+	if d == nil && !l.missing {
+		l.src.Warnf("material %s is not defined", source.Quote(u.name))
 	}
-	if !l.missing {
-		l.src.Warnf("material %s is not defined", source.Quote(name))
-	}
-	return nil
+	return d
 }

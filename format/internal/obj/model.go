@@ -165,7 +165,7 @@ func (p *parser) apply(k keyword, vertices int) {
 	m := p.model
 	switch k {
 	case useMaterial:
-		m.state.material = m.library.uses.number(string(readName(&p.Scanner)))
+		m.state.material = m.library.use(readName(&p.Scanner))
 	case objectName:
 		m.state.object = 0
 		if name := readName(&p.Scanner); len(name) > 0 {

@@ -12,6 +12,7 @@ import (
 // definition is a material as an MTL file states it, by keywords in lower case.
 type definition struct {
 	name string
+	file *mtlFile
 	// dir is the MTL file's folder.
 	dir string
 	// values holds a single number three times.

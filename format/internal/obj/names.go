@@ -43,3 +43,13 @@ func continues(s text.Scanner) bool {
 	word := strings.ToLower(string(s.Word()))
 	return !strings.HasPrefix(word, "map_") && !slices.Contains(otherKeywords, word) && !slices.Contains(skippedKeywords, word)
 }
+
+// beforeComment returns a name without what may be a comment. Names hold # too, as in "Material #25".
+func beforeComment(name string) string {
+	for i := 1; i < len(name); i++ {
+		if name[i] == '#' && (name[i-1] == ' ' || name[i-1] == '\t') {
+			return strings.TrimSpace(name[:i])
+		}
+	}
+	return name
+}
