@@ -11,7 +11,7 @@ const everyOFFField = "STCN4OFF\n3 2 0\n0 0 0 2  1 0 0  0 1 0 1  0 0\n4 0 0 2  1
 	"3 0 1 2 255 0 0\n2 0 1\n"
 
 func TestOFFHeaders(t *testing.T) {
-	for _, header := range []string{"OFF\n3 1 0", "OFF3 1 0", "off 3 1", "3 1 0", "# note\nOFF# note\n\n3\n1 3"} {
+	for _, header := range []string{"OFF\n3 1 0", "OFF3 1 0", "off 3 1", "OFF\n3\n1\n0", "3 1 0", "# note\nOFF# note\n\n3\n1 3"} {
 		wantShape(t, mustRead(t, "m.off", header+"\n0 0 0\n2 0 0\n0 2 0\n3 0 1 2"), 1, 2)
 	}
 }
@@ -54,5 +54,16 @@ func TestOFFLineColors(t *testing.T) {
 	m := mustRead(t, "m.off", "OFF\n3 2 0\n0 0 0\n1 0 0\n1 1 0\n2 0 1\n2 1 2 1 0 0\n").meshes()[0]
 	if m.Colors[m.Indices[1]] != assemble.Unpainted || m.Colors[m.Indices[2]] != red {
 		t.Errorf("the lines %v have the colours %v", m.Indices, m.Colors)
+	}
+}
+
+func TestDataBeyondTheCountsGivesAWarning(t *testing.T) {
+	const rows = "0 0 0\n2 0 0\n0 2 0\n3 0 1 2\n"
+	binary := encodePLY(mixedHeader, mixedRows, "binary_little_endian")
+	for _, data := range []string{"OFF 3 1 0\n" + rows, triangleTop + rows, binary} {
+		mustRead(t, "m", data+"3 0 2 1\n", "more than its header counts")
+		for _, padding := range []string{"\r\n \n", "\x1a\x00\x00", "# note\n", "comment the end\n"} {
+			mustRead(t, "m", data+padding)
+		}
 	}
 }

@@ -71,8 +71,11 @@ func (h header) readRows(src *source.Source, offset int64, wrapped bool) (*model
 	if err == nil {
 		err = read(h.faces, "faces", skipFace, func() source.Parser { return &faceParser{Cursor: cursor, model: m} })
 	}
-	if err == nil && wrapped && !text.EndsAt(src, offset) {
-		err = errors.New("values are left over")
+	if err == nil && !text.EndsAt(src, offset) {
+		if wrapped {
+			return nil, errors.New("values are left over")
+		}
+		src.Warnf("the file holds more than its header counts, and the rest is left out")
 	}
 	return m, err
 }
@@ -126,6 +129,11 @@ func readHeader(src *source.Source) (h header, size int64, err error) {
 	if least := int64(h.vertices) + int64(h.faces); least > src.Size() {
 		return h, 0, c.Errorf("the file is truncated: its header claims %d vertices and %d faces, but it has only %d bytes",
 			h.vertices, h.faces, src.Size())
+	}
+	if edges := c.Scanner; !edges.More() && edges.NextWord() { // their count is unused, and may be missing or have its own line
+		if _, ok := edges.Count(); ok && !edges.More() {
+			c.Scanner = edges
+		}
 	}
 	c.EndLine()
 	return h, c.Offset(), assemble.CheckLimits(h.faces, h.vertices)

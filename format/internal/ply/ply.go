@@ -11,6 +11,7 @@ import (
 
 	"example.com/termrast/format/internal/assemble"
 	"example.com/termrast/format/internal/source"
+	"example.com/termrast/format/internal/text"
 	"example.com/termrast/scene"
 )
 
@@ -39,6 +40,9 @@ func Read(src *source.Source) (*scene.Scene, error) {
 	}
 	if m.spare.Load() {
 		src.Warnf("rows hold more values than the header names")
+	}
+	if m.leftOver {
+		src.Warnf("the file holds more than its header counts, and the rest is left out")
 	}
 	if e := m.short; e != nil {
 		src.Warnf("the file is one row short: it has %d of the %d rows of %s that its header counts", e.count-1, e.count,
@@ -81,6 +85,7 @@ func (h *header) readRows(src *source.Source, as reading) (*model, error) {
 	if as != asWritten && (m.spare.Load() || !h.endsAt(src, offset)) {
 		return nil, errWrongGuess
 	}
+	m.leftOver = len(consumers) == len(h.elements) && !text.EndsAt(src, offset)
 	return m, nil
 }
 
@@ -91,6 +96,8 @@ type model struct {
 	reading reading
 	// short is the element that lacks a row, or nil.
 	short *element
+	// leftOver says that data follows the last element.
+	leftOver bool
 	// spare says that a line has had more values than its row, and cornerless that a face has had fewer than three corners.
 	spare, cornerless atomic.Bool
 

@@ -52,9 +52,15 @@ func (r *Rows) CutWrapped(skipRow func(*Unwrapper) bool) source.Cutter {
 	}
 }
 
-// EndsAt reports whether no value closely follows offset.
+// EndsAt reports whether nothing but space, padding and comments closely follows offset.
 func EndsAt(src *source.Source, offset int64) bool {
 	rest := make([]byte, 4096)
 	n, _ := src.ReadAt(rest, offset)
-	return !(&Scanner{Data: rest[:n]}).NextWord()
+	s := Scanner{Data: rest[:n]}
+	for more := s.NextWord(); more; more = s.NextLine() {
+		if string(s.Word()) != "comment" {
+			return false
+		}
+	}
+	return true
 }
