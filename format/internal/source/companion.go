@@ -115,13 +115,16 @@ type (
 	stamp struct{ size, modified int64 }
 )
 
-// countFirst adds a file to the model's size and reports true, unless it has been read before under any name.
+// maxAlike bounds the files of one stamp that are told apart, since each is compared with all the others.
+const maxAlike = 1024
+
+// countFirst adds a file to the model's size and reports true, unless it may have been read before under any name.
 func (s *Source) countFirst(c companion) bool {
 	s.mutex.Lock()
 	defer s.mutex.Unlock()
 	key := stamp{c.info.Size(), c.info.ModTime().UnixNano()}
 	isSame := func(old companion) bool { return old.found == c.found || os.SameFile(old.info, c.info) }
-	if slices.ContainsFunc(s.companions[key], isSame) {
+	if len(s.companions[key]) == maxAlike || slices.ContainsFunc(s.companions[key], isSame) {
 		return false
 	}
 	s.companions[key] = append(s.companions[key], c)

@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 	"slices"
 	"testing"
+	"testing/fstest"
 )
 
 // onDisk returns a source in the folder a/b/c/model of a new tree of files, which hold their own names.
@@ -120,5 +121,19 @@ func TestATextureIsSearchedForOnce(t *testing.T) {
 	src.Texture(".", "x.png")
 	if err := os.WriteFile(filepath.Join(root, "a/b/c/model/x.png"), nil, 0o600); err != nil || src.HasTexture(".", "x.png") {
 		t.Errorf("the disk was searched again, or %v", err)
+	}
+}
+
+func TestFilesThatAreAlikeAreComparedOnlySoFar(t *testing.T) {
+	info, err := fstest.MapFS{"x": {Data: []byte("x")}}.Stat("x")
+	if err != nil {
+		t.Fatal(err)
+	}
+	src := FromBytes("m", nil, Folder{})
+	for i := range 2 * maxAlike {
+		src.countFirst(companion{fmt.Sprint(i), info})
+	}
+	if src.stored != maxAlike {
+		t.Errorf("%d bytes count as stored", src.stored)
 	}
 }
