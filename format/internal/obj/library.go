@@ -199,39 +199,6 @@ func (l *library) lookUp(name string) *definition {
 	return slices.MaxFunc(list, func(a, b *definition) int { return cmp.Compare(a.file.namedAt, b.file.namedAt) })
 }
 
-// variant is a definition with its maps on one UDIM tile, or 0 if they have no tiles, for meshes with or without texture coordinates.
-type variant struct {
-	*definition
-	tile   int
-	hasUVs bool
-}
-
-// apply gives a mesh the material of a use. It returns the mesh, or one for each UDIM tile.
-func (l *library) apply(number int, mesh *scene.Mesh) (meshes []*scene.Mesh) {
-	d, known := l.byUse[number]
-	if !known && number != 0 {
-		d = l.find(l.uses.keys[number])
-		l.byUse[number] = d
-	}
-	if d == nil {
-		mesh.Material = l.plain
-		return []*scene.Mesh{mesh}
-	}
-	for _, tile := range d.splitByTile(mesh) {
-		v := variant{d, tile.Group, len(d.maps) > 0 && len(tile.UVs[0]) > 0}
-		if l.materials[v] == nil {
-			l.materials[v] = l.convert(d.onTile(tile.Group), v.hasUVs)
-		}
-		tile.Material = l.materials[v]
-		// Scans carry the same colours twice, and their product is too dark.
-		if base := tile.Material.BaseColorMap; base != nil && base.Texture != nil && v.hasUVs {
-			tile.Colors = nil
-		}
-		meshes = append(meshes, tile.Mesh)
-	}
-	return meshes
-}
-
 // find returns the definition of a use, or nil. It may have come after the usemtl statement.
 func (l *library) find(u use) *definition {
 	if u.inForce != nil {
