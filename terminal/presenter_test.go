@@ -55,3 +55,17 @@ func TestNewPictureDropsTheRestOfARefinement(t *testing.T) {
 		t.Errorf("the next frame starts with %.80q", next)
 	}
 }
+
+func TestAPaneWithSixelIsErasedByRowsAndNeverCleared(t *testing.T) {
+	var p presenter
+	var f Frame
+	c := Capabilities{Sixel: true, Unicode: true, Colors: FullColor}
+	c.graphics.Tmux, c.graphics.SixelPastTmux = true, true
+	for _, want := range []screenRequest{{size: image.Pt(80, 23)}, {size: image.Pt(80, 11)}, {size: image.Pt(80, 11), format: HalfBlock}} {
+		p.begin(&f, newScreen(&c, want))
+		out := p.present(&f, "", time.Now(), time.Second)
+		if bytes.Contains(out, []byte("\x1b[2J")) || bytes.Count(out, []byte("\x1b[80X")) != want.size.Y {
+			t.Errorf("%+v starts with %.300q", want, out)
+		}
+	}
+}

@@ -1,6 +1,9 @@
 package cells
 
-import "strconv"
+import (
+	"image"
+	"strconv"
+)
 
 // cursor is where the terminal will put the next character.
 type cursor struct {
@@ -39,3 +42,11 @@ func appendCommand(dst []byte, n int, final byte) []byte {
 
 // AppendMove appends what puts the cursor at column x of row y, wherever it was.
 func AppendMove(dst []byte, x, y int) []byte { return new(cursor).move(dst, x, y) }
+
+// AppendErase appends what blanks an area of the screen, row by row.
+func AppendErase(dst []byte, area image.Rectangle) []byte {
+	for y := area.Min.Y; y < area.Max.Y; y++ {
+		dst = appendCommand(AppendMove(dst, area.Min.X, y), area.Dx(), 'X')
+	}
+	return dst
+}

@@ -81,7 +81,7 @@ func (e *Encoder) Damage(area image.Rectangle) { e.damaged = e.damaged.Union(are
 func (e *Encoder) appendFrame(dst []byte, picture *framebuffer.Buffer, layout Layout, stripPixels int) ([]byte, image.Rectangle) {
 	shown := &e.shown
 	if layout.Area != shown.Area || layout.Cell != shown.Cell || layout.Size != shown.Size {
-		dst = appendErase(dst, shown.cellsOf(shown.flat.Rect))
+		dst = cells.AppendErase(dst, shown.cellsOf(shown.flat.Rect))
 		e.Reset()
 		shown.Area, shown.Cell, shown.Size = layout.Area, layout.Cell, layout.Size
 	}
@@ -94,11 +94,11 @@ func (e *Encoder) appendFrame(dst []byte, picture *framebuffer.Buffer, layout La
 	// Unpainted pixels keep their colour, so where the backdrop cannot be painted the last frame must be erased.
 	opaque := e.Backdrop.A != 0 && !picture.Rect.Empty()
 	if !opaque && !shown.flat.Rect.Empty() {
-		dst = appendErase(dst, changed)
+		dst = cells.AppendErase(dst, changed)
 	}
 	if !slices.Equal(layout.Holes, shown.Holes) {
 		for _, hole := range shown.Holes {
-			dst = appendErase(dst, hole.Intersect(layout.Area))
+			dst = cells.AppendErase(dst, hole.Intersect(layout.Area))
 			changed = changed.Union(hole.Intersect(layout.Area))
 		}
 		for _, hole := range layout.Holes {
@@ -123,7 +123,7 @@ func (e *Encoder) appendFrame(dst []byte, picture *framebuffer.Buffer, layout La
 	}
 	// Holes are emptied last, just before their text comes again, so that it does not flicker.
 	for _, hole := range layout.Holes {
-		dst = appendErase(dst, hole.Intersect(changed))
+		dst = cells.AppendErase(dst, hole.Intersect(changed))
 	}
 	e.flat, shown.flat = shown.flat, e.flat
 	shown.Holes, shown.settings = append(shown.Holes[:0], layout.Holes...), e.settings()
@@ -146,12 +146,4 @@ func (f *frame) cellsOf(part image.Rectangle) image.Rectangle {
 		return image.Rectangle{}
 	}
 	return pixel.Cover(part, f.flat.Rect.Size(), f.Area.Size()).Add(f.Area.Min)
-}
-
-func appendErase(dst []byte, area image.Rectangle) []byte {
-	for y := area.Min.Y; y < area.Max.Y; y++ {
-		dst = append(cells.AppendMove(dst, area.Min.X, y), "\x1b["...)
-		dst = append(appendNumbers(dst, area.Dx()), 'X')
-	}
-	return dst
 }

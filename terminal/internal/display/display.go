@@ -6,7 +6,6 @@ package display
 
 import (
 	"bytes"
-	"fmt"
 	"image"
 	"slices"
 
@@ -50,6 +49,7 @@ func (d *Display) PictureSize() image.Point { return d.picture.Rect.Max }
 // Reset appends what removes pictures, and makes the next frame clear the screen and draw it whole.
 func (d *Display) Reset(dst []byte, layout Layout) []byte {
 	dst = d.AppendRemoval(dst)
+	sixelPastTmux := layout.SixelPastTmux && (layout.Protocol == Sixel || d.layout.Protocol == Sixel)
 	d.layout, d.hasPixels, d.exact, d.unsent = layout, false, false, nil
 	d.picture.Resize(0, 0)
 	layout.prepare(&d.base)
@@ -58,6 +58,12 @@ func (d *Display) Reset(dst []byte, layout Layout) []byte {
 	d.sixel.Reset()
 	d.sixel.Backdrop, d.sixel.Colors = layout.Backdrop, layout.Registers
 	d.kitty.Tmux, d.kitty.Whole = layout.Tmux, layout.WholeFrames
+	if sixelPastTmux {
+		// tmux clears a pane by scrolling it (tty_clear_area), and xterm then moves old pictures into it
+		// (scroll_displayed_graphics). So the encoder's clearing is dropped, and each row is erased.
+		d.text.Append(nil, &d.grid)
+		dst = cells.AppendErase(append(dst, "\x1b[m"...), d.grid.Bounds())
+	}
 	return dst
 }
 
@@ -169,9 +175,7 @@ func (d *Display) appendSixel(dst []byte, picture *framebuffer.Buffer) []byte {
 		dst = append(dst[:start], detect.ThroughTmux(saveCursor+string(dst[start:])+restoreCursor)...)
 		// tmux has not seen the text being erased, and would not pass the same text on again.
 		for _, hole := range layout.Holes {
-			if erased := hole.Intersect(painted).Sub(corner); !erased.Empty() {
-				dst = fmt.Appendf(cells.AppendMove(dst, erased.Min.X, erased.Min.Y), "\x1b[%dX", erased.Dx())
-			}
+			dst = cells.AppendErase(dst, hole.Intersect(painted).Sub(corner))
 		}
 	}
 	d.text.Damage(painted.Sub(corner))
