@@ -19,6 +19,9 @@ import (
 // initialWindow is how many bytes may go out before anything is known of the link.
 const initialWindow = 200_000
 
+// paneTrust is how long the place of a tmux pane is relied on. No signal tells that a pane has moved.
+const paneTrust = 200 * time.Millisecond
+
 // loop is a running App. It belongs to the goroutine that called Run.
 type loop struct {
 	app *App
@@ -30,6 +33,7 @@ type loop struct {
 	frame        Frame
 	mouse        mouseTracker
 	pointer      image.Point // the cell of the last mouse action
+	measured     time.Time   // when measure last returned
 
 	sent int // bytes
 
@@ -109,12 +113,14 @@ func (l *loop) step(now time.Time) time.Duration {
 	}
 	untilRefinement := l.presenter.untilRefinement(now, wait)
 	switch {
+	case wait > 0 && untilRefinement > 0:
+		return min(wait, untilRefinement)
+	case now.Sub(l.measured) > paneTrust && l.sixelPastTmux():
+		l.measure()
 	case wait <= 0:
 		l.draw(now)
-	case untilRefinement <= 0:
-		l.send(l.presenter.refine())
 	default:
-		return min(wait, untilRefinement)
+		l.send(l.presenter.refine())
 	}
 	return 0
 }
@@ -204,7 +210,7 @@ func (l *loop) onKey(key Key) {
 			l.reenter(tty.Suspend)
 		}
 	case "ctrl+l":
-		l.presenter.stale = true
+		l.onResize()
 	}
 }
 

@@ -5,6 +5,7 @@ import (
 
 	"github.com/gdamore/tcell/v2"
 
+	"example.com/termrast/terminal/internal/detect"
 	"example.com/termrast/terminal/internal/input"
 	"example.com/termrast/terminal/internal/tty"
 )
@@ -94,7 +95,7 @@ func (l *loop) onReply(reply string, arrived time.Time) {
 	l.probe.Learn(reply)
 	switch {
 	case reply == input.FocusGained:
-		if screen := &l.frame.Screen; screen.Format == Sixel && screen.layout.SixelPastTmux {
+		if l.sixelPastTmux() {
 			l.onResize() // tmux may have wiped the picture, or moved the pane
 		}
 	case !input.IsAttributes(reply):
@@ -112,9 +113,26 @@ func (l *loop) onReply(reply string, arrived time.Time) {
 	}
 }
 
-func (l *loop) onResize() {
+// sixelPastTmux reports whether frames are placed in the terminal around tmux.
+func (l *loop) sixelPastTmux() bool {
+	screen := l.screen()
+	return screen.Format == Sixel && screen.layout.SixelPastTmux
+}
+
+// measure refreshes what is known of the window or pane.
+func (l *loop) measure() {
+	before, outside := l.screen().layout, l.sixelPastTmux()
 	l.presenter.questions = l.probe.AfterResize()
 	l.updateCapabilities()
+	after := l.screen().layout
+	if outside && !l.presenter.resting && (after.PaneCorner != before.PaneCorner || after.Size != before.Size) {
+		detect.RedrawTmux() // the latest frames may lie on another pane
+	}
+	l.measured = time.Now()
+}
+
+func (l *loop) onResize() {
+	l.measure()
 	l.presenter.stale = true // terminals reflow or drop what they showed
 	l.wantFrame()
 }

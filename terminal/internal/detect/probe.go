@@ -6,6 +6,7 @@
 package detect
 
 import (
+	"cmp"
 	"time"
 
 	"example.com/termrast/terminal/internal/input"
@@ -122,7 +123,7 @@ func (p *Probe) sixelQuestions() string { return either(p.answers.hasSixel(), as
 func (p *Probe) AfterResize() string {
 	switch {
 	case p.tmux != nil:
-		p.tmux = askTmux(p.Env)
+		p.tmux = cmp.Or(askTmux(p.Env), p.tmux)
 	case p.Done && p.readsStrings() && !p.answers.inTmux():
 		return askCell + p.sixelQuestions()
 	}

@@ -30,15 +30,23 @@ func askTmux(env Environment) *tmuxFacts {
 	if env.TmuxPane == "" {
 		return nil
 	}
+	return parseTmux(runTmux("display-message", "-p", "-t", env.TmuxPane, tmuxFormat))
+}
+
+// RedrawTmux has tmux draw all its panes again, which wipes the pictures that went round it.
+func RedrawTmux() { runTmux("refresh-client") }
+
+// runTmux returns what a tmux command prints, or nothing if it fails.
+func runTmux(arguments ...string) string {
 	ctx, cancel := context.WithTimeout(context.Background(), time.Second)
 	defer cancel()
-	command := exec.CommandContext(ctx, "tmux", "display-message", "-p", "-t", env.TmuxPane, tmuxFormat)
+	command := exec.CommandContext(ctx, "tmux", arguments...)
 	command.WaitDelay = time.Second
 	out, err := command.Output()
 	if err != nil {
-		return nil
+		return ""
 	}
-	return parseTmux(string(out))
+	return string(out)
 }
 
 func parseTmux(out string) *tmuxFacts {
