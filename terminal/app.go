@@ -44,6 +44,7 @@ type App struct {
 	// quit, Ctrl-Z suspends and Ctrl-L repaints.
 	Key func(Key) bool
 	// Mouse receives presses, drags, clicks and the wheel. Without it the terminal keeps the mouse.
+	// It also does in GNU screen 4.7 to 4.9, where the Esc key would not arrive otherwise.
 	Mouse func(Mouse)
 	// Resize runs before the first frame, and whenever anything in the Screen has changed.
 	Resize func(Screen)

@@ -10,6 +10,8 @@ const (
 	clearScreen = "\x1b[H\x1b[2J"
 	beginUpdate = "\x1b[?2026h"
 	endUpdate   = "\x1b[?2026l"
+	mouseOn     = "\x1b[?1000h\x1b[?1002h\x1b[?1006h"
+	mouseOff    = "\x1b[?1006l\x1b[?1002l\x1b[?1000l"
 )
 
 // modes returns the bytes that take the screen over, and those that give it back.
@@ -31,7 +33,7 @@ func modes(env detect.Environment, mouse bool) (enter, leave string) {
 		set("\x1b[?1004h", "\x1b[?1004l") // focus is reported
 	}
 	if mouse {
-		set("\x1b[?1000h\x1b[?1002h\x1b[?1006h", "\x1b[?1006l\x1b[?1002l\x1b[?1000l")
+		set(mouseOn, mouseOff)
 	}
 	return enter, leave
 }

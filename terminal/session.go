@@ -28,7 +28,7 @@ func (l *loop) enter() error {
 	if err != nil {
 		return err
 	}
-	enter, leave := modes(l.probe.Env, l.app.Mouse != nil)
+	enter, leave := modes(l.probe.Env, l.wantsMouse())
 	l.session = &session{device: d, leaveModes: leave}
 	l.presenter.restart(l.probe.Env, l.probe.Heard())
 	d.OnClose(leave)
@@ -48,6 +48,9 @@ func (l *loop) enter() error {
 	l.wantFrame()
 	return nil
 }
+
+// wantsMouse reports whether the mouse is to be reported. Where that would cost the Esc key, the key wins.
+func (l *loop) wantsMouse() bool { return l.app.Mouse != nil && !l.probe.HoldsEscape() }
 
 // leave gives the terminal back.
 func (l *loop) leave() {
@@ -92,7 +95,11 @@ func (l *loop) askNext() {
 }
 
 func (l *loop) onReply(reply string, arrived time.Time) {
+	mouse := l.wantsMouse()
 	l.probe.Learn(reply)
+	if mouse && !l.wantsMouse() {
+		l.device.Write([]byte(mouseOff), nil)
+	}
 	switch {
 	case reply == input.FocusGained:
 		if l.sixelPastTmux() {

@@ -121,6 +121,18 @@ func TestKeysAndMouseArriveInOrder(t *testing.T) {
 	p.WaitText("[stdin é shift+up 0(10.5,11+0) 2(10.5,11+0) 3(10.5,11+0) 0(1.5,3+0) 1(4.5,3+3) 2(4.5,3+0) 5(0.5,1+0)]")
 }
 
+func TestMouseIsOffWhereItWouldCostTheEscKey(t *testing.T) {
+	for version, want := range map[string]bool{"40602": true, "40700": false, "40901": false, "50000": true} {
+		screen := &ptytest.Profile{Attributes: "1;2", Model: "83;" + version + ";0", Background: "rgb:f/f/f"}
+		p := start(t, "app", ptytest.Options{Profile: screen})
+		p.WaitText("light=true") // that answer follows the version
+		if out := p.Output(); strings.LastIndex(out, "\x1b[?1002h") > strings.LastIndex(out, "\x1b[?1002l") != want {
+			t.Errorf("in GNU screen %s the mouse is on: %v", version, !want)
+		}
+		quit(t, p)
+	}
+}
+
 func TestKeysTypedEarlyAreKept(t *testing.T) {
 	t.Parallel()
 	start(t, "app", ptytest.Options{Typed: "ab"}).WaitText("[a b]")

@@ -61,6 +61,9 @@ func (p *Probe) Learn(reply string) { p.answers.learn(reply) }
 // Heard reports whether the terminal has ever answered.
 func (p *Probe) Heard() bool { return p.answers.heard() }
 
+// HoldsEscape reports whether the Esc key works only while the mouse is not reported.
+func (p *Probe) HoldsEscape() bool { return p.profile().holdsEscape }
+
 // profile returns what is known of the terminal that the program talks to.
 func (p *Probe) profile() profile { return profileOf(p.answers.name, p.answers.model, p.Env.program) }
 

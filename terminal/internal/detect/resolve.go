@@ -75,6 +75,9 @@ func (p *Probe) Resolve(size Window, unanswered string) Result {
 	if r.GlyphsInMotion && (r.Kitty || r.Sixel) {
 		note("motion", "halfblock", "the terminal may keep every picture in memory, so pixels come only at rest")
 	}
+	if p.HoldsEscape() {
+		note("mouse", "no", "with it, GNU screen 4.7 to 4.9 keeps back the Esc key")
+	}
 	return r
 }
 

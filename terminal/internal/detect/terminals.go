@@ -33,6 +33,7 @@ type profile struct {
 	colors        cells.Colors
 	primitive     bool // it may print, or choke on, the sequences that xterm added
 	printsStrings bool // it shows DCS and APC strings in place of obeying them
+	holdsEscape   bool // while it reports the mouse, it keeps back the Esc key until the next byte
 	placeholders  bool // it has kitty's Unicode placeholders, the only pictures that tmux can move and hide
 	brokenSixel   bool // it lists sixel, but may not show it
 	brokenKitty   bool // it accepts the test picture, but may not show ours
@@ -59,7 +60,10 @@ var profiles = []profile{
 	{title: "VTE", models: []string{"61;", "65;"}, since: []int{3600}, colors: cells.FullColor},
 
 	// GNU screen takes such strings for a title, and garbles 24-bit colour.
-	{title: "GNU screen", models: []string{"83;"}, since: []int{40200}, colors: cells.Colors256, printsStrings: true},
+	// From 4.7 it waits for the rest of a mouse report after any escape, and only from 5.0 with a timeout (display.c).
+	{title: "GNU screen", models: []string{"83;"}, since: []int{50000}, colors: cells.Colors256, printsStrings: true},
+	{title: "GNU screen before 5", models: []string{"83;"}, since: []int{40700}, colors: cells.Colors256, printsStrings: true, holdsEscape: true},
+	{title: "GNU screen before 4.7", models: []string{"83;"}, since: []int{40200}, colors: cells.Colors256, printsStrings: true},
 	{title: "GNU screen before 4.2", models: []string{"83;"}, printsStrings: true},
 	{title: "Terminal.app", program: "Apple_Terminal", printsStrings: true},
 
