@@ -75,7 +75,7 @@ func (e Environment) colors() (cells.Colors, string) {
 		return cells.FullColor, reason
 	case strings.Contains(e.term, "256color"):
 		return cells.Colors256, reason
-	case known.primitive:
+	case known.primitive || family(e.term) == "screen": // GNU screen adds its terminal's name, as in screen.xterm
 		return known.colors, reason
 	}
 	entry, err := terminfo.LookupTerminfo(e.term)
@@ -86,6 +86,10 @@ func (e Environment) colors() (cells.Colors, string) {
 		return cells.Colors16, reason
 	}
 	return cmp.Or(known.colors, cells.Colors8), reason
+}
+
+func (e Environment) fullColorTerm() bool {
+	return e.colorTerm == "truecolor" || e.colorTerm == "24bit"
 }
 
 func (e Environment) unicode() (bool, string) {

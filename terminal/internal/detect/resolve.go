@@ -161,15 +161,16 @@ func (p *Probe) colors() (cells.Colors, string) {
 		return cells.NoColor, "NO_COLOR is set"
 	case env.Primitive() || promised == cells.NoColor:
 		return promised, reason
-	case a.inScreen() && known.colors != cells.AutoColors:
-		return known.colors, "GNU screen takes 256 colours, and garbles more"
+	// GNU screen spoils the hues of 256 colours unless its own terminal has them, and only the environment tells of that.
+	case a.inScreen() && known.colors != cells.AutoColors && env.fullColorTerm():
+		return known.colors, "COLORTERM is set, but GNU screen garbles more than 256"
 	case env.gnuScreen || a.inScreen():
-		return max(promised, cells.Colors256), reason + ", and GNU screen garbles 24-bit colour"
+		return max(promised, cells.Colors256), reason + ", in GNU screen"
 	case a.keptColor:
 		return cells.FullColor, "the terminal kept a 24-bit colour that was set"
 	case a.roundedColor:
 		return cells.Colors256, "the terminal rounded a 24-bit colour to its palette"
-	case env.colorTerm == "truecolor" || env.colorTerm == "24bit":
+	case env.fullColorTerm():
 		return cells.FullColor, "COLORTERM is " + env.colorTerm
 	case p.tmux != nil && (p.tmux.rgb || p.outermost().placeholders):
 		return cells.FullColor, "tmux passes 24-bit colour on"

@@ -130,3 +130,18 @@ func TestColorsThatTermPromises(t *testing.T) {
 		}
 	}
 }
+
+func TestGNUScreenGets256ColorsOnlyIfItsTerminalSeemsToHaveThem(t *testing.T) {
+	for env, want := range map[Environment]cells.Colors{
+		{term: "screen"}:                         cells.Colors16,
+		{term: "screen.xterm"}:                   cells.Colors16,
+		{term: "screen.xterm-256color"}:          cells.Colors256,
+		{term: "screen-256color"}:                cells.Colors256,
+		{term: "screen", colorTerm: "truecolor"}: cells.Colors256,
+		{term: "xterm-direct"}:                   cells.Colors256,
+	} {
+		if got := resolveReplies(&Probe{Env: env}, "\x1b[>83;40900;0c\x1b[?1;2c").Colors; got != want {
+			t.Errorf("%+v has %v colours, want %v", env, got, want)
+		}
+	}
+}
