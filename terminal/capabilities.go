@@ -5,6 +5,7 @@ import (
 	"image"
 	"image/color"
 	"slices"
+	"strings"
 
 	"example.com/termrast/terminal/internal/detect"
 )
@@ -36,7 +37,7 @@ func resolve(probe *detect.Probe, size detect.Window, unanswered string) Capabil
 	for _, finding := range r.Findings {
 		c.Findings = append(c.Findings, Finding(finding))
 	}
-	c.Findings = append(c.Findings, Finding{"format", c.best(AutoColors).String(), fmt.Sprintf("the best of %v", c.Formats())})
+	c.Findings = append(c.Findings, Finding{"format", c.best(AutoColors).String(), "from " + strings.Trim(fmt.Sprint(c.Formats()), "[]")})
 	return c
 }
 

@@ -8,7 +8,6 @@ import (
 	"os/exec"
 	"slices"
 	"strings"
-	"text/tabwriter"
 
 	"github.com/spf13/cobra"
 
@@ -31,26 +30,33 @@ func newDoctorCommand() *cobra.Command {
 	return cmd
 }
 
+const advice = "Expect a round ball and four smooth ramps, or try other --format and --colors."
+
 func doctor(ctx context.Context, show display) error {
-	const columns, rows = 72, 9
+	const columns, fewestRows, mostRows = 72, 5, 9
 	found := terminal.DetectContext(ctx, os.Stdout)
-	fmt.Printf("termrast %s\n\n", version())
-	table := tabwriter.NewWriter(os.Stdout, 0, 0, 2, ' ', 0)
+	lines := []string{"termrast " + version()}
 	for _, finding := range append(found.Findings, findConverters()...) {
-		fmt.Fprintf(table, "%s\t%s\t%s\n", finding.Name, finding.Value, finding.Reason)
+		lines = append(lines, fmt.Sprintf("%-10s  %-9s  %s", finding.Name, finding.Value, finding.Reason))
 	}
-	fmt.Fprintln(table)
-	if err := table.Flush(); err != nil {
+	if _, err := fmt.Print(strings.Join(lines, "\n"), "\n\n"); err != nil {
 		return err
 	}
-	still := terminal.Still{Columns: min(columns, found.Columns), Rows: rows, StatusRows: 1, Format: show.format, Colors: show.colors}
+	// The picture takes the rows that the text and the prompt leave.
+	rows := found.Rows - 1
+	for _, line := range append(lines, "", advice) {
+		rows -= 1 + max(cells.TextWidth(line)-1, 0)/found.Columns
+	}
+	still := terminal.Still{
+		Columns: min(columns, found.Columns), Rows: min(max(rows, fewestRows), mostRows), StatusRows: 1, Format: show.format, Colors: show.colors,
+	}
 	err := still.PrintContext(ctx, os.Stdout, func(f *terminal.Frame) error {
 		demo.TestCard(f.Picture)
 		f.Text(0, f.PictureRows, fmt.Sprintf("--format %s --colors %s", f.Format, f.Colors), cells.Style{})
 		return nil
 	})
 	if err == nil {
-		_, err = fmt.Println("Expect a round ball and four smooth ramps, or try other --format and --colors.")
+		_, err = fmt.Println(advice)
 	}
 	return err
 }

@@ -4,6 +4,7 @@ package command_test
 
 import (
 	"os"
+	"regexp"
 	"strings"
 	"testing"
 	"testing/fstest"
@@ -68,6 +69,22 @@ func TestStillsNeedNoKey(t *testing.T) {
 		wantEnd(t, p, success)
 		if p.Screen().Painted() < 50 || term == "dumb" && strings.Contains(p.Output(), "\x1b") {
 			t.Errorf("termrast %s on %s wrote %q", line, term, p.Output())
+		}
+	}
+}
+
+func TestDoctorFitsAWindowOf80By24(t *testing.T) {
+	for name, profile := range map[string]*ptytest.Profile{
+		"sixel": ptytest.Sixel, "iTerm2": ptytest.ITerm2, "zellij": ptytest.Zellij, "silent": ptytest.Silent,
+		"tmux":       {Attributes: "1;2", Name: "tmux 3.3a in XTerm(379)"},
+		"GNU screen": {Attributes: "1;2", Model: "83;40900;0"},
+	} {
+		// A multiplexer's status line takes a row. No converter is found, since its path could be of any length.
+		p := start(t, ptytest.Options{Rows: 23, Profile: profile, Env: []string{"PATH="}}, "doctor --format halfblock")
+		wantEnd(t, p, success)
+		text, _, _ := strings.Cut(p.Screen().String(), "\n\n")
+		if !regexp.MustCompile(`^termrast .*(\n[a-z -]{10}  \S.*  \S.*)+$`).MatchString(text) {
+			t.Errorf("%s: lines wrap or scroll away:\n%s", name, p.Screen())
 		}
 	}
 }

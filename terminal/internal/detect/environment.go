@@ -81,7 +81,7 @@ func (e Environment) colors() (cells.Colors, string) {
 	entry, err := terminfo.LookupTerminfo(e.term)
 	switch {
 	case err != nil || entry.Colors >= 256:
-		return cells.Colors256, reason + ", and nearly every terminal has 256"
+		return cells.Colors256, reason + ", and most have 256"
 	case entry.Colors >= 16:
 		return cells.Colors16, reason
 	}

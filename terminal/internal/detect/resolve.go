@@ -73,7 +73,7 @@ func (p *Probe) Resolve(size Window, unanswered string) Result {
 	note("sixel", either(r.Sixel, "yes", "no"), reason)
 	r.Graphics = p.graphics(size.Cells, r.Cell)
 	if r.GlyphsInMotion && (r.Kitty || r.Sixel) {
-		note("motion", "halfblock", "the terminal may keep every picture in memory, so pixels come only at rest")
+		note("motion", "halfblock", "pixels only at rest, as the terminal may keep them all")
 	}
 	if p.HoldsEscape() {
 		note("mouse", "no", "with it, GNU screen 4.7 to 4.9 keeps back the Esc key")
@@ -132,7 +132,7 @@ func (p *Probe) name(unanswered string) (name, reason string) {
 	case a.name != "":
 		return a.name, "it gave its name"
 	}
-	return cmp.Or(p.Env.program, p.Env.term, "unknown"), "from the environment, as " + unanswered
+	return cmp.Or(p.Env.program, p.Env.term, "unknown"), "assumed, as " + unanswered
 }
 
 func (p *Probe) cell(size Window, unanswered string) (image.Point, string) {
@@ -196,12 +196,12 @@ func (p *Probe) light(unanswered string) (bool, string) {
 	return false, "assumed, as " + unanswered
 }
 
-const noPassthrough = "tmux lets no pictures through; try: tmux set -g allow-passthrough on"
+const noPassthrough = "tmux blocks it; try: tmux set -g allow-passthrough on"
 
 func (p *Probe) kitty(unicode bool, unanswered string) (bool, string) {
 	switch a := &p.answers; {
 	case a.kitty && p.profile().brokenKitty:
-		return false, p.profile().title + " accepts a test picture, but may not show others"
+		return false, p.profile().title + " accepts it, but may not show it"
 	case a.kitty:
 		return true, "the terminal accepted a test picture"
 	case !a.inTmux():
@@ -226,7 +226,7 @@ func (p *Probe) sixel(unanswered string) (bool, string) {
 		return a.hasSixel(), "the terminal " + either(a.hasSixel(), "lists", "does not list") + " it among its features"
 	case outer && a.hasSixel():
 		direct := p.tmux != nil && p.tmux.passthrough
-		return true, "tmux and its terminal have it" + either(direct, "", "; only for stills without passthrough")
+		return true, either(direct, "tmux and its terminal have it", "tmux has it; only for stills without allow-passthrough")
 	case !p.passthrough():
 		return false, noPassthrough
 	case !outer:
