@@ -145,6 +145,20 @@ func TestFacesKeepTheDefinitionInForce(t *testing.T) {
 	folder{"m.obj": "usemtl M #2\n" + triangleOBJ, "m.mtl": "newmtl M #1"}.mustOpen(t, "m.obj", "is not defined")
 }
 
+func TestUsemtlFindsTheNearestName(t *testing.T) {
+	const mtl = "newmtl Red\nnewmtl wood #2\nnewmtl WOOD\nnewmtl tin # dull"
+	for name, want := range map[string]string{
+		`"red"`: "Red", `"RED"`: "Red", "red # note": "Red", "Wood": "WOOD", "Wood #2": "wood #2", "Tin": "tin # dull",
+	} {
+		t.Run(name, func(t *testing.T) {
+			m := folder{"m.obj": "usemtl " + name + "\n" + triangleOBJ, "m.mtl": mtl}.mustOpen(t, "m.obj").meshes()[0].Material
+			if m == nil || m.Name != want {
+				t.Errorf("the material is %+v, want %s", m, want)
+			}
+		})
+	}
+}
+
 func TestOBJFindsARenamedMTL(t *testing.T) {
 	file := folder{"new.obj": "mtllib old.mtl\nusemtl a\n" + triangleOBJ, "new.mtl": "newmtl a\n"}.mustOpen(t, "new.obj")
 	if file.meshes()[0].Material == nil {

@@ -149,12 +149,11 @@ func (l *library) load(name string) (*mtlFile, error) {
 	data, _ = io.ReadAll(source.UTF8(bytes.NewReader(data))) // memory does not fail
 	for _, d := range parseMTL(l.src, data, path.Dir(found)) {
 		d.file = file
-		l.define(d.name, d)
-		for _, key := range looseKeys(d.name) {
+		for _, key := range keysOf(d.name) {
 			l.define(key, d)
 		}
 		if bare := beforeComment(d.name); bare != d.name {
-			l.define(looseMark+source.Fold(bare), d)
+			l.define(bareMark+source.Fold(bare), d)
 		}
 	}
 	return file, nil
@@ -170,11 +169,12 @@ func (l *library) define(key string, d *definition) {
 	}
 }
 
-// looseMark begins the keys that are not a name as it is written. No name begins with it.
-const looseMark = " "
+// looseMark begins the key of a name in any case or encoding, and bareMark that of one without its comment. No name begins with either.
+const looseMark, bareMark = " ", "\t"
 
-// looseKeys returns the keys that a name shares with those that differ only in case or encoding.
-func looseKeys(name string) (keys []string) {
+// keysOf returns a name, and then the keys that it shares with those that differ only in case or encoding.
+func keysOf(name string) []string {
+	keys := []string{name}
 	for _, spelling := range source.Spellings(name) {
 		if utf8.ValidString(spelling) {
 			keys = append(keys, looseMark+source.Fold(spelling))
@@ -187,7 +187,9 @@ func looseKeys(name string) (keys []string) {
 func (l *library) lookUp(name string) *definition {
 	list := l.definitions[name]
 	if len(list) == 0 {
-		for _, key := range append(looseKeys(name), beforeComment(name), source.Unquote(name)) {
+		// A comment is dropped on one side only, or "Material #1" would pass for "Material #2".
+		bare := []string{bareMark + source.Fold(name)}
+		for _, key := range slices.Concat(keysOf(name), bare, keysOf(beforeComment(name)), keysOf(source.Unquote(name))) {
 			if list = l.definitions[key]; len(list) > 0 {
 				break
 			}
