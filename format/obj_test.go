@@ -338,6 +338,7 @@ func TestMTLColorSpellings(t *testing.T) {
 	want := materialOf(t, "Kd 1 0.4 0\nKe 0 0.2 0")
 	for _, mtl := range []string{
 		"Kd 255 102 0\nKe 0 51 0", "Kd 1.0, 0.4, 0.0\nKe 0,0.2,0", "Kd 1,0 0,4 0,0\nKe 0, 0,2, 0 # v1.0", "Kd 1.5 0.4 0\nKe 0 0.2 0",
+		"Kd 255,102,0\nKe 0,51,0",
 	} {
 		if m := materialOf(t, mtl); m.BaseColor != want.BaseColor || m.Emissive != want.Emissive {
 			t.Errorf("%q gives %v and %v", mtl, m.BaseColor, m.Emissive)

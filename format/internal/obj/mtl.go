@@ -72,7 +72,8 @@ func parseValue(s *text.Scanner) (value geom.Vec3, ok bool) {
 		s.EndLine()
 		line, _, _ := bytes.Cut(s.Data[start:s.Pos], []byte("#"))
 		separator := ", "
-		if bytes.Contains(line, []byte(".")) { // so no comma is a decimal one
+		oneWord := len(bytes.Fields(line)) == 1
+		if bytes.Contains(line, []byte(".")) || oneWord && bytes.Count(line, []byte(",")) == 2 { // so no comma is a decimal one
 			separator = ","
 		}
 		n = (&text.Scanner{Data: bytes.ReplaceAll(line, []byte(separator), []byte(" "))}).Floats(v[:])
