@@ -1,6 +1,7 @@
 package format
 
 import (
+	"strings"
 	"testing"
 
 	"example.com/termrast/format/internal/assemble"
@@ -54,6 +55,12 @@ func TestOFFLineColors(t *testing.T) {
 	m := mustRead(t, "m.off", "OFF\n3 2 0\n0 0 0\n1 0 0\n1 1 0\n2 0 1\n2 1 2 1 0 0\n").meshes()[0]
 	if m.Colors[m.Indices[1]] != assemble.Unpainted || m.Colors[m.Indices[2]] != red {
 		t.Errorf("the lines %v have the colours %v", m.Indices, m.Colors)
+	}
+}
+
+func TestOFFWithAValueOnEachLine(t *testing.T) {
+	for _, counts := range []string{"3 1", "3 1 0"} {
+		wantShape(t, mustRead(t, "m.off", strings.ReplaceAll("OFF "+counts+" 0 0 0 2 0 0 0 2 0 3 0 1 2", " ", "\n")), 1, 2)
 	}
 }
 

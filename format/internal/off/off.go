@@ -32,14 +32,14 @@ type model struct {
 
 // Read reads an OFF file.
 func Read(src *source.Source) (*scene.Scene, error) {
-	h, offset, err := readHeader(src)
+	h, starts, err := readHeader(src)
 	if err != nil {
 		return nil, err
 	}
-	m, err := h.readRows(src, offset, false)
-	if err != nil {
+	m, err := h.readRows(src, starts[0], false)
+	for i := 0; err != nil && i < len(starts); i++ {
 		// Nearly all writers give each row a line, which is quicker to read and places a fault exactly.
-		if again, failed := h.readRows(src, offset, true); failed == nil {
+		if again, failed := h.readRows(src, starts[i], true); failed == nil {
 			m, err = again, nil
 		}
 	}
@@ -109,34 +109,37 @@ func readKeyword(s *text.Scanner) (h header, found bool) {
 	return h, true
 }
 
-func readHeader(src *source.Source) (h header, size int64, err error) {
+// readHeader also returns the offsets at which the rows may start, the likeliest first.
+func readHeader(src *source.Source) (h header, starts []int64, err error) {
 	c := text.Cursor{Src: src}
 	c.Start(source.Block{Data: src.Head(maxHeader), Last: src.Size() <= maxHeader})
 	c.NextWord()
 	h, _ = readKeyword(&c.Scanner) // it is optional
 	c.NextWord()
 	if bytes.HasPrefix(c.Data[c.Pos:], []byte("BINARY")) {
-		return h, 0, c.Errorf("binary OFF is not supported")
+		return h, nil, c.Errorf("binary OFF is not supported")
 	}
 	for _, count := range [...]*int{&h.vertices, &h.faces} {
 		c.NextWord()
 		var ok bool
 		*count, ok = c.Count()
 		if !ok {
-			return h, 0, c.Expected("the counts of vertices and faces")
+			return h, nil, c.Expected("the counts of vertices and faces")
 		}
 	}
 	if least := int64(h.vertices) + int64(h.faces); least > src.Size() {
-		return h, 0, c.Errorf("the file is truncated: its header claims %d vertices and %d faces, but it has only %d bytes",
+		return h, nil, c.Errorf("the file is truncated: its header claims %d vertices and %d faces, but it has only %d bytes",
 			h.vertices, h.faces, src.Size())
 	}
-	if edges := c.Scanner; !edges.More() && edges.NextWord() { // their count is unused, and may be missing or have its own line
+	// The count of edges is unused, and may be missing or have its own line. There it looks like the start of a wrapped row.
+	if edges := c; !edges.More() && edges.NextWord() {
 		if _, ok := edges.Count(); ok && !edges.More() {
-			c.Scanner = edges
+			edges.EndLine()
+			starts = append(starts, edges.Offset())
 		}
 	}
 	c.EndLine()
-	return h, c.Offset(), assemble.CheckLimits(h.faces, h.vertices)
+	return h, append(starts, c.Offset()), assemble.CheckLimits(h.faces, h.vertices)
 }
 
 func (m *model) scene(src *source.Source) (*scene.Scene, error) {
