@@ -584,21 +584,24 @@ block1:
 
 TEXT ·interpolateNEON(SB), 0, $0-64
 	MOVD $constants<>(SB), R26
-	FMOVQ 400(R26), F31
-	FMOVQ 544(R26), F30
-	FMOVQ 560(R26), F29
-	FMOVQ 576(R26), F28
+	FMOVQ 512(R26), F31
+	FMOVQ 528(R26), F30
+	FMOVQ 576(R26), F29
+	FMOVQ 400(R26), F28
 	FMOVQ 592(R26), F27
 	FMOVQ 608(R26), F26
 	FMOVQ 624(R26), F25
 	FMOVQ 640(R26), F24
-	FMOVQ 512(R26), F23
-	FMOVQ 528(R26), F22
+	FMOVQ 656(R26), F23
+	FMOVQ 672(R26), F22
+	FMOVQ 688(R26), F21
+	FMOVQ 544(R26), F20
+	FMOVQ 560(R26), F19
 	MOVD planes+48(FP), R0
 	CMP $5, R0
 	BGE many1
 	MOVD records_len+16(FP), R0
-	CMP $8, R0
+	CMP $48, R0
 	BGE small3
 	MOVD out+0(FP), R20
 	MOVD blocks+40(FP), R21
@@ -611,70 +614,80 @@ block4:
 	ADD R0, R20, R24
 	ADD R0, R17, R23
 	WORD $0x4d40cae0 // ld1r {v0.4s}, [x23]
-	ADD R22<<2, R21, R0
-	ADD $2048, R0, R1
-	WORD $0x4d40c821 // ld1r {v1.4s}, [x1]
+	ADD $28, R23, R0
+	WORD $0x4d40c801 // ld1r {v1.4s}, [x0]
 	FMOVQ 0(R23), F2
-	WORD $0x6e201c42 // eor v2.16b, v2.16b, v0.16b
-	FMOVQ 16(R23), F3
-	WORD $0x6e201c60 // eor v0.16b, v3.16b, v0.16b
-	WORD $0x4ea01c40 // orr v0.16b, v2.16b, v0.16b
+	WORD $0x6ea18c43 // cmeq v3.4s, v2.4s, v1.4s
+	WORD $0x6ea08c42 // cmeq v2.4s, v2.4s, v0.4s
+	WORD $0x4ea21c62 // orr v2.16b, v3.16b, v2.16b
+	WORD $0x6e7e1fe3 // bsl v3.16b, v31.16b, v30.16b
+	FMOVQ 16(R23), F4
+	WORD $0x6ea18c81 // cmeq v1.4s, v4.4s, v1.4s
+	WORD $0x6ea08c80 // cmeq v0.4s, v4.4s, v0.4s
+	WORD $0x4ea01c20 // orr v0.16b, v1.16b, v0.16b
+	WORD $0x4e201c40 // and v0.16b, v2.16b, v0.16b
+	WORD $0x6e7e1fe1 // bsl v1.16b, v31.16b, v30.16b
+	WORD $0x6e205800 // mvn v0.16b, v0.16b
 	WORD $0x6ea0a400 // umaxp v0.4s, v0.4s, v0.4s
-	WORD $0x9e660001 // fmov x1, d0
-	CBNZ R1, mixed5
-	MOVW 0(R23), R1
-	ADD $2304, R0, R0
-	WORD $0x4d40c800 // ld1r {v0.4s}, [x0]
+	WORD $0x9e660000 // fmov x0, d0
+	CBNZ R0, mixed5
+	MOVW 0(R23), R0
+	MOVW 28(R23), R1
+	ADD R22<<2, R21, R2
+	ADD $2048, R2, R3
+	WORD $0x4d40c860 // ld1r {v0.4s}, [x3]
+	ADD $2304, R2, R2
+	WORD $0x4d40c842 // ld1r {v2.4s}, [x2]
+	ADD R0<<0, R25, R2
+	FMOVQ 64(R2), F4
+	WORD $0x3ce06b25 // ldr q5, [x25, x0]
+	WORD $0x4e24cc45 // fmla v5.4s, v2.4s, v4.4s
+	FMOVQ 32(R2), F4
 	ADD R1<<0, R25, R0
-	ADD $32, R0, R1
-	WORD $0x4d40c822 // ld1r {v2.4s}, [x1]
-	ADD $64, R0, R1
-	WORD $0x4d40c823 // ld1r {v3.4s}, [x1]
-	WORD $0x4d40c804 // ld1r {v4.4s}, [x0]
-	WORD $0x4e23cc04 // fmla v4.4s, v0.4s, v3.4s
-	WORD $0x4e37d423 // fadd v3.4s, v1.4s, v23.4s
-	VMOV V4.B16, V5.B16
-	WORD $0x4e22cc65 // fmla v5.4s, v3.4s, v2.4s
-	FMOVQ F5, 0(R24)
-	WORD $0x4e36d421 // fadd v1.4s, v1.4s, v22.4s
-	WORD $0x4e22cc24 // fmla v4.4s, v1.4s, v2.4s
-	FMOVQ F4, 16(R24)
-	ADD $36, R0, R1
-	WORD $0x4d40c822 // ld1r {v2.4s}, [x1]
-	ADD $68, R0, R1
-	WORD $0x4d40c824 // ld1r {v4.4s}, [x1]
-	ADD $4, R0, R1
-	WORD $0x4d40c825 // ld1r {v5.4s}, [x1]
-	WORD $0x4e24cc05 // fmla v5.4s, v0.4s, v4.4s
-	VMOV V5.B16, V4.B16
-	WORD $0x4e22cc64 // fmla v4.4s, v3.4s, v2.4s
-	FMOVQ F4, 2048(R24)
-	WORD $0x4e22cc25 // fmla v5.4s, v1.4s, v2.4s
-	FMOVQ F5, 2064(R24)
-	ADD $40, R0, R1
-	WORD $0x4d40c822 // ld1r {v2.4s}, [x1]
-	ADD $72, R0, R1
-	WORD $0x4d40c824 // ld1r {v4.4s}, [x1]
-	ADD $8, R0, R1
-	WORD $0x4d40c825 // ld1r {v5.4s}, [x1]
-	WORD $0x4e24cc05 // fmla v5.4s, v0.4s, v4.4s
-	VMOV V5.B16, V4.B16
-	WORD $0x4e22cc64 // fmla v4.4s, v3.4s, v2.4s
-	FMOVQ F4, 4096(R24)
-	WORD $0x4e22cc25 // fmla v5.4s, v1.4s, v2.4s
-	FMOVQ F5, 4112(R24)
-	ADD $44, R0, R1
-	WORD $0x4d40c822 // ld1r {v2.4s}, [x1]
-	ADD $76, R0, R1
-	WORD $0x4d40c824 // ld1r {v4.4s}, [x1]
-	ADD $12, R0, R0
-	WORD $0x4d40c805 // ld1r {v5.4s}, [x0]
-	WORD $0x4e24cc05 // fmla v5.4s, v0.4s, v4.4s
-	VMOV V5.B16, V0.B16
-	WORD $0x4e22cc60 // fmla v0.4s, v3.4s, v2.4s
-	FMOVQ F0, 6144(R24)
-	WORD $0x4e22cc25 // fmla v5.4s, v1.4s, v2.4s
-	FMOVQ F5, 6160(R24)
+	FMOVQ 64(R0), F6
+	WORD $0x3ce16b27 // ldr q7, [x25, x1]
+	WORD $0x4e26cc47 // fmla v7.4s, v2.4s, v6.4s
+	FMOVQ 32(R0), F2
+	WORD $0x4e8738a6 // zip1 v6.4s, v5.4s, v7.4s
+	WORD $0x4e0300c8 // tbl v8.16b, {v6.16b}, v3.16b
+	WORD $0x4e34d409 // fadd v9.4s, v0.4s, v20.4s
+	WORD $0x4e82388a // zip1 v10.4s, v4.4s, v2.4s
+	WORD $0x4e03014b // tbl v11.16b, {v10.16b}, v3.16b
+	WORD $0x4e2bcd28 // fmla v8.4s, v9.4s, v11.4s
+	FMOVQ F8, 0(R24)
+	WORD $0x4e0100c8 // tbl v8.16b, {v6.16b}, v1.16b
+	WORD $0x4e33d400 // fadd v0.4s, v0.4s, v19.4s
+	WORD $0x4e01014b // tbl v11.16b, {v10.16b}, v1.16b
+	WORD $0x4e2bcc08 // fmla v8.4s, v0.4s, v11.4s
+	FMOVQ F8, 16(R24)
+	WORD $0x4ebd8468 // add v8.4s, v3.4s, v29.4s
+	WORD $0x4e0800cb // tbl v11.16b, {v6.16b}, v8.16b
+	WORD $0x4e08014c // tbl v12.16b, {v10.16b}, v8.16b
+	WORD $0x4e2ccd2b // fmla v11.4s, v9.4s, v12.4s
+	FMOVQ F11, 2048(R24)
+	WORD $0x4ebd842b // add v11.4s, v1.4s, v29.4s
+	WORD $0x4e0b00c6 // tbl v6.16b, {v6.16b}, v11.16b
+	WORD $0x4e0b014a // tbl v10.16b, {v10.16b}, v11.16b
+	WORD $0x4e2acc06 // fmla v6.4s, v0.4s, v10.4s
+	FMOVQ F6, 2064(R24)
+	WORD $0x4e8778a5 // zip2 v5.4s, v5.4s, v7.4s
+	WORD $0x4e0300a6 // tbl v6.16b, {v5.16b}, v3.16b
+	WORD $0x4e827882 // zip2 v2.4s, v4.4s, v2.4s
+	WORD $0x4e030043 // tbl v3.16b, {v2.16b}, v3.16b
+	WORD $0x4e23cd26 // fmla v6.4s, v9.4s, v3.4s
+	FMOVQ F6, 4096(R24)
+	WORD $0x4e0100a3 // tbl v3.16b, {v5.16b}, v1.16b
+	WORD $0x4e010041 // tbl v1.16b, {v2.16b}, v1.16b
+	WORD $0x4e21cc03 // fmla v3.4s, v0.4s, v1.4s
+	FMOVQ F3, 4112(R24)
+	WORD $0x4e0800a1 // tbl v1.16b, {v5.16b}, v8.16b
+	WORD $0x4e080043 // tbl v3.16b, {v2.16b}, v8.16b
+	WORD $0x4e23cd21 // fmla v1.4s, v9.4s, v3.4s
+	FMOVQ F1, 6144(R24)
+	WORD $0x4e0b00a1 // tbl v1.16b, {v5.16b}, v11.16b
+	WORD $0x4e0b0042 // tbl v2.16b, {v2.16b}, v11.16b
+	WORD $0x4e22cc01 // fmla v1.4s, v0.4s, v2.4s
+	FMOVQ F1, 6160(R24)
 	B done6
 mixed5:
 	ADD R22<<2, R21, R0
@@ -687,7 +700,7 @@ mixed5:
 	FMOVQ 64(R1), F2
 	WORD $0x3ce06b23 // ldr q3, [x25, x0]
 	WORD $0x4e22cc23 // fmla v3.4s, v1.4s, v2.4s
-	WORD $0x4e3fd402 // fadd v2.4s, v0.4s, v31.4s
+	WORD $0x4e3cd402 // fadd v2.4s, v0.4s, v28.4s
 	FMOVQ 32(R1), F4
 	WORD $0x4e24cc43 // fmla v3.4s, v2.4s, v4.4s
 	MOVW 4(R23), R0
@@ -695,7 +708,7 @@ mixed5:
 	FMOVQ 64(R1), F2
 	WORD $0x3ce06b24 // ldr q4, [x25, x0]
 	WORD $0x4e22cc24 // fmla v4.4s, v1.4s, v2.4s
-	WORD $0x4e3ed402 // fadd v2.4s, v0.4s, v30.4s
+	WORD $0x4e3bd402 // fadd v2.4s, v0.4s, v27.4s
 	FMOVQ 32(R1), F5
 	WORD $0x4e25cc44 // fmla v4.4s, v2.4s, v5.4s
 	MOVW 8(R23), R0
@@ -703,7 +716,7 @@ mixed5:
 	FMOVQ 64(R1), F2
 	WORD $0x3ce06b25 // ldr q5, [x25, x0]
 	WORD $0x4e22cc25 // fmla v5.4s, v1.4s, v2.4s
-	WORD $0x4e3dd402 // fadd v2.4s, v0.4s, v29.4s
+	WORD $0x4e3ad402 // fadd v2.4s, v0.4s, v26.4s
 	FMOVQ 32(R1), F6
 	WORD $0x4e26cc45 // fmla v5.4s, v2.4s, v6.4s
 	MOVW 12(R23), R0
@@ -711,7 +724,7 @@ mixed5:
 	FMOVQ 64(R1), F2
 	WORD $0x3ce06b26 // ldr q6, [x25, x0]
 	WORD $0x4e22cc26 // fmla v6.4s, v1.4s, v2.4s
-	WORD $0x4e3cd402 // fadd v2.4s, v0.4s, v28.4s
+	WORD $0x4e39d402 // fadd v2.4s, v0.4s, v25.4s
 	FMOVQ 32(R1), F7
 	WORD $0x4e27cc46 // fmla v6.4s, v2.4s, v7.4s
 	WORD $0x4e843862 // zip1 v2.4s, v3.4s, v4.4s
@@ -731,7 +744,7 @@ mixed5:
 	FMOVQ 64(R1), F2
 	WORD $0x3ce06b23 // ldr q3, [x25, x0]
 	WORD $0x4e22cc23 // fmla v3.4s, v1.4s, v2.4s
-	WORD $0x4e3bd402 // fadd v2.4s, v0.4s, v27.4s
+	WORD $0x4e38d402 // fadd v2.4s, v0.4s, v24.4s
 	FMOVQ 32(R1), F4
 	WORD $0x4e24cc43 // fmla v3.4s, v2.4s, v4.4s
 	MOVW 20(R23), R0
@@ -739,7 +752,7 @@ mixed5:
 	FMOVQ 64(R1), F2
 	WORD $0x3ce06b24 // ldr q4, [x25, x0]
 	WORD $0x4e22cc24 // fmla v4.4s, v1.4s, v2.4s
-	WORD $0x4e3ad402 // fadd v2.4s, v0.4s, v26.4s
+	WORD $0x4e37d402 // fadd v2.4s, v0.4s, v23.4s
 	FMOVQ 32(R1), F5
 	WORD $0x4e25cc44 // fmla v4.4s, v2.4s, v5.4s
 	MOVW 24(R23), R0
@@ -747,7 +760,7 @@ mixed5:
 	FMOVQ 64(R1), F2
 	WORD $0x3ce06b25 // ldr q5, [x25, x0]
 	WORD $0x4e22cc25 // fmla v5.4s, v1.4s, v2.4s
-	WORD $0x4e39d402 // fadd v2.4s, v0.4s, v25.4s
+	WORD $0x4e36d402 // fadd v2.4s, v0.4s, v22.4s
 	FMOVQ 32(R1), F6
 	WORD $0x4e26cc45 // fmla v5.4s, v2.4s, v6.4s
 	MOVW 28(R23), R0
@@ -755,7 +768,7 @@ mixed5:
 	FMOVQ 64(R1), F2
 	WORD $0x3ce06b26 // ldr q6, [x25, x0]
 	WORD $0x4e22cc26 // fmla v6.4s, v1.4s, v2.4s
-	WORD $0x4e38d400 // fadd v0.4s, v0.4s, v24.4s
+	WORD $0x4e35d400 // fadd v0.4s, v0.4s, v21.4s
 	FMOVQ 32(R1), F1
 	WORD $0x4e21cc06 // fmla v6.4s, v0.4s, v1.4s
 	WORD $0x4e843860 // zip1 v0.4s, v3.4s, v4.4s
@@ -796,7 +809,7 @@ block7:
 	FMOVQ 64(R3), F2
 	WORD $0x3ce26b23 // ldr q3, [x25, x2]
 	WORD $0x4e22cc23 // fmla v3.4s, v1.4s, v2.4s
-	WORD $0x4e3fd402 // fadd v2.4s, v0.4s, v31.4s
+	WORD $0x4e3cd402 // fadd v2.4s, v0.4s, v28.4s
 	FMOVQ 32(R3), F4
 	WORD $0x4e24cc43 // fmla v3.4s, v2.4s, v4.4s
 	MOVW 4(R0), R2
@@ -804,7 +817,7 @@ block7:
 	FMOVQ 64(R3), F2
 	WORD $0x3ce26b24 // ldr q4, [x25, x2]
 	WORD $0x4e22cc24 // fmla v4.4s, v1.4s, v2.4s
-	WORD $0x4e3ed402 // fadd v2.4s, v0.4s, v30.4s
+	WORD $0x4e3bd402 // fadd v2.4s, v0.4s, v27.4s
 	FMOVQ 32(R3), F5
 	WORD $0x4e25cc44 // fmla v4.4s, v2.4s, v5.4s
 	MOVW 8(R0), R2
@@ -812,7 +825,7 @@ block7:
 	FMOVQ 64(R3), F2
 	WORD $0x3ce26b25 // ldr q5, [x25, x2]
 	WORD $0x4e22cc25 // fmla v5.4s, v1.4s, v2.4s
-	WORD $0x4e3dd402 // fadd v2.4s, v0.4s, v29.4s
+	WORD $0x4e3ad402 // fadd v2.4s, v0.4s, v26.4s
 	FMOVQ 32(R3), F6
 	WORD $0x4e26cc45 // fmla v5.4s, v2.4s, v6.4s
 	MOVW 12(R0), R2
@@ -820,7 +833,7 @@ block7:
 	FMOVQ 64(R3), F2
 	WORD $0x3ce26b26 // ldr q6, [x25, x2]
 	WORD $0x4e22cc26 // fmla v6.4s, v1.4s, v2.4s
-	WORD $0x4e3cd402 // fadd v2.4s, v0.4s, v28.4s
+	WORD $0x4e39d402 // fadd v2.4s, v0.4s, v25.4s
 	FMOVQ 32(R3), F7
 	WORD $0x4e27cc46 // fmla v6.4s, v2.4s, v7.4s
 	WORD $0x4e843862 // zip1 v2.4s, v3.4s, v4.4s
@@ -840,7 +853,7 @@ block7:
 	FMOVQ 64(R3), F2
 	WORD $0x3ce26b23 // ldr q3, [x25, x2]
 	WORD $0x4e22cc23 // fmla v3.4s, v1.4s, v2.4s
-	WORD $0x4e3bd402 // fadd v2.4s, v0.4s, v27.4s
+	WORD $0x4e38d402 // fadd v2.4s, v0.4s, v24.4s
 	FMOVQ 32(R3), F4
 	WORD $0x4e24cc43 // fmla v3.4s, v2.4s, v4.4s
 	MOVW 20(R0), R2
@@ -848,7 +861,7 @@ block7:
 	FMOVQ 64(R3), F2
 	WORD $0x3ce26b24 // ldr q4, [x25, x2]
 	WORD $0x4e22cc24 // fmla v4.4s, v1.4s, v2.4s
-	WORD $0x4e3ad402 // fadd v2.4s, v0.4s, v26.4s
+	WORD $0x4e37d402 // fadd v2.4s, v0.4s, v23.4s
 	FMOVQ 32(R3), F5
 	WORD $0x4e25cc44 // fmla v4.4s, v2.4s, v5.4s
 	MOVW 24(R0), R2
@@ -856,7 +869,7 @@ block7:
 	FMOVQ 64(R3), F2
 	WORD $0x3ce26b25 // ldr q5, [x25, x2]
 	WORD $0x4e22cc25 // fmla v5.4s, v1.4s, v2.4s
-	WORD $0x4e39d402 // fadd v2.4s, v0.4s, v25.4s
+	WORD $0x4e36d402 // fadd v2.4s, v0.4s, v22.4s
 	FMOVQ 32(R3), F6
 	WORD $0x4e26cc45 // fmla v5.4s, v2.4s, v6.4s
 	MOVW 28(R0), R0
@@ -864,7 +877,7 @@ block7:
 	FMOVQ 64(R2), F2
 	WORD $0x3ce06b26 // ldr q6, [x25, x0]
 	WORD $0x4e22cc26 // fmla v6.4s, v1.4s, v2.4s
-	WORD $0x4e38d400 // fadd v0.4s, v0.4s, v24.4s
+	WORD $0x4e35d400 // fadd v0.4s, v0.4s, v21.4s
 	FMOVQ 32(R2), F1
 	WORD $0x4e21cc06 // fmla v6.4s, v0.4s, v1.4s
 	WORD $0x4e843860 // zip1 v0.4s, v3.4s, v4.4s
@@ -885,7 +898,7 @@ block7:
 	B done2
 many1:
 	MOVD records_len+16(FP), R0
-	CMP $8, R0
+	CMP $48, R0
 	BGE small8
 	MOVD out+0(FP), R20
 	MOVD blocks+40(FP), R21
@@ -898,106 +911,111 @@ block9:
 	ADD R0, R20, R25
 	ADD R0, R17, R23
 	WORD $0x4d40cae0 // ld1r {v0.4s}, [x23]
-	ADD R22<<2, R21, R0
-	ADD $2048, R0, R1
-	WORD $0x4d40c821 // ld1r {v1.4s}, [x1]
+	ADD $28, R23, R0
+	WORD $0x4d40c801 // ld1r {v1.4s}, [x0]
 	FMOVQ 0(R23), F2
-	WORD $0x6e201c42 // eor v2.16b, v2.16b, v0.16b
-	FMOVQ 16(R23), F3
-	WORD $0x6e201c60 // eor v0.16b, v3.16b, v0.16b
-	WORD $0x4ea01c40 // orr v0.16b, v2.16b, v0.16b
+	WORD $0x6ea18c43 // cmeq v3.4s, v2.4s, v1.4s
+	WORD $0x6ea08c42 // cmeq v2.4s, v2.4s, v0.4s
+	WORD $0x4ea21c62 // orr v2.16b, v3.16b, v2.16b
+	WORD $0x6e7e1fe3 // bsl v3.16b, v31.16b, v30.16b
+	FMOVQ 16(R23), F4
+	WORD $0x6ea18c81 // cmeq v1.4s, v4.4s, v1.4s
+	WORD $0x6ea08c80 // cmeq v0.4s, v4.4s, v0.4s
+	WORD $0x4ea01c20 // orr v0.16b, v1.16b, v0.16b
+	WORD $0x4e201c40 // and v0.16b, v2.16b, v0.16b
+	WORD $0x6e7e1fe1 // bsl v1.16b, v31.16b, v30.16b
+	WORD $0x6e205800 // mvn v0.16b, v0.16b
 	WORD $0x6ea0a400 // umaxp v0.4s, v0.4s, v0.4s
-	WORD $0x9e660001 // fmov x1, d0
-	CBNZ R1, mixed10
-	MOVW 0(R23), R1
-	ADD $2304, R0, R0
-	WORD $0x4d40c800 // ld1r {v0.4s}, [x0]
+	WORD $0x9e660000 // fmov x0, d0
+	CBNZ R0, mixed10
+	MOVW 0(R23), R0
+	MOVW 28(R23), R1
+	ADD R22<<2, R21, R2
+	ADD $2048, R2, R3
+	WORD $0x4d40c860 // ld1r {v0.4s}, [x3]
+	ADD $2304, R2, R2
+	WORD $0x4d40c842 // ld1r {v2.4s}, [x2]
+	ADD R0<<0, R24, R2
+	FMOVQ 64(R2), F4
+	WORD $0x3ce06b05 // ldr q5, [x24, x0]
+	WORD $0x4e24cc45 // fmla v5.4s, v2.4s, v4.4s
+	FMOVQ 32(R2), F4
 	ADD R1<<0, R24, R0
-	ADD $32, R0, R1
-	WORD $0x4d40c822 // ld1r {v2.4s}, [x1]
-	ADD $64, R0, R1
-	WORD $0x4d40c823 // ld1r {v3.4s}, [x1]
-	WORD $0x4d40c804 // ld1r {v4.4s}, [x0]
-	WORD $0x4e23cc04 // fmla v4.4s, v0.4s, v3.4s
-	WORD $0x4e37d423 // fadd v3.4s, v1.4s, v23.4s
-	VMOV V4.B16, V5.B16
-	WORD $0x4e22cc65 // fmla v5.4s, v3.4s, v2.4s
-	FMOVQ F5, 0(R25)
-	WORD $0x4e36d421 // fadd v1.4s, v1.4s, v22.4s
-	WORD $0x4e22cc24 // fmla v4.4s, v1.4s, v2.4s
-	FMOVQ F4, 16(R25)
-	ADD $36, R0, R1
-	WORD $0x4d40c822 // ld1r {v2.4s}, [x1]
-	ADD $68, R0, R1
-	WORD $0x4d40c824 // ld1r {v4.4s}, [x1]
-	ADD $4, R0, R1
-	WORD $0x4d40c825 // ld1r {v5.4s}, [x1]
+	FMOVQ 64(R0), F6
+	WORD $0x3ce16b07 // ldr q7, [x24, x1]
+	WORD $0x4e26cc47 // fmla v7.4s, v2.4s, v6.4s
+	FMOVQ 32(R0), F6
+	WORD $0x4e8738a8 // zip1 v8.4s, v5.4s, v7.4s
+	WORD $0x4e030109 // tbl v9.16b, {v8.16b}, v3.16b
+	WORD $0x4e34d40a // fadd v10.4s, v0.4s, v20.4s
+	WORD $0x4e86388b // zip1 v11.4s, v4.4s, v6.4s
+	WORD $0x4e03016c // tbl v12.16b, {v11.16b}, v3.16b
+	WORD $0x4e2ccd49 // fmla v9.4s, v10.4s, v12.4s
+	FMOVQ F9, 0(R25)
+	WORD $0x4e010109 // tbl v9.16b, {v8.16b}, v1.16b
+	WORD $0x4e33d400 // fadd v0.4s, v0.4s, v19.4s
+	WORD $0x4e01016c // tbl v12.16b, {v11.16b}, v1.16b
+	WORD $0x4e2ccc09 // fmla v9.4s, v0.4s, v12.4s
+	FMOVQ F9, 16(R25)
+	WORD $0x4ebd8469 // add v9.4s, v3.4s, v29.4s
+	WORD $0x4e09010c // tbl v12.16b, {v8.16b}, v9.16b
+	WORD $0x4e09016d // tbl v13.16b, {v11.16b}, v9.16b
+	WORD $0x4e2dcd4c // fmla v12.4s, v10.4s, v13.4s
+	FMOVQ F12, 2048(R25)
+	WORD $0x4ebd842c // add v12.4s, v1.4s, v29.4s
+	WORD $0x4e0c0108 // tbl v8.16b, {v8.16b}, v12.16b
+	WORD $0x4e0c016b // tbl v11.16b, {v11.16b}, v12.16b
+	WORD $0x4e2bcc08 // fmla v8.4s, v0.4s, v11.4s
+	FMOVQ F8, 2064(R25)
+	WORD $0x4e8778a5 // zip2 v5.4s, v5.4s, v7.4s
+	WORD $0x4e0300a7 // tbl v7.16b, {v5.16b}, v3.16b
+	WORD $0x4e867884 // zip2 v4.4s, v4.4s, v6.4s
+	WORD $0x4e030086 // tbl v6.16b, {v4.16b}, v3.16b
+	WORD $0x4e26cd47 // fmla v7.4s, v10.4s, v6.4s
+	FMOVQ F7, 4096(R25)
+	WORD $0x4e0100a6 // tbl v6.16b, {v5.16b}, v1.16b
+	WORD $0x4e010087 // tbl v7.16b, {v4.16b}, v1.16b
+	WORD $0x4e27cc06 // fmla v6.4s, v0.4s, v7.4s
+	FMOVQ F6, 4112(R25)
+	WORD $0x4e0900a6 // tbl v6.16b, {v5.16b}, v9.16b
+	WORD $0x4e090087 // tbl v7.16b, {v4.16b}, v9.16b
+	WORD $0x4e27cd46 // fmla v6.4s, v10.4s, v7.4s
+	FMOVQ F6, 6144(R25)
+	WORD $0x4e0c00a5 // tbl v5.16b, {v5.16b}, v12.16b
+	WORD $0x4e0c0084 // tbl v4.16b, {v4.16b}, v12.16b
 	WORD $0x4e24cc05 // fmla v5.4s, v0.4s, v4.4s
-	VMOV V5.B16, V4.B16
-	WORD $0x4e22cc64 // fmla v4.4s, v3.4s, v2.4s
-	FMOVQ F4, 2048(R25)
-	WORD $0x4e22cc25 // fmla v5.4s, v1.4s, v2.4s
-	FMOVQ F5, 2064(R25)
-	ADD $40, R0, R1
-	WORD $0x4d40c822 // ld1r {v2.4s}, [x1]
-	ADD $72, R0, R1
-	WORD $0x4d40c824 // ld1r {v4.4s}, [x1]
-	ADD $8, R0, R1
-	WORD $0x4d40c825 // ld1r {v5.4s}, [x1]
-	WORD $0x4e24cc05 // fmla v5.4s, v0.4s, v4.4s
-	VMOV V5.B16, V4.B16
-	WORD $0x4e22cc64 // fmla v4.4s, v3.4s, v2.4s
-	FMOVQ F4, 4096(R25)
-	WORD $0x4e22cc25 // fmla v5.4s, v1.4s, v2.4s
-	FMOVQ F5, 4112(R25)
-	ADD $44, R0, R1
-	WORD $0x4d40c822 // ld1r {v2.4s}, [x1]
-	ADD $76, R0, R1
-	WORD $0x4d40c824 // ld1r {v4.4s}, [x1]
-	ADD $12, R0, R1
-	WORD $0x4d40c825 // ld1r {v5.4s}, [x1]
-	WORD $0x4e24cc05 // fmla v5.4s, v0.4s, v4.4s
-	VMOV V5.B16, V4.B16
-	WORD $0x4e22cc64 // fmla v4.4s, v3.4s, v2.4s
-	FMOVQ F4, 6144(R25)
-	WORD $0x4e22cc25 // fmla v5.4s, v1.4s, v2.4s
 	FMOVQ F5, 6160(R25)
-	ADD $48, R0, R1
-	WORD $0x4d40c822 // ld1r {v2.4s}, [x1]
-	ADD $80, R0, R1
-	WORD $0x4d40c824 // ld1r {v4.4s}, [x1]
-	ADD $16, R0, R1
-	WORD $0x4d40c825 // ld1r {v5.4s}, [x1]
-	WORD $0x4e24cc05 // fmla v5.4s, v0.4s, v4.4s
-	VMOV V5.B16, V4.B16
-	WORD $0x4e22cc64 // fmla v4.4s, v3.4s, v2.4s
-	FMOVQ F4, 8192(R25)
-	WORD $0x4e22cc25 // fmla v5.4s, v1.4s, v2.4s
-	FMOVQ F5, 8208(R25)
-	ADD $52, R0, R1
-	WORD $0x4d40c822 // ld1r {v2.4s}, [x1]
-	ADD $84, R0, R1
-	WORD $0x4d40c824 // ld1r {v4.4s}, [x1]
-	ADD $20, R0, R1
-	WORD $0x4d40c825 // ld1r {v5.4s}, [x1]
-	WORD $0x4e24cc05 // fmla v5.4s, v0.4s, v4.4s
-	VMOV V5.B16, V4.B16
-	WORD $0x4e22cc64 // fmla v4.4s, v3.4s, v2.4s
+	FMOVQ 80(R2), F4
+	FMOVQ 16(R2), F5
+	WORD $0x4e24cc45 // fmla v5.4s, v2.4s, v4.4s
+	FMOVQ 48(R2), F4
+	FMOVQ 80(R0), F6
+	FMOVQ 16(R0), F7
+	WORD $0x4e26cc47 // fmla v7.4s, v2.4s, v6.4s
+	FMOVQ 48(R0), F2
+	WORD $0x4e8738a6 // zip1 v6.4s, v5.4s, v7.4s
+	WORD $0x4e0300c8 // tbl v8.16b, {v6.16b}, v3.16b
+	WORD $0x4e823882 // zip1 v2.4s, v4.4s, v2.4s
+	WORD $0x4e030044 // tbl v4.16b, {v2.16b}, v3.16b
+	WORD $0x4e24cd48 // fmla v8.4s, v10.4s, v4.4s
+	FMOVQ F8, 8192(R25)
+	WORD $0x4e0100c4 // tbl v4.16b, {v6.16b}, v1.16b
+	WORD $0x4e010048 // tbl v8.16b, {v2.16b}, v1.16b
+	WORD $0x4e28cc04 // fmla v4.4s, v0.4s, v8.4s
+	FMOVQ F4, 8208(R25)
+	WORD $0x4e0900c4 // tbl v4.16b, {v6.16b}, v9.16b
+	WORD $0x4e090048 // tbl v8.16b, {v2.16b}, v9.16b
+	WORD $0x4e28cd44 // fmla v4.4s, v10.4s, v8.4s
 	FMOVQ F4, 10240(R25)
-	WORD $0x4e22cc25 // fmla v5.4s, v1.4s, v2.4s
-	FMOVQ F5, 10256(R25)
-	ADD $56, R0, R1
-	WORD $0x4d40c822 // ld1r {v2.4s}, [x1]
-	ADD $88, R0, R1
-	WORD $0x4d40c824 // ld1r {v4.4s}, [x1]
-	ADD $24, R0, R0
-	WORD $0x4d40c805 // ld1r {v5.4s}, [x0]
-	WORD $0x4e24cc05 // fmla v5.4s, v0.4s, v4.4s
-	VMOV V5.B16, V0.B16
-	WORD $0x4e22cc60 // fmla v0.4s, v3.4s, v2.4s
-	FMOVQ F0, 12288(R25)
-	WORD $0x4e22cc25 // fmla v5.4s, v1.4s, v2.4s
-	FMOVQ F5, 12304(R25)
+	WORD $0x4e0c00c4 // tbl v4.16b, {v6.16b}, v12.16b
+	WORD $0x4e0c0042 // tbl v2.16b, {v2.16b}, v12.16b
+	WORD $0x4e22cc04 // fmla v4.4s, v0.4s, v2.4s
+	FMOVQ F4, 10256(R25)
+	WORD $0x4e8778a0 // zip2 v0.4s, v5.4s, v7.4s
+	WORD $0x4e030002 // tbl v2.16b, {v0.16b}, v3.16b
+	FMOVQ F2, 12288(R25)
+	WORD $0x4e010000 // tbl v0.16b, {v0.16b}, v1.16b
+	FMOVQ F0, 12304(R25)
 	B done11
 mixed10:
 	ADD R22<<2, R21, R0
@@ -1010,7 +1028,7 @@ mixed10:
 	FMOVQ 64(R1), F2
 	WORD $0x3ce06b03 // ldr q3, [x24, x0]
 	WORD $0x4e22cc23 // fmla v3.4s, v1.4s, v2.4s
-	WORD $0x4e3fd402 // fadd v2.4s, v0.4s, v31.4s
+	WORD $0x4e3cd402 // fadd v2.4s, v0.4s, v28.4s
 	FMOVQ 32(R1), F4
 	WORD $0x4e24cc43 // fmla v3.4s, v2.4s, v4.4s
 	FMOVQ 80(R1), F4
@@ -1023,7 +1041,7 @@ mixed10:
 	FMOVQ 64(R1), F2
 	WORD $0x3ce06b04 // ldr q4, [x24, x0]
 	WORD $0x4e22cc24 // fmla v4.4s, v1.4s, v2.4s
-	WORD $0x4e3ed402 // fadd v2.4s, v0.4s, v30.4s
+	WORD $0x4e3bd402 // fadd v2.4s, v0.4s, v27.4s
 	FMOVQ 32(R1), F6
 	WORD $0x4e26cc44 // fmla v4.4s, v2.4s, v6.4s
 	FMOVQ 80(R1), F6
@@ -1036,7 +1054,7 @@ mixed10:
 	FMOVQ 64(R1), F2
 	WORD $0x3ce06b06 // ldr q6, [x24, x0]
 	WORD $0x4e22cc26 // fmla v6.4s, v1.4s, v2.4s
-	WORD $0x4e3dd402 // fadd v2.4s, v0.4s, v29.4s
+	WORD $0x4e3ad402 // fadd v2.4s, v0.4s, v26.4s
 	FMOVQ 32(R1), F8
 	WORD $0x4e28cc46 // fmla v6.4s, v2.4s, v8.4s
 	FMOVQ 80(R1), F8
@@ -1049,7 +1067,7 @@ mixed10:
 	FMOVQ 64(R1), F2
 	WORD $0x3ce06b08 // ldr q8, [x24, x0]
 	WORD $0x4e22cc28 // fmla v8.4s, v1.4s, v2.4s
-	WORD $0x4e3cd402 // fadd v2.4s, v0.4s, v28.4s
+	WORD $0x4e39d402 // fadd v2.4s, v0.4s, v25.4s
 	FMOVQ 32(R1), F10
 	WORD $0x4e2acc48 // fmla v8.4s, v2.4s, v10.4s
 	FMOVQ 80(R1), F10
@@ -1084,7 +1102,7 @@ mixed10:
 	FMOVQ 64(R1), F2
 	WORD $0x3ce06b03 // ldr q3, [x24, x0]
 	WORD $0x4e22cc23 // fmla v3.4s, v1.4s, v2.4s
-	WORD $0x4e3bd402 // fadd v2.4s, v0.4s, v27.4s
+	WORD $0x4e38d402 // fadd v2.4s, v0.4s, v24.4s
 	FMOVQ 32(R1), F4
 	WORD $0x4e24cc43 // fmla v3.4s, v2.4s, v4.4s
 	FMOVQ 80(R1), F4
@@ -1097,7 +1115,7 @@ mixed10:
 	FMOVQ 64(R1), F2
 	WORD $0x3ce06b04 // ldr q4, [x24, x0]
 	WORD $0x4e22cc24 // fmla v4.4s, v1.4s, v2.4s
-	WORD $0x4e3ad402 // fadd v2.4s, v0.4s, v26.4s
+	WORD $0x4e37d402 // fadd v2.4s, v0.4s, v23.4s
 	FMOVQ 32(R1), F6
 	WORD $0x4e26cc44 // fmla v4.4s, v2.4s, v6.4s
 	FMOVQ 80(R1), F6
@@ -1110,7 +1128,7 @@ mixed10:
 	FMOVQ 64(R1), F2
 	WORD $0x3ce06b06 // ldr q6, [x24, x0]
 	WORD $0x4e22cc26 // fmla v6.4s, v1.4s, v2.4s
-	WORD $0x4e39d402 // fadd v2.4s, v0.4s, v25.4s
+	WORD $0x4e36d402 // fadd v2.4s, v0.4s, v22.4s
 	FMOVQ 32(R1), F8
 	WORD $0x4e28cc46 // fmla v6.4s, v2.4s, v8.4s
 	FMOVQ 80(R1), F8
@@ -1123,7 +1141,7 @@ mixed10:
 	FMOVQ 64(R1), F2
 	WORD $0x3ce06b08 // ldr q8, [x24, x0]
 	WORD $0x4e22cc28 // fmla v8.4s, v1.4s, v2.4s
-	WORD $0x4e38d400 // fadd v0.4s, v0.4s, v24.4s
+	WORD $0x4e35d400 // fadd v0.4s, v0.4s, v21.4s
 	FMOVQ 32(R1), F2
 	WORD $0x4e22cc08 // fmla v8.4s, v0.4s, v2.4s
 	FMOVQ 80(R1), F2
@@ -1179,7 +1197,7 @@ block12:
 	FMOVQ 64(R3), F2
 	WORD $0x3ce26b23 // ldr q3, [x25, x2]
 	WORD $0x4e22cc23 // fmla v3.4s, v1.4s, v2.4s
-	WORD $0x4e3fd402 // fadd v2.4s, v0.4s, v31.4s
+	WORD $0x4e3cd402 // fadd v2.4s, v0.4s, v28.4s
 	FMOVQ 32(R3), F4
 	WORD $0x4e24cc43 // fmla v3.4s, v2.4s, v4.4s
 	FMOVQ 80(R3), F4
@@ -1192,7 +1210,7 @@ block12:
 	FMOVQ 64(R3), F2
 	WORD $0x3ce26b24 // ldr q4, [x25, x2]
 	WORD $0x4e22cc24 // fmla v4.4s, v1.4s, v2.4s
-	WORD $0x4e3ed402 // fadd v2.4s, v0.4s, v30.4s
+	WORD $0x4e3bd402 // fadd v2.4s, v0.4s, v27.4s
 	FMOVQ 32(R3), F6
 	WORD $0x4e26cc44 // fmla v4.4s, v2.4s, v6.4s
 	FMOVQ 80(R3), F6
@@ -1205,7 +1223,7 @@ block12:
 	FMOVQ 64(R3), F2
 	WORD $0x3ce26b26 // ldr q6, [x25, x2]
 	WORD $0x4e22cc26 // fmla v6.4s, v1.4s, v2.4s
-	WORD $0x4e3dd402 // fadd v2.4s, v0.4s, v29.4s
+	WORD $0x4e3ad402 // fadd v2.4s, v0.4s, v26.4s
 	FMOVQ 32(R3), F8
 	WORD $0x4e28cc46 // fmla v6.4s, v2.4s, v8.4s
 	FMOVQ 80(R3), F8
@@ -1218,7 +1236,7 @@ block12:
 	FMOVQ 64(R3), F2
 	WORD $0x3ce26b28 // ldr q8, [x25, x2]
 	WORD $0x4e22cc28 // fmla v8.4s, v1.4s, v2.4s
-	WORD $0x4e3cd402 // fadd v2.4s, v0.4s, v28.4s
+	WORD $0x4e39d402 // fadd v2.4s, v0.4s, v25.4s
 	FMOVQ 32(R3), F10
 	WORD $0x4e2acc48 // fmla v8.4s, v2.4s, v10.4s
 	FMOVQ 80(R3), F10
@@ -1253,7 +1271,7 @@ block12:
 	FMOVQ 64(R3), F2
 	WORD $0x3ce26b23 // ldr q3, [x25, x2]
 	WORD $0x4e22cc23 // fmla v3.4s, v1.4s, v2.4s
-	WORD $0x4e3bd402 // fadd v2.4s, v0.4s, v27.4s
+	WORD $0x4e38d402 // fadd v2.4s, v0.4s, v24.4s
 	FMOVQ 32(R3), F4
 	WORD $0x4e24cc43 // fmla v3.4s, v2.4s, v4.4s
 	FMOVQ 80(R3), F4
@@ -1266,7 +1284,7 @@ block12:
 	FMOVQ 64(R3), F2
 	WORD $0x3ce26b24 // ldr q4, [x25, x2]
 	WORD $0x4e22cc24 // fmla v4.4s, v1.4s, v2.4s
-	WORD $0x4e3ad402 // fadd v2.4s, v0.4s, v26.4s
+	WORD $0x4e37d402 // fadd v2.4s, v0.4s, v23.4s
 	FMOVQ 32(R3), F6
 	WORD $0x4e26cc44 // fmla v4.4s, v2.4s, v6.4s
 	FMOVQ 80(R3), F6
@@ -1279,7 +1297,7 @@ block12:
 	FMOVQ 64(R3), F2
 	WORD $0x3ce26b26 // ldr q6, [x25, x2]
 	WORD $0x4e22cc26 // fmla v6.4s, v1.4s, v2.4s
-	WORD $0x4e39d402 // fadd v2.4s, v0.4s, v25.4s
+	WORD $0x4e36d402 // fadd v2.4s, v0.4s, v22.4s
 	FMOVQ 32(R3), F8
 	WORD $0x4e28cc46 // fmla v6.4s, v2.4s, v8.4s
 	FMOVQ 80(R3), F8
@@ -1292,7 +1310,7 @@ block12:
 	FMOVQ 64(R2), F2
 	WORD $0x3ce06b28 // ldr q8, [x25, x0]
 	WORD $0x4e22cc28 // fmla v8.4s, v1.4s, v2.4s
-	WORD $0x4e38d400 // fadd v0.4s, v0.4s, v24.4s
+	WORD $0x4e35d400 // fadd v0.4s, v0.4s, v21.4s
 	FMOVQ 32(R2), F2
 	WORD $0x4e22cc08 // fmla v8.4s, v0.4s, v2.4s
 	FMOVQ 80(R2), F2
@@ -1330,7 +1348,7 @@ done2:
 
 TEXT ·boundNEON(SB), 0, $0-124
 	MOVD $constants<>(SB), R26
-	FMOVQ 656(R26), F22
+	FMOVQ 704(R26), F22
 	FMOVQ 416(R26), F16
 	FMOVQ 0(R26), F15
 	MOVD xs_base+0(FP), R23
@@ -1340,14 +1358,14 @@ TEXT ·boundNEON(SB), 0, $0-124
 	MOVD n+80(FP), R1
 	LSL $2, R1, R24
 	MOVD $0, R25
-	FMOVQ 656(R26), F31
-	FMOVQ 656(R26), F30
-	FMOVQ 656(R26), F29
-	FMOVQ 656(R26), F28
-	FMOVQ 672(R26), F27
-	FMOVQ 672(R26), F26
-	FMOVQ 672(R26), F25
-	FMOVQ 672(R26), F24
+	FMOVQ 704(R26), F31
+	FMOVQ 704(R26), F30
+	FMOVQ 704(R26), F29
+	FMOVQ 704(R26), F28
+	FMOVQ 720(R26), F27
+	FMOVQ 720(R26), F26
+	FMOVQ 720(R26), F25
+	FMOVQ 720(R26), F24
 	FMOVQ 400(R26), F23
 	WORD $0x4d40c815 // ld1r {v21.4s}, [x0]
 	ADD $4, R0, R2
@@ -1513,18 +1531,18 @@ done1:
 
 TEXT ·listFragmentsNEON(SB), 0, $0-48
 	MOVD $constants<>(SB), R26
-	FMOVQ 544(R26), F31
+	FMOVQ 592(R26), F31
 	FMOVQ 400(R26), F30
-	FMOVQ 720(R26), F29
-	FMOVQ 704(R26), F28
-	FMOVQ 768(R26), F27
-	FMOVQ 752(R26), F26
-	FMOVQ 736(R26), F25
-	FMOVQ 800(R26), F24
-	FMOVQ 784(R26), F23
-	FMOVQ 816(R26), F22
-	FMOVQ 688(R26), F20
-	FMOVQ 832(R26), F19
+	FMOVQ 768(R26), F29
+	FMOVQ 752(R26), F28
+	FMOVQ 816(R26), F27
+	FMOVQ 800(R26), F26
+	FMOVQ 784(R26), F25
+	FMOVQ 848(R26), F24
+	FMOVQ 832(R26), F23
+	FMOVQ 864(R26), F22
+	FMOVQ 736(R26), F20
+	FMOVQ 880(R26), F19
 	FMOVQ 0(R26), F18
 	FMOVQ 320(R26), F17
 	MOVD fragments+0(FP), R21
@@ -1557,17 +1575,17 @@ loop2:
 	WORD $0x6e20dc63 // fmul v3.4s, v3.4s, v0.4s
 	WORD $0x6e20dc84 // fmul v4.4s, v4.4s, v0.4s
 	WORD $0x4ebfc442 // fminnm v2.4s, v2.4s, v31.4s
-	FMOVQ 720(R26), F5
+	FMOVQ 768(R26), F5
 	WORD $0x4e3ccc45 // fmla v5.4s, v2.4s, v28.4s
 	WORD $0x6ea1d8a2 // frsqrte v2.4s, v5.4s
 	WORD $0x6e22dca6 // fmul v6.4s, v5.4s, v2.4s
 	WORD $0x4ea2fcc6 // frsqrts v6.4s, v6.4s, v2.4s
 	WORD $0x6e26dc42 // fmul v2.4s, v2.4s, v6.4s
-	FMOVQ 752(R26), F6
+	FMOVQ 800(R26), F6
 	WORD $0x4e3bcca6 // fmla v6.4s, v5.4s, v27.4s
-	FMOVQ 736(R26), F7
+	FMOVQ 784(R26), F7
 	WORD $0x4e26cca7 // fmla v7.4s, v5.4s, v6.4s
-	FMOVQ 784(R26), F6
+	FMOVQ 832(R26), F6
 	WORD $0x4ea5cf06 // fmls v6.4s, v24.4s, v5.4s
 	WORD $0x4e27cc46 // fmla v6.4s, v2.4s, v7.4s
 	WORD $0x4eb6c4a2 // fminnm v2.4s, v5.4s, v22.4s
@@ -1575,17 +1593,17 @@ loop2:
 	WORD $0x6e621cc5 // bsl v5.16b, v6.16b, v2.16b
 	WORD $0x4ea1b8a2 // fcvtzs v2.4s, v5.4s
 	WORD $0x4ebfc463 // fminnm v3.4s, v3.4s, v31.4s
-	FMOVQ 720(R26), F5
+	FMOVQ 768(R26), F5
 	WORD $0x4e3ccc65 // fmla v5.4s, v3.4s, v28.4s
 	WORD $0x6ea1d8a3 // frsqrte v3.4s, v5.4s
 	WORD $0x6e23dca6 // fmul v6.4s, v5.4s, v3.4s
 	WORD $0x4ea3fcc6 // frsqrts v6.4s, v6.4s, v3.4s
 	WORD $0x6e26dc63 // fmul v3.4s, v3.4s, v6.4s
-	FMOVQ 752(R26), F6
+	FMOVQ 800(R26), F6
 	WORD $0x4e3bcca6 // fmla v6.4s, v5.4s, v27.4s
-	FMOVQ 736(R26), F7
+	FMOVQ 784(R26), F7
 	WORD $0x4e26cca7 // fmla v7.4s, v5.4s, v6.4s
-	FMOVQ 784(R26), F6
+	FMOVQ 832(R26), F6
 	WORD $0x4ea5cf06 // fmls v6.4s, v24.4s, v5.4s
 	WORD $0x4e27cc66 // fmla v6.4s, v3.4s, v7.4s
 	WORD $0x4eb6c4a3 // fminnm v3.4s, v5.4s, v22.4s
@@ -1595,17 +1613,17 @@ loop2:
 	WORD $0x4f285463 // shl v3.4s, v3.4s, #8
 	WORD $0x4ea31c42 // orr v2.16b, v2.16b, v3.16b
 	WORD $0x4ebfc483 // fminnm v3.4s, v4.4s, v31.4s
-	FMOVQ 720(R26), F4
+	FMOVQ 768(R26), F4
 	WORD $0x4e3ccc64 // fmla v4.4s, v3.4s, v28.4s
 	WORD $0x6ea1d883 // frsqrte v3.4s, v4.4s
 	WORD $0x6e23dc85 // fmul v5.4s, v4.4s, v3.4s
 	WORD $0x4ea3fca5 // frsqrts v5.4s, v5.4s, v3.4s
 	WORD $0x6e25dc63 // fmul v3.4s, v3.4s, v5.4s
-	FMOVQ 752(R26), F5
+	FMOVQ 800(R26), F5
 	WORD $0x4e3bcc85 // fmla v5.4s, v4.4s, v27.4s
-	FMOVQ 736(R26), F6
+	FMOVQ 784(R26), F6
 	WORD $0x4e25cc86 // fmla v6.4s, v4.4s, v5.4s
-	FMOVQ 784(R26), F5
+	FMOVQ 832(R26), F5
 	WORD $0x4ea4cf05 // fmls v5.4s, v24.4s, v4.4s
 	WORD $0x4e26cc65 // fmla v5.4s, v3.4s, v6.4s
 	WORD $0x4eb6c483 // fminnm v3.4s, v4.4s, v22.4s
@@ -1616,7 +1634,7 @@ loop2:
 	WORD $0x4ea31c42 // orr v2.16b, v2.16b, v3.16b
 	WORD $0x4e3ec400 // fmaxnm v0.4s, v0.4s, v30.4s
 	WORD $0x4ebfc400 // fminnm v0.4s, v0.4s, v31.4s
-	FMOVQ 720(R26), F3
+	FMOVQ 768(R26), F3
 	WORD $0x4e33cc03 // fmla v3.4s, v0.4s, v19.4s
 	WORD $0x4ea1b860 // fcvtzs v0.4s, v3.4s
 	WORD $0x4f385400 // shl v0.4s, v0.4s, #24
@@ -1650,22 +1668,22 @@ done1:
 
 TEXT ·blendOverNEON(SB), 0, $0-24
 	MOVD $constants<>(SB), R26
-	FMOVQ 544(R26), F31
-	FMOVQ 720(R26), F30
+	FMOVQ 592(R26), F31
+	FMOVQ 768(R26), F30
 	FMOVQ 400(R26), F29
 	FMOVQ 464(R26), F28
-	FMOVQ 832(R26), F27
-	FMOVQ 928(R26), F26
-	FMOVQ 912(R26), F25
-	FMOVQ 896(R26), F24
-	FMOVQ 880(R26), F23
-	FMOVQ 704(R26), F22
-	FMOVQ 768(R26), F21
-	FMOVQ 752(R26), F20
-	FMOVQ 736(R26), F19
-	FMOVQ 800(R26), F18
-	FMOVQ 784(R26), F17
-	FMOVQ 816(R26), F16
+	FMOVQ 880(R26), F27
+	FMOVQ 976(R26), F26
+	FMOVQ 960(R26), F25
+	FMOVQ 944(R26), F24
+	FMOVQ 928(R26), F23
+	FMOVQ 752(R26), F22
+	FMOVQ 816(R26), F21
+	FMOVQ 800(R26), F20
+	FMOVQ 784(R26), F19
+	FMOVQ 848(R26), F18
+	FMOVQ 832(R26), F17
+	FMOVQ 864(R26), F16
 	MOVD b+0(FP), R24
 	MOVD c+8(FP), R23
 	MOVD n+16(FP), R0
@@ -1684,9 +1702,9 @@ loop2:
 	WORD $0x6f280402 // ushr v2.4s, v0.4s, #24
 	WORD $0x4e3c1c42 // and v2.16b, v2.16b, v28.16b
 	WORD $0x4e21d842 // scvtf v2.4s, v2.4s
-	FMOVQ 848(R26), F3
+	FMOVQ 896(R26), F3
 	WORD $0x6e23dc42 // fmul v2.4s, v2.4s, v3.4s
-	FMOVQ 864(R26), F3
+	FMOVQ 912(R26), F3
 	WORD $0x4e22cf63 // fmla v3.4s, v27.4s, v2.4s
 	WORD $0x6e23ffe3 // fdiv v3.4s, v31.4s, v3.4s
 	WORD $0x4e3c1c04 // and v4.16b, v0.16b, v28.16b
@@ -1694,16 +1712,16 @@ loop2:
 	WORD $0x6e23dc84 // fmul v4.4s, v4.4s, v3.4s
 	WORD $0x4e3dc484 // fmaxnm v4.4s, v4.4s, v29.4s
 	WORD $0x4ebfc484 // fminnm v4.4s, v4.4s, v31.4s
-	FMOVQ 720(R26), F5
+	FMOVQ 768(R26), F5
 	WORD $0x4e3bcc85 // fmla v5.4s, v4.4s, v27.4s
 	WORD $0x4ea1b8a4 // fcvtzs v4.4s, v5.4s
 	WORD $0x4e3c1c84 // and v4.16b, v4.16b, v28.16b
 	WORD $0x4e21d884 // scvtf v4.4s, v4.4s
-	FMOVQ 912(R26), F5
+	FMOVQ 960(R26), F5
 	WORD $0x4ea4cf45 // fmls v5.4s, v26.4s, v4.4s
-	FMOVQ 896(R26), F6
+	FMOVQ 944(R26), F6
 	WORD $0x4e25cc86 // fmla v6.4s, v4.4s, v5.4s
-	FMOVQ 880(R26), F5
+	FMOVQ 928(R26), F5
 	WORD $0x4e26cc85 // fmla v5.4s, v4.4s, v6.4s
 	WORD $0x6e25dc86 // fmul v6.4s, v4.4s, v5.4s
 	WORD $0x6f380407 // ushr v7.4s, v0.4s, #8
@@ -1712,16 +1730,16 @@ loop2:
 	WORD $0x6e23dce7 // fmul v7.4s, v7.4s, v3.4s
 	WORD $0x4e3dc4e7 // fmaxnm v7.4s, v7.4s, v29.4s
 	WORD $0x4ebfc4e7 // fminnm v7.4s, v7.4s, v31.4s
-	FMOVQ 720(R26), F8
+	FMOVQ 768(R26), F8
 	WORD $0x4e3bcce8 // fmla v8.4s, v7.4s, v27.4s
 	WORD $0x4ea1b907 // fcvtzs v7.4s, v8.4s
 	WORD $0x4e3c1ce7 // and v7.16b, v7.16b, v28.16b
 	WORD $0x4e21d8e7 // scvtf v7.4s, v7.4s
-	FMOVQ 912(R26), F8
+	FMOVQ 960(R26), F8
 	WORD $0x4ea7cf48 // fmls v8.4s, v26.4s, v7.4s
-	FMOVQ 896(R26), F9
+	FMOVQ 944(R26), F9
 	WORD $0x4e28cce9 // fmla v9.4s, v7.4s, v8.4s
-	FMOVQ 880(R26), F8
+	FMOVQ 928(R26), F8
 	WORD $0x4e29cce8 // fmla v8.4s, v7.4s, v9.4s
 	WORD $0x6e28dce9 // fmul v9.4s, v7.4s, v8.4s
 	WORD $0x6f30040a // ushr v10.4s, v0.4s, #16
@@ -1730,16 +1748,16 @@ loop2:
 	WORD $0x6e23dd43 // fmul v3.4s, v10.4s, v3.4s
 	WORD $0x4e3dc463 // fmaxnm v3.4s, v3.4s, v29.4s
 	WORD $0x4ebfc463 // fminnm v3.4s, v3.4s, v31.4s
-	FMOVQ 720(R26), F10
+	FMOVQ 768(R26), F10
 	WORD $0x4e3bcc6a // fmla v10.4s, v3.4s, v27.4s
 	WORD $0x4ea1b943 // fcvtzs v3.4s, v10.4s
 	WORD $0x4e3c1c63 // and v3.16b, v3.16b, v28.16b
 	WORD $0x4e21d863 // scvtf v3.4s, v3.4s
-	FMOVQ 912(R26), F10
+	FMOVQ 960(R26), F10
 	WORD $0x4ea3cf4a // fmls v10.4s, v26.4s, v3.4s
-	FMOVQ 896(R26), F11
+	FMOVQ 944(R26), F11
 	WORD $0x4e2acc6b // fmla v11.4s, v3.4s, v10.4s
-	FMOVQ 880(R26), F10
+	FMOVQ 928(R26), F10
 	WORD $0x4e2bcc6a // fmla v10.4s, v3.4s, v11.4s
 	WORD $0x6e2adc6b // fmul v11.4s, v3.4s, v10.4s
 	WORD $0x4ea1d7ec // fsub v12.4s, v31.4s, v1.4s
@@ -1756,17 +1774,17 @@ loop2:
 	WORD $0x4e23cd89 // fmla v9.4s, v12.4s, v3.4s
 	WORD $0x4e23cdcb // fmla v11.4s, v14.4s, v3.4s
 	WORD $0x4ebfc4c2 // fminnm v2.4s, v6.4s, v31.4s
-	FMOVQ 720(R26), F3
+	FMOVQ 768(R26), F3
 	WORD $0x4e36cc43 // fmla v3.4s, v2.4s, v22.4s
 	WORD $0x6ea1d862 // frsqrte v2.4s, v3.4s
 	WORD $0x6e22dc64 // fmul v4.4s, v3.4s, v2.4s
 	WORD $0x4ea2fc84 // frsqrts v4.4s, v4.4s, v2.4s
 	WORD $0x6e24dc42 // fmul v2.4s, v2.4s, v4.4s
-	FMOVQ 752(R26), F4
+	FMOVQ 800(R26), F4
 	WORD $0x4e35cc64 // fmla v4.4s, v3.4s, v21.4s
-	FMOVQ 736(R26), F5
+	FMOVQ 784(R26), F5
 	WORD $0x4e24cc65 // fmla v5.4s, v3.4s, v4.4s
-	FMOVQ 784(R26), F4
+	FMOVQ 832(R26), F4
 	WORD $0x4ea3ce44 // fmls v4.4s, v18.4s, v3.4s
 	WORD $0x4e25cc44 // fmla v4.4s, v2.4s, v5.4s
 	WORD $0x4eb0c462 // fminnm v2.4s, v3.4s, v16.4s
@@ -1774,17 +1792,17 @@ loop2:
 	WORD $0x6e621c83 // bsl v3.16b, v4.16b, v2.16b
 	WORD $0x4ea1b862 // fcvtzs v2.4s, v3.4s
 	WORD $0x4ebfc523 // fminnm v3.4s, v9.4s, v31.4s
-	FMOVQ 720(R26), F4
+	FMOVQ 768(R26), F4
 	WORD $0x4e36cc64 // fmla v4.4s, v3.4s, v22.4s
 	WORD $0x6ea1d883 // frsqrte v3.4s, v4.4s
 	WORD $0x6e23dc85 // fmul v5.4s, v4.4s, v3.4s
 	WORD $0x4ea3fca5 // frsqrts v5.4s, v5.4s, v3.4s
 	WORD $0x6e25dc63 // fmul v3.4s, v3.4s, v5.4s
-	FMOVQ 752(R26), F5
+	FMOVQ 800(R26), F5
 	WORD $0x4e35cc85 // fmla v5.4s, v4.4s, v21.4s
-	FMOVQ 736(R26), F6
+	FMOVQ 784(R26), F6
 	WORD $0x4e25cc86 // fmla v6.4s, v4.4s, v5.4s
-	FMOVQ 784(R26), F5
+	FMOVQ 832(R26), F5
 	WORD $0x4ea4ce45 // fmls v5.4s, v18.4s, v4.4s
 	WORD $0x4e26cc65 // fmla v5.4s, v3.4s, v6.4s
 	WORD $0x4eb0c483 // fminnm v3.4s, v4.4s, v16.4s
@@ -1794,17 +1812,17 @@ loop2:
 	WORD $0x4f285463 // shl v3.4s, v3.4s, #8
 	WORD $0x4ea31c42 // orr v2.16b, v2.16b, v3.16b
 	WORD $0x4ebfc563 // fminnm v3.4s, v11.4s, v31.4s
-	FMOVQ 720(R26), F4
+	FMOVQ 768(R26), F4
 	WORD $0x4e36cc64 // fmla v4.4s, v3.4s, v22.4s
 	WORD $0x6ea1d883 // frsqrte v3.4s, v4.4s
 	WORD $0x6e23dc85 // fmul v5.4s, v4.4s, v3.4s
 	WORD $0x4ea3fca5 // frsqrts v5.4s, v5.4s, v3.4s
 	WORD $0x6e25dc63 // fmul v3.4s, v3.4s, v5.4s
-	FMOVQ 752(R26), F5
+	FMOVQ 800(R26), F5
 	WORD $0x4e35cc85 // fmla v5.4s, v4.4s, v21.4s
-	FMOVQ 736(R26), F6
+	FMOVQ 784(R26), F6
 	WORD $0x4e25cc86 // fmla v6.4s, v4.4s, v5.4s
-	FMOVQ 784(R26), F5
+	FMOVQ 832(R26), F5
 	WORD $0x4ea4ce45 // fmls v5.4s, v18.4s, v4.4s
 	WORD $0x4e26cc65 // fmla v5.4s, v3.4s, v6.4s
 	WORD $0x4eb0c483 // fminnm v3.4s, v4.4s, v16.4s
@@ -1813,33 +1831,33 @@ loop2:
 	WORD $0x4ea1b883 // fcvtzs v3.4s, v4.4s
 	WORD $0x4f305463 // shl v3.4s, v3.4s, #16
 	WORD $0x4ea31c42 // orr v2.16b, v2.16b, v3.16b
-	FMOVQ 944(R26), F3
-	FMOVQ 720(R26), F4
+	FMOVQ 992(R26), F3
+	FMOVQ 768(R26), F4
 	WORD $0x4e23cda4 // fmla v4.4s, v13.4s, v3.4s
 	WORD $0x4ea1b883 // fcvtzs v3.4s, v4.4s
-	FMOVQ 960(R26), F4
+	FMOVQ 1008(R26), F4
 	WORD $0x4e241c45 // and v5.16b, v2.16b, v4.16b
 	WORD $0x4ea39ca5 // mul v5.4s, v5.4s, v3.4s
-	FMOVQ 976(R26), F6
+	FMOVQ 1024(R26), F6
 	WORD $0x4ea684a5 // add v5.4s, v5.4s, v6.4s
 	WORD $0x6f3804a5 // ushr v5.4s, v5.4s, #8
 	WORD $0x4e241ca4 // and v4.16b, v5.16b, v4.16b
-	FMOVQ 992(R26), F5
+	FMOVQ 1040(R26), F5
 	WORD $0x4e251c42 // and v2.16b, v2.16b, v5.16b
 	WORD $0x4ea39c42 // mul v2.4s, v2.4s, v3.4s
-	FMOVQ 1008(R26), F3
+	FMOVQ 1056(R26), F3
 	WORD $0x4ea38442 // add v2.4s, v2.4s, v3.4s
 	WORD $0x6f380442 // ushr v2.4s, v2.4s, #8
 	WORD $0x4e251c42 // and v2.16b, v2.16b, v5.16b
 	WORD $0x4ea21c82 // orr v2.16b, v4.16b, v2.16b
 	WORD $0x4e3dc5a3 // fmaxnm v3.4s, v13.4s, v29.4s
 	WORD $0x4ebfc463 // fminnm v3.4s, v3.4s, v31.4s
-	FMOVQ 720(R26), F4
+	FMOVQ 768(R26), F4
 	WORD $0x4e3bcc64 // fmla v4.4s, v3.4s, v27.4s
 	WORD $0x4ea1b883 // fcvtzs v3.4s, v4.4s
 	WORD $0x4f385463 // shl v3.4s, v3.4s, #24
 	WORD $0x4ea31c42 // orr v2.16b, v2.16b, v3.16b
-	FMOVQ 688(R26), F3
+	FMOVQ 736(R26), F3
 	WORD $0x6ea1e461 // fcmgt v1.4s, v3.4s, v1.4s
 	WORD $0x6e621c01 // bsl v1.16b, v0.16b, v2.16b
 	WORD $0x3cf96aa0 // ldr q0, [x21, x25]
@@ -1856,9 +1874,9 @@ done1:
 
 TEXT ·textureFootprintNEON(SB), 0, $0-24
 	MOVD $constants<>(SB), R26
-	FMOVQ 1024(R26), F31
+	FMOVQ 1072(R26), F31
 	FMOVQ 400(R26), F30
-	FMOVQ 624(R26), F29
+	FMOVQ 672(R26), F29
 	MOVD uv+0(FP), R24
 	MOVD c+8(FP), R22
 	MOVD n+16(FP), R0
@@ -1926,8 +1944,8 @@ done1:
 TEXT ·tangentsNEON(SB), 0, $0-32
 	MOVD $constants<>(SB), R26
 	FMOVQ 400(R26), F31
-	FMOVQ 1040(R26), F30
-	FMOVQ 544(R26), F29
+	FMOVQ 1088(R26), F30
+	FMOVQ 592(R26), F29
 	MOVD out+0(FP), R24
 	MOVD uv+8(FP), R23
 	MOVD c+16(FP), R22
@@ -2209,9 +2227,9 @@ done1:
 TEXT ·fillNEON(SB), 0, $0-24
 	MOVD $constants<>(SB), R26
 	FMOVQ 496(R26), F24
-	FMOVQ 544(R26), F15
-	FMOVQ 1056(R26), F11
-	FMOVQ 1072(R26), F10
+	FMOVQ 592(R26), F15
+	FMOVQ 1104(R26), F11
+	FMOVQ 1120(R26), F10
 	FMOVQ 400(R26), F9
 	FMOVQ 0(R26), F8
 	MOVD t+0(FP), R6
@@ -2489,9 +2507,9 @@ done2:
 TEXT ·fillLayersNEON(SB), 0, $0-24
 	MOVD $constants<>(SB), R26
 	FMOVQ 496(R26), F22
-	FMOVQ 544(R26), F12
-	FMOVQ 1056(R26), F8
-	FMOVQ 1072(R26), F7
+	FMOVQ 592(R26), F12
+	FMOVQ 1104(R26), F8
+	FMOVQ 1120(R26), F7
 	MOVD t+0(FP), R23
 	MOVD p+8(FP), R16
 	MOVD n+16(FP), R6
@@ -3099,9 +3117,9 @@ done2:
 TEXT ·fillWindingNEON(SB), 0, $0-24
 	MOVD $constants<>(SB), R26
 	FMOVQ 496(R26), F26
-	FMOVQ 544(R26), F17
-	FMOVQ 1056(R26), F13
-	FMOVQ 1072(R26), F12
+	FMOVQ 592(R26), F17
+	FMOVQ 1104(R26), F13
+	FMOVQ 1120(R26), F12
 	FMOVQ 400(R26), F11
 	FMOVQ 0(R26), F9
 	MOVD t+0(FP), R7
@@ -3412,7 +3430,7 @@ TEXT ·farthestNEON(SB), 0, $0-20
 	MOVD n+8(FP), R0
 	LSL $2, R0, R23
 	MOVD $0, R25
-	FMOVQ 1088(R26), F31
+	FMOVQ 1136(R26), F31
 	ADD R23, R24, R22
 	LSL $1, R0, R1
 	LSL $2, R1, R1
@@ -3704,7 +3722,7 @@ loop2:
 	WORD $0x6ebfe58c // fcmgt v12.4s, v12.4s, v31.4s
 	WORD $0x4eac1e0c // orr v12.16b, v16.16b, v12.16b
 	WORD $0x4e6c1fcc // bic v12.16b, v30.16b, v12.16b
-	FMOVQ 1104(R26), F16
+	FMOVQ 1152(R26), F16
 	WORD $0x6ea81e0d // bit v13.16b, v16.16b, v8.16b
 	WORD $0x4e681def // bic v15.16b, v15.16b, v8.16b
 	WORD $0x6ea81d8e // bit v14.16b, v12.16b, v8.16b
@@ -3831,7 +3849,7 @@ loop2:
 	WORD $0x4f380463 // sshr v3.4s, v3.4s, #8
 	WORD $0x4ebf6463 // smax v3.4s, v3.4s, v31.4s
 	WORD $0x4ea26c62 // smin v2.4s, v3.4s, v2.4s
-	FMOVQ 560(R26), F3
+	FMOVQ 608(R26), F3
 	WORD $0x6e21dc61 // fmul v1.4s, v3.4s, v1.4s
 	WORD $0x4e201cc0 // and v0.16b, v6.16b, v0.16b
 	WORD $0x4e221cc2 // and v2.16b, v6.16b, v2.16b
@@ -3846,11 +3864,11 @@ loop2:
 	FMOVQ 640(RSP), F2
 	WORD $0x4e20d440 // fadd v0.4s, v2.4s, v0.4s
 	WORD $0x6e2bfc00 // fdiv v0.4s, v0.4s, v11.4s
-	FMOVQ 1120(R26), F2
+	FMOVQ 1168(R26), F2
 	WORD $0x6e22dc00 // fmul v0.4s, v0.4s, v2.4s
 	FMOVQ F0, 512(R0)
 	WORD $0x4e2dcc61 // fmla v1.4s, v3.4s, v13.4s
-	FMOVQ 1136(R26), F0
+	FMOVQ 1184(R26), F0
 	WORD $0x6ea1e400 // fcmgt v0.4s, v0.4s, v1.4s
 	WORD $0x6e205800 // mvn v0.16b, v0.16b
 	WORD $0x4e31d5e1 // fadd v1.4s, v15.4s, v17.4s
@@ -3867,9 +3885,9 @@ done1:
 
 TEXT ·anyVisibleNEON(SB), 0, $0-41
 	MOVD $constants<>(SB), R26
-	FMOVQ 1152(R26), F28
+	FMOVQ 1200(R26), F28
 	FMOVQ 0(R26), F27
-	FMOVQ 1168(R26), F26
+	FMOVQ 1216(R26), F26
 	MOVD depth+0(FP), R17
 	MOVD width+16(FP), R16
 	MOVD height+24(FP), R0
@@ -4100,11 +4118,11 @@ vector1:
 
 TEXT ·groundOcclusionNEON(SB), 0, $0-72
 	MOVD $constants<>(SB), R26
-	FMOVQ 544(R26), F31
-	FMOVQ 1184(R26), F28
-	FMOVQ 1200(R26), F27
-	FMOVQ 1216(R26), F26
-	FMOVQ 1232(R26), F25
+	FMOVQ 592(R26), F31
+	FMOVQ 1232(R26), F28
+	FMOVQ 1248(R26), F27
+	FMOVQ 1264(R26), F26
+	FMOVQ 1280(R26), F25
 	FMOVQ 400(R26), F24
 	MOVD out_base+0(FP), R23
 	MOVD heights_base+24(FP), R22
@@ -4164,9 +4182,9 @@ done1:
 TEXT ·packQuadsNEON(SB), 0, $0-128
 	MOVD $constants<>(SB), R26
 	FMOVQ 400(R26), F31
-	FMOVQ 544(R26), F30
-	FMOVQ 832(R26), F29
-	FMOVQ 720(R26), F28
+	FMOVQ 592(R26), F30
+	FMOVQ 880(R26), F29
+	FMOVQ 768(R26), F28
 	MOVD quads_base+0(FP), R23
 	MOVD shades_base+24(FP), R22
 	MOVD right_base+48(FP), R21
@@ -4182,14 +4200,14 @@ loop2:
 	WORD $0x6ebfe401 // fcmgt v1.4s, v0.4s, v31.4s
 	WORD $0x6e7f1c01 // bsl v1.16b, v0.16b, v31.16b
 	WORD $0x4ebec420 // fminnm v0.4s, v1.4s, v30.4s
-	FMOVQ 720(R26), F1
+	FMOVQ 768(R26), F1
 	WORD $0x4e3dcc01 // fmla v1.4s, v0.4s, v29.4s
 	WORD $0x4ea1b820 // fcvtzs v0.4s, v1.4s
 	WORD $0x3cf96aa1 // ldr q1, [x21, x25]
 	WORD $0x6ebfe422 // fcmgt v2.4s, v1.4s, v31.4s
 	WORD $0x6e7f1c22 // bsl v2.16b, v1.16b, v31.16b
 	WORD $0x4ebec441 // fminnm v1.4s, v2.4s, v30.4s
-	FMOVQ 720(R26), F2
+	FMOVQ 768(R26), F2
 	WORD $0x4e3dcc22 // fmla v2.4s, v1.4s, v29.4s
 	WORD $0x4ea1b841 // fcvtzs v1.4s, v2.4s
 	WORD $0x4f285421 // shl v1.4s, v1.4s, #8
@@ -4198,7 +4216,7 @@ loop2:
 	WORD $0x6ebfe422 // fcmgt v2.4s, v1.4s, v31.4s
 	WORD $0x6e7f1c22 // bsl v2.16b, v1.16b, v31.16b
 	WORD $0x4ebec441 // fminnm v1.4s, v2.4s, v30.4s
-	FMOVQ 720(R26), F2
+	FMOVQ 768(R26), F2
 	WORD $0x4e3dcc22 // fmla v2.4s, v1.4s, v29.4s
 	WORD $0x4ea1b841 // fcvtzs v1.4s, v2.4s
 	WORD $0x4f305421 // shl v1.4s, v1.4s, #16
@@ -4207,7 +4225,7 @@ loop2:
 	WORD $0x6ebfe422 // fcmgt v2.4s, v1.4s, v31.4s
 	WORD $0x6e7f1c22 // bsl v2.16b, v1.16b, v31.16b
 	WORD $0x4ebec441 // fminnm v1.4s, v2.4s, v30.4s
-	FMOVQ 720(R26), F2
+	FMOVQ 768(R26), F2
 	WORD $0x4e3dcc22 // fmla v2.4s, v1.4s, v29.4s
 	WORD $0x4ea1b841 // fcvtzs v1.4s, v2.4s
 	WORD $0x4f385421 // shl v1.4s, v1.4s, #24
@@ -4221,19 +4239,19 @@ done1:
 
 TEXT ·groundUnderNEON(SB), 0, $232-64
 	MOVD $constants<>(SB), R26
-	FMOVQ 544(R26), F31
-	FMOVQ 960(R26), F30
+	FMOVQ 592(R26), F31
+	FMOVQ 1008(R26), F30
 	FMOVQ 400(R26), F29
 	FMOVQ 464(R26), F28
-	FMOVQ 848(R26), F27
-	FMOVQ 720(R26), F26
-	FMOVQ 560(R26), F25
-	FMOVQ 832(R26), F24
-	FMOVQ 976(R26), F23
-	FMOVQ 576(R26), F22
-	FMOVQ 1264(R26), F18
-	FMOVQ 1280(R26), F17
-	FMOVQ 1296(R26), F16
+	FMOVQ 896(R26), F27
+	FMOVQ 768(R26), F26
+	FMOVQ 608(R26), F25
+	FMOVQ 880(R26), F24
+	FMOVQ 1024(R26), F23
+	FMOVQ 624(R26), F22
+	FMOVQ 1312(R26), F18
+	FMOVQ 1328(R26), F17
+	FMOVQ 1344(R26), F16
 	MOVD pixels_base+0(FP), R23
 	MOVD quads_base+24(FP), R24
 	MOVD quads_len+32(FP), R0
@@ -4280,7 +4298,7 @@ TEXT ·groundUnderNEON(SB), 0, $232-64
 	WORD $0x6e7d1c01 // bsl v1.16b, v0.16b, v29.16b
 	WORD $0x4ebfc420 // fminnm v0.4s, v1.4s, v31.4s
 	WORD $0x6e20dc01 // fmul v1.4s, v0.4s, v0.4s
-	FMOVQ 576(R26), F2
+	FMOVQ 624(R26), F2
 	WORD $0x4ea0cf22 // fmls v2.4s, v25.4s, v0.4s
 	WORD $0x6e22dc20 // fmul v0.4s, v1.4s, v2.4s
 	FMOVQ F0, 112(RSP)
@@ -4324,7 +4342,7 @@ loop2:
 	FMOVQ 16(RSP), F3
 	VMOV V13.B16, V4.B16
 	WORD $0x4e20cc64 // fmla v4.4s, v3.4s, v0.4s
-	FMOVQ 1248(R26), F3
+	FMOVQ 1296(R26), F3
 	WORD $0x4e23c483 // fmaxnm v3.4s, v4.4s, v3.4s
 	WORD $0x6e23ffe3 // fdiv v3.4s, v31.4s, v3.4s
 	WORD $0x6e23dc21 // fmul v1.4s, v1.4s, v3.4s
@@ -4392,7 +4410,7 @@ loop2:
 	WORD $0x4e3dc400 // fmaxnm v0.4s, v0.4s, v29.4s
 	WORD $0x4ebfc400 // fminnm v0.4s, v0.4s, v31.4s
 	WORD $0x6e20dc03 // fmul v3.4s, v0.4s, v0.4s
-	FMOVQ 576(R26), F5
+	FMOVQ 624(R26), F5
 	WORD $0x4ea0cf25 // fmls v5.4s, v25.4s, v0.4s
 	WORD $0x6e25dc60 // fmul v0.4s, v3.4s, v5.4s
 	FMOVQ 112(RSP), F3
@@ -4407,28 +4425,28 @@ loop2:
 	WORD $0x4ea0f845 // fabs v5.4s, v2.4s
 	WORD $0x6ea5e486 // fcmgt v6.4s, v4.4s, v5.4s
 	WORD $0x6e651c86 // bsl v6.16b, v4.16b, v5.16b
-	FMOVQ 1280(R26), F4
+	FMOVQ 1328(R26), F4
 	WORD $0x4ea6ce24 // fmls v4.4s, v17.4s, v6.4s
 	WORD $0x4e3dc484 // fmaxnm v4.4s, v4.4s, v29.4s
 	WORD $0x4ebfc484 // fminnm v4.4s, v4.4s, v31.4s
 	WORD $0x6e24dc85 // fmul v5.4s, v4.4s, v4.4s
-	FMOVQ 576(R26), F6
+	FMOVQ 624(R26), F6
 	WORD $0x4ea4cf26 // fmls v6.4s, v25.4s, v4.4s
 	WORD $0x6e26dca4 // fmul v4.4s, v5.4s, v6.4s
 	WORD $0x6e24dc63 // fmul v3.4s, v3.4s, v4.4s
 	WORD $0x6e23dce3 // fmul v3.4s, v7.4s, v3.4s
 	WORD $0x6e21dc21 // fmul v1.4s, v1.4s, v1.4s
 	WORD $0x4e22cc41 // fmla v1.4s, v2.4s, v2.4s
-	FMOVQ 1296(R26), F2
+	FMOVQ 1344(R26), F2
 	WORD $0x4ea1ce02 // fmls v2.4s, v16.4s, v1.4s
 	WORD $0x4e3dc441 // fmaxnm v1.4s, v2.4s, v29.4s
 	WORD $0x4ebfc421 // fminnm v1.4s, v1.4s, v31.4s
 	WORD $0x6e21dc22 // fmul v2.4s, v1.4s, v1.4s
-	FMOVQ 576(R26), F4
+	FMOVQ 624(R26), F4
 	WORD $0x4ea1cf24 // fmls v4.4s, v25.4s, v1.4s
 	WORD $0x6e24dc41 // fmul v1.4s, v2.4s, v4.4s
 	WORD $0x6e21dc02 // fmul v2.4s, v0.4s, v1.4s
-	FMOVQ 720(R26), F4
+	FMOVQ 768(R26), F4
 	WORD $0x4e21cc04 // fmla v4.4s, v0.4s, v1.4s
 	WORD $0x4e219880 // frintm v0.4s, v4.4s
 	WORD $0x6e20dc61 // fmul v1.4s, v3.4s, v0.4s
@@ -4442,14 +4460,14 @@ loop2:
 	WORD $0x6e22dc84 // fmul v4.4s, v4.4s, v2.4s
 	WORD $0x4e3dc484 // fmaxnm v4.4s, v4.4s, v29.4s
 	WORD $0x4ebfc484 // fminnm v4.4s, v4.4s, v31.4s
-	FMOVQ 720(R26), F5
+	FMOVQ 768(R26), F5
 	WORD $0x4e38cc85 // fmla v5.4s, v4.4s, v24.4s
 	WORD $0x4ea1b8a4 // fcvtzs v4.4s, v5.4s
 	FMOVQ 176(RSP), F5
 	WORD $0x6e22dca5 // fmul v5.4s, v5.4s, v2.4s
 	WORD $0x4e3dc4a5 // fmaxnm v5.4s, v5.4s, v29.4s
 	WORD $0x4ebfc4a5 // fminnm v5.4s, v5.4s, v31.4s
-	FMOVQ 720(R26), F6
+	FMOVQ 768(R26), F6
 	WORD $0x4e38cca6 // fmla v6.4s, v5.4s, v24.4s
 	WORD $0x4ea1b8c5 // fcvtzs v5.4s, v6.4s
 	WORD $0x4f2854a5 // shl v5.4s, v5.4s, #8
@@ -4458,7 +4476,7 @@ loop2:
 	WORD $0x6e22dca2 // fmul v2.4s, v5.4s, v2.4s
 	WORD $0x4e3dc442 // fmaxnm v2.4s, v2.4s, v29.4s
 	WORD $0x4ebfc442 // fminnm v2.4s, v2.4s, v31.4s
-	FMOVQ 720(R26), F5
+	FMOVQ 768(R26), F5
 	WORD $0x4e38cc45 // fmla v5.4s, v2.4s, v24.4s
 	WORD $0x4ea1b8a2 // fcvtzs v2.4s, v5.4s
 	WORD $0x4f305442 // shl v2.4s, v2.4s, #16
@@ -4466,7 +4484,7 @@ loop2:
 	WORD $0x4e21cc03 // fmla v3.4s, v0.4s, v1.4s
 	WORD $0x4e3dc460 // fmaxnm v0.4s, v3.4s, v29.4s
 	WORD $0x4ebfc400 // fminnm v0.4s, v0.4s, v31.4s
-	FMOVQ 720(R26), F1
+	FMOVQ 768(R26), F1
 	WORD $0x4e38cc01 // fmla v1.4s, v0.4s, v24.4s
 	WORD $0x4ea1b820 // fcvtzs v0.4s, v1.4s
 	WORD $0x4f385400 // shl v0.4s, v0.4s, #24
@@ -4520,9 +4538,9 @@ done1:
 
 TEXT ·normalizeNEON(SB), 0, $0-16
 	MOVD $constants<>(SB), R26
-	FMOVQ 1040(R26), F31
-	FMOVQ 720(R26), F30
-	FMOVQ 576(R26), F29
+	FMOVQ 1088(R26), F31
+	FMOVQ 768(R26), F30
+	FMOVQ 624(R26), F29
 	MOVD normals+0(FP), R24
 	MOVD n+8(FP), R0
 	LSL $2, R0, R23
@@ -4534,7 +4552,7 @@ loop2:
 	ADD R25<<0, R24, R0
 	FMOVQ 2048(R0), F1
 	FMOVQ 4096(R0), F2
-	FMOVQ 1040(R26), F3
+	FMOVQ 1088(R26), F3
 	WORD $0x4e20cc03 // fmla v3.4s, v0.4s, v0.4s
 	WORD $0x4e21cc23 // fmla v3.4s, v1.4s, v1.4s
 	WORD $0x4e22cc43 // fmla v3.4s, v2.4s, v2.4s
@@ -4544,7 +4562,7 @@ loop2:
 	WORD $0x6e25dc84 // fmul v4.4s, v4.4s, v5.4s
 	WORD $0x6e3edc85 // fmul v5.4s, v4.4s, v30.4s
 	WORD $0x6e24dc63 // fmul v3.4s, v3.4s, v4.4s
-	FMOVQ 576(R26), F6
+	FMOVQ 624(R26), F6
 	WORD $0x4ea4cc66 // fmls v6.4s, v3.4s, v4.4s
 	WORD $0x6e26dca3 // fmul v3.4s, v5.4s, v6.4s
 	WORD $0x6e23dc00 // fmul v0.4s, v0.4s, v3.4s
@@ -4562,8 +4580,8 @@ done1:
 TEXT ·lightMatteNEON(SB), 0, $56-48
 	MOVD $constants<>(SB), R26
 	FMOVQ 400(R26), F31
-	FMOVQ 544(R26), F28
-	FMOVQ 1392(R26), F23
+	FMOVQ 592(R26), F28
+	FMOVQ 1440(R26), F23
 	MOVD out+0(FP), R22
 	MOVD normals+8(FP), R24
 	MOVD keyShare+16(FP), R21
@@ -4574,11 +4592,11 @@ TEXT ·lightMatteNEON(SB), 0, $56-48
 	ADD $4, R1, R1
 	WORD $0x4d40c821 // ld1r {v1.4s}, [x1]
 	WORD $0x6e21dc22 // fmul v2.4s, v1.4s, v1.4s
-	FMOVQ 1312(R26), F3
+	FMOVQ 1360(R26), F3
 	WORD $0x4e23c442 // fmaxnm v2.4s, v2.4s, v3.4s
 	WORD $0x4ea2d783 // fsub v3.4s, v28.4s, v2.4s
-	FMOVQ 608(R26), F4
-	FMOVQ 560(R26), F5
+	FMOVQ 656(R26), F4
+	FMOVQ 608(R26), F5
 	WORD $0x4ea1cc85 // fmls v5.4s, v4.4s, v1.4s
 	WORD $0x4e3fc4a4 // fmaxnm v4.4s, v5.4s, v31.4s
 	WORD $0x4e24d404 // fadd v4.4s, v0.4s, v4.4s
@@ -4588,29 +4606,29 @@ TEXT ·lightMatteNEON(SB), 0, $56-48
 	WORD $0x4e22cc45 // fmla v5.4s, v2.4s, v2.4s
 	ADD $8, R0, R1
 	WORD $0x4d40c836 // ld1r {v22.4s}, [x1]
-	FMOVQ 560(R26), F6
-	FMOVQ 560(R26), F7
+	FMOVQ 608(R26), F6
+	FMOVQ 608(R26), F7
 	WORD $0x4e36ccc7 // fmla v7.4s, v6.4s, v22.4s
 	WORD $0x6e27fcb3 // fdiv v19.4s, v5.4s, v7.4s
 	WORD $0x6e22fcc5 // fdiv v5.4s, v6.4s, v2.4s
 	WORD $0x4ea6d4b2 // fsub v18.4s, v5.4s, v6.4s
 	ADD $12, R0, R1
 	WORD $0x4d40c835 // ld1r {v21.4s}, [x1]
-	FMOVQ 720(R26), F5
+	FMOVQ 768(R26), F5
 	WORD $0x6e35dca5 // fmul v5.4s, v5.4s, v21.4s
 	WORD $0x6e22dca2 // fmul v2.4s, v5.4s, v2.4s
 	ADD $56, R0, R1
 	WORD $0x4d40c825 // ld1r {v5.4s}, [x1]
-	FMOVQ 544(R26), F6
+	FMOVQ 592(R26), F6
 	WORD $0x4ea4cc66 // fmls v6.4s, v3.4s, v4.4s
-	FMOVQ 1328(R26), F3
+	FMOVQ 1376(R26), F3
 	WORD $0x6e26dc63 // fmul v3.4s, v3.4s, v6.4s
 	WORD $0x6e25dc74 // fmul v20.4s, v3.4s, v5.4s
 	WORD $0x4ea1d781 // fsub v1.4s, v28.4s, v1.4s
-	FMOVQ 1344(R26), F3
+	FMOVQ 1392(R26), F3
 	WORD $0x6e21dc71 // fmul v17.4s, v3.4s, v1.4s
 	WORD $0x4ea0d780 // fsub v0.4s, v28.4s, v0.4s
-	FMOVQ 1360(R26), F1
+	FMOVQ 1408(R26), F1
 	WORD $0x6e21dc10 // fmul v16.4s, v0.4s, v1.4s
 	ADD $16, R0, R1
 	WORD $0x4d40c820 // ld1r {v0.4s}, [x1]
@@ -4644,10 +4662,10 @@ TEXT ·lightMatteNEON(SB), 0, $56-48
 	ADD $48, R0, R0
 	WORD $0x4d40c800 // ld1r {v0.4s}, [x0]
 	FMOVQ F0, 16(RSP)
-	FMOVQ 1376(R26), F0
+	FMOVQ 1424(R26), F0
 	WORD $0x6e20dc40 // fmul v0.4s, v2.4s, v0.4s
 	FMOVQ F0, 32(RSP)
-	FMOVQ 1408(R26), F0
+	FMOVQ 1456(R26), F0
 	WORD $0x6e20de80 // fmul v0.4s, v20.4s, v0.4s
 	FMOVQ F0, 48(RSP)
 	CMP R23, R25
@@ -4679,7 +4697,7 @@ pipeline2:
 	WORD $0x4e2acc45 // fmla v5.4s, v2.4s, v10.4s
 	WORD $0x4e3fc4a5 // fmaxnm v5.4s, v5.4s, v31.4s
 	WORD $0x4e25d484 // fadd v4.4s, v4.4s, v5.4s
-	FMOVQ 1040(R26), F5
+	FMOVQ 1088(R26), F5
 	WORD $0x4e20cc05 // fmla v5.4s, v0.4s, v0.4s
 	WORD $0x4e21cc25 // fmla v5.4s, v1.4s, v1.4s
 	WORD $0x4e22cc45 // fmla v5.4s, v2.4s, v2.4s
@@ -4702,7 +4720,7 @@ skip3:
 	WORD $0x6e20dc20 // fmul v0.4s, v1.4s, v0.4s
 	WORD $0x4e3dd7c3 // fadd v3.4s, v30.4s, v29.4s
 	WORD $0x6e23dc63 // fmul v3.4s, v3.4s, v3.4s
-	FMOVQ 544(R26), F4
+	FMOVQ 592(R26), F4
 	WORD $0x4e33cc64 // fmla v4.4s, v3.4s, v19.4s
 	WORD $0x6e24dc83 // fmul v3.4s, v4.4s, v4.4s
 	WORD $0x6e22dc24 // fmul v4.4s, v1.4s, v2.4s
@@ -4717,7 +4735,7 @@ skip3:
 	WORD $0x6e20dc02 // fmul v2.4s, v0.4s, v0.4s
 	WORD $0x6e22dc42 // fmul v2.4s, v2.4s, v2.4s
 	WORD $0x6e31dc00 // fmul v0.4s, v0.4s, v17.4s
-	FMOVQ 544(R26), F4
+	FMOVQ 592(R26), F4
 	WORD $0x4ea0cc44 // fmls v4.4s, v2.4s, v0.4s
 	WORD $0x6e24dc60 // fmul v0.4s, v3.4s, v4.4s
 	WORD $0x6e30dc02 // fmul v2.4s, v0.4s, v16.4s
@@ -4742,10 +4760,10 @@ done1:
 TEXT ·lightGlossyNEON(SB), 0, $216-48
 	MOVD $constants<>(SB), R26
 	FMOVQ 400(R26), F31
-	FMOVQ 544(R26), F30
-	FMOVQ 1456(R26), F28
-	FMOVQ 1392(R26), F27
-	FMOVQ 560(R26), F26
+	FMOVQ 592(R26), F30
+	FMOVQ 1504(R26), F28
+	FMOVQ 1440(R26), F27
+	FMOVQ 608(R26), F26
 	MOVD out+0(FP), R24
 	MOVD normals+8(FP), R23
 	MOVD keyShare+16(FP), R21
@@ -4756,11 +4774,11 @@ TEXT ·lightGlossyNEON(SB), 0, $216-48
 	ADD $4, R1, R1
 	WORD $0x4d40c820 // ld1r {v0.4s}, [x1]
 	WORD $0x6e20dc01 // fmul v1.4s, v0.4s, v0.4s
-	FMOVQ 1312(R26), F2
+	FMOVQ 1360(R26), F2
 	WORD $0x4e22c421 // fmaxnm v1.4s, v1.4s, v2.4s
 	WORD $0x4ea1d7c2 // fsub v2.4s, v30.4s, v1.4s
-	FMOVQ 608(R26), F3
-	FMOVQ 560(R26), F4
+	FMOVQ 656(R26), F3
+	FMOVQ 608(R26), F4
 	WORD $0x4ea0cc64 // fmls v4.4s, v3.4s, v0.4s
 	WORD $0x4e3fc483 // fmaxnm v3.4s, v4.4s, v31.4s
 	WORD $0x4e23d723 // fadd v3.4s, v25.4s, v3.4s
@@ -4771,35 +4789,35 @@ TEXT ·lightGlossyNEON(SB), 0, $216-48
 	WORD $0x4e21cc25 // fmla v5.4s, v1.4s, v1.4s
 	ADD $8, R0, R1
 	WORD $0x4d40c838 // ld1r {v24.4s}, [x1]
-	FMOVQ 560(R26), F6
+	FMOVQ 608(R26), F6
 	WORD $0x4e38cf46 // fmla v6.4s, v26.4s, v24.4s
 	WORD $0x6e26fcb3 // fdiv v19.4s, v5.4s, v6.4s
 	WORD $0x6e21ff45 // fdiv v5.4s, v26.4s, v1.4s
 	WORD $0x4ebad4b2 // fsub v18.4s, v5.4s, v26.4s
 	ADD $12, R0, R1
 	WORD $0x4d40c836 // ld1r {v22.4s}, [x1]
-	FMOVQ 720(R26), F5
+	FMOVQ 768(R26), F5
 	WORD $0x6e36dca6 // fmul v6.4s, v5.4s, v22.4s
 	WORD $0x6e21dcd1 // fmul v17.4s, v6.4s, v1.4s
-	FMOVQ 1232(R26), F6
-	FMOVQ 1424(R26), F7
+	FMOVQ 1280(R26), F6
+	FMOVQ 1472(R26), F7
 	WORD $0x4e21ccc7 // fmla v7.4s, v6.4s, v1.4s
 	WORD $0x6e27ffdd // fdiv v29.4s, v30.4s, v7.4s
 	ADD $56, R0, R1
 	WORD $0x4d40c821 // ld1r {v1.4s}, [x1]
 	WORD $0x6e21dc90 // fmul v16.4s, v4.4s, v1.4s
-	FMOVQ 544(R26), F4
+	FMOVQ 592(R26), F4
 	WORD $0x4ea3cc44 // fmls v4.4s, v2.4s, v3.4s
-	FMOVQ 1328(R26), F2
+	FMOVQ 1376(R26), F2
 	WORD $0x6e24dc42 // fmul v2.4s, v2.4s, v4.4s
 	WORD $0x6e21dc4f // fmul v15.4s, v2.4s, v1.4s
 	WORD $0x4ea0d7c0 // fsub v0.4s, v30.4s, v0.4s
-	FMOVQ 1344(R26), F1
+	FMOVQ 1392(R26), F1
 	WORD $0x6e20dc2e // fmul v14.4s, v1.4s, v0.4s
 	WORD $0x4eb9d7c0 // fsub v0.4s, v30.4s, v25.4s
-	FMOVQ 1360(R26), F1
+	FMOVQ 1408(R26), F1
 	WORD $0x6e21dc0d // fmul v13.4s, v0.4s, v1.4s
-	FMOVQ 1376(R26), F1
+	FMOVQ 1424(R26), F1
 	WORD $0x6e21dc0c // fmul v12.4s, v0.4s, v1.4s
 	ADD $16, R0, R1
 	WORD $0x4d40c835 // ld1r {v21.4s}, [x1]
@@ -4839,16 +4857,16 @@ TEXT ·lightGlossyNEON(SB), 0, $216-48
 	ADD $52, R0, R1
 	WORD $0x4d40c820 // ld1r {v0.4s}, [x1]
 	FMOVQ F0, 144(RSP)
-	FMOVQ 1520(R26), F0
-	FMOVQ 720(R26), F1
+	FMOVQ 1568(R26), F0
+	FMOVQ 768(R26), F1
 	WORD $0x4e3dcc01 // fmla v1.4s, v0.4s, v29.4s
 	FMOVQ F1, 160(RSP)
-	FMOVQ 1552(R26), F0
+	FMOVQ 1600(R26), F0
 	WORD $0x4e20d700 // fadd v0.4s, v24.4s, v0.4s
-	FMOVQ 720(R26), F1
+	FMOVQ 768(R26), F1
 	WORD $0x4ebdcc01 // fmls v1.4s, v0.4s, v29.4s
 	FMOVQ F1, 176(RSP)
-	FMOVQ 1584(R26), F0
+	FMOVQ 1632(R26), F0
 	WORD $0x4e20d6e0 // fadd v0.4s, v23.4s, v0.4s
 	WORD $0x4ebdcc05 // fmls v5.4s, v0.4s, v29.4s
 	FMOVQ F5, 192(RSP)
@@ -4891,14 +4909,14 @@ loop2:
 	WORD $0x6e21dcc7 // fmul v7.4s, v6.4s, v1.4s
 	WORD $0x6e3ddcc8 // fmul v8.4s, v6.4s, v29.4s
 	WORD $0x6e27df89 // fmul v9.4s, v28.4s, v7.4s
-	FMOVQ 1440(R26), F10
+	FMOVQ 1488(R26), F10
 	WORD $0x4e27cd2a // fmla v10.4s, v9.4s, v7.4s
-	FMOVQ 1488(R26), F9
-	FMOVQ 1472(R26), F11
+	FMOVQ 1536(R26), F9
+	FMOVQ 1520(R26), F11
 	WORD $0x4ea7cd2b // fmls v11.4s, v9.4s, v7.4s
 	WORD $0x6e26df86 // fmul v6.4s, v28.4s, v6.4s
 	WORD $0x4ea2cccb // fmls v11.4s, v6.4s, v2.4s
-	FMOVQ 1504(R26), F6
+	FMOVQ 1552(R26), F6
 	WORD $0x4e26c566 // fmaxnm v6.4s, v11.4s, v6.4s
 	FMOVQ 160(RSP), F9
 	WORD $0x4e3dcce9 // fmla v9.4s, v7.4s, v29.4s
@@ -4910,7 +4928,7 @@ loop2:
 	WORD $0x4e24cd06 // fmla v6.4s, v8.4s, v4.4s
 	WORD $0x4e3fc4c6 // fmaxnm v6.4s, v6.4s, v31.4s
 	WORD $0x4ebec4c6 // fminnm v6.4s, v6.4s, v30.4s
-	FMOVQ 1536(R26), F7
+	FMOVQ 1584(R26), F7
 	WORD $0x4e26ccea // fmla v10.4s, v7.4s, v6.4s
 	WORD $0x6e35dc00 // fmul v0.4s, v0.4s, v21.4s
 	WORD $0x4e34cc20 // fmla v0.4s, v1.4s, v20.4s
@@ -4919,7 +4937,7 @@ loop2:
 	WORD $0x4e20cd01 // fmla v1.4s, v8.4s, v0.4s
 	WORD $0x4e3fc420 // fmaxnm v0.4s, v1.4s, v31.4s
 	WORD $0x4ebec400 // fminnm v0.4s, v0.4s, v30.4s
-	FMOVQ 1568(R26), F1
+	FMOVQ 1616(R26), F1
 	WORD $0x4e20cc2a // fmla v10.4s, v1.4s, v0.4s
 	WORD $0x6e30dd40 // fmul v0.4s, v10.4s, v16.4s
 	WORD $0x4e3fc481 // fmaxnm v1.4s, v4.4s, v31.4s
@@ -4928,7 +4946,7 @@ loop2:
 	WORD $0x6e23dc23 // fmul v3.4s, v1.4s, v3.4s
 	WORD $0x4e22d482 // fadd v2.4s, v4.4s, v2.4s
 	WORD $0x6e22dc42 // fmul v2.4s, v2.4s, v2.4s
-	FMOVQ 544(R26), F4
+	FMOVQ 592(R26), F4
 	WORD $0x4e33cc44 // fmla v4.4s, v2.4s, v19.4s
 	WORD $0x6e24dc82 // fmul v2.4s, v4.4s, v4.4s
 	WORD $0x6e26dc24 // fmul v4.4s, v1.4s, v6.4s
@@ -4943,7 +4961,7 @@ loop2:
 	WORD $0x6e23dc64 // fmul v4.4s, v3.4s, v3.4s
 	WORD $0x6e24dc84 // fmul v4.4s, v4.4s, v4.4s
 	WORD $0x6e2edc63 // fmul v3.4s, v3.4s, v14.4s
-	FMOVQ 544(R26), F5
+	FMOVQ 592(R26), F5
 	WORD $0x4ea3cc85 // fmls v5.4s, v4.4s, v3.4s
 	WORD $0x6e25dc43 // fmul v3.4s, v2.4s, v5.4s
 	WORD $0x4e2fcc40 // fmla v0.4s, v2.4s, v15.4s
@@ -4964,13 +4982,13 @@ done1:
 
 TEXT ·lightMappedNEON(SB), 0, $312-56
 	MOVD $constants<>(SB), R26
-	FMOVQ 544(R26), F31
+	FMOVQ 592(R26), F31
 	FMOVQ 400(R26), F30
-	FMOVQ 560(R26), F29
-	FMOVQ 720(R26), F27
+	FMOVQ 608(R26), F29
+	FMOVQ 768(R26), F27
 	FMOVQ 464(R26), F24
-	FMOVQ 848(R26), F23
-	FMOVQ 1456(R26), F22
+	FMOVQ 896(R26), F23
+	FMOVQ 1504(R26), F22
 	MOVD out+0(FP), R24
 	MOVD normals+8(FP), R23
 	MOVD keyShare+16(FP), R21
@@ -4986,7 +5004,7 @@ TEXT ·lightMappedNEON(SB), 0, $312-56
 	ADD $8, R0, R1
 	WORD $0x4d40c820 // ld1r {v0.4s}, [x1]
 	FMOVQ F0, 16(RSP)
-	FMOVQ 560(R26), F1
+	FMOVQ 608(R26), F1
 	WORD $0x4e20cfa1 // fmla v1.4s, v29.4s, v0.4s
 	FMOVQ F1, 32(RSP)
 	ADD $12, R0, R1
@@ -5035,10 +5053,10 @@ TEXT ·lightMappedNEON(SB), 0, $312-56
 	ADD $52, R0, R1
 	WORD $0x4d40c821 // ld1r {v1.4s}, [x1]
 	FMOVQ F1, 256(RSP)
-	FMOVQ 1552(R26), F1
+	FMOVQ 1600(R26), F1
 	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
 	FMOVQ F0, 272(RSP)
-	FMOVQ 1584(R26), F0
+	FMOVQ 1632(R26), F0
 	WORD $0x4e20d460 // fadd v0.4s, v3.4s, v0.4s
 	FMOVQ F0, 288(RSP)
 	ADD $48, R0, R0
@@ -5059,11 +5077,11 @@ loop2:
 	WORD $0x6e37dc00 // fmul v0.4s, v0.4s, v23.4s
 	WORD $0x6e20df43 // fmul v3.4s, v26.4s, v0.4s
 	WORD $0x6e23dc64 // fmul v4.4s, v3.4s, v3.4s
-	FMOVQ 1312(R26), F5
+	FMOVQ 1360(R26), F5
 	WORD $0x4e25c484 // fmaxnm v4.4s, v4.4s, v5.4s
 	WORD $0x4ea4d7e5 // fsub v5.4s, v31.4s, v4.4s
-	FMOVQ 608(R26), F6
-	FMOVQ 560(R26), F7
+	FMOVQ 656(R26), F6
+	FMOVQ 608(R26), F7
 	WORD $0x4ea3ccc7 // fmls v7.4s, v6.4s, v3.4s
 	WORD $0x4e3ec4e3 // fmaxnm v3.4s, v7.4s, v30.4s
 	WORD $0x4e21cf83 // fmla v3.4s, v28.4s, v1.4s
@@ -5078,25 +5096,25 @@ loop2:
 	WORD $0x4ebdd508 // fsub v8.4s, v8.4s, v29.4s
 	FMOVQ 64(RSP), F9
 	WORD $0x6e24dd29 // fmul v9.4s, v9.4s, v4.4s
-	FMOVQ 1232(R26), F10
-	FMOVQ 1424(R26), F11
+	FMOVQ 1280(R26), F10
+	FMOVQ 1472(R26), F11
 	WORD $0x4e24cd4b // fmla v11.4s, v10.4s, v4.4s
 	WORD $0x6e2bffe4 // fdiv v4.4s, v31.4s, v11.4s
 	WORD $0x6e39dcc6 // fmul v6.4s, v6.4s, v25.4s
-	FMOVQ 544(R26), F10
+	FMOVQ 592(R26), F10
 	WORD $0x4ea3ccaa // fmls v10.4s, v5.4s, v3.4s
-	FMOVQ 1328(R26), F3
+	FMOVQ 1376(R26), F3
 	WORD $0x6e2adc63 // fmul v3.4s, v3.4s, v10.4s
 	WORD $0x6e39dc63 // fmul v3.4s, v3.4s, v25.4s
-	FMOVQ 544(R26), F5
+	FMOVQ 592(R26), F5
 	WORD $0x4ea0cf45 // fmls v5.4s, v26.4s, v0.4s
-	FMOVQ 1344(R26), F0
+	FMOVQ 1392(R26), F0
 	WORD $0x6e25dc00 // fmul v0.4s, v0.4s, v5.4s
-	FMOVQ 544(R26), F5
+	FMOVQ 592(R26), F5
 	WORD $0x4ea1cf85 // fmls v5.4s, v28.4s, v1.4s
-	FMOVQ 1360(R26), F1
+	FMOVQ 1408(R26), F1
 	WORD $0x6e21dca1 // fmul v1.4s, v5.4s, v1.4s
-	FMOVQ 1376(R26), F10
+	FMOVQ 1424(R26), F10
 	WORD $0x6e2adca5 // fmul v5.4s, v5.4s, v10.4s
 	WORD $0x3cf96aea // ldr q10, [x23, x25]
 	ADD R25<<0, R23, R0
@@ -5132,17 +5150,17 @@ loop2:
 	WORD $0x6e2bde11 // fmul v17.4s, v16.4s, v11.4s
 	WORD $0x6e24de12 // fmul v18.4s, v16.4s, v4.4s
 	WORD $0x6e31ded3 // fmul v19.4s, v22.4s, v17.4s
-	FMOVQ 1440(R26), F20
+	FMOVQ 1488(R26), F20
 	WORD $0x4e31ce74 // fmla v20.4s, v19.4s, v17.4s
-	FMOVQ 1488(R26), F19
-	FMOVQ 1472(R26), F21
+	FMOVQ 1536(R26), F19
+	FMOVQ 1520(R26), F21
 	WORD $0x4eb1ce75 // fmls v21.4s, v19.4s, v17.4s
 	WORD $0x6e30ded0 // fmul v16.4s, v22.4s, v16.4s
 	WORD $0x4eacce15 // fmls v21.4s, v16.4s, v12.4s
-	FMOVQ 1504(R26), F16
+	FMOVQ 1552(R26), F16
 	WORD $0x4e30c6b0 // fmaxnm v16.4s, v21.4s, v16.4s
-	FMOVQ 1520(R26), F19
-	FMOVQ 720(R26), F21
+	FMOVQ 1568(R26), F19
+	FMOVQ 768(R26), F21
 	WORD $0x4e24ce75 // fmla v21.4s, v19.4s, v4.4s
 	WORD $0x4e24ce35 // fmla v21.4s, v17.4s, v4.4s
 	WORD $0x4e3ec6b1 // fmaxnm v17.4s, v21.4s, v30.4s
@@ -5150,12 +5168,12 @@ loop2:
 	WORD $0x4eb4d610 // fsub v16.4s, v16.4s, v20.4s
 	WORD $0x4e31ce14 // fmla v20.4s, v16.4s, v17.4s
 	FMOVQ 272(RSP), F16
-	FMOVQ 720(R26), F17
+	FMOVQ 768(R26), F17
 	WORD $0x4ea4ce11 // fmls v17.4s, v16.4s, v4.4s
 	WORD $0x4e2ece51 // fmla v17.4s, v18.4s, v14.4s
 	WORD $0x4e3ec630 // fmaxnm v16.4s, v17.4s, v30.4s
 	WORD $0x4ebfc610 // fminnm v16.4s, v16.4s, v31.4s
-	FMOVQ 1536(R26), F17
+	FMOVQ 1584(R26), F17
 	WORD $0x4e30ce34 // fmla v20.4s, v17.4s, v16.4s
 	FMOVQ 80(RSP), F16
 	WORD $0x6e30dd4a // fmul v10.4s, v10.4s, v16.4s
@@ -5164,22 +5182,22 @@ loop2:
 	FMOVQ 112(RSP), F11
 	WORD $0x4e2bcd8a // fmla v10.4s, v12.4s, v11.4s
 	FMOVQ 288(RSP), F11
-	FMOVQ 720(R26), F16
+	FMOVQ 768(R26), F16
 	WORD $0x4ea4cd70 // fmls v16.4s, v11.4s, v4.4s
 	WORD $0x4e2ace50 // fmla v16.4s, v18.4s, v10.4s
 	WORD $0x4e3ec604 // fmaxnm v4.4s, v16.4s, v30.4s
 	WORD $0x4ebfc484 // fminnm v4.4s, v4.4s, v31.4s
-	FMOVQ 1568(R26), F10
+	FMOVQ 1616(R26), F10
 	WORD $0x4e24cd54 // fmla v20.4s, v10.4s, v4.4s
 	WORD $0x6e26de84 // fmul v4.4s, v20.4s, v6.4s
 	WORD $0x4e3ec5c6 // fmaxnm v6.4s, v14.4s, v30.4s
-	FMOVQ 1392(R26), F10
+	FMOVQ 1440(R26), F10
 	WORD $0x6eaae58b // fcmgt v11.4s, v12.4s, v10.4s
 	WORD $0x6e6a1d8b // bsl v11.16b, v12.16b, v10.16b
 	WORD $0x6e2ddcca // fmul v10.4s, v6.4s, v13.4s
 	WORD $0x4e2cd5cc // fadd v12.4s, v14.4s, v12.4s
 	WORD $0x6e2cdd8c // fmul v12.4s, v12.4s, v12.4s
-	FMOVQ 544(R26), F13
+	FMOVQ 592(R26), F13
 	WORD $0x4e27cd8d // fmla v13.4s, v12.4s, v7.4s
 	WORD $0x6e2ddda7 // fmul v7.4s, v13.4s, v13.4s
 	WORD $0x6e2bdccc // fmul v12.4s, v6.4s, v11.4s
@@ -5195,7 +5213,7 @@ loop2:
 	WORD $0x6e28dd0a // fmul v10.4s, v8.4s, v8.4s
 	WORD $0x6e2add4a // fmul v10.4s, v10.4s, v10.4s
 	WORD $0x6e20dd00 // fmul v0.4s, v8.4s, v0.4s
-	FMOVQ 544(R26), F8
+	FMOVQ 592(R26), F8
 	WORD $0x4ea0cd48 // fmls v8.4s, v10.4s, v0.4s
 	WORD $0x6e28dce0 // fmul v0.4s, v7.4s, v8.4s
 	WORD $0x4e23cce4 // fmla v4.4s, v7.4s, v3.4s
@@ -5216,10 +5234,10 @@ done1:
 
 TEXT ·readOcclusionNEON(SB), 0, $0-48
 	MOVD $constants<>(SB), R26
-	FMOVQ 544(R26), F31
+	FMOVQ 592(R26), F31
 	FMOVQ 464(R26), F29
-	FMOVQ 848(R26), F28
-	FMOVQ 1600(R26), F27
+	FMOVQ 896(R26), F28
+	FMOVQ 1648(R26), F27
 	MOVD open+0(FP), R23
 	MOVD keyShare+8(FP), R22
 	MOVD before+16(FP), R21
@@ -5237,7 +5255,7 @@ loop2:
 	WORD $0x4e21d800 // scvtf v0.4s, v0.4s
 	WORD $0x6ea0fbe1 // fneg v1.4s, v31.4s
 	WORD $0x4e3ccc01 // fmla v1.4s, v0.4s, v28.4s
-	FMOVQ 544(R26), F0
+	FMOVQ 592(R26), F0
 	WORD $0x4e3ecc20 // fmla v0.4s, v1.4s, v30.4s
 	WORD $0x4e3bc400 // fmaxnm v0.4s, v0.4s, v27.4s
 	WORD $0x3cf96aa1 // ldr q1, [x21, x25]
@@ -5276,11 +5294,11 @@ done1:
 
 TEXT ·applyNormalMapNEON(SB), 0, $0-40
 	MOVD $constants<>(SB), R26
-	FMOVQ 544(R26), F31
-	FMOVQ 1040(R26), F30
+	FMOVQ 592(R26), F31
+	FMOVQ 1088(R26), F30
 	FMOVQ 464(R26), F29
-	FMOVQ 848(R26), F28
-	FMOVQ 560(R26), F27
+	FMOVQ 896(R26), F28
+	FMOVQ 608(R26), F27
 	MOVD normals+0(FP), R24
 	MOVD axes+8(FP), R23
 	MOVD texels+16(FP), R21
@@ -5382,9 +5400,9 @@ done1:
 
 TEXT ·readChannelNEON(SB), 0, $0-32
 	MOVD $constants<>(SB), R26
-	FMOVQ 1616(R26), F29
+	FMOVQ 1664(R26), F29
 	FMOVQ 464(R26), F28
-	FMOVQ 848(R26), F27
+	FMOVQ 896(R26), F27
 	MOVD out+0(FP), R23
 	MOVD texels+8(FP), R22
 	MOVW factor+16(FP), R0
@@ -5414,10 +5432,10 @@ done1:
 
 TEXT ·applySpecularNEON(SB), 0, $0-48
 	MOVD $constants<>(SB), R26
-	FMOVQ 544(R26), F31
-	FMOVQ 1376(R26), F30
+	FMOVQ 592(R26), F31
+	FMOVQ 1424(R26), F30
 	FMOVQ 400(R26), F29
-	FMOVQ 1632(R26), F28
+	FMOVQ 1680(R26), F28
 	MOVD channel+0(FP), R24
 	MOVD reflectance+8(FP), R23
 	MOVD strength+16(FP), R20
@@ -5447,7 +5465,7 @@ loop2:
 	WORD $0x3cf96b01 // ldr q1, [x24, x25]
 	WORD $0x3cf96ac5 // ldr q5, [x22, x25]
 	WORD $0x6e25dc21 // fmul v1.4s, v1.4s, v5.4s
-	FMOVQ 544(R26), F5
+	FMOVQ 592(R26), F5
 	WORD $0x4ea3cc05 // fmls v5.4s, v0.4s, v3.4s
 	WORD $0x6e25dc20 // fmul v0.4s, v1.4s, v5.4s
 	ADD R25<<0, R22, R0
@@ -5484,12 +5502,12 @@ done1:
 
 TEXT ·addSheenNEON(SB), 0, $0-48
 	MOVD $constants<>(SB), R26
-	FMOVQ 544(R26), F31
+	FMOVQ 592(R26), F31
 	FMOVQ 400(R26), F30
-	FMOVQ 1648(R26), F29
-	FMOVQ 1392(R26), F28
-	FMOVQ 1664(R26), F27
-	FMOVQ 720(R26), F26
+	FMOVQ 1696(R26), F29
+	FMOVQ 1440(R26), F28
+	FMOVQ 1712(R26), F27
+	FMOVQ 768(R26), F26
 	MOVD channel+0(FP), R24
 	MOVD sheen+8(FP), R21
 	MOVD roughness+16(FP), R20
@@ -5511,18 +5529,18 @@ loop2:
 	WORD $0x4e21cc02 // fmla v2.4s, v0.4s, v1.4s
 	WORD $0x3cf96aa0 // ldr q0, [x21, x25]
 	WORD $0x6e21dfa3 // fmul v3.4s, v29.4s, v1.4s
-	FMOVQ 1392(R26), F4
+	FMOVQ 1440(R26), F4
 	WORD $0x4e21cc64 // fmla v4.4s, v3.4s, v1.4s
 	WORD $0x4ea4d761 // fsub v1.4s, v27.4s, v4.4s
 	WORD $0x4e22cc24 // fmla v4.4s, v1.4s, v2.4s
 	WORD $0x6e24dc01 // fmul v1.4s, v0.4s, v4.4s
 	WORD $0x3cf96b03 // ldr q3, [x24, x25]
-	FMOVQ 544(R26), F5
+	FMOVQ 592(R26), F5
 	WORD $0x4ea4cc05 // fmls v5.4s, v0.4s, v4.4s
 	WORD $0x4e3ec4a0 // fmaxnm v0.4s, v5.4s, v30.4s
 	WORD $0x6e20dc60 // fmul v0.4s, v3.4s, v0.4s
 	WORD $0x3cf96ae3 // ldr q3, [x23, x25]
-	FMOVQ 544(R26), F4
+	FMOVQ 592(R26), F4
 	WORD $0x4e22cf44 // fmla v4.4s, v26.4s, v2.4s
 	ADD R25<<0, R23, R0
 	FMOVQ 2048(R0), F2
@@ -5537,10 +5555,10 @@ done1:
 
 TEXT ·addClearcoatNEON(SB), 0, $0-40
 	MOVD $constants<>(SB), R26
-	FMOVQ 544(R26), F31
-	FMOVQ 1376(R26), F30
+	FMOVQ 592(R26), F31
+	FMOVQ 1424(R26), F30
 	FMOVQ 400(R26), F29
-	FMOVQ 1344(R26), F28
+	FMOVQ 1392(R26), F28
 	MOVD channel+0(FP), R24
 	MOVD strength+8(FP), R21
 	MOVD facing+16(FP), R20
@@ -5558,7 +5576,7 @@ loop2:
 	WORD $0x6e20dc01 // fmul v1.4s, v0.4s, v0.4s
 	WORD $0x6e21df82 // fmul v2.4s, v28.4s, v1.4s
 	WORD $0x6e21dc41 // fmul v1.4s, v2.4s, v1.4s
-	FMOVQ 1376(R26), F2
+	FMOVQ 1424(R26), F2
 	WORD $0x4e20cc22 // fmla v2.4s, v1.4s, v0.4s
 	WORD $0x3cf96b00 // ldr q0, [x24, x25]
 	WORD $0x4ea2d7e1 // fsub v1.4s, v31.4s, v2.4s
@@ -5580,9 +5598,9 @@ done1:
 
 TEXT ·splitTransmissionNEON(SB), 0, $0-56
 	MOVD $constants<>(SB), R26
-	FMOVQ 544(R26), F31
-	FMOVQ 1568(R26), F27
-	FMOVQ 1680(R26), F26
+	FMOVQ 592(R26), F31
+	FMOVQ 1616(R26), F27
+	FMOVQ 1728(R26), F26
 	MOVD c+0(FP), R24
 	MOVD through+8(FP), R23
 	MOVD strength+16(FP), R21
@@ -5606,7 +5624,7 @@ loop2:
 	WORD $0x6e21dc02 // fmul v2.4s, v0.4s, v1.4s
 	WORD $0x3cf96a63 // ldr q3, [x19, x25]
 	WORD $0x6e23df64 // fmul v4.4s, v27.4s, v3.4s
-	FMOVQ 1680(R26), F5
+	FMOVQ 1728(R26), F5
 	WORD $0x4ea3cc85 // fmls v5.4s, v4.4s, v3.4s
 	WORD $0x6e25dc43 // fmul v3.4s, v2.4s, v5.4s
 	WORD $0x3cf96b04 // ldr q4, [x24, x25]
@@ -5623,7 +5641,7 @@ loop2:
 	ADD R25<<0, R23, R1
 	FMOVQ F12, 2048(R1)
 	FMOVQ F3, 4096(R1)
-	FMOVQ 544(R26), F3
+	FMOVQ 592(R26), F3
 	WORD $0x4ea1cc03 // fmls v3.4s, v0.4s, v1.4s
 	WORD $0x6e23dc80 // fmul v0.4s, v4.4s, v3.4s
 	WORD $0x6e23dcc1 // fmul v1.4s, v6.4s, v3.4s
@@ -5644,13 +5662,13 @@ done1:
 TEXT ·addTransmissionNEON(SB), 0, $0-32
 	MOVD $constants<>(SB), R26
 	FMOVQ 464(R26), F31
-	FMOVQ 544(R26), F30
-	FMOVQ 928(R26), F29
-	FMOVQ 912(R26), F28
-	FMOVQ 896(R26), F27
-	FMOVQ 880(R26), F26
-	FMOVQ 1344(R26), F25
-	FMOVQ 848(R26), F24
+	FMOVQ 592(R26), F30
+	FMOVQ 976(R26), F29
+	FMOVQ 960(R26), F28
+	FMOVQ 944(R26), F27
+	FMOVQ 928(R26), F26
+	FMOVQ 1392(R26), F25
+	FMOVQ 896(R26), F24
 	FMOVQ 400(R26), F23
 	MOVD c+0(FP), R24
 	MOVD through+8(FP), R23
@@ -5669,7 +5687,7 @@ loop2:
 	WORD $0x6f280464 // ushr v4.4s, v3.4s, #24
 	WORD $0x4e3f1c84 // and v4.16b, v4.16b, v31.16b
 	WORD $0x4e21d884 // scvtf v4.4s, v4.4s
-	FMOVQ 544(R26), F5
+	FMOVQ 592(R26), F5
 	WORD $0x4eb8cc85 // fmls v5.4s, v4.4s, v24.4s
 	WORD $0x6ea0e424 // fcmgt v4.4s, v1.4s, v0.4s
 	WORD $0x6e611c04 // bsl v4.16b, v0.16b, v1.16b
@@ -5677,31 +5695,31 @@ loop2:
 	WORD $0x6e621c86 // bsl v6.16b, v4.16b, v2.16b
 	WORD $0x4e3f1c64 // and v4.16b, v3.16b, v31.16b
 	WORD $0x4e21d884 // scvtf v4.4s, v4.4s
-	FMOVQ 912(R26), F7
+	FMOVQ 960(R26), F7
 	WORD $0x4ea4cfa7 // fmls v7.4s, v29.4s, v4.4s
-	FMOVQ 896(R26), F8
+	FMOVQ 944(R26), F8
 	WORD $0x4e27cc88 // fmla v8.4s, v4.4s, v7.4s
-	FMOVQ 880(R26), F7
+	FMOVQ 928(R26), F7
 	WORD $0x4e28cc87 // fmla v7.4s, v4.4s, v8.4s
 	WORD $0x6e27dc84 // fmul v4.4s, v4.4s, v7.4s
 	WORD $0x6f380467 // ushr v7.4s, v3.4s, #8
 	WORD $0x4e3f1ce7 // and v7.16b, v7.16b, v31.16b
 	WORD $0x4e21d8e7 // scvtf v7.4s, v7.4s
-	FMOVQ 912(R26), F8
+	FMOVQ 960(R26), F8
 	WORD $0x4ea7cfa8 // fmls v8.4s, v29.4s, v7.4s
-	FMOVQ 896(R26), F9
+	FMOVQ 944(R26), F9
 	WORD $0x4e28cce9 // fmla v9.4s, v7.4s, v8.4s
-	FMOVQ 880(R26), F8
+	FMOVQ 928(R26), F8
 	WORD $0x4e29cce8 // fmla v8.4s, v7.4s, v9.4s
 	WORD $0x6e28dce7 // fmul v7.4s, v7.4s, v8.4s
 	WORD $0x6f300463 // ushr v3.4s, v3.4s, #16
 	WORD $0x4e3f1c63 // and v3.16b, v3.16b, v31.16b
 	WORD $0x4e21d863 // scvtf v3.4s, v3.4s
-	FMOVQ 912(R26), F8
+	FMOVQ 960(R26), F8
 	WORD $0x4ea3cfa8 // fmls v8.4s, v29.4s, v3.4s
-	FMOVQ 896(R26), F9
+	FMOVQ 944(R26), F9
 	WORD $0x4e28cc69 // fmla v9.4s, v3.4s, v8.4s
-	FMOVQ 880(R26), F8
+	FMOVQ 928(R26), F8
 	WORD $0x4e29cc68 // fmla v8.4s, v3.4s, v9.4s
 	WORD $0x6e28dc63 // fmul v3.4s, v3.4s, v8.4s
 	WORD $0x4e25cf24 // fmla v4.4s, v25.4s, v5.4s
@@ -5746,10 +5764,10 @@ done1:
 TEXT ·mortonCodesNEON(SB), 0, $0-40
 	MOVD $constants<>(SB), R26
 	FMOVQ 400(R26), F31
-	FMOVQ 1712(R26), F26
-	FMOVQ 1728(R26), F25
-	FMOVQ 1744(R26), F24
-	FMOVQ 1760(R26), F23
+	FMOVQ 1760(R26), F26
+	FMOVQ 1776(R26), F25
+	FMOVQ 1792(R26), F24
+	FMOVQ 1808(R26), F23
 	MOVD out+0(FP), R22
 	MOVD points+8(FP), R24
 	MOVD grid+16(FP), R0
@@ -5768,10 +5786,10 @@ TEXT ·mortonCodesNEON(SB), 0, $0-40
 	ADD $12, R0, R0
 	WORD $0x4d40c81b // ld1r {v27.4s}, [x0]
 	WORD $0x4f2157f3 // shl v19.4s, v31.4s, #1
-	FMOVQ 544(R26), F0
+	FMOVQ 592(R26), F0
 	WORD $0x4ea0d7a0 // fsub v0.4s, v29.4s, v0.4s
 	WORD $0x4e3fc400 // fmaxnm v0.4s, v0.4s, v31.4s
-	FMOVQ 1696(R26), F1
+	FMOVQ 1744(R26), F1
 	WORD $0x4ea1c41e // fminnm v30.4s, v0.4s, v1.4s
 	CMP R23, R25
 	BGE done1
@@ -5863,7 +5881,7 @@ done1:
 
 TEXT ·boxCentersNEON(SB), 0, $0-16
 	MOVD $constants<>(SB), R26
-	FMOVQ 720(R26), F31
+	FMOVQ 768(R26), F31
 	MOVD corners+0(FP), R24
 	MOVD n+8(FP), R0
 	LSL $2, R0, R23
@@ -6095,15 +6113,15 @@ done1:
 
 TEXT ·measureFacesNEON(SB), 0, $0-24
 	MOVD $constants<>(SB), R26
-	FMOVQ 1776(R26), F31
+	FMOVQ 1824(R26), F31
 	FMOVQ 400(R26), F30
-	FMOVQ 544(R26), F29
-	FMOVQ 1792(R26), F28
-	FMOVQ 1808(R26), F27
-	FMOVQ 1824(R26), F26
-	FMOVQ 1040(R26), F25
-	FMOVQ 1840(R26), F24
-	FMOVQ 1856(R26), F23
+	FMOVQ 592(R26), F29
+	FMOVQ 1840(R26), F28
+	FMOVQ 1856(R26), F27
+	FMOVQ 1872(R26), F26
+	FMOVQ 1088(R26), F25
+	FMOVQ 1888(R26), F24
+	FMOVQ 1904(R26), F23
 	MOVD f+0(FP), R24
 	MOVD corners+8(FP), R23
 	MOVD n+16(FP), R0
@@ -6257,7 +6275,7 @@ done1:
 
 TEXT ·weighNormalsNEON(SB), 0, $0-48
 	MOVD $constants<>(SB), R26
-	FMOVQ 1872(R26), F31
+	FMOVQ 1920(R26), F31
 	MOVD out+0(FP), R23
 	MOVD packed_base+8(FP), R21
 	MOVD f+32(FP), R24
@@ -6325,7 +6343,7 @@ done1:
 
 TEXT ·inverseLengthsNEON(SB), 0, $0-24
 	MOVD $constants<>(SB), R26
-	FMOVQ 544(R26), F31
+	FMOVQ 592(R26), F31
 	MOVD out+0(FP), R22
 	MOVD vectors+8(FP), R24
 	MOVD n+16(FP), R0
@@ -6355,7 +6373,7 @@ done1:
 TEXT ·listStraysNEON(SB), 0, $0-64
 	MOVD $constants<>(SB), R26
 	FMOVQ 0(R26), F28
-	FMOVQ 1904(R26), F27
+	FMOVQ 1952(R26), F27
 	FMOVQ 320(R26), F26
 	MOVD corners+0(FP), R21
 	MOVD packed_base+8(FP), R20
@@ -6365,9 +6383,9 @@ TEXT ·listStraysNEON(SB), 0, $0-64
 	MOVW least+44(FP), R0
 	WORD $0x4e040c00 // dup v0.4s, w0
 	MOVD n+48(FP), R0
-	FMOVQ 1888(R26), F1
+	FMOVQ 1936(R26), F1
 	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
-	FMOVQ 1872(R26), F1
+	FMOVQ 1920(R26), F1
 	WORD $0x6e21dc1e // fmul v30.4s, v0.4s, v1.4s
 	LSL $2, R0, R22
 	MOVD $0, R1
@@ -6424,9 +6442,9 @@ done1:
 
 TEXT ·barycentricPlanesNEON(SB), 0, $216-40
 	MOVD $constants<>(SB), R26
-	FMOVQ 1936(R26), F31
-	FMOVQ 1920(R26), F30
-	FMOVQ 544(R26), F29
+	FMOVQ 1984(R26), F31
+	FMOVQ 1968(R26), F30
+	FMOVQ 592(R26), F29
 	MOVD c+0(FP), R24
 	MOVD view+8(FP), R0
 	MOVD window+16(FP), R1
@@ -6525,7 +6543,7 @@ loop2:
 	WORD $0x4ea0f94c // fabs v12.4s, v10.4s
 	WORD $0x4ea0f96d // fabs v13.4s, v11.4s
 	WORD $0x4e2dd58c // fadd v12.4s, v12.4s, v13.4s
-	FMOVQ 1104(R26), F13
+	FMOVQ 1152(R26), F13
 	WORD $0x6e20ddae // fmul v14.4s, v13.4s, v0.4s
 	WORD $0x6eace5cc // fcmgt v12.4s, v14.4s, v12.4s
 	WORD $0x6e29dc63 // fmul v3.4s, v3.4s, v9.4s
@@ -6798,7 +6816,7 @@ TEXT ·transformNormalsNEON(SB), 0, $88-40
 	ADD $52, R1, R0
 	WORD $0x4d40c801 // ld1r {v1.4s}, [x0]
 	WORD $0x6e21dc1f // fmul v31.4s, v0.4s, v1.4s
-	FMOVQ 544(R26), F2
+	FMOVQ 592(R26), F2
 	WORD $0x4ea1cc02 // fmls v2.4s, v0.4s, v1.4s
 	FMOVQ F2, 64(RSP)
 	CMP R22, R25
@@ -6829,10 +6847,10 @@ loop2:
 	WORD $0x6e29dd24 // fmul v4.4s, v9.4s, v9.4s
 	WORD $0x4e25cca4 // fmla v4.4s, v5.4s, v5.4s
 	WORD $0x4e23cc64 // fmla v4.4s, v3.4s, v3.4s
-	FMOVQ 1040(R26), F6
+	FMOVQ 1088(R26), F6
 	WORD $0x4e26d484 // fadd v4.4s, v4.4s, v6.4s
 	WORD $0x6ea1f884 // fsqrt v4.4s, v4.4s
-	FMOVQ 544(R26), F6
+	FMOVQ 592(R26), F6
 	WORD $0x6e24fcc4 // fdiv v4.4s, v6.4s, v4.4s
 	WORD $0x6e24dd27 // fmul v7.4s, v9.4s, v4.4s
 	WORD $0x6e24dca5 // fmul v5.4s, v5.4s, v4.4s
@@ -6886,7 +6904,7 @@ loop2:
 	WORD $0x6e2cdd93 // fmul v19.4s, v12.4s, v12.4s
 	WORD $0x4e2fcdf3 // fmla v19.4s, v15.4s, v15.4s
 	WORD $0x4e32ce53 // fmla v19.4s, v18.4s, v18.4s
-	FMOVQ 1248(R26), F20
+	FMOVQ 1296(R26), F20
 	WORD $0x6eb4e673 // fcmgt v19.4s, v19.4s, v20.4s
 	WORD $0x6ef31c8a // bif v10.16b, v4.16b, v19.16b
 	WORD $0x6ef31cab // bif v11.16b, v5.16b, v19.16b
@@ -6916,7 +6934,7 @@ loop2:
 	WORD $0x6e24dc63 // fmul v3.4s, v3.4s, v4.4s
 	FMOVQ 400(R26), F4
 	WORD $0x6ea3e483 // fcmgt v3.4s, v4.4s, v3.4s
-	FMOVQ 1264(R26), F4
+	FMOVQ 1312(R26), F4
 	WORD $0x6e661c83 // bsl v3.16b, v4.16b, v6.16b
 	FMOVQ F3, 4864(R0)
 	WORD $0x6e23dd44 // fmul v4.4s, v10.4s, v3.4s
@@ -7093,11 +7111,11 @@ triangles1:
 
 TEXT ·placePointsNEON(SB), 0, $0-56
 	MOVD $constants<>(SB), R26
-	FMOVQ 544(R26), F29
+	FMOVQ 592(R26), F29
 	FMOVQ 400(R26), F28
-	FMOVQ 1952(R26), F20
-	FMOVQ 720(R26), F19
-	FMOVQ 1968(R26), F18
+	FMOVQ 2000(R26), F20
+	FMOVQ 768(R26), F19
+	FMOVQ 2016(R26), F18
 	FMOVQ 0(R26), F17
 	FMOVQ 320(R26), F16
 	MOVD out+0(FP), R21
@@ -7193,10 +7211,10 @@ done1:
 
 TEXT ·outlineNEON(SB), 0, $0-160
 	MOVD $constants<>(SB), R26
-	FMOVQ 960(R26), F31
-	FMOVQ 976(R26), F29
+	FMOVQ 1008(R26), F31
+	FMOVQ 1024(R26), F29
 	FMOVQ 400(R26), F23
-	FMOVQ 560(R26), F22
+	FMOVQ 608(R26), F22
 	MOVD color_base+0(FP), R24
 	MOVD depth_base+24(FP), R22
 	MOVD left_base+48(FP), R21
@@ -7216,7 +7234,7 @@ TEXT ·outlineNEON(SB), 0, $0-160
 	WORD $0x4d40c820 // ld1r {v0.4s}, [x1]
 	ADD $16, R0, R0
 	WORD $0x4d40c801 // ld1r {v1.4s}, [x0]
-	FMOVQ 1984(R26), F2
+	FMOVQ 2032(R26), F2
 	WORD $0x6ea1845e // sub v30.4s, v2.4s, v1.4s
 	WORD $0x4e3f1c02 // and v2.16b, v0.16b, v31.16b
 	WORD $0x4ea19c59 // mul v25.4s, v2.4s, v1.4s
@@ -7267,10 +7285,10 @@ done1:
 
 TEXT ·ambientOcclusionNEON(SB), 0, $0-112
 	MOVD $constants<>(SB), R26
-	FMOVQ 544(R26), F31
+	FMOVQ 592(R26), F31
 	FMOVQ 400(R26), F30
-	FMOVQ 560(R26), F29
-	FMOVQ 1424(R26), F23
+	FMOVQ 608(R26), F29
+	FMOVQ 1472(R26), F23
 	MOVD shade_base+0(FP), R24
 	MOVD depth_base+24(FP), R22
 	MOVD before_base+48(FP), R21
@@ -7385,8 +7403,8 @@ done1:
 TEXT ·bilateralBlurNEON(SB), 0, $0-184
 	MOVD $constants<>(SB), R26
 	FMOVQ 400(R26), F31
-	FMOVQ 608(R26), F27
-	FMOVQ 1456(R26), F26
+	FMOVQ 656(R26), F27
+	FMOVQ 1504(R26), F26
 	MOVD blurred_base+0(FP), R24
 	MOVD value_base+24(FP), R22
 	MOVD before_base+48(FP), R21
@@ -7447,17 +7465,17 @@ done1:
 TEXT ·depthStepsNEON(SB), 0, $0-88
 	MOVD $constants<>(SB), R26
 	FMOVQ 400(R26), F31
-	FMOVQ 720(R26), F30
-	FMOVQ 544(R26), F29
-	FMOVQ 576(R26), F28
-	FMOVQ 560(R26), F22
-	FMOVQ 1568(R26), F21
-	FMOVQ 2016(R26), F20
-	FMOVQ 2000(R26), F19
-	FMOVQ 2032(R26), F18
-	FMOVQ 2048(R26), F17
+	FMOVQ 768(R26), F30
+	FMOVQ 592(R26), F29
+	FMOVQ 624(R26), F28
+	FMOVQ 608(R26), F22
+	FMOVQ 1616(R26), F21
+	FMOVQ 2064(R26), F20
+	FMOVQ 2048(R26), F19
+	FMOVQ 2080(R26), F18
+	FMOVQ 2096(R26), F17
 	FMOVQ 0(R26), F16
-	FMOVQ 1232(R26), F15
+	FMOVQ 1280(R26), F15
 	MOVD shade_base+0(FP), R24
 	MOVD depths_base+24(FP), R0
 	MOVD at+48(FP), R1
@@ -7618,7 +7636,7 @@ loop2:
 	WORD $0x4e37cce8 // fmla v8.4s, v7.4s, v23.4s
 	WORD $0x4ea5ccc8 // fmls v8.4s, v6.4s, v5.4s
 	WORD $0x6e28dc84 // fmul v4.4s, v4.4s, v8.4s
-	FMOVQ 1232(R26), F5
+	FMOVQ 1280(R26), F5
 	WORD $0x4ea4cf85 // fmls v5.4s, v28.4s, v4.4s
 	WORD $0x4e3fc4a4 // fmaxnm v4.4s, v5.4s, v31.4s
 	WORD $0x4ebdc484 // fminnm v4.4s, v4.4s, v29.4s
@@ -7642,11 +7660,11 @@ done1:
 TEXT ·addUnseenStepsNEON(SB), 0, $0-152
 	MOVD $constants<>(SB), R26
 	FMOVQ 464(R26), F31
-	FMOVQ 848(R26), F30
+	FMOVQ 896(R26), F30
 	FMOVQ 400(R26), F29
-	FMOVQ 2064(R26), F28
-	FMOVQ 560(R26), F27
-	FMOVQ 544(R26), F26
+	FMOVQ 2112(R26), F28
+	FMOVQ 608(R26), F27
+	FMOVQ 592(R26), F26
 	MOVD shade_base+0(FP), R24
 	MOVD steps_base+24(FP), R21
 	MOVD colors_base+48(FP), R23
@@ -7719,7 +7737,7 @@ loop2:
 	WORD $0x6e631c02 // bsl v2.16b, v0.16b, v3.16b
 	WORD $0x3cf96b00 // ldr q0, [x24, x25]
 	WORD $0x3cf96aa1 // ldr q1, [x21, x25]
-	FMOVQ 560(R26), F3
+	FMOVQ 608(R26), F3
 	WORD $0x4ea2cf83 // fmls v3.4s, v28.4s, v2.4s
 	WORD $0x4e3dc462 // fmaxnm v2.4s, v3.4s, v29.4s
 	WORD $0x4ebac442 // fminnm v2.4s, v2.4s, v26.4s
@@ -7735,7 +7753,7 @@ done1:
 
 TEXT ·boxBlurNEON(SB), 0, $0-104
 	MOVD $constants<>(SB), R26
-	FMOVQ 1024(R26), F31
+	FMOVQ 1072(R26), F31
 	MOVD mean_base+0(FP), R23
 	MOVD a_base+24(FP), R22
 	MOVD b_base+48(FP), R21
@@ -7762,14 +7780,14 @@ done1:
 TEXT ·darkenNEON(SB), 0, $0-80
 	MOVD $constants<>(SB), R26
 	FMOVQ 400(R26), F31
-	FMOVQ 960(R26), F30
-	FMOVQ 992(R26), F29
-	FMOVQ 544(R26), F28
-	FMOVQ 944(R26), F27
-	FMOVQ 2080(R26), F26
-	FMOVQ 976(R26), F25
-	FMOVQ 1008(R26), F24
-	FMOVQ 2096(R26), F23
+	FMOVQ 1008(R26), F30
+	FMOVQ 1040(R26), F29
+	FMOVQ 592(R26), F28
+	FMOVQ 992(R26), F27
+	FMOVQ 2128(R26), F26
+	FMOVQ 1024(R26), F25
+	FMOVQ 1056(R26), F24
+	FMOVQ 2144(R26), F23
 	MOVD color_base+0(FP), R24
 	MOVD shade_base+24(FP), R22
 	MOVD depth_base+48(FP), R21
@@ -7786,7 +7804,7 @@ loop2:
 	WORD $0x6ebfe443 // fcmgt v3.4s, v2.4s, v31.4s
 	WORD $0x6e7f1c43 // bsl v3.16b, v2.16b, v31.16b
 	WORD $0x4ebcc462 // fminnm v2.4s, v3.4s, v28.4s
-	FMOVQ 2080(R26), F3
+	FMOVQ 2128(R26), F3
 	WORD $0x4ea2cf63 // fmls v3.4s, v27.4s, v2.4s
 	WORD $0x4ea1b862 // fcvtzs v2.4s, v3.4s
 	WORD $0x4e3e1c03 // and v3.16b, v0.16b, v30.16b
@@ -7812,8 +7830,8 @@ done1:
 
 TEXT ·projectNEON(SB), 0, $0-64
 	MOVD $constants<>(SB), R26
-	FMOVQ 1920(R26), F31
-	FMOVQ 544(R26), F12
+	FMOVQ 1968(R26), F31
+	FMOVQ 592(R26), F12
 	MOVD out+0(FP), R24
 	MOVD positions_base+8(FP), R23
 	MOVD stride+32(FP), R0
@@ -8022,22 +8040,22 @@ loop2:
 	FMOVQ 416(R26), F9
 	WORD $0x4e291d08 // and v8.16b, v8.16b, v9.16b
 	WORD $0x6ea6e4e7 // fcmgt v7.4s, v7.4s, v6.4s
-	FMOVQ 1056(R26), F9
+	FMOVQ 1104(R26), F9
 	WORD $0x4e291ce7 // and v7.16b, v7.16b, v9.16b
 	WORD $0x4ea71d07 // orr v7.16b, v8.16b, v7.16b
 	WORD $0x6e24dd68 // fmul v8.4s, v11.4s, v4.4s
 	WORD $0x6ea8e4a8 // fcmgt v8.4s, v5.4s, v8.4s
-	FMOVQ 1968(R26), F9
+	FMOVQ 2016(R26), F9
 	WORD $0x4e291d08 // and v8.16b, v8.16b, v9.16b
 	WORD $0x4ea81ce7 // orr v7.16b, v7.16b, v8.16b
 	WORD $0x6e24dd48 // fmul v8.4s, v10.4s, v4.4s
 	WORD $0x6ea8e4c8 // fcmgt v8.4s, v6.4s, v8.4s
-	FMOVQ 1072(R26), F9
+	FMOVQ 1120(R26), F9
 	WORD $0x4e291d08 // and v8.16b, v8.16b, v9.16b
 	WORD $0x4ea81ce7 // orr v7.16b, v7.16b, v8.16b
 	FMOVQ 16(RSP), F8
 	WORD $0x6e28e463 // fcmge v3.4s, v3.4s, v8.4s
-	FMOVQ 2112(R26), F8
+	FMOVQ 2160(R26), F8
 	WORD $0x4e631d03 // bic v3.16b, v8.16b, v3.16b
 	WORD $0x4ea31ce3 // orr v3.16b, v7.16b, v3.16b
 	FMOVQ 32(RSP), F7
@@ -8051,16 +8069,16 @@ loop2:
 	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
 	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
 	WORD $0x6ebde400 // fcmgt v0.4s, v0.4s, v29.4s
-	FMOVQ 1616(R26), F1
+	FMOVQ 1664(R26), F1
 	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
 	WORD $0x4ea01c60 // orr v0.16b, v3.16b, v0.16b
 	WORD $0x4ea0f8a1 // fabs v1.4s, v5.4s
 	WORD $0x4ea0f8c2 // fabs v2.4s, v6.4s
 	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
-	FMOVQ 1104(R26), F2
+	FMOVQ 1152(R26), F2
 	WORD $0x6e24dc42 // fmul v2.4s, v2.4s, v4.4s
 	WORD $0x6ea1e441 // fcmgt v1.4s, v2.4s, v1.4s
-	FMOVQ 2128(R26), F2
+	FMOVQ 2176(R26), F2
 	WORD $0x4e611c41 // bic v1.16b, v2.16b, v1.16b
 	WORD $0x4ea11c00 // orr v0.16b, v0.16b, v1.16b
 	WORD $0x4e201fe1 // and v1.16b, v31.16b, v0.16b
@@ -8154,7 +8172,7 @@ done6:
 
 TEXT ·aimRaysNEON(SB), 0, $408-72
 	MOVD $constants<>(SB), R26
-	FMOVQ 544(R26), F31
+	FMOVQ 592(R26), F31
 	MOVD out+0(FP), R21
 	MOVD rays+8(FP), R23
 	MOVD boxes+16(FP), R0
@@ -8382,7 +8400,7 @@ loop2:
 	WORD $0x6e28ffe9 // fdiv v9.4s, v31.4s, v8.4s
 	WORD $0x6e21ffea // fdiv v10.4s, v31.4s, v1.4s
 	FMOVQ 640(R0), F11
-	FMOVQ 2144(R26), F12
+	FMOVQ 2192(R26), F12
 	WORD $0x6e2cdd6b // fmul v11.4s, v11.4s, v12.4s
 	FMOVQ 32(RSP), F12
 	WORD $0x6e2cdd6c // fmul v12.4s, v11.4s, v12.4s
@@ -8507,7 +8525,7 @@ done1:
 TEXT ·castRaysNEON(SB), 0, $248-64
 	MOVD $constants<>(SB), R26
 	FMOVQ 400(R26), F15
-	FMOVQ 544(R26), F14
+	FMOVQ 592(R26), F14
 	MOVD out+0(FP), R20
 	MOVD boxes+8(FP), R21
 	MOVD rays+16(FP), R23
@@ -8660,11 +8678,11 @@ loop4:
 	FMOVQ 96(RSP), F1
 	WORD $0x6e20dc20 // fmul v0.4s, v1.4s, v0.4s
 	WORD $0x4e20d490 // fadd v16.4s, v4.4s, v0.4s
-	FMOVQ 2160(R26), F30
-	FMOVQ 2160(R26), F29
+	FMOVQ 2208(R26), F30
+	FMOVQ 2208(R26), F29
 	FMOVQ 496(R26), F28
 	FMOVQ 496(R26), F24
-	FMOVQ 1856(R26), F31
+	FMOVQ 1904(R26), F31
 	MOVD $0, R25
 	CMP R24, R25
 	BGE done1
@@ -8765,7 +8783,7 @@ inner2:
 	CMP R24, R25
 	BLT inner2
 done1:
-	FMOVQ 656(R26), F0
+	FMOVQ 704(R26), F0
 	WORD $0x6e37e400 // fcmge v0.4s, v0.4s, v23.4s
 	FMOVQ 496(R26), F1
 	WORD $0x6e611f80 // bsl v0.16b, v28.16b, v1.16b
@@ -8788,7 +8806,7 @@ done1:
 	FMOVQ 32(RSP), F2
 	WORD $0x4e22d400 // fadd v0.4s, v0.4s, v2.4s
 	WORD $0x6e20fc20 // fdiv v0.4s, v1.4s, v0.4s
-	FMOVQ 1120(R26), F1
+	FMOVQ 1168(R26), F1
 	WORD $0x6e21dc00 // fmul v0.4s, v0.4s, v1.4s
 	FMOVQ F0, 512(R0)
 	FMOVQ F15, 640(R0)
@@ -8800,7 +8818,7 @@ done3:
 
 TEXT ·startSumsNEON(SB), 0, $0-56
 	MOVD $constants<>(SB), R26
-	FMOVQ 960(R26), F31
+	FMOVQ 1008(R26), F31
 	MOVD redBlue_base+0(FP), R24
 	MOVD greenAlpha_base+24(FP), R23
 	MOVD n+48(FP), R0
@@ -8829,7 +8847,7 @@ done1:
 
 TEXT ·addToSumsNEON(SB), 0, $0-80
 	MOVD $constants<>(SB), R26
-	FMOVQ 960(R26), F31
+	FMOVQ 1008(R26), F31
 	MOVD redBlue_base+0(FP), R24
 	MOVD greenAlpha_base+24(FP), R23
 	MOVD row_base+48(FP), R22
@@ -8858,8 +8876,8 @@ done1:
 
 TEXT ·meansNEON(SB), 0, $0-88
 	MOVD $constants<>(SB), R26
-	FMOVQ 2240(R26), F30
-	FMOVQ 2224(R26), F21
+	FMOVQ 2288(R26), F30
+	FMOVQ 2272(R26), F21
 	MOVD out_base+0(FP), R21
 	MOVD redBlue_base+24(FP), R24
 	MOVD greenAlpha_base+48(FP), R23
@@ -8874,17 +8892,17 @@ TEXT ·meansNEON(SB), 0, $0-88
 	WORD $0x4ea1341d // cmgt v29.4s, v0.4s, v1.4s
 	FMOVQ 416(R26), F1
 	WORD $0x4ea1341c // cmgt v28.4s, v0.4s, v1.4s
-	FMOVQ 1968(R26), F1
+	FMOVQ 2016(R26), F1
 	WORD $0x4ea1341b // cmgt v27.4s, v0.4s, v1.4s
-	FMOVQ 1904(R26), F1
+	FMOVQ 1952(R26), F1
 	WORD $0x4ea1341a // cmgt v26.4s, v0.4s, v1.4s
-	FMOVQ 1056(R26), F1
+	FMOVQ 1104(R26), F1
 	WORD $0x4ea13419 // cmgt v25.4s, v0.4s, v1.4s
-	FMOVQ 2176(R26), F1
+	FMOVQ 2224(R26), F1
 	WORD $0x4ea13418 // cmgt v24.4s, v0.4s, v1.4s
-	FMOVQ 2192(R26), F1
+	FMOVQ 2240(R26), F1
 	WORD $0x4ea13417 // cmgt v23.4s, v0.4s, v1.4s
-	FMOVQ 2208(R26), F1
+	FMOVQ 2256(R26), F1
 	WORD $0x4ea13416 // cmgt v22.4s, v0.4s, v1.4s
 	CMP R22, R25
 	BGE done1
@@ -9141,7 +9159,7 @@ loop2:
 	WORD $0x4e3ee564 // fcmeq v4.4s, v11.4s, v30.4s
 	WORD $0x6e205884 // mvn v4.16b, v4.16b
 	WORD $0x4e631c84 // bic v4.16b, v4.16b, v3.16b
-	FMOVQ 1968(R26), F5
+	FMOVQ 2016(R26), F5
 	WORD $0x4ea535c5 // cmgt v5.4s, v14.4s, v5.4s
 	WORD $0x4ea237c2 // cmgt v2.4s, v30.4s, v2.4s
 	WORD $0x6e205842 // mvn v2.16b, v2.16b
@@ -9188,7 +9206,7 @@ loop2:
 	WORD $0x4e0900a0 // tbl v0.16b, {v5.16b}, v9.16b
 	FMOVQ F0, 4608(R1)
 	WORD $0x4ea0f960 // fabs v0.4s, v11.4s
-	FMOVQ 2256(R26), F1
+	FMOVQ 2304(R26), F1
 	WORD $0x6ea0e420 // fcmgt v0.4s, v1.4s, v0.4s
 	WORD $0x4e631c00 // bic v0.16b, v0.16b, v3.16b
 	WORD $0x4eac84e1 // add v1.4s, v7.4s, v12.4s
@@ -9201,7 +9219,7 @@ loop2:
 	WORD $0x6ea48463 // sub v3.4s, v3.4s, v4.4s
 	WORD $0x4ea36421 // smax v1.4s, v1.4s, v3.4s
 	WORD $0x4ebf6421 // smax v1.4s, v1.4s, v31.4s
-	FMOVQ 1904(R26), F3
+	FMOVQ 1952(R26), F3
 	WORD $0x4ea335c3 // cmgt v3.4s, v14.4s, v3.4s
 	WORD $0x4e231c03 // and v3.16b, v0.16b, v3.16b
 	WORD $0x4e261c63 // and v3.16b, v3.16b, v6.16b
@@ -9277,7 +9295,7 @@ loop2:
 	WORD $0x4ea864c6 // smax v6.4s, v6.4s, v8.4s
 	FMOVQ 16(RSP), F9
 	WORD $0x4ea96cc6 // smin v6.4s, v6.4s, v9.4s
-	FMOVQ 2208(R26), F10
+	FMOVQ 2256(R26), F10
 	WORD $0x4e6a1cc6 // bic v6.16b, v6.16b, v10.16b
 	WORD $0x4ea36c2a // smin v10.4s, v1.4s, v3.4s
 	WORD $0x4ea56d4a // smin v10.4s, v10.4s, v5.4s
@@ -9293,7 +9311,7 @@ loop2:
 	WORD $0x4ea8658c // smax v12.4s, v12.4s, v8.4s
 	WORD $0x4ea96d8c // smin v12.4s, v12.4s, v9.4s
 	WORD $0x6ea6858c // sub v12.4s, v12.4s, v6.4s
-	FMOVQ 1072(R26), F13
+	FMOVQ 1120(R26), F13
 	WORD $0x4ead858c // add v12.4s, v12.4s, v13.4s
 	FMOVQ 416(R26), F13
 	WORD $0x6ead858c // sub v12.4s, v12.4s, v13.4s
@@ -9405,32 +9423,32 @@ loop2:
 	WORD $0x4e21db14 // scvtf v20.4s, v24.4s
 	WORD $0x6e34dc75 // fmul v21.4s, v3.4s, v20.4s
 	WORD $0x4eb5d4b5 // fsub v21.4s, v5.4s, v21.4s
-	FMOVQ 1936(R26), F24
+	FMOVQ 1984(R26), F24
 	WORD $0x6e38deb5 // fmul v21.4s, v21.4s, v24.4s
-	FMOVQ 2272(R26), F25
+	FMOVQ 2320(R26), F25
 	WORD $0x6e39dc7c // fmul v28.4s, v3.4s, v25.4s
 	WORD $0x4e3cd6b5 // fadd v21.4s, v21.4s, v28.4s
-	FMOVQ 544(R26), F28
+	FMOVQ 592(R26), F28
 	WORD $0x4e3cd6b5 // fadd v21.4s, v21.4s, v28.4s
 	WORD $0x4ea0f87d // fabs v29.4s, v3.4s
 	FMOVQ F16, 288(RSP)
-	FMOVQ 2288(R26), F16
+	FMOVQ 2336(R26), F16
 	FMOVQ F17, 304(RSP)
 	WORD $0x6e30dfb1 // fmul v17.4s, v29.4s, v16.4s
-	FMOVQ 2304(R26), F26
+	FMOVQ 2352(R26), F26
 	WORD $0x4e3ad631 // fadd v17.4s, v17.4s, v26.4s
 	WORD $0x6e31de51 // fmul v17.4s, v18.4s, v17.4s
 	WORD $0x4e31d6b1 // fadd v17.4s, v21.4s, v17.4s
-	FMOVQ 2064(R26), F21
+	FMOVQ 2112(R26), F21
 	WORD $0x6ebde6bd // fcmgt v29.4s, v21.4s, v29.4s
-	FMOVQ 2320(R26), F7
+	FMOVQ 2368(R26), F7
 	WORD $0x6e27de52 // fmul v18.4s, v18.4s, v7.4s
 	WORD $0x4e231fa3 // and v3.16b, v29.16b, v3.16b
 	WORD $0x6e721e3d // bsl v29.16b, v17.16b, v18.16b
-	FMOVQ 2336(R26), F17
+	FMOVQ 2384(R26), F17
 	WORD $0x6e31dfb2 // fmul v18.4s, v29.4s, v17.4s
 	WORD $0x4ea1ba52 // fcvtzs v18.4s, v18.4s
-	FMOVQ 1952(R26), F29
+	FMOVQ 2000(R26), F29
 	WORD $0x6e3ddc63 // fmul v3.4s, v3.4s, v29.4s
 	WORD $0x4ea1b863 // fcvtzs v3.4s, v3.4s
 	WORD $0x6e33fc84 // fdiv v4.4s, v4.4s, v19.4s
@@ -9513,7 +9531,7 @@ loop2:
 	WORD $0x4ea39c84 // mul v4.4s, v4.4s, v3.4s
 	WORD $0x4ea86484 // smax v4.4s, v4.4s, v8.4s
 	WORD $0x4ea484a4 // add v4.4s, v5.4s, v4.4s
-	FMOVQ 2352(R26), F5
+	FMOVQ 2400(R26), F5
 	WORD $0x4ea434a4 // cmgt v4.4s, v5.4s, v4.4s
 	WORD $0x4e641ce4 // bic v4.16b, v7.16b, v4.16b
 	FMOVQ F18, 10240(R1)
@@ -9707,7 +9725,7 @@ loop2:
 	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
 	WORD $0x4ea0d460 // fsub v0.4s, v3.4s, v0.4s
 	FMOVQ F0, 4608(R1)
-	FMOVQ 944(R26), F0
+	FMOVQ 992(R26), F0
 	WORD $0x6e20dcc1 // fmul v1.4s, v6.4s, v0.4s
 	WORD $0x6e20dca0 // fmul v0.4s, v5.4s, v0.4s
 	FMOVQ F1, 5120(R1)
@@ -9730,9 +9748,9 @@ done1:
 
 TEXT ·toneMapNEON(SB), 0, $0-24
 	MOVD $constants<>(SB), R26
-	FMOVQ 2368(R26), F30
-	FMOVQ 2384(R26), F29
-	FMOVQ 1376(R26), F28
+	FMOVQ 2416(R26), F30
+	FMOVQ 2432(R26), F29
+	FMOVQ 1424(R26), F28
 	MOVD c+0(FP), R24
 	MOVW gain+8(FP), R0
 	WORD $0x4e040c1f // dup v31.4s, w0
@@ -9772,19 +9790,19 @@ done1:
 
 TEXT ·shadePlainNEON(SB), 0, $0-32
 	MOVD $constants<>(SB), R26
-	FMOVQ 720(R26), F31
-	FMOVQ 768(R26), F30
-	FMOVQ 752(R26), F29
-	FMOVQ 736(R26), F28
-	FMOVQ 800(R26), F27
-	FMOVQ 784(R26), F26
-	FMOVQ 816(R26), F25
+	FMOVQ 768(R26), F31
+	FMOVQ 816(R26), F30
+	FMOVQ 800(R26), F29
+	FMOVQ 784(R26), F28
+	FMOVQ 848(R26), F27
+	FMOVQ 832(R26), F26
+	FMOVQ 864(R26), F25
 	FMOVQ 400(R26), F16
-	FMOVQ 2368(R26), F12
-	FMOVQ 2384(R26), F11
-	FMOVQ 1376(R26), F10
-	FMOVQ 704(R26), F9
-	FMOVQ 2096(R26), F8
+	FMOVQ 2416(R26), F12
+	FMOVQ 2432(R26), F11
+	FMOVQ 1424(R26), F10
+	FMOVQ 752(R26), F9
+	FMOVQ 2144(R26), F8
 	MOVD b+0(FP), R22
 	MOVD l+8(FP), R24
 	MOVD base+16(FP), R0
@@ -9835,34 +9853,34 @@ skip3:
 	CMP $16, R25
 	BLT skip4
 	WORD $0x6e29de20 // fmul v0.4s, v17.4s, v9.4s
-	FMOVQ 720(R26), F1
+	FMOVQ 768(R26), F1
 	WORD $0x4e20cee1 // fmla v1.4s, v23.4s, v0.4s
 	WORD $0x6ea1d822 // frsqrte v2.4s, v1.4s
 	WORD $0x6e22dc23 // fmul v3.4s, v1.4s, v2.4s
 	WORD $0x4ea2fc63 // frsqrts v3.4s, v3.4s, v2.4s
 	WORD $0x6e23dc42 // fmul v2.4s, v2.4s, v3.4s
-	FMOVQ 752(R26), F3
+	FMOVQ 800(R26), F3
 	WORD $0x4e3ecc23 // fmla v3.4s, v1.4s, v30.4s
-	FMOVQ 736(R26), F4
+	FMOVQ 784(R26), F4
 	WORD $0x4e23cc24 // fmla v4.4s, v1.4s, v3.4s
-	FMOVQ 784(R26), F3
+	FMOVQ 832(R26), F3
 	WORD $0x4ea1cf63 // fmls v3.4s, v27.4s, v1.4s
 	WORD $0x4e24cc43 // fmla v3.4s, v2.4s, v4.4s
 	WORD $0x4eb9c421 // fminnm v1.4s, v1.4s, v25.4s
 	WORD $0x6ea1e462 // fcmgt v2.4s, v3.4s, v1.4s
 	WORD $0x6e611c62 // bsl v2.16b, v3.16b, v1.16b
 	WORD $0x4ea1b841 // fcvtzs v1.4s, v2.4s
-	FMOVQ 720(R26), F2
+	FMOVQ 768(R26), F2
 	WORD $0x4e20cea2 // fmla v2.4s, v21.4s, v0.4s
 	WORD $0x6ea1d843 // frsqrte v3.4s, v2.4s
 	WORD $0x6e23dc44 // fmul v4.4s, v2.4s, v3.4s
 	WORD $0x4ea3fc84 // frsqrts v4.4s, v4.4s, v3.4s
 	WORD $0x6e24dc63 // fmul v3.4s, v3.4s, v4.4s
-	FMOVQ 752(R26), F4
+	FMOVQ 800(R26), F4
 	WORD $0x4e3ecc44 // fmla v4.4s, v2.4s, v30.4s
-	FMOVQ 736(R26), F5
+	FMOVQ 784(R26), F5
 	WORD $0x4e24cc45 // fmla v5.4s, v2.4s, v4.4s
-	FMOVQ 784(R26), F4
+	FMOVQ 832(R26), F4
 	WORD $0x4ea2cf64 // fmls v4.4s, v27.4s, v2.4s
 	WORD $0x4e25cc64 // fmla v4.4s, v3.4s, v5.4s
 	WORD $0x4eb9c442 // fminnm v2.4s, v2.4s, v25.4s
@@ -9871,17 +9889,17 @@ skip3:
 	WORD $0x4ea1b862 // fcvtzs v2.4s, v3.4s
 	WORD $0x4f285442 // shl v2.4s, v2.4s, #8
 	WORD $0x4ea21c21 // orr v1.16b, v1.16b, v2.16b
-	FMOVQ 720(R26), F2
+	FMOVQ 768(R26), F2
 	WORD $0x4e20ce62 // fmla v2.4s, v19.4s, v0.4s
 	WORD $0x6ea1d840 // frsqrte v0.4s, v2.4s
 	WORD $0x6e20dc43 // fmul v3.4s, v2.4s, v0.4s
 	WORD $0x4ea0fc63 // frsqrts v3.4s, v3.4s, v0.4s
 	WORD $0x6e23dc00 // fmul v0.4s, v0.4s, v3.4s
-	FMOVQ 752(R26), F3
+	FMOVQ 800(R26), F3
 	WORD $0x4e3ecc43 // fmla v3.4s, v2.4s, v30.4s
-	FMOVQ 736(R26), F4
+	FMOVQ 784(R26), F4
 	WORD $0x4e23cc44 // fmla v4.4s, v2.4s, v3.4s
-	FMOVQ 784(R26), F3
+	FMOVQ 832(R26), F3
 	WORD $0x4ea2cf63 // fmls v3.4s, v27.4s, v2.4s
 	WORD $0x4e24cc03 // fmla v3.4s, v0.4s, v4.4s
 	WORD $0x4eb9c440 // fminnm v0.4s, v2.4s, v25.4s
@@ -9912,15 +9930,15 @@ done1:
 
 TEXT ·shadeTexturedNEON(SB), 0, $216-40
 	MOVD $constants<>(SB), R26
-	FMOVQ 720(R26), F28
-	FMOVQ 768(R26), F27
-	FMOVQ 752(R26), F26
-	FMOVQ 736(R26), F25
-	FMOVQ 800(R26), F24
-	FMOVQ 784(R26), F23
-	FMOVQ 816(R26), F22
+	FMOVQ 768(R26), F28
+	FMOVQ 816(R26), F27
+	FMOVQ 800(R26), F26
+	FMOVQ 784(R26), F25
+	FMOVQ 848(R26), F24
+	FMOVQ 832(R26), F23
+	FMOVQ 864(R26), F22
 	FMOVQ 400(R26), F21
-	FMOVQ 2368(R26), F9
+	FMOVQ 2416(R26), F9
 	FMOVQ 464(R26), F8
 	MOVD b+0(FP), R22
 	MOVD l+8(FP), R24
@@ -9934,38 +9952,38 @@ TEXT ·shadeTexturedNEON(SB), 0, $216-40
 	WORD $0x4d40c821 // ld1r {v1.4s}, [x1]
 	ADD $8, R0, R0
 	WORD $0x4d40c802 // ld1r {v2.4s}, [x0]
-	FMOVQ 880(R26), F3
+	FMOVQ 928(R26), F3
 	WORD $0x6e20dc63 // fmul v3.4s, v3.4s, v0.4s
 	FMOVQ F3, 16(RSP)
-	FMOVQ 896(R26), F3
+	FMOVQ 944(R26), F3
 	WORD $0x6e20dc63 // fmul v3.4s, v3.4s, v0.4s
 	FMOVQ F3, 32(RSP)
-	FMOVQ 912(R26), F3
+	FMOVQ 960(R26), F3
 	WORD $0x6e20dc63 // fmul v3.4s, v3.4s, v0.4s
 	FMOVQ F3, 48(RSP)
-	FMOVQ 928(R26), F3
+	FMOVQ 976(R26), F3
 	WORD $0x6e20dc60 // fmul v0.4s, v3.4s, v0.4s
 	FMOVQ F0, 64(RSP)
 	WORD $0x4f285507 // shl v7.4s, v8.4s, #8
 	WORD $0x4e21d8e0 // scvtf v0.4s, v7.4s
-	FMOVQ 544(R26), F3
+	FMOVQ 592(R26), F3
 	WORD $0x6e20fc60 // fdiv v0.4s, v3.4s, v0.4s
-	FMOVQ 2400(R26), F4
+	FMOVQ 2448(R26), F4
 	WORD $0x6e20dc85 // fmul v5.4s, v4.4s, v0.4s
 	WORD $0x6e21dca5 // fmul v5.4s, v5.4s, v1.4s
 	FMOVQ F5, 80(RSP)
-	FMOVQ 2416(R26), F5
+	FMOVQ 2464(R26), F5
 	WORD $0x6e20dca6 // fmul v6.4s, v5.4s, v0.4s
 	WORD $0x6e20dcc6 // fmul v6.4s, v6.4s, v0.4s
 	WORD $0x6e21dcc6 // fmul v6.4s, v6.4s, v1.4s
 	FMOVQ F6, 96(RSP)
-	FMOVQ 2432(R26), F6
+	FMOVQ 2480(R26), F6
 	WORD $0x6e20dcca // fmul v10.4s, v6.4s, v0.4s
 	WORD $0x6e20dd4a // fmul v10.4s, v10.4s, v0.4s
 	WORD $0x6e20dd4a // fmul v10.4s, v10.4s, v0.4s
 	WORD $0x6e21dd4a // fmul v10.4s, v10.4s, v1.4s
 	FMOVQ F10, 112(RSP)
-	FMOVQ 2448(R26), F10
+	FMOVQ 2496(R26), F10
 	WORD $0x6e20dd4b // fmul v11.4s, v10.4s, v0.4s
 	WORD $0x6e20dd6b // fmul v11.4s, v11.4s, v0.4s
 	WORD $0x6e20dd6b // fmul v11.4s, v11.4s, v0.4s
@@ -10063,9 +10081,9 @@ skip3:
 	WORD $0x6e691fa1 // bsl v1.16b, v29.16b, v9.16b
 	WORD $0x6ea1e402 // fcmgt v2.4s, v0.4s, v1.4s
 	WORD $0x6e611c02 // bsl v2.16b, v0.16b, v1.16b
-	FMOVQ 2384(R26), F0
+	FMOVQ 2432(R26), F0
 	WORD $0x4e20d440 // fadd v0.4s, v2.4s, v0.4s
-	FMOVQ 1376(R26), F1
+	FMOVQ 1424(R26), F1
 	WORD $0x4ea1d401 // fsub v1.4s, v0.4s, v1.4s
 	WORD $0x6e22dc00 // fmul v0.4s, v0.4s, v2.4s
 	WORD $0x6e20fc2b // fdiv v11.4s, v1.4s, v0.4s
@@ -10074,36 +10092,36 @@ skip3:
 	VMOV V29.B16, V13.B16
 	CMP $32, R25
 	BLT skip5
-	FMOVQ 704(R26), F0
+	FMOVQ 752(R26), F0
 	WORD $0x6e20dd40 // fmul v0.4s, v10.4s, v0.4s
-	FMOVQ 720(R26), F1
+	FMOVQ 768(R26), F1
 	WORD $0x4e20ce01 // fmla v1.4s, v16.4s, v0.4s
 	WORD $0x6ea1d822 // frsqrte v2.4s, v1.4s
 	WORD $0x6e22dc23 // fmul v3.4s, v1.4s, v2.4s
 	WORD $0x4ea2fc63 // frsqrts v3.4s, v3.4s, v2.4s
 	WORD $0x6e23dc42 // fmul v2.4s, v2.4s, v3.4s
-	FMOVQ 752(R26), F3
+	FMOVQ 800(R26), F3
 	WORD $0x4e3bcc23 // fmla v3.4s, v1.4s, v27.4s
-	FMOVQ 736(R26), F4
+	FMOVQ 784(R26), F4
 	WORD $0x4e23cc24 // fmla v4.4s, v1.4s, v3.4s
-	FMOVQ 784(R26), F3
+	FMOVQ 832(R26), F3
 	WORD $0x4ea1cf03 // fmls v3.4s, v24.4s, v1.4s
 	WORD $0x4e24cc43 // fmla v3.4s, v2.4s, v4.4s
 	WORD $0x4eb6c421 // fminnm v1.4s, v1.4s, v22.4s
 	WORD $0x6ea1e462 // fcmgt v2.4s, v3.4s, v1.4s
 	WORD $0x6e611c62 // bsl v2.16b, v3.16b, v1.16b
 	WORD $0x4ea1b841 // fcvtzs v1.4s, v2.4s
-	FMOVQ 720(R26), F2
+	FMOVQ 768(R26), F2
 	WORD $0x4e20cdc2 // fmla v2.4s, v14.4s, v0.4s
 	WORD $0x6ea1d843 // frsqrte v3.4s, v2.4s
 	WORD $0x6e23dc44 // fmul v4.4s, v2.4s, v3.4s
 	WORD $0x4ea3fc84 // frsqrts v4.4s, v4.4s, v3.4s
 	WORD $0x6e24dc63 // fmul v3.4s, v3.4s, v4.4s
-	FMOVQ 752(R26), F4
+	FMOVQ 800(R26), F4
 	WORD $0x4e3bcc44 // fmla v4.4s, v2.4s, v27.4s
-	FMOVQ 736(R26), F5
+	FMOVQ 784(R26), F5
 	WORD $0x4e24cc45 // fmla v5.4s, v2.4s, v4.4s
-	FMOVQ 784(R26), F4
+	FMOVQ 832(R26), F4
 	WORD $0x4ea2cf04 // fmls v4.4s, v24.4s, v2.4s
 	WORD $0x4e25cc64 // fmla v4.4s, v3.4s, v5.4s
 	WORD $0x4eb6c442 // fminnm v2.4s, v2.4s, v22.4s
@@ -10112,17 +10130,17 @@ skip3:
 	WORD $0x4ea1b862 // fcvtzs v2.4s, v3.4s
 	WORD $0x4f285442 // shl v2.4s, v2.4s, #8
 	WORD $0x4ea21c21 // orr v1.16b, v1.16b, v2.16b
-	FMOVQ 720(R26), F2
+	FMOVQ 768(R26), F2
 	WORD $0x4e20cd82 // fmla v2.4s, v12.4s, v0.4s
 	WORD $0x6ea1d840 // frsqrte v0.4s, v2.4s
 	WORD $0x6e20dc43 // fmul v3.4s, v2.4s, v0.4s
 	WORD $0x4ea0fc63 // frsqrts v3.4s, v3.4s, v0.4s
 	WORD $0x6e23dc00 // fmul v0.4s, v0.4s, v3.4s
-	FMOVQ 752(R26), F3
+	FMOVQ 800(R26), F3
 	WORD $0x4e3bcc43 // fmla v3.4s, v2.4s, v27.4s
-	FMOVQ 736(R26), F4
+	FMOVQ 784(R26), F4
 	WORD $0x4e23cc44 // fmla v4.4s, v2.4s, v3.4s
-	FMOVQ 784(R26), F3
+	FMOVQ 832(R26), F3
 	WORD $0x4ea2cf03 // fmls v3.4s, v24.4s, v2.4s
 	WORD $0x4e24cc03 // fmla v3.4s, v0.4s, v4.4s
 	WORD $0x4eb6c440 // fminnm v0.4s, v2.4s, v22.4s
@@ -10131,7 +10149,7 @@ skip3:
 	WORD $0x4ea1b840 // fcvtzs v0.4s, v2.4s
 	WORD $0x4f305400 // shl v0.4s, v0.4s, #16
 	WORD $0x4ea01c20 // orr v0.16b, v1.16b, v0.16b
-	FMOVQ 2096(R26), F1
+	FMOVQ 2144(R26), F1
 	WORD $0x4ea11c00 // orr v0.16b, v0.16b, v1.16b
 	ADD R25<<0, R20, R0
 	FMOVQ -32(R0), F1
@@ -10185,11 +10203,11 @@ done1:
 TEXT ·multiplyTexelsNEON(SB), 0, $0-24
 	MOVD $constants<>(SB), R26
 	FMOVQ 464(R26), F31
-	FMOVQ 928(R26), F30
-	FMOVQ 912(R26), F29
-	FMOVQ 896(R26), F28
-	FMOVQ 880(R26), F27
-	FMOVQ 848(R26), F26
+	FMOVQ 976(R26), F30
+	FMOVQ 960(R26), F29
+	FMOVQ 944(R26), F28
+	FMOVQ 928(R26), F27
+	FMOVQ 896(R26), F26
 	MOVD c+0(FP), R24
 	MOVD texels+8(FP), R23
 	MOVD n+16(FP), R0
@@ -10205,31 +10223,31 @@ loop2:
 	WORD $0x3cf96ae3 // ldr q3, [x23, x25]
 	WORD $0x4e3f1c64 // and v4.16b, v3.16b, v31.16b
 	WORD $0x4e21d884 // scvtf v4.4s, v4.4s
-	FMOVQ 912(R26), F5
+	FMOVQ 960(R26), F5
 	WORD $0x4ea4cfc5 // fmls v5.4s, v30.4s, v4.4s
-	FMOVQ 896(R26), F6
+	FMOVQ 944(R26), F6
 	WORD $0x4e25cc86 // fmla v6.4s, v4.4s, v5.4s
-	FMOVQ 880(R26), F5
+	FMOVQ 928(R26), F5
 	WORD $0x4e26cc85 // fmla v5.4s, v4.4s, v6.4s
 	WORD $0x6e25dc84 // fmul v4.4s, v4.4s, v5.4s
 	WORD $0x6f380465 // ushr v5.4s, v3.4s, #8
 	WORD $0x4e3f1ca5 // and v5.16b, v5.16b, v31.16b
 	WORD $0x4e21d8a5 // scvtf v5.4s, v5.4s
-	FMOVQ 912(R26), F6
+	FMOVQ 960(R26), F6
 	WORD $0x4ea5cfc6 // fmls v6.4s, v30.4s, v5.4s
-	FMOVQ 896(R26), F7
+	FMOVQ 944(R26), F7
 	WORD $0x4e26cca7 // fmla v7.4s, v5.4s, v6.4s
-	FMOVQ 880(R26), F6
+	FMOVQ 928(R26), F6
 	WORD $0x4e27cca6 // fmla v6.4s, v5.4s, v7.4s
 	WORD $0x6e26dca5 // fmul v5.4s, v5.4s, v6.4s
 	WORD $0x6f300463 // ushr v3.4s, v3.4s, #16
 	WORD $0x4e3f1c63 // and v3.16b, v3.16b, v31.16b
 	WORD $0x4e21d863 // scvtf v3.4s, v3.4s
-	FMOVQ 912(R26), F6
+	FMOVQ 960(R26), F6
 	WORD $0x4ea3cfc6 // fmls v6.4s, v30.4s, v3.4s
-	FMOVQ 896(R26), F7
+	FMOVQ 944(R26), F7
 	WORD $0x4e26cc67 // fmla v7.4s, v3.4s, v6.4s
-	FMOVQ 880(R26), F6
+	FMOVQ 928(R26), F6
 	WORD $0x4e27cc66 // fmla v6.4s, v3.4s, v7.4s
 	WORD $0x6e26dc63 // fmul v3.4s, v3.4s, v6.4s
 	WORD $0x6e24dc00 // fmul v0.4s, v0.4s, v4.4s
@@ -10255,7 +10273,7 @@ done1:
 TEXT ·multiplyVertexColorsNEON(SB), 0, $0-32
 	MOVD $constants<>(SB), R26
 	FMOVQ 400(R26), F31
-	FMOVQ 544(R26), F30
+	FMOVQ 592(R26), F30
 	MOVD c+0(FP), R24
 	MOVD by+8(FP), R23
 	MOVD q+16(FP), R21
@@ -10382,10 +10400,10 @@ done1:
 TEXT ·addEmissionNEON(SB), 0, $0-32
 	MOVD $constants<>(SB), R26
 	FMOVQ 464(R26), F31
-	FMOVQ 928(R26), F30
-	FMOVQ 912(R26), F29
-	FMOVQ 896(R26), F28
-	FMOVQ 880(R26), F27
+	FMOVQ 976(R26), F30
+	FMOVQ 960(R26), F29
+	FMOVQ 944(R26), F28
+	FMOVQ 928(R26), F27
 	MOVD c+0(FP), R24
 	MOVD texels+8(FP), R22
 	MOVD emissive+16(FP), R0
@@ -10407,31 +10425,31 @@ loop2:
 	WORD $0x3cf96ac3 // ldr q3, [x22, x25]
 	WORD $0x4e3f1c64 // and v4.16b, v3.16b, v31.16b
 	WORD $0x4e21d884 // scvtf v4.4s, v4.4s
-	FMOVQ 912(R26), F5
+	FMOVQ 960(R26), F5
 	WORD $0x4ea4cfc5 // fmls v5.4s, v30.4s, v4.4s
-	FMOVQ 896(R26), F6
+	FMOVQ 944(R26), F6
 	WORD $0x4e25cc86 // fmla v6.4s, v4.4s, v5.4s
-	FMOVQ 880(R26), F5
+	FMOVQ 928(R26), F5
 	WORD $0x4e26cc85 // fmla v5.4s, v4.4s, v6.4s
 	WORD $0x6e25dc84 // fmul v4.4s, v4.4s, v5.4s
 	WORD $0x6f380465 // ushr v5.4s, v3.4s, #8
 	WORD $0x4e3f1ca5 // and v5.16b, v5.16b, v31.16b
 	WORD $0x4e21d8a5 // scvtf v5.4s, v5.4s
-	FMOVQ 912(R26), F6
+	FMOVQ 960(R26), F6
 	WORD $0x4ea5cfc6 // fmls v6.4s, v30.4s, v5.4s
-	FMOVQ 896(R26), F7
+	FMOVQ 944(R26), F7
 	WORD $0x4e26cca7 // fmla v7.4s, v5.4s, v6.4s
-	FMOVQ 880(R26), F6
+	FMOVQ 928(R26), F6
 	WORD $0x4e27cca6 // fmla v6.4s, v5.4s, v7.4s
 	WORD $0x6e26dca5 // fmul v5.4s, v5.4s, v6.4s
 	WORD $0x6f300463 // ushr v3.4s, v3.4s, #16
 	WORD $0x4e3f1c63 // and v3.16b, v3.16b, v31.16b
 	WORD $0x4e21d863 // scvtf v3.4s, v3.4s
-	FMOVQ 912(R26), F6
+	FMOVQ 960(R26), F6
 	WORD $0x4ea3cfc6 // fmls v6.4s, v30.4s, v3.4s
-	FMOVQ 896(R26), F7
+	FMOVQ 944(R26), F7
 	WORD $0x4e26cc67 // fmla v7.4s, v3.4s, v6.4s
-	FMOVQ 880(R26), F6
+	FMOVQ 928(R26), F6
 	WORD $0x4e27cc66 // fmla v6.4s, v3.4s, v7.4s
 	WORD $0x6e26dc63 // fmul v3.4s, v3.4s, v6.4s
 	WORD $0x4e24cf40 // fmla v0.4s, v26.4s, v4.4s
@@ -10456,7 +10474,7 @@ TEXT ·alphaTestNEON(SB), 0, $0-32
 	MOVD $0, R25
 	MOVD 2560(R0), R24
 	WORD $0x4d40c820 // ld1r {v0.4s}, [x1]
-	FMOVQ 2464(R26), F1
+	FMOVQ 2512(R26), F1
 	WORD $0x4ea1d41f // fsub v31.4s, v0.4s, v1.4s
 	CMP R23, R25
 	BGE done1
@@ -10475,16 +10493,16 @@ done1:
 
 TEXT ·writeOpaqueNEON(SB), 0, $0-24
 	MOVD $constants<>(SB), R26
-	FMOVQ 544(R26), F31
-	FMOVQ 704(R26), F30
-	FMOVQ 720(R26), F29
-	FMOVQ 768(R26), F28
-	FMOVQ 752(R26), F27
-	FMOVQ 736(R26), F26
-	FMOVQ 800(R26), F25
-	FMOVQ 784(R26), F24
-	FMOVQ 816(R26), F23
-	FMOVQ 2096(R26), F22
+	FMOVQ 592(R26), F31
+	FMOVQ 752(R26), F30
+	FMOVQ 768(R26), F29
+	FMOVQ 816(R26), F28
+	FMOVQ 800(R26), F27
+	FMOVQ 784(R26), F26
+	FMOVQ 848(R26), F25
+	FMOVQ 832(R26), F24
+	FMOVQ 864(R26), F23
+	FMOVQ 2144(R26), F22
 	FMOVQ 400(R26), F21
 	MOVD b+0(FP), R24
 	MOVD c+8(FP), R23
@@ -10501,17 +10519,17 @@ loop2:
 	FMOVQ 4096(R0), F2
 	WORD $0x6ea0e7e3 // fcmgt v3.4s, v31.4s, v0.4s
 	WORD $0x6e7f1c03 // bsl v3.16b, v0.16b, v31.16b
-	FMOVQ 720(R26), F0
+	FMOVQ 768(R26), F0
 	WORD $0x4e3ecc60 // fmla v0.4s, v3.4s, v30.4s
 	WORD $0x6ea1d803 // frsqrte v3.4s, v0.4s
 	WORD $0x6e23dc04 // fmul v4.4s, v0.4s, v3.4s
 	WORD $0x4ea3fc84 // frsqrts v4.4s, v4.4s, v3.4s
 	WORD $0x6e24dc63 // fmul v3.4s, v3.4s, v4.4s
-	FMOVQ 752(R26), F4
+	FMOVQ 800(R26), F4
 	WORD $0x4e3ccc04 // fmla v4.4s, v0.4s, v28.4s
-	FMOVQ 736(R26), F5
+	FMOVQ 784(R26), F5
 	WORD $0x4e24cc05 // fmla v5.4s, v0.4s, v4.4s
-	FMOVQ 784(R26), F4
+	FMOVQ 832(R26), F4
 	WORD $0x4ea0cf24 // fmls v4.4s, v25.4s, v0.4s
 	WORD $0x4e25cc64 // fmla v4.4s, v3.4s, v5.4s
 	WORD $0x4eb7c400 // fminnm v0.4s, v0.4s, v23.4s
@@ -10520,17 +10538,17 @@ loop2:
 	WORD $0x4ea1b860 // fcvtzs v0.4s, v3.4s
 	WORD $0x6ea1e7e3 // fcmgt v3.4s, v31.4s, v1.4s
 	WORD $0x6e7f1c23 // bsl v3.16b, v1.16b, v31.16b
-	FMOVQ 720(R26), F1
+	FMOVQ 768(R26), F1
 	WORD $0x4e3ecc61 // fmla v1.4s, v3.4s, v30.4s
 	WORD $0x6ea1d823 // frsqrte v3.4s, v1.4s
 	WORD $0x6e23dc24 // fmul v4.4s, v1.4s, v3.4s
 	WORD $0x4ea3fc84 // frsqrts v4.4s, v4.4s, v3.4s
 	WORD $0x6e24dc63 // fmul v3.4s, v3.4s, v4.4s
-	FMOVQ 752(R26), F4
+	FMOVQ 800(R26), F4
 	WORD $0x4e3ccc24 // fmla v4.4s, v1.4s, v28.4s
-	FMOVQ 736(R26), F5
+	FMOVQ 784(R26), F5
 	WORD $0x4e24cc25 // fmla v5.4s, v1.4s, v4.4s
-	FMOVQ 784(R26), F4
+	FMOVQ 832(R26), F4
 	WORD $0x4ea1cf24 // fmls v4.4s, v25.4s, v1.4s
 	WORD $0x4e25cc64 // fmla v4.4s, v3.4s, v5.4s
 	WORD $0x4eb7c421 // fminnm v1.4s, v1.4s, v23.4s
@@ -10541,17 +10559,17 @@ loop2:
 	WORD $0x4ea11c00 // orr v0.16b, v0.16b, v1.16b
 	WORD $0x6ea2e7e1 // fcmgt v1.4s, v31.4s, v2.4s
 	WORD $0x6e7f1c41 // bsl v1.16b, v2.16b, v31.16b
-	FMOVQ 720(R26), F2
+	FMOVQ 768(R26), F2
 	WORD $0x4e3ecc22 // fmla v2.4s, v1.4s, v30.4s
 	WORD $0x6ea1d841 // frsqrte v1.4s, v2.4s
 	WORD $0x6e21dc43 // fmul v3.4s, v2.4s, v1.4s
 	WORD $0x4ea1fc63 // frsqrts v3.4s, v3.4s, v1.4s
 	WORD $0x6e23dc21 // fmul v1.4s, v1.4s, v3.4s
-	FMOVQ 752(R26), F3
+	FMOVQ 800(R26), F3
 	WORD $0x4e3ccc43 // fmla v3.4s, v2.4s, v28.4s
-	FMOVQ 736(R26), F4
+	FMOVQ 784(R26), F4
 	WORD $0x4e23cc44 // fmla v4.4s, v2.4s, v3.4s
-	FMOVQ 784(R26), F3
+	FMOVQ 832(R26), F3
 	WORD $0x4ea2cf23 // fmls v3.4s, v25.4s, v2.4s
 	WORD $0x4e24cc23 // fmla v3.4s, v1.4s, v4.4s
 	WORD $0x4eb7c441 // fminnm v1.4s, v2.4s, v23.4s
@@ -10575,8 +10593,8 @@ done1:
 
 TEXT ·turnNormalsNEON(SB), 0, $0-32
 	MOVD $constants<>(SB), R26
-	FMOVQ 1040(R26), F22
-	FMOVQ 544(R26), F21
+	FMOVQ 1088(R26), F22
+	FMOVQ 592(R26), F21
 	MOVD out+0(FP), R24
 	MOVD normals+8(FP), R23
 	MOVD by+16(FP), R0
@@ -10637,11 +10655,11 @@ done1:
 
 TEXT ·shadeNormalsNEON(SB), 0, $0-24
 	MOVD $constants<>(SB), R26
-	FMOVQ 720(R26), F31
+	FMOVQ 768(R26), F31
 	FMOVQ 400(R26), F30
-	FMOVQ 544(R26), F29
-	FMOVQ 832(R26), F28
-	FMOVQ 2096(R26), F27
+	FMOVQ 592(R26), F29
+	FMOVQ 880(R26), F28
+	FMOVQ 2144(R26), F27
 	MOVD b+0(FP), R24
 	MOVD normals+8(FP), R23
 	MOVD n+16(FP), R0
@@ -10655,27 +10673,27 @@ loop2:
 	ADD R25<<0, R23, R0
 	FMOVQ 2048(R0), F1
 	FMOVQ 4096(R0), F2
-	FMOVQ 720(R26), F3
+	FMOVQ 768(R26), F3
 	WORD $0x4e3fcc03 // fmla v3.4s, v0.4s, v31.4s
 	WORD $0x4e3ec460 // fmaxnm v0.4s, v3.4s, v30.4s
 	WORD $0x4ebdc400 // fminnm v0.4s, v0.4s, v29.4s
-	FMOVQ 720(R26), F3
+	FMOVQ 768(R26), F3
 	WORD $0x4e3ccc03 // fmla v3.4s, v0.4s, v28.4s
 	WORD $0x4ea1b860 // fcvtzs v0.4s, v3.4s
-	FMOVQ 720(R26), F3
+	FMOVQ 768(R26), F3
 	WORD $0x4e3fcc23 // fmla v3.4s, v1.4s, v31.4s
 	WORD $0x4e3ec461 // fmaxnm v1.4s, v3.4s, v30.4s
 	WORD $0x4ebdc421 // fminnm v1.4s, v1.4s, v29.4s
-	FMOVQ 720(R26), F3
+	FMOVQ 768(R26), F3
 	WORD $0x4e3ccc23 // fmla v3.4s, v1.4s, v28.4s
 	WORD $0x4ea1b861 // fcvtzs v1.4s, v3.4s
 	WORD $0x4f285421 // shl v1.4s, v1.4s, #8
 	WORD $0x4ea11c00 // orr v0.16b, v0.16b, v1.16b
-	FMOVQ 720(R26), F1
+	FMOVQ 768(R26), F1
 	WORD $0x4e3fcc41 // fmla v1.4s, v2.4s, v31.4s
 	WORD $0x4e3ec421 // fmaxnm v1.4s, v1.4s, v30.4s
 	WORD $0x4ebdc421 // fminnm v1.4s, v1.4s, v29.4s
-	FMOVQ 720(R26), F2
+	FMOVQ 768(R26), F2
 	WORD $0x4e3ccc22 // fmla v2.4s, v1.4s, v28.4s
 	WORD $0x4ea1b841 // fcvtzs v1.4s, v2.4s
 	WORD $0x4f305421 // shl v1.4s, v1.4s, #16
@@ -10695,7 +10713,7 @@ done1:
 
 TEXT ·listWeightsNEON(SB), 0, $0-48
 	MOVD $constants<>(SB), R26
-	FMOVQ 544(R26), F30
+	FMOVQ 592(R26), F30
 	FMOVQ 400(R26), F29
 	FMOVQ 0(R26), F28
 	FMOVQ 320(R26), F27
@@ -10784,7 +10802,7 @@ done1:
 TEXT ·distancesNEON(SB), 0, $0-48
 	MOVD $constants<>(SB), R26
 	FMOVQ 400(R26), F25
-	FMOVQ 1776(R26), F24
+	FMOVQ 1824(R26), F24
 	MOVD depths_base+0(FP), R24
 	MOVD p+24(FP), R0
 	MOVW shift+32(FP), R1
@@ -10823,17 +10841,17 @@ done1:
 
 TEXT ·shadowDepthsNEON(SB), 0, $0-64
 	MOVD $constants<>(SB), R26
-	FMOVQ 656(R26), F31
-	FMOVQ 2496(R26), F30
-	FMOVQ 544(R26), F29
-	FMOVQ 2480(R26), F26
-	FMOVQ 2512(R26), F25
+	FMOVQ 704(R26), F31
+	FMOVQ 2544(R26), F30
+	FMOVQ 592(R26), F29
+	FMOVQ 2528(R26), F26
+	FMOVQ 2560(R26), F25
 	FMOVQ 384(R26), F24
-	FMOVQ 2592(R26), F23
-	FMOVQ 2576(R26), F22
-	FMOVQ 2560(R26), F21
-	FMOVQ 2544(R26), F20
-	FMOVQ 2528(R26), F19
+	FMOVQ 2640(R26), F23
+	FMOVQ 2624(R26), F22
+	FMOVQ 2608(R26), F21
+	FMOVQ 2592(R26), F20
+	FMOVQ 2576(R26), F19
 	MOVD depths_base+0(FP), R23
 	MOVD from_base+24(FP), R22
 	MOVD s+48(FP), R0
@@ -10858,13 +10876,13 @@ loop2:
 	WORD $0x6f290421 // ushr v1.4s, v1.4s, #23
 	WORD $0x6eb88421 // sub v1.4s, v1.4s, v24.4s
 	WORD $0x4e21d821 // scvtf v1.4s, v1.4s
-	FMOVQ 2576(R26), F3
+	FMOVQ 2624(R26), F3
 	WORD $0x4e37cc43 // fmla v3.4s, v2.4s, v23.4s
-	FMOVQ 2560(R26), F4
+	FMOVQ 2608(R26), F4
 	WORD $0x4e23cc44 // fmla v4.4s, v2.4s, v3.4s
-	FMOVQ 2544(R26), F3
+	FMOVQ 2592(R26), F3
 	WORD $0x4e24cc43 // fmla v3.4s, v2.4s, v4.4s
-	FMOVQ 2528(R26), F4
+	FMOVQ 2576(R26), F4
 	WORD $0x4e23cc44 // fmla v4.4s, v2.4s, v3.4s
 	WORD $0x4e24cc41 // fmla v1.4s, v2.4s, v4.4s
 	WORD $0x4e3bcc20 // fmla v0.4s, v1.4s, v27.4s
@@ -10894,7 +10912,7 @@ TEXT ·spreadBlockersNEON(SB), 0, $0-48
 	MOVD 168(R0), R15
 	MOVD 192(R0), R14
 	MOVD 0(R0), R13
-	FMOVQ 2608(R26), F0
+	FMOVQ 2656(R26), F0
 	WORD $0x6e3fdc1e // fmul v30.4s, v0.4s, v31.4s
 	CMP R24, R25
 	BGE done1
@@ -10935,10 +10953,10 @@ done1:
 
 TEXT ·findPenumbraeNEON(SB), 0, $664-52
 	MOVD $constants<>(SB), R26
-	FMOVQ 544(R26), F31
+	FMOVQ 592(R26), F31
 	FMOVQ 400(R26), F30
-	FMOVQ 1040(R26), F20
-	FMOVQ 2496(R26), F19
+	FMOVQ 1088(R26), F20
+	FMOVQ 2544(R26), F19
 	MOVD out+0(FP), R20
 	MOVD at+8(FP), R22
 	MOVD v+16(FP), R0
@@ -10948,7 +10966,7 @@ TEXT ·findPenumbraeNEON(SB), 0, $664-52
 	MOVD $0, R3
 	MOVD R3, R25
 	MOVD R3, R23
-	FMOVQ 544(R26), F29
+	FMOVQ 592(R26), F29
 	ADD $10240, R22, R3
 	WORD $0x4d40c871 // ld1r {v17.4s}, [x3]
 	ADD $10244, R22, R3
@@ -11134,7 +11152,7 @@ loop2:
 	VMOV V9.B16, V10.B16
 	WORD $0x4e27cc8a // fmla v10.4s, v4.4s, v7.4s
 	WORD $0x4e28cc6a // fmla v10.4s, v3.4s, v8.4s
-	FMOVQ 544(R26), F11
+	FMOVQ 592(R26), F11
 	WORD $0x4e24cc8b // fmla v11.4s, v4.4s, v4.4s
 	WORD $0x4e23cc6b // fmla v11.4s, v3.4s, v3.4s
 	WORD $0x6e27dd6c // fmul v12.4s, v11.4s, v7.4s
@@ -11147,7 +11165,7 @@ loop2:
 	WORD $0x4e34d463 // fadd v3.4s, v3.4s, v20.4s
 	WORD $0x6ea1f863 // fsqrt v3.4s, v3.4s
 	WORD $0x6e23ffe3 // fdiv v3.4s, v31.4s, v3.4s
-	FMOVQ 608(R26), F13
+	FMOVQ 656(R26), F13
 	WORD $0x6e2bddab // fmul v11.4s, v13.4s, v11.4s
 	FMOVQ 96(RSP), F13
 	WORD $0x6e2ddce7 // fmul v7.4s, v7.4s, v13.4s
@@ -11156,7 +11174,7 @@ loop2:
 	FMOVQ 128(RSP), F8
 	WORD $0x4e28cd27 // fmla v7.4s, v9.4s, v8.4s
 	WORD $0x6e27dd67 // fmul v7.4s, v11.4s, v7.4s
-	FMOVQ 544(R26), F8
+	FMOVQ 592(R26), F8
 	WORD $0x4e23cce8 // fmla v8.4s, v7.4s, v3.4s
 	WORD $0x4e3ec507 // fmaxnm v7.4s, v8.4s, v30.4s
 	WORD $0x4ebfc4e7 // fminnm v7.4s, v7.4s, v31.4s
@@ -11182,8 +11200,8 @@ loop2:
 	FMOVQ 208(RSP), F9
 	FMOVQ 192(RSP), F11
 	WORD $0x4e21cd2b // fmla v11.4s, v9.4s, v1.4s
-	FMOVQ 560(R26), F1
-	FMOVQ 544(R26), F9
+	FMOVQ 608(R26), F1
+	FMOVQ 592(R26), F9
 	WORD $0x4ea8cc29 // fmls v9.4s, v1.4s, v8.4s
 	WORD $0x4e3ec521 // fmaxnm v1.4s, v9.4s, v30.4s
 	WORD $0x4ebfc421 // fminnm v1.4s, v1.4s, v31.4s
@@ -11204,9 +11222,9 @@ loop2:
 	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
 	WORD $0x4e23d421 // fadd v1.4s, v1.4s, v3.4s
 	WORD $0x4ebfd423 // fsub v3.4s, v1.4s, v31.4s
-	FMOVQ 544(R26), F4
+	FMOVQ 592(R26), F4
 	WORD $0x4e3ccc64 // fmla v4.4s, v3.4s, v28.4s
-	FMOVQ 864(R26), F3
+	FMOVQ 912(R26), F3
 	WORD $0x4e23c483 // fmaxnm v3.4s, v4.4s, v3.4s
 	WORD $0x6e23ffe3 // fdiv v3.4s, v31.4s, v3.4s
 	FMOVQ 304(RSP), F4
@@ -11235,10 +11253,10 @@ loop2:
 	WORD $0x4e23cc44 // fmla v4.4s, v2.4s, v3.4s
 	FMOVQ 464(RSP), F2
 	WORD $0x6e22dc22 // fmul v2.4s, v1.4s, v2.4s
-	FMOVQ 2480(R26), F3
+	FMOVQ 2528(R26), F3
 	WORD $0x4e23c421 // fmaxnm v1.4s, v1.4s, v3.4s
 	WORD $0x4eb3c421 // fminnm v1.4s, v1.4s, v19.4s
-	FMOVQ 2512(R26), F3
+	FMOVQ 2560(R26), F3
 	WORD $0x4e231c23 // and v3.16b, v1.16b, v3.16b
 	WORD $0x4ebf1c63 // orr v3.16b, v3.16b, v31.16b
 	WORD $0x4ebfd463 // fsub v3.4s, v3.4s, v31.4s
@@ -11246,14 +11264,14 @@ loop2:
 	FMOVQ 384(R26), F5
 	WORD $0x6ea58421 // sub v1.4s, v1.4s, v5.4s
 	WORD $0x4e21d821 // scvtf v1.4s, v1.4s
-	FMOVQ 2592(R26), F5
-	FMOVQ 2576(R26), F6
+	FMOVQ 2640(R26), F5
+	FMOVQ 2624(R26), F6
 	WORD $0x4e25cc66 // fmla v6.4s, v3.4s, v5.4s
-	FMOVQ 2560(R26), F5
+	FMOVQ 2608(R26), F5
 	WORD $0x4e26cc65 // fmla v5.4s, v3.4s, v6.4s
-	FMOVQ 2544(R26), F6
+	FMOVQ 2592(R26), F6
 	WORD $0x4e25cc66 // fmla v6.4s, v3.4s, v5.4s
-	FMOVQ 2528(R26), F5
+	FMOVQ 2576(R26), F5
 	WORD $0x4e26cc65 // fmla v5.4s, v3.4s, v6.4s
 	WORD $0x4e25cc61 // fmla v1.4s, v3.4s, v5.4s
 	FMOVQ 480(RSP), F3
@@ -11305,7 +11323,7 @@ loop2:
 	WORD $0x4e3ec463 // fmaxnm v3.4s, v3.4s, v30.4s
 	WORD $0x4ebfc463 // fminnm v3.4s, v3.4s, v31.4s
 	WORD $0x4ea7d7e5 // fsub v5.4s, v31.4s, v7.4s
-	FMOVQ 544(R26), F6
+	FMOVQ 592(R26), F6
 	WORD $0x4ea5cec6 // fmls v6.4s, v22.4s, v5.4s
 	WORD $0x6ea6e7a5 // fcmgt v5.4s, v29.4s, v6.4s
 	WORD $0x6e7d1cc5 // bsl v5.16b, v6.16b, v29.16b
@@ -11335,19 +11353,19 @@ loop2:
 	FMOVQ F4, 2048(R0)
 	WORD $0x4e0c0021 // tbl v1.16b, {v1.16b}, v12.16b
 	FMOVQ F1, 4096(R0)
-	FMOVQ 544(R26), F1
+	FMOVQ 592(R26), F1
 	WORD $0x4ea8cd01 // fmls v1.4s, v8.4s, v8.4s
 	WORD $0x4e3ec421 // fmaxnm v1.4s, v1.4s, v30.4s
 	WORD $0x6ea1f821 // fsqrt v1.4s, v1.4s
-	FMOVQ 1440(R26), F4
+	FMOVQ 1488(R26), F4
 	WORD $0x4e24c504 // fmaxnm v4.4s, v8.4s, v4.4s
 	WORD $0x6e24fc21 // fdiv v1.4s, v1.4s, v4.4s
-	FMOVQ 2000(R26), F4
+	FMOVQ 2048(R26), F4
 	WORD $0x4e21d481 // fadd v1.4s, v4.4s, v1.4s
 	WORD $0x4e0c0021 // tbl v1.16b, {v1.16b}, v12.16b
 	FMOVQ F1, 6144(R0)
 	FMOVQ 640(RSP), F1
-	FMOVQ 2368(R26), F4
+	FMOVQ 2416(R26), F4
 	WORD $0x4e21cc44 // fmla v4.4s, v2.4s, v1.4s
 	WORD $0x6ea4e6a1 // fcmgt v1.4s, v21.4s, v4.4s
 	WORD $0x6e751c81 // bsl v1.16b, v4.16b, v21.16b
@@ -11359,7 +11377,7 @@ loop2:
 	FMOVQ F1, 10240(R0)
 	WORD $0x4e0c0141 // tbl v1.16b, {v10.16b}, v12.16b
 	FMOVQ F1, 12288(R0)
-	FMOVQ 720(R26), F1
+	FMOVQ 768(R26), F1
 	WORD $0x4e21d401 // fadd v1.4s, v0.4s, v1.4s
 	FMOVQ 656(RSP), F2
 	WORD $0x6e22dc21 // fmul v1.4s, v1.4s, v2.4s
@@ -11394,12 +11412,12 @@ done1:
 TEXT ·filterShadowsNEON(SB), 0, $0-40
 	MOVD $constants<>(SB), R26
 	FMOVQ 400(R26), F25
-	FMOVQ 1344(R26), F15
-	FMOVQ 576(R26), F14
-	FMOVQ 544(R26), F13
-	FMOVQ 2624(R26), F12
-	FMOVQ 2640(R26), F11
-	FMOVQ 2656(R26), F10
+	FMOVQ 1392(R26), F15
+	FMOVQ 624(R26), F14
+	FMOVQ 592(R26), F13
+	FMOVQ 2672(R26), F12
+	FMOVQ 2688(R26), F11
+	FMOVQ 528(R26), F10
 	MOVD p+0(FP), R22
 	MOVD m+8(FP), R0
 	MOVD spiral+16(FP), R20
@@ -11510,17 +11528,17 @@ done3:
 
 TEXT ·cullSliversNEON(SB), 0, $24-40
 	MOVD $constants<>(SB), R26
-	FMOVQ 2112(R26), F23
-	FMOVQ 1936(R26), F21
+	FMOVQ 2160(R26), F23
+	FMOVQ 1984(R26), F21
 	FMOVQ 400(R26), F20
-	FMOVQ 544(R26), F19
+	FMOVQ 592(R26), F19
 	FMOVQ 464(R26), F18
 	FMOVQ 448(R26), F16
-	FMOVQ 1264(R26), F15
-	FMOVQ 2688(R26), F14
-	FMOVQ 2672(R26), F13
-	FMOVQ 560(R26), F12
-	FMOVQ 2256(R26), F11
+	FMOVQ 1312(R26), F15
+	FMOVQ 2720(R26), F14
+	FMOVQ 2704(R26), F13
+	FMOVQ 608(R26), F12
+	FMOVQ 2304(R26), F11
 	FMOVQ 0(R26), F10
 	FMOVQ 320(R26), F9
 	MOVD out+0(FP), R19
@@ -11640,7 +11658,7 @@ loop4:
 	WORD $0x4e21d800 // scvtf v0.4s, v0.4s
 	WORD $0x6e20df20 // fmul v0.4s, v25.4s, v0.4s
 	WORD $0x6e35dc1d // fmul v29.4s, v0.4s, v21.4s
-	FMOVQ 544(R26), F28
+	FMOVQ 592(R26), F28
 	MOVD $0, R25
 	CMP R24, R25
 	BGE done1
@@ -11722,10 +11740,10 @@ TEXT ·cullSmallNEON(SB), 0, $0-64
 	FMOVQ 400(R26), F23
 	FMOVQ 320(R26), F22
 	FMOVQ 0(R26), F21
-	FMOVQ 2224(R26), F20
-	FMOVQ 2752(R26), F19
-	FMOVQ 2720(R26), F18
-	FMOVQ 2736(R26), F17
+	FMOVQ 2272(R26), F20
+	FMOVQ 2784(R26), F19
+	FMOVQ 2752(R26), F18
+	FMOVQ 2768(R26), F17
 	MOVD count+48(FP), R0
 	CMP $65, R0
 	BGE more2
@@ -11781,7 +11799,7 @@ TEXT ·cullSmallNEON(SB), 0, $0-64
 	WORD $0x4e6084a5 // add v5.8h, v5.8h, v0.8h
 	WORD $0x2e212863 // sqxtun v3.8b, v3.8h
 	WORD $0x6e2128a3 // sqxtun2 v3.16b, v5.8h
-	FMOVQ 2704(R26), F5
+	FMOVQ 2736(R26), F5
 	WORD $0x4e251c63 // and v3.16b, v3.16b, v5.16b
 	FMOVQ 1024(R1), F6
 	WORD $0x4ea484c6 // add v6.4s, v6.4s, v4.4s
@@ -12410,7 +12428,7 @@ more2:
 	WORD $0x4e6084a5 // add v5.8h, v5.8h, v0.8h
 	WORD $0x2e212863 // sqxtun v3.8b, v3.8h
 	WORD $0x6e2128a3 // sqxtun2 v3.16b, v5.8h
-	FMOVQ 2704(R26), F5
+	FMOVQ 2736(R26), F5
 	WORD $0x4e251c63 // and v3.16b, v3.16b, v5.16b
 	FMOVQ 1024(R1), F6
 	WORD $0x4ea484c6 // add v6.4s, v6.4s, v4.4s
@@ -13222,7 +13240,7 @@ more16:
 	WORD $0x4e6084a5 // add v5.8h, v5.8h, v0.8h
 	WORD $0x2e212863 // sqxtun v3.8b, v3.8h
 	WORD $0x6e2128a3 // sqxtun2 v3.16b, v5.8h
-	FMOVQ 2704(R26), F5
+	FMOVQ 2736(R26), F5
 	WORD $0x4e251c63 // and v3.16b, v3.16b, v5.16b
 	FMOVQ 1024(R1), F6
 	WORD $0x4ea484c6 // add v6.4s, v6.4s, v4.4s
@@ -14286,7 +14304,7 @@ triangles1:
 
 TEXT ·sortKeysNEON(SB), 0, $0-32
 	MOVD $constants<>(SB), R26
-	FMOVQ 2768(R26), F31
+	FMOVQ 2800(R26), F31
 	FMOVQ 0(R26), F29
 	FMOVQ 320(R26), F28
 	MOVD keys+0(FP), R21
@@ -14397,9 +14415,9 @@ done1:
 
 TEXT ·projectSplatsNEON(SB), 0, $632-152
 	MOVD $constants<>(SB), R26
-	FMOVQ 576(R26), F31
+	FMOVQ 624(R26), F31
 	FMOVQ 400(R26), F30
-	FMOVQ 1440(R26), F29
+	FMOVQ 1488(R26), F29
 	FMOVQ 464(R26), F28
 	MOVD out+0(FP), R23
 	MOVD xs_base+8(FP), R20
@@ -14547,7 +14565,7 @@ loop2:
 	WORD $0x6e24dce8 // fmul v8.4s, v7.4s, v4.4s
 	FMOVQ 96(RSP), F9
 	WORD $0x4e29d508 // fadd v8.4s, v8.4s, v9.4s
-	FMOVQ 544(R26), F9
+	FMOVQ 592(R26), F9
 	WORD $0x6e28fd28 // fdiv v8.4s, v9.4s, v8.4s
 	FMOVQ 112(RSP), F10
 	WORD $0x6e20dd4b // fmul v11.4s, v10.4s, v0.4s
@@ -14600,7 +14618,7 @@ loop2:
 	WORD $0x4eaed58c // fsub v12.4s, v12.4s, v14.4s
 	WORD $0x6e26dc42 // fmul v2.4s, v2.4s, v6.4s
 	WORD $0x4ea2d5a2 // fsub v2.4s, v13.4s, v2.4s
-	FMOVQ 1936(R26), F13
+	FMOVQ 1984(R26), F13
 	WORD $0x6e2ddd0e // fmul v14.4s, v8.4s, v13.4s
 	WORD $0x6e2edd5b // fmul v27.4s, v10.4s, v14.4s
 	FMOVQ F1, 560(RSP)
@@ -14619,9 +14637,9 @@ loop2:
 	WORD $0x4e34ce81 // fmla v1.4s, v20.4s, v20.4s
 	WORD $0x4e37cee1 // fmla v1.4s, v23.4s, v23.4s
 	WORD $0x4e35cea1 // fmla v1.4s, v21.4s, v21.4s
-	FMOVQ 864(R26), F27
+	FMOVQ 912(R26), F27
 	WORD $0x4e3bd421 // fadd v1.4s, v1.4s, v27.4s
-	FMOVQ 560(R26), F27
+	FMOVQ 608(R26), F27
 	WORD $0x6e21ff61 // fdiv v1.4s, v27.4s, v1.4s
 	WORD $0x6e21dc84 // fmul v4.4s, v4.4s, v1.4s
 	WORD $0x6e21de10 // fmul v16.4s, v16.4s, v1.4s
@@ -14708,12 +14726,12 @@ loop2:
 	WORD $0x6f28050d // ushr v13.4s, v8.4s, #24
 	WORD $0x4e3c1dad // and v13.16b, v13.16b, v28.16b
 	WORD $0x4e21d9ad // scvtf v13.4s, v13.4s
-	FMOVQ 848(R26), F14
+	FMOVQ 896(R26), F14
 	WORD $0x6e2eddad // fmul v13.4s, v13.4s, v14.4s
 	WORD $0x6e27dcc6 // fmul v6.4s, v6.4s, v7.4s
 	WORD $0x6ea1f8c6 // fsqrt v6.4s, v6.4s
 	WORD $0x6e26dda6 // fmul v6.4s, v13.4s, v6.4s
-	FMOVQ 2784(R26), F13
+	FMOVQ 2816(R26), F13
 	WORD $0x6eade4cf // fcmgt v15.4s, v6.4s, v13.4s
 	WORD $0x6e661daf // bsl v15.16b, v13.16b, v6.16b
 	FMOVQ 304(RSP), F6
@@ -14722,7 +14740,7 @@ loop2:
 	WORD $0x6ea0f9ad // fneg v13.4s, v13.4s
 	FMOVQ 624(RSP), F15
 	WORD $0x4e2fcd6d // fmla v13.4s, v11.4s, v15.4s
-	FMOVQ 1936(R26), F11
+	FMOVQ 1984(R26), F11
 	WORD $0x6e2bddad // fmul v13.4s, v13.4s, v11.4s
 	FMOVQ 336(RSP), F16
 	WORD $0x6ea0fa10 // fneg v16.4s, v16.4s
@@ -14734,7 +14752,7 @@ loop2:
 	WORD $0x6e31fd29 // fdiv v9.4s, v9.4s, v17.4s
 	WORD $0x6e27dd87 // fmul v7.4s, v12.4s, v7.4s
 	WORD $0x6ea1f8e7 // fsqrt v7.4s, v7.4s
-	FMOVQ 1024(R26), F12
+	FMOVQ 1072(R26), F12
 	WORD $0x6e2cdce7 // fmul v7.4s, v7.4s, v12.4s
 	WORD $0x6ea0f8ec // fneg v12.4s, v7.4s
 	WORD $0x6e21dc00 // fmul v0.4s, v0.4s, v1.4s
@@ -14743,7 +14761,7 @@ loop2:
 	WORD $0x6e20dd80 // fmul v0.4s, v12.4s, v0.4s
 	WORD $0x6e29dc00 // fmul v0.4s, v0.4s, v9.4s
 	WORD $0x6e29dc00 // fmul v0.4s, v0.4s, v9.4s
-	FMOVQ 2800(R26), F1
+	FMOVQ 2832(R26), F1
 	WORD $0x6e21dc00 // fmul v0.4s, v0.4s, v1.4s
 	WORD $0x6e2ddd81 // fmul v1.4s, v12.4s, v13.4s
 	WORD $0x4eabcc01 // fmls v1.4s, v0.4s, v11.4s
@@ -14789,7 +14807,7 @@ loop2:
 	WORD $0x4ea1b842 // fcvtzs v2.4s, v2.4s
 	WORD $0x6ea287c2 // sub v2.4s, v30.4s, v2.4s
 	WORD $0x4e20cfed // fmla v13.4s, v31.4s, v0.4s
-	FMOVQ 1264(R26), F0
+	FMOVQ 1312(R26), F0
 	WORD $0x4e20c5a3 // fmaxnm v3.4s, v13.4s, v0.4s
 	FMOVQ 400(RSP), F4
 	WORD $0x6ea3e485 // fcmgt v5.4s, v4.4s, v3.4s
@@ -14828,7 +14846,7 @@ loop2:
 	WORD $0x4ea31ca3 // orr v3.16b, v5.16b, v3.16b
 	FMOVQ F3, 10240(R0)
 	WORD $0x4e621c00 // bic v0.16b, v0.16b, v2.16b
-	FMOVQ 2816(R26), F2
+	FMOVQ 2848(R26), F2
 	WORD $0x6ea2e4c2 // fcmgt v2.4s, v6.4s, v2.4s
 	WORD $0x4e221c00 // and v0.16b, v0.16b, v2.16b
 	FMOVQ 448(RSP), F2
@@ -14878,7 +14896,7 @@ done1:
 
 TEXT ·splatExtentNEON(SB), 0, $0-72
 	MOVD $constants<>(SB), R26
-	FMOVQ 576(R26), F29
+	FMOVQ 624(R26), F29
 	FMOVQ 400(R26), F28
 	FMOVQ 0(R26), F26
 	MOVD centers_base+0(FP), R23
@@ -14888,8 +14906,8 @@ TEXT ·splatExtentNEON(SB), 0, $0-72
 	LSL $2, R2, R24
 	MOVD $0, R3
 	MOVD R3, R25
-	FMOVQ 656(R26), F31
-	FMOVQ 672(R26), F30
+	FMOVQ 704(R26), F31
+	FMOVQ 720(R26), F30
 	MUL R3, R1, R3
 	LSL $2, R3, R3
 	ADD R3, R0, R22
@@ -14967,15 +14985,15 @@ done1:
 
 TEXT ·addHarmonicsNEON(SB), 0, $40-136
 	MOVD $constants<>(SB), R26
-	FMOVQ 544(R26), F31
+	FMOVQ 592(R26), F31
 	FMOVQ 400(R26), F30
-	FMOVQ 576(R26), F29
-	FMOVQ 2832(R26), F27
-	FMOVQ 2848(R26), F26
-	FMOVQ 2896(R26), F25
-	FMOVQ 2944(R26), F24
-	FMOVQ 2976(R26), F23
-	FMOVQ 608(R26), F22
+	FMOVQ 624(R26), F29
+	FMOVQ 2864(R26), F27
+	FMOVQ 2880(R26), F26
+	FMOVQ 2928(R26), F25
+	FMOVQ 2976(R26), F24
+	FMOVQ 3008(R26), F23
+	FMOVQ 656(R26), F22
 	MOVD out+0(FP), R23
 	MOVD xs_base+8(FP), R22
 	MOVD ys_base+32(FP), R21
@@ -15061,7 +15079,7 @@ loop2:
 	WORD $0x6e23dc62 // fmul v2.4s, v3.4s, v3.4s
 	WORD $0x4e20cc02 // fmla v2.4s, v0.4s, v0.4s
 	WORD $0x4e21cc22 // fmla v2.4s, v1.4s, v1.4s
-	FMOVQ 1040(R26), F4
+	FMOVQ 1088(R26), F4
 	WORD $0x4e24d442 // fadd v2.4s, v2.4s, v4.4s
 	WORD $0x6ea1f842 // fsqrt v2.4s, v2.4s
 	WORD $0x6e22ffe2 // fdiv v2.4s, v31.4s, v2.4s
@@ -15072,29 +15090,29 @@ loop2:
 	WORD $0x6e20dc04 // fmul v4.4s, v0.4s, v0.4s
 	WORD $0x6e21dc25 // fmul v5.4s, v1.4s, v1.4s
 	WORD $0x6e20df46 // fmul v6.4s, v26.4s, v0.4s
-	FMOVQ 2864(R26), F7
+	FMOVQ 2896(R26), F7
 	WORD $0x6e21dce7 // fmul v7.4s, v7.4s, v1.4s
 	WORD $0x6e23df48 // fmul v8.4s, v26.4s, v3.4s
-	FMOVQ 2880(R26), F9
+	FMOVQ 2912(R26), F9
 	WORD $0x6e23dd29 // fmul v9.4s, v9.4s, v3.4s
 	WORD $0x6e20dd29 // fmul v9.4s, v9.4s, v0.4s
 	WORD $0x6e20df2a // fmul v10.4s, v25.4s, v0.4s
 	WORD $0x6e21dd4a // fmul v10.4s, v10.4s, v1.4s
 	WORD $0x6ea0fbeb // fneg v11.4s, v31.4s
 	WORD $0x4e25cfab // fmla v11.4s, v29.4s, v5.4s
-	FMOVQ 2912(R26), F12
+	FMOVQ 2944(R26), F12
 	WORD $0x6e2bdd8b // fmul v11.4s, v12.4s, v11.4s
 	WORD $0x6e23df2c // fmul v12.4s, v25.4s, v3.4s
 	WORD $0x6e21dd8c // fmul v12.4s, v12.4s, v1.4s
 	VMOV V2.B16, V13.B16
 	WORD $0x4ea0cc0d // fmls v13.4s, v0.4s, v0.4s
-	FMOVQ 2928(R26), F14
+	FMOVQ 2960(R26), F14
 	WORD $0x6e2dddce // fmul v14.4s, v14.4s, v13.4s
 	WORD $0x6e20df0f // fmul v15.4s, v24.4s, v0.4s
 	WORD $0x6e22dfb0 // fmul v16.4s, v29.4s, v2.4s
 	WORD $0x4ea0cc10 // fmls v16.4s, v0.4s, v0.4s
 	WORD $0x6e30ddef // fmul v15.4s, v15.4s, v16.4s
-	FMOVQ 2960(R26), F16
+	FMOVQ 2992(R26), F16
 	WORD $0x6e23de10 // fmul v16.4s, v16.4s, v3.4s
 	WORD $0x6e20de10 // fmul v16.4s, v16.4s, v0.4s
 	WORD $0x6e21de10 // fmul v16.4s, v16.4s, v1.4s
@@ -15102,14 +15120,14 @@ loop2:
 	WORD $0x6ea0fbf1 // fneg v17.4s, v31.4s
 	WORD $0x4e25ced1 // fmla v17.4s, v22.4s, v5.4s
 	WORD $0x6e31dc00 // fmul v0.4s, v0.4s, v17.4s
-	FMOVQ 2992(R26), F18
+	FMOVQ 3024(R26), F18
 	WORD $0x6e21de52 // fmul v18.4s, v18.4s, v1.4s
 	WORD $0x6ea0fbb3 // fneg v19.4s, v29.4s
 	WORD $0x4e25ced3 // fmla v19.4s, v22.4s, v5.4s
 	WORD $0x6e33de45 // fmul v5.4s, v18.4s, v19.4s
 	WORD $0x6e23def2 // fmul v18.4s, v23.4s, v3.4s
 	WORD $0x6e31de51 // fmul v17.4s, v18.4s, v17.4s
-	FMOVQ 3008(R26), F18
+	FMOVQ 3040(R26), F18
 	WORD $0x6e21de41 // fmul v1.4s, v18.4s, v1.4s
 	WORD $0x6e2ddc21 // fmul v1.4s, v1.4s, v13.4s
 	WORD $0x6e23df03 // fmul v3.4s, v24.4s, v3.4s
@@ -15393,12 +15411,12 @@ done1:
 TEXT ·blendSplatsNEON(SB), 0, $0-76
 	MOVD $constants<>(SB), R26
 	FMOVQ 400(R26), F21
-	FMOVQ 544(R26), F20
-	FMOVQ 3072(R26), F19
-	FMOVQ 3056(R26), F18
-	FMOVQ 3040(R26), F17
-	FMOVQ 3024(R26), F16
-	FMOVQ 720(R26), F15
+	FMOVQ 592(R26), F20
+	FMOVQ 3104(R26), F19
+	FMOVQ 3088(R26), F18
+	FMOVQ 3072(R26), F17
+	FMOVQ 3056(R26), F16
+	FMOVQ 768(R26), F15
 	FMOVQ 0(R26), F10
 	MOVD cell+0(FP), R17
 	MOVD splats_base+8(FP), R22
@@ -15465,7 +15483,7 @@ inner2:
 	ADD $16, R0, R1
 	WORD $0x4d40c821 // ld1r {v1.4s}, [x1]
 	WORD $0x4e39cc01 // fmla v1.4s, v0.4s, v25.4s
-	FMOVQ 544(R26), F0
+	FMOVQ 592(R26), F0
 	WORD $0x4ea2cc40 // fmls v0.4s, v2.4s, v2.4s
 	WORD $0x4ea1cc20 // fmls v0.4s, v1.4s, v1.4s
 	WORD $0x4e35c400 // fmaxnm v0.4s, v0.4s, v21.4s
@@ -15476,11 +15494,11 @@ inner2:
 	WORD $0x4e231c42 // and v2.16b, v2.16b, v3.16b
 	ADD $20, R0, R1
 	WORD $0x4d40c823 // ld1r {v3.4s}, [x1]
-	FMOVQ 3056(R26), F4
+	FMOVQ 3088(R26), F4
 	WORD $0x4e33cc04 // fmla v4.4s, v0.4s, v19.4s
-	FMOVQ 3040(R26), F5
+	FMOVQ 3072(R26), F5
 	WORD $0x4e24cc05 // fmla v5.4s, v0.4s, v4.4s
-	FMOVQ 3024(R26), F4
+	FMOVQ 3056(R26), F4
 	WORD $0x4e25cc04 // fmla v4.4s, v0.4s, v5.4s
 	WORD $0x6e24dc00 // fmul v0.4s, v0.4s, v4.4s
 	WORD $0x6e20dc60 // fmul v0.4s, v3.4s, v0.4s
@@ -15538,12 +15556,12 @@ done3:
 
 TEXT ·compositeCellNEON(SB), 0, $0-16
 	MOVD $constants<>(SB), R26
-	FMOVQ 544(R26), F31
+	FMOVQ 592(R26), F31
 	FMOVQ 464(R26), F30
-	FMOVQ 848(R26), F29
+	FMOVQ 896(R26), F29
 	FMOVQ 400(R26), F28
-	FMOVQ 832(R26), F27
-	FMOVQ 720(R26), F26
+	FMOVQ 880(R26), F27
+	FMOVQ 768(R26), F26
 	MOVD cell+0(FP), R24
 	MOVD n+8(FP), R0
 	LSL $2, R0, R23
@@ -15562,7 +15580,7 @@ loop2:
 	WORD $0x4e23cc22 // fmla v2.4s, v1.4s, v3.4s
 	WORD $0x4e3cc442 // fmaxnm v2.4s, v2.4s, v28.4s
 	WORD $0x4ebfc442 // fminnm v2.4s, v2.4s, v31.4s
-	FMOVQ 720(R26), F3
+	FMOVQ 768(R26), F3
 	WORD $0x4e3bcc43 // fmla v3.4s, v2.4s, v27.4s
 	WORD $0x4ea1b862 // fcvtzs v2.4s, v3.4s
 	WORD $0x4f385442 // shl v2.4s, v2.4s, #24
@@ -15573,7 +15591,7 @@ loop2:
 	WORD $0x4e24cc23 // fmla v3.4s, v1.4s, v4.4s
 	WORD $0x4e3cc463 // fmaxnm v3.4s, v3.4s, v28.4s
 	WORD $0x4ebfc463 // fminnm v3.4s, v3.4s, v31.4s
-	FMOVQ 720(R26), F4
+	FMOVQ 768(R26), F4
 	WORD $0x4e3bcc64 // fmla v4.4s, v3.4s, v27.4s
 	WORD $0x4ea1b883 // fcvtzs v3.4s, v4.4s
 	WORD $0x6f280444 // ushr v4.4s, v2.4s, #24
@@ -15587,7 +15605,7 @@ loop2:
 	WORD $0x4e24cc23 // fmla v3.4s, v1.4s, v4.4s
 	WORD $0x4e3cc463 // fmaxnm v3.4s, v3.4s, v28.4s
 	WORD $0x4ebfc463 // fminnm v3.4s, v3.4s, v31.4s
-	FMOVQ 720(R26), F4
+	FMOVQ 768(R26), F4
 	WORD $0x4e3bcc64 // fmla v4.4s, v3.4s, v27.4s
 	WORD $0x4ea1b883 // fcvtzs v3.4s, v4.4s
 	WORD $0x6f280444 // ushr v4.4s, v2.4s, #24
@@ -15602,7 +15620,7 @@ loop2:
 	WORD $0x4e20cc23 // fmla v3.4s, v1.4s, v0.4s
 	WORD $0x4e3cc460 // fmaxnm v0.4s, v3.4s, v28.4s
 	WORD $0x4ebfc400 // fminnm v0.4s, v0.4s, v31.4s
-	FMOVQ 720(R26), F1
+	FMOVQ 768(R26), F1
 	WORD $0x4e3bcc01 // fmla v1.4s, v0.4s, v27.4s
 	WORD $0x4ea1b820 // fcvtzs v0.4s, v1.4s
 	WORD $0x6f280441 // ushr v1.4s, v2.4s, #24
@@ -15619,12 +15637,12 @@ done1:
 TEXT ·textureTapsNEON(SB), 0, $0-56
 	MOVD $constants<>(SB), R26
 	FMOVQ 400(R26), F19
-	FMOVQ 3088(R26), F18
+	FMOVQ 3120(R26), F18
 	FMOVQ 384(R26), F17
-	FMOVQ 544(R26), F13
-	FMOVQ 720(R26), F12
-	FMOVQ 2640(R26), F11
-	FMOVQ 2656(R26), F10
+	FMOVQ 592(R26), F13
+	FMOVQ 768(R26), F12
+	FMOVQ 2688(R26), F11
+	FMOVQ 528(R26), F10
 	MOVD out+0(FP), R22
 	MOVD uv+8(FP), R21
 	MOVD q+16(FP), R20
@@ -15637,7 +15655,7 @@ TEXT ·textureTapsNEON(SB), 0, $0-56
 	MOVD $0, R25
 	ADD $384, R24, R0
 	WORD $0x4d40c800 // ld1r {v0.4s}, [x0]
-	FMOVQ 2624(R26), F1
+	FMOVQ 2672(R26), F1
 	WORD $0x4e211c0f // and v15.16b, v0.16b, v1.16b
 	ADD $388, R24, R0
 	WORD $0x4d40c80e // ld1r {v14.4s}, [x0]
@@ -15690,7 +15708,7 @@ skip4:
 	WORD $0x4e006381 // tbl v1.16b, {v28.16b-v31.16b}, v0.16b
 	WORD $0x4e219b42 // frintm v2.4s, v26.4s
 	WORD $0x4ea2d742 // fsub v2.4s, v26.4s, v2.4s
-	FMOVQ 3088(R26), F3
+	FMOVQ 3120(R26), F3
 	WORD $0x4e21cc43 // fmla v3.4s, v2.4s, v1.4s
 	WORD $0x4ea1b861 // fcvtzs v1.4s, v3.4s
 	ADD $320, R24, R0
@@ -15698,7 +15716,7 @@ skip4:
 	WORD $0x4e006382 // tbl v2.16b, {v28.16b-v31.16b}, v0.16b
 	WORD $0x4e219b23 // frintm v3.4s, v25.4s
 	WORD $0x4ea3d723 // fsub v3.4s, v25.4s, v3.4s
-	FMOVQ 3088(R26), F4
+	FMOVQ 3120(R26), F4
 	WORD $0x4e22cc64 // fmla v4.4s, v3.4s, v2.4s
 	WORD $0x4ea1b882 // fcvtzs v2.4s, v4.4s
 	ADD $192, R24, R0
@@ -15733,9 +15751,9 @@ done1:
 
 TEXT ·transformUVsNEON(SB), 0, $0-48
 	MOVD $constants<>(SB), R26
-	FMOVQ 544(R26), F31
-	FMOVQ 720(R26), F30
-	FMOVQ 560(R26), F23
+	FMOVQ 592(R26), F31
+	FMOVQ 768(R26), F30
+	FMOVQ 608(R26), F23
 	MOVD out+0(FP), R24
 	MOVD uv+8(FP), R23
 	MOVD q+16(FP), R21
@@ -15849,13 +15867,13 @@ done1:
 
 TEXT ·filterNEON(SB), 0, $0-48
 	MOVD $constants<>(SB), R26
-	FMOVQ 3120(R26), F31
-	FMOVQ 3152(R26), F30
-	FMOVQ 2160(R26), F29
-	FMOVQ 3104(R26), F28
-	FMOVQ 3136(R26), F27
-	FMOVQ 3168(R26), F26
-	FMOVQ 3184(R26), F25
+	FMOVQ 3152(R26), F31
+	FMOVQ 3184(R26), F30
+	FMOVQ 2208(R26), F29
+	FMOVQ 3136(R26), F28
+	FMOVQ 3168(R26), F27
+	FMOVQ 3200(R26), F26
+	FMOVQ 3216(R26), F25
 	MOVD texels_base+8(FP), R24
 	MOVD taps+32(FP), R25
 	MOVD out+0(FP), R23
@@ -15937,8 +15955,8 @@ samples1:
 TEXT ·hashVectorsNEON(SB), 0, $0-24
 	MOVD $constants<>(SB), R26
 	FMOVQ 400(R26), F31
-	FMOVQ 3200(R26), F30
-	FMOVQ 3216(R26), F29
+	FMOVQ 3232(R26), F30
+	FMOVQ 3248(R26), F29
 	MOVD h+0(FP), R24
 	MOVW seed+8(FP), R0
 	WORD $0x4e040c1c // dup v28.4s, w0
@@ -16052,11 +16070,11 @@ done1:
 
 TEXT ·placeWireVerticesNEON(SB), 0, $0-32
 	MOVD $constants<>(SB), R26
-	FMOVQ 2224(R26), F26
+	FMOVQ 2272(R26), F26
 	FMOVQ 416(R26), F25
-	FMOVQ 1968(R26), F24
-	FMOVQ 1056(R26), F23
-	FMOVQ 1072(R26), F22
+	FMOVQ 2016(R26), F24
+	FMOVQ 1104(R26), F23
+	FMOVQ 1120(R26), F22
 	MOVD out+0(FP), R24
 	MOVD from+8(FP), R23
 	MOVD grid+16(FP), R0
@@ -16283,7 +16301,7 @@ done1:
 
 TEXT ·slabsNEON(SB), 0, $0-48
 	MOVD $constants<>(SB), R26
-	FMOVQ 3232(R26), F29
+	FMOVQ 3264(R26), F29
 	FMOVQ 448(R26), F28
 	MOVD out+0(FP), R24
 	MOVD coordinates_base+8(FP), R22
@@ -16401,18 +16419,18 @@ done1:
 
 TEXT ·wireReliefNEON(SB), 0, $0-160
 	MOVD $constants<>(SB), R26
-	FMOVQ 544(R26), F31
+	FMOVQ 592(R26), F31
 	FMOVQ 400(R26), F30
-	FMOVQ 560(R26), F29
-	FMOVQ 720(R26), F28
-	FMOVQ 1232(R26), F27
-	FMOVQ 832(R26), F26
-	FMOVQ 2480(R26), F20
-	FMOVQ 592(R26), F19
-	FMOVQ 1040(R26), F18
-	FMOVQ 3248(R26), F17
-	FMOVQ 2016(R26), F16
-	FMOVQ 3264(R26), F15
+	FMOVQ 608(R26), F29
+	FMOVQ 768(R26), F28
+	FMOVQ 1280(R26), F27
+	FMOVQ 880(R26), F26
+	FMOVQ 2528(R26), F20
+	FMOVQ 640(R26), F19
+	FMOVQ 1088(R26), F18
+	FMOVQ 3280(R26), F17
+	FMOVQ 2064(R26), F16
+	FMOVQ 3296(R26), F15
 	MOVD out_base+0(FP), R23
 	MOVD depth_base+24(FP), R22
 	MOVD left_base+48(FP), R21
@@ -16450,7 +16468,7 @@ loop2:
 	WORD $0x6e601ce5 // bsl v5.16b, v7.16b, v0.16b
 	VMOV V23.B16, V6.B16
 	WORD $0x4e25cf06 // fmla v6.4s, v24.4s, v5.4s
-	FMOVQ 2480(R26), F5
+	FMOVQ 2528(R26), F5
 	WORD $0x4e26cf25 // fmla v5.4s, v25.4s, v6.4s
 	WORD $0x6e36dca6 // fmul v6.4s, v5.4s, v22.4s
 	WORD $0x6e26ffa6 // fdiv v6.4s, v29.4s, v6.4s
@@ -16494,15 +16512,15 @@ loop2:
 	WORD $0x6e601d22 // bsl v2.16b, v9.16b, v0.16b
 	WORD $0x4e3ec440 // fmaxnm v0.4s, v2.4s, v30.4s
 	WORD $0x4ebfc400 // fminnm v0.4s, v0.4s, v31.4s
-	FMOVQ 720(R26), F2
+	FMOVQ 768(R26), F2
 	WORD $0x4e3acc02 // fmla v2.4s, v0.4s, v26.4s
 	WORD $0x4ea1b840 // fcvtzs v0.4s, v2.4s
 	WORD $0x6e21df82 // fmul v2.4s, v28.4s, v1.4s
-	FMOVQ 720(R26), F3
+	FMOVQ 768(R26), F3
 	WORD $0x4ea1cc43 // fmls v3.4s, v2.4s, v1.4s
 	WORD $0x4e3ec461 // fmaxnm v1.4s, v3.4s, v30.4s
 	WORD $0x4ebfc421 // fminnm v1.4s, v1.4s, v31.4s
-	FMOVQ 720(R26), F2
+	FMOVQ 768(R26), F2
 	WORD $0x4e3acc22 // fmla v2.4s, v1.4s, v26.4s
 	WORD $0x4ea1b841 // fcvtzs v1.4s, v2.4s
 	WORD $0x4f285421 // shl v1.4s, v1.4s, #8
@@ -16516,19 +16534,19 @@ done1:
 
 TEXT ·composeWiresNEON(SB), 0, $0-136
 	MOVD $constants<>(SB), R26
-	FMOVQ 960(R26), F31
-	FMOVQ 976(R26), F30
+	FMOVQ 1008(R26), F31
+	FMOVQ 1024(R26), F30
 	FMOVQ 464(R26), F29
-	FMOVQ 1984(R26), F28
+	FMOVQ 2032(R26), F28
 	FMOVQ 400(R26), F27
-	FMOVQ 2096(R26), F26
+	FMOVQ 2144(R26), F26
 	FMOVQ 416(R26), F25
-	FMOVQ 848(R26), F24
-	FMOVQ 720(R26), F23
-	FMOVQ 544(R26), F22
-	FMOVQ 3280(R26), F17
-	FMOVQ 1536(R26), F16
-	FMOVQ 832(R26), F15
+	FMOVQ 896(R26), F24
+	FMOVQ 768(R26), F23
+	FMOVQ 592(R26), F22
+	FMOVQ 3312(R26), F17
+	FMOVQ 1584(R26), F16
+	FMOVQ 880(R26), F15
 	MOVD pixels_base+0(FP), R23
 	MOVD under_base+24(FP), R22
 	MOVD plain_base+48(FP), R21
@@ -16606,7 +16624,7 @@ loop2:
 	WORD $0x6ea0fa25 // fneg v5.4s, v17.4s
 	WORD $0x4e38cc65 // fmla v5.4s, v3.4s, v24.4s
 	WORD $0x6e30dca3 // fmul v3.4s, v5.4s, v16.4s
-	FMOVQ 720(R26), F5
+	FMOVQ 768(R26), F5
 	WORD $0x4e33cc65 // fmla v5.4s, v3.4s, v19.4s
 	WORD $0x4e3bc4a3 // fmaxnm v3.4s, v5.4s, v27.4s
 	WORD $0x4eb6c463 // fminnm v3.4s, v3.4s, v22.4s
@@ -16616,7 +16634,7 @@ loop2:
 	WORD $0x6e631c82 // bsl v2.16b, v4.16b, v3.16b
 	WORD $0x4e3bc442 // fmaxnm v2.4s, v2.4s, v27.4s
 	WORD $0x4eb6c442 // fminnm v2.4s, v2.4s, v22.4s
-	FMOVQ 720(R26), F3
+	FMOVQ 768(R26), F3
 	WORD $0x4e2fcc43 // fmla v3.4s, v2.4s, v15.4s
 	WORD $0x4ea1b862 // fcvtzs v2.4s, v3.4s
 	WORD $0x4e3d1c43 // and v3.16b, v2.16b, v29.16b
@@ -16705,352 +16723,356 @@ DATA constants<>+480(SB)/8, $0xc0000000c0000000
 DATA constants<>+488(SB)/8, $0xc0000000c0000000
 DATA constants<>+496(SB)/8, $0xffffffffffffffff
 DATA constants<>+504(SB)/8, $0xffffffffffffffff
-DATA constants<>+512(SB)/8, $0x3f80000000000000
-DATA constants<>+520(SB)/8, $0x4040000040000000
-DATA constants<>+528(SB)/8, $0x40a0000040800000
-DATA constants<>+536(SB)/8, $0x40e0000040c00000
-DATA constants<>+544(SB)/8, $0x3f8000003f800000
-DATA constants<>+552(SB)/8, $0x3f8000003f800000
-DATA constants<>+560(SB)/8, $0x4000000040000000
-DATA constants<>+568(SB)/8, $0x4000000040000000
-DATA constants<>+576(SB)/8, $0x4040000040400000
-DATA constants<>+584(SB)/8, $0x4040000040400000
-DATA constants<>+592(SB)/8, $0x4080000040800000
-DATA constants<>+600(SB)/8, $0x4080000040800000
-DATA constants<>+608(SB)/8, $0x40a0000040a00000
-DATA constants<>+616(SB)/8, $0x40a0000040a00000
-DATA constants<>+624(SB)/8, $0x40c0000040c00000
-DATA constants<>+632(SB)/8, $0x40c0000040c00000
-DATA constants<>+640(SB)/8, $0x40e0000040e00000
-DATA constants<>+648(SB)/8, $0x40e0000040e00000
-DATA constants<>+656(SB)/8, $0x7f7fffff7f7fffff
-DATA constants<>+664(SB)/8, $0x7f7fffff7f7fffff
-DATA constants<>+672(SB)/8, $0xff7fffffff7fffff
-DATA constants<>+680(SB)/8, $0xff7fffffff7fffff
-DATA constants<>+688(SB)/8, $0x3b0080813b008081
-DATA constants<>+696(SB)/8, $0x3b0080813b008081
-DATA constants<>+704(SB)/8, $0x454de99a454de99a
-DATA constants<>+712(SB)/8, $0x454de99a454de99a
-DATA constants<>+720(SB)/8, $0x3f0000003f000000
-DATA constants<>+728(SB)/8, $0x3f0000003f000000
-DATA constants<>+736(SB)/8, $0xc1aa0b8cc1aa0b8c
-DATA constants<>+744(SB)/8, $0xc1aa0b8cc1aa0b8c
-DATA constants<>+752(SB)/8, $0x40ab150c40ab150c
-DATA constants<>+760(SB)/8, $0x40ab150c40ab150c
-DATA constants<>+768(SB)/8, $0x38ca829938ca8299
-DATA constants<>+776(SB)/8, $0x38ca829938ca8299
-DATA constants<>+784(SB)/8, $0xbeb1efa3beb1efa3
-DATA constants<>+792(SB)/8, $0xbeb1efa3beb1efa3
-DATA constants<>+800(SB)/8, $0x3caac09d3caac09d
-DATA constants<>+808(SB)/8, $0x3caac09d3caac09d
-DATA constants<>+816(SB)/8, $0x412ccccd412ccccd
-DATA constants<>+824(SB)/8, $0x412ccccd412ccccd
-DATA constants<>+832(SB)/8, $0x437f0000437f0000
-DATA constants<>+840(SB)/8, $0x437f0000437f0000
-DATA constants<>+848(SB)/8, $0x3b8080813b808081
-DATA constants<>+856(SB)/8, $0x3b8080813b808081
-DATA constants<>+864(SB)/8, $0x3089705f3089705f
-DATA constants<>+872(SB)/8, $0x3089705f3089705f
-DATA constants<>+880(SB)/8, $0x3977a9e03977a9e0
-DATA constants<>+888(SB)/8, $0x3977a9e03977a9e0
-DATA constants<>+896(SB)/8, $0x36b35c1f36b35c1f
-DATA constants<>+904(SB)/8, $0x36b35c1f36b35c1f
-DATA constants<>+912(SB)/8, $0x3376327833763278
-DATA constants<>+920(SB)/8, $0x3376327833763278
-DATA constants<>+928(SB)/8, $0x2ebd62c12ebd62c1
-DATA constants<>+936(SB)/8, $0x2ebd62c12ebd62c1
-DATA constants<>+944(SB)/8, $0x4380000043800000
-DATA constants<>+952(SB)/8, $0x4380000043800000
-DATA constants<>+960(SB)/8, $0x00ff00ff00ff00ff
-DATA constants<>+968(SB)/8, $0x00ff00ff00ff00ff
-DATA constants<>+976(SB)/8, $0x0080008000800080
-DATA constants<>+984(SB)/8, $0x0080008000800080
-DATA constants<>+992(SB)/8, $0x0000ff000000ff00
-DATA constants<>+1000(SB)/8, $0x0000ff000000ff00
-DATA constants<>+1008(SB)/8, $0x0000800000008000
-DATA constants<>+1016(SB)/8, $0x0000800000008000
-DATA constants<>+1024(SB)/8, $0x3eaaaaab3eaaaaab
-DATA constants<>+1032(SB)/8, $0x3eaaaaab3eaaaaab
-DATA constants<>+1040(SB)/8, $0x03aa242503aa2425
-DATA constants<>+1048(SB)/8, $0x03aa242503aa2425
-DATA constants<>+1056(SB)/8, $0x0000000400000004
-DATA constants<>+1064(SB)/8, $0x0000000400000004
-DATA constants<>+1072(SB)/8, $0x0000000800000008
-DATA constants<>+1080(SB)/8, $0x0000000800000008
-DATA constants<>+1088(SB)/8, $0x7fffffff7fffffff
-DATA constants<>+1096(SB)/8, $0x7fffffff7fffffff
-DATA constants<>+1104(SB)/8, $0x49f8000049f80000
-DATA constants<>+1112(SB)/8, $0x49f8000049f80000
-DATA constants<>+1120(SB)/8, $0x3f8000223f800022
-DATA constants<>+1128(SB)/8, $0x3f8000223f800022
-DATA constants<>+1136(SB)/8, $0x4978000049780000
-DATA constants<>+1144(SB)/8, $0x4978000049780000
-DATA constants<>+1152(SB)/8, $0x7fc000007fc00000
-DATA constants<>+1160(SB)/8, $0x7fc000007fc00000
-DATA constants<>+1168(SB)/8, $0x0000000500000004
-DATA constants<>+1176(SB)/8, $0x0000000700000006
-DATA constants<>+1184(SB)/8, $0x3e8000003e800000
-DATA constants<>+1192(SB)/8, $0x3e8000003e800000
-DATA constants<>+1200(SB)/8, $0x3e0000003e000000
-DATA constants<>+1208(SB)/8, $0x3e0000003e000000
-DATA constants<>+1216(SB)/8, $0x3d8000003d800000
-DATA constants<>+1224(SB)/8, $0x3d8000003d800000
-DATA constants<>+1232(SB)/8, $0x3fc000003fc00000
-DATA constants<>+1240(SB)/8, $0x3fc000003fc00000
-DATA constants<>+1248(SB)/8, $0x1e3ce5081e3ce508
-DATA constants<>+1256(SB)/8, $0x1e3ce5081e3ce508
-DATA constants<>+1264(SB)/8, $0xbf800000bf800000
-DATA constants<>+1272(SB)/8, $0xbf800000bf800000
-DATA constants<>+1280(SB)/8, $0x4100000041000000
-DATA constants<>+1288(SB)/8, $0x4100000041000000
-DATA constants<>+1296(SB)/8, $0x3fcccccd3fcccccd
-DATA constants<>+1304(SB)/8, $0x3fcccccd3fcccccd
-DATA constants<>+1312(SB)/8, $0x3ccccccd3ccccccd
-DATA constants<>+1320(SB)/8, $0x3ccccccd3ccccccd
-DATA constants<>+1328(SB)/8, $0x3f2666663f266666
-DATA constants<>+1336(SB)/8, $0x3f2666663f266666
-DATA constants<>+1344(SB)/8, $0x3f19999a3f19999a
-DATA constants<>+1352(SB)/8, $0x3f19999a3f19999a
-DATA constants<>+1360(SB)/8, $0x3f75c28f3f75c28f
-DATA constants<>+1368(SB)/8, $0x3f75c28f3f75c28f
-DATA constants<>+1376(SB)/8, $0x3d23d70a3d23d70a
-DATA constants<>+1384(SB)/8, $0x3d23d70a3d23d70a
-DATA constants<>+1392(SB)/8, $0x3ca3d70a3ca3d70a
-DATA constants<>+1400(SB)/8, $0x3ca3d70a3ca3d70a
-DATA constants<>+1408(SB)/8, $0xbf75c28fbf75c28f
-DATA constants<>+1416(SB)/8, $0xbf75c28fbf75c28f
-DATA constants<>+1424(SB)/8, $0x3d75c28f3d75c28f
-DATA constants<>+1432(SB)/8, $0x3d75c28f3d75c28f
-DATA constants<>+1440(SB)/8, $0x3dcccccd3dcccccd
-DATA constants<>+1448(SB)/8, $0x3dcccccd3dcccccd
-DATA constants<>+1456(SB)/8, $0x3e4ccccd3e4ccccd
-DATA constants<>+1464(SB)/8, $0x3e4ccccd3e4ccccd
-DATA constants<>+1472(SB)/8, $0x3f51eb853f51eb85
-DATA constants<>+1480(SB)/8, $0x3f51eb853f51eb85
-DATA constants<>+1488(SB)/8, $0x3ee666663ee66666
-DATA constants<>+1496(SB)/8, $0x3ee666663ee66666
-DATA constants<>+1504(SB)/8, $0x3df5c28f3df5c28f
-DATA constants<>+1512(SB)/8, $0x3df5c28f3df5c28f
-DATA constants<>+1520(SB)/8, $0x3e19999a3e19999a
-DATA constants<>+1528(SB)/8, $0x3e19999a3e19999a
-DATA constants<>+1536(SB)/8, $0x3fa666663fa66666
-DATA constants<>+1544(SB)/8, $0x3fa666663fa66666
-DATA constants<>+1552(SB)/8, $0x3f59999a3f59999a
-DATA constants<>+1560(SB)/8, $0x3f59999a3f59999a
-DATA constants<>+1568(SB)/8, $0x3f3333333f333333
-DATA constants<>+1576(SB)/8, $0x3f3333333f333333
-DATA constants<>+1584(SB)/8, $0x3f6e147b3f6e147b
-DATA constants<>+1592(SB)/8, $0x3f6e147b3f6e147b
-DATA constants<>+1600(SB)/8, $0x3a8000003a800000
-DATA constants<>+1608(SB)/8, $0x3a8000003a800000
-DATA constants<>+1616(SB)/8, $0x0000002000000020
-DATA constants<>+1624(SB)/8, $0x0000002000000020
-DATA constants<>+1632(SB)/8, $0x41c8000041c80000
-DATA constants<>+1640(SB)/8, $0x41c8000041c80000
-DATA constants<>+1648(SB)/8, $0x3e3851ec3e3851ec
-DATA constants<>+1656(SB)/8, $0x3e3851ec3e3851ec
-DATA constants<>+1664(SB)/8, $0x3f6666663f666666
-DATA constants<>+1672(SB)/8, $0x3f6666663f666666
-DATA constants<>+1680(SB)/8, $0x3f70a3d73f70a3d7
-DATA constants<>+1688(SB)/8, $0x3f70a3d73f70a3d7
-DATA constants<>+1696(SB)/8, $0x447fc000447fc000
-DATA constants<>+1704(SB)/8, $0x447fc000447fc000
-DATA constants<>+1712(SB)/8, $0x030000ff030000ff
-DATA constants<>+1720(SB)/8, $0x030000ff030000ff
-DATA constants<>+1728(SB)/8, $0x0300f00f0300f00f
-DATA constants<>+1736(SB)/8, $0x0300f00f0300f00f
-DATA constants<>+1744(SB)/8, $0x030c30c3030c30c3
-DATA constants<>+1752(SB)/8, $0x030c30c3030c30c3
-DATA constants<>+1760(SB)/8, $0x0924924909249249
-DATA constants<>+1768(SB)/8, $0x0924924909249249
-DATA constants<>+1776(SB)/8, $0x7f8000007f800000
-DATA constants<>+1784(SB)/8, $0x7f8000007f800000
-DATA constants<>+1792(SB)/8, $0x0080000000800000
-DATA constants<>+1800(SB)/8, $0x0080000000800000
-DATA constants<>+1808(SB)/8, $0x7e8000007e800000
-DATA constants<>+1816(SB)/8, $0x7e8000007e800000
-DATA constants<>+1824(SB)/8, $0x7f0000007f000000
-DATA constants<>+1832(SB)/8, $0x7f0000007f000000
-DATA constants<>+1840(SB)/8, $0x219392ef219392ef
-DATA constants<>+1848(SB)/8, $0x219392ef219392ef
-DATA constants<>+1856(SB)/8, $0x5d5e0b6b5d5e0b6b
-DATA constants<>+1864(SB)/8, $0x5d5e0b6b5d5e0b6b
-DATA constants<>+1872(SB)/8, $0x43ff800043ff8000
-DATA constants<>+1880(SB)/8, $0x43ff800043ff8000
-DATA constants<>+1888(SB)/8, $0x3b6070383b607038
-DATA constants<>+1896(SB)/8, $0x3b6070383b607038
-DATA constants<>+1904(SB)/8, $0x0000000300000003
-DATA constants<>+1912(SB)/8, $0x0000000300000003
-DATA constants<>+1920(SB)/8, $0x4b4000004b400000
-DATA constants<>+1928(SB)/8, $0x4b4000004b400000
-DATA constants<>+1936(SB)/8, $0x3b8000003b800000
-DATA constants<>+1944(SB)/8, $0x3b8000003b800000
-DATA constants<>+1952(SB)/8, $0x4700000047000000
-DATA constants<>+1960(SB)/8, $0x4700000047000000
-DATA constants<>+1968(SB)/8, $0x0000000200000002
-DATA constants<>+1976(SB)/8, $0x0000000200000002
-DATA constants<>+1984(SB)/8, $0x0000010000000100
-DATA constants<>+1992(SB)/8, $0x0000010000000100
-DATA constants<>+2000(SB)/8, $0x3e99999a3e99999a
-DATA constants<>+2008(SB)/8, $0x3e99999a3e99999a
-DATA constants<>+2016(SB)/8, $0x3ed70a3d3ed70a3d
-DATA constants<>+2024(SB)/8, $0x3ed70a3d3ed70a3d
-DATA constants<>+2032(SB)/8, $0x4220000042200000
-DATA constants<>+2040(SB)/8, $0x4220000042200000
-DATA constants<>+2048(SB)/8, $0x4140000041400000
-DATA constants<>+2056(SB)/8, $0x4140000041400000
-DATA constants<>+2064(SB)/8, $0x4180000041800000
-DATA constants<>+2072(SB)/8, $0x4180000041800000
-DATA constants<>+2080(SB)/8, $0x4380400043804000
-DATA constants<>+2088(SB)/8, $0x4380400043804000
-DATA constants<>+2096(SB)/8, $0xff000000ff000000
-DATA constants<>+2104(SB)/8, $0xff000000ff000000
-DATA constants<>+2112(SB)/8, $0x0000001000000010
-DATA constants<>+2120(SB)/8, $0x0000001000000010
-DATA constants<>+2128(SB)/8, $0x0000004000000040
-DATA constants<>+2136(SB)/8, $0x0000004000000040
-DATA constants<>+2144(SB)/8, $0x3f7fffbd3f7fffbd
-DATA constants<>+2152(SB)/8, $0x3f7fffbd3f7fffbd
-DATA constants<>+2160(SB)/8, $0x0000008000000080
-DATA constants<>+2168(SB)/8, $0x0000008000000080
-DATA constants<>+2176(SB)/8, $0x0000000500000005
-DATA constants<>+2184(SB)/8, $0x0000000500000005
-DATA constants<>+2192(SB)/8, $0x0000000600000006
-DATA constants<>+2200(SB)/8, $0x0000000600000006
-DATA constants<>+2208(SB)/8, $0x0000000700000007
-DATA constants<>+2216(SB)/8, $0x0000000700000007
-DATA constants<>+2224(SB)/8, $0x0000ffff0000ffff
-DATA constants<>+2232(SB)/8, $0x0000ffff0000ffff
-DATA constants<>+2240(SB)/8, $0x0040000000400000
-DATA constants<>+2248(SB)/8, $0x0040000000400000
-DATA constants<>+2256(SB)/8, $0x4840000048400000
-DATA constants<>+2264(SB)/8, $0x4840000048400000
-DATA constants<>+2272(SB)/8, $0x4060000040600000
-DATA constants<>+2280(SB)/8, $0x4060000040600000
-DATA constants<>+2288(SB)/8, $0x4060a3d74060a3d7
-DATA constants<>+2296(SB)/8, $0x4060a3d74060a3d7
-DATA constants<>+2304(SB)/8, $0x3c75c28f3c75c28f
-DATA constants<>+2312(SB)/8, $0x3c75c28f3c75c28f
-DATA constants<>+2320(SB)/8, $0x4300000043000000
-DATA constants<>+2328(SB)/8, $0x4300000043000000
-DATA constants<>+2336(SB)/8, $0x4580000045800000
-DATA constants<>+2344(SB)/8, $0x4580000045800000
-DATA constants<>+2352(SB)/8, $0x0000100000001000
-DATA constants<>+2360(SB)/8, $0x0000100000001000
-DATA constants<>+2368(SB)/8, $0x3f4ccccd3f4ccccd
-DATA constants<>+2376(SB)/8, $0x3f4ccccd3f4ccccd
-DATA constants<>+2384(SB)/8, $0xbf19999abf19999a
-DATA constants<>+2392(SB)/8, $0xbf19999abf19999a
-DATA constants<>+2400(SB)/8, $0x3d76b2353d76b235
-DATA constants<>+2408(SB)/8, $0x3d76b2353d76b235
-DATA constants<>+2416(SB)/8, $0x3eb1f6193eb1f619
-DATA constants<>+2424(SB)/8, $0x3eb1f6193eb1f619
-DATA constants<>+2432(SB)/8, $0x3f7352c03f7352c0
-DATA constants<>+2440(SB)/8, $0x3f7352c03f7352c0
-DATA constants<>+2448(SB)/8, $0x3eba71a13eba71a1
-DATA constants<>+2456(SB)/8, $0x3eba71a13eba71a1
-DATA constants<>+2464(SB)/8, $0x38d1b71738d1b717
-DATA constants<>+2472(SB)/8, $0x38d1b71738d1b717
-DATA constants<>+2480(SB)/8, $0x0da242600da24260
-DATA constants<>+2488(SB)/8, $0x0da242600da24260
-DATA constants<>+2496(SB)/8, $0x7149f2ca7149f2ca
-DATA constants<>+2504(SB)/8, $0x7149f2ca7149f2ca
-DATA constants<>+2512(SB)/8, $0x007fffff007fffff
-DATA constants<>+2520(SB)/8, $0x007fffff007fffff
-DATA constants<>+2528(SB)/8, $0x3fb892543fb89254
-DATA constants<>+2536(SB)/8, $0x3fb892543fb89254
-DATA constants<>+2544(SB)/8, $0xbf35ac77bf35ac77
-DATA constants<>+2552(SB)/8, $0xbf35ac77bf35ac77
-DATA constants<>+2560(SB)/8, $0x3ed5cf1e3ed5cf1e
-DATA constants<>+2568(SB)/8, $0x3ed5cf1e3ed5cf1e
-DATA constants<>+2576(SB)/8, $0xbe48faeabe48faea
-DATA constants<>+2584(SB)/8, $0xbe48faeabe48faea
-DATA constants<>+2592(SB)/8, $0x3d3dfe963d3dfe96
-DATA constants<>+2600(SB)/8, $0x3d3dfe963d3dfe96
-DATA constants<>+2608(SB)/8, $0x3ed3f7cf3ed3f7cf
-DATA constants<>+2616(SB)/8, $0x3ed3f7cf3ed3f7cf
-DATA constants<>+2624(SB)/8, $0x0000000f0000000f
-DATA constants<>+2632(SB)/8, $0x0000000f0000000f
-DATA constants<>+2640(SB)/8, $0x0404040404040404
-DATA constants<>+2648(SB)/8, $0x0404040404040404
-DATA constants<>+2656(SB)/8, $0x0302010003020100
-DATA constants<>+2664(SB)/8, $0x0302010003020100
-DATA constants<>+2672(SB)/8, $0x3b0000003b000000
-DATA constants<>+2680(SB)/8, $0x3b0000003b000000
-DATA constants<>+2688(SB)/8, $0x3180000031800000
-DATA constants<>+2696(SB)/8, $0x3180000031800000
-DATA constants<>+2704(SB)/8, $0x0f0f0f0f0f0f0f0f
-DATA constants<>+2712(SB)/8, $0x0f0f0f0f0f0f0f0f
-DATA constants<>+2720(SB)/8, $0x00000f0f00000f0f
-DATA constants<>+2728(SB)/8, $0x00000f0f00000f0f
-DATA constants<>+2736(SB)/8, $0x0000f0f00000f0f0
-DATA constants<>+2744(SB)/8, $0x0000f0f00000f0f0
-DATA constants<>+2752(SB)/8, $0x4040404040404040
-DATA constants<>+2760(SB)/8, $0x4040404040404040
-DATA constants<>+2768(SB)/8, $0x0000001f0000001f
-DATA constants<>+2776(SB)/8, $0x0000001f0000001f
-DATA constants<>+2784(SB)/8, $0x3f7d70a43f7d70a4
-DATA constants<>+2792(SB)/8, $0x3f7d70a43f7d70a4
-DATA constants<>+2800(SB)/8, $0x4110000041100000
-DATA constants<>+2808(SB)/8, $0x4110000041100000
-DATA constants<>+2816(SB)/8, $0x358637bd358637bd
-DATA constants<>+2824(SB)/8, $0x358637bd358637bd
-DATA constants<>+2832(SB)/8, $0x3e906eba3e906eba
-DATA constants<>+2840(SB)/8, $0x3e906eba3e906eba
-DATA constants<>+2848(SB)/8, $0xbefa2a1cbefa2a1c
-DATA constants<>+2856(SB)/8, $0xbefa2a1cbefa2a1c
-DATA constants<>+2864(SB)/8, $0x3efa2a1c3efa2a1c
-DATA constants<>+2872(SB)/8, $0x3efa2a1c3efa2a1c
-DATA constants<>+2880(SB)/8, $0x3f8bd8a03f8bd8a0
-DATA constants<>+2888(SB)/8, $0x3f8bd8a03f8bd8a0
-DATA constants<>+2896(SB)/8, $0xbf8bd8a0bf8bd8a0
-DATA constants<>+2904(SB)/8, $0xbf8bd8a0bf8bd8a0
-DATA constants<>+2912(SB)/8, $0x3ea17b013ea17b01
-DATA constants<>+2920(SB)/8, $0x3ea17b013ea17b01
-DATA constants<>+2928(SB)/8, $0x3f0bd8a13f0bd8a1
-DATA constants<>+2936(SB)/8, $0x3f0bd8a13f0bd8a1
-DATA constants<>+2944(SB)/8, $0xbf170d19bf170d19
-DATA constants<>+2952(SB)/8, $0xbf170d19bf170d19
-DATA constants<>+2960(SB)/8, $0x4038ffc74038ffc7
-DATA constants<>+2968(SB)/8, $0x4038ffc74038ffc7
-DATA constants<>+2976(SB)/8, $0xbeea01e8beea01e8
-DATA constants<>+2984(SB)/8, $0xbeea01e8beea01e8
-DATA constants<>+2992(SB)/8, $0x3ebf10f83ebf10f8
-DATA constants<>+3000(SB)/8, $0x3ebf10f83ebf10f8
-DATA constants<>+3008(SB)/8, $0x3fb8ffc73fb8ffc7
-DATA constants<>+3016(SB)/8, $0x3fb8ffc73fb8ffc7
-DATA constants<>+3024(SB)/8, $0x3d4100e73d4100e7
-DATA constants<>+3032(SB)/8, $0x3d4100e73d4100e7
-DATA constants<>+3040(SB)/8, $0x3f3f52fc3f3f52fc
-DATA constants<>+3048(SB)/8, $0x3f3f52fc3f3f52fc
-DATA constants<>+3056(SB)/8, $0xbff162e1bff162e1
-DATA constants<>+3064(SB)/8, $0xbff162e1bff162e1
-DATA constants<>+3072(SB)/8, $0x4005d8ae4005d8ae
-DATA constants<>+3080(SB)/8, $0x4005d8ae4005d8ae
-DATA constants<>+3088(SB)/8, $0x4281000042810000
-DATA constants<>+3096(SB)/8, $0x4281000042810000
-DATA constants<>+3104(SB)/8, $0x0100010001000100
-DATA constants<>+3112(SB)/8, $0x0504050405040504
-DATA constants<>+3120(SB)/8, $0x0703060205010400
-DATA constants<>+3128(SB)/8, $0x0f0b0e0a0d090c08
-DATA constants<>+3136(SB)/8, $0x0001000100010001
-DATA constants<>+3144(SB)/8, $0x0405040504050405
-DATA constants<>+3152(SB)/8, $0xff00ff00ff00ff00
-DATA constants<>+3160(SB)/8, $0xff00ff00ff00ff00
-DATA constants<>+3168(SB)/8, $0x0908090809080908
-DATA constants<>+3176(SB)/8, $0x0d0c0d0c0d0c0d0c
-DATA constants<>+3184(SB)/8, $0x0809080908090809
-DATA constants<>+3192(SB)/8, $0x0c0d0c0d0c0d0c0d
-DATA constants<>+3200(SB)/8, $0x7feb352d7feb352d
-DATA constants<>+3208(SB)/8, $0x7feb352d7feb352d
-DATA constants<>+3216(SB)/8, $0x846ca68b846ca68b
-DATA constants<>+3224(SB)/8, $0x846ca68b846ca68b
-DATA constants<>+3232(SB)/8, $0xce800000ce800000
-DATA constants<>+3240(SB)/8, $0xce800000ce800000
-DATA constants<>+3248(SB)/8, $0xbe99999abe99999a
-DATA constants<>+3256(SB)/8, $0xbe99999abe99999a
-DATA constants<>+3264(SB)/8, $0x3f5c28f63f5c28f6
-DATA constants<>+3272(SB)/8, $0x3f5c28f63f5c28f6
-DATA constants<>+3280(SB)/8, $0x3ec7ae143ec7ae14
-DATA constants<>+3288(SB)/8, $0x3ec7ae143ec7ae14
-GLOBL constants<>(SB), RODATA|NOPTR, $3304
+DATA constants<>+512(SB)/8, $0x0706050407060504
+DATA constants<>+520(SB)/8, $0x0706050407060504
+DATA constants<>+528(SB)/8, $0x0302010003020100
+DATA constants<>+536(SB)/8, $0x0302010003020100
+DATA constants<>+544(SB)/8, $0x3f80000000000000
+DATA constants<>+552(SB)/8, $0x4040000040000000
+DATA constants<>+560(SB)/8, $0x40a0000040800000
+DATA constants<>+568(SB)/8, $0x40e0000040c00000
+DATA constants<>+576(SB)/8, $0x0808080808080808
+DATA constants<>+584(SB)/8, $0x0808080808080808
+DATA constants<>+592(SB)/8, $0x3f8000003f800000
+DATA constants<>+600(SB)/8, $0x3f8000003f800000
+DATA constants<>+608(SB)/8, $0x4000000040000000
+DATA constants<>+616(SB)/8, $0x4000000040000000
+DATA constants<>+624(SB)/8, $0x4040000040400000
+DATA constants<>+632(SB)/8, $0x4040000040400000
+DATA constants<>+640(SB)/8, $0x4080000040800000
+DATA constants<>+648(SB)/8, $0x4080000040800000
+DATA constants<>+656(SB)/8, $0x40a0000040a00000
+DATA constants<>+664(SB)/8, $0x40a0000040a00000
+DATA constants<>+672(SB)/8, $0x40c0000040c00000
+DATA constants<>+680(SB)/8, $0x40c0000040c00000
+DATA constants<>+688(SB)/8, $0x40e0000040e00000
+DATA constants<>+696(SB)/8, $0x40e0000040e00000
+DATA constants<>+704(SB)/8, $0x7f7fffff7f7fffff
+DATA constants<>+712(SB)/8, $0x7f7fffff7f7fffff
+DATA constants<>+720(SB)/8, $0xff7fffffff7fffff
+DATA constants<>+728(SB)/8, $0xff7fffffff7fffff
+DATA constants<>+736(SB)/8, $0x3b0080813b008081
+DATA constants<>+744(SB)/8, $0x3b0080813b008081
+DATA constants<>+752(SB)/8, $0x454de99a454de99a
+DATA constants<>+760(SB)/8, $0x454de99a454de99a
+DATA constants<>+768(SB)/8, $0x3f0000003f000000
+DATA constants<>+776(SB)/8, $0x3f0000003f000000
+DATA constants<>+784(SB)/8, $0xc1aa0b8cc1aa0b8c
+DATA constants<>+792(SB)/8, $0xc1aa0b8cc1aa0b8c
+DATA constants<>+800(SB)/8, $0x40ab150c40ab150c
+DATA constants<>+808(SB)/8, $0x40ab150c40ab150c
+DATA constants<>+816(SB)/8, $0x38ca829938ca8299
+DATA constants<>+824(SB)/8, $0x38ca829938ca8299
+DATA constants<>+832(SB)/8, $0xbeb1efa3beb1efa3
+DATA constants<>+840(SB)/8, $0xbeb1efa3beb1efa3
+DATA constants<>+848(SB)/8, $0x3caac09d3caac09d
+DATA constants<>+856(SB)/8, $0x3caac09d3caac09d
+DATA constants<>+864(SB)/8, $0x412ccccd412ccccd
+DATA constants<>+872(SB)/8, $0x412ccccd412ccccd
+DATA constants<>+880(SB)/8, $0x437f0000437f0000
+DATA constants<>+888(SB)/8, $0x437f0000437f0000
+DATA constants<>+896(SB)/8, $0x3b8080813b808081
+DATA constants<>+904(SB)/8, $0x3b8080813b808081
+DATA constants<>+912(SB)/8, $0x3089705f3089705f
+DATA constants<>+920(SB)/8, $0x3089705f3089705f
+DATA constants<>+928(SB)/8, $0x3977a9e03977a9e0
+DATA constants<>+936(SB)/8, $0x3977a9e03977a9e0
+DATA constants<>+944(SB)/8, $0x36b35c1f36b35c1f
+DATA constants<>+952(SB)/8, $0x36b35c1f36b35c1f
+DATA constants<>+960(SB)/8, $0x3376327833763278
+DATA constants<>+968(SB)/8, $0x3376327833763278
+DATA constants<>+976(SB)/8, $0x2ebd62c12ebd62c1
+DATA constants<>+984(SB)/8, $0x2ebd62c12ebd62c1
+DATA constants<>+992(SB)/8, $0x4380000043800000
+DATA constants<>+1000(SB)/8, $0x4380000043800000
+DATA constants<>+1008(SB)/8, $0x00ff00ff00ff00ff
+DATA constants<>+1016(SB)/8, $0x00ff00ff00ff00ff
+DATA constants<>+1024(SB)/8, $0x0080008000800080
+DATA constants<>+1032(SB)/8, $0x0080008000800080
+DATA constants<>+1040(SB)/8, $0x0000ff000000ff00
+DATA constants<>+1048(SB)/8, $0x0000ff000000ff00
+DATA constants<>+1056(SB)/8, $0x0000800000008000
+DATA constants<>+1064(SB)/8, $0x0000800000008000
+DATA constants<>+1072(SB)/8, $0x3eaaaaab3eaaaaab
+DATA constants<>+1080(SB)/8, $0x3eaaaaab3eaaaaab
+DATA constants<>+1088(SB)/8, $0x03aa242503aa2425
+DATA constants<>+1096(SB)/8, $0x03aa242503aa2425
+DATA constants<>+1104(SB)/8, $0x0000000400000004
+DATA constants<>+1112(SB)/8, $0x0000000400000004
+DATA constants<>+1120(SB)/8, $0x0000000800000008
+DATA constants<>+1128(SB)/8, $0x0000000800000008
+DATA constants<>+1136(SB)/8, $0x7fffffff7fffffff
+DATA constants<>+1144(SB)/8, $0x7fffffff7fffffff
+DATA constants<>+1152(SB)/8, $0x49f8000049f80000
+DATA constants<>+1160(SB)/8, $0x49f8000049f80000
+DATA constants<>+1168(SB)/8, $0x3f8000223f800022
+DATA constants<>+1176(SB)/8, $0x3f8000223f800022
+DATA constants<>+1184(SB)/8, $0x4978000049780000
+DATA constants<>+1192(SB)/8, $0x4978000049780000
+DATA constants<>+1200(SB)/8, $0x7fc000007fc00000
+DATA constants<>+1208(SB)/8, $0x7fc000007fc00000
+DATA constants<>+1216(SB)/8, $0x0000000500000004
+DATA constants<>+1224(SB)/8, $0x0000000700000006
+DATA constants<>+1232(SB)/8, $0x3e8000003e800000
+DATA constants<>+1240(SB)/8, $0x3e8000003e800000
+DATA constants<>+1248(SB)/8, $0x3e0000003e000000
+DATA constants<>+1256(SB)/8, $0x3e0000003e000000
+DATA constants<>+1264(SB)/8, $0x3d8000003d800000
+DATA constants<>+1272(SB)/8, $0x3d8000003d800000
+DATA constants<>+1280(SB)/8, $0x3fc000003fc00000
+DATA constants<>+1288(SB)/8, $0x3fc000003fc00000
+DATA constants<>+1296(SB)/8, $0x1e3ce5081e3ce508
+DATA constants<>+1304(SB)/8, $0x1e3ce5081e3ce508
+DATA constants<>+1312(SB)/8, $0xbf800000bf800000
+DATA constants<>+1320(SB)/8, $0xbf800000bf800000
+DATA constants<>+1328(SB)/8, $0x4100000041000000
+DATA constants<>+1336(SB)/8, $0x4100000041000000
+DATA constants<>+1344(SB)/8, $0x3fcccccd3fcccccd
+DATA constants<>+1352(SB)/8, $0x3fcccccd3fcccccd
+DATA constants<>+1360(SB)/8, $0x3ccccccd3ccccccd
+DATA constants<>+1368(SB)/8, $0x3ccccccd3ccccccd
+DATA constants<>+1376(SB)/8, $0x3f2666663f266666
+DATA constants<>+1384(SB)/8, $0x3f2666663f266666
+DATA constants<>+1392(SB)/8, $0x3f19999a3f19999a
+DATA constants<>+1400(SB)/8, $0x3f19999a3f19999a
+DATA constants<>+1408(SB)/8, $0x3f75c28f3f75c28f
+DATA constants<>+1416(SB)/8, $0x3f75c28f3f75c28f
+DATA constants<>+1424(SB)/8, $0x3d23d70a3d23d70a
+DATA constants<>+1432(SB)/8, $0x3d23d70a3d23d70a
+DATA constants<>+1440(SB)/8, $0x3ca3d70a3ca3d70a
+DATA constants<>+1448(SB)/8, $0x3ca3d70a3ca3d70a
+DATA constants<>+1456(SB)/8, $0xbf75c28fbf75c28f
+DATA constants<>+1464(SB)/8, $0xbf75c28fbf75c28f
+DATA constants<>+1472(SB)/8, $0x3d75c28f3d75c28f
+DATA constants<>+1480(SB)/8, $0x3d75c28f3d75c28f
+DATA constants<>+1488(SB)/8, $0x3dcccccd3dcccccd
+DATA constants<>+1496(SB)/8, $0x3dcccccd3dcccccd
+DATA constants<>+1504(SB)/8, $0x3e4ccccd3e4ccccd
+DATA constants<>+1512(SB)/8, $0x3e4ccccd3e4ccccd
+DATA constants<>+1520(SB)/8, $0x3f51eb853f51eb85
+DATA constants<>+1528(SB)/8, $0x3f51eb853f51eb85
+DATA constants<>+1536(SB)/8, $0x3ee666663ee66666
+DATA constants<>+1544(SB)/8, $0x3ee666663ee66666
+DATA constants<>+1552(SB)/8, $0x3df5c28f3df5c28f
+DATA constants<>+1560(SB)/8, $0x3df5c28f3df5c28f
+DATA constants<>+1568(SB)/8, $0x3e19999a3e19999a
+DATA constants<>+1576(SB)/8, $0x3e19999a3e19999a
+DATA constants<>+1584(SB)/8, $0x3fa666663fa66666
+DATA constants<>+1592(SB)/8, $0x3fa666663fa66666
+DATA constants<>+1600(SB)/8, $0x3f59999a3f59999a
+DATA constants<>+1608(SB)/8, $0x3f59999a3f59999a
+DATA constants<>+1616(SB)/8, $0x3f3333333f333333
+DATA constants<>+1624(SB)/8, $0x3f3333333f333333
+DATA constants<>+1632(SB)/8, $0x3f6e147b3f6e147b
+DATA constants<>+1640(SB)/8, $0x3f6e147b3f6e147b
+DATA constants<>+1648(SB)/8, $0x3a8000003a800000
+DATA constants<>+1656(SB)/8, $0x3a8000003a800000
+DATA constants<>+1664(SB)/8, $0x0000002000000020
+DATA constants<>+1672(SB)/8, $0x0000002000000020
+DATA constants<>+1680(SB)/8, $0x41c8000041c80000
+DATA constants<>+1688(SB)/8, $0x41c8000041c80000
+DATA constants<>+1696(SB)/8, $0x3e3851ec3e3851ec
+DATA constants<>+1704(SB)/8, $0x3e3851ec3e3851ec
+DATA constants<>+1712(SB)/8, $0x3f6666663f666666
+DATA constants<>+1720(SB)/8, $0x3f6666663f666666
+DATA constants<>+1728(SB)/8, $0x3f70a3d73f70a3d7
+DATA constants<>+1736(SB)/8, $0x3f70a3d73f70a3d7
+DATA constants<>+1744(SB)/8, $0x447fc000447fc000
+DATA constants<>+1752(SB)/8, $0x447fc000447fc000
+DATA constants<>+1760(SB)/8, $0x030000ff030000ff
+DATA constants<>+1768(SB)/8, $0x030000ff030000ff
+DATA constants<>+1776(SB)/8, $0x0300f00f0300f00f
+DATA constants<>+1784(SB)/8, $0x0300f00f0300f00f
+DATA constants<>+1792(SB)/8, $0x030c30c3030c30c3
+DATA constants<>+1800(SB)/8, $0x030c30c3030c30c3
+DATA constants<>+1808(SB)/8, $0x0924924909249249
+DATA constants<>+1816(SB)/8, $0x0924924909249249
+DATA constants<>+1824(SB)/8, $0x7f8000007f800000
+DATA constants<>+1832(SB)/8, $0x7f8000007f800000
+DATA constants<>+1840(SB)/8, $0x0080000000800000
+DATA constants<>+1848(SB)/8, $0x0080000000800000
+DATA constants<>+1856(SB)/8, $0x7e8000007e800000
+DATA constants<>+1864(SB)/8, $0x7e8000007e800000
+DATA constants<>+1872(SB)/8, $0x7f0000007f000000
+DATA constants<>+1880(SB)/8, $0x7f0000007f000000
+DATA constants<>+1888(SB)/8, $0x219392ef219392ef
+DATA constants<>+1896(SB)/8, $0x219392ef219392ef
+DATA constants<>+1904(SB)/8, $0x5d5e0b6b5d5e0b6b
+DATA constants<>+1912(SB)/8, $0x5d5e0b6b5d5e0b6b
+DATA constants<>+1920(SB)/8, $0x43ff800043ff8000
+DATA constants<>+1928(SB)/8, $0x43ff800043ff8000
+DATA constants<>+1936(SB)/8, $0x3b6070383b607038
+DATA constants<>+1944(SB)/8, $0x3b6070383b607038
+DATA constants<>+1952(SB)/8, $0x0000000300000003
+DATA constants<>+1960(SB)/8, $0x0000000300000003
+DATA constants<>+1968(SB)/8, $0x4b4000004b400000
+DATA constants<>+1976(SB)/8, $0x4b4000004b400000
+DATA constants<>+1984(SB)/8, $0x3b8000003b800000
+DATA constants<>+1992(SB)/8, $0x3b8000003b800000
+DATA constants<>+2000(SB)/8, $0x4700000047000000
+DATA constants<>+2008(SB)/8, $0x4700000047000000
+DATA constants<>+2016(SB)/8, $0x0000000200000002
+DATA constants<>+2024(SB)/8, $0x0000000200000002
+DATA constants<>+2032(SB)/8, $0x0000010000000100
+DATA constants<>+2040(SB)/8, $0x0000010000000100
+DATA constants<>+2048(SB)/8, $0x3e99999a3e99999a
+DATA constants<>+2056(SB)/8, $0x3e99999a3e99999a
+DATA constants<>+2064(SB)/8, $0x3ed70a3d3ed70a3d
+DATA constants<>+2072(SB)/8, $0x3ed70a3d3ed70a3d
+DATA constants<>+2080(SB)/8, $0x4220000042200000
+DATA constants<>+2088(SB)/8, $0x4220000042200000
+DATA constants<>+2096(SB)/8, $0x4140000041400000
+DATA constants<>+2104(SB)/8, $0x4140000041400000
+DATA constants<>+2112(SB)/8, $0x4180000041800000
+DATA constants<>+2120(SB)/8, $0x4180000041800000
+DATA constants<>+2128(SB)/8, $0x4380400043804000
+DATA constants<>+2136(SB)/8, $0x4380400043804000
+DATA constants<>+2144(SB)/8, $0xff000000ff000000
+DATA constants<>+2152(SB)/8, $0xff000000ff000000
+DATA constants<>+2160(SB)/8, $0x0000001000000010
+DATA constants<>+2168(SB)/8, $0x0000001000000010
+DATA constants<>+2176(SB)/8, $0x0000004000000040
+DATA constants<>+2184(SB)/8, $0x0000004000000040
+DATA constants<>+2192(SB)/8, $0x3f7fffbd3f7fffbd
+DATA constants<>+2200(SB)/8, $0x3f7fffbd3f7fffbd
+DATA constants<>+2208(SB)/8, $0x0000008000000080
+DATA constants<>+2216(SB)/8, $0x0000008000000080
+DATA constants<>+2224(SB)/8, $0x0000000500000005
+DATA constants<>+2232(SB)/8, $0x0000000500000005
+DATA constants<>+2240(SB)/8, $0x0000000600000006
+DATA constants<>+2248(SB)/8, $0x0000000600000006
+DATA constants<>+2256(SB)/8, $0x0000000700000007
+DATA constants<>+2264(SB)/8, $0x0000000700000007
+DATA constants<>+2272(SB)/8, $0x0000ffff0000ffff
+DATA constants<>+2280(SB)/8, $0x0000ffff0000ffff
+DATA constants<>+2288(SB)/8, $0x0040000000400000
+DATA constants<>+2296(SB)/8, $0x0040000000400000
+DATA constants<>+2304(SB)/8, $0x4840000048400000
+DATA constants<>+2312(SB)/8, $0x4840000048400000
+DATA constants<>+2320(SB)/8, $0x4060000040600000
+DATA constants<>+2328(SB)/8, $0x4060000040600000
+DATA constants<>+2336(SB)/8, $0x4060a3d74060a3d7
+DATA constants<>+2344(SB)/8, $0x4060a3d74060a3d7
+DATA constants<>+2352(SB)/8, $0x3c75c28f3c75c28f
+DATA constants<>+2360(SB)/8, $0x3c75c28f3c75c28f
+DATA constants<>+2368(SB)/8, $0x4300000043000000
+DATA constants<>+2376(SB)/8, $0x4300000043000000
+DATA constants<>+2384(SB)/8, $0x4580000045800000
+DATA constants<>+2392(SB)/8, $0x4580000045800000
+DATA constants<>+2400(SB)/8, $0x0000100000001000
+DATA constants<>+2408(SB)/8, $0x0000100000001000
+DATA constants<>+2416(SB)/8, $0x3f4ccccd3f4ccccd
+DATA constants<>+2424(SB)/8, $0x3f4ccccd3f4ccccd
+DATA constants<>+2432(SB)/8, $0xbf19999abf19999a
+DATA constants<>+2440(SB)/8, $0xbf19999abf19999a
+DATA constants<>+2448(SB)/8, $0x3d76b2353d76b235
+DATA constants<>+2456(SB)/8, $0x3d76b2353d76b235
+DATA constants<>+2464(SB)/8, $0x3eb1f6193eb1f619
+DATA constants<>+2472(SB)/8, $0x3eb1f6193eb1f619
+DATA constants<>+2480(SB)/8, $0x3f7352c03f7352c0
+DATA constants<>+2488(SB)/8, $0x3f7352c03f7352c0
+DATA constants<>+2496(SB)/8, $0x3eba71a13eba71a1
+DATA constants<>+2504(SB)/8, $0x3eba71a13eba71a1
+DATA constants<>+2512(SB)/8, $0x38d1b71738d1b717
+DATA constants<>+2520(SB)/8, $0x38d1b71738d1b717
+DATA constants<>+2528(SB)/8, $0x0da242600da24260
+DATA constants<>+2536(SB)/8, $0x0da242600da24260
+DATA constants<>+2544(SB)/8, $0x7149f2ca7149f2ca
+DATA constants<>+2552(SB)/8, $0x7149f2ca7149f2ca
+DATA constants<>+2560(SB)/8, $0x007fffff007fffff
+DATA constants<>+2568(SB)/8, $0x007fffff007fffff
+DATA constants<>+2576(SB)/8, $0x3fb892543fb89254
+DATA constants<>+2584(SB)/8, $0x3fb892543fb89254
+DATA constants<>+2592(SB)/8, $0xbf35ac77bf35ac77
+DATA constants<>+2600(SB)/8, $0xbf35ac77bf35ac77
+DATA constants<>+2608(SB)/8, $0x3ed5cf1e3ed5cf1e
+DATA constants<>+2616(SB)/8, $0x3ed5cf1e3ed5cf1e
+DATA constants<>+2624(SB)/8, $0xbe48faeabe48faea
+DATA constants<>+2632(SB)/8, $0xbe48faeabe48faea
+DATA constants<>+2640(SB)/8, $0x3d3dfe963d3dfe96
+DATA constants<>+2648(SB)/8, $0x3d3dfe963d3dfe96
+DATA constants<>+2656(SB)/8, $0x3ed3f7cf3ed3f7cf
+DATA constants<>+2664(SB)/8, $0x3ed3f7cf3ed3f7cf
+DATA constants<>+2672(SB)/8, $0x0000000f0000000f
+DATA constants<>+2680(SB)/8, $0x0000000f0000000f
+DATA constants<>+2688(SB)/8, $0x0404040404040404
+DATA constants<>+2696(SB)/8, $0x0404040404040404
+DATA constants<>+2704(SB)/8, $0x3b0000003b000000
+DATA constants<>+2712(SB)/8, $0x3b0000003b000000
+DATA constants<>+2720(SB)/8, $0x3180000031800000
+DATA constants<>+2728(SB)/8, $0x3180000031800000
+DATA constants<>+2736(SB)/8, $0x0f0f0f0f0f0f0f0f
+DATA constants<>+2744(SB)/8, $0x0f0f0f0f0f0f0f0f
+DATA constants<>+2752(SB)/8, $0x00000f0f00000f0f
+DATA constants<>+2760(SB)/8, $0x00000f0f00000f0f
+DATA constants<>+2768(SB)/8, $0x0000f0f00000f0f0
+DATA constants<>+2776(SB)/8, $0x0000f0f00000f0f0
+DATA constants<>+2784(SB)/8, $0x4040404040404040
+DATA constants<>+2792(SB)/8, $0x4040404040404040
+DATA constants<>+2800(SB)/8, $0x0000001f0000001f
+DATA constants<>+2808(SB)/8, $0x0000001f0000001f
+DATA constants<>+2816(SB)/8, $0x3f7d70a43f7d70a4
+DATA constants<>+2824(SB)/8, $0x3f7d70a43f7d70a4
+DATA constants<>+2832(SB)/8, $0x4110000041100000
+DATA constants<>+2840(SB)/8, $0x4110000041100000
+DATA constants<>+2848(SB)/8, $0x358637bd358637bd
+DATA constants<>+2856(SB)/8, $0x358637bd358637bd
+DATA constants<>+2864(SB)/8, $0x3e906eba3e906eba
+DATA constants<>+2872(SB)/8, $0x3e906eba3e906eba
+DATA constants<>+2880(SB)/8, $0xbefa2a1cbefa2a1c
+DATA constants<>+2888(SB)/8, $0xbefa2a1cbefa2a1c
+DATA constants<>+2896(SB)/8, $0x3efa2a1c3efa2a1c
+DATA constants<>+2904(SB)/8, $0x3efa2a1c3efa2a1c
+DATA constants<>+2912(SB)/8, $0x3f8bd8a03f8bd8a0
+DATA constants<>+2920(SB)/8, $0x3f8bd8a03f8bd8a0
+DATA constants<>+2928(SB)/8, $0xbf8bd8a0bf8bd8a0
+DATA constants<>+2936(SB)/8, $0xbf8bd8a0bf8bd8a0
+DATA constants<>+2944(SB)/8, $0x3ea17b013ea17b01
+DATA constants<>+2952(SB)/8, $0x3ea17b013ea17b01
+DATA constants<>+2960(SB)/8, $0x3f0bd8a13f0bd8a1
+DATA constants<>+2968(SB)/8, $0x3f0bd8a13f0bd8a1
+DATA constants<>+2976(SB)/8, $0xbf170d19bf170d19
+DATA constants<>+2984(SB)/8, $0xbf170d19bf170d19
+DATA constants<>+2992(SB)/8, $0x4038ffc74038ffc7
+DATA constants<>+3000(SB)/8, $0x4038ffc74038ffc7
+DATA constants<>+3008(SB)/8, $0xbeea01e8beea01e8
+DATA constants<>+3016(SB)/8, $0xbeea01e8beea01e8
+DATA constants<>+3024(SB)/8, $0x3ebf10f83ebf10f8
+DATA constants<>+3032(SB)/8, $0x3ebf10f83ebf10f8
+DATA constants<>+3040(SB)/8, $0x3fb8ffc73fb8ffc7
+DATA constants<>+3048(SB)/8, $0x3fb8ffc73fb8ffc7
+DATA constants<>+3056(SB)/8, $0x3d4100e73d4100e7
+DATA constants<>+3064(SB)/8, $0x3d4100e73d4100e7
+DATA constants<>+3072(SB)/8, $0x3f3f52fc3f3f52fc
+DATA constants<>+3080(SB)/8, $0x3f3f52fc3f3f52fc
+DATA constants<>+3088(SB)/8, $0xbff162e1bff162e1
+DATA constants<>+3096(SB)/8, $0xbff162e1bff162e1
+DATA constants<>+3104(SB)/8, $0x4005d8ae4005d8ae
+DATA constants<>+3112(SB)/8, $0x4005d8ae4005d8ae
+DATA constants<>+3120(SB)/8, $0x4281000042810000
+DATA constants<>+3128(SB)/8, $0x4281000042810000
+DATA constants<>+3136(SB)/8, $0x0100010001000100
+DATA constants<>+3144(SB)/8, $0x0504050405040504
+DATA constants<>+3152(SB)/8, $0x0703060205010400
+DATA constants<>+3160(SB)/8, $0x0f0b0e0a0d090c08
+DATA constants<>+3168(SB)/8, $0x0001000100010001
+DATA constants<>+3176(SB)/8, $0x0405040504050405
+DATA constants<>+3184(SB)/8, $0xff00ff00ff00ff00
+DATA constants<>+3192(SB)/8, $0xff00ff00ff00ff00
+DATA constants<>+3200(SB)/8, $0x0908090809080908
+DATA constants<>+3208(SB)/8, $0x0d0c0d0c0d0c0d0c
+DATA constants<>+3216(SB)/8, $0x0809080908090809
+DATA constants<>+3224(SB)/8, $0x0c0d0c0d0c0d0c0d
+DATA constants<>+3232(SB)/8, $0x7feb352d7feb352d
+DATA constants<>+3240(SB)/8, $0x7feb352d7feb352d
+DATA constants<>+3248(SB)/8, $0x846ca68b846ca68b
+DATA constants<>+3256(SB)/8, $0x846ca68b846ca68b
+DATA constants<>+3264(SB)/8, $0xce800000ce800000
+DATA constants<>+3272(SB)/8, $0xce800000ce800000
+DATA constants<>+3280(SB)/8, $0xbe99999abe99999a
+DATA constants<>+3288(SB)/8, $0xbe99999abe99999a
+DATA constants<>+3296(SB)/8, $0x3f5c28f63f5c28f6
+DATA constants<>+3304(SB)/8, $0x3f5c28f63f5c28f6
+DATA constants<>+3312(SB)/8, $0x3ec7ae143ec7ae14
+DATA constants<>+3320(SB)/8, $0x3ec7ae143ec7ae14
+GLOBL constants<>(SB), RODATA|NOPTR, $3336

@@ -46,18 +46,18 @@ type interpolator struct {
 	planes int
 }
 
-// A shortcut that often fails costs more in mispredicted branches than it saves. These are the numbers
-// of triangles in a window below which blocks nearly always show one, and at most two.
-const fewForOne, fewForTwo = 8, 48
+// A shortcut that often fails costs more in mispredicted branches than it saves. This is the number
+// of triangles in a window below which blocks nearly always show at most two.
+const few = 48
 
 // interpolate has several ways, which all round alike, so that a sample does not depend on the other triangles in its window.
 func interpolate(f *builder) {
 	many, done := f.NewLabel("many"), f.NewLabel("done")
 	f.Jump(ir.JumpIfNotLess, many, f.Arg("planes"), f.Int(5))
 	for _, planes := range []int{4, 7} {
-		small, shortcut, few := f.NewLabel("small"), (*interpolator).oneTriangle, fewForOne
+		small, shortcut := f.NewLabel("small"), (*interpolator).twoTrianglesByQuads
 		if f.Lanes > f.block {
-			shortcut, few = (*interpolator).twoTriangles, fewForTwo
+			shortcut = (*interpolator).twoTriangles
 			inRegisters(f, planes, done)
 		}
 		f.Jump(ir.JumpIfNotLess, small, f.Len("records"), f.Int(few))
@@ -194,19 +194,38 @@ func (p *interpolator) columns(first int) *ir.Value {
 	return p.Floats(columns...)
 }
 
-// oneTriangle broadcasts the planes of a block that shows one triangle, or else jumps to mixed.
-func (p *interpolator) oneTriangle(mixed string) {
-	first, others, x := p.broadcast(p.ids[0]), p.Words(0), p.broadcast(p.x[0])
+// twoTrianglesByQuads is twoTriangles with shuffles that stay within a quad.
+func (p *interpolator) twoTrianglesByQuads(mixed string) {
+	first, last := p.broadcast(p.ids[0]), p.broadcast(p.ids[0].Plus(4*(p.block-1)))
+	known, picks := p.Bool(true), []*ir.Value(nil)
 	for _, offset := range p.pieces() {
-		others = p.Op(ir.Or, others, p.Op(ir.Xor, p.load(p.ids[0].Plus(offset)), first))
+		ids := p.load(p.ids[0].Plus(offset))
+		asLast := p.Op(ir.Equal, ids, last)
+		known = p.Op(ir.MaskAnd, known, p.Op(ir.MaskOr, asLast, p.Op(ir.Equal, ids, first)))
+		picks = append(picks, p.Op(ir.Select, asLast, p.Words(0x07060504), p.Words(0x03020100)))
 	}
-	p.Jump(ir.JumpIfAny, mixed, others)
-	record, y := p.record(0), p.broadcast(p.y[0])
+	p.Jump(ir.JumpIfAny, mixed, p.Op(ir.MaskNot, known))
+
+	records, x, y := [2]ir.Address{p.record(0), p.record(p.block - 1)}, p.broadcast(p.x[0]), p.broadcast(p.y[0])
+	var starts, slopes [2]*ir.Value
 	for k := range p.planes {
-		term := func(row int) *ir.Value { return p.broadcast(record.Plus(4 * (p.block*row + k))) }
-		slope, start := term(1), p.Op(ir.MulAdd, y, term(2), term(0))
-		for _, offset := range p.pieces() {
-			p.Store(p.row(k).Plus(offset), p.Op(ir.MulAdd, p.Op(ir.AddF, x, p.columns(offset/4)), slope, start))
+		if k%4 == 0 {
+			for i, record := range records {
+				term := func(row int) *ir.Value { return p.LoadParts(16, record.Plus(4*(p.block*row+k))) }
+				starts[i], slopes[i] = p.Op(ir.MulAdd, y, term(2), term(0)), term(1)
+			}
+		}
+		for piece, offset := range p.pieces() {
+			// Zipped, a quad holds two planes of both records.
+			pick := func(of [2]*ir.Value) *ir.Value {
+				zipped := p.Sized([]ir.Op{ir.ZipLow, ir.ZipHigh}[k%4/2], 4, of[0], of[1])
+				return p.Op(ir.ShuffleBytes, zipped, p.Op(ir.Add, picks[piece], p.Words(0x08080808*uint32(k%2))))
+			}
+			value := pick(starts)
+			if k != constantPlane {
+				value = p.Op(ir.MulAdd, p.Op(ir.AddF, x, p.columns(offset/4)), pick(slopes), value)
+			}
+			p.Store(p.row(k).Plus(offset), value)
 		}
 	}
 }
