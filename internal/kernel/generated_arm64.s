@@ -8418,61 +8418,61 @@ loop2:
 	WORD $0x4ea7d5ad // fsub v13.4s, v13.4s, v7.4s
 	FMOVQ 112(RSP), F14
 	WORD $0x4ea4d5ce // fsub v14.4s, v14.4s, v4.4s
-	WORD $0x6e23dd8f // fmul v15.4s, v12.4s, v3.4s
-	WORD $0x4ea0f870 // fabs v16.4s, v3.4s
-	FMOVQ 160(RSP), F17
-	WORD $0x6e30de30 // fmul v16.4s, v17.4s, v16.4s
-	WORD $0x4eb0d5f1 // fsub v17.4s, v15.4s, v16.4s
-	FMOVQ 400(R26), F18
-	WORD $0x4e32c631 // fmaxnm v17.4s, v17.4s, v18.4s
+	WORD $0x6e25deef // fmul v15.4s, v23.4s, v5.4s
+	WORD $0x6e28ded0 // fmul v16.4s, v22.4s, v8.4s
 	WORD $0x4e30d5ef // fadd v15.4s, v15.4s, v16.4s
-	WORD $0x6eafe570 // fcmgt v16.4s, v11.4s, v15.4s
-	WORD $0x6e6b1df0 // bsl v16.16b, v15.16b, v11.16b
-	WORD $0x6e29ddaf // fmul v15.4s, v13.4s, v9.4s
-	WORD $0x4ea0f932 // fabs v18.4s, v9.4s
+	FMOVQ 144(RSP), F16
+	WORD $0x6e21de11 // fmul v17.4s, v16.4s, v1.4s
+	WORD $0x4e31d5ef // fadd v15.4s, v15.4s, v17.4s
+	WORD $0x6e2fffef // fdiv v15.4s, v31.4s, v15.4s
+	WORD $0x6e2cdef1 // fmul v17.4s, v23.4s, v12.4s
+	WORD $0x6e2dded2 // fmul v18.4s, v22.4s, v13.4s
+	WORD $0x4e32d631 // fadd v17.4s, v17.4s, v18.4s
+	WORD $0x6e2ede10 // fmul v16.4s, v16.4s, v14.4s
+	WORD $0x4e30d630 // fadd v16.4s, v17.4s, v16.4s
+	FMOVQ 128(RSP), F17
+	WORD $0x4e30d630 // fadd v16.4s, v17.4s, v16.4s
+	WORD $0x6e23dd8c // fmul v12.4s, v12.4s, v3.4s
+	WORD $0x4ea0f871 // fabs v17.4s, v3.4s
+	FMOVQ 160(RSP), F18
+	WORD $0x6e31de51 // fmul v17.4s, v18.4s, v17.4s
+	WORD $0x4eb1d592 // fsub v18.4s, v12.4s, v17.4s
+	FMOVQ 400(R26), F19
+	WORD $0x4e33c652 // fmaxnm v18.4s, v18.4s, v19.4s
+	WORD $0x4e31d58c // fadd v12.4s, v12.4s, v17.4s
+	WORD $0x6eace571 // fcmgt v17.4s, v11.4s, v12.4s
+	WORD $0x6e6b1d91 // bsl v17.16b, v12.16b, v11.16b
+	WORD $0x6e29ddac // fmul v12.4s, v13.4s, v9.4s
+	WORD $0x4ea0f92d // fabs v13.4s, v9.4s
 	FMOVQ 176(RSP), F19
-	WORD $0x6e32de72 // fmul v18.4s, v19.4s, v18.4s
-	WORD $0x4eb2d5f3 // fsub v19.4s, v15.4s, v18.4s
-	WORD $0x6eb1e674 // fcmgt v20.4s, v19.4s, v17.4s
-	WORD $0x6e711e74 // bsl v20.16b, v19.16b, v17.16b
-	WORD $0x4e32d5ef // fadd v15.4s, v15.4s, v18.4s
-	WORD $0x6eafe611 // fcmgt v17.4s, v16.4s, v15.4s
-	WORD $0x6e701df1 // bsl v17.16b, v15.16b, v16.16b
-	WORD $0x6e2addcf // fmul v15.4s, v14.4s, v10.4s
-	WORD $0x4ea0f950 // fabs v16.4s, v10.4s
-	FMOVQ 192(RSP), F18
-	WORD $0x6e30de50 // fmul v16.4s, v18.4s, v16.4s
-	WORD $0x4eb0d5f2 // fsub v18.4s, v15.4s, v16.4s
-	WORD $0x6eb4e653 // fcmgt v19.4s, v18.4s, v20.4s
-	WORD $0x6e741e53 // bsl v19.16b, v18.16b, v20.16b
-	WORD $0x4e30d5ef // fadd v15.4s, v15.4s, v16.4s
-	WORD $0x6eafe630 // fcmgt v16.4s, v17.4s, v15.4s
-	WORD $0x6e711df0 // bsl v16.16b, v15.16b, v17.16b
-	WORD $0x6e2cdeec // fmul v12.4s, v23.4s, v12.4s
-	WORD $0x6e2ddecd // fmul v13.4s, v22.4s, v13.4s
+	WORD $0x6e2dde6d // fmul v13.4s, v19.4s, v13.4s
+	WORD $0x4eadd593 // fsub v19.4s, v12.4s, v13.4s
+	WORD $0x6eb2e674 // fcmgt v20.4s, v19.4s, v18.4s
+	WORD $0x6e721e74 // bsl v20.16b, v19.16b, v18.16b
 	WORD $0x4e2dd58c // fadd v12.4s, v12.4s, v13.4s
-	FMOVQ 144(RSP), F13
-	WORD $0x6e2eddae // fmul v14.4s, v13.4s, v14.4s
+	WORD $0x6eace62d // fcmgt v13.4s, v17.4s, v12.4s
+	WORD $0x6e711d8d // bsl v13.16b, v12.16b, v17.16b
+	WORD $0x6e2addcc // fmul v12.4s, v14.4s, v10.4s
+	WORD $0x4ea0f94e // fabs v14.4s, v10.4s
+	FMOVQ 192(RSP), F17
+	WORD $0x6e2ede2e // fmul v14.4s, v17.4s, v14.4s
+	WORD $0x4eaed591 // fsub v17.4s, v12.4s, v14.4s
+	WORD $0x6eb4e632 // fcmgt v18.4s, v17.4s, v20.4s
+	WORD $0x6e741e32 // bsl v18.16b, v17.16b, v20.16b
 	WORD $0x4e2ed58c // fadd v12.4s, v12.4s, v14.4s
-	FMOVQ 128(RSP), F14
-	WORD $0x4e2cd5cc // fadd v12.4s, v14.4s, v12.4s
-	WORD $0x6e25deee // fmul v14.4s, v23.4s, v5.4s
-	WORD $0x6e28decf // fmul v15.4s, v22.4s, v8.4s
-	WORD $0x4e2fd5ce // fadd v14.4s, v14.4s, v15.4s
-	WORD $0x6e21ddad // fmul v13.4s, v13.4s, v1.4s
-	WORD $0x4e2dd5cd // fadd v13.4s, v14.4s, v13.4s
-	WORD $0x6e2dffed // fdiv v13.4s, v31.4s, v13.4s
-	WORD $0x6e2ddd8c // fmul v12.4s, v12.4s, v13.4s
-	WORD $0x4ea0f9ad // fabs v13.4s, v13.4s
-	FMOVQ 208(RSP), F14
-	WORD $0x6e2dddcd // fmul v13.4s, v14.4s, v13.4s
-	WORD $0x4eadd58e // fsub v14.4s, v12.4s, v13.4s
-	WORD $0x6eb3e5cf // fcmgt v15.4s, v14.4s, v19.4s
-	WORD $0x6e731dcf // bsl v15.16b, v14.16b, v19.16b
+	WORD $0x6eace5ae // fcmgt v14.4s, v13.4s, v12.4s
+	WORD $0x6e6d1d8e // bsl v14.16b, v12.16b, v13.16b
+	WORD $0x6e2fde0c // fmul v12.4s, v16.4s, v15.4s
+	WORD $0x4ea0f9ed // fabs v13.4s, v15.4s
+	FMOVQ 208(RSP), F15
+	WORD $0x6e2ddded // fmul v13.4s, v15.4s, v13.4s
+	WORD $0x4eadd58f // fsub v15.4s, v12.4s, v13.4s
+	WORD $0x6eb2e5f0 // fcmgt v16.4s, v15.4s, v18.4s
+	WORD $0x6e721df0 // bsl v16.16b, v15.16b, v18.16b
 	WORD $0x4e2dd58c // fadd v12.4s, v12.4s, v13.4s
-	WORD $0x6eace60d // fcmgt v13.4s, v16.4s, v12.4s
-	WORD $0x6e701d8d // bsl v13.16b, v12.16b, v16.16b
-	WORD $0x6e2fe5ac // fcmge v12.4s, v13.4s, v15.4s
+	WORD $0x6eace5cd // fcmgt v13.4s, v14.4s, v12.4s
+	WORD $0x6e6e1d8d // bsl v13.16b, v12.16b, v14.16b
+	WORD $0x6e30e5ac // fcmge v12.4s, v13.4s, v16.4s
 	ASR $2, R25, R0
 	WORD $0x4e040c0d // dup v13.4s, w0
 	FMOVQ 0(R26), F14
@@ -8526,6 +8526,9 @@ TEXT ·castRaysNEON(SB), 0, $248-64
 	MOVD $constants<>(SB), R26
 	FMOVQ 400(R26), F15
 	FMOVQ 592(R26), F14
+	FMOVQ 496(R26), F13
+	FMOVQ 2208(R26), F12
+	FMOVQ 416(R26), F11
 	MOVD out+0(FP), R20
 	MOVD boxes+8(FP), R21
 	MOVD rays+16(FP), R23
@@ -8578,8 +8581,8 @@ TEXT ·castRaysNEON(SB), 0, $248-64
 	WORD $0x4d40c861 // ld1r {v1.4s}, [x3]
 	WORD $0x6e24dc24 // fmul v4.4s, v1.4s, v4.4s
 	ADD $44, R0, R0
-	WORD $0x4d40c80b // ld1r {v11.4s}, [x0]
-	WORD $0x4e2bd484 // fadd v4.4s, v4.4s, v11.4s
+	WORD $0x4d40c810 // ld1r {v16.4s}, [x0]
+	WORD $0x4e30d484 // fadd v4.4s, v4.4s, v16.4s
 	WORD $0x4e24d400 // fadd v0.4s, v0.4s, v4.4s
 	WORD $0x4ea0f924 // fabs v4.4s, v9.4s
 	WORD $0x6e25dc84 // fmul v4.4s, v4.4s, v5.4s
@@ -8718,63 +8721,63 @@ inner2:
 	WORD $0x4ea0d6e0 // fsub v0.4s, v23.4s, v0.4s
 	WORD $0x4ea1d6c1 // fsub v1.4s, v22.4s, v1.4s
 	WORD $0x4ea2d6a2 // fsub v2.4s, v21.4s, v2.4s
-	WORD $0x6e26dc0a // fmul v10.4s, v0.4s, v6.4s
-	WORD $0x4ea0f8c6 // fabs v6.4s, v6.4s
-	WORD $0x6e26de66 // fmul v6.4s, v19.4s, v6.4s
-	WORD $0x4ea6d54b // fsub v11.4s, v10.4s, v6.4s
-	WORD $0x4e2fc56b // fmaxnm v11.4s, v11.4s, v15.4s
-	WORD $0x4e26d546 // fadd v6.4s, v10.4s, v6.4s
-	WORD $0x6ea6e52a // fcmgt v10.4s, v9.4s, v6.4s
-	WORD $0x6e691cca // bsl v10.16b, v6.16b, v9.16b
-	WORD $0x6e27dc26 // fmul v6.4s, v1.4s, v7.4s
-	WORD $0x4ea0f8e7 // fabs v7.4s, v7.4s
-	WORD $0x6e27de47 // fmul v7.4s, v18.4s, v7.4s
-	WORD $0x4ea7d4c9 // fsub v9.4s, v6.4s, v7.4s
-	WORD $0x6eabe52c // fcmgt v12.4s, v9.4s, v11.4s
-	WORD $0x6e6b1d2c // bsl v12.16b, v9.16b, v11.16b
-	WORD $0x4e27d4c6 // fadd v6.4s, v6.4s, v7.4s
-	WORD $0x6ea6e547 // fcmgt v7.4s, v10.4s, v6.4s
-	WORD $0x6e6a1cc7 // bsl v7.16b, v6.16b, v10.16b
-	WORD $0x6e28dc46 // fmul v6.4s, v2.4s, v8.4s
-	WORD $0x4ea0f908 // fabs v8.4s, v8.4s
-	WORD $0x6e28de28 // fmul v8.4s, v17.4s, v8.4s
-	WORD $0x4ea8d4c9 // fsub v9.4s, v6.4s, v8.4s
-	WORD $0x6eace52a // fcmgt v10.4s, v9.4s, v12.4s
-	WORD $0x6e6c1d2a // bsl v10.16b, v9.16b, v12.16b
-	WORD $0x4e28d4c6 // fadd v6.4s, v6.4s, v8.4s
-	WORD $0x6ea6e4e8 // fcmgt v8.4s, v7.4s, v6.4s
-	WORD $0x6e671cc8 // bsl v8.16b, v6.16b, v7.16b
-	WORD $0x6e20df60 // fmul v0.4s, v27.4s, v0.4s
-	WORD $0x6e21df41 // fmul v1.4s, v26.4s, v1.4s
+	WORD $0x6e23df63 // fmul v3.4s, v27.4s, v3.4s
+	WORD $0x6e24df44 // fmul v4.4s, v26.4s, v4.4s
+	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
+	WORD $0x6e25df24 // fmul v4.4s, v25.4s, v5.4s
+	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
+	WORD $0x6e23fdc3 // fdiv v3.4s, v14.4s, v3.4s
+	WORD $0x6e20df64 // fmul v4.4s, v27.4s, v0.4s
+	WORD $0x6e21df45 // fmul v5.4s, v26.4s, v1.4s
+	WORD $0x4e25d484 // fadd v4.4s, v4.4s, v5.4s
+	WORD $0x6e22df25 // fmul v5.4s, v25.4s, v2.4s
+	WORD $0x4e25d484 // fadd v4.4s, v4.4s, v5.4s
+	WORD $0x4e24d684 // fadd v4.4s, v20.4s, v4.4s
+	WORD $0x6e26dc00 // fmul v0.4s, v0.4s, v6.4s
+	WORD $0x4ea0f8c5 // fabs v5.4s, v6.4s
+	WORD $0x6e25de65 // fmul v5.4s, v19.4s, v5.4s
+	WORD $0x4ea5d406 // fsub v6.4s, v0.4s, v5.4s
+	WORD $0x4e2fc4c6 // fmaxnm v6.4s, v6.4s, v15.4s
+	WORD $0x4e25d400 // fadd v0.4s, v0.4s, v5.4s
+	WORD $0x6ea0e525 // fcmgt v5.4s, v9.4s, v0.4s
+	WORD $0x6e691c05 // bsl v5.16b, v0.16b, v9.16b
+	WORD $0x6e27dc20 // fmul v0.4s, v1.4s, v7.4s
+	WORD $0x4ea0f8e1 // fabs v1.4s, v7.4s
+	WORD $0x6e21de41 // fmul v1.4s, v18.4s, v1.4s
+	WORD $0x4ea1d407 // fsub v7.4s, v0.4s, v1.4s
+	WORD $0x6ea6e4e9 // fcmgt v9.4s, v7.4s, v6.4s
+	WORD $0x6e661ce9 // bsl v9.16b, v7.16b, v6.16b
 	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
-	WORD $0x6e22df21 // fmul v1.4s, v25.4s, v2.4s
-	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
-	WORD $0x4e20d680 // fadd v0.4s, v20.4s, v0.4s
-	WORD $0x6e23df61 // fmul v1.4s, v27.4s, v3.4s
-	WORD $0x6e24df42 // fmul v2.4s, v26.4s, v4.4s
-	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
-	WORD $0x6e25df22 // fmul v2.4s, v25.4s, v5.4s
-	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
-	WORD $0x6e21fdc1 // fdiv v1.4s, v14.4s, v1.4s
-	WORD $0x6e21dc00 // fmul v0.4s, v0.4s, v1.4s
-	WORD $0x4ea0f821 // fabs v1.4s, v1.4s
+	WORD $0x6ea0e4a1 // fcmgt v1.4s, v5.4s, v0.4s
+	WORD $0x6e651c01 // bsl v1.16b, v0.16b, v5.16b
+	WORD $0x6e28dc40 // fmul v0.4s, v2.4s, v8.4s
+	WORD $0x4ea0f902 // fabs v2.4s, v8.4s
+	WORD $0x6e22de22 // fmul v2.4s, v17.4s, v2.4s
+	WORD $0x4ea2d405 // fsub v5.4s, v0.4s, v2.4s
+	WORD $0x6ea9e4a6 // fcmgt v6.4s, v5.4s, v9.4s
+	WORD $0x6e691ca6 // bsl v6.16b, v5.16b, v9.16b
+	WORD $0x4e22d400 // fadd v0.4s, v0.4s, v2.4s
+	WORD $0x6ea0e422 // fcmgt v2.4s, v1.4s, v0.4s
+	WORD $0x6e611c02 // bsl v2.16b, v0.16b, v1.16b
+	WORD $0x6e23dc80 // fmul v0.4s, v4.4s, v3.4s
+	WORD $0x4ea0f861 // fabs v1.4s, v3.4s
 	WORD $0x6e21de01 // fmul v1.4s, v16.4s, v1.4s
-	WORD $0x4ea1d402 // fsub v2.4s, v0.4s, v1.4s
-	WORD $0x6eaae443 // fcmgt v3.4s, v2.4s, v10.4s
-	WORD $0x6e6a1c43 // bsl v3.16b, v2.16b, v10.16b
+	WORD $0x4ea1d403 // fsub v3.4s, v0.4s, v1.4s
+	WORD $0x6ea6e464 // fcmgt v4.4s, v3.4s, v6.4s
+	WORD $0x6e661c64 // bsl v4.16b, v3.16b, v6.16b
 	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
-	WORD $0x6ea0e501 // fcmgt v1.4s, v8.4s, v0.4s
-	WORD $0x6e681c01 // bsl v1.16b, v0.16b, v8.16b
-	WORD $0x6e23e420 // fcmge v0.4s, v1.4s, v3.4s
+	WORD $0x6ea0e441 // fcmgt v1.4s, v2.4s, v0.4s
+	WORD $0x6e621c01 // bsl v1.16b, v0.16b, v2.16b
+	WORD $0x6e24e420 // fcmge v0.4s, v1.4s, v4.4s
 	WORD $0x4d40c801 // ld1r {v1.4s}, [x0]
 	ADD $320, R0, R0
 	WORD $0x4d40c802 // ld1r {v2.4s}, [x0]
-	WORD $0x4ebe6c24 // smin v4.4s, v1.4s, v30.4s
+	WORD $0x4ebe6c23 // smin v3.4s, v1.4s, v30.4s
 	WORD $0x4ebd6c45 // smin v5.4s, v2.4s, v29.4s
 	WORD $0x4ebc6421 // smax v1.4s, v1.4s, v28.4s
-	WORD $0x6ea3e7e6 // fcmgt v6.4s, v31.4s, v3.4s
-	WORD $0x6e7f1c66 // bsl v6.16b, v3.16b, v31.16b
-	WORD $0x6ea01c9e // bit v30.16b, v4.16b, v0.16b
+	WORD $0x6ea4e7e6 // fcmgt v6.4s, v31.4s, v4.4s
+	WORD $0x6e7f1c86 // bsl v6.16b, v4.16b, v31.16b
+	WORD $0x6ea01c7e // bit v30.16b, v3.16b, v0.16b
 	WORD $0x6ea01cbd // bit v29.16b, v5.16b, v0.16b
 	WORD $0x6ea01c3c // bit v28.16b, v1.16b, v0.16b
 	WORD $0x6ea01c58 // bit v24.16b, v2.16b, v0.16b
@@ -8785,11 +8788,9 @@ inner2:
 done1:
 	FMOVQ 704(R26), F0
 	WORD $0x6e37e400 // fcmge v0.4s, v0.4s, v23.4s
-	FMOVQ 496(R26), F1
-	WORD $0x6e611f80 // bsl v0.16b, v28.16b, v1.16b
-	FMOVQ 416(R26), F1
-	WORD $0x4ea18400 // add v0.4s, v0.4s, v1.4s
-	WORD $0x4ea18701 // add v1.4s, v24.4s, v1.4s
+	WORD $0x6e6d1f80 // bsl v0.16b, v28.16b, v13.16b
+	WORD $0x4eab8400 // add v0.4s, v0.4s, v11.4s
+	WORD $0x4eab8701 // add v1.4s, v24.4s, v11.4s
 	WORD $0x3cb66a9e // str q30, [x20, x22]
 	ADD R22<<0, R20, R0
 	FMOVQ F29, 128(R0)
@@ -14189,111 +14190,111 @@ TEXT ·assembleNEON(SB), 0, $0-48
 triangles1:
 	MOVW 0(R24), R0
 	MOVW R0, 5120(R25)
-	MOVW R22, 5632(R25)
-	MOVBU 0(R24), R0
-	ADD R0<<2, R23, R0
-	MOVW 0(R0), R1
-	MOVW R1, 0(R25)
-	MOVW 1024(R0), R1
-	MOVW R1, 1536(R25)
-	MOVW 2048(R0), R0
-	MOVW R0, 3072(R25)
-	MOVBU 1(R24), R0
-	ADD R0<<2, R23, R0
-	MOVW 0(R0), R1
-	MOVW R1, 512(R25)
-	MOVW 1024(R0), R1
-	MOVW R1, 2048(R25)
-	MOVW 2048(R0), R0
-	MOVW R0, 3584(R25)
-	MOVBU 2(R24), R0
-	ADD R0<<2, R23, R0
-	MOVW 0(R0), R1
-	MOVW R1, 1024(R25)
-	MOVW 1024(R0), R1
-	MOVW R1, 2560(R25)
-	MOVW 2048(R0), R0
-	MOVW R0, 4096(R25)
 	MOVW 4(R24), R0
 	MOVW R0, 5124(R25)
-	MOVW R22, 5636(R25)
-	MOVBU 4(R24), R0
-	ADD R0<<2, R23, R0
-	MOVW 0(R0), R1
-	MOVW R1, 4(R25)
-	MOVW 1024(R0), R1
-	MOVW R1, 1540(R25)
-	MOVW 2048(R0), R0
-	MOVW R0, 3076(R25)
-	MOVBU 5(R24), R0
-	ADD R0<<2, R23, R0
-	MOVW 0(R0), R1
-	MOVW R1, 516(R25)
-	MOVW 1024(R0), R1
-	MOVW R1, 2052(R25)
-	MOVW 2048(R0), R0
-	MOVW R0, 3588(R25)
-	MOVBU 6(R24), R0
-	ADD R0<<2, R23, R0
-	MOVW 0(R0), R1
-	MOVW R1, 1028(R25)
-	MOVW 1024(R0), R1
-	MOVW R1, 2564(R25)
-	MOVW 2048(R0), R0
-	MOVW R0, 4100(R25)
 	MOVW 8(R24), R0
 	MOVW R0, 5128(R25)
-	MOVW R22, 5640(R25)
-	MOVBU 8(R24), R0
-	ADD R0<<2, R23, R0
-	MOVW 0(R0), R1
-	MOVW R1, 8(R25)
-	MOVW 1024(R0), R1
-	MOVW R1, 1544(R25)
-	MOVW 2048(R0), R0
-	MOVW R0, 3080(R25)
-	MOVBU 9(R24), R0
-	ADD R0<<2, R23, R0
-	MOVW 0(R0), R1
-	MOVW R1, 520(R25)
-	MOVW 1024(R0), R1
-	MOVW R1, 2056(R25)
-	MOVW 2048(R0), R0
-	MOVW R0, 3592(R25)
-	MOVBU 10(R24), R0
-	ADD R0<<2, R23, R0
-	MOVW 0(R0), R1
-	MOVW R1, 1032(R25)
-	MOVW 1024(R0), R1
-	MOVW R1, 2568(R25)
-	MOVW 2048(R0), R0
-	MOVW R0, 4104(R25)
 	MOVW 12(R24), R0
 	MOVW R0, 5132(R25)
+	MOVW R22, 5632(R25)
+	MOVW R22, 5636(R25)
+	MOVW R22, 5640(R25)
 	MOVW R22, 5644(R25)
-	MOVBU 12(R24), R0
+	MOVBU 0(R24), R0
+	MOVBU 4(R24), R1
+	MOVBU 8(R24), R2
+	MOVBU 12(R24), R3
 	ADD R0<<2, R23, R0
-	MOVW 0(R0), R1
-	MOVW R1, 12(R25)
-	MOVW 1024(R0), R1
-	MOVW R1, 1548(R25)
+	MOVW 0(R0), R4
+	MOVW R4, 0(R25)
+	ADD R1<<2, R23, R1
+	MOVW 0(R1), R4
+	MOVW R4, 4(R25)
+	ADD R2<<2, R23, R2
+	MOVW 0(R2), R4
+	MOVW R4, 8(R25)
+	ADD R3<<2, R23, R3
+	MOVW 0(R3), R4
+	MOVW R4, 12(R25)
+	MOVW 1024(R0), R4
+	MOVW R4, 1536(R25)
+	MOVW 1024(R1), R4
+	MOVW R4, 1540(R25)
+	MOVW 1024(R2), R4
+	MOVW R4, 1544(R25)
+	MOVW 1024(R3), R4
+	MOVW R4, 1548(R25)
 	MOVW 2048(R0), R0
+	MOVW R0, 3072(R25)
+	MOVW 2048(R1), R0
+	MOVW R0, 3076(R25)
+	MOVW 2048(R2), R0
+	MOVW R0, 3080(R25)
+	MOVW 2048(R3), R0
 	MOVW R0, 3084(R25)
-	MOVBU 13(R24), R0
+	MOVBU 1(R24), R0
+	MOVBU 5(R24), R1
+	MOVBU 9(R24), R2
+	MOVBU 13(R24), R3
 	ADD R0<<2, R23, R0
-	MOVW 0(R0), R1
-	MOVW R1, 524(R25)
-	MOVW 1024(R0), R1
-	MOVW R1, 2060(R25)
+	MOVW 0(R0), R4
+	MOVW R4, 512(R25)
+	ADD R1<<2, R23, R1
+	MOVW 0(R1), R4
+	MOVW R4, 516(R25)
+	ADD R2<<2, R23, R2
+	MOVW 0(R2), R4
+	MOVW R4, 520(R25)
+	ADD R3<<2, R23, R3
+	MOVW 0(R3), R4
+	MOVW R4, 524(R25)
+	MOVW 1024(R0), R4
+	MOVW R4, 2048(R25)
+	MOVW 1024(R1), R4
+	MOVW R4, 2052(R25)
+	MOVW 1024(R2), R4
+	MOVW R4, 2056(R25)
+	MOVW 1024(R3), R4
+	MOVW R4, 2060(R25)
 	MOVW 2048(R0), R0
+	MOVW R0, 3584(R25)
+	MOVW 2048(R1), R0
+	MOVW R0, 3588(R25)
+	MOVW 2048(R2), R0
+	MOVW R0, 3592(R25)
+	MOVW 2048(R3), R0
 	MOVW R0, 3596(R25)
-	MOVBU 14(R24), R0
+	MOVBU 2(R24), R0
+	MOVBU 6(R24), R1
+	MOVBU 10(R24), R2
+	MOVBU 14(R24), R3
 	ADD R0<<2, R23, R0
-	MOVW 0(R0), R1
-	MOVW R1, 1036(R25)
-	MOVW 1024(R0), R1
-	MOVW R1, 2572(R25)
+	MOVW 0(R0), R4
+	MOVW R4, 1024(R25)
+	ADD R1<<2, R23, R1
+	MOVW 0(R1), R4
+	MOVW R4, 1028(R25)
+	ADD R2<<2, R23, R2
+	MOVW 0(R2), R4
+	MOVW R4, 1032(R25)
+	ADD R3<<2, R23, R3
+	MOVW 0(R3), R4
+	MOVW R4, 1036(R25)
+	MOVW 1024(R0), R4
+	MOVW R4, 2560(R25)
+	MOVW 1024(R1), R4
+	MOVW R4, 2564(R25)
+	MOVW 1024(R2), R4
+	MOVW R4, 2568(R25)
+	MOVW 1024(R3), R4
+	MOVW R4, 2572(R25)
 	MOVW 2048(R0), R0
+	MOVW R0, 4096(R25)
+	MOVW 2048(R1), R0
+	MOVW R0, 4100(R25)
+	MOVW 2048(R2), R0
+	MOVW R0, 4104(R25)
+	MOVW 2048(R3), R0
 	MOVW R0, 4108(R25)
 	ADD $16, R24, R24
 	ADD $16, R25, R25

@@ -111,13 +111,14 @@ func grown(half, snap, byX, byY float32) float32 { return half + float32(snap*(a
 // along returns the part of a ray that lies in the volume.
 func (v grownVolume) along(r ray) interval {
 	s, gap := interval{0, r.end}, v.center.sub(r.origin)
+	pace, ahead := 1/v.normal.exactDot(r.direction), v.mid+v.normal.exactDot(gap) // first, since they take longest
 	s = s.clip(gap.X, v.half.X, r.reciprocal.X)
 	s = s.clip(gap.Y, v.half.Y, r.reciprocal.Y)
 	if s.enter > s.exit && !vectorized {
 		return s
 	}
 	s = s.clip(gap.Z, v.half.Z, r.reciprocal.Z)
-	return s.clip(v.mid+v.normal.exactDot(gap), v.thickness, 1/v.normal.exactDot(r.direction))
+	return s.clip(ahead, v.thickness, pace)
 }
 
 // castRays is frustumCull for boxes that need no clipping and can show only along the first count rays that were

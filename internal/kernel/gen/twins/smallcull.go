@@ -171,13 +171,22 @@ func assemble(f *builder) {
 			})
 		}
 	} else {
-		for i := 0; i < 4*step; i += 4 {
-			f.StoreInt(out("Indices").Plus(i), f.LoadInt(at(words).Plus(i), 4))
-			f.StoreInt(out("Cluster").Plus(i), cluster)
-			for k := range 3 {
-				corner := f.fields("Vertices", at(vertices).Indexed(f.LoadInt(at(words).Plus(i+k), 1), 4))
-				eachValue(k, func(name string, place ir.Address) { f.StoreInt(place.Plus(i), f.LoadInt(corner(name), 4)) })
+		// Some CPUs make two stores at once only if they go to one cache line, so each row is finished before the next.
+		copyRow := func(to ir.Address, value func(i int) *ir.Value) {
+			for i := range step {
+				f.StoreInt(to.Plus(4*i), value(i))
 			}
+		}
+		copyRow(out("Indices"), func(i int) *ir.Value { return f.LoadInt(at(words).Plus(4*i), 4) })
+		copyRow(out("Cluster"), func(int) *ir.Value { return cluster })
+		for k := range 3 {
+			var corners []fields
+			for i := range step {
+				corners = append(corners, f.fields("Vertices", at(vertices).Indexed(f.LoadInt(at(words).Plus(4*i+k), 1), 4)))
+			}
+			eachValue(k, func(name string, place ir.Address) {
+				copyRow(place, func(i int) *ir.Value { return f.LoadInt(corners[i](name), 4) })
+			})
 		}
 	}
 	f.Advance(words, 4*step)
