@@ -225,7 +225,7 @@ func (b *batch) filter(out *kernel.Words, s *sampler, n int) {
 		return
 	}
 	uv, levels := (*[3]kernel.Row)(b.sets[s.uvSet][uvLanes:]), &s.texture.levels
-	area := float32(levels.Width[0]) * float32(levels.Height[0]) * s.stretch
+	area := float32(levels.Width) * float32(levels.Height) * s.stretch
 	if s.transform != nil {
 		kernel.TransformUVs(&b.transformed, uv, b.inverseW(), s.transform, area, n)
 		uv = &b.transformed

@@ -55,22 +55,24 @@ type level struct {
 func (l level) row(y int) []uint32 { return l.texels[(y+1)*(l.width+2):][:l.width+2] }
 
 func (t *texture) level(i int32) level {
-	return level{t.texels[t.levels.Start[i]:], int(t.levels.Width[i]), int(t.levels.Height[i])}
+	width, height := t.levels.Size(i)
+	return level{t.texels[t.levels.Start[i]:], int(width), int(height)}
 }
 
 func (t *texture) build() {
 	picture, m := t.source.Image, &t.levels
+	m.Width, m.Height = int32(picture.Rect.Dx()), int32(picture.Rect.Dy())
 	total := 0
 	for i := range int32(len(m.Start)) {
-		width, height := max(int32(picture.Rect.Dx())>>i, 1), max(int32(picture.Rect.Dy())>>i, 1)
-		m.SetLevel(i, int32(total), width, height)
+		width, height := m.Size(i)
+		m.Start[i], m.LastLevel = int32(total), i
 		total += int(width+2) * int(height+2)
 		if width*height == 1 {
 			break
 		}
 	}
 	m.LastIndex = uint32(total - 1)
-	t.texels = make([]uint32, total+int(m.Width[0])+4)
+	t.texels = make([]uint32, total+int(m.Width)+4)
 
 	fromGreen := t.opacity && picture.Opaque()
 	t.fillLevel(0, func(row []uint32, y int) {

@@ -15638,45 +15638,51 @@ done1:
 TEXT ·textureTapsNEON(SB), 0, $0-56
 	MOVD $constants<>(SB), R26
 	FMOVQ 400(R26), F19
-	FMOVQ 3120(R26), F18
-	FMOVQ 384(R26), F17
-	FMOVQ 592(R26), F13
-	FMOVQ 768(R26), F12
-	FMOVQ 2688(R26), F11
-	FMOVQ 528(R26), F10
+	FMOVQ 416(R26), F18
+	FMOVQ 3120(R26), F17
+	FMOVQ 384(R26), F16
+	FMOVQ 592(R26), F10
+	FMOVQ 768(R26), F9
+	FMOVQ 1664(R26), F8
+	FMOVQ 2016(R26), F7
+	FMOVQ 2688(R26), F6
 	MOVD out+0(FP), R22
 	MOVD uv+8(FP), R21
 	MOVD q+16(FP), R20
 	MOVD dither+24(FP), R19
 	MOVD m+32(FP), R24
 	MOVW area+40(FP), R0
-	WORD $0x4e040c10 // dup v16.4s, w0
+	WORD $0x4e040c0f // dup v15.4s, w0
 	MOVD n+48(FP), R0
 	LSL $2, R0, R23
 	MOVD $0, R25
-	ADD $384, R24, R0
+	ADD $72, R24, R0
 	WORD $0x4d40c800 // ld1r {v0.4s}, [x0]
 	FMOVQ 2672(R26), F1
-	WORD $0x4e211c0f // and v15.16b, v0.16b, v1.16b
-	ADD $388, R24, R0
-	WORD $0x4d40c80e // ld1r {v14.4s}, [x0]
+	WORD $0x4e211c0e // and v14.16b, v0.16b, v1.16b
+	ADD $64, R24, R0
+	WORD $0x4d40c80d // ld1r {v13.4s}, [x0]
+	ADD $68, R24, R0
+	WORD $0x4d40c80c // ld1r {v12.4s}, [x0]
+	ADD $76, R24, R0
+	WORD $0x4d40c80b // ld1r {v11.4s}, [x0]
 	CMP R23, R25
 	BGE done1
-	FMOVQ 400(R26), F24
-	FMOVQ 400(R26), F27
 	FMOVQ 400(R26), F23
-	FMOVQ 400(R26), F26
+	FMOVQ 400(R26), F27
 	FMOVQ 400(R26), F22
-	FMOVQ 400(R26), F25
+	FMOVQ 400(R26), F26
 	FMOVQ 400(R26), F21
+	FMOVQ 400(R26), F25
 	FMOVQ 400(R26), F20
+	FMOVQ 400(R26), F24
 	ADD $16, R23, R17
 	ADD $32, R23, R16
 pipeline2:
 	CMP R23, R25
 	BGE skip3
 	WORD $0x3cf96a80 // ldr q0, [x20, x25]
-	WORD $0x6e20fdb8 // fdiv v24.4s, v13.4s, v0.4s
+	WORD $0x6e20fd57 // fdiv v23.4s, v10.4s, v0.4s
 skip3:
 	CMP $16, R25
 	BLT skip4
@@ -15684,66 +15690,69 @@ skip3:
 	BGE skip4
 	ADD R25<<0, R21, R0
 	FMOVQ -16(R0), F0
-	WORD $0x6e3bdc17 // fmul v23.4s, v0.4s, v27.4s
-	FMOVQ 2032(R0), F0
 	WORD $0x6e3bdc16 // fmul v22.4s, v0.4s, v27.4s
+	FMOVQ 2032(R0), F0
+	WORD $0x6e3bdc15 // fmul v21.4s, v0.4s, v27.4s
 	FMOVQ 4080(R0), F0
-	WORD $0x6e30dc00 // fmul v0.4s, v0.4s, v16.4s
+	WORD $0x6e2fdc00 // fmul v0.4s, v0.4s, v15.4s
 	WORD $0x6e3bdc00 // fmul v0.4s, v0.4s, v27.4s
 	WORD $0x6e3bdf61 // fmul v1.4s, v27.4s, v27.4s
 	WORD $0x6e21dc00 // fmul v0.4s, v0.4s, v1.4s
 	ADD R25<<0, R19, R0
 	FMOVQ -16(R0), F1
 	WORD $0x4ea18400 // add v0.4s, v0.4s, v1.4s
-	WORD $0x6eac8400 // sub v0.4s, v0.4s, v12.4s
+	WORD $0x6ea98400 // sub v0.4s, v0.4s, v9.4s
 	WORD $0x4f280400 // sshr v0.4s, v0.4s, #24
 	WORD $0x4eb36400 // smax v0.4s, v0.4s, v19.4s
-	WORD $0x4eaf6c15 // smin v21.4s, v0.4s, v15.4s
+	WORD $0x4eae6c14 // smin v20.4s, v0.4s, v14.4s
 skip4:
 	CMP $32, R25
 	BLT skip5
-	WORD $0x4eab9e80 // mul v0.4s, v20.4s, v11.4s
-	WORD $0x4eaa8400 // add v0.4s, v0.4s, v10.4s
-	ADD $256, R24, R0
-	WORD $0x4c40201c // ld1 {v28.16b-v31.16b}, [x0]
-	WORD $0x4e006381 // tbl v1.16b, {v28.16b-v31.16b}, v0.16b
+	WORD $0x6ea86f00 // umin v0.4s, v24.4s, v8.4s
+	WORD $0x6ea0b800 // neg v0.4s, v0.4s
+	WORD $0x4ea045a1 // sshl v1.4s, v13.4s, v0.4s
+	WORD $0x4eb26421 // smax v1.4s, v1.4s, v18.4s
+	WORD $0x4ea04580 // sshl v0.4s, v12.4s, v0.4s
+	WORD $0x4eb26400 // smax v0.4s, v0.4s, v18.4s
 	WORD $0x4e219b42 // frintm v2.4s, v26.4s
 	WORD $0x4ea2d742 // fsub v2.4s, v26.4s, v2.4s
-	FMOVQ 3120(R26), F3
-	WORD $0x4e21cc43 // fmla v3.4s, v2.4s, v1.4s
-	WORD $0x4ea1b861 // fcvtzs v1.4s, v3.4s
-	ADD $320, R24, R0
-	WORD $0x4c40201c // ld1 {v28.16b-v31.16b}, [x0]
-	WORD $0x4e006382 // tbl v2.16b, {v28.16b-v31.16b}, v0.16b
+	WORD $0x4f275423 // shl v3.4s, v1.4s, #7
+	WORD $0x4e21d863 // scvtf v3.4s, v3.4s
+	FMOVQ 3120(R26), F4
+	WORD $0x4e23cc44 // fmla v4.4s, v2.4s, v3.4s
+	WORD $0x4ea1b882 // fcvtzs v2.4s, v4.4s
 	WORD $0x4e219b23 // frintm v3.4s, v25.4s
 	WORD $0x4ea3d723 // fsub v3.4s, v25.4s, v3.4s
+	WORD $0x4f275400 // shl v0.4s, v0.4s, #7
+	WORD $0x4e21d800 // scvtf v0.4s, v0.4s
 	FMOVQ 3120(R26), F4
-	WORD $0x4e22cc64 // fmla v4.4s, v3.4s, v2.4s
-	WORD $0x4ea1b882 // fcvtzs v2.4s, v4.4s
-	ADD $192, R24, R0
-	WORD $0x4c40201c // ld1 {v28.16b-v31.16b}, [x0]
-	WORD $0x4e006383 // tbl v3.16b, {v28.16b-v31.16b}, v0.16b
+	WORD $0x4e20cc64 // fmla v4.4s, v3.4s, v0.4s
+	WORD $0x4ea1b880 // fcvtzs v0.4s, v4.4s
+	WORD $0x4ea78421 // add v1.4s, v1.4s, v7.4s
+	WORD $0x4ea69f03 // mul v3.4s, v24.4s, v6.4s
+	FMOVQ 528(R26), F4
+	WORD $0x4ea48463 // add v3.4s, v3.4s, v4.4s
 	WORD $0x4c40231c // ld1 {v28.16b-v31.16b}, [x24]
-	WORD $0x4e006380 // tbl v0.16b, {v28.16b-v31.16b}, v0.16b
+	WORD $0x4e036383 // tbl v3.16b, {v28.16b-v31.16b}, v3.16b
+	WORD $0x4f390404 // sshr v4.4s, v0.4s, #7
+	WORD $0x4ea19c84 // mul v4.4s, v4.4s, v1.4s
+	WORD $0x4ea48463 // add v3.4s, v3.4s, v4.4s
 	WORD $0x4f390444 // sshr v4.4s, v2.4s, #7
-	WORD $0x4ea39c84 // mul v4.4s, v4.4s, v3.4s
-	WORD $0x4ea48400 // add v0.4s, v0.4s, v4.4s
-	WORD $0x4f390424 // sshr v4.4s, v1.4s, #7
-	WORD $0x4ea48400 // add v0.4s, v0.4s, v4.4s
-	WORD $0x6eae6c00 // umin v0.4s, v0.4s, v14.4s
-	WORD $0x4ea38403 // add v3.4s, v0.4s, v3.4s
+	WORD $0x4ea48463 // add v3.4s, v3.4s, v4.4s
+	WORD $0x6eab6c63 // umin v3.4s, v3.4s, v11.4s
+	WORD $0x4ea18461 // add v1.4s, v3.4s, v1.4s
 	ADD R25<<0, R22, R0
-	FMOVQ F0, -32(R0)
-	FMOVQ F3, 2016(R0)
-	WORD $0x4e311c20 // and v0.16b, v1.16b, v17.16b
-	WORD $0x4e311c41 // and v1.16b, v2.16b, v17.16b
-	FMOVQ F0, 4064(R0)
-	FMOVQ F1, 6112(R0)
+	FMOVQ F3, -32(R0)
+	FMOVQ F1, 2016(R0)
+	WORD $0x4e301c41 // and v1.16b, v2.16b, v16.16b
+	WORD $0x4e301c00 // and v0.16b, v0.16b, v16.16b
+	FMOVQ F1, 4064(R0)
+	FMOVQ F0, 6112(R0)
 skip5:
-	VMOV V24.B16, V27.B16
-	VMOV V23.B16, V26.B16
-	VMOV V22.B16, V25.B16
-	VMOV V21.B16, V20.B16
+	VMOV V23.B16, V27.B16
+	VMOV V22.B16, V26.B16
+	VMOV V21.B16, V25.B16
+	VMOV V20.B16, V24.B16
 	ADD $16, R25, R25
 	CMP R16, R25
 	BLT pipeline2

@@ -98,10 +98,7 @@ func TestSRGBCurves(t *testing.T) {
 
 // Filter reads memory unchecked, so it rests on this.
 func TestTapsStayInsideTheTexture(t *testing.T) {
-	m := Mipmap{LastIndex: 55}
-	m.SetLevel(0, 0, 5, 3)
-	m.SetLevel(1, 35, 2, 1)
-	m.SetLevel(2, 47, 1, 1)
+	m := Mipmap{Start: [16]int32{0, 35, 47}, Width: 5, Height: 3, LastLevel: 2, LastIndex: 55}
 	onEachLevel(t, func(t *testing.T) {
 		random := rand.New(rand.NewPCG(2, 2))
 		var (

@@ -10,12 +10,10 @@ import (
 // that repeats it, so that the four texels around any place lie in two pairs.
 type Mipmap struct {
 	// Start is the index of each level's first texel, border included.
-	Start         [16]int32
-	Width, Height [16]int32
-	// Stride is Width with the border. SpanU and SpanV are Width and Height in 1/128 of a texel.
-	Stride       [16]int32
-	SpanU, SpanV [16]float32
-	LastLevel    int32
+	Start [16]int32
+	// Width and Height are those of the first level.
+	Width, Height int32
+	LastLevel     int32
 	// LastIndex is the greatest index whose pair, and the pair below it in any level, lie within the texels.
 	LastIndex uint32
 }
@@ -28,14 +26,13 @@ type Taps struct {
 	Across, Down Words
 }
 
-// SetLevel places a level, which is then the last.
-func (m *Mipmap) SetLevel(i, start, width, height int32) {
-	m.Start[i], m.Width[i], m.Height[i], m.LastLevel = start, width, height, i
-	m.Stride[i], m.SpanU[i], m.SpanV[i] = width+2, float32(width<<7), float32(height<<7)
+// Size returns that of a level, without its border.
+func (m *Mipmap) Size(level int32) (width, height int32) {
+	return max(m.Width>>uint32(level), 1), max(m.Height>>uint32(level), 1)
 }
 
-// texelAt returns where a repeating coordinate lies in a span, in 1/128 of a texel from the centre of the border.
-func texelAt(t, span float32) int32 { return int32((t-floor(t))*span + 64.5) }
+// texelAt returns where a repeating coordinate lies along so many texels, in 1/128 of a texel from the centre of the border.
+func texelAt(t float32, size int32) int32 { return int32((t-floor(t))*float32(size<<7) + 64.5) }
 
 // textureTaps finds the taps of the first n samples in the nearest level. uv holds U/w, V/w and
 // the footprint, and q holds 1/w. The texture repeats, and no tap lies outside it.
@@ -52,7 +49,8 @@ func textureTaps(out *Taps, uv *[3]Row, q *Row, dither *Words, m *Mipmap, area f
 		level := (int32(math.Float32bits(uv[2][i]*area*w*(w*w))+dither[i]) - 126<<23) >> 24
 		level = min(max(level, 0), m.LastLevel&15)
 		nextStage()
-		x, y, stride := texelAt(u, m.SpanU[level]), texelAt(v, m.SpanV[level]), m.Stride[level]
+		width, height := m.Size(level)
+		x, y, stride := texelAt(u, width), texelAt(v, height), width+2
 		upper := min(uint32(m.Start[level]+y>>7*stride+x>>7), m.LastIndex)
 		out.Upper[i], out.Lower[i] = upper, upper+uint32(stride)
 		out.Across[i], out.Down[i] = uint32(x&127), uint32(y&127)
