@@ -9,6 +9,7 @@ import (
 	"math"
 
 	"example.com/termrast/geom"
+	"example.com/termrast/internal/grow"
 	"example.com/termrast/internal/kernel"
 	"example.com/termrast/scene"
 )
@@ -56,7 +57,7 @@ func newBVH(centers []geom.Vec3f) bvh {
 			parent := node.children[0]
 			if len(keys) > 1 {
 				parent = int32(len(b.nodes))
-				b.nodes = append(b.nodes, node)
+				b.nodes = append(grow.By(b.nodes, 1), node)
 			}
 			parents, parentCenters = append(parents, parent), append(parentCenters, center)
 		})

@@ -6,6 +6,7 @@ import (
 	"sync/atomic"
 
 	"example.com/termrast/geom"
+	"example.com/termrast/internal/grow"
 	"example.com/termrast/internal/parallel"
 )
 
@@ -81,7 +82,7 @@ type posedNode struct {
 
 // NewPose returns the stored pose of a valid scene.
 func NewPose(s *Scene) *Pose {
-	meshes := map[*Mesh]*meshCache{}
+	meshes := make(map[*Mesh]*meshCache, len(s.Nodes))
 	for i := range s.Nodes {
 		for _, m := range s.Nodes[i].Meshes {
 			if meshes[m] == nil {
@@ -97,6 +98,7 @@ func NewPose(s *Scene) *Pose {
 // newPose returns a pose whose instances are yet to be placed.
 func newPose(s *Scene, common *shared) *Pose {
 	p := &Pose{Scene: s, animation: Stored, nodes: make([]posedNode, len(s.Nodes)), shared: common}
+	grow.Commit(p.nodes)
 	count := 0
 	for i := len(s.Nodes) - 1; i >= 0; i-- {
 		count += max(len(s.Nodes[i].Copies), 1) * len(s.Nodes[i].Meshes)
@@ -105,6 +107,7 @@ func newPose(s *Scene, common *shared) *Pose {
 		}
 	}
 	p.Instances = make([]Instance, 0, count)
+	grow.Commit(p.Instances[:count])
 	skins := map[*Skin]*posedSkin{}
 	for i, weighted := range s.weightedNodes() {
 		node, posed := &s.Nodes[i], &p.nodes[i]

@@ -34,7 +34,11 @@ func Each(n int, do func(i int)) {
 
 // Spans is [Each] over the range 0 to n, cut into spans of size items.
 func Spans(n, size int, do func(from, to int)) {
-	Each((n+size-1)/size, func(i int) { do(i*size, min((i+1)*size, n)) })
+	if n > size {
+		Each((n+size-1)/size, func(i int) { do(i*size, min((i+1)*size, n)) })
+	} else if n > 0 {
+		do(0, n)
+	}
 }
 
 // failure carries a panic from one goroutine to another.

@@ -66,7 +66,7 @@ func (m *model) nodes(all *scene.Mesh) ([]scene.Node, error) {
 			meshes[part] = append(meshes[part], m.library.apply(submesh.Group%materials, submesh.Mesh)...)
 		}
 	}
-	var nodes []scene.Node
+	nodes := make([]scene.Node, 0, len(names))
 	for part, name := range names {
 		if len(meshes[part]) > 0 {
 			nodes = append(nodes, m.origin.Node(name.name, meshes[part]...))

@@ -51,13 +51,15 @@ func WithoutTextures(meshes []*scene.Mesh) map[*scene.Mesh]*scene.Mesh {
 
 // Meshes returns each of a scene's meshes once.
 func Meshes(s *scene.Scene) (meshes []*scene.Mesh) {
-	seen := map[*scene.Mesh]bool{}
+	seen := make(map[*scene.Mesh]bool, len(s.Nodes))
 	lists := map[**scene.Mesh]int{} // nodes share whole lists, which may be long
 	for _, node := range s.Nodes {
-		if len(node.Meshes) == 0 || lists[&node.Meshes[0]] >= len(node.Meshes) {
-			continue
+		if len(node.Meshes) > 1 {
+			if lists[&node.Meshes[0]] >= len(node.Meshes) {
+				continue
+			}
+			lists[&node.Meshes[0]] = len(node.Meshes)
 		}
-		lists[&node.Meshes[0]] = len(node.Meshes)
 		for _, m := range node.Meshes {
 			if !seen[m] {
 				seen[m], meshes = true, append(meshes, m)

@@ -55,6 +55,7 @@ func (s *surface) crossesItself(ctx context.Context, lines int) bool {
 		if ctx.Err() != nil {
 			return nil
 		}
+		list = make([]gridCrossing, 0, int(side*side*layers)*(to-from)/s.Count())
 		for face := from; face < to; face++ {
 			corners, sign := s.Indices[3*face:3*face+3], int32(1)
 			if s.signs != nil {
