@@ -3,6 +3,7 @@ package rasterizer
 import (
 	"cmp"
 	"math"
+	"slices"
 
 	"example.com/termrast/internal/kernel"
 	"example.com/termrast/scene"
@@ -72,8 +73,9 @@ func (s *sampler) translucent() bool {
 type materialCache struct {
 	materials map[materialKey]*material
 	byKey     map[textureKey]*texture
-	// copies lists the textures made of each source, as sRGB, as opacity or as neither.
+	// copies lists the textures made of each source and mask, as sRGB or not. masks lists those of each base colour's source.
 	copies   map[textureKey][]*texture
+	masks    map[*scene.Texture][]*scene.Texture
 	textures []*texture
 }
 
@@ -95,6 +97,7 @@ func defaultMaterial(colored bool) *scene.Material {
 func (c *materialCache) materialOf(mesh *scene.Mesh) *material {
 	if c.materials == nil {
 		c.materials, c.byKey, c.copies = map[materialKey]*material{}, map[textureKey]*texture{}, map[textureKey][]*texture{}
+		c.masks = map[*scene.Texture][]*scene.Texture{}
 	}
 	key := materialKey{mesh.Material, len(mesh.Colors) > 0}
 	if c.materials[key] == nil {
@@ -158,11 +161,29 @@ func (c *materialCache) baseSamplerOf(m *scene.Material) *sampler {
 	if m.AlphaMode == scene.Mask && m.AlphaCutoff > 0 && m.AlphaCutoff <= m.BaseColor[3] {
 		cutoff = uint8(math.Ceil(float64(m.AlphaCutoff/m.BaseColor[3]) * 255))
 	}
-	if m.OpacityMap == nil {
-		return c.samplerOf(m.BaseColorMap, textureKey{srgb: true, cutout: m.AlphaMode != scene.Opaque, cutoff: cutoff})
+	base, opacity := m.BaseColorMap, m.OpacityMap
+	key := textureKey{srgb: true, cutout: m.AlphaMode != scene.Opaque, cutoff: cutoff}
+	if opacity == nil {
+		return c.samplerOf(base, key)
 	}
-	opacity := c.samplerOf(m.OpacityMap, textureKey{opacity: true, cutoff: cutoff})
-	return c.samplerOf(m.BaseColorMap, textureKey{srgb: true}).with(opacity, alphaShift)
+	// Without the mask, the colours that it hides would bleed into the mipmaps.
+	if key.cutout && base != nil && base.SameLayout(opacity) && c.admitsMask(base.Texture, opacity.Texture) {
+		key.mask = opacity.Texture
+	}
+	if key.mask != nil && base.Nearest == opacity.Nearest && base.Texture.Image.Rect.Size() == key.mask.Image.Rect.Size() {
+		return c.samplerOf(base, key)
+	}
+	key.cutout, key.cutoff = key.mask != nil, 0
+	return c.samplerOf(base, key).with(c.samplerOf(opacity, textureKey{mask: opacity.Texture, cutoff: cutoff}), alphaShift)
+}
+
+// admitsMask reports whether a picture may be copied with a mask. Only a few may, so that materials cannot multiply its memory.
+func (c *materialCache) admitsMask(source, mask *scene.Texture) bool {
+	const most = 4
+	if len(c.masks[source]) < most && !slices.Contains(c.masks[source], mask) {
+		c.masks[source] = append(c.masks[source], mask)
+	}
+	return slices.Contains(c.masks[source], mask)
 }
 
 // surfaceSamplerOf reads a material's roughness and metalness.
@@ -199,7 +220,7 @@ func (c *materialCache) samplerOf(m *scene.Map, key textureKey) *sampler {
 // newTexture makes at most two copies of a picture in one colour space, so that materials cannot multiply
 // its memory. Further ways to read it take the first, which differs only in its borders and its mipmaps' alpha.
 func (c *materialCache) newTexture(key textureKey) *texture {
-	kind := textureKey{source: key.source, srgb: key.srgb, opacity: key.opacity}
+	kind := textureKey{source: key.source, mask: key.mask, srgb: key.srgb}
 	if len(c.copies[kind]) == 2 {
 		return c.copies[kind][0]
 	}

@@ -80,6 +80,15 @@ func TestOpacityMapHasItsOwnLayout(t *testing.T) {
 	}
 }
 
+func TestColoursUnderAMaskStayOutOfTheMipmaps(t *testing.T) {
+	for _, maskWidth := range []int{64, 128, 256} {
+		m := testMaterial(1, 1, 1, 1)
+		m.AlphaMode, m.BaseColorMap = scene.Blend, mapOf(128, 64, func(x, _ int) color.NRGBA { return [2]color.NRGBA{red, blue}[x/2%2] })
+		m.OpacityMap = mapOf(maskWidth, 64, func(x, _ int) color.NRGBA { return color.NRGBA{G: uint8(x * 64 / maskWidth % 2 * 255), A: 255} })
+		wantColor(t, "blue stripes, half clear", middleOf(t, m, Options{Shading: Unlit}), color.RGBA{B: 128, A: 128}, 6)
+	}
+}
+
 func TestChannelMapsEqualTheirFactors(t *testing.T) {
 	mapped, plain := testMaterial(1, 0.5, 0, 1), testMaterial(1, 0.5, 0, 0.4)
 	mapped.AlphaMode, mapped.OpacityMap = scene.Blend, solidMap(color.NRGBA{0, 102, 0, 255})

@@ -17,11 +17,13 @@ import (
 // textureKey is what a texture's texels depend on.
 type textureKey struct {
 	source *scene.Texture
+	// mask is nil, or the picture of a scene.Material's OpacityMap. It is stretched over source, and replaces its alpha.
+	mask *scene.Texture
 	// repeatU and repeatV fill the border from the opposite side, and not the nearest.
 	repeatU, repeatV bool
 	srgb             bool
-	// cutout is set where alpha is the coverage of the colours, and opacity for a scene.Material's OpacityMap.
-	cutout, opacity bool
+	// cutout is set where alpha is the coverage of the colours.
+	cutout bool
 	// cutoff is 0, or the least alpha that a mask keeps.
 	cutoff uint8
 }
@@ -74,18 +76,18 @@ func (t *texture) build() {
 	m.LastIndex = uint32(total - 1)
 	t.texels = make([]uint32, total+int(m.Width)+4)
 
-	fromGreen := t.opacity && picture.Opaque()
+	opacity := 3 // the byte of a texel of the mask that holds it
+	if t.mask != nil && t.mask.Image.Opaque() {
+		opacity = 1
+	}
 	t.fillLevel(0, func(row []uint32, y int) {
 		bytes, common := picture.Pix[y*picture.Stride:][:4*len(row)], uint32(math.MaxUint32)
 		for x := range row {
 			row[x] = binary.LittleEndian.Uint32(bytes[4*x:])
 			common &= row[x]
 		}
-		if fromGreen {
-			common <<= alphaShift - greenShift
-			for x := range row {
-				row[x] <<= alphaShift - greenShift
-			}
+		if t.mask != nil {
+			common = t.applyMask(row, y, opacity)
 		}
 		if common>>24 != 255 {
 			t.translucent.Store(true)
@@ -100,6 +102,18 @@ func (t *texture) build() {
 	if t.cutoff > 0 && t.translucent.Load() {
 		t.keepCoverage()
 	}
+}
+
+// applyMask sets the alphas in a row of the first level to one byte of the mask's nearest texels, and returns the bits that all then have.
+func (t *texture) applyMask(row []uint32, y, channel int) (common uint32) {
+	mask := t.mask.Image
+	bytes := mask.Pix[y*mask.Rect.Dy()/int(t.levels.Height)*mask.Stride+channel:]
+	step, common := int64(mask.Rect.Dx())<<32/int64(len(row)), math.MaxUint32
+	for x := range row {
+		row[x] = row[x]&(1<<alphaShift-1) | uint32(bytes[4*(int64(x)*step>>32)])<<alphaShift
+		common &= row[x]
+	}
+	return common
 }
 
 // fillLevel has fill set each row of a level, and gives it its border.

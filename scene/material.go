@@ -1,6 +1,9 @@
 package scene
 
-import "image"
+import (
+	"cmp"
+	"image"
+)
 
 // AlphaMode says what a material's alpha does.
 type AlphaMode uint8
@@ -167,4 +170,11 @@ type Map struct {
 	Nearest bool
 	// Transform, if set, holds two rows that multiply the column (u, v, 1).
 	Transform *[2][3]float32
+}
+
+// SameLayout reports whether two maps put the same place in their pictures at each point of a mesh.
+func (m *Map) SameLayout(other *Map) bool {
+	identity := &[2][3]float32{{1, 0, 0}, {0, 1, 0}}
+	return m.UVSet == other.UVSet && m.WrapU == other.WrapU && m.WrapV == other.WrapV &&
+		*cmp.Or(m.Transform, identity) == *cmp.Or(other.Transform, identity)
 }

@@ -67,7 +67,7 @@ func (k *glossinessKey) convertFactors(m *scene.Material) {
 func (b *materialBuilder) convertMaps(key glossinessKey, specularMap *scene.Map) {
 	m, layout := b.material, specularMap
 	key.specularTexture = specularMap.Texture
-	if diffuseMap := b.src.Decoded(m.BaseColorMap); diffuseMap != nil && source.SameLayout(diffuseMap, specularMap) {
+	if diffuseMap := b.src.Decoded(m.BaseColorMap); diffuseMap != nil && diffuseMap.SameLayout(specularMap) {
 		key.diffuseTexture, layout = diffuseMap.Texture, diffuseMap
 	} else {
 		key.apart = diffuseMap != nil

@@ -9,7 +9,6 @@ import (
 	"testing"
 	"testing/fstest"
 
-	"example.com/termrast/format/internal/source"
 	"example.com/termrast/geom"
 	"example.com/termrast/scene"
 )
@@ -186,7 +185,7 @@ func TestSpecularGlossinessMapsKeepTheirLayouts(t *testing.T) {
 	for _, layout := range []string{`"texCoord":2`, `"extensions":{"KHR_texture_transform":{"scale":[4,4]}}`} {
 		m := firstMesh(t, painted(fmt.Sprintf(material, layout), `"source":1`, fmt.Sprintf(`"uri":%q`, dataURI(onePixel(texel))))).Material
 		reflectance, surface := m.Specular.ReflectanceMap, m.MetallicRoughnessMap
-		if source.SameLayout(m.BaseColorMap, reflectance) || !source.SameLayout(surface, reflectance) {
+		if m.BaseColorMap.SameLayout(reflectance) || !surface.SameLayout(reflectance) {
 			t.Errorf("%s: the maps are %+v, %+v and %+v", layout, m.BaseColorMap, reflectance, surface)
 		}
 		equal(t, "base colour", m.BaseColorMap.Texture.Image.NRGBAAt(0, 0), texel)

@@ -95,7 +95,7 @@ func (l *library) settleOpacityMap(m *scene.Material) {
 		return
 	}
 	m.AlphaMode = scene.Blend
-	if isBase && source.SameLayout(base, mask) {
+	if isBase && base.SameLayout(mask) {
 		m.OpacityMap = nil
 	}
 }

@@ -98,17 +98,6 @@ func withUsableMaps(material *scene.Material, hasUVs [2]bool, variants map[mater
 	return variants[key]
 }
 
-// SameLayout reports whether two maps put the same place in their pictures at each point of a mesh.
-func SameLayout(a, b *scene.Map) bool {
-	rows := func(m *scene.Map) [2][3]float32 {
-		if m.Transform == nil {
-			return [2][3]float32{{1, 0, 0}, {0, 1, 0}}
-		}
-		return *m.Transform
-	}
-	return a.UVSet == b.UVSet && a.WrapU == b.WrapU && a.WrapV == b.WrapV && rows(a) == rows(b)
-}
-
 // Decoded waits for a map's picture. It returns the map, or nil if it has none.
 func (s *Source) Decoded(m *scene.Map) *scene.Map {
 	if m == nil || m.Texture == nil || s.AwaitTextures() != nil || m.Texture.Image == nil {
