@@ -196,9 +196,28 @@ func TestDegreesGetTheirTrueShape(t *testing.T) {
 	for i := range 11 {
 		fmt.Fprintf(&data, "%.7f %.7f %d\n", 120+0.0002*float64(i), 60+0.0001*float64(i), 10*i)
 	}
-	f := mustRead(t, "a.xyz", data.String())
-	if size := f.report().Bounds.Transformed(*f.Scene.MapProjection).Size(); size.Sub(geom.V(111.193, 111.195, 100)).Len() > 0.01 {
-		t.Errorf("it is %v in metres", size)
+	for _, header := range []string{"", cloudPLY(11)} {
+		f := mustRead(t, "a.xyz", header+data.String())
+		if f.Scene.MapProjection == nil {
+			t.Fatalf("%s has no projection", f.Format)
+		}
+		if size := f.report().Bounds.Transformed(*f.Scene.MapProjection).Size(); size.Sub(geom.V(111.193, 111.195, 100)).Len() > 0.01 {
+			t.Errorf("%s is %v in metres", f.Format, size)
+		}
+	}
+}
+
+func cloudPLY(points int) string {
+	return fmt.Sprintf("ply\nformat ascii 1.0\nelement vertex %d\nproperty double x\nproperty double y\nproperty double z\n"+
+		"end_header\n", points)
+}
+
+func TestASteepSurveyHasZUp(t *testing.T) {
+	for _, header := range []string{"", cloudPLY(3)} {
+		f := mustRead(t, "a.xyz", header+"512300 5403100 310\n512310 5403102 350\n512304 5403110 390\n")
+		if f.Scene.Up != geom.Z {
+			t.Errorf("%s has %v up", f.Format, f.Scene.Up)
+		}
 	}
 }
 

@@ -182,10 +182,8 @@ func (b *Builder) Scene() *scene.Scene {
 		m.Fields = append(m.Fields, scene.Field{Name: f.Name, Components: f.Count, Classes: classes, Values: values})
 	}
 	s := b.origin.Scene(m)
-	if b.origin.IsSurvey() {
-		s.Up = geom.Z
-	}
-	if slices.Contains([]string{"longitude", "lon", "long", "lng"}, key(b.attributes[b.position[0]].Name)) || looksGeographic(s) {
+	Orient(s, &b.origin)
+	if slices.Contains([]string{"longitude", "lon", "long", "lng"}, key(b.attributes[b.position[0]].Name)) {
 		SetGeographic(s)
 	}
 	return s

@@ -3,6 +3,7 @@ package cloud
 import (
 	"math"
 
+	"example.com/termrast/format/internal/assemble"
 	"example.com/termrast/geom"
 	"example.com/termrast/scene"
 )
@@ -10,7 +11,17 @@ import (
 // metresPerDegree is the length of a degree of latitude on the mean sphere of WGS 84.
 const metresPerDegree = 111_195
 
-// sampleBounds returns the bounds of about a thousand points of a scene from [Builder.Scene].
+// Orient gives z up to a scene of one cloud if its coordinates are a map's, and a projection if they are degrees.
+func Orient(s *scene.Scene, origin *assemble.Origin) {
+	if origin.IsSurvey() {
+		s.Up = geom.Z
+	}
+	if looksGeographic(s) {
+		SetGeographic(s)
+	}
+}
+
+// sampleBounds returns the bounds of about a thousand points of a scene of one cloud.
 func sampleBounds(s *scene.Scene) geom.Box {
 	node, box := &s.Nodes[0], geom.EmptyBox()
 	positions := node.Meshes[0].Positions
@@ -34,7 +45,7 @@ func looksGeographic(s *scene.Scene) bool {
 	return onGlobe(box) && min(size.X, size.Y) > 0 && size.Z > 100*width && math.Hypot(middle.X, middle.Y) > 100*width
 }
 
-// SetGeographic marks a scene from [Builder.Scene] as having longitude, latitude and height in metres,
+// SetGeographic marks a scene of one cloud as having longitude, latitude and height in metres,
 // if its coordinates can be those. It is then shown in an equirectangular projection about its middle.
 func SetGeographic(s *scene.Scene) {
 	if box := sampleBounds(s); onGlobe(box) {

@@ -10,6 +10,7 @@ import (
 	"sync/atomic"
 
 	"example.com/termrast/format/internal/assemble"
+	"example.com/termrast/format/internal/cloud"
 	"example.com/termrast/format/internal/source"
 	"example.com/termrast/format/internal/text"
 	"example.com/termrast/scene"
@@ -200,6 +201,8 @@ func (m *model) scene() (*scene.Scene, error) {
 	model := m.origin.Scene(meshes...)
 	if m.isSplats && all.Kind == scene.Points {
 		model.Up = m.header.splatUp()
+	} else if all.Kind == scene.Points {
+		cloud.Orient(model, &m.origin)
 	}
 	return model, nil
 }
