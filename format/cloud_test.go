@@ -221,6 +221,19 @@ func TestASteepSurveyHasZUp(t *testing.T) {
 	}
 }
 
+func TestCodesAreNoColors(t *testing.T) {
+	// Intensity, return and class, and then those with the number of returns, as las2txt writes them.
+	for _, data := range []string{"0 0 0 90 1 2\n5 5 5 70 2 5\n1 2 3 800 1 6\n", "0 0 0 90 1 1 2\n5 5 5 70 2 3 5\n1 2 3 800 1 1 6\n"} {
+		wantPoint(t, mustRead(t, "a.txt", data), 3, 2, point{position: geom.V(1, 2, 3), fields: map[string]float64{"column 4": 800}})
+	}
+	for data, want := range map[string]color.NRGBA{
+		"0 0 0 1 0 0\n5 5 5 1 1 0\n1 2 3 1 0 1\n":  {255, 0, 255, 255},
+		"0 0 0 0 1 0\n5 5 5 3 4 2\n1 2 3 9 12 7\n": {9, 12, 7, 255},
+	} {
+		wantPoint(t, mustRead(t, "a.txt", data), 3, 2, point{position: geom.V(1, 2, 3), color: want})
+	}
+}
+
 func TestOrdinaryTextIsNotListed(t *testing.T) {
 	for data, want := range map[string]bool{
 		"X,Y,Z\n1,2,3\n": true, "0.5 1.5 2\n1.5 2.5 3\n2.5 1.5 4\n": true,

@@ -32,7 +32,7 @@ func NameColumns(src *source.Source, sample [][]float64) ([]string, error) {
 	if normals := candidates(isUnit); len(normals) > 0 {
 		copy(names[normals[0]:], []string{"nx", "ny", "nz"})
 	}
-	colors := candidates(isColor)
+	colors := slices.DeleteFunc(candidates(isColor), func(c int) bool { return hasCodes(sample, c) })
 	opaque := slices.IndexFunc(colors, func(c int) bool {
 		return c+3 < width && !slices.ContainsFunc(sample, func(row []float64) bool { return row[c+3] != 255 })
 	})
@@ -66,6 +66,29 @@ func isUnit(v []float64) bool { return !(math.Abs(v[0]*v[0]+v[1]*v[1]+v[2]*v[2]-
 func isColor(v []float64) bool {
 	whole := !slices.ContainsFunc(v, func(channel float64) bool { return channel != math.Trunc(channel) })
 	return slices.Min(v) >= 0 && (slices.Max(v) <= 1 || whole && slices.Max(v) <= 65535)
+}
+
+// hasCodes reports whether one of three columns holds a lidar's return numbers or classes, and so no channel
+// of a colour: from 1 to 31 in every row, and 1 or 2 in most. Colours that run to 1 are exempt.
+func hasCodes(sample [][]float64, first int) bool {
+	if len(sample) < 3 || !slices.ContainsFunc(sample, func(row []float64) bool { return slices.Max(row[first:first+3]) > 1 }) {
+		return false
+	}
+	for c := first; c < first+3; c++ {
+		small, lowest := 0, 0
+		for _, row := range sample {
+			if row[c] >= 1 && row[c] <= 31 {
+				small++
+			}
+			if row[c] <= 2 {
+				lowest++
+			}
+		}
+		if small == len(sample) && 2*lowest > len(sample) {
+			return true
+		}
+	}
+	return false
 }
 
 // mostAlike returns the first column of the triple whose values lie nearest each other, as a colour's channels do
