@@ -172,16 +172,18 @@ func TestTextColumnsKeepTheirMeaning(t *testing.T) {
 		point{at, color.NRGBA{}, map[string]float64{"atomic_number": 8}})
 	wantDirection(t, mustRead(t, "a.xyz", "1 2 3 0 0.6 0.8\n").meshes()[0].Normals[0], geom.V(0, 0.6, 0.8))
 	mustRead(t, "a.xyz", "1 2 3 40 50 60 70\n", "ambiguous")
+	wantPoint(t, mustRead(t, "grid.xyz", "1 1 5 0\n2 1 6 0\n3 1 7 0\n1 2 3 0\n2 2 4 0\n"), 5, 3, point{position: at})
 	wantErrors(t, "a.csv", map[string]string{
-		"a,b,c,d\n1,2,3,4\n":                   "the columns are ambiguous",
-		"1,5.5,6,7\n2,8.5,9,1\n3,2,2,2\n":      "the columns are ambiguous",
-		"x,y,z\n1,5,2,5,3,5\n":                 "the columns are ambiguous",
-		"x;y;z\n1.5;2;3\n1,234;2;3\n":          `line 3: "1,234" in column 1 is ambiguous`,
-		"x,y,z\nabout 1,two,3\n4,5,6\n":        `line 2: found "about 1"`,
-		"one 2 3\n4 5 6\n":                     `line 1: found "one"`,
-		"1 2 3\n4 5 6\n7 8\n":                  "line 3: found 2 values",
-		"1 2 3\n4 5 6\n7 8 9\n7 oops 9\n":      `line 4: found "oops" in column 2`,
-		"Dear reader,\nthese are no points.\n": "not a point cloud",
+		"a,b,c,d\n1,2,3,4\n":                         "the columns are ambiguous",
+		"1,5.5,6,7\n2,8.5,9,1\n3,2,2,2\n":            "the columns are ambiguous",
+		"1,5.5,6,7\n2,8.5,9,1\n3,2,2,2\n100,4,4,4\n": "the columns are ambiguous",
+		"x,y,z\n1,5,2,5,3,5\n":                       "the columns are ambiguous",
+		"x;y;z\n1.5;2;3\n1,234;2;3\n":                `line 3: "1,234" in column 1 is ambiguous`,
+		"x,y,z\nabout 1,two,3\n4,5,6\n":              `line 2: found "about 1"`,
+		"one 2 3\n4 5 6\n":                           `line 1: found "one"`,
+		"1 2 3\n4 5 6\n7 8\n":                        "line 3: found 2 values",
+		"1 2 3\n4 5 6\n7 8 9\n7 oops 9\n":            `line 4: found "oops" in column 2`,
+		"Dear reader,\nthese are no points.\n":       "not a point cloud",
 	})
 	wantErrors(t, "a.pts", map[string]string{"3\n1 2 3\n": "the file is truncated: it ends after 1 of 3"})
 }

@@ -49,16 +49,22 @@ func NameColumns(src *source.Source, sample [][]float64) ([]string, error) {
 	return names, nil
 }
 
-// isPointNumber reports whether the first column rises by 1 in each row while the next two both vary, which a grid's do not.
+// isPointNumber reports whether the first column rises by 1 in most rows and never repeats, while the next two both vary.
+// A grid's columns do not.
 func isPointNumber(sample [][]float64) bool {
 	var moves [2]bool
+	steps, seen := 0, map[float64]bool{sample[0][0]: true}
 	for i, row := range sample[1:] {
-		if row[0] != sample[i][0]+1 || row[0] != math.Trunc(row[0]) {
+		if seen[row[0]] || row[0] != math.Trunc(row[0]) {
 			return false
+		}
+		seen[row[0]] = true
+		if row[0] == sample[i][0]+1 {
+			steps++
 		}
 		moves = [2]bool{moves[0] || row[1] != sample[i][1], moves[1] || row[2] != sample[i][2]}
 	}
-	return len(sample) >= 3 && moves[0] && moves[1]
+	return len(sample) >= 3 && 2*steps >= len(sample) && moves[0] && moves[1]
 }
 
 func isUnit(v []float64) bool { return !(math.Abs(v[0]*v[0]+v[1]*v[1]+v[2]*v[2]-1) > 0.02) }
