@@ -89,8 +89,8 @@ func (t triple) found() bool { return t[0] >= 0 }
 // The names that writers use, as [key] spells them. Each group holds those for x, y and z, or red, green and blue.
 var (
 	positionNames = [3][]string{
-		{"x", "points0", "posx", "positionx", "xcoord", "xcoordinate", "coordx", "easting", "east", "longitude", "lon", "long", "lng"},
-		{"y", "points1", "posy", "positiony", "ycoord", "ycoordinate", "coordy", "northing", "north", "latitude", "lat"},
+		{"x", "points0", "posx", "positionx", "xcoord", "xcoordinate", "coordx", "easting", "east", "longitude", "lon", "long", "lng", "e"},
+		{"y", "points1", "posy", "positiony", "ycoord", "ycoordinate", "coordy", "northing", "north", "latitude", "lat", "n"},
 		{"z", "points2", "posz", "positionz", "zcoord", "zcoordinate", "coordz", "elevation", "elev", "height", "altitude", "alt", "h"},
 	}
 	colorNames = [3][]string{{"red", "r", "rf"}, {"green", "g", "gf"}, {"blue", "b", "bf"}}
