@@ -237,6 +237,12 @@ func TestCodesAreNoColors(t *testing.T) {
 	}
 }
 
+func TestWordsInATextColumnCostNoPoints(t *testing.T) {
+	data := "Point,x,y,z,Note\n" + strings.Repeat("7,0,0,0,\n", 300) + "CP1,1,2,3,TREE\n"
+	f := mustRead(t, "a.csv", data, "the words in column 1", "the words in column 5")
+	wantPoint(t, f, 301, 300, point{position: geom.V(1, 2, 3), fields: map[string]float64{"Point": math.NaN()}})
+}
+
 func TestOrdinaryTextIsNotListed(t *testing.T) {
 	for data, want := range map[string]bool{
 		"X,Y,Z\n1,2,3\n": true, "0.5 1.5 2\n1.5 2.5 3\n2.5 1.5 4\n": true,

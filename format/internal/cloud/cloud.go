@@ -70,6 +70,11 @@ func CheckWidth(numbers int) error {
 	return nil
 }
 
+// IsField reports whether the number at an offset in a row belongs to a field, and so is no part of a position, colour or normal.
+func (b *Builder) IsField(offset int) bool {
+	return slices.ContainsFunc(b.fields, func(f field) bool { return f.Offset <= offset && offset < f.Offset+f.count() })
+}
+
 // Len returns the number of points.
 func (b *Builder) Len() int { return len(b.mesh.Positions) }
 

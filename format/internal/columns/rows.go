@@ -109,11 +109,11 @@ func (p *parser) anyRow(row []float64, line []byte) (bool, error) {
 		if i >= len(p.cells) || p.isText != nil && p.isText[i] {
 			continue
 		}
-		value, ok := p.number(p.cells[i])
-		if !ok {
-			return false, notANumber(p.cells[i], i)
+		if value, ok := p.number(p.cells[i]); ok {
+			row[i] = value
+		} else if err := p.notANumber(p.cells[i], i); err != nil {
+			return false, err
 		}
-		row[i] = value
 	}
 	return true, nil
 }
@@ -126,13 +126,18 @@ func isCount(cells [][]byte) bool {
 	return ok
 }
 
-func notANumber(cell []byte, column int) error {
+// notANumber returns the fault in a cell, or nil if the point can do without it.
+func (p *parser) notANumber(cell []byte, column int) error {
 	if _, ok := text.ParseFloat(cell); ok {
 		return fmt.Errorf("%s in column %d is ambiguous, since the file has both decimal points and commas; "+
 			"save it without thousands separators",
 			source.Quote(cell), column+1)
 	}
-	return fmt.Errorf("found %s in column %d where a number should be", source.Quote(cell), column+1)
+	if !p.points.IsField(column) {
+		return fmt.Errorf("found %s in column %d where a number should be", source.Quote(cell), column+1)
+	}
+	p.src.Warnf("the words in column %d are left out", column+1)
+	return nil
 }
 
 func (p *parser) Merge() error {

@@ -102,7 +102,7 @@ func (s *sample) readRows(rest []byte) {
 		}
 	}
 	s.decimalComma = !hasPoint && (hasComma || s.separator != ',')
-	// A column holds words if most of its cells do. Otherwise a word in it is a fault.
+	// A column holds words if most of its cells do. Otherwise its numbers are read.
 	s.isText = make([]bool, s.Width)
 	for c := range s.isText {
 		words := 0
