@@ -45,7 +45,8 @@ func (d Dialect) split(cells [][]byte, line []byte) [][]byte {
 	for i := 0; i <= len(line); i++ {
 		switch {
 		case i < len(line) && line[i] == '"':
-			quoted = !quoted
+			// Within a word, as in 12" OAK, it stands for inches.
+			quoted = !quoted && (len(bytes.Trim(line[start:i], padding)) == 0 || line[i-1] == '"')
 		case i == len(line) || !quoted && (line[i] == d.separator || d.separator == 0 && line[i] <= ' '):
 			if cell := bytes.Trim(line[start:i], padding); len(cell) > 0 || d.separator != 0 {
 				cells = append(cells, bytes.Trim(cell, `"'`+padding))
