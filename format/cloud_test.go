@@ -244,6 +244,14 @@ func TestWordsInATextColumnCostNoPoints(t *testing.T) {
 	wantPoint(t, f, 301, 300, point{position: geom.V(1, 2, 3), fields: map[string]float64{"Point": math.NaN()}})
 }
 
+func TestARastersVoidsAreNoPoints(t *testing.T) {
+	for _, void := range []string{"-9999", "-32768", "-3.4028234663852886e+38"} {
+		data := strings.ReplaceAll("512300 5403100 V\n512301 5403100 V\n512302 5403100 V\n512300 5403099 310.25\n", "V", void)
+		wantPoint(t, mustRead(t, "dem.xyz", data, "no data"), 1, 0, point{position: geom.V(512300, 5403099, 310.25)})
+	}
+	wantPoint(t, mustRead(t, "scan.xyz", "5 1 -9990\n3 7 -9995\n1 2 -9999\n"), 3, 2, point{position: geom.V(1, 2, -9999)})
+}
+
 func TestOrdinaryTextIsNotListed(t *testing.T) {
 	for data, want := range map[string]bool{
 		"X,Y,Z\n1,2,3\n": true, "0.5 1.5 2\n1.5 2.5 3\n2.5 1.5 4\n": true,

@@ -58,6 +58,7 @@ func Read(src *source.Source) (*scene.Scene, error) {
 	if err != nil {
 		return nil, err
 	}
+	s.isRaster = s.Width == 3 && runsAlongX(s.numbers())
 	points, err := cloud.New(attributes, s.forecast(src))
 	if err == nil {
 		err = s.ReadInto(src, points)
@@ -73,6 +74,11 @@ func Read(src *source.Source) (*scene.Scene, error) {
 		model.Up = geom.Z // laser scanners write it
 	}
 	return model, nil
+}
+
+// runsAlongX reports whether the first rows have one y and a rising x, as those of a raster from GDAL do.
+func runsAlongX(rows [][]float64) bool {
+	return len(rows) >= 3 && rows[0][0] < rows[1][0] && rows[1][0] < rows[2][0] && rows[0][1] == rows[1][1] && rows[1][1] == rows[2][1]
 }
 
 // count returns the number that stands alone above the rows, or 0.

@@ -22,6 +22,8 @@ type Table struct {
 	isText []bool
 	// header holds the cells of the header, which joined files repeat.
 	header [][]byte
+	// isRaster says that the rows are the cells of a height map, with those that have no data.
+	isRaster bool
 }
 
 // ReadInto appends all rows to a cloud whose attributes are laid out over rows of Width numbers.
@@ -60,6 +62,7 @@ func (p *parser) Parse(block source.Block) error {
 		}
 	}
 	p.numbers = p.numbers[:0]
+	hasVoids := false
 	for at := 0; at < len(block.Data); {
 		p.numbers = slices.Grow(p.numbers, p.Width)
 		row := p.numbers[len(p.numbers):][:p.Width]
@@ -73,12 +76,22 @@ func (p *parser) Parse(block source.Block) error {
 			}
 			length = len(line) + 1
 		}
-		if isRow {
+		if isRow && p.isRaster && isVoid(row[2]) {
+			hasVoids = true
+		} else if isRow {
 			p.numbers = p.numbers[:len(p.numbers)+p.Width]
 		}
 		at += length
 	}
+	if hasVoids {
+		p.src.Warnf("left out the cells whose height stands for no data, as -9999 does")
+	}
 	return nil
+}
+
+// isVoid reports whether a height is one that rasters use for no data.
+func isVoid(z float64) bool {
+	return z == -9999 || z == -99999 || z == -32767 || z == -32768 || math.Abs(z) > 3e38
 }
 
 // standIn returns what plainRow should see for a comma or a semicolon: a semicolon for the separator, and otherwise no part of a row.
