@@ -39,6 +39,8 @@ func refuse(src *source.Source, head []byte) error {
 		return errors.New("this file was compressed by Blender 3.0 or later, which assimp cannot read; export it from Blender as glTF")
 	case has("BLENDER") && newBlend().Match(head):
 		return errors.New("this file is from Blender 4.0 or later, which assimp cannot read; export it from Blender as glTF")
+	case bytes.HasPrefix(start, []byte("ncols")) && mentions("\nnrows"):
+		return errors.New("this is an Esri ASCII grid, not a table of points; convert it with: gdal_translate -of XYZ")
 	case isWide(head):
 		return errors.New("this is UTF-16 text without a byte-order mark; save it as UTF-8")
 	case len(head) > 262 && string(head[257:262]) == "ustar":
