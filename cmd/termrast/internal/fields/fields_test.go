@@ -62,20 +62,23 @@ func words(l *Legend, width, most int) string {
 
 func TestTheDefaultIsTheMostTellingField(t *testing.T) {
 	constant := field("material", func(float64) float64 { return 3 })
+	measured := func(i float64) float64 { return i / 2 }
+	numbered := field("Point", func(i float64) float64 { return i + 1000*min(math.Floor(i/5), 1) })
 	for want, fields := range map[string][]scene.Field{
-		"height": {constant, field("gps_time", rising), field("GlobalNodeId", rising),
-			field("scan_angle", rising), field("nx", rising)},
-		"T":              {field("point_source_id", rising), constant, field("T", rising), field("p", rising)},
-		"fluid":          {classes("label", 4), field("fluid", rising)},
+		"height": {constant, field("gps_time", measured), field("GlobalNodeId", measured),
+			field("scan_angle", measured), field("nx", measured)},
+		"T":              {field("point_source_id", measured), constant, field("T", measured), field("p", measured)},
+		"depth":          {field("FID", rising), numbered, field("depth", measured)},
+		"fluid":          {classes("label", 4), field("fluid", measured)},
 		"label":          {classes("return_number", 3), classes("label", 4)},
-		"intensity":      {field("intensity", rising), classes("classification", 2)},
-		"classification": {field("intensity", rising), classes("classification", 6)},
+		"intensity":      {field("intensity", measured), classes("classification", 2)},
+		"classification": {field("intensity", measured), classes("classification", 6)},
 	} {
 		if got := Default(cloud(fields...), false).Name; got != want {
 			t.Errorf("got %s, want %s", got, want)
 		}
 	}
-	colored := cloud(field("p", rising))
+	colored := cloud(field("p", measured))
 	colored.Instances[0].Mesh.Colors = make([]color.NRGBA, 1000)
 	for _, pose := range []*scene.Pose{colored, scene.NewPose(scene.New(scene.Cube(1)))} {
 		if got := Default(pose, false); !got.Is(None) {

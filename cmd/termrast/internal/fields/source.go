@@ -149,13 +149,15 @@ func Default(pose *scene.Pose, severalFiles bool) Source {
 		return Source{Name: None}
 	}
 	best, bestRank := Source{Name: None}, 0
+	isCloud := !Shows(pose, scene.Triangles) && !Shows(pose, scene.Lines)
 	if severalFiles {
 		best.Name = Part
-	} else if !Shows(pose, scene.Triangles) && !Shows(pose, scene.Lines) {
+	} else if isCloud {
 		best.Name = Height
 	}
 	for _, s := range Sources(pose) {
-		if s.quantity == nil || s.Component() || bookkeeping().MatchString(s.quantity.Name) {
+		if s.quantity == nil || s.Component() || bookkeeping().MatchString(s.quantity.Name) ||
+			isCloud && slices.ContainsFunc(s.quantity.all, countsUp) {
 			continue
 		}
 		if rank := s.rank(); rank > bestRank {
@@ -163,6 +165,18 @@ func Default(pose *scene.Pose, severalFiles bool) Source {
 		}
 	}
 	return best
+}
+
+// countsUp reports whether a field numbers its points, whatever its name: most of its first values are 1 above the one before.
+func countsUp(f *scene.Field) bool {
+	const fewest, glance = 8, 256
+	n, steps := min(f.Len(), glance), 0
+	for i := 1; i < n; i++ {
+		if f.At(i) == f.At(i-1)+1 {
+			steps++
+		}
+	}
+	return !f.Classes && n >= fewest && 2*steps > n
 }
 
 // rank says how telling a field is. It is 0 for one that is constant, to the precision of a float32.
