@@ -225,6 +225,23 @@ func TestASteepSurveyHasZUp(t *testing.T) {
 	}
 }
 
+func TestAMeshInMapCoordinatesHasZUp(t *testing.T) {
+	for corners, want := range map[[3]string]geom.Axis{
+		{"512300 5403100 310", "512310 5403102 350", "512304 5403110 390"}:    geom.Z,
+		{"25000 12000 3000", "25100 12000 3000", "25000 12100 3000"}:          geom.Y, // a part of a building, in millimetres
+		{"512300 310 -5403100", "512310 350 -5403102", "512304 390 -5403110"}: geom.Y,
+	} {
+		for name, data := range map[string]string{
+			"a.obj": "v " + strings.Join(corners[:], "\nv ") + "\nf 1 2 3\n",
+			"a.off": "OFF\n3 1 0\n" + strings.Join(corners[:], "\n") + "\n3 0 1 2\n",
+		} {
+			if got := mustRead(t, name, data).Scene.Up; got != want {
+				t.Errorf("%s at %s has %v up, want %v", name, corners[0], got, want)
+			}
+		}
+	}
+}
+
 func TestCodesAreNoColors(t *testing.T) {
 	// Intensity, return and class, and then those with the number of returns, as las2txt writes them.
 	for _, data := range []string{"0 0 0 90 1 2\n5 5 5 70 2 5\n1 2 3 800 1 6\n", "0 0 0 90 1 1 2\n5 5 5 70 2 3 5\n1 2 3 800 1 1 6\n"} {

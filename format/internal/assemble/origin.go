@@ -6,6 +6,7 @@ import (
 
 	"example.com/termrast/geom"
 	"example.com/termrast/internal/grow"
+	"example.com/termrast/internal/mesh"
 	"example.com/termrast/scene"
 )
 
@@ -82,7 +83,22 @@ func (o *Origin) Node(name string, meshes ...*scene.Mesh) scene.Node {
 	return scene.Node{Name: name, Parent: scene.Root, Transform: o.Transform(), Meshes: meshes}
 }
 
-// Scene returns a scene of one such node, for a format that states no up axis. See [GuessUp].
+// Scene returns a scene of one such node, for a format that states no up axis. See [Origin.Up].
 func (o *Origin) Scene(meshes ...*scene.Mesh) *scene.Scene {
-	return &scene.Scene{Nodes: []scene.Node{o.Node("", meshes...)}, Up: GuessUp(meshes...)}
+	return &scene.Scene{Nodes: []scene.Node{o.Node("", meshes...)}, Up: o.Up(meshes...)}
+}
+
+// Up is [GuessUp], but gives z for a site on a map. That is small beside its easting and northing,
+// which a building in millimetres is not, and lies lower than the highest mountain.
+func (o *Origin) Up(meshes ...*scene.Mesh) geom.Axis {
+	if distance := min(math.Abs(o.at.X), math.Abs(o.at.Y)); distance > 1e5 && math.Abs(o.at.Z) < 1e4 {
+		site := geom.EmptyBox()
+		for _, m := range meshes {
+			site = site.Union(mesh.Bounds(m.Positions))
+		}
+		if 4*site.Size().Len() < distance {
+			return geom.Z
+		}
+	}
+	return GuessUp(meshes...)
 }

@@ -216,5 +216,5 @@ func (m *model) scene() (*scene.Scene, error) {
 	}
 	m.library.plain = all.Material
 	nodes, err := m.nodes(all)
-	return &scene.Scene{Nodes: nodes, Up: assemble.GuessUp(source.Meshes(&scene.Scene{Nodes: nodes})...)}, err
+	return &scene.Scene{Nodes: nodes, Up: m.origin.Up(source.Meshes(&scene.Scene{Nodes: nodes})...)}, err
 }
