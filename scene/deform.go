@@ -17,11 +17,11 @@ import (
 type posedSkin struct {
 	*Skin
 	joints []geom.Matrix
-	moved  bool
+	// moved is set during an update that has changed a joint.
+	moved bool
 }
 
 func (s *posedSkin) update(nodes []posedNode) {
-	s.moved = false
 	for i, joint := range s.Joints {
 		if nodes[joint].moved {
 			s.joints[i], s.moved = nodes[joint].world.Mul(s.InverseBind[i]), true

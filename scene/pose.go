@@ -69,6 +69,8 @@ type posedNode struct {
 	transform geom.Matrix
 	// moved reports whether the last update changed world.
 	moved bool
+	// movesJoint reports whether the node or one below it is a joint of a skin.
+	movesJoint bool
 	// driven reports whether the clip sets any of parts.
 	driven bool
 	parts  Parts
@@ -117,6 +119,11 @@ func newPose(s *Scene, common *shared) *Pose {
 		if node.Skin != nil && skins[node.Skin] == nil {
 			skins[node.Skin] = &posedSkin{Skin: node.Skin, joints: make([]geom.Matrix, len(node.Skin.Joints))}
 			p.skins = append(p.skins, skins[node.Skin])
+			for _, joint := range node.Skin.Joints {
+				for n := joint; n != Root && !p.nodes[n].movesJoint; n = s.Nodes[n].Parent {
+					p.nodes[n].movesJoint = true
+				}
+			}
 		}
 		p.addInstances(i, skins[node.Skin])
 	}
@@ -171,6 +178,9 @@ func (p *Pose) update(all bool) (moved bool) {
 	}
 	for i := range p.nodes {
 		moved = p.place(&p.Scene.Nodes[i], &p.nodes[i], all) || moved
+	}
+	for _, skin := range p.skins {
+		skin.moved = false
 	}
 	return moved
 }

@@ -18,7 +18,7 @@ func (p *Pose) World(node int) geom.Matrix { return p.nodes[node].world }
 
 // Move gives a node another transform into its parent's space, and so moves all below it.
 // It holds over Node.Transform and over any animation until [Pose.Release].
-// Like the other methods that change a pose, it allocates nothing.
+// Like the other methods that change a pose, it allocates nothing. Each call that moves a joint deforms its meshes again.
 func (p *Pose) Move(node int, transform geom.Matrix) {
 	p.nodes[node].held, p.nodes[node].transform = true, transform
 	p.updateBelow(node)
@@ -86,10 +86,10 @@ func (p *Pose) eachBelow(node int, do func(node int)) {
 	}
 }
 
-// updateBelow is update after a change to one node. Unless the scene has skins, it visits only that node's subtree.
+// updateBelow is update after a change to one node. Unless that moves a joint, it visits only the node's subtree.
 func (p *Pose) updateBelow(node int) {
 	moved := false
-	if len(p.skins) > 0 {
+	if p.nodes[node].movesJoint {
 		moved = p.update(false)
 	} else {
 		p.eachBelow(node, func(n int) {

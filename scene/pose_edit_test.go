@@ -36,6 +36,18 @@ func TestMoveTakesTheSubtreeAndHoldsOverAClip(t *testing.T) {
 	}
 }
 
+func TestASkinFollowsWhatHoldsItsJoints(t *testing.T) {
+	s := bentArm(cubeAt(1, 3, 0, 0))
+	s.Nodes[0].Skin.Joints = []int{2, 2}
+	p := NewPose(s)
+	p.Move(1, shift(0, 0, 7))
+	version := p.Version
+	p.Move(0, shift(0, 9, 0))
+	if got := p.Bounds().Center(); !near(got, geom.V(3, 0, 7), 1e-6) || p.Version != version {
+		t.Errorf("the skin is at %v, and moving its own node made %d changes", got, p.Version-version)
+	}
+}
+
 func TestHiddenNodesCountForNothing(t *testing.T) {
 	p := family(t)
 	child, _ := p.Find("child")
