@@ -48,6 +48,8 @@ func Motion(vp *viewport.Viewport, size image.Point, turn bool, seconds float64,
 		}
 		if turn {
 			vp.Camera = start.Orbit(-360*phase, 0)
+		} else if vp.FileCamera() >= 0 { // the clip may move it
+			vp.Frame(band.aspect())
 		}
 		model := band.draw(dst)
 		vp.Draw(model, viewport.Final)

@@ -126,3 +126,17 @@ func TestTextFits(t *testing.T) {
 		}
 	}
 }
+
+func TestAGIFMovesWithAFilesCamera(t *testing.T) {
+	model := scene.New(scene.Cube(1))
+	model.Nodes = append(model.Nodes, scene.Node{Parent: scene.Root, Transform: geom.Identity(), Rest: &scene.Parts{Scale: geom.V(1, 1, 1)}})
+	model.Cameras = []scene.Camera{{Node: 1, FieldOfView: 1}}
+	model.Animations = []scene.Animation{{Channels: []scene.Channel{{Node: 1, Times: []float32{0, 2}, Values: []float32{0, 0, 9, 0, 0, 3}}}}}
+	vp, err := viewport.New("", &format.File{Scene: model}, viewport.Settings{Camera: "0"})
+	must(t, err)
+	picture := framebuffer.New(60, 40)
+	Motion(vp, picture.Rect.Size(), false, 0, func(*framebuffer.Buffer) {}).Draw(picture, 0.5)
+	if vp.Camera.Eye != geom.V(0, 0, 6) {
+		t.Errorf("half way, the eye is at %v", vp.Camera.Eye)
+	}
+}

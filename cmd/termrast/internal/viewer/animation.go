@@ -12,13 +12,20 @@ import (
 // stepRate is the number of steps in a second of a clip.
 const stepRate = 30
 
-// seek poses the model. On entering a clip, the camera makes room for all of it.
+// seek poses the model, as it is without a time if clip is scene.Stored. On entering a clip, the camera makes room for all of it.
+// A view through one of the file's cameras moves with that.
 func (v *viewer) seek(clip int, seconds float64) {
 	vp := v.vp
-	entering := vp.Moment().Clip != clip
-	vp.Seek(clip, seconds)
+	entering, riding := vp.Moment().Clip != clip, v.camera.atFileCamera(vp)
+	if clip == scene.Stored {
+		vp.Rewind()
+	} else {
+		vp.Seek(clip, seconds)
+	}
 	vp.Ruler.Ends = 0
-	if entering {
+	if riding {
+		v.camera.rideFileCamera(vp)
+	} else if entering {
 		v.camera.refit(vp)
 	}
 }

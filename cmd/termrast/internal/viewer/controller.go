@@ -141,6 +141,30 @@ func (c *controller) reset(vp *viewport.Viewport) {
 	}
 }
 
+// atFileCamera reports whether the view is through one of the file's cameras, and the user has not moved away.
+func (c *controller) atFileCamera(vp *viewport.Viewport) bool {
+	if vp.FileCamera() < 0 {
+		return false
+	}
+	home := vp.Home(c.aspect, c.filling())
+	_, _, back := c.goal.Basis()
+	_, _, homeBack := home.Basis()
+	return c.goal.Eye == home.Eye && back.Sub(homeBack).Len() < 1e-6
+}
+
+// rideFileCamera goes to where the file's camera is now, and adds no lag.
+func (c *controller) rideFileCamera(vp *viewport.Viewport) {
+	home := vp.Home(c.aspect, c.filling())
+	if c.walking {
+		home.Up, home.FOV = c.goal.Up, c.goal.FOV
+		home = home.Focus(c.goal.Distance())
+	}
+	c.goal = home
+	if c.left == 0 {
+		c.now = home
+	}
+}
+
 // look goes to a standard view or, from there, to the other one, and returns which.
 func (c *controller) look(vp *viewport.Viewport, view, other camera.View) camera.View {
 	if vp.From(c.goal, view).Eye.Sub(c.goal.Eye).Len() < 1e-6*c.goal.Distance() {

@@ -10,6 +10,7 @@ import (
 	"example.com/termrast/cmd/termrast/internal/viewport"
 	"example.com/termrast/format"
 	"example.com/termrast/geom"
+	"example.com/termrast/scene"
 )
 
 func TestCameraEasesAndStopsSoonAfterAnyNumberOfKeys(t *testing.T) {
@@ -61,5 +62,35 @@ func TestTheGaitSuitsTheModelInAnyUnit(t *testing.T) {
 		if got := gaitFor(geom.V(1, 2, 1).Scale(c.height), geom.NegZ, c.unit); math.Abs(got.eyeHeight/c.eye-1) > 0.01 || got.stride <= 0 {
 			t.Errorf("%+v: got %+v", c, got)
 		}
+	}
+}
+
+func TestTheViewMovesWithAFilesCamera(t *testing.T) {
+	for name, z := range map[string]float32{"outside": 90, "walking inside": 5} {
+		model, start := cube(), geom.V(0, 0, float64(z))
+		rest := &scene.Parts{Translation: start, Scale: geom.V(1, 1, 1)}
+		model.Nodes = append(model.Nodes, scene.Node{Parent: scene.Root, Transform: geom.Translation(start), Rest: rest})
+		model.Cameras = []scene.Camera{{Node: 1, FieldOfView: 1}}
+		model.Animations = []scene.Animation{{Channels: []scene.Channel{
+			{Node: 1, Times: []float32{0, 2}, Values: []float32{0, 0, z, 8, 0, z}},
+		}}}
+		vp, err := viewport.New("", &format.File{Scene: model}, viewport.Settings{Camera: "0"})
+		if err != nil {
+			t.Fatal(err)
+		}
+		v := &viewer{vp: vp, settings: &vp.Settings, camera: controller{aspect: 1}}
+		v.reset()
+		v.camera.arrive(vp)
+		seek := func(clip int, seconds, x float64) {
+			t.Helper()
+			if v.seek(clip, seconds); v.camera.now.Eye != start.Add(geom.V(x, 0, 0)) {
+				t.Errorf("%s, at %g s of clip %d: the eye is at %v", name, seconds, clip, v.camera.now.Eye)
+			}
+		}
+		seek(0, 1, 4)
+		seek(scene.Stored, 0, 0)
+		seek(0, 2, 8)
+		v.lookAround(10, 0, 0)
+		seek(0, 1, 8)
 	}
 }

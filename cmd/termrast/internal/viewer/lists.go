@@ -164,12 +164,7 @@ func (v *viewer) clipChoices() choices {
 	}
 	c.choose = func(i int) {
 		v.playing = i >= 0
-		if v.playing {
-			v.seek(i, 0)
-		} else {
-			v.vp.Rewind()
-			v.camera.refit(v.vp)
-		}
+		v.seek(i, 0) // no entry is −1, as scene.Stored is
 	}
 	return c
 }
