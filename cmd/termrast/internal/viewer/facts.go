@@ -80,21 +80,26 @@ func (v *viewer) factRows() []row {
 	if v.facts.source != inspection {
 		v.facts.summary, v.facts.source = facts.Describe(vp.File, inspection.Pose, &inspection.Report), inspection
 	}
-	add := func(list []facts.Row) {
-		for _, fact := range list {
-			rows = append(rows, row{{fmt.Sprintf("%-15s", fact.Name), quiet}, {text: shortenName(fact.Value, width-15)}})
-		}
+	const nameColumns = 15
+	add := func(name, value string) {
+		rows = append(rows, row{{fmt.Sprintf("%-*s", nameColumns, name), quiet}, {text: value}})
 	}
 	summary := v.facts.summary
-	add(summary.Overview())
-	add(summary.FaultyParts(listed))
+	for _, fact := range slices.Concat(summary.Overview(), summary.FaultyParts(listed)) {
+		for _, line := range printable.Wrap(fact.Value, width-nameColumns, cells.TextWidth) { // a number that is cut would mislead
+			add(fact.Name, line)
+			fact.Name = ""
+		}
+	}
 	if len(inspection.Faults) > 0 && !vp.Settings.Faults {
 		rows = append(rows, row{{"f paints the faulty edges", quiet}})
 	}
 	for _, warning := range slices.Concat(summary.Doubts(), vp.Warnings) {
 		rows = append(rows, wrap("warning: "+v.cause(warning), width, caution)...)
 	}
-	add(summary.Appearance(max((lines-len(rows))/2, 1)))
+	for _, fact := range summary.Appearance(max((lines-len(rows))/2, 1)) {
+		add(fact.Name, shortenName(fact.Value, width-nameColumns))
+	}
 	return rows
 }
 

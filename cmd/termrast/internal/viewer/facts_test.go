@@ -3,6 +3,8 @@ package viewer
 import (
 	"strings"
 	"testing"
+
+	"example.com/termrast/scene"
 )
 
 func TestACaptionedModelIsNotInspected(t *testing.T) {
@@ -28,6 +30,18 @@ func TestAFilterThatHidesNothingIsNotInTheStatus(t *testing.T) {
 	s := newSession(t, options).start()
 	if now := s.waitText("warning"); strings.Contains(now.text, "U shows all") {
 		t.Error(now.text)
+	}
+	s.quit("q")
+}
+
+func TestTheFactsCutNoNumber(t *testing.T) {
+	model := scene.New(scene.Cube(0.438265))
+	model.Unit = "mm"
+	s := newSession(t, showing(model)).start()
+	s.waitText("triangles")
+	s.press("i")
+	if text := s.waitText("Watertight").text; strings.Count(text, "0.438265") != 3 {
+		t.Errorf("it shows\n%s", text)
 	}
 	s.quit("q")
 }
