@@ -111,3 +111,21 @@ func TestOutlineHoldsABriefJump(t *testing.T) {
 		t.Errorf("the outline ends at %g", top)
 	}
 }
+
+func TestOutlineOfPartsThatJumpInTurn(t *testing.T) {
+	const parts, highest = 3000, 2345
+	s, cube := &Scene{Animations: make([]Animation, 1)}, []*Mesh{Cube(2)}
+	for i := range parts {
+		start, height := float32(i), float32(1)
+		if i == highest {
+			height = 9
+		}
+		s.Nodes = append(s.Nodes, Node{Parent: Root, Transform: geom.Identity(), Meshes: cube, Rest: &Parts{Scale: geom.V(1, 1, 1)}})
+		s.Animations[0].Channels = append(s.Animations[0].Channels,
+			Channel{Node: i, Times: []float32{start, start + 0.5, start + 1}, Values: []float32{0, 0, 0, 0, height, 0, 0, 0, 0}})
+	}
+	p := NewPose(mustValidate(t, s))
+	if poses, top := len(p.sampleTimes(&s.Animations[0])), boxAround(p.Outline(0)).Max.Y; poses > 64 || top != 10 {
+		t.Errorf("after %d poses, the outline ends at %g", poses, top)
+	}
+}

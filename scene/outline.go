@@ -1,6 +1,8 @@
 package scene
 
 import (
+	"cmp"
+	"maps"
 	"math"
 	"math/bits"
 	"slices"
@@ -20,8 +22,8 @@ const (
 // Outline returns at most 8192 points in the world that frame what is drawn: as it
 // stands now or, for an index into Scene.Animations, over the whole of that clip.
 // Few vertices are returned as they are; of many, the outermost, to within about
-// 2% of the model's size. A clip is sampled at even steps, and at the keys where a
-// channel strays furthest from those. It leaves the pose unchanged.
+// 2% of the model's size. A clip is sampled at even steps, and at the keys where
+// channels stray furthest from those. It leaves the pose unchanged.
 func (p *Pose) Outline(animation int) []geom.Vec3 {
 	o := outliner{hulls: map[hullKey][]geom.Vec3f{}, whole: geom.EmptyBox()}
 	if animation < 0 || animation >= len(p.Scene.Animations) {
@@ -37,7 +39,7 @@ func (p *Pose) Outline(animation int) []geom.Vec3 {
 }
 
 // sampleTimes returns the times, in order, at which to look at a clip. A model that is slow to pose
-// gets fewer even steps. Whatever they miss by a tenth of a channel's range is made up for by keys.
+// gets fewer even steps, and fewer of the keys that make up for what those miss.
 func (p *Pose) sampleTimes(clip *Animation) (times []float64) {
 	cost := 1 + 64*len(p.Instances) + len(p.nodes)
 	for i := range p.Instances {
@@ -49,17 +51,24 @@ func (p *Pose) sampleTimes(clip *Animation) (times []float64) {
 	for step := range steps + 1 {
 		times = append(times, duration*float64(step)/float64(steps))
 	}
+	missed := map[float32]float64{}
 	for i := range clip.Channels {
 		c := &clip.Channels[i]
-		times = c.appendPeaks(times, c.width(&p.Scene.Nodes[c.Node]))
+		c.addPeaks(missed, times, c.width(&p.Scene.Nodes[c.Node]))
+	}
+	peaks := slices.SortedFunc(maps.Keys(missed), func(a, b float32) int {
+		return cmp.Or(cmp.Compare(missed[b], missed[a]), cmp.Compare(a, b))
+	})
+	for _, seconds := range peaks[:min(len(peaks), max(1<<22/cost, 32))] {
+		times = append(times, float64(seconds))
 	}
 	slices.Sort(times)
 	return slices.Compact(times)
 }
 
-// appendPeaks appends the times of the keys at which a component of the channel
-// is least or greatest, unless at one of times it comes close to that already.
-func (c *Channel) appendPeaks(times []float64, width int) []float64 {
+// addPeaks notes the time of each key at which a component of the channel is least or greatest,
+// and by how much all of times miss that, unless they come within a tenth of its range.
+func (c *Channel) addPeaks(missed map[float32]float64, times []float64, width int) {
 	samples := make([]float64, len(times)*width)
 	for i, seconds := range times {
 		c.sample(seconds, samples[i*width:][:width])
@@ -83,14 +92,14 @@ func (c *Channel) appendPeaks(times []float64, width int) []float64 {
 		if c.Property != Translation { // a hundredth of a turn, a scale or a weight is too little to see
 			slack = max(slack, 0.03)
 		}
-		if value(low, k) < least-slack {
-			times = append(times, float64(c.Times[low]))
+		note := func(key int, miss float64) {
+			if miss > slack {
+				missed[c.Times[key]] = max(missed[c.Times[key]], miss)
+			}
 		}
-		if value(high, k) > most+slack {
-			times = append(times, float64(c.Times[high]))
-		}
+		note(low, least-value(low, k))
+		note(high, value(high, k)-most)
 	}
-	return times
 }
 
 // outliner gathers the outer points of instances.
