@@ -58,7 +58,6 @@ func (r *reader) attachMeshes(to *scene.Node, n *node, t *tree, meshes []*scene.
 			if err != nil {
 				return err
 			}
-			deformedBytes += matrixBytes * len(to.Skin.Joints)
 		}
 	}
 	if targets > 0 {
@@ -75,6 +74,9 @@ func (r *reader) readSkin(at ref, t *tree) (*scene.Skin, error) {
 		return nil, err
 	}
 	return r.skins.get(at, func() (*scene.Skin, error) {
+		if err := r.spend(len(s.Joints), 2*matrixBytes); err != nil { // a pose has a matrix for each too, which its nodes share
+			return nil, err
+		}
 		skin := &scene.Skin{InverseBind: slices.Repeat([]geom.Matrix{geom.Identity()}, len(s.Joints))}
 		for _, joint := range s.Joints {
 			position, err := lookUp(t.position, "node", joint)

@@ -142,3 +142,12 @@ func TestDecomposeUndoesCompose(t *testing.T) {
 		near(t, "matrix", geom.Compose(p.Translation, p.Rotation, p.Scale), m)
 	}
 }
+
+func TestASharedSkinCountsOnce(t *testing.T) {
+	const count = 3000
+	f := quad()
+	mesh := only(`"attributes":{"POSITION":0,"JOINTS_0":%d,"WEIGHTS_0":%d},"indices":1`,
+		add(f, "VEC4", "", make([]uint8, 16)), add(f, "VEC4", normalized, make([]uint8, 16)))
+	s := open(t, f.text(mesh+`,"nodes":[`+repeated(`{"mesh":0,"skin":0}`, count)+`],"skins":[{"joints":[`+repeated("0", count)+`]}]`), nil)
+	equal(t, "joints", len(s.Nodes[count-1].Skin.Joints), count)
+}
