@@ -27,6 +27,15 @@ type origin struct {
 
 // array returns the elements of an origin, which must have one of the widths.
 func (r *reader) array(from origin, widths ...int) (*array, error) {
+	a, err := r.sparseArray(from, widths...)
+	if err == nil && a.replacements != nil {
+		err = within("accessor", from.accessor, r.applySparse(a))
+	}
+	return a, err
+}
+
+// sparseArray is array, but leaves a sparse accessor's replacements for the caller to apply.
+func (r *reader) sparseArray(from origin, widths ...int) (*array, error) {
 	spec, err := lookUp(r.doc.Accessors, "accessor", from.accessor)
 	if err != nil {
 		return nil, err
@@ -46,7 +55,7 @@ func (r *reader) array(from origin, widths ...int) (*array, error) {
 		a.data = source.InMemory(make([]byte, a.elementSize())) // zeros, with a stride of 0
 	}
 	if err == nil && spec.Sparse != nil && from.stream == none {
-		err = r.applySparse(a, spec)
+		err = r.attachSparse(a, spec)
 	}
 	return a, within("accessor", from.accessor, err)
 }
@@ -78,11 +87,10 @@ func (r *reader) attach(a *array, at storage) error {
 	return nil
 }
 
-// applySparse gives the array a copy of its elements with the accessor's replacements.
-func (r *reader) applySparse(a *array, spec *accessor) error {
+func (r *reader) attachSparse(a *array, spec *accessor) error {
 	count := int(spec.Sparse.Count)
 	places := &array{reader: r, count: count, width: scalar, componentType: spec.Sparse.Indices.ComponentType}
-	values := &array{reader: r, count: count, width: a.width, componentType: a.componentType}
+	values := &array{reader: r, count: count, width: a.width, componentType: a.componentType, normalized: a.normalized}
 	if err := cmp.Or(r.attach(places, spec.Sparse.Indices), r.attach(values, spec.Sparse.Values)); err != nil {
 		return fmt.Errorf("sparse: %w", err)
 	}
@@ -90,13 +98,19 @@ func (r *reader) applySparse(a *array, spec *accessor) error {
 	if err != nil {
 		return fmt.Errorf("sparse: %w", err)
 	}
+	if i := slices.IndexFunc(indices, func(index uint32) bool { return int(index) >= a.count }); i >= 0 {
+		return fmt.Errorf("sparse index %d is out of range for %d elements", indices[i], a.count)
+	}
+	a.places, a.replacements = indices, values
+	return nil
+}
+
+// applySparse gives the array a copy of its elements with their replacements.
+func (r *reader) applySparse(a *array) error {
 	size := a.elementSize()
 	dense, err := allocate[byte](r, a.count*size)
 	if err != nil {
 		return err
-	}
-	if i := slices.IndexFunc(indices, func(index uint32) bool { return int(index) >= a.count }); i >= 0 {
-		return fmt.Errorf("sparse index %d is out of range for %d elements", indices[i], a.count)
 	}
 	scatter := func(from *array, place func(i int) int) {
 		from.batches(0, from.count, func(data []byte, start, end int) {
@@ -108,7 +122,7 @@ func (r *reader) applySparse(a *array, spec *accessor) error {
 	if a.stride != 0 {
 		scatter(a, func(i int) int { return i })
 	}
-	scatter(values, func(i int) int { return int(indices[i]) })
+	scatter(a.replacements, func(i int) int { return int(a.places[i]) })
 	a.data, a.stride = source.InMemory(dense), size
 	return nil
 }

@@ -50,6 +50,9 @@ type array struct {
 	data   *io.SectionReader
 	stride int
 	values []float32
+	// A sparse accessor has replacements for the elements at places.
+	places       []uint32
+	replacements *array
 }
 
 var batchBuffers = sync.Pool{New: func() any { return new([batchBytes]byte) }}

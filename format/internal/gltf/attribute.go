@@ -15,11 +15,24 @@ import (
 
 func (r *reader) readVectors(from origin) ([]geom.Vec3f, error) {
 	return r.vectors.get(from, func() ([]geom.Vec3f, error) {
-		a, err := r.array(from, vec3)
+		a, err := r.sparseArray(from, vec3)
 		if err != nil {
 			return nil, err
 		}
-		return convert(r, a, fillVectors)
+		var vectors []geom.Vec3f
+		if a.stride == 0 && a.values == nil { // most of a morph target is zeros, which take no memory while they are not written
+			vectors, err = allocate[geom.Vec3f](r, a.count)
+		} else {
+			vectors, err = convert(r, a, fillVectors)
+		}
+		if err != nil || a.replacements == nil {
+			return vectors, err
+		}
+		replacements, err := convert(r, a.replacements, fillVectors)
+		for i, v := range replacements {
+			vectors[a.places[i]] = v
+		}
+		return vectors, err
 	})
 }
 

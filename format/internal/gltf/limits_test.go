@@ -10,6 +10,7 @@ import (
 	"testing"
 
 	"example.com/termrast/format/internal/source"
+	"example.com/termrast/geom"
 	"example.com/termrast/scene"
 )
 
@@ -145,5 +146,28 @@ func survive(t *testing.T, file []byte) {
 	if err != nil && !errors.Is(err, scene.ErrLimit) && !strings.Contains(err.Error(), "a transform") &&
 		!strings.Contains(err.Error(), "joints, but") {
 		t.Errorf("%v in %q", err, file)
+	}
+}
+
+func TestSparseMorphTargetsAreNotCopied(t *testing.T) {
+	const vertices, count = 100_000, 80
+	f := quad()
+	zeros := fmt.Sprintf(`"type":"VEC3","componentType":5122,"normalized":true,"count":%d`, vertices)
+	sparse := fmt.Sprintf(`,"sparse":{"count":1,"indices":{"bufferView":%d,"componentType":5121},"values":{"bufferView":%d}}`,
+		f.view([]byte{2}, ""), f.view(pack([]int16{0, 32767, 0}), ""))
+	var targets []string
+	for range count {
+		targets = append(targets, fmt.Sprintf(`{"POSITION":%d}`, f.accessor("%s", zeros+sparse)))
+	}
+	file := f.text(only(`"attributes":{"POSITION":%d},"mode":0,"targets":[%s]`, f.accessor("%s", zeros), strings.Join(targets, ",")))
+	src := source.FromBytes("m", file, source.Folder{})
+	s, err := Read(src)
+	if err != nil {
+		t.Fatal(err)
+	}
+	equal(t, "offsets", s.Nodes[0].Meshes[0].Targets[count-1].Positions[:4], []geom.Vec3f{{}, {}, {Y: 1}, {}})
+	// Each offset counts 12 bytes for its memory, and 12 for its use.
+	if err := src.Unpack(256<<20 - 25*vertices*count); err != nil {
+		t.Error(err)
 	}
 }
