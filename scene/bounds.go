@@ -65,20 +65,26 @@ func allInRange(instances []Instance) bool {
 	return true
 }
 
-// Bounds returns the smallest box in the world that holds every vertex that is drawn.
-func (p *Pose) Bounds() geom.Box { return p.bounds(p.Instances) }
+// unseen reports whether an instance is hidden or has a scale of 0, which is how an animation hides a part.
+func (in *Instance) unseen() bool {
+	w := &in.World
+	return in.Hidden || [3]float64(w[0][:]) == [3]float64{} && [3]float64(w[1][:]) == [3]float64{} && [3]float64(w[2][:]) == [3]float64{}
+}
 
-func (p *Pose) bounds(instances []Instance) geom.Box {
+// Bounds returns the smallest box in the world that holds every vertex that is drawn. Nothing with a scale of 0 is.
+func (p *Pose) Bounds() geom.Box { return p.bounds(p.Instances, (*Instance).unseen) }
+
+func (p *Pose) bounds(instances []Instance, skip func(*Instance) bool) geom.Box {
 	// A vertex of each instance comes first, so that few of very many stick out and need a closer look.
 	bounds := geom.EmptyBox()
 	for i := range instances {
-		if in := &instances[i]; len(in.Mesh.Indices) > 0 && !in.Hidden && !in.Deformed && in.inRange() {
+		if in := &instances[i]; len(in.Mesh.Indices) > 0 && !skip(in) && !in.Deformed && in.inRange() {
 			bounds = bounds.With(in.World.Point(in.Positions[in.Mesh.Indices[0]].Wide()))
 		}
 	}
 	for i := range instances {
 		in := &instances[i]
-		if in.Hidden || !in.inRange() {
+		if skip(in) || !in.inRange() {
 			continue
 		}
 		points, box := p.drawn(in)

@@ -129,3 +129,13 @@ func TestOutlineOfPartsThatJumpInTurn(t *testing.T) {
 		t.Errorf("after %d poses, the outline ends at %g", poses, top)
 	}
 }
+
+func TestOutlineLeavesOutAPartWithAScaleOfZero(t *testing.T) {
+	s := New(Cube(2))
+	s.Nodes = append(s.Nodes,
+		Node{Parent: Root, Transform: geom.Compose(geom.V(9, 0, 0), geom.Quat{W: 1}, geom.Vec3{}), Meshes: s.Nodes[0].Meshes})
+	p := NewPose(mustValidate(t, s))
+	if outline, bounds := boxAround(p.Outline(Stored)), p.Bounds(); outline.Max.X != 1 || bounds != outline {
+		t.Errorf("the outline spans %v, and the bounds %v", outline, bounds)
+	}
+}

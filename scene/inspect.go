@@ -93,7 +93,7 @@ func (p *Pose) inspect(ctx context.Context, listFaults bool) (Report, error) {
 }
 
 func (p *Pose) part(n int, tally *solid.Tally) Part {
-	part := Part{n, Measures{Bounds: p.bounds(p.nodes[n].instances)}}
+	part := Part{n, Measures{Bounds: p.bounds(p.nodes[n].instances, func(in *Instance) bool { return in.Hidden })}}
 	for i := range p.nodes[n].instances {
 		if in := &p.nodes[n].instances[i]; !in.Hidden {
 			*[...]*int{Triangles: &part.Triangles, Lines: &part.Lines, Points: &part.Points}[in.Mesh.Kind] += in.Mesh.Count()

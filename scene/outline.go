@@ -124,7 +124,7 @@ func (o *outliner) add(p *Pose, placed []geom.Matrix) {
 	}
 	for i := range p.Instances {
 		in := &p.Instances[i]
-		if in.Hidden || placed != nil && placed[i] == in.World && !in.Deformed || !in.inRange() {
+		if in.unseen() || placed != nil && placed[i] == in.World && !in.Deformed || !in.inRange() {
 			continue
 		}
 		if placed != nil {
