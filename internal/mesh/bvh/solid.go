@@ -26,6 +26,9 @@ type Solid struct {
 type body struct {
 	Tree
 	turn *geom.Matrix
+	// faces is nil for the tree that sparse bodies share. Otherwise it lists those of the body with this number.
+	faces  []uint32
+	number int
 }
 
 // NewSolid builds the trees. It takes over bodies, which lists the faces of each, or is nil if all are of one.
@@ -35,7 +38,7 @@ func NewSolid(ctx context.Context, faces Faces, bodies [][]uint32) (s *Solid, er
 		if s.Whole, err = NewMesh(ctx, faces); err != nil {
 			return nil, err
 		}
-		s.bodies = []body{{Tree: s.Whole.Tree}}
+		s.bodies = []body{{Tree: s.Whole.Tree, faces: s.Whole.Order}}
 		s.tree, err = OverBoxes(ctx, []geom.Box{s.Whole.Bounds()})
 		return s, err
 	}
@@ -44,7 +47,7 @@ func NewSolid(ctx context.Context, faces Faces, bodies [][]uint32) (s *Solid, er
 	parallel.Spans(len(bodies), len(bodies)/256+1, func(from, to int) {
 		for i := from; i < to && ctx.Err() == nil; i++ {
 			box := s.bounds(bodies[i])
-			boxes[i] = box.Wide()
+			boxes[i], s.bodies[i].faces, s.bodies[i].number = box.Wide(), bodies[i], i
 			if s.bodies[i].turn, sparse[i] = s.fit(bodies[i], boxes[i]); !sparse[i] {
 				s.bodies[i].Tree, _ = build(ctx, s.sourceIn(s.bodies[i].turn), bodies[i], s.leafSize()) // its only error is the context's
 			}
@@ -162,4 +165,31 @@ func NewSolids(ctx context.Context, instances []Placed) (*Solids, error) {
 	var err error
 	g.tree, err = OverBoxes(ctx, boxes)
 	return g, err
+}
+
+// Body is one body of one instance, numbered as [NewSolid] was given them.
+type Body struct {
+	Instance, Number int
+	Faces            []uint32
+}
+
+// Alone returns the one body whose faces may come into a box. It reports false if there is none, or may be more.
+func (g *Solids) Alone(box geom.Box) (found Body, ok bool) {
+	count := 0
+	g.tree.Meeting(box, func(instances []uint32) bool {
+		s, own := g.Instances[instances[0]].Solid, box.Transformed(g.fromWorld[instances[0]])
+		s.tree.Meeting(own, func(bodies []uint32) bool {
+			b, turned := &s.bodies[bodies[0]], own
+			if b.turn != nil {
+				turned = own.Transformed(*b.turn)
+			}
+			b.Meeting(turned, func([]uint32) bool {
+				found, count = Body{int(instances[0]), b.number, b.faces}, count+1
+				return false
+			})
+			return count < 2
+		})
+		return count < 2
+	})
+	return found, count == 1 && found.Faces != nil
 }

@@ -87,6 +87,23 @@ func (t *Tree) Search(limit *float64, rank func(*Box) float64, visit func(items 
 	}
 }
 
+// Meeting visits the leaves whose boxes meet a box, until visit returns false.
+func (t *Tree) Meeting(box geom.Box, visit func(items []uint32) bool) {
+	limit := 1.0
+	rank := func(b *Box) float64 {
+		if float64(b.Min.X) > box.Max.X || float64(b.Max.X) < box.Min.X || float64(b.Min.Y) > box.Max.Y ||
+			float64(b.Max.Y) < box.Min.Y || float64(b.Min.Z) > box.Max.Z || float64(b.Max.Z) < box.Min.Z {
+			return 1
+		}
+		return 0
+	}
+	t.Search(&limit, rank, func(items []uint32) {
+		if !visit(items) {
+			limit = 0
+		}
+	})
+}
+
 func (t *Tree) descend(n *node, limit *float64, rank func(*Box) float64, visit func(items []uint32)) {
 	for n.count == 0 {
 		near, far := &t.nodes[n.first], &t.nodes[n.first+1]

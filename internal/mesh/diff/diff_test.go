@@ -324,6 +324,21 @@ func TestSceneBoundsTheMaterialOfTangledShells(t *testing.T) {
 	}
 }
 
+// The faces of fine shells share probes, which must stop where another shell comes near.
+func TestSceneBoundsTheMaterialOfFineShells(t *testing.T) {
+	ring := func(x float64) *scene.Mesh {
+		return meshtest.Moved(scene.Torus(3, 1, 160), geom.Translation(geom.V(x, 0.1*x, 0.1*x)))
+	}
+	before, after := pose(ring(0), ring(6), ring(20)), pose(ring(0), ring(-5), ring(20), meshtest.Inverted(scene.Torus(3, 0.5, 160)))
+	r := compare(t, before, after)
+	_, volumes := enclosed(t, r, geom.V(-3, 7, 11))
+	for class, want := range [...]float64{Unchanged: *before.Inspect().Volume - *r.Removed, Added: *r.Added, Removed: *r.Removed} {
+		if math.Abs(volumes[class]-want) > 0.02*want {
+			t.Errorf("class %d encloses %g, want %g", class, volumes[class], want)
+		}
+	}
+}
+
 func TestSceneOfAShellThatPassesThroughItself(t *testing.T) {
 	star := &scene.Mesh{Positions: []geom.Vec3f{5: {Z: 1}, 6: {Z: -1}}} // two pyramids on a pentagram
 	for i := range uint32(5) {

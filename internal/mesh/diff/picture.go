@@ -67,6 +67,9 @@ func (s sorter) sort(ctx context.Context, byClass *[void]classMeshes) {
 	parallel.Spans(count, runLength, func(from, to int) {
 		s := s.forRun()
 		for i := from; i < to && ctx.Err() == nil; i++ {
+			if i%groupSize == 0 || i == s.Count() {
+				s.survey(ctx, s.Order[min(i, s.Count()):min(i+groupSize, s.Count())])
+			}
 			if i >= s.Count() {
 				p := &s.patches[i-s.Count()]
 				if whole := s.sidesOf(p.face, p.polygon, p.state); whole != hidden {

@@ -2,8 +2,10 @@ package diff
 
 // A face of a simple solid has its material behind it and none ahead. Where shells overlap, touch or are cut, a face may
 // be buried, or only in part. It is then cut wherever either surface meets it, and both solids are probed on each side of each piece.
+// Neighbours on one simple shell, with no other near, are buried all or none, so one probe serves them.
 
 import (
+	"context"
 	"slices"
 
 	"example.com/termrast/geom"
@@ -39,6 +41,37 @@ type sorter struct {
 	own, others, twice   overlay
 	corners              [3]geom.Vec3
 	pieces               []piece
+	// ownBare and otherBare report that, about the present faces, a solid's surface is that of a simple solid.
+	ownBare, otherBare bool
+}
+
+// groupSize is how many neighbours share a probe.
+const groupSize = 32
+
+// survey sets ownBare and otherBare for a group of faces, which may be empty.
+func (s *sorter) survey(ctx context.Context, faces []uint32) {
+	s.ownBare, s.otherBare = !s.tangled, !s.tangled
+	changed := func(face uint32) bool { return s.states[face].changed }
+	if !s.tangled || len(faces) == 0 || s.same == void && !slices.ContainsFunc(faces, changed) {
+		return
+	}
+	reach, box := 3*s.tolerance, geom.EmptyBox()
+	for _, face := range faces {
+		a, b, c := s.Corners(face)
+		box = box.With(a).With(b).With(c)
+	}
+	box = box.Grown(geom.V(reach, reach, reach))
+	a, b, c := s.Corners(faces[0])
+	center, normal := a.Add(b).Add(c).Scale(1.0/3), polygon{a, b, c}.normal()
+	bare := func(side *surface, probe *solid.Probe) bool {
+		if !side.interior.Alone(ctx, box.Transformed(side.toPose)) {
+			return false
+		}
+		holds, layers := probe.Around(side.toPose.Point(center), side.toPose.Direction(normal), reach)
+		return holds == [2]bool{behind: true} && layers == 1
+	}
+	s.ownBare = normal != (geom.Vec3{}) && bare(s.surface, s.ownProbe)
+	s.otherBare = s.ownBare && bare(s.other, s.otherProbe)
 }
 
 // forRun returns a sorter for one goroutine.
@@ -59,7 +92,7 @@ func (s *sorter) sidesOf(face uint32, whole polygon, st state) sides {
 	a, b, c := s.Corners(face)
 	corners := polygon{a, b, c}
 	normal := corners.normal()
-	if normal == (geom.Vec3{}) || !s.tangled && (st.changed || !s.backToBack(whole, normal, st.match)) {
+	if normal == (geom.Vec3{}) || s.ownBare && (st.changed || s.otherBare && !s.backToBack(whole, normal, st.match)) {
 		return s.plainSides(face, whole, st)
 	}
 	var all sides

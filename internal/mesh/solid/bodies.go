@@ -21,8 +21,8 @@ type body struct {
 	box geom.Box
 	// volume is negative for a cavity. Until findBodies ends, it is negative for a body that faces inwards.
 	volume float64
-	// first is a half-edge of the body, and faces counts its faces.
-	first, faces uint32
+	// first is a half-edge of the body, and faces and shells count what it has.
+	first, faces, shells uint32
 }
 
 // findBodies sets the bodies, hierarchy, signs and tangled of a surface that is enclosed.
@@ -37,6 +37,7 @@ func (s *surface) findBodies(ctx context.Context, set *shellSet) {
 		bodyOf[i] = bodyOf[root]
 		s.bodies[bodyOf[i]].volume += shell.volume
 		s.bodies[bodyOf[i]].faces += shell.faces
+		s.bodies[bodyOf[i]].shells++
 	}
 	var labels []uint32 // kept only where they are needed
 	if len(s.bodies) > 1 {
@@ -180,17 +181,10 @@ func overlapping(ctx context.Context, boxes []geom.Box) []bool {
 	tree, _ := bvh.OverBoxes(ctx, boxes) // it is empty once ctx ends
 	parallel.Spans(len(boxes), 1024, func(from, to int) {
 		for i := from; i < to && ctx.Err() == nil; i++ {
-			limit, box := 1.0, inset(boxes[i])
-			rank := func(b *bvh.Box) float64 {
-				if overlap(box, b.Wide()) {
-					return 0
-				}
-				return 1
-			}
-			tree.Search(&limit, rank, func(items []uint32) {
-				if other := items[0]; other != uint32(i) && overlap(box, inset(boxes[other])) {
-					crowded[i], limit = true, 0
-				}
+			box := inset(boxes[i])
+			tree.Meeting(box, func(items []uint32) bool {
+				crowded[i] = items[0] != uint32(i) && overlap(box, inset(boxes[items[0]]))
+				return !crowded[i]
 			})
 		}
 	})

@@ -81,6 +81,21 @@ func (s *surface) crossesItself(ctx context.Context, lines int) bool {
 	return math.Abs(math.Abs(gross)-inside) > 2e-4*inside
 }
 
+// simple reports that a body is one shell of material, which faces outwards and does not pass through itself.
+func (s *surface) simple(ctx context.Context, b *body, faces []uint32) bool {
+	if b.shells > 1 || b.volume <= 0 || s.signs != nil && slices.ContainsFunc(faces, func(face uint32) bool { return s.signs[face] < 0 }) {
+		return false
+	}
+	indices := make([]uint32, 0, 3*len(faces))
+	for _, face := range faces {
+		indices = append(indices, s.Indices[3*face:3*face+3]...)
+	}
+	indices, used := mesh.Compact(indices)
+	alone := &surface{Triangles: mesh.Triangles{Positions: mesh.Gather(s.Positions, used), Indices: indices}, box: b.box}
+	alone.area = alone.measureArea(geom.Identity())
+	return !alone.crossesItself(ctx, 0)
+}
+
 // appendCrossings scan-converts a triangle. A line through an edge goes to one of the two faces there.
 func appendCrossings(list []gridCrossing, a, b, c geom.Vec3f, sign int32, side float64) []gridCrossing {
 	if b.Y < a.Y {

@@ -9,6 +9,7 @@ import (
 	"context"
 	"math"
 	"slices"
+	"sync"
 
 	"example.com/termrast/geom"
 	"example.com/termrast/internal/mesh/bvh"
@@ -20,11 +21,14 @@ var Oblique = geom.V(0.3183098861837907, 0.5772156649015329, 1)
 // Span is a stretch of a line, in lengths of its direction.
 type Span = bvh.Span
 
-// Interior is the material of a model. It does not change, so goroutines may share it.
+// Interior is the material of a model. Goroutines may share it.
 type Interior struct {
 	*bvh.Solids
 	objects []*placed
 	carved  bool
+	// simple has an answer for each body that Alone has met.
+	simple map[*body]func() bool
+	mutex  sync.Mutex
 }
 
 // Interior returns the model's material, or nil if its faces do not enclose any.
@@ -44,7 +48,7 @@ func enclose(objects []*placed) bool {
 
 // newInterior takes the objects that are material, and adds their cutters.
 func newInterior(ctx context.Context, objects []*placed) (*Interior, error) {
-	in, seen := &Interior{}, map[*placed]bool{}
+	in, seen := &Interior{simple: map[*body]func() bool{}}, map[*placed]bool{}
 	for _, p := range objects {
 		if p.Negative {
 			continue
@@ -78,6 +82,24 @@ func (in *Interior) Plain() bool {
 // Simple reports that the material is plain, and that its shell does not pass through itself. It reads every face.
 func (in *Interior) Simple(ctx context.Context) bool {
 	return in.Plain() && !in.objects[0].crossesItself(ctx, gridLines)
+}
+
+// Alone reports that the faces in a box are all of one body, which by itself would be simple.
+func (in *Interior) Alone(ctx context.Context, box geom.Box) bool {
+	b, ok := in.Solids.Alone(box)
+	if !ok || in.objects[b.Instance].Negative {
+		return false
+	}
+	o := in.objects[b.Instance]
+	own := &o.bodies[b.Number]
+	in.mutex.Lock()
+	simple := in.simple[own]
+	if simple == nil {
+		simple = sync.OnceValue(func() bool { return o.simple(ctx, own, b.Faces) })
+		in.simple[own] = simple
+	}
+	in.mutex.Unlock()
+	return simple()
 }
 
 // Carved reports that there are cavities or cutters.
