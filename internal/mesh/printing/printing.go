@@ -7,6 +7,7 @@
 package printing
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"math"
@@ -93,6 +94,48 @@ func Thickness(ctx context.Context, pose *scene.Pose) (*scene.Scene, error) {
 			}
 		}
 	})
+}
+
+// Worst returns the least thickness or the greatest overhang in a pose that has the field, or an infinity if it has no value.
+// It passes over the worst faces while together they are less than a pixel, since rounding folds needle faces into fins.
+func Worst(pose *scene.Pose, name string) float64 {
+	const pixels = 2048
+	type face struct{ value, area float64 }
+	var bad []face
+	side, sign, worst, kept := pose.Bounds().Size().Len()/pixels, 1.0, math.Inf(1), 0
+	if name == OverhangField {
+		sign = -1
+	}
+	trim := func() {
+		slices.SortFunc(bad, func(a, b face) int { return cmp.Compare(a.value, b.value) })
+		var area float64
+		for kept = 0; kept < len(bad) && area < side*side; kept++ {
+			area += bad[kept].area
+		}
+		if bad = bad[:kept]; kept > 0 && area >= side*side {
+			worst = bad[kept-1].value
+		}
+	}
+	for i := range pose.Instances {
+		in := &pose.Instances[i]
+		if !isPrinted(pose, in) {
+			continue
+		}
+		faces, field := mesh.Triangles{Positions: in.Positions, Indices: in.Mesh.Indices}, in.Mesh.Field(name)
+		for k := 0; field != nil && k < faces.Count(); k++ {
+			if value := sign * field.At(k); value < worst {
+				a, b, c := faces.Corners(k)
+				bad = append(bad, face{value, in.World.Direction(b.Sub(a)).Cross(in.World.Direction(c.Sub(a))).Len() / 2})
+			}
+			if len(bad) > 2*kept {
+				trim()
+			}
+		}
+	}
+	if trim(); kept > 0 && math.IsInf(worst, 1) { // all faces together are less than a pixel
+		worst = bad[0].value
+	}
+	return sign * worst
 }
 
 // distanceToPrint returns how far a ray runs to the next face that is printed, or NaN. It passes over a gap after each start.

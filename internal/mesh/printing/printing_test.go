@@ -98,6 +98,21 @@ func TestThicknessOfCopiesAndOpenMeshes(t *testing.T) {
 	check(t, s, err, ThicknessField, map[geom.Ray]float64{from(geom.X, 0, 1, 1): 4})
 }
 
+func TestWorstPassesOverSpecks(t *testing.T) {
+	for _, c := range []struct{ side, thickness, overhang float64 }{{0.005, 10, 0}, {1, 0.001, 90}} {
+		pose := meshtest.Pose(box(0, 0, 0, 40, 30, 10), box(-c.side, 1, 1, 0, 1+c.side, 1.001))
+		thickness, err := Thickness(t.Context(), pose)
+		overhang, other := Overhang(t.Context(), pose, geom.Z)
+		if err := errors.Join(err, other); err != nil {
+			t.Fatal(err)
+		}
+		thinnest, steepest := Worst(scene.NewPose(thickness), ThicknessField), Worst(scene.NewPose(overhang), OverhangField)
+		if math.Abs(thinnest-c.thickness) > 1e-3*c.thickness || steepest != c.overhang {
+			t.Errorf("got %g and %g, want %+v", thinnest, steepest, c)
+		}
+	}
+}
+
 func TestOverhang(t *testing.T) {
 	leaning := geom.Identity()
 	leaning[0][2] = math.Tan(30 * math.Pi / 180)

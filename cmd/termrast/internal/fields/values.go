@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"example.com/termrast/geom"
+	"example.com/termrast/internal/mesh/printing"
 	"example.com/termrast/internal/parallel"
 	"example.com/termrast/scene"
 )
@@ -48,7 +49,12 @@ func (s Source) Measure(pose *scene.Pose, up geom.Axis) *Values {
 		v.missing = v.missing || slices.ContainsFunc(pose.Instances, lacks)
 	case s.Printing():
 		if measured, err := Find(pose, s.Name); err == nil && measured.quantity != nil {
-			return measured.Measure(pose, up)
+			v = measured.Measure(pose, up)
+			if s.Is(Thickness) {
+				v.least = printing.Worst(pose, Thickness)
+			} else {
+				v.most = printing.Worst(pose, Overhang)
+			}
 		}
 	}
 	slices.Sort(v.sample)
