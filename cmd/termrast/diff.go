@@ -15,6 +15,7 @@ import (
 
 	"example.com/termrast/cmd/termrast/internal/change"
 	"example.com/termrast/cmd/termrast/internal/input"
+	"example.com/termrast/cmd/termrast/internal/parts"
 	"example.com/termrast/cmd/termrast/internal/viewer"
 	"example.com/termrast/cmd/termrast/internal/viewport"
 	"example.com/termrast/format"
@@ -159,6 +160,8 @@ func (d *differ) print(c *change.Change, s side) (err error) {
 func (d *differ) measure(ctx context.Context, before, after side) (*change.Change, error) {
 	defer progressBar.clear()
 	var files [2]*format.File
+	plate := d.render.model.Parts.Plate
+	d.render.model.Parts.Plate = 0 // it chooses from the files; the picture has none
 	for i, s := range [...]side{before, after} {
 		if s.absent() {
 			continue
@@ -167,6 +170,11 @@ func (d *differ) measure(ctx context.Context, before, after side) (*change.Chang
 		if err != nil {
 			return nil, cmp.Or[error](ctx.Err(), &fileError{s.name, errors.New(input.Cause(s.path, err.Error()))})
 		}
+		if plate > 0 {
+			if _, err := parts.NewTree(file.Scene).Check(parts.Filter{Plate: plate}); err != nil {
+				return nil, &fileError{s.name, err}
+			}
+		}
 		for _, warning := range file.Warnings {
 			warn(s.name + ": " + input.Cause(s.path, warning))
 		}
@@ -174,7 +182,7 @@ func (d *differ) measure(ctx context.Context, before, after side) (*change.Chang
 		files[i] = file
 	}
 	defer progressBar.announce("comparing")()
-	c, err := change.Compare(ctx, files[0], files[1])
+	c, err := change.Compare(ctx, files[0], files[1], plate)
 	if err != nil {
 		return nil, cmp.Or[error](ctx.Err(), &fileError{after.name, err})
 	}

@@ -2,7 +2,6 @@ package main
 
 import (
 	"archive/zip"
-	"cmp"
 	"encoding/base64"
 	"encoding/json"
 	"fmt"
@@ -52,25 +51,63 @@ func TestDiffMeasures(t *testing.T) {
 	}
 }
 
+// write3MF writes a 3MF file with these contents, by name.
+func write3MF(t *testing.T, name string, contents map[string]string) {
+	t.Helper()
+	var data strings.Builder
+	archive := zip.NewWriter(&data)
+	for name, text := range contents {
+		part, err := archive.Create(name)
+		if err == nil {
+			_, err = part.Write([]byte(text))
+		}
+		if err != nil {
+			t.Fatal(err)
+		}
+	}
+	if err := archive.Close(); err != nil {
+		t.Fatal(err)
+	}
+	write(t, name, data.String())
+}
+
+func triangleObject(id int, side float64) string {
+	return fmt.Sprintf(`<object id="%d"><mesh><vertices><vertex x="0" y="0" z="0"/><vertex x="%[2]g" y="0" z="0"/>
+		<vertex x="0" y="%[2]g" z="0"/></vertices><triangles><triangle v1="0" v2="1" v3="2"/></triangles></mesh></object>`, id, side)
+}
+
+func TestDiffComparesTheChosenPlate(t *testing.T) {
+	t.Chdir(t.TempDir())
+	const plate = `<plate><metadata key="plater_id" value="%d"/><model_instance><metadata key="object_id" value="%[1]d"/>
+		<metadata key="instance_id" value="0"/></model_instance></plate>`
+	for name, side := range map[string]float64{"old.3mf": 2, "new.3mf": 5} {
+		write3MF(t, name, map[string]string{
+			"3D/3dmodel.model": "<model><resources>" + triangleObject(1, 1) + triangleObject(2, side) +
+				`</resources><build><item objectid="1"/><item objectid="2"/></build></model>`,
+			"Metadata/model_settings.config": "<config>" + fmt.Sprintf(plate, 1) + fmt.Sprintf(plate, 2) + "</config>",
+		})
+	}
+	for flags, want := range map[string]result{
+		"":                   {status: different, stdout: "distance 3 mm"},
+		"--plate 1":          {status: success, stdout: "same shape"},
+		"--plate 2 -o 2.png": {status: different, stdout: "distance 3 mm"},
+		"--plate 3":          {status: failure, stderr: "old.3mf: no plate 3: it has 2 plates"},
+	} {
+		if r := termrast(t, "diff --check old.3mf new.3mf "+flags); r.status != want.status || !strings.Contains(r.stdout, want.stdout) ||
+			!strings.Contains(r.stderr, want.stderr) {
+			t.Errorf("%q: %v", flags, r)
+		}
+	}
+}
+
 func TestDiffComparesPhysicalSizesWhereBothFilesStateAUnit(t *testing.T) {
 	t.Chdir(t.TempDir())
 	for name, c := range map[string]struct {
 		unit string
 		side float64
 	}{"1in.3mf": {"inch", 1}, "1mm.3mf": {"millimeter", 1}, "25mm.3mf": {"millimeter", 25.4}, "1m.3mf": {"meter", 1}} {
-		var data strings.Builder
-		archive := zip.NewWriter(&data)
-		part, err := archive.Create("3D/3dmodel.model")
-		if err != nil {
-			t.Fatal(err)
-		}
-		_, err = fmt.Fprintf(part, `<model unit="%s"><resources><object id="1"><mesh><vertices><vertex x="0" y="0" z="0"/>
-			<vertex x="%[2]g" y="0" z="0"/><vertex x="0" y="%[2]g" z="0"/></vertices><triangles><triangle v1="0" v2="1" v3="2"/>
-			</triangles></mesh></object></resources><build><item objectid="1"/></build></model>`, c.unit, c.side)
-		if err := cmp.Or(err, archive.Close()); err != nil {
-			t.Fatal(err)
-		}
-		write(t, name, data.String())
+		write3MF(t, name, map[string]string{"3D/3dmodel.model": `<model unit="` + c.unit + `"><resources>` + triangleObject(1, c.side) +
+			`</resources><build><item objectid="1"/></build></model>`})
 	}
 	const zero, one = "\x00\x00\x00\x00", "\x00\x00\x80\x3f"
 	write(t, "1.obj", "v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n")

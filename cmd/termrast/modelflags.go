@@ -82,7 +82,8 @@ func (m *modelFlags) bindTogether(flags *pflag.FlagSet) {
 func (m *modelFlags) bindContent(flags *pflag.FlagSet) {
 	flags.StringArrayVar(&m.Parts.Only, "only", nil, "keep only the parts that match a name, a `GLOB` or a number such as #12; repeatable")
 	flags.StringArrayVar(&m.Parts.Hide, "hide", nil, "leave out the parts that match this `GLOB`; repeatable")
-	flags.Var(required(&m.Parts.Plate, plates), "plate", "a slicer project's plate, from 1, or all (default: the first; for info, all)")
+	flags.Var(required(&m.Parts.Plate, plates), "plate",
+		"a slicer project's plate, from 1, or all (default: the first; for info and diff, all)")
 	flags.Var(required(&m.root, folders), "root", "let textures and other companion files lie anywhere under this folder")
 }
 

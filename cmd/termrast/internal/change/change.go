@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"example.com/termrast/cmd/termrast/internal/facts"
+	"example.com/termrast/cmd/termrast/internal/parts"
 	"example.com/termrast/format"
 	"example.com/termrast/internal/mesh/diff"
 	"example.com/termrast/internal/srgb"
@@ -38,12 +39,20 @@ type Change struct {
 }
 
 // Compare compares the stored poses of two files. One may be nil, for a file that was added or deleted.
-func Compare(ctx context.Context, before, after *format.File) (*Change, error) {
-	units, empty := diff.Nominal, &format.File{Scene: scene.New()}
+// If plate is positive, only that plate of each counts.
+func Compare(ctx context.Context, before, after *format.File, plate int) (*Change, error) {
+	poseOf := func(f *format.File) *scene.Pose {
+		pose := scene.NewPose(cmp.Or(f, &format.File{Scene: scene.New()}).Scene)
+		if plate > 0 {
+			parts.NewTree(pose.Scene).Hidden(parts.Filter{Plate: plate}).Apply(pose)
+		}
+		return pose
+	}
+	units := diff.Nominal
 	if statesUnit(before) && statesUnit(after) {
 		units = diff.Stated
 	}
-	r, err := diff.Compare(ctx, scene.NewPose(cmp.Or(before, empty).Scene), scene.NewPose(cmp.Or(after, empty).Scene), units)
+	r, err := diff.Compare(ctx, poseOf(before), poseOf(after), units)
 	if err != nil {
 		return nil, err
 	}
