@@ -13,6 +13,7 @@ import (
 // its node as its part. They come depth first, so that the objects below a node are a range.
 func (p *Pose) objects() (objects []solid.Object) {
 	rigid := map[string]*solid.Shape{}
+	objects = make([]solid.Object, 0, len(p.Instances))
 	var visit func(n int)
 	// cut gives the range that starts at first to the negative objects in it that have none yet.
 	var uncut []int

@@ -51,7 +51,7 @@ func (s *surface) crossesItself(ctx context.Context, lines int) bool {
 		toGrid[k] = [4]float64{row.X, row.Y, row.Z, offset}
 	}
 	points := mesh.Transformed(s.Positions, toGrid)
-	crossings := slices.Concat(parallel.Map(s.Count(), func(from, to int) (list []gridCrossing) {
+	lists := parallel.Map(s.Count(), func(from, to int) (list []gridCrossing) {
 		if ctx.Err() != nil {
 			return nil
 		}
@@ -64,21 +64,44 @@ func (s *surface) crossesItself(ctx context.Context, lines int) bool {
 			list = appendCrossings(list, points[corners[0]], points[corners[1]], points[corners[2]], sign, side)
 		}
 		return list
-	})...)
-	slices.SortFunc(crossings, func(a, b gridCrossing) int { return cmp.Or(int(a.line-b.line), cmp.Compare(a.depth, b.depth)) })
+	})
 
 	var gross, inside float64
-	winding := int32(0)
-	for i, x := range crossings {
-		if i == 0 || crossings[i-1].line != x.line {
-			winding = 0
-		} else if winding != 0 {
-			length := float64(x.depth - crossings[i-1].depth)
-			gross, inside = gross+float64(winding)*length, inside+length
+	eachLine(lists, int(side*side), func(crossings []gridCrossing) {
+		slices.SortFunc(crossings, func(a, b gridCrossing) int { return cmp.Compare(a.depth, b.depth) })
+		winding := int32(0)
+		for i, x := range crossings {
+			if winding != 0 {
+				length := float64(x.depth - crossings[i-1].depth)
+				gross, inside = gross+float64(winding)*length, inside+length
+			}
+			winding += x.sign
 		}
-		winding += x.sign
-	}
+	})
 	return math.Abs(math.Abs(gross)-inside) > 2e-4*inside
+}
+
+// eachLine calls do with the crossings of each of so many lines, which a counting sort brings together.
+func eachLine(lists [][]gridCrossing, lines int, do func([]gridCrossing)) {
+	starts := make([]int32, lines+1)
+	for _, list := range lists {
+		for _, x := range list {
+			starts[x.line]++
+		}
+	}
+	for line := range lines {
+		starts[line+1] += starts[line]
+	}
+	sorted := make([]gridCrossing, starts[lines])
+	for _, list := range lists {
+		for _, x := range list {
+			starts[x.line]--
+			sorted[starts[x.line]] = x
+		}
+	}
+	for line := range lines {
+		do(sorted[starts[line]:starts[line+1]])
+	}
 }
 
 // simple reports that a body is one shell of material, which faces outwards and does not pass through itself.
