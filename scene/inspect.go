@@ -28,6 +28,17 @@ func (p *Pose) Measure(ctx context.Context) (Report, error) {
 	return detached(ctx, p, func(p *Pose) (Report, error) { return p.inspect(ctx, false) })
 }
 
+// Faults returns Report.Faults alone, which spares the time that volumes take where shells overlap.
+func (p *Pose) Faults(ctx context.Context) ([]Fault, error) {
+	return detached(ctx, p, func(p *Pose) ([]Fault, error) {
+		model, err := solid.Inspect(ctx, p.objects())
+		if err != nil {
+			return nil, err
+		}
+		return faultsOf(model), ctx.Err()
+	})
+}
+
 // Interior tells where lines pass through a pose's material: the space that Measures.Volume measures.
 type Interior = solid.Interior
 
@@ -84,12 +95,17 @@ func (p *Pose) inspect(ctx context.Context, listFaults bool) (Report, error) {
 		r.Volume, r.Watertight, r.Incomplete = nil, false, errors.New("the pose moves some parts past the range of numbers")
 	}
 	if listFaults {
-		r.Faults = slices.Grow(r.Faults, r.OpenEdges+r.NonManifoldEdges+whole.Counts[solid.FlippedEdge])
-		model.EachFault(func(kind solid.Kind, node int, from, to geom.Vec3) {
-			r.Faults = append(r.Faults, Fault{FaultKind(kind), node, from, to})
-		})
+		r.Faults = faultsOf(model)
 	}
 	return r, ctx.Err()
+}
+
+func faultsOf(model *solid.Model) (faults []Fault) {
+	faults = slices.Grow(faults, model.Faults())
+	model.EachFault(func(kind solid.Kind, node int, from, to geom.Vec3) {
+		faults = append(faults, Fault{FaultKind(kind), node, from, to})
+	})
+	return faults
 }
 
 func (p *Pose) part(n int, tally *solid.Tally) Part {

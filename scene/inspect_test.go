@@ -106,7 +106,11 @@ func TestInspectCountsEachKindOfPrimitive(t *testing.T) {
 }
 
 func TestFaultsLieInTheWorld(t *testing.T) {
-	r := inspect(t, placed(flipped(withoutFaces(Cube(2), 2), 5), geom.Translation(geom.V(0, 0, 10))))
+	s := placed(flipped(withoutFaces(Cube(2), 2), 5), geom.Translation(geom.V(0, 0, 10)))
+	r := inspect(t, s)
+	if alone, err := NewPose(s).Faults(t.Context()); err != nil || !slices.Equal(alone, r.Faults) {
+		t.Errorf("got %v and %v, want %v", alone, err, r.Faults)
+	}
 	var kinds [3]int
 	for _, fault := range r.Faults {
 		kinds[fault.Kind]++

@@ -162,6 +162,16 @@ func (p *placed) partOf(half uint32) int {
 	return p.parts[p.piece(half)]
 }
 
+// Faults returns the number of faulty edges.
+func (m *Model) Faults() (count int) {
+	for _, p := range m.placed {
+		for kind := range FlippedEdge + 1 {
+			count += len(p.found[kind])
+		}
+	}
+	return count
+}
+
 // EachFault calls do for each faulty edge, with its ends in the world.
 func (m *Model) EachFault(do func(kind Kind, part int, from, to geom.Vec3)) {
 	for _, p := range m.placed {
