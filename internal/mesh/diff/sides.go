@@ -121,7 +121,7 @@ func (s *sorter) sidesOf(face uint32, whole polygon, st state) sides {
 		s.own.separate(whole, s.own.near, add)
 	default:
 		s.others.startPart(corners, whole, s.tolerance)
-		s.own.separate(whole, s.own.near, func(part polygon) { s.others.separate(part, s.others.near, add) })
+		s.own.separate(whole, append(s.own.near, s.others.near...), add)
 	}
 	if parts > 1 {
 		return hidden
