@@ -43,11 +43,16 @@ type Archive struct {
 	// files holds the regular files by their clean paths, and byBase those paths by folded base name.
 	files  map[string]*zip.File
 	byBase map[string][]string
+	// unindexed holds the files that byBase lacks, since most models search for none.
+	unindexed []spelled
 	// tree serves files as a file system. It is nil after they change.
 	tree     *zip.Reader
 	spools   []*spool.Spool
 	unpacked int64
 }
+
+// spelled is a clean path, and the name as the directory has it.
+type spelled struct{ name, stored string }
 
 // Is reports whether a file's name is that of a zip archive.
 func Is(name string) bool { return strings.EqualFold(path.Ext(name), ".zip") }
@@ -99,10 +104,7 @@ func (a *Archive) add(dir string, data *io.SectionReader) error {
 		}
 		file.Name = path.Join(dir, name[1:])
 		a.files[file.Name] = file
-		// A model may name the file in the same bytes as the directory does, whatever their encoding.
-		for _, base := range append(source.Spellings(path.Base(stored)), path.Base(name)) {
-			a.byBase[source.Fold(base)] = append(a.byBase[source.Fold(base)], file.Name)
-		}
+		a.unindexed = append(a.unindexed, spelled{file.Name, stored})
 	}
 	a.tree = nil
 	return nil
@@ -119,7 +121,7 @@ func (a *Archive) Expand(name string) error {
 	defer a.mutex.Unlock()
 	damaged := map[string]bool{}
 	for depth := 0; ; depth++ {
-		inner := slices.DeleteFunc(a.names(), func(file string) bool {
+		inner := slices.DeleteFunc(slices.Collect(maps.Keys(a.files)), func(file string) bool {
 			return !Is(file) || damaged[file] || name != "." && !strings.HasPrefix(name+"/", file+"/")
 		})
 		if len(inner) == 0 {
@@ -128,6 +130,7 @@ func (a *Archive) Expand(name string) error {
 		if depth == maxDepth {
 			return fmt.Errorf("its zip archives are nested %w of %d deep", scene.ErrLimit, maxDepth)
 		}
+		slices.Sort(inner)
 		for _, file := range inner {
 			err := a.expand(file)
 			if err != nil && (name != "." || errors.Is(err, scene.ErrLimit) || a.ctx.Err() != nil) {
@@ -186,10 +189,8 @@ func Check(file *zip.File) error {
 func (a *Archive) Names() []string {
 	a.mutex.Lock()
 	defer a.mutex.Unlock()
-	return a.names()
+	return slices.Sorted(maps.Keys(a.files))
 }
-
-func (a *Archive) names() []string { return slices.Sorted(maps.Keys(a.files)) }
 
 // Open implements [fs.FS]. What is read through it does not count against the limit: the caller counts that.
 func (a *Archive) Open(name string) (fs.File, error) {
@@ -204,6 +205,17 @@ func (a *Archive) Open(name string) (fs.File, error) {
 	return a.tree.Open(name)
 }
 
+// Stat implements [fs.StatFS]. A file needs no tree, which is slow to make for one member of many.
+func (a *Archive) Stat(name string) (fs.FileInfo, error) {
+	a.mutex.Lock()
+	file := a.files[name]
+	a.mutex.Unlock()
+	if file != nil && Check(file) == nil {
+		return file.FileInfo(), nil
+	}
+	return fs.Stat(struct{ fs.FS }{a}, name)
+}
+
 // Search implements [source.Archive]. It looks in the inner zip files last.
 func (a *Archive) Search(dir, base string) (string, bool) {
 	if name, ok := a.nearest(dir, base); ok {
@@ -216,6 +228,13 @@ func (a *Archive) Search(dir, base string) (string, bool) {
 func (a *Archive) nearest(dir, base string) (name string, ok bool) {
 	a.mutex.Lock()
 	defer a.mutex.Unlock()
+	for _, file := range a.unindexed {
+		// A model may name the file in the same bytes as the directory does, whatever their encoding.
+		for _, base := range append(source.Spellings(path.Base(file.stored)), path.Base(file.name)) {
+			a.byBase[source.Fold(base)] = append(a.byBase[source.Fold(base)], file.name)
+		}
+	}
+	a.unindexed = nil
 	for names := a.byBase[source.Fold(base)]; len(names) > 0; dir = path.Dir(dir) {
 		if i := slices.IndexFunc(names, func(name string) bool { return dir == "." || strings.HasPrefix(name, dir+"/") }); i >= 0 {
 			return names[i], true
