@@ -67,7 +67,8 @@ func (vp *Viewport) drawFaults(o *overlay) {
 		if vp.CallerInspects {
 			return
 		}
-		vp.Inspection = vp.Inspector(NoPart)(context.Background())
+		faults, _ := vp.Model.Pose.Faults(context.Background()) // its only error is the context's
+		vp.Inspection = &Inspection{Report: scene.Report{Faults: faults}, part: NoPart, moment: vp.Moment(), extents: vp.extents}
 	}
 	plane, width := vp.Plane(), o.bold()
 	for _, fault := range vp.Inspection.Faults {
