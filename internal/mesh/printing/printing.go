@@ -97,7 +97,7 @@ func Thickness(ctx context.Context, pose *scene.Pose) (*scene.Scene, error) {
 }
 
 // Worst returns the least thickness or the greatest overhang in a pose that has the field, or an infinity if it has no value.
-// It passes over the worst faces while together they are less than a pixel, since rounding folds needle faces into fins.
+// It passes over the worst faces while together they are less than a pixel of a large picture, since rounding folds needle faces into fins.
 func Worst(pose *scene.Pose, name string) float64 {
 	const pixels = 2048
 	type face struct{ value, area float64 }
