@@ -37,7 +37,7 @@ func resolve(probe *detect.Probe, size detect.Window, unanswered string) Capabil
 	for _, finding := range r.Findings {
 		c.Findings = append(c.Findings, Finding(finding))
 	}
-	c.Findings = append(c.Findings, Finding{"format", c.best(AutoColors).String(), "from " + strings.Trim(fmt.Sprint(c.Formats()), "[]")})
+	c.Findings = append(c.Findings, Finding{"format", c.best(AutoColors).String(), "from " + strings.Trim(fmt.Sprintf("%v", c.Formats()), "[]")})
 	return c
 }
 
