@@ -186,8 +186,7 @@ func (b *Builder) Scene() *scene.Scene {
 		classes := f.Classes || numeric.NamesClasses(f.Name)
 		m.Fields = append(m.Fields, scene.Field{Name: f.Name, Components: f.Count, Classes: classes, Values: values})
 	}
-	s := b.origin.Scene(m)
-	Orient(s, &b.origin)
+	s := NewScene(&b.origin, m)
 	if slices.Contains([]string{"longitude", "lon", "long", "lng"}, key(b.attributes[b.position[0]].Name)) {
 		SetGeographic(s)
 	}

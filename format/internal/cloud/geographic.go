@@ -11,14 +11,16 @@ import (
 // metresPerDegree is the length of a degree of latitude on the mean sphere of WGS 84.
 const metresPerDegree = 111_195
 
-// Orient gives z up to a scene of one cloud if its coordinates are a map's, and a projection if they are degrees.
-func Orient(s *scene.Scene, origin *assemble.Origin) {
-	if origin.IsSurvey() {
-		s.Up = geom.Z
+// NewScene returns the scene of one cloud. It has z up if its coordinates are a map's, and a projection if they are degrees.
+func NewScene(origin *assemble.Origin, points *scene.Mesh) *scene.Scene {
+	s := &scene.Scene{Nodes: []scene.Node{origin.Node("", points)}, Up: geom.Z}
+	if !origin.IsSurvey() {
+		s.Up = assemble.GuessUp(points)
 	}
 	if looksGeographic(s) {
 		SetGeographic(s)
 	}
+	return s
 }
 
 // sampleBounds returns the bounds of about a thousand points of a scene of one cloud.

@@ -178,7 +178,7 @@ func (m *model) scene() (*scene.Scene, error) {
 	all := &m.vertices
 	all.Fields = m.vertexFields.on(scene.OnVertices)
 	if len(all.Splats) > 0 {
-		return &scene.Scene{Nodes: []scene.Node{m.origin.Node("", all)}, Up: m.header.splatUp()}, nil
+		return m.splatScene(all), nil
 	}
 	all.Colors = m.colors.List
 	var meshes []*scene.Mesh
@@ -193,18 +193,19 @@ func (m *model) scene() (*scene.Scene, error) {
 	if lines.Count() > 0 {
 		meshes = append(meshes, lines)
 	}
-	if len(meshes) == 0 {
-		all.Kind = scene.Points
-		assemble.Paint(all, nil)
-		meshes = append(meshes, all)
+	if len(meshes) > 0 {
+		return m.origin.Scene(meshes...), nil
 	}
-	model := m.origin.Scene(meshes...)
-	if m.isSplats && all.Kind == scene.Points {
-		model.Up = m.header.splatUp()
-	} else if all.Kind == scene.Points {
-		cloud.Orient(model, &m.origin)
+	all.Kind = scene.Points
+	assemble.Paint(all, nil)
+	if m.isSplats {
+		return m.splatScene(all), nil
 	}
-	return model, nil
+	return cloud.NewScene(&m.origin, all), nil
+}
+
+func (m *model) splatScene(points *scene.Mesh) *scene.Scene {
+	return &scene.Scene{Nodes: []scene.Node{m.origin.Node("", points)}, Up: m.header.splatUp()}
 }
 
 func (m *model) triangles(vertices scene.Mesh) ([]*scene.Mesh, error) {
