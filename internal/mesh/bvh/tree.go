@@ -31,6 +31,12 @@ var (
 // Wide returns b in float64.
 func (b *Box) Wide() geom.Box { return geom.Box{Min: b.Min.Wide(), Max: b.Max.Wide()} }
 
+// Apart reports whether b neither overlaps nor touches a box.
+func (b *Box) Apart(box *geom.Box) bool {
+	return float64(b.Min.X) > box.Max.X || float64(b.Max.X) < box.Min.X || float64(b.Min.Y) > box.Max.Y ||
+		float64(b.Max.Y) < box.Min.Y || float64(b.Min.Z) > box.Max.Z || float64(b.Max.Z) < box.Min.Z
+}
+
 // boxAround rounds a box outwards.
 func boxAround(box geom.Box) Box {
 	outwards := func(v geom.Vec3, to float32) geom.Vec3f {
@@ -91,8 +97,7 @@ func (t *Tree) Search(limit *float64, rank func(*Box) float64, visit func(items 
 func (t *Tree) Meeting(box geom.Box, visit func(items []uint32) bool) {
 	limit := 1.0
 	rank := func(b *Box) float64 {
-		if float64(b.Min.X) > box.Max.X || float64(b.Max.X) < box.Min.X || float64(b.Min.Y) > box.Max.Y ||
-			float64(b.Max.Y) < box.Min.Y || float64(b.Min.Z) > box.Max.Z || float64(b.Max.Z) < box.Min.Z {
+		if b.Apart(&box) {
 			return 1
 		}
 		return 0

@@ -69,8 +69,7 @@ func (o *overlay) startPart(face, part polygon, within float64) bool {
 	box := geom.BoxAbout(part).Grown(geom.V(within, within, within))
 	limit, leaves := 1.0, 0
 	rank := func(b *bvh.Box) float64 {
-		if float64(b.Min.X) > box.Max.X || float64(b.Max.X) < box.Min.X || float64(b.Min.Y) > box.Max.Y ||
-			float64(b.Max.Y) < box.Min.Y || float64(b.Min.Z) > box.Max.Z || float64(b.Max.Z) < box.Min.Z {
+		if b.Apart(&box) {
 			return 1
 		}
 		if leaves > 16 && own.apart(b.Wide(), within) { // a long face's box holds much that is far from the face
