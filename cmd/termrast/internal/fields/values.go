@@ -55,6 +55,7 @@ func (s Source) Measure(pose *scene.Pose, up geom.Axis) *Values {
 			} else {
 				v.most = printing.Worst(pose, Overhang)
 			}
+			return v
 		}
 	}
 	slices.Sort(v.sample)
