@@ -1,7 +1,6 @@
 package main
 
 import (
-	"archive/zip"
 	"encoding/base64"
 	"encoding/json"
 	"fmt"
@@ -51,26 +50,6 @@ func TestDiffMeasures(t *testing.T) {
 	}
 }
 
-// write3MF writes a 3MF file with these contents, by name.
-func write3MF(t *testing.T, name string, contents map[string]string) {
-	t.Helper()
-	var data strings.Builder
-	archive := zip.NewWriter(&data)
-	for name, text := range contents {
-		part, err := archive.Create(name)
-		if err == nil {
-			_, err = part.Write([]byte(text))
-		}
-		if err != nil {
-			t.Fatal(err)
-		}
-	}
-	if err := archive.Close(); err != nil {
-		t.Fatal(err)
-	}
-	write(t, name, data.String())
-}
-
 func triangleObject(id int, side float64) string {
 	return fmt.Sprintf(`<object id="%d"><mesh><vertices><vertex x="0" y="0" z="0"/><vertex x="%[2]g" y="0" z="0"/>
 		<vertex x="0" y="%[2]g" z="0"/></vertices><triangles><triangle v1="0" v2="1" v3="2"/></triangles></mesh></object>`, id, side)
@@ -81,11 +60,11 @@ func TestDiffComparesTheChosenPlate(t *testing.T) {
 	const plate = `<plate><metadata key="plater_id" value="%d"/><model_instance><metadata key="object_id" value="%[1]d"/>
 		<metadata key="instance_id" value="0"/></model_instance></plate>`
 	for name, side := range map[string]float64{"old.3mf": 2, "new.3mf": 5} {
-		write3MF(t, name, map[string]string{
+		write(t, name, zipOf(t, map[string]string{
 			"3D/3dmodel.model": "<model><resources>" + triangleObject(1, 1) + triangleObject(2, side) +
 				`</resources><build><item objectid="1"/><item objectid="2"/></build></model>`,
 			"Metadata/model_settings.config": "<config>" + fmt.Sprintf(plate, 1) + fmt.Sprintf(plate, 2) + "</config>",
-		})
+		}))
 	}
 	for flags, want := range map[string]result{
 		"":                   {status: different, stdout: "distance 3 mm"},
@@ -106,8 +85,8 @@ func TestDiffComparesPhysicalSizesWhereBothFilesStateAUnit(t *testing.T) {
 		unit string
 		side float64
 	}{"1in.3mf": {"inch", 1}, "1mm.3mf": {"millimeter", 1}, "25mm.3mf": {"millimeter", 25.4}, "1m.3mf": {"meter", 1}} {
-		write3MF(t, name, map[string]string{"3D/3dmodel.model": `<model unit="` + c.unit + `"><resources>` + triangleObject(1, c.side) +
-			`</resources><build><item objectid="1"/></build></model>`})
+		write(t, name, zipOf(t, map[string]string{"3D/3dmodel.model": `<model unit="` + c.unit + `"><resources>` + triangleObject(1, c.side) +
+			`</resources><build><item objectid="1"/></build></model>`}))
 	}
 	const zero, one = "\x00\x00\x00\x00", "\x00\x00\x80\x3f"
 	write(t, "1.obj", "v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n")
