@@ -90,11 +90,14 @@ func (s *attributeSet) planes(set int) int {
 }
 
 // cachedClusters is about how many clusters pass through the cache before the first is evicted.
-const cachedClusters = 256
+const cachedClusters = 128
 
-// setupEarly makes the planes that are missing if the cluster of the first is about to leave the cache.
+// setupEarly makes the planes that are missing if the cluster of the first is about to leave the cache, and the frame will need them.
 func (t *tile) setupEarly() {
-	if t.prepared < len(t.visible) && len(t.clusters)-int(t.visible[t.prepared].cluster) > cachedClusters {
+	if t.prepared == len(t.visible) || len(t.clusters)-int(t.visible[t.prepared].cluster) <= cachedClusters {
+		return
+	}
+	if f := t.frame; !f.depthOnly && f.opt.Mode != Wire {
 		t.setupAttributes()
 	}
 }
@@ -153,7 +156,7 @@ func (s *attributeStaging) setCorners(triangles []triangleRef, clusters []cluste
 	for j, triangle := range triangles {
 		if triangle.cluster != last {
 			v := &clusters[triangle.cluster]
-			c := v.cluster()
+			c := &v.cluster
 			vertices = v.group.vertices[c.firstVertex:][:c.vertexCount]
 			xs, ys, zs = v.group.coordinates(c)
 			last, welded = triangle.cluster, welded || v.group.welded

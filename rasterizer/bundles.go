@@ -36,7 +36,7 @@ func (t *tile) candidates(v *clusterRef) []uint32 {
 		return indices
 	}
 	w.setBand(v.bounds)
-	t.narrowBand(indices[sampledTriangle(0, len(indices))], int(v.cluster().vertexCount))
+	t.narrowBand(indices[sampledTriangle(0, len(indices))], int(v.vertexCount))
 	switch rays := kernel.ListRays(&w.rays, w.opaque, &w.band); {
 	case rays == 0:
 		return nil

@@ -170,12 +170,12 @@ type pointBlock struct {
 
 // regionBuilder holds the memory for sorting a region.
 type regionBuilder struct {
-	points       []geom.Vec3f
-	keys, spare  []uint64
-	levels       []uint8
-	order        []uint32
-	positionRoom []float32
-	groups       []group
+	points      []geom.Vec3f
+	keys, spare []uint64
+	levels      []uint8
+	order       []uint32
+	wordRoom    []uint32
+	groups      []group
 }
 
 // build sorts a region's indices by level, and returns groups that refer to them, and the distance between its points.
@@ -269,24 +269,24 @@ func (b *regionBuilder) fit(g *group, origin geom.Vec3f, keepPositions bool) {
 		first := i * kernel.MaxVertices
 		g.clusters[i] = cluster{firstVertex: uint16(first), vertexCount: uint16(min(kernel.MaxVertices, len(g.vertices)-first))}
 	}
-	b.positionRoom = grow.Reuse(b.positionRoom, 3*len(g.vertices)+kernel.Widest)
-	g.positions = b.positionRoom
+	b.wordRoom = grow.Reuse(b.wordRoom, 3*len(g.vertices)+kernel.Widest)
+	g.words = b.wordRoom
 	g.refit(b.points, origin, false)
-	g.positions = nil
+	g.words = nil
 	if keepPositions {
-		g.positions = slices.Clone(b.positionRoom)
+		g.words = slices.Clone(b.wordRoom)
 	}
 }
 
 // projectPoints is tile.project for a cluster that may have no copy of its positions.
 func (t *tile) projectPoints(v *clusterRef) {
-	if v.group.positions != nil {
+	if v.group.words != nil {
 		t.project(v)
 		return
 	}
 	const stride = kernel.MaxVertices
 	var positions [3 * stride]float32
-	mesh, c := v.instance.mesh, v.cluster()
+	mesh, c := v.instance.mesh, &v.cluster
 	vertices := v.group.vertices[c.firstVertex:][:c.vertexCount]
 	kernel.Gather(positions[:], positions[stride:], positions[2*stride:], mesh.source.Positions, vertices, mesh.origin)
 	t.projectFrom(v, positions[:], stride, len(vertices))

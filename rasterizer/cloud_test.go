@@ -51,7 +51,7 @@ func TestLevelsOfDetailLeaveNoHoleAndLoseNoLonePoint(t *testing.T) {
 	m.Positions[99], m.Positions[77] = geom.Vec3f{X: 0.93, Y: 0.03}, geom.Vec3f{X: 0.03, Y: 0.03, Z: 0.4}
 	model := NewModel(scene.New(m))
 	for i := range model.meshes[0].groups { // as in a cloud too large for copies
-		model.meshes[0].groups[i].positions = nil
+		model.meshes[0].groups[i].words = nil
 	}
 	onEachLevel(t, func(t *testing.T) {
 		for _, samples := range []int{1, 3} {

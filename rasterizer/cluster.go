@@ -87,6 +87,8 @@ type clusterBuilder struct {
 	arity  int
 	groups []group
 	open   group
+	// openIndices holds the index words of the open group.
+	openIndices []uint32
 	// sorter holds the keys of the region in hand.
 	sorter mortonSorter
 	// room is the memory of the region's runs. It takes lists that fit, since new pages are slow to get.
@@ -128,14 +130,14 @@ func (cb *clusterBuilder) addCluster(keys []uint32) {
 		if len(g.clusters) == kernel.MaxBoxes {
 			cb.closeGroup()
 		}
-		firstVertex, firstPrimitive, taken := len(g.vertices), len(g.indices), len(keys)
+		firstVertex, firstPrimitive, taken := len(g.vertices), len(g.primitives), len(keys)
 		if cb.arity == 1 {
 			g.vertices = append(g.vertices, keys...)
 		} else {
 			taken = cb.addIndexed(keys)
 		}
 		g.clusters = append(g.clusters, cluster{
-			uint16(firstVertex), uint16(len(g.vertices) - firstVertex), uint16(firstPrimitive), uint16(len(g.indices) - firstPrimitive),
+			uint16(firstVertex), uint16(len(g.vertices) - firstVertex), uint16(firstPrimitive), uint16(len(g.primitives) - firstPrimitive),
 		})
 		keys = keys[taken:]
 	}
@@ -156,7 +158,7 @@ func (cb *clusterBuilder) addIndexed(keys []uint32) (taken int) {
 		cb.welding, cb.open.welded = merged > taken/2, cb.open.welded || merged > 0
 	}
 	g := &cb.open
-	g.indices, g.vertices = append(g.indices, cb.indices[:taken]...), append(g.vertices, cb.vertices[:count]...)
+	cb.openIndices, g.vertices = append(cb.openIndices, cb.indices[:taken]...), append(g.vertices, cb.vertices[:count]...)
 	g.primitives = append(g.primitives, keys[:taken]...)
 	return taken
 }
@@ -172,7 +174,7 @@ func (cb *clusterBuilder) number(corners [][3]uint32) (primitives, vertices int)
 		a, count = cb.place(corners[primitives][0], serial, count)
 		b, count = cb.place(corners[primitives][1], serial, count)
 		c, count = cb.place(corners[primitives][2], serial, count)
-		cb.indices[uint(primitives)%kernel.MaxTriangles] = uint32(a | b<<8 | c<<16 | uint64(primitives)<<24)
+		cb.indices[uint(primitives)%kernel.MaxTriangles] = uint32(a | b<<8 | c<<16 | uint64(firstNumber+primitives)<<24)
 	}
 	return primitives, int(count)
 }
@@ -200,7 +202,7 @@ func (cb *clusterBuilder) numberWelded(corners [][3]uint32) (primitives, vertice
 	numbers := cb.recent.Numbers
 	for ; primitives < len(corners) && vertices <= kernel.MaxShared-3; primitives++ {
 		a, b, c := uint32(numbers[3*primitives]), uint32(numbers[3*primitives+1]), uint32(numbers[3*primitives+2])
-		cb.indices[primitives], vertices = a|b<<8|c<<16|uint32(primitives)<<24, max(vertices, int(max(a, b, c))+1)
+		cb.indices[primitives], vertices = a|b<<8|c<<16|uint32(firstNumber+primitives)<<24, max(vertices, int(max(a, b, c))+1)
 	}
 	for i := primitives - 1; i >= 0; i-- { // backwards, so that the first at each position stays
 		packed, own := cb.indices[i], &corners[i]
@@ -238,12 +240,17 @@ func (cb *clusterBuilder) closeGroup() {
 	open := &cb.open
 	g := group{
 		clusters: open.clusters, welded: open.welded,
-		primitives: cb.keep(open.primitives), indices: cb.keep(open.indices), vertices: cb.keep(open.vertices),
+		primitives: cb.keep(open.primitives), vertices: cb.keep(open.vertices),
 	}
 	copy(g.storage[:], open.clusters)
-	g.positions = grow.As[float32](cb.allocate(g.positionWords()))
+	g.words = cb.allocate(3*len(g.vertices) + len(g.primitives) + kernel.SpareWords)
+	clear(g.words[len(g.words)-kernel.SpareWords:])
+	for i := range g.clusters {
+		c := &g.clusters[i]
+		copy(g.indices(c), cb.openIndices[c.firstPrimitive:][:c.primitiveCount])
+	}
 	g.refit(cb.mesh.source.Positions, cb.mesh.origin, cb.arity == 3)
 	cb.groups = append(cb.groups, g)
 	open.clusters, open.vertices, open.welded = open.clusters[:0], open.vertices[:0], false
-	open.primitives, open.indices = open.primitives[:0], open.indices[:0]
+	open.primitives, cb.openIndices = open.primitives[:0], cb.openIndices[:0]
 }

@@ -40,7 +40,7 @@ func (v *clusterRef) cutBy(planes *[3]kernel.Slicing, axis int) bool {
 // drawContours draws contours over those of the cluster's triangles whose cell is under a size, or over all if faces is nil.
 func (p *wirePen) drawContours(planes *[3]kernel.Slicing, faces []wireframe.Face, under wireframe.Length, frontOnly bool) {
 	v := p.cluster
-	xs, ys, zs := v.group.coordinates(v.cluster())
+	xs, ys, zs := v.group.coordinates(&v.cluster)
 	canvas, candidates := p.tile.wires, -1
 	for axis, coordinates := range [3][]float32{xs, ys, zs} {
 		if !v.cutBy(planes, axis) {
@@ -56,12 +56,12 @@ func (p *wirePen) drawContours(planes *[3]kernel.Slicing, faces []wireframe.Face
 			return
 		}
 		field := &canvas.field
-		kernel.Slabs(field, coordinates, &planes[axis], int(v.cluster().vertexCount))
+		kernel.Slabs(field, coordinates, &planes[axis], int(v.vertexCount))
 		for _, packed := range canvas.cut[:kernel.Straddling(&canvas.cut, &canvas.candidates, field, candidates)] {
 			a, b, c := field.Slab[corner(packed, 0)], field.Slab[corner(packed, 1)], field.Slab[corner(packed, 2)]
 			var face wireframe.Face
 			if faces != nil {
-				face = faces[packed>>24]
+				face = faces[numberOf(packed)]
 			}
 			if face.Cell >= under {
 				continue
@@ -91,14 +91,14 @@ func (p *wirePen) listCandidates(frontOnly bool) int {
 		back = float32(v.instance.facing.Back)
 	}
 	// The kernel reads whole vectors, so it is given what follows the cluster too.
-	indices := v.group.indices[v.cluster().firstPrimitive:]
+	indices := v.group.indices(&v.cluster)
 	return kernel.CullForWires(&c.candidates, indices, &c.vertices, back, len(v.indices()))
 }
 
 // restCoordinates returns one coordinate of the cluster's vertices before they were deformed.
 func (p *wirePen) restCoordinates(axis int) []float32 {
 	v, rest := p.cluster, p.tile.wires.field.Value[:]
-	for i := range v.cluster().vertexCount {
+	for i := range v.vertexCount {
 		at := &v.instance.mesh.source.Positions[v.vertex(uint8(i))]
 		rest[i] = [3]float32{at.X, at.Y, at.Z}[axis]
 	}
@@ -109,7 +109,7 @@ func (p *wirePen) restCoordinates(axis int) []float32 {
 func (p *wirePen) drawSectionLine() {
 	p.prepare()
 	v, heights := p.cluster, &p.tile.wires.field.Value
-	for i := range v.cluster().vertexCount {
+	for i := range v.vertexCount {
 		heights[i] = v.instance.view.Section.At(v.position(uint8(i)))
 	}
 	for _, packed := range v.indices() {

@@ -128,6 +128,26 @@ func TestCullingBundlesChangesNoPixel(t *testing.T) {
 	}
 }
 
+func TestOnlyOneOfTwoCoincidentInstancesShows(t *testing.T) {
+	s := scene.New(knot(60_000))
+	s.Nodes[0].Copies = []geom.Matrix{geom.Identity(), geom.Identity()}
+	model, random := NewModel(s), rand.New(rand.NewPCG(11, 11))
+	var r Renderer
+	for round := range 12 {
+		target := &Target{Width: 10 + 5*round, Height: 10 + 3*round, Identify: true}
+		r.Draw(nil, model, camera.Camera{Eye: randomVec(random).Unit().Scale(2), FOV: 60}, Options{Target: target})
+		shown := map[int32]int{}
+		for i, id := range target.IDs {
+			if !math.IsInf(float64(target.Depth[i]), 1) {
+				shown[id.Instance]++
+			}
+		}
+		if len(shown) != 1 {
+			t.Errorf("round %d: the instances show at %v pixels", round, shown)
+		}
+	}
+}
+
 func TestWeldedClustersKeepTheirAttributes(t *testing.T) {
 	mesh := flatShaded(knot(5000))
 	welded := NewModel(scene.New(mesh)).meshes[0]

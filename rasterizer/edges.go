@@ -29,7 +29,7 @@ func (m *clusteredMesh) findCreases() {
 
 func (t *tile) drawCreases(v *clusterRef) {
 	s := stroke{width: t.frame.lineWidth, color: pixel.Solid(edgeColor), shown: float64(edgeColor.A)}
-	creases, primitives := v.instance.mesh.edges.creases, v.group.primitives[v.cluster().firstPrimitive:]
+	creases, primitives := v.instance.mesh.edges.creases, v.group.primitives[v.firstPrimitive:]
 	t.project(v)
 	for i, packed := range v.indices() {
 		for k, sharp := 0, creases[primitives[i]]; sharp != 0; k, sharp = k+1, sharp>>1 {

@@ -34,14 +34,12 @@ type group struct {
 	// clusters lies in storage, or in that of the group that this is a deformed copy of.
 	storage  [kernel.MaxBoxes]cluster
 	clusters []cluster
-	// positions holds each cluster's own copy of its vertices, as all X, all Y and all Z, and then a spare vector.
-	// The fine levels of a large cloud have none.
-	positions []float32
+	// words holds what drawing each cluster reads, in one run: its own copy of its vertices, as all X, all Y and all Z, and an
+	// index word for each line or triangle. That has the corners, as indices into the cluster, in its low three bytes, and its own
+	// number in the high one. Spare words follow the last cluster. The fine levels of a large cloud have no words.
+	words []uint32
 	// vertices and primitives hold indices into the mesh.
 	vertices, primitives []uint32
-	// indices holds each primitive's corners, as indices into its cluster, in its low three bytes,
-	// and its own number in the cluster in the high one. Points have none.
-	indices []uint32
 	// splats holds the rows of each cluster's splats, if its points are such, and then a spare
 	// vector. centers then bounds their centres, and boxes all that they reach.
 	splats  []uint32
@@ -51,6 +49,7 @@ type group struct {
 	// bundles has a bit for each cluster that is one (bundles.go).
 	bundles uint32
 	volume  volume
+	_       [24]byte // aligns the next group for vectors
 }
 
 // cluster is a range of a group's vertices and of its primitives.
@@ -62,38 +61,56 @@ type cluster struct {
 type clusterRef struct {
 	instance *instance
 	group    *group
-	index    int
+	// cluster is a copy, since the group may have left the cache when it is next needed.
+	cluster
 	// bounds is in the tile's samples.
 	bounds screenBounds
+	index  uint8
 	// clip is whether any of its vertices may need clipping.
 	clip bool
 }
 
-func (v *clusterRef) cluster() *cluster { return &v.group.clusters[v.index] }
+// set stores field by field. A literal would be built in words and copied in vectors, which stalls.
+func (v *clusterRef) set(in *instance, g *group, index uint8, bounds screenBounds, clip bool) {
+	v.instance, v.group, v.cluster, v.bounds, v.index, v.clip = in, g, g.clusters[index], bounds, index, clip
+}
 
+// words returns the cluster's share of its group's.
+func (v *clusterRef) words() []uint32 { return v.group.words[v.firstWord():][:v.wordCount()] }
+
+// indices returns the cluster's index words. Points have none.
 func (v *clusterRef) indices() []uint32 {
-	c := v.cluster()
-	return v.group.indices[c.firstPrimitive:][:c.primitiveCount]
+	if v.primitiveCount == 0 {
+		return nil
+	}
+	return v.group.indices(&v.cluster)[:v.primitiveCount]
 }
 
 // position returns the place of one of the cluster's vertices, less its mesh's origin.
 func (v *clusterRef) position(vertex uint8) (x, y, z float32) {
-	xs, ys, zs := v.group.coordinates(v.cluster())
+	xs, ys, zs := v.group.coordinates(&v.cluster)
 	return xs[vertex], ys[vertex], zs[vertex]
 }
 
 // vertex returns the index in its mesh of one of the cluster's vertices, or of one at the same position if that is welded.
 func (v *clusterRef) vertex(vertex uint8) uint32 {
-	return v.group.vertices[v.cluster().firstVertex+uint16(vertex)]
+	return v.group.vertices[v.firstVertex+uint16(vertex)]
 }
 
 // primitive returns the index in its mesh of the triangle or line that has these packed indices.
 func (v *clusterRef) primitive(packed uint32) uint32 {
-	return v.group.primitives[uint32(v.cluster().firstPrimitive)+packed>>24]
+	return v.group.primitives[uint32(v.firstPrimitive)+numberOf(packed)]
 }
 
 // corner returns the index in its cluster of corner k of a primitive with these packed indices.
 func corner(packed uint32, k int) uint8 { return uint8(packed >> (8 * k)) }
+
+// firstNumber is the high byte of a cluster's first index word. Kernels read on past its positions into those words,
+// which with a lower one would be subnormal as floats, and slow to compute with.
+const firstNumber = 64
+
+// numberOf returns the index in its cluster of a primitive with these packed indices.
+func numberOf(packed uint32) uint32 { return packed>>24 - firstNumber }
 
 // toWorld returns the transform from the clustered mesh's coordinates, given the one from its mesh's.
 func (m *clusteredMesh) toWorld(world geom.Matrix) geom.Matrix {
@@ -118,34 +135,45 @@ func (m *clusteredMesh) deformableCopy() *clusteredMesh {
 	moving := *m
 	moving.origin, moving.groups, moving.bvh.nodes = geom.Vec3f{}, slices.Clone(m.groups), slices.Clone(m.bvh.nodes)
 	for i := range moving.groups {
-		moving.groups[i].positions = make([]float32, moving.groups[i].positionWords())
+		moving.groups[i].words = slices.Clone(m.groups[i].words)
 		moving.groups[i].centers = nil
 	}
 	return &moving
 }
 
-func (g *group) positionWords() int { return 3*len(g.vertices) + kernel.Widest }
+// firstWord returns where a cluster begins in its group's words.
+func (c *cluster) firstWord() int { return 3*int(c.firstVertex) + int(c.firstPrimitive) }
+
+// wordCount returns how many of them it has.
+func (c *cluster) wordCount() int { return 3*int(c.vertexCount) + int(c.primitiveCount) }
+
+// positions returns a cluster's, as kernel.Project takes them. The slice runs on past them.
+func (g *group) positions(c *cluster) []float32 {
+	words := g.words[c.firstWord():]
+	return unsafe.Slice((*float32)(unsafe.Pointer(&words[0])), len(words))
+}
+
+// indices returns a cluster's index words. The slice runs on past them.
+func (g *group) indices(c *cluster) []uint32 { return g.words[c.firstWord()+3*int(c.vertexCount):] }
 
 // coordinates returns a cluster's positions. The slices run on past its last vertex.
 func (g *group) coordinates(c *cluster) (xs, ys, zs []float32) {
-	xs = g.positions[3*c.firstVertex:]
+	xs = g.positions(c)
 	return xs, xs[c.vertexCount:], xs[2*c.vertexCount:]
 }
 
 // prefetch starts loading a value into the cache.
 func prefetch[T any](value *T) {
-	words := unsafe.Slice((*uint32)(unsafe.Pointer(value)), unsafe.Sizeof(*value)/4)
-	kernel.Prefetch(unsafe.Slice((*float32)(unsafe.Pointer(value)), len(words)), words[len(words)-1:])
+	kernel.Prefetch(unsafe.Slice((*uint32)(unsafe.Pointer(value)), unsafe.Sizeof(*value)/4))
 }
 
-// prefetchCluster starts loading what drawing a cluster reads.
-func (g *group) prefetchCluster(i int) {
-	c := &g.clusters[i]
-	if g.positions == nil {
-		kernel.Prefetch(nil, g.vertices[c.firstVertex:][:c.vertexCount])
-		return
+// prefetch starts loading what drawing the cluster reads.
+func (v *clusterRef) prefetch() {
+	if v.group.words == nil {
+		kernel.Prefetch(v.group.vertices[v.firstVertex:][:v.vertexCount])
+	} else {
+		kernel.Prefetch(v.words())
 	}
-	kernel.Prefetch(g.positions[3*c.firstVertex:][:3*c.vertexCount], g.indices[c.firstPrimitive:][:c.primitiveCount])
 }
 
 // refit copies the group's vertices from its mesh's, and bounds them. Only triangles get slabs.
@@ -181,7 +209,7 @@ func sampledTriangle(i, count int) int { return (2*i + 1) * count / (2 * sampled
 // sampleEdges returns two edges of one of the sampled triangles.
 func (g *group) sampleEdges(c *cluster, i int) (a, b geom.Vec3) {
 	xs, ys, zs := g.coordinates(c)
-	packed := g.indices[int(c.firstPrimitive)+sampledTriangle(i, int(c.primitiveCount))]
+	packed := g.indices(c)[sampledTriangle(i, int(c.primitiveCount))]
 	at := func(k int) geom.Vec3 {
 		i := corner(packed, k)
 		return geom.Vec3f{X: xs[i], Y: ys[i], Z: zs[i]}.Wide()

@@ -76,6 +76,8 @@ func (t *tile) forgetModels() {
 	wipe(t.walk.stack)
 	t.walk.forget()
 	t.walk.groups, t.walk.clusters, t.walk.candidate, t.viewed = queue[subtree]{}, queue[clusterRef]{}, clusterRef{}, nil
+	t.oneSample.instance = nil
+	clear(t.oneSample.clusters[:])
 	wipe(t.clusters)
 	wipe(t.queues.queues)
 	if t.splats != nil {

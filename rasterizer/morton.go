@@ -209,7 +209,7 @@ func (s *mortonSorter) take(o *mortonOrder, runs ...primitiveRun) (count int) {
 	for _, run := range runs {
 		count += int(run.count)
 		if o.arity > 1 && len(runs) > 1 {
-			kernel.Prefetch(nil, o.mesh.Indices[int(run.first)*o.arity:][:int(run.count)*o.arity])
+			kernel.Prefetch(o.mesh.Indices[int(run.first)*o.arity:][:int(run.count)*o.arity])
 		}
 	}
 	s.order = o

@@ -63,7 +63,7 @@ func (t *tile) drawPoints(v *clusterRef) {
 		sizes.Clipping = kernel.Clipping
 	}
 	var squares kernel.Squares
-	n := kernel.PlacePoints(&squares, &t.vertices, &sizes, &f.terms, &t.window, int(v.cluster().vertexCount))
+	n := kernel.PlacePoints(&squares, &t.vertices, &sizes, &f.terms, &t.window, int(v.vertexCount))
 	id := pointID | uint32(len(t.clusters))<<8
 	t.clusters = append(t.clusters, *v)
 	if in.opacity() == 255 && max(f.samplesAcross(length, v.bounds.depth), least) < 1.499 {

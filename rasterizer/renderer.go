@@ -13,7 +13,7 @@ package rasterizer
 //
 //	shadowmap.go     depth passes from the key light, and from below for ground.go
 //	culling.go       frustum and occlusion culling of a bounding volume hierarchy (bvh.go, traversal.go, bundles.go)
-//	visibility.go    projection, clipping, triangle set-up, and the fill of depth and identity
+//	visibility.go    projection, clipping, triangle set-up, and the fill of depth and identity (onesample.go)
 //	attributes.go    attribute planes, for the triangles that gained a sample
 //	batching.go      sorting the visible samples by material
 //	shade.go         textures, the Shader, shadows (shadow.go) and lighting, once for each sample

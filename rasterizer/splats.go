@@ -106,7 +106,7 @@ func (t *tile) drawSplats() {
 func (t *tile) listSplats(v *clusterRef) {
 	q := t.splats
 	q.clusters = append(q.clusters, *v)
-	q.clusters[len(q.clusters)-1].bounds.depth = v.group.centers.NearestDepth(v.index, &v.instance.view)
+	q.clusters[len(q.clusters)-1].bounds.depth = v.group.centers.NearestDepth(int(v.index), &v.instance.view)
 }
 
 // splatViewOf returns what the kernels need to draw an instance's splats.
@@ -126,13 +126,14 @@ func (f *frame) splatViewOf(in *instance) kernel.SplatView {
 
 // queueSplats projects and colours a cluster's splats, and makes those that reach the tile wait.
 func (t *tile) queueSplats(v *clusterRef, id uint32) {
-	q, in, c := t.splats, v.instance, v.cluster()
+	q, in, c := t.splats, v.instance, &v.cluster
 	if in != q.viewed {
 		q.view, q.viewed = t.frame.splatViewOf(in), in
 	}
 	xs, ys, zs := v.group.coordinates(c)
 	p, rows, n := &q.projected, v.group.splatsOf(c, in.mesh.source), int(c.vertexCount)
-	kernel.Prefetch(xs[:3*n], rows[:splatRows(in.mesh.source)*n]) // in one run, where the kernels would read many
+	kernel.Prefetch(grow.As[uint32](xs[:3*n]))
+	kernel.Prefetch(rows[:splatRows(in.mesh.source)*n]) // in one run, where the kernels would read many
 	shown := p.Shown[:kernel.ProjectSplats(p, xs, ys, zs, rows, &in.view, &q.view, &t.window, n, n)]
 	if len(shown) == 0 {
 		return

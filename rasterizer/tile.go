@@ -18,6 +18,8 @@ type tile struct {
 	vertices          kernel.Vertices
 	staged, survivors kernel.Triangles
 	setup             kernel.TriangleSetup
+	oneSample         oneSampleBatch
+	_                 [cacheLine - unsafe.Sizeof(oneSampleBatch{})%cacheLine]byte
 	batch             batch
 	_                 [cacheLine - unsafe.Sizeof(batch{})%cacheLine]byte
 	staging           attributeStaging

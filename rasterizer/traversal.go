@@ -15,9 +15,11 @@ type walk struct {
 	// filter, if set, says which of a group's clusters are worth fetching. It is asked about candidate.
 	filter    func(*tile, *clusterRef) bool
 	candidate clusterRef
-	stack     []subtree
-	groups    queue[subtree]
-	clusters  queue[clusterRef]
+	// fills is whether draw fills opaque triangles, so that the clusters that can gain one sample may go to tile.oneSample.
+	fills    bool
+	stack    []subtree
+	groups   queue[subtree]
+	clusters queue[clusterRef]
 	// farthest is a bound on all depths of the tile: the top level of a hierarchical depth buffer.
 	// It was found when the tile had so many visible triangles.
 	farthest float32
@@ -111,7 +113,12 @@ func (t *tile) traverse(passes pass, wanted traversal, draw func(*tile, *cluster
 	for w.groups.len() > 0 {
 		t.openGroup(w.groups.pop())
 	}
-	for w.clusters.len() > 0 {
+	t.fillOneSample()
+	t.drawQueuedClusters()
+}
+
+func (t *tile) drawQueuedClusters() {
+	for w := &t.walk; w.clusters.len() > 0; {
 		t.drawCluster(w.clusters.pop())
 	}
 }
@@ -136,27 +143,33 @@ func (t *tile) openGroup(s *subtree) {
 		return
 	}
 	w, g := &t.walk, &s.instance.mesh.groups[^s.child]
+	batches := w.fills && s.instance.pass == opaquePass
 	for _, i := range w.cull(s, &g.boxes, len(g.clusters)) {
-		bounds := w.boundsAt(i)
+		bounds, clip := w.boundsAt(i), w.bounds.Clip[i%kernel.MaxBoxes] != 0
 		if w.filter != nil {
-			v := &w.candidate
-			v.instance, v.group, v.index, v.bounds, v.clip = s.instance, g, int(i), bounds, w.bounds.Clip[i] != 0
-			if !w.filter(t, v) {
+			if w.candidate.set(s.instance, g, i, bounds, clip); !w.filter(t, &w.candidate) {
 				continue
 			}
 		}
 		if !w.cast && t.skips(bounds) {
 			continue
 		}
-		t.queueCluster(s.instance, g, int(i), bounds, w.bounds.Clip[i] != 0)
+		if batches && bounds.area() == 1 && !clip {
+			t.queueOneSample(s.instance, g, i, bounds)
+		} else {
+			t.queueCluster(s.instance, g, i, bounds, clip)
+		}
 	}
 }
 
-func (t *tile) queueCluster(in *instance, g *group, index int, bounds screenBounds, clip bool) {
+func (t *tile) queueCluster(in *instance, g *group, index uint8, bounds screenBounds, clip bool) {
 	w := &t.walk
-	g.prefetchCluster(index)
+	if b := &t.oneSample; b.count > 0 && b.instance != in {
+		t.fillOneSample()
+	}
 	v := w.clusters.push()
-	v.instance, v.group, v.index, v.bounds, v.clip = in, g, index, bounds, clip
+	v.set(in, g, index, bounds, clip)
+	v.prefetch()
 	if w.clusters.len() > clustersAhead {
 		t.drawCluster(w.clusters.pop())
 	}

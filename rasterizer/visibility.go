@@ -27,16 +27,16 @@ type pendingTriangles struct {
 func (t *tile) drawOpaque() {
 	f := t.frame
 	t.beginFill(kernel.Fill)
+	t.walk.fills = true
 	t.traverse(opaquePass|pointPass, sampled, func(t *tile, v *clusterRef) {
 		if v.instance.pass == pointPass {
 			t.drawPoints(v)
 			return
 		}
 		t.fillCluster(v)
-		if !t.frame.depthOnly && t.frame.opt.Mode != Wire {
-			t.setupEarly()
-		}
+		t.setupEarly()
 	})
+	t.walk.fills = false
 	t.flush()
 	if f.identifies() {
 		t.identifyOpaque()
@@ -76,8 +76,8 @@ func (t *tile) fillCluster(v *clusterRef) {
 
 // project sets the tile's vertices to a cluster's.
 func (t *tile) project(v *clusterRef) {
-	c := v.cluster()
-	t.projectFrom(v, v.group.positions[3*int(c.firstVertex):], int(c.vertexCount), int(c.vertexCount))
+	c := &v.cluster
+	t.projectFrom(v, v.group.positions(c), int(c.vertexCount), int(c.vertexCount))
 }
 
 // projectFrom is project for n positions that are laid out as kernel.Project takes them.
@@ -140,7 +140,7 @@ func (t *tile) reserve(n int) int {
 
 // stage makes triangles that need no clipping pending.
 func (t *tile) stage(v *clusterRef, indices []uint32) {
-	n := kernel.CullSmall(&t.pending.kept, indices, &t.vertices, (*kernel.Rect)(&v.bounds.rect), int(v.cluster().vertexCount))
+	n := kernel.CullSmall(&t.pending.kept, indices, &t.vertices, (*kernel.Rect)(&v.bounds.rect), int(v.vertexCount))
 	first := t.reserve(n)
 	// Assembling one too many is quicker than a branch on whether there are any.
 	kernel.Assemble(&t.staged, &t.pending.kept, &t.vertices, int32(len(t.clusters)), first, max(n, 1))

@@ -40,7 +40,7 @@ func (m *clusteredMesh) rankEdges() {
 		wires := make([]clusterWires, len(m.groups[g].clusters))
 		m.edges.wires[&m.groups[g].clusters[0]] = wires
 		for i := range wires {
-			v := clusterRef{group: &m.groups[g], index: i}
+			v := clusterRef{group: &m.groups[g], cluster: m.groups[g].clusters[i]}
 			w, firstEdge, firstFace, sum := clusterWires{contoursFrom: math.MaxUint16}, len(edges), len(faces), 0
 			for _, packed := range v.indices() {
 				triangle := v.primitive(packed)

@@ -30,7 +30,7 @@ type wirePen struct {
 func (p *wirePen) prepare() {
 	if t, v := p.tile, p.cluster; !p.ready {
 		t.project(v)
-		kernel.PlaceWireVertices(&t.wires.vertices, &t.vertices, &t.wires.grid, int(v.cluster().vertexCount))
+		kernel.PlaceWireVertices(&t.wires.vertices, &t.vertices, &t.wires.grid, int(v.vertexCount))
 		p.ready, p.colors = true, t.frame.wireColors(v, 0)
 	}
 }

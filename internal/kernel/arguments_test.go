@@ -200,7 +200,7 @@ func snapshot(all []region, name string, v reflect.Value) []region {
 	case v.CanInt():
 		all = append(all, region{name: name, words: []uint32{uint32(v.Int())}})
 	case v.CanUint():
-		all = append(all, region{name: name, words: []uint32{uint32(v.Uint())}})
+		all = append(all, region{name: name, words: []uint32{uint32(v.Uint()), uint32(v.Uint() >> 32)}})
 	}
 	return all
 }

@@ -956,6 +956,44 @@ func listStraysAVX512(corners *[MaxGathered + Widest]uint32, packed []uint32, no
 //go:noescape
 func listStraysAVX2(corners *[MaxGathered + Widest]uint32, packed []uint32, normals *Columns, corner uint32, least float32, n int) int
 
+// FindRayPlanes sets the first n planes. snap is the most that a vertex moves in the picture, in subpixels.
+func FindRayPlanes(r *RayPlanes, view *View, window *Window, snap float32, n int) {
+	if Using >= AVX512 && n <= 32 {
+		findRayPlanesAVX512(r, view, window, snap, n)
+		return
+	}
+	if Using >= AVX2 && n <= 32 {
+		findRayPlanesAVX2(r, view, window, snap, n)
+		return
+	}
+	findRayPlanes(r, view, window, snap, n)
+}
+
+//go:noescape
+func findRayPlanesAVX512(r *RayPlanes, view *View, window *Window, snap float32, n int)
+
+//go:noescape
+func findRayPlanesAVX2(r *RayPlanes, view *View, window *Window, snap float32, n int)
+
+// CullByOutcodes returns a bit for each triangle of a cluster, which is set only if that misses the cluster's sample. Which of those
+// that miss it get one may differ between CPUs, and the bits past the last are unspecified. The words are count vertices that need no
+// clipping, laid out as for project, and then the triangles' index words. SpareWords must follow them. The kernel also prefetches next.
+func CullByOutcodes(words, next []uint32, r *RayPlanes, cluster, count int) (low, high uint64) {
+	if Using >= AVX512 {
+		return cullByOutcodesAVX512(words, next, r, cluster, count)
+	}
+	if Using >= AVX2 {
+		return cullByOutcodesAVX2(words, next, r, cluster, count)
+	}
+	return cullByOutcodes(words, next, r, cluster, count)
+}
+
+//go:noescape
+func cullByOutcodesAVX512(words, next []uint32, r *RayPlanes, cluster, count int) (low, high uint64)
+
+//go:noescape
+func cullByOutcodesAVX2(words, next []uint32, r *RayPlanes, cluster, count int) (low, high uint64)
+
 // BarycentricPlanes finds the barycentric planes of the first n triangles.
 func BarycentricPlanes(c *Corners, view *View, window *Window, o *NormalTransform, n int) {
 	if Using >= AVX512 && n <= 64 {
@@ -1210,11 +1248,11 @@ func darkenAVX2(color []uint32, shade, depth []float32, n int)
 
 // Project sets the first n vertices but for Outside. The positions have all X first, then all Y from stride on, and then all Z.
 func Project(out *Vertices, positions []float32, stride int, view *View, window *Window, n int) {
-	if Using >= AVX512 && n <= len(positions)&^15 && stride >= 0 && n <= (len(positions)-stride)&^15 && (stride*2) >= 0 && n <= (len(positions)-(stride*2))&^15 && n <= 256 {
+	if Using >= AVX512 && n <= 256 && n <= len(positions)&^15 && stride >= 0 && n <= (len(positions)-stride)&^15 && (stride*2) >= 0 && n <= (len(positions)-(stride*2))&^15 {
 		projectAVX512(out, positions, stride, view, window, n)
 		return
 	}
-	if Using >= AVX2 && n <= len(positions)&^7 && stride >= 0 && n <= (len(positions)-stride)&^7 && (stride*2) >= 0 && n <= (len(positions)-(stride*2))&^7 && n <= 256 {
+	if Using >= AVX2 && n <= 256 && n <= len(positions)&^7 && stride >= 0 && n <= (len(positions)-stride)&^7 && (stride*2) >= 0 && n <= (len(positions)-(stride*2))&^7 {
 		projectAVX2(out, positions, stride, view, window, n)
 		return
 	}
@@ -1226,6 +1264,25 @@ func projectAVX512(out *Vertices, positions []float32, stride int, view *View, w
 
 //go:noescape
 func projectAVX2(out *Vertices, positions []float32, stride int, view *View, window *Window, n int)
+
+// ProjectCorners is project for the corners of the first n triangles.
+func ProjectCorners(out *Triangles, p *TriangleCorners, view *View, window *Window, n int) {
+	if Using >= AVX512 && n <= 128 {
+		projectCornersAVX512(out, p, view, window, n)
+		return
+	}
+	if Using >= AVX2 && n <= 128 {
+		projectCornersAVX2(out, p, view, window, n)
+		return
+	}
+	projectCorners(out, p, view, window, n)
+}
+
+//go:noescape
+func projectCornersAVX512(out *Triangles, p *TriangleCorners, view *View, window *Window, n int)
+
+//go:noescape
+func projectCornersAVX2(out *Triangles, p *TriangleCorners, view *View, window *Window, n int)
 
 // Classify sets Outside for the first n vertices, and returns the bits that all have and those that any has.
 func Classify(out *Vertices, positions []float32, stride int, view *View, window *Window, n int) (uint32, uint32) {
@@ -1244,17 +1301,17 @@ func classifyAVX512(out *Vertices, positions []float32, stride int, view *View, 
 //go:noescape
 func classifyAVX2(out *Vertices, positions []float32, stride int, view *View, window *Window, n int) (uint32, uint32)
 
-// Prefetch starts loading a cluster into the cache, which Go has no way to do.
-func Prefetch(positions []float32, indices []uint32) {
+// Prefetch starts loading words into the cache, which Go has no way to do.
+func Prefetch(words []uint32) {
 	if Using >= AVX2 {
-		prefetchAVX2(positions, indices)
+		prefetchAVX2(words)
 		return
 	}
-	prefetch(positions, indices)
+	prefetch(words)
 }
 
 //go:noescape
-func prefetchAVX2(positions []float32, indices []uint32)
+func prefetchAVX2(words []uint32)
 
 // AimRays takes those of the first n rays to the mesh that reach the volume around the boxes, and returns how many
 // they are. They start at a depth near the boxes, which keeps rounding small.

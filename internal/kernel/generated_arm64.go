@@ -629,6 +629,31 @@ func ListStrays(corners *[MaxGathered + Widest]uint32, packed []uint32, normals 
 //go:noescape
 func listStraysNEON(corners *[MaxGathered + Widest]uint32, packed []uint32, normals *Columns, corner uint32, least float32, n int) int
 
+// FindRayPlanes sets the first n planes. snap is the most that a vertex moves in the picture, in subpixels.
+func FindRayPlanes(r *RayPlanes, view *View, window *Window, snap float32, n int) {
+	if Using >= NEON && n <= 32 {
+		findRayPlanesNEON(r, view, window, snap, n)
+		return
+	}
+	findRayPlanes(r, view, window, snap, n)
+}
+
+//go:noescape
+func findRayPlanesNEON(r *RayPlanes, view *View, window *Window, snap float32, n int)
+
+// CullByOutcodes returns a bit for each triangle of a cluster, which is set only if that misses the cluster's sample. Which of those
+// that miss it get one may differ between CPUs, and the bits past the last are unspecified. The words are count vertices that need no
+// clipping, laid out as for project, and then the triangles' index words. SpareWords must follow them. The kernel also prefetches next.
+func CullByOutcodes(words, next []uint32, r *RayPlanes, cluster, count int) (low, high uint64) {
+	if Using >= NEON {
+		return cullByOutcodesNEON(words, next, r, cluster, count)
+	}
+	return cullByOutcodes(words, next, r, cluster, count)
+}
+
+//go:noescape
+func cullByOutcodesNEON(words, next []uint32, r *RayPlanes, cluster, count int) (low, high uint64)
+
 // BarycentricPlanes finds the barycentric planes of the first n triangles.
 func BarycentricPlanes(c *Corners, view *View, window *Window, o *NormalTransform, n int) {
 	if Using >= NEON && n <= 64 {
@@ -800,7 +825,7 @@ func darkenNEON(color []uint32, shade, depth []float32, n int)
 
 // Project sets the first n vertices but for Outside. The positions have all X first, then all Y from stride on, and then all Z.
 func Project(out *Vertices, positions []float32, stride int, view *View, window *Window, n int) {
-	if Using >= NEON && n <= len(positions)&^3 && stride >= 0 && n <= (len(positions)-stride)&^3 && (stride*2) >= 0 && n <= (len(positions)-(stride*2))&^3 && n <= 256 {
+	if Using >= NEON && n <= 256 && n <= len(positions)&^3 && stride >= 0 && n <= (len(positions)-stride)&^3 && (stride*2) >= 0 && n <= (len(positions)-(stride*2))&^3 {
 		projectNEON(out, positions, stride, view, window, n)
 		return
 	}
@@ -809,6 +834,18 @@ func Project(out *Vertices, positions []float32, stride int, view *View, window 
 
 //go:noescape
 func projectNEON(out *Vertices, positions []float32, stride int, view *View, window *Window, n int)
+
+// ProjectCorners is project for the corners of the first n triangles.
+func ProjectCorners(out *Triangles, p *TriangleCorners, view *View, window *Window, n int) {
+	if Using >= NEON && n <= 128 {
+		projectCornersNEON(out, p, view, window, n)
+		return
+	}
+	projectCorners(out, p, view, window, n)
+}
+
+//go:noescape
+func projectCornersNEON(out *Triangles, p *TriangleCorners, view *View, window *Window, n int)
 
 // Classify sets Outside for the first n vertices, and returns the bits that all have and those that any has.
 func Classify(out *Vertices, positions []float32, stride int, view *View, window *Window, n int) (uint32, uint32) {
@@ -821,17 +858,17 @@ func Classify(out *Vertices, positions []float32, stride int, view *View, window
 //go:noescape
 func classifyNEON(out *Vertices, positions []float32, stride int, view *View, window *Window, n int) (uint32, uint32)
 
-// Prefetch starts loading a cluster into the cache, which Go has no way to do.
-func Prefetch(positions []float32, indices []uint32) {
+// Prefetch starts loading words into the cache, which Go has no way to do.
+func Prefetch(words []uint32) {
 	if Using >= NEON {
-		prefetchNEON(positions, indices)
+		prefetchNEON(words)
 		return
 	}
-	prefetch(positions, indices)
+	prefetch(words)
 }
 
 //go:noescape
-func prefetchNEON(positions []float32, indices []uint32)
+func prefetchNEON(words []uint32)
 
 // AimRays takes those of the first n rays to the mesh that reach the volume around the boxes, and returns how many
 // they are. They start at a depth near the boxes, which keeps rounding small.

@@ -6440,10 +6440,2760 @@ done1:
 	MOVD R24, ret+56(FP)
 	RET
 
+TEXT ·findRayPlanesNEON(SB), 0, $264-40
+	MOVD $constants<>(SB), R26
+	FMOVQ 1968(R26), F22
+	FMOVQ 768(R26), F21
+	FMOVQ 1280(R26), F20
+	MOVD r+0(FP), R24
+	MOVD view+8(FP), R0
+	MOVD window+16(FP), R1
+	MOVW snap+24(FP), R2
+	WORD $0x4e040c40 // dup v0.4s, w2
+	FMOVQ F0, 16(RSP)
+	MOVD n+32(FP), R2
+	LSL $2, R2, R23
+	MOVD $0, R25
+	WORD $0x4d40c820 // ld1r {v0.4s}, [x1]
+	FMOVQ F0, 32(RSP)
+	WORD $0x4d40c812 // ld1r {v18.4s}, [x0]
+	ADD $4, R0, R2
+	WORD $0x4d40c851 // ld1r {v17.4s}, [x2]
+	ADD $8, R0, R2
+	WORD $0x4d40c850 // ld1r {v16.4s}, [x2]
+	ADD $12, R0, R2
+	WORD $0x4d40c84f // ld1r {v15.4s}, [x2]
+	WORD $0x4ea0fa40 // fabs v0.4s, v18.4s
+	FMOVQ F0, 48(RSP)
+	WORD $0x4ea0fa20 // fabs v0.4s, v17.4s
+	FMOVQ F0, 64(RSP)
+	WORD $0x4ea0fa00 // fabs v0.4s, v16.4s
+	FMOVQ F0, 80(RSP)
+	WORD $0x4ea0f9e0 // fabs v0.4s, v15.4s
+	FMOVQ F0, 96(RSP)
+	ADD $32, R0, R2
+	WORD $0x4d40c85e // ld1r {v30.4s}, [x2]
+	ADD $36, R0, R2
+	WORD $0x4d40c85d // ld1r {v29.4s}, [x2]
+	ADD $40, R0, R2
+	WORD $0x4d40c85c // ld1r {v28.4s}, [x2]
+	ADD $44, R0, R2
+	WORD $0x4d40c853 // ld1r {v19.4s}, [x2]
+	WORD $0x4ea0fbda // fabs v26.4s, v30.4s
+	WORD $0x4ea0fbb9 // fabs v25.4s, v29.4s
+	WORD $0x4ea0fb98 // fabs v24.4s, v28.4s
+	WORD $0x4ea0fa60 // fabs v0.4s, v19.4s
+	FMOVQ F0, 112(RSP)
+	ADD $64, R0, R2
+	WORD $0x4d40c85f // ld1r {v31.4s}, [x2]
+	ADD $68, R0, R2
+	WORD $0x4d40c85b // ld1r {v27.4s}, [x2]
+	WORD $0x6e33dfe0 // fmul v0.4s, v31.4s, v19.4s
+	WORD $0x4e3bd417 // fadd v23.4s, v0.4s, v27.4s
+	ADD $4, R1, R1
+	WORD $0x4d40c820 // ld1r {v0.4s}, [x1]
+	FMOVQ F0, 128(RSP)
+	ADD $16, R0, R1
+	WORD $0x4d40c820 // ld1r {v0.4s}, [x1]
+	FMOVQ F0, 144(RSP)
+	ADD $20, R0, R1
+	WORD $0x4d40c821 // ld1r {v1.4s}, [x1]
+	FMOVQ F1, 160(RSP)
+	ADD $24, R0, R1
+	WORD $0x4d40c822 // ld1r {v2.4s}, [x1]
+	FMOVQ F2, 176(RSP)
+	ADD $28, R0, R0
+	WORD $0x4d40c803 // ld1r {v3.4s}, [x0]
+	FMOVQ F3, 192(RSP)
+	WORD $0x4ea0f800 // fabs v0.4s, v0.4s
+	FMOVQ F0, 208(RSP)
+	WORD $0x4ea0f820 // fabs v0.4s, v1.4s
+	FMOVQ F0, 224(RSP)
+	WORD $0x4ea0f840 // fabs v0.4s, v2.4s
+	FMOVQ F0, 240(RSP)
+	WORD $0x4ea0f860 // fabs v0.4s, v3.4s
+	FMOVQ F0, 256(RSP)
+	CMP R23, R25
+	BGE done1
+loop2:
+	ADD R25<<0, R24, R0
+	FMOVQ 256(R0), F0
+	FMOVQ 384(R0), F1
+	FMOVQ 512(R0), F2
+	FMOVQ 640(R0), F3
+	FMOVQ 768(R0), F4
+	FMOVQ 896(R0), F5
+	WORD $0x3cf96b06 // ldr q6, [x24, x25]
+	WORD $0x4f2854c6 // shl v6.4s, v6.4s, #8
+	WORD $0x4e21d8c6 // scvtf v6.4s, v6.4s
+	FMOVQ 32(RSP), F7
+	WORD $0x4e27d4c6 // fadd v6.4s, v6.4s, v7.4s
+	WORD $0x4ea0f807 // fabs v7.4s, v0.4s
+	WORD $0x4ea0f828 // fabs v8.4s, v1.4s
+	WORD $0x4ea0f849 // fabs v9.4s, v2.4s
+	WORD $0x4e23d4e7 // fadd v7.4s, v7.4s, v3.4s
+	WORD $0x4e24d508 // fadd v8.4s, v8.4s, v4.4s
+	WORD $0x4e25d529 // fadd v9.4s, v9.4s, v5.4s
+	FMOVQ 48(RSP), F10
+	WORD $0x6e27dd4a // fmul v10.4s, v10.4s, v7.4s
+	FMOVQ 64(RSP), F11
+	WORD $0x6e28dd6b // fmul v11.4s, v11.4s, v8.4s
+	WORD $0x4e2bd54a // fadd v10.4s, v10.4s, v11.4s
+	FMOVQ 80(RSP), F11
+	WORD $0x6e29dd6b // fmul v11.4s, v11.4s, v9.4s
+	WORD $0x4e2bd54a // fadd v10.4s, v10.4s, v11.4s
+	FMOVQ 96(RSP), F11
+	WORD $0x4e2bd54a // fadd v10.4s, v10.4s, v11.4s
+	WORD $0x4ea0f8cb // fabs v11.4s, v6.4s
+	WORD $0x6e27df4c // fmul v12.4s, v26.4s, v7.4s
+	WORD $0x6e28df2d // fmul v13.4s, v25.4s, v8.4s
+	WORD $0x4e2dd58c // fadd v12.4s, v12.4s, v13.4s
+	WORD $0x6e29df0d // fmul v13.4s, v24.4s, v9.4s
+	WORD $0x4e2dd58c // fadd v12.4s, v12.4s, v13.4s
+	FMOVQ 112(RSP), F13
+	WORD $0x4e2dd58c // fadd v12.4s, v12.4s, v13.4s
+	WORD $0x6e2cdfec // fmul v12.4s, v31.4s, v12.4s
+	WORD $0x4e3bd58c // fadd v12.4s, v12.4s, v27.4s
+	WORD $0x4e2ccd6a // fmla v10.4s, v11.4s, v12.4s
+	WORD $0x6e20dfc0 // fmul v0.4s, v30.4s, v0.4s
+	WORD $0x6e21dfa1 // fmul v1.4s, v29.4s, v1.4s
+	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
+	WORD $0x6e22df81 // fmul v1.4s, v28.4s, v2.4s
+	WORD $0x4e33d421 // fadd v1.4s, v1.4s, v19.4s
+	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
+	WORD $0x6e23df41 // fmul v1.4s, v26.4s, v3.4s
+	WORD $0x6e24df22 // fmul v2.4s, v25.4s, v4.4s
+	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
+	WORD $0x6e25df02 // fmul v2.4s, v24.4s, v5.4s
+	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
+	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
+	WORD $0x6e20dfe0 // fmul v0.4s, v31.4s, v0.4s
+	WORD $0x4e3bd400 // fadd v0.4s, v0.4s, v27.4s
+	FMOVQ 16(RSP), F1
+	WORD $0x6e20dc20 // fmul v0.4s, v1.4s, v0.4s
+	VMOV V0.B16, V1.B16
+	WORD $0x4e2acec1 // fmla v1.4s, v22.4s, v10.4s
+	WORD $0x6e21fea1 // fdiv v1.4s, v21.4s, v1.4s
+	WORD $0x6e3fdcc2 // fmul v2.4s, v6.4s, v31.4s
+	WORD $0x6e3edc43 // fmul v3.4s, v2.4s, v30.4s
+	WORD $0x4ea3d643 // fsub v3.4s, v18.4s, v3.4s
+	WORD $0x6e3ddc44 // fmul v4.4s, v2.4s, v29.4s
+	WORD $0x4ea4d624 // fsub v4.4s, v17.4s, v4.4s
+	WORD $0x6e3cdc42 // fmul v2.4s, v2.4s, v28.4s
+	WORD $0x4ea2d602 // fsub v2.4s, v16.4s, v2.4s
+	WORD $0x6e21dc63 // fmul v3.4s, v3.4s, v1.4s
+	WORD $0x6e21dc84 // fmul v4.4s, v4.4s, v1.4s
+	WORD $0x6e21dc42 // fmul v2.4s, v2.4s, v1.4s
+	FMOVQ F3, 1024(R0)
+	FMOVQ F4, 1152(R0)
+	FMOVQ F2, 1280(R0)
+	VMOV V15.B16, V2.B16
+	WORD $0x4eb7ccc2 // fmls v2.4s, v6.4s, v23.4s
+	FMOVQ 1280(R26), F3
+	WORD $0x4e21cc43 // fmla v3.4s, v2.4s, v1.4s
+	FMOVQ F3, 1408(R0)
+	FMOVQ 128(R0), F1
+	WORD $0x4f285421 // shl v1.4s, v1.4s, #8
+	WORD $0x4e21d821 // scvtf v1.4s, v1.4s
+	FMOVQ 128(RSP), F2
+	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
+	FMOVQ 208(RSP), F2
+	WORD $0x6e27dc42 // fmul v2.4s, v2.4s, v7.4s
+	FMOVQ 224(RSP), F3
+	WORD $0x6e28dc63 // fmul v3.4s, v3.4s, v8.4s
+	WORD $0x4e23d442 // fadd v2.4s, v2.4s, v3.4s
+	FMOVQ 240(RSP), F3
+	WORD $0x6e29dc63 // fmul v3.4s, v3.4s, v9.4s
+	WORD $0x4e23d442 // fadd v2.4s, v2.4s, v3.4s
+	FMOVQ 256(RSP), F3
+	WORD $0x4e23d442 // fadd v2.4s, v2.4s, v3.4s
+	WORD $0x4ea0f823 // fabs v3.4s, v1.4s
+	WORD $0x4e2ccc62 // fmla v2.4s, v3.4s, v12.4s
+	WORD $0x4e22cec0 // fmla v0.4s, v22.4s, v2.4s
+	WORD $0x6e20fea0 // fdiv v0.4s, v21.4s, v0.4s
+	WORD $0x6e3fdc22 // fmul v2.4s, v1.4s, v31.4s
+	WORD $0x6e3edc43 // fmul v3.4s, v2.4s, v30.4s
+	FMOVQ 144(RSP), F4
+	WORD $0x4ea3d483 // fsub v3.4s, v4.4s, v3.4s
+	WORD $0x6e3ddc44 // fmul v4.4s, v2.4s, v29.4s
+	FMOVQ 160(RSP), F5
+	WORD $0x4ea4d4a4 // fsub v4.4s, v5.4s, v4.4s
+	WORD $0x6e3cdc42 // fmul v2.4s, v2.4s, v28.4s
+	FMOVQ 176(RSP), F5
+	WORD $0x4ea2d4a2 // fsub v2.4s, v5.4s, v2.4s
+	WORD $0x6e20dc63 // fmul v3.4s, v3.4s, v0.4s
+	WORD $0x6e20dc84 // fmul v4.4s, v4.4s, v0.4s
+	WORD $0x6e20dc42 // fmul v2.4s, v2.4s, v0.4s
+	FMOVQ F3, 1536(R0)
+	FMOVQ F4, 1664(R0)
+	FMOVQ F2, 1792(R0)
+	FMOVQ 192(RSP), F2
+	WORD $0x4eb7cc22 // fmls v2.4s, v1.4s, v23.4s
+	FMOVQ 1280(R26), F1
+	WORD $0x4e20cc41 // fmla v1.4s, v2.4s, v0.4s
+	FMOVQ F1, 1920(R0)
+	ADD $16, R25, R25
+	CMP R23, R25
+	BLT loop2
+done1:
+	RET
+
+TEXT ·cullByOutcodesNEON(SB), 0, $0-88
+	MOVD $constants<>(SB), R26
+	MOVD count+64(FP), R0
+	CMP $65, R0
+	BGE more2
+	MOVD words_base+0(FP), R1
+	MOVD next_base+24(FP), R2
+	MOVD $12, R3
+	MUL R3, R0, R3
+	ADD R3, R1, R3
+	MOVD next_len+32(FP), R4
+	LSL $2, R4, R4
+	ADD R4, R2, R4
+	LSL $2, R0, R5
+	ADD R5, R1, R5
+	LSL $3, R0, R6
+	ADD R6, R1, R6
+	MOVD r+48(FP), R7
+	MOVD cluster+56(FP), R8
+	ADD R8<<2, R7, R7
+	ADD $1024, R7, R8
+	WORD $0x4d40c900 // ld1r {v0.4s}, [x8]
+	ADD $1152, R7, R8
+	WORD $0x4d40c901 // ld1r {v1.4s}, [x8]
+	ADD $1280, R7, R8
+	WORD $0x4d40c902 // ld1r {v2.4s}, [x8]
+	ADD $1408, R7, R8
+	WORD $0x4d40c903 // ld1r {v3.4s}, [x8]
+	ADD $1536, R7, R8
+	WORD $0x4d40c904 // ld1r {v4.4s}, [x8]
+	ADD $1664, R7, R8
+	WORD $0x4d40c905 // ld1r {v5.4s}, [x8]
+	ADD $1792, R7, R8
+	WORD $0x4d40c906 // ld1r {v6.4s}, [x8]
+	ADD $1920, R7, R7
+	WORD $0x4d40c8e7 // ld1r {v7.4s}, [x7]
+	PRFM (R2), PLDL1KEEP
+	ADD $64, R2, R7
+	PRFM (R7), PLDL1KEEP
+	ADD $128, R2, R7
+	PRFM (R7), PLDL1KEEP
+	FMOVQ 0(R1), F8
+	VMOV V3.B16, V9.B16
+	WORD $0x4e20cd09 // fmla v9.4s, v8.4s, v0.4s
+	VMOV V7.B16, V10.B16
+	WORD $0x4e24cd0a // fmla v10.4s, v8.4s, v4.4s
+	FMOVQ 0(R5), F8
+	WORD $0x4e21cd09 // fmla v9.4s, v8.4s, v1.4s
+	WORD $0x4e25cd0a // fmla v10.4s, v8.4s, v5.4s
+	FMOVQ 0(R6), F8
+	WORD $0x4e22cd09 // fmla v9.4s, v8.4s, v2.4s
+	WORD $0x4e26cd0a // fmla v10.4s, v8.4s, v6.4s
+	WORD $0x4ea1b928 // fcvtzs v8.4s, v9.4s
+	WORD $0x4ea1b949 // fcvtzs v9.4s, v10.4s
+	FMOVQ 16(R1), F10
+	VMOV V3.B16, V11.B16
+	WORD $0x4e20cd4b // fmla v11.4s, v10.4s, v0.4s
+	VMOV V7.B16, V12.B16
+	WORD $0x4e24cd4c // fmla v12.4s, v10.4s, v4.4s
+	FMOVQ 16(R5), F10
+	WORD $0x4e21cd4b // fmla v11.4s, v10.4s, v1.4s
+	WORD $0x4e25cd4c // fmla v12.4s, v10.4s, v5.4s
+	FMOVQ 16(R6), F10
+	WORD $0x4e22cd4b // fmla v11.4s, v10.4s, v2.4s
+	WORD $0x4e26cd4c // fmla v12.4s, v10.4s, v6.4s
+	WORD $0x4ea1b96a // fcvtzs v10.4s, v11.4s
+	WORD $0x4ea1b98b // fcvtzs v11.4s, v12.4s
+	WORD $0x0e614908 // sqxtn v8.4h, v8.4s
+	WORD $0x4e614948 // sqxtn2 v8.8h, v10.4s
+	WORD $0x0e614929 // sqxtn v9.4h, v9.4s
+	WORD $0x4e614969 // sqxtn2 v9.8h, v11.4s
+	FMOVQ 32(R1), F10
+	VMOV V3.B16, V11.B16
+	WORD $0x4e20cd4b // fmla v11.4s, v10.4s, v0.4s
+	VMOV V7.B16, V12.B16
+	WORD $0x4e24cd4c // fmla v12.4s, v10.4s, v4.4s
+	FMOVQ 32(R5), F10
+	WORD $0x4e21cd4b // fmla v11.4s, v10.4s, v1.4s
+	WORD $0x4e25cd4c // fmla v12.4s, v10.4s, v5.4s
+	FMOVQ 32(R6), F10
+	WORD $0x4e22cd4b // fmla v11.4s, v10.4s, v2.4s
+	WORD $0x4e26cd4c // fmla v12.4s, v10.4s, v6.4s
+	WORD $0x4ea1b96a // fcvtzs v10.4s, v11.4s
+	WORD $0x4ea1b98b // fcvtzs v11.4s, v12.4s
+	FMOVQ 48(R1), F12
+	VMOV V3.B16, V13.B16
+	WORD $0x4e20cd8d // fmla v13.4s, v12.4s, v0.4s
+	VMOV V7.B16, V14.B16
+	WORD $0x4e24cd8e // fmla v14.4s, v12.4s, v4.4s
+	FMOVQ 48(R5), F12
+	WORD $0x4e21cd8d // fmla v13.4s, v12.4s, v1.4s
+	WORD $0x4e25cd8e // fmla v14.4s, v12.4s, v5.4s
+	FMOVQ 48(R6), F12
+	WORD $0x4e22cd8d // fmla v13.4s, v12.4s, v2.4s
+	WORD $0x4e26cd8e // fmla v14.4s, v12.4s, v6.4s
+	WORD $0x4ea1b9ac // fcvtzs v12.4s, v13.4s
+	WORD $0x4ea1b9cd // fcvtzs v13.4s, v14.4s
+	WORD $0x0e61494a // sqxtn v10.4h, v10.4s
+	WORD $0x4e61498a // sqxtn2 v10.8h, v12.4s
+	WORD $0x0e61496b // sqxtn v11.4h, v11.4s
+	WORD $0x4e6149ab // sqxtn2 v11.8h, v13.4s
+	WORD $0x2e212908 // sqxtun v8.8b, v8.8h
+	WORD $0x6e212948 // sqxtun2 v8.16b, v10.8h
+	WORD $0x2e212929 // sqxtun v9.8b, v9.8h
+	WORD $0x6e212969 // sqxtun2 v9.16b, v11.8h
+	FMOVQ 2000(R26), F10
+	WORD $0x6e2a6d08 // umin v8.16b, v8.16b, v10.16b
+	FMOVQ 1984(R26), F11
+	WORD $0x4e080168 // tbl v8.16b, {v11.16b}, v8.16b
+	WORD $0x6e2a6d29 // umin v9.16b, v9.16b, v10.16b
+	FMOVQ 2016(R26), F12
+	WORD $0x4e090189 // tbl v9.16b, {v12.16b}, v9.16b
+	WORD $0x4ea91d08 // orr v8.16b, v8.16b, v9.16b
+	ADD $192, R2, R7
+	PRFM (R7), PLDL1KEEP
+	ADD $256, R2, R7
+	PRFM (R7), PLDL1KEEP
+	FMOVQ 64(R1), F9
+	VMOV V3.B16, V13.B16
+	WORD $0x4e20cd2d // fmla v13.4s, v9.4s, v0.4s
+	VMOV V7.B16, V14.B16
+	WORD $0x4e24cd2e // fmla v14.4s, v9.4s, v4.4s
+	FMOVQ 64(R5), F9
+	WORD $0x4e21cd2d // fmla v13.4s, v9.4s, v1.4s
+	WORD $0x4e25cd2e // fmla v14.4s, v9.4s, v5.4s
+	FMOVQ 64(R6), F9
+	WORD $0x4e22cd2d // fmla v13.4s, v9.4s, v2.4s
+	WORD $0x4e26cd2e // fmla v14.4s, v9.4s, v6.4s
+	WORD $0x4ea1b9a9 // fcvtzs v9.4s, v13.4s
+	WORD $0x4ea1b9cd // fcvtzs v13.4s, v14.4s
+	FMOVQ 80(R1), F14
+	VMOV V3.B16, V15.B16
+	WORD $0x4e20cdcf // fmla v15.4s, v14.4s, v0.4s
+	VMOV V7.B16, V16.B16
+	WORD $0x4e24cdd0 // fmla v16.4s, v14.4s, v4.4s
+	FMOVQ 80(R5), F14
+	WORD $0x4e21cdcf // fmla v15.4s, v14.4s, v1.4s
+	WORD $0x4e25cdd0 // fmla v16.4s, v14.4s, v5.4s
+	FMOVQ 80(R6), F14
+	WORD $0x4e22cdcf // fmla v15.4s, v14.4s, v2.4s
+	WORD $0x4e26cdd0 // fmla v16.4s, v14.4s, v6.4s
+	WORD $0x4ea1b9ee // fcvtzs v14.4s, v15.4s
+	WORD $0x4ea1ba0f // fcvtzs v15.4s, v16.4s
+	WORD $0x0e614929 // sqxtn v9.4h, v9.4s
+	WORD $0x4e6149c9 // sqxtn2 v9.8h, v14.4s
+	WORD $0x0e6149ad // sqxtn v13.4h, v13.4s
+	WORD $0x4e6149ed // sqxtn2 v13.8h, v15.4s
+	FMOVQ 96(R1), F14
+	VMOV V3.B16, V15.B16
+	WORD $0x4e20cdcf // fmla v15.4s, v14.4s, v0.4s
+	VMOV V7.B16, V16.B16
+	WORD $0x4e24cdd0 // fmla v16.4s, v14.4s, v4.4s
+	FMOVQ 96(R5), F14
+	WORD $0x4e21cdcf // fmla v15.4s, v14.4s, v1.4s
+	WORD $0x4e25cdd0 // fmla v16.4s, v14.4s, v5.4s
+	FMOVQ 96(R6), F14
+	WORD $0x4e22cdcf // fmla v15.4s, v14.4s, v2.4s
+	WORD $0x4e26cdd0 // fmla v16.4s, v14.4s, v6.4s
+	WORD $0x4ea1b9ee // fcvtzs v14.4s, v15.4s
+	WORD $0x4ea1ba0f // fcvtzs v15.4s, v16.4s
+	FMOVQ 112(R1), F16
+	VMOV V3.B16, V17.B16
+	WORD $0x4e20ce11 // fmla v17.4s, v16.4s, v0.4s
+	VMOV V7.B16, V18.B16
+	WORD $0x4e24ce12 // fmla v18.4s, v16.4s, v4.4s
+	FMOVQ 112(R5), F16
+	WORD $0x4e21ce11 // fmla v17.4s, v16.4s, v1.4s
+	WORD $0x4e25ce12 // fmla v18.4s, v16.4s, v5.4s
+	FMOVQ 112(R6), F16
+	WORD $0x4e22ce11 // fmla v17.4s, v16.4s, v2.4s
+	WORD $0x4e26ce12 // fmla v18.4s, v16.4s, v6.4s
+	WORD $0x4ea1ba30 // fcvtzs v16.4s, v17.4s
+	WORD $0x4ea1ba51 // fcvtzs v17.4s, v18.4s
+	WORD $0x0e6149ce // sqxtn v14.4h, v14.4s
+	WORD $0x4e614a0e // sqxtn2 v14.8h, v16.4s
+	WORD $0x0e6149ef // sqxtn v15.4h, v15.4s
+	WORD $0x4e614a2f // sqxtn2 v15.8h, v17.4s
+	WORD $0x2e212929 // sqxtun v9.8b, v9.8h
+	WORD $0x6e2129c9 // sqxtun2 v9.16b, v14.8h
+	WORD $0x2e2129ad // sqxtun v13.8b, v13.8h
+	WORD $0x6e2129ed // sqxtun2 v13.16b, v15.8h
+	WORD $0x6e2a6d29 // umin v9.16b, v9.16b, v10.16b
+	WORD $0x4e090169 // tbl v9.16b, {v11.16b}, v9.16b
+	WORD $0x6e2a6dad // umin v13.16b, v13.16b, v10.16b
+	WORD $0x4e0d018d // tbl v13.16b, {v12.16b}, v13.16b
+	WORD $0x4ead1d29 // orr v9.16b, v9.16b, v13.16b
+	ADD $320, R2, R7
+	PRFM (R7), PLDL1KEEP
+	ADD $384, R2, R7
+	PRFM (R7), PLDL1KEEP
+	ADD $448, R2, R7
+	PRFM (R7), PLDL1KEEP
+	FMOVQ 128(R1), F13
+	VMOV V3.B16, V14.B16
+	WORD $0x4e20cdae // fmla v14.4s, v13.4s, v0.4s
+	VMOV V7.B16, V15.B16
+	WORD $0x4e24cdaf // fmla v15.4s, v13.4s, v4.4s
+	FMOVQ 128(R5), F13
+	WORD $0x4e21cdae // fmla v14.4s, v13.4s, v1.4s
+	WORD $0x4e25cdaf // fmla v15.4s, v13.4s, v5.4s
+	FMOVQ 128(R6), F13
+	WORD $0x4e22cdae // fmla v14.4s, v13.4s, v2.4s
+	WORD $0x4e26cdaf // fmla v15.4s, v13.4s, v6.4s
+	WORD $0x4ea1b9cd // fcvtzs v13.4s, v14.4s
+	WORD $0x4ea1b9ee // fcvtzs v14.4s, v15.4s
+	FMOVQ 144(R1), F15
+	VMOV V3.B16, V16.B16
+	WORD $0x4e20cdf0 // fmla v16.4s, v15.4s, v0.4s
+	VMOV V7.B16, V17.B16
+	WORD $0x4e24cdf1 // fmla v17.4s, v15.4s, v4.4s
+	FMOVQ 144(R5), F15
+	WORD $0x4e21cdf0 // fmla v16.4s, v15.4s, v1.4s
+	WORD $0x4e25cdf1 // fmla v17.4s, v15.4s, v5.4s
+	FMOVQ 144(R6), F15
+	WORD $0x4e22cdf0 // fmla v16.4s, v15.4s, v2.4s
+	WORD $0x4e26cdf1 // fmla v17.4s, v15.4s, v6.4s
+	WORD $0x4ea1ba0f // fcvtzs v15.4s, v16.4s
+	WORD $0x4ea1ba30 // fcvtzs v16.4s, v17.4s
+	WORD $0x0e6149ad // sqxtn v13.4h, v13.4s
+	WORD $0x4e6149ed // sqxtn2 v13.8h, v15.4s
+	WORD $0x0e6149ce // sqxtn v14.4h, v14.4s
+	WORD $0x4e614a0e // sqxtn2 v14.8h, v16.4s
+	FMOVQ 160(R1), F15
+	VMOV V3.B16, V16.B16
+	WORD $0x4e20cdf0 // fmla v16.4s, v15.4s, v0.4s
+	VMOV V7.B16, V17.B16
+	WORD $0x4e24cdf1 // fmla v17.4s, v15.4s, v4.4s
+	FMOVQ 160(R5), F15
+	WORD $0x4e21cdf0 // fmla v16.4s, v15.4s, v1.4s
+	WORD $0x4e25cdf1 // fmla v17.4s, v15.4s, v5.4s
+	FMOVQ 160(R6), F15
+	WORD $0x4e22cdf0 // fmla v16.4s, v15.4s, v2.4s
+	WORD $0x4e26cdf1 // fmla v17.4s, v15.4s, v6.4s
+	WORD $0x4ea1ba0f // fcvtzs v15.4s, v16.4s
+	WORD $0x4ea1ba30 // fcvtzs v16.4s, v17.4s
+	FMOVQ 176(R1), F17
+	VMOV V3.B16, V18.B16
+	WORD $0x4e20ce32 // fmla v18.4s, v17.4s, v0.4s
+	VMOV V7.B16, V19.B16
+	WORD $0x4e24ce33 // fmla v19.4s, v17.4s, v4.4s
+	FMOVQ 176(R5), F17
+	WORD $0x4e21ce32 // fmla v18.4s, v17.4s, v1.4s
+	WORD $0x4e25ce33 // fmla v19.4s, v17.4s, v5.4s
+	FMOVQ 176(R6), F17
+	WORD $0x4e22ce32 // fmla v18.4s, v17.4s, v2.4s
+	WORD $0x4e26ce33 // fmla v19.4s, v17.4s, v6.4s
+	WORD $0x4ea1ba51 // fcvtzs v17.4s, v18.4s
+	WORD $0x4ea1ba72 // fcvtzs v18.4s, v19.4s
+	WORD $0x0e6149ef // sqxtn v15.4h, v15.4s
+	WORD $0x4e614a2f // sqxtn2 v15.8h, v17.4s
+	WORD $0x0e614a10 // sqxtn v16.4h, v16.4s
+	WORD $0x4e614a50 // sqxtn2 v16.8h, v18.4s
+	WORD $0x2e2129ad // sqxtun v13.8b, v13.8h
+	WORD $0x6e2129ed // sqxtun2 v13.16b, v15.8h
+	WORD $0x2e2129ce // sqxtun v14.8b, v14.8h
+	WORD $0x6e212a0e // sqxtun2 v14.16b, v16.8h
+	WORD $0x6e2a6dad // umin v13.16b, v13.16b, v10.16b
+	WORD $0x4e0d016d // tbl v13.16b, {v11.16b}, v13.16b
+	WORD $0x6e2a6dce // umin v14.16b, v14.16b, v10.16b
+	WORD $0x4e0e018e // tbl v14.16b, {v12.16b}, v14.16b
+	WORD $0x4eae1dad // orr v13.16b, v13.16b, v14.16b
+	ADD $512, R2, R7
+	PRFM (R7), PLDL1KEEP
+	ADD $576, R2, R7
+	PRFM (R7), PLDL1KEEP
+	FMOVQ 192(R1), F14
+	VMOV V3.B16, V15.B16
+	WORD $0x4e20cdcf // fmla v15.4s, v14.4s, v0.4s
+	VMOV V7.B16, V16.B16
+	WORD $0x4e24cdd0 // fmla v16.4s, v14.4s, v4.4s
+	FMOVQ 192(R5), F14
+	WORD $0x4e21cdcf // fmla v15.4s, v14.4s, v1.4s
+	WORD $0x4e25cdd0 // fmla v16.4s, v14.4s, v5.4s
+	FMOVQ 192(R6), F14
+	WORD $0x4e22cdcf // fmla v15.4s, v14.4s, v2.4s
+	WORD $0x4e26cdd0 // fmla v16.4s, v14.4s, v6.4s
+	WORD $0x4ea1b9ee // fcvtzs v14.4s, v15.4s
+	WORD $0x4ea1ba0f // fcvtzs v15.4s, v16.4s
+	FMOVQ 208(R1), F16
+	VMOV V3.B16, V17.B16
+	WORD $0x4e20ce11 // fmla v17.4s, v16.4s, v0.4s
+	VMOV V7.B16, V18.B16
+	WORD $0x4e24ce12 // fmla v18.4s, v16.4s, v4.4s
+	FMOVQ 208(R5), F16
+	WORD $0x4e21ce11 // fmla v17.4s, v16.4s, v1.4s
+	WORD $0x4e25ce12 // fmla v18.4s, v16.4s, v5.4s
+	FMOVQ 208(R6), F16
+	WORD $0x4e22ce11 // fmla v17.4s, v16.4s, v2.4s
+	WORD $0x4e26ce12 // fmla v18.4s, v16.4s, v6.4s
+	WORD $0x4ea1ba30 // fcvtzs v16.4s, v17.4s
+	WORD $0x4ea1ba51 // fcvtzs v17.4s, v18.4s
+	WORD $0x0e6149ce // sqxtn v14.4h, v14.4s
+	WORD $0x4e614a0e // sqxtn2 v14.8h, v16.4s
+	WORD $0x0e6149ef // sqxtn v15.4h, v15.4s
+	WORD $0x4e614a2f // sqxtn2 v15.8h, v17.4s
+	FMOVQ 224(R1), F16
+	VMOV V3.B16, V17.B16
+	WORD $0x4e20ce11 // fmla v17.4s, v16.4s, v0.4s
+	VMOV V7.B16, V18.B16
+	WORD $0x4e24ce12 // fmla v18.4s, v16.4s, v4.4s
+	FMOVQ 224(R5), F16
+	WORD $0x4e21ce11 // fmla v17.4s, v16.4s, v1.4s
+	WORD $0x4e25ce12 // fmla v18.4s, v16.4s, v5.4s
+	FMOVQ 224(R6), F16
+	WORD $0x4e22ce11 // fmla v17.4s, v16.4s, v2.4s
+	WORD $0x4e26ce12 // fmla v18.4s, v16.4s, v6.4s
+	WORD $0x4ea1ba30 // fcvtzs v16.4s, v17.4s
+	WORD $0x4ea1ba51 // fcvtzs v17.4s, v18.4s
+	FMOVQ 240(R1), F18
+	WORD $0x4e20ce43 // fmla v3.4s, v18.4s, v0.4s
+	WORD $0x4e24ce47 // fmla v7.4s, v18.4s, v4.4s
+	FMOVQ 240(R5), F0
+	WORD $0x4e21cc03 // fmla v3.4s, v0.4s, v1.4s
+	WORD $0x4e25cc07 // fmla v7.4s, v0.4s, v5.4s
+	FMOVQ 240(R6), F0
+	WORD $0x4e22cc03 // fmla v3.4s, v0.4s, v2.4s
+	WORD $0x4e26cc07 // fmla v7.4s, v0.4s, v6.4s
+	WORD $0x4ea1b860 // fcvtzs v0.4s, v3.4s
+	WORD $0x4ea1b8e1 // fcvtzs v1.4s, v7.4s
+	WORD $0x0e614a02 // sqxtn v2.4h, v16.4s
+	WORD $0x4e614802 // sqxtn2 v2.8h, v0.4s
+	WORD $0x0e614a20 // sqxtn v0.4h, v17.4s
+	WORD $0x4e614820 // sqxtn2 v0.8h, v1.4s
+	WORD $0x2e2129c1 // sqxtun v1.8b, v14.8h
+	WORD $0x6e212841 // sqxtun2 v1.16b, v2.8h
+	WORD $0x2e2129e2 // sqxtun v2.8b, v15.8h
+	WORD $0x6e212802 // sqxtun2 v2.16b, v0.8h
+	WORD $0x6e2a6c20 // umin v0.16b, v1.16b, v10.16b
+	WORD $0x4e000160 // tbl v0.16b, {v11.16b}, v0.16b
+	WORD $0x6e2a6c41 // umin v1.16b, v2.16b, v10.16b
+	WORD $0x4e010181 // tbl v1.16b, {v12.16b}, v1.16b
+	WORD $0x4ea11c00 // orr v0.16b, v0.16b, v1.16b
+	VMOV V8.B16, V24.B16
+	VMOV V9.B16, V25.B16
+	VMOV V13.B16, V26.B16
+	VMOV V0.B16, V27.B16
+	MOVD words_len+8(FP), R1
+	MOVD $3, R5
+	MUL R5, R0, R0
+	SUB R0, R1, R0
+	MOVD $0, R1
+	MOVD R1, R25
+	MOVD R1, R24
+	ADD $640, R2, R1
+	PRFM (R1), PLDL1KEEP
+	ADD $704, R2, R1
+	PRFM (R1), PLDL1KEEP
+	FMOVQ 0(R3), F0
+	FMOVQ 2032(R26), F1
+	WORD $0x4e010000 // tbl v0.16b, {v0.16b}, v1.16b
+	FMOVQ 16(R3), F2
+	WORD $0x4e010042 // tbl v2.16b, {v2.16b}, v1.16b
+	FMOVQ 32(R3), F3
+	WORD $0x4e010063 // tbl v3.16b, {v3.16b}, v1.16b
+	FMOVQ 48(R3), F4
+	WORD $0x4e010084 // tbl v4.16b, {v4.16b}, v1.16b
+	WORD $0x4e823805 // zip1 v5.4s, v0.4s, v2.4s
+	WORD $0x4e843866 // zip1 v6.4s, v3.4s, v4.4s
+	WORD $0x4ec638a7 // zip1 v7.2d, v5.2d, v6.2d
+	WORD $0x4ec678a5 // zip2 v5.2d, v5.2d, v6.2d
+	WORD $0x4e827800 // zip2 v0.4s, v0.4s, v2.4s
+	WORD $0x4e847862 // zip2 v2.4s, v3.4s, v4.4s
+	WORD $0x4ec23800 // zip1 v0.2d, v0.2d, v2.2d
+	WORD $0x4e076302 // tbl v2.16b, {v24.16b-v27.16b}, v7.16b
+	WORD $0x4e056303 // tbl v3.16b, {v24.16b-v27.16b}, v5.16b
+	WORD $0x4e231c42 // and v2.16b, v2.16b, v3.16b
+	WORD $0x4e006300 // tbl v0.16b, {v24.16b-v27.16b}, v0.16b
+	WORD $0x4e201c40 // and v0.16b, v2.16b, v0.16b
+	FMOVQ 2048(R26), F2
+	WORD $0x4ea28400 // add v0.4s, v0.4s, v2.4s
+	FMOVQ 2064(R26), F3
+	WORD $0x4e231c00 // and v0.16b, v0.16b, v3.16b
+	FMOVQ 2080(R26), F4
+	WORD $0x4ea49c00 // mul v0.4s, v0.4s, v4.4s
+	WORD $0x6f240400 // ushr v0.4s, v0.4s, #28
+	FMOVQ 2096(R26), F5
+	WORD $0x4ea59c00 // mul v0.4s, v0.4s, v5.4s
+	WORD $0x4eb1b800 // addv s0, v0.4s
+	WORD $0x1e260001 // fmov w1, s0
+	ADD R1, R25, R25
+	CMP $17, R0
+	BLT done3
+	ADD $768, R2, R1
+	CMP R4, R1
+	CSEL LT, R1, R4, R1
+	PRFM (R1), PLDL1KEEP
+	ADD $832, R2, R1
+	CMP R4, R1
+	CSEL LT, R1, R4, R1
+	PRFM (R1), PLDL1KEEP
+	FMOVQ 64(R3), F0
+	WORD $0x4e010000 // tbl v0.16b, {v0.16b}, v1.16b
+	FMOVQ 80(R3), F6
+	WORD $0x4e0100c6 // tbl v6.16b, {v6.16b}, v1.16b
+	FMOVQ 96(R3), F7
+	WORD $0x4e0100e7 // tbl v7.16b, {v7.16b}, v1.16b
+	FMOVQ 112(R3), F8
+	WORD $0x4e010108 // tbl v8.16b, {v8.16b}, v1.16b
+	WORD $0x4e863809 // zip1 v9.4s, v0.4s, v6.4s
+	WORD $0x4e8838ea // zip1 v10.4s, v7.4s, v8.4s
+	WORD $0x4eca392b // zip1 v11.2d, v9.2d, v10.2d
+	WORD $0x4eca7929 // zip2 v9.2d, v9.2d, v10.2d
+	WORD $0x4e867800 // zip2 v0.4s, v0.4s, v6.4s
+	WORD $0x4e8878e6 // zip2 v6.4s, v7.4s, v8.4s
+	WORD $0x4ec63800 // zip1 v0.2d, v0.2d, v6.2d
+	WORD $0x4e0b6306 // tbl v6.16b, {v24.16b-v27.16b}, v11.16b
+	WORD $0x4e096307 // tbl v7.16b, {v24.16b-v27.16b}, v9.16b
+	WORD $0x4e271cc6 // and v6.16b, v6.16b, v7.16b
+	WORD $0x4e006300 // tbl v0.16b, {v24.16b-v27.16b}, v0.16b
+	WORD $0x4e201cc0 // and v0.16b, v6.16b, v0.16b
+	WORD $0x4ea28400 // add v0.4s, v0.4s, v2.4s
+	WORD $0x4e231c00 // and v0.16b, v0.16b, v3.16b
+	WORD $0x4ea49c00 // mul v0.4s, v0.4s, v4.4s
+	WORD $0x6f240400 // ushr v0.4s, v0.4s, #28
+	WORD $0x4ea59c00 // mul v0.4s, v0.4s, v5.4s
+	WORD $0x4eb1b800 // addv s0, v0.4s
+	WORD $0x1e260001 // fmov w1, s0
+	LSL $16, R1, R1
+	ADD R1, R25, R25
+	CMP $33, R0
+	BLT done3
+	ADD $896, R2, R1
+	CMP R4, R1
+	CSEL LT, R1, R4, R1
+	PRFM (R1), PLDL1KEEP
+	ADD $960, R2, R1
+	CMP R4, R1
+	CSEL LT, R1, R4, R1
+	PRFM (R1), PLDL1KEEP
+	FMOVQ 128(R3), F0
+	WORD $0x4e010000 // tbl v0.16b, {v0.16b}, v1.16b
+	FMOVQ 144(R3), F6
+	WORD $0x4e0100c6 // tbl v6.16b, {v6.16b}, v1.16b
+	FMOVQ 160(R3), F7
+	WORD $0x4e0100e7 // tbl v7.16b, {v7.16b}, v1.16b
+	FMOVQ 176(R3), F8
+	WORD $0x4e010108 // tbl v8.16b, {v8.16b}, v1.16b
+	WORD $0x4e863809 // zip1 v9.4s, v0.4s, v6.4s
+	WORD $0x4e8838ea // zip1 v10.4s, v7.4s, v8.4s
+	WORD $0x4eca392b // zip1 v11.2d, v9.2d, v10.2d
+	WORD $0x4eca7929 // zip2 v9.2d, v9.2d, v10.2d
+	WORD $0x4e867800 // zip2 v0.4s, v0.4s, v6.4s
+	WORD $0x4e8878e6 // zip2 v6.4s, v7.4s, v8.4s
+	WORD $0x4ec63800 // zip1 v0.2d, v0.2d, v6.2d
+	WORD $0x4e0b6306 // tbl v6.16b, {v24.16b-v27.16b}, v11.16b
+	WORD $0x4e096307 // tbl v7.16b, {v24.16b-v27.16b}, v9.16b
+	WORD $0x4e271cc6 // and v6.16b, v6.16b, v7.16b
+	WORD $0x4e006300 // tbl v0.16b, {v24.16b-v27.16b}, v0.16b
+	WORD $0x4e201cc0 // and v0.16b, v6.16b, v0.16b
+	WORD $0x4ea28400 // add v0.4s, v0.4s, v2.4s
+	WORD $0x4e231c00 // and v0.16b, v0.16b, v3.16b
+	WORD $0x4ea49c00 // mul v0.4s, v0.4s, v4.4s
+	WORD $0x6f240400 // ushr v0.4s, v0.4s, #28
+	WORD $0x4ea59c00 // mul v0.4s, v0.4s, v5.4s
+	WORD $0x4eb1b800 // addv s0, v0.4s
+	WORD $0x1e260001 // fmov w1, s0
+	LSL $32, R1, R1
+	ADD R1, R25, R25
+	CMP $49, R0
+	BLT done3
+	ADD $1024, R2, R1
+	CMP R4, R1
+	CSEL LT, R1, R4, R1
+	PRFM (R1), PLDL1KEEP
+	ADD $1088, R2, R1
+	CMP R4, R1
+	CSEL LT, R1, R4, R1
+	PRFM (R1), PLDL1KEEP
+	FMOVQ 192(R3), F0
+	WORD $0x4e010000 // tbl v0.16b, {v0.16b}, v1.16b
+	FMOVQ 208(R3), F6
+	WORD $0x4e0100c6 // tbl v6.16b, {v6.16b}, v1.16b
+	FMOVQ 224(R3), F7
+	WORD $0x4e0100e7 // tbl v7.16b, {v7.16b}, v1.16b
+	FMOVQ 240(R3), F8
+	WORD $0x4e010108 // tbl v8.16b, {v8.16b}, v1.16b
+	WORD $0x4e863809 // zip1 v9.4s, v0.4s, v6.4s
+	WORD $0x4e8838ea // zip1 v10.4s, v7.4s, v8.4s
+	WORD $0x4eca392b // zip1 v11.2d, v9.2d, v10.2d
+	WORD $0x4eca7929 // zip2 v9.2d, v9.2d, v10.2d
+	WORD $0x4e867800 // zip2 v0.4s, v0.4s, v6.4s
+	WORD $0x4e8878e6 // zip2 v6.4s, v7.4s, v8.4s
+	WORD $0x4ec63800 // zip1 v0.2d, v0.2d, v6.2d
+	WORD $0x4e0b6306 // tbl v6.16b, {v24.16b-v27.16b}, v11.16b
+	WORD $0x4e096307 // tbl v7.16b, {v24.16b-v27.16b}, v9.16b
+	WORD $0x4e271cc6 // and v6.16b, v6.16b, v7.16b
+	WORD $0x4e006300 // tbl v0.16b, {v24.16b-v27.16b}, v0.16b
+	WORD $0x4e201cc0 // and v0.16b, v6.16b, v0.16b
+	WORD $0x4ea28400 // add v0.4s, v0.4s, v2.4s
+	WORD $0x4e231c00 // and v0.16b, v0.16b, v3.16b
+	WORD $0x4ea49c00 // mul v0.4s, v0.4s, v4.4s
+	WORD $0x6f240400 // ushr v0.4s, v0.4s, #28
+	WORD $0x4ea59c00 // mul v0.4s, v0.4s, v5.4s
+	WORD $0x4eb1b800 // addv s0, v0.4s
+	WORD $0x1e260001 // fmov w1, s0
+	LSL $48, R1, R1
+	ADD R1, R25, R25
+	CMP $65, R0
+	BLT done3
+	ADD $1152, R2, R1
+	CMP R4, R1
+	CSEL LT, R1, R4, R1
+	PRFM (R1), PLDL1KEEP
+	ADD $1216, R2, R1
+	CMP R4, R1
+	CSEL LT, R1, R4, R1
+	PRFM (R1), PLDL1KEEP
+	FMOVQ 256(R3), F0
+	WORD $0x4e010000 // tbl v0.16b, {v0.16b}, v1.16b
+	FMOVQ 272(R3), F6
+	WORD $0x4e0100c6 // tbl v6.16b, {v6.16b}, v1.16b
+	FMOVQ 288(R3), F7
+	WORD $0x4e0100e7 // tbl v7.16b, {v7.16b}, v1.16b
+	FMOVQ 304(R3), F8
+	WORD $0x4e010108 // tbl v8.16b, {v8.16b}, v1.16b
+	WORD $0x4e863809 // zip1 v9.4s, v0.4s, v6.4s
+	WORD $0x4e8838ea // zip1 v10.4s, v7.4s, v8.4s
+	WORD $0x4eca392b // zip1 v11.2d, v9.2d, v10.2d
+	WORD $0x4eca7929 // zip2 v9.2d, v9.2d, v10.2d
+	WORD $0x4e867800 // zip2 v0.4s, v0.4s, v6.4s
+	WORD $0x4e8878e6 // zip2 v6.4s, v7.4s, v8.4s
+	WORD $0x4ec63800 // zip1 v0.2d, v0.2d, v6.2d
+	WORD $0x4e0b6306 // tbl v6.16b, {v24.16b-v27.16b}, v11.16b
+	WORD $0x4e096307 // tbl v7.16b, {v24.16b-v27.16b}, v9.16b
+	WORD $0x4e271cc6 // and v6.16b, v6.16b, v7.16b
+	WORD $0x4e006300 // tbl v0.16b, {v24.16b-v27.16b}, v0.16b
+	WORD $0x4e201cc0 // and v0.16b, v6.16b, v0.16b
+	WORD $0x4ea28400 // add v0.4s, v0.4s, v2.4s
+	WORD $0x4e231c00 // and v0.16b, v0.16b, v3.16b
+	WORD $0x4ea49c00 // mul v0.4s, v0.4s, v4.4s
+	WORD $0x6f240400 // ushr v0.4s, v0.4s, #28
+	WORD $0x4ea59c00 // mul v0.4s, v0.4s, v5.4s
+	WORD $0x4eb1b800 // addv s0, v0.4s
+	WORD $0x1e260001 // fmov w1, s0
+	ADD R1, R24, R24
+	CMP $81, R0
+	BLT done3
+	ADD $1280, R2, R1
+	CMP R4, R1
+	CSEL LT, R1, R4, R1
+	PRFM (R1), PLDL1KEEP
+	ADD $1344, R2, R1
+	CMP R4, R1
+	CSEL LT, R1, R4, R1
+	PRFM (R1), PLDL1KEEP
+	FMOVQ 320(R3), F0
+	WORD $0x4e010000 // tbl v0.16b, {v0.16b}, v1.16b
+	FMOVQ 336(R3), F6
+	WORD $0x4e0100c6 // tbl v6.16b, {v6.16b}, v1.16b
+	FMOVQ 352(R3), F7
+	WORD $0x4e0100e7 // tbl v7.16b, {v7.16b}, v1.16b
+	FMOVQ 368(R3), F8
+	WORD $0x4e010108 // tbl v8.16b, {v8.16b}, v1.16b
+	WORD $0x4e863809 // zip1 v9.4s, v0.4s, v6.4s
+	WORD $0x4e8838ea // zip1 v10.4s, v7.4s, v8.4s
+	WORD $0x4eca392b // zip1 v11.2d, v9.2d, v10.2d
+	WORD $0x4eca7929 // zip2 v9.2d, v9.2d, v10.2d
+	WORD $0x4e867800 // zip2 v0.4s, v0.4s, v6.4s
+	WORD $0x4e8878e6 // zip2 v6.4s, v7.4s, v8.4s
+	WORD $0x4ec63800 // zip1 v0.2d, v0.2d, v6.2d
+	WORD $0x4e0b6306 // tbl v6.16b, {v24.16b-v27.16b}, v11.16b
+	WORD $0x4e096307 // tbl v7.16b, {v24.16b-v27.16b}, v9.16b
+	WORD $0x4e271cc6 // and v6.16b, v6.16b, v7.16b
+	WORD $0x4e006300 // tbl v0.16b, {v24.16b-v27.16b}, v0.16b
+	WORD $0x4e201cc0 // and v0.16b, v6.16b, v0.16b
+	WORD $0x4ea28400 // add v0.4s, v0.4s, v2.4s
+	WORD $0x4e231c00 // and v0.16b, v0.16b, v3.16b
+	WORD $0x4ea49c00 // mul v0.4s, v0.4s, v4.4s
+	WORD $0x6f240400 // ushr v0.4s, v0.4s, #28
+	WORD $0x4ea59c00 // mul v0.4s, v0.4s, v5.4s
+	WORD $0x4eb1b800 // addv s0, v0.4s
+	WORD $0x1e260001 // fmov w1, s0
+	LSL $16, R1, R1
+	ADD R1, R24, R24
+	CMP $97, R0
+	BLT done3
+	ADD $1408, R2, R1
+	CMP R4, R1
+	CSEL LT, R1, R4, R1
+	PRFM (R1), PLDL1KEEP
+	ADD $1472, R2, R1
+	CMP R4, R1
+	CSEL LT, R1, R4, R1
+	PRFM (R1), PLDL1KEEP
+	FMOVQ 384(R3), F0
+	WORD $0x4e010000 // tbl v0.16b, {v0.16b}, v1.16b
+	FMOVQ 400(R3), F6
+	WORD $0x4e0100c6 // tbl v6.16b, {v6.16b}, v1.16b
+	FMOVQ 416(R3), F7
+	WORD $0x4e0100e7 // tbl v7.16b, {v7.16b}, v1.16b
+	FMOVQ 432(R3), F8
+	WORD $0x4e010108 // tbl v8.16b, {v8.16b}, v1.16b
+	WORD $0x4e863809 // zip1 v9.4s, v0.4s, v6.4s
+	WORD $0x4e8838ea // zip1 v10.4s, v7.4s, v8.4s
+	WORD $0x4eca392b // zip1 v11.2d, v9.2d, v10.2d
+	WORD $0x4eca7929 // zip2 v9.2d, v9.2d, v10.2d
+	WORD $0x4e867800 // zip2 v0.4s, v0.4s, v6.4s
+	WORD $0x4e8878e6 // zip2 v6.4s, v7.4s, v8.4s
+	WORD $0x4ec63800 // zip1 v0.2d, v0.2d, v6.2d
+	WORD $0x4e0b6306 // tbl v6.16b, {v24.16b-v27.16b}, v11.16b
+	WORD $0x4e096307 // tbl v7.16b, {v24.16b-v27.16b}, v9.16b
+	WORD $0x4e271cc6 // and v6.16b, v6.16b, v7.16b
+	WORD $0x4e006300 // tbl v0.16b, {v24.16b-v27.16b}, v0.16b
+	WORD $0x4e201cc0 // and v0.16b, v6.16b, v0.16b
+	WORD $0x4ea28400 // add v0.4s, v0.4s, v2.4s
+	WORD $0x4e231c00 // and v0.16b, v0.16b, v3.16b
+	WORD $0x4ea49c00 // mul v0.4s, v0.4s, v4.4s
+	WORD $0x6f240400 // ushr v0.4s, v0.4s, #28
+	WORD $0x4ea59c00 // mul v0.4s, v0.4s, v5.4s
+	WORD $0x4eb1b800 // addv s0, v0.4s
+	WORD $0x1e260001 // fmov w1, s0
+	LSL $32, R1, R1
+	ADD R1, R24, R24
+	CMP $113, R0
+	BLT done3
+	ADD $1536, R2, R1
+	CMP R4, R1
+	CSEL LT, R1, R4, R1
+	PRFM (R1), PLDL1KEEP
+	ADD $1600, R2, R1
+	CMP R4, R1
+	CSEL LT, R1, R4, R1
+	PRFM (R1), PLDL1KEEP
+	FMOVQ 448(R3), F0
+	WORD $0x4e010000 // tbl v0.16b, {v0.16b}, v1.16b
+	FMOVQ 464(R3), F6
+	WORD $0x4e0100c6 // tbl v6.16b, {v6.16b}, v1.16b
+	FMOVQ 480(R3), F7
+	WORD $0x4e0100e7 // tbl v7.16b, {v7.16b}, v1.16b
+	FMOVQ 496(R3), F8
+	WORD $0x4e010101 // tbl v1.16b, {v8.16b}, v1.16b
+	WORD $0x4e863808 // zip1 v8.4s, v0.4s, v6.4s
+	WORD $0x4e8138e9 // zip1 v9.4s, v7.4s, v1.4s
+	WORD $0x4ec9390a // zip1 v10.2d, v8.2d, v9.2d
+	WORD $0x4ec97908 // zip2 v8.2d, v8.2d, v9.2d
+	WORD $0x4e867800 // zip2 v0.4s, v0.4s, v6.4s
+	WORD $0x4e8178e1 // zip2 v1.4s, v7.4s, v1.4s
+	WORD $0x4ec13800 // zip1 v0.2d, v0.2d, v1.2d
+	WORD $0x4e0a6301 // tbl v1.16b, {v24.16b-v27.16b}, v10.16b
+	WORD $0x4e086306 // tbl v6.16b, {v24.16b-v27.16b}, v8.16b
+	WORD $0x4e261c21 // and v1.16b, v1.16b, v6.16b
+	WORD $0x4e006300 // tbl v0.16b, {v24.16b-v27.16b}, v0.16b
+	WORD $0x4e201c20 // and v0.16b, v1.16b, v0.16b
+	WORD $0x4ea28400 // add v0.4s, v0.4s, v2.4s
+	WORD $0x4e231c00 // and v0.16b, v0.16b, v3.16b
+	WORD $0x4ea49c00 // mul v0.4s, v0.4s, v4.4s
+	WORD $0x6f240400 // ushr v0.4s, v0.4s, #28
+	WORD $0x4ea59c00 // mul v0.4s, v0.4s, v5.4s
+	WORD $0x4eb1b800 // addv s0, v0.4s
+	WORD $0x1e260001 // fmov w1, s0
+	LSL $48, R1, R1
+	ADD R1, R24, R24
+	CMP $129, R0
+	BLT done3
+done3:
+	MOVD R25, low+72(FP)
+	MOVD R24, high+80(FP)
+	B done1
+more2:
+	MOVD count+64(FP), R0
+	CMP $97, R0
+	BGE more4
+	MOVD words_base+0(FP), R1
+	MOVD next_base+24(FP), R2
+	MOVD $12, R3
+	MUL R3, R0, R3
+	ADD R3, R1, R3
+	MOVD next_len+32(FP), R4
+	LSL $2, R4, R4
+	ADD R4, R2, R4
+	LSL $2, R0, R5
+	ADD R5, R1, R5
+	LSL $3, R0, R6
+	ADD R6, R1, R6
+	MOVD r+48(FP), R7
+	MOVD cluster+56(FP), R8
+	ADD R8<<2, R7, R7
+	ADD $1024, R7, R8
+	WORD $0x4d40c900 // ld1r {v0.4s}, [x8]
+	ADD $1152, R7, R8
+	WORD $0x4d40c901 // ld1r {v1.4s}, [x8]
+	ADD $1280, R7, R8
+	WORD $0x4d40c902 // ld1r {v2.4s}, [x8]
+	ADD $1408, R7, R8
+	WORD $0x4d40c903 // ld1r {v3.4s}, [x8]
+	ADD $1536, R7, R8
+	WORD $0x4d40c904 // ld1r {v4.4s}, [x8]
+	ADD $1664, R7, R8
+	WORD $0x4d40c905 // ld1r {v5.4s}, [x8]
+	ADD $1792, R7, R8
+	WORD $0x4d40c906 // ld1r {v6.4s}, [x8]
+	ADD $1920, R7, R7
+	WORD $0x4d40c8e7 // ld1r {v7.4s}, [x7]
+	PRFM (R2), PLDL1KEEP
+	ADD $64, R2, R7
+	PRFM (R7), PLDL1KEEP
+	ADD $128, R2, R7
+	PRFM (R7), PLDL1KEEP
+	FMOVQ 0(R1), F8
+	VMOV V3.B16, V9.B16
+	WORD $0x4e20cd09 // fmla v9.4s, v8.4s, v0.4s
+	VMOV V7.B16, V10.B16
+	WORD $0x4e24cd0a // fmla v10.4s, v8.4s, v4.4s
+	FMOVQ 0(R5), F8
+	WORD $0x4e21cd09 // fmla v9.4s, v8.4s, v1.4s
+	WORD $0x4e25cd0a // fmla v10.4s, v8.4s, v5.4s
+	FMOVQ 0(R6), F8
+	WORD $0x4e22cd09 // fmla v9.4s, v8.4s, v2.4s
+	WORD $0x4e26cd0a // fmla v10.4s, v8.4s, v6.4s
+	WORD $0x4ea1b928 // fcvtzs v8.4s, v9.4s
+	WORD $0x4ea1b949 // fcvtzs v9.4s, v10.4s
+	FMOVQ 16(R1), F10
+	VMOV V3.B16, V11.B16
+	WORD $0x4e20cd4b // fmla v11.4s, v10.4s, v0.4s
+	VMOV V7.B16, V12.B16
+	WORD $0x4e24cd4c // fmla v12.4s, v10.4s, v4.4s
+	FMOVQ 16(R5), F10
+	WORD $0x4e21cd4b // fmla v11.4s, v10.4s, v1.4s
+	WORD $0x4e25cd4c // fmla v12.4s, v10.4s, v5.4s
+	FMOVQ 16(R6), F10
+	WORD $0x4e22cd4b // fmla v11.4s, v10.4s, v2.4s
+	WORD $0x4e26cd4c // fmla v12.4s, v10.4s, v6.4s
+	WORD $0x4ea1b96a // fcvtzs v10.4s, v11.4s
+	WORD $0x4ea1b98b // fcvtzs v11.4s, v12.4s
+	WORD $0x0e614908 // sqxtn v8.4h, v8.4s
+	WORD $0x4e614948 // sqxtn2 v8.8h, v10.4s
+	WORD $0x0e614929 // sqxtn v9.4h, v9.4s
+	WORD $0x4e614969 // sqxtn2 v9.8h, v11.4s
+	FMOVQ 32(R1), F10
+	VMOV V3.B16, V11.B16
+	WORD $0x4e20cd4b // fmla v11.4s, v10.4s, v0.4s
+	VMOV V7.B16, V12.B16
+	WORD $0x4e24cd4c // fmla v12.4s, v10.4s, v4.4s
+	FMOVQ 32(R5), F10
+	WORD $0x4e21cd4b // fmla v11.4s, v10.4s, v1.4s
+	WORD $0x4e25cd4c // fmla v12.4s, v10.4s, v5.4s
+	FMOVQ 32(R6), F10
+	WORD $0x4e22cd4b // fmla v11.4s, v10.4s, v2.4s
+	WORD $0x4e26cd4c // fmla v12.4s, v10.4s, v6.4s
+	WORD $0x4ea1b96a // fcvtzs v10.4s, v11.4s
+	WORD $0x4ea1b98b // fcvtzs v11.4s, v12.4s
+	FMOVQ 48(R1), F12
+	VMOV V3.B16, V13.B16
+	WORD $0x4e20cd8d // fmla v13.4s, v12.4s, v0.4s
+	VMOV V7.B16, V14.B16
+	WORD $0x4e24cd8e // fmla v14.4s, v12.4s, v4.4s
+	FMOVQ 48(R5), F12
+	WORD $0x4e21cd8d // fmla v13.4s, v12.4s, v1.4s
+	WORD $0x4e25cd8e // fmla v14.4s, v12.4s, v5.4s
+	FMOVQ 48(R6), F12
+	WORD $0x4e22cd8d // fmla v13.4s, v12.4s, v2.4s
+	WORD $0x4e26cd8e // fmla v14.4s, v12.4s, v6.4s
+	WORD $0x4ea1b9ac // fcvtzs v12.4s, v13.4s
+	WORD $0x4ea1b9cd // fcvtzs v13.4s, v14.4s
+	WORD $0x0e61494a // sqxtn v10.4h, v10.4s
+	WORD $0x4e61498a // sqxtn2 v10.8h, v12.4s
+	WORD $0x0e61496b // sqxtn v11.4h, v11.4s
+	WORD $0x4e6149ab // sqxtn2 v11.8h, v13.4s
+	WORD $0x2e212908 // sqxtun v8.8b, v8.8h
+	WORD $0x6e212948 // sqxtun2 v8.16b, v10.8h
+	WORD $0x2e212929 // sqxtun v9.8b, v9.8h
+	WORD $0x6e212969 // sqxtun2 v9.16b, v11.8h
+	FMOVQ 2000(R26), F10
+	WORD $0x6e2a6d08 // umin v8.16b, v8.16b, v10.16b
+	FMOVQ 1984(R26), F11
+	WORD $0x4e080168 // tbl v8.16b, {v11.16b}, v8.16b
+	WORD $0x6e2a6d29 // umin v9.16b, v9.16b, v10.16b
+	FMOVQ 2016(R26), F12
+	WORD $0x4e090189 // tbl v9.16b, {v12.16b}, v9.16b
+	WORD $0x4ea91d08 // orr v8.16b, v8.16b, v9.16b
+	ADD $192, R2, R7
+	PRFM (R7), PLDL1KEEP
+	ADD $256, R2, R7
+	PRFM (R7), PLDL1KEEP
+	FMOVQ 64(R1), F9
+	VMOV V3.B16, V13.B16
+	WORD $0x4e20cd2d // fmla v13.4s, v9.4s, v0.4s
+	VMOV V7.B16, V14.B16
+	WORD $0x4e24cd2e // fmla v14.4s, v9.4s, v4.4s
+	FMOVQ 64(R5), F9
+	WORD $0x4e21cd2d // fmla v13.4s, v9.4s, v1.4s
+	WORD $0x4e25cd2e // fmla v14.4s, v9.4s, v5.4s
+	FMOVQ 64(R6), F9
+	WORD $0x4e22cd2d // fmla v13.4s, v9.4s, v2.4s
+	WORD $0x4e26cd2e // fmla v14.4s, v9.4s, v6.4s
+	WORD $0x4ea1b9a9 // fcvtzs v9.4s, v13.4s
+	WORD $0x4ea1b9cd // fcvtzs v13.4s, v14.4s
+	FMOVQ 80(R1), F14
+	VMOV V3.B16, V15.B16
+	WORD $0x4e20cdcf // fmla v15.4s, v14.4s, v0.4s
+	VMOV V7.B16, V16.B16
+	WORD $0x4e24cdd0 // fmla v16.4s, v14.4s, v4.4s
+	FMOVQ 80(R5), F14
+	WORD $0x4e21cdcf // fmla v15.4s, v14.4s, v1.4s
+	WORD $0x4e25cdd0 // fmla v16.4s, v14.4s, v5.4s
+	FMOVQ 80(R6), F14
+	WORD $0x4e22cdcf // fmla v15.4s, v14.4s, v2.4s
+	WORD $0x4e26cdd0 // fmla v16.4s, v14.4s, v6.4s
+	WORD $0x4ea1b9ee // fcvtzs v14.4s, v15.4s
+	WORD $0x4ea1ba0f // fcvtzs v15.4s, v16.4s
+	WORD $0x0e614929 // sqxtn v9.4h, v9.4s
+	WORD $0x4e6149c9 // sqxtn2 v9.8h, v14.4s
+	WORD $0x0e6149ad // sqxtn v13.4h, v13.4s
+	WORD $0x4e6149ed // sqxtn2 v13.8h, v15.4s
+	FMOVQ 96(R1), F14
+	VMOV V3.B16, V15.B16
+	WORD $0x4e20cdcf // fmla v15.4s, v14.4s, v0.4s
+	VMOV V7.B16, V16.B16
+	WORD $0x4e24cdd0 // fmla v16.4s, v14.4s, v4.4s
+	FMOVQ 96(R5), F14
+	WORD $0x4e21cdcf // fmla v15.4s, v14.4s, v1.4s
+	WORD $0x4e25cdd0 // fmla v16.4s, v14.4s, v5.4s
+	FMOVQ 96(R6), F14
+	WORD $0x4e22cdcf // fmla v15.4s, v14.4s, v2.4s
+	WORD $0x4e26cdd0 // fmla v16.4s, v14.4s, v6.4s
+	WORD $0x4ea1b9ee // fcvtzs v14.4s, v15.4s
+	WORD $0x4ea1ba0f // fcvtzs v15.4s, v16.4s
+	FMOVQ 112(R1), F16
+	VMOV V3.B16, V17.B16
+	WORD $0x4e20ce11 // fmla v17.4s, v16.4s, v0.4s
+	VMOV V7.B16, V18.B16
+	WORD $0x4e24ce12 // fmla v18.4s, v16.4s, v4.4s
+	FMOVQ 112(R5), F16
+	WORD $0x4e21ce11 // fmla v17.4s, v16.4s, v1.4s
+	WORD $0x4e25ce12 // fmla v18.4s, v16.4s, v5.4s
+	FMOVQ 112(R6), F16
+	WORD $0x4e22ce11 // fmla v17.4s, v16.4s, v2.4s
+	WORD $0x4e26ce12 // fmla v18.4s, v16.4s, v6.4s
+	WORD $0x4ea1ba30 // fcvtzs v16.4s, v17.4s
+	WORD $0x4ea1ba51 // fcvtzs v17.4s, v18.4s
+	WORD $0x0e6149ce // sqxtn v14.4h, v14.4s
+	WORD $0x4e614a0e // sqxtn2 v14.8h, v16.4s
+	WORD $0x0e6149ef // sqxtn v15.4h, v15.4s
+	WORD $0x4e614a2f // sqxtn2 v15.8h, v17.4s
+	WORD $0x2e212929 // sqxtun v9.8b, v9.8h
+	WORD $0x6e2129c9 // sqxtun2 v9.16b, v14.8h
+	WORD $0x2e2129ad // sqxtun v13.8b, v13.8h
+	WORD $0x6e2129ed // sqxtun2 v13.16b, v15.8h
+	WORD $0x6e2a6d29 // umin v9.16b, v9.16b, v10.16b
+	WORD $0x4e090169 // tbl v9.16b, {v11.16b}, v9.16b
+	WORD $0x6e2a6dad // umin v13.16b, v13.16b, v10.16b
+	WORD $0x4e0d018d // tbl v13.16b, {v12.16b}, v13.16b
+	WORD $0x4ead1d29 // orr v9.16b, v9.16b, v13.16b
+	ADD $320, R2, R7
+	PRFM (R7), PLDL1KEEP
+	ADD $384, R2, R7
+	PRFM (R7), PLDL1KEEP
+	ADD $448, R2, R7
+	PRFM (R7), PLDL1KEEP
+	FMOVQ 128(R1), F13
+	VMOV V3.B16, V14.B16
+	WORD $0x4e20cdae // fmla v14.4s, v13.4s, v0.4s
+	VMOV V7.B16, V15.B16
+	WORD $0x4e24cdaf // fmla v15.4s, v13.4s, v4.4s
+	FMOVQ 128(R5), F13
+	WORD $0x4e21cdae // fmla v14.4s, v13.4s, v1.4s
+	WORD $0x4e25cdaf // fmla v15.4s, v13.4s, v5.4s
+	FMOVQ 128(R6), F13
+	WORD $0x4e22cdae // fmla v14.4s, v13.4s, v2.4s
+	WORD $0x4e26cdaf // fmla v15.4s, v13.4s, v6.4s
+	WORD $0x4ea1b9cd // fcvtzs v13.4s, v14.4s
+	WORD $0x4ea1b9ee // fcvtzs v14.4s, v15.4s
+	FMOVQ 144(R1), F15
+	VMOV V3.B16, V16.B16
+	WORD $0x4e20cdf0 // fmla v16.4s, v15.4s, v0.4s
+	VMOV V7.B16, V17.B16
+	WORD $0x4e24cdf1 // fmla v17.4s, v15.4s, v4.4s
+	FMOVQ 144(R5), F15
+	WORD $0x4e21cdf0 // fmla v16.4s, v15.4s, v1.4s
+	WORD $0x4e25cdf1 // fmla v17.4s, v15.4s, v5.4s
+	FMOVQ 144(R6), F15
+	WORD $0x4e22cdf0 // fmla v16.4s, v15.4s, v2.4s
+	WORD $0x4e26cdf1 // fmla v17.4s, v15.4s, v6.4s
+	WORD $0x4ea1ba0f // fcvtzs v15.4s, v16.4s
+	WORD $0x4ea1ba30 // fcvtzs v16.4s, v17.4s
+	WORD $0x0e6149ad // sqxtn v13.4h, v13.4s
+	WORD $0x4e6149ed // sqxtn2 v13.8h, v15.4s
+	WORD $0x0e6149ce // sqxtn v14.4h, v14.4s
+	WORD $0x4e614a0e // sqxtn2 v14.8h, v16.4s
+	FMOVQ 160(R1), F15
+	VMOV V3.B16, V16.B16
+	WORD $0x4e20cdf0 // fmla v16.4s, v15.4s, v0.4s
+	VMOV V7.B16, V17.B16
+	WORD $0x4e24cdf1 // fmla v17.4s, v15.4s, v4.4s
+	FMOVQ 160(R5), F15
+	WORD $0x4e21cdf0 // fmla v16.4s, v15.4s, v1.4s
+	WORD $0x4e25cdf1 // fmla v17.4s, v15.4s, v5.4s
+	FMOVQ 160(R6), F15
+	WORD $0x4e22cdf0 // fmla v16.4s, v15.4s, v2.4s
+	WORD $0x4e26cdf1 // fmla v17.4s, v15.4s, v6.4s
+	WORD $0x4ea1ba0f // fcvtzs v15.4s, v16.4s
+	WORD $0x4ea1ba30 // fcvtzs v16.4s, v17.4s
+	FMOVQ 176(R1), F17
+	VMOV V3.B16, V18.B16
+	WORD $0x4e20ce32 // fmla v18.4s, v17.4s, v0.4s
+	VMOV V7.B16, V19.B16
+	WORD $0x4e24ce33 // fmla v19.4s, v17.4s, v4.4s
+	FMOVQ 176(R5), F17
+	WORD $0x4e21ce32 // fmla v18.4s, v17.4s, v1.4s
+	WORD $0x4e25ce33 // fmla v19.4s, v17.4s, v5.4s
+	FMOVQ 176(R6), F17
+	WORD $0x4e22ce32 // fmla v18.4s, v17.4s, v2.4s
+	WORD $0x4e26ce33 // fmla v19.4s, v17.4s, v6.4s
+	WORD $0x4ea1ba51 // fcvtzs v17.4s, v18.4s
+	WORD $0x4ea1ba72 // fcvtzs v18.4s, v19.4s
+	WORD $0x0e6149ef // sqxtn v15.4h, v15.4s
+	WORD $0x4e614a2f // sqxtn2 v15.8h, v17.4s
+	WORD $0x0e614a10 // sqxtn v16.4h, v16.4s
+	WORD $0x4e614a50 // sqxtn2 v16.8h, v18.4s
+	WORD $0x2e2129ad // sqxtun v13.8b, v13.8h
+	WORD $0x6e2129ed // sqxtun2 v13.16b, v15.8h
+	WORD $0x2e2129ce // sqxtun v14.8b, v14.8h
+	WORD $0x6e212a0e // sqxtun2 v14.16b, v16.8h
+	WORD $0x6e2a6dad // umin v13.16b, v13.16b, v10.16b
+	WORD $0x4e0d016d // tbl v13.16b, {v11.16b}, v13.16b
+	WORD $0x6e2a6dce // umin v14.16b, v14.16b, v10.16b
+	WORD $0x4e0e018e // tbl v14.16b, {v12.16b}, v14.16b
+	WORD $0x4eae1dad // orr v13.16b, v13.16b, v14.16b
+	ADD $512, R2, R7
+	PRFM (R7), PLDL1KEEP
+	ADD $576, R2, R7
+	PRFM (R7), PLDL1KEEP
+	FMOVQ 192(R1), F14
+	VMOV V3.B16, V15.B16
+	WORD $0x4e20cdcf // fmla v15.4s, v14.4s, v0.4s
+	VMOV V7.B16, V16.B16
+	WORD $0x4e24cdd0 // fmla v16.4s, v14.4s, v4.4s
+	FMOVQ 192(R5), F14
+	WORD $0x4e21cdcf // fmla v15.4s, v14.4s, v1.4s
+	WORD $0x4e25cdd0 // fmla v16.4s, v14.4s, v5.4s
+	FMOVQ 192(R6), F14
+	WORD $0x4e22cdcf // fmla v15.4s, v14.4s, v2.4s
+	WORD $0x4e26cdd0 // fmla v16.4s, v14.4s, v6.4s
+	WORD $0x4ea1b9ee // fcvtzs v14.4s, v15.4s
+	WORD $0x4ea1ba0f // fcvtzs v15.4s, v16.4s
+	FMOVQ 208(R1), F16
+	VMOV V3.B16, V17.B16
+	WORD $0x4e20ce11 // fmla v17.4s, v16.4s, v0.4s
+	VMOV V7.B16, V18.B16
+	WORD $0x4e24ce12 // fmla v18.4s, v16.4s, v4.4s
+	FMOVQ 208(R5), F16
+	WORD $0x4e21ce11 // fmla v17.4s, v16.4s, v1.4s
+	WORD $0x4e25ce12 // fmla v18.4s, v16.4s, v5.4s
+	FMOVQ 208(R6), F16
+	WORD $0x4e22ce11 // fmla v17.4s, v16.4s, v2.4s
+	WORD $0x4e26ce12 // fmla v18.4s, v16.4s, v6.4s
+	WORD $0x4ea1ba30 // fcvtzs v16.4s, v17.4s
+	WORD $0x4ea1ba51 // fcvtzs v17.4s, v18.4s
+	WORD $0x0e6149ce // sqxtn v14.4h, v14.4s
+	WORD $0x4e614a0e // sqxtn2 v14.8h, v16.4s
+	WORD $0x0e6149ef // sqxtn v15.4h, v15.4s
+	WORD $0x4e614a2f // sqxtn2 v15.8h, v17.4s
+	FMOVQ 224(R1), F16
+	VMOV V3.B16, V17.B16
+	WORD $0x4e20ce11 // fmla v17.4s, v16.4s, v0.4s
+	VMOV V7.B16, V18.B16
+	WORD $0x4e24ce12 // fmla v18.4s, v16.4s, v4.4s
+	FMOVQ 224(R5), F16
+	WORD $0x4e21ce11 // fmla v17.4s, v16.4s, v1.4s
+	WORD $0x4e25ce12 // fmla v18.4s, v16.4s, v5.4s
+	FMOVQ 224(R6), F16
+	WORD $0x4e22ce11 // fmla v17.4s, v16.4s, v2.4s
+	WORD $0x4e26ce12 // fmla v18.4s, v16.4s, v6.4s
+	WORD $0x4ea1ba30 // fcvtzs v16.4s, v17.4s
+	WORD $0x4ea1ba51 // fcvtzs v17.4s, v18.4s
+	FMOVQ 240(R1), F18
+	VMOV V3.B16, V19.B16
+	WORD $0x4e20ce53 // fmla v19.4s, v18.4s, v0.4s
+	VMOV V7.B16, V20.B16
+	WORD $0x4e24ce54 // fmla v20.4s, v18.4s, v4.4s
+	FMOVQ 240(R5), F18
+	WORD $0x4e21ce53 // fmla v19.4s, v18.4s, v1.4s
+	WORD $0x4e25ce54 // fmla v20.4s, v18.4s, v5.4s
+	FMOVQ 240(R6), F18
+	WORD $0x4e22ce53 // fmla v19.4s, v18.4s, v2.4s
+	WORD $0x4e26ce54 // fmla v20.4s, v18.4s, v6.4s
+	WORD $0x4ea1ba72 // fcvtzs v18.4s, v19.4s
+	WORD $0x4ea1ba93 // fcvtzs v19.4s, v20.4s
+	WORD $0x0e614a10 // sqxtn v16.4h, v16.4s
+	WORD $0x4e614a50 // sqxtn2 v16.8h, v18.4s
+	WORD $0x0e614a31 // sqxtn v17.4h, v17.4s
+	WORD $0x4e614a71 // sqxtn2 v17.8h, v19.4s
+	WORD $0x2e2129ce // sqxtun v14.8b, v14.8h
+	WORD $0x6e212a0e // sqxtun2 v14.16b, v16.8h
+	WORD $0x2e2129ef // sqxtun v15.8b, v15.8h
+	WORD $0x6e212a2f // sqxtun2 v15.16b, v17.8h
+	WORD $0x6e2a6dce // umin v14.16b, v14.16b, v10.16b
+	WORD $0x4e0e016e // tbl v14.16b, {v11.16b}, v14.16b
+	WORD $0x6e2a6def // umin v15.16b, v15.16b, v10.16b
+	WORD $0x4e0f018f // tbl v15.16b, {v12.16b}, v15.16b
+	WORD $0x4eaf1dce // orr v14.16b, v14.16b, v15.16b
+	ADD $640, R2, R7
+	PRFM (R7), PLDL1KEEP
+	ADD $704, R2, R7
+	PRFM (R7), PLDL1KEEP
+	ADD $768, R2, R7
+	CMP R4, R7
+	CSEL LT, R7, R4, R7
+	PRFM (R7), PLDL1KEEP
+	FMOVQ 256(R1), F15
+	VMOV V3.B16, V16.B16
+	WORD $0x4e20cdf0 // fmla v16.4s, v15.4s, v0.4s
+	VMOV V7.B16, V17.B16
+	WORD $0x4e24cdf1 // fmla v17.4s, v15.4s, v4.4s
+	FMOVQ 256(R5), F15
+	WORD $0x4e21cdf0 // fmla v16.4s, v15.4s, v1.4s
+	WORD $0x4e25cdf1 // fmla v17.4s, v15.4s, v5.4s
+	FMOVQ 256(R6), F15
+	WORD $0x4e22cdf0 // fmla v16.4s, v15.4s, v2.4s
+	WORD $0x4e26cdf1 // fmla v17.4s, v15.4s, v6.4s
+	WORD $0x4ea1ba0f // fcvtzs v15.4s, v16.4s
+	WORD $0x4ea1ba30 // fcvtzs v16.4s, v17.4s
+	FMOVQ 272(R1), F17
+	VMOV V3.B16, V18.B16
+	WORD $0x4e20ce32 // fmla v18.4s, v17.4s, v0.4s
+	VMOV V7.B16, V19.B16
+	WORD $0x4e24ce33 // fmla v19.4s, v17.4s, v4.4s
+	FMOVQ 272(R5), F17
+	WORD $0x4e21ce32 // fmla v18.4s, v17.4s, v1.4s
+	WORD $0x4e25ce33 // fmla v19.4s, v17.4s, v5.4s
+	FMOVQ 272(R6), F17
+	WORD $0x4e22ce32 // fmla v18.4s, v17.4s, v2.4s
+	WORD $0x4e26ce33 // fmla v19.4s, v17.4s, v6.4s
+	WORD $0x4ea1ba51 // fcvtzs v17.4s, v18.4s
+	WORD $0x4ea1ba72 // fcvtzs v18.4s, v19.4s
+	WORD $0x0e6149ef // sqxtn v15.4h, v15.4s
+	WORD $0x4e614a2f // sqxtn2 v15.8h, v17.4s
+	WORD $0x0e614a10 // sqxtn v16.4h, v16.4s
+	WORD $0x4e614a50 // sqxtn2 v16.8h, v18.4s
+	FMOVQ 288(R1), F17
+	VMOV V3.B16, V18.B16
+	WORD $0x4e20ce32 // fmla v18.4s, v17.4s, v0.4s
+	VMOV V7.B16, V19.B16
+	WORD $0x4e24ce33 // fmla v19.4s, v17.4s, v4.4s
+	FMOVQ 288(R5), F17
+	WORD $0x4e21ce32 // fmla v18.4s, v17.4s, v1.4s
+	WORD $0x4e25ce33 // fmla v19.4s, v17.4s, v5.4s
+	FMOVQ 288(R6), F17
+	WORD $0x4e22ce32 // fmla v18.4s, v17.4s, v2.4s
+	WORD $0x4e26ce33 // fmla v19.4s, v17.4s, v6.4s
+	WORD $0x4ea1ba51 // fcvtzs v17.4s, v18.4s
+	WORD $0x4ea1ba72 // fcvtzs v18.4s, v19.4s
+	FMOVQ 304(R1), F19
+	VMOV V3.B16, V20.B16
+	WORD $0x4e20ce74 // fmla v20.4s, v19.4s, v0.4s
+	VMOV V7.B16, V21.B16
+	WORD $0x4e24ce75 // fmla v21.4s, v19.4s, v4.4s
+	FMOVQ 304(R5), F19
+	WORD $0x4e21ce74 // fmla v20.4s, v19.4s, v1.4s
+	WORD $0x4e25ce75 // fmla v21.4s, v19.4s, v5.4s
+	FMOVQ 304(R6), F19
+	WORD $0x4e22ce74 // fmla v20.4s, v19.4s, v2.4s
+	WORD $0x4e26ce75 // fmla v21.4s, v19.4s, v6.4s
+	WORD $0x4ea1ba93 // fcvtzs v19.4s, v20.4s
+	WORD $0x4ea1bab4 // fcvtzs v20.4s, v21.4s
+	WORD $0x0e614a31 // sqxtn v17.4h, v17.4s
+	WORD $0x4e614a71 // sqxtn2 v17.8h, v19.4s
+	WORD $0x0e614a52 // sqxtn v18.4h, v18.4s
+	WORD $0x4e614a92 // sqxtn2 v18.8h, v20.4s
+	WORD $0x2e2129ef // sqxtun v15.8b, v15.8h
+	WORD $0x6e212a2f // sqxtun2 v15.16b, v17.8h
+	WORD $0x2e212a10 // sqxtun v16.8b, v16.8h
+	WORD $0x6e212a50 // sqxtun2 v16.16b, v18.8h
+	WORD $0x6e2a6def // umin v15.16b, v15.16b, v10.16b
+	WORD $0x4e0f016f // tbl v15.16b, {v11.16b}, v15.16b
+	WORD $0x6e2a6e10 // umin v16.16b, v16.16b, v10.16b
+	WORD $0x4e100190 // tbl v16.16b, {v12.16b}, v16.16b
+	WORD $0x4eb01def // orr v15.16b, v15.16b, v16.16b
+	ADD $832, R2, R7
+	CMP R4, R7
+	CSEL LT, R7, R4, R7
+	PRFM (R7), PLDL1KEEP
+	ADD $896, R2, R7
+	CMP R4, R7
+	CSEL LT, R7, R4, R7
+	PRFM (R7), PLDL1KEEP
+	FMOVQ 320(R1), F16
+	VMOV V3.B16, V17.B16
+	WORD $0x4e20ce11 // fmla v17.4s, v16.4s, v0.4s
+	VMOV V7.B16, V18.B16
+	WORD $0x4e24ce12 // fmla v18.4s, v16.4s, v4.4s
+	FMOVQ 320(R5), F16
+	WORD $0x4e21ce11 // fmla v17.4s, v16.4s, v1.4s
+	WORD $0x4e25ce12 // fmla v18.4s, v16.4s, v5.4s
+	FMOVQ 320(R6), F16
+	WORD $0x4e22ce11 // fmla v17.4s, v16.4s, v2.4s
+	WORD $0x4e26ce12 // fmla v18.4s, v16.4s, v6.4s
+	WORD $0x4ea1ba30 // fcvtzs v16.4s, v17.4s
+	WORD $0x4ea1ba51 // fcvtzs v17.4s, v18.4s
+	FMOVQ 336(R1), F18
+	VMOV V3.B16, V19.B16
+	WORD $0x4e20ce53 // fmla v19.4s, v18.4s, v0.4s
+	VMOV V7.B16, V20.B16
+	WORD $0x4e24ce54 // fmla v20.4s, v18.4s, v4.4s
+	FMOVQ 336(R5), F18
+	WORD $0x4e21ce53 // fmla v19.4s, v18.4s, v1.4s
+	WORD $0x4e25ce54 // fmla v20.4s, v18.4s, v5.4s
+	FMOVQ 336(R6), F18
+	WORD $0x4e22ce53 // fmla v19.4s, v18.4s, v2.4s
+	WORD $0x4e26ce54 // fmla v20.4s, v18.4s, v6.4s
+	WORD $0x4ea1ba72 // fcvtzs v18.4s, v19.4s
+	WORD $0x4ea1ba93 // fcvtzs v19.4s, v20.4s
+	WORD $0x0e614a10 // sqxtn v16.4h, v16.4s
+	WORD $0x4e614a50 // sqxtn2 v16.8h, v18.4s
+	WORD $0x0e614a31 // sqxtn v17.4h, v17.4s
+	WORD $0x4e614a71 // sqxtn2 v17.8h, v19.4s
+	FMOVQ 352(R1), F18
+	VMOV V3.B16, V19.B16
+	WORD $0x4e20ce53 // fmla v19.4s, v18.4s, v0.4s
+	VMOV V7.B16, V20.B16
+	WORD $0x4e24ce54 // fmla v20.4s, v18.4s, v4.4s
+	FMOVQ 352(R5), F18
+	WORD $0x4e21ce53 // fmla v19.4s, v18.4s, v1.4s
+	WORD $0x4e25ce54 // fmla v20.4s, v18.4s, v5.4s
+	FMOVQ 352(R6), F18
+	WORD $0x4e22ce53 // fmla v19.4s, v18.4s, v2.4s
+	WORD $0x4e26ce54 // fmla v20.4s, v18.4s, v6.4s
+	WORD $0x4ea1ba72 // fcvtzs v18.4s, v19.4s
+	WORD $0x4ea1ba93 // fcvtzs v19.4s, v20.4s
+	FMOVQ 368(R1), F20
+	WORD $0x4e20ce83 // fmla v3.4s, v20.4s, v0.4s
+	WORD $0x4e24ce87 // fmla v7.4s, v20.4s, v4.4s
+	FMOVQ 368(R5), F0
+	WORD $0x4e21cc03 // fmla v3.4s, v0.4s, v1.4s
+	WORD $0x4e25cc07 // fmla v7.4s, v0.4s, v5.4s
+	FMOVQ 368(R6), F0
+	WORD $0x4e22cc03 // fmla v3.4s, v0.4s, v2.4s
+	WORD $0x4e26cc07 // fmla v7.4s, v0.4s, v6.4s
+	WORD $0x4ea1b860 // fcvtzs v0.4s, v3.4s
+	WORD $0x4ea1b8e1 // fcvtzs v1.4s, v7.4s
+	WORD $0x0e614a42 // sqxtn v2.4h, v18.4s
+	WORD $0x4e614802 // sqxtn2 v2.8h, v0.4s
+	WORD $0x0e614a60 // sqxtn v0.4h, v19.4s
+	WORD $0x4e614820 // sqxtn2 v0.8h, v1.4s
+	WORD $0x2e212a01 // sqxtun v1.8b, v16.8h
+	WORD $0x6e212841 // sqxtun2 v1.16b, v2.8h
+	WORD $0x2e212a22 // sqxtun v2.8b, v17.8h
+	WORD $0x6e212802 // sqxtun2 v2.16b, v0.8h
+	WORD $0x6e2a6c20 // umin v0.16b, v1.16b, v10.16b
+	WORD $0x4e000160 // tbl v0.16b, {v11.16b}, v0.16b
+	WORD $0x6e2a6c41 // umin v1.16b, v2.16b, v10.16b
+	WORD $0x4e010181 // tbl v1.16b, {v12.16b}, v1.16b
+	WORD $0x4ea11c00 // orr v0.16b, v0.16b, v1.16b
+	VMOV V8.B16, V24.B16
+	VMOV V9.B16, V25.B16
+	VMOV V13.B16, V26.B16
+	VMOV V14.B16, V27.B16
+	VMOV V15.B16, V28.B16
+	VMOV V0.B16, V29.B16
+	MOVD words_len+8(FP), R1
+	MOVD $3, R5
+	MUL R5, R0, R0
+	SUB R0, R1, R0
+	MOVD $0, R1
+	MOVD R1, R25
+	MOVD R1, R24
+	ADD $960, R2, R1
+	CMP R4, R1
+	CSEL LT, R1, R4, R1
+	PRFM (R1), PLDL1KEEP
+	ADD $1024, R2, R1
+	CMP R4, R1
+	CSEL LT, R1, R4, R1
+	PRFM (R1), PLDL1KEEP
+	FMOVQ 0(R3), F0
+	FMOVQ 2032(R26), F1
+	WORD $0x4e010000 // tbl v0.16b, {v0.16b}, v1.16b
+	FMOVQ 16(R3), F2
+	WORD $0x4e010042 // tbl v2.16b, {v2.16b}, v1.16b
+	FMOVQ 32(R3), F3
+	WORD $0x4e010063 // tbl v3.16b, {v3.16b}, v1.16b
+	FMOVQ 48(R3), F4
+	WORD $0x4e010084 // tbl v4.16b, {v4.16b}, v1.16b
+	WORD $0x4e823805 // zip1 v5.4s, v0.4s, v2.4s
+	WORD $0x4e843866 // zip1 v6.4s, v3.4s, v4.4s
+	WORD $0x4ec638a7 // zip1 v7.2d, v5.2d, v6.2d
+	WORD $0x4ec678a5 // zip2 v5.2d, v5.2d, v6.2d
+	WORD $0x4e827800 // zip2 v0.4s, v0.4s, v2.4s
+	WORD $0x4e847862 // zip2 v2.4s, v3.4s, v4.4s
+	WORD $0x4ec23800 // zip1 v0.2d, v0.2d, v2.2d
+	WORD $0x4e076302 // tbl v2.16b, {v24.16b-v27.16b}, v7.16b
+	FMOVQ 2112(R26), F3
+	WORD $0x6e231ce4 // eor v4.16b, v7.16b, v3.16b
+	WORD $0x4e047382 // tbx v2.16b, {v28.16b-v31.16b}, v4.16b
+	WORD $0x4e056304 // tbl v4.16b, {v24.16b-v27.16b}, v5.16b
+	WORD $0x6e231ca5 // eor v5.16b, v5.16b, v3.16b
+	WORD $0x4e057384 // tbx v4.16b, {v28.16b-v31.16b}, v5.16b
+	WORD $0x4e241c42 // and v2.16b, v2.16b, v4.16b
+	WORD $0x4e006304 // tbl v4.16b, {v24.16b-v27.16b}, v0.16b
+	WORD $0x6e231c00 // eor v0.16b, v0.16b, v3.16b
+	WORD $0x4e007384 // tbx v4.16b, {v28.16b-v31.16b}, v0.16b
+	WORD $0x4e241c40 // and v0.16b, v2.16b, v4.16b
+	FMOVQ 2048(R26), F2
+	WORD $0x4ea28400 // add v0.4s, v0.4s, v2.4s
+	FMOVQ 2064(R26), F4
+	WORD $0x4e241c00 // and v0.16b, v0.16b, v4.16b
+	FMOVQ 2080(R26), F5
+	WORD $0x4ea59c00 // mul v0.4s, v0.4s, v5.4s
+	WORD $0x6f240400 // ushr v0.4s, v0.4s, #28
+	FMOVQ 2096(R26), F6
+	WORD $0x4ea69c00 // mul v0.4s, v0.4s, v6.4s
+	WORD $0x4eb1b800 // addv s0, v0.4s
+	WORD $0x1e260001 // fmov w1, s0
+	ADD R1, R25, R25
+	CMP $17, R0
+	BLT done5
+	ADD $1088, R2, R1
+	CMP R4, R1
+	CSEL LT, R1, R4, R1
+	PRFM (R1), PLDL1KEEP
+	ADD $1152, R2, R1
+	CMP R4, R1
+	CSEL LT, R1, R4, R1
+	PRFM (R1), PLDL1KEEP
+	FMOVQ 64(R3), F0
+	WORD $0x4e010000 // tbl v0.16b, {v0.16b}, v1.16b
+	FMOVQ 80(R3), F7
+	WORD $0x4e0100e7 // tbl v7.16b, {v7.16b}, v1.16b
+	FMOVQ 96(R3), F8
+	WORD $0x4e010108 // tbl v8.16b, {v8.16b}, v1.16b
+	FMOVQ 112(R3), F9
+	WORD $0x4e010129 // tbl v9.16b, {v9.16b}, v1.16b
+	WORD $0x4e87380a // zip1 v10.4s, v0.4s, v7.4s
+	WORD $0x4e89390b // zip1 v11.4s, v8.4s, v9.4s
+	WORD $0x4ecb394c // zip1 v12.2d, v10.2d, v11.2d
+	WORD $0x4ecb794a // zip2 v10.2d, v10.2d, v11.2d
+	WORD $0x4e877800 // zip2 v0.4s, v0.4s, v7.4s
+	WORD $0x4e897907 // zip2 v7.4s, v8.4s, v9.4s
+	WORD $0x4ec73800 // zip1 v0.2d, v0.2d, v7.2d
+	WORD $0x4e0c6307 // tbl v7.16b, {v24.16b-v27.16b}, v12.16b
+	WORD $0x6e231d88 // eor v8.16b, v12.16b, v3.16b
+	WORD $0x4e087387 // tbx v7.16b, {v28.16b-v31.16b}, v8.16b
+	WORD $0x4e0a6308 // tbl v8.16b, {v24.16b-v27.16b}, v10.16b
+	WORD $0x6e231d49 // eor v9.16b, v10.16b, v3.16b
+	WORD $0x4e097388 // tbx v8.16b, {v28.16b-v31.16b}, v9.16b
+	WORD $0x4e281ce7 // and v7.16b, v7.16b, v8.16b
+	WORD $0x4e006308 // tbl v8.16b, {v24.16b-v27.16b}, v0.16b
+	WORD $0x6e231c00 // eor v0.16b, v0.16b, v3.16b
+	WORD $0x4e007388 // tbx v8.16b, {v28.16b-v31.16b}, v0.16b
+	WORD $0x4e281ce0 // and v0.16b, v7.16b, v8.16b
+	WORD $0x4ea28400 // add v0.4s, v0.4s, v2.4s
+	WORD $0x4e241c00 // and v0.16b, v0.16b, v4.16b
+	WORD $0x4ea59c00 // mul v0.4s, v0.4s, v5.4s
+	WORD $0x6f240400 // ushr v0.4s, v0.4s, #28
+	WORD $0x4ea69c00 // mul v0.4s, v0.4s, v6.4s
+	WORD $0x4eb1b800 // addv s0, v0.4s
+	WORD $0x1e260001 // fmov w1, s0
+	LSL $16, R1, R1
+	ADD R1, R25, R25
+	CMP $33, R0
+	BLT done5
+	ADD $1216, R2, R1
+	CMP R4, R1
+	CSEL LT, R1, R4, R1
+	PRFM (R1), PLDL1KEEP
+	ADD $1280, R2, R1
+	CMP R4, R1
+	CSEL LT, R1, R4, R1
+	PRFM (R1), PLDL1KEEP
+	FMOVQ 128(R3), F0
+	WORD $0x4e010000 // tbl v0.16b, {v0.16b}, v1.16b
+	FMOVQ 144(R3), F7
+	WORD $0x4e0100e7 // tbl v7.16b, {v7.16b}, v1.16b
+	FMOVQ 160(R3), F8
+	WORD $0x4e010108 // tbl v8.16b, {v8.16b}, v1.16b
+	FMOVQ 176(R3), F9
+	WORD $0x4e010129 // tbl v9.16b, {v9.16b}, v1.16b
+	WORD $0x4e87380a // zip1 v10.4s, v0.4s, v7.4s
+	WORD $0x4e89390b // zip1 v11.4s, v8.4s, v9.4s
+	WORD $0x4ecb394c // zip1 v12.2d, v10.2d, v11.2d
+	WORD $0x4ecb794a // zip2 v10.2d, v10.2d, v11.2d
+	WORD $0x4e877800 // zip2 v0.4s, v0.4s, v7.4s
+	WORD $0x4e897907 // zip2 v7.4s, v8.4s, v9.4s
+	WORD $0x4ec73800 // zip1 v0.2d, v0.2d, v7.2d
+	WORD $0x4e0c6307 // tbl v7.16b, {v24.16b-v27.16b}, v12.16b
+	WORD $0x6e231d88 // eor v8.16b, v12.16b, v3.16b
+	WORD $0x4e087387 // tbx v7.16b, {v28.16b-v31.16b}, v8.16b
+	WORD $0x4e0a6308 // tbl v8.16b, {v24.16b-v27.16b}, v10.16b
+	WORD $0x6e231d49 // eor v9.16b, v10.16b, v3.16b
+	WORD $0x4e097388 // tbx v8.16b, {v28.16b-v31.16b}, v9.16b
+	WORD $0x4e281ce7 // and v7.16b, v7.16b, v8.16b
+	WORD $0x4e006308 // tbl v8.16b, {v24.16b-v27.16b}, v0.16b
+	WORD $0x6e231c00 // eor v0.16b, v0.16b, v3.16b
+	WORD $0x4e007388 // tbx v8.16b, {v28.16b-v31.16b}, v0.16b
+	WORD $0x4e281ce0 // and v0.16b, v7.16b, v8.16b
+	WORD $0x4ea28400 // add v0.4s, v0.4s, v2.4s
+	WORD $0x4e241c00 // and v0.16b, v0.16b, v4.16b
+	WORD $0x4ea59c00 // mul v0.4s, v0.4s, v5.4s
+	WORD $0x6f240400 // ushr v0.4s, v0.4s, #28
+	WORD $0x4ea69c00 // mul v0.4s, v0.4s, v6.4s
+	WORD $0x4eb1b800 // addv s0, v0.4s
+	WORD $0x1e260001 // fmov w1, s0
+	LSL $32, R1, R1
+	ADD R1, R25, R25
+	CMP $49, R0
+	BLT done5
+	ADD $1344, R2, R1
+	CMP R4, R1
+	CSEL LT, R1, R4, R1
+	PRFM (R1), PLDL1KEEP
+	ADD $1408, R2, R1
+	CMP R4, R1
+	CSEL LT, R1, R4, R1
+	PRFM (R1), PLDL1KEEP
+	FMOVQ 192(R3), F0
+	WORD $0x4e010000 // tbl v0.16b, {v0.16b}, v1.16b
+	FMOVQ 208(R3), F7
+	WORD $0x4e0100e7 // tbl v7.16b, {v7.16b}, v1.16b
+	FMOVQ 224(R3), F8
+	WORD $0x4e010108 // tbl v8.16b, {v8.16b}, v1.16b
+	FMOVQ 240(R3), F9
+	WORD $0x4e010129 // tbl v9.16b, {v9.16b}, v1.16b
+	WORD $0x4e87380a // zip1 v10.4s, v0.4s, v7.4s
+	WORD $0x4e89390b // zip1 v11.4s, v8.4s, v9.4s
+	WORD $0x4ecb394c // zip1 v12.2d, v10.2d, v11.2d
+	WORD $0x4ecb794a // zip2 v10.2d, v10.2d, v11.2d
+	WORD $0x4e877800 // zip2 v0.4s, v0.4s, v7.4s
+	WORD $0x4e897907 // zip2 v7.4s, v8.4s, v9.4s
+	WORD $0x4ec73800 // zip1 v0.2d, v0.2d, v7.2d
+	WORD $0x4e0c6307 // tbl v7.16b, {v24.16b-v27.16b}, v12.16b
+	WORD $0x6e231d88 // eor v8.16b, v12.16b, v3.16b
+	WORD $0x4e087387 // tbx v7.16b, {v28.16b-v31.16b}, v8.16b
+	WORD $0x4e0a6308 // tbl v8.16b, {v24.16b-v27.16b}, v10.16b
+	WORD $0x6e231d49 // eor v9.16b, v10.16b, v3.16b
+	WORD $0x4e097388 // tbx v8.16b, {v28.16b-v31.16b}, v9.16b
+	WORD $0x4e281ce7 // and v7.16b, v7.16b, v8.16b
+	WORD $0x4e006308 // tbl v8.16b, {v24.16b-v27.16b}, v0.16b
+	WORD $0x6e231c00 // eor v0.16b, v0.16b, v3.16b
+	WORD $0x4e007388 // tbx v8.16b, {v28.16b-v31.16b}, v0.16b
+	WORD $0x4e281ce0 // and v0.16b, v7.16b, v8.16b
+	WORD $0x4ea28400 // add v0.4s, v0.4s, v2.4s
+	WORD $0x4e241c00 // and v0.16b, v0.16b, v4.16b
+	WORD $0x4ea59c00 // mul v0.4s, v0.4s, v5.4s
+	WORD $0x6f240400 // ushr v0.4s, v0.4s, #28
+	WORD $0x4ea69c00 // mul v0.4s, v0.4s, v6.4s
+	WORD $0x4eb1b800 // addv s0, v0.4s
+	WORD $0x1e260001 // fmov w1, s0
+	LSL $48, R1, R1
+	ADD R1, R25, R25
+	CMP $65, R0
+	BLT done5
+	ADD $1472, R2, R1
+	CMP R4, R1
+	CSEL LT, R1, R4, R1
+	PRFM (R1), PLDL1KEEP
+	ADD $1536, R2, R1
+	CMP R4, R1
+	CSEL LT, R1, R4, R1
+	PRFM (R1), PLDL1KEEP
+	FMOVQ 256(R3), F0
+	WORD $0x4e010000 // tbl v0.16b, {v0.16b}, v1.16b
+	FMOVQ 272(R3), F7
+	WORD $0x4e0100e7 // tbl v7.16b, {v7.16b}, v1.16b
+	FMOVQ 288(R3), F8
+	WORD $0x4e010108 // tbl v8.16b, {v8.16b}, v1.16b
+	FMOVQ 304(R3), F9
+	WORD $0x4e010129 // tbl v9.16b, {v9.16b}, v1.16b
+	WORD $0x4e87380a // zip1 v10.4s, v0.4s, v7.4s
+	WORD $0x4e89390b // zip1 v11.4s, v8.4s, v9.4s
+	WORD $0x4ecb394c // zip1 v12.2d, v10.2d, v11.2d
+	WORD $0x4ecb794a // zip2 v10.2d, v10.2d, v11.2d
+	WORD $0x4e877800 // zip2 v0.4s, v0.4s, v7.4s
+	WORD $0x4e897907 // zip2 v7.4s, v8.4s, v9.4s
+	WORD $0x4ec73800 // zip1 v0.2d, v0.2d, v7.2d
+	WORD $0x4e0c6307 // tbl v7.16b, {v24.16b-v27.16b}, v12.16b
+	WORD $0x6e231d88 // eor v8.16b, v12.16b, v3.16b
+	WORD $0x4e087387 // tbx v7.16b, {v28.16b-v31.16b}, v8.16b
+	WORD $0x4e0a6308 // tbl v8.16b, {v24.16b-v27.16b}, v10.16b
+	WORD $0x6e231d49 // eor v9.16b, v10.16b, v3.16b
+	WORD $0x4e097388 // tbx v8.16b, {v28.16b-v31.16b}, v9.16b
+	WORD $0x4e281ce7 // and v7.16b, v7.16b, v8.16b
+	WORD $0x4e006308 // tbl v8.16b, {v24.16b-v27.16b}, v0.16b
+	WORD $0x6e231c00 // eor v0.16b, v0.16b, v3.16b
+	WORD $0x4e007388 // tbx v8.16b, {v28.16b-v31.16b}, v0.16b
+	WORD $0x4e281ce0 // and v0.16b, v7.16b, v8.16b
+	WORD $0x4ea28400 // add v0.4s, v0.4s, v2.4s
+	WORD $0x4e241c00 // and v0.16b, v0.16b, v4.16b
+	WORD $0x4ea59c00 // mul v0.4s, v0.4s, v5.4s
+	WORD $0x6f240400 // ushr v0.4s, v0.4s, #28
+	WORD $0x4ea69c00 // mul v0.4s, v0.4s, v6.4s
+	WORD $0x4eb1b800 // addv s0, v0.4s
+	WORD $0x1e260001 // fmov w1, s0
+	ADD R1, R24, R24
+	CMP $81, R0
+	BLT done5
+	ADD $1600, R2, R1
+	CMP R4, R1
+	CSEL LT, R1, R4, R1
+	PRFM (R1), PLDL1KEEP
+	ADD $1664, R2, R1
+	CMP R4, R1
+	CSEL LT, R1, R4, R1
+	PRFM (R1), PLDL1KEEP
+	FMOVQ 320(R3), F0
+	WORD $0x4e010000 // tbl v0.16b, {v0.16b}, v1.16b
+	FMOVQ 336(R3), F7
+	WORD $0x4e0100e7 // tbl v7.16b, {v7.16b}, v1.16b
+	FMOVQ 352(R3), F8
+	WORD $0x4e010108 // tbl v8.16b, {v8.16b}, v1.16b
+	FMOVQ 368(R3), F9
+	WORD $0x4e010129 // tbl v9.16b, {v9.16b}, v1.16b
+	WORD $0x4e87380a // zip1 v10.4s, v0.4s, v7.4s
+	WORD $0x4e89390b // zip1 v11.4s, v8.4s, v9.4s
+	WORD $0x4ecb394c // zip1 v12.2d, v10.2d, v11.2d
+	WORD $0x4ecb794a // zip2 v10.2d, v10.2d, v11.2d
+	WORD $0x4e877800 // zip2 v0.4s, v0.4s, v7.4s
+	WORD $0x4e897907 // zip2 v7.4s, v8.4s, v9.4s
+	WORD $0x4ec73800 // zip1 v0.2d, v0.2d, v7.2d
+	WORD $0x4e0c6307 // tbl v7.16b, {v24.16b-v27.16b}, v12.16b
+	WORD $0x6e231d88 // eor v8.16b, v12.16b, v3.16b
+	WORD $0x4e087387 // tbx v7.16b, {v28.16b-v31.16b}, v8.16b
+	WORD $0x4e0a6308 // tbl v8.16b, {v24.16b-v27.16b}, v10.16b
+	WORD $0x6e231d49 // eor v9.16b, v10.16b, v3.16b
+	WORD $0x4e097388 // tbx v8.16b, {v28.16b-v31.16b}, v9.16b
+	WORD $0x4e281ce7 // and v7.16b, v7.16b, v8.16b
+	WORD $0x4e006308 // tbl v8.16b, {v24.16b-v27.16b}, v0.16b
+	WORD $0x6e231c00 // eor v0.16b, v0.16b, v3.16b
+	WORD $0x4e007388 // tbx v8.16b, {v28.16b-v31.16b}, v0.16b
+	WORD $0x4e281ce0 // and v0.16b, v7.16b, v8.16b
+	WORD $0x4ea28400 // add v0.4s, v0.4s, v2.4s
+	WORD $0x4e241c00 // and v0.16b, v0.16b, v4.16b
+	WORD $0x4ea59c00 // mul v0.4s, v0.4s, v5.4s
+	WORD $0x6f240400 // ushr v0.4s, v0.4s, #28
+	WORD $0x4ea69c00 // mul v0.4s, v0.4s, v6.4s
+	WORD $0x4eb1b800 // addv s0, v0.4s
+	WORD $0x1e260001 // fmov w1, s0
+	LSL $16, R1, R1
+	ADD R1, R24, R24
+	CMP $97, R0
+	BLT done5
+	ADD $1728, R2, R1
+	CMP R4, R1
+	CSEL LT, R1, R4, R1
+	PRFM (R1), PLDL1KEEP
+	ADD $1792, R2, R1
+	CMP R4, R1
+	CSEL LT, R1, R4, R1
+	PRFM (R1), PLDL1KEEP
+	FMOVQ 384(R3), F0
+	WORD $0x4e010000 // tbl v0.16b, {v0.16b}, v1.16b
+	FMOVQ 400(R3), F7
+	WORD $0x4e0100e7 // tbl v7.16b, {v7.16b}, v1.16b
+	FMOVQ 416(R3), F8
+	WORD $0x4e010108 // tbl v8.16b, {v8.16b}, v1.16b
+	FMOVQ 432(R3), F9
+	WORD $0x4e010129 // tbl v9.16b, {v9.16b}, v1.16b
+	WORD $0x4e87380a // zip1 v10.4s, v0.4s, v7.4s
+	WORD $0x4e89390b // zip1 v11.4s, v8.4s, v9.4s
+	WORD $0x4ecb394c // zip1 v12.2d, v10.2d, v11.2d
+	WORD $0x4ecb794a // zip2 v10.2d, v10.2d, v11.2d
+	WORD $0x4e877800 // zip2 v0.4s, v0.4s, v7.4s
+	WORD $0x4e897907 // zip2 v7.4s, v8.4s, v9.4s
+	WORD $0x4ec73800 // zip1 v0.2d, v0.2d, v7.2d
+	WORD $0x4e0c6307 // tbl v7.16b, {v24.16b-v27.16b}, v12.16b
+	WORD $0x6e231d88 // eor v8.16b, v12.16b, v3.16b
+	WORD $0x4e087387 // tbx v7.16b, {v28.16b-v31.16b}, v8.16b
+	WORD $0x4e0a6308 // tbl v8.16b, {v24.16b-v27.16b}, v10.16b
+	WORD $0x6e231d49 // eor v9.16b, v10.16b, v3.16b
+	WORD $0x4e097388 // tbx v8.16b, {v28.16b-v31.16b}, v9.16b
+	WORD $0x4e281ce7 // and v7.16b, v7.16b, v8.16b
+	WORD $0x4e006308 // tbl v8.16b, {v24.16b-v27.16b}, v0.16b
+	WORD $0x6e231c00 // eor v0.16b, v0.16b, v3.16b
+	WORD $0x4e007388 // tbx v8.16b, {v28.16b-v31.16b}, v0.16b
+	WORD $0x4e281ce0 // and v0.16b, v7.16b, v8.16b
+	WORD $0x4ea28400 // add v0.4s, v0.4s, v2.4s
+	WORD $0x4e241c00 // and v0.16b, v0.16b, v4.16b
+	WORD $0x4ea59c00 // mul v0.4s, v0.4s, v5.4s
+	WORD $0x6f240400 // ushr v0.4s, v0.4s, #28
+	WORD $0x4ea69c00 // mul v0.4s, v0.4s, v6.4s
+	WORD $0x4eb1b800 // addv s0, v0.4s
+	WORD $0x1e260001 // fmov w1, s0
+	LSL $32, R1, R1
+	ADD R1, R24, R24
+	CMP $113, R0
+	BLT done5
+	ADD $1856, R2, R1
+	CMP R4, R1
+	CSEL LT, R1, R4, R1
+	PRFM (R1), PLDL1KEEP
+	ADD $1920, R2, R1
+	CMP R4, R1
+	CSEL LT, R1, R4, R1
+	PRFM (R1), PLDL1KEEP
+	FMOVQ 448(R3), F0
+	WORD $0x4e010000 // tbl v0.16b, {v0.16b}, v1.16b
+	FMOVQ 464(R3), F7
+	WORD $0x4e0100e7 // tbl v7.16b, {v7.16b}, v1.16b
+	FMOVQ 480(R3), F8
+	WORD $0x4e010108 // tbl v8.16b, {v8.16b}, v1.16b
+	FMOVQ 496(R3), F9
+	WORD $0x4e010121 // tbl v1.16b, {v9.16b}, v1.16b
+	WORD $0x4e873809 // zip1 v9.4s, v0.4s, v7.4s
+	WORD $0x4e81390a // zip1 v10.4s, v8.4s, v1.4s
+	WORD $0x4eca392b // zip1 v11.2d, v9.2d, v10.2d
+	WORD $0x4eca7929 // zip2 v9.2d, v9.2d, v10.2d
+	WORD $0x4e877800 // zip2 v0.4s, v0.4s, v7.4s
+	WORD $0x4e817901 // zip2 v1.4s, v8.4s, v1.4s
+	WORD $0x4ec13800 // zip1 v0.2d, v0.2d, v1.2d
+	WORD $0x4e0b6301 // tbl v1.16b, {v24.16b-v27.16b}, v11.16b
+	WORD $0x6e231d67 // eor v7.16b, v11.16b, v3.16b
+	WORD $0x4e077381 // tbx v1.16b, {v28.16b-v31.16b}, v7.16b
+	WORD $0x4e096307 // tbl v7.16b, {v24.16b-v27.16b}, v9.16b
+	WORD $0x6e231d28 // eor v8.16b, v9.16b, v3.16b
+	WORD $0x4e087387 // tbx v7.16b, {v28.16b-v31.16b}, v8.16b
+	WORD $0x4e271c21 // and v1.16b, v1.16b, v7.16b
+	WORD $0x4e006307 // tbl v7.16b, {v24.16b-v27.16b}, v0.16b
+	WORD $0x6e231c00 // eor v0.16b, v0.16b, v3.16b
+	WORD $0x4e007387 // tbx v7.16b, {v28.16b-v31.16b}, v0.16b
+	WORD $0x4e271c20 // and v0.16b, v1.16b, v7.16b
+	WORD $0x4ea28400 // add v0.4s, v0.4s, v2.4s
+	WORD $0x4e241c00 // and v0.16b, v0.16b, v4.16b
+	WORD $0x4ea59c00 // mul v0.4s, v0.4s, v5.4s
+	WORD $0x6f240400 // ushr v0.4s, v0.4s, #28
+	WORD $0x4ea69c00 // mul v0.4s, v0.4s, v6.4s
+	WORD $0x4eb1b800 // addv s0, v0.4s
+	WORD $0x1e260001 // fmov w1, s0
+	LSL $48, R1, R1
+	ADD R1, R24, R24
+	CMP $129, R0
+	BLT done5
+done5:
+	MOVD R25, low+72(FP)
+	MOVD R24, high+80(FP)
+	B done1
+more4:
+	MOVD words_base+0(FP), R0
+	MOVD count+64(FP), R1
+	MOVD next_base+24(FP), R2
+	MOVD $12, R3
+	MUL R3, R1, R3
+	ADD R3, R0, R3
+	MOVD next_len+32(FP), R4
+	LSL $2, R4, R4
+	ADD R4, R2, R4
+	LSL $2, R1, R5
+	ADD R5, R0, R5
+	LSL $3, R1, R6
+	ADD R6, R0, R6
+	MOVD r+48(FP), R7
+	MOVD cluster+56(FP), R8
+	ADD R8<<2, R7, R7
+	ADD $1024, R7, R8
+	WORD $0x4d40c900 // ld1r {v0.4s}, [x8]
+	ADD $1152, R7, R8
+	WORD $0x4d40c901 // ld1r {v1.4s}, [x8]
+	ADD $1280, R7, R8
+	WORD $0x4d40c902 // ld1r {v2.4s}, [x8]
+	ADD $1408, R7, R8
+	WORD $0x4d40c903 // ld1r {v3.4s}, [x8]
+	ADD $1536, R7, R8
+	WORD $0x4d40c904 // ld1r {v4.4s}, [x8]
+	ADD $1664, R7, R8
+	WORD $0x4d40c905 // ld1r {v5.4s}, [x8]
+	ADD $1792, R7, R8
+	WORD $0x4d40c906 // ld1r {v6.4s}, [x8]
+	ADD $1920, R7, R7
+	WORD $0x4d40c8e7 // ld1r {v7.4s}, [x7]
+	PRFM (R2), PLDL1KEEP
+	ADD $64, R2, R7
+	PRFM (R7), PLDL1KEEP
+	ADD $128, R2, R7
+	PRFM (R7), PLDL1KEEP
+	FMOVQ 0(R0), F8
+	VMOV V3.B16, V9.B16
+	WORD $0x4e20cd09 // fmla v9.4s, v8.4s, v0.4s
+	VMOV V7.B16, V10.B16
+	WORD $0x4e24cd0a // fmla v10.4s, v8.4s, v4.4s
+	FMOVQ 0(R5), F8
+	WORD $0x4e21cd09 // fmla v9.4s, v8.4s, v1.4s
+	WORD $0x4e25cd0a // fmla v10.4s, v8.4s, v5.4s
+	FMOVQ 0(R6), F8
+	WORD $0x4e22cd09 // fmla v9.4s, v8.4s, v2.4s
+	WORD $0x4e26cd0a // fmla v10.4s, v8.4s, v6.4s
+	WORD $0x4ea1b928 // fcvtzs v8.4s, v9.4s
+	WORD $0x4ea1b949 // fcvtzs v9.4s, v10.4s
+	FMOVQ 16(R0), F10
+	VMOV V3.B16, V11.B16
+	WORD $0x4e20cd4b // fmla v11.4s, v10.4s, v0.4s
+	VMOV V7.B16, V12.B16
+	WORD $0x4e24cd4c // fmla v12.4s, v10.4s, v4.4s
+	FMOVQ 16(R5), F10
+	WORD $0x4e21cd4b // fmla v11.4s, v10.4s, v1.4s
+	WORD $0x4e25cd4c // fmla v12.4s, v10.4s, v5.4s
+	FMOVQ 16(R6), F10
+	WORD $0x4e22cd4b // fmla v11.4s, v10.4s, v2.4s
+	WORD $0x4e26cd4c // fmla v12.4s, v10.4s, v6.4s
+	WORD $0x4ea1b96a // fcvtzs v10.4s, v11.4s
+	WORD $0x4ea1b98b // fcvtzs v11.4s, v12.4s
+	WORD $0x0e614908 // sqxtn v8.4h, v8.4s
+	WORD $0x4e614948 // sqxtn2 v8.8h, v10.4s
+	WORD $0x0e614929 // sqxtn v9.4h, v9.4s
+	WORD $0x4e614969 // sqxtn2 v9.8h, v11.4s
+	FMOVQ 32(R0), F10
+	VMOV V3.B16, V11.B16
+	WORD $0x4e20cd4b // fmla v11.4s, v10.4s, v0.4s
+	VMOV V7.B16, V12.B16
+	WORD $0x4e24cd4c // fmla v12.4s, v10.4s, v4.4s
+	FMOVQ 32(R5), F10
+	WORD $0x4e21cd4b // fmla v11.4s, v10.4s, v1.4s
+	WORD $0x4e25cd4c // fmla v12.4s, v10.4s, v5.4s
+	FMOVQ 32(R6), F10
+	WORD $0x4e22cd4b // fmla v11.4s, v10.4s, v2.4s
+	WORD $0x4e26cd4c // fmla v12.4s, v10.4s, v6.4s
+	WORD $0x4ea1b96a // fcvtzs v10.4s, v11.4s
+	WORD $0x4ea1b98b // fcvtzs v11.4s, v12.4s
+	FMOVQ 48(R0), F12
+	VMOV V3.B16, V13.B16
+	WORD $0x4e20cd8d // fmla v13.4s, v12.4s, v0.4s
+	VMOV V7.B16, V14.B16
+	WORD $0x4e24cd8e // fmla v14.4s, v12.4s, v4.4s
+	FMOVQ 48(R5), F12
+	WORD $0x4e21cd8d // fmla v13.4s, v12.4s, v1.4s
+	WORD $0x4e25cd8e // fmla v14.4s, v12.4s, v5.4s
+	FMOVQ 48(R6), F12
+	WORD $0x4e22cd8d // fmla v13.4s, v12.4s, v2.4s
+	WORD $0x4e26cd8e // fmla v14.4s, v12.4s, v6.4s
+	WORD $0x4ea1b9ac // fcvtzs v12.4s, v13.4s
+	WORD $0x4ea1b9cd // fcvtzs v13.4s, v14.4s
+	WORD $0x0e61494a // sqxtn v10.4h, v10.4s
+	WORD $0x4e61498a // sqxtn2 v10.8h, v12.4s
+	WORD $0x0e61496b // sqxtn v11.4h, v11.4s
+	WORD $0x4e6149ab // sqxtn2 v11.8h, v13.4s
+	WORD $0x2e212908 // sqxtun v8.8b, v8.8h
+	WORD $0x6e212948 // sqxtun2 v8.16b, v10.8h
+	WORD $0x2e212929 // sqxtun v9.8b, v9.8h
+	WORD $0x6e212969 // sqxtun2 v9.16b, v11.8h
+	FMOVQ 2000(R26), F10
+	WORD $0x6e2a6d08 // umin v8.16b, v8.16b, v10.16b
+	FMOVQ 1984(R26), F11
+	WORD $0x4e080168 // tbl v8.16b, {v11.16b}, v8.16b
+	WORD $0x6e2a6d29 // umin v9.16b, v9.16b, v10.16b
+	FMOVQ 2016(R26), F12
+	WORD $0x4e090189 // tbl v9.16b, {v12.16b}, v9.16b
+	WORD $0x4ea91d08 // orr v8.16b, v8.16b, v9.16b
+	ADD $192, R2, R7
+	PRFM (R7), PLDL1KEEP
+	ADD $256, R2, R7
+	PRFM (R7), PLDL1KEEP
+	FMOVQ 64(R0), F9
+	VMOV V3.B16, V13.B16
+	WORD $0x4e20cd2d // fmla v13.4s, v9.4s, v0.4s
+	VMOV V7.B16, V14.B16
+	WORD $0x4e24cd2e // fmla v14.4s, v9.4s, v4.4s
+	FMOVQ 64(R5), F9
+	WORD $0x4e21cd2d // fmla v13.4s, v9.4s, v1.4s
+	WORD $0x4e25cd2e // fmla v14.4s, v9.4s, v5.4s
+	FMOVQ 64(R6), F9
+	WORD $0x4e22cd2d // fmla v13.4s, v9.4s, v2.4s
+	WORD $0x4e26cd2e // fmla v14.4s, v9.4s, v6.4s
+	WORD $0x4ea1b9a9 // fcvtzs v9.4s, v13.4s
+	WORD $0x4ea1b9cd // fcvtzs v13.4s, v14.4s
+	FMOVQ 80(R0), F14
+	VMOV V3.B16, V15.B16
+	WORD $0x4e20cdcf // fmla v15.4s, v14.4s, v0.4s
+	VMOV V7.B16, V16.B16
+	WORD $0x4e24cdd0 // fmla v16.4s, v14.4s, v4.4s
+	FMOVQ 80(R5), F14
+	WORD $0x4e21cdcf // fmla v15.4s, v14.4s, v1.4s
+	WORD $0x4e25cdd0 // fmla v16.4s, v14.4s, v5.4s
+	FMOVQ 80(R6), F14
+	WORD $0x4e22cdcf // fmla v15.4s, v14.4s, v2.4s
+	WORD $0x4e26cdd0 // fmla v16.4s, v14.4s, v6.4s
+	WORD $0x4ea1b9ee // fcvtzs v14.4s, v15.4s
+	WORD $0x4ea1ba0f // fcvtzs v15.4s, v16.4s
+	WORD $0x0e614929 // sqxtn v9.4h, v9.4s
+	WORD $0x4e6149c9 // sqxtn2 v9.8h, v14.4s
+	WORD $0x0e6149ad // sqxtn v13.4h, v13.4s
+	WORD $0x4e6149ed // sqxtn2 v13.8h, v15.4s
+	FMOVQ 96(R0), F14
+	VMOV V3.B16, V15.B16
+	WORD $0x4e20cdcf // fmla v15.4s, v14.4s, v0.4s
+	VMOV V7.B16, V16.B16
+	WORD $0x4e24cdd0 // fmla v16.4s, v14.4s, v4.4s
+	FMOVQ 96(R5), F14
+	WORD $0x4e21cdcf // fmla v15.4s, v14.4s, v1.4s
+	WORD $0x4e25cdd0 // fmla v16.4s, v14.4s, v5.4s
+	FMOVQ 96(R6), F14
+	WORD $0x4e22cdcf // fmla v15.4s, v14.4s, v2.4s
+	WORD $0x4e26cdd0 // fmla v16.4s, v14.4s, v6.4s
+	WORD $0x4ea1b9ee // fcvtzs v14.4s, v15.4s
+	WORD $0x4ea1ba0f // fcvtzs v15.4s, v16.4s
+	FMOVQ 112(R0), F16
+	VMOV V3.B16, V17.B16
+	WORD $0x4e20ce11 // fmla v17.4s, v16.4s, v0.4s
+	VMOV V7.B16, V18.B16
+	WORD $0x4e24ce12 // fmla v18.4s, v16.4s, v4.4s
+	FMOVQ 112(R5), F16
+	WORD $0x4e21ce11 // fmla v17.4s, v16.4s, v1.4s
+	WORD $0x4e25ce12 // fmla v18.4s, v16.4s, v5.4s
+	FMOVQ 112(R6), F16
+	WORD $0x4e22ce11 // fmla v17.4s, v16.4s, v2.4s
+	WORD $0x4e26ce12 // fmla v18.4s, v16.4s, v6.4s
+	WORD $0x4ea1ba30 // fcvtzs v16.4s, v17.4s
+	WORD $0x4ea1ba51 // fcvtzs v17.4s, v18.4s
+	WORD $0x0e6149ce // sqxtn v14.4h, v14.4s
+	WORD $0x4e614a0e // sqxtn2 v14.8h, v16.4s
+	WORD $0x0e6149ef // sqxtn v15.4h, v15.4s
+	WORD $0x4e614a2f // sqxtn2 v15.8h, v17.4s
+	WORD $0x2e212929 // sqxtun v9.8b, v9.8h
+	WORD $0x6e2129c9 // sqxtun2 v9.16b, v14.8h
+	WORD $0x2e2129ad // sqxtun v13.8b, v13.8h
+	WORD $0x6e2129ed // sqxtun2 v13.16b, v15.8h
+	WORD $0x6e2a6d29 // umin v9.16b, v9.16b, v10.16b
+	WORD $0x4e090169 // tbl v9.16b, {v11.16b}, v9.16b
+	WORD $0x6e2a6dad // umin v13.16b, v13.16b, v10.16b
+	WORD $0x4e0d018d // tbl v13.16b, {v12.16b}, v13.16b
+	WORD $0x4ead1d29 // orr v9.16b, v9.16b, v13.16b
+	ADD $320, R2, R7
+	PRFM (R7), PLDL1KEEP
+	ADD $384, R2, R7
+	PRFM (R7), PLDL1KEEP
+	ADD $448, R2, R7
+	PRFM (R7), PLDL1KEEP
+	FMOVQ 128(R0), F13
+	VMOV V3.B16, V14.B16
+	WORD $0x4e20cdae // fmla v14.4s, v13.4s, v0.4s
+	VMOV V7.B16, V15.B16
+	WORD $0x4e24cdaf // fmla v15.4s, v13.4s, v4.4s
+	FMOVQ 128(R5), F13
+	WORD $0x4e21cdae // fmla v14.4s, v13.4s, v1.4s
+	WORD $0x4e25cdaf // fmla v15.4s, v13.4s, v5.4s
+	FMOVQ 128(R6), F13
+	WORD $0x4e22cdae // fmla v14.4s, v13.4s, v2.4s
+	WORD $0x4e26cdaf // fmla v15.4s, v13.4s, v6.4s
+	WORD $0x4ea1b9cd // fcvtzs v13.4s, v14.4s
+	WORD $0x4ea1b9ee // fcvtzs v14.4s, v15.4s
+	FMOVQ 144(R0), F15
+	VMOV V3.B16, V16.B16
+	WORD $0x4e20cdf0 // fmla v16.4s, v15.4s, v0.4s
+	VMOV V7.B16, V17.B16
+	WORD $0x4e24cdf1 // fmla v17.4s, v15.4s, v4.4s
+	FMOVQ 144(R5), F15
+	WORD $0x4e21cdf0 // fmla v16.4s, v15.4s, v1.4s
+	WORD $0x4e25cdf1 // fmla v17.4s, v15.4s, v5.4s
+	FMOVQ 144(R6), F15
+	WORD $0x4e22cdf0 // fmla v16.4s, v15.4s, v2.4s
+	WORD $0x4e26cdf1 // fmla v17.4s, v15.4s, v6.4s
+	WORD $0x4ea1ba0f // fcvtzs v15.4s, v16.4s
+	WORD $0x4ea1ba30 // fcvtzs v16.4s, v17.4s
+	WORD $0x0e6149ad // sqxtn v13.4h, v13.4s
+	WORD $0x4e6149ed // sqxtn2 v13.8h, v15.4s
+	WORD $0x0e6149ce // sqxtn v14.4h, v14.4s
+	WORD $0x4e614a0e // sqxtn2 v14.8h, v16.4s
+	FMOVQ 160(R0), F15
+	VMOV V3.B16, V16.B16
+	WORD $0x4e20cdf0 // fmla v16.4s, v15.4s, v0.4s
+	VMOV V7.B16, V17.B16
+	WORD $0x4e24cdf1 // fmla v17.4s, v15.4s, v4.4s
+	FMOVQ 160(R5), F15
+	WORD $0x4e21cdf0 // fmla v16.4s, v15.4s, v1.4s
+	WORD $0x4e25cdf1 // fmla v17.4s, v15.4s, v5.4s
+	FMOVQ 160(R6), F15
+	WORD $0x4e22cdf0 // fmla v16.4s, v15.4s, v2.4s
+	WORD $0x4e26cdf1 // fmla v17.4s, v15.4s, v6.4s
+	WORD $0x4ea1ba0f // fcvtzs v15.4s, v16.4s
+	WORD $0x4ea1ba30 // fcvtzs v16.4s, v17.4s
+	FMOVQ 176(R0), F17
+	VMOV V3.B16, V18.B16
+	WORD $0x4e20ce32 // fmla v18.4s, v17.4s, v0.4s
+	VMOV V7.B16, V19.B16
+	WORD $0x4e24ce33 // fmla v19.4s, v17.4s, v4.4s
+	FMOVQ 176(R5), F17
+	WORD $0x4e21ce32 // fmla v18.4s, v17.4s, v1.4s
+	WORD $0x4e25ce33 // fmla v19.4s, v17.4s, v5.4s
+	FMOVQ 176(R6), F17
+	WORD $0x4e22ce32 // fmla v18.4s, v17.4s, v2.4s
+	WORD $0x4e26ce33 // fmla v19.4s, v17.4s, v6.4s
+	WORD $0x4ea1ba51 // fcvtzs v17.4s, v18.4s
+	WORD $0x4ea1ba72 // fcvtzs v18.4s, v19.4s
+	WORD $0x0e6149ef // sqxtn v15.4h, v15.4s
+	WORD $0x4e614a2f // sqxtn2 v15.8h, v17.4s
+	WORD $0x0e614a10 // sqxtn v16.4h, v16.4s
+	WORD $0x4e614a50 // sqxtn2 v16.8h, v18.4s
+	WORD $0x2e2129ad // sqxtun v13.8b, v13.8h
+	WORD $0x6e2129ed // sqxtun2 v13.16b, v15.8h
+	WORD $0x2e2129ce // sqxtun v14.8b, v14.8h
+	WORD $0x6e212a0e // sqxtun2 v14.16b, v16.8h
+	WORD $0x6e2a6dad // umin v13.16b, v13.16b, v10.16b
+	WORD $0x4e0d016d // tbl v13.16b, {v11.16b}, v13.16b
+	WORD $0x6e2a6dce // umin v14.16b, v14.16b, v10.16b
+	WORD $0x4e0e018e // tbl v14.16b, {v12.16b}, v14.16b
+	WORD $0x4eae1dad // orr v13.16b, v13.16b, v14.16b
+	ADD $512, R2, R7
+	PRFM (R7), PLDL1KEEP
+	ADD $576, R2, R7
+	PRFM (R7), PLDL1KEEP
+	FMOVQ 192(R0), F14
+	VMOV V3.B16, V15.B16
+	WORD $0x4e20cdcf // fmla v15.4s, v14.4s, v0.4s
+	VMOV V7.B16, V16.B16
+	WORD $0x4e24cdd0 // fmla v16.4s, v14.4s, v4.4s
+	FMOVQ 192(R5), F14
+	WORD $0x4e21cdcf // fmla v15.4s, v14.4s, v1.4s
+	WORD $0x4e25cdd0 // fmla v16.4s, v14.4s, v5.4s
+	FMOVQ 192(R6), F14
+	WORD $0x4e22cdcf // fmla v15.4s, v14.4s, v2.4s
+	WORD $0x4e26cdd0 // fmla v16.4s, v14.4s, v6.4s
+	WORD $0x4ea1b9ee // fcvtzs v14.4s, v15.4s
+	WORD $0x4ea1ba0f // fcvtzs v15.4s, v16.4s
+	FMOVQ 208(R0), F16
+	VMOV V3.B16, V17.B16
+	WORD $0x4e20ce11 // fmla v17.4s, v16.4s, v0.4s
+	VMOV V7.B16, V18.B16
+	WORD $0x4e24ce12 // fmla v18.4s, v16.4s, v4.4s
+	FMOVQ 208(R5), F16
+	WORD $0x4e21ce11 // fmla v17.4s, v16.4s, v1.4s
+	WORD $0x4e25ce12 // fmla v18.4s, v16.4s, v5.4s
+	FMOVQ 208(R6), F16
+	WORD $0x4e22ce11 // fmla v17.4s, v16.4s, v2.4s
+	WORD $0x4e26ce12 // fmla v18.4s, v16.4s, v6.4s
+	WORD $0x4ea1ba30 // fcvtzs v16.4s, v17.4s
+	WORD $0x4ea1ba51 // fcvtzs v17.4s, v18.4s
+	WORD $0x0e6149ce // sqxtn v14.4h, v14.4s
+	WORD $0x4e614a0e // sqxtn2 v14.8h, v16.4s
+	WORD $0x0e6149ef // sqxtn v15.4h, v15.4s
+	WORD $0x4e614a2f // sqxtn2 v15.8h, v17.4s
+	FMOVQ 224(R0), F16
+	VMOV V3.B16, V17.B16
+	WORD $0x4e20ce11 // fmla v17.4s, v16.4s, v0.4s
+	VMOV V7.B16, V18.B16
+	WORD $0x4e24ce12 // fmla v18.4s, v16.4s, v4.4s
+	FMOVQ 224(R5), F16
+	WORD $0x4e21ce11 // fmla v17.4s, v16.4s, v1.4s
+	WORD $0x4e25ce12 // fmla v18.4s, v16.4s, v5.4s
+	FMOVQ 224(R6), F16
+	WORD $0x4e22ce11 // fmla v17.4s, v16.4s, v2.4s
+	WORD $0x4e26ce12 // fmla v18.4s, v16.4s, v6.4s
+	WORD $0x4ea1ba30 // fcvtzs v16.4s, v17.4s
+	WORD $0x4ea1ba51 // fcvtzs v17.4s, v18.4s
+	FMOVQ 240(R0), F18
+	VMOV V3.B16, V19.B16
+	WORD $0x4e20ce53 // fmla v19.4s, v18.4s, v0.4s
+	VMOV V7.B16, V20.B16
+	WORD $0x4e24ce54 // fmla v20.4s, v18.4s, v4.4s
+	FMOVQ 240(R5), F18
+	WORD $0x4e21ce53 // fmla v19.4s, v18.4s, v1.4s
+	WORD $0x4e25ce54 // fmla v20.4s, v18.4s, v5.4s
+	FMOVQ 240(R6), F18
+	WORD $0x4e22ce53 // fmla v19.4s, v18.4s, v2.4s
+	WORD $0x4e26ce54 // fmla v20.4s, v18.4s, v6.4s
+	WORD $0x4ea1ba72 // fcvtzs v18.4s, v19.4s
+	WORD $0x4ea1ba93 // fcvtzs v19.4s, v20.4s
+	WORD $0x0e614a10 // sqxtn v16.4h, v16.4s
+	WORD $0x4e614a50 // sqxtn2 v16.8h, v18.4s
+	WORD $0x0e614a31 // sqxtn v17.4h, v17.4s
+	WORD $0x4e614a71 // sqxtn2 v17.8h, v19.4s
+	WORD $0x2e2129ce // sqxtun v14.8b, v14.8h
+	WORD $0x6e212a0e // sqxtun2 v14.16b, v16.8h
+	WORD $0x2e2129ef // sqxtun v15.8b, v15.8h
+	WORD $0x6e212a2f // sqxtun2 v15.16b, v17.8h
+	WORD $0x6e2a6dce // umin v14.16b, v14.16b, v10.16b
+	WORD $0x4e0e016e // tbl v14.16b, {v11.16b}, v14.16b
+	WORD $0x6e2a6def // umin v15.16b, v15.16b, v10.16b
+	WORD $0x4e0f018f // tbl v15.16b, {v12.16b}, v15.16b
+	WORD $0x4eaf1dce // orr v14.16b, v14.16b, v15.16b
+	ADD $640, R2, R7
+	PRFM (R7), PLDL1KEEP
+	ADD $704, R2, R7
+	PRFM (R7), PLDL1KEEP
+	ADD $768, R2, R7
+	CMP R4, R7
+	CSEL LT, R7, R4, R7
+	PRFM (R7), PLDL1KEEP
+	FMOVQ 256(R0), F15
+	VMOV V3.B16, V16.B16
+	WORD $0x4e20cdf0 // fmla v16.4s, v15.4s, v0.4s
+	VMOV V7.B16, V17.B16
+	WORD $0x4e24cdf1 // fmla v17.4s, v15.4s, v4.4s
+	FMOVQ 256(R5), F15
+	WORD $0x4e21cdf0 // fmla v16.4s, v15.4s, v1.4s
+	WORD $0x4e25cdf1 // fmla v17.4s, v15.4s, v5.4s
+	FMOVQ 256(R6), F15
+	WORD $0x4e22cdf0 // fmla v16.4s, v15.4s, v2.4s
+	WORD $0x4e26cdf1 // fmla v17.4s, v15.4s, v6.4s
+	WORD $0x4ea1ba0f // fcvtzs v15.4s, v16.4s
+	WORD $0x4ea1ba30 // fcvtzs v16.4s, v17.4s
+	FMOVQ 272(R0), F17
+	VMOV V3.B16, V18.B16
+	WORD $0x4e20ce32 // fmla v18.4s, v17.4s, v0.4s
+	VMOV V7.B16, V19.B16
+	WORD $0x4e24ce33 // fmla v19.4s, v17.4s, v4.4s
+	FMOVQ 272(R5), F17
+	WORD $0x4e21ce32 // fmla v18.4s, v17.4s, v1.4s
+	WORD $0x4e25ce33 // fmla v19.4s, v17.4s, v5.4s
+	FMOVQ 272(R6), F17
+	WORD $0x4e22ce32 // fmla v18.4s, v17.4s, v2.4s
+	WORD $0x4e26ce33 // fmla v19.4s, v17.4s, v6.4s
+	WORD $0x4ea1ba51 // fcvtzs v17.4s, v18.4s
+	WORD $0x4ea1ba72 // fcvtzs v18.4s, v19.4s
+	WORD $0x0e6149ef // sqxtn v15.4h, v15.4s
+	WORD $0x4e614a2f // sqxtn2 v15.8h, v17.4s
+	WORD $0x0e614a10 // sqxtn v16.4h, v16.4s
+	WORD $0x4e614a50 // sqxtn2 v16.8h, v18.4s
+	FMOVQ 288(R0), F17
+	VMOV V3.B16, V18.B16
+	WORD $0x4e20ce32 // fmla v18.4s, v17.4s, v0.4s
+	VMOV V7.B16, V19.B16
+	WORD $0x4e24ce33 // fmla v19.4s, v17.4s, v4.4s
+	FMOVQ 288(R5), F17
+	WORD $0x4e21ce32 // fmla v18.4s, v17.4s, v1.4s
+	WORD $0x4e25ce33 // fmla v19.4s, v17.4s, v5.4s
+	FMOVQ 288(R6), F17
+	WORD $0x4e22ce32 // fmla v18.4s, v17.4s, v2.4s
+	WORD $0x4e26ce33 // fmla v19.4s, v17.4s, v6.4s
+	WORD $0x4ea1ba51 // fcvtzs v17.4s, v18.4s
+	WORD $0x4ea1ba72 // fcvtzs v18.4s, v19.4s
+	FMOVQ 304(R0), F19
+	VMOV V3.B16, V20.B16
+	WORD $0x4e20ce74 // fmla v20.4s, v19.4s, v0.4s
+	VMOV V7.B16, V21.B16
+	WORD $0x4e24ce75 // fmla v21.4s, v19.4s, v4.4s
+	FMOVQ 304(R5), F19
+	WORD $0x4e21ce74 // fmla v20.4s, v19.4s, v1.4s
+	WORD $0x4e25ce75 // fmla v21.4s, v19.4s, v5.4s
+	FMOVQ 304(R6), F19
+	WORD $0x4e22ce74 // fmla v20.4s, v19.4s, v2.4s
+	WORD $0x4e26ce75 // fmla v21.4s, v19.4s, v6.4s
+	WORD $0x4ea1ba93 // fcvtzs v19.4s, v20.4s
+	WORD $0x4ea1bab4 // fcvtzs v20.4s, v21.4s
+	WORD $0x0e614a31 // sqxtn v17.4h, v17.4s
+	WORD $0x4e614a71 // sqxtn2 v17.8h, v19.4s
+	WORD $0x0e614a52 // sqxtn v18.4h, v18.4s
+	WORD $0x4e614a92 // sqxtn2 v18.8h, v20.4s
+	WORD $0x2e2129ef // sqxtun v15.8b, v15.8h
+	WORD $0x6e212a2f // sqxtun2 v15.16b, v17.8h
+	WORD $0x2e212a10 // sqxtun v16.8b, v16.8h
+	WORD $0x6e212a50 // sqxtun2 v16.16b, v18.8h
+	WORD $0x6e2a6def // umin v15.16b, v15.16b, v10.16b
+	WORD $0x4e0f016f // tbl v15.16b, {v11.16b}, v15.16b
+	WORD $0x6e2a6e10 // umin v16.16b, v16.16b, v10.16b
+	WORD $0x4e100190 // tbl v16.16b, {v12.16b}, v16.16b
+	WORD $0x4eb01def // orr v15.16b, v15.16b, v16.16b
+	ADD $832, R2, R7
+	CMP R4, R7
+	CSEL LT, R7, R4, R7
+	PRFM (R7), PLDL1KEEP
+	ADD $896, R2, R7
+	CMP R4, R7
+	CSEL LT, R7, R4, R7
+	PRFM (R7), PLDL1KEEP
+	FMOVQ 320(R0), F16
+	VMOV V3.B16, V17.B16
+	WORD $0x4e20ce11 // fmla v17.4s, v16.4s, v0.4s
+	VMOV V7.B16, V18.B16
+	WORD $0x4e24ce12 // fmla v18.4s, v16.4s, v4.4s
+	FMOVQ 320(R5), F16
+	WORD $0x4e21ce11 // fmla v17.4s, v16.4s, v1.4s
+	WORD $0x4e25ce12 // fmla v18.4s, v16.4s, v5.4s
+	FMOVQ 320(R6), F16
+	WORD $0x4e22ce11 // fmla v17.4s, v16.4s, v2.4s
+	WORD $0x4e26ce12 // fmla v18.4s, v16.4s, v6.4s
+	WORD $0x4ea1ba30 // fcvtzs v16.4s, v17.4s
+	WORD $0x4ea1ba51 // fcvtzs v17.4s, v18.4s
+	FMOVQ 336(R0), F18
+	VMOV V3.B16, V19.B16
+	WORD $0x4e20ce53 // fmla v19.4s, v18.4s, v0.4s
+	VMOV V7.B16, V20.B16
+	WORD $0x4e24ce54 // fmla v20.4s, v18.4s, v4.4s
+	FMOVQ 336(R5), F18
+	WORD $0x4e21ce53 // fmla v19.4s, v18.4s, v1.4s
+	WORD $0x4e25ce54 // fmla v20.4s, v18.4s, v5.4s
+	FMOVQ 336(R6), F18
+	WORD $0x4e22ce53 // fmla v19.4s, v18.4s, v2.4s
+	WORD $0x4e26ce54 // fmla v20.4s, v18.4s, v6.4s
+	WORD $0x4ea1ba72 // fcvtzs v18.4s, v19.4s
+	WORD $0x4ea1ba93 // fcvtzs v19.4s, v20.4s
+	WORD $0x0e614a10 // sqxtn v16.4h, v16.4s
+	WORD $0x4e614a50 // sqxtn2 v16.8h, v18.4s
+	WORD $0x0e614a31 // sqxtn v17.4h, v17.4s
+	WORD $0x4e614a71 // sqxtn2 v17.8h, v19.4s
+	FMOVQ 352(R0), F18
+	VMOV V3.B16, V19.B16
+	WORD $0x4e20ce53 // fmla v19.4s, v18.4s, v0.4s
+	VMOV V7.B16, V20.B16
+	WORD $0x4e24ce54 // fmla v20.4s, v18.4s, v4.4s
+	FMOVQ 352(R5), F18
+	WORD $0x4e21ce53 // fmla v19.4s, v18.4s, v1.4s
+	WORD $0x4e25ce54 // fmla v20.4s, v18.4s, v5.4s
+	FMOVQ 352(R6), F18
+	WORD $0x4e22ce53 // fmla v19.4s, v18.4s, v2.4s
+	WORD $0x4e26ce54 // fmla v20.4s, v18.4s, v6.4s
+	WORD $0x4ea1ba72 // fcvtzs v18.4s, v19.4s
+	WORD $0x4ea1ba93 // fcvtzs v19.4s, v20.4s
+	FMOVQ 368(R0), F20
+	VMOV V3.B16, V21.B16
+	WORD $0x4e20ce95 // fmla v21.4s, v20.4s, v0.4s
+	VMOV V7.B16, V22.B16
+	WORD $0x4e24ce96 // fmla v22.4s, v20.4s, v4.4s
+	FMOVQ 368(R5), F20
+	WORD $0x4e21ce95 // fmla v21.4s, v20.4s, v1.4s
+	WORD $0x4e25ce96 // fmla v22.4s, v20.4s, v5.4s
+	FMOVQ 368(R6), F20
+	WORD $0x4e22ce95 // fmla v21.4s, v20.4s, v2.4s
+	WORD $0x4e26ce96 // fmla v22.4s, v20.4s, v6.4s
+	WORD $0x4ea1bab4 // fcvtzs v20.4s, v21.4s
+	WORD $0x4ea1bad5 // fcvtzs v21.4s, v22.4s
+	WORD $0x0e614a52 // sqxtn v18.4h, v18.4s
+	WORD $0x4e614a92 // sqxtn2 v18.8h, v20.4s
+	WORD $0x0e614a73 // sqxtn v19.4h, v19.4s
+	WORD $0x4e614ab3 // sqxtn2 v19.8h, v21.4s
+	WORD $0x2e212a10 // sqxtun v16.8b, v16.8h
+	WORD $0x6e212a50 // sqxtun2 v16.16b, v18.8h
+	WORD $0x2e212a31 // sqxtun v17.8b, v17.8h
+	WORD $0x6e212a71 // sqxtun2 v17.16b, v19.8h
+	WORD $0x6e2a6e10 // umin v16.16b, v16.16b, v10.16b
+	WORD $0x4e100170 // tbl v16.16b, {v11.16b}, v16.16b
+	WORD $0x6e2a6e31 // umin v17.16b, v17.16b, v10.16b
+	WORD $0x4e110191 // tbl v17.16b, {v12.16b}, v17.16b
+	WORD $0x4eb11e10 // orr v16.16b, v16.16b, v17.16b
+	ADD $960, R2, R7
+	CMP R4, R7
+	CSEL LT, R7, R4, R7
+	PRFM (R7), PLDL1KEEP
+	ADD $1024, R2, R7
+	CMP R4, R7
+	CSEL LT, R7, R4, R7
+	PRFM (R7), PLDL1KEEP
+	ADD $1088, R2, R7
+	CMP R4, R7
+	CSEL LT, R7, R4, R7
+	PRFM (R7), PLDL1KEEP
+	FMOVQ 384(R0), F17
+	VMOV V3.B16, V18.B16
+	WORD $0x4e20ce32 // fmla v18.4s, v17.4s, v0.4s
+	VMOV V7.B16, V19.B16
+	WORD $0x4e24ce33 // fmla v19.4s, v17.4s, v4.4s
+	FMOVQ 384(R5), F17
+	WORD $0x4e21ce32 // fmla v18.4s, v17.4s, v1.4s
+	WORD $0x4e25ce33 // fmla v19.4s, v17.4s, v5.4s
+	FMOVQ 384(R6), F17
+	WORD $0x4e22ce32 // fmla v18.4s, v17.4s, v2.4s
+	WORD $0x4e26ce33 // fmla v19.4s, v17.4s, v6.4s
+	WORD $0x4ea1ba51 // fcvtzs v17.4s, v18.4s
+	WORD $0x4ea1ba72 // fcvtzs v18.4s, v19.4s
+	FMOVQ 400(R0), F19
+	VMOV V3.B16, V20.B16
+	WORD $0x4e20ce74 // fmla v20.4s, v19.4s, v0.4s
+	VMOV V7.B16, V21.B16
+	WORD $0x4e24ce75 // fmla v21.4s, v19.4s, v4.4s
+	FMOVQ 400(R5), F19
+	WORD $0x4e21ce74 // fmla v20.4s, v19.4s, v1.4s
+	WORD $0x4e25ce75 // fmla v21.4s, v19.4s, v5.4s
+	FMOVQ 400(R6), F19
+	WORD $0x4e22ce74 // fmla v20.4s, v19.4s, v2.4s
+	WORD $0x4e26ce75 // fmla v21.4s, v19.4s, v6.4s
+	WORD $0x4ea1ba93 // fcvtzs v19.4s, v20.4s
+	WORD $0x4ea1bab4 // fcvtzs v20.4s, v21.4s
+	WORD $0x0e614a31 // sqxtn v17.4h, v17.4s
+	WORD $0x4e614a71 // sqxtn2 v17.8h, v19.4s
+	WORD $0x0e614a52 // sqxtn v18.4h, v18.4s
+	WORD $0x4e614a92 // sqxtn2 v18.8h, v20.4s
+	FMOVQ 416(R0), F19
+	VMOV V3.B16, V20.B16
+	WORD $0x4e20ce74 // fmla v20.4s, v19.4s, v0.4s
+	VMOV V7.B16, V21.B16
+	WORD $0x4e24ce75 // fmla v21.4s, v19.4s, v4.4s
+	FMOVQ 416(R5), F19
+	WORD $0x4e21ce74 // fmla v20.4s, v19.4s, v1.4s
+	WORD $0x4e25ce75 // fmla v21.4s, v19.4s, v5.4s
+	FMOVQ 416(R6), F19
+	WORD $0x4e22ce74 // fmla v20.4s, v19.4s, v2.4s
+	WORD $0x4e26ce75 // fmla v21.4s, v19.4s, v6.4s
+	WORD $0x4ea1ba93 // fcvtzs v19.4s, v20.4s
+	WORD $0x4ea1bab4 // fcvtzs v20.4s, v21.4s
+	FMOVQ 432(R0), F21
+	VMOV V3.B16, V22.B16
+	WORD $0x4e20ceb6 // fmla v22.4s, v21.4s, v0.4s
+	VMOV V7.B16, V23.B16
+	WORD $0x4e24ceb7 // fmla v23.4s, v21.4s, v4.4s
+	FMOVQ 432(R5), F21
+	WORD $0x4e21ceb6 // fmla v22.4s, v21.4s, v1.4s
+	WORD $0x4e25ceb7 // fmla v23.4s, v21.4s, v5.4s
+	FMOVQ 432(R6), F21
+	WORD $0x4e22ceb6 // fmla v22.4s, v21.4s, v2.4s
+	WORD $0x4e26ceb7 // fmla v23.4s, v21.4s, v6.4s
+	WORD $0x4ea1bad5 // fcvtzs v21.4s, v22.4s
+	WORD $0x4ea1baf6 // fcvtzs v22.4s, v23.4s
+	WORD $0x0e614a73 // sqxtn v19.4h, v19.4s
+	WORD $0x4e614ab3 // sqxtn2 v19.8h, v21.4s
+	WORD $0x0e614a94 // sqxtn v20.4h, v20.4s
+	WORD $0x4e614ad4 // sqxtn2 v20.8h, v22.4s
+	WORD $0x2e212a31 // sqxtun v17.8b, v17.8h
+	WORD $0x6e212a71 // sqxtun2 v17.16b, v19.8h
+	WORD $0x2e212a52 // sqxtun v18.8b, v18.8h
+	WORD $0x6e212a92 // sqxtun2 v18.16b, v20.8h
+	WORD $0x6e2a6e31 // umin v17.16b, v17.16b, v10.16b
+	WORD $0x4e110171 // tbl v17.16b, {v11.16b}, v17.16b
+	WORD $0x6e2a6e52 // umin v18.16b, v18.16b, v10.16b
+	WORD $0x4e120192 // tbl v18.16b, {v12.16b}, v18.16b
+	WORD $0x4eb21e31 // orr v17.16b, v17.16b, v18.16b
+	ADD $1152, R2, R7
+	CMP R4, R7
+	CSEL LT, R7, R4, R7
+	PRFM (R7), PLDL1KEEP
+	ADD $1216, R2, R7
+	CMP R4, R7
+	CSEL LT, R7, R4, R7
+	PRFM (R7), PLDL1KEEP
+	FMOVQ 448(R0), F18
+	VMOV V3.B16, V19.B16
+	WORD $0x4e20ce53 // fmla v19.4s, v18.4s, v0.4s
+	VMOV V7.B16, V20.B16
+	WORD $0x4e24ce54 // fmla v20.4s, v18.4s, v4.4s
+	FMOVQ 448(R5), F18
+	WORD $0x4e21ce53 // fmla v19.4s, v18.4s, v1.4s
+	WORD $0x4e25ce54 // fmla v20.4s, v18.4s, v5.4s
+	FMOVQ 448(R6), F18
+	WORD $0x4e22ce53 // fmla v19.4s, v18.4s, v2.4s
+	WORD $0x4e26ce54 // fmla v20.4s, v18.4s, v6.4s
+	WORD $0x4ea1ba72 // fcvtzs v18.4s, v19.4s
+	WORD $0x4ea1ba93 // fcvtzs v19.4s, v20.4s
+	FMOVQ 464(R0), F20
+	VMOV V3.B16, V21.B16
+	WORD $0x4e20ce95 // fmla v21.4s, v20.4s, v0.4s
+	VMOV V7.B16, V22.B16
+	WORD $0x4e24ce96 // fmla v22.4s, v20.4s, v4.4s
+	FMOVQ 464(R5), F20
+	WORD $0x4e21ce95 // fmla v21.4s, v20.4s, v1.4s
+	WORD $0x4e25ce96 // fmla v22.4s, v20.4s, v5.4s
+	FMOVQ 464(R6), F20
+	WORD $0x4e22ce95 // fmla v21.4s, v20.4s, v2.4s
+	WORD $0x4e26ce96 // fmla v22.4s, v20.4s, v6.4s
+	WORD $0x4ea1bab4 // fcvtzs v20.4s, v21.4s
+	WORD $0x4ea1bad5 // fcvtzs v21.4s, v22.4s
+	WORD $0x0e614a52 // sqxtn v18.4h, v18.4s
+	WORD $0x4e614a92 // sqxtn2 v18.8h, v20.4s
+	WORD $0x0e614a73 // sqxtn v19.4h, v19.4s
+	WORD $0x4e614ab3 // sqxtn2 v19.8h, v21.4s
+	FMOVQ 480(R0), F20
+	VMOV V3.B16, V21.B16
+	WORD $0x4e20ce95 // fmla v21.4s, v20.4s, v0.4s
+	VMOV V7.B16, V22.B16
+	WORD $0x4e24ce96 // fmla v22.4s, v20.4s, v4.4s
+	FMOVQ 480(R5), F20
+	WORD $0x4e21ce95 // fmla v21.4s, v20.4s, v1.4s
+	WORD $0x4e25ce96 // fmla v22.4s, v20.4s, v5.4s
+	FMOVQ 480(R6), F20
+	WORD $0x4e22ce95 // fmla v21.4s, v20.4s, v2.4s
+	WORD $0x4e26ce96 // fmla v22.4s, v20.4s, v6.4s
+	WORD $0x4ea1bab4 // fcvtzs v20.4s, v21.4s
+	WORD $0x4ea1bad5 // fcvtzs v21.4s, v22.4s
+	FMOVQ 496(R0), F22
+	WORD $0x4e20cec3 // fmla v3.4s, v22.4s, v0.4s
+	WORD $0x4e24cec7 // fmla v7.4s, v22.4s, v4.4s
+	FMOVQ 496(R5), F0
+	WORD $0x4e21cc03 // fmla v3.4s, v0.4s, v1.4s
+	WORD $0x4e25cc07 // fmla v7.4s, v0.4s, v5.4s
+	FMOVQ 496(R6), F0
+	WORD $0x4e22cc03 // fmla v3.4s, v0.4s, v2.4s
+	WORD $0x4e26cc07 // fmla v7.4s, v0.4s, v6.4s
+	WORD $0x4ea1b860 // fcvtzs v0.4s, v3.4s
+	WORD $0x4ea1b8e1 // fcvtzs v1.4s, v7.4s
+	WORD $0x0e614a82 // sqxtn v2.4h, v20.4s
+	WORD $0x4e614802 // sqxtn2 v2.8h, v0.4s
+	WORD $0x0e614aa0 // sqxtn v0.4h, v21.4s
+	WORD $0x4e614820 // sqxtn2 v0.8h, v1.4s
+	WORD $0x2e212a41 // sqxtun v1.8b, v18.8h
+	WORD $0x6e212841 // sqxtun2 v1.16b, v2.8h
+	WORD $0x2e212a62 // sqxtun v2.8b, v19.8h
+	WORD $0x6e212802 // sqxtun2 v2.16b, v0.8h
+	WORD $0x6e2a6c20 // umin v0.16b, v1.16b, v10.16b
+	WORD $0x4e000160 // tbl v0.16b, {v11.16b}, v0.16b
+	WORD $0x6e2a6c41 // umin v1.16b, v2.16b, v10.16b
+	WORD $0x4e010181 // tbl v1.16b, {v12.16b}, v1.16b
+	WORD $0x4ea11c00 // orr v0.16b, v0.16b, v1.16b
+	VMOV V8.B16, V24.B16
+	VMOV V9.B16, V25.B16
+	VMOV V13.B16, V26.B16
+	VMOV V14.B16, V27.B16
+	VMOV V15.B16, V28.B16
+	VMOV V16.B16, V29.B16
+	VMOV V17.B16, V30.B16
+	VMOV V0.B16, V31.B16
+	MOVD words_len+8(FP), R0
+	MOVD $3, R5
+	MUL R5, R1, R1
+	SUB R1, R0, R0
+	MOVD $0, R1
+	MOVD R1, R25
+	MOVD R1, R24
+	ADD $1280, R2, R1
+	CMP R4, R1
+	CSEL LT, R1, R4, R1
+	PRFM (R1), PLDL1KEEP
+	ADD $1344, R2, R1
+	CMP R4, R1
+	CSEL LT, R1, R4, R1
+	PRFM (R1), PLDL1KEEP
+	FMOVQ 0(R3), F0
+	FMOVQ 2032(R26), F1
+	WORD $0x4e010000 // tbl v0.16b, {v0.16b}, v1.16b
+	FMOVQ 16(R3), F2
+	WORD $0x4e010042 // tbl v2.16b, {v2.16b}, v1.16b
+	FMOVQ 32(R3), F3
+	WORD $0x4e010063 // tbl v3.16b, {v3.16b}, v1.16b
+	FMOVQ 48(R3), F4
+	WORD $0x4e010084 // tbl v4.16b, {v4.16b}, v1.16b
+	WORD $0x4e823805 // zip1 v5.4s, v0.4s, v2.4s
+	WORD $0x4e843866 // zip1 v6.4s, v3.4s, v4.4s
+	WORD $0x4ec638a7 // zip1 v7.2d, v5.2d, v6.2d
+	WORD $0x4ec678a5 // zip2 v5.2d, v5.2d, v6.2d
+	WORD $0x4e827800 // zip2 v0.4s, v0.4s, v2.4s
+	WORD $0x4e847862 // zip2 v2.4s, v3.4s, v4.4s
+	WORD $0x4ec23800 // zip1 v0.2d, v0.2d, v2.2d
+	WORD $0x4e076302 // tbl v2.16b, {v24.16b-v27.16b}, v7.16b
+	FMOVQ 2112(R26), F3
+	WORD $0x6e231ce4 // eor v4.16b, v7.16b, v3.16b
+	WORD $0x4e047382 // tbx v2.16b, {v28.16b-v31.16b}, v4.16b
+	WORD $0x4e056304 // tbl v4.16b, {v24.16b-v27.16b}, v5.16b
+	WORD $0x6e231ca5 // eor v5.16b, v5.16b, v3.16b
+	WORD $0x4e057384 // tbx v4.16b, {v28.16b-v31.16b}, v5.16b
+	WORD $0x4e241c42 // and v2.16b, v2.16b, v4.16b
+	WORD $0x4e006304 // tbl v4.16b, {v24.16b-v27.16b}, v0.16b
+	WORD $0x6e231c00 // eor v0.16b, v0.16b, v3.16b
+	WORD $0x4e007384 // tbx v4.16b, {v28.16b-v31.16b}, v0.16b
+	WORD $0x4e241c40 // and v0.16b, v2.16b, v4.16b
+	FMOVQ 2048(R26), F2
+	WORD $0x4ea28400 // add v0.4s, v0.4s, v2.4s
+	FMOVQ 2064(R26), F4
+	WORD $0x4e241c00 // and v0.16b, v0.16b, v4.16b
+	FMOVQ 2080(R26), F5
+	WORD $0x4ea59c00 // mul v0.4s, v0.4s, v5.4s
+	WORD $0x6f240400 // ushr v0.4s, v0.4s, #28
+	FMOVQ 2096(R26), F6
+	WORD $0x4ea69c00 // mul v0.4s, v0.4s, v6.4s
+	WORD $0x4eb1b800 // addv s0, v0.4s
+	WORD $0x1e260001 // fmov w1, s0
+	ADD R1, R25, R25
+	CMP $17, R0
+	BLT done7
+	ADD $1408, R2, R1
+	CMP R4, R1
+	CSEL LT, R1, R4, R1
+	PRFM (R1), PLDL1KEEP
+	ADD $1472, R2, R1
+	CMP R4, R1
+	CSEL LT, R1, R4, R1
+	PRFM (R1), PLDL1KEEP
+	FMOVQ 64(R3), F0
+	WORD $0x4e010000 // tbl v0.16b, {v0.16b}, v1.16b
+	FMOVQ 80(R3), F7
+	WORD $0x4e0100e7 // tbl v7.16b, {v7.16b}, v1.16b
+	FMOVQ 96(R3), F8
+	WORD $0x4e010108 // tbl v8.16b, {v8.16b}, v1.16b
+	FMOVQ 112(R3), F9
+	WORD $0x4e010129 // tbl v9.16b, {v9.16b}, v1.16b
+	WORD $0x4e87380a // zip1 v10.4s, v0.4s, v7.4s
+	WORD $0x4e89390b // zip1 v11.4s, v8.4s, v9.4s
+	WORD $0x4ecb394c // zip1 v12.2d, v10.2d, v11.2d
+	WORD $0x4ecb794a // zip2 v10.2d, v10.2d, v11.2d
+	WORD $0x4e877800 // zip2 v0.4s, v0.4s, v7.4s
+	WORD $0x4e897907 // zip2 v7.4s, v8.4s, v9.4s
+	WORD $0x4ec73800 // zip1 v0.2d, v0.2d, v7.2d
+	WORD $0x4e0c6307 // tbl v7.16b, {v24.16b-v27.16b}, v12.16b
+	WORD $0x6e231d88 // eor v8.16b, v12.16b, v3.16b
+	WORD $0x4e087387 // tbx v7.16b, {v28.16b-v31.16b}, v8.16b
+	WORD $0x4e0a6308 // tbl v8.16b, {v24.16b-v27.16b}, v10.16b
+	WORD $0x6e231d49 // eor v9.16b, v10.16b, v3.16b
+	WORD $0x4e097388 // tbx v8.16b, {v28.16b-v31.16b}, v9.16b
+	WORD $0x4e281ce7 // and v7.16b, v7.16b, v8.16b
+	WORD $0x4e006308 // tbl v8.16b, {v24.16b-v27.16b}, v0.16b
+	WORD $0x6e231c00 // eor v0.16b, v0.16b, v3.16b
+	WORD $0x4e007388 // tbx v8.16b, {v28.16b-v31.16b}, v0.16b
+	WORD $0x4e281ce0 // and v0.16b, v7.16b, v8.16b
+	WORD $0x4ea28400 // add v0.4s, v0.4s, v2.4s
+	WORD $0x4e241c00 // and v0.16b, v0.16b, v4.16b
+	WORD $0x4ea59c00 // mul v0.4s, v0.4s, v5.4s
+	WORD $0x6f240400 // ushr v0.4s, v0.4s, #28
+	WORD $0x4ea69c00 // mul v0.4s, v0.4s, v6.4s
+	WORD $0x4eb1b800 // addv s0, v0.4s
+	WORD $0x1e260001 // fmov w1, s0
+	LSL $16, R1, R1
+	ADD R1, R25, R25
+	CMP $33, R0
+	BLT done7
+	ADD $1536, R2, R1
+	CMP R4, R1
+	CSEL LT, R1, R4, R1
+	PRFM (R1), PLDL1KEEP
+	ADD $1600, R2, R1
+	CMP R4, R1
+	CSEL LT, R1, R4, R1
+	PRFM (R1), PLDL1KEEP
+	FMOVQ 128(R3), F0
+	WORD $0x4e010000 // tbl v0.16b, {v0.16b}, v1.16b
+	FMOVQ 144(R3), F7
+	WORD $0x4e0100e7 // tbl v7.16b, {v7.16b}, v1.16b
+	FMOVQ 160(R3), F8
+	WORD $0x4e010108 // tbl v8.16b, {v8.16b}, v1.16b
+	FMOVQ 176(R3), F9
+	WORD $0x4e010129 // tbl v9.16b, {v9.16b}, v1.16b
+	WORD $0x4e87380a // zip1 v10.4s, v0.4s, v7.4s
+	WORD $0x4e89390b // zip1 v11.4s, v8.4s, v9.4s
+	WORD $0x4ecb394c // zip1 v12.2d, v10.2d, v11.2d
+	WORD $0x4ecb794a // zip2 v10.2d, v10.2d, v11.2d
+	WORD $0x4e877800 // zip2 v0.4s, v0.4s, v7.4s
+	WORD $0x4e897907 // zip2 v7.4s, v8.4s, v9.4s
+	WORD $0x4ec73800 // zip1 v0.2d, v0.2d, v7.2d
+	WORD $0x4e0c6307 // tbl v7.16b, {v24.16b-v27.16b}, v12.16b
+	WORD $0x6e231d88 // eor v8.16b, v12.16b, v3.16b
+	WORD $0x4e087387 // tbx v7.16b, {v28.16b-v31.16b}, v8.16b
+	WORD $0x4e0a6308 // tbl v8.16b, {v24.16b-v27.16b}, v10.16b
+	WORD $0x6e231d49 // eor v9.16b, v10.16b, v3.16b
+	WORD $0x4e097388 // tbx v8.16b, {v28.16b-v31.16b}, v9.16b
+	WORD $0x4e281ce7 // and v7.16b, v7.16b, v8.16b
+	WORD $0x4e006308 // tbl v8.16b, {v24.16b-v27.16b}, v0.16b
+	WORD $0x6e231c00 // eor v0.16b, v0.16b, v3.16b
+	WORD $0x4e007388 // tbx v8.16b, {v28.16b-v31.16b}, v0.16b
+	WORD $0x4e281ce0 // and v0.16b, v7.16b, v8.16b
+	WORD $0x4ea28400 // add v0.4s, v0.4s, v2.4s
+	WORD $0x4e241c00 // and v0.16b, v0.16b, v4.16b
+	WORD $0x4ea59c00 // mul v0.4s, v0.4s, v5.4s
+	WORD $0x6f240400 // ushr v0.4s, v0.4s, #28
+	WORD $0x4ea69c00 // mul v0.4s, v0.4s, v6.4s
+	WORD $0x4eb1b800 // addv s0, v0.4s
+	WORD $0x1e260001 // fmov w1, s0
+	LSL $32, R1, R1
+	ADD R1, R25, R25
+	CMP $49, R0
+	BLT done7
+	ADD $1664, R2, R1
+	CMP R4, R1
+	CSEL LT, R1, R4, R1
+	PRFM (R1), PLDL1KEEP
+	ADD $1728, R2, R1
+	CMP R4, R1
+	CSEL LT, R1, R4, R1
+	PRFM (R1), PLDL1KEEP
+	FMOVQ 192(R3), F0
+	WORD $0x4e010000 // tbl v0.16b, {v0.16b}, v1.16b
+	FMOVQ 208(R3), F7
+	WORD $0x4e0100e7 // tbl v7.16b, {v7.16b}, v1.16b
+	FMOVQ 224(R3), F8
+	WORD $0x4e010108 // tbl v8.16b, {v8.16b}, v1.16b
+	FMOVQ 240(R3), F9
+	WORD $0x4e010129 // tbl v9.16b, {v9.16b}, v1.16b
+	WORD $0x4e87380a // zip1 v10.4s, v0.4s, v7.4s
+	WORD $0x4e89390b // zip1 v11.4s, v8.4s, v9.4s
+	WORD $0x4ecb394c // zip1 v12.2d, v10.2d, v11.2d
+	WORD $0x4ecb794a // zip2 v10.2d, v10.2d, v11.2d
+	WORD $0x4e877800 // zip2 v0.4s, v0.4s, v7.4s
+	WORD $0x4e897907 // zip2 v7.4s, v8.4s, v9.4s
+	WORD $0x4ec73800 // zip1 v0.2d, v0.2d, v7.2d
+	WORD $0x4e0c6307 // tbl v7.16b, {v24.16b-v27.16b}, v12.16b
+	WORD $0x6e231d88 // eor v8.16b, v12.16b, v3.16b
+	WORD $0x4e087387 // tbx v7.16b, {v28.16b-v31.16b}, v8.16b
+	WORD $0x4e0a6308 // tbl v8.16b, {v24.16b-v27.16b}, v10.16b
+	WORD $0x6e231d49 // eor v9.16b, v10.16b, v3.16b
+	WORD $0x4e097388 // tbx v8.16b, {v28.16b-v31.16b}, v9.16b
+	WORD $0x4e281ce7 // and v7.16b, v7.16b, v8.16b
+	WORD $0x4e006308 // tbl v8.16b, {v24.16b-v27.16b}, v0.16b
+	WORD $0x6e231c00 // eor v0.16b, v0.16b, v3.16b
+	WORD $0x4e007388 // tbx v8.16b, {v28.16b-v31.16b}, v0.16b
+	WORD $0x4e281ce0 // and v0.16b, v7.16b, v8.16b
+	WORD $0x4ea28400 // add v0.4s, v0.4s, v2.4s
+	WORD $0x4e241c00 // and v0.16b, v0.16b, v4.16b
+	WORD $0x4ea59c00 // mul v0.4s, v0.4s, v5.4s
+	WORD $0x6f240400 // ushr v0.4s, v0.4s, #28
+	WORD $0x4ea69c00 // mul v0.4s, v0.4s, v6.4s
+	WORD $0x4eb1b800 // addv s0, v0.4s
+	WORD $0x1e260001 // fmov w1, s0
+	LSL $48, R1, R1
+	ADD R1, R25, R25
+	CMP $65, R0
+	BLT done7
+	ADD $1792, R2, R1
+	CMP R4, R1
+	CSEL LT, R1, R4, R1
+	PRFM (R1), PLDL1KEEP
+	ADD $1856, R2, R1
+	CMP R4, R1
+	CSEL LT, R1, R4, R1
+	PRFM (R1), PLDL1KEEP
+	FMOVQ 256(R3), F0
+	WORD $0x4e010000 // tbl v0.16b, {v0.16b}, v1.16b
+	FMOVQ 272(R3), F7
+	WORD $0x4e0100e7 // tbl v7.16b, {v7.16b}, v1.16b
+	FMOVQ 288(R3), F8
+	WORD $0x4e010108 // tbl v8.16b, {v8.16b}, v1.16b
+	FMOVQ 304(R3), F9
+	WORD $0x4e010129 // tbl v9.16b, {v9.16b}, v1.16b
+	WORD $0x4e87380a // zip1 v10.4s, v0.4s, v7.4s
+	WORD $0x4e89390b // zip1 v11.4s, v8.4s, v9.4s
+	WORD $0x4ecb394c // zip1 v12.2d, v10.2d, v11.2d
+	WORD $0x4ecb794a // zip2 v10.2d, v10.2d, v11.2d
+	WORD $0x4e877800 // zip2 v0.4s, v0.4s, v7.4s
+	WORD $0x4e897907 // zip2 v7.4s, v8.4s, v9.4s
+	WORD $0x4ec73800 // zip1 v0.2d, v0.2d, v7.2d
+	WORD $0x4e0c6307 // tbl v7.16b, {v24.16b-v27.16b}, v12.16b
+	WORD $0x6e231d88 // eor v8.16b, v12.16b, v3.16b
+	WORD $0x4e087387 // tbx v7.16b, {v28.16b-v31.16b}, v8.16b
+	WORD $0x4e0a6308 // tbl v8.16b, {v24.16b-v27.16b}, v10.16b
+	WORD $0x6e231d49 // eor v9.16b, v10.16b, v3.16b
+	WORD $0x4e097388 // tbx v8.16b, {v28.16b-v31.16b}, v9.16b
+	WORD $0x4e281ce7 // and v7.16b, v7.16b, v8.16b
+	WORD $0x4e006308 // tbl v8.16b, {v24.16b-v27.16b}, v0.16b
+	WORD $0x6e231c00 // eor v0.16b, v0.16b, v3.16b
+	WORD $0x4e007388 // tbx v8.16b, {v28.16b-v31.16b}, v0.16b
+	WORD $0x4e281ce0 // and v0.16b, v7.16b, v8.16b
+	WORD $0x4ea28400 // add v0.4s, v0.4s, v2.4s
+	WORD $0x4e241c00 // and v0.16b, v0.16b, v4.16b
+	WORD $0x4ea59c00 // mul v0.4s, v0.4s, v5.4s
+	WORD $0x6f240400 // ushr v0.4s, v0.4s, #28
+	WORD $0x4ea69c00 // mul v0.4s, v0.4s, v6.4s
+	WORD $0x4eb1b800 // addv s0, v0.4s
+	WORD $0x1e260001 // fmov w1, s0
+	ADD R1, R24, R24
+	CMP $81, R0
+	BLT done7
+	ADD $1920, R2, R1
+	CMP R4, R1
+	CSEL LT, R1, R4, R1
+	PRFM (R1), PLDL1KEEP
+	ADD $1984, R2, R1
+	CMP R4, R1
+	CSEL LT, R1, R4, R1
+	PRFM (R1), PLDL1KEEP
+	FMOVQ 320(R3), F0
+	WORD $0x4e010000 // tbl v0.16b, {v0.16b}, v1.16b
+	FMOVQ 336(R3), F7
+	WORD $0x4e0100e7 // tbl v7.16b, {v7.16b}, v1.16b
+	FMOVQ 352(R3), F8
+	WORD $0x4e010108 // tbl v8.16b, {v8.16b}, v1.16b
+	FMOVQ 368(R3), F9
+	WORD $0x4e010129 // tbl v9.16b, {v9.16b}, v1.16b
+	WORD $0x4e87380a // zip1 v10.4s, v0.4s, v7.4s
+	WORD $0x4e89390b // zip1 v11.4s, v8.4s, v9.4s
+	WORD $0x4ecb394c // zip1 v12.2d, v10.2d, v11.2d
+	WORD $0x4ecb794a // zip2 v10.2d, v10.2d, v11.2d
+	WORD $0x4e877800 // zip2 v0.4s, v0.4s, v7.4s
+	WORD $0x4e897907 // zip2 v7.4s, v8.4s, v9.4s
+	WORD $0x4ec73800 // zip1 v0.2d, v0.2d, v7.2d
+	WORD $0x4e0c6307 // tbl v7.16b, {v24.16b-v27.16b}, v12.16b
+	WORD $0x6e231d88 // eor v8.16b, v12.16b, v3.16b
+	WORD $0x4e087387 // tbx v7.16b, {v28.16b-v31.16b}, v8.16b
+	WORD $0x4e0a6308 // tbl v8.16b, {v24.16b-v27.16b}, v10.16b
+	WORD $0x6e231d49 // eor v9.16b, v10.16b, v3.16b
+	WORD $0x4e097388 // tbx v8.16b, {v28.16b-v31.16b}, v9.16b
+	WORD $0x4e281ce7 // and v7.16b, v7.16b, v8.16b
+	WORD $0x4e006308 // tbl v8.16b, {v24.16b-v27.16b}, v0.16b
+	WORD $0x6e231c00 // eor v0.16b, v0.16b, v3.16b
+	WORD $0x4e007388 // tbx v8.16b, {v28.16b-v31.16b}, v0.16b
+	WORD $0x4e281ce0 // and v0.16b, v7.16b, v8.16b
+	WORD $0x4ea28400 // add v0.4s, v0.4s, v2.4s
+	WORD $0x4e241c00 // and v0.16b, v0.16b, v4.16b
+	WORD $0x4ea59c00 // mul v0.4s, v0.4s, v5.4s
+	WORD $0x6f240400 // ushr v0.4s, v0.4s, #28
+	WORD $0x4ea69c00 // mul v0.4s, v0.4s, v6.4s
+	WORD $0x4eb1b800 // addv s0, v0.4s
+	WORD $0x1e260001 // fmov w1, s0
+	LSL $16, R1, R1
+	ADD R1, R24, R24
+	CMP $97, R0
+	BLT done7
+	ADD $2048, R2, R1
+	CMP R4, R1
+	CSEL LT, R1, R4, R1
+	PRFM (R1), PLDL1KEEP
+	ADD $2112, R2, R1
+	CMP R4, R1
+	CSEL LT, R1, R4, R1
+	PRFM (R1), PLDL1KEEP
+	FMOVQ 384(R3), F0
+	WORD $0x4e010000 // tbl v0.16b, {v0.16b}, v1.16b
+	FMOVQ 400(R3), F7
+	WORD $0x4e0100e7 // tbl v7.16b, {v7.16b}, v1.16b
+	FMOVQ 416(R3), F8
+	WORD $0x4e010108 // tbl v8.16b, {v8.16b}, v1.16b
+	FMOVQ 432(R3), F9
+	WORD $0x4e010129 // tbl v9.16b, {v9.16b}, v1.16b
+	WORD $0x4e87380a // zip1 v10.4s, v0.4s, v7.4s
+	WORD $0x4e89390b // zip1 v11.4s, v8.4s, v9.4s
+	WORD $0x4ecb394c // zip1 v12.2d, v10.2d, v11.2d
+	WORD $0x4ecb794a // zip2 v10.2d, v10.2d, v11.2d
+	WORD $0x4e877800 // zip2 v0.4s, v0.4s, v7.4s
+	WORD $0x4e897907 // zip2 v7.4s, v8.4s, v9.4s
+	WORD $0x4ec73800 // zip1 v0.2d, v0.2d, v7.2d
+	WORD $0x4e0c6307 // tbl v7.16b, {v24.16b-v27.16b}, v12.16b
+	WORD $0x6e231d88 // eor v8.16b, v12.16b, v3.16b
+	WORD $0x4e087387 // tbx v7.16b, {v28.16b-v31.16b}, v8.16b
+	WORD $0x4e0a6308 // tbl v8.16b, {v24.16b-v27.16b}, v10.16b
+	WORD $0x6e231d49 // eor v9.16b, v10.16b, v3.16b
+	WORD $0x4e097388 // tbx v8.16b, {v28.16b-v31.16b}, v9.16b
+	WORD $0x4e281ce7 // and v7.16b, v7.16b, v8.16b
+	WORD $0x4e006308 // tbl v8.16b, {v24.16b-v27.16b}, v0.16b
+	WORD $0x6e231c00 // eor v0.16b, v0.16b, v3.16b
+	WORD $0x4e007388 // tbx v8.16b, {v28.16b-v31.16b}, v0.16b
+	WORD $0x4e281ce0 // and v0.16b, v7.16b, v8.16b
+	WORD $0x4ea28400 // add v0.4s, v0.4s, v2.4s
+	WORD $0x4e241c00 // and v0.16b, v0.16b, v4.16b
+	WORD $0x4ea59c00 // mul v0.4s, v0.4s, v5.4s
+	WORD $0x6f240400 // ushr v0.4s, v0.4s, #28
+	WORD $0x4ea69c00 // mul v0.4s, v0.4s, v6.4s
+	WORD $0x4eb1b800 // addv s0, v0.4s
+	WORD $0x1e260001 // fmov w1, s0
+	LSL $32, R1, R1
+	ADD R1, R24, R24
+	CMP $113, R0
+	BLT done7
+	ADD $2176, R2, R1
+	CMP R4, R1
+	CSEL LT, R1, R4, R1
+	PRFM (R1), PLDL1KEEP
+	ADD $2240, R2, R1
+	CMP R4, R1
+	CSEL LT, R1, R4, R1
+	PRFM (R1), PLDL1KEEP
+	FMOVQ 448(R3), F0
+	WORD $0x4e010000 // tbl v0.16b, {v0.16b}, v1.16b
+	FMOVQ 464(R3), F7
+	WORD $0x4e0100e7 // tbl v7.16b, {v7.16b}, v1.16b
+	FMOVQ 480(R3), F8
+	WORD $0x4e010108 // tbl v8.16b, {v8.16b}, v1.16b
+	FMOVQ 496(R3), F9
+	WORD $0x4e010121 // tbl v1.16b, {v9.16b}, v1.16b
+	WORD $0x4e873809 // zip1 v9.4s, v0.4s, v7.4s
+	WORD $0x4e81390a // zip1 v10.4s, v8.4s, v1.4s
+	WORD $0x4eca392b // zip1 v11.2d, v9.2d, v10.2d
+	WORD $0x4eca7929 // zip2 v9.2d, v9.2d, v10.2d
+	WORD $0x4e877800 // zip2 v0.4s, v0.4s, v7.4s
+	WORD $0x4e817901 // zip2 v1.4s, v8.4s, v1.4s
+	WORD $0x4ec13800 // zip1 v0.2d, v0.2d, v1.2d
+	WORD $0x4e0b6301 // tbl v1.16b, {v24.16b-v27.16b}, v11.16b
+	WORD $0x6e231d67 // eor v7.16b, v11.16b, v3.16b
+	WORD $0x4e077381 // tbx v1.16b, {v28.16b-v31.16b}, v7.16b
+	WORD $0x4e096307 // tbl v7.16b, {v24.16b-v27.16b}, v9.16b
+	WORD $0x6e231d28 // eor v8.16b, v9.16b, v3.16b
+	WORD $0x4e087387 // tbx v7.16b, {v28.16b-v31.16b}, v8.16b
+	WORD $0x4e271c21 // and v1.16b, v1.16b, v7.16b
+	WORD $0x4e006307 // tbl v7.16b, {v24.16b-v27.16b}, v0.16b
+	WORD $0x6e231c00 // eor v0.16b, v0.16b, v3.16b
+	WORD $0x4e007387 // tbx v7.16b, {v28.16b-v31.16b}, v0.16b
+	WORD $0x4e271c20 // and v0.16b, v1.16b, v7.16b
+	WORD $0x4ea28400 // add v0.4s, v0.4s, v2.4s
+	WORD $0x4e241c00 // and v0.16b, v0.16b, v4.16b
+	WORD $0x4ea59c00 // mul v0.4s, v0.4s, v5.4s
+	WORD $0x6f240400 // ushr v0.4s, v0.4s, #28
+	WORD $0x4ea69c00 // mul v0.4s, v0.4s, v6.4s
+	WORD $0x4eb1b800 // addv s0, v0.4s
+	WORD $0x1e260001 // fmov w1, s0
+	LSL $48, R1, R1
+	ADD R1, R24, R24
+	CMP $129, R0
+	BLT done7
+done7:
+	MOVD R25, low+72(FP)
+	MOVD R24, high+80(FP)
+	B done1
+more6:
+done1:
+	RET
+
 TEXT ·barycentricPlanesNEON(SB), 0, $216-40
 	MOVD $constants<>(SB), R26
-	FMOVQ 1984(R26), F31
-	FMOVQ 1968(R26), F30
+	FMOVQ 2144(R26), F31
+	FMOVQ 2128(R26), F30
 	FMOVQ 592(R26), F29
 	MOVD c+0(FP), R24
 	MOVD view+8(FP), R0
@@ -7113,9 +9863,9 @@ TEXT ·placePointsNEON(SB), 0, $0-56
 	MOVD $constants<>(SB), R26
 	FMOVQ 592(R26), F29
 	FMOVQ 400(R26), F28
-	FMOVQ 2000(R26), F20
+	FMOVQ 2160(R26), F20
 	FMOVQ 768(R26), F19
-	FMOVQ 2016(R26), F18
+	FMOVQ 2176(R26), F18
 	FMOVQ 0(R26), F17
 	FMOVQ 320(R26), F16
 	MOVD out+0(FP), R21
@@ -7234,7 +9984,7 @@ TEXT ·outlineNEON(SB), 0, $0-160
 	WORD $0x4d40c820 // ld1r {v0.4s}, [x1]
 	ADD $16, R0, R0
 	WORD $0x4d40c801 // ld1r {v1.4s}, [x0]
-	FMOVQ 2032(R26), F2
+	FMOVQ 2192(R26), F2
 	WORD $0x6ea1845e // sub v30.4s, v2.4s, v1.4s
 	WORD $0x4e3f1c02 // and v2.16b, v0.16b, v31.16b
 	WORD $0x4ea19c59 // mul v25.4s, v2.4s, v1.4s
@@ -7470,10 +10220,10 @@ TEXT ·depthStepsNEON(SB), 0, $0-88
 	FMOVQ 624(R26), F28
 	FMOVQ 608(R26), F22
 	FMOVQ 1616(R26), F21
-	FMOVQ 2064(R26), F20
-	FMOVQ 2048(R26), F19
-	FMOVQ 2080(R26), F18
-	FMOVQ 2096(R26), F17
+	FMOVQ 2224(R26), F20
+	FMOVQ 2208(R26), F19
+	FMOVQ 2240(R26), F18
+	FMOVQ 2256(R26), F17
 	FMOVQ 0(R26), F16
 	FMOVQ 1280(R26), F15
 	MOVD shade_base+0(FP), R24
@@ -7662,7 +10412,7 @@ TEXT ·addUnseenStepsNEON(SB), 0, $0-152
 	FMOVQ 464(R26), F31
 	FMOVQ 896(R26), F30
 	FMOVQ 400(R26), F29
-	FMOVQ 2112(R26), F28
+	FMOVQ 2272(R26), F28
 	FMOVQ 608(R26), F27
 	FMOVQ 592(R26), F26
 	MOVD shade_base+0(FP), R24
@@ -7784,10 +10534,10 @@ TEXT ·darkenNEON(SB), 0, $0-80
 	FMOVQ 1040(R26), F29
 	FMOVQ 592(R26), F28
 	FMOVQ 992(R26), F27
-	FMOVQ 2128(R26), F26
+	FMOVQ 2288(R26), F26
 	FMOVQ 1024(R26), F25
 	FMOVQ 1056(R26), F24
-	FMOVQ 2144(R26), F23
+	FMOVQ 2304(R26), F23
 	MOVD color_base+0(FP), R24
 	MOVD shade_base+24(FP), R22
 	MOVD depth_base+48(FP), R21
@@ -7804,7 +10554,7 @@ loop2:
 	WORD $0x6ebfe443 // fcmgt v3.4s, v2.4s, v31.4s
 	WORD $0x6e7f1c43 // bsl v3.16b, v2.16b, v31.16b
 	WORD $0x4ebcc462 // fminnm v2.4s, v3.4s, v28.4s
-	FMOVQ 2128(R26), F3
+	FMOVQ 2288(R26), F3
 	WORD $0x4ea2cf63 // fmls v3.4s, v27.4s, v2.4s
 	WORD $0x4ea1b862 // fcvtzs v2.4s, v3.4s
 	WORD $0x4e3e1c03 // and v3.16b, v0.16b, v30.16b
@@ -7830,7 +10580,7 @@ done1:
 
 TEXT ·projectNEON(SB), 0, $0-64
 	MOVD $constants<>(SB), R26
-	FMOVQ 1968(R26), F31
+	FMOVQ 2128(R26), F31
 	FMOVQ 592(R26), F12
 	MOVD out+0(FP), R24
 	MOVD positions_base+8(FP), R23
@@ -7921,6 +10671,172 @@ loop2:
 	ADD R25<<0, R24, R0
 	FMOVQ F0, 1024(R0)
 	FMOVQ F1, 2048(R0)
+	ADD $16, R25, R25
+	CMP R22, R25
+	BLT loop2
+done1:
+	RET
+
+TEXT ·projectCornersNEON(SB), 0, $0-40
+	MOVD $constants<>(SB), R26
+	FMOVQ 2128(R26), F31
+	FMOVQ 592(R26), F12
+	MOVD out+0(FP), R24
+	MOVD p+8(FP), R23
+	MOVD view+16(FP), R0
+	MOVD window+24(FP), R1
+	MOVD n+32(FP), R2
+	LSL $2, R2, R22
+	MOVD $0, R25
+	ADD $32, R0, R2
+	WORD $0x4d40c85e // ld1r {v30.4s}, [x2]
+	ADD $36, R0, R2
+	WORD $0x4d40c85d // ld1r {v29.4s}, [x2]
+	ADD $40, R0, R2
+	WORD $0x4d40c85c // ld1r {v28.4s}, [x2]
+	ADD $44, R0, R2
+	WORD $0x4d40c85b // ld1r {v27.4s}, [x2]
+	ADD $64, R0, R2
+	WORD $0x4d40c85a // ld1r {v26.4s}, [x2]
+	ADD $68, R0, R2
+	WORD $0x4d40c859 // ld1r {v25.4s}, [x2]
+	WORD $0x4d40c818 // ld1r {v24.4s}, [x0]
+	ADD $4, R0, R2
+	WORD $0x4d40c857 // ld1r {v23.4s}, [x2]
+	ADD $8, R0, R2
+	WORD $0x4d40c856 // ld1r {v22.4s}, [x2]
+	ADD $12, R0, R2
+	WORD $0x4d40c855 // ld1r {v21.4s}, [x2]
+	WORD $0x4d40c820 // ld1r {v0.4s}, [x1]
+	WORD $0x4ea0d7f4 // fsub v20.4s, v31.4s, v0.4s
+	ADD $16, R0, R2
+	WORD $0x4d40c853 // ld1r {v19.4s}, [x2]
+	ADD $20, R0, R2
+	WORD $0x4d40c852 // ld1r {v18.4s}, [x2]
+	ADD $24, R0, R2
+	WORD $0x4d40c851 // ld1r {v17.4s}, [x2]
+	ADD $28, R0, R2
+	WORD $0x4d40c850 // ld1r {v16.4s}, [x2]
+	ADD $4, R1, R1
+	WORD $0x4d40c820 // ld1r {v0.4s}, [x1]
+	WORD $0x4ea0d7ef // fsub v15.4s, v31.4s, v0.4s
+	ADD $72, R0, R1
+	WORD $0x4d40c82e // ld1r {v14.4s}, [x1]
+	ADD $76, R0, R0
+	WORD $0x4d40c80d // ld1r {v13.4s}, [x0]
+	CMP R22, R25
+	BGE done1
+loop2:
+	WORD $0x3cf96ae0 // ldr q0, [x23, x25]
+	ADD R25<<0, R23, R0
+	FMOVQ 1536(R0), F1
+	FMOVQ 3072(R0), F2
+	WORD $0x6e20dfc3 // fmul v3.4s, v30.4s, v0.4s
+	WORD $0x6e21dfa4 // fmul v4.4s, v29.4s, v1.4s
+	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
+	WORD $0x6e22df84 // fmul v4.4s, v28.4s, v2.4s
+	WORD $0x4e3bd484 // fadd v4.4s, v4.4s, v27.4s
+	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
+	WORD $0x6e23df44 // fmul v4.4s, v26.4s, v3.4s
+	WORD $0x4e39d484 // fadd v4.4s, v4.4s, v25.4s
+	WORD $0x6e24fd84 // fdiv v4.4s, v12.4s, v4.4s
+	WORD $0x6e20df05 // fmul v5.4s, v24.4s, v0.4s
+	WORD $0x6e21dee6 // fmul v6.4s, v23.4s, v1.4s
+	WORD $0x4e26d4a5 // fadd v5.4s, v5.4s, v6.4s
+	WORD $0x6e22dec6 // fmul v6.4s, v22.4s, v2.4s
+	WORD $0x4e35d4c6 // fadd v6.4s, v6.4s, v21.4s
+	WORD $0x4e26d4a5 // fadd v5.4s, v5.4s, v6.4s
+	WORD $0x6e24dca5 // fmul v5.4s, v5.4s, v4.4s
+	WORD $0x4e34d4a5 // fadd v5.4s, v5.4s, v20.4s
+	WORD $0x6ebf84a5 // sub v5.4s, v5.4s, v31.4s
+	WORD $0x6e20de60 // fmul v0.4s, v19.4s, v0.4s
+	WORD $0x6e21de41 // fmul v1.4s, v18.4s, v1.4s
+	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
+	WORD $0x6e22de21 // fmul v1.4s, v17.4s, v2.4s
+	WORD $0x4e30d421 // fadd v1.4s, v1.4s, v16.4s
+	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
+	WORD $0x6e24dc00 // fmul v0.4s, v0.4s, v4.4s
+	WORD $0x4e2fd400 // fadd v0.4s, v0.4s, v15.4s
+	WORD $0x6ebf8400 // sub v0.4s, v0.4s, v31.4s
+	WORD $0x6e23dda1 // fmul v1.4s, v13.4s, v3.4s
+	WORD $0x4e21d5c1 // fadd v1.4s, v14.4s, v1.4s
+	WORD $0x6e24dc21 // fmul v1.4s, v1.4s, v4.4s
+	WORD $0x3cb96b05 // str q5, [x24, x25]
+	ADD R25<<0, R24, R1
+	FMOVQ F0, 1536(R1)
+	FMOVQ F1, 3072(R1)
+	FMOVQ 512(R0), F0
+	FMOVQ 2048(R0), F1
+	FMOVQ 3584(R0), F2
+	WORD $0x6e20dfc3 // fmul v3.4s, v30.4s, v0.4s
+	WORD $0x6e21dfa4 // fmul v4.4s, v29.4s, v1.4s
+	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
+	WORD $0x6e22df84 // fmul v4.4s, v28.4s, v2.4s
+	WORD $0x4e3bd484 // fadd v4.4s, v4.4s, v27.4s
+	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
+	WORD $0x6e23df44 // fmul v4.4s, v26.4s, v3.4s
+	WORD $0x4e39d484 // fadd v4.4s, v4.4s, v25.4s
+	WORD $0x6e24fd84 // fdiv v4.4s, v12.4s, v4.4s
+	WORD $0x6e20df05 // fmul v5.4s, v24.4s, v0.4s
+	WORD $0x6e21dee6 // fmul v6.4s, v23.4s, v1.4s
+	WORD $0x4e26d4a5 // fadd v5.4s, v5.4s, v6.4s
+	WORD $0x6e22dec6 // fmul v6.4s, v22.4s, v2.4s
+	WORD $0x4e35d4c6 // fadd v6.4s, v6.4s, v21.4s
+	WORD $0x4e26d4a5 // fadd v5.4s, v5.4s, v6.4s
+	WORD $0x6e24dca5 // fmul v5.4s, v5.4s, v4.4s
+	WORD $0x4e34d4a5 // fadd v5.4s, v5.4s, v20.4s
+	WORD $0x6ebf84a5 // sub v5.4s, v5.4s, v31.4s
+	WORD $0x6e20de60 // fmul v0.4s, v19.4s, v0.4s
+	WORD $0x6e21de41 // fmul v1.4s, v18.4s, v1.4s
+	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
+	WORD $0x6e22de21 // fmul v1.4s, v17.4s, v2.4s
+	WORD $0x4e30d421 // fadd v1.4s, v1.4s, v16.4s
+	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
+	WORD $0x6e24dc00 // fmul v0.4s, v0.4s, v4.4s
+	WORD $0x4e2fd400 // fadd v0.4s, v0.4s, v15.4s
+	WORD $0x6ebf8400 // sub v0.4s, v0.4s, v31.4s
+	WORD $0x6e23dda1 // fmul v1.4s, v13.4s, v3.4s
+	WORD $0x4e21d5c1 // fadd v1.4s, v14.4s, v1.4s
+	WORD $0x6e24dc21 // fmul v1.4s, v1.4s, v4.4s
+	FMOVQ F5, 512(R1)
+	FMOVQ F0, 2048(R1)
+	FMOVQ F1, 3584(R1)
+	FMOVQ 1024(R0), F0
+	FMOVQ 2560(R0), F1
+	FMOVQ 4096(R0), F2
+	WORD $0x6e20dfc3 // fmul v3.4s, v30.4s, v0.4s
+	WORD $0x6e21dfa4 // fmul v4.4s, v29.4s, v1.4s
+	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
+	WORD $0x6e22df84 // fmul v4.4s, v28.4s, v2.4s
+	WORD $0x4e3bd484 // fadd v4.4s, v4.4s, v27.4s
+	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
+	WORD $0x6e23df44 // fmul v4.4s, v26.4s, v3.4s
+	WORD $0x4e39d484 // fadd v4.4s, v4.4s, v25.4s
+	WORD $0x6e24fd84 // fdiv v4.4s, v12.4s, v4.4s
+	WORD $0x6e20df05 // fmul v5.4s, v24.4s, v0.4s
+	WORD $0x6e21dee6 // fmul v6.4s, v23.4s, v1.4s
+	WORD $0x4e26d4a5 // fadd v5.4s, v5.4s, v6.4s
+	WORD $0x6e22dec6 // fmul v6.4s, v22.4s, v2.4s
+	WORD $0x4e35d4c6 // fadd v6.4s, v6.4s, v21.4s
+	WORD $0x4e26d4a5 // fadd v5.4s, v5.4s, v6.4s
+	WORD $0x6e24dca5 // fmul v5.4s, v5.4s, v4.4s
+	WORD $0x4e34d4a5 // fadd v5.4s, v5.4s, v20.4s
+	WORD $0x6ebf84a5 // sub v5.4s, v5.4s, v31.4s
+	WORD $0x6e20de60 // fmul v0.4s, v19.4s, v0.4s
+	WORD $0x6e21de41 // fmul v1.4s, v18.4s, v1.4s
+	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
+	WORD $0x6e22de21 // fmul v1.4s, v17.4s, v2.4s
+	WORD $0x4e30d421 // fadd v1.4s, v1.4s, v16.4s
+	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
+	WORD $0x6e24dc00 // fmul v0.4s, v0.4s, v4.4s
+	WORD $0x4e2fd400 // fadd v0.4s, v0.4s, v15.4s
+	WORD $0x6ebf8400 // sub v0.4s, v0.4s, v31.4s
+	WORD $0x6e23dda1 // fmul v1.4s, v13.4s, v3.4s
+	WORD $0x4e21d5c1 // fadd v1.4s, v14.4s, v1.4s
+	WORD $0x6e24dc21 // fmul v1.4s, v1.4s, v4.4s
+	FMOVQ F5, 1024(R1)
+	FMOVQ F0, 2560(R1)
+	FMOVQ F1, 4096(R1)
 	ADD $16, R25, R25
 	CMP R22, R25
 	BLT loop2
@@ -8045,7 +10961,7 @@ loop2:
 	WORD $0x4ea71d07 // orr v7.16b, v8.16b, v7.16b
 	WORD $0x6e24dd68 // fmul v8.4s, v11.4s, v4.4s
 	WORD $0x6ea8e4a8 // fcmgt v8.4s, v5.4s, v8.4s
-	FMOVQ 2016(R26), F9
+	FMOVQ 2176(R26), F9
 	WORD $0x4e291d08 // and v8.16b, v8.16b, v9.16b
 	WORD $0x4ea81ce7 // orr v7.16b, v7.16b, v8.16b
 	WORD $0x6e24dd48 // fmul v8.4s, v10.4s, v4.4s
@@ -8055,7 +10971,7 @@ loop2:
 	WORD $0x4ea81ce7 // orr v7.16b, v7.16b, v8.16b
 	FMOVQ 16(RSP), F8
 	WORD $0x6e28e463 // fcmge v3.4s, v3.4s, v8.4s
-	FMOVQ 2160(R26), F8
+	FMOVQ 2320(R26), F8
 	WORD $0x4e631d03 // bic v3.16b, v8.16b, v3.16b
 	WORD $0x4ea31ce3 // orr v3.16b, v7.16b, v3.16b
 	FMOVQ 32(RSP), F7
@@ -8078,7 +10994,7 @@ loop2:
 	FMOVQ 1152(R26), F2
 	WORD $0x6e24dc42 // fmul v2.4s, v2.4s, v4.4s
 	WORD $0x6ea1e441 // fcmgt v1.4s, v2.4s, v1.4s
-	FMOVQ 2176(R26), F2
+	FMOVQ 2336(R26), F2
 	WORD $0x4e611c41 // bic v1.16b, v2.16b, v1.16b
 	WORD $0x4ea11c00 // orr v0.16b, v0.16b, v1.16b
 	WORD $0x4e201fe1 // and v1.16b, v31.16b, v0.16b
@@ -8117,9 +11033,9 @@ done1:
 	MOVW R0, ret1+68(FP)
 	RET
 
-TEXT ·prefetchNEON(SB), 0, $0-48
-	MOVD positions_base+0(FP), R25
-	MOVD positions_len+8(FP), R0
+TEXT ·prefetchNEON(SB), 0, $0-24
+	MOVD words_base+0(FP), R25
+	MOVD words_len+8(FP), R0
 	LSL $2, R0, R1
 	ADD R1, R25, R24
 	CMP $512, R0
@@ -8143,31 +11059,6 @@ lines4:
 	CMP R25, R24
 	BGE lines4
 done2:
-	MOVD indices_base+24(FP), R25
-	MOVD indices_len+32(FP), R0
-	LSL $2, R0, R1
-	ADD R1, R25, R24
-	CMP $512, R0
-	BGE long5
-lines7:
-	PRFM (R25), PLDL1KEEP
-	ADD $64, R25, R0
-	PRFM (R0), PLDL1KEEP
-	ADD $128, R25, R0
-	PRFM (R0), PLDL1KEEP
-	ADD $192, R25, R0
-	PRFM (R0), PLDL1KEEP
-	ADD $256, R25, R25
-	CMP R25, R24
-	BGE lines7
-	B done6
-long5:
-lines8:
-	PRFM (R25), PLDL1KEEP
-	ADD $64, R25, R25
-	CMP R25, R24
-	BGE lines8
-done6:
 	RET
 
 TEXT ·aimRaysNEON(SB), 0, $408-72
@@ -8400,7 +11291,7 @@ loop2:
 	WORD $0x6e28ffe9 // fdiv v9.4s, v31.4s, v8.4s
 	WORD $0x6e21ffea // fdiv v10.4s, v31.4s, v1.4s
 	FMOVQ 640(R0), F11
-	FMOVQ 2192(R26), F12
+	FMOVQ 2352(R26), F12
 	WORD $0x6e2cdd6b // fmul v11.4s, v11.4s, v12.4s
 	FMOVQ 32(RSP), F12
 	WORD $0x6e2cdd6c // fmul v12.4s, v11.4s, v12.4s
@@ -8527,7 +11418,7 @@ TEXT ·castRaysNEON(SB), 0, $248-64
 	FMOVQ 400(R26), F15
 	FMOVQ 592(R26), F14
 	FMOVQ 496(R26), F13
-	FMOVQ 2208(R26), F12
+	FMOVQ 2368(R26), F12
 	FMOVQ 416(R26), F11
 	MOVD out+0(FP), R20
 	MOVD boxes+8(FP), R21
@@ -8681,8 +11572,8 @@ loop4:
 	FMOVQ 96(RSP), F1
 	WORD $0x6e20dc20 // fmul v0.4s, v1.4s, v0.4s
 	WORD $0x4e20d490 // fadd v16.4s, v4.4s, v0.4s
-	FMOVQ 2208(R26), F30
-	FMOVQ 2208(R26), F29
+	FMOVQ 2368(R26), F30
+	FMOVQ 2368(R26), F29
 	FMOVQ 496(R26), F28
 	FMOVQ 496(R26), F24
 	FMOVQ 1904(R26), F31
@@ -8877,8 +11768,8 @@ done1:
 
 TEXT ·meansNEON(SB), 0, $0-88
 	MOVD $constants<>(SB), R26
-	FMOVQ 2288(R26), F30
-	FMOVQ 2272(R26), F21
+	FMOVQ 2448(R26), F30
+	FMOVQ 2432(R26), F21
 	MOVD out_base+0(FP), R21
 	MOVD redBlue_base+24(FP), R24
 	MOVD greenAlpha_base+48(FP), R23
@@ -8893,17 +11784,17 @@ TEXT ·meansNEON(SB), 0, $0-88
 	WORD $0x4ea1341d // cmgt v29.4s, v0.4s, v1.4s
 	FMOVQ 416(R26), F1
 	WORD $0x4ea1341c // cmgt v28.4s, v0.4s, v1.4s
-	FMOVQ 2016(R26), F1
+	FMOVQ 2176(R26), F1
 	WORD $0x4ea1341b // cmgt v27.4s, v0.4s, v1.4s
 	FMOVQ 1952(R26), F1
 	WORD $0x4ea1341a // cmgt v26.4s, v0.4s, v1.4s
 	FMOVQ 1104(R26), F1
 	WORD $0x4ea13419 // cmgt v25.4s, v0.4s, v1.4s
-	FMOVQ 2224(R26), F1
+	FMOVQ 2384(R26), F1
 	WORD $0x4ea13418 // cmgt v24.4s, v0.4s, v1.4s
-	FMOVQ 2240(R26), F1
+	FMOVQ 2400(R26), F1
 	WORD $0x4ea13417 // cmgt v23.4s, v0.4s, v1.4s
-	FMOVQ 2256(R26), F1
+	FMOVQ 2416(R26), F1
 	WORD $0x4ea13416 // cmgt v22.4s, v0.4s, v1.4s
 	CMP R22, R25
 	BGE done1
@@ -9160,7 +12051,7 @@ loop2:
 	WORD $0x4e3ee564 // fcmeq v4.4s, v11.4s, v30.4s
 	WORD $0x6e205884 // mvn v4.16b, v4.16b
 	WORD $0x4e631c84 // bic v4.16b, v4.16b, v3.16b
-	FMOVQ 2016(R26), F5
+	FMOVQ 2176(R26), F5
 	WORD $0x4ea535c5 // cmgt v5.4s, v14.4s, v5.4s
 	WORD $0x4ea237c2 // cmgt v2.4s, v30.4s, v2.4s
 	WORD $0x6e205842 // mvn v2.16b, v2.16b
@@ -9207,7 +12098,7 @@ loop2:
 	WORD $0x4e0900a0 // tbl v0.16b, {v5.16b}, v9.16b
 	FMOVQ F0, 4608(R1)
 	WORD $0x4ea0f960 // fabs v0.4s, v11.4s
-	FMOVQ 2304(R26), F1
+	FMOVQ 2464(R26), F1
 	WORD $0x6ea0e420 // fcmgt v0.4s, v1.4s, v0.4s
 	WORD $0x4e631c00 // bic v0.16b, v0.16b, v3.16b
 	WORD $0x4eac84e1 // add v1.4s, v7.4s, v12.4s
@@ -9296,7 +12187,7 @@ loop2:
 	WORD $0x4ea864c6 // smax v6.4s, v6.4s, v8.4s
 	FMOVQ 16(RSP), F9
 	WORD $0x4ea96cc6 // smin v6.4s, v6.4s, v9.4s
-	FMOVQ 2256(R26), F10
+	FMOVQ 2416(R26), F10
 	WORD $0x4e6a1cc6 // bic v6.16b, v6.16b, v10.16b
 	WORD $0x4ea36c2a // smin v10.4s, v1.4s, v3.4s
 	WORD $0x4ea56d4a // smin v10.4s, v10.4s, v5.4s
@@ -9424,32 +12315,32 @@ loop2:
 	WORD $0x4e21db14 // scvtf v20.4s, v24.4s
 	WORD $0x6e34dc75 // fmul v21.4s, v3.4s, v20.4s
 	WORD $0x4eb5d4b5 // fsub v21.4s, v5.4s, v21.4s
-	FMOVQ 1984(R26), F24
+	FMOVQ 2144(R26), F24
 	WORD $0x6e38deb5 // fmul v21.4s, v21.4s, v24.4s
-	FMOVQ 2320(R26), F25
+	FMOVQ 2480(R26), F25
 	WORD $0x6e39dc7c // fmul v28.4s, v3.4s, v25.4s
 	WORD $0x4e3cd6b5 // fadd v21.4s, v21.4s, v28.4s
 	FMOVQ 592(R26), F28
 	WORD $0x4e3cd6b5 // fadd v21.4s, v21.4s, v28.4s
 	WORD $0x4ea0f87d // fabs v29.4s, v3.4s
 	FMOVQ F16, 288(RSP)
-	FMOVQ 2336(R26), F16
+	FMOVQ 2496(R26), F16
 	FMOVQ F17, 304(RSP)
 	WORD $0x6e30dfb1 // fmul v17.4s, v29.4s, v16.4s
-	FMOVQ 2352(R26), F26
+	FMOVQ 2512(R26), F26
 	WORD $0x4e3ad631 // fadd v17.4s, v17.4s, v26.4s
 	WORD $0x6e31de51 // fmul v17.4s, v18.4s, v17.4s
 	WORD $0x4e31d6b1 // fadd v17.4s, v21.4s, v17.4s
-	FMOVQ 2112(R26), F21
+	FMOVQ 2272(R26), F21
 	WORD $0x6ebde6bd // fcmgt v29.4s, v21.4s, v29.4s
-	FMOVQ 2368(R26), F7
+	FMOVQ 2528(R26), F7
 	WORD $0x6e27de52 // fmul v18.4s, v18.4s, v7.4s
 	WORD $0x4e231fa3 // and v3.16b, v29.16b, v3.16b
 	WORD $0x6e721e3d // bsl v29.16b, v17.16b, v18.16b
-	FMOVQ 2384(R26), F17
+	FMOVQ 2544(R26), F17
 	WORD $0x6e31dfb2 // fmul v18.4s, v29.4s, v17.4s
 	WORD $0x4ea1ba52 // fcvtzs v18.4s, v18.4s
-	FMOVQ 2000(R26), F29
+	FMOVQ 2160(R26), F29
 	WORD $0x6e3ddc63 // fmul v3.4s, v3.4s, v29.4s
 	WORD $0x4ea1b863 // fcvtzs v3.4s, v3.4s
 	WORD $0x6e33fc84 // fdiv v4.4s, v4.4s, v19.4s
@@ -9532,7 +12423,7 @@ loop2:
 	WORD $0x4ea39c84 // mul v4.4s, v4.4s, v3.4s
 	WORD $0x4ea86484 // smax v4.4s, v4.4s, v8.4s
 	WORD $0x4ea484a4 // add v4.4s, v5.4s, v4.4s
-	FMOVQ 2400(R26), F5
+	FMOVQ 2560(R26), F5
 	WORD $0x4ea434a4 // cmgt v4.4s, v5.4s, v4.4s
 	WORD $0x4e641ce4 // bic v4.16b, v7.16b, v4.16b
 	FMOVQ F18, 10240(R1)
@@ -9749,8 +12640,8 @@ done1:
 
 TEXT ·toneMapNEON(SB), 0, $0-24
 	MOVD $constants<>(SB), R26
-	FMOVQ 2416(R26), F30
-	FMOVQ 2432(R26), F29
+	FMOVQ 2576(R26), F30
+	FMOVQ 2592(R26), F29
 	FMOVQ 1424(R26), F28
 	MOVD c+0(FP), R24
 	MOVW gain+8(FP), R0
@@ -9799,11 +12690,11 @@ TEXT ·shadePlainNEON(SB), 0, $0-32
 	FMOVQ 832(R26), F26
 	FMOVQ 864(R26), F25
 	FMOVQ 400(R26), F16
-	FMOVQ 2416(R26), F12
-	FMOVQ 2432(R26), F11
+	FMOVQ 2576(R26), F12
+	FMOVQ 2592(R26), F11
 	FMOVQ 1424(R26), F10
 	FMOVQ 752(R26), F9
-	FMOVQ 2144(R26), F8
+	FMOVQ 2304(R26), F8
 	MOVD b+0(FP), R22
 	MOVD l+8(FP), R24
 	MOVD base+16(FP), R0
@@ -9939,7 +12830,7 @@ TEXT ·shadeTexturedNEON(SB), 0, $216-40
 	FMOVQ 832(R26), F23
 	FMOVQ 864(R26), F22
 	FMOVQ 400(R26), F21
-	FMOVQ 2416(R26), F9
+	FMOVQ 2576(R26), F9
 	FMOVQ 464(R26), F8
 	MOVD b+0(FP), R22
 	MOVD l+8(FP), R24
@@ -9969,22 +12860,22 @@ TEXT ·shadeTexturedNEON(SB), 0, $216-40
 	WORD $0x4e21d8e0 // scvtf v0.4s, v7.4s
 	FMOVQ 592(R26), F3
 	WORD $0x6e20fc60 // fdiv v0.4s, v3.4s, v0.4s
-	FMOVQ 2448(R26), F4
+	FMOVQ 2608(R26), F4
 	WORD $0x6e20dc85 // fmul v5.4s, v4.4s, v0.4s
 	WORD $0x6e21dca5 // fmul v5.4s, v5.4s, v1.4s
 	FMOVQ F5, 80(RSP)
-	FMOVQ 2464(R26), F5
+	FMOVQ 2624(R26), F5
 	WORD $0x6e20dca6 // fmul v6.4s, v5.4s, v0.4s
 	WORD $0x6e20dcc6 // fmul v6.4s, v6.4s, v0.4s
 	WORD $0x6e21dcc6 // fmul v6.4s, v6.4s, v1.4s
 	FMOVQ F6, 96(RSP)
-	FMOVQ 2480(R26), F6
+	FMOVQ 2640(R26), F6
 	WORD $0x6e20dcca // fmul v10.4s, v6.4s, v0.4s
 	WORD $0x6e20dd4a // fmul v10.4s, v10.4s, v0.4s
 	WORD $0x6e20dd4a // fmul v10.4s, v10.4s, v0.4s
 	WORD $0x6e21dd4a // fmul v10.4s, v10.4s, v1.4s
 	FMOVQ F10, 112(RSP)
-	FMOVQ 2496(R26), F10
+	FMOVQ 2656(R26), F10
 	WORD $0x6e20dd4b // fmul v11.4s, v10.4s, v0.4s
 	WORD $0x6e20dd6b // fmul v11.4s, v11.4s, v0.4s
 	WORD $0x6e20dd6b // fmul v11.4s, v11.4s, v0.4s
@@ -10082,7 +12973,7 @@ skip3:
 	WORD $0x6e691fa1 // bsl v1.16b, v29.16b, v9.16b
 	WORD $0x6ea1e402 // fcmgt v2.4s, v0.4s, v1.4s
 	WORD $0x6e611c02 // bsl v2.16b, v0.16b, v1.16b
-	FMOVQ 2432(R26), F0
+	FMOVQ 2592(R26), F0
 	WORD $0x4e20d440 // fadd v0.4s, v2.4s, v0.4s
 	FMOVQ 1424(R26), F1
 	WORD $0x4ea1d401 // fsub v1.4s, v0.4s, v1.4s
@@ -10150,7 +13041,7 @@ skip3:
 	WORD $0x4ea1b840 // fcvtzs v0.4s, v2.4s
 	WORD $0x4f305400 // shl v0.4s, v0.4s, #16
 	WORD $0x4ea01c20 // orr v0.16b, v1.16b, v0.16b
-	FMOVQ 2144(R26), F1
+	FMOVQ 2304(R26), F1
 	WORD $0x4ea11c00 // orr v0.16b, v0.16b, v1.16b
 	ADD R25<<0, R20, R0
 	FMOVQ -32(R0), F1
@@ -10475,7 +13366,7 @@ TEXT ·alphaTestNEON(SB), 0, $0-32
 	MOVD $0, R25
 	MOVD 2560(R0), R24
 	WORD $0x4d40c820 // ld1r {v0.4s}, [x1]
-	FMOVQ 2512(R26), F1
+	FMOVQ 2672(R26), F1
 	WORD $0x4ea1d41f // fsub v31.4s, v0.4s, v1.4s
 	CMP R23, R25
 	BGE done1
@@ -10503,7 +13394,7 @@ TEXT ·writeOpaqueNEON(SB), 0, $0-24
 	FMOVQ 848(R26), F25
 	FMOVQ 832(R26), F24
 	FMOVQ 864(R26), F23
-	FMOVQ 2144(R26), F22
+	FMOVQ 2304(R26), F22
 	FMOVQ 400(R26), F21
 	MOVD b+0(FP), R24
 	MOVD c+8(FP), R23
@@ -10660,7 +13551,7 @@ TEXT ·shadeNormalsNEON(SB), 0, $0-24
 	FMOVQ 400(R26), F30
 	FMOVQ 592(R26), F29
 	FMOVQ 880(R26), F28
-	FMOVQ 2144(R26), F27
+	FMOVQ 2304(R26), F27
 	MOVD b+0(FP), R24
 	MOVD normals+8(FP), R23
 	MOVD n+16(FP), R0
@@ -10843,16 +13734,16 @@ done1:
 TEXT ·shadowDepthsNEON(SB), 0, $0-64
 	MOVD $constants<>(SB), R26
 	FMOVQ 704(R26), F31
-	FMOVQ 2544(R26), F30
+	FMOVQ 2704(R26), F30
 	FMOVQ 592(R26), F29
-	FMOVQ 2528(R26), F26
-	FMOVQ 2560(R26), F25
+	FMOVQ 2688(R26), F26
+	FMOVQ 2720(R26), F25
 	FMOVQ 384(R26), F24
-	FMOVQ 2640(R26), F23
-	FMOVQ 2624(R26), F22
-	FMOVQ 2608(R26), F21
-	FMOVQ 2592(R26), F20
-	FMOVQ 2576(R26), F19
+	FMOVQ 2800(R26), F23
+	FMOVQ 2784(R26), F22
+	FMOVQ 2768(R26), F21
+	FMOVQ 2752(R26), F20
+	FMOVQ 2736(R26), F19
 	MOVD depths_base+0(FP), R23
 	MOVD from_base+24(FP), R22
 	MOVD s+48(FP), R0
@@ -10877,13 +13768,13 @@ loop2:
 	WORD $0x6f290421 // ushr v1.4s, v1.4s, #23
 	WORD $0x6eb88421 // sub v1.4s, v1.4s, v24.4s
 	WORD $0x4e21d821 // scvtf v1.4s, v1.4s
-	FMOVQ 2624(R26), F3
+	FMOVQ 2784(R26), F3
 	WORD $0x4e37cc43 // fmla v3.4s, v2.4s, v23.4s
-	FMOVQ 2608(R26), F4
+	FMOVQ 2768(R26), F4
 	WORD $0x4e23cc44 // fmla v4.4s, v2.4s, v3.4s
-	FMOVQ 2592(R26), F3
+	FMOVQ 2752(R26), F3
 	WORD $0x4e24cc43 // fmla v3.4s, v2.4s, v4.4s
-	FMOVQ 2576(R26), F4
+	FMOVQ 2736(R26), F4
 	WORD $0x4e23cc44 // fmla v4.4s, v2.4s, v3.4s
 	WORD $0x4e24cc41 // fmla v1.4s, v2.4s, v4.4s
 	WORD $0x4e3bcc20 // fmla v0.4s, v1.4s, v27.4s
@@ -10913,7 +13804,7 @@ TEXT ·spreadBlockersNEON(SB), 0, $0-48
 	MOVD 168(R0), R15
 	MOVD 192(R0), R14
 	MOVD 0(R0), R13
-	FMOVQ 2656(R26), F0
+	FMOVQ 2816(R26), F0
 	WORD $0x6e3fdc1e // fmul v30.4s, v0.4s, v31.4s
 	CMP R24, R25
 	BGE done1
@@ -10957,7 +13848,7 @@ TEXT ·findPenumbraeNEON(SB), 0, $664-52
 	FMOVQ 592(R26), F31
 	FMOVQ 400(R26), F30
 	FMOVQ 1088(R26), F20
-	FMOVQ 2544(R26), F19
+	FMOVQ 2704(R26), F19
 	MOVD out+0(FP), R20
 	MOVD at+8(FP), R22
 	MOVD v+16(FP), R0
@@ -11254,10 +14145,10 @@ loop2:
 	WORD $0x4e23cc44 // fmla v4.4s, v2.4s, v3.4s
 	FMOVQ 464(RSP), F2
 	WORD $0x6e22dc22 // fmul v2.4s, v1.4s, v2.4s
-	FMOVQ 2528(R26), F3
+	FMOVQ 2688(R26), F3
 	WORD $0x4e23c421 // fmaxnm v1.4s, v1.4s, v3.4s
 	WORD $0x4eb3c421 // fminnm v1.4s, v1.4s, v19.4s
-	FMOVQ 2560(R26), F3
+	FMOVQ 2720(R26), F3
 	WORD $0x4e231c23 // and v3.16b, v1.16b, v3.16b
 	WORD $0x4ebf1c63 // orr v3.16b, v3.16b, v31.16b
 	WORD $0x4ebfd463 // fsub v3.4s, v3.4s, v31.4s
@@ -11265,14 +14156,14 @@ loop2:
 	FMOVQ 384(R26), F5
 	WORD $0x6ea58421 // sub v1.4s, v1.4s, v5.4s
 	WORD $0x4e21d821 // scvtf v1.4s, v1.4s
-	FMOVQ 2640(R26), F5
-	FMOVQ 2624(R26), F6
+	FMOVQ 2800(R26), F5
+	FMOVQ 2784(R26), F6
 	WORD $0x4e25cc66 // fmla v6.4s, v3.4s, v5.4s
-	FMOVQ 2608(R26), F5
+	FMOVQ 2768(R26), F5
 	WORD $0x4e26cc65 // fmla v5.4s, v3.4s, v6.4s
-	FMOVQ 2592(R26), F6
+	FMOVQ 2752(R26), F6
 	WORD $0x4e25cc66 // fmla v6.4s, v3.4s, v5.4s
-	FMOVQ 2576(R26), F5
+	FMOVQ 2736(R26), F5
 	WORD $0x4e26cc65 // fmla v5.4s, v3.4s, v6.4s
 	WORD $0x4e25cc61 // fmla v1.4s, v3.4s, v5.4s
 	FMOVQ 480(RSP), F3
@@ -11361,12 +14252,12 @@ loop2:
 	FMOVQ 1488(R26), F4
 	WORD $0x4e24c504 // fmaxnm v4.4s, v8.4s, v4.4s
 	WORD $0x6e24fc21 // fdiv v1.4s, v1.4s, v4.4s
-	FMOVQ 2048(R26), F4
+	FMOVQ 2208(R26), F4
 	WORD $0x4e21d481 // fadd v1.4s, v4.4s, v1.4s
 	WORD $0x4e0c0021 // tbl v1.16b, {v1.16b}, v12.16b
 	FMOVQ F1, 6144(R0)
 	FMOVQ 640(RSP), F1
-	FMOVQ 2416(R26), F4
+	FMOVQ 2576(R26), F4
 	WORD $0x4e21cc44 // fmla v4.4s, v2.4s, v1.4s
 	WORD $0x6ea4e6a1 // fcmgt v1.4s, v21.4s, v4.4s
 	WORD $0x6e751c81 // bsl v1.16b, v4.16b, v21.16b
@@ -11416,8 +14307,8 @@ TEXT ·filterShadowsNEON(SB), 0, $0-40
 	FMOVQ 1392(R26), F15
 	FMOVQ 624(R26), F14
 	FMOVQ 592(R26), F13
-	FMOVQ 2672(R26), F12
-	FMOVQ 2688(R26), F11
+	FMOVQ 2832(R26), F12
+	FMOVQ 2848(R26), F11
 	FMOVQ 528(R26), F10
 	MOVD p+0(FP), R22
 	MOVD m+8(FP), R0
@@ -11529,17 +14420,17 @@ done3:
 
 TEXT ·cullSliversNEON(SB), 0, $24-40
 	MOVD $constants<>(SB), R26
-	FMOVQ 2160(R26), F23
-	FMOVQ 1984(R26), F21
+	FMOVQ 2320(R26), F23
+	FMOVQ 2144(R26), F21
 	FMOVQ 400(R26), F20
 	FMOVQ 592(R26), F19
 	FMOVQ 464(R26), F18
 	FMOVQ 448(R26), F16
 	FMOVQ 1312(R26), F15
-	FMOVQ 2720(R26), F14
-	FMOVQ 2704(R26), F13
+	FMOVQ 2880(R26), F14
+	FMOVQ 2864(R26), F13
 	FMOVQ 608(R26), F12
-	FMOVQ 2304(R26), F11
+	FMOVQ 2464(R26), F11
 	FMOVQ 0(R26), F10
 	FMOVQ 320(R26), F9
 	MOVD out+0(FP), R19
@@ -11741,10 +14632,10 @@ TEXT ·cullSmallNEON(SB), 0, $0-64
 	FMOVQ 400(R26), F23
 	FMOVQ 320(R26), F22
 	FMOVQ 0(R26), F21
-	FMOVQ 2272(R26), F20
-	FMOVQ 2784(R26), F19
-	FMOVQ 2752(R26), F18
-	FMOVQ 2768(R26), F17
+	FMOVQ 2432(R26), F20
+	FMOVQ 2112(R26), F19
+	FMOVQ 2912(R26), F18
+	FMOVQ 2928(R26), F17
 	MOVD count+48(FP), R0
 	CMP $65, R0
 	BGE more2
@@ -11800,7 +14691,7 @@ TEXT ·cullSmallNEON(SB), 0, $0-64
 	WORD $0x4e6084a5 // add v5.8h, v5.8h, v0.8h
 	WORD $0x2e212863 // sqxtun v3.8b, v3.8h
 	WORD $0x6e2128a3 // sqxtun2 v3.16b, v5.8h
-	FMOVQ 2736(R26), F5
+	FMOVQ 2896(R26), F5
 	WORD $0x4e251c63 // and v3.16b, v3.16b, v5.16b
 	FMOVQ 1024(R1), F6
 	WORD $0x4ea484c6 // add v6.4s, v6.4s, v4.4s
@@ -11966,8 +14857,8 @@ TEXT ·cullSmallNEON(SB), 0, $0-64
 	MOVD kept+0(FP), R22
 	MOVD $0, R23
 	CMP $4, R24
-	BLT done4
-triangles5:
+	BLT done5
+triangles6:
 	FMOVQ 0(R25), F0
 	WORD $0x4e006301 // tbl v1.16b, {v24.16b-v27.16b}, v0.16b
 	WORD $0x6f380422 // ushr v2.4s, v1.4s, #8
@@ -11991,11 +14882,11 @@ triangles5:
 	ADD $16, R25, R25
 	ADD $-4, R24, R24
 	CMP $4, R24
-	BGE triangles5
-done4:
+	BGE triangles6
+done5:
 	CMP $1, R24
-	BLT done6
-triangles7:
+	BLT done7
+triangles8:
 	WORD $0x4e040f00 // dup v0.4s, w24
 	WORD $0x4eb53400 // cmgt v0.4s, v0.4s, v21.4s
 	WORD $0x4e351c01 // and v1.16b, v0.16b, v21.16b
@@ -12033,10 +14924,10 @@ triangles7:
 	ADD $16, R25, R25
 	ADD $-4, R24, R24
 	CMP $1, R24
-	BGE triangles7
-done6:
+	BGE triangles8
+done7:
 	MOVD R23, ret+56(FP)
-	B done1
+	B done4
 large3:
 	MOVD indices_base+8(FP), R25
 	MOVD indices_len+16(FP), R24
@@ -12139,8 +15030,8 @@ large3:
 	MOVD kept+0(FP), R22
 	MOVD $0, R23
 	CMP $4, R24
-	BLT done8
-triangles9:
+	BLT done9
+triangles10:
 	FMOVQ 0(R25), F0
 	WORD $0x4e006301 // tbl v1.16b, {v24.16b-v27.16b}, v0.16b
 	WORD $0x6f380422 // ushr v2.4s, v1.4s, #8
@@ -12162,11 +15053,11 @@ triangles9:
 	ADD $16, R25, R25
 	ADD $-4, R24, R24
 	CMP $4, R24
-	BGE triangles9
-done8:
+	BGE triangles10
+done9:
 	CMP $1, R24
-	BLT done10
-triangles11:
+	BLT done11
+triangles12:
 	WORD $0x4e040f00 // dup v0.4s, w24
 	WORD $0x4eb53400 // cmgt v0.4s, v0.4s, v21.4s
 	WORD $0x4e351c01 // and v1.16b, v0.16b, v21.16b
@@ -12202,8 +15093,8 @@ triangles11:
 	ADD $16, R25, R25
 	ADD $-4, R24, R24
 	CMP $1, R24
-	BGE triangles11
-done10:
+	BGE triangles12
+done11:
 	MOVD kept+0(FP), R22
 	MOVD r+40(FP), R0
 	ADD $4, R0, R1
@@ -12306,8 +15197,8 @@ done10:
 	MOVD R23, R24
 	MOVD $0, R23
 	CMP $4, R24
-	BLT done12
-triangles13:
+	BLT done13
+triangles14:
 	FMOVQ 0(R25), F0
 	WORD $0x4e006301 // tbl v1.16b, {v24.16b-v27.16b}, v0.16b
 	WORD $0x6f380422 // ushr v2.4s, v1.4s, #8
@@ -12329,11 +15220,11 @@ triangles13:
 	ADD $16, R25, R25
 	ADD $-4, R24, R24
 	CMP $4, R24
-	BGE triangles13
-done12:
+	BGE triangles14
+done13:
 	CMP $1, R24
-	BLT done14
-triangles15:
+	BLT done15
+triangles16:
 	WORD $0x4e040f00 // dup v0.4s, w24
 	WORD $0x4eb53400 // cmgt v0.4s, v0.4s, v21.4s
 	WORD $0x4e351c01 // and v1.16b, v0.16b, v21.16b
@@ -12369,14 +15260,15 @@ triangles15:
 	ADD $16, R25, R25
 	ADD $-4, R24, R24
 	CMP $1, R24
-	BGE triangles15
-done14:
+	BGE triangles16
+done15:
 	MOVD R23, ret+56(FP)
+done4:
 	B done1
 more2:
 	MOVD count+48(FP), R0
 	CMP $97, R0
-	BGE more16
+	BGE more17
 	MOVD r+40(FP), R0
 	MOVW 8(R0), R1
 	MOVW 0(R0), R2
@@ -12387,7 +15279,7 @@ more2:
 	CMP R2, R1
 	CSEL GT, R1, R2, R1
 	CMP $16, R1
-	BGE large17
+	BGE large18
 	WORD $0x4d40c800 // ld1r {v0.4s}, [x0]
 	WORD $0x4f285401 // shl v1.4s, v0.4s, #8
 	FMOVQ 464(R26), F2
@@ -12429,7 +15321,7 @@ more2:
 	WORD $0x4e6084a5 // add v5.8h, v5.8h, v0.8h
 	WORD $0x2e212863 // sqxtun v3.8b, v3.8h
 	WORD $0x6e2128a3 // sqxtun2 v3.16b, v5.8h
-	FMOVQ 2736(R26), F5
+	FMOVQ 2896(R26), F5
 	WORD $0x4e251c63 // and v3.16b, v3.16b, v5.16b
 	FMOVQ 1024(R1), F6
 	WORD $0x4ea484c6 // add v6.4s, v6.4s, v4.4s
@@ -12685,8 +15577,8 @@ more2:
 	MOVD kept+0(FP), R22
 	MOVD $0, R23
 	CMP $4, R24
-	BLT done18
-triangles19:
+	BLT done20
+triangles21:
 	FMOVQ 0(R25), F0
 	WORD $0x4e006301 // tbl v1.16b, {v24.16b-v27.16b}, v0.16b
 	WORD $0x6e331c02 // eor v2.16b, v0.16b, v19.16b
@@ -12712,11 +15604,11 @@ triangles19:
 	ADD $16, R25, R25
 	ADD $-4, R24, R24
 	CMP $4, R24
-	BGE triangles19
-done18:
+	BGE triangles21
+done20:
 	CMP $1, R24
-	BLT done20
-triangles21:
+	BLT done22
+triangles23:
 	WORD $0x4e040f00 // dup v0.4s, w24
 	WORD $0x4eb53400 // cmgt v0.4s, v0.4s, v21.4s
 	WORD $0x4e351c01 // and v1.16b, v0.16b, v21.16b
@@ -12756,11 +15648,11 @@ triangles21:
 	ADD $16, R25, R25
 	ADD $-4, R24, R24
 	CMP $1, R24
-	BGE triangles21
-done20:
+	BGE triangles23
+done22:
 	MOVD R23, ret+56(FP)
-	B done1
-large17:
+	B done19
+large18:
 	MOVD indices_base+8(FP), R25
 	MOVD indices_len+16(FP), R24
 	MOVD r+40(FP), R0
@@ -12904,8 +15796,8 @@ large17:
 	MOVD kept+0(FP), R22
 	MOVD $0, R23
 	CMP $4, R24
-	BLT done22
-triangles23:
+	BLT done24
+triangles25:
 	FMOVQ 0(R25), F0
 	WORD $0x4e006301 // tbl v1.16b, {v24.16b-v27.16b}, v0.16b
 	WORD $0x6e331c02 // eor v2.16b, v0.16b, v19.16b
@@ -12929,11 +15821,11 @@ triangles23:
 	ADD $16, R25, R25
 	ADD $-4, R24, R24
 	CMP $4, R24
-	BGE triangles23
-done22:
+	BGE triangles25
+done24:
 	CMP $1, R24
-	BLT done24
-triangles25:
+	BLT done26
+triangles27:
 	WORD $0x4e040f00 // dup v0.4s, w24
 	WORD $0x4eb53400 // cmgt v0.4s, v0.4s, v21.4s
 	WORD $0x4e351c01 // and v1.16b, v0.16b, v21.16b
@@ -12971,8 +15863,8 @@ triangles25:
 	ADD $16, R25, R25
 	ADD $-4, R24, R24
 	CMP $1, R24
-	BGE triangles25
-done24:
+	BGE triangles27
+done26:
 	MOVD kept+0(FP), R22
 	MOVD r+40(FP), R0
 	ADD $4, R0, R1
@@ -13117,8 +16009,8 @@ done24:
 	MOVD R23, R24
 	MOVD $0, R23
 	CMP $4, R24
-	BLT done26
-triangles27:
+	BLT done28
+triangles29:
 	FMOVQ 0(R25), F0
 	WORD $0x4e006301 // tbl v1.16b, {v24.16b-v27.16b}, v0.16b
 	WORD $0x6e331c02 // eor v2.16b, v0.16b, v19.16b
@@ -13142,11 +16034,11 @@ triangles27:
 	ADD $16, R25, R25
 	ADD $-4, R24, R24
 	CMP $4, R24
-	BGE triangles27
-done26:
+	BGE triangles29
+done28:
 	CMP $1, R24
-	BLT done28
-triangles29:
+	BLT done30
+triangles31:
 	WORD $0x4e040f00 // dup v0.4s, w24
 	WORD $0x4eb53400 // cmgt v0.4s, v0.4s, v21.4s
 	WORD $0x4e351c01 // and v1.16b, v0.16b, v21.16b
@@ -13184,11 +16076,12 @@ triangles29:
 	ADD $16, R25, R25
 	ADD $-4, R24, R24
 	CMP $1, R24
-	BGE triangles29
-done28:
+	BGE triangles31
+done30:
 	MOVD R23, ret+56(FP)
+done19:
 	B done1
-more16:
+more17:
 	MOVD r+40(FP), R0
 	MOVW 8(R0), R1
 	MOVW 0(R0), R2
@@ -13199,7 +16092,7 @@ more16:
 	CMP R2, R1
 	CSEL GT, R1, R2, R1
 	CMP $16, R1
-	BGE large31
+	BGE large33
 	WORD $0x4d40c800 // ld1r {v0.4s}, [x0]
 	WORD $0x4f285401 // shl v1.4s, v0.4s, #8
 	FMOVQ 464(R26), F2
@@ -13241,7 +16134,7 @@ more16:
 	WORD $0x4e6084a5 // add v5.8h, v5.8h, v0.8h
 	WORD $0x2e212863 // sqxtun v3.8b, v3.8h
 	WORD $0x6e2128a3 // sqxtun2 v3.16b, v5.8h
-	FMOVQ 2736(R26), F5
+	FMOVQ 2896(R26), F5
 	WORD $0x4e251c63 // and v3.16b, v3.16b, v5.16b
 	FMOVQ 1024(R1), F6
 	WORD $0x4ea484c6 // add v6.4s, v6.4s, v4.4s
@@ -13587,8 +16480,8 @@ more16:
 	MOVD kept+0(FP), R22
 	MOVD $0, R23
 	CMP $4, R24
-	BLT done32
-triangles33:
+	BLT done35
+triangles36:
 	FMOVQ 0(R25), F0
 	WORD $0x4e006301 // tbl v1.16b, {v24.16b-v27.16b}, v0.16b
 	WORD $0x6e331c02 // eor v2.16b, v0.16b, v19.16b
@@ -13614,11 +16507,11 @@ triangles33:
 	ADD $16, R25, R25
 	ADD $-4, R24, R24
 	CMP $4, R24
-	BGE triangles33
-done32:
+	BGE triangles36
+done35:
 	CMP $1, R24
-	BLT done34
-triangles35:
+	BLT done37
+triangles38:
 	WORD $0x4e040f00 // dup v0.4s, w24
 	WORD $0x4eb53400 // cmgt v0.4s, v0.4s, v21.4s
 	WORD $0x4e351c01 // and v1.16b, v0.16b, v21.16b
@@ -13658,11 +16551,11 @@ triangles35:
 	ADD $16, R25, R25
 	ADD $-4, R24, R24
 	CMP $1, R24
-	BGE triangles35
-done34:
+	BGE triangles38
+done37:
 	MOVD R23, ret+56(FP)
-	B done1
-large31:
+	B done34
+large33:
 	MOVD indices_base+8(FP), R25
 	MOVD indices_len+16(FP), R24
 	MOVD r+40(FP), R0
@@ -13848,8 +16741,8 @@ large31:
 	MOVD kept+0(FP), R22
 	MOVD $0, R23
 	CMP $4, R24
-	BLT done36
-triangles37:
+	BLT done39
+triangles40:
 	FMOVQ 0(R25), F0
 	WORD $0x4e006301 // tbl v1.16b, {v24.16b-v27.16b}, v0.16b
 	WORD $0x6e331c02 // eor v2.16b, v0.16b, v19.16b
@@ -13873,11 +16766,11 @@ triangles37:
 	ADD $16, R25, R25
 	ADD $-4, R24, R24
 	CMP $4, R24
-	BGE triangles37
-done36:
+	BGE triangles40
+done39:
 	CMP $1, R24
-	BLT done38
-triangles39:
+	BLT done41
+triangles42:
 	WORD $0x4e040f00 // dup v0.4s, w24
 	WORD $0x4eb53400 // cmgt v0.4s, v0.4s, v21.4s
 	WORD $0x4e351c01 // and v1.16b, v0.16b, v21.16b
@@ -13915,8 +16808,8 @@ triangles39:
 	ADD $16, R25, R25
 	ADD $-4, R24, R24
 	CMP $1, R24
-	BGE triangles39
-done38:
+	BGE triangles42
+done41:
 	MOVD kept+0(FP), R22
 	MOVD r+40(FP), R0
 	ADD $4, R0, R1
@@ -14103,8 +16996,8 @@ done38:
 	MOVD R23, R24
 	MOVD $0, R23
 	CMP $4, R24
-	BLT done40
-triangles41:
+	BLT done43
+triangles44:
 	FMOVQ 0(R25), F0
 	WORD $0x4e006301 // tbl v1.16b, {v24.16b-v27.16b}, v0.16b
 	WORD $0x6e331c02 // eor v2.16b, v0.16b, v19.16b
@@ -14128,11 +17021,11 @@ triangles41:
 	ADD $16, R25, R25
 	ADD $-4, R24, R24
 	CMP $4, R24
-	BGE triangles41
-done40:
+	BGE triangles44
+done43:
 	CMP $1, R24
-	BLT done42
-triangles43:
+	BLT done45
+triangles46:
 	WORD $0x4e040f00 // dup v0.4s, w24
 	WORD $0x4eb53400 // cmgt v0.4s, v0.4s, v21.4s
 	WORD $0x4e351c01 // and v1.16b, v0.16b, v21.16b
@@ -14170,11 +17063,12 @@ triangles43:
 	ADD $16, R25, R25
 	ADD $-4, R24, R24
 	CMP $1, R24
-	BGE triangles43
-done42:
+	BGE triangles46
+done45:
 	MOVD R23, ret+56(FP)
+done34:
 	B done1
-more30:
+more32:
 done1:
 	RET
 
@@ -14305,7 +17199,7 @@ triangles1:
 
 TEXT ·sortKeysNEON(SB), 0, $0-32
 	MOVD $constants<>(SB), R26
-	FMOVQ 2800(R26), F31
+	FMOVQ 2944(R26), F31
 	FMOVQ 0(R26), F29
 	FMOVQ 320(R26), F28
 	MOVD keys+0(FP), R21
@@ -14619,7 +17513,7 @@ loop2:
 	WORD $0x4eaed58c // fsub v12.4s, v12.4s, v14.4s
 	WORD $0x6e26dc42 // fmul v2.4s, v2.4s, v6.4s
 	WORD $0x4ea2d5a2 // fsub v2.4s, v13.4s, v2.4s
-	FMOVQ 1984(R26), F13
+	FMOVQ 2144(R26), F13
 	WORD $0x6e2ddd0e // fmul v14.4s, v8.4s, v13.4s
 	WORD $0x6e2edd5b // fmul v27.4s, v10.4s, v14.4s
 	FMOVQ F1, 560(RSP)
@@ -14732,7 +17626,7 @@ loop2:
 	WORD $0x6e27dcc6 // fmul v6.4s, v6.4s, v7.4s
 	WORD $0x6ea1f8c6 // fsqrt v6.4s, v6.4s
 	WORD $0x6e26dda6 // fmul v6.4s, v13.4s, v6.4s
-	FMOVQ 2816(R26), F13
+	FMOVQ 2960(R26), F13
 	WORD $0x6eade4cf // fcmgt v15.4s, v6.4s, v13.4s
 	WORD $0x6e661daf // bsl v15.16b, v13.16b, v6.16b
 	FMOVQ 304(RSP), F6
@@ -14741,7 +17635,7 @@ loop2:
 	WORD $0x6ea0f9ad // fneg v13.4s, v13.4s
 	FMOVQ 624(RSP), F15
 	WORD $0x4e2fcd6d // fmla v13.4s, v11.4s, v15.4s
-	FMOVQ 1984(R26), F11
+	FMOVQ 2144(R26), F11
 	WORD $0x6e2bddad // fmul v13.4s, v13.4s, v11.4s
 	FMOVQ 336(RSP), F16
 	WORD $0x6ea0fa10 // fneg v16.4s, v16.4s
@@ -14762,7 +17656,7 @@ loop2:
 	WORD $0x6e20dd80 // fmul v0.4s, v12.4s, v0.4s
 	WORD $0x6e29dc00 // fmul v0.4s, v0.4s, v9.4s
 	WORD $0x6e29dc00 // fmul v0.4s, v0.4s, v9.4s
-	FMOVQ 2832(R26), F1
+	FMOVQ 2976(R26), F1
 	WORD $0x6e21dc00 // fmul v0.4s, v0.4s, v1.4s
 	WORD $0x6e2ddd81 // fmul v1.4s, v12.4s, v13.4s
 	WORD $0x4eabcc01 // fmls v1.4s, v0.4s, v11.4s
@@ -14847,7 +17741,7 @@ loop2:
 	WORD $0x4ea31ca3 // orr v3.16b, v5.16b, v3.16b
 	FMOVQ F3, 10240(R0)
 	WORD $0x4e621c00 // bic v0.16b, v0.16b, v2.16b
-	FMOVQ 2848(R26), F2
+	FMOVQ 1968(R26), F2
 	WORD $0x6ea2e4c2 // fcmgt v2.4s, v6.4s, v2.4s
 	WORD $0x4e221c00 // and v0.16b, v0.16b, v2.16b
 	FMOVQ 448(RSP), F2
@@ -14989,11 +17883,11 @@ TEXT ·addHarmonicsNEON(SB), 0, $40-136
 	FMOVQ 592(R26), F31
 	FMOVQ 400(R26), F30
 	FMOVQ 624(R26), F29
-	FMOVQ 2864(R26), F27
-	FMOVQ 2880(R26), F26
-	FMOVQ 2928(R26), F25
-	FMOVQ 2976(R26), F24
-	FMOVQ 3008(R26), F23
+	FMOVQ 2992(R26), F27
+	FMOVQ 3008(R26), F26
+	FMOVQ 3056(R26), F25
+	FMOVQ 3104(R26), F24
+	FMOVQ 3136(R26), F23
 	FMOVQ 656(R26), F22
 	MOVD out+0(FP), R23
 	MOVD xs_base+8(FP), R22
@@ -15091,29 +17985,29 @@ loop2:
 	WORD $0x6e20dc04 // fmul v4.4s, v0.4s, v0.4s
 	WORD $0x6e21dc25 // fmul v5.4s, v1.4s, v1.4s
 	WORD $0x6e20df46 // fmul v6.4s, v26.4s, v0.4s
-	FMOVQ 2896(R26), F7
+	FMOVQ 3024(R26), F7
 	WORD $0x6e21dce7 // fmul v7.4s, v7.4s, v1.4s
 	WORD $0x6e23df48 // fmul v8.4s, v26.4s, v3.4s
-	FMOVQ 2912(R26), F9
+	FMOVQ 3040(R26), F9
 	WORD $0x6e23dd29 // fmul v9.4s, v9.4s, v3.4s
 	WORD $0x6e20dd29 // fmul v9.4s, v9.4s, v0.4s
 	WORD $0x6e20df2a // fmul v10.4s, v25.4s, v0.4s
 	WORD $0x6e21dd4a // fmul v10.4s, v10.4s, v1.4s
 	WORD $0x6ea0fbeb // fneg v11.4s, v31.4s
 	WORD $0x4e25cfab // fmla v11.4s, v29.4s, v5.4s
-	FMOVQ 2944(R26), F12
+	FMOVQ 3072(R26), F12
 	WORD $0x6e2bdd8b // fmul v11.4s, v12.4s, v11.4s
 	WORD $0x6e23df2c // fmul v12.4s, v25.4s, v3.4s
 	WORD $0x6e21dd8c // fmul v12.4s, v12.4s, v1.4s
 	VMOV V2.B16, V13.B16
 	WORD $0x4ea0cc0d // fmls v13.4s, v0.4s, v0.4s
-	FMOVQ 2960(R26), F14
+	FMOVQ 3088(R26), F14
 	WORD $0x6e2dddce // fmul v14.4s, v14.4s, v13.4s
 	WORD $0x6e20df0f // fmul v15.4s, v24.4s, v0.4s
 	WORD $0x6e22dfb0 // fmul v16.4s, v29.4s, v2.4s
 	WORD $0x4ea0cc10 // fmls v16.4s, v0.4s, v0.4s
 	WORD $0x6e30ddef // fmul v15.4s, v15.4s, v16.4s
-	FMOVQ 2992(R26), F16
+	FMOVQ 3120(R26), F16
 	WORD $0x6e23de10 // fmul v16.4s, v16.4s, v3.4s
 	WORD $0x6e20de10 // fmul v16.4s, v16.4s, v0.4s
 	WORD $0x6e21de10 // fmul v16.4s, v16.4s, v1.4s
@@ -15121,14 +18015,14 @@ loop2:
 	WORD $0x6ea0fbf1 // fneg v17.4s, v31.4s
 	WORD $0x4e25ced1 // fmla v17.4s, v22.4s, v5.4s
 	WORD $0x6e31dc00 // fmul v0.4s, v0.4s, v17.4s
-	FMOVQ 3024(R26), F18
+	FMOVQ 3152(R26), F18
 	WORD $0x6e21de52 // fmul v18.4s, v18.4s, v1.4s
 	WORD $0x6ea0fbb3 // fneg v19.4s, v29.4s
 	WORD $0x4e25ced3 // fmla v19.4s, v22.4s, v5.4s
 	WORD $0x6e33de45 // fmul v5.4s, v18.4s, v19.4s
 	WORD $0x6e23def2 // fmul v18.4s, v23.4s, v3.4s
 	WORD $0x6e31de51 // fmul v17.4s, v18.4s, v17.4s
-	FMOVQ 3040(R26), F18
+	FMOVQ 3168(R26), F18
 	WORD $0x6e21de41 // fmul v1.4s, v18.4s, v1.4s
 	WORD $0x6e2ddc21 // fmul v1.4s, v1.4s, v13.4s
 	WORD $0x6e23df03 // fmul v3.4s, v24.4s, v3.4s
@@ -15413,10 +18307,10 @@ TEXT ·blendSplatsNEON(SB), 0, $0-76
 	MOVD $constants<>(SB), R26
 	FMOVQ 400(R26), F21
 	FMOVQ 592(R26), F20
-	FMOVQ 3104(R26), F19
-	FMOVQ 3088(R26), F18
-	FMOVQ 3072(R26), F17
-	FMOVQ 3056(R26), F16
+	FMOVQ 3232(R26), F19
+	FMOVQ 3216(R26), F18
+	FMOVQ 3200(R26), F17
+	FMOVQ 3184(R26), F16
 	FMOVQ 768(R26), F15
 	FMOVQ 0(R26), F10
 	MOVD cell+0(FP), R17
@@ -15495,11 +18389,11 @@ inner2:
 	WORD $0x4e231c42 // and v2.16b, v2.16b, v3.16b
 	ADD $20, R0, R1
 	WORD $0x4d40c823 // ld1r {v3.4s}, [x1]
-	FMOVQ 3088(R26), F4
+	FMOVQ 3216(R26), F4
 	WORD $0x4e33cc04 // fmla v4.4s, v0.4s, v19.4s
-	FMOVQ 3072(R26), F5
+	FMOVQ 3200(R26), F5
 	WORD $0x4e24cc05 // fmla v5.4s, v0.4s, v4.4s
-	FMOVQ 3056(R26), F4
+	FMOVQ 3184(R26), F4
 	WORD $0x4e25cc04 // fmla v4.4s, v0.4s, v5.4s
 	WORD $0x6e24dc00 // fmul v0.4s, v0.4s, v4.4s
 	WORD $0x6e20dc60 // fmul v0.4s, v3.4s, v0.4s
@@ -15639,13 +18533,13 @@ TEXT ·textureTapsNEON(SB), 0, $0-56
 	MOVD $constants<>(SB), R26
 	FMOVQ 400(R26), F19
 	FMOVQ 416(R26), F18
-	FMOVQ 3120(R26), F17
+	FMOVQ 3248(R26), F17
 	FMOVQ 384(R26), F16
 	FMOVQ 592(R26), F10
 	FMOVQ 768(R26), F9
 	FMOVQ 1664(R26), F8
-	FMOVQ 2016(R26), F7
-	FMOVQ 2688(R26), F6
+	FMOVQ 2176(R26), F7
+	FMOVQ 2848(R26), F6
 	MOVD out+0(FP), R22
 	MOVD uv+8(FP), R21
 	MOVD q+16(FP), R20
@@ -15658,7 +18552,7 @@ TEXT ·textureTapsNEON(SB), 0, $0-56
 	MOVD $0, R25
 	ADD $72, R24, R0
 	WORD $0x4d40c800 // ld1r {v0.4s}, [x0]
-	FMOVQ 2672(R26), F1
+	FMOVQ 2832(R26), F1
 	WORD $0x4e211c0e // and v14.16b, v0.16b, v1.16b
 	ADD $64, R24, R0
 	WORD $0x4d40c80d // ld1r {v13.4s}, [x0]
@@ -15718,14 +18612,14 @@ skip4:
 	WORD $0x4ea2d742 // fsub v2.4s, v26.4s, v2.4s
 	WORD $0x4f275423 // shl v3.4s, v1.4s, #7
 	WORD $0x4e21d863 // scvtf v3.4s, v3.4s
-	FMOVQ 3120(R26), F4
+	FMOVQ 3248(R26), F4
 	WORD $0x4e23cc44 // fmla v4.4s, v2.4s, v3.4s
 	WORD $0x4ea1b882 // fcvtzs v2.4s, v4.4s
 	WORD $0x4e219b23 // frintm v3.4s, v25.4s
 	WORD $0x4ea3d723 // fsub v3.4s, v25.4s, v3.4s
 	WORD $0x4f275400 // shl v0.4s, v0.4s, #7
 	WORD $0x4e21d800 // scvtf v0.4s, v0.4s
-	FMOVQ 3120(R26), F4
+	FMOVQ 3248(R26), F4
 	WORD $0x4e20cc64 // fmla v4.4s, v3.4s, v0.4s
 	WORD $0x4ea1b880 // fcvtzs v0.4s, v4.4s
 	WORD $0x4ea78421 // add v1.4s, v1.4s, v7.4s
@@ -15877,13 +18771,13 @@ done1:
 
 TEXT ·filterNEON(SB), 0, $0-48
 	MOVD $constants<>(SB), R26
-	FMOVQ 3152(R26), F31
-	FMOVQ 3184(R26), F30
-	FMOVQ 2208(R26), F29
-	FMOVQ 3136(R26), F28
-	FMOVQ 3168(R26), F27
-	FMOVQ 3200(R26), F26
-	FMOVQ 3216(R26), F25
+	FMOVQ 3280(R26), F31
+	FMOVQ 3312(R26), F30
+	FMOVQ 2368(R26), F29
+	FMOVQ 3264(R26), F28
+	FMOVQ 3296(R26), F27
+	FMOVQ 3328(R26), F26
+	FMOVQ 3344(R26), F25
 	MOVD texels_base+8(FP), R24
 	MOVD taps+32(FP), R25
 	MOVD out+0(FP), R23
@@ -15965,8 +18859,8 @@ samples1:
 TEXT ·hashVectorsNEON(SB), 0, $0-24
 	MOVD $constants<>(SB), R26
 	FMOVQ 400(R26), F31
-	FMOVQ 3232(R26), F30
-	FMOVQ 3248(R26), F29
+	FMOVQ 3360(R26), F30
+	FMOVQ 3376(R26), F29
 	MOVD h+0(FP), R24
 	MOVW seed+8(FP), R0
 	WORD $0x4e040c1c // dup v28.4s, w0
@@ -16080,9 +18974,9 @@ done1:
 
 TEXT ·placeWireVerticesNEON(SB), 0, $0-32
 	MOVD $constants<>(SB), R26
-	FMOVQ 2272(R26), F26
+	FMOVQ 2432(R26), F26
 	FMOVQ 416(R26), F25
-	FMOVQ 2016(R26), F24
+	FMOVQ 2176(R26), F24
 	FMOVQ 1104(R26), F23
 	FMOVQ 1120(R26), F22
 	MOVD out+0(FP), R24
@@ -16311,7 +19205,7 @@ done1:
 
 TEXT ·slabsNEON(SB), 0, $0-48
 	MOVD $constants<>(SB), R26
-	FMOVQ 3264(R26), F29
+	FMOVQ 3392(R26), F29
 	FMOVQ 448(R26), F28
 	MOVD out+0(FP), R24
 	MOVD coordinates_base+8(FP), R22
@@ -16435,12 +19329,12 @@ TEXT ·wireReliefNEON(SB), 0, $0-160
 	FMOVQ 768(R26), F28
 	FMOVQ 1280(R26), F27
 	FMOVQ 880(R26), F26
-	FMOVQ 2528(R26), F20
+	FMOVQ 2688(R26), F20
 	FMOVQ 640(R26), F19
 	FMOVQ 1088(R26), F18
-	FMOVQ 3280(R26), F17
-	FMOVQ 2064(R26), F16
-	FMOVQ 3296(R26), F15
+	FMOVQ 3408(R26), F17
+	FMOVQ 2224(R26), F16
+	FMOVQ 3424(R26), F15
 	MOVD out_base+0(FP), R23
 	MOVD depth_base+24(FP), R22
 	MOVD left_base+48(FP), R21
@@ -16478,7 +19372,7 @@ loop2:
 	WORD $0x6e601ce5 // bsl v5.16b, v7.16b, v0.16b
 	VMOV V23.B16, V6.B16
 	WORD $0x4e25cf06 // fmla v6.4s, v24.4s, v5.4s
-	FMOVQ 2528(R26), F5
+	FMOVQ 2688(R26), F5
 	WORD $0x4e26cf25 // fmla v5.4s, v25.4s, v6.4s
 	WORD $0x6e36dca6 // fmul v6.4s, v5.4s, v22.4s
 	WORD $0x6e26ffa6 // fdiv v6.4s, v29.4s, v6.4s
@@ -16547,14 +19441,14 @@ TEXT ·composeWiresNEON(SB), 0, $0-136
 	FMOVQ 1008(R26), F31
 	FMOVQ 1024(R26), F30
 	FMOVQ 464(R26), F29
-	FMOVQ 2032(R26), F28
+	FMOVQ 2192(R26), F28
 	FMOVQ 400(R26), F27
-	FMOVQ 2144(R26), F26
+	FMOVQ 2304(R26), F26
 	FMOVQ 416(R26), F25
 	FMOVQ 896(R26), F24
 	FMOVQ 768(R26), F23
 	FMOVQ 592(R26), F22
-	FMOVQ 3312(R26), F17
+	FMOVQ 3440(R26), F17
 	FMOVQ 1584(R26), F16
 	FMOVQ 880(R26), F15
 	MOVD pixels_base+0(FP), R23
@@ -16915,174 +19809,190 @@ DATA constants<>+1936(SB)/8, $0x3b6070383b607038
 DATA constants<>+1944(SB)/8, $0x3b6070383b607038
 DATA constants<>+1952(SB)/8, $0x0000000300000003
 DATA constants<>+1960(SB)/8, $0x0000000300000003
-DATA constants<>+1968(SB)/8, $0x4b4000004b400000
-DATA constants<>+1976(SB)/8, $0x4b4000004b400000
-DATA constants<>+1984(SB)/8, $0x3b8000003b800000
-DATA constants<>+1992(SB)/8, $0x3b8000003b800000
-DATA constants<>+2000(SB)/8, $0x4700000047000000
-DATA constants<>+2008(SB)/8, $0x4700000047000000
-DATA constants<>+2016(SB)/8, $0x0000000200000002
-DATA constants<>+2024(SB)/8, $0x0000000200000002
-DATA constants<>+2032(SB)/8, $0x0000010000000100
-DATA constants<>+2040(SB)/8, $0x0000010000000100
-DATA constants<>+2048(SB)/8, $0x3e99999a3e99999a
-DATA constants<>+2056(SB)/8, $0x3e99999a3e99999a
-DATA constants<>+2064(SB)/8, $0x3ed70a3d3ed70a3d
-DATA constants<>+2072(SB)/8, $0x3ed70a3d3ed70a3d
-DATA constants<>+2080(SB)/8, $0x4220000042200000
-DATA constants<>+2088(SB)/8, $0x4220000042200000
-DATA constants<>+2096(SB)/8, $0x4140000041400000
-DATA constants<>+2104(SB)/8, $0x4140000041400000
-DATA constants<>+2112(SB)/8, $0x4180000041800000
-DATA constants<>+2120(SB)/8, $0x4180000041800000
-DATA constants<>+2128(SB)/8, $0x4380400043804000
-DATA constants<>+2136(SB)/8, $0x4380400043804000
-DATA constants<>+2144(SB)/8, $0xff000000ff000000
-DATA constants<>+2152(SB)/8, $0xff000000ff000000
-DATA constants<>+2160(SB)/8, $0x0000001000000010
-DATA constants<>+2168(SB)/8, $0x0000001000000010
-DATA constants<>+2176(SB)/8, $0x0000004000000040
-DATA constants<>+2184(SB)/8, $0x0000004000000040
-DATA constants<>+2192(SB)/8, $0x3f7fffbd3f7fffbd
-DATA constants<>+2200(SB)/8, $0x3f7fffbd3f7fffbd
-DATA constants<>+2208(SB)/8, $0x0000008000000080
-DATA constants<>+2216(SB)/8, $0x0000008000000080
-DATA constants<>+2224(SB)/8, $0x0000000500000005
-DATA constants<>+2232(SB)/8, $0x0000000500000005
-DATA constants<>+2240(SB)/8, $0x0000000600000006
-DATA constants<>+2248(SB)/8, $0x0000000600000006
-DATA constants<>+2256(SB)/8, $0x0000000700000007
-DATA constants<>+2264(SB)/8, $0x0000000700000007
-DATA constants<>+2272(SB)/8, $0x0000ffff0000ffff
-DATA constants<>+2280(SB)/8, $0x0000ffff0000ffff
-DATA constants<>+2288(SB)/8, $0x0040000000400000
-DATA constants<>+2296(SB)/8, $0x0040000000400000
-DATA constants<>+2304(SB)/8, $0x4840000048400000
-DATA constants<>+2312(SB)/8, $0x4840000048400000
-DATA constants<>+2320(SB)/8, $0x4060000040600000
-DATA constants<>+2328(SB)/8, $0x4060000040600000
-DATA constants<>+2336(SB)/8, $0x4060a3d74060a3d7
-DATA constants<>+2344(SB)/8, $0x4060a3d74060a3d7
-DATA constants<>+2352(SB)/8, $0x3c75c28f3c75c28f
-DATA constants<>+2360(SB)/8, $0x3c75c28f3c75c28f
-DATA constants<>+2368(SB)/8, $0x4300000043000000
-DATA constants<>+2376(SB)/8, $0x4300000043000000
-DATA constants<>+2384(SB)/8, $0x4580000045800000
-DATA constants<>+2392(SB)/8, $0x4580000045800000
-DATA constants<>+2400(SB)/8, $0x0000100000001000
-DATA constants<>+2408(SB)/8, $0x0000100000001000
-DATA constants<>+2416(SB)/8, $0x3f4ccccd3f4ccccd
-DATA constants<>+2424(SB)/8, $0x3f4ccccd3f4ccccd
-DATA constants<>+2432(SB)/8, $0xbf19999abf19999a
-DATA constants<>+2440(SB)/8, $0xbf19999abf19999a
-DATA constants<>+2448(SB)/8, $0x3d76b2353d76b235
-DATA constants<>+2456(SB)/8, $0x3d76b2353d76b235
-DATA constants<>+2464(SB)/8, $0x3eb1f6193eb1f619
-DATA constants<>+2472(SB)/8, $0x3eb1f6193eb1f619
-DATA constants<>+2480(SB)/8, $0x3f7352c03f7352c0
-DATA constants<>+2488(SB)/8, $0x3f7352c03f7352c0
-DATA constants<>+2496(SB)/8, $0x3eba71a13eba71a1
-DATA constants<>+2504(SB)/8, $0x3eba71a13eba71a1
-DATA constants<>+2512(SB)/8, $0x38d1b71738d1b717
-DATA constants<>+2520(SB)/8, $0x38d1b71738d1b717
-DATA constants<>+2528(SB)/8, $0x0da242600da24260
-DATA constants<>+2536(SB)/8, $0x0da242600da24260
-DATA constants<>+2544(SB)/8, $0x7149f2ca7149f2ca
-DATA constants<>+2552(SB)/8, $0x7149f2ca7149f2ca
-DATA constants<>+2560(SB)/8, $0x007fffff007fffff
-DATA constants<>+2568(SB)/8, $0x007fffff007fffff
-DATA constants<>+2576(SB)/8, $0x3fb892543fb89254
-DATA constants<>+2584(SB)/8, $0x3fb892543fb89254
-DATA constants<>+2592(SB)/8, $0xbf35ac77bf35ac77
-DATA constants<>+2600(SB)/8, $0xbf35ac77bf35ac77
-DATA constants<>+2608(SB)/8, $0x3ed5cf1e3ed5cf1e
-DATA constants<>+2616(SB)/8, $0x3ed5cf1e3ed5cf1e
-DATA constants<>+2624(SB)/8, $0xbe48faeabe48faea
-DATA constants<>+2632(SB)/8, $0xbe48faeabe48faea
-DATA constants<>+2640(SB)/8, $0x3d3dfe963d3dfe96
-DATA constants<>+2648(SB)/8, $0x3d3dfe963d3dfe96
-DATA constants<>+2656(SB)/8, $0x3ed3f7cf3ed3f7cf
-DATA constants<>+2664(SB)/8, $0x3ed3f7cf3ed3f7cf
-DATA constants<>+2672(SB)/8, $0x0000000f0000000f
-DATA constants<>+2680(SB)/8, $0x0000000f0000000f
-DATA constants<>+2688(SB)/8, $0x0404040404040404
-DATA constants<>+2696(SB)/8, $0x0404040404040404
-DATA constants<>+2704(SB)/8, $0x3b0000003b000000
-DATA constants<>+2712(SB)/8, $0x3b0000003b000000
-DATA constants<>+2720(SB)/8, $0x3180000031800000
-DATA constants<>+2728(SB)/8, $0x3180000031800000
-DATA constants<>+2736(SB)/8, $0x0f0f0f0f0f0f0f0f
-DATA constants<>+2744(SB)/8, $0x0f0f0f0f0f0f0f0f
-DATA constants<>+2752(SB)/8, $0x00000f0f00000f0f
-DATA constants<>+2760(SB)/8, $0x00000f0f00000f0f
-DATA constants<>+2768(SB)/8, $0x0000f0f00000f0f0
-DATA constants<>+2776(SB)/8, $0x0000f0f00000f0f0
-DATA constants<>+2784(SB)/8, $0x4040404040404040
-DATA constants<>+2792(SB)/8, $0x4040404040404040
-DATA constants<>+2800(SB)/8, $0x0000001f0000001f
-DATA constants<>+2808(SB)/8, $0x0000001f0000001f
-DATA constants<>+2816(SB)/8, $0x3f7d70a43f7d70a4
-DATA constants<>+2824(SB)/8, $0x3f7d70a43f7d70a4
-DATA constants<>+2832(SB)/8, $0x4110000041100000
-DATA constants<>+2840(SB)/8, $0x4110000041100000
-DATA constants<>+2848(SB)/8, $0x358637bd358637bd
-DATA constants<>+2856(SB)/8, $0x358637bd358637bd
-DATA constants<>+2864(SB)/8, $0x3e906eba3e906eba
-DATA constants<>+2872(SB)/8, $0x3e906eba3e906eba
-DATA constants<>+2880(SB)/8, $0xbefa2a1cbefa2a1c
-DATA constants<>+2888(SB)/8, $0xbefa2a1cbefa2a1c
-DATA constants<>+2896(SB)/8, $0x3efa2a1c3efa2a1c
-DATA constants<>+2904(SB)/8, $0x3efa2a1c3efa2a1c
-DATA constants<>+2912(SB)/8, $0x3f8bd8a03f8bd8a0
-DATA constants<>+2920(SB)/8, $0x3f8bd8a03f8bd8a0
-DATA constants<>+2928(SB)/8, $0xbf8bd8a0bf8bd8a0
-DATA constants<>+2936(SB)/8, $0xbf8bd8a0bf8bd8a0
-DATA constants<>+2944(SB)/8, $0x3ea17b013ea17b01
-DATA constants<>+2952(SB)/8, $0x3ea17b013ea17b01
-DATA constants<>+2960(SB)/8, $0x3f0bd8a13f0bd8a1
-DATA constants<>+2968(SB)/8, $0x3f0bd8a13f0bd8a1
-DATA constants<>+2976(SB)/8, $0xbf170d19bf170d19
-DATA constants<>+2984(SB)/8, $0xbf170d19bf170d19
-DATA constants<>+2992(SB)/8, $0x4038ffc74038ffc7
-DATA constants<>+3000(SB)/8, $0x4038ffc74038ffc7
-DATA constants<>+3008(SB)/8, $0xbeea01e8beea01e8
-DATA constants<>+3016(SB)/8, $0xbeea01e8beea01e8
-DATA constants<>+3024(SB)/8, $0x3ebf10f83ebf10f8
-DATA constants<>+3032(SB)/8, $0x3ebf10f83ebf10f8
-DATA constants<>+3040(SB)/8, $0x3fb8ffc73fb8ffc7
-DATA constants<>+3048(SB)/8, $0x3fb8ffc73fb8ffc7
-DATA constants<>+3056(SB)/8, $0x3d4100e73d4100e7
-DATA constants<>+3064(SB)/8, $0x3d4100e73d4100e7
-DATA constants<>+3072(SB)/8, $0x3f3f52fc3f3f52fc
-DATA constants<>+3080(SB)/8, $0x3f3f52fc3f3f52fc
-DATA constants<>+3088(SB)/8, $0xbff162e1bff162e1
-DATA constants<>+3096(SB)/8, $0xbff162e1bff162e1
-DATA constants<>+3104(SB)/8, $0x4005d8ae4005d8ae
-DATA constants<>+3112(SB)/8, $0x4005d8ae4005d8ae
-DATA constants<>+3120(SB)/8, $0x4281000042810000
-DATA constants<>+3128(SB)/8, $0x4281000042810000
-DATA constants<>+3136(SB)/8, $0x0100010001000100
-DATA constants<>+3144(SB)/8, $0x0504050405040504
-DATA constants<>+3152(SB)/8, $0x0703060205010400
-DATA constants<>+3160(SB)/8, $0x0f0b0e0a0d090c08
-DATA constants<>+3168(SB)/8, $0x0001000100010001
-DATA constants<>+3176(SB)/8, $0x0405040504050405
-DATA constants<>+3184(SB)/8, $0xff00ff00ff00ff00
-DATA constants<>+3192(SB)/8, $0xff00ff00ff00ff00
-DATA constants<>+3200(SB)/8, $0x0908090809080908
-DATA constants<>+3208(SB)/8, $0x0d0c0d0c0d0c0d0c
-DATA constants<>+3216(SB)/8, $0x0809080908090809
-DATA constants<>+3224(SB)/8, $0x0c0d0c0d0c0d0c0d
-DATA constants<>+3232(SB)/8, $0x7feb352d7feb352d
-DATA constants<>+3240(SB)/8, $0x7feb352d7feb352d
-DATA constants<>+3248(SB)/8, $0x846ca68b846ca68b
-DATA constants<>+3256(SB)/8, $0x846ca68b846ca68b
-DATA constants<>+3264(SB)/8, $0xce800000ce800000
-DATA constants<>+3272(SB)/8, $0xce800000ce800000
-DATA constants<>+3280(SB)/8, $0xbe99999abe99999a
-DATA constants<>+3288(SB)/8, $0xbe99999abe99999a
-DATA constants<>+3296(SB)/8, $0x3f5c28f63f5c28f6
-DATA constants<>+3304(SB)/8, $0x3f5c28f63f5c28f6
-DATA constants<>+3312(SB)/8, $0x3ec7ae143ec7ae14
-DATA constants<>+3320(SB)/8, $0x3ec7ae143ec7ae14
-GLOBL constants<>(SB), RODATA|NOPTR, $3336
+DATA constants<>+1968(SB)/8, $0x358637bd358637bd
+DATA constants<>+1976(SB)/8, $0x358637bd358637bd
+DATA constants<>+1984(SB)/8, $0x0002000100020001
+DATA constants<>+1992(SB)/8, $0x0002000100020001
+DATA constants<>+2000(SB)/8, $0x0202020202020202
+DATA constants<>+2008(SB)/8, $0x0202020202020202
+DATA constants<>+2016(SB)/8, $0x0008000400080004
+DATA constants<>+2024(SB)/8, $0x0008000400080004
+DATA constants<>+2032(SB)/8, $0x0d0905010c080400
+DATA constants<>+2040(SB)/8, $0x0f0b07030e0a0602
+DATA constants<>+2048(SB)/8, $0x7f7f7f7f7f7f7f7f
+DATA constants<>+2056(SB)/8, $0x7f7f7f7f7f7f7f7f
+DATA constants<>+2064(SB)/8, $0x8080808080808080
+DATA constants<>+2072(SB)/8, $0x8080808080808080
+DATA constants<>+2080(SB)/8, $0x0020408100204081
+DATA constants<>+2088(SB)/8, $0x0020408100204081
+DATA constants<>+2096(SB)/8, $0x0000001000000001
+DATA constants<>+2104(SB)/8, $0x0000100000000100
+DATA constants<>+2112(SB)/8, $0x4040404040404040
+DATA constants<>+2120(SB)/8, $0x4040404040404040
+DATA constants<>+2128(SB)/8, $0x4b4000004b400000
+DATA constants<>+2136(SB)/8, $0x4b4000004b400000
+DATA constants<>+2144(SB)/8, $0x3b8000003b800000
+DATA constants<>+2152(SB)/8, $0x3b8000003b800000
+DATA constants<>+2160(SB)/8, $0x4700000047000000
+DATA constants<>+2168(SB)/8, $0x4700000047000000
+DATA constants<>+2176(SB)/8, $0x0000000200000002
+DATA constants<>+2184(SB)/8, $0x0000000200000002
+DATA constants<>+2192(SB)/8, $0x0000010000000100
+DATA constants<>+2200(SB)/8, $0x0000010000000100
+DATA constants<>+2208(SB)/8, $0x3e99999a3e99999a
+DATA constants<>+2216(SB)/8, $0x3e99999a3e99999a
+DATA constants<>+2224(SB)/8, $0x3ed70a3d3ed70a3d
+DATA constants<>+2232(SB)/8, $0x3ed70a3d3ed70a3d
+DATA constants<>+2240(SB)/8, $0x4220000042200000
+DATA constants<>+2248(SB)/8, $0x4220000042200000
+DATA constants<>+2256(SB)/8, $0x4140000041400000
+DATA constants<>+2264(SB)/8, $0x4140000041400000
+DATA constants<>+2272(SB)/8, $0x4180000041800000
+DATA constants<>+2280(SB)/8, $0x4180000041800000
+DATA constants<>+2288(SB)/8, $0x4380400043804000
+DATA constants<>+2296(SB)/8, $0x4380400043804000
+DATA constants<>+2304(SB)/8, $0xff000000ff000000
+DATA constants<>+2312(SB)/8, $0xff000000ff000000
+DATA constants<>+2320(SB)/8, $0x0000001000000010
+DATA constants<>+2328(SB)/8, $0x0000001000000010
+DATA constants<>+2336(SB)/8, $0x0000004000000040
+DATA constants<>+2344(SB)/8, $0x0000004000000040
+DATA constants<>+2352(SB)/8, $0x3f7fffbd3f7fffbd
+DATA constants<>+2360(SB)/8, $0x3f7fffbd3f7fffbd
+DATA constants<>+2368(SB)/8, $0x0000008000000080
+DATA constants<>+2376(SB)/8, $0x0000008000000080
+DATA constants<>+2384(SB)/8, $0x0000000500000005
+DATA constants<>+2392(SB)/8, $0x0000000500000005
+DATA constants<>+2400(SB)/8, $0x0000000600000006
+DATA constants<>+2408(SB)/8, $0x0000000600000006
+DATA constants<>+2416(SB)/8, $0x0000000700000007
+DATA constants<>+2424(SB)/8, $0x0000000700000007
+DATA constants<>+2432(SB)/8, $0x0000ffff0000ffff
+DATA constants<>+2440(SB)/8, $0x0000ffff0000ffff
+DATA constants<>+2448(SB)/8, $0x0040000000400000
+DATA constants<>+2456(SB)/8, $0x0040000000400000
+DATA constants<>+2464(SB)/8, $0x4840000048400000
+DATA constants<>+2472(SB)/8, $0x4840000048400000
+DATA constants<>+2480(SB)/8, $0x4060000040600000
+DATA constants<>+2488(SB)/8, $0x4060000040600000
+DATA constants<>+2496(SB)/8, $0x4060a3d74060a3d7
+DATA constants<>+2504(SB)/8, $0x4060a3d74060a3d7
+DATA constants<>+2512(SB)/8, $0x3c75c28f3c75c28f
+DATA constants<>+2520(SB)/8, $0x3c75c28f3c75c28f
+DATA constants<>+2528(SB)/8, $0x4300000043000000
+DATA constants<>+2536(SB)/8, $0x4300000043000000
+DATA constants<>+2544(SB)/8, $0x4580000045800000
+DATA constants<>+2552(SB)/8, $0x4580000045800000
+DATA constants<>+2560(SB)/8, $0x0000100000001000
+DATA constants<>+2568(SB)/8, $0x0000100000001000
+DATA constants<>+2576(SB)/8, $0x3f4ccccd3f4ccccd
+DATA constants<>+2584(SB)/8, $0x3f4ccccd3f4ccccd
+DATA constants<>+2592(SB)/8, $0xbf19999abf19999a
+DATA constants<>+2600(SB)/8, $0xbf19999abf19999a
+DATA constants<>+2608(SB)/8, $0x3d76b2353d76b235
+DATA constants<>+2616(SB)/8, $0x3d76b2353d76b235
+DATA constants<>+2624(SB)/8, $0x3eb1f6193eb1f619
+DATA constants<>+2632(SB)/8, $0x3eb1f6193eb1f619
+DATA constants<>+2640(SB)/8, $0x3f7352c03f7352c0
+DATA constants<>+2648(SB)/8, $0x3f7352c03f7352c0
+DATA constants<>+2656(SB)/8, $0x3eba71a13eba71a1
+DATA constants<>+2664(SB)/8, $0x3eba71a13eba71a1
+DATA constants<>+2672(SB)/8, $0x38d1b71738d1b717
+DATA constants<>+2680(SB)/8, $0x38d1b71738d1b717
+DATA constants<>+2688(SB)/8, $0x0da242600da24260
+DATA constants<>+2696(SB)/8, $0x0da242600da24260
+DATA constants<>+2704(SB)/8, $0x7149f2ca7149f2ca
+DATA constants<>+2712(SB)/8, $0x7149f2ca7149f2ca
+DATA constants<>+2720(SB)/8, $0x007fffff007fffff
+DATA constants<>+2728(SB)/8, $0x007fffff007fffff
+DATA constants<>+2736(SB)/8, $0x3fb892543fb89254
+DATA constants<>+2744(SB)/8, $0x3fb892543fb89254
+DATA constants<>+2752(SB)/8, $0xbf35ac77bf35ac77
+DATA constants<>+2760(SB)/8, $0xbf35ac77bf35ac77
+DATA constants<>+2768(SB)/8, $0x3ed5cf1e3ed5cf1e
+DATA constants<>+2776(SB)/8, $0x3ed5cf1e3ed5cf1e
+DATA constants<>+2784(SB)/8, $0xbe48faeabe48faea
+DATA constants<>+2792(SB)/8, $0xbe48faeabe48faea
+DATA constants<>+2800(SB)/8, $0x3d3dfe963d3dfe96
+DATA constants<>+2808(SB)/8, $0x3d3dfe963d3dfe96
+DATA constants<>+2816(SB)/8, $0x3ed3f7cf3ed3f7cf
+DATA constants<>+2824(SB)/8, $0x3ed3f7cf3ed3f7cf
+DATA constants<>+2832(SB)/8, $0x0000000f0000000f
+DATA constants<>+2840(SB)/8, $0x0000000f0000000f
+DATA constants<>+2848(SB)/8, $0x0404040404040404
+DATA constants<>+2856(SB)/8, $0x0404040404040404
+DATA constants<>+2864(SB)/8, $0x3b0000003b000000
+DATA constants<>+2872(SB)/8, $0x3b0000003b000000
+DATA constants<>+2880(SB)/8, $0x3180000031800000
+DATA constants<>+2888(SB)/8, $0x3180000031800000
+DATA constants<>+2896(SB)/8, $0x0f0f0f0f0f0f0f0f
+DATA constants<>+2904(SB)/8, $0x0f0f0f0f0f0f0f0f
+DATA constants<>+2912(SB)/8, $0x00000f0f00000f0f
+DATA constants<>+2920(SB)/8, $0x00000f0f00000f0f
+DATA constants<>+2928(SB)/8, $0x0000f0f00000f0f0
+DATA constants<>+2936(SB)/8, $0x0000f0f00000f0f0
+DATA constants<>+2944(SB)/8, $0x0000001f0000001f
+DATA constants<>+2952(SB)/8, $0x0000001f0000001f
+DATA constants<>+2960(SB)/8, $0x3f7d70a43f7d70a4
+DATA constants<>+2968(SB)/8, $0x3f7d70a43f7d70a4
+DATA constants<>+2976(SB)/8, $0x4110000041100000
+DATA constants<>+2984(SB)/8, $0x4110000041100000
+DATA constants<>+2992(SB)/8, $0x3e906eba3e906eba
+DATA constants<>+3000(SB)/8, $0x3e906eba3e906eba
+DATA constants<>+3008(SB)/8, $0xbefa2a1cbefa2a1c
+DATA constants<>+3016(SB)/8, $0xbefa2a1cbefa2a1c
+DATA constants<>+3024(SB)/8, $0x3efa2a1c3efa2a1c
+DATA constants<>+3032(SB)/8, $0x3efa2a1c3efa2a1c
+DATA constants<>+3040(SB)/8, $0x3f8bd8a03f8bd8a0
+DATA constants<>+3048(SB)/8, $0x3f8bd8a03f8bd8a0
+DATA constants<>+3056(SB)/8, $0xbf8bd8a0bf8bd8a0
+DATA constants<>+3064(SB)/8, $0xbf8bd8a0bf8bd8a0
+DATA constants<>+3072(SB)/8, $0x3ea17b013ea17b01
+DATA constants<>+3080(SB)/8, $0x3ea17b013ea17b01
+DATA constants<>+3088(SB)/8, $0x3f0bd8a13f0bd8a1
+DATA constants<>+3096(SB)/8, $0x3f0bd8a13f0bd8a1
+DATA constants<>+3104(SB)/8, $0xbf170d19bf170d19
+DATA constants<>+3112(SB)/8, $0xbf170d19bf170d19
+DATA constants<>+3120(SB)/8, $0x4038ffc74038ffc7
+DATA constants<>+3128(SB)/8, $0x4038ffc74038ffc7
+DATA constants<>+3136(SB)/8, $0xbeea01e8beea01e8
+DATA constants<>+3144(SB)/8, $0xbeea01e8beea01e8
+DATA constants<>+3152(SB)/8, $0x3ebf10f83ebf10f8
+DATA constants<>+3160(SB)/8, $0x3ebf10f83ebf10f8
+DATA constants<>+3168(SB)/8, $0x3fb8ffc73fb8ffc7
+DATA constants<>+3176(SB)/8, $0x3fb8ffc73fb8ffc7
+DATA constants<>+3184(SB)/8, $0x3d4100e73d4100e7
+DATA constants<>+3192(SB)/8, $0x3d4100e73d4100e7
+DATA constants<>+3200(SB)/8, $0x3f3f52fc3f3f52fc
+DATA constants<>+3208(SB)/8, $0x3f3f52fc3f3f52fc
+DATA constants<>+3216(SB)/8, $0xbff162e1bff162e1
+DATA constants<>+3224(SB)/8, $0xbff162e1bff162e1
+DATA constants<>+3232(SB)/8, $0x4005d8ae4005d8ae
+DATA constants<>+3240(SB)/8, $0x4005d8ae4005d8ae
+DATA constants<>+3248(SB)/8, $0x4281000042810000
+DATA constants<>+3256(SB)/8, $0x4281000042810000
+DATA constants<>+3264(SB)/8, $0x0100010001000100
+DATA constants<>+3272(SB)/8, $0x0504050405040504
+DATA constants<>+3280(SB)/8, $0x0703060205010400
+DATA constants<>+3288(SB)/8, $0x0f0b0e0a0d090c08
+DATA constants<>+3296(SB)/8, $0x0001000100010001
+DATA constants<>+3304(SB)/8, $0x0405040504050405
+DATA constants<>+3312(SB)/8, $0xff00ff00ff00ff00
+DATA constants<>+3320(SB)/8, $0xff00ff00ff00ff00
+DATA constants<>+3328(SB)/8, $0x0908090809080908
+DATA constants<>+3336(SB)/8, $0x0d0c0d0c0d0c0d0c
+DATA constants<>+3344(SB)/8, $0x0809080908090809
+DATA constants<>+3352(SB)/8, $0x0c0d0c0d0c0d0c0d
+DATA constants<>+3360(SB)/8, $0x7feb352d7feb352d
+DATA constants<>+3368(SB)/8, $0x7feb352d7feb352d
+DATA constants<>+3376(SB)/8, $0x846ca68b846ca68b
+DATA constants<>+3384(SB)/8, $0x846ca68b846ca68b
+DATA constants<>+3392(SB)/8, $0xce800000ce800000
+DATA constants<>+3400(SB)/8, $0xce800000ce800000
+DATA constants<>+3408(SB)/8, $0xbe99999abe99999a
+DATA constants<>+3416(SB)/8, $0xbe99999abe99999a
+DATA constants<>+3424(SB)/8, $0x3f5c28f63f5c28f6
+DATA constants<>+3432(SB)/8, $0x3f5c28f63f5c28f6
+DATA constants<>+3440(SB)/8, $0x3ec7ae143ec7ae14
+DATA constants<>+3448(SB)/8, $0x3ec7ae143ec7ae14
+GLOBL constants<>(SB), RODATA|NOPTR, $3464

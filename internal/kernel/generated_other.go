@@ -286,6 +286,18 @@ func ListStrays(corners *[MaxGathered + Widest]uint32, packed []uint32, normals 
 	return listStrays(corners, packed, normals, corner, least, n)
 }
 
+// FindRayPlanes sets the first n planes. snap is the most that a vertex moves in the picture, in subpixels.
+func FindRayPlanes(r *RayPlanes, view *View, window *Window, snap float32, n int) {
+	findRayPlanes(r, view, window, snap, n)
+}
+
+// CullByOutcodes returns a bit for each triangle of a cluster, which is set only if that misses the cluster's sample. Which of those
+// that miss it get one may differ between CPUs, and the bits past the last are unspecified. The words are count vertices that need no
+// clipping, laid out as for project, and then the triangles' index words. SpareWords must follow them. The kernel also prefetches next.
+func CullByOutcodes(words, next []uint32, r *RayPlanes, cluster, count int) (low, high uint64) {
+	return cullByOutcodes(words, next, r, cluster, count)
+}
+
 // BarycentricPlanes finds the barycentric planes of the first n triangles.
 func BarycentricPlanes(c *Corners, view *View, window *Window, o *NormalTransform, n int) {
 	barycentricPlanes(c, view, window, o, n)
@@ -370,14 +382,19 @@ func Project(out *Vertices, positions []float32, stride int, view *View, window 
 	project(out, positions, stride, view, window, n)
 }
 
+// ProjectCorners is project for the corners of the first n triangles.
+func ProjectCorners(out *Triangles, p *TriangleCorners, view *View, window *Window, n int) {
+	projectCorners(out, p, view, window, n)
+}
+
 // Classify sets Outside for the first n vertices, and returns the bits that all have and those that any has.
 func Classify(out *Vertices, positions []float32, stride int, view *View, window *Window, n int) (uint32, uint32) {
 	return classify(out, positions, stride, view, window, n)
 }
 
-// Prefetch starts loading a cluster into the cache, which Go has no way to do.
-func Prefetch(positions []float32, indices []uint32) {
-	prefetch(positions, indices)
+// Prefetch starts loading words into the cache, which Go has no way to do.
+func Prefetch(words []uint32) {
+	prefetch(words)
 }
 
 // AimRays takes those of the first n rays to the mesh that reach the volume around the boxes, and returns how many

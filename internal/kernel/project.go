@@ -76,12 +76,28 @@ type Vertices struct {
 //kernel:lanes exact
 func project(out *Vertices, positions []float32, stride int, view *View, window *Window, n int) {
 	for i := range n {
-		x, y, z := positions[i], positions[i+stride], positions[i+2*stride]
-		d := view.Distance.At(x, y, z)
-		q := 1 / view.Projection.W(d)
-		sx := snap(float32(view.X.At(x, y, z)*q), window.Left)
-		sy := snap(float32(view.Y.At(x, y, z)*q), window.Top)
-		out.X[i], out.Y[i], out.Depth[i] = sx, sy, view.Projection.Depth(d)*q
+		out.X[i], out.Y[i], out.Depth[i] = view.place(window, positions[i], positions[i+stride], positions[i+2*stride])
+	}
+}
+
+// place returns a position's snapped place in a window, and its depth.
+func (v *View) place(window *Window, x, y, z float32) (sx, sy int32, depth float32) {
+	d := v.Distance.At(x, y, z)
+	q := 1 / v.Projection.W(d)
+	return snap(float32(v.X.At(x, y, z)*q), window.Left), snap(float32(v.Y.At(x, y, z)*q), window.Top), v.Projection.Depth(d) * q
+}
+
+// TriangleCorners holds positions by axis, corner and triangle.
+type TriangleCorners = [3][3][MaxTriangles]float32
+
+// projectCorners is project for the corners of the first n triangles.
+//
+//kernel:lanes exact
+func projectCorners(out *Triangles, p *TriangleCorners, view *View, window *Window, n int) {
+	for i := range n {
+		for k := range 3 {
+			out.X[k][i], out.Y[k][i], out.Depth[k][i] = view.place(window, p[0][k][i], p[1][k][i], p[2][k][i])
+		}
 	}
 }
 
@@ -131,7 +147,7 @@ func classify(out *Vertices, positions []float32, stride int, view *View, window
 	return all, some
 }
 
-// prefetch starts loading a cluster into the cache, which Go has no way to do.
+// prefetch starts loading words into the cache, which Go has no way to do.
 //
 //kernel:twin exact
-func prefetch(positions []float32, indices []uint32) { _, _ = positions, indices }
+func prefetch(words []uint32) { _ = words }

@@ -3,6 +3,7 @@
 package kernel
 
 import (
+	"math"
 	"reflect"
 	"unsafe"
 )
@@ -38,6 +39,20 @@ func init() {
 			}
 			return []any{one[[MaxTriangles]uint32](m), packedIndices(m, indices, count), vertices, r, count}
 		},
+		"CullByOutcodes": func(m *maker) []any {
+			// Small whole numbers round alike on each CPU. The Go leaves the bits past the last triangle clear, and so does a vector of them.
+			count, triangles, planes := 1+m.IntN(MaxShared), 64*(1+m.IntN(2)), one[RayPlanes](m)
+			words := elements[uint32](m, 3*count+triangles+SpareWords)
+			for i := range 3 * count {
+				words[i] = math.Float32bits(float32(m.IntN(5) - 2))
+			}
+			packedIndices(m, words[3*count:], count)
+			cluster := m.IntN(MaxRayPlanes)
+			for i := range 8 {
+				planes.Planes[i/4][i%4][cluster] = []float32{-1, 0, 0.5, 1, 1.5, 300, -70000}[m.IntN(7)]
+			}
+			return []any{words[:3*count+triangles], elements[uint32](m, m.n), planes, cluster, count}
+		},
 		"Assemble": func(m *maker) []any {
 			n, indices := roundUp(max(m.n, 1)), one[[MaxTriangles]uint32](m)
 			packedIndices(m, indices[:], MaxShared)
@@ -63,7 +78,7 @@ func init() {
 		"GatherCornersUnchecked": func(m *maker) []any {
 			return []any{one[[3]Columns](m), elements[Vec](m, 9), indicesBelow(m, 3*(Widest+m.n), 8), Widest + m.n}
 		},
-		"Prefetch": func(m *maker) []any { return []any{elements[float32](m, m.n), elements[uint32](m, m.n)} },
+		"Prefetch": func(m *maker) []any { return []any{elements[uint32](m, m.n)} },
 		"CoveredBlocks": func(m *maker) []any {
 			layer := one[Layer](m)
 			for i := range layer.ID {

@@ -49,6 +49,7 @@ var neonForms = map[ir.Op]string{
 	ir.MinNumber: words("fminnm {d}, {0}, {1}"), ir.MaxNumber: words("fmaxnm {d}, {0}, {1}"),
 	ir.DupFirst: "VDUP V{0}.S[0], V{d}.S4", ir.ShuffleBytes: "tbl v{d}.16b, {v{0}.16b}, v{1}.16b",
 	ir.Add16: halves("add {d}, {0}, {1}"), ir.Sub16: halves("sub {d}, {0}, {1}"), ir.MulRound16: halves("sqrdmulh {d}, {0}, {1}"),
+	ir.MinBytes: bytes("umin {d}, {0}, {1}"),
 
 	ir.MinInt: "CMP R{1}, R{0}; CSEL LT, R{0}, R{1}, R{d}", ir.MaxInt: "CMP R{1}, R{0}; CSEL GT, R{0}, R{1}, R{d}",
 	ir.AddInt: "ADD R{1}, R{0}, R{d}", ir.SubInt: "SUB R{1}, R{0}, R{d}",
@@ -126,6 +127,8 @@ func (n neon) lowerShuffle(m *machine, v *ir.Value) *register {
 		return m.vector(halves("neg {d}, {0}"), m.vector(halves("addp {d}, {0}, {1}"), low, high))
 	case ir.Narrow:
 		return m.vector("sqxtun2 v{0t}.16b, v{1}.8h", m.emit(ir.Vector, "sqxtun v{d}.8b, v{0}.8h", arg(0)), arg(1))
+	case ir.NarrowWords:
+		return m.vector("sqxtn2 v{0t}.8h, v{1}.4s", m.emit(ir.Vector, "sqxtn v{d}.4h, v{0}.4s", arg(0)), arg(1))
 	case ir.Table:
 		m.tables = 8
 		for k := range v.Args {
@@ -200,6 +203,10 @@ func (n neon) lowerScalar(m *machine, v *ir.Value) *register {
 		return m.scalar("CMP $0, R{0}; CSET NE, R{d}", n.folded(m, v.Args[0]))
 	case ir.Lane:
 		return n.lane(m, m.input(v.Args[0]), v.Imm)
+	case ir.ByteSigns:
+		// The product brings a lane's four bits together at its top.
+		four := n.apply(m, ir.Mul, n.apply(m, ir.And, m.input(v.Args[0]), m.words(0x80808080)), m.words(0x00204081))
+		return n.sum(m, n.apply(m, ir.Mul, m.vector(words("ushr {d}, {0}, #28"), four), m.words(1, 1<<4, 1<<8, 1<<12)))
 	case ir.CountLanes:
 		return n.sum(m, m.vector(words("ushr {d}, {0}, #31"), m.input(v.Args[0])))
 	}

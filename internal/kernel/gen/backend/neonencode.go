@@ -71,6 +71,9 @@ var Encodings = map[string]uint32{
 	"umull2 v.8h, v.16b, v.16b": 0x6e20c000,
 	"sqxtun v.8b, v.8h":         0x2e212800,
 	"sqxtun2 v.16b, v.8h":       0x6e212800,
+	"sqxtn v.4h, v.4s":          0x0e614800,
+	"sqxtn2 v.8h, v.4s":         0x4e614800,
+	"umin v.16b, v.16b, v.16b":  0x6e206c00,
 
 	"zip1 v.4s, v.4s, v.4s":           0x4e803800,
 	"zip2 v.4s, v.4s, v.4s":           0x4e807800,

@@ -51,6 +51,7 @@ var x86Forms = map[ir.Op]string{
 	ir.Permute:      "VPERMD {1M}, {0}, {d}",
 	ir.ShuffleBytes: "VPSHUFB {1M}, {0}, {d}", ir.DotBytes: "VPMADDUBSW {1M}, {0}, {d}", ir.Narrow: "VPACKUSWB {1M}, {0}, {d}",
 	ir.Add16: "VPADDW {1M}, {0}, {d}", ir.Sub16: "VPSUBW {1M}, {0}, {d}", ir.MulRound16: "VPMULHRSW {1M}, {0}, {d}",
+	ir.NarrowWords: "VPACKSSDW {1M}, {0}, {d}", ir.MinBytes: "VPMINUB {1M}, {0}, {d}",
 
 	ir.MinInt: "CMPQ {0t}, {1}; CMOVQGT {1}, {0t}", ir.MaxInt: "CMPQ {0t}, {1}; CMOVQLT {1}, {0t}",
 	ir.Lane:   "VPEXTRD $, {0x}, {d}",
@@ -160,6 +161,8 @@ func (x x86) lowerScalar(m *machine, v *ir.Value) *register {
 		return m.scalar("LEAQ ·" + v.Name + "(SB), {d}")
 	case ir.CountLanes:
 		return m.scalar("POPCNTL {0}, {d}", x.bits(m, m.input(v.Args[0])))
+	case ir.ByteSigns:
+		return m.scalar(map[bool]string{false: "VPMOVMSKB {0}, {d}", true: "VPMOVB2M {0}, K0; KMOVQ K0, {d}"}[x.wide], m.input(v.Args[0]))
 	case ir.Any:
 		test, in := x.test(m, v.Args[0])
 		return m.scalar("XORL {d}, {d}; "+test+"; SETNE {d}", in)

@@ -50,7 +50,7 @@ func (f *Func) Op(op Op, args ...*Value) *Value {
 	switch op {
 	case EqualF, LessF, LessEqualF, Equal, Less, MaskAnd, MaskOr, MaskXor, MaskAndNot, MaskNot:
 		class = Mask
-	case AddInt, SubInt, MulInt, AndInt, MinInt, MaxInt, SarInt, CountLanes, Any:
+	case AddInt, SubInt, MulInt, AndInt, MinInt, MaxInt, SarInt, CountLanes, ByteSigns, Any:
 		class = Scalar
 	}
 	return f.Emit(Value{Op: op, Class: class, Args: args})

@@ -100,6 +100,9 @@ const (
 	MulRound16 Op = "MulRound16" // (a×b + 2¹⁴) >> 15
 	DotBytes   Op = "DotBytes"   // the sum of two products of a's unsigned bytes and b's, whose two total −128 to 0
 	Narrow     Op = "Narrow"     // each quad of a and then of b, saturated to unsigned bytes
+
+	NarrowWords Op = "NarrowWords" // Narrow from signed lanes to signed elements of 16 bits
+	MinBytes    Op = "MinBytes"    // the lesser of each two unsigned bytes
 )
 
 // Operations that give a mask.
@@ -124,6 +127,7 @@ const (
 	Symbol     Op = "Symbol"     // the address of the package's variable Name
 	LoadInt    Op = "LoadInt"    // Size bytes At; only 4 are signed
 	CountLanes Op = "CountLanes" // how many lanes of the mask a are true
+	ByteSigns  Op = "ByteSigns"  // the top bit of each byte of a, the first in bit 0
 	Any        Op = "Any"        // 1 if any bit of the vector or mask a is set, and otherwise 0
 	Lane       Op = "Lane"       // lane Imm of a, from 0 to 3, unsigned
 

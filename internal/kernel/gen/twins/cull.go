@@ -79,26 +79,24 @@ func listRays(f *builder) {
 	f.Result(0, f.Op(ir.MinInt, count, most))
 }
 
-// prefetch touches each cache line of the kernel's slices. A short slice takes several a turn, and so some beyond,
-// which makes the number of turns nearly always the same and lets their branch be predicted. A long one is slower that way.
+// prefetch touches each cache line of a slice. A short one takes several a turn, and so some beyond, which makes
+// the number of turns nearly always the same and lets their branch be predicted. A long one is slower that way.
 func prefetch(f *builder) {
 	const longest = 32 * 16 // words in a short slice
-	for slice := range f.Signature.Params().Variables() {
-		line, length := f.Var(f.Arg(slice.Name())), f.Len(slice.Name())
-		end, long, done := f.scaled(line, length, 4), f.NewLabel("long"), f.NewLabel("done")
-		loop := func(lines int) {
-			again := f.Loop("lines")
-			for k := range lines {
-				f.Emit(ir.Value{Op: ir.Prefetch, At: at(line).Plus(64 * k)})
-			}
-			f.Advance(line, 64*lines)
-			f.Jump(ir.JumpIfNotLess, again, end, line)
+	line, length := f.Var(f.Arg("words")), f.Len("words")
+	end, long, done := f.scaled(line, length, 4), f.NewLabel("long"), f.NewLabel("done")
+	loop := func(lines int) {
+		again := f.Loop("lines")
+		for k := range lines {
+			f.Emit(ir.Value{Op: ir.Prefetch, At: at(line).Plus(64 * k)})
 		}
-		f.Jump(ir.JumpIfNotLess, long, length, f.Int(longest))
-		loop(4)
-		f.Jump(ir.Jump, done)
-		f.Place(long)
-		loop(1)
-		f.Place(done)
+		f.Advance(line, 64*lines)
+		f.Jump(ir.JumpIfNotLess, again, end, line)
 	}
+	f.Jump(ir.JumpIfNotLess, long, length, f.Int(longest))
+	loop(4)
+	f.Jump(ir.Jump, done)
+	f.Place(long)
+	loop(1)
+	f.Place(done)
 }

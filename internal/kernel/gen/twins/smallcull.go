@@ -10,32 +10,41 @@ import "example.com/termrast/internal/kernel/gen/ir"
 type triangleList struct{ start, length *ir.Value }
 
 func cullSmall(f *builder) {
-	done, step := f.NewLabel("done"), max(4*f.Lanes, 32)
-	for count := 64; count <= f.number("MaxShared"); count += step {
-		more, large := f.NewLabel("more"), f.NewLabel("large")
-		if count < f.number("MaxShared") {
-			f.Jump(ir.JumpIfNotLess, more, f.Arg("count"), f.Int(count+1))
-		}
+	f.eachTableSize(func(size int) {
+		large, done := f.NewLabel("large"), f.NewLabel("done")
 		f.Jump(ir.JumpIfNotLess, large, f.Op(ir.MaxInt, f.rectSize(0), f.rectSize(1)), f.Int(16))
 		columns, rows := f.cells(0), f.cells(1)
-		both := f.byteTable(count, func(first int) *ir.Value {
+		both := f.byteTable(size, func(first int) *ir.Value {
 			low := f.Words(0x0f0f0f0f)
 			return f.Op(ir.Or, f.Op(ir.And, columns(first), low), f.Op(ir.Shl, f.Op(ir.And, rows(first), low), f.Words(4)))
 		})
 		f.Result(0, f.keepTriangles(triangleList{f.Arg("indices"), f.Len("indices")}, func(corners *ir.Value) *ir.Value {
 			cells := both(corners)
-			return f.Op(ir.Min, f.apart(cells, 0x0f), f.apart(cells, 0xf0))
+			return f.Op(ir.Less, f.Words(0), f.Op(ir.Min, f.apart(cells, 0x0f), f.apart(cells, 0xf0)))
 		}))
 		f.Jump(ir.Jump, done)
 
 		f.Place(large)
 		list := triangleList{f.Arg("indices"), f.Len("indices")}
 		for axis := range 2 {
-			one := f.byteTable(count, f.cells(axis))
-			left := f.keepTriangles(list, func(corners *ir.Value) *ir.Value { return f.apart(one(corners), 0xff) })
+			one := f.byteTable(size, f.cells(axis))
+			left := f.keepTriangles(list, func(corners *ir.Value) *ir.Value { return f.Op(ir.Less, f.Words(0), f.apart(one(corners), 0xff)) })
 			list = triangleList{f.Arg("kept"), left}
 		}
 		f.Result(0, list.length)
+		f.Place(done)
+	})
+}
+
+// eachTableSize writes code for each size of table. The least that holds the kernel's count of vertices runs.
+func (f *builder) eachTableSize(code func(size int)) {
+	done, step := f.NewLabel("done"), max(4*f.Lanes, 32)
+	for size := 64; size <= f.number("MaxShared"); size += step {
+		more := f.NewLabel("more")
+		if size < f.number("MaxShared") {
+			f.Jump(ir.JumpIfNotLess, more, f.Arg("count"), f.Int(size+1))
+		}
+		code(size)
 		f.Jump(ir.Jump, done)
 		f.Place(more)
 	}
@@ -73,25 +82,27 @@ func (f *builder) cells(axis int) func(first int) *ir.Value {
 
 // byteTable returns a function that looks bytes up in a table of so many. narrowed gives each vector of it, in the order that cells does.
 func (f *builder) byteTable(count int, narrowed func(first int) *ir.Value) func(indices *ir.Value) *ir.Value {
-	var (
-		vectors []*ir.Value
-		order   []uint32
-	)
-	for i, quads := 0, f.Lanes/4; i < f.Lanes; i++ {
-		order = append(order, uint32(4*(i%quads)+i/quads))
-	}
+	var vectors []*ir.Value
 	for first := 0; first < count; first += 4 * f.Lanes {
-		bytes := narrowed(first)
-		if f.Lanes > 4 {
-			bytes = f.Op(ir.Permute, f.Words(order...), bytes)
-		}
-		vectors = append(vectors, bytes)
+		vectors = append(vectors, f.inOrder(narrowed(first)))
 	}
 	if f.Lanes == f.block {
 		return f.tableOfQuads(vectors)
 	}
 	table := f.Op(ir.Table, vectors...)
 	return func(indices *ir.Value) *ir.Value { return f.Op(ir.LookupBytes, table, indices) }
+}
+
+// inOrder sorts a vector that has a byte for each lane of four others, and holds their first quads in its first, and so on.
+func (f *builder) inOrder(bytes *ir.Value) *ir.Value {
+	if f.Lanes == 4 {
+		return bytes
+	}
+	var order []uint32
+	for i, quads := 0, f.Lanes/4; i < f.Lanes; i++ {
+		order = append(order, uint32(4*(i%quads)+i/quads))
+	}
+	return f.Op(ir.Permute, f.Words(order...), bytes)
 }
 
 // tableOfQuads is for AVX2, which looks up only 16 bytes at a time, and gives 0 for an index from 128 up. Each quad is kept as its
@@ -119,7 +130,7 @@ func (f *builder) apart(cells *ir.Value, bits uint32) *ir.Value {
 	return f.Op(ir.And, f.Op(ir.Xor, cells, f.Op(ir.Shr, cells, f.Words(8))), f.Words(bits*0x101))
 }
 
-// keepTriangles copies to the kernel's result those of a list for which a test gives more than 0, and returns how many they are.
+// keepTriangles copies to the kernel's result those of a list that pass a test, and returns how many they are.
 func (f *builder) keepTriangles(list triangleList, test func(corners *ir.Value) *ir.Value) *ir.Value {
 	kept, next, left, count := f.Arg("kept"), f.Var(list.start), f.Var(list.length), f.Var(f.Int(0))
 	// loop takes a vector of triangles at a time, while at least so many are left.
@@ -134,7 +145,7 @@ func (f *builder) keepTriangles(list triangleList, test func(corners *ir.Value) 
 			keep = f.Op(ir.Less, f.Iota(0), f.Op(ir.Splat, left))
 			corners = f.Read(ir.LoadIf, at(next), keep)
 		}
-		keep = f.Op(ir.MaskAnd, keep, f.Op(ir.Less, f.Words(0), test(corners)))
+		keep = f.Op(ir.MaskAnd, keep, test(corners))
 		f.Store(at(kept).Indexed(count, 4), f.Op(ir.Compress, keep, corners))
 		f.accumulate(ir.AddInt, count, f.Op(ir.CountLanes, keep))
 		f.Advance(next, 4*f.Lanes)

@@ -26,6 +26,7 @@ var (
 		"assemble":               {assemble, all},
 		"copyRows":               {copyRows, all},
 		"coveredBlocks":          {coveredBlocks, narrow},
+		"cullByOutcodes":         {cullByOutcodes, all},
 		"cullSmall":              {cullSmall, all},
 		"fill":                   {func(f *builder) { fill(f, keepNearest) }, all},
 		"fillLayers":             {func(f *builder) { fill(f, insertLayer) }, all},

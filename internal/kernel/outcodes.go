@@ -1,0 +1,69 @@
+package kernel
+
+// In a small picture of a dense mesh, most clusters can gain only one sample, and nearly all their triangles miss it. Those are
+// dropped before any vertex is projected. Two planes meet in the sample's ray, and each vertex gets an outcode, with a bit for each
+// plane and side that it lies clear of. A triangle whose corners share a bit misses the sample, as in Cohen and Sutherland's clipping.
+
+import "math"
+
+// MaxRayPlanes is the most clusters whose planes are found in one call.
+const MaxRayPlanes = 32
+
+// RayPlanes holds a sample and a box for each of some clusters, and the two planes through that sample.
+type RayPlanes struct {
+	Column, Row  [MaxRayPlanes]int32
+	Center, Half [3][MaxRayPlanes]float32
+	// Planes holds the terms of a Linear for X and one for Y. It is from 1 to 2 where a vertex of the box may snap to the sample.
+	Planes [2][4][MaxRayPlanes]float32
+}
+
+// findRayPlanes sets the first n planes. snap is the most that a vertex moves in the picture, in subpixels.
+//
+//kernel:lanes
+func findRayPlanes(r *RayPlanes, view *View, window *Window, snap float32, n int) {
+	for i := range n {
+		center, half := Vec{r.Center[0][i], r.Center[1][i], r.Center[2][i]}, Vec{r.Half[0][i], r.Half[1][i], r.Half[2][i]}
+		r.setPlane(0, i, &view.X, view, float32(r.Column[i]<<SubpixelBits)+window.Left, center, half, snap)
+		r.setPlane(1, i, &view.Y, view, float32(r.Row[i]<<SubpixelBits)+window.Top, center, half, snap)
+	}
+}
+
+// setPlane sets the plane on which an axis of the picture is at some subpixel.
+func (r *RayPlanes) setPlane(k, i int, axis *Linear, view *View, at float32, center, half Vec, snap float32) {
+	p, d := &view.Projection, &view.Distance
+	// Rounding grows with the terms of a sum, however small the sum is.
+	reach := Vec{abs(center.X), abs(center.Y), abs(center.Z)}.add(half)
+	terms := axis.radius(reach) + abs(axis.Offset) + abs(at)*p.W(d.radius(reach)+abs(d.Offset))
+	scale := 0.5 / (snap*p.W(d.At(center.X, center.Y, center.Z)+d.radius(half)) + 1e-6*terms)
+	plane := axis.minus(at*p.Perspective, d)
+	r.Planes[k][0][i], r.Planes[k][1][i], r.Planes[k][2][i] = plane.X*scale, plane.Y*scale, plane.Z*scale
+	r.Planes[k][3][i] = (axis.Offset-at*p.W(d.Offset))*scale + 1.5
+}
+
+// SpareWords is how far cullByOutcodes may read past a cluster.
+const SpareWords = 4 * Widest
+
+// cullByOutcodes returns a bit for each triangle of a cluster, which is set only if that misses the cluster's sample. Which of those
+// that miss it get one may differ between CPUs, and the bits past the last are unspecified. The words are count vertices that need no
+// clipping, laid out as for project, and then the triangles' index words. SpareWords must follow them. The kernel also prefetches next.
+//
+//kernel:twin
+func cullByOutcodes(words, next []uint32, r *RayPlanes, cluster, count int) (low, high uint64) {
+	prefetch(next)
+	var codes [MaxShared]uint8
+	xs, ys, zs := words[:count], words[count:][:count], words[2*count:][:count]
+	for k := range r.Planes {
+		p := &r.Planes[k]
+		plane, offset := Vec{p[0][cluster], p[1][cluster], p[2][cluster]}, p[3][cluster]
+		for i := range codes[:count] {
+			side := int32(plane.dot(Vec{math.Float32frombits(xs[i]), math.Float32frombits(ys[i]), math.Float32frombits(zs[i])}) + offset)
+			codes[i] |= uint8(uint32(side-1)>>31|uint32(1-side)>>31<<1) << (2 * k)
+		}
+	}
+	var dropped [2]uint64
+	for i, packed := range words[3*count:] {
+		shared := codes[packed%MaxShared] & codes[packed>>8%MaxShared] & codes[packed>>16%MaxShared]
+		dropped[i/64%2] |= -uint64(shared) >> 63 << (i % 64)
+	}
+	return dropped[0], dropped[1]
+}
