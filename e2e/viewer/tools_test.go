@@ -9,6 +9,7 @@ import (
 	"testing"
 
 	"example.com/termrast/e2e/ptytest"
+	"example.com/termrast/geom"
 	"example.com/termrast/scene"
 )
 
@@ -89,6 +90,18 @@ func TestMeasure(t *testing.T) {
 	s.Send(ptytest.Esc)
 	s.waitStatus("cube.obj  12 triangles")
 	s.quit()
+}
+
+func TestMeasureASmallPartOfALargeModel(t *testing.T) {
+	t.Parallel()
+	f := newFolder(t)
+	site := block(geom.Vec3f{X: -1500, Y: -20, Z: -3000}, geom.Vec3f{X: 1500, Y: -10, Z: 0})
+	f.write("site.obj", obj(site, block(geom.Vec3f{Z: -0.04}, geom.Vec3f{X: 0.25, Y: 0.125})))
+	s := f.view("site.obj", "--eye=0.25,0.125,1", "--target=0.25,0.125,0")
+	s.Send("d" + ptytest.Enter)
+	s.waitStatus("from 0.25, 0.125, 0")
+	s.Send(strings.Repeat(ptytest.Left, 21) + strings.Repeat(ptytest.Down, 11) + ptytest.Enter)
+	s.waitStatus("distance 0.28  dx 0.25  dy 0.125  dz 0")
 }
 
 func TestWallThicknessOnASection(t *testing.T) {

@@ -157,11 +157,13 @@ func roughly(n float64, digits int) string {
 }
 
 // rounded drops the digits of a length that are noise at the model's size.
-func (v *viewer) rounded(length float64) float64 {
-	return printable.Round(length, 3e-5*v.vp.Subject().Size().Len())
+// It keeps three of a detail that is much smaller, as far as float32 coordinates hold them.
+func (v *viewer) rounded(length, detail float64) float64 {
+	size := v.vp.Subject().Size().Len()
+	return printable.Round(length, min(max(detail/100, 3e-7*size), 3e-5*size))
 }
 
-func (v *viewer) length(length float64) string { return number(v.rounded(length)) }
+func (v *viewer) length(length, detail float64) string { return number(v.rounded(length, detail)) }
 
 func (v *viewer) withUnit(length string) string {
 	return facts.WithUnit(length, v.vp.File.Scene.Unit, "")

@@ -2,7 +2,6 @@ package viewer
 
 import (
 	"fmt"
-	"math"
 	"slices"
 	"strings"
 
@@ -66,8 +65,8 @@ func (v *viewer) measureStatus() []segment {
 	case 0:
 		return []segment{{rank: tool, text: "measure: first point", short: "measure"}, hint}
 	case 1:
-		first := ruler.Points[0]
-		from := fmt.Sprintf("measure: from %s, %s, %s", v.length(first.X), v.length(first.Y), v.length(first.Z))
+		first, seen := ruler.Points[0], v.camera.goal.Distance()*v.camera.goal.Slope()
+		from := fmt.Sprintf("measure: from %s, %s, %s", v.length(first.X, seen), v.length(first.Y, seen), v.length(first.Z, seen))
 		return []segment{{rank: tool, text: from, short: "second point"}, hint}
 	}
 	distance, alongAxes := v.measurement()
@@ -76,7 +75,8 @@ func (v *viewer) measureStatus() []segment {
 
 // measurement returns the distance between the ruler's two ends, and its parts along the axes.
 func (v *viewer) measurement() (distance, alongAxes string) {
-	d := v.vp.Ruler.Points[1].Sub(v.vp.Ruler.Points[0])
-	alongAxes = fmt.Sprintf("dx %s  dy %s  dz %s", v.length(math.Abs(d.X)), v.length(math.Abs(d.Y)), v.length(math.Abs(d.Z)))
-	return v.withUnit(v.length(d.Len())), alongAxes
+	d := v.vp.Ruler.Points[1].Sub(v.vp.Ruler.Points[0]).Abs()
+	whole := d.Len()
+	alongAxes = fmt.Sprintf("dx %s  dy %s  dz %s", v.length(d.X, whole), v.length(d.Y, whole), v.length(d.Z, whole))
+	return v.withUnit(v.length(whole, whole)), alongAxes
 }

@@ -83,7 +83,7 @@ func (v *viewer) sectionStatus() []segment {
 		return nil
 	}
 	cut := v.vp.Cut()
-	cut.At = v.rounded(cut.At)
+	cut.At = v.rounded(cut.At, math.Inf(1))
 	return []segment{
 		{rank: tool, text: "section " + v.withUnit(cut.String()), short: cut.String()},
 		{rank: detail, text: "[ ] move  C axis  / flip", short: "[ ] move", style: quiet},
