@@ -39,7 +39,7 @@ func (vp *Viewport) Pick(at Point, aspect, reach float64) (geom.Vec3, bool) {
 		sin, cos := math.Sincos(2 * math.Pi * float64(i) / probes)
 		gather(p.pose.Pick(vp.Camera.Ray(at.X+0.8*reach*cos/aspect, at.Y+0.8*reach*sin, aspect), p.plane))
 	}
-	if corner, ok := p.nearest(corners, func(corner geom.Vec3) bool { return p.plane.Height(corner) <= 0 }); ok {
+	if corner, ok := p.nearest(corners, p.shows); ok {
 		return corner, true
 	}
 	return hit.Point, struck
@@ -90,6 +90,15 @@ func (p *picker) nearest(points []geom.Vec3, allowed func(geom.Vec3) bool) (best
 		}
 	}
 	return best, found
+}
+
+// shows reports whether a point is neither cut away nor behind a face.
+func (p *picker) shows(point geom.Vec3) bool {
+	x, y, _ := p.Camera.Project(point, p.aspect)
+	ray := p.Camera.Ray(x, y, p.aspect)
+	ray.Radius, ray.Spread = 0, 0
+	hit, struck := p.pose.Pick(ray, p.plane)
+	return p.plane.Height(point) <= 0 && (!struck || point.Sub(hit.Point).Dot(ray.Direction) < 1e-4*p.Camera.Distance())
 }
 
 // crossing returns where the ray meets the section's plane, coming from the side that is removed.

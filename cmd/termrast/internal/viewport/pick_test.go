@@ -43,6 +43,22 @@ func TestPick(t *testing.T) {
 	}
 }
 
+func TestPickSnapsToNoHiddenVertex(t *testing.T) {
+	// The left corners of a cube lie just behind the edge of a nearer, larger one.
+	near, far := scene.Cube(20), scene.Cube(4)
+	for i := range far.Positions {
+		far.Positions[i] = far.Positions[i].Add(geom.Vec3f{X: 11.8, Z: -20})
+	}
+	for _, ortho := range []bool{false, true} {
+		vp := framed(t, scene.New(near, far), Settings{Eye: at(10, 0, 60), Target: at(10, 0, 0), Ortho: ortho})
+		want := geom.V(9.9, 1.6, 10)
+		x, y, _ := vp.Camera.Project(want, 1)
+		if got, ok := vp.Pick(Point{x, y}, 1, 0.03); !ok || got.Sub(want).Len() > 1e-6 {
+			t.Errorf("ortho %v: got %v, %v, want %v", ortho, got, ok, want)
+		}
+	}
+}
+
 // BenchmarkPick times a pick with its snapping, once the hierarchy is built, beside a frame of 80×24 cells.
 func BenchmarkPick(b *testing.B) {
 	vp := framed(b, scene.New(scene.Torus(10, 4, 4472)), Settings{}) // 20 million triangles
