@@ -26,6 +26,14 @@ func (vp *Viewport) Pick(at Point, aspect, reach float64) (geom.Vec3, bool) {
 		return hit.Point, true
 	}
 	hit, struck := p.pose.Pick(ray, p.plane)
+	if !struck { // a lone point or line may lie between the probes
+		if height := 2 * vp.Camera.Slope(); vp.Camera.Ortho {
+			ray.Radius = reach * height * vp.Camera.Distance()
+		} else {
+			ray.Spread = reach * height
+		}
+		hit, struck = p.pose.Pick(ray, p.plane)
+	}
 
 	var corners []geom.Vec3
 	gather := func(hit scene.Hit, struck bool) {

@@ -59,6 +59,22 @@ func TestPickSnapsToNoHiddenVertex(t *testing.T) {
 	}
 }
 
+func TestPickFindsALonePointAnywhereInReach(t *testing.T) {
+	corners := scene.Cube(20)
+	corners.Kind, corners.Indices, corners.Normals = scene.Points, nil, nil
+	const reach = 1.1 / 23
+	for _, ortho := range []bool{false, true} {
+		vp, want := framed(t, scene.New(corners), Settings{Ortho: ortho}), geom.V(10, 10, 10)
+		x, y, _ := vp.Camera.Project(want, 1)
+		for i := range 12 {
+			gap := reach * float64(i) / 10
+			if got, ok := vp.Pick(Point{x + gap, y}, 1, reach); i != 10 && ok != (i < 10) || ok && got != want {
+				t.Errorf("ortho %v, at %d tenths of the reach: got %v, %v", ortho, i, got, ok)
+			}
+		}
+	}
+}
+
 // BenchmarkPick times a pick with its snapping, once the hierarchy is built, beside a frame of 80×24 cells.
 func BenchmarkPick(b *testing.B) {
 	vp := framed(b, scene.New(scene.Torus(10, 4, 4472)), Settings{}) // 20 million triangles
