@@ -260,3 +260,15 @@ func sogSamples() []string { return []string{sogOf(1)["meta.json"], sogOf(3)["me
 
 // sogPictures lie beside what the fuzzers read.
 var sogPictures = sogOf(3)
+
+func TestSplatsWithPlainColors(t *testing.T) {
+	for kind, rgb := range map[string]any{"uchar": []byte{204, 102, 51}, "float": theSplat.Color} {
+		data := "ply\nformat binary_little_endian 1.0\nelement vertex 1\n" + properties("float", "x y z") + properties(kind, "red green blue") +
+			properties("float", "opacity scale_0 scale_1 scale_2 rot_0 rot_1 rot_2 rot_3") + "end_header\n" +
+			packed(splatCenter, rgb, []float32{float32(math.Log(1.5)), -1, -2, -3, 1, 0, 0, 0})
+		m := mustRead(t, "m.ply", data).meshes()[0]
+		if len(m.Splats) != 1 || m.Splats[0].Scale != theSplat.Scale || m.Colors[0] != (color.NRGBA{204, 102, 51, 153}) {
+			t.Errorf("%s: splats %v, colours %v", kind, m.Splats, m.Colors)
+		}
+	}
+}

@@ -178,6 +178,10 @@ func (m *model) scene() (*scene.Scene, error) {
 	all := &m.vertices
 	all.Fields = m.vertexFields.on(scene.OnVertices)
 	if len(all.Splats) > 0 {
+		for i, c := range m.colors.List { // only now is their scale known
+			c.A = all.Colors[i].A
+			all.Colors[i] = c
+		}
 		return m.splatScene(all), nil
 	}
 	all.Colors = m.colors.List

@@ -49,20 +49,26 @@ type splatReader struct {
 	colors, scales, rotation, harmonics []int
 	opacity                             int
 	linearOpacity                       bool
+	// plain is a colour as any PLY has it, which Nerfstudio can write in place of colors.
+	plain triple
 
-	positions []geom.Vec3
-	block     *scene.Mesh
+	positions, plainColors []geom.Vec3
+	block                  *scene.Mesh
 }
 
 // findSplats returns nil unless the vertices are whole splats, and nothing connects them.
-func (m *model) findSplats(e *element) *splatReader {
+func (m *model) findSplats(e *element, plain triple) *splatReader {
 	r := &splatReader{
-		model: m, position: e.wantTriple([3]string{"x", "y", "z"}),
+		model: m, position: e.wantTriple([3]string{"x", "y", "z"}), plain: triple{-1},
 		colors: e.numbered("f_dc_", 3), scales: e.numbered("scale_", 3), rotation: e.numbered("rot_", 4),
 		opacity: e.find(false, "opacity_linear", "opacity"), linearOpacity: e.find(false, "opacity_linear") >= 0,
 	}
+	if len(r.colors) < 3 {
+		r.colors, r.plain = nil, plain
+	}
+	hasColor := r.colors != nil || r.plain.found()
 	connects := func(e *element) bool { return e.isFaces() || e.name == "edge" }
-	if len(r.colors) < 3 || len(r.scales) < 2 || len(r.rotation) < 4 || r.opacity < 0 || slices.ContainsFunc(m.header.elements, connects) {
+	if !hasColor || len(r.scales) < 2 || len(r.rotation) < 4 || r.opacity < 0 || slices.ContainsFunc(m.header.elements, connects) {
 		return nil
 	}
 	return r
@@ -87,7 +93,7 @@ func (r *splatReader) plan(e *element) (func() consumer, error) {
 }
 
 func (r *splatReader) prepare(t *table) error {
-	r.positions = vectors(r.positions, t, r.position)
+	r.positions, r.plainColors = vectors(r.positions, t, r.position), vectors(r.plainColors, t, r.plain)
 	if r.block == nil || r.block.Count() < t.rows {
 		r.block = scene.NewSplats(t.rows, splat.DegreeOf(len(r.harmonics)/3))
 	}
@@ -122,6 +128,9 @@ func (r *splatReader) merge(t *table) error {
 	all.Positions = r.model.origin.Narrow(all.Positions, r.positions)
 	all.Splats, all.Colors = append(all.Splats, block.Splats[:t.rows]...), append(all.Colors, block.Colors[:t.rows]...)
 	all.Harmonics = append(all.Harmonics, block.Harmonics[:t.rows*block.HarmonicsEach()]...)
+	for _, rgb := range r.plainColors {
+		r.model.colors.Add(rgb, 1)
+	}
 	r.model.vertexFields.add(t, nil)
 	return nil
 }

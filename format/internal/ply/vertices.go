@@ -78,7 +78,7 @@ func (m *model) planVertices(e *element) (func() consumer, error) {
 	if err := assemble.CheckLimits(0, e.count); err != nil {
 		return nil, err
 	}
-	if splats := m.findSplats(e); splats != nil {
+	if splats := m.findSplats(e, r.color); splats != nil {
 		return splats.plan(e)
 	}
 	if !r.color.found() {
