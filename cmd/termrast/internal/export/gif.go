@@ -1,13 +1,10 @@
 package export
 
 import (
-	"bytes"
 	"fmt"
 	"image"
 	"image/color"
-	"image/gif"
 	"math"
-	"slices"
 
 	"example.com/termrast/framebuffer"
 	"example.com/termrast/internal/palette"
@@ -63,7 +60,7 @@ func (l Loop) GIF(size image.Point, fps float64, progress func(fraction float64)
 	}
 	colors := fewestColors(&fitted, fullest)
 
-	frames := frameDiffer{GIF: gif.GIF{Config: image.Config{ColorModel: colors, Width: size.X, Height: size.Y}}}
+	frames := frameDiffer{config: image.Config{ColorModel: colors, Width: size.X, Height: size.Y}}
 	hundredths := func(frame int) int { return int(math.Round(100 * l.Seconds * float64(frame) / float64(count))) }
 	for i := range count {
 		draw(i)
@@ -71,13 +68,7 @@ func (l Loop) GIF(size image.Point, fps float64, progress func(fraction float64)
 		fitted.Map(frame, flat)
 		frames.add(frame, max(hundredths(i+1)-hundredths(i), 100/MaxFPS), l.Opaque)
 	}
-	var file bytes.Buffer
-	if err := gif.EncodeAll(&file, &frames.GIF); err != nil {
-		return nil, err
-	}
-	// The signature goes in a comment extension, before the one byte of the trailer.
-	comment := slices.Concat([]byte{0x21, 0xfe, byte(len(signature))}, []byte(signature), []byte{0})
-	return slices.Insert(file.Bytes(), file.Len()-1, comment...), nil
+	return frames.finish()
 }
 
 // coverage counts the pixels that differ from the background, as the corner shows it.
