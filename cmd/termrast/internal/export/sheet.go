@@ -95,9 +95,13 @@ func (s Sheet) Draw(dst *framebuffer.Buffer, progress func(fraction float64)) {
 		progress(float64(i) / float64(s.Count))
 		tile, area := s.Tile(i), image.Rectangle{Max: size}.Add(image.Pt(i%columns*size.X, i/columns*size.Y))
 		picture, caption := area, area
-		picture.Max.Y = max(area.Max.Y-5*text.line/2, area.Min.Y)
+		if below := 5 * text.line / 2; 2*below <= size.Y {
+			picture.Max.Y -= below
+		} else {
+			tile.Label = "" // it would crowd out the picture
+		}
 		caption.Min.Y, caption.Max.Y = picture.Max.Y, area.Max.Y-text.line // nearer to its own picture than to the next
-		picture = picture.Inset(text.line / 4)                             // keeps legends apart
+		picture = picture.Inset(min(text.line/4, size.X/16, size.Y/16))    // keeps legends apart
 		tile.drawInto(WithLegend(dst.Sub(picture), tile.Legend), viewport.AnyBackdrop)
 		text.write(dst, caption, labelInk, printable.Shorten(tile.Label, text.room(area), text.width))
 		text.write(dst, picture, problemInk, wrap(tile.Problem, text.room(area), picture.Dy()/text.line-1, text.width)...)

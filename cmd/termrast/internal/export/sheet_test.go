@@ -119,6 +119,23 @@ func TestSheetShowsEveryTile(t *testing.T) {
 	}
 }
 
+func TestLabelsGiveWayInASmallSheet(t *testing.T) {
+	for _, size := range []image.Point{{16, 16}, {64, 64}, {128, 96}, {600, 36}} {
+		picture, drawn := framebuffer.New(size.X, size.Y), 0
+		Sheet{Count: 6, Tile: func(int) Tile {
+			return Tile{Label: "front", Draw: func(dst *framebuffer.Buffer, _ viewport.Backdrop) { dst.Clear(color.White) }}
+		}}.Draw(picture, quietly)
+		for _, pixel := range picture.Words() {
+			if pixel == 0xffff_ffff {
+				drawn++
+			}
+		}
+		if 2*drawn < size.X*size.Y {
+			t.Errorf("at %v the pictures have %d pixels, want half of all or more", size, drawn)
+		}
+	}
+}
+
 func TestTextFits(t *testing.T) {
 	for limit, want := range []string{"", "one ..four", "one two|three four", "one two|three four"} {
 		if got := strings.Join(wrap("one two three four", 10, limit, utf8.RuneCountInString), "|"); got != want {
