@@ -5,6 +5,7 @@ import (
 	"image/color"
 	"image/gif"
 	"image/png"
+	"path/filepath"
 	"regexp"
 	"strings"
 	"testing"
@@ -151,6 +152,18 @@ func TestAnEmptyPictureIsExplained(t *testing.T) {
 	} {
 		if r := termrast(t, "solid.obj --size 40x30 "+line); r.status != success || !strings.Contains(r.stderr, want) {
 			t.Errorf("%s: want %q, got %v", line, want, r)
+		}
+	}
+}
+
+func TestLabelsKeepTheNamesThatDiffer(t *testing.T) {
+	for paths, want := range map[string]string{
+		"a/cloud/7000/cloud.ply a/cloud/30000/cloud.ply b/cloud/7000/cloud.ply": "a/7000 a/30000 b/7000",
+		"m.ply a/m.ply":       "m.ply a",
+		"a/m.ply b/m.ply c.x": "a/m.ply b/m.ply c.x",
+	} {
+		if got := filepath.ToSlash(strings.Join(withoutSharedNames(strings.Fields(paths)), " ")); got != want {
+			t.Errorf("%s: got %s, want %s", paths, got, want)
 		}
 	}
 }

@@ -4,6 +4,9 @@ import (
 	"cmp"
 	"context"
 	"os"
+	"path/filepath"
+	"slices"
+	"strings"
 	"sync"
 
 	"example.com/termrast/cmd/termrast/internal/export"
@@ -25,7 +28,7 @@ func (r *renderer) drawContacts(ctx context.Context, paths []string, still termi
 		// warnings wait for the end, as a tile may be drawn while its row is being printed.
 		warnings []string
 	)
-	labels := input.Labels(paths)
+	labels := withoutSharedNames(input.Labels(paths))
 	sheet := export.Sheet{Count: len(paths), Background: r.model.Background, Tile: func(i int) export.Tile {
 		tile, m := export.Tile{Label: labels[i]}, &c.members[i]
 		vp, err := c.take(ctx, m)
@@ -57,4 +60,26 @@ func (r *renderer) drawContacts(ctx context.Context, paths []string, still termi
 	}
 	warn(warnings...)
 	return cmp.Or(err, outcome)
+}
+
+// withoutSharedNames drops the names of files and folders that all the labels have at one place from their ends.
+// A narrow tile would otherwise show those, and lose the names that differ.
+func withoutSharedNames(labels []string) []string {
+	names, short := make([][]string, len(labels)), make([]string, len(labels))
+	for i, label := range labels {
+		names[i] = strings.Split(filepath.ToSlash(label), "/")
+		slices.Reverse(names[i])
+	}
+	for place, name := range slices.Backward(slices.Clone(names[0])) {
+		if !slices.ContainsFunc(names, func(other []string) bool { return place >= len(other) || other[place] != name }) {
+			for i := range names {
+				names[i] = slices.Delete(names[i], place, place+1)
+			}
+		}
+	}
+	for i := range names {
+		slices.Reverse(names[i])
+		short[i] = cmp.Or(filepath.Join(names[i]...), labels[i])
+	}
+	return short
 }
