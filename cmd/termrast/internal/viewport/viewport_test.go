@@ -235,6 +235,17 @@ func TestEachOverlayShows(t *testing.T) {
 	}
 }
 
+func TestAHighlightDoesNotTintTheCrosshair(t *testing.T) {
+	vp := framed(t, cube(), Settings{})
+	vp.Ruler = Ruler{Aiming: true, Aim: Point{0.5, 0.5}}
+	const onArm = 23*46 + 26
+	want := drawn(vp, 46, 46, Final).Words()[onArm]
+	vp.Select(0, Highlight)
+	if got := drawn(vp, 46, 46, Final).Words()[onArm]; got != want || want != 0xfff0be00 {
+		t.Errorf("it is %08x, and %08x without the highlight", got, want)
+	}
+}
+
 func TestFaultsFollowTheSection(t *testing.T) {
 	s := framed(t, openCube(), Settings{Faults: true, Section: halfway(geom.X)})
 	lines := s.overlays(framebuffer.New(9, 9))
