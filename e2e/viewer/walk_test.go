@@ -1,6 +1,7 @@
 package viewer_test
 
 import (
+	"fmt"
 	"math"
 	"strings"
 	"testing"
@@ -55,6 +56,32 @@ func TestWalking(t *testing.T) {
 	s.waitStatus("w wire")
 	if got := cameraOf(s.quit()); got.Eye != geom.V(1, 2, 3) || got.Target != geom.V(1, 2, -10) {
 		t.Errorf("got %+v", got)
+	}
+}
+
+func TestWalkingOnALandscape(t *testing.T) {
+	t.Parallel()
+	f := newFolder(t)
+	// A slope that falls away from the front, and the same as a scan. On the first, a doubled stride climbs more than the eye's height.
+	f.write("slope.obj", "v -1400 50 200\nv 1400 50 200\nv 1400 0 -200\nv -1400 0 -200\nf 1 2 3 4\n")
+	var scan strings.Builder
+	for i := range 61 * 61 {
+		fmt.Fprintln(&scan, "v", i%61-30, float64(i/61)/8, i/61-30)
+	}
+	f.write("scan.obj", scan.String())
+	for _, c := range []struct {
+		name, keys string
+		middle     float64
+	}{
+		{"slope.obj", strings.Repeat(ptytest.Up, 30) + "+" + strings.Repeat(ptytest.Down, 5), 25},
+		{"scan.obj", strings.Repeat(ptytest.Up, 120), 3.75},
+	} {
+		s := f.view(c.name, "--view=top", "--up=y")
+		s.Send("1F" + c.keys)
+		s.waitStatus("walking")
+		if eye := cameraOf(s.quit()).Eye; math.Abs(eye.Y-(c.middle+eye.Z/8+1.6)) > 0.2 {
+			t.Errorf("%s: the eye is at %v", c.name, eye)
+		}
 	}
 }
 

@@ -3,6 +3,7 @@ package viewer
 import (
 	"cmp"
 	"math"
+	"slices"
 	"time"
 
 	"example.com/termrast/cmd/termrast/internal/viewport"
@@ -70,11 +71,42 @@ func (v *viewer) startWalking() {
 				toSide = min(toSide, half.Dot(axis.Vec())/along)
 			}
 		}
-		c.Target = box.Center().Add(up.Scale(v.gait.eyeHeight - math.Abs(half.Dot(up))))
+		middle := box.Center().Sub(up.Scale(math.Abs(half.Dot(up))))
+		c.Target = middle.Add(up.Scale(v.gait.eyeHeight + v.landHeight(middle.Add(back.Scale(toSide-v.gait.stride/2)), middle)))
 		c.Eye = c.Target.Add(back.Scale(toSide + 3*v.gait.eyeHeight))
 	}
 	v.camera.walking, v.camera.spinning, v.camera.fit = true, false, nil
 	v.camera.ease(c.Focus(v.gait.eyeHeight), within)
+}
+
+// landHeight returns how high a landscape begins on a way across the bottom of its box, or 0 for any other model.
+// A landscape is wider than it is tall, and mostly a single sheet.
+func (v *viewer) landHeight(from, to geom.Vec3) float64 {
+	const samples = 8
+	size, axis, eye := v.vp.Subject().Size(), v.vp.Up().Abs(), v.gait.eyeHeight
+	up, height := v.vp.Up().Vec(), size.Dot(axis.Vec())
+	if min(size.Dot(axis.Next().Vec()), size.Dot(axis.Next().Next().Vec())) < 2*height {
+		return 0
+	}
+	defer v.busy("picking")()
+	var sheet []float64
+	for i := range samples {
+		at := from.Lerp(to, float64(i)/samples)
+		rise, found := v.feel(at.Sub(up.Scale(eye)), up)
+		drop, _ := v.feel(at.Add(up.Scale(height+eye)), up.Scale(-1))
+		if found && height+2*eye-rise-drop < eye/2 {
+			sheet = append(sheet, rise-eye)
+		}
+	}
+	if len(sheet) < samples/2 {
+		return 0
+	}
+	return sheet[0]
+}
+
+// feel returns how far it is to the ground one way. Its ray is thick, to find the points of a scan.
+func (v *viewer) feel(from, way geom.Vec3) (float64, bool) {
+	return v.vp.Distance(geom.Ray{Origin: from, Direction: way, Radius: max(v.gait.eyeHeight, v.gait.stride) / 2})
 }
 
 // walkFromFileCamera starts walking if one of the file's cameras is inside the model, where an orbit would lead through the walls.
@@ -126,14 +158,18 @@ func (v *viewer) lookAround(right, up float64, within time.Duration) {
 
 // walk moves by strides. Walls do not stop it, but the eye keeps its height over stairs and slopes.
 func (v *viewer) walk(right, up, ahead float64) {
-	const highestStep = 0.6 // of the eye's height
 	g := v.gait
 	c := v.camera.goal.Walk(right*g.stride, up*g.stride, ahead*g.stride)
 	if up == 0 {
 		defer v.busy("picking")()
-		drop, found := v.vp.Distance(geom.Ray{Origin: c.Eye, Direction: c.Up.Scale(-1)})
-		if found && math.Abs(drop/g.eyeHeight-1) < highestStep {
-			c = c.Walk(0, g.eyeHeight-drop, 0)
+		highestStep := max(0.6*g.eyeHeight, 0.9*g.stride)
+		// A long stride uphill may end under the ground. The floor under the eye comes first, or a ceiling would pass for it.
+		for _, above := range slices.Compact([]float64{0, max(highestStep-g.eyeHeight, 0)}) {
+			drop, found := v.feel(c.Eye.Add(c.Up.Scale(above)), c.Up.Scale(-1))
+			if step := g.eyeHeight + above - drop; found && math.Abs(step) < highestStep {
+				c = c.Walk(0, step, 0)
+				break
+			}
 		}
 	}
 	v.camera.ease(c, stepTime)
