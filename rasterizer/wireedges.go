@@ -4,6 +4,8 @@ import (
 	"math"
 	"slices"
 
+	"example.com/termrast/internal/kernel"
+	"example.com/termrast/internal/parallel"
 	"example.com/termrast/rasterizer/internal/wireframe"
 )
 
@@ -35,30 +37,34 @@ type meshWires struct {
 func (m *clusteredMesh) rankEdges() {
 	ranks := wireframe.Rank(m.source, m.bounds.Size().Len())
 	m.edges.meshWires = meshWires{map[*cluster][]clusterWires{}, ranks.TypicalCell, ranks.Solid}
-	edges, faces := make([]wireEdge, 0, len(ranks.Edges)/2), make([]wireframe.Face, 0, len(ranks.Faces))
 	for g := range m.groups {
-		wires := make([]clusterWires, len(m.groups[g].clusters))
-		m.edges.wires[&m.groups[g].clusters[0]] = wires
-		for i := range wires {
-			v := clusterRef{group: &m.groups[g], cluster: m.groups[g].clusters[i]}
-			w, firstEdge, firstFace, sum := clusterWires{contoursFrom: math.MaxUint16}, len(edges), len(faces), 0
-			for _, packed := range v.indices() {
-				triangle := v.primitive(packed)
-				for k, e := range ranks.Edges[3*int(triangle):][:3] {
-					if e.Clearance > 0 {
-						edges = append(edges, wireEdge{e, corner(packed, k), corner(packed, (k+1)%3)})
-						w.mostClearance, w.mostFeature = max(w.mostClearance, e.Clearance), max(w.mostFeature, e.Feature)
-					}
+		m.edges.wires[&m.groups[g].clusters[0]] = make([]clusterWires, len(m.groups[g].clusters))
+	}
+	parallel.Each(len(m.groups), func(g int) { m.groups[g].listWires(m.edges.wires[&m.groups[g].clusters[0]], &ranks) })
+}
+
+// listWires sets the wires of each of the group's clusters.
+func (g *group) listWires(wires []clusterWires, ranks *wireframe.Ranks) {
+	faces, found := make([]wireframe.Face, 0, len(g.primitives)), make([]wireEdge, 0, 3*kernel.MaxTriangles)
+	for i := range wires {
+		v := clusterRef{group: g, cluster: g.clusters[i]}
+		w, edges, sum := clusterWires{contoursFrom: math.MaxUint16}, found, 0
+		for _, packed := range v.indices() {
+			triangle := v.primitive(packed)
+			for k, e := range ranks.Edges[3*int(triangle):][:3] {
+				if e.Clearance > 0 {
+					edges = append(edges, wireEdge{e, corner(packed, k), corner(packed, (k+1)%3)})
+					w.mostClearance, w.mostFeature = max(w.mostClearance, e.Clearance), max(w.mostFeature, e.Feature)
 				}
-				face := ranks.Faces[triangle]
-				faces = append(faces, face)
-				sum += int(face.Cell)
-				w.contoursFrom = min(w.contoursFrom, max(face.Cell, ranks.Loops))
 			}
-			w.edges, w.faces = edges[firstEdge:], faces[firstFace:]
-			w.typicalCell = wireframe.Length(sum / len(w.faces))
-			slices.SortFunc(w.edges, func(a, b wireEdge) int { return int(b.Clearance) - int(a.Clearance) })
-			wires[i] = w
+			face := ranks.Faces[triangle]
+			faces = append(faces, face)
+			sum += int(face.Cell)
+			w.contoursFrom = min(w.contoursFrom, max(face.Cell, ranks.Loops))
 		}
+		slices.SortFunc(edges, func(a, b wireEdge) int { return int(b.Clearance) - int(a.Clearance) })
+		w.edges, w.faces = slices.Clone(edges), faces[v.firstPrimitive:]
+		w.typicalCell = wireframe.Length(sum / len(w.faces))
+		wires[i] = w
 	}
 }

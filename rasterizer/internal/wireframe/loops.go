@@ -4,6 +4,8 @@ import (
 	"container/heap"
 	"math"
 	"slices"
+
+	"example.com/termrast/internal/grow"
 )
 
 // On a grid of quads, an edge loop runs straight through the vertices, and an edge ring steps across the quads
@@ -16,27 +18,34 @@ type loop struct {
 	first, end int
 	// length is the sum of its edges' lengths, and room that of their lengths times their distances.
 	length, room float64
-	// queued is its clearance when it was last put in order. Clearances only fall.
-	queued float32
+	// rank is its clearance when its turn came.
+	rank float32
 }
 
 // clearance is the mean distance of the loop's edges, but a loop that is too short to read as a line has less.
 func (l *loop) clearance() float32 { return float32(min(l.room/max(l.length, 1e-30), l.length/2)) }
 
-// loopRanking knows each edge by the lower of its half-edges.
+// ringEdge is an edge of the quads.
+type ringEdge struct {
+	// next holds its neighbours on its ring, or none, and gap how far off they are.
+	next [2]uint32
+	gap  [2]float32
+	loop uint32
+	// rank is its clearance, and distance that along its ring from the nearest edge that is ranked.
+	length, rank, distance float32
+}
+
 type loopRanking struct {
 	*quads
 	loops []loop
 	// members holds the loops' half-edges, in order along each.
 	members []uint32
-	// For each edge: its loop, its length, its clearance, and its distance along its ring from the nearest edge that is ranked.
-	loopOf                        []uint32
-	edgeLengths, ranks, distances []float32
-	// widths holds, for each half-edge, the distance to the opposite one.
-	widths []float32
+	// edges has each ring in a run, since most of the time goes to walking those. edgeOf indexes it by half-edge.
+	edges  []ringEdge
+	edgeOf []uint32
 }
 
-func (q *quads) edge(half uint32) uint32 { return min(half, q.across[half]) }
+func (r *loopRanking) edge(half uint32) *ringEdge { return &r.edges[r.edgeOf[half]] }
 
 // rankLoops returns the clearance of each side's loop, and the greatest at which the loops make a network.
 // The features take their turns among them, greatest clearance first.
@@ -44,29 +53,27 @@ func (q *quads) rankLoops(features []curve) (clearances []float32, reach float32
 	r := newLoopRanking(q)
 	queue := make(loopQueue, len(r.loops))
 	for i := range queue {
-		queue[i] = &r.loops[i]
-		queue[i].queued = queue[i].clearance()
+		queue[i] = queuedLoop{uint32(i), r.loops[i].clearance()}
 	}
 	heap.Init(&queue)
 	for len(queue) > 0 {
-		l := queue[0]
+		l, queued := &r.loops[queue[0].loop], queue[0].clearance
 		// A feature goes ahead of loops of a like clearance, which would otherwise run right beside it.
-		if len(features) > 0 && 2*features[0].clearance >= l.queued {
+		if len(features) > 0 && 2*features[0].clearance >= queued {
 			r.claimCurve(features[0])
 			features = features[1:]
 			continue
 		}
-		if clearance := l.clearance(); clearance < l.queued {
-			l.queued = clearance
+		if clearance := l.clearance(); clearance < queued {
+			queue[0].clearance = clearance
 			heap.Fix(&queue, 0)
 			continue
 		}
 		heap.Pop(&queue)
+		l.rank = queued
+		// Where loops converge, as at a pole, the later ones stop short.
 		for _, half := range r.members[l.first:l.end] {
-			// Where loops converge, as at a pole, the later ones stop short.
-			edge := q.edge(half)
-			r.ranks[edge] = max(r.ranks[edge], min(l.queued, 2*r.distances[edge]))
-			r.claim(edge)
+			r.claim(half, min(queued, 2*r.edge(half).distance))
 		}
 	}
 	for i := range r.loops {
@@ -74,7 +81,7 @@ func (q *quads) rankLoops(features []curve) (clearances []float32, reach float32
 	}
 	clearances = make([]float32, len(q.twins))
 	for half, side := range q.sides {
-		clearances[side] = r.ranks[q.edge(uint32(half))]
+		clearances[side] = r.edge(uint32(half)).rank
 	}
 	return clearances, r.reach()
 }
@@ -82,20 +89,21 @@ func (q *quads) rankLoops(features []curve) (clearances []float32, reach float32
 // trim cuts a loop's loose ends back to where another wire meets it, at every scale at once.
 func (r *loopRanking) trim(members []uint32) {
 	for _, half := range members {
-		before := turn(half, 3)
-		r.ranks[r.edge(half)] = min(r.ranks[r.edge(half)], r.strongestAt(before, r.edge(half)))
+		e := r.edge(half)
+		e.rank = min(e.rank, r.strongestAt(turn(half, 3), e))
 	}
 	for _, half := range slices.Backward(members) {
-		r.ranks[r.edge(half)] = min(r.ranks[r.edge(half)], r.strongestAt(half, r.edge(half)))
+		e := r.edge(half)
+		e.rank = min(e.rank, r.strongestAt(half, e))
 	}
 }
 
 // strongestAt returns the greatest clearance of the edges, but for one, that meet at the end of a half-edge.
-func (r *loopRanking) strongestAt(first, except uint32) (strongest float32) {
+func (r *loopRanking) strongestAt(first uint32, except *ringEdge) (strongest float32) {
 	const mostEdges = 8
 	consider := func(half uint32) {
-		if edge := r.edge(half); edge != except {
-			strongest = max(strongest, r.ranks[edge])
+		if e := r.edge(half); e != except {
+			strongest = max(strongest, e.rank)
 		}
 	}
 	// Going round the vertex one way ends where it began, unless the quads have a border there.
@@ -123,13 +131,10 @@ func (r *loopRanking) strongestAt(first, except uint32) (strongest float32) {
 func (r *loopRanking) reach() float32 {
 	const shift, bins = 5, 1 << 10 // quarters of an octave
 	var whole, left [bins + 1]float64
-	for i := range r.loops {
-		l := &r.loops[i]
-		for _, half := range r.members[l.first:l.end] {
-			edge := r.edge(half)
-			whole[LengthOf(max(l.queued, r.ranks[edge]))>>shift%bins] += float64(r.edgeLengths[edge])
-			left[LengthOf(r.ranks[edge])>>shift%bins] += float64(r.edgeLengths[edge])
-		}
+	for i := range r.edges {
+		e := &r.edges[i]
+		whole[LengthOf(max(r.loops[e.loop].rank, e.rank))>>shift%bins] += float64(e.length)
+		left[LengthOf(e.rank)>>shift%bins] += float64(e.length)
 	}
 	reach := float32(1)
 	for bin := bins - 1; bin >= 0; bin-- {
@@ -145,114 +150,134 @@ func (r *loopRanking) reach() float32 {
 func (r *loopRanking) claimCurve(c curve) {
 	for _, side := range c.sides {
 		if half := r.halves[side] - 1; half != none {
-			r.ranks[r.edge(half)] = max(r.ranks[r.edge(half)], c.clearance)
-			r.claim(r.edge(half))
+			r.claim(half, c.clearance)
 		}
 	}
 }
 
 func newLoopRanking(q *quads) *loopRanking {
-	n := len(q.sides)
-	r := &loopRanking{
-		quads: q, members: make([]uint32, 0, n/2), loopOf: make([]uint32, n),
-		edgeLengths: make([]float32, n), ranks: make([]float32, n), distances: make([]float32, n), widths: make([]float32, n),
+	n, edges := len(q.sides), 0
+	for half, other := range q.across {
+		if uint32(half) < other {
+			edges++
+		}
 	}
-	for half, side := range q.sides {
-		r.edgeLengths[half], r.loopOf[half] = q.lengths[side], none
-	}
+	r := &loopRanking{quads: q, members: make([]uint32, 0, edges), edges: make([]ringEdge, 0, edges), edgeOf: slices.Repeat([]uint32{none}, n)}
 	for half := range uint32(n) {
-		area := q.areas[q.sides[half]/3] + q.areas[q.sides[turn(half, 2)]/3]
-		r.widths[half] = 2 * area / max(r.edgeLengths[half]+r.edgeLengths[turn(half, 2)], 1e-30)
-	}
-	for half := range uint32(n) {
-		if q.edge(half) == half && r.distances[half] == 0 {
-			r.startRing(half)
+		if r.edgeOf[half] == none {
+			r.addRing(half)
 		}
 	}
 	for half := range uint32(n) {
-		if q.edge(half) == half && r.loopOf[half] == none {
+		if half < q.across[half] && r.edge(half).loop == none {
 			r.addLoop(half)
 		}
 	}
 	return r
 }
 
-// walkRing calls visit with each edge of a ring and its distance, in both directions from a first edge,
-// for as long as it returns true. A closed ring is walked once in each direction.
-func (r *loopRanking) walkRing(first uint32, visit func(edge uint32, distance float32) bool) {
-	for _, half := range [2]uint32{first, r.across[first]} {
+func (r *loopRanking) addEdge(half uint32) {
+	r.edgeOf[half] = uint32(len(r.edges))
+	if other := r.across[half]; other != none {
+		r.edgeOf[other] = uint32(len(r.edges))
+	}
+	r.edges = append(r.edges, ringEdge{next: [2]uint32{none, none}, loop: none, length: r.lengths[r.sides[half]]})
+}
+
+// addRing links the edges of a ring, both ways from a first. Their distances start at half
+// as far as it reaches from there, which a thin tube's first loop then gets.
+func (r *loopRanking) addRing(first uint32) {
+	start, length := len(r.edges), r.width(first)
+	r.addEdge(first)
+	for way, half := range [2]uint32{first, r.across[first]} {
 		for distance := float32(0); half != none; half = r.across[half] {
-			distance += r.widths[half]
+			from, gap := r.edgeOf[half], r.width(half)
 			half = turn(half, 2)
-			if edge := r.edge(half); edge == first || !visit(edge, distance) {
+			closes := r.edgeOf[half] != none
+			if !closes {
+				r.addEdge(half)
+			}
+			a, b := &r.edges[from], r.edge(half)
+			a.next[way], a.gap[way], b.next[1-way], b.gap[1-way] = r.edgeOf[half], gap, from, gap
+			if closes {
+				break
+			}
+			distance += gap
+			length = max(length, distance)
+		}
+	}
+	for i := start; i < len(r.edges); i++ {
+		r.edges[i].distance = max(length/2, math.SmallestNonzeroFloat32)
+	}
+}
+
+// width returns the distance from a half-edge to the opposite one.
+func (q *quads) width(half uint32) float32 {
+	side, opposite := q.sides[half], q.sides[turn(half, 2)]
+	return 2 * (q.areas[side/3] + q.areas[opposite/3]) / max(q.lengths[side]+q.lengths[opposite], 1e-30)
+}
+
+func (r *loopRanking) addLoop(first uint32) {
+	l := loop{first: len(r.members)}
+	add := func(half uint32) {
+		e := r.edge(half)
+		e.loop = uint32(len(r.loops))
+		r.members = append(r.members, half)
+		l.length += float64(e.length)
+		l.room += float64(e.length) * float64(e.distance)
+	}
+	add(first)
+	if back := r.across[first]; back != none {
+		for half := r.onward(back); half != none && r.edge(half).loop == none; half = r.onward(half) {
+			add(r.across[half])
+		}
+	}
+	slices.Reverse(r.members[l.first:])
+	for half := r.onward(first); half != none && r.edge(half).loop == none; half = r.onward(half) {
+		add(half)
+	}
+	l.end = len(r.members)
+	r.loops = append(grow.By(r.loops, 1), l)
+}
+
+// claim gives an edge at least a rank, and lowers the distances on its ring. A closed one ends at the edge, whose own is then 0.
+func (r *loopRanking) claim(half uint32, rank float32) {
+	first := r.edge(half)
+	first.rank = max(first.rank, rank)
+	r.lower(first, 0)
+	for way := range first.next {
+		for e, distance := first, float32(0); e.next[way] != none; {
+			if e, distance = &r.edges[e.next[way]], distance+e.gap[way]; !r.lower(e, distance) {
 				break
 			}
 		}
 	}
 }
 
-// startRing sets the distances on a ring that has no ranked edge to half its length, which a thin tube's first loop then gets.
-func (r *loopRanking) startRing(first uint32) {
-	length := r.widths[first]
-	r.walkRing(first, func(_ uint32, distance float32) bool {
-		length = max(length, distance)
-		return true
-	})
-	start := max(length/2, math.SmallestNonzeroFloat32)
-	r.distances[first] = start
-	r.walkRing(first, func(edge uint32, _ float32) bool {
-		r.distances[edge] = start
-		return true
-	})
-}
-
-func (r *loopRanking) addLoop(first uint32) {
-	l := loop{first: len(r.members)}
-	add := func(half uint32) {
-		edge := r.edge(half)
-		r.loopOf[edge] = uint32(len(r.loops))
-		r.members = append(r.members, half)
-		l.length += float64(r.edgeLengths[edge])
-		l.room += float64(r.edgeLengths[edge]) * float64(r.distances[edge])
-	}
-	add(first)
-	if back := r.across[first]; back != none {
-		for half := r.onward(back); half != none && r.loopOf[r.edge(half)] == none; half = r.onward(half) {
-			add(r.across[half])
-		}
-	}
-	slices.Reverse(r.members[l.first:])
-	for half := r.onward(first); half != none && r.loopOf[r.edge(half)] == none; half = r.onward(half) {
-		add(half)
-	}
-	l.end = len(r.members)
-	r.loops = append(r.loops, l)
-}
-
-// claim marks an edge as ranked.
-func (r *loopRanking) claim(edge uint32) {
-	r.lower(edge, 0)
-	r.walkRing(edge, r.lower)
-}
-
 // lower reduces an edge's distance, and reports whether it was greater.
-func (r *loopRanking) lower(edge uint32, distance float32) bool {
-	excess := r.distances[edge] - distance
+func (r *loopRanking) lower(e *ringEdge, distance float32) bool {
+	excess := e.distance - distance
 	if !(excess > 0) {
 		return false
 	}
-	r.loops[r.loopOf[edge]].room -= float64(excess) * float64(r.edgeLengths[edge])
-	r.distances[edge] = distance
+	r.loops[e.loop].room -= float64(excess) * float64(e.length)
+	e.distance = distance
 	return true
 }
 
+// queuedLoop is a loop and its clearance when it was last put in order. Clearances only fall.
+type queuedLoop struct {
+	loop      uint32
+	clearance float32
+}
+
 // loopQueue is a heap with the greatest clearance on top.
-type loopQueue []*loop
+type loopQueue []queuedLoop
 
 func (q loopQueue) Len() int           { return len(q) }
-func (q loopQueue) Less(i, j int) bool { return q[i].queued > q[j].queued }
+func (q loopQueue) Less(i, j int) bool { return q[i].clearance > q[j].clearance }
 func (q loopQueue) Swap(i, j int)      { q[i], q[j] = q[j], q[i] }
-func (q *loopQueue) Push(l any)        { *q = append(*q, l.(*loop)) }
+func (q *loopQueue) Push(l any)        { *q = append(*q, l.(queuedLoop)) }
 
 func (q *loopQueue) Pop() any {
 	last := (*q)[len(*q)-1]
