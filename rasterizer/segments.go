@@ -24,6 +24,16 @@ type lineLayer struct {
 	sums  [kernel.TileSamples]uint64
 	// depths holds those of the surfaces, while the opaque layer holds what hides a line.
 	depths [kernel.TileSamples]float32
+	// nearest holds the depth of the lines at each sample where they show well, if the frame has overlays for them to hide.
+	nearest       [kernel.TileSamples]float32
+	hidesOverlays bool
+}
+
+// noteDepth is for a sample that a line has reached.
+func (l *lineLayer) noteDepth(at uint, depth float32) {
+	if at %= kernel.TileSamples; l.hidesOverlays && l.cover[at] >= fullCover/4 {
+		l.nearest[at] = max(l.nearest[at], depth)
+	}
 }
 
 // spreadWide gives each colour of a word 21 bits.
@@ -54,6 +64,9 @@ func (t *tile) drawLines() {
 		if depth > 0 {
 			depths[i] = max(depth-bias.Unit(depth), 0)
 		}
+	}
+	if l.hidesOverlays = len(t.frame.strokes) > 0; l.hidesOverlays {
+		clear(l.nearest[:len(depths)])
 	}
 	t.traverse(linePass, unoccluded, (*tile).drawLineCluster)
 	copy(depths, l.depths[:])
@@ -150,6 +163,11 @@ func (t *tile) drawDot(x, y int32, depth float32, cover int32, color uint32) {
 	t.addInk(upper+right, toUpper*toRight>>kernel.SubpixelBits, wide)
 	t.addInk(lower+left, toLower*toLeft>>kernel.SubpixelBits, wide)
 	t.addInk(lower+right, toLower*toRight>>kernel.SubpixelBits, wide)
+	if t.lines.hidesOverlays {
+		for _, at := range [...]uint{upper + left, upper + right, lower + left, lower + right} {
+			t.lines.noteDepth(at, depth)
+		}
+	}
 }
 
 // colorLines finds the colours of lines of a cluster.

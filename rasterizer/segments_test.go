@@ -51,3 +51,17 @@ func TestNearerLinesAndSurfacesHideLines(t *testing.T) {
 		wantColor(t, "a line behind a surface", middle(line(-0.5, red), sheet(0, 0, blue)), encoded(0, 0, 1), 0)
 	}
 }
+
+func TestLinesHideOnlyTheOverlaysBehindThem(t *testing.T) {
+	for _, segments := range []int{1, 2000} {
+		mesh := polyline(segments, func(along float64) geom.Vec3 { return geom.V(2*along-1, 0, 0) })
+		mesh.Material = testMaterial(1, 0, 0, 1)
+		middle := func(z float64, hidden float32) color.RGBA {
+			overlay := Line{From: geom.V(-1, 0, z), To: geom.V(1, 0, z), Color: color.NRGBA{G: 255, A: 255}, Hidden: hidden}
+			return draw(t, scene.New(mesh), 31, 31, headOn, Options{Lines: []Line{overlay}}).RGBAAt(9, 15)
+		}
+		wantColor(t, "an overlay behind", middle(-0.5, 0), encoded(1, 0, 0), 50)
+		wantColor(t, "one that shows through", middle(-0.5, 1), encoded(0, 1, 0), 0)
+		wantColor(t, "one on the line", middle(0, 0), encoded(0, 1, 0), 0)
+	}
+}

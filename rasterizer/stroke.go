@@ -159,11 +159,11 @@ func (t *tile) drawSegment(s *stroke, a, b geom.Vec3) {
 		first += t.hiddenColumns(first*stepX, last+1-first, rows, stepX, stepY, y, step.Y, nearest+bias.Unit(nearest))
 	}
 	for x := first; x <= last; x++ {
-		y, opacity := a.Y+step.Y*(float64(x)-a.X), s.shown
+		y, z, opacity := a.Y+step.Y*(float64(x)-a.X), float32(a.Z+step.Z*(float64(x)-a.X)), s.shown
 		top, bottom := samplesBetween(y-half, y+half, rows)
 		if s.hidden != s.shown && top <= bottom {
 			// A line on a surface is in front of one of the two samples beside it, give or take the bias.
-			z, row := float32(a.Z+step.Z*(float64(x)-a.X)), min(max(int(y), 0), rows-1)
+			row := min(max(int(y), 0), rows-1)
 			depth, beside := &t.target.Opaque.Depth, min(row+1, rows-1)
 			limit := z + bias.Unit(z)
 			if one, other := depth[x*stepX+row*stepY], depth[x*stepX+beside*stepY]; one > limit && other > limit && one > 0 && other > 0 {
@@ -175,7 +175,11 @@ func (t *tile) drawSegment(s *stroke, a, b geom.Vec3) {
 			at, cover := x*stepX+row*stepY, opacity*overlap(row, y-half, y+half)
 			if s.layered {
 				t.addInk(uint(at), int32(cover*(fullCover/256)+0.5), wide)
+				t.lines.noteDepth(uint(at), z)
 				continue
+			}
+			if s.overlay && t.passes&linePass != 0 && t.lines.nearest[at] > max(z+bias.Unit(z), 0) {
+				cover = s.hidden * overlap(x, a.X, b.X) * overlap(row, y-half, y+half)
 			}
 			share := uint32(int(cover + 0.5))
 			t.color[at] = kernel.Blend(t.color[at], s.color, share)
