@@ -55,6 +55,9 @@ func TestFramingLeavesOutStraysInvisibleThingsAndFloors(t *testing.T) {
 	faded.Colors = slices.Concat(slices.Repeat([]color.NRGBA{{A: 255}}, 500), make([]color.NRGBA, 500))
 	splats := scene.NewSplats(len(faded.Positions), 0)
 	splats.Positions, splats.Colors = faded.Positions, faded.Colors
+	dome := cloud(2000, scene.Sphere(500, 32).Positions...).Positions
+	capture := scene.NewSplats(len(dome), 0)
+	capture.Positions, capture.Colors = dome, slices.Repeat([]color.NRGBA{{A: 60}}, len(dome))
 	merged := slab(2000, 0)
 	for _, index := range scene.Cube(20).Indices {
 		merged.Indices = append(merged.Indices, index+uint32(len(merged.Positions)))
@@ -72,6 +75,7 @@ func TestFramingLeavesOutStraysInvisibleThingsAndFloors(t *testing.T) {
 		"a far part of no size":   {row(900, scene.Cube(20), scene.Cube(0)), 20},
 		"invisible points":        {scene.New(faded), 20},
 		"invisible splats":        {scene.New(splats), 20},
+		"a sky dome":              {scene.New(capture), 20},
 		"an invisible box":        {scene.New(scene.Cube(20), glass), 20},
 		"a floor":                 {scene.New(scene.Cube(20), slab(2000, 0)), 20},
 		"a thin slab":             {scene.New(scene.Cube(20), slab(2000, 1)), 20},

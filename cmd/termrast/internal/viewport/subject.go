@@ -5,7 +5,7 @@ package viewport
 //   - Invisible geometry: transparent materials, points and splats.
 //   - Stray points. They are found by Tukey's fences on a sample: the box between two quantiles
 //     on each axis is the core, and a point more than the core's size outside it is a stray.
-//     So is a triangle, if all those out there have next to no area.
+//     So is a triangle, if all those out there have next to no area, and the sky dome of a splat capture.
 //   - A vast floor: the triangles that lie flat, if all the rest is far smaller.
 
 import (
@@ -27,6 +27,8 @@ const (
 	strayArea       = 1e-3
 	// floaterShare is strayShare for splats. Training leaves many far out, so their fences are also half as wide.
 	floaterShare = 0.05
+	// skyShare is strayShare for a sky dome, which must lie skyDistance times as far out as the fences that this gives.
+	skyShare, skyDistance = 0.2, 4
 	// leastAlpha is the opacity, of 255, from which a point or a splat counts as visible.
 	leastAlpha = 8
 	// vastFloor is how many times wider than the subject a floor must be, both ways.
@@ -131,6 +133,9 @@ func cloudCore(clouds []*scene.Instance, bounds geom.Box) (sample []geom.Vec3, t
 		seen[p] = true
 		return repeated
 	})
+	if share == floaterShare {
+		sample = withoutSky(sample)
+	}
 	fence := fenceAbout(sample, share, width)
 	sample = append(sample, tips...)
 	// The sample may have missed the strays.
@@ -141,6 +146,15 @@ func cloudCore(clouds []*scene.Instance, bounds geom.Box) (sample []geom.Vec3, t
 		return sample, trimmed
 	}
 	return slices.DeleteFunc(sample, func(p geom.Vec3) bool { return !fence.Contains(p) }), true
+}
+
+// withoutSky drops the splats of a sky dome, which are too many for strays but lie far outside all the others.
+func withoutSky(sample []geom.Vec3) []geom.Vec3 {
+	inner := fenceAbout(sample, skyShare, 1)
+	if size := inner.Size().Len(); size == 0 || skyDistance*size > fenceAbout(sample, floaterShare, 0).Size().Len() {
+		return sample
+	}
+	return slices.DeleteFunc(sample, func(p geom.Vec3) bool { return !inner.Contains(p) })
 }
 
 // fenceAbout returns the core of a sample, which lacks a share of it on each side, grown by width times its size.
