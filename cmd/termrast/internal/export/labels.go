@@ -8,6 +8,7 @@ import (
 	"golang.org/x/image/font"
 	"golang.org/x/image/font/gofont/goregular"
 	"golang.org/x/image/font/opentype"
+	"golang.org/x/text/unicode/norm"
 
 	"example.com/termrast/cmd/termrast/internal/viewport"
 	"example.com/termrast/framebuffer"
@@ -39,7 +40,12 @@ func newLabeler(tile image.Point) labeler {
 	return labeler{face, size * 4 / 3}
 }
 
-func (l labeler) width(text string) int { return framebuffer.Text{Text: text, Face: l.face}.Size().X }
+// shape composes a line's accents, which macOS keeps apart in a file's name and the font has only with their letters.
+func (l labeler) shape(line string, at image.Point, ink color.NRGBA) framebuffer.Text {
+	return framebuffer.Text{At: at, Text: norm.NFC.String(line), Color: ink, Face: l.face}
+}
+
+func (l labeler) width(text string) int { return l.shape(text, image.Point{}, labelInk).Size().X }
 
 // room returns the width of the longest line whose box fits in area.
 func (l labeler) room(area image.Rectangle) int { return area.Dx() - 2*l.line }
@@ -58,7 +64,7 @@ func (l labeler) write(dst *framebuffer.Buffer, area image.Rectangle, ink color.
 	box := image.Rect(middle.X-half, top-margin, middle.X+half, top+len(lines)*l.line+margin)
 	dst.Draw(framebuffer.Rectangle{Rect: box, Color: boxColor})
 	for i, line := range lines {
-		dst.Draw(framebuffer.Text{At: image.Pt(middle.X-l.width(line)/2, top+i*l.line), Text: line, Color: ink, Face: l.face})
+		dst.Draw(l.shape(line, image.Pt(middle.X-l.width(line)/2, top+i*l.line), ink))
 	}
 }
 
