@@ -125,6 +125,8 @@ func TestFailuresHaveAStatusAndACause(t *testing.T) {
 		failure: {
 			"absent.stl":                                                 "absent.stl",
 			"render broken.obj -o out.png":                               "broken.obj",
+			"render solid.obj --only -grid":                              "no part matches",
+			"render -- -grid":                                            "-grid: ",
 			"render empty":                                               "no model",
 			"render solid.obj -o absent/out.png":                         "absent/out.png",
 			"render solid.obj --animation walk":                          "no animation",
@@ -154,6 +156,9 @@ func TestFailuresHaveAStatusAndACause(t *testing.T) {
 			"render - --eye 1,1,1 --target 1,1,1":            "same point",
 			"bench solid.obj open.obj":                       "one file",
 			"bench solid.obj --frames 0":                     "--frames",
+			"render solid.obj -ortho -o out.png":             "two dashes: --ortho",
+			"solid.obj -output=out.png":                      "two dashes: --output",
+			"info -json solid.obj":                           "two dashes: --json",
 			"demo teapot":                                    "lines, triangles, cube",
 			"completion csh":                                 "bash, zsh",
 			"doctor now":                                     "no arguments",

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"errors"
 	"io/fs"
 	"os"
@@ -52,7 +53,10 @@ with --output, it does what render does.
 		completion.Args = cobra.ArbitraryArgs
 		completion.RunE = func(*cobra.Command, []string) error { return usagef("completion takes bash, zsh, fish or powershell") }
 	}
-	root.SetFlagErrorFunc(func(_ *cobra.Command, err error) error { return usageError{err} })
+	root.PersistentPreRunE = func(cmd *cobra.Command, _ []string) error { return checkDashes(cmd, os.Args[1:]) }
+	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
+		return cmp.Or[error](checkDashes(cmd, os.Args[1:]), usageError{err})
+	})
 	root.SetUsageFunc(printUsage)
 	cobra.MousetrapHelpText = "" // on Windows a model may be dropped on the program
 	return root
@@ -66,6 +70,21 @@ func notMistyped(cmd *cobra.Command, args []string) error {
 	if _, err := os.Lstat(args[0]); errors.Is(err, fs.ErrNotExist) {
 		if meant := cmd.SuggestionsFor(args[0]); len(meant) > 0 {
 			return usagef("%s is neither a file nor a command: did you mean %s?", args[0], slices.Min(meant))
+		}
+	}
+	return nil
+}
+
+// checkDashes refuses a long flag with one dash. The parser would take -ortho for -o rtho.
+func checkDashes(cmd *cobra.Command, args []string) error {
+	for i := 0; i < len(args) && args[i] != "--"; i++ {
+		word, _, joined := strings.Cut(args[i], "=")
+		switch flag := cmd.Flags().Lookup(strings.TrimLeft(word, "-")); {
+		case flag == nil || word == flag.Name:
+		case word == "-"+flag.Name:
+			return usagef("%s takes two dashes: -%[1]s", word)
+		case flag.NoOptDefVal == "" && !joined:
+			i++ // its value may look like a flag
 		}
 	}
 	return nil
