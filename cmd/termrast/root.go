@@ -3,12 +3,15 @@ package main
 import (
 	"cmp"
 	"errors"
+	"fmt"
 	"io/fs"
 	"os"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
 )
 
 func newRootCommand() *cobra.Command {
@@ -55,7 +58,7 @@ with --output, it does what render does.
 	}
 	root.PersistentPreRunE = func(cmd *cobra.Command, _ []string) error { return checkDashes(cmd, os.Args[1:]) }
 	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
-		return cmp.Or[error](checkDashes(cmd, os.Args[1:]), usageError{err})
+		return cmp.Or(checkDashes(cmd, os.Args[1:]), explainFlag(cmd, err))
 	})
 	root.SetUsageFunc(printUsage)
 	cobra.MousetrapHelpText = "" // on Windows a model may be dropped on the program
@@ -88,6 +91,36 @@ func checkDashes(cmd *cobra.Command, args []string) error {
 		}
 	}
 	return nil
+}
+
+// explainFlag makes a usage error of the parser's, with what may have been meant.
+func explainFlag(cmd *cobra.Command, err error) error {
+	if bad, ok := errors.AsType[*strconv.NumError](err); ok {
+		want := map[string]string{"ParseBool": "no value", "ParseInt": "a whole number", "ParseFloat": "a number"}[bad.Func]
+		return usagef("%s", strings.Replace(err.Error(), bad.Error(), "want "+want, 1))
+	}
+	unknown, ok := errors.AsType[*pflag.NotExistError](err)
+	if !ok || unknown.GetSpecifiedShortnames() != "" {
+		return usageError{err}
+	}
+	name := unknown.GetSpecifiedName()
+	var owners []string
+	for _, other := range append([]*cobra.Command{cmd.Root()}, cmd.Root().Commands()...) {
+		if other.Flags().Lookup(name) != nil {
+			owners = append(owners, fmt.Sprintf("'%s --%s'", other.CommandPath(), name))
+		}
+	}
+	if owners != nil {
+		return usagef("%w: it goes in %s", err, strings.Join(owners, " or "))
+	}
+	for distance := range 3 {
+		names := cobra.Command{SuggestionsMinimumDistance: distance} // cobra suggests only commands
+		cmd.Flags().VisitAll(func(flag *pflag.Flag) { names.AddCommand(&cobra.Command{Use: flag.Name, Run: cmd.HelpFunc()}) })
+		if meant := names.SuggestionsFor(name); len(meant) > 0 {
+			return usagef("%w: did you mean --%s?", err, strings.Join(meant, " or --"))
+		}
+	}
+	return usageError{err}
 }
 
 // takes checks the number of arguments. A negative most sets no limit.
