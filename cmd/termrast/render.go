@@ -11,9 +11,11 @@ import (
 
 	"example.com/termrast/cmd/termrast/internal/demo"
 	"example.com/termrast/cmd/termrast/internal/export"
+	"example.com/termrast/cmd/termrast/internal/fields"
 	"example.com/termrast/cmd/termrast/internal/viewport"
 	"example.com/termrast/format"
 	"example.com/termrast/framebuffer"
+	"example.com/termrast/scene"
 	"example.com/termrast/terminal"
 )
 
@@ -159,9 +161,11 @@ func (r *renderer) drawModel(ctx context.Context, vp *viewport.Viewport, still t
 	err := measure(ctx, vp)
 	done()
 	progressBar.clear()
-	switch {
-	case err != nil:
+	if err != nil {
 		return err
+	}
+	r.warnOfIdleFlags(vp)
+	switch {
 	case r.output.path == "" && r.sheet:
 		empty := emptiness{vp: vp}
 		defer empty.warn()
@@ -176,6 +180,19 @@ func (r *renderer) drawModel(ctx context.Context, vp *viewport.Viewport, still t
 		return err
 	}
 	return r.output.save(ctx, data)
+}
+
+// warnOfIdleFlags names the flags that cannot change the picture of this model.
+func (r *renderer) warnOfIdleFlags(vp *viewport.Viewport) {
+	switch m := &r.model; {
+	case m.Time != nil && vp.Clip() == scene.Stored:
+		warn(vp.Name + ": --time changes nothing: it has no animation")
+	case m.Animation != "" && !r.moving() && vp.Moment().Clip == scene.Stored:
+		warn(vp.Name + ": --animation changes nothing in a still without --time")
+	}
+	if choice := r.model.Color; choice != (fields.Choice{By: choice.By}) && vp.Legend() == nil {
+		warn(vp.Name + ": --range and --colormap change nothing: the picture shows no field (see --color-by)")
+	}
 }
 
 // stillFunc frames a model and draws it, as [export.Still] does.

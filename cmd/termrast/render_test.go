@@ -167,3 +167,29 @@ func TestLabelsKeepTheNamesThatDiffer(t *testing.T) {
 		}
 	}
 }
+
+func TestAFlagThatChangesNothingIsNamed(t *testing.T) {
+	workshop(t)
+	write(t, "slide.gltf", `{"asset":{"version":"2.0"},"scenes":[{"nodes":[0]}],"nodes":[{"mesh":0}],
+		"meshes":[{"primitives":[{"attributes":{"POSITION":0}}]}],"bufferViews":[{"buffer":0,"byteLength":36}],
+		"accessors":[{"bufferView":0,"componentType":5126,"count":3,"type":"VEC3"},
+			{"bufferView":0,"byteOffset":8,"componentType":5126,"count":2,"type":"SCALAR"},
+			{"bufferView":0,"componentType":5126,"count":2,"type":"VEC3"}],
+		"animations":[{"samplers":[{"input":1,"output":2}],"channels":[{"sampler":0,"target":{"node":0,"path":"translation"}}]}],
+		"buffers":[{"byteLength":36,"uri":"slide.bin"}]}`)
+	const zero, one = "\x00\x00\x00\x00", "\x00\x00\x80\x3f"
+	write(t, "slide.bin", zero+zero+zero+one+zero+zero+zero+one+zero)
+	for line, want := range map[string]string{
+		"solid.obj --time 1":                      "--time changes nothing",
+		"solid.obj --range 0,1":                   "--color-by",
+		"solid.obj --colormap heat":               "--color-by",
+		"solid.obj --range 0,1 --color-by height": "",
+		"slide.gltf --animation 0":                "without --time",
+		"slide.gltf --animation 0 --time 0.5":     "",
+		"slide.gltf --animation 0 -o out.gif":     "",
+	} {
+		if r := termrast(t, "--size 40x30 "+line); r.status != success || !strings.Contains(r.stderr, want) || want == "" && r.stderr != "" {
+			t.Errorf("%s: want %q, got %v", line, want, r)
+		}
+	}
+}
