@@ -50,6 +50,7 @@ format or triangulation is no change. /dev/null stands for no file.`,
 	})
 	d.render.bind(cmd, "a .png or .gif `FILE`")
 	cmd.Flags().Lookup("faults").Hidden = true
+	cmd.Flags().Lookup("only").Usage = "show only the picture's parts that match a `GLOB`: unchanged, added or removed; repeatable"
 	return cmd
 }
 
@@ -115,6 +116,9 @@ func (d *differ) compare(ctx context.Context, flags *pflag.FlagSet, before, afte
 	}
 	if err := cmp.Or(r.check(flags, 1), r.output.check(flags, before.path, after.path)); err != nil {
 		return err
+	}
+	if filter := r.model.Parts; (d.json || d.check) && !saved && len(filter.Only)+len(filter.Hide) > 0 {
+		warn("--only and --hide choose among the picture's parts: the whole models are compared")
 	}
 	c, err := d.measure(ctx, before, after)
 	if err != nil {
@@ -229,6 +233,6 @@ func (d *differ) show(ctx context.Context, c *change.Change, s side, saved bool)
 	if err != nil {
 		return err
 	}
-	warn(vp.Warnings...)
+	warnAbout(vp)
 	return r.drawModel(ctx, vp, still)
 }

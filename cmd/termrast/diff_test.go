@@ -38,6 +38,8 @@ func TestDiffMeasures(t *testing.T) {
 		"diff --json solid.obj /dev/null":       {status: success, stdout: `"removed":4,"distance":null`},
 		"diff solid.obj broken.obj":             {status: failure, stderr: "termrast: broken.obj: "},
 		"diff painted.obj open.obj -o skin.png": {status: failure, stderr: "one of the inputs"},
+		"diff --check --only a - solid.off":     {status: success, stderr: "the whole models are compared"},
+		"diff - taller.obj --section x=5":       {status: success, stderr: "the section misses"},
 		"diff solid.obj":                        {status: wrongCall, stderr: "two files"},
 		"diff --faults solid.obj open.obj":      {status: wrongCall, stderr: "--faults"},
 		"diff - -":                              {status: wrongCall, stderr: "standard input"},
