@@ -163,6 +163,8 @@ func TestFailuresHaveAStatusAndACause(t *testing.T) {
 			"--check info solid.obj":                         "'termrast info --check'",
 			"render solid.obj --watch":                       "goes in 'termrast --watch'",
 			"solid.obj --duration 2s":                        "flag: want a number",
+			"render solid.obj open.obj out.png":              "--output out.png",
+			"render parts -o pictures":                       "as in pictures/",
 			"demo teapot":                                    "lines, triangles, cube",
 			"completion csh":                                 "bash, zsh",
 			"doctor now":                                     "no arguments",

@@ -64,6 +64,18 @@ func onDisk(path string) string {
 	return input.OnDisk(path)
 }
 
+// checkForgotten refuses a picture after the models, which lacks its --output. One that exists may come from a wildcard.
+func (o *output) checkForgotten(args []string) error {
+	if len(args) < 2 || o.path != "" {
+		return nil
+	}
+	last := args[len(args)-1]
+	if _, err := os.Lstat(last); namesPicture(last) && (err != nil || len(args) == 2) {
+		return usagef("to save the picture, write --output %s", last)
+	}
+	return nil
+}
+
 // check finds what is wrong with the output before any work is done.
 func (o *output) check(flags *pflag.FlagSet, inputs ...string) error {
 	inputs = slices.Clone(inputs)

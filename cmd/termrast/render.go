@@ -5,6 +5,7 @@ import (
 	"context"
 	"image"
 	"os"
+	"path/filepath"
 
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
@@ -103,8 +104,8 @@ func (r *renderer) check(flags *pflag.FlagSet, models int) error {
 
 // run draws the files and folders, or the built-in scene if there are none.
 func (r *renderer) run(ctx context.Context, flags *pflag.FlagSet, args []string) error {
-	if len(args) == 2 && r.output.path == "" && namesPicture(args[1]) {
-		return usagef("to save the picture, write --output %s", args[1])
+	if err := r.output.checkForgotten(args); err != nil {
+		return err
 	}
 	models := listModels(ctx, r.model.ordered(args))
 	problems := models.report()
@@ -123,6 +124,9 @@ func (r *renderer) run(ctx context.Context, flags *pflag.FlagSet, args []string)
 	}
 	if r.output.isGIF() && len(paths) > 1 && !isSequence(paths) {
 		return usagef("a GIF shows one model, or files whose names differ only in their numbers: add --together, or write a .png file")
+	}
+	if path := r.output.path; path != "" && path != stdout && filepath.Ext(path) == "" && !export.IsStream(path) {
+		return usagef("--output takes a .png or .gif file, or a folder with its slash, as in %s/", path)
 	}
 	if err := r.output.check(flags, models.files...); err != nil {
 		return err
