@@ -20,9 +20,6 @@ func CheckOutput(path string, inputs ...string) error {
 	old, err := os.Stat(path)
 	switch {
 	case errors.Is(err, fs.ErrNotExist):
-		folder, _ := filepath.Split(path)
-		_, err = os.Stat(folder + ".")
-		return cannotWrite(path, err)
 	case err != nil:
 		return cannotWrite(path, err)
 	case old.IsDir():
@@ -33,7 +30,20 @@ func CheckOutput(path string, inputs ...string) error {
 			return cannotWrite(path, fmt.Errorf("it is one of the inputs (%s)", input))
 		}
 	}
-	return nil
+	if IsStream(path) {
+		return nil
+	}
+	f, err := createDraft(followLinks(path), 0o600)
+	if err == nil {
+		err = cmp.Or(f.Close(), os.Remove(f.Name()))
+	}
+	return cannotWrite(path, err)
+}
+
+// createDraft makes a hidden file beside path, from where it can be renamed.
+func createDraft(path string, mode fs.FileMode) (*os.File, error) {
+	folder, _ := filepath.Split(path)
+	return os.OpenFile(fmt.Sprintf("%s.termrast-%016x", folder, rand.Uint64()), os.O_WRONLY|os.O_CREATE|os.O_EXCL, mode)
 }
 
 // IsStream reports whether path is a device, a pipe or one of the process's open files. [Replace] simply writes to those.
@@ -89,15 +99,15 @@ func replace(ctx context.Context, path string, data []byte) error {
 	}
 
 	path = followLinks(path)
-	folder, _ := filepath.Split(path)
-	draft, mode := fmt.Sprintf("%s.termrast-%016x", folder, rand.Uint64()), fs.FileMode(0o666)
+	mode := fs.FileMode(0o666)
 	if old != nil {
 		mode = old.Mode().Perm()
 	}
-	f, err = os.OpenFile(draft, os.O_WRONLY|os.O_CREATE|os.O_EXCL, mode)
+	f, err = createDraft(path, mode)
 	if err != nil {
 		return err
 	}
+	draft := f.Name()
 	defer os.Remove(draft)
 	defer context.AfterFunc(ctx, func() { os.Remove(draft) })() // the program may end before a slow write does
 	if old != nil {

@@ -95,6 +95,20 @@ func TestCheckOutputKnowsAnInputByAnyName(t *testing.T) {
 	must(t, CheckOutput("dir/new.png", "skin.png"))
 }
 
+func TestCheckOutputTriesTheFolder(t *testing.T) {
+	t.Chdir(t.TempDir())
+	must(t, os.Symlink("absent/a.png", "link.png"))
+	must(t, os.Mkdir("locked", 0o555))
+	if CheckOutput("link.png") == nil {
+		t.Error("a link into a missing folder passed")
+	}
+	if CheckOutput("locked/a.png") == nil && os.Getuid() != 0 {
+		t.Error("a read-only folder passed")
+	}
+	must(t, CheckOutput("new.png"))
+	wantFiles(t, nil)
+}
+
 func TestSaveNewOverwritesNothing(t *testing.T) {
 	t.Chdir(t.TempDir())
 	must(t, os.WriteFile("shot-1.png", []byte("old"), 0o666))
