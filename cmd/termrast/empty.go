@@ -28,7 +28,7 @@ func (e *emptiness) warnings() []string {
 	if !e.looked || e.found || e.vp.Interrupted != nil && e.vp.Interrupted() {
 		return nil
 	}
-	return []string{e.vp.Name + ": the picture is empty: the model is out of view, cut away or too thin to see"}
+	return []string{e.vp.Name + ": the picture is empty: the model is hidden, out of view, cut away or too thin to see"}
 }
 
 func (e *emptiness) warn() { warn(e.warnings()...) }

@@ -50,11 +50,12 @@ func TestNoOutputReplacesWhatAModelNames(t *testing.T) {
 	workshop(t)
 	skin := read(t, "skin.png")
 	write(t, "paint.mtl", "newmtl skin\nmap_Ns skin.png\n")
+	write(t, "lid.obj", "o lid\n"+solidOBJ)
 	write(t, "a.gltf", triangleGLTF(`{"extensions":{"KHR_materials_clearcoat":{"clearcoatTexture":{"index":0}}}}`,
 		`,"textures":[{"source":0}],"images":[{"uri":"skin.png"}]`))
 	for line, stdin := range map[string]string{
 		"render painted.obj": "", "render a.gltf": "", "render painted.obj solid.obj": "", "bench painted.obj --frames 1": "",
-		"render painted.obj solid.obj --only absent": "", "render -": skinned, "- --aa 1": read(t, "a.gltf"),
+		"render painted.obj lid.obj --only lid": "", "render -": skinned, "- --aa 1": read(t, "a.gltf"),
 	} {
 		cmd := command(binary, strings.Fields(line+" --size 20x20 -o skin.png")...)
 		cmd.Stdin = strings.NewReader(stdin)

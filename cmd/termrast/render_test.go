@@ -99,6 +99,9 @@ func TestContactSheetGoesOnAfterABadFile(t *testing.T) {
 			t.Errorf("the tile at %d has %d pixels of picture and %d of label", x, picture, label)
 		}
 	}
+	if before, r := read(t, "out.png"), termrast(t, "render broken.obj gone.obj -o out.png"); r.status != failure || read(t, "out.png") != before {
+		t.Errorf("a sheet of errors alone replaces the picture: %v", r)
+	}
 	text := termrast(t, "render parts/a.obj parts/b.obj parts/c.obj --colors none --size 120x20").stdout
 	if !regexp.MustCompile(`\n +a\.obj +b\.obj +c\.obj *\n$`).MatchString(text) {
 		t.Errorf("the labels are wrong in\n%s", text)

@@ -16,7 +16,7 @@ import (
 	"example.com/termrast/terminal"
 )
 
-// drawContacts fails if any model does, but only once the sheet is complete.
+// drawContacts fails if any model does, but only once the sheet is complete. One without any model is not saved.
 func (r *renderer) drawContacts(ctx context.Context, paths []string, still terminal.Still) error {
 	c := newCollection(paths, &r.model, &r.output)
 	if err := c.survey(ctx, r.sameScale); err != nil {
@@ -24,6 +24,7 @@ func (r *renderer) drawContacts(ctx context.Context, paths []string, still termi
 	}
 	var (
 		outcome error
+		drawn   int
 		scaled  sync.Once
 		// warnings wait for the end, as a tile may be drawn while its row is being printed.
 		warnings []string
@@ -39,7 +40,7 @@ func (r *renderer) drawContacts(ctx context.Context, paths []string, still termi
 			tile.Problem, outcome = input.Cause(m.path, err.Error()), failure
 			return tile
 		}
-		tile.Legend = vp.Legend()
+		tile.Legend, drawn = vp.Legend(), drawn+1
 		tile.Draw = func(dst *framebuffer.Buffer, backdrop viewport.Backdrop) {
 			if r.sameScale {
 				scaled.Do(func() { c.shareScale(dst.Aspect(), m.hasLegend) })
@@ -55,8 +56,8 @@ func (r *renderer) drawContacts(ctx context.Context, paths []string, still termi
 	var err error
 	if r.output.path == "" {
 		err = sheet.Print(ctx, os.Stdout, still)
-	} else {
-		err = r.output.save(ctx, sheet.PNG(r.size.or(sheet.Size()), progressBar.track("drawing")))
+	} else if picture := sheet.PNG(r.size.or(sheet.Size()), progressBar.track("drawing")); drawn > 0 || ctx.Err() != nil {
+		err = r.output.save(ctx, picture)
 	}
 	warn(warnings...)
 	return cmp.Or(err, outcome)
