@@ -33,6 +33,8 @@ type Options struct {
 	// Root, if set, is a folder anywhere under which companion files may lie. Otherwise they must
 	// be in the model's folder, or in a nearby one that is named for textures or materials.
 	Root string
+	// Whole refuses an archive that holds several models, in place of reading the first.
+	Whole bool
 }
 
 // File is a model that has been read.

@@ -142,6 +142,9 @@ func (j job) unzip(src *source.Source, data *io.SectionReader) (*File, error) {
 func (j job) readFirst(a *archive.Archive, models []string) (*File, error) {
 	isNative := func(name string) bool { return convert.For(extensionOf(name)) == nil && !archive.Is(name) }
 	first := models[max(slices.IndexFunc(models, isNative), 0)]
+	if len(models) > 1 && j.opts.Whole {
+		return nil, fmt.Errorf("the archive holds %d models: name one after it, as in %s", len(models), source.Quote("pack.zip/"+first))
+	}
 	file, err := j.readMember(a, first)
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", first, err)

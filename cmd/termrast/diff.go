@@ -165,6 +165,7 @@ func (d *differ) measure(ctx context.Context, before, after side) (*change.Chang
 	defer progressBar.clear()
 	var files [2]*format.File
 	plate := d.render.model.Parts.Plate
+	d.render.model.whole = true
 	d.render.model.Parts.Plate = 0 // it chooses from the files; the picture has none
 	for i, s := range [...]side{before, after} {
 		if s.absent() {

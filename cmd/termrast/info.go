@@ -60,6 +60,7 @@ func (in *inspector) run(ctx context.Context, args []string) error {
 		}
 		return nil
 	}
+	in.model.whole = in.check
 	models := listModels(ctx, args)
 	for _, problem := range models.problems {
 		if err := refuse(problem.path, problem); err != nil {

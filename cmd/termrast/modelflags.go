@@ -20,6 +20,8 @@ import (
 type modelFlags struct {
 	viewport.Settings
 	root string
+	// whole is set by a command whose verdict must not leave out some of an archive's models.
+	whole bool
 	// gathered holds the arguments whose models are read as one, if there are several.
 	gathered []string
 }
@@ -46,7 +48,7 @@ func (m *modelFlags) ordered(args []string) []string {
 }
 
 func (m *modelFlags) readWith(ctx context.Context, path string, options format.Options) (*format.File, error) {
-	options.Root = m.root
+	options.Root, options.Whole = m.root, m.whole
 	if m.gathered == nil {
 		return input.Read(ctx, path, options)
 	}

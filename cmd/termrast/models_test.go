@@ -120,3 +120,20 @@ func TestAZipIsBrowsedLikeAFolder(t *testing.T) {
 		t.Error(r)
 	}
 }
+
+func TestAVerdictLeavesOutNoModelOfAZip(t *testing.T) {
+	workshop(t)
+	write(t, "old.zip", zipOf(t, map[string]string{"a.obj": solidOBJ, "b.obj": solidOBJ}))
+	write(t, "new.zip", zipOf(t, map[string]string{"a.obj": solidOBJ, "b.obj": openOBJ}))
+	write(t, "new.bin", read(t, "new.zip")) // as from a pipe, it is not known for an archive until it is read
+	for line, want := range map[string]status{
+		"diff --check old.zip new.zip":             failure,
+		"diff --check old.zip/b.obj new.zip/b.obj": different,
+		"info --check new.zip":                     notWatertight,
+		"info --check new.bin":                     failure,
+	} {
+		if r := termrast(t, line); r.status != want || want == failure && !strings.Contains(r.stderr, "holds 2 models") {
+			t.Errorf("%s: %v", line, r)
+		}
+	}
+}
