@@ -241,3 +241,19 @@ func TestVTKSurfacesLinesAndPoints(t *testing.T) {
 		legacyTop + "ASCII\nPOINTS 1 int\n0 0 0\nCELLS 1 5\n4 0 0 0 9\nCELL_TYPES 1\n10": "cell 0 lacks corners, or names a point",
 	})
 }
+
+// An empty line ends an array's metadata, but also stands for a component without a name.
+func TestVTKMetadataIsPassedOver(t *testing.T) {
+	const information = "INFORMATION 1\nNAME L2_NORM_RANGE LOCATION vtkDataArray\nDATA 2 0 1\n"
+	for _, metadata := range []string{"COMPONENT_NAMES\na%20b\n\n\n" + information, "COMPONENT_NAMES\n\ny\n\n", information} {
+		vector := "1 2 3\nMETADATA\n" + metadata + "\n"
+		data := legacyTop + "ASCII\nDATASET POLYDATA\nPOINTS 1 float\n" + vector + "POINT_DATA 1\nVECTORS U float\n" + vector +
+			"FIELD f 3\nV 3 1 float\n" + vector + "P 1 1 int\n5\nmetadata_id 1 1 int\n7\n"
+		for _, lineEnd := range []string{"\n", "\r\n"} {
+			m := mustRead(t, "a.vtk", strings.ReplaceAll(data, "\n", lineEnd)).meshes()[0]
+			if len(m.Fields) != 4 || m.Field("P").At(0) != 5 || m.Field("metadata_id").At(0) != 7 {
+				t.Errorf("with %q, the fields are %v", metadata, m.Fields)
+			}
+		}
+	}
+}

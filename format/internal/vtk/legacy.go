@@ -25,6 +25,8 @@ type legacy struct {
 	// on and items say what the arrays that follow are for. items is −1 before the first.
 	on    scene.Domain
 	items int
+	// components is that of the latest array.
+	components int
 	// lists holds the cells of each of polyDataTypes, and then all others.
 	lists           [5]struct{ ends, nodes []uint32 }
 	cellTypes       []uint8
@@ -79,9 +81,10 @@ func (l *legacy) readSection(keyword string) {
 		l.spacing = l.triple()
 	case "x_coordinates", "y_coordinates", "z_coordinates":
 		count := l.count()
-		l.axes[keyword[0]-'x'] = l.array(l.keyword(), count)
+		l.axes[keyword[0]-'x'], l.components = l.array(l.keyword(), count), 1
 	case "points":
 		count := l.count()
+		l.components = 3
 		l.fail(l.setPoints(l.array(l.keyword(), 3*count)))
 	case "vertices", "lines", "polygons", "triangle_strips", "cells":
 		list := &l.lists[slices.Index([]string{"vertices", "lines", "polygons", "triangle_strips", "cells"}, keyword)]
@@ -92,10 +95,8 @@ func (l *legacy) readSection(keyword string) {
 		l.on, l.items = scene.OnVertices, l.count()
 	case "cell_data":
 		l.on, l.items = scene.OnFaces, l.count()
-	case "metadata": // it ends with an empty line
-		for l.skipLine(); l.s.Pos < len(l.s.Data) && len(l.s.Rest()) > 0; {
-			l.skipLine()
-		}
+	case "metadata":
+		l.skipMetadata()
 	case "field":
 		l.keyword()
 		for left := l.count(); left > 0 && l.err == nil; left-- {
@@ -103,6 +104,18 @@ func (l *legacy) readSection(keyword string) {
 		}
 	default:
 		l.readAttribute(keyword)
+	}
+}
+
+// skipMetadata passes lines up to an empty one. The name of each component has a line, which may be empty too.
+func (l *legacy) skipMetadata() {
+	for names := 0; l.s.Pos < len(l.s.Data); names-- {
+		l.skipLine()
+		if line := l.s.Rest(); bytes.EqualFold(line, []byte("component_names")) {
+			names = l.components + 1
+		} else if len(line) == 0 && names <= 0 {
+			return
+		}
 	}
 }
 
@@ -145,7 +158,7 @@ func (l *legacy) readAttribute(keyword string) {
 
 func (l *legacy) readFieldArray() {
 	if l.follows("metadata") {
-		l.readSection("metadata")
+		l.skipMetadata()
 	}
 	if name := l.name(); name != "NULL_ARRAY" {
 		components, items := l.count(), l.count()
@@ -155,6 +168,7 @@ func (l *legacy) readFieldArray() {
 
 // keep reads an array, which becomes a field if it has numbers for each point or cell.
 func (l *legacy) keep(name string, components, items int, typeName string) {
+	l.components = components
 	if strings.HasSuffix(typeName, "string") {
 		l.skipStrings(components * items)
 		return

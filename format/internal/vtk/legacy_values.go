@@ -99,10 +99,11 @@ func (l *legacy) keyword() string {
 // follows reports whether a keyword comes next, and passes it if so.
 func (l *legacy) follows(keyword string) bool {
 	start := l.s.Pos
-	for l.s.Pos < len(l.s.Data) && bytes.IndexByte([]byte(" \t\r\n"), l.s.Data[l.s.Pos]) >= 0 {
+	isBlank := func(at int) bool { return at < len(l.s.Data) && strings.IndexByte(" \t\r\n", l.s.Data[at]) >= 0 }
+	for isBlank(l.s.Pos) {
 		l.s.Pos++
 	}
-	if end := l.s.Pos + len(keyword); end <= len(l.s.Data) && strings.EqualFold(string(l.s.Data[l.s.Pos:end]), keyword) {
+	if end := l.s.Pos + len(keyword); isBlank(end) && strings.EqualFold(string(l.s.Data[l.s.Pos:end]), keyword) {
 		l.s.Pos = end
 		return true
 	}
