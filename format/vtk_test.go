@@ -237,6 +237,7 @@ func TestVTKSurfacesLinesAndPoints(t *testing.T) {
 	wantErrors(t, "a.vtk", map[string]string{
 		legacyTop + "ASCII\nPOINTS 2000000000 float\n0 0 0":                              "line 4: the file is truncated",
 		legacyTop + "ASCII\nDIMENSIONS 100000 100000 100000":                             "line 4: its grid is past the limit",
+		legacyTop + "ASCII\nDATASET MULTIBLOCK\nCHILDREN 1\nCHILD 0":                     "line 4: a legacy file of several blocks is not read",
 		legacyTop + "ASCII\nDIMENSIONS 40000 40000 1":                                    "line 4: it unpacks past the limit",
 		legacyTop + "ASCII\nPOINTS 1 int\n0 0 0\nCELLS 1 5\n4 0 0 0 9\nCELL_TYPES 1\n10": "cell 0 lacks corners, or names a point",
 	})

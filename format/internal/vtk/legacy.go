@@ -68,7 +68,10 @@ func (l *legacy) readSection(keyword string) {
 	case "ascii", "binary":
 		l.isBinary = keyword == "binary"
 	case "dataset":
-		l.keyword() // the sections that follow tell
+		// For any other kind, the sections that follow tell.
+		if kind := l.keyword(); strings.HasPrefix(kind, "multi") || strings.HasPrefix(kind, "partitioned") {
+			l.fail(errors.New("a legacy file of several blocks is not read; save it as .vtm"))
+		}
 	case "dimensions":
 		l.fail(l.setGrid(l.src, l.triple()))
 	case "extent":
