@@ -285,3 +285,21 @@ func TestOrdinaryTextIsNotListed(t *testing.T) {
 		}
 	}
 }
+
+func TestNormalsNeedNotBeUnitVectors(t *testing.T) {
+	for data, want := range map[string]geom.Vec3{
+		"0 0 0 0 -0.59 0.78\n5 5 5 0.97 0 0\n1 2 3 0 1 0\n":          geom.V(0, -0.59, 0.78), // Open3D blends those of a face's corners
+		"0 0 0 -1.57 1.57 1.57\n5 5 5 6.283185 0 0\n1 2 3 0 6.1 0\n": geom.V(-1, 1, 1),       // MeshLab weighs faces by their angles
+		"0 0 0 0.1 -0.96 0 0.28\n5 5 5 0.1 0 0.96 0.28\n":            geom.V(-0.96, 0, 0.28), // exact ones come first
+		"0 0 0 0 0.59 0.78\n5 5 5 0.97 0 0\n1 2 3 0 1 0\n":           {},                     // a colour
+		"0 0 0 0 -0.59 0.78\n5 5 5 0.97 0 0\n1 2 3 1.2 0 0\n":        {},                     // a velocity
+		"0 0 0 -1.57 1.57 1.57\n5 5 5 6.283185 0 0\n1 2 3 0 4 0\n":   {},
+	} {
+		normals := mustRead(t, "a.xyz", data).meshes()[0].Normals
+		if (len(normals) == 0) != (want == geom.Vec3{}) {
+			t.Errorf("%q has the normals %v", data, normals)
+		} else if len(normals) > 0 {
+			wantDirection(t, normals[0], want)
+		}
+	}
+}

@@ -13,7 +13,7 @@ import (
 var ErrAmbiguous = errors.New("the columns are ambiguous")
 
 // NameColumns names the columns of a table that has no header, from a sample of its rows. The first three are x, y and z.
-// Three that always make a unit vector are a normal, and three that look like a colour are one. The others keep their numbers.
+// Three that look like a normal or a colour are one. The others keep their numbers.
 func NameColumns(src *source.Source, sample [][]float64) ([]string, error) {
 	width := len(sample[0])
 	if width > 3 && isPointNumber(sample) {
@@ -29,7 +29,13 @@ func NameColumns(src *source.Source, sample [][]float64) ([]string, error) {
 		}
 		return columns
 	}
-	if normals := candidates(isUnit); len(normals) > 0 {
+	normals := candidates(isUnit)
+	for c := 3; c+3 <= width; c++ {
+		if hasRoughNormals(sample, c) {
+			normals = append(normals, c)
+		}
+	}
+	if len(normals) > 0 {
 		copy(names[normals[0]:], []string{"nx", "ny", "nz"})
 	}
 	colors := slices.DeleteFunc(candidates(isColor), func(c int) bool { return hasCodes(sample, c) })
@@ -68,6 +74,23 @@ func isPointNumber(sample [][]float64) bool {
 }
 
 func isUnit(v []float64) bool { return !(math.Abs(v[0]*v[0]+v[1]*v[1]+v[2]*v[2]-1) > 0.02) }
+
+// hasRoughNormals reports whether three columns hold normals that were not scaled to a length of 1. Open3D blends those of a
+// face's corners, so all are a little short. MeshLab weighs faces by their angles, so most are nearly 2π long.
+func hasRoughNormals(sample [][]float64, first int) bool {
+	blended, weighed, signed := 0, 0, false
+	for _, row := range sample {
+		v := row[first : first+3]
+		switch length := math.Sqrt(v[0]*v[0] + v[1]*v[1] + v[2]*v[2]); {
+		case length > 0.9 && length < 1.01:
+			blended++
+		case length > 6.05 && length < 6.29:
+			weighed++
+		}
+		signed = signed || slices.Min(v) < 0 // as no colour is
+	}
+	return signed && (blended == len(sample) || 2*weighed > len(sample))
+}
 
 func isColor(v []float64) bool {
 	whole := !slices.ContainsFunc(v, func(channel float64) bool { return channel != math.Trunc(channel) })
