@@ -261,3 +261,11 @@ func TestPLYEdgesBesideFaces(t *testing.T) {
 		t.Errorf("%d triangles and %d lines reach %v, want the face and the loose edge", r.Triangles, r.Lines, r.Bounds.Max)
 	}
 }
+
+func TestPLYWithoutZLiesInAPlane(t *testing.T) {
+	f := mustRead(t, "m.ply", strings.Replace(triangleTop, "property float z\n", "", 1)+"1 1\n3 1\n1 4\n3 0 1 2\n", "no z")
+	wantShape(t, f, 1, 3)
+	if got, want := f.report().Bounds, (geom.Box{Min: geom.V(1, 1, 0), Max: geom.V(3, 4, 0)}); got != want {
+		t.Errorf("bounds are %v, want %v", got, want)
+	}
+}

@@ -42,6 +42,9 @@ func Read(src *source.Source) (*scene.Scene, error) {
 	if m.spare.Load() {
 		src.Warnf("rows hold more values than the header names")
 	}
+	if m.isFlat {
+		src.Warnf("its vertices have no z, so they are drawn in one plane")
+	}
 	if m.leftOver {
 		src.Warnf("the file holds more than its header counts, and the rest is left out")
 	}
@@ -108,6 +111,8 @@ type model struct {
 	vertices scene.Mesh
 	colors   assemble.Colors
 	isSplats bool
+	// isFlat says that the vertices have no z, as in meshio's 2D meshes.
+	isFlat bool
 
 	faces      assemble.Faces
 	faceColors assemble.Colors

@@ -60,7 +60,7 @@ type vertexReader struct {
 func (m *model) planVertices(e *element) (func() consumer, error) {
 	r := vertexReader{
 		model:    m,
-		position: e.wantTriple([3]string{"x", "y", "z"}),
+		position: e.wantTriple([3]string{"x", "y", "z"}, [3]string{"x", "y", "y"}),
 		normal:   e.wantTriple([3]string{"nx", "ny", "nz"}, [3]string{"normal_x", "normal_y", "normal_z"}),
 		color:    e.wantColor(&m.colors),
 		u:        e.find(false, "texture_u", "texture_s", "s", "u"),
@@ -75,10 +75,11 @@ func (m *model) planVertices(e *element) (func() consumer, error) {
 	if !r.position.found() {
 		return nil, errors.New("the header gives its vertices no x, y and z")
 	}
+	m.isFlat = e.find(false, "z") < 0
 	if err := assemble.CheckLimits(0, e.count); err != nil {
 		return nil, err
 	}
-	if splats := m.findSplats(e, r.color); splats != nil {
+	if splats := m.findSplats(e, r.color); splats != nil && !m.isFlat {
 		return splats.plan(e)
 	}
 	if !r.color.found() {
@@ -98,6 +99,9 @@ func (m *model) planVertices(e *element) (func() consumer, error) {
 
 func (r *vertexReader) prepare(t *table) error {
 	r.positions, r.normals, r.colors = vectors(r.positions, t, r.position), vectors(r.normals, t, r.normal), vectors(r.colors, t, r.color)
+	for i := 0; r.model.isFlat && i < len(r.positions); i++ {
+		r.positions[i].Z = 0
+	}
 	for i := 0; r.splats && i < len(r.colors); i++ {
 		c := r.colors[i].Scale(scene.HarmonicDC).Add(geom.V(0.5, 0.5, 0.5))
 		r.colors[i] = geom.V(min(c.X, 1), min(c.Y, 1), min(c.Z, 1))
