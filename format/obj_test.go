@@ -362,6 +362,28 @@ func TestBlendersRoughnessAndGlow(t *testing.T) {
 	}
 }
 
+func TestBlendersMetalsAndTheirMaps(t *testing.T) {
+	const maps = "\nmap_Ns a.png\nmap_refl a.png"
+	for _, c := range []struct {
+		header, mtl string
+		metallic    float32
+		mapped      bool
+	}{
+		{"# Blender 3.4.1", "# Blender\nnewmtl a\nKa .75 .75 .75\nillum 3", 0.75, false},
+		{"# Blender 3.4.1", "# Blender\nnewmtl a\nKa 1 1 1\nillum 2", 0, false},
+		{"# Blender 3.4.1", "# Blender\nnewmtl a\nKa 1 1 1\nillum 6\nPm .5", 0.5, false},
+		{"# Blender 3.4.1", "# Blender\nnewmtl a\nillum 2" + maps, 1, true},
+		{"# Blender v2.79 (sub 0) OBJ File", "# Blender\nnewmtl a\nKa 1 1 1\nillum 3" + maps, 0, false},
+		{"", "newmtl a\nKa 1 1 1\nillum 3" + maps, 0, false},
+	} {
+		model := c.header + "\nmtllib m.mtl\nusemtl a\nvt 0 0\nv 0 0 0\nv 1 0 0\nv 0 1 0\nf 1/1 2/1 3/1\n"
+		m := folder{"m.obj": model, "m.mtl": c.mtl, "a.png": pngOf(red)}.mustOpen(t, "m.obj").meshes()[0].Material
+		if m.Metallic != c.metallic || m.RoughnessMap != nil != c.mapped || m.MetallicMap != nil != c.mapped {
+			t.Errorf("under %q, %q gives the metalness %v and the maps %v and %v", c.header, c.mtl, m.Metallic, m.RoughnessMap, m.MetallicMap)
+		}
+	}
+}
+
 func TestOBJTextureReplacesDefaultColors(t *testing.T) {
 	const painted = "mtllib m.mtl\nusemtl a\nvt 0 0\nv 0 0 0 1 0 0\nv 1 0 0 1 0 0\nv 0 1 0 1 0 0\nf 1/1 2/1 3/1\n"
 	for mtl, want := range map[string]struct {

@@ -147,7 +147,7 @@ func (l *library) load(name string) (*mtlFile, error) {
 	file := new(mtlFile)
 	l.loaded[found] = file
 	data, _ = io.ReadAll(source.UTF8(bytes.NewReader(data))) // memory does not fail
-	for _, d := range parseMTL(l.src, data, path.Dir(found)) {
+	for _, d := range parseMTL(l.src, data, path.Dir(found), l.blenderNs > 0) {
 		d.file = file
 		for _, key := range keysOf(d.name) {
 			l.define(key, d)

@@ -50,7 +50,7 @@ func (l *library) convert(d *definition, hasUVs bool) *scene.Material {
 	m.Name = d.name
 	*(*[3]float32)(m.BaseColor[:]) = l.diffuse(d)
 	m.Emissive = d.emission()
-	m.Roughness, m.Metallic = d.roughness(l.blenderNs), float32(source.Unit(d.values["pm"].X))
+	m.Roughness, m.Metallic = d.roughness(l.blenderNs), d.metallic(l.blenderNs > 0)
 	m.BaseColor[3] = d.opacity()
 	if m.BaseColor[3] < 1 {
 		m.AlphaMode = scene.Blend
@@ -124,6 +124,15 @@ func blenderNs(head []byte) float64 {
 		return 0
 	}
 	return 1000
+}
+
+// metallic returns Pm. Without that, Blender from 2.80 on writes metalness as Ka, and marks it with an illum that reflects.
+func (d *definition) metallic(principled bool) float32 {
+	value, stated := d.values["pm"]
+	if illum := d.values["illum"].X; !stated && d.byBlender && principled && (illum == 3 || illum == 6) {
+		value = d.values["ka"]
+	}
+	return float32(source.Unit(value.X))
 }
 
 // roughness undoes Blender's Ns = smoothest·(1 − r)². Otherwise it matches the width of Phong's highlight (Walter

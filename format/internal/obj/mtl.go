@@ -2,6 +2,7 @@ package obj
 
 import (
 	"bytes"
+	"cmp"
 	"strings"
 
 	"example.com/termrast/format/internal/source"
@@ -24,15 +25,21 @@ type definition struct {
 	tiled bool
 }
 
+// principledMaps holds the keywords that Blender writes, from 2.80 on, for the maps that the PBR extension has its own for.
+var principledMaps = map[string]string{"map_ns": "map_pr", "refl": "map_pm", "map_refl": "map_pm"}
+
 // parseMTL passes over what it does not know. It reports nothing of the file's
-// content, as a model can name any file near it.
-func parseMTL(src *source.Source, data []byte, dir string) (definitions []*definition) {
+// content, as a model can name any file near it. principled is false for a model from Blender before 2.80.
+func parseMTL(src *source.Source, data []byte, dir string, principled bool) (definitions []*definition) {
 	s := text.Scanner{Data: data}
 	var d *definition
 	more := s.NextWord()
 	byBlender := bytes.Contains(data[:s.Pos], []byte("# Blender"))
 	for ; more; more = s.NextLine() {
 		keyword := strings.ToLower(string(s.Word()))
+		if byBlender && principled {
+			keyword = cmp.Or(principledMaps[keyword], keyword)
+		}
 		if keyword == "newmtl" {
 			d = &definition{name: string(readName(&s)), dir: dir, byBlender: byBlender}
 			definitions = append(definitions, d)
@@ -45,7 +52,7 @@ func parseMTL(src *source.Source, data []byte, dir string) (definitions []*defin
 
 func (d *definition) parse(src *source.Source, keyword string, s *text.Scanner) {
 	switch keyword {
-	case "kd", "ks", "ke", "ns", "d", "tr", "pr", "pm":
+	case "kd", "ks", "ke", "ns", "d", "tr", "pr", "pm", "ka", "illum":
 		if value, ok := parseValue(s); ok {
 			if d.values == nil {
 				d.values = map[string]geom.Vec3{}
