@@ -147,35 +147,21 @@ func (t *tile) setupInstance(in *instance, first, end int) {
 // setCorners stages the positions of triangles, and the indices of their corners in the mesh. It leaves the
 // indices to unweld, and says so, if any cluster is welded, since its own may be those of other vertices.
 func (s *attributeStaging) setCorners(triangles []triangleRef, clusters []clusterRef) (welded bool) {
-	var (
-		lists      [kernel.MaxPrepared][]uint32
-		vertices   []uint32
-		xs, ys, zs []float32
-		p, last    = &s.corners.Position, int32(-1)
-	)
 	for j, triangle := range triangles {
-		if triangle.cluster != last {
-			v := &clusters[triangle.cluster]
-			c := &v.cluster
-			vertices = v.group.vertices[c.firstVertex:][:c.vertexCount]
-			xs, ys, zs = v.group.coordinates(c)
-			last, welded = triangle.cluster, welded || v.group.welded
-		}
-		packed, i := triangle.indices, uint(j)%kernel.MaxPrepared
-		a, b, c := corner(packed, 0), corner(packed, 1), corner(packed, 2)
-		lists[i] = vertices
-		p[0][0][i], p[0][1][i], p[0][2][i] = xs[a], xs[b], xs[c]
-		p[1][0][i], p[1][1][i], p[1][2][i] = ys[a], ys[b], ys[c]
-		p[2][0][i], p[2][1][i], p[2][2][i] = zs[a], zs[b], zs[c]
+		v, p, i := &clusters[triangle.cluster], &s.corners.Position, uint(j)%kernel.MaxPrepared
+		xs, ys, zs := columnsOf(&v.group.words[v.firstWord()], int(v.vertexCount))
+		p[0][0][i], p[0][1][i], p[0][2][i] = xs.at(triangle.indices)
+		p[1][0][i], p[1][1][i], p[1][2][i] = ys.at(triangle.indices)
+		p[2][0][i], p[2][1][i], p[2][2][i] = zs.at(triangle.indices)
+		welded = welded || v.group.welded
 	}
 	if welded {
 		return true
 	}
 	// The indices are not in the cache. A loop of their own lets more of the misses overlap.
 	for j, triangle := range triangles {
-		packed, i := triangle.indices, uint(j)%kernel.MaxPrepared
-		list := lists[i]
-		s.vertices[0][i], s.vertices[1][i], s.vertices[2][i] = list[corner(packed, 0)], list[corner(packed, 1)], list[corner(packed, 2)]
+		v, i := &clusters[triangle.cluster], uint(j)%kernel.MaxPrepared
+		s.vertices[0][i], s.vertices[1][i], s.vertices[2][i] = column[uint32]{&v.group.vertices[v.firstVertex]}.at(triangle.indices)
 	}
 	return false
 }

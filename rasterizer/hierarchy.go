@@ -105,6 +105,21 @@ func (v *clusterRef) primitive(packed uint32) uint32 {
 // corner returns the index in its cluster of corner k of a primitive with these packed indices.
 func corner(packed uint32, k int) uint8 { return uint8(packed >> (8 * k)) }
 
+// column points to a value for each of a cluster's vertices.
+type column[T float32 | uint32] struct{ first *T }
+
+// columnsOf returns the X, Y and Z of a cluster, given its first word.
+func columnsOf(word *uint32, vertices int) (xs, ys, zs column[float32]) {
+	at := func(i int) column[float32] { return column[float32]{(*float32)(unsafe.Add(unsafe.Pointer(word), 4*i))} }
+	return at(0), at(vertices), at(2 * vertices)
+}
+
+// at returns the values at a triangle's corners. Those are always in the cluster, and checking that would double the time.
+func (c column[T]) at(packed uint32) (a, b, d T) {
+	all := unsafe.Pointer(c.first)
+	return *(*T)(unsafe.Add(all, packed<<2&0x3fc)), *(*T)(unsafe.Add(all, packed>>6&0x3fc)), *(*T)(unsafe.Add(all, packed>>14&0x3fc))
+}
+
 // firstNumber is the high byte of a cluster's first index word. Kernels read on past its positions into those words,
 // which with a lower one would be subnormal as floats, and slow to compute with.
 const firstNumber = 64

@@ -6,7 +6,6 @@ package rasterizer
 import (
 	"math/bits"
 	"slices"
-	"unsafe"
 
 	"example.com/termrast/internal/kernel"
 )
@@ -86,22 +85,16 @@ func (t *tile) stageCorners(c *oneSampleCluster, low, high uint64) {
 	}
 	p, first := &t.oneSample.corners, t.pending.count
 	t.pending.count += n
-	// A corner is always one of the cluster's vertices, and nine checks of that would take as long as the rest.
-	xs := unsafe.Pointer(unsafe.SliceData(c.words))
-	ys, zs := unsafe.Add(xs, 4*c.vertices), unsafe.Add(xs, 8*c.vertices)
-	at := func(column unsafe.Pointer, vertex uint8) float32 {
-		return *(*float32)(unsafe.Add(column, 4*int(vertex)))
-	}
+	xs, ys, zs := columnsOf(&c.words[0], c.vertices)
 	for j := first; j < first+n; j++ {
 		// This takes the lowest bit of both words, with no branch.
 		k := bits.TrailingZeros64(low)
 		k += bits.TrailingZeros64(high) & -(k >> 6)
 		low, high = low&(low-1), high&(high-uint64(k>>6))
 		packed, i := indices[k], uint(j)%kernel.MaxTriangles
-		u, v, w := corner(packed, 0), corner(packed, 1), corner(packed, 2)
-		p[0][0][i], p[0][1][i], p[0][2][i] = at(xs, u), at(xs, v), at(xs, w)
-		p[1][0][i], p[1][1][i], p[1][2][i] = at(ys, u), at(ys, v), at(ys, w)
-		p[2][0][i], p[2][1][i], p[2][2][i] = at(zs, u), at(zs, v), at(zs, w)
+		p[0][0][i], p[0][1][i], p[0][2][i] = xs.at(packed)
+		p[1][0][i], p[1][1][i], p[1][2][i] = ys.at(packed)
+		p[2][0][i], p[2][1][i], p[2][2][i] = zs.at(packed)
 		t.staged.Indices[i], t.staged.Cluster[i] = packed, c.ref
 	}
 }
